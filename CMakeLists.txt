@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.21)
+project(assay VERSION 0.1.0 DESCRIPTION "Evaluation of predictive models" LANGUAGES C CXX)
+
+option(ASSAY_TESTS "Build the unit tests, which need cmocka" OFF)
+option(ASSAY_WERROR "Treat warnings as errors" OFF)
+set(ASSAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+# Fused multiply-add would make results differ from one processor to the next.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(ASSAY_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(ASSAY_SANITIZE)
+  add_compile_options(-fsanitize=${ASSAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${ASSAY_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/normal.hpp)
+if(NOT BOOST_MATH_INCLUDE_DIR)
+  message(FATAL_ERROR "Boost.Math's headers are missing: install libboost-math-dev")
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+add_library(assay STATIC ${library_sources})
+target_include_directories(assay PUBLIC include PRIVATE src)
+target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
+target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(assay PRIVATE Threads::Threads m)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+if(command_sources)
+add_executable(assay_command ${command_sources})
+set_target_properties(assay_command PROPERTIES OUTPUT_NAME assay)
+target_link_libraries(assay_command PRIVATE assay)
+endif()
+
+if(ASSAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

@@ -1,0 +1,66 @@
+/* Reports: the result of a request, to read as typed values or to render. */
+#ifndef ASSAY_REPORT_H
+#define ASSAY_REPORT_H
+
+#include "core.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct assay_report assay_report;
+
+/* A part of the tree that the JSON output shows. It belongs to its report. Every function on values
+ * accepts NULL, which reads as ASSAY_NULL, so that look-ups can be chained. */
+typedef struct assay_value assay_value;
+
+typedef enum assay_type {
+    ASSAY_NULL = 0,
+    ASSAY_BOOLEAN = 1,
+    ASSAY_INTEGER = 2,
+    ASSAY_NUMBER = 3,
+    ASSAY_TEXT = 4,
+    ASSAY_LIST = 5,
+    ASSAY_OBJECT = 6
+} assay_type;
+
+ASSAY_API const assay_value *assay_report_root(const assay_report *report);
+
+/* Follows a path of keys and list indices, such as "results.0.metrics.accuracy". NULL if absent. */
+ASSAY_API const assay_value *assay_value_find(const assay_value *value, const char *path);
+
+ASSAY_API assay_type assay_value_type(const assay_value *value);
+
+/* The members of a list or object. Past the end, or on another type, these give 0 or NULL. */
+ASSAY_API size_t assay_value_count(const assay_value *value);
+ASSAY_API const assay_value *assay_value_at(const assay_value *value, size_t index);
+ASSAY_API const char *assay_value_key(const assay_value *object, size_t index);
+
+/* A number, an integer, or a boolean as 0 or 1. NaN for any other type. */
+ASSAY_API double assay_value_number(const assay_value *value);
+
+/* NULL for any type but text. */
+ASSAY_API const char *assay_value_text(const assay_value *value);
+
+/* Reads an object of `value`, `low`, `high` and `method`. All NaN, with a reason, for any other. */
+ASSAY_API assay_estimate assay_value_estimate(const assay_value *value);
+
+/* Renders a report. `format` is a spec, one of those that `assay list formats` shows: "json",
+ * "text" or "text:colour=yes". The caller frees `*text` with assay_text_free. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_render(const assay_report *report,
+                                                          const char *format, char **text,
+                                                          assay_error *error);
+
+/* Renders a report to a file, which is replaced whole or not at all. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_save(const assay_report *report,
+                                                        const char *format, const char *path,
+                                                        assay_error *error);
+
+ASSAY_API void assay_text_free(char *text);
+ASSAY_API void assay_report_free(assay_report *report);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

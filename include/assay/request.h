@@ -1,0 +1,62 @@
+/* Requests: every analysis that the command offers, under the same names and options. */
+#ifndef ASSAY_REQUEST_H
+#define ASSAY_REQUEST_H
+
+#include "core.h"
+#include "learner.h"
+#include "report.h"
+#include "table.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct assay_request assay_request;
+
+/* Starts a request for a command, such as "run" or "ceiling". */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_new(const char *command,
+                                                        assay_request **request,
+                                                        assay_error *error);
+
+/* Sets an option, named as its flag is without the dashes: ("plan", "cv:folds=5"). A switch takes
+ * "yes" or "no". An option that takes several values gains one with each call; any other keeps the
+ * last. An unknown name or a value out of range is refused here. Both strings are copied. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_set(assay_request *request, const char *option,
+                                                        const char *value, assay_error *error);
+
+/* Adds what the command line would give without a flag: for most commands a file's path, where "-"
+ * is standard input. It is copied. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_argument(assay_request *request,
+                                                                 const char *argument,
+                                                                 assay_error *error);
+
+/* Adds a table in place of a file. It is borrowed until the request is freed. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_table(assay_request *request,
+                                                              const assay_table *table,
+                                                              assay_error *error);
+
+/* Adds a learner, in order among those set with the option "learner". `name` is copied. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_learner(assay_request *request,
+                                                                const char *name,
+                                                                assay_learner_callback callback,
+                                                                void *user, assay_error *error);
+
+/* Called many times a second during long work, and only on the thread that executes the request.
+ * `total` is 0 where the amount of work is unknown. A non-zero return cancels the request. */
+typedef int (*assay_progress_callback)(void *user, const char *stage, size_t done, size_t total);
+
+ASSAY_API void assay_request_on_progress(assay_request *request, assay_progress_callback callback,
+                                         void *user);
+
+/* Does the analysis. The caller owns the report, which borrows nothing from the request. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_execute(const assay_request *request,
+                                                            assay_report **report,
+                                                            assay_error *error);
+
+ASSAY_API void assay_request_free(assay_request *request);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,70 @@
+/* What every step of one request shares: memory, the error, notes for the user, the common options,
+ * and progress. */
+#ifndef ASSAY_BASE_CONTEXT_H
+#define ASSAY_BASE_CONTEXT_H
+
+#include "assay/request.h"
+#include "base/arena.h"
+
+/* A remark for the user. Notes have a code; a line on how an input was read has none. */
+typedef struct Remark {
+    const char *code;
+    const char *text;
+    size_t task; /* orders the remarks of parallel tasks */
+} Remark;
+
+/* Remarks have their own arena, so that they outlive a rewind of the context's. */
+typedef struct Journal {
+    Arena arena;
+    Remark *remarks;
+    size_t count;
+    size_t capacity;
+    bool out_of_memory;
+} Journal;
+
+typedef struct Monitor Monitor;
+
+typedef struct Context {
+    Arena *arena; /* lives as long as the request; in a parallel task, as long as the task */
+    Error *error;
+    Journal *journal;
+    Monitor *monitor;
+    uint64_t seed;
+    double level;
+    size_t threads; /* 1 inside a task that runs beside others */
+    size_t worker;  /* below parallel_workers(): an index for scratch kept across tasks */
+    size_t task;
+    bool on_calling_thread;
+} Context;
+
+/* Seed 1, level 0.95 and all cores. Close it even if opening fails. */
+MUST_USE Status context_open(Context *context, Error *error);
+void context_close(Context *context);
+
+/* Fail with a message: `return BAD_INPUT(context, "%s, line %zu: ...", ...)`. The status is in the
+ * macro so that static analysis can see it. */
+#define FAIL(context, status, ...) (error_set((context)->error, status, __VA_ARGS__), (status))
+#define BAD_INPUT(context, ...) FAIL(context, ASSAY_BAD_INPUT, __VA_ARGS__)
+#define BAD_USAGE(context, ...) FAIL(context, ASSAY_BAD_USAGE, __VA_ARGS__)
+
+/* Says what was seen, why it matters and what to do. `code` is static. A repeated note is kept
+ * once. If memory runs out here, the request fails when it ends. */
+PRINTF_LIKE(3) void add_note(Context *context, const char *code, const char *format, ...);
+
+/* Says in one line how an input was read, so that a wrong guess is seen. */
+PRINTF_LIKE(2) void add_reading(Context *context, const char *format, ...);
+
+/* Adds a remark made on another thread. */
+void journal_add(Journal *journal, Remark remark);
+
+void progress_watch(Context *context, assay_progress_callback callback, void *user);
+
+/* Starts a stage of `total` steps; `stage` is static. Does nothing inside a parallel task. */
+void progress_begin(Context *context, const char *stage, size_t total);
+void progress_advance(Context *context, size_t steps);
+
+/* Returns ASSAY_CANCELLED once the caller has asked to stop. It costs about 30 ns: a loop that can
+ * run for long calls it at least every 50 ms. */
+MUST_USE Status progress_poll(Context *context);
+
+#endif

@@ -1,0 +1,28 @@
+/* Gives each distinct string a code, counted from 0 in order of first appearance. */
+#ifndef ASSAY_BASE_DICTIONARY_H
+#define ASSAY_BASE_DICTIONARY_H
+
+#include "base/arena.h"
+
+typedef struct DictionarySlot DictionarySlot;
+
+/* Start with (Dictionary){.arena = arena}. */
+typedef struct Dictionary {
+    Arena *arena;
+    const char **names; /* by code; copies that end in NUL */
+    size_t count;
+    size_t capacity;
+    DictionarySlot *slots;
+    size_t slot_count;
+} Dictionary;
+
+MUST_USE Status dictionary_add(Dictionary *dictionary, const char *bytes, size_t length,
+                               int32_t *code);
+
+/* -1 if absent. */
+int32_t dictionary_find(const Dictionary *dictionary, const char *bytes, size_t length);
+
+/* A fast hash, not a cryptographic one. Random streams derive from it, so it must never change. */
+uint64_t hash_bytes(const void *bytes, size_t length, uint64_t seed);
+
+#endif

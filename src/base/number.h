@@ -1,0 +1,32 @@
+/* Numbers to and from text, exactly, and the same under any locale. */
+#ifndef ASSAY_BASE_NUMBER_H
+#define ASSAY_BASE_NUMBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { NUMBER_TEXT_SIZE = 40 };
+
+/* Returned by value, so that `number_exact(x).text` can be an argument of printf. */
+typedef struct NumberText {
+    char text[NUMBER_TEXT_SIZE];
+} NumberText;
+
+/* Reads all `length` bytes as a decimal, with an optional sign and exponent, correctly rounded.
+ * Refuses padding, "inf", "nan" and what overflows a double; what underflows is 0. */
+bool number_parse(const char *text, size_t length, double *value);
+
+/* The shortest digits that read back as `value`; -0.0 is "0". */
+NumberText number_exact(double value);
+
+/* With `decimals` places, and never "-0.00". From 1e15 up, with an exponent. */
+NumberText number_fixed(double value, int decimals);
+
+/* As %g does, to `digits` significant digits. Never use printf's %f or %g: they follow the locale.
+ */
+NumberText number_rounded(double value, int digits);
+
+/* With commas between thousands. */
+NumberText number_count(size_t count);
+
+#endif

@@ -1,0 +1,57 @@
+/* Named settings, described in constant tables and parsed into plain structs. One mechanism serves
+ * a command's flags and the parameters in a spec, and help and `assay list` walk the same tables.
+ */
+#ifndef ASSAY_BASE_PARAMETER_H
+#define ASSAY_BASE_PARAMETER_H
+
+#include "base/context.h"
+#include "base/text.h"
+
+typedef enum ParameterKind { /* the field's type, and its value when unset without a fallback */
+                             PARAMETER_SWITCH,  /* bool, false; a flag without a value, yes or no in
+                                                   a spec */
+                             PARAMETER_INTEGER, /* int64_t, -1 */
+                             PARAMETER_NUMBER,  /* double, NaN */
+                             PARAMETER_TEXT,    /* const char *, NULL */
+                             PARAMETER_CHOICE,  /* int or an enum: an index into `choices`, -1 */
+                             PARAMETER_LIST, /* TextList: may be repeated, and is split at commas */
+                             PARAMETER_REPEATED /* TextList: may be repeated, and each value is kept
+                                                   whole */
+} ParameterKind;
+
+/* A table of these ends with a zeroed one. */
+typedef struct Parameter {
+    const char *name;
+    ParameterKind kind;
+    size_t offset;              /* of the field that it sets */
+    const char *fallback;       /* the default, as a user would type it */
+    double minimum;             /* no limits if `minimum` equals `maximum` */
+    double maximum;             /* may be INFINITY */
+    bool exclusive;             /* the limits themselves are out of range */
+    const char *const *choices; /* ends with NULL */
+    const char *placeholder;    /* for help: "FILE", "COLUMN" */
+    char letter;                /* a flag's short form */
+    const char *help;           /* a phrase in lower case, without a full stop */
+} Parameter;
+
+/* Flags that belong together, defined beside the struct that they fill. */
+typedef struct OptionGroup {
+    const char *title;
+    const Parameter *parameters;
+} OptionGroup;
+
+/* NULL if absent. `parameters` may be NULL. A dash and an underscore match each other. */
+const Parameter *parameter_find(const Parameter *parameters, const char *name);
+
+/* Sets every field to its fallback, or to unset. */
+MUST_USE Status parameters_reset(Context *context, const Parameter *parameters, void *settings);
+
+/* Parses and checks one value, which the field may go on to borrow. A message calls the parameter
+ * by `prefix` and its name: "--" for a flag, "c45's " for a spec. */
+MUST_USE Status parameter_set(Context *context, const Parameter *parameter, const char *prefix,
+                              const char *value, void *settings);
+
+/* What it accepts, in words: "a whole number from 2 up". */
+void parameter_describe_values(const Parameter *parameter, Buffer *words);
+
+#endif

@@ -1,0 +1,61 @@
+/* A Dataset: features, a target with no missing value, and the columns that shape resampling. */
+#ifndef ASSAY_DATA_DATASET_H
+#define ASSAY_DATA_DATASET_H
+
+#include "data/table.h"
+
+typedef enum Problem { PROBLEM_CLASSIFICATION, PROBLEM_REGRESSION } Problem;
+
+/* What is to be predicted, row by row. */
+typedef struct Target {
+    Problem problem;
+    const double *values;   /* regression */
+    const int32_t *classes; /* classification: indices into `class_names` */
+    const char *const *class_names;
+    size_t class_count; /* 0 for regression; includes declared classes that never occur */
+    int32_t positive;   /* of two classes; MISSING_CODE if there is none */
+} Target;
+
+/* A numeric feature, sorted once for a whole run. It holds order alone, so sharing it between
+ * splits tells a learner nothing of test rows, provided thresholds come from training values. */
+typedef struct SortedFeature {
+    const int32_t *order; /* rows by ascending value, then the rows that lack one */
+    size_t known_count;
+    const int32_t *ranks;   /* by row: an index into `distinct`, or MISSING_CODE */
+    const double *distinct; /* ascending */
+    size_t distinct_count;
+} SortedFeature;
+
+typedef struct Dataset {
+    const char *name;
+    const char *source; /* for messages */
+    size_t row_count;
+    size_t held_out_count; /* with a separate test file, its rows: they come last */
+
+    size_t feature_count;
+    const Column *features;
+    const SortedFeature *sorted; /* by feature; NULL until dataset_sort_features */
+
+    const char *target_name;
+    Target target;
+
+    /* Each may be NULL. None has a missing value. */
+    const double *weights; /* finite and not negative */
+    const Column *groups;  /* nominal, with no unused level */
+    const Column *folds;   /* nominal, with no unused level: the user's own */
+    const double *times;
+    const int32_t *source_rows; /* each row's place in its file, where some were left out */
+} Dataset;
+
+/* The number of outputs that a model gives for a row. */
+static inline size_t target_width(const Target *target) {
+    return target->problem == PROBLEM_REGRESSION ? 1 : target->class_count;
+}
+
+/* The target of the given rows, in the given order. */
+MUST_USE Status target_select(Arena *arena, const Target *target, const int32_t *rows, size_t count,
+                              Target *selected);
+
+MUST_USE Status dataset_sort_features(Context *context, Dataset *dataset);
+
+#endif

@@ -1,0 +1,29 @@
+/* Predictions: what each model said of each test row, beside the truth. */
+#ifndef ASSAY_DATA_PREDICTIONS_H
+#define ASSAY_DATA_PREDICTIONS_H
+
+#include "data/dataset.h"
+
+/* One model's outputs by row. What it does not give is NULL, and nothing is missing. */
+typedef struct ModelOutputs {
+    const char *name;
+    const double *values;        /* regression */
+    const int32_t *classes;      /* the predicted class */
+    const double *probabilities; /* class_count for each row */
+    const double *scores;        /* two classes: higher means more likely positive */
+    bool scores_are_probabilities;
+    bool optimistic; /* it has seen the rows that it is tested on */
+} ModelOutputs;
+
+/* All models are on the same rows. */
+typedef struct Predictions {
+    const char *name; /* of the data set or file */
+    size_t row_count;
+    Target actual;
+    const double *weights;  /* may be NULL */
+    const Column *clusters; /* nominal: rows that are not independent; may be NULL */
+    size_t model_count;
+    const ModelOutputs *models;
+} Predictions;
+
+#endif

@@ -1,0 +1,54 @@
+/* Scores: one metric's value for each model, task and repeat. */
+#ifndef ASSAY_DATA_SCORES_H
+#define ASSAY_DATA_SCORES_H
+
+#include "base/context.h"
+
+typedef enum TaskKind { TASK_ITEM, TASK_FOLD, TASK_DATASET } TaskKind;
+
+/* What inference must know of a series of splits of one data set, which run repeat by repeat. */
+typedef struct Resampling {
+    size_t split_count;
+    size_t folds;       /* splits in each repeat; 1 for repeated holdouts and the bootstrap */
+    double test_ratio;  /* mean distinct test rows over mean distinct training rows */
+    size_t tested_rows; /* distinct rows tested in any split; 0 if unknown */
+} Resampling;
+
+/* How to read a metric's values. */
+typedef struct Scale {
+    const char *name;
+    bool lower_is_better;
+    bool is_fraction; /* a share from 0 to 1, which text shows as a percentage */
+    double
+        minimum; /* the least possible value; NaN or infinite if there is none or it is unknown */
+    double maximum;
+} Scale;
+
+typedef struct Scores {
+    const char *name; /* of the data set or file */
+    Scale scale;
+    double chance; /* the score of guessing, or of the baseline learner; NaN if unknown */
+
+    size_t model_count;
+    const char *const *models;
+    const bool *optimistic; /* by model; may be NULL */
+
+    TaskKind task_kind;
+    size_t task_count;
+    const char *const *tasks; /* NULL where tasks are only numbered */
+    const int32_t *clusters;  /* by task, codes from 0; may be NULL */
+    size_t cluster_count;
+
+    size_t repeat_count;  /* at least 1; for data sets, the most splits that any has */
+    const double *values; /* [model][task][repeat]; NaN where there is none */
+
+    /* For folds, one, which describes the tasks. For data sets whose repeats are splits, one for
+     * each task. Otherwise NULL. */
+    const Resampling *resampling;
+} Scores;
+
+static inline const double *scores_at(const Scores *scores, size_t model, size_t task) {
+    return scores->values + (model * scores->task_count + task) * scores->repeat_count;
+}
+
+#endif

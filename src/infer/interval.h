@@ -1,0 +1,38 @@
+/* Confidence intervals. None leaves its metric's range, or has no width merely because every row
+ * was right. */
+#ifndef ASSAY_INFER_INTERVAL_H
+#define ASSAY_INFER_INTERVAL_H
+
+#include "metric/metric.h"
+
+typedef struct IntervalOptions {
+    const char *method; /* NULL for each metric's default */
+    int64_t resamples;  /* -1 for the method's default */
+} IntervalOptions;
+
+extern const OptionGroup interval_options;
+extern const Catalog interval_catalog;
+
+/* Wilson's interval. The counts need not be whole. */
+Estimate wilson_interval(double successes, double trials, double level);
+
+/* By the named method, or Wilson's for NULL. */
+MUST_USE Status proportion_interval(Context *context, double successes, double trials,
+                                    const char *method, Estimate *estimate);
+
+/* Each metric on one test set. */
+MUST_USE Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
+                                 const IntervalOptions *options, Estimate *estimates);
+
+/* The mean of a metric over splits, with the corrected t interval (Nadeau and Bengio 2003). NaN
+ * values are left out. */
+Estimate estimate_over_splits(const double *values, const Resampling *resampling, Scale scale,
+                              double level);
+
+/* The mean of independent values: Wilson's interval if all are 0 or 1, else Student's. NaN values
+ * are left out. `clusters` may be NULL; it holds a code from 0 for each value. */
+MUST_USE Status estimate_mean(Context *context, const double *values, size_t count,
+                              const int32_t *clusters, size_t cluster_count, Scale scale,
+                              Estimate *estimate);
+
+#endif

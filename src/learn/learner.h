@@ -1,0 +1,61 @@
+/* Learners. Each is one file or folder, and one row in learner.c. */
+#ifndef ASSAY_LEARN_LEARNER_H
+#define ASSAY_LEARN_LEARNER_H
+
+#include "base/catalog.h"
+#include "base/random.h"
+#include "data/dataset.h"
+
+/* A learner may read the features of any row that it is asked about, but learns only from these. */
+typedef struct Training {
+    const Dataset *dataset;
+    const int32_t *rows; /* ascending; a repeated row counts as often as it occurs */
+    size_t count;        /* at least 1 */
+    const void *settings;
+    const void *prepared;
+    uint64_t seed;
+} Training;
+
+typedef enum LearnerTrait {
+    LEARNS_CLASSES = 1U << 0U,
+    LEARNS_VALUES = 1U << 1U,
+    NEEDS_SORTED_FEATURES = 1U << 2U,
+    PEEKS_AT_TEST_ROWS = 1U << 3U /* `predict` reads their targets, so results are optimistic */
+} LearnerTrait;
+
+typedef struct Learner {
+    Entry entry;
+    unsigned traits;
+
+    /* Optional. Once for each data set: tables and encodings that all splits share. It must learn
+     * nothing from the rows, since some will be test rows. */
+    Status (*prepare)(Context *context, const Dataset *dataset, const void *settings,
+                      const void **prepared);
+
+    /* The model is allocated in the context's arena, and may borrow `training`'s arrays. Row
+     * weights, if the data set has them, count as that many copies of the row. */
+    Status (*fit)(Context *context, const Training *training, const void **model);
+
+    /* Fills target_width() outputs for each row: its value, or probabilities that sum to 1. */
+    Status (*predict)(Context *context, const void *model, const int32_t *rows, size_t count,
+                      double *outputs);
+} Learner;
+
+extern const Catalog learner_catalog;
+
+static inline const Learner *learner_of(const Spec *spec) {
+    return (const Learner *)spec->entry;
+}
+
+/* Refuses a problem that the learner cannot do; otherwise readies the data set for it. */
+MUST_USE Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
+                                const void **prepared);
+
+/* Wraps a caller's learner. Its outputs are checked, since assay did not make them. */
+MUST_USE Status learner_from_callback(Arena *arena, const char *name,
+                                      assay_learner_callback callback, void *user, Spec *learner);
+
+/* The predicted class: the most probable, and of equals the first. */
+int32_t most_probable_class(const double *probabilities, size_t class_count);
+
+#endif

@@ -1,0 +1,80 @@
+/* Resampling plans, and the Splits that they make. Each plan is one file, and one row in plan.c. */
+#ifndef ASSAY_PLAN_PLAN_H
+#define ASSAY_PLAN_PLAN_H
+
+#include "base/catalog.h"
+#include "data/dataset.h"
+#include "data/scores.h"
+
+/* All that a plan may know of the rows to be split. Any pointer may be NULL. */
+typedef struct Population {
+    const char *source; /* for messages */
+    size_t row_count;
+    size_t held_out_count; /* the last rows, from a separate test file */
+    Target target;         /* with neither classes nor values, nothing is stratified */
+    const int32_t *groups;
+    size_t group_count;
+    const double *times;
+    const Column *folds;
+} Population;
+
+Population population_of(const Dataset *dataset);
+
+typedef struct Rows {
+    const int32_t *rows; /* ascending; a bootstrap sample repeats some */
+    size_t count;
+} Rows;
+
+typedef struct Split {
+    size_t repeat; /* both from 0 */
+    size_t fold;
+    Rows training;
+    Rows validation; /* set aside for choosing parameters; usually empty */
+    Rows test;
+} Split;
+
+/* How the results of the splits become one estimate. */
+typedef enum Combination {
+    COMBINE_MEAN,   /* the mean of the splits' values */
+    COMBINE_POOLED, /* each row is tested at most once, and all make one test set */
+    COMBINE_OUT_OF_BAG,
+    COMBINE_632,
+    COMBINE_632_PLUS
+} Combination;
+
+typedef struct Plan Plan;
+
+/* Splits are made on demand, since leave-one-out's would fill n^2 memory if stored. */
+typedef struct Splits {
+    const Plan *plan;
+    const char *description; /* "stratified 10-fold cross-validation" */
+    Resampling resampling;
+    Combination combination; /* pooled for leave-one-out, and for any plan of a single split */
+    bool optimistic;         /* the test rows are the training rows */
+    const void *state;       /* the plan's own */
+} Splits;
+
+struct Plan {
+    Entry entry;
+    Status (*make)(Context *context, const Population *population, const void *settings,
+                   Splits *splits);
+    Status (*get)(Arena *arena, const Splits *splits, size_t index, Split *split);
+};
+
+extern const Catalog plan_catalog;
+
+/* Parses --plan, which may be NULL: the default is "cv", or the test file where there is one. */
+MUST_USE Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *plan);
+
+/* The column that holds the user's own folds, or NULL for any other plan. */
+const char *plan_fold_column(const Spec *plan);
+
+/* The splits depend on the population and context->seed alone, and borrow the population's arrays.
+ */
+MUST_USE Status splits_make(Context *context, const Spec *plan, const Population *population,
+                            Splits *splits);
+
+/* Safe from several threads, each with its own arena. No training or test part is empty. */
+MUST_USE Status splits_get(Arena *arena, const Splits *splits, size_t index, Split *split);
+
+#endif

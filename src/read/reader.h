@@ -1,0 +1,28 @@
+/* What a format must supply to be read as a Table. Each is one file, and one row in read.c. */
+#ifndef ASSAY_READ_READER_H
+#define ASSAY_READ_READER_H
+
+#include "read/read.h"
+
+/* A file's content as UTF-8, without a byte-order mark. `bytes` need not end in NUL. */
+typedef struct Source {
+    const char *path; /* as typed, or "standard input" */
+    const char *bytes;
+    size_t length;
+    const char *encoding; /* what it was converted from; NULL if it was UTF-8 */
+    bool is_mapped;
+} Source;
+
+typedef struct Reader {
+    Entry entry;
+    bool (*recognises)(const Source *source);
+
+    /* `table` comes with its name and source. Nothing in it may point into the source's bytes. */
+    Status (*read)(Context *context, const Source *source, const ReadOptions *options,
+                   const ColumnChooser *chooser, Table *table);
+} Reader;
+
+extern const Reader arff_reader;
+extern const Reader delimited_reader;
+
+#endif

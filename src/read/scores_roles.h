@@ -1,0 +1,36 @@
+/* Deciding what each column of a table is to Scores. */
+#ifndef ASSAY_READ_SCORES_ROLES_H
+#define ASSAY_READ_SCORES_ROLES_H
+
+#include "data/scores.h"
+#include "read/read.h"
+
+typedef enum RowMeaning {
+    ROWS_GUESS = -1,
+    ROWS_ITEMS,
+    ROWS_FOLDS,
+    ROWS_DATASETS,
+    ROWS_MODELS
+} RowMeaning;
+
+typedef struct ScoresOptions {
+    const char *model; /* these four name the columns of a long table */
+    const char *item;
+    const char *value;
+    const char *repeat;
+    RowMeaning rows;
+    const char *cluster;
+    bool lower_is_better;
+    double minimum;
+    double maximum;
+    double chance;
+    double test_fraction;
+} ScoresOptions;
+
+extern const OptionGroup scores_options;
+
+/* Reads a wide or long table of scores, and says how it was read. */
+MUST_USE Status read_scores(Context *context, Input input, const ReadOptions *reading,
+                            const ScoresOptions *options, Scores *scores);
+
+#endif

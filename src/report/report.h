@@ -1,0 +1,85 @@
+/* The Report. An analysis puts its results in a tree of values, which is the JSON output, and then
+ * tells their story in sentences and tables. A table is a view of a list of values, so that people
+ * and programs are shown the same figures.
+ *
+ * Building never fails by itself: all text is copied, a NULL parent is ignored, and memory that ran
+ * out is reported by report_finish. */
+#ifndef ASSAY_REPORT_REPORT_H
+#define ASSAY_REPORT_REPORT_H
+
+#include "assay/report.h"
+#include "base/context.h"
+#include "base/number.h"
+
+typedef struct assay_report Report;
+typedef struct assay_value Value;
+typedef struct View View;
+
+/* NULL when memory runs out. The root starts with `schema`, `command` and `notes`. */
+MUST_USE Report *report_new(const char *command);
+
+/* Takes in the context's notes and readings. */
+MUST_USE Status report_finish(Report *report, const Context *context);
+
+Value *report_root(Report *report);
+
+/* A list outside the tree, for a table whose shape the JSON output does not need. */
+Value *report_loose_list(Report *report);
+
+/* Each adds a member to an object, or with a NULL key an item to a list. */
+Value *put_object(Value *parent, const char *key);
+Value *put_list(Value *parent, const char *key);
+void put_boolean(Value *parent, const char *key, bool value);
+void put_count(Value *parent, const char *key, size_t value);
+void put_text(Value *parent, const char *key, const char *text); /* null for NULL */
+void put_estimate(Value *parent, const char *key, Estimate estimate);
+void put_indices(Value *parent, const char *key, const int32_t *indices, size_t count);
+
+/* A number that is not finite becomes null, and its object gets a general `reason`. */
+void put_number(Value *parent, const char *key, double value);
+
+/* As put_number, with the reason to give if it is not finite. An object keeps its first reason. */
+void put_number_or_reason(Value *parent, const char *key, double value, const char *reason);
+
+/* How people are shown a number. Formats for programs give it in full. */
+typedef enum Style {
+    STYLE_PLAIN,      /* text; counts; numbers to about four significant digits */
+    STYLE_PERCENT,    /* 0.859 as 85.9% */
+    STYLE_POINTS,     /* a difference of fractions: 0.021 as 2.1 points */
+    STYLE_PROBABILITY /* a p-value: 0.032, <0.001 */
+} Style;
+
+/* For sentences: show(0.859, STYLE_PERCENT).text. */
+NumberText show(double value, Style style);
+
+typedef struct IntervalText {
+    char text[3 * NUMBER_TEXT_SIZE];
+} IntervalText;
+
+/* "83.1% to 88.4%", with enough digits to tell the ends apart. */
+IntervalText show_interval(Estimate estimate, Style style);
+
+/* A plain sentence or two of the answer. Answers lead the output, in the order given. */
+PRINTF_LIKE(2) void report_answer(Report *report, const char *format, ...);
+
+/* The evidence follows, in the order given. */
+PRINTF_LIKE(2) void report_heading(Report *report, const char *format, ...);
+PRINTF_LIKE(2) void report_paragraph(Report *report, const char *format, ...);
+
+/* A sentence that names a method used, fit for a paper. A repeated one is kept once. */
+PRINTF_LIKE(2) void report_method(Report *report, const char *format, ...);
+
+/* A table with a row for each object in `rows`. `name` is a short word that identifies it; the
+ * first table is the report's main one. */
+PRINTF_LIKE(4)
+View *report_table(Report *report, const char *name, const Value *rows, const char *title_format,
+                   ...);
+
+/* `path` is followed from each row, as by assay_value_find. An estimate there is shown with its
+ * interval, and a row that lacks the path has an empty cell. */
+void view_column(View *view, const char *header, const char *path, Style style);
+
+/* Text for a terminal shows only this many rows, and says how many more there are. */
+void view_limit(View *view, size_t rows);
+
+#endif
