@@ -51,4 +51,18 @@ static inline const double *scores_at(const Scores *scores, size_t model, size_t
     return scores->values + (model * scores->task_count + task) * scores->repeat_count;
 }
 
+/* The scores on the tasks that every model has, repeats kept. Other tasks are counted in an
+ * `unmatched` note, and it is an error if none is left. Cluster codes stay dense. */
+MUST_USE Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared);
+
+/* The scores with one repeat: each model's mean on each task, or NaN where it has no score. */
+MUST_USE Status scores_task_means(Context *context, const Scores *scores, Scores *means);
+
+/* Two of the models, on the tasks that both have. There may be none; no note is added. */
+MUST_USE Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b,
+                               Scores *pair);
+
+/* "item", "fold", "split" or "data set". */
+const char *scores_task_noun(const Scores *scores);
+
 #endif

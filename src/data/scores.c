@@ -1,0 +1,185 @@
+/* Reshaping Scores for analysis: matching tasks across models, and averaging repeats. */
+#include "data/scores.h"
+
+#include "base/moments.h"
+#include "base/number.h"
+#include "base/text.h"
+#include <math.h>
+#include <string.h>
+
+enum { MOST_NAMES_SHOWN = 3 };
+
+const char *scores_task_noun(const Scores *scores) {
+    if (scores->task_kind == TASK_FOLD) {
+        return scores->resampling != NULL && scores->resampling->folds == 1 ? "split" : "fold";
+    }
+    return scores->task_kind == TASK_ITEM ? "item" : "data set";
+}
+
+static bool has_score(const Scores *scores, size_t model, size_t task) {
+    const double *repeats = scores_at(scores, model, task);
+    for (size_t repeat = 0; repeat < scores->repeat_count; repeat++) {
+        if (!isnan(repeats[repeat])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status select_clusters(Arena *arena, const Scores *scores, const bool *lacking,
+                              Scores *kept) {
+    int32_t *clusters;
+    int32_t *successors; /* by old code: the new code plus 1, or 0 if not yet seen */
+    NEW(arena, clusters, kept->task_count);
+    NEW(arena, successors, scores->cluster_count);
+    kept->clusters = clusters;
+    kept->cluster_count = 0;
+    for (size_t task = 0; task < scores->task_count; task++) {
+        if (!lacking[task]) {
+            int32_t *successor = &successors[scores->clusters[task]];
+            if (*successor == 0) {
+                *successor = (int32_t)++kept->cluster_count;
+            }
+            *clusters++ = *successor - 1;
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Copies the blocks of `size` bytes that belong to kept tasks, and returns the end of the copy. */
+static void *copy_kept(void *to, const void *from, size_t size, const bool *lacking, size_t count) {
+    char *next = to;
+    for (size_t task = 0; task < count; task++) {
+        if (!lacking[task]) {
+            memcpy(next, (const char *)from + task * size, size);
+            next += size;
+        }
+    }
+    return next;
+}
+
+static Status select_resampling(Arena *arena, const Scores *scores, const bool *lacking,
+                                Scores *kept) {
+    Resampling *resampling;
+    if (scores->task_kind == TASK_FOLD) {
+        /* With gaps the folds no longer make whole repeats, and count as separate splits. */
+        NEW(arena, resampling, 1);
+        *resampling = *scores->resampling;
+        resampling->split_count = kept->task_count;
+        resampling->folds = 1;
+    } else {
+        NEW(arena, resampling, kept->task_count);
+        copy_kept(resampling, scores->resampling, sizeof *resampling, lacking, scores->task_count);
+    }
+    kept->resampling = resampling;
+    return ASSAY_OK;
+}
+
+static Status select_tasks(Arena *arena, const Scores *scores, const bool *lacking, Scores *kept) {
+    double *values;
+    NEW_UNSET(arena, values, scores->model_count * kept->task_count * scores->repeat_count);
+    kept->values = values;
+    for (size_t model = 0; model < scores->model_count; model++) {
+        values = copy_kept(values, scores_at(scores, model, 0),
+                           scores->repeat_count * sizeof *values, lacking, scores->task_count);
+    }
+    if (scores->tasks != NULL) {
+        const char **tasks;
+        NEW(arena, tasks, kept->task_count);
+        copy_kept((void *)tasks, scores->tasks, sizeof *tasks, lacking, scores->task_count);
+        kept->tasks = tasks;
+    }
+    if (scores->clusters != NULL) {
+        TRY(select_clusters(arena, scores, lacking, kept));
+    }
+    return scores->resampling == NULL ? ASSAY_OK : select_resampling(arena, scores, lacking, kept);
+}
+
+/* The scores on the tasks that no model lacks, and the names of the models with gaps. */
+static Status match_tasks(Arena *arena, const Scores *scores, Scores *shared,
+                          TextList *incomplete) {
+    bool *lacking;
+    NEW(arena, lacking, scores->task_count);
+    *shared = *scores;
+    for (size_t model = 0; model < scores->model_count; model++) {
+        bool complete = true;
+        for (size_t task = 0; task < scores->task_count; task++) {
+            if (!has_score(scores, model, task)) {
+                shared->task_count -= !lacking[task];
+                lacking[task] = true;
+                complete = false;
+            }
+        }
+        if (!complete) {
+            TRY(text_list_add(arena, incomplete, scores->models[model]));
+        }
+    }
+    return incomplete->count == 0 ? ASSAY_OK : select_tasks(arena, scores, lacking, shared);
+}
+
+Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared) {
+    const Scores all = *scores; /* `shared` may be `scores` */
+    TextList incomplete = {0};
+    TRY(match_tasks(context->arena, &all, shared, &incomplete));
+    if (incomplete.count == 0) {
+        return ASSAY_OK;
+    }
+    const char *noun = scores_task_noun(&all);
+    Buffer names = {.arena = context->arena};
+    buffer_add_names(&names, incomplete.items, incomplete.count, MOST_NAMES_SHOWN);
+    if (shared->task_count == 0) {
+        return BAD_INPUT(context,
+                         "%s: no %s has a score from every model (there are gaps in %s); score "
+                         "the models on the same %ss",
+                         all.name != NULL ? all.name : "scores", noun, buffer_text(&names), noun);
+    }
+    const size_t lost = all.task_count - shared->task_count;
+    add_note(context, "unmatched",
+             "%s of the %s %ss %s left out, since not every model has a score there (the gaps are "
+             "in %s). If the missing scores are failures, the rest flatter those models: fill "
+             "the gaps to use every %s.",
+             number_count(lost).text, number_count(all.task_count).text, noun,
+             lost == 1 ? "was" : "were", buffer_text(&names), noun);
+    return ASSAY_OK;
+}
+
+Status scores_task_means(Context *context, const Scores *scores, Scores *means) {
+    const double *values = scores->values;
+    if (scores->repeat_count > 1) {
+        const size_t count = scores->model_count * scores->task_count;
+        double *averages;
+        NEW_UNSET(context->arena, averages, count);
+        for (size_t cell = 0; cell < count; cell++) {
+            averages[cell] =
+                moments_of(values + cell * scores->repeat_count, scores->repeat_count).mean;
+        }
+        values = averages;
+    }
+    *means = *scores;
+    means->values = values;
+    means->repeat_count = 1;
+    return ASSAY_OK;
+}
+
+Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b, Scores *pair) {
+    const size_t members[] = {a, b};
+    const size_t size = scores->task_count * scores->repeat_count;
+    double *values;
+    const char **models;
+    bool *optimistic;
+    NEW_UNSET(context->arena, values, COUNT_OF(members) * size);
+    NEW(context->arena, models, COUNT_OF(members));
+    NEW(context->arena, optimistic, COUNT_OF(members));
+    for (size_t side = 0; side < COUNT_OF(members); side++) {
+        memcpy(values + side * size, scores_at(scores, members[side], 0), size * sizeof *values);
+        models[side] = scores->models[members[side]];
+        optimistic[side] = scores->optimistic != NULL && scores->optimistic[members[side]];
+    }
+    Scores both = *scores;
+    both.model_count = COUNT_OF(members);
+    both.models = models;
+    both.optimistic = optimistic;
+    both.values = values;
+    TextList incomplete = {0};
+    return match_tasks(context->arena, &both, pair, &incomplete);
+}
