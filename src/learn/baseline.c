@@ -1,0 +1,69 @@
+/* The learner that ignores the features: the classes' shares, or the mean. */
+#include "base/moments.h"
+#include "learn/training.h"
+
+#include <string.h>
+
+typedef struct Baseline {
+    size_t width;
+    double *outputs; /* the same for every row */
+} Baseline;
+
+/* Summed about the first value, so that the mean of equal values is that value exactly. */
+static double mean_target(const Training *training, double total) {
+    const double *values = training->dataset->target.values;
+    const double origin = values[training->rows[0]];
+    Sum offset = {0};
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        sum_add(&offset, row_weight(training->dataset, row) / total * (values[row] - origin));
+    }
+    return origin + sum_total(offset);
+}
+
+static void share_classes(const Training *training, double total, double *shares) {
+    const Target *target = &training->dataset->target;
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        shares[target->classes[row]] += row_weight(training->dataset, row);
+    }
+    for (size_t label = 0; label < target->class_count; label++) {
+        shares[label] /= total;
+    }
+}
+
+static Status fit(Context *context, const Training *training, const void **model) {
+    const Target *target = &training->dataset->target;
+    double total = 0;
+    Baseline *baseline = NULL;
+    TRY(training_weight(context, training, &total));
+    NEW(context->arena, baseline, 1);
+    baseline->width = target_width(target);
+    NEW(context->arena, baseline->outputs, baseline->width);
+    if (target->problem == PROBLEM_REGRESSION) {
+        baseline->outputs[0] = mean_target(training, total);
+    } else {
+        share_classes(training, total, baseline->outputs);
+    }
+    *model = baseline;
+    return ASSAY_OK;
+}
+
+static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,
+                      double *outputs) {
+    (void)context;
+    (void)rows;
+    const Baseline *baseline = model;
+    for (size_t index = 0; index < count; index++) {
+        memcpy(outputs + index * baseline->width, baseline->outputs,
+               baseline->width * sizeof *outputs);
+    }
+    return ASSAY_OK;
+}
+
+const Learner baseline_learner = {
+    .entry = {.name = "baseline", .summary = "always the commonest class, or the mean"},
+    .traits = LEARNS_CLASSES | LEARNS_VALUES,
+    .fit = fit,
+    .predict = predict,
+};

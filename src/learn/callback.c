@@ -1,0 +1,170 @@
+/* A caller's own learner. It trains and predicts in one call, so `fit` only keeps the training rows
+ * and each `predict` is one trial. */
+#include "assay/learner.h"
+#include "learn/learner.h"
+
+#include <math.h>
+
+/* Loose enough for probabilities that were computed in single precision. */
+static const double TOTAL_TOLERANCE = 1e-4;
+
+typedef struct Callback {
+    Learner learner;
+    assay_learner_callback function;
+    void *user;
+} Callback;
+
+typedef struct PendingTrial {
+    const Callback *callback;
+    const Dataset *dataset;
+    assay_trial trial; /* but for its test rows */
+} PendingTrial;
+
+static Status codes_as_numbers(Arena *arena, const int32_t *codes, size_t count,
+                               const double **numbers) {
+    double *converted = NULL;
+    NEW_UNSET(arena, converted, count);
+    for (size_t row = 0; row < count; row++) {
+        converted[row] = codes[row] == MISSING_CODE ? (double)NAN : (double)codes[row];
+    }
+    *numbers = converted;
+    return ASSAY_OK;
+}
+
+/* Prepares the fields that all of a data set's trials share. */
+static Status prepare(Context *context, const Dataset *dataset, const void *settings,
+                      const void **prepared) {
+    (void)settings;
+    const char **names = NULL;
+    const double **features = NULL;
+    size_t *level_counts = NULL;
+    assay_trial *trial = NULL;
+    NEW(context->arena, names, dataset->feature_count);
+    NEW(context->arena, features, dataset->feature_count);
+    NEW(context->arena, level_counts, dataset->feature_count);
+    NEW(context->arena, trial, 1);
+    for (size_t index = 0; index < dataset->feature_count; index++) {
+        const Column *feature = &dataset->features[index];
+        names[index] = feature->name;
+        features[index] = feature->numbers;
+        if (feature->type == COLUMN_NOMINAL) {
+            level_counts[index] = feature->level_count;
+            TRY(codes_as_numbers(context->arena, feature->codes, dataset->row_count,
+                                 &features[index]));
+        }
+    }
+    *trial = (assay_trial){.dataset = dataset->name,
+                           .feature_count = dataset->feature_count,
+                           .feature_names = names,
+                           .features = features,
+                           .level_counts = level_counts,
+                           .class_count = dataset->target.class_count,
+                           .class_names = dataset->target.class_names};
+    *prepared = trial;
+    return ASSAY_OK;
+}
+
+static Status fit(Context *context, const Training *training, const void **model) {
+    const Dataset *dataset = training->dataset;
+    const Target *target = &dataset->target;
+    PendingTrial *pending = NULL;
+    double *targets = NULL;
+    double *weights = NULL;
+    NEW(context->arena, pending, 1);
+    NEW_UNSET(context->arena, targets, training->count);
+    if (dataset->weights != NULL) {
+        NEW_UNSET(context->arena, weights, training->count);
+    }
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        targets[index] =
+            target->problem == PROBLEM_REGRESSION ? target->values[row] : target->classes[row];
+        if (weights != NULL) {
+            weights[index] = dataset->weights[row];
+        }
+    }
+    *pending =
+        (PendingTrial){training->settings, dataset, *(const assay_trial *)training->prepared};
+    pending->trial.seed = training->seed;
+    pending->trial.training_count = training->count;
+    pending->trial.training_rows = training->rows;
+    pending->trial.training_targets = targets;
+    pending->trial.training_weights = weights;
+    *model = pending;
+    return ASSAY_OK;
+}
+
+/* What is wrong with one row's outputs, or NULL. Probabilities are made to sum to 1. */
+static const char *settle_outputs(const Target *target, double *outputs) {
+    if (target->problem == PROBLEM_REGRESSION) {
+        return isfinite(outputs[0]) ? NULL : "no finite prediction";
+    }
+    double total = 0;
+    for (size_t label = 0; label < target->class_count; label++) {
+        if (!isfinite(outputs[label]) || outputs[label] < 0) {
+            return "a probability that is missing, infinite or negative";
+        }
+        total += outputs[label];
+    }
+    if (fabs(total - 1) > TOTAL_TOLERANCE) {
+        return "probabilities that do not sum to 1";
+    }
+    for (size_t label = 0; label < target->class_count; label++) {
+        outputs[label] /= total;
+    }
+    return NULL;
+}
+
+static Status call(Context *context, const PendingTrial *pending, const assay_trial *trial,
+                   double *outputs) {
+    const Callback *callback = pending->callback;
+    assay_error cause = {0};
+    const Status status = callback->function(callback->user, trial, outputs, &cause);
+    if (status == ASSAY_OK || status == ASSAY_CANCELLED || status == ASSAY_OUT_OF_MEMORY) {
+        return status;
+    }
+    cause.message[sizeof cause.message - 1] = '\0';
+    return FAIL(context, ASSAY_LEARNER_FAILED, "%s: the learner '%s' failed: %s",
+                pending->dataset->source, callback->learner.entry.name,
+                cause.message[0] == '\0' ? "it gave no cause" : cause.message);
+}
+
+static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,
+                      double *outputs) {
+    const PendingTrial *pending = model;
+    const Dataset *dataset = pending->dataset;
+    const size_t width = target_width(&dataset->target);
+    assay_trial trial = pending->trial;
+    trial.test_count = count;
+    trial.test_rows = rows;
+    for (size_t index = 0; index < count * width; index++) {
+        outputs[index] = NAN; /* so that one left unset is caught */
+    }
+    TRY(call(context, pending, &trial, outputs));
+    for (size_t index = 0; index < count; index++) {
+        const char *fault = settle_outputs(&dataset->target, outputs + index * width);
+        if (fault != NULL) {
+            return FAIL(context, ASSAY_LEARNER_FAILED,
+                        "%s: the learner '%s' gave %s for row %d, counted from 0", dataset->source,
+                        pending->callback->learner.entry.name, fault, (int)rows[index]);
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status learner_from_callback(Arena *arena, const char *name, assay_learner_callback callback,
+                             void *user, Spec *learner) {
+    Callback *wrapped = NULL;
+    const char *copy = arena_copy(arena, name);
+    TRY(allocated(copy));
+    NEW(arena, wrapped, 1);
+    wrapped->learner = (Learner){.entry = {.name = copy, .summary = "the caller's own learner"},
+                                 .traits = LEARNS_CLASSES | LEARNS_VALUES,
+                                 .prepare = prepare,
+                                 .fit = fit,
+                                 .predict = predict};
+    wrapped->function = callback;
+    wrapped->user = user;
+    *learner = (Spec){.text = copy, .entry = &wrapped->learner.entry, .settings = wrapped};
+    return ASSAY_OK;
+}

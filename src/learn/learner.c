@@ -1,0 +1,47 @@
+/* The catalog of learners, and what callers need of any of them. */
+#include "learn/learner.h"
+
+extern const Learner baseline_learner;
+extern const Learner one_rule_learner;
+extern const Learner one_rule_star_learner;
+extern const Learner naive_bayes_learner;
+extern const Learner c45_learner;
+
+static const Entry *const learners[] = {
+    &baseline_learner.entry,    &one_rule_learner.entry, &one_rule_star_learner.entry,
+    &naive_bayes_learner.entry, &c45_learner.entry,
+};
+
+const Catalog learner_catalog = {"learner", learners, COUNT_OF(learners)};
+
+Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
+                       const void **prepared) {
+    const Learner *descriptor = learner_of(learner);
+    const bool has_classes = dataset->target.problem == PROBLEM_CLASSIFICATION;
+    if ((descriptor->traits & (has_classes ? LEARNS_CLASSES : LEARNS_VALUES)) == 0) {
+        return BAD_INPUT(context,
+                         "%s: %s predicts %s, but the target '%s' holds %s; choose another "
+                         "learner, or set --target or --problem",
+                         dataset->source, descriptor->entry.name,
+                         has_classes ? "numbers" : "classes", dataset->target_name,
+                         has_classes ? "classes" : "numbers");
+    }
+    if ((descriptor->traits & NEEDS_SORTED_FEATURES) != 0 && dataset->sorted == NULL) {
+        TRY(dataset_sort_features(context, dataset));
+    }
+    *prepared = NULL;
+    if (descriptor->prepare == NULL) {
+        return ASSAY_OK;
+    }
+    return descriptor->prepare(context, dataset, learner->settings, prepared);
+}
+
+int32_t most_probable_class(const double *probabilities, size_t class_count) {
+    size_t best = 0;
+    for (size_t index = 1; index < class_count; index++) {
+        if (probabilities[index] > probabilities[best]) {
+            best = index;
+        }
+    }
+    return (int32_t)best;
+}

@@ -1,0 +1,282 @@
+/* Naive Bayes: Laplace's counts for nominal features, and a normal density for numeric ones. A
+ * missing value is skipped, in training and in predicting. */
+#include "learn/training.h"
+
+#include <math.h>
+#include <string.h>
+
+/* No class's variance is below this share of the feature's own. */
+static const double VARIANCE_FLOOR = 1e-9;
+
+/* In standard units these keep every square finite, however far out a test value lies. */
+static const double LEAST_VARIANCE = 1e-60;
+static const double FARTHEST_VALUE = 1e100;
+
+/* Rows are predicted in blocks whose outputs stay in the cache. */
+enum { BLOCK_OUTPUTS = 4096 };
+
+/* What one feature says of the class. Numbers are in standard units, (value - centre) * scale, in
+ * which the training values span -1 to 1. */
+typedef struct Evidence {
+    const Column *feature;
+    double *log_chances; /* nominal: [level][class] */
+    double centre;
+    double scale;
+    double *means;      /* numeric: by class, as are the next two */
+    double *precisions; /* 1 / (2 variance) */
+    double *log_deviations;
+} Evidence;
+
+typedef struct NaiveBayes {
+    size_t class_count;
+    double *log_priors;
+    Evidence *evidence; /* leaves out numeric features that are constant in training */
+    size_t evidence_count;
+} NaiveBayes;
+
+typedef struct Normal {
+    double weight;
+    double mean;
+    double variance; /* divisor `weight` */
+} Normal;
+
+typedef struct Workspace {
+    ClassRows grouped;
+    double *values; /* one feature's, by place */
+    double *totals; /* by class, as is the next */
+    Normal *normals;
+} Workspace;
+
+/* A level that no training row has exists only if the file declares it. Otherwise its presence in
+ * the test rows would change the model. */
+static bool level_is_known(const Column *feature, const double *counts, size_t class_count) {
+    return feature->declared || counts[most_probable_class(counts, class_count)] > 0;
+}
+
+static Status learn_nominal(Arena *arena, const Workspace *space, Evidence *evidence) {
+    const Column *feature = evidence->feature;
+    const ClassRows *grouped = &space->grouped;
+    const size_t width = grouped->class_count;
+    double *counts = NULL;
+    NEW(arena, counts, feature->level_count * width);
+    for (size_t label = 0; label < width; label++) {
+        double total = 0;
+        for (size_t place = grouped->starts[label]; place < grouped->starts[label + 1]; place++) {
+            const int32_t code = feature->codes[grouped->rows[place]];
+            if (code != MISSING_CODE) {
+                counts[(size_t)code * width + label] += grouped->weights[place];
+                total += grouped->weights[place];
+            }
+        }
+        space->totals[label] = total;
+    }
+    double known_levels = 0;
+    for (size_t level = 0; level < feature->level_count; level++) {
+        known_levels += level_is_known(feature, counts + level * width, width);
+    }
+    for (size_t level = 0; level < feature->level_count; level++) {
+        double *cells = counts + level * width;
+        if (level_is_known(feature, cells, width)) {
+            for (size_t label = 0; label < width; label++) {
+                cells[label] = log((cells[label] + 1) / (space->totals[label] + known_levels));
+            }
+        }
+    }
+    evidence->log_chances = counts;
+    return ASSAY_OK;
+}
+
+/* Fills the workspace with the training values in standard units. False if they do not vary. */
+static bool standardise(const Workspace *space, Evidence *evidence) {
+    double least = INFINITY;
+    double greatest = -INFINITY;
+    for (size_t place = 0; place < space->grouped.count; place++) {
+        const double value = evidence->feature->numbers[space->grouped.rows[place]];
+        space->values[place] = value;
+        least = value < least ? value : least;
+        greatest = value > greatest ? value : greatest;
+    }
+    const double centre = least / 2 + greatest / 2;
+    const double scale = 1 / (greatest / 2 - least / 2);
+    if (least >= greatest || !isfinite(scale)) {
+        return false;
+    }
+    for (size_t place = 0; place < space->grouped.count; place++) {
+        space->values[place] = (space->values[place] - centre) * scale;
+    }
+    evidence->centre = centre;
+    evidence->scale = scale;
+    return true;
+}
+
+static Normal normal_of(const double *values, const double *weights, size_t count) {
+    Normal normal = {0};
+    for (size_t index = 0; index < count; index++) {
+        if (!isnan(values[index])) {
+            normal.weight += weights[index];
+            normal.mean += weights[index] * values[index];
+        }
+    }
+    if (normal.weight == 0) {
+        return normal;
+    }
+    normal.mean /= normal.weight;
+    for (size_t index = 0; index < count; index++) {
+        const double offset = values[index] - normal.mean;
+        normal.variance += isnan(offset) ? 0 : weights[index] * offset * offset;
+    }
+    normal.variance /= normal.weight;
+    return normal;
+}
+
+/* All classes together, by the law of total variance. */
+static Normal pool(const Normal *normals, size_t count) {
+    Normal all = {0};
+    for (size_t label = 0; label < count; label++) {
+        all.weight += normals[label].weight;
+        all.mean += normals[label].weight * normals[label].mean;
+    }
+    all.mean /= all.weight;
+    for (size_t label = 0; label < count; label++) {
+        const double offset = normals[label].mean - all.mean;
+        all.variance +=
+            normals[label].weight / all.weight * (normals[label].variance + offset * offset);
+    }
+    return all;
+}
+
+static Status learn_numeric(Arena *arena, const Workspace *space, Evidence *evidence) {
+    const ClassRows *grouped = &space->grouped;
+    const size_t width = grouped->class_count;
+    NEW(arena, evidence->means, width);
+    NEW(arena, evidence->precisions, width);
+    NEW(arena, evidence->log_deviations, width);
+    for (size_t label = 0; label < width; label++) {
+        const size_t start = grouped->starts[label];
+        space->normals[label] = normal_of(space->values + start, grouped->weights + start,
+                                          grouped->starts[label + 1] - start);
+    }
+    const Normal all = pool(space->normals, width);
+    const double least = fmax(VARIANCE_FLOOR * all.variance, LEAST_VARIANCE);
+    for (size_t label = 0; label < width; label++) {
+        const Normal normal = space->normals[label].weight > 0 ? space->normals[label] : all;
+        const double variance = fmax(normal.variance, least);
+        evidence->means[label] = normal.mean;
+        evidence->precisions[label] = 1 / (2 * variance);
+        evidence->log_deviations[label] = log(variance) / 2;
+    }
+    return ASSAY_OK;
+}
+
+static Status fit(Context *context, const Training *training, const void **model) {
+    Arena *arena = context->arena;
+    const Dataset *dataset = training->dataset;
+    const size_t width = dataset->target.class_count;
+    Workspace space = {0};
+    TRY(training_by_class(context, training, &space.grouped));
+    NEW_UNSET(arena, space.values, space.grouped.count);
+    NEW(arena, space.totals, width);
+    NEW(arena, space.normals, width);
+
+    NaiveBayes *bayes = NULL;
+    NEW(arena, bayes, 1);
+    NEW(arena, bayes->log_priors, width);
+    NEW(arena, bayes->evidence, dataset->feature_count);
+    bayes->class_count = width;
+    for (size_t label = 0; label < width; label++) {
+        bayes->log_priors[label] = log(space.grouped.shares[label]);
+    }
+    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+        Evidence evidence = {.feature = &dataset->features[feature]};
+        TRY(progress_poll(context));
+        if (evidence.feature->type == COLUMN_NOMINAL) {
+            TRY(learn_nominal(arena, &space, &evidence));
+        } else if (standardise(&space, &evidence)) {
+            TRY(learn_numeric(arena, &space, &evidence));
+        } else {
+            continue;
+        }
+        bayes->evidence[bayes->evidence_count++] = evidence;
+    }
+    *model = bayes;
+    return ASSAY_OK;
+}
+
+static void weigh_nominal(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
+                          double *restrict logs) {
+    for (size_t index = 0; index < count; index++, logs += width) {
+        const int32_t code = evidence->feature->codes[rows[index]];
+        if (code != MISSING_CODE) {
+            for (size_t label = 0; label < width; label++) {
+                logs[label] += evidence->log_chances[(size_t)code * width + label];
+            }
+        }
+    }
+}
+
+static void weigh_numeric(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
+                          double *restrict logs) {
+    for (size_t index = 0; index < count; index++, logs += width) {
+        double value =
+            (evidence->feature->numbers[rows[index]] - evidence->centre) * evidence->scale;
+        if (isnan(value)) {
+            continue;
+        }
+        value = fabs(value) > FARTHEST_VALUE ? copysign(FARTHEST_VALUE, value) : value;
+        for (size_t label = 0; label < width; label++) {
+            const double offset = value - evidence->means[label];
+            logs[label] -=
+                offset * offset * evidence->precisions[label] + evidence->log_deviations[label];
+        }
+    }
+}
+
+static void logs_to_probabilities(double *logs, size_t width) {
+    const double greatest = logs[most_probable_class(logs, width)];
+    double total = 0;
+    for (size_t label = 0; label < width; label++) {
+        logs[label] = exp(logs[label] - greatest);
+        total += logs[label];
+    }
+    for (size_t label = 0; label < width; label++) {
+        logs[label] /= total;
+    }
+}
+
+static void predict_block(const NaiveBayes *bayes, const int32_t *rows, size_t count,
+                          double *outputs) {
+    const size_t width = bayes->class_count;
+    for (size_t index = 0; index < count; index++) {
+        memcpy(outputs + index * width, bayes->log_priors, width * sizeof *outputs);
+    }
+    for (size_t index = 0; index < bayes->evidence_count; index++) {
+        const Evidence *evidence = &bayes->evidence[index];
+        if (evidence->feature->type == COLUMN_NOMINAL) {
+            weigh_nominal(evidence, width, rows, count, outputs);
+        } else {
+            weigh_numeric(evidence, width, rows, count, outputs);
+        }
+    }
+    for (size_t index = 0; index < count; index++) {
+        logs_to_probabilities(outputs + index * width, width);
+    }
+}
+
+static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,
+                      double *outputs) {
+    const NaiveBayes *bayes = model;
+    const size_t block = BLOCK_OUTPUTS / bayes->class_count + 1;
+    for (size_t start = 0; start < count; start += block) {
+        const size_t length = count - start < block ? count - start : block;
+        predict_block(bayes, rows + start, length, outputs + start * bayes->class_count);
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+const Learner naive_bayes_learner = {
+    .entry = {.name = "nb", .summary = "naive Bayes, with normal densities for numeric features"},
+    .traits = LEARNS_CLASSES,
+    .fit = fit,
+    .predict = predict,
+};

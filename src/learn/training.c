@@ -1,0 +1,62 @@
+/* Views of the training rows that several learners share. */
+#include "learn/training.h"
+
+#include <math.h>
+
+Status training_weight(Context *context, const Training *training, double *total) {
+    *total = 0;
+    for (size_t index = 0; index < training->count; index++) {
+        *total += row_weight(training->dataset, training->rows[index]);
+    }
+    if (*total == 0) {
+        return BAD_INPUT(context,
+                         "%s: every training row of a split has weight 0; remove the rows "
+                         "without weight",
+                         training->dataset->source);
+    }
+    if (!isfinite(*total)) {
+        return BAD_INPUT(context, "%s: the weights are too large to add up; scale them down",
+                         training->dataset->source);
+    }
+    return ASSAY_OK;
+}
+
+Status training_by_class(Context *context, const Training *training, ClassRows *grouped) {
+    const Dataset *dataset = training->dataset;
+    const size_t class_count = dataset->target.class_count;
+    double total = 0;
+    size_t *ends = NULL;
+    int32_t *rows = NULL;
+    double *weights = NULL;
+    double *shares = NULL;
+    TRY(training_weight(context, training, &total));
+    NEW(context->arena, ends, class_count + 2);
+    NEW_UNSET(context->arena, rows, training->count);
+    NEW_UNSET(context->arena, weights, training->count);
+    NEW(context->arena, shares, class_count);
+
+    /* A counting sort. Class c is counted at c + 2, so that filling it leaves its end at c + 1. */
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        ends[dataset->target.classes[row] + 2] += row_weight(dataset, row) > 0;
+    }
+    for (size_t label = 0; label < class_count; label++) {
+        ends[label + 2] += ends[label + 1];
+    }
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        const int32_t label = dataset->target.classes[row];
+        const double weight = row_weight(dataset, row);
+        if (weight > 0) {
+            const size_t place = ends[label + 1]++;
+            rows[place] = row;
+            weights[place] = weight;
+            shares[label] += weight;
+        }
+    }
+    for (size_t label = 0; label < class_count; label++) {
+        shares[label] /= total;
+    }
+    *grouped = (ClassRows){class_count, ends[class_count], ends, rows, weights, shares};
+    return ASSAY_OK;
+}
