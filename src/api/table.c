@@ -1,0 +1,147 @@
+/* Tables made of the caller's own columns. */
+#include "api/table.h"
+#include "base/limits.h"
+#include <math.h>
+#include <string.h>
+
+#define REFUSE(error, status, ...) (error_set(error, status, __VA_ARGS__), (status))
+
+/* The handle lives in the arena that it holds. */
+static Status make_table(Arena *arena, const char *name, size_t row_count, assay_table **made) {
+    assay_table *table = NULL;
+    const char *copy = NULL;
+    NEW(arena, table, 1);
+    TRY(allocated(copy = arena_copy(arena, name)));
+    table->table = (Table){.name = copy, .source = copy, .format = "table", .row_count = row_count};
+    table->arena = *arena;
+    table->names.arena = &table->arena;
+    *made = table;
+    return ASSAY_OK;
+}
+
+static Status new_table(const char *name, size_t row_count, assay_table **table, Error *error) {
+    if (table != NULL) {
+        *table = NULL;
+    }
+    if (name == NULL || table == NULL) {
+        return REFUSE(error, ASSAY_BAD_USAGE,
+                      "a new table needs a name and a place for its handle");
+    }
+    if (row_count > MOST_ROWS) {
+        return REFUSE(error, ASSAY_BAD_INPUT, "%s: %zu rows are past the limit of %d", name,
+                      row_count, MOST_ROWS);
+    }
+    Arena arena = {0};
+    const Status status = make_table(&arena, name, row_count, table);
+    if (status != ASSAY_OK) {
+        arena_free(&arena);
+    }
+    return status;
+}
+
+static Status check_new_column(const assay_table *table, const char *name, const void *cells,
+                               Error *error) {
+    if (table == NULL || name == NULL || (cells == NULL && table->table.row_count > 0)) {
+        return REFUSE(error, ASSAY_BAD_USAGE, "a new column needs a table, a name and its values");
+    }
+    if (table->table.column_count == MOST_COLUMNS) {
+        return REFUSE(error, ASSAY_BAD_INPUT, "%s: column '%s' is past the limit of %d columns",
+                      table->table.name, name, MOST_COLUMNS);
+    }
+    if (dictionary_find(&table->names, name, strlen(name)) >= 0) {
+        return REFUSE(error, ASSAY_BAD_INPUT, "%s: two columns are named '%s'; rename one",
+                      table->table.name, name);
+    }
+    return ASSAY_OK;
+}
+
+static Status append_column(assay_table *handle, Column column) {
+    Table *table = &handle->table;
+    int32_t code = 0;
+    RESERVE(&handle->arena, table->columns, handle->column_capacity, table->column_count + 1);
+    TRY(dictionary_add(&handle->names, column.name, strlen(column.name), &code));
+    column.name = handle->names.names[code];
+    table->columns[table->column_count++] = column;
+    return ASSAY_OK;
+}
+
+static Status add_numbers(assay_table *table, const char *name, const double *values,
+                          Error *error) {
+    TRY(check_new_column(table, name, values, error));
+    for (size_t row = 0; row < table->table.row_count; row++) {
+        if (isinf(values[row])) {
+            return REFUSE(error, ASSAY_BAD_INPUT,
+                          "%s, row %zu, column '%s': the value is infinite; give a finite number, "
+                          "or NaN for a missing one",
+                          table->table.name, row, name);
+        }
+    }
+    return append_column(table, (Column){.name = name, .type = COLUMN_NUMERIC, .numbers = values});
+}
+
+static Status copy_levels(assay_table *table, const char *const *levels, Column *column,
+                          Error *error) {
+    Dictionary copies = {.arena = &table->arena};
+    for (size_t level = 0; level < column->level_count; level++) {
+        if (levels == NULL || levels[level] == NULL) {
+            return REFUSE(error, ASSAY_BAD_USAGE, "%s, column '%s': level %zu is NULL",
+                          table->table.name, column->name, level);
+        }
+        int32_t code = 0;
+        TRY(dictionary_add(&copies, levels[level], strlen(levels[level]), &code));
+        if ((size_t)code != level) {
+            return REFUSE(error, ASSAY_BAD_INPUT,
+                          "%s, column '%s': level '%s' is listed twice; list each once",
+                          table->table.name, column->name, levels[level]);
+        }
+    }
+    column->levels = copies.names;
+    return ASSAY_OK;
+}
+
+static Status add_labels(assay_table *table, Column column, const char *const *levels,
+                         Error *error) {
+    TRY(check_new_column(table, column.name, column.codes, error));
+    for (size_t row = 0; row < table->table.row_count; row++) {
+        const int32_t code = column.codes[row];
+        if (code != MISSING_CODE && (code < 0 || (size_t)code >= column.level_count)) {
+            return REFUSE(error, ASSAY_BAD_INPUT,
+                          "%s, row %zu, column '%s': code %d is not an index into its %zu levels, "
+                          "or -1 for a missing value",
+                          table->table.name, row, column.name, code, column.level_count);
+        }
+    }
+    TRY(copy_levels(table, levels, &column, error));
+    return append_column(table, column);
+}
+
+assay_status assay_table_new(const char *name, size_t row_count, assay_table **table,
+                             assay_error *error) {
+    Error own = {0};
+    return error_deliver(new_table(name, row_count, table, &own), &own, error);
+}
+
+assay_status assay_table_add_numbers(assay_table *table, const char *name, const double *values,
+                                     assay_error *error) {
+    Error own = {0};
+    return error_deliver(add_numbers(table, name, values, &own), &own, error);
+}
+
+assay_status assay_table_add_labels(assay_table *table, const char *name, const int32_t *codes,
+                                    const char *const *levels, size_t level_count,
+                                    assay_error *error) {
+    const Column column = {.name = name,
+                           .type = COLUMN_NOMINAL,
+                           .codes = codes,
+                           .level_count = level_count,
+                           .declared = true};
+    Error own = {0};
+    return error_deliver(add_labels(table, column, levels, &own), &own, error);
+}
+
+void assay_table_free(assay_table *table) {
+    if (table != NULL) {
+        Arena arena = table->arena;
+        arena_free(&arena);
+    }
+}
