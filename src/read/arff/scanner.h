@@ -1,0 +1,56 @@
+/* Cutting ARFF text into tokens. As in Weka, spaces and commas both separate values, % starts a
+ * comment, and a quoted value ends on its own line. */
+#ifndef ASSAY_READ_ARFF_SCANNER_H
+#define ASSAY_READ_ARFF_SCANNER_H
+
+#include "base/context.h"
+
+typedef enum TokenKind {
+    TOKEN_WORD,
+    TOKEN_QUOTED,
+    TOKEN_EMPTY, /* nothing between two commas */
+    TOKEN_OPEN,
+    TOKEN_CLOSE,
+    TOKEN_END /* of the line, which the scanner does not pass */
+} TokenKind;
+
+/* `text` does not end in NUL, and lasts until the next token is read. */
+typedef struct Token {
+    TokenKind kind;
+    const char *text;
+    size_t length;
+} Token;
+
+typedef struct Scanner {
+    Context *context;
+    const char *path;
+    const char *at;
+    const char *end;
+    size_t line;
+    char *unescaped;
+    size_t unescaped_capacity;
+} Scanner;
+
+/* Fails with a message that starts with the file and line. `format` is a literal. */
+#define BAD_LINE(scanner, format, ...)                                                     \
+    BAD_INPUT((scanner)->context, "%s, line %zu" format, (scanner)->path, (scanner)->line, \
+              __VA_ARGS__)
+
+/* The two arguments of %.*s that show a token, or the start of a long one. */
+enum { MOST_SHOWN_BYTES = 60 };
+#define SHOWN(token) \
+    (int)((token).length < MOST_SHOWN_BYTES ? (token).length : MOST_SHOWN_BYTES), (token).text
+
+MUST_USE Status scanner_token(Scanner *scanner, Token *token);
+
+/* Passes spaces, comments and line ends. Returns false at the end of the text. */
+bool scanner_find_content(Scanner *scanner);
+
+/* These move to the end of the line, and past it. */
+void scanner_skip_line(Scanner *scanner);
+void scanner_next_line(Scanner *scanner);
+
+/* Whether the token is this word, in any case and without quotes. `word` is in lower case. */
+bool token_is(Token token, const char *word);
+
+#endif
