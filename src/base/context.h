@@ -31,10 +31,12 @@ typedef struct Context {
     Monitor *monitor;
     uint64_t seed;
     double level;
-    size_t threads; /* 1 inside a task that runs beside others */
+    size_t threads; /* inside a task, its share of them: usually 1 */
     size_t worker;  /* below parallel_workers(): an index for scratch kept across tasks */
     size_t task;
     bool on_calling_thread;
+    bool in_task;
+    bool counts_steps;
 } Context;
 
 /* Seed 1, level 0.95 and all cores. Close it even if opening fails. */
@@ -59,7 +61,8 @@ void journal_add(Journal *journal, Remark remark);
 
 void progress_watch(Context *context, assay_progress_callback callback, void *user);
 
-/* Starts a stage of `total` steps; `stage` is static. Does nothing inside a parallel task. */
+/* Starts a stage of `total` steps; `stage` is static. Inside a parallel task, the stage and its
+ * steps are ignored. */
 void progress_begin(Context *context, const char *stage, size_t total);
 void progress_advance(Context *context, size_t steps);
 

@@ -47,6 +47,9 @@ bool text_equal(const char *a, const char *b);
 bool text_equal_folded(const char *a, const char *b);
 bool text_starts_folded(const char *text, const char *prefix);
 
+/* As text_equal_folded, and a dash and an underscore match each other. */
+bool text_equal_loosely(const char *a, const char *b);
+
 static inline char ascii_lower(char character) {
     return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
 }

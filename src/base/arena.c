@@ -1,0 +1,226 @@
+/* Arenas. */
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ADDRESS_SANITIZER
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define ADDRESS_SANITIZER
+#endif
+
+enum {
+    ALIGNMENT = 16,
+    FIRST_BLOCK_BYTES = 16 * 1024,
+    LARGEST_BLOCK_BYTES = 2 * 1024 * 1024,
+    HUGE_PAGE_BYTES = 2 * 1024 * 1024,
+    LARGE_BYTES = 256 * 1024
+};
+
+struct ArenaBlock {
+    ArenaBlock *next;
+    size_t size;
+    size_t used;
+    size_t serial;
+    alignas(ALIGNMENT) unsigned char bytes[];
+};
+
+/* Under ASan every allocation has its own block, so that an overrun is seen. */
+static bool needs_own_block(size_t bytes) {
+#ifdef ADDRESS_SANITIZER
+    (void)bytes;
+    return true;
+#else
+    return bytes >= LARGE_BYTES;
+#endif
+}
+
+static bool total_bytes(size_t count, size_t size, size_t *bytes) {
+    return !__builtin_mul_overflow(count, size, bytes) && *bytes < PTRDIFF_MAX / 2;
+}
+
+/* Faulting in 4 KB pages takes longer than filling them. */
+static void ask_for_huge_pages(ArenaBlock *block) {
+#ifdef MADV_HUGEPAGE
+    if (block->size >= 2 * (size_t)HUGE_PAGE_BYTES) {
+        const size_t skipped = HUGE_PAGE_BYTES - (uintptr_t)block->bytes % HUGE_PAGE_BYTES;
+        const size_t pages = (block->size - skipped) / HUGE_PAGE_BYTES;
+        madvise(block->bytes + skipped, pages * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    }
+#else
+    (void)block;
+#endif
+}
+
+static void *allocate_single(Arena *arena, size_t bytes, bool zeroed) {
+    const size_t total = sizeof(ArenaBlock) + bytes;
+    ArenaBlock *block = zeroed ? calloc(1, total) : malloc(total);
+    if (block == NULL) {
+        return NULL;
+    }
+    *block = (ArenaBlock){.next = arena->single, .size = bytes, .serial = ++arena->single_serial};
+    arena->single = block;
+    ask_for_huge_pages(block);
+    return block->bytes;
+}
+
+static ArenaBlock *take_spare(Arena *arena, size_t bytes) {
+    for (ArenaBlock **link = &arena->spare; *link != NULL; link = &(*link)->next) {
+        ArenaBlock *block = *link;
+        if (block->size >= bytes) {
+            *link = block->next;
+            return block;
+        }
+    }
+    return NULL;
+}
+
+static ArenaBlock *open_shared_block(Arena *arena, size_t bytes) {
+    ArenaBlock *block = take_spare(arena, bytes);
+    if (block == NULL) {
+        size_t size = arena->shared == NULL ? FIRST_BLOCK_BYTES : 2 * arena->shared->size;
+        size = size > LARGEST_BLOCK_BYTES ? LARGEST_BLOCK_BYTES : size;
+        size = size < bytes ? bytes : size;
+        block = malloc(sizeof(ArenaBlock) + size);
+        if (block == NULL) {
+            return NULL;
+        }
+        block->size = size;
+    }
+    block->used = 0;
+    block->next = arena->shared;
+    arena->shared = block;
+    return block;
+}
+
+static void *allocate(Arena *arena, size_t count, size_t size, bool zeroed) {
+    size_t bytes = 0;
+    if (!total_bytes(count, size, &bytes)) {
+        return NULL;
+    }
+    if (needs_own_block(bytes)) {
+        return allocate_single(arena, bytes, zeroed);
+    }
+    const size_t padded = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    ArenaBlock *block = arena->shared;
+    if (block == NULL || block->size - block->used < padded) {
+        block = open_shared_block(arena, padded);
+    }
+    if (block == NULL) {
+        return NULL;
+    }
+    void *memory = block->bytes + block->used;
+    block->used += padded;
+    return zeroed ? memset(memory, 0, bytes) : memory;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size) {
+    return allocate(arena, count, size, true);
+}
+
+void *arena_allocate_unset(Arena *arena, size_t count, size_t size) {
+    return allocate(arena, count, size, false);
+}
+
+void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size) {
+    if (items != NULL && needed <= *capacity) {
+        return items;
+    }
+    const size_t grown_capacity = needed > 2 * *capacity ? needed : 2 * *capacity;
+    void *grown = arena_allocate(arena, grown_capacity, size);
+    if (grown == NULL) {
+        return NULL;
+    }
+    if (items != NULL) {
+        memcpy(grown, items, *capacity * size);
+        if (*capacity * size >= LARGE_BYTES) {
+            arena_release(arena, items);
+        }
+    }
+    *capacity = grown_capacity;
+    return grown;
+}
+
+char *arena_copy_bytes(Arena *arena, const char *bytes, size_t length) {
+    char *copy = arena_allocate_unset(arena, length + 1, 1);
+    if (copy != NULL) {
+        if (length > 0) {
+            memcpy(copy, bytes, length);
+        }
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+char *arena_copy(Arena *arena, const char *text) {
+    return arena_copy_bytes(arena, text, strlen(text));
+}
+
+char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = length < 0 ? NULL : arena_allocate_unset(arena, (size_t)length + 1, 1);
+    if (text != NULL) {
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+    }
+    return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_format_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_release(Arena *arena, const void *pointer) {
+    for (ArenaBlock **link = &arena->single; *link != NULL; link = &(*link)->next) {
+        ArenaBlock *block = *link;
+        if (block->bytes == pointer) {
+            *link = block->next;
+            free(block);
+            return;
+        }
+    }
+}
+
+ArenaMark arena_mark(const Arena *arena) {
+    return (ArenaMark){.shared = arena->shared,
+                       .used = arena->shared == NULL ? 0 : arena->shared->used,
+                       .single_serial = arena->single_serial};
+}
+
+void arena_rewind(Arena *arena, ArenaMark mark) {
+    while (arena->single != NULL && arena->single->serial > mark.single_serial) {
+        ArenaBlock *block = arena->single;
+        arena->single = block->next;
+        free(block);
+    }
+    while (arena->shared != NULL && arena->shared != mark.shared) {
+        ArenaBlock *block = arena->shared;
+        arena->shared = block->next;
+        block->next = arena->spare;
+        arena->spare = block;
+    }
+    if (arena->shared != NULL) {
+        arena->shared->used = mark.used;
+    }
+}
+
+void arena_free(Arena *arena) {
+    arena_rewind(arena, (ArenaMark){0});
+    while (arena->spare != NULL) {
+        ArenaBlock *block = arena->spare;
+        arena->spare = block->next;
+        free(block);
+    }
+}

@@ -1,0 +1,159 @@
+/* The context of a request: its notes, and its progress. */
+#include "base/context.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+static const double SECONDS_BETWEEN_CALLBACKS = 0.02;
+
+struct Monitor {
+    assay_progress_callback callback;
+    void *user;
+    const char *stage;
+    size_t total;
+    double last_callback;
+    atomic_size_t done;
+    atomic_bool cancelled;
+};
+
+/* One allocation, which starts with the arena so that context_close can find it. */
+typedef struct Shared {
+    Arena arena;
+    Journal journal;
+    Monitor monitor;
+} Shared;
+
+/* The affinity mask is what a batch scheduler or taskset has granted. */
+static size_t available_cores(void) {
+    long cores = 0;
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        cores = CPU_COUNT(&allowed);
+    }
+#endif
+    if (cores < 1) {
+        cores = sysconf(_SC_NPROCESSORS_ONLN);
+    }
+    return cores < 1 ? 1 : (size_t)(cores > MOST_THREADS ? MOST_THREADS : cores);
+}
+
+Status context_open(Context *context, Error *error) {
+    *error = (Error){.status = ASSAY_OK};
+    *context = (Context){.error = error,
+                         .seed = 1,
+                         .level = 0.95,
+                         .threads = available_cores(),
+                         .on_calling_thread = true};
+    Arena arena = {0};
+    Shared *shared = NULL;
+    NEW(&arena, shared, 1);
+    shared->arena = arena;
+    shared->monitor.stage = "reading";
+    context->arena = &shared->arena;
+    context->journal = &shared->journal;
+    context->monitor = &shared->monitor;
+    return ASSAY_OK;
+}
+
+void context_close(Context *context) {
+    if (context->arena != NULL) {
+        arena_free(&context->journal->arena);
+        Arena arena = *context->arena; /* the original lies in a block that is about to go */
+        arena_free(&arena);
+        context->arena = NULL;
+    }
+}
+
+static Status append_remark(Journal *journal, Remark remark) {
+    TRY(allocated(remark.text = arena_copy(&journal->arena, remark.text)));
+    RESERVE(&journal->arena, journal->remarks, journal->capacity, journal->count + 1);
+    journal->remarks[journal->count++] = remark;
+    return ASSAY_OK;
+}
+
+void journal_add(Journal *journal, Remark remark) {
+    for (size_t i = 0; i < journal->count; i++) {
+        if (text_equal(journal->remarks[i].text, remark.text)) {
+            return;
+        }
+    }
+    journal->out_of_memory |= append_remark(journal, remark) != ASSAY_OK;
+}
+
+__attribute__((format(printf, 3, 0))) static void
+add_remark(Context *context, const char *code, const char *format, va_list arguments) {
+    Arena scratch = {0};
+    const char *text = arena_format_list(&scratch, format, arguments);
+    if (text == NULL) {
+        context->journal->out_of_memory = true;
+    } else {
+        journal_add(context->journal, (Remark){.code = code, .text = text, .task = context->task});
+    }
+    arena_free(&scratch);
+}
+
+void add_note(Context *context, const char *code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_remark(context, code, format, arguments);
+    va_end(arguments);
+}
+
+void add_reading(Context *context, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_remark(context, NULL, format, arguments);
+    va_end(arguments);
+}
+
+void progress_watch(Context *context, assay_progress_callback callback, void *user) {
+    context->monitor->callback = callback;
+    context->monitor->user = user;
+}
+
+void progress_begin(Context *context, const char *stage, size_t total) {
+    if (context->in_task) {
+        context->counts_steps = false; /* they would be added to the outer stage's */
+        return;
+    }
+    context->monitor->stage = stage;
+    context->monitor->total = total;
+    atomic_store(&context->monitor->done, 0);
+    context->counts_steps = true;
+}
+
+void progress_advance(Context *context, size_t steps) {
+    if (context->counts_steps) {
+        atomic_fetch_add_explicit(&context->monitor->done, steps, memory_order_relaxed);
+    }
+}
+
+static void call_back_if_due(Monitor *monitor) {
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    const double now = (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
+    if (now - monitor->last_callback < SECONDS_BETWEEN_CALLBACKS) {
+        return;
+    }
+    monitor->last_callback = now;
+    const size_t done = atomic_load(&monitor->done);
+    if (monitor->callback(monitor->user, monitor->stage,
+                          done < monitor->total ? done : monitor->total, monitor->total) != 0) {
+        atomic_store(&monitor->cancelled, true);
+    }
+}
+
+Status progress_poll(Context *context) {
+    Monitor *monitor = context->monitor;
+    if (context->on_calling_thread && monitor->callback != NULL &&
+        !atomic_load(&monitor->cancelled)) {
+        call_back_if_due(monitor);
+    }
+    return atomic_load(&monitor->cancelled) ? ASSAY_CANCELLED : ASSAY_OK;
+}

@@ -1,0 +1,99 @@
+/* Numbers to and from text. */
+#include "base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/cxx.h"
+
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+/* For an unsigned decimal out of a double's range: whether it is too small, not too large. */
+static bool underflows(const char *text, size_t length) {
+    double magnitude = 0; /* the power of ten of its first digit that is not 0, roughly */
+    bool significant = false;
+    bool in_fraction = false;
+    size_t at = 0;
+    for (; at < length && text[at] != 'e' && text[at] != 'E'; at++) {
+        in_fraction |= text[at] == '.';
+        significant |= text[at] >= '1' && text[at] <= '9';
+        magnitude += (significant && !in_fraction) - (!significant && in_fraction);
+    }
+    const bool negative = at + 1 < length && text[at + 1] == '-';
+    double exponent = 0;
+    for (; at < length; at++) {
+        exponent = is_digit(text[at]) ? exponent * 10 + (text[at] - '0') : exponent;
+    }
+    return magnitude + (negative ? -exponent : exponent) < 0;
+}
+
+bool number_parse(const char *text, size_t length, double *value) {
+    const bool negative = length > 0 && text[0] == '-';
+    if (negative || (length > 0 && text[0] == '+')) {
+        text++;
+        length--;
+    }
+    if (length == 0 || !(is_digit(text[0]) || text[0] == '.')) {
+        return false;
+    }
+    double magnitude = 0;
+    if (decimal_read(text, length, &magnitude) != length) {
+        return false;
+    }
+    if (isnan(magnitude)) {
+        if (!underflows(text, length)) {
+            return false;
+        }
+        magnitude = 0;
+    }
+    *value = negative ? -magnitude : magnitude;
+    return true;
+}
+
+static NumberText written(double value, Notation notation, int precision) {
+    NumberText number;
+    const size_t length =
+        decimal_write(value + 0.0, notation, precision, number.text, sizeof number.text - 1);
+    number.text[length] = '\0';
+    return number;
+}
+
+NumberText number_exact(double value) {
+    /* The shortest form of 100000 is 1e+05, which as a label or a count would surprise. */
+    if (fabs(value) < 1e15 && value == trunc(value)) {
+        return written(value, NOTATION_FIXED, 0);
+    }
+    return written(value, NOTATION_SHORTEST, 0);
+}
+
+NumberText number_fixed(double value, int decimals) {
+    enum { MOST_DECIMALS = 20, LARGE_DIGITS = 6 };
+    if (!(fabs(value) < 1e15)) {
+        return number_rounded(value, LARGE_DIGITS);
+    }
+    decimals = decimals < 0 ? 0 : decimals > MOST_DECIMALS ? MOST_DECIMALS : decimals;
+    const NumberText number = written(value, NOTATION_FIXED, decimals);
+    const bool shows_zero = number.text[strspn(number.text, "-0.")] == '\0';
+    return shows_zero ? written(0, NOTATION_FIXED, decimals) : number;
+}
+
+NumberText number_rounded(double value, int digits) {
+    enum { MOST_DIGITS = 17 };
+    return written(value, NOTATION_GENERAL, digits > MOST_DIGITS ? MOST_DIGITS : digits);
+}
+
+NumberText number_count(size_t count) {
+    char digits[NUMBER_TEXT_SIZE];
+    const int length = snprintf(digits, sizeof digits, "%zu", count);
+    NumberText number = {{0}};
+    for (int i = 0, at = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0) {
+            number.text[at++] = ',';
+        }
+        number.text[at++] = digits[i];
+    }
+    return number;
+}

@@ -1,0 +1,188 @@
+/* Parallel loops on POSIX threads. The calling thread works too, and keeps the progress going. */
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+enum { WAIT_NANOSECONDS = 20000000, NANOSECONDS = 1000000000, STACK_BYTES = 8 * 1024 * 1024 };
+
+typedef struct Loop {
+    const Context *parent;
+    Task task;
+    void *shared;
+    size_t count;
+    size_t threads_per_task;
+    atomic_size_t next;
+    atomic_bool failed;
+    pthread_mutex_t lock;
+    pthread_cond_t finished;
+    size_t finished_count;
+} Loop;
+
+typedef struct Worker {
+    Loop *loop;
+    size_t index;
+    pthread_t thread;
+    Journal journal;
+    size_t remarks_merged;
+    Status status;
+    size_t failed_task;
+    Error error;
+} Worker;
+
+size_t parallel_workers(const Context *context, size_t count) {
+    const size_t workers = count < context->threads ? count : context->threads;
+    return workers == 0 ? 1 : workers;
+}
+
+static void work(Worker *worker) {
+    Loop *loop = worker->loop;
+    Arena arena = {0};
+    Context base = *loop->parent;
+    base.arena = &arena;
+    base.error = &worker->error;
+    base.journal = &worker->journal;
+    base.threads = loop->threads_per_task;
+    base.worker = worker->index;
+    base.on_calling_thread &= worker->index == 0;
+    base.in_task = true;
+    while (!atomic_load(&loop->failed)) {
+        Context context = base;
+        context.task = atomic_fetch_add(&loop->next, 1);
+        if (context.task >= loop->count) {
+            break;
+        }
+        worker->status = progress_poll(&context);
+        if (worker->status == ASSAY_OK) {
+            worker->status = loop->task(&context, loop->shared, context.task);
+        }
+        if (worker->status != ASSAY_OK) {
+            worker->failed_task = context.task;
+            atomic_store(&loop->failed, true);
+        }
+        arena_rewind(&arena, (ArenaMark){0});
+    }
+    arena_free(&arena);
+}
+
+static void *work_on_thread(void *argument) {
+    Worker *worker = argument;
+    work(worker);
+    pthread_mutex_lock(&worker->loop->lock);
+    worker->loop->finished_count++;
+    pthread_cond_signal(&worker->loop->finished);
+    pthread_mutex_unlock(&worker->loop->lock);
+    return NULL;
+}
+
+/* A thread that cannot be started leaves more work to the others. Returns how many were. */
+static size_t start_threads(Worker *workers, size_t count) {
+    pthread_attr_t attributes;
+    if (count == 0 || pthread_attr_init(&attributes) != 0) {
+        return 0;
+    }
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    size_t started = 0;
+    while (started < count && pthread_create(&workers[started].thread, &attributes, work_on_thread,
+                                             &workers[started]) == 0) {
+        started++;
+    }
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+/* Polls while it waits, since only this thread can learn that the others should stop. */
+static Status wait_for_threads(Context *context, Loop *loop, Worker *workers, size_t count) {
+    Status status = ASSAY_OK;
+    pthread_mutex_lock(&loop->lock);
+    while (loop->finished_count < count) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_nsec += WAIT_NANOSECONDS;
+        until.tv_sec += until.tv_nsec / NANOSECONDS;
+        until.tv_nsec %= NANOSECONDS;
+        pthread_cond_timedwait(&loop->finished, &loop->lock, &until);
+        pthread_mutex_unlock(&loop->lock);
+        status = progress_poll(context);
+        pthread_mutex_lock(&loop->lock);
+    }
+    pthread_mutex_unlock(&loop->lock);
+    for (size_t i = 0; i < count; i++) {
+        pthread_join(workers[i].thread, NULL);
+    }
+    return status;
+}
+
+static const Remark *next_remark(const Worker *worker) {
+    return worker->remarks_merged < worker->journal.count
+               ? &worker->journal.remarks[worker->remarks_merged]
+               : NULL;
+}
+
+/* Each worker's remarks are already in the order of their tasks. */
+static void merge_remarks(Context *context, Worker *workers, size_t count) {
+    for (;;) {
+        Worker *earliest = NULL;
+        Remark remark = {0};
+        for (size_t i = 0; i < count; i++) {
+            const Remark *next = next_remark(&workers[i]);
+            if (next != NULL && (earliest == NULL || next->task < remark.task)) {
+                earliest = &workers[i];
+                remark = *next;
+            }
+        }
+        if (earliest == NULL) {
+            break;
+        }
+        earliest->remarks_merged++;
+        remark.task = context->task;
+        journal_add(context->journal, remark);
+    }
+    for (size_t i = 0; i < count; i++) {
+        context->journal->out_of_memory |= workers[i].journal.out_of_memory;
+        arena_free(&workers[i].journal.arena);
+    }
+}
+
+static Status first_failure(Context *context, const Worker *workers, size_t count) {
+    const Worker *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (workers[i].status != ASSAY_OK &&
+            (first == NULL || workers[i].failed_task < first->failed_task)) {
+            first = &workers[i];
+        }
+    }
+    if (first == NULL) {
+        return ASSAY_OK;
+    }
+    *context->error = first->error;
+    return first->status;
+}
+
+Status parallel_for(Context *context, size_t count, Task task, void *shared) {
+    const size_t worker_count = parallel_workers(context, count);
+    Loop loop = {.parent = context,
+                 .task = task,
+                 .shared = shared,
+                 .count = count,
+                 .threads_per_task = context->threads / worker_count,
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .finished = PTHREAD_COND_INITIALIZER};
+    Arena scratch = {0};
+    Worker *workers = NULL;
+    NEW(&scratch, workers, worker_count);
+    for (size_t i = 0; i < worker_count; i++) {
+        workers[i].loop = &loop;
+        workers[i].index = i;
+    }
+    const size_t started = start_threads(workers + 1, worker_count - 1);
+    work(&workers[0]);
+    const Status waited = wait_for_threads(context, &loop, workers + 1, started);
+    merge_remarks(context, workers, worker_count);
+    const Status failure = first_failure(context, workers, worker_count);
+    pthread_cond_destroy(&loop.finished);
+    pthread_mutex_destroy(&loop.lock);
+    arena_free(&scratch);
+    return failure != ASSAY_OK ? failure : waited;
+}

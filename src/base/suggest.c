@@ -1,0 +1,69 @@
+/* Suggestions for a misspelt name. */
+#include <string.h>
+
+#include "base/text.h"
+
+enum { LONGEST_COMPARED = 64, MOST_LISTED = 12 };
+
+static size_t least_of(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, substitutions and swaps of neighbours, whatever the case. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            const bool differ = ascii_lower(a[i - 1]) != ascii_lower(b[j - 1]);
+            row[j] = least_of(above[j - 1] + differ, least_of(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && ascii_lower(a[i - 1]) == ascii_lower(b[j - 2]) &&
+                ascii_lower(a[i - 2]) == ascii_lower(b[j - 1])) {
+                row[j] = least_of(row[j], rows[(i + 1) % 3][j - 2] + 1);
+            }
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+/* A name is close if a third of it or less is wrong or, failing that, if one starts the other. */
+static const char *closest_name(const char *unknown, const char *const *names, size_t count) {
+    enum { SHORTEST_PREFIX = 3 };
+    const size_t length = strnlen(unknown, LONGEST_COMPARED);
+    size_t best_distance = (length + 1) / 3 + 1;
+    const char *best = NULL;
+    const char *by_prefix = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const size_t name_length = strnlen(names[i], LONGEST_COMPARED);
+        const size_t distance = edit_distance(unknown, length, names[i], name_length);
+        if (distance < best_distance) {
+            best_distance = distance;
+            best = names[i];
+        }
+        if (by_prefix == NULL && least_of(length, name_length) >= SHORTEST_PREFIX &&
+            (text_starts_folded(names[i], unknown) || text_starts_folded(unknown, names[i]))) {
+            by_prefix = names[i];
+        }
+    }
+    return best != NULL ? best : by_prefix;
+}
+
+const char *suggest_name(Arena *arena, const char *unknown, const char *const *names,
+                         size_t count) {
+    Buffer words = {.arena = arena};
+    const char *closest = closest_name(unknown, names, count);
+    if (closest != NULL) {
+        buffer_format(&words, "did you mean '%s'?", closest);
+    } else if (count == 0) {
+        buffer_add(&words, "there are none");
+    } else {
+        buffer_add(&words, count == 1 ? "the only one is " : "choose from ");
+        buffer_add_names(&words, names, count, MOST_LISTED);
+    }
+    return buffer_text(&words);
+}

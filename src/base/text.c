@@ -1,0 +1,180 @@
+/* Buffers, lists and comparisons of text. */
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/number.h"
+
+/* Room for `length` more bytes and a NUL; NULL if memory has run out. */
+static char *buffer_extend(Buffer *buffer, size_t length) {
+    enum { FIRST_CAPACITY = 128 };
+    if (buffer->out_of_memory) {
+        return NULL;
+    }
+    const size_t needed = buffer->length + length + 1;
+    if (needed > buffer->capacity) {
+        char *grown = arena_grow(buffer->arena, buffer->bytes, &buffer->capacity,
+                                 needed < FIRST_CAPACITY ? FIRST_CAPACITY : needed, 1);
+        if (grown == NULL) {
+            buffer->out_of_memory = true;
+            return NULL;
+        }
+        buffer->bytes = grown;
+    }
+    char *room = buffer->bytes + buffer->length;
+    buffer->length += length;
+    room[length] = '\0';
+    return room;
+}
+
+void buffer_add_bytes(Buffer *buffer, const char *bytes, size_t length) {
+    char *room = buffer_extend(buffer, length);
+    if (room != NULL && length > 0) {
+        memcpy(room, bytes, length);
+    }
+}
+
+void buffer_add(Buffer *buffer, const char *text) {
+    buffer_add_bytes(buffer, text, strlen(text));
+}
+
+void buffer_add_repeated(Buffer *buffer, char character, size_t count) {
+    char *room = buffer_extend(buffer, count);
+    if (room != NULL) {
+        memset(room, character, count);
+    }
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    buffer->out_of_memory |= length < 0;
+    char *room = buffer_extend(buffer, (size_t)length);
+    if (room != NULL) {
+        va_start(arguments, format);
+        vsnprintf(room, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void buffer_add_number(Buffer *buffer, double value) {
+    buffer_add(buffer, number_exact(value).text);
+}
+
+void buffer_add_names(Buffer *buffer, const char *const *names, size_t count, size_t most) {
+    const size_t shown = count < most ? count : most;
+    for (size_t i = 0; i < shown; i++) {
+        if (i > 0) {
+            buffer_add(buffer, i + 1 == count ? " and " : ", ");
+        }
+        buffer_add(buffer, names[i]);
+    }
+    if (shown < count) {
+        buffer_format(buffer, " and %s more", number_count(count - shown).text);
+    }
+}
+
+/* A spreadsheet runs a cell that starts with one of these, unless it is a number such as -1. Text
+ * that already looks guarded is guarded again, so that a reader can take off exactly one. */
+static bool needs_formula_guard(const char *text) {
+    const char *first = text + strspn(text, "'");
+    double number = 0;
+    return *first != '\0' && strchr("=+-@\t\r", *first) != NULL &&
+           !number_parse(text, strlen(text), &number);
+}
+
+void buffer_add_csv_field(Buffer *buffer, const char *text) {
+    const size_t length = strlen(text);
+    const bool is_padded = length > 0 && (text[0] == ' ' || text[length - 1] == ' ');
+    const bool is_quoted = is_padded || strpbrk(text, ",;|\t\"\r\n") != NULL;
+    buffer_add_repeated(buffer, '"', is_quoted);
+    buffer_add_repeated(buffer, '\'', needs_formula_guard(text));
+    for (const char *quote = strchr(text, '"'); quote != NULL; quote = strchr(text, '"')) {
+        buffer_add_bytes(buffer, text, (size_t)(quote - text));
+        buffer_add(buffer, "\"\"");
+        text = quote + 1;
+    }
+    buffer_add(buffer, text);
+    buffer_add_repeated(buffer, '"', is_quoted);
+}
+
+const char *buffer_text(const Buffer *buffer) {
+    return buffer->out_of_memory || buffer->length == 0 ? "" : buffer->bytes;
+}
+
+Status buffer_finish(const Buffer *buffer, const char **text) {
+    *text = buffer_text(buffer);
+    return buffer->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+}
+
+Status text_list_add(Arena *arena, TextList *list, const char *text) {
+    TRY(allocated(text));
+    RESERVE(arena, list->items, list->capacity, list->count + 1);
+    list->items[list->count++] = text;
+    return ASSAY_OK;
+}
+
+bool text_equal(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+bool text_starts_folded(const char *text, const char *prefix) {
+    for (; *prefix != '\0'; text++, prefix++) {
+        if (ascii_lower(*text) != ascii_lower(*prefix)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool text_equal_folded(const char *a, const char *b) {
+    return text_starts_folded(a, b) && a[strlen(b)] == '\0';
+}
+
+bool text_equal_loosely(const char *a, const char *b) {
+    for (; *a != '\0' && *b != '\0'; a++, b++) {
+        const bool both_join = (*a == '-' || *a == '_') && (*b == '-' || *b == '_');
+        if (!both_join && ascii_lower(*a) != ascii_lower(*b)) {
+            return false;
+        }
+    }
+    return *a == *b;
+}
+
+size_t utf8_decode(const char *text, size_t available, uint32_t *character) {
+    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (available == 0) {
+        return 0;
+    }
+    if (bytes[0] < 0x80) {
+        *character = bytes[0];
+        return 1;
+    }
+    const size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > available) {
+        return 0;
+    }
+    uint32_t value = bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0U) != 0x80) {
+            return 0;
+        }
+        value = (value << 6U) | (bytes[i] & 0x3FU);
+    }
+    const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
+    if (value < least_of_length[length] || value > 0x10FFFF || is_surrogate) {
+        return 0;
+    }
+    *character = value;
+    return length;
+}
+
+bool is_control_character(uint32_t character) {
+    return character < 0x20 || (character >= 0x7F && character <= 0x9F) ||
+           (character >= 0x2028 && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
