@@ -14,7 +14,7 @@ static double unit_scale(double magnitude) {
 static Moments count_and_range(const double *values, size_t count) {
     Moments moments = {.mean = NAN, .deviation = NAN, .least = INFINITY, .greatest = -INFINITY};
     for (size_t i = 0; i < count; i++) {
-        moments.count += !isnan(values[i]);
+        moments.count += isnan(values[i]) ? 0U : 1U;
         moments.least = values[i] < moments.least ? values[i] : moments.least;
         moments.greatest = values[i] > moments.greatest ? values[i] : moments.greatest;
     }
