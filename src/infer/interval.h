@@ -13,6 +13,9 @@ typedef struct IntervalOptions {
 extern const OptionGroup interval_options;
 extern const Catalog interval_catalog;
 
+/* An estimate's method, for a sentence: "Wilson's score interval". */
+const char *interval_title(const char *method);
+
 /* Wilson's interval. The counts need not be whole. */
 Estimate wilson_interval(double successes, double trials, double level);
 
@@ -20,7 +23,7 @@ Estimate wilson_interval(double successes, double trials, double level);
 MUST_USE Status proportion_interval(Context *context, double successes, double trials,
                                     const char *method, Estimate *estimate);
 
-/* Each metric on one test set. */
+/* Each metric on one test set. Only the ratios of the weights matter. */
 MUST_USE Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
                                  const IntervalOptions *options, Estimate *estimates);
 

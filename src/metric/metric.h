@@ -31,6 +31,12 @@ typedef struct Metric {
     bool is_fraction; /* text shows it as a percentage */
     double minimum;   /* may be infinite */
     double maximum;
+
+    /* The metric is the weighted mean of these values, or else their root mean square. */
+    void (*row_values)(const Outcomes *outcomes, double *values);
+    bool is_root_mean_square;
+
+    Status (*no_information)(Context *context, const Outcomes *outcomes, double *value);
 } Metric;
 
 extern const Catalog metric_catalog;
@@ -54,6 +60,19 @@ MUST_USE Status metrics_measure(Context *context, const Outcomes *outcomes, Metr
  * context's arena. Otherwise sets it to NULL. */
 MUST_USE Status metric_row_values(Context *context, const Outcomes *outcomes, const Metric *metric,
                                   const double **values);
+
+/* A metric as a function of one weighted mean: the mean of `values` itself, or for a root mean
+ * square, `unit` times its root. The unit keeps squares from overflowing. */
+typedef struct MetricTerms {
+    const double *values;
+    double unit;
+} MetricTerms;
+
+MUST_USE Status metric_terms(Context *context, const Outcomes *outcomes, const Metric *metric,
+                             MetricTerms *terms);
+
+/* Turns an estimate of the terms' mean into one of the metric. */
+Estimate metric_from_mean(const Metric *metric, MetricTerms terms, Estimate mean);
 
 /* The value expected if predictions were paired with rows at random: Efron and Tibshirani's
  * no-information rate. */

@@ -1,0 +1,122 @@
+/* The public calls for a proportion and a metric on plain arrays. */
+#include "assay/arrays.h"
+#include "base/limits.h"
+#include "base/number.h"
+#include "infer/interval.h"
+
+#include <math.h>
+
+static Status begin(Context *context, Error *error, double level, Estimate *estimate) {
+    if (estimate != NULL) {
+        *estimate = estimate_undefined(NULL, "the call failed");
+    }
+    TRY(context_open(context, error));
+    if (estimate == NULL) {
+        return BAD_USAGE(context, "`estimate` is NULL");
+    }
+    if (!(level > 0 && level < 1)) {
+        return BAD_USAGE(context, "the level must be above 0 and below 1, such as 0.95");
+    }
+    context->level = level;
+    return ASSAY_OK;
+}
+
+assay_status assay_proportion(uint64_t successes, uint64_t trials, const char *method, double level,
+                              assay_estimate *estimate, assay_error *error) {
+    Context context;
+    Error failure = {0};
+    Status status = begin(&context, &failure, level, estimate);
+    if (status == ASSAY_OK) {
+        status = proportion_interval(&context, (double)successes, (double)trials, method, estimate);
+    }
+    context_close(&context);
+    return error_deliver(status, &failure, error);
+}
+
+static Status check_finite(Context *context, const char *name, const double *values, size_t count,
+                           double least) {
+    if (values == NULL) {
+        return BAD_USAGE(context, "`%s` is NULL", name);
+    }
+    for (size_t row = 0; row < count; row++) {
+        if (!isfinite(values[row]) || values[row] < least) {
+            return BAD_INPUT(context, "%s[%zu] is %s; correct that row or leave it out", name, row,
+                             isfinite(values[row]) ? "negative" : "missing or infinite");
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Raises `*class_count` to cover the classes seen. */
+static Status as_classes(Context *context, const char *name, const double *values, size_t count,
+                         const int32_t **classes, size_t *class_count) {
+    int32_t *codes = NULL;
+    NEW_UNSET(context->arena, codes, count);
+    for (size_t row = 0; row < count; row++) {
+        const double value = values[row];
+        if (value < 0 || value >= MOST_CLASSES || value != (int32_t)value) {
+            return BAD_INPUT(context, "%s[%zu] is %s, but a class is a whole number from 0 to %d",
+                             name, row, number_exact(value).text, MOST_CLASSES - 1);
+        }
+        codes[row] = (int32_t)value;
+        if ((size_t)codes[row] >= *class_count) {
+            *class_count = (size_t)codes[row] + 1;
+        }
+    }
+    *classes = codes;
+    return ASSAY_OK;
+}
+
+/* `outcomes` comes with its count and weights. */
+static Status fill_outcomes(Context *context, Problem problem, const double *actual,
+                            const double *predicted, Outcomes *outcomes) {
+    const size_t count = outcomes->count;
+    if (count == 0 || count > MOST_ROWS) {
+        return BAD_INPUT(context, "a metric needs from 1 to %s rows", number_count(MOST_ROWS).text);
+    }
+    TRY(check_finite(context, "actual", actual, count, -INFINITY));
+    TRY(check_finite(context, "predicted", predicted, count, -INFINITY));
+    if (outcomes->weights != NULL) {
+        TRY(check_finite(context, "weights", outcomes->weights, count, 0));
+    }
+    Target *target = &outcomes->actual;
+    *target = (Target){.problem = problem, .positive = MISSING_CODE};
+    if (problem == PROBLEM_REGRESSION) {
+        target->values = actual;
+        outcomes->model.values = predicted;
+        return ASSAY_OK;
+    }
+    target->class_count = 2;
+    TRY(as_classes(context, "actual", actual, count, &target->classes, &target->class_count));
+    TRY(as_classes(context, "predicted", predicted, count, &outcomes->model.classes,
+                   &target->class_count));
+    target->positive = target->class_count == 2 ? 1 : MISSING_CODE;
+    return ASSAY_OK;
+}
+
+static Status measure(Context *context, const char *name, const double *actual,
+                      const double *predicted, Outcomes *outcomes, Estimate *estimate) {
+    if (name == NULL) {
+        return BAD_USAGE(context, "`metric` is NULL");
+    }
+    const Entry *entry = NULL;
+    TRY(catalog_find(context, &metric_catalog, name, &entry));
+    const Metric *metric = (const Metric *)entry;
+    TRY(fill_outcomes(context, metric_problem(metric), actual, predicted, outcomes));
+    const IntervalOptions defaults = {.resamples = -1};
+    return estimate_on_rows(context, outcomes, (MetricList){&metric, 1}, &defaults, estimate);
+}
+
+assay_status assay_metric(const char *metric, const double *actual, const double *predicted,
+                          const double *weights, size_t count, double level,
+                          assay_estimate *estimate, assay_error *error) {
+    Context context;
+    Error failure = {0};
+    Outcomes outcomes = {.count = count, .weights = weights};
+    Status status = begin(&context, &failure, level, estimate);
+    if (status == ASSAY_OK) {
+        status = measure(&context, metric, actual, predicted, &outcomes, estimate);
+    }
+    context_close(&context);
+    return error_deliver(status, &failure, error);
+}

@@ -1,0 +1,85 @@
+/* Intervals for a proportion (Brown, Cai and DasGupta 2001). */
+#include "infer/proportion.h"
+
+#include "base/cxx.h"
+#include "infer/interval.h"
+
+#include <math.h>
+
+/* Each interval holds its share, and reaches 0 or 1 exactly when the share does. */
+static Estimate bounded(const IntervalMethod *method, double share, double low, double high) {
+    if (share > 0 && share < 1 && (isnan(low) || isnan(high))) {
+        return (Estimate){share, NAN, NAN, method->entry.name, "the counts are too large"};
+    }
+    return (Estimate){.value = share,
+                      .low = share == 0 ? 0 : fmin(fmax(low, 0), share),
+                      .high = share == 1 ? 1 : fmax(fmin(high, 1), share),
+                      .method = method->entry.name};
+}
+
+static double normal_critical(double level) {
+    return -normal_quantile((1 - level) / 2);
+}
+
+Estimate wilson_interval(double successes, double trials, double level) {
+    if (!(trials > 0)) {
+        return estimate_undefined(wilson_method.entry.name, "there are no trials");
+    }
+    const double share = successes / trials;
+    const double z = normal_critical(level);
+    const double centre = successes + z * z / 2;
+    const double reach = z * sqrt(successes * (1 - share) + z * z / 4);
+    return bounded(&wilson_method, share, (centre - reach) / (trials + z * z),
+                   (centre + reach) / (trials + z * z));
+}
+
+static Estimate wald_interval(double successes, double trials, double level) {
+    const double share = successes / trials;
+    if (share == 0 || share == 1) {
+        return wilson_interval(successes, trials, level); /* Wald's would have no width */
+    }
+    const double reach = normal_critical(level) * sqrt(share * (1 - share) / trials);
+    return bounded(&wald_method, share, share - reach, share + reach);
+}
+
+/* Quantiles of beta distributions, with `prior` added to the count on the far side of each end. */
+static Estimate beta_interval(const IntervalMethod *method, double prior, double successes,
+                              double trials, double level) {
+    const double tail = (1 - level) / 2;
+    const double failures = trials - successes;
+    return bounded(method, successes / trials,
+                   beta_quantile(tail, successes + (1 - prior), failures + prior),
+                   beta_quantile(1 - tail, successes + prior, failures + (1 - prior)));
+}
+
+static Estimate exact_interval(double successes, double trials, double level) {
+    return beta_interval(&exact_method, 1, successes, trials, level);
+}
+
+static Estimate jeffreys_interval(double successes, double trials, double level) {
+    return beta_interval(&jeffreys_method, 0.5, successes, trials, level);
+}
+
+const IntervalMethod wilson_method = {
+    {.name = "wilson", .summary = "Wilson's score interval; the default for a proportion"},
+    "Wilson's score interval",
+    wilson_interval,
+};
+
+const IntervalMethod wald_method = {
+    {.name = "wald", .summary = "the normal approximation for a proportion; often too narrow"},
+    "Wald's normal approximation",
+    wald_interval,
+};
+
+const IntervalMethod exact_method = {
+    {.name = "exact", .summary = "Clopper and Pearson's, for a proportion; never too narrow"},
+    "Clopper and Pearson's exact interval",
+    exact_interval,
+};
+
+const IntervalMethod jeffreys_method = {
+    {.name = "jeffreys", .summary = "the Bayesian interval for a proportion, with Jeffreys' prior"},
+    "the equal-tailed interval under Jeffreys' prior",
+    jeffreys_interval,
+};
