@@ -59,6 +59,7 @@ struct Plan {
     Status (*make)(Context *context, const Population *population, const void *settings,
                    Splits *splits);
     Status (*get)(Arena *arena, const Splits *splits, size_t index, Split *split);
+    bool ignores_time; /* its splits train on rows later than those that they test */
 };
 
 extern const Catalog plan_catalog;
@@ -70,7 +71,7 @@ MUST_USE Status plan_parse(Context *context, const char *text, bool has_test_fil
 const char *plan_fold_column(const Spec *plan);
 
 /* The splits depend on the population and context->seed alone, and borrow the population's arrays.
- */
+ * Notes on the plan (rare classes, leaks, optimism) are added here. */
 MUST_USE Status splits_make(Context *context, const Spec *plan, const Population *population,
                             Splits *splits);
 

@@ -1,0 +1,34 @@
+/* The plan cv: k-fold cross-validation, perhaps repeated. */
+#include "base/limits.h"
+#include "plan/folds.h"
+#include "plan/plans.h"
+#include "plan/strata.h"
+
+static const Parameter parameters[] = {
+    {.name = "folds",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(FoldSettings, folds),
+     .fallback = "10",
+     .minimum = 2,
+     .maximum = MOST_SPLITS,
+     .help = "how many parts the rows are cut into; each is tested in turn"},
+    {.name = "repeats",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(FoldSettings, repeats),
+     .fallback = "1",
+     .minimum = 1,
+     .maximum = MOST_SPLITS,
+     .help = "how many times, each with a new shuffle"},
+    STRATIFY_PARAMETER(FoldSettings, "yes"),
+    {0},
+};
+
+const Plan cv_plan = {
+    .entry = {.name = "cv",
+              .summary = "k-fold cross-validation",
+              .parameters = parameters,
+              .settings_size = sizeof(FoldSettings)},
+    .make = folds_make,
+    .get = folds_get,
+    .ignores_time = true,
+};

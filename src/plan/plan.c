@@ -1,0 +1,80 @@
+/* The catalog of plans, and what is done for all of them. */
+#include "plan/plans.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "plan/cautions.h"
+
+static const Entry *const entries[] = {
+    &cv_plan.entry,        &holdout_plan.entry,   &loo_plan.entry,
+    &bootstrap_plan.entry, &time_plan.entry,      &five_by_two_plan.entry,
+    &column_plan.entry,    &test_file_plan.entry, &training_plan.entry,
+};
+
+const Catalog plan_catalog = {.noun = "plan", .entries = entries, .count = COUNT_OF(entries)};
+
+Population population_of(const Dataset *dataset) {
+    const Column *groups = dataset->groups;
+    return (Population){.source = dataset->source,
+                        .row_count = dataset->row_count,
+                        .held_out_count = dataset->held_out_count,
+                        .target = dataset->target,
+                        .groups = groups == NULL ? NULL : groups->codes,
+                        .group_count = groups == NULL ? 0 : groups->level_count,
+                        .times = dataset->times,
+                        .folds = dataset->folds};
+}
+
+static Status check_test_file(Context *context, const Spec *plan, bool has_test_file) {
+    const bool uses_test_file = plan->entry == &test_file_plan.entry;
+    if (has_test_file && !uses_test_file) {
+        return BAD_USAGE(context,
+                         "--test-data and --plan %s both say which rows to test; give only one",
+                         plan->text);
+    }
+    if (uses_test_file && !has_test_file) {
+        return BAD_USAGE(context, "the plan test-file needs a test file; give --test-data FILE");
+    }
+    return ASSAY_OK;
+}
+
+Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *plan) {
+    const Plan *usual = has_test_file ? &test_file_plan : &cv_plan;
+    TRY(spec_parse(context, &plan_catalog, text == NULL ? usual->entry.name : text, plan));
+    if (plan->entry == &column_plan.entry && plan_fold_column(plan) == NULL) {
+        return BAD_USAGE(context, "the plan column needs the name of the column that holds the "
+                                  "folds, as in --plan column:name=fold");
+    }
+    return check_test_file(context, plan, has_test_file);
+}
+
+Status splits_make(Context *context, const Spec *plan, const Population *population,
+                   Splits *splits) {
+    Population named = *population;
+    named.source = named.source == NULL ? "the data" : named.source;
+    TRY(check_test_file(context, plan, named.held_out_count > 0));
+    if (named.row_count == named.held_out_count) {
+        return BAD_INPUT(context, "%s has no rows to train on", named.source);
+    }
+
+    *splits = (Splits){.plan = (const Plan *)plan->entry, .combination = COMBINE_MEAN};
+    TRY(splits->plan->make(context, &named, plan->settings, splits));
+    if (splits->resampling.split_count > MOST_SPLITS) {
+        return BAD_USAGE(context, "the plan %s makes %s splits, and the limit is %s; ask for fewer",
+                         plan->text, number_count(splits->resampling.split_count).text,
+                         number_count(MOST_SPLITS).text);
+    }
+    if (splits->resampling.split_count == 1) {
+        splits->combination = COMBINE_POOLED;
+    }
+    if (splits->plan->ignores_time) {
+        note_ignored_times(context, &named, splits->plan);
+    }
+    return ASSAY_OK;
+}
+
+Status splits_get(Arena *arena, const Splits *splits, size_t index, Split *split) {
+    const size_t folds = splits->resampling.folds;
+    *split = (Split){.repeat = index / folds, .fold = index % folds};
+    return splits->plan->get(arena, splits, index, split);
+}

@@ -1,0 +1,25 @@
+/* The plan test-file: train on the data file, and test on the file given by --test-data. */
+#include "plan/cautions.h"
+#include "plan/parts.h"
+#include "plan/plans.h"
+
+static Status make(Context *context, const Population *population, const void *settings,
+                   Splits *splits) {
+    (void)settings;
+    const size_t training_count = population->row_count - population->held_out_count;
+    Split *split;
+    NEW(context->arena, split, 1);
+    TRY(rows_in_range(context->arena, 0, training_count, &split->training));
+    TRY(rows_in_range(context->arena, training_count, population->held_out_count, &split->test));
+    splits->state = split;
+    splits->description = "a separate test file";
+    TRY(measure_repeats(context, population->row_count, 1, splits));
+    return note_given_split(context, population, split);
+}
+
+const Plan test_file_plan = {
+    .entry = {.name = "test-file",
+              .summary = "test on the file given by --test-data, which implies this plan"},
+    .make = make,
+    .get = stored_split_get,
+};

@@ -1,0 +1,52 @@
+/* Units are what a plan moves as a whole: groups where there are any, else single rows. */
+#ifndef ASSAY_PLAN_UNITS_H
+#define ASSAY_PLAN_UNITS_H
+
+#include "plan/plan.h"
+
+typedef struct Units {
+    size_t count;
+    size_t row_count;
+    const int32_t *of_row; /* NULL where each row is its own unit; otherwise no unit is empty */
+} Units;
+
+/* Refuses a population with fewer than `fewest` units, which `purpose` ("10 folds") needs. */
+MUST_USE Status units_make(Context *context, const Population *population, size_t fewest,
+                           const char *purpose, Units *units);
+
+static inline size_t unit_of(const Units *units, size_t row) {
+    return units->of_row == NULL ? row : (size_t)units->of_row[row];
+}
+
+static inline const char *unit_noun(const Units *units) {
+    return units->of_row == NULL ? "row" : "group";
+}
+
+/* Items gathered by code: those of code c are items[starts[c]] up to items[starts[c + 1]]. */
+typedef struct Buckets {
+    size_t count;
+    size_t *starts;
+    int32_t *items;
+} Buckets;
+
+/* Items keep the order that they have in `order`, or if that is NULL ascend. */
+MUST_USE Status buckets_make(Arena *arena, const int32_t *codes, size_t code_count,
+                             const int32_t *order, size_t item_count, Buckets *buckets);
+
+typedef struct Tally {
+    int32_t code;
+    int32_t rows;
+} Tally;
+
+/* How many rows of each code each group holds: tallies[starts[g]] up to tallies[starts[g + 1]]. */
+typedef struct Makeup {
+    size_t *starts;
+    Tally *tallies;
+    size_t *totals; /* rows by code */
+} Makeup;
+
+/* `units` must be groups. `codes` is by row. */
+MUST_USE Status makeup_make(Arena *arena, const Units *units, const int32_t *codes,
+                            size_t code_count, Makeup *makeup);
+
+#endif
