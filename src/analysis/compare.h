@@ -3,10 +3,9 @@
 #define ASSAY_ANALYSIS_COMPARE_H
 
 #include "data/scores.h"
+#include "infer/adjust.h"
 #include "metric/metric.h"
 #include "report/report.h"
-
-typedef enum Adjustment { ADJUST_HOLM, ADJUST_BENJAMINI_HOCHBERG, ADJUST_NONE } Adjustment;
 
 typedef struct CompareOptions {
     const char *test; /* NULL for the design's default */
@@ -19,7 +18,8 @@ extern const OptionGroup compare_options;
 MUST_USE Status compare_check_options(Context *context, const CompareOptions *options);
 
 /* These add their keys to `into`, and their answer and evidence to the report. They need two
- * models or more. */
+ * models or more. Unless `into` is the report's root, they take it that the models' own scores are
+ * shown elsewhere, and keep the evidence short. */
 MUST_USE Status compare_scores(Context *context, const Scores *scores,
                                const CompareOptions *options, Report *report, Value *into);
 MUST_USE Status compare_predictions(Context *context, const Predictions *predictions,

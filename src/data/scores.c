@@ -117,8 +117,14 @@ static Status match_tasks(Arena *arena, const Scores *scores, Scores *shared,
     return incomplete->count == 0 ? ASSAY_OK : select_tasks(arena, scores, lacking, shared);
 }
 
+Status scores_match_tasks(Context *context, const Scores *scores, Scores *shared) {
+    const Scores all = *scores;
+    TextList incomplete = {0};
+    return match_tasks(context->arena, &all, shared, &incomplete);
+}
+
 Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared) {
-    const Scores all = *scores; /* `shared` may be `scores` */
+    const Scores all = *scores;
     TextList incomplete = {0};
     TRY(match_tasks(context->arena, &all, shared, &incomplete));
     if (incomplete.count == 0) {
@@ -180,6 +186,5 @@ Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b
     both.models = models;
     both.optimistic = optimistic;
     both.values = values;
-    TextList incomplete = {0};
-    return match_tasks(context->arena, &both, pair, &incomplete);
+    return scores_match_tasks(context, &both, pair);
 }

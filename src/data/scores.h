@@ -51,9 +51,14 @@ static inline const double *scores_at(const Scores *scores, size_t model, size_t
     return scores->values + (model * scores->task_count + task) * scores->repeat_count;
 }
 
+/* In these calls the result may overwrite the argument. */
+
 /* The scores on the tasks that every model has, repeats kept. Other tasks are counted in an
  * `unmatched` note, and it is an error if none is left. Cluster codes stay dense. */
 MUST_USE Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared);
+
+/* The same without a note, and there may be no task left. */
+MUST_USE Status scores_match_tasks(Context *context, const Scores *scores, Scores *shared);
 
 /* The scores with one repeat: each model's mean on each task, or NaN where it has no score. */
 MUST_USE Status scores_task_means(Context *context, const Scores *scores, Scores *means);

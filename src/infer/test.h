@@ -31,9 +31,13 @@ typedef struct TestResult {
     double p;
     const char *reason;    /* why `p` is NaN, else NULL; static */
     bool zero_variance;    /* the difference is constant and not 0, which leaves no t statistic */
+    double lean;           /* above 0 if the test's evidence is that a is greater, below 0 if b */
+
+    /* These say what the test could have seen. */
     double standard_error; /* of the difference; NaN if there is none */
     double freedom;        /* the standard error's degrees of freedom */
     double least_p;        /* the least p-value that so many tasks allow */
+    double step;           /* for passes and failures, the difference that one task makes; else 0 */
 } TestResult;
 
 /* What a test can take into account. */
@@ -43,7 +47,8 @@ typedef enum TestAbility {
     FOR_DATASETS = 1U << DESIGN_DATASETS,
     FOR_WEIGHTS = 1U << 8U,
     FOR_CLUSTERS = 1U << 9U,
-    FOR_OVERLAP = 1U << 10U /* of the training sets of folds */
+    FOR_OVERLAP = 1U << 10U,   /* of the training sets of folds */
+    ONLY_PASS_FAIL = 1U << 11U /* every score must be 0 or 1 */
 } TestAbility;
 
 struct Test {
@@ -64,9 +69,12 @@ Design design_of(TaskKind kind);
 /* Two models of scores that have one repeat and no gaps. */
 Samples samples_of(const Scores *scores, size_t a, size_t b);
 
-/* The named test, which is refused if it does not suit the samples, or for NULL their default. */
-MUST_USE Status test_choose(Context *context, const char *name, const Samples *samples,
-                            const Test **test);
+/* The named test, which is refused if it does not suit the scores, or for NULL their default. The
+ * scores have one repeat and no gaps. */
+MUST_USE Status test_choose(Context *context, const char *name, const Scores *scores,
+                            bool weighted, const Test **test);
+
+TestResult test_undefined(const Test *test, const char *reason);
 
 /* Adds no note, and gives its scratch back. With one task the p-value is NaN. */
 MUST_USE Status test_run(Context *context, const Test *test, const Samples *samples,

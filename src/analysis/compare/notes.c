@@ -1,0 +1,63 @@
+/* Warnings that a comparison's evidence is weaker than it looks. */
+#include "analysis/compare/comparison.h"
+
+enum { MOST_PAIRS_NAMED = 2 };
+
+/* "a against b, a against c and 7 more pairs", or NULL if it holds of none. */
+static const char *name_pairs(Arena *arena, const Comparison *comparison,
+                              bool (*holds)(const Pair *pair)) {
+    const char *const *models = comparison->scores.models;
+    Buffer names = {.arena = arena};
+    size_t count = 0;
+    for (size_t index = 0; index < comparison->pair_count; index++) {
+        const Pair *pair = &comparison->pairs[index];
+        if (holds(pair) && ++count <= MOST_PAIRS_NAMED) {
+            buffer_format(&names, "%s%s against %s", count > 1 ? ", " : "", models[pair->a],
+                          models[pair->b]);
+        }
+    }
+    if (count > MOST_PAIRS_NAMED) {
+        const size_t more = count - MOST_PAIRS_NAMED;
+        buffer_format(&names, " and %s more pair%s", number_count(more).text, plural(more));
+    }
+    return count > 0 ? buffer_text(&names) : NULL;
+}
+
+static bool has_zero_variance(const Pair *pair) {
+    return pair->result.zero_variance;
+}
+
+static bool is_fragile(const Pair *pair) {
+    return pair->fragile;
+}
+
+void comparison_add_notes(Context *context, const Comparison *comparison) {
+    const Test *test = comparison->test;
+    if (comparison->scores.task_kind == TASK_FOLD && !(test->abilities & FOR_OVERLAP)) {
+        add_note(context, "overlapping-training-sets",
+                 "The %s takes folds to be independent, but they share training rows, so it finds "
+                 "differences that are not there, above all with repeats. Prefer --test "
+                 "corrected-t.",
+                 test->title);
+    }
+    const char *constant = name_pairs(context->arena, comparison, has_zero_variance);
+    if (constant != NULL) {
+        add_note(context, "zero-variance",
+                 "The difference never varies (%s), so a t test has no noise to weigh it against "
+                 "and gives no p-value. Check that the scores are not copied or coarsely rounded.",
+                 constant);
+    }
+    const char *fragile = name_pairs(context->arena, comparison, is_fragile);
+    if (fragile != NULL) {
+        add_note(context, "fragile",
+                 "The %s finds a difference (%s) that the stricter %s does not. Repeats reuse the "
+                 "same rows, so it may be a quirk of this sample: confirm it on new data.",
+                 test->title, fragile, test->stricter->title);
+    }
+    if (comparison->has_omnibus && comparison->significant_count > 0 &&
+        !is_significant(comparison->omnibus.p, comparison->level)) {
+        add_note(context, "fragile",
+                 "Some pairs differ, yet Friedman's test finds no difference among the models as a "
+                 "whole. The evidence is mixed: confirm it on more data sets.");
+    }
+}

@@ -1,0 +1,117 @@
+/* Ranking values and models, Friedman's test, and Nemenyi's critical difference. */
+#include "infer/ranks.h"
+
+#include "base/cxx.h"
+#include "base/sort.h"
+#include <math.h>
+
+enum { TASKS_BETWEEN_POLLS = 1024, BISECTIONS = 50, STEPS_PER_UNIT = 16, NORMAL_REACH = 9 };
+
+Status ranking_new(Arena *arena, size_t count, Ranking *ranking) {
+    *ranking = (Ranking){.count = count};
+    NEW(arena, ranking->ranks, count);
+    NEW(arena, ranking->order, count);
+    return ASSAY_OK;
+}
+
+Status rank_values(Arena *arena, const double *values, const double *slacks, Ranking *ranking) {
+    const int32_t *order = ranking->order;
+    TRY(sort_order(arena, values, ranking->count, ranking->order));
+    ranking->tie_term = 0;
+    for (size_t start = 0, end = 0; start < ranking->count; start = end) {
+        /* Each is held to the block's first value, so that ties do not chain. */
+        const int32_t first = order[start];
+        end = start + 1;
+        while (end < ranking->count &&
+               values[order[end]] - values[first] <= slacks[order[end]] + slacks[first]) {
+            end++;
+        }
+        for (size_t place = start; place < end; place++) {
+            ranking->ranks[order[place]] = (double)(start + 1 + end) / 2;
+        }
+        const double tied = (double)(end - start);
+        ranking->tie_term += tied * tied * tied - tied;
+    }
+    return ASSAY_OK;
+}
+
+Status rank_models(Context *context, const Scores *scores, const double *weights,
+                   ModelRanks *ranks) {
+    const size_t count = scores->model_count;
+    double *means;
+    double *losses;
+    double *slacks;
+    Ranking ranking;
+    NEW(context->arena, means, count);
+    NEW(context->arena, losses, count);
+    NEW(context->arena, slacks, count);
+    TRY(ranking_new(context->arena, count, &ranking));
+    *ranks = (ModelRanks){.model_count = count, .task_count = scores->task_count, .means = means};
+    double total_weight = 0;
+    for (size_t task = 0; task < scores->task_count; task++) {
+        if (task % TASKS_BETWEEN_POLLS == 0) {
+            TRY(progress_poll(context));
+        }
+        for (size_t model = 0; model < count; model++) {
+            const double score = *scores_at(scores, model, task);
+            losses[model] = scores->scale.lower_is_better ? score : -score;
+            slacks[model] = rounding_slack(score, 0);
+        }
+        TRY(rank_values(context->arena, losses, slacks, &ranking));
+        const double weight = weights != NULL ? weights[task] : 1;
+        for (size_t model = 0; model < count; model++) {
+            means[model] += weight * ranking.ranks[model];
+        }
+        total_weight += weight;
+        ranks->tie_term += ranking.tie_term;
+    }
+    for (size_t model = 0; model < count; model++) {
+        means[model] /= total_weight;
+    }
+    return ASSAY_OK;
+}
+
+Friedman friedman_test(const ModelRanks *ranks) {
+    const double k = (double)ranks->model_count;
+    const double n = (double)ranks->task_count;
+    double squares = 0;
+    for (size_t model = 0; model < ranks->model_count; model++) {
+        const double offset = ranks->means[model] - (k + 1) / 2;
+        squares += offset * offset;
+    }
+    const double untied_share = 1 - ranks->tie_term / (n * k * (k * k - 1));
+    Friedman result = {.uncorrected = 12 * n * squares / (k * (k + 1))};
+    result.statistic = untied_share > 0 ? result.uncorrected / untied_share : 0;
+    result.p = chi_square_upper(result.statistic, k - 1);
+    const double disagreement = n * (k - 1) - result.uncorrected;
+    if (disagreement > 0) {
+        result.iman_davenport = (n - 1) * result.uncorrected / disagreement;
+        result.iman_davenport_p = fisher_upper(result.iman_davenport, k - 1, (k - 1) * (n - 1));
+    } else {
+        result.iman_davenport = INFINITY;
+        result.iman_davenport_p = NAN;
+    }
+    return result;
+}
+
+/* The chance that `count` standard normals span at most `range`: the integral over the greatest, z,
+ * of count phi(z) (Phi(z) - Phi(z - range))^(count - 1). The trapezoid rule converges fast on it. */
+static double normal_range_cdf(double range, double count) {
+    double sum = 0;
+    for (int step = -NORMAL_REACH * STEPS_PER_UNIT; step <= NORMAL_REACH * STEPS_PER_UNIT; step++) {
+        const double z = (double)step / STEPS_PER_UNIT;
+        sum += exp(-z * z / 2) * pow(normal_cdf(z) - normal_cdf(z - range), count - 1);
+    }
+    return count * sum / (STEPS_PER_UNIT * sqrt(2 * M_PI));
+}
+
+double critical_rank_difference(const ModelRanks *ranks, double level) {
+    const double k = (double)ranks->model_count;
+    double low = 0;
+    double high = 2 * NORMAL_REACH;
+    for (int step = 0; step < BISECTIONS; step++) {
+        const double middle = (low + high) / 2;
+        *(normal_range_cdf(middle, k) < level ? &low : &high) = middle;
+    }
+    return high * sqrt(k * (k + 1) / (12 * (double)ranks->task_count));
+}

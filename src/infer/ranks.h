@@ -1,0 +1,53 @@
+/* Ranks in which numbers that are equal but for rounding tie, and Friedman's test on them. */
+#ifndef ASSAY_INFER_RANKS_H
+#define ASSAY_INFER_RANKS_H
+
+#include "data/scores.h"
+#include <float.h>
+
+/* How far rounding can have moved a - b: a few units in the last place of each. */
+static inline double rounding_slack(double a, double b) {
+    const double relative = 4 * DBL_EPSILON;
+    return relative * __builtin_fabs(a) + relative * __builtin_fabs(b);
+}
+
+typedef struct Ranking {
+    size_t count;
+    double *ranks;   /* by value, from 1 for the least; tied values share their mean rank */
+    int32_t *order;  /* the values from least to greatest */
+    double tie_term; /* the sum of t^3 - t over blocks of t tied values */
+} Ranking;
+
+/* Room to rank `count` values, any number of times. */
+MUST_USE Status ranking_new(Arena *arena, size_t count, Ranking *ranking);
+
+/* Two values tie if they are within the sum of their slacks. */
+MUST_USE Status rank_values(Arena *arena, const double *values, const double *slacks,
+                            Ranking *ranking);
+
+typedef struct ModelRanks {
+    size_t model_count;
+    size_t task_count;
+    const double *means; /* by model; on each task, rank 1 is best */
+    double tie_term;     /* summed over tasks */
+} ModelRanks;
+
+/* Of scores with one repeat and no gaps. `weights`, by task, may be NULL. */
+MUST_USE Status rank_models(Context *context, const Scores *scores, const double *weights,
+                            ModelRanks *ranks);
+
+typedef struct Friedman {
+    double statistic; /* corrected for ties */
+    double p;
+    double uncorrected;
+    double iman_davenport; /* F, from the uncorrected statistic; infinite if all tasks agree */
+    double iman_davenport_p;
+} Friedman;
+
+/* Whether any model ranks differently from the rest. It needs two tasks or more, unweighted. */
+Friedman friedman_test(const ModelRanks *ranks);
+
+/* The least gap between two mean ranks that Nemenyi's test calls significant. */
+double critical_rank_difference(const ModelRanks *ranks, double level);
+
+#endif

@@ -1,0 +1,55 @@
+/* Paired differences, and the t test of their mean. */
+#include "infer/tests/tests.h"
+
+#include "base/cxx.h"
+#include "base/moments.h"
+#include "infer/ranks.h"
+#include <math.h>
+
+Status differences_of(Context *context, const Samples *samples, Differences *differences) {
+    double *values;
+    NEW_UNSET(context->arena, values, samples->count);
+    /* The values that every difference could be, rounding aside. */
+    double common_low = -INFINITY;
+    double common_high = INFINITY;
+    for (size_t task = 0; task < samples->count; task++) {
+        const double difference = samples->a[task] - samples->b[task];
+        const double slack = rounding_slack(samples->a[task], samples->b[task]);
+        values[task] = fabs(difference) <= slack ? 0 : difference;
+        common_low = difference - slack > common_low ? difference - slack : common_low;
+        common_high = difference + slack < common_high ? difference + slack : common_high;
+    }
+    const Moments moments = moments_of(values, samples->count);
+    *differences = (Differences){.values = values,
+                                 .mean = moments.mean,
+                                 .deviation = common_low <= common_high ? 0 : moments.deviation};
+    return ASSAY_OK;
+}
+
+void student_conclude(StudentMean estimate, Scale scale, double level, TestResult *result) {
+    if (!isfinite(estimate.mean) || !isfinite(estimate.standard_error)) {
+        *result = test_undefined(result->test, "the scores are too large to subtract");
+        return;
+    }
+    result->difference =
+        estimate_undefined(estimate.method, "the difference never varies, so its error is unknown");
+    result->difference.value = result->lean = estimate.mean;
+    result->freedom = estimate.freedom;
+    if (estimate.standard_error > 0) {
+        const double reach =
+            -student_quantile((1 - level) / 2, estimate.freedom) * estimate.standard_error;
+        const double widest = scale.maximum - scale.minimum; /* fmin and fmax ignore a NaN */
+        result->difference.low = fmax(estimate.mean - reach, -widest);
+        result->difference.high = fmin(estimate.mean + reach, widest);
+        result->difference.reason = NULL;
+        result->standard_error = estimate.standard_error;
+        result->statistic = estimate.mean / estimate.standard_error;
+        result->p = 2 * student_upper(fabs(result->statistic), estimate.freedom);
+    } else if (estimate.mean == 0) {
+        result->statistic = 0;
+        result->p = 1;
+    } else {
+        result->zero_variance = true;
+        result->reason = "the difference never varies, which leaves no t statistic";
+    }
+}

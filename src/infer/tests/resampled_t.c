@@ -1,0 +1,74 @@
+/* t tests for the folds of one data set, whose training sets overlap. */
+#include "infer/tests/tests.h"
+
+#include "base/moments.h"
+#include <math.h>
+
+/* The variance is (1/J + test rows / training rows) s^2, for J splits. */
+static Status run_corrected_t(Context *context, const Samples *samples, TestResult *result) {
+    Differences differences;
+    TRY(differences_of(context, samples, &differences));
+    const double splits = (double)samples->count;
+    const double factor = 1 / splits + samples->resampling->test_ratio;
+    const StudentMean estimate = {.method = "corrected-t",
+                                  .mean = differences.mean,
+                                  .standard_error = differences.deviation * sqrt(factor),
+                                  .freedom = splits - 1};
+    student_conclude(estimate, samples->scale, context->level, result);
+    return ASSAY_OK;
+}
+
+/* The root of the mean variance within repeats. */
+static double within_repeat_deviation(Differences differences, size_t repeats, size_t folds) {
+    if (differences.deviation == 0) {
+        return 0;
+    }
+    double squares = 0; /* in units of the whole deviation, so as not to overflow */
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        const double part = moments_of(differences.values + repeat * folds, folds).deviation /
+                            differences.deviation;
+        squares += part * part;
+    }
+    return differences.deviation * sqrt(squares / (double)repeats);
+}
+
+/* Repeats reuse the same rows, so this gives the variance of a single pass over k folds, and lets
+ * repeats only steady its estimate. The factor is never below the corrected test's. */
+static Status run_conservative_t(Context *context, const Samples *samples, TestResult *result) {
+    Differences differences;
+    TRY(differences_of(context, samples, &differences));
+    const size_t folds = samples->resampling->folds;
+    const double ratio = samples->resampling->test_ratio;
+    StudentMean estimate = {.method = "conservative-t", .mean = differences.mean};
+    if (folds > 1 && samples->count % folds == 0) {
+        const size_t repeats = samples->count / folds;
+        const double factor = 1 / (double)folds + fmax(1 / (double)(folds - 1), ratio);
+        estimate.standard_error =
+            within_repeat_deviation(differences, repeats, folds) * sqrt(factor);
+        estimate.freedom = (double)(samples->count - repeats);
+    } else {
+        const double implied_folds = fmin(1 + 1 / ratio, (double)samples->count);
+        estimate.standard_error = differences.deviation * sqrt(1 / implied_folds + ratio);
+        estimate.freedom = (double)samples->count - 1;
+    }
+    student_conclude(estimate, samples->scale, context->level, result);
+    return ASSAY_OK;
+}
+
+const Test corrected_t_test = {
+    .entry = {.name = "corrected-t",
+              .summary = "allows for overlapping training sets; the default for folds"},
+    .title = "corrected t test",
+    .source = "Nadeau and Bengio 2003",
+    .abilities = FOR_FOLDS | FOR_OVERLAP,
+    .stricter = &conservative_t_test,
+    .run = run_corrected_t,
+};
+
+const Test conservative_t_test = {
+    .entry = {.name = "conservative-t",
+              .summary = "as corrected-t, but repeats of the folds count as no new evidence"},
+    .title = "conservative t test",
+    .abilities = FOR_FOLDS | FOR_OVERLAP,
+    .run = run_conservative_t,
+};

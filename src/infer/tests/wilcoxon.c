@@ -1,0 +1,101 @@
+/* Wilcoxon's signed-rank test. Zero differences are dropped, and ties share their mean rank. */
+#include "infer/tests/tests.h"
+
+#include "base/cxx.h"
+#include "infer/ranks.h"
+#include <math.h>
+
+/* The exact distribution takes cubic time, and past this the normal one is within 0.001 of it. */
+enum { MOST_EXACT_PAIRS = 200 };
+
+typedef struct SignedRanks {
+    Ranking ranking; /* of the sizes of the differences that are not 0 */
+    double positive; /* the sum of the ranks where a > b */
+    double negative;
+} SignedRanks;
+
+static Status rank_differences(Arena *arena, const Samples *samples, const double *differences,
+                               SignedRanks *signed_ranks) {
+    double *sizes;
+    double *slacks;
+    bool *is_positive;
+    NEW_UNSET(arena, sizes, samples->count);
+    NEW_UNSET(arena, slacks, samples->count);
+    NEW_UNSET(arena, is_positive, samples->count);
+    size_t count = 0;
+    for (size_t task = 0; task < samples->count; task++) {
+        if (differences[task] != 0) {
+            sizes[count] = fabs(differences[task]);
+            slacks[count] = rounding_slack(samples->a[task], samples->b[task]);
+            is_positive[count++] = differences[task] > 0;
+        }
+    }
+    *signed_ranks = (SignedRanks){0};
+    TRY(ranking_new(arena, count, &signed_ranks->ranking));
+    TRY(rank_values(arena, sizes, slacks, &signed_ranks->ranking));
+    for (size_t index = 0; index < count; index++) {
+        double *sum = is_positive[index] ? &signed_ranks->positive : &signed_ranks->negative;
+        *sum += signed_ranks->ranking.ranks[index];
+    }
+    return ASSAY_OK;
+}
+
+/* The share of all ways to sign the ranks whose positive sum is at most `statistic`. */
+static Status exact_tail(Arena *arena, const Ranking *ranking, double statistic, double *tail) {
+    const double units = ranking->tie_term > 0 ? 2 : 1; /* makes every mean rank whole */
+    const size_t limit = (size_t)(statistic * units);
+    double *ways; /* by sum */
+    NEW(arena, ways, limit + 1);
+    ways[0] = 1;
+    size_t reached = 0;
+    for (size_t place = 0; place < ranking->count; place++) {
+        const size_t rank = (size_t)(ranking->ranks[ranking->order[place]] * units);
+        reached = reached + rank < limit ? reached + rank : limit;
+        for (size_t sum = reached + 1; sum-- > rank;) {
+            ways[sum] += ways[sum - rank];
+        }
+    }
+    double total = 0;
+    for (size_t sum = 0; sum <= limit; sum++) {
+        total += ways[sum];
+    }
+    *tail = ldexp(total, -(int)ranking->count);
+    return ASSAY_OK;
+}
+
+/* With the corrections for ties and for continuity. */
+static double normal_tail(const Ranking *ranking, double statistic) {
+    const double n = (double)ranking->count;
+    const double variance = n * (n + 1) * (2 * n + 1) / 24 - ranking->tie_term / 48;
+    return normal_cdf((statistic + 0.5 - n * (n + 1) / 4) / sqrt(variance));
+}
+
+static Status run_wilcoxon(Context *context, const Samples *samples, TestResult *result) {
+    TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
+    Differences differences;
+    TRY(differences_of(context, samples, &differences));
+    SignedRanks signed_ranks;
+    TRY(rank_differences(context->arena, samples, differences.values, &signed_ranks));
+    result->statistic = fmin(signed_ranks.positive, signed_ranks.negative);
+    double tail;
+    if (signed_ranks.ranking.count <= MOST_EXACT_PAIRS) {
+        TRY(exact_tail(context->arena, &signed_ranks.ranking, result->statistic, &tail));
+    } else {
+        tail = normal_tail(&signed_ranks.ranking, result->statistic);
+    }
+    result->p = fmin(1, 2 * tail);
+    result->reason = NULL;
+    result->zero_variance = false;
+    result->lean = signed_ranks.positive - signed_ranks.negative;
+    result->least_p = exp2(1 - (double)samples->count);
+    return ASSAY_OK;
+}
+
+const Test wilcoxon_test = {
+    .entry = {.name = "wilcoxon",
+              .summary = "ranks the differences, so no outlier decides; the default for data sets"},
+    .title = "Wilcoxon signed-rank test",
+    .source = "Wilcoxon 1945",
+    .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS,
+    .run = run_wilcoxon,
+};
