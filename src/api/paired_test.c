@@ -1,0 +1,85 @@
+/* The public call for a paired test on plain arrays. */
+#include "assay/arrays.h"
+#include "base/limits.h"
+#include "base/number.h"
+#include "infer/test.h"
+
+#include <math.h>
+
+static Status check_sizes(Context *context, size_t count, size_t folds) {
+    if (count == 0 || count > MOST_ROWS) {
+        return BAD_INPUT(context, "a test needs from 1 to %s pairs of scores",
+                         number_count(MOST_ROWS).text);
+    }
+    if (folds == 1) {
+        return BAD_USAGE(context, "`folds` must be 2 or more, or 0 for scores that are not folds");
+    }
+    if (folds > 0 && count % folds != 0) {
+        return BAD_USAGE(context, "%zu scores do not make whole repeats of %zu folds", count,
+                         folds);
+    }
+    return ASSAY_OK;
+}
+
+static Status copy_scores(Context *context, const char *name, const double *scores, size_t count,
+                          double *copy) {
+    if (scores == NULL) {
+        return BAD_USAGE(context, "`%s` is NULL", name);
+    }
+    for (size_t task = 0; task < count; task++) {
+        if (!isfinite(scores[task])) {
+            return BAD_INPUT(context,
+                             "%s[%zu] is missing or infinite; correct that pair or leave it out",
+                             name, task);
+        }
+        copy[task] = scores[task];
+    }
+    return ASSAY_OK;
+}
+
+static Status test_arrays(Context *context, const char *name, const double *a, const double *b,
+                          size_t count, size_t folds, TestResult *result) {
+    if (!(context->level > 0 && context->level < 1)) {
+        return BAD_USAGE(context, "the level must be above 0 and below 1, such as 0.95");
+    }
+    TRY(check_sizes(context, count, folds));
+    double *values;
+    NEW_UNSET(context->arena, values, 2 * count);
+    TRY(copy_scores(context, "a", a, count, values));
+    TRY(copy_scores(context, "b", b, count, values + count));
+    const Resampling resampling = {
+        .split_count = count, .folds = folds, .test_ratio = 1 / ((double)folds - 1)};
+    const Scores scores = {.scale = {.minimum = NAN, .maximum = NAN},
+                           .model_count = 2,
+                           .task_kind = folds > 0 ? TASK_FOLD : TASK_ITEM,
+                           .task_count = count,
+                           .repeat_count = 1,
+                           .values = values,
+                           .resampling = folds > 0 ? &resampling : NULL};
+    const Test *test;
+    TRY(test_choose(context, name, &scores, false, &test));
+    const Samples samples = samples_of(&scores, 0, 1);
+    return test_run(context, test, &samples, result);
+}
+
+assay_status assay_paired_test(const char *test, const double *a, const double *b, size_t count,
+                               size_t folds, double level, assay_test_result *result,
+                               assay_error *error) {
+    Context context;
+    Error failure = {0};
+    TestResult found = test_undefined(NULL, "the call failed");
+    Status status = context_open(&context, &failure);
+    context.level = level;
+    if (status == ASSAY_OK) {
+        status = result == NULL ? BAD_USAGE(&context, "`result` is NULL")
+                                : test_arrays(&context, test, a, b, count, folds, &found);
+    }
+    if (result != NULL) {
+        *result = (assay_test_result){.difference = found.difference,
+                                      .statistic = found.statistic,
+                                      .p = found.p,
+                                      .reason = found.reason};
+    }
+    context_close(&context);
+    return error_deliver(status, &failure, error);
+}
