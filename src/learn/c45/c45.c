@@ -1,0 +1,143 @@
+/* The c45 learner: its settings, its tables and the steps of a fit. */
+#include "learn/c45/fit.h"
+#include <math.h>
+
+/* Beyond this total weight, n log n would overflow. */
+#define MOST_WEIGHT 1e300
+
+/* The table of n log n covers every count of rows, and heavier weights up to this total. */
+#define MOST_TABULATED_WEIGHT 262144.0
+
+static CodedFeature code_feature(const Dataset *dataset, size_t feature) {
+    const Column *column = &dataset->features[feature];
+    if (column->type == COLUMN_NUMERIC) {
+        const SortedFeature *sorted = &dataset->sorted[feature];
+        return (CodedFeature){.codes = sorted->ranks,
+                              .code_count = sorted->distinct_count,
+                              .is_numeric = true,
+                              .has_missing = sorted->known_count < dataset->row_count};
+    }
+    CodedFeature coded = {.codes = column->codes, .code_count = column->level_count};
+    for (size_t row = 0; row < dataset->row_count; row++) {
+        coded.has_missing |= column->codes[row] == MISSING_CODE;
+    }
+    return coded;
+}
+
+static Status tabulate_n_log_n(Arena *arena, const Dataset *dataset, C45Tables *tables) {
+    double weight = 0;
+    for (size_t row = 0; dataset->weights != NULL && row < dataset->row_count; row++) {
+        weight += dataset->weights[row];
+    }
+    const size_t most =
+        (size_t)fmax((double)dataset->row_count, fmin(weight, MOST_TABULATED_WEIGHT));
+    double *table;
+    NEW(arena, table, most + 1);
+    for (size_t n = 2; n <= most; n++) {
+        table[n] = (double)n * log2((double)n);
+    }
+    tables->n_log_n = table;
+    tables->n_log_n_count = most + 1;
+    return ASSAY_OK;
+}
+
+static Status prepare(Context *context, const Dataset *dataset, const void *settings,
+                      const void **prepared) {
+    (void)settings;
+    C45Tables *tables;
+    CodedFeature *features;
+    NEW(context->arena, tables, 1);
+    NEW(context->arena, features, dataset->feature_count);
+    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+        TRY(progress_poll(context));
+        features[feature] = code_feature(dataset, feature);
+    }
+    tables->features = features;
+    *prepared = tables;
+    return tabulate_n_log_n(context->arena, dataset, tables);
+}
+
+/* A repeated row becomes one heavier case, and a row without weight none. */
+static Status gather_cases(Fit *fit, const Training *training) {
+    const Dataset *dataset = fit->dataset;
+    bool *is_training;
+    Case *cases;
+    NEW(fit->scratch, is_training, dataset->row_count);
+    NEW_UNSET(fit->scratch, cases, training->count);
+    size_t count = 0;
+    for (size_t i = 0; i < training->count; i++) {
+        const int32_t row = training->rows[i];
+        const double weight = dataset->weights != NULL ? dataset->weights[row] : 1;
+        fit->weight += weight;
+        if (count > 0 && cases[count - 1].row == row) {
+            cases[count - 1].weight += weight;
+        } else if (weight > 0) {
+            cases[count++] = (Case){row, dataset->target.classes[row], weight};
+            is_training[row] = true;
+        }
+    }
+    if (fit->weight > MOST_WEIGHT) {
+        return BAD_INPUT(fit->context,
+                         "%s: the row weights add up to more than 1e300, too much for c45, which "
+                         "takes them for counts; divide them all by a constant",
+                         dataset->source);
+    }
+    fit->cases = (Cases){cases, count};
+    fit->is_training = is_training;
+    return ASSAY_OK;
+}
+
+static Status build_tree(Fit *fit, const Training *training, Tree *tree) {
+    TRY(gather_cases(fit, training));
+    TRY(tally_open(fit->scratch, fit->dataset->target.class_count, &fit->tally));
+    TRY(c45_grow(fit));
+    TRY(c45_prune(fit));
+    return c45_finish(fit, tree);
+}
+
+static Status fit_tree(Context *context, const Training *training, const void **model) {
+    Tree *tree;
+    NEW(context->arena, tree, 1);
+    *model = tree;
+    Arena scratch = {0};
+    Fit fit = {.context = context,
+               .scratch = &scratch,
+               .dataset = training->dataset,
+               .settings = training->settings,
+               .tables = training->prepared};
+    const Status status = build_tree(&fit, training, tree);
+    arena_free(&scratch);
+    return status;
+}
+
+static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,
+                      double *outputs) {
+    return tree_predict(context, model, rows, count, outputs);
+}
+
+static const Parameter parameters[] = {
+    {.name = "confidence",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(C45Settings, confidence),
+     .fallback = "0.25",
+     .minimum = 1e-9,
+     .maximum = 0.5,
+     .help = "the confidence factor for pruning; a smaller one prunes more"},
+    {.name = "min_leaf",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(C45Settings, min_leaf),
+     .fallback = "2",
+     .minimum = 1,
+     .maximum = INFINITY,
+     .help = "the rows that at least two branches of a test must each have"},
+    {0}};
+
+const Learner c45_learner = {
+    .entry = {.name = "c45",
+              .summary = "a pruned decision tree: C4.5 release 8, which Weka calls J48",
+              .parameters = parameters,
+              .settings_size = sizeof(C45Settings)},
+    .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES,
+    .prepare = prepare,
+    .fit = fit_tree,
+    .predict = predict};

@@ -1,0 +1,180 @@
+/* Error-based pruning. From the leaves up, a test gives way to a leaf, or to its largest branch
+ * ("subtree raising"), unless that would raise a pessimistic estimate of its errors. */
+#include "base/cxx.h"
+#include "learn/c45/walk.h"
+#include <math.h>
+#include <string.h>
+
+/* The simpler tree wins though it is estimated to make this many more errors. */
+#define SIMPLICITY_ALLOWANCE (0.1 + TOLERANCE)
+
+typedef struct Pruner {
+    Fit *fit;
+    Walk walk;
+    double log_confidence;
+    double deviate;
+} Pruner;
+
+/* The upper limit of Wilson's interval with a continuity correction, as a count. */
+static double wilson_errors(const Pruner *pruner, double weight, double errors) {
+    const double corrected = errors + 0.5;
+    if (corrected >= weight) {
+        return fmax(weight, errors);
+    }
+    const double z = pruner->deviate;
+    const double spread = sqrt(corrected * (1 - corrected / weight) + z * z / 4);
+    return (corrected + z * z / 2 + z * spread) / (1 + z * z / weight);
+}
+
+/* The upper confidence limit of a leaf's errors: exact for none, and interpolated below one. */
+static double pessimistic_errors(const Pruner *pruner, TallySummary leaf) {
+    if (leaf.weight < TOLERANCE) {
+        return 0;
+    }
+    if (leaf.errors >= 1) {
+        return wilson_errors(pruner, leaf.weight, leaf.errors);
+    }
+    const double for_none = -leaf.weight * expm1(pruner->log_confidence / leaf.weight);
+    if (leaf.errors == 0) {
+        return for_none;
+    }
+    return for_none + leaf.errors * (wilson_errors(pruner, leaf.weight, 1) - for_none);
+}
+
+/* Sums over the leaves below `stop` the errors estimated from its cases alone or, if `on_top`, the
+ * change when its cases join those that the leaves have. */
+static Status estimate_subtree(Pruner *pruner, Stop stop, bool on_top, double *errors) {
+    Fit *fit = pruner->fit;
+    Walk *walk = &pruner->walk;
+    const size_t outer_depth = walk->depth;
+    *errors = 0;
+    TRY(walk_enter(walk, stop));
+    while (walk->depth > outer_depth) {
+        if (!walk_next(walk, &stop) || stop.cases.count == 0) {
+            continue;
+        }
+        const DraftNode *node = &fit->nodes[stop.node];
+        if (node->test.branch_count > 0) {
+            TRY(walk_enter(walk, stop));
+            continue;
+        }
+        tally_cases(&fit->tally, stop.cases);
+        if (on_top) {
+            tally_add(&fit->tally, fit->class_weights + node->first_class, node->class_count);
+            *errors -= node->errors;
+        }
+        *errors += pessimistic_errors(pruner, tally_summary(&fit->tally));
+    }
+    return ASSAY_OK;
+}
+
+/* The cases that do not take `branch`, in a test whose feature has no missing values. */
+static Cases other_cases(const Fit *fit, const Test *test, size_t branch, Cases cases) {
+    const CodedFeature *feature = &fit->tables->features[test->feature];
+    size_t count = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        const Case item = cases.items[i];
+        const int32_t code = feature->codes[item.row];
+        const size_t taken = feature->is_numeric ? code > test->threshold_rank : (size_t)code;
+        if (taken != branch) {
+            cases.items[i] = cases.items[count];
+            cases.items[count++] = item;
+        }
+    }
+    return (Cases){cases.items, count};
+}
+
+/* The errors if one branch took all of a test's cases. Where no case is divided, those that the
+ * branch has stay in their leaves, and only the others need be sent down. */
+static Status estimate_raised(Pruner *pruner, Stop stop, size_t branch, double *errors) {
+    const Fit *fit = pruner->fit;
+    const DraftNode *node = &fit->nodes[stop.node];
+    const size_t child = node->first_child + branch;
+    if (fit->nodes[child].test.branch_count == 0) {
+        *errors = node->leaf_errors;
+        return ASSAY_OK;
+    }
+    if (node->divides_cases) {
+        return estimate_subtree(pruner, (Stop){child, stop.cases}, false, errors);
+    }
+    const Cases others = other_cases(fit, &node->test, branch, stop.cases);
+    TRY(estimate_subtree(pruner, (Stop){child, others}, true, errors));
+    *errors += fit->nodes[child].errors;
+    return ASSAY_OK;
+}
+
+static Status record_classes(Fit *fit, DraftNode *node) {
+    const Tally *tally = &fit->tally;
+    if (tally->class_count > node->class_count) {
+        node->first_class = fit->class_weight_count;
+        fit->class_weight_count += tally->class_count;
+        RESERVE(fit->scratch, fit->class_weights, fit->class_weight_capacity,
+                fit->class_weight_count);
+    }
+    node->class_count = tally->class_count;
+    memcpy(fit->class_weights + node->first_class, tally->classes,
+           tally->class_count * sizeof *tally->classes);
+    return ASSAY_OK;
+}
+
+/* Counts a node's cases afresh, since raising changes them, and goes on to its children. */
+static Status arrive(Pruner *pruner, Stop stop) {
+    Fit *fit = pruner->fit;
+    DraftNode *node = &fit->nodes[stop.node];
+    tally_cases(&fit->tally, stop.cases);
+    TRY(record_classes(fit, node));
+    const TallySummary summary = tally_summary(&fit->tally);
+    node->weight = summary.weight;
+    node->errors = node->leaf_errors = pessimistic_errors(pruner, summary);
+    node->divides_cases = false;
+    return node->test.branch_count == 0 ? ASSAY_OK : walk_enter(&pruner->walk, stop);
+}
+
+/* Sums up a test's children, and returns its largest branch: of equals, the last. */
+static size_t gather_children(const Fit *fit, DraftNode *node) {
+    const DraftNode *children = &fit->nodes[node->first_child];
+    size_t largest = 0;
+    node->errors = 0;
+    node->divides_cases = fit->tables->features[node->test.feature].has_missing;
+    for (size_t branch = 0; branch < node->test.branch_count; branch++) {
+        node->errors += children[branch].errors;
+        node->divides_cases |= children[branch].divides_cases;
+        if (children[branch].weight > children[largest].weight - TOLERANCE) {
+            largest = branch;
+        }
+    }
+    return largest;
+}
+
+static Status prune_test(Pruner *pruner, Stop stop) {
+    Fit *fit = pruner->fit;
+    DraftNode *node = &fit->nodes[stop.node];
+    const size_t largest = gather_children(fit, node);
+    double raised_errors;
+    TRY(estimate_raised(pruner, stop, largest, &raised_errors));
+    if (node->leaf_errors < fmin(node->errors, raised_errors) + SIMPLICITY_ALLOWANCE) {
+        node->test.branch_count = 0;
+        node->errors = node->leaf_errors;
+        node->divides_cases = false;
+    } else if (raised_errors < node->errors + SIMPLICITY_ALLOWANCE) {
+        const DraftNode *raised = &fit->nodes[node->first_child + largest];
+        node->test = raised->test;
+        node->first_child = raised->first_child;
+        return arrive(pruner, stop);
+    }
+    return ASSAY_OK;
+}
+
+Status c45_prune(Fit *fit) {
+    Pruner pruner = {.fit = fit,
+                     .log_confidence = log(fit->settings->confidence),
+                     .deviate = -normal_quantile(fit->settings->confidence)};
+    TRY(walk_open(fit, &pruner.walk));
+    RESERVE(fit->scratch, fit->class_weights, fit->class_weight_capacity, fit->node_count);
+    Stop stop = {.node = 0, .cases = fit->cases};
+    TRY(arrive(&pruner, stop));
+    while (pruner.walk.depth > 0) {
+        TRY(walk_next(&pruner.walk, &stop) ? arrive(&pruner, stop) : prune_test(&pruner, stop));
+    }
+    return ASSAY_OK;
+}

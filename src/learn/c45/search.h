@@ -1,0 +1,58 @@
+/* Choosing a node's test: the best split on each feature, then the best of those. */
+#ifndef ASSAY_LEARN_C45_SEARCH_H
+#define ASSAY_LEARN_C45_SEARCH_H
+
+#include "learn/c45/fit.h"
+
+/* The best split on one feature. Information is in bits, summed over the node's cases. */
+typedef struct Split {
+    bool is_possible;
+    double gain;
+    double information; /* of the branch taken, with "unknown" as one more */
+    int32_t low_rank;   /* numeric: the node's values on either side of the cut */
+    int32_t high_rank;
+} Split;
+
+/* A case's bin on some feature, which is its code plus 1 so that "unknown" is bin 0. */
+typedef struct BinnedCase {
+    uint32_t bin;
+    uint32_t index; /* among the node's cases */
+} BinnedCase;
+
+enum { HISTOGRAM_CELLS = 1 << 13 };
+
+typedef struct Search {
+    Fit *fit;
+    Split *splits;       /* by feature */
+    bool averages_every; /* no feature is left out of the average gain */
+
+    /* The node. Its classes are numbered by their places in the fit's tally. */
+    Cases cases;
+    int32_t *places; /* by case */
+    size_t class_count;
+    double weight;
+    bool is_tabulated; /* every sum of weights is a whole number in the table of n log n */
+
+    /* By place: the weights of the cases with a value, and of those below the cut. */
+    double *known;
+    double *below;
+    double *terms;
+
+    double *histogram; /* by bin, then place; all 0 between uses */
+    bool *is_occupied; /* by bin; all false between uses */
+    uint32_t *occupied;
+    BinnedCase *sorted;
+    BinnedCase *spare;
+} Search;
+
+MUST_USE Status search_open(Fit *fit, Search *search);
+
+/* The fit's tally must be that of `cases`. Leaves `test` alone if no split gains anything. */
+MUST_USE Status search_best_test(Search *search, Cases cases, double weight, Test *test);
+
+Split best_split(Search *search, const CodedFeature *feature);
+
+/* Returns the node's cases in order of bin, in one of the search's two arrays. */
+const BinnedCase *sort_by_bin(const Search *search, const CodedFeature *feature);
+
+#endif
