@@ -44,7 +44,10 @@ typedef struct Dataset {
     const Column *groups;  /* nominal, with no unused level */
     const Column *folds;   /* nominal, with no unused level: the user's own */
     const double *times;
-    const int32_t *source_rows; /* each row's place in its file, where some were left out */
+
+    /* Where some rows were left out, each row's place in its file; a test file's count on from the
+     * main file's. Otherwise NULL. */
+    const int32_t *source_rows;
 } Dataset;
 
 /* The number of outputs that a model gives for a row. */

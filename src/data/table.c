@@ -7,6 +7,14 @@
 #include <math.h>
 #include <string.h>
 
+size_t column_first_known(const Column *column, size_t row_count) {
+    size_t row = 0;
+    while (row < row_count && column_is_missing(column, row)) {
+        row++;
+    }
+    return row;
+}
+
 static const char *without_padding(const char *name, size_t *length) {
     name += strspn(name, " \t");
     *length = strlen(name);

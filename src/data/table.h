@@ -49,6 +49,9 @@ static inline bool column_is_missing(const Column *column, size_t row) {
                                           : column->codes[row] == MISSING_CODE;
 }
 
+/* The first row that has a value, or `row_count` if none has. */
+size_t column_first_known(const Column *column, size_t row_count);
+
 /* By exact name, or else whatever its case or padding. NULL if absent. */
 const Column *table_lookup(const Table *table, const char *name);
 

@@ -1,0 +1,170 @@
+/* Rearranging the levels of a nominal column. */
+#include "read/dataset/levels.h"
+#include "base/dictionary.h"
+#include "base/number.h"
+#include "base/text.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* New levels, and the new code of each old one that occurs. */
+typedef struct Recoding {
+    int32_t *codes;
+    const char **levels;
+    size_t level_count;
+} Recoding;
+
+static Status recoding_start(Arena *arena, const Column *column, size_t most_levels,
+                             Recoding *recoding) {
+    *recoding = (Recoding){0};
+    NEW(arena, recoding->codes, column->level_count);
+    NEW(arena, recoding->levels, most_levels);
+    for (size_t level = 0; level < column->level_count; level++) {
+        recoding->codes[level] = MISSING_CODE;
+    }
+    return ASSAY_OK;
+}
+
+static void recoding_keep(Recoding *recoding, const Column *column, size_t level) {
+    recoding->codes[level] = (int32_t)recoding->level_count;
+    recoding->levels[recoding->level_count++] = column->levels[level];
+}
+
+static Status recode(Arena *arena, const Recoding *recoding, Column *column, size_t row_count) {
+    int32_t *codes = NULL;
+    NEW_UNSET(arena, codes, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        const int32_t code = column->codes[row];
+        codes[row] = code == MISSING_CODE ? MISSING_CODE : recoding->codes[code];
+    }
+    column->codes = codes;
+    column->levels = recoding->levels;
+    column->level_count = recoding->level_count;
+    return ASSAY_OK;
+}
+
+Status levels_count(Arena *arena, const Column *column, size_t row_count, LevelCounts *counts) {
+    *counts = (LevelCounts){0};
+    NEW(arena, counts->rows, column->level_count);
+    for (size_t row = 0; row < row_count; row++) {
+        if (column->codes[row] != MISSING_CODE) {
+            counts->occurring += counts->rows[column->codes[row]]++ == 0;
+            counts->known++;
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status levels_drop_unused(Arena *arena, Column *column, size_t row_count) {
+    LevelCounts counts;
+    Recoding recoding;
+    TRY(levels_count(arena, column, row_count, &counts));
+    TRY(recoding_start(arena, column, counts.occurring, &recoding));
+    for (size_t level = 0; level < column->level_count; level++) {
+        if (counts.rows[level] > 0) {
+            recoding_keep(&recoding, column, level);
+        }
+    }
+    return recode(arena, &recoding, column, row_count);
+}
+
+Status levels_order_by_appearance(Arena *arena, Column *column, size_t row_count) {
+    Recoding recoding;
+    TRY(recoding_start(arena, column, column->level_count, &recoding));
+    for (size_t row = 0; row < row_count; row++) {
+        const int32_t code = column->codes[row];
+        if (code != MISSING_CODE && recoding.codes[code] == MISSING_CODE) {
+            recoding_keep(&recoding, column, (size_t)code);
+        }
+    }
+    return recode(arena, &recoding, column, row_count);
+}
+
+typedef struct SortKey {
+    double number; /* infinite for a word */
+    const char *text;
+    size_t level;
+} SortKey;
+
+static int compare_keys(const void *left, const void *right) {
+    const SortKey *a = left;
+    const SortKey *b = right;
+    if (a->number != b->number) {
+        return a->number < b->number ? -1 : 1;
+    }
+    return strcmp(a->text, b->text);
+}
+
+Status levels_sort(Arena *arena, Column *column, size_t row_count) {
+    SortKey *keys = NULL;
+    NEW(arena, keys, column->level_count);
+    for (size_t level = 0; level < column->level_count; level++) {
+        const char *text = column->levels[level];
+        double number = 0;
+        keys[level] =
+            (SortKey){number_parse(text, strlen(text), &number) ? number : INFINITY, text, level};
+    }
+    qsort(keys, column->level_count, sizeof *keys, compare_keys);
+    Recoding recoding;
+    TRY(recoding_start(arena, column, column->level_count, &recoding));
+    for (size_t rank = 0; rank < column->level_count; rank++) {
+        recoding_keep(&recoding, column, keys[rank].level);
+    }
+    return recode(arena, &recoding, column, row_count);
+}
+
+/* What all spellings of a label share. A double cannot tell longer numbers apart. */
+static const char *plain_spelling(Arena *arena, const char *label) {
+    const double largest_exact = 0x1p53;
+    double number = 0;
+    if (number_parse(label, strlen(label), &number) && fabs(number) < largest_exact) {
+        return arena_copy(arena, number_exact(number).text);
+    }
+    char *copy = arena_copy(arena, label);
+    for (char *at = copy; at != NULL && *at != '\0'; at++) {
+        *at = ascii_lower(*at);
+    }
+    return copy;
+}
+
+static Status match_levels(Arena *arena, const Column *known, const Column *column, bool is_loose,
+                           Recoding *recoding) {
+    Dictionary keys = {.arena = arena};
+    int32_t *first_levels = NULL;
+    NEW(arena, first_levels, known->level_count);
+    for (size_t level = known->level_count; level-- > 0;) {
+        const char *key = known->levels[level];
+        int32_t code = 0;
+        TRY(allocated(key = is_loose ? plain_spelling(arena, key) : key));
+        TRY(dictionary_add(&keys, key, strlen(key), &code));
+        first_levels[code] = (int32_t)level;
+    }
+    for (size_t level = 0; level < column->level_count; level++) {
+        if (recoding->codes[level] == MISSING_CODE) {
+            const char *key = column->levels[level];
+            TRY(allocated(key = is_loose ? plain_spelling(arena, key) : key));
+            const int32_t code = dictionary_find(&keys, key, strlen(key));
+            recoding->codes[level] = code < 0 ? MISSING_CODE : first_levels[code];
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status levels_extend(Arena *arena, const Column *known, Column *column, size_t row_count) {
+    TRY(levels_drop_unused(arena, column, row_count));
+    Recoding recoding;
+    TRY(recoding_start(arena, column, known->level_count + column->level_count, &recoding));
+    for (; recoding.level_count < known->level_count; recoding.level_count++) {
+        recoding.levels[recoding.level_count] = known->levels[recoding.level_count];
+    }
+    TRY(match_levels(arena, known, column, false, &recoding));
+    if (!known->declared || !column->declared) {
+        TRY(match_levels(arena, known, column, true, &recoding));
+    }
+    for (size_t level = 0; level < column->level_count; level++) {
+        if (recoding.codes[level] == MISSING_CODE) {
+            recoding_keep(&recoding, column, level);
+        }
+    }
+    return recode(arena, &recoding, column, row_count);
+}

@@ -1,0 +1,31 @@
+/* Rearranging the levels of a nominal column. Each function replaces the column's arrays and leaves
+ * the old ones untouched, since they may be a caller's. */
+#ifndef ASSAY_READ_DATASET_LEVELS_H
+#define ASSAY_READ_DATASET_LEVELS_H
+
+#include "data/table.h"
+
+/* How many of the first `row_count` rows have each level, and how many levels occur. */
+typedef struct LevelCounts {
+    size_t *rows;
+    size_t occurring;
+    size_t known; /* rows that are not missing */
+} LevelCounts;
+
+MUST_USE Status levels_count(Arena *arena, const Column *column, size_t row_count,
+                             LevelCounts *counts);
+
+MUST_USE Status levels_drop_unused(Arena *arena, Column *column, size_t row_count);
+
+/* Drops the unused levels too. */
+MUST_USE Status levels_order_by_appearance(Arena *arena, Column *column, size_t row_count);
+
+/* Numbers first, by value, and then words by their bytes. */
+MUST_USE Status levels_sort(Arena *arena, Column *column, size_t row_count);
+
+/* Recodes `column` so that its levels start with those of `known`. A level matches one of the same
+ * text; failing that, unless both columns are declared, one of the same number or in another case.
+ */
+MUST_USE Status levels_extend(Arena *arena, const Column *known, Column *column, size_t row_count);
+
+#endif
