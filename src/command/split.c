@@ -1,0 +1,285 @@
+/* assay split: the rows that a plan puts in each part, for use in any tool. */
+#include "base/moments.h"
+#include "base/output_file.h"
+#include "command/command.h"
+#include "plan/plan.h"
+#include "read/dataset_roles.h"
+
+enum {
+    MOST_SHOWN_SPLITS = 12,
+    MOST_LISTED_ROWS = 500000000, /* over all splits: a report holds them all in memory */
+    FLUSH_BYTES = 1 << 16
+};
+
+typedef struct Settings {
+    const char *plan;
+    const char *save_splits;
+    DatasetOptions dataset;
+    ReadOptions reading;
+} Settings;
+
+static const Parameter parameters[] = {
+    {.name = "plan",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(Settings, plan),
+     .placeholder = "PLAN",
+     .help = "how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv)"},
+    {.name = "save-splits",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(Settings, save_splits),
+     .placeholder = "FILE",
+     .help = "write the splits as CSV, with the columns repeat, fold, row and part"},
+    {0},
+};
+
+typedef struct Listing {
+    const Dataset *dataset;
+    const Splits *splits;
+    int32_t rarest_class; /* MISSING_CODE for regression */
+    Value *rows;          /* the list `splits`; NULL if it would be too long */
+    Value *sizes;
+    OutputFile file;
+    size_t least_tested;
+    size_t most_tested;
+} Listing;
+
+/* Numbers rows by their place in the file that they came from. */
+static Status renumber(Arena *arena, const Dataset *dataset, Rows *part) {
+    const int32_t first_held_out = (int32_t)(dataset->row_count - dataset->held_out_count);
+    int32_t *places;
+    NEW_UNSET(arena, places, part->count);
+    for (size_t i = 0; i < part->count; i++) {
+        const int32_t row = part->rows[i];
+        const int32_t place = row < first_held_out ? row : row - first_held_out;
+        places[i] = dataset->source_rows == NULL ? place : dataset->source_rows[row];
+    }
+    part->rows = places;
+    return ASSAY_OK;
+}
+
+static Status flush(Context *context, OutputFile *file, Buffer *lines) {
+    const char *text;
+    TRY(buffer_finish(lines, &text));
+    TRY(output_write(context, file, text, lines->length));
+    lines->length = 0;
+    return progress_poll(context);
+}
+
+static Status save_part(Context *context, OutputFile *file, const Split *split, Rows part,
+                        const char *name) {
+    Buffer lines = {.arena = context->arena};
+    for (size_t i = 0; i < part.count; i++) {
+        buffer_format(&lines, "%zu,%zu,%d,%s\n", split->repeat, split->fold, part.rows[i], name);
+        if (lines.length >= FLUSH_BYTES || i + 1 == part.count) {
+            TRY(flush(context, file, &lines));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status find_rarest_class(Arena *arena, const Dataset *dataset, int32_t *rarest) {
+    const Target *target = &dataset->target;
+    size_t *counts;
+    NEW(arena, counts, target->class_count);
+    for (size_t row = 0; target->classes != NULL && row < dataset->row_count; row++) {
+        counts[target->classes[row]]++;
+    }
+    *rarest = MISSING_CODE;
+    for (size_t code = 0; code < target->class_count; code++) {
+        if (counts[code] > 0 && (*rarest == MISSING_CODE || counts[code] < counts[*rarest])) {
+            *rarest = (int32_t)code;
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* One figure that shows whether parts are alike: the rarest class's share, or the mean. */
+static double target_mean(const Listing *listing, Rows part) {
+    const Target *target = &listing->dataset->target;
+    Sum mean = {0};
+    for (size_t i = 0; i < part.count; i++) {
+        const int32_t row = part.rows[i];
+        const double value = target->classes == NULL
+                                 ? target->values[row]
+                                 : target->classes[row] == listing->rarest_class;
+        sum_add(&mean, value / (double)part.count);
+    }
+    return sum_total(mean);
+}
+
+static Value *put_split(Value *list, const Split *split) {
+    Value *item = put_object(list, NULL);
+    put_count(item, "repeat", split->repeat);
+    put_count(item, "fold", split->fold);
+    return item;
+}
+
+static void put_sizes(Listing *listing, const Split *split) {
+    const size_t tested = split->test.count;
+    listing->least_tested = tested < listing->least_tested ? tested : listing->least_tested;
+    listing->most_tested = tested > listing->most_tested ? tested : listing->most_tested;
+    Value *item = put_split(listing->sizes, split);
+    put_count(item, "train", split->training.count);
+    if (split->validation.count > 0) {
+        put_count(item, "validation", split->validation.count);
+    }
+    put_count(item, "test", tested);
+    put_number(item, "train_mean", target_mean(listing, split->training));
+    put_number(item, "test_mean", target_mean(listing, split->test));
+}
+
+static Status list_split(Context *context, Listing *listing, size_t index) {
+    Split split;
+    TRY(splits_get(context->arena, listing->splits, index, &split));
+    put_sizes(listing, &split);
+    Value *item = put_split(listing->rows, &split);
+    const char *const names[] = {"train", "validation", "test"};
+    Rows parts[] = {split.training, split.validation, split.test};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i].count == 0) {
+            continue;
+        }
+        TRY(renumber(context->arena, listing->dataset, &parts[i]));
+        put_indices(item, names[i], parts[i].rows, parts[i].count);
+        if (listing->file.is_open) {
+            TRY(save_part(context, &listing->file, &split, parts[i], names[i]));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status list_splits(Context *context, Listing *listing) {
+    static const char header[] = "repeat,fold,row,part\n";
+    if (listing->file.is_open) {
+        TRY(output_write(context, &listing->file, header, sizeof header - 1));
+    }
+    const size_t count = listing->splits->resampling.split_count;
+    progress_begin(context, "splitting", count);
+    for (size_t index = 0; index < count; index++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        TRY(list_split(context, listing, index));
+        arena_rewind(context->arena, mark);
+        progress_advance(context, 1);
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+static Status open_lists(Context *context, const Settings *settings, Listing *listing,
+                         Report *report) {
+    const size_t count = listing->splits->resampling.split_count;
+    const size_t row_count = listing->dataset->row_count;
+    listing->sizes = report_loose_list(report);
+    if (count * row_count <= MOST_LISTED_ROWS) {
+        listing->rows = put_list(report_root(report), "splits");
+    } else if (settings->save_splits == NULL) {
+        return BAD_INPUT(context,
+                         "%s: %s splits of %s rows pass the limit of %s rows listed in all; ask "
+                         "for fewer splits, or write them with --save-splits FILE",
+                         listing->dataset->source, number_count(count).text,
+                         number_count(row_count).text, number_count(MOST_LISTED_ROWS).text);
+    } else {
+        add_note(context, "unlisted", "The splits are too long to list here: read them from %s.",
+                 settings->save_splits);
+    }
+    return settings->save_splits == NULL
+               ? ASSAY_OK
+               : output_open(context, settings->save_splits, &listing->file);
+}
+
+static void tell_answer(const Settings *settings, const Listing *listing, Report *report) {
+    const Resampling *resampling = &listing->splits->resampling;
+    const bool varies = listing->least_tested != listing->most_tested;
+    report_answer(report, "Made %s split%s of %s rows, using %s. %s tests %s%s%s row%s.",
+                  number_count(resampling->split_count).text, plural(resampling->split_count),
+                  number_count(listing->dataset->row_count).text, listing->splits->description,
+                  resampling->split_count == 1 ? "It" : "Each",
+                  varies ? number_count(listing->least_tested).text : "", varies ? " to " : "",
+                  number_count(listing->most_tested).text, plural(listing->most_tested));
+    if (settings->save_splits != NULL) {
+        report_answer(report, "Wrote the rows of each part to %s.", settings->save_splits);
+    } else {
+        report_answer(report,
+                      "To get the rows of each part, add --save-splits FILE or --format json.");
+    }
+}
+
+static void tell_sizes(const Listing *listing, Report *report) {
+    const Dataset *dataset = listing->dataset;
+    const bool has_classes = listing->rarest_class != MISSING_CODE;
+    const Style style = has_classes ? STYLE_PERCENT : STYLE_PLAIN;
+    View *view = report_table(
+        report, "splits", listing->sizes, "Rows in each part, and the %s '%s'",
+        has_classes ? "share of the rarest class," : "mean of",
+        has_classes ? dataset->target.class_names[listing->rarest_class] : dataset->target_name);
+    view_column(view, "Repeat", "repeat", STYLE_PLAIN);
+    view_column(view, "Fold", "fold", STYLE_PLAIN);
+    view_column(view, "Train", "train", STYLE_PLAIN);
+    if (assay_value_find(assay_value_at(listing->sizes, 0), "validation") != NULL) {
+        view_column(view, "Validation", "validation", STYLE_PLAIN);
+    }
+    view_column(view, "Test", "test", STYLE_PLAIN);
+    view_column(view, has_classes ? "Share in train" : "Mean in train", "train_mean", style);
+    view_column(view, has_classes ? "Share in test" : "Mean in test", "test_mean", style);
+    view_limit(view, MOST_SHOWN_SPLITS);
+    report_paragraph(report, "Repeats, folds and rows count from 0, and a header is not a row.%s",
+                     dataset->held_out_count > 0 ? " Test rows are numbered within the test file."
+                                                 : "");
+}
+
+static Status execute(Context *context, const void *options, const Arguments *arguments,
+                      Report *report) {
+    const Settings *settings = options;
+    Spec plan;
+    TRY(plan_parse(context, settings->plan, settings->dataset.test_data != NULL, &plan));
+    DatasetOptions roles = settings->dataset;
+    roles.fold_column = plan_fold_column(&plan);
+    roles.implied_problem = -1;
+    Dataset dataset;
+    TRY(read_dataset(context, arguments->inputs[0], &settings->reading, &roles, &dataset));
+    const Population population = population_of(&dataset);
+    Splits splits;
+    TRY(splits_make(context, &plan, &population, &splits));
+
+    Listing listing = {.dataset = &dataset, .splits = &splits, .least_tested = SIZE_MAX};
+    TRY(find_rarest_class(context->arena, &dataset, &listing.rarest_class));
+    put_text(report_root(report), "plan", plan.text);
+    TRY(open_lists(context, settings, &listing, report));
+    const Status status = list_splits(context, &listing);
+    TRY(listing.file.is_open ? output_close(context, &listing.file, status) : status);
+    tell_answer(settings, &listing, report);
+    tell_sizes(&listing, report);
+    return ASSAY_OK;
+}
+
+static const Example examples[] = {
+    {"Ten stratified folds, as CSV for another tool",
+     "assay split data.csv --save-splits folds.csv"},
+    {"Keep each customer's rows on one side",
+     "assay split loans.csv --target default --group customer --plan cv:folds=5"},
+    {"Training, validation and test parts, as JSON",
+     "assay split data.csv --plan holdout:test=0.2,validation=0.2 --format json"},
+    {"Train on the past only", "assay split sales.csv --time day --plan time:folds=4,gap=7"},
+    {0},
+};
+
+static const PlacedGroup groups[] = {
+    {&dataset_options, offsetof(Settings, dataset)},
+    {&read_options, offsetof(Settings, reading)},
+    {0},
+};
+
+const Command split_command = {
+    .entry = {.name = "split",
+              .summary = "make training and test splits, for use in any tool",
+              .parameters = parameters,
+              .settings_size = sizeof(Settings)},
+    .usage = "DATA",
+    .description = "Splits a data set's rows by a plan, exactly as 'assay run' does with the same "
+                   "options and seed. 'assay list' shows the plans.",
+    .examples = examples,
+    .groups = groups,
+    .fewest_inputs = 1,
+    .most_inputs = 1,
+    .execute = execute,
+};
