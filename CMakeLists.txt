@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(assay VERSION 0.1.0 DESCRIPTION "Evaluation of predictive models" LANGUAGES C CXX)
 
-option(ASSAY_TESTS "Build the unit tests, which need cmocka" OFF)
+option(ASSAY_TESTS "Build the examples and the unit tests, which need cmocka" OFF)
 option(ASSAY_WERROR "Treat warnings as errors" OFF)
 set(ASSAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -54,4 +54,13 @@ endif()
 if(ASSAY_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+
+  # Each example is a test, run from the project's root.
+  file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)
+  foreach(source IN LISTS example_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(example_${name} ${source})
+    target_link_libraries(example_${name} PRIVATE assay)
+    add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
 endif()

@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What the scripts share: installing what is missing, and building. Source it; do not run it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
+BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev)
+
+say() {
+    printf '== %s\n' "$*" >&2
+}
+
+has_command() {
+    command -v "$1" >/dev/null
+}
+
+has_header() {
+    "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1 <<EOF
+#if !__has_include(<$1>)
+#error
+#endif
+EOF
+}
+
+# Looks for what a Debian package provides, so that a copy from elsewhere will do.
+is_provided() {
+    case $1 in
+    gcc) has_command "${CC:-cc}" ;;
+    g++) has_command "${CXX:-c++}" ;;
+    make) has_command make || has_command ninja ;;
+    libboost-math-dev) has_header boost/math/distributions/normal.hpp ;;
+    libcmocka-dev) has_header cmocka.h ;;
+    python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
+    *) has_command "$1" ;;
+    esac
+}
+
+# need PACKAGE...: installs those that are missing, or where it cannot, names them and stops.
+need() {
+    local package missing=() as_root=(env)
+    for package; do
+        is_provided "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo env)
+    if ! has_command apt-get || ! has_command "${as_root[0]}"; then
+        say "Install these packages (as Debian names them), then run this again: ${missing[*]}"
+        exit 1
+    fi
+    say "Installing with apt-get: ${missing[*]}"
+    # One unreachable repository fails the update, though the others may have all that is needed.
+    "${as_root[@]}" apt-get update -qq >&2 || say "Some package lists could not be updated"
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Keeps .venv in step with the requirements, and puts it first on the path.
+need_python_tools() {
+    if ! cmp -s tests/requirements.txt .venv/requirements.txt ||
+        ! .venv/bin/python -c 'import pytest' 2>/dev/null; then
+        need python3-venv
+        say "Installing the Python test tools in .venv"
+        python3 -m venv --clear .venv
+        .venv/bin/python -m pip install --quiet --disable-pip-version-check \
+            --requirement tests/requirements.txt >&2
+        cp tests/requirements.txt .venv/requirements.txt
+    fi
+    PATH=$PWD/.venv/bin:$PATH
+}
+
+# configure PRESET. The generator is chosen here, where a folder made by plain CMake keeps its own.
+configure() {
+    if has_command ninja; then
+        export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+    fi
+    cmake --preset "$1" -DASSAY_WERROR="${ASSAY_WERROR:-OFF}" >/dev/null
+}
+
+# build PRESET
+build() {
+    say "Building ($1)"
+    configure "$1"
+    cmake --build --preset "$1" --parallel "$JOBS" >&2
+}
