@@ -15,10 +15,11 @@ typedef struct assay_report Report;
 typedef struct assay_value Value;
 typedef struct View View;
 
-/* NULL when memory runs out. The root starts with `schema`, `command` and `notes`. */
+/* NULL when memory runs out. The root starts with `schema`, `command`, `notes` and `answer`.
+ * Free it with assay_report_free. */
 MUST_USE Report *report_new(const char *command);
 
-/* Takes in the context's notes and readings. */
+/* Takes in the context's notes, and adds `inputs` (its readings) and `methods`. Call it once. */
 MUST_USE Status report_finish(Report *report, const Context *context);
 
 Value *report_root(Report *report);
@@ -33,6 +34,8 @@ void put_boolean(Value *parent, const char *key, bool value);
 void put_count(Value *parent, const char *key, size_t value);
 void put_text(Value *parent, const char *key, const char *text); /* null for NULL */
 void put_estimate(Value *parent, const char *key, Estimate estimate);
+
+/* Four bytes each; a negative index becomes null. */
 void put_indices(Value *parent, const char *key, const int32_t *indices, size_t count);
 
 /* A number that is not finite becomes null, and its object gets a general `reason`. */
@@ -65,6 +68,9 @@ PRINTF_LIKE(2) void report_answer(Report *report, const char *format, ...);
 /* The evidence follows, in the order given. */
 PRINTF_LIKE(2) void report_heading(Report *report, const char *format, ...);
 PRINTF_LIKE(2) void report_paragraph(Report *report, const char *format, ...);
+
+/* Lines to be kept as they are, such as a command to copy. They are never wrapped. */
+PRINTF_LIKE(2) void report_verbatim(Report *report, const char *format, ...);
 
 /* A sentence that names a method used, fit for a paper. A repeated one is kept once. */
 PRINTF_LIKE(2) void report_method(Report *report, const char *format, ...);

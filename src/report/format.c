@@ -1,0 +1,13 @@
+/* The catalog of output formats. */
+#include "report/format.h"
+
+static const Entry *const formats[] = {&text_format.entry, &json_format.entry};
+
+const Catalog format_catalog = {.noun = "format", .entries = formats, .count = COUNT_OF(formats)};
+
+Status report_render(Context *context, const Report *report, const char *format, Buffer *output) {
+    Spec spec;
+    TRY(spec_parse(context, &format_catalog, format, &spec));
+    TRY(((const Format *)spec.entry)->render(context, report, spec.settings, output));
+    return output->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+}

@@ -1,0 +1,22 @@
+/* Output formats. Each is one file, and one row in format.c. */
+#ifndef ASSAY_REPORT_FORMAT_H
+#define ASSAY_REPORT_FORMAT_H
+
+#include "base/catalog.h"
+#include "report/report.h"
+
+typedef struct Format {
+    Entry entry;
+    const char *extension; /* of a file in this format: ".json" */
+    Status (*render)(Context *context, const Report *report, const void *settings, Buffer *output);
+} Format;
+
+extern const Format json_format;
+extern const Format text_format;
+extern const Catalog format_catalog;
+
+/* Appends a finished report in the format that the spec names. */
+MUST_USE Status report_render(Context *context, const Report *report, const char *format,
+                              Buffer *output);
+
+#endif

@@ -1,0 +1,168 @@
+/* The JSON format. An object of plain values, such as an estimate, takes one line, as does a list
+ * of numbers; everything else has a line for each member. */
+#include "report/format.h"
+#include "report/tree.h"
+
+#include <string.h>
+
+enum { INDENT = 2, STAGE_SIZE = 8192, LONGEST_INTEGER = 20 };
+
+/* Tokens are a few bytes each, so they are gathered before they go to the output. */
+typedef struct Writer {
+    Buffer *output;
+    size_t length;
+    char stage[STAGE_SIZE];
+} Writer;
+
+static void flush(Writer *writer) {
+    buffer_add_bytes(writer->output, writer->stage, writer->length);
+    writer->length = 0;
+}
+
+/* Takes the next `length` bytes, which the caller fills. */
+static inline char *take(Writer *writer, size_t length) {
+    if (writer->length + length > STAGE_SIZE) {
+        flush(writer);
+    }
+    writer->length += length;
+    return writer->stage + writer->length - length;
+}
+
+static inline void write_token(Writer *writer, const char *token) {
+    const size_t length = strlen(token);
+    memcpy(take(writer, length), token, length); // NOLINT(bugprone-not-null-terminated-result)
+}
+
+static void write_integer(Writer *writer, size_t value) {
+    size_t length = 1;
+    for (size_t power = 10; length < LONGEST_INTEGER && value >= power; power *= 10) {
+        length++;
+    }
+    char *digits = take(writer, length);
+    for (; length > 0; value /= 10) {
+        digits[--length] = (char)('0' + value % 10);
+    }
+}
+
+static void write_escape(Writer *writer, uint32_t character) {
+    static const char hexadecimal[] = "0123456789abcdef";
+    if (character == '"' || character == '\\' || character == '\n') {
+        *take(writer, 1) = '\\';
+        *take(writer, 1) = (char)(character == '\n' ? 'n' : character);
+        return;
+    }
+    write_token(writer, "\\u");
+    for (unsigned shift = 16; shift > 0; shift -= 4) {
+        *take(writer, 1) = hexadecimal[(character >> (shift - 4)) & 15U];
+    }
+}
+
+/* More is escaped than JSON asks for, since JSON is shown on terminals too. */
+static void write_string(Writer *writer, const char *text) {
+    *take(writer, 1) = '"';
+    while (*text != '\0') {
+        if (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\') {
+            *take(writer, 1) = *text++;
+            continue;
+        }
+        uint32_t character = 0;
+        const size_t length = utf8_decode(text, strnlen(text, 4), &character);
+        if (length == 1 || is_control_character(character)) {
+            write_escape(writer, character);
+        } else {
+            memcpy(take(writer, length), text, length);
+        }
+        text += length;
+    }
+    *take(writer, 1) = '"';
+}
+
+static void write_line_break(Writer *writer, size_t depth) {
+    char *line = take(writer, 1 + INDENT * depth);
+    line[0] = '\n';
+    memset(line + 1, ' ', INDENT * depth);
+}
+
+static bool fits_one_line(const Container *container, bool is_object) {
+    for (size_t i = 0; container->indices == NULL && i < container->count; i++) {
+        const int32_t type = ~container->members[i]->value.tag;
+        if (type == ASSAY_LIST || type == ASSAY_OBJECT || (type == ASSAY_TEXT && !is_object)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_value(Writer *writer, const Value *value, size_t depth);
+
+/* The depth of the tree is set by the code that built it, never by the data. */
+static void write_container(Writer *writer, const Container *container, bool is_object,
+                            size_t depth) {
+    const bool one_line = fits_one_line(container, is_object);
+    *take(writer, 1) = is_object ? '{' : '[';
+    for (size_t i = 0; i < container->count; i++) {
+        if (i > 0) {
+            *take(writer, 1) = ',';
+        }
+        if (!one_line) {
+            write_line_break(writer, depth + 1);
+        } else if (i > 0 && container->indices == NULL) {
+            *take(writer, 1) = ' ';
+        }
+        if (is_object) {
+            write_string(writer, container->members[i]->key);
+            write_token(writer, ": ");
+        }
+        write_value(writer, assay_value_at(&container->node.value, i), depth + 1);
+    }
+    if (!one_line) {
+        write_line_break(writer, depth);
+    }
+    *take(writer, 1) = is_object ? '}' : ']';
+}
+
+static void write_value(Writer *writer, const Value *value, size_t depth) {
+    if (value->tag >= 0) {
+        write_integer(writer, (size_t)value->tag);
+        return;
+    }
+    const assay_type type = (assay_type)~value->tag;
+    switch (type) {
+    case ASSAY_NULL:
+        write_token(writer, "null");
+        break;
+    case ASSAY_BOOLEAN:
+        write_token(writer, ((const Scalar *)value)->integer != 0 ? "true" : "false");
+        break;
+    case ASSAY_INTEGER:
+        write_integer(writer, ((const Scalar *)value)->integer);
+        break;
+    case ASSAY_NUMBER:
+        write_token(writer, number_exact(((const Scalar *)value)->number).text);
+        break;
+    case ASSAY_TEXT:
+        write_string(writer, ((const Scalar *)value)->text);
+        break;
+    case ASSAY_LIST:
+    case ASSAY_OBJECT:
+        write_container(writer, (const Container *)value, type == ASSAY_OBJECT, depth);
+        break;
+    }
+}
+
+static Status render_json(Context *context, const Report *report, const void *settings,
+                          Buffer *output) {
+    (void)context;
+    (void)settings;
+    Writer writer = {.output = output};
+    write_value(&writer, report->root, 0);
+    write_token(&writer, "\n");
+    flush(&writer);
+    return ASSAY_OK;
+}
+
+const Format json_format = {
+    .entry = {.name = "json", .summary = "every figure in full, for programs"},
+    .extension = ".json",
+    .render = render_json,
+};

@@ -1,0 +1,150 @@
+/* A report's life, and the story that it tells: answers, blocks of evidence, and methods. */
+#include "report/tree.h"
+
+enum { SCHEMA_VERSION = 1 };
+
+Report *report_new(const char *command) {
+    Arena arena = {0};
+    Report *report = arena_allocate(&arena, 1, sizeof *report);
+    if (report == NULL) {
+        arena_free(&arena);
+        return NULL;
+    }
+    report->arena = arena;
+    report->root = container_new(report, ASSAY_OBJECT);
+    put_count(report->root, "schema", SCHEMA_VERSION);
+    put_text(report->root, "command", command);
+    report->notes = put_list(report->root, "notes");
+    report->answer = put_list(report->root, "answer");
+    return report;
+}
+
+void assay_report_free(Report *report) {
+    if (report != NULL) {
+        Arena arena = report->arena; /* the report lies within it */
+        arena_free(&arena);
+    }
+}
+
+Status report_finish(Report *report, const Context *context) {
+    const Journal *journal = context->journal;
+    report->inputs = put_list(report->root, "inputs");
+    for (size_t i = 0; i < journal->count; i++) {
+        const Remark *remark = &journal->remarks[i];
+        if (remark->code == NULL) {
+            put_text(report->inputs, NULL, remark->text);
+        } else {
+            Value *note = put_object(report->notes, NULL);
+            put_text(note, "code", remark->code);
+            put_text(note, "text", remark->text);
+        }
+    }
+    Value *methods = put_list(report->root, "methods");
+    for (size_t i = 0; i < report->methods.count; i++) {
+        put_text(methods, NULL, report->methods.items[i]);
+    }
+    return report->out_of_memory || journal->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+}
+
+Value *report_root(Report *report) {
+    return report->root;
+}
+
+Value *report_loose_list(Report *report) {
+    return container_new(report, ASSAY_LIST);
+}
+
+__attribute__((format(printf, 2, 0))) static const char *compose(Report *report, const char *format,
+                                                                 va_list arguments) {
+    const char *text = arena_format_list(&report->arena, format, arguments);
+    report->out_of_memory |= text == NULL;
+    return text == NULL ? NULL : report_copy(report, text);
+}
+
+/* Declares `text` as the formatted arguments of the calling function; NULL if memory ran out. */
+#define COMPOSE(text, report, format)                      \
+    va_list arguments;                                     \
+    va_start(arguments, format);                           \
+    const char *text = compose(report, format, arguments); \
+    va_end(arguments)
+
+static void add_block(Report *report, Block block) {
+    Block *blocks = report_grow(report, report->blocks, &report->block_capacity,
+                                report->block_count + 1, sizeof *blocks);
+    if (blocks == NULL) {
+        return;
+    }
+    report->blocks = blocks;
+    if (block.text != NULL) {
+        blocks[report->block_count++] = block;
+    }
+}
+
+void report_answer(Report *report, const char *format, ...) {
+    COMPOSE(text, report, format);
+    put_text(report->answer, NULL, text);
+}
+
+void report_heading(Report *report, const char *format, ...) {
+    COMPOSE(text, report, format);
+    add_block(report, (Block){.kind = BLOCK_HEADING, .text = text});
+}
+
+void report_paragraph(Report *report, const char *format, ...) {
+    COMPOSE(text, report, format);
+    add_block(report, (Block){.kind = BLOCK_PARAGRAPH, .text = text});
+}
+
+void report_verbatim(Report *report, const char *format, ...) {
+    COMPOSE(text, report, format);
+    add_block(report, (Block){.kind = BLOCK_VERBATIM, .text = text});
+}
+
+void report_method(Report *report, const char *format, ...) {
+    COMPOSE(text, report, format);
+    for (size_t i = 0; text != NULL && i < report->methods.count; i++) {
+        if (text_equal(report->methods.items[i], text)) {
+            return;
+        }
+    }
+    report->out_of_memory |= text_list_add(&report->arena, &report->methods, text) != ASSAY_OK;
+}
+
+View *report_table(Report *report, const char *name, const Value *rows, const char *title_format,
+                   ...) {
+    COMPOSE(title, report, title_format);
+    View *view = report_allocate(report, 1, sizeof *view);
+    if (view != NULL) {
+        *view = (View){.report = report,
+                       .name = report_copy(report, name),
+                       .rows = rows,
+                       .row_limit = SIZE_MAX};
+        add_block(report, (Block){.kind = BLOCK_TABLE, .text = title, .view = view});
+    }
+    return view;
+}
+
+void view_column(View *view, const char *header, const char *path, Style style) {
+    if (view == NULL) {
+        return;
+    }
+    Report *report = view->report;
+    if (header == NULL || path == NULL) { /* a caller's arena_format failed */
+        report->out_of_memory = true;
+        return;
+    }
+    ViewColumn *columns = report_grow(report, view->columns, &view->column_capacity,
+                                      view->column_count + 1, sizeof *columns);
+    if (columns != NULL) {
+        view->columns = columns;
+        columns[view->column_count++] = (ViewColumn){.header = report_copy(report, header),
+                                                     .path = report_copy(report, path),
+                                                     .style = style};
+    }
+}
+
+void view_limit(View *view, size_t rows) {
+    if (view != NULL) {
+        view->row_limit = rows;
+    }
+}

@@ -1,0 +1,60 @@
+/* A report's memory, and the copies of text that it keeps. */
+#include "report/tree.h"
+
+#include <string.h>
+
+static void *checked(Report *report, void *pointer) {
+    report->out_of_memory |= pointer == NULL;
+    return pointer;
+}
+
+void *report_allocate(Report *report, size_t count, size_t size) {
+    return checked(report, arena_allocate(&report->arena, count, size));
+}
+
+void *report_grow(Report *report, void *items, size_t *capacity, size_t needed, size_t size) {
+    if (needed <= *capacity) {
+        return items;
+    }
+    return checked(report, arena_grow(&report->arena, items, capacity, needed, size));
+}
+
+static size_t valid_prefix(const char *text, size_t length) {
+    size_t at = 0;
+    while (at < length) {
+        uint32_t character = 0;
+        const size_t size = utf8_decode(text + at, length - at, &character);
+        if (size == 0) {
+            break;
+        }
+        at += size;
+    }
+    return at;
+}
+
+/* Each byte that is not UTF-8 becomes U+FFFD. */
+static const char *copy_repaired(Report *report, const char *text) {
+    const size_t length = strlen(text);
+    if (valid_prefix(text, length) == length) {
+        return checked(report, arena_copy_bytes(&report->arena, text, length));
+    }
+    Buffer copy = {.arena = &report->arena};
+    for (size_t at = 0; at < length; at++) {
+        const size_t valid = valid_prefix(text + at, length - at);
+        buffer_add_bytes(&copy, text + at, valid);
+        at += valid;
+        buffer_add(&copy, at < length ? "\uFFFD" : "");
+    }
+    report->out_of_memory |= copy.out_of_memory;
+    return copy.out_of_memory ? NULL : buffer_text(&copy);
+}
+
+const char *report_copy(Report *report, const char *text) {
+    /* The address picks the slot, which is cheap; the bytes decide, since callers reuse buffers. */
+    const uint64_t mixed = (uint64_t)(uintptr_t)text * 0x9E3779B97F4A7C15U;
+    const char **recent = &report->recent_texts[(mixed >> 40U) % RECENT_TEXT_COUNT];
+    if (*recent == NULL || strcmp(*recent, text) != 0) {
+        *recent = copy_repaired(report, text);
+    }
+    return *recent;
+}

@@ -1,0 +1,94 @@
+/* The inside of a Report, for the code that builds it and the renderers that read it. */
+#ifndef ASSAY_REPORT_TREE_H
+#define ASSAY_REPORT_TREE_H
+
+#include "base/text.h"
+#include "report/report.h"
+
+/* A tag from 0 up is itself an integer, so that a list of row indices takes four bytes a row and
+ * each item still has an address. A negative tag opens a Node, and is the complement of its type.
+ */
+struct assay_value {
+    int32_t tag;
+};
+
+typedef struct Node {
+    Value value;
+    const char *key; /* NULL in a list */
+} Node;
+
+typedef struct Scalar {
+    Node node;
+    union {
+        size_t integer; /* a boolean too */
+        double number;
+        const char *text;
+    };
+} Scalar;
+
+typedef struct Container {
+    Node node;
+    Report *report;
+    struct Container *parent;
+    Node **members;
+    const Value *indices; /* in place of `members`, for put_indices */
+    size_t count;
+    size_t capacity;
+} Container;
+
+typedef struct ViewColumn {
+    const char *header;
+    const char *path;
+    Style style;
+} ViewColumn;
+
+struct View {
+    Report *report;
+    const char *name;
+    const Value *rows;
+    ViewColumn *columns;
+    size_t column_count;
+    size_t column_capacity;
+    size_t row_limit;
+};
+
+typedef enum BlockKind { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_VERBATIM, BLOCK_TABLE } BlockKind;
+
+typedef struct Block {
+    BlockKind kind;
+    const char *text; /* of a table, its title, which may be empty */
+    const View *view;
+} Block;
+
+enum { RECENT_TEXT_COUNT = 256 };
+
+struct assay_report {
+    Arena arena;
+    bool out_of_memory;
+    Value *root;
+    Value *notes;
+    Value *answer;
+    Value *inputs; /* set by report_finish */
+    TextList methods;
+    Block *blocks;
+    size_t block_count;
+    size_t block_capacity;
+    const char
+        *recent_texts[RECENT_TEXT_COUNT]; /* so that keys and names are seldom copied twice */
+};
+
+/* The reason given to a null when the analysis gave none. */
+extern const char general_reason[];
+
+/* These note in the report that memory ran out, and then return NULL. */
+void *report_allocate(Report *report, size_t count, size_t size);
+void *report_grow(Report *report, void *items, size_t *capacity, size_t needed, size_t size);
+const char *report_copy(Report *report, const char *text); /* as valid UTF-8 */
+
+/* A list or object without a parent. */
+Value *container_new(Report *report, assay_type type);
+
+/* Whether it is an object that put_estimate made, or one of the same shape. */
+bool value_is_estimate(const Value *value);
+
+#endif
