@@ -70,9 +70,11 @@ assay_status assay_paired_test(const char *test, const double *a, const double *
     TestResult found = test_undefined(NULL, "the call failed");
     Status status = context_open(&context, &failure);
     context.level = level;
+    if (status == ASSAY_OK && result == NULL) {
+        status = BAD_USAGE(&context, "`result` is NULL");
+    }
     if (status == ASSAY_OK) {
-        status = result == NULL ? BAD_USAGE(&context, "`result` is NULL")
-                                : test_arrays(&context, test, a, b, count, folds, &found);
+        status = test_arrays(&context, test, a, b, count, folds, &found);
     }
     if (result != NULL) {
         *result = (assay_test_result){.difference = found.difference,
