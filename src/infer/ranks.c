@@ -95,7 +95,8 @@ Friedman friedman_test(const ModelRanks *ranks) {
 }
 
 /* The chance that `count` standard normals span at most `range`: the integral over the greatest, z,
- * of count phi(z) (Phi(z) - Phi(z - range))^(count - 1). The trapezoid rule converges fast on it. */
+ * of count phi(z) (Phi(z) - Phi(z - range))^(count - 1). The trapezoid rule converges fast on it.
+ */
 static double normal_range_cdf(double range, double count) {
     double sum = 0;
     for (int step = -NORMAL_REACH * STEPS_PER_UNIT; step <= NORMAL_REACH * STEPS_PER_UNIT; step++) {

@@ -29,9 +29,9 @@ typedef struct TestResult {
     Estimate difference; /* the mean of a - b */
     double statistic;
     double p;
-    const char *reason;    /* why `p` is NaN, else NULL; static */
-    bool zero_variance;    /* the difference is constant and not 0, which leaves no t statistic */
-    double lean;           /* above 0 if the test's evidence is that a is greater, below 0 if b */
+    const char *reason; /* why `p` is NaN, else NULL; static */
+    bool zero_variance; /* the difference is constant and not 0, which leaves no t statistic */
+    double lean;        /* above 0 if the test's evidence is that a is greater, below 0 if b */
 
     /* These say what the test could have seen. */
     double standard_error; /* of the difference; NaN if there is none */
@@ -71,8 +71,8 @@ Samples samples_of(const Scores *scores, size_t a, size_t b);
 
 /* The named test, which is refused if it does not suit the scores, or for NULL their default. The
  * scores have one repeat and no gaps. */
-MUST_USE Status test_choose(Context *context, const char *name, const Scores *scores,
-                            bool weighted, const Test **test);
+MUST_USE Status test_choose(Context *context, const char *name, const Scores *scores, bool weighted,
+                            const Test **test);
 
 TestResult test_undefined(const Test *test, const char *reason);
 

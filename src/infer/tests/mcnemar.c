@@ -41,7 +41,8 @@ static Status run_mcnemar(Context *context, const Samples *samples, TestResult *
 
 const Test mcnemar_test = {
     .entry = {.name = "mcnemar",
-              .summary = "exact, on the items that one model alone gets right; the default for 0/1"},
+              .summary =
+                  "exact, on the items that one model alone gets right; the default for 0/1"},
     .title = "exact McNemar test",
     .source = "McNemar 1947",
     .abilities = FOR_ITEMS | ONLY_PASS_FAIL,

@@ -5,7 +5,7 @@
 #include "infer/ranks.h"
 #include <math.h>
 
-/* The exact distribution takes cubic time, and past this the normal one is within 0.001 of it. */
+/* The exact distribution takes cubic time. */
 enum { MOST_EXACT_PAIRS = 200 };
 
 typedef struct SignedRanks {
