@@ -25,9 +25,16 @@ typedef struct ScoresOptions {
     double maximum;
     double chance;
     double test_fraction;
+
+    /* Set by the command, not by a flag; may be NULL. Fills `scale` if `name` is a metric's. */
+    bool (*find_scale)(const char *name, Scale *scale);
 } ScoresOptions;
 
 extern const OptionGroup scores_options;
+
+/* For a table that has been read already. */
+MUST_USE Status scores_from_table(Context *context, const Table *table,
+                                  const ScoresOptions *options, Scores *scores);
 
 /* Reads a wide or long table of scores, and says how it was read. */
 MUST_USE Status read_scores(Context *context, Input input, const ReadOptions *reading,

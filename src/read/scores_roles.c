@@ -1,0 +1,325 @@
+/* Telling a wide table of scores from a long one, and giving its columns their roles. */
+#include "base/number.h"
+#include "read/scores_layout.h"
+#include <math.h>
+#include <string.h>
+
+static const char *const row_meanings[] = {"items", "folds", "datasets", "models", NULL};
+
+#define COLUMN_FLAG(field, text)                                                          \
+    {                                                                                     \
+        .name = #field, .kind = PARAMETER_TEXT, .offset = offsetof(ScoresOptions, field), \
+        .placeholder = "COLUMN", .help = (text)                                           \
+    }
+#define NUMBER_FLAG(flag, field, text)                                                      \
+    {                                                                                       \
+        .name = (flag), .kind = PARAMETER_NUMBER, .offset = offsetof(ScoresOptions, field), \
+        .placeholder = "X", .help = (text)                                                  \
+    }
+
+static const Parameter scores_parameters[] = {
+    {.name = "lower-is-better",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(ScoresOptions, lower_is_better),
+     .help = "the scores are errors, times or costs"},
+    NUMBER_FLAG("min", minimum, "the least score possible"),
+    NUMBER_FLAG("max", maximum, "the greatest score possible"),
+    NUMBER_FLAG("chance", chance, "the score of guessing, or of a trivial model"),
+    {.name = "rows",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(ScoresOptions, rows),
+     .choices = row_meanings,
+     .help = "what each row stands for"},
+    COLUMN_FLAG(model, "the column that names the model, in a table with one score a row"),
+    COLUMN_FLAG(item, "the column that names the task: a test item or a data set"),
+    COLUMN_FLAG(value, "the column of scores, in a table with one score a row"),
+    COLUMN_FLAG(repeat, "the column that tells repeated runs apart"),
+    COLUMN_FLAG(cluster, "the column that groups related tasks"),
+    {.name = "test-fraction",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(ScoresOptions, test_fraction),
+     .minimum = 0,
+     .maximum = 1,
+     .exclusive = true,
+     .placeholder = "X",
+     .help = "the share of rows that each split tested on"},
+    {0}};
+
+const OptionGroup scores_options = {.title = "Tables of scores", .parameters = scores_parameters};
+
+static const char *const model_names[] = {
+    "model",  "models",     "model_name",      "model_id", "algorithm",  "algorithm_name", "system",
+    "method", "classifier", "classifier_name", "learner",  "learner_id", "estimator",      "solver",
+    "agent",  NULL};
+static const char *const dataset_names[] = {"dataset", "data_set",  "dataset_name", "dataset_id",
+                                            "task",    "task_name", "benchmark",    NULL};
+static const char *const item_names[] = {"item",        "item_id",  "id",          "instance",
+                                         "instance_id", "question", "question_id", "example",
+                                         "example_id",  "sample",   "sample_id",   "doc_id",
+                                         "task_id",     "problem",  "problem_id",  NULL};
+static const char *const fold_names[] = {"fold", "fold_id", NULL};
+static const char *const repeat_names[] = {"repeat", "repetition", "rep", "replicate", NULL};
+static const char *const run_names[] = {"run",     "seed",     "epoch", "trial",
+                                        "attempt", "resample", NULL};
+static const char *const value_names[] = {"value",  "score",   "result",   "correct", "passed",
+                                          "solved", "success", "resolved", "reward",  NULL};
+static const char *const training_names[] = {"training_rows", "n_train", NULL};
+static const char *const test_names[] = {"test_rows", "n_test", NULL};
+
+typedef struct Layout {
+    ScoreColumns columns;
+    bool is_long;
+    const Column *first; /* the first column, or the next after a row index */
+} Layout;
+
+static const Column *find_usual(const Table *table, const char *const *names) {
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (name_is_among(table->columns[index].name, names)) {
+            return &table->columns[index];
+        }
+    }
+    return NULL;
+}
+
+static bool is_key(const ScoreColumns *columns, const Column *column) {
+    return column == columns->model || column == columns->dataset || column == columns->item ||
+           column == columns->fold || column == columns->repeat || column == columns->cluster;
+}
+
+static bool is_size(const ScoreColumns *columns, const Column *column) {
+    return column == columns->training_rows || column == columns->test_rows;
+}
+
+/* A column that a flag names is not taken for anything else by its header. */
+static void fill_by_name(const Table *table, const char *const *names, ScoreColumns *columns,
+                         const Column **role) {
+    const Column *column = *role == NULL ? find_usual(table, names) : NULL;
+    const bool is_free =
+        column == columns->cluster || (!is_key(columns, column) && column != columns->value);
+    if (column != NULL && is_free) {
+        *role = column;
+    }
+}
+
+static Status find_flagged(Context *context, const Table *table, const ScoresOptions *options,
+                           ScoreColumns *columns) {
+    const struct {
+        const char *flag;
+        const char *name;
+        const Column **column;
+    } flags[] = {{"--model", options->model, &columns->model},
+                 {"--value", options->value, &columns->value},
+                 {"--repeat", options->repeat, &columns->repeat},
+                 {"--item", options->item, &columns->item},
+                 {"--cluster", options->cluster, &columns->cluster}};
+    for (size_t index = 0; index < COUNT_OF(flags); index++) {
+        if (flags[index].name == NULL) {
+            continue;
+        }
+        TRY(table_find(context, table, flags[index].flag, flags[index].name, flags[index].column));
+        for (size_t other = 0; other < index; other++) {
+            const bool each_item_alone =
+                flags[index].column == &columns->cluster && flags[other].column == &columns->item;
+            if (*flags[other].column == *flags[index].column && !each_item_alone) {
+                return BAD_USAGE(context, "%s and %s both name column '%s'; give each its own",
+                                 flags[other].flag, flags[index].flag, flags[index].name);
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
+static void find_tasks(const Table *table, const ScoresOptions *options, ScoreColumns *columns) {
+    const Column *named = columns->item;
+    if (named != NULL && name_is_among(named->name, fold_names)) {
+        columns->fold = named;
+        columns->item = NULL;
+    } else if (named != NULL &&
+               (name_is_among(named->name, dataset_names) || options->rows == ROWS_DATASETS)) {
+        columns->dataset = named;
+        columns->item = NULL;
+    } else {
+        fill_by_name(table, item_names, columns, &columns->item);
+    }
+    fill_by_name(table, dataset_names, columns, &columns->dataset);
+    fill_by_name(table, fold_names, columns, &columns->fold);
+    fill_by_name(table, repeat_names, columns, &columns->repeat);
+    fill_by_name(table, training_names, columns, &columns->training_rows);
+    fill_by_name(table, test_names, columns, &columns->test_rows);
+}
+
+static const Column *find_value(const Table *table, const ScoresOptions *options,
+                                const ScoreColumns *columns) {
+    const Column *measure = NULL;
+    for (size_t index = table->column_count; index-- > 0;) {
+        const Column *column = &table->columns[index];
+        const bool is_named =
+            name_is_among(column->name, value_names) || names_a_measure(column->name, options);
+        measure = is_named && !is_key(columns, column) ? column : measure;
+    }
+    return measure;
+}
+
+/* From the header alone. */
+static Status find_layout(Context *context, const Table *table, const ScoresOptions *options,
+                          Layout *layout) {
+    *layout = (Layout){.first = table->columns};
+    ScoreColumns *columns = &layout->columns;
+    if (table->column_count > 1 && layout->first->is_row_index) {
+        layout->first++;
+    }
+    TRY(find_flagged(context, table, options, columns));
+    fill_by_name(table, model_names, columns, &columns->model);
+    if (options->rows == ROWS_MODELS) {
+        *columns = (ScoreColumns){.model = columns->model, .cluster = columns->cluster};
+        columns->model = columns->model == NULL ? table->columns : columns->model;
+        return ASSAY_OK;
+    }
+    find_tasks(table, options, columns);
+    const bool leads_wide_table = columns->model == NULL && columns->fold == NULL &&
+                                  name_is_among(layout->first->name, run_names);
+    if (!leads_wide_table) {
+        fill_by_name(table, run_names, columns, &columns->repeat);
+    }
+    const bool has_tasks = columns->dataset != NULL || columns->item != NULL ||
+                           columns->fold != NULL || columns->repeat != NULL;
+    const bool rows_are_models = columns->model == layout->first && options->rows == ROWS_GUESS;
+    layout->is_long =
+        columns->value != NULL || options->model != NULL || (columns->model != NULL && has_tasks);
+    if (layout->is_long && columns->value == NULL) {
+        columns->value = find_value(table, options, columns);
+    } else if (!layout->is_long && !rows_are_models) {
+        columns->model = NULL;
+    }
+    return ASSAY_OK;
+}
+
+static Status choose_columns(Context *context, void *state, const Table *header, ColumnUse *uses) {
+    Layout layout;
+    TRY(find_layout(context, header, state, &layout));
+    for (size_t index = 0; index < header->column_count; index++) {
+        const Column *column = &header->columns[index];
+        if (is_key(&layout.columns, column) || (index == 0 && !layout.is_long)) {
+            uses[index] = USE_NAMES;
+        } else if (column == layout.columns.value || is_size(&layout.columns, column)) {
+            uses[index] = USE_NUMBERS;
+        } else if (layout.columns.value != NULL) {
+            uses[index] = USE_SKIP;
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status find_lone_value(Context *context, const Table *table, ScoreColumns *columns) {
+    TextList names = {0};
+    for (size_t index = 0; index < table->column_count; index++) {
+        const Column *column = &table->columns[index];
+        if (column->type == COLUMN_NUMERIC && !column->is_row_index && !is_key(columns, column) &&
+            !is_size(columns, column)) {
+            columns->value = column;
+            TRY(text_list_add(context->arena, &names, column->name));
+        }
+    }
+    if (names.count == 0) {
+        return BAD_INPUT(context, "%s has no column of numbers; name the scores' with --value",
+                         table->source);
+    }
+    if (names.count > 1) {
+        Buffer list = {.arena = context->arena};
+        buffer_add_names(&list, names.items, names.count, 5);
+        return BAD_INPUT(context,
+                         "%s: the scores could be in any of %s; pick one with --value, or give "
+                         "--rows models if each is a task",
+                         table->source, buffer_text(&list));
+    }
+    return ASSAY_OK;
+}
+
+/* Turns a column of names that are all plain numbers back into numbers; leaves any other alone. */
+static Status restore_numbers(Context *context, size_t row_count, Column *column) {
+    if (column->type != COLUMN_NOMINAL) {
+        return ASSAY_OK;
+    }
+    double *levels;
+    NEW(context->arena, levels, column->level_count);
+    for (size_t level = 0; level < column->level_count; level++) {
+        if (!number_parse(column->levels[level], strlen(column->levels[level]), &levels[level])) {
+            return ASSAY_OK;
+        }
+    }
+    double *numbers;
+    NEW_UNSET(context->arena, numbers, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        numbers[row] = column->codes[row] == MISSING_CODE ? NAN : levels[column->codes[row]];
+    }
+    *column = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = numbers};
+    return ASSAY_OK;
+}
+
+/* Numbers that name tasks are whole, and are not just 0 and 1 over and over. */
+static bool looks_like_scores(const Column *column, size_t row_count) {
+    bool is_pass_fail = row_count > 2;
+    for (size_t row = 0; column->type == COLUMN_NUMERIC && row < row_count; row++) {
+        const double value = column->numbers[row];
+        if (value > floor(value)) {
+            return true;
+        }
+        is_pass_fail &= !(value < 0 || value > 1);
+    }
+    return column->type == COLUMN_NUMERIC && is_pass_fail;
+}
+
+/* The first column of a wide table names the tasks, unless it plainly holds a model's scores. */
+static Status settle_first_column(Context *context, Table *table, Layout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    Column *first = table->columns;
+    const bool has_tasks = columns->dataset != NULL || columns->item != NULL;
+    if (is_key(columns, first) || columns->model != NULL) {
+        return ASSAY_OK;
+    }
+    Column numbers = *first;
+    TRY(restore_numbers(context, table->row_count, &numbers));
+    const bool is_numeric = numbers.type == COLUMN_NUMERIC;
+    if (first->is_row_index && is_numeric) {
+        const bool next_names_tasks =
+            layout->first->type == COLUMN_NOMINAL && !is_key(columns, layout->first);
+        columns->dataset = next_names_tasks && !has_tasks ? layout->first : columns->dataset;
+    } else if (looks_like_scores(&numbers, table->row_count) || (is_numeric && has_tasks)) {
+        *first = numbers;
+        if (!has_tasks && columns->fold == NULL) {
+            add_note(context, "first-column",
+                     "%s: the first column, '%s', holds numbers like scores, so it was read as a "
+                     "model. If it names the tasks, give --item.",
+                     table->source, first->name);
+        }
+    } else if (columns->item == NULL) {
+        *(columns->dataset == NULL ? &columns->dataset : &columns->item) = first;
+    }
+    return ASSAY_OK;
+}
+
+Status scores_from_table(Context *context, const Table *table, const ScoresOptions *options,
+                         Scores *scores) {
+    Table own = *table;
+    NEW(context->arena, own.columns, table->column_count);
+    memcpy(own.columns, table->columns, table->column_count * sizeof *own.columns);
+    Layout layout;
+    TRY(find_layout(context, &own, options, &layout));
+    if (!layout.is_long) {
+        TRY(settle_first_column(context, &own, &layout));
+        return scores_from_wide(context, &own, layout.columns, options, scores);
+    }
+    if (layout.columns.value == NULL) {
+        TRY(find_lone_value(context, &own, &layout.columns));
+    }
+    return scores_from_long(context, &own, layout.columns, options, scores);
+}
+
+Status read_scores(Context *context, Input input, const ReadOptions *reading,
+                   const ScoresOptions *options, Scores *scores) {
+    ScoresOptions state = *options;
+    const ColumnChooser chooser = {.choose = choose_columns, .state = &state};
+    Table table;
+    TRY(read_table(context, input, reading, &chooser, &table));
+    return scores_from_table(context, &table, options, scores);
+}
