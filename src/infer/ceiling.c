@@ -1,0 +1,285 @@
+/* The figures of a ceiling check, and the verdict that they give. */
+#include "infer/ceiling.h"
+
+#include "base/moments.h"
+#include "base/sort.h"
+#include "infer/ceiling_series.h"
+#include "infer/interval.h"
+#include <float.h>
+#include <math.h>
+
+/* Conventions, which agree with Cohen's reading of his two examples. */
+static const double near_share_of_range = 0.05;
+static const double margin_share_of_spread = 1.0 / 3;
+static const double margin_share_of_room = 0.25;
+
+enum { ROUNDING_STEPS = 16, VERDICT_FIGURES = 4 };
+
+/* In merits. A comparison with NaN is false, so a rule that lacks a figure does not hold. */
+typedef struct Thresholds {
+    double top;
+    double worst;
+    double bottom;
+    double near;
+    double margin;
+    double tolerance;
+    bool told_apart;
+} Thresholds;
+
+const char *ceiling_verdict(CeilingRule rule) {
+    static const char *const verdicts[] = {
+        [RULE_FLOOR] = "floor",        [RULE_CEILING] = "ceiling",
+        [RULE_TOLD_APART] = "none",    [RULE_SMALL_GAP] = "ceiling-suspected",
+        [RULE_MAYBE_LUCK] = "unclear", [RULE_ROOM_LEFT] = "none"};
+    return verdicts[rule];
+}
+
+static double finite_or_unknown(double value) {
+    return isfinite(value) ? value : NAN;
+}
+
+static Status open_merits(Context *context, const Scores *scores, Moments all, Merits *merits) {
+    const double size = fmax(fabs(all.least), fabs(all.greatest));
+    const double factor = ldexp(1, size < DBL_MIN ? 0 : -ilogb(size));
+    /* An error rate worked out as 1 - accuracy is rounded as coarsely as its limit. */
+    const double coarsest = scores->scale.is_fraction ? fmax(size, 1) : size;
+    merits->factor = scores->scale.lower_is_better ? -factor : factor;
+    merits->tolerance = ROUNDING_STEPS * DBL_EPSILON * (coarsest * factor);
+    for (size_t series = 0; series < SERIES_COUNT; series++) {
+        NEW(context->arena, merits->series[series], scores->task_count);
+    }
+    return ASSAY_OK;
+}
+
+static Status order_models(Context *context, const Scores *means, const Merits *merits,
+                           Ceiling *ceiling) {
+    const size_t count = means->model_count;
+    double *keys;
+    NEW(context->arena, keys, count);
+    NEW(context->arena, ceiling->means, count);
+    NEW(context->arena, ceiling->order, count);
+    for (size_t model = 0; model < count; model++) {
+        ceiling->means[model] = moments_of(scores_at(means, model, 0), means->task_count).mean;
+        keys[model] = -ceiling->means[model] * merits->factor;
+    }
+    TRY(sort_order(context->arena, keys, count, ceiling->order));
+    for (size_t place = 1; place < count; place++) {
+        const double ahead = keys[ceiling->order[place - 1]];
+        double *key = &keys[ceiling->order[place]];
+        *key = *key - ahead <= merits->tolerance ? ahead : *key;
+    }
+    return sort_order(context->arena, keys, count, ceiling->order);
+}
+
+static void fill_series(const Scores *means, const Ceiling *ceiling, Merits *merits) {
+    const double *first = scores_at(means, (size_t)ceiling->order[0], 0);
+    const double *second = scores_at(means, (size_t)ceiling->order[1], 0);
+    double *bound = merits->series[SERIES_BOUND];
+    for (size_t model = 0; model < means->model_count; model++) {
+        const double *values = scores_at(means, model, 0);
+        for (size_t task = 0; task < means->task_count; task++) {
+            const double merit = values[task] * merits->factor;
+            bound[task] = model == 0 || merit > bound[task] ? merit : bound[task];
+        }
+    }
+    for (size_t task = 0; task < means->task_count; task++) {
+        const double leaders = (first[task] * merits->factor + second[task] * merits->factor) / 2;
+        merits->series[SERIES_BEST][task] = first[task] * merits->factor;
+        merits->series[SERIES_LEADERS][task] = leaders;
+        merits->series[SERIES_GAP][task] = bound[task] - leaders;
+    }
+}
+
+static Status count_tasks_at(Context *context, const Scores *means, double limit, double *count) {
+    *count = NAN;
+    if (isnan(limit)) {
+        return ASSAY_OK;
+    }
+    *count = 0;
+    for (size_t task = 0; task < means->task_count; task++) {
+        size_t model = 0;
+        while (model < means->model_count && *scores_at(means, model, task) == limit) {
+            model++;
+        }
+        *count += model == means->model_count;
+    }
+    return progress_poll(context);
+}
+
+static bool all_at_limits(const Scores *scores) {
+    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
+    for (size_t index = 0; index < count; index++) {
+        const double value = scores->values[index];
+        if (value != scores->scale.minimum && value != scores->scale.maximum && !isnan(value)) {
+            return false;
+        }
+    }
+    return isfinite(scores->scale.minimum) && isfinite(scores->scale.maximum);
+}
+
+static Status find_limits(Context *context, const Scores *means, double margin, double factor,
+                          Ceiling *ceiling, Thresholds *thresholds) {
+    const Scale *scale = &means->scale;
+    const double worst = finite_or_unknown(factor < 0 ? scale->maximum : scale->minimum);
+    ceiling->top = finite_or_unknown(factor < 0 ? scale->minimum : scale->maximum);
+    ceiling->bottom = isnan(means->chance) ? worst : means->chance;
+    ceiling->near =
+        isnan(margin)
+            ? fabs(near_share_of_range * ceiling->top - near_share_of_range * ceiling->bottom)
+            : margin;
+    thresholds->top = ceiling->top * factor;
+    thresholds->worst = worst * factor;
+    thresholds->bottom = ceiling->bottom * factor;
+    thresholds->near = ceiling->near * fabs(factor);
+    TRY(count_tasks_at(context, means, ceiling->top, &ceiling->all_solved));
+    return count_tasks_at(context, means, worst, &ceiling->none_solved);
+}
+
+static void find_margin(const Scores *means, Moments all, Ceiling *ceiling) {
+    const Moments first =
+        moments_of(scores_at(means, (size_t)ceiling->order[0], 0), means->task_count);
+    const Moments second =
+        moments_of(scores_at(means, (size_t)ceiling->order[1], 0), means->task_count);
+    const double from_spread =
+        margin_share_of_spread * hypot(first.deviation / sqrt(2), second.deviation / sqrt(2));
+    const bool zero_is_best = isnan(ceiling->top) && means->scale.lower_is_better && all.least >= 0;
+    const double top = zero_is_best ? 0 : ceiling->top;
+    const double from_room = margin_share_of_room * fabs(top - (first.mean / 2 + second.mean / 2));
+    ceiling->margin_source = from_room < from_spread ? MARGIN_FROM_ROOM : MARGIN_FROM_SPREAD;
+    ceiling->margin = fmin(from_spread, from_room);
+}
+
+/* Resampling identical values gives no width. At a limit, or on pass/fail tasks, that would claim
+ * too much: Wilson's interval says what share of further tasks could differ. */
+static void widen_if_flat(const Context *context, const Scores *scores, const Ceiling *ceiling,
+                          const Thresholds *limits, double least, Estimate *estimate) {
+    const double range = limits->top - limits->worst;
+    const double share = (estimate->value - least) / range;
+    const bool at_limit = estimate->value == limits->top || estimate->value == limits->worst;
+    if (estimate->high - estimate->low <= limits->tolerance && range > 0 &&
+        (ceiling->is_pass_fail || (at_limit && least == limits->worst))) {
+        const double count = (double)scores->task_count;
+        const Estimate wilson = wilson_interval(fmax(0, share) * count, count, context->level);
+        estimate->low = least + wilson.low * range;
+        estimate->high = least + wilson.high * range;
+        estimate->method = wilson.method;
+    }
+}
+
+/* NaN stays NaN, and a NaN limit holds nothing. */
+static double held(double value, double least, double greatest) {
+    value = value < least ? least : value;
+    return value > greatest ? greatest : value;
+}
+
+static void hold_in_range(const Context *context, const Scores *scores, const Ceiling *ceiling,
+                          const Thresholds *limits, Estimate *estimates) {
+    for (size_t series = 0; series < SERIES_COUNT; series++) {
+        const bool is_gap = series == SERIES_GAP || series == SERIES_CROSS_GAP;
+        const double least = is_gap ? 0 : limits->worst;
+        const double greatest = is_gap ? limits->top - limits->worst : limits->top;
+        Estimate *estimate = &estimates[series];
+        widen_if_flat(context, scores, ceiling, limits, least, estimate);
+        if (is_gap && estimate->value <= limits->tolerance) {
+            estimate->value = 0;
+            estimate->low = estimate->reason == NULL ? 0 : NAN;
+        }
+        estimate->value = held(estimate->value, least, greatest);
+        estimate->low = held(estimate->low, least, greatest);
+        estimate->high = held(estimate->high, least, greatest);
+    }
+}
+
+static CeilingRule first_rule(const Thresholds *limits, double best, double leaders, double gap,
+                              double cross_fitted_gap) {
+    if (best - limits->bottom <= fmax(limits->near, 0) + limits->tolerance) {
+        return RULE_FLOOR;
+    }
+    if (limits->top - leaders <= limits->near + limits->tolerance) {
+        return RULE_CEILING;
+    }
+    if (limits->told_apart) {
+        return RULE_TOLD_APART;
+    }
+    if (gap <= limits->margin + limits->tolerance) {
+        return RULE_SMALL_GAP;
+    }
+    return cross_fitted_gap <= limits->margin + limits->tolerance ? RULE_MAYBE_LUCK
+                                                                  : RULE_ROOM_LEFT;
+}
+
+static double end_of(const Estimate *estimate, unsigned corner, unsigned figure) {
+    const double end = ((corner >> figure) & 1U) != 0 ? estimate->high : estimate->low;
+    return isnan(end) ? estimate->value : end;
+}
+
+/* Each rule is a threshold on one figure, so the intervals' corners show every verdict they allow.
+ */
+static void judge(const Thresholds *limits, const Estimate *estimates, Ceiling *ceiling) {
+    const Estimate *best = &estimates[SERIES_BEST];
+    const Estimate *leaders = &estimates[SERIES_LEADERS];
+    const Estimate *gap = &estimates[SERIES_GAP];
+    const Estimate *crossed = &estimates[SERIES_CROSS_GAP];
+    ceiling->rule = first_rule(limits, best->value, leaders->value, gap->value, crossed->value);
+    ceiling->rival = ceiling->rule;
+    for (unsigned corner = 0; corner < 1U << VERDICT_FIGURES; corner++) {
+        const CeilingRule rule =
+            first_rule(limits, end_of(best, corner, 0), end_of(leaders, corner, 1),
+                       end_of(gap, corner, 2), end_of(crossed, corner, 3));
+        if (!text_equal(ceiling_verdict(rule), ceiling_verdict(ceiling->rule))) {
+            ceiling->rival = rule;
+        }
+    }
+    const bool may_be_luck = ceiling->rule == RULE_ROOM_LEFT && ceiling->is_pass_fail &&
+                             ceiling->cross_fitted_tasks == 0;
+    ceiling->certain = ceiling->rival == ceiling->rule && !may_be_luck && !isnan(gap->high);
+}
+
+static Estimate in_scores(Estimate estimate, double factor) {
+    const double low = estimate.low / factor;
+    const double high = estimate.high / factor;
+    estimate.value /= factor;
+    estimate.low = factor < 0 ? high : low;
+    estimate.high = factor < 0 ? low : high;
+    return estimate;
+}
+
+static void keep_estimates(const Estimate *estimates, double factor, Ceiling *ceiling) {
+    ceiling->best = in_scores(estimates[SERIES_BEST], factor);
+    ceiling->leaders = in_scores(estimates[SERIES_LEADERS], factor);
+    ceiling->bound = in_scores(estimates[SERIES_BOUND], factor);
+    ceiling->gap = in_scores(estimates[SERIES_GAP], fabs(factor));
+    ceiling->cross_fitted_bound = in_scores(estimates[SERIES_CROSS_BOUND], factor);
+    ceiling->cross_fitted_gap = in_scores(estimates[SERIES_CROSS_GAP], fabs(factor));
+    if (ceiling->cross_fitted_tasks == 0) {
+        ceiling->cross_fitted_bound = ceiling->cross_fitted_gap = estimate_undefined(
+            ceiling->bound.method, "it needs repeated runs of every model on the tasks");
+    }
+}
+
+Status ceiling_measure(Context *context, const Scores *scores, const Scores *means, double margin,
+                       Ceiling *ceiling) {
+    *ceiling = (Ceiling){.margin = margin, .is_pass_fail = all_at_limits(scores)};
+    const Moments all =
+        moments_of(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
+    Merits merits;
+    Estimate estimates[SERIES_COUNT];
+    TRY(open_merits(context, scores, all, &merits));
+    TRY(order_models(context, means, &merits, ceiling));
+    fill_series(means, ceiling, &merits);
+    TRY(cross_fit(context, scores, &merits, &ceiling->cross_fitted_tasks));
+    TRY(estimate_series(context, scores, &merits, estimates, &ceiling->resamples));
+    TRY(test_two_models(context, scores, (size_t)ceiling->order[0], (size_t)ceiling->order[1],
+                        &ceiling->test));
+    if (isnan(margin)) {
+        find_margin(means, all, ceiling);
+    }
+    Thresholds thresholds = {.margin = ceiling->margin * fabs(merits.factor),
+                             .tolerance = merits.tolerance,
+                             .told_apart = is_significant(ceiling->test.p, context->level)};
+    TRY(find_limits(context, means, margin, merits.factor, ceiling, &thresholds));
+    hold_in_range(context, scores, ceiling, &thresholds, estimates);
+    judge(&thresholds, estimates, ceiling);
+    keep_estimates(estimates, merits.factor, ceiling);
+    return ASSAY_OK;
+}

@@ -1,0 +1,128 @@
+/* Intervals for the means of a ceiling check's series, from resampling tasks or clusters. */
+#include "base/cxx.h"
+#include "base/moments.h"
+#include "base/parallel.h"
+#include "base/random.h"
+#include "base/sort.h"
+#include "infer/ceiling_series.h"
+#include <math.h>
+
+/* Past MOST_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */
+enum { RESAMPLES = 2000, BATCH = 50, MOST_RESAMPLED = 20000 };
+
+/* A task, or a cluster of them, in one cache line. */
+typedef struct Unit {
+    double deviations[SERIES_COUNT]; /* from each series' mean, summed over the unit's tasks */
+    double tasks;
+    double cross_fitted_tasks;
+} Unit;
+
+typedef struct Bootstrap {
+    Unit *units;
+    size_t unit_count;
+    double *shifts; /* [series][resample]: how far the resample's mean is from the sample's */
+} Bootstrap;
+
+static double tasks_in(const Unit *unit, size_t series) {
+    return series < SERIES_CROSS_BOUND ? unit->tasks : unit->cross_fitted_tasks;
+}
+
+static Status resample_batch(Context *context, void *shared, size_t batch) {
+    const Bootstrap *bootstrap = shared;
+    for (size_t resample = batch * BATCH; resample < (batch + 1) * BATCH; resample++) {
+        Random random = random_stream(context->seed, "ceiling", resample);
+        Unit total = {0};
+        for (size_t draw = 0; draw < bootstrap->unit_count; draw++) {
+            const Unit *unit =
+                &bootstrap->units[random_below(&random, (uint32_t)bootstrap->unit_count)];
+            for (size_t series = 0; series < SERIES_COUNT; series++) {
+                total.deviations[series] += unit->deviations[series];
+            }
+            total.tasks += unit->tasks;
+            total.cross_fitted_tasks += unit->cross_fitted_tasks;
+        }
+        for (size_t series = 0; series < SERIES_COUNT; series++) {
+            bootstrap->shifts[series * RESAMPLES + resample] =
+                total.deviations[series] / fmax(1, tasks_in(&total, series));
+        }
+    }
+    return progress_poll(context);
+}
+
+static void gather_units(const Scores *scores, const Merits *merits, const Estimate *estimates,
+                         Unit *units) {
+    for (size_t task = 0; task < scores->task_count; task++) {
+        Unit *unit = &units[scores->clusters == NULL ? task : (size_t)scores->clusters[task]];
+        for (size_t series = 0; series < SERIES_COUNT; series++) {
+            const double value = merits->series[series][task];
+            unit->deviations[series] += isnan(value) ? 0 : value - estimates[series].value;
+        }
+        unit->tasks += 1;
+        unit->cross_fitted_tasks += !isnan(merits->series[SERIES_CROSS_GAP][task]);
+    }
+}
+
+static double standard_error(const Bootstrap *bootstrap, size_t series) {
+    double squares = 0;
+    double tasks = 0;
+    for (size_t index = 0; index < bootstrap->unit_count; index++) {
+        const Unit *unit = &bootstrap->units[index];
+        squares += unit->deviations[series] * unit->deviations[series];
+        tasks += tasks_in(unit, series);
+    }
+    return sqrt(squares) / tasks;
+}
+
+/* Plain percentiles cover too little with few units, so they are moved out to where Student's t
+ * would put them (the expanded percentile interval, Hesterberg 2015). */
+static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t series,
+                           double widening, Estimate *estimate) {
+    const double count = (double)bootstrap->unit_count;
+    const double reach =
+        sqrt(count / (count - 1)) * student_quantile((1 + context->level) / 2, count - 1);
+    double above = reach * standard_error(bootstrap, series);
+    double below = -above;
+    if (bootstrap->shifts != NULL) {
+        double *shifts = bootstrap->shifts + series * RESAMPLES;
+        TRY(sort_numbers(context->arena, shifts, RESAMPLES));
+        below = fmin(0, sorted_quantile(shifts, RESAMPLES, normal_cdf(-reach)));
+        above = fmax(0, sorted_quantile(shifts, RESAMPLES, normal_cdf(reach)));
+    }
+    estimate->low = estimate->value + widening * below;
+    estimate->high = estimate->value + widening * above;
+    return ASSAY_OK;
+}
+
+Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
+                       Estimate *estimates, size_t *resamples) {
+    Bootstrap bootstrap = {.unit_count = scores->clusters == NULL ? scores->task_count
+                                                                  : scores->cluster_count};
+    *resamples = bootstrap.unit_count > MOST_RESAMPLED ? 0 : RESAMPLES;
+    for (size_t series = 0; series < SERIES_COUNT; series++) {
+        estimates[series] = estimate_undefined(*resamples > 0 ? "bootstrap" : "t", NULL);
+        estimates[series].value = moments_of(merits->series[series], scores->task_count).mean;
+        if (bootstrap.unit_count < 2) {
+            estimates[series].reason = "an interval needs two clusters or more";
+        }
+    }
+    if (bootstrap.unit_count < 2) {
+        return ASSAY_OK;
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    NEW(context->arena, bootstrap.units, bootstrap.unit_count);
+    gather_units(scores, merits, estimates, bootstrap.units);
+    if (*resamples > 0) {
+        NEW(context->arena, bootstrap.shifts, (size_t)SERIES_COUNT * RESAMPLES);
+        TRY(parallel_for(context, RESAMPLES / BATCH, resample_batch, &bootstrap));
+    }
+    /* Folds share training rows: the variance factor of Nadeau and Bengio (2003). */
+    const double widening =
+        scores->task_kind == TASK_FOLD && scores->resampling != NULL
+            ? sqrt(1 + (double)scores->task_count * scores->resampling->test_ratio)
+            : 1;
+    for (size_t series = 0; series < SERIES_COUNT; series++) {
+        TRY(add_interval(context, &bootstrap, series, widening, &estimates[series]));
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}

@@ -1,0 +1,33 @@
+/* Once the leaders are chosen, each figure of a ceiling check is the mean of a series over tasks.
+ */
+#ifndef ASSAY_INFER_CEILING_SERIES_H
+#define ASSAY_INFER_CEILING_SERIES_H
+
+#include "data/scores.h"
+
+typedef enum Series {
+    SERIES_BEST,
+    SERIES_LEADERS,
+    SERIES_BOUND,
+    SERIES_GAP,
+    SERIES_CROSS_BOUND, /* these two are NaN on the same tasks */
+    SERIES_CROSS_GAP,
+    SERIES_COUNT
+} Series;
+
+/* A merit is a score times `factor`, a signed power of two: higher is better, and no merit is
+ * above 2 in size, so that nothing overflows. */
+typedef struct Merits {
+    double factor;
+    double tolerance; /* merits this close differ only by rounding */
+    double *series[SERIES_COUNT];
+} Merits;
+
+/* Fills the two cross-fitted series, and counts the tasks that they cover. */
+MUST_USE Status cross_fit(Context *context, const Scores *scores, Merits *merits, size_t *covered);
+
+/* Each series' mean, with an interval from resampling tasks or clusters. */
+MUST_USE Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
+                                Estimate *estimates, size_t *resamples);
+
+#endif
