@@ -50,4 +50,32 @@ typedef struct Command {
 
 extern const Catalog command_catalog;
 
+/* The options that every command has. They go to the context. */
+typedef struct CommonOptions {
+    int64_t seed;
+    int64_t threads; /* -1 for all cores */
+    double level;
+} CommonOptions;
+
+extern const OptionGroup common_options;
+
+/* What becomes of the report. The command line acts on these itself, and a request refuses them;
+ * they are described here so that help has one source. */
+extern const OptionGroup output_options;
+
+typedef struct Flag {
+    const Parameter *parameter;
+    const OptionGroup *group; /* NULL for one of the command's own */
+    size_t offset;            /* of the group's struct within the command's settings */
+} Flag;
+
+typedef struct FlagList {
+    Flag *items;
+    size_t count;
+    size_t capacity;
+} FlagList;
+
+/* Every flag of a command: its own, its groups', the common ones, and those for output. */
+MUST_USE Status command_flags(Arena *arena, const Command *command, FlagList *flags);
+
 #endif

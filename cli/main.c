@@ -1,0 +1,59 @@
+/* The command's entry: flags in, one request to the library, a report out. */
+#include "cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_BAD_USAGE = 2 };
+
+static assay_status show_version(assay_error *error) {
+    char line[64];
+    snprintf(line, sizeof line, "assay %s\n", assay_version());
+    return print_text(line, error);
+}
+
+static assay_status run_command(Invocation *invocation, const char *name, char *const *words) {
+    TRY(assay_request_new(name, &invocation->request, &invocation->error));
+    TRY(fetch_list("commands", name, &invocation->description, &invocation->error));
+    TRY(parse_words(invocation, words));
+    TRY(prepare_output(invocation));
+    TRY(execute_watched(invocation));
+    return write_report(invocation, invocation->report);
+}
+
+static bool is_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static assay_status dispatch(Invocation *invocation, char *const *words) {
+    if (words[0] == NULL || is_help(words[0]) || asks_for(words, "--help", "-h")) {
+        while (*words != NULL && is_help(*words)) {
+            words++;
+        }
+        return show_help(invocation, *words == NULL || **words == '-' ? NULL : *words);
+    }
+    if (strcmp(words[0], "version") == 0 || asks_for(words, "--version", NULL)) {
+        return show_version(&invocation->error);
+    }
+    if (words[0][0] == '-') {
+        return fail(&invocation->error, ASSAY_BAD_USAGE,
+                    "a command must come before '%s'; `assay help` lists them", words[0]);
+    }
+    return run_command(invocation, words[0], words + 1);
+}
+
+int main(int count, char **words) {
+    ignore_write_signals();
+    Invocation invocation = {0};
+    const assay_status status = dispatch(&invocation, words + (count > 0));
+    assay_request_free(invocation.request);
+    assay_report_free(invocation.description);
+    assay_report_free(invocation.formats);
+    assay_report_free(invocation.report);
+    free((void *)invocation.arguments);
+    if (status == ASSAY_OK) {
+        return EXIT_SUCCESS;
+    }
+    fprintf(stderr, "assay: %s\n", invocation.error.message);
+    return status == ASSAY_BAD_USAGE ? EXIT_BAD_USAGE : EXIT_FAILURE;
+}

@@ -1,0 +1,116 @@
+/* Where the report goes, and in which format. */
+#include "cli.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool wants_colour(const Invocation *invocation) {
+    const char *refusal = getenv("NO_COLOR");
+    return invocation->path == NULL && is_terminal(stdout) && (refusal == NULL || *refusal == '\0');
+}
+
+static assay_status choose_format_by_extension(Invocation *invocation, const char *extension) {
+    TRY(fetch_list("formats", NULL, &invocation->formats, &invocation->error));
+    const assay_value *formats =
+        assay_value_find(assay_report_root(invocation->formats), "formats");
+    for (size_t i = 0; i < assay_value_count(formats); i++) {
+        if (strcasecmp(text_at(assay_value_at(formats, i), "extension"), extension) == 0) {
+            invocation->format = text_at(assay_value_at(formats, i), "name");
+        }
+    }
+    return ASSAY_OK;
+}
+
+static assay_status settle_format(Invocation *invocation) {
+    const char *extension = invocation->path != NULL ? strrchr(invocation->path, '.') : NULL;
+    if (invocation->format != NULL) {
+        char *text = NULL; /* rendering a small report is the test of a format's spec */
+        TRY(assay_report_render(invocation->description, invocation->format, &text,
+                                &invocation->error));
+        assay_text_free(text);
+    } else if (extension != NULL) {
+        TRY(choose_format_by_extension(invocation, extension));
+    }
+    if (invocation->format == NULL || strcasecmp(invocation->format, "text") == 0) {
+        invocation->format = wants_colour(invocation) ? "text:colour=yes" : "text";
+    }
+    return ASSAY_OK;
+}
+
+static bool is_an_input(const Invocation *invocation, const struct stat *file) {
+    for (size_t i = 0; i < invocation->argument_count; i++) {
+        struct stat input;
+        if (stat(invocation->arguments[i], &input) == 0 && input.st_dev == file->st_dev &&
+            input.st_ino == file->st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* 0, or the errno with which writing would fail. */
+static int obstacle_to_writing(const char *path) {
+    struct stat file;
+    if (stat(path, &file) == 0) {
+        if (S_ISDIR(file.st_mode)) {
+            return EISDIR;
+        }
+        return access(path, W_OK) == 0 ? 0 : errno;
+    }
+    if (errno != ENOENT || *path == '\0' || path[strlen(path) - 1] == '/') {
+        return errno;
+    }
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    return access(dirname(folder), W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+assay_status prepare_output(Invocation *invocation) {
+    TRY(settle_format(invocation));
+    const char *path = invocation->path;
+    if (path == NULL) {
+        return ASSAY_OK;
+    }
+    struct stat file;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && is_an_input(invocation, &file)) {
+        return fail(&invocation->error, ASSAY_BAD_USAGE,
+                    "-o would overwrite the input '%s'; name another file", path);
+    }
+    const int obstacle = obstacle_to_writing(path);
+    if (obstacle != 0) {
+        return fail(&invocation->error, ASSAY_SYSTEM_ERROR,
+                    "cannot write '%s': %s; give -o a file in a folder that you can write to", path,
+                    strerror(obstacle));
+    }
+    return ASSAY_OK;
+}
+
+assay_status print_text(const char *text, assay_error *error) {
+    if (fputs(text, stdout) == EOF || fflush(stdout) == EOF) {
+        return fail(error, ASSAY_SYSTEM_ERROR, "cannot write to standard output: %s",
+                    strerror(errno));
+    }
+    return ASSAY_OK;
+}
+
+assay_status write_report(Invocation *invocation, const assay_report *report) {
+    assay_error *error = &invocation->error;
+    if (invocation->path != NULL) {
+        hold_stop_signals();
+        const assay_status status =
+            assay_report_save(report, invocation->format, invocation->path, error);
+        release_stop_signals();
+        return status;
+    }
+    char *text = NULL;
+    TRY(assay_report_render(report, invocation->format, &text, error));
+    const assay_status status = print_text(text, error);
+    assay_text_free(text);
+    return status;
+}

@@ -1,0 +1,256 @@
+/* Requests: gathering a command's options and inputs, and executing it. */
+#include "assay/request.h"
+
+#include "api/table.h"
+#include "command/command.h"
+
+static const char learner_option[] = "learner";
+
+struct assay_request {
+    Arena arena;
+    const Command *command;
+    FlagList flags;
+    void *settings;
+    CommonOptions common;
+    Input *inputs;
+    size_t input_count;
+    size_t input_capacity;
+    CallbackLearner *learners;
+    size_t learner_count;
+    size_t learner_capacity;
+    size_t named_learner_count;
+    assay_progress_callback on_progress;
+    void *progress_user;
+};
+
+/* Parsing options needs no more of a context than memory and an error. */
+static Context parsing_context(assay_request *request, Error *error) {
+    return (Context){.arena = &request->arena, .error = error};
+}
+
+static Status refuse_null(const char *function, assay_error *error) {
+    Error failure = {0};
+    error_set(&failure, ASSAY_BAD_USAGE, "%s was given NULL for an argument that it needs",
+              function);
+    return error_deliver(ASSAY_BAD_USAGE, &failure, error);
+}
+
+static Status prepare(Context *context, assay_request *request, const char *name) {
+    const Entry *entry = NULL;
+    TRY(catalog_find(context, &command_catalog, name, &entry));
+    request->command = (const Command *)entry;
+    TRY(command_flags(context->arena, request->command, &request->flags));
+    TRY(allocated(request->settings = arena_allocate(context->arena, 1, entry->settings_size)));
+    TRY(parameters_reset(context, entry->parameters, request->settings));
+    for (const PlacedGroup *at = request->command->groups; at != NULL && at->group != NULL; at++) {
+        TRY(parameters_reset(context, at->group->parameters,
+                             (char *)request->settings + at->offset));
+    }
+    return parameters_reset(context, common_options.parameters, &request->common);
+}
+
+assay_status assay_request_new(const char *command, assay_request **request, assay_error *error) {
+    if (request != NULL) {
+        *request = NULL;
+    }
+    if (command == NULL || request == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Arena arena = {0};
+    assay_request *made = arena_allocate(&arena, 1, sizeof *made);
+    if (made == NULL) {
+        arena_free(&arena);
+        return error_deliver(ASSAY_OUT_OF_MEMORY, &failure, error);
+    }
+    made->arena = arena;
+    Context context = parsing_context(made, &failure);
+    const Status status = prepare(&context, made, command);
+    if (status == ASSAY_OK) {
+        *request = made;
+    } else {
+        assay_request_free(made);
+    }
+    return error_deliver(status, &failure, error);
+}
+
+void assay_request_free(assay_request *request) {
+    if (request != NULL) {
+        Arena arena = request->arena; /* the request lies within it */
+        arena_free(&arena);
+    }
+}
+
+static const Flag *find_flag(const assay_request *request, const char *option) {
+    for (size_t i = 0; i < request->flags.count; i++) {
+        if (text_equal_loosely(request->flags.items[i].parameter->name, option)) {
+            return &request->flags.items[i];
+        }
+    }
+    return NULL;
+}
+
+static Status refuse_option(Context *context, const assay_request *request, const char *option) {
+    TextList names = {0};
+    for (size_t i = 0; i < request->flags.count; i++) {
+        const char *name = request->flags.items[i].parameter->name;
+        TRY(text_list_add(context->arena, &names, arena_format(context->arena, "--%s", name)));
+    }
+    const char *typed = arena_format(context->arena, "--%.200s", option);
+    TRY(allocated(typed));
+    const char *command = request->command->entry.name;
+    return BAD_USAGE(context, "%s has no option '%s'; %s", command, typed,
+                     suggest_name(context->arena, typed, names.items, names.count));
+}
+
+static Status set_option(Context *context, assay_request *request, const char *option,
+                         const char *value) {
+    const Flag *first = find_flag(request, option);
+    if (first == NULL) {
+        return refuse_option(context, request, option);
+    }
+    if (first->group == &output_options) {
+        return BAD_USAGE(context,
+                         "--%s is only for the command line; render or save the report "
+                         "instead",
+                         first->parameter->name);
+    }
+    TRY(allocated(value = arena_copy(context->arena, value)));
+    for (const Flag *flag = first; flag < request->flags.items + request->flags.count; flag++) {
+        if (text_equal(flag->parameter->name, first->parameter->name)) {
+            void *settings = flag->group == &common_options
+                                 ? (void *)&request->common
+                                 : (char *)request->settings + flag->offset;
+            TRY(parameter_set(context, flag->parameter, "--", value, settings));
+        }
+    }
+    request->named_learner_count += text_equal(first->parameter->name, learner_option);
+    return ASSAY_OK;
+}
+
+assay_status assay_request_set(assay_request *request, const char *option, const char *value,
+                               assay_error *error) {
+    if (request == NULL || option == NULL || value == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context = parsing_context(request, &failure);
+    return error_deliver(set_option(&context, request, option, value), &failure, error);
+}
+
+static Status add_input(assay_request *request, const char *path, const Table *table) {
+    if (path != NULL) {
+        TRY(allocated(path = arena_copy(&request->arena, path)));
+    }
+    RESERVE(&request->arena, request->inputs, request->input_capacity, request->input_count + 1);
+    request->inputs[request->input_count++] = (Input){.path = path, .table = table};
+    return ASSAY_OK;
+}
+
+assay_status assay_request_add_argument(assay_request *request, const char *argument,
+                                        assay_error *error) {
+    if (request == NULL || argument == NULL) {
+        return refuse_null(__func__, error);
+    }
+    return error_deliver(add_input(request, argument, NULL), &(Error){0}, error);
+}
+
+assay_status assay_request_add_table(assay_request *request, const assay_table *table,
+                                     assay_error *error) {
+    if (request == NULL || table == NULL) {
+        return refuse_null(__func__, error);
+    }
+    return error_deliver(add_input(request, NULL, &table->table), &(Error){0}, error);
+}
+
+static Status add_learner(Context *context, assay_request *request, CallbackLearner learner) {
+    if (find_flag(request, learner_option) == NULL) {
+        return BAD_USAGE(context, "%s trains nothing, so it takes no learner",
+                         request->command->entry.name);
+    }
+    TRY(allocated(learner.name = arena_copy(context->arena, learner.name)));
+    RESERVE(context->arena, request->learners, request->learner_capacity,
+            request->learner_count + 1);
+    request->learners[request->learner_count++] = learner;
+    return ASSAY_OK;
+}
+
+assay_status assay_request_add_learner(assay_request *request, const char *name,
+                                       assay_learner_callback callback, void *user,
+                                       assay_error *error) {
+    if (request == NULL || name == NULL || callback == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context = parsing_context(request, &failure);
+    const CallbackLearner learner = {
+        .name = name, .callback = callback, .user = user, .position = request->named_learner_count};
+    return error_deliver(add_learner(&context, request, learner), &failure, error);
+}
+
+void assay_request_on_progress(assay_request *request, assay_progress_callback callback,
+                               void *user) {
+    if (request != NULL) {
+        request->on_progress = callback;
+        request->progress_user = user;
+    }
+}
+
+static Status check_inputs(Context *context, const assay_request *request) {
+    const Command *command = request->command;
+    const char *name = command->entry.name;
+    const size_t count = request->input_count;
+    if (count < command->fewest_inputs || count > command->most_inputs) {
+        return BAD_USAGE(context, "%s; write `assay %s %s`, or see `assay help %s`",
+                         count < command->fewest_inputs ? "an argument is missing"
+                                                        : "too many arguments",
+                         name, command->usage, name);
+    }
+    size_t piped = 0;
+    for (size_t i = 0; i < count; i++) {
+        piped += request->inputs[i].path != NULL && text_equal(request->inputs[i].path, "-");
+    }
+    if (piped > 1) {
+        return BAD_USAGE(context, "standard input can be read only once; give '-' once");
+    }
+    return ASSAY_OK;
+}
+
+static Status execute(Context *context, const assay_request *request, Report **report) {
+    TRY(check_inputs(context, request));
+    context->seed = (uint64_t)request->common.seed;
+    context->level = request->common.level;
+    if (request->common.threads > 0) {
+        context->threads = (size_t)request->common.threads;
+    }
+    progress_watch(context, request->on_progress, request->progress_user);
+    const Arguments arguments = {.inputs = request->inputs,
+                                 .input_count = request->input_count,
+                                 .learners = request->learners,
+                                 .learner_count = request->learner_count};
+    TRY(allocated(*report = report_new(request->command->entry.name)));
+    TRY(request->command->execute(context, request->settings, &arguments, *report));
+    return report_finish(*report, context);
+}
+
+assay_status assay_request_execute(const assay_request *request, assay_report **report,
+                                   assay_error *error) {
+    if (report != NULL) {
+        *report = NULL;
+    }
+    if (request == NULL || report == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context;
+    Status status = context_open(&context, &failure);
+    if (status == ASSAY_OK) {
+        status = execute(&context, request, report);
+    }
+    context_close(&context);
+    if (status != ASSAY_OK) {
+        assay_report_free(*report);
+        *report = NULL;
+    }
+    return error_deliver(status, &failure, error);
+}

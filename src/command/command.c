@@ -1,0 +1,99 @@
+/* The catalog of commands, and the flags that they all have. */
+#include "command/command.h"
+
+#include "base/limits.h"
+#include <math.h>
+
+extern const Command run_command;
+extern const Command split_command;
+extern const Command compare_command;
+extern const Command ceiling_command;
+extern const Command interval_command;
+extern const Command list_command;
+
+static const Entry *const commands[] = {
+#if __has_include("command/run.c")
+    &run_command.entry,
+#endif
+#if __has_include("command/split.c")
+    &split_command.entry,
+#endif
+#if __has_include("command/compare.c")
+    &compare_command.entry,
+#endif
+#if __has_include("command/ceiling.c")
+    &ceiling_command.entry,
+#endif
+#if __has_include("command/interval.c")
+    &interval_command.entry,
+#endif
+    &list_command.entry,
+};
+
+const Catalog command_catalog = {
+    .noun = "command", .entries = commands, .count = COUNT_OF(commands)};
+
+static const Parameter common_parameters[] = {
+    {.name = "level",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CommonOptions, level),
+     .fallback = "0.95",
+     .maximum = 1,
+     .exclusive = true,
+     .placeholder = "X",
+     .help = "the confidence level of intervals and tests"},
+    {.name = "seed",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(CommonOptions, seed),
+     .fallback = "1",
+     .maximum = INFINITY,
+     .placeholder = "N",
+     .help = "fixes every random choice: the same seed gives the same output"},
+    {.name = "threads",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(CommonOptions, threads),
+     .minimum = 1,
+     .maximum = MOST_THREADS,
+     .placeholder = "N",
+     .help = "how many cores to use, which never changes a result (default: all)"},
+    {0},
+};
+
+const OptionGroup common_options = {.title = "Every command", .parameters = common_parameters};
+
+static const Parameter output_parameters[] = {
+    {.name = "format",
+     .kind = PARAMETER_TEXT,
+     .placeholder = "NAME",
+     .help = "one of `assay list formats` (default: as -o's extension says, or else text)"},
+    {.name = "output",
+     .kind = PARAMETER_TEXT,
+     .placeholder = "FILE",
+     .letter = 'o',
+     .help = "write the result to this file, whole or not at all"},
+    {.name = "quiet", .kind = PARAMETER_SWITCH, .letter = 'q', .help = "show no progress bar"},
+    {.name = "help", .kind = PARAMETER_SWITCH, .letter = 'h', .help = "show this help"},
+    {0},
+};
+
+const OptionGroup output_options = {.title = "Output", .parameters = output_parameters};
+
+static Status add_flags(Arena *arena, const Parameter *parameters, PlacedGroup place,
+                        FlagList *flags) {
+    for (const Parameter *at = parameters; at != NULL && at->name != NULL; at++) {
+        RESERVE(arena, flags->items, flags->capacity, flags->count + 1);
+        flags->items[flags->count++] =
+            (Flag){.parameter = at, .group = place.group, .offset = place.offset};
+    }
+    return ASSAY_OK;
+}
+
+Status command_flags(Arena *arena, const Command *command, FlagList *flags) {
+    *flags = (FlagList){0};
+    TRY(add_flags(arena, command->entry.parameters, (PlacedGroup){0}, flags));
+    for (const PlacedGroup *at = command->groups; at != NULL && at->group != NULL; at++) {
+        TRY(add_flags(arena, at->group->parameters, *at, flags));
+    }
+    TRY(add_flags(arena, common_parameters, (PlacedGroup){.group = &common_options}, flags));
+    return add_flags(arena, output_parameters, (PlacedGroup){.group = &output_options}, flags);
+}
