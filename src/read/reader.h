@@ -11,6 +11,8 @@ typedef struct Source {
     size_t length;
     const char *encoding; /* what it was converted from; NULL if it was UTF-8 */
     bool is_mapped;
+    void *storage; /* the mapping or allocation that holds `bytes` */
+    size_t storage_size;
 } Source;
 
 typedef struct Reader {
@@ -21,6 +23,10 @@ typedef struct Reader {
     Status (*read)(Context *context, const Source *source, const ReadOptions *options,
                    const ColumnChooser *chooser, Table *table);
 } Reader;
+
+/* Asks the chooser, which may be NULL, how it wants each of the table's named columns. */
+MUST_USE Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
+                               ColumnUse **uses);
 
 extern const Reader arff_reader;
 extern const Reader delimited_reader;

@@ -1,0 +1,22 @@
+/* What one cell's text can mean. */
+#ifndef ASSAY_READ_DELIMITED_CELL_H
+#define ASSAY_READ_DELIMITED_CELL_H
+
+#include "read/delimited/fields.h"
+
+typedef enum CellKind { CELL_MISSING, CELL_NUMBER, CELL_DATE, CELL_WORD } CellKind;
+typedef enum DecimalMark { MARK_POINT, MARK_COMMA, MARK_UNKNOWN } DecimalMark;
+
+typedef struct Cell {
+    CellKind kind;
+    double values[2]; /* by DecimalMark: NaN if it cannot be read with that mark */
+    char unit;        /* '%', another code for each currency, or 0 */
+    bool has_spread;  /* 85.9 ± 1.2 */
+} Cell;
+
+Cell cell_parse(Field field);
+
+/* Stricter than in a column of numbers, since Na and Nan are names. */
+bool is_missing_label(Field field);
+
+#endif

@@ -1,0 +1,237 @@
+/* Parses one chunk's rows straight into the columns. Each cell tries a fast path first. */
+#include "read/delimited/chunk.h"
+
+#include "base/limits.h"
+#include "read/delimited/quick.h"
+#include <math.h>
+
+enum { RECENT_BITS = 6, POLLED_ROWS = 1024 };
+
+/* A label of up to eight bytes, held as one word. */
+typedef struct RecentLabel {
+    uint64_t word;
+    int32_t code;
+} RecentLabel;
+
+typedef struct Sink {
+    ColumnPlan plan;
+    char quick_mark;
+    bool is_quick_number;
+    double *numbers;
+    int32_t *codes;
+    Dictionary *labels;
+    RecentLabel *recent;
+} Sink;
+
+typedef struct Parser {
+    Dialect dialect;
+    size_t width;
+    Sink *sinks;
+    const char *quick_end; /* the fast paths may start before it */
+    Cursor cursor;
+    Buffer scratch;
+    Status status;
+} Parser;
+
+static bool store_number(const Sink *sink, Field field, size_t row) {
+    const ColumnPlan *plan = &sink->plan;
+    const Cell cell = cell_parse(field);
+    const double value = cell.values[plan->mark == MARK_COMMA ? MARK_COMMA : MARK_POINT];
+    sink->numbers[row] = value;
+    if (cell.kind != CELL_NUMBER) {
+        return cell.kind == CELL_MISSING || (cell.kind == CELL_DATE && plan->reading == READ_DATES);
+    }
+    return plan->reading == READ_NUMBERS && !isnan(value) &&
+           (plan->mark != MARK_UNKNOWN || value == cell.values[MARK_COMMA]) &&
+           (cell.unit == plan->unit || value == 0) && (plan->has_spread || !cell.has_spread);
+}
+
+static Status store_label(Parser *parser, const Sink *sink, Field field, size_t row) {
+    if (sink->plan.reading == READ_NAMES ? field.length == 0 : is_missing_label(field)) {
+        sink->codes[row] = MISSING_CODE;
+        return ASSAY_OK;
+    }
+    TRY(field_unescape(parser->dialect, &field, &parser->scratch));
+    return dictionary_add(sink->labels, field.text, field.length, &sink->codes[row]);
+}
+
+static bool store(Parser *parser, const Sink *sink, Field field, size_t row) {
+    if (field.length > MOST_FIELD_BYTES) {
+        return false;
+    }
+    if (sink->codes != NULL) {
+        parser->status = store_label(parser, sink, field, row);
+        return parser->status == ASSAY_OK;
+    }
+    return sink->numbers == NULL || store_number(sink, field, row);
+}
+
+/* Reads the cell at the cursor, and after the last one the rest of its row. */
+static bool parse_plainly(Parser *parser, size_t column, size_t row) {
+    Field field;
+    FieldEnd ending = scan_field(parser->dialect, &parser->cursor, &field);
+    if (ending == FIELD_UNCLOSED || !store(parser, &parser->sinks[column], field, row)) {
+        return false;
+    }
+    if (column + 1 < parser->width) {
+        return ending == FIELD_MORE;
+    }
+    while (ending == FIELD_MORE) {
+        ending = scan_field(parser->dialect, &parser->cursor, &field);
+        if (field.length > 0) {
+            return false;
+        }
+    }
+    return ending == FIELD_LAST;
+}
+
+static inline bool store_quick_label(Parser *parser, const Sink *sink, const char *text,
+                                     size_t length, size_t row) {
+    if (length == 0 || length > WORD_BYTES) {
+        return store(parser, sink, field_trimmed((Field){.text = text, .length = length}), row);
+    }
+    const uint64_t word = load_word(text) << (8 * (WORD_BYTES - length));
+    RecentLabel *recent =
+        &sink->recent[(word >> 32U ^ word) * 0x9E3779B97F4A7C15U >> (64 - RECENT_BITS)];
+    if (recent->word != word) {
+        if (!store(parser, sink, field_trimmed((Field){.text = text, .length = length}), row)) {
+            return false;
+        }
+        *recent = (RecentLabel){.word = word, .code = sink->codes[row]};
+    }
+    sink->codes[row] = recent->code;
+    return true;
+}
+
+static inline bool ends_cell(char character, char delimiter, bool is_last) {
+    return is_last ? is_line_end(character) : character == delimiter;
+}
+
+/* Returns the byte that ends the cell, or NULL to leave it to the plain scanner. */
+static inline const char *parse_quickly(Parser *parser, const Sink *sink, const char *at,
+                                        bool is_last, size_t row) {
+    const char delimiter = parser->dialect.delimiter;
+    if (sink->is_quick_number) {
+        const char *end = quick_number(at, sink->quick_mark, &sink->numbers[row]);
+        return end != NULL && ends_cell(*end, delimiter, is_last) ? end : NULL;
+    }
+    const bool is_quoted = *at == '"';
+    const char *text = at + is_quoted;
+    const char *text_end = is_quoted ? quick_find(text, '"') : quick_find(text, delimiter);
+    const char *end = text_end + is_quoted;
+    if (sink->numbers != NULL || *at == ' ' || *at == '\t' || (is_quoted && *text_end != '"') ||
+        !ends_cell(*end, delimiter, is_last)) {
+        return NULL;
+    }
+    const size_t length = (size_t)(text_end - text);
+    return sink->codes == NULL || store_quick_label(parser, sink, text, length, row) ? end : NULL;
+}
+
+static inline bool parse_row(Parser *parser, size_t row) {
+    const char *at = parser->cursor.at;
+    const size_t last = parser->width - 1;
+    for (size_t column = 0; column <= last; column++) {
+        const char *end = at < parser->quick_end ? parse_quickly(parser, &parser->sinks[column], at,
+                                                                 column == last, row)
+                                                 : NULL;
+        if (end == NULL) {
+            parser->cursor.at = at;
+            if (parser->status != ASSAY_OK || !parse_plainly(parser, column, row)) {
+                return false;
+            }
+            at = parser->cursor.at;
+        } else if (column == last) {
+            at = end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
+            parser->cursor.line++;
+        } else {
+            at = end + 1;
+        }
+    }
+    parser->cursor.at = at;
+    return true;
+}
+
+static const char *find_quick_end(const Layout *layout, Cursor start) {
+    if (layout->dialect.delimiter == ' ' || layout->dialect.is_markdown ||
+        start.end - start.at <= QUICK_MARGIN) {
+        return start.at;
+    }
+    const char *at = start.end - QUICK_MARGIN - 1;
+    while (at > start.at && !is_line_end(*at)) {
+        at--;
+    }
+    return at;
+}
+
+static Status open_sink(Arena *scratch, const Filling *filling, Chunk *chunk, size_t column,
+                        Sink *sink) {
+    const ColumnPlan plan = filling->plans[column];
+    const char delimiter = filling->layout->dialect.delimiter;
+    sink->plan = plan;
+    if (plan.reading == READ_NUMBERS || plan.reading == READ_DATES) {
+        sink->numbers = (double *)filling->values[column] + chunk->first_slot;
+        sink->is_quick_number = plan.reading == READ_NUMBERS && plan.unit == 0;
+        /* Text holds no zero byte, so that mark lets only whole numbers through. */
+        if (delimiter == ',') {
+            sink->quick_mark = plan.mark == MARK_COMMA ? '\0' : '.';
+        } else {
+            sink->quick_mark = ".,"[plan.mark];
+        }
+    } else if (plan.reading != READ_NOTHING) {
+        sink->codes = (int32_t *)filling->values[column] + chunk->first_slot;
+        sink->labels = &chunk->labels[column];
+        sink->labels->arena = &chunk->arena;
+        NEW(scratch, sink->recent, 1U << RECENT_BITS);
+    }
+    return ASSAY_OK;
+}
+
+/* A row whose first byte is one of these cannot be empty. */
+static inline bool starts_value(const Parser *parser) {
+    const char first = *parser->cursor.at;
+    return (signed char)first > '"' && first != parser->dialect.delimiter &&
+           !parser->dialect.is_markdown;
+}
+
+static Status parse_rows(Context *context, Parser *parser, Chunk *chunk) {
+    size_t expected_line = 0;
+    size_t row = 0;
+    for (; parser->cursor.at < chunk->stop; row++) {
+        if (!starts_value(parser) && !next_row(parser->dialect, &parser->cursor, chunk->stop)) {
+            break;
+        }
+        if (parser->cursor.line != expected_line) {
+            RESERVE(&chunk->arena, chunk->runs, chunk->run_capacity, chunk->run_count + 1);
+            chunk->runs[chunk->run_count++] = (LineRun){.row = row, .line = parser->cursor.line};
+        }
+        expected_line = parser->cursor.line + 1;
+        if (row % POLLED_ROWS == 0) {
+            TRY(progress_poll(context));
+        }
+        if (row == chunk->slot_count || !parse_row(parser, row)) {
+            return parser->status;
+        }
+    }
+    chunk->row_count = row;
+    chunk->finish = parser->cursor;
+    chunk->fits = true;
+    return ASSAY_OK;
+}
+
+Status chunk_parse(Context *context, const Filling *filling, Chunk *chunk) {
+    const Layout *layout = filling->layout;
+    Parser parser = {.dialect = layout->dialect,
+                     .width = layout->width,
+                     .quick_end = find_quick_end(layout, chunk->start),
+                     .cursor = chunk->start,
+                     .scratch = {.arena = context->arena}};
+    chunk->fits = false;
+    chunk->run_count = 0;
+    NEW(&chunk->arena, chunk->labels, layout->width);
+    NEW(&chunk->arena, chunk->recodings, layout->width);
+    NEW(context->arena, parser.sinks, layout->width);
+    for (size_t i = 0; i < layout->width; i++) {
+        TRY(open_sink(context->arena, filling, chunk, i, &parser.sinks[i]));
+    }
+    return parse_rows(context, &parser, chunk);
+}

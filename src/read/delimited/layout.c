@@ -1,0 +1,235 @@
+/* Finds the table in a file: past any title, with or without a header, and names its columns. */
+#include "read/delimited/layout.h"
+
+#include "base/limits.h"
+#include <string.h>
+
+static bool is_comment(const SampleRow *row) {
+    return row->fields[0].length > 0 && row->fields[0].text[0] == '#';
+}
+
+/* R and pandas can leave the row names out of the header. Unless its names are quoted or aligned, a
+ * short header is more likely a fault. */
+static bool lacks_index_name(const Sample *sample, size_t index) {
+    const SampleRow *row = &sample->rows[index];
+    const char delimiter = sample->dialect.delimiter;
+    if (index + 1 == sample->count ||
+        !(row->fields[0].is_quoted || delimiter == ' ' || delimiter == '\t')) {
+        return false;
+    }
+    for (size_t i = index + 1; i < sample->count; i++) {
+        const SampleRow *below = &sample->rows[i];
+        if (below->count != row->count + 1 || below->fields[0].length == 0 ||
+            (i > index + 1 && fields_equal(below->fields[0], below[-1].fields[0]))) {
+            return false;
+        }
+    }
+    return row[1].fields[row->count].length > 0 && cell_parse(row->fields[0]).kind == CELL_WORD;
+}
+
+/* A line that can be nothing but a title or a comment. */
+static bool is_plain_title(const Sample *sample, size_t index) {
+    const SampleRow *row = &sample->rows[index];
+    return is_rule_line(row->start) || (row->count != sample->width && is_comment(row)) ||
+           (row->count == 1 && sample->width > 1 && !row->fields[0].is_quoted);
+}
+
+static size_t most_filled(const Sample *sample) {
+    size_t most = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        const SampleRow *row = &sample->rows[i];
+        most = row->count == sample->width && row->filled > most ? row->filled : most;
+    }
+    return most;
+}
+
+/* A line that is a title if a clear header follows: "Exported by:,Ann,," or "Results, May". */
+static bool may_be_title(const Sample *sample, size_t index) {
+    const SampleRow *row = &sample->rows[index];
+    const Field first = row->fields[0];
+    const size_t full = most_filled(sample);
+    if (is_plain_title(sample, index) || is_comment(row)) {
+        return true;
+    }
+    if (first.length == 0) {
+        return row->filled + 1 < full;
+    }
+    const bool is_set_apart = index + 1 < sample->count && row[1].follows_gap &&
+                              header_evidence(sample, index + 1) == EVIDENCE_OF_NAMES;
+    return row->filled < full || row->filled > sample->width || is_set_apart ||
+           first.text[first.length - 1] == ':';
+}
+
+static size_t count_title_rows(const Sample *sample) {
+    size_t plain = 0;
+    while (plain + 1 < sample->count && is_plain_title(sample, plain)) {
+        plain++;
+    }
+    size_t possible = plain;
+    bool are_single_cells = true;
+    while (possible + 1 < sample->count && may_be_title(sample, possible)) {
+        const SampleRow *row = &sample->rows[possible];
+        if (row->filled > 1 && !row[1].follows_gap && row->count == sample->width &&
+            header_evidence(sample, possible) == EVIDENCE_OF_NAMES &&
+            header_evidence(sample, possible + 1) != EVIDENCE_OF_NAMES) {
+            return possible;
+        }
+        are_single_cells &= row->filled == 1 || is_comment(row);
+        possible++;
+    }
+    if (possible == plain) {
+        return plain;
+    }
+    const HeaderEvidence evidence = header_evidence(sample, possible);
+    const bool stands_out = are_single_cells || sample->rows[possible].follows_gap;
+    return evidence == EVIDENCE_OF_NAMES || (evidence != EVIDENCE_OF_DATA && stands_out) ? possible
+                                                                                         : plain;
+}
+
+/* Excel's first line "sep=;" names the delimiter. */
+static const char *take_separator_line(Arena *arena, Cursor *cursor) {
+    Cursor next = *cursor;
+    skip_line(&next);
+    const size_t prefix = strlen("sep=");
+    if ((size_t)(next.at - cursor->at) < prefix + 2 || memcmp(cursor->at, "sep=", prefix) != 0 ||
+        !is_line_end(cursor->at[prefix + 1])) {
+        return NULL;
+    }
+    const char *delimiter = arena_copy_bytes(arena, cursor->at + prefix, 1);
+    *cursor = next;
+    return delimiter;
+}
+
+static Status take_sample(Context *context, const Source *source, const ReadOptions *options,
+                          Sample *sample) {
+    Cursor start = {.at = source->bytes, .end = source->bytes + source->length, .line = 1};
+    for (int64_t i = 0; i < options->skip && start.at < start.end; i++) {
+        skip_line(&start);
+    }
+    const char *declared = take_separator_line(context->arena, &start);
+    TRY(sample_best_dialect(context, start,
+                            options->delimiter != NULL ? options->delimiter : declared, sample));
+    if (sample->count == 0) {
+        return BAD_INPUT(context, "%s: is empty%s", source->path,
+                         options->skip > 0 ? " below the lines that --skip leaves out" : "");
+    }
+    return ASSAY_OK;
+}
+
+/* Unnamed columns at the right that hold nothing come from delimiters at the ends of lines. */
+static size_t used_width(const Sample *sample, size_t first) {
+    const SampleRow *top = &sample->rows[first];
+    size_t width = 1;
+    for (size_t i = first; i < sample->count; i++) {
+        const SampleRow *row = &sample->rows[i];
+        for (size_t j = width; j < row->count && j < top->count; j++) {
+            width = row->fields[j].length > 0 ? j + 1 : width;
+        }
+    }
+    return width;
+}
+
+static Status take_header(Context *context, const Sample *sample, size_t index, Layout *layout) {
+    const SampleRow *row = &sample->rows[index];
+    const size_t unnamed = lacks_index_name(sample, index) ? 1 : 0;
+    Field *header = NULL;
+    NEW(context->arena, header, layout->width + unnamed);
+    memcpy(header + unnamed, row->fields, layout->width * sizeof *header);
+    if (header[0].length > 2 && memcmp(header[0].text, "# ", 2) == 0 && !header[0].is_quoted) {
+        header[0].text += 2; /* as NumPy's savetxt writes it */
+        header[0].length -= 2;
+    }
+    layout->header = header;
+    layout->width += unnamed;
+    layout->body = index + 1 < sample->count ? row[1].start : sample->end;
+    if (is_rule_line(layout->body)) {
+        skip_line(&layout->body);
+    }
+    return ASSAY_OK;
+}
+
+static Status name_columns(Context *context, const Layout *layout, Table *table) {
+    table->column_count = layout->width;
+    NEW(context->arena, table->columns, layout->width);
+    Buffer scratch = {.arena = context->arena};
+    for (size_t i = 0; i < layout->width; i++) {
+        Column *column = &table->columns[i];
+        Field name = layout->header != NULL ? layout->header[i] : (Field){0};
+        column->is_row_index = i == 0 && layout->header != NULL && layout->width > 1 &&
+                               (name.length == 0 || field_is(name, "Unnamed: 0"));
+        TRY(field_unescape(layout->dialect, &name, &scratch));
+        column->name = name.length > 0 ? arena_copy_bytes(context->arena, name.text, name.length)
+                                       : arena_format(context->arena, "column%zu", i + 1);
+        TRY(allocated(column->name));
+    }
+    return ASSAY_OK;
+}
+
+/* A Markdown table ends at the first line without a bar. */
+static void end_markdown_table(Context *context, Layout *layout) {
+    Cursor cursor = layout->body;
+    while (next_row(layout->dialect, &cursor, cursor.end)) {
+        Cursor next = cursor;
+        skip_line(&next);
+        if (cursor.at[-1] != '|' && memchr(cursor.at, '|', (size_t)(next.at - cursor.at)) == NULL) {
+            layout->body.end = cursor.at;
+            add_reading(context, "%s: the table ends above line %zu; the rest was not read.",
+                        layout->source->path, cursor.line);
+            return;
+        }
+        cursor = next;
+    }
+}
+
+static Status guess_header(Context *context, const Source *source, const Sample *sample,
+                           size_t first, bool *has_header) {
+    const SampleRow *top = &sample->rows[first];
+    const HeaderEvidence evidence = header_evidence(sample, first);
+    *has_header = evidence != EVIDENCE_OF_DATA || lacks_index_name(sample, first);
+    if (!*has_header && first > 0 && !is_comment(top - 1)) {
+        return BAD_INPUT(context,
+                         "%s, line %zu: has %zu cells, but the line above has %zu; if that is a "
+                         "title pass --skip %zu, or else name the --delimiter",
+                         source->path, top->start.line, top->count, top[-1].count,
+                         top->start.line - 1);
+    }
+    if (evidence == EVIDENCE_MIXED) {
+        add_note(context, "header-guess",
+                 "%s, line %zu was taken for the names of the columns, though it holds numbers. If "
+                 "it is a row of data, pass --header no.",
+                 source->path, top->start.line);
+    }
+    return ASSAY_OK;
+}
+
+Status find_layout(Context *context, const Source *source, const ReadOptions *options,
+                   Layout *layout, Table *table) {
+    Sample sample;
+    TRY(take_sample(context, source, options, &sample));
+    const size_t first = options->skip < 0 ? count_title_rows(&sample) : 0;
+    const SampleRow *top = &sample.rows[first];
+    if (top->count > MOST_COLUMNS) {
+        return BAD_INPUT(context, "%s, line %zu: has more than the limit of %d columns",
+                         source->path, top->start.line, MOST_COLUMNS);
+    }
+    bool has_header = options->header == HEADER_YES;
+    if (options->header == HEADER_GUESS) {
+        TRY(guess_header(context, source, &sample, first, &has_header));
+    }
+    *layout = (Layout){.source = source,
+                       .dialect = sample.dialect,
+                       .width = used_width(&sample, first),
+                       .first_line = top->start.line,
+                       .body = top->start};
+    if (has_header) {
+        TRY(take_header(context, &sample, first, layout));
+    }
+    if (first > 0) {
+        add_reading(context, "%s: the table starts at line %zu; the text above it was not read.",
+                    source->path, top->start.line);
+    }
+    if (layout->dialect.is_markdown) {
+        end_markdown_table(context, layout);
+    }
+    return name_columns(context, layout, table);
+}

@@ -1,0 +1,107 @@
+/* Fast paths for the commonest cells. Each reads eight bytes at a time, so a line end and at least
+ * QUICK_MARGIN more bytes must lie ahead. */
+#ifndef ASSAY_READ_DELIMITED_QUICK_H
+#define ASSAY_READ_DELIMITED_QUICK_H
+
+#include "base/number.h"
+#include "read/delimited/fields.h"
+#include <string.h>
+
+enum { QUICK_MARGIN = 8, WORD_BYTES = 8, EXACT_DIGITS = 15 };
+
+#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (unsigned char)(byte))
+
+/* The first byte is the lowest. */
+static inline uint64_t load_word(const char *at) {
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* The index of the first byte whose top bit is set, or 8. */
+static inline unsigned first_flagged(uint64_t flags) {
+    flags &= EVERY_BYTE(0x80);
+    return flags == 0 ? WORD_BYTES : (unsigned)__builtin_ctzll(flags) / 8;
+}
+
+/* Flags the first byte equal to `byte`; later flags may be false. */
+static inline uint64_t flag_byte(uint64_t word, char byte) {
+    const uint64_t differences = word ^ EVERY_BYTE(byte);
+    return (differences - EVERY_BYTE(1)) & ~differences;
+}
+
+/* The first `stop` or line end. */
+static inline const char *quick_find(const char *at, char stop) {
+    for (;; at += WORD_BYTES) {
+        const uint64_t word = load_word(at);
+        const unsigned index =
+            first_flagged(flag_byte(word, stop) | flag_byte(word, '\n') | flag_byte(word, '\r'));
+        if (index < WORD_BYTES) {
+            return at + index;
+        }
+    }
+}
+
+/* The first `count` (1 to 8) bytes of `digits`, each 0 to 9, as a number: neighbours are joined
+ * into pairs, fours and then eight. */
+static inline uint64_t join_digits(uint64_t digits, unsigned count) {
+    digits <<= 8 * (WORD_BYTES - count);
+    digits = (digits * 10 + (digits >> 8U)) & UINT64_C(0x00FF00FF00FF00FF);
+    digits = (digits * 100 + (digits >> 16U)) & UINT64_C(0x0000FFFF0000FFFF);
+    return (digits * 10000 + (digits >> 32U)) & UINT64_C(0xFFFFFFFF);
+}
+
+static inline const char *quick_fraction(const char *at, uint64_t *mantissa) {
+    static const uint64_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    unsigned count = 0;
+    do {
+        const uint64_t digits = load_word(at) ^ EVERY_BYTE('0');
+        count = first_flagged((digits + EVERY_BYTE(0x80 - 10)) | digits);
+        if (count > 0) {
+            *mantissa = *mantissa * scales[count] + join_digits(digits, count);
+        }
+        at += count;
+    } while (count == WORD_BYTES);
+    return at;
+}
+
+/* Reads a plain decimal and returns its end, or NULL. Up to 15 digits, both the digits and the
+ * power of ten are exact doubles, so their quotient is correctly rounded (Clinger 1990). */
+static inline const char *quick_number(const char *start, char mark, double *value) {
+    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    static const double signs[] = {1, -1};
+    const bool is_negative = *start == '-';
+    const char *first = start + is_negative;
+    const char *at = first;
+    uint64_t mantissa = 0;
+    for (; is_digit(*at); at++) {
+        mantissa = mantissa * 10 + (uint64_t)(*at - '0');
+    }
+    size_t digits = (size_t)(at - first);
+    size_t decimals = 0;
+    if (*at == mark) {
+        const char *fraction = at + 1;
+        at = quick_fraction(fraction, &mantissa);
+        decimals = (size_t)(at - fraction);
+        digits += decimals;
+    }
+    const bool has_exponent = *at == 'e' || *at == 'E';
+    if (digits > 0 && digits <= EXACT_DIGITS && !has_exponent) {
+        *value = (double)(int64_t)mantissa / powers[decimals] * signs[is_negative];
+        return at;
+    }
+    if (has_exponent) {
+        at += at[1] == '-' || at[1] == '+' ? 2 : 1;
+        while (is_digit(*at)) {
+            at++;
+        }
+    }
+    return digits > 0 && number_parse(start, (size_t)(at - start), value) ? at : NULL;
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Picks the reader for an input, and holds the flags that all readers share. */
+#include "read/source.h"
+
+#include <string.h>
+
+static const char *const header_choices[] = {"yes", "no", NULL};
+
+static const Parameter read_parameters[] = {
+    {.name = "input-format",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, input_format),
+     .placeholder = "NAME",
+     .help = "the file's format, if its content misleads"},
+    {.name = "delimiter",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, delimiter),
+     .placeholder = "CHARACTER",
+     .help = "what separates cells: a character, or comma, semicolon, tab, bar or space"},
+    {.name = "decimal",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, decimal),
+     .placeholder = "MARK",
+     .help = "the decimal mark: point or comma"},
+    {.name = "encoding",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, encoding),
+     .placeholder = "NAME",
+     .help = "the text's encoding, such as utf-8, utf-16 or windows-1252"},
+    {.name = "header",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(ReadOptions, header),
+     .choices = header_choices,
+     .help = "whether the first row names the columns"},
+    {.name = "skip",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(ReadOptions, skip),
+     .maximum = __builtin_inf(),
+     .placeholder = "N",
+     .help = "the number of lines above the table"},
+    {.name = "drop-missing",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(ReadOptions, drop_missing),
+     .help = "leave out rows that lack a needed value, instead of stopping"},
+    {0}};
+
+const OptionGroup read_options = {"Reading files", read_parameters};
+
+/* Tried in this order. The last takes any text. */
+static const Entry *const readers[] = {&arff_reader.entry, &delimited_reader.entry};
+
+const Catalog reader_catalog = {"input format", readers, COUNT_OF(readers)};
+
+static const Reader *recognise(const Source *source) {
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(readers) && !((const Reader *)readers[i])->recognises(source)) {
+        i++;
+    }
+    return (const Reader *)readers[i];
+}
+
+static const char *file_stem(Arena *arena, const char *path) {
+    if (text_equal(path, "-")) {
+        return "stdin";
+    }
+    const char *slash = strrchr(path, '/');
+    const char *name = slash == NULL ? path : slash + 1;
+    const char *dot = strrchr(name, '.');
+    return arena_copy_bytes(arena, name,
+                            dot == NULL || dot == name ? strlen(name) : (size_t)(dot - name));
+}
+
+static Status read_source(Context *context, const char *path, const ReadOptions *options,
+                          const ColumnChooser *chooser, Source *source, Table *table) {
+    const Entry *named = NULL;
+    if (options->input_format != NULL) {
+        TRY(catalog_find(context, &reader_catalog, options->input_format, &named));
+    }
+    TRY(source_open(context, path, options->encoding, source));
+    *table = (Table){.source = source->path};
+    TRY(allocated(table->name = file_stem(context->arena, path)));
+    const Reader *reader = named != NULL ? (const Reader *)named : recognise(source);
+    return reader->read(context, source, options, chooser, table);
+}
+
+Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
+                      ColumnUse **uses) {
+    NEW(context->arena, *uses, table->column_count);
+    if (chooser == NULL) {
+        return ASSAY_OK;
+    }
+    Table header = *table;
+    header.row_count = 0;
+    return chooser->choose(context, chooser->state, &header, *uses);
+}
+
+/* The caller's columns keep their types, as those of a format that declares them do. */
+static Status borrow_table(Context *context, const Table *given, const ColumnChooser *chooser,
+                           Table *table) {
+    *table = *given;
+    table->source = given->source != NULL ? given->source : given->name;
+    table->format = given->format != NULL ? given->format : "a table in memory";
+    if (given->column_count == 0) {
+        return BAD_INPUT(context, "%s: has no columns", table->source);
+    }
+    NEW(context->arena, table->columns, given->column_count);
+    memcpy(table->columns, given->columns, given->column_count * sizeof *given->columns);
+    ColumnUse *uses = NULL;
+    return choose_columns(context, chooser, table, &uses);
+}
+
+Status read_table(Context *context, Input input, const ReadOptions *options,
+                  const ColumnChooser *chooser, Table *table) {
+    if (input.table != NULL) {
+        TRY(borrow_table(context, input.table, chooser, table));
+    } else {
+        Source source = {0};
+        const Status status = read_source(context, input.path, options, chooser, &source, table);
+        source_close(context, &source);
+        TRY(status);
+    }
+    if (table->row_count == 0) {
+        return BAD_INPUT(context, "%s: has column names but no rows of data", table->source);
+    }
+    return ASSAY_OK;
+}

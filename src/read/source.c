@@ -1,0 +1,131 @@
+/* Loads a file: mapped if it is large, read if it is small or a pipe. */
+#include "read/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LEAST_MAPPED_BYTES = 256 * 1024, PIPE_BYTES = 64 * 1024, POLL_MILLISECONDS = 50 };
+
+static Status refuse_unreadable(Context *context, const Source *source) {
+    const int cause = errno;
+    if (cause == ENOENT) {
+        return BAD_INPUT(context, "%s: no such file; check the name and the folder", source->path);
+    }
+    return BAD_INPUT(context, "%s: cannot be read: %s", source->path, strerror(cause));
+}
+
+/* Waits in short steps, so that a silent pipe does not hold up a request to stop. */
+static Status await_bytes(Context *context, int descriptor) {
+    struct pollfd watched = {.fd = descriptor, .events = POLLIN};
+    int ready = 0;
+    do {
+        TRY(progress_poll(context));
+        ready = poll(&watched, 1, POLL_MILLISECONDS);
+    } while (ready == 0 || (ready < 0 && errno == EINTR));
+    return ASSAY_OK;
+}
+
+static Status read_to_end(Context *context, int descriptor, size_t expected, Source *source) {
+    char *bytes = NULL;
+    size_t capacity = 0;
+    size_t length = 0;
+    for (;;) {
+        RESERVE(context->arena, bytes, capacity, (length > expected ? length : expected) + 1);
+        TRY(await_bytes(context, descriptor));
+        const ssize_t count = read(descriptor, bytes + length, capacity - length);
+        if (count == 0) {
+            break;
+        }
+        if (count > 0) {
+            length += (size_t)count;
+        } else if (errno != EINTR && errno != EAGAIN) {
+            return refuse_unreadable(context, source);
+        }
+    }
+    source->bytes = source->storage = bytes;
+    source->length = length;
+    return ASSAY_OK;
+}
+
+static bool map_whole(int descriptor, size_t size, Source *source) {
+    void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (mapping == MAP_FAILED) {
+        return false;
+    }
+    source->bytes = source->storage = mapping;
+    source->length = source->storage_size = size;
+    source->is_mapped = true;
+    return true;
+}
+
+static Status load(Context *context, int descriptor, Source *source) {
+    struct stat facts;
+    if (fstat(descriptor, &facts) != 0) {
+        return refuse_unreadable(context, source);
+    }
+    if (S_ISDIR(facts.st_mode)) {
+        return BAD_INPUT(context, "%s: is a directory; name the files in it", source->path);
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return read_to_end(context, descriptor, PIPE_BYTES, source);
+    }
+    const size_t size = (size_t)facts.st_size;
+    if (size >= LEAST_MAPPED_BYTES && lseek(descriptor, 0, SEEK_CUR) == 0 &&
+        map_whole(descriptor, size, source)) {
+        return ASSAY_OK;
+    }
+    return read_to_end(context, descriptor, size, source);
+}
+
+Status source_open(Context *context, const char *path, const char *encoding, Source *source) {
+    const bool is_standard = text_equal(path, "-");
+    *source = (Source){.path = is_standard ? "standard input" : path};
+    /* Without O_NONBLOCK, opening a named pipe waits for its writer and cannot be stopped. */
+    const int descriptor =
+        is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return refuse_unreadable(context, source);
+    }
+    const Status status = load(context, descriptor, source);
+    if (!is_standard) {
+        close(descriptor);
+    }
+    TRY(status);
+    TRY(source_decode(context, encoding, source));
+    if (source->length == 0) {
+        return BAD_INPUT(context, "%s: is empty", source->path);
+    }
+    return ASSAY_OK;
+}
+
+void source_close(Context *context, Source *source) {
+    if (source->is_mapped) {
+        munmap(source->storage, source->storage_size);
+    } else if (source->storage != NULL) {
+        arena_release(context->arena, source->storage);
+    }
+    *source = (Source){.path = source->path};
+}
+
+void source_pass(const Source *source, const char *from, const char *to) {
+    if (!source->is_mapped) {
+        return;
+    }
+    char *mapping = source->storage;
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t first = (size_t)(from - mapping) / page * page;
+    madvise(mapping + first, (size_t)(to - mapping) - first, MADV_DONTNEED);
+}
+
+size_t source_line(const Source *source, const char *byte) {
+    size_t line = 1;
+    for (const char *at = source->bytes; at < byte; at++) {
+        line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+    }
+    return line;
+}
