@@ -1,7 +1,6 @@
 /* The catalog of intervals, and the choice of one for an estimate. */
 #include "infer/interval.h"
 
-#include "base/limits.h"
 #include "infer/mean_interval.h"
 #include "infer/proportion.h"
 #include "metric/weighted.h"
@@ -27,13 +26,6 @@ static const Parameter parameters[] = {
      .offset = offsetof(IntervalOptions, method),
      .placeholder = "NAME",
      .help = "the kind of interval on one test set; `assay list` names them"},
-    {.name = "resamples",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(IntervalOptions, resamples),
-     .minimum = 100,
-     .maximum = MOST_SPLITS,
-     .placeholder = "N",
-     .help = "how many resamples to draw, for an interval that draws any"},
     {0},
 };
 
@@ -89,6 +81,10 @@ Status proportion_interval(Context *context, double successes, double trials, co
         return BAD_INPUT(context, "there are more successes than trials; give the successes first");
     }
     *estimate = apply_to_proportion(context, chosen, successes, trials);
+    if (estimate->reason != NULL) {
+        return BAD_INPUT(context, "there is no '%s' interval: %s", estimate->method,
+                         estimate->reason);
+    }
     return ASSAY_OK;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct IntervalOptions {
     const char *method; /* NULL for each metric's default */
-    int64_t resamples;  /* -1 for the method's default */
+    int64_t resamples;  /* below 1 for the method's default */
 } IntervalOptions;
 
 extern const OptionGroup interval_options;

@@ -108,32 +108,43 @@ Status effective_count(Arena *arena, const MeanSample *sample, double *count) {
     return ASSAY_OK;
 }
 
-Status mean_t_interval(Context *context, const MeanSample *sample, Scale scale,
-                       Estimate *estimate) {
-    const bool clustered = sample->clusters != NULL;
-    const char *method = clustered ? "cluster-t" : "t";
+Status mean_error(Arena *arena, const MeanSample *sample, MeanError *found) {
     const Estimate mean = weighted_mean(sample->values, sample->weights, sample->count);
+    *found = (MeanError){.mean = mean.value, .error = NAN, .reason = mean.reason};
     if (isnan(mean.value)) {
-        *estimate = estimate_undefined(method, mean.reason);
         return ASSAY_OK;
     }
     const double unit = unit_of(sample->values, sample->weights, sample->count);
     Spread spread;
-    TRY(spread_of(context->arena, sample, mean.value, unit, &spread));
+    TRY(spread_of(arena, sample, mean.value, unit, &spread));
     if (spread.units < 2) {
-        *estimate = without_bounds(mean.value, method,
-                                   clustered ? "an interval needs at least two clusters"
-                                             : "an interval needs at least two values");
+        found->reason = sample->clusters != NULL ? "an interval needs at least two clusters"
+                                                 : "an interval needs at least two values";
         return ASSAY_OK;
     }
     const double units = (double)spread.units;
     const double error = sqrt(sum_total(spread.squared_residuals) * units / (units - 1)) /
                          sum_total(spread.weight) * unit;
-    const double independent = kish_count(&spread);
-    *estimate =
-        error * sqrt(independent) <= ROUNDING * fabs(mean.value)
-            ? interval_without_spread(mean.value, independent, scale, context->level, method)
-            : t_interval(mean.value, error, units - 1, scale, context->level, method);
+    found->freedom = units - 1;
+    found->effective_count = kish_count(&spread);
+    found->error = error * sqrt(found->effective_count) <= ROUNDING * fabs(mean.value) ? 0 : error;
+    return ASSAY_OK;
+}
+
+Status mean_t_interval(Context *context, const MeanSample *sample, Scale scale,
+                       Estimate *estimate) {
+    const char *method = sample->clusters != NULL ? "cluster-t" : "t";
+    const double level = context->level;
+    MeanError found;
+    TRY(mean_error(context->arena, sample, &found));
+    if (found.reason != NULL) {
+        *estimate = without_bounds(found.mean, method, found.reason);
+    } else if (found.error == 0) {
+        *estimate =
+            interval_without_spread(found.mean, found.effective_count, scale, level, method);
+    } else {
+        *estimate = t_interval(found.mean, found.error, found.freedom, scale, level, method);
+    }
     return ASSAY_OK;
 }
 

@@ -16,7 +16,18 @@ typedef struct MeanSample {
 /* Kish's effective number of independent rows, or of clusters where there are any. */
 MUST_USE Status effective_count(Arena *arena, const MeanSample *sample, double *count);
 
-/* Student's interval, with the sandwich variance if there are weights or clusters. */
+typedef struct MeanError {
+    double mean;
+    double error;   /* the standard error; exactly 0 if the spread is only rounding */
+    double freedom; /* one less than the rows, or clusters, that count */
+    double effective_count;
+    const char *reason; /* why `error` is NaN, else NULL */
+} MeanError;
+
+/* With weights or clusters, by the sandwich variance (Liang and Zeger 1986). */
+MUST_USE Status mean_error(Arena *arena, const MeanSample *sample, MeanError *found);
+
+/* Student's interval from mean_error. */
 MUST_USE Status mean_t_interval(Context *context, const MeanSample *sample, Scale scale,
                                 Estimate *estimate);
 

@@ -6,10 +6,13 @@
 
 #include <math.h>
 
+/* Beyond this the beta distribution function loses too many digits. */
+static const double MOST_BETA_TRIALS = 1e12;
+
 /* Each interval holds its share, and reaches 0 or 1 exactly when the share does. */
 static Estimate bounded(const IntervalMethod *method, double share, double low, double high) {
-    if (share > 0 && share < 1 && (isnan(low) || isnan(high))) {
-        return (Estimate){share, NAN, NAN, method->entry.name, "the counts are too large"};
+    if (isnan(low) || isnan(high)) {
+        return (Estimate){share, NAN, NAN, method->entry.name, "its ends could not be computed"};
     }
     return (Estimate){.value = share,
                       .low = share == 0 ? 0 : fmin(fmax(low, 0), share),
@@ -42,14 +45,34 @@ static Estimate wald_interval(double successes, double trials, double level) {
     return bounded(&wald_method, share, share - reach, share + reach);
 }
 
+/* The quantile within [low, high], by bisection. Library inverses can be far off for large counts,
+ * where the distribution function is still sound. */
+static double beta_root(double chance, double alpha, double beta, double low, double high) {
+    double middle = (low + high) / 2;
+    while (low < middle && middle < high) {
+        const double below = beta_cdf(middle, alpha, beta);
+        if (isnan(below)) {
+            return NAN;
+        }
+        *(below < chance ? &low : &high) = middle;
+        middle = (low + high) / 2;
+    }
+    return middle;
+}
+
 /* Quantiles of beta distributions, with `prior` added to the count on the far side of each end. */
 static Estimate beta_interval(const IntervalMethod *method, double prior, double successes,
                               double trials, double level) {
     const double tail = (1 - level) / 2;
     const double failures = trials - successes;
-    return bounded(method, successes / trials,
-                   beta_quantile(tail, successes + (1 - prior), failures + prior),
-                   beta_quantile(1 - tail, successes + prior, failures + (1 - prior)));
+    const double share = successes / trials;
+    if (trials > MOST_BETA_TRIALS) {
+        return (Estimate){share, NAN, NAN, method->entry.name,
+                          "this method takes at most 1e12 trials; use wilson"};
+    }
+    return bounded(method, share,
+                   beta_root(tail, successes + (1 - prior), failures + prior, 0, share),
+                   beta_root(1 - tail, successes + prior, failures + (1 - prior), share, 1));
 }
 
 static Estimate exact_interval(double successes, double trials, double level) {
