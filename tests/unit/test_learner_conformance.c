@@ -1,0 +1,227 @@
+/* What every learner in the catalog must do, for each problem that it declares. */
+#include "learning.h"
+
+#include <math.h>
+
+enum { ROWS = 150, TRAINING = 100, TESTED = ROWS - TRAINING, CLASSES = 4, LEVELS = 5 };
+enum { SIGNAL, NOISE, CONSTANT, EMPTY, NUMERIC_COUNT, FEATURES = NUMERIC_COUNT + 1 };
+
+/* The last class never occurs, the last level occurs only in test rows, and cells are missing. */
+typedef struct Sample {
+    Spec learner;
+    double numbers[NUMERIC_COUNT][ROWS];
+    int32_t codes[ROWS];
+    int32_t classes[ROWS];
+    double values[ROWS];
+    Column features[FEATURES];
+    Dataset dataset;
+} Sample;
+
+static void fill_row(Sample *sample, size_t row, Random *random) {
+    const int32_t label = (int32_t)random_below(random, CLASSES - 1);
+    const int32_t code =
+        random_below(random, 2) ? label : (int32_t)random_below(random, LEVELS - 1);
+    sample->classes[row] = label;
+    sample->values[row] = 3 * label + random_normal(random);
+    sample->numbers[SIGNAL][row] = row % 11 == 0 ? (double)NAN : round(4 * sample->values[row]);
+    sample->numbers[NOISE][row] = random_normal(random);
+    sample->numbers[CONSTANT][row] = 2.5;
+    sample->numbers[EMPTY][row] = row < TRAINING ? (double)NAN : (double)row;
+    sample->codes[row] = row % 7 == 0 ? MISSING_CODE : row >= ROWS - 5 ? LEVELS - 1 : code;
+}
+
+static Sample *sample_new(Context *context, Spec learner, Problem problem, uint64_t replicate) {
+    static const char *const names[] = {"a", "b", "c", "d", "e"};
+    Sample *sample = test_memory(context, 1, sizeof *sample);
+    Random random = random_stream(1, "conformance", replicate);
+    for (size_t row = 0; row < ROWS; row++) {
+        fill_row(sample, row, &random);
+    }
+    for (size_t index = 0; index < NUMERIC_COUNT; index++) {
+        sample->features[index] = (Column){.name = names[index], .numbers = sample->numbers[index]};
+    }
+    sample->features[NUMERIC_COUNT] = (Column){.name = "e",
+                                               .type = COLUMN_NOMINAL,
+                                               .codes = sample->codes,
+                                               .levels = names,
+                                               .level_count = LEVELS};
+    const Target classes = {problem, NULL, sample->classes, names, CLASSES, MISSING_CODE};
+    const Target values = {problem, sample->values, NULL, NULL, 0, MISSING_CODE};
+    sample->learner = learner;
+    sample->dataset = (Dataset){.row_count = ROWS,
+                                .feature_count = FEATURES,
+                                .features = sample->features,
+                                .target = problem == PROBLEM_REGRESSION ? values : classes};
+    return sample;
+}
+
+static void for_each_learner(Context *context, void (*check)(Context *, Sample *)) {
+    for (size_t index = 0; index < learner_catalog.count; index++) {
+        const Spec learner = learner_named(context, learner_catalog.entries[index]->name);
+        for (uint64_t replicate = 0; replicate < 5; replicate++) {
+            if ((learner_of(&learner)->traits & LEARNS_CLASSES) != 0) {
+                check(context, sample_new(context, learner, PROBLEM_CLASSIFICATION, replicate));
+            }
+            if ((learner_of(&learner)->traits & LEARNS_VALUES) != 0) {
+                check(context, sample_new(context, learner, PROBLEM_REGRESSION, replicate));
+            }
+        }
+    }
+}
+
+/* Declares a test whose body runs once for each learner, problem and sample. */
+#define CONFORMANCE(name)                                       \
+    static void check_##name(Context *context, Sample *sample); \
+    static void name(void **state) {                            \
+        for_each_learner(*state, check_##name);                 \
+    }                                                           \
+    static void check_##name(Context *context, Sample *sample)
+
+static void require(const Sample *sample, bool holds, const char *what) {
+    if (!holds) {
+        fail_msg("%s: %s", sample->learner.text, what);
+    }
+}
+
+/* The outputs for the test rows, checked to be finite, and probabilities where they should be. */
+static const double *outputs_after(Context *context, const Sample *sample, Rows training) {
+    const Target *target = &sample->dataset.target;
+    const size_t width = target_width(target);
+    double *outputs = NULL;
+    assert_ok(context, train_and_predict(context, sample->learner, sample->dataset, training,
+                                         row_range(context, TRAINING, ROWS), &outputs));
+    for (size_t row = 0; row < TESTED; row++) {
+        double total = 0;
+        double least = 0;
+        for (size_t index = row * width; index < (row + 1) * width; index++) {
+            total += outputs[index];
+            least = fmin(least, outputs[index]);
+        }
+        require(sample, isfinite(total), "an output is not finite");
+        require(sample,
+                target->problem == PROBLEM_REGRESSION || (least == 0 && fabs(total - 1) < 1e-12),
+                "the outputs are not probabilities");
+    }
+    return outputs;
+}
+
+static const double *outputs_of(Context *context, const Sample *sample) {
+    return outputs_after(context, sample, row_range(context, 0, TRAINING));
+}
+
+static void require_same(const Sample *sample, const double *a, const double *b, double tolerance) {
+    for (size_t index = 0; index < TESTED * target_width(&sample->dataset.target); index++) {
+        require(sample, fabs(a[index] - b[index]) <= tolerance, "the outputs differ");
+    }
+}
+
+static bool peeks(const Sample *sample) {
+    return (learner_of(&sample->learner)->traits & PEEKS_AT_TEST_ROWS) != 0;
+}
+
+CONFORMANCE(the_same_seed_gives_the_same_model) {
+    require_same(sample, outputs_of(context, sample), outputs_of(context, sample), 0);
+}
+
+CONFORMANCE(a_lone_class_or_value_is_always_predicted) {
+    for (size_t row = 0; row < TRAINING; row++) {
+        sample->classes[row] = 2;
+        sample->values[row] = 2;
+    }
+    for (size_t count = 1; count <= TRAINING; count *= 10) {
+        const double *outputs = outputs_after(context, sample, row_range(context, 0, count));
+        for (size_t row = 0; row < TESTED; row++) {
+            require(sample,
+                    sample->dataset.target.problem == PROBLEM_REGRESSION
+                        ? fabs(outputs[row] - 2) < 1e-9
+                        : most_probable_class(outputs + row * CLASSES, CLASSES) == 2,
+                    "it predicts what it never saw");
+        }
+    }
+}
+
+CONFORMANCE(features_that_say_nothing_equal_no_features) {
+    sample->dataset.features = &sample->features[CONSTANT];
+    sample->dataset.feature_count = 2;
+    const double *uninformed = outputs_of(context, sample);
+    sample->dataset.feature_count = 0;
+    require_same(sample, uninformed, outputs_of(context, sample), 1e-12);
+}
+
+CONFORMANCE(weights_equal_repeated_rows) {
+    double weights[ROWS];
+    int32_t rows[3 * TRAINING];
+    size_t count = 0;
+    for (int32_t row = 0; row < ROWS; row++) {
+        weights[row] = row < TRAINING ? row % 4 : 1;
+        for (int copy = 0; row < TRAINING && copy < row % 4; copy++) {
+            rows[count++] = row;
+        }
+    }
+    const double *repeated = outputs_after(context, sample, (Rows){rows, count});
+    sample->dataset.weights = weights;
+    require_same(sample, repeated, outputs_of(context, sample), 1e-9);
+}
+
+CONFORMANCE(test_targets_do_not_matter) {
+    const double *before = outputs_of(context, sample);
+    for (size_t row = TRAINING; row < ROWS; row++) {
+        sample->classes[row] = CLASSES - 1;
+        sample->values[row] = 1e6;
+    }
+    if (!peeks(sample)) {
+        require_same(sample, before, outputs_of(context, sample), 0);
+    }
+}
+
+CONFORMANCE(rows_left_out_do_not_matter) {
+    const Rows half = row_range(context, 0, TRAINING / 2);
+    const double *before = outputs_after(context, sample, half);
+    for (size_t row = TRAINING / 2; row < TRAINING; row++) {
+        sample->numbers[SIGNAL][row] = (double)row / 2 - 24.75;
+        sample->numbers[NOISE][row] *= 1e6;
+        sample->numbers[CONSTANT][row] = (double)row;
+        sample->codes[row] = LEVELS - 1;
+    }
+    require_same(sample, before, outputs_after(context, sample, half), 1e-12);
+}
+
+CONFORMANCE(the_unit_of_a_feature_does_not_matter) {
+    const double *before = outputs_of(context, sample);
+    for (size_t row = 0; row < ROWS; row++) {
+        sample->numbers[SIGNAL][row] *= 0x1p-660;
+        sample->numbers[NOISE][row] *= 0x1p660;
+    }
+    require_same(sample, before, outputs_of(context, sample), 1e-12);
+    sample->numbers[SIGNAL][ROWS - 1] = 1e300;
+    outputs_of(context, sample);
+}
+
+CONFORMANCE(an_undeclared_problem_is_refused) {
+    const unsigned both = LEARNS_CLASSES | LEARNS_VALUES;
+    if ((learner_of(&sample->learner)->traits & both) != both) {
+        const bool has_values = sample->dataset.target.problem == PROBLEM_REGRESSION;
+        const Sample *other = sample_new(
+            context, sample->learner, has_values ? PROBLEM_CLASSIFICATION : PROBLEM_REGRESSION, 0);
+        const Rows rows = row_range(context, 0, ROWS);
+        double *outputs = NULL;
+        assert_refused(
+            context,
+            train_and_predict(context, other->learner, other->dataset, rows, rows, &outputs),
+            "--problem");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(the_same_seed_gives_the_same_model),
+        TEST(a_lone_class_or_value_is_always_predicted),
+        TEST(features_that_say_nothing_equal_no_features),
+        TEST(weights_equal_repeated_rows),
+        TEST(test_targets_do_not_matter),
+        TEST(rows_left_out_do_not_matter),
+        TEST(the_unit_of_a_feature_does_not_matter),
+        TEST(an_undeclared_problem_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
