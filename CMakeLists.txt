@@ -45,11 +45,9 @@ target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(assay PRIVATE Threads::Threads m)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-if(command_sources)
 add_executable(assay_command ${command_sources})
 set_target_properties(assay_command PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(assay_command PRIVATE assay)
-endif()
 
 if(ASSAY_TESTS)
   enable_testing()
