@@ -12,7 +12,7 @@ static Status make_table(Arena *arena, const char *name, size_t row_count, assay
     const char *copy = NULL;
     NEW(arena, table, 1);
     TRY(allocated(copy = arena_copy(arena, name)));
-    table->table = (Table){.name = copy, .source = copy, .format = "table", .row_count = row_count};
+    table->table = (Table){.name = copy, .source = copy, .row_count = row_count};
     table->arena = *arena;
     table->names.arena = &table->arena;
     *made = table;

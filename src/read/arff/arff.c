@@ -53,8 +53,7 @@ static void describe_columns(const Attributes *attributes, Table *table) {
 static Status skip_unwanted(Context *context, const ColumnChooser *chooser, const Table *header,
                             Attributes *attributes) {
     ColumnUse *uses = NULL;
-    NEW(context->arena, uses, attributes->count);
-    TRY(chooser->choose(context, chooser->state, header, uses));
+    TRY(choose_columns(context, chooser, header, &uses));
     for (size_t index = 0; index < attributes->count; index++) {
         if (uses[index] == USE_SKIP) {
             attributes->items[index].kind = ATTRIBUTE_SKIPPED;
@@ -75,9 +74,7 @@ static Status read_arff(Context *context, const Source *source, const ReadOption
     table->column_count = attributes.count;
     NEW(context->arena, table->columns, attributes.count);
     describe_columns(&attributes, table);
-    if (chooser != NULL) {
-        TRY(skip_unwanted(context, chooser, table, &attributes));
-    }
+    TRY(skip_unwanted(context, chooser, table, &attributes));
     TRY(arff_read_rows(&scanner, &attributes, table));
     describe_columns(&attributes, table);
     return ASSAY_OK;
