@@ -269,6 +269,36 @@ static bool looks_like_scores(const Column *column, size_t row_count) {
     return column->type == COLUMN_NUMERIC && is_pass_fail;
 }
 
+/* Numbers that name tasks usually rise; others may be scores that restore_numbers cannot read. */
+static bool could_be_scores(const Column *names, const Column *numbers, size_t row_count) {
+    if (numbers->type == COLUMN_NUMERIC) {
+        size_t row = 1;
+        while (row < row_count && numbers->numbers[row - 1] <= numbers->numbers[row]) {
+            row++;
+        }
+        return row < row_count;
+    }
+    size_t count = 0;
+    for (size_t level = 0; level < names->level_count; level++) {
+        const char *name = names->levels[level];
+        count += name[strspn(name, "0123456789.,% ")] == '\0' && strpbrk(name, ".,%") != NULL;
+    }
+    return 2 * count > names->level_count;
+}
+
+/* In "dataset,model,baseline", a column of scores only happens to be called "model". */
+static Status unmask_wide_table(Context *context, Table *table, Layout *layout) {
+    Column *column = &table->columns[layout->columns.model - table->columns];
+    Column numbers = *column;
+    TRY(restore_numbers(context, table->row_count, &numbers));
+    if (looks_like_scores(&numbers, table->row_count)) {
+        *column = numbers;
+        layout->columns.model = NULL;
+        layout->is_long = false;
+    }
+    return ASSAY_OK;
+}
+
 /* The first column of a wide table names the tasks, unless it plainly holds a model's scores. */
 static Status settle_first_column(Context *context, Table *table, Layout *layout) {
     ScoreColumns *columns = &layout->columns;
@@ -294,6 +324,12 @@ static Status settle_first_column(Context *context, Table *table, Layout *layout
         }
     } else if (columns->item == NULL) {
         *(columns->dataset == NULL ? &columns->dataset : &columns->item) = first;
+        if (could_be_scores(first, &numbers, table->row_count)) {
+            add_note(context, "first-column",
+                     "%s: the first column, '%s', was read as the tasks' names. If it holds a "
+                     "model's scores, add a column of names before it.",
+                     table->source, first->name);
+        }
     }
     return ASSAY_OK;
 }
@@ -305,6 +341,10 @@ Status scores_from_table(Context *context, const Table *table, const ScoresOptio
     memcpy(own.columns, table->columns, table->column_count * sizeof *own.columns);
     Layout layout;
     TRY(find_layout(context, &own, options, &layout));
+    if (layout.is_long && layout.columns.value == NULL && options->model == NULL &&
+        layout.columns.model != NULL) {
+        TRY(unmask_wide_table(context, &own, &layout));
+    }
     if (!layout.is_long) {
         TRY(settle_first_column(context, &own, &layout));
         return scores_from_wide(context, &own, layout.columns, options, scores);

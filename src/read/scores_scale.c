@@ -192,8 +192,7 @@ Status settle_scale(Context *context, const Table *table, const Column *const *c
     scale.is_fraction &= scale.minimum >= 0 && scale.maximum <= 1;
     scores->scale = scale;
     scores->chance = options->chance;
-    if (scores->chance < extent.least / PERCENT * 2 && scores->chance > 0 && scores->chance < 1 &&
-        extent.least > 1 && !scale.lower_is_better) {
+    if (scores->chance > 0 && scores->chance < 1 && extent.least > 1 && !scale.lower_is_better) {
         add_note(context, "chance-unit",
                  "--chance %s looks like a fraction, but the scores are all above 1. A floor would "
                  "be missed if the units differ: give it in the scores' own unit.",

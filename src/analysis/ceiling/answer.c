@@ -89,10 +89,13 @@ static void tell_doubt(const CeilingFindings *findings, Buffer *text) {
     }
     buffer_add(text, " This is not certain: ");
     if (ceiling->rival != ceiling->rule) {
+        const Scores *scores = &findings->scores;
+        const bool clustered = scores->clusters != NULL;
         const bool rules_out_luck =
             ceiling->rule == RULE_SMALL_GAP && ceiling->rival == RULE_MAYBE_LUCK;
         buffer_format(text, "with %s %ss, the intervals also allow %s.",
-                      number_count(findings->scores.task_count).text, findings->task,
+                      number_count(clustered ? scores->cluster_count : scores->task_count).text,
+                      clustered ? "cluster" : findings->task,
                       rules_out_luck ? "more room than that" : rivals[ceiling->rival]);
     } else if (isnan(ceiling->gap.high)) {
         buffer_format(text, "%s.", ceiling->gap.reason);
@@ -125,8 +128,8 @@ void ceiling_advise(const CeilingFindings *findings, Report *report) {
                            "better, there was no ceiling.",
         [RULE_MAYBE_LUCK] = "run each model more times on each task, which will show whether the "
                             "room is real.",
-        [RULE_ROOM_LEFT] = "keep using these tasks. Telling the two leaders apart will take more "
-                           "of them."};
+        [RULE_ROOM_LEFT] = "keep using these tasks. If the two leaders differ, it will take more "
+                           "tasks to show it."};
     const Ceiling *ceiling = &findings->ceiling;
     const bool lacks_limits = isnan(ceiling->top) || isnan(ceiling->bottom);
     const bool lacks_repeats = ceiling->rule == RULE_ROOM_LEFT && ceiling->cross_fitted_tasks == 0;

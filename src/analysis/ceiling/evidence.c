@@ -81,8 +81,10 @@ static void explain_margin(const CeilingFindings *findings, Buffer *text) {
                   show(ceiling->margin, findings->difference_style).text,
                   sources[ceiling->margin_source]);
     if (ceiling->cross_fitted_tasks > 0) {
-        buffer_add(text, " The best on each task includes luck, while picking on other runs misses "
-                         "some real winners, so the true room lies between the two.");
+        buffer_add(
+            text,
+            " The best on each task includes luck. Picking winners and leaders on other runs "
+            "removes it but misses some real winners, so the true room lies between the two.");
     }
 }
 
