@@ -1,0 +1,197 @@
+"""`assay ceiling`, held to a NumPy version of its rules and to what must not change them."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+FIRES = np.array(
+    [[55, 60, 50, 35, 40, 20, 90, 70, 30, 50], [15, 50, 50, 75, 65, 40, 60, 65, 40, 35]]
+)
+
+
+def check(assay, scores, *flags, task="dataset", show="json"):
+    """Run on an array of model x task, or of model x task x repeat."""
+    scores = np.atleast_3d(np.asarray(scores, dtype=float))
+    lines = [f"model,{task},repeat,value"]
+    lines += [f"m{m},t{t},{r},{float(x)!r}" for (m, t, r), x in np.ndenumerate(scores)]
+    path = assay.write("scores.csv", "\n".join(lines).replace("nan", "NA"))
+    return getattr(assay, show)("ceiling", path, *flags)
+
+
+def cross_fitted(scores):
+    halves = scores[:, :, 0::2].mean(2), scores[:, :, 1::2].mean(2)
+    bounds, leaders = [], []
+    for choosing, scoring in (halves, halves[::-1]):
+        wins = np.isclose(choosing, choosing.max(0), rtol=0, atol=1e-12)
+        bounds.append(((wins * scoring).sum(0) / wins.sum(0)).mean())
+        pairs = [list(pair) for pair in itertools.combinations(range(len(scores)), 2)]
+        best = max(choosing[pair].mean() for pair in pairs)
+        tied = [pair for pair in pairs if choosing[pair].mean() > best - 1e-12]
+        leaders.append(np.mean([scoring[pair].mean() for pair in tied]))
+    return np.mean(bounds), max(0, np.mean(bounds) - np.mean(leaders))
+
+
+def reference(scores, chance):
+    """For items scored from 0 to 1, higher being better."""
+    means = scores.mean(2)
+    first, second = means[np.argsort(-means.mean(1), kind="stable")[:2]]
+    leaders = (first.mean() + second.mean()) / 2
+    bound = means.max(0).mean()
+    margin = min(np.sqrt((first.var(ddof=1) + second.var(ddof=1)) / 2) / 3, (1 - leaders) / 4)
+    near = 0.05 * (1 - chance)
+    rules = [
+        (first.mean() - chance <= near, "floor"),
+        (1 - leaders <= near, "ceiling"),
+        (stats.ttest_rel(first, second).pvalue < 0.05, "none"),
+        (bound - leaders <= margin, "ceiling-suspected"),
+        (cross_fitted(scores)[1] <= margin, "unclear"),
+        (True, "none"),
+    ]
+    rule = next(index for index, (holds, _) in enumerate(rules) if holds)
+    return rule, rules[rule][1], bound, bound - leaders, margin
+
+
+def benchmark(rule):
+    """Scores made to meet each of the six rules."""
+    random = np.random.default_rng(rule)
+    level, spread, skill, noise = [
+        (0.26, 0.01, 0.01, 0.01),
+        (0.97, 0.005, 0.005, 0.005),
+        (0.6, 0.1, 0.01, 0.01),
+        (0.6, 0.15, 0.01, 0.01),
+        (0.6, 0.01, 0, 0.15),
+        (0.6, 0.01, 0.15, 0.01),
+    ][rule]
+    scores = level + spread * random.normal(size=(1, 40, 1))
+    scores = scores + skill * random.normal(size=(4, 40, 1))
+    scores = scores + noise * random.normal(size=(4, 40, 5))
+    scores[0] += 0.1 * (rule == 2)
+    return scores.clip(0, 1)
+
+
+@pytest.mark.parametrize("rule", range(6))
+def test_each_rule_agrees_with_numpy(assay, rule):
+    scores = benchmark(rule)
+    result = check(assay, scores, "--min", 0, "--max", 1, "--chance", 0.25, task="item")
+    met, verdict, bound, gap, margin = reference(scores, 0.25)
+    assert (met, result["verdict"]) == (rule, verdict)
+    keys = ["bound", "gap", "cross_fitted_bound", "cross_fitted_gap"]
+    found = [result[key]["value"] for key in keys]
+    assert found == pytest.approx([bound, gap, *cross_fitted(scores)], abs=1e-12)
+    assert result["margin"] == pytest.approx(margin)
+    assert all(result[key]["low"] <= result[key]["value"] <= result[key]["high"] for key in keys)
+
+
+@pytest.mark.parametrize("rule", range(6))
+@pytest.mark.parametrize(
+    ("factor", "shift"), [(-1, 1), (100, 0), (1e200, 0), (1e-200, 0), (1, 1e9)]
+)
+def test_unit_and_direction_change_nothing(assay, rule, factor, shift):
+    scores = benchmark(rule)
+    plain = check(assay, scores, "--min", 0, "--max", 1, "--chance", 0.25)
+    low, high = sorted([shift, shift + factor])
+    flags = ["--min", low, "--max", high, "--chance", shift + factor / 4]
+    flags += ["--lower-is-better"] * (factor < 0)
+    other = check(assay, shift + factor * scores, *flags)
+    assert (other["verdict"], other["certain"]) == (plain["verdict"], plain["certain"])
+    for key, end in itertools.product(["gap", "cross_fitted_gap"], ["value", "low", "high"]):
+        assert other[key][end] / abs(factor) == pytest.approx(plain[key][end], abs=1e-6)
+
+
+def test_cohens_fires_show_no_ceiling(assay):
+    result = check(assay, FIRES, "--lower-is-better")
+    assert (result["verdict"], result["bound"]["value"]) == ("none", 40)
+    assert result["gap"]["value"] == 9.75
+    assert result["margin"] == pytest.approx(np.sqrt(FIRES.var(1, ddof=1).mean()) / 3)
+    assert result["cross_fitted_gap"]["value"] is None
+    assert result["tasks"]["all_solved"] is None
+
+
+def test_a_given_margin_decides_what_is_small_and_near(assay):
+    flags = ["--lower-is-better", "--margin"]
+    assert check(assay, FIRES, *flags, 9.75)["verdict"] == "ceiling-suspected"
+    assert check(assay, FIRES, *flags, 9.7)["verdict"] == "none"
+    assert check(assay, FIRES, *flags, 9.75, "--min", 10, "--chance", 55)["verdict"] == "floor"
+
+
+def test_tied_models_share_a_place_whatever_their_order(assay):
+    scores = np.random.default_rng(5).integers(0, 2, size=(6, 12, 4))
+    for order in (scores, scores[::-1]):
+        result = check(assay, order, task="item")
+        found = result["cross_fitted_bound"]["value"], result["cross_fitted_gap"]["value"]
+        assert found == pytest.approx(cross_fitted(scores))
+
+
+def test_luck_is_counted_on_single_runs(assay):
+    scores = (np.random.default_rng(2).random((7, 300)) < 0.3).astype(int)
+    result = check(assay, scores, task="item")
+    assert (result["verdict"], result["certain"], assay.notes(result)) == ("none", False, ["luck"])
+    assert result["tasks"]["none_solved"] == (scores.sum(0) == 0).sum()
+    assert result["luck"]["bound_solved_twice"] == pytest.approx((scores.sum(0) > 1).mean())
+    assert [row["models"] for row in result["luck"]["growth"]] == [1, 2, 5, 7]
+    for row in result["luck"]["growth"]:
+        bounds = [np.max(some, 0).mean() for some in itertools.combinations(scores, row["models"])]
+        assert row["bound"] == pytest.approx(np.mean(bounds))
+
+
+@pytest.mark.parametrize("tasks", [200, 20001])
+def test_the_interval_is_close_to_students(assay, tasks):
+    scores = np.random.default_rng(3).normal(size=(2, tasks))
+    bound = check(assay, scores, task="item")["bound"]
+    low, high = stats.ttest_1samp(scores.max(0), 0).confidence_interval()
+    assert [bound["low"], bound["high"]] == pytest.approx([low, high], abs=0.05 * (high - low))
+
+
+def test_copies_within_a_cluster_add_no_certainty(assay):
+    scores = np.random.default_rng(4).random((2, 30))
+    rows = [f"t{t}-{c},g{t},{a},{b}" for t, (a, b) in enumerate(scores.T) for c in range(5)]
+    path = assay.write("copies.csv", "\n".join(["id,group,a,b", *rows]))
+    clustered = assay.json("ceiling", path, "--cluster", "group")
+    assert clustered["gap"] == pytest.approx(check(assay, scores)["gap"])
+
+
+def test_perfect_scores_still_have_an_interval(assay):
+    result = check(assay, np.ones((2, 10)), task="item")
+    wilson = stats.binomtest(10, 10).proportion_ci(method="wilson")
+    assert (result["verdict"], result["certain"]) == ("ceiling", False)
+    assert result["bound"]["low"] == pytest.approx(wilson.low)
+    assert result["gap"]["high"] == pytest.approx(1 - wilson.low)
+
+
+def test_gaps_in_the_table_are_noted(assay):
+    scores = benchmark(5)
+    scores[0, 0] = scores[1, 1, 1:] = np.nan
+    result = check(assay, scores)
+    assert sorted(assay.notes(result)) == ["uneven-repeats", "unmatched"]
+    assert result["bound"]["value"] == pytest.approx(np.nanmean(scores[:, 1:], 2).max(0).mean())
+    assert result["cross_fitted_bound"]["value"] == pytest.approx(cross_fitted(scores[:, 2:])[0])
+
+
+def test_threads_change_nothing_and_seeds_only_intervals(assay):
+    one, many, reseeded = (
+        check(assay, benchmark(4), *flags)
+        for flags in (["--threads", 1], ["--threads", 3], ["--seed", 2])
+    )
+    assert one == many
+    assert one["gap"]["value"] == reseeded["gap"]["value"]
+    assert one["gap"]["low"] != reseeded["gap"]["low"]
+
+
+def test_text_stays_short_for_many_models(assay):
+    scores = np.random.default_rng(6).integers(0, 2, size=(200, 50))
+    text = check(assay, scores, task="item", show="text")
+    assert "What to do" in text
+    assert len(text.splitlines()) < 60
+
+
+def test_too_small_a_table_is_refused(assay):
+    assert "needs two" in assay.refusal("ceiling", assay.write("a.csv", "task,a\nx,3\ny,4\n"))
+    assert "needs two" in assay.refusal("ceiling", assay.write("b.csv", "task,a,b\nx,3,4\n"))
+
+
+def test_holtes_table_suggests_a_ceiling(assay, data):
+    result = assay.json("ceiling", data / "holte/published_cohen_table3.2.csv")
+    assert (result["verdict"], result["certain"]) == ("ceiling-suspected", False)
+    assert result["bound"]["value"] == pytest.approx(87.4, abs=0.05)
