@@ -146,6 +146,18 @@ static Cell parse_number_with_spread(Field field) {
     return (Cell){.kind = CELL_WORD, .values = {NAN, NAN}};
 }
 
+/* A short cut for a bare number that cannot be mistaken for one with a thousands separator. */
+static bool parse_plain_number(Field field, Cell *cell) {
+    const char *point = memchr(field.text, '.', field.length);
+    double value = 0;
+    if ((point != NULL && field.text + field.length - point == GROUP_DIGITS + 1) ||
+        !number_parse(field.text, field.length, &value)) {
+        return false;
+    }
+    *cell = (Cell){.kind = CELL_NUMBER, .values = {value, point == NULL ? value : NAN}};
+    return true;
+}
+
 static bool has_digit(Field field) {
     for (size_t i = 0; i < field.length; i++) {
         if (is_digit(field.text[i])) {
@@ -162,6 +174,9 @@ Cell cell_parse(Field field) {
     }
     if (!has_digit(field)) {
         cell.kind = is_missing(field, field_is_folded) ? CELL_MISSING : CELL_WORD;
+        return cell;
+    }
+    if (parse_plain_number(field, &cell)) {
         return cell;
     }
     if (field.text[0] == '\'' && (field.text[1] == '-' || field.text[1] == '+')) {

@@ -54,7 +54,8 @@ static bool may_be_title(const Sample *sample, size_t index) {
     if (first.length == 0) {
         return row->filled + 1 < full;
     }
-    const bool is_set_apart = index + 1 < sample->count && row[1].follows_gap &&
+    const bool is_set_apart = index + 2 < sample->count && row[1].follows_gap &&
+                              !row[2].follows_gap &&
                               header_evidence(sample, index + 1) == EVIDENCE_OF_NAMES;
     return row->filled < full || row->filled > sample->width || is_set_apart ||
            first.text[first.length - 1] == ':';
@@ -100,12 +101,28 @@ static const char *take_separator_line(Arena *arena, Cursor *cursor) {
     return delimiter;
 }
 
+/* Text copied from a chat or a README may stand between two lines of ```. */
+static void take_code_fence(Cursor *cursor) {
+    static const char fence[] = "```";
+    const size_t length = strlen(fence);
+    const char *end = cursor->end;
+    while (end > cursor->at && is_line_end(end[-1])) {
+        end--;
+    }
+    if ((size_t)(end - cursor->at) > 2 * length && memcmp(cursor->at, fence, length) == 0 &&
+        memcmp(end - length, fence, length) == 0 && is_line_end(*(end - length - 1))) {
+        cursor->end = end - length;
+        skip_line(cursor);
+    }
+}
+
 static Status take_sample(Context *context, const Source *source, const ReadOptions *options,
                           Sample *sample) {
     Cursor start = {.at = source->bytes, .end = source->bytes + source->length, .line = 1};
     for (int64_t i = 0; i < options->skip && start.at < start.end; i++) {
         skip_line(&start);
     }
+    take_code_fence(&start);
     const char *declared = take_separator_line(context->arena, &start);
     TRY(sample_best_dialect(context, start,
                             options->delimiter != NULL ? options->delimiter : declared, sample));

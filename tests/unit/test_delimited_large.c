@@ -1,0 +1,156 @@
+/* The fast paths, the seams between chunks, and cells that the first rows did not foretell. */
+#include "base/random.h"
+#include "read/delimited/quick.h"
+#include "text_table.h"
+
+#include <stdlib.h>
+
+static Status read_buffer(Context *context, const Buffer *text, const char *uses, Table *table) {
+    return read_bytes(context, text->bytes, text->length, default_reading(context), uses, table);
+}
+
+static void add_digits(Buffer *text, Random *random, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        buffer_add_repeated(text, (char)('0' + random_below(random, 10)), 1);
+    }
+}
+
+static void quick_numbers_equal_strtod(void **state) {
+    Context *context = *state;
+    Random random = random_stream(1, "numbers", 0);
+    Buffer text = {.arena = context->arena};
+    for (size_t i = 0; i < 100000; i++) {
+        text.length = 0;
+        buffer_add_repeated(&text, '-', random_below(&random, 2));
+        add_digits(&text, &random, 1 + random_below(&random, i % 2 == 0 ? 3 : 20));
+        if (i % 5 > 0) {
+            buffer_add(&text, ".");
+            add_digits(&text, &random, random_below(&random, 20));
+        }
+        buffer_add(&text, i % 7 == 0 ? "e-12\n12345678" : "\n12345678");
+        char *expected_end = NULL;
+        const double expected = strtod(text.bytes, &expected_end);
+        double value = 0;
+        assert_ptr_equal(quick_number(text.bytes, '.', &value), expected_end);
+        assert_true(value == expected);
+    }
+}
+
+/* The quoted lines look like rows, so a chunk that starts among them parses without a fault. */
+static void rows_survive_the_seams_between_chunks(void **state) {
+    Context *context = *state;
+    enum { ROWS = 20000, LONG_ROW = 777 };
+    static const char *const line_ends[] = {"\n", "\r\n", "\r"};
+    size_t *lines = test_memory(context, ROWS, sizeof *lines);
+    Random random = random_stream(1, "seams", 0);
+    Buffer text = {.arena = context->arena};
+    buffer_add(&text, "n,label,text\n");
+    for (size_t row = 0, line = 2; row < ROWS; row++) {
+        const char *line_end = line_ends[row % 3];
+        const size_t inner = row == LONG_ROW ? 250000 : random_below(&random, 30);
+        lines[row] = line;
+        buffer_format(&text, "%zu,c%zu,\"", row, row * row % 1009);
+        for (size_t i = 0; i < inner; i++) {
+            buffer_add(&text, "7,ghost,z\n");
+        }
+        buffer_format(&text, "7,ghost,z\"%s%s", line_end, row % 11 == 0 ? line_end : "");
+        line += inner + 1 + (row % 11 == 0);
+    }
+    for (context->threads = 1; context->threads <= 3; context->threads += 2) {
+        Table table;
+        assert_ok(context, read_buffer(context, &text, "NLS", &table));
+        assert_int_equal(table.row_count, ROWS);
+        const Column *labels = &table.columns[1];
+        assert_int_equal(labels->level_count, 505); /* the squares modulo a prime */
+        for (size_t row = 0; row < ROWS; row++) {
+            assert_true(table.columns[0].numbers[row] == (double)row);
+            assert_int_equal(strtol(labels->levels[labels->codes[row]] + 1, NULL, 10),
+                             row * row % 1009);
+        }
+        for (size_t row = 0; row < ROWS; row += 97) {
+            assert_string_equal(
+                table_place(context->arena, &table, row),
+                arena_format(context->arena, "%s, line %zu", table.source, lines[row]));
+        }
+    }
+}
+
+static Status read_with_late_row(Context *context, const char *usual, const char *late,
+                                 Table *table) {
+    Buffer text = {.arena = context->arena};
+    buffer_add(&text, "x;y\n");
+    for (size_t row = 0; row < 1000; row++) {
+        buffer_format(&text, "%s\n", row == 900 ? late : usual);
+    }
+    return read_buffer(context, &text, NULL, table);
+}
+
+static void late_cells_count_as_much_as_early_ones(void **state) {
+    Context *context = *state;
+    Table table = {0};
+    assert_refused(context, read_with_late_row(context, "1;a", "one;a", &table), "line 902");
+    assert_refused(context, read_with_late_row(context, "1;a", "1;a;b", &table), "line 902");
+    assert_refused(context, read_with_late_row(context, "1;a", "1", &table), "line 902");
+    assert_refused(context, read_with_late_row(context, "1;a", "5%;a", &table), "line 902");
+    assert_refused(context, read_with_late_row(context, "1;a", "1.234;a", &table), "--decimal");
+    assert_refused(context, read_with_late_row(context, "1;a", "x;y", &table),
+                   "repeats the header");
+    assert_ok(context, read_with_late_row(context, "1.234;a", "0,5;a", &table));
+    assert_close(table.columns[0].numbers[0], 1234, 0);
+    assert_ok(context, read_with_late_row(context, "NA;a", "word;a", &table));
+    assert_int_equal(table.columns[0].type, COLUMN_NOMINAL);
+}
+
+static void ten_thousand_columns(void **state) {
+    Context *context = *state;
+    enum { COLUMNS = 10000 };
+    Buffer text = {.arena = context->arena};
+    for (size_t row = 0; row < 4; row++) {
+        for (size_t i = 0; i < COLUMNS; i++) {
+            buffer_format(&text, "%s%zu%c", row == 0 || i % 2 == 0 ? "f" : "", i + row,
+                          i + 1 < COLUMNS ? ',' : '\n');
+        }
+    }
+    Table table;
+    assert_ok(context, read_buffer(context, &text, NULL, &table));
+    assert_int_equal(table.column_count, COLUMNS);
+    assert_close(table.columns[COLUMNS - 1].numbers[2], COLUMNS + 2, 0);
+    assert_string_equal(table.columns[COLUMNS - 2].levels[0], "f9999");
+}
+
+/* Whatever is read must be the same with the fast paths, which trailing empty lines switch on. */
+static void jumbled_text_is_read_alike_by_both_paths(void **state) {
+    Context *context = *state;
+    static const char *const pieces[] = {",",   ",", ",",  "\n", "\n", "\r\n", "1",  "1",
+                                         "0.5", "-", "e",  "a",  "A",  " ",    "\"", "\"b\"",
+                                         ";",   "|", "\t", "%",  "NA", "é"};
+    Random random = random_stream(1, "jumble", 0);
+    size_t read = 0;
+    for (size_t i = 0; i < 3000; i++) {
+        Buffer text = {.arena = context->arena};
+        buffer_add(&text, i % 2 == 0 ? "x,y\n" : "x");
+        for (uint32_t left = random_below(&random, 9); left > 0; left--) {
+            buffer_add(&text, pieces[random_below(&random, COUNT_OF(pieces))]);
+        }
+        buffer_add(&text, "\n");
+        Table plain;
+        Table quick;
+        const Status status = read_buffer(context, &text, NULL, &plain);
+        assert_true(status == ASSAY_OK || strstr(context->error->message, "changed") == NULL);
+        buffer_add_repeated(&text, '\n', QUICK_MARGIN + 1);
+        assert_int_equal(read_buffer(context, &text, NULL, &quick), status);
+        if (status == ASSAY_OK) {
+            assert_string_equal(table_summary(context, &quick), table_summary(context, &plain));
+            read++;
+        }
+    }
+    assert_true(read > 300);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(quick_numbers_equal_strtod), TEST(rows_survive_the_seams_between_chunks),
+        TEST(late_cells_count_as_much_as_early_ones), TEST(ten_thousand_columns),
+        TEST(jumbled_text_is_read_alike_by_both_paths)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
