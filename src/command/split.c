@@ -190,7 +190,7 @@ static Status open_lists(Context *context, const Settings *settings, Listing *li
 static void tell_answer(const Settings *settings, const Listing *listing, Report *report) {
     const Resampling *resampling = &listing->splits->resampling;
     const bool varies = listing->least_tested != listing->most_tested;
-    report_answer(report, "Made %s split%s of %s rows, using %s. %s tests %s%s%s row%s.",
+    report_answer(report, "Made %s split%s of %s rows: %s. %s tests %s%s%s row%s.",
                   number_count(resampling->split_count).text, plural(resampling->split_count),
                   number_count(listing->dataset->row_count).text, listing->splits->description,
                   resampling->split_count == 1 ? "It" : "Each",
