@@ -68,7 +68,7 @@ static Dataset random_dataset(Context *context, Random *random) {
     static const uint32_t class_counts[] = {2, 2, 3, 5, 30};
     const uint32_t class_count = class_counts[random_below(random, COUNT_OF(class_counts))];
     Dataset dataset = {.row_count = 5 + random_below(random, 150),
-                       .feature_count = 1 + random_below(random, 5)};
+                       .feature_count = 1 + random_below(random, 12)};
     int32_t *classes = test_memory(context, dataset.row_count, sizeof *classes);
     double *weights = test_memory(context, dataset.row_count, sizeof *weights);
     const uint32_t weighting = random_below(random, 4);

@@ -1,60 +1,17 @@
-/* The c45 learner: its settings, its tables and the steps of a fit. */
+/* The c45 learner: its settings, and the steps of a fit. */
 #include "learn/c45/fit.h"
 #include <math.h>
 
 /* Beyond this total weight, n log n would overflow. */
 #define MOST_WEIGHT 1e300
 
-/* The table of n log n covers every count of rows, and heavier weights up to this total. */
-#define MOST_TABULATED_WEIGHT 262144.0
-
-static CodedFeature code_feature(const Dataset *dataset, size_t feature) {
-    const Column *column = &dataset->features[feature];
-    if (column->type == COLUMN_NUMERIC) {
-        const SortedFeature *sorted = &dataset->sorted[feature];
-        return (CodedFeature){.codes = sorted->ranks,
-                              .code_count = sorted->distinct_count,
-                              .is_numeric = true,
-                              .has_missing = sorted->known_count < dataset->row_count};
-    }
-    CodedFeature coded = {.codes = column->codes, .code_count = column->level_count};
-    for (size_t row = 0; row < dataset->row_count; row++) {
-        coded.has_missing |= column->codes[row] == MISSING_CODE;
-    }
-    return coded;
-}
-
-static Status tabulate_n_log_n(Arena *arena, const Dataset *dataset, C45Tables *tables) {
-    double weight = 0;
-    for (size_t row = 0; dataset->weights != NULL && row < dataset->row_count; row++) {
-        weight += dataset->weights[row];
-    }
-    const size_t most =
-        (size_t)fmax((double)dataset->row_count, fmin(weight, MOST_TABULATED_WEIGHT));
-    double *table;
-    NEW(arena, table, most + 1);
-    for (size_t n = 2; n <= most; n++) {
-        table[n] = (double)n * log2((double)n);
-    }
-    tables->n_log_n = table;
-    tables->n_log_n_count = most + 1;
-    return ASSAY_OK;
-}
-
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
     (void)settings;
     C45Tables *tables;
-    CodedFeature *features;
     NEW(context->arena, tables, 1);
-    NEW(context->arena, features, dataset->feature_count);
-    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
-        TRY(progress_poll(context));
-        features[feature] = code_feature(dataset, feature);
-    }
-    tables->features = features;
     *prepared = tables;
-    return tabulate_n_log_n(context->arena, dataset, tables);
+    return c45_tabulate(context, dataset, tables);
 }
 
 /* A repeated row becomes one heavier case, and a row without weight none. */

@@ -22,9 +22,25 @@ typedef struct CodedFeature {
     bool has_missing;
 } CodedFeature;
 
+enum { PACK_LANES = 8, MOST_PACKED_CODES = 63 };
+
+/* Consecutive features, side by side, so that one pass over a node fills all their histograms.
+ * A bin is a code plus 1, which makes "unknown" bin 0. A feature with too many codes is left 0. */
+typedef struct Pack {
+    const uint8_t *bins; /* by row, then lane; NULL if too few of the features fit */
+    size_t bin_count;
+} Pack;
+
+/* The number of features in the pack that starts at `first`. */
+static inline size_t pack_size(const Dataset *dataset, size_t first) {
+    const size_t left = dataset->feature_count - first;
+    return left < PACK_LANES ? left : PACK_LANES;
+}
+
 /* Shared by all fits on a data set. */
 typedef struct C45Tables {
     const CodedFeature *features;
+    const Pack *packs;
     const double *n_log_n; /* in bits, by n */
     size_t n_log_n_count;
 } C45Tables;
@@ -116,6 +132,8 @@ MUST_USE Status tally_open(Arena *arena, size_t class_count, Tally *tally);
 void tally_cases(Tally *tally, Cases cases);
 void tally_add(Tally *tally, const ClassWeight *classes, size_t count);
 TallySummary tally_summary(const Tally *tally);
+
+MUST_USE Status c45_tabulate(Context *context, const Dataset *dataset, C45Tables *tables);
 
 /* The steps of a fit, in order. */
 MUST_USE Status c45_grow(Fit *fit);

@@ -27,8 +27,8 @@ Status search_open(Fit *fit, Search *search) {
     NEW_UNSET(fit->scratch, search->known, dataset->target.class_count);
     NEW_UNSET(fit->scratch, search->below, dataset->target.class_count);
     NEW_UNSET(fit->scratch, search->terms, dataset->target.class_count);
-    NEW(fit->scratch, search->histogram, HISTOGRAM_CELLS);
-    NEW(fit->scratch, search->is_occupied, HISTOGRAM_CELLS);
+    NEW(fit->scratch, search->histogram.cells, HISTOGRAM_CELLS);
+    NEW(fit->scratch, search->histogram.is_occupied, HISTOGRAM_CELLS);
     NEW_UNSET(fit->scratch, search->occupied, HISTOGRAM_CELLS);
     NEW_UNSET(fit->scratch, search->sorted, fit->cases.count);
     NEW_UNSET(fit->scratch, search->spare, fit->cases.count);
@@ -46,7 +46,7 @@ static void set_node(Search *search, Cases cases, double weight) {
         search->places[i] = fit->tally.places[item.class_index];
         is_tabulated = is_tabulated && item.weight == (double)(int64_t)item.weight;
     }
-    search->is_tabulated = is_tabulated;
+    search->n_log_n = is_tabulated ? fit->tables->n_log_n : NULL;
 }
 
 /* Returns false if no split counts towards it. */
@@ -117,10 +117,7 @@ Status search_best_test(Search *search, Cases cases, double weight, Test *test) 
     Fit *fit = search->fit;
     const CodedFeature *features = fit->tables->features;
     set_node(search, cases, weight);
-    for (size_t feature = 0; feature < fit->dataset->feature_count; feature++) {
-        search->splits[feature] = best_split(search, &features[feature]);
-        TRY(fit_spend(fit, cases.count));
-    }
+    TRY(split_features(search));
     const Split *best = best_by_gain_ratio(search);
     if (best == NULL) {
         return ASSAY_OK;

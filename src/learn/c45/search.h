@@ -13,13 +13,19 @@ typedef struct Split {
     int32_t high_rank;
 } Split;
 
-/* A case's bin on some feature, which is its code plus 1 so that "unknown" is bin 0. */
+/* A case's bin on some feature: its code plus 1. */
 typedef struct BinnedCase {
     uint32_t bin;
     uint32_t index; /* among the node's cases */
 } BinnedCase;
 
 enum { HISTOGRAM_CELLS = 1 << 13 };
+
+/* Between uses, every cell is 0 and no bin but "unknown" is marked. */
+typedef struct Histogram {
+    double *cells; /* by bin, then class */
+    bool *is_occupied;
+} Histogram;
 
 typedef struct Search {
     Fit *fit;
@@ -31,15 +37,14 @@ typedef struct Search {
     int32_t *places; /* by case */
     size_t class_count;
     double weight;
-    bool is_tabulated; /* every sum of weights is a whole number in the table of n log n */
+    const double *n_log_n; /* NULL unless every sum of weights is a whole number in the table */
 
     /* By place: the weights of the cases with a value, and of those below the cut. */
     double *known;
     double *below;
     double *terms;
 
-    double *histogram; /* by bin, then place; all 0 between uses */
-    bool *is_occupied; /* by bin; all false between uses */
+    Histogram histogram;
     uint32_t *occupied;
     BinnedCase *sorted;
     BinnedCase *spare;
@@ -50,7 +55,12 @@ MUST_USE Status search_open(Fit *fit, Search *search);
 /* The fit's tally must be that of `cases`. Leaves `test` alone if no split gains anything. */
 MUST_USE Status search_best_test(Search *search, Cases cases, double weight, Test *test);
 
-Split best_split(Search *search, const CodedFeature *feature);
+/* Fills search->splits. */
+MUST_USE Status split_features(const Search *search);
+
+/* Empties the histogram. */
+Split split_from_histogram(const Search *search, const CodedFeature *feature, Histogram histogram);
+Split split_by_sorting(const Search *search, const CodedFeature *feature);
 
 /* Returns the node's cases in order of bin, in one of the search's two arrays. */
 const BinnedCase *sort_by_bin(const Search *search, const CodedFeature *feature);

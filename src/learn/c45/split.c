@@ -1,5 +1,4 @@
-/* The best split on one feature, from a histogram of bins by classes where that is small, and
- * otherwise from the cases in sorted order.
+/* The best split on one feature, from a histogram of bins by classes or from the cases in order.
  *
  * The entropy of cases with class weights w and total W, summed over the cases, is
  * W log W - sum(w log w), so all that is needed is n log n. */
@@ -10,10 +9,7 @@
 #define LEAST_SIDE_SHARE 0.1
 #define LEAST_SIDE_LIMIT 25.0
 
-/* What sorting costs for each case, in histogram bins skipped and in cells scanned. */
-enum { BINS_PER_CASE = 8, CELLS_PER_CASE = 8 };
-
-/* best_split has a copy of each of these with the table and one without. */
+/* The two entry points have a copy of each of these with the table and one without. */
 #define KERNEL static inline __attribute__((always_inline))
 
 /* `table` is NULL unless `n` is sure to be in it. */
@@ -133,36 +129,23 @@ KERNEL Split split_by_level(const Search *search, const double *table, Known kno
 }
 
 /* Lists in search->occupied the bins that have cases, "unknown" aside, and counts them. */
-static size_t fill_histogram(const Search *search, const CodedFeature *feature) {
-    const size_t width = search->class_count;
-    const Case *cases = search->cases.items;
-    const int32_t *codes = feature->codes;
-    const int32_t *places = search->places;
-    double *histogram = search->histogram;
-    bool *is_occupied = search->is_occupied;
-    for (size_t i = 0, count = search->cases.count; i < count; i++) {
-        const size_t bin = (uint32_t)(codes[cases[i].row] + 1);
-        histogram[bin * width + (size_t)places[i]] += cases[i].weight;
-        is_occupied[bin] = true;
+static size_t list_occupied(const Search *search, Histogram histogram, size_t last_bin) {
+    size_t count = 0;
+    for (size_t bin = 1; bin <= last_bin; bin++) {
+        search->occupied[count] = (uint32_t)bin;
+        count += histogram.is_occupied[bin];
+        histogram.is_occupied[bin] = false;
     }
-    uint32_t *occupied = search->occupied;
-    size_t occupied_count = 0;
-    for (size_t bin = 1, last = feature->code_count; bin <= last; bin++) {
-        occupied[occupied_count] = (uint32_t)bin;
-        occupied_count += is_occupied[bin];
-        is_occupied[bin] = false;
-    }
-    is_occupied[0] = false;
-    return occupied_count;
+    return count;
 }
 
 KERNEL Split cut_histogram(const Search *search, const double *table, Known known,
-                           size_t bin_count) {
+                           double *histogram, size_t bin_count) {
     const size_t width = search->class_count;
     Cuts cuts = start_cuts(search, known);
     double below = 0;
     for (size_t i = 0; i < bin_count; i++) {
-        double *cells = search->histogram + search->occupied[i] * width;
+        double *cells = histogram + search->occupied[i] * width;
         double class_terms = 0;
         double bin_weight = 0;
         for (size_t place = 0; place < width; place++) {
@@ -182,11 +165,11 @@ KERNEL Split cut_histogram(const Search *search, const double *table, Known know
 }
 
 KERNEL Split branch_histogram(const Search *search, const double *table, Known known,
-                              size_t bin_count) {
+                              double *histogram, size_t bin_count) {
     const size_t width = search->class_count;
     Levels levels = {0};
     for (size_t i = 0; i < bin_count; i++) {
-        double *cells = search->histogram + search->occupied[i] * width;
+        double *cells = histogram + search->occupied[i] * width;
         double weight = 0;
         for (size_t place = 0; place < width; place++) {
             weight += cells[place];
@@ -198,16 +181,16 @@ KERNEL Split branch_histogram(const Search *search, const double *table, Known k
     return split_by_level(search, table, known, levels);
 }
 
-KERNEL Split split_histogram(const Search *search, const double *table,
-                             const CodedFeature *feature) {
-    const size_t bin_count = fill_histogram(search, feature);
+KERNEL Split split_histogram(const Search *search, const double *table, const CodedFeature *feature,
+                             double *histogram, size_t bin_count) {
+    reset_classes(search);
     for (size_t place = 0; feature->has_missing && place < search->class_count; place++) {
-        search->known[place] -= search->histogram[place];
-        search->histogram[place] = 0;
+        search->known[place] -= histogram[place];
+        histogram[place] = 0;
     }
     const Known known = sum_known(search, table);
-    return feature->is_numeric ? cut_histogram(search, table, known, bin_count)
-                               : branch_histogram(search, table, known, bin_count);
+    return feature->is_numeric ? cut_histogram(search, table, known, histogram, bin_count)
+                               : branch_histogram(search, table, known, histogram, bin_count);
 }
 
 /* Moving a case across the cut changes the terms of its own class alone. */
@@ -254,6 +237,7 @@ KERNEL Split branch_sorted(const Search *search, const double *table, Known know
 }
 
 KERNEL Split split_sorted(const Search *search, const double *table, const CodedFeature *feature) {
+    reset_classes(search);
     const BinnedCase *sorted = sort_by_bin(search, feature);
     size_t count = search->cases.count;
     for (; count > 0 && sorted->bin == 0; sorted++, count--) {
@@ -264,21 +248,15 @@ KERNEL Split split_sorted(const Search *search, const double *table, const Coded
                                : branch_sorted(search, table, known, sorted, count);
 }
 
-static bool suits_histogram(const Search *search, const CodedFeature *feature) {
-    const size_t count = search->cases.count;
-    const size_t bins = feature->code_count + 1;
-    const size_t most_occupied = bins < count ? bins : count;
-    return bins * search->class_count <= HISTOGRAM_CELLS && bins <= BINS_PER_CASE * count &&
-           most_occupied * search->class_count <= CELLS_PER_CASE * count;
+Split split_from_histogram(const Search *search, const CodedFeature *feature, Histogram histogram) {
+    const size_t bin_count = list_occupied(search, histogram, feature->code_count);
+    const double *table = search->n_log_n;
+    return table != NULL ? split_histogram(search, table, feature, histogram.cells, bin_count)
+                         : split_histogram(search, NULL, feature, histogram.cells, bin_count);
 }
 
-Split best_split(Search *search, const CodedFeature *feature) {
-    const double *table = search->is_tabulated ? search->fit->tables->n_log_n : NULL;
-    reset_classes(search);
-    if (suits_histogram(search, feature)) {
-        return table != NULL ? split_histogram(search, table, feature)
-                             : split_histogram(search, NULL, feature);
-    }
+Split split_by_sorting(const Search *search, const CodedFeature *feature) {
+    const double *table = search->n_log_n;
     return table != NULL ? split_sorted(search, table, feature)
                          : split_sorted(search, NULL, feature);
 }
