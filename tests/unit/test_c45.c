@@ -68,7 +68,7 @@ static Dataset random_dataset(Context *context, Random *random) {
     static const uint32_t class_counts[] = {2, 2, 3, 5, 30};
     const uint32_t class_count = class_counts[random_below(random, COUNT_OF(class_counts))];
     Dataset dataset = {.row_count = 5 + random_below(random, 150),
-                       .feature_count = 1 + random_below(random, 12)};
+                       .feature_count = 1 + random_below(random, random_below(random, 3) ? 5 : 18)};
     int32_t *classes = test_memory(context, dataset.row_count, sizeof *classes);
     double *weights = test_memory(context, dataset.row_count, sizeof *weights);
     const uint32_t weighting = random_below(random, 4);
@@ -134,7 +134,7 @@ static void trees_equal_the_plain_implementations(void **state) {
                     {"c45:confidence=0.05,min_leaf=4", 0.05, 4}};
     Context *context = *state;
     size_t raisings = 0;
-    for (uint64_t trial = 0; trial < 400; trial++) {
+    for (uint64_t trial = 0; trial < 500; trial++) {
         const ArenaMark mark = arena_mark(context->arena);
         Random random = random_stream(1, "c45", trial);
         Dataset dataset = random_dataset(context, &random);
