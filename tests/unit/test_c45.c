@@ -247,13 +247,41 @@ static void a_very_deep_tree_needs_no_deep_stack(void **state) {
     assert_int_equal(draft.nodes[0].test.branch_count, 0);
 }
 
-/* From J48 in Weka 3.6.14, with its defaults, on all rows of Holte's data sets. */
+static int cancel(void *user, const char *stage, size_t done, size_t total) {
+    (void)user, (void)stage, (void)done, (void)total;
+    return 1;
+}
+
+/* Classes that alternate along a feature make a chain of tests, which is slow to grow. */
+static void a_long_fit_can_be_cancelled(void **state) {
+    enum { ROWS = 200000, RUN = 30 };
+    Context *context = *state;
+    double *values = test_memory(context, ROWS, sizeof *values);
+    int32_t *classes = test_memory(context, ROWS, sizeof *classes);
+    for (int32_t row = 0; row < ROWS; row++) {
+        values[row] = row;
+        classes[row] = row / RUN % 2;
+    }
+    const Column feature = {.type = COLUMN_NUMERIC, .numbers = values};
+    Dataset dataset = two_classes(&feature, classes, ROWS);
+    Training training = all_rows(context, &dataset);
+    Spec spec;
+    assert_ok(context, spec_parse(context, &learner_catalog, "c45", &spec));
+    assert_ok(context, learner_prepare(context, &spec, &dataset, &training.prepared));
+    training.settings = spec.settings;
+    progress_watch(context, cancel, NULL);
+    const void *model;
+    assert_int_equal(learner_of(&spec)->fit(context, &training, &model), ASSAY_CANCELLED);
+}
+
+/* From J48 in Weka 3.6.14, with its defaults, on all rows of Holte's data sets. For GL it was
+ * given the refractive index times 1,000, since it takes values 0.00001 apart for equal. */
 static void trees_have_the_size_of_wekas(void **state) {
     static const struct {
         const char *name;
         size_t nodes;
         size_t leaves;
-    } expected[] = {{"BC", 6, 4},   {"CH", 59, 31}, {"G2", 17, 9},  {"GL", 59, 30},
+    } expected[] = {{"BC", 6, 4},   {"CH", 59, 31}, {"G2", 17, 9},  {"GL", 51, 26},
                     {"HD", 51, 30}, {"HE", 21, 11}, {"HO", 6, 4},   {"HY", 13, 7},
                     {"IR", 9, 5},   {"LA", 5, 3},   {"LY", 34, 21}, {"MU", 30, 25},
                     {"SE", 25, 13}, {"SO", 7, 5},   {"V1", 25, 13}, {"VO", 11, 6}};
@@ -279,6 +307,7 @@ int main(void) {
         TEST(missing_and_unseen_levels_are_predicted_from_the_rest),
         TEST(extreme_weights_are_handled_or_refused),
         TEST(a_very_deep_tree_needs_no_deep_stack),
+        TEST(a_long_fit_can_be_cancelled),
         TEST(trees_have_the_size_of_wekas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
