@@ -1,7 +1,7 @@
 /* `assay compare`: which differences in a table of scores are real. */
 #include "analysis/compare.h"
 #include "command/command.h"
-#include "read/scores_roles.h"
+#include "command/scores_input.h"
 
 typedef struct CompareSettings {
     ReadOptions reading;
@@ -14,7 +14,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     const CompareSettings *settings = opaque;
     TRY(compare_check_options(context, &settings->comparison));
     Scores scores;
-    TRY(read_scores(context, arguments->inputs[0], &settings->reading, &settings->scores, &scores));
+    TRY(read_metric_scores(context, arguments->inputs[0], &settings->reading, &settings->scores,
+                           &scores));
     return compare_scores(context, &scores, &settings->comparison, report, report_root(report));
 }
 

@@ -22,8 +22,7 @@ static void add_test(Buffer *text, const Comparison *comparison, const Pair *pai
     if (scores->clusters != NULL) {
         buffer_format(text, " in %s clusters", number_count(scores->cluster_count).text);
     }
-    const bool adjusted = comparison->pair_count > 1 && comparison->adjust != ADJUST_NONE;
-    buffer_add(text, adjusted ? ", adjusted " : ", ");
+    buffer_add(text, is_adjusted(comparison) ? ", adjusted " : ", ");
     add_p_value(text, pair->p_adjusted);
     buffer_add(text, ")");
 }
@@ -69,8 +68,7 @@ static void add_real_difference(Buffer *text, const Comparison *comparison, cons
         lead = (Estimate){.value = -lead.value, .low = -lead.high, .high = -lead.low};
     }
     if (!isnan(lead.low)) {
-        buffer_format(text, " The %s%% interval for the lead is %s.",
-                      number_rounded(100 * comparison->level, DBL_DIG - 3).text,
+        buffer_format(text, " The %s%% interval for the lead is %s.", level_text(comparison).text,
                       show_interval(lead, difference_style(comparison)).text);
     }
 }
@@ -134,11 +132,11 @@ static Status add_field(Buffer *text, const Comparison *comparison) {
     }
     buffer_add(text, scores->models[leader]);
     if (rivals.count == 0) {
-        buffer_add(text, " is shown to be better than every other model.");
+        buffer_add(text, " is shown to beat every other model.");
     } else if (rivals.count == others) {
-        buffer_add(text, " is not shown to be better than any other model.");
+        buffer_add(text, " is not shown to beat any other model.");
     } else {
-        buffer_format(text, " is shown to be better than %s of the %s other models, but not than ",
+        buffer_format(text, " is shown to beat %s of the %s other models, but not ",
                       number_count(others - rivals.count).text, number_count(others).text);
         buffer_add_names(text, rivals.items, rivals.count, MOST_NAMES_SHOWN);
         buffer_add(text, ".");

@@ -53,6 +53,16 @@ static inline bool pair_favours_a(const Comparison *comparison, const Pair *pair
     return comparison->scores.scale.lower_is_better ? pair->result.lean < 0 : pair->result.lean > 0;
 }
 
+static inline bool is_adjusted(const Comparison *comparison) {
+    return comparison->pair_count > 1 && comparison->adjust != ADJUST_NONE;
+}
+
+/* "95" */
+static inline NumberText level_text(const Comparison *comparison) {
+    const int digits = 12; /* few enough to hide the product's rounding */
+    return number_rounded(100 * comparison->level, digits);
+}
+
 static inline Style score_style(const Comparison *comparison) {
     return comparison->scores.scale.is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
 }

@@ -102,11 +102,15 @@ static void tabulate_pairs(const Comparison *comparison, Report *report) {
             put_text(row, "verdict", verdict_of(comparison, &pair));
         }
     }
-    View *view = report_table(report, "pairs", rows, "%s in %s",
-                              leaders == 1 ? "The leader's margins" : "Differences",
-                              comparison->scores.scale.name);
-    const bool adjusted = comparison->pair_count > 1 && comparison->adjust != ADJUST_NONE;
-    view_column(view, "model", "a", STYLE_PLAIN);
+    const bool adjusted = is_adjusted(comparison);
+    View *view =
+        report_table(report, "pairs", rows, "Differences in %s%s%s, with %s%s%% intervals",
+                     comparison->scores.scale.name, leaders == 1 ? " for " : "",
+                     leaders == 1 ? comparison->scores.models[comparison->standing[0]] : "",
+                     adjusted ? "unadjusted " : "", level_text(comparison).text);
+    if (leaders > 1) {
+        view_column(view, "model", "a", STYLE_PLAIN);
+    }
     view_column(view, "against", "b", STYLE_PLAIN);
     view_column(view, "difference", "difference", difference_style(comparison));
     view_column(view, adjusted ? "adjusted p" : "p", "p_adjusted", STYLE_PROBABILITY);
@@ -139,10 +143,10 @@ static void state_method(const Comparison *comparison, Report *report) {
     const Test *test = comparison->test;
     const bool cited = test->source != NULL;
     report_method(report, "Models were compared by %sthe two-sided %s%s%s%s%s%s%s.",
-                  comparison->has_omnibus ? "Friedman's test, then in pairs by " : "", test->title,
+                  comparison->has_omnibus ? "Friedman's test, then in pairs by " : "",
+                  comparison->weights != NULL ? "weighted " : "",
+                  comparison->scores.clusters != NULL ? "cluster-robust " : "", test->title,
                   cited ? " (" : "", cited ? test->source : "", cited ? ")" : "",
-                  comparison->weights != NULL ? ", weighted" : "",
-                  comparison->scores.clusters != NULL ? ", with a cluster-robust error" : "",
                   comparison->pair_count > 1 ? adjustments[comparison->adjust] : "");
 }
 
