@@ -81,6 +81,12 @@ Status output_write(Context *context, OutputFile *file, const char *bytes, size_
     return ASSAY_OK;
 }
 
+Status output_write_buffer(Context *context, OutputFile *file, const Buffer *buffer) {
+    const char *text = NULL;
+    TRY(buffer_finish(buffer, &text));
+    return output_write(context, file, text, buffer->length);
+}
+
 Status output_close(Context *context, OutputFile *file, Status status) {
     if (!file->is_open) {
         return status;

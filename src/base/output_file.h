@@ -4,6 +4,7 @@
 #define ASSAY_BASE_OUTPUT_FILE_H
 
 #include "base/context.h"
+#include "base/text.h"
 
 /* Zeroed, it is closed. */
 typedef struct OutputFile {
@@ -16,6 +17,7 @@ typedef struct OutputFile {
 
 MUST_USE Status output_open(Context *context, const char *path, OutputFile *file);
 MUST_USE Status output_write(Context *context, OutputFile *file, const char *bytes, size_t length);
+MUST_USE Status output_write_buffer(Context *context, OutputFile *file, const Buffer *buffer);
 
 /* Commits if `status` is ASSAY_OK and discards otherwise; returns the first failure. */
 MUST_USE Status output_close(Context *context, OutputFile *file, Status status);

@@ -1,6 +1,7 @@
 /* Buffers, lists and comparisons of text. */
 #include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -99,6 +100,18 @@ void buffer_add_csv_field(Buffer *buffer, const char *text) {
     }
     buffer_add(buffer, text);
     buffer_add_repeated(buffer, '"', is_quoted);
+}
+
+void csv_next_text(Buffer *line, const char *text) {
+    buffer_add(line, ",");
+    buffer_add_csv_field(line, text);
+}
+
+void csv_next_number(Buffer *line, double value) {
+    buffer_add(line, ",");
+    if (isfinite(value)) {
+        buffer_add_number(line, value);
+    }
 }
 
 const char *buffer_text(const Buffer *buffer) {

@@ -28,6 +28,10 @@ void buffer_add_names(Buffer *buffer, const char *const *names, size_t count, si
 /* Appends one CSV field of text: quoted if need be, and never a formula to a spreadsheet. */
 void buffer_add_csv_field(Buffer *buffer, const char *text);
 
+/* Each appends a comma and a field. A number that is not finite is an empty field. */
+void csv_next_text(Buffer *line, const char *text);
+void csv_next_number(Buffer *line, double value);
+
 /* The text so far; "" if memory ran out. */
 const char *buffer_text(const Buffer *buffer);
 MUST_USE Status buffer_finish(const Buffer *buffer, const char **text);

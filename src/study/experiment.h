@@ -1,0 +1,65 @@
+/* An experiment: every learner on every split of every data set. Predictions are scored as they are
+ * made and then dropped, unless the plan pools them. */
+#ifndef ASSAY_STUDY_EXPERIMENT_H
+#define ASSAY_STUDY_EXPERIMENT_H
+
+#include "study/prediction_file.h"
+#include "study/trial.h"
+
+/* The sizes of a split, for those who read its scores elsewhere. */
+typedef struct SplitSummary {
+    size_t repeat;
+    size_t fold;
+    size_t training_rows; /* distinct */
+    size_t test_rows;
+} SplitSummary;
+
+/* What one learner did on one data set. */
+typedef struct Record {
+    Entrant entrant;
+    double *split_values;    /* [metric][split]; NaN where undefined or not needed */
+    const char **reasons;    /* [metric][split]: why a value is undefined */
+    double *training_values; /* by metric: on the rows that the model was trained on */
+    double *no_information;  /* by metric, for the .632+ estimator */
+    double *pooled_outputs;  /* [row][output], where the plan pools */
+} Record;
+
+/* One data set's part of an experiment. */
+typedef struct Subject {
+    Dataset dataset;
+    Splits splits;
+    SplitSummary *summaries; /* by split */
+    bool *is_tested;         /* by row, where the plan pools */
+    Record *records;         /* by learner */
+} Subject;
+
+typedef struct Experiment {
+    Subject *subjects; /* the caller fills in each `dataset` and `splits` */
+    size_t subject_count;
+    const Spec *learners;
+    size_t learner_count;
+    MetricList metrics;
+    bool needs_split_values;         /* even where the plan pools */
+    PredictionFile *prediction_file; /* may be NULL */
+} Experiment;
+
+/* Checks that each learner can do each data set, then trains and fills in the records. */
+MUST_USE Status experiment_run(Context *context, Experiment *experiment);
+
+static inline bool subject_pools(const Subject *subject) {
+    return subject->splits.combination == COMBINE_POOLED;
+}
+
+static inline bool subject_is_bootstrapped(const Subject *subject) {
+    return !subject_pools(subject) && subject->splits.combination != COMBINE_MEAN;
+}
+
+static inline size_t subject_split_count(const Subject *subject) {
+    return subject->splits.resampling.split_count;
+}
+
+static inline const double *subject_values(const Subject *subject, size_t learner, size_t metric) {
+    return subject->records[learner].split_values + metric * subject_split_count(subject);
+}
+
+#endif

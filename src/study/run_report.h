@@ -1,0 +1,21 @@
+/* The report of a finished experiment. */
+#ifndef ASSAY_STUDY_RUN_REPORT_H
+#define ASSAY_STUDY_RUN_REPORT_H
+
+#include "analysis/ceiling.h"
+#include "analysis/compare.h"
+#include "study/findings.h"
+
+typedef struct RunAnalyses {
+    IntervalOptions intervals;
+    CompareOptions comparison;
+    CeilingOptions ceiling;
+    size_t shown_metrics; /* how many of the metrics the tables show */
+} RunAnalyses;
+
+/* Each learner's results; with two learners, the comparison; with two data sets too, the ceiling.
+ */
+MUST_USE Status report_run(Context *context, const Experiment *experiment,
+                           const RunAnalyses *analyses, Report *report);
+
+#endif
