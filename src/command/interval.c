@@ -7,6 +7,7 @@
 
 /* Far beyond any real count, and within what a double holds exactly. */
 static const double MOST_TRIALS = 1e15;
+static const double RARE_RATE = 5e-4;
 
 typedef struct Settings {
     const char *method;
@@ -24,6 +25,18 @@ static Status parse_count(Context *context, const char *role, const char *word, 
                          role, word);
     }
     return ASSAY_OK;
+}
+
+/* Percentages hide the digits of a rate that is very near 0 or 1. */
+static void answer_per_million(Report *report, Estimate estimate) {
+    const bool failures = estimate.value > 0.5;
+    const double least = failures ? 1 - estimate.high : estimate.low;
+    const double most = failures ? 1 - estimate.low : estimate.high;
+    if (most < RARE_RATE) {
+        report_answer(report, "That is %s to %s %s in a million trials.",
+                      number_rounded(1e6 * least, 3).text, number_rounded(1e6 * most, 3).text,
+                      failures ? "failures" : "successes");
+    }
 }
 
 static Status execute(Context *context, const void *settings, const Arguments *arguments,
@@ -46,7 +59,8 @@ static Status execute(Context *context, const void *settings, const Arguments *a
                   number_count((size_t)successes).text, number_count((size_t)trials).text,
                   show(estimate.value, STYLE_PERCENT).text, level.text,
                   show_interval(estimate, STYLE_PERCENT).text);
-    report_method(report, "The interval is %s, which takes the trials to be independent.",
+    answer_per_million(report, estimate);
+    report_method(report, "This is %s, which takes the trials to be independent.",
                   interval_title(estimate.method));
     return ASSAY_OK;
 }

@@ -21,6 +21,11 @@ def test_answers_in_a_sentence(assay):
     assert "Wilson" in text
 
 
+def test_rare_events_are_also_counted_per_million(assay):
+    assert "0 to 3.84 successes in a million" in assay.text("interval", 0, 1000000)
+    assert "0 to 3.84 failures in a million" in assay.text("interval", 1000000, 1000000)
+
+
 def test_wald_gives_way_where_it_has_no_width(assay):
     result = assay.json("interval", 20, 20, "--interval", "wald")
     assert result["estimate"]["method"] == "wilson"
