@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-/* No class's variance is below this share of the feature's own. */
-static const double VARIANCE_FLOOR = 1e-9;
+/* A class whose variance is below this share of the feature's own is taken to be constant. */
+static const double CONSTANT_SHARE = 1e-9;
 
 /* In standard units these keep every square finite, however far out a test value lies. */
 static const double LEAST_VARIANCE = 1e-60;
@@ -145,6 +145,13 @@ static Normal pool(const Normal *normals, size_t count) {
     return all;
 }
 
+/* A constant class would have a spike for a density, which would outvote every other feature. It is
+ * given the variance of one more row, drawn from all classes. */
+static double usable_variance(Normal normal, Normal all) {
+    const bool constant = normal.variance < CONSTANT_SHARE * all.variance;
+    return fmax(constant ? all.variance / (normal.weight + 1) : normal.variance, LEAST_VARIANCE);
+}
+
 static Status learn_numeric(Arena *arena, const Workspace *space, Evidence *evidence) {
     const ClassRows *grouped = &space->grouped;
     const size_t width = grouped->class_count;
@@ -157,10 +164,9 @@ static Status learn_numeric(Arena *arena, const Workspace *space, Evidence *evid
                                           grouped->starts[label + 1] - start);
     }
     const Normal all = pool(space->normals, width);
-    const double least = fmax(VARIANCE_FLOOR * all.variance, LEAST_VARIANCE);
     for (size_t label = 0; label < width; label++) {
         const Normal normal = space->normals[label].weight > 0 ? space->normals[label] : all;
-        const double variance = fmax(normal.variance, least);
+        const double variance = usable_variance(normal, all);
         evidence->means[label] = normal.mean;
         evidence->precisions[label] = 1 / (2 * variance);
         evidence->log_deviations[label] = log(variance) / 2;

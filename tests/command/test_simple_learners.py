@@ -21,19 +21,13 @@ def test_one_rule_fits_as_weka_does(assay, data):
     assert {row["dataset"]: round(accuracy(row) * row["n"]) for row in results} == ONE_R_CORRECT
 
 
-@pytest.mark.parametrize(
-    ("learner", "names"),
-    [
-        ("baseline", " ".join(ONE_R_CORRECT)),
-        ("1r", " ".join(ONE_R_CORRECT)),
-        ("1r-star", " ".join(ONE_R_CORRECT)),
-        ("nb", "BC CH HD IR MU SO V1 VO"),
-    ],
-)
-def test_holdout_accuracy_is_near_wekas(assay, data, learner, names):
+@pytest.mark.parametrize("learner", ["baseline", "1r", "1r-star", "nb"])
+def test_holdout_accuracy_is_near_wekas(assay, data, learner):
     with (data / "holte/weka_reference.csv").open() as file:
         weka = {row["dataset"]: float(row[learner]) for row in csv.DictReader(file)}
-    files = [data / f"holte/{name}.arff" for name in names.split()]
+    files = sorted(data.glob("holte/*.arff"))
     plan = "holdout:test=0.333,repeats=200,stratify=no"
-    for row in assay.json("run", *files, "-l", learner, "--plan", plan)["results"]:
+    results = assay.json("run", *files, "-l", learner, "--plan", plan)["results"]
+    assert len(results) == len(weka)
+    for row in results:
         assert accuracy(row) == pytest.approx(weka[row["dataset"]], abs=0.3 / row["n"] ** 0.5)

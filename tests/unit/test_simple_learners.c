@@ -100,6 +100,15 @@ static void naive_bayes_matches_scikit_learn(void **state) {
     assert_close(outputs[4], 3.0 / 7, 1e-12);
 }
 
+/* The variances are 1 for the first class, and (2/3) / (1 + 1) for the second. */
+static void naive_bayes_widens_a_constant_class(void **state) {
+    Context *context = *state;
+    const Column feature = {.numbers = (double[]){-1, 1, 0, 0}};
+    const Dataset dataset = two_classes(&feature, 1, (int32_t[]){0, 0, 1, 0}, 4);
+    const double *outputs = predict_rest(context, learner_named(context, "nb"), dataset, 3);
+    assert_close(outputs[0], 2 / (2 + sqrt(3)), 1e-12);
+}
+
 /* Checks the trial, and answers with the two numbers at `user`; without any, it fails. */
 static assay_status answer(void *user, const assay_trial *trial, double *outputs,
                            assay_error *error) {
@@ -139,13 +148,10 @@ static void a_callback_is_checked(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(baseline_gives_shares_and_means),
-        TEST(one_rule_cuts_midway_between_buckets),
-        TEST(one_rule_parts_neighbouring_doubles),
-        TEST(one_rule_learns_from_missing_values),
-        TEST(one_rule_star_picks_on_the_test_rows),
-        TEST(naive_bayes_matches_scikit_learn),
-        TEST(a_callback_is_checked),
+        TEST(baseline_gives_shares_and_means),      TEST(one_rule_cuts_midway_between_buckets),
+        TEST(one_rule_parts_neighbouring_doubles),  TEST(one_rule_learns_from_missing_values),
+        TEST(one_rule_star_picks_on_the_test_rows), TEST(naive_bayes_matches_scikit_learn),
+        TEST(naive_bayes_widens_a_constant_class),  TEST(a_callback_is_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
