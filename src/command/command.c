@@ -12,22 +12,8 @@ extern const Command interval_command;
 extern const Command list_command;
 
 static const Entry *const commands[] = {
-#if __has_include("command/run.c")
-    &run_command.entry,
-#endif
-#if __has_include("command/split.c")
-    &split_command.entry,
-#endif
-#if __has_include("command/compare.c")
-    &compare_command.entry,
-#endif
-#if __has_include("command/ceiling.c")
-    &ceiling_command.entry,
-#endif
-#if __has_include("command/interval.c")
-    &interval_command.entry,
-#endif
-    &list_command.entry,
+    &run_command.entry,     &split_command.entry,    &compare_command.entry,
+    &ceiling_command.entry, &interval_command.entry, &list_command.entry,
 };
 
 const Catalog command_catalog = {

@@ -43,26 +43,16 @@ static void describe_format(const Entry *entry, Value *object) {
 static const Entry *const topics[] = {
     TOPIC("learners", "Learners (-l)", .key = "learners", .catalog = &learner_catalog,
           .describe_more = describe_learner),
-#if __has_include("plan/plan.c")
     TOPIC("plans", "Plans (--plan)", .key = "plans", .catalog = &plan_catalog),
-#endif
-#if __has_include("metric/metric.c")
     TOPIC("metrics", "Metrics (-m)", .key = "metrics", .catalog = &metric_catalog,
           .describe_more = describe_metric),
-#endif
-#if __has_include("infer/test.c")
     TOPIC("tests", "Tests (--test)", .key = "tests", .catalog = &test_catalog),
-#endif
-#if __has_include("infer/interval.c")
     TOPIC("intervals", "Intervals (--interval)", .key = "intervals", .catalog = &interval_catalog),
-#endif
     TOPIC("formats", "Output formats (--format)", .key = "formats", .catalog = &format_catalog,
           .describe_more = describe_format),
-#if __has_include("read/read.c")
     /* Every report already has a key called `inputs`. */
     TOPIC("inputs", "Input formats (--input-format)", .key = "input_formats",
           .catalog = &reader_catalog),
-#endif
     TOPIC("commands", "Commands", .key = "commands", .catalog = &command_catalog),
 };
 

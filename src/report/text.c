@@ -172,6 +172,7 @@ static const Parameter parameters[] = {
     {.name = "colour",
      .kind = PARAMETER_SWITCH,
      .offset = offsetof(TextSettings, colour),
+     .fallback = "no",
      .help = "use a terminal's bold, dim and colours; the command does so on a terminal, unless "
              "NO_COLOR is set"},
     {0},

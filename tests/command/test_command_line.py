@@ -79,7 +79,7 @@ def test_spellings_of_a_flag(assay, words):
         ((*COUNT, "5"), "too many arguments"),
         (("interval",), "an argument is missing"),
         (("--seed", "3", "list"), "a command must come before"),
-        (("compare", "-", "-"), "only once"),
+        (("run", "-", "-"), "only once"),
         (("ceiling", "absent.csv", "--format", "jsno"), "did you mean 'json'?"),
     ],
 )

@@ -48,8 +48,8 @@ static void an_undefined_number_is_null_with_one_reason(void **state) {
     put_estimate(report_root(report), "mean", (Estimate){1, NAN, NAN, "t", "one value"});
     put_number(put_list(put_object(report_root(report), "curve"), "points"), NULL, NAN);
     const char *json = json_of(*state, report);
-    assert_non_null(strstr(
-        json, "{\"statistic\": null, \"reason\": \"no spread\", \"p\": null, \"q\": null}"));
+    assert_non_null(
+        strstr(json, "{\"statistic\": null, \"reason\": \"no spread\", \"p\": null, \"q\": null}"));
     assert_non_null(strstr(json, "\"high\": null, \"method\": \"t\", \"reason\": \"one value\"}"));
     assert_non_null(strstr(json, "\"points\": [null],\n    \"reason\": \"not defined"));
 }
@@ -88,8 +88,9 @@ static void paths_lead_through_keys_and_indices(void **state) {
     assert_int_equal(assay_value_type(assay_value_find(root, "results.0.rows.1")), ASSAY_INTEGER);
     assert_close(assay_value_number(assay_value_find(root, "results.0.rows.1")), 9, 0);
     assert_string_equal(assay_value_key(row, 1), "f0.5");
-    const char *absent[] = {"results.1",  "results.x", "results.-1",         "result",
-                            "results..0", "schema.0",  "results.0.rows.1.0", "results.18446744073709551616"};
+    const char *absent[] = {
+        "results.1",  "results.x", "results.-1",         "result",
+        "results..0", "schema.0",  "results.0.rows.1.0", "results.18446744073709551616"};
     for (size_t i = 0; i < COUNT_OF(absent); i++) {
         assert_null(assay_value_find(root, absent[i]));
     }
@@ -111,9 +112,12 @@ static void null_reads_as_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(json_has_the_promised_shape),         TEST(an_undefined_number_is_null_with_one_reason),
-        TEST(text_is_escaped_and_always_utf8),     TEST(text_is_copied_from_a_reused_buffer),
-        TEST(paths_lead_through_keys_and_indices), TEST(null_reads_as_nothing),
+        TEST(json_has_the_promised_shape),
+        TEST(an_undefined_number_is_null_with_one_reason),
+        TEST(text_is_escaped_and_always_utf8),
+        TEST(text_is_copied_from_a_reused_buffer),
+        TEST(paths_lead_through_keys_and_indices),
+        TEST(null_reads_as_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -106,7 +106,8 @@ static int stop_at_once(void *user, const char *stage, size_t done, size_t total
 
 static void the_progress_callback_can_cancel(void **state) {
     (void)state;
-    assay_request *request = request_for("run", PROJECT_DIRECTORY "/examples/breast_cancer.csv", NULL);
+    assay_request *request =
+        request_for("run", PROJECT_DIRECTORY "/examples/breast_cancer.csv", NULL);
     assert_int_equal(assay_request_set(request, "learner", "nb", NULL), ASSAY_OK);
     bool was_called = false;
     assay_request_on_progress(request, stop_at_once, &was_called);

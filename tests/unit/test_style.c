@@ -13,16 +13,26 @@ static void single_numbers(void **state) {
         Style style;
         const char *shown;
     } cases[] = {
-        {0.859, STYLE_PERCENT, "85.9%"},        {1, STYLE_PERCENT, "100.0%"},
-        {0.9997, STYLE_PERCENT, "99.97%"},      {1 - 1e-9, STYLE_PERCENT, ">99.9999%"},
-        {0.0002, STYLE_PERCENT, "0.02%"},       {0, STYLE_PERCENT, "0.0%"},
-        {-0.021, STYLE_POINTS, "-2.1 points"},  {-1e-17, STYLE_POINTS, "0.0 points"},
-        {0.032, STYLE_PROBABILITY, "0.032"},    {0.0009, STYLE_PROBABILITY, "<0.001"},
-        {0.0496, STYLE_PROBABILITY, "0.0496"},  {1, STYLE_PROBABILITY, "1.000"},
-        {3.14159, STYLE_PLAIN, "3.142"},        {49.5, STYLE_PLAIN, "49.5"},
-        {40, STYLE_PLAIN, "40"},                {123456.7, STYLE_PLAIN, "123457"},
-        {0.00012345678, STYLE_PLAIN, "0.0001235"}, {1.5e-9, STYLE_PLAIN, "1.5e-09"},
-        {-2.5e200, STYLE_PLAIN, "-2.5e+200"},   {-0.0, STYLE_PLAIN, "0"},
+        {0.859, STYLE_PERCENT, "85.9%"},
+        {1, STYLE_PERCENT, "100.0%"},
+        {0.9997, STYLE_PERCENT, "99.97%"},
+        {1 - 1e-9, STYLE_PERCENT, ">99.9999%"},
+        {0.0002, STYLE_PERCENT, "0.02%"},
+        {0, STYLE_PERCENT, "0.0%"},
+        {-0.021, STYLE_POINTS, "-2.1 points"},
+        {-1e-17, STYLE_POINTS, "0.0 points"},
+        {0.032, STYLE_PROBABILITY, "0.032"},
+        {0.0009, STYLE_PROBABILITY, "<0.001"},
+        {0.0496, STYLE_PROBABILITY, "0.0496"},
+        {1, STYLE_PROBABILITY, "1.000"},
+        {3.14159, STYLE_PLAIN, "3.142"},
+        {49.5, STYLE_PLAIN, "49.5"},
+        {40, STYLE_PLAIN, "40"},
+        {123456.7, STYLE_PLAIN, "123457"},
+        {0.00012345678, STYLE_PLAIN, "0.0001235"},
+        {1.5e-9, STYLE_PLAIN, "1.5e-09"},
+        {-2.5e200, STYLE_PLAIN, "-2.5e+200"},
+        {-0.0, STYLE_PLAIN, "0"},
         {NAN, STYLE_PERCENT, "undefined"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -49,7 +59,8 @@ static void plain_numbers_read_back_closely_at_every_scale(void **state) {
     Random random = random_stream(1, "style", 0);
     for (int trial = 0; trial < 3000; trial++) {
         const double spread = trial % 2 == 0 ? 20 : 500;
-        const double value = random_normal(&random) * pow(10, spread * (random_uniform(&random) - 0.5));
+        const double value =
+            random_normal(&random) * pow(10, spread * (random_uniform(&random) - 0.5));
         const NumberText shown = show(value, STYLE_PLAIN);
         double read = 0;
         assert_true(number_parse(shown.text, strlen(shown.text), &read));
