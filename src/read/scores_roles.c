@@ -334,6 +334,17 @@ static Status settle_first_column(Context *context, Table *table, Layout *layout
     return ASSAY_OK;
 }
 
+/* Read as a wide table, its timings and parameters would pass for models. */
+static Status refuse_grid_search(Context *context, const Table *table) {
+    if (table_lookup(table, "params") != NULL && table_lookup(table, "mean_fit_time") != NULL) {
+        return BAD_INPUT(context,
+                         "%s looks like scikit-learn's cv_results_; save a table with a column "
+                         "of test scores for each candidate, and give --rows folds",
+                         table->source);
+    }
+    return ASSAY_OK;
+}
+
 Status scores_from_table(Context *context, const Table *table, const ScoresOptions *options,
                          Scores *scores) {
     Table own = *table;
@@ -346,6 +357,7 @@ Status scores_from_table(Context *context, const Table *table, const ScoresOptio
         TRY(unmask_wide_table(context, &own, &layout));
     }
     if (!layout.is_long) {
+        TRY(refuse_grid_search(context, &own));
         TRY(settle_first_column(context, &own, &layout));
         return scores_from_wide(context, &own, layout.columns, options, scores);
     }
