@@ -148,3 +148,8 @@ def test_many_models_stay_short_at_any_thread_count(assay):
 def test_an_unsuitable_test_is_refused(assay, test, cure):
     path = table(assay, [(3, 2), (5, 3), (9, 6)])
     assert cure in assay.refusal("compare", path, "--test", test, status=2)
+
+
+def test_differences_that_overflow_are_not_tested(assay):
+    assert "too large" in prose(assay, table(assay, [(1e308, -1e308), (1e308, 3), (1, 2)]))
+    assert assay.json("compare", "scores.csv")["pairs"][0]["p"] is None

@@ -44,20 +44,23 @@ static Status rank_differences(Arena *arena, const Samples *samples, const doubl
 static Status exact_tail(Arena *arena, const Ranking *ranking, double statistic, double *tail) {
     const double units = ranking->tie_term > 0 ? 2 : 1; /* makes every mean rank whole */
     const size_t limit = (size_t)(statistic * units);
-    double *ways; /* by sum */
+    double *ways; /* by the room left below the limit, so that the inner loop runs forwards */
     NEW(arena, ways, limit + 1);
-    ways[0] = 1;
-    size_t reached = 0;
+    ways[limit] = 1;
+    size_t least_room = limit;
     for (size_t place = 0; place < ranking->count; place++) {
         const size_t rank = (size_t)(ranking->ranks[ranking->order[place]] * units);
-        reached = reached + rank < limit ? reached + rank : limit;
-        for (size_t sum = reached + 1; sum-- > rank;) {
-            ways[sum] += ways[sum - rank];
+        if (rank > limit) {
+            break;
+        }
+        least_room = least_room > rank ? least_room - rank : 0;
+        for (size_t room = least_room; room < limit + 1 - rank; room++) {
+            ways[room] += ways[room + rank];
         }
     }
     double total = 0;
-    for (size_t sum = 0; sum <= limit; sum++) {
-        total += ways[sum];
+    for (size_t room = 0; room <= limit; room++) {
+        total += ways[room];
     }
     *tail = ldexp(total, -(int)ranking->count);
     return ASSAY_OK;
@@ -72,6 +75,9 @@ static double normal_tail(const Ranking *ranking, double statistic) {
 
 static Status run_wilcoxon(Context *context, const Samples *samples, TestResult *result) {
     TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
+    if (isnan(result->difference.value)) {
+        return ASSAY_OK;
+    }
     Differences differences;
     TRY(differences_of(context, samples, &differences));
     SignedRanks signed_ranks;
