@@ -57,17 +57,30 @@ static void write_escape(Writer *writer, uint32_t character) {
     }
 }
 
+static bool is_plain(char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
+/* Copies the bytes that need no thought, as far as the stage has room, and returns their count. */
+static size_t write_plain_run(Writer *writer, const char *text) {
+    char *room = writer->stage + writer->length;
+    const size_t most = STAGE_SIZE - writer->length;
+    size_t length = 0;
+    for (; length < most && is_plain(text[length]); length++) {
+        room[length] = text[length];
+    }
+    writer->length += length;
+    return length;
+}
+
 /* More is escaped than JSON asks for, since JSON is shown on terminals too. */
 static void write_string(Writer *writer, const char *text) {
     *take(writer, 1) = '"';
-    while (*text != '\0') {
-        if (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\') {
-            *take(writer, 1) = *text++;
-            continue;
-        }
+    for (text += write_plain_run(writer, text); *text != '\0';
+         text += write_plain_run(writer, text)) {
         uint32_t character = 0;
         const size_t length = utf8_decode(text, strnlen(text, 4), &character);
-        if (length == 1 || is_control_character(character)) {
+        if (!is_plain(*text) && (length == 1 || is_control_character(character))) {
             write_escape(writer, character);
         } else {
             memcpy(take(writer, length), text, length);

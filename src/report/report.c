@@ -62,7 +62,7 @@ __attribute__((format(printf, 2, 0))) static const char *compose(Report *report,
 }
 
 /* Declares `text` as the formatted arguments of the calling function; NULL if memory ran out. */
-#define COMPOSE(text, report, format)                      \
+#define COMPOSE(report, format)                            \
     va_list arguments;                                     \
     va_start(arguments, format);                           \
     const char *text = compose(report, format, arguments); \
@@ -81,27 +81,27 @@ static void add_block(Report *report, Block block) {
 }
 
 void report_answer(Report *report, const char *format, ...) {
-    COMPOSE(text, report, format);
+    COMPOSE(report, format);
     put_text(report->answer, NULL, text);
 }
 
 void report_heading(Report *report, const char *format, ...) {
-    COMPOSE(text, report, format);
+    COMPOSE(report, format);
     add_block(report, (Block){.kind = BLOCK_HEADING, .text = text});
 }
 
 void report_paragraph(Report *report, const char *format, ...) {
-    COMPOSE(text, report, format);
+    COMPOSE(report, format);
     add_block(report, (Block){.kind = BLOCK_PARAGRAPH, .text = text});
 }
 
 void report_verbatim(Report *report, const char *format, ...) {
-    COMPOSE(text, report, format);
+    COMPOSE(report, format);
     add_block(report, (Block){.kind = BLOCK_VERBATIM, .text = text});
 }
 
 void report_method(Report *report, const char *format, ...) {
-    COMPOSE(text, report, format);
+    COMPOSE(report, format);
     for (size_t i = 0; text != NULL && i < report->methods.count; i++) {
         if (text_equal(report->methods.items[i], text)) {
             return;
@@ -112,14 +112,14 @@ void report_method(Report *report, const char *format, ...) {
 
 View *report_table(Report *report, const char *name, const Value *rows, const char *title_format,
                    ...) {
-    COMPOSE(title, report, title_format);
+    COMPOSE(report, title_format);
     View *view = report_allocate(report, 1, sizeof *view);
     if (view != NULL) {
         *view = (View){.report = report,
                        .name = report_copy(report, name),
                        .rows = rows,
                        .row_limit = SIZE_MAX};
-        add_block(report, (Block){.kind = BLOCK_TABLE, .text = title, .view = view});
+        add_block(report, (Block){.kind = BLOCK_TABLE, .text = text, .view = view});
     }
     return view;
 }

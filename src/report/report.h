@@ -62,7 +62,7 @@ typedef struct IntervalText {
 /* "83.1% to 88.4%", with enough digits to tell the ends apart. */
 IntervalText show_interval(Estimate estimate, Style style);
 
-/* A plain sentence or two of the answer. Answers lead the output, in the order given. */
+/* A plain sentence or two of the answer. Answers lead the output, a paragraph each, in order. */
 PRINTF_LIKE(2) void report_answer(Report *report, const char *format, ...);
 
 /* The evidence follows, in the order given. */

@@ -16,6 +16,8 @@ void *report_grow(Report *report, void *items, size_t *capacity, size_t needed, 
     if (needed <= *capacity) {
         return items;
     }
+    enum { FIRST_CAPACITY = 8 };
+    needed = needed < FIRST_CAPACITY ? FIRST_CAPACITY : needed;
     return checked(report, arena_grow(&report->arena, items, capacity, needed, size));
 }
 

@@ -27,9 +27,9 @@ static Status write_prose(const Page *page, const char *lead, const char *text, 
     return ASSAY_OK;
 }
 
-static Status write_title(const Page *page, const char *title, Tone tone) {
+static Status write_after_gap(const Page *page, const char *text, Tone tone) {
     leave_blank_line(page);
-    return write_prose(page, "", title, tone);
+    return write_prose(page, "", text, tone);
 }
 
 static Status write_verbatim(const Page *page, const char *text) {
@@ -101,7 +101,7 @@ static Status write_evidence(const Page *page, const Report *report) {
 
 static Status write_answer(const Page *page, const Value *answer) {
     for (size_t i = 0; i < assay_value_count(answer); i++) {
-        TRY(write_prose(page, "", assay_value_text(assay_value_at(answer, i)), TONE_STRONG));
+        TRY(write_after_gap(page, assay_value_text(assay_value_at(answer, i)), TONE_STRONG));
     }
     return ASSAY_OK;
 }
@@ -135,7 +135,7 @@ static Status write_notes(const Page *page, const Value *notes) {
     bool *done = NULL;
     NEW(page->arena, done, count);
     if (count > 0) {
-        TRY(write_title(page, "Notes", TONE_WARNING));
+        TRY(write_after_gap(page, "Notes", TONE_WARNING));
     }
     for (size_t i = 0; i < count; i++) {
         if (!done[i]) {
@@ -149,7 +149,7 @@ static Status write_small_print(const Page *page, const char *title, const Value
                                 size_t most) {
     const size_t count = assay_value_count(lines);
     if (count > 0) {
-        TRY(write_title(page, title, TONE_FAINT));
+        TRY(write_after_gap(page, title, TONE_FAINT));
     }
     for (size_t i = 0; i < count && i < most; i++) {
         TRY(write_prose(page, "  - ", assay_value_text(assay_value_at(lines, i)), TONE_FAINT));

@@ -62,6 +62,18 @@ static void text_is_escaped_and_always_utf8(void **state) {
                            "\u65e5\uFFFD\""));
 }
 
+static void a_long_text_comes_out_whole(void **state) {
+    Context *context = *state;
+    Buffer text = {.arena = context->arena};
+    for (size_t i = 0; i < 9; i++) {
+        buffer_add_repeated(&text, 'x', 3000 * i);
+        buffer_add(&text, "\u65e5");
+    }
+    Report *report = report_new("demo");
+    put_text(report_root(report), "text", buffer_text(&text));
+    assert_non_null(strstr(json_of(context, report), buffer_text(&text)));
+}
+
 static void text_is_copied_from_a_reused_buffer(void **state) {
     (void)state;
     Report *report = report_new("demo");
@@ -112,6 +124,7 @@ static void null_reads_as_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(a_long_text_comes_out_whole),
         TEST(json_has_the_promised_shape),
         TEST(an_undefined_number_is_null_with_one_reason),
         TEST(text_is_escaped_and_always_utf8),
