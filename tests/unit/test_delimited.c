@@ -166,6 +166,7 @@ static void faults_name_their_place_and_cure(void **state) {
         {"x,y\n85%,a\n0.8,b\n70%,c\n", "line 3, column 'x'"},
         {"x,x\n1,2\n", "columns 1 and 2 are both named 'x'"},
         {"actual,predicted\na,b\nactual,predicted\nb,b\n", "line 3: repeats the header"},
+        {"city\nNew York\nSan Jose\nLas Vegas\n", "--delimiter"},
         {"Title\n1,2\n3,4\n", "--skip 1"},
         {"x,y\né,1\n\xE9,2\n", "line 3: is not UTF-8"},
         {"PK\3\4rest", "save the table as CSV"}};

@@ -203,7 +203,9 @@ static Status guess_header(Context *context, const Source *source, const Sample 
     const SampleRow *top = &sample->rows[first];
     const HeaderEvidence evidence = header_evidence(sample, first);
     *has_header = evidence != EVIDENCE_OF_DATA || lacks_index_name(sample, first);
-    if (!*has_header && first > 0 && !is_comment(top - 1)) {
+    /* One word above lines of two words may be a single column rather than a title. */
+    const bool may_be_prose = evidence == EVIDENCE_NONE && sample->dialect.delimiter == ' ';
+    if ((!*has_header || may_be_prose) && first > 0 && !is_comment(top - 1)) {
         return BAD_INPUT(context,
                          "%s, line %zu: has %zu cells, but the line above has %zu; if that is a "
                          "title pass --skip %zu, or else name the --delimiter",
