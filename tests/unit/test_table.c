@@ -34,8 +34,9 @@ static void numbers_become_ascending_labels(void **state) {
     Context *context = *state;
     const double numbers[] = {100000, -0.0, NAN, 2.5, 0, 100000};
     const int32_t expected[] = {2, 0, MISSING_CODE, 1, 0, 2};
-    Column column = {.type = COLUMN_NUMERIC, .numbers = numbers};
-    assert_ok(context, column_as_labels(context, &column, 6, &column));
+    const Column numeric = {.type = COLUMN_NUMERIC, .numbers = numbers};
+    Column column;
+    assert_ok(context, column_as_labels(context, &numeric, 6, &column));
     assert_int_equal(column.level_count, 3);
     assert_memory_equal(column.codes, expected, sizeof expected);
     assert_string_equal(column.levels[0], "0");

@@ -43,7 +43,7 @@ static Problem decide_problem(const Draft *draft, const DatasetOptions *options,
         return PROBLEM_CLASSIFICATION;
     }
     if (column->is_date) {
-        *reason = " on dates, in seconds";
+        *reason = " on dates, in seconds (--target picks another column)";
     } else if (looks_like_classes(column->numbers, draft->row_count)) {
         if (options->implied_problem != PROBLEM_REGRESSION) {
             *reason = " (few whole numbers; --problem regression overrides)";
