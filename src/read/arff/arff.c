@@ -70,7 +70,10 @@ static Status read_arff(Context *context, const Source *source, const ReadOption
     }
     Attributes attributes = {0};
     TRY(arff_read_header(&scanner, &attributes));
-    table->format = "ARFF";
+    TRY(allocated(table->format =
+                      source->encoding == NULL
+                          ? "ARFF"
+                          : arena_format(context->arena, "ARFF (%s)", source->encoding)));
     table->column_count = attributes.count;
     NEW(context->arena, table->columns, attributes.count);
     describe_columns(&attributes, table);

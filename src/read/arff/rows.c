@@ -127,7 +127,11 @@ static Status read_dense_row(Scanner *scanner, Attributes *attributes, size_t ro
     size_t index = 0;
     TRY(first_token(scanner, token));
     for (; status == ASSAY_OK && index < attributes->count && is_value(*token); index++) {
-        status = read_cell(scanner, &attributes->items[index], *token, row);
+        Attribute *attribute = &attributes->items[index];
+        if (attribute->kind != ATTRIBUTE_NUMERIC ||
+            !number_parse(token->text, token->length, &attribute->numbers[row])) {
+            status = read_cell(scanner, attribute, *token, row);
+        }
         if (status == ASSAY_OK) {
             TRY(scanner_token(scanner, token));
         }

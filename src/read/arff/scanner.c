@@ -6,30 +6,10 @@
 
 enum { END_OF_FILE_MARK = 0x1A /* left by DOS, and still found in old data sets */ };
 
-typedef enum ByteKind {
-    BYTE_WORD,
-    BYTE_SPACE,
-    BYTE_COMMA,
-    BYTE_BRACE,
-    BYTE_END,
-    BYTE_NUL
-} ByteKind;
-
-static const unsigned char byte_kinds[256] = {
+const unsigned char arff_byte_kinds[256] = {
     [' '] = BYTE_SPACE, ['\t'] = BYTE_SPACE, ['\f'] = BYTE_SPACE, [END_OF_FILE_MARK] = BYTE_SPACE,
     [','] = BYTE_COMMA, ['{'] = BYTE_BRACE,  ['}'] = BYTE_BRACE,  ['%'] = BYTE_END,
     ['\n'] = BYTE_END,  ['\r'] = BYTE_END,   ['\0'] = BYTE_NUL};
-
-static inline ByteKind kind_at(const char *at, const char *end) {
-    return at == end ? BYTE_END : (ByteKind)byte_kinds[(unsigned char)*at];
-}
-
-static inline const char *skip_kind(const char *at, const char *end, ByteKind kind) {
-    while (kind_at(at, end) == kind) {
-        at++;
-    }
-    return at;
-}
 
 void scanner_skip_line(Scanner *scanner) {
     /* A window at a time, since a file may never use one of the two line ends. */
@@ -121,7 +101,7 @@ static Status scan_quoted(Scanner *scanner, Token *token) {
                     SHOWN(*token));
 }
 
-Status scanner_token(Scanner *scanner, Token *token) {
+Status scanner_any_token(Scanner *scanner, Token *token) {
     const char *end = scanner->end;
     const char *start = skip_kind(scanner->at, end, BYTE_SPACE);
     if (kind_at(start, end) == BYTE_COMMA) {

@@ -4,6 +4,29 @@
 #define ASSAY_READ_ARFF_SCANNER_H
 
 #include "base/context.h"
+#include "base/limits.h"
+
+typedef enum ByteKind {
+    BYTE_WORD,
+    BYTE_SPACE,
+    BYTE_COMMA,
+    BYTE_BRACE,
+    BYTE_END,
+    BYTE_NUL
+} ByteKind;
+
+extern const unsigned char arff_byte_kinds[256];
+
+static inline ByteKind kind_at(const char *at, const char *end) {
+    return at == end ? BYTE_END : (ByteKind)arff_byte_kinds[(unsigned char)*at];
+}
+
+static inline const char *skip_kind(const char *at, const char *end, ByteKind kind) {
+    while (kind_at(at, end) == kind) {
+        at++;
+    }
+    return at;
+}
 
 typedef enum TokenKind {
     TOKEN_WORD,
@@ -41,7 +64,21 @@ enum { MOST_SHOWN_BYTES = 60 };
 #define SHOWN(token) \
     (int)((token).length < MOST_SHOWN_BYTES ? (token).length : MOST_SHOWN_BYTES), (token).text
 
-MUST_USE Status scanner_token(Scanner *scanner, Token *token);
+MUST_USE Status scanner_any_token(Scanner *scanner, Token *token);
+
+/* The same, but quick for the usual case: a bare word straight after a comma. */
+MUST_USE static inline Status scanner_token(Scanner *scanner, Token *token) {
+    const char *at = scanner->at;
+    if (scanner->end - at > 1 && at[0] == ',' && at[1] != '\'' && at[1] != '"') {
+        const size_t length = (size_t)(skip_kind(at + 1, scanner->end, BYTE_WORD) - (at + 1));
+        if (length > 0 && length <= MOST_FIELD_BYTES) {
+            *token = (Token){TOKEN_WORD, at + 1, length};
+            scanner->at = at + 1 + length;
+            return ASSAY_OK;
+        }
+    }
+    return scanner_any_token(scanner, token);
+}
 
 /* Passes spaces, comments and line ends. Returns false at the end of the text. */
 bool scanner_find_content(Scanner *scanner);
