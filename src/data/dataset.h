@@ -44,11 +44,17 @@ typedef struct Dataset {
     const Column *groups;  /* nominal, with no unused level */
     const Column *folds;   /* nominal, with no unused level: the user's own */
     const double *times;
-
-    /* Where some rows were left out, each row's place in its file; a test file's count on from the
-     * main file's. Otherwise NULL. */
-    const int32_t *source_rows;
+    const int32_t *source_rows; /* each row's place in its own file, where some were left out */
 } Dataset;
+
+/* A row's place among the rows of its own file, counted from 0. */
+static inline int32_t dataset_source_row(const Dataset *dataset, int32_t row) {
+    const int32_t first_held_out = (int32_t)(dataset->row_count - dataset->held_out_count);
+    if (dataset->source_rows != NULL) {
+        return dataset->source_rows[row];
+    }
+    return row < first_held_out ? row : row - first_held_out;
+}
 
 /* The number of outputs that a model gives for a row. */
 static inline size_t target_width(const Target *target) {

@@ -198,7 +198,9 @@ static void a_test_file_is_matched_by_name(void **state) {
     assert_items(int32_t, dataset.target.classes, 1, 0, 1, 0, 2, 1);
     assert_items(int32_t, dataset.features[1].codes, 0, 1, 0, 1, 2, 0);
     assert_items(double, dataset.features[0].numbers, 1, 2, 3, 4);
-    assert_items(int32_t, dataset.source_rows, 0, 1, 3, 4, 5, 6);
+    assert_items(int32_t, dataset.source_rows, 0, 1, 3, 0, 1, 2);
+    assert_int_equal(dataset_source_row(&dataset, 2), 3);
+    assert_int_equal(dataset_source_row(&(Dataset){.row_count = 6, .held_out_count = 2}, 5), 1);
     assert_true(has_note(context, "unseen-class") && has_note(context, "unused-column"));
 
     text = "x,y\n1,a\n2,b\n";

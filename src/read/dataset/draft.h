@@ -12,7 +12,6 @@ typedef struct Draft {
     const char *source;
     size_t row_count;
     size_t held_out_count;
-    size_t rows_read;           /* before any was dropped */
     const int32_t *source_rows; /* NULL if none was dropped */
 
     /* One for each Role, COLUMN_SKIPPED where there is none, and then the features. */

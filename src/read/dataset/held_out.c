@@ -198,8 +198,8 @@ static Status append_source_rows(Arena *arena, Draft *draft, const Draft *test) 
         rows[row] = draft->source_rows != NULL ? draft->source_rows[row] : (int32_t)row;
     }
     for (size_t row = 0; row < test->row_count; row++) {
-        const int32_t place = test->source_rows != NULL ? test->source_rows[row] : (int32_t)row;
-        rows[draft->row_count + row] = (int32_t)draft->rows_read + place;
+        rows[draft->row_count + row] =
+            test->source_rows != NULL ? test->source_rows[row] : (int32_t)row;
     }
     draft->source_rows = rows;
     return ASSAY_OK;
@@ -210,7 +210,7 @@ Status draft_add_held_out(Context *context, const Table *training_table, const R
     Matching matching = {.options = options, .training = draft, .training_table = training_table};
     Draft test;
     TRY(read_held_out(context, reading, &matching, &test));
-    if (draft->rows_read + test.rows_read > MOST_ROWS) {
+    if (draft->row_count + test.row_count > MOST_ROWS) {
         return BAD_INPUT(context, "%s and %s together have more rows than the limit of %d",
                          draft->source, test.source, MOST_ROWS);
     }
@@ -224,7 +224,6 @@ Status draft_add_held_out(Context *context, const Table *training_table, const R
     }
     TRY(append_source_rows(context->arena, draft, &test));
     draft->row_count += test.row_count;
-    draft->rows_read += test.rows_read;
     draft->held_out_count = test.row_count;
     return ASSAY_OK;
 }

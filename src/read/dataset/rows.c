@@ -180,7 +180,6 @@ Status draft_settle_rows(Context *context, const Table *table, const ReadOptions
                          const DatasetOptions *options, Draft *draft) {
     draft->source = table->source;
     draft->row_count = table->row_count;
-    draft->rows_read = table->row_count;
     if (options->problem == PROBLEM_REGRESSION) {
         TRY(require_numbers(context, table, "--problem regression needs a numeric target",
                             &draft->columns[ROLE_TARGET]));
