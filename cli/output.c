@@ -54,21 +54,27 @@ static bool is_an_input(const Invocation *invocation, const struct stat *file) {
     return false;
 }
 
-/* 0, or the errno with which writing would fail. */
+/* 0, or the errno with which writing would fail. A regular file is replaced by a new one beside it,
+ * so its folder must be writable too. */
 static int obstacle_to_writing(const char *path) {
+    char target[PATH_MAX];
     struct stat file;
     if (stat(path, &file) == 0) {
         if (S_ISDIR(file.st_mode)) {
             return EISDIR;
         }
-        return access(path, W_OK) == 0 ? 0 : errno;
-    }
-    if (errno != ENOENT || *path == '\0' || path[strlen(path) - 1] == '/') {
+        if (access(path, W_OK) != 0) {
+            return errno;
+        }
+        if (!S_ISREG(file.st_mode) || realpath(path, target) == NULL) {
+            return 0;
+        }
+    } else if (errno != ENOENT || *path == '\0' || path[strlen(path) - 1] == '/') {
         return errno;
+    } else {
+        snprintf(target, sizeof target, "%s", path);
     }
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    return access(dirname(folder), W_OK | X_OK) == 0 ? 0 : errno;
+    return access(dirname(target), W_OK | X_OK) == 0 ? 0 : errno;
 }
 
 assay_status prepare_output(Invocation *invocation) {
