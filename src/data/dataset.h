@@ -12,8 +12,9 @@ typedef struct Target {
     const double *values;   /* regression */
     const int32_t *classes; /* classification: indices into `class_names` */
     const char *const *class_names;
-    size_t class_count; /* 0 for regression; includes declared classes that never occur */
-    int32_t positive;   /* of two classes; MISSING_CODE if there is none */
+    size_t class_count;  /* 0 for regression; includes declared classes that never occur */
+    int32_t positive;    /* of two classes; MISSING_CODE if there is none */
+    const double *costs; /* [actual][predicted]: what --cost-matrix gives; may be NULL */
 } Target;
 
 /* A numeric feature, sorted once for a whole run. It holds order alone, so sharing it between

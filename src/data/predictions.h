@@ -3,6 +3,7 @@
 #define ASSAY_DATA_PREDICTIONS_H
 
 #include "data/dataset.h"
+#include "data/scores.h"
 
 /* One model's outputs by row. What it does not give is NULL, and nothing is missing. */
 typedef struct ModelOutputs {
@@ -24,6 +25,16 @@ typedef struct Predictions {
     const Column *clusters; /* nominal: rows that are not independent; may be NULL */
     size_t model_count;
     const ModelOutputs *models;
+
+    const Column *subgroups; /* nominal: what --by names; may be NULL */
+    const int32_t *items;    /* by row, codes from 0, where an item has several rows; else NULL */
+    size_t item_count;       /* distinct items; 0 if `items` is NULL */
+    const int32_t *splits;   /* by row, from 0, where rows come from several splits; else NULL */
+    Resampling resampling;   /* of those splits */
 } Predictions;
+
+/* The given rows, in the given order. Clusters and items keep dense codes. */
+MUST_USE Status predictions_select(Context *context, const Predictions *predictions,
+                                   const int32_t *rows, size_t count, Predictions *selected);
 
 #endif

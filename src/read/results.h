@@ -1,0 +1,60 @@
+/* Reading the results that a user brings, whether predictions or scores, from any number of files.
+ */
+#ifndef ASSAY_READ_RESULTS_H
+#define ASSAY_READ_RESULTS_H
+
+#include "data/predictions.h"
+#include "read/scores_roles.h"
+
+typedef struct PredictionOptions {
+    const char *actual;
+    TextList predicted; /* each column is a model */
+    TextList score;
+    const char *positive;
+    bool probability;
+    double threshold;
+    const char *id;
+    const char *fold;
+    const char *weight;
+    int problem; /* a Problem, or -1 to decide from the columns */
+    const char *cost_matrix;
+
+    /* Set by the command, not by a flag. */
+    const char *by;      /* the column of subgroups, or NULL */
+    int implied_problem; /* the Problem that the metrics asked for imply, or -1 */
+    bool needs_pairing;  /* models are cut down to the rows that all have */
+} PredictionOptions;
+
+extern const OptionGroup prediction_options;
+
+/* --model, --repeat, --cluster and --test-fraction, in `scores`, serve predictions too. */
+typedef struct ResultsOptions {
+    ReadOptions reading;
+    PredictionOptions predictions;
+    ScoresOptions scores;
+} ResultsOptions;
+
+/* A classifier known only by its rates: a row of `model,fpr,tpr`. */
+typedef struct GivenPoint {
+    const char *model;
+    double false_positive_rate;
+    double true_positive_rate;
+    double threshold; /* NaN if the file has none */
+} GivenPoint;
+
+/* One Predictions or Scores for each data set or task. Without `needs_pairing`, models that were
+ * tested on different rows get Predictions of their own. */
+typedef struct Results {
+    Predictions *predictions;
+    size_t prediction_count;
+    Scores *scores;
+    size_t score_count;
+    GivenPoint *points;
+    size_t point_count;
+} Results;
+
+/* Reads each input once, decides what it holds, and says how it was read. */
+MUST_USE Status read_results(Context *context, const Input *inputs, size_t input_count,
+                             const ResultsOptions *options, Results *results);
+
+#endif
