@@ -60,7 +60,8 @@ static assay_status set_flag(Invocation *invocation, const char *name, const cha
     if (strcmp(name, "format") == 0) {
         invocation->format = value;
     } else if (strcmp(name, "output") == 0) {
-        invocation->path = strcmp(value, "-") == 0 ? NULL : value;
+        const bool is_standard = strcmp(value, "-") == 0 || strcmp(value, "/dev/stdout") == 0;
+        invocation->path = is_standard ? NULL : value;
     } else if (strcmp(name, "quiet") == 0) {
         invocation->quiet = true;
     } else {

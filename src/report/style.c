@@ -8,7 +8,7 @@
 enum {
     UNSHARED = -1,
     PLAIN_DIGITS = 4,        /* of the largest number in a column */
-    FEWEST_DIGITS = 2,       /* of the smallest */
+    FEWEST_DIGITS = 3,       /* of the smallest */
     MOST_SHARED_DIGITS = 7,  /* past this the numbers of a column go their own ways */
     MOST_DIGITS = 15,        /* to tell an interval's ends apart */
     MOST_PLAIN_DECIMALS = 7, /* smaller numbers get an exponent */
