@@ -28,7 +28,10 @@ typedef struct Metric {
     Entry entry;
     MetricNeed need;
     bool lower_is_better;
-    bool is_fraction; /* text shows it as a percentage */
+    bool is_fraction;       /* text shows it as a percentage */
+    bool is_in_target_unit; /* or its square, or the unit of the costs: not a pure number */
+    bool is_variant;        /* it restates or re-averages another, so a short table may omit it */
+    bool is_of_positive;    /* the positive class's where there is one, else a mean over classes */
     double minimum;   /* may be infinite */
     double maximum;
 
@@ -48,6 +51,25 @@ typedef struct MetricList {
 
 Scale metric_scale(const Metric *metric);
 Problem metric_problem(const Metric *metric);
+
+/* The scale on this target, which may be tighter: brier for two classes, cost under a matrix. */
+Scale metric_scale_on(const Metric *metric, const Target *target);
+
+/* If it does not, `*why` is a static phrase to follow the metric's name, with the cure: "needs
+ * predicted classes; give --threshold". `why` may be NULL. */
+bool metric_applies(const Metric *metric, const Outcomes *outcomes, const char **why);
+
+/* Bad input unless it applies. The calls below make this check themselves. */
+MUST_USE Status metric_check(Context *context, const Metric *metric, const Outcomes *outcomes);
+
+/* All that apply, in the catalog's order, less the averages over classes where there is a positive
+ * class. */
+MUST_USE Status metrics_applicable(Context *context, const Outcomes *outcomes, MetricList *metrics);
+
+/* A sentence on how the listed metrics treat the classes: whose precision it is, or how it is
+ * averaged. NULL if there is nothing to say. */
+MUST_USE Status metrics_class_sentence(Context *context, const Target *target, MetricList metrics,
+                                       const char **sentence);
 
 /* Looks up the names given to --metric. Metrics of different problems are refused. */
 MUST_USE Status metrics_parse(Context *context, const TextList *names, MetricList *metrics);

@@ -1,0 +1,21 @@
+/* Each class against the rest, with intervals. */
+#ifndef ASSAY_INFER_CLASS_INTERVAL_H
+#define ASSAY_INFER_CLASS_INTERVAL_H
+
+#include "infer/interval.h"
+
+typedef struct ClassEstimates {
+    Estimate precision;
+    Estimate recall;
+    Estimate specificity;
+    Estimate fpr;
+    Estimate f1;
+} ClassEstimates;
+
+/* Fills one for each declared class, in O(rows + classes); it needs predicted classes. Intervals
+ * are Wilson's, or another named for proportions, or with clusters the cluster-robust t. An
+ * undefined rate is NaN with a reason, and gets no note. `options` may be NULL. */
+MUST_USE Status estimate_by_class(Context *context, const Outcomes *outcomes,
+                                  const IntervalOptions *options, ClassEstimates *classes);
+
+#endif
