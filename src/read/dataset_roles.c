@@ -1,8 +1,8 @@
 /* Reading a table as a Dataset, and saying how it was read. The steps are in dataset/. */
 #include "read/dataset_roles.h"
 #include "base/number.h"
+#include "data/levels.h"
 #include "read/dataset/draft.h"
-#include "read/dataset/levels.h"
 
 static const char *const problem_names[] = {
     [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};

@@ -1,15 +1,6 @@
 /* Finding the positive class. */
 #include "read/positive_class.h"
-#include "base/number.h"
-#include "base/text.h"
-#include <string.h>
-
-static bool is_same_label(const char *a, const char *b) {
-    double first = 0;
-    double second = 0;
-    return text_equal_folded(a, b) || (number_parse(a, strlen(a), &first) &&
-                                       number_parse(b, strlen(b), &second) && first == second);
-}
+#include "data/label.h"
 
 int32_t evident_positive_class(const char *const *names, size_t count) {
     static const struct {
@@ -18,8 +9,8 @@ int32_t evident_positive_class(const char *const *names, size_t count) {
     } pairs[] = {{"0", "1"}, {"-1", "1"}, {"false", "true"}, {"no", "yes"}};
     for (size_t pair = 0; count == 2 && pair < COUNT_OF(pairs); pair++) {
         for (int32_t positive = 0; positive < 2; positive++) {
-            if (is_same_label(names[positive], pairs[pair].positive) &&
-                is_same_label(names[1 - positive], pairs[pair].negative)) {
+            if (labels_equal(names[positive], pairs[pair].positive) &&
+                labels_equal(names[1 - positive], pairs[pair].negative)) {
                 return positive;
             }
         }
@@ -31,7 +22,7 @@ Status find_positive_class(Context *context, const char *source, const char *con
                            size_t count, const char *wanted, int32_t *positive) {
     size_t match_count = 0;
     for (size_t index = 0; index < count; index++) {
-        if (is_same_label(names[index], wanted)) {
+        if (labels_equal(names[index], wanted)) {
             *positive = (int32_t)index;
             match_count++;
             if (text_equal(names[index], wanted)) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/moments.h"
-#include "read/dataset/levels.h"
+#include "data/levels.h"
 
 bool is_optimistic(const Subject *subject, size_t learner) {
     const Learner *used = learner_of(subject->records[learner].entrant.learner);

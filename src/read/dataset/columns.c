@@ -1,6 +1,6 @@
 /* Giving each column of a data set's main file its role. */
+#include "data/levels.h"
 #include "read/dataset/draft.h"
-#include "read/dataset/levels.h"
 
 enum {
     FEWEST_ROWS_OF_IDENTIFIER = 20 /* fewer words may all differ by chance */

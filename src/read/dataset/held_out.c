@@ -1,8 +1,8 @@
 /* Adding a separate test file's rows to a data set. Columns are matched by name. */
 #include "base/dictionary.h"
 #include "base/limits.h"
+#include "data/levels.h"
 #include "read/dataset/draft.h"
-#include "read/dataset/levels.h"
 #include <string.h>
 
 typedef struct Matching {

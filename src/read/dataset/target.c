@@ -1,8 +1,8 @@
 /* Deciding whether a data set's target holds classes or quantities, and which class is positive. */
 #include "base/limits.h"
 #include "base/number.h"
+#include "data/levels.h"
 #include "read/dataset/draft.h"
-#include "read/dataset/levels.h"
 #include "read/positive_class.h"
 #include <math.h>
 

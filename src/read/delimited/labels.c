@@ -1,12 +1,9 @@
 /* Merges the labels that each chunk met into a column's levels, in order of first appearance. */
 #include "base/number.h"
+#include "data/label.h"
 #include "read/delimited/chunk.h"
 
-#include <math.h>
 #include <string.h>
-
-/* Longer numerals may be identifiers that differ where a double cannot tell. */
-enum { LONGEST_JOINED_NUMBER = 15 };
 
 typedef struct Merger {
     Context *context;
@@ -18,35 +15,20 @@ typedef struct Merger {
     const char *joined[2]; /* the first two spellings that were joined */
 } Merger;
 
-static bool label_number(const Merger *merger, const char *label, double *value) {
-    const size_t length = strlen(label);
-    if (length > LONGEST_JOINED_NUMBER) {
-        return false;
-    }
-    char plain[LONGEST_JOINED_NUMBER];
-    for (size_t i = 0; i < length; i++) {
-        plain[i] = (char)(label[i] == ',' && merger->mark == MARK_COMMA ? '.' : label[i]);
-    }
-    return strpbrk(label, "eE") == NULL && number_parse(plain, length, value);
-}
-
-/* What all spellings of a label share. Case is folded for ASCII and Latin-1 letters. */
+/* A number with a decimal comma is keyed as if it had a point. */
 static Status make_key(Merger *merger, const char *label, const char **key) {
-    Buffer *buffer = &merger->key;
-    buffer->length = 0;
-    double value = 0;
-    if (label_number(merger, label, &value)) {
-        buffer_add_number(buffer, value);
-        return buffer_finish(buffer, key);
+    char pointed[NUMBER_TEXT_SIZE];
+    const size_t length = strlen(label);
+    const char *comma = merger->mark == MARK_COMMA ? strchr(label, ',') : NULL;
+    if (comma != NULL && length < sizeof pointed) {
+        double value = 0;
+        memcpy(pointed, label, length + 1);
+        pointed[comma - label] = '.';
+        label = number_parse(pointed, length, &value) ? pointed : label;
     }
-    buffer_add(buffer, label);
-    for (size_t i = 0; i < buffer->length; i++) {
-        const unsigned char byte = (unsigned char)label[i];
-        const bool is_latin_capital =
-            i > 0 && label[i - 1] == '\xC3' && byte <= 0x9E && byte != 0x97;
-        buffer->bytes[i] = (char)(is_latin_capital ? byte + 0x20 : ascii_lower(label[i]));
-    }
-    return buffer_finish(buffer, key);
+    TRY(label_key(label, &merger->key));
+    *key = buffer_text(&merger->key);
+    return ASSAY_OK;
 }
 
 static Status merge_label(Merger *merger, const char *label, int32_t *code) {

@@ -1,8 +1,8 @@
 /* Rearranging the levels of a nominal column. */
-#include "read/dataset/levels.h"
+#include "data/levels.h"
 #include "base/dictionary.h"
 #include "base/number.h"
-#include "base/text.h"
+#include "data/label.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,37 +113,31 @@ Status levels_sort(Arena *arena, Column *column, size_t row_count) {
     return recode(arena, &recoding, column, row_count);
 }
 
-/* What all spellings of a label share. A double cannot tell longer numbers apart. */
-static const char *plain_spelling(Arena *arena, const char *label) {
-    const double largest_exact = 0x1p53;
-    double number = 0;
-    if (number_parse(label, strlen(label), &number) && fabs(number) < largest_exact) {
-        return arena_copy(arena, number_exact(number).text);
+static Status level_key(const char *level, bool is_loose, Buffer *key) {
+    if (is_loose) {
+        return label_key(level, key);
     }
-    char *copy = arena_copy(arena, label);
-    for (char *at = copy; at != NULL && *at != '\0'; at++) {
-        *at = ascii_lower(*at);
-    }
-    return copy;
+    key->length = 0;
+    buffer_add(key, level);
+    return buffer_finish(key, &level);
 }
 
 static Status match_levels(Arena *arena, const Column *known, const Column *column, bool is_loose,
                            Recoding *recoding) {
     Dictionary keys = {.arena = arena};
+    Buffer key = {.arena = arena};
     int32_t *first_levels = NULL;
     NEW(arena, first_levels, known->level_count);
     for (size_t level = known->level_count; level-- > 0;) {
-        const char *key = known->levels[level];
         int32_t code = 0;
-        TRY(allocated(key = is_loose ? plain_spelling(arena, key) : key));
-        TRY(dictionary_add(&keys, key, strlen(key), &code));
+        TRY(level_key(known->levels[level], is_loose, &key));
+        TRY(dictionary_add(&keys, buffer_text(&key), key.length, &code));
         first_levels[code] = (int32_t)level;
     }
     for (size_t level = 0; level < column->level_count; level++) {
         if (recoding->codes[level] == MISSING_CODE) {
-            const char *key = column->levels[level];
-            TRY(allocated(key = is_loose ? plain_spelling(arena, key) : key));
-            const int32_t code = dictionary_find(&keys, key, strlen(key));
+            TRY(level_key(column->levels[level], is_loose, &key));
+            const int32_t code = dictionary_find(&keys, buffer_text(&key), key.length);
             recoding->codes[level] = code < 0 ? MISSING_CODE : first_levels[code];
         }
     }

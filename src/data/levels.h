@@ -1,7 +1,7 @@
 /* Rearranging the levels of a nominal column. Each function replaces the column's arrays and leaves
  * the old ones untouched, since they may be a caller's. */
-#ifndef ASSAY_READ_DATASET_LEVELS_H
-#define ASSAY_READ_DATASET_LEVELS_H
+#ifndef ASSAY_DATA_LEVELS_H
+#define ASSAY_DATA_LEVELS_H
 
 #include "data/table.h"
 
@@ -24,8 +24,7 @@ MUST_USE Status levels_order_by_appearance(Arena *arena, Column *column, size_t 
 MUST_USE Status levels_sort(Arena *arena, Column *column, size_t row_count);
 
 /* Recodes `column` so that its levels start with those of `known`. A level matches one of the same
- * text; failing that, unless both columns are declared, one of the same number or in another case.
- */
+ * text; failing that, unless both columns are declared, another spelling (data/label.h). */
 MUST_USE Status levels_extend(Arena *arena, const Column *known, Column *column, size_t row_count);
 
 #endif
