@@ -30,10 +30,7 @@ static assay_status choose_format_by_extension(Invocation *invocation, const cha
 static assay_status settle_format(Invocation *invocation) {
     const char *extension = invocation->path != NULL ? strrchr(invocation->path, '.') : NULL;
     if (invocation->format != NULL) {
-        char *text = NULL; /* rendering a small report is the test of a format's spec */
-        TRY(assay_report_render(invocation->description, invocation->format, &text,
-                                &invocation->error));
-        assay_text_free(text);
+        TRY(assay_format_check(invocation->format, &invocation->error));
     } else if (extension != NULL) {
         TRY(choose_format_by_extension(invocation, extension));
     }
@@ -105,8 +102,23 @@ assay_status print_text(const char *text, assay_error *error) {
     return ASSAY_OK;
 }
 
+/* A lone table has no place for the notes, and they must not be lost. */
+static assay_status print_notes_apart(Invocation *invocation, const assay_report *report) {
+    const char *table = strstr(invocation->format, "table=");
+    if (strncasecmp(invocation->format, "csv", strlen("csv")) != 0 &&
+        (table == NULL || strstr(table, "=notes") != NULL)) {
+        return ASSAY_OK;
+    }
+    char *notes = NULL;
+    TRY(assay_report_render(report, "text:table=notes", &notes, &invocation->error));
+    fputs(notes, stderr);
+    assay_text_free(notes);
+    return ASSAY_OK;
+}
+
 assay_status write_report(Invocation *invocation, const assay_report *report) {
     assay_error *error = &invocation->error;
+    TRY(print_notes_apart(invocation, report));
     if (invocation->path != NULL) {
         hold_stop_signals();
         const assay_status status =

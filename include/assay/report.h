@@ -51,6 +51,9 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_report_render(const assay_report *re
                                                           const char *format, char **text,
                                                           assay_error *error);
 
+/* Refuses a bad format, so that a caller can find out before a long analysis. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_format_check(const char *format, assay_error *error);
+
 /* Renders a report to a file, which is replaced whole or not at all. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_report_save(const assay_report *report,
                                                         const char *format, const char *path,

@@ -55,6 +55,18 @@ assay_status assay_report_render(const assay_report *report, const char *format,
     return error_deliver(status, &failure, error);
 }
 
+assay_status assay_format_check(const char *format, assay_error *error) {
+    Error failure = {0};
+    Context context;
+    Spec spec;
+    Status status = context_open(&context, &failure);
+    if (status == ASSAY_OK) {
+        status = spec_parse(&context, &format_catalog, format == NULL ? "" : format, &spec);
+    }
+    context_close(&context);
+    return error_deliver(status, &failure, error);
+}
+
 assay_status assay_report_save(const assay_report *report, const char *format, const char *path,
                                assay_error *error) {
     Error failure = {0};

@@ -49,10 +49,18 @@ static Status execute(Context *context, const void *settings, const Arguments *a
     TRY(proportion_interval(context, successes, trials, ((const Settings *)settings)->method,
                             &estimate));
 
-    Value *root = report_root(report);
-    put_count(root, "successes", (size_t)successes);
-    put_count(root, "trials", (size_t)trials);
-    put_estimate(root, "estimate", estimate);
+    Value *rows = report_loose_list(report);
+    Value *places[] = {report_root(report), put_object(rows, NULL)};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        put_count(places[i], "successes", (size_t)successes);
+        put_count(places[i], "trials", (size_t)trials);
+        put_estimate(places[i], "estimate", estimate);
+    }
+    View *view = report_table(report, "estimate", rows, "%s", "");
+    view_for(view, AUDIENCE_PROGRAMS);
+    view_column(view, "successes", "successes", STYLE_PLAIN);
+    view_column(view, "trials", "trials", STYLE_PLAIN);
+    view_column(view, "value", "estimate", STYLE_PERCENT);
 
     const NumberText level = number_rounded(100 * context->level, 10);
     report_answer(report, "%s of %s is %s. With %s%% confidence, the true rate is from %s.",

@@ -11,7 +11,10 @@ typedef struct Format {
     Status (*render)(Context *context, const Report *report, const void *settings, Buffer *output);
 } Format;
 
+extern const Format csv_format;
 extern const Format json_format;
+extern const Format latex_format;
+extern const Format markdown_format;
 extern const Format text_format;
 extern const Catalog format_catalog;
 

@@ -119,7 +119,11 @@ static Status fill_column(Arena *arena, const View *view, size_t index, Estimate
     const Precision precision = precision_of(numbers, grid->row_count, source->style);
     for (size_t i = 0; i < grid->row_count; i++) {
         if (column->cells[i].text == NULL) {
-            TRY(fill_number(arena, grid, numbers[i], precision, &column->cells[i]));
+            const Container *row = (const Container *)assay_value_at(view->rows, i);
+            const bool has_style = assay_value_count(&row->node.value) > 0 && row->has_style;
+            TRY(fill_number(arena, grid, numbers[i],
+                            has_style ? precision_of(&numbers[i], 1, row->style) : precision,
+                            &column->cells[i]));
         }
     }
     return ASSAY_OK;

@@ -143,6 +143,19 @@ void view_column(View *view, const char *header, const char *path, Style style) 
     }
 }
 
+void view_for(View *view, Audience audience) {
+    if (view != NULL) {
+        view->audience = audience;
+    }
+}
+
+void put_style(Value *row, Style style) {
+    if (row != NULL) {
+        ((Container *)row)->has_style = true;
+        ((Container *)row)->style = style;
+    }
+}
+
 void view_limit(View *view, size_t rows) {
     if (view != NULL) {
         view->row_limit = rows;

@@ -85,7 +85,15 @@ View *report_table(Report *report, const char *name, const Value *rows, const ch
  * interval, and a row that lacks the path has an empty cell. */
 void view_column(View *view, const char *header, const char *path, Style style);
 
-/* Text for a terminal shows only this many rows, and says how many more there are. */
+/* A table is for everyone unless told. One for programs is tidy, has headers that last as JSON keys
+ * do, and is what CSV gives; people see it only if they ask for it by name. */
+typedef enum Audience { AUDIENCE_ALL, AUDIENCE_PEOPLE, AUDIENCE_PROGRAMS } Audience;
+void view_for(View *view, Audience audience);
+
+/* Gives the figures in a row their own style, for a table with a metric in each row. */
+void put_style(Value *row, Style style);
+
+/* People are shown only this many rows, and told how many more there are. */
 void view_limit(View *view, size_t rows);
 
 #endif

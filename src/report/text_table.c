@@ -59,17 +59,14 @@ static size_t table_width(const Layout *layout, size_t name_width) {
     return width;
 }
 
-static Status measure_columns(Layout *layout) {
+static void measure_columns(Layout *layout) {
     const Grid *grid = layout->grid;
-    Arena *arena = layout->page->arena;
     for (size_t i = 0; i < grid->column_count; i++) {
         GridColumn *column = &grid->columns[i];
-        TRY(allocated(column->header = display_safe(arena, column->header)));
         Measure measure = {.header = display_width(column->header)};
         const bool may_wrap = i > 0 && i + 1 == grid->column_count && !column->is_numeric;
         for (size_t row = 0; row < grid->row_count; row++) {
             Cell *cell = &column->cells[row];
-            TRY(allocated(cell->text = display_safe(arena, cell->text)));
             measure.text = larger(measure.text, display_width(cell->text));
             measure.wraps |= may_wrap && strchr(cell->text, ' ') != NULL;
             if (cell->low != NULL) {
@@ -79,7 +76,6 @@ static Status measure_columns(Layout *layout) {
         }
         layout->measures[i] = measure;
     }
-    return ASSAY_OK;
 }
 
 /* All columns are shortened together, so that a name reads the same in each. */
@@ -97,7 +93,8 @@ static Status shorten_to(Layout *layout, size_t name_width) {
         }
     }
     TRY(shorten_names(layout->page->arena, names, count, name_width));
-    return measure_columns(layout);
+    measure_columns(layout);
+    return ASSAY_OK;
 }
 
 static Status fit_names(Layout *layout) {
@@ -194,7 +191,7 @@ static size_t block_end(const Layout *layout, size_t first) {
 Status write_grid(const Page *page, Grid *grid) {
     Layout layout = {.page = page, .grid = grid};
     NEW(page->arena, layout.measures, grid->column_count);
-    TRY(measure_columns(&layout));
+    measure_columns(&layout);
     TRY(fit_names(&layout));
     bool has_headers = false;
     for (size_t i = 0; i < grid->column_count; i++) {

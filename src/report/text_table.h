@@ -1,18 +1,12 @@
-/* What the two halves of the text format share: the page, and tables laid out on it. */
+/* What the two halves of the text format share: tones, and tables laid out on the page. */
 #ifndef ASSAY_REPORT_TEXT_TABLE_H
 #define ASSAY_REPORT_TEXT_TABLE_H
 
-#include "report/grid.h"
+#include "report/document.h"
 
 enum { PAGE_WIDTH = 100, PAGE_INDENT = 2 };
 
 typedef enum Tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_WARNING } Tone;
-
-typedef struct Page {
-    Arena *arena;
-    Buffer *output;
-    bool colour;
-} Page;
 
 static inline void tone_begin(const Page *page, Tone tone) {
     static const char *const codes[] = {"", "\033[1m", "\033[2m", "\033[33m"};

@@ -34,6 +34,8 @@ typedef struct Container {
     const Value *indices; /* in place of `members`, for put_indices */
     size_t count;
     size_t capacity;
+    bool has_style;
+    Style style;
 } Container;
 
 typedef struct ViewColumn {
@@ -50,6 +52,7 @@ struct View {
     size_t column_count;
     size_t column_capacity;
     size_t row_limit;
+    Audience audience;
 };
 
 typedef enum BlockKind { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_VERBATIM, BLOCK_TABLE } BlockKind;

@@ -1,0 +1,183 @@
+/* Walking a report in reading order. */
+#include "report/document.h"
+
+#include <string.h>
+
+#include "report/display.h"
+
+enum { MOST_NOTES_OF_A_KIND = 3, MOST_INPUTS = 20 };
+
+typedef struct Walk {
+    Page page;
+    const Markup *markup;
+    bool all;
+} Walk;
+
+static Status add_safe(Arena *arena, TextList *list, const char *text) {
+    TRY(allocated(text));
+    return text_list_add(arena, list, display_safe(arena, text));
+}
+
+static Status add_omission(Arena *arena, TextList *list, size_t count, const char *kind,
+                           const char *noun) {
+    if (count == 0) {
+        return ASSAY_OK;
+    }
+    return add_safe(arena, list,
+                    arena_format(arena, "... and %s more %s%s%s%s (--format json has them all)",
+                                 number_count(count).text, kind, *kind == '\0' ? "" : " ", noun,
+                                 plural(count)));
+}
+
+static Status write_prose(Walk *walk, Prose kind, const char *text) {
+    TRY(allocated(text = display_safe(walk->page.arena, text)));
+    return walk->markup->prose(&walk->page, kind, text);
+}
+
+static Status write_verbatim(Walk *walk, const char *text) {
+    TextList lines = {0};
+    while (*text != '\0') {
+        const size_t length = strcspn(text, "\n");
+        TRY(add_safe(walk->page.arena, &lines, arena_copy_bytes(walk->page.arena, text, length)));
+        text += length + (text[length] == '\n');
+    }
+    return walk->markup->verbatim(&walk->page, lines);
+}
+
+static Status write_table(Walk *walk, const Block *block) {
+    Arena *arena = walk->page.arena;
+    Grid grid;
+    TRY(grid_of_view(arena, block->view, walk->all ? SIZE_MAX : block->view->row_limit, &grid));
+    for (size_t i = 0; i < grid.column_count; i++) {
+        GridColumn *column = &grid.columns[i];
+        TRY(allocated(column->header = display_safe(arena, column->header)));
+        for (size_t row = 0; row < grid.row_count; row++) {
+            TRY(allocated(column->cells[row].text = display_safe(arena, column->cells[row].text)));
+        }
+    }
+    TextList footnotes = {0};
+    TRY(add_omission(arena, &footnotes, grid.hidden_row_count, "", "row"));
+    for (size_t i = 0; i < grid.footnotes.count; i++) {
+        TRY(add_safe(arena, &footnotes, grid.footnotes.items[i]));
+    }
+    grid.footnotes = footnotes;
+    const char *title = display_safe(arena, block->text);
+    TRY(allocated(title));
+    return walk->markup->table(&walk->page, title, &grid);
+}
+
+static Status write_block(Walk *walk, const Block *block) {
+    switch (block->kind) {
+    case BLOCK_HEADING:
+        return write_prose(walk, PROSE_HEADING, block->text);
+    case BLOCK_PARAGRAPH:
+        return write_prose(walk, PROSE_PARAGRAPH, block->text);
+    case BLOCK_VERBATIM:
+        return write_verbatim(walk, block->text);
+    default:
+        return write_table(walk, block);
+    }
+}
+
+static bool is_shown(const Block *block) {
+    return block->kind != BLOCK_TABLE ||
+           (block->view->audience != AUDIENCE_PROGRAMS && block->view->column_count > 0 &&
+            assay_value_count(block->view->rows) > 0);
+}
+
+static const char *note_part(const Value *notes, size_t index, const char *key) {
+    return assay_value_text(assay_value_find(assay_value_at(notes, index), key));
+}
+
+/* Notes with one code stand together, and a flood of them is cut short so as not to bury others. */
+static Status gather_notes_like(const Walk *walk, const Value *notes, size_t first, bool *done,
+                                TextList *items) {
+    const char *code = note_part(notes, first, "code");
+    size_t omitted = 0;
+    for (size_t i = first, shown = 0; i < assay_value_count(notes); i++) {
+        if (done[i] || !text_equal(note_part(notes, i, "code"), code)) {
+            continue;
+        }
+        done[i] = true;
+        if (walk->all || shown++ < MOST_NOTES_OF_A_KIND) {
+            TRY(add_safe(walk->page.arena, items, note_part(notes, i, "text")));
+        } else {
+            omitted++;
+        }
+    }
+    return add_omission(walk->page.arena, items, omitted, code, "note");
+}
+
+static Status write_notes(Walk *walk, const Value *notes) {
+    bool *done = NULL;
+    NEW(walk->page.arena, done, assay_value_count(notes));
+    TextList items = {0};
+    for (size_t i = 0; i < assay_value_count(notes); i++) {
+        if (!done[i]) {
+            TRY(gather_notes_like(walk, notes, i, done, &items));
+        }
+    }
+    return items.count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, "Notes", items, true);
+}
+
+static Status write_small_print(Walk *walk, const char *title, const Value *lines, size_t most) {
+    const size_t count = assay_value_count(lines);
+    TextList items = {0};
+    for (size_t i = 0; i < count && (walk->all || i < most); i++) {
+        TRY(add_safe(walk->page.arena, &items, assay_value_text(assay_value_at(lines, i))));
+    }
+    TRY(add_omission(walk->page.arena, &items, count - items.count, "", "line"));
+    return count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, title, items, false);
+}
+
+Status find_table(Context *context, const Report *report, const char *name, Audience audience,
+                  const Block **table) {
+    TextList names = {0};
+    *table = NULL;
+    for (size_t i = 0; i < report->block_count; i++) {
+        const Block *block = &report->blocks[i];
+        if (block->kind != BLOCK_TABLE) {
+            continue;
+        }
+        if (names.count == 0 || !text_equal(names.items[names.count - 1], block->view->name)) {
+            TRY(text_list_add(context->arena, &names, block->view->name));
+        }
+        const bool suits_better = *table == NULL || (block->view->audience == audience &&
+                                                     (*table)->view->audience != audience);
+        if (suits_better && (name == NULL || text_equal_loosely(name, block->view->name))) {
+            *table = block;
+        }
+    }
+    if (*table == NULL && name != NULL) {
+        return BAD_USAGE(context, "this report has no table '%s'; %s", name,
+                         suggest_name(context->arena, name, names.items, names.count));
+    }
+    return ASSAY_OK;
+}
+
+Status write_document(Context *context, const Report *report, const Markup *markup,
+                      const DocumentSettings *settings, Buffer *output) {
+    Walk walk = {.page = {.arena = context->arena, .output = output, .colour = settings->colour},
+                 .markup = markup,
+                 .all = settings->all};
+    if (settings->table != NULL && text_equal(settings->table, "notes")) {
+        return write_notes(&walk, report->notes);
+    }
+    if (settings->table != NULL) {
+        const Block *table = NULL;
+        TRY(find_table(context, report, settings->table, AUDIENCE_PEOPLE, &table));
+        return write_table(&walk, table);
+    }
+    for (size_t i = 0; i < assay_value_count(report->answer); i++) {
+        TRY(write_prose(&walk, PROSE_ANSWER, assay_value_text(assay_value_at(report->answer, i))));
+    }
+    for (size_t i = 0; i < report->block_count; i++) {
+        if (is_shown(&report->blocks[i])) {
+            TRY(write_block(&walk, &report->blocks[i]));
+            walk.page.under_heading = report->blocks[i].kind == BLOCK_HEADING;
+        }
+    }
+    TRY(write_notes(&walk, report->notes));
+    TRY(write_small_print(&walk, "How the input was read", report->inputs, MOST_INPUTS));
+    return write_small_print(&walk, "Methods", assay_value_find(report->root, "methods"), SIZE_MAX);
+}

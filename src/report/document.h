@@ -1,0 +1,55 @@
+/* A report as a document for people: the answer, the evidence, the notes, and last the small print.
+ * Text, Markdown and LaTeX differ only in how they mark these parts up. */
+#ifndef ASSAY_REPORT_DOCUMENT_H
+#define ASSAY_REPORT_DOCUMENT_H
+
+#include "base/parameter.h"
+#include "report/grid.h"
+
+typedef struct DocumentSettings {
+    bool all;          /* nothing is cut short */
+    const char *table; /* the name of the only table to show, or NULL */
+    bool colour;
+} DocumentSettings;
+
+#define DOCUMENT_PARAMETERS                                                                   \
+    {.name = "all",                                                                           \
+     .kind = PARAMETER_SWITCH,                                                                \
+     .offset = offsetof(DocumentSettings, all),                                               \
+     .fallback = "no",                                                                        \
+     .help = "show every row and note, however many"},                                        \
+    {                                                                                         \
+        .name = "table", .kind = PARAMETER_TEXT, .offset = offsetof(DocumentSettings, table), \
+        .help = "show only the table of this name; `notes` shows only the notes"              \
+    }
+
+typedef struct Page {
+    Arena *arena;
+    Buffer *output;
+    bool colour;
+    bool under_heading; /* nothing has followed the last heading yet */
+} Page;
+
+typedef enum Prose { PROSE_ANSWER, PROSE_HEADING, PROSE_PARAGRAPH } Prose;
+
+/* Each is given text without control characters, and escapes it as its format needs. */
+typedef struct Markup {
+    Status (*prose)(const Page *page, Prose kind, const char *text);
+    Status (*verbatim)(const Page *page, TextList lines);
+    Status (*table)(const Page *page, const char *title, Grid *grid);
+    Status (*list)(const Page *page, const char *title, TextList items, bool is_warning);
+} Markup;
+
+MUST_USE Status write_document(Context *context, const Report *report, const Markup *markup,
+                               const DocumentSettings *settings, Buffer *output);
+
+/* The table of that name, or for NULL the first; of several, the one made for `audience`. Only
+ * where `name` is NULL may there be none. */
+MUST_USE Status find_table(Context *context, const Report *report, const char *name,
+                           Audience audience, const Block **table);
+
+static inline void leave_blank_line(const Page *page) {
+    buffer_add(page->output, page->output->length > 0 ? "\n" : "");
+}
+
+#endif
