@@ -15,6 +15,12 @@
         }                                         \
     } while (0)
 
+/* A word of the command line that may name a file. */
+typedef struct NamedFile {
+    const char *path;
+    const char *writer; /* the flag that writes it; NULL for an input */
+} NamedFile;
+
 /* One run of the command. main frees what it holds. */
 typedef struct Invocation {
     assay_request *request;
@@ -23,8 +29,8 @@ typedef struct Invocation {
     assay_report *report;
     const char *format; /* NULL until given or settled */
     const char *path;   /* NULL for standard output */
-    const char **arguments;
-    size_t argument_count;
+    NamedFile *files;
+    size_t file_count;
     bool quiet;
     assay_error error;
 } Invocation;

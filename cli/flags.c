@@ -87,6 +87,12 @@ static assay_status take_flag(Parser *parser, const assay_value *flag, const cha
         }
         value = *parser->next++;
     }
+    if (strcmp(text_at(flag, "placeholder"), "FILE") == 0) {
+        const bool writes =
+            strcmp(name, "output") == 0 || strncmp(name, "save-", strlen("save-")) == 0;
+        Invocation *invocation = parser->invocation;
+        invocation->files[invocation->file_count++] = (NamedFile){value, writes ? name : NULL};
+    }
     return set_flag(parser->invocation, name, value);
 }
 
@@ -123,8 +129,8 @@ assay_status parse_words(Invocation *invocation, char *const *words) {
     while (words[count] != NULL) {
         count++;
     }
-    invocation->arguments = calloc(count + 1, sizeof *invocation->arguments);
-    if (invocation->arguments == NULL) {
+    invocation->files = calloc(count + 1, sizeof *invocation->files);
+    if (invocation->files == NULL) {
         return fail(&invocation->error, ASSAY_OUT_OF_MEMORY, "out of memory");
     }
     const assay_value *root = assay_report_root(invocation->description);
@@ -133,7 +139,7 @@ assay_status parse_words(Invocation *invocation, char *const *words) {
     while (*parser.next != NULL) {
         const char *word = *parser.next++;
         if (flags_ended || !looks_like_flag(word)) {
-            invocation->arguments[invocation->argument_count++] = word;
+            invocation->files[invocation->file_count++] = (NamedFile){.path = word};
             TRY(assay_request_add_argument(invocation->request, word, &invocation->error));
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;

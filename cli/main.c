@@ -50,7 +50,7 @@ int main(int count, char **words) {
     assay_report_free(invocation.description);
     assay_report_free(invocation.formats);
     assay_report_free(invocation.report);
-    free((void *)invocation.arguments);
+    free(invocation.files);
     if (status == ASSAY_OK) {
         return EXIT_SUCCESS;
     }

@@ -40,15 +40,48 @@ static assay_status settle_format(Invocation *invocation) {
     return ASSAY_OK;
 }
 
-static bool is_an_input(const Invocation *invocation, const struct stat *file) {
-    for (size_t i = 0; i < invocation->argument_count; i++) {
-        struct stat input;
-        if (stat(invocation->arguments[i], &input) == 0 && input.st_dev == file->st_dev &&
-            input.st_ino == file->st_ino) {
-            return true;
-        }
+/* One path for each file, whether or not it exists yet. False for what cannot be overwritten: a
+ * stream, a device, or a file in no folder. */
+static bool resolve(const char *path, char resolved[PATH_MAX]) {
+    struct stat file;
+    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/std", strlen("/dev/std")) == 0) {
+        return false;
     }
-    return false;
+    if (stat(path, &file) == 0) {
+        return S_ISREG(file.st_mode) && realpath(path, resolved) != NULL;
+    }
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    if (realpath(dirname(copy), resolved) == NULL) {
+        return false;
+    }
+    const char *slash = strrchr(path, '/');
+    const size_t length = strlen(resolved);
+    snprintf(resolved + length, PATH_MAX - length, "/%s", slash == NULL ? path : slash + 1);
+    return true;
+}
+
+static assay_status refuse_overwriting(Invocation *invocation, NamedFile output) {
+    char written[PATH_MAX];
+    if (output.writer == NULL || !resolve(output.path, written)) {
+        return ASSAY_OK;
+    }
+    for (size_t i = 0; i < invocation->file_count; i++) {
+        const NamedFile other = invocation->files[i];
+        char resolved[PATH_MAX];
+        if (other.writer == output.writer || !resolve(other.path, resolved) ||
+            strcmp(resolved, written) != 0) {
+            continue;
+        }
+        if (other.writer == NULL) {
+            return fail(&invocation->error, ASSAY_BAD_USAGE,
+                        "--%s would overwrite the input '%s'; name another file", output.writer,
+                        other.path);
+        }
+        return fail(&invocation->error, ASSAY_BAD_USAGE, "--%s and --%s need a file each",
+                    output.writer, other.writer);
+    }
+    return ASSAY_OK;
 }
 
 /* 0, or the errno with which writing would fail. A regular file is replaced by a new one beside it,
@@ -76,14 +109,12 @@ static int obstacle_to_writing(const char *path) {
 
 assay_status prepare_output(Invocation *invocation) {
     TRY(settle_format(invocation));
+    for (size_t i = 0; i < invocation->file_count; i++) {
+        TRY(refuse_overwriting(invocation, invocation->files[i]));
+    }
     const char *path = invocation->path;
     if (path == NULL) {
         return ASSAY_OK;
-    }
-    struct stat file;
-    if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && is_an_input(invocation, &file)) {
-        return fail(&invocation->error, ASSAY_BAD_USAGE,
-                    "-o would overwrite the input '%s'; name another file", path);
     }
     const int obstacle = obstacle_to_writing(path);
     if (obstacle != 0) {
