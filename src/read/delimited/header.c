@@ -42,6 +42,15 @@ static Below look_below(const Sample *sample, size_t row, size_t column) {
     return below;
 }
 
+bool row_recurs_below(const Sample *sample, size_t row) {
+    for (size_t i = 0; i < sample->rows[row].count && i < JUDGED_COLUMNS; i++) {
+        if (sample->rows[row].fields[i].length > 0 && look_below(sample, row, i).repeats_top) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Numbered columns: pandas' 0,1,2 or, after a column of names, any run such as 1,2,3. */
 static bool counts_columns(const SampleRow *row) {
     const Cell corner = cell_parse(row->fields[0]);

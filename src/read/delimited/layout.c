@@ -61,6 +61,16 @@ static bool may_be_title(const Sample *sample, size_t index) {
            first.text[first.length - 1] == ':';
 }
 
+/* Several words, fewer than the cells of the row right beneath: "Results, May", or else a header
+ * that lacks a name. */
+static bool may_be_short_header(const Sample *sample, size_t index) {
+    const SampleRow *row = &sample->rows[index];
+    const Field first = row->fields[0];
+    return row->count > 1 && row->count < sample->width && row->filled == row->count &&
+           !row[1].follows_gap && !is_comment(row) && !is_rule_line(row->start) &&
+           first.length > 0 && first.text[first.length - 1] != ':';
+}
+
 static size_t count_title_rows(const Sample *sample) {
     size_t plain = 0;
     while (plain + 1 < sample->count && is_plain_title(sample, plain)) {
@@ -79,6 +89,9 @@ static size_t count_title_rows(const Sample *sample) {
         possible++;
     }
     if (possible == plain) {
+        return plain;
+    }
+    if (may_be_short_header(sample, possible - 1) && row_recurs_below(sample, possible)) {
         return plain;
     }
     const HeaderEvidence evidence = header_evidence(sample, possible);
@@ -212,7 +225,13 @@ static Status guess_header(Context *context, const Source *source, const Sample 
                          source->path, top->start.line, top->count, top[-1].count,
                          top->start.line - 1);
     }
-    if (evidence == EVIDENCE_MIXED) {
+    if (first > 0 && sample->dialect.delimiter != ' ' && may_be_short_header(sample, first - 1)) {
+        add_note(
+            context, "header-guess",
+            "%s, line %zu was taken for a title, since it has fewer cells than the rows below. "
+            "If it names the columns, add the missing names, or the first row of data is lost.",
+            source->path, top[-1].start.line);
+    } else if (evidence == EVIDENCE_MIXED) {
         add_note(context, "header-guess",
                  "%s, line %zu was taken for the names of the columns, though it holds numbers. If "
                  "it is a row of data, pass --header no.",

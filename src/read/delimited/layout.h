@@ -52,6 +52,9 @@ typedef enum HeaderEvidence {
 
 HeaderEvidence header_evidence(const Sample *sample, size_t row);
 
+/* One of its cells is repeated lower in its column, as values are and names are not. */
+bool row_recurs_below(const Sample *sample, size_t row);
+
 /* Also gives the table its columns, with their names. */
 MUST_USE Status find_layout(Context *context, const Source *source, const ReadOptions *options,
                             Layout *layout, Table *table);
