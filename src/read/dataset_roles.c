@@ -66,12 +66,21 @@ static Status make_partition(Context *context, Draft *draft, Role role, const Co
                               : levels_drop_unused(context->arena, column, draft->row_count);
 }
 
+/* The types are told apart so that a wrong guess is seen. Those that a file declares are no guess.
+ */
 static void describe_features(const Dataset *dataset, Buffer *words) {
     size_t numeric = 0;
+    size_t declared = 0;
     for (size_t feature = 0; feature < dataset->feature_count; feature++) {
-        numeric += dataset->features[feature].type == COLUMN_NUMERIC;
+        const Column *column = &dataset->features[feature];
+        numeric += column->type == COLUMN_NUMERIC;
+        declared += column->type == COLUMN_NOMINAL && column->declared;
     }
     const size_t nominal = dataset->feature_count - numeric;
+    if (numeric > 0 && nominal > 0 && declared == nominal) {
+        buffer_format(words, "%s features", number_count(dataset->feature_count).text);
+        return;
+    }
     if (numeric > 0) {
         buffer_format(words, "%s numeric %s", number_count(numeric).text, nominal > 0 ? "+ " : "");
     }

@@ -149,14 +149,18 @@ static void the_positive_class(void **state) {
     assert_int_equal(READ("x,y\n1,Yes\n2,Yes\n3,No\n").target.positive, 1);
     const char *text = "x,y\n1,well\n2,well\n3,ill\n";
     assert_int_equal(READ(text).target.positive, 0);
+    assert_int_equal(READ(text, .has_class_metric = true).target.positive, 0);
     assert_said(context, "positive 'ill' (rarer)");
     assert_int_equal(READ(text, .flags = {{"positive", "Well"}}).target.positive, 1);
     REFUSED("did you mean 'well'", text, .flags = {{"positive", "wel"}});
     REFUSED("needs two classes", "x,y\n1,a\n2,b\n3,c\n", .flags = {{"positive", "a"}});
 
     const char *declared = "@attribute y {a,b,c}\n@data\na\nc\n";
-    assert_int_equal(READ(declared).target.positive, MISSING_CODE);
+    const Target target = READ(declared).target;
+    assert_int_equal(target.class_count, 2);
+    assert_string_equal(target.class_names[target.positive], "c");
     assert_said(context, "2 of 3 classes");
+    assert_int_equal(READ("@attribute y {a,b,c,d}\n@data\na\nc\nd\n").target.class_count, 4);
     assert_int_equal(READ(declared, .flags = {{"positive", "c"}}).target.positive, 1);
 }
 

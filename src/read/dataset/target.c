@@ -114,12 +114,13 @@ static Status check_held_out_classes(Context *context, const Draft *draft, const
 }
 
 /* The classes in an order that does not depend on the rows', unless the file declares one. */
-static Status make_classes(Context *context, const Draft *draft, const DatasetOptions *options,
-                           Column *classes) {
+static Status make_classes(Context *context, const Draft *draft, Column *classes) {
     TRY(column_as_labels(context, &draft->columns[ROLE_TARGET], draft->row_count, classes));
     classes->declared &= !classes->is_free_text;
-    /* --positive speaks of two classes, so those that are only declared must give way. */
-    if (!classes->declared || (options->positive != NULL && classes->level_count > 2)) {
+    LevelCounts counts;
+    TRY(levels_count(context->arena, classes, draft->row_count, &counts));
+    /* Two classes are a two-class problem, with a positive class, however many are declared. */
+    if (!classes->declared || counts.occurring == 2) {
         TRY(levels_drop_unused(context->arena, classes, draft->row_count));
     }
     if (!classes->declared && classes->level_count <= MOST_CLASSES) {
@@ -128,12 +129,12 @@ static Status make_classes(Context *context, const Draft *draft, const DatasetOp
     return ASSAY_OK;
 }
 
-static Status choose_positive(Context *context, const Draft *draft, const char *wanted,
+static Status choose_positive(Context *context, const Draft *draft, const DatasetOptions *options,
                               const LevelCounts *counts, Target *target, Buffer *words) {
     const char *const *names = target->class_names;
-    if (wanted != NULL) {
-        TRY(find_positive_class(context, draft->source, names, target->class_count, wanted,
-                                &target->positive));
+    if (options->positive != NULL) {
+        TRY(find_positive_class(context, draft->source, names, target->class_count,
+                                options->positive, &target->positive));
         if (target->class_count != 2) {
             return BAD_INPUT(context,
                              "%s: --positive needs two classes, but target '%s' has %zu; drop it",
@@ -145,8 +146,11 @@ static Status choose_positive(Context *context, const Draft *draft, const char *
     target->positive = evident_positive_class(names, target->class_count);
     if (target->class_count == 2 && target->positive == MISSING_CODE) {
         target->positive = counts->rows[0] < counts->rows[1] ? 0 : 1;
-        buffer_format(words, ", positive '%s'%s", names[target->positive],
-                      counts->rows[0] == counts->rows[1] ? "" : " (rarer)");
+        /* The choice matters only to a metric that is asked for: accuracy has no positive class. */
+        if (options->implied_problem >= 0) {
+            buffer_format(words, ", positive '%s'%s", names[target->positive],
+                          counts->rows[0] == counts->rows[1] ? "" : " (rarer)");
+        }
     }
     return ASSAY_OK;
 }
@@ -168,16 +172,18 @@ Status draft_make_target(Context *context, const Draft *draft, const DatasetOpti
     }
     Column classes;
     LevelCounts counts;
-    TRY(make_classes(context, draft, options, &classes));
+    TRY(make_classes(context, draft, &classes));
     TRY(levels_count(context->arena, &classes, draft_training_rows(draft), &counts));
     TRY(check_class_count(context, draft, options, &classes, &counts));
     TRY(check_held_out_classes(context, draft, options->test_data, &classes, &counts));
     target->classes = classes.codes;
     target->class_names = classes.levels;
     target->class_count = classes.level_count;
-    if (counts.occurring < classes.level_count) {
+    const Column *column = &draft->columns[ROLE_TARGET];
+    const size_t listed = classes.declared ? column->level_count : classes.level_count;
+    if (counts.occurring < listed) {
         buffer_format(words, "%zu of ", counts.occurring);
     }
-    buffer_format(words, "%zu classes%s", classes.level_count, reason);
-    return choose_positive(context, draft, options->positive, &counts, target, words);
+    buffer_format(words, "%zu classes%s", listed, reason);
+    return choose_positive(context, draft, options, &counts, target, words);
 }
