@@ -1,6 +1,8 @@
 /* The catalog of learners, and what callers need of any of them. */
 #include "learn/learner.h"
 
+#include "learn/cautions.h"
+
 extern const Learner baseline_learner;
 extern const Learner one_rule_learner;
 extern const Learner one_rule_star_learner;
@@ -29,6 +31,10 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
     if ((descriptor->traits & NEEDS_SORTED_FEATURES) != 0 && dataset->sorted == NULL) {
         TRY(dataset_sort_features(context, dataset));
     }
+    if ((descriptor->traits & NEEDS_WEIGHTS_AS_COUNTS) != 0 && dataset->weights != NULL) {
+        note_weight_scale(context, dataset);
+    }
+    note_row_numbers(context, dataset);
     *prepared = NULL;
     if (descriptor->prepare == NULL) {
         return ASSAY_OK;

@@ -20,7 +20,8 @@ typedef enum LearnerTrait {
     LEARNS_CLASSES = 1U << 0U,
     LEARNS_VALUES = 1U << 1U,
     NEEDS_SORTED_FEATURES = 1U << 2U,
-    PEEKS_AT_TEST_ROWS = 1U << 3U /* `predict` reads their targets, so results are optimistic */
+    PEEKS_AT_TEST_ROWS = 1U << 3U, /* `predict` reads their targets, so results are optimistic */
+    NEEDS_WEIGHTS_AS_COUNTS = 1U << 4U /* scaling all weights alike changes the model */
 } LearnerTrait;
 
 typedef struct Learner {

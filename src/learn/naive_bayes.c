@@ -282,7 +282,7 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
 
 const Learner naive_bayes_learner = {
     .entry = {.name = "nb", .summary = "naive Bayes, with normal densities for numeric features"},
-    .traits = LEARNS_CLASSES,
+    .traits = LEARNS_CLASSES | NEEDS_WEIGHTS_AS_COUNTS,
     .fit = fit,
     .predict = predict,
 };

@@ -91,7 +91,7 @@ static const Parameter parameters[] = {
 
 const Learner one_rule_learner = {
     .entry = {"1r", "Holte's 1R: the best rule on a single feature", parameters, sizeof(Settings)},
-    .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES,
+    .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
     .fit = fit,
     .predict = predict,
 };
@@ -99,7 +99,7 @@ const Learner one_rule_learner = {
 const Learner one_rule_star_learner = {
     .entry = {"1r-star", "1R with its feature picked on the test rows: an upper bound on 1R",
               parameters, sizeof(Settings)},
-    .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | PEEKS_AT_TEST_ROWS,
+    .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS | PEEKS_AT_TEST_ROWS,
     .fit = fit,
     .predict = predict_with_hindsight,
 };

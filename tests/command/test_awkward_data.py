@@ -1,0 +1,56 @@
+"""Files and flags that would mislead, or destroy data, if they passed without a word."""
+
+import pytest
+
+
+def weighted(scale):
+    rows = (f"{i % 7},{(1 + i % 3) * scale},{'ab'[i % 7 > 3]}\n" for i in range(60))
+    return "x,w,y\n" + "".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("scale", "count"), [(1 / 120, 1), (0.5, 0), (1, 0), (100, 0), (100.25, 1)]
+)
+def test_weights_that_are_not_counts_get_one_note(assay, scale, count):
+    words = ("run", assay.write("d.csv", weighted(scale)), "--weight", "w")
+    assert assay.notes(assay.json(*words, "-l", "c45", "-l", "1r")).count("weight-scale") == count
+    assert "weight-scale" not in assay.notes(assay.json(*words, "-l", "baseline"))
+
+
+def test_an_id_that_gives_the_class_away_gets_a_note(assay):
+    rows = (f"{100 + i},{i % 3},{'ab'[i >= 20]}\n" for i in range(40))
+    words = ("run", assay.write("d.csv", "id,x,y\n" + "".join(rows)), "-l", "c45")
+    assert "row-numbers" in assay.notes(assay.json(*words))
+    assert "row-numbers" not in assay.notes(assay.json(*words, "--ignore", "id"))
+
+
+@pytest.mark.parametrize("first_row", ["name,1,a", "p,low,a"])
+def test_a_short_header_is_not_taken_for_a_title(assay, first_row):
+    name = assay.write("d.csv", f"x,y\n{first_row}\nq,2,b\nr,3,a\ns,4,b\n")
+    assert "line 2: has 3 cells, but line 1 has 2" in assay.refusal("split", name, "--plan", "loo")
+
+
+def test_a_title_that_could_be_a_header_gets_a_note(assay):
+    name = assay.write("d.csv", "Results, May\nx,z,y\n1,2,b\n2,3,a\n3,4,b\n")
+    result = assay.json("split", name, "--plan", "loo")
+    assert len(result["splits"]) == 3
+    assert "header-guess" in assay.notes(result)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--save-scores d.csv",
+        "--save-predictions ./d.csv",
+        "--test-data t.csv --save-scores t.csv",
+        "--test-data t.csv -o t.csv",
+        "--save-scores new.csv --save-predictions ./new.csv",
+        "-o new.csv --save-scores new.csv",
+    ],
+)
+def test_no_output_overwrites_another_file_of_the_run(assay, flags):
+    names = [assay.write(name, weighted(1)) for name in ("d.csv", "t.csv")]
+    assay.refusal("run", "d.csv", "-l", "nb", *flags.split(), status=2)
+    assert {path.name: path.read_text() for path in assay.folder.iterdir()} == dict.fromkeys(
+        names, weighted(1)
+    )
