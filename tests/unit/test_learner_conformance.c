@@ -45,8 +45,12 @@ static Sample *sample_new(Context *context, Spec learner, Problem problem, uint6
                                                .codes = sample->codes,
                                                .levels = names,
                                                .level_count = LEVELS};
-    const Target classes = {problem, NULL, sample->classes, names, CLASSES, MISSING_CODE};
-    const Target values = {problem, sample->values, NULL, NULL, 0, MISSING_CODE};
+    const Target classes = {.problem = problem,
+                            .classes = sample->classes,
+                            .class_names = names,
+                            .class_count = CLASSES,
+                            .positive = MISSING_CODE};
+    const Target values = {.problem = problem, .values = sample->values, .positive = MISSING_CODE};
     sample->learner = learner;
     sample->dataset = (Dataset){.row_count = ROWS,
                                 .feature_count = FEATURES,
