@@ -7,18 +7,12 @@ static void keys_and_comparison_follow_one_rule(void **state) {
         const char *a;
         const char *b;
         bool are_equal;
-    } cases[] = {{"1", "1.0", true},
-                 {"1", "1.000000000000000000e+00", true},
-                 {"-0", "0", true},
-                 {"Yes", "yes", true},
-                 {"ÉTÉ", "été", true},
-                 {"", "", true},
-                 {"1E5", "1e5", true},
-                 {"1E5", "100000", false},
-                 {"×", "÷", false},
-                 {"yes", "yes!", false},
-                 {"", "0", false},
-                 {"9007199254740993", "9007199254740992", false}};
+    } cases[] = {{"1", "1.0", true},   {"1", "1.000000000000000000e+00", true},
+                 {"-0", "0", true},    {"Yes", "yes", true},
+                 {"ÉTÉ", "été", true}, {"", "", true},
+                 {"1E5", "1e5", true}, {"1E5", "100000", false},
+                 {"×", "÷", false},    {"yes", "yes!", false},
+                 {"", "0", false},     {"9007199254740993", "9007199254740992", false}};
     Context *context = *state;
     Buffer first = {.arena = context->arena};
     Buffer second = {.arena = context->arena};
