@@ -1,11 +1,14 @@
-/* A stable radix sort, most significant digit first. Each level spreads its keys over their own
- * range, so that few distinct values, or values of one magnitude, take few levels. */
+/* A stable radix sort. Two passes order the keys by the leading bits of their own range, which
+ * settles nearly all of them; a run that is still out of order is sorted again in the same way. */
 #include "base/sort.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { INSERTION_COUNT = 24, MOST_DIGIT_BITS = 11 };
+enum {
+    INSERTION_COUNT = 24,
+    MOST_DIGIT_BITS = 11,
+    SPARE_BITS = 6 /* beyond those that count the keys, so that few keys share both digits */
+};
 
 static const uint64_t SIGN_BIT = UINT64_C(1) << 63U;
 
@@ -15,18 +18,14 @@ typedef struct Items {
     int32_t *payload;
 } Items;
 
-/* Unsigned integers that sort as the numbers do. */
-static uint64_t key_of(double value) {
-    if (isnan(value)) {
-        return UINT64_MAX;
-    }
-    const double without_negative_zero = value + 0.0;
-    uint64_t bits = 0;
-    memcpy(&bits, &without_negative_zero, sizeof bits);
-    return (bits & SIGN_BIT) != 0 ? ~bits : bits | SIGN_BIT;
-}
+/* Some bits of a key's distance from the least key. */
+typedef struct Digit {
+    uint64_t least;
+    unsigned shift;
+    uint64_t mask;
+} Digit;
 
-static double value_of(uint64_t key) {
+double sort_key_value(uint64_t key) {
     const uint64_t bits = (key & SIGN_BIT) != 0 ? key ^ SIGN_BIT : ~key;
     double value = 0;
     memcpy(&value, &bits, sizeof value);
@@ -55,81 +54,113 @@ static void insertion_sort(Items items, size_t count) {
     }
 }
 
-static unsigned bit_length(uint64_t positive) {
-    return 64U - (unsigned)__builtin_clzll(positive);
+static unsigned bit_length(uint64_t number) {
+    return number == 0 ? 0 : 64U - (unsigned)__builtin_clzll(number);
 }
 
-/* Groups the items by digit, and turns `ends` into where each digit's items end. */
-static void distribute(Items items, Items spare, size_t count, uint64_t least, unsigned shift,
-                       size_t *ends, size_t digits) {
-    memset(ends, 0, digits * sizeof *ends);
-    for (size_t i = 0; i < count; i++) {
-        ends[(items.keys[i] - least) >> shift]++;
-    }
-    for (size_t digit = 0, start = 0; digit < digits; digit++) {
-        const size_t size = ends[digit];
-        ends[digit] = start;
+unsigned shift_to_fit(uint64_t range, unsigned bits) {
+    return bit_length(range) > bits ? bit_length(range) - bits : 0;
+}
+
+static size_t digit_of(Digit digit, uint64_t key) {
+    return (size_t)(((key - digit.least) >> digit.shift) & digit.mask);
+}
+
+/* `places` holds how many items have each digit, and is used up. */
+static void distribute(Items from, Items to, size_t count, Digit digit, size_t *places) {
+    for (size_t value = 0, start = 0; value <= digit.mask; value++) {
+        const size_t size = places[value];
+        places[value] = start;
         start += size;
     }
     for (size_t i = 0; i < count; i++) {
-        const size_t place = ends[(items.keys[i] - least) >> shift]++;
-        spare.keys[place] = items.keys[i];
-        if (items.payload != NULL) {
-            spare.payload[place] = items.payload[i];
+        const uint64_t key = from.keys[i];
+        const size_t place = places[digit_of(digit, key)]++;
+        to.keys[place] = key;
+        if (from.payload != NULL) {
+            to.payload[place] = from.payload[i];
         }
-    }
-    memcpy(items.keys, spare.keys, count * sizeof *items.keys);
-    if (items.payload != NULL) {
-        memcpy(items.payload, spare.payload, count * sizeof *items.payload);
     }
 }
 
-/* Leaves runs of up to INSERTION_COUNT unsorted, for one pass of insertion at the end. Each level
- * takes at least five bits off the range, which bounds the depth. */
-static void sort_roughly(Items items, Items spare, size_t count) {
+/* Returns the bits that the items are now in order of. */
+static Digit sort_leading_bits(Items items, Items spare, size_t count, uint64_t least,
+                               uint64_t range) {
+    const unsigned wanted = (bit_length(count) + SPARE_BITS) / 2;
+    const unsigned bits = wanted < MOST_DIGIT_BITS ? wanted : MOST_DIGIT_BITS;
+    const Digit low = {least, shift_to_fit(range, 2 * bits), (1U << bits) - 1};
+    const Digit high = {least, low.shift + bits, low.mask};
+    size_t sizes[2U << MOST_DIGIT_BITS];
+    memset(sizes, 0, (2U << bits) * sizeof *sizes);
+    size_t *high_sizes = sizes + (1U << bits);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t key = items.keys[i];
+        sizes[digit_of(low, key)]++;
+        high_sizes[digit_of(high, key)]++;
+    }
+    distribute(items, spare, count, low, sizes);
+    distribute(spare, items, count, high, high_sizes);
+    return (Digit){least, low.shift, UINT64_MAX};
+}
+
+/* Each level takes at least ten bits off the range, which bounds the depth. */
+static void sort_items(Items items, Items spare, size_t count) {
+    if (count <= INSERTION_COUNT) {
+        insertion_sort(items, count);
+        return;
+    }
+    const uint64_t *keys = items.keys;
     uint64_t least = UINT64_MAX;
     uint64_t greatest = 0;
     for (size_t i = 0; i < count; i++) {
-        least = items.keys[i] < least ? items.keys[i] : least;
-        greatest = items.keys[i] > greatest ? items.keys[i] : greatest;
+        least = keys[i] < least ? keys[i] : least;
+        greatest = keys[i] > greatest ? keys[i] : greatest;
     }
-    if (least >= greatest) {
+    if (least == greatest) {
         return;
     }
-    const unsigned range_bits = bit_length(greatest - least);
-    const unsigned bits = bit_length(count) < MOST_DIGIT_BITS ? bit_length(count) : MOST_DIGIT_BITS;
-    const unsigned shift = range_bits > bits ? range_bits - bits : 0;
-    const size_t digits = (size_t)((greatest - least) >> shift) + 1;
-    size_t ends[1U << MOST_DIGIT_BITS];
-    distribute(items, spare, count, least, shift, ends, digits);
-    for (size_t digit = 0, start = 0; shift > 0 && digit < digits; start = ends[digit++]) {
-        if (ends[digit] - start > INSERTION_COUNT) {
-            sort_roughly(items_from(items, start), spare, ends[digit] - start);
+    const Digit sorted = sort_leading_bits(items, spare, count, least, greatest - least);
+    for (size_t i = 1; i < count; i++) {
+        if (keys[i] < keys[i - 1]) {
+            const size_t shared = digit_of(sorted, keys[i]);
+            size_t start = i - 1;
+            while (start > 0 && digit_of(sorted, keys[start - 1]) == shared) {
+                start--;
+            }
+            while (i < count && digit_of(sorted, keys[i]) == shared) {
+                i++;
+            }
+            sort_items(items_from(items, start), spare, i - start);
         }
     }
 }
 
-static Status sort_keys(Arena *arena, const double *values, size_t count, Items *items) {
+Status sort_keys(Arena *arena, uint64_t *keys, int32_t *payload, size_t count) {
+    const ArenaMark mark = arena_mark(arena);
+    Items spare = {0};
+    NEW_UNSET(arena, spare.keys, count);
+    if (payload != NULL) {
+        NEW_UNSET(arena, spare.payload, count);
+    }
+    sort_items((Items){keys, payload}, spare, count);
+    arena_rewind(arena, mark);
+    return ASSAY_OK;
+}
+
+static Status sort_values(Arena *arena, const double *values, size_t count, Items *items) {
     NEW_UNSET(arena, items->keys, count);
     for (size_t i = 0; i < count; i++) {
-        items->keys[i] = key_of(values[i]);
+        items->keys[i] = isnan(values[i]) ? UINT64_MAX : sort_key(values[i]);
     }
-    if (count > INSERTION_COUNT) {
-        Items spare = {0};
-        NEW_UNSET(arena, spare.keys, count);
-        NEW_UNSET(arena, spare.payload, items->payload == NULL ? 0 : count);
-        sort_roughly(*items, spare, count);
-    }
-    insertion_sort(*items, count);
-    return ASSAY_OK;
+    return sort_keys(arena, items->keys, items->payload, count);
 }
 
 Status sort_numbers(Arena *arena, double *values, size_t count) {
     const ArenaMark mark = arena_mark(arena);
     Items items = {0};
-    TRY(sort_keys(arena, values, count, &items));
+    TRY(sort_values(arena, values, count, &items));
     for (size_t i = 0; i < count; i++) {
-        values[i] = value_of(items.keys[i]);
+        values[i] = sort_key_value(items.keys[i]);
     }
     arena_rewind(arena, mark);
     return ASSAY_OK;
@@ -141,7 +172,7 @@ Status sort_order(Arena *arena, const double *values, size_t count, int32_t *ord
     }
     const ArenaMark mark = arena_mark(arena);
     Items items = {.payload = order};
-    TRY(sort_keys(arena, values, count, &items));
+    TRY(sort_values(arena, values, count, &items));
     arena_rewind(arena, mark);
     return ASSAY_OK;
 }

@@ -1,0 +1,188 @@
+/* Sorting rows into a Ranking. They are dealt by side and score straight into their final array, in
+ * buckets that fit a core's cache, and then each bucket is sorted where it lies. */
+#include "metric/ranking/ranking.h"
+
+#include "base/moments.h"
+#include "base/parallel.h"
+#include "base/sort.h"
+
+enum {
+    CHUNK_ROWS = 1 << 17,
+    BUCKET_ROWS = 1 << 14, /* on both sides together */
+    MOST_BUCKETS = 512,    /* on a side; dealing into more outruns the cache */
+    SAMPLES_PER_BUCKET = 16,
+    CELL_BITS = 16
+};
+
+/* Equal cells cover the bulk of the keys, and a sample decides which cells share a bucket. */
+typedef struct Splitter {
+    uint64_t least;
+    uint64_t greatest;
+    unsigned shift;
+    uint16_t *buckets; /* by cell */
+    size_t bucket_count;
+} Splitter;
+
+/* A pile is one side's bucket. The positives' piles come first. */
+typedef struct Dealing {
+    ScoredRows source;
+    Splitter splitter;
+    size_t pile_count;
+    uint32_t *places; /* [chunk][pile]: first a count, then where the next row goes */
+    size_t *starts;   /* by pile, and one more */
+    uint64_t *keys;
+    int32_t *rows;
+    double *weights;
+} Dealing;
+
+static inline uint64_t row_key(const ScoredRows *source, size_t row) {
+    return sort_key(-source->scores[row * source->stride]);
+}
+
+static inline size_t cell_of(const Splitter *splitter, uint64_t key) {
+    key = key < splitter->least ? splitter->least : key;
+    key = key > splitter->greatest ? splitter->greatest : key;
+    return (size_t)((key - splitter->least) >> splitter->shift);
+}
+
+static Status choose_buckets(Arena *arena, const ScoredRows *source, Splitter *splitter) {
+    const size_t wanted = source->count / BUCKET_ROWS + 1;
+    *splitter = (Splitter){.bucket_count = wanted < MOST_BUCKETS ? wanted : MOST_BUCKETS};
+    if (wanted == 1) {
+        NEW(arena, splitter->buckets, 1);
+        return ASSAY_OK;
+    }
+    const size_t count = splitter->bucket_count * SAMPLES_PER_BUCKET;
+    uint64_t *sample = NULL;
+    NEW_UNSET(arena, sample, count);
+    for (size_t i = 0; i < count; i++) {
+        sample[i] = row_key(source, i * source->count / count);
+    }
+    TRY(sort_keys(arena, sample, NULL, count));
+    splitter->least = sample[SAMPLES_PER_BUCKET / 2];
+    splitter->greatest = sample[count - SAMPLES_PER_BUCKET / 2];
+    splitter->shift = shift_to_fit(splitter->greatest - splitter->least, CELL_BITS);
+    const size_t last = cell_of(splitter, splitter->greatest);
+    NEW_UNSET(arena, splitter->buckets, last + 1);
+    for (size_t cell = 0, before = 0; cell <= last; cell++) {
+        while (cell_of(splitter, sample[before]) < cell) {
+            before++;
+        }
+        splitter->buckets[cell] = (uint16_t)(before / SAMPLES_PER_BUCKET);
+    }
+    return ASSAY_OK;
+}
+
+/* Counts a chunk's rows by pile, and if `move`, puts them there. */
+static inline void deal(const Dealing dealing, size_t chunk, bool move) {
+    const ScoredRows *source = &dealing.source;
+    const Splitter *splitter = &dealing.splitter;
+    uint32_t *places = dealing.places + chunk * dealing.pile_count;
+    const size_t start = chunk * CHUNK_ROWS;
+    const size_t end = source->count - start < CHUNK_ROWS ? source->count : start + CHUNK_ROWS;
+    for (size_t row = start; row < end; row++) {
+        if (source->weights != NULL && source->weights[row] == 0) {
+            continue;
+        }
+        const uint64_t key = row_key(source, row);
+        const size_t side = source->classes[row] != source->positive;
+        const uint32_t place =
+            places[side * splitter->bucket_count + splitter->buckets[cell_of(splitter, key)]]++;
+        if (move) {
+            dealing.keys[place] = key;
+            if (dealing.rows != NULL) {
+                dealing.rows[place] = (int32_t)row;
+            }
+        }
+    }
+}
+
+static Status count_chunk(Context *context, void *shared, size_t chunk) {
+    (void)context;
+    deal(*(const Dealing *)shared, chunk, false);
+    return ASSAY_OK;
+}
+
+static Status move_chunk(Context *context, void *shared, size_t chunk) {
+    (void)context;
+    deal(*(const Dealing *)shared, chunk, true);
+    return ASSAY_OK;
+}
+
+static void counts_to_places(Dealing *dealing, size_t chunk_count) {
+    uint32_t next = 0;
+    for (size_t pile = 0; pile < dealing->pile_count; pile++) {
+        for (size_t chunk = 0; chunk < chunk_count; chunk++) {
+            uint32_t *place = &dealing->places[chunk * dealing->pile_count + pile];
+            const uint32_t count = *place;
+            *place = next;
+            next += count;
+        }
+        dealing->starts[pile + 1] = next;
+    }
+}
+
+static Status sort_pile(Context *context, void *shared, size_t pile) {
+    const Dealing *dealing = shared;
+    const size_t start = dealing->starts[pile];
+    const size_t end = dealing->starts[pile + 1];
+    if (dealing->rows == NULL) {
+        return sort_keys(context->arena, dealing->keys + start, NULL, end - start);
+    }
+    TRY(sort_keys(context->arena, dealing->keys + start, dealing->rows + start, end - start));
+    for (size_t i = start; dealing->weights != NULL && i < end; i++) {
+        dealing->weights[i] = dealing->source.weights[dealing->rows[i]];
+    }
+    return ASSAY_OK;
+}
+
+static RankedSide side_of(const Dealing *dealing, size_t start, size_t end) {
+    RankedSide side = {.count = end - start,
+                       .weight = (double)(end - start),
+                       .keys = dealing->keys + start,
+                       .rows = dealing->rows == NULL ? NULL : dealing->rows + start};
+    if (dealing->weights != NULL) {
+        side.weights = dealing->weights + start;
+        Sum weight = {0};
+        for (size_t i = 0; i < side.count; i++) {
+            sum_add(&weight, side.weights[i]);
+        }
+        side.weight = sum_total(weight);
+    }
+    return side;
+}
+
+static Status deal_and_sort(Context *context, Dealing *dealing) {
+    const size_t chunk_count = (dealing->source.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
+    TRY(choose_buckets(context->arena, &dealing->source, &dealing->splitter));
+    dealing->pile_count = 2 * dealing->splitter.bucket_count;
+    NEW(context->arena, dealing->places, chunk_count * dealing->pile_count);
+    NEW(context->arena, dealing->starts, dealing->pile_count + 1);
+    Context team = *context;
+    team.threads = dealing->splitter.bucket_count == 1 ? 1 : context->threads;
+    TRY(parallel_for(&team, chunk_count, count_chunk, dealing));
+    counts_to_places(dealing, chunk_count);
+    TRY(parallel_for(&team, chunk_count, move_chunk, dealing));
+    return parallel_for(&team, dealing->pile_count, sort_pile, dealing);
+}
+
+Status ranking_build(Context *context, const ScoredRows *rows, bool keep_rows, Ranking *ranking) {
+    Dealing dealing = {.source = *rows};
+    dealing.source.stride = rows->stride == 0 ? 1 : rows->stride;
+    NEW_UNSET(context->arena, dealing.keys, rows->count);
+    if (keep_rows || rows->weights != NULL || rows->clusters != NULL) {
+        NEW_UNSET(context->arena, dealing.rows, rows->count);
+    }
+    if (rows->weights != NULL) {
+        NEW_UNSET(context->arena, dealing.weights, rows->count);
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    TRY(deal_and_sort(context, &dealing));
+    const size_t middle = dealing.starts[dealing.splitter.bucket_count];
+    *ranking =
+        (Ranking){.source = dealing.source,
+                  .positives = side_of(&dealing, 0, middle),
+                  .negatives = side_of(&dealing, middle, dealing.starts[dealing.pile_count])};
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}

@@ -1,0 +1,198 @@
+/* Bootstrap replicates of a Ranking. */
+#include "metric/ranking/resample.h"
+
+#include <string.h>
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "metric/ranking/steps.h"
+#include "metric/weighted.h"
+
+static const char PURPOSE[] = "ranking bootstrap";
+
+/* Adds `size` uniform draws to as many counts. Lemire's (2019) exact method, on both halves of each
+ * random word. */
+static void draw_counts(Random *stream, uint32_t size, uint32_t *counts) {
+    if (size == 0) {
+        return;
+    }
+    Random random = *stream;
+    const uint32_t rejected = (0U - size) % size;
+    for (uint32_t pairs = size / 2; pairs > 0;) {
+        const uint64_t bits = random_bits(&random);
+        const uint64_t first = (bits >> 32U) * size;
+        const uint64_t second = (bits & UINT32_MAX) * size;
+        if ((uint32_t)first >= rejected && (uint32_t)second >= rejected) {
+            counts[first >> 32U]++;
+            counts[second >> 32U]++;
+            pairs--;
+        }
+    }
+    if (size % 2 == 1) {
+        counts[random_below(&random, size)]++;
+    }
+    *stream = random;
+}
+
+static Status pool_clusters(Arena *arena, DrawPool *pool) {
+    const ScoredRows *rows = pool->rows;
+    int32_t *ends = NULL; /* by cluster: its place plus one, or 0 until it is met */
+    NEW(arena, ends, rows->cluster_count);
+    for (size_t row = 0; row < rows->count; row++) {
+        if (weight_at(rows->weights, row) > 0) {
+            int32_t *end = &ends[rows->clusters[row]];
+            *end = *end == 0 ? (int32_t)++pool->starts[1] : *end;
+            pool->places[row] = *end - 1;
+        }
+    }
+    return ASSAY_OK;
+}
+
+static size_t stratum_of(const ScoredRows *rows, size_t class_count, size_t row) {
+    return class_count == 0 ? rows->classes[row] == rows->positive : (size_t)rows->classes[row];
+}
+
+Status draw_pool_make(Arena *arena, const ScoredRows *rows, size_t class_count, DrawPool *pool) {
+    const size_t strata = class_count == 0 ? 2 : class_count;
+    *pool = (DrawPool){.rows = rows, .stratum_count = rows->clusters != NULL ? 1 : strata};
+    NEW(arena, pool->starts, pool->stratum_count + 1);
+    NEW(arena, pool->places, rows->count);
+    if (rows->clusters != NULL) {
+        return pool_clusters(arena, pool);
+    }
+    for (size_t row = 0; row < rows->count; row++) {
+        if (weight_at(rows->weights, row) > 0) {
+            pool->places[row] = (int32_t)pool->starts[stratum_of(rows, class_count, row) + 1]++;
+        }
+    }
+    for (size_t stratum = 0; stratum < strata; stratum++) {
+        pool->starts[stratum + 1] += pool->starts[stratum];
+    }
+    for (size_t row = 0; row < rows->count; row++) {
+        pool->places[row] += (int32_t)pool->starts[stratum_of(rows, class_count, row)];
+    }
+    return ASSAY_OK;
+}
+
+Status draw_weights(Context *context, const DrawPool *pool, size_t replicate, double **weights) {
+    const size_t *starts = pool->starts;
+    uint32_t *counts = NULL;
+    NEW(context->arena, counts, starts[pool->stratum_count] + 1);
+    Random random = random_stream(context->seed, PURPOSE, replicate);
+    for (size_t i = 0; i < pool->stratum_count; i++) {
+        draw_counts(&random, (uint32_t)(starts[i + 1] - starts[i]), counts + starts[i]);
+    }
+    NEW_UNSET(context->arena, *weights, pool->rows->count);
+    for (size_t row = 0; row < pool->rows->count; row++) {
+        (*weights)[row] = counts[pool->places[row]] * weight_at(pool->rows->weights, row);
+    }
+    return ASSAY_OK;
+}
+
+/* A step, as places among the sorted rows. */
+typedef struct StepEnds {
+    uint32_t positives;
+    uint32_t passed;
+    uint32_t tied;
+} StepEnds;
+
+typedef struct Bootstrap {
+    const Ranking *ranking;
+    RankMeasure measure;
+    double *replicates;
+    DrawPool pool;   /* with weights or clusters */
+    StepEnds *steps; /* without them */
+    size_t step_count;
+    uint32_t **scratch; /* by worker */
+} Bootstrap;
+
+static Status weighted_replicate(Context *context, void *shared, size_t replicate) {
+    const Bootstrap *bootstrap = shared;
+    double *weights = NULL;
+    TRY(draw_weights(context, &bootstrap->pool, replicate, &weights));
+    return ranking_reweigh(context->arena, bootstrap->ranking, bootstrap->measure, weights,
+                           &bootstrap->replicates[replicate]);
+}
+
+/* drawn[i] becomes the number of draws among a side's first i rows. */
+static void draw_running_counts(Random *random, size_t size, uint32_t *drawn) {
+    memset(drawn, 0, (size + 1) * sizeof *drawn);
+    draw_counts(random, (uint32_t)size, drawn + 1);
+    uint32_t total = 0;
+#pragma GCC unroll 4
+    for (size_t i = 1; i <= size; i++) {
+        total += drawn[i];
+        drawn[i] = total;
+    }
+}
+
+static double drawn_auc(const Bootstrap *bootstrap, const uint32_t *positives,
+                        const uint32_t *negatives) {
+    uint64_t wrong = 0; /* pairs, doubled so that a tie counts 1 */
+    uint32_t above = 0;
+    for (size_t i = 0; i < bootstrap->step_count; i++) {
+        const StepEnds step = bootstrap->steps[i];
+        wrong += (uint64_t)(positives[step.positives] - above) *
+                 (negatives[step.passed] + negatives[step.tied]);
+        above = positives[step.positives];
+    }
+    const uint64_t pairs = 2 * (uint64_t)above * bootstrap->ranking->negatives.count;
+    return (double)(pairs - wrong) / (double)pairs;
+}
+
+static double drawn_average_precision(const Bootstrap *bootstrap, const uint32_t *positives,
+                                      const uint32_t *negatives) {
+    double sum = 0;
+    uint32_t above = 0;
+    for (size_t i = 0; i < bootstrap->step_count; i++) {
+        const uint32_t found = positives[bootstrap->steps[i].positives];
+        const uint32_t called = found + negatives[bootstrap->steps[i].tied];
+        sum += (found - above) * ((double)found / (called + (called == 0)));
+        above = found;
+    }
+    return sum / above;
+}
+
+static Status plain_replicate(Context *context, void *shared, size_t replicate) {
+    const Bootstrap *bootstrap = shared;
+    const Ranking *ranking = bootstrap->ranking;
+    uint32_t *positives = bootstrap->scratch[context->worker];
+    uint32_t *negatives = positives + ranking->positives.count + 1;
+    Random random = random_stream(context->seed, PURPOSE, replicate);
+    draw_running_counts(&random, ranking->positives.count, positives);
+    draw_running_counts(&random, ranking->negatives.count, negatives);
+    bootstrap->replicates[replicate] =
+        bootstrap->measure == RANK_AVERAGE_PRECISION
+            ? drawn_average_precision(bootstrap, positives, negatives)
+            : drawn_auc(bootstrap, positives, negatives);
+    return ASSAY_OK;
+}
+
+static Status prepare_plain(Arena *arena, size_t workers, Bootstrap *bootstrap) {
+    const Ranking *ranking = bootstrap->ranking;
+    NEW_UNSET(arena, bootstrap->steps, ranking->positives.count + 1);
+    for (Step step = {0}; next_step(ranking, &step);) {
+        bootstrap->steps[bootstrap->step_count++] = (StepEnds){
+            (uint32_t)step.positives.end, (uint32_t)step.passed.end, (uint32_t)step.tied.end};
+    }
+    NEW_UNSET(arena, bootstrap->scratch, workers);
+    for (size_t worker = 0; worker < workers; worker++) {
+        NEW_UNSET(arena, bootstrap->scratch[worker], ranking->source.count + 2);
+    }
+    return ASSAY_OK;
+}
+
+Status ranking_bootstrap(Context *context, const Ranking *ranking, RankMeasure measure,
+                         size_t replicate_count, double *replicates) {
+    const ArenaMark mark = arena_mark(context->arena);
+    Bootstrap bootstrap = {.ranking = ranking, .measure = measure, .replicates = replicates};
+    if (ranking->source.weights == NULL && ranking->source.clusters == NULL) {
+        TRY(prepare_plain(context->arena, parallel_workers(context, replicate_count), &bootstrap));
+        TRY(parallel_for(context, replicate_count, plain_replicate, &bootstrap));
+    } else {
+        TRY(draw_pool_make(context->arena, &ranking->source, 0, &bootstrap.pool));
+        TRY(parallel_for(context, replicate_count, weighted_replicate, &bootstrap));
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
