@@ -45,13 +45,10 @@ typedef struct Listing {
 
 /* Numbers rows by their place in the file that they came from. */
 static Status renumber(Arena *arena, const Dataset *dataset, Rows *part) {
-    const int32_t first_held_out = (int32_t)(dataset->row_count - dataset->held_out_count);
     int32_t *places;
     NEW_UNSET(arena, places, part->count);
     for (size_t i = 0; i < part->count; i++) {
-        const int32_t row = part->rows[i];
-        const int32_t place = row < first_held_out ? row : row - first_held_out;
-        places[i] = dataset->source_rows == NULL ? place : dataset->source_rows[row];
+        places[i] = dataset_source_row(dataset, part->rows[i]);
     }
     part->rows = places;
     return ASSAY_OK;
@@ -204,23 +201,26 @@ static void tell_answer(const Settings *settings, const Listing *listing, Report
     }
 }
 
+static void view_parts(View *view, const Listing *listing) {
+    static const char *const keys[] = {"repeat", "fold", "train", "validation", "test"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (assay_value_find(assay_value_at(listing->sizes, 0), keys[i]) != NULL) {
+            view_column(view, keys[i], keys[i], STYLE_PLAIN);
+        }
+    }
+}
+
 static void tell_sizes(const Listing *listing, Report *report) {
     const Dataset *dataset = listing->dataset;
     const bool has_classes = listing->rarest_class != MISSING_CODE;
     const Style style = has_classes ? STYLE_PERCENT : STYLE_PLAIN;
-    View *view = report_table(
-        report, "splits", listing->sizes, "Rows in each part, and the %s '%s'",
-        has_classes ? "share of the rarest class," : "mean of",
-        has_classes ? dataset->target.class_names[listing->rarest_class] : dataset->target_name);
-    view_column(view, "Repeat", "repeat", STYLE_PLAIN);
-    view_column(view, "Fold", "fold", STYLE_PLAIN);
-    view_column(view, "Train", "train", STYLE_PLAIN);
-    if (assay_value_find(assay_value_at(listing->sizes, 0), "validation") != NULL) {
-        view_column(view, "Validation", "validation", STYLE_PLAIN);
-    }
-    view_column(view, "Test", "test", STYLE_PLAIN);
-    view_column(view, has_classes ? "Share in train" : "Mean in train", "train_mean", style);
-    view_column(view, has_classes ? "Share in test" : "Mean in test", "test_mean", style);
+    View *view = report_table(report, "sizes", listing->sizes, "Rows in each part, and the %s '%s'",
+                              has_classes ? "share of the rarest class," : "mean of",
+                              has_classes ? dataset->target.class_names[listing->rarest_class]
+                                          : dataset->target_name);
+    view_parts(view, listing);
+    view_column(view, has_classes ? "share in train" : "mean in train", "train_mean", style);
+    view_column(view, has_classes ? "share in test" : "mean in test", "test_mean", style);
     view_limit(view, MOST_SHOWN_SPLITS);
     report_paragraph(report, "Repeats, folds and rows count from 0, and a header is not a row.%s",
                      dataset->held_out_count > 0 ? " Test rows are numbered within the test file."
@@ -249,6 +249,11 @@ static Status execute(Context *context, const void *options, const Arguments *ar
     TRY(listing.file.is_open ? output_close(context, &listing.file, status) : status);
     tell_answer(settings, &listing, report);
     tell_sizes(&listing, report);
+    if (listing.rows != NULL) {
+        View *view = report_table(report, "splits", listing.rows, "The rows in each part");
+        view_parts(view, &listing);
+        view_for(view, AUDIENCE_PROGRAMS);
+    }
     return ASSAY_OK;
 }
 
@@ -257,9 +262,9 @@ static const Example examples[] = {
      "assay split data.csv --save-splits folds.csv"},
     {"Keep each customer's rows on one side",
      "assay split loans.csv --target default --group customer --plan cv:folds=5"},
-    {"Training, validation and test parts, as JSON",
+    {"training, validation and test parts, as JSON",
      "assay split data.csv --plan holdout:test=0.2,validation=0.2 --format json"},
-    {"Train on the past only", "assay split sales.csv --time day --plan time:folds=4,gap=7"},
+    {"train on the past only", "assay split sales.csv --time day --plan time:folds=4,gap=7"},
     {0},
 };
 

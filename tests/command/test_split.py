@@ -140,6 +140,15 @@ def test_the_saved_file_holds_what_the_json_does(assay, plan):
     assert saved == [["repeat", "fold", "row", "part"], *expected]
 
 
+def test_csv_gives_the_rows_of_each_part(assay):
+    words = ("split", assay.examples / "breast_cancer.csv", "--plan", "holdout:validation=0.2")
+    (split,) = assay.json(*words)["splits"]
+    (line,) = csv.DictReader(assay.text(*words, "--format", "csv").splitlines())
+    assert list(line) == ["repeat", "fold", "train", "validation", "test"]
+    for part in ("train", "validation", "test"):
+        assert [int(row) for row in line[part].split(",")] == split[part]
+
+
 def test_text_stays_short_and_says_how_to_get_the_rows(assay):
     text = assay.text("split", assay.examples / "breast_cancer.csv", "--plan", "loo")
     assert text.startswith("Made 569 splits of 569 rows")
