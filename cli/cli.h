@@ -15,12 +15,6 @@
         }                                         \
     } while (0)
 
-/* A word of the command line that may name a file. */
-typedef struct NamedFile {
-    const char *path;
-    const char *writer; /* the flag that writes it; NULL for an input */
-} NamedFile;
-
 /* One run of the command. main frees what it holds. */
 typedef struct Invocation {
     assay_request *request;
@@ -29,7 +23,7 @@ typedef struct Invocation {
     assay_report *report;
     const char *format; /* NULL until given or settled */
     const char *path;   /* NULL for standard output */
-    NamedFile *files;
+    const char **files; /* the arguments, and what other flags than -o name */
     size_t file_count;
     bool quiet;
     assay_error error;

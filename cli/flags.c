@@ -87,11 +87,8 @@ static assay_status take_flag(Parser *parser, const assay_value *flag, const cha
         }
         value = *parser->next++;
     }
-    if (strcmp(text_at(flag, "placeholder"), "FILE") == 0) {
-        const bool writes =
-            strcmp(name, "output") == 0 || strncmp(name, "save-", strlen("save-")) == 0;
-        Invocation *invocation = parser->invocation;
-        invocation->files[invocation->file_count++] = (NamedFile){value, writes ? name : NULL};
+    if (strcmp(text_at(flag, "placeholder"), "FILE") == 0 && strcmp(name, "output") != 0) {
+        parser->invocation->files[parser->invocation->file_count++] = value;
     }
     return set_flag(parser->invocation, name, value);
 }
@@ -139,7 +136,7 @@ assay_status parse_words(Invocation *invocation, char *const *words) {
     while (*parser.next != NULL) {
         const char *word = *parser.next++;
         if (flags_ended || !looks_like_flag(word)) {
-            invocation->files[invocation->file_count++] = (NamedFile){.path = word};
+            invocation->files[invocation->file_count++] = word;
             TRY(assay_request_add_argument(invocation->request, word, &invocation->error));
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;

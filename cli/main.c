@@ -50,7 +50,7 @@ int main(int count, char **words) {
     assay_report_free(invocation.description);
     assay_report_free(invocation.formats);
     assay_report_free(invocation.report);
-    free(invocation.files);
+    free((void *)invocation.files);
     if (status == ASSAY_OK) {
         return EXIT_SUCCESS;
     }

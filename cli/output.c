@@ -40,48 +40,18 @@ static assay_status settle_format(Invocation *invocation) {
     return ASSAY_OK;
 }
 
-/* One path for each file, whether or not it exists yet. False for what cannot be overwritten: a
- * stream, a device, or a file in no folder. */
-static bool resolve(const char *path, char resolved[PATH_MAX]) {
+static bool is_used_otherwise(const Invocation *invocation, const char *path) {
     struct stat file;
-    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/std", strlen("/dev/std")) == 0) {
-        return false;
-    }
-    if (stat(path, &file) == 0) {
-        return S_ISREG(file.st_mode) && realpath(path, resolved) != NULL;
-    }
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    if (realpath(dirname(copy), resolved) == NULL) {
-        return false;
-    }
-    const char *slash = strrchr(path, '/');
-    const size_t length = strlen(resolved);
-    snprintf(resolved + length, PATH_MAX - length, "/%s", slash == NULL ? path : slash + 1);
-    return true;
-}
-
-static assay_status refuse_overwriting(Invocation *invocation, NamedFile output) {
-    char written[PATH_MAX];
-    if (output.writer == NULL || !resolve(output.path, written)) {
-        return ASSAY_OK;
-    }
-    for (size_t i = 0; i < invocation->file_count; i++) {
-        const NamedFile other = invocation->files[i];
-        char resolved[PATH_MAX];
-        if (other.writer == output.writer || !resolve(other.path, resolved) ||
-            strcmp(resolved, written) != 0) {
-            continue;
+    const bool exists = stat(path, &file) == 0;
+    for (size_t i = 0; i < invocation->file_count && (!exists || S_ISREG(file.st_mode)); i++) {
+        struct stat other;
+        if (strcmp(invocation->files[i], path) == 0 ||
+            (exists && stat(invocation->files[i], &other) == 0 && other.st_dev == file.st_dev &&
+             other.st_ino == file.st_ino)) {
+            return true;
         }
-        if (other.writer == NULL) {
-            return fail(&invocation->error, ASSAY_BAD_USAGE,
-                        "--%s would overwrite the input '%s'; name another file", output.writer,
-                        other.path);
-        }
-        return fail(&invocation->error, ASSAY_BAD_USAGE, "--%s and --%s need a file each",
-                    output.writer, other.writer);
     }
-    return ASSAY_OK;
+    return false;
 }
 
 /* 0, or the errno with which writing would fail. A regular file is replaced by a new one beside it,
@@ -109,12 +79,14 @@ static int obstacle_to_writing(const char *path) {
 
 assay_status prepare_output(Invocation *invocation) {
     TRY(settle_format(invocation));
-    for (size_t i = 0; i < invocation->file_count; i++) {
-        TRY(refuse_overwriting(invocation, invocation->files[i]));
-    }
     const char *path = invocation->path;
     if (path == NULL) {
         return ASSAY_OK;
+    }
+    if (is_used_otherwise(invocation, path)) {
+        return fail(&invocation->error, ASSAY_BAD_USAGE,
+                    "-o would overwrite '%s', which the command also uses; name another file",
+                    path);
     }
     const int obstacle = obstacle_to_writing(path);
     if (obstacle != 0) {

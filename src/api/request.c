@@ -2,6 +2,7 @@
 #include "assay/request.h"
 
 #include "api/table.h"
+#include "base/output_file.h"
 #include "command/command.h"
 
 static const char learner_option[] = "learner";
@@ -216,8 +217,46 @@ static Status check_inputs(Context *context, const assay_request *request) {
     return ASSAY_OK;
 }
 
+/* NULL unless the flag is one of the command's that name a file, and is given. */
+static const char *named_file(const assay_request *request, const Flag *flag) {
+    const Parameter *parameter = flag->parameter;
+    if (flag->group == &output_options || parameter->kind != PARAMETER_TEXT ||
+        parameter->placeholder == NULL || !text_equal(parameter->placeholder, "FILE")) {
+        return NULL;
+    }
+    return *(const char **)((char *)request->settings + flag->offset + parameter->offset);
+}
+
+static Status refuse_overwriting(Context *context, const assay_request *request,
+                                 const Flag *saver) {
+    const char *name = saver->parameter->name;
+    const char *path = named_file(request, saver);
+    if (path == NULL || !text_starts_folded(name, "save-")) {
+        return ASSAY_OK;
+    }
+    for (size_t i = 0; i < request->input_count; i++) {
+        const char *input = request->inputs[i].path;
+        if (input != NULL && output_replaces(path, input)) {
+            return BAD_USAGE(context, "--%s would overwrite the input '%s'; name another file",
+                             name, input);
+        }
+    }
+    for (size_t i = 0; i < request->flags.count; i++) {
+        const Flag *flag = &request->flags.items[i];
+        const char *other = named_file(request, flag);
+        if (flag != saver && other != NULL && output_replaces(path, other)) {
+            return BAD_USAGE(context, "--%s and --%s need a file each", name,
+                             flag->parameter->name);
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status execute(Context *context, const assay_request *request, Report **report) {
     TRY(check_inputs(context, request));
+    for (size_t i = 0; i < request->flags.count; i++) {
+        TRY(refuse_overwriting(context, request, &request->flags.items[i]));
+    }
     context->seed = (uint64_t)request->common.seed;
     context->level = request->common.level;
     if (request->common.threads > 0) {

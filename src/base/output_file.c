@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +23,33 @@ static const char *follow_links(Arena *arena, const char *path) {
     const char *followed = arena_copy(arena, real == NULL ? path : real);
     free(real);
     return followed;
+}
+
+/* One path for each file, whether or not it exists yet. False for what cannot be overwritten: a
+ * stream, a device, or a file in no folder. */
+static bool resolve(const char *path, char resolved[PATH_MAX]) {
+    struct stat file;
+    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/std", strlen("/dev/std")) == 0) {
+        return false;
+    }
+    if (stat(path, &file) == 0) {
+        return S_ISREG(file.st_mode) && realpath(path, resolved) != NULL;
+    }
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    if (realpath(dirname(copy), resolved) == NULL) {
+        return false;
+    }
+    const char *slash = strrchr(path, '/');
+    const size_t length = strlen(resolved);
+    snprintf(resolved + length, PATH_MAX - length, "/%s", slash == NULL ? path : slash + 1);
+    return true;
+}
+
+bool output_replaces(const char *path, const char *other) {
+    char first[PATH_MAX];
+    char second[PATH_MAX];
+    return resolve(path, first) && resolve(other, second) && strcmp(first, second) == 0;
 }
 
 static Status open_temporary(Context *context, OutputFile *file) {

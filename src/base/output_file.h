@@ -15,6 +15,9 @@ typedef struct OutputFile {
     const char *temporary;   /* NULL when writing directly */
 } OutputFile;
 
+/* Whether writing to `path` would replace the file `other`, which need not exist yet. */
+bool output_replaces(const char *path, const char *other);
+
 MUST_USE Status output_open(Context *context, const char *path, OutputFile *file);
 MUST_USE Status output_write(Context *context, OutputFile *file, const char *bytes, size_t length);
 MUST_USE Status output_write_buffer(Context *context, OutputFile *file, const Buffer *buffer);
