@@ -9,7 +9,17 @@ enum {
     MOST_MODELS = 10000,
     MOST_SPLITS = 10000000,
     MOST_THREADS = 1024,
-    MOST_FIELD_BYTES = 16 * 1024 * 1024
+    MOST_FIELD_BYTES = 16 * 1024 * 1024,
+    MOST_JSON_DEPTH = 200,
+
+    /* A compressed file may unpack to the first, plus the ratio times its own size. */
+    FREELY_UNPACKED_BYTES = 200 * 1024 * 1024,
+    MOST_UNPACKING_RATIO = 100,
+    MOST_UNPACKED_GIBIBYTES = 16,
+
+    /* Likewise for the cells of a sparse file, once they are all filled in. */
+    FREELY_FILLED_CELLS = 50000000,
+    MOST_CELLS_PER_BYTE = 2
 };
 
 #endif

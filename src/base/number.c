@@ -30,11 +30,35 @@ static bool underflows(const char *text, size_t length) {
     return magnitude + (negative ? -exponent : exponent) < 0;
 }
 
+/* False for anything but a few digits with at most one point. */
+static bool parse_short(const char *text, size_t length, bool negative, double *value) {
+    uint64_t digits = 0;
+    size_t point = length;
+    for (size_t at = 0; at < length; at++) {
+        if (is_digit(text[at])) {
+            digits = digits * 10 + (uint64_t)(text[at] - '0');
+        } else if (text[at] == '.' && point == length) {
+            point = at;
+        } else {
+            return false;
+        }
+    }
+    const size_t count = length - (point < length);
+    if (count == 0 || count > EXACT_DIGITS) {
+        return false;
+    }
+    *value = number_from_digits(negative, digits, point < length ? count - point : 0);
+    return true;
+}
+
 bool number_parse(const char *text, size_t length, double *value) {
     const bool negative = length > 0 && text[0] == '-';
     if (negative || (length > 0 && text[0] == '+')) {
         text++;
         length--;
+    }
+    if (length <= EXACT_DIGITS + 1 && parse_short(text, length, negative, value)) {
+        return true;
     }
     if (length == 0 || !(is_digit(text[0]) || text[0] == '.')) {
         return false;

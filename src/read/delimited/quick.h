@@ -7,7 +7,7 @@
 #include "read/delimited/fields.h"
 #include <string.h>
 
-enum { QUICK_MARGIN = 8, WORD_BYTES = 8, EXACT_DIGITS = 15 };
+enum { QUICK_MARGIN = 8, WORD_BYTES = 8 };
 
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (unsigned char)(byte))
 
@@ -69,12 +69,8 @@ static inline const char *quick_fraction(const char *at, uint64_t *mantissa) {
     return at;
 }
 
-/* Reads a plain decimal and returns its end, or NULL. Up to 15 digits, both the digits and the
- * power of ten are exact doubles, so their quotient is correctly rounded (Clinger 1990). */
+/* Reads a plain decimal and returns its end, or NULL. */
 static inline const char *quick_number(const char *start, char mark, double *value) {
-    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    static const double signs[] = {1, -1};
     const bool is_negative = *start == '-';
     const char *first = start + is_negative;
     const char *at = first;
@@ -92,7 +88,7 @@ static inline const char *quick_number(const char *start, char mark, double *val
     }
     const bool has_exponent = *at == 'e' || *at == 'E';
     if (digits > 0 && digits <= EXACT_DIGITS && !has_exponent) {
-        *value = (double)(int64_t)mantissa / powers[decimals] * signs[is_negative];
+        *value = number_from_digits(is_negative, mantissa, decimals);
         return at;
     }
     if (has_exponent) {
