@@ -37,12 +37,26 @@ if(NOT BOOST_MATH_INCLUDE_DIR)
   message(FATAL_ERROR "Boost.Math's headers are missing: install libboost-math-dev")
 endif()
 
+# Sets NAME_LIBRARY and NAME_INCLUDE_DIR, or stops and names the Debian package.
+function(require_library name library header package)
+  find_library(${name}_LIBRARY ${library})
+  find_path(${name}_INCLUDE_DIR ${header})
+  if(NOT ${name}_LIBRARY OR NOT ${name}_INCLUDE_DIR)
+    message(FATAL_ERROR "lib${library} or its header ${header} is missing: install ${package}")
+  endif()
+endfunction()
+require_library(ZLIB z zlib.h zlib1g-dev)
+require_library(ARCHIVE archive archive.h libarchive-dev)
+require_library(JSON_C json-c json-c/json.h libjson-c-dev)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 add_library(assay STATIC ${library_sources})
 target_include_directories(assay PUBLIC include PRIVATE src)
-target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
+target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR}
+  ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR})
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(assay PRIVATE Threads::Threads m)
+target_link_libraries(assay PRIVATE Threads::Threads m
+  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY})
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(assay_command ${command_sources})

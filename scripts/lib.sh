@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
-BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev)
+BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev)
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -29,6 +29,9 @@ is_provided() {
     g++) has_command "${CXX:-c++}" ;;
     make) has_command make || has_command ninja ;;
     libboost-math-dev) has_header boost/math/distributions/normal.hpp ;;
+    zlib1g-dev) has_header zlib.h ;;
+    libarchive-dev) has_header archive.h ;;
+    libjson-c-dev) has_header json-c/json.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has_command "$1" ;;

@@ -8,12 +8,6 @@
 
 enum { PIECE_BYTES = 2 * 1024 * 1024, BLOCK_BYTES = 256, SNIFFED_BYTES = 512, LONGEST_UTF8 = 4 };
 
-typedef struct Signature {
-    const char *bytes;
-    size_t length;
-    const char *meaning;
-} Signature;
-
 static const Signature byte_order_marks[] = {{"\xEF\xBB\xBF", 3, "UTF-8"},
                                              {"\xFF\xFE\0\0", 4, "UTF-32LE"},
                                              {"\0\0\xFE\xFF", 4, "UTF-32BE"},
@@ -21,23 +15,11 @@ static const Signature byte_order_marks[] = {{"\xEF\xBB\xBF", 3, "UTF-8"},
                                              {"\xFE\xFF", 2, "UTF-16BE"}};
 
 static const Signature binary_formats[] = {
-    {"PK\3\4", 4, "a workbook or a zip archive; save the table as CSV"},
+    {"PK\3\4", 4, "a workbook or a zip archive; save the sheet as CSV, or unzip it"},
     {"\xD0\xCF\x11\xE0", 4, "an Excel workbook; save the sheet as CSV"},
     {"PAR1\x15", 5, "a Parquet file; convert it with pandas.read_parquet(FILE).to_csv(NEW)"},
-    {"\x1F\x8B", 2, "compressed with gzip; unpack it first"},
-    {"\x28\xB5\x2F\xFD", 4, "compressed with zstd; unpack it first"},
-    {"\xFD\x37zXZ", 5, "compressed with xz; unpack it first"}};
-
-static const Signature *find_signature(const Source *source, const Signature *signatures,
-                                       size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (source->length >= signatures[i].length &&
-            memcmp(source->bytes, signatures[i].bytes, signatures[i].length) == 0) {
-            return &signatures[i];
-        }
-    }
-    return NULL;
-}
+    {"ARROW1\0", 7, "an Arrow file; convert it with pandas.read_feather(FILE).to_csv(NEW)"},
+    {"BZh91AY&SY", 10, "compressed with bzip2; unpack it first, or pipe it in with bzcat"}};
 
 /* In UTF-16 without a mark, every other byte of digits and delimiters is zero. */
 static const char *guess_utf16(const Source *source) {
@@ -183,11 +165,11 @@ static Status decode_invalid_utf8(Context *context, Findings found, bool is_decl
 }
 
 Status source_decode(Context *context, const char *encoding, Source *source) {
-    const Signature *format = find_signature(source, binary_formats, COUNT_OF(binary_formats));
+    const Signature *format = source_signature(source, binary_formats, COUNT_OF(binary_formats));
     if (format != NULL) {
         return BAD_INPUT(context, "%s: is %s", source->path, format->meaning);
     }
-    const Signature *mark = find_signature(source, byte_order_marks, COUNT_OF(byte_order_marks));
+    const Signature *mark = source_signature(source, byte_order_marks, COUNT_OF(byte_order_marks));
     if (mark != NULL) {
         source->bytes += mark->length;
         source->length -= mark->length;

@@ -46,7 +46,8 @@ static const Parameter read_parameters[] = {
 const OptionGroup read_options = {"Reading files", read_parameters};
 
 /* Tried in this order. The last takes any text. */
-static const Entry *const readers[] = {&arff_reader.entry, &delimited_reader.entry};
+static const Entry *const readers[] = {&arff_reader.entry, &json_reader.entry, &libsvm_reader.entry,
+                                       &c45_reader.entry, &delimited_reader.entry};
 
 const Catalog reader_catalog = {"input format", readers, COUNT_OF(readers)};
 
@@ -58,17 +59,6 @@ static const Reader *recognise(const Source *source) {
     return (const Reader *)readers[i];
 }
 
-static const char *file_stem(Arena *arena, const char *path) {
-    if (text_equal(path, "-")) {
-        return "stdin";
-    }
-    const char *slash = strrchr(path, '/');
-    const char *name = slash == NULL ? path : slash + 1;
-    const char *dot = strrchr(name, '.');
-    return arena_copy_bytes(arena, name,
-                            dot == NULL || dot == name ? strlen(name) : (size_t)(dot - name));
-}
-
 static Status read_source(Context *context, const char *path, const ReadOptions *options,
                           const ColumnChooser *chooser, Source *source, Table *table) {
     const Entry *named = NULL;
@@ -77,7 +67,7 @@ static Status read_source(Context *context, const char *path, const ReadOptions 
     }
     TRY(source_open(context, path, options->encoding, source));
     *table = (Table){.source = source->path};
-    TRY(allocated(table->name = file_stem(context->arena, path)));
+    TRY(allocated(table->name = path_stem(context->arena, path)));
     const Reader *reader = named != NULL ? (const Reader *)named : recognise(source);
     return reader->read(context, source, options, chooser, table);
 }

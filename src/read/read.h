@@ -40,6 +40,7 @@ typedef enum ColumnUse {
 typedef struct ColumnChooser {
     Status (*choose)(Context *context, void *state, const Table *header, ColumnUse *uses);
     void *state;
+    const Table *training; /* if this is its test file: a sparse format gets all of its columns */
 } ColumnChooser;
 
 /* The chooser may be NULL; otherwise it is called once, for a table in memory too. A table without

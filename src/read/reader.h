@@ -29,6 +29,9 @@ MUST_USE Status choose_columns(Context *context, const ColumnChooser *chooser, c
                                ColumnUse **uses);
 
 extern const Reader arff_reader;
+extern const Reader c45_reader;
 extern const Reader delimited_reader;
+extern const Reader json_reader;
+extern const Reader libsvm_reader;
 
 #endif

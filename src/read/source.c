@@ -1,6 +1,7 @@
 /* Loads a file: mapped if it is large, read if it is small or a pipe. */
 #include "read/source.h"
 
+#include "read/unpack.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -96,6 +97,7 @@ Status source_open(Context *context, const char *path, const char *encoding, Sou
         close(descriptor);
     }
     TRY(status);
+    TRY(source_unpack(context, source));
     TRY(source_decode(context, encoding, source));
     if (source->length == 0) {
         return BAD_INPUT(context, "%s: is empty", source->path);
@@ -128,4 +130,22 @@ size_t source_line(const Source *source, const char *byte) {
         line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
     }
     return line;
+}
+
+Cursor source_cursor(const Source *source, int64_t skipped_lines) {
+    Cursor cursor = {.at = source->bytes, .end = source->bytes + source->length, .line = 1};
+    while ((int64_t)cursor.line <= skipped_lines && cursor.at < cursor.end) {
+        skip_line(&cursor);
+    }
+    return cursor;
+}
+
+const Signature *source_signature(const Source *source, const Signature *signatures, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (source->length >= signatures[i].length &&
+            memcmp(source->bytes, signatures[i].bytes, signatures[i].length) == 0) {
+            return &signatures[i];
+        }
+    }
+    return NULL;
 }

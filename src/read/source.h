@@ -2,9 +2,11 @@
 #ifndef ASSAY_READ_SOURCE_H
 #define ASSAY_READ_SOURCE_H
 
+#include "read/delimited/fields.h"
 #include "read/reader.h"
 
-/* `path` may be "-". `encoding` is NULL to work it out. Close the source even if opening fails. */
+/* `path` may be "-", and the file compressed. `encoding` is NULL to work it out. Close the source
+ * even if opening fails. */
 MUST_USE Status source_open(Context *context, const char *path, const char *encoding,
                             Source *source);
 void source_close(Context *context, Source *source);
@@ -18,5 +20,25 @@ size_t source_line(const Source *source, const char *byte);
 
 /* Checks that the bytes are text, drops a byte-order mark, and converts them if need be. */
 MUST_USE Status source_decode(Context *context, const char *encoding, Source *source);
+
+/* At the start of the text, or below its first `skipped_lines` if that is positive. */
+Cursor source_cursor(const Source *source, int64_t skipped_lines);
+
+/* The bytes with which a kind of file starts. */
+typedef struct Signature {
+    const char *bytes;
+    size_t length;
+    const char *meaning;
+} Signature;
+
+/* The first that the source starts with, or NULL. */
+const Signature *source_signature(const Source *source, const Signature *signatures, size_t count);
+
+/* In a/b.csv.gz, the stem is "b" and the extension ".csv", in any case. */
+MUST_USE const char *path_stem(Arena *arena, const char *path);
+bool path_has_extension(const char *path, const char *extension);
+
+/* The file, compressed or not, that differs only in its extension. NULL if there is none. */
+const char *path_find_sibling(Arena *arena, const char *path, const char *extension);
 
 #endif

@@ -1,0 +1,17 @@
+/* Opening compressed bytes, within limits that stop a small file from filling memory. */
+#ifndef ASSAY_READ_UNPACK_H
+#define ASSAY_READ_UNPACK_H
+
+#include "read/reader.h"
+
+struct archive;
+
+/* Replaces the source's bytes if they are gzip, zstd or xz. */
+MUST_USE Status source_unpack(Context *context, Source *source);
+
+/* Reads the entry at which libarchive stands into `result`, which comes with only its path.
+ * `format` names the compression for messages. Close `result` even if this fails. */
+MUST_USE Status unpack_entry(Context *context, struct archive *archive, const char *format,
+                             Source *result);
+
+#endif
