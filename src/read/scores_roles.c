@@ -194,9 +194,10 @@ static Status find_layout(Context *context, const Table *table, const ScoresOpti
     return ASSAY_OK;
 }
 
-static Status choose_columns(Context *context, void *state, const Table *header, ColumnUse *uses) {
+Status scores_choose_uses(Context *context, const Table *header, const ScoresOptions *options,
+                          ColumnUse *uses) {
     Layout layout;
-    TRY(find_layout(context, header, state, &layout));
+    TRY(find_layout(context, header, options, &layout));
     for (size_t index = 0; index < header->column_count; index++) {
         const Column *column = &header->columns[index];
         if (is_key(&layout.columns, column) || (index == 0 && !layout.is_long)) {
@@ -365,6 +366,11 @@ Status scores_from_table(Context *context, const Table *table, const ScoresOptio
         TRY(find_lone_value(context, &own, &layout.columns));
     }
     return scores_from_long(context, &own, layout.columns, options, scores);
+}
+
+static Status choose_columns(Context *context, void *options, const Table *header,
+                             ColumnUse *uses) {
+    return scores_choose_uses(context, header, options, uses);
 }
 
 Status read_scores(Context *context, Input input, const ReadOptions *reading,

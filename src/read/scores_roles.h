@@ -32,6 +32,10 @@ typedef struct ScoresOptions {
 
 extern const OptionGroup scores_options;
 
+/* How scores_from_table wants the columns of a table with this header. */
+MUST_USE Status scores_choose_uses(Context *context, const Table *header,
+                                   const ScoresOptions *options, ColumnUse *uses);
+
 /* For a table that has been read already. */
 MUST_USE Status scores_from_table(Context *context, const Table *table,
                                   const ScoresOptions *options, Scores *scores);

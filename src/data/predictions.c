@@ -1,0 +1,96 @@
+/* Selecting rows of predictions. */
+#include "data/predictions.h"
+#include <string.h>
+
+/* Replaces an array, unless it is NULL, by its given rows, each `width` elements long. */
+#define GATHER(array, width)                                                                  \
+    do {                                                                                      \
+        if ((array) != NULL) {                                                                \
+            TRY(allocated((array) =                                                           \
+                              gather(arena, array, (width) * sizeof *(array), rows, count))); \
+        }                                                                                     \
+    } while (0)
+
+static inline void *gather(Arena *arena, const void *values, size_t size, const int32_t *rows,
+                           size_t count) {
+    char *gathered = arena_allocate_unset(arena, count, size);
+    for (size_t at = 0; gathered != NULL && at < count; at++) {
+        memcpy(gathered + at * size, (const char *)values + (size_t)rows[at] * size, size);
+    }
+    return gathered;
+}
+
+/* Selects rows of a nominal column and renumbers its levels, if it has any, as they appear. */
+static Status select_dense(Arena *arena, const int32_t *rows, size_t count, Column *column) {
+    int32_t *codes = NULL;
+    int32_t *code_from_one = NULL;
+    const char **levels = NULL;
+    NEW_UNSET(arena, codes, count);
+    NEW_UNSET(arena, levels, count < column->level_count ? count : column->level_count);
+    const ArenaMark mark = arena_mark(arena);
+    NEW(arena, code_from_one, column->level_count);
+    int32_t level_count = 0;
+    for (size_t at = 0; at < count; at++) {
+        const int32_t old = column->codes[rows[at]];
+        if (code_from_one[old] == 0) {
+            levels[level_count] = column->levels == NULL ? NULL : column->levels[old];
+            code_from_one[old] = ++level_count;
+        }
+        codes[at] = code_from_one[old] - 1;
+    }
+    arena_rewind(arena, mark);
+    column->codes = codes;
+    column->levels = levels;
+    column->level_count = (size_t)level_count;
+    return ASSAY_OK;
+}
+
+static Status select_outputs(Arena *arena, size_t class_count, const int32_t *rows, size_t count,
+                             ModelOutputs *model) {
+    GATHER(model->values, 1);
+    GATHER(model->classes, 1);
+    GATHER(model->scores, 1);
+    GATHER(model->probabilities, class_count);
+    return ASSAY_OK;
+}
+
+static Status select_groups(Arena *arena, const int32_t *rows, size_t count, Predictions *result) {
+    Column *columns = NULL;
+    NEW(arena, columns, 2);
+    if (result->clusters != NULL) {
+        columns[0] = *result->clusters;
+        TRY(select_dense(arena, rows, count, &columns[0]));
+        result->clusters = &columns[0];
+    }
+    if (result->subgroups != NULL) {
+        TRY(column_select(arena, result->subgroups, rows, count, &columns[1]));
+        result->subgroups = &columns[1];
+    }
+    if (result->items != NULL) {
+        Column items = {.codes = result->items, .level_count = result->item_count};
+        TRY(select_dense(arena, rows, count, &items));
+        result->items = items.codes;
+        result->item_count = items.level_count;
+    }
+    return ASSAY_OK;
+}
+
+Status predictions_select(Context *context, const Predictions *predictions, const int32_t *rows,
+                          size_t count, Predictions *selected) {
+    Arena *arena = context->arena;
+    Predictions result = *predictions;
+    ModelOutputs *models = NULL;
+    NEW(arena, models, result.model_count);
+    for (size_t model = 0; model < result.model_count; model++) {
+        models[model] = result.models[model];
+        TRY(select_outputs(arena, result.actual.class_count, rows, count, &models[model]));
+    }
+    result.models = models;
+    result.row_count = count;
+    TRY(target_select(arena, &predictions->actual, rows, count, &result.actual));
+    GATHER(result.weights, 1);
+    GATHER(result.splits, 1);
+    TRY(select_groups(arena, rows, count, &result));
+    *selected = result;
+    return ASSAY_OK;
+}

@@ -1,0 +1,213 @@
+/* Turning a model's columns into its outputs: checked probabilities, scores and classes. */
+#include "base/number.h"
+#include "read/predictions/sheet.h"
+#include <math.h>
+
+static const double usual_threshold = 0.5;
+static const double half_precision_slack = 0.01; /* what 16-bit arithmetic can lose of a sum */
+
+/* The first row outside [0, 1], or `count`. */
+static size_t first_improbable(const double *values, size_t count) {
+    size_t row = 0;
+    while (row < count && values[row] >= 0 && values[row] <= 1) {
+        row++;
+    }
+    return row;
+}
+
+static Status as_fractions(Arena *arena, const Column *column, size_t count,
+                           const double **values) {
+    *values = column->numbers;
+    if (column->is_percent) {
+        double *fractions = NULL;
+        NEW_UNSET(arena, fractions, count);
+        for (size_t row = 0; row < count; row++) {
+            fractions[row] = column->numbers[row] / 100;
+        }
+        *values = fractions;
+    }
+    return ASSAY_OK;
+}
+
+static Status check_range(Context *context, const Sheet *sheet, const Column *column,
+                          const double *values) {
+    const size_t row = first_improbable(values, sheet->row_count);
+    if (row == sheet->row_count) {
+        return ASSAY_OK;
+    }
+    return BAD_INPUT(context,
+                     "%s, column '%s': %s is not a probability from 0 to 1; correct it, or if the "
+                     "column only ranks, call it 'score'",
+                     sheet_place(context, sheet, row), column->name,
+                     number_exact(values[row]).text);
+}
+
+/* Each value may be off by half of its last decimal place, of which two at least are assumed. */
+static double rounding_slack(const double *values, size_t count) {
+    enum { MOST_SCALE = 1000000 };
+    int scale = 100;
+    for (size_t at = 0; at < count; at++) {
+        while (scale < MOST_SCALE &&
+               fabs(values[at] * scale - round(values[at] * scale)) > 1.0 / MOST_SCALE) {
+            scale *= 10;
+        }
+    }
+    return fmax(half_precision_slack, (double)count / (2.0 * scale)) + 1.0 / MOST_SCALE;
+}
+
+static Status check_sums(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                         const double *probabilities) {
+    const size_t width = columns->probability_count;
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const double *values = probabilities + row * width;
+        double sum = 0;
+        for (size_t label = 0; label < width; label++) {
+            sum += values[label];
+        }
+        if (fabs(sum - 1) > half_precision_slack && fabs(sum - 1) > rounding_slack(values, width)) {
+            return BAD_INPUT(context,
+                             "%s: the classes' probabilities add up to %s, not 1; correct them, or "
+                             "if each column is a model, list them with --score",
+                             sheet_place(context, sheet, row), number_rounded(sum, 4).text);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status gather_probabilities(Context *context, const Sheet *sheet,
+                                   const ModelColumns *columns, const Target *target,
+                                   ModelOutputs *outputs) {
+    const size_t count = sheet->row_count;
+    const size_t width = columns->probability_count;
+    double *matrix = NULL;
+    NEW_UNSET(context->arena, matrix, count * width);
+    for (size_t label = 0; label < width; label++) {
+        const Column *own = columns->probabilities[label].column;
+        const Column *column = own != NULL ? own : columns->probabilities[1 - label].column;
+        const double *values = NULL;
+        TRY(as_fractions(context->arena, column, count, &values));
+        TRY(check_range(context, sheet, column, values));
+        for (size_t row = 0; row < count; row++) {
+            matrix[row * width + label] = own != NULL ? values[row] : 1 - values[row];
+        }
+        TRY(progress_poll(context));
+    }
+    outputs->probabilities = matrix;
+    if (width == 2) {
+        double *scores = NULL;
+        NEW_UNSET(context->arena, scores, count);
+        for (size_t row = 0; row < count; row++) {
+            scores[row] = matrix[row * 2 + (size_t)target->positive];
+        }
+        outputs->scores = scores;
+        outputs->scores_are_probabilities = true;
+    }
+    return check_sums(context, sheet, columns, matrix);
+}
+
+/* Some tools give the probability of the predicted class, which is never below a half. */
+static Status reconcile(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                        const Target *target, ModelOutputs *outputs) {
+    double least[2] = {INFINITY, INFINITY};
+    double greatest[2] = {-INFINITY, -INFINITY};
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const size_t side = outputs->classes[row] == target->positive;
+        const double score = outputs->scores[row];
+        least[side] = score < least[side] ? score : least[side];
+        greatest[side] = score > greatest[side] ? score : greatest[side];
+    }
+    if (greatest[0] <= least[1]) {
+        return ASSAY_OK;
+    }
+    const char *positive = target->class_names[target->positive];
+    if (!outputs->scores_are_probabilities || fmin(least[0], least[1]) < usual_threshold) {
+        add_note(context, "score-disagrees",
+                 "%s: no threshold on '%s' gives the classes in '%s'. Check that both are one "
+                 "model's, and that a high score stands for '%s'.",
+                 sheet->table->source, columns->score->name, columns->predicted->name, positive);
+        return ASSAY_OK;
+    }
+    double *scores = NULL;
+    NEW_UNSET(context->arena, scores, sheet->row_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const bool is_positive = outputs->classes[row] == target->positive;
+        scores[row] = is_positive ? outputs->scores[row] : 1 - outputs->scores[row];
+    }
+    outputs->scores = scores;
+    add_note(context, "confidence",
+             "%s, column '%s' is never below 0.5, so it was read as the probability of the "
+             "predicted class. If it is that of '%s', name it alone with --score.",
+             sheet->table->source, columns->score->name, positive);
+    return ASSAY_OK;
+}
+
+static Status take_scores(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                          const PredictionOptions *options, ModelOutputs *outputs) {
+    TRY(as_fractions(context->arena, columns->score, sheet->row_count, &outputs->scores));
+    outputs->scores_are_probabilities =
+        first_improbable(outputs->scores, sheet->row_count) == sheet->row_count;
+    if (!outputs->scores_are_probabilities &&
+        (columns->score_is_probability || options->probability)) {
+        return check_range(context, sheet, columns->score, outputs->scores);
+    }
+    return ASSAY_OK;
+}
+
+static Status classes_by_threshold(Arena *arena, size_t count, double threshold, int32_t positive,
+                                   ModelOutputs *outputs) {
+    int32_t *classes = NULL;
+    NEW_UNSET(arena, classes, count);
+    for (size_t row = 0; row < count; row++) {
+        classes[row] = outputs->scores[row] >= threshold ? positive : 1 - positive;
+    }
+    outputs->classes = classes;
+    return ASSAY_OK;
+}
+
+/* A tie goes to the first class. */
+static Status likeliest_classes(Arena *arena, size_t count, size_t width, ModelOutputs *outputs) {
+    int32_t *classes = NULL;
+    NEW(arena, classes, count);
+    for (size_t row = 0; row < count; row++) {
+        const double *values = outputs->probabilities + row * width;
+        for (size_t label = 1; label < width; label++) {
+            classes[row] = values[label] > values[classes[row]] ? (int32_t)label : classes[row];
+        }
+    }
+    outputs->classes = classes;
+    return ASSAY_OK;
+}
+
+Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                    const Target *target, const PredictionOptions *options, ModelOutputs *outputs) {
+    *outputs = (ModelOutputs){.name = columns->name};
+    if (target->problem == PROBLEM_REGRESSION) {
+        outputs->values = columns->predicted->numbers;
+        return ASSAY_OK;
+    }
+    outputs->classes = columns->predicted != NULL ? columns->predicted->codes : NULL;
+    if (columns->probability_count > 0) {
+        TRY(gather_probabilities(context, sheet, columns, target, outputs));
+    } else if (columns->score != NULL) {
+        TRY(take_scores(context, sheet, columns, options, outputs));
+        if (columns->predicted != NULL) {
+            TRY(reconcile(context, sheet, columns, target, outputs));
+        }
+    }
+    const bool has_threshold = !isnan(options->threshold);
+    if (outputs->scores != NULL &&
+        (has_threshold || (outputs->classes == NULL && outputs->scores_are_probabilities))) {
+        return classes_by_threshold(context->arena, sheet->row_count,
+                                    has_threshold ? options->threshold : usual_threshold,
+                                    target->positive, outputs);
+    }
+    if (has_threshold) {
+        add_note(context, "unused-threshold",
+                 "--threshold does not apply to '%s', which has no score for one of two classes.",
+                 columns->name);
+    }
+    if (outputs->classes == NULL && outputs->probabilities != NULL) {
+        return likeliest_classes(context->arena, sheet->row_count, target->class_count, outputs);
+    }
+    return ASSAY_OK;
+}
