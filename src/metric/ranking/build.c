@@ -11,7 +11,8 @@ enum {
     BUCKET_ROWS = 1 << 14, /* on both sides together */
     MOST_BUCKETS = 512,    /* on a side; dealing into more outruns the cache */
     SAMPLES_PER_BUCKET = 16,
-    CELL_BITS = 16
+    CELL_BITS = 16,
+    LOOK_AHEAD = 16 /* places; the processor cannot foresee so many streams of writes */
 };
 
 /* Equal cells cover the bulk of the keys, and a sample decides which cells share a bucket. */
@@ -64,11 +65,13 @@ static Status choose_buckets(Arena *arena, const ScoredRows *source, Splitter *s
     splitter->shift = shift_to_fit(splitter->greatest - splitter->least, CELL_BITS);
     const size_t last = cell_of(splitter, splitter->greatest);
     NEW_UNSET(arena, splitter->buckets, last + 1);
-    for (size_t cell = 0, before = 0; cell <= last; cell++) {
-        while (cell_of(splitter, sample[before]) < cell) {
-            before++;
+    /* By the middle of its samples, so that a cell full of ties has a bucket to itself. */
+    for (size_t cell = 0, end = 0; cell <= last; cell++) {
+        const size_t start = end;
+        while (end < count && cell_of(splitter, sample[end]) == cell) {
+            end++;
         }
-        splitter->buckets[cell] = (uint16_t)(before / SAMPLES_PER_BUCKET);
+        splitter->buckets[cell] = (uint16_t)((start + end) / 2 / SAMPLES_PER_BUCKET);
     }
     return ASSAY_OK;
 }
@@ -90,8 +93,10 @@ static inline void deal(const Dealing dealing, size_t chunk, bool move) {
             places[side * splitter->bucket_count + splitter->buckets[cell_of(splitter, key)]]++;
         if (move) {
             dealing.keys[place] = key;
+            __builtin_prefetch(&dealing.keys[place + LOOK_AHEAD], 1);
             if (dealing.rows != NULL) {
                 dealing.rows[place] = (int32_t)row;
+                __builtin_prefetch(&dealing.rows[place + LOOK_AHEAD], 1);
             }
         }
     }
@@ -169,9 +174,9 @@ static Status deal_and_sort(Context *context, Dealing *dealing) {
 Status ranking_build(Context *context, const ScoredRows *rows, bool keep_rows, Ranking *ranking) {
     Dealing dealing = {.source = *rows};
     dealing.source.stride = rows->stride == 0 ? 1 : rows->stride;
-    NEW_UNSET(context->arena, dealing.keys, rows->count);
+    NEW_UNSET(context->arena, dealing.keys, rows->count + LOOK_AHEAD);
     if (keep_rows || rows->weights != NULL || rows->clusters != NULL) {
-        NEW_UNSET(context->arena, dealing.rows, rows->count);
+        NEW_UNSET(context->arena, dealing.rows, rows->count + LOOK_AHEAD);
     }
     if (rows->weights != NULL) {
         NEW_UNSET(context->arena, dealing.weights, rows->count);
