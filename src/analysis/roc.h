@@ -1,0 +1,25 @@
+/* Which classifier and threshold suit given costs. */
+#ifndef ASSAY_ANALYSIS_ROC_H
+#define ASSAY_ANALYSIS_ROC_H
+
+#include "read/results.h"
+#include "report/report.h"
+
+/* A number that is not given is NaN. */
+typedef struct RocOptions {
+    double prevalence;
+    double cost_fp;
+    double cost_fn;
+    double max_fpr;
+    double min_recall;
+    int64_t resamples;
+} RocOptions;
+
+extern const OptionGroup roc_options;
+
+/* `results` holds paired predictions on one data set, given points, or both. `positive` names the
+ * class to set against the rest where there are more than two, and may be NULL. */
+MUST_USE Status roc_of_results(Context *context, const Results *results, const char *positive,
+                               const RocOptions *options, Report *report, Value *into);
+
+#endif

@@ -1,0 +1,67 @@
+/* `assay roc`: which classifier and threshold suit given costs. */
+#include "analysis/roc.h"
+#include "command/command.h"
+#include <math.h>
+
+typedef struct RocSettings {
+    ResultsOptions input;
+    RocOptions roc;
+} RocSettings;
+
+static Status execute(Context *context, const void *opaque, const Arguments *arguments,
+                      Report *report) {
+    const RocSettings *settings = opaque;
+    ResultsOptions input = settings->input;
+    if (!isnan(input.predictions.threshold)) {
+        return BAD_USAGE(context, "roc chooses the threshold itself; to see what one gives, use "
+                                  "`assay score --threshold`");
+    }
+    input.predictions.implied_problem = PROBLEM_CLASSIFICATION;
+    input.predictions.needs_pairing = true;
+    Results results;
+    TRY(read_results(context, arguments->inputs, arguments->input_count, &input, &results));
+    if (input.predictions.cost_matrix != NULL && results.prediction_count == 0) {
+        return BAD_USAGE(context, "--cost-matrix needs predictions, whose classes it names; give "
+                                  "--cost-fp and --cost-fn");
+    }
+    return roc_of_results(context, &results, input.predictions.positive, &settings->roc, report,
+                          report_root(report));
+}
+
+static const Example examples[] = {
+    {"Choose a model and threshold when a miss costs five false alarms",
+     "assay roc predictions.csv --cost-fn 5"},
+    {"Plan for a place where one case in a hundred is positive",
+     "assay roc old.csv new.csv --prevalence 0.01 --cost-fn 50"},
+    {"Find the most positives while flagging at most 5% of negatives",
+     "assay roc predictions.csv --max-fpr 0.05"},
+    {"Choose among published rates, in rows of model,fpr,tpr",
+     "assay roc points.csv --prevalence 0.2"},
+    {0},
+};
+
+static const PlacedGroup groups[] = {
+    {&roc_options, offsetof(RocSettings, roc)},
+    {&prediction_options, offsetof(RocSettings, input.predictions)},
+    {&scores_options, offsetof(RocSettings, input.scores)},
+    {&read_options, offsetof(RocSettings, input.reading)},
+    {0},
+};
+
+const Command roc_command = {
+    .entry = {.name = "roc",
+              .summary = "which classifier and threshold suit your costs",
+              .settings_size = sizeof(RocSettings)},
+    .usage = "FILE...",
+    .description =
+        "Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model "
+        "and "
+        "threshold with the least expected cost, or the best within a limit. It says what that "
+        "will cost on new data, and which models are never best. --format json adds each model's "
+        "ROC, precision-recall and cost curves.",
+    .examples = examples,
+    .groups = groups,
+    .fewest_inputs = 1,
+    .most_inputs = SIZE_MAX,
+    .execute = execute,
+};

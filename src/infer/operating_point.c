@@ -1,0 +1,341 @@
+/* Each model's ROC curve and hull, their joint hull, and its best point. */
+#include "infer/operating_point.h"
+
+#include "base/moments.h"
+#include <math.h>
+
+enum { FEWEST_CANDIDATES = 32, MOST_CANDIDATES = 1024, CANDIDATE_BUDGET = 8192, POLL_STEP = 65536 };
+
+/* In standard errors: no resample prefers a point that is further than this from the best. */
+static const double CANDIDATE_REACH = 8;
+
+/* Sums of weights and of their squares, for each class. */
+typedef struct Kish {
+    Sum weights[2];
+    double squares[2];
+} Kish;
+
+static void kish_add(Kish *kish, bool is_positive, double weight) {
+    sum_add(&kish->weights[is_positive], weight);
+    kish->squares[is_positive] += weight * weight;
+}
+
+static ClassWeights kish_counts(const Kish *kish) {
+    return (ClassWeights){pow(sum_total(kish->weights[0]), 2) / kish->squares[0],
+                          pow(sum_total(kish->weights[1]), 2) / kish->squares[1]};
+}
+
+/* Whole weights stay whole where their sum allows, which keeps the hull exact. */
+static double weight_unit_of(const Predictions *predictions) {
+    double greatest = 0;
+    double total = 0;
+    for (size_t row = 0; predictions->weights != NULL && row < predictions->row_count; row++) {
+        greatest = fmax(greatest, predictions->weights[row]);
+        total += predictions->weights[row];
+    }
+    if (total == 0 || (total >= 1 && total <= 0x1p31)) {
+        return 1;
+    }
+    return ldexp(1, ilogb(greatest) + (greatest < 0x1p1023));
+}
+
+Status test_rows_of(Context *context, const Predictions *predictions, int32_t positive,
+                    TestRows *rows) {
+    const Column *clusters = predictions->clusters;
+    *rows = (TestRows){.predictions = predictions,
+                       .positive = positive,
+                       .weight_unit = weight_unit_of(predictions),
+                       .units = clusters != NULL ? clusters->codes : predictions->items,
+                       .unit_count =
+                           clusters != NULL ? clusters->level_count : predictions->item_count};
+    const ArenaMark mark = arena_mark(context->arena);
+    double(*unit_weights)[2];
+    NEW(context->arena, unit_weights, rows->unit_count);
+    Kish by_row = {0};
+    Kish by_unit = {0};
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        const bool is_positive = predictions->actual.classes[row] == positive;
+        const double weight = test_row_weight(rows, row);
+        kish_add(&by_row, is_positive, weight);
+        if (rows->units != NULL) {
+            unit_weights[rows->units[row]][is_positive] += weight;
+        }
+    }
+    for (size_t unit = 0; unit < rows->unit_count; unit++) {
+        kish_add(&by_unit, false, unit_weights[unit][0]);
+        kish_add(&by_unit, true, unit_weights[unit][1]);
+    }
+    arena_rewind(context->arena, mark);
+    rows->totals = (ClassWeights){sum_total(by_row.weights[0]), sum_total(by_row.weights[1])};
+    rows->effective_rows = kish_counts(&by_row);
+    rows->effective_units = kish_counts(rows->units != NULL ? &by_unit : &by_row);
+    rows->unit_count = rows->units != NULL ? rows->unit_count : predictions->row_count;
+    return ASSAY_OK;
+}
+
+/* A walk along a curve, from the highest threshold down. It ends at (1, 1), under the model's own
+ * number. */
+typedef struct Walk {
+    const Ranking *ranking;
+    const TestRows *rows;
+    TiedBlock block; /* one ahead of `point` */
+    bool has_block;
+    Sum negatives;
+    Sum positives;
+    RocPoint point;
+    size_t steps;
+} Walk;
+
+static Walk walk_start(const Ranking *ranking, const TestRows *rows, int32_t model) {
+    Walk walk = {.ranking = ranking, .rows = rows, .point.model = model};
+    walk.has_block = ranking_next(ranking, &walk.block);
+    return walk;
+}
+
+/* A class that is all flagged gets its total exactly, in whatever order it was summed. */
+static double flagged_weight(Sum *sum, double weight, bool is_complete, double total) {
+    sum_add(sum, weight);
+    const double flagged = sum_total(*sum);
+    return is_complete || flagged > total ? total : flagged;
+}
+
+static bool walk_next(Walk *walk) {
+    if (!walk->has_block) {
+        return false;
+    }
+    const TiedBlock *block = &walk->block;
+    const ClassWeights totals = walk->rows->totals;
+    const double unit = walk->rows->weight_unit;
+    RocPoint *point = &walk->point;
+    point->flagged = (ClassWeights){
+        flagged_weight(&walk->negatives, block->negatives / unit,
+                       block->negative_end == walk->ranking->negatives.count, totals.negatives),
+        flagged_weight(&walk->positives, block->positives / unit,
+                       block->positive_end == walk->ranking->positives.count, totals.positives)};
+    point->rates = rates_of(point->flagged, totals);
+    point->threshold = block->score;
+    walk->has_block = ranking_next(walk->ranking, &walk->block);
+    point->next_score = walk->has_block ? block->score : NAN;
+    walk->steps++;
+    return true;
+}
+
+static RocPoint best_trivial(const Choice *choice) {
+    RocPoint best = trivial_point(ALWAYS_NEGATIVE, choice->rows.totals);
+    const RocPoint other = trivial_point(ALWAYS_POSITIVE, choice->rows.totals);
+    keep_preferred(&choice->conditions, &other, 1, &best);
+    return best;
+}
+
+/* Under a limit the best point need not be on the hull. */
+static Status find_hull_and_best(Context *context, const Choice *choice, Walk walk,
+                                 RocCurve *curve) {
+    const RocPoint first = trivial_point(ALWAYS_NEGATIVE, choice->rows.totals);
+    const RocPoint last = trivial_point(ALWAYS_POSITIVE, choice->rows.totals);
+    const bool is_limited = has_limit(&choice->conditions);
+    TRY(hull_extend(context->arena, &curve->hull, &first));
+    while (walk_next(&walk)) {
+        TRY(hull_extend(context->arena, &curve->hull, &walk.point));
+        if (is_limited) {
+            keep_preferred(&choice->conditions, &walk.point, 1, &curve->best);
+        }
+        if (walk.steps % POLL_STEP == 0) {
+            TRY(progress_poll(context));
+        }
+    }
+    TRY(hull_extend(context->arena, &curve->hull, &last));
+    keep_preferred(&choice->conditions, curve->hull.items, curve->hull.count, &curve->best);
+    curve->is_thinned = walk.steps > MOST_CURVE_POINTS;
+    return ASSAY_OK;
+}
+
+/* The points whose miss * (1 - tpr) + alarm * fpr is from `least` to `most`. */
+typedef struct Window {
+    double miss;
+    double alarm;
+    double least;
+    double most;
+} Window;
+
+static double window_measure(const Window *window, Rates rates) {
+    return window->miss * (1 - rates.tpr) + window->alarm * rates.fpr;
+}
+
+/* What decides the choice is a sum of steps, one for each unit, so its variance is at most the
+ * largest step times its value. */
+static Window window_around(const Choice *choice, Rates best) {
+    const Conditions *conditions = &choice->conditions;
+    Window window = {0};
+    double limit = 0;
+    if (!isnan(conditions->max_fpr)) {
+        window.alarm = 1;
+        limit = conditions->max_fpr;
+    } else if (!isnan(conditions->min_recall)) {
+        window.miss = 1;
+        limit = 1 - conditions->min_recall;
+    } else {
+        window.miss = 1 / (1 + iso_performance_slope(conditions));
+        window.alarm = 1 - window.miss;
+    }
+    const ClassWeights units = choice->rows.effective_units;
+    const double step = fmax(window.miss / units.positives, window.alarm / units.negatives);
+    const double centre = window_measure(&window, best);
+    const double top = fmax(centre, limit);
+    const double reach = CANDIDATE_REACH * sqrt(step * (top + CANDIDATE_REACH * step));
+    window.least = centre - reach;
+    window.most = top + reach;
+    return window;
+}
+
+/* An even sample of a stream of points, whatever their classes, so that cross-fitting learns
+ * nothing of held-out rows from it. */
+typedef struct EvenSample {
+    size_t most; /* even */
+    size_t stride;
+    size_t seen;
+} EvenSample;
+
+static Status sample_offer(Arena *arena, EvenSample *sample, const RocPoint *point,
+                           PointList *kept) {
+    if ((sample->seen++ & (sample->stride - 1)) != 0) {
+        return ASSAY_OK;
+    }
+    if (kept->count == sample->most) {
+        kept->count /= 2;
+        sample->stride *= 2;
+        for (size_t i = 0; i < kept->count; i++) {
+            kept->items[i] = kept->items[2 * i];
+        }
+    }
+    return point_list_add(arena, kept, point);
+}
+
+static bool has_moved(const RocPoint *from, const RocPoint *to) {
+    const double before = from->flagged.positives + from->flagged.negatives;
+    const double after = to->flagged.positives + to->flagged.negatives;
+    return to->rates.fpr - from->rates.fpr > CURVE_TOLERANCE ||
+           to->rates.tpr - from->rates.tpr > CURVE_TOLERANCE ||
+           fabs(to->flagged.positives * before - from->flagged.positives * after) >=
+               CURVE_TOLERANCE * before * after;
+}
+
+static Status keep_points(Context *context, const Choice *choice, Walk walk, RocCurve *curve) {
+    const Window window = window_around(choice, curve->best.rates);
+    const size_t share = CANDIDATE_BUDGET / choice->rows.predictions->model_count / 2 * 2;
+    EvenSample sample = {
+        .most = (size_t)fmin(fmax((double)share, FEWEST_CANDIDATES), MOST_CANDIDATES), .stride = 1};
+    const RocPoint *corner = &curve->hull.items[1];
+    PointList *points = &curve->points;
+    TRY(point_list_add(context->arena, points, &curve->hull.items[0]));
+    while (walk_next(&walk)) {
+        const RocPoint *point = &walk.point;
+        const bool is_corner = point->threshold == corner->threshold;
+        corner += is_corner;
+        if (!curve->is_thinned || is_corner || !walk.has_block ||
+            point->threshold == curve->best.threshold ||
+            has_moved(&points->items[points->count - 1], point)) {
+            TRY(point_list_add(context->arena, points, point));
+            TRY(progress_poll(context));
+        }
+        const double measure = window_measure(&window, point->rates);
+        if (measure >= window.least && measure <= window.most) {
+            TRY(sample_offer(context->arena, &sample, point, &curve->candidates));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status trace_ranking(Context *context, Context *scratch, const Choice *choice,
+                            int32_t model) {
+    RocCurve *curve = &choice->curves[model];
+    Ranking ranking;
+    TRY(ranking_build(scratch, &curve->source, false, &ranking));
+    TRY(ranking_measure_both(scratch, &ranking, &curve->auc, &curve->average_precision));
+    const Walk walk = walk_start(&ranking, &choice->rows, model);
+    TRY(find_hull_and_best(context, choice, walk, curve));
+    return keep_points(context, choice, walk, curve);
+}
+
+static Status trace_scores(Context *context, const Choice *choice, int32_t model) {
+    const Predictions *predictions = choice->rows.predictions;
+    const ModelOutputs *outputs = &predictions->models[model];
+    const bool is_lone = outputs->scores != NULL;
+    choice->curves[model].source = (ScoredRows){
+        .count = predictions->row_count,
+        .scores = is_lone ? outputs->scores : outputs->probabilities + choice->rows.positive,
+        .stride = is_lone ? 1 : predictions->actual.class_count,
+        .classes = predictions->actual.classes,
+        .positive = choice->rows.positive,
+        .weights = predictions->weights};
+    Arena arena = {0};
+    Context scratch = *context;
+    scratch.arena = &arena;
+    const Status status = trace_ranking(context, &scratch, choice, model);
+    arena_free(&arena);
+    return status;
+}
+
+static RocPoint point_of_classes(const TestRows *rows, int32_t model) {
+    const Predictions *predictions = rows->predictions;
+    Sum flagged[2] = {0};
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        if (predictions->models[model].classes[row] == rows->positive) {
+            sum_add(&flagged[predictions->actual.classes[row] == rows->positive],
+                    test_row_weight(rows, row));
+        }
+    }
+    const ClassWeights weights = {fmin(sum_total(flagged[0]), rows->totals.negatives),
+                                  fmin(sum_total(flagged[1]), rows->totals.positives)};
+    return (RocPoint){weights, rates_of(weights, rows->totals), NAN, NAN, model};
+}
+
+static Status trace_curve(Context *context, const Choice *choice, int32_t model) {
+    RocCurve *curve = &choice->curves[model];
+    curve->best = best_trivial(choice);
+    if (curve->kind != CURVE_GIVEN) {
+        const ModelOutputs *outputs = &choice->rows.predictions->models[model];
+        if (outputs->scores != NULL || outputs->probabilities != NULL) {
+            return trace_scores(context, choice, model);
+        }
+        const RocPoint point = point_of_classes(&choice->rows, model);
+        curve->kind = CURVE_OF_CLASSES;
+        TRY(point_list_add(context->arena, &curve->points, &point));
+        curve->candidates = curve->points;
+    }
+    keep_preferred(&choice->conditions, curve->points.items, curve->points.count, &curve->best);
+    return hull_of(context->arena, &curve->points, choice->rows.totals, &curve->hull);
+}
+
+static void find_standings(const Choice *choice) {
+    for (size_t model = 0; model < choice->curve_count; model++) {
+        RocCurve *curve = &choice->curves[model];
+        curve->standing = STANDING_UNDER_HULL;
+        for (size_t i = 0; i < curve->points.count; i++) {
+            const RocPoint *point = &curve->points.items[i];
+            const double sum = point->rates.fpr + point->rates.tpr;
+            if (sum > 0 && sum < 2 && hull_touches(&choice->hull, point)) {
+                curve->standing = STANDING_TIED;
+            }
+        }
+    }
+    for (size_t corner = 1; corner + 1 < choice->hull.count; corner++) {
+        choice->curves[choice->hull.items[corner].model].standing = STANDING_ON_HULL;
+    }
+}
+
+Status choose_operating_point(Context *context, Choice *choice) {
+    PointList corners = {0};
+    choice->best = best_trivial(choice);
+    for (size_t model = 0; model < choice->curve_count; model++) {
+        const RocCurve *curve = &choice->curves[model];
+        TRY(trace_curve(context, choice, (int32_t)model));
+        TRY(progress_poll(context));
+        for (size_t corner = 1; corner + 1 < curve->hull.count; corner++) {
+            TRY(point_list_add(context->arena, &corners, &curve->hull.items[corner]));
+        }
+        keep_preferred(&choice->conditions, &curve->best, 1, &choice->best);
+    }
+    TRY(hull_of(context->arena, &corners, choice->rows.totals, &choice->hull));
+    find_standings(choice);
+    return ASSAY_OK;
+}

@@ -1,0 +1,92 @@
+/* Choosing a classifier and threshold for given conditions, and how far the choice can be trusted.
+ */
+#ifndef ASSAY_INFER_OPERATING_POINT_H
+#define ASSAY_INFER_OPERATING_POINT_H
+
+#include "data/predictions.h"
+#include "metric/hull.h"
+#include "metric/ranking/ranking.h"
+
+enum { MOST_CURVE_POINTS = 10000, CROSS_FIT_FOLDS = 10, CROSS_FIT_REPEATS = 10 };
+
+/* A point left out of a longer curve is this close to a kept one in fpr, tpr and precision. */
+static const double CURVE_TOLERANCE = 0.001;
+
+/* The rows that models were tested on, as one class against the rest. */
+typedef struct TestRows {
+    const Predictions *predictions; /* NULL if there are only given points */
+    int32_t positive;
+    double weight_unit; /* weights are divided by it */
+    ClassWeights totals;
+
+    const int32_t *units; /* by row: its cluster, else its item; NULL if rows are independent */
+    size_t unit_count;
+    ClassWeights effective_rows; /* Kish's */
+    ClassWeights effective_units;
+} TestRows;
+
+static inline double test_row_weight(const TestRows *rows, size_t row) {
+    const double *weights = rows->predictions->weights;
+    return weights == NULL ? 1 : weights[row] / rows->weight_unit;
+}
+
+MUST_USE Status test_rows_of(Context *context, const Predictions *predictions, int32_t positive,
+                             TestRows *rows);
+
+typedef enum CurveKind { CURVE_OF_SCORES, CURVE_OF_CLASSES, CURVE_GIVEN } CurveKind;
+
+typedef enum Standing {
+    STANDING_ON_HULL,   /* it has a corner of the joint hull */
+    STANDING_TIED,      /* it only touches an edge, or another model's corner */
+    STANDING_UNDER_HULL /* others beat it whatever the costs */
+} Standing;
+
+typedef struct RocCurve {
+    const char *name;
+    CurveKind kind;
+    PointList points;
+    bool is_thinned;
+    PointList hull;
+    RocPoint best; /* may be a trivial classifier */
+    Standing standing;
+
+    /* For scores only. */
+    ScoredRows source;
+    RankValue auc;
+    RankValue average_precision;
+    PointList candidates; /* the points that resampling chooses among */
+} RocCurve;
+
+/* The curves of the predictions' models come first, in order, and then the given ones. */
+typedef struct Choice {
+    TestRows rows;
+    Conditions conditions;
+    bool prevalence_is_estimated; /* from the rows, so that it varies with them */
+    RocCurve *curves;
+    size_t curve_count;
+
+    PointList hull;
+    RocPoint best;
+} Choice;
+
+/* Needs each curve's name and the points of the given ones; fills in the rest. */
+MUST_USE Status choose_operating_point(Context *context, Choice *choice);
+
+typedef struct Stability {
+    const char *reason; /* why nothing was resampled, else NULL */
+    size_t group_count; /* what was resampled: units, or random groups of them */
+    size_t resamples;   /* those that held both classes */
+    double *win_shares; /* by model number, from ALWAYS_NEGATIVE */
+    Estimate threshold; /* of the chosen model; an end is infinite if it is a trivial classifier */
+
+    /* Of choosing on some rows and scoring on the others. */
+    size_t fold_count;
+    Estimate cost;
+    Estimate fpr;
+    Estimate tpr;
+} Stability;
+
+MUST_USE Status measure_stability(Context *context, const Choice *choice, size_t resamples,
+                                  Stability *stability);
+
+#endif

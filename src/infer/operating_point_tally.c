@@ -1,0 +1,177 @@
+/* Tallying rows by group and candidate point, and choosing from the tally. */
+#include "infer/operating_point_tally.h"
+
+#include "base/random.h"
+#include <string.h>
+
+enum { MOST_SINGLE_UNITS = 1000, RANDOM_GROUPS = 200 };
+
+static Status assign_groups(Context *context, Tally *tally, uint16_t **by_row) {
+    const TestRows *rows = &tally->choice->rows;
+    const Predictions *predictions = rows->predictions;
+    const bool are_single = rows->unit_count <= MOST_SINGLE_UNITS;
+    Random random = random_stream(context->seed, "roc groups", 0);
+    uint16_t *by_unit;
+    NEW_UNSET(context->arena, by_unit, rows->unit_count);
+    for (size_t unit = 0; unit < rows->unit_count; unit++) {
+        by_unit[unit] = (uint16_t)(are_single ? unit : random_below(&random, RANDOM_GROUPS));
+    }
+    *by_row = by_unit;
+    if (rows->units != NULL) {
+        NEW_UNSET(context->arena, *by_row, predictions->row_count);
+        for (size_t row = 0; row < predictions->row_count; row++) {
+            (*by_row)[row] = by_unit[rows->units[row]];
+        }
+    }
+    tally->group_count = are_single ? rows->unit_count : RANDOM_GROUPS;
+    NEW(context->arena, tally->totals, tally->group_count);
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        const double is_positive = predictions->actual.classes[row] == rows->positive;
+        const double weight = test_row_weight(rows, row);
+        tally->totals[(*by_row)[row]].positives += weight * is_positive;
+        tally->totals[(*by_row)[row]].negatives += weight * (1 - is_positive);
+    }
+    return ASSAY_OK;
+}
+
+/* The first candidate that flags a row, or their count if none does. */
+static size_t first_to_flag(const Choice *choice, size_t model, size_t row) {
+    const RocCurve *curve = &choice->curves[model];
+    if (curve->kind == CURVE_OF_CLASSES) {
+        return choice->rows.predictions->models[model].classes[row] != choice->rows.positive;
+    }
+    const double score = curve->source.scores[row * curve->source.stride];
+    const RocPoint *first = curve->candidates.items;
+    size_t count = curve->candidates.count;
+    if (count == 0 || score < first[count - 1].threshold) {
+        return count;
+    }
+    if (score >= first->threshold) {
+        return 0;
+    }
+    for (; count > 1; count -= count / 2) {
+        first += score < first[count / 2].threshold ? count / 2 : 0;
+    }
+    return (size_t)(first - curve->candidates.items) + 1;
+}
+
+/* `dense` is zeroed scratch, and is left so. */
+static Status tally_model(Arena *arena, const Tally *tally, size_t model, const uint16_t *groups,
+                          double *dense) {
+    const TestRows *rows = &tally->choice->rows;
+    const size_t cell_count = 2 * tally->choice->curves[model].candidates.count;
+    size_t used = 0;
+    for (size_t row = 0; row < rows->predictions->row_count; row++) {
+        const size_t cell = 2 * first_to_flag(tally->choice, model, row) +
+                            (rows->predictions->actual.classes[row] == rows->positive);
+        if (cell < cell_count) {
+            double *weight = &dense[groups[row] * cell_count + cell];
+            used += *weight == 0;
+            *weight += test_row_weight(rows, row);
+        }
+    }
+    ModelTally *sparse = &tally->models[model];
+    NEW_UNSET(arena, sparse->entries, used);
+    NEW(arena, sparse->starts, tally->group_count + 1);
+    used = 0;
+    for (size_t group = 0; group < tally->group_count; group++) {
+        for (uint32_t cell = 0; cell < cell_count; cell++, dense++) {
+            if (*dense != 0) {
+                sparse->entries[used++] = (TallyEntry){*dense, cell};
+                *dense = 0;
+            }
+        }
+        sparse->starts[group + 1] = used;
+    }
+    return ASSAY_OK;
+}
+
+Status tally_rows(Context *context, const Choice *choice, Tally *tally) {
+    const size_t model_count = choice->rows.predictions->model_count;
+    *tally = (Tally){.choice = choice};
+    for (size_t model = 0; model < model_count; model++) {
+        const size_t cells = 2 * choice->curves[model].candidates.count;
+        tally->most_cells = cells > tally->most_cells ? cells : tally->most_cells;
+    }
+    uint16_t *groups;
+    double *dense;
+    TRY(assign_groups(context, tally, &groups));
+    NEW(context->arena, tally->models, model_count);
+    NEW(context->arena, dense, tally->group_count * tally->most_cells);
+    for (size_t model = 0; model < model_count; model++) {
+        TRY(tally_model(context->arena, tally, model, groups, dense));
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+static void challenge(const Conditions *conditions, Pick challenger, Pick *holder) {
+    if (is_preferred(conditions, challenger.rates, holder->rates)) {
+        *holder = challenger;
+    }
+}
+
+static void sum_cells(const Tally *tally, size_t model, const int32_t *counts, double *cells) {
+    const ModelTally *sparse = &tally->models[model];
+    memset(cells, 0, 2 * tally->choice->curves[model].candidates.count * sizeof *cells);
+    for (size_t group = 0; group < tally->group_count; group++) {
+        const double count = counts[group];
+        for (size_t i = sparse->starts[group]; count > 0 && i < sparse->starts[group + 1]; i++) {
+            cells[sparse->entries[i].cell] += count * sparse->entries[i].weight;
+        }
+    }
+}
+
+bool tally_choose(const Tally *tally, const int32_t *counts, double *cells, Pick *best, Pick *own) {
+    const Choice *choice = tally->choice;
+    ClassWeights totals = {0};
+    for (size_t group = 0; group < tally->group_count; group++) {
+        totals.negatives += counts[group] * tally->totals[group].negatives;
+        totals.positives += counts[group] * tally->totals[group].positives;
+    }
+    Conditions conditions = choice->conditions;
+    Pick trivial = {.model = ALWAYS_NEGATIVE};
+    *best = *own = trivial;
+    if (totals.negatives == 0 || totals.positives == 0) {
+        return false;
+    }
+    if (choice->prevalence_is_estimated) {
+        conditions.prevalence = totals.positives / (totals.positives + totals.negatives);
+    }
+    challenge(&conditions, (Pick){.model = ALWAYS_POSITIVE, .rates = {1, 1}}, &trivial);
+    *best = *own = trivial;
+    for (int32_t model = 0; (size_t)model < choice->curve_count; model++) {
+        const RocCurve *curve = &choice->curves[model];
+        Pick pick = trivial;
+        if (curve->kind == CURVE_GIVEN) {
+            for (size_t i = 0; i < curve->points.count; i++) {
+                challenge(&conditions, (Pick){model, i, curve->points.items[i].rates}, &pick);
+            }
+        } else {
+            sum_cells(tally, (size_t)model, counts, cells);
+            ClassWeights flagged = {0};
+            for (size_t i = 0; i < curve->candidates.count; i++) {
+                flagged.negatives += cells[2 * i];
+                flagged.positives += cells[2 * i + 1];
+                challenge(&conditions, (Pick){model, i, rates_of(flagged, totals)}, &pick);
+            }
+        }
+        challenge(&conditions, pick, best);
+        *own = model == choice->best.model ? pick : *own;
+    }
+    return true;
+}
+
+ClassWeights tally_flagged(const Tally *tally, Pick pick, size_t group) {
+    if (pick.model < 0 || tally->choice->curves[pick.model].kind == CURVE_GIVEN) {
+        return (ClassWeights){pick.rates.fpr * tally->totals[group].negatives,
+                              pick.rates.tpr * tally->totals[group].positives};
+    }
+    const ModelTally *sparse = &tally->models[pick.model];
+    double flagged[2] = {0};
+    for (size_t i = sparse->starts[group];
+         i < sparse->starts[group + 1] && sparse->entries[i].cell / 2 <= pick.candidate; i++) {
+        flagged[sparse->entries[i].cell % 2] += sparse->entries[i].weight;
+    }
+    return (ClassWeights){flagged[0], flagged[1]};
+}

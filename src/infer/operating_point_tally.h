@@ -1,0 +1,47 @@
+/* Test rows boiled down to weights by group, class and candidate point, so that the cost of
+ * repeating a choice does not grow with the rows. All models share the groups, which keeps them
+ * paired. */
+#ifndef ASSAY_INFER_OPERATING_POINT_TALLY_H
+#define ASSAY_INFER_OPERATING_POINT_TALLY_H
+
+#include "infer/operating_point.h"
+
+/* The rows of one group and class that a candidate is the first to flag. */
+typedef struct TallyEntry {
+    double weight;
+    uint32_t cell; /* twice the candidate's index, plus 1 for positives */
+} TallyEntry;
+
+typedef struct ModelTally {
+    TallyEntry *entries;
+    size_t *starts; /* by group, and one more */
+} ModelTally;
+
+typedef struct Tally {
+    const Choice *choice;
+    size_t group_count;
+    ClassWeights *totals; /* by group */
+    ModelTally *models;   /* for those that have rows */
+    size_t most_cells;    /* of any model */
+} Tally;
+
+/* A group is a unit, or where those are many, a random set of them. */
+MUST_USE Status tally_rows(Context *context, const Choice *choice, Tally *tally);
+
+typedef struct Pick {
+    int32_t model;
+    size_t candidate; /* unused for a trivial classifier or a given point */
+    Rates rates;
+} Pick;
+
+/* Repeats the choice as if each group occurred counts[group] times. `own` gets the best that the
+ * model chosen on all rows can do, and `cells` is scratch. False if a class is absent. */
+bool tally_choose(const Tally *tally, const int32_t *counts, double *cells, Pick *best, Pick *own);
+
+/* What a pick predicts positive in one group. */
+ClassWeights tally_flagged(const Tally *tally, Pick pick, size_t group);
+
+/* Fills in the cross-fitted part. Each class is in two groups or more. */
+MUST_USE Status cross_fit_choice(Context *context, const Tally *tally, Stability *stability);
+
+#endif
