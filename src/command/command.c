@@ -6,13 +6,14 @@
 
 extern const Command run_command;
 extern const Command split_command;
+extern const Command roc_command;
 extern const Command compare_command;
 extern const Command ceiling_command;
 extern const Command interval_command;
 extern const Command list_command;
 
 static const Entry *const commands[] = {
-    &run_command.entry,     &split_command.entry,    &compare_command.entry,
+    &run_command.entry,     &split_command.entry,    &roc_command.entry,  &compare_command.entry,
     &ceiling_command.entry, &interval_command.entry, &list_command.entry,
 };
 

@@ -12,14 +12,14 @@ typedef struct Replicate {
 } Replicate;
 
 typedef struct Bootstrap {
-    const Tally *tally;
+    const ChoiceTally *tally;
     Replicate *replicates;
     size_t count;
 } Bootstrap;
 
 static Status draw_replicate(Context *context, void *shared, size_t index) {
     const Bootstrap *bootstrap = shared;
-    const Tally *tally = bootstrap->tally;
+    const ChoiceTally *tally = bootstrap->tally;
     Random random = random_stream(context->seed, "roc bootstrap", index);
     int32_t *counts;
     double *cells;
@@ -30,7 +30,7 @@ static Status draw_replicate(Context *context, void *shared, size_t index) {
     }
     Replicate *replicate = &bootstrap->replicates[index];
     replicate->has_both_classes =
-        tally_choose(tally, counts, cells, &replicate->best, &replicate->own);
+        choice_tally_pick(tally, counts, cells, &replicate->best, &replicate->own);
     return ASSAY_OK;
 }
 
@@ -69,7 +69,7 @@ static Status bound_threshold(Context *context, const Bootstrap *bootstrap, Esti
     return ASSAY_OK;
 }
 
-static Status bootstrap_choice(Context *context, const Tally *tally, size_t resamples,
+static Status bootstrap_choice(Context *context, const ChoiceTally *tally, size_t resamples,
                                Stability *stability) {
     const Choice *choice = tally->choice;
     Bootstrap bootstrap = {.tally = tally, .count = resamples};
@@ -93,7 +93,7 @@ static Status bootstrap_choice(Context *context, const Tally *tally, size_t resa
     return bound_threshold(context, &bootstrap, &stability->threshold);
 }
 
-static bool can_hold_out(const Tally *tally) {
+static bool can_hold_out(const ChoiceTally *tally) {
     size_t with_negatives = 0;
     size_t with_positives = 0;
     for (size_t group = 0; group < tally->group_count; group++) {
@@ -106,9 +106,9 @@ static bool can_hold_out(const Tally *tally) {
 Status measure_stability(Context *context, const Choice *choice, size_t resamples,
                          Stability *stability) {
     const char *reason = "given points have no rows to resample";
-    Tally tally = {0};
+    ChoiceTally tally = {0};
     if (choice->rows.predictions != NULL) {
-        TRY(tally_rows(context, choice, &tally));
+        TRY(choice_tally_build(context, choice, &tally));
         reason = can_hold_out(&tally) ? NULL : "a class has too few independent cases to resample";
     }
     const Estimate unknown = estimate_undefined("cross-fitted", reason);

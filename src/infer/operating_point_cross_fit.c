@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct CrossFit {
-    const Tally *tally;
+    const ChoiceTally *tally;
     size_t fold_count;
     ClassWeights *flagged; /* by repeat and group, when the group is held out */
 } CrossFit;
@@ -52,10 +52,11 @@ static Status fit_repeat(Context *context, void *shared, size_t repeat) {
         }
         Pick best;
         Pick own;
-        tally_choose(fit->tally, is_training, cells, &best, &own);
+        choice_tally_pick(fit->tally, is_training, cells, &best, &own);
         for (size_t group = 0; group < count; group++) {
             if (!is_training[group]) {
-                fit->flagged[repeat * count + group] = tally_flagged(fit->tally, best, group);
+                fit->flagged[repeat * count + group] =
+                    choice_tally_flagged(fit->tally, best, group);
             }
         }
         TRY(progress_poll(context));
@@ -72,7 +73,7 @@ typedef struct HeldOut {
     double prevalence_variance;
 } HeldOut;
 
-static HeldOut summarise(const Tally *tally, const ClassWeights *flagged) {
+static HeldOut summarise(const ChoiceTally *tally, const ClassWeights *flagged) {
     ClassWeights all = {0};
     ClassWeights totals = {0};
     double groups = 0;
@@ -105,7 +106,7 @@ static HeldOut summarise(const Tally *tally, const ClassWeights *flagged) {
 
 /* Wilson's interval on the number of independent rows that would give the same variance (Korn and
  * Graubard 1998). */
-static Estimate rate_interval(double level, const Tally *tally, const HeldOut *held,
+static Estimate rate_interval(double level, const ChoiceTally *tally, const HeldOut *held,
                               bool of_positives) {
     const TestRows *rows = &tally->choice->rows;
     const double rate = of_positives ? held->rates.tpr : held->rates.fpr;
@@ -160,7 +161,7 @@ static Estimate cost_interval(double level, const Choice *choice, const HeldOut 
                       .method = "cross-fitted"};
 }
 
-Status cross_fit_choice(Context *context, const Tally *tally, Stability *stability) {
+Status cross_fit_choice(Context *context, const ChoiceTally *tally, Stability *stability) {
     const size_t count = tally->group_count;
     CrossFit fit = {.tally = tally,
                     .fold_count = count < CROSS_FIT_FOLDS ? count : CROSS_FIT_FOLDS};

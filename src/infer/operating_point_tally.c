@@ -6,7 +6,7 @@
 
 enum { MOST_SINGLE_UNITS = 1000, RANDOM_GROUPS = 200 };
 
-static Status assign_groups(Context *context, Tally *tally, uint16_t **by_row) {
+static Status assign_groups(Context *context, ChoiceTally *tally, uint16_t **by_row) {
     const TestRows *rows = &tally->choice->rows;
     const Predictions *predictions = rows->predictions;
     const bool are_single = rows->unit_count <= MOST_SINGLE_UNITS;
@@ -56,8 +56,8 @@ static size_t first_to_flag(const Choice *choice, size_t model, size_t row) {
 }
 
 /* `dense` is zeroed scratch, and is left so. */
-static Status tally_model(Arena *arena, const Tally *tally, size_t model, const uint16_t *groups,
-                          double *dense) {
+static Status tally_model(Arena *arena, const ChoiceTally *tally, size_t model,
+                          const uint16_t *groups, double *dense) {
     const TestRows *rows = &tally->choice->rows;
     const size_t cell_count = 2 * tally->choice->curves[model].candidates.count;
     size_t used = 0;
@@ -86,9 +86,9 @@ static Status tally_model(Arena *arena, const Tally *tally, size_t model, const 
     return ASSAY_OK;
 }
 
-Status tally_rows(Context *context, const Choice *choice, Tally *tally) {
+Status choice_tally_build(Context *context, const Choice *choice, ChoiceTally *tally) {
     const size_t model_count = choice->rows.predictions->model_count;
-    *tally = (Tally){.choice = choice};
+    *tally = (ChoiceTally){.choice = choice};
     for (size_t model = 0; model < model_count; model++) {
         const size_t cells = 2 * choice->curves[model].candidates.count;
         tally->most_cells = cells > tally->most_cells ? cells : tally->most_cells;
@@ -111,7 +111,8 @@ static void challenge(const Conditions *conditions, Pick challenger, Pick *holde
     }
 }
 
-static void sum_cells(const Tally *tally, size_t model, const int32_t *counts, double *cells) {
+static void sum_cells(const ChoiceTally *tally, size_t model, const int32_t *counts,
+                      double *cells) {
     const ModelTally *sparse = &tally->models[model];
     memset(cells, 0, 2 * tally->choice->curves[model].candidates.count * sizeof *cells);
     for (size_t group = 0; group < tally->group_count; group++) {
@@ -122,7 +123,8 @@ static void sum_cells(const Tally *tally, size_t model, const int32_t *counts, d
     }
 }
 
-bool tally_choose(const Tally *tally, const int32_t *counts, double *cells, Pick *best, Pick *own) {
+bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *cells, Pick *best,
+                       Pick *own) {
     const Choice *choice = tally->choice;
     ClassWeights totals = {0};
     for (size_t group = 0; group < tally->group_count; group++) {
@@ -162,7 +164,7 @@ bool tally_choose(const Tally *tally, const int32_t *counts, double *cells, Pick
     return true;
 }
 
-ClassWeights tally_flagged(const Tally *tally, Pick pick, size_t group) {
+ClassWeights choice_tally_flagged(const ChoiceTally *tally, Pick pick, size_t group) {
     if (pick.model < 0 || tally->choice->curves[pick.model].kind == CURVE_GIVEN) {
         return (ClassWeights){pick.rates.fpr * tally->totals[group].negatives,
                               pick.rates.tpr * tally->totals[group].positives};

@@ -17,16 +17,16 @@ typedef struct ModelTally {
     size_t *starts; /* by group, and one more */
 } ModelTally;
 
-typedef struct Tally {
+typedef struct ChoiceTally {
     const Choice *choice;
     size_t group_count;
     ClassWeights *totals; /* by group */
     ModelTally *models;   /* for those that have rows */
     size_t most_cells;    /* of any model */
-} Tally;
+} ChoiceTally;
 
 /* A group is a unit, or where those are many, a random set of them. */
-MUST_USE Status tally_rows(Context *context, const Choice *choice, Tally *tally);
+MUST_USE Status choice_tally_build(Context *context, const Choice *choice, ChoiceTally *tally);
 
 typedef struct Pick {
     int32_t model;
@@ -36,12 +36,13 @@ typedef struct Pick {
 
 /* Repeats the choice as if each group occurred counts[group] times. `own` gets the best that the
  * model chosen on all rows can do, and `cells` is scratch. False if a class is absent. */
-bool tally_choose(const Tally *tally, const int32_t *counts, double *cells, Pick *best, Pick *own);
+bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *cells, Pick *best,
+                       Pick *own);
 
 /* What a pick predicts positive in one group. */
-ClassWeights tally_flagged(const Tally *tally, Pick pick, size_t group);
+ClassWeights choice_tally_flagged(const ChoiceTally *tally, Pick pick, size_t group);
 
 /* Fills in the cross-fitted part. Each class is in two groups or more. */
-MUST_USE Status cross_fit_choice(Context *context, const Tally *tally, Stability *stability);
+MUST_USE Status cross_fit_choice(Context *context, const ChoiceTally *tally, Stability *stability);
 
 #endif
