@@ -1,48 +1,30 @@
 /* Matching the spellings of a class. */
 #include "read/predictions/class_set.h"
-#include "base/number.h"
+#include "data/label.h"
 #include <string.h>
-
-/* Longer numerals may differ where a double cannot tell. */
-enum { LONGEST_JOINED_NUMBER = 15 };
 
 ClassSet class_set_start(Arena *arena) {
     return (ClassSet){.keys = {.arena = arena}, .key = {.arena = arena}};
 }
 
-static void make_key(Buffer *key, const char *name) {
-    /* An apostrophe keeps a spreadsheet from taking a class such as "+" for a formula. */
-    name += name[0] == '\'' && name[1] != '\0' && strchr("=+-@", name[1]) != NULL;
-    const size_t length = strlen(name);
-    double value = 0;
-    key->length = 0;
-    if (length <= LONGEST_JOINED_NUMBER && strpbrk(name, "eE") == NULL &&
-        number_parse(name, length, &value)) {
-        buffer_add_number(key, value);
-        return;
-    }
-    buffer_add(key, name);
-    for (size_t i = 0; i < key->length; i++) {
-        const unsigned char byte = (unsigned char)name[i];
-        const bool is_latin_capital =
-            i > 0 && name[i - 1] == '\xC3' && byte <= 0x9E && byte != 0x97;
-        key->bytes[i] = (char)(is_latin_capital ? byte + 0x20 : ascii_lower(name[i]));
-    }
+/* A leading apostrophe keeps a spreadsheet from taking a class such as "+" for a formula. */
+static Status make_key(ClassSet *set, const char *name) {
+    const bool is_escaped = name[0] == '\'' && name[1] != '\0' && strchr("=+-@", name[1]) != NULL;
+    return label_key(name + is_escaped, &set->key);
 }
 
 Status class_set_add(ClassSet *set, const char *name) {
-    const char *key = NULL;
     int32_t code = 0;
-    make_key(&set->key, name);
-    TRY(buffer_finish(&set->key, &key));
-    TRY(dictionary_add(&set->keys, key, set->key.length, &code));
+    TRY(make_key(set, name));
+    TRY(dictionary_add(&set->keys, buffer_text(&set->key), set->key.length, &code));
     return (size_t)code < set->names.count ? ASSAY_OK
                                            : text_list_add(set->keys.arena, &set->names, name);
 }
 
 int32_t class_set_find(ClassSet *set, const char *name) {
-    make_key(&set->key, name);
-    return dictionary_find(&set->keys, buffer_text(&set->key), set->key.length);
+    return make_key(set, name) != ASSAY_OK
+               ? -1
+               : dictionary_find(&set->keys, buffer_text(&set->key), set->key.length);
 }
 
 static bool is_letter(char character) {

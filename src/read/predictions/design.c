@@ -147,6 +147,25 @@ static Resampling describe_splits(Context *context, const Sheet *sheet, const Sp
     return resampling;
 }
 
+/* Ids that stand for different actual values in different rows are only places within a fold. */
+static Status ids_name_items(Arena *arena, const Sheet *sheet, const Column *ids,
+                             bool *name_items) {
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    double *known = NULL;
+    int32_t seen = 0;
+    NEW(arena, known, ids->level_count);
+    *name_items = true;
+    for (size_t row = 0; *name_items && row < sheet->row_count; row++) {
+        const double value =
+            actual->type == COLUMN_NUMERIC ? actual->numbers[row] : actual->codes[row];
+        if (ids->codes[row] == seen) {
+            known[seen++] = value;
+        }
+        *name_items = known[ids->codes[row]] == value;
+    }
+    return ASSAY_OK;
+}
+
 /* Splits of one row each are pooled, and so are runs that all test the same items. */
 static Status take_splits(Context *context, const Sheet *sheet, const Column *ids,
                           const ScoresOptions *options, Predictions *predictions) {
@@ -159,26 +178,29 @@ static Status take_splits(Context *context, const Sheet *sheet, const Column *id
     if (ids != NULL) {
         TRY(measure_coverage(context->arena, ids, &splits, sheet->row_count, &coverage));
     }
-    if (coverage.evenly_each == splits.count && splits.most_folds == 1) {
+    const bool recur_in_split = ids != NULL && coverage.tests < sheet->row_count;
+    bool name_items = true;
+    if (ids != NULL && !recur_in_split) {
+        TRY(ids_name_items(context->arena, sheet, ids, &name_items));
+    }
+    if (!name_items) {
+        coverage = (Coverage){0};
+        predictions->items = NULL;
+        predictions->item_count = 0;
+    }
+    if (coverage.evenly_each == splits.count) {
         return ASSAY_OK;
     }
-    if (ids != NULL && coverage.tests < sheet->row_count) {
+    if (recur_in_split) {
         add_note(context, "repeated-ids",
                  "%s: an id in '%s' recurs within a split. If the rows are different models', "
                  "name the column that tells them apart with --model.",
                  sheet->table->source, ids->name);
     }
-    /* Ids that nearly every fold has are places within the fold, and tell nothing. */
-    const bool ids_restart = ids != NULL && splits.most_folds > 1 &&
-                             coverage.tests + splits.count > ids->level_count * splits.count;
-    if (ids_restart) {
-        coverage = (Coverage){0};
-        predictions->items = NULL;
-        predictions->item_count = 0;
-    }
     predictions->splits = splits.codes;
-    predictions->resampling = describe_splits(context, sheet, &splits, coverage,
-                                              coverage.tests > 0 ? ids->level_count : 0, options);
+    predictions->resampling =
+        describe_splits(context, sheet, &splits, coverage,
+                        ids != NULL && name_items ? ids->level_count : 0, options);
     return ASSAY_OK;
 }
 

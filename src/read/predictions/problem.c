@@ -95,7 +95,18 @@ static Status judge_values(Context *context, Sheet *sheet, Problem *problem, con
     return ASSAY_OK;
 }
 
-/* Fractions cannot be predictions of whole or named classes, so they are scores. */
+/* Fractions cannot be predictions of whole or named classes, nor can many numbers be of two. */
+static bool holds_scores(const Sheet *sheet, const Column *predicted) {
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    if (whole_numbers(predicted->numbers, sheet->row_count).are_few) {
+        return false;
+    }
+    const size_t label_count = actual->type == COLUMN_NOMINAL
+                                   ? actual->level_count
+                                   : whole_numbers(actual->numbers, sheet->row_count).count;
+    return label_count <= 2 || has_fractions(predicted, sheet->row_count);
+}
+
 static void move_scores(Sheet *sheet, const PredictionOptions *options) {
     const Column *actual = sheet->columns[SHEET_ACTUAL];
     if (has_fractions(actual, sheet->row_count)) {
@@ -105,7 +116,7 @@ static void move_scores(Sheet *sheet, const PredictionOptions *options) {
         const bool is_alone = model->score == NULL && model->probability_count == 0;
         if (is_alone && model->predicted->type == COLUMN_NUMERIC &&
             (options->probability || !isnan(options->threshold) ||
-             has_fractions(model->predicted, sheet->row_count))) {
+             holds_scores(sheet, model->predicted))) {
             model->score = model->predicted;
             model->predicted = NULL;
         }
