@@ -67,10 +67,29 @@ static Status as_classes(Context *context, const char *name, const double *value
     return ASSAY_OK;
 }
 
+static Status as_scores(Context *context, const Metric *metric, const double *scores,
+                        Outcomes *outcomes) {
+    const bool are_probabilities = metric->need == NEEDS_PROBABILITIES;
+    if (outcomes->actual.class_count != 2) {
+        return BAD_INPUT(context, "%s on one score for each row needs the classes 0 and 1",
+                         metric->entry.name);
+    }
+    for (size_t row = 0; are_probabilities && row < outcomes->count; row++) {
+        if (scores[row] < 0 || scores[row] > 1) {
+            return BAD_INPUT(context, "predicted[%zu] is %s, but %s needs probabilities, 0 to 1",
+                             row, number_exact(scores[row]).text, metric->entry.name);
+        }
+    }
+    outcomes->model.scores = scores;
+    outcomes->model.scores_are_probabilities = are_probabilities;
+    return ASSAY_OK;
+}
+
 /* `outcomes` comes with its count and weights. */
-static Status fill_outcomes(Context *context, Problem problem, const double *actual,
+static Status fill_outcomes(Context *context, const Metric *metric, const double *actual,
                             const double *predicted, Outcomes *outcomes) {
     const size_t count = outcomes->count;
+    const Problem problem = metric_problem(metric);
     if (count == 0 || count > MOST_ROWS) {
         return BAD_INPUT(context, "a metric needs from 1 to %s rows", number_count(MOST_ROWS).text);
     }
@@ -88,8 +107,9 @@ static Status fill_outcomes(Context *context, Problem problem, const double *act
     }
     target->class_count = 2;
     TRY(as_classes(context, "actual", actual, count, &target->classes, &target->class_count));
-    TRY(as_classes(context, "predicted", predicted, count, &outcomes->model.classes,
-                   &target->class_count));
+    TRY(metric->need == NEEDS_CLASSES ? as_classes(context, "predicted", predicted, count,
+                                                   &outcomes->model.classes, &target->class_count)
+                                      : as_scores(context, metric, predicted, outcomes));
     target->positive = target->class_count == 2 ? 1 : MISSING_CODE;
     return ASSAY_OK;
 }
@@ -102,7 +122,7 @@ static Status measure(Context *context, const char *name, const double *actual,
     const Entry *entry = NULL;
     TRY(catalog_find(context, &metric_catalog, name, &entry));
     const Metric *metric = (const Metric *)entry;
-    TRY(fill_outcomes(context, metric_problem(metric), actual, predicted, outcomes));
+    TRY(fill_outcomes(context, metric, actual, predicted, outcomes));
     const IntervalOptions defaults = {.resamples = -1};
     return estimate_on_rows(context, outcomes, (MetricList){&metric, 1}, &defaults, estimate);
 }

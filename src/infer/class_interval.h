@@ -3,6 +3,7 @@
 #define ASSAY_INFER_CLASS_INTERVAL_H
 
 #include "infer/interval.h"
+#include "metric/confusion.h"
 
 typedef struct ClassEstimates {
     Estimate precision;
@@ -11,6 +12,8 @@ typedef struct ClassEstimates {
     Estimate fpr;
     Estimate f1;
 } ClassEstimates;
+
+Estimate *class_rate(ClassEstimates *estimates, Rate rate);
 
 /* Fills one for each declared class, in O(rows + classes); it needs predicted classes. Intervals
  * are Wilson's, or another named for proportions, or with clusters the cluster-robust t. An

@@ -1,21 +1,42 @@
-/* The catalog of intervals, and the choice of one for an estimate. */
+/* The catalog of intervals, and those for a count or a plain mean. */
 #include "infer/interval.h"
 
 #include "infer/mean_interval.h"
 #include "infer/proportion.h"
-#include "metric/weighted.h"
 
 #include <math.h>
 
-static const IntervalMethod t_method = {
-    {.name = "t", .summary = "Student's t interval; the default for a mean"},
-    "Student's t interval",
-    NULL,
+static const IntervalMethod methods[] = {
+    {{.name = "t", .summary = "Student's t interval; the default for a mean"},
+     "Student's t interval",
+     NULL,
+     INTERVAL_T},
+    {{.name = "delong", .summary = "DeLong's normal interval; the default for auc"},
+     "DeLong's interval",
+     NULL,
+     INTERVAL_DELONG},
+    {{.name = "delong-logit", .summary = "DeLong's on the logit scale; better for an auc near 1"},
+     "DeLong's interval on the logit scale",
+     NULL,
+     INTERVAL_DELONG_LOGIT},
+    {{.name = "bca", .summary = "the bias-corrected bootstrap; the default for other metrics"},
+     "the bias-corrected and accelerated (BCa) bootstrap",
+     NULL,
+     INTERVAL_BCA},
+    {{.name = "bootstrap", .summary = "the percentile bootstrap, stratified by class"},
+     "the percentile bootstrap",
+     NULL,
+     INTERVAL_PERCENTILE},
+    {{.name = "delta", .summary = "the delta method; stands in for bca on many rows"},
+     "the delta method",
+     NULL,
+     INTERVAL_DELTA},
 };
 
 static const Entry *const entries[] = {
-    &wilson_method.entry,   &wald_method.entry, &exact_method.entry,
-    &jeffreys_method.entry, &t_method.entry,
+    &wilson_method.entry, &wald_method.entry, &exact_method.entry, &jeffreys_method.entry,
+    &methods[0].entry,    &methods[1].entry,  &methods[2].entry,   &methods[3].entry,
+    &methods[4].entry,    &methods[5].entry,
 };
 
 const Catalog interval_catalog = {"interval", entries, COUNT_OF(entries)};
@@ -26,13 +47,20 @@ static const Parameter parameters[] = {
      .offset = offsetof(IntervalOptions, method),
      .placeholder = "NAME",
      .help = "the kind of interval on one test set; `assay list` names them"},
+    {.name = "resamples",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(IntervalOptions, resamples),
+     .minimum = 100,
+     .maximum = 1e6,
+     .placeholder = "N",
+     .help = "how many resamples a bootstrap interval draws; 2,000 unless given"},
     {0},
 };
 
 const OptionGroup interval_options = {"Intervals", parameters};
 
-/* Leaves `*method` as it is for a NULL name. */
-static Status method_find(Context *context, const char *name, const IntervalMethod **method) {
+Status interval_method_find(Context *context, const char *name, const IntervalMethod **method) {
+    *method = NULL;
     if (name != NULL) {
         const Entry *entry = NULL;
         TRY(catalog_find(context, &interval_catalog, name, &entry));
@@ -49,6 +77,15 @@ const char *interval_title(const char *method) {
     if (text_equal(method, "cluster-t")) {
         return "the cluster-robust t interval";
     }
+    if (text_equal(method, "cluster-delta")) {
+        return "the cluster-robust delta method";
+    }
+    if (text_equal(method, "cluster-delong")) {
+        return "DeLong's interval, made cluster-robust";
+    }
+    if (text_equal(method, "cluster-delong-logit")) {
+        return "DeLong's interval on the logit scale, made cluster-robust";
+    }
     return text_equal(method, "corrected-t") ? "Nadeau and Bengio's corrected t interval" : method;
 }
 
@@ -64,10 +101,17 @@ static Estimate apply_to_proportion(Context *context, const IntervalMethod *meth
     return estimate;
 }
 
+Estimate share_interval(Context *context, const IntervalMethod *method, double share,
+                        double trials) {
+    Estimate estimate = apply_to_proportion(context, method, share * trials, trials);
+    estimate.value = share;
+    return estimate;
+}
+
 Status proportion_interval(Context *context, double successes, double trials, const char *method,
                            Estimate *estimate) {
-    const IntervalMethod *chosen = &wilson_method;
-    TRY(method_find(context, method, &chosen));
+    const IntervalMethod *chosen = NULL;
+    TRY(interval_method_find(context, method == NULL ? "wilson" : method, &chosen));
     if (chosen->of_proportion == NULL) {
         return BAD_USAGE(context,
                          "the interval '%s' is not for a count; choose wilson, wald, exact or "
@@ -88,68 +132,6 @@ Status proportion_interval(Context *context, double successes, double trials, co
     return ASSAY_OK;
 }
 
-/* `method` is NULL for the default. */
-static Status estimate_sample(Context *context, const MeanSample *sample, Scale scale,
-                              bool is_proportion, const IntervalMethod *method,
-                              Estimate *estimate) {
-    if (method == NULL) {
-        method = is_proportion && sample->clusters == NULL ? &wilson_method : &t_method;
-    }
-    if (is_proportion) {
-        scale.minimum = 0;
-        scale.maximum = 1;
-    }
-    if (method->of_proportion == NULL) {
-        return mean_t_interval(context, sample, scale, estimate);
-    }
-    if (!is_proportion) {
-        return BAD_USAGE(context,
-                         "the interval '%s' is for a proportion, which %s is not; leave "
-                         "out --interval",
-                         method->entry.name, scale.name);
-    }
-    if (sample->clusters != NULL) {
-        return BAD_USAGE(context,
-                         "the interval '%s' needs independent rows, but these come in "
-                         "groups; leave out --interval",
-                         method->entry.name);
-    }
-    const Estimate share = weighted_mean(sample->values, sample->weights, sample->count);
-    if (isnan(share.value)) {
-        *estimate = estimate_undefined(method->entry.name, share.reason);
-        return ASSAY_OK;
-    }
-    double trials = 0;
-    TRY(effective_count(context->arena, sample, &trials));
-    *estimate = apply_to_proportion(context, method, share.value * trials, trials);
-    estimate->value = share.value;
-    return ASSAY_OK;
-}
-
-Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
-                        const IntervalOptions *options, Estimate *estimates) {
-    const IntervalMethod *method = NULL;
-    TRY(method_find(context, options == NULL ? NULL : options->method, &method));
-    MeanSample sample = {.count = outcomes->count, .weights = outcomes->weights};
-    if (outcomes->clusters != NULL) {
-        sample.clusters = outcomes->clusters->codes;
-        sample.cluster_count = outcomes->clusters->level_count;
-    }
-    for (size_t index = 0; index < metrics.count; index++) {
-        const Metric *metric = metrics.items[index];
-        const ArenaMark mark = arena_mark(context->arena);
-        MetricTerms terms;
-        Estimate mean;
-        TRY(metric_terms(context, outcomes, metric, &terms));
-        sample.values = terms.values;
-        TRY(estimate_sample(context, &sample, metric_scale(metric), metric->is_fraction, method,
-                            &mean));
-        estimates[index] = metric_from_mean(metric, terms, mean);
-        arena_rewind(context->arena, mark);
-    }
-    return ASSAY_OK;
-}
-
 /* Ones and zeros on a scale that is known to reach further, such as percent, are no proportion. */
 static bool is_pass_or_fail(const double *values, size_t count, Scale scale) {
     if ((isfinite(scale.minimum) && scale.minimum != 0) ||
@@ -166,7 +148,21 @@ static bool is_pass_or_fail(const double *values, size_t count, Scale scale) {
 
 Status estimate_mean(Context *context, const double *values, size_t count, const int32_t *clusters,
                      size_t cluster_count, Scale scale, Estimate *estimate) {
-    const MeanSample sample = {values, count, NULL, clusters, cluster_count};
-    return estimate_sample(context, &sample, scale, is_pass_or_fail(values, count, scale), NULL,
-                           estimate);
+    const MeanSample sample = {
+        .values = values, .count = count, .clusters = clusters, .cluster_count = cluster_count};
+    const bool is_proportion = is_pass_or_fail(values, count, scale);
+    MeanError found;
+    TRY(mean_error(context, &sample, &found));
+    if (is_proportion) {
+        scale.minimum = 0;
+        scale.maximum = 1;
+    }
+    if (!is_proportion || clusters != NULL) {
+        *estimate = mean_t_interval(found, clusters != NULL, scale, context->level);
+    } else if (isnan(found.mean)) {
+        *estimate = estimate_undefined(wilson_method.entry.name, found.reason);
+    } else {
+        *estimate = share_interval(context, &wilson_method, found.mean, found.effective_count);
+    }
+    return ASSAY_OK;
 }

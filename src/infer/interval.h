@@ -23,7 +23,9 @@ Estimate wilson_interval(double successes, double trials, double level);
 MUST_USE Status proportion_interval(Context *context, double successes, double trials,
                                     const char *method, Estimate *estimate);
 
-/* Each metric on one test set. Only the ratios of the weights matter. */
+/* Each metric on one test set, with notes on those that are undefined. Only the ratios of the
+ * weights matter. A named method serves the metrics that it fits, and is refused if it fits none.
+ * `options` may be NULL. */
 MUST_USE Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
                                  const IntervalOptions *options, Estimate *estimates);
 

@@ -3,32 +3,45 @@
 #define ASSAY_INFER_MEAN_INTERVAL_H
 
 #include "data/scores.h"
-
-/* NaN values, and rows of weight 0, are left out. */
-typedef struct MeanSample {
-    const double *values;
-    size_t count;
-    const double *weights;   /* may be NULL; only their ratios matter */
-    const int32_t *clusters; /* may be NULL */
-    size_t cluster_count;
-} MeanSample;
-
-/* Kish's effective number of independent rows, or of clusters where there are any. */
-MUST_USE Status effective_count(Arena *arena, const MeanSample *sample, double *count);
+#include "metric/weighted.h"
 
 typedef struct MeanError {
     double mean;
-    double error;   /* the standard error; exactly 0 if the spread is only rounding */
-    double freedom; /* one less than the rows, or clusters, that count */
-    double effective_count;
-    const char *reason; /* why `error` is NaN, else NULL */
+    double error;           /* the standard error; exactly 0 if the spread is only rounding */
+    double freedom;         /* one less than the rows, or clusters, that count */
+    double effective_count; /* Kish's, of rows or of clusters */
+    const char *reason;     /* why `error` is NaN, else NULL */
 } MeanError;
 
 /* With weights or clusters, by the sandwich variance (Liang and Zeger 1986). */
-MUST_USE Status mean_error(Arena *arena, const MeanSample *sample, MeanError *found);
+MUST_USE Status mean_error(Context *context, const MeanSample *sample, MeanError *found);
 
-/* Student's interval from mean_error. */
-MUST_USE Status mean_t_interval(Context *context, const MeanSample *sample, Scale scale,
-                                Estimate *estimate);
+/* Sums over independent units, rows or clusters, of their weight and weight * (value - mean). */
+typedef struct UnitSums {
+    size_t count;
+    bool are_clusters;
+    double weight;
+    double squared_weights;
+    double squared_residuals;
+} UnitSums;
+
+/* The residuals are in multiples of `unit`. */
+MeanError mean_error_of_units(double mean, double unit, UnitSums sums);
+
+/* Student's interval, which is called "t" or "cluster-t". */
+Estimate mean_t_interval(MeanError found, bool has_clusters, Scale scale, double level);
+
+/* How many standard errors Student's interval reaches. `freedom` may be infinite. */
+double critical_value(double level, double freedom);
+
+Estimate estimate_without_bounds(double value, const char *method, const char *reason);
+
+/* The bounds, cut to the scale and stretched to hold the value. */
+Estimate estimate_within(double value, double low, double high, Scale scale, const char *method);
+
+/* Values that do not vary say nothing of their spread. Within a known range it is at most that of
+ * values at the two ends, so Wilson's interval is safe. Otherwise there is none. */
+Estimate interval_without_spread(double value, double trials, Scale scale, double level,
+                                 const char *method);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/cxx.h"
 #include "infer/interval.h"
+#include "infer/mean_interval.h"
 
 #include <math.h>
 
@@ -20,16 +21,12 @@ static Estimate bounded(const IntervalMethod *method, double share, double low, 
                       .method = method->entry.name};
 }
 
-static double normal_critical(double level) {
-    return -normal_quantile((1 - level) / 2);
-}
-
 Estimate wilson_interval(double successes, double trials, double level) {
     if (!(trials > 0)) {
         return estimate_undefined(wilson_method.entry.name, "there are no trials");
     }
     const double share = successes / trials;
-    const double z = normal_critical(level);
+    const double z = critical_value(level, INFINITY);
     const double centre = successes + z * z / 2;
     const double reach = z * sqrt(successes * (1 - share) + z * z / 4);
     return bounded(&wilson_method, share, (centre - reach) / (trials + z * z),
@@ -41,7 +38,7 @@ static Estimate wald_interval(double successes, double trials, double level) {
     if (share == 0 || share == 1) {
         return wilson_interval(successes, trials, level); /* Wald's would have no width */
     }
-    const double reach = normal_critical(level) * sqrt(share * (1 - share) / trials);
+    const double reach = critical_value(level, INFINITY) * sqrt(share * (1 - share) / trials);
     return bounded(&wald_method, share, share - reach, share + reach);
 }
 
@@ -87,22 +84,26 @@ const IntervalMethod wilson_method = {
     {.name = "wilson", .summary = "Wilson's score interval; the default for a proportion"},
     "Wilson's score interval",
     wilson_interval,
+    INTERVAL_PROPORTION,
 };
 
 const IntervalMethod wald_method = {
     {.name = "wald", .summary = "the normal approximation for a proportion; often too narrow"},
     "Wald's normal approximation",
     wald_interval,
+    INTERVAL_PROPORTION,
 };
 
 const IntervalMethod exact_method = {
     {.name = "exact", .summary = "Clopper and Pearson's, for a proportion; never too narrow"},
     "Clopper and Pearson's exact interval",
     exact_interval,
+    INTERVAL_PROPORTION,
 };
 
 const IntervalMethod jeffreys_method = {
     {.name = "jeffreys", .summary = "the Bayesian interval for a proportion, with Jeffreys' prior"},
     "the equal-tailed interval under Jeffreys' prior",
     jeffreys_interval,
+    INTERVAL_PROPORTION,
 };

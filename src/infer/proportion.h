@@ -4,17 +4,36 @@
 
 #include "base/catalog.h"
 
+typedef enum IntervalKind {
+    INTERVAL_PROPORTION,
+    INTERVAL_T,
+    INTERVAL_DELONG,
+    INTERVAL_DELONG_LOGIT,
+    INTERVAL_DELTA,
+    INTERVAL_PERCENTILE,
+    INTERVAL_BCA
+} IntervalKind;
+
 typedef struct IntervalMethod {
     Entry entry;
     const char *title; /* for a sentence: "Wilson's score interval" */
 
     /* NULL for a method that needs each row's value. 0 <= successes <= trials, and trials > 0. */
     Estimate (*of_proportion)(double successes, double trials, double level);
+    IntervalKind kind;
 } IntervalMethod;
 
 extern const IntervalMethod wilson_method;
 extern const IntervalMethod wald_method;
 extern const IntervalMethod exact_method;
 extern const IntervalMethod jeffreys_method;
+
+/* NULL for a NULL name. */
+MUST_USE Status interval_method_find(Context *context, const char *name,
+                                     const IntervalMethod **method);
+
+/* The interval for a share of `trials`, with a note if the method had to give way to Wilson's. */
+Estimate share_interval(Context *context, const IntervalMethod *method, double share,
+                        double trials);
 
 #endif

@@ -1,60 +1,276 @@
-/* Metrics of the predicted class. */
-#include "metric/metric.h"
-#include "metric/weighted.h"
+/* Metrics of the predicted class. All but cost follow from the confusion table's margins. */
+#include "metric/confusion.h"
+#include "metric/gauge.h"
 
-static void mark_right(const Outcomes *outcomes, double *values) {
-    for (size_t row = 0; row < outcomes->count; row++) {
-        values[row] = outcomes->model.classes[row] == outcomes->actual.classes[row];
+#include <math.h>
+
+/* A formula is a Rate, plus how it is averaged; or one of the rest. */
+enum { OF_POSITIVE = 0, MACRO = RATE_COUNT, WEIGHTED = 2 * RATE_COUNT };
+enum { ACCURACY = 3 * RATE_COUNT, ERROR, KAPPA, MCC };
+
+static void mark_right(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = outcomes->model.classes[first + i] == outcomes->actual.classes[first + i];
     }
 }
 
-static void mark_wrong(const Outcomes *outcomes, double *values) {
-    for (size_t row = 0; row < outcomes->count; row++) {
-        values[row] = outcomes->model.classes[row] != outcomes->actual.classes[row];
+static void mark_wrong(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = outcomes->model.classes[first + i] != outcomes->actual.classes[first + i];
     }
 }
 
-/* The sum over classes of the actual share times the predicted share. */
-static Status chance_accuracy(Context *context, const Outcomes *outcomes, double *value) {
-    const size_t class_count = outcomes->actual.class_count;
-    double *actual = NULL;
-    double *predicted = NULL;
-    NEW(context->arena, actual, class_count);
-    NEW(context->arena, predicted, class_count);
-    for (size_t row = 0; row < outcomes->count; row++) {
-        actual[outcomes->actual.classes[row]] += weight_at(outcomes->weights, row);
-        predicted[outcomes->model.classes[row]] += weight_at(outcomes->weights, row);
+static void row_costs(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    const Target *target = &outcomes->actual;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = target->costs[(size_t)target->classes[first + i] * target->class_count +
+                                  (size_t)outcomes->model.classes[first + i]];
     }
+}
+
+/* The margins as shares of the total weight. */
+typedef struct Shares {
+    const Outcomes *outcomes;
+    Confusion of;
+} Shares;
+
+static Status digest_shares(Context *context, const DigestRequest *request, const void **digest) {
+    Shares *shares = NULL;
+    NEW(context->arena, shares, 1);
+    shares->outcomes = request->outcomes;
+    Confusion *of = &shares->of;
+    TRY(confusion_margins(context, request->outcomes, of));
+    for (size_t label = 0; label < of->class_count; label++) {
+        of->actual[label] /= of->total;
+        of->predicted[label] /= of->total;
+        of->right[label] /= of->total;
+    }
+    of->total = 1;
+    *digest = shares;
+    return ASSAY_OK;
+}
+
+/* The formulas below also give their slope in each class's shares, unless `slopes` is NULL. */
+
+/* Kappa and Matthews' correlation both scale the errors saved over guessing. */
+static void agreement(const Confusion *of, int formula, Measurement *found, ClassCounts *slopes) {
+    double wrong = 0;
+    double wrong_by_chance = 0;
+    double actual_variance = 0;
+    double predicted_variance = 0;
+    size_t predicted_classes = 0;
+    for (size_t label = 0; label < of->class_count; label++) {
+        wrong += of->actual[label] - of->right[label];
+        wrong_by_chance += of->actual[label] * (1 - of->predicted[label]);
+        actual_variance += of->actual[label] * (1 - of->actual[label]);
+        predicted_variance += of->predicted[label] * (1 - of->predicted[label]);
+        predicted_classes += of->predicted[label] > 0;
+    }
+    const double scale =
+        formula == KAPPA ? wrong_by_chance : sqrt(actual_variance * predicted_variance);
+    if (formula == MCC && predicted_classes < 2) {
+        found->reason = "only one class is ever predicted";
+    } else if (!(scale > 0)) {
+        found->reason = "all rows belong to one class";
+    }
+    const double value = predicted_classes < 2 ? 0 : (wrong_by_chance - wrong) / scale;
+    found->value = value;
+    for (size_t label = 0; slopes != NULL && label < of->class_count; label++) {
+        const double actual = of->actual[label];
+        const double predicted = of->predicted[label];
+        ClassCounts slope = {1 / scale, -predicted / scale, -actual / scale, 0};
+        slope.actual += value * (formula == KAPPA ? predicted / scale : actual / actual_variance);
+        slope.predicted +=
+            value * (formula == KAPPA ? actual / scale : predicted / predicted_variance);
+        slopes[label] = slope;
+    }
+}
+
+static double weight_in_mean(const Shares *shares, int averaging, size_t label) {
+    const Target *target = &shares->outcomes->actual;
+    if (averaging == WEIGHTED) {
+        return shares->of.actual[label];
+    }
+    if (averaging == OF_POSITIVE && has_positive_class(target)) {
+        return label == (size_t)target->positive;
+    }
+    return shares->of.actual[label] > 0 || shares->of.predicted[label] > 0;
+}
+
+/* The derivative of part / whole in one count, but for its factor 1 / whole. */
+static double ratio_slope(Rate rate, double value, ClassCounts direction) {
+    const Ratio step = rate_ratio(rate, direction);
+    return step.part - value * step.whole;
+}
+
+static void mean_rate(const Shares *shares, int formula, Measurement *found, ClassCounts *slopes) {
+    static const char *const caveats[RATE_COUNT] = {
+        [RATE_PRECISION] = "A class that occurs is never predicted, so it has no precision. Means "
+                           "of precision leave it out, which flatters the model; recall and f1 "
+                           "count it.",
+        [RATE_RECALL] = "A class is predicted that never occurs, so it has no recall. "
+                        "balanced_accuracy and means of recall leave it out; f1 counts it.",
+        [RATE_SPECIFICITY] = "All rows belong to one class, which therefore has no specificity. "
+                             "The mean leaves it out; test on rows of other classes too.",
+        [RATE_FPR] = "All rows belong to one class, which therefore has no false positive rate. "
+                     "The mean leaves it out; test on rows of other classes too."};
+    const Rate rate = (Rate)(formula % RATE_COUNT);
+    const int averaging = formula - (int)rate;
     double total = 0;
-    for (size_t label = 0; label < class_count; label++) {
-        total += actual[label];
+    double mass = 0;
+    bool skips = false;
+    for (size_t label = 0; label < shares->of.class_count; label++) {
+        const Ratio ratio = rate_ratio(rate, confusion_class(&shares->of, label));
+        const double weight = weight_in_mean(shares, averaging, label);
+        if (ratio.whole > 0) {
+            total += weight * (ratio.part / ratio.whole);
+            mass += weight;
+        } else {
+            skips |= weight > 0;
+        }
     }
-    *value = weighted_mean(predicted, actual, class_count).value / total;
-    *value = *value > 1 ? 1 : *value;
+    if (mass == 0) {
+        found->reason = averaging == WEIGHTED ? "no class that occurs is ever predicted"
+                                              : rate_undefined_reason(rate);
+        return;
+    }
+    found->value = total / mass;
+    found->caveat = skips ? caveats[rate] : NULL;
+    for (size_t label = 0; slopes != NULL && label < shares->of.class_count; label++) {
+        const Ratio ratio = rate_ratio(rate, confusion_class(&shares->of, label));
+        if (ratio.whole > 0) {
+            const double value = ratio.part / ratio.whole;
+            const double factor = weight_in_mean(shares, averaging, label) / mass / ratio.whole;
+            slopes[label] = (ClassCounts){
+                .right = factor * ratio_slope(rate, value, (ClassCounts){.right = 1}),
+                .actual = factor * ratio_slope(rate, value, (ClassCounts){.actual = 1}) +
+                          (averaging == WEIGHTED ? (value - found->value) / mass : 0),
+                .predicted = factor * ratio_slope(rate, value, (ClassCounts){.predicted = 1})};
+        }
+    }
+}
+
+static void evaluate(const Shares *shares, int formula, Measurement *found, ClassCounts *slopes) {
+    if (formula == KAPPA || formula == MCC) {
+        agreement(&shares->of, formula, found, slopes);
+    } else {
+        mean_rate(shares, formula, found, slopes);
+    }
+}
+
+static Status measure_shares(Context *context, const void *digest, const Metric *metric,
+                             Measurement *found) {
+    (void)context;
+    evaluate(digest, metric->formula, found, NULL);
     return ASSAY_OK;
 }
 
-static Status chance_error(Context *context, const Outcomes *outcomes, double *value) {
-    TRY(chance_accuracy(context, outcomes, value));
-    *value = 1 - *value;
+typedef struct ClassInfluence {
+    const Outcomes *outcomes;
+    ClassCounts *slopes;
+} ClassInfluence;
+
+static void fill_influence(const void *source, size_t first, size_t count, double *values) {
+    const Outcomes *outcomes = ((const ClassInfluence *)source)->outcomes;
+    const ClassCounts *slopes = ((const ClassInfluence *)source)->slopes;
+    mark_right(outcomes, first, count, values);
+    for (size_t i = 0; i < count; i++) {
+        const ClassCounts *actual = &slopes[outcomes->actual.classes[first + i]];
+        values[i] = values[i] * actual->right + actual->actual +
+                    slopes[outcomes->model.classes[first + i]].predicted;
+    }
+}
+
+static Status shares_influence(Context *context, const void *digest, const Metric *metric,
+                               MeanSample *sample) {
+    const Shares *shares = digest;
+    ClassInfluence *source = NULL;
+    NEW(context->arena, source, 1);
+    NEW(context->arena, source->slopes, shares->of.class_count);
+    source->outcomes = shares->outcomes;
+    evaluate(shares, metric->formula, &(Measurement){0}, source->slopes);
+    sample->fill = fill_influence;
+    sample->source = source;
     return ASSAY_OK;
 }
 
-const Metric accuracy_metric = {
-    .entry = {.name = "accuracy", .summary = "the share of rows given the right class"},
-    .need = NEEDS_CLASSES,
-    .is_fraction = true,
-    .maximum = 1,
-    .row_values = mark_right,
-    .no_information = chance_accuracy,
-};
+static const Family class_family = {digest_shares, measure_shares, shares_influence, NULL};
 
-const Metric error_metric = {
-    .entry = {.name = "error", .summary = "the share of rows given a wrong class"},
-    .need = NEEDS_CLASSES,
-    .lower_is_better = true,
-    .is_fraction = true,
-    .maximum = 1,
-    .row_values = mark_wrong,
-    .no_information = chance_error,
-};
+bool metric_is_class_rate(const Metric *metric, const Target *target, Rate *rate) {
+    *rate = (Rate)(metric->formula % RATE_COUNT);
+    return metric->family == &class_family && metric->is_of_positive && has_positive_class(target);
+}
+
+/* By chance, each cell's share is the product of its two margins. */
+static Status chance_value(Context *context, const Outcomes *outcomes, const Metric *metric,
+                           double *value) {
+    const void *digest = NULL;
+    TRY(digest_shares(context, &(DigestRequest){.outcomes = outcomes}, &digest));
+    const Confusion *of = &((const Shares *)digest)->of;
+    double right = 0;
+    double cost = 0;
+    for (size_t label = 0; label < of->class_count; label++) {
+        of->right[label] = of->actual[label] * of->predicted[label];
+        right += of->right[label];
+        for (size_t said = 0; metric->needs_costs && said < of->class_count; said++) {
+            cost += of->actual[label] * of->predicted[said] *
+                    outcomes->actual.costs[label * of->class_count + said];
+        }
+    }
+    right = right > 1 ? 1 : right;
+    Measurement found = {.value = metric->formula == ERROR ? 1 - right : right};
+    if (metric->family != NULL) {
+        evaluate(digest, metric->formula, &found, NULL);
+    }
+    *value = found.reason != NULL || isnan(right) ? (double)NAN : found.value;
+    *value = metric->needs_costs ? cost : *value;
+    return ASSAY_OK;
+}
+
+#define CLASS_METRIC(id, words, ...)                                        \
+    const Metric id##_metric = {.entry = {.name = #id, .summary = (words)}, \
+                                .need = NEEDS_CLASSES,                      \
+                                .no_information = chance_value,             \
+                                __VA_ARGS__}
+#define FRACTION .is_fraction = true, .maximum = 1
+#define FROM_MARGINS(which) .family = &class_family, .formula = (which)
+#define OF_A_CLASS(rate) FRACTION, .is_of_positive = true, FROM_MARGINS(rate)
+#define AVERAGED FRACTION, .is_variant = true, .is_for_many_classes = true
+#define POOLED AVERAGED, .row_values = mark_right, .formula = ACCURACY
+
+CLASS_METRIC(accuracy, "the share of rows given the right class", FRACTION,
+             .row_values = mark_right, .formula = ACCURACY);
+CLASS_METRIC(error, "the share of rows given a wrong class", FRACTION, .lower_is_better = true,
+             .is_variant = true, .row_values = mark_wrong, .formula = ERROR);
+CLASS_METRIC(balanced_accuracy, "the mean recall of the classes that occur", FRACTION,
+             FROM_MARGINS(MACRO + RATE_RECALL));
+CLASS_METRIC(kappa, "Cohen's agreement beyond chance", .minimum = -1, .maximum = 1,
+             FROM_MARGINS(KAPPA));
+CLASS_METRIC(mcc, "Matthews' correlation of predicted and actual classes", .minimum = -1,
+             .maximum = 1, FROM_MARGINS(MCC));
+CLASS_METRIC(precision, "the share of predicted positives that are positive",
+             OF_A_CLASS(RATE_PRECISION));
+CLASS_METRIC(recall, "the share of positives that are found", OF_A_CLASS(RATE_RECALL));
+CLASS_METRIC(specificity, "the share of negatives that are called negative",
+             OF_A_CLASS(RATE_SPECIFICITY));
+CLASS_METRIC(fpr, "the share of negatives that are called positive", .lower_is_better = true,
+             .is_variant = true, OF_A_CLASS(RATE_FPR));
+CLASS_METRIC(f1, "the harmonic mean of precision and recall", OF_A_CLASS(RATE_F1));
+CLASS_METRIC(precision_macro, "the plain mean of the classes' precisions", AVERAGED,
+             FROM_MARGINS(MACRO + RATE_PRECISION));
+CLASS_METRIC(precision_micro, "precision of all classes pooled; equals accuracy", POOLED);
+CLASS_METRIC(precision_weighted, "the classes' precisions, weighted by their rows", AVERAGED,
+             FROM_MARGINS(WEIGHTED + RATE_PRECISION));
+CLASS_METRIC(recall_macro, "the plain mean of the classes' recalls", AVERAGED,
+             FROM_MARGINS(MACRO + RATE_RECALL));
+CLASS_METRIC(recall_micro, "recall of all classes pooled; equals accuracy", POOLED);
+CLASS_METRIC(recall_weighted, "the classes' recalls, weighted by their rows; equals accuracy",
+             POOLED);
+CLASS_METRIC(f1_macro, "the plain mean of the classes' f1", AVERAGED,
+             FROM_MARGINS(MACRO + RATE_F1));
+CLASS_METRIC(f1_micro, "f1 of all classes pooled; equals accuracy", POOLED);
+CLASS_METRIC(f1_weighted, "the classes' f1, weighted by their rows", AVERAGED,
+             FROM_MARGINS(WEIGHTED + RATE_F1));
+CLASS_METRIC(cost, "the mean cost of a row under --cost-matrix", .needs_costs = true,
+             .lower_is_better = true, .is_in_target_unit = true, .minimum = -INFINITY,
+             .maximum = INFINITY, .row_values = row_costs);

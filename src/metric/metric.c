@@ -1,19 +1,56 @@
 /* The catalog of metrics, and measuring with any of them. */
 #include "metric/metric.h"
 
-#include "metric/weighted.h"
+#include "metric/gauge.h"
 
 #include <math.h>
 
-extern const Metric accuracy_metric;
-extern const Metric error_metric;
-extern const Metric mse_metric;
-extern const Metric rmse_metric;
-extern const Metric mae_metric;
+extern const Metric accuracy_metric, error_metric, balanced_accuracy_metric, kappa_metric,
+    mcc_metric, precision_metric, recall_metric, specificity_metric, fpr_metric, f1_metric,
+    precision_macro_metric, precision_micro_metric, precision_weighted_metric, recall_macro_metric,
+    recall_micro_metric, recall_weighted_metric, f1_macro_metric, f1_micro_metric,
+    f1_weighted_metric, cost_metric, auc_metric, auc_hand_till_metric, average_precision_metric,
+    log_loss_metric, deviance_metric, quadratic_loss_metric, brier_metric, ece_metric, mse_metric,
+    rmse_metric, mae_metric, rse_metric, rae_metric, r2_metric, correlation_metric,
+    correlation_squared_metric;
 
 static const Entry *const entries[] = {
-    &accuracy_metric.entry, &error_metric.entry, &mse_metric.entry,
-    &rmse_metric.entry,     &mae_metric.entry,
+    &accuracy_metric.entry,
+    &error_metric.entry,
+    &balanced_accuracy_metric.entry,
+    &kappa_metric.entry,
+    &mcc_metric.entry,
+    &precision_metric.entry,
+    &recall_metric.entry,
+    &specificity_metric.entry,
+    &fpr_metric.entry,
+    &f1_metric.entry,
+    &precision_macro_metric.entry,
+    &precision_micro_metric.entry,
+    &precision_weighted_metric.entry,
+    &recall_macro_metric.entry,
+    &recall_micro_metric.entry,
+    &recall_weighted_metric.entry,
+    &f1_macro_metric.entry,
+    &f1_micro_metric.entry,
+    &f1_weighted_metric.entry,
+    &cost_metric.entry,
+    &auc_metric.entry,
+    &auc_hand_till_metric.entry,
+    &average_precision_metric.entry,
+    &log_loss_metric.entry,
+    &deviance_metric.entry,
+    &quadratic_loss_metric.entry,
+    &brier_metric.entry,
+    &ece_metric.entry,
+    &mse_metric.entry,
+    &rmse_metric.entry,
+    &mae_metric.entry,
+    &rse_metric.entry,
+    &rae_metric.entry,
+    &r2_metric.entry,
+    &correlation_metric.entry,
+    &correlation_squared_metric.entry,
 };
 
 const Catalog metric_catalog = {"metric", entries, COUNT_OF(entries)};
@@ -32,6 +69,21 @@ Scale metric_scale(const Metric *metric) {
                    .is_fraction = metric->is_fraction,
                    .minimum = metric->minimum,
                    .maximum = metric->maximum};
+}
+
+Scale metric_scale_on(const Metric *metric, const Target *target) {
+    Scale scale = metric_scale(metric);
+    if (metric == &brier_metric && target->class_count == 2) {
+        scale.maximum = 1;
+    }
+    if (metric->needs_costs && target->costs != NULL) {
+        scale.minimum = scale.maximum = target->costs[0];
+        for (size_t cell = 0; cell < target->class_count * target->class_count; cell++) {
+            scale.minimum = fmin(scale.minimum, target->costs[cell]);
+            scale.maximum = fmax(scale.maximum, target->costs[cell]);
+        }
+    }
+    return scale;
 }
 
 Problem metric_problem(const Metric *metric) {
@@ -71,86 +123,130 @@ Status metrics_parse(Context *context, const TextList *names, MetricList *metric
     return ASSAY_OK;
 }
 
-static Status check_need(Context *context, const Outcomes *outcomes, const Metric *metric) {
-    if (metric_problem(metric) != outcomes->actual.problem) {
-        return BAD_INPUT(context,
-                         "%s is for %s, but the target holds %s; choose another --metric, or set "
-                         "--problem",
-                         metric->entry.name, problem_noun(metric_problem(metric)),
-                         problem_noun(outcomes->actual.problem));
-    }
+static const char *what_is_lacking(const Metric *metric, const Outcomes *outcomes) {
     const ModelOutputs *model = &outcomes->model;
-    const struct {
-        const void *outputs;
-        const char *noun;
-    } needs[] = {
-        [NEEDS_CLASSES] = {model->classes, "predicted classes"},
-        [NEEDS_SCORES] = {model->scores, "scores"},
-        [NEEDS_PROBABILITIES] = {model->probabilities, "probabilities"},
-        [NEEDS_VALUES] = {model->values, "predicted numbers"},
-    };
-    if (needs[metric->need].outputs == NULL) {
-        return BAD_INPUT(context, "%s needs %s, which %s does not give; choose another --metric",
-                         metric->entry.name, needs[metric->need].noun,
-                         model->name == NULL ? "the model" : model->name);
+    const bool has_scores = model->scores != NULL && outcomes->actual.class_count == 2;
+    if (metric_problem(metric) != outcomes->actual.problem) {
+        return metric->need == NEEDS_VALUES
+                   ? "is for numbers, but the target holds classes; choose another --metric, or "
+                     "give --problem regression"
+                   : "is for classes, but the target holds numbers; choose another --metric, or "
+                     "give --problem classification";
     }
-    return ASSAY_OK;
+    if (metric->need == NEEDS_VALUES) {
+        return model->values != NULL ? NULL : "needs predicted numbers; name them with --predicted";
+    }
+    if (metric->need == NEEDS_CLASSES) {
+        if (model->classes == NULL) {
+            return "needs predicted classes, and these scores only rank; give --threshold";
+        }
+        return metric->needs_costs && outcomes->actual.costs == NULL
+                   ? "needs the cost of each kind of error; give --cost-matrix"
+                   : NULL;
+    }
+    if (model->probabilities != NULL) {
+        return NULL;
+    }
+    if (metric->need == NEEDS_SCORES) {
+        return has_scores ? NULL
+                          : "needs scores or probabilities, not just predicted classes; name "
+                            "their column with --score";
+    }
+    if (!has_scores) {
+        return "needs probabilities, not just predicted classes; name their column with --score";
+    }
+    return model->scores_are_probabilities
+               ? NULL
+               : "needs probabilities, and these scores only rank; rescale them to run from 0 to "
+                 "1, or choose auc";
 }
 
-Status metric_terms(Context *context, const Outcomes *outcomes, const Metric *metric,
-                    MetricTerms *terms) {
-    double *values = NULL;
-    TRY(check_need(context, outcomes, metric));
-    NEW_UNSET(context->arena, values, outcomes->count);
-    metric->row_values(outcomes, values);
-    *terms = (MetricTerms){.values = values, .unit = 1};
-    if (metric->is_root_mean_square) {
-        terms->unit = unit_of(values, outcomes->weights, outcomes->count);
-        const double shrink = 1 / terms->unit;
-        for (size_t row = 0; row < outcomes->count; row++) {
-            values[row] = (values[row] * shrink) * (values[row] * shrink);
+bool metric_applies(const Metric *metric, const Outcomes *outcomes, const char **why) {
+    const char *lack = what_is_lacking(metric, outcomes);
+    if (why != NULL) {
+        *why = lack;
+    }
+    return lack == NULL;
+}
+
+Status metric_check(Context *context, const Metric *metric, const Outcomes *outcomes) {
+    const char *lack = what_is_lacking(metric, outcomes);
+    return lack == NULL ? ASSAY_OK : BAD_INPUT(context, "%s %s", metric->entry.name, lack);
+}
+
+Status metrics_applicable(Context *context, const Outcomes *outcomes, MetricList *metrics) {
+    metrics->count = 0;
+    NEW(context->arena, metrics->items, COUNT_OF(entries));
+    for (size_t index = 0; index < COUNT_OF(entries); index++) {
+        const Metric *metric = (const Metric *)entries[index];
+        if (metric_applies(metric, outcomes, NULL) &&
+            !(metric->is_for_many_classes && has_positive_class(&outcomes->actual))) {
+            metrics->items[metrics->count++] = metric;
         }
     }
     return ASSAY_OK;
 }
 
-Estimate metric_from_mean(const Metric *metric, MetricTerms terms, Estimate mean) {
-    if (metric->is_root_mean_square) {
-        mean.value = terms.unit * sqrt(mean.value);
-        mean.low = terms.unit * sqrt(mean.low);
-        mean.high = terms.unit * sqrt(mean.high);
+Status metrics_class_sentence(Context *context, const Target *target, MetricList metrics,
+                              const char **sentence) {
+    const char *names[COUNT_OF(entries)];
+    size_t count = 0;
+    *sentence = NULL;
+    for (size_t index = 0; index < metrics.count && count < COUNT_OF(names); index++) {
+        const Metric *metric = metrics.items[index];
+        if (metric->is_of_positive && !(metric->is_auc && target->class_count == 2)) {
+            names[count++] = metric->entry.name;
+        }
     }
-    return mean;
+    if (count == 0) {
+        return ASSAY_OK;
+    }
+    Buffer words = {.arena = context->arena};
+    buffer_add(&words, count == 1 ? "The metric " : "The metrics ");
+    buffer_add_names(&words, names, count, count);
+    if (has_positive_class(target)) {
+        buffer_format(&words, " take%s '%s' as the positive class.", count == 1 ? "s" : "",
+                      target->class_names[target->positive]);
+    } else {
+        buffer_format(&words, " %s the plain (macro) mean over the classes, each against the rest.",
+                      count == 1 ? "is" : "are each");
+    }
+    return buffer_finish(&words, sentence);
 }
 
 Status metrics_measure(Context *context, const Outcomes *outcomes, MetricList metrics,
                        Estimate *values) {
+    const ArenaMark mark = arena_mark(context->arena);
+    Gauge gauge;
+    TRY(gauge_open(context, outcomes, metrics, false, &gauge));
     for (size_t index = 0; index < metrics.count; index++) {
-        const ArenaMark mark = arena_mark(context->arena);
-        MetricTerms terms;
-        TRY(metric_terms(context, outcomes, metrics.items[index], &terms));
-        const Estimate mean = weighted_mean(terms.values, outcomes->weights, outcomes->count);
-        values[index] = metric_from_mean(metrics.items[index], terms, mean);
-        arena_rewind(context->arena, mark);
+        Measurement found;
+        TRY(gauge_measure(context, &gauge, metrics.items[index], &found));
+        measurement_add_notes(context, outcomes, metrics.items[index], found);
+        values[index] = estimate_undefined(NULL, found.reason);
+        values[index].value = found.value;
     }
+    arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
 
 Status metric_row_values(Context *context, const Outcomes *outcomes, const Metric *metric,
                          const double **values) {
-    MetricTerms terms = {0};
-    if (!metric->is_root_mean_square) {
-        TRY(metric_terms(context, outcomes, metric, &terms));
+    double *rows = NULL;
+    TRY(metric_check(context, metric, outcomes));
+    if (metric->row_values != NULL && !metric->is_root_mean_square) {
+        NEW_UNSET(context->arena, rows, outcomes->count);
+        metric->row_values(outcomes, 0, outcomes->count, rows);
     }
-    *values = terms.values;
+    *values = rows;
     return ASSAY_OK;
 }
 
 Status metric_no_information(Context *context, const Outcomes *outcomes, const Metric *metric,
                              double *value) {
-    TRY(check_need(context, outcomes, metric));
+    TRY(metric_check(context, metric, outcomes));
     const ArenaMark mark = arena_mark(context->arena);
-    TRY(metric->no_information(context, outcomes, value));
+    TRY(metric->no_information(context, outcomes, metric, value));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -17,6 +17,10 @@ typedef struct Outcomes {
 
 Outcomes outcomes_of(const Predictions *predictions, size_t model);
 
+static inline bool has_positive_class(const Target *target) {
+    return target->class_count == 2 && target->positive >= 0;
+}
+
 typedef enum MetricNeed {
     NEEDS_CLASSES,
     NEEDS_SCORES,
@@ -24,23 +28,35 @@ typedef enum MetricNeed {
     NEEDS_VALUES
 } MetricNeed;
 
-typedef struct Metric {
+typedef struct Family Family;
+typedef struct Metric Metric;
+
+struct Metric {
     Entry entry;
     MetricNeed need;
+    bool needs_costs;
     bool lower_is_better;
     bool is_fraction;       /* text shows it as a percentage */
     bool is_in_target_unit; /* or its square, or the unit of the costs: not a pure number */
     bool is_variant;        /* it restates or re-averages another, so a short table may omit it */
     bool is_of_positive;    /* the positive class's where there is one, else a mean over classes */
-    double minimum;   /* may be infinite */
+    bool is_for_many_classes; /* shown unasked only where there is no positive class */
+    bool is_auc;
+    bool is_inflated_by_noise; /* even a perfect model scores above 0, which misleads a bootstrap */
+    bool is_root_mean_square;
+    double minimum; /* may be infinite */
     double maximum;
 
-    /* The metric is the weighted mean of these values, or else their root mean square. */
-    void (*row_values)(const Outcomes *outcomes, double *values);
-    bool is_root_mean_square;
+    /* Either the metric is the weighted mean of a value for each row (or their root mean square),
+     * or its family works it out from a digest of the rows. */
+    void (*row_values)(const Outcomes *outcomes, size_t first, size_t count, double *values);
+    const Family *family;
+    int formula; /* which of its family's */
 
-    Status (*no_information)(Context *context, const Outcomes *outcomes, double *value);
-} Metric;
+    Status (*no_information)(Context *context, const Outcomes *outcomes, const Metric *metric,
+                             double *value);
+    void (*add_notes)(Context *context, const Outcomes *outcomes); /* may be NULL */
+};
 
 extern const Catalog metric_catalog;
 
@@ -82,19 +98,6 @@ MUST_USE Status metrics_measure(Context *context, const Outcomes *outcomes, Metr
  * context's arena. Otherwise sets it to NULL. */
 MUST_USE Status metric_row_values(Context *context, const Outcomes *outcomes, const Metric *metric,
                                   const double **values);
-
-/* A metric as a function of one weighted mean: the mean of `values` itself, or for a root mean
- * square, `unit` times its root. The unit keeps squares from overflowing. */
-typedef struct MetricTerms {
-    const double *values;
-    double unit;
-} MetricTerms;
-
-MUST_USE Status metric_terms(Context *context, const Outcomes *outcomes, const Metric *metric,
-                             MetricTerms *terms);
-
-/* Turns an estimate of the terms' mean into one of the metric. */
-Estimate metric_from_mean(const Metric *metric, MetricTerms terms, Estimate mean);
 
 /* The value expected if predictions were paired with rows at random: Efron and Tibshirani's
  * no-information rate. */

@@ -1,53 +1,226 @@
 /* Metrics of a predicted number. */
 #include "base/moments.h"
 #include "base/sort.h"
-#include "metric/metric.h"
-#include "metric/weighted.h"
+#include "metric/gauge.h"
 
 #include <math.h>
 
-static void absolute_errors(const Outcomes *outcomes, double *values) {
-    for (size_t row = 0; row < outcomes->count; row++) {
-        values[row] = fabs(outcomes->model.values[row] - outcomes->actual.values[row]);
+enum { MSE, RMSE, MAE, RSE, RAE, R2, CORRELATION, CORRELATION_SQUARED };
+
+/* A variance below this share of the mean square that it was taken from is rounding. */
+static const double NO_VARIANCE = 1e-12;
+
+static void absolute_errors(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = fabs(outcomes->model.values[first + i] - outcomes->actual.values[first + i]);
     }
 }
 
-static void squared_errors(const Outcomes *outcomes, double *values) {
-    for (size_t row = 0; row < outcomes->count; row++) {
-        const double error = outcomes->model.values[row] - outcomes->actual.values[row];
-        values[row] = error * error;
+static void squared_errors(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    absolute_errors(outcomes, first, count, values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] *= values[i];
     }
 }
 
-/* The root of the weighted mean of (value - centre)^2. */
-static double spread_about(const Outcomes *outcomes, const double *values, double centre,
-                           double *scratch) {
-    for (size_t row = 0; row < outcomes->count; row++) {
-        scratch[row] = values[row] - centre;
-    }
-    const double unit = unit_of(scratch, outcomes->weights, outcomes->count);
-    for (size_t row = 0; row < outcomes->count; row++) {
-        scratch[row] = (scratch[row] / unit) * (scratch[row] / unit);
-    }
-    return unit * sqrt(weighted_mean(scratch, outcomes->weights, outcomes->count).value);
+/* Values are worked on as (value - centre) / unit, so that no offset or scale costs digits. */
+typedef struct Axis {
+    double centre;
+    double shrink; /* 1 / unit, a power of two */
+} Axis;
+
+typedef struct Point {
+    double actual;
+    double predicted;
+    double error;
+} Point;
+
+typedef struct Fit {
+    const Outcomes *outcomes;
+    Axis actual, predicted, error;
+    double lighten;
+
+    /* Weighted means, on those axes. */
+    Point mean;     /* of the error, its absolute value's */
+    Point variance; /* of the error, its mean square */
+    double covariance;
+    double deviation; /* of the actual values from their mean, in absolute value */
+    double side;      /* the sign of that deviation */
+} Fit;
+
+static inline Point point_at(const Fit *fit, size_t row) {
+    const double actual = fit->outcomes->actual.values[row];
+    const double predicted = fit->outcomes->model.values[row];
+    return (Point){(actual - fit->actual.centre) * fit->actual.shrink,
+                   (predicted - fit->predicted.centre) * fit->predicted.shrink,
+                   fabs(predicted - actual) * fit->error.shrink};
 }
 
-/* For independent Y and P, E(Y - P)^2 = E(Y - EY)^2 + E(P - EY)^2. */
-static Status chance_rmse(Context *context, const Outcomes *outcomes, double *value) {
-    double *scratch = NULL;
-    NEW_UNSET(context->arena, scratch, outcomes->count);
-    const double *actual = outcomes->actual.values;
-    const double mean = weighted_mean(actual, outcomes->weights, outcomes->count).value;
-    const double of_actual = spread_about(outcomes, actual, mean, scratch);
-    *value = hypot(of_actual, spread_about(outcomes, outcomes->model.values, mean, scratch));
+static Status find_axes(Context *context, const Outcomes *outcomes, Fit *fit) {
+    Axis *const axes[] = {&fit->actual, &fit->predicted};
+    const double *const columns[] = {outcomes->actual.values, outcomes->model.values};
+    for (size_t side = 0; side < 2; side++) {
+        SampleSums sums;
+        MeanSample sample = outcomes_sample(outcomes);
+        sample.values = columns[side];
+        TRY(sample_sums(context, &sample, &sums));
+        /* Two different doubles lie at least 2^-53 of the larger apart, so the unit of the values
+         * serves their deviations too. */
+        *axes[side] = (Axis){sums.mean, 1 / sums.unit};
+        fit->lighten = sums.lighten;
+    }
+    double largest = 0;
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const double error = fabs(columns[1][row] - columns[0][row]);
+        largest = error > largest && weight_at(outcomes->weights, row) > 0 ? error : largest;
+    }
+    fit->error.shrink = 1 / unit_near(largest);
     return ASSAY_OK;
 }
 
-static Status chance_mse(Context *context, const Outcomes *outcomes, double *value) {
-    TRY(chance_rmse(context, outcomes, value));
-    *value *= *value;
+/* A row that does not count may lie far off the axes, so it is passed over, not multiplied by 0. */
+static inline Point counted_point(const Fit *fit, size_t row, double *weight) {
+    const double *weights = fit->outcomes->weights;
+    *weight = weight_at(weights, row) * fit->lighten;
+    const Point point = point_at(fit, row);
+    const bool is_tame = fabs(point.actual) + fabs(point.predicted) + point.error < 1e100;
+    return is_tame || *weight > 0 ? point : (Point){0};
+}
+
+static double variance_from(double mean_square, double mean) {
+    const double variance = mean_square - mean * mean;
+    return variance > NO_VARIANCE * mean_square ? variance : 0;
+}
+
+static void take_moments(Fit *fit) {
+    Point sum = {0};
+    Point square = {0};
+    double product = 0;
+    double total = 0;
+    double weight = 0;
+    for (size_t row = 0; row < fit->outcomes->count; row++) {
+        const Point point = counted_point(fit, row, &weight);
+        total += weight;
+        sum.actual += weight * point.actual;
+        sum.predicted += weight * point.predicted;
+        sum.error += weight * point.error;
+        square.actual += weight * point.actual * point.actual;
+        square.predicted += weight * point.predicted * point.predicted;
+        square.error += weight * point.error * point.error;
+        product += weight * point.actual * point.predicted;
+    }
+    fit->mean = (Point){sum.actual / total, sum.predicted / total, sum.error / total};
+    fit->variance =
+        (Point){variance_from(square.actual / total, fit->mean.actual),
+                variance_from(square.predicted / total, fit->mean.predicted), square.error / total};
+    fit->covariance = product / total - fit->mean.actual * fit->mean.predicted;
+    double deviations = 0;
+    double sides = 0;
+    for (size_t row = 0; row < fit->outcomes->count; row++) {
+        const double deviation = counted_point(fit, row, &weight).actual - fit->mean.actual;
+        deviations += weight * fabs(deviation);
+        sides += copysign(weight, deviation);
+    }
+    fit->deviation = deviations / total;
+    fit->side = sides / total;
+}
+
+static Status digest_fit(Context *context, const DigestRequest *request, const void **digest) {
+    Fit *fit = NULL;
+    NEW(context->arena, fit, 1);
+    if (request->earlier != NULL) {
+        *fit = *(const Fit *)request->earlier;
+    } else {
+        TRY(find_axes(context, request->outcomes, fit));
+    }
+    fit->outcomes = request->outcomes;
+    take_moments(fit);
+    *digest = fit;
     return ASSAY_OK;
 }
+
+static double correlation_of(const Fit *fit) {
+    return fit->covariance / sqrt(fit->variance.actual * fit->variance.predicted);
+}
+
+/* The unit of the errors, in units of the actual values. */
+static double error_unit(const Fit *fit) {
+    return fit->actual.shrink / fit->error.shrink;
+}
+
+static double formula_value(const Fit *fit, int formula) {
+    const double unit = error_unit(fit);
+    const double rse = fit->variance.error * unit / fit->variance.actual * unit;
+    switch (formula) {
+    case RSE:
+        return rse;
+    case R2:
+        return 1 - rse;
+    case RAE:
+        return fit->mean.error * unit / fit->deviation;
+    case CORRELATION:
+        return correlation_of(fit);
+    default:
+        return correlation_of(fit) * correlation_of(fit);
+    }
+}
+
+static Status measure_fit(Context *context, const void *digest, const Metric *metric,
+                          Measurement *found) {
+    (void)context;
+    const Fit *fit = digest;
+    if (fit->variance.actual == 0) {
+        found->reason = "the actual values do not vary";
+    } else if (metric->formula >= CORRELATION && fit->variance.predicted == 0) {
+        found->reason = "the predictions do not vary";
+    } else {
+        found->value = formula_value(fit, metric->formula);
+    }
+    return ASSAY_OK;
+}
+
+typedef struct FitInfluence {
+    const Fit *fit;
+    int formula;
+} FitInfluence;
+
+static void fill_influence(const void *source, size_t first, size_t count, double *values) {
+    const Fit *fit = ((const FitInfluence *)source)->fit;
+    const int formula = ((const FitInfluence *)source)->formula;
+    const double unit = error_unit(fit);
+    const double value = formula_value(fit, formula == R2 ? RSE : formula);
+    const double correlation = correlation_of(fit);
+    const double actual_shrink = 1 / sqrt(fit->variance.actual);
+    const double predicted_shrink = 1 / sqrt(fit->variance.predicted);
+    for (size_t i = 0; i < count; i++) {
+        const Point point = point_at(fit, first + i);
+        const double deviation = point.actual - fit->mean.actual;
+        const double y = deviation * actual_shrink;
+        if (formula == RAE) { /* a row also moves the mean that deviations are taken from */
+            const double spread = fabs(deviation) - fit->side * deviation;
+            values[i] = (point.error * unit - value * spread) / fit->deviation;
+        } else if (formula < CORRELATION) {
+            const double error = point.error * unit * actual_shrink;
+            values[i] = (formula == R2 ? -1 : 1) * (error * error - value * y * y);
+        } else {
+            const double p = (point.predicted - fit->mean.predicted) * predicted_shrink;
+            values[i] = (formula == CORRELATION ? 1 : 2 * correlation) *
+                        (y * p - correlation * (y * y + p * p) / 2);
+        }
+    }
+}
+
+static Status fit_influence(Context *context, const void *digest, const Metric *metric,
+                            MeanSample *sample) {
+    FitInfluence *source = NULL;
+    NEW(context->arena, source, 1);
+    *source = (FitInfluence){digest, metric->formula};
+    sample->fill = fill_influence;
+    sample->source = source;
+    return ASSAY_OK;
+}
+
+static const Family regression_family = {digest_fit, measure_fit, fit_influence, NULL};
 
 /* Sorted values, walked upwards with the share of the weight that has been passed. */
 typedef struct Walk {
@@ -62,7 +235,7 @@ static double walk_next(const Walk *walk, size_t count) {
 }
 
 /* With distribution functions F and G, E|Y - P| is the integral of F(1 - G) + G(1 - F). */
-static Status chance_mae(Context *context, const Outcomes *outcomes, double *value) {
+static Status mean_distance(Context *context, const Outcomes *outcomes, double *value) {
     const size_t count = outcomes->count;
     Walk walks[2] = {{.values = outcomes->actual.values}, {.values = outcomes->model.values}};
     for (size_t side = 0; side < 2; side++) {
@@ -90,30 +263,120 @@ static Status chance_mae(Context *context, const Outcomes *outcomes, double *val
     return ASSAY_OK;
 }
 
+/* For independent Y and P, E(Y - P)^2 = var Y + var P + (EY - EP)^2. */
+static Status chance_value(Context *context, const Outcomes *outcomes, const Metric *metric,
+                           double *value) {
+    Fit fit = {.outcomes = outcomes};
+    TRY(find_axes(context, outcomes, &fit));
+    take_moments(&fit);
+    const int formula = metric->formula;
+    const double spread = sqrt(fit.variance.actual) / fit.actual.shrink;
+    const double bias =
+        (fit.actual.centre - fit.predicted.centre) +
+        (fit.mean.actual / fit.actual.shrink - fit.mean.predicted / fit.predicted.shrink);
+    const double root =
+        hypot(hypot(spread, bias), sqrt(fit.variance.predicted) / fit.predicted.shrink);
+    if (formula == MAE || formula == RAE) {
+        TRY(mean_distance(context, outcomes, value));
+        *value /= formula == RAE ? fit.deviation / fit.actual.shrink : 1;
+    } else if (formula == MSE || formula == RMSE) {
+        *value = formula == MSE ? root * root : root;
+    } else if (formula == RSE || formula == R2) {
+        const double rse = (root / spread) * (root / spread);
+        *value = formula == RSE ? rse : 1 - rse;
+    } else {
+        *value = isfinite(correlation_of(&fit)) ? 0 : NAN;
+    }
+    *value = isfinite(*value) ? *value : (double)NAN;
+    return ASSAY_OK;
+}
+
 const Metric mse_metric = {
     .entry = {.name = "mse", .summary = "the mean squared error"},
     .need = NEEDS_VALUES,
     .lower_is_better = true,
+    .is_in_target_unit = true,
     .maximum = INFINITY,
     .row_values = squared_errors,
-    .no_information = chance_mse,
+    .formula = MSE,
+    .no_information = chance_value,
 };
 
 const Metric rmse_metric = {
     .entry = {.name = "rmse", .summary = "the root of the mean squared error"},
     .need = NEEDS_VALUES,
     .lower_is_better = true,
+    .is_in_target_unit = true,
+    .is_root_mean_square = true,
     .maximum = INFINITY,
     .row_values = absolute_errors,
-    .is_root_mean_square = true,
-    .no_information = chance_rmse,
+    .formula = RMSE,
+    .no_information = chance_value,
 };
 
 const Metric mae_metric = {
     .entry = {.name = "mae", .summary = "the mean absolute error"},
     .need = NEEDS_VALUES,
     .lower_is_better = true,
+    .is_in_target_unit = true,
     .maximum = INFINITY,
     .row_values = absolute_errors,
-    .no_information = chance_mae,
+    .formula = MAE,
+    .no_information = chance_value,
+};
+
+const Metric rse_metric = {
+    .entry = {.name = "rse",
+              .summary = "the squared error relative to that of predicting the mean"},
+    .need = NEEDS_VALUES,
+    .lower_is_better = true,
+    .is_variant = true,
+    .maximum = INFINITY,
+    .family = &regression_family,
+    .formula = RSE,
+    .no_information = chance_value,
+};
+
+const Metric rae_metric = {
+    .entry = {.name = "rae",
+              .summary = "the absolute error relative to that of predicting the mean"},
+    .need = NEEDS_VALUES,
+    .lower_is_better = true,
+    .maximum = INFINITY,
+    .family = &regression_family,
+    .formula = RAE,
+    .no_information = chance_value,
+};
+
+const Metric r2_metric = {
+    .entry = {.name = "r2", .summary = "the share of the variance explained: 1 - rse"},
+    .need = NEEDS_VALUES,
+    .minimum = -INFINITY,
+    .maximum = 1,
+    .family = &regression_family,
+    .formula = R2,
+    .no_information = chance_value,
+};
+
+const Metric correlation_metric = {
+    .entry = {.name = "correlation",
+              .summary = "Pearson's correlation of predicted and actual values"},
+    .need = NEEDS_VALUES,
+    .minimum = -1,
+    .maximum = 1,
+    .family = &regression_family,
+    .formula = CORRELATION,
+    .no_information = chance_value,
+};
+
+const Metric correlation_squared_metric = {
+    .entry = {.name = "correlation_squared",
+              .summary =
+                  "the squared correlation, which unlike r2 forgives a wrong offset or scale"},
+    .need = NEEDS_VALUES,
+    .is_variant = true,
+    .maximum = 1,
+    .family = &regression_family,
+    .formula = CORRELATION_SQUARED,
+    .no_information = chance_value,
 };

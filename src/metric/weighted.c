@@ -1,41 +1,217 @@
-/* Weighted means that stay right at any scale. */
+/* Weighted means and spreads that stay right at any scale. */
 #include "metric/weighted.h"
 
 #include "base/moments.h"
+#include "base/parallel.h"
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
-double unit_of(const double *values, const double *weights, size_t count) {
-    double largest = DBL_MIN;
-    for (size_t row = 0; row < count; row++) {
-        if (fabs(values[row]) > largest && weight_at(weights, row) > 0) {
-            largest = fabs(values[row]);
-        }
-    }
-    return ldexp(1, ilogb(fmin(largest, DBL_MAX)));
+/* Sums run in independent lanes, which the compiler turns into vector instructions. */
+enum { LANES = 4, TASK_BLOCKS = 64 };
+
+double unit_near(double largest) {
+    return ldexp(1, ilogb(fmin(fmax(largest, DBL_MIN), DBL_MAX)));
 }
 
-Estimate weighted_mean(const double *values, const double *weights, size_t count) {
-    const double unit = unit_of(values, weights, count);
-    const double shrink = 1 / unit;
-    const double lighten = weights == NULL ? 1 : 1 / unit_of(weights, NULL, count);
-    Sum total = {0};
-    Sum mass = {0};
-    for (size_t row = 0; row < count; row++) {
-        if (row_counts(values, weights, row)) {
-            const double weight = weight_at(weights, row) * lighten;
-            sum_add(&total, weight * (values[row] * shrink));
-            sum_add(&mass, weight);
+double weights_lighten(const double *weights, size_t count) {
+    double largest = 0;
+    for (size_t row = 0; weights != NULL && row < count; row++) {
+        largest = weights[row] > largest ? weights[row] : largest;
+    }
+    return largest == 0 ? 1 : 1 / unit_near(largest);
+}
+
+size_t sample_block(const MeanSample *sample, size_t first, double values[BLOCK_ROWS]) {
+    const size_t count = sample->count - first < BLOCK_ROWS ? sample->count - first : BLOCK_ROWS;
+    if (sample->fill != NULL) {
+        sample->fill(sample->source, first, count, values);
+    } else {
+        memcpy(values, sample->values + first, count * sizeof *values);
+    }
+    return count;
+}
+
+/* Values are in multiples of the block's own unit, and residuals are from its own mean. */
+typedef struct BlockSums {
+    double unit;
+    double total;
+    double rows;
+    double weight;
+    double squared_weights;
+    double weighted_residuals; /* of weight^2 * residual */
+    double squared_residuals;
+} BlockSums;
+
+typedef struct Block {
+    size_t count; /* a multiple of LANES; a row that does not count has value and weight 0 */
+    double values[BLOCK_ROWS];
+    double weights[BLOCK_ROWS];
+} Block;
+
+static void block_load(const MeanSample *sample, size_t first, double lighten, Block *block) {
+    const size_t count = sample_block(sample, first, block->values);
+    const double *weights = sample->weights == NULL ? NULL : sample->weights + first;
+    for (size_t i = 0; i < count; i++) {
+        const double value = block->values[i];
+        const double given = weight_at(weights, i) * lighten;
+        const double weight = isnan(value) ? 0 : given;
+        block->weights[i] = weight;
+        block->values[i] = weight == 0 ? 0 : value;
+    }
+    for (block->count = count; block->count % LANES != 0; block->count++) {
+        block->values[block->count] = block->weights[block->count] = 0;
+    }
+}
+
+static double lanes_total(const double lanes[LANES]) {
+    return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+}
+
+static double block_unit(const Block *block) {
+    double largest[LANES] = {0};
+    for (size_t i = 0; i < block->count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const double size = fabs(block->values[i + lane]);
+            largest[lane] = size > largest[lane] ? size : largest[lane];
         }
     }
-    if (sum_total(mass) == 0) {
-        return estimate_undefined(NULL, weights == NULL ? "there are no values"
-                                                        : "every row has weight 0");
+    return unit_near(fmax(fmax(largest[0], largest[1]), fmax(largest[2], largest[3])));
+}
+
+/* The total, about a centre. Where that is near the mean, rounding is that of the residuals. */
+static double block_total(const Block *block, double shrink, double centre) {
+    double totals[LANES] = {0};
+    for (size_t i = 0; i < block->count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            totals[lane] += block->weights[i + lane] * (block->values[i + lane] * shrink - centre);
+        }
     }
-    const double mean = sum_total(total) / sum_total(mass) * unit;
-    if (!isfinite(mean)) {
-        return estimate_undefined(NULL, "the values are too large to represent");
+    return lanes_total(totals);
+}
+
+static BlockSums block_sums(const Block *block) {
+    double rows[LANES] = {0};
+    double weights[LANES] = {0};
+    for (size_t i = 0; i < block->count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            rows[lane] += block->weights[i + lane] == 0 ? 0.0 : 1.0;
+            weights[lane] += block->weights[i + lane];
+        }
     }
-    return (Estimate){.value = mean, .low = NAN, .high = NAN};
+    BlockSums sums = {block_unit(block), .rows = lanes_total(rows), .weight = lanes_total(weights)};
+    if (sums.rows == 0) {
+        return sums;
+    }
+    const double shrink = 1 / sums.unit;
+    /* A centre of few digits keeps a total of whole numbers exact. */
+    const double rough = (float)(block_total(block, shrink, 0) / sums.weight);
+    sums.total = rough * sums.weight + block_total(block, shrink, rough);
+    const double mean = sums.total / sums.weight;
+    double squared_weights[LANES] = {0};
+    double weighted[LANES] = {0};
+    double squared[LANES] = {0};
+    for (size_t i = 0; i < block->count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const double weight = block->weights[i + lane];
+            const double residual = weight * (block->values[i + lane] * shrink - mean);
+            squared_weights[lane] += weight * weight;
+            weighted[lane] += weight * residual;
+            squared[lane] += residual * residual;
+        }
+    }
+    sums.squared_weights = lanes_total(squared_weights);
+    sums.weighted_residuals = lanes_total(weighted);
+    sums.squared_residuals = lanes_total(squared);
+    return sums;
+}
+
+typedef struct Pass {
+    const MeanSample *sample;
+    double lighten;
+    size_t block_count;
+    BlockSums *blocks;
+} Pass;
+
+static Status sum_blocks(Context *context, void *shared, size_t task) {
+    (void)context;
+    const Pass *pass = shared;
+    Block block;
+    for (size_t index = task * TASK_BLOCKS;
+         index < (task + 1) * TASK_BLOCKS && index < pass->block_count; index++) {
+        block_load(pass->sample, index * BLOCK_ROWS, pass->lighten, &block);
+        pass->blocks[index] = block_sums(&block);
+    }
+    return ASSAY_OK;
+}
+
+/* Moves each block's sums to the common unit and mean (Chan, Golub and LeVeque 1983). */
+static SampleSums merge_blocks(const Pass *pass) {
+    SampleSums sums = {.unit = DBL_MIN, .lighten = pass->lighten};
+    const BlockSums *end = pass->blocks + pass->block_count;
+    for (const BlockSums *block = pass->blocks; block < end; block++) {
+        sums.unit = fmax(sums.unit, block->unit);
+    }
+    Sum total = {0};
+    Sum weight = {0};
+    for (const BlockSums *block = pass->blocks; block < end; block++) {
+        sum_add(&total, block->total * (block->unit / sums.unit));
+        sum_add(&weight, block->weight);
+    }
+    sums.weight = sum_total(weight);
+    const double mean = sum_total(total) / sums.weight;
+    for (const BlockSums *block = pass->blocks; block < end; block++) {
+        const double scale = block->unit / sums.unit;
+        const double shift = block->rows == 0 ? 0 : block->total / block->weight * scale - mean;
+        sums.rows += (size_t)block->rows;
+        sums.squared_weights += block->squared_weights;
+        sums.squared_residuals += scale * scale * block->squared_residuals +
+                                  2 * scale * shift * block->weighted_residuals +
+                                  shift * shift * block->squared_weights;
+    }
+    sums.squared_residuals = fmax(sums.squared_residuals, 0);
+    sums.mean = mean * sums.unit;
+    return sums;
+}
+
+Status sample_sums(Context *context, const MeanSample *sample, SampleSums *sums) {
+    const ArenaMark mark = arena_mark(context->arena);
+    Pass pass = {.sample = sample,
+                 .lighten = weights_lighten(sample->weights, sample->count),
+                 .block_count = (sample->count + BLOCK_ROWS - 1) / BLOCK_ROWS};
+    NEW_UNSET(context->arena, pass.blocks, pass.block_count);
+    const size_t tasks = (pass.block_count + TASK_BLOCKS - 1) / TASK_BLOCKS;
+    TRY(tasks > 1 ? parallel_for(context, tasks, sum_blocks, &pass)
+                  : sum_blocks(context, &pass, 0));
+    *sums = merge_blocks(&pass);
+    arena_rewind(context->arena, mark);
+    if (sums->rows == 0) {
+        sums->reason = sample->weights == NULL ? "there are no values" : "every row has weight 0";
+    } else if (!isfinite(sums->mean)) {
+        sums->reason = "the values are too large to represent";
+    }
+    sums->mean = sums->reason == NULL ? sums->mean : (double)NAN;
+    return ASSAY_OK;
+}
+
+Status group_weighted_rows(Arena *arena, const int32_t *codes, size_t code_count,
+                           const double *weights, size_t count, RowGroups *groups) {
+    size_t *starts = NULL;
+    NEW(arena, starts, code_count + 2);
+    NEW_UNSET(arena, groups->rows, count);
+    for (size_t row = 0; row < count; row++) {
+        starts[(codes == NULL ? 0 : codes[row]) + 2] += weight_at(weights, row) > 0;
+    }
+    for (size_t code = 0; code < code_count; code++) {
+        starts[code + 2] += starts[code + 1];
+    }
+    for (size_t row = 0; row < count; row++) {
+        if (weight_at(weights, row) > 0) {
+            groups->rows[starts[(codes == NULL ? 0 : codes[row]) + 1]++] = (int32_t)row;
+        }
+    }
+    groups->count = code_count;
+    groups->starts = starts;
+    return ASSAY_OK;
 }

@@ -1,22 +1,61 @@
-/* Weighted means. NULL weights are all 1, and a row with weight 0 or a NaN value is left out. */
+/* Weighted means, taken in blocks so that no array of row values is needed. NULL weights are all 1,
+ * and a row with weight 0 or a NaN value is left out. */
 #ifndef ASSAY_METRIC_WEIGHTED_H
 #define ASSAY_METRIC_WEIGHTED_H
 
-#include "base/status.h"
+#include "base/context.h"
+
+enum { BLOCK_ROWS = 1024 };
 
 static inline double weight_at(const double *weights, size_t row) {
     return weights == NULL ? 1 : weights[row];
 }
 
-static inline bool row_counts(const double *values, const double *weights, size_t row) {
-    return weight_at(weights, row) > 0 && !__builtin_isnan(values[row]);
-}
+/* A power of two near `largest`. Dividing by it loses nothing, and keeps sums and squares within a
+ * double's range. */
+double unit_near(double largest);
 
-/* A power of two near the largest value that counts. Dividing by it loses nothing, and keeps sums
- * and squares within a double's range. */
-double unit_of(const double *values, const double *weights, size_t count);
+/* A power of two that brings the largest weight near 1. */
+double weights_lighten(const double *weights, size_t count);
 
-/* Without an interval. */
-Estimate weighted_mean(const double *values, const double *weights, size_t count);
+typedef struct MeanSample {
+    const double *values; /* NULL where `fill` makes them */
+    size_t count;
+    const double *weights;   /* may be NULL; only their ratios matter */
+    const int32_t *clusters; /* may be NULL */
+    size_t cluster_count;
+    void (*fill)(const void *source, size_t first, size_t count, double *values);
+    const void *source;
+} MeanSample;
+
+/* The values of up to BLOCK_ROWS rows from `first` on. Returns how many. */
+size_t sample_block(const MeanSample *sample, size_t first, double values[BLOCK_ROWS]);
+
+/* Over rows, whatever their clusters. */
+typedef struct SampleSums {
+    double mean;
+    const char *reason; /* why `mean` is NaN, else NULL */
+    double unit;        /* near the largest value */
+    double lighten;     /* the weights below were multiplied by this */
+    size_t rows;
+    double weight;
+    double squared_weights;
+    double squared_residuals; /* of weight * (value - mean) / unit */
+} SampleSums;
+
+/* One parallel pass. */
+MUST_USE Status sample_sums(Context *context, const MeanSample *sample, SampleSums *sums);
+
+/* The rows that have weight, in order of their codes. Group g is rows[starts[g]] up to, but not
+ * including, rows[starts[g + 1]]. */
+typedef struct RowGroups {
+    size_t count;
+    size_t *starts;
+    int32_t *rows;
+} RowGroups;
+
+/* NULL `codes` put all rows in group 0. */
+MUST_USE Status group_weighted_rows(Arena *arena, const int32_t *codes, size_t code_count,
+                                    const double *weights, size_t count, RowGroups *groups);
 
 #endif

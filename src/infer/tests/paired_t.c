@@ -13,7 +13,7 @@ static Status sandwich_mean(Context *context, const Samples *samples, Difference
                                .clusters = samples->clusters,
                                .cluster_count = samples->cluster_count};
     MeanError found;
-    TRY(mean_error(context->arena, &sample, &found));
+    TRY(mean_error(context, &sample, &found));
     /* Clusters can have the same mean but for rounding, though their tasks differ. */
     double slack = 0;
     for (size_t task = 0; task < samples->count; task++) {

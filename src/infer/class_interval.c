@@ -1,0 +1,182 @@
+/* Intervals for each class's rates, on their own denominators. */
+#include "infer/class_interval.h"
+
+#include "infer/mean_interval.h"
+#include "infer/proportion.h"
+#include "metric/gauge.h"
+
+#include <math.h>
+
+static const Scale SHARE = {.maximum = 1};
+
+Estimate *class_rate(ClassEstimates *estimates, Rate rate) {
+    Estimate *const places[] = {[RATE_PRECISION] = &estimates->precision,
+                                [RATE_RECALL] = &estimates->recall,
+                                [RATE_SPECIFICITY] = &estimates->specificity,
+                                [RATE_FPR] = &estimates->fpr,
+                                [RATE_F1] = &estimates->f1};
+    return places[rate];
+}
+
+static double share_of(Ratio ratio) {
+    return fmin(fmax(ratio.part / ratio.whole, 0), 1);
+}
+
+/* F1 is 2J / (1 + J) for Jaccard's J, a proportion: of the rows that are, or are called, the class,
+ * those that are both. */
+static Ratio proportion_of(Rate rate, ClassCounts counts) {
+    return rate == RATE_F1 ? (Ratio){counts.right, counts.actual + counts.predicted - counts.right}
+                           : rate_ratio(rate, counts);
+}
+
+static Estimate independent_rate(Context *context, const IntervalMethod *method, Rate rate,
+                                 ClassCounts counts, ClassCounts squares, double lighten) {
+    const Ratio ratio = proportion_of(rate, counts);
+    if (!(ratio.whole > 0)) {
+        return estimate_undefined(method->entry.name, rate_undefined_reason(rate));
+    }
+    const double whole = ratio.whole * lighten;
+    const double squared = proportion_of(rate, squares).whole;
+    const double trials = squared > 0 ? fmax(whole * (whole / squared), 1) : 1;
+    const Estimate found = share_interval(context, method, share_of(ratio), trials);
+    return rate != RATE_F1
+               ? found
+               : estimate_within(share_of(rate_ratio(rate, counts)),
+                                 2 * found.low / (1 + found.low), 2 * found.high / (1 + found.high),
+                                 SHARE, found.method);
+}
+
+static Status by_rows(Context *context, const Outcomes *outcomes, const Confusion *margins,
+                      const IntervalMethod *method, ClassEstimates *classes) {
+    const double lighten = weights_lighten(outcomes->weights, outcomes->count);
+    Confusion squares = *margins;
+    if (outcomes->weights != NULL) {
+        Outcomes squared = *outcomes;
+        double *weights = NULL;
+        NEW_UNSET(context->arena, weights, outcomes->count);
+        for (size_t row = 0; row < outcomes->count; row++) {
+            weights[row] = (outcomes->weights[row] * lighten) * (outcomes->weights[row] * lighten);
+        }
+        squared.weights = weights;
+        TRY(confusion_margins(context, &squared, &squares));
+    }
+    for (size_t label = 0; label < margins->class_count; label++) {
+        TRY(progress_poll(context));
+        for (Rate rate = 0; rate <= RATE_F1; rate++) {
+            *class_rate(&classes[label], rate) =
+                independent_rate(context, method, rate, confusion_class(margins, label),
+                                 confusion_class(&squares, label), lighten);
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Sums over the clusters in which a class occurs or is predicted, with weights as shares. */
+typedef struct ClusterSums {
+    ClassCounts current;
+    size_t touched;
+    double squared_totals;
+    UnitSums rates[RATE_COUNT];
+} ClusterSums;
+
+typedef struct Clustered {
+    const Outcomes *outcomes;
+    const Confusion *margins;
+    ClusterSums *classes;
+    size_t count; /* of the clusters that have weight */
+    double squared_totals;
+} Clustered;
+
+static void add_units(UnitSums *sums, size_t count, double squares, Ratio unit, double value) {
+    const double residual = unit.part - value * unit.whole;
+    sums->count += unit.whole > 0 ? count : 0;
+    sums->squared_weights += squares * unit.whole * unit.whole;
+    sums->squared_residuals += squares * residual * residual;
+}
+
+static void close_class(const Clustered *all, int32_t label, double total) {
+    ClusterSums *sums = &all->classes[label];
+    if (sums->current.actual == 0 && sums->current.predicted == 0) {
+        return;
+    }
+    sums->current.total = total;
+    sums->touched++;
+    sums->squared_totals += total * total;
+    for (Rate rate = 0; rate <= RATE_F1; rate++) {
+        const Ratio overall = rate_ratio(rate, confusion_class(all->margins, (size_t)label));
+        add_units(&sums->rates[rate], 1, 1, rate_ratio(rate, sums->current), share_of(overall));
+    }
+    sums->current = (ClassCounts){0};
+}
+
+static void add_cluster(Clustered *all, const int32_t *rows, size_t count) {
+    const int32_t *actual = all->outcomes->actual.classes;
+    const int32_t *predicted = all->outcomes->model.classes;
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = (size_t)rows[i];
+        const double weight = weight_at(all->outcomes->weights, row) / all->margins->total;
+        total += weight;
+        all->classes[actual[row]].current.actual += weight;
+        all->classes[actual[row]].current.right += actual[row] == predicted[row] ? weight : 0;
+        all->classes[predicted[row]].current.predicted += weight;
+    }
+    for (size_t i = 0; i < count; i++) {
+        close_class(all, actual[rows[i]], total);
+        close_class(all, predicted[rows[i]], total);
+    }
+    all->count += count > 0;
+    all->squared_totals += total * total;
+}
+
+/* The clusters that a class does not touch hold only true negatives, and are added at once. */
+static Estimate clustered_rate(const Clustered *all, size_t label, Rate rate, double level) {
+    const Ratio ratio = rate_ratio(rate, confusion_class(all->margins, label));
+    if (!(ratio.whole > 0)) {
+        return estimate_undefined("cluster-t", rate_undefined_reason(rate));
+    }
+    const ClusterSums *touched = &all->classes[label];
+    UnitSums sums = touched->rates[rate];
+    add_units(&sums, all->count - touched->touched,
+              fmax(all->squared_totals - touched->squared_totals, 0),
+              rate_ratio(rate, (ClassCounts){.total = 1}), share_of(ratio));
+    sums.are_clusters = true;
+    sums.weight = ratio.whole / all->margins->total;
+    return mean_t_interval(mean_error_of_units(share_of(ratio), 1, sums), true, SHARE, level);
+}
+
+static Status by_clusters(Context *context, const Outcomes *outcomes, const Confusion *margins,
+                          ClassEstimates *classes) {
+    Clustered all = {.outcomes = outcomes, .margins = margins};
+    RowGroups groups;
+    NEW(context->arena, all.classes, margins->class_count);
+    TRY(group_weighted_rows(context->arena, outcomes->clusters->codes,
+                            outcomes->clusters->level_count, outcomes->weights, outcomes->count,
+                            &groups));
+    for (size_t group = 0; group < groups.count; group++) {
+        add_cluster(&all, groups.rows + groups.starts[group],
+                    groups.starts[group + 1] - groups.starts[group]);
+    }
+    for (size_t label = 0; label < margins->class_count; label++) {
+        for (Rate rate = 0; rate <= RATE_F1; rate++) {
+            *class_rate(&classes[label], rate) = clustered_rate(&all, label, rate, context->level);
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status estimate_by_class(Context *context, const Outcomes *outcomes, const IntervalOptions *options,
+                         ClassEstimates *classes) {
+    const IntervalMethod *method = NULL;
+    TRY(interval_method_find(context, options == NULL ? NULL : options->method, &method));
+    if (method == NULL || method->kind != INTERVAL_PROPORTION) {
+        method = &wilson_method;
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    Confusion margins;
+    TRY(confusion_margins(context, outcomes, &margins));
+    TRY(outcomes->clusters != NULL ? by_clusters(context, outcomes, &margins, classes)
+                                   : by_rows(context, outcomes, &margins, method, classes));
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}

@@ -1,0 +1,347 @@
+/* The choice of an interval for each metric on one test set, and the analytic ones. */
+#include "infer/bootstrap_interval.h"
+#include "infer/class_interval.h"
+#include "infer/mean_interval.h"
+#include "infer/proportion.h"
+#include "metric/gauge.h"
+#include "metric/probability.h"
+
+#include <math.h>
+
+/* An interval narrower than this share of a bounded range comes of rounding. */
+static const double NO_WIDTH = 1e-13;
+
+/* The metrics of one need, which share their work. */
+typedef struct Batch {
+    const Outcomes *outcomes;
+    const IntervalMethod *named; /* may be NULL */
+    size_t resamples;
+    bool has_rows;
+    BootstrapRows rows;
+    ClassEstimates *classes; /* NULL until needed */
+} Batch;
+
+static bool is_proportion(const Metric *metric, const Target *target) {
+    Rate rate;
+    return (metric->is_fraction && metric->row_values != NULL) ||
+           (metric_is_class_rate(metric, target, &rate) && rate != RATE_F1);
+}
+
+static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcomes) {
+    switch (kind) {
+    case INTERVAL_PROPORTION:
+        return is_proportion(metric, &outcomes->actual) && outcomes->clusters == NULL;
+    case INTERVAL_T:
+        return metric->row_values != NULL;
+    case INTERVAL_DELONG:
+    case INTERVAL_DELONG_LOGIT:
+        return metric->is_auc;
+    default:
+        return true;
+    }
+}
+
+static Status check_named(Context *context, const IntervalMethod *named, const Outcomes *outcomes,
+                          MetricList metrics) {
+    bool has_proportion = false;
+    for (size_t index = 0; index < metrics.count; index++) {
+        if (fits(named->kind, metrics.items[index], outcomes)) {
+            return ASSAY_OK;
+        }
+        has_proportion |= is_proportion(metrics.items[index], &outcomes->actual);
+    }
+    if (named->kind == INTERVAL_PROPORTION && has_proportion) {
+        return BAD_USAGE(context,
+                         "the interval '%s' needs independent rows, but these come in groups; "
+                         "leave out --interval",
+                         named->entry.name);
+    }
+    static const char *const subjects[] = {[INTERVAL_PROPORTION] = "a proportion",
+                                           [INTERVAL_T] = "a mean over rows",
+                                           [INTERVAL_DELONG] = "an AUC",
+                                           [INTERVAL_DELONG_LOGIT] = "an AUC"};
+    return BAD_USAGE(context,
+                     "the interval '%s' is for %s, which %s is not%s; leave out --interval",
+                     named->entry.name, subjects[named->kind], metrics.items[0]->entry.name,
+                     metrics.count > 1 ? ", nor are the other metrics" : "");
+}
+
+static Status choose(Context *context, Batch *batch, const Metric *metric, IntervalKind *kind) {
+    const Outcomes *outcomes = batch->outcomes;
+    const bool is_named = batch->named != NULL && fits(batch->named->kind, metric, outcomes);
+    if (is_named) {
+        *kind = batch->named->kind;
+    } else if (is_proportion(metric, &outcomes->actual)) {
+        *kind = INTERVAL_PROPORTION;
+    } else if (metric->row_values != NULL) {
+        *kind = INTERVAL_T;
+    } else if (metric->is_auc) {
+        *kind = INTERVAL_DELONG;
+    } else {
+        *kind = metric->is_inflated_by_noise ? INTERVAL_DELTA : INTERVAL_BCA;
+    }
+    if (*kind >= INTERVAL_PERCENTILE && !batch->has_rows) {
+        TRY(bootstrap_rows(context, outcomes, metric->need, &batch->rows));
+        batch->has_rows = true;
+    }
+    if (*kind == INTERVAL_BCA && !is_named && !batch->rows.is_quick) {
+        *kind = INTERVAL_DELTA;
+    }
+    return ASSAY_OK;
+}
+
+static const IntervalMethod *proportion_method(const Batch *batch) {
+    const IntervalMethod *named = batch->named;
+    return named != NULL && named->kind == INTERVAL_PROPORTION ? named : &wilson_method;
+}
+
+static Status estimate_row_mean(Context *context, const Batch *batch, const Metric *metric,
+                                IntervalKind kind, Estimate *estimate) {
+    const Outcomes *outcomes = batch->outcomes;
+    const bool has_clusters = outcomes->clusters != NULL;
+    MeanSample sample;
+    MeanError found;
+    double unit = 1;
+    TRY(metric_terms(context, outcomes, metric, &sample, &unit));
+    TRY(mean_error(context, &sample, &found));
+    measurement_add_notes(context, outcomes, metric, (Measurement){0});
+    if (kind == INTERVAL_PROPORTION && !has_clusters && !isnan(found.mean)) {
+        *estimate =
+            share_interval(context, proportion_method(batch), found.mean, found.effective_count);
+        return ASSAY_OK;
+    }
+    *estimate = mean_t_interval(found, has_clusters, metric_scale_on(metric, &outcomes->actual),
+                                context->level);
+    if (metric->is_root_mean_square) {
+        estimate->value = unit * sqrt(estimate->value);
+        estimate->low = unit * sqrt(estimate->low);
+        estimate->high = unit * sqrt(estimate->high);
+    }
+    return ASSAY_OK;
+}
+
+static Status estimate_class_rate(Context *context, Batch *batch, Rate rate, Estimate *estimate) {
+    const Target *target = &batch->outcomes->actual;
+    if (batch->classes == NULL) {
+        const IntervalOptions options = {.method = proportion_method(batch)->entry.name};
+        NEW(context->arena, batch->classes, target->class_count);
+        TRY(estimate_by_class(context, batch->outcomes, &options, batch->classes));
+    }
+    *estimate = *class_rate(&batch->classes[target->positive], rate);
+    return ASSAY_OK;
+}
+
+/* The point that lies `step` from the value, as measured where the scale has no ends: on the logit
+ * scale between two, and on the log scale beside one. For a correlation this is Fisher's z. */
+static double step_within(double value, double step, Scale scale) {
+    const double below = value - scale.minimum;
+    const double above = scale.maximum - value;
+    if (below <= 0 || above <= 0 || (isinf(below) && isinf(above))) {
+        return value + step;
+    }
+    if (isinf(above)) {
+        return scale.minimum + below * exp(step / below);
+    }
+    if (isinf(below)) {
+        return scale.maximum - above * exp(-step / above);
+    }
+    const double odds_against = above / below * exp(-step / below - step / above);
+    return scale.minimum + (below + above) / (1 + odds_against);
+}
+
+static Status estimate_analytic(Context *context, const Gauge *gauge, const Metric *metric,
+                                IntervalKind kind, Estimate *estimate) {
+    static const char *const names[][2] = {
+        [INTERVAL_DELONG] = {"delong", "cluster-delong"},
+        [INTERVAL_DELONG_LOGIT] = {"delong-logit", "cluster-delong-logit"},
+        [INTERVAL_DELTA] = {"delta", "cluster-delta"}};
+    const bool has_clusters = gauge->outcomes->clusters != NULL;
+    const char *method = names[kind][has_clusters];
+    Measurement found;
+    TRY(gauge_measure(context, gauge, metric, &found));
+    measurement_add_notes(context, gauge->outcomes, metric, found);
+    MeanError spread = {.error = sqrt(found.variance),
+                        .reason = found.reason != NULL ? found.reason : found.no_interval};
+    if (spread.reason == NULL && isnan(found.variance)) {
+        const ArenaMark mark = arena_mark(context->arena);
+        MeanSample influence;
+        TRY(gauge_influence(context, gauge, metric, &influence));
+        TRY(mean_error(context, &influence, &spread));
+        arena_rewind(context->arena, mark);
+    }
+    if (spread.reason != NULL) {
+        *estimate = estimate_without_bounds(found.value, method, spread.reason);
+        return ASSAY_OK;
+    }
+    const Scale scale = metric_scale_on(metric, &gauge->outcomes->actual);
+    const double reach =
+        spread.error * critical_value(context->level, has_clusters ? spread.freedom : INFINITY);
+    double low = found.value - reach - found.inflation * spread.error;
+    double high = found.value + reach;
+    if (kind != INTERVAL_DELONG && !metric->is_inflated_by_noise) {
+        low = step_within(found.value, -reach, scale);
+        high = step_within(found.value, reach, scale);
+    }
+    *estimate = estimate_within(found.value, low, high, scale, method);
+    return ASSAY_OK;
+}
+
+typedef struct Minority {
+    const int32_t *classes;
+    int32_t commonest;
+} Minority;
+
+static void mark_minority(const void *source, size_t first, size_t count, double *values) {
+    const Minority *minority = source;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = minority->classes[first + i] == minority->commonest ? NAN : 1;
+    }
+}
+
+/* The independent rows that a metric rests on. Where it sets classes against each other, these are
+ * the rows outside the commonest class: of two classes, the smaller. */
+static Status supporting_count(Context *context, const Outcomes *outcomes, const Metric *metric,
+                               double *count) {
+    Minority minority = {outcomes->actual.classes, MISSING_CODE};
+    MeanSample sample = outcomes_sample(outcomes);
+    if (metric->need != NEEDS_VALUES) {
+        const double *shares = NULL;
+        TRY(class_shares(context->arena, outcomes, &shares));
+        int32_t commonest = 0;
+        size_t occurring = 0;
+        for (size_t label = 0; label < outcomes->actual.class_count; label++) {
+            commonest = shares[label] > shares[commonest] ? (int32_t)label : commonest;
+            occurring += shares[label] > 0;
+        }
+        if (occurring > 1 && metric->row_values == NULL && metric->need != NEEDS_PROBABILITIES) {
+            minority.commonest = commonest;
+        }
+        sample.fill = mark_minority;
+        sample.source = &minority;
+    } else {
+        sample.values = outcomes->actual.values;
+    }
+    MeanError found;
+    TRY(mean_error(context, &sample, &found));
+    *count = found.effective_count;
+    return ASSAY_OK;
+}
+
+static Status widen_if_certain(Context *context, Batch *batch, const Metric *metric,
+                               Estimate *estimate) {
+    const Target *target = &batch->outcomes->actual;
+    const Scale scale = metric_scale_on(metric, target);
+    const double range = scale.maximum - scale.minimum;
+    if (!(estimate->high - estimate->low <= (isfinite(range) ? NO_WIDTH * range : 0))) {
+        return ASSAY_OK;
+    }
+    Rate rate;
+    if (metric_is_class_rate(metric, target, &rate)) {
+        return estimate_class_rate(context, batch, rate, estimate);
+    }
+    double count = 0;
+    TRY(supporting_count(context, batch->outcomes, metric, &count));
+    *estimate =
+        interval_without_spread(estimate->value, count, scale, context->level, estimate->method);
+    return ASSAY_OK;
+}
+
+static Status estimate_unresampled(Context *context, Batch *batch, const Metric *metric,
+                                   IntervalKind kind, const Gauge *gauge, Estimate *estimate) {
+    Rate rate;
+    if (kind > INTERVAL_T) {
+        return estimate_analytic(context, gauge, metric, kind, estimate);
+    }
+    return metric_is_class_rate(metric, &batch->outcomes->actual, &rate)
+               ? estimate_class_rate(context, batch, rate, estimate)
+               : estimate_row_mean(context, batch, metric, kind, estimate);
+}
+
+/* Estimates those of the metrics that have this need. At most one kind of bootstrap is among them,
+ * since a named one fits all. */
+static Status estimate_batch(Context *context, Batch batch, MetricNeed need, MetricList metrics,
+                             Estimate *estimates) {
+    IntervalKind *kinds = NULL;
+    Estimate *drawn = NULL;
+    MetricList resampled = {0};
+    MetricList analytic = {0};
+    NEW(context->arena, kinds, metrics.count);
+    NEW(context->arena, drawn, metrics.count);
+    NEW(context->arena, resampled.items, metrics.count);
+    NEW(context->arena, analytic.items, metrics.count);
+    for (size_t index = 0; index < metrics.count; index++) {
+        if (metrics.items[index]->need == need) {
+            TRY(choose(context, &batch, metrics.items[index], &kinds[index]));
+        }
+        if (kinds[index] > INTERVAL_T) {
+            MetricList *list = kinds[index] >= INTERVAL_PERCENTILE ? &resampled : &analytic;
+            list->items[list->count++] = metrics.items[index];
+        }
+    }
+    if (resampled.count > 0) {
+        const bool is_bca = batch.named == NULL || batch.named->kind != INTERVAL_PERCENTILE;
+        TRY(bootstrap_intervals(context, &batch.rows, resampled, is_bca, batch.resamples, drawn));
+    }
+    Gauge gauge;
+    TRY(gauge_open(context, batch.outcomes, analytic, false, &gauge));
+    for (size_t index = 0; index < metrics.count; index++) {
+        const Metric *metric = metrics.items[index];
+        if (metric->need != need) {
+            continue;
+        }
+        if (kinds[index] >= INTERVAL_PERCENTILE) {
+            estimates[index] = *drawn++;
+        } else {
+            TRY(estimate_unresampled(context, &batch, metric, kinds[index], &gauge,
+                                     &estimates[index]));
+        }
+        TRY(widen_if_certain(context, &batch, metric, &estimates[index]));
+    }
+    return ASSAY_OK;
+}
+
+/* One note for the metrics that share a reason. A repeated note is kept once. */
+static Status note_undefined(Context *context, MetricList metrics, const Estimate *estimates,
+                             const char *reason) {
+    TextList names = {0};
+    for (size_t index = 0; index < metrics.count; index++) {
+        if (isnan(estimates[index].value) && text_equal(estimates[index].reason, reason)) {
+            TRY(text_list_add(context->arena, &names, metrics.items[index]->entry.name));
+        }
+    }
+    Buffer words = {.arena = context->arena};
+    const char *listed = NULL;
+    buffer_add_names(&words, names.items, names.count, names.count);
+    TRY(buffer_finish(&words, &listed));
+    add_note(context, "undefined-metric",
+             "There is no value for %s where %s. A 0 would mislead, so none is given; judge by "
+             "the other metrics, or test on more varied rows.",
+             listed, reason);
+    return ASSAY_OK;
+}
+
+Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
+                        const IntervalOptions *options, Estimate *estimates) {
+    const IntervalOptions given = options == NULL ? (IntervalOptions){0} : *options;
+    Batch batch = {.outcomes = outcomes,
+                   .resamples = given.resamples < 1 ? DEFAULT_RESAMPLES : (size_t)given.resamples};
+    TRY(interval_method_find(context, given.method, &batch.named));
+    for (size_t index = 0; index < metrics.count; index++) {
+        TRY(metric_check(context, metrics.items[index], outcomes));
+    }
+    if (batch.named != NULL && metrics.count > 0) {
+        TRY(check_named(context, batch.named, outcomes, metrics));
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    for (MetricNeed need = NEEDS_CLASSES; need <= NEEDS_VALUES; need++) {
+        TRY(estimate_batch(context, batch, need, metrics, estimates));
+        arena_rewind(context->arena, mark);
+    }
+    for (size_t index = 0; index < metrics.count; index++) {
+        if (isnan(estimates[index].value)) {
+            TRY(note_undefined(context, metrics, estimates, estimates[index].reason));
+        }
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}

@@ -1,0 +1,139 @@
+/* Resampling rows, clusters, or the cells of a table. */
+#include "infer/resample.h"
+
+#include "base/cxx.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Below this mean, inversion is quick and rejection is not valid. */
+static const double LEAST_REJECTION_MEAN = 10;
+
+static double binomial_by_inversion(Random *random, double trials, double chance) {
+    const double odds = chance / (1 - chance);
+    double mass = exp(trials * log1p(-chance));
+    double left = random_uniform(random);
+    double successes = 0;
+    while (left >= mass && mass > 0 && successes < trials) {
+        left -= mass;
+        successes++;
+        mass *= odds * (trials - successes + 1) / successes;
+    }
+    return successes;
+}
+
+/* Less ln(2 pi) / 2. Stirling's series is good to 1e-12 from 16 on, and far faster. */
+static double log_factorial(double count) {
+    if (count < 16) {
+        return log_gamma(count + 1) - log(2 * M_PI) / 2;
+    }
+    const double square = count * count;
+    return (count + 0.5) * log(count) - count +
+           (1.0 / 12 - (1.0 / 360 - 1.0 / 1260 / square) / square) / count;
+}
+
+/* Transformed rejection with a squeeze: BTRS, with the constants of Hormann (1993). */
+static double binomial_by_rejection(Random *random, double trials, double chance) {
+    const double deviation = sqrt(trials * chance * (1 - chance));
+    const double b = 1.15 + 2.53 * deviation;
+    const double a = -0.0873 + 0.0248 * b + 0.01 * chance;
+    const double mode = floor((trials + 1) * chance);
+    for (;;) {
+        const double u = random_uniform(random) - 0.5;
+        const double v = random_uniform(random);
+        const double edge = 0.5 - fabs(u);
+        const double k = floor((2 * a / edge + b) * u + trials * chance + 0.5);
+        if (!(k >= 0 && k <= trials)) {
+            continue;
+        }
+        if ((edge >= 0.07 && v <= 0.92 - 4.2 / b) ||
+            log(v * (2.83 + 5.1 / b) * deviation / (a / (edge * edge) + b)) <=
+                log_factorial(mode) + log_factorial(trials - mode) - log_factorial(k) -
+                    log_factorial(trials - k) + (k - mode) * log(chance / (1 - chance))) {
+            return k;
+        }
+    }
+}
+
+int32_t random_binomial(Random *random, int32_t trials, double chance) {
+    const double rarer = fmin(chance, 1 - chance);
+    const int32_t count = (int32_t)(trials * rarer < LEAST_REJECTION_MEAN
+                                        ? binomial_by_inversion(random, trials, rarer)
+                                        : binomial_by_rejection(random, trials, rarer));
+    return chance > 0.5 ? trials - count : count;
+}
+
+Status resampler_open(Arena *arena, const Outcomes *outcomes, const int32_t *copies,
+                      bool stratified, Resampler *resampler) {
+    const int32_t *codes = NULL;
+    size_t code_count = 1;
+    if (outcomes->clusters != NULL) {
+        codes = outcomes->clusters->codes;
+        code_count = outcomes->clusters->level_count;
+    } else if (stratified && outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
+        codes = outcomes->actual.classes;
+        code_count = outcomes->actual.class_count;
+    }
+    RowGroups groups;
+    TRY(group_weighted_rows(arena, codes, code_count, outcomes->weights, outcomes->count, &groups));
+    groups.count = 0;
+    for (size_t code = 0; code < code_count; code++) {
+        if (groups.starts[code + 1] > groups.starts[groups.count]) {
+            groups.starts[++groups.count] = groups.starts[code + 1];
+        }
+    }
+    size_t rows = groups.starts[groups.count];
+    for (size_t row = 0; copies != NULL && row < outcomes->count; row++) {
+        rows += (size_t)copies[row] - 1;
+    }
+    *resampler =
+        (Resampler){outcomes, copies, groups, outcomes->clusters != NULL ? groups.count : rows};
+    return ASSAY_OK;
+}
+
+/* A cluster's draws are counted at its first row, and then handed to the others. */
+static void draw_clusters(const RowGroups *groups, Random *random, int32_t *counts) {
+    for (size_t draw = 0; draw < groups->count; draw++) {
+        counts[groups->rows[groups->starts[random_below(random, (uint32_t)groups->count)]]]++;
+    }
+    for (size_t group = 0; group < groups->count; group++) {
+        for (size_t i = groups->starts[group] + 1; i < groups->starts[group + 1]; i++) {
+            counts[groups->rows[i]] = counts[groups->rows[i - 1]];
+        }
+    }
+}
+
+/* A multinomial draw, as one binomial for each row. */
+static void draw_copies(const int32_t *rows, size_t count, const int32_t *copies, Random *random,
+                        int32_t *counts) {
+    int32_t remaining = 0;
+    for (size_t i = 0; i < count; i++) {
+        remaining += copies[rows[i]];
+    }
+    int32_t draws = remaining;
+    for (size_t i = 0; i < count; i++) {
+        counts[rows[i]] = random_binomial(random, draws, (double)copies[rows[i]] / remaining);
+        draws -= counts[rows[i]];
+        remaining -= copies[rows[i]];
+    }
+}
+
+void resampler_draw(const Resampler *resampler, Random *random, int32_t *counts) {
+    const RowGroups *groups = &resampler->groups;
+    memset(counts, 0, resampler->outcomes->count * sizeof *counts);
+    if (resampler->outcomes->clusters != NULL) {
+        draw_clusters(groups, random, counts);
+        return;
+    }
+    for (size_t group = 0; group < groups->count; group++) {
+        const int32_t *rows = groups->rows + groups->starts[group];
+        const size_t count = groups->starts[group + 1] - groups->starts[group];
+        if (resampler->copies != NULL) {
+            draw_copies(rows, count, resampler->copies, random, counts);
+            continue;
+        }
+        for (size_t draw = 0; draw < count; draw++) {
+            counts[rows[random_below(random, (uint32_t)count)]]++;
+        }
+    }
+}

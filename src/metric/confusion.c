@@ -1,0 +1,62 @@
+/* Counting rows by actual and predicted class, and the rates of one class against the rest. */
+#include "metric/confusion.h"
+
+#include "metric/weighted.h"
+
+Status confusion_margins(Context *context, const Outcomes *outcomes, Confusion *confusion) {
+    const size_t class_count = outcomes->actual.class_count;
+    *confusion = (Confusion){.class_count = class_count};
+    NEW(context->arena, confusion->actual, class_count);
+    NEW(context->arena, confusion->predicted, class_count);
+    NEW(context->arena, confusion->right, class_count);
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const int32_t actual = outcomes->actual.classes[row];
+        const int32_t predicted = outcomes->model.classes[row];
+        const double weight = weight_at(outcomes->weights, row);
+        const double if_right[] = {0, weight}; /* a branch here would often be mispredicted */
+        confusion->actual[actual] += weight;
+        confusion->predicted[predicted] += weight;
+        confusion->right[actual] += if_right[actual == predicted];
+    }
+    for (size_t label = 0; label < class_count; label++) {
+        confusion->total += confusion->actual[label];
+    }
+    return ASSAY_OK;
+}
+
+Status confusion_table(Context *context, const Outcomes *outcomes, Confusion *confusion) {
+    const size_t class_count = outcomes->actual.class_count;
+    TRY(confusion_margins(context, outcomes, confusion));
+    NEW(context->arena, confusion->cells, class_count * class_count);
+    for (size_t row = 0; row < outcomes->count; row++) {
+        confusion->cells[(size_t)outcomes->actual.classes[row] * class_count +
+                         (size_t)outcomes->model.classes[row]] += weight_at(outcomes->weights, row);
+    }
+    return ASSAY_OK;
+}
+
+Ratio rate_ratio(Rate rate, ClassCounts counts) {
+    const double false_positives = counts.predicted - counts.right;
+    const double negatives = counts.total - counts.actual;
+    switch (rate) {
+    case RATE_PRECISION:
+        return (Ratio){counts.right, counts.predicted};
+    case RATE_RECALL:
+        return (Ratio){counts.right, counts.actual};
+    case RATE_SPECIFICITY:
+        return (Ratio){negatives - false_positives, negatives};
+    case RATE_FPR:
+        return (Ratio){false_positives, negatives};
+    default:
+        return (Ratio){2 * counts.right, counts.actual + counts.predicted};
+    }
+}
+
+const char *rate_undefined_reason(Rate rate) {
+    static const char *const reasons[] = {
+        [RATE_PRECISION] = "no row is predicted positive", [RATE_RECALL] = "no row is positive",
+        [RATE_SPECIFICITY] = "no row is negative",         [RATE_FPR] = "no row is negative",
+        [RATE_F1] = "no row is positive or predicted so",
+    };
+    return reasons[rate];
+}

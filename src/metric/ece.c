@@ -1,0 +1,131 @@
+/* The expected calibration error (Naeini, Cooper and Hauskrecht 2015), in ten equal bins: of the
+ * positive class's probability, or with more classes of the likeliest class's. */
+#include "metric/gauge.h"
+#include "metric/probability.h"
+
+#include <math.h>
+
+enum { BINS = 10 };
+
+/* A bin's gap within this many standard errors of 0 may be all noise. */
+static const double NOISE_REACH = 3;
+
+typedef struct Claim {
+    int32_t label;
+    size_t bin;
+    double probability;
+} Claim;
+
+static inline Claim claim_at(const Outcomes *outcomes, size_t row) {
+    const Target *target = &outcomes->actual;
+    Claim claim = {.label = target->class_count == 2 ? scored_class(target) : 0};
+    claim.probability = probability_of(outcomes, row, claim.label);
+    for (int32_t label = 1; target->class_count > 2 && label < (int32_t)target->class_count;
+         label++) {
+        const double probability = probability_of(outcomes, row, label);
+        claim.label = probability > claim.probability ? label : claim.label;
+        claim.probability = probability > claim.probability ? probability : claim.probability;
+    }
+    const int bin = (int)(claim.probability * BINS);
+    claim.bin = bin < BINS ? (size_t)bin : BINS - 1;
+    return claim;
+}
+
+/* Weighted sums, of what happened less what was claimed. */
+typedef struct Gaps {
+    const Outcomes *outcomes;
+    double weight;
+    double gaps[BINS];
+    double squares[BINS];
+} Gaps;
+
+/* Given `shares`, a claim comes true as often as its class occurs. */
+static Gaps gaps_of(const Outcomes *outcomes, const double *shares) {
+    Gaps sums = {.outcomes = outcomes};
+    const double lighten = weights_lighten(outcomes->weights, outcomes->count);
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const Claim claim = claim_at(outcomes, row);
+        const double weight = weight_at(outcomes->weights, row) * lighten;
+        const double truth =
+            shares != NULL ? shares[claim.label] : outcomes->actual.classes[row] == claim.label;
+        const double gap = weight * (truth - claim.probability);
+        sums.weight += weight;
+        sums.gaps[claim.bin] += gap;
+        sums.squares[claim.bin] += gap * gap;
+    }
+    return sums;
+}
+
+static double ece_of(const Gaps *sums) {
+    double total = 0;
+    for (size_t bin = 0; bin < BINS; bin++) {
+        total += fabs(sums->gaps[bin]);
+    }
+    return total / sums->weight;
+}
+
+static Status digest_gaps(Context *context, const DigestRequest *request, const void **digest) {
+    Gaps *sums = NULL;
+    NEW(context->arena, sums, 1);
+    *sums = gaps_of(request->outcomes, NULL);
+    *digest = sums;
+    return ASSAY_OK;
+}
+
+/* Noise of deviation s in a bin with no true gap adds s sqrt(2 / pi) on average. */
+static Status measure_gaps(Context *context, const void *digest, const Metric *metric,
+                           Measurement *found) {
+    (void)context;
+    (void)metric;
+    const Gaps *sums = digest;
+    double noise = 0;
+    double variance = 0;
+    for (size_t bin = 0; bin < BINS; bin++) {
+        const double deviation = sqrt(sums->squares[bin]);
+        noise += fabs(sums->gaps[bin]) < NOISE_REACH * deviation ? deviation * sqrt(M_2_PI) : 0;
+        variance += sums->squares[bin];
+    }
+    found->value = ece_of(sums);
+    found->inflation = variance > 0 ? noise / sqrt(variance) : 0;
+    return ASSAY_OK;
+}
+
+static void fill_influence(const void *source, size_t first, size_t count, double *values) {
+    const Gaps *sums = source;
+    for (size_t i = 0; i < count; i++) {
+        const Claim claim = claim_at(sums->outcomes, first + i);
+        const double truth = sums->outcomes->actual.classes[first + i] == claim.label;
+        values[i] = copysign(1, sums->gaps[claim.bin]) * (truth - claim.probability);
+    }
+}
+
+static Status gaps_influence(Context *context, const void *digest, const Metric *metric,
+                             MeanSample *sample) {
+    (void)context;
+    (void)metric;
+    sample->fill = fill_influence;
+    sample->source = digest;
+    return ASSAY_OK;
+}
+
+static Status chance_ece(Context *context, const Outcomes *outcomes, const Metric *metric,
+                         double *value) {
+    (void)metric;
+    const double *shares = NULL;
+    TRY(class_shares(context->arena, outcomes, &shares));
+    const Gaps sums = gaps_of(outcomes, shares);
+    *value = ece_of(&sums);
+    return ASSAY_OK;
+}
+
+static const Family ece_family = {digest_gaps, measure_gaps, gaps_influence, NULL};
+
+const Metric ece_metric = {
+    .entry = {.name = "ece", .summary = "the mean gap between probabilities and what happens"},
+    .need = NEEDS_PROBABILITIES,
+    .lower_is_better = true,
+    .is_inflated_by_noise = true,
+    .maximum = 1,
+    .family = &ece_family,
+    .no_information = chance_ece,
+};

@@ -1,0 +1,86 @@
+/* A gauge holds some metrics ready on one test set: for their values, for each row's influence on
+ * them, and for their values under other row counts. Metrics of one family share a digest. */
+#ifndef ASSAY_METRIC_GAUGE_H
+#define ASSAY_METRIC_GAUGE_H
+
+#include "metric/metric.h"
+#include "metric/weighted.h"
+
+/* Its texts are static. */
+typedef struct Measurement {
+    double value;
+    const char *reason;      /* why `value` is NaN, else NULL */
+    const char *caveat;      /* a note on classes that a mean left out; may be NULL */
+    const char *no_interval; /* why the rows cannot show its spread; may be NULL */
+    double variance;         /* NaN where it is to come from the influence values */
+    double inflation;        /* how many standard errors noise alone may have added */
+} Measurement;
+
+typedef struct DigestRequest {
+    const Outcomes *outcomes; /* outlives the digest */
+    bool for_resampling;
+    const void *earlier;   /* in a recount, the digest of the rows as they were; else NULL */
+    const int32_t *counts; /* in a recount; the outcomes' weights already include them */
+} DigestRequest;
+
+/* Everything is allocated in the context's arena. */
+struct Family {
+    Status (*digest)(Context *context, const DigestRequest *request, const void **digest);
+
+    /* `found` comes with a NaN value and variance. */
+    Status (*measure)(Context *context, const void *digest, const Metric *metric,
+                      Measurement *found);
+
+    /* Gives `sample` its values, or the means to make them. */
+    Status (*influence)(Context *context, const void *digest, const Metric *metric,
+                        MeanSample *sample);
+
+    /* A faster way than recounting to resample within classes; may be NULL. */
+    Status (*stratified_replicates)(Context *context, const void *digest, const Metric *metric,
+                                    size_t count, double *replicates);
+};
+
+enum { MOST_FAMILIES = 4 };
+
+typedef struct Gauge {
+    const Outcomes *outcomes; /* borrowed */
+    MetricList metrics;       /* borrowed */
+    bool has_weight;
+    const Family *families[MOST_FAMILIES];
+    const void *digests[MOST_FAMILIES];
+} Gauge;
+
+/* Refuses a metric that does not apply. Recounts, and the influence values of a metric whose
+ * Measurement has a variance, need `for_resampling`. */
+MUST_USE Status gauge_open(Context *context, const Outcomes *outcomes, MetricList metrics,
+                           bool for_resampling, Gauge *gauge);
+
+/* NULL for a metric without a family. */
+const void *gauge_digest(const Gauge *gauge, const Metric *metric);
+
+MUST_USE Status gauge_measure(Context *context, const Gauge *gauge, const Metric *metric,
+                              Measurement *found);
+
+/* Each row's influence: up to a constant, the total weight times the metric's derivative in the
+ * row's weight. The standard error of their mean, with any weights and clusters, is the metric's.
+ * The metric must be defined on these rows. */
+MUST_USE Status gauge_influence(Context *context, const Gauge *gauge, const Metric *metric,
+                                MeanSample *sample);
+
+/* The gauge's metrics if each row occurred counts[row] times; NaN where undefined. Threads may
+ * share a gauge. */
+MUST_USE Status gauge_recount(Context *context, const Gauge *gauge, const int32_t *counts,
+                              double *values);
+
+void measurement_add_notes(Context *context, const Outcomes *outcomes, const Metric *metric,
+                           Measurement found);
+
+/* The rows' weights and clusters, without values. */
+MeanSample outcomes_sample(const Outcomes *outcomes);
+
+/* A metric with row values is the mean of this sample, or for a root mean square, `*unit` times the
+ * root of that mean. The unit keeps squares from overflowing. */
+MUST_USE Status metric_terms(Context *context, const Outcomes *outcomes, const Metric *metric,
+                             MeanSample *sample, double *unit);
+
+#endif

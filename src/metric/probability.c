@@ -1,0 +1,133 @@
+/* Proper scoring rules: the logarithmic and the quadratic loss of predicted probabilities. */
+#include "metric/probability.h"
+
+#include "metric/gauge.h"
+
+#include <math.h>
+
+enum { LOG_LOSS, DEVIANCE, QUADRATIC_LOSS, BRIER };
+
+static const double LEAST_PROBABILITY = 1e-15;
+
+static double surprise(double probability) {
+    return 0 - log(probability < LEAST_PROBABILITY ? LEAST_PROBABILITY : probability);
+}
+
+static void multiply(double *values, size_t count, double factor) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] *= factor;
+    }
+}
+
+static void log_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = probability_of(outcomes, first + i, outcomes->actual.classes[first + i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] = surprise(values[i]);
+    }
+}
+
+static void deviances(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    log_losses(outcomes, first, count, values);
+    multiply(values, count, 2);
+}
+
+static void quadratic_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    const int32_t *actual = outcomes->actual.classes + first;
+    if (outcomes->model.probabilities == NULL) {
+        const int32_t positive = scored_class(&outcomes->actual);
+        for (size_t i = 0; i < count; i++) {
+            const double miss = (actual[i] == positive) - outcomes->model.scores[first + i];
+            values[i] = 2 * miss * miss;
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        double loss = 0;
+        for (int32_t label = 0; label < (int32_t)outcomes->actual.class_count; label++) {
+            const double miss = (actual[i] == label) - probability_of(outcomes, first + i, label);
+            loss += miss * miss;
+        }
+        values[i] = loss;
+    }
+}
+
+static double brier_factor(const Outcomes *outcomes) {
+    return outcomes->actual.class_count == 2 ? 0.5 : 1;
+}
+
+static void brier_scores(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    quadratic_losses(outcomes, first, count, values);
+    multiply(values, count, brier_factor(outcomes));
+}
+
+static void note_clipping(Context *context, const Outcomes *outcomes) {
+    for (size_t row = 0; row < outcomes->count; row++) {
+        if (probability_of(outcomes, row, outcomes->actual.classes[row]) < LEAST_PROBABILITY &&
+            weight_at(outcomes->weights, row) > 0) {
+            add_note(context, "clipped",
+                     "On some rows %s gives the actual class a probability of 0, or below 1e-15. "
+                     "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "
+                     "figure that can swamp the mean. Smooth the probabilities, or rely on brier.",
+                     outcomes->model.name == NULL ? "the model" : outcomes->model.name);
+            return;
+        }
+    }
+}
+
+Status class_shares(Arena *arena, const Outcomes *outcomes, const double **shares) {
+    double *weights = NULL;
+    double total = 0;
+    NEW(arena, weights, outcomes->actual.class_count);
+    for (size_t row = 0; row < outcomes->count; row++) {
+        weights[outcomes->actual.classes[row]] += weight_at(outcomes->weights, row);
+        total += weight_at(outcomes->weights, row);
+    }
+    for (size_t label = 0; label < outcomes->actual.class_count; label++) {
+        weights[label] /= total;
+    }
+    *shares = weights;
+    return ASSAY_OK;
+}
+
+/* The mean of each row's expected loss, were its class drawn from the class shares. */
+static Status chance_loss(Context *context, const Outcomes *outcomes, const Metric *metric,
+                          double *value) {
+    const double *shares = NULL;
+    TRY(class_shares(context->arena, outcomes, &shares));
+    double total = 0;
+    double mass = 0;
+    for (size_t row = 0; row < outcomes->count; row++) {
+        double loss = 0;
+        for (int32_t label = 0; label < (int32_t)outcomes->actual.class_count; label++) {
+            const double said = probability_of(outcomes, row, label);
+            const double share = shares[label];
+            loss += metric->formula <= DEVIANCE
+                        ? share * surprise(said)
+                        : (said - share) * (said - share) + share * (1 - share);
+        }
+        total += weight_at(outcomes->weights, row) * loss;
+        mass += weight_at(outcomes->weights, row);
+    }
+    const double factors[] = {
+        [LOG_LOSS] = 1, [DEVIANCE] = 2, [QUADRATIC_LOSS] = 1, [BRIER] = brier_factor(outcomes)};
+    *value = total / mass * factors[metric->formula];
+    return ASSAY_OK;
+}
+
+#define LOSS(id, words, ...)                                                \
+    const Metric id##_metric = {.entry = {.name = #id, .summary = (words)}, \
+                                .need = NEEDS_PROBABILITIES,                \
+                                .lower_is_better = true,                    \
+                                .no_information = chance_loss,              \
+                                __VA_ARGS__}
+
+LOSS(log_loss, "the mean of -ln p, for the probability p of the actual class", .maximum = INFINITY,
+     .row_values = log_losses, .formula = LOG_LOSS, .add_notes = note_clipping);
+LOSS(deviance, "twice the log_loss", .is_variant = true, .maximum = INFINITY,
+     .row_values = deviances, .formula = DEVIANCE, .add_notes = note_clipping);
+LOSS(quadratic_loss, "the squared error of the probabilities, summed over classes",
+     .is_variant = true, .maximum = 2, .row_values = quadratic_losses, .formula = QUADRATIC_LOSS);
+LOSS(brier, "the quadratic_loss, halved for two classes", .maximum = 2, .row_values = brier_scores,
+     .formula = BRIER);

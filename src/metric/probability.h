@@ -1,0 +1,24 @@
+/* A model's probabilities, whether it gives one for each class or only the positive class's. */
+#ifndef ASSAY_METRIC_PROBABILITY_H
+#define ASSAY_METRIC_PROBABILITY_H
+
+#include "metric/metric.h"
+
+/* Of two classes, the one that a lone score is for. */
+static inline int32_t scored_class(const Target *target) {
+    return target->positive >= 0 ? target->positive : 1;
+}
+
+static inline double probability_of(const Outcomes *outcomes, size_t row, int32_t label) {
+    const ModelOutputs *model = &outcomes->model;
+    if (model->probabilities != NULL) {
+        return model->probabilities[row * outcomes->actual.class_count + (size_t)label];
+    }
+    /* The score, or 1 less it, without a branch. */
+    return __builtin_fabs((label != scored_class(&outcomes->actual)) - model->scores[row]);
+}
+
+/* Each class's share of the weight. */
+MUST_USE Status class_shares(Arena *arena, const Outcomes *outcomes, const double **shares);
+
+#endif

@@ -1,0 +1,137 @@
+/* Metrics of how well scores order the rows, on the kernels in ranking/. */
+#include "metric/gauge.h"
+#include "metric/probability.h"
+#include "metric/ranking/ranking.h"
+
+#include <math.h>
+
+typedef struct Ranked {
+    const Outcomes *outcomes;
+    const Ranking *ranking; /* of two classes; else NULL */
+    const int32_t *counts;  /* in a recount */
+    RankValue auc;          /* of `ranking`, outside a recount */
+    RankValue average_precision;
+} Ranked;
+
+/* With the scores of all classes. */
+static ScoredRows rows_of(const Outcomes *outcomes) {
+    const MeanSample sample = outcomes_sample(outcomes);
+    return (ScoredRows){.count = outcomes->count,
+                        .scores = outcomes->model.probabilities,
+                        .stride = outcomes->actual.class_count,
+                        .classes = outcomes->actual.classes,
+                        .positive = scored_class(&outcomes->actual),
+                        .weights = outcomes->weights,
+                        .clusters = sample.clusters,
+                        .cluster_count = sample.cluster_count};
+}
+
+static Status digest_ranks(Context *context, const DigestRequest *request, const void **digest) {
+    const Outcomes *outcomes = request->outcomes;
+    Ranked *ranked = NULL;
+    NEW(context->arena, ranked, 1);
+    *ranked = (Ranked){.outcomes = outcomes, .counts = request->counts};
+    *digest = ranked;
+    if (request->earlier != NULL) {
+        ranked->ranking = ((const Ranked *)request->earlier)->ranking;
+    } else if (outcomes->actual.class_count == 2) {
+        ScoredRows rows = rows_of(outcomes);
+        const bool is_lone = outcomes->model.scores != NULL;
+        rows.scores = is_lone ? outcomes->model.scores : rows.scores + rows.positive;
+        rows.stride = is_lone ? 1 : 2;
+        Ranking *ranking = NULL;
+        NEW(context->arena, ranking, 1);
+        TRY(ranking_build(context, &rows, request->for_resampling, ranking));
+        TRY(ranking_measure_both(context, ranking, &ranked->auc, &ranked->average_precision));
+        ranked->ranking = ranking;
+    }
+    return ASSAY_OK;
+}
+
+/* Two classes have one AUC, whichever is positive, but an average precision each. */
+static bool is_class_mean(const Outcomes *outcomes, const Metric *metric) {
+    return outcomes->actual.class_count != 2 ||
+           (!metric->is_auc && !has_positive_class(&outcomes->actual) &&
+            outcomes->model.probabilities != NULL);
+}
+
+static Status measure_ranks(Context *context, const void *digest, const Metric *metric,
+                            Measurement *found) {
+    const Ranked *ranked = digest;
+    const Ranking *ranking = ranked->ranking;
+    const RankMeasure measure = (RankMeasure)metric->formula;
+    RankValue value = metric->is_auc ? ranked->auc : ranked->average_precision;
+    if (is_class_mean(ranked->outcomes, metric)) {
+        const ScoredRows rows = rows_of(ranked->outcomes);
+        TRY(many_class_measure(context, &rows, measure, &value, NULL, NULL));
+    } else if (ranked->counts != NULL) {
+        TRY(ranking_recount(context->arena, ranking, measure, ranked->counts, &value.value));
+    } else if (ranking->positives.count < 2 || ranking->negatives.count < 2) {
+        found->no_interval = "an interval needs at least two positives and two negatives";
+    }
+    found->value = value.value;
+    found->reason = value.reason;
+    found->variance = value.variance;
+    return ASSAY_OK;
+}
+
+static Status ranks_influence(Context *context, const void *digest, const Metric *metric,
+                              MeanSample *sample) {
+    const Ranked *ranked = digest;
+    const RankMeasure measure = (RankMeasure)metric->formula;
+    double *influence = NULL;
+    NEW_UNSET(context->arena, influence, sample->count);
+    sample->values = influence;
+    if (is_class_mean(ranked->outcomes, metric)) {
+        const ScoredRows rows = rows_of(ranked->outcomes);
+        return many_class_measure(context, &rows, measure, &(RankValue){0}, NULL, influence);
+    }
+    ranking_influence(ranked->ranking, measure, influence);
+    return ASSAY_OK;
+}
+
+static Status ranks_replicates(Context *context, const void *digest, const Metric *metric,
+                               size_t count, double *replicates) {
+    const Ranked *ranked = digest;
+    const RankMeasure measure = (RankMeasure)metric->formula;
+    const ScoredRows rows = rows_of(ranked->outcomes);
+    return is_class_mean(ranked->outcomes, metric)
+               ? many_class_bootstrap(context, &rows, measure, count, replicates)
+               : ranking_bootstrap(context, ranked->ranking, measure, count, replicates);
+}
+
+static const Family rank_family = {digest_ranks, measure_ranks, ranks_influence, ranks_replicates};
+
+/* Scores that say nothing have the positives' share as their precision at every threshold. */
+static Status chance_value(Context *context, const Outcomes *outcomes, const Metric *metric,
+                           double *value) {
+    const double *shares = NULL;
+    TRY(class_shares(context->arena, outcomes, &shares));
+    double occurring = 0;
+    for (size_t label = 0; label < outcomes->actual.class_count; label++) {
+        occurring += shares[label] > 0;
+    }
+    if (metric->is_auc) {
+        *value = occurring < 2 ? NAN : 0.5;
+    } else {
+        *value = is_class_mean(outcomes, metric) ? 1 / occurring
+                                                 : shares[scored_class(&outcomes->actual)];
+        *value = *value > 0 && *value <= 1 ? *value : (double)NAN;
+    }
+    return ASSAY_OK;
+}
+
+#define RANK_METRIC(id, words, ...)                                         \
+    const Metric id##_metric = {.entry = {.name = #id, .summary = (words)}, \
+                                .need = NEEDS_SCORES,                       \
+                                .maximum = 1,                               \
+                                .family = &rank_family,                     \
+                                .no_information = chance_value,             \
+                                __VA_ARGS__}
+
+RANK_METRIC(auc, "the area under the ROC curve: how often a positive outscores a negative",
+            .is_of_positive = true, .is_auc = true, .formula = RANK_AUC);
+RANK_METRIC(auc_hand_till, "the mean auc over pairs of classes", .is_variant = true,
+            .is_for_many_classes = true, .is_auc = true, .formula = RANK_HAND_TILL);
+RANK_METRIC(average_precision, "the area under the precision-recall steps", .is_of_positive = true,
+            .formula = RANK_AVERAGE_PRECISION);
