@@ -20,12 +20,20 @@ void json_stream_close(JsonStream *stream) {
     }
 }
 
+static bool starts_remark(const Cursor *cursor) {
+    const char first = *cursor->at;
+    return first == '#' || first == '`' ||
+           (first == '/' && cursor->end - cursor->at > 1 && cursor->at[1] == '/');
+}
+
 char json_peek(Cursor *cursor) {
-    for (; cursor->at < cursor->end; cursor->at++) {
-        if (*cursor->at != ' ' && *cursor->at != '\t' && !is_line_end(*cursor->at)) {
-            return *cursor->at;
+    for (bool in_remark = false; cursor->at < cursor->end; cursor->at++) {
+        const char next = *cursor->at;
+        in_remark = next != '\n' && (in_remark || starts_remark(cursor));
+        if (!in_remark && next != ' ' && next != '\t' && !is_line_end(next)) {
+            return next;
         }
-        cursor->line += *cursor->at == '\n';
+        cursor->line += next == '\n';
     }
     return '\0';
 }

@@ -22,7 +22,8 @@ MUST_USE Status json_stream_open(Context *context, const Source *source, Cursor 
                                  JsonStream *stream);
 void json_stream_close(JsonStream *stream);
 
-/* Passes white space, and returns the next byte, or 0 at the end. */
+/* Passes white space, # and // comments and Markdown fences, and returns the next byte, or 0 at the
+ * end. */
 char json_peek(Cursor *cursor);
 
 /* As json_peek, and passes the next byte too if it is `wanted`. */

@@ -187,12 +187,13 @@ def test_libsvm_faults(assay, row, message):
         lines(RECORDS),
         "\ufeff" + lines(RECORDS).replace("\n", "\r\n\r\n"),
         json.dumps(RECORDS),
+        "```json\n// saved today\n" + json.dumps(RECORDS, indent=1) + "\n```\n",
         json.dumps(RECORDS, indent=2),
         lines(RECORDS[:1] + [dict(reversed(record.items())) for record in RECORDS[1:]]),
         lines({key: str(value) for key, value in record.items()} for record in RECORDS),
         lines({**record, "y": record["y"] > 0} for record in RECORDS),
     ],
-    ids=["lines", "windows", "array", "indented", "reordered", "quoted", "booleans"],
+    ids=["lines", "windows", "array", "fenced", "indented", "reordered", "quoted", "booleans"],
 )
 def test_json_records(assay, expected, text):
     assert metrics(run(assay, "-", stdin=text)) == expected
