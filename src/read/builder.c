@@ -220,7 +220,7 @@ static Status join_spellings(const Builder *builder, BuiltColumn *built, const c
 static Status make_undeclared(const Builder *builder, BuiltColumn *built, ColumnUse use,
                               const Table *table, Column *column) {
     Context *context = builder->context;
-    if ((use == USE_GUESS && !built->is_nominal) || use == USE_NUMBERS) {
+    if ((use == USE_GUESS && !built->is_nominal && !built->is_free_text) || use == USE_NUMBERS) {
         Census census;
         TRY(take_census(builder, built, use, &census));
         if (census.words == 0) {
@@ -241,16 +241,11 @@ static Status make_undeclared(const Builder *builder, BuiltColumn *built, Column
 
 static Status make_column(const Builder *builder, BuiltColumn *built, ColumnUse use,
                           const Table *table, Column *column) {
-    if (use == USE_SKIP || (use == USE_GUESS && (built->is_on_request || built->is_nested))) {
+    if (use == USE_SKIP) {
         column->type = COLUMN_SKIPPED;
         return ASSAY_OK;
     }
-    if (built->is_nested) {
-        return BAD_INPUT(builder->context,
-                         "%s, column '%s': holds lists or objects; give the part that you need a "
-                         "key of its own",
-                         table->source, column->name);
-    }
+    column->is_free_text = built->is_free_text && use == USE_GUESS;
     column->declared = built->declared;
     if (!built->declared) {
         return make_undeclared(builder, built, use, table, column);

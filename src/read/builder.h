@@ -11,11 +11,10 @@ typedef struct BuiltColumn {
     int32_t *codes;  /* into `words`, likewise */
     size_t number_count, number_capacity;
     size_t code_count, code_capacity;
-    bool declared;      /* nominal if it has words, whatever the caller wants */
-    bool is_ignored;    /* left out of the table */
-    bool is_nominal;    /* though not declared, and even if its words are numerals */
-    bool is_nested;     /* has a list or an object: skipped, and an error to ask for */
-    bool is_on_request; /* skipped unless the caller asks for numbers, labels or names */
+    bool declared;     /* nominal if it has words, whatever the caller wants */
+    bool is_ignored;   /* left out of the table */
+    bool is_nominal;   /* though not declared, and even if its words are numerals */
+    bool is_free_text; /* nominal, and never a feature */
 } BuiltColumn;
 
 /* Start with builder_start. */

@@ -51,7 +51,7 @@ static Status add_value(Builder *builder, size_t column, json_object *value) {
                    : builder_word(builder, column, text, length);
     }
     default:
-        builder->columns[column].is_nested = true;
+        builder->columns[column].is_ignored = true;
         return ASSAY_OK;
     }
 }
@@ -77,7 +77,7 @@ static Status read_record(Records *records) {
         size_t column = 0;
         TRY(builder_column(builder, member.key, &column));
         TRY(add_value(builder, column, member.val));
-        closing = builder->columns[column].is_nested ? closing : column;
+        closing = builder->columns[column].is_ignored ? closing : column;
     }
     records->closings_differ |= builder->row_count > 1 && closing != records->closing_column;
     records->closing_column = closing;
@@ -112,7 +112,7 @@ static Status note_nested(const Builder *builder, const Table *table) {
     Context *context = builder->context;
     TextList names = {0};
     for (size_t column = 0; column < builder->names.count; column++) {
-        if (builder->columns[column].is_nested) {
+        if (builder->columns[column].is_ignored) {
             TRY(text_list_add(context->arena, &names, builder->names.names[column]));
         }
     }
@@ -137,14 +137,30 @@ static Status note_nested(const Builder *builder, const Table *table) {
  * it. */
 static size_t last_column(const Records *records) {
     const BuiltColumn *columns = records->builder.columns;
-    if (!records->closings_differ && !columns[records->closing_column].is_nested) {
+    if (!records->closings_differ && !columns[records->closing_column].is_ignored) {
         return records->closing_column;
     }
     size_t last = records->builder.names.count - 1;
-    while (columns[last].is_nested) {
+    while (columns[last].is_ignored) {
         last--;
     }
     return last;
+}
+
+/* The caller never saw the nested columns, so it can only have said that it knows no such name. */
+static Status explain_refusal(const Builder *builder, Status status) {
+    Context *context = builder->context;
+    for (size_t column = 0; column < builder->names.count; column++) {
+        const char *quoted = arena_format(context->arena, "'%s'", builder->names.names[column]);
+        TRY(allocated(quoted));
+        if (builder->columns[column].is_ignored && strstr(context->error->message, quoted)) {
+            return BAD_INPUT(context,
+                             "%s, column %s: holds lists or objects, so it is always left out; "
+                             "give any part that you need a key of its own",
+                             builder->source->path, quoted);
+        }
+    }
+    return status;
 }
 
 static Status read_json(Context *context, const Source *source, const ReadOptions *options,
@@ -159,8 +175,9 @@ static Status read_json(Context *context, const Source *source, const ReadOption
     json_stream_close(&records.stream);
     TRY(status);
     TRY(note_nested(&records.builder, table));
-    return builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines", last_column(&records),
-                          chooser, table);
+    status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
+                            last_column(&records), chooser, table);
+    return status == ASSAY_OK ? status : explain_refusal(&records.builder, status);
 }
 
 const Reader json_reader = {

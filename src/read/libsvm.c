@@ -122,7 +122,7 @@ static Status add_columns(Builder *builder, Shape shape) {
     TRY(builder_column(builder, "label", &column));
     TRY(builder_column(builder, "qid", &column));
     builder->columns[column].is_ignored = !shape.has_queries;
-    builder->columns[column].is_on_request = true;
+    builder->columns[column].is_free_text = true;
     for (size_t index = shape.first_index; index <= shape.last_index; index++) {
         char name[NUMBER_TEXT_SIZE];
         snprintf(name, sizeof name, "x%zu", index);
@@ -191,9 +191,9 @@ static Status read_libsvm(Context *context, const Source *source, const ReadOpti
         TRY(read_row(&builder, shape, label, &cursor));
     }
     TRY(builder_finish(&builder, "LIBSVM", LABEL_COLUMN, chooser, table));
-    if (shape.has_queries && table->columns[0].type == COLUMN_SKIPPED) {
-        add_note(context, "unused-column",
-                 "%s: left out qid, which says what query a row belongs to. Rows of one query are "
+    if (shape.has_queries && table->columns[0].is_free_text) {
+        add_note(context, "query-groups",
+                 "%s: qid says what query a row belongs to. Rows of one query are "
                  "not independent: --group qid keeps them together.",
                  table->name);
     }

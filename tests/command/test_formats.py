@@ -161,7 +161,7 @@ def test_libsvm_from_either_base(assay, expected, first):
 def test_libsvm_queries_are_groups_not_features(assay, expected):
     result = run(assay, assay.write("d", sparse(1, query=True)))
     assert metrics(result) == expected
-    assert "unused-column" in assay.notes(result)
+    assert "query-groups" in assay.notes(result)
     assert "12 groups" in run(assay, "d", "--group", "qid")["inputs"][0]
 
 
