@@ -177,10 +177,14 @@ static void csv_fields_stay_text(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(rewinding_keeps_what_came_before), TEST(sorting_is_ordered_and_stable),
-        TEST(moments_survive_offsets_and_scales), TEST(numbers_read_back_exactly),
-        TEST(the_generator_is_xoshiro), TEST(shuffles_are_uniform_across_streams),
-        TEST(codes_follow_first_appearance), TEST(specs_are_checked), TEST(csv_fields_stay_text)};
+    const struct CMUnitTest tests[] = {TEST(rewinding_keeps_what_came_before),
+                                       TEST(sorting_is_ordered_and_stable),
+                                       TEST(moments_survive_offsets_and_scales),
+                                       TEST(numbers_read_back_exactly),
+                                       TEST(the_generator_is_xoshiro),
+                                       TEST(shuffles_are_uniform_across_streams),
+                                       TEST(codes_follow_first_appearance),
+                                       TEST(specs_are_checked),
+                                       TEST(csv_fields_stay_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
