@@ -69,12 +69,39 @@ static Status bound_threshold(Context *context, const Bootstrap *bootstrap, Esti
     return ASSAY_OK;
 }
 
+static Rates rates_on_all_rows(const Choice *choice, Pick pick) {
+    if (pick.model < 0 || choice->curves[pick.model].kind == CURVE_GIVEN) {
+        return pick.rates;
+    }
+    return choice->curves[pick.model].candidates.items[pick.candidate].rates;
+}
+
+static ChoiceSpread measure_spread(const Bootstrap *bootstrap) {
+    const Choice *choice = bootstrap->tally->choice;
+    const Rates chosen = choice->best.rates;
+    const double chosen_cost = error_cost(&choice->conditions, chosen);
+    ChoiceSpread sums = {0};
+    double count = 0;
+    for (size_t i = 0; i < bootstrap->count; i++) {
+        if (bootstrap->replicates[i].has_both_classes) {
+            const Rates rates = rates_on_all_rows(choice, bootstrap->replicates[i].best);
+            sums.cost = hypot(sums.cost, error_cost(&choice->conditions, rates) - chosen_cost);
+            sums.rates.fpr = hypot(sums.rates.fpr, rates.fpr - chosen.fpr);
+            sums.rates.tpr = hypot(sums.rates.tpr, rates.tpr - chosen.tpr);
+            count++;
+        }
+    }
+    const double root = sqrt(fmax(count, 1));
+    return (ChoiceSpread){sums.cost / root, {sums.rates.fpr / root, sums.rates.tpr / root}};
+}
+
 static Status bootstrap_choice(Context *context, const ChoiceTally *tally, size_t resamples,
-                               Stability *stability) {
+                               Stability *stability, ChoiceSpread *spread) {
     const Choice *choice = tally->choice;
     Bootstrap bootstrap = {.tally = tally, .count = resamples};
     NEW(context->arena, bootstrap.replicates, resamples);
     TRY(parallel_for(context, resamples, draw_replicate, &bootstrap));
+    *spread = measure_spread(&bootstrap);
     const size_t contenders = choice->curve_count + 2;
     NEW(context->arena, stability->win_shares, contenders);
     for (size_t i = 0; i < resamples; i++) {
@@ -124,6 +151,7 @@ Status measure_stability(Context *context, const Choice *choice, size_t resample
     if (reason != NULL) {
         return ASSAY_OK;
     }
-    TRY(bootstrap_choice(context, &tally, resamples, stability));
-    return cross_fit_choice(context, &tally, stability);
+    ChoiceSpread spread;
+    TRY(bootstrap_choice(context, &tally, resamples, stability, &spread));
+    return cross_fit_choice(context, &tally, spread, stability);
 }

@@ -152,16 +152,35 @@ static Estimate cost_interval(double level, const Choice *choice, const HeldOut 
     const double above =
         joint_margin(alarm * (fpr.high - fpr.value), miss * (tpr.value - tpr.low), correlation);
     const double cost = expected_cost(conditions, held->rates);
-    const double least = fmin(conditions->cost_tn, conditions->cost_tp);
-    const double most =
-        fmax(conditions->cost_tn + conditions->cost_fp, conditions->cost_tp + conditions->cost_fn);
     return (Estimate){.value = cost,
-                      .low = fmax(cost - hypot(below, from_prevalence), least),
-                      .high = fmin(cost + hypot(above, from_prevalence), most),
+                      .low = cost - hypot(below, from_prevalence),
+                      .high = cost + hypot(above, from_prevalence),
                       .method = "cross-fitted"};
 }
 
-Status cross_fit_choice(Context *context, const ChoiceTally *tally, Stability *stability) {
+static void widen(Estimate *estimate, double margin, double least, double most) {
+    estimate->low = fmax(estimate->value - hypot(estimate->value - estimate->low, margin), least);
+    estimate->high = fmin(estimate->value + hypot(estimate->high - estimate->value, margin), most);
+}
+
+/* Folds share most of the rows that they choose on, so their errors are not independent, and the
+ * intervals of a fixed classifier would cover too little where the choice is unsteady. */
+static void allow_for_choice(double level, const Conditions *conditions, ChoiceSpread spread,
+                             Stability *stability) {
+    const double z = normal_quantile((1 + level) / 2);
+    const double least = fmin(conditions->cost_tn, conditions->cost_tp);
+    const double most =
+        fmax(conditions->cost_tn + conditions->cost_fp, conditions->cost_tp + conditions->cost_fn);
+    widen(&stability->cost, z * spread.cost, least, most);
+    /* A limit pins the rates down, and their spread is then the sampling error already counted. */
+    if (!has_limit(conditions)) {
+        widen(&stability->fpr, z * spread.rates.fpr, 0, 1);
+        widen(&stability->tpr, z * spread.rates.tpr, 0, 1);
+    }
+}
+
+Status cross_fit_choice(Context *context, const ChoiceTally *tally, ChoiceSpread spread,
+                        Stability *stability) {
     const size_t count = tally->group_count;
     CrossFit fit = {.tally = tally,
                     .fold_count = count < CROSS_FIT_FOLDS ? count : CROSS_FIT_FOLDS};
@@ -182,5 +201,6 @@ Status cross_fit_choice(Context *context, const ChoiceTally *tally, Stability *s
     stability->tpr = rate_interval(context->level, tally, &held, true);
     stability->cost =
         cost_interval(context->level, tally->choice, &held, stability->fpr, stability->tpr);
+    allow_for_choice(context->level, &tally->choice->conditions, spread, stability);
     return ASSAY_OK;
 }

@@ -42,7 +42,14 @@ bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *
 /* What a pick predicts positive in one group. */
 ClassWeights choice_tally_flagged(const ChoiceTally *tally, Pick pick, size_t group);
 
+/* How far resamples' choices are from the one made, on all the rows: root mean squares. */
+typedef struct ChoiceSpread {
+    double cost;
+    Rates rates;
+} ChoiceSpread;
+
 /* Fills in the cross-fitted part. Each class is in two groups or more. */
-MUST_USE Status cross_fit_choice(Context *context, const ChoiceTally *tally, Stability *stability);
+MUST_USE Status cross_fit_choice(Context *context, const ChoiceTally *tally, ChoiceSpread spread,
+                                 Stability *stability);
 
 #endif

@@ -113,6 +113,17 @@ static void tell_conditions(const RocFindings *findings, Buffer *text) {
         conditions->cost_tn != 0 || conditions->cost_tp != 0 ? " more than the right answer" : "");
 }
 
+/* Scores may span many magnitudes, or differ only in their last digits. */
+static void tell_range(Estimate range, Buffer *text) {
+    const double size = fmax(fabs(range.low), fabs(range.high));
+    const double width = range.high - range.low;
+    const int digits = width > 0 ? FEWEST_DIGITS + (int)fmin(fmax(log10(size / width), 0),
+                                                             MOST_DIGITS - FEWEST_DIGITS)
+                                 : MOST_DIGITS;
+    buffer_format(text, " Its best threshold could be anywhere from %s to %s.",
+                  number_rounded(range.low, digits).text, number_rounded(range.high, digits).text);
+}
+
 static void tell_stability(const RocFindings *findings, Buffer *text) {
     const Choice *choice = &findings->choice;
     const Estimate threshold = findings->stability.threshold;
@@ -123,8 +134,7 @@ static void tell_stability(const RocFindings *findings, Buffer *text) {
     buffer_format(text, "Choosing again on resampled rows picks %s %s of the time.", name,
                   percent(roc_win_share(findings, choice->best.model)).text);
     if (isfinite(threshold.low) && isfinite(threshold.high)) {
-        buffer_format(text, " Its best threshold could be anywhere from %s.",
-                      show_interval(threshold, STYLE_PLAIN).text);
+        tell_range(threshold, text);
     } else if (!isnan(threshold.low)) {
         buffer_format(text, " Its best threshold is poorly known: %s.", threshold.reason);
     }
