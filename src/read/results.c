@@ -157,6 +157,23 @@ static Status refuse_dataset(Context *context, const Table *table, const Sheet *
     return ASSAY_OK;
 }
 
+/* What fails as a table of scores may be predictions under unusual names. */
+static Status add_scores(Context *context, const Table *table, const Verdict *verdict,
+                         Results *results) {
+    TRY(refuse_dataset(context, table, &verdict->sheet));
+    const Status status = scores_from_table(context, table, &verdict->options->scores,
+                                            &results->scores[results->score_count++]);
+    if (status != ASSAY_BAD_INPUT || verdict->sheet.table == NULL ||
+        verdict->sheet.columns[SHEET_MODEL] != NULL) {
+        return status;
+    }
+    const Error cause = *context->error;
+    return BAD_INPUT(context,
+                     "%s. It was read as a table of scores; for predictions, give --actual with "
+                     "--predicted or --score",
+                     cause.message);
+}
+
 Status read_results(Context *context, const Input *inputs, size_t input_count,
                     const ResultsOptions *options, Results *results) {
     *results = (Results){0};
@@ -176,9 +193,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         } else if (verdict.content == CONTENT_POINTS) {
             TRY(add_points(context, table, &options->scores, results));
         } else {
-            TRY(refuse_dataset(context, table, &verdict.sheet));
-            TRY(scores_from_table(context, table, &options->scores,
-                                  &results->scores[results->score_count++]));
+            TRY(add_scores(context, table, &verdict, results));
         }
     }
     return files.count == 0 ? ASSAY_OK : assemble_predictions(context, files, options, results);

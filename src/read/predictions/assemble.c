@@ -52,10 +52,11 @@ static Status name_models(Arena *arena, SheetList sheets) {
     for (int detail = 0; !are_distinct; detail++) {
         TRY(try_names(arena, sheets, detail, &names, &are_distinct));
     }
-    const char **next = names.names;
+    size_t next = 0;
     for (size_t index = 0; index < sheets.count; index++) {
-        for (size_t model = 0; model < sheets.items[index].model_count; model++) {
-            sheets.items[index].models[model].name = *next++;
+        for (size_t model = 0; model < sheets.items[index].model_count && next < names.count;
+             model++) {
+            sheets.items[index].models[model].name = names.names[next++];
         }
     }
     return ASSAY_OK;

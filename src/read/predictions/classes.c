@@ -311,8 +311,11 @@ static Status code_model(Census *census, Sheet *sheet, ModelColumns *model) {
     if (model->predicted != NULL) {
         TRY(recode(census, sheet->row_count, &model->predicted));
     }
-    if (model->score != NULL && class_count > 2) {
-        if (model->predicted == NULL || census->options->score.count > 0) {
+    const PredictionOptions *options = census->options;
+    const bool may_rank = options->one_against_rest && options->positive != NULL;
+    const bool is_wanted = model->predicted == NULL || options->score.count > 0;
+    if (model->score != NULL && class_count > 2 && !(may_rank && is_wanted)) {
+        if (is_wanted) {
             return refuse_score(census, sheet, model);
         }
         add_note(census->context, "unused-column",
@@ -335,7 +338,7 @@ static Status choose_positive(Census *census, Target *target, const char **reaso
     if (wanted != NULL) {
         TRY(find_positive_class(context, source, names, target->class_count, wanted,
                                 &target->positive));
-        return target->class_count == 2
+        return target->class_count == 2 || census->options->one_against_rest
                    ? ASSAY_OK
                    : BAD_INPUT(context, "%s: --positive needs two classes, not %zu; drop it",
                                source, target->class_count);

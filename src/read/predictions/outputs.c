@@ -205,12 +205,12 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
         TRY(gather_probabilities(context, sheet, columns, target, outputs));
     } else if (columns->score != NULL) {
         TRY(take_scores(context, sheet, columns, options, outputs));
-        if (columns->predicted != NULL) {
+        if (columns->predicted != NULL && target->class_count == 2) {
             TRY(reconcile(context, sheet, columns, target, outputs));
         }
     }
     const bool has_threshold = !isnan(options->threshold);
-    if (outputs->scores != NULL &&
+    if (outputs->scores != NULL && target->class_count == 2 &&
         (has_threshold || (outputs->classes == NULL && outputs->scores_are_probabilities))) {
         return classes_by_threshold(context->arena, sheet->row_count,
                                     has_threshold ? options->threshold : usual_threshold,

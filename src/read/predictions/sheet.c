@@ -281,7 +281,7 @@ Status sheet_cut(Context *context, const Sheet *whole, bool drop_missing, SheetL
     NEW(context->arena, none, whole->row_count);
     TRY(key_from_column(context, whole->table, whole->columns[SHEET_DATASET], none, &datasets));
     TRY(key_from_column(context, whole->table, whole->columns[SHEET_MODEL], none, &models));
-    if (models.count > MOST_MODELS) {
+    if (whole->columns[SHEET_MODEL] != NULL && models.count > MOST_MODELS) {
         return BAD_INPUT(context, "%s names more than the limit of %s models; check column '%s'",
                          whole->table->source, number_count(MOST_MODELS).text,
                          whole->columns[SHEET_MODEL]->name);
