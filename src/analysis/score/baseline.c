@@ -1,0 +1,196 @@
+/* Holding each model against what the majority class, or the mean, would score. */
+#include "analysis/score/scorecard.h"
+
+#include <math.h>
+
+#include "base/moments.h"
+#include "metric/weighted.h"
+
+enum { MOST_NAMED_MODELS = 5, MOST_NOTES = 5 };
+
+static const double ROUNDING = 1e-12;
+
+static Status describe_classes(Arena *arena, const Target *target, const double *weights,
+                               size_t count, Baseline *baseline) {
+    double *sizes = NULL;
+    NEW(arena, sizes, target->class_count);
+    const double unit = weights == NULL ? 1 : unit_of(weights, NULL, count);
+    for (size_t row = 0; row < count; row++) {
+        sizes[target->classes[row]] += weights == NULL ? 1 : weights[row] / unit;
+    }
+    double total = 0;
+    size_t largest = 0;
+    for (size_t label = 0; label < target->class_count; label++) {
+        total += sizes[label];
+        largest = sizes[label] > sizes[largest] ? label : largest;
+    }
+    baseline->majority_class = target->class_names[largest];
+    baseline->majority_share = sizes[largest] / total;
+    for (size_t label = 0; label < target->class_count; label++) {
+        const double share = sizes[label] / total;
+        if (share > 0) {
+            baseline->class_count++;
+            baseline->entropy -= share * log(share);
+            baseline->impurity += share * (1 - share);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static double weighted_deviation(const double *values, const double *weights, size_t count) {
+    const double unit = unit_of(values, weights, count);
+    const double weight_unit = weights == NULL ? 1 : unit_of(weights, NULL, count);
+    const double mean = weighted_mean(values, weights, count).value / unit;
+    double squares = 0;
+    double total = 0;
+    for (size_t row = 0; row < count; row++) {
+        if (row_counts(values, weights, row)) {
+            const double weight = weight_at(weights, row) / weight_unit;
+            const double distance = values[row] / unit - mean;
+            squares += weight * distance * distance;
+            total += weight;
+        }
+    }
+    return unit * sqrt(squares / total);
+}
+
+Status baseline_of(Context *context, const Target *target, const double *weights, size_t count,
+                   const Baseline **baseline) {
+    Baseline *found = NULL;
+    NEW(context->arena, found, 1);
+    *baseline = found;
+    if (target->problem == PROBLEM_CLASSIFICATION) {
+        return describe_classes(context->arena, target, weights, count, found);
+    }
+    found->deviation = weighted_deviation(target->values, weights, count);
+    return ASSAY_OK;
+}
+
+/* What a constant prediction scores; NaN where that is not worked out here. */
+static double baseline_value(const Baseline *baseline, const Target *target, const char *metric) {
+    const struct {
+        const char *metric;
+        double value;
+    } known[] = {{"accuracy", baseline->majority_share},
+                 {"error", 1 - baseline->majority_share},
+                 {"balanced_accuracy", 1 / (double)baseline->class_count},
+                 {"kappa", 0},
+                 {"mcc", 0},
+                 {"auc", 0.5},
+                 {"log_loss", baseline->entropy},
+                 {"deviance", 2 * baseline->entropy},
+                 {"quadratic_loss", baseline->impurity},
+                 {"brier", target->class_count == 2 ? baseline->impurity / 2 : NAN},
+                 {"mse", baseline->deviation * baseline->deviation},
+                 {"rmse", baseline->deviation},
+                 {"rse", 1},
+                 {"rae", 1},
+                 {"r2", 0}};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (text_equal(known[i].metric, metric)) {
+            return known[i].value;
+        }
+    }
+    return NAN;
+}
+
+typedef enum Standing { STANDING_BETTER, STANDING_UNCLEAR, STANDING_NO_BETTER } Standing;
+
+typedef struct Verdict {
+    Standing standing;
+    const Figure *figure;
+    double baseline;
+} Verdict;
+
+/* By the first metric that both the model and the baseline have. */
+static Verdict judge(const Scorecard *card) {
+    for (size_t i = 0; card->baseline != NULL && i < card->figure_count; i++) {
+        const Figure *figure = &card->figures[i];
+        const Estimate estimate = figure->estimate;
+        const double value = baseline_value(card->baseline, card->target, figure_name(figure));
+        if (isfinite(value) && !isnan(estimate.value)) {
+            const double sign = figure->scale.lower_is_better ? -1 : 1;
+            const double worst = figure->scale.lower_is_better ? estimate.high : estimate.low;
+            if (sign * (estimate.value - value) <= ROUNDING * value) {
+                return (Verdict){STANDING_NO_BETTER, figure, value};
+            }
+            return (Verdict){sign * (worst - value) <= 0 ? STANDING_UNCLEAR : STANDING_BETTER,
+                             figure, value};
+        }
+    }
+    return (Verdict){0};
+}
+
+static Status write_note(Context *context, const Scorecard *card, TextList models) {
+    const Verdict verdict = judge(card);
+    const bool is_unclear = verdict.standing == STANDING_UNCLEAR;
+    const bool one = models.count == 1;
+    const Style style = figure_style(verdict.figure);
+    Buffer words = {.arena = context->arena};
+    buffer_add_names(&words, models.items, models.count, MOST_NAMED_MODELS);
+    if (is_unclear) {
+        buffer_add(&words, one ? " is not clearly" : " are not clearly");
+    } else {
+        buffer_add(&words, one ? " does no" : " do no");
+    }
+    if (card->baseline->majority_class == NULL) {
+        buffer_add(&words, " better than always predicting the mean");
+    } else if (verdict.figure->metric->need == NEEDS_PROBABILITIES) {
+        buffer_add(&words, " better than always predicting each class's share of the rows");
+    } else {
+        buffer_format(&words, " better than always predicting the majority class, '%s'",
+                      card->baseline->majority_class);
+    }
+    const char *text = NULL;
+    TRY(buffer_finish(&words, &text));
+    add_note(context, is_unclear ? "near-baseline" : "no-better-than-baseline",
+             "On %s, %s, whose %s is %s. %s", card->dataset, text, figure_name(verdict.figure),
+             show(verdict.baseline, style).text,
+             is_unclear ? "That lies within the interval, so the lead may be luck; more test rows "
+                          "would tell."
+             : card->baseline->majority_class != NULL && card->baseline->majority_share > 0.75
+                 ? "Where one class is this common, a model may still rank well: see its auc, and "
+                   "choose a threshold with `assay roc`."
+                 : "By this measure nothing was learned; check the features and the labels.");
+    return ASSAY_OK;
+}
+
+/* One note for each run of cards that share a baseline and a metric. */
+static Status note_standing(Context *context, const Scorecards *cards, Standing standing) {
+    size_t notes = 0;
+    size_t untold = 0;
+    for (size_t next = 0; next < cards->count;) {
+        const Scorecard *first = &cards->items[next];
+        const Verdict verdict = judge(first);
+        if (verdict.standing != standing || notes == MOST_NOTES) {
+            untold += verdict.standing == standing;
+            next++;
+            continue;
+        }
+        TextList models = {0};
+        for (; next < cards->count; next++) {
+            const Scorecard *card = &cards->items[next];
+            const Verdict other = judge(card);
+            if (other.standing != standing) {
+                continue;
+            }
+            if (card->baseline != first->baseline ||
+                other.figure->metric != verdict.figure->metric) {
+                break;
+            }
+            TRY(text_list_add(context->arena, &models, card->model));
+        }
+        TRY(write_note(context, first, models));
+        notes++;
+    }
+    if (untold > 0) {
+        add_note(context, standing == STANDING_UNCLEAR ? "near-baseline" : "no-better-than-baseline",
+                 "The same holds for %zu more result%s.", untold, plural(untold));
+    }
+    return ASSAY_OK;
+}
+
+Status note_baselines(Context *context, const Scorecards *cards) {
+    TRY(note_standing(context, cards, STANDING_NO_BETTER));
+    return note_standing(context, cards, STANDING_UNCLEAR);
+}

@@ -1,0 +1,136 @@
+/* The reliability table and the parts of the Brier score, with intervals. */
+#include "analysis/score/details.h"
+
+#include <math.h>
+
+#include "infer/mean_interval.h"
+#include "metric/calibration.h"
+
+static const struct {
+    const char *key;
+    const char *label;
+    const char *meaning;
+    double minimum;
+    double maximum;
+} parts[BRIER_PART_COUNT] = {
+    [BRIER_SCORE] = {"score", "= Brier score", "the mean squared error of the probability", 0, 1},
+    [BRIER_RELIABILITY] = {"reliability", "reliability", "miscalibration; 0 is best", 0, 1},
+    [BRIER_RESOLUTION] = {"resolution", "- resolution", "how far bins differ; more is better", 0,
+                          0.25},
+    [BRIER_UNCERTAINTY] = {"uncertainty", "+ uncertainty", "the score of knowing only the base rate",
+                           0, 0.25},
+    [BRIER_WITHIN_BINS] = {"within_bins", "+ within bins", "what rounding to a bin's mean hides",
+                           -0.05, 0.0525}};
+
+static MeanSample sample_of(const Outcomes *outcomes, const double *terms) {
+    const Column *clusters = outcomes->clusters;
+    return (MeanSample){terms, outcomes->count, outcomes->weights,
+                        clusters == NULL ? NULL : clusters->codes,
+                        clusters == NULL ? 0 : clusters->level_count};
+}
+
+static Status estimate_rate(Context *context, const Outcomes *outcomes,
+                            const Calibration *calibration, size_t index, double *terms,
+                            Estimate *rate) {
+    const CalibrationBin *bin = &calibration->bins[index];
+    if (outcomes->clusters == NULL) {
+        *rate =
+            wilson_interval(bin->rate * bin->effective_count, bin->effective_count, context->level);
+        rate->value = bin->rate;
+        return ASSAY_OK;
+    }
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const Forecast forecast = forecast_at(outcomes, row);
+        terms[row] = calibration_bin(forecast.probability) == index ? (double)forecast.happened : NAN;
+    }
+    const MeanSample sample = sample_of(outcomes, terms);
+    return mean_t_interval(context, &sample, (Scale){.is_fraction = true, .maximum = 1}, rate);
+}
+
+static Status tell_bins(Context *context, const Details *details, const Calibration *calibration,
+                        double *terms, Value *bins) {
+    Value *rows = details->whose == NULL ? NULL : report_loose_list(details->report);
+    for (size_t i = 0; i < CALIBRATION_BINS; i++) {
+        if (calibration->bins[i].rows == 0) {
+            continue;
+        }
+        Estimate rate;
+        TRY(estimate_rate(context, &details->outcomes, calibration, i, terms, &rate));
+        Value *const places[] = {put_object(bins, NULL), put_object(rows, NULL)};
+        for (size_t place = 0; place < COUNT_OF(places); place++) {
+            put_number(places[place], "from", (double)i / CALIBRATION_BINS);
+            put_number(places[place], "to", (double)(i + 1) / CALIBRATION_BINS);
+            put_count(places[place], "n", calibration->bins[i].rows);
+            put_number(places[place], "probability", calibration->bins[i].probability);
+            put_estimate(places[place], "observed", rate);
+        }
+        const char *range = arena_format(context->arena, "%zu%% to %zu%%", 100 * i / CALIBRATION_BINS,
+                                         100 * (i + 1) / CALIBRATION_BINS);
+        TRY(allocated(range));
+        put_text(places[1], "range", range);
+    }
+    if (details->whose != NULL) {
+        const Target *target = &details->outcomes.actual;
+        View *view = forecasts_are_of_positive(&details->outcomes)
+                         ? report_table(details->report, "calibration", rows,
+                                        "Calibration%s: the probability given to '%s', and how "
+                                        "often that was the class",
+                                        details->whose, target->class_names[target->positive])
+                         : report_table(details->report, "calibration", rows,
+                                        "Calibration%s: the probability of the likeliest class, "
+                                        "and how often it was right",
+                                        details->whose);
+        view_column(view, "probability", "range", STYLE_PLAIN);
+        view_column(view, "rows", "n", STYLE_PLAIN);
+        view_column(view, "mean", "probability", STYLE_PERCENT);
+        view_column(view, "observed", "observed", STYLE_PERCENT);
+    }
+    return ASSAY_OK;
+}
+
+static void show_parts(const Details *details, const Estimate *estimates) {
+    Value *rows = report_loose_list(details->report);
+    for (size_t i = 1; i <= BRIER_PART_COUNT; i++) {
+        const size_t part = i % BRIER_PART_COUNT; /* the total comes last */
+        Value *row = put_object(rows, NULL);
+        put_text(row, "part", parts[part].label);
+        put_estimate(row, "estimate", estimates[part]);
+        put_text(row, "meaning", parts[part].meaning);
+    }
+    View *view = report_table(
+        details->report, "brier", rows, "The parts of the Brier score%s%s",
+        forecasts_are_of_positive(&details->outcomes) ? "" : " of that probability", details->whose);
+    view_column(view, "part", "part", STYLE_PLAIN);
+    view_column(view, "value", "estimate", STYLE_PLAIN);
+    view_column(view, "meaning", "meaning", STYLE_PLAIN);
+    report_method(details->report,
+                  "The Brier score is split as by Murphy (1973) over %d equal bins, with intervals "
+                  "by the delta method.",
+                  CALIBRATION_BINS);
+}
+
+Status tell_calibration(Context *context, const Details *details) {
+    const Outcomes *outcomes = &details->outcomes;
+    const Calibration calibration = calibration_of(outcomes);
+    double *terms = NULL;
+    NEW_UNSET(context->arena, terms, outcomes->count);
+    Value *into = put_object(details->card->result, "calibration");
+    put_text(into, "class",
+             forecasts_are_of_positive(outcomes)
+                 ? outcomes->actual.class_names[outcomes->actual.positive]
+                 : NULL);
+    TRY(tell_bins(context, details, &calibration, terms, put_list(into, "bins")));
+    Value *brier = put_object(into, "brier");
+    const MeanSample sample = sample_of(outcomes, terms);
+    Estimate estimates[BRIER_PART_COUNT];
+    for (size_t part = 0; part < BRIER_PART_COUNT; part++) {
+        const Scale scale = {.minimum = parts[part].minimum, .maximum = parts[part].maximum};
+        brier_terms(outcomes, &calibration, (BrierPart)part, terms);
+        TRY(mean_t_interval(context, &sample, scale, &estimates[part]));
+        put_estimate(brier, parts[part].key, estimates[part]);
+    }
+    if (details->whose != NULL) {
+        show_parts(details, estimates);
+    }
+    return ASSAY_OK;
+}

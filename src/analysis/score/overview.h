@@ -1,0 +1,29 @@
+/* What the answer and the tables need to know of all the scorecards together. */
+#ifndef ASSAY_ANALYSIS_SCORE_OVERVIEW_H
+#define ASSAY_ANALYSIS_SCORE_OVERVIEW_H
+
+#include "analysis/score/scorecard.h"
+#include "base/dictionary.h"
+
+typedef struct Overview {
+    Context *context;
+    Report *report;
+    const Scorecards *cards;
+    Dictionary datasets;
+    Dictionary models;
+    const Figure **shown; /* one of each metric that text shows; the first leads */
+    size_t shown_count;
+    const Figure **key; /* the few of those that fit beside each other */
+    size_t key_count;
+} Overview;
+
+/* The leading metric, signed so that less is better; NaN if the card lacks it. */
+double overview_loss(const Overview *overview, const Scorecard *card);
+
+/* Adds `dataset`, `model`, `n`, `metrics` and the rest to `result`. */
+void put_scorecard(const Scorecard *card, Value *result);
+
+MUST_USE Status tell_answer(const Overview *overview);
+MUST_USE Status tell_tables(const Overview *overview);
+
+#endif

@@ -1,0 +1,281 @@
+/* Scoring predictions: on all rows, or fold by fold, and then within each subgroup. */
+#include "analysis/score/predictions.h"
+
+#include <string.h>
+
+#include "base/parallel.h"
+
+/* Rows gathered by a code: those of part i run from starts[i] to before starts[i + 1]. */
+typedef struct Partition {
+    int32_t *rows;
+    size_t *starts;
+} Partition;
+
+static Status partition_rows(Arena *arena, const int32_t *codes, size_t row_count,
+                             size_t part_count, Partition *partition) {
+    NEW_UNSET(arena, partition->rows, row_count);
+    NEW(arena, partition->starts, part_count + 2);
+    size_t *next = partition->starts + 1;
+    for (size_t row = 0; row < row_count; row++) {
+        next[codes[row] + 1] += codes[row] != MISSING_CODE;
+    }
+    for (size_t part = 1; part < part_count; part++) {
+        next[part] += next[part - 1];
+    }
+    for (size_t row = 0; row < row_count; row++) {
+        if (codes[row] != MISSING_CODE) {
+            partition->rows[next[codes[row]]++] = (int32_t)row;
+        }
+    }
+    return ASSAY_OK;
+}
+
+static size_t part_size(const Partition *partition, size_t part) {
+    return partition->starts[part + 1] - partition->starts[part];
+}
+
+static Status select_part(Context *context, const Predictions *predictions,
+                          const Partition *partition, size_t part, Predictions *selected) {
+    return predictions_select(context, predictions, partition->rows + partition->starts[part],
+                              part_size(partition, part), selected);
+}
+
+Status predictions_pool(Context *context, const Predictions *predictions, Predictions *pooled) {
+    *pooled = *predictions;
+    pooled->splits = NULL;
+    const int32_t *items = predictions->items;
+    if (items == NULL || predictions->item_count == predictions->row_count) {
+        return ASSAY_OK;
+    }
+    size_t *repeats = NULL;
+    double *weights = NULL;
+    NEW(context->arena, repeats, predictions->item_count);
+    NEW_UNSET(context->arena, weights, predictions->row_count);
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        repeats[items[row]]++;
+    }
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        const double weight = predictions->weights == NULL ? 1 : predictions->weights[row];
+        weights[row] = weight / (double)repeats[items[row]];
+    }
+    pooled->weights = weights;
+    if (predictions->clusters == NULL) {
+        Column *clusters = NULL;
+        NEW(context->arena, clusters, 1);
+        *clusters = (Column){.name = "item",
+                             .type = COLUMN_NOMINAL,
+                             .codes = items,
+                             .level_count = predictions->item_count};
+        pooled->clusters = clusters;
+    }
+    return ASSAY_OK;
+}
+
+/* Folds are measured apart unless each holds one row or one cluster, as under leave-one-out. */
+static Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer) {
+    *answer = false;
+    if (predictions->splits == NULL || predictions->resampling.split_count < 2) {
+        return ASSAY_OK;
+    }
+    size_t *members = NULL; /* by split: 1 more than its first row or cluster */
+    NEW(arena, members, predictions->resampling.split_count);
+    for (size_t row = 0; row < predictions->row_count && !*answer; row++) {
+        const Column *clusters = predictions->clusters;
+        const size_t member = 1 + (clusters == NULL ? row : (size_t)clusters->codes[row]);
+        size_t *first = &members[predictions->splits[row]];
+        *answer = *first != 0 && *first != member;
+        *first = member;
+    }
+    return ASSAY_OK;
+}
+
+typedef struct Scoring {
+    const MetricList *metrics; /* by model */
+    const IntervalOptions *intervals;
+    bool by_fold;
+} Scoring;
+
+typedef struct FoldJob {
+    Predictions predictions;
+    Partition folds;
+    const MetricList *metrics;
+    SplitValues *values; /* by model */
+} FoldJob;
+
+static Status measure_fold(Context *context, void *shared, size_t split) {
+    const FoldJob *job = shared;
+    if (part_size(&job->folds, split) == 0) {
+        return ASSAY_OK;
+    }
+    Predictions fold;
+    TRY(select_part(context, &job->predictions, &job->folds, split, &fold));
+    for (size_t model = 0; model < fold.model_count; model++) {
+        const Outcomes outcomes = outcomes_of(&fold, model);
+        TRY(split_values_measure(context, &outcomes, job->metrics[model], split,
+                                 job->values[model]));
+    }
+    return progress_poll(context);
+}
+
+static Status score_folds(Context *context, const Predictions *predictions, const Scoring *scoring,
+                          Scorecard *cards) {
+    Resampling resampling = predictions->resampling;
+    resampling.tested_rows = cards[0].count;
+    FoldJob job = {.predictions = *predictions, .metrics = scoring->metrics};
+    job.predictions.clusters = job.predictions.subgroups = NULL;
+    job.predictions.items = job.predictions.splits = NULL;
+    TRY(partition_rows(context->arena, predictions->splits, predictions->row_count,
+                       resampling.split_count, &job.folds));
+    NEW(context->arena, job.values, predictions->model_count);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        TRY(split_values_open(context->arena, job.metrics[model].count, resampling.split_count,
+                              &job.values[model]));
+    }
+    TRY(parallel_for(context, resampling.split_count, measure_fold, &job));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        TRY(scorecard_over_splits(context, job.values[model], job.metrics[model], &resampling,
+                                  &cards[model]));
+    }
+    arena_release(context->arena, job.folds.rows);
+    return ASSAY_OK;
+}
+
+/* The cards have their names already. */
+static Status score_rows(Context *context, const Predictions *predictions, const Scoring *scoring,
+                         Scorecard *cards) {
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        cards[model].count =
+            predictions->items == NULL ? predictions->row_count : predictions->item_count;
+    }
+    if (scoring->by_fold) {
+        return score_folds(context, predictions, scoring, cards);
+    }
+    Predictions pooled;
+    TRY(predictions_pool(context, predictions, &pooled));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        const Outcomes outcomes = outcomes_of(&pooled, model);
+        TRY(scorecard_on_rows(context, &outcomes, scoring->metrics[model], scoring->intervals,
+                              &cards[model]));
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+/* Adds one subgroup to each card. Its rows are copied, and given back once they are scored. */
+static Status score_subgroup(Context *context, const Predictions *predictions,
+                             const Scoring *scoring, const Partition *groups, size_t group,
+                             Scorecard *cards) {
+    const size_t model_count = predictions->model_count;
+    Figure *figures = NULL;
+    size_t figure_count = 0;
+    for (size_t model = 0; model < model_count; model++) {
+        figure_count += cards[model].figure_count;
+    }
+    NEW(context->arena, figures, figure_count);
+    const ArenaMark mark = arena_mark(context->arena);
+    Scorecard *parts = NULL;
+    NEW(context->arena, parts, model_count);
+    for (size_t model = 0; model < model_count; model++) {
+        parts[model] = (Scorecard){.dataset = cards[model].dataset,
+                                   .model = cards[model].model,
+                                   .subgroup = predictions->subgroups->levels[group],
+                                   .target = cards[model].target};
+    }
+    Predictions selected;
+    TRY(select_part(context, predictions, groups, group, &selected));
+    TRY(score_rows(context, &selected, scoring, parts));
+    for (size_t model = 0; model < model_count; model++) {
+        Scorecard *part = &parts[model];
+        part->figures = memcpy(figures, part->figures, part->figure_count * sizeof *figures);
+        figures += part->figure_count;
+        cards[model].subgroups[cards[model].subgroup_count++] = *part;
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+static Status score_subgroups(Context *context, const Predictions *predictions,
+                              const Scoring *scoring, Scorecard *cards) {
+    const Column *column = predictions->subgroups;
+    Partition groups;
+    TRY(partition_rows(context->arena, column->codes, predictions->row_count, column->level_count,
+                       &groups));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        NEW(context->arena, cards[model].subgroups, column->level_count);
+    }
+    for (size_t group = 0; group < column->level_count; group++) {
+        if (part_size(&groups, group) > 0) {
+            TRY(score_subgroup(context, predictions, scoring, &groups, group, cards));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Moves a metric to the front, where it gives the answer. */
+static void lead_with(MetricList metrics, const char *name) {
+    for (size_t i = metrics.count; i-- > 1;) {
+        const Metric *metric = metrics.items[i];
+        if (text_equal(metric->entry.name, name)) {
+            metrics.items[i] = metrics.items[i - 1];
+            metrics.items[i - 1] = metric;
+        }
+    }
+}
+
+static Status choose_metrics(Context *context, const Outcomes *outcomes, MetricList chosen,
+                             MetricList *metrics) {
+    *metrics = chosen;
+    for (size_t i = 0; i < chosen.count; i++) {
+        TRY(metric_check(context, chosen.items[i], outcomes));
+    }
+    if (chosen.count == 0) {
+        TRY(metrics_applicable(context, outcomes, metrics));
+        lead_with(*metrics, "rmse");
+        lead_with(*metrics, "cost");
+    }
+    return metrics->count > 0 ? ASSAY_OK
+                              : BAD_INPUT(context, "no metric applies to %s; name its column with "
+                                                   "--predicted or --score", outcomes->model.name);
+}
+
+static const char *describe_basis(Arena *arena, const Predictions *predictions,
+                                  const Scorecard *card) {
+    const char *noun = card->count == predictions->row_count ? "row" : "item";
+    if (card->split_count == 0) {
+        return arena_format(arena, "from %s %s%s", number_count(card->count).text, noun,
+                            plural(card->count));
+    }
+    return arena_format(arena, "averaged over %s folds of %s %ss",
+                        number_count(card->split_count).text, number_count(card->count).text, noun);
+}
+
+Status score_predictions(Context *context, const Predictions *predictions,
+                         const ScoreOptions *options, Scorecard *cards) {
+    const Baseline *baseline = NULL;
+    TRY(baseline_of(context, &predictions->actual, predictions->weights, predictions->row_count,
+                    &baseline));
+    MetricList *metrics = NULL;
+    NEW(context->arena, metrics, predictions->model_count);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        const Outcomes outcomes = outcomes_of(predictions, model);
+        TRY(choose_metrics(context, &outcomes, options->metrics, &metrics[model]));
+        cards[model] = (Scorecard){.dataset = predictions->name,
+                                   .model = outcomes.model.name,
+                                   .optimistic = outcomes.model.optimistic,
+                                   .target = &predictions->actual,
+                                   .baseline = baseline};
+    }
+    Scoring scoring = {.metrics = metrics, .intervals = &options->intervals};
+    TRY(has_real_folds(context->arena, predictions, &scoring.by_fold));
+    if (scoring.by_fold) {
+        TRY(check_split_interval(context, &options->intervals, predictions->name,
+                                 "remove the column of folds"));
+    }
+    TRY(score_rows(context, predictions, &scoring, cards));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        cards[model].basis = describe_basis(context->arena, predictions, &cards[model]);
+        TRY(allocated(cards[model].basis));
+    }
+    return predictions->subgroups == NULL ? ASSAY_OK
+                                          : score_subgroups(context, predictions, &scoring, cards);
+}

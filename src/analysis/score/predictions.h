@@ -1,0 +1,16 @@
+/* Scorecards from predictions. */
+#ifndef ASSAY_ANALYSIS_SCORE_PREDICTIONS_H
+#define ASSAY_ANALYSIS_SCORE_PREDICTIONS_H
+
+#include "analysis/score.h"
+#include "analysis/score/scorecard.h"
+
+/* Fills a card for each model, with its subgroups. */
+MUST_USE Status score_predictions(Context *context, const Predictions *predictions,
+                                  const ScoreOptions *options, Scorecard *cards);
+
+/* All rows as one test set, in which an item counts once however often it was tested. */
+MUST_USE Status predictions_pool(Context *context, const Predictions *predictions,
+                                 Predictions *pooled);
+
+#endif

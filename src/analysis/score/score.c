@@ -1,0 +1,124 @@
+/* Scoring all that was read, and telling what lies behind the metrics. */
+#include "analysis/score.h"
+
+#include "analysis/score/details.h"
+#include "analysis/score/predictions.h"
+#include "base/moments.h"
+#include "metric/calibration.h"
+
+enum { MOST_DETAILED_MODELS = 3 };
+
+/* `means` has one repeat. */
+static Status score_means(Context *context, const Scores *means, size_t model,
+                          const IntervalOptions *intervals, Scorecard *card) {
+    const double *values = scores_at(means, model, 0);
+    const size_t count = moments_of(values, means->task_count).count;
+    *card = (Scorecard){.dataset = means->name,
+                        .model = means->models[model],
+                        .count = count,
+                        .optimistic = means->optimistic != NULL && means->optimistic[model],
+                        .figure_count = 1};
+    card->basis = arena_format(context->arena, "from %s %s%s", number_count(count).text,
+                               scores_task_noun(means), plural(count));
+    TRY(allocated(card->basis));
+    NEW(context->arena, card->figures, 1);
+    Figure *figure = card->figures;
+    figure->scale = means->scale;
+    if (means->task_kind == TASK_FOLD) {
+        TRY(check_split_interval(context, intervals, means->name, "give --rows items"));
+        figure->estimate =
+            estimate_over_splits(values, means->resampling, means->scale, context->level);
+        return ASSAY_OK;
+    }
+    return estimate_mean(context, values, means->task_count, means->clusters, means->cluster_count,
+                         means->scale, &figure->estimate);
+}
+
+static Status add_cards(Arena *arena, Scorecards *cards, size_t count, Scorecard **added) {
+    RESERVE(arena, cards->items, cards->capacity, cards->count + count);
+    *added = cards->items + cards->count;
+    cards->count += count;
+    return ASSAY_OK;
+}
+
+static Status fill_cards(Context *context, const Results *results, const ScoreOptions *options,
+                         Scorecards *cards) {
+    Scorecard *added = NULL;
+    for (size_t i = 0; i < results->prediction_count; i++) {
+        const Predictions *predictions = &results->predictions[i];
+        TRY(add_cards(context->arena, cards, predictions->model_count, &added));
+        TRY(score_predictions(context, predictions, options, added));
+        if (predictions->subgroups != NULL) {
+            cards->subgroup_column = predictions->subgroups->name;
+        }
+    }
+    for (size_t i = 0; i < results->score_count; i++) {
+        Scores means;
+        TRY(scores_task_means(context, &results->scores[i], &means));
+        TRY(add_cards(context->arena, cards, means.model_count, &added));
+        for (size_t model = 0; model < means.model_count; model++) {
+            TRY(score_means(context, &means, model, &options->intervals, &added[model]));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static const char *title_ending(Arena *arena, const Scorecards *cards, const Scorecard *card) {
+    if (cards->count == 1) {
+        return "";
+    }
+    const bool shares_dataset = text_equal(cards->items[0].dataset, card->dataset) &&
+                                text_equal(cards->items[cards->count - 1].dataset, card->dataset);
+    return shares_dataset || text_equal(card->model, card->dataset)
+               ? arena_format(arena, " for %s", card->model)
+               : arena_format(arena, " for %s on %s", card->model, card->dataset);
+}
+
+/* `details` comes with the first model's card. */
+static Status tell_details(Context *context, const Predictions *predictions,
+                           const Scorecards *cards, Details details) {
+    Predictions pooled;
+    TRY(predictions_pool(context, predictions, &pooled));
+    if (details.card->split_count > 0 || pooled.weights != predictions->weights) {
+        report_method(details.report,
+                      "Tables of classes and calibration take all rows together, each item "
+                      "counting once; their intervals leave out the luck of training.");
+    }
+    for (size_t model = 0; model < pooled.model_count; model++, details.card++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        details.outcomes = outcomes_of(&pooled, model);
+        if (cards->count <= MOST_DETAILED_MODELS) {
+            TRY(allocated(details.whose = title_ending(context->arena, cards, details.card)));
+        }
+        if (details.outcomes.model.classes != NULL) {
+            TRY(tell_confusion(context, &details));
+        }
+        if (has_forecasts(&details.outcomes)) {
+            TRY(tell_calibration(context, &details));
+        }
+        arena_rewind(context->arena, mark);
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+Status score_results(Context *context, const Results *results, const ScoreOptions *options,
+                     Report *report) {
+    Scorecards cards = {.metrics_were_chosen = options->metrics.count > 0};
+    TRY(fill_cards(context, results, options, &cards));
+    TRY(report_scorecards(context, &cards, report));
+    Details details = {.card = cards.items, .intervals = &options->intervals, .report = report};
+    for (size_t i = 0; i < results->prediction_count && !cards.metrics_were_chosen; i++) {
+        const Predictions *predictions = &results->predictions[i];
+        if (predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+            TRY(tell_details(context, predictions, &cards, details));
+        }
+        details.card += predictions->model_count;
+    }
+    if (!cards.metrics_were_chosen && results->prediction_count > 0 &&
+        cards.count > MOST_DETAILED_MODELS) {
+        report_paragraph(report, "Choose other metrics with -m. --format json has them all, with "
+                                 "any confusion matrices and calibration tables.");
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,95 @@
+/* Estimating a scorecard's figures, from one test set or over splits. */
+#include "analysis/score/scorecard.h"
+
+#include <math.h>
+
+const Figure *scorecard_find(const Scorecard *card, const char *name) {
+    for (size_t i = 0; i < card->figure_count; i++) {
+        if (text_equal(figure_name(&card->figures[i]), name)) {
+            return &card->figures[i];
+        }
+    }
+    return NULL;
+}
+
+static Status open_figures(Arena *arena, MetricList metrics, Scorecard *card) {
+    NEW(arena, card->figures, metrics.count);
+    card->figure_count = metrics.count;
+    for (size_t i = 0; i < metrics.count; i++) {
+        card->figures[i].metric = metrics.items[i];
+        card->figures[i].scale = metric_scale_on(metrics.items[i], card->target);
+    }
+    return ASSAY_OK;
+}
+
+Status scorecard_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
+                         const IntervalOptions *options, Scorecard *card) {
+    TRY(open_figures(context->arena, metrics, card));
+    Estimate *estimates = NULL;
+    NEW(context->arena, estimates, metrics.count);
+    TRY(estimate_on_rows(context, outcomes, metrics, options, estimates));
+    for (size_t i = 0; i < metrics.count; i++) {
+        card->figures[i].estimate = estimates[i];
+    }
+    return ASSAY_OK;
+}
+
+Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
+                         SplitValues *splits) {
+    const size_t count = metric_count * split_count;
+    splits->split_count = split_count;
+    NEW_UNSET(arena, splits->values, count);
+    NEW(arena, splits->reasons, count);
+    for (size_t i = 0; i < count; i++) {
+        splits->values[i] = NAN;
+    }
+    return ASSAY_OK;
+}
+
+Status split_values_measure(Context *context, const Outcomes *outcomes, MetricList metrics,
+                            size_t split, SplitValues splits) {
+    Estimate *measured = NULL;
+    NEW(context->arena, measured, metrics.count);
+    TRY(metrics_measure(context, outcomes, metrics, measured));
+    for (size_t metric = 0; metric < metrics.count; metric++) {
+        splits.values[metric * splits.split_count + split] = measured[metric].value;
+        splits.reasons[metric * splits.split_count + split] = measured[metric].reason;
+    }
+    return ASSAY_OK;
+}
+
+Status scorecard_over_splits(Context *context, SplitValues splits, MetricList metrics,
+                             const Resampling *resampling, Scorecard *card) {
+    TRY(open_figures(context->arena, metrics, card));
+    card->split_count = splits.split_count;
+    for (size_t metric = 0; metric < metrics.count; metric++) {
+        Figure *figure = &card->figures[metric];
+        const size_t first = metric * splits.split_count;
+        for (size_t i = first; i < first + splits.split_count; i++) {
+            if (isnan(splits.values[i])) {
+                figure->undefined_reason =
+                    splits.reasons[i] != NULL ? splits.reasons[i] : "there are no rows";
+                figure->undefined_splits++;
+            }
+        }
+        figure->estimate =
+            estimate_over_splits(splits.values + first, resampling, figure->scale, context->level);
+        if (figure->undefined_splits == splits.split_count) {
+            figure->estimate.reason = figure->undefined_reason;
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status check_split_interval(Context *context, const IntervalOptions *options, const char *splits,
+                            const char *cure) {
+    if (options->method == NULL || text_equal_loosely(options->method, "corrected-t")) {
+        return ASSAY_OK;
+    }
+    const Entry *interval = NULL;
+    TRY(catalog_find(context, &interval_catalog, options->method, &interval));
+    return BAD_USAGE(context,
+                     "--interval %s is for one test set, and %s has many, which overlap in their "
+                     "training rows; leave the flag out, or %s",
+                     interval->name, splits, cure);
+}

@@ -1,0 +1,98 @@
+/* `assay score`: how good the models behind some predictions or scores are. */
+#include "analysis/score.h"
+#include "command/command.h"
+#include "command/scores_input.h"
+
+typedef struct ScoreSettings {
+    TextList metrics;
+    ResultsOptions input;
+    IntervalOptions intervals;
+} ScoreSettings;
+
+static Status refuse_what_cannot_apply(Context *context, const ScoreSettings *settings,
+                                       const Results *results) {
+    if (results->point_count > 0) {
+        return BAD_INPUT(context, "rows of model, fpr and tpr hold no predictions to score; give "
+                                  "them to `assay roc`");
+    }
+    if (results->score_count == 0) {
+        return ASSAY_OK;
+    }
+    const char *name = results->scores[0].name;
+    if (settings->metrics.count > 0) {
+        return BAD_USAGE(context,
+                         "%s holds scores, whose one metric is their mean; leave out -m and choose "
+                         "a column with --value, or name predictions with --actual and --predicted",
+                         name);
+    }
+    if (settings->input.predictions.by != NULL) {
+        return BAD_USAGE(context,
+                         "--by needs predictions, and %s holds scores; leave it out, or name the "
+                         "columns with --actual and --predicted",
+                         name);
+    }
+    return ASSAY_OK;
+}
+
+static Status execute(Context *context, const void *opaque, const Arguments *arguments,
+                      Report *report) {
+    ScoreSettings settings = *(const ScoreSettings *)opaque;
+    if (settings.metrics.count == 1 && text_equal_folded(settings.metrics.items[0], "mean")) {
+        settings.metrics.count = 0;
+    }
+    ScoreOptions options = {.intervals = settings.intervals};
+    TRY(metrics_parse(context, &settings.metrics, &options.metrics));
+    settings.input.predictions.implied_problem =
+        options.metrics.count == 0 ? -1 : (int)metric_problem(options.metrics.items[0]);
+    settings.input.scores.find_scale = find_metric_scale;
+    Results results;
+    TRY(read_results(context, arguments->inputs, arguments->input_count, &settings.input,
+                     &results));
+    TRY(refuse_what_cannot_apply(context, &settings, &results));
+    return score_results(context, &results, &options, report);
+}
+
+static const Parameter parameters[] = {
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(ScoreSettings, metrics),
+     .placeholder = "A,B",
+     .letter = 'm',
+     .help = "measure only these; by default, everything that applies"},
+    {.name = "by",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ScoreSettings, input.predictions.by),
+     .placeholder = "COLUMN",
+     .help = "give each subgroup's metrics too"},
+    {0}};
+
+static const PlacedGroup groups[] = {
+    {&prediction_options, offsetof(ScoreSettings, input.predictions)},
+    {&interval_options, offsetof(ScoreSettings, intervals)},
+    {&scores_options, offsetof(ScoreSettings, input.scores)},
+    {&read_options, offsetof(ScoreSettings, input.reading)},
+    {0}};
+
+static const Example examples[] = {
+    {"Everything that can be said of a file of predictions", "assay score predictions.csv"},
+    {"Two columns of scores, by how well they rank",
+     "assay score patients.csv --actual outcome --positive Poor --score old,new -m auc"},
+    {"Does it serve every region alike?", "assay score predictions.csv --by region -m recall,fpr"},
+    {"Price each kind of mistake", "assay score predictions.csv --cost-matrix costs.csv"},
+    {0}};
+
+const Command score_command = {
+    .entry = {.name = "score",
+              .summary = "metrics with intervals, from any tool's predictions or scores",
+              .parameters = parameters,
+              .settings_size = sizeof(ScoreSettings)},
+    .usage = "FILE...",
+    .description =
+        "Reads predictions beside the actual values, and gives every metric that applies, the "
+        "confusion matrix and calibration, each figure with an interval. Weights, clusters and "
+        "folds are allowed for. From a table of scores it gives each model's mean.",
+    .examples = examples,
+    .groups = groups,
+    .fewest_inputs = 1,
+    .most_inputs = SIZE_MAX,
+    .execute = execute};

@@ -1,0 +1,84 @@
+/* The reliability table, and the parts of the Brier score. */
+#include "metric/calibration.h"
+
+#include "base/moments.h"
+#include "metric/weighted.h"
+
+bool forecasts_are_of_positive(const Outcomes *outcomes) {
+    return outcomes->model.scores != NULL && outcomes->model.scores_are_probabilities;
+}
+
+bool has_forecasts(const Outcomes *outcomes) {
+    return forecasts_are_of_positive(outcomes) || outcomes->model.probabilities != NULL;
+}
+
+Forecast forecast_at(const Outcomes *outcomes, size_t row) {
+    const Target *actual = &outcomes->actual;
+    if (forecasts_are_of_positive(outcomes)) {
+        return (Forecast){outcomes->model.scores[row], actual->classes[row] == actual->positive};
+    }
+    const double *probabilities = outcomes->model.probabilities + row * actual->class_count;
+    size_t top = 0;
+    for (size_t label = 1; label < actual->class_count; label++) {
+        top = probabilities[label] > probabilities[top] ? label : top;
+    }
+    return (Forecast){probabilities[top], (size_t)actual->classes[row] == top};
+}
+
+typedef struct BinSums {
+    Sum weight;
+    Sum squared_weight;
+    Sum probability;
+    Sum events;
+} BinSums;
+
+Calibration calibration_of(const Outcomes *outcomes) {
+    const double *weights = outcomes->weights;
+    const double unit = weights == NULL ? 1 : unit_of(weights, NULL, outcomes->count);
+    Calibration calibration = {0};
+    BinSums sums[CALIBRATION_BINS] = {0};
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const double weight = weight_at(weights, row) / unit;
+        const Forecast forecast = forecast_at(outcomes, row);
+        const size_t bin = calibration_bin(forecast.probability);
+        calibration.bins[bin].rows += weight > 0;
+        sum_add(&sums[bin].weight, weight);
+        sum_add(&sums[bin].squared_weight, weight * weight);
+        sum_add(&sums[bin].probability, weight * forecast.probability);
+        sum_add(&sums[bin].events, weight * forecast.happened);
+    }
+    double total = 0;
+    double events = 0;
+    for (size_t i = 0; i < CALIBRATION_BINS; i++) {
+        CalibrationBin *bin = &calibration.bins[i];
+        const double weight = sum_total(sums[i].weight);
+        bin->effective_count = weight * weight / sum_total(sums[i].squared_weight);
+        bin->probability = sum_total(sums[i].probability) / weight;
+        bin->rate = sum_total(sums[i].events) / weight;
+        total += weight;
+        events += sum_total(sums[i].events);
+    }
+    calibration.rate = events / total;
+    return calibration;
+}
+
+void brier_terms(const Outcomes *outcomes, const Calibration *calibration, BrierPart part,
+                 double *terms) {
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const Forecast forecast = forecast_at(outcomes, row);
+        const CalibrationBin *bin = &calibration->bins[calibration_bin(forecast.probability)];
+        const double error = forecast.probability - forecast.happened;
+        const double surprise = forecast.happened - calibration->rate;
+        const double bin_error = bin->probability - bin->rate;
+        const double bin_surprise = bin->rate - calibration->rate;
+        const double parts[BRIER_PART_COUNT] = {
+            [BRIER_SCORE] = error * error,
+            [BRIER_RELIABILITY] = bin_error * (2 * error - bin_error),
+            [BRIER_RESOLUTION] = bin_surprise * (2 * surprise - bin_surprise),
+            [BRIER_UNCERTAINTY] = surprise * surprise,
+            /* The rest, factored so that it is 0 where a bin has one probability. */
+            [BRIER_WITHIN_BINS] = (forecast.probability - bin->probability) *
+                                  (error - bin_error - (forecast.happened - bin->rate))};
+        terms[row] = parts[part];
+    }
+}
