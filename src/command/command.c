@@ -6,6 +6,7 @@
 
 extern const Command run_command;
 extern const Command split_command;
+extern const Command score_command;
 extern const Command roc_command;
 extern const Command compare_command;
 extern const Command ceiling_command;
@@ -13,8 +14,8 @@ extern const Command interval_command;
 extern const Command list_command;
 
 static const Entry *const commands[] = {
-    &run_command.entry,     &split_command.entry,    &roc_command.entry,  &compare_command.entry,
-    &ceiling_command.entry, &interval_command.entry, &list_command.entry,
+    &run_command.entry,     &split_command.entry,   &score_command.entry,    &roc_command.entry,
+    &compare_command.entry, &ceiling_command.entry, &interval_command.entry, &list_command.entry,
 };
 
 const Catalog command_catalog = {

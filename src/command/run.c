@@ -141,18 +141,13 @@ static Status check_before_training(Context *context, const RunSettings *setting
         text_equal(settings->save_predictions, settings->save_scores)) {
         return BAD_USAGE(context, "--save-predictions and --save-scores need a file each");
     }
-    const char *method = settings->analyses.intervals.method;
-    if (method == NULL) {
-        return ASSAY_OK;
-    }
-    const Entry *interval = NULL;
-    TRY(catalog_find(context, &interval_catalog, method, &interval));
-    const Subject *subject = &experiment->subjects[0];
-    if (!subject_pools(subject) && !text_equal(interval->name, "corrected-t")) {
-        return BAD_USAGE(context,
-                         "--interval %s is for one test set, and %s has many, which overlap in "
-                         "their training rows; leave the flag out, or use --plan holdout or loo",
-                         interval->name, subject->splits.description);
+    for (size_t i = 0; i < experiment->subject_count; i++) {
+        const Subject *subject = &experiment->subjects[i];
+        TRY(trial_check_metrics(context, &subject->dataset, experiment->metrics));
+        if (!subject_pools(subject)) {
+            TRY(check_split_interval(context, &settings->analyses.intervals,
+                                     subject->splits.description, "use --plan holdout or loo"));
+        }
     }
     return ASSAY_OK;
 }
@@ -170,8 +165,7 @@ static Status train_and_report(Context *context, const RunSettings *settings,
         TRY(experiment_save_scores(context, experiment, score_file));
     }
     RunAnalyses analyses = settings->analyses;
-    const bool shows_all = settings->metrics.count > 0 || experiment->subject_count == 1;
-    analyses.shown_metrics = shows_all ? experiment->metrics.count : 1;
+    analyses.metrics_were_chosen = settings->metrics.count > 0;
     return report_run(context, experiment, &analyses, report);
 }
 

@@ -3,7 +3,7 @@
 
 #include "metric/metric.h"
 
-static bool find_metric_scale(const char *name, Scale *scale) {
+bool find_metric_scale(const char *name, Scale *scale) {
     const Entry *entry = catalog_lookup(&metric_catalog, name);
     if (entry != NULL) {
         *scale = metric_scale((const Metric *)entry);

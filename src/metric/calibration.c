@@ -1,8 +1,14 @@
 /* The reliability table, and the parts of the Brier score. */
 #include "metric/calibration.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "base/moments.h"
 #include "metric/weighted.h"
+
+/* How far the mean of equal probabilities can be from them. */
+static const double ROUNDING = 2 * DBL_EPSILON;
 
 bool forecasts_are_of_positive(const Outcomes *outcomes) {
     return outcomes->model.scores != NULL && outcomes->model.scores_are_probabilities;
@@ -71,14 +77,15 @@ void brier_terms(const Outcomes *outcomes, const Calibration *calibration, Brier
         const double surprise = forecast.happened - calibration->rate;
         const double bin_error = bin->probability - bin->rate;
         const double bin_surprise = bin->rate - calibration->rate;
+        const double offset = forecast.probability - bin->probability;
         const double parts[BRIER_PART_COUNT] = {
             [BRIER_SCORE] = error * error,
             [BRIER_RELIABILITY] = bin_error * (2 * error - bin_error),
             [BRIER_RESOLUTION] = bin_surprise * (2 * surprise - bin_surprise),
             [BRIER_UNCERTAINTY] = surprise * surprise,
-            /* The rest, factored so that it is 0 where a bin has one probability. */
-            [BRIER_WITHIN_BINS] = (forecast.probability - bin->probability) *
-                                  (error - bin_error - (forecast.happened - bin->rate))};
+            [BRIER_WITHIN_BINS] = fabs(offset) <= ROUNDING
+                                      ? 0
+                                      : offset * (offset - 2 * (forecast.happened - bin->rate))};
         terms[row] = parts[part];
     }
 }

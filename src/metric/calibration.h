@@ -1,5 +1,6 @@
 /* Calibration: how often an event happens, against the probability that it was given. With a
- * positive class, the event is that class. Otherwise it is that the most probable class is right. */
+ * positive class, the event is that class. Otherwise it is that the most probable class is right.
+ */
 #ifndef ASSAY_METRIC_CALIBRATION_H
 #define ASSAY_METRIC_CALIBRATION_H
 

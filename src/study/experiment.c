@@ -1,7 +1,6 @@
 /* Running an experiment's trials in parallel. */
 #include "study/experiment.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/parallel.h"
@@ -96,20 +95,6 @@ static void pool_outputs(const Record *record, Rows test, const double *outputs)
     }
 }
 
-static Status measure_split(Context *context, MetricList metrics, Cell cell,
-                            const Outcomes *outcomes) {
-    const Record *record = &cell.subject->records[cell.learner];
-    Estimate *values = NULL;
-    NEW(context->arena, values, metrics.count);
-    TRY(metrics_measure(context, outcomes, metrics, values));
-    for (size_t metric = 0; metric < metrics.count; metric++) {
-        const size_t place = metric * subject_split_count(cell.subject) + cell.split;
-        record->split_values[place] = values[metric].value;
-        record->reasons[place] = values[metric].reason;
-    }
-    return ASSAY_OK;
-}
-
 static Status test_split(Context *context, const Experiment *experiment, Cell cell,
                          SavedText *text) {
     const Record *record = &cell.subject->records[cell.learner];
@@ -126,7 +111,8 @@ static Status test_split(Context *context, const Experiment *experiment, Cell ce
         pool_outputs(record, split.test, outputs);
     }
     if (!subject_pools(cell.subject) || experiment->needs_split_values) {
-        TRY(measure_split(context, experiment->metrics, cell, &outcomes));
+        TRY(split_values_measure(context, &outcomes, experiment->metrics, cell.split,
+                                 record->splits));
     }
     if (text != NULL) {
         TRY(prediction_file_format(context, experiment->prediction_file, &cell.subject->dataset,
@@ -182,12 +168,8 @@ static Status open_record(Context *context, Subject *subject, const Spec *learne
                           size_t metric_count, Record *record) {
     record->entrant = (Entrant){.dataset = &subject->dataset, .learner = learner};
     TRY(learner_prepare(context, learner, &subject->dataset, &record->entrant.prepared));
-    const size_t value_count = metric_count * subject_split_count(subject);
-    NEW(context->arena, record->split_values, value_count);
-    for (size_t i = 0; i < value_count; i++) {
-        record->split_values[i] = NAN;
-    }
-    NEW(context->arena, record->reasons, value_count);
+    TRY(split_values_open(context->arena, metric_count, subject_split_count(subject),
+                          &record->splits));
     NEW(context->arena, record->training_values, metric_count);
     NEW(context->arena, record->no_information, metric_count);
     if (subject_pools(subject)) {

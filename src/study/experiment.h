@@ -3,6 +3,7 @@
 #ifndef ASSAY_STUDY_EXPERIMENT_H
 #define ASSAY_STUDY_EXPERIMENT_H
 
+#include "analysis/score/scorecard.h"
 #include "study/prediction_file.h"
 #include "study/trial.h"
 
@@ -17,8 +18,7 @@ typedef struct SplitSummary {
 /* What one learner did on one data set. */
 typedef struct Record {
     Entrant entrant;
-    double *split_values;    /* [metric][split]; NaN where undefined or not needed */
-    const char **reasons;    /* [metric][split]: why a value is undefined */
+    SplitValues splits;      /* NaN where undefined or not needed */
     double *training_values; /* by metric: on the rows that the model was trained on */
     double *no_information;  /* by metric, for the .632+ estimator */
     double *pooled_outputs;  /* [row][output], where the plan pools */
@@ -59,7 +59,7 @@ static inline size_t subject_split_count(const Subject *subject) {
 }
 
 static inline const double *subject_values(const Subject *subject, size_t learner, size_t metric) {
-    return subject->records[learner].split_values + metric * subject_split_count(subject);
+    return subject->records[learner].splits.values + metric * subject_split_count(subject);
 }
 
 #endif

@@ -7,7 +7,11 @@
 #include "base/moments.h"
 #include "data/levels.h"
 
-bool is_optimistic(const Subject *subject, size_t learner) {
+static bool is_baseline(const Spec *learner) {
+    return learner->entry == catalog_lookup(&learner_catalog, "baseline");
+}
+
+static bool is_optimistic(const Subject *subject, size_t learner) {
     const Learner *used = learner_of(subject->records[learner].entrant.learner);
     return subject->splits.optimistic || (used->traits & PEEKS_AT_TEST_ROWS) != 0;
 }
@@ -49,31 +53,6 @@ static Status pooled_outcomes(Context *context, const Subject *subject, size_t l
     return ASSAY_OK;
 }
 
-static Estimate estimate_from_splits(Context *context, const Subject *subject, size_t learner,
-                                     size_t metric, Scale scale) {
-    const size_t count = subject_split_count(subject);
-    const double *values = subject_values(subject, learner, metric);
-    const char *reason = NULL;
-    size_t undefined = 0;
-    for (size_t split = 0; split < count; split++) {
-        if (isnan(values[split])) {
-            reason = subject->records[learner].reasons[metric * count + split];
-            undefined++;
-        }
-    }
-    Estimate estimate =
-        estimate_over_splits(values, &subject->splits.resampling, scale, context->level);
-    if (undefined > 0) {
-        add_note(context, "undefined-metric",
-                 "On %s, %s's %s is undefined in %zu of %zu splits (%s). They are left out, which "
-                 "can bias its mean; larger test parts would help.",
-                 subject->dataset.name, subject->records[learner].entrant.learner->text, scale.name,
-                 undefined, count, reason);
-        estimate.reason = undefined == count ? reason : estimate.reason;
-    }
-    return estimate;
-}
-
 static Estimate chosen_estimator(const BootstrapEstimates *estimates, Combination combination) {
     if (combination == COMBINE_OUT_OF_BAG) {
         return estimates->out_of_bag;
@@ -81,32 +60,88 @@ static Estimate chosen_estimator(const BootstrapEstimates *estimates, Combinatio
     return combination == COMBINE_632 ? estimates->point_632 : estimates->point_632_plus;
 }
 
-Status experiment_finding(Context *context, const Experiment *experiment, const Subject *subject,
-                          size_t learner, const IntervalOptions *options, Finding *finding) {
-    const MetricList metrics = experiment->metrics;
+/* Turns the card's out-of-bag estimates into those that the plan asks for. */
+static Status apply_bootstrap(Arena *arena, const Subject *subject, const Record *record,
+                              Scorecard *card, BootstrapEstimates **bootstrap) {
+    NEW(arena, *bootstrap, card->figure_count);
+    for (size_t metric = 0; metric < card->figure_count; metric++) {
+        Figure *figure = &card->figures[metric];
+        BootstrapEstimates *estimates = &(*bootstrap)[metric];
+        *estimates = bootstrap_632(figure->estimate, figure->training,
+                                   record->no_information[metric], figure->scale);
+        figure->estimate = chosen_estimator(estimates, subject->splits.combination);
+    }
+    return ASSAY_OK;
+}
+
+static Status estimate_learner(Context *context, MetricList metrics, const Subject *subject,
+                               size_t learner, const IntervalOptions *options, Scorecard *card) {
     const Record *record = &subject->records[learner];
-    *finding = (Finding){0};
-    NEW(context->arena, finding->estimates, metrics.count);
-    if (subject_pools(subject)) {
-        const ArenaMark mark = arena_mark(context->arena);
-        Outcomes outcomes;
-        TRY(pooled_outcomes(context, subject, learner, &outcomes));
-        TRY(estimate_on_rows(context, &outcomes, metrics, options, finding->estimates));
-        arena_rewind(context->arena, mark);
+    TRY(scorecard_open(context->arena, metrics, card));
+    for (size_t metric = 0; metric < metrics.count; metric++) {
+        card->figures[metric].training = record->training_values[metric];
+    }
+    if (!subject_pools(subject)) {
+        scorecard_over_splits(context, record->splits, subject->splits.resampling,
+                              subject->dataset.groups, card);
         return ASSAY_OK;
     }
-    if (subject_is_bootstrapped(subject)) {
-        NEW(context->arena, finding->bootstrap, metrics.count);
+    const ArenaMark mark = arena_mark(context->arena);
+    Outcomes outcomes;
+    TRY(pooled_outcomes(context, subject, learner, &outcomes));
+    TRY(scorecard_on_rows(context, &outcomes, options, card));
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+/* Of the rows that were tested, which under some plans are not all. */
+static Status subject_baseline(Context *context, const Subject *subject,
+                               const Baseline **baseline) {
+    const Dataset *dataset = &subject->dataset;
+    if (!subject_pools(subject)) {
+        return baseline_of(context, &dataset->target, dataset->weights, dataset->row_count,
+                           baseline);
     }
-    for (size_t metric = 0; metric < metrics.count; metric++) {
-        const Scale scale = metric_scale(metrics.items[metric]);
-        Estimate estimate = estimate_from_splits(context, subject, learner, metric, scale);
-        if (finding->bootstrap != NULL) {
-            finding->bootstrap[metric] = bootstrap_632(estimate, record->training_values[metric],
-                                                       record->no_information[metric], scale);
-            estimate = chosen_estimator(&finding->bootstrap[metric], subject->splits.combination);
+    Outcomes tested;
+    TRY(pooled_outcomes(context, subject, 0, &tested));
+    return baseline_of(context, &tested.actual, tested.weights, tested.count, baseline);
+}
+
+static Status add_findings(Context *context, const Experiment *experiment, const Subject *subject,
+                           const IntervalOptions *options, Findings *findings) {
+    const Baseline *baseline = NULL;
+    TRY(subject_baseline(context, subject, &baseline));
+    const char *basis = arena_format(context->arena, "by %s", subject->splits.description);
+    TRY(allocated(basis));
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        const Spec *spec = &experiment->learners[learner];
+        const size_t place = findings->cards.count++;
+        Scorecard *card = &findings->cards.items[place];
+        *card = (Scorecard){.dataset = subject->dataset.name,
+                            .model = spec->text,
+                            .count = subject->splits.resampling.tested_rows,
+                            .basis = basis,
+                            .optimistic = is_optimistic(subject, learner),
+                            .has_training = true,
+                            .target = &subject->dataset.target,
+                            .baseline = is_baseline(spec) ? NULL : baseline};
+        TRY(estimate_learner(context, experiment->metrics, subject, learner, options, card));
+        if (subject_is_bootstrapped(subject)) {
+            TRY(apply_bootstrap(context->arena, subject, &subject->records[learner], card,
+                                &findings->bootstrap[place]));
         }
-        finding->estimates[metric] = estimate;
+    }
+    return ASSAY_OK;
+}
+
+Status experiment_findings(Context *context, const Experiment *experiment,
+                           const IntervalOptions *options, Findings *findings) {
+    const size_t count = experiment->subject_count * experiment->learner_count;
+    *findings = (Findings){0};
+    NEW(context->arena, findings->cards.items, count);
+    NEW(context->arena, findings->bootstrap, count);
+    for (size_t i = 0; i < experiment->subject_count; i++) {
+        TRY(add_findings(context, experiment, &experiment->subjects[i], options, findings));
     }
     return ASSAY_OK;
 }
@@ -168,7 +203,7 @@ static Status name_datasets(Arena *arena, const Experiment *experiment, Scores *
     return ASSAY_OK;
 }
 
-static Status gather_values(Arena *arena, const Experiment *experiment, const Finding *findings,
+static Status gather_values(Arena *arena, const Experiment *experiment, const Scorecards *cards,
                             Scores *scores) {
     const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
     const size_t room = count / scores->model_count / experiment->subject_count;
@@ -185,7 +220,8 @@ static Status gather_values(Arena *arena, const Experiment *experiment, const Fi
                 values[split] = has_value ? own[split] : NAN;
             }
             if (subject_pools(subject)) {
-                values[0] = findings[i * experiment->learner_count + learner].estimates[0].value;
+                values[0] =
+                    cards->items[i * experiment->learner_count + learner].figures[0].estimate.value;
             }
         }
     }
@@ -194,7 +230,7 @@ static Status gather_values(Arena *arena, const Experiment *experiment, const Fi
 
 static Status find_chance(Context *context, const Experiment *experiment, Scores *scores) {
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
-        if (experiment->learners[learner].entry == catalog_lookup(&learner_catalog, "baseline")) {
+        if (is_baseline(&experiment->learners[learner])) {
             Scores means;
             TRY(scores_task_means(context, scores, &means));
             scores->chance = moments_of(scores_at(&means, learner, 0), means.task_count).mean;
@@ -203,7 +239,7 @@ static Status find_chance(Context *context, const Experiment *experiment, Scores
     return ASSAY_OK;
 }
 
-Status experiment_scores(Context *context, const Experiment *experiment, const Finding *findings,
+Status experiment_scores(Context *context, const Experiment *experiment, const Scorecards *cards,
                          Scores *scores) {
     const Subject *first = &experiment->subjects[0];
     *scores = (Scores){.name = first->dataset.name,
@@ -217,7 +253,7 @@ Status experiment_scores(Context *context, const Experiment *experiment, const F
     if (experiment->subject_count > 1) {
         TRY(name_datasets(context->arena, experiment, scores));
     }
-    TRY(gather_values(context->arena, experiment, findings, scores));
+    TRY(gather_values(context->arena, experiment, cards, scores));
     return find_chance(context, experiment, scores);
 }
 

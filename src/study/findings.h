@@ -6,26 +6,22 @@
 #include "infer/interval.h"
 #include "study/experiment.h"
 
-/* One learner on one data set. The arrays are by metric. */
-typedef struct Finding {
-    Estimate *estimates;
-    BootstrapEstimates *bootstrap; /* NULL under any other plan */
-} Finding;
+/* Both arrays are [subject][learner]. */
+typedef struct Findings {
+    Scorecards cards;
+    BootstrapEstimates **bootstrap; /* then by metric; each is NULL under any other plan */
+} Findings;
 
-MUST_USE Status experiment_finding(Context *context, const Experiment *experiment,
-                                   const Subject *subject, size_t learner,
-                                   const IntervalOptions *options, Finding *finding);
-
-bool is_optimistic(const Subject *subject, size_t learner);
+MUST_USE Status experiment_findings(Context *context, const Experiment *experiment,
+                                    const IntervalOptions *options, Findings *findings);
 
 /* Every learner's predictions on the one test set of a plan that pools. */
 MUST_USE Status experiment_predictions(Context *context, const Experiment *experiment,
                                        const Subject *subject, Predictions *predictions);
 
-/* The first metric: by fold for one data set, whose plan must not pool, or else by data set.
- * `findings` is [subject][learner]. */
+/* The first metric: by fold for one data set, whose plan must not pool, or else by data set. */
 MUST_USE Status experiment_scores(Context *context, const Experiment *experiment,
-                                  const Finding *findings, Scores *scores);
+                                  const Scorecards *cards, Scores *scores);
 
 /* As CSV: a line for each data set, learner and split. */
 MUST_USE Status experiment_save_scores(Context *context, const Experiment *experiment,

@@ -74,7 +74,7 @@ Status prediction_file_format(Context *context, const PredictionFile *file, cons
     for (size_t i = 0; i < split->test.count; i++) {
         const int32_t row = split->test.rows[i];
         buffer_add(lines, trial_fields);
-        csv_next_number(lines, dataset->source_rows == NULL ? row : dataset->source_rows[row]);
+        csv_next_number(lines, dataset_source_row(dataset, row));
         add_actual_and_predicted(lines, outcomes, i);
         if (file->has_weights) {
             csv_next_number(lines, dataset->weights == NULL ? 1 : dataset->weights[row]);

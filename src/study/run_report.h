@@ -10,7 +10,7 @@ typedef struct RunAnalyses {
     IntervalOptions intervals;
     CompareOptions comparison;
     CeilingOptions ceiling;
-    size_t shown_metrics; /* how many of the metrics the tables show */
+    bool metrics_were_chosen;
 } RunAnalyses;
 
 /* Each learner's results; with two learners, the comparison; with two data sets too, the ceiling.

@@ -84,6 +84,19 @@ Status trial_outcomes(Context *context, const Entrant *entrant, Rows test, const
                               &outcomes->model);
 }
 
+Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics) {
+    const Spec unnamed = {.text = dataset->source};
+    const Entrant entrant = {.dataset = dataset, .learner = &unnamed};
+    const int32_t no_row = 0;
+    const double no_output = 0;
+    Outcomes outcomes;
+    TRY(trial_outcomes(context, &entrant, (Rows){&no_row, 0}, &no_output, &outcomes));
+    for (size_t i = 0; i < metrics.count; i++) {
+        TRY(metric_check(context, metrics.items[i], &outcomes));
+    }
+    return ASSAY_OK;
+}
+
 Status first_rows(Arena *arena, size_t count, Rows *rows) {
     int32_t *numbers = NULL;
     NEW_UNSET(arena, numbers, count);

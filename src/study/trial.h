@@ -22,6 +22,9 @@ MUST_USE Status trial_predict(Context *context, const Entrant *entrant, Rows tra
 MUST_USE Status trial_outcomes(Context *context, const Entrant *entrant, Rows test,
                                const double *outputs, Outcomes *outcomes);
 
+/* Refuses a metric that no learner's outputs on this data set could give. */
+MUST_USE Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics);
+
 /* The rows from 0 to count - 1. */
 MUST_USE Status first_rows(Arena *arena, size_t count, Rows *rows);
 

@@ -108,7 +108,11 @@ static Verdict judge(const Scorecard *card) {
         const Figure *figure = &card->figures[i];
         const Estimate estimate = figure->estimate;
         const double value = baseline_value(card->baseline, card->target, figure_name(figure));
-        if (isfinite(value) && !isnan(estimate.value)) {
+        /* A mean of roots is less than the root of the mean, and would flatter the model. */
+        const bool yields_to_mse = card->split_count > 0 &&
+                                   text_equal(figure_name(figure), "rmse") &&
+                                   scorecard_find(card, "mse") != NULL;
+        if (isfinite(value) && !isnan(estimate.value) && !yields_to_mse) {
             const double sign = figure->scale.lower_is_better ? -1 : 1;
             const double worst = figure->scale.lower_is_better ? estimate.high : estimate.low;
             if (sign * (estimate.value - value) <= ROUNDING * value) {
@@ -184,7 +188,8 @@ static Status note_standing(Context *context, const Scorecards *cards, Standing 
         notes++;
     }
     if (untold > 0) {
-        add_note(context, standing == STANDING_UNCLEAR ? "near-baseline" : "no-better-than-baseline",
+        add_note(context,
+                 standing == STANDING_UNCLEAR ? "near-baseline" : "no-better-than-baseline",
                  "The same holds for %zu more result%s.", untold, plural(untold));
     }
     return ASSAY_OK;

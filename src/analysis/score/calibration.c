@@ -17,8 +17,8 @@ static const struct {
     [BRIER_RELIABILITY] = {"reliability", "reliability", "miscalibration; 0 is best", 0, 1},
     [BRIER_RESOLUTION] = {"resolution", "- resolution", "how far bins differ; more is better", 0,
                           0.25},
-    [BRIER_UNCERTAINTY] = {"uncertainty", "+ uncertainty", "the score of knowing only the base rate",
-                           0, 0.25},
+    [BRIER_UNCERTAINTY] = {"uncertainty", "+ uncertainty",
+                           "the score of knowing only the base rate", 0, 0.25},
     [BRIER_WITHIN_BINS] = {"within_bins", "+ within bins", "what rounding to a bin's mean hides",
                            -0.05, 0.0525}};
 
@@ -41,7 +41,8 @@ static Status estimate_rate(Context *context, const Outcomes *outcomes,
     }
     for (size_t row = 0; row < outcomes->count; row++) {
         const Forecast forecast = forecast_at(outcomes, row);
-        terms[row] = calibration_bin(forecast.probability) == index ? (double)forecast.happened : NAN;
+        terms[row] =
+            calibration_bin(forecast.probability) == index ? (double)forecast.happened : NAN;
     }
     const MeanSample sample = sample_of(outcomes, terms);
     return mean_t_interval(context, &sample, (Scale){.is_fraction = true, .maximum = 1}, rate);
@@ -64,8 +65,9 @@ static Status tell_bins(Context *context, const Details *details, const Calibrat
             put_number(places[place], "probability", calibration->bins[i].probability);
             put_estimate(places[place], "observed", rate);
         }
-        const char *range = arena_format(context->arena, "%zu%% to %zu%%", 100 * i / CALIBRATION_BINS,
-                                         100 * (i + 1) / CALIBRATION_BINS);
+        const char *range =
+            arena_format(context->arena, "%zu%% to %zu%%", 100 * i / CALIBRATION_BINS,
+                         100 * (i + 1) / CALIBRATION_BINS);
         TRY(allocated(range));
         put_text(places[1], "range", range);
     }
@@ -97,9 +99,10 @@ static void show_parts(const Details *details, const Estimate *estimates) {
         put_estimate(row, "estimate", estimates[part]);
         put_text(row, "meaning", parts[part].meaning);
     }
-    View *view = report_table(
-        details->report, "brier", rows, "The parts of the Brier score%s%s",
-        forecasts_are_of_positive(&details->outcomes) ? "" : " of that probability", details->whose);
+    View *view =
+        report_table(details->report, "brier", rows, "The parts of the Brier score%s%s",
+                     forecasts_are_of_positive(&details->outcomes) ? "" : " of that probability",
+                     details->whose);
     view_column(view, "part", "part", STYLE_PLAIN);
     view_column(view, "value", "estimate", STYLE_PLAIN);
     view_column(view, "meaning", "meaning", STYLE_PLAIN);

@@ -70,9 +70,10 @@ static Status show_matrix(Arena *arena, const Details *details, const Confusion 
         put_class(details, confusion, rates, label, row);
         put_matrix_row(details, confusion, label, put_list(row, "counts"));
     }
-    View *view = report_table(details->report, "confusion", rows,
-                              "Confusion matrix%s: %s by actual class (down) and predicted (across)",
-                              details->whose, amount_noun(details));
+    View *view =
+        report_table(details->report, "confusion", rows,
+                     "Confusion matrix%s: %s by actual class (down) and predicted (across)",
+                     details->whose, amount_noun(details));
     view_column(view, "actual", "class", STYLE_PLAIN);
     for (size_t label = 0; label < confusion->class_count; label++) {
         const char *path = arena_format(arena, "counts.%zu", label);
@@ -91,7 +92,8 @@ static void show_mistakes(const Details *details, const Confusion *confusion) {
     for (size_t cell = 0; cell < width * width; cell++) {
         if (confusion->cells[cell] > 0 && cell / width != cell % width) {
             size_t place = count;
-            for (; place > 0 && confusion->cells[top[place - 1]] < confusion->cells[cell]; place--) {
+            for (; place > 0 && confusion->cells[top[place - 1]] < confusion->cells[cell];
+                 place--) {
                 top[place] = top[place - 1];
             }
             top[place] = cell;
@@ -108,8 +110,8 @@ static void show_mistakes(const Details *details, const Confusion *confusion) {
         put_text(row, "predicted", details->outcomes.actual.class_names[top[i] % width]);
         put_amount(details, row, "amount", confusion->cells[top[i]]);
     }
-    View *view = report_table(details->report, "mistakes", rows, "The commonest mistakes%s",
-                              details->whose);
+    View *view =
+        report_table(details->report, "mistakes", rows, "The commonest mistakes%s", details->whose);
     view_column(view, "actual", "actual", STYLE_PLAIN);
     view_column(view, "predicted", "predicted", STYLE_PLAIN);
     view_column(view, amount_noun(details), "amount", STYLE_PLAIN);

@@ -8,8 +8,8 @@ enum { MOST_KEY_METRICS = 3, MOST_NAMED_METRICS = 12 };
 
 /* In order of preference, for a table with little room. */
 static const char *const key_metrics[] = {
-    "cost", "accuracy", "auc", "log_loss", "f1", "average_precision", "balanced_accuracy", "kappa",
-    "rmse", "mae",      "r2",  "mean"};
+    "cost",  "accuracy", "auc", "log_loss", "f1",  "average_precision", "balanced_accuracy",
+    "kappa", "rmse",     "mae", "r2",       "mean"};
 
 static void put_figures(const Scorecard *card, Value *result) {
     put_count(result, "n", card->count);

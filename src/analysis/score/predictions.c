@@ -1,8 +1,6 @@
 /* Scoring predictions: on all rows, or fold by fold, and then within each subgroup. */
 #include "analysis/score/predictions.h"
 
-#include <string.h>
-
 #include "base/parallel.h"
 
 /* Rows gathered by a code: those of part i run from starts[i] to before starts[i + 1]. */
@@ -90,7 +88,6 @@ static Status has_real_folds(Arena *arena, const Predictions *predictions, bool 
 }
 
 typedef struct Scoring {
-    const MetricList *metrics; /* by model */
     const IntervalOptions *intervals;
     bool by_fold;
 } Scoring;
@@ -98,7 +95,7 @@ typedef struct Scoring {
 typedef struct FoldJob {
     Predictions predictions;
     Partition folds;
-    const MetricList *metrics;
+    const Scorecard *cards;
     SplitValues *values; /* by model */
 } FoldJob;
 
@@ -111,36 +108,34 @@ static Status measure_fold(Context *context, void *shared, size_t split) {
     TRY(select_part(context, &job->predictions, &job->folds, split, &fold));
     for (size_t model = 0; model < fold.model_count; model++) {
         const Outcomes outcomes = outcomes_of(&fold, model);
-        TRY(split_values_measure(context, &outcomes, job->metrics[model], split,
+        TRY(split_values_measure(context, &outcomes, job->cards[model].metrics, split,
                                  job->values[model]));
     }
     return progress_poll(context);
 }
 
-static Status score_folds(Context *context, const Predictions *predictions, const Scoring *scoring,
-                          Scorecard *cards) {
+static Status score_folds(Context *context, const Predictions *predictions, Scorecard *cards) {
     Resampling resampling = predictions->resampling;
     resampling.tested_rows = cards[0].count;
-    FoldJob job = {.predictions = *predictions, .metrics = scoring->metrics};
+    FoldJob job = {.predictions = *predictions, .cards = cards};
     job.predictions.clusters = job.predictions.subgroups = NULL;
     job.predictions.items = job.predictions.splits = NULL;
     TRY(partition_rows(context->arena, predictions->splits, predictions->row_count,
                        resampling.split_count, &job.folds));
     NEW(context->arena, job.values, predictions->model_count);
     for (size_t model = 0; model < predictions->model_count; model++) {
-        TRY(split_values_open(context->arena, job.metrics[model].count, resampling.split_count,
+        TRY(split_values_open(context->arena, cards[model].figure_count, resampling.split_count,
                               &job.values[model]));
     }
     TRY(parallel_for(context, resampling.split_count, measure_fold, &job));
     for (size_t model = 0; model < predictions->model_count; model++) {
-        TRY(scorecard_over_splits(context, job.values[model], job.metrics[model], &resampling,
-                                  &cards[model]));
+        scorecard_over_splits(context, job.values[model], resampling, predictions->clusters,
+                              &cards[model]);
     }
-    arena_release(context->arena, job.folds.rows);
     return ASSAY_OK;
 }
 
-/* The cards have their names already. */
+/* The cards are open already. */
 static Status score_rows(Context *context, const Predictions *predictions, const Scoring *scoring,
                          Scorecard *cards) {
     for (size_t model = 0; model < predictions->model_count; model++) {
@@ -148,55 +143,45 @@ static Status score_rows(Context *context, const Predictions *predictions, const
             predictions->items == NULL ? predictions->row_count : predictions->item_count;
     }
     if (scoring->by_fold) {
-        return score_folds(context, predictions, scoring, cards);
+        return score_folds(context, predictions, cards);
     }
     Predictions pooled;
     TRY(predictions_pool(context, predictions, &pooled));
     for (size_t model = 0; model < predictions->model_count; model++) {
         const Outcomes outcomes = outcomes_of(&pooled, model);
-        TRY(scorecard_on_rows(context, &outcomes, scoring->metrics[model], scoring->intervals,
-                              &cards[model]));
+        TRY(scorecard_on_rows(context, &outcomes, scoring->intervals, &cards[model]));
         TRY(progress_poll(context));
     }
     return ASSAY_OK;
 }
 
-/* Adds one subgroup to each card. Its rows are copied, and given back once they are scored. */
+/* Adds one subgroup to each card. `parts` is scratch, by model. */
 static Status score_subgroup(Context *context, const Predictions *predictions,
                              const Scoring *scoring, const Partition *groups, size_t group,
-                             Scorecard *cards) {
-    const size_t model_count = predictions->model_count;
-    Figure *figures = NULL;
-    size_t figure_count = 0;
-    for (size_t model = 0; model < model_count; model++) {
-        figure_count += cards[model].figure_count;
-    }
-    NEW(context->arena, figures, figure_count);
-    const ArenaMark mark = arena_mark(context->arena);
-    Scorecard *parts = NULL;
-    NEW(context->arena, parts, model_count);
-    for (size_t model = 0; model < model_count; model++) {
+                             Scorecard *parts, Scorecard *cards) {
+    for (size_t model = 0; model < predictions->model_count; model++) {
         parts[model] = (Scorecard){.dataset = cards[model].dataset,
                                    .model = cards[model].model,
                                    .subgroup = predictions->subgroups->levels[group],
                                    .target = cards[model].target};
+        TRY(scorecard_open(context->arena, cards[model].metrics, &parts[model]));
     }
+    const ArenaMark mark = arena_mark(context->arena);
     Predictions selected;
     TRY(select_part(context, predictions, groups, group, &selected));
     TRY(score_rows(context, &selected, scoring, parts));
-    for (size_t model = 0; model < model_count; model++) {
-        Scorecard *part = &parts[model];
-        part->figures = memcpy(figures, part->figures, part->figure_count * sizeof *figures);
-        figures += part->figure_count;
-        cards[model].subgroups[cards[model].subgroup_count++] = *part;
-    }
     arena_rewind(context->arena, mark);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        cards[model].subgroups[cards[model].subgroup_count++] = parts[model];
+    }
     return ASSAY_OK;
 }
 
 static Status score_subgroups(Context *context, const Predictions *predictions,
                               const Scoring *scoring, Scorecard *cards) {
     const Column *column = predictions->subgroups;
+    Scorecard *parts = NULL;
+    NEW(context->arena, parts, predictions->model_count);
     Partition groups;
     TRY(partition_rows(context->arena, column->codes, predictions->row_count, column->level_count,
                        &groups));
@@ -205,7 +190,7 @@ static Status score_subgroups(Context *context, const Predictions *predictions,
     }
     for (size_t group = 0; group < column->level_count; group++) {
         if (part_size(&groups, group) > 0) {
-            TRY(score_subgroup(context, predictions, scoring, &groups, group, cards));
+            TRY(score_subgroup(context, predictions, scoring, &groups, group, parts, cards));
         }
     }
     return ASSAY_OK;
@@ -234,8 +219,10 @@ static Status choose_metrics(Context *context, const Outcomes *outcomes, MetricL
         lead_with(*metrics, "cost");
     }
     return metrics->count > 0 ? ASSAY_OK
-                              : BAD_INPUT(context, "no metric applies to %s; name its column with "
-                                                   "--predicted or --score", outcomes->model.name);
+                              : BAD_INPUT(context,
+                                          "no metric applies to %s; name its column with "
+                                          "--predicted or --score",
+                                          outcomes->model.name);
 }
 
 static const char *describe_basis(Arena *arena, const Predictions *predictions,
@@ -254,24 +241,26 @@ Status score_predictions(Context *context, const Predictions *predictions,
     const Baseline *baseline = NULL;
     TRY(baseline_of(context, &predictions->actual, predictions->weights, predictions->row_count,
                     &baseline));
-    MetricList *metrics = NULL;
-    NEW(context->arena, metrics, predictions->model_count);
     for (size_t model = 0; model < predictions->model_count; model++) {
         const Outcomes outcomes = outcomes_of(predictions, model);
-        TRY(choose_metrics(context, &outcomes, options->metrics, &metrics[model]));
+        MetricList metrics;
+        TRY(choose_metrics(context, &outcomes, options->metrics, &metrics));
         cards[model] = (Scorecard){.dataset = predictions->name,
                                    .model = outcomes.model.name,
                                    .optimistic = outcomes.model.optimistic,
                                    .target = &predictions->actual,
                                    .baseline = baseline};
+        TRY(scorecard_open(context->arena, metrics, &cards[model]));
     }
-    Scoring scoring = {.metrics = metrics, .intervals = &options->intervals};
+    Scoring scoring = {.intervals = &options->intervals};
     TRY(has_real_folds(context->arena, predictions, &scoring.by_fold));
     if (scoring.by_fold) {
         TRY(check_split_interval(context, &options->intervals, predictions->name,
                                  "remove the column of folds"));
     }
+    const ArenaMark mark = arena_mark(context->arena);
     TRY(score_rows(context, predictions, &scoring, cards));
+    arena_rewind(context->arena, mark);
     for (size_t model = 0; model < predictions->model_count; model++) {
         cards[model].basis = describe_basis(context->arena, predictions, &cards[model]);
         TRY(allocated(cards[model].basis));

@@ -12,9 +12,10 @@ const Figure *scorecard_find(const Scorecard *card, const char *name) {
     return NULL;
 }
 
-static Status open_figures(Arena *arena, MetricList metrics, Scorecard *card) {
+Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card) {
     NEW(arena, card->figures, metrics.count);
     card->figure_count = metrics.count;
+    card->metrics = metrics;
     for (size_t i = 0; i < metrics.count; i++) {
         card->figures[i].metric = metrics.items[i];
         card->figures[i].scale = metric_scale_on(metrics.items[i], card->target);
@@ -22,15 +23,17 @@ static Status open_figures(Arena *arena, MetricList metrics, Scorecard *card) {
     return ASSAY_OK;
 }
 
-Status scorecard_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
-                         const IntervalOptions *options, Scorecard *card) {
-    TRY(open_figures(context->arena, metrics, card));
+Status scorecard_on_rows(Context *context, const Outcomes *outcomes, const IntervalOptions *options,
+                         Scorecard *card) {
+    const MetricList metrics = card->metrics;
+    const ArenaMark mark = arena_mark(context->arena);
     Estimate *estimates = NULL;
     NEW(context->arena, estimates, metrics.count);
     TRY(estimate_on_rows(context, outcomes, metrics, options, estimates));
     for (size_t i = 0; i < metrics.count; i++) {
         card->figures[i].estimate = estimates[i];
     }
+    arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
 
@@ -58,11 +61,14 @@ Status split_values_measure(Context *context, const Outcomes *outcomes, MetricLi
     return ASSAY_OK;
 }
 
-Status scorecard_over_splits(Context *context, SplitValues splits, MetricList metrics,
-                             const Resampling *resampling, Scorecard *card) {
-    TRY(open_figures(context->arena, metrics, card));
+void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
+                           const Column *clusters, Scorecard *card) {
+    /* Where all splits agree, the interval rests on the number of independent units. */
+    if (clusters != NULL && clusters->level_count < resampling.tested_rows) {
+        resampling.tested_rows = clusters->level_count;
+    }
     card->split_count = splits.split_count;
-    for (size_t metric = 0; metric < metrics.count; metric++) {
+    for (size_t metric = 0; metric < card->figure_count; metric++) {
         Figure *figure = &card->figures[metric];
         const size_t first = metric * splits.split_count;
         for (size_t i = first; i < first + splits.split_count; i++) {
@@ -73,12 +79,11 @@ Status scorecard_over_splits(Context *context, SplitValues splits, MetricList me
             }
         }
         figure->estimate =
-            estimate_over_splits(splits.values + first, resampling, figure->scale, context->level);
+            estimate_over_splits(splits.values + first, &resampling, figure->scale, context->level);
         if (figure->undefined_splits == splits.split_count) {
             figure->estimate.reason = figure->undefined_reason;
         }
     }
-    return ASSAY_OK;
 }
 
 Status check_split_interval(Context *context, const IntervalOptions *options, const char *splits,

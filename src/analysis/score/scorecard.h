@@ -34,6 +34,7 @@ typedef struct Scorecard {
     const char *basis;    /* ends the answer: "on 300 rows", "by 10-fold cross-validation" */
     bool optimistic;
     bool has_training;
+    MetricList metrics; /* empty for scores */
     Figure *figures;
     size_t figure_count;
     const Target *target;     /* NULL for scores */
@@ -52,8 +53,11 @@ typedef struct Scorecards {
     const char *subgroup_column;
 } Scorecards;
 
-/* Each fills the card's figures. */
-MUST_USE Status scorecard_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
+/* Gives a card that has its target a figure for each metric. The calls below estimate them, and
+ * keep nothing in the arena. */
+MUST_USE Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card);
+
+MUST_USE Status scorecard_on_rows(Context *context, const Outcomes *outcomes,
                                   const IntervalOptions *options, Scorecard *card);
 
 /* A metric's value on each split, and why it is NaN where it is. Both are [metric][split]. */
@@ -63,9 +67,9 @@ typedef struct SplitValues {
     size_t split_count;
 } SplitValues;
 
-/* The mean over splits, on the scale of the card's target. */
-MUST_USE Status scorecard_over_splits(Context *context, SplitValues splits, MetricList metrics,
-                                      const Resampling *resampling, Scorecard *card);
+/* The mean over splits. `clusters` may be NULL. */
+void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
+                           const Column *clusters, Scorecard *card);
 
 /* All values start as NaN. */
 MUST_USE Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,

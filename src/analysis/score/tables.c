@@ -152,8 +152,8 @@ static Status table_by_card(const Overview *overview) {
         put_text(row, "label", label);
         put_scorecard(&cards->items[order[i]], row);
     }
-    View *view =
-        open_table(overview, "metrics", rows, is_ranked ? "Test results, best first" : "Test results");
+    View *view = open_table(overview, "metrics", rows,
+                            is_ranked ? "Test results, best first" : "Test results");
     view_column(view, overview->models.count == 1 && cards->count > 1 ? "data set" : "model",
                 "label", STYLE_PLAIN);
     if (counts_differ) {
@@ -193,7 +193,8 @@ static Status tables_as_grids(const Overview *overview) {
     const size_t table_count = overview->cards->metrics_were_chosen ? overview->shown_count : 1;
     for (size_t i = 0; i < table_count; i++) {
         const Figure *figure = overview->shown[i];
-        const char *subject = arena_format(arena, "Each model's %s on test rows", figure_name(figure));
+        const char *subject =
+            arena_format(arena, "Each model's %s on test rows", figure_name(figure));
         TRY(allocated(subject));
         View *view = open_table(overview, figure_name(figure), rows, subject);
         view_column(view, "data set", "dataset", STYLE_PLAIN);
@@ -218,7 +219,8 @@ static Status table_by_subgroup(const Overview *overview) {
         for (size_t group = 0; group < card->subgroup_count; group++) {
             const char *name = card->subgroups[group].subgroup;
             if (cards->count > 1) {
-                TRY(allocated(name = arena_format(overview->context->arena, "%s: %s", label, name)));
+                TRY(allocated(name =
+                                  arena_format(overview->context->arena, "%s: %s", label, name)));
             }
             Value *row = put_object(rows, NULL);
             put_text(row, "subgroup", name);
