@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "command/command.h"
+#include "read/cost_matrix.h"
 #include "read/dataset_roles.h"
 #include "study/run_report.h"
 
@@ -10,6 +11,7 @@ typedef struct RunSettings {
     TextList learners;
     const char *plan;
     TextList metrics;
+    const char *cost_matrix;
     const char *save_predictions;
     const char *save_scores;
     ReadOptions reading;
@@ -100,8 +102,10 @@ static Status read_subjects(Context *context, const RunSettings *settings,
     TRY(plan_parse(context, settings->plan, settings->dataset.test_data != NULL, &plan));
     DatasetOptions options = settings->dataset;
     options.fold_column = plan_fold_column(&plan);
-    options.implied_problem =
-        experiment->metrics.count == 0 ? -1 : (int)metric_problem(experiment->metrics.items[0]);
+    options.implied_problem = settings->cost_matrix == NULL ? -1 : PROBLEM_CLASSIFICATION;
+    if (experiment->metrics.count > 0) {
+        options.implied_problem = (int)metric_problem(experiment->metrics.items[0]);
+    }
     experiment->subject_count = arguments->input_count;
     NEW(context->arena, experiment->subjects, arguments->input_count);
     for (size_t i = 0; i < arguments->input_count; i++) {
@@ -109,6 +113,7 @@ static Status read_subjects(Context *context, const RunSettings *settings,
         TRY(read_dataset(context, arguments->inputs[i], &settings->reading, &options,
                          &subject->dataset));
         TRY(refuse_mixed_problems(context, &experiment->subjects[0].dataset, &subject->dataset));
+        TRY(read_cost_matrix(context, settings->cost_matrix, &subject->dataset.target));
         const Population population = population_of(&subject->dataset);
         TRY(splits_make(context, &plan, &population, &subject->splits));
     }
@@ -119,11 +124,15 @@ static Status settle_metrics(Context *context, Experiment *experiment) {
     const Dataset *dataset = &experiment->subjects[0].dataset;
     const bool has_classes = dataset->target.problem == PROBLEM_CLASSIFICATION;
     if (experiment->metrics.count == 0) {
+        const char *for_costs[] = {"cost", "accuracy", "error"};
         const char *for_classes[] = {"accuracy", "error"};
         const char *for_values[] = {"rmse", "mae", "mse"};
-        const TextList names = {.items = has_classes ? for_classes : for_values,
-                                .count =
-                                    has_classes ? COUNT_OF(for_classes) : COUNT_OF(for_values)};
+        TextList names = {.items = for_values, .count = COUNT_OF(for_values)};
+        if (dataset->target.costs != NULL) {
+            names = (TextList){.items = for_costs, .count = COUNT_OF(for_costs)};
+        } else if (has_classes) {
+            names = (TextList){.items = for_classes, .count = COUNT_OF(for_classes)};
+        }
         return metrics_parse(context, &names, &experiment->metrics);
     }
     if (metric_problem(experiment->metrics.items[0]) != dataset->target.problem) {
@@ -137,10 +146,6 @@ static Status settle_metrics(Context *context, Experiment *experiment) {
 
 static Status check_before_training(Context *context, const RunSettings *settings,
                                     const Experiment *experiment) {
-    if (settings->save_predictions != NULL && settings->save_scores != NULL &&
-        text_equal(settings->save_predictions, settings->save_scores)) {
-        return BAD_USAGE(context, "--save-predictions and --save-scores need a file each");
-    }
     for (size_t i = 0; i < experiment->subject_count; i++) {
         const Subject *subject = &experiment->subjects[i];
         TRY(trial_check_metrics(context, &subject->dataset, experiment->metrics));
@@ -206,6 +211,11 @@ static const Parameter parameters[] = {
      .placeholder = "A,B",
      .letter = 'm',
      .help = "what to measure; learners are compared on the first"},
+    {.name = "cost-matrix",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(RunSettings, cost_matrix),
+     .placeholder = "FILE",
+     .help = "what each mistake costs: a row for each actual class, a column for each predicted"},
     {.name = "save-predictions",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(RunSettings, save_predictions),
