@@ -10,27 +10,6 @@
 /* How far the mean of equal probabilities can be from them. */
 static const double ROUNDING = 2 * DBL_EPSILON;
 
-bool forecasts_are_of_positive(const Outcomes *outcomes) {
-    return outcomes->model.scores != NULL && outcomes->model.scores_are_probabilities;
-}
-
-bool has_forecasts(const Outcomes *outcomes) {
-    return forecasts_are_of_positive(outcomes) || outcomes->model.probabilities != NULL;
-}
-
-Forecast forecast_at(const Outcomes *outcomes, size_t row) {
-    const Target *actual = &outcomes->actual;
-    if (forecasts_are_of_positive(outcomes)) {
-        return (Forecast){outcomes->model.scores[row], actual->classes[row] == actual->positive};
-    }
-    const double *probabilities = outcomes->model.probabilities + row * actual->class_count;
-    size_t top = 0;
-    for (size_t label = 1; label < actual->class_count; label++) {
-        top = probabilities[label] > probabilities[top] ? label : top;
-    }
-    return (Forecast){probabilities[top], (size_t)actual->classes[row] == top};
-}
-
 typedef struct BinSums {
     Sum weight;
     Sum squared_weight;
@@ -40,13 +19,13 @@ typedef struct BinSums {
 
 Calibration calibration_of(const Outcomes *outcomes) {
     const double *weights = outcomes->weights;
-    const double unit = weights == NULL ? 1 : unit_of(weights, NULL, outcomes->count);
+    const double lighten = weights_lighten(weights, outcomes->count);
     Calibration calibration = {0};
     BinSums sums[CALIBRATION_BINS] = {0};
     for (size_t row = 0; row < outcomes->count; row++) {
-        const double weight = weight_at(weights, row) / unit;
+        const double weight = weight_at(weights, row) * lighten;
         const Forecast forecast = forecast_at(outcomes, row);
-        const size_t bin = calibration_bin(forecast.probability);
+        const size_t bin = forecast.bin;
         calibration.bins[bin].rows += weight > 0;
         sum_add(&sums[bin].weight, weight);
         sum_add(&sums[bin].squared_weight, weight * weight);
@@ -72,7 +51,7 @@ void brier_terms(const Outcomes *outcomes, const Calibration *calibration, Brier
                  double *terms) {
     for (size_t row = 0; row < outcomes->count; row++) {
         const Forecast forecast = forecast_at(outcomes, row);
-        const CalibrationBin *bin = &calibration->bins[calibration_bin(forecast.probability)];
+        const CalibrationBin *bin = &calibration->bins[forecast.bin];
         const double error = forecast.probability - forecast.happened;
         const double surprise = forecast.happened - calibration->rate;
         const double bin_error = bin->probability - bin->rate;

@@ -1,26 +1,41 @@
-/* Calibration: how often an event happens, against the probability that it was given. With a
- * positive class, the event is that class. Otherwise it is that the most probable class is right.
+/* Calibration: how often an event happens, against the probability that it was given. With two
+ * classes, the event is the positive one. Otherwise it is that the most probable class is right.
  */
 #ifndef ASSAY_METRIC_CALIBRATION_H
 #define ASSAY_METRIC_CALIBRATION_H
 
-#include "metric/metric.h"
+#include "metric/probability.h"
 
 enum { CALIBRATION_BINS = 10 };
 
 typedef struct Forecast {
+    int32_t label;
+    size_t bin; /* bins are of equal width and hold their lower edge; the last holds 1 too */
     double probability;
     bool happened;
 } Forecast;
 
-bool has_forecasts(const Outcomes *outcomes);
-bool forecasts_are_of_positive(const Outcomes *outcomes);
-Forecast forecast_at(const Outcomes *outcomes, size_t row);
+static inline bool has_forecasts(const Outcomes *outcomes) {
+    const ModelOutputs *model = &outcomes->model;
+    return model->probabilities != NULL ||
+           (model->scores != NULL && model->scores_are_probabilities);
+}
 
-/* Bins are of equal width and hold their lower edge; the last holds 1 too. */
-static inline size_t calibration_bin(double probability) {
-    const size_t bin = (size_t)(probability * CALIBRATION_BINS);
-    return bin < CALIBRATION_BINS ? bin : CALIBRATION_BINS - 1;
+static inline Forecast forecast_at(const Outcomes *outcomes, size_t row) {
+    const Target *target = &outcomes->actual;
+    Forecast forecast = {.label = target->class_count == 2 ? scored_class(target) : 0};
+    forecast.probability = probability_of(outcomes, row, forecast.label);
+    for (int32_t label = 1; target->class_count > 2 && label < (int32_t)target->class_count;
+         label++) {
+        const double probability = probability_of(outcomes, row, label);
+        forecast.label = probability > forecast.probability ? label : forecast.label;
+        forecast.probability =
+            probability > forecast.probability ? probability : forecast.probability;
+    }
+    const int bin = (int)(forecast.probability * CALIBRATION_BINS);
+    forecast.bin = bin < CALIBRATION_BINS ? (size_t)bin : CALIBRATION_BINS - 1;
+    forecast.happened = target->classes[row] == forecast.label;
+    return forecast;
 }
 
 typedef struct CalibrationBin {

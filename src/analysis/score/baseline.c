@@ -3,67 +3,57 @@
 
 #include <math.h>
 
-#include "base/moments.h"
+#include "metric/probability.h"
 #include "metric/weighted.h"
 
 enum { MOST_NAMED_MODELS = 5, MOST_NOTES = 5 };
 
 static const double ROUNDING = 1e-12;
 
-static Status describe_classes(Arena *arena, const Target *target, const double *weights,
-                               size_t count, Baseline *baseline) {
-    double *sizes = NULL;
-    NEW(arena, sizes, target->class_count);
-    const double unit = weights == NULL ? 1 : unit_of(weights, NULL, count);
-    for (size_t row = 0; row < count; row++) {
-        sizes[target->classes[row]] += weights == NULL ? 1 : weights[row] / unit;
-    }
-    double total = 0;
+static Status describe_classes(Arena *arena, const Outcomes *outcomes, Baseline *baseline) {
+    const double *shares = NULL;
+    TRY(class_shares(arena, outcomes, &shares));
     size_t largest = 0;
-    for (size_t label = 0; label < target->class_count; label++) {
-        total += sizes[label];
-        largest = sizes[label] > sizes[largest] ? label : largest;
-    }
-    baseline->majority_class = target->class_names[largest];
-    baseline->majority_share = sizes[largest] / total;
-    for (size_t label = 0; label < target->class_count; label++) {
-        const double share = sizes[label] / total;
+    for (size_t label = 0; label < outcomes->actual.class_count; label++) {
+        const double share = shares[label];
+        largest = share > shares[largest] ? label : largest;
         if (share > 0) {
             baseline->class_count++;
             baseline->entropy -= share * log(share);
             baseline->impurity += share * (1 - share);
         }
     }
+    baseline->majority_class = outcomes->actual.class_names[largest];
+    baseline->majority_share = shares[largest];
     return ASSAY_OK;
 }
 
-static double weighted_deviation(const double *values, const double *weights, size_t count) {
-    const double unit = unit_of(values, weights, count);
-    const double weight_unit = weights == NULL ? 1 : unit_of(weights, NULL, count);
-    const double mean = weighted_mean(values, weights, count).value / unit;
+static Status describe_values(Context *context, const Outcomes *outcomes, Baseline *baseline) {
+    const double *values = outcomes->actual.values;
+    const MeanSample sample = {
+        .values = values, .count = outcomes->count, .weights = outcomes->weights};
+    SampleSums sums;
+    TRY(sample_sums(context, &sample, &sums));
+    const double mean = sums.mean / sums.unit;
     double squares = 0;
-    double total = 0;
-    for (size_t row = 0; row < count; row++) {
-        if (row_counts(values, weights, row)) {
-            const double weight = weight_at(weights, row) / weight_unit;
-            const double distance = values[row] / unit - mean;
-            squares += weight * distance * distance;
-            total += weight;
-        }
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const double weight = weight_at(outcomes->weights, row) * sums.lighten;
+        const double distance = values[row] / sums.unit - mean;
+        squares += weight > 0 ? weight * distance * distance : 0;
     }
-    return unit * sqrt(squares / total);
+    baseline->deviation = sums.unit * sqrt(squares / sums.weight);
+    return ASSAY_OK;
 }
 
 Status baseline_of(Context *context, const Target *target, const double *weights, size_t count,
                    const Baseline **baseline) {
+    const Outcomes outcomes = {.count = count, .actual = *target, .weights = weights};
     Baseline *found = NULL;
     NEW(context->arena, found, 1);
     *baseline = found;
-    if (target->problem == PROBLEM_CLASSIFICATION) {
-        return describe_classes(context->arena, target, weights, count, found);
-    }
-    found->deviation = weighted_deviation(target->values, weights, count);
-    return ASSAY_OK;
+    return target->problem == PROBLEM_CLASSIFICATION
+               ? describe_classes(context->arena, &outcomes, found)
+               : describe_values(context, &outcomes, found);
 }
 
 /* What a constant prediction scores; NaN where that is not worked out here. */
@@ -80,7 +70,7 @@ static double baseline_value(const Baseline *baseline, const Target *target, con
                  {"log_loss", baseline->entropy},
                  {"deviance", 2 * baseline->entropy},
                  {"quadratic_loss", baseline->impurity},
-                 {"brier", target->class_count == 2 ? baseline->impurity / 2 : NAN},
+                 {"brier", baseline->impurity / (target->class_count == 2 ? 2 : 1)},
                  {"mse", baseline->deviation * baseline->deviation},
                  {"rmse", baseline->deviation},
                  {"rse", 1},

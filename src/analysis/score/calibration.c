@@ -22,11 +22,17 @@ static const struct {
     [BRIER_WITHIN_BINS] = {"within_bins", "+ within bins", "what rounding to a bin's mean hides",
                            -0.05, 0.0525}};
 
-static MeanSample sample_of(const Outcomes *outcomes, const double *terms) {
-    const Column *clusters = outcomes->clusters;
-    return (MeanSample){terms, outcomes->count, outcomes->weights,
-                        clusters == NULL ? NULL : clusters->codes,
-                        clusters == NULL ? 0 : clusters->level_count};
+static Status estimate_terms(Context *context, const Outcomes *outcomes, const double *terms,
+                             Scale scale, Estimate *estimate) {
+    MeanSample sample = {.values = terms, .count = outcomes->count, .weights = outcomes->weights};
+    if (outcomes->clusters != NULL) {
+        sample.clusters = outcomes->clusters->codes;
+        sample.cluster_count = outcomes->clusters->level_count;
+    }
+    MeanError found;
+    TRY(mean_error(context, &sample, &found));
+    *estimate = mean_t_interval(found, outcomes->clusters != NULL, scale, context->level);
+    return ASSAY_OK;
 }
 
 static Status estimate_rate(Context *context, const Outcomes *outcomes,
@@ -41,11 +47,10 @@ static Status estimate_rate(Context *context, const Outcomes *outcomes,
     }
     for (size_t row = 0; row < outcomes->count; row++) {
         const Forecast forecast = forecast_at(outcomes, row);
-        terms[row] =
-            calibration_bin(forecast.probability) == index ? (double)forecast.happened : NAN;
+        terms[row] = forecast.bin == index ? (double)forecast.happened : NAN;
     }
-    const MeanSample sample = sample_of(outcomes, terms);
-    return mean_t_interval(context, &sample, (Scale){.is_fraction = true, .maximum = 1}, rate);
+    return estimate_terms(context, outcomes, terms, (Scale){.is_fraction = true, .maximum = 1},
+                          rate);
 }
 
 static Status tell_bins(Context *context, const Details *details, const Calibration *calibration,
@@ -73,11 +78,11 @@ static Status tell_bins(Context *context, const Details *details, const Calibrat
     }
     if (details->whose != NULL) {
         const Target *target = &details->outcomes.actual;
-        View *view = forecasts_are_of_positive(&details->outcomes)
+        View *view = details->outcomes.actual.class_count == 2
                          ? report_table(details->report, "calibration", rows,
                                         "Calibration%s: the probability given to '%s', and how "
                                         "often that was the class",
-                                        details->whose, target->class_names[target->positive])
+                                        details->whose, target->class_names[scored_class(target)])
                          : report_table(details->report, "calibration", rows,
                                         "Calibration%s: the probability of the likeliest class, "
                                         "and how often it was right",
@@ -99,10 +104,9 @@ static void show_parts(const Details *details, const Estimate *estimates) {
         put_estimate(row, "estimate", estimates[part]);
         put_text(row, "meaning", parts[part].meaning);
     }
-    View *view =
-        report_table(details->report, "brier", rows, "The parts of the Brier score%s%s",
-                     forecasts_are_of_positive(&details->outcomes) ? "" : " of that probability",
-                     details->whose);
+    View *view = report_table(
+        details->report, "brier", rows, "The parts of the Brier score%s%s",
+        details->outcomes.actual.class_count == 2 ? "" : " of that probability", details->whose);
     view_column(view, "part", "part", STYLE_PLAIN);
     view_column(view, "value", "estimate", STYLE_PLAIN);
     view_column(view, "meaning", "meaning", STYLE_PLAIN);
@@ -119,17 +123,16 @@ Status tell_calibration(Context *context, const Details *details) {
     NEW_UNSET(context->arena, terms, outcomes->count);
     Value *into = put_object(details->card->result, "calibration");
     put_text(into, "class",
-             forecasts_are_of_positive(outcomes)
-                 ? outcomes->actual.class_names[outcomes->actual.positive]
+             outcomes->actual.class_count == 2
+                 ? outcomes->actual.class_names[scored_class(&outcomes->actual)]
                  : NULL);
     TRY(tell_bins(context, details, &calibration, terms, put_list(into, "bins")));
     Value *brier = put_object(into, "brier");
-    const MeanSample sample = sample_of(outcomes, terms);
     Estimate estimates[BRIER_PART_COUNT];
     for (size_t part = 0; part < BRIER_PART_COUNT; part++) {
         const Scale scale = {.minimum = parts[part].minimum, .maximum = parts[part].maximum};
         brier_terms(outcomes, &calibration, (BrierPart)part, terms);
-        TRY(mean_t_interval(context, &sample, scale, &estimates[part]));
+        TRY(estimate_terms(context, outcomes, terms, scale, &estimates[part]));
         put_estimate(brier, parts[part].key, estimates[part]);
     }
     if (details->whose != NULL) {
