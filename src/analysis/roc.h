@@ -17,9 +17,9 @@ typedef struct RocOptions {
 
 extern const OptionGroup roc_options;
 
-/* `results` holds paired predictions on one data set, given points, or both. `positive` names the
- * class to set against the rest where there are more than two, and may be NULL. */
-MUST_USE Status roc_of_results(Context *context, const Results *results, const char *positive,
-                               const RocOptions *options, Report *report, Value *into);
+/* `results` holds paired predictions on one data set, given points, or both. Their positive
+ * class is set against all others. */
+MUST_USE Status roc_of_results(Context *context, const Results *results, const RocOptions *options,
+                               Report *report, Value *into);
 
 #endif

@@ -18,14 +18,14 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     }
     input.predictions.implied_problem = PROBLEM_CLASSIFICATION;
     input.predictions.needs_pairing = true;
+    input.predictions.one_against_rest = true;
     Results results;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, &results));
     if (input.predictions.cost_matrix != NULL && results.prediction_count == 0) {
         return BAD_USAGE(context, "--cost-matrix needs predictions, whose classes it names; give "
                                   "--cost-fp and --cost-fn");
     }
-    return roc_of_results(context, &results, input.predictions.positive, &settings->roc, report,
-                          report_root(report));
+    return roc_of_results(context, &results, &settings->roc, report, report_root(report));
 }
 
 static const Example examples[] = {

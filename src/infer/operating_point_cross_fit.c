@@ -172,11 +172,8 @@ static void allow_for_choice(double level, const Conditions *conditions, ChoiceS
     const double most =
         fmax(conditions->cost_tn + conditions->cost_fp, conditions->cost_tp + conditions->cost_fn);
     widen(&stability->cost, z * spread.cost, least, most);
-    /* A limit pins the rates down, and their spread is then the sampling error already counted. */
-    if (!has_limit(conditions)) {
-        widen(&stability->fpr, z * spread.rates.fpr, 0, 1);
-        widen(&stability->tpr, z * spread.rates.tpr, 0, 1);
-    }
+    widen(&stability->fpr, z * spread.rates.fpr, 0, 1);
+    widen(&stability->tpr, z * spread.rates.tpr, 0, 1);
 }
 
 Status cross_fit_choice(Context *context, const ChoiceTally *tally, ChoiceSpread spread,

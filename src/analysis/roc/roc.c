@@ -75,36 +75,19 @@ static Status check_results(Context *context, const Results *results) {
     return ASSAY_OK;
 }
 
-static Status find_positive(Context *context, const Predictions *predictions, const char *name,
-                            int32_t *positive) {
+static Status take_rows(Context *context, const Predictions *predictions, RocFindings *findings) {
     const Target *actual = &predictions->actual;
-    *positive = actual->class_count <= 2 ? actual->positive : MISSING_CODE;
-    for (size_t i = 0; name != NULL && *positive == MISSING_CODE && i < actual->class_count; i++) {
-        *positive = text_equal_folded(name, actual->class_names[i]) ? (int32_t)i : MISSING_CODE;
-    }
-    if (*positive != MISSING_CODE) {
-        return ASSAY_OK;
-    }
-    if (name != NULL) {
-        return BAD_USAGE(
-            context, "--positive: %s has no class '%s'; %s", predictions->name, name,
-            suggest_name(context->arena, name, actual->class_names, actual->class_count));
-    }
-    Buffer names = {.arena = context->arena};
-    buffer_add_names(&names, actual->class_names, actual->class_count, MOST_NAMES);
-    return BAD_INPUT(context,
-                     "%s has the classes %s, and an ROC curve sets one against the rest; name it "
-                     "with --positive",
-                     predictions->name, buffer_text(&names));
-}
-
-static Status take_rows(Context *context, const Predictions *predictions, const char *name,
-                        RocFindings *findings) {
     TestRows *rows = &findings->choice.rows;
-    int32_t positive;
-    TRY(find_positive(context, predictions, name, &positive));
-    TRY(test_rows_of(context, predictions, positive, rows));
-    findings->positive = predictions->actual.class_names[positive];
+    if (actual->positive == MISSING_CODE) {
+        Buffer names = {.arena = context->arena};
+        buffer_add_names(&names, actual->class_names, actual->class_count, MOST_NAMES);
+        return BAD_INPUT(context,
+                         "%s has the classes %s, and an ROC curve sets one against the rest; name "
+                         "it with --positive",
+                         predictions->name, buffer_text(&names));
+    }
+    TRY(test_rows_of(context, predictions, actual->positive, rows));
+    findings->positive = actual->class_names[actual->positive];
     if (!(rows->totals.positives > 0 && rows->totals.negatives > 0)) {
         return BAD_INPUT(context,
                          "%s row of %s is of the positive class, '%s', and an ROC curve needs "
@@ -196,13 +179,13 @@ static Status list_curves(Context *context, const Results *results, Choice *choi
     return ASSAY_OK;
 }
 
-Status roc_of_results(Context *context, const Results *results, const char *positive,
-                      const RocOptions *options, Report *report, Value *into) {
+Status roc_of_results(Context *context, const Results *results, const RocOptions *options,
+                      Report *report, Value *into) {
     RocFindings findings = {.choice.rows.totals = {1, 1}};
     Choice *choice = &findings.choice;
     TRY(check_results(context, results));
     if (results->prediction_count > 0) {
-        TRY(take_rows(context, results->predictions, positive, &findings));
+        TRY(take_rows(context, results->predictions, &findings));
     }
     TRY(take_conditions(context, options, &findings));
     TRY(list_curves(context, results, choice));
