@@ -70,8 +70,9 @@ static Status number_splits(Context *context, const Sheet *sheet, SplitCodes *sp
     for (size_t row = 0; row < sheet->row_count; row++) {
         ranks[row] = repeats->codes[row] * (double)folds->level_count + folds->codes[row];
     }
-    Column pairs = {.type = COLUMN_NUMERIC, .numbers = ranks};
-    TRY(column_as_labels(context, &pairs, sheet->row_count, &pairs));
+    const Column ranked = {.type = COLUMN_NUMERIC, .numbers = ranks};
+    Column pairs;
+    TRY(column_as_labels(context, &ranked, sheet->row_count, &pairs));
     arena_release(context->arena, ranks);
     NEW(context->arena, folds_in_repeat, repeats->level_count);
     NEW(context->arena, seen, pairs.level_count);
