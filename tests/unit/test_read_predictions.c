@@ -146,6 +146,7 @@ static void columns_are_read_for_what_they_hold(void **state) {
         {{"y,pred\nu,u\nv,w\n"}, "u v w y=01 a: c=02", .note = "unseen-class"},
         {{"y,prob_w,prob_v,prob_u\nu,.2,.3,.5\nv,.33,.33,.33\n"},
          .expected = "u v w y=01 a: c=00 P=0.5,0.3,0.2,0.33,0.33,0.33"},
+        {{"y,Prob No,Prob Yes\nno,0.9,0.1\n"}, .expected = "+Yes no y=1 a: c=1 p=0.1"},
         {{"y,prob_0\n0,0.9\n1,0.4\n"}, .expected = "0 +1 y=01 a: c=01 p=0.1,0.6"},
         {{"y,prob,weight\n0,,1\n1,0.4,2\n"},
          "0 +1 y=1 a: c=0 p=0.4 weights=2",

@@ -35,8 +35,7 @@ static const char *const *const score_names = NAMES("score", "scores", "y_score"
 static const char *const *const probability_names =
     NAMES("prob", "probs", "proba", "probability", "y_prob", "y_proba", "pred_prob", "pred_proba",
           "y_pred_prob", "y_pred_proba", "predicted_prob", "predicted_probability");
-static const char *const *const class_prefixes =
-    NAMES("prob_", "prob.", "proba_", "probability_", ".pred_");
+static const char *const *const class_prefixes = NAMES("prob", "proba", "probability", ".pred");
 
 /* A column of subgroups may have another role too. */
 static bool is_taken(const Sheet *sheet, const Column *column) {
@@ -130,8 +129,9 @@ static void find_tidymodels_folds(Sheet *sheet) {
 
 static const char *class_after_prefix(const char *name) {
     for (const char *const *prefix = class_prefixes; *prefix != NULL; prefix++) {
-        if (text_starts_folded(name, *prefix) && name[strlen(*prefix)] != '\0') {
-            return name + strlen(*prefix);
+        const char *rest = text_starts_folded(name, *prefix) ? name + strlen(*prefix) : "";
+        if (rest[0] != '\0' && strchr("_. ", rest[0]) != NULL && rest[1] != '\0') {
+            return rest + 1;
         }
     }
     return NULL;
