@@ -259,3 +259,13 @@ def test_real_files(assay, data, path, rows, majority):
     result = assay.json("run", data / "formats" / path, "-l", "baseline")["results"][0]
     assert result["n"] == rows
     assert result["training"]["accuracy"] == pytest.approx(majority / rows)
+
+
+def test_a_libsvm_test_file_may_omit_features(assay):
+    assay.write("train", sparse(0))
+    assay.write("test", "1 1:2\n-1\n")
+    assay.write("full", "1 0:0 1:2\n-1 0:0 1:0\n")
+    short, full = (
+        assay.json("run", "train", "-l", "c45", "--test-data", f) for f in ("test", "full")
+    )
+    assert metrics(short) == metrics(full)

@@ -119,7 +119,8 @@ static Status conform(Context *context, const Table *table, const Column *known,
 static Status read_held_out(Context *context, const ReadOptions *reading, Matching *matching,
                             Draft *test) {
     const Draft *training = matching->training;
-    const ColumnChooser chooser = {.choose = match_columns, .state = matching};
+    const ColumnChooser chooser = {
+        .choose = match_columns, .state = matching, .training = matching->training_table};
     Table table;
     NEW(context->arena, matching->columns, training->column_count);
     TRY(read_table(context, (Input){.path = matching->options->test_data}, reading, &chooser,
