@@ -37,9 +37,9 @@ static Status refuse_what_cannot_apply(Context *context, const ScoreSettings *se
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
     ScoreSettings settings = *(const ScoreSettings *)opaque;
-    if (settings.metrics.count == 1 && text_equal_folded(settings.metrics.items[0], "mean")) {
-        settings.metrics.count = 0;
-    }
+    const bool wants_mean =
+        settings.metrics.count == 1 && text_equal_folded(settings.metrics.items[0], "mean");
+    settings.metrics.count -= wants_mean;
     ScoreOptions options = {.intervals = settings.intervals};
     TRY(metrics_parse(context, &settings.metrics, &options.metrics));
     settings.input.predictions.implied_problem =
@@ -48,6 +48,12 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &settings.input,
                      &results));
+    if (wants_mean && results.prediction_count > 0) {
+        return BAD_USAGE(context,
+                         "-m mean is for a table of scores, and %s holds predictions; leave it "
+                         "out, or name a column of scores with --value",
+                         results.predictions[0].name);
+    }
     TRY(refuse_what_cannot_apply(context, &settings, &results));
     return score_results(context, &results, &options, report);
 }

@@ -184,6 +184,20 @@ def test_repeats_of_an_item_are_averaged_first(assay):
     assert bounds(found["metrics"]["mean"]) == pytest.approx([low, values.mean(), high])
 
 
+def test_scores_take_a_named_interval(assay):
+    rng = np.random.default_rng(6)
+    passed, values = (rng.random(40) < 0.8).astype(int), rng.exponential(size=200) - 3
+    name = save(assay, item=[f"q{i}" for i in range(40)], m=passed)
+    exact = stats.binomtest(int(passed.sum()), 40).proportion_ci()
+    found = first(assay, name, "--interval", "exact")["metrics"]["mean"]
+    assert bounds(found) == pytest.approx([exact.low, passed.mean(), exact.high])
+    name = save(assay, item=[f"q{i}" for i in range(200)], m=values)
+    bca = stats.bootstrap([values], np.mean, random_state=rng).confidence_interval
+    found = first(assay, name, "--interval", "bca")["metrics"]["mean"]
+    assert bounds(found) == pytest.approx([bca.low, values.mean(), bca.high], abs=0.02)
+    assert "bca" in assay.refusal("score", name, "--interval", "exact", status=2)
+
+
 def test_csv_is_tidy(assay):
     y, p = forecasts()
     name = save(assay, actual=y, prob=p)

@@ -73,8 +73,8 @@ static Status gather_names(Overview *overview) {
         TRY(dictionary_add(&overview->models, card->model, strlen(card->model), &code));
         for (size_t place = 0; place < card->figure_count; place++) {
             const Figure *figure = &card->figures[place];
-            const bool is_wanted =
-                cards->metrics_were_chosen || place == 0 || !figure->metric->is_variant;
+            const bool is_wanted = cards->metrics_were_chosen || figure->metric == NULL ||
+                                   place == 0 || !figure->metric->is_variant;
             if (is_wanted && find_shown(overview, figure_name(figure)) == NULL) {
                 overview->shown[overview->shown_count++] = figure;
             }
@@ -198,7 +198,8 @@ static Status name_class_averages(const Overview *overview) {
             TRY(metrics_class_sentence(overview->context, card->target, metrics, &sentence));
         }
         if (sentence != NULL && overview->datasets.count > 1) {
-            report_method(overview->report, "On %s: %s", card->dataset, sentence);
+            report_method(overview->report, "On %s, %c%s", card->dataset, ascii_lower(sentence[0]),
+                          sentence + 1);
         } else if (sentence != NULL) {
             report_method(overview->report, "%s", sentence);
         }
@@ -231,6 +232,9 @@ Status report_scorecards(Context *context, const Scorecards *cards, Report *repo
                          .datasets = {.arena = context->arena},
                          .models = {.arena = context->arena}};
     TRY(gather_names(&overview));
+    if (overview.shown_count == 0) {
+        return BAD_INPUT(context, "there is no model to score");
+    }
     TRY(choose_key_metrics(&overview));
     put_results(cards, report);
     TRY(tell_answer(&overview));

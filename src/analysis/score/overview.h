@@ -24,6 +24,8 @@ double overview_loss(const Overview *overview, const Scorecard *card);
 void put_scorecard(const Scorecard *card, Value *result);
 
 MUST_USE Status tell_answer(const Overview *overview);
-MUST_USE Status tell_tables(const Overview *overview);
+
+/* Leaves in `shown` only the metrics that the tables had room for. */
+MUST_USE Status tell_tables(Overview *overview);
 
 #endif

@@ -1,39 +1,15 @@
 /* Scoring predictions: on all rows, or fold by fold, and then within each subgroup. */
-#include "analysis/score/predictions.h"
+#include "analysis/score/sources.h"
 
 #include "base/parallel.h"
+#include "metric/weighted.h"
 
-/* Rows gathered by a code: those of part i run from starts[i] to before starts[i + 1]. */
-typedef struct Partition {
-    int32_t *rows;
-    size_t *starts;
-} Partition;
-
-static Status partition_rows(Arena *arena, const int32_t *codes, size_t row_count,
-                             size_t part_count, Partition *partition) {
-    NEW_UNSET(arena, partition->rows, row_count);
-    NEW(arena, partition->starts, part_count + 2);
-    size_t *next = partition->starts + 1;
-    for (size_t row = 0; row < row_count; row++) {
-        next[codes[row] + 1] += codes[row] != MISSING_CODE;
-    }
-    for (size_t part = 1; part < part_count; part++) {
-        next[part] += next[part - 1];
-    }
-    for (size_t row = 0; row < row_count; row++) {
-        if (codes[row] != MISSING_CODE) {
-            partition->rows[next[codes[row]]++] = (int32_t)row;
-        }
-    }
-    return ASSAY_OK;
-}
-
-static size_t part_size(const Partition *partition, size_t part) {
+static size_t part_size(const RowGroups *partition, size_t part) {
     return partition->starts[part + 1] - partition->starts[part];
 }
 
 static Status select_part(Context *context, const Predictions *predictions,
-                          const Partition *partition, size_t part, Predictions *selected) {
+                          const RowGroups *partition, size_t part, Predictions *selected) {
     return predictions_select(context, predictions, partition->rows + partition->starts[part],
                               part_size(partition, part), selected);
 }
@@ -94,7 +70,7 @@ typedef struct Scoring {
 
 typedef struct FoldJob {
     Predictions predictions;
-    Partition folds;
+    RowGroups folds;
     const Scorecard *cards;
     SplitValues *values; /* by model */
 } FoldJob;
@@ -120,8 +96,8 @@ static Status score_folds(Context *context, const Predictions *predictions, Scor
     FoldJob job = {.predictions = *predictions, .cards = cards};
     job.predictions.clusters = job.predictions.subgroups = NULL;
     job.predictions.items = job.predictions.splits = NULL;
-    TRY(partition_rows(context->arena, predictions->splits, predictions->row_count,
-                       resampling.split_count, &job.folds));
+    TRY(group_weighted_rows(context->arena, predictions->splits, resampling.split_count, NULL,
+                            predictions->row_count, &job.folds));
     NEW(context->arena, job.values, predictions->model_count);
     for (size_t model = 0; model < predictions->model_count; model++) {
         TRY(split_values_open(context->arena, cards[model].figure_count, resampling.split_count,
@@ -157,7 +133,7 @@ static Status score_rows(Context *context, const Predictions *predictions, const
 
 /* Adds one subgroup to each card. `parts` is scratch, by model. */
 static Status score_subgroup(Context *context, const Predictions *predictions,
-                             const Scoring *scoring, const Partition *groups, size_t group,
+                             const Scoring *scoring, const RowGroups *groups, size_t group,
                              Scorecard *parts, Scorecard *cards) {
     for (size_t model = 0; model < predictions->model_count; model++) {
         parts[model] = (Scorecard){.dataset = cards[model].dataset,
@@ -182,9 +158,9 @@ static Status score_subgroups(Context *context, const Predictions *predictions,
     const Column *column = predictions->subgroups;
     Scorecard *parts = NULL;
     NEW(context->arena, parts, predictions->model_count);
-    Partition groups;
-    TRY(partition_rows(context->arena, column->codes, predictions->row_count, column->level_count,
-                       &groups));
+    RowGroups groups;
+    TRY(group_weighted_rows(context->arena, column->codes, column->level_count, NULL,
+                            predictions->row_count, &groups));
     for (size_t model = 0; model < predictions->model_count; model++) {
         NEW(context->arena, cards[model].subgroups, column->level_count);
     }

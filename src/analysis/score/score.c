@@ -2,37 +2,10 @@
 #include "analysis/score.h"
 
 #include "analysis/score/details.h"
-#include "analysis/score/predictions.h"
-#include "base/moments.h"
+#include "analysis/score/sources.h"
 #include "metric/calibration.h"
 
 enum { MOST_DETAILED_MODELS = 3 };
-
-/* `means` has one repeat. */
-static Status score_means(Context *context, const Scores *means, size_t model,
-                          const IntervalOptions *intervals, Scorecard *card) {
-    const double *values = scores_at(means, model, 0);
-    const size_t count = moments_of(values, means->task_count).count;
-    *card = (Scorecard){.dataset = means->name,
-                        .model = means->models[model],
-                        .count = count,
-                        .optimistic = means->optimistic != NULL && means->optimistic[model],
-                        .figure_count = 1};
-    card->basis = arena_format(context->arena, "from %s %s%s", number_count(count).text,
-                               scores_task_noun(means), plural(count));
-    TRY(allocated(card->basis));
-    NEW(context->arena, card->figures, 1);
-    Figure *figure = card->figures;
-    figure->scale = means->scale;
-    if (means->task_kind == TASK_FOLD) {
-        TRY(check_split_interval(context, intervals, means->name, "give --rows items"));
-        figure->estimate =
-            estimate_over_splits(values, means->resampling, means->scale, context->level);
-        return ASSAY_OK;
-    }
-    return estimate_mean(context, values, means->task_count, means->clusters, means->cluster_count,
-                         means->scale, &figure->estimate);
-}
 
 static Status add_cards(Arena *arena, Scorecards *cards, size_t count, Scorecard **added) {
     RESERVE(arena, cards->items, cards->capacity, cards->count + count);
@@ -79,7 +52,7 @@ static Status tell_details(Context *context, const Predictions *predictions,
                            const Scorecards *cards, Details details) {
     Predictions pooled;
     TRY(predictions_pool(context, predictions, &pooled));
-    if (details.card->split_count > 0 || pooled.weights != predictions->weights) {
+    if (details.card->split_count > 0 && cards->count <= MOST_DETAILED_MODELS) {
         report_method(details.report,
                       "Tables of classes and calibration take all rows together, each item "
                       "counting once; their intervals leave out the luck of training.");

@@ -190,8 +190,7 @@ static Status tables_as_grids(const Overview *overview) {
     const char *headers[MOST_GRID_MODELS] = {0};
     Value *rows = report_loose_list(overview->report);
     TRY(grid_rows(overview, rows, headers));
-    const size_t table_count = overview->cards->metrics_were_chosen ? overview->shown_count : 1;
-    for (size_t i = 0; i < table_count; i++) {
+    for (size_t i = 0; i < overview->shown_count; i++) {
         const Figure *figure = overview->shown[i];
         const char *subject =
             arena_format(arena, "Each model's %s on test rows", figure_name(figure));
@@ -233,16 +232,19 @@ static Status table_by_subgroup(const Overview *overview) {
     return add_key_columns(overview, view);
 }
 
-Status tell_tables(const Overview *overview) {
+Status tell_tables(Overview *overview) {
     const size_t count = overview->cards->count;
     const size_t datasets = overview->datasets.count;
     const size_t models = overview->models.count;
     tidy_table(overview);
     if (datasets > 1 && models > 1 && models <= MOST_GRID_MODELS && 2 * count > datasets * models) {
+        overview->shown_count = overview->cards->metrics_were_chosen ? overview->shown_count : 1;
         TRY(tables_as_grids(overview));
     } else if (count <= MOST_SIDE_BY_SIDE && overview->shown_count > count) {
         TRY(table_by_metric(overview));
     } else {
+        overview->shown = overview->key;
+        overview->shown_count = overview->key_count;
         TRY(table_by_card(overview));
     }
     return overview->cards->subgroup_column == NULL ? ASSAY_OK : table_by_subgroup(overview);

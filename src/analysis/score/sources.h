@@ -1,6 +1,6 @@
-/* Scorecards from predictions. */
-#ifndef ASSAY_ANALYSIS_SCORE_PREDICTIONS_H
-#define ASSAY_ANALYSIS_SCORE_PREDICTIONS_H
+/* Scorecards from predictions, and from tables of scores. */
+#ifndef ASSAY_ANALYSIS_SCORE_SOURCES_H
+#define ASSAY_ANALYSIS_SCORE_SOURCES_H
 
 #include "analysis/score.h"
 #include "analysis/score/scorecard.h"
@@ -12,5 +12,9 @@ MUST_USE Status score_predictions(Context *context, const Predictions *predictio
 /* All rows as one test set, in which an item counts once however often it was tested. */
 MUST_USE Status predictions_pool(Context *context, const Predictions *predictions,
                                  Predictions *pooled);
+
+/* `means` has one repeat. */
+MUST_USE Status score_means(Context *context, const Scores *means, size_t model,
+                            const IntervalOptions *intervals, Scorecard *card);
 
 #endif
