@@ -66,6 +66,7 @@ static const Figure *find_shown(const Overview *overview, const char *name) {
 static Status gather_names(Overview *overview) {
     const Scorecards *cards = overview->cards;
     NEW(overview->context->arena, overview->shown, metric_catalog.count + 1);
+    overview->shown[overview->shown_count++] = &cards->items[0].figures[0];
     for (size_t i = 0; i < cards->count; i++) {
         const Scorecard *card = &cards->items[i];
         int32_t code = 0;
@@ -73,8 +74,8 @@ static Status gather_names(Overview *overview) {
         TRY(dictionary_add(&overview->models, card->model, strlen(card->model), &code));
         for (size_t place = 0; place < card->figure_count; place++) {
             const Figure *figure = &card->figures[place];
-            const bool is_wanted = cards->metrics_were_chosen || figure->metric == NULL ||
-                                   place == 0 || !figure->metric->is_variant;
+            const bool is_wanted =
+                cards->metrics_were_chosen || figure->metric == NULL || !figure->metric->is_variant;
             if (is_wanted && find_shown(overview, figure_name(figure)) == NULL) {
                 overview->shown[overview->shown_count++] = figure;
             }
@@ -232,9 +233,6 @@ Status report_scorecards(Context *context, const Scorecards *cards, Report *repo
                          .datasets = {.arena = context->arena},
                          .models = {.arena = context->arena}};
     TRY(gather_names(&overview));
-    if (overview.shown_count == 0) {
-        return BAD_INPUT(context, "there is no model to score");
-    }
     TRY(choose_key_metrics(&overview));
     put_results(cards, report);
     TRY(tell_answer(&overview));

@@ -85,7 +85,8 @@ MUST_USE Status baseline_of(Context *context, const Target *target, const double
                             size_t count, const Baseline **baseline);
 MUST_USE Status note_baselines(Context *context, const Scorecards *cards);
 
-/* Adds `results`, the answer, the tables of metrics, their notes and their methods. */
+/* Adds `results`, the answer, the tables of metrics, their notes and their methods. There is at
+ * least one card, and each has a figure. */
 MUST_USE Status report_scorecards(Context *context, const Scorecards *cards, Report *report);
 
 static inline const char *figure_name(const Figure *figure) {
