@@ -167,24 +167,37 @@ Status scores_task_means(Context *context, const Scores *scores, Scores *means) 
     return ASSAY_OK;
 }
 
-Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b, Scores *pair) {
-    const size_t members[] = {a, b};
+static Status select_models(Context *context, const Scores *scores, const size_t *members,
+                            size_t count, Scores *selected) {
     const size_t size = scores->task_count * scores->repeat_count;
     double *values;
     const char **models;
     bool *optimistic;
-    NEW_UNSET(context->arena, values, COUNT_OF(members) * size);
-    NEW(context->arena, models, COUNT_OF(members));
-    NEW(context->arena, optimistic, COUNT_OF(members));
-    for (size_t side = 0; side < COUNT_OF(members); side++) {
+    NEW_UNSET(context->arena, values, count * size);
+    NEW(context->arena, models, count);
+    NEW(context->arena, optimistic, count);
+    for (size_t side = 0; side < count; side++) {
         memcpy(values + side * size, scores_at(scores, members[side], 0), size * sizeof *values);
         models[side] = scores->models[members[side]];
         optimistic[side] = scores->optimistic != NULL && scores->optimistic[members[side]];
     }
-    Scores both = *scores;
-    both.model_count = COUNT_OF(members);
-    both.models = models;
-    both.optimistic = optimistic;
-    both.values = values;
-    return scores_match_tasks(context, &both, pair);
+    Scores some = *scores;
+    some.model_count = count;
+    some.models = models;
+    some.optimistic = optimistic;
+    some.values = values;
+    some.model_resampling = NULL;
+    return scores_match_tasks(context, &some, selected);
+}
+
+Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b, Scores *pair) {
+    const size_t members[] = {a, b};
+    return select_models(context, scores, members, COUNT_OF(members), pair);
+}
+
+Status scores_of_model(Context *context, const Scores *scores, size_t model, Scores *one) {
+    const Resampling *own = scores->model_resampling;
+    TRY(select_models(context, scores, &model, 1, one));
+    one->resampling = own != NULL ? &own[model] : one->resampling;
+    return ASSAY_OK;
 }

@@ -45,6 +45,9 @@ typedef struct Scores {
     /* For folds, one, which describes the tasks. For data sets whose repeats are splits, one for
      * each task. Otherwise NULL. */
     const Resampling *resampling;
+
+    /* For folds, by model, if the models were not all split alike; otherwise NULL. */
+    const Resampling *model_resampling;
 } Scores;
 
 static inline const double *scores_at(const Scores *scores, size_t model, size_t task) {
@@ -66,6 +69,9 @@ MUST_USE Status scores_task_means(Context *context, const Scores *scores, Scores
 /* Two of the models, on the tasks that both have. There may be none; no note is added. */
 MUST_USE Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b,
                                Scores *pair);
+
+/* One model on the tasks that it has, with its own Resampling: a side of an unpaired test. */
+MUST_USE Status scores_of_model(Context *context, const Scores *scores, size_t model, Scores *one);
 
 /* "item", "fold", "split" or "data set". */
 const char *scores_task_noun(const Scores *scores);

@@ -44,17 +44,19 @@ typedef struct GivenPoint {
 } GivenPoint;
 
 /* One Predictions or Scores for each data set or task. Without `needs_pairing`, models that were
- * tested on different rows get Predictions of their own. */
+ * tested on different rows get Predictions of their own. Scores from several files are joined by
+ * the names of their tasks, with gaps where a model has none. */
 typedef struct Results {
     Predictions *predictions;
     size_t prediction_count;
     Scores *scores;
     size_t score_count;
+    const Scores *overall; /* the items of several tasks, pooled; NULL for a single task */
     GivenPoint *points;
     size_t point_count;
 } Results;
 
-/* Reads each input once, decides what it holds, and says how it was read. */
+/* Reads each file or folder once, decides what it holds, and says how it was read. */
 MUST_USE Status read_results(Context *context, const Input *inputs, size_t input_count,
                              const ResultsOptions *options, Results *results);
 

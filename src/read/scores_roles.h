@@ -21,13 +21,15 @@ typedef struct ScoresOptions {
     RowMeaning rows;
     const char *cluster;
     bool lower_is_better;
+    bool higher_is_better;
     double minimum;
     double maximum;
     double chance;
     double test_fraction;
 
-    /* Set by the command, not by a flag; may be NULL. Fills `scale` if `name` is a metric's. */
-    bool (*find_scale)(const char *name, Scale *scale);
+    /* Set by the command, not by a flag; either may be NULL. */
+    const char *metric; /* -m, which picks the scores' column if --value does not */
+    bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
 } ScoresOptions;
 
 extern const OptionGroup scores_options;
