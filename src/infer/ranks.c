@@ -7,14 +7,14 @@
 
 enum { TASKS_BETWEEN_POLLS = 1024, BISECTIONS = 50, STEPS_PER_UNIT = 16, NORMAL_REACH = 9 };
 
-Status ranking_new(Arena *arena, size_t count, Ranking *ranking) {
-    *ranking = (Ranking){.count = count};
+Status midranks_new(Arena *arena, size_t count, Midranks *ranking) {
+    *ranking = (Midranks){.count = count};
     NEW(arena, ranking->ranks, count);
     NEW(arena, ranking->order, count);
     return ASSAY_OK;
 }
 
-Status rank_values(Arena *arena, const double *values, const double *slacks, Ranking *ranking) {
+Status rank_values(Arena *arena, const double *values, const double *slacks, Midranks *ranking) {
     const int32_t *order = ranking->order;
     TRY(sort_order(arena, values, ranking->count, ranking->order));
     ranking->tie_term = 0;
@@ -41,11 +41,11 @@ Status rank_models(Context *context, const Scores *scores, const double *weights
     double *means;
     double *losses;
     double *slacks;
-    Ranking ranking;
+    Midranks ranking;
     NEW(context->arena, means, count);
     NEW(context->arena, losses, count);
     NEW(context->arena, slacks, count);
-    TRY(ranking_new(context->arena, count, &ranking));
+    TRY(midranks_new(context->arena, count, &ranking));
     *ranks = (ModelRanks){.model_count = count, .task_count = scores->task_count, .means = means};
     double total_weight = 0;
     for (size_t task = 0; task < scores->task_count; task++) {

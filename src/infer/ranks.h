@@ -11,19 +11,19 @@ static inline double rounding_slack(double a, double b) {
     return relative * __builtin_fabs(a) + relative * __builtin_fabs(b);
 }
 
-typedef struct Ranking {
+typedef struct Midranks {
     size_t count;
     double *ranks;   /* by value, from 1 for the least; tied values share their mean rank */
     int32_t *order;  /* the values from least to greatest */
     double tie_term; /* the sum of t^3 - t over blocks of t tied values */
-} Ranking;
+} Midranks;
 
 /* Room to rank `count` values, any number of times. */
-MUST_USE Status ranking_new(Arena *arena, size_t count, Ranking *ranking);
+MUST_USE Status midranks_new(Arena *arena, size_t count, Midranks *ranking);
 
 /* Two values tie if they are within the sum of their slacks. */
 MUST_USE Status rank_values(Arena *arena, const double *values, const double *slacks,
-                            Ranking *ranking);
+                            Midranks *ranking);
 
 typedef struct ModelRanks {
     size_t model_count;
@@ -46,6 +46,16 @@ typedef struct Friedman {
 
 /* Whether any model ranks differently from the rest. It needs two tasks or more, unweighted. */
 Friedman friedman_test(const ModelRanks *ranks);
+
+/* Cochran's Q, for scores that are all 0 or 1, is Friedman's tie-corrected statistic on them. This
+ * finds it from counts, without ranking; it fills in only `statistic` and `p`. */
+Friedman cochran_test(const Scores *scores);
+
+/* The standard error of the gap between two mean ranks, if no model differs. */
+double rank_gap_error(const ModelRanks *ranks);
+
+/* The chance that `count` standard normals span more than `range`. */
+double normal_range_upper(double range, double count);
 
 /* The least gap between two mean ranks that Nemenyi's test calls significant. */
 double critical_rank_difference(const ModelRanks *ranks, double level);

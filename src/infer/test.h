@@ -3,13 +3,49 @@
 #ifndef ASSAY_INFER_TEST_H
 #define ASSAY_INFER_TEST_H
 
-#include "base/catalog.h"
-#include "data/scores.h"
+#include "infer/ranks.h"
+#include "metric/metric.h"
 
 /* How two models' scores came about, which decides what tests are valid. */
 typedef enum Design { DESIGN_ITEMS, DESIGN_FOLDS, DESIGN_DATASETS } Design;
 
-/* Two models' scores on the same tasks. All are finite. */
+typedef struct TestOptions {
+    double rope;      /* differences up to this size do not matter; 0 or NaN if none was given */
+    size_t resamples; /* 0 for the test's own choice */
+} TestOptions;
+
+/* One model's value of a metric that is no mean of rows, and what its pairs need. */
+typedef struct MeasuredModel {
+    Estimate estimate;        /* with the metric's default interval */
+    const char *untestable;   /* why its rows cannot show the value's spread, else NULL */
+    const double *influence;  /* by row; NULL if there are replicates */
+    const double *replicates; /* on resamples that all models share; may be NULL */
+    size_t replicate_count;
+} MeasuredModel;
+
+/* All the models of one comparison. Fill in the first part, choose a test, prepare the contest for
+ * it, and run the test on the samples of any pairs, from any threads. */
+typedef struct Contest {
+    /* Either scores, with one repeat, and with gaps (NaN) only if they are unpaired... */
+    const Scores *scores;
+    const double *weights;         /* by task, above 0; may be NULL */
+    bool unpaired;                 /* each model has its own tasks: those where it has a score */
+    const Resampling *resamplings; /* by model, for unpaired folds; NULL if the scores' fits all */
+
+    /* ...or a metric that is no mean of rows, and predictions, with their weights and clusters. */
+    const Metric *metric;
+    const Predictions *predictions;
+
+    TestOptions options;
+    bool has_baseline; /* one model is tested against the rest, not all pairs */
+
+    /* From contest_prepare, where the test needs them. */
+    ModelRanks ranks;
+    const uint64_t *passes;        /* a bit for each task; each model starts a new word */
+    const MeasuredModel *measured; /* by model; always there for a metric */
+} Contest;
+
+/* Two models' scores on the same tasks. All are finite, but for the gaps of unpaired ones. */
 typedef struct Samples {
     Design design;
     Scale scale;
@@ -20,18 +56,36 @@ typedef struct Samples {
     const double *weights;        /* by task, above 0; may be NULL */
     const int32_t *clusters;      /* by task, codes from 0; may be NULL */
     size_t cluster_count;
+    TestOptions options;
+
+    bool unpaired;
+    const Resampling *b_resampling; /* of unpaired folds; NULL if it is the same as a's */
+
+    /* Needed by tests on mean ranks, and for a metric, where `a` and `b` are NULL. */
+    const Contest *contest;
+    size_t a_model;
+    size_t b_model;
 } Samples;
+
+/* The probabilities that a - b is above the rope, within it, and below it. */
+typedef struct Posterior {
+    double a_greater;
+    double equivalent;
+    double b_greater;
+} Posterior;
 
 typedef struct Test Test;
 
 typedef struct TestResult {
     const Test *test;
-    Estimate difference; /* the mean of a - b */
+    Estimate difference; /* the mean of a - b, or the difference in the metric */
     double statistic;
     double p;
-    const char *reason; /* why `p` is NaN, else NULL; static */
-    bool zero_variance; /* the difference is constant and not 0, which leaves no t statistic */
-    double lean;        /* above 0 if the test's evidence is that a is greater, below 0 if b */
+    const char *reason;  /* why `p` is NaN, else NULL; static */
+    bool zero_variance;  /* the difference is constant and not 0, which leaves no t statistic */
+    double lean;         /* above 0 if the test's evidence is that a is greater, below 0 if b */
+    Posterior posterior; /* NaN unless the test GIVES_POSTERIOR */
+    size_t resamples;    /* how many were drawn; 0 if the result is exact or analytic */
 
     /* These say what the test could have seen. */
     double standard_error; /* of the difference; NaN if there is none */
@@ -47,8 +101,14 @@ typedef enum TestAbility {
     FOR_DATASETS = 1U << DESIGN_DATASETS,
     FOR_WEIGHTS = 1U << 8U,
     FOR_CLUSTERS = 1U << 9U,
-    FOR_OVERLAP = 1U << 10U,   /* of the training sets of folds */
-    ONLY_PASS_FAIL = 1U << 11U /* every score must be 0 or 1 */
+    FOR_OVERLAP = 1U << 10U,    /* of the training sets of folds */
+    ONLY_PASS_FAIL = 1U << 11U, /* every score must be 0 or 1 */
+    ONLY_UNPAIRED = 1U << 12U,
+    ONLY_FIVE_BY_TWO = 1U << 13U,
+    FOR_AUC = 1U << 14U,
+    FOR_METRICS = 1U << 15U,    /* any that is no mean of rows */
+    ADJUSTS_ITSELF = 1U << 16U, /* its p-values already allow for the number of pairs */
+    GIVES_POSTERIOR = 1U << 17U /* and no p-value */
 } TestAbility;
 
 struct Test {
@@ -57,6 +117,12 @@ struct Test {
     const char *source; /* the paper that defines it; may be NULL */
     unsigned abilities;
     const Test *stricter; /* a result that this one does not confirm is fragile; may be NULL */
+
+    /* The work done once for all pairs; may be NULL. */
+    Status (*prepare)(Context *context, Contest *contest);
+
+    /* The least significant gap between mean ranks; NULL unless it is a test of those. */
+    double (*critical_difference)(const Contest *contest, double level);
 
     /* Given two tasks or more, and a result that is all undefined. */
     Status (*run)(Context *context, const Samples *samples, TestResult *result);
@@ -74,11 +140,32 @@ Samples samples_of(const Scores *scores, size_t a, size_t b);
 MUST_USE Status test_choose(Context *context, const char *name, const Scores *scores, bool weighted,
                             const Test **test);
 
+/* The named test, which is refused if it does not suit the contest, or for NULL the default. */
+MUST_USE Status contest_choose_test(Context *context, const char *name, const Contest *contest,
+                                    const Test **test);
+
+/* Does each model's share of the work, in the context's arena. A metric adds its notes. */
+MUST_USE Status contest_prepare(Context *context, const Test *test, Contest *contest);
+
+/* They borrow the contest. */
+Samples contest_samples(const Contest *contest, size_t a, size_t b);
+
 TestResult test_undefined(const Test *test, const char *reason);
 
 /* Adds no note, and gives its scratch back. With one task the p-value is NaN. */
 MUST_USE Status test_run(Context *context, const Test *test, const Samples *samples,
                          TestResult *result);
+
+/* The difference with one-sided bounds: `low` and `high` each hold at the context's level, which
+ * must be above 0.5. They are NaN, with a reason, where the test has no interval. */
+MUST_USE Status test_one_sided_bounds(Context *context, const Test *test, const Samples *samples,
+                                      Estimate *bounds);
+
+/* McNemar's test from the numbers of items that only a, and only b, passes. */
+TestResult mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, double level);
+
+/* Whether every score is 0 or 1. */
+bool scores_are_pass_fail(const Scores *scores);
 
 /* The design's default test on two models of any scores: repeats are averaged, and tasks that
  * either model lacks are left out. Adds no note. */

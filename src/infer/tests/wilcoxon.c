@@ -9,8 +9,8 @@
 enum { MOST_EXACT_PAIRS = 200 };
 
 typedef struct SignedRanks {
-    Ranking ranking; /* of the sizes of the differences that are not 0 */
-    double positive; /* the sum of the ranks where a > b */
+    Midranks ranking; /* of the sizes of the differences that are not 0 */
+    double positive;  /* the sum of the ranks where a > b */
     double negative;
 } SignedRanks;
 
@@ -31,7 +31,7 @@ static Status rank_differences(Arena *arena, const Samples *samples, const doubl
         }
     }
     *signed_ranks = (SignedRanks){0};
-    TRY(ranking_new(arena, count, &signed_ranks->ranking));
+    TRY(midranks_new(arena, count, &signed_ranks->ranking));
     TRY(rank_values(arena, sizes, slacks, &signed_ranks->ranking));
     for (size_t index = 0; index < count; index++) {
         double *sum = is_positive[index] ? &signed_ranks->positive : &signed_ranks->negative;
@@ -41,7 +41,7 @@ static Status rank_differences(Arena *arena, const Samples *samples, const doubl
 }
 
 /* The share of all ways to sign the ranks whose positive sum is at most `statistic`. */
-static Status exact_tail(Arena *arena, const Ranking *ranking, double statistic, double *tail) {
+static Status exact_tail(Arena *arena, const Midranks *ranking, double statistic, double *tail) {
     const double units = ranking->tie_term > 0 ? 2 : 1; /* makes every mean rank whole */
     const size_t limit = (size_t)(statistic * units);
     double *ways; /* by the room left below the limit, so that the inner loop runs forwards */
@@ -67,7 +67,7 @@ static Status exact_tail(Arena *arena, const Ranking *ranking, double statistic,
 }
 
 /* With the corrections for ties and for continuity. */
-static double normal_tail(const Ranking *ranking, double statistic) {
+static double normal_tail(const Midranks *ranking, double statistic) {
     const double n = (double)ranking->count;
     const double variance = n * (n + 1) * (2 * n + 1) / 24 - ranking->tie_term / 48;
     return normal_cdf((statistic + 0.5 - n * (n + 1) / 4) / sqrt(variance));
