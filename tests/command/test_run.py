@@ -100,6 +100,21 @@ def test_saved_scores_give_the_same_comparison(assay):
     assert assay.json("ceiling", "s.csv")["bound"] == run["ceiling"]["bound"]
 
 
+def test_text_names_a_method_once_and_does_not_restate_accuracy(assay, cancer):
+    words = ["run", cancer, "-l", "nb"]
+    assert "error" not in assay.text(*words)
+    text = assay.text(*words, "-m", "accuracy,kappa,mcc,precision,recall,f1,auc,log_loss,brier")
+    assert " ".join(text.split()).count("corrected t") == 1
+
+
+def test_only_metrics_with_a_unit_are_said_to_mix_units(assay):
+    files = [noise(assay, f"d{seed}.csv", seed) for seed in range(2)]
+    two_spellings = ["-l", "baseline", "-l", "baseline:"]
+    words = ["run", *files, "--target", "x", *two_spellings]
+    assert "mixed-units" in assay.notes(assay.json(*words, "-m", "mae"))
+    assert "mixed-units" not in assay.notes(assay.json(*words, "-m", "rae"))
+
+
 def test_a_peeking_learner_is_marked(assay, cancer):
     words = ["run", cancer, "-l", "1r", "-l", "1r-star"]
     assert [r["optimistic"] for r in assay.json(*words)["results"]] == [False, True]

@@ -1,6 +1,7 @@
 /* Holding each model against what the majority class, or the mean, would score. */
 #include "analysis/score/scorecard.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "metric/probability.h"
@@ -58,6 +59,8 @@ Status baseline_of(Context *context, const Target *target, const double *weights
 
 /* What a constant prediction scores; NaN where that is not worked out here. */
 static double baseline_value(const Baseline *baseline, const Target *target, const char *metric) {
+    const double variance = baseline->deviation * baseline->deviation;
+    const bool underflows = baseline->deviation > 0 && variance < DBL_MIN;
     const struct {
         const char *metric;
         double value;
@@ -71,7 +74,7 @@ static double baseline_value(const Baseline *baseline, const Target *target, con
                  {"deviance", 2 * baseline->entropy},
                  {"quadratic_loss", baseline->impurity},
                  {"brier", baseline->impurity / (target->class_count == 2 ? 2 : 1)},
-                 {"mse", baseline->deviation * baseline->deviation},
+                 {"mse", underflows ? NAN : variance},
                  {"rmse", baseline->deviation},
                  {"rse", 1},
                  {"rae", 1},
@@ -115,8 +118,8 @@ static Verdict judge(const Scorecard *card) {
     return (Verdict){0};
 }
 
-static Status write_note(Context *context, const Scorecard *card, TextList models) {
-    const Verdict verdict = judge(card);
+static Status write_note(Context *context, const Scorecard *card, Verdict verdict,
+                         TextList models) {
     const bool is_unclear = verdict.standing == STANDING_UNCLEAR;
     const bool one = models.count == 1;
     const Style style = figure_style(verdict.figure);
@@ -174,7 +177,7 @@ static Status note_standing(Context *context, const Scorecards *cards, Standing 
             }
             TRY(text_list_add(context->arena, &models, card->model));
         }
-        TRY(write_note(context, first, models));
+        TRY(write_note(context, first, verdict, models));
         notes++;
     }
     if (untold > 0) {

@@ -37,7 +37,7 @@ static void put_results(const Scorecards *cards, Report *report) {
         Scorecard *card = &cards->items[i];
         card->result = put_object(results, NULL);
         put_scorecard(card, card->result);
-        Value *subgroups = card->subgroups == NULL ? NULL : put_list(card->result, "subgroups");
+        Value *subgroups = card->subgroup_count == 0 ? NULL : put_list(card->result, "subgroups");
         for (size_t group = 0; group < card->subgroup_count; group++) {
             Value *entry = put_object(subgroups, NULL);
             put_text(entry, "subgroup", card->subgroups[group].subgroup);
@@ -176,9 +176,9 @@ static Status name_method(const Overview *overview, const char *method, bool is_
     Buffer names = {.arena = arena};
     buffer_add_names(&names, metrics.items, metrics.count, MOST_NAMED_METRICS);
     if (is_only_method) {
-        report_method(overview->report, "Intervals are by %s.", interval_title(method));
+        report_method(overview->report, "Uncertainty is given by %s.", interval_title(method));
     } else if (metrics.count > 0) {
-        report_method(overview->report, "For %s, intervals are by %s.", buffer_text(&names),
+        report_method(overview->report, "For %s, uncertainty is given by %s.", buffer_text(&names),
                       interval_title(method));
     }
     return ASSAY_OK;
