@@ -110,7 +110,7 @@ static Status replicate(Context *context, const BootstrapRows *rows, bool is_bca
         NEW(context->arena, cells, 1);
         *cells = rows->outcomes;
         cells->weights = NULL;
-        TRY(gauge_open(context, cells, metrics, true, &job->unweighted));
+        TRY(gauge_open(context, cells, metrics, FOR_RESAMPLING, &job->unweighted));
     }
     return parallel_for(context, (job->resamples + TASK_RESAMPLES - 1) / TASK_RESAMPLES,
                         draw_replicates, job);
@@ -199,7 +199,7 @@ Status bootstrap_intervals(Context *context, const BootstrapRows *rows, MetricLi
                            bool is_bca, size_t resamples, Estimate *estimates) {
     const Outcomes *outcomes = &rows->outcomes;
     Bootstrap job = {.resamples = resamples};
-    TRY(gauge_open(context, outcomes, metrics, true, &job.gauge));
+    TRY(gauge_open(context, outcomes, metrics, FOR_RESAMPLING, &job.gauge));
     TRY(resampler_open(context->arena, outcomes, rows->copies, !is_bca, &job.resampler));
     const UnitSums units = {job.resampler.unit_count, outcomes->clusters != NULL, 1, 1, 1};
     const char *too_few = mean_error_of_units(0, 1, units).reason;
@@ -208,6 +208,12 @@ Status bootstrap_intervals(Context *context, const BootstrapRows *rows, MetricLi
         Measurement found;
         TRY(gauge_measure(context, &job.gauge, metrics.items[index], &found));
         measurement_add_notes(context, outcomes, metrics.items[index], found);
+        if (metrics.items[index]->is_inflated_by_noise) {
+            add_note(context, "biased-interval",
+                     "Noise alone raises %s above 0, so its bootstrap interval lies too high for "
+                     "a well calibrated model. Leave out --interval for one that allows for this.",
+                     metrics.items[index]->entry.name);
+        }
         const char *reason = found.reason != NULL ? found.reason : found.no_interval;
         estimates[index] = estimate_without_bounds(found.value, is_bca ? "bca" : "bootstrap",
                                                    reason != NULL ? reason : too_few);

@@ -30,7 +30,7 @@ MUST_USE Status estimate_on_rows(Context *context, const Outcomes *outcomes, Met
                                  const IntervalOptions *options, Estimate *estimates);
 
 /* The mean of a metric over splits, with the corrected t interval (Nadeau and Bengio 2003). NaN
- * values are left out. */
+ * values are left out. For a fraction, Wilson's on the tested rows where that is wider. */
 Estimate estimate_over_splits(const double *values, const Resampling *resampling, Scale scale,
                               double level);
 

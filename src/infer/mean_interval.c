@@ -139,10 +139,20 @@ Estimate estimate_over_splits(const double *values, const Resampling *resampling
                                        "an interval needs at least two splits");
     }
     if (moments.deviation <= ROUNDING * fabs(moments.mean)) {
-        return interval_without_spread(moments.mean, (double)resampling->tested_rows, scale, level,
-                                       method);
+        const size_t groups = resampling->tested_groups;
+        const double trials = (double)(groups > 0 ? groups : resampling->tested_rows);
+        return interval_without_spread(moments.mean, trials, scale, level, method);
     }
     const double count = (double)moments.count;
     const double error = moments.deviation * sqrt(1 / count + resampling->test_ratio);
-    return t_interval(moments.mean, error, count - 1, scale, level, method);
+    const Estimate found = t_interval(moments.mean, error, count - 1, scale, level, method);
+    if (!scale.is_fraction) {
+        return found;
+    }
+    /* Stratified splits agree more than samples would. A share is never known better than its rows
+     * allow. */
+    const Estimate floor = interval_without_spread(moments.mean, (double)resampling->tested_rows,
+                                                   scale, level, method);
+    const double width = 2 * critical_value(level, count - 1) * error;
+    return floor.high - floor.low > width ? floor : found;
 }

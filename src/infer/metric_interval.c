@@ -157,18 +157,21 @@ static Status estimate_analytic(Context *context, const Gauge *gauge, const Metr
         [INTERVAL_DELTA] = {"delta", "cluster-delta"}};
     const bool has_clusters = gauge->outcomes->clusters != NULL;
     const char *method = names[kind][has_clusters];
+    const ArenaMark mark = arena_mark(context->arena);
     Measurement found;
     TRY(gauge_measure(context, gauge, metric, &found));
     measurement_add_notes(context, gauge->outcomes, metric, found);
     MeanError spread = {.error = sqrt(found.variance),
                         .reason = found.reason != NULL ? found.reason : found.no_interval};
     if (spread.reason == NULL && isnan(found.variance)) {
-        const ArenaMark mark = arena_mark(context->arena);
-        MeanSample influence;
-        TRY(gauge_influence(context, gauge, metric, &influence));
+        MeanSample influence = outcomes_sample(gauge->outcomes);
+        influence.values = found.influence;
+        if (influence.values == NULL) {
+            TRY(gauge_influence(context, gauge, metric, &influence));
+        }
         TRY(mean_error(context, &influence, &spread));
-        arena_rewind(context->arena, mark);
     }
+    arena_rewind(context->arena, mark);
     if (spread.reason != NULL) {
         *estimate = estimate_without_bounds(found.value, method, spread.reason);
         return ASSAY_OK;
@@ -283,7 +286,7 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
         TRY(bootstrap_intervals(context, &batch.rows, resampled, is_bca, batch.resamples, drawn));
     }
     Gauge gauge;
-    TRY(gauge_open(context, batch.outcomes, analytic, false, &gauge));
+    TRY(gauge_open(context, batch.outcomes, analytic, FOR_ANALYSIS, &gauge));
     for (size_t index = 0; index < metrics.count; index++) {
         const Metric *metric = metrics.items[index];
         if (metric->need != need) {

@@ -1,5 +1,5 @@
 /* The expected calibration error (Naeini, Cooper and Hauskrecht 2015), in ten equal bins: of the
- * positive class's probability, or with more classes of the likeliest class's. */
+ * positive class's probability, or without one of the likeliest class's. */
 #include "metric/gauge.h"
 #include "metric/probability.h"
 
@@ -18,10 +18,10 @@ typedef struct Claim {
 
 static inline Claim claim_at(const Outcomes *outcomes, size_t row) {
     const Target *target = &outcomes->actual;
-    Claim claim = {.label = target->class_count == 2 ? scored_class(target) : 0};
+    const bool is_of_positive = has_positive_class(target) || outcomes->model.probabilities == NULL;
+    Claim claim = {.label = is_of_positive ? scored_class(target) : 0};
     claim.probability = probability_of(outcomes, row, claim.label);
-    for (int32_t label = 1; target->class_count > 2 && label < (int32_t)target->class_count;
-         label++) {
+    for (int32_t label = 1; !is_of_positive && label < (int32_t)target->class_count; label++) {
         const double probability = probability_of(outcomes, row, label);
         claim.label = probability > claim.probability ? label : claim.label;
         claim.probability = probability > claim.probability ? probability : claim.probability;

@@ -14,11 +14,15 @@ typedef struct Measurement {
     const char *no_interval; /* why the rows cannot show its spread; may be NULL */
     double variance;         /* NaN where it is to come from the influence values */
     double inflation;        /* how many standard errors noise alone may have added */
+    const double *influence; /* FOR_ANALYSIS, where it comes at little extra cost; else NULL */
 } Measurement;
+
+/* Each allows what those before it do. */
+typedef enum GaugeUse { FOR_VALUES, FOR_ANALYSIS, FOR_RESAMPLING } GaugeUse;
 
 typedef struct DigestRequest {
     const Outcomes *outcomes; /* outlives the digest */
-    bool for_resampling;
+    GaugeUse use;
     const void *earlier;   /* in a recount, the digest of the rows as they were; else NULL */
     const int32_t *counts; /* in a recount; the outcomes' weights already include them */
 } DigestRequest;
@@ -51,9 +55,9 @@ typedef struct Gauge {
 } Gauge;
 
 /* Refuses a metric that does not apply. Recounts, and the influence values of a metric whose
- * Measurement has a variance, need `for_resampling`. */
+ * Measurement has a variance, need FOR_RESAMPLING. */
 MUST_USE Status gauge_open(Context *context, const Outcomes *outcomes, MetricList metrics,
-                           bool for_resampling, Gauge *gauge);
+                           GaugeUse use, Gauge *gauge);
 
 /* NULL for a metric without a family. */
 const void *gauge_digest(const Gauge *gauge, const Metric *metric);

@@ -218,7 +218,7 @@ Status metrics_measure(Context *context, const Outcomes *outcomes, MetricList me
                        Estimate *values) {
     const ArenaMark mark = arena_mark(context->arena);
     Gauge gauge;
-    TRY(gauge_open(context, outcomes, metrics, false, &gauge));
+    TRY(gauge_open(context, outcomes, metrics, FOR_VALUES, &gauge));
     for (size_t index = 0; index < metrics.count; index++) {
         Measurement found;
         TRY(gauge_measure(context, &gauge, metrics.items[index], &found));

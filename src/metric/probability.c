@@ -9,8 +9,29 @@ enum { LOG_LOSS, DEVIANCE, QUADRATIC_LOSS, BRIER };
 
 static const double LEAST_PROBABILITY = 1e-15;
 
-static double surprise(double probability) {
-    return 0 - log(probability < LEAST_PROBABILITY ? LEAST_PROBABILITY : probability);
+static double clipped(double probability) {
+    return probability < LEAST_PROBABILITY ? LEAST_PROBABILITY : probability;
+}
+
+/* -ln p to a few units in the last place, without branches so that loops over it are vectorised.
+ * With p = 2^e m and m within a factor sqrt 2 of 1, ln m = 2 atanh((m - 1) / (m + 1)). */
+static inline double surprise(double probability) {
+    typedef union {
+        double number;
+        uint64_t bits;
+    } Bits;
+    const Bits one = {1};
+    const Bits root_half = {M_SQRT1_2};
+    const Bits whole = {0x1p52}; /* its last bits count units */
+    const uint64_t shifted = (Bits){probability}.bits + (one.bits - root_half.bits);
+    const double exponent = (Bits){.bits = whole.bits | shifted >> 52U}.number - (0x1p52 + 1023);
+    const double m = (Bits){.bits = (shifted & (UINT64_MAX >> 12U)) + root_half.bits}.number;
+    const double s = (m - 1) / (m + 1);
+    const double z = s * s;
+    const double w = z * z;
+    const double even = 1 + w * (1.0 / 5 + w * (1.0 / 9 + w * (1.0 / 13 + w * (1.0 / 17))));
+    const double odd = 1.0 / 3 + w * (1.0 / 7 + w * (1.0 / 11 + w * (1.0 / 15 + w * (1.0 / 19))));
+    return 0 - (exponent * M_LN2 + 2 * s * (even + z * odd));
 }
 
 static void multiply(double *values, size_t count, double factor) {
@@ -20,8 +41,9 @@ static void multiply(double *values, size_t count, double factor) {
 }
 
 static void log_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    const Outcomes rows = *outcomes;
     for (size_t i = 0; i < count; i++) {
-        values[i] = probability_of(outcomes, first + i, outcomes->actual.classes[first + i]);
+        values[i] = clipped(probability_of(&rows, first + i, rows.actual.classes[first + i]));
     }
     for (size_t i = 0; i < count; i++) {
         values[i] = surprise(values[i]);
@@ -104,7 +126,7 @@ static Status chance_loss(Context *context, const Outcomes *outcomes, const Metr
             const double said = probability_of(outcomes, row, label);
             const double share = shares[label];
             loss += metric->formula <= DEVIANCE
-                        ? share * surprise(said)
+                        ? share * surprise(clipped(said))
                         : (said - share) * (said - share) + share * (1 - share);
         }
         total += weight_at(outcomes->weights, row) * loss;

@@ -7,6 +7,7 @@
 
 typedef struct Ranked {
     const Outcomes *outcomes;
+    GaugeUse use;
     const Ranking *ranking; /* of two classes; else NULL */
     const int32_t *counts;  /* in a recount */
     RankValue auc;          /* of `ranking`, outside a recount */
@@ -30,7 +31,7 @@ static Status digest_ranks(Context *context, const DigestRequest *request, const
     const Outcomes *outcomes = request->outcomes;
     Ranked *ranked = NULL;
     NEW(context->arena, ranked, 1);
-    *ranked = (Ranked){.outcomes = outcomes, .counts = request->counts};
+    *ranked = (Ranked){.outcomes = outcomes, .use = request->use, .counts = request->counts};
     *digest = ranked;
     if (request->earlier != NULL) {
         ranked->ranking = ((const Ranked *)request->earlier)->ranking;
@@ -41,7 +42,7 @@ static Status digest_ranks(Context *context, const DigestRequest *request, const
         rows.stride = is_lone ? 1 : 2;
         Ranking *ranking = NULL;
         NEW(context->arena, ranking, 1);
-        TRY(ranking_build(context, &rows, request->for_resampling, ranking));
+        TRY(ranking_build(context, &rows, request->use == FOR_RESAMPLING, ranking));
         TRY(ranking_measure_both(context, ranking, &ranked->auc, &ranked->average_precision));
         ranked->ranking = ranking;
     }
@@ -63,7 +64,12 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
     RankValue value = metric->is_auc ? ranked->auc : ranked->average_precision;
     if (is_class_mean(ranked->outcomes, metric)) {
         const ScoredRows rows = rows_of(ranked->outcomes);
-        TRY(many_class_measure(context, &rows, measure, &value, NULL, NULL));
+        double *influence = NULL;
+        if (ranked->use == FOR_ANALYSIS) {
+            NEW_UNSET(context->arena, influence, rows.count);
+        }
+        TRY(many_class_measure(context, &rows, measure, &value, NULL, influence));
+        found->influence = influence;
     } else if (ranked->counts != NULL) {
         TRY(ranking_recount(context->arena, ranking, measure, ranked->counts, &value.value));
     } else if (ranking->positives.count < 2 || ranking->negatives.count < 2) {

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "metric/gauge.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MSE, RMSE, MAE, RSE, RAE, R2, CORRELATION, CORRELATION_SQUARED };
@@ -19,7 +20,9 @@ static void absolute_errors(const Outcomes *outcomes, size_t first, size_t count
 static void squared_errors(const Outcomes *outcomes, size_t first, size_t count, double *values) {
     absolute_errors(outcomes, first, count, values);
     for (size_t i = 0; i < count; i++) {
-        values[i] *= values[i];
+        /* An underflow must not pass for a perfect prediction. */
+        const double square = values[i] * values[i];
+        values[i] = square == 0 && values[i] > 0 ? DBL_TRUE_MIN : square;
     }
 }
 

@@ -190,6 +190,8 @@ Status sample_sums(Context *context, const MeanSample *sample, SampleSums *sums)
         sums->reason = sample->weights == NULL ? "there are no values" : "every row has weight 0";
     } else if (!isfinite(sums->mean)) {
         sums->reason = "the values are too large to represent";
+    } else if (sums->unit == DBL_MIN && (sums->mean != 0 || sums->squared_residuals > 0)) {
+        sums->reason = "the values are too small to represent";
     }
     sums->mean = sums->reason == NULL ? sums->mean : (double)NAN;
     return ASSAY_OK;

@@ -67,6 +67,10 @@ Status splits_make(Context *context, const Spec *plan, const Population *populat
     if (splits->resampling.split_count == 1) {
         splits->combination = COMBINE_POOLED;
     }
+    if (named.groups != NULL) {
+        const size_t tested = splits->resampling.tested_rows * named.group_count;
+        splits->resampling.tested_groups = (tested + named.row_count - 1) / named.row_count;
+    }
     if (splits->plan->ignores_time) {
         note_ignored_times(context, &named, splits->plan);
     }

@@ -178,11 +178,20 @@ static void splits_get_the_corrected_t(void **state) {
     estimate = estimate_over_splits(values, &resampling, FRACTION, 0.95);
     assert_bounds(estimate, "corrected-t", 0.6608708708925015, 1);
 
+    const double steady[] = {0.3, 0.31, 0.29, 0.3, 0.3, 0.3};
+    const Resampling of_forty = {.split_count = 6, .test_ratio = 0.2, .tested_rows = 40};
+    estimate = estimate_over_splits(steady, &of_forty, FRACTION, 0.95);
+    assert_bounds(estimate, "wilson", 0.1807484522975, 0.4543001881814);
+
     const double perfect[] = {1, 1, 1, 1, 1, 1};
     estimate = estimate_over_splits(perfect, &resampling, FRACTION, 0.95);
     assert_bounds(estimate, "wilson", WILSON_LOW_20_OF_20, 1);
     estimate = estimate_over_splits(perfect, &resampling, UNBOUNDED, 0.95);
     assert_bounds(estimate, "corrected-t", NAN, NAN);
+
+    const Resampling grouped = {.split_count = 6, .tested_rows = 500, .tested_groups = 20};
+    estimate = estimate_over_splits(perfect, &grouped, FRACTION, 0.95);
+    assert_bounds(estimate, "wilson", WILSON_LOW_20_OF_20, 1);
 
     resampling.split_count = 1;
     estimate = estimate_over_splits(values, &resampling, FRACTION, 0.95);

@@ -1,60 +1,47 @@
 /* Every metric in the catalog, held to its definition. */
 #include "support.h"
 
-#include "base/random.h"
-#include "metric/metric.h"
+#include "metric/gauge.h"
+#include "sampled_outcomes.h"
 
 #include <math.h>
 
-enum { ROWS = 24, CLASSES = 3 };
+enum { ROWS = 40 };
 
-/* Rows that serve either problem, with many ties and some weights of 0. */
-static Outcomes random_outcomes(Context *context, const Metric *metric) {
-    Random random = random_stream(1, "outcomes", 0);
-    double *numbers = test_memory(context, 3 * (size_t)ROWS, sizeof *numbers);
-    int32_t *classes = test_memory(context, 2 * (size_t)ROWS, sizeof *classes);
-    double *weights = numbers + 2 * (size_t)ROWS;
-    for (size_t index = 0; index < 2 * (size_t)ROWS; index++) {
-        numbers[index] = 1e9 + random_below(&random, 12) / 4.0;
-        classes[index] = (int32_t)random_below(&random, CLASSES);
-        weights[index % ROWS] = random_below(&random, 4);
+/* Every prediction against every truth. */
+static Outcomes all_pairs(Context *context, const Outcomes *from) {
+    const size_t classes = from->actual.class_count;
+    const size_t count = from->count * from->count;
+    double *numbers = test_memory(context, (3 + classes) * count, sizeof *numbers);
+    int32_t *codes = test_memory(context, 2 * count, sizeof *codes);
+    for (size_t pair = 0; pair < count; pair++) {
+        const size_t truth = pair / from->count;
+        const size_t said = pair % from->count;
+        numbers[pair] = from->actual.values[truth];
+        numbers[count + pair] = from->model.values[said];
+        numbers[2 * count + pair] = from->weights[truth] * from->weights[said];
+        codes[pair] = from->actual.classes[truth];
+        codes[count + pair] = from->model.classes[said];
+        for (size_t label = 0; label < classes; label++) {
+            numbers[3 * count + pair * classes + label] =
+                from->model.probabilities[said * classes + label];
+        }
     }
-    return (Outcomes){.count = ROWS,
-                      .actual = {.problem = metric_problem(metric),
-                                 .values = numbers,
-                                 .classes = classes,
-                                 .class_count = CLASSES},
-                      .model = {.values = numbers + ROWS, .classes = classes + ROWS},
-                      .weights = weights};
-}
-
-/* Row i holds the truth of actual_rows[i] and the prediction for predicted_rows[i]. */
-static Outcomes pair_rows(Context *context, const Outcomes *from, const size_t *actual_rows,
-                          const size_t *predicted_rows, size_t count) {
-    double *numbers = test_memory(context, 2 * count, sizeof *numbers);
-    int32_t *classes = test_memory(context, 2 * count, sizeof *classes);
-    for (size_t row = 0; row < count; row++) {
-        numbers[row] = from->actual.values[actual_rows[row]];
-        classes[row] = from->actual.classes[actual_rows[row]];
-        numbers[count + row] = from->model.values[predicted_rows[row]];
-        classes[count + row] = from->model.classes[predicted_rows[row]];
-    }
-    Outcomes paired = {.count = count,
-                       .actual = from->actual,
-                       .model = {.values = numbers + count, .classes = classes + count}};
-    paired.actual.values = numbers;
-    paired.actual.classes = classes;
-    return paired;
+    Outcomes pairs = {.count = count,
+                      .actual = from->actual,
+                      .weights = numbers + 2 * count,
+                      .model = {.values = numbers + count,
+                                .classes = codes + count,
+                                .probabilities = numbers + 3 * count}};
+    pairs.actual.values = numbers;
+    pairs.actual.classes = codes;
+    return pairs;
 }
 
 static Estimate measure(Context *context, const Outcomes *outcomes, const Metric *metric) {
     Estimate value;
     assert_ok(context, metrics_measure(context, outcomes, (MetricList){&metric, 1}, &value));
     return value;
-}
-
-static const Metric *named(const char *name) {
-    return (const Metric *)catalog_lookup(&metric_catalog, name);
 }
 
 static void values_match_scikit_learn(void **state) {
@@ -65,53 +52,135 @@ static void values_match_scikit_learn(void **state) {
                                     .classes = (int32_t[]){0, 1, 2, 0, 1, 2, 0, 1}},
                          .model = {.values = (double[]){2.5, 1, 3, 8, 3, 2.25, -1, 4},
                                    .classes = (int32_t[]){0, 1, 0, 0, 2, 2, 0, 1}}};
-    assert_close(measure(context, &outcomes, named("mse")).value, 1.6640625, 0);
-    assert_close(measure(context, &outcomes, named("rmse")).value, sqrt(1.6640625), 1e-15);
-    assert_close(measure(context, &outcomes, named("mae")).value, 1.21875, 0);
+    assert_close(measure(context, &outcomes, metric_named("mse")).value, 1.6640625, 0);
+    assert_close(measure(context, &outcomes, metric_named("rmse")).value, sqrt(1.6640625), 1e-15);
+    assert_close(measure(context, &outcomes, metric_named("mae")).value, 1.21875, 0);
     outcomes.actual.problem = PROBLEM_CLASSIFICATION;
-    assert_close(measure(context, &outcomes, named("accuracy")).value, 0.75, 0);
-    assert_close(measure(context, &outcomes, named("error")).value, 0.25, 0);
+    assert_close(measure(context, &outcomes, metric_named("accuracy")).value, 0.75, 0);
+    assert_close(measure(context, &outcomes, metric_named("error")).value, 0.25, 0);
 }
 
-static void weights_equal_repeated_rows_in_any_order(void **state) {
-    Context *context = *state;
-    for (size_t index = 0; index < metric_catalog.count; index++) {
-        const Metric *metric = (const Metric *)metric_catalog.entries[index];
-        const Outcomes weighted = random_outcomes(context, metric);
-        size_t rows[3 * ROWS];
-        size_t count = 0;
-        for (size_t row = ROWS; row-- > 0;) {
-            for (int copy = 0; copy < (int)weighted.weights[row]; copy++) {
-                rows[count++] = row;
-            }
+typedef void (*Check)(Context *context, const Metric *metric, Outcomes *outcomes, double *weights);
+
+/* On weighted rows, some of weight 0, with two classes and with three. */
+static void check_every_metric(Context *context, Check check) {
+    for (size_t index = 0; index < 2 * metric_catalog.count; index++) {
+        const Metric *metric = (const Metric *)metric_catalog.entries[index / 2];
+        Outcomes outcomes = sample_outcomes(context, ROWS, 2 + index % 2, 0);
+        double weights[ROWS];
+        for (size_t row = 0; row < ROWS; row++) {
+            weights[row] = (double)(row % 4);
         }
-        const Outcomes repeated = pair_rows(context, &weighted, rows, rows, count);
-        const double value = measure(context, &weighted, metric).value;
-        assert_close(value, measure(context, &repeated, metric).value, 1e-14);
-        assert_true(metric->minimum < value && value < metric->maximum);
+        outcomes.weights = weights;
+        outcomes.actual.problem = metric_problem(metric);
+        check(context, metric, &outcomes, weights);
     }
+}
+
+static void check_no_information(Context *context, const Metric *metric, Outcomes *outcomes,
+                                 double *weights) {
+    weights[1] = 5;
+    const Outcomes pairs = all_pairs(context, outcomes);
+    double value = 0;
+    assert_ok(context, metric_no_information(context, outcomes, metric, &value));
+    assert_close(2 + value, 2 + measure(context, &pairs, metric).value, 1e-12);
 }
 
 static void no_information_is_the_value_over_all_pairs(void **state) {
-    Context *context = *state;
-    enum { PAIRS = ROWS * ROWS };
-    for (size_t index = 0; index < metric_catalog.count; index++) {
-        const Metric *metric = (const Metric *)metric_catalog.entries[index];
-        const Outcomes outcomes = random_outcomes(context, metric);
-        size_t actual_rows[PAIRS];
-        size_t predicted_rows[PAIRS];
-        double weights[PAIRS];
-        for (size_t pair = 0; pair < PAIRS; pair++) {
-            actual_rows[pair] = pair / ROWS;
-            predicted_rows[pair] = pair % ROWS;
-            weights[pair] = outcomes.weights[pair / ROWS] * outcomes.weights[pair % ROWS];
-        }
-        Outcomes pairs = pair_rows(context, &outcomes, actual_rows, predicted_rows, PAIRS);
-        pairs.weights = weights;
-        double value = 0;
-        assert_ok(context, metric_no_information(context, &outcomes, metric, &value));
-        assert_close(value, measure(context, &pairs, metric).value, 1e-7);
+    check_every_metric(*state, check_no_information);
+}
+
+static void check_influence(Context *context, const Metric *metric, Outcomes *outcomes,
+                            double *weights) {
+    const double step = 1e-5;
+    Gauge gauge;
+    MeanSample sample;
+    SampleSums sums;
+    double influence[BLOCK_ROWS];
+    assert_ok(context,
+              gauge_open(context, outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
+    assert_ok(context, gauge_influence(context, &gauge, metric, &sample));
+    assert_ok(context, sample_sums(context, &sample, &sums));
+    assert_int_equal(sample_block(&sample, 0, influence), ROWS);
+    for (size_t row = 1; row < ROWS; row += 2) {
+        weights[row] += step;
+        const double above = measure(context, outcomes, metric).value;
+        weights[row] -= 2 * step;
+        const double slope = (above - measure(context, outcomes, metric).value) / (2 * step);
+        weights[row] += step;
+        assert_close(influence[row] - sums.mean - slope * sums.weight / sums.lighten, 0, 1e-6);
     }
+}
+
+static void influence_is_the_slope_in_a_rows_weight(void **state) {
+    check_every_metric(*state, check_influence);
+}
+
+static void check_recount(Context *context, const Metric *metric, Outcomes *outcomes,
+                          double *weights) {
+    Gauge gauge;
+    int32_t counts[ROWS];
+    double value = 0;
+    for (size_t row = 0; row < ROWS; row++) {
+        counts[row] = (int32_t)(row % 3);
+    }
+    assert_ok(context,
+              gauge_open(context, outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
+    assert_ok(context, gauge_recount(context, &gauge, counts, &value));
+    for (size_t row = 0; row < ROWS; row++) {
+        weights[row] *= counts[row];
+    }
+    assert_true(isfinite(value) != 0);
+    assert_close(value, measure(context, outcomes, metric).value, 1e-12);
+}
+
+static void a_recount_multiplies_the_weights(void **state) {
+    check_every_metric(*state, check_recount);
+}
+
+static void log_loss_has_the_librarys_logarithm(void **state) {
+    Context *context = *state;
+    double score = 1;
+    const Outcomes outcomes = {.count = 1,
+                               .actual = {.problem = PROBLEM_CLASSIFICATION,
+                                          .classes = (int32_t[]){1},
+                                          .class_count = 2,
+                                          .positive = 1},
+                               .model = {.scores = &score, .scores_are_probabilities = true}};
+    for (int step = 0; step < 3000; step++) {
+        score = exp(-pow(step / 950.0, 3));
+        assert_close(measure(context, &outcomes, metric_named("log_loss")).value, -log(score),
+                     2e-15);
+    }
+    assert_false(has_note(context, "clipped"));
+    score = 0;
+    assert_close(measure(context, &outcomes, metric_named("log_loss")).value, -log(1e-15), 2e-15);
+    assert_true(has_note(context, "clipped"));
+}
+
+static void blocks_of_unlike_size_merge_into_the_plain_sums(void **state) {
+    Context *context = *state;
+    enum { MANY = 70001 };
+    double *values = test_memory(context, MANY, sizeof *values);
+    double *weights = test_memory(context, MANY, sizeof *weights);
+    long double total = 0;
+    long double mass = 0;
+    long double squares = 0;
+    for (size_t row = 0; row < MANY; row++) {
+        values[row] = (double)row * (1 + sin((double)row));
+        weights[row] = row / BLOCK_ROWS == 3 ? 0 : (double)(row % 7);
+        total += weights[row] * values[row];
+        mass += weights[row];
+    }
+    for (size_t row = 0; row < MANY; row++) {
+        const long double residual = weights[row] * (values[row] - total / mass);
+        squares += residual * residual;
+    }
+    SampleSums sums;
+    const MeanSample sample = {.values = values, .count = MANY, .weights = weights};
+    assert_ok(context, sample_sums(context, &sample, &sums));
+    assert_close(sums.mean, (double)(total / mass), 1e-15);
+    assert_close(sums.squared_residuals * pow(sums.unit / sums.lighten, 2), (double)squares, 1e-13);
 }
 
 static void what_cannot_be_measured_has_a_reason(void **state) {
@@ -119,12 +188,16 @@ static void what_cannot_be_measured_has_a_reason(void **state) {
     Outcomes outcomes = {.count = 1,
                          .actual = {.problem = PROBLEM_REGRESSION, .values = (double[]){1e200}},
                          .model = {.values = (double[]){0}}};
-    assert_non_null(measure(context, &outcomes, named("mse")).reason);
-    assert_close(measure(context, &outcomes, named("rmse")).value, 1e200, 1e-15);
+    assert_non_null(measure(context, &outcomes, metric_named("mse")).reason);
+    assert_close(measure(context, &outcomes, metric_named("rmse")).value, 1e200, 1e-15);
+    outcomes.actual.values = (double[]){1e-200};
+    assert_non_null(measure(context, &outcomes, metric_named("mse")).reason);
+    assert_close(measure(context, &outcomes, metric_named("rmse")).value, 1e-200, 1e-15);
     outcomes.weights = (double[]){0};
-    assert_string_equal(measure(context, &outcomes, named("mae")).reason, "every row has weight 0");
+    assert_string_equal(measure(context, &outcomes, metric_named("mae")).reason,
+                        "every row has weight 0");
     const double *values = NULL;
-    assert_refused(context, metric_row_values(context, &outcomes, named("error"), &values),
+    assert_refused(context, metric_row_values(context, &outcomes, metric_named("error"), &values),
                    "error is for classes");
 }
 
@@ -141,7 +214,10 @@ static void names_are_checked(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(values_match_scikit_learn),
-        TEST(weights_equal_repeated_rows_in_any_order),
+        TEST(influence_is_the_slope_in_a_rows_weight),
+        TEST(a_recount_multiplies_the_weights),
+        TEST(log_loss_has_the_librarys_logarithm),
+        TEST(blocks_of_unlike_size_merge_into_the_plain_sums),
         TEST(no_information_is_the_value_over_all_pairs),
         TEST(what_cannot_be_measured_has_a_reason),
         TEST(names_are_checked),

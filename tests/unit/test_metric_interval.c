@@ -1,0 +1,193 @@
+/* Intervals for metrics on one test set: bootstrap, analytic and by class. */
+#include "support.h"
+
+#include "base/cxx.h"
+#include "infer/class_interval.h"
+#include "infer/mean_interval.h"
+#include "infer/resample.h"
+#include "sampled_outcomes.h"
+
+#include <math.h>
+
+static Estimate estimate(Context *context, Outcomes outcomes, const char *name, const char *method,
+                         int64_t resamples) {
+    const Metric *metric = metric_named(name);
+    const IntervalOptions options = {method, resamples};
+    Estimate found;
+    outcomes.actual.problem = metric_problem(metric);
+    assert_ok(context,
+              estimate_on_rows(context, &outcomes, (MetricList){&metric, 1}, &options, &found));
+    return found;
+}
+
+static void binomial_draws_follow_their_distribution(void **state) {
+    (void)state;
+    enum { DRAWS = 40000 };
+    static const double cases[][2] = {{12, 0.3}, {40, 0.3}, {200, 0.9}, {1e9, 3e-9}, {1e6, 0.5}};
+    Random random = random_stream(1, "binomial", 0);
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        const double trials = cases[index][0];
+        const double chance = cases[index][1];
+        for (int z = -1; z <= 2; z++) {
+            const double cut = floor(trials * chance + z * sqrt(trials * chance * (1 - chance)));
+            double below = 0;
+            for (int draw = 0; draw < DRAWS; draw++) {
+                below += random_binomial(&random, (int32_t)trials, chance) <= cut;
+            }
+            const double expected = binomial_cdf(cut, trials, chance);
+            assert_close(below / DRAWS - expected, 0, 4 * sqrt(expected * (1 - expected) / DRAWS));
+        }
+    }
+}
+
+/* scipy.stats.bootstrap of the mean, with a million resamples. */
+static void skewed_errors_match_scipy(void **state) {
+    const double errors[] = {0.11, 0.23, 0.31, 0.47, 0.52, 0.79, 0.83, 1.3, 1.9, 2.6, 4.1, 9.7};
+    const Outcomes outcomes = {
+        .count = 12, .actual = {.values = errors}, .model = {.values = (double[12]){0}}};
+    const Estimate bca = estimate(*state, outcomes, "mae", "bca", 40000);
+    const Estimate percentile = estimate(*state, outcomes, "mae", "bootstrap", 40000);
+    assert_close(bca.low, 0.918, 0.02);
+    assert_close(bca.high, 4.416, 0.02);
+    assert_close(percentile.low, 0.724, 0.02);
+    assert_close(percentile.high, 3.578, 0.02);
+}
+
+static void bca_and_the_delta_method_agree_on_many_rows(void **state) {
+    static const char *const names[] = {"kappa", "mcc", "f1",          "balanced_accuracy",
+                                        "r2",    "rae", "correlation", "average_precision",
+                                        "auc"};
+    const Outcomes outcomes = sample_outcomes(*state, 600, 2, 0);
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const Estimate bca = estimate(*state, outcomes, names[index], "bca", 0);
+        const Estimate delta = estimate(*state, outcomes, names[index], "delta", 0);
+        assert_close(bca.value, delta.value, 1e-14);
+        assert_close(bca.value - bca.low, delta.value - delta.low, 0.15);
+        assert_close(bca.high - bca.value, delta.high - delta.value, 0.15);
+    }
+}
+
+static void default_intervals_cover(void **state) {
+    enum { TRIALS = 150 };
+    static const char *const names[] = {"kappa", "f1", "auc", "r2"};
+    const Outcomes population = sample_outcomes(*state, 100000, 2, TRIALS);
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const double truth = estimate(*state, population, names[index], "delta", 0).value;
+        int covered = 0;
+        for (uint64_t trial = 0; trial < TRIALS; trial++) {
+            const Outcomes sample = sample_outcomes(*state, 80, 2, trial);
+            const Estimate found = estimate(*state, sample, names[index], NULL, 200);
+            covered += found.low <= truth && truth <= found.high;
+        }
+        assert_in_range(covered, 132, TRIALS - 1);
+    }
+}
+
+static void every_method_has_width_when_all_rows_are_right(void **state) {
+    static const char *const methods[] = {NULL, "bca", "bootstrap", "delta"};
+    Outcomes outcomes = sample_outcomes(*state, 30, 2, 0);
+    double scores[30];
+    double positives = 0;
+    for (size_t row = 0; row < 30; row++) {
+        scores[row] = outcomes.actual.classes[row];
+        positives += scores[row];
+    }
+    outcomes.model = (ModelOutputs){.values = outcomes.actual.values,
+                                    .classes = outcomes.actual.classes,
+                                    .scores = scores,
+                                    .scores_are_probabilities = true};
+    for (size_t index = 0; index < metric_catalog.count * COUNT_OF(methods); index++) {
+        const Metric *metric = (const Metric *)metric_catalog.entries[index / COUNT_OF(methods)];
+        const Estimate found =
+            estimate(*state, outcomes, metric->entry.name, methods[index % COUNT_OF(methods)], 100);
+        assert_true(found.high - found.low > 0.01 || (isnan(found.low) && found.reason != NULL));
+    }
+    const double smaller = fmin(positives, 30 - positives);
+    assert_close(estimate(*state, outcomes, "auc", NULL, 0).low,
+                 wilson_interval(smaller, smaller, 0.95).low, 1e-14);
+}
+
+/* Each rate is the mean of a 0 or 1 over the rows in its denominator. */
+static void check_class_rates(Context *context, const Outcomes *outcomes) {
+    ClassEstimates classes[3];
+    assert_ok(context, estimate_by_class(context, outcomes, NULL, classes));
+    double *values = test_memory(context, outcomes->count, sizeof *values);
+    for (int32_t label = 0; label < 3; label++) {
+        for (Rate rate = 0; rate < RATE_F1; rate++) {
+            for (size_t row = 0; row < outcomes->count; row++) {
+                const bool is = outcomes->actual.classes[row] == label;
+                const bool said = outcomes->model.classes[row] == label;
+                const bool counts[] = {said, is, !is, !is};
+                const bool hits[] = {is, said, !said, said};
+                values[row] = counts[rate] ? (double)hits[rate] : (double)NAN;
+            }
+            MeanSample sample = outcomes_sample(outcomes);
+            MeanError mean;
+            sample.values = values;
+            assert_ok(context, mean_error(context, &sample, &mean));
+            const Estimate plain =
+                outcomes->clusters != NULL
+                    ? mean_t_interval(mean, true, (Scale){.maximum = 1}, 0.95)
+                    : wilson_interval(mean.mean * mean.effective_count, mean.effective_count, 0.95);
+            assert_close(class_rate(&classes[label], rate)->low, plain.low, 1e-11);
+            assert_close(class_rate(&classes[label], rate)->high, plain.high, 1e-11);
+        }
+    }
+}
+
+static void class_rates_use_their_own_denominators(void **state) {
+    enum { ROWS = 90 };
+    Outcomes outcomes = sample_outcomes(*state, ROWS, 3, 0);
+    double weights[ROWS];
+    int32_t codes[ROWS];
+    for (int32_t row = 0; row < ROWS; row++) {
+        weights[row] = row % 4;
+        codes[row] = row % 37;
+    }
+    check_class_rates(*state, &outcomes);
+    outcomes.weights = weights;
+    check_class_rates(*state, &outcomes);
+    outcomes.clusters = &(Column){.codes = codes, .level_count = 40};
+    check_class_rates(*state, &outcomes);
+}
+
+static void a_named_method_serves_the_metrics_that_it_fits(void **state) {
+    Context *context = *state;
+    const Outcomes outcomes = sample_outcomes(context, 50, 2, 0);
+    const Metric *metrics[] = {metric_named("kappa"), metric_named("auc"), metric_named("recall")};
+    const IntervalOptions options = {.method = "exact"};
+    Estimate found[3];
+    assert_ok(context,
+              estimate_on_rows(context, &outcomes, (MetricList){metrics, 3}, &options, found));
+    assert_string_equal(found[0].method, "bca");
+    assert_string_equal(found[1].method, "delong");
+    assert_string_equal(found[2].method, "exact");
+    assert_refused(context,
+                   estimate_on_rows(context, &outcomes, (MetricList){metrics, 2}, &options, found),
+                   "is for a proportion");
+}
+
+static void threads_change_nothing(void **state) {
+    Context *context = *state;
+    const Outcomes outcomes = sample_outcomes(context, 100, 3, 0);
+    context->threads = 1;
+    const Estimate alone = estimate(context, outcomes, "mcc", NULL, 0);
+    context->threads = 3;
+    const Estimate together = estimate(context, outcomes, "mcc", NULL, 0);
+    assert_close(alone.low, together.low, 0);
+    assert_close(alone.high, together.high, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(binomial_draws_follow_their_distribution),
+        TEST(skewed_errors_match_scipy),
+        TEST(bca_and_the_delta_method_agree_on_many_rows),
+        TEST(default_intervals_cover),
+        TEST(every_method_has_width_when_all_rows_are_right),
+        TEST(class_rates_use_their_own_denominators),
+        TEST(a_named_method_serves_the_metrics_that_it_fits),
+        TEST(threads_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
