@@ -12,11 +12,11 @@ static const IntervalMethod methods[] = {
      NULL,
      INTERVAL_T},
     {{.name = "delong", .summary = "DeLong's normal interval; the default for auc"},
-     "DeLong's interval",
+     "DeLong's method",
      NULL,
      INTERVAL_DELONG},
     {{.name = "delong-logit", .summary = "DeLong's on the logit scale; better for an auc near 1"},
-     "DeLong's interval on the logit scale",
+     "DeLong's method on the logit scale",
      NULL,
      INTERVAL_DELONG_LOGIT},
     {{.name = "bca", .summary = "the bias-corrected bootstrap; the default for other metrics"},
@@ -81,10 +81,10 @@ const char *interval_title(const char *method) {
         return "the cluster-robust delta method";
     }
     if (text_equal(method, "cluster-delong")) {
-        return "DeLong's interval, made cluster-robust";
+        return "DeLong's method, made cluster-robust";
     }
     if (text_equal(method, "cluster-delong-logit")) {
-        return "DeLong's interval on the logit scale, made cluster-robust";
+        return "DeLong's method on the logit scale, made cluster-robust";
     }
     return text_equal(method, "corrected-t") ? "Nadeau and Bengio's corrected t interval" : method;
 }

@@ -318,7 +318,7 @@ static Status note_undefined(Context *context, MetricList metrics, const Estimat
     TRY(buffer_finish(&words, &listed));
     add_note(context, "undefined-metric",
              "There is no value for %s where %s. A 0 would mislead, so none is given; judge by "
-             "the other metrics, or test on more varied rows.",
+             "the other metrics.",
              listed, reason);
     return ASSAY_OK;
 }

@@ -1,42 +1,20 @@
 /* The expected calibration error (Naeini, Cooper and Hauskrecht 2015), in ten equal bins: of the
- * positive class's probability, or without one of the likeliest class's. */
+ * positive class's probability, or with more classes of the likeliest class's. */
+#include "metric/calibration.h"
 #include "metric/gauge.h"
 #include "metric/probability.h"
 
 #include <math.h>
 
-enum { BINS = 10 };
-
 /* A bin's gap within this many standard errors of 0 may be all noise. */
 static const double NOISE_REACH = 3;
-
-typedef struct Claim {
-    int32_t label;
-    size_t bin;
-    double probability;
-} Claim;
-
-static inline Claim claim_at(const Outcomes *outcomes, size_t row) {
-    const Target *target = &outcomes->actual;
-    const bool is_of_positive = has_positive_class(target) || outcomes->model.probabilities == NULL;
-    Claim claim = {.label = is_of_positive ? scored_class(target) : 0};
-    claim.probability = probability_of(outcomes, row, claim.label);
-    for (int32_t label = 1; !is_of_positive && label < (int32_t)target->class_count; label++) {
-        const double probability = probability_of(outcomes, row, label);
-        claim.label = probability > claim.probability ? label : claim.label;
-        claim.probability = probability > claim.probability ? probability : claim.probability;
-    }
-    const int bin = (int)(claim.probability * BINS);
-    claim.bin = bin < BINS ? (size_t)bin : BINS - 1;
-    return claim;
-}
 
 /* Weighted sums, of what happened less what was claimed. */
 typedef struct Gaps {
     const Outcomes *outcomes;
     double weight;
-    double gaps[BINS];
-    double squares[BINS];
+    double gaps[CALIBRATION_BINS];
+    double squares[CALIBRATION_BINS];
 } Gaps;
 
 /* Given `shares`, a claim comes true as often as its class occurs. */
@@ -44,10 +22,9 @@ static Gaps gaps_of(const Outcomes *outcomes, const double *shares) {
     Gaps sums = {.outcomes = outcomes};
     const double lighten = weights_lighten(outcomes->weights, outcomes->count);
     for (size_t row = 0; row < outcomes->count; row++) {
-        const Claim claim = claim_at(outcomes, row);
+        const Forecast claim = forecast_at(outcomes, row);
         const double weight = weight_at(outcomes->weights, row) * lighten;
-        const double truth =
-            shares != NULL ? shares[claim.label] : outcomes->actual.classes[row] == claim.label;
+        const double truth = shares != NULL ? shares[claim.label] : claim.happened;
         const double gap = weight * (truth - claim.probability);
         sums.weight += weight;
         sums.gaps[claim.bin] += gap;
@@ -58,7 +35,7 @@ static Gaps gaps_of(const Outcomes *outcomes, const double *shares) {
 
 static double ece_of(const Gaps *sums) {
     double total = 0;
-    for (size_t bin = 0; bin < BINS; bin++) {
+    for (size_t bin = 0; bin < CALIBRATION_BINS; bin++) {
         total += fabs(sums->gaps[bin]);
     }
     return total / sums->weight;
@@ -80,7 +57,7 @@ static Status measure_gaps(Context *context, const void *digest, const Metric *m
     const Gaps *sums = digest;
     double noise = 0;
     double variance = 0;
-    for (size_t bin = 0; bin < BINS; bin++) {
+    for (size_t bin = 0; bin < CALIBRATION_BINS; bin++) {
         const double deviation = sqrt(sums->squares[bin]);
         noise += fabs(sums->gaps[bin]) < NOISE_REACH * deviation ? deviation * sqrt(M_2_PI) : 0;
         variance += sums->squares[bin];
@@ -93,8 +70,8 @@ static Status measure_gaps(Context *context, const void *digest, const Metric *m
 static void fill_influence(const void *source, size_t first, size_t count, double *values) {
     const Gaps *sums = source;
     for (size_t i = 0; i < count; i++) {
-        const Claim claim = claim_at(sums->outcomes, first + i);
-        const double truth = sums->outcomes->actual.classes[first + i] == claim.label;
+        const Forecast claim = forecast_at(sums->outcomes, first + i);
+        const double truth = claim.happened;
         values[i] = copysign(1, sums->gaps[claim.bin]) * (truth - claim.probability);
     }
 }
