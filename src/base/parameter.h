@@ -31,7 +31,8 @@ typedef struct Parameter {
     const char *const *choices; /* ends with NULL */
     const char *placeholder;    /* for help: "FILE", "COLUMN" */
     char letter;                /* a flag's short form */
-    const char *help;           /* a phrase in lower case, without a full stop */
+    int simpler; /* for tuning: 1 if a greater value makes a simpler model, -1 if a smaller does */
+    const char *help; /* a phrase in lower case, without a full stop */
 } Parameter;
 
 /* Flags that belong together, defined beside the struct that they fill. */

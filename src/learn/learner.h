@@ -5,6 +5,7 @@
 #include "base/catalog.h"
 #include "base/random.h"
 #include "data/dataset.h"
+#include "learn/description.h"
 
 /* A learner may read the features of any row that it is asked about, but learns only from these. */
 typedef struct Training {
@@ -40,6 +41,17 @@ typedef struct Learner {
     /* Fills target_width() outputs for each row: its value, or probabilities that sum to 1. */
     Status (*predict)(Context *context, const void *model, const int32_t *rows, size_t count,
                       double *outputs);
+
+    /* Both are NULL for a learner whose model assay cannot see. `complexity` is called on every
+     * split, and so is cheap. */
+    Complexity (*complexity)(const void *model);
+    Status (*describe)(Context *context, const void *model, Description *description);
+
+    /* Optional. For each of the training rows, which do not repeat, the outputs of a model fitted
+     * to all the others: the same as refitting gives, but for rounding. It leaves `is_done` false
+     * for a row that it has no shortcut for. */
+    Status (*leave_one_out)(Context *context, const Training *training, double *outputs,
+                            bool *is_done);
 } Learner;
 
 extern const Catalog learner_catalog;
