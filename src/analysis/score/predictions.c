@@ -45,8 +45,7 @@ Status predictions_pool(Context *context, const Predictions *predictions, Predic
     return ASSAY_OK;
 }
 
-/* Folds are measured apart unless each holds one row or one cluster, as under leave-one-out. */
-static Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer) {
+Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer) {
     *answer = false;
     if (predictions->splits == NULL || predictions->resampling.split_count < 2) {
         return ASSAY_OK;
@@ -90,22 +89,30 @@ static Status measure_fold(Context *context, void *shared, size_t split) {
     return progress_poll(context);
 }
 
-static Status score_folds(Context *context, const Predictions *predictions, Scorecard *cards) {
-    Resampling resampling = predictions->resampling;
-    resampling.tested_rows = cards[0].count;
+Status measure_folds(Context *context, const Predictions *predictions, const Scorecard *cards,
+                     SplitValues **values) {
+    const size_t count = predictions->resampling.split_count;
     FoldJob job = {.predictions = *predictions, .cards = cards};
     job.predictions.clusters = job.predictions.subgroups = NULL;
     job.predictions.items = job.predictions.splits = NULL;
-    TRY(group_weighted_rows(context->arena, predictions->splits, resampling.split_count, NULL,
+    TRY(group_weighted_rows(context->arena, predictions->splits, count, NULL,
                             predictions->row_count, &job.folds));
     NEW(context->arena, job.values, predictions->model_count);
     for (size_t model = 0; model < predictions->model_count; model++) {
-        TRY(split_values_open(context->arena, cards[model].figure_count, resampling.split_count,
+        TRY(split_values_open(context->arena, cards[model].metrics.count, count,
                               &job.values[model]));
     }
-    TRY(parallel_for(context, resampling.split_count, measure_fold, &job));
+    *values = job.values;
+    return parallel_for(context, count, measure_fold, &job);
+}
+
+static Status score_folds(Context *context, const Predictions *predictions, Scorecard *cards) {
+    Resampling resampling = predictions->resampling;
+    resampling.tested_rows = cards[0].count;
+    SplitValues *values;
+    TRY(measure_folds(context, predictions, cards, &values));
     for (size_t model = 0; model < predictions->model_count; model++) {
-        scorecard_over_splits(context, job.values[model], resampling, predictions->clusters,
+        scorecard_over_splits(context, values[model], resampling, predictions->clusters,
                               &cards[model]);
     }
     return ASSAY_OK;

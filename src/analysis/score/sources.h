@@ -13,6 +13,13 @@ MUST_USE Status score_predictions(Context *context, const Predictions *predictio
 MUST_USE Status predictions_pool(Context *context, const Predictions *predictions,
                                  Predictions *pooled);
 
+/* Folds are measured apart unless each holds one row or one cluster, as under leave-one-out. */
+MUST_USE Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer);
+
+/* By model, the values of its card's metrics on each fold. */
+MUST_USE Status measure_folds(Context *context, const Predictions *predictions,
+                              const Scorecard *cards, SplitValues **values);
+
 /* `means` has one repeat. */
 MUST_USE Status score_means(Context *context, const Scores *means, size_t model,
                             const IntervalOptions *intervals, Scorecard *card);
