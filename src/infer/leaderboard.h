@@ -5,7 +5,7 @@
 
 #include "data/scores.h"
 
-enum { LEADERBOARD_RESAMPLES = 1000 };
+enum { LEADERBOARD_RESAMPLES = 1000, WORD_BITS = 64 };
 
 /* Scores of 0 and 1 as bits. */
 typedef struct Passes {
@@ -22,7 +22,7 @@ typedef struct Discordance {
 
 MUST_USE Status passes_pack(Context *context, const Scores *scores, Passes *passes);
 
-/* Costs about a nanosecond for every 200 tasks, and may be called from any thread. */
+/* May be called from any thread. */
 Discordance passes_discordance(const Passes *passes, size_t a, size_t b);
 
 typedef struct Standing {

@@ -1,0 +1,171 @@
+/* Confidence sets for ranks (Mogstad, Romano, Shaikh and Wilhelm 2024). Each model is set against
+ * all others at once, by the greatest of its t statistics. Those surely above and below it bound
+ * its rank, and it may be the best if none is surely above, as in Hsu's comparisons with the best. */
+#include "infer/leaderboard.h"
+
+#include "base/cxx.h"
+#include "base/parallel.h"
+#include "base/processor.h"
+#include "base/sort.h"
+#include "infer/leaderboard_resample.h"
+#include <float.h>
+#include <math.h>
+
+enum { LANES = 8, FEWEST_RESAMPLES = 400 };
+
+/* With fewer degrees of freedom, resamples understate how many ways the models can differ. */
+static const double LEAST_BOOTSTRAP_FREEDOM = 50;
+
+/* A standard error below this share of the difference is rounding. */
+static const double CONSTANT_SHARE = 1e-10;
+
+typedef struct Board {
+    const Scores *scores;
+    Resampled resampled;
+    double step;       /* for passes and failures, the difference that one task makes; else 0 */
+    double freedom;    /* of a standard error */
+    double inflation;  /* from the resamples' standard error to the true one */
+    double bonferroni; /* the critical t that holds whatever the models' correlation */
+    bool signs_decide; /* whether a sign test would accept a lead on every task */
+    Standing *standings;
+} Board;
+
+/* The standard error of a - b. Raises each resample's `greatest` to this pair's |t|. */
+KERNEL double weigh_pair(const double *restrict a, const double *restrict b, size_t resamples,
+                         double *restrict greatest) {
+    double squares[LANES] = {0};
+    for (size_t first = 0; first < resamples; first += LANES) {
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const double error = a[first + lane] - b[first + lane];
+            squares[lane] += error * error;
+        }
+    }
+    double total = 0;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        total += squares[lane];
+    }
+    const double deviation = sqrt(total / (double)resamples);
+    const double inverse = deviation > 0 ? 1 / deviation : 0;
+    for (size_t resample = 0; resample < resamples / LANES * LANES; resample++) {
+        const double t = fabs(a[resample] - b[resample]) * inverse;
+        greatest[resample] = t > greatest[resample] ? t : greatest[resample];
+    }
+    return deviation;
+}
+
+WITH_AVX2 static double weigh_pair_avx2(const double *a, const double *b, size_t resamples,
+                                        double *greatest) {
+    return weigh_pair(a, b, resamples, greatest);
+}
+
+/* The resamples' quantile takes standard errors as known, so it is carried over to Student's t. */
+static Status find_critical(Context *context, const Board *board, double *greatest,
+                            double *critical) {
+    const size_t resamples = board->resampled.resamples;
+    const size_t place = (size_t)ceil(context->level * (double)(resamples + 1));
+    *critical = board->bonferroni;
+    if (board->freedom >= LEAST_BOOTSTRAP_FREEDOM && place <= resamples) {
+        TRY(sort_numbers(context->arena, greatest, resamples));
+        const double tail = fmin(normal_cdf(-greatest[place - 1]), (1 - context->level) / 2);
+        *critical = fmin(*critical, -student_quantile(tail, board->freedom));
+    }
+    return ASSAY_OK;
+}
+
+/* Passes and failures get McNemar's statistic: the variance under no difference, and a continuity
+ * correction. */
+static bool is_sure(const Board *board, double lead, double deviation, double critical) {
+    if (deviation <= CONSTANT_SHARE * lead && !board->signs_decide) {
+        return false;
+    }
+    const double error = hypot(deviation * board->inflation, lead * sqrt(board->step));
+    return lead - board->step > critical * error;
+}
+
+static Status place_model(Context *context, void *shared, size_t model) {
+    const Board *board = shared;
+    const size_t count = board->scores->model_count;
+    const size_t resamples = board->resampled.resamples;
+    const double *means = board->resampled.means;
+    const double *own = board->resampled.errors + model * resamples;
+    double *greatest = NULL;
+    double *deviations = NULL;
+    NEW(context->arena, greatest, resamples);
+    NEW(context->arena, deviations, count);
+    for (size_t other = 0; other < count; other++) {
+        const double *errors = board->resampled.errors + other * resamples;
+        deviations[other] = HAS_AVX2() ? weigh_pair_avx2(own, errors, resamples, greatest)
+                                       : weigh_pair(own, errors, resamples, greatest);
+    }
+    double critical = NAN;
+    TRY(find_critical(context, board, greatest, &critical));
+    Standing standing = {.rank = 1, .rank_low = 1, .rank_high = count};
+    for (size_t other = 0; other < count; other++) {
+        const double lead = fabs(means[other] - means[model]);
+        if (lead <= 4 * DBL_EPSILON * fmax(fabs(means[other]), fabs(means[model]))) {
+            continue;
+        }
+        const bool sure = is_sure(board, lead, deviations[other], critical);
+        if ((means[other] < means[model]) == board->scores->scale.lower_is_better) {
+            standing.rank++;
+            standing.rank_low += sure;
+        } else {
+            standing.rank_high -= sure;
+        }
+    }
+    standing.may_be_best = standing.rank_low == 1;
+    board->standings[model] = standing;
+    return progress_poll(context);
+}
+
+/* Tasks, or as many equal clusters as the real ones are worth (Kish). */
+static Status count_units(Context *context, const Scores *scores, double *units) {
+    *units = (double)scores->task_count;
+    if (scores->clusters != NULL) {
+        double *sizes = NULL;
+        NEW(context->arena, sizes, scores->cluster_count);
+        double squares = 0;
+        for (size_t task = 0; task < scores->task_count; task++) {
+            squares += 2 * sizes[scores->clusters[task]]++ + 1;
+        }
+        *units *= *units / squares;
+    }
+    return ASSAY_OK;
+}
+
+static Status fill_board(Context *context, Board *board) {
+    const Scores *scores = board->scores;
+    double units = 0;
+    TRY(count_units(context, scores, &units));
+    const double tail = (1 - context->level) / 2 / fmax((double)scores->model_count - 1, 1);
+    const bool overlap = scores->task_kind == TASK_FOLD && scores->resampling != NULL;
+    board->freedom = units - 1;
+    board->inflation =
+        sqrt((1 + (overlap ? units * scores->resampling->test_ratio : 0)) * units / (units - 1));
+    board->bonferroni = -student_quantile(tail, board->freedom); /* NaN makes nothing sure */
+    board->signs_decide = exp2(-units) <= tail;
+
+    Resampled *resampled = &board->resampled;
+    NEW(context->arena, resampled->means, scores->model_count);
+    NEW_UNSET(context->arena, resampled->errors, scores->model_count * resampled->resamples);
+    Passes passes;
+    TRY(passes_pack(context, scores, &passes));
+    board->step = passes.bits != NULL ? 1 / (double)scores->task_count : 0;
+    TRY(passes.bits != NULL && scores->clusters == NULL
+            ? resample_passes(context, scores, &passes, resampled)
+            : resample_values(context, scores, resampled));
+    return parallel_for(context, scores->model_count, place_model, board);
+}
+
+Status leaderboard_standings(Context *context, const Scores *scores, size_t resamples,
+                             Standing *standings) {
+    const size_t enough = resamples > FEWEST_RESAMPLES ? resamples : FEWEST_RESAMPLES;
+    Board board = {.scores = scores,
+                   .resampled.resamples = (enough + LANES - 1) / LANES * LANES,
+                   .standings = standings};
+    const ArenaMark mark = arena_mark(context->arena);
+    const Status status = fill_board(context, &board);
+    arena_rewind(context->arena, mark);
+    return status;
+}
