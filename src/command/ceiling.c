@@ -18,11 +18,28 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     return ceiling_of_scores(context, &scores, &settings->ceiling, report, report_root(report));
 }
 
+static const Parameter parameters[] = {
+    {.name = "baseline",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CeilingSettings, ceiling.baseline),
+     .placeholder = "NAME",
+     .help = "the model whose score is the floor, in place of --chance"},
+    {.name = "top",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(CeilingSettings, ceiling.top),
+     .minimum = 2,
+     .maximum = INFINITY,
+     .placeholder = "K",
+     .help = "judge only the K models with the best means"},
+    {0}};
+
 static const Example examples[] = {
     {"Check a leaderboard of accuracies in percent", "assay ceiling board.csv --min 0 --max 100"},
     {"Check times or costs, where less is better", "assay ceiling times.csv --lower-is-better"},
     {"Look for a floor on questions with four choices", "assay ceiling answers.csv --chance 0.25"},
     {"Allow for items that come in related groups", "assay ceiling items.csv --cluster topic"},
+    {"Export how the ten leaders did on each task",
+     "assay ceiling board.csv --top 10 -o tasks.csv"},
     {0},
 };
 
@@ -36,6 +53,7 @@ static const PlacedGroup groups[] = {
 const Command ceiling_command = {
     .entry = {.name = "ceiling",
               .summary = "whether a benchmark can still tell its best models apart",
+              .parameters = parameters,
               .settings_size = sizeof(CeilingSettings)},
     .usage = "FILE",
     .description =

@@ -13,7 +13,10 @@ const char *scores_task_noun(const Scores *scores) {
     if (scores->task_kind == TASK_FOLD) {
         return scores->resampling != NULL && scores->resampling->folds == 1 ? "split" : "fold";
     }
-    return scores->task_kind == TASK_ITEM ? "item" : "data set";
+    if (scores->task_kind == TASK_ITEM) {
+        return "item";
+    }
+    return scores->kind_is_guessed ? "task" : "data set";
 }
 
 static bool has_score(const Scores *scores, size_t model, size_t task) {

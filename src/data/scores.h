@@ -35,6 +35,7 @@ typedef struct Scores {
     const bool *optimistic; /* by model; may be NULL */
 
     TaskKind task_kind;
+    bool kind_is_guessed; /* tasks are treated as data sets, but nothing says that they are */
     size_t task_count;
     const char *const *tasks; /* NULL where tasks are only numbered */
     const int32_t *clusters;  /* by task, codes from 0; may be NULL */
@@ -74,7 +75,7 @@ MUST_USE Status scores_of_pair(Context *context, const Scores *scores, size_t a,
 /* One model on the tasks that it has, with its own Resampling: a side of an unpaired test. */
 MUST_USE Status scores_of_model(Context *context, const Scores *scores, size_t model, Scores *one);
 
-/* "item", "fold", "split" or "data set". */
+/* "item", "fold", "split", "data set" or "task". */
 const char *scores_task_noun(const Scores *scores);
 
 #endif

@@ -18,6 +18,17 @@ typedef enum CeilingRule {
 
 typedef enum MarginSource { MARGIN_GIVEN, MARGIN_FROM_SPREAD, MARGIN_FROM_ROOM } MarginSource;
 
+/* What the models made of each task. The arrays are by task, in the scores' unit. */
+typedef struct TaskProfile {
+    double *best;
+    double *worst;
+    double *mean;
+    double *solvers;       /* models with the best possible score; NaN if that is unknown */
+    size_t all_solved;     /* tasks on which every model has the best possible score */
+    size_t none_solved;    /* tasks on which every model has the worst possible score */
+    size_t discriminating; /* tasks on which models differ; on the rest `worst` equals `best` */
+} TaskProfile;
+
 /* Figures are in the scores' unit. What is unknown is NaN. */
 typedef struct Ceiling {
     CeilingRule rule;
@@ -28,7 +39,6 @@ typedef struct Ceiling {
     double *means;   /* by model */
     TestResult test; /* of the first leader against the second */
 
-    Estimate best; /* the first leader's mean */
     Estimate leaders;
     Estimate bound;
     Estimate gap;
@@ -40,26 +50,41 @@ typedef struct Ceiling {
     double margin;
     MarginSource margin_source;
     double top;    /* the best possible score */
+    double worst;  /* the worst possible score */
     double bottom; /* chance, or else the worst possible score */
     double near;   /* how close to either counts as being there */
 
-    bool is_pass_fail;  /* every score is the best or the worst possible */
-    double all_solved;  /* tasks on which every model has the best possible score */
-    double none_solved; /* tasks on which every model has the worst possible score */
+    bool is_pass_fail; /* every score is the best or the worst possible */
+    TaskProfile tasks;
+    double *growth;           /* at k - 1, the expected bound of k models drawn at random */
+    double second_best_bound; /* the bound if two models must reach each task's score */
+    double detectable; /* the least difference between the leaders that the test would usually find;
+                          infinite if it could find none */
 } Ceiling;
 
 /* Needs two models, two tasks, and a score from every model on every task. `means` holds those
- * scores with repeats averaged. `margin` may be NaN. O(scores), plus a bounded bootstrap. */
+ * scores with repeats averaged. `baseline`, by task, has the mean `chance`, or is NULL. `margin`
+ * may be NaN. O(scores x log models + models^2), plus a bounded bootstrap. */
 MUST_USE Status ceiling_measure(Context *context, const Scores *scores, const Scores *means,
-                                double margin, Ceiling *ceiling);
+                                const double *baseline, double margin, Ceiling *ceiling);
 
 const char *ceiling_verdict(CeilingRule rule);
 
-/* For pass/fail scores without repeats: for each count from 0 to all models, the number of tasks
- * that so many models solved. */
-MUST_USE Status count_solvers(Context *context, const Scores *scores, size_t **tasks_by_solvers);
+/* Each model's mean, and the models from best to worst; those tied but for rounding keep their
+ * order. */
+MUST_USE Status order_by_mean(Context *context, const Scores *means, double **values,
+                              int32_t **order);
 
-/* The expected share of tasks solved by at least one of `drawn` models, picked at random. */
-double share_solved_by_any(const size_t *tasks_by_solvers, size_t model_count, size_t drawn);
+/* Tasks on which weaker models do better than stronger ones, as they do on a wrong answer key. */
+typedef struct Reversals {
+    double *correlations; /* by task, over models, with their scores on the rest; else NaN */
+    double *p;            /* by task, one-sided and adjusted for false discoveries; else NaN */
+    int32_t *suspects;    /* tasks whose `p` is significant, the clearest first */
+    size_t suspect_count;
+    bool is_possible; /* there are enough models for a lone reversed task to be found */
+} Reversals;
+
+/* `means` has one repeat and no gaps. O(scores x log models). */
+MUST_USE Status find_reversals(Context *context, const Scores *means, Reversals *reversals);
 
 #endif

@@ -93,10 +93,11 @@ static Status render(Context *context, const Report *report, const void *setting
         TRY(add_header(output, &view->columns[i], is_estimate[i]));
         buffer_add(output, i + 1 < view->column_count ? "," : "\n");
     }
-    for (size_t row = 0; row < assay_value_count(view->rows); row++) {
-        const Value *values = assay_value_at(view->rows, row);
+    for (size_t row = 0; row < view_row_count(view); row++) {
         for (size_t i = 0; i < view->column_count; i++) {
-            TRY(add_cell(output, assay_value_find(values, view->columns[i].path), is_estimate[i]));
+            Scalar scratch;
+            TRY(add_cell(output, view_cell(view, row, &view->columns[i], &scratch),
+                         is_estimate[i]));
             buffer_add(output, i + 1 < view->column_count ? "," : "\n");
         }
     }

@@ -82,7 +82,7 @@ static Status write_block(Walk *walk, const Block *block) {
 static bool is_shown(const Block *block) {
     return block->kind != BLOCK_TABLE ||
            (block->view->audience != AUDIENCE_PROGRAMS && block->view->column_count > 0 &&
-            assay_value_count(block->view->rows) > 0);
+            view_row_count(block->view) > 0);
 }
 
 static const char *note_part(const Value *notes, size_t index, const char *key) {

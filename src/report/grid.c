@@ -84,9 +84,8 @@ static Status fill_number(Arena *arena, Grid *grid, Estimate number, Precision p
 }
 
 /* Fills the cell at once, unless it holds a number that must wait for the column's precision. */
-static Status read_cell(Arena *arena, const Value *row, const ViewColumn *source, Cell *cell,
-                        Estimate *number) {
-    const Value *value = assay_value_find(row, source->path);
+static Status read_cell(Arena *arena, const Value *row, const ViewColumn *source,
+                        const Value *value, Cell *cell, Estimate *number) {
     const assay_type type = assay_value_type(value);
     *number = bare_number(NAN);
     if (value == NULL) {
@@ -111,16 +110,17 @@ static Status fill_column(Arena *arena, const View *view, size_t index, Estimate
     column->header = source->header;
     NEW(arena, column->cells, grid->row_count);
     for (size_t i = 0; i < grid->row_count; i++) {
-        const Value *row = assay_value_at(view->rows, i);
-        TRY(read_cell(arena, row, source, &column->cells[i], &numbers[i]));
-        column->is_numeric |= column->cells[i].text == NULL ||
-                              is_count(assay_value_find(row, source->path), source->style);
+        Scalar scratch;
+        const Value *value = view_cell(view, i, source, &scratch);
+        TRY(read_cell(arena, assay_value_at(view->rows, i), source, value, &column->cells[i],
+                      &numbers[i]));
+        column->is_numeric |= column->cells[i].text == NULL || is_count(value, source->style);
     }
     const Precision precision = precision_of(numbers, grid->row_count, source->style);
     for (size_t i = 0; i < grid->row_count; i++) {
         if (column->cells[i].text == NULL) {
             const Container *row = (const Container *)assay_value_at(view->rows, i);
-            const bool has_style = assay_value_count(&row->node.value) > 0 && row->has_style;
+            const bool has_style = assay_value_count((const Value *)row) > 0 && row->has_style;
             TRY(fill_number(arena, grid, numbers[i],
                             has_style ? precision_of(&numbers[i], 1, row->style) : precision,
                             &column->cells[i]));
@@ -130,7 +130,7 @@ static Status fill_column(Arena *arena, const View *view, size_t index, Estimate
 }
 
 Status grid_of_view(Arena *arena, const View *view, size_t most_rows, Grid *grid) {
-    const size_t rows = assay_value_count(view->rows);
+    const size_t rows = view_row_count(view);
     *grid = (Grid){.column_count = view->column_count,
                    .row_count = rows < most_rows ? rows : most_rows};
     grid->hidden_row_count = rows - grid->row_count;

@@ -85,6 +85,11 @@ View *report_table(Report *report, const char *name, const Value *rows, const ch
  * interval, and a row that lacks the path has an empty cell. */
 void view_column(View *view, const char *header, const char *path, Style style);
 
+/* A table that may have millions of rows is given NULL for `rows`, and whole columns of one length,
+ * which are copied. NaN and NULL are empty cells. */
+void view_numbers(View *view, const char *header, const double *numbers, size_t count, Style style);
+void view_texts(View *view, const char *header, const char *const *texts, size_t count);
+
 /* A table is for everyone unless told. One for programs is tidy, has headers that last as JSON keys
  * do, and is what CSV gives; people see it only if they ask for it by name. */
 typedef enum Audience { AUDIENCE_ALL, AUDIENCE_PEOPLE, AUDIENCE_PROGRAMS } Audience;

@@ -42,12 +42,15 @@ typedef struct ViewColumn {
     const char *header;
     const char *path;
     Style style;
+    const double *numbers; /* a whole column has one of these */
+    const char *const *texts;
 } ViewColumn;
 
 struct View {
     Report *report;
     const char *name;
     const Value *rows;
+    size_t column_length; /* where there are whole columns and no `rows` */
     ViewColumn *columns;
     size_t column_count;
     size_t column_capacity;
@@ -90,6 +93,11 @@ const char *report_copy(Report *report, const char *text); /* as valid UTF-8 */
 
 /* A list or object without a parent. */
 Value *container_new(Report *report, assay_type type);
+
+size_t view_row_count(const View *view);
+
+/* NULL for an empty cell. A cell of a whole column is made in `scratch`. */
+const Value *view_cell(const View *view, size_t row, const ViewColumn *column, Scalar *scratch);
 
 /* Whether it is an object that put_estimate made, or one of the same shape. */
 bool value_is_estimate(const Value *value);

@@ -2,23 +2,22 @@
 #include "analysis/ceiling/findings.h"
 #include <math.h>
 
-static NumberText score(const CeilingFindings *findings, double value) {
-    return show(value, findings->score_style);
-}
-
-static NumberText difference(const CeilingFindings *findings, double value) {
-    return show(value, findings->difference_style);
-}
-
 static void tell_floor(const CeilingFindings *findings, Buffer *text) {
     const Ceiling *ceiling = &findings->ceiling;
+    const NumberText bottom = score(findings, ceiling->bottom);
     buffer_format(text,
                   "Floor effect: these %ss are too hard to show which model is better. Even the "
-                  "best, %s, scores %s, where %s is %s.",
+                  "best, %s, scores %s, where ",
                   findings->task, leader_name(findings, 0),
-                  score(findings, ceiling->best.value).text,
-                  isnan(findings->scores.chance) ? "the worst possible" : "the score of guessing",
-                  score(findings, ceiling->bottom).text);
+                  score(findings, ceiling->means[ceiling->order[0]]).text);
+    if (findings->baseline != NULL) {
+        buffer_format(text, "the baseline, %s, scores %s.", findings->baseline, bottom.text);
+    } else {
+        buffer_format(text, "%s is %s.",
+                      isnan(findings->scores.chance) ? "the worst possible"
+                                                     : "the score of guessing",
+                      bottom.text);
+    }
 }
 
 static void tell_ceiling(const CeilingFindings *findings, Buffer *text) {
@@ -36,7 +35,7 @@ static void tell_apart(const CeilingFindings *findings, Buffer *text) {
                   "No ceiling effect: these %ss can still tell the two best models apart (%s "
                   "scores %s and %s %s).",
                   findings->task, leader_name(findings, 0),
-                  score(findings, ceiling->best.value).text, leader_name(findings, 1),
+                  score(findings, ceiling->means[ceiling->order[0]]).text, leader_name(findings, 1),
                   score(findings, ceiling->means[ceiling->order[1]]).text);
     if (ceiling->gap.value <= ceiling->margin) {
         buffer_format(text,
@@ -112,31 +111,42 @@ Status ceiling_answer(Context *context, const CeilingFindings *findings, Report 
     const char *answer;
     tellers[findings->ceiling.rule](findings, &text);
     tell_doubt(findings, &text);
+    if (findings->field_size > findings->scores.model_count) {
+        buffer_format(&text, " Only the top %s of %s models were judged.",
+                      number_count(findings->scores.model_count).text,
+                      number_count(findings->field_size).text);
+    }
     TRY(buffer_finish(&text, &answer));
     report_answer(report, "%s", answer);
     return ASSAY_OK;
 }
 
-void ceiling_advise(const CeilingFindings *findings, Report *report) {
+static const char *advice_for(const Ceiling *ceiling) {
     static const char *const advice[] = {
-        [RULE_FLOOR] =
-            "check that the scoring works, then add easier tasks or give partial credit.",
-        [RULE_CEILING] = "add harder tasks, or compare the models on something else, such as cost.",
-        [RULE_TOLD_APART] = "keep using these tasks, and check again when the leaders change.",
-        [RULE_SMALL_GAP] = "do not take close scores to mean that the models are equally good. "
-                           "Add harder tasks, or try a very different model: if it does clearly "
-                           "better, there was no ceiling.",
+        [RULE_FLOOR] = "check that the scoring works, then add easier tasks or give partial credit",
+        [RULE_CEILING] = "add harder tasks, or compare the models on something else, such as cost",
+        [RULE_TOLD_APART] = "keep using these tasks, and check again when the leaders change",
+        [RULE_SMALL_GAP] = "before taking close scores to mean equal models, add harder tasks or "
+                           "try a very different model, whose clear win would rule a ceiling out",
         [RULE_MAYBE_LUCK] = "run each model more times on each task, which will show whether the "
-                            "room is real.",
-        [RULE_ROOM_LEFT] = "keep using these tasks. If the two leaders differ, it will take more "
-                           "tasks to show it."};
-    const Ceiling *ceiling = &findings->ceiling;
-    const bool lacks_limits = isnan(ceiling->top) || isnan(ceiling->bottom);
-    const bool lacks_repeats = ceiling->rule == RULE_ROOM_LEFT && ceiling->cross_fitted_tasks == 0;
-    report_paragraph(report, "What to do: %s%s%s", advice[ceiling->rule],
-                     lacks_repeats ? " Repeated runs would show how much of the room is luck." : "",
-                     lacks_limits && findings->stands_alone
-                         ? " If the scores have limits, give --min and --max (or --chance) to "
-                           "check against those too."
-                         : "");
+                            "room is real",
+        [RULE_ROOM_LEFT] =
+            "keep these tasks, and add more of them if you need to separate the two leaders"};
+    if (ceiling->rule == RULE_ROOM_LEFT && ceiling->is_pass_fail &&
+        ceiling->cross_fitted_tasks == 0) {
+        return "keep these tasks, run each model several times to learn how much of the room is "
+               "luck, and add more tasks if you need to separate the two leaders";
+    }
+    if (ceiling->rule == RULE_TOLD_APART && ceiling->gap.value <= ceiling->margin) {
+        return "keep using these tasks, and prepare harder ones for when a rival catches the "
+               "leader";
+    }
+    return advice[ceiling->rule];
+}
+
+void ceiling_advise(const CeilingFindings *findings, Report *report) {
+    const bool has_suspects = findings->stands_alone && findings->reversals.suspect_count > 0;
+    report_paragraph(report, "What to do: %s%s.",
+                     has_suspects ? "check the tasks that favour weaker models; then " : "",
+                     advice_for(&findings->ceiling));
 }

@@ -6,7 +6,10 @@
 #include "infer/ceiling.h"
 
 typedef struct CeilingFindings {
-    Scores scores; /* on the tasks that every model has */
+    Scores scores;        /* of the models judged, on the tasks that every model has */
+    size_t field_size;    /* the number of models before --top */
+    const char *baseline; /* may be NULL */
+    Reversals reversals;  /* among the whole field */
     Ceiling ceiling;
     Estimate *means; /* by model */
     const double *mean_ranks;
@@ -20,14 +23,29 @@ static inline const char *leader_name(const CeilingFindings *findings, size_t pl
     return findings->scores.models[findings->ceiling.order[place]];
 }
 
+static inline NumberText score(const CeilingFindings *findings, double value) {
+    return show(value, findings->score_style);
+}
+
+static inline NumberText difference(const CeilingFindings *findings, double value) {
+    return show(value, findings->difference_style);
+}
+
 /* The verdict, its reason and how sure it is. */
 MUST_USE Status ceiling_answer(Context *context, const CeilingFindings *findings, Report *report);
 
 /* What to do next. */
 void ceiling_advise(const CeilingFindings *findings, Report *report);
 
+void ceiling_put_model(const CeilingFindings *findings, size_t model, Value *list);
+void ceiling_put_suspects(const CeilingFindings *findings, Value *list);
 void ceiling_put_keys(const CeilingFindings *findings, Value *into);
-MUST_USE Status ceiling_evidence(Context *context, const CeilingFindings *findings, Report *report,
-                                 Value *into);
+
+/* The figures that the verdict rests on, and what the benchmark can resolve. */
+MUST_USE Status ceiling_evidence(Context *context, const CeilingFindings *findings, Report *report);
+
+/* Which tasks tell models apart and which look wrong, and a table of them all for programs. */
+MUST_USE Status ceiling_tell_tasks(Context *context, const CeilingFindings *findings,
+                                   Report *report);
 
 #endif

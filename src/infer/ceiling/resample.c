@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/sort.h"
-#include "infer/ceiling_series.h"
+#include "infer/ceiling/series.h"
 #include <math.h>
 
 /* Past MOST_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */

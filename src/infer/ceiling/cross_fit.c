@@ -1,7 +1,7 @@
 /* The bound without luck: winners and leaders are chosen on alternate repeats and scored on the
  * others, both ways round. Tied models share a place, so the order of models does not matter. */
 #include "base/moments.h"
-#include "infer/ceiling_series.h"
+#include "infer/ceiling/series.h"
 #include <math.h>
 
 enum { HALVES = 2, LEADERS = 2 };

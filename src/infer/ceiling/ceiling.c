@@ -3,8 +3,9 @@
 
 #include "base/moments.h"
 #include "base/sort.h"
-#include "infer/ceiling_series.h"
+#include "infer/ceiling/series.h"
 #include "infer/interval.h"
+#include "infer/power.h"
 #include <float.h>
 #include <math.h>
 
@@ -38,40 +39,46 @@ static double finite_or_unknown(double value) {
     return isfinite(value) ? value : NAN;
 }
 
-static Status open_merits(Context *context, const Scores *scores, Moments all, Merits *merits) {
+Merits merits_for(Scale scale, Moments all) {
     const double size = fmax(fabs(all.least), fabs(all.greatest));
     const double factor = ldexp(1, size < DBL_MIN ? 0 : -ilogb(size));
     /* An error rate worked out as 1 - accuracy is rounded as coarsely as its limit. */
-    const double coarsest = scores->scale.is_fraction ? fmax(size, 1) : size;
-    merits->factor = scores->scale.lower_is_better ? -factor : factor;
-    merits->tolerance = ROUNDING_STEPS * DBL_EPSILON * (coarsest * factor);
+    const double coarsest = scale.is_fraction ? fmax(size, 1) : size;
+    return (Merits){.factor = scale.lower_is_better ? -factor : factor,
+                    .tolerance = ROUNDING_STEPS * DBL_EPSILON * (coarsest * factor)};
+}
+
+static Status open_merits(Context *context, const Scores *scores, Moments all, Merits *merits) {
+    *merits = merits_for(scores->scale, all);
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         NEW(context->arena, merits->series[series], scores->task_count);
     }
     return ASSAY_OK;
 }
 
-static Status order_models(Context *context, const Scores *means, const Merits *merits,
-                           Ceiling *ceiling) {
+Status order_by_mean(Context *context, const Scores *means, double **values, int32_t **order) {
     const size_t count = means->model_count;
+    const Merits merits =
+        merits_for(means->scale, moments_of(means->values, count * means->task_count));
     double *keys;
     NEW(context->arena, keys, count);
-    NEW(context->arena, ceiling->means, count);
-    NEW(context->arena, ceiling->order, count);
+    NEW(context->arena, *values, count);
+    NEW(context->arena, *order, count);
     for (size_t model = 0; model < count; model++) {
-        ceiling->means[model] = moments_of(scores_at(means, model, 0), means->task_count).mean;
-        keys[model] = -ceiling->means[model] * merits->factor;
+        (*values)[model] = moments_of(scores_at(means, model, 0), means->task_count).mean;
+        keys[model] = -(*values)[model] * merits.factor;
     }
-    TRY(sort_order(context->arena, keys, count, ceiling->order));
+    TRY(sort_order(context->arena, keys, count, *order));
     for (size_t place = 1; place < count; place++) {
-        const double ahead = keys[ceiling->order[place - 1]];
-        double *key = &keys[ceiling->order[place]];
-        *key = *key - ahead <= merits->tolerance ? ahead : *key;
+        const double ahead = keys[(*order)[place - 1]];
+        double *key = &keys[(*order)[place]];
+        *key = *key - ahead <= merits.tolerance ? ahead : *key;
     }
-    return sort_order(context->arena, keys, count, ceiling->order);
+    return sort_order(context->arena, keys, count, *order);
 }
 
-static void fill_series(const Scores *means, const Ceiling *ceiling, Merits *merits) {
+static void fill_series(const Scores *means, const double *baseline, const Ceiling *ceiling,
+                        Merits *merits) {
     const double *first = scores_at(means, (size_t)ceiling->order[0], 0);
     const double *second = scores_at(means, (size_t)ceiling->order[1], 0);
     double *bound = merits->series[SERIES_BOUND];
@@ -84,26 +91,12 @@ static void fill_series(const Scores *means, const Ceiling *ceiling, Merits *mer
     }
     for (size_t task = 0; task < means->task_count; task++) {
         const double leaders = (first[task] * merits->factor + second[task] * merits->factor) / 2;
-        merits->series[SERIES_BEST][task] = first[task] * merits->factor;
+        const double ease =
+            baseline == NULL ? 0 : baseline[task] * merits->factor - means->chance * merits->factor;
+        merits->series[SERIES_BEST][task] = first[task] * merits->factor - ease;
         merits->series[SERIES_LEADERS][task] = leaders;
         merits->series[SERIES_GAP][task] = bound[task] - leaders;
     }
-}
-
-static Status count_tasks_at(Context *context, const Scores *means, double limit, double *count) {
-    *count = NAN;
-    if (isnan(limit)) {
-        return ASSAY_OK;
-    }
-    *count = 0;
-    for (size_t task = 0; task < means->task_count; task++) {
-        size_t model = 0;
-        while (model < means->model_count && *scores_at(means, model, task) == limit) {
-            model++;
-        }
-        *count += model == means->model_count;
-    }
-    return progress_poll(context);
 }
 
 static bool all_at_limits(const Scores *scores) {
@@ -117,22 +110,20 @@ static bool all_at_limits(const Scores *scores) {
     return isfinite(scores->scale.minimum) && isfinite(scores->scale.maximum);
 }
 
-static Status find_limits(Context *context, const Scores *means, double margin, double factor,
-                          Ceiling *ceiling, Thresholds *thresholds) {
+static void find_limits(const Scores *means, double margin, double factor, Ceiling *ceiling,
+                        Thresholds *thresholds) {
     const Scale *scale = &means->scale;
-    const double worst = finite_or_unknown(factor < 0 ? scale->maximum : scale->minimum);
+    ceiling->worst = finite_or_unknown(factor < 0 ? scale->maximum : scale->minimum);
     ceiling->top = finite_or_unknown(factor < 0 ? scale->minimum : scale->maximum);
-    ceiling->bottom = isnan(means->chance) ? worst : means->chance;
+    ceiling->bottom = isnan(means->chance) ? ceiling->worst : means->chance;
     ceiling->near =
         isnan(margin)
             ? fabs(near_share_of_range * ceiling->top - near_share_of_range * ceiling->bottom)
             : margin;
     thresholds->top = ceiling->top * factor;
-    thresholds->worst = worst * factor;
+    thresholds->worst = ceiling->worst * factor;
     thresholds->bottom = ceiling->bottom * factor;
     thresholds->near = ceiling->near * fabs(factor);
-    TRY(count_tasks_at(context, means, ceiling->top, &ceiling->all_solved));
-    return count_tasks_at(context, means, worst, &ceiling->none_solved);
 }
 
 static void find_margin(const Scores *means, Moments all, Ceiling *ceiling) {
@@ -245,7 +236,6 @@ static Estimate in_scores(Estimate estimate, double factor) {
 }
 
 static void keep_estimates(const Estimate *estimates, double factor, Ceiling *ceiling) {
-    ceiling->best = in_scores(estimates[SERIES_BEST], factor);
     ceiling->leaders = in_scores(estimates[SERIES_LEADERS], factor);
     ceiling->bound = in_scores(estimates[SERIES_BOUND], factor);
     ceiling->gap = in_scores(estimates[SERIES_GAP], fabs(factor));
@@ -257,16 +247,25 @@ static void keep_estimates(const Estimate *estimates, double factor, Ceiling *ce
     }
 }
 
-Status ceiling_measure(Context *context, const Scores *scores, const Scores *means, double margin,
-                       Ceiling *ceiling) {
+static double find_detectable(const TestResult *test, Scale scale, double level) {
+    const double shift = detectable_shift(test->freedom, 1 - level, USUAL_POWER);
+    const double difference = detectable_difference(test, shift);
+    if (test->least_p >= 1 - level || difference > scale.maximum - scale.minimum) {
+        return INFINITY;
+    }
+    return difference > 0 ? difference : NAN;
+}
+
+Status ceiling_measure(Context *context, const Scores *scores, const Scores *means,
+                       const double *baseline, double margin, Ceiling *ceiling) {
     *ceiling = (Ceiling){.margin = margin, .is_pass_fail = all_at_limits(scores)};
     const Moments all =
         moments_of(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
     Merits merits;
     Estimate estimates[SERIES_COUNT];
     TRY(open_merits(context, scores, all, &merits));
-    TRY(order_models(context, means, &merits, ceiling));
-    fill_series(means, ceiling, &merits);
+    TRY(order_by_mean(context, means, &ceiling->means, &ceiling->order));
+    fill_series(means, baseline, ceiling, &merits);
     TRY(cross_fit(context, scores, &merits, &ceiling->cross_fitted_tasks));
     TRY(estimate_series(context, scores, &merits, estimates, &ceiling->resamples));
     TRY(test_two_models(context, scores, (size_t)ceiling->order[0], (size_t)ceiling->order[1],
@@ -277,9 +276,10 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
     Thresholds thresholds = {.margin = ceiling->margin * fabs(merits.factor),
                              .tolerance = merits.tolerance,
                              .told_apart = is_significant(ceiling->test.p, context->level)};
-    TRY(find_limits(context, means, margin, merits.factor, ceiling, &thresholds));
+    find_limits(means, margin, merits.factor, ceiling, &thresholds);
     hold_in_range(context, scores, ceiling, &thresholds, estimates);
     judge(&thresholds, estimates, ceiling);
     keep_estimates(estimates, merits.factor, ceiling);
-    return ASSAY_OK;
+    ceiling->detectable = find_detectable(&ceiling->test, scores->scale, context->level);
+    return profile_tasks(context, means, &merits, ceiling);
 }

@@ -3,10 +3,11 @@
 #ifndef ASSAY_INFER_CEILING_SERIES_H
 #define ASSAY_INFER_CEILING_SERIES_H
 
-#include "data/scores.h"
+#include "base/moments.h"
+#include "infer/ceiling.h"
 
 typedef enum Series {
-    SERIES_BEST,
+    SERIES_BEST, /* less the baseline's ups and downs, since it is judged against their mean */
     SERIES_LEADERS,
     SERIES_BOUND,
     SERIES_GAP,
@@ -23,11 +24,18 @@ typedef struct Merits {
     double *series[SERIES_COUNT];
 } Merits;
 
+/* For scores with these moments. It has no series yet. */
+Merits merits_for(Scale scale, Moments all);
+
 /* Fills the two cross-fitted series, and counts the tasks that they cover. */
 MUST_USE Status cross_fit(Context *context, const Scores *scores, Merits *merits, size_t *covered);
 
 /* Each series' mean, with an interval from resampling tasks or clusters. */
 MUST_USE Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
                                 Estimate *estimates, size_t *resamples);
+
+/* Fills the ceiling's `tasks`, `growth` and `second_best_bound`, given its limits. */
+MUST_USE Status profile_tasks(Context *context, const Scores *means, const Merits *merits,
+                              Ceiling *ceiling);
 
 #endif

@@ -1,0 +1,91 @@
+/* A table's columns and cells. */
+#include "report/tree.h"
+
+#include <math.h>
+#include <string.h>
+
+void view_column(View *view, const char *header, const char *path, Style style) {
+    if (view == NULL) {
+        return;
+    }
+    Report *report = view->report;
+    if (header == NULL || path == NULL) { /* a caller's arena_format failed */
+        report->out_of_memory = true;
+        return;
+    }
+    ViewColumn *columns = report_grow(report, view->columns, &view->column_capacity,
+                                      view->column_count + 1, sizeof *columns);
+    if (columns != NULL) {
+        view->columns = columns;
+        columns[view->column_count++] = (ViewColumn){.header = report_copy(report, header),
+                                                     .path = report_copy(report, path),
+                                                     .style = style};
+    }
+}
+
+void view_for(View *view, Audience audience) {
+    if (view != NULL) {
+        view->audience = audience;
+    }
+}
+
+void put_style(Value *row, Style style) {
+    if (row != NULL) {
+        ((Container *)row)->has_style = true;
+        ((Container *)row)->style = style;
+    }
+}
+
+void view_limit(View *view, size_t rows) {
+    if (view != NULL) {
+        view->row_limit = rows;
+    }
+}
+
+/* NULL if memory ran out. */
+static ViewColumn *add_whole_column(View *view, const char *header, size_t count, Style style) {
+    view_column(view, header, "", style);
+    if (view == NULL || view->report->out_of_memory) {
+        return NULL;
+    }
+    view->column_length = count;
+    return &view->columns[view->column_count - 1];
+}
+
+void view_numbers(View *view, const char *header, const double *numbers, size_t count,
+                  Style style) {
+    ViewColumn *column = add_whole_column(view, header, count, style);
+    double *copy = column == NULL ? NULL : report_allocate(view->report, count, sizeof *copy);
+    if (copy != NULL) {
+        column->numbers = memcpy(copy, numbers, count * sizeof *copy);
+    }
+}
+
+void view_texts(View *view, const char *header, const char *const *texts, size_t count) {
+    ViewColumn *column = add_whole_column(view, header, count, STYLE_PLAIN);
+    const char **copy =
+        column == NULL ? NULL : (const char **)report_allocate(view->report, count, sizeof *copy);
+    if (copy == NULL) {
+        return;
+    }
+    for (size_t row = 0; row < count; row++) {
+        copy[row] = texts[row] == NULL ? NULL : report_copy(view->report, texts[row]);
+    }
+    column->texts = copy;
+}
+
+size_t view_row_count(const View *view) {
+    return view->rows == NULL ? view->column_length : assay_value_count(view->rows);
+}
+
+const Value *view_cell(const View *view, size_t row, const ViewColumn *column, Scalar *scratch) {
+    if (column->numbers != NULL && isfinite(column->numbers[row])) {
+        *scratch = (Scalar){.node.value.tag = ~ASSAY_NUMBER, .number = column->numbers[row] + 0.0};
+        return &scratch->node.value;
+    }
+    if (column->texts != NULL && column->texts[row] != NULL) {
+        *scratch = (Scalar){.node.value.tag = ~ASSAY_TEXT, .text = column->texts[row]};
+        return &scratch->node.value;
+    }
+    return assay_value_find(assay_value_at(view->rows, row), column->path);
+}
