@@ -1,24 +1,105 @@
 /* `assay ceiling`: whether a benchmark can still tell its best models apart. */
 #include "analysis/ceiling.h"
-#include "command/command.h"
-#include "command/scores_input.h"
+#include "analysis/prediction_scores.h"
+#include "base/moments.h"
+#include "command/results_input.h"
+#include <math.h>
 
 typedef struct CeilingSettings {
-    ReadOptions reading;
-    ScoresOptions scores;
+    TextList metrics;
+    ResultsOptions input;
     CeilingOptions ceiling;
 } CeilingSettings;
 
+static Status score_predictions(Context *context, const Results *results, MetricList metrics,
+                                Scores *scores) {
+    const Metric *metric = metrics.count > 0 ? metrics.items[0] : NULL;
+    const double *weights;
+    if (metric == NULL) {
+        TRY(default_metric(context, results->predictions, results->prediction_count, &metric));
+    }
+    TRY(scores_of_predictions(context, results->predictions, results->prediction_count, metric,
+                              scores, &weights));
+    if (scores->values == NULL && metrics.count == 0 && text_equal(metric->entry.name, "rmse")) {
+        metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
+        TRY(scores_of_predictions(context, results->predictions, results->prediction_count, metric,
+                                  scores, &weights));
+    }
+    if (scores->values == NULL) {
+        return BAD_USAGE(
+            context,
+            "%s: a ceiling check needs a score for each row, and %s has none; choose one such as "
+            "-m accuracy, brier or mse, or give several folds or data sets",
+            scores->name, metric->entry.name);
+    }
+    if (weights != NULL) {
+        return BAD_INPUT(context,
+                         "%s has weights, but a ceiling check counts each row once; remove or "
+                         "rename that column",
+                         scores->name);
+    }
+    return ASSAY_OK;
+}
+
+/* The reader applies these flags to tables of scores only. */
+static Status apply_limits(Context *context, const ScoresOptions *options, Scores *scores) {
+    Scale *scale = &scores->scale;
+    scale->minimum = isnan(options->minimum) ? scale->minimum : options->minimum;
+    scale->maximum = isnan(options->maximum) ? scale->maximum : options->maximum;
+    scores->chance = options->chance;
+    const Moments all =
+        moments_of(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
+    if (fmin(all.least, scores->chance) < scale->minimum ||
+        fmax(all.greatest, scores->chance) > scale->maximum) {
+        return BAD_USAGE(context,
+                         "%s: its %s runs from %s to %s; give --min, --max and --chance in that "
+                         "unit, with limits that hold every score",
+                         scores->name, scale->name, number_exact(all.least).text,
+                         number_exact(all.greatest).text);
+    }
+    return ASSAY_OK;
+}
+
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
-    const CeilingSettings *settings = opaque;
+    CeilingSettings settings = *(const CeilingSettings *)opaque;
+    if (settings.ceiling.baseline != NULL && !isnan(settings.input.scores.chance)) {
+        return BAD_USAGE(context, "--baseline and --chance both set the floor; give one of them");
+    }
+    if (settings.metrics.count > 1) {
+        return BAD_USAGE(context, "a ceiling check is of one metric; give -m just one");
+    }
+    settings.input.predictions.needs_pairing = true;
+    MetricList metrics;
+    Results results;
+    TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
+                             &results));
+    if (results.overall != NULL) {
+        return ceiling_of_parts(context, results.overall, results.scores, results.score_count,
+                                &settings.ceiling, report);
+    }
+    if (results.score_count > 1) {
+        return BAD_INPUT(context,
+                         "%s and %s cannot be pooled into one benchmark; check them one at a time",
+                         results.scores[0].name, results.scores[1].name);
+    }
     Scores scores;
-    TRY(read_metric_scores(context, arguments->inputs[0], &settings->reading, &settings->scores,
-                           &scores));
-    return ceiling_of_scores(context, &scores, &settings->ceiling, report, report_root(report));
+    if (results.score_count == 1) {
+        scores = results.scores[0];
+    } else {
+        TRY(score_predictions(context, &results, metrics, &scores));
+        TRY(apply_limits(context, &settings.input.scores, &scores));
+    }
+    return ceiling_of_scores(context, &scores, &settings.ceiling, report, report_root(report));
 }
 
 static const Parameter parameters[] = {
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(CeilingSettings, metrics),
+     .placeholder = "NAME",
+     .letter = 'm',
+     .help = "the metric to judge by, in place of the evident one"},
     {.name = "baseline",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CeilingSettings, ceiling.baseline),
@@ -45,8 +126,7 @@ static const Example examples[] = {
 
 static const PlacedGroup groups[] = {
     {&ceiling_options, offsetof(CeilingSettings, ceiling)},
-    {&scores_options, offsetof(CeilingSettings, scores)},
-    {&read_options, offsetof(CeilingSettings, reading)},
+    RESULTS_GROUPS(CeilingSettings, input),
     {0},
 };
 
@@ -55,15 +135,16 @@ const Command ceiling_command = {
               .summary = "whether a benchmark can still tell its best models apart",
               .parameters = parameters,
               .settings_size = sizeof(CeilingSettings)},
-    .usage = "FILE",
+    .usage = "FILE...",
     .description =
         "Models that score alike may be alike, or the tasks may be too easy (a ceiling) or too "
-        "hard (a floor) to show a difference. Reads a table of several models' scores on the same "
+        "hard (a floor) to show a difference. Reads several models' scores or predictions on the "
+        "same "
         "tasks, and measures how far the two leaders are from the best score that any model "
         "reached on each task.",
     .examples = examples,
     .groups = groups,
     .fewest_inputs = 1,
-    .most_inputs = 1,
+    .most_inputs = SIZE_MAX,
     .execute = execute,
 };

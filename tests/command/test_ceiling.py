@@ -1,10 +1,14 @@
 """`assay ceiling`, held to a NumPy version of its rules and to what must not change them."""
 
+import io
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.power import TTestPower
 
 FIRES = np.array(
     [[55, 60, 50, 35, 40, 20, 90, 70, 30, 50], [15, 50, 50, 75, 65, 40, 60, 65, 40, 35]]
@@ -129,11 +133,131 @@ def test_luck_is_counted_on_single_runs(assay):
     result = check(assay, scores, task="item")
     assert (result["verdict"], result["certain"], assay.notes(result)) == ("none", False, ["luck"])
     assert result["tasks"]["none_solved"] == (scores.sum(0) == 0).sum()
-    assert result["luck"]["bound_solved_twice"] == pytest.approx((scores.sum(0) > 1).mean())
-    assert [row["models"] for row in result["luck"]["growth"]] == [1, 2, 5, 7]
-    for row in result["luck"]["growth"]:
+    assert result["second_best_bound"] == pytest.approx((scores.sum(0) > 1).mean())
+
+
+@pytest.mark.parametrize("levels", [2, 3, 1000])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_growth_is_the_mean_bound_of_every_subset(assay, levels, sign):
+    scores = np.random.default_rng(levels).integers(0, levels, size=(7, 30))
+    result = check(assay, sign * scores, *["--lower-is-better"] * (sign < 0))
+    assert [row["models"] for row in result["growth"]] == list(range(1, 8))
+    for row in result["growth"]:
         bounds = [np.max(some, 0).mean() for some in itertools.combinations(scores, row["models"])]
-        assert row["bound"] == pytest.approx(np.mean(bounds))
+        assert sign * row["bound"] == pytest.approx(np.mean(bounds))
+    assert sign * result["second_best_bound"] == pytest.approx(np.sort(scores, 0)[-2].mean())
+
+
+def leaderboard(seed, models=60, items=120, miskeyed=()):
+    """Passes and failures from a Rasch model."""
+    random = np.random.default_rng(seed)
+    difficulty = random.normal(0, 2, size=items)
+    difficulty[list(miskeyed)] = 0
+    odds = random.normal(0, 2, size=(models, 1)) - difficulty
+    odds[:, list(miskeyed)] *= -2
+    return (random.logistic(size=odds.shape) < odds).astype(int)
+
+
+def task_table(assay, scores, *flags):
+    text = check(assay, scores, *flags, "--format", "csv", task="item", show="text")
+    return pd.read_csv(io.StringIO(text))
+
+
+def test_the_table_of_tasks_agrees_with_scipy(assay):
+    scores = leaderboard(1, miskeyed=[3, 50])
+    scores[:, 0], scores[:, 1] = 1, 0
+    table = task_table(assay, scores)
+    assert list(table.kind[:3]) == ["all_solved", "none_solved", "discriminating"]
+    assert list(table.solved_by) == list(scores.sum(0))
+    assert list(table["mean"]) == pytest.approx(scores.mean(0))
+    differs = table.kind == "discriminating"
+    expected = np.array(
+        [stats.pearsonr(own, stats.rankdata(scores.sum(1) - own))[0] for own in scores.T[differs]]
+    )
+    assert list(table.correlation[differs]) == pytest.approx(expected)
+    p = multipletests(stats.norm.cdf(expected * np.sqrt(59)), method="fdr_bh")[1]
+    assert list(table.p_adjusted[differs]) == pytest.approx(p)
+    assert list(table.task[table.suspect]) == ["t3", "t50"]
+    flipped = task_table(assay, 1 - scores, "--lower-is-better")
+    assert flipped[["kind", "solved_by", "suspect"]].equals(table[["kind", "solved_by", "suspect"]])
+
+
+def test_noise_seldom_looks_mislabelled(assay):
+    flagged = 0
+    for seed in range(20):
+        scores = np.random.default_rng(seed).integers(0, 2, size=(30, 60))
+        flagged += bool(check(assay, scores, task="item")["tasks"]["suspect"])
+    assert flagged <= 2
+
+
+def test_one_lucky_pass_by_a_very_weak_model_is_no_suspect(assay):
+    scores = (np.random.default_rng(1).random((40, 100)) < 0.9).astype(int)
+    scores[0] = scores[:, 0] = 0
+    scores[0, 0] = 1
+    assert check(assay, scores, task="item")["tasks"]["suspect"] == []
+
+
+def test_top_judges_the_leaders_but_seeks_suspects_among_all(assay):
+    scores = leaderboard(2, miskeyed=[7])
+    best = scores[np.sort(np.argsort(-scores.mean(1), kind="stable")[:5])]
+    top, alone = check(assay, scores, "--top", 5, task="item"), check(assay, best, task="item")
+    assert all(top[key] == alone[key] for key in ["verdict", "bound", "gap", "growth"])
+    assert top["tasks"]["all_solved"] == best.all(0).sum()
+    assert top["tasks"]["discriminating"] == (best.any(0) & ~best.all(0)).sum()
+    assert [row["task"] for row in top["tasks"]["suspect"]] == ["t7"]
+    assert "tied-at-cut" in assay.notes(check(assay, [[2, 3], [1, 2], [2, 1]], "--top", 2))
+
+
+def test_a_baseline_sets_the_floor_task_by_task(assay):
+    random = np.random.default_rng(8)
+    scores = random.uniform(0.2, 0.8, size=12) + random.normal(0, 0.002, size=(3, 12))
+    scores[1:] += 0.01
+    flags = ["--min", 0, "--max", 1, "--baseline", "m0", "--top", 2]
+    result = check(assay, scores, *flags)
+    assert (result["verdict"], result["certain"]) == ("floor", True)
+    assert result["range"]["bottom"] == pytest.approx(scores[0].mean())
+    assert "did you mean" in assay.refusal("ceiling", "scores.csv", "--baseline", "M0", status=2)
+    assert "one of them" in assay.refusal("ceiling", "scores.csv", *flags, "--chance", 0, status=2)
+
+
+def test_resolution_is_the_paired_tests(assay):
+    scores = np.random.default_rng(9).random((2, 40))
+    size = TTestPower().solve_power(nobs=40, alpha=0.05, power=0.8)
+    found = check(assay, scores, "--max", 1, task="item")["resolution"]
+    expected = size * np.diff(scores, axis=0).std(ddof=1)
+    assert found["detectable_difference"] == pytest.approx(expected, rel=1e-4)
+    assert found["distance_to_best_possible"] == pytest.approx(1 - scores.mean())
+    assert check(assay, scores[:, :4])["resolution"]["detectable_difference"] is None
+
+
+def test_predictions_are_judged_row_by_row(assay):
+    actual, a, b = np.random.default_rng(10).normal(size=(3, 50))
+    rows = [",".join(map(str, row)) for row in zip(actual, a, b, strict=True)]
+    words = ["ceiling", assay.write("p.csv", "\n".join(["actual,a,b", *rows])), "--predicted", "a,b"]
+    result = assay.json(*words)
+    assert result["metric"] == "mse"
+    assert result["bound"]["value"] == pytest.approx((([a, b] - actual) ** 2).min(0).mean())
+    assert assay.json(*words, "--chance", 1)["verdict"] == "floor"
+    assert "each row" in assay.refusal(*words, "-m", "r2", status=2)
+
+
+def test_several_tasks_are_judged_together_and_apart(assay):
+    parts = {"easy": np.ones((3, 20), int), "hard": leaderboard(3, models=3, items=30)}
+    rows = [
+        f"{name},m{m},{i},{x}" for name, part in parts.items() for (m, i), x in np.ndenumerate(part)
+    ]
+    result = assay.json("ceiling", assay.write("l.csv", "\n".join(["task,model,item,score", *rows])))
+    assert result["bound"]["value"] == pytest.approx(np.hstack([*parts.values()]).max(0).mean())
+    assert [row["task"] for row in result["by_task"]] == list(parts)
+    for row, part in zip(result["by_task"], parts.values(), strict=True):
+        alone = check(assay, part, task="item")
+        assert (row["verdict"], row["gap"]) == (alone["verdict"], alone["gap"])
+
+
+def test_the_leaders_of_swe_bench_share_most_items(assay, data):
+    path = data / "leaderboards/swebench/verified_wide.csv"
+    tasks = assay.json("ceiling", path, "--top", 25)["tasks"]
+    assert (tasks["all_solved"], tasks["none_solved"], tasks["discriminating"]) == (230, 40, 230)
 
 
 @pytest.mark.parametrize("tasks", [200, 20001])

@@ -20,7 +20,13 @@ static const Parameter ceiling_parameters[] = {
 
 const OptionGroup ceiling_options = {.title = "Ceiling check", .parameters = ceiling_parameters};
 
-static Status check_size(Context *context, const Scores *scores) {
+static Status check_design(Context *context, const Scores *scores) {
+    if (scores->model_resampling != NULL) {
+        return BAD_INPUT(context,
+                         "%s: the models were tested on different splits, so no split has a best "
+                         "score; test them on the same ones",
+                         scores->name);
+    }
     if (scores->model_count < 2) {
         return BAD_INPUT(context,
                          "%s has scores for one model, '%s', and a ceiling check needs two; add "
@@ -67,15 +73,23 @@ static Status summarise_models(Context *context, const Scores *means, CeilingFin
     return ASSAY_OK;
 }
 
+/* The number of models if there is none of that name. */
+static size_t find_model(const Scores *scores, const char *name) {
+    size_t model = 0;
+    while (model < scores->model_count && !text_equal(scores->models[model], name)) {
+        model++;
+    }
+    return model;
+}
+
 /* Sets `chance` from the baseline's scores, which it returns by task. */
 static Status take_baseline(Context *context, const char *name, Scores *means,
                             const double **baseline) {
-    for (size_t model = 0; model < means->model_count; model++) {
-        if (text_equal(means->models[model], name)) {
-            *baseline = scores_at(means, model, 0);
-            means->chance = moments_of(*baseline, means->task_count).mean;
-            return ASSAY_OK;
-        }
+    const size_t model = find_model(means, name);
+    if (model < means->model_count) {
+        *baseline = scores_at(means, model, 0);
+        means->chance = moments_of(*baseline, means->task_count).mean;
+        return ASSAY_OK;
     }
     return BAD_USAGE(context, "--baseline: %s has no model '%s'; %s", means->name, name,
                      suggest_name(context->arena, name, means->models, means->model_count));
@@ -130,7 +144,7 @@ static Status examine(Context *context, const Scores *shared, const CeilingOptio
     Scores means;
     const double *baseline = NULL;
     TRY(check_margin(context, scores, options->margin));
-    TRY(check_size(context, scores));
+    TRY(check_design(context, scores));
     TRY(scores_task_means(context, scores, &means));
     if (options->baseline != NULL) {
         TRY(take_baseline(context, options->baseline, &means, &baseline));
@@ -173,6 +187,10 @@ static Status put_part(Context *context, const Scores *part, const CeilingOption
     TRY(scores_match_tasks(context, part, &shared));
     if (shared.model_count < 2 || shared.task_count < 2) {
         put_number_or_reason(row, "verdict", NAN, "it needs two models that share two scores");
+        return ASSAY_OK;
+    }
+    if (options->baseline != NULL && find_model(part, options->baseline) == part->model_count) {
+        put_number_or_reason(row, "verdict", NAN, "the baseline has no scores here");
         return ASSAY_OK;
     }
     TRY(scores_keep_shared(context, part, &shared));
