@@ -107,7 +107,7 @@ static Status make_folds(Context *context, const Population *population, Given *
     const size_t count = column->level_count;
     NEW_UNSET(context->arena, given->folds, population->row_count);
     TRY(number_folds(context->arena, column, population->row_count, given->folds));
-    measure_folds(population->row_count, count, 1, splits);
+    size_up_folds(population->row_count, count, 1, splits);
     TRY(allocated(splits->description = arena_format(
                       context->arena, "cross-validation on the %zu folds of column '%s'", count,
                       column->name)));

@@ -72,7 +72,7 @@ Status folds_make(Context *context, const Population *population, const void *se
                               : packing_make(arena, &target, units, folds->count, &folds->packing));
     TRY(keep_repeats(context, folds, repeats));
     TRY(note_rare_classes(context, population, units, folds->count, "some folds test none"));
-    measure_folds(population->row_count, folds->count, repeats, splits);
+    size_up_folds(population->row_count, folds->count, repeats, splits);
     const char *name =
         arena_format(arena, "%s%zu-fold cross-validation", stratified_word(&target), folds->count);
     return describe_splits(arena, name, units, repeats, splits);

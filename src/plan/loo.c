@@ -9,7 +9,7 @@ static Status make(Context *context, const Population *population, const void *s
     Units *units;
     NEW(context->arena, units, 1);
     TRY(units_make(context, population, 2, "leave-one-out", units));
-    measure_folds(population->row_count, units->count, 1, splits);
+    size_up_folds(population->row_count, units->count, 1, splits);
     splits->state = units;
     splits->combination = COMBINE_POOLED;
     splits->description = units->of_row == NULL ? "leave-one-out cross-validation"

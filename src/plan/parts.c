@@ -52,7 +52,7 @@ Status rows_in_range(Arena *arena, size_t first, size_t count, Rows *rows) {
     return ASSAY_OK;
 }
 
-void measure_folds(size_t row_count, size_t folds, size_t repeats, Splits *splits) {
+void size_up_folds(size_t row_count, size_t folds, size_t repeats, Splits *splits) {
     splits->resampling = (Resampling){.split_count = folds * repeats,
                                       .folds = folds,
                                       .test_ratio = 1 / (double)(folds - 1),

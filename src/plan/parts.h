@@ -20,7 +20,7 @@ MUST_USE Status rows_in_range(Arena *arena, size_t first, size_t count, Rows *ro
 MUST_USE Status stored_split_get(Arena *arena, const Splits *splits, size_t index, Split *split);
 
 /* For plans in which each repeat tests every row once. Folds of one row each are pooled. */
-void measure_folds(size_t row_count, size_t folds, size_t repeats, Splits *splits);
+void size_up_folds(size_t row_count, size_t folds, size_t repeats, Splits *splits);
 
 /* For plans of one split a repeat, which it draws; `splits` must have its state. */
 MUST_USE Status measure_repeats(Context *context, size_t row_count, size_t repeats, Splits *splits);
