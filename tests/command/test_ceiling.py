@@ -1,14 +1,11 @@
 """`assay ceiling`, held to a NumPy version of its rules and to what must not change them."""
 
-import io
+import csv
 import itertools
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.power import TTestPower
 
 FIRES = np.array(
     [[55, 60, 50, 35, 40, 20, 90, 70, 30, 50], [15, 50, 50, 75, 65, 40, 60, 65, 40, 35]]
@@ -160,26 +157,30 @@ def leaderboard(seed, models=60, items=120, miskeyed=()):
 
 def task_table(assay, scores, *flags):
     text = check(assay, scores, *flags, "--format", "csv", task="item", show="text")
-    return pd.read_csv(io.StringIO(text))
+    return {
+        name: np.array(cells) for name, *cells in zip(*csv.reader(text.splitlines()), strict=True)
+    }
 
 
 def test_the_table_of_tasks_agrees_with_scipy(assay):
     scores = leaderboard(1, miskeyed=[3, 50])
     scores[:, 0], scores[:, 1] = 1, 0
     table = task_table(assay, scores)
-    assert list(table.kind[:3]) == ["all_solved", "none_solved", "discriminating"]
-    assert list(table.solved_by) == list(scores.sum(0))
-    assert list(table["mean"]) == pytest.approx(scores.mean(0))
-    differs = table.kind == "discriminating"
+    assert list(table["kind"][:3]) == ["all_solved", "none_solved", "discriminating"]
+    assert list(table["solved_by"].astype(int)) == list(scores.sum(0))
+    assert list(table["mean"].astype(float)) == pytest.approx(scores.mean(0))
+    differs = table["kind"] == "discriminating"
     expected = np.array(
         [stats.pearsonr(own, stats.rankdata(scores.sum(1) - own))[0] for own in scores.T[differs]]
     )
-    assert list(table.correlation[differs]) == pytest.approx(expected)
-    p = multipletests(stats.norm.cdf(expected * np.sqrt(59)), method="fdr_bh")[1]
-    assert list(table.p_adjusted[differs]) == pytest.approx(p)
-    assert list(table.task[table.suspect]) == ["t3", "t50"]
+    assert list(table["correlation"][differs].astype(float)) == pytest.approx(expected)
+    p = stats.norm.cdf(expected * np.sqrt(59))
+    raised = p * len(p) / stats.rankdata(p, "max")
+    p = [raised[p >= each].min() for each in p]
+    assert list(table["p_adjusted"][differs].astype(float)) == pytest.approx(p)
+    assert list(table["task"][table["suspect"] == "true"]) == ["t3", "t50"]
     flipped = task_table(assay, 1 - scores, "--lower-is-better")
-    assert flipped[["kind", "solved_by", "suspect"]].equals(table[["kind", "solved_by", "suspect"]])
+    assert all((flipped[key] == table[key]).all() for key in ["kind", "solved_by", "suspect"])
 
 
 def test_noise_seldom_looks_mislabelled(assay):
@@ -222,10 +223,9 @@ def test_a_baseline_sets_the_floor_task_by_task(assay):
 
 def test_resolution_is_the_paired_tests(assay):
     scores = np.random.default_rng(9).random((2, 40))
-    size = TTestPower().solve_power(nobs=40, alpha=0.05, power=0.8)
     found = check(assay, scores, "--max", 1, task="item")["resolution"]
-    expected = size * np.diff(scores, axis=0).std(ddof=1)
-    assert found["detectable_difference"] == pytest.approx(expected, rel=1e-4)
+    shift = found["detectable_difference"] / stats.sem(scores[0] - scores[1])
+    assert stats.nct.sf(stats.t.ppf(0.975, 39), 39, shift) == pytest.approx(0.8, abs=1e-4)
     assert found["distance_to_best_possible"] == pytest.approx(1 - scores.mean())
     assert check(assay, scores[:, :4])["resolution"]["detectable_difference"] is None
 
@@ -233,7 +233,12 @@ def test_resolution_is_the_paired_tests(assay):
 def test_predictions_are_judged_row_by_row(assay):
     actual, a, b = np.random.default_rng(10).normal(size=(3, 50))
     rows = [",".join(map(str, row)) for row in zip(actual, a, b, strict=True)]
-    words = ["ceiling", assay.write("p.csv", "\n".join(["actual,a,b", *rows])), "--predicted", "a,b"]
+    words = [
+        "ceiling",
+        assay.write("p.csv", "\n".join(["actual,a,b", *rows])),
+        "--predicted",
+        "a,b",
+    ]
     result = assay.json(*words)
     assert result["metric"] == "mse"
     assert result["bound"]["value"] == pytest.approx((([a, b] - actual) ** 2).min(0).mean())
@@ -246,7 +251,9 @@ def test_several_tasks_are_judged_together_and_apart(assay):
     rows = [
         f"{name},m{m},{i},{x}" for name, part in parts.items() for (m, i), x in np.ndenumerate(part)
     ]
-    result = assay.json("ceiling", assay.write("l.csv", "\n".join(["task,model,item,score", *rows])))
+    result = assay.json(
+        "ceiling", assay.write("l.csv", "\n".join(["task,model,item,score", *rows]))
+    )
     assert result["bound"]["value"] == pytest.approx(np.hstack([*parts.values()]).max(0).mean())
     assert [row["task"] for row in result["by_task"]] == list(parts)
     for row, part in zip(result["by_task"], parts.values(), strict=True):
