@@ -306,14 +306,24 @@ static Status trace_curve(Context *context, const Choice *choice, int32_t model)
     return hull_of(context->arena, &curve->points, choice->rows.totals, &curve->hull);
 }
 
+/* On the hull's upright first edge or level last one, a point ties only if one error is free. */
+static bool could_tie(const PointList *hull, const RocPoint *point) {
+    const Rates first = hull->items[1].rates;
+    const Rates last = hull->items[hull->count - 2].rates;
+    const Rates rates = point->rates;
+    const bool is_trivial = rates.fpr + rates.tpr == 0 || rates.fpr + rates.tpr == 2;
+    const bool is_beaten =
+        (first.fpr == 0 && rates.tpr < first.tpr) || (last.tpr == 1 && rates.fpr > last.fpr);
+    return !is_trivial && !is_beaten && hull_touches(hull, point);
+}
+
 static void find_standings(const Choice *choice) {
     for (size_t model = 0; model < choice->curve_count; model++) {
         RocCurve *curve = &choice->curves[model];
         curve->standing = STANDING_UNDER_HULL;
         for (size_t i = 0; i < curve->points.count; i++) {
             const RocPoint *point = &curve->points.items[i];
-            const double sum = point->rates.fpr + point->rates.tpr;
-            if (sum > 0 && sum < 2 && hull_touches(&choice->hull, point)) {
+            if (could_tie(&choice->hull, point)) {
                 curve->standing = STANDING_TIED;
             }
         }

@@ -219,3 +219,15 @@ def test_the_example(assay):
     result = assay.json("roc", path, "--positive", "malignant", "--cost-fn", 5)
     assert column(result["models"], "model") == ["c45", "nb"]
     assert "optimistic" in assay.notes(result)
+
+
+def test_a_point_beaten_along_an_axis_is_never_best(assay):
+    points = "model,fpr,tpr\na,0,0.5\nb,0,0.2\nc,0.6,1\nd,0.8,1\n"
+    text = assay.text("roc", assay.write("p.csv", points))
+    assert "whatever the costs: b and d." in text
+    assert re.search(r"^ +a .*<- chosen$", text, re.MULTILINE)
+
+
+def test_quantities_are_sent_to_score(assay):
+    values = np.arange(30) + 0.5
+    assert "holds quantities" in assay.refusal("roc", table(assay, actual=values, predicted=values))

@@ -43,6 +43,10 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
         const RocPoint *point = &hull->items[corner];
         Value *row = put_row(findings, roc_model_name(findings, point->model), point, rows);
         has_thresholds |= !isnan(point->threshold);
+        const Rates best = findings->choice.best.rates;
+        if (point->rates.fpr == best.fpr && point->rates.tpr == best.tpr) {
+            put_text(row, "choice", "<- chosen");
+        }
         for (size_t end = 0; end < 2; end++) {
             const double edge = hull_slope(hull, corner + end);
             put_text(row, end == 0 ? "to_slope" : "from_slope",
@@ -56,6 +60,7 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
     add_point_columns(view, has_thresholds);
     view_column(view, "from slope", "from_slope", STYLE_PLAIN);
     view_column(view, "to slope", "to_slope", STYLE_PLAIN);
+    view_column(view, "", "choice", STYLE_PLAIN);
     view_for(view, AUDIENCE_PEOPLE);
     if (shown < hull->count) {
         report_paragraph(report,
