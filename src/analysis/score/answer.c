@@ -30,6 +30,15 @@ static const Scorecard *best_card(const Overview *overview, const Scorecard *car
     return best;
 }
 
+/* With a file for each model, the data set is called after the first of them. */
+static bool is_a_models_name(const Scorecards *cards, const char *name) {
+    size_t at = 0;
+    while (at < cards->count && !text_equal(cards->items[at].model, name)) {
+        at++;
+    }
+    return at < cards->count;
+}
+
 static void answer_for_one_dataset(const Overview *overview, Buffer *words) {
     const Scorecards *cards = overview->cards;
     size_t ties = 0;
@@ -38,8 +47,10 @@ static void answer_for_one_dataset(const Overview *overview, Buffer *words) {
     const Estimate estimate = figure->estimate;
     const bool is_contest = cards->count > 1 && !isnan(estimate.value);
     if (is_contest) {
-        buffer_format(words, "On %s, %s %s the %s ", card->dataset, card->model,
-                      ties > 0 ? "shares" : "has",
+        if (!is_a_models_name(cards, card->dataset)) {
+            buffer_format(words, "On %s, ", card->dataset);
+        }
+        buffer_format(words, "%s %s the %s ", card->model, ties > 0 ? "shares" : "has",
                       figure->scale.lower_is_better ? "lowest" : "highest");
     } else if (text_equal(card->dataset, card->model)) {
         buffer_format(words, "On %s, the ", card->dataset);

@@ -124,7 +124,11 @@ static Status write_note(Context *context, const Scorecard *card, Verdict verdic
     const bool one = models.count == 1;
     const Style style = figure_style(verdict.figure);
     Buffer words = {.arena = context->arena};
-    buffer_add_names(&words, models.items, models.count, MOST_NAMED_MODELS);
+    if (one && text_equal(models.items[0], card->dataset)) {
+        buffer_add(&words, "the model");
+    } else {
+        buffer_add_names(&words, models.items, models.count, MOST_NAMED_MODELS);
+    }
     if (is_unclear) {
         buffer_add(&words, one ? " is not clearly" : " are not clearly");
     } else {

@@ -148,9 +148,10 @@ static Status note_undefined_splits(Context *context, const Scorecards *cards) {
              "On %s%s%s, %s's %s is undefined in %zu of %zu splits (%s).%s Such splits are left "
              "out, which can bias a mean; larger test parts would help.",
              card->dataset, card->subgroup == NULL ? "" : ", subgroup ",
-             card->subgroup == NULL ? "" : card->subgroup, card->model, figure_name(found.figure),
-             found.figure->undefined_splits, card->split_count, found.figure->undefined_reason,
-             buffer_text(&others));
+             card->subgroup == NULL ? "" : card->subgroup,
+             text_equal(card->model, card->dataset) ? "the model" : card->model,
+             figure_name(found.figure), found.figure->undefined_splits, card->split_count,
+             found.figure->undefined_reason, buffer_text(&others));
     return ASSAY_OK;
 }
 
