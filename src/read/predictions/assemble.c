@@ -237,7 +237,11 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
             TRY(weka_translate(context, file));
         }
         TRY(sheet_find_caret_columns(context, &options->predictions, file));
+        TRY(sheet_drop_summary(context, file));
         TRY(settle_types(context, file));
+    }
+    TRY(join_parts(context, options, &files));
+    for (const Sheet *file = files.items; file < files.items + files.count; file++) {
         TRY(sheet_cut(context, file, options->reading.drop_missing, &sheets));
     }
     TRY(add_datasets(&assembly, sheets));

@@ -290,6 +290,16 @@ static Status order_probabilities(Census *census, const Sheet *sheet, ModelColum
 /* The rarest actual class is the likeliest slip. */
 static Status refuse_score(Census *census, const Sheet *sheet, const ModelColumns *model) {
     const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const Column *numbers = NULL;
+    TRY(column_try_numbers(census->context->arena, actual, sheet->row_count, &numbers));
+    if (numbers != NULL && actual->level_count > MOST_CLASS_NUMBERS) {
+        return BAD_INPUT(census->context,
+                         "%s, column '%s' holds quantities (%s different numbers), but '%s' was "
+                         "to rank two classes; to measure predicted quantities, use `assay score "
+                         "--problem regression`, and for a table of scores give --value",
+                         sheet->table->source, actual->name, number_count(actual->level_count).text,
+                         model->score->name);
+    }
     LevelCounts counts;
     TRY(levels_count(census->context->arena, actual, sheet->row_count, &counts));
     size_t rarest = 0;

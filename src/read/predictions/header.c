@@ -215,8 +215,9 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
 
 static bool is_from_caret(const Sheet *sheet, const PredictionOptions *options) {
     const ModelColumns *model = sheet->models;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
     return options->predicted.count == 0 && sheet->model_count == 1 && model->score == NULL &&
-           model->probability_count == 0 && text_equal(sheet->columns[SHEET_ACTUAL]->name, "obs");
+           model->probability_count == 0 && actual != NULL && text_equal(actual->name, "obs");
 }
 
 void sheet_choose_uses(const Sheet *sheet, const PredictionOptions *options, ColumnUse *uses) {
@@ -248,7 +249,9 @@ void sheet_choose_uses(const Sheet *sheet, const PredictionOptions *options, Col
             uses[model->probabilities[at].column - first] = USE_NUMBERS;
         }
     }
-    uses[sheet->columns[SHEET_ACTUAL] - first] = actual;
+    if (sheet->columns[SHEET_ACTUAL] != NULL) {
+        uses[sheet->columns[SHEET_ACTUAL] - first] = actual;
+    }
 }
 
 Status sheet_find_caret_columns(Context *context, const PredictionOptions *options, Sheet *sheet) {

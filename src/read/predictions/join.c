@@ -26,8 +26,7 @@ static const char *cell_text(const Column *column, size_t row) {
     return column->levels[column->codes[row]];
 }
 
-/* A column with a gap is saved by pandas as 1.0, 2.0. */
-static size_t key_length(const char *text) {
+size_t id_length(const char *text) {
     const size_t digits = strspn(text, "0123456789");
     return digits > 0 && text_equal(text + digits, ".0") ? digits : digits + strlen(text + digits);
 }
@@ -51,7 +50,7 @@ static Status code_row(KeyMaker *maker, const Sheet *sheet, size_t number, size_
     for (size_t role = SHEET_ID; role <= SHEET_REPEAT; role++) {
         if (maker->uses[role]) {
             const char *text = cell_text(sheet->columns[role], row);
-            buffer_add_bytes(key, text, key_length(text));
+            buffer_add_bytes(key, text, id_length(text));
             buffer_add_bytes(key, "", 1);
         }
     }

@@ -2,8 +2,6 @@
 #include "read/predictions/sheet.h"
 #include <math.h>
 
-enum { MOST_CLASS_NUMBERS = 20 };
-
 /* The distinct values of a column, if they are a few whole numbers. */
 typedef struct WholeNumbers {
     bool are_few;

@@ -6,6 +6,9 @@
 #include "read/predictions/class_set.h"
 #include "read/results.h"
 
+/* More different numbers than this are quantities. */
+enum { MOST_CLASS_NUMBERS = 20 };
+
 typedef enum SheetRole {
     SHEET_ACTUAL,
     SHEET_ID,
@@ -89,6 +92,9 @@ MUST_USE Status sheet_need_numbers(Context *context, const Sheet *sheet, const C
 MUST_USE Status column_try_numbers(Arena *arena, const Column *column, size_t row_count,
                                    const Column **numbers);
 
+/* Leaves out a last row of totals or means, with a note. */
+MUST_USE Status sheet_drop_summary(Context *context, Sheet *sheet);
+
 /* Adds a sheet, with no missing value, for each data set and model that the table names. */
 MUST_USE Status sheet_cut(Context *context, const Sheet *whole, bool drop_missing,
                           SheetList *sheets);
@@ -110,6 +116,18 @@ MUST_USE Status settle_classes(Context *context, SheetList sheets, const Predict
 
 /* Puts the sheets on the same rows, in the same order, or leaves them and clears `*joined`. */
 MUST_USE Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool *joined);
+
+/* The length of an id without the ".0" that pandas adds in a column with a gap. */
+size_t id_length(const char *text);
+
+/* ---- parts.c: actual values in one file and predictions in others ---- */
+
+/* As sheet_from_header, for one of several files, and says whether it holds just one of the two. */
+MUST_USE Status sheet_from_part(Context *context, const Table *table, const ResultsOptions *options,
+                                SheetList earlier, Sheet *sheet, bool *is_part);
+
+/* Gives every file its actual values, and takes out the file that held only those. */
+MUST_USE Status join_parts(Context *context, const ResultsOptions *options, SheetList *files);
 
 /* ---- outputs.c, design.c: from sheets on the same rows ---- */
 
