@@ -110,6 +110,23 @@ def test_cohens_fires_show_no_ceiling(assay):
     assert result["tasks"]["all_solved"] is None
 
 
+@pytest.mark.parametrize(
+    ("factor", "shift", "flags", "by_room"),
+    [
+        (1, 0, ["--max", 100], True),
+        (-1, 100, ["--lower-is-better"], True),
+        (-1, 150, ["--lower-is-better", "--min", 50], True),
+        (1, -90, [], False),
+        (-1, 90, ["--lower-is-better"], False),
+    ],
+)
+def test_the_margin_shrinks_only_near_a_known_best(assay, factor, shift, flags, by_room):
+    scores = np.array([[99, 98, 40, 97, 96, 99], [97, 99, 45, 95, 99, 98]])
+    spread, room = np.sqrt(scores.var(1, ddof=1).mean()) / 3, (100 - scores.mean()) / 4
+    margin = check(assay, shift + factor * scores, *flags)["margin"]
+    assert margin == pytest.approx(room if by_room else spread)
+
+
 def test_a_given_margin_decides_what_is_small_and_near(assay):
     flags = ["--lower-is-better", "--margin"]
     assert check(assay, FIRES, *flags, 9.75)["verdict"] == "ceiling-suspected"

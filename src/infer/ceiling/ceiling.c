@@ -270,13 +270,13 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
     TRY(estimate_series(context, scores, &merits, estimates, &ceiling->resamples));
     TRY(test_two_models(context, scores, (size_t)ceiling->order[0], (size_t)ceiling->order[1],
                         &ceiling->test));
+    Thresholds thresholds = {.tolerance = merits.tolerance,
+                             .told_apart = is_significant(ceiling->test.p, context->level)};
+    find_limits(means, margin, merits.factor, ceiling, &thresholds);
     if (isnan(margin)) {
         find_margin(means, all, ceiling);
     }
-    Thresholds thresholds = {.margin = ceiling->margin * fabs(merits.factor),
-                             .tolerance = merits.tolerance,
-                             .told_apart = is_significant(ceiling->test.p, context->level)};
-    find_limits(means, margin, merits.factor, ceiling, &thresholds);
+    thresholds.margin = ceiling->margin * fabs(merits.factor);
     hold_in_range(context, scores, ceiling, &thresholds, estimates);
     judge(&thresholds, estimates, ceiling);
     keep_estimates(estimates, merits.factor, ceiling);
