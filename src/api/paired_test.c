@@ -56,9 +56,15 @@ static Status test_arrays(Context *context, const char *name, const double *a, c
                            .repeat_count = 1,
                            .values = values,
                            .resampling = folds > 0 ? &resampling : NULL};
+    Contest contest = {.scores = &scores};
     const Test *test;
-    TRY(test_choose(context, name, &scores, false, &test));
-    const Samples samples = samples_of(&scores, 0, 1);
+    TRY(contest_choose_test(context, name, &contest, &test));
+    if (test->abilities & GIVES_POSTERIOR) {
+        return BAD_USAGE(context, "the test '%s' has no p-value to return; use the compare command",
+                         test->entry.name);
+    }
+    TRY(contest_prepare(context, test, &contest));
+    const Samples samples = contest_samples(&contest, 0, 1);
     return test_run(context, test, &samples, result);
 }
 

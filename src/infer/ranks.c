@@ -1,4 +1,4 @@
-/* Ranking values and models, Friedman's test, and Nemenyi's critical difference. */
+/* Ranking values and models, Friedman's and Cochran's tests, and Nemenyi's critical difference. */
 #include "infer/ranks.h"
 
 #include "base/cxx.h"
@@ -94,25 +94,59 @@ Friedman friedman_test(const ModelRanks *ranks) {
     return result;
 }
 
-/* The chance that `count` standard normals span at most `range`: the integral over the greatest, z,
- * of count phi(z) (Phi(z) - Phi(z - range))^(count - 1). The trapezoid rule converges fast on it.
- */
-static double normal_range_cdf(double range, double count) {
+Friedman cochran_test(const Scores *scores) {
+    const double k = (double)scores->model_count;
+    double total = 0;
+    double task_squares = 0;
+    for (size_t task = 0; task < scores->task_count; task++) {
+        double passes = 0;
+        for (size_t model = 0; model < scores->model_count; model++) {
+            passes += *scores_at(scores, model, task);
+        }
+        total += passes;
+        task_squares += passes * passes;
+    }
+    double model_squares = 0;
+    for (size_t model = 0; model < scores->model_count; model++) {
+        double passes = 0;
+        for (size_t task = 0; task < scores->task_count; task++) {
+            passes += *scores_at(scores, model, task);
+        }
+        model_squares += (passes - total / k) * (passes - total / k);
+    }
+    const double disagreement = k * total - task_squares;
+    const double q = disagreement > 0 ? k * (k - 1) * model_squares / disagreement : 0;
+    return (Friedman){q, chi_square_upper(q, k - 1), NAN, NAN, NAN};
+}
+
+double rank_gap_error(const ModelRanks *ranks) {
+    const double k = (double)ranks->model_count;
+    return sqrt(k * (k + 1) / (6 * (double)ranks->task_count));
+}
+
+/* The integral, over the greatest value z, of its density times the chance that another lies below
+ * z - range. The trapezoid rule converges fast on it, and far tails peak near range / 2. */
+double normal_range_upper(double range, double count) {
+    if (range == 0) {
+        return 1;
+    }
     double sum = 0;
     for (int step = -NORMAL_REACH * STEPS_PER_UNIT; step <= NORMAL_REACH * STEPS_PER_UNIT; step++) {
-        const double z = (double)step / STEPS_PER_UNIT;
-        sum += exp(-z * z / 2) * pow(normal_cdf(z) - normal_cdf(z - range), count - 1);
+        const double z = range / 2 + (double)step / STEPS_PER_UNIT;
+        const double below = normal_cdf(z);
+        const double far_below = fmin(normal_cdf(z - range) / below, 1);
+        sum -= exp((count - 1) * log(below) - z * z / 2) * expm1((count - 1) * log1p(-far_below));
     }
-    return count * sum / (STEPS_PER_UNIT * sqrt(2 * M_PI));
+    return fmin(count * sum / (STEPS_PER_UNIT * sqrt(2 * M_PI)), 1);
 }
 
 double critical_rank_difference(const ModelRanks *ranks, double level) {
-    const double k = (double)ranks->model_count;
     double low = 0;
     double high = 2 * NORMAL_REACH;
     for (int step = 0; step < BISECTIONS; step++) {
         const double middle = (low + high) / 2;
-        *(normal_range_cdf(middle, k) < level ? &low : &high) = middle;
+        *(normal_range_upper(middle, (double)ranks->model_count) > 1 - level ? &low : &high) =
+            middle;
     }
-    return high * sqrt(k * (k + 1) / (12 * (double)ranks->task_count));
+    return high * rank_gap_error(ranks) / M_SQRT2;
 }

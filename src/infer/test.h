@@ -3,6 +3,7 @@
 #ifndef ASSAY_INFER_TEST_H
 #define ASSAY_INFER_TEST_H
 
+#include "infer/leaderboard.h"
 #include "infer/ranks.h"
 #include "metric/metric.h"
 
@@ -18,7 +19,7 @@ typedef struct TestOptions {
 typedef struct MeasuredModel {
     Estimate estimate;        /* with the metric's default interval */
     const char *untestable;   /* why its rows cannot show the value's spread, else NULL */
-    const double *influence;  /* by row; NULL if there are replicates */
+    const double *influence;  /* by row; NULL for the bootstrap */
     const double *replicates; /* on resamples that all models share; may be NULL */
     size_t replicate_count;
 } MeasuredModel;
@@ -41,7 +42,7 @@ typedef struct Contest {
 
     /* From contest_prepare, where the test needs them. */
     ModelRanks ranks;
-    const uint64_t *passes;        /* a bit for each task; each model starts a new word */
+    Passes passes;
     const MeasuredModel *measured; /* by model; always there for a metric */
 } Contest;
 
@@ -103,7 +104,7 @@ typedef enum TestAbility {
     FOR_CLUSTERS = 1U << 9U,
     FOR_OVERLAP = 1U << 10U,    /* of the training sets of folds */
     ONLY_PASS_FAIL = 1U << 11U, /* every score must be 0 or 1 */
-    ONLY_UNPAIRED = 1U << 12U,
+    ONLY_UNPAIRED = 1U << 12U,  /* it treats even paired scores as unpaired */
     ONLY_FIVE_BY_TWO = 1U << 13U,
     FOR_AUC = 1U << 14U,
     FOR_METRICS = 1U << 15U,    /* any that is no mean of rows */

@@ -53,3 +53,11 @@ void student_conclude(StudentMean estimate, Scale scale, double level, TestResul
         result->reason = "the difference never varies, which leaves no t statistic";
     }
 }
+
+void replace_p_value(double statistic, double p, double lean, TestResult *result) {
+    result->statistic = statistic;
+    result->p = fmin(p, 1);
+    result->lean = lean;
+    result->reason = NULL;
+    result->zero_variance = false;
+}

@@ -17,25 +17,36 @@ static Estimate difference_of_rates(double only_a, double only_b, double items, 
                       .method = "bonett-price"};
 }
 
+TestResult mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, double level) {
+    const double count = (double)items;
+    TestResult result = test_undefined(&mcnemar_test, NULL);
+    result.difference = difference_of_rates((double)only_a, (double)only_b, count, level);
+    result.lean = result.difference.value;
+    result.statistic = (double)(only_a < only_b ? only_a : only_b);
+    result.p = fair_coin_p(only_a, only_b);
+    result.freedom = count - 1;
+    result.standard_error =
+        sqrt(((double)(only_a + only_b) / count - result.lean * result.lean) / result.freedom);
+    result.least_p = exp2(1 - count);
+    result.step = 1 / count;
+    return result;
+}
+
+static Status pack_passes(Context *context, Contest *contest) {
+    return passes_pack(context, contest->scores, &contest->passes);
+}
+
 static Status run_mcnemar(Context *context, const Samples *samples, TestResult *result) {
-    double only_a = 0;
-    double only_b = 0;
-    for (size_t item = 0; item < samples->count; item++) {
-        only_a += samples->a[item] > samples->b[item];
-        only_b += samples->a[item] < samples->b[item];
+    Discordance found = {0};
+    if (samples->contest != NULL && samples->contest->passes.bits != NULL) {
+        found = passes_discordance(&samples->contest->passes, samples->a_model, samples->b_model);
+    } else {
+        for (size_t item = 0; item < samples->count; item++) {
+            found.only_a += samples->a[item] > samples->b[item];
+            found.only_b += samples->a[item] < samples->b[item];
+        }
     }
-    const double items = (double)samples->count;
-    const double disagreements = only_a + only_b;
-    result->difference = difference_of_rates(only_a, only_b, items, context->level);
-    result->lean = result->difference.value;
-    result->statistic = fmin(only_a, only_b);
-    result->p =
-        only_a == only_b ? 1 : fmin(1, 2 * binomial_cdf(result->statistic, disagreements, 0.5));
-    result->freedom = items - 1;
-    result->standard_error =
-        sqrt((disagreements / items - result->lean * result->lean) / result->freedom);
-    result->least_p = exp2(1 - items);
-    result->step = 1 / items;
+    *result = mcnemar_from_counts(found.only_a, found.only_b, samples->count, context->level);
     return ASSAY_OK;
 }
 
@@ -46,5 +57,6 @@ const Test mcnemar_test = {
     .title = "exact McNemar test",
     .source = "McNemar 1947",
     .abilities = FOR_ITEMS | ONLY_PASS_FAIL,
+    .prepare = pack_passes,
     .run = run_mcnemar,
 };

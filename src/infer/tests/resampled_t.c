@@ -1,8 +1,12 @@
-/* t tests for the folds of one data set, whose training sets overlap. */
+/* t and F tests for the folds of one data set, whose training sets overlap. */
 #include "infer/tests/tests.h"
 
+#include "base/cxx.h"
 #include "base/moments.h"
 #include <math.h>
+
+/* A spread within repeats that is below this share of the whole comes of rounding. */
+static const double NO_SPREAD = 1e-10;
 
 /* The variance is (1/J + test rows / training rows) s^2, for J splits. */
 static Status run_corrected_t(Context *context, const Samples *samples, TestResult *result) {
@@ -29,7 +33,8 @@ static double within_repeat_deviation(Differences differences, size_t repeats, s
                             differences.deviation;
         squares += part * part;
     }
-    return differences.deviation * sqrt(squares / (double)repeats);
+    const double share = sqrt(squares / (double)repeats);
+    return share > NO_SPREAD ? differences.deviation * share : 0;
 }
 
 /* Repeats reuse the same rows, so this gives the variance of a single pass over k folds, and lets
@@ -54,6 +59,64 @@ static Status run_conservative_t(Context *context, const Samples *samples, TestR
     student_conclude(estimate, samples->scale, context->level, result);
     return ASSAY_OK;
 }
+
+/* Both 5x2 tests take the variance within repeats as that of one fold's difference. The mean's is
+ * no greater, so it gives a safe interval. */
+static Status start_five_by_two(Context *context, const Samples *samples, Differences *differences,
+                                TestResult *result) {
+    const size_t repeats = FIVE_BY_TWO_SPLITS / 2;
+    TRY(differences_of(context, samples, differences));
+    const StudentMean estimate = {.method = "5x2cv",
+                                  .mean = differences->mean,
+                                  .standard_error =
+                                      within_repeat_deviation(*differences, repeats, 2),
+                                  .freedom = (double)repeats};
+    student_conclude(estimate, samples->scale, context->level, result);
+    return ASSAY_OK;
+}
+
+static Status run_five_by_two_t(Context *context, const Samples *samples, TestResult *result) {
+    Differences differences;
+    TRY(start_five_by_two(context, samples, &differences, result));
+    if (result->standard_error > 0) {
+        const double t = differences.values[0] / result->standard_error;
+        replace_p_value(t, 2 * student_upper(fabs(t), result->freedom), t, result);
+    }
+    return ASSAY_OK;
+}
+
+static Status run_five_by_two_f(Context *context, const Samples *samples, TestResult *result) {
+    Differences differences;
+    TRY(start_five_by_two(context, samples, &differences, result));
+    if (result->standard_error > 0) {
+        double f = 0;
+        for (size_t split = 0; split < FIVE_BY_TWO_SPLITS; split++) {
+            const double t = differences.values[split] / result->standard_error;
+            f += t * t / FIVE_BY_TWO_SPLITS;
+        }
+        replace_p_value(f, fisher_upper(f, FIVE_BY_TWO_SPLITS, result->freedom), differences.mean,
+                        result);
+    }
+    return ASSAY_OK;
+}
+
+const Test five_by_two_t_test = {
+    .entry = {.name = "5x2cv-t",
+              .summary = "for five repeats of two folds; it rests on the first fold's difference"},
+    .title = "5x2cv t test",
+    .source = "Dietterich 1998",
+    .abilities = FOR_FOLDS | FOR_OVERLAP | ONLY_FIVE_BY_TWO,
+    .run = run_five_by_two_t,
+};
+
+const Test five_by_two_f_test = {
+    .entry = {.name = "5x2cv-f",
+              .summary = "for five repeats of two folds; it uses all ten differences"},
+    .title = "5x2cv F test",
+    .source = "Alpaydin 1999",
+    .abilities = FOR_FOLDS | FOR_OVERLAP | ONLY_FIVE_BY_TWO,
+    .run = run_five_by_two_f,
+};
 
 const Test corrected_t_test = {
     .entry = {.name = "corrected-t",

@@ -4,11 +4,25 @@
 
 #include "infer/test.h"
 
+extern const Test bayes_test;
+extern const Test bonferroni_dunn_test;
+extern const Test bootstrap_test;
 extern const Test conservative_t_test;
 extern const Test corrected_t_test;
+extern const Test corrected_welch_test;
+extern const Test delong_test;
+extern const Test delta_test;
+extern const Test five_by_two_f_test;
+extern const Test five_by_two_t_test;
 extern const Test mcnemar_test;
+extern const Test nemenyi_test;
 extern const Test paired_t_test;
+extern const Test permutation_test;
+extern const Test sign_test;
+extern const Test welch_test;
 extern const Test wilcoxon_test;
+
+enum { FIVE_BY_TWO_SPLITS = 10 };
 
 typedef struct Differences {
     const double *values; /* a - b, or 0 where they are equal but for rounding */
@@ -28,5 +42,26 @@ typedef struct StudentMean {
 
 /* Fills the whole result with the t test and its interval. */
 void student_conclude(StudentMean estimate, Scale scale, double level, TestResult *result);
+
+/* Puts another test's p-value in place of the t test's, whose interval stays. */
+void replace_p_value(double statistic, double p, double lean, TestResult *result);
+
+/* The exact two-sided p-value of so many heads and tails of a fair coin. */
+double fair_coin_p(size_t heads, size_t tails);
+
+/* Measures each model, and keeps its rows' influence values. */
+MUST_USE Status prepare_influence(Context *context, Contest *contest);
+
+/* Whether the rows are few enough to resample, or resamples were asked for. */
+bool bootstrap_is_wanted(const Contest *contest);
+
+/* The permutation test for a metric, which swaps the two models' predictions. */
+MUST_USE Status run_prediction_swaps(Context *context, const Samples *samples, TestResult *result);
+
+enum { DEFAULT_PERMUTATIONS = 9999 };
+
+static inline size_t resamples_or(const TestOptions *options, size_t usual) {
+    return options->resamples > 0 ? options->resamples : usual;
+}
 
 #endif

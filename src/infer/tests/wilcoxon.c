@@ -82,17 +82,14 @@ static Status run_wilcoxon(Context *context, const Samples *samples, TestResult 
     TRY(differences_of(context, samples, &differences));
     SignedRanks signed_ranks;
     TRY(rank_differences(context->arena, samples, differences.values, &signed_ranks));
-    result->statistic = fmin(signed_ranks.positive, signed_ranks.negative);
+    const double statistic = fmin(signed_ranks.positive, signed_ranks.negative);
     double tail;
     if (signed_ranks.ranking.count <= MOST_EXACT_PAIRS) {
-        TRY(exact_tail(context->arena, &signed_ranks.ranking, result->statistic, &tail));
+        TRY(exact_tail(context->arena, &signed_ranks.ranking, statistic, &tail));
     } else {
-        tail = normal_tail(&signed_ranks.ranking, result->statistic);
+        tail = normal_tail(&signed_ranks.ranking, statistic);
     }
-    result->p = fmin(1, 2 * tail);
-    result->reason = NULL;
-    result->zero_variance = false;
-    result->lean = signed_ranks.positive - signed_ranks.negative;
+    replace_p_value(statistic, 2 * tail, signed_ranks.positive - signed_ranks.negative, result);
     result->least_p = exp2(1 - (double)samples->count);
     return ASSAY_OK;
 }
