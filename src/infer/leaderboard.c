@@ -14,7 +14,7 @@
 enum { LANES = 8, FEWEST_RESAMPLES = 400 };
 
 /* With fewer degrees of freedom, resamples understate how many ways the models can differ. */
-static const double LEAST_BOOTSTRAP_FREEDOM = 50;
+static const double LEAST_BOOTSTRAP_FREEDOM = 100;
 
 /* A standard error below this share of the difference is rounding. */
 static const double CONSTANT_SHARE = 1e-10;
@@ -30,26 +30,26 @@ typedef struct Board {
     Standing *standings;
 } Board;
 
-/* The standard error of a - b. Raises each resample's `greatest` to this pair's |t|. */
+/* The standard error of a - b. Raises each resample's `greatest` to this pair's |t|. Sums run in
+ * fixed lanes, so that every width of vector gives the same bits. */
 KERNEL double weigh_pair(const double *restrict a, const double *restrict b, size_t resamples,
                          double *restrict greatest) {
-    double squares[LANES] = {0};
-    for (size_t first = 0; first < resamples; first += LANES) {
-#pragma GCC unroll 8
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const double error = a[first + lane] - b[first + lane];
-            squares[lane] += error * error;
-        }
+    typedef double Quad __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+    Quad even = {0};
+    Quad odd = {0};
+    for (size_t quad = 0; quad < resamples / 4; quad += 2) {
+        const Quad first = ((const Quad *)a)[quad] - ((const Quad *)b)[quad];
+        const Quad second = ((const Quad *)a)[quad + 1] - ((const Quad *)b)[quad + 1];
+        even += first * first;
+        odd += second * second;
     }
-    double total = 0;
-    for (size_t lane = 0; lane < LANES; lane++) {
-        total += squares[lane];
-    }
-    const double deviation = sqrt(total / (double)resamples);
+    even += odd;
+    const double deviation = sqrt((even[0] + even[1] + even[2] + even[3]) / (double)resamples);
     const double inverse = deviation > 0 ? 1 / deviation : 0;
-    for (size_t resample = 0; resample < resamples / LANES * LANES; resample++) {
+    for (size_t resample = 0; resample < resamples; resample++) {
         const double t = fabs(a[resample] - b[resample]) * inverse;
-        greatest[resample] = t > greatest[resample] ? t : greatest[resample];
+        const double before = greatest[resample];
+        greatest[resample] = t > before ? t : before;
     }
     return deviation;
 }
