@@ -2,6 +2,7 @@
 #include "infer/power.h"
 
 #include "base/cxx.h"
+#include <float.h>
 #include <math.h>
 
 enum { BISECTIONS = 45 };
@@ -9,6 +10,11 @@ enum { BISECTIONS = 45 };
 /* Past this critical value the noncentral t's series is slow, and the noise in the mean is nothing
  * beside that in the standard error. */
 static const double HUGE_CRITICAL_VALUE = 300;
+
+/* A shift of this many critical values is never missed, and the series would be slow to say so. */
+static const double SURE_SHIFT = 40;
+
+static const double MOST_ITEMS = 1e15;
 
 static double power_at(double shift, double critical, double freedom) {
     return 1 - noncentral_student_cdf(critical, freedom, shift) +
@@ -42,4 +48,55 @@ double detectable_difference(const TestResult *result, double shift) {
         return NAN;
     }
     return shift * fmax(result->standard_error, shift * result->step);
+}
+
+static double planned_freedom(const PlannedTest *test, double items) {
+    const double freedom = items / test->cluster_size - 1;
+    return freedom < 1 ? NAN : freedom * (test->unpaired ? 2 : 1);
+}
+
+static double planned_error(const PlannedTest *test, double items) {
+    return test->deviation * sqrt(test->design_effect * (test->unpaired ? 2 : 1) / items);
+}
+
+double planned_power(const PlannedTest *test, double difference, double items) {
+    const double freedom = planned_freedom(test, items);
+    const double critical = -student_quantile(test->alpha / 2, freedom);
+    const double shift = difference / planned_error(test, items);
+    if (isnan(critical) || isnan(shift)) {
+        return NAN;
+    }
+    if (shift > SURE_SHIFT * fmax(critical, 1)) {
+        return 1;
+    }
+    if (critical > HUGE_CRITICAL_VALUE) {
+        return 1 - chi_square_upper(freedom * pow(shift / critical, 2), freedom);
+    }
+    return power_at(shift, critical, freedom);
+}
+
+double planned_difference(const PlannedTest *test, double items) {
+    return planned_error(test, items) *
+           detectable_shift(planned_freedom(test, items), test->alpha, test->power);
+}
+
+static bool clusters_suffice(const PlannedTest *test, double difference, double clusters) {
+    return planned_power(test, difference, clusters * test->cluster_size) >= test->power;
+}
+
+double planned_items(const PlannedTest *test, double difference) {
+    double too_few = 1;
+    double enough = 2;
+    while (!clusters_suffice(test, difference, enough)) {
+        too_few = enough;
+        enough *= 2;
+        if (enough * test->cluster_size > MOST_ITEMS) {
+            return INFINITY;
+        }
+    }
+    while (enough - too_few > 1) {
+        const double middle = floor((too_few + enough) / 2);
+        *(clusters_suffice(test, difference, middle) ? &enough : &too_few) = middle;
+    }
+    return ceil(enough * test->cluster_size * (1 - DBL_EPSILON));
 }

@@ -13,4 +13,21 @@ double detectable_shift(double freedom, double alpha, double power);
 /* That shift in the scores' own unit. NaN if the result has no standard error. */
 double detectable_difference(const TestResult *result, double shift);
 
+/* A planned t test of two models. Unpaired, a count of items is each model's own. */
+typedef struct PlannedTest {
+    double deviation; /* of an item's difference; unpaired, of one model's score on an item */
+    bool unpaired;
+    double cluster_size;  /* the mean; 1 without clusters */
+    double design_effect; /* how many times the variance is that of independent items */
+    double alpha;
+    double power;
+} PlannedTest;
+
+/* These two are NaN for fewer than two items, or clusters. */
+double planned_power(const PlannedTest *test, double difference, double items);
+double planned_difference(const PlannedTest *test, double items);
+
+/* The fewest items, in whole clusters, that reach the power. Infinite past 1e15. */
+double planned_items(const PlannedTest *test, double difference);
+
 #endif

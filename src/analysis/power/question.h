@@ -1,0 +1,28 @@
+/* What `power` is asked, once figures and pilot have been brought to one form. */
+#ifndef ASSAY_ANALYSIS_POWER_QUESTION_H
+#define ASSAY_ANALYSIS_POWER_QUESTION_H
+
+#include "analysis/power.h"
+#include "infer/pilot.h"
+#include "infer/power.h"
+
+typedef struct Question {
+    PlannedTest test;
+    double difference; /* either is NaN if there is none */
+    double items;
+    const char *noun; /* "item" */
+    Style style;      /* of a difference */
+
+    /* The rest is set only with a pilot. */
+    const Scores *scores;
+    size_t a;
+    size_t b;
+    Pilot pilot;
+    bool of_folds;
+    bool difference_is_pilots;
+} Question;
+
+MUST_USE Status power_pose(Context *context, const Scores *scores, const PowerOptions *options,
+                           Question *question);
+
+#endif

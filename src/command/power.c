@@ -1,0 +1,112 @@
+/* `assay power`: the items that a comparison needs, from figures or from a pilot. */
+#include "analysis/power.h"
+#include "analysis/prediction_scores.h"
+#include "command/results_input.h"
+
+#include <string.h>
+
+typedef struct PowerSettings {
+    PowerOptions power;
+    TextList metrics;
+    ResultsOptions results;
+} PowerSettings;
+
+static Status score_rows(Context *context, const Results *results, MetricList metrics,
+                         Scores *scores) {
+    if (metrics.count == 0) {
+        const Metric *usual = NULL;
+        TRY(default_metric(context, results->predictions, results->prediction_count, &usual));
+        /* The root of a mean is no mean of rows, but it ranks models as the mean does. */
+        const char *name = strcmp(usual->entry.name, "rmse") == 0 ? "mse" : usual->entry.name;
+        TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, &metrics));
+    }
+    const double *weights = NULL;
+    TRY(scores_of_predictions(context, results->predictions, results->prediction_count,
+                              metrics.items[0], scores, &weights));
+    if (scores->values == NULL) {
+        return BAD_INPUT(context, "%s is no mean over rows, which power needs; give -m accuracy, "
+                         "brier, log_loss, mse or mae", metrics.items[0]->entry.name);
+    }
+    if (weights != NULL) {
+        return BAD_INPUT(context, "%s has weights, and power counts every item alike; remove the "
+                         "weights, or give --sd alone", scores->name);
+    }
+    return ASSAY_OK;
+}
+
+static Status read_pilot(Context *context, const PowerSettings *settings,
+                         const Arguments *arguments, Scores *scores) {
+    if (settings->metrics.count > 1) {
+        return BAD_USAGE(context, "power plans for one metric; give -m one name");
+    }
+    ResultsOptions options = settings->results;
+    options.predictions.needs_pairing = !settings->power.unpaired;
+    MetricList metrics;
+    Results results;
+    TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, &results));
+    if (results.prediction_count > 0) {
+        return score_rows(context, &results, metrics, scores);
+    }
+    *scores = results.overall != NULL ? *results.overall : results.scores[0];
+    if (results.score_count > 1) {
+        add_reading(context, "Of %zu tasks, the pilot is %s.", results.score_count,
+                    results.overall != NULL ? "all items, pooled" : scores->name);
+    }
+    return ASSAY_OK;
+}
+
+static Status execute(Context *context, const void *opaque, const Arguments *arguments,
+                      Report *report) {
+    const PowerSettings *settings = opaque;
+    const bool has_pilot = arguments->input_count > 0;
+    TRY(power_check_options(context, &settings->power, has_pilot));
+    if (!has_pilot && settings->results.scores.cluster != NULL) {
+        return BAD_USAGE(context, "--cluster names a pilot's column; with figures, give "
+                                  "--cluster-size and --icc");
+    }
+    Scores scores;
+    if (has_pilot) {
+        TRY(read_pilot(context, settings, arguments, &scores));
+    }
+    return power_analyse(context, has_pilot ? &scores : NULL, &settings->power, report,
+                         report_root(report));
+}
+
+static const Parameter parameters[] = {
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(PowerSettings, metrics),
+     .placeholder = "NAME",
+     .letter = 'm',
+     .help = "the pilot's metric; for predictions, a mean over rows (default: accuracy or mse)"},
+    {0},
+};
+
+static const Example examples[] = {
+    {"How many items show a difference of 3 points?", "assay power --sd 0.3 --difference 0.03"},
+    {"What can 500 items show?", "assay power --sd 0.3 --items 500"},
+    {"Measure the spread from a pilot", "assay power pilot.csv --difference 0.02"},
+    {"Allow for five questions on each passage",
+     "assay power --sd 0.3 --difference 0.03 --cluster-size 5 --icc 0.2"},
+    {0},
+};
+
+static const PlacedGroup groups[] = {
+    {&power_options, offsetof(PowerSettings, power)},
+    RESULTS_GROUPS(PowerSettings, results),
+    {0},
+};
+
+const Command power_command = {
+    .entry = {"power", "the items needed to detect a difference, or what given items can show",
+              parameters, sizeof(PowerSettings)},
+    .usage = "[FILE...]",
+    .description = "Plans a comparison of two models. Finds how many test items it takes to detect "
+                   "a given difference, or the smallest difference that a given number can detect. "
+                   "The spread of the scores comes from --sd, or from a pilot's scores or "
+                   "predictions.",
+    .examples = examples,
+    .groups = groups,
+    .most_inputs = SIZE_MAX,
+    .execute = execute,
+};
