@@ -15,8 +15,9 @@ extern const Command interval_command;
 extern const Command list_command;
 
 static const Entry *const commands[] = {
-    &run_command.entry,     &split_command.entry,   &score_command.entry,    &roc_command.entry,
-    &compare_command.entry, &ceiling_command.entry, &power_command.entry, &interval_command.entry, &list_command.entry,
+    &run_command.entry,   &split_command.entry,    &score_command.entry,
+    &roc_command.entry,   &compare_command.entry,  &ceiling_command.entry,
+    &power_command.entry, &interval_command.entry, &list_command.entry,
 };
 
 const Catalog command_catalog = {

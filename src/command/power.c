@@ -24,12 +24,16 @@ static Status score_rows(Context *context, const Results *results, MetricList me
     TRY(scores_of_predictions(context, results->predictions, results->prediction_count,
                               metrics.items[0], scores, &weights));
     if (scores->values == NULL) {
-        return BAD_INPUT(context, "%s is no mean over rows, which power needs; give -m accuracy, "
-                         "brier, log_loss, mse or mae", metrics.items[0]->entry.name);
+        return BAD_INPUT(context,
+                         "%s is no mean over rows, which power needs; give -m accuracy, "
+                         "brier, log_loss, mse or mae",
+                         metrics.items[0]->entry.name);
     }
     if (weights != NULL) {
-        return BAD_INPUT(context, "%s has weights, and power counts every item alike; remove the "
-                         "weights, or give --sd alone", scores->name);
+        return BAD_INPUT(context,
+                         "%s has weights, and power counts every item alike; remove the "
+                         "weights, or give --sd alone",
+                         scores->name);
     }
     return ASSAY_OK;
 }

@@ -1,6 +1,7 @@
 /* Confidence sets for ranks (Mogstad, Romano, Shaikh and Wilhelm 2024). Each model is set against
  * all others at once, by the greatest of its t statistics. Those surely above and below it bound
- * its rank, and it may be the best if none is surely above, as in Hsu's comparisons with the best. */
+ * its rank, and it may be the best if none is surely above, as in Hsu's comparisons with the best.
+ */
 #include "infer/leaderboard.h"
 
 #include "base/cxx.h"

@@ -29,7 +29,8 @@ static Scores draw_scores(Context *context, World world, uint64_t replicate) {
     }
     for (size_t task = 0; task < world.tasks; task++) {
         const double ease = random_normal(&random);
-        clusters[task] = (int32_t)((double)world.clusters * sqrt((double)task / (double)world.tasks));
+        clusters[task] =
+            (int32_t)((double)world.clusters * sqrt((double)task / (double)world.tasks));
         for (size_t model = 0; model < world.models; model++) {
             const double value = ease + talents[(size_t)clusters[task] * world.models + model] +
                                  random_normal(&random) - world.spacing * (double)model;
@@ -119,7 +120,8 @@ static void kernels_match_signed_sums(void **state) {
         const Scores scores = draw_scores(context, worlds[i], i);
         Passes passes;
         assert_ok(context, passes_pack(context, &scores, &passes));
-        for (int by_bits = passes.bits != NULL && scores.clusters == NULL; by_bits >= 0; by_bits--) {
+        for (int by_bits = passes.bits != NULL && scores.clusters == NULL; by_bits >= 0;
+             by_bits--) {
             assert_ok(context, by_bits ? resample_passes(context, &scores, &passes, &resampled)
                                        : resample_values(context, &scores, &resampled));
             for (size_t model = 0; model < MODELS; model++) {

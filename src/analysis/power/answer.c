@@ -62,23 +62,27 @@ static void put_figures(const Question *question, Answer answer, Value *into) {
 static void tell_items_needed(const Question *question, Answer answer, Report *report) {
     const PlannedTest *test = &question->test;
     const bool clustered = test->cluster_size > 1 && isfinite(answer.items_needed);
-    report_answer(report, "To detect %s of %s with %s%% power, you need %s %ss%s%s%s%s.",
-                  question->difference_is_pilots ? "the pilot's own difference" : "a difference",
-                  show(question->difference, question->style).text, show_chance(test->power).text,
-                  show_items(answer.items_needed).text, question->noun, clustered ? " in " : "",
-                  clustered ? show_items(floor(answer.items_needed / test->cluster_size + 1e-9)).text : "",
-                  clustered ? " clusters" : "", test->unpaired ? " for each model" : "");
+    report_answer(
+        report, "To detect %s of %s with %s%% power, you need %s %ss%s%s%s%s.",
+        question->difference_is_pilots ? "the pilot's own difference" : "a difference",
+        show(question->difference, question->style).text, show_chance(test->power).text,
+        show_items(answer.items_needed).text, question->noun, clustered ? " in " : "",
+        clustered ? show_items(floor(answer.items_needed / test->cluster_size + 1e-9)).text : "",
+        clustered ? " clusters" : "", test->unpaired ? " for each model" : "");
 }
 
 static void tell_detectable(const Question *question, Answer answer, Report *report) {
     const PlannedTest *test = &question->test;
-    report_answer(report, "With %s %ss%s, the smallest difference that you can detect with %s%% "
-                  "power is %s.", show_items(question->items).text, question->noun,
+    report_answer(report,
+                  "With %s %ss%s, the smallest difference that you can detect with %s%% "
+                  "power is %s.",
+                  show_items(question->items).text, question->noun,
                   test->unpaired ? " for each model" : "", show_chance(test->power).text,
                   show(answer.detectable, question->style).text);
     if (!isnan(question->difference) && !question->difference_is_pilots) {
         const double power = planned_power(test, question->difference, question->items);
-        report_answer(report, "If the true difference is %s, that many will detect it %s%% of the time.",
+        report_answer(report,
+                      "If the true difference is %s, that many will detect it %s%% of the time.",
                       show(question->difference, question->style).text,
                       power > 0.99 ? "over 99" : number_fixed(100 * power, 0).text);
     }
@@ -87,12 +91,14 @@ static void tell_detectable(const Question *question, Answer answer, Report *rep
 static void tell_folds(const Question *question, Answer answer, Report *report) {
     PlannedTest endless = question->test;
     endless.design_effect *= (1 - question->pilot.repeat_share) * ENDLESS / question->items;
-    report_answer(report,
-                  "Folds reuse the same rows, so they are not independent items: with endless "
-                  "repeats, the detectable difference would still be about %s. More rows are the cure.",
-                  show(planned_difference(&endless, ENDLESS), question->style).text);
+    report_answer(
+        report,
+        "Folds reuse the same rows, so they are not independent items: with endless "
+        "repeats, the detectable difference would still be about %s. More rows are the cure.",
+        show(planned_difference(&endless, ENDLESS), question->style).text);
     if (question->difference < answer.detectable) {
-        report_answer(report, "To detect %s, you need roughly %s times as many rows, if the "
+        report_answer(report,
+                      "To detect %s, you need roughly %s times as many rows, if the "
                       "learners' variance falls in step with them.",
                       show(question->difference, question->style).text,
                       show(pow(answer.detectable / question->difference, 2), STYLE_PLAIN).text);
@@ -105,7 +111,8 @@ static void tell_repeats(const Question *question, Report *report, Value *into) 
     if (isnan(share) || question->of_folds) {
         return;
     }
-    report_answer(report, "%s: %s%% of the variance is noise between repeats, and only that part "
+    report_answer(report,
+                  "%s: %s%% of the variance is noise between repeats, and only that part "
                   "shrinks with more of them.",
                   share < 0.5 ? "More items would help much more than more repeats"
                               : "More repeats would help too, though never more than more items",
@@ -141,13 +148,18 @@ static void tell_uncertainty(const Context *context, const Question *question, R
     put_answer(question, least, put_object(into, "low"));
     put_answer(question, most, put_object(into, "high"));
     const bool counts = !isnan(least.items_needed);
-    report_answer(report, "The pilot only estimates the spread. With %s%% confidence, the "
-                  "detectable difference is from %s%s%s%s%s.", show_chance(context->level).text,
-                  show_interval((Estimate){.value = least.detectable, .low = least.detectable,
-                                           .high = most.detectable}, question->style).text,
-                  counts ? ", and the number needed from " : "",
-                  counts ? show_items(least.items_needed).text : "", counts ? " to " : "",
-                  counts ? show_items(most.items_needed).text : "");
+    report_answer(
+        report,
+        "The pilot only estimates the spread. With %s%% confidence, the "
+        "detectable difference is from %s%s%s%s%s.",
+        show_chance(context->level).text,
+        show_interval(
+            (Estimate){.value = least.detectable, .low = least.detectable, .high = most.detectable},
+            question->style)
+            .text,
+        counts ? ", and the number needed from " : "",
+        counts ? show_items(least.items_needed).text : "", counts ? " to " : "",
+        counts ? show_items(most.items_needed).text : "");
 }
 
 static void note_pilot(Context *context, const Question *question, Answer answer) {
@@ -156,7 +168,8 @@ static void note_pilot(Context *context, const Question *question, Answer answer
         add_note(context, "overlapping-training-sets",
                  "The folds' training sets overlap, so the variance is taken as %s times that of "
                  "independent items, as the corrected t test does. To plan a test set, give one "
-                 "held-out set's predictions.", number_rounded(pilot->design_effect, 3).text);
+                 "held-out set's predictions.",
+                 number_rounded(pilot->design_effect, 3).text);
     }
     if (question->difference_is_pilots) {
         add_note(context, "luck",
@@ -170,12 +183,13 @@ static void note_pilot(Context *context, const Question *question, Answer answer
                  pilot->cluster_size > 1 ? "cluster" : question->noun);
     }
     const double sought = fmin(fmax(question->difference, answer.detectable), 0.5);
-    if (pilot->pass_fail && !question->of_folds && pow(pilot->deviation, 2) < sought * (1 - sought) &&
-        sought > fabs(pilot->difference)) {
-        add_note(context, "optimistic",
-                 "Models that differ by %s must disagree on more items than the pilot's two did, so "
-                 "these figures are too hopeful. Plan with --sd %s or more instead.",
-                 show(sought, question->style).text, number_rounded(sqrt(sought), 2).text);
+    if (pilot->pass_fail && !question->of_folds &&
+        pow(pilot->deviation, 2) < sought * (1 - sought) && sought > fabs(pilot->difference)) {
+        add_note(
+            context, "optimistic",
+            "Models that differ by %s must disagree on more items than the pilot's two did, so "
+            "these figures are too hopeful. Plan with --sd %s or more instead.",
+            show(sought, question->style).text, number_rounded(sqrt(sought), 2).text);
     }
 }
 
@@ -189,32 +203,35 @@ static void tell_pilot(Context *context, const Question *question, Report *repor
     put_count(into, "n", pilot->count);
     put_number_or_reason(into, "difference", two ? pilot->difference : NAN, "there is one model");
     tell_uncertainty(context, question, report, into);
-    report_paragraph(report, "The pilot is %s%s%s on %s %ss, by %s. %s has a standard deviation of %s.",
-                     scores->models[question->a], two ? " against " : "",
-                     two ? scores->models[question->b] : "", number_count(pilot->count).text,
-                     question->noun, scores->scale.name,
-                     question->test.unpaired ? "A model's score" : "Their difference",
-                     show(pilot->deviation, question->style).text);
+    report_paragraph(
+        report, "The pilot is %s%s%s on %s %ss, by %s. %s has a standard deviation of %s.",
+        scores->models[question->a], two ? " against " : "", two ? scores->models[question->b] : "",
+        number_count(pilot->count).text, question->noun, scores->scale.name,
+        question->test.unpaired ? "A model's score" : "Their difference",
+        show(pilot->deviation, question->style).text);
     tell_repeats(question, report, into);
 }
 
 static void tell_method(const Question *question, Report *report) {
     const PlannedTest *test = &question->test;
     if (test->cluster_size > 1) {
-        report_paragraph(report, "Clusters of %s items multiply the variance by %s (the design "
+        report_paragraph(report,
+                         "Clusters of %s items multiply the variance by %s (the design "
                          "effect). Further items must come in new clusters.",
                          number_rounded(test->cluster_size, 4).text,
                          number_rounded(test->design_effect, 3).text);
     }
-    report_method(report, "Power is the chance that a two-sided %s%s t test at the %s%% level finds "
+    report_method(report,
+                  "Power is the chance that a two-sided %s%s t test at the %s%% level finds "
                   "a true difference, from the noncentral t distribution.",
                   question->of_folds ? "corrected " : "", test->unpaired ? "two-sample" : "paired",
                   show_chance(test->alpha).text);
 }
 
 static void tabulate(const Question *question, Answer answer, Report *report) {
-    static const char *const keys[] = {"items_needed", "detectable_difference", "difference", "items",
-                                       "power", "achieved_power", "sd", "design_effect"};
+    static const char *const keys[] = {
+        "items_needed", "detectable_difference", "difference", "items",
+        "power",        "achieved_power",        "sd",         "design_effect"};
     Value *rows = report_loose_list(report);
     put_figures(question, answer, put_object(rows, NULL));
     View *view = report_table(report, "power", rows, "%s", "");

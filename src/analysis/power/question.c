@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#define NUMBER_FLAG(flag, field) \
+#define NUMBER_FLAG(flag, field)                                                       \
     .name = (flag), .kind = PARAMETER_NUMBER, .offset = offsetof(PowerOptions, field), \
     .placeholder = "X"
 
@@ -61,7 +61,8 @@ Status power_check_options(Context *context, const PowerOptions *options, bool h
         return BAD_USAGE(context, "--cluster-size and --icc go together; give both");
     }
     if (options->power <= 1 - context->level + 1e-9) {
-        return BAD_USAGE(context, "--power must be above %s, which chance alone gives; 0.8 is usual",
+        return BAD_USAGE(context,
+                         "--power must be above %s, which chance alone gives; 0.8 is usual",
                          number_rounded(1 - context->level, 6).text);
     }
     return ASSAY_OK;
@@ -87,8 +88,9 @@ static Status find_pair(Context *context, const char *pair, Question *question) 
             return ASSAY_OK;
         }
     }
-    return BAD_USAGE(context, "--pair %s does not name two models of %s; write it like --pair %s,%s",
-                     pair, scores->name, scores->models[0], scores->models[scores->model_count - 1]);
+    return BAD_USAGE(context,
+                     "--pair %s does not name two models of %s; write it like --pair %s,%s", pair,
+                     scores->name, scores->models[0], scores->models[scores->model_count - 1]);
 }
 
 static Status find_leaders(Context *context, Question *question) {
@@ -118,23 +120,27 @@ static Status measure_pilot(Context *context, const PowerOptions *options, Quest
     TRY(options->pair != NULL ? find_pair(context, options->pair, question)
                               : find_leaders(context, question));
     if (question->a == question->b && !question->test.unpaired) {
-        return BAD_INPUT(context, "%s has one model, and a paired test needs two; add another's "
-                         "results, or give --unpaired", scores->name);
+        return BAD_INPUT(context,
+                         "%s has one model, and a paired test needs two; add another's "
+                         "results, or give --unpaired",
+                         scores->name);
     }
     TRY(pilot_measure(context, scores, question->a, question->b, question->test.unpaired,
                       &question->pilot));
     const char *a = scores->models[question->a];
     const char *b = scores->models[question->b];
     if (pilot->count == 0 && !question->test.unpaired) {
-        return BAD_INPUT(context, "%s and %s share no %s; give --unpaired if each is to have its own",
-                         a, b, question->noun);
+        return BAD_INPUT(context,
+                         "%s and %s share no %s; give --unpaired if each is to have its own", a, b,
+                         question->noun);
     }
     if (isnan(pilot->deviation)) {
-        return BAD_INPUT(context, "%s: a pilot needs at least two %ss to show a spread", scores->name,
-                         scores->clusters != NULL ? "cluster" : question->noun);
+        return BAD_INPUT(context, "%s: a pilot needs at least two %ss to show a spread",
+                         scores->name, scores->clusters != NULL ? "cluster" : question->noun);
     }
     if (pilot->deviation == 0) {
-        return BAD_INPUT(context, "%s and %s differ by the same amount on every %s, so there is no "
+        return BAD_INPUT(context,
+                         "%s and %s differ by the same amount on every %s, so there is no "
                          "spread to plan from; use a larger pilot, another --pair, or --sd alone",
                          a, b, question->noun);
     }
@@ -160,10 +166,12 @@ static Status pose_from_pilot(Context *context, const PowerOptions *options, Que
                                   "--cluster-size do not apply; give --difference");
     }
     if (scores->clusters != NULL && !isnan(options->cluster_size)) {
-        return BAD_USAGE(context, "the pilot has clusters of its own; drop --cluster-size and --icc");
+        return BAD_USAGE(context,
+                         "the pilot has clusters of its own; drop --cluster-size and --icc");
     }
     if (scores->scale.is_fraction && options->difference >= 1) {
-        return BAD_USAGE(context, "the scores run from 0 to 1, so for %s points give --difference %s",
+        return BAD_USAGE(context,
+                         "the scores run from 0 to 1, so for %s points give --difference %s",
                          number_exact(options->difference).text,
                          number_rounded(options->difference / 100, 10).text);
     }
