@@ -6,14 +6,14 @@
 
 static const char *const packed_endings[] = {"", ".gz", ".zst", ".xz", ".gzip", ".zstd"};
 
-static const char *file_name(const char *path) {
+const char *path_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash == NULL ? path : slash + 1;
 }
 
 /* Empty, at the end of the stem, if there is none. */
 static Field extension_of(const char *path) {
-    const char *name = file_name(path);
+    const char *name = path_file_name(path);
     const char *end = name + strlen(name);
     const char *dot = strrchr(name, '.');
     for (size_t i = 0; i < COUNT_OF(packed_endings) && dot != NULL && dot > name; i++) {
@@ -28,7 +28,7 @@ const char *path_stem(Arena *arena, const char *path) {
     if (text_equal(path, "-")) {
         return "stdin";
     }
-    const char *name = file_name(path);
+    const char *name = path_file_name(path);
     return arena_copy_bytes(arena, name, (size_t)(extension_of(path).text - name));
 }
 

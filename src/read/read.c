@@ -1,4 +1,5 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
+#include "read/logs/log.h"
 #include "read/source.h"
 
 #include <string.h>
@@ -60,12 +61,21 @@ static const Reader *recognise(const Source *source) {
 }
 
 static Status read_source(Context *context, const char *path, const ReadOptions *options,
-                          const ColumnChooser *chooser, Source *source, Table *table) {
+                          const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
     const Entry *named = NULL;
     if (options->input_format != NULL) {
         TRY(catalog_find(context, &reader_catalog, options->input_format, &named));
     }
-    TRY(source_open(context, path, options->encoding, source));
+    if (logs == NULL || named != NULL) {
+        TRY(source_open(context, path, options->encoding, source));
+    } else {
+        const size_t known = logs->count;
+        TRY(logs_gather(context, path, options->encoding, logs, source));
+        if (logs->count > known) {
+            *table = (Table){.source = path};
+            return ASSAY_OK;
+        }
+    }
     *table = (Table){.source = source->path};
     TRY(allocated(table->name = path_stem(context->arena, path)));
     const Reader *reader = named != NULL ? (const Reader *)named : recognise(source);
@@ -98,18 +108,25 @@ static Status borrow_table(Context *context, const Table *given, const ColumnCho
     return choose_columns(context, chooser, table, &uses);
 }
 
-Status read_table(Context *context, Input input, const ReadOptions *options,
-                  const ColumnChooser *chooser, Table *table) {
+Status read_table_or_logs(Context *context, Input input, const ReadOptions *options,
+                          const ColumnChooser *chooser, Logs *logs, Table *table) {
+    const size_t known = logs != NULL ? logs->count : 0;
     if (input.table != NULL) {
         TRY(borrow_table(context, input.table, chooser, table));
     } else {
         Source source = {0};
-        const Status status = read_source(context, input.path, options, chooser, &source, table);
+        const Status status =
+            read_source(context, input.path, options, chooser, logs, &source, table);
         source_close(context, &source);
         TRY(status);
     }
-    if (table->row_count == 0) {
+    if (table->row_count == 0 && (logs == NULL || logs->count == known)) {
         return BAD_INPUT(context, "%s: has column names but no rows of data", table->source);
     }
     return ASSAY_OK;
+}
+
+Status read_table(Context *context, Input input, const ReadOptions *options,
+                  const ColumnChooser *chooser, Table *table) {
+    return read_table_or_logs(context, input, options, chooser, NULL, table);
 }

@@ -83,7 +83,7 @@ static Status load(Context *context, int descriptor, Source *source) {
     return read_to_end(context, descriptor, size, source);
 }
 
-Status source_open(Context *context, const char *path, const char *encoding, Source *source) {
+Status source_open_bytes(Context *context, const char *path, Source *source) {
     const bool is_standard = text_equal(path, "-");
     *source = (Source){.path = is_standard ? "standard input" : path};
     /* Without O_NONBLOCK, opening a named pipe waits for its writer and cannot be stopped. */
@@ -97,7 +97,15 @@ Status source_open(Context *context, const char *path, const char *encoding, Sou
         close(descriptor);
     }
     TRY(status);
-    TRY(source_unpack(context, source));
+    return source_unpack(context, source);
+}
+
+Status source_open(Context *context, const char *path, const char *encoding, Source *source) {
+    TRY(source_open_bytes(context, path, source));
+    return source_as_text(context, encoding, source);
+}
+
+Status source_as_text(Context *context, const char *encoding, Source *source) {
     TRY(source_decode(context, encoding, source));
     if (source->length == 0) {
         return BAD_INPUT(context, "%s: is empty", source->path);

@@ -11,6 +11,10 @@ MUST_USE Status source_open(Context *context, const char *path, const char *enco
                             Source *source);
 void source_close(Context *context, Source *source);
 
+/* The two steps of source_open, for a caller that takes binary files too. */
+MUST_USE Status source_open_bytes(Context *context, const char *path, Source *source);
+MUST_USE Status source_as_text(Context *context, const char *encoding, Source *source);
+
 /* Says that these bytes have been passed, so that a mapped file need not stay in memory. They can
  * still be read. */
 void source_pass(const Source *source, const char *from, const char *to);
@@ -33,6 +37,9 @@ typedef struct Signature {
 
 /* The first that the source starts with, or NULL. */
 const Signature *source_signature(const Source *source, const Signature *signatures, size_t count);
+
+/* What follows the last slash. */
+const char *path_file_name(const char *path);
 
 /* In a/b.csv.gz, the stem is "b" and the extension ".csv", in any case. */
 MUST_USE const char *path_stem(Arena *arena, const char *path);

@@ -6,11 +6,12 @@
 #include "data/scores.h"
 #include "read/read.h"
 
-/* Each may be NULL. */
+/* Each text may be NULL. */
 typedef struct LogOptions {
     const char *value;   /* a metric, a scorer, or a key of a score */
     const char *cluster; /* a field of an item's document or metadata */
     const char *items;   /* for a list of resolved ids: the total, or a file of all ids */
+    bool is_unpaired;    /* so it is no error if runs number their items differently */
 } LogOptions;
 
 typedef struct Log Log;
@@ -33,7 +34,8 @@ MUST_USE Status read_table_or_logs(Context *context, Input input, const ReadOpti
  * tasks may use the same name for different items. */
 typedef struct LogTable {
     Table table;
-    const Scale *scales; /* by level of `task` */
+    const Scale *scales;       /* by level of `task` */
+    const bool *repeats_items; /* likewise: it scores an earlier task's answers another way */
 } LogTable;
 
 /* There must be a log. Says how each was read. */
