@@ -96,7 +96,7 @@ static Status score_folds(Context *context, const Predictions *predictions, cons
         cards[model].metrics = (MetricList){.items = &metric, .count = 1};
     }
     SplitValues *measured;
-    TRY(measure_folds(context, predictions, cards, &measured));
+    TRY(score_each_fold(context, predictions, cards, &measured));
     for (size_t model = 0; model < predictions->model_count; model++) {
         memcpy(values + model * count, measured[model].values, count * sizeof *values);
     }

@@ -89,8 +89,8 @@ static Status measure_fold(Context *context, void *shared, size_t split) {
     return progress_poll(context);
 }
 
-Status measure_folds(Context *context, const Predictions *predictions, const Scorecard *cards,
-                     SplitValues **values) {
+Status score_each_fold(Context *context, const Predictions *predictions, const Scorecard *cards,
+                       SplitValues **values) {
     const size_t count = predictions->resampling.split_count;
     FoldJob job = {.predictions = *predictions, .cards = cards};
     job.predictions.clusters = job.predictions.subgroups = NULL;
@@ -110,7 +110,7 @@ static Status score_folds(Context *context, const Predictions *predictions, Scor
     Resampling resampling = predictions->resampling;
     resampling.tested_rows = cards[0].count;
     SplitValues *values;
-    TRY(measure_folds(context, predictions, cards, &values));
+    TRY(score_each_fold(context, predictions, cards, &values));
     for (size_t model = 0; model < predictions->model_count; model++) {
         scorecard_over_splits(context, values[model], resampling, predictions->clusters,
                               &cards[model]);

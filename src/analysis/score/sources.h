@@ -17,8 +17,8 @@ MUST_USE Status predictions_pool(Context *context, const Predictions *prediction
 MUST_USE Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer);
 
 /* By model, the values of its card's metrics on each fold. */
-MUST_USE Status measure_folds(Context *context, const Predictions *predictions,
-                              const Scorecard *cards, SplitValues **values);
+MUST_USE Status score_each_fold(Context *context, const Predictions *predictions,
+                                const Scorecard *cards, SplitValues **values);
 
 /* `means` has one repeat. */
 MUST_USE Status score_means(Context *context, const Scores *means, size_t model,
