@@ -59,6 +59,10 @@ Status builder_next_row(Builder *builder, size_t line) {
     return progress_poll(builder->context);
 }
 
+static bool is_verbatim(ColumnUse use) {
+    return use == USE_NAMES || use == USE_IDS;
+}
+
 static size_t rows_to_reserve(const Builder *builder) {
     return builder->row_count > builder->expected_rows ? builder->row_count
                                                        : builder->expected_rows;
@@ -181,7 +185,7 @@ static Status respell(const Builder *builder, BuiltColumn *built, ColumnUse use)
         }
         const Field field = field_of(*code != MISSING_CODE ? old.names[*code] : number.text);
         *code = MISSING_CODE;
-        if (use == USE_NAMES ? field.length > 0 : !is_missing_label(field)) {
+        if (is_verbatim(use) ? field.length > 0 : !is_missing_label(field)) {
             TRY(dictionary_add(&built->words, field.text, field.length, code));
         }
         TRY(row % PROGRESS_ROWS == 0 ? progress_poll(builder->context) : ASSAY_OK);
@@ -235,7 +239,7 @@ static Status make_undeclared(const Builder *builder, BuiltColumn *built, Column
         }
     }
     TRY(respell(builder, built, use));
-    TRY(use == USE_NAMES ? ASSAY_OK : join_spellings(builder, built, column->name));
+    TRY(is_verbatim(use) ? ASSAY_OK : join_spellings(builder, built, column->name));
     return make_nominal(builder, built, column);
 }
 

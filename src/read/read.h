@@ -31,6 +31,7 @@ typedef enum ColumnUse {
     USE_NUMBERS, /* anything else is an error */
     USE_LABELS,  /* nominal; spellings of one label (1 and 1.0, Yes and yes) are joined */
     USE_NAMES,   /* nominal, exactly as written but for padding; only an empty cell is missing */
+    USE_IDS,     /* as USE_NAMES, but may be numeric if every cell is a plain whole number */
     USE_SKIP
 } ColumnUse;
 

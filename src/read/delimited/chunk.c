@@ -5,7 +5,7 @@
 #include "read/delimited/quick.h"
 #include <math.h>
 
-enum { RECENT_BITS = 6, POLLED_ROWS = 1024 };
+enum { RECENT_BITS = 6, POLLED_ROWS = 1024, MOST_SERIAL_DIGITS = 15 };
 
 /* A label of up to eight bytes, held as one word. */
 typedef struct RecentLabel {
@@ -46,6 +46,18 @@ static bool store_number(const Sink *sink, Field field, size_t row) {
            (cell.unit == plan->unit || value == 0) && (plan->has_spread || !cell.has_spread);
 }
 
+/* Only a number that gives back the same text will do, so not 007. */
+static inline bool store_serial(const Sink *sink, Field field, size_t row) {
+    uint64_t value = 0;
+    size_t at = 0;
+    for (; at < field.length && field.text[at] >= '0' && field.text[at] <= '9'; at++) {
+        value = 10 * value + (uint64_t)(field.text[at] - '0');
+    }
+    sink->numbers[row] = (double)value;
+    return at == field.length && at > 0 && at <= MOST_SERIAL_DIGITS &&
+           (at == 1 || field.text[0] != '0');
+}
+
 static Status store_label(Parser *parser, const Sink *sink, Field field, size_t row) {
     if (sink->plan.reading == READ_NAMES ? field.length == 0 : is_missing_label(field)) {
         sink->codes[row] = MISSING_CODE;
@@ -62,6 +74,9 @@ static bool store(Parser *parser, const Sink *sink, Field field, size_t row) {
     if (sink->codes != NULL) {
         parser->status = store_label(parser, sink, field, row);
         return parser->status == ASSAY_OK;
+    }
+    if (sink->plan.is_serial) {
+        return store_serial(sink, field, row);
     }
     return sink->numbers == NULL || store_number(sink, field, row);
 }
@@ -119,11 +134,15 @@ static inline const char *parse_quickly(Parser *parser, const Sink *sink, const 
     const char *text = at + is_quoted;
     const char *text_end = is_quoted ? quick_find(text, '"') : quick_find(text, delimiter);
     const char *end = text_end + is_quoted;
-    if (sink->numbers != NULL || *at == ' ' || *at == '\t' || (is_quoted && *text_end != '"') ||
+    if (*at == ' ' || *at == '\t' || (is_quoted && *text_end != '"') ||
         !ends_cell(*end, delimiter, is_last)) {
         return NULL;
     }
     const size_t length = (size_t)(text_end - text);
+    if (sink->numbers != NULL) {
+        const Field field = {.text = text, .length = length};
+        return sink->plan.is_serial && store_serial(sink, field, row) ? end : NULL;
+    }
     return sink->codes == NULL || store_quick_label(parser, sink, text, length, row) ? end : NULL;
 }
 
@@ -170,7 +189,7 @@ static Status open_sink(Arena *scratch, const Filling *filling, Chunk *chunk, si
     sink->plan = plan;
     if (plan.reading == READ_NUMBERS || plan.reading == READ_DATES) {
         sink->numbers = (double *)filling->values[column] + chunk->first_slot;
-        sink->is_quick_number = plan.reading == READ_NUMBERS && plan.unit == 0;
+        sink->is_quick_number = plan.reading == READ_NUMBERS && plan.unit == 0 && !plan.is_serial;
         /* Text holds no zero byte, so that mark lets only whole numbers through. */
         if (delimiter == ',') {
             sink->quick_mark = plan.mark == MARK_COMMA ? '\0' : '.';

@@ -209,12 +209,25 @@ static Status fill(Context *context, Filling *filling, bool saw_all, Table *tabl
     return close_gaps(context, filling, table);
 }
 
-Status fill_columns(Context *context, const Layout *layout, const Survey *survey, Table *table,
-                    bool *fits) {
+static Status try_plans(Context *context, const Layout *layout, const Survey *survey, Table *table,
+                        bool *fits) {
     Filling filling = {.layout = layout, .plans = survey->plans};
     const Status status = fill(context, &filling, survey->saw_all, table, fits);
     for (size_t i = 0; i < filling.chunk_count; i++) {
         arena_free(&filling.chunks[i].arena);
     }
     return status;
+}
+
+Status fill_columns(Context *context, const Layout *layout, const Survey *survey, Table *table,
+                    bool *fits) {
+    TRY(try_plans(context, layout, survey, table, fits));
+    bool tried_serials = false;
+    for (size_t i = 0; i < layout->width && !*fits; i++) {
+        if (survey->plans[i].is_serial) {
+            survey->plans[i] = (ColumnPlan){.reading = READ_NAMES};
+            tried_serials = true;
+        }
+    }
+    return tried_serials ? try_plans(context, layout, survey, table, fits) : ASSAY_OK;
 }

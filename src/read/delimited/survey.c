@@ -135,8 +135,10 @@ static Status plan_numbers(Surveyor *surveyor, size_t column, ColumnPlan *plan) 
 }
 
 static Status make_plans(Surveyor *surveyor, const ColumnUse *uses, ColumnPlan *plans) {
-    static const Reading fixed_readings[] = {
-        [USE_LABELS] = READ_LABELS, [USE_NAMES] = READ_NAMES, [USE_SKIP] = READ_NOTHING};
+    static const Reading fixed_readings[] = {[USE_LABELS] = READ_LABELS,
+                                             [USE_NAMES] = READ_NAMES,
+                                             [USE_IDS] = READ_NAMES,
+                                             [USE_SKIP] = READ_NOTHING};
     for (size_t i = 0; i < surveyor->layout->width; i++) {
         ColumnPlan *plan = &plans[i];
         *plan = (ColumnPlan){.reading = fixed_readings[uses[i]],
@@ -152,6 +154,8 @@ static Status make_plans(Surveyor *surveyor, const ColumnUse *uses, ColumnPlan *
     for (size_t i = 0; i < surveyor->layout->width; i++) {
         if (plans[i].reading == READ_NUMBERS) {
             TRY(plan_numbers(surveyor, i, &plans[i]));
+        } else if (uses[i] == USE_IDS && !surveyor->saw_all) {
+            plans[i] = (ColumnPlan){.reading = READ_NUMBERS, .is_serial = true};
         }
     }
     return ASSAY_OK;

@@ -196,8 +196,10 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
         buffer_add(&line, "; a probability for each class");
     }
     for (size_t role = SHEET_ID; role < SHEET_ROLE_COUNT; role++) {
-        if (file->columns[role] != NULL) {
-            buffer_format(&line, "; %s '%s'", role_words[role], file->columns[role]->name);
+        const bool is_idle = role == SHEET_ID && file->idle_ids != NULL;
+        const Column *column = is_idle ? file->idle_ids : file->columns[role];
+        if (column != NULL) {
+            buffer_format(&line, "; %s '%s'", role_words[role], column->name);
         }
     }
     for (size_t index = 0; index < table->column_count && !is_weka_predictions(table); index++) {
@@ -215,7 +217,7 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
 
 /* Callers' tables and typed formats keep their own types, whatever was asked for. */
 static Status settle_types(Context *context, Sheet *file) {
-    for (size_t role = SHEET_ID; role < SHEET_ROLE_COUNT; role++) {
+    for (size_t role = SHEET_FOLD; role < SHEET_ROLE_COUNT; role++) {
         TRY(role == SHEET_WEIGHT ? sheet_need_numbers(context, file, &file->columns[role])
                                  : sheet_need_labels(context, file, &file->columns[role]));
     }
@@ -239,6 +241,10 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
         TRY(sheet_find_caret_columns(context, &options->predictions, file));
         TRY(sheet_drop_summary(context, file));
         TRY(settle_types(context, file));
+    }
+    TRY(retire_idle_ids(context->arena, files));
+    for (Sheet *file = files.items; file < files.items + files.count; file++) {
+        TRY(sheet_need_labels(context, file, &file->columns[SHEET_ID]));
     }
     TRY(join_parts(context, options, &files));
     for (const Sheet *file = files.items; file < files.items + files.count; file++) {

@@ -220,16 +220,28 @@ static bool is_from_caret(const Sheet *sheet, const PredictionOptions *options) 
            model->probability_count == 0 && actual != NULL && text_equal(actual->name, "obs");
 }
 
+static ColumnUse use_of(SheetRole role) {
+    switch (role) {
+    case SHEET_ID:
+        return USE_IDS;
+    case SHEET_WEIGHT:
+        return USE_NUMBERS;
+    case SHEET_SUBGROUP:
+        return USE_LABELS;
+    default:
+        return USE_NAMES;
+    }
+}
+
 void sheet_choose_uses(const Sheet *sheet, const PredictionOptions *options, ColumnUse *uses) {
     const Column *first = sheet->table->columns;
     const ColumnUse others = is_from_caret(sheet, options) ? USE_GUESS : USE_SKIP;
     for (size_t index = 0; index < sheet->table->column_count; index++) {
-        uses[index] = others;
+        uses[index] = first[index].is_row_index ? USE_IDS : others;
     }
     for (size_t role = SHEET_ROLE_COUNT; role-- > SHEET_ID;) {
         if (sheet->columns[role] != NULL) {
-            const ColumnUse use = role == SHEET_SUBGROUP ? USE_LABELS : USE_NAMES;
-            uses[sheet->columns[role] - first] = role == SHEET_WEIGHT ? USE_NUMBERS : use;
+            uses[sheet->columns[role] - first] = use_of(role);
         }
     }
     const int problem = options->problem >= 0 ? options->problem : options->implied_problem;

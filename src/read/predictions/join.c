@@ -191,7 +191,8 @@ static const char *cell_words(const Column *column, size_t row, NumberText *numb
 
 static Status refuse_difference(Context *context, const Sheet *first, const Sheet *other,
                                 SheetRole role, size_t row) {
-    const bool has_ids = first->columns[SHEET_ID] != NULL && other->columns[SHEET_ID] != NULL;
+    const bool has_ids = first->idle_ids != NULL ||
+                         (first->columns[SHEET_ID] != NULL && other->columns[SHEET_ID] != NULL);
     const char *cure = "models can be paired only if they agree on this column";
     if (role == SHEET_ACTUAL) {
         cure = has_ids ? "rows of one id must agree, so check that the files are of one test set"

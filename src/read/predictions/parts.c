@@ -136,7 +136,7 @@ static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
             file->columns[role] != NULL ? file->columns[role] : lent.columns[role];
     }
     add_reading(context, "%s takes its actual values from %s, matched by %s", file->table->source,
-                key->table->source, has_ids ? "id" : "position");
+                key->table->source, has_ids || file->idle_ids != NULL ? "id" : "position");
     return ASSAY_OK;
 }
 

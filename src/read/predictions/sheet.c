@@ -172,11 +172,14 @@ static bool last_row_predicts_class(const Sheet *sheet, const char *label) {
 }
 
 Status sheet_drop_summary(Context *context, Sheet *sheet) {
-    static const SheetRole roles[] = {SHEET_ID, SHEET_FOLD, SHEET_ACTUAL};
-    for (size_t at = 0; at < COUNT_OF(roles) && sheet->row_count > 1; at++) {
-        const char *label = lone_last_label(sheet->columns[roles[at]], sheet->row_count);
+    const Column *first = sheet->table->columns;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const Column *places[] = {first->is_row_index ? first : NULL, sheet->columns[SHEET_ID],
+                              sheet->columns[SHEET_FOLD], actual};
+    for (size_t at = 0; at < COUNT_OF(places) && sheet->row_count > 1; at++) {
+        const char *label = lone_last_label(places[at], sheet->row_count);
         if (label == NULL || !names_a_summary(label) ||
-            (roles[at] == SHEET_ACTUAL && last_row_predicts_class(sheet, label))) {
+            (places[at] == actual && last_row_predicts_class(sheet, label))) {
             continue;
         }
         add_note(context, "summary",

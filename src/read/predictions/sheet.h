@@ -43,6 +43,7 @@ typedef struct Sheet {
     const char *dataset; /* NULL if the table names none */
     size_t row_count;
     const Column *columns[SHEET_ROLE_COUNT]; /* each may be NULL */
+    const Column *idle_ids;                  /* ids that tell no more than the rows' positions */
     ModelColumns *models;
     size_t model_count;
 
@@ -119,6 +120,12 @@ MUST_USE Status join_sheets(Context *context, SheetList sheets, bool needs_pairi
 
 /* The length of an id without the ".0" that pandas adds in a column with a gap. */
 size_t id_length(const char *text);
+
+/* ---- serial_ids.c ---- */
+
+/* If every file has the same numeric ids, each once, puts the files in the first one's order and
+ * moves their ids to `idle_ids`. */
+MUST_USE Status retire_idle_ids(Arena *arena, SheetList files);
 
 /* ---- parts.c: actual values in one file and predictions in others ---- */
 
