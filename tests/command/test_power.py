@@ -15,7 +15,8 @@ def t_shift(freedom):
 
 
 def table(header, *columns):
-    return "\n".join([header, *(",".join(map(str, row)) for row in zip(*columns))]) + "\n"
+    rows = (",".join(map(str, row)) for row in zip(*columns, strict=True))
+    return "\n".join([header, *rows]) + "\n"
 
 
 @pytest.fixture
