@@ -12,7 +12,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { LANES = 8, FEWEST_RESAMPLES = 400 };
+enum { LANES = 8, TILE = 8, FEWEST_RESAMPLES = 400 };
 
 /* With fewer degrees of freedom, resamples understate how many ways the models can differ. */
 static const double LEAST_BOOTSTRAP_FREEDOM = 100;
@@ -84,21 +84,10 @@ static bool is_sure(const Board *board, double lead, double deviation, double cr
     return lead - board->step > critical * error;
 }
 
-static Status place_model(Context *context, void *shared, size_t model) {
-    const Board *board = shared;
+static Status place_model(Context *context, const Board *board, size_t model,
+                          const double *deviations, double *greatest) {
     const size_t count = board->scores->model_count;
-    const size_t resamples = board->resampled.resamples;
     const double *means = board->resampled.means;
-    const double *own = board->resampled.errors + model * resamples;
-    double *greatest = NULL;
-    double *deviations = NULL;
-    NEW(context->arena, greatest, resamples);
-    NEW(context->arena, deviations, count);
-    for (size_t other = 0; other < count; other++) {
-        const double *errors = board->resampled.errors + other * resamples;
-        deviations[other] = HAS_AVX2() ? weigh_pair_avx2(own, errors, resamples, greatest)
-                                       : weigh_pair(own, errors, resamples, greatest);
-    }
     double critical = NAN;
     TRY(find_critical(context, board, greatest, &critical));
     Standing standing = {.rank = 1, .rank_low = 1, .rank_high = count};
@@ -118,6 +107,34 @@ static Status place_model(Context *context, void *shared, size_t model) {
     standing.may_be_best = standing.rank_low == 1;
     board->standings[model] = standing;
     return progress_poll(context);
+}
+
+/* A tile of models meets each other model while that one's errors are in the cache. */
+static Status place_tile(Context *context, void *shared, size_t tile) {
+    const Board *board = shared;
+    const size_t count = board->scores->model_count;
+    const size_t resamples = board->resampled.resamples;
+    const double *errors = board->resampled.errors;
+    const size_t first = tile * TILE;
+    const size_t rows = count - first < TILE ? count - first : TILE;
+    double *greatest = NULL;
+    double *deviations = NULL;
+    NEW(context->arena, greatest, rows * resamples);
+    NEW(context->arena, deviations, rows * count);
+    for (size_t other = 0; other < count; other++) {
+        for (size_t row = 0; row < rows; row++) {
+            const double *a = errors + (first + row) * resamples;
+            const double *b = errors + other * resamples;
+            double *peaks = greatest + row * resamples;
+            deviations[row * count + other] = HAS_AVX2() ? weigh_pair_avx2(a, b, resamples, peaks)
+                                                         : weigh_pair(a, b, resamples, peaks);
+        }
+    }
+    for (size_t row = 0; row < rows; row++) {
+        TRY(place_model(context, board, first + row, deviations + row * count,
+                        greatest + row * resamples));
+    }
+    return ASSAY_OK;
 }
 
 /* Tasks, or as many equal clusters as the real ones are worth (Kish). */
@@ -156,7 +173,7 @@ static Status fill_board(Context *context, Board *board) {
     TRY(passes.bits != NULL && scores->clusters == NULL
             ? resample_passes(context, scores, &passes, resampled)
             : resample_values(context, scores, resampled));
-    return parallel_for(context, scores->model_count, place_model, board);
+    return parallel_for(context, (scores->model_count + TILE - 1) / TILE, place_tile, board);
 }
 
 Status leaderboard_standings(Context *context, const Scores *scores, size_t resamples,
