@@ -78,8 +78,8 @@ MUST_USE Status order_by_mean(Context *context, const Scores *means, double **va
 /* Tasks on which weaker models do better than stronger ones, as they do on a wrong answer key. */
 typedef struct Reversals {
     double *correlations; /* by task, over models, with their scores on the rest; else NaN */
-    double *p;            /* by task, one-sided and adjusted for false discoveries; else NaN */
-    int32_t *suspects;    /* tasks whose `p` is significant, the clearest first */
+    double *p; /* by task, adjusted for false discoveries; NaN unless the correlation is negative */
+    int32_t *suspects; /* tasks whose `p` is significant, the clearest first */
     size_t suspect_count;
     bool is_possible; /* there are enough models for a lone reversed task to be found */
 } Reversals;

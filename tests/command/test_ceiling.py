@@ -191,10 +191,10 @@ def test_the_table_of_tasks_agrees_with_scipy(assay):
         [stats.pearsonr(own, stats.rankdata(scores.sum(1) - own))[0] for own in scores.T[differs]]
     )
     assert list(table["correlation"][differs].astype(float)) == pytest.approx(expected)
-    p = stats.norm.cdf(expected * np.sqrt(59))
+    p = 2 * stats.norm.cdf(expected[expected < 0] * np.sqrt(59))
     raised = p * len(p) / stats.rankdata(p, "max")
     p = [raised[p >= each].min() for each in p]
-    assert list(table["p_adjusted"][differs].astype(float)) == pytest.approx(p)
+    assert list(table["p_adjusted"][differs][expected < 0].astype(float)) == pytest.approx(p)
     assert list(table["task"][table["suspect"] == "true"]) == ["t3", "t50"]
     flipped = task_table(assay, 1 - scores, "--lower-is-better")
     assert all((flipped[key] == table[key]).all() for key in ["kind", "solved_by", "suspect"])
@@ -290,6 +290,12 @@ def test_the_interval_is_close_to_students(assay, tasks):
     bound = check(assay, scores, task="item")["bound"]
     low, high = stats.ttest_1samp(scores.max(0), 0).confidence_interval()
     assert [bound["low"], bound["high"]] == pytest.approx([low, high], abs=0.05 * (high - low))
+
+
+def test_the_gaps_interval_allows_for_lucky_leaders(assay):
+    random = np.random.default_rng(11)
+    gaps = [check(assay, random.random((30, 60)))["gap"] for _ in range(20)]
+    assert sum(gap["low"] <= 30 / 31 - 1 / 2 <= gap["high"] for gap in gaps) >= 18
 
 
 def test_copies_within_a_cluster_add_no_certainty(assay):

@@ -192,6 +192,12 @@ static void state_method(const CeilingFindings *findings, Report *report) {
                   resampled ? " resamples of the " : "",
                   findings->scores.clusters != NULL ? "cluster" : findings->task,
                   findings->scores.task_kind == TASK_FOLD ? ", widened for their overlap" : "");
+    if (findings->scores.model_count > 2) {
+        report_method(report,
+                      "The intervals of the leaders' average and of the room allow for the leaders "
+                      "having been picked, by picking them again on random halves of the %ss.",
+                      findings->task);
+    }
 }
 
 Status ceiling_evidence(Context *context, const CeilingFindings *findings, Report *report) {

@@ -29,7 +29,7 @@ static void count_suspects(const CeilingFindings *findings, Buffer *text) {
                       number_count(count).text, findings->task, plural(count),
                       count == 1 ? "it" : "they",
                       are_items ? "be mislabelled" : "be scored wrongly, or test another skill");
-    } else if (findings->reversals.is_possible) {
+    } else if (findings->reversals.is_possible && findings->ceiling.tasks.discriminating > 0) {
         buffer_add(text, " None favours weaker models beyond what chance explains.");
     } else if (are_items && findings->ceiling.tasks.discriminating > 0) {
         buffer_add(text, " It takes more models to spot mislabelled items.");
@@ -44,10 +44,11 @@ static void tabulate_suspects(const CeilingFindings *findings, Report *report) {
     view_column(view, "correlation with the rest", "correlation", STYLE_PLAIN);
     view_column(view, "adjusted p", "p_adjusted", STYLE_PROBABILITY);
     view_limit(view, MOST_SUSPECTS_SHOWN);
-    report_method(report,
-                  "Reversals were found by correlating each %s's scores with the ranks of all %s "
-                  "models on the rest, one-sided, with the Benjamini-Hochberg adjustment.",
-                  findings->task, number_count(findings->field_size).text);
+    report_method(
+        report,
+        "Reversals were found by correlating each %s's scores with the ranks of all %s "
+        "models on the rest, with the Benjamini-Hochberg adjustment over negative correlations.",
+        findings->task, number_count(findings->field_size).text);
 }
 
 static const char *kind_of(const CeilingFindings *findings, size_t task) {

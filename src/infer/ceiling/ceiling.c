@@ -268,6 +268,10 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
     fill_series(means, baseline, ceiling, &merits);
     TRY(cross_fit(context, scores, &merits, &ceiling->cross_fitted_tasks));
     TRY(estimate_series(context, scores, &merits, estimates, &ceiling->resamples));
+    double optimism;
+    TRY(leaders_optimism(context, means, &merits, &optimism));
+    estimates[SERIES_LEADERS].low -= optimism;
+    estimates[SERIES_GAP].high += optimism;
     TRY(test_two_models(context, scores, (size_t)ceiling->order[0], (size_t)ceiling->order[1],
                         &ceiling->test));
     Thresholds thresholds = {.tolerance = merits.tolerance,

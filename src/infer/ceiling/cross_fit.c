@@ -44,8 +44,7 @@ static Status split_repeats(Context *context, const Scores *scores, double facto
     return ASSAY_OK;
 }
 
-/* Each model's weight in the mean of the two leaders. */
-static void weigh_leaders(const double *means, size_t count, double tolerance, double *weights) {
+void weigh_leaders(const double *means, size_t count, double tolerance, double *weights) {
     double first = -INFINITY;
     double second = -INFINITY;
     for (size_t model = 0; model < count; model++) {

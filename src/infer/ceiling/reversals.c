@@ -1,6 +1,8 @@
 /* Tasks on which weaker models do better. Each task's scores are correlated, over models, with the
  * ranks of the models' totals on the other tasks. If the two are unrelated, that correlation has
- * variance 1 / (models - 1); ranks keep its tails light, so one very weak model proves nothing. */
+ * variance 1 / (models - 1); ranks keep its tails light, so one very weak model proves nothing.
+ * Only negative correlations are tested, each at twice its one-sided p-value, which is its chance
+ * given that sign: the many sound tasks then do not dilute the adjustment. */
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "base/sort.h"
@@ -106,8 +108,7 @@ static Status open_workspace(Arena *arena, const Scores *means, const Merits *me
 static Status pick_suspects(Context *context, size_t count, Reversals *reversals) {
     TRY(adjust_p_values(context->arena, ADJUST_BENJAMINI_HOCHBERG, reversals->p, count));
     for (size_t task = 0; task < count; task++) {
-        reversals->suspect_count +=
-            reversals->correlations[task] < 0 && is_significant(reversals->p[task], context->level);
+        reversals->suspect_count += is_significant(reversals->p[task], context->level);
     }
     if (reversals->suspect_count == 0) {
         return ASSAY_OK;
@@ -136,13 +137,13 @@ Status find_reversals(Context *context, const Scores *means, Reversals *reversal
             TRY(correlate(context->arena, &work, merits.tolerance, &correlation));
         }
         reversals->correlations[task] = correlation;
-        reversals->p[task] = isnan(correlation) ? NAN : normal_cdf(correlation * root);
-        tested += !isnan(correlation);
+        reversals->p[task] = correlation < 0 ? 2 * normal_cdf(correlation * root) : NAN;
+        tested += correlation < 0;
         TRY(progress_poll(context));
     }
     /* The clearest pass/fail case: just the weaker half of the models pass. */
     const double clearest = -sqrt(3) / 2;
     reversals->is_possible =
-        tested > 0 && is_significant(tested * normal_cdf(clearest * root), context->level);
+        applies && is_significant(2 * (tested + 1) * normal_cdf(clearest * root), context->level);
     return pick_suspects(context, means->task_count, reversals);
 }

@@ -27,6 +27,13 @@ typedef struct Merits {
 /* For scores with these moments. It has no series yet. */
 Merits merits_for(Scale scale, Moments all);
 
+/* Each model's weight in the mean of the two leaders. Tied models share a place. */
+void weigh_leaders(const double *means, size_t count, double tolerance, double *weights);
+
+/* By how much, in merits, being picked flatters the leaders' mean. It errs high. */
+MUST_USE Status leaders_optimism(Context *context, const Scores *means, const Merits *merits,
+                                 double *optimism);
+
 /* Fills the two cross-fitted series, and counts the tasks that they cover. */
 MUST_USE Status cross_fit(Context *context, const Scores *scores, Merits *merits, size_t *covered);
 
