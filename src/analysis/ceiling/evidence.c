@@ -187,7 +187,7 @@ static void state_method(const CeilingFindings *findings, Report *report) {
     report_method(report,
                   "Room was measured to the practical best bound (Cohen 1995)%s, with %s%s%s%ss%s.",
                   ceiling->cross_fitted_tasks > 0 ? ", also cross-fitted on alternate repeats" : "",
-                  resampled ? "expanded percentile intervals from " : "t intervals over ",
+                  resampled ? "expanded BCa intervals from " : "t intervals over ",
                   resampled ? number_count(ceiling->resamples).text : "",
                   resampled ? " resamples of the " : "",
                   findings->scores.clusters != NULL ? "cluster" : findings->task,

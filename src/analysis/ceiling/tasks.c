@@ -10,10 +10,15 @@ static void count_kinds(const CeilingFindings *findings, Buffer *text) {
     buffer_format(text, "The models differ on %s of the %s %ss.",
                   number_count(tasks->discriminating).text, number_count(count).text,
                   findings->task);
+    const size_t at_limits = tasks->all_solved + tasks->none_solved;
+    if (at_limits == 0) {
+        return;
+    }
     if (findings->ceiling.is_pass_fail) {
-        buffer_format(text, " All of them solve %s, and all fail %s.",
-                      number_count(tasks->all_solved).text, number_count(tasks->none_solved).text);
-    } else if (tasks->all_solved + tasks->none_solved > 0) {
+        buffer_format(text, " Of the rest, %s %s solved by every model and %s by none.",
+                      number_count(tasks->all_solved).text, tasks->all_solved == 1 ? "was" : "were",
+                      number_count(tasks->none_solved).text);
+    } else {
         buffer_format(text, " All have the best possible score on %s, and the worst on %s.",
                       number_count(tasks->all_solved).text, number_count(tasks->none_solved).text);
     }

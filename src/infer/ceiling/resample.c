@@ -62,31 +62,50 @@ static void gather_units(const Scores *scores, const Merits *merits, const Estim
     }
 }
 
-static double standard_error(const Bootstrap *bootstrap, size_t series) {
+typedef struct Shape {
+    double standard_error;
+    double acceleration; /* a sixth of the mean's skewness */
+} Shape;
+
+static Shape shape_of(const Bootstrap *bootstrap, size_t series) {
     double squares = 0;
+    double cubes = 0;
     double tasks = 0;
     for (size_t index = 0; index < bootstrap->unit_count; index++) {
         const Unit *unit = &bootstrap->units[index];
-        squares += unit->deviations[series] * unit->deviations[series];
+        const double deviation = unit->deviations[series];
+        squares += deviation * deviation;
+        cubes += deviation * deviation * deviation;
         tasks += tasks_in(unit, series);
     }
-    return sqrt(squares) / tasks;
+    const double spread = squares * sqrt(squares);
+    return (Shape){.standard_error = sqrt(squares) / tasks,
+                   .acceleration = spread > 0 ? cubes / spread / 6 : 0};
+}
+
+/* The BCa percentile for a normal deviate. For a mean, the bias constant is the acceleration. */
+static double accelerated(double deviate, double acceleration) {
+    const double shifted = deviate + acceleration;
+    const double divisor = 1 - acceleration * shifted;
+    return divisor > 0 ? normal_cdf(acceleration + shifted / divisor) : deviate > 0;
 }
 
 /* Plain percentiles cover too little with few units, so they are moved out to where Student's t
- * would put them (the expanded percentile interval, Hesterberg 2015). */
+ * would put them (Hesterberg 2015), and then corrected for skew. */
 static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t series,
                            double widening, Estimate *estimate) {
     const double count = (double)bootstrap->unit_count;
     const double reach =
         sqrt(count / (count - 1)) * student_quantile((1 + context->level) / 2, count - 1);
-    double above = reach * standard_error(bootstrap, series);
+    const Shape shape = shape_of(bootstrap, series);
+    double above = reach * shape.standard_error;
     double below = -above;
     if (bootstrap->shifts != NULL) {
         double *shifts = bootstrap->shifts + series * RESAMPLES;
         TRY(sort_numbers(context->arena, shifts, RESAMPLES));
-        below = fmin(0, sorted_quantile(shifts, RESAMPLES, normal_cdf(-reach)));
-        above = fmax(0, sorted_quantile(shifts, RESAMPLES, normal_cdf(reach)));
+        below =
+            fmin(0, sorted_quantile(shifts, RESAMPLES, accelerated(-reach, shape.acceleration)));
+        above = fmax(0, sorted_quantile(shifts, RESAMPLES, accelerated(reach, shape.acceleration)));
     }
     estimate->low = estimate->value + widening * below;
     estimate->high = estimate->value + widening * above;
@@ -99,7 +118,7 @@ Status estimate_series(Context *context, const Scores *scores, const Merits *mer
                                                                   : scores->cluster_count};
     *resamples = bootstrap.unit_count > MOST_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
-        estimates[series] = estimate_undefined(*resamples > 0 ? "bootstrap" : "t", NULL);
+        estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);
         estimates[series].value = moments_of(merits->series[series], scores->task_count).mean;
         if (bootstrap.unit_count < 2) {
             estimates[series].reason = "an interval needs two clusters or more";
