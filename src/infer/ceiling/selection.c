@@ -75,7 +75,7 @@ Status leaders_optimism(Context *context, const Scores *means, const Merits *mer
     for (size_t halving = 0; halving < HALVINGS; halving++) {
         const uint64_t half = draw_half(&random, blocks.count);
         average_half(&blocks, half, halves);
-        weigh_leaders(halves, means->model_count, merits->tolerance, weights);
+        weigh_leaders(halves, means->model_count, 0, weights);
         average_half(&blocks, ~half, halves);
         for (size_t model = 0; model < means->model_count; model++) {
             *optimism -= weights[model] * halves[model] / HALVINGS;
