@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_BAD_USAGE = 2 };
+enum { EXIT_BAD_USAGE = 2, EXIT_GATE_NOT_MET = 3 };
 
 static assay_status show_version(assay_error *error) {
     char line[64];
@@ -42,17 +42,24 @@ static assay_status dispatch(Invocation *invocation, char *const *words) {
     return run_command(invocation, words[0], words + 1);
 }
 
+static bool fails_gate(const assay_report *report) {
+    const assay_value *root = report != NULL ? assay_report_root(report) : NULL;
+    return assay_value_number(assay_value_find(root, "gate.passed")) == 0 ||
+           assay_value_number(assay_value_find(root, "comparison.gate.passed")) == 0;
+}
+
 int main(int count, char **words) {
     ignore_write_signals();
     Invocation invocation = {0};
     const assay_status status = dispatch(&invocation, words + (count > 0));
+    const bool gate_failed = fails_gate(invocation.report);
     assay_request_free(invocation.request);
     assay_report_free(invocation.description);
     assay_report_free(invocation.formats);
     assay_report_free(invocation.report);
     free((void *)invocation.files);
     if (status == ASSAY_OK) {
-        return EXIT_SUCCESS;
+        return gate_failed ? EXIT_GATE_NOT_MET : EXIT_SUCCESS;
     }
     fprintf(stderr, "assay: %s\n", invocation.error.message);
     return status == ASSAY_BAD_USAGE ? EXIT_BAD_USAGE : EXIT_FAILURE;

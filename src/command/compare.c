@@ -1,50 +1,73 @@
-/* `assay compare`: which differences in a table of scores are real. */
+/* `assay compare`: which differences between models' scores or predictions are real. */
 #include "analysis/compare.h"
-#include "command/command.h"
-#include "command/scores_input.h"
+#include "command/results_input.h"
 
 typedef struct CompareSettings {
-    ReadOptions reading;
-    ScoresOptions scores;
+    TextList metrics;
+    ResultsOptions input;
     CompareOptions comparison;
 } CompareSettings;
 
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
-    const CompareSettings *settings = opaque;
-    TRY(compare_check_options(context, &settings->comparison));
-    Scores scores;
-    TRY(read_metric_scores(context, arguments->inputs[0], &settings->reading, &settings->scores,
-                           &scores));
-    return compare_scores(context, &scores, &settings->comparison, report, report_root(report));
+    CompareSettings settings = *(const CompareSettings *)opaque;
+    TRY(compare_check_options(context, &settings.comparison));
+    if (settings.metrics.count > 1) {
+        return BAD_USAGE(context, "a comparison is by one metric, but -m names %zu; choose one",
+                         settings.metrics.count);
+    }
+    settings.input.predictions.needs_pairing = !compare_is_unpaired(&settings.comparison);
+    MetricList metrics;
+    Results results;
+    TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
+                             &results));
+    return compare_results(context, &results, metrics.count > 0 ? metrics.items[0] : NULL,
+                           &settings.comparison, report, report_root(report));
 }
+
+static const Parameter parameters[] = {
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(CompareSettings, metrics),
+     .placeholder = "NAME",
+     .letter = 'm',
+     .help = "compare by this; by default accuracy for classes, auc for scores, rmse for values"},
+    {.name = "unpaired",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(CompareSettings, comparison.unpaired),
+     .help = "the models were tested on different items or folds"},
+    {0},
+};
 
 static const Example examples[] = {
     {"Compare the columns of a table with a row for each data set", "assay compare results.csv"},
-    {"Compare error rates from cross-validation",
-     "assay compare errors.csv --rows folds --lower-is-better"},
+    {"Compare two models' predictions by how well they rank",
+     "assay compare old.csv new.csv -m auc"},
     {"Allow for items that come in related groups", "assay compare items.csv --cluster topic"},
+    {"Fail a build if the new model may be over a point worse",
+     "assay compare old.csv new.csv --require-no-worse new --tolerance 0.01"},
     {0},
 };
 
 static const PlacedGroup groups[] = {
     {&compare_options, offsetof(CompareSettings, comparison)},
-    {&scores_options, offsetof(CompareSettings, scores)},
-    {&read_options, offsetof(CompareSettings, reading)},
+    RESULTS_GROUPS(CompareSettings, input),
     {0},
 };
 
 const Command compare_command = {
     .entry = {.name = "compare",
               .summary = "which differences between models are real, and how large",
+              .parameters = parameters,
               .settings_size = sizeof(CompareSettings)},
-    .usage = "FILE",
-    .description = "Reads a table of several models' scores on the same items, folds or data sets, "
-                   "and picks the test that is valid for them. For each pair of models it gives "
-                   "the difference, its interval, and whether chance could explain it.",
+    .usage = "FILE...",
+    .description = "Reads several models' scores, predictions or evaluation logs, and picks the "
+                   "test that is valid for them. For each pair of models it gives the difference, "
+                   "its interval, and whether chance could explain it. For three or more it gives "
+                   "each one's rank, and those that cannot be told from the best.",
     .examples = examples,
     .groups = groups,
     .fewest_inputs = 1,
-    .most_inputs = 1,
+    .most_inputs = SIZE_MAX,
     .execute = execute,
 };

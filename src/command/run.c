@@ -144,6 +144,33 @@ static Status settle_metrics(Context *context, Experiment *experiment) {
     return ASSAY_OK;
 }
 
+/* The shape of the scores that the comparison will be given. */
+static Status check_comparison(Context *context, const CompareOptions *options,
+                               const Experiment *experiment) {
+    const Subject *first = &experiment->subjects[0];
+    TextList names = {0};
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        TRY(text_list_add(context->arena, &names, experiment->learners[learner].text));
+    }
+    Scores shape = {.name = first->dataset.name,
+                    .scale = metric_scale(experiment->metrics.items[0]),
+                    .model_count = names.count,
+                    .models = names.items,
+                    .task_kind = TASK_ITEM,
+                    .task_count = 1,
+                    .repeat_count = 1};
+    if (experiment->subject_count > 1) {
+        shape.task_kind = TASK_DATASET;
+        shape.repeat_count = subject_pools(first) ? 1 : subject_split_count(first);
+        shape.resampling = &first->splits.resampling;
+    } else if (!subject_pools(first)) {
+        shape.task_kind = TASK_FOLD;
+        shape.task_count = subject_split_count(first);
+        shape.resampling = &first->splits.resampling;
+    }
+    return compare_check_shape(context, &shape, options);
+}
+
 static Status check_before_training(Context *context, const RunSettings *settings,
                                     const Experiment *experiment) {
     for (size_t i = 0; i < experiment->subject_count; i++) {
@@ -154,7 +181,7 @@ static Status check_before_training(Context *context, const RunSettings *setting
                                      subject->splits.description, "use --plan holdout or loo"));
         }
     }
-    return ASSAY_OK;
+    return check_comparison(context, &settings->analyses.comparison, experiment);
 }
 
 static Status train_and_report(Context *context, const RunSettings *settings,

@@ -40,6 +40,8 @@ typedef struct Scores {
     const char *const *tasks; /* NULL where tasks are only numbered */
     const int32_t *clusters;  /* by task, codes from 0; may be NULL */
     size_t cluster_count;
+    const char *const *cluster_names; /* by code; may be NULL */
+    const int32_t *sources; /* of pooled items: the index of each one's own Scores; else NULL */
 
     size_t repeat_count;  /* at least 1; for data sets, the most splits that any has */
     const double *values; /* [model][task][repeat]; NaN where there is none */

@@ -1,176 +1,301 @@
 /* Bringing scores or predictions into the one shape that a comparison works on. */
 #include "analysis/compare/comparison.h"
 
+#include "analysis/prediction_scores.h"
+#include "analysis/score/sources.h"
+#include "base/dictionary.h"
 #include "infer/interval.h"
 #include <math.h>
+#include <string.h>
 
-static const char *const adjustments[] = {"holm", "bh", "none", NULL};
+/* What a comparison has beside its own scores. */
+typedef struct Setting {
+    const Results *tasks;     /* if the scores are several tasks pooled; else NULL */
+    const Scores *with_folds; /* if they are means over the folds of data sets; else NULL */
+    const CompareOptions *fold_options;
+    Report *report;
+    Value *into;
+} Setting;
 
-static const Parameter parameters[] = {
-    {.name = "test",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(CompareOptions, test),
-     .placeholder = "NAME",
-     .help = "one of `assay list tests`; by default, the one that suits the design"},
-    {.name = "adjust",
-     .kind = PARAMETER_CHOICE,
-     .offset = offsetof(CompareOptions, adjust),
-     .fallback = "holm",
-     .choices = adjustments,
-     .help = "how p-values allow for the number of pairs tested"},
-    {0},
-};
-
-const OptionGroup compare_options = {.title = "Comparison", .parameters = parameters};
-
-Status compare_check_options(Context *context, const CompareOptions *options) {
-    const Entry *entry;
-    return options->test == NULL ? ASSAY_OK
-                                 : catalog_find(context, &test_catalog, options->test, &entry);
-}
-
-static Status require_two_models(Context *context, const char *name, size_t count) {
-    if (count < 2) {
-        return BAD_INPUT(context, "%s: a comparison needs two models or more, but there %s",
-                         name != NULL ? name : "scores", count == 1 ? "is one" : "are none");
-    }
-    return ASSAY_OK;
-}
-
-static Status test_and_report(Context *context, Comparison *comparison, const char *test,
-                              Report *report, Value *into) {
-    TRY(test_choose(context, test, &comparison->scores, comparison->weights != NULL,
-                    &comparison->test));
+static Status test_and_report(Context *context, Comparison *comparison, const Setting *setting) {
     TRY(comparison_test(context, comparison));
+    TRY(comparison_rank(context, comparison));
+    TRY(comparison_fragility(context, comparison, setting->tasks));
+    TRY(comparison_gate(context, comparison));
+    if (setting->with_folds != NULL) {
+        TRY(compare_within_datasets(context, setting->with_folds, setting->fold_options, comparison,
+                                    setting->into));
+    }
+    const Value *pairs = put_comparison(comparison, setting->into);
+    if (setting->tasks != NULL) {
+        TRY(compare_within_tasks(context, setting->tasks, comparison, setting->into));
+    }
     comparison_add_notes(context, comparison);
-    comparison_report(comparison, report, into);
-    return comparison_answer(context, comparison, report);
+    comparison_evidence(comparison, pairs, setting->into == report_root(setting->report),
+                        setting->report);
+    TRY(report_gate(context, comparison, setting->report, setting->into));
+    return comparison_answer(context, comparison, setting->report);
 }
 
-static Status estimate_score_means(Context *context, Comparison *comparison) {
-    const Scores *scores = &comparison->scores;
-    Estimate *means;
-    NEW(context->arena, means, scores->model_count);
-    for (size_t model = 0; model < scores->model_count; model++) {
-        const double *values = scores_at(scores, model, 0);
-        if (scores->task_kind == TASK_FOLD) {
-            means[model] =
-                estimate_over_splits(values, scores->resampling, scores->scale, context->level);
-        } else {
-            TRY(estimate_mean(context, values, scores->task_count, scores->clusters,
-                              scores->cluster_count, scores->scale, &means[model]));
-        }
+static bool has_folds_in_datasets(const Scores *scores) {
+    return scores->task_kind == TASK_DATASET && scores->resampling != NULL &&
+           scores->repeat_count > 1;
+}
+
+/* With folds in several data sets, a named test serves within each if it allows for overlapping
+ * training sets, and across them if it is for data sets. The other level has its default. */
+static void share_out_test(const CompareOptions *options, CompareOptions *within,
+                           CompareOptions *across) {
+    const char *name = requested_test(options);
+    const unsigned abilities = requested_abilities(options);
+    const bool serves_within = (abilities & FOR_OVERLAP) && !(abilities & ONLY_UNPAIRED);
+    *within = *across = *options;
+    within->test = serves_within ? name : NULL;
+    across->test = serves_within && !(abilities & FOR_DATASETS) ? NULL : name;
+}
+
+static Status pair_tasks(Context *context, const Scores *scores, Scores *shared) {
+    TRY(scores_match_tasks(context, scores, shared));
+    if (shared->task_count == 0) {
+        const char *noun = scores_task_noun(scores);
+        return BAD_INPUT(context,
+                         "%s: no %s has a score from every model; score them on the same %ss, or "
+                         "give --unpaired to treat them as independent samples",
+                         scores->name != NULL ? scores->name : "scores", noun, noun);
     }
-    comparison->means = means;
-    return ASSAY_OK;
+    return shared->task_count == scores->task_count ? ASSAY_OK
+                                                    : scores_keep_shared(context, scores, shared);
+}
+
+static Status compare_table(Context *context, const Scores *scores, const CompareOptions *options,
+                            Setting setting) {
+    TRY(check_against_scores(context, scores, options));
+    Comparison comparison = {.options = options,
+                             .scores = *scores,
+                             .contest.unpaired =
+                                 compare_is_unpaired(options) || scores->model_resampling != NULL};
+    if (!comparison.contest.unpaired) {
+        TRY(pair_tasks(context, scores, &comparison.scores));
+    }
+    const Scores with_repeats = comparison.scores;
+    CompareOptions within;
+    CompareOptions across;
+    if (!comparison.contest.unpaired && has_folds_in_datasets(scores)) {
+        share_out_test(options, &within, &across);
+        comparison.options = &across;
+        setting.with_folds = &with_repeats;
+        setting.fold_options = &within;
+    }
+    TRY(scores_task_means(context, &with_repeats, &comparison.scores));
+    return test_and_report(context, &comparison, &setting);
 }
 
 Status compare_scores(Context *context, const Scores *scores, const CompareOptions *options,
                       Report *report, Value *into) {
-    TRY(require_two_models(context, scores->name, scores->model_count));
-    Comparison comparison = {.level = context->level, .adjust = options->adjust};
-    TRY(scores_task_means(context, scores, &comparison.scores));
-    TRY(scores_keep_shared(context, &comparison.scores, &comparison.scores));
-    TRY(estimate_score_means(context, &comparison));
-    return test_and_report(context, &comparison, options->test, report, into);
+    return compare_table(context, scores, options, (Setting){.report = report, .into = into});
 }
 
-/* The models' names and means, and the rows as tasks without values. */
-static Status describe_predictions(Context *context, const Predictions *predictions,
-                                   const Metric *metric, Comparison *comparison) {
-    const char **names;
-    bool *optimistic;
-    Estimate *means;
-    NEW(context->arena, names, predictions->model_count);
-    NEW(context->arena, optimistic, predictions->model_count);
-    NEW(context->arena, means, predictions->model_count);
-    const IntervalOptions usual = {.resamples = -1};
-    for (size_t model = 0; model < predictions->model_count; model++) {
-        const Outcomes outcomes = outcomes_of(predictions, model);
-        names[model] = outcomes.model.name;
-        optimistic[model] = outcomes.model.optimistic;
-        TRY(estimate_on_rows(context, &outcomes, (MetricList){.items = &metric, .count = 1}, &usual,
-                             &means[model]));
+Status compare_check_shape(Context *context, const Scores *shape, const CompareOptions *options) {
+    if (shape->model_count < 2 && options->require_better == NULL &&
+        options->require_no_worse == NULL) {
+        return ASSAY_OK;
     }
-    const Column *clusters = predictions->clusters;
-    comparison->means = means;
-    comparison->scores = (Scores){.name = predictions->name,
-                                  .scale = metric_scale(metric),
-                                  .chance = NAN,
-                                  .model_count = predictions->model_count,
-                                  .models = names,
-                                  .optimistic = optimistic,
-                                  .task_kind = TASK_ITEM,
-                                  .task_count = predictions->row_count,
-                                  .clusters = clusters != NULL ? clusters->codes : NULL,
-                                  .cluster_count = clusters != NULL ? clusters->level_count : 0,
-                                  .repeat_count = 1};
-    return ASSAY_OK;
-}
-
-/* Gives the scores their values, unless the metric has none for a single row. Rows without weight
- * are no evidence, and are left out. */
-static Status score_rows(Context *context, const Predictions *predictions, const Metric *metric,
-                         Scores *scores) {
-    const size_t count = predictions->row_count;
-    double *values;
-    NEW_UNSET(context->arena, values, predictions->model_count * count);
-    for (size_t model = 0; model < predictions->model_count; model++) {
-        const ArenaMark mark = arena_mark(context->arena);
-        const Outcomes outcomes = outcomes_of(predictions, model);
-        const double *rows;
-        TRY(metric_row_values(context, &outcomes, metric, &rows));
-        if (rows == NULL) {
-            return ASSAY_OK;
-        }
-        for (size_t row = 0; row < count; row++) {
-            const bool counts = outcomes.weights == NULL || outcomes.weights[row] > 0;
-            values[model * count + row] = counts ? rows[row] : NAN;
-        }
-        arena_rewind(context->arena, mark);
+    TRY(check_against_scores(context, shape, options));
+    CompareOptions within = *options;
+    CompareOptions across = *options;
+    if (has_folds_in_datasets(shape)) {
+        share_out_test(options, &within, &across);
     }
-    scores->values = values;
-    return scores_match_tasks(context, scores, scores);
+    if (shape->task_kind == TASK_ITEM && (requested_abilities(&across) & (FOR_AUC | FOR_METRICS))) {
+        return ASSAY_OK;
+    }
+    /* Zeros suit every test, so only the design can be found wanting. */
+    Scores blank = *shape;
+    double *zeros;
+    NEW(context->arena, zeros, shape->model_count * shape->task_count);
+    blank.values = zeros;
+    blank.repeat_count = 1;
+    const Contest contest = {.scores = &blank,
+                             .unpaired = compare_is_unpaired(options),
+                             .has_baseline = options->baseline != NULL};
+    const Test *test;
+    return contest_choose_test(context, requested_test(&across), &contest, &test);
 }
 
 /* The weights above 0, or NULL if those are all the same. */
-static Status keep_weights(Arena *arena, const Predictions *predictions, const double **weights) {
+static Status keep_weights(Arena *arena, const double *all, size_t row_count,
+                           const double **weights) {
     *weights = NULL;
-    if (predictions->weights == NULL) {
+    if (all == NULL) {
         return ASSAY_OK;
     }
     double *kept;
-    NEW(arena, kept, predictions->row_count);
-    for (size_t row = 0, count = 0; row < predictions->row_count; row++) {
-        if (predictions->weights[row] > 0) {
-            kept[count++] = predictions->weights[row];
-            *weights = predictions->weights[row] != kept[0] ? kept : *weights;
+    NEW(arena, kept, row_count);
+    for (size_t row = 0, count = 0; row < row_count; row++) {
+        if (all[row] > 0) {
+            kept[count++] = all[row];
+            *weights = all[row] != kept[0] ? kept : *weights;
         }
     }
     return ASSAY_OK;
+}
+
+static Status estimate_on_test_set(Context *context, const Predictions *pooled,
+                                   const Metric *metric, Comparison *comparison) {
+    Estimate *means;
+    NEW(context->arena, means, pooled->model_count);
+    for (size_t model = 0; model < pooled->model_count; model++) {
+        const Outcomes outcomes = outcomes_of(pooled, model);
+        TRY(estimate_on_rows(context, &outcomes, (MetricList){.items = &metric, .count = 1}, NULL,
+                             &means[model]));
+    }
+    comparison->means = means;
+    return ASSAY_OK;
+}
+
+static Status compare_rows(Context *context, const Predictions *predictions, const Metric *metric,
+                           Comparison *comparison, const Setting *setting) {
+    TRY(check_against_scores(context, &comparison->scores, comparison->options));
+    Predictions pooled;
+    TRY(predictions_pool(context, predictions, &pooled));
+    comparison->contest.unpaired = compare_is_unpaired(comparison->options);
+    if (comparison->scores.values == NULL) {
+        comparison->contest.metric = metric;
+        comparison->contest.predictions = &pooled;
+    } else {
+        TRY(estimate_on_test_set(context, &pooled, metric, comparison));
+        TRY(scores_match_tasks(context, &comparison->scores, &comparison->scores));
+        TRY(keep_weights(context->arena, pooled.weights, pooled.row_count,
+                         &comparison->contest.weights));
+    }
+    return test_and_report(context, comparison, setting);
+}
+
+/* Whether the test that was asked for needs a value for each row. */
+static bool needs_row_values(const CompareOptions *options) {
+    return options->unpaired ||
+           (requested_test(options) != NULL && !(requested_abilities(options) & FOR_METRICS));
+}
+
+/* On rows, rmse has no value for each, but its square has. */
+static Status score_for_test(Context *context, const Predictions *sets, size_t count,
+                             const CompareOptions *options, const Metric **metric, Scores *scores) {
+    const double *weights;
+    TRY(scores_of_predictions(context, sets, count, *metric, scores, &weights));
+    if (scores->values != NULL || !(*metric)->is_root_mean_square || !needs_row_values(options)) {
+        return ASSAY_OK;
+    }
+    add_note(
+        context, "squared-errors",
+        "This test needs a value for each row, so the comparison is of mse, the square of rmse. "
+        "The models keep their order, but differences and any --tolerance are in squared units.");
+    *metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
+    return scores_of_predictions(context, sets, count, *metric, scores, &weights);
+}
+
+static Status compare_sets(Context *context, const Predictions *sets, size_t count,
+                           const Metric *metric, const CompareOptions *options, Setting setting) {
+    Comparison comparison = {.options = options};
+    TRY(score_for_test(context, sets, count, options, &metric, &comparison.scores));
+    if (comparison.scores.task_kind != TASK_ITEM) {
+        return compare_table(context, &comparison.scores, options, setting);
+    }
+    return compare_rows(context, sets, metric, &comparison, &setting);
 }
 
 Status compare_predictions(Context *context, const Predictions *predictions, const Metric *metric,
                            const CompareOptions *options, Report *report, Value *into) {
-    TRY(require_two_models(context, predictions->name, predictions->model_count));
-    const bool is_root = text_equal(metric->entry.name, "rmse");
-    if (is_root) {
-        metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
+    return compare_sets(context, predictions, 1, metric, options,
+                        (Setting){.report = report, .into = into});
+}
+
+/* Each model keeps its own rows or folds, and the rest are gaps. */
+static Status scores_side_by_side(Context *context, const Scores *each, size_t count,
+                                  Scores *apart) {
+    *apart = (Scores){.name = each->name,
+                      .scale = each->scale,
+                      .chance = NAN,
+                      .task_kind = each->task_kind,
+                      .repeat_count = 1,
+                      .resampling = each->resampling};
+    for (size_t set = 0; set < count; set++) {
+        apart->model_count += each[set].model_count;
+        apart->task_count =
+            each[set].task_count > apart->task_count ? each[set].task_count : apart->task_count;
     }
-    Comparison comparison = {.level = context->level, .adjust = options->adjust};
-    TRY(describe_predictions(context, predictions, metric, &comparison));
-    TRY(score_rows(context, predictions, metric, &comparison.scores));
-    if (comparison.scores.values == NULL) {
-        TRY(comparison_without_test(context, &comparison,
-                                    "this metric has no value for a single item"));
-        comparison_report(&comparison, report, into);
-        return comparison_answer(context, &comparison, report);
+    Dictionary names = {.arena = context->arena};
+    Resampling *resampling;
+    double *values;
+    NEW(context->arena, resampling, apart->model_count);
+    NEW_UNSET(context->arena, values, apart->model_count * apart->task_count);
+    apart->values = values;
+    for (size_t set = 0, total = 0; set < count; set++) {
+        for (size_t model = 0; model < each[set].model_count; model++, total++) {
+            const char *name = each[set].models[model];
+            int32_t code;
+            TRY(dictionary_add(&names, name, strlen(name), &code));
+            if ((size_t)code != total) {
+                return BAD_USAGE(context,
+                                 "'%s' has predictions on several data sets; an unpaired test is "
+                                 "for one at a time",
+                                 name);
+            }
+            resampling[total] = each->resampling != NULL ? *each[set].resampling : (Resampling){0};
+            for (size_t task = 0; task < apart->task_count; task++) {
+                *values++ = task < each[set].task_count ? *scores_at(&each[set], model, task) : NAN;
+            }
+        }
     }
-    TRY(keep_weights(context->arena, predictions, &comparison.weights));
-    TRY(test_and_report(context, &comparison, options->test, report, into));
-    if (is_root) {
-        report_answer(report, "The comparison is of squared errors: mse is rmse squared, so both "
-                              "put the models in the same order.");
-    }
+    apart->models = names.names;
+    apart->model_resampling = each->resampling != NULL ? resampling : NULL;
     return ASSAY_OK;
+}
+
+static Status compare_apart(Context *context, const Results *results, const Metric *metric,
+                            const CompareOptions *options, Setting setting) {
+    Scores *each;
+    NEW(context->arena, each, results->prediction_count);
+    for (size_t set = 0; set < results->prediction_count; set++) {
+        const Predictions *predictions = &results->predictions[set];
+        TRY(score_for_test(context, predictions, 1, options, &metric, &each[set]));
+        if (each[set].values == NULL || each[set].task_kind != each[0].task_kind ||
+            (each[set].task_kind == TASK_ITEM &&
+             (each[set].clusters != NULL || predictions->weights != NULL))) {
+            return BAD_USAGE(
+                context,
+                "%s: an unpaired test needs every model's %s by fold, or else by independent, "
+                "unweighted row; test the models on the same rows instead",
+                predictions->name, metric->entry.name);
+        }
+    }
+    Scores apart;
+    TRY(scores_side_by_side(context, each, results->prediction_count, &apart));
+    return compare_table(context, &apart, options, setting);
+}
+
+Status compare_results(Context *context, const Results *results, const Metric *metric,
+                       const CompareOptions *options, Report *report, Value *into) {
+    Setting setting = {.report = report, .into = into};
+    const size_t sets = results->prediction_count;
+    if (sets > 0 && results->score_count > 0) {
+        return BAD_INPUT(context,
+                         "%s holds predictions and %s holds scores; compare one kind at a time",
+                         results->predictions->name, results->scores->name);
+    }
+    if (sets == 0) {
+        if (results->score_count > 1 && results->overall == NULL) {
+            return BAD_INPUT(context,
+                             "the scores of %s and %s cannot be pooled; compare one at a time",
+                             results->scores[0].name, results->scores[1].name);
+        }
+        setting.tasks = results->overall != NULL ? results : NULL;
+        return compare_table(context, results->overall != NULL ? results->overall : results->scores,
+                             options, setting);
+    }
+    if (metric == NULL) {
+        TRY(default_metric(context, results->predictions, sets, &metric));
+    }
+    return sets > 1 && compare_is_unpaired(options)
+               ? compare_apart(context, results, metric, options, setting)
+               : compare_sets(context, results->predictions, sets, metric, options, setting);
 }

@@ -3,58 +3,179 @@
 #define ASSAY_ANALYSIS_COMPARE_COMPARISON_H
 
 #include "analysis/compare.h"
-#include "infer/ranks.h"
+#include "infer/leaderboard.h"
 #include "infer/test.h"
+
+#define NO_MODEL SIZE_MAX
+
+enum { MOST_NAMES_SHOWN = 3 };
 
 typedef struct Pair {
     size_t a;
     size_t b;
     TestResult result;
     double p_adjusted;
-    bool significant;
-    bool fragile;      /* significant, but not by the stricter test */
     double detectable; /* if not significant: infinite if no difference could be, NaN if unknown */
+    uint32_t wins;     /* data sets on whose folds a is significantly the better */
+    uint32_t losses;
+    bool significant;
+    bool fragile; /* significant, but not by the stricter test */
 } Pair;
 
-typedef struct Comparison {
-    Scores scores;         /* one repeat and no gaps; no values if there is no test */
-    const double *weights; /* by task; may be NULL */
-    const Estimate *means; /* by model */
-    double level;
-    Adjustment adjust;
+/* The leading pair within one task, or within one data set's folds. */
+typedef struct Part {
+    const char *name;
+    size_t count; /* of items or folds; 0 if the pair could not be compared there */
+    Pair pair;
+} Part;
 
-    const Test *test;        /* NULL if none applies */
-    const int32_t *standing; /* the models, best mean first */
-    ModelRanks ranks;
-    bool has_omnibus;
+/* The leading pair with one data set, task or cluster left out at a time. */
+typedef struct Fragility {
+    const char *unit; /* what is left out; NULL if nothing can be */
+    size_t unit_count;
+    size_t tested;
+    TextList decisive; /* those without which the conclusion changes */
+    const char *most_influential;
+    double gain_without; /* the leader's lead without that one */
+} Fragility;
+
+/* One requirement, judged by the rival against which it fares worst. */
+typedef struct Requirement {
+    bool must_be_better;
+    Pair hardest; /* a is the model that is judged */
+    size_t rival_count;
+    size_t failures;
+} Requirement;
+
+typedef struct Comparison {
+    const CompareOptions *options;
+    double level;
+    Scores scores;   /* one repeat; gaps only if unpaired; no values for a metric of all rows */
+    Contest contest; /* it borrows `scores`, so a Comparison is never copied */
+    const Test *test;
+    size_t baseline;
+
+    const Estimate *means;    /* by model */
+    const int32_t *order;     /* the models, best mean first */
+    const double *mean_ranks; /* by model; NULL without paired values */
+    Standing *standings;      /* by model; NULL for two models */
+    size_t rank_resamples;    /* 0 if the standings come from the pairs' tests */
+    const char *omnibus_name; /* NULL if there is none */
     Friedman omnibus;
     double critical_difference;
 
-    Pair *pairs; /* in input order: (0, 1), (0, 2), ... (1, 2), ... */
+    Pair *pairs; /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
     size_t pair_count;
     size_t significant_count;
+    size_t leading[2]; /* the best two, or the baseline and the best other; the better first */
+
+    Part *parts;
+    size_t part_count;
+    const Test *fold_test; /* if the parts are data sets, the test within each */
+    Fragility fragility;
+    Requirement requirements[2];
+    size_t requirement_count;
 } Comparison;
 
-static inline size_t pair_index(size_t model_count, size_t a, size_t b) {
-    return a * (2 * model_count - a - 1) / 2 + (b - a - 1);
+/* options.c */
+
+/* --test, or else what --rope implies, or else NULL. */
+const char *requested_test(const CompareOptions *options);
+unsigned requested_abilities(const CompareOptions *options); /* 0 if none is requested */
+
+/* Sets `*model` to NO_MODEL for a NULL name, and refuses one that is no model's. */
+MUST_USE Status find_model(Context *context, const Scores *scores, const char *flag,
+                           const char *name, size_t *model);
+MUST_USE Status check_against_scores(Context *context, const Scores *scores,
+                                     const CompareOptions *options);
+
+/* pairs.c */
+
+/* Tests the pairs, given `options`, `scores` and the first part of `contest`. Adds no note of its
+ * own. */
+MUST_USE Status comparison_test(Context *context, Comparison *comparison);
+
+/* The pair of two models in either order, one of which is the baseline if there is one. All but its
+ * statistic follows that order. */
+Pair comparison_pair(const Comparison *comparison, size_t a, size_t b);
+
+/* Whether a result stands out, when its p-value must be below `threshold`. */
+bool result_is_decisive(const TestResult *result, double threshold, double level);
+
+/* What an unadjusted p-value must be below for `found` + 1 pairs to be significant. */
+double comparison_threshold(const Comparison *comparison, size_t found);
+
+/* Each of these adds to a tested comparison. */
+MUST_USE Status comparison_rank(Context *context, Comparison *comparison);
+MUST_USE Status comparison_fragility(Context *context, Comparison *comparison,
+                                     const Results *tasks);
+MUST_USE Status comparison_gate(Context *context, Comparison *comparison);
+
+/* These put each part's own comparison under a key of `into`. */
+MUST_USE Status compare_within_datasets(Context *context, const Scores *with_folds,
+                                        const CompareOptions *options, Comparison *comparison,
+                                        Value *into);
+MUST_USE Status compare_within_tasks(Context *context, const Results *tasks, Comparison *comparison,
+                                     Value *into);
+
+/* Reporting. */
+void comparison_add_notes(Context *context, const Comparison *comparison);
+MUST_USE Status comparison_answer(Context *context, const Comparison *comparison, Report *report);
+MUST_USE Status report_gate(Context *context, const Comparison *comparison, Report *report,
+                            Value *into);
+void comparison_evidence(const Comparison *comparison, const Value *pairs, bool stands_alone,
+                         Report *report);
+
+/* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
+void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair);
+
+/* Returns the list of pairs. */
+Value *put_comparison(const Comparison *comparison, Value *into);
+void put_strength(const Comparison *comparison, const Pair *pair, Value *row);
+Value *put_model(const Comparison *comparison, size_t model, Value *list);
+
+/* NULL when memory runs out. */
+static inline const char *task_name(Arena *arena, const Scores *scores, size_t task) {
+    return scores->tasks != NULL
+               ? scores->tasks[task]
+               : arena_format(arena, "%s %zu", scores_task_noun(scores), task + 1);
 }
 
-/* Each fills in the findings, given the members up to `test`. */
-MUST_USE Status comparison_test(Context *context, Comparison *comparison);
-MUST_USE Status comparison_without_test(Context *context, Comparison *comparison,
-                                        const char *reason);
-
-/* The pair of two models in either order. Its difference and lean follow that order; its statistic
- * does not. */
-Pair comparison_pair(const Comparison *comparison, size_t a, size_t b);
+static inline Pair leading_pair(const Comparison *comparison) {
+    return comparison_pair(comparison, comparison->leading[0], comparison->leading[1]);
+}
 
 /* Whether the test's evidence, strong or weak, is that a is the better. */
 static inline bool pair_favours_a(const Comparison *comparison, const Pair *pair) {
     return comparison->scores.scale.lower_is_better ? pair->result.lean < 0 : pair->result.lean > 0;
 }
 
+/* The pair's difference, turned so that above 0 means that a is the better. */
+Estimate pair_gain(const Comparison *comparison, const Pair *pair);
+
+/* The pair's posterior, turned so that "greater" means better. */
+Posterior pair_posterior(const Comparison *comparison, const Pair *pair);
+
+static inline bool is_bayesian(const Test *test) {
+    return (test->abilities & GIVES_POSTERIOR) != 0;
+}
+
+/* Whether --adjust changes the p-values. */
 static inline bool is_adjusted(const Comparison *comparison) {
-    return comparison->pair_count > 1 && comparison->adjust != ADJUST_NONE;
+    return comparison->pair_count > 1 && comparison->options->adjust != ADJUST_NONE &&
+           !(comparison->test->abilities & (ADJUSTS_ITSELF | GIVES_POSTERIOR));
+}
+
+static inline bool has_paired_values(const Comparison *comparison) {
+    return comparison->scores.values != NULL && !comparison->contest.unpaired;
+}
+
+static inline bool has_friedman(const Comparison *comparison) {
+    return comparison->omnibus_name != NULL && comparison->scores.task_kind == TASK_DATASET;
+}
+
+static inline const char *omnibus_title(const Comparison *comparison) {
+    return has_friedman(comparison) ? "Friedman's test" : "Cochran's Q test";
 }
 
 /* "95" */
@@ -70,11 +191,5 @@ static inline Style score_style(const Comparison *comparison) {
 static inline Style difference_style(const Comparison *comparison) {
     return comparison->scores.scale.is_fraction ? STYLE_POINTS : STYLE_PLAIN;
 }
-
-void comparison_add_notes(Context *context, const Comparison *comparison);
-MUST_USE Status comparison_answer(Context *context, const Comparison *comparison, Report *report);
-
-/* The keys, the tables and the statement of method. */
-void comparison_report(const Comparison *comparison, Report *report, Value *into);
 
 #endif

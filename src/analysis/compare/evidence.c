@@ -1,120 +1,100 @@
-/* A comparison's keys, its tables and its statement of method. */
+/* A comparison's tables and its statement of method. */
 #include "analysis/compare/comparison.h"
 
 #include <math.h>
 
-enum {
-    MOST_ROWS_SHOWN = 10,
-    MOST_PAIRS_TABULATED = 5000 /* past this, the table has only the leader's */
-};
-
-static void put_model(const Comparison *comparison, size_t model, Value *list) {
-    Value *row = put_object(list, NULL);
-    put_text(row, "model", comparison->scores.models[model]);
-    put_estimate(row, "mean", comparison->means[model]);
-    put_number_or_reason(row, "mean_rank",
-                         comparison->test != NULL ? comparison->ranks.means[model] : NAN,
-                         comparison->pairs[0].result.reason);
-}
-
-/* The members that the keys and the table share. */
-static Value *put_difference(const Comparison *comparison, const Pair *pair, Value *list) {
-    Value *row = put_object(list, NULL);
-    put_text(row, "a", comparison->scores.models[pair->a]);
-    put_text(row, "b", comparison->scores.models[pair->b]);
-    put_estimate(row, "difference", pair->result.difference);
-    return row;
-}
-
-static void put_pair(const Comparison *comparison, const Pair *pair, Value *list) {
-    const TestResult *result = &pair->result;
-    Value *row = put_difference(comparison, pair, list);
-    put_text(row, "test", result->test != NULL ? result->test->entry.name : "none");
-    put_number_or_reason(row, "statistic", result->statistic, result->reason);
-    put_number_or_reason(row, "p", result->p, result->reason);
-    put_number_or_reason(row, "p_adjusted", pair->p_adjusted, result->reason);
-    put_boolean(row, "significant", pair->significant);
-    if (!pair->significant) {
-        put_number_or_reason(row, "detectable_difference", pair->detectable,
-                             isinf(pair->detectable)
-                                 ? "there are too few scores to detect any difference reliably"
-                                 : "the difference never varies, so its error is unknown");
-    }
-}
-
-static void put_omnibus(const Comparison *comparison, Value *into) {
-    if (comparison->has_omnibus) {
-        const Friedman *friedman = &comparison->omnibus;
-        const char *unanimous = "every data set ranks the models alike, so F is infinite";
-        Value *omnibus = put_object(into, "omnibus");
-        put_text(omnibus, "test", "friedman");
-        put_number(omnibus, "statistic", friedman->statistic);
-        put_number(omnibus, "p", friedman->p);
-        put_number(omnibus, "statistic_uncorrected", friedman->uncorrected);
-        Value *variant = put_object(omnibus, "iman_davenport");
-        put_number_or_reason(variant, "statistic", friedman->iman_davenport, unanimous);
-        put_number_or_reason(variant, "p", friedman->iman_davenport_p, unanimous);
-    } else {
-        put_text(into, "omnibus", NULL);
-    }
-    put_number_or_reason(into, "critical_difference", comparison->critical_difference,
-                         "omnibus and critical_difference need three models or more on "
-                         "independent data sets");
-}
-
-static void put_keys(const Comparison *comparison, Value *into) {
-    static const char *const designs[] = {
-        [DESIGN_ITEMS] = "items", [DESIGN_FOLDS] = "folds", [DESIGN_DATASETS] = "datasets"};
-    put_text(into, "design", designs[design_of(comparison->scores.task_kind)]);
-    put_text(into, "metric", comparison->scores.scale.name);
-    Value *models = put_list(into, "models");
-    for (size_t model = 0; model < comparison->scores.model_count; model++) {
-        put_model(comparison, model, models);
-    }
-    Value *pairs = put_list(into, "pairs");
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        put_pair(comparison, &comparison->pairs[index], pairs);
-    }
-    put_omnibus(comparison, into);
-}
+enum { MOST_ROWS_SHOWN = 10, MOST_PARTS_SHOWN = 20 };
 
 static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
+    const bool bayesian = is_bayesian(pair->result.test);
+    if (!pair->significant && bayesian && !isnan(pair->result.posterior.equivalent)) {
+        return pair->result.posterior.equivalent > comparison->level ? "within the rope"
+                                                                     : "undecided";
+    }
     if (!pair->significant) {
         return isnan(pair->p_adjusted) ? "not tested" : "could be chance";
     }
+    const double gain = pair_gain(comparison, pair).value;
     if (pair_favours_a(comparison, pair)) {
-        return pair->fragile ? "better (fragile)" : "better";
+        return gain <= 0 ? "better by rank" : pair->fragile ? "better (fragile)" : "better";
     }
-    return "worse by rank";
+    return gain >= 0 ? "worse by rank" : pair->fragile ? "worse (fragile)" : "worse";
 }
 
-/* The leader's pairs come first, and in each the model with the better mean. */
+static void put_finding(const Comparison *comparison, const Pair *pair, Value *row) {
+    put_estimate(row, "difference", pair->result.difference);
+    put_strength(comparison, pair, row);
+    put_text(row, "verdict", verdict_of(comparison, pair));
+}
+
+static void view_finding(View *view, const Comparison *comparison, const Test *test) {
+    view_column(view, "difference", "difference", difference_style(comparison));
+    if (is_bayesian(test)) {
+        view_column(view, "P(better)", "posterior.a_better", STYLE_PROBABILITY);
+    } else {
+        view_column(view, is_adjusted(comparison) ? "adjusted p" : "p", "p_adjusted",
+                    STYLE_PROBABILITY);
+    }
+    view_column(view, "verdict", "verdict", STYLE_PLAIN);
+    view_for(view, AUDIENCE_PEOPLE);
+}
+
+static void export_pairs(const Comparison *comparison, const Value *pairs, Report *report) {
+    static const char *const columns[] = {"a",          "b",           "difference",
+                                          "test",       "statistic",   "p",
+                                          "p_adjusted", "significant", "detectable_difference"};
+    View *view = report_table(report, "pairs", pairs, "Every pair, as a - b");
+    view_for(view, AUDIENCE_PROGRAMS);
+    for (size_t index = 0; index < COUNT_OF(columns); index++) {
+        view_column(view, columns[index], columns[index], STYLE_PLAIN);
+    }
+    if (is_bayesian(comparison->test)) {
+        view_column(view, "a_better", "posterior.a_better", STYLE_PLAIN);
+        view_column(view, "equivalent", "posterior.equivalent", STYLE_PLAIN);
+        view_column(view, "b_better", "posterior.b_better", STYLE_PLAIN);
+    }
+    if (comparison->fold_test != NULL) {
+        view_column(view, "wins", "wins", STYLE_PLAIN);
+        view_column(view, "ties", "ties", STYLE_PLAIN);
+        view_column(view, "losses", "losses", STYLE_PLAIN);
+    }
+}
+
+static void put_contrast(const Comparison *comparison, size_t a, size_t b, Value *rows) {
+    const Pair pair = comparison_pair(comparison, a, b);
+    Value *row = put_object(rows, NULL);
+    put_text(row, "a", comparison->scores.models[a]);
+    put_text(row, "b", comparison->scores.models[b]);
+    put_finding(comparison, &pair, row);
+}
+
+/* All pairs if they are few, each with the better mean first. Otherwise every model against the
+ * baseline, or else the leader. */
 static void tabulate_pairs(const Comparison *comparison, Report *report) {
-    const size_t count = comparison->scores.model_count;
-    const size_t leaders = comparison->pair_count > MOST_PAIRS_TABULATED ? 1 : count;
+    const Scores *scores = &comparison->scores;
+    const int32_t *order = comparison->order;
+    const bool shows_all =
+        comparison->baseline == NO_MODEL && comparison->pair_count <= MOST_ROWS_SHOWN;
+    const size_t reference =
+        comparison->baseline != NO_MODEL ? comparison->baseline : (size_t)order[0];
     Value *rows = report_loose_list(report);
-    for (size_t first = 0; first < leaders; first++) {
-        for (size_t second = first + 1; second < count; second++) {
-            const Pair pair = comparison_pair(comparison, (size_t)comparison->standing[first],
-                                              (size_t)comparison->standing[second]);
-            Value *row = put_difference(comparison, &pair, rows);
-            put_number_or_reason(row, "p_adjusted", pair.p_adjusted, pair.result.reason);
-            put_text(row, "verdict", verdict_of(comparison, &pair));
+    for (size_t first = 0; first < scores->model_count; first++) {
+        for (size_t second = first + 1; shows_all && second < scores->model_count; second++) {
+            put_contrast(comparison, (size_t)order[first], (size_t)order[second], rows);
+        }
+        if (!shows_all && (size_t)order[first] != reference) {
+            put_contrast(comparison, (size_t)order[first], reference, rows);
         }
     }
-    const bool adjusted = is_adjusted(comparison);
-    View *view =
-        report_table(report, "pairs", rows, "Differences in %s%s%s, with %s%s%% intervals",
-                     comparison->scores.scale.name, leaders == 1 ? " for " : "",
-                     leaders == 1 ? comparison->scores.models[comparison->standing[0]] : "",
-                     adjusted ? "unadjusted " : "", level_text(comparison).text);
-    if (leaders > 1) {
-        view_column(view, "model", "a", STYLE_PLAIN);
+    View *view = report_table(
+        report, "differences", rows, "Differences in %s%s%s, with %s%s%% intervals",
+        scores->scale.name, shows_all ? "" : " from ", shows_all ? "" : scores->models[reference],
+        is_adjusted(comparison) ? "unadjusted " : "", level_text(comparison).text);
+    view_column(view, "model", "a", STYLE_PLAIN);
+    if (shows_all) {
+        view_column(view, "against", "b", STYLE_PLAIN);
     }
-    view_column(view, "against", "b", STYLE_PLAIN);
-    view_column(view, "difference", "difference", difference_style(comparison));
-    view_column(view, adjusted ? "adjusted p" : "p", "p_adjusted", STYLE_PROBABILITY);
-    view_column(view, "verdict", "verdict", STYLE_PLAIN);
+    view_finding(view, comparison, comparison->test);
     view_limit(view, MOST_ROWS_SHOWN);
 }
 
@@ -122,45 +102,102 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     Value *rows = report_loose_list(report);
     for (size_t place = 0; place < scores->model_count; place++) {
-        put_model(comparison, (size_t)comparison->standing[place], rows);
+        put_model(comparison, (size_t)comparison->order[place], rows);
     }
-    View *view = report_table(report, "models", rows, "Models over %s %s%s, best first",
-                              number_count(scores->task_count).text, scores_task_noun(scores),
-                              plural(scores->task_count));
+    View *view =
+        comparison->contest.unpaired
+            ? report_table(report, "models", rows, "Models, each on its own %ss, best first",
+                           scores_task_noun(scores))
+            : report_table(report, "models", rows, "Models over %s %s%s, best first",
+                           number_count(scores->task_count).text, scores_task_noun(scores),
+                           plural(scores->task_count));
     view_column(view, "model", "model", STYLE_PLAIN);
     view_column(view, scores->scale.name, "mean", score_style(comparison));
-    if (scores->task_kind == TASK_DATASET) {
+    if (comparison->standings != NULL) {
+        view_column(view, "rank", "rank", STYLE_PLAIN);
+        view_column(view, "may be best", "in_best_group", STYLE_PLAIN);
+    }
+    if (scores->task_kind == TASK_DATASET && comparison->mean_ranks != NULL) {
         view_column(view, "mean rank", "mean_rank", STYLE_PLAIN);
     }
     view_limit(view, MOST_ROWS_SHOWN);
 }
 
-static void state_method(const Comparison *comparison, Report *report) {
+static void tabulate_parts(const Comparison *comparison, Report *report) {
+    const bool are_sets = comparison->fold_test != NULL;
+    Value *rows = report_loose_list(report);
+    for (size_t index = 0; index < comparison->part_count; index++) {
+        const Part *part = &comparison->parts[index];
+        Value *row = put_object(rows, NULL);
+        put_text(row, "name", part->name);
+        if (part->count == 0) {
+            put_text(row, "verdict", "not tested");
+            continue;
+        }
+        put_count(row, "n", part->count);
+        put_finding(comparison, &part->pair, row);
+    }
+    const char *const *models = comparison->scores.models;
+    View *view =
+        report_table(report, are_sets ? "datasets" : "tasks", rows,
+                     "%s minus %s, testing each %s on its own", models[comparison->leading[0]],
+                     models[comparison->leading[1]], are_sets ? "data set" : "task");
+    view_column(view, are_sets ? "data set" : "task", "name", STYLE_PLAIN);
+    view_column(view, are_sets ? "splits" : "items", "n", STYLE_PLAIN);
+    view_finding(view, comparison, are_sets ? comparison->fold_test : comparison->test);
+    view_limit(view, MOST_PARTS_SHOWN);
+}
+
+static void state_methods(const Comparison *comparison, Report *report) {
     static const char *const adjustments[] = {
         [ADJUST_HOLM] = ", with Holm's adjustment for the number of pairs",
         [ADJUST_BENJAMINI_HOCHBERG] = ", with Benjamini and Hochberg's false discovery rate",
         [ADJUST_NONE] = ", with no adjustment for the number of pairs"};
     const Test *test = comparison->test;
     const bool cited = test->source != NULL;
-    report_method(report, "Models were compared by %sthe two-sided %s%s%s%s%s%s%s.",
-                  comparison->has_omnibus ? "Friedman's test, then in pairs by " : "",
-                  comparison->weights != NULL ? "weighted " : "",
-                  comparison->scores.clusters != NULL ? "cluster-robust " : "", test->title,
-                  cited ? " (" : "", cited ? test->source : "", cited ? ")" : "",
-                  comparison->pair_count > 1 ? adjustments[comparison->adjust] : "");
+    const bool states_adjustment =
+        comparison->pair_count > 1 && !(test->abilities & ADJUSTS_ITSELF);
+    report_method(
+        report, "Models were compared by %s%sthe %s%s%s%s%s%s%s%s.",
+        comparison->omnibus_name != NULL ? omnibus_title(comparison) : "",
+        comparison->omnibus_name != NULL ? ", then in pairs by " : "",
+        is_bayesian(test) ? "" : "two-sided ",
+        comparison->contest.weights != NULL ? "weighted " : "",
+        comparison->scores.clusters != NULL ? "cluster-robust " : "", test->title,
+        cited ? " (" : "", cited ? test->source : "", cited ? ")" : "",
+        states_adjustment
+            ? adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]
+            : "");
+    if (comparison->fold_test != NULL) {
+        report_method(report, "Within each data set, they were compared by the %s.",
+                      comparison->fold_test->title);
+    }
+    if (comparison->rank_resamples > 0) {
+        report_method(report,
+                      "Ranks, and the group that holds the best mean, come from %s resamples and "
+                      "allow for the leader having been picked.",
+                      number_count(comparison->rank_resamples).text);
+    } else if (comparison->standings != NULL) {
+        report_method(
+            report,
+            "A model's rank is bounded by the numbers of models shown to be better and worse.");
+    }
 }
 
-void comparison_report(const Comparison *comparison, Report *report, Value *into) {
-    put_keys(comparison, into);
-    /* Of two models, the answer already says all that the tables do. */
-    const bool stands_alone = into == report_root(report);
-    if (stands_alone || (comparison->pair_count > 1 && comparison->test != NULL)) {
-        tabulate_pairs(comparison, report);
+void comparison_evidence(const Comparison *comparison, const Value *pairs, bool stands_alone,
+                         Report *report) {
+    if (stands_alone) {
+        export_pairs(comparison, pairs, report);
     }
-    if (stands_alone || comparison->has_omnibus) {
+    if (stands_alone || has_friedman(comparison)) {
         tabulate_models(comparison, report);
     }
-    if (comparison->test != NULL) {
-        state_method(comparison, report);
+    /* Of two models, the answer already says nearly all that the table does. */
+    if (stands_alone || comparison->pair_count > 1) {
+        tabulate_pairs(comparison, report);
     }
+    if (stands_alone && comparison->part_count > 0) {
+        tabulate_parts(comparison, report);
+    }
+    state_methods(comparison, report);
 }

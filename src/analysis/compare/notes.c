@@ -36,9 +36,8 @@ void comparison_add_notes(Context *context, const Comparison *comparison) {
     if (comparison->scores.task_kind == TASK_FOLD && !(test->abilities & FOR_OVERLAP)) {
         add_note(context, "overlapping-training-sets",
                  "The %s takes folds to be independent, but they share training rows, so it finds "
-                 "differences that are not there, above all with repeats. Prefer --test "
-                 "corrected-t.",
-                 test->title);
+                 "differences that are not there, above all with repeats. Prefer --test %s.",
+                 test->title, comparison->contest.unpaired ? "corrected-welch" : "corrected-t");
     }
     const char *constant = name_pairs(context->arena, comparison, has_zero_variance);
     if (constant != NULL) {
@@ -54,10 +53,25 @@ void comparison_add_notes(Context *context, const Comparison *comparison) {
                  "same rows, so it may be a quirk of this sample: confirm it on new data.",
                  test->title, fragile, test->stricter->title);
     }
-    if (comparison->has_omnibus && comparison->significant_count > 0 &&
+    if (has_friedman(comparison) && comparison->significant_count > 0 &&
         !is_significant(comparison->omnibus.p, comparison->level)) {
         add_note(context, "fragile",
                  "Some pairs differ, yet Friedman's test finds no difference among the models as a "
                  "whole. The evidence is mixed: confirm it on more data sets.");
+    }
+    const Fragility *fragility = &comparison->fragility;
+    if (fragility->decisive.count > 0 && leading_pair(comparison).significant) {
+        add_note(context, "fragile",
+                 "The difference between %s and %s is no longer shown if one %s, such as %s, is "
+                 "left out. It rests on little: confirm it on more %ss.",
+                 comparison->scores.models[comparison->leading[0]],
+                 comparison->scores.models[comparison->leading[1]], fragility->unit,
+                 fragility->decisive.items[0], fragility->unit);
+    }
+    if (comparison->contest.unpaired && !compare_is_unpaired(comparison->options)) {
+        add_note(context, "unpaired",
+                 "The models were tested on different folds, so they are compared as independent "
+                 "samples, which finds fewer real differences. For a sharper test, give every "
+                 "model the same folds.");
     }
 }

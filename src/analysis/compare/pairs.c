@@ -1,67 +1,141 @@
-/* Testing every pair of models, and all of them at once. */
+/* Each model's mean, and the test of every pair. */
 #include "analysis/compare/comparison.h"
 
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "infer/interval.h"
 #include "infer/power.h"
 #include <math.h>
+
+enum {
+    MOST_TASKS = 512, /* the pairs are dealt out to threads in this many runs */
+    MOST_EXACT_SHIFTS = 1000,
+    FREEDOMS_REMEMBERED = 256
+};
+
+typedef struct MeanJob {
+    const Comparison *comparison;
+    Estimate *means;
+} MeanJob;
+
+static Status estimate_model(Context *context, void *shared, size_t model) {
+    const MeanJob *job = shared;
+    const Contest *contest = &job->comparison->contest;
+    if (contest->metric != NULL) {
+        job->means[model] = contest->measured[model].estimate;
+        return ASSAY_OK;
+    }
+    Scores own = *contest->scores;
+    own.values = scores_at(contest->scores, model, 0);
+    if (contest->unpaired) {
+        TRY(scores_of_model(context, contest->scores, model, &own));
+    }
+    if (own.task_kind == TASK_FOLD) {
+        job->means[model] =
+            estimate_over_splits(own.values, own.resampling, own.scale, context->level);
+        return ASSAY_OK;
+    }
+    return estimate_mean(context, own.values, own.task_count, own.clusters, own.cluster_count,
+                         own.scale, &job->means[model]);
+}
+
+/* Means that the caller has given are kept. */
+static Status order_models(Context *context, Comparison *comparison) {
+    const size_t count = comparison->scores.model_count;
+    if (comparison->means == NULL) {
+        MeanJob job = {.comparison = comparison};
+        NEW(context->arena, job.means, count);
+        TRY(parallel_for(context, count, estimate_model, &job));
+        comparison->means = job.means;
+    }
+    double *losses;
+    int32_t *order;
+    NEW(context->arena, losses, count);
+    NEW(context->arena, order, count);
+    for (size_t model = 0; model < count; model++) {
+        const double mean = comparison->means[model].value;
+        losses[model] = comparison->scores.scale.lower_is_better ? mean : -mean;
+    }
+    TRY(sort_order(context->arena, losses, count, order));
+    comparison->order = order;
+    comparison->leading[0] = (size_t)order[0];
+    const bool baseline_trails =
+        comparison->baseline != NO_MODEL && comparison->baseline != (size_t)order[0];
+    comparison->leading[1] = baseline_trails ? comparison->baseline : (size_t)order[1];
+    return ASSAY_OK;
+}
+
+/* Where a is less than b. */
+static size_t pair_index(const Comparison *comparison, size_t a, size_t b) {
+    if (comparison->baseline != NO_MODEL) {
+        return a == comparison->baseline ? b - 1 : a;
+    }
+    return a * (2 * comparison->scores.model_count - a - 1) / 2 + (b - a - 1);
+}
+
+static Status lay_out(Arena *arena, Comparison *comparison) {
+    const size_t count = comparison->scores.model_count;
+    const size_t baseline = comparison->baseline;
+    comparison->pair_count = baseline != NO_MODEL ? count - 1 : count * (count - 1) / 2;
+    NEW_UNSET(arena, comparison->pairs, comparison->pair_count);
+    Pair *next = comparison->pairs;
+    for (size_t a = 0; a < count; a++) {
+        for (size_t b = a + 1; b < count; b++) {
+            if (baseline == NO_MODEL || a == baseline || b == baseline) {
+                *next++ = (Pair){.a = a, .b = b, .detectable = NAN};
+            }
+        }
+    }
+    return ASSAY_OK;
+}
 
 /* One test on every pair. */
 typedef struct Round {
     const Comparison *comparison;
     const Test *test;
+    size_t run_length;
     double *p; /* by pair */
 } Round;
 
-static Status lay_out(Context *context, Comparison *comparison) {
-    const size_t count = comparison->scores.model_count;
-    comparison->pair_count = count * (count - 1) / 2;
-    comparison->critical_difference = NAN;
-    NEW(context->arena, comparison->pairs, comparison->pair_count);
-    double *losses;
-    int32_t *standing;
-    NEW(context->arena, losses, count);
-    NEW(context->arena, standing, count);
-    for (size_t a = 0; a < count; a++) {
-        const double mean = comparison->means[a].value;
-        losses[a] = comparison->scores.scale.lower_is_better ? mean : -mean;
-        for (size_t b = a + 1; b < count; b++) {
-            comparison->pairs[pair_index(count, a, b)] =
-                (Pair){.a = a, .b = b, .p_adjusted = NAN, .detectable = NAN};
-        }
-    }
-    comparison->standing = standing;
-    return sort_order(context->arena, losses, count, standing);
-}
-
-static Status test_against_later_models(Context *context, void *shared, size_t a) {
+static Status test_run_of_pairs(Context *context, void *shared, size_t run) {
     const Round *round = shared;
     const Comparison *comparison = round->comparison;
-    const size_t count = comparison->scores.model_count;
-    for (size_t b = a + 1; b < count; b++) {
+    const size_t first = run * round->run_length;
+    size_t index = first;
+    for (; index < first + round->run_length && index < comparison->pair_count; index++) {
         TRY(progress_poll(context));
-        const size_t index = pair_index(count, a, b);
-        Samples samples = samples_of(&comparison->scores, a, b);
-        samples.weights = comparison->weights;
+        Pair *pair = &comparison->pairs[index];
+        const Samples samples = contest_samples(&comparison->contest, pair->a, pair->b);
         TestResult result;
         TRY(test_run(context, round->test, &samples, &result));
         round->p[index] = result.p;
         if (round->test == comparison->test) {
-            comparison->pairs[index].result = result;
+            pair->result = result;
         }
     }
-    progress_advance(context, count - a - 1);
+    progress_advance(context, index - first);
     return ASSAY_OK;
 }
 
 /* Leaves the adjusted p-values in the round. */
 static Status run_round(Context *context, Round *round) {
     const Comparison *comparison = round->comparison;
-    NEW(context->arena, round->p, comparison->pair_count);
-    progress_begin(context, "comparing", comparison->pair_count);
-    TRY(parallel_for(context, comparison->scores.model_count - 1, test_against_later_models,
-                     round));
-    return adjust_p_values(context->arena, comparison->adjust, round->p, comparison->pair_count);
+    const size_t count = comparison->pair_count;
+    NEW(context->arena, round->p, count);
+    round->run_length = count / MOST_TASKS + 1;
+    progress_begin(context, "comparing", count);
+    TRY(parallel_for(context, (count + round->run_length - 1) / round->run_length,
+                     test_run_of_pairs, round));
+    return is_adjusted(comparison)
+               ? adjust_p_values(context->arena, comparison->options->adjust, round->p, count)
+               : ASSAY_OK;
+}
+
+bool result_is_decisive(const TestResult *result, double threshold, double level) {
+    if (is_bayesian(result->test)) {
+        return result->posterior.a_greater > level || result->posterior.b_greater > level;
+    }
+    return result->p < threshold;
 }
 
 static Status find_significant(Context *context, Comparison *comparison) {
@@ -70,7 +144,9 @@ static Status find_significant(Context *context, Comparison *comparison) {
     for (size_t index = 0; index < comparison->pair_count; index++) {
         Pair *pair = &comparison->pairs[index];
         pair->p_adjusted = round.p[index];
-        pair->significant = is_significant(pair->p_adjusted, comparison->level);
+        pair->significant = is_bayesian(comparison->test)
+                                ? result_is_decisive(&pair->result, 0, comparison->level)
+                                : is_significant(pair->p_adjusted, comparison->level);
         comparison->significant_count += pair->significant;
     }
     return ASSAY_OK;
@@ -89,36 +165,43 @@ static Status find_fragile(Context *context, Comparison *comparison) {
     return ASSAY_OK;
 }
 
-/* What a p-value must be below for one more pair to be significant. */
-static double next_threshold(const Comparison *comparison) {
+double comparison_threshold(const Comparison *comparison, size_t found) {
+    const double alpha = 1 - comparison->level;
+    if (!is_adjusted(comparison)) {
+        return alpha;
+    }
     double tested = 0;
     for (size_t index = 0; index < comparison->pair_count; index++) {
         tested += !isnan(comparison->pairs[index].p_adjusted);
     }
-    const double found = (double)comparison->significant_count;
-    const double alpha = 1 - comparison->level;
-    if (comparison->adjust == ADJUST_NONE) {
-        return alpha;
-    }
-    return comparison->adjust == ADJUST_HOLM ? alpha / (tested - found)
-                                             : alpha * (found + 1) / tested;
+    return comparison->options->adjust == ADJUST_HOLM ? alpha / (tested - (double)found)
+                                                      : alpha * (double)(found + 1) / tested;
 }
 
-static void find_detectable(Comparison *comparison) {
-    const double alpha = next_threshold(comparison);
+/* The shift is slow to find, so it is kept for each whole number of degrees of freedom. Among many
+ * pairs that each have their own, those are rounded down, which errs on the safe side. */
+static void find_detectable_differences(Comparison *comparison) {
+    const double alpha = comparison->test->abilities & ADJUSTS_ITSELF
+                             ? (1 - comparison->level) / (double)comparison->pair_count
+                             : comparison_threshold(comparison, comparison->significant_count);
     const Scale scale = comparison->scores.scale;
-    double freedom = NAN; /* pairs tend to share it, and the shift is slow to find */
-    double shift = NAN;
+    const bool rounds = comparison->contest.unpaired && comparison->pair_count > MOST_EXACT_SHIFTS;
+    double freedoms[FREEDOMS_REMEMBERED] = {0};
+    double shifts[FREEDOMS_REMEMBERED] = {0};
     for (size_t index = 0; index < comparison->pair_count; index++) {
         Pair *pair = &comparison->pairs[index];
         if (pair->significant || isnan(pair->p_adjusted)) {
             continue;
         }
-        if (pair->result.freedom != freedom) {
-            freedom = pair->result.freedom;
-            shift = detectable_shift(freedom, alpha, USUAL_POWER);
+        if (pair->result.freedom >= 1) {
+            const size_t slot = (size_t)fmin(pair->result.freedom, FREEDOMS_REMEMBERED - 1);
+            const double freedom = rounds ? (double)slot : pair->result.freedom;
+            if (freedoms[slot] != freedom) {
+                freedoms[slot] = freedom;
+                shifts[slot] = detectable_shift(freedom, alpha, USUAL_POWER);
+            }
+            pair->detectable = detectable_difference(&pair->result, shifts[slot]);
         }
-        pair->detectable = detectable_difference(&pair->result, shift);
         if (pair->result.least_p >= alpha || pair->detectable > scale.maximum - scale.minimum) {
             pair->detectable = INFINITY;
         }
@@ -126,45 +209,62 @@ static void find_detectable(Comparison *comparison) {
 }
 
 Status comparison_test(Context *context, Comparison *comparison) {
-    const Scores *scores = &comparison->scores;
-    TRY(lay_out(context, comparison));
-    TRY(rank_models(context, scores, comparison->weights, &comparison->ranks));
-    comparison->has_omnibus = scores->task_kind == TASK_DATASET && scores->model_count > 2 &&
-                              scores->task_count > 1 && scores->clusters == NULL;
-    if (comparison->has_omnibus) {
-        comparison->omnibus = friedman_test(&comparison->ranks);
-        comparison->critical_difference =
-            critical_rank_difference(&comparison->ranks, comparison->level);
-    }
+    const CompareOptions *options = comparison->options;
+    Contest *contest = &comparison->contest;
+    comparison->level = context->level;
+    comparison->critical_difference = NAN;
+    TRY(find_model(context, &comparison->scores, "baseline", options->baseline,
+                   &comparison->baseline));
+    contest->scores = contest->metric == NULL ? &comparison->scores : NULL;
+    contest->resamplings = comparison->scores.model_resampling;
+    contest->has_baseline = comparison->baseline != NO_MODEL;
+    contest->options =
+        (TestOptions){.rope = options->rope,
+                      .resamples = options->resamples > 0 ? (size_t)options->resamples : 0};
+    TRY(contest_choose_test(context, requested_test(options), contest, &comparison->test));
+    TRY(contest_prepare(context, comparison->test, contest));
+    TRY(order_models(context, comparison));
+    TRY(lay_out(context->arena, comparison));
     TRY(find_significant(context, comparison));
     TRY(find_fragile(context, comparison));
-    find_detectable(comparison);
+    find_detectable_differences(comparison);
     return ASSAY_OK;
 }
 
-Status comparison_without_test(Context *context, Comparison *comparison, const char *reason) {
-    TRY(lay_out(context, comparison));
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        Pair *pair = &comparison->pairs[index];
-        pair->result = test_undefined(NULL, reason);
-        pair->result.difference.value = pair->result.lean =
-            comparison->means[pair->a].value - comparison->means[pair->b].value;
-    }
-    return ASSAY_OK;
+static Estimate negated(Estimate estimate) {
+    const double low = estimate.low;
+    estimate.value = -estimate.value;
+    estimate.low = -estimate.high;
+    estimate.high = -low;
+    return estimate;
+}
+
+static Posterior mirrored(Posterior posterior) {
+    return (Posterior){posterior.b_greater, posterior.equivalent, posterior.a_greater};
 }
 
 Pair comparison_pair(const Comparison *comparison, size_t a, size_t b) {
-    const size_t count = comparison->scores.model_count;
     if (a < b) {
-        return comparison->pairs[pair_index(count, a, b)];
+        return comparison->pairs[pair_index(comparison, a, b)];
     }
-    Pair pair = comparison->pairs[pair_index(count, b, a)];
-    const Estimate reverse = pair.result.difference;
+    Pair pair = comparison->pairs[pair_index(comparison, b, a)];
+    const uint32_t wins = pair.wins;
     pair.a = a;
     pair.b = b;
-    pair.result.difference.value = -reverse.value;
-    pair.result.difference.low = -reverse.high;
-    pair.result.difference.high = -reverse.low;
+    pair.wins = pair.losses;
+    pair.losses = wins;
+    pair.result.difference = negated(pair.result.difference);
+    pair.result.posterior = mirrored(pair.result.posterior);
     pair.result.lean = -pair.result.lean;
     return pair;
+}
+
+Estimate pair_gain(const Comparison *comparison, const Pair *pair) {
+    return comparison->scores.scale.lower_is_better ? negated(pair->result.difference)
+                                                    : pair->result.difference;
+}
+
+Posterior pair_posterior(const Comparison *comparison, const Pair *pair) {
+    return comparison->scores.scale.lower_is_better ? mirrored(pair->result.posterior)
+                                                    : pair->result.posterior;
 }
