@@ -214,7 +214,7 @@ static Status add_log(Join *join, const Log *log, bool is_described) {
 
 static Status make_scale(Context *context, const Task *task, Scale *scale) {
     const char *name = task->measure;
-    const size_t call = strchr(name, ')') == name + strlen(name) - 1 ? strcspn(name, "(") : 0;
+    const size_t call = strrchr(name, ')') == name + strlen(name) - 1 ? strcspn(name, "(") : 0;
     *scale = (Scale){.lower_is_better = task->lower_is_better, .minimum = NAN, .maximum = NAN};
     if (task->first->format == &lm_eval_format && text_equal(name, "perplexity")) {
         add_note(context, "log-likelihood",

@@ -2,19 +2,18 @@
 #include "read/logs/json_walk.h"
 
 #include "base/text.h"
-#include <json-c/json.h>
+#include "read/json_stream.h"
 #include <string.h>
 
 static bool is_space(char byte) {
     return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
 }
 
-/* The next byte that is not white space, or NUL. */
 static char peek(JsonWalk *walk) {
-    while (walk->at < walk->end && is_space(*walk->at)) {
-        walk->at++;
-    }
-    return (char)(walk->at < walk->end ? *walk->at : '\0');
+    Cursor cursor = {.at = walk->at, .end = walk->end};
+    const char next = json_peek(&cursor);
+    walk->at = cursor.at;
+    return next;
 }
 
 static bool take(JsonWalk *walk, char wanted) {
@@ -103,11 +102,12 @@ bool json_pass(JsonWalk *walk) {
 }
 
 bool json_arrive(JsonWalk *walk) {
+    const bool is_parted = !walk->is_done && (!walk->has_begun || take(walk, ','));
     if (walk->is_done || (walk->closer == '\0' ? peek(walk) == '\0' : take(walk, walk->closer))) {
         walk->is_done = true;
         return false;
     }
-    if (walk->has_begun && walk->closer != '\0' && !take(walk, ',')) {
+    if (!is_parted && walk->closer != '\0') {
         return break_off(walk);
     }
     walk->has_begun = true;
@@ -153,7 +153,7 @@ static json_object *unescape(Field string) {
 
 static Field content(Field string, json_object *decoded) {
     if (decoded == NULL) {
-        return (Field){.text = string.text + 1, .length = string.length - 2};
+        return json_unquoted(string);
     }
     return (Field){.text = json_object_get_string(decoded),
                    .length = (size_t)json_object_get_string_len(decoded)};

@@ -42,6 +42,12 @@ static inline bool json_starts(Field value, char first) {
     return value.length > 0 && value.text[0] == first;
 }
 
+/* Without a string's quotes; escapes stay. */
+static inline Field json_unquoted(Field value) {
+    return json_starts(value, '"') ? (Field){.text = value.text + 1, .length = value.length - 2}
+                                   : value;
+}
+
 /* Absent, null or NaN. */
 bool json_is_missing(Field value);
 

@@ -71,9 +71,7 @@ Status log_mark(Context *context, Log *log, Answer *answer, const char *measure,
 
 /* NaN if there is none, and infinity if it is something else. */
 static double score_of(Field value) {
-    if (json_starts(value, '"')) {
-        value = (Field){.text = value.text + 1, .length = value.length - 2};
-    }
+    value = json_unquoted(value);
     double number = 0;
     if (json_is_missing(value) || field_is(value, "nan")) {
         return NAN;

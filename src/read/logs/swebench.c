@@ -49,15 +49,16 @@ static Status add_list(const LogFile *file, Log *log, Field list, double value) 
     return ids.is_broken || !ids.is_done ? log_refuse_broken(file, ids.at) : ASSAY_OK;
 }
 
+/* By the first telling key, so that a truncated file is known too. */
 static bool recognises_lists(const Source *source) {
+    static const char *const telling[] = {"resolved", "resolved_ids", "no_generation",
+                                          "completed_ids"};
     JsonWalk members = json_walk(source_text(source));
     while (members.closer == '}' && json_arrive(&members)) {
-        if (json_is(members.key, list_keys[TOTAL]) ||
-            (json_starts(members.value, '[') && (json_is(members.key, list_keys[RESOLVED]) ||
-                                                 json_is(members.key, list_keys[RESOLVED_IDS]) ||
-                                                 json_is(members.key, list_keys[NO_GENERATION])))) {
-            return !json_is(members.key, list_keys[TOTAL]) ||
-                   memmem(source->bytes, source->length, "\"resolved_i", strlen("\"resolved_i"));
+        for (size_t i = 0; i < COUNT_OF(telling); i++) {
+            if (json_is(members.key, telling[i]) && json_starts(members.value, '[')) {
+                return true;
+            }
         }
         json_pass(&members);
     }
@@ -84,6 +85,24 @@ static bool parse_total(Field text, size_t *total) {
     return is_total;
 }
 
+static size_t count_ids(Field list) {
+    size_t count = 0;
+    for (JsonWalk ids = json_walk(list); json_step(&ids);) {
+        count++;
+    }
+    return count;
+}
+
+static void note_unjudged(Context *context, const Log *log, size_t judged) {
+    if (judged < log->stated_total) {
+        add_note(context, "counted-as-failed",
+                 "%s has no verdict on %zu of its %zu instances (no patch, or an error). They "
+                 "count as unresolved, as they do for SWE-bench; if the harness was at fault, run "
+                 "them again.",
+                 log->path, log->stated_total - judged, log->stated_total);
+    }
+}
+
 static Status read_lists(LogFile *file) {
     JsonWalk members = json_walk(source_text(file->source));
     while (json_step(&members)) {
@@ -92,37 +111,28 @@ static Status read_lists(LogFile *file) {
     Field found[COUNT_OF(list_keys)];
     json_pick(source_text(file->source), list_keys, COUNT_OF(list_keys), found);
     const Field resolved = found[json_starts(found[RESOLVED_IDS], '[') ? RESOLVED_IDS : RESOLVED];
-    if (!json_starts(resolved, '[') ||
-        (found[TOTAL].length > 0 && !parse_total(found[TOTAL], &(size_t){0}))) {
-        return BAD_INPUT(file->context,
-                         "%s: lacks a list of resolved ids, or a sound total_instances; give "
-                         "SWE-bench's results.json or its report as it was written",
-                         file->source->path);
-    }
     Log *log = NULL;
     TRY(log_start(file, &log));
     log->task = task_name;
     log->omits_failures = true;
+    if (!json_starts(resolved, '[')) {
+        return BAD_INPUT(file->context,
+                         "%s: has no list of resolved ids; give SWE-bench's file as it was written",
+                         log->path);
+    }
+    if (!json_is_missing(found[TOTAL]) &&
+        !parse_total(json_unquoted(found[TOTAL]), &log->stated_total)) {
+        return BAD_INPUT(file->context,
+                         "%s: total_instances is not a whole number from 1 to %s; mend it",
+                         log->path, number_count(MOST_LISTED_ITEMS).text);
+    }
     for (size_t key = GENERATED; key < COUNT_OF(list_keys); key++) {
         TRY(add_list(file, log, found[key], 0));
     }
     TRY(add_list(file, log, resolved, 1));
-    if (parse_total(found[TOTAL], &log->stated_total)) {
-        size_t judged = 0;
-        for (JsonWalk ids = json_walk(found[UNRESOLVED_IDS]); json_step(&ids);) {
-            judged++;
-        }
-        for (JsonWalk ids = json_walk(resolved); json_step(&ids);) {
-            judged++;
-        }
-        if (judged < log->stated_total) {
-            add_note(file->context, "counted-as-failed",
-                     "%s has no verdict on %zu of its %zu instances (no patch, or an error). They "
-                     "count as unresolved, as they do for SWE-bench; if the harness was at "
-                     "fault, run them again.",
-                     log->path, log->stated_total - judged, log->stated_total);
-        }
-    } else if (json_starts(found[GENERATED], '[') && json_starts(found[NO_GENERATION], '[')) {
+    note_unjudged(file->context, log, count_ids(resolved) + count_ids(found[UNRESOLVED_IDS]));
+    if (log->stated_total == 0 && json_starts(found[GENERATED], '[') &&
+        json_starts(found[NO_GENERATION], '[')) {
         log->stated_total = log->keys.count; /* between them they hold every instance */
     }
     return name_submission(file->context->arena, log);
