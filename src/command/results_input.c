@@ -33,8 +33,10 @@ Status read_command_results(Context *context, const Arguments *arguments,
                                   "them to `assay roc`");
     }
     if (results->score_count > 0 && asked.count > 1) {
-        return BAD_USAGE(context, "%s holds scores, which are read one column at a time; give -m "
-                                  "one name", results->scores[0].name);
+        return BAD_USAGE(context,
+                         "%s holds scores, which are read one column at a time; give -m "
+                         "one name",
+                         results->scores[0].name);
     }
     if (results->prediction_count == 0 && parsed != ASSAY_OUT_OF_MEMORY) {
         *metrics = (MetricList){0};

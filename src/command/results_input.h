@@ -7,12 +7,11 @@
 #include "read/results.h"
 
 /* The rows of a command's groups for the ResultsOptions that is `field` of its `Settings`. */
-#define RESULTS_GROUPS(Settings, field)                                                      \
-    {&scores_options, offsetof(Settings, field) + offsetof(ResultsOptions, scores)},         \
-        {&prediction_options,                                                                \
-         offsetof(Settings, field) + offsetof(ResultsOptions, predictions)},                 \
-    {                                                                                        \
-        &read_options, offsetof(Settings, field) + offsetof(ResultsOptions, reading)         \
+#define RESULTS_GROUPS(Settings, field)                                                           \
+    {&scores_options, offsetof(Settings, field) + offsetof(ResultsOptions, scores)},              \
+        {&prediction_options, offsetof(Settings, field) + offsetof(ResultsOptions, predictions)}, \
+    {                                                                                             \
+        &read_options, offsetof(Settings, field) + offsetof(ResultsOptions, reading)              \
     }
 
 /* Reads a command's files and folders; a column named after a metric gets its direction and range.

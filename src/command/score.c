@@ -1,7 +1,7 @@
 /* `assay score`: how good the models behind some predictions or scores are. */
 #include "analysis/score.h"
 #include "command/command.h"
-#include "command/scores_input.h"
+#include "command/results_input.h"
 
 typedef struct ScoreSettings {
     TextList metrics;
@@ -9,52 +9,19 @@ typedef struct ScoreSettings {
     IntervalOptions intervals;
 } ScoreSettings;
 
-static Status refuse_what_cannot_apply(Context *context, const ScoreSettings *settings,
-                                       const Results *results) {
-    if (results->point_count > 0) {
-        return BAD_INPUT(context, "rows of model, fpr and tpr hold no predictions to score; give "
-                                  "them to `assay roc`");
-    }
-    if (results->score_count == 0) {
-        return ASSAY_OK;
-    }
-    const char *name = results->scores[0].name;
-    if (settings->metrics.count > 0) {
-        return BAD_USAGE(context,
-                         "%s holds scores, whose one metric is their mean; leave out -m and choose "
-                         "a column with --value, or name predictions with --actual and --predicted",
-                         name);
-    }
-    if (settings->input.predictions.by != NULL) {
+static Status execute(Context *context, const void *opaque, const Arguments *arguments,
+                      Report *report) {
+    const ScoreSettings *settings = opaque;
+    ScoreOptions options = {.intervals = settings->intervals};
+    Results results;
+    TRY(read_command_results(context, arguments, &settings->input, &settings->metrics,
+                             &options.metrics, &results));
+    if (results.score_count > 0 && settings->input.predictions.by != NULL) {
         return BAD_USAGE(context,
                          "--by needs predictions, and %s holds scores; leave it out, or name the "
                          "columns with --actual and --predicted",
-                         name);
+                         results.scores->name);
     }
-    return ASSAY_OK;
-}
-
-static Status execute(Context *context, const void *opaque, const Arguments *arguments,
-                      Report *report) {
-    ScoreSettings settings = *(const ScoreSettings *)opaque;
-    const bool wants_mean =
-        settings.metrics.count == 1 && text_equal_folded(settings.metrics.items[0], "mean");
-    settings.metrics.count -= wants_mean;
-    ScoreOptions options = {.intervals = settings.intervals};
-    TRY(metrics_parse(context, &settings.metrics, &options.metrics));
-    settings.input.predictions.implied_problem =
-        options.metrics.count == 0 ? -1 : (int)metric_problem(options.metrics.items[0]);
-    settings.input.scores.find_scale = find_metric_scale;
-    Results results;
-    TRY(read_results(context, arguments->inputs, arguments->input_count, &settings.input,
-                     &results));
-    if (wants_mean && results.prediction_count > 0) {
-        return BAD_USAGE(context,
-                         "-m mean is for a table of scores, and %s holds predictions; leave it "
-                         "out, or name a column of scores with --value",
-                         results.predictions[0].name);
-    }
-    TRY(refuse_what_cannot_apply(context, &settings, &results));
     return score_results(context, &results, &options, report);
 }
 

@@ -1,19 +1,19 @@
 /* Reading a table of scores for a command. */
 #include "command/scores_input.h"
 
-#include "metric/metric.h"
-
-bool find_metric_scale(const char *name, Scale *scale) {
-    const Entry *entry = catalog_lookup(&metric_catalog, name);
-    if (entry != NULL) {
-        *scale = metric_scale((const Metric *)entry);
-    }
-    return entry != NULL;
-}
+#include "command/results_input.h"
 
 Status read_metric_scores(Context *context, Input input, const ReadOptions *reading,
                           const ScoresOptions *options, Scores *scores) {
-    ScoresOptions with_metrics = *options;
-    with_metrics.find_scale = find_metric_scale;
-    return read_scores(context, input, reading, &with_metrics, scores);
+    ResultsOptions all = {.reading = *reading, .scores = *options};
+    TRY(parameters_reset(context, prediction_options.parameters, &all.predictions));
+    MetricList metrics;
+    Results results;
+    TRY(read_command_results(context, &(Arguments){.inputs = &input, .input_count = 1}, &all, NULL,
+                             &metrics, &results));
+    if (results.score_count == 0) {
+        return BAD_INPUT(context, "expected a table of scores, not predictions");
+    }
+    *scores = results.overall != NULL ? *results.overall : *results.scores;
+    return ASSAY_OK;
 }

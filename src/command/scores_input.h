@@ -2,12 +2,9 @@
 #ifndef ASSAY_COMMAND_SCORES_INPUT_H
 #define ASSAY_COMMAND_SCORES_INPUT_H
 
-#include "read/scores_roles.h"
+#include "read/results.h"
 
-/* For ScoresOptions.find_scale. */
-bool find_metric_scale(const char *name, Scale *scale);
-
-/* As read_scores; a column named after a metric gets that metric's direction and range. */
+/* A column named after a metric gets that metric's direction and range. */
 MUST_USE Status read_metric_scores(Context *context, Input input, const ReadOptions *reading,
                                    const ScoresOptions *options, Scores *scores);
 

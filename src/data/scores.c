@@ -1,6 +1,7 @@
 /* Reshaping Scores for analysis: matching tasks across models, and averaging repeats. */
 #include "data/scores.h"
 
+#include "base/dictionary.h"
 #include "base/moments.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -29,23 +30,34 @@ static bool has_score(const Scores *scores, size_t model, size_t task) {
     return false;
 }
 
-static Status select_clusters(Arena *arena, const Scores *scores, const bool *lacking,
-                              Scores *kept) {
+/* The names, clusters and sources of the chosen tasks. Cluster codes stay dense. */
+static Status select_labels(Arena *arena, const Scores *scores, const size_t *chosen,
+                            Scores *kept) {
+    const char **tasks;
+    const char **cluster_names;
     int32_t *clusters;
-    int32_t *successors; /* by old code: the new code plus 1, or 0 if not yet seen */
+    int32_t *sources;
+    Dictionary seen = {.arena = arena};
+    NEW(arena, tasks, kept->task_count);
+    NEW(arena, cluster_names, scores->clusters != NULL ? kept->task_count : 0);
     NEW(arena, clusters, kept->task_count);
-    NEW(arena, successors, scores->cluster_count);
-    kept->clusters = clusters;
-    kept->cluster_count = 0;
-    for (size_t task = 0; task < scores->task_count; task++) {
-        if (!lacking[task]) {
-            int32_t *successor = &successors[scores->clusters[task]];
-            if (*successor == 0) {
-                *successor = (int32_t)++kept->cluster_count;
-            }
-            *clusters++ = *successor - 1;
+    NEW(arena, sources, kept->task_count);
+    for (size_t index = 0; index < kept->task_count; index++) {
+        const size_t task = chosen[index];
+        tasks[index] = scores->tasks != NULL ? scores->tasks[task] : NULL;
+        sources[index] = scores->sources != NULL ? scores->sources[task] : 0;
+        if (scores->clusters != NULL) {
+            const int32_t old = scores->clusters[task];
+            TRY(dictionary_add(&seen, (const char *)&old, sizeof old, &clusters[index]));
+            cluster_names[clusters[index]] =
+                scores->cluster_names != NULL ? scores->cluster_names[old] : NULL;
         }
     }
+    kept->tasks = scores->tasks != NULL ? tasks : NULL;
+    kept->sources = scores->sources != NULL ? sources : NULL;
+    kept->clusters = scores->clusters != NULL ? clusters : NULL;
+    kept->cluster_names = scores->cluster_names != NULL ? cluster_names : NULL;
+    kept->cluster_count = seen.count;
     return ASSAY_OK;
 }
 
@@ -75,6 +87,7 @@ static Status select_resampling(Arena *arena, const Scores *scores, const bool *
         copy_kept(resampling, scores->resampling, sizeof *resampling, lacking, scores->task_count);
     }
     kept->resampling = resampling;
+    kept->model_resampling = NULL;
     return ASSAY_OK;
 }
 
@@ -86,15 +99,13 @@ static Status select_tasks(Arena *arena, const Scores *scores, const bool *lacki
         values = copy_kept(values, scores_at(scores, model, 0),
                            scores->repeat_count * sizeof *values, lacking, scores->task_count);
     }
-    if (scores->tasks != NULL) {
-        const char **tasks;
-        NEW(arena, tasks, kept->task_count);
-        copy_kept((void *)tasks, scores->tasks, sizeof *tasks, lacking, scores->task_count);
-        kept->tasks = tasks;
+    size_t *chosen;
+    NEW(arena, chosen, scores->task_count);
+    for (size_t task = 0, count = 0; task < scores->task_count; task++) {
+        chosen[count] = task;
+        count += !lacking[task];
     }
-    if (scores->clusters != NULL) {
-        TRY(select_clusters(arena, scores, lacking, kept));
-    }
+    TRY(select_labels(arena, scores, chosen, kept));
     return scores->resampling == NULL ? ASSAY_OK : select_resampling(arena, scores, lacking, kept);
 }
 
@@ -203,4 +214,50 @@ Status scores_of_model(Context *context, const Scores *scores, size_t model, Sco
     TRY(select_models(context, scores, &model, 1, one));
     one->resampling = own != NULL ? &own[model] : one->resampling;
     return ASSAY_OK;
+}
+
+/* One more than the last repeat in which the model has a score on any of the items. */
+static size_t repeats_used(const Scores *scores, size_t model, const size_t *items, size_t count) {
+    size_t used = 0;
+    for (size_t index = 0; index < count && used < scores->repeat_count; index++) {
+        const double *repeats = scores_at(scores, model, items[index]);
+        for (size_t repeat = used; repeat < scores->repeat_count; repeat++) {
+            used = isnan(repeats[repeat]) ? used : repeat + 1;
+        }
+    }
+    return used;
+}
+
+Status scores_of_items(Context *context, const Scores *scores, const size_t *items, size_t count,
+                       Scores *some) {
+    const Scores all = *scores;
+    size_t *members;
+    const char **models;
+    NEW(context->arena, members, all.model_count);
+    NEW(context->arena, models, all.model_count);
+    *some = (Scores){.name = all.name,
+                     .scale = all.scale,
+                     .chance = all.chance,
+                     .models = models,
+                     .task_kind = all.task_kind,
+                     .task_count = count,
+                     .repeat_count = 1};
+    for (size_t model = 0; model < all.model_count; model++) {
+        const size_t used = repeats_used(&all, model, items, count);
+        some->repeat_count = used > some->repeat_count ? used : some->repeat_count;
+        if (used > 0) {
+            models[some->model_count] = all.models[model];
+            members[some->model_count++] = model;
+        }
+    }
+    double *values;
+    NEW_UNSET(context->arena, values, some->model_count * count * some->repeat_count);
+    some->values = values;
+    for (size_t member = 0; member < some->model_count; member++) {
+        for (size_t index = 0; index < count; index++, values += some->repeat_count) {
+            memcpy(values, scores_at(&all, members[member], items[index]),
+                   some->repeat_count * sizeof *values);
+        }
+    }
+    return select_labels(context->arena, &all, items, some);
 }

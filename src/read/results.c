@@ -2,6 +2,9 @@
 #include "read/results.h"
 #include "read/predictions/points.h"
 #include "read/predictions/sheet.h"
+#include "read/scores/folders.h"
+#include "read/scores/join.h"
+#include "read/scores/roles.h"
 
 static const char *const problem_names[] = {
     [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
@@ -43,6 +46,7 @@ typedef enum Content { CONTENT_PREDICTIONS, CONTENT_POINTS, CONTENT_SCORES } Con
 /* What a header shows. */
 typedef struct Verdict {
     const ResultsOptions *options;
+    const SheetList *earlier; /* files of predictions; NULL if there is one input */
     Content content;
     Sheet sheet;
 } Verdict;
@@ -83,10 +87,14 @@ static Status judge_header(Context *context, const Table *table, Verdict *verdic
         verdict->content = CONTENT_POINTS;
         return ASSAY_OK;
     }
-    TRY(sheet_from_header(context, table, options, &verdict->sheet));
+    bool is_part = false;
+    if (verdict->earlier != NULL) {
+        TRY(sheet_from_part(context, table, options, *verdict->earlier, &verdict->sheet, &is_part));
+    }
+    TRY(is_part ? ASSAY_OK : sheet_from_header(context, table, options, &verdict->sheet));
     const Column *actual = verdict->sheet.columns[SHEET_ACTUAL];
     const ModelColumns *model = verdict->sheet.model_count > 0 ? verdict->sheet.models : NULL;
-    if (actual != NULL && model != NULL) {
+    if (is_part || (actual != NULL && model != NULL)) {
         verdict->content = CONTENT_PREDICTIONS;
         return ASSAY_OK;
     }
@@ -158,11 +166,10 @@ static Status refuse_dataset(Context *context, const Table *table, const Sheet *
 }
 
 /* What fails as a table of scores may be predictions under unusual names. */
-static Status add_scores(Context *context, const Table *table, const Verdict *verdict,
-                         Results *results) {
+static Status read_frame(Context *context, const Table *table, const Verdict *verdict,
+                         Frame *frame) {
     TRY(refuse_dataset(context, table, &verdict->sheet));
-    const Status status = scores_from_table(context, table, &verdict->options->scores,
-                                            &results->scores[results->score_count++]);
+    const Status status = frame_from_table(context, table, &verdict->options->scores, frame);
     if (status != ASSAY_BAD_INPUT || verdict->sheet.table == NULL ||
         verdict->sheet.columns[SHEET_MODEL] != NULL) {
         return status;
@@ -174,27 +181,50 @@ static Status add_scores(Context *context, const Table *table, const Verdict *ve
                      cause.message);
 }
 
+/* What the inputs have given so far. */
+typedef struct Gathered {
+    SheetList sheets;
+    Frame *frames;
+    size_t frame_count;
+} Gathered;
+
+static Status read_input(Context *context, Input input, const ResultsOptions *options,
+                         Gathered *gathered, Results *results) {
+    Table *table;
+    NEW(context->arena, table, 1);
+    Verdict verdict = {.options = options,
+                       .earlier = options->scores.among_several ? &gathered->sheets : NULL};
+    const ColumnChooser chooser = {.choose = choose_uses, .state = &verdict};
+    TRY(read_table(context, input, &options->reading, &chooser, table));
+    TRY(judge_header(context, table, &verdict));
+    if (verdict.content == CONTENT_PREDICTIONS) {
+        gathered->sheets.items[gathered->sheets.count++] = verdict.sheet;
+        return ASSAY_OK;
+    }
+    if (verdict.content == CONTENT_POINTS) {
+        return add_points(context, table, &options->scores, results);
+    }
+    return read_frame(context, table, &verdict, &gathered->frames[gathered->frame_count++]);
+}
+
 Status read_results(Context *context, const Input *inputs, size_t input_count,
                     const ResultsOptions *options, Results *results) {
     *results = (Results){0};
-    Table *tables = NULL;
-    SheetList files = {0};
-    NEW(context->arena, tables, input_count);
-    NEW(context->arena, files.items, input_count);
-    NEW(context->arena, results->scores, input_count);
-    for (size_t index = 0; index < input_count; index++) {
-        Table *table = &tables[index];
-        Verdict verdict = {.options = options};
-        const ColumnChooser chooser = {.choose = choose_uses, .state = &verdict};
-        TRY(read_table(context, inputs[index], &options->reading, &chooser, table));
-        TRY(judge_header(context, table, &verdict));
-        if (verdict.content == CONTENT_PREDICTIONS) {
-            files.items[files.count++] = verdict.sheet;
-        } else if (verdict.content == CONTENT_POINTS) {
-            TRY(add_points(context, table, &options->scores, results));
-        } else {
-            TRY(add_scores(context, table, &verdict, results));
-        }
+    InputList files;
+    Gathered gathered = {0};
+    ResultsOptions own = *options;
+    TRY(expand_folders(context, inputs, input_count, &files));
+    own.scores.among_several = files.count > 1;
+    NEW(context->arena, gathered.sheets.items, files.count);
+    NEW(context->arena, gathered.frames, files.count);
+    for (size_t index = 0; index < files.count; index++) {
+        TRY(read_input(context, files.items[index], &own, &gathered, results));
     }
-    return files.count == 0 ? ASSAY_OK : assemble_predictions(context, files, options, results);
+    if (gathered.frame_count > 0) {
+        TRY(join_frames(context, gathered.frames, gathered.frame_count, NULL, &own.scores,
+                        results));
+    }
+    return gathered.sheets.count == 0
+               ? ASSAY_OK
+               : assemble_predictions(context, gathered.sheets, options, results);
 }

@@ -4,7 +4,8 @@
 #define ASSAY_READ_RESULTS_H
 
 #include "data/predictions.h"
-#include "read/scores_roles.h"
+#include "read/read.h"
+#include "read/scores/options.h"
 
 typedef struct PredictionOptions {
     const char *actual;

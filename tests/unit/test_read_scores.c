@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/output_file.h"
-#include "command/scores_input.h"
+#include "command/results_input.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,20 +11,26 @@
 /* `flags` holds names and values in turn, and ends with NULL; it may be NULL. */
 static Status read_text(Context *context, const char *text, const char *const *flags,
                         Scores *scores) {
-    ReadOptions reading;
-    ScoresOptions options;
-    TRY(parameters_reset(context, read_options.parameters, &reading));
-    TRY(parameters_reset(context, scores_options.parameters, &options));
+    ResultsOptions options = {0};
+    TRY(parameters_reset(context, read_options.parameters, &options.reading));
+    TRY(parameters_reset(context, scores_options.parameters, &options.scores));
+    TRY(parameters_reset(context, prediction_options.parameters, &options.predictions));
     for (; flags != NULL && *flags != NULL; flags += 2) {
         TRY(parameter_set(context, parameter_find(scores_options.parameters, flags[0]), "--",
-                          flags[1], &options));
+                          flags[1], &options.scores));
     }
     const char *path = arena_format(context->arena, "scores-%ld.csv", (long)getpid());
     TRY(output_write_whole(context, path, text, strlen(text)));
+    const Arguments arguments = {.inputs = &(Input){.path = path}, .input_count = 1};
+    MetricList metrics;
+    Results results;
     const Status status =
-        read_metric_scores(context, (Input){.path = path}, &reading, &options, scores);
+        read_command_results(context, &arguments, &options, NULL, &metrics, &results);
     unlink(path);
-    return status;
+    TRY(status);
+    assert_true(results.score_count > 0);
+    *scores = results.overall != NULL ? *results.overall : *results.scores;
+    return ASSAY_OK;
 }
 
 #define FLAGS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "data/levels.h"
 #include "read/predictions/sheet.h"
-#include "read/scores_layout.h"
+#include "read/scores/splits.h"
 #include <math.h>
 
 static Status take_weights(Context *context, const Sheet *sheet, const double **weights) {

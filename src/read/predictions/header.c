@@ -1,6 +1,6 @@
 /* Giving the columns of a prediction file their roles, by flag or by name. */
 #include "read/predictions/sheet.h"
-#include "read/scores_layout.h"
+#include "read/scores/keys.h"
 #include <string.h>
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

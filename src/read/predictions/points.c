@@ -2,7 +2,7 @@
 #include "read/predictions/points.h"
 #include "base/number.h"
 #include "read/predictions/sheet.h"
-#include "read/scores_layout.h"
+#include "read/scores/keys.h"
 #include <math.h>
 
 enum { FALSE_RATE, TRUE_RATE, THRESHOLD, MODEL, POINT_COLUMN_COUNT };

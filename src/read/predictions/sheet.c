@@ -2,7 +2,7 @@
 #include "read/predictions/sheet.h"
 #include "base/limits.h"
 #include "base/number.h"
-#include "read/scores_layout.h"
+#include "read/scores/keys.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,9 +1,9 @@
-/* Deciding what each column of a table is to Scores. */
-#ifndef ASSAY_READ_SCORES_ROLES_H
-#define ASSAY_READ_SCORES_ROLES_H
+/* The flags that say how to read a table of scores. */
+#ifndef ASSAY_READ_SCORES_OPTIONS_H
+#define ASSAY_READ_SCORES_OPTIONS_H
 
+#include "base/parameter.h"
 #include "data/scores.h"
-#include "read/read.h"
 
 typedef enum RowMeaning {
     ROWS_GUESS = -1,
@@ -20,6 +20,7 @@ typedef struct ScoresOptions {
     const char *repeat;
     RowMeaning rows;
     const char *cluster;
+    const char *items;
     bool lower_is_better;
     bool higher_is_better;
     double minimum;
@@ -30,20 +31,10 @@ typedef struct ScoresOptions {
     /* Set by the command, not by a flag; either may be NULL. */
     const char *metric; /* -m, which picks the scores' column if --value does not */
     bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
+
+    bool among_several; /* set by read_results: other files come with this one */
 } ScoresOptions;
 
 extern const OptionGroup scores_options;
-
-/* How scores_from_table wants the columns of a table with this header. */
-MUST_USE Status scores_choose_uses(Context *context, const Table *header,
-                                   const ScoresOptions *options, ColumnUse *uses);
-
-/* For a table that has been read already. */
-MUST_USE Status scores_from_table(Context *context, const Table *table,
-                                  const ScoresOptions *options, Scores *scores);
-
-/* Reads a wide or long table of scores, and says how it was read. */
-MUST_USE Status read_scores(Context *context, Input input, const ReadOptions *reading,
-                            const ScoresOptions *options, Scores *scores);
 
 #endif

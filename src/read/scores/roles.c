@@ -1,56 +1,16 @@
 /* Telling a wide table of scores from a long one, and giving its columns their roles. */
+#include "read/scores/roles.h"
+
 #include "base/number.h"
-#include "read/scores_layout.h"
+#include "read/scores/layouts.h"
+#include "read/scores/scale.h"
 #include <math.h>
 #include <string.h>
 
-static const char *const row_meanings[] = {"items", "folds", "datasets", "models", NULL};
-
-#define COLUMN_FLAG(field, text)                                                          \
-    {                                                                                     \
-        .name = #field, .kind = PARAMETER_TEXT, .offset = offsetof(ScoresOptions, field), \
-        .placeholder = "COLUMN", .help = (text)                                           \
-    }
-#define NUMBER_FLAG(flag, field, text)                                                      \
-    {                                                                                       \
-        .name = (flag), .kind = PARAMETER_NUMBER, .offset = offsetof(ScoresOptions, field), \
-        .placeholder = "X", .help = (text)                                                  \
-    }
-
-static const Parameter scores_parameters[] = {
-    {.name = "lower-is-better",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(ScoresOptions, lower_is_better),
-     .help = "the scores are errors, times or costs"},
-    NUMBER_FLAG("min", minimum, "the least score possible"),
-    NUMBER_FLAG("max", maximum, "the greatest score possible"),
-    NUMBER_FLAG("chance", chance, "the score of guessing, or of a trivial model"),
-    {.name = "rows",
-     .kind = PARAMETER_CHOICE,
-     .offset = offsetof(ScoresOptions, rows),
-     .choices = row_meanings,
-     .help = "what each row stands for"},
-    COLUMN_FLAG(model, "the column that names the model, in a table with one score a row"),
-    COLUMN_FLAG(item, "the column that names the task: a test item or a data set"),
-    COLUMN_FLAG(value, "the column of scores, in a table with one score a row"),
-    COLUMN_FLAG(repeat, "the column that tells repeated runs apart"),
-    COLUMN_FLAG(cluster, "the column that groups related tasks"),
-    {.name = "test-fraction",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(ScoresOptions, test_fraction),
-     .minimum = 0,
-     .maximum = 1,
-     .exclusive = true,
-     .placeholder = "X",
-     .help = "the share of rows that each split tested on"},
-    {0}};
-
-const OptionGroup scores_options = {.title = "Tables of scores", .parameters = scores_parameters};
-
 static const char *const model_names[] = {
-    "model",  "models",     "model_name",      "model_id", "algorithm",  "algorithm_name", "system",
-    "method", "classifier", "classifier_name", "learner",  "learner_id", "estimator",      "solver",
-    "agent",  NULL};
+    "model",     "models", "model_name", "model_id",        "algorithm", "algorithm_name",
+    "system",    "method", "classifier", "classifier_name", "learner",   "learner_id",
+    "estimator", "solver", "agent",      "submission",      NULL};
 static const char *const dataset_names[] = {"dataset", "data_set",  "dataset_name", "dataset_id",
                                             "task",    "task_name", "benchmark",    NULL};
 static const char *const item_names[] = {"item",        "item_id",  "id",          "instance",
@@ -72,15 +32,6 @@ typedef struct Layout {
     const Column *first; /* the first column, or the next after a row index */
 } Layout;
 
-static const Column *find_usual(const Table *table, const char *const *names) {
-    for (size_t index = 0; index < table->column_count; index++) {
-        if (name_is_among(table->columns[index].name, names)) {
-            return &table->columns[index];
-        }
-    }
-    return NULL;
-}
-
 static bool is_key(const ScoreColumns *columns, const Column *column) {
     return column == columns->model || column == columns->dataset || column == columns->item ||
            column == columns->fold || column == columns->repeat || column == columns->cluster;
@@ -93,7 +44,7 @@ static bool is_size(const ScoreColumns *columns, const Column *column) {
 /* A column that a flag names is not taken for anything else by its header. */
 static void fill_by_name(const Table *table, const char *const *names, ScoreColumns *columns,
                          const Column **role) {
-    const Column *column = *role == NULL ? find_usual(table, names) : NULL;
+    const Column *column = *role == NULL ? column_among(table, names) : NULL;
     const bool is_free =
         column == columns->cluster || (!is_key(columns, column) && column != columns->value);
     if (column != NULL && is_free) {
@@ -160,6 +111,55 @@ static const Column *find_value(const Table *table, const ScoresOptions *options
     return measure;
 }
 
+/* -m picks the column whose header, or the metric that its header names, is the same. */
+static Status find_metric(Context *context, const Table *table, const ScoresOptions *options,
+                          ScoreColumns *columns) {
+    const char *wanted = scale_from_name(options->metric, options).name;
+    columns->value = table_lookup(table, options->metric);
+    for (size_t index = 0; columns->value == NULL && index < table->column_count; index++) {
+        const Column *column = &table->columns[index];
+        columns->value =
+            text_equal(scale_from_name(column->name, options).name, wanted) ? column : NULL;
+    }
+    if (columns->value == NULL) {
+        return BAD_USAGE(context,
+                         "%s holds scores, and no column of %s; leave out -m and choose a column "
+                         "with --value, or name predictions with --actual and --predicted",
+                         table->source, options->metric);
+    }
+    return ASSAY_OK;
+}
+
+/* In "id,correct", the header names what was measured, and the file is the model. A lone file may
+ * have a model named so beside others. */
+static const Column *find_value_of_file(const Table *table, const ScoresOptions *options,
+                                        const Layout *layout) {
+    const Column *value = NULL;
+    bool has_others = false;
+    for (const Column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        if (is_key(&layout->columns, column) || is_size(&layout->columns, column)) {
+            continue;
+        }
+        if (name_is_among(column->name, value_names) ||
+            names_only_a_measure(column->name, options)) {
+            value = value == NULL ? column : value;
+        } else {
+            has_others |= column > layout->first;
+        }
+    }
+    return has_others && !options->among_several ? NULL : value;
+}
+
+static void name_tasks_by_first_column(Layout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    if (columns->dataset == NULL && columns->item == NULL && layout->first != columns->value &&
+        !is_key(columns, layout->first) && !is_size(columns, layout->first)) {
+        const bool is_run = name_is_among(layout->first->name, run_names);
+        *(is_run ? &columns->repeat : &columns->dataset) = layout->first;
+    }
+}
+
 /* From the header alone. */
 static Status find_layout(Context *context, const Table *table, const ScoresOptions *options,
                           Layout *layout) {
@@ -169,6 +169,9 @@ static Status find_layout(Context *context, const Table *table, const ScoresOpti
         layout->first++;
     }
     TRY(find_flagged(context, table, options, columns));
+    if (options->metric != NULL && columns->value == NULL) {
+        TRY(find_metric(context, table, options, columns));
+    }
     fill_by_name(table, model_names, columns, &columns->model);
     if (options->rows == ROWS_MODELS) {
         *columns = (ScoreColumns){.model = columns->model, .cluster = columns->cluster};
@@ -180,6 +183,12 @@ static Status find_layout(Context *context, const Table *table, const ScoresOpti
                                   name_is_among(layout->first->name, run_names);
     if (!leads_wide_table) {
         fill_by_name(table, run_names, columns, &columns->repeat);
+    }
+    if (columns->model == NULL && columns->value == NULL) {
+        columns->value = find_value_of_file(table, options, layout);
+    }
+    if (columns->model == NULL && columns->value != NULL) {
+        name_tasks_by_first_column(layout);
     }
     const bool has_tasks = columns->dataset != NULL || columns->item != NULL ||
                            columns->fold != NULL || columns->repeat != NULL;
@@ -335,49 +344,32 @@ static Status settle_first_column(Context *context, Table *table, Layout *layout
     return ASSAY_OK;
 }
 
-/* Read as a wide table, its timings and parameters would pass for models. */
-static Status refuse_grid_search(Context *context, const Table *table) {
-    if (table_lookup(table, "params") != NULL && table_lookup(table, "mean_fit_time") != NULL) {
-        return BAD_INPUT(context,
-                         "%s looks like scikit-learn's cv_results_; save a table with a column "
-                         "of test scores for each candidate, and give --rows folds",
-                         table->source);
-    }
-    return ASSAY_OK;
-}
-
-Status scores_from_table(Context *context, const Table *table, const ScoresOptions *options,
-                         Scores *scores) {
-    Table own = *table;
-    NEW(context->arena, own.columns, table->column_count);
-    memcpy(own.columns, table->columns, table->column_count * sizeof *own.columns);
+Status frame_from_table(Context *context, const Table *table, const ScoresOptions *options,
+                        Frame *frame) {
+    Table *own;
+    NEW(context->arena, own, 1);
+    *own = *table;
+    NEW(context->arena, own->columns, table->column_count);
+    memcpy(own->columns, table->columns, table->column_count * sizeof *own->columns);
     Layout layout;
-    TRY(find_layout(context, &own, options, &layout));
-    if (layout.is_long && layout.columns.value == NULL && options->model == NULL &&
-        layout.columns.model != NULL) {
-        TRY(unmask_wide_table(context, &own, &layout));
+    ScoreColumns *columns = &layout.columns;
+    TRY(find_layout(context, own, options, &layout));
+    if (layout.is_long && columns->value == NULL && options->model == NULL &&
+        columns->model != NULL) {
+        TRY(unmask_wide_table(context, own, &layout));
     }
     if (!layout.is_long) {
-        TRY(refuse_grid_search(context, &own));
-        TRY(settle_first_column(context, &own, &layout));
-        return scores_from_wide(context, &own, layout.columns, options, scores);
+        TRY(settle_first_column(context, own, &layout));
+        TRY(frame_from_wide(context, own, columns, options, frame));
+    } else {
+        TRY(columns->value == NULL ? find_lone_value(context, own, columns) : ASSAY_OK);
+        const char *measure =
+            name_is_among(columns->value->name, value_names) ? "score" : columns->value->name;
+        TRY(frame_from_long(context, own, columns, scale_from_name(measure, options), options,
+                            frame));
     }
-    if (layout.columns.value == NULL) {
-        TRY(find_lone_value(context, &own, &layout.columns));
-    }
-    return scores_from_long(context, &own, layout.columns, options, scores);
-}
-
-static Status choose_columns(Context *context, void *options, const Table *header,
-                             ColumnUse *uses) {
-    return scores_choose_uses(context, header, options, uses);
-}
-
-Status read_scores(Context *context, Input input, const ReadOptions *reading,
-                   const ScoresOptions *options, Scores *scores) {
-    ScoresOptions state = *options;
-    const ColumnChooser chooser = {.choose = choose_columns, .state = &state};
-    Table table;
-    TRY(read_table(context, input, reading, &chooser, &table));
-    return scores_from_table(context, &table, options, scores);
+    const bool says_datasets =
+        columns->dataset != NULL && text_starts_folded(columns->dataset->name, "data");
+    frame->kind_is_guessed = options->rows != ROWS_DATASETS && !says_datasets;
+    return ASSAY_OK;
 }

@@ -1,6 +1,8 @@
 /* The columns of a score table that name models, tasks and repeats. */
+#include "read/scores/keys.h"
+
 #include "base/dictionary.h"
-#include "read/scores_layout.h"
+#include "base/text.h"
 
 static char fold_character(char character) {
     const bool separates = character == ' ' || character == '-' || character == '.';
@@ -27,6 +29,15 @@ bool name_is_among(const char *name, const char *const *names) {
         }
     }
     return false;
+}
+
+const Column *column_among(const Table *table, const char *const *names) {
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (name_is_among(table->columns[index].name, names)) {
+            return &table->columns[index];
+        }
+    }
+    return NULL;
 }
 
 bool names_a_summary(const char *name) {

@@ -1,0 +1,34 @@
+/* Making a Frame of a long or a wide table whose columns have their roles. */
+#ifndef ASSAY_READ_SCORES_LAYOUTS_H
+#define ASSAY_READ_SCORES_LAYOUTS_H
+
+#include "read/scores/frame.h"
+
+/* Any may be NULL, but a long table needs `value`. Without a column for the task, rows are tasks.
+ */
+typedef struct ScoreColumns {
+    const Column *model; /* without it, a long table's one model takes the table's name */
+    const Column *value;
+    const Column *dataset;
+    const Column *item;
+    const Column *fold;
+    const Column *repeat;
+    const Column *cluster;
+    const Column *training_rows;
+    const Column *test_rows;
+} ScoreColumns;
+
+/* The keys, the sizes and any `value`, with summary rows left out. */
+MUST_USE Status frame_from_columns(Context *context, const Table *table,
+                                   const ScoreColumns *columns, Frame *frame);
+
+/* A row for each score. `guess` is what the caller takes the scale to be. */
+MUST_USE Status frame_from_long(Context *context, const Table *table, const ScoreColumns *columns,
+                                Scale guess, const ScoresOptions *options, Frame *frame);
+
+/* A row for each task, and each numeric column without a role a model; or, if `columns` has a
+ * model, the other way round. */
+MUST_USE Status frame_from_wide(Context *context, const Table *table, const ScoreColumns *columns,
+                                const ScoresOptions *options, Frame *frame);
+
+#endif
