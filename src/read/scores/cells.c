@@ -26,11 +26,11 @@ static Status place_rows(Context *context, const ScoresOptions *options, Places 
     if (keys[KEY_DATASET].count == 1) {
         scores->task_kind = TASK_FOLD;
         places->repeat = (Key){.count = 1};
-        return number_splits(context, frame, options, &places->task, scores);
+        return place_splits(context, frame, options, &places->task, scores);
     }
     scores->task_kind = TASK_DATASET;
     places->task = keys[KEY_DATASET];
-    return number_splits(context, frame, options, &places->repeat, scores);
+    return place_splits(context, frame, options, &places->repeat, scores);
 }
 
 static Status assign_clusters(Context *context, const Places *places, Scores *scores) {

@@ -198,8 +198,8 @@ static Status number_in_order(Context *context, const Frame *frame, const int32_
     return ASSAY_OK;
 }
 
-Status number_splits(Context *context, const Frame *frame, const ScoresOptions *options,
-                     Key *numbered, Scores *scores) {
+Status place_splits(Context *context, const Frame *frame, const ScoresOptions *options,
+                    Key *numbered, Scores *scores) {
     const size_t dataset_count = frame->keys[KEY_DATASET].count;
     int32_t *ordered;
     SplitTally *tallies;

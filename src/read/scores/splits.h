@@ -6,8 +6,8 @@
 
 /* Gives each row its split's number within its data set, counted repeat by repeat, and sets the
  * resampling of `scores`. The names are those of the last data set's splits. */
-MUST_USE Status number_splits(Context *context, const Frame *frame, const ScoresOptions *options,
-                              Key *numbered, Scores *scores);
+MUST_USE Status place_splits(Context *context, const Frame *frame, const ScoresOptions *options,
+                             Key *numbered, Scores *scores);
 
 /* For splits that come with no folds or sizes; says what was assumed. */
 Resampling assume_resampling(Context *context, const Table *table, size_t split_count,
