@@ -31,8 +31,8 @@ typedef enum ColumnUse {
     USE_NUMBERS, /* anything else is an error */
     USE_LABELS,  /* nominal; spellings of one label (1 and 1.0, Yes and yes) are joined */
     USE_NAMES,   /* nominal, exactly as written but for padding; only an empty cell is missing */
-    USE_IDS,     /* as USE_NAMES, but may be numeric if every cell is a plain whole number */
-    USE_SKIP
+    USE_SKIP,
+    USE_IDS, /* as USE_NAMES, but may be numeric if every cell is a plain whole number */
 } ColumnUse;
 
 /* Lets a caller say from the header how it wants each column, so that a large file is parsed once
