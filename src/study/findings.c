@@ -83,7 +83,7 @@ static Status estimate_learner(Context *context, MetricList metrics, const Subje
     }
     if (!subject_pools(subject)) {
         scorecard_over_splits(context, record->splits, subject->splits.resampling,
-                              subject->dataset.groups, card);
+                              subject->dataset.groups, options, card);
         return ASSAY_OK;
     }
     const ArenaMark mark = arena_mark(context->arena);

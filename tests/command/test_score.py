@@ -231,3 +231,22 @@ def test_text_stays_short(assay):
 )
 def test_what_cannot_apply_is_refused(assay, content, words, status, cure):
     assert cure in assay.refusal("score", assay.write("p.csv", content), *words, status=status)
+
+
+def test_the_corrected_t_by_name_is_not_widened(assay):
+    right = [16, 16, 16, 16, 17]
+    guesses = [int(row < count) for count in right for row in range(20)]
+    path = save(assay, actual=[1] * 100, predicted=guesses, fold=np.arange(100) // 20)
+    found = assay.json("score", path, "-m", "accuracy", "--interval", "corrected-t")
+    shares = np.array(right) / 20
+    reach = stats.t.ppf(0.975, 4) * shares.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
+    assert found["results"][0]["metrics"]["accuracy"]["low"] == pytest.approx(0.81 - reach)
+
+
+def test_perfect_folds_rest_on_the_smaller_class(assay):
+    actual = (np.arange(100) % 10 == 0).astype(int)
+    path = save(assay, actual=actual, prob=0.1 + 0.8 * actual, fold=np.arange(100) // 20)
+    found = assay.json("score", path)["results"][0]["metrics"]
+    for name, trials in [("accuracy", 100), ("auc", 10), ("recall", 10)]:
+        wilson = stats.binomtest(trials, trials).proportion_ci(method="wilson")
+        assert found[name]["low"] == pytest.approx(wilson.low)

@@ -76,7 +76,7 @@ Status score_means(Context *context, const Scores *means, size_t model,
     if (means->task_kind == TASK_FOLD) {
         TRY(check_split_interval(context, intervals, means->name, "give --rows items"));
         figure->estimate =
-            estimate_over_splits(values, means->resampling, means->scale, context->level);
+            figure_over_splits(context, values, means->resampling, intervals, means->scale);
         return ASSAY_OK;
     }
     TRY(estimate_mean(context, values, means->task_count, means->clusters, means->cluster_count,

@@ -106,13 +106,14 @@ Status score_each_fold(Context *context, const Predictions *predictions, const S
     return parallel_for(context, count, measure_fold, &job);
 }
 
-static Status score_folds(Context *context, const Predictions *predictions, Scorecard *cards) {
+static Status score_folds(Context *context, const Predictions *predictions,
+                          const IntervalOptions *intervals, Scorecard *cards) {
     Resampling resampling = predictions->resampling;
     resampling.tested_rows = cards[0].count;
     SplitValues *values;
     TRY(score_each_fold(context, predictions, cards, &values));
     for (size_t model = 0; model < predictions->model_count; model++) {
-        scorecard_over_splits(context, values[model], resampling, predictions->clusters,
+        scorecard_over_splits(context, values[model], resampling, predictions->clusters, intervals,
                               &cards[model]);
     }
     return ASSAY_OK;
@@ -126,7 +127,7 @@ static Status score_rows(Context *context, const Predictions *predictions, const
             predictions->items == NULL ? predictions->row_count : predictions->item_count;
     }
     if (scoring->by_fold) {
-        return score_folds(context, predictions, cards);
+        return score_folds(context, predictions, scoring->intervals, cards);
     }
     Predictions pooled;
     TRY(predictions_pool(context, predictions, &pooled));

@@ -61,8 +61,28 @@ Status split_values_measure(Context *context, const Outcomes *outcomes, MetricLi
     return ASSAY_OK;
 }
 
+Estimate figure_over_splits(const Context *context, const double *values,
+                            const Resampling *resampling, const IntervalOptions *options,
+                            Scale scale) {
+    scale.is_fraction &= options->method == NULL;
+    return estimate_over_splits(values, resampling, scale, context->level);
+}
+
+/* A metric that sets classes against each other rests on the rows outside the commonest one. */
+static Resampling limit_trials(Resampling resampling, const Scorecard *card, const Metric *metric) {
+    const Baseline *baseline = card->baseline;
+    if (metric->row_values == NULL && baseline != NULL && baseline->majority_class != NULL) {
+        const size_t units =
+            resampling.tested_groups > 0 ? resampling.tested_groups : resampling.tested_rows;
+        const double others = fmax(1, round((double)card->count * (1 - baseline->majority_share)));
+        resampling.tested_groups = (size_t)fmin((double)units, others);
+    }
+    return resampling;
+}
+
 void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
-                           const Column *clusters, Scorecard *card) {
+                           const Column *clusters, const IntervalOptions *options,
+                           Scorecard *card) {
     /* Where all splits agree, the interval rests on the number of independent units. */
     if (clusters != NULL && clusters->level_count < resampling.tested_rows) {
         resampling.tested_rows = clusters->level_count;
@@ -78,8 +98,9 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
                 figure->undefined_splits++;
             }
         }
+        const Resampling own = limit_trials(resampling, card, figure->metric);
         figure->estimate =
-            estimate_over_splits(splits.values + first, &resampling, figure->scale, context->level);
+            figure_over_splits(context, splits.values + first, &own, options, figure->scale);
         if (figure->undefined_splits == splits.split_count) {
             figure->estimate.reason = figure->undefined_reason;
         }

@@ -67,9 +67,14 @@ typedef struct SplitValues {
     size_t split_count;
 } SplitValues;
 
+/* As estimate_over_splits, but the corrected t is left as it is if asked for by name. */
+Estimate figure_over_splits(const Context *context, const double *values,
+                            const Resampling *resampling, const IntervalOptions *options,
+                            Scale scale);
+
 /* The mean over splits. `clusters` may be NULL. */
 void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
-                           const Column *clusters, Scorecard *card);
+                           const Column *clusters, const IntervalOptions *options, Scorecard *card);
 
 /* All values start as NaN. */
 MUST_USE Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
