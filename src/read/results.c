@@ -4,7 +4,9 @@
 #include "read/predictions/sheet.h"
 #include "read/scores/folders.h"
 #include "read/scores/join.h"
+#include "read/scores/layouts.h"
 #include "read/scores/roles.h"
+#include "read/scores/scale.h"
 
 static const char *const problem_names[] = {
     [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
@@ -184,6 +186,7 @@ static Status read_frame(Context *context, const Table *table, const Verdict *ve
 /* What the inputs have given so far. */
 typedef struct Gathered {
     SheetList sheets;
+    Logs logs;
     Frame *frames;
     size_t frame_count;
 } Gathered;
@@ -195,7 +198,10 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
     Verdict verdict = {.options = options,
                        .earlier = options->scores.among_several ? &gathered->sheets : NULL};
     const ColumnChooser chooser = {.choose = choose_uses, .state = &verdict};
-    TRY(read_table(context, input, &options->reading, &chooser, table));
+    TRY(read_table_or_logs(context, input, &options->reading, &chooser, &gathered->logs, table));
+    if (table->row_count == 0) {
+        return ASSAY_OK;
+    }
     TRY(judge_header(context, table, &verdict));
     if (verdict.content == CONTENT_PREDICTIONS) {
         gathered->sheets.items[gathered->sheets.count++] = verdict.sheet;
@@ -207,11 +213,47 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
     return read_frame(context, table, &verdict, &gathered->frames[gathered->frame_count++]);
 }
 
+static Status frame_from_logs(Context *context, const LogTable *logs, const ScoresOptions *options,
+                              Frame *frame) {
+    const Table *table = &logs->table;
+    const ScoreColumns columns = {.model = table_lookup(table, "model"),
+                                  .value = table_lookup(table, "value"),
+                                  .dataset = table_lookup(table, "task"),
+                                  .item = table_lookup(table, "item"),
+                                  .repeat = table_lookup(table, "repeat"),
+                                  .cluster = table_lookup(table, "cluster")};
+    TRY(frame_open(context, table, frame));
+    TRY(frame_add_columns(context, &columns, frame));
+    frame->meaning = ROWS_ITEMS;
+    TRY(settle_scale(context, plain_scale("score"), options, frame, NULL));
+    frame->scale = scale_with_flags(logs->scales[0], options);
+    return ASSAY_OK;
+}
+
+static Status join_scores(Context *context, Gathered *gathered, const ScoresOptions *options,
+                          Results *results) {
+    const bool has_logs = gathered->logs.count > 0;
+    LogTable logs;
+    if (has_logs) {
+        TRY(logs_join(context, &gathered->logs, &logs));
+        TRY(frame_from_logs(context, &logs, options, &gathered->frames[gathered->frame_count++]));
+    }
+    return gathered->frame_count == 0
+               ? ASSAY_OK
+               : join_frames(context, gathered->frames, gathered->frame_count,
+                             has_logs ? &logs : NULL, options, results);
+}
+
 Status read_results(Context *context, const Input *inputs, size_t input_count,
                     const ResultsOptions *options, Results *results) {
     *results = (Results){0};
     InputList files;
-    Gathered gathered = {0};
+    const ScoresOptions *scores = &options->scores;
+    Gathered gathered = {
+        .logs.options = {.value = scores->value != NULL ? scores->value : scores->metric,
+                         .cluster = scores->cluster,
+                         .items = scores->items,
+                         .is_unpaired = !options->predictions.needs_pairing}};
     ResultsOptions own = *options;
     TRY(expand_folders(context, inputs, input_count, &files));
     own.scores.among_several = files.count > 1;
@@ -220,10 +262,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     for (size_t index = 0; index < files.count; index++) {
         TRY(read_input(context, files.items[index], &own, &gathered, results));
     }
-    if (gathered.frame_count > 0) {
-        TRY(join_frames(context, gathered.frames, gathered.frame_count, NULL, &own.scores,
-                        results));
-    }
+    TRY(join_scores(context, &gathered, &own.scores, results));
     return gathered.sheets.count == 0
                ? ASSAY_OK
                : assemble_predictions(context, gathered.sheets, options, results);

@@ -49,17 +49,12 @@ static Status read_sizes(Context *context, const Frame *frame, const Column *col
     return ASSAY_OK;
 }
 
-Status frame_from_columns(Context *context, const Table *table, const ScoreColumns *columns,
-                          Frame *frame) {
+Status frame_add_columns(Context *context, const ScoreColumns *columns, Frame *frame) {
+    const Table *table = frame->table;
     const Column *const keys[KEY_COUNT] = {
         [KEY_MODEL] = columns->model, [KEY_DATASET] = columns->dataset,
         [KEY_ITEM] = columns->item,   [KEY_REPEAT] = columns->repeat,
         [KEY_FOLD] = columns->fold,   [KEY_CLUSTER] = columns->cluster};
-    TRY(frame_open(context, table, frame));
-    for (size_t role = columns->value == NULL ? KEY_MODEL : KEY_DATASET; role < KEY_CLUSTER;
-         role++) {
-        TRY(mark_summary_rows(context, table, keys[role], frame->left_out));
-    }
     for (size_t role = 0; role < KEY_COUNT; role++) {
         TRY(key_from_column(context, table, keys[role], frame->left_out, &frame->keys[role]));
     }
@@ -69,6 +64,18 @@ Status frame_from_columns(Context *context, const Table *table, const ScoreColum
         frame->repeats_are_splits = columns->repeat != NULL;
     }
     return columns->value == NULL ? ASSAY_OK : frame_add_series(context, frame, columns->value);
+}
+
+Status frame_from_columns(Context *context, const Table *table, const ScoreColumns *columns,
+                          Frame *frame) {
+    const Column *const summarised[] = {columns->value == NULL ? columns->model : NULL,
+                                        columns->dataset, columns->item, columns->repeat,
+                                        columns->fold};
+    TRY(frame_open(context, table, frame));
+    for (size_t index = 0; index < COUNT_OF(summarised); index++) {
+        TRY(mark_summary_rows(context, table, summarised[index], frame->left_out));
+    }
+    return frame_add_columns(context, columns, frame);
 }
 
 static RowMeaning long_meaning(const ScoreColumns *columns, bool is_pass_fail) {

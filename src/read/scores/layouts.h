@@ -18,7 +18,10 @@ typedef struct ScoreColumns {
     const Column *test_rows;
 } ScoreColumns;
 
-/* The keys, the sizes and any `value`, with summary rows left out. */
+/* Gives an open frame its keys, its sizes and any `value`. */
+MUST_USE Status frame_add_columns(Context *context, const ScoreColumns *columns, Frame *frame);
+
+/* Opens the frame for that, and leaves out summary rows. */
 MUST_USE Status frame_from_columns(Context *context, const Table *table,
                                    const ScoreColumns *columns, Frame *frame);
 

@@ -56,7 +56,7 @@ static void take_from_logs(const LogTable *logs, const ScoresOptions *options, T
     for (size_t level = 0; level < names->level_count; level++) {
         if (text_equal(names->levels[level], scores->name)) {
             scores->scale = scale_with_flags(logs->scales[level], options);
-            (void)task;
+            task->repeats_items = logs->repeats_items[level];
         }
     }
 }
