@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include <math.h>
 
-enum { TASKS_BETWEEN_POLLS = 1024, BISECTIONS = 50, STEPS_PER_UNIT = 16, NORMAL_REACH = 9 };
+enum { TASKS_BETWEEN_POLLS = 1024, BISECTIONS = 50, STEPS_PER_UNIT = 10, NORMAL_REACH = 9 };
 
 Status midranks_new(Arena *arena, size_t count, Midranks *ranking) {
     *ranking = (Midranks){.count = count};
@@ -131,11 +131,14 @@ double normal_range_upper(double range, double count) {
         return 1;
     }
     double sum = 0;
-    for (int step = -NORMAL_REACH * STEPS_PER_UNIT; step <= NORMAL_REACH * STEPS_PER_UNIT; step++) {
+    double term = 0;
+    for (int step = NORMAL_REACH * STEPS_PER_UNIT;
+         step >= -NORMAL_REACH * STEPS_PER_UNIT && term >= DBL_EPSILON * sum; step--) {
         const double z = range / 2 + (double)step / STEPS_PER_UNIT;
         const double below = normal_cdf(z);
         const double far_below = fmin(normal_cdf(z - range) / below, 1);
-        sum -= exp((count - 1) * log(below) - z * z / 2) * expm1((count - 1) * log1p(-far_below));
+        term = -exp((count - 1) * log(below) - z * z / 2) * expm1((count - 1) * log1p(-far_below));
+        sum += term;
     }
     return fmin(count * sum / (STEPS_PER_UNIT * sqrt(2 * M_PI)), 1);
 }

@@ -104,39 +104,6 @@ static void weights_and_clusters_equal_statsmodels(void **state) {
     assert_non_null(run(*state, &paired_t_test, samples).reason);
 }
 
-/* What every test in the catalog owes, whatever it is. */
-static void every_test_is_symmetric_and_scale_free(void **state) {
-    static const double a[] = {1, 1, 0, 1, 1, 0, 1, 1};
-    static const double b[] = {0, 1, 0, 0, 1, 1, 0, 0};
-    static const Resampling resampling = {.split_count = 8, .folds = 4, .test_ratio = 1.0 / 3};
-    for (size_t index = 0; index < test_catalog.count; index++) {
-        const Test *test = (const Test *)test_catalog.entries[index];
-        Samples samples = against_zero(a, COUNT_OF(a));
-        samples.resampling = &resampling;
-        samples.b = a;
-        assert_close(run(*state, test, samples).p, 1, 0);
-        samples.b = b;
-        const TestResult forward = run(*state, test, samples);
-        assert_true(forward.lean > 0 && forward.p > 0 && forward.p < 1);
-        samples.a = b;
-        samples.b = a;
-        const TestResult backward = run(*state, test, samples);
-        assert_close(backward.p, forward.p, 1e-14);
-        assert_close(backward.difference.low, -forward.difference.high, 1e-14);
-        for (int power = -200; power <= 200 && !(test->abilities & ONLY_PASS_FAIL); power += 400) {
-            double scaled[COUNT_OF(a)];
-            for (size_t task = 0; task < COUNT_OF(a); task++) {
-                scaled[task] = (a[task] - b[task]) * pow(10, power);
-            }
-            Samples far = against_zero(scaled, COUNT_OF(a));
-            far.resampling = &resampling;
-            assert_close(run(*state, test, far).p, forward.p, 1e-12);
-        }
-        samples.count = 1;
-        assert_true(isnan(run(*state, test, samples).p));
-    }
-}
-
 static void adjustments_equal_r(void **state) {
     Context *context = *state;
     static const double expected[][7] = {
@@ -213,7 +180,6 @@ int main(void) {
         TEST(wilcoxon_equals_brute_force_at_any_scale),
         TEST(wilcoxon_equals_scipy_on_many_pairs),
         TEST(weights_and_clusters_equal_statsmodels),
-        TEST(every_test_is_symmetric_and_scale_free),
         TEST(adjustments_equal_r),
         TEST(shifts_and_ranges_equal_scipy),
         TEST(two_models_skip_gaps_and_average_repeats),

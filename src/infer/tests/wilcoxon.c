@@ -40,29 +40,58 @@ static Status rank_differences(Arena *arena, const Samples *samples, const doubl
     return ASSAY_OK;
 }
 
-/* The share of all ways to sign the ranks whose positive sum is at most `statistic`. */
+/* The ways for a subset of ranks to reach each sum. They are symmetric about half the total, so
+ * only the lower half is counted. */
+typedef struct SumCounts {
+    double *ways;    /* at -sum, so that the inner loop runs forwards */
+    ptrdiff_t known; /* the greatest sum counted */
+    ptrdiff_t total;
+} SumCounts;
+
+static void mirror_up_to(SumCounts *counts, ptrdiff_t reach) {
+    const ptrdiff_t last = reach < counts->total ? reach : counts->total;
+    for (ptrdiff_t sum = counts->known + 1; sum <= last; sum++) {
+        counts->ways[-sum] = counts->ways[sum - counts->total];
+    }
+    counts->known = reach;
+}
+
+/* For every second rank from `first` on, in `units` to a rank, and sums up to `limit`. */
+static Status count_sums(Arena *arena, const Midranks *ranking, size_t first, double units,
+                         ptrdiff_t limit, SumCounts *counts) {
+    double *ways;
+    NEW(arena, ways, (size_t)limit + 1);
+    ways += limit;
+    ways[0] = 1;
+    *counts = (SumCounts){.ways = ways};
+    for (size_t place = first; place < ranking->count; place += 2) {
+        const ptrdiff_t rank = (ptrdiff_t)(ranking->ranks[ranking->order[place]] * units);
+        const ptrdiff_t middle = (counts->total + rank) / 2;
+        mirror_up_to(counts, middle < limit ? middle : limit);
+        for (ptrdiff_t at = -counts->known; at <= -rank; at++) {
+            ways[at] += ways[at + rank];
+        }
+        counts->total += rank;
+    }
+    mirror_up_to(counts, limit);
+    return ASSAY_OK;
+}
+
+/* The share of all ways to sign the ranks whose positive sum is at most `statistic`. Counting two
+ * halves of the ranks apart takes half the steps. */
 static Status exact_tail(Arena *arena, const Midranks *ranking, double statistic, double *tail) {
     const double units = ranking->tie_term > 0 ? 2 : 1; /* makes every mean rank whole */
-    const size_t limit = (size_t)(statistic * units);
-    double *ways; /* by the room left below the limit, so that the inner loop runs forwards */
-    NEW(arena, ways, limit + 1);
-    ways[limit] = 1;
-    size_t least_room = limit;
-    for (size_t place = 0; place < ranking->count; place++) {
-        const size_t rank = (size_t)(ranking->ranks[ranking->order[place]] * units);
-        if (rank > limit) {
-            break;
-        }
-        least_room = least_room > rank ? least_room - rank : 0;
-        for (size_t room = least_room; room < limit + 1 - rank; room++) {
-            ways[room] += ways[room + rank];
-        }
+    const ptrdiff_t limit = (ptrdiff_t)(statistic * units);
+    SumCounts halves[2];
+    TRY(count_sums(arena, ranking, 0, units, limit, &halves[0]));
+    TRY(count_sums(arena, ranking, 1, units, limit, &halves[1]));
+    double at_most = 0;
+    double ways = 0;
+    for (ptrdiff_t sum = 0; sum <= limit; sum++) {
+        at_most += halves[0].ways[-sum];
+        ways += at_most * halves[1].ways[sum - limit];
     }
-    double total = 0;
-    for (size_t room = 0; room <= limit; room++) {
-        total += ways[room];
-    }
-    *tail = ldexp(total, -(int)ranking->count);
+    *tail = ldexp(ways, -(int)ranking->count);
     return ASSAY_OK;
 }
 

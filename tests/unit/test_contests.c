@@ -1,0 +1,401 @@
+/* Tests of differences, held to their peers and to brute force, and what all in the catalog owe. */
+#include "support.h"
+
+#include "../reference/comparisons/expected.h"
+#include "base/random.h"
+#include "infer/interval.h"
+#include "infer/power.h"
+#include "infer/tests/tests.h"
+#include <math.h>
+#include <stdlib.h>
+
+enum { FOLD_COUNT = 10, ROWS = COUNT_OF(ACTUAL), MODELS = 4 };
+
+static const double TOLERANCE = 1e-10;
+static const Resampling TEN_FOLDS = {.split_count = 10, .folds = 10, .test_ratio = 1.0 / 9};
+static const Resampling FIVE_BY_TWO = {.split_count = 10, .folds = 2, .test_ratio = 1};
+
+static Scores scores_of(TaskKind kind, const double *values, size_t models, size_t tasks) {
+    return (Scores){.scale = {.minimum = NAN, .maximum = NAN},
+                    .model_count = models,
+                    .task_kind = kind,
+                    .task_count = tasks,
+                    .repeat_count = 1,
+                    .values = values,
+                    .resampling = kind == TASK_FOLD ? &FIVE_BY_TWO : NULL};
+}
+
+static TestResult run_pair(Context *context, const char *name, Contest contest, size_t a,
+                           size_t b) {
+    const Test *test;
+    TestResult result;
+    assert_ok(context, contest_choose_test(context, name, &contest, &test));
+    assert_ok(context, contest_prepare(context, test, &contest));
+    const Samples samples = contest_samples(&contest, a, b);
+    assert_ok(context, test_run(context, test, &samples, &result));
+    return result;
+}
+
+static TestResult run(Context *context, const char *name, Contest contest) {
+    return run_pair(context, name, contest, 0, 1);
+}
+
+static void assert_result(TestResult result, const double *statistic_and_p) {
+    assert_close(result.statistic, statistic_and_p[0], TOLERANCE);
+    assert_close(result.p, statistic_and_p[1], TOLERANCE);
+}
+
+static void assert_posterior(Posterior found, Posterior expected, double margin) {
+    assert_close(found.a_greater - expected.a_greater, 0, margin);
+    assert_close(found.equivalent - expected.equivalent, 0, margin);
+    assert_close(found.b_greater - expected.b_greater, 0, margin);
+}
+
+static const int32_t *clusters_of(Context *context, size_t count, size_t size) {
+    int32_t *codes = test_memory(context, count, sizeof *codes);
+    for (size_t index = 0; index < count; index++) {
+        codes[index] = (int32_t)(index / size);
+    }
+    return codes;
+}
+
+static void unpaired_tests_equal_scipy_and_statsmodels(void **state) {
+    Context *context = *state;
+    double values[COUNT_OF(FOLDS)];
+    for (size_t cell = 0; cell < COUNT_OF(FOLDS); cell++) {
+        values[cell] = cell < FOLD_COUNT + 6 ? FOLDS[cell] : (double)NAN;
+    }
+    const Resampling sides[] = {TEN_FOLDS, {.split_count = 6, .folds = 6, .test_ratio = 0.2}};
+    Scores scores = scores_of(TASK_FOLD, values, 2, FOLD_COUNT);
+    Contest contest = {.scores = &scores, .unpaired = true, .resamplings = sides};
+    assert_result(run(context, NULL, contest), CORRECTED_WELCH);
+    const TestResult plain = run(context, "welch", contest);
+    assert_result(plain, WELCH);
+    assert_close(plain.difference.low, WELCH[2], TOLERANCE);
+    assert_close(plain.difference.high, WELCH[3], TOLERANCE);
+    const Test *test;
+    assert_refused(context, contest_choose_test(context, "paired-t", &contest, &test),
+                   "same tasks");
+    scores.task_kind = TASK_ITEM;
+    scores.clusters = clusters_of(context, FOLD_COUNT, 2);
+    scores.cluster_count = FOLD_COUNT / 2;
+    assert_result(run(context, NULL, contest), CLUSTER_WELCH);
+    scores.clusters = clusters_of(context, FOLD_COUNT, 6);
+    assert_true(isnan(run(context, NULL, contest).p));
+}
+
+static void tests_on_folds_equal_their_definitions_and_baycomp(void **state) {
+    Context *context = *state;
+    Scores scores = scores_of(TASK_FOLD, FOLDS, 2, FOLD_COUNT);
+    const Contest contest = {.scores = &scores, .options = {.rope = 0.01}};
+    assert_result(run(context, "5x2cv-t", contest), FIVE_BY_TWO_T);
+    assert_result(run(context, "5x2cv-f", contest), FIVE_BY_TWO_F);
+    scores.resampling = &TEN_FOLDS;
+    const Test *test;
+    assert_refused(context, contest_choose_test(context, "5x2cv-f", &contest, &test), "two folds");
+    assert_refused(context, contest_choose_test(context, "delong", &contest, &test), "AUC");
+    assert_posterior(run(context, "bayes", contest).posterior,
+                     (Posterior){CORRELATED_T[0], CORRELATED_T[1], CORRELATED_T[2]}, TOLERANCE);
+    const Samples samples = contest_samples(&contest, 0, 1);
+    Estimate bounds;
+    assert_ok(context, test_one_sided_bounds(context, &paired_t_test, &samples, &bounds));
+    assert_close(bounds.low, LOWER_BOUND[0], TOLERANCE);
+}
+
+static void tests_across_data_sets_equal_scipy_and_baycomp(void **state) {
+    Context *context = *state;
+    Scores scores = scores_of(TASK_DATASET, DATA_SETS, MODELS, COUNT_OF(DATA_SETS) / MODELS);
+    Contest contest = {.scores = &scores, .has_baseline = true};
+    assert_result(run_pair(context, "sign", contest, 0, 2), SIGN);
+    assert_result(run_pair(context, "nemenyi", contest, 0, 2), NEMENYI);
+    assert_result(run_pair(context, "bonferroni-dunn", contest, 0, 2), DUNN);
+    assert_ok(context, contest_prepare(context, &bonferroni_dunn_test, &contest));
+    assert_close(bonferroni_dunn_test.critical_difference(&contest, 0.95), DUNN[2], TOLERANCE);
+    contest.has_baseline = false;
+    assert_close(run_pair(context, "bonferroni-dunn", contest, 0, 2).p, 2 * DUNN[1], TOLERANCE);
+    scores.scale.lower_is_better = true; /* a still has the greater scores */
+    assert_result(run_pair(context, "nemenyi", contest, 0, 2), NEMENYI);
+
+    const double sampling_error = 0.008;
+    assert_posterior(run(context, "bayes", contest).posterior,
+                     (Posterior){SIGNED_RANK_WITHOUT_ROPE[0], 0, SIGNED_RANK_WITHOUT_ROPE[1]},
+                     sampling_error);
+    contest.options.rope = 1;
+    assert_posterior(run(context, "bayes", contest).posterior,
+                     (Posterior){SIGNED_RANK[0], SIGNED_RANK[1], SIGNED_RANK[2]}, sampling_error);
+}
+
+static void distributions_and_cochran_equal_scipy_and_statsmodels(void **state) {
+    (void)state;
+    for (const double *row = RANGES; row < RANGES + COUNT_OF(RANGES); row += 3) {
+        assert_close(normal_range_upper(row[0], row[1]), row[2], 1e-7);
+    }
+    assert_close(normal_range_upper(30, 2), erfc(15), TOLERANCE);
+    for (const double *row = COINS; row < COINS + COUNT_OF(COINS); row += 3) {
+        assert_close(mcnemar_from_counts((size_t)row[0], (size_t)row[1], 10000000, 0.95).p, row[2],
+                     TOLERANCE);
+    }
+    double passes[COUNT_OF(DATA_SETS)];
+    for (size_t cell = 0; cell < COUNT_OF(passes); cell++) {
+        passes[cell] = DATA_SETS[cell] > 4;
+    }
+    const Scores scores = scores_of(TASK_ITEM, passes, MODELS, COUNT_OF(passes) / MODELS);
+    assert_close(cochran_test(&scores).statistic, COCHRAN[0], TOLERANCE);
+    assert_close(cochran_test(&scores).p, COCHRAN[1], TOLERANCE);
+}
+
+/* Counts the signings of whole numbers by their total. */
+static double p_of_signings(Context *context, const int *steps, size_t count) {
+    int total = 0;
+    int observed = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += abs(steps[i]);
+        observed += steps[i];
+    }
+    double *ways = test_memory(context, (size_t)total + 1, sizeof *ways);
+    ways[0] = 1;
+    for (size_t i = 0; i < count; i++) {
+        for (int sum = total; sum >= abs(steps[i]); sum--) {
+            ways[sum] += ways[sum - abs(steps[i])];
+        }
+    }
+    double extreme = 0;
+    for (int sum = 0; sum <= total; sum++) {
+        extreme += abs(2 * sum - total) >= abs(observed) ? ways[sum] : 0;
+    }
+    return ldexp(extreme, -(int)count);
+}
+
+static void permutation_equals_counting(void **state) {
+    Context *context = *state;
+    static const struct {
+        size_t count;
+        size_t cluster_size;
+        int reach;
+        bool is_exact;
+    } kinds[] = {{3, 1, 2, true},   {12, 1, 50, true},  {32, 1, 9000, true},  {300, 1, 1, true},
+                 {300, 1, 4, true}, {300, 10, 3, true}, {70, 1, 30000, false}};
+    for (size_t trial = 0; trial < 4 * COUNT_OF(kinds); trial++) {
+        Random random = random_stream(1, "permutation", trial);
+        const size_t kind = trial % COUNT_OF(kinds);
+        const size_t count = kinds[kind].count;
+        const size_t size = kinds[kind].cluster_size;
+        const int reach = kinds[kind].reach;
+        double *values = test_memory(context, 2 * count, sizeof *values);
+        double *weights = test_memory(context, count, sizeof *weights);
+        int *steps = test_memory(context, count, sizeof *steps);
+        for (size_t task = 0; task < count; task++) {
+            const int step = (int)random_below(&random, 2 * (uint32_t)reach + 1) - reach;
+            const int weight = size > 1 ? 1 + (int)(task % 3) : 1;
+            const double base = random_below(&random, 100) + (trial % 4 == 0 ? 1e11 : 0);
+            values[task] = (base + step) / 100;
+            values[count + task] = base / 100;
+            weights[task] = weight / 7.0;
+            steps[task / size] += weight * step;
+        }
+        Scores scores = scores_of(TASK_ITEM, values, 2, count);
+        scores.clusters = size > 1 ? clusters_of(context, count, size) : NULL;
+        scores.cluster_count = count / size;
+        const TestResult result =
+            run(context, "permutation", (Contest){.scores = &scores, .weights = weights});
+        const double expected = p_of_signings(context, steps, count / size);
+        assert_int_equal(result.resamples == 0, kinds[kind].is_exact);
+        assert_close(result.p - expected, 0, kinds[kind].is_exact ? TOLERANCE : 0.02);
+    }
+}
+
+static void a_sampled_p_value_counts_the_observed_outcome(void **state) {
+    double values[200] = {0};
+    for (size_t task = 0; task < 100; task++) {
+        values[task] = sqrt((double)task + 1);
+    }
+    for (size_t task = 0; task < 100; task += 6) {
+        values[task] *= -1;
+    }
+    const Scores scores = scores_of(TASK_ITEM, values, 2, 100);
+    const Contest contest = {.scores = &scores, .options = {.resamples = 99}};
+    assert_close(run(*state, "permutation", contest).p, 0.01, 0);
+}
+
+/* Two models' scores and classes, or with a `scale`, their predicted numbers. */
+static Predictions predictions_of(Context *context, size_t cluster_size, double scale) {
+    int32_t *classes = test_memory(context, 3 * (size_t)ROWS, sizeof *classes);
+    double *values = test_memory(context, 3 * (size_t)ROWS, sizeof *values);
+    for (size_t cell = 0; cell < 3 * (size_t)ROWS; cell++) {
+        const double value = cell < ROWS ? ACTUAL[cell] : OUTPUTS[cell - ROWS];
+        classes[cell] = value > 0;
+        values[cell] = value * scale;
+    }
+    ModelOutputs *models = test_memory(context, 2, sizeof *models);
+    for (size_t model = 0; model < 2; model++) {
+        models[model] = scale > 0 ? (ModelOutputs){.values = values + (model + 1) * ROWS}
+                                  : (ModelOutputs){.scores = OUTPUTS + model * ROWS,
+                                                   .classes = classes + (model + 1) * ROWS};
+    }
+    Column *clusters = test_memory(context, 1, sizeof *clusters);
+    clusters->codes = clusters_of(context, ROWS, cluster_size);
+    clusters->level_count = ROWS / cluster_size;
+    const Target numbers = {.problem = PROBLEM_REGRESSION, .values = values};
+    const Target labels = {
+        .problem = PROBLEM_CLASSIFICATION, .classes = classes, .class_count = 2, .positive = 1};
+    return (Predictions){.row_count = ROWS,
+                         .actual = scale > 0 ? numbers : labels,
+                         .clusters = cluster_size > 1 ? clusters : NULL,
+                         .model_count = 2,
+                         .models = models};
+}
+
+static Contest contest_on(const char *metric, const Predictions *predictions) {
+    return (Contest){.metric = (const Metric *)catalog_lookup(&metric_catalog, metric),
+                     .predictions = predictions};
+}
+
+static void delong_equals_proc(void **state) {
+    Context *context = *state;
+    Predictions predictions = predictions_of(context, 1, 0);
+    Contest contest = contest_on("auc", &predictions);
+    const TestResult result = run(context, NULL, contest);
+    assert_result(result, DELONG);
+    assert_close(result.difference.low, DELONG[2], TOLERANCE);
+    assert_close(result.difference.high, DELONG[3], TOLERANCE);
+    assert_close(detectable_shift(result.freedom, 0.05, USUAL_POWER), 2.80158, 1e-5);
+
+    const Outcomes outcomes = outcomes_of(&predictions, 1);
+    Estimate alone;
+    assert_ok(context, contest_prepare(context, &delong_test, &contest));
+    assert_ok(context,
+              estimate_on_rows(context, &outcomes, (MetricList){&contest.metric, 1}, NULL, &alone));
+    assert_close(contest.measured[1].estimate.low, alone.low, TOLERANCE);
+    predictions.actual.classes = test_memory(context, ROWS, sizeof(int32_t));
+    assert_non_null(run(context, NULL, contest).reason);
+}
+
+static void errors_of_metrics_equal_derivatives_and_resampling(void **state) {
+    Context *context = *state;
+    Predictions predictions = predictions_of(context, 4, 0);
+    predictions.weights = WEIGHTS;
+    const Contest auc = contest_on("auc", &predictions);
+    Contest f1 = contest_on("f1", &predictions);
+    assert_close(run(context, NULL, auc).standard_error, SANDWICH_ERRORS[0], 1e-7);
+    assert_close(run(context, "delta", f1).standard_error, SANDWICH_ERRORS[1], 1e-7);
+    predictions = predictions_of(context, 1, 0);
+    assert_close(run(context, NULL, f1).standard_error, BOOTSTRAP_ERRORS[0], 0.05);
+    predictions = predictions_of(context, 8, 0);
+    assert_close(run(context, NULL, f1).standard_error, BOOTSTRAP_ERRORS[1], 0.05);
+    assert_close(run(context, "permutation", auc).p, SWAPS[0], TOLERANCE);
+    assert_close(run(context, "permutation", f1).p, SWAPS[1], TOLERANCE);
+
+    const Test *test;
+    predictions.row_count = 1000000;
+    assert_ok(context, contest_choose_test(context, NULL, &f1, &test));
+    assert_ptr_equal(test, &delta_test);
+    assert_refused(context, contest_choose_test(context, "delong", &f1, &test), "only for AUC");
+}
+
+static Posterior posterior_or_zero(TestResult result) {
+    return result.test->abilities & GIVES_POSTERIOR ? result.posterior : (Posterior){0};
+}
+
+/* `contests` holds one contest at three scales. False if the test does not suit it. */
+static bool conforms(Context *context, const Test *test, const Contest contests[3]) {
+    const char *name = test->entry.name;
+    if (contest_choose_test(context, name, &contests[0], &test) != ASSAY_OK) {
+        return false;
+    }
+    const bool has_p = !(test->abilities & GIVES_POSTERIOR);
+    const TestResult forward = run(context, name, contests[0]);
+    const Posterior chances = posterior_or_zero(forward);
+    assert_true(has_p ? forward.p > 0 && forward.p <= 1 : forward.reason != NULL);
+    assert_close(chances.a_greater + chances.equivalent + chances.b_greater, !has_p, TOLERANCE);
+    assert_true(forward.difference.low < forward.difference.value);
+    assert_true(forward.difference.value < forward.difference.high);
+
+    const TestResult backward = run_pair(context, name, contests[0], 1, 0);
+    assert_close(backward.p, forward.p, TOLERANCE);
+    assert_close(backward.lean, -forward.lean, TOLERANCE);
+    assert_close(backward.difference.low, -forward.difference.high, TOLERANCE);
+    assert_posterior(posterior_or_zero(backward),
+                     (Posterior){chances.b_greater, chances.equivalent, chances.a_greater},
+                     TOLERANCE);
+
+    const TestResult same = run_pair(context, name, contests[0], 1, 1);
+    assert_close(same.p, has_p ? 1 : NAN, 0);
+    assert_close(posterior_or_zero(same).equivalent, !has_p, 0);
+
+    for (size_t scale = 1; scale < 3 && !(test->abilities & ONLY_PASS_FAIL); scale++) {
+        const TestResult scaled = run(context, name, contests[scale]);
+        assert_close(scaled.p, forward.p, TOLERANCE);
+        assert_posterior(posterior_or_zero(scaled), chances, TOLERANCE);
+    }
+    return true;
+}
+
+static const double SCALES[] = {1, 1e-200, 1e200};
+
+static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind, size_t variant) {
+    Scores scores[3];
+    Contest contests[3];
+    for (size_t scale = 0; scale < 3; scale++) {
+        double *values = test_memory(context, COUNT_OF(FOLDS), sizeof *values);
+        for (size_t cell = 0; cell < COUNT_OF(FOLDS); cell++) {
+            values[cell] = (variant == 1 ? FOLDS[cell] > 0.82 : FOLDS[cell]) * SCALES[scale];
+        }
+        scores[scale] = scores_of(kind, values, 2, FOLD_COUNT);
+        scores[scale].clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
+        scores[scale].cluster_count = FOLD_COUNT / 2;
+        contests[scale] = (Contest){.scores = &scores[scale],
+                                    .weights = variant == 2 ? WEIGHTS : NULL,
+                                    .options = {.rope = 0.01 * SCALES[scale], .resamples = 200}};
+    }
+    return conforms(context, test, contests);
+}
+
+static bool conforms_on_metric(Context *context, const Test *test, const char *metric,
+                               size_t cluster_size) {
+    Predictions predictions[3];
+    Contest contests[3];
+    for (size_t scale = 0; scale < 3; scale++) {
+        contests[scale] = contest_on(metric, &predictions[scale]);
+        contests[scale].options.resamples = 100;
+        const bool is_numeric = contests[scale].metric->need == NEEDS_VALUES;
+        predictions[scale] = predictions_of(context, cluster_size, is_numeric ? SCALES[scale] : 0);
+    }
+    return conforms(context, test, contests);
+}
+
+static void every_test_conforms(void **state) {
+    static const char *const metrics[] = {"auc", "average_precision", "kappa", "r2", "rmse"};
+    for (size_t index = 0; index < test_catalog.count; index++) {
+        const Test *test = (const Test *)test_catalog.entries[index];
+        size_t suited = 0;
+        for (size_t variant = 0; variant < 3; variant++) { /* plain, 0 or 1, and clustered */
+            for (TaskKind kind = TASK_ITEM; kind <= TASK_DATASET; kind++) {
+                suited += conforms_on_scores(*state, test, kind, variant);
+            }
+        }
+        for (size_t metric = 0; metric < COUNT_OF(metrics); metric++) {
+            suited += conforms_on_metric(*state, test, metrics[metric], 1);
+            suited += conforms_on_metric(*state, test, metrics[metric], 8);
+        }
+        assert_true(suited > 0);
+        const Samples lone = {.count = 1, .a = FOLDS, .b = FOLDS + 1};
+        TestResult result;
+        assert_ok(*state, test_run(*state, test, &lone, &result));
+        assert_true(isnan(result.p));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(unpaired_tests_equal_scipy_and_statsmodels),
+        TEST(tests_on_folds_equal_their_definitions_and_baycomp),
+        TEST(tests_across_data_sets_equal_scipy_and_baycomp),
+        TEST(distributions_and_cochran_equal_scipy_and_statsmodels),
+        TEST(permutation_equals_counting),
+        TEST(a_sampled_p_value_counts_the_observed_outcome),
+        TEST(delong_equals_proc),
+        TEST(errors_of_metrics_equal_derivatives_and_resampling),
+        TEST(every_test_conforms),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
