@@ -6,8 +6,9 @@
 #include "metric/metric.h"
 
 typedef struct IntervalOptions {
-    const char *method; /* NULL for each metric's default */
-    int64_t resamples;  /* below 1 for the method's default */
+    const char *method;        /* NULL for each metric's default */
+    int64_t resamples;         /* below 1 for the method's default */
+    const struct Gauge *gauge; /* open on the same rows and metrics, to save work; may be NULL */
 } IntervalOptions;
 
 extern const OptionGroup interval_options;

@@ -16,6 +16,7 @@ typedef struct Batch {
     const Outcomes *outcomes;
     const IntervalMethod *named; /* may be NULL */
     size_t resamples;
+    const Gauge *gauge; /* the caller's; may be NULL */
     bool has_rows;
     BootstrapRows rows;
     ClassEstimates *classes; /* NULL until needed */
@@ -286,7 +287,11 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
         TRY(bootstrap_intervals(context, &batch.rows, resampled, is_bca, batch.resamples, drawn));
     }
     Gauge gauge;
-    TRY(gauge_open(context, batch.outcomes, analytic, FOR_ANALYSIS, &gauge));
+    if (batch.gauge != NULL) {
+        gauge = *batch.gauge;
+    } else {
+        TRY(gauge_open(context, batch.outcomes, analytic, FOR_ANALYSIS, &gauge));
+    }
     for (size_t index = 0; index < metrics.count; index++) {
         const Metric *metric = metrics.items[index];
         if (metric->need != need) {
@@ -327,6 +332,7 @@ Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList m
                         const IntervalOptions *options, Estimate *estimates) {
     const IntervalOptions given = options == NULL ? (IntervalOptions){0} : *options;
     Batch batch = {.outcomes = outcomes,
+                   .gauge = given.gauge,
                    .resamples = given.resamples < 1 ? DEFAULT_RESAMPLES : (size_t)given.resamples};
     TRY(interval_method_find(context, given.method, &batch.named));
     for (size_t index = 0; index < metrics.count; index++) {

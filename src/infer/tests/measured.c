@@ -91,8 +91,9 @@ static Status measure_model(Context *context, void *shared, size_t index) {
     MeasuredModel *model = &job->models[index];
     const Metric *metric = job->contest->metric;
     const Outcomes outcomes = outcomes_of(job->contest->predictions, index);
-    const IntervalOptions options = {.resamples = (int64_t)job->contest->options.resamples};
     Gauge gauge;
+    const IntervalOptions options = {.resamples = (int64_t)job->contest->options.resamples,
+                                     .gauge = &gauge};
     Measurement found;
     TRY(gauge_open(context, &outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
     TRY(gauge_measure(context, &gauge, metric, &found));

@@ -10,15 +10,15 @@ static const double FIVE_BY_TWO_T[] = {0.0758206989191823, 0.942502004374146};
 static const double FIVE_BY_TWO_F[] = {1.13135958608796, 0.473983483588919};
 static const double CORRELATED_T[] = {0.608874403890389, 0.350304079616012, 0.040821516493599};
 static const double LOWER_BOUND[] = {-0.00166229482820268};
-static const double DATA_SETS[] = {4, 8, 5, 10, 3, 7, 2, 3, 6, 6, 6, 6, 9, 6, 5, 9, 8, 4, 2, 3,
-                                   2, 5, 6, 6,  9, 9, 5, 6, 1, 3, 8, 8, 0, 4, 4, 6, 1, 4, 3, 1,
-                                   7, 6, 1, 6,  4, 1, 5, 4, 4, 3, 8, 1, 8, 1, 7, 8, 1, 7, 0, 3};
-static const double NEMENYI[] = {1.20208152801713, 0.625504775916694};
-static const double DUNN[] = {1.20208152801713, 0.687995827174943, 1.12853290031685};
-static const double SIGN[] = {4, 0.3876953125};
-static const double SIGNED_RANK[] = {0.584385, 0.088585, 0.32703};
-static const double SIGNED_RANK_WITHOUT_ROPE[] = {0.683865, 0.316135};
-static const double COCHRAN[] = {5.4, 0.144743579414856};
+static const double DATA_SETS[] = {
+    6, 10, 7, 12, 5, 9, 4, 5, 8, 8, 8, 8, 11, 8, 7, 10, 9, 5, 3, 4, 3, 6, 7, 7, 10, 10, 6, 7, 2, 4,
+    8, 8,  0, 4,  4, 6, 1, 4, 3, 1, 7, 6, 1,  6, 4, 1,  5, 4, 4, 3, 8, 1, 8, 1, 7,  8,  1, 7, 0, 3};
+static const double NEMENYI[] = {3.39411254969543, 0.00384292011163201};
+static const double DUNN[] = {3.39411254969543, 0.00206554168993523, 1.12853290031685};
+static const double SIGN[] = {1, 0.0009765625};
+static const double SIGNED_RANK[] = {0.893005, 0.07046, 0.036535};
+static const double SIGNED_RANK_WITHOUT_ROPE[] = {0.91595, 0.08405};
+static const double COCHRAN[] = {12.5714285714286, 0.00566133392278347};
 static const double RANGES[] = {0.5, 2,    0.723673609831763,
                                 0.5, 5,    0.996659683943449,
                                 0.5, 200,  1,
