@@ -19,7 +19,7 @@ static const Parameter parameters[] = {
      .maximum = 1e15,
      .placeholder = "N",
      .help = "how many items the test will have (default: as many as the pilot)"},
-    {NUMBER_FLAG("sd", deviation), .maximum = INFINITY, .exclusive = true,
+    {NUMBER_FLAG("sd", deviation), .maximum = 1e300, .exclusive = true,
      .help = "without a pilot, the standard deviation of the two models' difference on an item; "
              "with --unpaired, of one model's score"},
     {NUMBER_FLAG("power", power), .fallback = "0.8", .maximum = 1, .exclusive = true,
