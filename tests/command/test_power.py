@@ -1,5 +1,7 @@
 """`assay power`, against SciPy's noncentral t and R's power.t.test."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy import optimize, stats
@@ -132,6 +134,15 @@ def test_predictions_give_a_loss_for_each_row(assay, scores):
     assert "no mean" in assay.refusal("power", name, "--predicted", "a,b", "-m", "r2")
 
 
+def test_the_planned_size_is_not_the_pilots_total(assay):
+    ids = [f"x__y-{number}" for number in range(8)]
+    a = assay.write("a/results.json", json.dumps({"resolved": ids[:5]}))
+    b = assay.write("b/results.json", json.dumps({"resolved": ids[3:6]}))
+    assert "--items" in assay("power", a, b, "--items", 2000).stderr
+    listed = assay.json("power", a, b, "--items", assay.write("ids.txt", "\n".join(ids)))
+    assert listed["pilot"]["n"] == 8
+
+
 def test_a_pilot_that_hardly_varies_is_not_trusted(assay):
     same = assay.write("same.csv", table("item,a,b", range(4), [0, 1, 1, 0], [0, 1, 1, 0]))
     assert "no spread" in assay.refusal("power", same)
@@ -149,6 +160,8 @@ def test_a_pilot_that_hardly_varies_is_not_trusted(assay):
         ("--sd 1 --items 9 --icc 0.1", "--cluster-size"),
         ("--sd 1 --items 9 --icc 0.1 --cluster-size 5", "two clusters"),
         ("--sd 1 --items 9 --power 0.05", "--power"),
+        ("--sd 1 --items 2.5", "whole number"),
+        ("pilot.csv --items 1k", "whole number"),
         ("--sd 1 pilot.csv", "not both"),
     ],
 )
