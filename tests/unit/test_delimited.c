@@ -169,7 +169,7 @@ static void faults_name_their_place_and_cure(void **state) {
         {"city\nNew York\nSan Jose\nLas Vegas\n", "--delimiter"},
         {"Title\n1,2\n3,4\n", "--skip 1"},
         {"x,y\né,1\n\xE9,2\n", "line 3: is not UTF-8"},
-        {"PK\3\4rest", "save the table as CSV"}};
+        {"PK\3\4rest", "save the sheet as CSV"}};
     expect_refusals(*state, cases, COUNT_OF(cases));
 }
 
