@@ -156,12 +156,6 @@ Status contest_choose_test(Context *context, const char *name, const Contest *co
     return ASSAY_OK;
 }
 
-Status test_choose(Context *context, const char *name, const Scores *scores, bool weighted,
-                   const Test **test) {
-    const Contest contest = {.scores = scores, .weights = weighted ? scores->values : NULL};
-    return contest_choose_test(context, name, &contest, test);
-}
-
 Status contest_prepare(Context *context, const Test *test, Contest *contest) {
     return test->prepare != NULL ? test->prepare(context, contest) : ASSAY_OK;
 }
@@ -190,19 +184,6 @@ Status test_run(Context *context, const Test *test, const Samples *samples, Test
     const Status status = test->run(context, samples, result);
     arena_rewind(context->arena, mark);
     return status;
-}
-
-Status test_one_sided_bounds(Context *context, const Test *test, const Samples *samples,
-                             Estimate *bounds) {
-    if (!(context->level > 0.5)) {
-        return BAD_USAGE(context, "a one-sided bound needs a level above 0.5, such as 0.95");
-    }
-    Context one_sided = *context;
-    one_sided.level = 2 * context->level - 1;
-    TestResult result;
-    TRY(test_run(&one_sided, test, samples, &result));
-    *bounds = result.difference;
-    return ASSAY_OK;
 }
 
 Status test_two_models(Context *context, const Scores *scores, size_t a, size_t b,

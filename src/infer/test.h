@@ -136,11 +136,6 @@ Design design_of(TaskKind kind);
 /* Two models of scores that have one repeat and no gaps. */
 Samples samples_of(const Scores *scores, size_t a, size_t b);
 
-/* The named test, which is refused if it does not suit the scores, or for NULL their default. The
- * scores have one repeat and no gaps. */
-MUST_USE Status test_choose(Context *context, const char *name, const Scores *scores, bool weighted,
-                            const Test **test);
-
 /* The named test, which is refused if it does not suit the contest, or for NULL the default. */
 MUST_USE Status contest_choose_test(Context *context, const char *name, const Contest *contest,
                                     const Test **test);
@@ -156,11 +151,6 @@ TestResult test_undefined(const Test *test, const char *reason);
 /* Adds no note, and gives its scratch back. With one task the p-value is NaN. */
 MUST_USE Status test_run(Context *context, const Test *test, const Samples *samples,
                          TestResult *result);
-
-/* The difference with one-sided bounds: `low` and `high` each hold at the context's level, which
- * must be above 0.5. They are NaN, with a reason, where the test has no interval. */
-MUST_USE Status test_one_sided_bounds(Context *context, const Test *test, const Samples *samples,
-                                      Estimate *bounds);
 
 /* McNemar's test from the numbers of items that only a, and only b, passes. */
 TestResult mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, double level);

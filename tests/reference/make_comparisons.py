@@ -59,7 +59,6 @@ def on_folds():
         five_by_two_t=[t, 2 * stats.t.sf(abs(t), 5)],
         five_by_two_f=[f, stats.f.sf(f, 10, 5)],
         correlated_t=baycomp.CorrelatedTTest.probs(a, b, rope=0.01),
-        lower_bound=stats.ttest_rel(a, b, alternative="greater").confidence_interval().low,
     )
 
 

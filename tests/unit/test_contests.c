@@ -96,10 +96,6 @@ static void tests_on_folds_equal_their_definitions_and_baycomp(void **state) {
     assert_refused(context, contest_choose_test(context, "delong", &contest, &test), "AUC");
     assert_posterior(run(context, "bayes", contest).posterior,
                      (Posterior){CORRELATED_T[0], CORRELATED_T[1], CORRELATED_T[2]}, TOLERANCE);
-    const Samples samples = contest_samples(&contest, 0, 1);
-    Estimate bounds;
-    assert_ok(context, test_one_sided_bounds(context, &paired_t_test, &samples, &bounds));
-    assert_close(bounds.low, LOWER_BOUND[0], TOLERANCE);
 }
 
 static void tests_across_data_sets_equal_scipy_and_baycomp(void **state) {

@@ -2,6 +2,7 @@
 #include "infer/tests/tests.h"
 
 #include "base/cxx.h"
+#include "base/processor.h"
 #include "infer/ranks.h"
 #include <math.h>
 
@@ -48,7 +49,7 @@ typedef struct SumCounts {
     ptrdiff_t total;
 } SumCounts;
 
-static void mirror_up_to(SumCounts *counts, ptrdiff_t reach) {
+KERNEL void mirror_up_to(SumCounts *counts, ptrdiff_t reach) {
     const ptrdiff_t last = reach < counts->total ? reach : counts->total;
     for (ptrdiff_t sum = counts->known + 1; sum <= last; sum++) {
         counts->ways[-sum] = counts->ways[sum - counts->total];
@@ -56,24 +57,39 @@ static void mirror_up_to(SumCounts *counts, ptrdiff_t reach) {
     counts->known = reach;
 }
 
-/* For every second rank from `first` on, in `units` to a rank, and sums up to `limit`. */
-static Status count_sums(Arena *arena, const Midranks *ranking, size_t first, double units,
-                         ptrdiff_t limit, SumCounts *counts) {
-    double *ways;
-    NEW(arena, ways, (size_t)limit + 1);
-    ways += limit;
-    ways[0] = 1;
-    *counts = (SumCounts){.ways = ways};
+/* Adds every second rank from `first` on, in `units` to a rank, for sums up to `limit`. */
+KERNEL void add_ranks(const Midranks *ranking, size_t first, double units, ptrdiff_t limit,
+                      SumCounts *counts) {
+    double *ways = counts->ways;
     for (size_t place = first; place < ranking->count; place += 2) {
         const ptrdiff_t rank = (ptrdiff_t)(ranking->ranks[ranking->order[place]] * units);
         const ptrdiff_t middle = (counts->total + rank) / 2;
         mirror_up_to(counts, middle < limit ? middle : limit);
+#pragma GCC unroll 4
         for (ptrdiff_t at = -counts->known; at <= -rank; at++) {
             ways[at] += ways[at + rank];
         }
         counts->total += rank;
     }
     mirror_up_to(counts, limit);
+}
+
+WITH_AVX2 static void add_ranks_wide(const Midranks *ranking, size_t first, double units,
+                                     ptrdiff_t limit, SumCounts *counts) {
+    add_ranks(ranking, first, units, limit, counts);
+}
+
+static Status count_sums(Arena *arena, const Midranks *ranking, size_t first, double units,
+                         ptrdiff_t limit, SumCounts *counts) {
+    double *ways;
+    NEW(arena, ways, (size_t)limit + 1);
+    ways[limit] = 1;
+    *counts = (SumCounts){.ways = ways + limit};
+    if (HAS_AVX2()) {
+        add_ranks_wide(ranking, first, units, limit, counts);
+    } else {
+        add_ranks(ranking, first, units, limit, counts);
+    }
     return ASSAY_OK;
 }
 

@@ -9,7 +9,6 @@ static const double CLUSTER_WELCH[] = {0.603201043289399, 0.570011884489233};
 static const double FIVE_BY_TWO_T[] = {0.0758206989191823, 0.942502004374146};
 static const double FIVE_BY_TWO_F[] = {1.13135958608796, 0.473983483588919};
 static const double CORRELATED_T[] = {0.608874403890389, 0.350304079616012, 0.040821516493599};
-static const double LOWER_BOUND[] = {-0.00166229482820268};
 static const double DATA_SETS[] = {
     6, 10, 7, 12, 5, 9, 4, 5, 8, 8, 8, 8, 11, 8, 7, 10, 9, 5, 3, 4, 3, 6, 7, 7, 10, 10, 6, 7, 2, 4,
     8, 8,  0, 4,  4, 6, 1, 4, 3, 1, 7, 6, 1,  6, 4, 1,  5, 4, 4, 3, 8, 1, 8, 1, 7,  8,  1, 7, 0, 3};
