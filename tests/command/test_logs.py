@@ -207,7 +207,7 @@ def test_scorers_and_dictionaries(assay):
         for i in range(2)
     ]
     assay.write("run.json", json.dumps(header() | {"samples": samples}))
-    for value, mean in [("match", 1), ("judge", 0), ("judge.b", 0.5), ("b", 0.5)]:
+    for value, mean in [("match", 1), ("accuracy", 1), ("judge", 0), ("judge.b", 0.5), ("b", 0.5)]:
         assert figures(assay.json("score", "run.json", "--value", value)) == [(2, mean)]
 
 

@@ -69,10 +69,19 @@ static int32_t find_measure(Arena *arena, const Log *log, const char *wanted) {
     return near;
 }
 
+/* Accuracy is acc to lm-evaluation-harness, and elsewhere the mean of the usual score. */
+static const char *asked_name(Arena *arena, const Log *log, const char *value) {
+    if (value == NULL || !text_equal_folded(value, "accuracy") ||
+        find_measure(arena, log, value) >= 0) {
+        return value;
+    }
+    return log->format == &lm_eval_format ? "acc" : NULL;
+}
+
 static Status choose_measure(const Join *join, const Log *log, const Task *task, int32_t *measure) {
     Context *context = join->context;
     Arena *arena = context->arena;
-    const char *asked = join->options->value;
+    const char *asked = asked_name(arena, log, join->options->value);
     const char *wanted = task->measure != NULL ? task->measure : asked;
     *measure = find_measure(arena, log, wanted != NULL ? wanted : log->preferred);
     if (*measure < 0 && asked != NULL && task->measure != NULL) {
