@@ -50,7 +50,7 @@ static void put_pair(const Comparison *comparison, const Pair *pair, Value *list
         put_number_or_reason(row, "detectable_difference", pair->detectable,
                              isinf(pair->detectable)
                                  ? "there are too few scores to detect any difference reliably"
-                                 : "the difference never varies, so its error is unknown");
+                                 : "the test gives no standard error for the difference");
     }
     if (comparison->fold_test != NULL) {
         put_count(row, "wins", pair->wins);
