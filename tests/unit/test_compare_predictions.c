@@ -5,8 +5,9 @@
 
 enum { ROWS = 10 };
 
-static Report *compare(Context *context, Predictions predictions, const char *metric) {
-    const CompareOptions options = {0};
+static Report *compare(Context *context, Predictions predictions, const char *metric,
+                       const char *test) {
+    const CompareOptions options = {.test = test};
     Report *report = report_new("compare");
     assert_non_null(report);
     assert_ok(context, compare_predictions(context, &predictions,
@@ -39,7 +40,7 @@ static Predictions classified(const double *weights) {
 }
 
 static void classes_get_mcnemar(void **state) {
-    Report *report = compare(*state, classified(NULL), "error");
+    Report *report = compare(*state, classified(NULL), "error", NULL);
     assert_string_equal(text_at(report, "design"), "items");
     assert_string_equal(text_at(report, "pairs.0.test"), "mcnemar");
     assert_close(number_at(report, "pairs.0.p"), 2.0 / 64, 1e-12);
@@ -49,7 +50,7 @@ static void classes_get_mcnemar(void **state) {
 
 static void rows_without_weight_are_no_evidence(void **state) {
     static const double weights[ROWS] = {0, 0, 2, 2, 2, 2, 2, 2, 2, 2};
-    Report *report = compare(*state, classified(weights), "accuracy");
+    Report *report = compare(*state, classified(weights), "accuracy", NULL);
     assert_string_equal(text_at(report, "pairs.0.test"), "mcnemar");
     assert_close(number_at(report, "pairs.0.p"), 2.0 / 16, 1e-12);
     assay_report_free(report);
@@ -57,13 +58,13 @@ static void rows_without_weight_are_no_evidence(void **state) {
 
 static void unequal_weights_are_respected(void **state) {
     static const double weights[ROWS] = {0, 1, 1, 1, 1, 1, 5, 5, 5, 5};
-    Report *report = compare(*state, classified(weights), "accuracy");
+    Report *report = compare(*state, classified(weights), "accuracy", NULL);
     assert_string_equal(text_at(report, "pairs.0.test"), "paired-t");
     assert_close(number_at(report, "pairs.0.difference.value"), 0.2, 1e-12);
     assay_report_free(report);
 }
 
-static void rmse_is_compared_through_squared_errors(void **state) {
+static void a_t_test_of_rmse_is_of_squared_errors(void **state) {
     static const double actual[] = {0, 0, 0};
     static const double far[] = {1, -2, 4};
     static const ModelOutputs models[] = {{.name = "a", .values = far},
@@ -72,7 +73,7 @@ static void rmse_is_compared_through_squared_errors(void **state) {
                                      .actual = {.problem = PROBLEM_REGRESSION, .values = actual},
                                      .model_count = 2,
                                      .models = models};
-    Report *report = compare(*state, predictions, "rmse");
+    Report *report = compare(*state, predictions, "rmse", "paired-t");
     assert_string_equal(text_at(report, "metric"), "mse");
     assert_close(number_at(report, "pairs.0.difference.value"), 7, 1e-12);
     assert_close(number_at(report, "pairs.0.statistic"), 7 / __builtin_sqrt(63.0 / 3), 1e-12);
@@ -84,7 +85,7 @@ int main(void) {
         TEST(classes_get_mcnemar),
         TEST(rows_without_weight_are_no_evidence),
         TEST(unequal_weights_are_respected),
-        TEST(rmse_is_compared_through_squared_errors),
+        TEST(a_t_test_of_rmse_is_of_squared_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

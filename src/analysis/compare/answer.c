@@ -105,9 +105,13 @@ static void add_doubt(Buffer *text, const Comparison *comparison, const Pair *pa
                                                 : " One could still be the better");
     add_test(text, comparison, pair);
     if (comparison->test->critical_difference != NULL) {
-        buffer_format(text, ": their mean ranks are closer than the %s that the test needs.", show(comparison->critical_difference, STYLE_PLAIN).text);
-    } else if (isinf(pair->detectable) && pair->result.resamples > 0 && pair->result.least_p >= comparison_threshold(comparison, comparison->significant_count)) {
-        buffer_add(text, ": so few resamples cannot show a difference of any size, so raise --resamples.");
+        buffer_format(text, ": their mean ranks are closer than the %s that the test needs.",
+                      show(comparison->critical_difference, STYLE_PLAIN).text);
+    } else if (isinf(pair->detectable) && pair->result.resamples > 0 &&
+               pair->result.least_p >=
+                   comparison_threshold(comparison, comparison->significant_count)) {
+        buffer_add(
+            text, ": so few resamples cannot show a difference of any size, so raise --resamples.");
     } else if (isinf(pair->detectable)) {
         buffer_format(text, ": with so few %ss, the test could miss a difference of any size.",
                       noun);
@@ -262,7 +266,8 @@ static Status add_field(Buffer *text, const Comparison *comparison) {
     }
     const size_t found = comparison->significant_count;
     buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ.",
-                  found == 0 ? "none" : number_count(found).text, number_count(comparison->pair_count).text, found > 1 ? "are" : "is");
+                  found == 0 ? "none" : number_count(found).text,
+                  number_count(comparison->pair_count).text, found > 1 ? "are" : "is");
     return ASSAY_OK;
 }
 
