@@ -45,3 +45,10 @@ def test_parts_that_do_not_match_are_told(assay):
     assert "line 6" in assay.refusal("score", twice, fewer)
     gap = assay.write("g.csv", "id,y_true\n1,a\n2,\n")
     assert "g.csv, line 3" in assay.refusal("score", gap, fewer)
+
+
+def test_long_files_can_share_actual_values(assay):
+    truth = assay.write("t.csv", "y_true\n" + "b\na\n" * 100_000)
+    models = [assay.write(name, "y_pred\n" + "a\na\n" * 100_000) for name in ("m.csv", "n.csv")]
+    result = assay.json("score", truth, *models, "-m", "accuracy")
+    assert value(result, model=0) == value(result, model=1) == 0.5

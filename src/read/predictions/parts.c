@@ -113,17 +113,16 @@ static Status find_rows_by_id(Context *context, const Sheet *key, const Sheet *f
     return ASSAY_OK;
 }
 
-/* The file gets each column that it lacks. */
+/* The file gets a copy of each column that it lacks, since recoding frees the old codes. */
 static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
-    Sheet lent = *key;
     const bool has_ids = key->columns[SHEET_ID] != NULL && file->columns[SHEET_ID] != NULL;
+    int32_t *rows = NULL;
+    NEW_UNSET(context->arena, rows, file->row_count);
+    for (size_t row = 0; row < file->row_count; row++) {
+        rows[row] = (int32_t)row;
+    }
     if (has_ids) {
-        int32_t *rows = NULL;
-        NEW_UNSET(context->arena, rows, file->row_count);
         TRY(find_rows_by_id(context, key, file, rows));
-        lent.model_count = 0;
-        lent.columns[SHEET_ID] = NULL;
-        TRY(sheet_select(context->arena, &lent, rows, file->row_count, &lent));
     } else if (key->row_count != file->row_count) {
         return BAD_INPUT(context,
                          "%s has %s rows and %s has %s, so they cannot be matched by position; "
@@ -131,6 +130,10 @@ static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
                          key->table->source, number_count(key->row_count).text, file->table->source,
                          number_count(file->row_count).text);
     }
+    Sheet lent = *key;
+    lent.model_count = 0;
+    lent.columns[SHEET_ID] = NULL;
+    TRY(sheet_select(context->arena, &lent, rows, file->row_count, &lent));
     for (size_t role = 0; role <= SHEET_SUBGROUP; role++) {
         file->columns[role] =
             file->columns[role] != NULL ? file->columns[role] : lent.columns[role];
