@@ -7,6 +7,7 @@
 #include "read/scores/layouts.h"
 #include "read/scores/roles.h"
 #include "read/scores/scale.h"
+#include "read/scores/tool.h"
 
 static const char *const problem_names[] = {
     [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
@@ -50,6 +51,7 @@ typedef struct Verdict {
     const ResultsOptions *options;
     const SheetList *earlier; /* files of predictions; NULL if there is one input */
     Content content;
+    const Tool *tool; /* that wrote the scores, or NULL */
     Sheet sheet;
 } Verdict;
 
@@ -82,7 +84,8 @@ static Status judge_header(Context *context, const Table *table, Verdict *verdic
     const bool is_flagged = flags_say_predictions(&options->predictions);
     verdict->content = CONTENT_SCORES;
     verdict->sheet = (Sheet){0};
-    if (!is_flagged && flags_say_scores(&options->scores)) {
+    verdict->tool = is_flagged ? NULL : find_tool(table, &options->scores);
+    if (verdict->tool != NULL || (!is_flagged && flags_say_scores(&options->scores))) {
         return ASSAY_OK;
     }
     if (holds_points(table)) {
@@ -117,6 +120,12 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
     Verdict *verdict = state;
     const ResultsOptions *options = verdict->options;
     TRY(judge_header(context, header, verdict));
+    if (verdict->tool != NULL) {
+        for (size_t index = 0; index < header->column_count; index++) {
+            uses[index] = verdict->tool->use_of(&header->columns[index]);
+        }
+        return ASSAY_OK;
+    }
     if (verdict->content == CONTENT_SCORES) {
         return scores_choose_uses(context, header, &options->scores, uses);
     }
@@ -170,6 +179,9 @@ static Status refuse_dataset(Context *context, const Table *table, const Sheet *
 /* What fails as a table of scores may be predictions under unusual names. */
 static Status read_frame(Context *context, const Table *table, const Verdict *verdict,
                          Frame *frame) {
+    if (verdict->tool != NULL) {
+        return verdict->tool->read(context, table, &verdict->options->scores, frame);
+    }
     TRY(refuse_dataset(context, table, &verdict->sheet));
     const Status status = frame_from_table(context, table, &verdict->options->scores, frame);
     if (status != ASSAY_BAD_INPUT || verdict->sheet.table == NULL ||

@@ -165,7 +165,7 @@ static void doubtful_tables_are_refused(void **state) {
         {"model,x,y\nA,3,4\nA,5,6\n", NULL, "line 3: a second row for model 'A'"},
         {"model,item,value\nA,x,3\n,y,4\n", NULL, "line 3, column 'model'"},
         {"model,item,p,q\nA,x,3,4\n", NULL, "--value"},
-        {"mean_fit_time,params,split0_test_score\n0.1,a,0.9\n", NULL, "cv_results_"},
+        {"params,split0_test_score,split1_test_score\na,0.9,\n", NULL, "failed fit"},
         {"model,task,mse\nA,x,-3\n", NULL, "negated"},
         {"task,A,B\nx,80%,0.7\ny,70%,0.9\n", NULL, "one unit"},
         {"model,item,g,value\nA,x,u,3\nB,x,v,4\n", FLAGS("cluster", "g"), "one cluster"}};

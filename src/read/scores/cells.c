@@ -81,10 +81,10 @@ static Status refuse_duplicate(Context *context, const Places *places, size_t ro
     }
     return BAD_INPUT(
         context,
-        "%s: a second row for %s%s'%s' (the first is at %s); remove the duplicate, or "
+        "%s: a second row for %s%s%s'%s' (the first is at %s); remove the duplicate, or "
         "if these are repeated runs, number them in a column and name it with --repeat",
-        frame_place(context->arena, frame, row), is_named ? model->names[model->codes[row]] : "",
-        is_named ? " on " : "",
+        frame_place(context->arena, frame, row), is_named ? "model '" : "",
+        is_named ? model->names[model->codes[row]] : "", is_named ? "' on " : "",
         places->task.names != NULL ? places->task.names[places->task.codes[row]] : "this task",
         frame_place(context->arena, frame, first));
 }

@@ -59,8 +59,10 @@ Status frame_name_series(Context *context, Frame *frame, KeyRole role) {
 }
 
 Status frame_name_by_file(Context *context, Frame *frame) {
-    TRY(frame_name_series(context, frame, KEY_MODEL));
-    frame->keys[KEY_MODEL].names[0] = frame->table->name;
+    Key *model = &frame->keys[KEY_MODEL];
+    *model = no_key;
+    NEW(context->arena, model->names, 1);
+    model->names[0] = frame->table->name;
     frame->is_named_by_file = true;
     return ASSAY_OK;
 }

@@ -60,7 +60,7 @@ MUST_USE Status frame_add_series(Context *context, Frame *frame, const Column *c
 /* Makes the series stand for `role`, under their columns' names. */
 MUST_USE Status frame_name_series(Context *context, Frame *frame, KeyRole role);
 
-/* Makes the one series a model with the file's name. */
+/* Gives all the scores to one model, with the file's name. */
 MUST_USE Status frame_name_by_file(Context *context, Frame *frame);
 
 /* Rearranges the keys by `meaning`, so that frames of one kind have the same ones. Afterwards a

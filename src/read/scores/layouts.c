@@ -133,6 +133,17 @@ static bool holds_scores(const Column *column, size_t row_count) {
     return false;
 }
 
+bool leaves_out_summary(Context *context, const Table *table, const Column *column) {
+    if (names_a_summary(column->name)) {
+        add_note(context, "summary",
+                 "%s: column '%s' looks like a summary of other columns, so it was left out. "
+                 "Rename it if it is not.",
+                 table->source, column->name);
+        return true;
+    }
+    return false;
+}
+
 static Status list_score_columns(Context *context, const Table *table, const ScoreColumns *columns,
                                  ColumnList *list, TextList *ignored) {
     for (size_t index = 0; index < table->column_count; index++) {
@@ -146,11 +157,8 @@ static Status list_score_columns(Context *context, const Table *table, const Sco
             TRY(text_list_add(context->arena, ignored, column->name));
         }
     }
-    while (list->count > 1 && names_a_summary(list->items[list->count - 1]->name)) {
-        add_note(context, "summary",
-                 "%s: column '%s' looks like a summary of other columns, so it was left out. "
-                 "Rename it if it is not.",
-                 table->source, list->items[--list->count]->name);
+    while (list->count > 1 && leaves_out_summary(context, table, list->items[list->count - 1])) {
+        list->count--;
     }
     if (list->count == 0) {
         return BAD_INPUT(context,

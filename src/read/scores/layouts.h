@@ -34,4 +34,7 @@ MUST_USE Status frame_from_long(Context *context, const Table *table, const Scor
 MUST_USE Status frame_from_wide(Context *context, const Table *table, const ScoreColumns *columns,
                                 const ScoresOptions *options, Frame *frame);
 
+/* True, with a note, for a column named "Mean" or the like. */
+bool leaves_out_summary(Context *context, const Table *table, const Column *column);
+
 #endif

@@ -91,7 +91,7 @@ static Status name_models_by_file(Context *context, Frame *frames, size_t count)
     size_t named = 0;
     for (size_t index = 0; index < count; index++) {
         const Frame *frame = &frames[index];
-        share_a_header &= frame->series_role == KEY_MODEL && frame->series.count == 1 &&
+        share_a_header &= frame->keys[KEY_MODEL].codes == NULL && frame->series.count == 1 &&
                           text_equal(frame->series.items[0]->name, frames->series.items[0]->name);
     }
     for (Frame *frame = frames; frame < frames + count; frame++) {
