@@ -11,7 +11,8 @@ enum {
     MOST_THREADS = 1024,
     MOST_FIELD_BYTES = 16 * 1024 * 1024,
     MOST_JSON_DEPTH = 200,
-    MOST_LISTED_ITEMS = 1000000, /* the total for a list of resolved ids */
+    MOST_DESIGN_CELLS = 250000000, /* rows times columns, where a learner needs a dense matrix */
+    MOST_LISTED_ITEMS = 1000000,   /* the total for a list of resolved ids */
 
     /* A compressed file may unpack to the first, plus the ratio times its own size. */
     FREELY_UNPACKED_BYTES = 200 * 1024 * 1024,
