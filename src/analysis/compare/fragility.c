@@ -198,5 +198,6 @@ Status comparison_fragility(Context *context, Comparison *comparison, const Resu
     }
     return scores->task_kind != TASK_DATASET
                ? ASSAY_OK
-               : examine(context, comparison, &job, scores->task_count, NULL, "data set");
+               : examine(context, comparison, &job, scores->task_count, NULL,
+                         scores_task_noun(scores));
 }
