@@ -216,3 +216,12 @@ def test_run_has_gates_and_refuses_a_test_that_its_plan_cannot_serve(assay):
     assert result["comparison"]["gate"]["passed"]
     assert assay(*run, "--require-better", "baseline").returncode == 3
     assert "two models" in assay.refusal(*run[:4], "--require-better", "nb")
+
+
+def test_copies_of_the_leader_do_not_hide_its_rival(assay):
+    copies = {f"copy{index}": [0.9, 0.8, 0.85] for index in range(12)}
+    path = write(assay, "grid.csv", fold=range(3), **copies, rival=[0.7, 0.75, 0.6])
+    text = assay.text("compare", path)
+    assert text.startswith("copy0 is ahead of the runner-up rival")
+    assert "copy1" not in text
+    assert len(assay.json("compare", path)["models"]) == 13

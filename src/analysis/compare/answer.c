@@ -255,6 +255,11 @@ static Status add_field(Buffer *text, const Comparison *comparison) {
         return ASSAY_OK;
     }
     TRY(add_best_group(text, comparison));
+    if (comparison->copy_count > 0) {
+        buffer_format(text, "The tables pass over %s that exactly repeat%s another's scores. ",
+                      number_count(comparison->copy_count).text,
+                      comparison->copy_count == 1 ? "s" : "");
+    }
     if (comparison->omnibus_name != NULL) {
         buffer_format(text, "Taken together, the models differ %s (%s, ",
                       is_significant(comparison->omnibus.p, comparison->level)

@@ -8,7 +8,7 @@
 
 #define NO_MODEL SIZE_MAX
 
-enum { MOST_NAMES_SHOWN = 3 };
+enum { MOST_NAMES_SHOWN = 3, MOST_ROWS_SHOWN = 10 };
 
 typedef struct Pair {
     size_t a;
@@ -55,8 +55,10 @@ typedef struct Comparison {
     const Test *test;
     size_t baseline;
 
-    const Estimate *means;    /* by model */
-    const int32_t *order;     /* the models, best mean first */
+    const Estimate *means; /* by model */
+    const int32_t *order;  /* the models, best mean first */
+    bool *is_copy; /* by model: its scores repeat an earlier one's, so text passes over it */
+    size_t copy_count;
     const double *mean_ranks; /* by model; NULL without paired values */
     Standing *standings;      /* by model; NULL for two models */
     size_t rank_resamples;    /* 0 if the standings come from the pairs' tests */

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_ROWS_SHOWN = 10, MOST_PARTS_SHOWN = 20 };
+enum { MOST_PARTS_SHOWN = 20 };
 
 static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
     const bool bayesian = is_bayesian(pair->result.test);
@@ -82,7 +82,7 @@ static void tabulate_pairs(const Comparison *comparison, Report *report) {
         for (size_t second = first + 1; shows_all && second < scores->model_count; second++) {
             put_contrast(comparison, (size_t)order[first], (size_t)order[second], rows);
         }
-        if (!shows_all && (size_t)order[first] != reference) {
+        if (!shows_all && (size_t)order[first] != reference && !comparison->is_copy[order[first]]) {
             put_contrast(comparison, (size_t)order[first], reference, rows);
         }
     }
@@ -102,7 +102,9 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     Value *rows = report_loose_list(report);
     for (size_t place = 0; place < scores->model_count; place++) {
-        put_model(comparison, (size_t)comparison->order[place], rows);
+        if (!comparison->is_copy[comparison->order[place]]) {
+            put_model(comparison, (size_t)comparison->order[place], rows);
+        }
     }
     View *view =
         comparison->contest.unpaired
@@ -120,6 +122,7 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
     if (scores->task_kind == TASK_DATASET && comparison->mean_ranks != NULL) {
         view_column(view, "mean rank", "mean_rank", STYLE_PLAIN);
     }
+    view_for(view, AUDIENCE_PEOPLE);
     view_limit(view, MOST_ROWS_SHOWN);
 }
 

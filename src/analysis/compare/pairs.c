@@ -6,6 +6,7 @@
 #include "infer/interval.h"
 #include "infer/power.h"
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_TASKS = 512, /* the pairs are dealt out to threads in this many runs */
@@ -39,6 +40,30 @@ static Status estimate_model(Context *context, void *shared, size_t model) {
                          own.scale, &job->means[model]);
 }
 
+/* A grid search has many candidates that score alike on every fold, and would fill the tables. */
+static Status find_copies(Arena *arena, Comparison *comparison) {
+    const Scores *scores = &comparison->scores;
+    const int32_t *order = comparison->order;
+    NEW(arena, comparison->is_copy, scores->model_count);
+    if (scores->model_count <= MOST_ROWS_SHOWN || !has_paired_values(comparison) ||
+        comparison->baseline != NO_MODEL) {
+        return ASSAY_OK;
+    }
+    for (size_t place = 1; place < scores->model_count; place++) {
+        const size_t model = (size_t)order[place];
+        const double mean = comparison->means[model].value;
+        for (size_t above = place; above-- > 0 && comparison->means[order[above]].value == mean;) {
+            if (memcmp(scores_at(scores, model, 0), scores_at(scores, (size_t)order[above], 0),
+                       scores->task_count * sizeof *scores->values) == 0) {
+                comparison->is_copy[model] = true;
+                comparison->copy_count++;
+                break;
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* Means that the caller has given are kept. */
 static Status order_models(Context *context, Comparison *comparison) {
     const size_t count = comparison->scores.model_count;
@@ -58,10 +83,15 @@ static Status order_models(Context *context, Comparison *comparison) {
     }
     TRY(sort_order(context->arena, losses, count, order));
     comparison->order = order;
+    TRY(find_copies(context->arena, comparison));
+    size_t second = 1;
+    while (second + 1 < count && comparison->is_copy[order[second]]) {
+        second++;
+    }
     comparison->leading[0] = (size_t)order[0];
     const bool baseline_trails =
         comparison->baseline != NO_MODEL && comparison->baseline != (size_t)order[0];
-    comparison->leading[1] = baseline_trails ? comparison->baseline : (size_t)order[1];
+    comparison->leading[1] = baseline_trails ? comparison->baseline : (size_t)order[second];
     return ASSAY_OK;
 }
 
