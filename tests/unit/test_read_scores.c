@@ -161,7 +161,7 @@ static void doubtful_tables_are_refused(void **state) {
         {plain, FLAGS("max", "100", "chance", "250"), "--chance 250"},
         {plain, FLAGS("cluster", "tusk"), "'task'"},
         {"task,A\nx,3\nx,4\n", NULL, "line 3: a second row"},
-        {"model,item,value\nA,x,3\nB,x,3\nA,x,4\n", NULL, "line 4: a second row for A on 'x'"},
+        {"model,item,value\nA,x,3\nB,x,3\nA,x,4\n", NULL, "line 4: a second row for model 'A' on 'x'"},
         {"model,x,y\nA,3,4\nA,5,6\n", NULL, "line 3: a second row for model 'A'"},
         {"model,item,value\nA,x,3\n,y,4\n", NULL, "line 3, column 'model'"},
         {"model,item,p,q\nA,x,3,4\n", NULL, "--value"},
