@@ -122,7 +122,7 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
     TRY(judge_header(context, header, verdict));
     if (verdict->tool != NULL) {
         for (size_t index = 0; index < header->column_count; index++) {
-            uses[index] = verdict->tool->use_of(&header->columns[index]);
+            uses[index] = verdict->tool->use_of(&header->columns[index], &options->scores);
         }
         return ASSAY_OK;
     }
@@ -164,9 +164,9 @@ static Status refuse_dataset(Context *context, const Table *table, const Sheet *
     const bool has_tasks = names_tasks || sheet->columns[SHEET_ID] != NULL ||
                            sheet->columns[SHEET_FOLD] != NULL ||
                            sheet->columns[SHEET_DATASET] != NULL;
-    if (labels_recur(last, table->row_count) && last != sheet->columns[SHEET_CLUSTER] &&
-        last != sheet->columns[SHEET_REPEAT] && sheet->columns[SHEET_REPEAT] == NULL &&
-        !has_tasks) {
+    if (labels_recur(last, table->row_count) && !names_models(last) &&
+        last != sheet->columns[SHEET_CLUSTER] && last != sheet->columns[SHEET_REPEAT] &&
+        sheet->columns[SHEET_REPEAT] == NULL && !has_tasks) {
         return BAD_INPUT(context,
                          "%s looks like a data set with classes in '%s', not like results; use "
                          "'assay run' on it, or name predictions with --actual and --predicted, or "

@@ -67,6 +67,12 @@ def test_each_task_of_items_is_a_result(assay):
     assert found[:3] == [("t", "A", 2), ("u", "A", 3), ("u", "B", 1)]
 
 
+def test_the_column_of_models_may_come_last(assay):
+    rows = "accuracy,dataset_name,classifier_name\n0.5,x,A\n0.7,y,A\n0.2,x,B\n0.4,y,B\n"
+    result = assay.json("score", assay.write("long.csv", rows))
+    assert means(result) == pytest.approx({"A": 0.6, "B": 0.3})
+
+
 def test_a_guessed_direction_can_be_overruled(assay):
     table = assay.write("t.csv", "model,task,loss\nA,x,-1\nA,y,-2\nB,x,-3\nB,y,-4\n")
     assert "--higher-is-better" in assay.refusal("score", table)
@@ -83,9 +89,9 @@ def test_a_weka_experiment(assay):
     ]
     table = (
         "Key_Dataset,Key_Run,Key_Scheme,Key_Scheme_options,Number_of_training_instances,"
-        "Number_of_testing_instances,Mean_absolute_error,Root_relative_squared_error\n"
+        "Number_of_testing_instances,Mean_absolute_error,Root_relative_squared_error,SF\n"
     ) + "".join(
-        f"cpu,{run},{scheme},{options},60,30,{run},{error + run}\n"
+        f"cpu,{run},{scheme},{options},60,30,{run},{error + run},Infinity\n"
         for scheme, options, error in schemes
         for run in (1, 2, 3)
     )

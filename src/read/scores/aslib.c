@@ -28,7 +28,8 @@ static bool recognises(const Table *header) {
     return *name == NULL;
 }
 
-static ColumnUse use_of(const Column *column) {
+static ColumnUse use_of(const Column *column, const ScoresOptions *options) {
+    (void)options;
     return name_is_among(column->name, key_names) ? USE_NAMES : USE_GUESS;
 }
 

@@ -15,7 +15,8 @@ static bool recognises(const Table *header) {
     return header->column_count > 1 && is_corner(header->columns);
 }
 
-static ColumnUse use_of(const Column *column) {
+static ColumnUse use_of(const Column *column, const ScoresOptions *options) {
+    (void)options;
     return is_corner(column) ? USE_NAMES : USE_NUMBERS;
 }
 

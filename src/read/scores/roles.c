@@ -203,6 +203,10 @@ static Status find_layout(Context *context, const Table *table, const ScoresOpti
     return ASSAY_OK;
 }
 
+bool names_models(const Column *column) {
+    return name_is_among(column->name, model_names);
+}
+
 Status scores_choose_uses(Context *context, const Table *header, const ScoresOptions *options,
                           ColumnUse *uses) {
     Layout layout;

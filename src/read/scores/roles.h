@@ -5,6 +5,9 @@
 #include "read/read.h"
 #include "read/scores/frame.h"
 
+/* Whether its header is a usual one for the column of models. */
+bool names_models(const Column *column);
+
 /* How frame_from_table wants the columns of a table with this header. */
 MUST_USE Status scores_choose_uses(Context *context, const Table *header,
                                    const ScoresOptions *options, ColumnUse *uses);

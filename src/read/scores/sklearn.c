@@ -15,9 +15,9 @@ static const char *metric_of(const Column *column) {
     }
     const char *rest = column->name + strlen("split");
     const size_t digits = strspn(rest, "0123456789");
-    return digits > 0 && text_starts_folded(rest + digits, "_test_")
-               ? rest + digits + strlen("_test_")
-               : NULL;
+    const bool is_test = digits > 0 && (text_starts_folded(rest + digits, "_test_") ||
+                                        text_starts_folded(rest + digits, " test "));
+    return is_test ? rest + digits + strlen("_test_") : NULL;
 }
 
 static bool is_parameter(const Column *column) {
@@ -32,7 +32,8 @@ static bool recognises(const Table *header) {
     return index < header->column_count;
 }
 
-static ColumnUse use_of(const Column *column) {
+static ColumnUse use_of(const Column *column, const ScoresOptions *options) {
+    (void)options;
     if (metric_of(column) != NULL || text_equal_folded(column->name, "iter")) {
         return USE_NUMBERS;
     }
@@ -65,7 +66,7 @@ static Status add_splits(Context *context, const ScoresOptions *options, Frame *
             (*chosen == NULL ? is_wanted(metric, options) : text_equal(metric, *chosen))) {
             *chosen = metric;
             TRY(allocated(splits->names[frame->series.count] = arena_copy_bytes(
-                              context->arena, column->name, strcspn(column->name, "_"))));
+                              context->arena, column->name, strcspn(column->name, "_ "))));
             TRY(frame_add_series(context, frame, column));
         } else if (metric != NULL) {
             TRY(dictionary_add(&others, metric, strlen(metric), &code));

@@ -8,7 +8,7 @@
 
 typedef struct Tool {
     bool (*recognises)(const Table *header);
-    ColumnUse (*use_of)(const Column *column);
+    ColumnUse (*use_of)(const Column *column, const ScoresOptions *options);
     Status (*read)(Context *context, const Table *table, const ScoresOptions *options,
                    Frame *frame);
 } Tool;

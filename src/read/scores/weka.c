@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct Measure {
-    const char *metric; /* what -m calls it; may be NULL */
+    const char *metric; /* what -m calls it */
     Scale scale;        /* under its column's name */
 } Measure;
 
@@ -18,7 +18,9 @@ typedef struct Measure {
 #define AGREEMENT(column) \
     { .name = (column), .minimum = -1, .maximum = 1 }
 
-/* The first that has values is the default, as in Weka's own analyser. */
+enum { DEFAULT_MEASURES = 4 };
+
+/* Of the first few, the first that has values is the default, as in Weka's own analyser. */
 static const Measure measures[] = {{"accuracy", {.name = "Percent_correct", .maximum = 100}},
                                    {"rrse", COST("Root_relative_squared_error", NAN)},
                                    {"error", COST("Percent_incorrect", 100)},
@@ -43,10 +45,28 @@ static bool recognises(const Table *header) {
            table_lookup(header, "Key_Scheme") != NULL;
 }
 
-static ColumnUse use_of(const Column *column) {
-    return text_starts_folded(column->name, "Key_") || text_equal_folded(column->name, "Summary")
-               ? USE_NAMES
-               : USE_GUESS;
+static bool is_measure_wanted(const Measure *measure, const ScoresOptions *options) {
+    const char *wanted = wanted_measure(options);
+    return wanted == NULL
+               ? measure < measures + DEFAULT_MEASURES
+               : text_equal_folded(wanted, measure->scale.name) ||
+                     text_equal_folded(scale_from_name(wanted, options).name, measure->metric);
+}
+
+/* The rest are skipped, since entropies may be "Infinity". */
+static ColumnUse use_of(const Column *column, const ScoresOptions *options) {
+    const char *wanted = wanted_measure(options);
+    if (text_starts_folded(column->name, "Key_") ||
+        (options->cluster != NULL && text_equal_folded(column->name, options->cluster))) {
+        return USE_NAMES;
+    }
+    bool is_needed = text_starts_folded(column->name, "Number_of_t") ||
+                     (wanted != NULL && text_equal_folded(column->name, wanted));
+    for (const Measure *measure = measures; measure < measures + COUNT_OF(measures); measure++) {
+        is_needed |= text_equal_folded(column->name, measure->scale.name) &&
+                     is_measure_wanted(measure, options);
+    }
+    return is_needed ? USE_NUMBERS : USE_SKIP;
 }
 
 static Status find_value(Context *context, const Table *table, const ScoresOptions *options,
@@ -55,11 +75,9 @@ static Status find_value(Context *context, const Table *table, const ScoresOptio
     for (const Measure *measure = measures; measure < measures + COUNT_OF(measures); measure++) {
         *value = table_lookup(table, measure->scale.name);
         *scale = measure->scale;
-        if (*value != NULL &&
-            (wanted == NULL
-                 ? column_first_known(*value, table->row_count) < table->row_count
-                 : text_equal_folded(wanted, scale->name) ||
-                       text_equal_folded(scale_from_name(wanted, options).name, measure->metric))) {
+        if (*value != NULL && is_measure_wanted(measure, options) &&
+            (*value)->type != COLUMN_SKIPPED &&
+            (wanted != NULL || column_first_known(*value, table->row_count) < table->row_count)) {
             return ASSAY_OK;
         }
     }
