@@ -1,0 +1,190 @@
+/* Reading --over, and choosing values where it gives none. */
+#include "study/sweep.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+
+Status over_parse(Context *context, const char *text, Over *over) {
+    char *name = arena_copy(context->arena, text + strspn(text, " "));
+    TRY(allocated(name));
+    char *values = strchr(name, '=');
+    *over = (Over){.name = name};
+    name[strcspn(name, " =")] = '\0';
+    if (values == NULL) {
+        return ASSAY_OK;
+    }
+    values += 1 + strspn(values + 1, " ");
+    char *close = strrchr(values, ']');
+    if (*values == '[' && close != NULL && close[1 + strspn(close + 1, " ")] == '\0') {
+        *close = '\0';
+        values++;
+    }
+    const Parameter list = {.kind = PARAMETER_LIST};
+    TRY(parameter_set(context, &list, "", values, &over->values));
+    if (over->values.count < 2 || over->values.count > MOST_SWEEP_VALUES) {
+        return BAD_USAGE(context,
+                         "--over takes from 2 to %d values, as in --over '%.200s=[1,5,15]', or a "
+                         "name alone",
+                         MOST_SWEEP_VALUES, name);
+    }
+    return ASSAY_OK;
+}
+
+static bool is_numeric(const Parameter *parameter) {
+    return parameter->kind == PARAMETER_INTEGER || parameter->kind == PARAMETER_NUMBER;
+}
+
+static double number_or_nan(const char *text) {
+    double number = 0;
+    return text != NULL && number_parse(text, strlen(text), &number) ? number : NAN;
+}
+
+static bool admits(const Parameter *parameter, double value) {
+    if (parameter->minimum == parameter->maximum) {
+        return true;
+    }
+    return parameter->exclusive ? value > parameter->minimum && value < parameter->maximum
+                                : value >= parameter->minimum && value <= parameter->maximum;
+}
+
+static Status offer(Arena *arena, const Parameter *parameter, double value, TextList *values) {
+    return admits(parameter, value)
+               ? text_list_add(arena, values, arena_copy(arena, number_rounded(value, 9).text))
+               : ASSAY_OK;
+}
+
+/* Every value of a short range; otherwise steps that grow by about half. */
+static Status spread_whole(Arena *arena, const Parameter *parameter, size_t row_count,
+                           size_t feature_count, TextList *values) {
+    enum { SHORT_RANGE = 20, DEEP = 12, FAR = 50, TIMES_DEFAULT = 5 };
+    static const double steps[] = {0, 1, 2, 3, 5, 7, 10, 15, 25, 50, 100, 200, 500, 1000};
+    const char *name = parameter->name;
+    double top = fmax(FAR, TIMES_DEFAULT * number_or_nan(parameter->fallback));
+    if (text_equal(name, "size") || text_equal(name, "features")) {
+        top = (double)feature_count;
+    } else if (strstr(name, "depth") != NULL) {
+        top = DEEP;
+    } else if (!text_equal(name, "trees")) {
+        top = fmax(2, fmin(top, floor((double)row_count / 3)));
+    }
+    if (parameter->minimum != parameter->maximum) {
+        top = fmin(top, parameter->maximum);
+    }
+    const size_t count = top <= SHORT_RANGE ? (size_t)top + 1 : COUNT_OF(steps);
+    for (size_t i = 0; i < count; i++) {
+        const double value = top <= SHORT_RANGE ? (double)i : steps[i];
+        if (value <= top) {
+            TRY(offer(arena, parameter, value, values));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Powers of ten about the default, with 0 and the default itself; finer below a limit of 1. */
+static Status spread_real(Arena *arena, const Parameter *parameter, TextList *values) {
+    enum { DECADES = 3 };
+    static const double fractions[] = {0.001, 0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 1};
+    const double fallback = number_or_nan(parameter->fallback);
+    TRY(offer(arena, parameter, 0, values));
+    if (!isnan(fallback)) {
+        TRY(offer(arena, parameter, fallback, values));
+    }
+    if (parameter->minimum != parameter->maximum && parameter->maximum <= 1) {
+        for (size_t i = 0; i < COUNT_OF(fractions); i++) {
+            TRY(offer(arena, parameter, fractions[i], values));
+        }
+        return ASSAY_OK;
+    }
+    for (int decade = -DECADES; decade <= DECADES; decade++) {
+        TRY(offer(arena, parameter, (fallback > 0 ? fallback : 1) * pow(10, decade), values));
+    }
+    return ASSAY_OK;
+}
+
+static Status default_values(Arena *arena, const Parameter *parameter, size_t row_count,
+                             size_t feature_count, TextList *values) {
+    static const char *const both[] = {"no", "yes", NULL};
+    if (parameter->kind == PARAMETER_INTEGER) {
+        return spread_whole(arena, parameter, row_count, feature_count, values);
+    }
+    if (parameter->kind == PARAMETER_NUMBER) {
+        return spread_real(arena, parameter, values);
+    }
+    const char *const *choice = parameter->kind == PARAMETER_SWITCH ? both : parameter->choices;
+    for (; choice != NULL && *choice != NULL; choice++) {
+        TRY(text_list_add(arena, values, *choice));
+    }
+    return ASSAY_OK;
+}
+
+static Status find_parameter(Context *context, const Entry *entry, const char *name,
+                             const Parameter **parameter) {
+    *parameter = parameter_find(entry->parameters, name);
+    if (*parameter != NULL) {
+        return ASSAY_OK;
+    }
+    TextList names = {0};
+    for (const Parameter *at = entry->parameters; at != NULL && at->name != NULL; at++) {
+        TRY(text_list_add(context->arena, &names, at->name));
+    }
+    if (names.count == 0) {
+        return BAD_USAGE(context, "%s has no parameter for --over to vary; choose another learner",
+                         entry->name);
+    }
+    return BAD_USAGE(context, "%s has no parameter '%.200s' for --over to vary; %s", entry->name,
+                     name, suggest_name(context->arena, name, names.items, names.count));
+}
+
+static Status make_point(Context *context, const Spec *learner, const Parameter *parameter,
+                         const char *value, SweepPoint *point) {
+    const Entry *entry = learner->entry;
+    void *settings = arena_allocate(context->arena, 1, entry->settings_size);
+    const char *prefix = arena_format(context->arena, "%s's ", entry->name);
+    const char *text = arena_format(context->arena, "%s%c%s=%s", learner->text,
+                                    strchr(learner->text, ':') ? ',' : ':', parameter->name, value);
+    TRY(allocated(settings));
+    TRY(allocated(prefix));
+    TRY(allocated(text));
+    memcpy(settings, learner->settings, entry->settings_size);
+    *point = (SweepPoint){.value = value,
+                          .number = is_numeric(parameter) ? number_or_nan(value) : NAN,
+                          .learner = {.text = text, .entry = entry, .settings = settings}};
+    return parameter_set(context, parameter, prefix, value, settings);
+}
+
+/* By insertion, since there are few. A value that is there already is left out. */
+static void add_point(Sweep *sweep, SweepPoint point) {
+    size_t place = 0;
+    for (; place < sweep->count && !(sweep->points[place].number > point.number); place++) {
+        const SweepPoint *other = &sweep->points[place];
+        if (other->number == point.number || text_equal_loosely(other->value, point.value)) {
+            return;
+        }
+    }
+    memmove(sweep->points + place + 1, sweep->points + place,
+            (sweep->count++ - place) * sizeof point);
+    sweep->points[place] = point;
+}
+
+Status sweep_make(Context *context, const Over *over, const Spec *learner, size_t row_count,
+                  size_t feature_count, Sweep *sweep) {
+    *sweep = (Sweep){0};
+    TRY(find_parameter(context, learner->entry, over->name, &sweep->parameter));
+    TextList values = over->values;
+    if (values.count == 0) {
+        TRY(default_values(context->arena, sweep->parameter, row_count, feature_count, &values));
+    }
+    NEW(context->arena, sweep->points, values.count);
+    for (size_t i = 0; i < values.count; i++) {
+        SweepPoint point;
+        TRY(make_point(context, learner, sweep->parameter, values.items[i], &point));
+        add_point(sweep, point);
+    }
+    if (sweep->count < 2) {
+        return BAD_USAGE(context, "--over needs two different values of %s; write '%s=[A,B]'",
+                         sweep->parameter->name, sweep->parameter->name);
+    }
+    return ASSAY_OK;
+}
