@@ -2,9 +2,11 @@
 #include "base/moments.h"
 #include "learn/training.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct Baseline {
+    Problem problem;
     size_t width;
     double *outputs; /* the same for every row */
 } Baseline;
@@ -38,6 +40,7 @@ static Status fit(Context *context, const Training *training, const void **model
     Baseline *baseline = NULL;
     TRY(training_weight(context, training, &total));
     NEW(context->arena, baseline, 1);
+    baseline->problem = target->problem;
     baseline->width = target_width(target);
     NEW(context->arena, baseline->outputs, baseline->width);
     if (target->problem == PROBLEM_REGRESSION) {
@@ -61,9 +64,39 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
     return ASSAY_OK;
 }
 
+/* The mean, or the shares of all but one of the classes that occur. */
+static double free_parameters(const Baseline *baseline) {
+    double present = 0;
+    for (size_t label = 0; label < baseline->width; label++) {
+        present += baseline->outputs[label] > 0;
+    }
+    return baseline->problem == PROBLEM_REGRESSION ? 1 : present - 1;
+}
+
+static Complexity complexity(const void *model) {
+    Complexity size = complexity_of_parameters(fmax(free_parameters(model), 1));
+    size.rules = 1;
+    size.literals = 0;
+    return size;
+}
+
+static Status describe(Context *context, const void *model, Description *description) {
+    const Baseline *baseline = model;
+    Rule *rule = NULL;
+    NEW(context->arena, rule, 1);
+    rule->prediction = baseline->problem == PROBLEM_REGRESSION
+                           ? baseline->outputs[0]
+                           : most_probable_class(baseline->outputs, baseline->width);
+    *description = (Description){
+        .rules = rule, .rule_count = 1, .likelihood_parameters = free_parameters(baseline)};
+    return ASSAY_OK;
+}
+
 const Learner baseline_learner = {
     .entry = {.name = "baseline", .summary = "always the commonest class, or the mean"},
     .traits = LEARNS_CLASSES | LEARNS_VALUES,
     .fit = fit,
     .predict = predict,
+    .complexity = complexity,
+    .describe = describe,
 };

@@ -26,6 +26,8 @@ typedef struct Condition {
     bool takes_missing; /* a row that lacks the value meets it */
 } Condition;
 
+bool condition_holds(const Condition *condition, const Dataset *dataset, int32_t row);
+
 /* A tree's nodes run depth first from the root, whose condition is RELATION_ALWAYS. */
 typedef struct Branch {
     size_t depth;
@@ -51,6 +53,7 @@ typedef struct Description {
 
     const Branch *branches;
     size_t branch_count;
+    bool divides_missing; /* a row that lacks a tested value goes down every branch, in parts */
 
     const Rule *rules; /* the first that a row meets decides */
     size_t rule_count;

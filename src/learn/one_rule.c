@@ -78,6 +78,44 @@ static Status predict_with_hindsight(Context *context, const void *model, const 
     return ASSAY_OK;
 }
 
+static Complexity complexity(const void *model) {
+    const OneRule *fitted = model;
+    const double literals = (double)fitted->rules[fitted->best].branch_count;
+    Complexity size = complexity_of_parameters(2 * literals + 1);
+    size.rules = literals + 1;
+    size.literals = literals;
+    return size;
+}
+
+/* The last interval starts at the last threshold; a lone one holds every known value. */
+static Condition branch_condition(const FeatureRule *rule, size_t feature, size_t branch) {
+    if (rule->feature->type == COLUMN_NOMINAL) {
+        return (Condition){RELATION_EQUALS, feature, .level = (int32_t)branch};
+    }
+    if (branch + 1 < rule->branch_count) {
+        return (Condition){RELATION_BELOW, feature, .threshold = rule->thresholds[branch]};
+    }
+    return (Condition){RELATION_AT_LEAST, feature,
+                       .threshold = branch > 0 ? rule->thresholds[branch - 1] : -INFINITY};
+}
+
+/* A rule for each branch, and the default for a missing value. */
+static Status describe(Context *context, const void *model, Description *description) {
+    const OneRule *fitted = model;
+    const FeatureRule *best = &fitted->rules[fitted->best];
+    Rule *rules = NULL;
+    Condition *conditions = NULL;
+    NEW(context->arena, rules, best->branch_count + 1);
+    NEW(context->arena, conditions, best->branch_count);
+    for (size_t branch = 0; branch < best->branch_count; branch++) {
+        conditions[branch] = branch_condition(best, fitted->best, branch);
+        rules[branch] = (Rule){&conditions[branch], 1, best->classes[branch]};
+    }
+    rules[best->branch_count].prediction = best->missing_class;
+    *description = (Description){.rules = rules, .rule_count = best->branch_count + 1};
+    return ASSAY_OK;
+}
+
 static const Parameter parameters[] = {
     {.name = "min_bucket",
      .kind = PARAMETER_INTEGER,
@@ -94,6 +132,8 @@ const Learner one_rule_learner = {
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
     .fit = fit,
     .predict = predict,
+    .complexity = complexity,
+    .describe = describe,
 };
 
 const Learner one_rule_star_learner = {
@@ -102,4 +142,6 @@ const Learner one_rule_star_learner = {
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS | PEEKS_AT_TEST_ROWS,
     .fit = fit,
     .predict = predict_with_hindsight,
+    .complexity = complexity,
+    .describe = describe,
 };

@@ -97,4 +97,6 @@ const Learner c45_learner = {
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
     .prepare = prepare,
     .fit = fit_tree,
-    .predict = predict};
+    .predict = predict,
+    .complexity = c45_complexity,
+    .describe = c45_describe};

@@ -2,7 +2,7 @@
 #ifndef ASSAY_LEARN_C45_TREE_H
 #define ASSAY_LEARN_C45_TREE_H
 
-#include "data/dataset.h"
+#include "learn/description.h"
 
 typedef struct ClassShare {
     int32_t class_index;
@@ -32,5 +32,9 @@ typedef struct Tree {
 /* Fills a probability for each class and row. */
 MUST_USE Status tree_predict(Context *context, const Tree *tree, const int32_t *rows, size_t count,
                              double *probabilities);
+
+/* A Learner's two functions; `model` is a Tree. */
+Complexity c45_complexity(const void *model);
+MUST_USE Status c45_describe(Context *context, const void *model, Description *description);
 
 #endif
