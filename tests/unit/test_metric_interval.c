@@ -12,7 +12,7 @@
 static Estimate estimate(Context *context, Outcomes outcomes, const char *name, const char *method,
                          int64_t resamples) {
     const Metric *metric = metric_named(name);
-    const IntervalOptions options = {method, resamples};
+    const IntervalOptions options = {.method = method, .resamples = resamples};
     Estimate found;
     outcomes.actual.problem = metric_problem(metric);
     assert_ok(context,
