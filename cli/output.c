@@ -34,7 +34,11 @@ static assay_status settle_format(Invocation *invocation) {
     } else if (extension != NULL) {
         TRY(choose_format_by_extension(invocation, extension));
     }
-    if (invocation->format == NULL || strcasecmp(invocation->format, "text") == 0) {
+    if (invocation->format == NULL) {
+        invocation->format =
+            text_at(assay_report_root(invocation->description), "commands.0.format");
+    }
+    if (strcasecmp(invocation->format, "text") == 0) {
         invocation->format = wants_colour(invocation) ? "text:colour=yes" : "text";
     }
     return ASSAY_OK;

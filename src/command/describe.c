@@ -113,6 +113,7 @@ Status describe_command(Arena *arena, const Command *command, Value *list) {
     Value *object = put_entry(list, &command->entry);
     put_text(object, "usage", command->usage);
     put_text(object, "description", command->description);
+    put_text(object, "format", command->format != NULL ? command->format : "text");
     Value *examples = put_list(object, "examples");
     for (const Example *at = command->examples; at != NULL && at->line != NULL; at++) {
         Value *example = put_object(examples, NULL);

@@ -6,6 +6,7 @@
 #include "metric/metric.h"
 #include "plan/plan.h"
 #include "report/format.h"
+#include "study/generate/generator.h"
 
 #include <math.h>
 
@@ -48,6 +49,8 @@ static const Entry *const topics[] = {
           .describe_more = describe_metric),
     TOPIC("tests", "Tests (--test)", .key = "tests", .catalog = &test_catalog),
     TOPIC("intervals", "Intervals (--interval)", .key = "intervals", .catalog = &interval_catalog),
+    TOPIC("generators", "Generators (generate, decompose)", .key = "generators",
+          .catalog = &generator_catalog),
     TOPIC("formats", "Output formats (--format)", .key = "formats", .catalog = &format_catalog,
           .describe_more = describe_format),
     /* Every report already has a key called `inputs`. */
@@ -128,9 +131,10 @@ static const Example examples[] = {
 const Command list_command = {
     .entry = {.name = "list", .summary = "show the learners, plans, metrics and tests on offer"},
     .usage = "[TOPIC [NAME]]",
-    .description = "Lists what can be chosen by name, with each parameter's default and range. "
-                   "TOPIC is learners, plans, metrics, tests, intervals, formats, inputs or "
-                   "commands; NAME picks one of them.",
+    .description =
+        "Lists what can be chosen by name, with each parameter's default and range. "
+        "TOPIC is learners, plans, metrics, tests, intervals, generators, formats, inputs or "
+        "commands; NAME picks one of them.",
     .examples = examples,
     .most_inputs = 2,
     .execute = execute_list,

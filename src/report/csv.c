@@ -79,6 +79,11 @@ static Status add_cell(Buffer *output, const Value *value, bool is_estimate) {
 }
 
 static Status render(Context *context, const Report *report, const void *settings, Buffer *output) {
+    if (report->stream.fill != NULL && ((const CsvSettings *)settings)->table == NULL) {
+        const RowMarks marks = {.start = "", .end = "\n", .between = "", .quote = ""};
+        stream_write_names(&report->stream, marks, output);
+        return stream_write_rows(context, &report->stream, marks, output);
+    }
     const Block *table = NULL;
     TRY(find_table(context, report, ((const CsvSettings *)settings)->table, AUDIENCE_PROGRAMS,
                    &table));

@@ -163,15 +163,26 @@ static void write_value(Writer *writer, const Value *value, size_t depth) {
     }
 }
 
+/* Reopens the root, to give it two more members. */
+static Status append_stream(Context *context, const RowStream *stream, Buffer *output) {
+    output->length -= strlen("\n}\n");
+    stream_write_names(stream, (RowMarks){",\n  \"columns\": [", "],\n  \"rows\": [", "", "\""},
+                       output);
+    TRY(stream_write_rows(context, stream, (RowMarks){"\n    [", "]", ",", "\""}, output));
+    buffer_add(output, "\n  ]\n}\n");
+    return ASSAY_OK;
+}
+
 static Status render_json(Context *context, const Report *report, const void *settings,
                           Buffer *output) {
-    (void)context;
     (void)settings;
     Writer writer = {.output = output};
     write_value(&writer, report->root, 0);
     write_token(&writer, "\n");
     flush(&writer);
-    return ASSAY_OK;
+    return report->stream.fill == NULL || output->out_of_memory
+               ? ASSAY_OK
+               : append_stream(context, &report->stream, output);
 }
 
 const Format json_format = {

@@ -101,4 +101,18 @@ void put_style(Value *row, Style style);
 /* People are shown only this many rows, and told how many more there are. */
 void view_limit(View *view, size_t rows);
 
+/* Data too large to keep: each row is made as it is written. It is CSV's main table, and JSON's
+ * `columns` and `rows`; it is not in the tree. */
+typedef struct RowStream {
+    const char *const *names; /* like `labels`, plain words that need no quoting */
+    size_t column_count;
+    size_t row_count;
+    const char *const *labels; /* static, or NULL: what the numbers in the last column stand for */
+    void (*fill)(const void *state, size_t row, double *cells);
+    const void *state; /* copied, so whatever it points to is static */
+    size_t state_size;
+} RowStream;
+
+void report_stream(Report *report, const RowStream *stream);
+
 #endif

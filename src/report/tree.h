@@ -76,6 +76,7 @@ struct assay_report {
     Value *answer;
     Value *inputs; /* set by report_finish */
     TextList methods;
+    RowStream stream; /* `fill` is NULL if there is none */
     Block *blocks;
     size_t block_count;
     size_t block_capacity;
@@ -98,6 +99,18 @@ size_t view_row_count(const View *view);
 
 /* NULL for an empty cell. A cell of a whole column is made in `scratch`. */
 const Value *view_cell(const View *view, size_t row, const ViewColumn *column, Scalar *scratch);
+
+/* What goes around a stream's rows and labels in one format. */
+typedef struct RowMarks {
+    const char *start;
+    const char *end;
+    const char *between;
+    const char *quote;
+} RowMarks;
+
+void stream_write_names(const RowStream *stream, RowMarks marks, Buffer *output);
+MUST_USE Status stream_write_rows(Context *context, const RowStream *stream, RowMarks marks,
+                                  Buffer *output);
 
 /* Whether it is an object that put_estimate made, or one of the same shape. */
 bool value_is_estimate(const Value *value);
