@@ -1,7 +1,11 @@
 /* Finding descriptors by name, and parsing specs. */
 #include "base/catalog.h"
 
+#include <math.h>
 #include <string.h>
+
+#include "base/limits.h"
+#include "base/number.h"
 
 const Entry *catalog_lookup(const Catalog *catalog, const char *name) {
     for (size_t i = 0; i < catalog->count; i++) {
@@ -59,8 +63,82 @@ static Status refuse_key(Context *context, const Entry *entry, const char *key) 
                      suggest_name(context->arena, key, names.items, names.count));
 }
 
-static Status apply_setting(Context *context, const Entry *entry, char *setting, TextList *given,
-                            void *settings) {
+static bool parse_range_end(const char *text, double *end) {
+    return number_parse(text, strlen(text), end) && *end == trunc(*end) && fabs(*end) < 1e15;
+}
+
+static Status add_listed(Context *context, const char *owner, const char *value, TextList *values) {
+    TRY(allocated(value));
+    if (values->count == MOST_CANDIDATES) {
+        return BAD_USAGE(context, "%s lists more than %d values, which is the limit; list fewer",
+                         owner, MOST_CANDIDATES);
+    }
+    for (size_t i = 0; i < values->count; i++) {
+        if (text_equal_loosely(values->items[i], value)) {
+            return BAD_USAGE(context, "%s lists '%.200s' twice; keep one", owner, value);
+        }
+    }
+    return text_list_add(context->arena, values, value);
+}
+
+static Status add_item(Context *context, const char *owner, char *item, TextList *values) {
+    if (*item == '\0') {
+        return BAD_USAGE(context, "%s has a list with a value missing; write it as [1,5,15]",
+                         owner);
+    }
+    char *dots = strstr(item, "..");
+    if (dots == NULL) {
+        return add_listed(context, owner, item, values);
+    }
+    *dots = '\0';
+    double first = 0;
+    double last = 0;
+    if (!parse_range_end(trimmed(item), &first) || !parse_range_end(trimmed(dots + 2), &last) ||
+        first > last) {
+        return BAD_USAGE(context,
+                         "%s has the range '%.100s..%.100s', but a range runs upward through whole "
+                         "numbers, as in [1..15]; list other values one by one",
+                         owner, item, dots + 2);
+    }
+    for (long long value = (long long)first; value <= (long long)last; value++) {
+        TRY(add_listed(context, owner, arena_format(context->arena, "%lld", value), values));
+    }
+    return ASSAY_OK;
+}
+
+Status spec_list_values(Context *context, const char *owner, const char *list, TextList *values) {
+    char *rest = arena_copy(context->arena, list);
+    TRY(allocated(rest));
+    rest = trimmed(rest);
+    if (*rest == '[') {
+        char *last = rest + strlen(rest) - 1;
+        if (*last != ']') {
+            return BAD_USAGE(context, "%s has a list, '%.200s', that does not end with ]", owner,
+                             list);
+        }
+        *last = '\0';
+        rest++;
+    }
+    *values = (TextList){0};
+    while (rest != NULL) {
+        char *item = rest;
+        rest = cut_at(item, ',');
+        TRY(add_item(context, owner, trimmed(item), values));
+    }
+    return ASSAY_OK;
+}
+
+/* What a spec says of its entry's parameters, in the order typed. */
+typedef struct Assignments {
+    const Entry *entry;
+    const char *prefix; /* for messages: "knn's " */
+    const Parameter **keys;
+    const char **values;
+    size_t count;
+} Assignments;
+
+static Status add_assignment(Context *context, char *setting, Assignments *given) {
+    const Entry *entry = given->entry;
     char *value = cut_at(setting, '=');
     const char *key = trimmed(setting);
     const Parameter *parameter = parameter_find(entry->parameters, key);
@@ -72,31 +150,143 @@ static Status apply_setting(Context *context, const Entry *entry, char *setting,
         return refuse_key(context, entry, key);
     }
     for (size_t i = 0; i < given->count; i++) {
-        if (given->items[i] == parameter->name) {
+        if (given->keys[i] == parameter) {
             return BAD_USAGE(context, "%s's %s is given twice; keep one", entry->name, key);
         }
     }
-    TRY(text_list_add(context->arena, given, parameter->name));
-    const char *prefix = arena_format(context->arena, "%s's ", entry->name);
-    TRY(allocated(prefix));
-    return parameter_set(context, parameter, prefix, trimmed(value), settings);
+    given->keys[given->count] = parameter;
+    given->values[given->count++] = trimmed(value);
+    return ASSAY_OK;
 }
 
-Status spec_parse(Context *context, const Catalog *catalog, const char *text, Spec *spec) {
+static Status read_assignments(Context *context, const Catalog *catalog, const char *text,
+                               Assignments *given) {
     char *name = arena_copy(context->arena, text);
     TRY(allocated(name));
     char *rest = cut_at(name, ':');
-    const Entry *entry = NULL;
-    TRY(catalog_find(context, catalog, trimmed(name), &entry));
-    void *settings = arena_allocate(context->arena, 1, entry->settings_size);
-    TRY(allocated(settings));
-    TRY(parameters_reset(context, entry->parameters, settings));
-    TextList given = {0};
+    *given = (Assignments){0};
+    TRY(catalog_find(context, catalog, trimmed(name), &given->entry));
+    TRY(allocated(given->prefix = arena_format(context->arena, "%s's ", given->entry->name)));
+    NEW(context->arena, given->keys, strlen(text));
+    NEW(context->arena, given->values, strlen(text));
     while (rest != NULL && *rest != '\0') {
         char *setting = rest;
         rest = cut_at(setting, ',');
-        TRY(apply_setting(context, entry, setting, &given, settings));
+        TRY(add_assignment(context, setting, given));
     }
-    *spec = (Spec){.text = text, .entry = entry, .settings = settings};
     return ASSAY_OK;
+}
+
+static bool is_list(const Assignments *given, size_t index) {
+    return given->values[index][0] == '[' && given->keys[index]->kind != PARAMETER_TEXT;
+}
+
+static Status make_spec(Context *context, const Assignments *given, const char *text, Spec *spec) {
+    void *settings = arena_allocate(context->arena, 1, given->entry->settings_size);
+    TRY(allocated(settings));
+    TRY(parameters_reset(context, given->entry->parameters, settings));
+    for (size_t i = 0; i < given->count; i++) {
+        TRY(parameter_set(context, given->keys[i], given->prefix, given->values[i], settings));
+    }
+    *spec = (Spec){.text = text, .entry = given->entry, .settings = settings};
+    return ASSAY_OK;
+}
+
+Status spec_parse(Context *context, const Catalog *catalog, const char *text, Spec *spec) {
+    Assignments given;
+    TRY(read_assignments(context, catalog, text, &given));
+    for (size_t i = 0; i < given.count; i++) {
+        if (is_list(&given, i)) {
+            return BAD_USAGE(context, "%s%s is a list, but this %s cannot be tuned; give one value",
+                             given.prefix, given.keys[i]->name, catalog->noun);
+        }
+    }
+    return make_spec(context, &given, text, spec);
+}
+
+/* `lists` is by assignment, and empty where there is one value. */
+static Status read_lists(Context *context, const Assignments *given, TextList *lists,
+                         SpecGrid *grid) {
+    const Parameter **keys = NULL;
+    NEW(context->arena, keys, given->count);
+    *grid = (SpecGrid){.count = 1, .keys = keys};
+    for (size_t i = 0; i < given->count; i++) {
+        if (!is_list(given, i)) {
+            continue;
+        }
+        const char *owner =
+            arena_format(context->arena, "%s%s", given->prefix, given->keys[i]->name);
+        TRY(allocated(owner));
+        TRY(spec_list_values(context, owner, given->values[i], &lists[i]));
+        keys[grid->key_count++] = given->keys[i];
+        grid->count *= lists[i].count;
+        if (grid->count > MOST_CANDIDATES) {
+            return BAD_USAGE(context,
+                             "%slists make more than %d combinations, which is the limit; list "
+                             "fewer values",
+                             given->prefix, MOST_CANDIDATES);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status make_candidate(Context *context, Assignments *given, const TextList *lists,
+                             size_t count, size_t index, Spec *candidate) {
+    Buffer label = {.arena = context->arena};
+    for (size_t i = 0, stride = count; i < given->count; i++) {
+        if (lists[i].count > 0) {
+            stride /= lists[i].count;
+            given->values[i] = lists[i].items[index / stride % lists[i].count];
+            buffer_format(&label, "%s%s=%s", label.length == 0 ? "" : ",", given->keys[i]->name,
+                          given->values[i]);
+        }
+    }
+    const char *text = NULL;
+    TRY(buffer_finish(&label, &text));
+    return make_spec(context, given, text, candidate);
+}
+
+Status spec_parse_grid(Context *context, const Catalog *catalog, const char *text, Spec *spec) {
+    Assignments given;
+    TRY(read_assignments(context, catalog, text, &given));
+    TextList *lists = NULL;
+    SpecGrid *grid = NULL;
+    NEW(context->arena, lists, given.count);
+    NEW(context->arena, grid, 1);
+    TRY(read_lists(context, &given, lists, grid));
+    if (grid->key_count == 0) {
+        return make_spec(context, &given, text, spec);
+    }
+    Spec *candidates = NULL;
+    NEW(context->arena, candidates, grid->count);
+    for (size_t i = 0; i < grid->count; i++) {
+        TRY(make_candidate(context, &given, lists, grid->count, i, &candidates[i]));
+    }
+    grid->candidates = candidates;
+    *spec = (Spec){
+        .text = text, .entry = given.entry, .settings = candidates[0].settings, .grid = grid};
+    return ASSAY_OK;
+}
+
+Status spec_with(Context *context, const Spec *spec, const char *key, const char *value,
+                 Spec *changed) {
+    const Entry *entry = spec->entry;
+    const Parameter *parameter = parameter_find(entry->parameters, key);
+    if (parameter == NULL) {
+        return refuse_key(context, entry, key);
+    }
+    const Catalog own = {.noun = "name", .entries = &entry, .count = 1};
+    Assignments given;
+    TRY(read_assignments(context, &own, spec->text, &given));
+    Buffer words = {.arena = context->arena};
+    buffer_format(&words, "%s:", entry->name);
+    for (size_t i = 0; i < given.count; i++) {
+        if (given.keys[i] != parameter) {
+            buffer_format(&words, "%s=%s,", given.keys[i]->name, given.values[i]);
+        }
+    }
+    buffer_format(&words, "%s=%s", parameter->name, value);
+    const char *text = NULL;
+    TRY(buffer_finish(&words, &text));
+    return spec_parse_grid(context, &own, text, changed);
 }

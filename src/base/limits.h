@@ -7,6 +7,7 @@ enum {
     MOST_COLUMNS = 1000000,
     MOST_CLASSES = 10000,
     MOST_MODELS = 10000,
+    MOST_CANDIDATES = 1000, /* the settings in one grid */
     MOST_SPLITS = 10000000,
     MOST_THREADS = 1024,
     MOST_FIELD_BYTES = 16 * 1024 * 1024,

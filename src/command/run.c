@@ -1,145 +1,26 @@
 /* assay run: train learners on data sets, and report how well they do. */
-#include <string.h>
-
-#include "base/limits.h"
-#include "command/command.h"
-#include "read/cost_matrix.h"
-#include "read/dataset_roles.h"
+#include "command/study_input.h"
 #include "study/run_report.h"
 
 typedef struct RunSettings {
-    TextList learners;
-    const char *plan;
-    TextList metrics;
-    const char *cost_matrix;
+    StudyOptions study;
     const char *save_predictions;
     const char *save_scores;
-    ReadOptions reading;
-    DatasetOptions dataset;
     RunAnalyses analyses;
 } RunSettings;
 
-static Status refuse_repeated_learner(Context *context, const Spec *learners, size_t count) {
-    Dictionary names = {.arena = context->arena};
-    for (size_t i = 0; i < count; i++) {
-        int32_t code = 0;
-        TRY(dictionary_add(&names, learners[i].text, strlen(learners[i].text), &code));
-        if ((size_t)code != i) {
-            return BAD_USAGE(context, "the learner '%s' is given twice; keep one",
-                             learners[i].text);
-        }
-    }
-    return ASSAY_OK;
-}
-
-static Status choose_learners(Context *context, const TextList *specs, const Arguments *arguments,
-                              Experiment *experiment) {
-    const size_t count = specs->count + arguments->learner_count;
-    if (count == 0) {
-        return BAD_USAGE(context, "run needs a learner, such as -l c45; `assay list learners` "
-                                  "shows them all");
-    }
-    if (count > MOST_MODELS) {
-        return BAD_USAGE(context, "run takes at most %d learners, not %zu", MOST_MODELS, count);
-    }
-    Spec *learners = NULL;
-    NEW(context->arena, learners, count);
-    for (size_t built_in = 0, own = 0; built_in + own < count;) {
-        Spec *learner = &learners[built_in + own];
-        if (own < arguments->learner_count && arguments->learners[own].position <= built_in) {
-            const CallbackLearner *given = &arguments->learners[own++];
-            TRY(learner_from_callback(context->arena, given->name, given->callback, given->user,
-                                      learner));
-        } else {
-            TRY(spec_parse(context, &learner_catalog, specs->items[built_in++], learner));
-        }
-    }
-    experiment->learners = learners;
-    experiment->learner_count = count;
-    return refuse_repeated_learner(context, learners, count);
-}
-
-/* Files of one stem in different folders go by their paths. */
-static Status tell_names_apart(Context *context, Subject *subjects, size_t count) {
-    Dictionary stems = {.arena = context->arena};
-    Dictionary sources = {.arena = context->arena};
-    for (size_t i = 0; i < count; i++) {
-        const Dataset *dataset = &subjects[i].dataset;
-        int32_t code = 0;
-        TRY(dictionary_add(&stems, dataset->name, strlen(dataset->name), &code));
-        TRY(dictionary_add(&sources, dataset->source, strlen(dataset->source), &code));
-        if ((size_t)code != i) {
-            return BAD_USAGE(context,
-                             "%s is given twice, and would count as two data sets; keep one",
-                             dataset->source);
-        }
-    }
-    for (size_t i = 0; stems.count < count && i < count; i++) {
-        subjects[i].dataset.name = subjects[i].dataset.source;
-    }
-    return ASSAY_OK;
-}
-
-static Status refuse_mixed_problems(Context *context, const Dataset *first, const Dataset *other) {
-    if (first->target.problem == other->target.problem) {
-        return ASSAY_OK;
-    }
-    const bool first_has_classes = first->target.problem == PROBLEM_CLASSIFICATION;
-    return BAD_INPUT(context,
-                     "%s has classes to predict and %s has numbers, so no metric fits both; run "
-                     "them apart, or set --problem",
-                     (first_has_classes ? first : other)->source,
-                     (first_has_classes ? other : first)->source);
-}
-
-static Status read_subjects(Context *context, const RunSettings *settings,
-                            const Arguments *arguments, Experiment *experiment) {
-    if (settings->dataset.test_data != NULL && arguments->input_count > 1) {
-        return BAD_USAGE(context, "--test-data goes with one data set, not %zu; run them apart",
-                         arguments->input_count);
-    }
-    Spec plan;
-    TRY(plan_parse(context, settings->plan, settings->dataset.test_data != NULL, &plan));
-    DatasetOptions options = settings->dataset;
-    options.fold_column = plan_fold_column(&plan);
-    options.implied_problem = settings->cost_matrix == NULL ? -1 : PROBLEM_CLASSIFICATION;
-    if (experiment->metrics.count > 0) {
-        options.implied_problem = (int)metric_problem(experiment->metrics.items[0]);
-    }
-    experiment->subject_count = arguments->input_count;
-    NEW(context->arena, experiment->subjects, arguments->input_count);
-    for (size_t i = 0; i < arguments->input_count; i++) {
+static Status open_experiment(Context *context, const Study *study, Experiment *experiment) {
+    *experiment = (Experiment){.subject_count = study->dataset_count,
+                               .learners = study->learners,
+                               .learner_count = study->learner_count,
+                               .metrics = study->metrics,
+                               .tuning = &study->tuning};
+    NEW(context->arena, experiment->subjects, study->dataset_count);
+    for (size_t i = 0; i < study->dataset_count; i++) {
         Subject *subject = &experiment->subjects[i];
-        TRY(read_dataset(context, arguments->inputs[i], &settings->reading, &options,
-                         &subject->dataset));
-        TRY(refuse_mixed_problems(context, &experiment->subjects[0].dataset, &subject->dataset));
-        TRY(read_cost_matrix(context, settings->cost_matrix, &subject->dataset.target));
+        subject->dataset = study->datasets[i];
         const Population population = population_of(&subject->dataset);
-        TRY(splits_make(context, &plan, &population, &subject->splits));
-    }
-    return tell_names_apart(context, experiment->subjects, experiment->subject_count);
-}
-
-static Status settle_metrics(Context *context, Experiment *experiment) {
-    const Dataset *dataset = &experiment->subjects[0].dataset;
-    const bool has_classes = dataset->target.problem == PROBLEM_CLASSIFICATION;
-    if (experiment->metrics.count == 0) {
-        const char *for_costs[] = {"cost", "accuracy", "error"};
-        const char *for_classes[] = {"accuracy", "error"};
-        const char *for_values[] = {"rmse", "mae", "mse"};
-        TextList names = {.items = for_values, .count = COUNT_OF(for_values)};
-        if (dataset->target.costs != NULL) {
-            names = (TextList){.items = for_costs, .count = COUNT_OF(for_costs)};
-        } else if (has_classes) {
-            names = (TextList){.items = for_classes, .count = COUNT_OF(for_classes)};
-        }
-        return metrics_parse(context, &names, &experiment->metrics);
-    }
-    if (metric_problem(experiment->metrics.items[0]) != dataset->target.problem) {
-        return BAD_USAGE(context, "%s: '%s' holds %s, which %s does not measure; try -m %s",
-                         dataset->source, dataset->target_name, has_classes ? "classes" : "numbers",
-                         experiment->metrics.items[0]->entry.name,
-                         has_classes ? "accuracy" : "rmse");
+        TRY(splits_make(context, &study->plan, &population, &subject->splits));
     }
     return ASSAY_OK;
 }
@@ -175,7 +56,6 @@ static Status check_before_training(Context *context, const RunSettings *setting
                                     const Experiment *experiment) {
     for (size_t i = 0; i < experiment->subject_count; i++) {
         const Subject *subject = &experiment->subjects[i];
-        TRY(trial_check_metrics(context, &subject->dataset, experiment->metrics));
         if (!subject_pools(subject)) {
             TRY(check_split_interval(context, &settings->analyses.intervals,
                                      subject->splits.description, "use --plan holdout or loo"));
@@ -197,19 +77,19 @@ static Status train_and_report(Context *context, const RunSettings *settings,
         TRY(experiment_save_scores(context, experiment, score_file));
     }
     RunAnalyses analyses = settings->analyses;
-    analyses.metrics_were_chosen = settings->metrics.count > 0;
+    analyses.metrics_were_chosen = settings->study.metrics.count > 0;
     return report_run(context, experiment, &analyses, report);
 }
 
 static Status execute(Context *context, const void *given, const Arguments *arguments,
                       Report *report) {
     const RunSettings *settings = given;
-    Experiment experiment = {.needs_split_values = settings->save_scores != NULL};
-    TRY(choose_learners(context, &settings->learners, arguments, &experiment));
-    TRY(metrics_parse(context, &settings->metrics, &experiment.metrics));
     TRY(compare_check_options(context, &settings->analyses.comparison));
-    TRY(read_subjects(context, settings, arguments, &experiment));
-    TRY(settle_metrics(context, &experiment));
+    Study study;
+    TRY(read_study(context, "run", &settings->study, arguments, &study));
+    Experiment experiment;
+    TRY(open_experiment(context, &study, &experiment));
+    experiment.needs_split_values = settings->save_scores != NULL;
     TRY(check_before_training(context, settings, &experiment));
 
     PredictionFile predictions = {0};
@@ -223,24 +103,24 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 static const Parameter parameters[] = {
     {.name = "learner",
      .kind = PARAMETER_REPEATED,
-     .offset = offsetof(RunSettings, learners),
+     .offset = offsetof(RunSettings, study.learners),
      .placeholder = "SPEC",
      .letter = 'l',
      .help = "a learner, such as c45 or 1r:min_bucket=3; repeat it to compare several"},
     {.name = "plan",
      .kind = PARAMETER_TEXT,
-     .offset = offsetof(RunSettings, plan),
+     .offset = offsetof(RunSettings, study.plan),
      .placeholder = "SPEC",
      .help = "how rows are split for training and testing; by default, cv:folds=10"},
     {.name = "metric",
      .kind = PARAMETER_LIST,
-     .offset = offsetof(RunSettings, metrics),
+     .offset = offsetof(RunSettings, study.metrics),
      .placeholder = "A,B",
      .letter = 'm',
      .help = "what to measure; learners are compared on the first"},
     {.name = "cost-matrix",
      .kind = PARAMETER_TEXT,
-     .offset = offsetof(RunSettings, cost_matrix),
+     .offset = offsetof(RunSettings, study.cost_matrix),
      .placeholder = "FILE",
      .help = "what each mistake costs: a row for each actual class, a column for each predicted"},
     {.name = "save-predictions",
@@ -255,11 +135,12 @@ static const Parameter parameters[] = {
      .help = "write every split's scores as CSV, for compare and ceiling"},
     {0}};
 
-static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, dataset)},
+static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, study.dataset)},
+                                     {&tuning_options, offsetof(RunSettings, study.tuning)},
                                      {&interval_options, offsetof(RunSettings, analyses.intervals)},
                                      {&compare_options, offsetof(RunSettings, analyses.comparison)},
                                      {&ceiling_options, offsetof(RunSettings, analyses.ceiling)},
-                                     {&read_options, offsetof(RunSettings, reading)},
+                                     {&read_options, offsetof(RunSettings, study.reading)},
                                      {0}};
 
 static const Example examples[] = {

@@ -165,9 +165,9 @@ static Status run_and_save(Context *context, Batch batch, size_t cell_count) {
 }
 
 static Status open_record(Context *context, Subject *subject, const Spec *learner,
-                          size_t metric_count, Record *record) {
-    record->entrant = (Entrant){.dataset = &subject->dataset, .learner = learner};
-    TRY(learner_prepare(context, learner, &subject->dataset, &record->entrant.prepared));
+                          const Experiment *experiment, Record *record) {
+    const size_t metric_count = experiment->metrics.count;
+    TRY(entrant_open(context, &subject->dataset, learner, experiment->tuning, &record->entrant));
     TRY(split_values_open(context->arena, metric_count, subject_split_count(subject),
                           &record->splits));
     NEW(context->arena, record->training_values, metric_count);
@@ -184,7 +184,7 @@ static Status open_subject(Context *context, const Experiment *experiment, Subje
     NEW(context->arena, subject->is_tested, subject->dataset.row_count);
     NEW(context->arena, subject->records, experiment->learner_count);
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
-        TRY(open_record(context, subject, &experiment->learners[learner], experiment->metrics.count,
+        TRY(open_record(context, subject, &experiment->learners[learner], experiment,
                         &subject->records[learner]));
     }
     return ASSAY_OK;

@@ -39,6 +39,7 @@ typedef struct Experiment {
     const Spec *learners;
     size_t learner_count;
     MetricList metrics;
+    const Tuning *tuning;
     bool needs_split_values;         /* even where the plan pools */
     PredictionFile *prediction_file; /* may be NULL */
 } Experiment;

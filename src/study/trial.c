@@ -1,6 +1,31 @@
 /* Training and testing one learner on one split. */
 #include "study/trial.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "plan/plans.h"
+#include "study/tuning.h"
+
+Status entrant_open(Context *context, Dataset *dataset, const Spec *learner, const Tuning *tuning,
+                    Entrant *entrant) {
+    *entrant = (Entrant){.dataset = dataset, .learner = learner};
+    if (learner->grid == NULL) {
+        return learner_prepare(context, learner, dataset, &entrant->prepared);
+    }
+    Entrant *candidates = NULL;
+    NEW(context->arena, candidates, learner->grid->count);
+    for (size_t i = 0; i < learner->grid->count; i++) {
+        const Spec *setting = &learner->grid->candidates[i];
+        candidates[i] = (Entrant){.dataset = dataset, .learner = setting};
+        TRY(learner_prepare(context, setting, dataset, &candidates[i].prepared));
+    }
+    entrant->tuning = tuning;
+    entrant->candidates = candidates;
+    return ASSAY_OK;
+}
+
 static Status refuse_weightless(Context *context, const Dataset *dataset, Rows training) {
     for (size_t i = 0; i < training.count; i++) {
         if (dataset->weights == NULL || dataset->weights[training.rows[i]] > 0) {
@@ -13,25 +38,113 @@ static Status refuse_weightless(Context *context, const Dataset *dataset, Rows t
                      dataset->source);
 }
 
+static Training training_of(const Context *context, const Entrant *entrant, Rows rows,
+                            size_t replicate) {
+    Random random = random_stream(context->seed, "learner", replicate);
+    return (Training){.dataset = entrant->dataset,
+                      .rows = rows.rows,
+                      .count = rows.count,
+                      .settings = entrant->learner->settings,
+                      .prepared = entrant->prepared,
+                      .seed = random_bits(&random)};
+}
+
+Status trial_fit(Context *context, const Entrant *entrant, Rows training, Rows validation,
+                 size_t replicate, Fitted *fitted) {
+    TRY(refuse_weightless(context, entrant->dataset, training));
+    *fitted = (Fitted){.entrant = entrant, .choice = {.score = NAN}};
+    if (entrant->candidates != NULL) {
+        TRY(tuning_choose(context, entrant, training, validation, replicate, &fitted->choice));
+        fitted->entrant = &entrant->candidates[fitted->choice.candidate];
+    }
+    Training *job = NULL;
+    NEW(context->arena, job, 1);
+    *job = training_of(context, fitted->entrant, training, replicate);
+    return learner_of(entrant->learner)->fit(context, job, &fitted->model);
+}
+
+Status fitted_predict(Context *context, const Fitted *fitted, Rows test, const double **outputs) {
+    double *filled = NULL;
+    NEW(context->arena, filled, test.count * target_width(&fitted->entrant->dataset->target));
+    *outputs = filled;
+    return learner_of(fitted->entrant->learner)
+        ->predict(context, fitted->model, test.rows, test.count, filled);
+}
+
+double fitted_size(const Fitted *fitted) {
+    const Learner *learner = learner_of(fitted->entrant->learner);
+    return learner->complexity == NULL ? NAN : learner->complexity(fitted->model).parameters;
+}
+
+Status trial_run(Context *context, const Entrant *entrant, const Split *split, size_t replicate,
+                 Trial *trial) {
+    double *outputs = NULL;
+    NEW(context->arena, outputs, split->test.count * target_width(&entrant->dataset->target));
+    const ArenaMark before_model = arena_mark(context->arena);
+    Fitted fitted;
+    TRY(trial_fit(context, entrant, split->training, split->validation, replicate, &fitted));
+    TRY(learner_of(entrant->learner)
+            ->predict(context, fitted.model, split->test.rows, split->test.count, outputs));
+    *trial = (Trial){.outputs = outputs, .choice = fitted.choice, .size = fitted_size(&fitted)};
+    arena_rewind(context->arena, before_model);
+    return ASSAY_OK;
+}
+
 Status trial_predict(Context *context, const Entrant *entrant, Rows training, Rows test,
                      size_t replicate, const double **outputs) {
-    TRY(refuse_weightless(context, entrant->dataset, training));
-    double *filled = NULL;
-    NEW(context->arena, filled, test.count * target_width(&entrant->dataset->target));
-    Random random = random_stream(context->seed, "learner", replicate);
-    const Training job = {.dataset = entrant->dataset,
-                          .rows = training.rows,
-                          .count = training.count,
-                          .settings = entrant->learner->settings,
-                          .prepared = entrant->prepared,
-                          .seed = random_bits(&random)};
-    const Learner *learner = learner_of(entrant->learner);
-    const ArenaMark before_model = arena_mark(context->arena);
-    const void *model = NULL;
-    TRY(learner->fit(context, &job, &model));
-    TRY(learner->predict(context, model, test.rows, test.count, filled));
-    arena_rewind(context->arena, before_model);
-    *outputs = filled;
+    Trial trial;
+    TRY(trial_run(context, entrant, &(Split){.training = training, .test = test}, replicate,
+                  &trial));
+    *outputs = trial.outputs;
+    return ASSAY_OK;
+}
+
+bool trial_has_shortcut(const Entrant *entrant, const Splits *splits, size_t row_count) {
+    return entrant->candidates == NULL && learner_of(entrant->learner)->leave_one_out != NULL &&
+           splits->plan == &loo_plan && splits->resampling.split_count == row_count;
+}
+
+typedef struct Refits {
+    const Entrant *entrant;
+    Rows rows;
+    const size_t *places;
+    double *outputs;
+} Refits;
+
+static Status refit_without(Context *context, void *shared, size_t index) {
+    const Refits *refits = shared;
+    const size_t place = refits->places[index];
+    const size_t others = refits->rows.count - 1;
+    const size_t width = target_width(&refits->entrant->dataset->target);
+    const int32_t *rows = refits->rows.rows;
+    int32_t *kept = NULL;
+    NEW_UNSET(context->arena, kept, others);
+    memcpy(kept, rows, place * sizeof *kept);
+    memcpy(kept + place, rows + place + 1, (others - place) * sizeof *kept);
+    const double *outputs = NULL;
+    TRY(trial_predict(context, refits->entrant, (Rows){kept, others}, (Rows){rows + place, 1},
+                      place, &outputs));
+    memcpy(refits->outputs + place * width, outputs, width * sizeof *outputs);
+    return ASSAY_OK;
+}
+
+Status trial_leave_one_out(Context *context, const Entrant *entrant, Rows rows, double *outputs) {
+    TRY(refuse_weightless(context, entrant->dataset, rows));
+    const ArenaMark mark = arena_mark(context->arena);
+    bool *is_done = NULL;
+    size_t *places = NULL;
+    NEW(context->arena, is_done, rows.count);
+    NEW_UNSET(context->arena, places, rows.count);
+    const Training job = training_of(context, entrant, rows, 0);
+    TRY(learner_of(entrant->learner)->leave_one_out(context, &job, outputs, is_done));
+    size_t undone = 0;
+    for (size_t place = 0; place < rows.count; place++) {
+        if (!is_done[place]) {
+            places[undone++] = place;
+        }
+    }
+    TRY(parallel_for(context, undone, refit_without, &(Refits){entrant, rows, places, outputs}));
+    arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
 

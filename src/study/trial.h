@@ -6,17 +6,77 @@
 #include "metric/metric.h"
 #include "plan/plan.h"
 
+typedef enum Selection { SELECT_BEST, SELECT_ONE_STANDARD_ERROR } Selection;
+
+/* How a grid's setting is chosen. tuning_open makes one. */
+typedef struct Tuning {
+    const Metric *metric;
+    Selection selection;
+    const Spec *inner_plans; /* the first that a training set allows is used */
+    size_t inner_plan_count;
+    bool plan_was_given;
+} Tuning;
+
 /* A learner made ready for one data set. */
 typedef struct Entrant {
     const Dataset *dataset;
     const Spec *learner;
     const void *prepared;
+    const Tuning *tuning;             /* this and the next are NULL without a grid */
+    const struct Entrant *candidates; /* by setting of the grid */
 } Entrant;
 
-/* Trains, and gives the model's outputs for the test rows: target_width() for each. `replicate`
- * picks the learner's random stream. */
+/* Refuses a learner that cannot do the data set. `tuning` is borrowed, and needed for a grid. */
+MUST_USE Status entrant_open(Context *context, Dataset *dataset, const Spec *learner,
+                             const Tuning *tuning, Entrant *entrant);
+
+/* What tuning chose in one training set. */
+typedef struct Choice {
+    size_t candidate; /* an index into the grid; 0 without one */
+    double score;     /* its score inside the training set; NaN if there is none */
+} Choice;
+
+typedef struct Fitted {
+    const Entrant *entrant; /* the one given or, of a grid, the chosen candidate */
+    const void *model;      /* in the context's arena */
+    Choice choice;
+} Fitted;
+
+/* Trains a model. A grid is first tuned on `validation` or, if that is empty, within `training`.
+ * `replicate` picks the random streams. */
+MUST_USE Status trial_fit(Context *context, const Entrant *entrant, Rows training, Rows validation,
+                          size_t replicate, Fitted *fitted);
+
+/* The model's outputs: target_width() for each row. */
+MUST_USE Status fitted_predict(Context *context, const Fitted *fitted, Rows test,
+                               const double **outputs);
+
+/* The count of numbers that the model stores, which models of all kinds have; NaN if unknown. */
+double fitted_size(const Fitted *fitted);
+
+/* All that is kept of a trial. */
+typedef struct Trial {
+    const double *outputs; /* for the test rows */
+    Choice choice;
+    double size;
+} Trial;
+
+/* Fits, predicts and drops the model. */
+MUST_USE Status trial_run(Context *context, const Entrant *entrant, const Split *split,
+                          size_t replicate, Trial *trial);
+
+/* The outputs of trial_run, with no validation part. */
 MUST_USE Status trial_predict(Context *context, const Entrant *entrant, Rows training, Rows test,
                               size_t replicate, const double **outputs);
+
+/* Whether trial_leave_one_out applies: the splits leave out each of `row_count` rows in turn, and
+ * the learner has a shortcut and no grid. */
+bool trial_has_shortcut(const Entrant *entrant, const Splits *splits, size_t row_count);
+
+/* For each of the rows, which do not repeat, the outputs of a model fitted to all the others. It
+ * refits for the rows that the shortcut leaves undone, with a row's place as the replicate. */
+MUST_USE Status trial_leave_one_out(Context *context, const Entrant *entrant, Rows rows,
+                                    double *outputs);
 
 /* Sets a model's outputs for `test` beside the truth. The result borrows `outputs`. */
 MUST_USE Status trial_outcomes(Context *context, const Entrant *entrant, Rows test,

@@ -1,0 +1,26 @@
+/* Splits within one training set, on which a grid is tuned. */
+#ifndef ASSAY_STUDY_INNER_SPLITS_H
+#define ASSAY_STUDY_INNER_SPLITS_H
+
+#include "study/trial.h"
+
+/* The plan sees each distinct row once, so a bootstrap sample's copies stay on one side. */
+typedef struct InnerSplits {
+    Splits splits; /* has no split if the training set is too small for any */
+    Rows training;
+    const size_t *starts; /* the copies of distinct row i are at starts[i] up to starts[i + 1] */
+} InnerSplits;
+
+/* Sets a Tuning's plans: the one given, which may be NULL, or else the usual one and those for
+ * ever smaller training sets. */
+MUST_USE Status inner_plans_make(Context *context, const char *given, const Spec *outer_plan,
+                                 bool has_times, Tuning *tuning);
+
+MUST_USE Status inner_splits_make(Context *context, const Entrant *entrant, Rows training,
+                                  size_t replicate, InnerSplits *inner);
+
+/* The parts hold rows of the data set. */
+MUST_USE Status inner_splits_get(Arena *arena, const InnerSplits *inner, size_t index,
+                                 Split *split);
+
+#endif

@@ -1,0 +1,273 @@
+/* Scoring each setting of a grid inside a training set, and choosing among them. */
+#include "study/tuning.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/moments.h"
+#include "base/parallel.h"
+#include "infer/interval.h"
+#include "study/inner_splits.h"
+
+static const double ONE_STANDARD_ERROR_LEVEL = 0.6826894921370859;
+static const double ROUNDING = 1e-12; /* scores this near, for their size, are tied */
+
+static const char *const selections[] = {"best", "one-se", NULL};
+
+static const Parameter parameters[] = {
+    {.name = "inner-plan",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(TuningOptions, inner_plan),
+     .placeholder = "SPEC",
+     .help = "how a training set is split to choose from a list such as k=[1,5,15]; by default, "
+             "cv:folds=5, or time:folds=5 where rows have an order in time"},
+    {.name = "select",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(TuningOptions, selection),
+     .fallback = "best",
+     .choices = selections,
+     .placeholder = "RULE",
+     .help = "take the best setting, or the simplest within one standard error of it"},
+    {0}};
+
+const OptionGroup tuning_options = {.title = "Tuning", .parameters = parameters};
+
+Status tuning_open(Context *context, const TuningOptions *options, const Metric *metric,
+                   const Spec *outer_plan, bool has_times, Tuning *tuning) {
+    *tuning = (Tuning){.metric = metric, .selection = (Selection)options->selection};
+    return inner_plans_make(context, options->inner_plan, outer_plan, has_times, tuning);
+}
+
+/* Of two values of a parameter that are numbers, switches or choices. */
+static double difference_in(const Parameter *key, const Spec *a, const Spec *b) {
+    const void *first = (const char *)a->settings + key->offset;
+    const void *second = (const char *)b->settings + key->offset;
+    switch (key->kind) {
+    case PARAMETER_INTEGER:
+        return (double)*(const int64_t *)first - (double)*(const int64_t *)second;
+    case PARAMETER_NUMBER:
+        return *(const double *)first - *(const double *)second;
+    case PARAMETER_SWITCH:
+        return *(const bool *)first - *(const bool *)second;
+    case PARAMETER_CHOICE:
+        return *(const int *)first - *(const int *)second;
+    default:
+        return 0;
+    }
+}
+
+/* Positive if `a` is simpler than `b`: by the first listed key that says, else by size. */
+static double simplicity_over(const SpecGrid *grid, const Merit *merits, size_t a, size_t b) {
+    for (size_t i = 0; i < grid->key_count; i++) {
+        const Parameter *key = grid->keys[i];
+        const double lead =
+            key->simpler * difference_in(key, &grid->candidates[a], &grid->candidates[b]);
+        if (lead != 0) {
+            return lead;
+        }
+    }
+    const double lead = merits[b].size - merits[a].size;
+    return isnan(lead) ? 0 : lead;
+}
+
+size_t tuning_select(const SpecGrid *grid, const Merit *merits, bool lower_is_better,
+                     double slack) {
+    const double sign = lower_is_better ? -1 : 1;
+    double best = -INFINITY;
+    for (size_t i = 0; i < grid->count; i++) {
+        best = fmax(best, sign * merits[i].score);
+    }
+    const double least = best - (slack > 0 ? slack : 0) - ROUNDING * fabs(best);
+    size_t chosen = SIZE_MAX;
+    for (size_t i = 0; i < grid->count; i++) {
+        if (!(sign * merits[i].score >= least)) {
+            continue;
+        }
+        const double lead = chosen == SIZE_MAX ? 1 : simplicity_over(grid, merits, i, chosen);
+        if (lead > 0 || (lead == 0 &&
+                         sign * (merits[i].score - merits[chosen].score) > ROUNDING * fabs(best))) {
+            chosen = i;
+        }
+    }
+    return chosen;
+}
+
+typedef struct Tuner {
+    const Entrant *entrant;
+    Rows validation;
+    InnerSplits inner; /* beside a validation part, only its `training` is set */
+    size_t replicate;
+    Merit *merits; /* by candidate */
+} Tuner;
+
+static Status measure(Context *context, const Tuner *tuner, Rows rows, const double *outputs,
+                      bool needs_error, Merit *merit) {
+    const Metric *metric = tuner->entrant->tuning->metric;
+    const MetricList metrics = {&metric, 1};
+    Outcomes outcomes;
+    TRY(trial_outcomes(context, tuner->entrant, rows, outputs, &outcomes));
+    Context narrow = *context;
+    narrow.level = ONE_STANDARD_ERROR_LEVEL;
+    Estimate estimate;
+    TRY(needs_error ? estimate_on_rows(&narrow, &outcomes, metrics, NULL, &estimate)
+                    : metrics_measure(context, &outcomes, metrics, &estimate));
+    merit->score = estimate.value;
+    merit->standard_error = needs_error ? (estimate.high - estimate.low) / 2 : NAN;
+    return ASSAY_OK;
+}
+
+static Status measure_one_set(Context *context, const Tuner *tuner, Rows rows,
+                              const double *outputs, Merit *merit) {
+    const bool needs_error = tuner->entrant->tuning->selection == SELECT_ONE_STANDARD_ERROR;
+    return measure(context, tuner, rows, outputs, needs_error, merit);
+}
+
+static Status assess_on_validation(Context *context, const Tuner *tuner, const Entrant *candidate,
+                                   Merit *merit) {
+    const Split split = {.training = tuner->inner.training, .test = tuner->validation};
+    Trial trial;
+    TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
+    merit->size = trial.size;
+    return measure_one_set(context, tuner, split.test, trial.outputs, merit);
+}
+
+static Status assess_by_shortcut(Context *context, const Tuner *tuner, const Entrant *candidate,
+                                 Merit *merit) {
+    const Rows rows = tuner->inner.training;
+    double *outputs = NULL;
+    NEW(context->arena, outputs, rows.count * target_width(&candidate->dataset->target));
+    TRY(trial_leave_one_out(context, candidate, rows, outputs));
+    Fitted fitted;
+    TRY(trial_fit(context, candidate, rows, (Rows){0}, tuner->replicate, &fitted));
+    merit->size = fitted_size(&fitted);
+    return measure_one_set(context, tuner, rows, outputs, merit);
+}
+
+static Status assess_pooled(Context *context, const Tuner *tuner, const Entrant *candidate,
+                            Merit *merit) {
+    const size_t width = target_width(&candidate->dataset->target);
+    const size_t split_count = tuner->inner.splits.resampling.split_count;
+    int32_t *rows = NULL;
+    double *outputs = NULL;
+    NEW_UNSET(context->arena, rows, tuner->inner.training.count);
+    NEW_UNSET(context->arena, outputs, tuner->inner.training.count * width);
+    size_t count = 0;
+    for (size_t index = 0; index < split_count; index++) {
+        TRY(progress_poll(context));
+        const ArenaMark mark = arena_mark(context->arena);
+        Split split;
+        Trial trial;
+        TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
+        TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
+        memcpy(rows + count, split.test.rows, split.test.count * sizeof *rows);
+        memcpy(outputs + count * width, trial.outputs, split.test.count * width * sizeof *outputs);
+        count += split.test.count;
+        merit->size += trial.size / (double)split_count;
+        arena_rewind(context->arena, mark);
+    }
+    return measure_one_set(context, tuner, (Rows){rows, count}, outputs, merit);
+}
+
+/* For folds, s / sqrt(k) (Breiman et al. 1984), which repeats do not shrink. For repeated single
+ * splits, the corrected one (Nadeau and Bengio 2003). */
+static double standard_error_over(Moments scores, const Resampling *resampling) {
+    const double count = (double)scores.count;
+    const double share = resampling->folds > 1 ? 1 / fmin(count, (double)resampling->folds)
+                                               : 1 / count + resampling->test_ratio;
+    return scores.deviation * sqrt(share);
+}
+
+static Status assess_over_splits(Context *context, const Tuner *tuner, const Entrant *candidate,
+                                 Merit *merit) {
+    const Resampling *resampling = &tuner->inner.splits.resampling;
+    double *scores = NULL;
+    NEW_UNSET(context->arena, scores, resampling->split_count);
+    for (size_t index = 0; index < resampling->split_count; index++) {
+        TRY(progress_poll(context));
+        const ArenaMark mark = arena_mark(context->arena);
+        Split split;
+        Trial trial;
+        TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
+        TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
+        TRY(measure(context, tuner, split.test, trial.outputs, false, merit));
+        scores[index] = merit->score;
+        merit->size += trial.size / (double)resampling->split_count;
+        arena_rewind(context->arena, mark);
+    }
+    const Moments moments = moments_of(scores, resampling->split_count);
+    merit->score = moments.mean;
+    merit->standard_error = standard_error_over(moments, resampling);
+    return ASSAY_OK;
+}
+
+static Status assess(Context *context, void *shared, size_t index) {
+    const Tuner *tuner = shared;
+    const Entrant *candidate = &tuner->entrant->candidates[index];
+    const Splits *splits = &tuner->inner.splits;
+    Merit *merit = &tuner->merits[index];
+    if (tuner->validation.count > 0) {
+        return assess_on_validation(context, tuner, candidate, merit);
+    }
+    if (trial_has_shortcut(candidate, splits, tuner->inner.training.count)) {
+        return assess_by_shortcut(context, tuner, candidate, merit);
+    }
+    if (splits->combination == COMBINE_POOLED) {
+        return assess_pooled(context, tuner, candidate, merit);
+    }
+    return assess_over_splits(context, tuner, candidate, merit);
+}
+
+/* Notes on models that are thrown away would mislead, so they are dropped. */
+static Status assess_all(const Context *context, Tuner *tuner) {
+    Journal unread = {0};
+    Context own = *context;
+    own.journal = &unread;
+    const Status status = parallel_for(&own, tuner->entrant->learner->grid->count, assess, tuner);
+    arena_free(&unread.arena);
+    return status;
+}
+
+static Choice choose(Context *context, const Entrant *entrant, Merit *merits) {
+    const Tuning *tuning = entrant->tuning;
+    const SpecGrid *grid = entrant->learner->grid;
+    const bool lower_is_better = tuning->metric->lower_is_better;
+    size_t chosen = tuning_select(grid, merits, lower_is_better, 0);
+    if (chosen == SIZE_MAX) {
+        add_note(context, "untuned",
+                 "In %s, a training set has too few rows, or too few of a class, to measure %s on "
+                 "a part of it, so %s took its simplest setting there. Train on more rows, or tune "
+                 "on another metric.",
+                 entrant->dataset->source, tuning->metric->entry.name, entrant->learner->text);
+        for (size_t i = 0; i < grid->count; i++) {
+            merits[i].score = 0;
+        }
+        return (Choice){tuning_select(grid, merits, lower_is_better, 0), NAN};
+    }
+    if (tuning->selection == SELECT_ONE_STANDARD_ERROR) {
+        chosen = tuning_select(grid, merits, lower_is_better, merits[chosen].standard_error);
+    }
+    return (Choice){chosen, merits[chosen].score};
+}
+
+Status tuning_choose(Context *context, const Entrant *entrant, Rows training, Rows validation,
+                     size_t replicate, Choice *choice) {
+    const ArenaMark mark = arena_mark(context->arena);
+    const size_t count = entrant->learner->grid->count;
+    Tuner tuner = {.entrant = entrant,
+                   .validation = validation,
+                   .inner = {.training = training},
+                   .replicate = replicate};
+    NEW(context->arena, tuner.merits, count);
+    for (size_t i = 0; i < count; i++) {
+        tuner.merits[i].score = NAN;
+    }
+    if (validation.count == 0) {
+        TRY(inner_splits_make(context, entrant, training, replicate, &tuner.inner));
+    }
+    if (validation.count > 0 || tuner.inner.splits.resampling.split_count > 0) {
+        TRY(assess_all(context, &tuner));
+    }
+    *choice = choose(context, entrant, tuner.merits);
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}

@@ -1,0 +1,32 @@
+/* Choosing one setting of a grid, from a training set alone. */
+#ifndef ASSAY_STUDY_TUNING_H
+#define ASSAY_STUDY_TUNING_H
+
+#include "study/trial.h"
+
+typedef struct TuningOptions {
+    const char *inner_plan;
+    int selection; /* a Selection */
+} TuningOptions;
+
+extern const OptionGroup tuning_options;
+
+/* `outer_plan` may be NULL. `has_times` says that the data sets have a time column. */
+MUST_USE Status tuning_open(Context *context, const TuningOptions *options, const Metric *metric,
+                            const Spec *outer_plan, bool has_times, Tuning *tuning);
+
+/* For an entrant with a grid. It keeps nothing in the arena. */
+MUST_USE Status tuning_choose(Context *context, const Entrant *entrant, Rows training,
+                              Rows validation, size_t replicate, Choice *choice);
+
+/* How one setting did. */
+typedef struct Merit {
+    double score; /* NaN if undefined */
+    double standard_error;
+    double size; /* the mean of fitted_size */
+} Merit;
+
+/* The simplest setting whose score is within `slack` of the best; SIZE_MAX if none has a score. */
+size_t tuning_select(const SpecGrid *grid, const Merit *merits, bool lower_is_better, double slack);
+
+#endif
