@@ -1,0 +1,178 @@
+/* k nearest neighbours (Fix and Hodges 1951), for classes and numbers. */
+#include "learn/knn/index.h"
+
+#include "base/parallel.h"
+#include "base/sort.h"
+
+#include <math.h>
+
+enum { ROWS_PER_POLL = 256 };
+
+typedef struct Settings {
+    int64_t k;
+} Settings;
+
+typedef struct Model {
+    Index index;
+    int64_t k;
+} Model;
+
+static Status fit(Context *context, const Training *training, const void **fitted) {
+    Model *model = NULL;
+    double weight = 0;
+    TRY(training_weight(context, training, &weight));
+    NEW(context->arena, model, 1);
+    model->k = ((const Settings *)training->settings)->k;
+    if (weight < (double)model->k) {
+        add_note(context, "few-neighbours",
+                 "knn's k is %lld, but a training set has fewer rows than that, counting weights "
+                 "as copies. It then predicts the same for every row; lower k.",
+                 (long long)model->k);
+    }
+    *fitted = model;
+    return index_build(context, training, &model->index);
+}
+
+typedef struct Questions {
+    const Model *model;
+    const int32_t *rows;
+    size_t count;
+    int32_t *order; /* places in `rows`, with those that lie close together adjacent */
+    double *outputs;
+    bool *is_done; /* NULL unless each row is left out of its own training set */
+} Questions;
+
+static Status order_by_leaf(Context *context, Questions *questions) {
+    const Index *index = &questions->model->index;
+    uint64_t *leaves = NULL;
+    double *point = NULL;
+    int16_t *cell = NULL;
+    NEW_UNSET(context->arena, questions->order, questions->count);
+    NEW_UNSET(context->arena, leaves, questions->count);
+    NEW_UNSET(context->arena, point, index->space.count);
+    NEW_UNSET(context->arena, cell, index->grid.stride);
+    for (size_t place = 0; place < questions->count; place++) {
+        TRY(place % ROWS_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
+        memset(cell, 0, index->grid.stride * sizeof *cell);
+        space_locate(&index->space, questions->rows[place], point);
+        grid_round(&index->grid, &index->space, point, cell);
+        leaves[place] = index_home(index, cell).first_tile;
+        questions->order[place] = (int32_t)place;
+    }
+    return sort_keys(context->arena, leaves, questions->order, questions->count);
+}
+
+/* A row that alone holds a feature's extreme changes the scale when it is left out. */
+static Status rescale_without(Context *context, const Index *index, int32_t row, Nearest *nearest,
+                              bool *is_done) {
+    const ArenaMark mark = arena_mark(context->arena);
+    Space without = {0};
+    double *point = NULL;
+    NEW_UNSET(context->arena, without.axes, index->space.numeric_count);
+    NEW_UNSET(context->arena, point, index->space.count);
+    space_locate(&index->space, row, point);
+    const Rescaling rescaling = row_weight(index->dataset, row) > 0
+                                    ? space_without(&index->space, point, &without)
+                                    : SCALE_KEPT;
+    *is_done = rescaling != SCALE_LOST && nearest->heap.count > 0;
+    if (rescaling == SCALE_CHANGED) {
+        *nearest = nearest_new(nearest->k);
+        return index_scan(context, index, &without, point, row, nearest);
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+static Status answer_block(Context *context, void *shared, size_t block) {
+    const Questions *questions = shared;
+    const Index *index = &questions->model->index;
+    const Target *target = &index->dataset->target;
+    const int32_t *places = questions->order + block * MOST_QUERIES;
+    const size_t left = questions->count - block * MOST_QUERIES;
+    const size_t count = left < MOST_QUERIES ? left : MOST_QUERIES;
+    bool *is_done = questions->is_done;
+    int32_t rows[MOST_QUERIES] = {0};
+    Nearest nearest[MOST_QUERIES];
+    double *scratch = NULL;
+    NEW_UNSET(context->arena, scratch, target_width(target));
+    for (size_t query = 0; query < count; query++) {
+        rows[query] = questions->rows[places[query]];
+        nearest[query] = nearest_new((double)questions->model->k);
+    }
+    TRY(index_search(context, index, rows, count, is_done != NULL, nearest));
+    for (size_t query = 0; query < count; query++) {
+        const size_t place = (size_t)places[query];
+        if (is_done != NULL) {
+            TRY(rescale_without(context, index, rows[query], &nearest[query], &is_done[place]));
+        }
+        if (is_done == NULL || is_done[place]) {
+            nearest_vote(&nearest[query], target, scratch,
+                         questions->outputs + place * target_width(target));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status answer(Context *context, Questions questions) {
+    const ArenaMark mark = arena_mark(context->arena);
+    TRY(order_by_leaf(context, &questions));
+    TRY(parallel_for(context, (questions.count + MOST_QUERIES - 1) / MOST_QUERIES, answer_block,
+                     &questions));
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,
+                      double *outputs) {
+    return answer(context, (Questions){model, rows, count, NULL, outputs, NULL});
+}
+
+static Status leave_one_out(Context *context, const Training *training, double *outputs,
+                            bool *is_done) {
+    const void *model = NULL;
+    TRY(fit(context, training, &model));
+    return answer(context,
+                  (Questions){model, training->rows, training->count, NULL, outputs, is_done});
+}
+
+static Complexity complexity(const void *fitted) {
+    const Index *index = &((const Model *)fitted)->index;
+    return complexity_of_parameters((double)index->count * (double)(index->space.count + 1));
+}
+
+static Status describe(Context *context, const void *fitted, Description *description) {
+    const Model *model = fitted;
+    const bool has_values = model->index.dataset->target.problem == PROBLEM_REGRESSION;
+    *description = (Description){
+        .summary = arena_format(context->arena,
+                                "It keeps all %zu training rows, and predicts the %s of the %lld "
+                                "nearest, with each numeric feature scaled by its range.",
+                                model->index.count, has_values ? "mean" : "commonest class",
+                                (long long)model->k)};
+    return allocated(description->summary);
+}
+
+static const Parameter parameters[] = {
+    {.name = "k",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(Settings, k),
+     .fallback = "5",
+     .minimum = 1,
+     .maximum = INFINITY,
+     .simpler = 1,
+     .help = "how many neighbours vote"},
+    {0},
+};
+
+const Learner knn_learner = {
+    .entry = {.name = "knn",
+              .summary = "k nearest neighbours, with features scaled by their ranges",
+              .parameters = parameters,
+              .settings_size = sizeof(Settings)},
+    .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS,
+    .fit = fit,
+    .predict = predict,
+    .complexity = complexity,
+    .describe = describe,
+    .leave_one_out = leave_one_out,
+};

@@ -1,0 +1,121 @@
+/* Finding neighbours in the tree. The grid only rules rows out: true distances decide. */
+#include "learn/knn/index.h"
+
+enum { ROWS_PER_POLL = 1024, TILES_PER_POLL = 8 };
+
+typedef struct Query {
+    double *point;
+    int16_t *cell;
+    int16_t *factors;
+    int32_t norm;
+    int32_t limit; /* on the grid */
+    int32_t skipped;
+    Node home;
+    Nearest *nearest;
+} Query;
+
+typedef struct Search {
+    Context *context;
+    const Index *index;
+    GridKernels kernels;
+    Query queries[MOST_QUERIES];
+} Search;
+
+static Status offer(Arena *arena, const Index *index, const Space *space, const double *point,
+                    size_t place, Nearest *nearest) {
+    const int32_t row = index->rows[place];
+    const double distance = space_distance(space, point, index->points + place * space->count);
+    return nearest_offer(arena, nearest,
+                         (Neighbour){distance, row_weight(index->dataset, row), row});
+}
+
+Status index_scan(Context *context, const Index *index, const Space *space, const double *point,
+                  int32_t skipped, Nearest *nearest) {
+    for (size_t place = 0; place < index->count; place++) {
+        TRY(place % ROWS_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
+        if (index->rows[place] != skipped) {
+            TRY(offer(context->arena, index, space, point, place, nearest));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status search_tile(const Search *search, Node leaf, Query *query) {
+    const Index *index = search->index;
+    const size_t first = leaf.first_tile * TILE_ROWS;
+    const Tile tile = {index->pairs + first * index->grid.width, index->norms + first};
+    int32_t scores[TILE_ROWS];
+    uint64_t passed = search->kernels.filter(tile, index->grid.width, query->factors,
+                                             query->limit - query->norm, scores);
+    for (; passed != 0; passed &= passed - 1) {
+        const size_t place = first + (size_t)__builtin_ctzll(passed);
+        if (place < index->count && scores[place - first] <= query->limit - query->norm &&
+            index->rows[place] != query->skipped) {
+            TRY(offer(search->context->arena, index, &index->space, query->point, place,
+                      query->nearest));
+            query->limit = grid_limit(&index->grid, query->nearest->reach);
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* The queries among `active` that a row in the node could matter to. */
+static uint64_t within_reach(const Search *search, Node node, uint64_t active) {
+    const size_t stride = search->index->grid.stride;
+    const int16_t *box = search->index->boxes + node.number * 2 * stride;
+    uint64_t kept = 0;
+    for (; active != 0; active &= active - 1) {
+        const unsigned bit = (unsigned)__builtin_ctzll(active);
+        const Query *query = &search->queries[bit];
+        kept |= (uint64_t)(search->kernels.box_distance(box, stride, query->cell) <= query->limit)
+                << bit;
+    }
+    return kept;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): each call halves the rows */
+static Status search_node(Search *search, Node node, uint64_t active) {
+    if (node.tile_count == 1) {
+        for (; active != 0; active &= active - 1) {
+            Query *query = &search->queries[__builtin_ctzll(active)];
+            TRY(query->home.number == node.number ? ASSAY_OK : search_tile(search, node, query));
+        }
+        return node.first_tile % TILES_PER_POLL == 0 ? progress_poll(search->context) : ASSAY_OK;
+    }
+    active = within_reach(search, node, active);
+    if (active == 0) {
+        return ASSAY_OK;
+    }
+    const Cut cut = search->index->cuts[node.number];
+    const bool near_side = search->queries[__builtin_ctzll(active)].cell[cut.column] >= cut.value;
+    TRY(search_node(search, node_child(node, near_side), active));
+    return search_node(search, node_child(node, !near_side), active);
+}
+
+static Status query_new(Arena *arena, const Index *index, int32_t row, Query *query) {
+    NEW_UNSET(arena, query->point, index->space.count);
+    NEW(arena, query->cell, index->grid.stride);
+    NEW_UNSET(arena, query->factors, index->grid.width);
+    space_locate(&index->space, row, query->point);
+    query->norm = grid_round(&index->grid, &index->space, query->point, query->cell);
+    for (size_t column = 0; column < index->grid.width; column++) {
+        query->factors[column] = (int16_t)(-2 * query->cell[column]);
+    }
+    query->limit = grid_limit(&index->grid, query->nearest->reach);
+    query->home = index_home(index, query->cell);
+    return ASSAY_OK;
+}
+
+Status index_search(Context *context, const Index *index, const int32_t *rows, size_t count,
+                    bool skips_self, Nearest *nearest) {
+    Search search = {.context = context, .index = index, .kernels = grid_kernels()};
+    uint64_t active = 0;
+    for (size_t place = 0; place < count; place++) {
+        Query *query = &search.queries[place];
+        *query = (Query){.skipped = skips_self ? rows[place] : -1, .nearest = &nearest[place]};
+        TRY(query_new(context->arena, index, rows[place], query));
+        TRY(search_tile(&search, query->home, query));
+        active |= UINT64_C(1) << place;
+    }
+    return search_node(&search, index_root(index), active);
+}

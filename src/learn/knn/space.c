@@ -1,0 +1,109 @@
+/* The distance between rows. */
+#include "learn/knn/space.h"
+
+#include <float.h>
+#include <math.h>
+
+/* In units of an axis. They keep every square finite. */
+static const double FARTHEST_VALUE = 0x1p200;
+static const double LEAST_RANGE = 0x1p-200;
+
+static void keep_two_least(double *least, double value) {
+    if (value < least[1]) {
+        least[1] = fmax(least[0], value);
+        least[0] = fmin(least[0], value);
+    }
+}
+
+/* False if the feature does not vary. */
+static bool learn_range(const Column *feature, const int32_t *rows, size_t count, Axis *axis) {
+    double low[2] = {INFINITY, INFINITY};
+    double negated[2] = {INFINITY, INFINITY};
+    for (size_t place = 0; place < count; place++) {
+        keep_two_least(low, feature->numbers[rows[place]]);
+        keep_two_least(negated, -feature->numbers[rows[place]]);
+    }
+    if (low[0] >= -negated[0]) {
+        return false;
+    }
+    const double unit = ldexp(1, -ilogb(fmax(-fmin(low[0], negated[0]), DBL_MIN)));
+    *axis = (Axis){.feature = feature,
+                   .unit = unit,
+                   .least = low[0] * unit,
+                   .lowest = {low[0] * unit, low[1] * unit},
+                   .highest = {-negated[0] * unit, -negated[1] * unit}};
+    axis->scale = 1 / (axis->highest[0] - axis->least);
+    return true;
+}
+
+Status space_learn(Context *context, const Dataset *dataset, const int32_t *rows, size_t count,
+                   Space *space) {
+    *space = (Space){0};
+    NEW(context->arena, space->axes, dataset->feature_count);
+    for (size_t index = 0; index < dataset->feature_count; index++) {
+        const Column *feature = &dataset->features[index];
+        TRY(progress_poll(context));
+        if (feature->type == COLUMN_NUMERIC) {
+            space->count += learn_range(feature, rows, count, &space->axes[space->count]);
+        }
+    }
+    space->numeric_count = space->count;
+    for (size_t index = 0; index < dataset->feature_count; index++) {
+        if (dataset->features[index].type == COLUMN_NOMINAL) {
+            space->axes[space->count++] = (Axis){.feature = &dataset->features[index]};
+        }
+    }
+    return ASSAY_OK;
+}
+
+void space_locate(const Space *space, int32_t row, double *point) {
+    for (size_t index = 0; index < space->numeric_count; index++) {
+        const double value = space->axes[index].feature->numbers[row] * space->axes[index].unit;
+        point[index] = fabs(value) > FARTHEST_VALUE ? copysign(FARTHEST_VALUE, value) : value;
+    }
+    for (size_t index = space->numeric_count; index < space->count; index++) {
+        const int32_t code = space->axes[index].feature->codes[row];
+        point[index] = code == MISSING_CODE ? (double)NAN : code;
+    }
+}
+
+/* A missing value lies at whichever end of the range is farther from the other value. */
+static double gap_to_missing(const Axis *axis, double value, double other) {
+    const double known = ((isnan(value) ? other : value) - axis->least) * axis->scale;
+    return isnan(known) ? 1 : fmax(known, 1 - known);
+}
+
+double space_distance(const Space *space, const double *point, const double *other) {
+    double sum = 0;
+    for (size_t index = 0; index < space->numeric_count; index++) {
+        double gap = (point[index] - other[index]) * space->axes[index].scale;
+        if (isnan(gap)) {
+            gap = gap_to_missing(&space->axes[index], point[index], other[index]);
+        }
+        sum += gap * gap;
+    }
+    size_t mismatches = 0;
+    for (size_t index = space->numeric_count; index < space->count; index++) {
+        mismatches += point[index] != other[index];
+    }
+    return sum + (double)mismatches;
+}
+
+Rescaling space_without(const Space *space, const double *point, Space *without) {
+    Rescaling rescaling = SCALE_KEPT;
+    *without = (Space){without->axes, space->numeric_count, space->count};
+    for (size_t index = 0; index < space->numeric_count; index++) {
+        const Axis *axis = &space->axes[index];
+        const double least = axis->lowest[point[index] == axis->lowest[0]];
+        const double greatest = axis->highest[point[index] == axis->highest[0]];
+        if (greatest - least < LEAST_RANGE) {
+            return SCALE_LOST;
+        }
+        if (least != axis->lowest[0] || greatest != axis->highest[0]) {
+            rescaling = SCALE_CHANGED;
+        }
+        without->axes[index].least = least;
+        without->axes[index].scale = 1 / (greatest - least);
+    }
+    return rescaling;
+}
