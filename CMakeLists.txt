@@ -73,6 +73,7 @@ if(ASSAY_TESTS)
     get_filename_component(name ${source} NAME_WE)
     add_executable(example_${name} ${source})
     target_link_libraries(example_${name} PRIVATE assay)
-    add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    add_test(NAME example_${name} COMMAND example_${name} examples/breast_cancer.csv
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
 endif()

@@ -155,20 +155,20 @@ static void doubtful_tables_are_refused(void **state) {
         const char *text;
         const char *const *flags;
         const char *words;
-    } cases[] = {
-        {plain, FLAGS("max", "1"), "line 2, column 'A': 30 is above --max 1"},
-        {plain, FLAGS("min", "100", "max", "0"), "--min must be less"},
-        {plain, FLAGS("max", "100", "chance", "250"), "--chance 250"},
-        {plain, FLAGS("cluster", "tusk"), "'task'"},
-        {"task,A\nx,3\nx,4\n", NULL, "line 3: a second row"},
-        {"model,item,value\nA,x,3\nB,x,3\nA,x,4\n", NULL, "line 4: a second row for model 'A' on 'x'"},
-        {"model,x,y\nA,3,4\nA,5,6\n", NULL, "line 3: a second row for model 'A'"},
-        {"model,item,value\nA,x,3\n,y,4\n", NULL, "line 3, column 'model'"},
-        {"model,item,p,q\nA,x,3,4\n", NULL, "--value"},
-        {"params,split0_test_score,split1_test_score\na,0.9,\n", NULL, "failed fit"},
-        {"model,task,mse\nA,x,-3\n", NULL, "negated"},
-        {"task,A,B\nx,80%,0.7\ny,70%,0.9\n", NULL, "one unit"},
-        {"model,item,g,value\nA,x,u,3\nB,x,v,4\n", FLAGS("cluster", "g"), "one cluster"}};
+    } cases[] = {{plain, FLAGS("max", "1"), "line 2, column 'A': 30 is above --max 1"},
+                 {plain, FLAGS("min", "100", "max", "0"), "--min must be less"},
+                 {plain, FLAGS("max", "100", "chance", "250"), "--chance 250"},
+                 {plain, FLAGS("cluster", "tusk"), "'task'"},
+                 {"task,A\nx,3\nx,4\n", NULL, "line 3: a second row"},
+                 {"model,item,value\nA,x,3\nB,x,3\nA,x,4\n", NULL,
+                  "line 4: a second row for model 'A' on 'x'"},
+                 {"model,x,y\nA,3,4\nA,5,6\n", NULL, "line 3: a second row for model 'A'"},
+                 {"model,item,value\nA,x,3\n,y,4\n", NULL, "line 3, column 'model'"},
+                 {"model,item,p,q\nA,x,3,4\n", NULL, "--value"},
+                 {"params,split0_test_score,split1_test_score\na,0.9,\n", NULL, "failed fit"},
+                 {"model,task,mse\nA,x,-3\n", NULL, "negated"},
+                 {"task,A,B\nx,80%,0.7\ny,70%,0.9\n", NULL, "one unit"},
+                 {"model,item,g,value\nA,x,u,3\nB,x,v,4\n", FLAGS("cluster", "g"), "one cluster"}};
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         Scores scores;
         assert_refused(*state, read_text(*state, cases[index].text, cases[index].flags, &scores),
