@@ -48,15 +48,26 @@ endfunction()
 require_library(ZLIB z zlib.h zlib1g-dev)
 require_library(ARCHIVE archive archive.h libarchive-dev)
 require_library(JSON_C json-c json-c/json.h libjson-c-dev)
+require_library(LAPACKE lapacke lapacke.h liblapacke-dev)
+
+# The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link the few
+# routines needed from the reference archives, where Debian keeps them; they also load faster.
+find_library(LAPACKE_ARCHIVE liblapacke.a)
+find_library(LAPACK_ARCHIVE lapack/liblapack.a)
+find_library(BLAS_ARCHIVE blas/libblas.a)
+find_library(FORTRAN_RUNTIME libgfortran.so.5)
+if(LAPACKE_ARCHIVE AND LAPACK_ARCHIVE AND BLAS_ARCHIVE AND FORTRAN_RUNTIME)
+  set(LAPACKE_LIBRARY ${LAPACKE_ARCHIVE} ${LAPACK_ARCHIVE} ${BLAS_ARCHIVE} ${FORTRAN_RUNTIME} m)
+endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 add_library(assay STATIC ${library_sources})
 target_include_directories(assay PUBLIC include PRIVATE src)
 target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR}
-  ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR})
+  ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR} ${LAPACKE_INCLUDE_DIR})
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(assay PRIVATE Threads::Threads m
-  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY})
+  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY} ${LAPACKE_LIBRARY})
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(assay_command ${command_sources})

@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
-BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev)
+BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev
+    liblapacke-dev)
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -32,6 +33,7 @@ is_provided() {
     zlib1g-dev) has_header zlib.h ;;
     libarchive-dev) has_header archive.h ;;
     libjson-c-dev) has_header json-c/json.h ;;
+    liblapacke-dev) has_header lapacke.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has_command "$1" ;;

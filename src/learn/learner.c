@@ -8,11 +8,14 @@ extern const Learner one_rule_learner;
 extern const Learner one_rule_star_learner;
 extern const Learner naive_bayes_learner;
 extern const Learner c45_learner;
+extern const Learner linear_learner;
+extern const Learner logistic_learner;
 extern const Learner knn_learner;
 
 static const Entry *const learners[] = {
     &baseline_learner.entry,    &one_rule_learner.entry, &one_rule_star_learner.entry,
-    &naive_bayes_learner.entry, &c45_learner.entry,      &knn_learner.entry,
+    &naive_bayes_learner.entry, &c45_learner.entry,      &linear_learner.entry,
+    &logistic_learner.entry,    &knn_learner.entry,
 };
 
 const Catalog learner_catalog = {"learner", learners, COUNT_OF(learners)};
