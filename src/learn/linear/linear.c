@@ -33,9 +33,10 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
     }
     if (own->size > (int64_t)width) {
         return BAD_USAGE(context,
-                         "%s: linear's size is %zu, but there are only %zu predictors to choose "
+                         "%s: linear's size is %zu, but there %s only %zu predictor%s to choose "
                          "from; lower it, or leave it out to use them all",
-                         dataset->source, (size_t)own->size, width);
+                         dataset->source, (size_t)own->size, width == 1 ? "is" : "are", width,
+                         plural(width));
     }
     if (own->lambda > 0 && dataset->weights != NULL) {
         note_weight_scale(context, dataset);
