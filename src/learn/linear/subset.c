@@ -114,7 +114,7 @@ static Status explore(Search *search, size_t depth, uint64_t chosen) {
         return ASSAY_OK;
     }
     TRY(progress_poll(search->context));
-    double bounds[SIDE];
+    double bounds[SIDE] = {0};
     bound_errors(search, node, places, count, bounds);
     for (size_t rank = count - 1; rank == count - 1 || rank >= needed; rank--) {
         if (fmax(bounds[rank], 0) >= search->least_error - LEAST_GAIN) {
