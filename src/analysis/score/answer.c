@@ -39,23 +39,24 @@ static bool is_a_models_name(const Scorecards *cards, const char *name) {
     return at < cards->count;
 }
 
-static void answer_for_one_dataset(const Overview *overview, Buffer *words) {
-    const Scorecards *cards = overview->cards;
+static void answer_for_one_dataset(const Overview *overview, const Scorecards *cards,
+                                   Buffer *words) {
     size_t ties = 0;
     const Scorecard *card = best_card(overview, cards->items, cards->count, &ties);
     const Figure *figure = scorecard_find(card, figure_name(overview->shown[0]));
     const Estimate estimate = figure->estimate;
     const bool is_contest = cards->count > 1 && !isnan(estimate.value);
+    const char *place = card->is_overall ? "the tasks taken together" : card->dataset;
     if (is_contest) {
         if (!is_a_models_name(cards, card->dataset)) {
-            buffer_format(words, "On %s, ", card->dataset);
+            buffer_format(words, "On %s, ", place);
         }
         buffer_format(words, "%s %s the %s ", card->model, ties > 0 ? "shares" : "has",
                       figure->scale.lower_is_better ? "lowest" : "highest");
     } else if (text_equal(card->dataset, card->model)) {
         buffer_format(words, "On %s, the ", card->dataset);
     } else {
-        buffer_format(words, "On %s, %s's ", card->dataset, card->model);
+        buffer_format(words, "On %s, %s's ", place, card->model);
     }
     add_title(words, figure);
     if (isnan(estimate.value)) {
@@ -74,6 +75,25 @@ static void answer_for_one_dataset(const Overview *overview, Buffer *words) {
     }
     buffer_format(words, ", %s.", card->basis);
     buffer_add(words, card->optimistic ? " That is optimistic: expect worse on new data." : "");
+}
+
+/* Tells the overall result, or else the first task's. */
+static void answer_for_tasks(const Overview *overview, Buffer *words) {
+    const Scorecards *cards = overview->cards;
+    const bool has_overall = cards->items[cards->count - 1].is_overall;
+    Scorecards told = {.items = cards->items};
+    while (has_overall && !told.items->is_overall) {
+        told.items++;
+    }
+    while (told.items + told.count < cards->items + cards->count &&
+           text_equal(told.items[told.count].dataset, told.items->dataset)) {
+        told.count++;
+    }
+    answer_for_one_dataset(overview, &told, words);
+    if (!has_overall) {
+        buffer_format(words, " That is the first of %zu results, which cannot be pooled.",
+                      overview->datasets.count);
+    }
 }
 
 /* The spread of the leading metric over cards that are each of another data set. */
@@ -113,7 +133,9 @@ Status tell_answer(const Overview *overview) {
     const Scorecards *cards = overview->cards;
     Buffer words = {.arena = overview->context->arena};
     if (overview->datasets.count == 1) {
-        answer_for_one_dataset(overview, &words);
+        answer_for_one_dataset(overview, cards, &words);
+    } else if (cards->are_tasks) {
+        answer_for_tasks(overview, &words);
     } else if (cards->comparison_follows) {
         return ASSAY_OK;
     } else {

@@ -35,6 +35,9 @@ static void put_results(const Scorecards *cards, Report *report) {
     Value *results = put_list(report_root(report), "results");
     for (size_t i = 0; i < cards->count; i++) {
         Scorecard *card = &cards->items[i];
+        if (card->is_overall && !card[-1].is_overall) {
+            results = put_list(report_root(report), "overall");
+        }
         card->result = put_object(results, NULL);
         put_scorecard(card, card->result);
         Value *subgroups = card->subgroup_count == 0 ? NULL : put_list(card->result, "subgroups");

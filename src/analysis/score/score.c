@@ -14,6 +14,45 @@ static Status add_cards(Arena *arena, Scorecards *cards, size_t count, Scorecard
     return ASSAY_OK;
 }
 
+static Status add_means(Context *context, const Scores *scores, const ScoreOptions *options,
+                        Scorecards *cards) {
+    Scores means;
+    Scorecard *added = NULL;
+    TRY(scores_task_means(context, scores, &means));
+    TRY(add_cards(context->arena, cards, means.model_count, &added));
+    for (size_t model = 0; model < means.model_count; model++) {
+        if (means.model_resampling == NULL) {
+            TRY(score_means(context, &means, model, &options->intervals, &added[model]));
+        } else {
+            Scores own;
+            TRY(scores_of_model(context, &means, model, &own));
+            TRY(score_means(context, &own, 0, &options->intervals, &added[model]));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Means over different mixes of tasks could not be set side by side. */
+static Status add_overall(Context *context, const Scores *overall, const ScoreOptions *options,
+                          Scorecards *cards) {
+    Scores shared;
+    TRY(scores_match_tasks(context, overall, &shared));
+    if (shared.task_count < overall->task_count) {
+        add_note(context, "unmatched",
+                 "An overall result takes only the items that every model has: %s of %s. Run all "
+                 "models on all tasks, or score one model at a time.",
+                 number_count(shared.task_count).text, number_count(overall->task_count).text);
+    }
+    const size_t first = cards->count;
+    if (shared.task_count > 0) {
+        TRY(add_means(context, &shared, options, cards));
+    }
+    for (size_t i = first; i < cards->count; i++) {
+        cards->items[i].is_overall = true;
+    }
+    return ASSAY_OK;
+}
+
 static Status fill_cards(Context *context, const Results *results, const ScoreOptions *options,
                          Scorecards *cards) {
     Scorecard *added = NULL;
@@ -26,14 +65,11 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
         }
     }
     for (size_t i = 0; i < results->score_count; i++) {
-        Scores means;
-        TRY(scores_task_means(context, &results->scores[i], &means));
-        TRY(add_cards(context->arena, cards, means.model_count, &added));
-        for (size_t model = 0; model < means.model_count; model++) {
-            TRY(score_means(context, &means, model, &options->intervals, &added[model]));
-        }
+        TRY(add_means(context, &results->scores[i], options, cards));
     }
-    return ASSAY_OK;
+    cards->are_tasks = results->score_count > 1;
+    return results->overall == NULL ? ASSAY_OK
+                                    : add_overall(context, results->overall, options, cards);
 }
 
 static const char *title_ending(Arena *arena, const Scorecards *cards, const Scorecard *card) {

@@ -33,6 +33,7 @@ typedef struct Scorecard {
     size_t split_count;   /* 0 for one test set */
     const char *basis;    /* ends the answer: "on 300 rows", "by 10-fold cross-validation" */
     bool optimistic;
+    bool is_overall; /* of several tasks' items, pooled; such cards come last */
     bool has_training;
     MetricList metrics; /* empty for scores */
     Figure *figures;
@@ -50,6 +51,7 @@ typedef struct Scorecards {
     size_t capacity;
     bool metrics_were_chosen; /* so text shows them all */
     bool comparison_follows;
+    bool are_tasks; /* the data sets are tasks or filters, whose means must not be averaged */
     const char *subgroup_column;
 } Scorecards;
 
