@@ -207,3 +207,34 @@ Status scores_of_predictions(Context *context, const Predictions *sets, size_t s
     return set_count == 1 ? score_set(context, sets, metric, scores, weights)
                           : score_sets(context, sets, set_count, metric, scores);
 }
+
+Status plain_scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
+                                   MetricList asked, const char *purpose, Scores *scores) {
+    const Metric *metric = asked.count > 0 ? asked.items[0] : NULL;
+    const double *weights;
+    if (metric == NULL) {
+        TRY(default_metric(context, sets, set_count, &metric));
+    }
+    TRY(scores_of_predictions(context, sets, set_count, metric, scores, &weights));
+    if (scores->values == NULL && asked.count == 0 && metric->is_root_mean_square) {
+        metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
+        TRY(scores_of_predictions(context, sets, set_count, metric, scores, &weights));
+    }
+    if (scores->values == NULL) {
+        return BAD_USAGE(context,
+                         "%s: %s needs a score for each row, and %s is no mean over rows; give %s, "
+                         "or name a column of folds with --fold",
+                         scores->name, purpose, metric->entry.name,
+                         sets->actual.problem == PROBLEM_REGRESSION
+                             ? "-m mse or mae"
+                             : "-m brier for probabilities, -m accuracy (with --threshold X for "
+                               "other scores)");
+    }
+    if (weights != NULL) {
+        return BAD_INPUT(context,
+                         "%s has weights, but %s counts each row once; to do without them, leave "
+                         "out --weight, or rename a column that is called weight",
+                         scores->name, purpose);
+    }
+    return ASSAY_OK;
+}

@@ -14,4 +14,10 @@ MUST_USE Status default_metric(Context *context, const Predictions *sets, size_t
 MUST_USE Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
                                       const Metric *metric, Scores *scores, const double **weights);
 
+/* The same for an analysis, named by `purpose`, that needs an unweighted score for each task. With
+ * no metric it takes the default, and on rows mse in place of rmse. */
+MUST_USE Status plain_scores_of_predictions(Context *context, const Predictions *sets,
+                                            size_t set_count, MetricList asked, const char *purpose,
+                                            Scores *scores);
+
 #endif

@@ -1,5 +1,6 @@
 /* `assay ceiling`: whether a benchmark can still tell its best models apart. */
 #include "analysis/ceiling.h"
+#include "analysis/lead_scores.h"
 #include "analysis/prediction_scores.h"
 #include "base/moments.h"
 #include "command/results_input.h"
@@ -10,36 +11,6 @@ typedef struct CeilingSettings {
     ResultsOptions input;
     CeilingOptions ceiling;
 } CeilingSettings;
-
-static Status score_predictions(Context *context, const Results *results, MetricList metrics,
-                                Scores *scores) {
-    const Metric *metric = metrics.count > 0 ? metrics.items[0] : NULL;
-    const double *weights;
-    if (metric == NULL) {
-        TRY(default_metric(context, results->predictions, results->prediction_count, &metric));
-    }
-    TRY(scores_of_predictions(context, results->predictions, results->prediction_count, metric,
-                              scores, &weights));
-    if (scores->values == NULL && metrics.count == 0 && text_equal(metric->entry.name, "rmse")) {
-        metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
-        TRY(scores_of_predictions(context, results->predictions, results->prediction_count, metric,
-                                  scores, &weights));
-    }
-    if (scores->values == NULL) {
-        return BAD_USAGE(
-            context,
-            "%s: a ceiling check needs a score for each row, and %s has none; choose one such as "
-            "-m accuracy, brier or mse, or give several folds or data sets",
-            scores->name, metric->entry.name);
-    }
-    if (weights != NULL) {
-        return BAD_INPUT(context,
-                         "%s has weights, but a ceiling check counts each row once; remove or "
-                         "rename that column",
-                         scores->name);
-    }
-    return ASSAY_OK;
-}
 
 /* The reader applies these flags to tables of scores only. */
 static Status apply_limits(Context *context, const ScoresOptions *options, Scores *scores) {
@@ -74,20 +45,18 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
                              &results));
-    if (results.overall != NULL) {
-        return ceiling_of_parts(context, results.overall, results.scores, results.score_count,
-                                &settings.ceiling, report);
-    }
     if (results.score_count > 1) {
-        return BAD_INPUT(context,
-                         "%s and %s cannot be pooled into one benchmark; check them one at a time",
-                         results.scores[0].name, results.scores[1].name);
+        const Scores *lead;
+        TRY(choose_lead_scores(context, &results, false, report, report_root(report), &lead));
+        return ceiling_of_parts(context, lead, results.scores, results.score_count,
+                                &settings.ceiling, report);
     }
     Scores scores;
     if (results.score_count == 1) {
         scores = results.scores[0];
     } else {
-        TRY(score_predictions(context, &results, metrics, &scores));
+        TRY(plain_scores_of_predictions(context, results.predictions, results.prediction_count,
+                                        metrics, "a ceiling check", &scores));
         TRY(apply_limits(context, &settings.input.scores, &scores));
     }
     return ceiling_of_scores(context, &scores, &settings.ceiling, report, report_root(report));
@@ -139,11 +108,11 @@ const Command ceiling_command = {
     .description =
         "Models that score alike may be alike, or the tasks may be too easy (a ceiling) or too "
         "hard (a floor) to show a difference. Reads several models' scores or predictions on the "
-        "same "
-        "tasks, and measures how far the two leaders are from the best score that any model "
+        "same tasks, and measures how far the two leaders are from the best score that any model "
         "reached on each task.",
     .examples = examples,
     .groups = groups,
+    .idle_flags = (const char *const[]){"weight", NULL},
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute,

@@ -42,7 +42,8 @@ typedef struct Command {
     const char *description; /* a paragraph for help */
     const Example *examples; /* ends with a zeroed one */
     const PlacedGroup *groups;
-    const char *format; /* what the command line writes unless told; NULL for text */
+    const char *format;            /* what the command line writes unless told; NULL for text */
+    const char *const *idle_flags; /* its groups' flags that help leaves out; ends with NULL */
     size_t fewest_inputs;
     size_t most_inputs; /* SIZE_MAX for any number */
     Status (*execute)(Context *context, const void *settings, const Arguments *arguments,

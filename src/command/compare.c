@@ -67,6 +67,7 @@ const Command compare_command = {
                    "each one's rank, and those that cannot be told from the best.",
     .examples = examples,
     .groups = groups,
+    .idle_flags = (const char *const[]){"chance", NULL},
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute,

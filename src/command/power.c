@@ -1,10 +1,10 @@
 /* `assay power`: the items that a comparison needs, from figures or from a pilot. */
 #include "analysis/power.h"
+#include "analysis/lead_scores.h"
 #include "analysis/prediction_scores.h"
 #include "command/results_input.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct PowerSettings {
     PowerOptions power;
@@ -12,35 +12,8 @@ typedef struct PowerSettings {
     ResultsOptions results;
 } PowerSettings;
 
-static Status score_rows(Context *context, const Results *results, MetricList metrics,
-                         Scores *scores) {
-    if (metrics.count == 0) {
-        const Metric *usual = NULL;
-        TRY(default_metric(context, results->predictions, results->prediction_count, &usual));
-        /* The root of a mean is no mean of rows, but it ranks models as the mean does. */
-        const char *name = strcmp(usual->entry.name, "rmse") == 0 ? "mse" : usual->entry.name;
-        TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, &metrics));
-    }
-    const double *weights = NULL;
-    TRY(scores_of_predictions(context, results->predictions, results->prediction_count,
-                              metrics.items[0], scores, &weights));
-    if (scores->values == NULL) {
-        return BAD_INPUT(context,
-                         "%s is no mean over rows, which power needs; give -m accuracy, "
-                         "brier, log_loss, mse or mae",
-                         metrics.items[0]->entry.name);
-    }
-    if (weights != NULL) {
-        return BAD_INPUT(context,
-                         "%s has weights, and power counts every item alike; remove the "
-                         "weights, or give --sd alone",
-                         scores->name);
-    }
-    return ASSAY_OK;
-}
-
 static Status read_pilot(Context *context, const PowerSettings *settings,
-                         const Arguments *arguments, Scores *scores) {
+                         const Arguments *arguments, Report *report, Scores *scores) {
     if (settings->metrics.count > 1) {
         return BAD_USAGE(context, "power plans for one metric; give -m one name");
     }
@@ -53,12 +26,15 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
     Results results;
     TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, &results));
     if (results.prediction_count > 0) {
-        return score_rows(context, &results, metrics, scores);
+        return plain_scores_of_predictions(context, results.predictions, results.prediction_count,
+                                           metrics, "power", scores);
     }
-    *scores = results.overall != NULL ? *results.overall : results.scores[0];
-    if (results.score_count > 1) {
-        add_reading(context, "Of %zu tasks, the pilot is %s.", results.score_count,
-                    results.overall != NULL ? "all items, pooled" : scores->name);
+    const Scores *lead;
+    TRY(choose_lead_scores(context, &results, settings->power.unpaired, report, report_root(report),
+                           &lead));
+    *scores = *lead;
+    if (lead == results.overall) {
+        add_reading(context, "Of %zu tasks, the pilot is all items, pooled.", results.score_count);
     }
     return ASSAY_OK;
 }
@@ -74,7 +50,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     }
     Scores scores;
     if (has_pilot) {
-        TRY(read_pilot(context, settings, arguments, &scores));
+        TRY(read_pilot(context, settings, arguments, report, &scores));
     }
     return power_analyse(context, has_pilot ? &scores : NULL, &settings->power, report,
                          report_root(report));
@@ -115,6 +91,7 @@ const Command power_command = {
                    "predictions.",
     .examples = examples,
     .groups = groups,
+    .idle_flags = (const char *const[]){"chance", "weight", NULL},
     .most_inputs = SIZE_MAX,
     .execute = execute,
 };

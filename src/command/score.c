@@ -66,6 +66,7 @@ const Command score_command = {
         "folds are allowed for. From a table of scores it gives each model's mean.",
     .examples = examples,
     .groups = groups,
+    .idle_flags = (const char *const[]){"chance", NULL},
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute};

@@ -27,6 +27,7 @@ typedef struct Board {
     double freedom;    /* of a standard error */
     double inflation;  /* from the resamples' standard error to the true one */
     double bonferroni; /* the critical t that holds whatever the models' correlation */
+    double normal;     /* the same for a variance that is known */
     bool signs_decide; /* whether a sign test would accept a lead on every task */
     Standing *standings;
 } Board;
@@ -75,13 +76,13 @@ static Status find_critical(Context *context, const Board *board, double *greate
 }
 
 /* Passes and failures get McNemar's statistic: the variance under no difference, and a continuity
- * correction. */
+ * correction. That part of the variance is not estimated, so it needs no Student's t. */
 static bool is_sure(const Board *board, double lead, double deviation, double critical) {
     if (deviation <= CONSTANT_SHARE * lead && !board->signs_decide) {
         return false;
     }
-    const double error = hypot(deviation * board->inflation, lead * sqrt(board->step));
-    return lead - board->step > critical * error;
+    return lead - board->step > hypot(critical * deviation * board->inflation,
+                                      fmin(critical, board->normal) * lead * sqrt(board->step));
 }
 
 static Status place_model(Context *context, const Board *board, size_t model,
@@ -137,31 +138,17 @@ static Status place_tile(Context *context, void *shared, size_t tile) {
     return ASSAY_OK;
 }
 
-/* Tasks, or as many equal clusters as the real ones are worth (Kish). */
-static Status count_units(Context *context, const Scores *scores, double *units) {
-    *units = (double)scores->task_count;
-    if (scores->clusters != NULL) {
-        double *sizes = NULL;
-        NEW(context->arena, sizes, scores->cluster_count);
-        double squares = 0;
-        for (size_t task = 0; task < scores->task_count; task++) {
-            squares += 2 * sizes[scores->clusters[task]]++ + 1;
-        }
-        *units *= *units / squares;
-    }
-    return ASSAY_OK;
-}
-
 static Status fill_board(Context *context, Board *board) {
     const Scores *scores = board->scores;
     double units = 0;
-    TRY(count_units(context, scores, &units));
+    TRY(scores_count_units(context, scores, &units));
     const double tail = (1 - context->level) / 2 / fmax((double)scores->model_count - 1, 1);
     const bool overlap = scores->task_kind == TASK_FOLD && scores->resampling != NULL;
     board->freedom = units - 1;
     board->inflation =
         sqrt((1 + (overlap ? units * scores->resampling->test_ratio : 0)) * units / (units - 1));
     board->bonferroni = -student_quantile(tail, board->freedom); /* NaN makes nothing sure */
+    board->normal = -normal_quantile(tail);
     board->signs_decide = exp2(-units) <= tail;
 
     Resampled *resampled = &board->resampled;

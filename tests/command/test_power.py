@@ -131,7 +131,7 @@ def test_predictions_give_a_loss_for_each_row(assay, scores):
     result = assay.json("power", name, "--predicted", "a,b")
     losses = (scores[1:] - scores[0]) ** 2
     assert result["sd"] == pytest.approx((losses[0] - losses[1]).std(ddof=1))
-    assert "no mean" in assay.refusal("power", name, "--predicted", "a,b", "-m", "r2")
+    assert "no mean" in assay.refusal("power", name, "--predicted", "a,b", "-m", "r2", status=2)
 
 
 def test_the_planned_size_is_not_the_pilots_total(assay):

@@ -269,6 +269,11 @@ static Status add_field(Buffer *text, const Comparison *comparison) {
         add_p_value(text, comparison->omnibus.p);
         buffer_add(text, "). ");
     }
+    if (comparison->has_uneven_clusters && comparison->rank_resamples > 0) {
+        buffer_add(text, "A few clusters hold most of the evidence, so little is sure. The ranks "
+                         "allow for that, and the pairs' p-values do not: go by the ranks.");
+        return ASSAY_OK;
+    }
     const size_t found = comparison->significant_count;
     buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ.",
                   found == 0 ? "none" : number_count(found).text,

@@ -1,6 +1,7 @@
 /* Bringing scores or predictions into the one shape that a comparison works on. */
 #include "analysis/compare/comparison.h"
 
+#include "analysis/lead_scores.h"
 #include "analysis/prediction_scores.h"
 #include "analysis/score/sources.h"
 #include "base/dictionary.h"
@@ -10,7 +11,7 @@
 
 /* What a comparison has beside its own scores. */
 typedef struct Setting {
-    const Results *tasks;     /* if the scores are several tasks pooled; else NULL */
+    const Results *tasks;     /* if the scores lead several tasks; else NULL */
     const Scores *with_folds; /* if they are means over the folds of data sets; else NULL */
     const CompareOptions *fold_options;
     Report *report;
@@ -20,6 +21,7 @@ typedef struct Setting {
 static Status test_and_report(Context *context, Comparison *comparison, const Setting *setting) {
     TRY(comparison_test(context, comparison));
     TRY(comparison_rank(context, comparison));
+    TRY(check_omnibus(context, comparison));
     TRY(comparison_fragility(context, comparison, setting->tasks));
     TRY(comparison_gate(context, comparison));
     if (setting->with_folds != NULL) {
@@ -29,6 +31,9 @@ static Status test_and_report(Context *context, Comparison *comparison, const Se
     const Value *pairs = put_comparison(comparison, setting->into);
     if (setting->tasks != NULL) {
         TRY(compare_within_tasks(context, setting->tasks, comparison, setting->into));
+    }
+    if (!text_equal(comparison->test->entry.name, "permutation")) {
+        TRY(scores_check_clusters(context, &comparison->scores, &comparison->has_uneven_clusters));
     }
     comparison_add_notes(context, comparison);
     comparison_evidence(comparison, pairs, setting->into == report_root(setting->report),
@@ -51,7 +56,7 @@ static void share_out_test(const CompareOptions *options, CompareOptions *within
     const bool serves_within = (abilities & FOR_OVERLAP) && !(abilities & ONLY_UNPAIRED);
     *within = *across = *options;
     within->test = serves_within ? name : NULL;
-    across->test = serves_within && !(abilities & FOR_DATASETS) ? NULL : name;
+    across->test = serves_within && !(abilities & FOR_DATASETS) ? NULL : options->test;
 }
 
 static Status pair_tasks(Context *context, const Scores *scores, Scores *shared) {
@@ -273,6 +278,22 @@ static Status compare_apart(Context *context, const Results *results, const Metr
     return compare_table(context, &apart, options, setting);
 }
 
+static Status compare_tasks(Context *context, const Results *results, const CompareOptions *options,
+                            Setting setting) {
+    const Scores *lead;
+    TRY(choose_lead_scores(context, results, compare_is_unpaired(options), setting.report,
+                           setting.into, &lead));
+    setting.tasks = results->score_count > 1 ? results : NULL;
+    if (setting.tasks != NULL && lead != results->overall &&
+        (options->require_better != NULL || options->require_no_worse != NULL)) {
+        return BAD_USAGE(context,
+                         "a gate needs one result, and %s and %s cannot be pooled; give one task's "
+                         "files, or pick one filter with --value METRIC,FILTER",
+                         results->scores[0].name, results->scores[1].name);
+    }
+    return compare_table(context, lead, options, setting);
+}
+
 Status compare_results(Context *context, const Results *results, const Metric *metric,
                        const CompareOptions *options, Report *report, Value *into) {
     Setting setting = {.report = report, .into = into};
@@ -283,14 +304,7 @@ Status compare_results(Context *context, const Results *results, const Metric *m
                          results->predictions->name, results->scores->name);
     }
     if (sets == 0) {
-        if (results->score_count > 1 && results->overall == NULL) {
-            return BAD_INPUT(context,
-                             "the scores of %s and %s cannot be pooled; compare one at a time",
-                             results->scores[0].name, results->scores[1].name);
-        }
-        setting.tasks = results->overall != NULL ? results : NULL;
-        return compare_table(context, results->overall != NULL ? results->overall : results->scores,
-                             options, setting);
+        return compare_tasks(context, results, options, setting);
     }
     if (metric == NULL) {
         TRY(default_metric(context, results->predictions, sets, &metric));

@@ -61,6 +61,7 @@ typedef struct Comparison {
     size_t copy_count;
     const double *mean_ranks; /* by model; NULL without paired values */
     Standing *standings;      /* by model; NULL for two models */
+    bool has_uneven_clusters;
     size_t rank_resamples;    /* 0 if the standings come from the pairs' tests */
     const char *omnibus_name; /* NULL if there is none */
     Friedman omnibus;
@@ -83,6 +84,13 @@ typedef struct Comparison {
 
 /* --test, or else what --rope implies, or else NULL. */
 const char *requested_test(const CompareOptions *options);
+
+/* "friedman" or "cochran" if --test names that test of all models at once; else NULL. The pairs
+ * then get their default test. */
+const char *requested_omnibus(const CompareOptions *options);
+
+/* Refuses a requested omnibus test that the ranked comparison could not have. */
+MUST_USE Status check_omnibus(Context *context, const Comparison *comparison);
 unsigned requested_abilities(const CompareOptions *options); /* 0 if none is requested */
 
 /* Sets `*model` to NO_MODEL for a NULL name, and refuses one that is no model's. */

@@ -10,7 +10,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareOptions, test),
      .placeholder = "NAME",
-     .help = "one of `assay list tests`; by default, the one that suits the design"},
+     .help = "one of `assay list tests`, friedman or cochran; by default, what suits the design"},
     {.name = "baseline",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareOptions, baseline),
@@ -56,7 +56,31 @@ static const Parameter parameters[] = {
 
 const OptionGroup compare_options = {.title = "Comparison", .parameters = parameters};
 
+const char *requested_omnibus(const CompareOptions *options) {
+    const char *name = options->test != NULL ? options->test : "";
+    if (text_equal_loosely(name, "cochran") || text_equal_loosely(name, "cochran-q")) {
+        return "cochran";
+    }
+    return text_equal_loosely(name, "friedman") ? "friedman" : NULL;
+}
+
+Status check_omnibus(Context *context, const Comparison *comparison) {
+    const char *asked = requested_omnibus(comparison->options);
+    if (asked == NULL ||
+        (comparison->omnibus_name != NULL && text_equal(asked, comparison->omnibus_name))) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context,
+                     "the test '%s' needs two or more paired %s, without clusters or weights; use "
+                     "'%s', which is the default here",
+                     asked, text_equal(asked, "cochran") ? "items scored 0 or 1" : "data sets",
+                     comparison->test->entry.name);
+}
+
 const char *requested_test(const CompareOptions *options) {
+    if (requested_omnibus(options) != NULL) {
+        return options->rope > 0 ? "bayes" : NULL;
+    }
     return options->test == NULL && options->rope > 0 ? "bayes" : options->test;
 }
 
@@ -78,7 +102,7 @@ Status compare_check_options(Context *context, const CompareOptions *options) {
     if (options->require_no_worse == NULL && !isnan(options->tolerance)) {
         return BAD_USAGE(context, "--tolerance does nothing without --require-no-worse NAME");
     }
-    if (options->test == NULL) {
+    if (options->test == NULL || requested_omnibus(options) != NULL) {
         return ASSAY_OK;
     }
     const Entry *entry;

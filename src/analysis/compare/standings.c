@@ -25,8 +25,10 @@ static Status rank_passes(Arena *arena, Comparison *comparison) {
 
 static Status find_mean_ranks(Context *context, Comparison *comparison) {
     const Scores *scores = &comparison->scores;
-    const bool has_omnibus = scores->model_count > 2 && scores->task_count > 1 &&
-                             scores->clusters == NULL && comparison->contest.weights == NULL;
+    const bool is_wanted =
+        scores->model_count > 2 || requested_omnibus(comparison->options) != NULL;
+    const bool has_omnibus = is_wanted && scores->task_count > 1 && scores->clusters == NULL &&
+                             comparison->contest.weights == NULL;
     if (scores->task_kind == TASK_ITEM && scores_are_pass_fail(scores)) {
         if (has_omnibus) {
             comparison->omnibus_name = "cochran";

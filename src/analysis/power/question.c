@@ -107,9 +107,12 @@ static Status find_pair(Context *context, const char *pair, Question *question) 
                      scores->name, scores->models[0], scores->models[scores->model_count - 1]);
 }
 
+/* As in a comparison, a paired test's leaders are those on the tasks that every model has. */
 static Status find_leaders(Context *context, Question *question) {
     Scores means;
-    TRY(scores_task_means(context, question->scores, &means));
+    TRY(scores_match_tasks(context, question->scores, &means));
+    const bool uses_all = question->test.unpaired || means.task_count < 2;
+    TRY(scores_task_means(context, uses_all ? question->scores : &means, &means));
     double first = -INFINITY;
     double second = -INFINITY;
     for (size_t model = 0; model < means.model_count; model++) {

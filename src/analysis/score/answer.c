@@ -2,6 +2,7 @@
 #include "analysis/score/overview.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/moments.h"
 
@@ -30,13 +31,15 @@ static const Scorecard *best_card(const Overview *overview, const Scorecard *car
     return best;
 }
 
-/* With a file for each model, the data set is called after the first of them. */
+/* With a file for each model, the data set is called after the first of them, or lists them. */
 static bool is_a_models_name(const Scorecards *cards, const char *name) {
-    size_t at = 0;
-    while (at < cards->count && !text_equal(cards->items[at].model, name)) {
-        at++;
+    for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
+        const size_t length = strlen(card->model);
+        if (strncmp(name, card->model, length) == 0 && strchr(", ", name[length]) != NULL) {
+            return true;
+        }
     }
-    return at < cards->count;
+    return false;
 }
 
 static void answer_for_one_dataset(const Overview *overview, const Scorecards *cards,

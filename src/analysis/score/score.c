@@ -53,6 +53,21 @@ static Status add_overall(Context *context, const Scores *overall, const ScoreOp
     return ASSAY_OK;
 }
 
+/* Warns of means that are less alike, or less sure, than their table looks. */
+static Status note_design(Context *context, const Scores *scores) {
+    Scores shared;
+    TRY(scores_match_tasks(context, scores, &shared));
+    if (shared.task_count < scores->task_count && scores->model_resampling == NULL) {
+        add_note(context, "unmatched",
+                 "Only %s of the %s %ss have a score from every model. Each mean is over all that "
+                 "its model has, so their order can mislead: `assay compare` uses the shared ones.",
+                 number_count(shared.task_count).text, number_count(scores->task_count).text,
+                 scores_task_noun(scores));
+    }
+    bool is_uneven;
+    return scores_check_clusters(context, scores, &is_uneven);
+}
+
 static Status fill_cards(Context *context, const Results *results, const ScoreOptions *options,
                          Scorecards *cards) {
     Scorecard *added = NULL;
@@ -66,6 +81,9 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
     }
     for (size_t i = 0; i < results->score_count; i++) {
         TRY(add_means(context, &results->scores[i], options, cards));
+    }
+    if (results->score_count == 1) {
+        TRY(note_design(context, results->scores));
     }
     cards->are_tasks = results->score_count > 1;
     return results->overall == NULL ? ASSAY_OK

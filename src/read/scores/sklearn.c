@@ -90,29 +90,72 @@ static Status add_splits(Context *context, const ScoresOptions *options, Frame *
     return buffer_finish(&layout, &frame->layout);
 }
 
+/* The parameters on which all candidates agree. They would only lengthen the names. */
+static Status find_shared(const Frame *frame, Dictionary *shared) {
+    const Table *table = frame->table;
+    for (const Column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        bool is_shared = is_parameter(column) && table->row_count > 1;
+        for (size_t row = 0; is_shared && row < table->row_count; row++) {
+            is_shared = !column_is_missing(column, row) &&
+                        (column->type == COLUMN_NUMERIC
+                             ? column->numbers[row] == column->numbers[0]
+                             : text_equal(cell_text(column, row), cell_text(column, 0)));
+        }
+        if (is_shared) {
+            const char *name = column->name + strlen("param_");
+            int32_t code;
+            TRY(dictionary_add(shared, name, strlen(name), &code));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* The comma that ends a dictionary's entry, or `end`. */
+static const char *entry_end(const char *at, const char *end) {
+    int depth = 0;
+    for (bool is_quoted = false; at < end && (*at != ',' || depth > 0 || is_quoted); at++) {
+        is_quoted ^= *at == '\'';
+        depth += is_quoted ? 0 : (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+    }
+    return at;
+}
+
 /* "{'depth': 3, 'kind': 'a'}" gives "depth=3, kind=a". */
-static void add_dictionary(Buffer *name, const char *text) {
+static void add_dictionary(Buffer *name, const char *text, const Dictionary *shared) {
+    const size_t start = name->length;
     const size_t braces = text[0] == '{' && text[strlen(text) - 1] == '}';
     const char *end = text + strlen(text) - braces;
-    for (const char *at = text + braces; at < end; at++) {
-        if (text_starts_folded(at, "': ")) {
-            buffer_add(name, "=");
-            at += strlen(": ");
-        } else if (*at != '\'' && *at != '\n') {
-            buffer_add_bytes(name, at, 1);
+    for (const char *at = text + braces, *stop; at < end; at = stop + 1) {
+        stop = entry_end(at, end);
+        at += strspn(at, " \n'");
+        if (dictionary_find(shared, at, strcspn(at, "'")) >= 0) {
+            continue;
+        }
+        buffer_add(name, name->length > start ? ", " : "");
+        for (; at < stop; at++) {
+            if (text_starts_folded(at, "': ")) {
+                buffer_add(name, "=");
+                at += strlen(": ");
+            } else if (*at != '\'' && *at != '\n') {
+                buffer_add_bytes(name, at, 1);
+            }
         }
     }
 }
 
-static void add_parameters(Buffer *name, const Table *table, size_t row) {
+static void add_parameters(Buffer *name, const Table *table, size_t row, const Dictionary *shared) {
     const size_t start = name->length;
-    add_dictionary(name, cell_text(table_lookup(table, "params"), row));
+    add_dictionary(name, cell_text(table_lookup(table, "params"), row), shared);
     const bool has_dictionary = name->length > start;
     for (const Column *column = table->columns;
          !has_dictionary && column < table->columns + table->column_count; column++) {
-        if (is_parameter(column) && !column_is_missing(column, row)) {
-            buffer_format(name, "%s%s=%s", name->length > start ? ", " : "",
-                          column->name + strlen("param_"),
+        if (!is_parameter(column) || column_is_missing(column, row)) {
+            continue;
+        }
+        const char *key = column->name + strlen("param_");
+        if (dictionary_find(shared, key, strlen(key)) < 0) {
+            buffer_format(name, "%s%s=%s", name->length > start ? ", " : "", key,
                           column->type == COLUMN_NUMERIC ? number_exact(column->numbers[row]).text
                                                          : cell_text(column, row));
         }
@@ -126,8 +169,10 @@ static void add_parameters(Buffer *name, const Table *table, size_t row) {
 static Status name_candidates(Context *context, const ScoresOptions *options, Frame *frame) {
     const Table *table = frame->table;
     Dictionary names = {.arena = context->arena};
+    Dictionary shared = {.arena = context->arena};
     int32_t *codes;
     NEW(context->arena, codes, table->row_count);
+    TRY(find_shared(frame, &shared));
     for (size_t row = 0; row < table->row_count; row++) {
         if (frame->left_out[row]) {
             continue;
@@ -137,7 +182,7 @@ static Status name_candidates(Context *context, const ScoresOptions *options, Fr
         if (options->among_several) {
             buffer_format(&name, "%s: ", table->name);
         }
-        add_parameters(&name, table, row);
+        add_parameters(&name, table, row, &shared);
         if (dictionary_find(&names, buffer_text(&name), name.length) >= 0) {
             buffer_format(&name, " (row %zu)", row + 1);
         }
