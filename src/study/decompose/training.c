@@ -1,0 +1,293 @@
+/* Training learners on many training sets, drawn from a generator or from a data set. */
+#include "study/decompose/decompose.h"
+
+#include <math.h>
+
+#include "base/parallel.h"
+#include "data/levels.h"
+#include "plan/plans.h"
+#include "study/generate/generator.h"
+
+typedef struct Runs {
+    const Lineup *lineup;
+    Panel panel;
+    double *predictions;
+    const Spec *learner;
+    Rows fixed_test; /* the rows that every run tests; empty if each split has its own */
+
+    const Spec *generator;
+
+    /* From a data set. Point p is row first_point + p. */
+    Splits splits;
+    Entrant entrant;
+    size_t first_point;
+} Runs;
+
+/* With a threshold, the learner is shown the two classes as 0 and 1. */
+static Status open_entrant(Context *context, const Runs *runs, Dataset *dataset, Entrant *entrant) {
+    const Target target = dataset->target;
+    if (!isnan(runs->lineup->threshold) && target.problem == PROBLEM_CLASSIFICATION) {
+        double *values = NULL;
+        NEW(context->arena, values, dataset->row_count);
+        for (size_t row = 0; row < dataset->row_count; row++) {
+            values[row] = target.classes[row] == target.positive;
+        }
+        dataset->target =
+            (Target){.problem = PROBLEM_REGRESSION, .values = values, .positive = MISSING_CODE};
+    }
+    return entrant_open(context, dataset, runs->learner, runs->lineup->tuning, entrant);
+}
+
+static double prediction_of(const Runs *runs, const double *outputs, size_t index) {
+    const Target *target = &runs->panel.actual;
+    if (target->problem == PROBLEM_REGRESSION) {
+        return outputs[index];
+    }
+    if (!isnan(runs->lineup->threshold)) {
+        return outputs[index] >= runs->lineup->threshold ? target->positive : 1 - target->positive;
+    }
+    return most_probable_class(outputs + index * target->class_count, target->class_count);
+}
+
+/* A point's runs ascend. */
+static size_t find_slot(const Panel *panel, size_t point, size_t run) {
+    size_t low = panel->starts[point];
+    for (size_t high = panel->starts[point + 1]; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        *((size_t)panel->runs[middle] <= run ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static Status train_and_record(Context *context, Runs *runs, const Entrant *entrant,
+                               const Split *split, size_t run) {
+    Trial trial;
+    TRY(trial_run(context, entrant, split, run, &trial));
+    for (size_t i = 0; i < split->test.count; i++) {
+        const size_t point = (size_t)split->test.rows[i] - runs->first_point;
+        runs->predictions[find_slot(&runs->panel, point, run)] =
+            prediction_of(runs, trial.outputs, i);
+    }
+    progress_advance(context, 1);
+    return progress_poll(context);
+}
+
+static void draw_test_points(const Context *context, Sample *sample, size_t count, double *truths) {
+    Random random = random_stream(context->seed, "test points", 0);
+    sample_draw(sample, &random, 0, count, truths);
+}
+
+/* A learner sees one data set, so each run's holds the test points and then its training rows. */
+static Status run_on_generator(Context *context, void *shared, size_t run) {
+    Runs *runs = shared;
+    const size_t test_count = runs->panel.point_count;
+    const size_t training_count = (size_t)((const Recipe *)runs->generator->settings)->rows;
+    Sample sample;
+    TRY(sample_new(context->arena, runs->generator, test_count + training_count, &sample));
+    draw_test_points(context, &sample, test_count, NULL);
+    Random random = random_stream(context->seed, "training set", run);
+    sample_draw(&sample, &random, test_count, training_count, NULL);
+    Rows all;
+    Entrant entrant;
+    TRY(first_rows(context->arena, test_count + training_count, &all));
+    TRY(open_entrant(context, runs, &sample.dataset, &entrant));
+    const Split split = {.training = {all.rows + test_count, training_count},
+                         .test = {all.rows, test_count}};
+    return train_and_record(context, runs, &entrant, &split, run);
+}
+
+static Status get_split(Arena *arena, const Runs *runs, size_t run, Split *split) {
+    if (runs->generator == NULL) {
+        TRY(splits_get(arena, &runs->splits, run, split));
+    }
+    if (runs->fixed_test.count > 0) {
+        split->test = runs->fixed_test;
+    }
+    return ASSAY_OK;
+}
+
+static Status run_on_dataset(Context *context, void *shared, size_t run) {
+    Runs *runs = shared;
+    Split split = {0};
+    TRY(get_split(context->arena, runs, run, &split));
+    return train_and_record(context, runs, &runs->entrant, &split, run);
+}
+
+/* Steps each tested point's cursor on, and if `slots` is not NULL first writes the run there. */
+static Status walk_runs(Context *context, const Runs *runs, size_t *cursors, int32_t *slots) {
+    size_t total = 0;
+    for (size_t run = 0; run < runs->panel.run_count; run++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        Split split = {0};
+        TRY(get_split(context->arena, runs, run, &split));
+        total += split.test.count;
+        if (total > MOST_DESIGN_CELLS) {
+            return BAD_USAGE(context,
+                             "decompose keeps at most %s predictions of a learner; lower "
+                             "--resamples, or test on fewer rows",
+                             number_count(MOST_DESIGN_CELLS).text);
+        }
+        for (size_t i = 0; i < split.test.count; i++) {
+            const size_t slot = cursors[(size_t)split.test.rows[i] - runs->first_point]++;
+            if (slots != NULL) {
+                slots[slot] = (int32_t)run;
+            }
+        }
+        arena_rewind(context->arena, mark);
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+/* A counting sort of the tests by point. Filling moves each start up one place, to its own. */
+static Status lay_out_panel(Context *context, Runs *runs) {
+    const size_t point_count = runs->panel.point_count;
+    size_t *starts = NULL;
+    int32_t *slots = NULL;
+    NEW(context->arena, starts, point_count + 2);
+    TRY(walk_runs(context, runs, starts + 2, NULL));
+    for (size_t i = 2; i < point_count + 2; i++) {
+        starts[i] += starts[i - 1];
+    }
+    NEW(context->arena, slots, starts[point_count + 1]);
+    NEW(context->arena, runs->predictions, starts[point_count + 1]);
+    TRY(walk_runs(context, runs, starts + 1, slots));
+    runs->panel.starts = starts;
+    runs->panel.runs = slots;
+    runs->panel.predictions = runs->predictions;
+    return ASSAY_OK;
+}
+
+/* Every learner is first tried against `dataset`, so that none is refused after others train. */
+static Status train_all(Context *context, Runs *runs, Dataset dataset, Task task) {
+    const Lineup *lineup = runs->lineup;
+    if (!isnan(lineup->threshold) &&
+        (dataset.target.class_count != 2 || dataset.target.positive == MISSING_CODE)) {
+        return BAD_USAGE(context,
+                         "--threshold is for a target of two classes, which %s lacks; leave it out",
+                         dataset.source);
+    }
+    Entrant *entrants = NULL;
+    NEW(context->arena, entrants, lineup->count);
+    for (size_t i = 0; i < lineup->count; i++) {
+        runs->learner = &lineup->learners[i];
+        TRY(open_entrant(context, runs, &dataset, &entrants[i]));
+        if ((learner_of(runs->learner)->traits & PEEKS_AT_TEST_ROWS) != 0) {
+            add_note(context, "optimistic",
+                     "%s looks at the answers for its test rows, so its loss is lower than it "
+                     "would be on new data.",
+                     runs->learner->entry->name);
+        }
+    }
+    progress_begin(context, "training", lineup->count * runs->panel.run_count);
+    for (size_t i = 0; i < lineup->count; i++) {
+        runs->learner = &lineup->learners[i];
+        runs->entrant = entrants[i];
+        TRY(parallel_for(context, runs->panel.run_count, task, runs));
+        TRY(breakdown_fill(context, &runs->panel, &lineup->results[i]));
+    }
+    return ASSAY_OK;
+}
+
+Status decompose_generator(Context *context, const Lineup *lineup, const Spec *generator,
+                           size_t run_count, size_t test_count, Report *report) {
+    const Recipe *recipe = generator->settings;
+    if (((double)recipe->rows + (double)test_count) * (double)recipe->features >
+        MOST_DESIGN_CELLS) {
+        return BAD_USAGE(context,
+                         "%s: a training set and the test points may hold at most %s values; lower "
+                         "rows, features or --test-rows",
+                         generator->text, number_count(MOST_DESIGN_CELLS).text);
+    }
+    Sample sample;
+    double *truths = NULL;
+    TRY(sample_new(context->arena, generator, test_count, &sample));
+    NEW(context->arena, truths, test_count * target_width(&sample.dataset.target));
+    draw_test_points(context, &sample, test_count, truths);
+    Runs runs = {.lineup = lineup,
+                 .generator = generator,
+                 .panel = {.point_count = test_count,
+                           .run_count = run_count,
+                           .actual = sample.dataset.target,
+                           .knows_truth = true}};
+    if (runs.panel.actual.problem == PROBLEM_REGRESSION) {
+        runs.panel.actual.values = truths;
+        runs.panel.noise_variance = generator_of(generator)->least_loss(recipe);
+    } else {
+        runs.panel.probabilities = truths;
+    }
+    TRY(first_rows(context->arena, test_count, &runs.fixed_test));
+    TRY(lay_out_panel(context, &runs));
+    report_method(report,
+                  "Each learner was trained on the same %s fresh sets of %s rows from %s, and "
+                  "tested against the truth at %s fresh points.",
+                  number_count(run_count).text, number_count((size_t)recipe->rows).text,
+                  generator->entry->name, number_count(test_count).text);
+    return train_all(context, &runs, sample.dataset, run_on_generator);
+}
+
+/* The test points are the test file's rows, or else all rows. */
+static Status choose_points(Context *context, const Dataset *dataset, Runs *runs) {
+    const size_t first =
+        dataset->held_out_count > 0 ? dataset->row_count - dataset->held_out_count : 0;
+    Panel *panel = &runs->panel;
+    Rows all;
+    TRY(first_rows(context->arena, dataset->row_count, &all));
+    runs->first_point = first;
+    runs->fixed_test = (Rows){all.rows + first, dataset->held_out_count};
+    panel->point_count = dataset->row_count - first;
+    panel->weights = dataset->weights == NULL ? NULL : dataset->weights + first;
+    if (dataset->groups != NULL) {
+        panel->clusters = dataset->groups->codes + first;
+        panel->cluster_count = dataset->groups->level_count;
+    }
+    return target_select(context->arena, &dataset->target, all.rows + first, panel->point_count,
+                         &panel->actual);
+}
+
+/* The rows that training sets are drawn from. */
+static Status training_population(Context *context, const Dataset *dataset,
+                                  Population *population) {
+    *population = population_of(dataset);
+    population->row_count -= population->held_out_count;
+    population->held_out_count = 0;
+    if (dataset->groups != NULL && dataset->held_out_count > 0) {
+        Column groups = *dataset->groups;
+        TRY(levels_order_by_appearance(context->arena, &groups, population->row_count));
+        population->groups = groups.codes;
+        population->group_count = groups.level_count;
+    }
+    return ASSAY_OK;
+}
+
+Status decompose_dataset(Context *context, const Lineup *lineup, const Dataset *dataset,
+                         const Spec *plan, Report *report) {
+    Runs runs = {.lineup = lineup};
+    Population population;
+    TRY(training_population(context, dataset, &population));
+    TRY(splits_make(context, plan, &population, &runs.splits));
+    runs.panel.run_count = runs.splits.resampling.split_count;
+    TRY(choose_points(context, dataset, &runs));
+    TRY(lay_out_panel(context, &runs));
+    TRY(check_panel(context, &runs.panel, dataset->source,
+                    "raise --resamples, or give --plan more repeats"));
+    const char *tested =
+        dataset->held_out_count > 0 ? "the test file" : "the rows that its training set left out";
+    const NumberText count = number_count(runs.panel.run_count);
+    if (runs.splits.plan == &bootstrap_plan) {
+        report_method(report,
+                      "Each learner was trained on the same %s bootstrap samples, drawn with "
+                      "replacement from the %s, and each model was tested on %s.",
+                      count.text, dataset->groups != NULL ? "whole groups" : "rows", tested);
+    } else {
+        report_method(report,
+                      "Each learner was trained on the %s training sets of %s, and each model was "
+                      "tested on %s.",
+                      count.text, runs.splits.description, tested);
+        add_note(context, "overlapping-training-sets",
+                 "The training sets of %s are more alike than fresh samples would be, so some "
+                 "variance passes for bias. Leave out --plan to draw bootstrap samples.",
+                 runs.splits.description);
+    }
+    return train_all(context, &runs, *dataset, run_on_dataset);
+}
