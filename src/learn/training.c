@@ -21,6 +21,37 @@ Status training_weight(Context *context, const Training *training, double *total
     return ASSAY_OK;
 }
 
+Status training_distinct(Context *context, Arena *arena, const Training *training,
+                         WeightedRows *distinct) {
+    TRY(training_weight(context, training, &distinct->total));
+    NEW_UNSET(arena, distinct->rows, training->count);
+    NEW_UNSET(arena, distinct->weights, training->count);
+    size_t count = 0;
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        const double weight = row_weight(training->dataset, row);
+        if (count > 0 && distinct->rows[count - 1] == row) {
+            distinct->weights[count - 1] += weight;
+        } else if (weight > 0) {
+            distinct->rows[count] = row;
+            distinct->weights[count++] = weight;
+        }
+    }
+    distinct->count = count;
+    return ASSAY_OK;
+}
+
+double deal_copies(double weight, size_t folds, size_t *turn) {
+    if (weight < 2) {
+        *turn = *turn + 1 == folds ? 0 : *turn + 1;
+        return *turn == 0;
+    }
+    const double copies = floor(weight);
+    const double end = (double)*turn + copies;
+    *turn = (size_t)fmod(end, (double)folds);
+    return floor(end / (double)folds) / copies;
+}
+
 Status training_by_class(Context *context, const Training *training, ClassRows *grouped) {
     const Dataset *dataset = training->dataset;
     const size_t class_count = dataset->target.class_count;

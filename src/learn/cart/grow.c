@@ -1,0 +1,187 @@
+/* Growing a binary tree level by level, which needs no stack. */
+#include "learn/cart/grower.h"
+
+#include <math.h>
+#include <string.h>
+
+Status examples_gather(Context *context, Arena *arena, const Training *training,
+                       Examples *examples) {
+    const Target *target = &training->dataset->target;
+    WeightedRows distinct;
+    Example *items = NULL;
+    TRY(training_distinct(context, arena, training, &distinct));
+    NEW_UNSET(arena, items, distinct.count);
+    double greatest = 0;
+    for (size_t index = 0; target->problem == PROBLEM_REGRESSION && index < distinct.count;
+         index++) {
+        greatest = fmax(greatest, fabs(target->values[distinct.rows[index]]));
+    }
+    const int weight_exponent = ilogb(fmax(distinct.total, 1));
+    *examples = (Examples){items, distinct.count, ldexp(distinct.total, -weight_exponent),
+                           ldexp(1, -weight_exponent), greatest > 0 ? ilogb(greatest) : 0};
+    for (size_t index = 0; index < distinct.count; index++) {
+        const int32_t row = distinct.rows[index];
+        items[index] =
+            (Example){.row = row, .weight = distinct.weights[index] * examples->unit_weight};
+        if (target->problem == PROBLEM_REGRESSION) {
+            items[index].value = ldexp(target->values[row], -examples->value_exponent);
+        } else {
+            items[index].label = target->classes[row];
+        }
+    }
+    return ASSAY_OK;
+}
+
+static void summarise_classes(Grower *grower, NodeFacts *facts) {
+    const Example *examples = grower->examples.items + facts->start;
+    double *weights = grower->class_weights;
+    for (size_t index = 0; index < grower->label_count; index++) {
+        weights[grower->labels[index]] = 0;
+    }
+    size_t count = 0;
+    for (const Example *example = examples; example < examples + facts->count; example++) {
+        grower->labels[count] = example->label;
+        count += weights[example->label] == 0 && example->weight > 0;
+        weights[example->label] += example->weight;
+    }
+    int32_t best = grower->labels[0];
+    grower->label_count = count;
+    grower->class_squares = 0;
+    facts->weight = 0;
+    for (size_t index = 0; index < count; index++) {
+        const int32_t label = grower->labels[index];
+        facts->weight += weights[label];
+        grower->class_squares += weights[label] * weights[label];
+        if (weights[label] > weights[best] || (weights[label] == weights[best] && label < best)) {
+            best = label;
+        }
+    }
+    facts->prediction = best;
+    facts->risk = count > 1 ? facts->weight - grower->class_squares / facts->weight : 0;
+}
+
+/* Measured from the first value, so that equal values have exactly that mean and no risk. */
+static void summarise_values(const Grower *grower, NodeFacts *facts) {
+    const Example *examples = grower->examples.items + facts->start;
+    double weight = 0;
+    double sum = 0;
+    for (const Example *example = examples; example < examples + facts->count; example++) {
+        weight += example->weight;
+        sum += example->weight * (example->value - examples->value);
+    }
+    const double mean = examples->value + sum / weight;
+    double risk = 0;
+    for (const Example *example = examples; example < examples + facts->count; example++) {
+        risk += example->weight * (example->value - mean) * (example->value - mean);
+    }
+    facts->weight = weight;
+    facts->prediction = mean;
+    facts->risk = risk;
+}
+
+static Status add_leaf(Grower *grower, uint32_t start, uint32_t count, uint32_t depth) {
+    BinaryTree *tree = &grower->tree;
+    RESERVE(grower->arena, tree->nodes, grower->node_capacity, tree->node_count + 1);
+    RESERVE(grower->arena, grower->facts, grower->facts_capacity, tree->node_count + 1);
+    grower->facts[tree->node_count] = (NodeFacts){.start = start, .count = count, .depth = depth};
+    tree->nodes[tree->node_count++] = (BinaryNode){.feature = NO_FEATURE};
+    return ASSAY_OK;
+}
+
+/* The partition is stable, so that a node's rows ascend and columns are read in order. */
+static Status add_children(Grower *grower, size_t parent) {
+    BinaryNode *node = &grower->tree.nodes[parent];
+    const NodeFacts facts = grower->facts[parent];
+    Example *examples = grower->examples.items + facts.start;
+    uint32_t left = 0;
+    for (uint32_t index = 0; index < facts.count; index++) {
+        const Example example = examples[index];
+        examples[left] = example;
+        grower->spare_examples[index - left] = example;
+        left += node_sends_left(&grower->tree, node, example.row);
+    }
+    memcpy(examples + left, grower->spare_examples, (facts.count - left) * sizeof *examples);
+    node->left = (uint32_t)grower->tree.node_count;
+    TRY(add_leaf(grower, facts.start, left, facts.depth + 1));
+    return add_leaf(grower, facts.start + left, facts.count - left, facts.depth + 1);
+}
+
+static Status allocate_scratch(Grower *grower) {
+    const Dataset *dataset = grower->tree.dataset;
+    const size_t count = grower->examples.count;
+    size_t most_levels = 0;
+    NEW(grower->arena, grower->class_weights, dataset->target.class_count);
+    NEW(grower->arena, grower->left_weights, dataset->target.class_count);
+    NEW(grower->arena, grower->labels, dataset->target.class_count + 1);
+    NEW_UNSET(grower->arena, grower->features, dataset->feature_count);
+    for (size_t index = 0; index < dataset->feature_count; index++) {
+        const size_t levels = dataset->features[index].level_count;
+        most_levels = levels > most_levels ? levels : most_levels;
+        grower->features[index] = (int32_t)index;
+    }
+    NEW_UNSET(grower->arena, grower->spare_examples, count);
+    NEW_UNSET(grower->arena, grower->keyed, count);
+    NEW_UNSET(grower->arena, grower->spare_keyed, count);
+    NEW_UNSET(grower->arena, grower->best_order, most_levels > 0 ? count : 0);
+    NEW_UNSET(grower->arena, grower->runs, most_levels + 1);
+    return ASSAY_OK;
+}
+
+Status grower_grow(Grower *grower) {
+    grower->has_classes = grower->tree.dataset->target.problem == PROBLEM_CLASSIFICATION;
+    TRY(allocate_scratch(grower));
+    TRY(add_leaf(grower, 0, (uint32_t)grower->examples.count, 0));
+    for (size_t node = 0; node < grower->tree.node_count; node++) {
+        NodeFacts *facts = &grower->facts[node];
+        if (grower->has_classes) {
+            summarise_classes(grower, facts);
+        } else {
+            summarise_values(grower, facts);
+        }
+        if (facts->risk > 0 && facts->depth != grower->limits.depth) {
+            TRY(grower_choose_test(grower, node));
+        }
+        if (grower->tree.nodes[node].feature != NO_FEATURE) {
+            TRY(add_children(grower, node));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static void fill_leaf(Grower *grower, NodeFacts facts, BinaryNode *leaf) {
+    BinaryTree *tree = &grower->tree;
+    *leaf = (BinaryNode){.number = ldexp(facts.prediction, grower->examples.value_exponent),
+                         .start = tree->share_count,
+                         .feature = NO_FEATURE};
+    tree->depth = facts.depth; /* leaves come level by level */
+    tree->path_lengths += facts.depth;
+    if (grower->has_classes) {
+        summarise_classes(grower, &facts);
+        for (; leaf->count < grower->label_count; leaf->count++) {
+            const int32_t label = grower->labels[leaf->count];
+            tree->shares[tree->share_count++] =
+                (ClassShare){label, grower->class_weights[label] / facts.weight};
+        }
+    }
+}
+
+Status grower_finish(Grower *grower) {
+    BinaryTree *tree = &grower->tree;
+    uint32_t *kept = NULL; /* ascending, so that nodes can move down in place */
+    NEW(grower->arena, kept, tree->node_count);
+    NEW_UNSET(grower->arena, tree->shares, grower->has_classes ? grower->examples.count : 0);
+    tree->node_count = 1;
+    for (size_t index = 0; index < tree->node_count; index++) {
+        BinaryNode *node = &tree->nodes[index];
+        *node = tree->nodes[kept[index]];
+        if (node->feature == NO_FEATURE) {
+            fill_leaf(grower, grower->facts[kept[index]], node);
+        } else {
+            kept[tree->node_count] = node->left;
+            kept[tree->node_count + 1] = node->left + 1;
+            node->left = (uint32_t)tree->node_count;
+            tree->node_count += 2;
+        }
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,131 @@
+/* Using a fitted binary tree: predictions, size and description. */
+#include "learn/cart/tree.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Rows pass through one tree a block at a time, so that both stay in the cache. */
+enum { BLOCK_ROWS = 4096 };
+
+static void add_outputs(const BinaryTree *tree, int32_t row, double scale, double *outputs) {
+    const BinaryNode *node = tree->nodes;
+    while (node->feature != NO_FEATURE) {
+        node = &tree->nodes[node->left + !node_sends_left(tree, node, row)];
+    }
+    if (tree->dataset->target.problem == PROBLEM_REGRESSION) {
+        *outputs += node->number * scale;
+    }
+    for (size_t index = node->start; index < node->start + node->count; index++) {
+        outputs[tree->shares[index].label] += tree->shares[index].share * scale;
+    }
+}
+
+Status binary_trees_predict(Context *context, const BinaryTree *trees, size_t tree_count,
+                            const int32_t *rows, size_t count, double *outputs) {
+    const size_t width = target_width(&trees->dataset->target);
+    /* A power of two is exact, so tied votes stay tied, and it keeps the sum from overflowing. */
+    const double scale = ldexp(1, -ilogb((double)(2 * tree_count - 1)));
+    memset(outputs, 0, count * width * sizeof *outputs);
+    for (size_t start = 0; start < count; start += BLOCK_ROWS) {
+        const size_t end = count - start < BLOCK_ROWS ? count : start + BLOCK_ROWS;
+        for (size_t tree = 0; tree < tree_count; tree++) {
+            TRY(progress_poll(context));
+            for (size_t index = start; index < end; index++) {
+                add_outputs(&trees[tree], rows[index], scale, outputs + index * width);
+            }
+        }
+    }
+    for (size_t index = 0; index < count * width; index++) {
+        outputs[index] /= (double)tree_count * scale;
+    }
+    return ASSAY_OK;
+}
+
+Complexity binary_trees_complexity(const BinaryTree *trees, size_t tree_count) {
+    Complexity size = {0};
+    for (const BinaryTree *tree = trees; tree < trees + tree_count; tree++) {
+        size.nodes += (double)tree->node_count;
+        size.leaves += ((double)tree->node_count + 1) / 2;
+        size.depth = fmax(size.depth, (double)tree->depth);
+        size.literals += tree->path_lengths;
+    }
+    size.rules = size.leaves;
+    size.parameters = size.nodes; /* a test or a prediction each */
+    return size;
+}
+
+static void *copy_array(Arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = arena_allocate_unset(arena, count, size);
+    return copy == NULL || count == 0 ? copy : memcpy(copy, items, count * size);
+}
+
+Status binary_tree_copy(Arena *arena, const BinaryTree *tree, BinaryTree *copy) {
+    *copy = *tree;
+    copy->nodes = copy_array(arena, tree->nodes, tree->node_count, sizeof *tree->nodes);
+    copy->levels = copy_array(arena, tree->levels, tree->level_count, sizeof *tree->levels);
+    copy->shares = copy_array(arena, tree->shares, tree->share_count, sizeof *tree->shares);
+    TRY(allocated(copy->nodes));
+    TRY(allocated(copy->levels));
+    return allocated(copy->shares);
+}
+
+static Status describe_side(Arena *arena, const BinaryTree *tree, const BinaryNode *node,
+                            bool is_left, Condition *condition) {
+    const Column *feature = &tree->dataset->features[node->feature];
+    *condition = (Condition){.relation = is_left ? RELATION_AT_MOST : RELATION_ABOVE,
+                             .feature = (size_t)node->feature,
+                             .threshold = node->number,
+                             .takes_missing = node->missing_goes_left == is_left};
+    if (feature->type == COLUMN_NUMERIC) {
+        if (!is_left && isinf(node->number)) {
+            condition->relation = RELATION_MISSING;
+        }
+        return ASSAY_OK;
+    }
+    const bool is_listed = node->listed_go_left == is_left;
+    if (is_listed && node->count == 0) {
+        condition->relation = RELATION_MISSING;
+        return ASSAY_OK;
+    }
+    bool *levels = NULL;
+    size_t count = 0;
+    NEW(arena, levels, feature->level_count);
+    for (int32_t level = 0; level < (int32_t)feature->level_count; level++) {
+        levels[level] = node_sends_level_left(tree, node, level) == is_left;
+        if (levels[level]) {
+            condition->level = level;
+            count++;
+        }
+    }
+    condition->relation = count == 1 ? RELATION_EQUALS : RELATION_AMONG;
+    condition->levels = levels;
+    return ASSAY_OK;
+}
+
+Status binary_tree_describe(Arena *arena, const BinaryTree *tree, Description *description) {
+    size_t *sizes = NULL;  /* by node, of its subtree */
+    size_t *places = NULL; /* by node, in depth-first order */
+    Branch *branches = NULL;
+    NEW(arena, sizes, tree->node_count);
+    NEW(arena, places, tree->node_count);
+    NEW(arena, branches, tree->node_count);
+    for (size_t index = tree->node_count; index-- > 0;) {
+        const BinaryNode *node = &tree->nodes[index];
+        sizes[index] =
+            node->feature == NO_FEATURE ? 1 : 1 + sizes[node->left] + sizes[node->left + 1];
+    }
+    for (size_t index = 0; index < tree->node_count; index++) {
+        const BinaryNode *node = &tree->nodes[index];
+        Branch *branch = &branches[places[index]];
+        branch->is_leaf = node->feature == NO_FEATURE;
+        branch->prediction = branch->is_leaf ? node->number : 0;
+        for (size_t side = 0; side < 2 && !branch->is_leaf; side++) {
+            const size_t place = places[index] + 1 + side * sizes[node->left];
+            places[node->left + side] = place;
+            branches[place].depth = branch->depth + 1;
+            TRY(describe_side(arena, tree, node, side == 0, &branches[place].condition));
+        }
+    }
+    *description = (Description){.branches = branches, .branch_count = tree->node_count};
+    return ASSAY_OK;
+}
