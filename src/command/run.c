@@ -106,7 +106,8 @@ static const Parameter parameters[] = {
      .offset = offsetof(RunSettings, study.learners),
      .placeholder = "SPEC",
      .letter = 'l',
-     .help = "a learner, such as c45 or 1r:min_bucket=3; repeat it to compare several"},
+     .help = "a learner, such as c45, 1r:min_bucket=3 or, to tune it, knn:k=[1,5,15]; repeat it to "
+             "compare several"},
     {.name = "plan",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(RunSettings, study.plan),
@@ -146,6 +147,8 @@ static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, st
 static const Example examples[] = {
     {"How well does a decision tree do?", "assay run patients.csv -l c45"},
     {"Does it beat naive Bayes?", "assay run patients.csv -l c45 -l nb --plan cv:repeats=10"},
+    {"Tune a parameter without flattering the estimate",
+     "assay run patients.csv -l 'c45:min_leaf=[2,5,20]'"},
     {"Keep each customer's rows together",
      "assay run loans.csv --target default --group customer -l c45"},
     {"Compare over many data sets, and check for a ceiling",

@@ -123,6 +123,7 @@ static const Parameter parameters[] = {
      .fallback = "6",
      .minimum = 1,
      .maximum = INFINITY,
+     .simpler = 1,
      .help = "the fewest rows of its own class in an interval of a numeric feature"},
     {0},
 };

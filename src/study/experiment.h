@@ -15,13 +15,25 @@ typedef struct SplitSummary {
     size_t test_rows;
 } SplitSummary;
 
-/* What one learner did on one data set. */
+/* What one learner did on one data set. Each setting of a grid also has a record, of the first
+ * metric alone, which shows what choosing among them on the test rows would have claimed. */
 typedef struct Record {
     Entrant entrant;
-    SplitValues splits;      /* NaN where undefined or not needed */
-    double *training_values; /* by metric: on the rows that the model was trained on */
+    MetricList metrics;
+    SplitValues splits;       /* NaN where undefined or not needed */
+    Complexity *complexities; /* by split; NULL for a grid's setting */
+    double *pooled_outputs;   /* [row][output], where the plan pools */
+    bool *is_done;            /* by split: a shortcut gave its outputs. NULL without a shortcut */
+
+    /* Of the model that gives the training figure. */
+    double *training_values; /* by metric: on the rows that it was trained on */
     double *no_information;  /* by metric, for the .632+ estimator */
-    double *pooled_outputs;  /* [row][output], where the plan pools */
+    Complexity whole_complexity;
+    Choice whole_choice;
+
+    /* With a grid. */
+    Choice *choices;               /* by split */
+    const struct Record *settings; /* by candidate */
 } Record;
 
 /* One data set's part of an experiment. */
@@ -30,7 +42,8 @@ typedef struct Subject {
     Splits splits;
     SplitSummary *summaries; /* by split */
     bool *is_tested;         /* by row, where the plan pools */
-    Record *records;         /* by learner */
+    Record *records;         /* by learner, and then those of the grids' settings */
+    size_t record_count;
 } Subject;
 
 typedef struct Experiment {

@@ -11,8 +11,8 @@ static bool is_baseline(const Spec *learner) {
     return learner->entry == catalog_lookup(&learner_catalog, "baseline");
 }
 
-static bool is_optimistic(const Subject *subject, size_t learner) {
-    const Learner *used = learner_of(subject->records[learner].entrant.learner);
+static bool is_optimistic(const Subject *subject, const Record *record) {
+    const Learner *used = learner_of(record->entrant.learner);
     return subject->splits.optimistic || (used->traits & PEEKS_AT_TEST_ROWS) != 0;
 }
 
@@ -28,9 +28,8 @@ static Status tested_rows(Arena *arena, const Subject *subject, Rows *tested) {
     return ASSAY_OK;
 }
 
-static Status pooled_outcomes(Context *context, const Subject *subject, size_t learner,
+static Status pooled_outcomes(Context *context, const Subject *subject, const Record *record,
                               Outcomes *outcomes) {
-    const Record *record = &subject->records[learner];
     const size_t width = target_width(&subject->dataset.target);
     Rows tested;
     TRY(tested_rows(context->arena, subject, &tested));
@@ -41,7 +40,7 @@ static Status pooled_outcomes(Context *context, const Subject *subject, size_t l
                width * sizeof *outputs);
     }
     TRY(trial_outcomes(context, &record->entrant, tested, outputs, outcomes));
-    outcomes->model.optimistic = is_optimistic(subject, learner);
+    outcomes->model.optimistic = is_optimistic(subject, record);
     if (subject->dataset.groups != NULL) {
         Column *clusters = NULL;
         NEW(context->arena, clusters, 1);
@@ -88,9 +87,31 @@ static Status estimate_learner(Context *context, MetricList metrics, const Subje
     }
     const ArenaMark mark = arena_mark(context->arena);
     Outcomes outcomes;
-    TRY(pooled_outcomes(context, subject, learner, &outcomes));
+    TRY(pooled_outcomes(context, subject, record, &outcomes));
     TRY(scorecard_on_rows(context, &outcomes, options, card));
     arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+Status record_value(Context *context, const Subject *subject, const Record *record, double *value) {
+    const Metric *metric = record->metrics.items[0];
+    Estimate estimate = {.low = NAN, .high = NAN};
+    if (subject_pools(subject)) {
+        const ArenaMark mark = arena_mark(context->arena);
+        Outcomes outcomes;
+        TRY(pooled_outcomes(context, subject, record, &outcomes));
+        TRY(metrics_measure(context, &outcomes, (MetricList){&metric, 1}, &estimate));
+        arena_rewind(context->arena, mark);
+    } else {
+        estimate.value = moments_of(record->splits.values, subject_split_count(subject)).mean;
+    }
+    if (subject_is_bootstrapped(subject)) {
+        const BootstrapEstimates estimates =
+            bootstrap_632(estimate, record->training_values[0], record->no_information[0],
+                          metric_scale_on(metric, &subject->dataset.target));
+        estimate = chosen_estimator(&estimates, subject->splits.combination);
+    }
+    *value = estimate.value;
     return ASSAY_OK;
 }
 
@@ -103,7 +124,7 @@ static Status subject_baseline(Context *context, const Subject *subject,
                            baseline);
     }
     Outcomes tested;
-    TRY(pooled_outcomes(context, subject, 0, &tested));
+    TRY(pooled_outcomes(context, subject, subject->records, &tested));
     return baseline_of(context, &tested.actual, tested.weights, tested.count, baseline);
 }
 
@@ -121,7 +142,7 @@ static Status add_findings(Context *context, const Experiment *experiment, const
                             .model = spec->text,
                             .count = subject->splits.resampling.tested_rows,
                             .basis = basis,
-                            .optimistic = is_optimistic(subject, learner),
+                            .optimistic = is_optimistic(subject, &subject->records[learner]),
                             .has_training = true,
                             .target = &subject->dataset.target,
                             .baseline = is_baseline(spec) ? NULL : baseline};
@@ -152,7 +173,7 @@ Status experiment_predictions(Context *context, const Experiment *experiment,
     NEW(context->arena, models, experiment->learner_count);
     Outcomes outcomes = {0};
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
-        TRY(pooled_outcomes(context, subject, learner, &outcomes));
+        TRY(pooled_outcomes(context, subject, &subject->records[learner], &outcomes));
         models[learner] = outcomes.model;
     }
     *predictions = (Predictions){.name = subject->dataset.name,
@@ -172,7 +193,8 @@ static Status name_models(Arena *arena, const Experiment *experiment, Scores *sc
     NEW(arena, optimistic, experiment->learner_count);
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         names[learner] = experiment->learners[learner].text;
-        optimistic[learner] = is_optimistic(&experiment->subjects[0], learner);
+        optimistic[learner] =
+            is_optimistic(&experiment->subjects[0], &experiment->subjects[0].records[learner]);
     }
     scores->model_count = experiment->learner_count;
     scores->models = names;

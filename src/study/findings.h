@@ -15,6 +15,10 @@ typedef struct Findings {
 MUST_USE Status experiment_findings(Context *context, const Experiment *experiment,
                                     const IntervalOptions *options, Findings *findings);
 
+/* A record's estimate of the first metric, without an interval. */
+MUST_USE Status record_value(Context *context, const Subject *subject, const Record *record,
+                             double *value);
+
 /* Every learner's predictions on the one test set of a plan that pools. */
 MUST_USE Status experiment_predictions(Context *context, const Experiment *experiment,
                                        const Subject *subject, Predictions *predictions);

@@ -1,14 +1,7 @@
 /* Telling what an experiment found. */
 #include "study/run_report.h"
 
-enum { MOST_SHOWN_ROWS = 40 };
-
-typedef struct Telling {
-    Context *context;
-    const Experiment *experiment;
-    const Findings *findings;
-    Report *report;
-} Telling;
+#include "study/telling.h"
 
 static void put_estimators(Value *parent, const BootstrapEstimates *estimates) {
     put_estimate(parent, "oob", estimates->out_of_bag);
@@ -124,6 +117,8 @@ Status report_run(Context *context, const Experiment *experiment, const RunAnaly
     if (subject_is_bootstrapped(&experiment->subjects[0])) {
         tell_estimators(&telling);
     }
+    TRY(tell_tuning(&telling));
+    TRY(tell_complexity(&telling));
     note_optimism(context, experiment);
     return experiment->learner_count > 1 ? compare_learners(&telling, analyses) : ASSAY_OK;
 }

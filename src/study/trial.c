@@ -2,9 +2,7 @@
 #include "study/trial.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/parallel.h"
 #include "plan/plans.h"
 #include "study/tuning.h"
 
@@ -71,9 +69,10 @@ Status fitted_predict(Context *context, const Fitted *fitted, Rows test, const d
         ->predict(context, fitted->model, test.rows, test.count, filled);
 }
 
-double fitted_size(const Fitted *fitted) {
+Complexity fitted_complexity(const Fitted *fitted) {
     const Learner *learner = learner_of(fitted->entrant->learner);
-    return learner->complexity == NULL ? NAN : learner->complexity(fitted->model).parameters;
+    return learner->complexity == NULL ? complexity_of_parameters(NAN)
+                                       : learner->complexity(fitted->model);
 }
 
 Status trial_run(Context *context, const Entrant *entrant, const Split *split, size_t replicate,
@@ -85,7 +84,8 @@ Status trial_run(Context *context, const Entrant *entrant, const Split *split, s
     TRY(trial_fit(context, entrant, split->training, split->validation, replicate, &fitted));
     TRY(learner_of(entrant->learner)
             ->predict(context, fitted.model, split->test.rows, split->test.count, outputs));
-    *trial = (Trial){.outputs = outputs, .choice = fitted.choice, .size = fitted_size(&fitted)};
+    *trial = (Trial){
+        .outputs = outputs, .choice = fitted.choice, .complexity = fitted_complexity(&fitted)};
     arena_rewind(context->arena, before_model);
     return ASSAY_OK;
 }
@@ -104,46 +104,12 @@ bool trial_has_shortcut(const Entrant *entrant, const Splits *splits, size_t row
            splits->plan == &loo_plan && splits->resampling.split_count == row_count;
 }
 
-typedef struct Refits {
-    const Entrant *entrant;
-    Rows rows;
-    const size_t *places;
-    double *outputs;
-} Refits;
-
-static Status refit_without(Context *context, void *shared, size_t index) {
-    const Refits *refits = shared;
-    const size_t place = refits->places[index];
-    const size_t others = refits->rows.count - 1;
-    const size_t width = target_width(&refits->entrant->dataset->target);
-    const int32_t *rows = refits->rows.rows;
-    int32_t *kept = NULL;
-    NEW_UNSET(context->arena, kept, others);
-    memcpy(kept, rows, place * sizeof *kept);
-    memcpy(kept + place, rows + place + 1, (others - place) * sizeof *kept);
-    const double *outputs = NULL;
-    TRY(trial_predict(context, refits->entrant, (Rows){kept, others}, (Rows){rows + place, 1},
-                      place, &outputs));
-    memcpy(refits->outputs + place * width, outputs, width * sizeof *outputs);
-    return ASSAY_OK;
-}
-
-Status trial_leave_one_out(Context *context, const Entrant *entrant, Rows rows, double *outputs) {
+Status trial_shortcut(Context *context, const Entrant *entrant, Rows rows, double *outputs,
+                      bool *is_done) {
     TRY(refuse_weightless(context, entrant->dataset, rows));
     const ArenaMark mark = arena_mark(context->arena);
-    bool *is_done = NULL;
-    size_t *places = NULL;
-    NEW(context->arena, is_done, rows.count);
-    NEW_UNSET(context->arena, places, rows.count);
     const Training job = training_of(context, entrant, rows, 0);
     TRY(learner_of(entrant->learner)->leave_one_out(context, &job, outputs, is_done));
-    size_t undone = 0;
-    for (size_t place = 0; place < rows.count; place++) {
-        if (!is_done[place]) {
-            places[undone++] = place;
-        }
-    }
-    TRY(parallel_for(context, undone, refit_without, &(Refits){entrant, rows, places, outputs}));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -51,14 +51,14 @@ MUST_USE Status trial_fit(Context *context, const Entrant *entrant, Rows trainin
 MUST_USE Status fitted_predict(Context *context, const Fitted *fitted, Rows test,
                                const double **outputs);
 
-/* The count of numbers that the model stores, which models of all kinds have; NaN if unknown. */
-double fitted_size(const Fitted *fitted);
+/* All NaN for a model that assay cannot see. Models of different kinds share `parameters`. */
+Complexity fitted_complexity(const Fitted *fitted);
 
 /* All that is kept of a trial. */
 typedef struct Trial {
     const double *outputs; /* for the test rows */
     Choice choice;
-    double size;
+    Complexity complexity;
 } Trial;
 
 /* Fits, predicts and drops the model. */
@@ -69,14 +69,13 @@ MUST_USE Status trial_run(Context *context, const Entrant *entrant, const Split 
 MUST_USE Status trial_predict(Context *context, const Entrant *entrant, Rows training, Rows test,
                               size_t replicate, const double **outputs);
 
-/* Whether trial_leave_one_out applies: the splits leave out each of `row_count` rows in turn, and
+/* Whether trial_shortcut applies: split i leaves out the i-th of `row_count` rows and no other, and
  * the learner has a shortcut and no grid. */
 bool trial_has_shortcut(const Entrant *entrant, const Splits *splits, size_t row_count);
 
-/* For each of the rows, which do not repeat, the outputs of a model fitted to all the others. It
- * refits for the rows that the shortcut leaves undone, with a row's place as the replicate. */
-MUST_USE Status trial_leave_one_out(Context *context, const Entrant *entrant, Rows rows,
-                                    double *outputs);
+/* Learner.leave_one_out on these rows. The caller refits for those that it leaves undone. */
+MUST_USE Status trial_shortcut(Context *context, const Entrant *entrant, Rows rows, double *outputs,
+                               bool *is_done);
 
 /* Sets a model's outputs for `test` beside the truth. The result borrows `outputs`. */
 MUST_USE Status trial_outcomes(Context *context, const Entrant *entrant, Rows test,

@@ -12,7 +12,7 @@
 static const double ONE_STANDARD_ERROR_LEVEL = 0.6826894921370859;
 static const double ROUNDING = 1e-12; /* scores this near, for their size, are tied */
 
-static const char *const selections[] = {"best", "one-se", NULL};
+const char *const selection_names[] = {"best", "one-se", NULL};
 
 static const Parameter parameters[] = {
     {.name = "inner-plan",
@@ -25,7 +25,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_CHOICE,
      .offset = offsetof(TuningOptions, selection),
      .fallback = "best",
-     .choices = selections,
+     .choices = selection_names,
      .placeholder = "RULE",
      .help = "take the best setting, or the simplest within one standard error of it"},
     {0}};
@@ -127,45 +127,69 @@ static Status assess_on_validation(Context *context, const Tuner *tuner, const E
     const Split split = {.training = tuner->inner.training, .test = tuner->validation};
     Trial trial;
     TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
-    merit->size = trial.size;
+    merit->size = trial.complexity.parameters;
     return measure_one_set(context, tuner, split.test, trial.outputs, merit);
 }
 
-static Status assess_by_shortcut(Context *context, const Tuner *tuner, const Entrant *candidate,
-                                 Merit *merit) {
+/* Plans that test each row at most once, and so make one test set. */
+typedef struct Pool {
+    int32_t *rows;
+    double *outputs;
+    size_t count;
+    bool *is_done;     /* by split: a shortcut has put its outputs in place */
+    double usual_size; /* stands for that of each model that the shortcut spares */
+} Pool;
+
+static Status open_pool(Context *context, const Tuner *tuner, const Entrant *candidate,
+                        Pool *pool) {
     const Rows rows = tuner->inner.training;
-    double *outputs = NULL;
-    NEW(context->arena, outputs, rows.count * target_width(&candidate->dataset->target));
-    TRY(trial_leave_one_out(context, candidate, rows, outputs));
-    Fitted fitted;
-    TRY(trial_fit(context, candidate, rows, (Rows){0}, tuner->replicate, &fitted));
-    merit->size = fitted_size(&fitted);
-    return measure_one_set(context, tuner, rows, outputs, merit);
+    *pool = (Pool){0};
+    NEW_UNSET(context->arena, pool->rows, rows.count);
+    NEW(context->arena, pool->outputs, rows.count * target_width(&candidate->dataset->target));
+    NEW(context->arena, pool->is_done, rows.count);
+    if (trial_has_shortcut(candidate, &tuner->inner.splits, rows.count)) {
+        TRY(trial_shortcut(context, candidate, rows, pool->outputs, pool->is_done));
+        Fitted fitted;
+        TRY(trial_fit(context, candidate, rows, (Rows){0}, tuner->replicate, &fitted));
+        pool->usual_size = fitted_complexity(&fitted).parameters;
+    }
+    return ASSAY_OK;
+}
+
+static Status add_to_pool(Context *context, const Tuner *tuner, const Entrant *candidate,
+                          size_t index, Pool *pool, double *size) {
+    if (pool->is_done[index]) {
+        pool->rows[pool->count++] = tuner->inner.training.rows[index];
+        *size = pool->usual_size;
+        return ASSAY_OK;
+    }
+    const size_t width = target_width(&candidate->dataset->target);
+    const ArenaMark mark = arena_mark(context->arena);
+    Split split;
+    Trial trial;
+    TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
+    TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
+    memcpy(pool->rows + pool->count, split.test.rows, split.test.count * sizeof *pool->rows);
+    memcpy(pool->outputs + pool->count * width, trial.outputs,
+           split.test.count * width * sizeof *pool->outputs);
+    pool->count += split.test.count;
+    *size = trial.complexity.parameters;
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
 }
 
 static Status assess_pooled(Context *context, const Tuner *tuner, const Entrant *candidate,
                             Merit *merit) {
-    const size_t width = target_width(&candidate->dataset->target);
     const size_t split_count = tuner->inner.splits.resampling.split_count;
-    int32_t *rows = NULL;
-    double *outputs = NULL;
-    NEW_UNSET(context->arena, rows, tuner->inner.training.count);
-    NEW_UNSET(context->arena, outputs, tuner->inner.training.count * width);
-    size_t count = 0;
+    Pool pool;
+    TRY(open_pool(context, tuner, candidate, &pool));
     for (size_t index = 0; index < split_count; index++) {
         TRY(progress_poll(context));
-        const ArenaMark mark = arena_mark(context->arena);
-        Split split;
-        Trial trial;
-        TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
-        TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
-        memcpy(rows + count, split.test.rows, split.test.count * sizeof *rows);
-        memcpy(outputs + count * width, trial.outputs, split.test.count * width * sizeof *outputs);
-        count += split.test.count;
-        merit->size += trial.size / (double)split_count;
-        arena_rewind(context->arena, mark);
+        double size = 0;
+        TRY(add_to_pool(context, tuner, candidate, index, &pool, &size));
+        merit->size += size;
     }
-    return measure_one_set(context, tuner, (Rows){rows, count}, outputs, merit);
+    return measure_one_set(context, tuner, (Rows){pool.rows, pool.count}, pool.outputs, merit);
 }
 
 /* For folds, s / sqrt(k) (Breiman et al. 1984), which repeats do not shrink. For repeated single
@@ -191,7 +215,7 @@ static Status assess_over_splits(Context *context, const Tuner *tuner, const Ent
         TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
         TRY(measure(context, tuner, split.test, trial.outputs, false, merit));
         scores[index] = merit->score;
-        merit->size += trial.size / (double)resampling->split_count;
+        merit->size += trial.complexity.parameters;
         arena_rewind(context->arena, mark);
     }
     const Moments moments = moments_of(scores, resampling->split_count);
@@ -207,9 +231,6 @@ static Status assess(Context *context, void *shared, size_t index) {
     Merit *merit = &tuner->merits[index];
     if (tuner->validation.count > 0) {
         return assess_on_validation(context, tuner, candidate, merit);
-    }
-    if (trial_has_shortcut(candidate, splits, tuner->inner.training.count)) {
-        return assess_by_shortcut(context, tuner, candidate, merit);
     }
     if (splits->combination == COMBINE_POOLED) {
         return assess_pooled(context, tuner, candidate, merit);

@@ -10,6 +10,7 @@ typedef struct TuningOptions {
 } TuningOptions;
 
 extern const OptionGroup tuning_options;
+extern const char *const selection_names[]; /* by Selection */
 
 /* `outer_plan` may be NULL. `has_times` says that the data sets have a time column. */
 MUST_USE Status tuning_open(Context *context, const TuningOptions *options, const Metric *metric,
@@ -23,7 +24,7 @@ MUST_USE Status tuning_choose(Context *context, const Entrant *entrant, Rows tra
 typedef struct Merit {
     double score; /* NaN if undefined */
     double standard_error;
-    double size; /* the mean of fitted_size */
+    double size; /* its models' parameters, summed over the splits */
 } Merit;
 
 /* The simplest setting whose score is within `slack` of the best; SIZE_MAX if none has a score. */

@@ -79,6 +79,7 @@ static const Parameter parameters[] = {
      .fallback = "0.25",
      .minimum = 1e-9,
      .maximum = 0.5,
+     .simpler = -1,
      .help = "the confidence factor for pruning; a smaller one prunes more"},
     {.name = "min_leaf",
      .kind = PARAMETER_INTEGER,
@@ -86,6 +87,7 @@ static const Parameter parameters[] = {
      .fallback = "2",
      .minimum = 1,
      .maximum = INFINITY,
+     .simpler = 1,
      .help = "the rows that at least two branches of a test must each have"},
     {0}};
 

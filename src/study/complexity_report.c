@@ -1,0 +1,135 @@
+/* Telling how large each learner's models were, beside how well they did. */
+#include "study/telling.h"
+
+#include <math.h>
+
+/* One learner on one data set, or its means over all of them. */
+typedef struct Standing {
+    double value; /* of the first metric */
+    double size;  /* NaN for a model that assay cannot see */
+    size_t unbeaten_count;
+} Standing;
+
+static void put_mean(Value *object, const char *key, double total, size_t count) {
+    if (!isnan(total)) {
+        put_number(object, key, total / (double)count);
+    }
+}
+
+/* Returns the mean size. What does not apply to a kind of model is left out. */
+static double put_complexity(Value *result, const Complexity *complexities, size_t count) {
+    Complexity total = {0};
+    for (size_t i = 0; i < count; i++) {
+        total.nodes += complexities[i].nodes;
+        total.leaves += complexities[i].leaves;
+        total.depth += complexities[i].depth;
+        total.rules += complexities[i].rules;
+        total.literals += complexities[i].literals;
+        total.parameters += complexities[i].parameters;
+    }
+    if (isnan(total.parameters)) {
+        return NAN;
+    }
+    Value *object = put_object(result, "complexity");
+    put_mean(object, "nodes", total.nodes, count);
+    put_mean(object, "leaves", total.leaves, count);
+    put_mean(object, "depth", total.depth, count);
+    put_mean(object, "rules", total.rules, count);
+    put_mean(object, "literals", total.literals, count);
+    put_mean(object, "parameters", total.parameters, count);
+    return total.parameters / (double)count;
+}
+
+/* To beat is to be no worse on either count, and better on one. A learner that peeks at the test
+ * rows beats none that does not. */
+static bool is_unbeaten(const Telling *telling, size_t subject, const Standing *standings,
+                        size_t learner) {
+    const Scorecard *cards = told_card(telling, subject, 0);
+    const double sign = cards->figures[0].scale.lower_is_better ? -1 : 1;
+    for (size_t rival = 0; rival < telling->experiment->learner_count; rival++) {
+        const double lead = sign * (standings[rival].value - standings[learner].value);
+        const double saving = standings[learner].size - standings[rival].size;
+        if (lead >= 0 && saving >= 0 && (lead > 0 || saving > 0) &&
+            (cards[learner].optimistic || !cards[rival].optimistic)) {
+            return false;
+        }
+    }
+    return !isnan(standings[learner].value);
+}
+
+static void add_subject(const Telling *telling, size_t index, Standing *standings,
+                        Standing *means) {
+    const Experiment *experiment = telling->experiment;
+    const Subject *subject = &experiment->subjects[index];
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        const Scorecard *card = told_card(telling, index, learner);
+        standings[learner].value = card->figures[0].estimate.value;
+        standings[learner].size = put_complexity(
+            card->result, subject->records[learner].complexities, subject_split_count(subject));
+    }
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        means[learner].value += standings[learner].value / (double)experiment->subject_count;
+        means[learner].size += standings[learner].size / (double)experiment->subject_count;
+        if (!isnan(standings[learner].size)) {
+            const bool unbeaten = is_unbeaten(telling, index, standings, learner);
+            put_boolean(told_card(telling, index, learner)->result, "pareto_optimal", unbeaten);
+            means[learner].unbeaten_count += unbeaten;
+        }
+    }
+}
+
+static Status add_row(const Telling *telling, size_t learner, Standing mean, Value *rows) {
+    const size_t subject_count = telling->experiment->subject_count;
+    const char *mark = mean.unbeaten_count > 0 ? "yes" : "no";
+    if (subject_count > 1) {
+        mark = arena_format(telling->context->arena, "on %zu of %zu", mean.unbeaten_count,
+                            subject_count);
+        TRY(allocated(mark));
+    }
+    Value *row = put_object(rows, NULL);
+    put_text(row, "model", telling->experiment->learners[learner].text);
+    put_number(row, "value", mean.value);
+    put_number(row, "size", round(10 * mean.size) / 10);
+    put_text(row, "unbeaten", mark);
+    return ASSAY_OK;
+}
+
+static void show_sizes(const Telling *telling, const Value *rows, size_t row_count) {
+    const Figure *figure = told_card(telling, 0, 0)->figures;
+    View *view = report_table(telling->report, "complexity", rows, "Mean size beside %s%s",
+                              figure_name(figure),
+                              telling->experiment->subject_count > 1 ? ", over the data sets" : "");
+    view_limit(view, MOST_SHOWN_ROWS);
+    view_column(view, "model", "model", STYLE_PLAIN);
+    view_column(view, figure_name(figure), "value", figure_style(figure));
+    view_column(view, "size", "size", STYLE_PLAIN);
+    if (row_count > 1) {
+        view_column(view, "unbeaten on both", "unbeaten", STYLE_PLAIN);
+    }
+    report_method(telling->report,
+                  "Size counts a model's parameters: a tree's nodes, a rule list's rules and "
+                  "conditions, or else the numbers that it stores.");
+}
+
+Status tell_complexity(const Telling *telling) {
+    const Experiment *experiment = telling->experiment;
+    Standing *standings = NULL;
+    Standing *means = NULL;
+    NEW(telling->context->arena, standings, experiment->learner_count);
+    NEW(telling->context->arena, means, experiment->learner_count);
+    for (size_t subject = 0; subject < experiment->subject_count; subject++) {
+        add_subject(telling, subject, standings, means);
+    }
+    Value *rows = report_loose_list(telling->report);
+    size_t row_count = 0;
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        if (!isnan(means[learner].size)) {
+            TRY(add_row(telling, learner, means[learner], rows));
+            row_count++;
+        }
+    }
+    if (row_count > 0) {
+        show_sizes(telling, rows, row_count);
+    }
+    return ASSAY_OK;
+}

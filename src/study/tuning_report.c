@@ -1,0 +1,193 @@
+/* Telling what tuning chose, and how much choosing on the test rows would have flattered it. */
+#include "study/telling.h"
+
+#include <math.h>
+
+#include "study/tuning.h"
+
+enum { MOST_NAMED_SETTINGS = 6 };
+
+/* One grid on one data set. */
+typedef struct Tuned {
+    const Subject *subject;
+    const Record *record;
+    const Scorecard *card;
+    const SpecGrid *grid;
+    Merit *merits; /* by candidate: held fixed, on the outer splits */
+    size_t *times; /* by candidate: the splits that chose it */
+    size_t best;   /* of the merits; SIZE_MAX if none is defined */
+} Tuned;
+
+static const char *setting_name(const Tuned *tuned, size_t candidate) {
+    return candidate == SIZE_MAX ? NULL : tuned->grid->candidates[candidate].text;
+}
+
+static double best_value(const Tuned *tuned) {
+    return tuned->best == SIZE_MAX ? NAN : tuned->merits[tuned->best].score;
+}
+
+static Status tally(Context *context, Tuned *tuned) {
+    const Record *record = tuned->record;
+    NEW(context->arena, tuned->merits, tuned->grid->count);
+    NEW(context->arena, tuned->times, tuned->grid->count);
+    for (size_t i = 0; i < tuned->grid->count; i++) {
+        TRY(record_value(context, tuned->subject, &record->settings[i], &tuned->merits[i].score));
+    }
+    for (size_t split = 0; split < subject_split_count(tuned->subject); split++) {
+        tuned->times[record->choices[split].candidate]++;
+    }
+    tuned->best =
+        tuning_select(tuned->grid, tuned->merits, record->metrics.items[0]->lower_is_better, 0);
+    return ASSAY_OK;
+}
+
+static void put_choice(Value *object, const Tuned *tuned, Choice choice) {
+    put_text(object, "setting", setting_name(tuned, choice.candidate));
+    put_number_or_reason(object, "inner_value", choice.score,
+                         "the metric could not be measured within the training set");
+}
+
+static void put_tuning(const Tuned *tuned) {
+    const Tuning *tuning = tuned->record->entrant.tuning;
+    Value *object = put_object(tuned->card->result, "tuning");
+    put_text(object, "metric", tuning->metric->entry.name);
+    put_text(object, "select", selection_names[tuning->selection]);
+    put_choice(put_object(object, "final"), tuned, tuned->record->whole_choice);
+    Value *best = put_object(object, "best_of_grid");
+    put_text(best, "setting", setting_name(tuned, tuned->best));
+    put_number(best, "value", best_value(tuned));
+    Value *settings = put_list(object, "settings");
+    for (size_t i = 0; i < tuned->grid->count; i++) {
+        Value *setting = put_object(settings, NULL);
+        put_text(setting, "setting", setting_name(tuned, i));
+        put_count(setting, "times_chosen", tuned->times[i]);
+        put_number(setting, "value", tuned->merits[i].score);
+    }
+    Value *splits = put_list(object, "splits");
+    for (size_t i = 0; i < subject_split_count(tuned->subject); i++) {
+        Value *split = put_object(splits, NULL);
+        put_count(split, "repeat", tuned->subject->summaries[i].repeat);
+        put_count(split, "fold", tuned->subject->summaries[i].fold);
+        put_choice(split, tuned, tuned->record->choices[i]);
+    }
+}
+
+/* "k=5 in 6, k=1 in 3, k=9 in 1", commonest first. It uses up the counts. */
+static void count_choices(const Tuned *tuned, Buffer *words) {
+    size_t left = subject_split_count(tuned->subject);
+    for (size_t named = 0; named < MOST_NAMED_SETTINGS && left > 0; named++) {
+        size_t most = 0;
+        for (size_t i = 1; i < tuned->grid->count; i++) {
+            most = tuned->times[i] > tuned->times[most] ? i : most;
+        }
+        buffer_format(words, "%s%s in %s", named == 0 ? "" : "; ", setting_name(tuned, most),
+                      number_count(tuned->times[most]).text);
+        left -= tuned->times[most];
+        tuned->times[most] = 0;
+    }
+    if (left > 0) {
+        buffer_format(words, "; others in %s", number_count(left).text);
+    }
+}
+
+static Status tell_choices(const Telling *telling, const Tuned *tuned) {
+    const size_t split_count = subject_split_count(tuned->subject);
+    const char *final = setting_name(tuned, tuned->record->whole_choice.candidate);
+    Buffer words = {.arena = telling->context->arena};
+    buffer_format(&words, "On %s, %s ", tuned->card->dataset, tuned->card->model);
+    if (split_count == 1) {
+        buffer_format(&words, "chose %s.", final);
+    } else {
+        buffer_format(&words, "chose, of %s splits: ", number_count(split_count).text);
+        count_choices(tuned, &words);
+        buffer_format(&words, ". Tuned on all rows, it takes %s.", final);
+    }
+    const char *text = NULL;
+    TRY(buffer_finish(&words, &text));
+    report_paragraph(telling->report, "%s", text);
+    return ASSAY_OK;
+}
+
+static void show_estimates(const Telling *telling, const Tuned *tuned, size_t count) {
+    Value *rows = report_loose_list(telling->report);
+    for (size_t i = 0; i < count; i++) {
+        Value *row = put_object(rows, NULL);
+        put_text(row, "dataset", tuned[i].card->dataset);
+        put_text(row, "model", tuned[i].card->model);
+        put_number(row, "tuned", tuned[i].card->figures[0].estimate.value);
+        put_number(row, "best", best_value(&tuned[i]));
+        put_text(row, "setting", setting_name(&tuned[i], tuned[i].best));
+    }
+    const bool has_one_grid = count == telling->experiment->subject_count;
+    const Figure *figure = tuned->card->figures;
+    View *view =
+        report_table(telling->report, "tuning", rows,
+                     "The %s of %s when tuned, and at its best setting in hindsight",
+                     figure_name(figure), has_one_grid ? tuned->card->model : "each model");
+    view_limit(view, MOST_SHOWN_ROWS);
+    if (telling->experiment->subject_count > 1) {
+        view_column(view, "data set", "dataset", STYLE_PLAIN);
+    }
+    if (!has_one_grid) {
+        view_column(view, "model", "model", STYLE_PLAIN);
+    }
+    view_column(view, "tuned", "tuned", figure_style(figure));
+    view_column(view, "optimistic best", "best", figure_style(figure));
+    view_column(view, "its setting", "setting", STYLE_PLAIN);
+}
+
+static Status explain_tuning(const Telling *telling) {
+    Context *context = telling->context;
+    const Tuning *tuning = telling->experiment->tuning;
+    Split first;
+    TRY(splits_get(context->arena, &telling->experiment->subjects[0].splits, 0, &first));
+    const bool validates = first.validation.count > 0;
+    report_method(telling->report,
+                  "In each training set, %s %s was chosen %s%s, and refitted on the whole of that "
+                  "set.",
+                  tuning->selection == SELECT_BEST
+                      ? "the setting with the best"
+                      : "the simplest setting within one standard error of the best",
+                  tuning->metric->entry.name,
+                  validates ? "on the validation part" : "by the inner plan ",
+                  validates ? "" : tuning->inner_plans[0].text);
+    if (validates && tuning->plan_was_given) {
+        add_note(context, "inner-plan",
+                 "Settings were chosen on the plan's validation part, so --inner-plan had no "
+                 "bearing on the estimates. Leave out validation= to tune by it.");
+    }
+    add_note(context, "optimistic",
+             "A grid's optimistic best is picked by looking at the test rows, so it counts luck as "
+             "skill, "
+             "and the more so the larger the grid. Report the tuned figure, whose settings were "
+             "chosen without them.");
+    return ASSAY_OK;
+}
+
+Status tell_tuning(const Telling *telling) {
+    const Experiment *experiment = telling->experiment;
+    Tuned *tuned = NULL;
+    NEW(telling->context->arena, tuned, telling->findings->cards.count);
+    size_t count = 0;
+    for (size_t i = 0; i < experiment->subject_count; i++) {
+        for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+            if (experiment->learners[learner].grid == NULL) {
+                continue;
+            }
+            tuned[count] = (Tuned){.subject = &experiment->subjects[i],
+                                   .record = &experiment->subjects[i].records[learner],
+                                   .card = told_card(telling, i, learner),
+                                   .grid = experiment->learners[learner].grid};
+            TRY(tally(telling->context, &tuned[count]));
+            put_tuning(&tuned[count++]);
+        }
+    }
+    if (count == 0) {
+        return ASSAY_OK;
+    }
+    show_estimates(telling, tuned, count);
+    for (size_t i = 0; i < count && i < MOST_SHOWN_ROWS; i++) {
+        TRY(tell_choices(telling, &tuned[i]));
+    }
+    return explain_tuning(telling);
+}
