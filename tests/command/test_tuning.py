@@ -34,9 +34,10 @@ def squared_errors(features, target, k, train, test):
 
 
 def test_on_noise_the_tuned_estimate_is_at_chance_and_the_best_of_grid_is_not(assay):
+    """The classes are equally common, since chance would otherwise lie above a half."""
     rng = np.random.default_rng(5)
     files = [
-        write(assay, rng.uniform(size=(60, 4)), rng.choice(["a", "b"], 60), f"{i}.csv")
+        write(assay, rng.uniform(size=(60, 4)), rng.permutation(["a", "b"] * 30), f"{i}.csv")
         for i in range(80)
     ]
     report = assay.json("run", *files, "-l", "knn:k=[1,3,5,9,15,25]", "--plan", "cv:folds=3")
@@ -177,7 +178,7 @@ def test_refusals(assay, words, message):
 
 
 def test_sizes_and_the_unbeaten(assay):
-    learners = ["baseline", "1r", "c45", "nb", "knn"]
+    learners = ["baseline", "1r", "c45", "nb", "knn", "knn:k=400"]
     words = [word for learner in learners for word in ("-l", learner)]
     results = assay.json("run", assay.examples / "breast_cancer.csv", *words)["results"]
     points = [(r["metrics"]["error"]["value"], r["complexity"]["parameters"]) for r in results]
