@@ -124,3 +124,10 @@ def test_what_cannot_be_fitted_is_refused(assay):
     assert "'x0' alone has 6000 levels" in assay.refusal("run", name, "-l", "linear")
     refusal = assay.refusal("run", name, "--ignore", "x0", "-l", "linear:size=2", status=2)
     assert "there is only 1 predictor" in refusal
+
+
+def test_separation_by_a_thin_margin_is_not_called_a_failure_to_converge(assay, data):
+    report = assay.json(
+        "run", data / "holte/VO.arff", "-l", "logistic:lambda=0", "--plan", "cv:folds=3"
+    )
+    assert [note["code"] for note in report["notes"]] == ["separation"]

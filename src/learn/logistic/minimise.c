@@ -30,7 +30,7 @@ static const double LBFGS_TOLERANCE = 1e-13;
  * little it gains. At a minimum, steps vanish with their gains. */
 static const double SEPARATED_STEP = 0.25;
 
-/* L-BFGS has no such sign, so it goes by odds of more than 1e10 to 1. */
+/* L-BFGS and an unfinished search have no such sign, and go by odds of more than 1e10 to 1. */
 static const double SEPARATED_SCORE = 23;
 
 typedef struct Descent {
@@ -183,11 +183,6 @@ static Status run_lbfgs(Descent *descent, Ending *ending) {
         }
         remember_step(descent, &memory);
     }
-    if (descent->likelihood->penalty == 0 &&
-        likelihood_greatest_score(descent->likelihood, descent->here.coefficients) >
-            SEPARATED_SCORE) {
-        *ending = ENDED_SEPARATED;
-    }
     return ASSAY_OK;
 }
 
@@ -205,6 +200,10 @@ Status minimise(Context *context, const Likelihood *likelihood, double *coeffici
     *ending = ENDED_EARLY;
     const size_t most = likelihood->penalty > 0 ? MOST_NEWTON_PENALISED : MOST_NEWTON_UNPENALISED;
     TRY(size <= most ? run_newton(&descent, ending) : run_lbfgs(&descent, ending));
+    if (likelihood->penalty == 0 && (size > most || *ending == ENDED_EARLY) &&
+        likelihood_greatest_score(likelihood, descent.here.coefficients) > SEPARATED_SCORE) {
+        *ending = ENDED_SEPARATED;
+    }
     memcpy(coefficients, descent.here.coefficients, size * sizeof *coefficients);
     return ASSAY_OK;
 }
