@@ -72,14 +72,19 @@ static void put_tuning(const Tuned *tuned) {
     }
 }
 
-/* "k=5 in 6, k=1 in 3, k=9 in 1", commonest first. It uses up the counts. */
+static size_t most_chosen(const Tuned *tuned) {
+    size_t most = 0;
+    for (size_t i = 1; i < tuned->grid->count; i++) {
+        most = tuned->times[i] > tuned->times[most] ? i : most;
+    }
+    return most;
+}
+
+/* "k=5 in 6; k=1 in 3; k=9 in 1", commonest first. It uses up the counts. */
 static void count_choices(const Tuned *tuned, Buffer *words) {
     size_t left = subject_split_count(tuned->subject);
     for (size_t named = 0; named < MOST_NAMED_SETTINGS && left > 0; named++) {
-        size_t most = 0;
-        for (size_t i = 1; i < tuned->grid->count; i++) {
-            most = tuned->times[i] > tuned->times[most] ? i : most;
-        }
+        const size_t most = most_chosen(tuned);
         buffer_format(words, "%s%s in %s", named == 0 ? "" : "; ", setting_name(tuned, most),
                       number_count(tuned->times[most]).text);
         left -= tuned->times[most];
@@ -94,11 +99,11 @@ static Status tell_choices(const Telling *telling, const Tuned *tuned) {
     const size_t split_count = subject_split_count(tuned->subject);
     const char *final = setting_name(tuned, tuned->record->whole_choice.candidate);
     Buffer words = {.arena = telling->context->arena};
-    buffer_format(&words, "On %s, %s ", tuned->card->dataset, tuned->card->model);
+    buffer_format(&words, "%s ", tuned->card->model);
     if (split_count == 1) {
         buffer_format(&words, "chose %s.", final);
     } else {
-        buffer_format(&words, "chose, of %s splits: ", number_count(split_count).text);
+        buffer_format(&words, "chose, in %s splits: ", number_count(split_count).text);
         count_choices(tuned, &words);
         buffer_format(&words, ". Tuned on all rows, it takes %s.", final);
     }
@@ -117,6 +122,8 @@ static void show_estimates(const Telling *telling, const Tuned *tuned, size_t co
         put_number(row, "tuned", tuned[i].card->figures[0].estimate.value);
         put_number(row, "best", best_value(&tuned[i]));
         put_text(row, "setting", setting_name(&tuned[i], tuned[i].best));
+        put_text(row, "commonest", setting_name(&tuned[i], most_chosen(&tuned[i])));
+        put_count(row, "times", tuned[i].times[most_chosen(&tuned[i])]);
     }
     const bool has_one_grid = count == telling->experiment->subject_count;
     const Figure *figure = tuned->card->figures;
@@ -134,6 +141,10 @@ static void show_estimates(const Telling *telling, const Tuned *tuned, size_t co
     view_column(view, "tuned", "tuned", figure_style(figure));
     view_column(view, "optimistic best", "best", figure_style(figure));
     view_column(view, "its setting", "setting", STYLE_PLAIN);
+    if (telling->experiment->subject_count > 1) {
+        view_column(view, "most chosen", "commonest", STYLE_PLAIN);
+        view_column(view, "by splits", "times", STYLE_PLAIN);
+    }
 }
 
 static Status explain_tuning(const Telling *telling) {
@@ -186,7 +197,7 @@ Status tell_tuning(const Telling *telling) {
         return ASSAY_OK;
     }
     show_estimates(telling, tuned, count);
-    for (size_t i = 0; i < count && i < MOST_SHOWN_ROWS; i++) {
+    for (size_t i = 0; experiment->subject_count == 1 && i < count && i < MOST_SHOWN_ROWS; i++) {
         TRY(tell_choices(telling, &tuned[i]));
     }
     return explain_tuning(telling);
