@@ -48,6 +48,7 @@ endfunction()
 require_library(ZLIB z zlib.h zlib1g-dev)
 require_library(ARCHIVE archive archive.h libarchive-dev)
 require_library(JSON_C json-c json-c/json.h libjson-c-dev)
+require_library(SVM svm libsvm/svm.h libsvm-dev)
 require_library(LAPACKE lapacke lapacke.h liblapacke-dev)
 
 # The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link the few
@@ -64,10 +65,11 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 add_library(assay STATIC ${library_sources})
 target_include_directories(assay PUBLIC include PRIVATE src)
 target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR}
-  ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR} ${LAPACKE_INCLUDE_DIR})
+  ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR}
+  ${SVM_INCLUDE_DIR} ${LAPACKE_INCLUDE_DIR})
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(assay PRIVATE Threads::Threads m
-  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY} ${LAPACKE_LIBRARY})
+  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY} ${SVM_LIBRARY} ${LAPACKE_LIBRARY})
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(assay_command ${command_sources})

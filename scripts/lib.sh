@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev
-    liblapacke-dev)
+    liblapacke-dev libsvm-dev)
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -33,6 +33,7 @@ is_provided() {
     zlib1g-dev) has_header zlib.h ;;
     libarchive-dev) has_header archive.h ;;
     libjson-c-dev) has_header json-c/json.h ;;
+    libsvm-dev) has_header libsvm/svm.h ;;
     liblapacke-dev) has_header lapacke.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;

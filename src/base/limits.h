@@ -12,6 +12,8 @@ enum {
     MOST_THREADS = 1024,
     MOST_FIELD_BYTES = 16 * 1024 * 1024,
     MOST_JSON_DEPTH = 200,
+    MOST_SVM_ROWS = 200000, /* its time grows with their square or worse */
+    MOST_SVM_CLASSES = 200,
     MOST_SOLVED_COLUMNS = 5000, /* for a linear model, unless the rows are as few */
     MOST_COEFFICIENTS = 10000000,
     MOST_DESIGN_CELLS = 250000000, /* rows times columns, where a learner needs a dense matrix */

@@ -14,12 +14,13 @@ extern const Learner knn_learner;
 extern const Learner cart_learner;
 extern const Learner forest_learner;
 extern const Learner ripper_learner;
+extern const Learner svm_learner;
 
 static const Entry *const learners[] = {
     &baseline_learner.entry,    &one_rule_learner.entry, &one_rule_star_learner.entry,
     &naive_bayes_learner.entry, &c45_learner.entry,      &linear_learner.entry,
     &logistic_learner.entry,    &knn_learner.entry,      &cart_learner.entry,
-    &forest_learner.entry,      &ripper_learner.entry,
+    &forest_learner.entry,      &ripper_learner.entry,   &svm_learner.entry,
 };
 
 const Catalog learner_catalog = {"learner", learners, COUNT_OF(learners)};

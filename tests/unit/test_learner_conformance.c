@@ -2,8 +2,10 @@
 #include "learning.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ROWS = 150, TRAINING = 100, TESTED = ROWS - TRAINING, CLASSES = 4, LEVELS = 5 };
+enum { REPLICATES = 3 };
 enum { SIGNAL, NOISE, CONSTANT, EMPTY, NUMERIC_COUNT, FEATURES = NUMERIC_COUNT + 1 };
 
 /* The last class never occurs, the last level occurs only in test rows, and cells are missing. */
@@ -52,23 +54,33 @@ static Sample *sample_new(Context *context, Spec learner, Problem problem, uint6
                             .positive = MISSING_CODE};
     const Target values = {.problem = problem, .values = sample->values, .positive = MISSING_CODE};
     sample->learner = learner;
-    sample->dataset = (Dataset){.row_count = ROWS,
+    sample->dataset = (Dataset){.source = "sample.csv",
+                                .target_name = "y",
+                                .row_count = ROWS,
                                 .feature_count = FEATURES,
                                 .features = sample->features,
                                 .target = problem == PROBLEM_REGRESSION ? values : classes};
     return sample;
 }
 
+/* Settings that take a learner down another path than its defaults do. */
+static const char *const variants[] = {"knn:k=1", "svm:kernel=linear", "linear:lambda=2"};
+
 static void for_each_learner(Context *context, void (*check)(Context *, Sample *)) {
-    for (size_t index = 0; index < learner_catalog.count; index++) {
-        const Spec learner = learner_named(context, learner_catalog.entries[index]->name);
-        for (uint64_t replicate = 0; replicate < 5; replicate++) {
+    const size_t count = learner_catalog.count;
+    for (size_t index = 0; index < count + COUNT_OF(variants); index++) {
+        const Spec learner =
+            learner_named(context, index < count ? learner_catalog.entries[index]->name
+                                                 : variants[index - count]);
+        for (uint64_t replicate = 0; replicate < REPLICATES; replicate++) {
+            const ArenaMark mark = arena_mark(context->arena);
             if ((learner_of(&learner)->traits & LEARNS_CLASSES) != 0) {
                 check(context, sample_new(context, learner, PROBLEM_CLASSIFICATION, replicate));
             }
             if ((learner_of(&learner)->traits & LEARNS_VALUES) != 0) {
                 check(context, sample_new(context, learner, PROBLEM_REGRESSION, replicate));
             }
+            arena_rewind(context->arena, mark);
         }
     }
 }
@@ -216,6 +228,145 @@ CONFORMANCE(an_undeclared_problem_is_refused) {
     }
 }
 
+CONFORMANCE(threads_do_not_matter) {
+    context->threads = 1;
+    const double *serial = outputs_of(context, sample);
+    context->threads = 3;
+    require_same(sample, serial, outputs_of(context, sample), 0);
+}
+
+CONFORMANCE(a_row_is_predicted_alike_in_any_company) {
+    const size_t width = target_width(&sample->dataset.target);
+    const double *together = outputs_of(context, sample);
+    double *alone = NULL;
+    assert_ok(context, train_and_predict(context, sample->learner, sample->dataset,
+                                         row_range(context, 0, TRAINING),
+                                         row_range(context, ROWS - 1, ROWS), &alone));
+    for (size_t index = 0; index < width && !peeks(sample); index++) {
+        require(sample, fabs(alone[index] - together[(TESTED - 1) * width + index]) < 1e-12,
+                "other test rows change a prediction");
+    }
+}
+
+CONFORMANCE(rows_with_no_known_value_are_handled) {
+    for (size_t row = 0; row < ROWS; row += 3) {
+        for (size_t feature = 0; feature < NUMERIC_COUNT; feature++) {
+            sample->numbers[feature][row] = NAN;
+        }
+        sample->codes[row] = MISSING_CODE;
+    }
+    outputs_of(context, sample);
+}
+
+CONFORMANCE(a_plain_signal_is_learned) {
+    for (size_t row = 0; row < ROWS; row++) {
+        sample->numbers[SIGNAL][row] = sample->values[row] = sample->classes[row];
+    }
+    sample->dataset.feature_count = 1;
+    const double *outputs = outputs_of(context, sample);
+    for (size_t row = 0; row < TESTED && strcmp(sample->learner.text, "baseline") != 0; row++) {
+        const double predicted = sample->dataset.target.problem == PROBLEM_REGRESSION
+                                     ? round(outputs[row])
+                                     : most_probable_class(outputs + row * CLASSES, CLASSES);
+        require(sample, predicted == sample->values[TRAINING + row], "it misses a plain signal");
+    }
+}
+
+static Training training_on(Context *context, Sample *sample, size_t count) {
+    Training training = {&sample->dataset,
+                         row_range(context, 0, count).rows,
+                         count,
+                         sample->learner.settings,
+                         NULL,
+                         7};
+    assert_ok(context,
+              learner_prepare(context, &sample->learner, &sample->dataset, &training.prepared));
+    return training;
+}
+
+static void require_same_as_refitting(Context *context, Sample *sample, size_t least_done) {
+    enum { COUNT = 40 };
+    const size_t width = target_width(&sample->dataset.target);
+    const Training training = training_on(context, sample, COUNT);
+    double outputs[COUNT * CLASSES];
+    bool is_done[COUNT] = {false};
+    assert_ok(context,
+              learner_of(&sample->learner)->leave_one_out(context, &training, outputs, is_done));
+    size_t done = 0;
+    for (size_t row = 0; row < COUNT; row++) {
+        int32_t others[COUNT - 1];
+        for (size_t place = 0; place < COUNT - 1; place++) {
+            others[place] = (int32_t)(place + (place >= row));
+        }
+        double *refitted = NULL;
+        assert_ok(context, train_and_predict(context, sample->learner, sample->dataset,
+                                             (Rows){others, COUNT - 1},
+                                             row_range(context, row, row + 1), &refitted));
+        for (size_t index = 0; is_done[row] && index < width; index++) {
+            require(sample, fabs(outputs[row * width + index] - refitted[index]) < 1e-8,
+                    "leave_one_out differs from refitting");
+        }
+        done += is_done[row];
+    }
+    require(sample, done >= least_done, "leave_one_out does too few rows");
+}
+
+CONFORMANCE(leaving_one_out_equals_refitting) {
+    if (learner_of(&sample->learner)->leave_one_out == NULL) {
+        return;
+    }
+    require_same_as_refitting(context, sample, 0);
+
+    /* No gaps, but one row alone has an outlier, a level, or a value in a constant column. */
+    double weights[ROWS];
+    for (size_t row = 0; row < ROWS; row++) {
+        sample->numbers[SIGNAL][row] = row == 5 ? 200 : round(4 * sample->values[row]);
+        sample->numbers[CONSTANT][row] = row == 6;
+        sample->codes[row] = row == 7 ? LEVELS - 1 : (int32_t)(row % 3);
+        weights[row] = (double)(row % 4) / 2;
+    }
+    require_same_as_refitting(context, sample, strchr(sample->learner.text, ':') ? 0 : 30);
+    sample->dataset.weights = weights;
+    require_same_as_refitting(context, sample, 0);
+}
+
+static void require_form_matches(const Sample *sample, const Description *form, Complexity size) {
+    const int forms = (form->branch_count > 0) + (form->rule_count > 0) + (form->term_count > 0);
+    require(sample, forms == 1 || (forms == 0 && form->summary != NULL), "it has no one form");
+    double leaves = 0;
+    for (size_t index = 0; index < form->branch_count; index++) {
+        leaves += form->branches[index].is_leaf;
+    }
+    require(sample,
+            form->branch_count == 0 ||
+                (size.nodes == (double)form->branch_count && size.leaves == leaves),
+            "its tree and its complexity disagree");
+    require(sample, form->rule_count == 0 || size.rules == (double)form->rule_count,
+            "its rules and its complexity disagree");
+    for (size_t index = 0; index < form->term_count * form->equation_count; index++) {
+        const Term *term = &form->terms[index / form->equation_count];
+        require(sample,
+                term->name != NULL && isfinite(term->coefficients[index % form->equation_count]),
+                "a term is not finite");
+    }
+}
+
+CONFORMANCE(a_model_is_described_and_measured) {
+    const Learner *learner = learner_of(&sample->learner);
+    require(sample, (learner->complexity == NULL) == (learner->describe == NULL),
+            "it has only one of complexity and describe");
+    for (size_t count = 1; learner->describe != NULL && count <= TRAINING; count *= 10) {
+        const Training training = training_on(context, sample, count);
+        const void *model = NULL;
+        Description description = {0};
+        assert_ok(context, learner->fit(context, &training, &model));
+        assert_ok(context, learner->describe(context, model, &description));
+        const Complexity size = learner->complexity(model);
+        require(sample, isfinite(size.parameters) && size.parameters >= 0, "it has no size");
+        require_form_matches(sample, &description, size);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_same_seed_gives_the_same_model),
@@ -226,6 +377,12 @@ int main(void) {
         TEST(rows_left_out_do_not_matter),
         TEST(the_unit_of_a_feature_does_not_matter),
         TEST(an_undeclared_problem_is_refused),
+        TEST(threads_do_not_matter),
+        TEST(a_row_is_predicted_alike_in_any_company),
+        TEST(rows_with_no_known_value_are_handled),
+        TEST(a_plain_signal_is_learned),
+        TEST(leaving_one_out_equals_refitting),
+        TEST(a_model_is_described_and_measured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,170 @@
+/* Support vector machines (Cortes and Vapnik 1995): what they accept, and how they are shown. */
+#include "learn/svm/model.h"
+
+#include "base/limits.h"
+
+#include <math.h>
+
+static Status count_classes(Context *context, const Dataset *dataset, size_t *count) {
+    bool *occurs = NULL;
+    NEW(context->arena, occurs, dataset->target.class_count);
+    for (size_t row = 0; dataset->target.class_count > 0 && row < dataset->row_count; row++) {
+        *count += !occurs[dataset->target.classes[row]];
+        occurs[dataset->target.classes[row]] = true;
+    }
+    return ASSAY_OK;
+}
+
+static Status prepare(Context *context, const Dataset *dataset, const void *settings,
+                      const void **prepared) {
+    (void)settings;
+    (void)prepared;
+    double copies = 0;
+    for (int32_t row = 0; (size_t)row < dataset->row_count - dataset->held_out_count; row++) {
+        const double weight = row_weight(dataset, row);
+        if (weight != floor(weight)) {
+            return BAD_INPUT(context,
+                             "%s: svm takes a weight as a number of copies, but that of row %d is "
+                             "not whole; round the weights, or choose another learner",
+                             dataset->source, dataset_source_row(dataset, row) + 1);
+        }
+        copies += weight;
+    }
+    size_t classes = 0;
+    TRY(count_classes(context, dataset, &classes));
+    if (copies > MOST_SVM_ROWS || classes > MOST_SVM_CLASSES) {
+        return BAD_INPUT(context,
+                         "%s: svm can take %d rows, counting weights as copies, and %d classes; "
+                         "use a sample, or choose another learner",
+                         dataset->source, MOST_SVM_ROWS, MOST_SVM_CLASSES);
+    }
+    return design_check_size(context, dataset, "svm", MOST_COLUMNS);
+}
+
+static Complexity complexity(const void *fitted) {
+    const SvmModel *model = fitted;
+    const bool is_linear = model->settings.kernel == KERNEL_LINEAR;
+    const size_t width = model->design.width;
+    size_t count = is_linear ? 0 : model->vector_count * width;
+    for (size_t index = 0; index < model->pair_count; index++) {
+        count += is_linear ? width : model->pairs[index].vector_count;
+        count += model->examples.has_values ? 1 : 3; /* a bias, and a sigmoid */
+    }
+    return complexity_of_parameters((double)(model->pair_count > 0 ? count : model->group_count));
+}
+
+/* A linear machine's log odds or value, in the features' own units. The intercept comes first. */
+static void fill_equation(const SvmModel *model, const Pair *pair, double *coefficients) {
+    Sigmoid map = pair->sigmoid;
+    if (model->examples.has_values) {
+        const DesignColumn *scaling = &model->scaling;
+        map = (Sigmoid){1 / scaling->scale / scaling->unit, scaling->centre / scaling->unit};
+    }
+    coefficients[0] = map.slope * pair->machine.bias + map.offset;
+    for (size_t index = 0; index < model->design.width; index++) {
+        const DesignColumn *column = &model->design.columns[index];
+        const double slope = map.slope * pair->slopes[index] * column->scale;
+        coefficients[(index + 1) * model->pair_count] = slope * column->unit;
+        coefficients[0] -= slope * column->centre;
+    }
+}
+
+static Status describe_terms(Arena *arena, const SvmModel *model, Description *description) {
+    const size_t term_count = model->design.width + 1;
+    const char *const *names = model->target->class_names;
+    Term *terms = NULL;
+    const char **equations = NULL;
+    double *coefficients = NULL;
+    NEW(arena, terms, term_count);
+    NEW(arena, equations, model->pair_count);
+    NEW(arena, coefficients, term_count * model->pair_count);
+    for (size_t index = 0; index < model->pair_count; index++) {
+        const Pair *pair = &model->pairs[index];
+        fill_equation(model, pair, coefficients + index);
+        equations[index] = model->target_name;
+        if (!model->examples.has_values) {
+            TRY(allocated(equations[index] =
+                              arena_format(arena, "%s against %s", names[pair->first->label],
+                                           names[pair->second->label])));
+        }
+    }
+    for (size_t index = 0; index < term_count; index++) {
+        terms[index] =
+            (Term){index == 0 ? "(intercept)"
+                              : design_column_name(arena, &model->design.columns[index - 1]),
+                   coefficients + index * model->pair_count};
+        TRY(allocated(terms[index].name));
+    }
+    description->terms = terms;
+    description->term_count = term_count;
+    description->equations = equations;
+    description->equation_count = model->pair_count;
+    return ASSAY_OK;
+}
+
+static Status describe(Context *context, const void *fitted, Description *description) {
+    const SvmModel *model = fitted;
+    const bool is_linear = model->settings.kernel == KERNEL_LINEAR;
+    *description = (Description){
+        .summary = "It predicts the same for every row, since the features or the target are "
+                   "constant in training."};
+    if (model->pair_count == 0) {
+        return ASSAY_OK;
+    }
+    const char *remark = is_linear ? " Its coefficients give log odds between two classes." : "";
+    TRY(allocated(description->summary = arena_format(
+                      context->arena,
+                      "A support vector machine with %s kernel%s, which rests on %zu of the %zu "
+                      "training rows.%s",
+                      is_linear ? "a linear" : "an RBF",
+                      model->pair_count > 1 ? " for each pair of classes" : "", model->vector_count,
+                      model->examples.count, model->examples.has_values ? "" : remark)));
+    return is_linear ? describe_terms(context->arena, model, description) : ASSAY_OK;
+}
+
+static const char *const kernels[] = {[KERNEL_RBF] = "rbf", [KERNEL_LINEAR] = "linear", NULL};
+
+static const Parameter parameters[] = {
+    {.name = "kernel",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(SvmSettings, kernel),
+     .fallback = "rbf",
+     .choices = kernels,
+     .help = "how rows are compared: rbf for curved boundaries, linear for flat ones"},
+    {.name = "cost",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(SvmSettings, cost),
+     .fallback = "1",
+     .maximum = INFINITY,
+     .exclusive = true,
+     .simpler = -1,
+     .help = "the price of a training error; more fits the training rows more closely"},
+    {.name = "gamma",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(SvmSettings, gamma),
+     .maximum = INFINITY,
+     .exclusive = true,
+     .simpler = -1,
+     .help = "how narrow the rbf kernel is; by default 1 over the scaled features' total variance"},
+    {.name = "epsilon",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(SvmSettings, epsilon),
+     .fallback = "0.1",
+     .maximum = INFINITY,
+     .simpler = 1,
+     .help = "in regression, the error that costs nothing, in standard deviations of the target"},
+    {0},
+};
+
+const Learner svm_learner = {
+    .entry = {.name = "svm",
+              .summary = "a support vector machine (LIBSVM), with calibrated probabilities",
+              .parameters = parameters,
+              .settings_size = sizeof(SvmSettings)},
+    .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS,
+    .prepare = prepare,
+    .fit = svm_model_fit,
+    .predict = svm_model_predict,
+    .complexity = complexity,
+    .describe = describe,
+};
