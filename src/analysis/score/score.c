@@ -1,6 +1,7 @@
 /* Scoring all that was read, and telling what lies behind the metrics. */
 #include "analysis/score.h"
 
+#include "analysis/score/best.h"
 #include "analysis/score/details.h"
 #include "analysis/score/sources.h"
 #include "metric/calibration.h"
@@ -134,6 +135,7 @@ Status score_results(Context *context, const Results *results, const ScoreOption
     Scorecards cards = {.metrics_were_chosen = options->metrics.count > 0};
     TRY(fill_cards(context, results, options, &cards));
     TRY(report_scorecards(context, &cards, report));
+    TRY(tell_winners(context, results, &cards, &options->intervals, report));
     Details details = {.card = cards.items, .intervals = &options->intervals, .report = report};
     for (size_t i = 0; i < results->prediction_count && !cards.metrics_were_chosen; i++) {
         const Predictions *predictions = &results->predictions[i];

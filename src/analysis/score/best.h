@@ -1,0 +1,13 @@
+/* What the best of several models on the same rows can be expected to score on new ones. */
+#ifndef ASSAY_ANALYSIS_SCORE_BEST_H
+#define ASSAY_ANALYSIS_SCORE_BEST_H
+
+#include "analysis/score.h"
+#include "analysis/score/scorecard.h"
+
+/* Adds `winner`, or for several data sets `winners`. `cards` are those of the predictions and then
+ * of the scores, model by model. */
+MUST_USE Status tell_winners(Context *context, const Results *results, const Scorecards *cards,
+                             const IntervalOptions *intervals, Report *report);
+
+#endif
