@@ -1,11 +1,13 @@
 /* The progress bar: one line of a terminal, drawn only for work long enough to notice. */
 #include "cli.h"
 
+#include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { DRAW_INTERVAL_MS = 100, ESTIMATE_AFTER_MS = 2000, BAR_CELLS = 24, LINE_SIZE = 160 };
+enum { WARN_AFTER_MS = 1000, WARNINGS_SIZE = 4096 };
 
 static const char full_bar[BAR_CELLS + 1] = "########################";
 static const char empty_bar[BAR_CELLS + 1] = "------------------------";
@@ -16,6 +18,7 @@ typedef struct Bar {
     long long drawn_at;
     const char *stage;
     long long stage_began_at;
+    char warnings[WARNINGS_SIZE]; /* held back, since a quick run shows them with its results */
 } Bar;
 
 static long long milliseconds(void) {
@@ -59,6 +62,26 @@ static void draw(Bar *bar, size_t done, size_t total) {
     bar->on_screen = true;
 }
 
+static void on_warning(void *user, const char *code, const char *text) {
+    Bar *bar = user;
+    const size_t used = strlen(bar->warnings);
+    char *line = bar->warnings + used;
+    const int length = snprintf(line, WARNINGS_SIZE - used, "warning (%s): %s\n", code, text);
+    if (length < 0 || (size_t)length >= WARNINGS_SIZE - used) {
+        *line = '\0';
+        return;
+    }
+    /* A column's name must not steer the terminal: C0 controls, DEL, and C1 controls in UTF-8. */
+    for (int i = 0; i + 1 < length; i++) {
+        const unsigned char byte = (unsigned char)line[i];
+        if (byte == 0xC2 && (unsigned char)line[i + 1] < 0xA0) {
+            line[i] = line[i + 1] = '?';
+        } else if (byte < ' ' || byte == 0x7F) {
+            line[i] = '?';
+        }
+    }
+}
+
 static int on_progress(void *user, const char *stage, size_t done, size_t total) {
     Bar *bar = user;
     if (bar->enabled && stage != NULL && *stage != '\0') {
@@ -66,6 +89,10 @@ static int on_progress(void *user, const char *stage, size_t done, size_t total)
         if (stage != bar->stage) {
             bar->stage = stage;
             bar->stage_began_at = now;
+        }
+        if (bar->warnings[0] != '\0' && now - bar->stage_began_at >= WARN_AFTER_MS) {
+            fprintf(stderr, "\r\033[K%s", bar->warnings);
+            bar->warnings[0] = '\0';
         }
         if (now - bar->drawn_at >= DRAW_INTERVAL_MS) {
             bar->drawn_at = now;
@@ -78,10 +105,12 @@ static int on_progress(void *user, const char *stage, size_t done, size_t total)
 assay_status execute_watched(Invocation *invocation) {
     Bar bar = {.enabled = !invocation->quiet && is_terminal(stderr), .drawn_at = milliseconds()};
     assay_request_on_progress(invocation->request, on_progress, &bar);
+    assay_request_on_warning(invocation->request, on_warning, &bar);
     hold_stop_signals();
     const assay_status status =
         assay_request_execute(invocation->request, &invocation->report, &invocation->error);
     assay_request_on_progress(invocation->request, NULL, NULL);
+    assay_request_on_warning(invocation->request, NULL, NULL);
     if (bar.on_screen) {
         fputs("\r\033[K", stderr);
     }

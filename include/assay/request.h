@@ -48,6 +48,14 @@ typedef int (*assay_progress_callback)(void *user, const char *stage, size_t don
 ASSAY_API void assay_request_on_progress(assay_request *request, assay_progress_callback callback,
                                          void *user);
 
+/* Called, on the thread that executes the request, with each note that casts doubt on the training
+ * to come, so that it can be shown before a long wait. The report has the note too. `text` lasts
+ * only for the call. */
+typedef void (*assay_warning_callback)(void *user, const char *code, const char *text);
+
+ASSAY_API void assay_request_on_warning(assay_request *request, assay_warning_callback callback,
+                                        void *user);
+
 /* Does the analysis. The caller owns the report, which borrows nothing from the request. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_request_execute(const assay_request *request,
                                                             assay_report **report,

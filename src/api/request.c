@@ -22,6 +22,8 @@ struct assay_request {
     size_t named_learner_count;
     assay_progress_callback on_progress;
     void *progress_user;
+    assay_warning_callback on_warning;
+    void *warning_user;
 };
 
 /* Parsing options needs no more of a context than memory and an error. */
@@ -197,6 +199,13 @@ void assay_request_on_progress(assay_request *request, assay_progress_callback c
     }
 }
 
+void assay_request_on_warning(assay_request *request, assay_warning_callback callback, void *user) {
+    if (request != NULL) {
+        request->on_warning = callback;
+        request->warning_user = user;
+    }
+}
+
 static Status check_inputs(Context *context, const assay_request *request) {
     const Command *command = request->command;
     const char *name = command->entry.name;
@@ -263,6 +272,7 @@ static Status execute(Context *context, const assay_request *request, Report **r
         context->threads = (size_t)request->common.threads;
     }
     progress_watch(context, request->on_progress, request->progress_user);
+    warnings_watch(context, request->on_warning, request->warning_user);
     const Arguments arguments = {.inputs = request->inputs,
                                  .input_count = request->input_count,
                                  .learners = request->learners,

@@ -14,6 +14,8 @@ static const double SECONDS_BETWEEN_CALLBACKS = 0.02;
 struct Monitor {
     assay_progress_callback callback;
     void *user;
+    assay_warning_callback on_warning;
+    void *warning_user;
     const char *stage;
     size_t total;
     double last_callback;
@@ -103,6 +105,24 @@ void add_note(Context *context, const char *code, const char *format, ...) {
     va_start(arguments, format);
     add_remark(context, code, format, arguments);
     va_end(arguments);
+}
+
+void add_warning(Context *context, const char *code, const char *format, ...) {
+    const Journal *journal = context->journal;
+    const Monitor *monitor = context->monitor;
+    const size_t place = journal->count;
+    va_list arguments;
+    va_start(arguments, format);
+    add_remark(context, code, format, arguments);
+    va_end(arguments);
+    if (journal->count > place && monitor->on_warning != NULL) {
+        monitor->on_warning(monitor->warning_user, code, journal->remarks[place].text);
+    }
+}
+
+void warnings_watch(Context *context, assay_warning_callback callback, void *user) {
+    context->monitor->on_warning = callback;
+    context->monitor->warning_user = user;
 }
 
 void add_reading(Context *context, const char *format, ...) {

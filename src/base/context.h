@@ -53,6 +53,10 @@ void context_close(Context *context);
  * once. If memory runs out here, the request fails when it ends. */
 PRINTF_LIKE(3) void add_note(Context *context, const char *code, const char *format, ...);
 
+/* A note that the caller also hears of at once, since it may save a long wait. Not for tasks. */
+PRINTF_LIKE(3) void add_warning(Context *context, const char *code, const char *format, ...);
+void warnings_watch(Context *context, assay_warning_callback callback, void *user);
+
 /* Says in one line how an input was read, so that a wrong guess is seen. */
 PRINTF_LIKE(2) void add_reading(Context *context, const char *format, ...);
 

@@ -4,8 +4,6 @@
 #include "base/number.h"
 #include <math.h>
 
-enum { FEWEST_COUNTED_ROWS = 20 };
-
 void note_weight_scale(Context *context, const Dataset *dataset) {
     const double tolerated_factor = 2;
     double total = 0;
@@ -26,32 +24,5 @@ void note_weight_scale(Context *context, const Dataset *dataset) {
                  dataset->name, number_rounded(mean, 2).text,
                  are_light ? "less data than there is, and a tree may shrink to a single leaf"
                            : "more data than there is, and a tree is hardly pruned");
-    }
-}
-
-static bool counts_rows(const Dataset *dataset, const double *values) {
-    const int32_t count = (int32_t)(dataset->row_count - dataset->held_out_count);
-    for (int32_t row = 1; row < count; row++) {
-        if (values[row] - values[0] !=
-            dataset_source_row(dataset, row) - dataset_source_row(dataset, 0)) {
-            return false;
-        }
-    }
-    return count >= FEWEST_COUNTED_ROWS;
-}
-
-void note_row_numbers(Context *context, const Dataset *dataset) {
-    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
-        const Column *column = &dataset->features[feature];
-        if (column->type == COLUMN_NUMERIC && counts_rows(dataset, column->numbers)) {
-            add_note(
-                context, "row-numbers",
-                "%s: feature '%s' goes up by 1 in every row, like an id. If the file is sorted, "
-                "that "
-                "gives the target away and flatters the results. Unless it is a real measurement, "
-                "leave it out with --ignore.",
-                dataset->name, column->name);
-            return;
-        }
     }
 }

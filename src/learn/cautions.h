@@ -7,7 +7,4 @@
 /* Shares and survey weights are on another scale than the counts that learners take them for. */
 void note_weight_scale(Context *context, const Dataset *dataset);
 
-/* The first feature that counts the rows. It stays a feature, since a year may count up too. */
-void note_row_numbers(Context *context, const Dataset *dataset);
-
 #endif

@@ -43,7 +43,6 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
     if ((descriptor->traits & NEEDS_WEIGHTS_AS_COUNTS) != 0 && dataset->weights != NULL) {
         note_weight_scale(context, dataset);
     }
-    note_row_numbers(context, dataset);
     *prepared = NULL;
     if (descriptor->prepare == NULL) {
         return ASSAY_OK;

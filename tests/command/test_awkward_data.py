@@ -20,8 +20,8 @@ def test_weights_that_are_not_counts_get_one_note(assay, scale, count):
 def test_an_id_that_gives_the_class_away_gets_a_note(assay):
     rows = (f"{100 + i},{i % 3},{'ab'[i >= 20]}\n" for i in range(40))
     words = ("run", assay.write("d.csv", "id,x,y\n" + "".join(rows)), "-l", "c45")
-    assert "row-numbers" in assay.notes(assay.json(*words))
-    assert "row-numbers" not in assay.notes(assay.json(*words, "--ignore", "id"))
+    assert "identifier" in assay.notes(assay.json(*words))
+    assert "identifier" not in assay.notes(assay.json(*words, "--ignore", "id"))
 
 
 @pytest.mark.parametrize("first_row", ["name,1,a", "p,low,a"])
