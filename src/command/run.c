@@ -1,5 +1,6 @@
 /* assay run: train learners on data sets, and report how well they do. */
 #include "command/study_input.h"
+#include "study/leaks.h"
 #include "study/run_report.h"
 
 typedef struct RunSettings {
@@ -61,7 +62,12 @@ static Status check_before_training(Context *context, const RunSettings *setting
                                      subject->splits.description, "use --plan holdout or loo"));
         }
     }
-    return check_comparison(context, &settings->analyses.comparison, experiment);
+    TRY(check_comparison(context, &settings->analyses.comparison, experiment));
+    for (size_t i = 0; i < experiment->subject_count; i++) {
+        const Subject *subject = &experiment->subjects[i];
+        TRY(warn_of_leaks(context, &subject->dataset, &subject->splits));
+    }
+    return ASSAY_OK;
 }
 
 static Status train_and_report(Context *context, const RunSettings *settings,
