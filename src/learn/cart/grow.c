@@ -1,4 +1,4 @@
-/* Growing a binary tree level by level, which needs no stack. */
+/* Growing a binary tree depth first, so that the rows of a small subtree stay in the cache. */
 #include "learn/cart/grower.h"
 
 #include <math.h>
@@ -93,14 +93,17 @@ static Status add_children(Grower *grower, size_t parent) {
     BinaryNode *node = &grower->tree.nodes[parent];
     const NodeFacts facts = grower->facts[parent];
     Example *examples = grower->examples.items + facts.start;
+    Example *right = grower->spare_examples;
+    const BinaryTree tree = grower->tree; /* copies, which the stores below cannot alias */
+    const BinaryNode test = *node;
     uint32_t left = 0;
     for (uint32_t index = 0; index < facts.count; index++) {
         const Example example = examples[index];
         examples[left] = example;
-        grower->spare_examples[index - left] = example;
-        left += node_sends_left(&grower->tree, node, example.row);
+        right[index - left] = example;
+        left += node_sends_left(&tree, &test, example.row);
     }
-    memcpy(examples + left, grower->spare_examples, (facts.count - left) * sizeof *examples);
+    memcpy(examples + left, right, (facts.count - left) * sizeof *examples);
     node->left = (uint32_t)grower->tree.node_count;
     TRY(add_leaf(grower, facts.start, left, facts.depth + 1));
     return add_leaf(grower, facts.start + left, facts.count - left, facts.depth + 1);
@@ -131,7 +134,11 @@ Status grower_grow(Grower *grower) {
     grower->has_classes = grower->tree.dataset->target.problem == PROBLEM_CLASSIFICATION;
     TRY(allocate_scratch(grower));
     TRY(add_leaf(grower, 0, (uint32_t)grower->examples.count, 0));
-    for (size_t node = 0; node < grower->tree.node_count; node++) {
+    uint32_t *pending = NULL;
+    NEW_UNSET(grower->arena, pending, grower->examples.count);
+    pending[0] = 0;
+    for (size_t waiting = 1; waiting > 0;) {
+        const size_t node = pending[--waiting];
         NodeFacts *facts = &grower->facts[node];
         if (grower->has_classes) {
             summarise_classes(grower, facts);
@@ -143,6 +150,8 @@ Status grower_grow(Grower *grower) {
         }
         if (grower->tree.nodes[node].feature != NO_FEATURE) {
             TRY(add_children(grower, node));
+            pending[waiting++] = grower->tree.nodes[node].left + 1;
+            pending[waiting++] = grower->tree.nodes[node].left;
         }
     }
     return ASSAY_OK;
@@ -167,13 +176,15 @@ static void fill_leaf(Grower *grower, NodeFacts facts, BinaryNode *leaf) {
 
 Status grower_finish(Grower *grower) {
     BinaryTree *tree = &grower->tree;
-    uint32_t *kept = NULL; /* ascending, so that nodes can move down in place */
+    const BinaryNode *grown = tree->nodes;
+    uint32_t *kept = NULL; /* by node, now level by level: its index in `grown` */
+    NEW_UNSET(grower->arena, tree->nodes, tree->node_count);
     NEW(grower->arena, kept, tree->node_count);
     NEW_UNSET(grower->arena, tree->shares, grower->has_classes ? grower->examples.count : 0);
     tree->node_count = 1;
     for (size_t index = 0; index < tree->node_count; index++) {
         BinaryNode *node = &tree->nodes[index];
-        *node = tree->nodes[kept[index]];
+        *node = grown[kept[index]];
         if (node->feature == NO_FEATURE) {
             fill_leaf(grower, grower->facts[kept[index]], node);
         } else {

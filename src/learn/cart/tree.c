@@ -5,13 +5,31 @@
 #include <string.h>
 
 /* Rows pass through one tree a block at a time, so that both stay in the cache. */
-enum { BLOCK_ROWS = 4096 };
+enum { BLOCK_ROWS = 2048 };
 
-static void add_outputs(const BinaryTree *tree, int32_t row, double scale, double *outputs) {
-    const BinaryNode *node = tree->nodes;
-    while (node->feature != NO_FEATURE) {
-        node = &tree->nodes[node->left + !node_sends_left(tree, node, row)];
+/* The rows descend in step, so that their waits for memory overlap. */
+static void find_leaves(const BinaryTree *tree, const int32_t *rows, uint32_t count,
+                        uint32_t *leaves) {
+    uint32_t moving[BLOCK_ROWS];
+    for (uint32_t place = 0; place < count; place++) {
+        moving[place] = place;
+        leaves[place] = 0;
     }
+    for (uint32_t left = tree->node_count > 1 ? count : 0; left > 0;) {
+        uint32_t kept = 0;
+        for (uint32_t index = 0; index < left; index++) {
+            const uint32_t place = moving[index];
+            const BinaryNode *node = &tree->nodes[leaves[place]];
+            leaves[place] = node->left + !node_sends_left(tree, node, rows[place]);
+            moving[kept] = place;
+            kept += tree->nodes[leaves[place]].feature != NO_FEATURE;
+        }
+        left = kept;
+    }
+}
+
+static void add_outputs(const BinaryTree *tree, const BinaryNode *node, double scale,
+                        double *outputs) {
     if (tree->dataset->target.problem == PROBLEM_REGRESSION) {
         *outputs += node->number * scale;
     }
@@ -25,13 +43,16 @@ Status binary_trees_predict(Context *context, const BinaryTree *trees, size_t tr
     const size_t width = target_width(&trees->dataset->target);
     /* A power of two is exact, so tied votes stay tied, and it keeps the sum from overflowing. */
     const double scale = ldexp(1, -ilogb((double)(2 * tree_count - 1)));
+    uint32_t leaves[BLOCK_ROWS];
     memset(outputs, 0, count * width * sizeof *outputs);
     for (size_t start = 0; start < count; start += BLOCK_ROWS) {
         const size_t end = count - start < BLOCK_ROWS ? count : start + BLOCK_ROWS;
         for (size_t tree = 0; tree < tree_count; tree++) {
             TRY(progress_poll(context));
+            find_leaves(&trees[tree], rows + start, (uint32_t)(end - start), leaves);
             for (size_t index = start; index < end; index++) {
-                add_outputs(&trees[tree], rows[index], scale, outputs + index * width);
+                add_outputs(&trees[tree], &trees[tree].nodes[leaves[index - start]], scale,
+                            outputs + index * width);
             }
         }
     }

@@ -47,11 +47,13 @@ static inline bool node_sends_level_left(const BinaryTree *tree, const BinaryNod
 
 static inline bool node_sends_left(const BinaryTree *tree, const BinaryNode *node, int32_t row) {
     const Column *feature = &tree->dataset->features[node->feature];
-    if (column_is_missing(feature, (size_t)row)) {
-        return node->missing_goes_left;
+    if (feature->type == COLUMN_NUMERIC) {
+        const double value = feature->numbers[row];
+        return __builtin_isnan(value) ? node->missing_goes_left : value <= node->number;
     }
-    return feature->type == COLUMN_NUMERIC ? feature->numbers[row] <= node->number
-                                           : node_sends_level_left(tree, node, feature->codes[row]);
+    const int32_t level = feature->codes[row];
+    return level == MISSING_CODE ? node->missing_goes_left
+                                 : node_sends_level_left(tree, node, level);
 }
 
 /* The mean of the trees' outputs. */
