@@ -355,7 +355,10 @@ CONFORMANCE(a_model_is_described_and_measured) {
     const Learner *learner = learner_of(&sample->learner);
     require(sample, (learner->complexity == NULL) == (learner->describe == NULL),
             "it has only one of complexity and describe");
-    for (size_t count = 1; learner->describe != NULL && count <= TRAINING; count *= 10) {
+    if (learner->complexity == NULL || learner->describe == NULL) {
+        return;
+    }
+    for (size_t count = 1; count <= TRAINING; count *= 10) {
         const Training training = training_on(context, sample, count);
         const void *model = NULL;
         Description description = {0};

@@ -1,7 +1,9 @@
-/* The calibration of support vector machines, on cases whose answer is known. */
-#include "support.h"
+/* The calibration and formulas of support vector machines, on cases whose answer is known. */
+#include "learning.h"
 
 #include "learn/svm/probability.h"
+
+#include <math.h>
 
 static void consistent_pairs_give_their_probabilities_back(void **state) {
     (void)state;
@@ -36,11 +38,44 @@ static void a_machine_is_never_turned_round(void **state) {
     assert_close(sigmoid_apply(sigmoid, 5), (8 * 0.9 + 3 * 0.2) / 11, 1e-12);
 }
 
+static void a_linear_formula_gives_the_predictions(void **state) {
+    Context *context = *state;
+    enum { ROWS = 30 };
+    static const char *const names[] = {"a", "b"};
+    double numbers[ROWS];
+    double values[ROWS];
+    int32_t classes[ROWS];
+    for (int row = 0; row < ROWS; row++) {
+        numbers[row] = 1000 + 7 * row;
+        values[row] = 50 + row + 3 * (row % 4);
+        classes[row] = values[row] > 70;
+    }
+    const Column feature = {.name = "x", .numbers = numbers};
+    const Spec spec = learner_named(context, "svm:kernel=linear");
+    const int32_t *rows = row_range(context, 0, ROWS).rows;
+    const Target targets[] = {{.problem = PROBLEM_REGRESSION, .values = values},
+                              {.classes = classes, .class_names = names, .class_count = 2}};
+    for (size_t index = 0; index < COUNT_OF(targets); index++) {
+        const Dataset dataset = {
+            .row_count = ROWS, .feature_count = 1, .features = &feature, .target = targets[index]};
+        const Training training = {&dataset, rows, ROWS, spec.settings, NULL, 1};
+        const void *model = NULL;
+        Description form;
+        double outputs[2];
+        assert_ok(context, learner_of(&spec)->fit(context, &training, &model));
+        assert_ok(context, learner_of(&spec)->describe(context, model, &form));
+        assert_ok(context, learner_of(&spec)->predict(context, model, &rows[9], 1, outputs));
+        assert_close(*form.terms[0].coefficients + *form.terms[1].coefficients * numbers[9],
+                     index == 0 ? outputs[0] : log(outputs[0] / outputs[1]), 1e-9);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(consistent_pairs_give_their_probabilities_back),
         TEST(separate_classes_reach_platts_goals),
         TEST(a_machine_is_never_turned_round),
+        TEST(a_linear_formula_gives_the_predictions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
