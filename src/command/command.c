@@ -14,13 +14,14 @@ extern const Command power_command;
 extern const Command interval_command;
 extern const Command decompose_command;
 extern const Command generate_command;
+extern const Command curve_command;
 extern const Command list_command;
 
 static const Entry *const commands[] = {
-    &run_command.entry,      &split_command.entry,    &score_command.entry,
-    &roc_command.entry,      &compare_command.entry,  &ceiling_command.entry,
-    &power_command.entry,    &interval_command.entry, &decompose_command.entry,
-    &generate_command.entry, &list_command.entry,
+    &run_command.entry,       &split_command.entry,    &score_command.entry,
+    &roc_command.entry,       &compare_command.entry,  &ceiling_command.entry,
+    &power_command.entry,     &interval_command.entry, &curve_command.entry,
+    &decompose_command.entry, &generate_command.entry, &list_command.entry,
 };
 
 const Catalog command_catalog = {

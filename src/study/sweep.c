@@ -15,14 +15,7 @@ Status over_parse(Context *context, const char *text, Over *over) {
     if (values == NULL) {
         return ASSAY_OK;
     }
-    values += 1 + strspn(values + 1, " ");
-    char *close = strrchr(values, ']');
-    if (*values == '[' && close != NULL && close[1 + strspn(close + 1, " ")] == '\0') {
-        *close = '\0';
-        values++;
-    }
-    const Parameter list = {.kind = PARAMETER_LIST};
-    TRY(parameter_set(context, &list, "", values, &over->values));
+    TRY(spec_list_values(context, "--over", values + 1, &over->values));
     if (over->values.count < 2 || over->values.count > MOST_SWEEP_VALUES) {
         return BAD_USAGE(context,
                          "--over takes from 2 to %d values, as in --over '%.200s=[1,5,15]', or a "
@@ -137,21 +130,20 @@ static Status find_parameter(Context *context, const Entry *entry, const char *n
                      name, suggest_name(context->arena, name, names.items, names.count));
 }
 
-static Status make_point(Context *context, const Spec *learner, const Parameter *parameter,
-                         const char *value, SweepPoint *point) {
-    const Entry *entry = learner->entry;
-    void *settings = arena_allocate(context->arena, 1, entry->settings_size);
-    const char *prefix = arena_format(context->arena, "%s's ", entry->name);
-    const char *text = arena_format(context->arena, "%s%c%s=%s", learner->text,
-                                    strchr(learner->text, ':') ? ',' : ':', parameter->name, value);
-    TRY(allocated(settings));
-    TRY(allocated(prefix));
-    TRY(allocated(text));
-    memcpy(settings, learner->settings, entry->settings_size);
-    *point = (SweepPoint){.value = value,
-                          .number = is_numeric(parameter) ? number_or_nan(value) : NAN,
-                          .learner = {.text = text, .entry = entry, .settings = settings}};
-    return parameter_set(context, parameter, prefix, value, settings);
+/* Each candidate's text is "k=5,weights=yes". add_point drops the repeats. */
+static Status grid_values(Arena *arena, const SpecGrid *grid, const Parameter *parameter,
+                          TextList *values) {
+    for (size_t key = 0; grid != NULL && key < grid->key_count; key++) {
+        for (size_t i = 0; grid->keys[key] == parameter && i < grid->count; i++) {
+            const char *at = grid->candidates[i].text;
+            for (size_t passed = 0; passed <= key; passed++) {
+                at = strchr(at, '=') + 1;
+            }
+            TRY(text_list_add(arena, values,
+                              arena_format(arena, "%.*s", (int)strcspn(at, ","), at)));
+        }
+    }
+    return ASSAY_OK;
 }
 
 /* By insertion, since there are few. A value that is there already is left out. */
@@ -174,12 +166,17 @@ Status sweep_make(Context *context, const Over *over, const Spec *learner, size_
     TRY(find_parameter(context, learner->entry, over->name, &sweep->parameter));
     TextList values = over->values;
     if (values.count == 0) {
+        TRY(grid_values(context->arena, learner->grid, sweep->parameter, &values));
+    }
+    if (values.count == 0) {
         TRY(default_values(context->arena, sweep->parameter, row_count, feature_count, &values));
     }
     NEW(context->arena, sweep->points, values.count);
     for (size_t i = 0; i < values.count; i++) {
-        SweepPoint point;
-        TRY(make_point(context, learner, sweep->parameter, values.items[i], &point));
+        const char *value = values.items[i];
+        SweepPoint point = {.value = value,
+                            .number = is_numeric(sweep->parameter) ? number_or_nan(value) : NAN};
+        TRY(spec_with(context, learner, sweep->parameter->name, value, &point.learner));
         add_point(sweep, point);
     }
     if (sweep->count < 2) {

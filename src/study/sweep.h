@@ -12,7 +12,7 @@ typedef struct Over {
     TextList values; /* empty if it gave none */
 } Over;
 
-/* Reads `k`, `k=[1,5,15]` or `k=1,5,15`. */
+/* Reads `k`, `k=[1,5,15]`, `k=1,5,15` or `k=1..15`. */
 MUST_USE Status over_parse(Context *context, const char *text, Over *over);
 
 typedef struct SweepPoint {

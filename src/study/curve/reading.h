@@ -1,0 +1,18 @@
+/* What a measured curve shows. */
+#ifndef ASSAY_STUDY_CURVE_READING_H
+#define ASSAY_STUDY_CURVE_READING_H
+
+#include "study/curve/curve.h"
+
+typedef struct CurveReading {
+    size_t best;     /* both are SIZE_MAX for rows, or if no point has a score */
+    size_t simplest; /* within one standard error of the best */
+    double standard_error;
+    const char **verdicts; /* by point: "overfits", "underfits", "worse" or NULL */
+    const char *text;
+} CurveReading;
+
+MUST_USE Status curve_read(Context *context, const CurveDesign *design, const Curve *curve,
+                           CurveReading *reading);
+
+#endif
