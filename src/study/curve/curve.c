@@ -161,7 +161,7 @@ static Status recite(Context *context, void *shared, size_t index) {
     TRY(trial_fit(context, recital->entrant, split.training, split.validation, place, &fitted));
     TRY(fitted_predict(context, &fitted, split.training, &outputs));
     TRY(trial_outcomes(context, recital->entrant, split.training, outputs, &outcomes));
-    recital->sizes[place] = fitted_size(&fitted);
+    recital->sizes[place] = fitted_complexity(&fitted).parameters;
     progress_advance(context, 1);
     return subject_pools(recital->subject)
                ? estimate_on_rows(context, &outcomes, design->metrics, NULL, recital->estimates)

@@ -22,7 +22,7 @@ typedef struct CurvePoint {
     const Figure *test; /* both by metric */
     Estimate *training;
     const double *split_scores; /* of the first metric; NULL where the plan pools */
-    double size;                /* the mean of fitted_size */
+    double size;                /* its models' mean number of parameters */
 } CurvePoint;
 
 typedef struct Curve {

@@ -1,5 +1,6 @@
 /* The report of some curves. */
 #include <math.h>
+#include <string.h>
 
 #include "study/curve/reading.h"
 

@@ -9,7 +9,7 @@ enum {
     COUNTER_BITS = 14,
     FEWEST_SPLITS_CHECKED = 10,
     ROWS_CHECKED = 4000000, /* over all splits, once past the fewest */
-    FEWEST_TWINS = 2
+    FEWEST_TWINS = 3
 };
 
 static const double LEAST_EXCESS = 0.01; /* of the test rows */
