@@ -163,6 +163,15 @@ Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared
     return ASSAY_OK;
 }
 
+size_t scores_find_model(const Scores *scores, const char *name) {
+    for (size_t model = 0; name != NULL && model < scores->model_count; model++) {
+        if (text_equal(scores->models[model], name)) {
+            return model;
+        }
+    }
+    return NO_MODEL;
+}
+
 Status scores_count_units(Context *context, const Scores *scores, double *units) {
     *units = (double)scores->task_count;
     if (scores->clusters != NULL) {

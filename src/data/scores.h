@@ -58,6 +58,11 @@ static inline const double *scores_at(const Scores *scores, size_t model, size_t
     return scores->values + (model * scores->task_count + task) * scores->repeat_count;
 }
 
+#define NO_MODEL SIZE_MAX
+
+/* NO_MODEL if `name` is NULL or no model's. */
+size_t scores_find_model(const Scores *scores, const char *name);
+
 /* In these calls the result may overwrite the argument. */
 
 /* The scores on the tasks that every model has, repeats kept. Other tasks are counted in an

@@ -21,10 +21,11 @@ typedef struct PredictionOptions {
     const char *cost_matrix;
 
     /* Set by the command, not by a flag. */
-    const char *by;        /* the column of subgroups, or NULL */
-    int implied_problem;   /* the Problem that the metrics asked for imply, or -1 */
-    bool needs_pairing;    /* models are cut down to the rows that all have */
-    bool one_against_rest; /* --positive, and so a score, may be for one of many classes */
+    const char *by;          /* the column of subgroups, or NULL */
+    int implied_problem;     /* the Problem that the metrics asked for imply, or -1 */
+    bool needs_pairing;      /* models are cut down to the rows that all have */
+    bool allows_other_folds; /* but those with other numbers of folds are kept apart */
+    bool one_against_rest;   /* --positive, and so a score, may be for one of many classes */
 } PredictionOptions;
 
 extern const OptionGroup prediction_options;

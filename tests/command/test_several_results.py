@@ -117,3 +117,27 @@ def test_advice_for_ranking_scores_works(assay):
 def test_help_leaves_out_idle_flags(assay):
     assert "--chance" in assay.text("ceiling", "--help")
     assert "--chance" not in assay.text("compare", "--help")
+
+
+def test_predictions_on_other_numbers_of_folds_are_unpaired(assay):
+    for model, folds in (("a", 10), ("b", 5)):
+        rows = [f"{i},{i % 2},{int(i % (folds - 2) > 0)},{i // 2 % folds}\n" for i in range(40)]
+        assay.write(f"{model}.csv", "id,actual,predicted,fold\n" + "".join(rows))
+    found = assay.json("compare", "a.csv", "b.csv")
+    assert (found["design"], found["pairs"][0]["test"]) == ("unpaired", "corrected-welch")
+    assert "unpaired" in assay.notes(found)
+    scores = [
+        f"{model},{fold},{sum(i % 2 == (i % (folds - 2) > 0) for i in rows) / len(rows)}\n"
+        for model, folds in (("a", 10), ("b", 5))
+        for fold in range(folds)
+        for rows in [[i for i in range(40) if i // 2 % folds == fold]]
+    ]
+    table = assay.json("compare", assay.write("s.csv", "model,fold,accuracy\n" + "".join(scores)))
+    assert found["pairs"][0]["p"] == pytest.approx(table["pairs"][0]["p"])
+
+
+def test_a_test_fraction_is_not_ignored(assay):
+    name = assay.write("t.csv", "part,a,b\nx,5,4\ny,7,4\nz,6,6\n")
+    words = ("compare", name, "--test-fraction", 0.3)
+    assert "--rows folds" in assay.refusal(*words, status=2)
+    assert assay.json(*words, "--rows", "folds")["design"] == "folds"

@@ -73,20 +73,11 @@ static Status summarise_models(Context *context, const Scores *means, CeilingFin
     return ASSAY_OK;
 }
 
-/* The number of models if there is none of that name. */
-static size_t find_model(const Scores *scores, const char *name) {
-    size_t model = 0;
-    while (model < scores->model_count && !text_equal(scores->models[model], name)) {
-        model++;
-    }
-    return model;
-}
-
 /* Sets `chance` from the baseline's scores, which it returns by task. */
 static Status take_baseline(Context *context, const char *name, Scores *means,
                             const double **baseline) {
-    const size_t model = find_model(means, name);
-    if (model < means->model_count) {
+    const size_t model = scores_find_model(means, name);
+    if (model != NO_MODEL) {
         *baseline = scores_at(means, model, 0);
         means->chance = moments_of(*baseline, means->task_count).mean;
         return ASSAY_OK;
@@ -189,7 +180,7 @@ static Status put_part(Context *context, const Scores *part, const CeilingOption
         put_number_or_reason(row, "verdict", NAN, "it needs two models that share two scores");
         return ASSAY_OK;
     }
-    if (options->baseline != NULL && find_model(part, options->baseline) == part->model_count) {
+    if (options->baseline != NULL && scores_find_model(part, options->baseline) == NO_MODEL) {
         put_number_or_reason(row, "verdict", NAN, "the baseline has no scores here");
         return ASSAY_OK;
     }

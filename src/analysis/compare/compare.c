@@ -294,6 +294,19 @@ static Status compare_tasks(Context *context, const Results *results, const Comp
     return compare_table(context, lead, options, setting);
 }
 
+/* Whether the reader kept models apart because they have different numbers of folds. */
+static bool differ_in_folds(const Predictions *sets, size_t count) {
+    bool differ = false;
+    for (const Predictions *set = sets + 1; set < sets + count; set++) {
+        if (set->splits == NULL || sets->splits == NULL ||
+            text_equal(set->models->name, sets->models->name)) {
+            return false;
+        }
+        differ |= set->resampling.folds != sets->resampling.folds;
+    }
+    return differ;
+}
+
 Status compare_results(Context *context, const Results *results, const Metric *metric,
                        const CompareOptions *options, Report *report, Value *into) {
     Setting setting = {.report = report, .into = into};
@@ -309,7 +322,7 @@ Status compare_results(Context *context, const Results *results, const Metric *m
     if (metric == NULL) {
         TRY(default_metric(context, results->predictions, sets, &metric));
     }
-    return sets > 1 && compare_is_unpaired(options)
+    return sets > 1 && (compare_is_unpaired(options) || differ_in_folds(results->predictions, sets))
                ? compare_apart(context, results, metric, options, setting)
                : compare_sets(context, results->predictions, sets, metric, options, setting);
 }

@@ -6,8 +6,6 @@
 #include "infer/leaderboard.h"
 #include "infer/test.h"
 
-#define NO_MODEL SIZE_MAX
-
 enum { MOST_NAMES_SHOWN = 3, MOST_ROWS_SHOWN = 10 };
 
 typedef struct Pair {

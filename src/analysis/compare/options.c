@@ -116,15 +116,9 @@ Status compare_check_options(Context *context, const CompareOptions *options) {
 
 Status find_model(Context *context, const Scores *scores, const char *flag, const char *name,
                   size_t *model) {
-    *model = NO_MODEL;
-    if (name == NULL) {
+    *model = scores_find_model(scores, name);
+    if (name == NULL || *model != NO_MODEL) {
         return ASSAY_OK;
-    }
-    for (size_t index = 0; index < scores->model_count; index++) {
-        if (text_equal(scores->models[index], name)) {
-            *model = index;
-            return ASSAY_OK;
-        }
     }
     return BAD_USAGE(context, "--%s: no model is called '%s'; %s", flag, name,
                      suggest_name(context->arena, name, scores->models, scores->model_count));

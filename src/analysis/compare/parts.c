@@ -5,15 +5,6 @@
 
 enum { MOST_PAIRS_IN_PARTS = 2000000 };
 
-static size_t model_called(const Scores *scores, const char *name) {
-    for (size_t model = 0; name != NULL && model < scores->model_count; model++) {
-        if (text_equal(scores->models[model], name)) {
-            return model;
-        }
-    }
-    return NO_MODEL;
-}
-
 static Status open_parts(Context *context, Comparison *comparison, size_t count, const char *noun) {
     if (comparison->pair_count * count > MOST_PAIRS_IN_PARTS) {
         add_note(context, "too-many-pairs",
@@ -36,7 +27,7 @@ static Status compare_part(Context *context, const Comparison *whole, Comparison
     }
     const char *baseline = within->options->baseline;
     if (scores->model_count < 2 || scores->task_count == 0 ||
-        (baseline != NULL && model_called(scores, baseline) == NO_MODEL)) {
+        (baseline != NULL && scores_find_model(scores, baseline) == NO_MODEL)) {
         put_text(entry, "pairs", NULL);
         put_text(entry, "reason", "the models to be compared have no scores in common here");
         return ASSAY_OK;
@@ -44,8 +35,8 @@ static Status compare_part(Context *context, const Comparison *whole, Comparison
     TRY(comparison_test(context, within));
     TRY(comparison_rank(context, within));
     put_comparison(within, entry);
-    const size_t a = model_called(scores, whole->scores.models[whole->leading[0]]);
-    const size_t b = model_called(scores, whole->scores.models[whole->leading[1]]);
+    const size_t a = scores_find_model(scores, whole->scores.models[whole->leading[0]]);
+    const size_t b = scores_find_model(scores, whole->scores.models[whole->leading[1]]);
     if (a != NO_MODEL && b != NO_MODEL) {
         *part = (Part){
             .name = part->name, .count = scores->task_count, .pair = comparison_pair(within, a, b)};

@@ -82,23 +82,15 @@ Status power_check_options(Context *context, const PowerOptions *options, bool h
     return ASSAY_OK;
 }
 
-static size_t find_model(const Scores *scores, const char *name, size_t length) {
-    for (size_t model = 0; model < scores->model_count; model++) {
-        if (strlen(scores->models[model]) == length &&
-            memcmp(scores->models[model], name, length) == 0) {
-            return model;
-        }
-    }
-    return SIZE_MAX;
-}
-
 /* A model's name may hold commas, so each is tried. */
 static Status find_pair(Context *context, const char *pair, Question *question) {
     const Scores *scores = question->scores;
     for (const char *comma = strchr(pair, ','); comma != NULL; comma = strchr(comma + 1, ',')) {
-        question->a = find_model(scores, pair, (size_t)(comma - pair));
-        question->b = find_model(scores, comma + 1, strlen(comma + 1));
-        if (question->a != SIZE_MAX && question->b != SIZE_MAX && question->a != question->b) {
+        const char *first = arena_copy_bytes(context->arena, pair, (size_t)(comma - pair));
+        TRY(allocated(first));
+        question->a = scores_find_model(scores, first);
+        question->b = scores_find_model(scores, comma + 1);
+        if (question->a != NO_MODEL && question->b != NO_MODEL && question->a != question->b) {
             return ASSAY_OK;
         }
     }

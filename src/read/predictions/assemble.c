@@ -112,7 +112,36 @@ static Status summarise(Assembly *assembly, const Target *target, const char *re
     return buffer_finish(&words, &assembly->summary);
 }
 
-static Status add_dataset(Assembly *assembly, SheetList sheets) {
+static Status count_folds(Arena *arena, const Sheet *sheet, size_t *count) {
+    const Column *folds = sheet->columns[SHEET_FOLD];
+    bool *is_seen = NULL;
+    *count = 0;
+    if (folds == NULL) {
+        return ASSAY_OK;
+    }
+    NEW(arena, is_seen, folds->level_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        *count += !is_seen[folds->codes[row]];
+        is_seen[folds->codes[row]] = true;
+    }
+    return ASSAY_OK;
+}
+
+/* Whether every sheet has folds, but not all as many. */
+static Status differ_in_folds(Arena *arena, SheetList sheets, bool *differ) {
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    for (size_t index = 0; index < sheets.count; index++) {
+        size_t count = 0;
+        TRY(count_folds(arena, &sheets.items[index], &count));
+        fewest = count < fewest ? count : fewest;
+        most = count > most ? count : most;
+    }
+    *differ = fewest > 1 && most > fewest;
+    return ASSAY_OK;
+}
+
+static Status add_dataset(Assembly *assembly, SheetList sheets, bool keeps_apart) {
     Context *context = assembly->context;
     const PredictionOptions *options = &assembly->options->predictions;
     Target target = {.positive = MISSING_CODE};
@@ -125,7 +154,7 @@ static Status add_dataset(Assembly *assembly, SheetList sheets) {
     TRY(read_cost_matrix(context, options->cost_matrix, &target));
     TRY(summarise(assembly, &target, reason));
     bool joined = false;
-    TRY(join_sheets(context, sheets, options->needs_pairing, &joined));
+    TRY(keeps_apart ? ASSAY_OK : join_sheets(context, sheets, options->needs_pairing, &joined));
     if (joined) {
         return add_predictions(assembly, sheets, &target);
     }
@@ -151,10 +180,14 @@ static Status add_datasets(Assembly *assembly, SheetList sheets) {
     const int32_t nameless = dictionary_find(&names, "", 0);
     const bool is_one = names.count == 1 || (names.count == 2 && nameless >= 0);
     if (is_one) {
-        return add_dataset(assembly, sheets);
+        bool differ = false;
+        if (assembly->options->predictions.allows_other_folds) {
+            TRY(differ_in_folds(arena, sheets, &differ));
+        }
+        return add_dataset(assembly, sheets, differ);
     }
     for (size_t code = 0; code < names.count; code++) {
-        TRY(add_dataset(assembly, groups[code]));
+        TRY(add_dataset(assembly, groups[code], false));
     }
     return allocated(assembly->summary = arena_format(arena, "%zu data sets", names.count));
 }

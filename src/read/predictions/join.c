@@ -193,7 +193,8 @@ static Status refuse_difference(Context *context, const Sheet *first, const Shee
                                 SheetRole role, size_t row) {
     const bool has_ids = first->idle_ids != NULL ||
                          (first->columns[SHEET_ID] != NULL && other->columns[SHEET_ID] != NULL);
-    const char *cure = "models can be paired only if they agree on this column";
+    const char *cure = "models can be paired only if they agree on this column; `assay compare "
+                       "--unpaired` needs no pairs";
     if (role == SHEET_ACTUAL) {
         cure = has_ids ? "rows of one id must agree, so check that the files are of one test set"
                        : "rows were matched by position, so put them in one order or give --id";

@@ -375,5 +375,12 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     const bool says_datasets =
         columns->dataset != NULL && text_starts_folded(columns->dataset->name, "data");
     frame->kind_is_guessed = options->rows != ROWS_DATASETS && !says_datasets;
+    if (frame->kind_is_guessed && frame->meaning == ROWS_DATASETS && options->rows != ROWS_FOLDS &&
+        !isnan(options->test_fraction) && columns->fold == NULL && columns->repeat == NULL) {
+        return BAD_USAGE(context,
+                         "--test-fraction is for splits of one data set, and nothing in %s says "
+                         "that it holds those; give --rows folds too",
+                         own->source);
+    }
     return ASSAY_OK;
 }
