@@ -94,14 +94,17 @@ static Status add_children(Grower *grower, size_t parent) {
     const NodeFacts facts = grower->facts[parent];
     Example *examples = grower->examples.items + facts.start;
     Example *right = grower->spare_examples;
-    const BinaryTree tree = grower->tree; /* copies, which the stores below cannot alias */
-    const BinaryNode test = *node;
+    const Dataset *dataset = grower->tree.dataset;
+    const bool is_numeric = dataset->features[node->feature].type == COLUMN_NUMERIC;
+    const int32_t *ranks = dataset->sorted[node->feature].ranks; /* the search left them cached */
     uint32_t left = 0;
     for (uint32_t index = 0; index < facts.count; index++) {
         const Example example = examples[index];
         examples[left] = example;
         right[index - left] = example;
-        left += node_sends_left(&tree, &test, example.row);
+        left += is_numeric && ranks[example.row] != MISSING_CODE
+                    ? ranks[example.row] <= grower->last_left_rank
+                    : node_sends_left(&grower->tree, node, example.row);
     }
     memcpy(examples + left, right, (facts.count - left) * sizeof *examples);
     node->left = (uint32_t)grower->tree.node_count;

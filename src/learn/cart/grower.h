@@ -71,6 +71,7 @@ typedef struct Grower {
     int32_t *labels; /* those that occur */
     size_t label_count;
     double class_squares;
+    int32_t last_left_rank; /* of a numeric test */
 
     /* Scratch. */
     int32_t *features;

@@ -275,6 +275,7 @@ static Status record_levels(const Search *search, BinaryNode *node) {
 static void record_threshold(const Search *search, BinaryNode *node) {
     const double *distinct = search->grower->tree.dataset->sorted[search->feature].distinct;
     const bool parts_missing = search->below == 0 || search->above == 0;
+    search->grower->last_left_rank = parts_missing ? INT32_MAX : (int32_t)search->below - 1;
     node->missing_goes_left = search->missing_goes_left && !parts_missing;
     node->number =
         parts_missing ? (double)INFINITY
