@@ -11,7 +11,9 @@ PLANS = ["cv:folds=5,repeats=2", "holdout", "loo", "bootstrap", "time"]
 
 @pytest.fixture
 def cloud(assay):
-    return assay.write("d.csv", "a,b,y\n" + "".join(f"{a},{b},{y}\n" for (a, b), y in zip(X, Y)))
+    return assay.write(
+        "d.csv", "a,b,y\n" + "".join(f"{a},{b},{y}\n" for (a, b), y in zip(X, Y, strict=True))
+    )
 
 
 def run(assay, name, learner, *words):

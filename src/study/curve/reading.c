@@ -111,7 +111,7 @@ static Status read_settings(Context *context, const Curve *curve, CurveReading *
                           "matters little.");
     } else if ((best == 0 && can_go_lower) ||
                (best + 1 == curve->count && value < parameter->maximum)) {
-        buffer_format(words, " The best is the %s value tried, so try %s ones too.",
+        buffer_format(words, " The best is the %s value tried, so try any %s ones too.",
                       best == 0 ? "smallest" : "largest", best == 0 ? "smaller" : "larger");
     }
     return ASSAY_OK;
