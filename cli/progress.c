@@ -1,6 +1,8 @@
-/* The progress bar: one line of a terminal, drawn only for work long enough to notice. */
+/* The terminal while a request runs: a progress bar for work long enough to notice, and a quiz's
+ * questions. */
 #include "cli.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
@@ -102,18 +104,51 @@ static int on_progress(void *user, const char *stage, size_t done, size_t total)
     return stop_was_asked();
 }
 
+static void erase(Bar *bar) {
+    if (bar->on_screen) {
+        fputs("\r\033[K", stderr);
+        bar->on_screen = false;
+    }
+}
+
+typedef struct Console {
+    Bar *bar;
+    char *line;
+    size_t capacity;
+} Console;
+
+/* Piped answers need no pause for reading. A signal ends the wait, and so the dialogue. */
+static const char *on_dialogue(void *user, const char *text, int is_question) {
+    Console *console = user;
+    erase(console->bar);
+    console->bar->enabled = false;
+    fputs(text, stderr);
+    const bool is_typed = isatty(STDIN_FILENO);
+    if (!is_question && !is_typed) {
+        return "";
+    }
+    fputs(is_question ? "" : "Press Enter when you are ready. ", stderr);
+    const bool has_line = !stop_was_asked() &&
+                          getline(&console->line, &console->capacity, stdin) >= 0 &&
+                          !stop_was_asked();
+    fputs(has_line && is_typed ? "" : "\n", stderr);
+    return has_line ? console->line : NULL;
+}
+
 assay_status execute_watched(Invocation *invocation) {
     Bar bar = {.enabled = !invocation->quiet && is_terminal(stderr), .drawn_at = milliseconds()};
     assay_request_on_progress(invocation->request, on_progress, &bar);
     assay_request_on_warning(invocation->request, on_warning, &bar);
+    Console console = {.bar = &bar};
+    assay_request_on_dialogue(invocation->request, on_dialogue, &console);
     hold_stop_signals();
     const assay_status status =
         assay_request_execute(invocation->request, &invocation->report, &invocation->error);
     assay_request_on_progress(invocation->request, NULL, NULL);
     assay_request_on_warning(invocation->request, NULL, NULL);
-    if (bar.on_screen) {
-        fputs("\r\033[K", stderr);
-    }
+    assay_request_on_dialogue(invocation->request, NULL, NULL);
+    free(console.line);
+    erase(&bar);
     release_stop_signals();
     return status;
 }

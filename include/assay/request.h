@@ -56,6 +56,14 @@ typedef void (*assay_warning_callback)(void *user, const char *code, const char 
 ASSAY_API void assay_request_on_warning(assay_request *request, assay_warning_callback callback,
                                         void *user);
 
+/* How "quiz" talks to a person, on the thread that executes the request. Show `text`, and return
+ * the line that they type, which must last until the next call; NULL ends the quiz. If
+ * `is_question` is 0, return any string once they have read the text. */
+typedef const char *(*assay_dialogue_callback)(void *user, const char *text, int is_question);
+
+ASSAY_API void assay_request_on_dialogue(assay_request *request, assay_dialogue_callback callback,
+                                         void *user);
+
 /* Does the analysis. The caller owns the report, which borrows nothing from the request. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_request_execute(const assay_request *request,
                                                             assay_report **report,

@@ -24,6 +24,8 @@ struct assay_request {
     void *progress_user;
     assay_warning_callback on_warning;
     void *warning_user;
+    assay_dialogue_callback on_dialogue;
+    void *dialogue_user;
 };
 
 /* Parsing options needs no more of a context than memory and an error. */
@@ -206,6 +208,14 @@ void assay_request_on_warning(assay_request *request, assay_warning_callback cal
     }
 }
 
+void assay_request_on_dialogue(assay_request *request, assay_dialogue_callback callback,
+                               void *user) {
+    if (request != NULL) {
+        request->on_dialogue = callback;
+        request->dialogue_user = user;
+    }
+}
+
 static Status check_inputs(Context *context, const assay_request *request) {
     const Command *command = request->command;
     const char *name = command->entry.name;
@@ -276,7 +286,9 @@ static Status execute(Context *context, const assay_request *request, Report **r
     const Arguments arguments = {.inputs = request->inputs,
                                  .input_count = request->input_count,
                                  .learners = request->learners,
-                                 .learner_count = request->learner_count};
+                                 .learner_count = request->learner_count,
+                                 .on_dialogue = request->on_dialogue,
+                                 .dialogue_user = request->dialogue_user};
     TRY(allocated(*report = report_new(request->command->entry.name)));
     TRY(request->command->execute(context, request->settings, &arguments, *report));
     return report_finish(*report, context);

@@ -20,6 +20,8 @@ typedef struct Arguments {
     size_t input_count;
     const CallbackLearner *learners;
     size_t learner_count;
+    assay_dialogue_callback on_dialogue; /* may be NULL */
+    void *dialogue_user;
 } Arguments;
 
 /* Where a group's struct lies within a command's settings. A list of these ends with a zeroed one.

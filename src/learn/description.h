@@ -34,6 +34,7 @@ typedef struct Branch {
     Condition condition; /* that leads here from the parent */
     bool is_leaf;
     double prediction; /* of a leaf: its value, or its class's index */
+    double missing_share; /* where a row that lacks the value is divided: the part that comes here */
 } Branch;
 
 typedef struct Rule {
@@ -53,7 +54,6 @@ typedef struct Description {
 
     const Branch *branches;
     size_t branch_count;
-    bool divides_missing; /* a row that lacks a tested value goes down every branch, in parts */
 
     const Rule *rules; /* the first that a row meets decides */
     size_t rule_count;

@@ -59,12 +59,12 @@ Status c45_describe(Context *context, const void *model, Description *descriptio
         branch->is_leaf = node->child_count == 0;
         branch->prediction = likeliest_class(node);
         for (size_t child = node->child_count; child-- > 0;) {
-            pending[waiting++] = (Pending){
-                &tree->nodes[node->first_child + child],
-                {.depth = branch->depth + 1, .condition = child_condition(tree, node, child)}};
+            const TreeNode *below = &tree->nodes[node->first_child + child];
+            pending[waiting++] = (Pending){below,
+                {.depth = branch->depth + 1, .condition = child_condition(tree, node, child),
+                 .missing_share = below->weight > 0 ? below->weight / node->weight : 0}};
         }
     }
-    *description = (Description){
-        .branches = branches, .branch_count = tree->node_count, .divides_missing = true};
+    *description = (Description){.branches = branches, .branch_count = tree->node_count};
     return ASSAY_OK;
 }

@@ -1,0 +1,81 @@
+/* assay model: a fitted model in words, with its size, criteria and rules. */
+#include "command/study_input.h"
+#include "study/model/model_report.h"
+
+#include <math.h>
+
+typedef struct ModelSettings {
+    StudyOptions study;
+    double prior_rows;
+    int64_t lines;
+} ModelSettings;
+
+static Status execute(Context *context, const void *given, const Arguments *arguments,
+                      Report *report) {
+    const ModelSettings *settings = given;
+    Study study;
+    TRY(read_study(context, "model", &settings->study, arguments, &study));
+    const ModelQuestion question = {.dataset = study.datasets,
+                                    .plan = &study.plan,
+                                    .learners = study.learners,
+                                    .learner_count = study.learner_count,
+                                    .tuning = &study.tuning,
+                                    .prior_rows = settings->prior_rows,
+                                    .most_lines = (size_t)settings->lines};
+    return report_models(context, &question, report);
+}
+
+static const Parameter parameters[] = {
+    {.name = "learner",
+     .kind = PARAMETER_REPEATED,
+     .offset = offsetof(ModelSettings, study.learners),
+     .placeholder = "SPEC",
+     .letter = 'l',
+     .help = "a learner, such as c45 or ripper; repeat it to see several models"},
+    {.name = "plan",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ModelSettings, study.plan),
+     .placeholder = "SPEC",
+     .help = "how rows are split to measure optimism; by default, cv:folds=10"},
+    {.name = "m-estimate",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(ModelSettings, prior_rows),
+     .fallback = "2",
+     .maximum = INFINITY,
+     .placeholder = "M",
+     .help = "how many rows the prior is worth in a rule's m-estimate"},
+    {.name = "lines",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(ModelSettings, lines),
+     .fallback = "40",
+     .minimum = 1,
+     .maximum = INFINITY,
+     .placeholder = "N",
+     .help = "the most lines shown of one model; JSON always has them all"},
+    {0}};
+
+static const PlacedGroup groups[] = {{&dataset_options, offsetof(ModelSettings, study.dataset)},
+                                     {&tuning_options, offsetof(ModelSettings, study.tuning)},
+                                     {&read_options, offsetof(ModelSettings, study.reading)},
+                                     {0}};
+
+static const Example examples[] = {
+    {"What did the tree learn?", "assay model patients.csv -l c45"},
+    {"Which is the shorter account of the data?", "assay model patients.csv -l c45 -l 1r -l nb"},
+    {0}};
+
+const Command model_command = {
+    .entry = {.name = "model",
+              .summary = "show a fitted model, its size, and how good each of its rules is",
+              .parameters = parameters,
+              .settings_size = sizeof(ModelSettings)},
+    .usage = "DATA -l LEARNER...",
+    .description =
+        "Trains each learner on all rows and prints its tree, rules or coefficients. It gives the "
+        "model's size, its AIC, BIC and description length where they are defined, and how much "
+        "each says that the training error flatters, beside what cross-validation finds.",
+    .examples = examples,
+    .groups = groups,
+    .fewest_inputs = 1,
+    .most_inputs = 1,
+    .execute = execute};

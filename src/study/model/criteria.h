@@ -1,0 +1,32 @@
+/* AIC, BIC and two-part MDL, and the optimism that each implies. docs/methods/models.md gives the
+ * codes. */
+#ifndef ASSAY_STUDY_MODEL_CRITERIA_H
+#define ASSAY_STUDY_MODEL_CRITERIA_H
+
+#include "study/model/portrait.h"
+
+/* The loss for each row in which a model's penalties are most naturally put. */
+typedef enum LossUnit { UNIT_ERROR, UNIT_LOG_LOSS, UNIT_MSE } LossUnit;
+
+typedef struct Criterion {
+    double value;       /* NaN where undefined */
+    double optimism;    /* in the LossUnit */
+    const char *reason; /* why it is undefined */
+} Criterion;
+
+typedef struct Criteria {
+    LossUnit unit;
+    double training_error; /* the error rate, or the mean squared error */
+    double training_loss;  /* in `unit` */
+    double log_likelihood;
+    double free_parameters; /* the k of AIC and BIC */
+    double model_bits;
+    double data_bits;
+    Criterion aic;
+    Criterion bic;
+    Criterion mdl;
+} Criteria;
+
+MUST_USE Status portrait_criteria(Context *context, const Portrait *portrait, Criteria *criteria);
+
+#endif

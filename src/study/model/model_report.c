@@ -1,0 +1,339 @@
+/* Fitted models as a Report: their text, size, criteria, optimism and rules. */
+#include "study/model/model_report.h"
+
+#include "study/findings.h"
+#include "study/model/criteria.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const unit_names[] = {
+    [UNIT_ERROR] = "error", [UNIT_LOG_LOSS] = "log_loss", [UNIT_MSE] = "mse"};
+
+typedef struct Inspection {
+    Portrait portrait;
+    Criteria criteria;
+    Estimate tested; /* in the criteria's unit */
+    Value *rules;
+} Inspection;
+
+static Status test_on_splits(Context *context, const ModelQuestion *question, const Splits *splits,
+                             const Spec *learner, Inspection *inspection) {
+    const char *name = unit_names[inspection->criteria.unit];
+    Subject subject = {.dataset = *question->dataset, .splits = *splits};
+    Experiment experiment = {.subjects = &subject,
+                             .subject_count = 1,
+                             .learners = learner,
+                             .learner_count = 1,
+                             .tuning = question->tuning};
+    IntervalOptions options = {0};
+    Findings findings;
+    TRY(parameters_reset(context, interval_options.parameters, &options));
+    TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, &experiment.metrics));
+    TRY(experiment_run(context, &experiment));
+    TRY(experiment_findings(context, &experiment, &options, &findings));
+    inspection->tested = findings.cards.items[0].figures[0].estimate;
+    return ASSAY_OK;
+}
+
+static void put_complexity(Value *object, Complexity size) {
+    const char *const keys[] = {"nodes", "leaves", "depth", "rules", "literals", "parameters"};
+    const double counts[] = {size.nodes, size.leaves,   size.depth,
+                             size.rules, size.literals, size.parameters};
+    const char *reason = isnan(size.rules) ? "the model is neither a tree nor a list of rules"
+                                           : "the model is not a tree";
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (isfinite(counts[i]) && counts[i] == floor(counts[i])) {
+            put_count(object, keys[i], (size_t)counts[i]);
+        } else {
+            put_number_or_reason(object, keys[i], counts[i], reason);
+        }
+    }
+}
+
+static void put_criteria(Value *object, const Criteria *criteria) {
+    put_number_or_reason(object, "mdl", criteria->mdl.value, criteria->mdl.reason);
+    put_number_or_reason(object, "aic", criteria->aic.value, criteria->aic.reason);
+    put_number(object, "bic", criteria->bic.value);
+    put_number(object, "log_likelihood", criteria->log_likelihood);
+    put_number(object, "free_parameters", criteria->free_parameters);
+    put_number(object, "model_bits", criteria->model_bits);
+    put_number(object, "data_bits", criteria->data_bits);
+}
+
+static void put_optimism(Value *object, const Inspection *inspection) {
+    const Criteria *criteria = &inspection->criteria;
+    Estimate measured = inspection->tested;
+    measured.value -= criteria->training_loss;
+    measured.low -= criteria->training_loss;
+    measured.high -= criteria->training_loss;
+    put_text(object, "metric", unit_names[criteria->unit]);
+    put_number_or_reason(object, "mdl", criteria->mdl.optimism, criteria->mdl.reason);
+    put_number_or_reason(object, "aic", criteria->aic.optimism, criteria->aic.reason);
+    put_number(object, "bic", criteria->bic.optimism);
+    put_number(object, "training", criteria->training_loss);
+    put_estimate(object, "test", inspection->tested);
+    put_estimate(object, "cross_validated", measured);
+}
+
+static void put_measures(Value *rule, const Portrait *portrait, const Segment *segment,
+                         double prior_rows) {
+    const Target *target = &portrait->dataset->target;
+    const RuleMeasures found = segment_measures(segment, target->class_count, prior_rows);
+    const char *reason = segment->decided.weight == 0
+                             ? "no training row reaches it"
+                             : "it decides every row, or the target does not vary";
+    put_number(rule, "rows", segment->decided.weight);
+    put_number(rule, "coverage", found.coverage);
+    if (portrait_has_classes(portrait)) {
+        put_text(rule, "prediction", target->class_names[(size_t)segment->prediction]);
+        put_number_or_reason(rule, "precision", found.precision, reason);
+        put_number(rule, "laplace", found.laplace);
+        put_number_or_reason(rule, "lift", found.lift, reason);
+    } else {
+        put_number(rule, "prediction", segment->prediction);
+        put_number_or_reason(rule, "deviation",
+                             sqrt(segment->decided.squares / segment->decided.weight), reason);
+    }
+    put_number_or_reason(rule, "m_estimate", found.m_estimate, reason);
+    put_number(rule, "weighted_relative_accuracy", found.weighted_relative_accuracy);
+    put_number_or_reason(rule, "correlation", found.correlation, reason);
+}
+
+static Status put_rules(Context *context, const Portrait *portrait, double prior_rows,
+                        Value *rules) {
+    for (size_t i = 0; i < portrait->segment_count; i++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        const char *conditions = NULL;
+        TRY(segment_conditions(context->arena, portrait, &portrait->segments[i], &conditions));
+        Value *rule = put_object(rules, NULL);
+        put_count(rule, "number", i + 1);
+        put_text(rule, "conditions", conditions);
+        put_measures(rule, portrait, &portrait->segments[i], prior_rows);
+        arena_rewind(context->arena, mark);
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+static void put_terms(Value *result, const Description *description) {
+    Value *equations = put_list(result, "equations");
+    for (size_t column = 0; column < description->equation_count; column++) {
+        put_text(equations, NULL, description->equations[column]);
+    }
+    Value *terms = put_list(result, "terms");
+    for (size_t i = 0; i < description->term_count; i++) {
+        Value *term = put_object(terms, NULL);
+        put_text(term, "name", description->terms[i].name);
+        Value *coefficients = put_list(term, "coefficients");
+        for (size_t column = 0; column < description->equation_count; column++) {
+            put_number(coefficients, NULL, description->terms[i].coefficients[column]);
+        }
+    }
+}
+
+static Status put_result(Context *context, const ModelQuestion *question, Inspection *inspection,
+                         Value *result) {
+    const Portrait *portrait = &inspection->portrait;
+    put_text(result, "dataset", portrait->dataset->name);
+    put_text(result, "model", portrait->name);
+    put_count(result, "n", portrait->training.count);
+    if (portrait->chosen != NULL) {
+        put_text(result, "chosen", portrait->chosen);
+    }
+    put_text(result, "text", portrait->text);
+    put_complexity(put_object(result, "complexity"), portrait->complexity);
+    put_criteria(put_object(result, "criteria"), &inspection->criteria);
+    put_optimism(put_object(result, "optimism"), inspection);
+    put_terms(result, &portrait->description);
+    inspection->rules = put_list(result, "rules");
+    return put_rules(context, portrait, question->prior_rows, inspection->rules);
+}
+
+static void add_count(Buffer *words, double count, const char *one, const char *many) {
+    buffer_format(words, "%s %s",
+                  count == floor(count) ? number_count((size_t)count).text
+                                        : show(count, STYLE_PLAIN).text,
+                  count == 1 ? one : many);
+}
+
+static Status tell_answer(Arena *arena, const Inspection *inspection, Report *report) {
+    const Portrait *portrait = &inspection->portrait;
+    const Complexity size = portrait->complexity;
+    Buffer words = {.arena = arena};
+    buffer_format(&words, "%s ", portrait->name);
+    if (portrait->chosen != NULL) {
+        buffer_format(&words, "chooses %s and ", portrait->chosen);
+    }
+    buffer_format(&words, "predicts %s with ", portrait->dataset->target_name);
+    if (portrait->description.branch_count > 0) {
+        buffer_add(&words, "a tree of ");
+        add_count(&words, size.leaves, "leaf and ", "leaves and ");
+        add_count(&words, size.nodes, "node", "nodes");
+    } else if (portrait->description.rule_count > 0) {
+        add_count(&words, size.rules, "rule and ", "rules and ");
+        add_count(&words, size.literals, "condition", "conditions");
+    } else {
+        add_count(&words, size.parameters, "parameter", "parameters");
+    }
+    const Criteria *criteria = &inspection->criteria;
+    const Style style = criteria->unit == UNIT_ERROR ? STYLE_PERCENT : STYLE_PLAIN;
+    static const char *const losses[] = {
+        [UNIT_ERROR] = "error", [UNIT_LOG_LOSS] = "log loss", [UNIT_MSE] = "mean squared error"};
+    buffer_format(&words, ". Its %s is %s on the %s row%s that it learnt from, and %s when tested.",
+                  losses[criteria->unit], show(criteria->training_loss, style).text,
+                  number_count(portrait->training.count).text, plural(portrait->training.count),
+                  show(inspection->tested.value, style).text);
+    const char *text = NULL;
+    TRY(buffer_finish(&words, &text));
+    report_answer(report, "%s", text);
+    return ASSAY_OK;
+}
+
+static void show_text(const Portrait *portrait, size_t most_lines, Report *report) {
+    size_t lines = 0;
+    const char *end = portrait->text;
+    for (const char *at = end; (at = strchr(at, '\n')) != NULL; at++) {
+        end = ++lines <= most_lines ? at : end;
+    }
+    report_heading(report, "The model of %s", portrait->name);
+    report_verbatim(report, "%.*s", (int)(end - portrait->text), portrait->text);
+    if (lines > most_lines) {
+        report_paragraph(report, "... and %s more line%s; raise --lines, or use --format json.",
+                         number_count(lines - most_lines).text, plural(lines - most_lines));
+    }
+}
+
+static Status show_rules(Arena *arena, const Inspection *inspection, size_t index,
+                         size_t most_lines, Report *report) {
+    const Portrait *portrait = &inspection->portrait;
+    const char *name = index == 0 ? "rules" : arena_format(arena, "rules-%zu", index + 1);
+    TRY(allocated(name));
+    View *view = report_table(report, name, inspection->rules, "Each %s of %s, on the training rows",
+                              portrait->description.branch_count > 0 ? "leaf" : "rule",
+                              portrait->name);
+    const bool has_classes = portrait_has_classes(portrait);
+    view_column(view, "#", "number", STYLE_PLAIN);
+    view_column(view, "predicts", "prediction", STYLE_PLAIN);
+    view_column(view, "coverage", "coverage", STYLE_PERCENT);
+    if (has_classes) {
+        view_column(view, "precision", "precision", STYLE_PERCENT);
+        view_column(view, "Laplace", "laplace", STYLE_PERCENT);
+        view_column(view, "m-estimate", "m_estimate", STYLE_PERCENT);
+        view_column(view, "lift", "lift", STYLE_PLAIN);
+    } else {
+        view_column(view, "deviation", "deviation", STYLE_PLAIN);
+        view_column(view, "m-estimate", "m_estimate", STYLE_PLAIN);
+    }
+    view_column(view, "WRAcc", "weighted_relative_accuracy", STYLE_PLAIN);
+    view_column(view, "correlation", "correlation", STYLE_PLAIN);
+    view_limit(view, most_lines);
+    return ASSAY_OK;
+}
+
+typedef struct Heading {
+    const char *words;
+    const char *path;
+} Heading;
+
+static const Heading size_columns[] = {{"nodes", "complexity.nodes"},
+                                       {"leaves", "complexity.leaves"},
+                                       {"depth", "complexity.depth"},
+                                       {"rules", "complexity.rules"},
+                                       {"literals", "complexity.literals"},
+                                       {"parameters", "complexity.parameters"},
+                                       {"AIC", "criteria.aic"},
+                                       {"BIC", "criteria.bic"},
+                                       {"MDL bits", "criteria.mdl"},
+                                       {0}};
+
+static const Heading optimism_columns[] = {{"metric", "optimism.metric"},
+                                           {"training", "optimism.training"},
+                                           {"measured optimism", "optimism.cross_validated"},
+                                           {"by AIC", "optimism.aic"},
+                                           {"by BIC", "optimism.bic"},
+                                           {"by MDL", "optimism.mdl"},
+                                           {0}};
+
+/* People are spared a column that applies to none of the models. */
+static void show_columns(View *view, const Value *results, const Heading *columns) {
+    view_for(view, AUDIENCE_PEOPLE);
+    view_column(view, "model", "model", STYLE_PLAIN);
+    for (; columns->words != NULL; columns++) {
+        bool applies = false;
+        for (size_t i = 0; i < assay_value_count(results); i++) {
+            const Value *cell = assay_value_find(assay_value_at(results, i), columns->path);
+            applies |= assay_value_kind(cell) != ASSAY_NULL;
+        }
+        if (applies) {
+            view_column(view, columns->words, columns->path, STYLE_PLAIN);
+        }
+    }
+}
+
+static void show_summary(const Value *results, const Splits *splits, Report *report) {
+    show_columns(report_table(report, "size", results,
+                              "Size, and criteria that weigh it against fit (lower is better)"),
+                 results, size_columns);
+    show_columns(report_table(report, "optimism", results,
+                              "Optimism: how much worse a model does on new rows than in training"),
+                 results, optimism_columns);
+    report_method(report, "Optimism was measured by %s, less the final model's training loss.",
+                  splits->description);
+    report_method(report, "MDL is a two-part code of the model and of the targets given the model, "
+                          "in bits; AIC and BIC need a model that maximises a likelihood.");
+}
+
+/* The main table, which CSV gives. */
+static void add_tidy_table(const Value *results, Report *report) {
+    View *view = report_table(report, "models", results, "Models");
+    view_for(view, AUDIENCE_PROGRAMS);
+    view_column(view, "model", "model", STYLE_PLAIN);
+    for (const Heading *at = size_columns; at->words != NULL; at++) {
+        view_column(view, strchr(at->path, '.') + 1, at->path, STYLE_PLAIN);
+    }
+}
+
+static Status inspect(Context *context, const ModelQuestion *question, const Splits *splits,
+                      Inspection *inspections) {
+    Dataset *dataset = question->dataset;
+    Entrant *entrants = NULL;
+    Rows rows;
+    NEW(context->arena, entrants, question->learner_count);
+    TRY(first_rows(context->arena, dataset->row_count - dataset->held_out_count, &rows));
+    for (size_t i = 0; i < question->learner_count; i++) {
+        TRY(entrant_open(context, dataset, &question->learners[i], question->tuning, &entrants[i]));
+    }
+    for (size_t i = 0; i < question->learner_count; i++) {
+        Inspection *inspection = &inspections[i];
+        TRY(portrait_make(context, &entrants[i], rows, (Rows){0}, &inspection->portrait));
+        TRY(portrait_criteria(context, &inspection->portrait, &inspection->criteria));
+        TRY(test_on_splits(context, question, splits, &question->learners[i], inspection));
+    }
+    return ASSAY_OK;
+}
+
+Status report_models(Context *context, const ModelQuestion *question, Report *report) {
+    const Population population = population_of(question->dataset);
+    Splits splits;
+    Inspection *inspections = NULL;
+    TRY(splits_make(context, question->plan, &population, &splits));
+    NEW(context->arena, inspections, question->learner_count);
+    TRY(inspect(context, question, &splits, inspections));
+    Value *results = put_list(report_root(report), "results");
+    add_tidy_table(results, report);
+    for (size_t i = 0; i < question->learner_count; i++) {
+        TRY(put_result(context, question, &inspections[i], put_object(results, NULL)));
+        TRY(tell_answer(context->arena, &inspections[i], report));
+        show_text(&inspections[i].portrait, question->most_lines, report);
+        if (inspections[i].portrait.segment_count > 1) {
+            TRY(show_rules(context->arena, &inspections[i], i, question->most_lines, report));
+            report_method(report,
+                          "A leaf or rule is measured on the training rows that it decides. WRAcc "
+                          "is weighted relative accuracy, and the m-estimate has m = %s.",
+                          number_exact(question->prior_rows).text);
+        }
+    }
+    show_summary(results, &splits, report);
+    return ASSAY_OK;
+}

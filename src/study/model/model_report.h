@@ -1,0 +1,21 @@
+/* What `assay model` reports. */
+#ifndef ASSAY_STUDY_MODEL_MODEL_REPORT_H
+#define ASSAY_STUDY_MODEL_MODEL_REPORT_H
+
+#include "report/report.h"
+#include "study/experiment.h"
+
+typedef struct ModelQuestion {
+    Dataset *dataset;
+    const Spec *plan; /* measures the optimism */
+    const Spec *learners;
+    size_t learner_count;
+    const Tuning *tuning;
+    double prior_rows; /* the m of the m-estimate */
+    size_t most_lines; /* of one model that people are shown */
+} ModelQuestion;
+
+/* Fits each learner to all rows but those of a test file. */
+MUST_USE Status report_models(Context *context, const ModelQuestion *question, Report *report);
+
+#endif
