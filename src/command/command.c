@@ -13,6 +13,8 @@ extern const Command ceiling_command;
 extern const Command power_command;
 extern const Command interval_command;
 extern const Command decompose_command;
+extern const Command model_command;
+extern const Command quiz_command;
 extern const Command generate_command;
 extern const Command curve_command;
 extern const Command list_command;
@@ -21,7 +23,8 @@ static const Entry *const commands[] = {
     &run_command.entry,       &split_command.entry,    &score_command.entry,
     &roc_command.entry,       &compare_command.entry,  &ceiling_command.entry,
     &power_command.entry,     &interval_command.entry, &curve_command.entry,
-    &decompose_command.entry, &generate_command.entry, &list_command.entry,
+    &decompose_command.entry, &model_command.entry,    &quiz_command.entry,
+    &generate_command.entry,  &list_command.entry,
 };
 
 const Catalog command_catalog = {

@@ -34,7 +34,8 @@ typedef struct Branch {
     Condition condition; /* that leads here from the parent */
     bool is_leaf;
     double prediction; /* of a leaf: its value, or its class's index */
-    double missing_share; /* where a row that lacks the value is divided: the part that comes here */
+    double
+        missing_share; /* where a row that lacks the value is divided: the part that comes here */
 } Branch;
 
 typedef struct Rule {

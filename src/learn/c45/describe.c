@@ -60,9 +60,11 @@ Status c45_describe(Context *context, const void *model, Description *descriptio
         branch->prediction = likeliest_class(node);
         for (size_t child = node->child_count; child-- > 0;) {
             const TreeNode *below = &tree->nodes[node->first_child + child];
-            pending[waiting++] = (Pending){below,
-                {.depth = branch->depth + 1, .condition = child_condition(tree, node, child),
-                 .missing_share = below->weight > 0 ? below->weight / node->weight : 0}};
+            pending[waiting++] =
+                (Pending){below,
+                          {.depth = branch->depth + 1,
+                           .condition = child_condition(tree, node, child),
+                           .missing_share = below->weight > 0 ? below->weight / node->weight : 0}};
         }
     }
     *description = (Description){.branches = branches, .branch_count = tree->node_count};

@@ -38,8 +38,8 @@ static Status measure_fit(Context *context, const Portrait *portrait, TrainingFi
             largest = fmax(largest, fabs(target->values[row]));
         }
     }
-    *fit = (TrainingFit){sum_total(error) / portrait->weight,
-                         sum_total(surprise) / portrait->weight};
+    *fit =
+        (TrainingFit){sum_total(error) / portrait->weight, sum_total(surprise) / portrait->weight};
     if (!portrait_has_classes(portrait)) {
         const bool is_exact = sqrt(fit->error) <= EXACT_FIT * largest;
         fit->log_loss = is_exact ? -INFINITY : log(2 * M_PI * M_E * fit->error) / 2;
@@ -115,15 +115,16 @@ static Status code_tree(Coder *coder) {
         }
         const Condition *reached_by = &branches[i].condition;
         if (reached_by->relation == RELATION_DIFFERS) { /* one level against the rest */
-            coder->bits += log2((double)portrait->dataset->features[reached_by->feature].level_count);
+            coder->bits +=
+                log2((double)portrait->dataset->features[reached_by->feature].level_count);
         }
-        coder->bits += reached_by->takes_missing &&
-                       portrait->has_gaps[reached_by->feature];
+        coder->bits += reached_by->takes_missing && portrait->has_gaps[reached_by->feature];
     }
     return ASSAY_OK;
 }
 
-/* A condition costs a bit that announces it and one for its direction; a rule, a bit that ends it. */
+/* A condition costs a bit that announces it and one for its direction; a rule, a bit that ends it.
+ */
 static Status code_rules(Coder *coder) {
     const Description *description = &coder->portrait->description;
     for (size_t i = 0; i < description->rule_count; i++) {
@@ -244,11 +245,11 @@ static Status weigh_code(Arena *arena, const Portrait *portrait, TrainingFit fit
     TRY(code_model(arena, portrait, &criteria->model_bits));
     TRY(code_data(arena, portrait, fit, &criteria->data_bits));
     const double bits = criteria->model_bits + criteria->data_bits;
-    criteria->mdl =
-        isfinite(bits)
-            ? (Criterion){.value = bits,
-                          .optimism = implied_optimism(portrait, criteria, criteria->model_bits * M_LN2)}
-            : undefined("the model gives some training row no chance");
+    criteria->mdl = isfinite(bits)
+                        ? (Criterion){.value = bits,
+                                      .optimism = implied_optimism(portrait, criteria,
+                                                                   criteria->model_bits * M_LN2)}
+                        : undefined("the model gives some training row no chance");
     return ASSAY_OK;
 }
 

@@ -209,9 +209,9 @@ static Status show_rules(Arena *arena, const Inspection *inspection, size_t inde
     const Portrait *portrait = &inspection->portrait;
     const char *name = index == 0 ? "rules" : arena_format(arena, "rules-%zu", index + 1);
     TRY(allocated(name));
-    View *view = report_table(report, name, inspection->rules, "Each %s of %s, on the training rows",
-                              portrait->description.branch_count > 0 ? "leaf" : "rule",
-                              portrait->name);
+    View *view =
+        report_table(report, name, inspection->rules, "Each %s of %s, on the training rows",
+                     portrait->description.branch_count > 0 ? "leaf" : "rule", portrait->name);
     const bool has_classes = portrait_has_classes(portrait);
     view_column(view, "#", "number", STYLE_PLAIN);
     view_column(view, "predicts", "prediction", STYLE_PLAIN);
@@ -263,7 +263,7 @@ static void show_columns(View *view, const Value *results, const Heading *column
         bool applies = false;
         for (size_t i = 0; i < assay_value_count(results); i++) {
             const Value *cell = assay_value_find(assay_value_at(results, i), columns->path);
-            applies |= assay_value_kind(cell) != ASSAY_NULL;
+            applies |= assay_value_type(cell) != ASSAY_NULL;
         }
         if (applies) {
             view_column(view, columns->words, columns->path, STYLE_PLAIN);

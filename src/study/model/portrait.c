@@ -15,7 +15,8 @@ Status portrait_make(Context *context, const Entrant *entrant, Rows training, Ro
     progress_begin(context, "training", 0);
     TRY(trial_fit(context, entrant, training, validation, 0, &portrait->fitted));
     if (entrant->learner->grid != NULL) {
-        portrait->chosen = entrant->learner->grid->candidates[portrait->fitted.choice.candidate].text;
+        portrait->chosen =
+            entrant->learner->grid->candidates[portrait->fitted.choice.candidate].text;
     }
     portrait->complexity = learner->complexity(portrait->fitted.model);
     TRY(learner->describe(context, portrait->fitted.model, &portrait->description));

@@ -114,7 +114,8 @@ static Status link_tree(Arena *arena, Portrait *portrait, Links *links) {
     NEW(arena, portrait->segments, count);
     NEW(arena, links->starts, count + 2);
     NEW(arena, links->children, count);
-    TRY(allocated((void *)(links->leaves = (Segment **)arena_allocate(arena, count, sizeof(Segment *)))));
+    TRY(allocated(
+        (void *)(links->leaves = (Segment **)arena_allocate(arena, count, sizeof(Segment *)))));
     for (size_t i = 0; i < count; i++) {
         path[branches[i].depth] = i;
         if (i > 0) {
@@ -229,12 +230,12 @@ RuleMeasures segment_measures(const Segment *segment, size_t class_count, double
     const double precision = rows > 0 ? segment->decided.mean : NAN;
     const double gain = coverage < 1 ? coverage * (segment->decided.mean - overall.mean) : 0;
     const double scale = sqrt(overall.squares / overall.weight * coverage * (1 - coverage));
-    return (RuleMeasures){
-        .coverage = coverage,
-        .precision = precision,
-        .laplace = class_count > 0 ? (total + 1) / (rows + (double)class_count) : NAN,
-        .m_estimate = (total + prior_rows * overall.mean) / (rows + prior_rows),
-        .lift = class_count > 0 ? precision / overall.mean : NAN,
-        .weighted_relative_accuracy = gain,
-        .correlation = scale > 0 ? fmax(-1, fmin(gain / scale, 1)) : NAN};
+    return (RuleMeasures){.coverage = coverage,
+                          .precision = precision,
+                          .laplace =
+                              class_count > 0 ? (total + 1) / (rows + (double)class_count) : NAN,
+                          .m_estimate = (total + prior_rows * overall.mean) / (rows + prior_rows),
+                          .lift = class_count > 0 ? precision / overall.mean : NAN,
+                          .weighted_relative_accuracy = gain,
+                          .correlation = scale > 0 ? fmax(-1, fmin(gain / scale, 1)) : NAN};
 }

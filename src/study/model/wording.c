@@ -21,8 +21,8 @@ static void add_levels(Buffer *text, const Column *feature, const bool *levels) 
     for (size_t level = 0; level < feature->level_count; level++) {
         members += levels[level];
     }
-    const bool lists_members = members <= 3 || 2 * members <= feature->level_count ||
-                               members == feature->level_count;
+    const bool lists_members =
+        members <= 3 || 2 * members <= feature->level_count || members == feature->level_count;
     const char *before = "";
     buffer_add(text, lists_members ? " in {" : " not in {");
     for (size_t level = 0; level < feature->level_count; level++) {
@@ -118,8 +118,8 @@ static void add_verdict(Buffer *text, const Portrait *portrait, size_t index) {
     const bool has_classes = portrait_has_classes(portrait);
     buffer_add(text, ": ");
     buffer_add_safe(text, has_classes
-                        ? portrait->dataset->target.class_names[(size_t)segment->prediction]
-                        : number_rounded(segment->prediction, FIGURE_DIGITS).text);
+                              ? portrait->dataset->target.class_names[(size_t)segment->prediction]
+                              : number_rounded(segment->prediction, FIGURE_DIGITS).text);
     buffer_format(text, "  [#%zu, %s row%s", index + 1, show_rows(decided.weight).text,
                   decided.weight == 1 ? "" : "s");
     if (has_classes && decided.weight > 0 && decided.mean < 1) {
@@ -178,9 +178,10 @@ static const char *term_cell(Arena *arena, const Description *description, size_
         return column == 0 ? "" : display_safe(arena, description->equations[column - 1]);
     }
     const Term *term = &description->terms[row - 1];
-    return column == 0 ? display_safe(arena, term->name)
-                       : arena_copy(arena, number_rounded(term->coefficients[column - 1],
-                                                          FIGURE_DIGITS).text);
+    return column == 0
+               ? display_safe(arena, term->name)
+               : arena_copy(arena,
+                            number_rounded(term->coefficients[column - 1], FIGURE_DIGITS).text);
 }
 
 static Status add_terms(Buffer *text, const Description *description) {

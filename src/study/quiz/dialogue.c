@@ -48,7 +48,8 @@ static Status introduce(Arena *arena, const Quiz *quiz, size_t left, Sitting *si
     quiz_describe_answers(quiz, &rules);
     buffer_add(&rules, ". Each answer is timed and saved at once to ");
     buffer_add_safe(&rules, quiz->options.answers);
-    buffer_add(&rules, ". Type ? to see the model again, or quit to stop; the same command resumes.");
+    buffer_add(&rules,
+               ". Type ? to see the model again, or quit to stop; the same command resumes.");
     const char *text = NULL;
     TRY(buffer_finish(&rules, &text));
     Buffer words = {.arena = arena};

@@ -47,9 +47,9 @@ static Status choose_cases(Context *context, Rows unseen, Quiz *quiz) {
                                                       ? most_probable_class(output, width)
                                                       : *output};
         /* It starts with a word, so that no spreadsheet takes it for a formula. */
-        const char *name = arena_format(context->arena, "row %" PRId32 " of %s",
-                                        dataset_source_row(dataset, quiz->cases[i].row),
-                                        dataset->name);
+        const char *name =
+            arena_format(context->arena, "row %" PRId32 " of %s",
+                         dataset_source_row(dataset, quiz->cases[i].row), dataset->name);
         int32_t code = 0;
         TRY(allocated(name));
         TRY(dictionary_add(&quiz->names, name, strlen(name), &code));

@@ -41,7 +41,7 @@ static Status add_up(Context *context, const Quiz *quiz, Marks *marks) {
             predictions[marks->answered++] = asked->prediction;
             marks->agreed += asked->agrees;
             seconds[timed] = asked->seconds;
-            timed += !isnan(asked->seconds);
+            timed += isnan(asked->seconds) ? 0 : 1;
         }
     }
     TRY(sort_numbers(context->arena, predictions, marks->answered));
@@ -52,7 +52,8 @@ static Status add_up(Context *context, const Quiz *quiz, Marks *marks) {
     marks->median_seconds = timed > 0 ? sorted_quantile(seconds, timed, 0.5) : NAN;
     marks->mean_seconds = moments_of(seconds, timed).mean;
     if (marks->answered > 0) {
-        marks->agreement = wilson_method.of_proportion((double)marks->agreed, count, context->level);
+        marks->agreement =
+            wilson_method.of_proportion((double)marks->agreed, count, context->level);
     }
     return ASSAY_OK;
 }

@@ -1,0 +1,116 @@
+"""assay model, held to brute force and to the formulas of its criteria."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy.special import comb
+from scipy.stats import norm
+
+ROWS = 120
+
+
+@pytest.fixture
+def columns(assay):
+    random = np.random.default_rng(3)
+    x, z = random.normal(size=(2, ROWS)).round(2)
+    hue = random.choice(["red", "green", "blue"], ROWS)
+    y = (2 * x + (hue == "red") + random.normal(size=ROWS)).round(2)
+    kind = np.array(["low", "mid", "top"])[np.digitize(y, [-1, 1.5])]
+    table = {"x": x, "z": z, "hue": hue, "y": y, "kind": kind}
+    lines = [",".join(map(str, row)) for row in [table, *zip(*table.values(), strict=True)]]
+    assay.write("d.csv", "\n".join(lines) + "\n")
+    return table
+
+
+def fit(assay, learner, target, *more):
+    other = "y" if target == "kind" else "kind"
+    words = ["model", "d.csv", "-l", learner, "--target", target, "--ignore", other, *more]
+    return assay.json(*words)["results"][0]
+
+
+def meets(columns, conditions):
+    mask = np.ones(ROWS, bool)
+    for name, sign, value in re.findall(r"(\w+) (<=|>=|<|>|!=|=|in) (\{.*?\}|\S+)", conditions):
+        if name == "hue":
+            mask &= np.isin(columns[name], value.strip("{}").split(", ")) != (sign == "!=")
+        else:
+            tests = {"<=": np.less_equal, ">=": np.greater_equal, "<": np.less, ">": np.greater}
+            mask &= tests[sign](columns[name], float(value))
+    return mask
+
+
+@pytest.mark.parametrize(
+    ("learner", "target"), [("c45", "kind"), ("1r", "kind"), ("cart", "kind"), ("cart", "y")]
+)
+def test_rule_measures_by_brute_force(assay, columns, learner, target):
+    result = fit(assay, learner, target, "--m-estimate", 5)
+    left = np.ones(ROWS, bool)
+    for rule in result["rules"]:
+        mask = meets(columns, rule["conditions"]) & left
+        left &= ~mask
+        assert rule["rows"] == mask.sum()
+        if not mask.any():
+            continue
+        outcome = columns["y"] if target == "y" else columns["kind"] == rule["prediction"]
+        mean, prior = outcome[mask].mean(), outcome.mean()
+        expected = {
+            "coverage": mask.mean(),
+            "m_estimate": (outcome[mask].sum() + 5 * prior) / (mask.sum() + 5),
+            "weighted_relative_accuracy": mask.mean() * (mean - prior),
+            "correlation": np.corrcoef(mask, outcome)[0, 1],
+        }
+        if target == "y":
+            expected |= {"prediction": mean, "deviation": outcome[mask].std()}
+        else:
+            laplace = (outcome[mask].sum() + 1) / (mask.sum() + 3)
+            expected |= {"precision": mean, "lift": mean / prior, "laplace": laplace}
+        assert {key: rule[key] for key in expected} == pytest.approx(expected)
+    assert not left.any()
+    assert result["complexity"]["rules"] == len(result["rules"])
+    literals = sum(len(re.findall(" [<>=i!]", rule["conditions"])) for rule in result["rules"])
+    assert result["complexity"]["literals"] == literals
+
+
+def test_criteria_of_a_mean(assay, columns):
+    result = fit(assay, "baseline", "y", "--plan", "loo")
+    y = columns["y"]
+    deviance = -2 * norm.logpdf(y, y.mean(), y.std()).sum()
+    assert result["criteria"]["aic"] == pytest.approx(deviance + 4)
+    assert result["criteria"]["bic"] == pytest.approx(deviance + 2 * np.log(ROWS))
+    optimism = result["optimism"]
+    assert optimism["aic"] == pytest.approx(y.var() * np.expm1(4 / ROWS))
+    left_out = y.var() * (ROWS / (ROWS - 1)) ** 2
+    assert optimism["cross_validated"]["value"] == pytest.approx(left_out - y.var())
+
+
+def test_the_code_of_a_stump(assay):
+    assay.write("s.csv", "x,c\n" + "".join(f"{i},{'ab'[i > 9 or i == 3]}\n" for i in range(20)))
+    result = assay.json("model", "s.csv", "-l", "c45")["results"][0]
+    assert result["text"] == "x <= 9: a  [#1, 10 rows, 1 wrong]\nx > 9: b  [#2, 10 rows]\n"
+    assert result["criteria"]["model_bits"] == pytest.approx(3 + np.log2(19) + 2)
+    assert result["criteria"]["data_bits"] == pytest.approx(np.log2(11 * comb(10, 1) * 11))
+    assert result["criteria"]["aic"] is None
+    assert "likelihood" in result["criteria"]["reason"]
+
+
+def test_naive_bayes_is_shown_in_the_features_units(assay, columns):
+    result = fit(assay, "nb", "kind")
+    terms = {term["name"]: term["coefficients"] for term in result["terms"]}
+    groups = [columns["x"][columns["kind"] == name] for name in result["equations"]]
+    assert terms["x: mean"] == pytest.approx([group.mean() for group in groups])
+    assert terms["x: standard deviation"] == pytest.approx([group.std() for group in groups])
+    assert result["complexity"]["parameters"] == 2 + 3 * (2 + 2 + 2)
+    assert result["complexity"]["nodes"] is None
+
+
+@pytest.mark.usefixtures("columns")
+def test_a_grid_is_tuned_and_long_text_is_cut(assay):
+    assert fit(assay, "c45:min_leaf=[2,100]", "kind")["chosen"] == "min_leaf=2"
+    assert "more line" in assay.text("model", "d.csv", "-l", "c45", "--ignore", "y", "--lines", 2)
+
+
+def test_divided_rows_add_up(assay, data):
+    result = assay.json("model", data / "holte/VO.arff", "-l", "c45")["results"][0]
+    assert (result["complexity"]["nodes"], result["complexity"]["leaves"]) == (11, 6)
+    assert sum(rule["coverage"] for rule in result["rules"]) == pytest.approx(1)
