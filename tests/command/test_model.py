@@ -41,7 +41,8 @@ def meets(columns, conditions):
 
 
 @pytest.mark.parametrize(
-    ("learner", "target"), [("c45", "kind"), ("1r", "kind"), ("cart", "kind"), ("cart", "y")]
+    ("learner", "target"),
+    [("c45", "kind"), ("1r", "kind"), ("ripper", "kind"), ("cart", "kind"), ("cart", "y")],
 )
 def test_rule_measures_by_brute_force(assay, columns, learner, target):
     result = fit(assay, learner, target, "--m-estimate", 5)
@@ -114,3 +115,14 @@ def test_divided_rows_add_up(assay, data):
     result = assay.json("model", data / "holte/VO.arff", "-l", "c45")["results"][0]
     assert (result["complexity"]["nodes"], result["complexity"]["leaves"]) == (11, 6)
     assert sum(rule["coverage"] for rule in result["rules"]) == pytest.approx(1)
+
+
+def test_criteria_of_least_squares(assay, columns):
+    design = np.column_stack(
+        [np.ones(ROWS), columns["x"], columns["z"], *(columns["hue"] == h for h in ("red", "blue"))]
+    )
+    squares = np.linalg.lstsq(design, columns["y"], rcond=None)[1][0]
+    deviance = ROWS * np.log(2 * np.pi * np.e * squares / ROWS)
+    criteria = fit(assay, "linear", "y")["criteria"]
+    assert criteria["aic"] == pytest.approx(deviance + 2 * 6)
+    assert criteria["bic"] == pytest.approx(deviance + np.log(ROWS) * 6)

@@ -2,6 +2,7 @@
 #include "study/model/model_report.h"
 
 #include "study/findings.h"
+#include "study/leaks.h"
 #include "study/model/criteria.h"
 
 #include <math.h>
@@ -318,6 +319,7 @@ Status report_models(Context *context, const ModelQuestion *question, Report *re
     Splits splits;
     Inspection *inspections = NULL;
     TRY(splits_make(context, question->plan, &population, &splits));
+    TRY(warn_of_leaks(context, question->dataset, &splits));
     NEW(context->arena, inspections, question->learner_count);
     TRY(inspect(context, question, &splits, inspections));
     Value *results = put_list(report_root(report), "results");
