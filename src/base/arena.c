@@ -18,7 +18,6 @@
 enum {
     ALIGNMENT = 16,
     FIRST_BLOCK_BYTES = 16 * 1024,
-    LARGEST_BLOCK_BYTES = 2 * 1024 * 1024,
     HUGE_PAGE_BYTES = 2 * 1024 * 1024,
     LARGE_BYTES = 256 * 1024
 };
@@ -81,17 +80,31 @@ static ArenaBlock *take_spare(Arena *arena, size_t bytes) {
     return NULL;
 }
 
+/* The largest kind is one huge page, with its header. */
+static ArenaBlock *new_shared_block(size_t size) {
+    const bool is_huge = size >= HUGE_PAGE_BYTES / 2;
+    const size_t total = is_huge ? HUGE_PAGE_BYTES : sizeof(ArenaBlock) + size;
+    ArenaBlock *block = is_huge ? aligned_alloc(HUGE_PAGE_BYTES, total) : malloc(total);
+    if (block == NULL) {
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    if (is_huge) {
+        madvise(block, total, MADV_HUGEPAGE);
+    }
+#endif
+    block->size = total - sizeof(ArenaBlock);
+    return block;
+}
+
 static ArenaBlock *open_shared_block(Arena *arena, size_t bytes) {
     ArenaBlock *block = take_spare(arena, bytes);
     if (block == NULL) {
-        size_t size = arena->shared == NULL ? FIRST_BLOCK_BYTES : 2 * arena->shared->size;
-        size = size > LARGEST_BLOCK_BYTES ? LARGEST_BLOCK_BYTES : size;
-        size = size < bytes ? bytes : size;
-        block = malloc(sizeof(ArenaBlock) + size);
+        const size_t size = arena->shared == NULL ? FIRST_BLOCK_BYTES : 2 * arena->shared->size;
+        block = new_shared_block(size < bytes ? bytes : size);
         if (block == NULL) {
             return NULL;
         }
-        block->size = size;
     }
     block->used = 0;
     block->next = arena->shared;

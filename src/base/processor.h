@@ -3,14 +3,22 @@
 #ifndef ASSAY_BASE_PROCESSOR_H
 #define ASSAY_BASE_PROCESSOR_H
 
+#include <stdbool.h>
+
 #define KERNEL static inline __attribute__((always_inline))
 
 #ifdef __x86_64__
 #define WITH_AVX2 __attribute__((target("avx2,popcnt")))
-#define HAS_AVX2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt"))
+#define HAS_AVX2() processor_has_avx2()
 #else
 #define WITH_AVX2
 #define HAS_AVX2() 0
 #endif
+
+bool processor_has_avx2(void);
+
+/* For tests, which hold each vector kernel to its portable version. It affects the whole process.
+ */
+void processor_keep_portable(bool keeps);
 
 #endif

@@ -1,4 +1,5 @@
 /* The fast paths, the seams between chunks, and cells that the first rows did not foretell. */
+#include "base/processor.h"
 #include "base/random.h"
 #include "read/delimited/quick.h"
 #include "text_table.h"
@@ -34,6 +35,66 @@ static void quick_numbers_equal_strtod(void **state) {
         assert_ptr_equal(quick_number(text.bytes, '.', &value), expected_end);
         assert_true(value == expected);
     }
+}
+
+static void short_numbers_equal_strtod(void **state) {
+    (void)state;
+    static const char alphabet[] = "0123456789012345..,/:\xC2";
+    Random random = random_stream(1, "short numbers", 0);
+    for (size_t i = 0; i < 100000; i++) {
+        char text[2 * WORD_BYTES] = {0};
+        const Field field = {.text = text, .length = 1 + random_below(&random, WORD_BYTES)};
+        for (size_t at = 0; at < field.length; at++) {
+            text[at] = alphabet[random_below(&random, sizeof alphabet - 1)];
+        }
+        char *end = NULL;
+        const double expected = strtod(text, &end);
+        text[field.length] = '7';
+        double value = 0;
+        assert_int_equal(quick_short_number(field, '.', &value), end == text + field.length);
+        assert_true(end != text + field.length || value == expected);
+    }
+}
+
+/* Mostly regular rows, among which any odd one must send its neighbours down the plain path. */
+static void grids_are_read_as_rows_are(void **state) {
+    Context *context = *state;
+    static const char *const usual[] = {"1,a,0.25\n", "-20,\"b\",0.12345678901234567\r\n",
+                                        "3e2,a long label,\n", "\"4\", b ,NA\n"};
+    static const char *const odd[] = {"5,\"a,b\",1\n",    "5,\"a\"\"b\",1\n",
+                                      "5,a,1\r6,b,2\n",   ",,\n",
+                                      "\"\",\"\",\"\"\n", "\n",
+                                      "5,a,1,\n",         "5,a\n1,2,3,4\n",
+                                      "5, \"a\",1\n",     "5,\"a,1\n6,b\",2\n",
+                                      "5,a\"b,1\n",       "5,\",1\n",
+                                      "5,a,1 \n",         "5,a,.\n",
+                                      "5,a\r,1\n"};
+    Random random = random_stream(1, "grids", 0);
+    size_t read = 0;
+    for (size_t trial = 0; trial < 4 * COUNT_OF(odd); trial++) {
+        Buffer text = {.arena = context->arena};
+        buffer_add(&text, "x,label,y\n");
+        const size_t odd_row = 100 + random_below(&random, 1800);
+        for (size_t row = 0; row < 2000; row++) {
+            buffer_add(&text, row == odd_row ? odd[trial % COUNT_OF(odd)]
+                                             : usual[random_below(&random, COUNT_OF(usual))]);
+        }
+        Table quick;
+        Table plain;
+        const Status status = read_buffer(context, &text, "NLN", &quick);
+        processor_keep_portable(true);
+        const Status plain_status = read_buffer(context, &text, "NLN", &plain);
+        processor_keep_portable(false);
+        assert_int_equal(status, plain_status);
+        if (status == ASSAY_OK) {
+            assert_string_equal(table_summary(context, &quick), table_summary(context, &plain));
+            assert_int_equal(quick.line_run_count, plain.line_run_count);
+            assert_memory_equal(quick.line_runs, plain.line_runs,
+                                plain.line_run_count * sizeof *plain.line_runs);
+            read++;
+        }
+    }
+    assert_true(read >= 2 * COUNT_OF(odd));
 }
 
 /* The quoted lines look like rows, so a chunk that starts among them parses without a fault. */
@@ -148,9 +209,12 @@ static void jumbled_text_is_read_alike_by_both_paths(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(quick_numbers_equal_strtod), TEST(rows_survive_the_seams_between_chunks),
-        TEST(late_cells_count_as_much_as_early_ones), TEST(ten_thousand_columns),
-        TEST(jumbled_text_is_read_alike_by_both_paths)};
+    const struct CMUnitTest tests[] = {TEST(quick_numbers_equal_strtod),
+                                       TEST(short_numbers_equal_strtod),
+                                       TEST(grids_are_read_as_rows_are),
+                                       TEST(rows_survive_the_seams_between_chunks),
+                                       TEST(late_cells_count_as_much_as_early_ones),
+                                       TEST(ten_thousand_columns),
+                                       TEST(jumbled_text_is_read_alike_by_both_paths)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,8 @@
 #include "read/delimited/chunk.h"
 
 #include "base/limits.h"
+#include "base/processor.h"
+#include "read/delimited/grid.h"
 #include "read/delimited/quick.h"
 #include <math.h>
 
@@ -29,6 +31,8 @@ typedef struct Parser {
     Sink *sinks;
     const char *quick_end; /* the fast paths may start before it */
     Cursor cursor;
+    Grid *grid;
+    const char *next_grid; /* no grid is sought before it */
     Buffer scratch;
     Status status;
 } Parser;
@@ -100,8 +104,8 @@ static bool parse_plainly(Parser *parser, size_t column, size_t row) {
     return ending == FIELD_LAST;
 }
 
-static inline bool store_quick_label(Parser *parser, const Sink *sink, const char *text,
-                                     size_t length, size_t row) {
+KERNEL bool store_quick_label(Parser *parser, const Sink *sink, const char *text, size_t length,
+                              size_t row) {
     if (length == 0 || length > WORD_BYTES) {
         return store(parser, sink, field_trimmed((Field){.text = text, .length = length}), row);
     }
@@ -170,6 +174,80 @@ static inline bool parse_row(Parser *parser, size_t row) {
     return true;
 }
 
+/* For a cell that the column's own loop does not take. */
+static bool parse_grid_cell(Parser *parser, size_t column, const char *text, size_t row) {
+    parser->cursor.at = text;
+    return parse_quickly(parser, &parser->sinks[column], text, column + 1 == parser->width, row) !=
+               NULL ||
+           (parser->status == ASSAY_OK && parse_plainly(parser, column, row));
+}
+
+/* The kinds of column that have a loop of their own. */
+typedef enum Lane { LANE_NUMBERS, LANE_SERIALS, LANE_LABELS } Lane;
+
+KERNEL bool store_grid_cell(Parser *parser, const Sink *sink, Lane lane, Field cell, size_t row) {
+    if (lane == LANE_NUMBERS) {
+        return quick_short_number(cell, sink->quick_mark, &sink->numbers[row]) ||
+               quick_number(cell.text, sink->quick_mark, &sink->numbers[row]) ==
+                   cell.text + cell.length;
+    }
+    if (lane == LANE_SERIALS) {
+        return sink->plan.is_serial && store_serial(sink, cell, row);
+    }
+    const bool is_quoted = *cell.text == '"';
+    return store_quick_label(parser, sink, cell.text + is_quoted,
+                             cell.length - 2 * (size_t)is_quoted, row);
+}
+
+KERNEL bool parse_grid_column(Parser *parser, size_t column, Lane lane, size_t first_row) {
+    const Grid *grid = parser->grid;
+    const Sink sink = parser->sinks[column];
+    const size_t width = parser->width;
+    const size_t end = first_row + grid->row_count;
+    for (size_t row = first_row, place = column; row < end; row++, place += width) {
+        const Field cell = grid_cell(grid, place, column + 1 == width);
+        if (!store_grid_cell(parser, &sink, lane, cell, row) &&
+            (parser->status != ASSAY_OK || !parse_grid_cell(parser, column, cell.text, row))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool parse_grid(Parser *parser, size_t first_row) {
+    const Grid *grid = parser->grid;
+    const Cursor after = {.at = grid->text + grid->starts[grid->row_count * grid->width],
+                          .end = parser->cursor.end,
+                          .line = parser->cursor.line + grid->row_count};
+    bool fits = true;
+    for (size_t column = 0; column < parser->width && fits; column++) {
+        const Sink *sink = &parser->sinks[column];
+        if (sink->is_quick_number) {
+            fits = parse_grid_column(parser, column, LANE_NUMBERS, first_row);
+        } else if (sink->codes != NULL) {
+            fits = parse_grid_column(parser, column, LANE_LABELS, first_row);
+        } else if (sink->numbers != NULL) {
+            fits = parse_grid_column(parser, column, LANE_SERIALS, first_row);
+        }
+    }
+    parser->cursor = after;
+    return fits;
+}
+
+/* After a miss, the rows that were looked at are read one by one. */
+static bool finds_grid(Parser *parser, const Chunk *chunk, size_t row) {
+    const Cursor cursor = parser->cursor;
+    if (cursor.at < parser->next_grid) {
+        return false;
+    }
+    if (grid_find(parser->dialect, cursor, chunk->stop, parser->width, parser->grid) &&
+        row + parser->grid->row_count <= chunk->slot_count) {
+        return true;
+    }
+    parser->next_grid = cursor.end - cursor.at > GRID_BYTES ? cursor.at + GRID_BYTES : cursor.end;
+    return false;
+}
+
 static const char *find_quick_end(const Layout *layout, Cursor start) {
     if (layout->dialect.delimiter == ' ' || layout->dialect.is_markdown ||
         start.end - start.at <= QUICK_MARGIN) {
@@ -215,7 +293,7 @@ static inline bool starts_value(const Parser *parser) {
 static Status parse_rows(Context *context, Parser *parser, Chunk *chunk) {
     size_t expected_line = 0;
     size_t row = 0;
-    for (; parser->cursor.at < chunk->stop; row++) {
+    while (parser->cursor.at < chunk->stop) {
         if (!starts_value(parser) && !next_row(parser->dialect, &parser->cursor, chunk->stop)) {
             break;
         }
@@ -223,13 +301,17 @@ static Status parse_rows(Context *context, Parser *parser, Chunk *chunk) {
             RESERVE(&chunk->arena, chunk->runs, chunk->run_capacity, chunk->run_count + 1);
             chunk->runs[chunk->run_count++] = (LineRun){.row = row, .line = parser->cursor.line};
         }
-        expected_line = parser->cursor.line + 1;
-        if (row % POLLED_ROWS == 0) {
+        const bool has_grid = finds_grid(parser, chunk, row);
+        const size_t count = has_grid ? parser->grid->row_count : 1;
+        expected_line = parser->cursor.line + count;
+        if (has_grid || row % POLLED_ROWS == 0) {
             TRY(progress_poll(context));
         }
-        if (row == chunk->slot_count || !parse_row(parser, row)) {
+        if (row == chunk->slot_count ||
+            !(has_grid ? parse_grid(parser, row) : parse_row(parser, row))) {
             return parser->status;
         }
+        row += count;
     }
     chunk->row_count = row;
     chunk->finish = parser->cursor;
@@ -243,11 +325,13 @@ Status chunk_parse(Context *context, const Filling *filling, Chunk *chunk) {
                      .width = layout->width,
                      .quick_end = find_quick_end(layout, chunk->start),
                      .cursor = chunk->start,
+                     .next_grid = chunk->start.at,
                      .scratch = {.arena = context->arena}};
     chunk->fits = false;
     chunk->run_count = 0;
     NEW(&chunk->arena, chunk->labels, layout->width);
     NEW(&chunk->arena, chunk->recodings, layout->width);
+    NEW_UNSET(context->arena, parser.grid, 1);
     NEW(context->arena, parser.sinks, layout->width);
     for (size_t i = 0; i < layout->width; i++) {
         TRY(open_sink(context->arena, filling, chunk, i, &parser.sinks[i]));

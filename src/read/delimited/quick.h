@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "read/delimited/fields.h"
+#include <float.h>
 #include <string.h>
 
 enum { QUICK_MARGIN = 8, WORD_BYTES = 8 };
@@ -69,6 +70,58 @@ static inline const char *quick_fraction(const char *at, uint64_t *mantissa) {
     return at;
 }
 
+/* Reads a cell of at most eight bytes, if it is only digits and perhaps one mark. */
+static inline bool quick_short_number(Field field, char mark, double *value) {
+    if (field.length - 1 >= WORD_BYTES) {
+        return false;
+    }
+    /* Zeros come in on the left, so that there are always eight digits. */
+    const uint64_t digits = (load_word(field.text) ^ EVERY_BYTE('0'))
+                            << (8 * (WORD_BYTES - field.length));
+    const uint64_t others = ((digits + EVERY_BYTE(0x80 - 10)) | digits) & EVERY_BYTE(0x80);
+    if (others == 0) {
+        *value =
+            (double)(int64_t)(field.length == 1 ? digits >> 56U : join_digits(digits, WORD_BYTES));
+        return true;
+    }
+    const size_t decimals = WORD_BYTES - 1 - first_flagged(others);
+    const uint64_t before = (others >> 7U) - 1;
+    const uint64_t closed = (digits & before) << 8U | (digits & ~before << 8U);
+    *value = number_from_digits(false, join_digits(closed, WORD_BYTES), decimals);
+    return (others & (others - 1)) == 0 && field.length > 1 &&
+           field.text[field.length - 1 - decimals] == mark;
+}
+
+/* For up to 19 significant digits. They and the power of ten are exact in the x87's 64 bits, so
+ * rounding the quotient again is right unless it lies just half way between two doubles. */
+static inline bool quick_long_number(uint64_t digits, size_t decimals, double *value) {
+#if defined(__x86_64__) && LDBL_MANT_DIG == 64
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    enum { DROPPED_BITS = 0x7FF, HALF_WAY = 0x400 };
+    if (decimals < COUNT_OF(powers)) {
+        const long double quotient = (long double)digits / powers[decimals];
+        uint64_t significand = 0;
+        memcpy(&significand, &quotient, sizeof significand);
+        *value = (double)quotient;
+        return (significand & DROPPED_BITS) != HALF_WAY;
+    }
+#else
+    (void)digits, (void)decimals, (void)value;
+#endif
+    return false;
+}
+
+/* Whether a decimal's digits, less the zeros that lead them, surely fit in a word. */
+static inline bool fits_word(const char *first, size_t digits, char mark) {
+    enum { WORD_DIGITS = 19 };
+    for (; digits > WORD_DIGITS && (*first == '0' || *first == mark); first++) {
+        digits -= *first == '0';
+    }
+    return digits <= WORD_DIGITS;
+}
+
 /* Reads a plain decimal and returns its end, or NULL. */
 static inline const char *quick_number(const char *start, char mark, double *value) {
     const bool is_negative = *start == '-';
@@ -89,6 +142,11 @@ static inline const char *quick_number(const char *start, char mark, double *val
     const bool has_exponent = *at == 'e' || *at == 'E';
     if (digits > 0 && digits <= EXACT_DIGITS && !has_exponent) {
         *value = number_from_digits(is_negative, mantissa, decimals);
+        return at;
+    }
+    if (digits > 0 && !has_exponent && fits_word(first, digits, mark) &&
+        quick_long_number(mantissa, decimals, value)) {
+        *value = is_negative ? -*value : *value;
         return at;
     }
     if (has_exponent) {
