@@ -19,6 +19,7 @@ static const char closing[] =
 assay_status show_help(Invocation *invocation, const char *command) {
     assay_error *error = &invocation->error;
     TRY(fetch_list("commands", command, &invocation->description, error));
+    invocation->format = "text"; /* whatever the command itself writes */
     TRY(prepare_output(invocation));
     TRY(print_text(command == NULL ? opening : "", error));
     TRY(write_report(invocation, invocation->description));

@@ -101,12 +101,16 @@ assay_status prepare_output(Invocation *invocation) {
     return ASSAY_OK;
 }
 
-assay_status print_text(const char *text, assay_error *error) {
-    if (fputs(text, stdout) == EOF || fflush(stdout) == EOF) {
+static assay_status print_bytes(void *error, const char *bytes, size_t length) {
+    if (fwrite(bytes, 1, length, stdout) != length || fflush(stdout) == EOF) {
         return fail(error, ASSAY_SYSTEM_ERROR, "cannot write to standard output: %s",
                     strerror(errno));
     }
     return ASSAY_OK;
+}
+
+assay_status print_text(const char *text, assay_error *error) {
+    return print_bytes(error, text, strlen(text));
 }
 
 /* A lone table has no place for the notes, and they must not be lost. */
@@ -133,9 +137,11 @@ assay_status write_report(Invocation *invocation, const assay_report *report) {
         release_stop_signals();
         return status;
     }
-    char *text = NULL;
-    TRY(assay_report_render(report, invocation->format, &text, error));
-    const assay_status status = print_text(text, error);
-    assay_text_free(text);
+    assay_error printing = {0};
+    const assay_status status =
+        assay_report_write(report, invocation->format, print_bytes, &printing, error);
+    if (printing.status != ASSAY_OK) {
+        *error = printing;
+    }
     return status;
 }

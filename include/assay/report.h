@@ -59,6 +59,15 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_report_save(const assay_report *repo
                                                         const char *format, const char *path,
                                                         assay_error *error);
 
+/* Takes the next piece of the text. Any status but ASSAY_OK stops the writing, and is returned. */
+typedef assay_status (*assay_write_callback)(void *user, const char *bytes, size_t length);
+
+/* Renders a report in pieces, so that generated data need never be held whole. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_write(const assay_report *report,
+                                                         const char *format,
+                                                         assay_write_callback callback, void *user,
+                                                         assay_error *error);
+
 ASSAY_API void assay_text_free(char *text);
 ASSAY_API void assay_report_free(assay_report *report);
 

@@ -14,8 +14,10 @@ static Status render(Context *context, const Report *report, const char *format,
     if (report == NULL || format == NULL) {
         return BAD_USAGE(context, "rendering needs a report and a format, not NULL");
     }
-    *output = (Buffer){.arena = context->arena};
-    return report_render(context, report, format, output);
+    output->arena = context->arena;
+    TRY(report_render(context, report, format, output));
+    return output->drain == NULL ? ASSAY_OK
+                                 : output->drain(output->sink, buffer_text(output), output->length);
 }
 
 /* The caller's copy outlives every arena. */
@@ -24,10 +26,24 @@ static Status render_to_text(Context *context, const Report *report, const char 
     if (text == NULL) {
         return BAD_USAGE(context, "assay_report_render needs a place for the text, not NULL");
     }
-    Buffer output;
+    Buffer output = {0};
     TRY(render(context, report, format, &output));
     *text = strdup(buffer_text(&output));
     return allocated(*text);
+}
+
+typedef struct FileSink {
+    Context *context;
+    const char *path;
+    OutputFile file;
+} FileSink;
+
+static Status drain_to_file(void *given, const char *bytes, size_t length) {
+    FileSink *sink = given;
+    if (!sink->file.is_open) {
+        TRY(output_open(sink->context, sink->path, &sink->file));
+    }
+    return output_write(sink->context, &sink->file, bytes, length);
 }
 
 static Status render_to_file(Context *context, const Report *report, const char *format,
@@ -35,9 +51,17 @@ static Status render_to_file(Context *context, const Report *report, const char 
     if (path == NULL) {
         return BAD_USAGE(context, "assay_report_save needs a path, not NULL");
     }
-    Buffer output;
-    TRY(render(context, report, format, &output));
-    return output_write_whole(context, path, buffer_text(&output), output.length);
+    FileSink sink = {.context = context, .path = path};
+    Buffer output = {.drain = drain_to_file, .sink = &sink};
+    return output_close(context, &sink.file, render(context, report, format, &output));
+}
+
+static Status render_to_callback(Context *context, const Report *report, const char *format,
+                                 Buffer *output) {
+    if (output->drain == NULL) {
+        return BAD_USAGE(context, "assay_report_write needs a callback, not NULL");
+    }
+    return render(context, report, format, output);
 }
 
 assay_status assay_report_render(const assay_report *report, const char *format, char **text,
@@ -74,6 +98,19 @@ assay_status assay_report_save(const assay_report *report, const char *format, c
     Status status = context_open(&context, &failure);
     if (status == ASSAY_OK) {
         status = render_to_file(&context, report, format, path);
+    }
+    context_close(&context);
+    return error_deliver(status, &failure, error);
+}
+
+assay_status assay_report_write(const assay_report *report, const char *format,
+                                assay_write_callback callback, void *user, assay_error *error) {
+    Error failure = {0};
+    Context context;
+    Buffer output = {.drain = callback, .sink = user};
+    Status status = context_open(&context, &failure);
+    if (status == ASSAY_OK) {
+        status = render_to_callback(&context, report, format, &output);
     }
     context_close(&context);
     return error_deliver(status, &failure, error);

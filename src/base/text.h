@@ -12,6 +12,10 @@ typedef struct Buffer {
     size_t length;
     size_t capacity;
     bool out_of_memory;
+
+    /* Optional: where a writer of endless text may send what it has so far, and start again. */
+    Status (*drain)(void *sink, const char *bytes, size_t length);
+    void *sink;
 } Buffer;
 
 void buffer_add_bytes(Buffer *buffer, const char *bytes, size_t length);

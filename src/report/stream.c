@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { DRAINED_BYTES = 1 << 18 };
+
 void report_stream(Report *report, const RowStream *stream) {
     const char **names =
         (const char **)report_allocate(report, stream->column_count, sizeof *names);
@@ -51,6 +53,10 @@ Status stream_write_rows(Context *context, const RowStream *stream, RowMarks mar
             buffer_add_number(output, cells[last]);
         }
         buffer_add(output, marks.end);
+        if (output->drain != NULL && output->length >= DRAINED_BYTES && !output->out_of_memory) {
+            TRY(output->drain(output->sink, output->bytes, output->length));
+            output->length = 0;
+        }
     }
     return ASSAY_OK;
 }
