@@ -64,6 +64,7 @@ static Status from_predictions(Context *context, const Settings *settings,
                               .predictions = settings->predictions};
     TRY(parameters_reset(context, scores_options.parameters, &options.scores));
     options.predictions.needs_pairing = true;
+    options.predictions.keeps_repeats = true;
     options.scores.model = settings->model;
     options.scores.repeat = settings->repeat;
     options.scores.cluster = settings->cluster;
@@ -283,7 +284,7 @@ static const Example examples[] = {
     {"Is the tree's error mostly bias, or mostly variance?",
      "assay decompose patients.csv -l c45 -l nb"},
     {"The trade-off in k, where the noise is known",
-     "assay decompose friedman1:rows=200 -l knn --over k"},
+     "assay decompose friedman1:rows=50 -l knn --over 'k=[1,5,15]'"},
     {"Another tool's predictions, from four training sets",
      "assay decompose predictions.csv --predicted m1,m2,m3,m4"},
     {0},

@@ -277,7 +277,14 @@ static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, 
         estimate.reason = "an interval needs two independent test points and three training sets";
         return estimate;
     }
-    const double half = half_width(points, runs, part, level);
+    double half = half_width(points, runs, part, level);
+    const bool is_noise =
+        part == PART_NOISE || part == PART_BAYES_ERROR || part == PART_WEIGHTED_NOISE;
+    if (half == 0 && !is_squared && !is_noise) {
+        /* No point differs from the rest, yet as many could as Wilson's interval allows. */
+        const double z = normal_quantile((1 + level) / 2);
+        half = z * z / ((double)points->count + z * z);
+    }
     const bool has_sign = part == PART_NET_VARIANCE || part == PART_WEIGHTED_NOISE;
     estimate.low = fmin(value, fmax(value - half, has_sign ? -1 : 0));
     estimate.high = is_squared ? value + half : fmax(value, fmin(value + half, 1));

@@ -25,6 +25,7 @@ typedef struct PredictionOptions {
     int implied_problem;     /* the Problem that the metrics asked for imply, or -1 */
     bool needs_pairing;      /* models are cut down to the rows that all have */
     bool allows_other_folds; /* but those with other numbers of folds are kept apart */
+    bool keeps_repeats;      /* repeats that all test the same ids stay splits, not pooled */
     bool one_against_rest;   /* --positive, and so a score, may be for one of many classes */
 } PredictionOptions;
 

@@ -89,7 +89,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
                              &assembly->options->predictions, &models[result.model_count++]));
         }
     }
-    TRY(make_design(context, &design, &assembly->options->scores, &result));
+    TRY(make_design(context, &design, assembly->options, &result));
     Results *results = assembly->results;
     RESERVE(context->arena, results->predictions, assembly->capacity,
             results->prediction_count + 1);

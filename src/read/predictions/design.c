@@ -169,7 +169,7 @@ static Status ids_name_items(Arena *arena, const Sheet *sheet, const Column *ids
 
 /* Splits of one row each are pooled, and so are runs that all test the same items. */
 static Status take_splits(Context *context, const Sheet *sheet, const Column *ids,
-                          const ScoresOptions *options, Predictions *predictions) {
+                          const ResultsOptions *options, Predictions *predictions) {
     SplitCodes splits;
     TRY(number_splits(context, sheet, &splits));
     if (splits.codes == NULL || splits.count == 1 || splits.count == sheet->row_count) {
@@ -189,6 +189,12 @@ static Status take_splits(Context *context, const Sheet *sheet, const Column *id
         predictions->items = NULL;
         predictions->item_count = 0;
     }
+    const bool only_repeats = splits.most_folds == 1 || coverage.evenly_each == splits.count;
+    if (options->predictions.keeps_repeats && only_repeats && !recur_in_split) {
+        predictions->splits = splits.codes;
+        predictions->resampling = (Resampling){.split_count = splits.count, .folds = 1};
+        return ASSAY_OK;
+    }
     if (coverage.evenly_each == splits.count) {
         return ASSAY_OK;
     }
@@ -201,11 +207,11 @@ static Status take_splits(Context *context, const Sheet *sheet, const Column *id
     predictions->splits = splits.codes;
     predictions->resampling =
         describe_splits(context, sheet, &splits, coverage,
-                        ids != NULL && name_items ? ids->level_count : 0, options);
+                        ids != NULL && name_items ? ids->level_count : 0, &options->scores);
     return ASSAY_OK;
 }
 
-Status make_design(Context *context, const Sheet *sheet, const ScoresOptions *options,
+Status make_design(Context *context, const Sheet *sheet, const ResultsOptions *options,
                    Predictions *predictions) {
     const Column *ids = NULL;
     TRY(take_weights(context, sheet, &predictions->weights));

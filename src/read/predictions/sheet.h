@@ -143,7 +143,7 @@ MUST_USE Status make_outputs(Context *context, const Sheet *sheet, const ModelCo
                              ModelOutputs *outputs);
 
 /* Sets the weights, clusters, subgroups, items and splits. */
-MUST_USE Status make_design(Context *context, const Sheet *sheet, const ScoresOptions *options,
+MUST_USE Status make_design(Context *context, const Sheet *sheet, const ResultsOptions *options,
                             Predictions *predictions);
 
 /* ---- assemble.c ---- */

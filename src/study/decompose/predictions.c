@@ -150,13 +150,13 @@ static Status decompose_repeats(Context *context, const Predictions *predictions
 Status decompose_predictions(Context *context, const Predictions *predictions, Breakdowns *results,
                              Report *report) {
     TRY(check_outputs(context, predictions));
-    if (predictions->items != NULL ||
-        (predictions->splits != NULL && predictions->model_count == 1)) {
+    const bool has_folds = predictions->resampling.folds > 1;
+    if (predictions->items != NULL || (predictions->splits != NULL && !has_folds)) {
         report_method(report,
                       "The rows of one test point, matched by %s, are taken to come from different "
                       "training sets.",
                       predictions->items != NULL ? "id" : "their place in each repeat");
-        if (predictions->resampling.folds > 2) {
+        if (has_folds) {
             add_note(context, "overlapping-training-sets",
                      "%s comes from cross-validation, whose training sets are more alike than "
                      "fresh samples would be, so some variance passes for bias. Bootstrap samples "

@@ -118,7 +118,10 @@ static void show_scheme(Context *context, const Breakdowns *results, const Schem
         if (field->header != NULL && (first->knows_truth || !field->needs_truth)) {
             view_column(view, field->header,
                         arena_format(context->arena, "%s.%s%s", scheme->key, field->key,
-                                     field->shows_interval ? "" : ".value"),
+                                     field->shows_interval &&
+                                             (first->family == NULL || field->part == PART_LOSS)
+                                         ? ""
+                                         : ".value"),
                         style_of(first));
         }
     }
