@@ -75,6 +75,8 @@ typedef struct DraftNode {
     double errors;      /* of its subtree: on the training cases, then as pruning estimates them */
     double leaf_errors; /* the same, were it a leaf */
 
+    bool inherits_orders; /* set by its parent, for the search */
+
     /* Set by pruning. */
     double weight;
     size_t first_class; /* in Fit.class_weights */

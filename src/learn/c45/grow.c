@@ -4,9 +4,11 @@
 
 #define LEAST_ERRORS_SAVED 1e-3
 
-static Status add_nodes(Fit *fit, size_t count) {
+static Status add_nodes(Fit *fit, size_t count, bool inherit_orders) {
     RESERVE(fit->scratch, fit->nodes, fit->node_capacity, fit->node_count + count);
-    fit->node_count += count;
+    for (size_t i = 0; i < count; i++) {
+        fit->nodes[fit->node_count++].inherits_orders = inherit_orders;
+    }
     return ASSAY_OK;
 }
 
@@ -16,6 +18,7 @@ static Status grow_node(Fit *fit, Search *search, Walk *walk, Stop stop) {
     Test test = {0};
     if (summary.errors >= TOLERANCE &&
         summary.weight >= 2 * (double)fit->settings->min_leaf - TOLERANCE) {
+        search->inherits_orders = fit->nodes[stop.node].inherits_orders;
         TRY(search_best_test(search, stop.cases, summary.weight, &test));
     }
     fit->nodes[stop.node] = (DraftNode){.test = test,
@@ -25,7 +28,7 @@ static Status grow_node(Fit *fit, Search *search, Walk *walk, Stop stop) {
     if (test.branch_count == 0) {
         return ASSAY_OK;
     }
-    TRY(add_nodes(fit, test.branch_count));
+    TRY(add_nodes(fit, test.branch_count, orders_hand_down(search, test)));
     return walk_enter(walk, stop);
 }
 
@@ -47,7 +50,7 @@ Status c45_grow(Fit *fit) {
     Walk walk;
     TRY(search_open(fit, &search));
     TRY(walk_open(fit, &walk));
-    TRY(add_nodes(fit, 1));
+    TRY(add_nodes(fit, 1, false));
     Stop stop = {.node = 0, .cases = fit->cases};
     TRY(grow_node(fit, &search, &walk, stop));
     while (walk.depth > 0) {

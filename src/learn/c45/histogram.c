@@ -29,19 +29,30 @@ static Histogram lane_histogram(const Search *search, const Pack *pack, size_t l
                        search->histogram.is_occupied + lane * (MOST_PACKED_CODES + 1)};
 }
 
+/* Gathers a block before it stores, so that the reads from far apart overlap. */
 static void fill_pack(const Search *shared_search, const Pack *shared_pack) {
+    enum { BLOCK_CASES = 64 };
     /* Copies, which the compiler can see that the stores below leave alone. */
     const Search search = *shared_search;
     const Pack pack = *shared_pack;
-    for (size_t i = 0; i < search.cases.count; i++) {
-        const Case item = search.cases.items[i];
-        const uint8_t *bins = pack.bins + (size_t)item.row * PACK_LANES;
-        const size_t place = (size_t)search.places[i];
-        for (size_t lane = 0; lane < PACK_LANES; lane++) {
-            const Histogram histogram = lane_histogram(&search, &pack, lane);
-            const size_t bin = bins[lane];
-            histogram.cells[bin * search.class_count + place] += item.weight;
-            histogram.is_occupied[bin] = true;
+    uint8_t block[BLOCK_CASES][PACK_LANES];
+    for (size_t start = 0; start < search.cases.count; start += BLOCK_CASES) {
+        const Case *cases = search.cases.items + start;
+        const size_t left = search.cases.count - start;
+        const size_t count = left < BLOCK_CASES ? left : BLOCK_CASES;
+        for (size_t i = 0; i < count; i++) {
+            memcpy(block[i], pack.bins + (size_t)cases[i].row * PACK_LANES, PACK_LANES);
+        }
+        for (size_t i = 0; i < count; i++) {
+            const double weight = cases[i].weight;
+            const size_t place = (size_t)search.places[start + i];
+            uint8_t bins[PACK_LANES];
+            memcpy(bins, block[i], PACK_LANES);
+            for (size_t lane = 0; lane < PACK_LANES; lane++) {
+                const Histogram histogram = lane_histogram(&search, &pack, lane);
+                histogram.cells[bins[lane] * search.class_count + place] += weight;
+                histogram.is_occupied[bins[lane]] = true;
+            }
         }
     }
 }
@@ -61,9 +72,13 @@ static void split_packed(const Search *search, const Pack *pack, size_t first) {
     }
 }
 
-static Split split_alone(const Search *search, const CodedFeature *feature) {
+static Split split_alone(const Search *search, size_t index) {
+    const CodedFeature *feature = &search->fit->tables->features[index];
+    if (search->orders[index] != NULL) {
+        return split_from_sorted(search, feature, order_at_node(search, index));
+    }
     if (!suits_histograms(search, feature->code_count + 1, 1)) {
-        return split_by_sorting(search, feature);
+        return split_from_sorted(search, feature, sort_by_bin(search, feature));
     }
     fill_one(search, feature->codes);
     return split_from_histogram(search, feature, search->histogram);
@@ -81,7 +96,7 @@ Status split_features(const Search *search) {
         for (size_t i = first; i < first + pack_size(fit->dataset, first); i++) {
             const CodedFeature *feature = &fit->tables->features[i];
             if (!is_packed || feature->code_count > MOST_PACKED_CODES) {
-                search->splits[i] = split_alone(search, feature);
+                search->splits[i] = split_alone(search, i);
             }
             TRY(fit_spend(fit, search->cases.count));
         }

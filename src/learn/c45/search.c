@@ -32,7 +32,7 @@ Status search_open(Fit *fit, Search *search) {
     NEW_UNSET(fit->scratch, search->occupied, HISTOGRAM_CELLS);
     NEW_UNSET(fit->scratch, search->sorted, fit->cases.count);
     NEW_UNSET(fit->scratch, search->spare, fit->cases.count);
-    return ASSAY_OK;
+    return orders_open(search);
 }
 
 static void set_node(Search *search, Cases cases, double weight) {

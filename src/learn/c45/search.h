@@ -48,6 +48,12 @@ typedef struct Search {
     uint32_t *occupied;
     BinnedCase *sorted;
     BinnedCase *spare;
+
+    /* By feature, or NULL for one that keeps none: the order of each node's cases, in the stretch
+     * that those cases have in Fit.cases. */
+    BinnedCase **orders;
+    bool inherits_orders; /* the node's parent left them ready */
+    uint32_t *moves;      /* by case; NULL if no feature keeps an order */
 } Search;
 
 MUST_USE Status search_open(Fit *fit, Search *search);
@@ -60,9 +66,18 @@ MUST_USE Status split_features(const Search *search);
 
 /* Empties the histogram. */
 Split split_from_histogram(const Search *search, const CodedFeature *feature, Histogram histogram);
-Split split_by_sorting(const Search *search, const CodedFeature *feature);
+Split split_from_sorted(const Search *search, const CodedFeature *feature,
+                        const BinnedCase *sorted);
 
 /* Returns the node's cases in order of bin, in one of the search's two arrays. */
 const BinnedCase *sort_by_bin(const Search *search, const CodedFeature *feature);
+
+MUST_USE Status orders_open(Search *search);
+
+/* The node's cases in order of bin, for a feature that keeps an order. */
+const BinnedCase *order_at_node(const Search *search, size_t feature);
+
+/* Readies the orders of the node's children, before its cases are grouped. False if it cannot. */
+bool orders_hand_down(const Search *search, Test test);
 
 #endif

@@ -2,6 +2,7 @@
  *
  * The entropy of cases with class weights w and total W, summed over the cases, is
  * W log W - sum(w log w), so all that is needed is n log n. */
+#include "base/processor.h"
 #include "learn/c45/search.h"
 #include <math.h>
 
@@ -9,8 +10,7 @@
 #define LEAST_SIDE_SHARE 0.1
 #define LEAST_SIDE_LIMIT 25.0
 
-/* The two entry points have a copy of each of these with the table and one without. */
-#define KERNEL static inline __attribute__((always_inline))
+/* The two entry points have a copy of each kernel with the table and one without. */
 
 /* `table` is NULL unless `n` is sure to be in it. */
 KERNEL double n_log_n(const double *table, double n) {
@@ -199,8 +199,10 @@ KERNEL Split cut_sorted(const Search *search, const double *table, Known known,
     Cuts cuts = start_cuts(search, known);
     double class_terms = n_log_n(table, known.weight) - known.entropy;
     double below = 0;
+    int32_t next_place = count > 0 ? search->places[sorted[0].index] : 0;
     for (size_t i = 0; i + 1 < count; i++) {
-        const int32_t place = search->places[sorted[i].index];
+        const int32_t place = next_place; /* read a step ahead, since the stores wait for it */
+        next_place = search->places[sorted[i + 1].index];
         const double moved = search->cases.items[sorted[i].index].weight;
         const double weight = search->below[place] + moved;
         const double term = n_log_n(table, weight) + n_log_n(table, search->known[place] - weight);
@@ -236,9 +238,9 @@ KERNEL Split branch_sorted(const Search *search, const double *table, Known know
     return split_by_level(search, table, known, levels);
 }
 
-KERNEL Split split_sorted(const Search *search, const double *table, const CodedFeature *feature) {
+KERNEL Split split_sorted(const Search *search, const double *table, const CodedFeature *feature,
+                          const BinnedCase *sorted) {
     reset_classes(search);
-    const BinnedCase *sorted = sort_by_bin(search, feature);
     size_t count = search->cases.count;
     for (; count > 0 && sorted->bin == 0; sorted++, count--) {
         search->known[search->places[sorted->index]] -= search->cases.items[sorted->index].weight;
@@ -255,8 +257,9 @@ Split split_from_histogram(const Search *search, const CodedFeature *feature, Hi
                          : split_histogram(search, NULL, feature, histogram.cells, bin_count);
 }
 
-Split split_by_sorting(const Search *search, const CodedFeature *feature) {
+Split split_from_sorted(const Search *search, const CodedFeature *feature,
+                        const BinnedCase *sorted) {
     const double *table = search->n_log_n;
-    return table != NULL ? split_sorted(search, table, feature)
-                         : split_sorted(search, NULL, feature);
+    return table != NULL ? split_sorted(search, table, feature, sorted)
+                         : split_sorted(search, NULL, feature, sorted);
 }

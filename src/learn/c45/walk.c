@@ -42,18 +42,27 @@ static size_t separate_unknown(const int32_t *codes, Cases cases, Case *unknown)
     return unknown_count;
 }
 
-/* Writes each case to both sides and advances one, since a jump here cannot be predicted. */
+/* Writes each case to both sides and advances one, since a jump here cannot be predicted. The
+ * sides of a block are found first, so that no store's address waits for a load. */
 static void group_by_threshold(const Walk *walk, const Test *test, Cases cases,
                                WalkBranch *branches) {
+    enum { BLOCK_CASES = 64 };
     const int32_t *ranks = codes_of(walk, test);
     const int32_t threshold = test->threshold_rank;
     Case *high = walk->spare;
     size_t high_count = 0;
-    for (size_t i = 0; i < cases.count; i++) {
-        const Case item = cases.items[i];
-        cases.items[i - high_count] = item;
-        high[high_count] = item;
-        high_count += ranks[item.row] > threshold;
+    for (size_t start = 0; start < cases.count; start += BLOCK_CASES) {
+        const size_t end = cases.count - start < BLOCK_CASES ? cases.count : start + BLOCK_CASES;
+        uint64_t sides = 0;
+        for (size_t i = end; i-- > start;) {
+            sides = 2 * sides + (ranks[cases.items[i].row] > threshold);
+        }
+        for (size_t i = start; i < end; i++, sides >>= 1U) {
+            const Case item = cases.items[i];
+            cases.items[i - high_count] = item;
+            high[high_count] = item;
+            high_count += sides & 1U;
+        }
     }
     branches[0].count = cases.count - high_count;
     branches[1].count = high_count;

@@ -104,11 +104,15 @@ static Status arrange(Context *context, Index *index) {
         builder.order[place] = (int32_t)place;
     }
     TRY(build_node(context, &builder, index_root(index)));
+    uint64_t *new_places = builder.keys; /* so that the columns are read in the order of rows */
+    for (size_t place = 0; place < index->count; place++) {
+        new_places[builder.order[place]] = place;
+    }
     for (size_t place = 0; place < index->count; place++) {
         TRY(place % ROWS_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
-        builder.order[place] = index->rows[builder.order[place]];
-        space_locate(&index->space, builder.order[place],
-                     index->points + place * index->space.count);
+        builder.order[new_places[place]] = index->rows[place];
+        space_locate(&index->space, index->rows[place],
+                     index->points + new_places[place] * index->space.count);
     }
     memcpy(index->rows, builder.order, index->count * sizeof *index->rows);
     return ASSAY_OK;
