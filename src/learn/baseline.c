@@ -23,14 +23,11 @@ static double mean_target(const Training *training, double total) {
     return origin + sum_total(offset);
 }
 
-static void share_classes(const Training *training, double total, double *shares) {
+static void weigh_classes(const Training *training, double *weights) {
     const Target *target = &training->dataset->target;
     for (size_t index = 0; index < training->count; index++) {
         const int32_t row = training->rows[index];
-        shares[target->classes[row]] += row_weight(training->dataset, row);
-    }
-    for (size_t label = 0; label < target->class_count; label++) {
-        shares[label] /= total;
+        weights[target->classes[row]] += row_weight(training->dataset, row);
     }
 }
 
@@ -46,7 +43,10 @@ static Status fit(Context *context, const Training *training, const void **model
     if (target->problem == PROBLEM_REGRESSION) {
         baseline->outputs[0] = mean_target(training, total);
     } else {
-        share_classes(training, total, baseline->outputs);
+        weigh_classes(training, baseline->outputs);
+        for (size_t label = 0; label < baseline->width; label++) {
+            baseline->outputs[label] /= total;
+        }
     }
     *model = baseline;
     return ASSAY_OK;
@@ -60,6 +60,51 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
     for (size_t index = 0; index < count; index++) {
         memcpy(outputs + index * baseline->width, baseline->outputs,
                baseline->width * sizeof *outputs);
+    }
+    return ASSAY_OK;
+}
+
+/* Here and below, a row that makes up most of a sum is left to be refitted, since taking it away
+ * would lose digits. */
+static void means_without(const Training *training, double total, double *outputs, bool *is_done) {
+    const double *values = training->dataset->target.values;
+    const double mean = mean_target(training, total);
+    double size = 0;
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        size += row_weight(training->dataset, row) / total * fabs(values[row]);
+    }
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        const double share = row_weight(training->dataset, row) / total;
+        outputs[index] = mean + share / (1 - share) * (mean - values[row]);
+        is_done[index] =
+            2 * share <= 1 && 2 * share * fabs(values[row]) <= size && isfinite(outputs[index]);
+    }
+}
+
+static Status leave_one_out(Context *context, const Training *training, double *outputs,
+                            bool *is_done) {
+    const Dataset *dataset = training->dataset;
+    const size_t width = target_width(&dataset->target);
+    double total = 0;
+    TRY(training_weight(context, training, &total));
+    if (dataset->target.problem == PROBLEM_REGRESSION) {
+        means_without(training, total, outputs, is_done);
+        return ASSAY_OK;
+    }
+    double *class_weights = NULL;
+    NEW(context->arena, class_weights, width);
+    weigh_classes(training, class_weights);
+    for (size_t index = 0; index < training->count; index++, outputs += width) {
+        const size_t own = (size_t)dataset->target.classes[training->rows[index]];
+        const double weight = row_weight(dataset, training->rows[index]);
+        for (size_t label = 0; label < width; label++) {
+            outputs[label] =
+                (class_weights[label] - (label == own ? weight : 0)) / (total - weight);
+        }
+        is_done[index] =
+            2 * weight <= class_weights[own] && !rounding_picks_class(dataset, outputs);
     }
     return ASSAY_OK;
 }
@@ -99,4 +144,5 @@ const Learner baseline_learner = {
     .predict = predict,
     .complexity = complexity,
     .describe = describe,
+    .leave_one_out = leave_one_out,
 };

@@ -1,6 +1,8 @@
 /* The catalog of learners, and what callers need of any of them. */
 #include "learn/learner.h"
 
+#include <math.h>
+
 #include "learn/cautions.h"
 
 extern const Learner baseline_learner;
@@ -58,4 +60,22 @@ int32_t most_probable_class(const double *probabilities, size_t class_count) {
         }
     }
     return (int32_t)best;
+}
+
+double softmax(double *scores, size_t count, size_t stride) {
+    double greatest = scores[0];
+    for (size_t label = 1; label < count; label++) {
+        greatest = scores[label * stride] > greatest ? scores[label * stride] : greatest;
+    }
+    double total = 0;
+    for (size_t label = 0; label < count; label++) {
+        double *score = &scores[label * stride];
+        *score = *score == greatest ? 1 : exp(*score - greatest);
+        total += *score;
+    }
+    const double inverse = 1 / total;
+    for (size_t label = 0; label < count; label++) {
+        scores[label * stride] *= inverse;
+    }
+    return greatest + log(total);
 }

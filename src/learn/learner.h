@@ -71,4 +71,8 @@ MUST_USE Status learner_from_callback(Arena *arena, const char *name,
 /* The predicted class: the most probable, and of equals the first. */
 int32_t most_probable_class(const double *probabilities, size_t class_count);
 
+/* Turns scores that are `stride` apart into probabilities. Returns the log of the sum of their
+ * exponentials. */
+double softmax(double *scores, size_t count, size_t stride);
+
 #endif

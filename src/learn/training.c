@@ -52,6 +52,20 @@ double deal_copies(double weight, size_t folds, size_t *turn) {
     return floor(end / (double)folds) / copies;
 }
 
+bool rounding_picks_class(const Dataset *dataset, const double *probabilities) {
+    static const double NEARLY_ALL = 1 - 1e-9;
+    if (dataset->weights == NULL) {
+        return false;
+    }
+    const size_t width = dataset->target.class_count;
+    const double greatest = probabilities[most_probable_class(probabilities, width)];
+    size_t rivals = 0;
+    for (size_t label = 0; label < width; label++) {
+        rivals += probabilities[label] >= NEARLY_ALL * greatest;
+    }
+    return rivals > 1;
+}
+
 Status training_by_class(Context *context, const Training *training, ClassRows *grouped) {
     const Dataset *dataset = training->dataset;
     const size_t class_count = dataset->target.class_count;

@@ -32,6 +32,10 @@ static inline double threshold_between(double low, double high) {
     return middle >= low && middle < high ? middle : low;
 }
 
+/* Whether the likeliest classes are so close that weights summed in another order could swap them.
+ * A shortcut leaves such a row to be refitted. */
+bool rounding_picks_class(const Dataset *dataset, const double *probabilities);
+
 /* The training rows that have weight, class by class. */
 typedef struct ClassRows {
     size_t class_count;

@@ -44,24 +44,6 @@ Status likelihood_open(Context *context, Likelihood *likelihood) {
     return ASSAY_OK;
 }
 
-double softmax(double *scores, size_t count, size_t stride) {
-    double greatest = scores[0];
-    for (size_t label = 1; label < count; label++) {
-        greatest = scores[label * stride] > greatest ? scores[label * stride] : greatest;
-    }
-    double total = 0;
-    for (size_t label = 0; label < count; label++) {
-        double *score = &scores[label * stride];
-        *score = *score == greatest ? 1 : exp(*score - greatest);
-        total += *score;
-    }
-    const double inverse = 1 / total;
-    for (size_t label = 0; label < count; label++) {
-        scores[label * stride] *= inverse;
-    }
-    return greatest + log(total);
-}
-
 static void score_block(const Likelihood *likelihood, Block block, const double *coefficients) {
     const size_t terms = term_count(likelihood);
     memset(likelihood->scores, 0, likelihood->class_count * block.height * sizeof(double));

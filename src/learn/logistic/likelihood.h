@@ -36,8 +36,4 @@ MUST_USE Status likelihood_hessian(Context *context, const Likelihood *likelihoo
 /* The greatest score that the coefficients give any training row, ignoring sign. */
 double likelihood_greatest_score(const Likelihood *likelihood, const double *coefficients);
 
-/* Turns scores that are `stride` apart into probabilities. Returns the log of the sum of their
- * exponentials. */
-double softmax(double *scores, size_t count, size_t stride);
-
 #endif

@@ -1,6 +1,7 @@
 /* Naive Bayes: Laplace's counts for nominal features, and a normal density for numeric ones. A
  * missing value is skipped, in training and in predicting. */
-#include "learn/training.h"
+#include "base/processor.h"
+#include "learn/naive_bayes/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,51 +16,15 @@ static const double FARTHEST_VALUE = 1e100;
 /* Rows are predicted in blocks whose outputs stay in the cache. */
 enum { BLOCK_OUTPUTS = 4096 };
 
-/* What one feature says of the class. Numbers are in standard units, (value - centre) * scale, in
- * which the training values span -1 to 1. */
-typedef struct Evidence {
-    const Column *feature;
-    double *log_chances; /* nominal: [level][class] */
-    double centre;
-    double scale;
-    double *means;      /* numeric: by class, as are the next two */
-    double *precisions; /* 1 / (2 variance) */
-    double *log_deviations;
-} Evidence;
-
-typedef struct NaiveBayes {
-    const char *const *class_names;
-    size_t class_count;
-    double *log_priors;
-    Evidence *evidence; /* leaves out numeric features that are constant in training */
-    size_t evidence_count;
-} NaiveBayes;
-
-typedef struct Normal {
-    double weight;
-    double mean;
-    double variance; /* divisor `weight` */
-} Normal;
-
-typedef struct Workspace {
-    ClassRows grouped;
-    double *values; /* one feature's, by place */
-    double *totals; /* by class, as is the next */
-    Normal *normals;
-} Workspace;
-
 /* A level that no training row has exists only if the file declares it. Otherwise its presence in
  * the test rows would change the model. */
 static bool level_is_known(const Column *feature, const double *counts, size_t class_count) {
     return feature->declared || counts[most_probable_class(counts, class_count)] > 0;
 }
 
-static Status learn_nominal(Arena *arena, const Workspace *space, Evidence *evidence) {
-    const Column *feature = evidence->feature;
+double bayes_count_levels(const Workspace *space, const Column *feature, double *counts) {
     const ClassRows *grouped = &space->grouped;
     const size_t width = grouped->class_count;
-    double *counts = NULL;
-    NEW(arena, counts, feature->level_count * width);
     for (size_t label = 0; label < width; label++) {
         double total = 0;
         for (size_t place = grouped->starts[label]; place < grouped->starts[label + 1]; place++) {
@@ -75,11 +40,24 @@ static Status learn_nominal(Arena *arena, const Workspace *space, Evidence *evid
     for (size_t level = 0; level < feature->level_count; level++) {
         known_levels += level_is_known(feature, counts + level * width, width);
     }
+    return known_levels;
+}
+
+double bayes_log_chance(double count, double total, double levels) {
+    return log((count + 1) / (total + levels));
+}
+
+Status bayes_learn_nominal(Arena *arena, const Workspace *space, Evidence *evidence) {
+    const Column *feature = evidence->feature;
+    const size_t width = space->grouped.class_count;
+    double *counts = NULL;
+    NEW(arena, counts, feature->level_count * width);
+    const double known_levels = bayes_count_levels(space, feature, counts);
     for (size_t level = 0; level < feature->level_count; level++) {
         double *cells = counts + level * width;
         if (level_is_known(feature, cells, width)) {
             for (size_t label = 0; label < width; label++) {
-                cells[label] = log((cells[label] + 1) / (space->totals[label] + known_levels));
+                cells[label] = bayes_log_chance(cells[label], space->totals[label], known_levels);
             }
         }
     }
@@ -88,11 +66,12 @@ static Status learn_nominal(Arena *arena, const Workspace *space, Evidence *evid
 }
 
 /* Fills the workspace with the training values in standard units. False if they do not vary. */
-static bool standardise(const Workspace *space, Evidence *evidence) {
+static bool standardise(const Workspace *space, size_t skipped, Evidence *evidence) {
     double least = INFINITY;
     double greatest = -INFINITY;
     for (size_t place = 0; place < space->grouped.count; place++) {
-        const double value = evidence->feature->numbers[space->grouped.rows[place]];
+        const double value =
+            place == skipped ? (double)NAN : evidence->feature->numbers[space->grouped.rows[place]];
         space->values[place] = value;
         least = value < least ? value : least;
         greatest = value > greatest ? value : greatest;
@@ -153,9 +132,28 @@ static double usable_variance(Normal normal, Normal all) {
     return fmax(constant ? all.variance / (normal.weight + 1) : normal.variance, LEAST_VARIANCE);
 }
 
-static Status learn_numeric(Arena *arena, const Workspace *space, Evidence *evidence) {
+void bayes_set_densities(const Workspace *space, const Evidence *evidence) {
+    const size_t width = space->grouped.class_count;
+    const Normal all = pool(space->normals, width);
+    for (size_t label = 0; label < width; label++) {
+        const Normal normal = space->normals[label].weight > 0 ? space->normals[label] : all;
+        const double variance = usable_variance(normal, all);
+        evidence->means[label] = normal.mean;
+        if (variance != space->variances[label]) {
+            space->variances[label] = variance;
+            evidence->precisions[label] = 1 / (2 * variance);
+            evidence->log_deviations[label] = log(variance) / 2;
+        }
+    }
+}
+
+Status bayes_learn_numeric(Arena *arena, const Workspace *space, size_t skipped,
+                           Evidence *evidence) {
     const ClassRows *grouped = &space->grouped;
     const size_t width = grouped->class_count;
+    if (!standardise(space, skipped, evidence)) {
+        return ASSAY_OK;
+    }
     NEW(arena, evidence->means, width);
     NEW(arena, evidence->precisions, width);
     NEW(arena, evidence->log_deviations, width);
@@ -163,15 +161,18 @@ static Status learn_numeric(Arena *arena, const Workspace *space, Evidence *evid
         const size_t start = grouped->starts[label];
         space->normals[label] = normal_of(space->values + start, grouped->weights + start,
                                           grouped->starts[label + 1] - start);
+        space->variances[label] = NAN;
     }
-    const Normal all = pool(space->normals, width);
-    for (size_t label = 0; label < width; label++) {
-        const Normal normal = space->normals[label].weight > 0 ? space->normals[label] : all;
-        const double variance = usable_variance(normal, all);
-        evidence->means[label] = normal.mean;
-        evidence->precisions[label] = 1 / (2 * variance);
-        evidence->log_deviations[label] = log(variance) / 2;
-    }
+    bayes_set_densities(space, evidence);
+    return ASSAY_OK;
+}
+
+Status bayes_workspace(Context *context, const Training *training, Workspace *space) {
+    TRY(training_by_class(context, training, &space->grouped));
+    NEW_UNSET(context->arena, space->values, space->grouped.count);
+    NEW(context->arena, space->totals, space->grouped.class_count);
+    NEW(context->arena, space->variances, space->grouped.class_count);
+    NEW(context->arena, space->normals, space->grouped.class_count);
     return ASSAY_OK;
 }
 
@@ -180,10 +181,7 @@ static Status fit(Context *context, const Training *training, const void **model
     const Dataset *dataset = training->dataset;
     const size_t width = dataset->target.class_count;
     Workspace space = {0};
-    TRY(training_by_class(context, training, &space.grouped));
-    NEW_UNSET(arena, space.values, space.grouped.count);
-    NEW(arena, space.totals, width);
-    NEW(arena, space.normals, width);
+    TRY(bayes_workspace(context, training, &space));
 
     NaiveBayes *bayes = NULL;
     NEW(arena, bayes, 1);
@@ -197,14 +195,12 @@ static Status fit(Context *context, const Training *training, const void **model
     for (size_t feature = 0; feature < dataset->feature_count; feature++) {
         Evidence evidence = {.feature = &dataset->features[feature]};
         TRY(progress_poll(context));
-        if (evidence.feature->type == COLUMN_NOMINAL) {
-            TRY(learn_nominal(arena, &space, &evidence));
-        } else if (standardise(&space, &evidence)) {
-            TRY(learn_numeric(arena, &space, &evidence));
-        } else {
-            continue;
+        TRY(evidence.feature->type == COLUMN_NOMINAL
+                ? bayes_learn_nominal(arena, &space, &evidence)
+                : bayes_learn_numeric(arena, &space, SIZE_MAX, &evidence));
+        if (evidence.feature->type == COLUMN_NOMINAL || evidence.means != NULL) {
+            bayes->evidence[bayes->evidence_count++] = evidence;
         }
-        bayes->evidence[bayes->evidence_count++] = evidence;
     }
     *model = bayes;
     return ASSAY_OK;
@@ -222,7 +218,7 @@ static void weigh_nominal(const Evidence *evidence, size_t width, const int32_t 
     }
 }
 
-static void weigh_numeric(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
+KERNEL void weigh_numeric(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
                           double *restrict logs) {
     for (size_t index = 0; index < count; index++, logs += width) {
         double value =
@@ -239,15 +235,20 @@ static void weigh_numeric(const Evidence *evidence, size_t width, const int32_t 
     }
 }
 
-static void logs_to_probabilities(double *logs, size_t width) {
-    const double greatest = logs[most_probable_class(logs, width)];
-    double total = 0;
-    for (size_t label = 0; label < width; label++) {
-        logs[label] = exp(logs[label] - greatest);
-        total += logs[label];
-    }
-    for (size_t label = 0; label < width; label++) {
-        logs[label] /= total;
+WITH_AVX2 static void weigh_numeric_with_avx2(const Evidence *evidence, size_t width,
+                                              const int32_t *rows, size_t count,
+                                              double *restrict logs) {
+    weigh_numeric(evidence, width, rows, count, logs);
+}
+
+void bayes_weigh(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
+                 double *logs) {
+    if (evidence->feature->type == COLUMN_NOMINAL) {
+        weigh_nominal(evidence, width, rows, count, logs);
+    } else if (count > 1 && HAS_AVX2()) {
+        weigh_numeric_with_avx2(evidence, width, rows, count, logs);
+    } else {
+        weigh_numeric(evidence, width, rows, count, logs);
     }
 }
 
@@ -258,15 +259,10 @@ static void predict_block(const NaiveBayes *bayes, const int32_t *rows, size_t c
         memcpy(outputs + index * width, bayes->log_priors, width * sizeof *outputs);
     }
     for (size_t index = 0; index < bayes->evidence_count; index++) {
-        const Evidence *evidence = &bayes->evidence[index];
-        if (evidence->feature->type == COLUMN_NOMINAL) {
-            weigh_nominal(evidence, width, rows, count, outputs);
-        } else {
-            weigh_numeric(evidence, width, rows, count, outputs);
-        }
+        bayes_weigh(&bayes->evidence[index], width, rows, count, outputs);
     }
     for (size_t index = 0; index < count; index++) {
-        logs_to_probabilities(outputs + index * width, width);
+        softmax(outputs + index * width, width, 1);
     }
 }
 
@@ -363,4 +359,5 @@ const Learner naive_bayes_learner = {
     .predict = predict,
     .complexity = complexity,
     .describe = describe,
+    .leave_one_out = bayes_leave_one_out,
 };

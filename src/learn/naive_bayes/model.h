@@ -1,0 +1,66 @@
+/* The naive Bayes model, and the steps of a fit that leaving one out repeats. */
+#ifndef ASSAY_LEARN_NAIVE_BAYES_MODEL_H
+#define ASSAY_LEARN_NAIVE_BAYES_MODEL_H
+
+#include "learn/training.h"
+
+/* What one feature says of the class. Numbers are in standard units, (value - centre) * scale, in
+ * which the training values span -1 to 1. */
+typedef struct Evidence {
+    const Column *feature;
+    double *log_chances; /* nominal: [level][class] */
+    double centre;
+    double scale;
+    double *means;      /* numeric: by class, as are the next two */
+    double *precisions; /* 1 / (2 variance) */
+    double *log_deviations;
+} Evidence;
+
+typedef struct NaiveBayes {
+    const char *const *class_names;
+    size_t class_count;
+    double *log_priors;
+    Evidence *evidence; /* leaves out numeric features that are constant in training */
+    size_t evidence_count;
+} NaiveBayes;
+
+typedef struct Normal {
+    double weight;
+    double mean;
+    double variance; /* divisor `weight` */
+} Normal;
+
+typedef struct Workspace {
+    ClassRows grouped;
+    double *values;    /* one feature's, by place */
+    double *totals;    /* by class, as are the next two */
+    double *variances; /* those that the evidence was last given */
+    Normal *normals;
+} Workspace;
+
+MUST_USE Status bayes_workspace(Context *context, const Training *training, Workspace *space);
+
+/* Fills zeroed `counts`, [level][class], and the workspace's totals. Returns the levels that count.
+ */
+double bayes_count_levels(const Workspace *space, const Column *feature, double *counts);
+
+/* Laplace's estimate. */
+double bayes_log_chance(double count, double total, double levels);
+
+MUST_USE Status bayes_learn_nominal(Arena *arena, const Workspace *space, Evidence *evidence);
+
+/* Learns from every place but `skipped`. If the values do not vary, `means` is left NULL. */
+MUST_USE Status bayes_learn_numeric(Arena *arena, const Workspace *space, size_t skipped,
+                                    Evidence *evidence);
+
+/* Brings the evidence up to date with the workspace's normals. */
+void bayes_set_densities(const Workspace *space, const Evidence *evidence);
+
+/* Adds the evidence to `width` logs for each row. */
+void bayes_weigh(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
+                 double *logs);
+
+MUST_USE Status bayes_leave_one_out(Context *context, const Training *training, double *outputs,
+                                    bool *is_done);
+
+#endif
