@@ -2,6 +2,7 @@
 #include "data/levels.h"
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "base/tally.h"
 #include "data/label.h"
 #include <math.h>
 #include <stdlib.h>
@@ -46,11 +47,10 @@ static Status recode(Arena *arena, const Recoding *recoding, Column *column, siz
 Status levels_count(Arena *arena, const Column *column, size_t row_count, LevelCounts *counts) {
     *counts = (LevelCounts){0};
     NEW(arena, counts->rows, column->level_count);
-    for (size_t row = 0; row < row_count; row++) {
-        if (column->codes[row] != MISSING_CODE) {
-            counts->occurring += counts->rows[column->codes[row]]++ == 0;
-            counts->known++;
-        }
+    tally_codes(column->codes, row_count, column->level_count, counts->rows);
+    for (size_t level = 0; level < column->level_count; level++) {
+        counts->occurring += counts->rows[level] > 0;
+        counts->known += counts->rows[level];
     }
     return ASSAY_OK;
 }

@@ -5,66 +5,157 @@
 #include <math.h>
 
 #include "base/moments.h"
-#include "metric/weighted.h"
+#include "base/parallel.h"
+#include "metric/gauge.h"
 
 /* How far the mean of equal probabilities can be from them. */
 static const double ROUNDING = 2 * DBL_EPSILON;
 
+enum { PIECE_ROWS = 64 * BLOCK_ROWS };
+
+void forecasts_load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts) {
+    forecasts->count = count;
+    if (outcomes->model.probabilities != NULL || outcomes->actual.class_count != 2) {
+        for (size_t i = 0; i < count; i++) {
+            const Forecast forecast = forecast_at(outcomes, first + i);
+            forecasts->probabilities[i] = forecast.probability;
+            forecasts->happened[i] = forecast.happened;
+            forecasts->bins[i] = (int32_t)forecast.bin;
+        }
+        return;
+    }
+    const int32_t negative = 1 - scored_class(&outcomes->actual);
+    const int32_t *classes = outcomes->actual.classes + first;
+    const double *scores = outcomes->model.scores + first;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t bin = (int32_t)(scores[i] * CALIBRATION_BINS);
+        forecasts->probabilities[i] = fabs(scores[i]);
+        forecasts->happened[i] = classes[i] ^ negative;
+        forecasts->bins[i] = bin < CALIBRATION_BINS ? bin : CALIBRATION_BINS - 1;
+    }
+}
+
 typedef struct BinSums {
+    size_t rows;
     Sum weight;
     Sum squared_weight;
     Sum probability;
     Sum events;
 } BinSums;
 
-Calibration calibration_of(const Outcomes *outcomes) {
-    const double *weights = outcomes->weights;
-    const double lighten = weights_lighten(weights, outcomes->count);
-    Calibration calibration = {0};
-    BinSums sums[CALIBRATION_BINS] = {0};
-    for (size_t row = 0; row < outcomes->count; row++) {
-        const double weight = weight_at(weights, row) * lighten;
-        const Forecast forecast = forecast_at(outcomes, row);
-        const size_t bin = forecast.bin;
-        calibration.bins[bin].rows += weight > 0;
-        sum_add(&sums[bin].weight, weight);
-        sum_add(&sums[bin].squared_weight, weight * weight);
-        sum_add(&sums[bin].probability, weight * forecast.probability);
-        sum_add(&sums[bin].events, weight * forecast.happened);
+typedef struct Binning {
+    const Outcomes *outcomes;
+    double lighten;
+    BinSums (*pieces)[CALIBRATION_BINS];
+} Binning;
+
+static void add_forecasts(const Forecasts *forecasts, const double *weights, double lighten,
+                          BinSums *bins) {
+    for (size_t i = 0; i < forecasts->count; i++) {
+        BinSums *bin = &bins[forecasts->bins[i]];
+        if (weights == NULL) { /* sums of whole numbers lose nothing */
+            bin->squared_weight.rounded = bin->weight.rounded = (double)(int64_t)++bin->rows;
+            bin->events.rounded += forecasts->happened[i];
+            sum_add(&bin->probability, forecasts->probabilities[i]);
+            continue;
+        }
+        const double weight = weights[i] * lighten;
+        bin->rows += weight > 0;
+        sum_add(&bin->weight, weight);
+        sum_add(&bin->squared_weight, weight * weight);
+        sum_add(&bin->probability, weight * forecasts->probabilities[i]);
+        sum_add(&bin->events, weight * forecasts->happened[i]);
     }
+}
+
+static Status bin_piece(Context *context, void *shared, size_t piece) {
+    const Binning *binning = shared;
+    const Outcomes *outcomes = binning->outcomes;
+    Forecasts forecasts;
+    for (size_t first = piece * PIECE_ROWS;
+         first < (piece + 1) * PIECE_ROWS && first < outcomes->count; first += BLOCK_ROWS) {
+        forecasts_load(outcomes, first, block_length(outcomes->count, first), &forecasts);
+        add_forecasts(&forecasts, outcomes->weights == NULL ? NULL : outcomes->weights + first,
+                      binning->lighten, binning->pieces[piece]);
+    }
+    return progress_poll(context);
+}
+
+static void sum_join(Sum *sum, Sum other) {
+    sum_add(sum, other.rounded);
+    sum->lost += other.lost;
+}
+
+static BinSums join_pieces(const Binning *binning, size_t piece_count, size_t bin) {
+    BinSums sums = {0};
+    for (size_t piece = 0; piece < piece_count; piece++) {
+        const BinSums *own = &binning->pieces[piece][bin];
+        sums.rows += own->rows;
+        sum_join(&sums.weight, own->weight);
+        sum_join(&sums.squared_weight, own->squared_weight);
+        sum_join(&sums.probability, own->probability);
+        sum_join(&sums.events, own->events);
+    }
+    return sums;
+}
+
+Status calibration_of(Context *context, const Outcomes *outcomes, Calibration *found) {
+    const size_t piece_count = (outcomes->count + PIECE_ROWS - 1) / PIECE_ROWS;
+    Binning binning = {outcomes, weights_lighten(outcomes->weights, outcomes->count), NULL};
+    NEW(context->arena, binning.pieces, piece_count);
+    TRY(parallel_for(context, piece_count, bin_piece, &binning));
     double total = 0;
     double events = 0;
     for (size_t i = 0; i < CALIBRATION_BINS; i++) {
-        CalibrationBin *bin = &calibration.bins[i];
-        const double weight = sum_total(sums[i].weight);
-        bin->effective_count = weight * weight / sum_total(sums[i].squared_weight);
-        bin->probability = sum_total(sums[i].probability) / weight;
-        bin->rate = sum_total(sums[i].events) / weight;
+        const BinSums sums = join_pieces(&binning, piece_count, i);
+        const double weight = sum_total(sums.weight);
+        found->bins[i] =
+            (CalibrationBin){.rows = sums.rows,
+                             .effective_count = weight * weight / sum_total(sums.squared_weight),
+                             .probability = sum_total(sums.probability) / weight,
+                             .rate = sum_total(sums.events) / weight};
         total += weight;
-        events += sum_total(sums[i].events);
+        events += sum_total(sums.events);
     }
-    calibration.rate = events / total;
-    return calibration;
+    found->rate = events / total;
+    return ASSAY_OK;
 }
 
-void brier_terms(const Outcomes *outcomes, const Calibration *calibration, BrierPart part,
-                 double *terms) {
-    for (size_t row = 0; row < outcomes->count; row++) {
-        const Forecast forecast = forecast_at(outcomes, row);
-        const CalibrationBin *bin = &calibration->bins[forecast.bin];
-        const double error = forecast.probability - forecast.happened;
-        const double surprise = forecast.happened - calibration->rate;
-        const double bin_error = bin->probability - bin->rate;
-        const double bin_surprise = bin->rate - calibration->rate;
-        const double offset = forecast.probability - bin->probability;
-        const double parts[BRIER_PART_COUNT] = {
-            [BRIER_SCORE] = error * error,
-            [BRIER_RELIABILITY] = bin_error * (2 * error - bin_error),
-            [BRIER_RESOLUTION] = bin_surprise * (2 * surprise - bin_surprise),
-            [BRIER_UNCERTAINTY] = surprise * surprise,
-            [BRIER_WITHIN_BINS] = fabs(offset) <= ROUNDING
-                                      ? 0
-                                      : offset * (offset - 2 * (forecast.happened - bin->rate))};
-        terms[row] = parts[part];
+static inline double brier_term(BrierPart part, double probability, double happened,
+                                const CalibrationBin *bin, double rate) {
+    const double error = probability - happened;
+    const double surprise = happened - rate;
+    const double bin_error = bin->probability - bin->rate;
+    const double bin_surprise = bin->rate - rate;
+    const double offset = probability - bin->probability;
+    switch (part) {
+    case BRIER_SCORE:
+        return error * error;
+    case BRIER_RELIABILITY:
+        return bin_error * (2 * error - bin_error);
+    case BRIER_RESOLUTION:
+        return bin_surprise * (2 * surprise - bin_surprise);
+    case BRIER_UNCERTAINTY:
+        return surprise * surprise;
+    default:
+        return fabs(offset) <= ROUNDING ? 0 : offset * (offset - 2 * (happened - bin->rate));
     }
+}
+
+static void fill_brier_terms(const void *source, size_t first, size_t count, double *values) {
+    const BrierTerms terms = *(const BrierTerms *)source;
+    const Calibration calibration = *terms.calibration;
+    Forecasts forecasts;
+    forecasts_load(terms.outcomes, first, count, &forecasts);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = brier_term(terms.part, forecasts.probabilities[i], forecasts.happened[i],
+                               &calibration.bins[forecasts.bins[i]], calibration.rate);
+    }
+}
+
+MeanSample brier_sample(const BrierTerms *terms) {
+    MeanSample sample = outcomes_sample(terms->outcomes);
+    sample.fill = fill_brier_terms;
+    sample.source = terms;
+    return sample;
 }

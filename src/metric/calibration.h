@@ -5,6 +5,7 @@
 #define ASSAY_METRIC_CALIBRATION_H
 
 #include "metric/probability.h"
+#include "metric/weighted.h"
 
 enum { CALIBRATION_BINS = 10 };
 
@@ -38,6 +39,16 @@ static inline Forecast forecast_at(const Outcomes *outcomes, size_t row) {
     return forecast;
 }
 
+/* The forecasts of up to BLOCK_ROWS rows, laid out for vector loops. */
+typedef struct Forecasts {
+    size_t count;
+    double probabilities[BLOCK_ROWS];
+    double happened[BLOCK_ROWS]; /* 0 or 1 */
+    int32_t bins[BLOCK_ROWS];
+} Forecasts;
+
+void forecasts_load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts);
+
 typedef struct CalibrationBin {
     size_t rows;            /* of weight above 0; without any, the rest is NaN */
     double effective_count; /* Kish's */
@@ -50,7 +61,7 @@ typedef struct Calibration {
     double rate;
 } Calibration;
 
-Calibration calibration_of(const Outcomes *outcomes);
+MUST_USE Status calibration_of(Context *context, const Outcomes *outcomes, Calibration *found);
 
 /* score = reliability - resolution + uncertainty + within bins. The first three parts are Murphy's
  * (1973), who gave all rows of a bin one probability; the last is what that leaves out. */
@@ -63,9 +74,14 @@ typedef enum BrierPart {
     BRIER_PART_COUNT
 } BrierPart;
 
+typedef struct BrierTerms {
+    const Outcomes *outcomes;
+    const Calibration *calibration;
+    BrierPart part;
+} BrierTerms;
+
 /* A term for each row. Their weighted mean is the part, and each less that mean is the row's
- * influence on it, so their spread gives the delta method's standard error. */
-void brier_terms(const Outcomes *outcomes, const Calibration *calibration, BrierPart part,
-                 double *terms);
+ * influence on it, so their spread gives the delta method's standard error. Borrows `terms`. */
+MeanSample brier_sample(const BrierTerms *terms);
 
 #endif

@@ -3,12 +3,41 @@
 
 #include "metric/weighted.h"
 
+static bool is_plain_pair(const Outcomes *outcomes) {
+    return outcomes->actual.class_count == 2 && outcomes->weights == NULL;
+}
+
+/* With codes of 0 and 1, three sums give everything, and they are vectorised. */
+static void count_pair(const Outcomes *outcomes, Confusion *confusion) {
+    uint32_t actual = 0;
+    uint32_t predicted = 0;
+    uint32_t both = 0;
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const uint32_t is_actual = (uint32_t)outcomes->actual.classes[row];
+        const uint32_t is_predicted = (uint32_t)outcomes->model.classes[row];
+        actual += is_actual;
+        predicted += is_predicted;
+        both += is_actual & is_predicted;
+    }
+    confusion->total = (double)outcomes->count;
+    confusion->actual[0] = confusion->total - actual;
+    confusion->actual[1] = actual;
+    confusion->predicted[0] = confusion->total - predicted;
+    confusion->predicted[1] = predicted;
+    confusion->right[0] = confusion->actual[0] - (predicted - both);
+    confusion->right[1] = both;
+}
+
 Status confusion_margins(Context *context, const Outcomes *outcomes, Confusion *confusion) {
     const size_t class_count = outcomes->actual.class_count;
     *confusion = (Confusion){.class_count = class_count};
     NEW(context->arena, confusion->actual, class_count);
     NEW(context->arena, confusion->predicted, class_count);
     NEW(context->arena, confusion->right, class_count);
+    if (is_plain_pair(outcomes)) {
+        count_pair(outcomes, confusion);
+        return ASSAY_OK;
+    }
     for (size_t row = 0; row < outcomes->count; row++) {
         const int32_t actual = outcomes->actual.classes[row];
         const int32_t predicted = outcomes->model.classes[row];
@@ -28,6 +57,14 @@ Status confusion_table(Context *context, const Outcomes *outcomes, Confusion *co
     const size_t class_count = outcomes->actual.class_count;
     TRY(confusion_margins(context, outcomes, confusion));
     NEW(context->arena, confusion->cells, class_count * class_count);
+    if (is_plain_pair(outcomes)) {
+        for (size_t label = 0; label < 2; label++) {
+            confusion->cells[2 * label + label] = confusion->right[label];
+            confusion->cells[2 * label + 1 - label] =
+                confusion->actual[label] - confusion->right[label];
+        }
+        return ASSAY_OK;
+    }
     for (size_t row = 0; row < outcomes->count; row++) {
         confusion->cells[(size_t)outcomes->actual.classes[row] * class_count +
                          (size_t)outcomes->model.classes[row]] += weight_at(outcomes->weights, row);

@@ -69,10 +69,11 @@ static Status measure_gaps(Context *context, const void *digest, const Metric *m
 
 static void fill_influence(const void *source, size_t first, size_t count, double *values) {
     const Gaps *sums = source;
+    Forecasts claims;
+    forecasts_load(sums->outcomes, first, count, &claims);
     for (size_t i = 0; i < count; i++) {
-        const Forecast claim = forecast_at(sums->outcomes, first + i);
-        const double truth = claim.happened;
-        values[i] = copysign(1, sums->gaps[claim.bin]) * (truth - claim.probability);
+        values[i] = copysign(1, sums->gaps[claims.bins[i]]) *
+                    (claims.happened[i] - claims.probabilities[i]);
     }
 }
 

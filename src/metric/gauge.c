@@ -79,7 +79,7 @@ static size_t place_of(const Gauge *gauge, const Family *family) {
 Status gauge_open(Context *context, const Outcomes *outcomes, MetricList metrics, GaugeUse use,
                   Gauge *gauge) {
     *gauge = (Gauge){.outcomes = outcomes, .metrics = metrics, .has_weight = has_weight(outcomes)};
-    const DigestRequest request = {.outcomes = outcomes, .use = use};
+    const DigestRequest request = {.outcomes = outcomes, .use = use, .metrics = metrics};
     for (size_t index = 0; index < metrics.count; index++) {
         TRY(metric_check(context, metrics.items[index], outcomes));
         const Family *family = metrics.items[index]->family;
@@ -158,7 +158,8 @@ Status gauge_recount(Context *context, const Gauge *gauge, const int32_t *counts
     again.outcomes = &outcomes;
     again.has_weight = has_weight(&outcomes);
     for (size_t place = 0; place < MOST_FAMILIES && gauge->families[place] != NULL; place++) {
-        const DigestRequest request = {&outcomes, FOR_VALUES, gauge->digests[place], counts};
+        const DigestRequest request = {&outcomes, FOR_VALUES, gauge->digests[place], counts,
+                                       gauge->metrics};
         TRY(gauge->families[place]->digest(context, &request, &again.digests[place]));
     }
     for (size_t index = 0; index < gauge->metrics.count; index++) {

@@ -25,6 +25,7 @@ typedef struct DigestRequest {
     GaugeUse use;
     const void *earlier;   /* in a recount, the digest of the rows as they were; else NULL */
     const int32_t *counts; /* in a recount; the outcomes' weights already include them */
+    MetricList metrics;    /* all that will be measured, of any family */
 } DigestRequest;
 
 /* Everything is allocated in the context's arena. */

@@ -1,6 +1,8 @@
 /* Proper scoring rules: the logarithmic and the quadratic loss of predicted probabilities. */
 #include "metric/probability.h"
 
+#include "base/processor.h"
+#include "base/tally.h"
 #include "metric/gauge.h"
 
 #include <math.h>
@@ -15,7 +17,7 @@ static double clipped(double probability) {
 
 /* -ln p to a few units in the last place, without branches so that loops over it are vectorised.
  * With p = 2^e m and m within a factor sqrt 2 of 1, ln m = 2 atanh((m - 1) / (m + 1)). */
-static inline double surprise(double probability) {
+KERNEL double surprise(double probability) {
     typedef union {
         double number;
         uint64_t bits;
@@ -40,13 +42,43 @@ static void multiply(double *values, size_t count, double factor) {
     }
 }
 
-static void log_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    const Outcomes rows = *outcomes;
+/* The probability that each row gives to its actual class. */
+KERNEL void actual_probabilities(const Outcomes *outcomes, size_t first, size_t count,
+                                 double *restrict values) {
+    const int32_t *actual = outcomes->actual.classes + first;
+    if (outcomes->model.probabilities != NULL || outcomes->actual.class_count != 2) {
+        for (size_t i = 0; i < count; i++) {
+            values[i] = probability_of(outcomes, first + i, actual[i]);
+        }
+        return;
+    }
+    const int32_t positive = scored_class(&outcomes->actual);
+    const double *scores = outcomes->model.scores + first;
     for (size_t i = 0; i < count; i++) {
-        values[i] = clipped(probability_of(&rows, first + i, rows.actual.classes[first + i]));
+        values[i] = fabs((double)(actual[i] ^ positive) - scores[i]); /* both are 0 or 1 */
+    }
+}
+
+KERNEL void fill_log_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    actual_probabilities(outcomes, first, count, values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = clipped(values[i]);
     }
     for (size_t i = 0; i < count; i++) {
         values[i] = surprise(values[i]);
+    }
+}
+
+WITH_AVX2 static void fill_log_losses_avx2(const Outcomes *outcomes, size_t first, size_t count,
+                                           double *values) {
+    fill_log_losses(outcomes, first, count, values);
+}
+
+static void log_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    if (HAS_AVX2()) {
+        fill_log_losses_avx2(outcomes, first, count, values);
+    } else {
+        fill_log_losses(outcomes, first, count, values);
     }
 }
 
@@ -84,29 +116,49 @@ static void brier_scores(const Outcomes *outcomes, size_t first, size_t count, d
     multiply(values, count, brier_factor(outcomes));
 }
 
-static void note_clipping(Context *context, const Outcomes *outcomes) {
-    for (size_t row = 0; row < outcomes->count; row++) {
-        if (probability_of(outcomes, row, outcomes->actual.classes[row]) < LEAST_PROBABILITY &&
-            weight_at(outcomes->weights, row) > 0) {
-            add_note(context, "clipped",
-                     "On some rows %s gives the actual class a probability of 0, or below 1e-15. "
-                     "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "
-                     "figure that can swamp the mean. Smooth the probabilities, or rely on brier.",
-                     outcomes->model.name == NULL ? "the model" : outcomes->model.name);
-            return;
+static bool has_clipped_row(const Outcomes *outcomes) {
+    double values[BLOCK_ROWS];
+    for (size_t first = 0; first < outcomes->count; first += BLOCK_ROWS) {
+        const size_t count = block_length(outcomes->count, first);
+        actual_probabilities(outcomes, first, count, values);
+        for (size_t i = 0; i < count; i++) {
+            if (values[i] < LEAST_PROBABILITY && weight_at(outcomes->weights, first + i) > 0) {
+                return true;
+            }
         }
+    }
+    return false;
+}
+
+static void note_clipping(Context *context, const Outcomes *outcomes) {
+    if (has_clipped_row(outcomes)) {
+        add_note(context, "clipped",
+                 "On some rows %s gives the actual class a probability of 0, or below 1e-15. "
+                 "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "
+                 "figure that can swamp the mean. Smooth the probabilities, or rely on brier.",
+                 outcomes->model.name == NULL ? "the model" : outcomes->model.name);
     }
 }
 
 Status class_shares(Arena *arena, const Outcomes *outcomes, const double **shares) {
+    const size_t class_count = outcomes->actual.class_count;
     double *weights = NULL;
     double total = 0;
-    NEW(arena, weights, outcomes->actual.class_count);
-    for (size_t row = 0; row < outcomes->count; row++) {
-        weights[outcomes->actual.classes[row]] += weight_at(outcomes->weights, row);
-        total += weight_at(outcomes->weights, row);
+    NEW(arena, weights, class_count);
+    if (outcomes->weights == NULL) {
+        size_t *counts = NULL;
+        NEW(arena, counts, class_count);
+        tally_codes(outcomes->actual.classes, outcomes->count, class_count, counts);
+        for (size_t label = 0; label < class_count; label++) {
+            weights[label] = (double)counts[label];
+        }
+        total = (double)outcomes->count;
     }
-    for (size_t label = 0; label < outcomes->actual.class_count; label++) {
+    for (size_t row = 0; outcomes->weights != NULL && row < outcomes->count; row++) {
+        weights[outcomes->actual.classes[row]] += outcomes->weights[row];
+        total += outcomes->weights[row];
+    }
+    for (size_t label = 0; label < class_count; label++) {
         weights[label] /= total;
     }
     *shares = weights;

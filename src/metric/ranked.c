@@ -12,6 +12,7 @@ typedef struct Ranked {
     const int32_t *counts;  /* in a recount */
     RankValue auc;          /* of `ranking`, outside a recount */
     RankValue average_precision;
+    ClassMean *means; /* of many classes, by RankMeasure, if both of the first two are wanted */
 } Ranked;
 
 /* With the scores of all classes. */
@@ -27,12 +28,38 @@ static ScoredRows rows_of(const Outcomes *outcomes) {
                         .cluster_count = sample.cluster_count};
 }
 
+static bool wants(const DigestRequest *request, RankMeasure measure) {
+    for (size_t i = 0; i < request->metrics.count; i++) {
+        const Metric *metric = request->metrics.items[i];
+        if (metric->need == NEEDS_SCORES && (RankMeasure)metric->formula == measure) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status measure_both_means(Context *context, Ranked *ranked) {
+    const ScoredRows rows = rows_of(ranked->outcomes);
+    NEW(context->arena, ranked->means, RANK_HAND_TILL);
+    for (RankMeasure measure = RANK_AUC; measure < RANK_HAND_TILL; measure++) {
+        ranked->means[measure].measure = measure;
+        if (ranked->use == FOR_ANALYSIS) {
+            NEW_UNSET(context->arena, ranked->means[measure].influence, rows.count);
+        }
+    }
+    return many_class_means(context, &rows, ranked->means, RANK_HAND_TILL);
+}
+
 static Status digest_ranks(Context *context, const DigestRequest *request, const void **digest) {
     const Outcomes *outcomes = request->outcomes;
     Ranked *ranked = NULL;
     NEW(context->arena, ranked, 1);
     *ranked = (Ranked){.outcomes = outcomes, .use = request->use, .counts = request->counts};
     *digest = ranked;
+    if (outcomes->actual.class_count > 2 && wants(request, RANK_AUC) &&
+        wants(request, RANK_AVERAGE_PRECISION)) {
+        return measure_both_means(context, ranked);
+    }
     if (request->earlier != NULL) {
         ranked->ranking = ((const Ranked *)request->earlier)->ranking;
     } else if (outcomes->actual.class_count == 2) {
@@ -62,7 +89,10 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
     const Ranking *ranking = ranked->ranking;
     const RankMeasure measure = (RankMeasure)metric->formula;
     RankValue value = metric->is_auc ? ranked->auc : ranked->average_precision;
-    if (is_class_mean(ranked->outcomes, metric)) {
+    if (ranked->means != NULL && measure != RANK_HAND_TILL) {
+        value = ranked->means[measure].found;
+        found->influence = ranked->means[measure].influence;
+    } else if (is_class_mean(ranked->outcomes, metric)) {
         const ScoredRows rows = rows_of(ranked->outcomes);
         double *influence = NULL;
         if (ranked->use == FOR_ANALYSIS) {

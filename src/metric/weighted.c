@@ -3,6 +3,7 @@
 
 #include "base/moments.h"
 #include "base/parallel.h"
+#include "base/processor.h"
 
 #include <float.h>
 #include <math.h>
@@ -24,7 +25,7 @@ double weights_lighten(const double *weights, size_t count) {
 }
 
 size_t sample_block(const MeanSample *sample, size_t first, double values[BLOCK_ROWS]) {
-    const size_t count = sample->count - first < BLOCK_ROWS ? sample->count - first : BLOCK_ROWS;
+    const size_t count = block_length(sample->count, first);
     if (sample->fill != NULL) {
         sample->fill(sample->source, first, count, values);
     } else {
@@ -50,8 +51,8 @@ typedef struct Block {
     double weights[BLOCK_ROWS];
 } Block;
 
-static void block_load(const MeanSample *sample, size_t first, double lighten, Block *block) {
-    const size_t count = sample_block(sample, first, block->values);
+static void block_weigh(const MeanSample *sample, size_t first, size_t count, double lighten,
+                        Block *block) {
     const double *weights = sample->weights == NULL ? NULL : sample->weights + first;
     for (size_t i = 0; i < count; i++) {
         const double value = block->values[i];
@@ -127,6 +128,51 @@ static BlockSums block_sums(const Block *block) {
     return sums;
 }
 
+typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
+typedef int64_t LaneBits __attribute__((vector_size(sizeof(Lanes))));
+
+/* As block_sums, for a full block without weights. False if a value is NaN or the total overflows.
+ */
+WITH_AVX2 static bool unweighted_sums(const double *values, BlockSums *sums) {
+    enum { STEPS = BLOCK_ROWS / LANES };
+    const Lanes *steps = (const Lanes *)values;
+    Lanes totals = {0};
+    LaneBits sizes = {0}; /* the largest; they order as their bits do */
+    for (size_t i = 0; i < STEPS; i++) {
+        const LaneBits size = (LaneBits)steps[i] & INT64_MAX;
+        const LaneBits is_larger = size > sizes;
+        sizes = (size & is_larger) | (sizes & ~is_larger);
+        totals += steps[i];
+    }
+    const double total = lanes_total((const double *)&totals);
+    if (!isfinite(total)) {
+        return false;
+    }
+    const Lanes largest = (Lanes)sizes;
+    const double unit = unit_near(fmax(fmax(largest[0], largest[1]), fmax(largest[2], largest[3])));
+    const double shrink = 1 / unit;
+    const double rough = (float)(total * shrink / BLOCK_ROWS);
+    totals = (Lanes){0};
+    for (size_t i = 0; i < STEPS; i++) {
+        totals += steps[i] * shrink - rough;
+    }
+    *sums = (BlockSums){.unit = unit,
+                        .total = rough * BLOCK_ROWS + lanes_total((const double *)&totals),
+                        .rows = BLOCK_ROWS,
+                        .weight = BLOCK_ROWS,
+                        .squared_weights = BLOCK_ROWS};
+    const double mean = sums->total / BLOCK_ROWS;
+    Lanes squares = totals = (Lanes){0};
+    for (size_t i = 0; i < STEPS; i++) {
+        const Lanes residuals = steps[i] * shrink - mean;
+        totals += residuals;
+        squares += residuals * residuals;
+    }
+    sums->weighted_residuals = lanes_total((const double *)&totals);
+    sums->squared_residuals = lanes_total((const double *)&squares);
+    return true;
+}
+
 typedef struct Pass {
     const MeanSample *sample;
     double lighten;
@@ -140,8 +186,12 @@ static Status sum_blocks(Context *context, void *shared, size_t task) {
     Block block;
     for (size_t index = task * TASK_BLOCKS;
          index < (task + 1) * TASK_BLOCKS && index < pass->block_count; index++) {
-        block_load(pass->sample, index * BLOCK_ROWS, pass->lighten, &block);
-        pass->blocks[index] = block_sums(&block);
+        const size_t count = sample_block(pass->sample, index * BLOCK_ROWS, block.values);
+        const bool is_plain = count == BLOCK_ROWS && pass->sample->weights == NULL && HAS_AVX2();
+        if (!is_plain || !unweighted_sums(block.values, &pass->blocks[index])) {
+            block_weigh(pass->sample, index * BLOCK_ROWS, count, pass->lighten, &block);
+            pass->blocks[index] = block_sums(&block);
+        }
     }
     return ASSAY_OK;
 }

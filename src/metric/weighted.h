@@ -7,6 +7,11 @@
 
 enum { BLOCK_ROWS = 1024 };
 
+/* How many of `count` rows are in the block that starts at `first`. */
+static inline size_t block_length(size_t count, size_t first) {
+    return count - first < BLOCK_ROWS ? count - first : BLOCK_ROWS;
+}
+
 static inline double weight_at(const double *weights, size_t row) {
     return weights == NULL ? 1 : weights[row];
 }

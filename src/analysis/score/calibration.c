@@ -5,6 +5,7 @@
 
 #include "infer/mean_interval.h"
 #include "metric/calibration.h"
+#include "metric/gauge.h"
 
 static const struct {
     const char *key;
@@ -22,16 +23,10 @@ static const struct {
     [BRIER_WITHIN_BINS] = {"within_bins", "+ within bins", "what rounding to a bin's mean hides",
                            -0.05, 0.0525}};
 
-static Status estimate_terms(Context *context, const Outcomes *outcomes, const double *terms,
-                             Scale scale, Estimate *estimate) {
-    MeanSample sample = {.values = terms, .count = outcomes->count, .weights = outcomes->weights};
-    if (outcomes->clusters != NULL) {
-        sample.clusters = outcomes->clusters->codes;
-        sample.cluster_count = outcomes->clusters->level_count;
-    }
+static Status estimate_terms(Context *context, MeanSample sample, Scale scale, Estimate *estimate) {
     MeanError found;
     TRY(mean_error(context, &sample, &found));
-    *estimate = mean_t_interval(found, outcomes->clusters != NULL, scale, context->level);
+    *estimate = mean_t_interval(found, sample.clusters != NULL, scale, context->level);
     return ASSAY_OK;
 }
 
@@ -49,8 +44,9 @@ static Status estimate_rate(Context *context, const Outcomes *outcomes,
         const Forecast forecast = forecast_at(outcomes, row);
         terms[row] = forecast.bin == index ? (double)forecast.happened : NAN;
     }
-    return estimate_terms(context, outcomes, terms, (Scale){.is_fraction = true, .maximum = 1},
-                          rate);
+    MeanSample sample = outcomes_sample(outcomes);
+    sample.values = terms;
+    return estimate_terms(context, sample, (Scale){.is_fraction = true, .maximum = 1}, rate);
 }
 
 static Status tell_bins(Context *context, const Details *details, const Calibration *calibration,
@@ -118,9 +114,10 @@ static void show_parts(const Details *details, const Estimate *estimates) {
 
 Status tell_calibration(Context *context, const Details *details) {
     const Outcomes *outcomes = &details->outcomes;
-    const Calibration calibration = calibration_of(outcomes);
+    Calibration calibration;
+    TRY(calibration_of(context, outcomes, &calibration));
     double *terms = NULL;
-    NEW_UNSET(context->arena, terms, outcomes->count);
+    NEW_UNSET(context->arena, terms, outcomes->clusters != NULL ? outcomes->count : 0);
     Value *into = put_object(details->card->result, "calibration");
     put_text(into, "class",
              outcomes->actual.class_count == 2
@@ -131,8 +128,8 @@ Status tell_calibration(Context *context, const Details *details) {
     Estimate estimates[BRIER_PART_COUNT];
     for (size_t part = 0; part < BRIER_PART_COUNT; part++) {
         const Scale scale = {.minimum = parts[part].minimum, .maximum = parts[part].maximum};
-        brier_terms(outcomes, &calibration, (BrierPart)part, terms);
-        TRY(estimate_terms(context, outcomes, terms, scale, &estimates[part]));
+        const BrierTerms of_part = {outcomes, &calibration, (BrierPart)part};
+        TRY(estimate_terms(context, brier_sample(&of_part), scale, &estimates[part]));
         put_estimate(brier, parts[part].key, estimates[part]);
     }
     if (details->whose != NULL) {

@@ -1,6 +1,7 @@
 /* Measures of many classes, from one ranking of each class against the rest. Hand and Till's (2001)
  * mean over pairs is the mean of those AUCs once every class is given the same total weight. */
 #include <math.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "metric/ranking/resample.h"
@@ -25,9 +26,16 @@ static void balance(const ScoredRows *rows, const double *weights, const double 
     }
 }
 
+/* The class's scores are copied together, since the sort passes over them twice. */
 static Status rank_class(Context *context, ScoredRows rows, size_t code, bool keep_rows,
                          Ranking *ranking) {
-    rows.scores += code;
+    double *scores = NULL;
+    NEW_UNSET(context->arena, scores, rows.count);
+    for (size_t row = 0; row < rows.count; row++) {
+        scores[row] = rows.scores[row * rows.stride + code];
+    }
+    rows.scores = scores;
+    rows.stride = 1;
     rows.positive = (int32_t)code;
     return ranking_build(context, &rows, keep_rows, ranking);
 }
@@ -35,48 +43,63 @@ static Status rank_class(Context *context, ScoredRows rows, size_t code, bool ke
 /* Classes are measured a batch at a time, and added up in order, whatever the threads. */
 typedef struct Batch {
     ScoredRows rows;
-    RankMeasure measure;
+    ClassMean *means;
+    size_t mean_count;
     const double *totals;
     size_t first_class;
-    double *values;     /* by class */
-    double *influences; /* [place in the batch][row]; may be NULL */
+    double *influences; /* [place in the batch][mean][row]; may be NULL */
 } Batch;
+
+static double *influence_at(const Batch *batch, size_t place, size_t mean) {
+    return batch->influences + (place * batch->mean_count + mean) * batch->rows.count;
+}
 
 static Status measure_class(Context *context, void *shared, size_t place) {
     const Batch *batch = shared;
     const size_t code = batch->first_class + place;
-    batch->values[code] = NAN;
-    if (batch->totals[code] > 0) {
-        Ranking ranking;
+    const bool has_rows = batch->totals[code] > 0;
+    Ranking ranking;
+    if (has_rows) {
         TRY(rank_class(context, batch->rows, code, batch->influences != NULL, &ranking));
-        batch->values[code] = ranking_measure(&ranking, batch->measure).value;
-        if (batch->influences != NULL) {
-            ranking_influence(&ranking, batch->measure,
-                              batch->influences + place * batch->rows.count);
+    }
+    for (size_t i = 0; i < batch->mean_count; i++) {
+        const ClassMean *mean = &batch->means[i];
+        mean->by_class[code] =
+            has_rows ? ranking_measure(&ranking, mean->measure).value : (double)NAN;
+        if (has_rows && batch->influences != NULL) {
+            ranking_influence(&ranking, mean->measure, influence_at(batch, place, i));
         }
     }
     return ASSAY_OK;
 }
 
-static Status measure_classes(Context *context, Batch *batch, double *influence) {
+static void add_influences(const Batch *batch, size_t place) {
+    for (size_t i = 0; i < batch->mean_count; i++) {
+        const double *own = influence_at(batch, place, i);
+        for (size_t row = 0; row < batch->rows.count; row++) {
+            batch->means[i].influence[row] += own[row];
+        }
+    }
+}
+
+static Status measure_classes(Context *context, Batch *batch) {
     const size_t class_count = batch->rows.stride;
     const size_t row_count = batch->rows.count;
-    if (influence == NULL) {
+    if (batch->means[0].influence == NULL) {
         return parallel_for(context, class_count, measure_class, batch);
     }
     const size_t workers = parallel_workers(context, class_count);
-    NEW_UNSET(context->arena, batch->influences, workers * row_count);
-    for (size_t row = 0; row < row_count; row++) {
-        influence[row] = 0;
+    NEW_UNSET(context->arena, batch->influences, workers * batch->mean_count * row_count);
+    for (size_t i = 0; i < batch->mean_count; i++) {
+        memset(batch->means[i].influence, 0, row_count * sizeof(double));
     }
     for (; batch->first_class < class_count; batch->first_class += workers) {
         const size_t left = class_count - batch->first_class;
         const size_t size = left < workers ? left : workers;
         TRY(parallel_for(context, size, measure_class, batch));
         for (size_t place = 0; place < size; place++) {
-            const bool has_rows = batch->totals[batch->first_class + place] > 0;
-            for (size_t row = 0; has_rows && row < row_count; row++) {
-                influence[row] += batch->influences[place * row_count + row];
+            if (batch->totals[batch->first_class + place] > 0) {
+                add_influences(batch, place);
             }
         }
     }
@@ -106,37 +129,54 @@ static Status unbalance_influence(Arena *arena, const Batch *batch, double prese
     return ASSAY_OK;
 }
 
-Status many_class_measure(Context *context, const ScoredRows *rows, RankMeasure measure,
-                          RankValue *mean, double *by_class, double *influence) {
+static Status average_classes(Arena *arena, const Batch *batch, ClassMean *mean) {
+    double sum = 0;
+    double present = 0;
+    for (size_t code = 0; code < batch->rows.stride; code++) {
+        sum += batch->totals[code] > 0 ? mean->by_class[code] : 0;
+        present += batch->totals[code] > 0;
+    }
+    mean->found = (RankValue){.value = sum / present, .variance = NAN};
+    mean->found.reason = isnan(mean->found.value) ? "fewer than two classes have rows" : NULL;
+    for (size_t row = 0; mean->influence != NULL && row < batch->rows.count; row++) {
+        mean->influence[row] /= present;
+    }
+    return mean->influence != NULL && mean->measure == RANK_HAND_TILL
+               ? unbalance_influence(arena, batch, present, mean->influence)
+               : ASSAY_OK;
+}
+
+Status many_class_means(Context *context, const ScoredRows *rows, ClassMean *means, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (means[i].by_class == NULL) {
+            NEW_UNSET(context->arena, means[i].by_class, rows->stride);
+        }
+    }
     const ArenaMark mark = arena_mark(context->arena);
     double *totals = NULL;
     TRY(class_totals(context->arena, rows, rows->weights, &totals));
-    Batch batch = {.rows = *rows, .measure = measure, .totals = totals, .values = by_class};
-    if (by_class == NULL) {
-        NEW_UNSET(context->arena, batch.values, rows->stride);
-    }
-    if (measure == RANK_HAND_TILL) {
+    Batch batch = {.rows = *rows, .means = means, .mean_count = count, .totals = totals};
+    if (means[0].measure == RANK_HAND_TILL) {
         double *balanced = NULL;
         NEW_UNSET(context->arena, balanced, rows->count);
         balance(rows, rows->weights, totals, balanced);
         batch.rows.weights = balanced;
     }
-    TRY(measure_classes(context, &batch, influence));
-    double sum = 0;
-    double present = 0;
-    for (size_t code = 0; code < rows->stride; code++) {
-        sum += totals[code] > 0 ? batch.values[code] : 0;
-        present += totals[code] > 0;
-    }
-    *mean = (RankValue){.value = sum / present, .variance = NAN};
-    mean->reason = isnan(mean->value) ? "fewer than two classes have rows" : NULL;
-    for (size_t row = 0; influence != NULL && row < rows->count; row++) {
-        influence[row] /= present;
-    }
-    if (influence != NULL && measure == RANK_HAND_TILL) {
-        TRY(unbalance_influence(context->arena, &batch, present, influence));
+    TRY(measure_classes(context, &batch));
+    for (size_t i = 0; i < count; i++) {
+        TRY(average_classes(context->arena, &batch, &means[i]));
     }
     arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+Status many_class_measure(Context *context, const ScoredRows *rows, RankMeasure measure,
+                          RankValue *mean, double *by_class, double *influence) {
+    ClassMean only = {.measure = measure};
+    only.by_class = by_class;
+    only.influence = influence;
+    TRY(many_class_means(context, rows, &only, 1));
+    *mean = only.found;
     return ASSAY_OK;
 }
 

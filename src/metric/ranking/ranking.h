@@ -108,6 +108,18 @@ MUST_USE Status auc_difference(Context *context, const ScoredRows *first,
 MUST_USE Status many_class_measure(Context *context, const ScoredRows *rows, RankMeasure measure,
                                    RankValue *mean, double *by_class, double *influence);
 
+typedef struct ClassMean {
+    RankMeasure measure;
+    double *by_class;  /* made in the context's arena if NULL */
+    double *influence; /* NULL in all of the means, or in none */
+    RankValue found;
+} ClassMean;
+
+/* As many_class_measure, for several measures from one sort of each class. RANK_HAND_TILL weighs
+ * the rows otherwise, so it comes alone. */
+MUST_USE Status many_class_means(Context *context, const ScoredRows *rows, ClassMean *means,
+                                 size_t count);
+
 /* As ranking_bootstrap, resampling within each class. */
 MUST_USE Status many_class_bootstrap(Context *context, const ScoredRows *rows, RankMeasure measure,
                                      size_t replicate_count, double *replicates);

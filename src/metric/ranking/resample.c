@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "base/random.h"
 #include "metric/ranking/steps.h"
 #include "metric/weighted.h"
@@ -11,8 +12,9 @@
 static const char PURPOSE[] = "ranking bootstrap";
 
 /* Adds `size` uniform draws to as many counts. Lemire's (2019) exact method, on both halves of each
- * random word. */
-static void draw_counts(Random *stream, uint32_t size, uint32_t *counts) {
+ * random word. Bytes keep the counts in the cache: the chance that even eight of them add up to 256
+ * is below 1e-270. */
+static void draw_counts(Random *stream, uint32_t size, uint8_t *counts) {
     if (size == 0) {
         return;
     }
@@ -76,7 +78,7 @@ Status draw_pool_make(Arena *arena, const ScoredRows *rows, size_t class_count, 
 
 Status draw_weights(Context *context, const DrawPool *pool, size_t replicate, double **weights) {
     const size_t *starts = pool->starts;
-    uint32_t *counts = NULL;
+    uint8_t *counts = NULL;
     NEW(context->arena, counts, starts[pool->stratum_count] + 1);
     Random random = random_stream(context->seed, PURPOSE, replicate);
     for (size_t i = 0; i < pool->stratum_count; i++) {
@@ -104,6 +106,7 @@ typedef struct Bootstrap {
     StepEnds *steps; /* without them */
     size_t step_count;
     uint32_t **scratch; /* by worker */
+    uint8_t **counts;   /* by worker */
 } Bootstrap;
 
 static Status weighted_replicate(Context *context, void *shared, size_t replicate) {
@@ -114,15 +117,36 @@ static Status weighted_replicate(Context *context, void *shared, size_t replicat
                            &bootstrap->replicates[replicate]);
 }
 
-/* drawn[i] becomes the number of draws among a side's first i rows. */
-static void draw_running_counts(Random *random, size_t size, uint32_t *drawn) {
-    memset(drawn, 0, (size + 1) * sizeof *drawn);
-    draw_counts(random, (uint32_t)size, drawn + 1);
+#ifdef __x86_64__
+#include <immintrin.h>
+
+/* Running sums, eight at a time: one product adds up a word's bytes. Returns how many it made. */
+WITH_AVX2 static size_t accumulate_avx2(const uint8_t *counts, size_t size, uint32_t *sums) {
     uint32_t total = 0;
-#pragma GCC unroll 4
-    for (size_t i = 1; i <= size; i++) {
-        total += drawn[i];
-        drawn[i] = total;
+    size_t i = 0;
+    for (uint64_t word = 0; i + sizeof word <= size; i += sizeof word) {
+        memcpy(&word, counts + i, sizeof word);
+        word *= UINT64_C(0x0101010101010101);
+        const __m256i within = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)word));
+        _mm256_storeu_si256((void *)(sums + i),
+                            _mm256_add_epi32(within, _mm256_set1_epi32((int)total)));
+        total += (uint32_t)(word >> 56U);
+    }
+    return i;
+}
+#else
+#define accumulate_avx2(...) 0 /* never reached */
+#endif
+
+/* drawn[i] becomes the number of draws among a side's first i rows. */
+static void draw_running_counts(Random *random, size_t size, uint8_t *counts, uint32_t *drawn) {
+    memset(counts, 0, size);
+    draw_counts(random, (uint32_t)size, counts);
+    drawn[0] = 0;
+    size_t i = HAS_AVX2() ? accumulate_avx2(counts, size, drawn + 1) : 0;
+    for (uint32_t total = drawn[i]; i < size; i++) {
+        total += counts[i];
+        drawn[i + 1] = total;
     }
 }
 
@@ -158,9 +182,10 @@ static Status plain_replicate(Context *context, void *shared, size_t replicate) 
     const Ranking *ranking = bootstrap->ranking;
     uint32_t *positives = bootstrap->scratch[context->worker];
     uint32_t *negatives = positives + ranking->positives.count + 1;
+    uint8_t *counts = bootstrap->counts[context->worker];
     Random random = random_stream(context->seed, PURPOSE, replicate);
-    draw_running_counts(&random, ranking->positives.count, positives);
-    draw_running_counts(&random, ranking->negatives.count, negatives);
+    draw_running_counts(&random, ranking->positives.count, counts, positives);
+    draw_running_counts(&random, ranking->negatives.count, counts, negatives);
     bootstrap->replicates[replicate] =
         bootstrap->measure == RANK_AVERAGE_PRECISION
             ? drawn_average_precision(bootstrap, positives, negatives)
@@ -176,8 +201,10 @@ static Status prepare_plain(Arena *arena, size_t workers, Bootstrap *bootstrap) 
             (uint32_t)step.positives.end, (uint32_t)step.passed.end, (uint32_t)step.tied.end};
     }
     NEW_UNSET(arena, bootstrap->scratch, workers);
+    NEW_UNSET(arena, bootstrap->counts, workers);
     for (size_t worker = 0; worker < workers; worker++) {
         NEW_UNSET(arena, bootstrap->scratch[worker], ranking->source.count + 2);
+        NEW_UNSET(arena, bootstrap->counts[worker], ranking->source.count);
     }
     return ASSAY_OK;
 }
