@@ -36,6 +36,8 @@ is_provided() {
     libsvm-dev) has_header libsvm/svm.h ;;
     liblapacke-dev) has_header lapacke.h ;;
     libcmocka-dev) has_header cmocka.h ;;
+    time) [[ -x /usr/bin/time ]] ;;
+    weka) [[ -f /usr/share/java/weka.jar ]] && has_command java ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has_command "$1" ;;
     esac
@@ -60,18 +62,20 @@ need() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Keeps .venv in step with the requirements, and puts it first on the path.
-need_python_tools() {
-    if ! cmp -s tests/requirements.txt .venv/requirements.txt ||
-        ! .venv/bin/python -c 'import pytest' 2>/dev/null; then
+# need_environment FOLDER REQUIREMENTS: keeps a Python environment in step, and first on the path.
+need_environment() {
+    if ! cmp -s "$2" "$1/requirements.txt" || ! "$1/bin/python" -c 'import numpy' 2>/dev/null; then
         need python3-venv
-        say "Installing the Python test tools in .venv"
-        python3 -m venv --clear .venv
-        .venv/bin/python -m pip install --quiet --disable-pip-version-check \
-            --requirement tests/requirements.txt >&2
-        cp tests/requirements.txt .venv/requirements.txt
+        say "Installing $2 in $1"
+        python3 -m venv --clear "$1"
+        "$1/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$2" >&2
+        cp "$2" "$1/requirements.txt"
     fi
-    PATH=$PWD/.venv/bin:$PATH
+    PATH=$PWD/$1/bin:$PATH
+}
+
+need_python_tools() {
+    need_environment .venv tests/requirements.txt
 }
 
 # configure PRESET. The generator is chosen here, where a folder made by plain CMake keeps its own.
