@@ -64,7 +64,7 @@ def loo_linear() -> Work:
     def work(path: str) -> float:
         # With next to no penalty, ridge's closed form gives least squares' leave-one-out error.
         frame = pl.read_csv(path)
-        fitted = RidgeCV(alphas=(1e-7,)).fit(frame.drop("y").to_numpy(), frame["y"].to_numpy())
+        fitted = RidgeCV(alphas=[1e-7]).fit(frame.drop("y").to_numpy(), frame["y"].to_numpy())
         return -float(fitted.best_score_)
 
     return work
