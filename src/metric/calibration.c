@@ -6,14 +6,13 @@
 
 #include "base/moments.h"
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "metric/gauge.h"
 
 /* How far the mean of equal probabilities can be from them. */
 static const double ROUNDING = 2 * DBL_EPSILON;
 
-enum { PIECE_ROWS = 64 * BLOCK_ROWS };
-
-void forecasts_load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts) {
+KERNEL void load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts) {
     forecasts->count = count;
     if (outcomes->model.probabilities != NULL || outcomes->actual.class_count != 2) {
         for (size_t i = 0; i < count; i++) {
@@ -32,6 +31,19 @@ void forecasts_load(const Outcomes *outcomes, size_t first, size_t count, Foreca
         forecasts->probabilities[i] = fabs(scores[i]);
         forecasts->happened[i] = classes[i] ^ negative;
         forecasts->bins[i] = bin < CALIBRATION_BINS ? bin : CALIBRATION_BINS - 1;
+    }
+}
+
+WITH_AVX2 static void load_avx2(const Outcomes *outcomes, size_t first, size_t count,
+                                Forecasts *forecasts) {
+    load(outcomes, first, count, forecasts);
+}
+
+void forecasts_load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts) {
+    if (HAS_AVX2()) {
+        load_avx2(outcomes, first, count, forecasts);
+    } else {
+        load(outcomes, first, count, forecasts);
     }
 }
 
@@ -142,14 +154,23 @@ static inline double brier_term(BrierPart part, double probability, double happe
     }
 }
 
+KERNEL void fill_part(BrierPart part, const Calibration *calibration, const Forecasts *forecasts,
+                      double *restrict values) {
+    for (size_t i = 0; i < forecasts->count; i++) {
+        values[i] = brier_term(part, forecasts->probabilities[i], forecasts->happened[i],
+                               &calibration->bins[forecasts->bins[i]], calibration->rate);
+    }
+}
+
 static void fill_brier_terms(const void *source, size_t first, size_t count, double *values) {
-    const BrierTerms terms = *(const BrierTerms *)source;
-    const Calibration calibration = *terms.calibration;
+    const BrierTerms *terms = source;
     Forecasts forecasts;
-    forecasts_load(terms.outcomes, first, count, &forecasts);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = brier_term(terms.part, forecasts.probabilities[i], forecasts.happened[i],
-                               &calibration.bins[forecasts.bins[i]], calibration.rate);
+    forecasts_load(terms->outcomes, first, count, &forecasts);
+#pragma GCC unroll 8 /* so that each part has a loop of its own */
+    for (BrierPart part = 0; part < BRIER_PART_COUNT; part++) {
+        if (part == terms->part) {
+            fill_part(part, terms->calibration, &forecasts, values);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 /* The expected calibration error (Naeini, Cooper and Hauskrecht 2015), in ten equal bins: of the
  * positive class's probability, or with more classes of the likeliest class's. */
+#include "base/parallel.h"
 #include "metric/calibration.h"
 #include "metric/gauge.h"
 #include "metric/probability.h"
@@ -17,20 +18,50 @@ typedef struct Gaps {
     double squares[CALIBRATION_BINS];
 } Gaps;
 
-/* Given `shares`, a claim comes true as often as its class occurs. */
-static Gaps gaps_of(const Outcomes *outcomes, const double *shares) {
-    Gaps sums = {.outcomes = outcomes};
-    const double lighten = weights_lighten(outcomes->weights, outcomes->count);
-    for (size_t row = 0; row < outcomes->count; row++) {
-        const Forecast claim = forecast_at(outcomes, row);
-        const double weight = weight_at(outcomes->weights, row) * lighten;
-        const double truth = shares != NULL ? shares[claim.label] : claim.happened;
+typedef struct Gathering {
+    const Outcomes *outcomes;
+    const double *shares;
+    double lighten;
+    Gaps *pieces;
+} Gathering;
+
+static Status gather_piece(Context *context, void *shared, size_t piece) {
+    (void)context;
+    const Gathering job = *(const Gathering *)shared;
+    const Outcomes outcomes = *job.outcomes;
+    Gaps sums = {.outcomes = job.outcomes};
+    for (size_t row = piece * PIECE_ROWS; row < (piece + 1) * PIECE_ROWS && row < outcomes.count;
+         row++) {
+        const Forecast claim = forecast_at(&outcomes, row);
+        const double weight = weight_at(outcomes.weights, row) * job.lighten;
+        const double truth = job.shares != NULL ? job.shares[claim.label] : claim.happened;
         const double gap = weight * (truth - claim.probability);
         sums.weight += weight;
         sums.gaps[claim.bin] += gap;
         sums.squares[claim.bin] += gap * gap;
     }
-    return sums;
+    job.pieces[piece] = sums;
+    return ASSAY_OK;
+}
+
+/* Given `shares`, a claim comes true as often as its class occurs. */
+static Status gaps_of(Context *context, const Outcomes *outcomes, const double *shares,
+                      const Gaps **found) {
+    const size_t piece_count = outcomes->count / PIECE_ROWS + 1;
+    Gathering job = {outcomes, shares, weights_lighten(outcomes->weights, outcomes->count), NULL};
+    NEW(context->arena, job.pieces, piece_count);
+    TRY(piece_count > 1 ? parallel_for(context, piece_count, gather_piece, &job)
+                        : gather_piece(context, &job, 0));
+    Gaps *sums = job.pieces;
+    for (const Gaps *piece = sums + 1; piece < sums + piece_count; piece++) {
+        sums->weight += piece->weight;
+        for (size_t bin = 0; bin < CALIBRATION_BINS; bin++) {
+            sums->gaps[bin] += piece->gaps[bin];
+            sums->squares[bin] += piece->squares[bin];
+        }
+    }
+    *found = sums;
+    return ASSAY_OK;
 }
 
 static double ece_of(const Gaps *sums) {
@@ -42,9 +73,8 @@ static double ece_of(const Gaps *sums) {
 }
 
 static Status digest_gaps(Context *context, const DigestRequest *request, const void **digest) {
-    Gaps *sums = NULL;
-    NEW(context->arena, sums, 1);
-    *sums = gaps_of(request->outcomes, NULL);
+    const Gaps *sums = NULL;
+    TRY(gaps_of(context, request->outcomes, NULL, &sums));
     *digest = sums;
     return ASSAY_OK;
 }
@@ -91,8 +121,9 @@ static Status chance_ece(Context *context, const Outcomes *outcomes, const Metri
     (void)metric;
     const double *shares = NULL;
     TRY(class_shares(context->arena, outcomes, &shares));
-    const Gaps sums = gaps_of(outcomes, shares);
-    *value = ece_of(&sums);
+    const Gaps *sums = NULL;
+    TRY(gaps_of(context, outcomes, shares, &sums));
+    *value = ece_of(sums);
     return ASSAY_OK;
 }
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Sums run in independent lanes, which the compiler turns into vector instructions. */
-enum { LANES = 4, TASK_BLOCKS = 64 };
+enum { LANES = 4, TASK_BLOCKS = PIECE_ROWS / BLOCK_ROWS };
 
 double unit_near(double largest) {
     return ldexp(1, ilogb(fmin(fmax(largest, DBL_MIN), DBL_MAX)));

@@ -5,7 +5,8 @@
 
 #include "base/context.h"
 
-enum { BLOCK_ROWS = 1024 };
+/* A parallel task takes a piece. */
+enum { BLOCK_ROWS = 1024, PIECE_ROWS = 64 * BLOCK_ROWS };
 
 /* How many of `count` rows are in the block that starts at `first`. */
 static inline size_t block_length(size_t count, size_t first) {

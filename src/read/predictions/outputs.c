@@ -1,14 +1,33 @@
 /* Turning a model's columns into its outputs: checked probabilities, scores and classes. */
 #include "base/number.h"
+#include "base/parallel.h"
 #include "read/predictions/sheet.h"
 #include <math.h>
+#include <string.h>
+
+enum { PIECE_ROWS = 1 << 19, CHECKED_ROWS = 256 };
 
 static const double usual_threshold = 0.5;
 static const double half_precision_slack = 0.01; /* what 16-bit arithmetic can lose of a sum */
 
+/* Doubles from +0 to 1 order as their bits do, and a loop over bits is vectorised. */
+static bool are_plainly_probable(const double values[CHECKED_ROWS]) {
+    const uint64_t one = UINT64_C(0x3FF) << 52U;
+    uint64_t signs = 0;
+    for (size_t i = 0; i < CHECKED_ROWS; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &values[i], sizeof bits);
+        signs |= bits | (one - bits);
+    }
+    return signs >> 63U == 0;
+}
+
 /* The first row outside [0, 1], or `count`. */
 static size_t first_improbable(const double *values, size_t count) {
     size_t row = 0;
+    while (count - row >= CHECKED_ROWS && are_plainly_probable(values + row)) {
+        row += CHECKED_ROWS;
+    }
     while (row < count && values[row] >= 0 && values[row] <= 1) {
         row++;
     }
@@ -168,15 +187,30 @@ static Status take_scores(Context *context, const Sheet *sheet, const ModelColum
     return ASSAY_OK;
 }
 
-static Status classes_by_threshold(Arena *arena, size_t count, double threshold, int32_t positive,
-                                   ModelOutputs *outputs) {
-    int32_t *classes = NULL;
-    NEW_UNSET(arena, classes, count);
-    for (size_t row = 0; row < count; row++) {
-        classes[row] = outputs->scores[row] >= threshold ? positive : 1 - positive;
+typedef struct Thresholding {
+    const double *scores;
+    size_t count;
+    double threshold;
+    int32_t positive;
+    int32_t *classes;
+} Thresholding;
+
+static Status threshold_piece(Context *context, void *shared, size_t piece) {
+    const Thresholding job = *(const Thresholding *)shared;
+    const size_t first = piece * PIECE_ROWS;
+    const size_t end = job.count - first < PIECE_ROWS ? job.count : first + PIECE_ROWS;
+    for (size_t row = first; row < end; row++) {
+        job.classes[row] = job.scores[row] >= job.threshold ? job.positive : 1 - job.positive;
     }
-    outputs->classes = classes;
-    return ASSAY_OK;
+    return progress_poll(context);
+}
+
+static Status classes_by_threshold(Context *context, size_t count, double threshold,
+                                   int32_t positive, ModelOutputs *outputs) {
+    Thresholding job = {outputs->scores, count, threshold, positive, NULL};
+    NEW_UNSET(context->arena, job.classes, count);
+    outputs->classes = job.classes;
+    return parallel_for(context, (count + PIECE_ROWS - 1) / PIECE_ROWS, threshold_piece, &job);
 }
 
 /* A tie goes to the first class. */
@@ -212,7 +246,7 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
     const bool has_threshold = !isnan(options->threshold);
     if (outputs->scores != NULL && target->class_count == 2 &&
         (has_threshold || (outputs->classes == NULL && outputs->scores_are_probabilities))) {
-        return classes_by_threshold(context->arena, sheet->row_count,
+        return classes_by_threshold(context, sheet->row_count,
                                     has_threshold ? options->threshold : usual_threshold,
                                     target->positive, outputs);
     }

@@ -204,8 +204,30 @@ typedef struct Gaps {
     const Column *first_column;
 } Gaps;
 
+/* False only if no value is missing. Its loops have no branches, so they are vectorised. */
+static bool may_have_gaps(const Column *column, size_t row_count) {
+    if (column->type == COLUMN_NUMERIC) {
+        const uint64_t infinity = UINT64_C(0x7FF) << 52U; /* only a NaN's size is greater */
+        uint64_t signs = 0;
+        for (size_t row = 0; row < row_count; row++) {
+            uint64_t bits = 0;
+            memcpy(&bits, &column->numbers[row], sizeof bits);
+            signs |= infinity - (bits & (UINT64_MAX >> 1U));
+        }
+        return signs >> 63U != 0;
+    }
+    uint32_t signs = 0;
+    for (size_t row = 0; row < row_count; row++) {
+        signs |= (uint32_t)column->codes[row];
+    }
+    return signs >> 31U != 0;
+}
+
 static Status find_column_gaps(Arena *arena, const Column *column, size_t row_count, Gaps *gaps) {
-    for (size_t row = 0; column != NULL && row < row_count; row++) {
+    if (column == NULL || !may_have_gaps(column, row_count)) {
+        return ASSAY_OK;
+    }
+    for (size_t row = 0; row < row_count; row++) {
         if (!column_is_missing(column, row)) {
             continue;
         }
