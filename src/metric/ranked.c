@@ -10,8 +10,8 @@ typedef struct Ranked {
     GaugeUse use;
     const Ranking *ranking; /* of two classes; else NULL */
     const int32_t *counts;  /* in a recount */
-    RankValue auc;          /* of `ranking`, outside a recount */
-    RankValue average_precision;
+    const RankValue *auc;   /* of `ranking`, if wanted and outside a recount; else NULL */
+    const RankValue *average_precision;
     ClassMean *means; /* of many classes, by RankMeasure, if both of the first two are wanted */
 } Ranked;
 
@@ -50,6 +50,24 @@ static Status measure_both_means(Context *context, Ranked *ranked) {
     return many_class_means(context, &rows, ranked->means, RANK_HAND_TILL);
 }
 
+static Status measure_wanted(Context *context, const DigestRequest *request, Ranked *ranked) {
+    RankValue *values = NULL;
+    NEW(context->arena, values, 2);
+    if (wants(request, RANK_AVERAGE_PRECISION)) {
+        ranked->average_precision = &values[1];
+        TRY(ranking_measure_both(context, ranked->ranking, &values[0], &values[1]));
+    } else {
+        values[0] = ranking_measure(ranked->ranking, RANK_AUC);
+    }
+    ranked->auc = &values[0];
+    return ASSAY_OK;
+}
+
+static RankValue value_of(const Ranked *ranked, const Metric *metric) {
+    const RankValue *known = metric->is_auc ? ranked->auc : ranked->average_precision;
+    return known != NULL ? *known : ranking_measure(ranked->ranking, (RankMeasure)metric->formula);
+}
+
 static Status digest_ranks(Context *context, const DigestRequest *request, const void **digest) {
     const Outcomes *outcomes = request->outcomes;
     Ranked *ranked = NULL;
@@ -70,8 +88,8 @@ static Status digest_ranks(Context *context, const DigestRequest *request, const
         Ranking *ranking = NULL;
         NEW(context->arena, ranking, 1);
         TRY(ranking_build(context, &rows, request->use == FOR_RESAMPLING, ranking));
-        TRY(ranking_measure_both(context, ranking, &ranked->auc, &ranked->average_precision));
         ranked->ranking = ranking;
+        TRY(measure_wanted(context, request, ranked));
     }
     return ASSAY_OK;
 }
@@ -88,7 +106,7 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
     const Ranked *ranked = digest;
     const Ranking *ranking = ranked->ranking;
     const RankMeasure measure = (RankMeasure)metric->formula;
-    RankValue value = metric->is_auc ? ranked->auc : ranked->average_precision;
+    RankValue value = {0};
     if (ranked->means != NULL && measure != RANK_HAND_TILL) {
         value = ranked->means[measure].found;
         found->influence = ranked->means[measure].influence;
@@ -102,8 +120,11 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
         found->influence = influence;
     } else if (ranked->counts != NULL) {
         TRY(ranking_recount(context->arena, ranking, measure, ranked->counts, &value.value));
-    } else if (ranking->positives.count < 2 || ranking->negatives.count < 2) {
-        found->no_interval = "an interval needs at least two positives and two negatives";
+    } else {
+        value = value_of(ranked, metric);
+        if (ranking->positives.count < 2 || ranking->negatives.count < 2) {
+            found->no_interval = "an interval needs at least two positives and two negatives";
+        }
     }
     found->value = value.value;
     found->reason = value.reason;
@@ -122,7 +143,7 @@ static Status ranks_influence(Context *context, const void *digest, const Metric
         const ScoredRows rows = rows_of(ranked->outcomes);
         return many_class_measure(context, &rows, measure, &(RankValue){0}, NULL, influence);
     }
-    ranking_influence(ranked->ranking, measure, influence);
+    ranking_influence(ranked->ranking, measure, value_of(ranked, metric).value, influence);
     return ASSAY_OK;
 }
 

@@ -124,7 +124,8 @@ static void values_and_influence_match_brute_force(void **state) {
         assert_ok(context, ranking_measure_both(context, &ranking, &both[0], &both[1]));
         for (size_t i = 0; i < COUNT_OF(both); i++) {
             assert_close(both[i].value, plain_measure(&rows, MEASURES[i]), 1e-13);
-            ranking_influence(&ranking, MEASURES[i], influence);
+            ranking_influence(&ranking, MEASURES[i], ranking_measure(&ranking, MEASURES[i]).value,
+                              influence);
             check_influence(context, rows, MEASURES[i], influence);
         }
         const double deviation = moments_of(influence, rows.count).deviation;
@@ -170,14 +171,12 @@ static double plain_placement(const ScoredRows *rows, size_t row) {
     return sum / count;
 }
 
-/* Of the first model's AUC, less the second's if there is one. */
-static double plain_delong(Context *context, const ScoredRows *first, const ScoredRows *second) {
+static double plain_delong(Context *context, const ScoredRows *first) {
     double *values = test_memory(context, first->count, sizeof *values);
     double variance = 0;
     for (int32_t side = 0; side < 2; side++) {
         for (size_t row = 0; row < first->count; row++) {
-            const double other = second == NULL ? 0 : plain_placement(second, row);
-            values[row] = first->classes[row] == side ? plain_placement(first, row) - other : NAN;
+            values[row] = first->classes[row] == side ? plain_placement(first, row) : (double)NAN;
         }
         const Moments moments = moments_of(values, first->count);
         variance += moments.deviation * moments.deviation / (double)moments.count;
@@ -190,23 +189,14 @@ static void delong_matches_brute_force(void **state) {
     for (uint64_t seed = 1; seed < TRIALS; seed++) {
         ScoredRows first = make_rows(context, seed, 8 + seed, 1);
         first.weights = NULL;
-        ScoredRows second = first;
-        second.scores = make_rows(context, seed / 2 + TRIALS, first.count, 1).scores;
         const Ranking ranking = rank(context, &first);
-        assert_close(ranking_measure(&ranking, RANK_AUC).variance,
-                     plain_delong(context, &first, NULL), 1e-11);
+        assert_close(ranking_measure(&ranking, RANK_AUC).variance, plain_delong(context, &first),
+                     1e-11);
         double *placements = test_memory(context, first.count, sizeof *placements);
         ranking_placements(&ranking, placements);
         for (size_t row = 0; row < first.count; row++) {
             assert_close(placements[row], plain_placement(&first, row), 1e-13);
         }
-        AucDifference difference;
-        assert_ok(context, auc_difference(context, &first, second.scores, &difference));
-        assert_close(difference.first, plain_measure(&first, RANK_AUC), 1e-13);
-        assert_close(difference.second, plain_measure(&second, RANK_AUC), 1e-13);
-        assert_close(difference.variance, plain_delong(context, &first, &second), 1e-11);
-        assert_ok(context, auc_difference(context, &first, first.scores, &difference));
-        assert_true(difference.variance == 0 && difference.first == difference.second);
     }
 }
 
@@ -294,10 +284,7 @@ static void large_inputs_are_sorted_stably(void **state) {
                             (scores[last] == scores[row] && last < row));
             }
         }
-        AucDifference difference;
-        assert_ok(context, auc_difference(context, &rows, scores, &difference));
-        assert_close(ranking_measure(&ranking, RANK_AUC).value, difference.first, 0);
-        assert_close(difference.first, 0.5, 0.02);
+        assert_close(ranking_measure(&ranking, RANK_AUC).value, 0.5, 0.02);
     }
 }
 

@@ -76,8 +76,8 @@ static void average_precision_influence(const Ranking *ranking, double average, 
     }
 }
 
-void ranking_influence(const Ranking *ranking, RankMeasure measure, double *influence) {
-    const double value = ranking_measure(ranking, measure).value;
+void ranking_influence(const Ranking *ranking, RankMeasure measure, double value,
+                       double *influence) {
     if (isnan(value)) {
         fill_all(ranking, NAN, influence);
     } else if (measure == RANK_AVERAGE_PRECISION) {

@@ -67,7 +67,8 @@ static Status measure_class(Context *context, void *shared, size_t place) {
         mean->by_class[code] =
             has_rows ? ranking_measure(&ranking, mean->measure).value : (double)NAN;
         if (has_rows && batch->influences != NULL) {
-            ranking_influence(&ranking, mean->measure, influence_at(batch, place, i));
+            ranking_influence(&ranking, mean->measure, mean->by_class[code],
+                              influence_at(batch, place, i));
         }
     }
     return ASSAY_OK;

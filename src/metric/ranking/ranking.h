@@ -80,8 +80,9 @@ void ranking_placements(const Ranking *ranking, double *placements);
 
 /* The total weight times the measure's derivative in each row's weight. The weighted mean of these
  * is 0, and its standard error, with any weights and clusters, is that of the measure. 0 for a row
- * that is left out; all NaN if the measure is undefined. */
-void ranking_influence(const Ranking *ranking, RankMeasure measure, double *influence);
+ * that is left out; all NaN if `value`, which is the measure's, is. */
+void ranking_influence(const Ranking *ranking, RankMeasure measure, double value,
+                       double *influence);
 
 /* The measure if each row occurred counts[row] times; NaN if undefined. Uses scratch only. */
 MUST_USE Status ranking_recount(Arena *arena, const Ranking *ranking, RankMeasure measure,
@@ -91,16 +92,6 @@ MUST_USE Status ranking_recount(Arena *arena, const Ranking *ranking, RankMeasur
  * NaN if the clusters drawn leave it undefined. Parallel, and seeded by the context. */
 MUST_USE Status ranking_bootstrap(Context *context, const Ranking *ranking, RankMeasure measure,
                                   size_t replicate_count, double *replicates);
-
-/* DeLong's paired comparison of two models on the same unweighted, independent rows. */
-typedef struct AucDifference {
-    double first;
-    double second;
-    double variance; /* of first - second; NaN below two positives or two negatives */
-} AucDifference;
-
-MUST_USE Status auc_difference(Context *context, const ScoredRows *first,
-                               const double *second_scores, AucDifference *difference);
 
 /* For many classes, `scores` holds `stride` columns, one for each class, and `positive` is unused.
  * Classes without rows are left out of the mean. Time is O(classes x n log n), and memory O(n).
