@@ -41,8 +41,8 @@ static Status tabulate_n_log_n(Arena *arena, const Dataset *dataset, C45Tables *
     return ASSAY_OK;
 }
 
-static Status pack_features(Arena *arena, const CodedFeature *features, size_t count,
-                            size_t row_count, Pack *pack) {
+static Status pack_features(Arena *arena, CodedFeature *features, size_t count, size_t row_count,
+                            Pack *pack) {
     size_t lanes[PACK_LANES];
     size_t lane_count = 0;
     for (size_t lane = 0; lane < count; lane++) {
@@ -60,6 +60,7 @@ static Status pack_features(Arena *arena, const CodedFeature *features, size_t c
         for (size_t row = 0; row < row_count; row++) {
             bins[row * PACK_LANES + lanes[i]] = (uint8_t)(feature.codes[row] + 1);
         }
+        features[lanes[i]].bins = bins + lanes[i];
         if (feature.code_count >= pack->bin_count) {
             pack->bin_count = feature.code_count + 1;
         }

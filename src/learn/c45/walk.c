@@ -42,21 +42,31 @@ static size_t separate_unknown(const int32_t *codes, Cases cases, Case *unknown)
     return unknown_count;
 }
 
+/* A bit for each of up to 64 cases, set if it is above the threshold. Packs are read where there
+ * are any, since they stay in the cache. */
+static uint64_t sides_of(const CodedFeature *feature, int32_t threshold, const Case *cases,
+                         size_t count) {
+    uint64_t sides = 0;
+    while (count-- > 0) {
+        const size_t row = (size_t)cases[count].row;
+        const int32_t rank =
+            feature->bins != NULL ? feature->bins[row * PACK_LANES] - 1 : feature->codes[row];
+        sides = 2 * sides + (rank > threshold);
+    }
+    return sides;
+}
+
 /* Writes each case to both sides and advances one, since a jump here cannot be predicted. The
  * sides of a block are found first, so that no store's address waits for a load. */
 static void group_by_threshold(const Walk *walk, const Test *test, Cases cases,
                                WalkBranch *branches) {
     enum { BLOCK_CASES = 64 };
-    const int32_t *ranks = codes_of(walk, test);
-    const int32_t threshold = test->threshold_rank;
+    const CodedFeature *feature = &walk->fit->tables->features[test->feature];
     Case *high = walk->spare;
     size_t high_count = 0;
     for (size_t start = 0; start < cases.count; start += BLOCK_CASES) {
         const size_t end = cases.count - start < BLOCK_CASES ? cases.count : start + BLOCK_CASES;
-        uint64_t sides = 0;
-        for (size_t i = end; i-- > start;) {
-            sides = 2 * sides + (ranks[cases.items[i].row] > threshold);
-        }
+        uint64_t sides = sides_of(feature, test->threshold_rank, cases.items + start, end - start);
         for (size_t i = start; i < end; i++, sides >>= 1U) {
             const Case item = cases.items[i];
             cases.items[i - high_count] = item;

@@ -40,23 +40,71 @@ Status index_scan(Context *context, const Index *index, const Space *space, cons
     return ASSAY_OK;
 }
 
-static Status search_tile(const Search *search, Node leaf, Query *query) {
+static uint64_t filter_tile(const Search *search, Node leaf, const Query *query, int32_t *scores) {
     const Index *index = search->index;
     const size_t first = leaf.first_tile * TILE_ROWS;
     const Tile tile = {index->pairs + first * index->grid.width, index->norms + first};
-    int32_t scores[TILE_ROWS];
-    uint64_t passed = search->kernels.filter(tile, index->grid.width, query->factors,
-                                             query->limit - query->norm, scores);
+    return search->kernels.filter(tile, index->grid.width, query->factors,
+                                  query->limit - query->norm, scores);
+}
+
+/* Offers those of a tile's rows in `passed` that are still within the query's limit. */
+static Status offer_rows(const Search *search, Node leaf, Query *query, const int32_t *scores,
+                         uint64_t passed) {
+    const Index *index = search->index;
+    const size_t first = leaf.first_tile * TILE_ROWS;
     for (; passed != 0; passed &= passed - 1) {
         const size_t place = first + (size_t)__builtin_ctzll(passed);
         if (place < index->count && scores[place - first] <= query->limit - query->norm &&
             index->rows[place] != query->skipped) {
+            const double reach = query->nearest->reach;
             TRY(offer(search->context->arena, index, &index->space, query->point, place,
                       query->nearest));
-            query->limit = grid_limit(&index->grid, query->nearest->reach);
+            if (query->nearest->reach != reach) {
+                query->limit = grid_limit(&index->grid, query->nearest->reach);
+            }
         }
     }
     return ASSAY_OK;
+}
+
+static Status search_tile(const Search *search, Node leaf, Query *query) {
+    int32_t scores[TILE_ROWS];
+    const uint64_t passed = filter_tile(search, leaf, query, scores);
+    return passed == 0 ? ASSAY_OK : offer_rows(search, leaf, query, scores, passed);
+}
+
+/* A bit for each of the few rows with the least scores: the least of each eighth of the tile. */
+static uint64_t likely_nearest(const int32_t *scores) {
+    enum { PARTS = 8 };
+    int32_t least[PARTS];
+    uint32_t rows[PARTS];
+    for (uint32_t part = 0; part < PARTS; part++) {
+        least[part] = scores[part];
+        rows[part] = part;
+    }
+    for (uint32_t start = PARTS; start < TILE_ROWS; start += PARTS) {
+#pragma GCC unroll 1
+        for (uint32_t part = 0; part < PARTS; part++) {
+            const bool is_less = scores[start + part] < least[part];
+            rows[part] = is_less ? start + part : rows[part];
+            least[part] = is_less ? scores[start + part] : least[part];
+        }
+    }
+    uint64_t chosen = 0;
+    for (size_t part = 0; part < PARTS; part++) {
+        chosen |= UINT64_C(1) << rows[part];
+    }
+    return chosen;
+}
+
+/* The first tile meets no limit yet, so its likeliest rows go first and rule most others out. */
+static Status search_home(const Search *search, Query *query) {
+    int32_t scores[TILE_ROWS];
+    const uint64_t passed = filter_tile(search, query->home, query, scores);
+    const uint64_t likely = passed == 0 ? 0 : passed & likely_nearest(scores);
+    TRY(offer_rows(search, query->home, query, scores, likely));
+    return offer_rows(search, query->home, query, scores, passed & ~likely);
 }
 
 /* The queries among `active` that a row in the node could matter to. */
@@ -114,7 +162,7 @@ Status index_search(Context *context, const Index *index, const int32_t *rows, s
         Query *query = &search.queries[place];
         *query = (Query){.skipped = skips_self ? rows[place] : -1, .nearest = &nearest[place]};
         TRY(query_new(context->arena, index, rows[place], query));
-        TRY(search_tile(&search, query->home, query));
+        TRY(search_home(&search, query));
         active |= UINT64_C(1) << place;
     }
     return search_node(&search, index_root(index), active);

@@ -13,7 +13,6 @@ typedef struct Omissions {
     Workspace spare; /* for learning a feature again */
     const Training *training;
     size_t width;
-    size_t *places; /* by index among the training rows: its place, or SIZE_MAX without weight */
     double *outputs;
 } Omissions;
 
@@ -26,26 +25,24 @@ static void weigh_row(const Omissions *omissions, const Evidence *evidence, size
                 omissions->outputs + index * omissions->width);
 }
 
-/* Finds the rows' places, and starts their outputs with the logs of the priors. */
+/* Starts the rows' outputs with the logs of the priors. */
 static Status start_rows(Context *context, const Omissions *omissions, bool *is_done) {
     const ClassRows *grouped = &omissions->space.grouped;
     const Training *training = omissions->training;
     double *class_weights = NULL;
-    size_t *seen = NULL;
     double total = 0;
     NEW(context->arena, class_weights, omissions->width);
-    NEW(context->arena, seen, omissions->width);
     for (size_t index = 0; index < training->count; index++) {
         const double weight = row_weight(training->dataset, training->rows[index]);
         const size_t own = class_at(omissions, index);
-        omissions->places[index] = weight > 0 ? grouped->starts[own] + seen[own]++ : SIZE_MAX;
         class_weights[own] += weight;
         total += weight;
     }
     for (size_t index = 0; index < training->count; index++) {
         const double weight = row_weight(training->dataset, training->rows[index]);
         const size_t own = class_at(omissions, index);
-        const double whole = seen[own] == 1 ? total : class_weights[own];
+        const double whole =
+            grouped->starts[own + 1] - grouped->starts[own] == 1 ? total : class_weights[own];
         /* A count that loses a very heavy row may have no more left than Laplace's 1. */
         is_done[index] = whole - weight >= LEAST_SHARE_LEFT * whole &&
                          weight * LEAST_SHARE_LEFT * LEAST_SHARE_LEFT < 1;
@@ -115,7 +112,7 @@ static Status learn_without(Arena *arena, const Omissions *omissions, const Colu
                             size_t index) {
     const ArenaMark mark = arena_mark(arena);
     Evidence evidence = {.feature = feature};
-    TRY(bayes_learn_numeric(arena, &omissions->spare, omissions->places[index], &evidence));
+    TRY(bayes_learn_numeric(arena, &omissions->spare, omissions->space.places[index], &evidence));
     if (evidence.means != NULL) {
         weigh_row(omissions, &evidence, index);
     }
@@ -127,16 +124,16 @@ static Status omit_from_numeric(Context *context, const Omissions *omissions,
                                 const Column *feature) {
     const Workspace *space = &omissions->space;
     Evidence evidence = {.feature = feature};
-    TRY(bayes_learn_numeric(context->arena, space, SIZE_MAX, &evidence));
+    TRY(bayes_learn_numeric(context->arena, space, NO_PLACE, &evidence));
     for (size_t index = 0; evidence.means != NULL && index < omissions->training->count; index++) {
         TRY(index % PLACES_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
         if (isnan(feature->numbers[omissions->training->rows[index]])) {
             continue;
         }
-        const size_t place = omissions->places[index];
+        const size_t place = omissions->space.places[index];
         Normal *normal = &space->normals[class_at(omissions, index)];
         const Normal kept = *normal;
-        if (place == SIZE_MAX ||
+        if (place == NO_PLACE ||
             take_away(normal, space->values[place], space->grouped.weights[place])) {
             bayes_set_densities(space, &evidence);
             weigh_row(omissions, &evidence, index);
@@ -155,7 +152,6 @@ Status bayes_leave_one_out(Context *context, const Training *training, double *o
     Omissions omissions = {.training = training, .width = width, .outputs = outputs};
     TRY(bayes_workspace(context, training, &omissions.space));
     TRY(bayes_workspace(context, training, &omissions.spare));
-    NEW_UNSET(context->arena, omissions.places, training->count);
     TRY(start_rows(context, &omissions, is_done));
     for (size_t index = 0; index < dataset->feature_count; index++) {
         const Column *feature = &dataset->features[index];

@@ -30,8 +30,12 @@ typedef struct Normal {
     double variance; /* divisor `weight` */
 } Normal;
 
+#define NO_PLACE SIZE_MAX
+
 typedef struct Workspace {
+    const Training *training;
     ClassRows grouped;
+    size_t *places;    /* by index among the training rows; NO_PLACE for one without weight */
     double *values;    /* one feature's, by place */
     double *totals;    /* by class, as are the next two */
     double *variances; /* those that the evidence was last given */

@@ -69,9 +69,13 @@ Status bayes_learn_nominal(Arena *arena, const Workspace *space, Evidence *evide
 static bool standardise(const Workspace *space, size_t skipped, Evidence *evidence) {
     double least = INFINITY;
     double greatest = -INFINITY;
-    for (size_t place = 0; place < space->grouped.count; place++) {
-        const double value =
-            place == skipped ? (double)NAN : evidence->feature->numbers[space->grouped.rows[place]];
+    const double *numbers = evidence->feature->numbers;
+    for (size_t index = 0; index < space->training->count; index++) { /* in the column's order */
+        const size_t place = space->places[index];
+        if (place == NO_PLACE) {
+            continue;
+        }
+        const double value = place == skipped ? (double)NAN : numbers[space->training->rows[index]];
         space->values[place] = value;
         least = value < least ? value : least;
         greatest = value > greatest ? value : greatest;
@@ -173,6 +177,17 @@ Status bayes_workspace(Context *context, const Training *training, Workspace *sp
     NEW(context->arena, space->totals, space->grouped.class_count);
     NEW(context->arena, space->variances, space->grouped.class_count);
     NEW(context->arena, space->normals, space->grouped.class_count);
+    NEW_UNSET(context->arena, space->places, training->count);
+    size_t *seen = NULL;
+    NEW(context->arena, seen, space->grouped.class_count);
+    space->training = training;
+    for (size_t index = 0; index < training->count; index++) {
+        const int32_t row = training->rows[index];
+        const int32_t label = training->dataset->target.classes[row];
+        space->places[index] = row_weight(training->dataset, row) > 0
+                                   ? space->grouped.starts[label] + seen[label]++
+                                   : NO_PLACE;
+    }
     return ASSAY_OK;
 }
 
@@ -197,7 +212,7 @@ static Status fit(Context *context, const Training *training, const void **model
         TRY(progress_poll(context));
         TRY(evidence.feature->type == COLUMN_NOMINAL
                 ? bayes_learn_nominal(arena, &space, &evidence)
-                : bayes_learn_numeric(arena, &space, SIZE_MAX, &evidence));
+                : bayes_learn_numeric(arena, &space, NO_PLACE, &evidence));
         if (evidence.feature->type == COLUMN_NOMINAL || evidence.means != NULL) {
             bayes->evidence[bayes->evidence_count++] = evidence;
         }
