@@ -68,7 +68,7 @@ static void the_tree_finds_what_a_scan_finds(void **state) {
             Nearest nearest = nearest_new(7);
             double scratch = 0;
             double expected = 0;
-            space_locate(&index.space, row, point);
+            space_locate(&index.space, &row, 1, point);
             assert_ok(context, index_scan(context, &index, &index.space, point, -1, &nearest));
             nearest_vote(&nearest, &dataset.target, &scratch, &expected);
             assert_close(outputs[row - TRAINING], expected, 1e-12);

@@ -3,7 +3,7 @@
 
 #include "base/sort.h"
 
-enum { SPREAD_SAMPLE = 64, ROWS_PER_POLL = 256, CACHE_LINE = 64 };
+enum { SPREAD_SAMPLE = 64, CACHE_LINE = 64 };
 
 typedef struct Builder {
     Index *index;
@@ -88,6 +88,28 @@ static Status build_node(Context *context, const Builder *builder, Node node) {
     return ASSAY_OK;
 }
 
+/* Moves the row and point at order[place] to each place, cycle by cycle. It spoils `order`. */
+static Status permute(Context *context, Index *index, int32_t *order) {
+    const size_t width = index->space.count;
+    double *held = NULL;
+    NEW_UNSET(context->arena, held, width);
+    for (size_t start = 0; start < index->count; start++) {
+        if ((size_t)order[start] == start) {
+            continue;
+        }
+        const int32_t held_row = index->rows[start];
+        memcpy(held, index->points + start * width, width * sizeof *held);
+        for (size_t place = start, from = 0; (size_t)order[place] != place; place = from) {
+            from = (size_t)order[place];
+            order[place] = (int32_t)place;
+            index->rows[place] = from == start ? held_row : index->rows[from];
+            memcpy(index->points + place * width,
+                   from == start ? held : index->points + from * width, width * sizeof *held);
+        }
+    }
+    return progress_poll(context);
+}
+
 /* Builds the tree, and puts the rows in its order. Its scratch is the caller's to free. */
 static Status arrange(Context *context, Index *index) {
     Builder builder = {.index = index};
@@ -97,25 +119,19 @@ static Status arrange(Context *context, Index *index) {
     NEW_UNSET(context->arena, builder.keys, index->count);
     NEW_UNSET(context->arena, builder.moments, 2 * index->grid.width);
     for (size_t place = 0; place < index->count; place++) {
-        TRY(place % ROWS_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
-        space_locate(&index->space, index->rows[place], index->points);
-        builder.norms[place] = grid_round(&index->grid, &index->space, index->points,
+        double *point = index->points + place * index->space.count;
+        if (place % TILE_ROWS == 0) {
+            const size_t count =
+                node_size(index, (Node){.first_tile = place / TILE_ROWS, .tile_count = 1});
+            space_locate(&index->space, index->rows + place, count, point);
+            TRY(progress_poll(context));
+        }
+        builder.norms[place] = grid_round(&index->grid, &index->space, point,
                                           builder.cells + place * index->grid.stride);
         builder.order[place] = (int32_t)place;
     }
     TRY(build_node(context, &builder, index_root(index)));
-    uint64_t *new_places = builder.keys; /* so that the columns are read in the order of rows */
-    for (size_t place = 0; place < index->count; place++) {
-        new_places[builder.order[place]] = place;
-    }
-    for (size_t place = 0; place < index->count; place++) {
-        TRY(place % ROWS_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
-        builder.order[new_places[place]] = index->rows[place];
-        space_locate(&index->space, index->rows[place],
-                     index->points + new_places[place] * index->space.count);
-    }
-    memcpy(index->rows, builder.order, index->count * sizeof *index->rows);
-    return ASSAY_OK;
+    return permute(context, index, builder.order);
 }
 
 Status index_build(Context *context, const Training *training, Index *index) {

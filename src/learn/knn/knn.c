@@ -54,7 +54,7 @@ static Status order_by_leaf(Context *context, Questions *questions) {
     for (size_t place = 0; place < questions->count; place++) {
         TRY(place % ROWS_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
         memset(cell, 0, index->grid.stride * sizeof *cell);
-        space_locate(&index->space, questions->rows[place], point);
+        space_locate(&index->space, &questions->rows[place], 1, point);
         grid_round(&index->grid, &index->space, point, cell);
         leaves[place] = index_home(index, cell).first_tile;
         questions->order[place] = (int32_t)place;
@@ -70,7 +70,7 @@ static Status rescale_without(Context *context, const Index *index, int32_t row,
     double *point = NULL;
     NEW_UNSET(context->arena, without.axes, index->space.numeric_count);
     NEW_UNSET(context->arena, point, index->space.count);
-    space_locate(&index->space, row, point);
+    space_locate(&index->space, &row, 1, point);
     const Rescaling rescaling = row_weight(index->dataset, row) > 0
                                     ? space_without(&index->space, point, &without)
                                     : SCALE_KEPT;

@@ -74,7 +74,7 @@ static Status search_tile(const Search *search, Node leaf, Query *query) {
     return passed == 0 ? ASSAY_OK : offer_rows(search, leaf, query, scores, passed);
 }
 
-/* A bit for each of the few rows with the least scores: the least of each eighth of the tile. */
+/* A bit for the row with the least score in each eighth of the tile. */
 static uint64_t likely_nearest(const int32_t *scores) {
     enum { PARTS = 8 };
     int32_t least[PARTS];
@@ -144,7 +144,7 @@ static Status query_new(Arena *arena, const Index *index, int32_t row, Query *qu
     NEW_UNSET(arena, query->point, index->space.count);
     NEW(arena, query->cell, index->grid.stride);
     NEW_UNSET(arena, query->factors, index->grid.width);
-    space_locate(&index->space, row, query->point);
+    space_locate(&index->space, &row, 1, query->point);
     query->norm = grid_round(&index->grid, &index->space, query->point, query->cell);
     for (size_t column = 0; column < index->grid.width; column++) {
         query->factors[column] = (int16_t)(-2 * query->cell[column]);

@@ -56,14 +56,23 @@ Status space_learn(Context *context, const Dataset *dataset, const int32_t *rows
     return ASSAY_OK;
 }
 
-void space_locate(const Space *space, int32_t row, double *point) {
+/* Column by column, since the values of one row tend to compete for one set of the cache. */
+void space_locate(const Space *space, const int32_t *rows, size_t count, double *points) {
+    const size_t width = space->count;
     for (size_t index = 0; index < space->numeric_count; index++) {
-        const double value = space->axes[index].feature->numbers[row] * space->axes[index].unit;
-        point[index] = fabs(value) > FARTHEST_VALUE ? copysign(FARTHEST_VALUE, value) : value;
+        const double *numbers = space->axes[index].feature->numbers;
+        const double unit = space->axes[index].unit;
+        for (size_t place = 0; place < count; place++) {
+            const double value = numbers[rows[place]] * unit;
+            points[place * width + index] =
+                fabs(value) > FARTHEST_VALUE ? copysign(FARTHEST_VALUE, value) : value;
+        }
     }
-    for (size_t index = space->numeric_count; index < space->count; index++) {
-        const int32_t code = space->axes[index].feature->codes[row];
-        point[index] = code == MISSING_CODE ? (double)NAN : code;
+    for (size_t index = space->numeric_count; index < width; index++) {
+        for (size_t place = 0; place < count; place++) {
+            const int32_t code = space->axes[index].feature->codes[rows[place]];
+            points[place * width + index] = code == MISSING_CODE ? (double)NAN : code;
+        }
     }
 }
 
