@@ -223,7 +223,7 @@ static void a_very_deep_tree_needs_no_deep_stack(void **state) {
     static const int32_t classes[] = {0, 1, 1};
     const Column feature = {.type = COLUMN_NUMERIC, .numbers = values};
     const Dataset dataset = two_classes(&feature, classes, COUNT_OF(classes));
-    const CodedFeature coded = {(const int32_t[]){0, 1, MISSING_CODE}, 2, true, true};
+    const CodedFeature coded = {(const int32_t[]){0, 1, MISSING_CODE}, 2, true, true, NULL};
     Fit draft = {.context = context,
                  .scratch = context->arena,
                  .dataset = &dataset,

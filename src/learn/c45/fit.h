@@ -17,10 +17,10 @@ typedef struct C45Settings {
 /* A feature of either kind as small whole numbers: its levels, or the ranks of its values. */
 typedef struct CodedFeature {
     const int32_t *codes; /* by row */
-    const uint8_t *bins;  /* its lane of a Pack, or NULL */
     size_t code_count;
     bool is_numeric;
     bool has_missing;
+    const uint8_t *bins; /* its lane of a Pack, or NULL */
 } CodedFeature;
 
 enum { PACK_LANES = 8, MOST_PACKED_CODES = 63 };

@@ -26,6 +26,7 @@ typedef struct Space {
 MUST_USE Status space_learn(Context *context, const Dataset *dataset, const int32_t *rows,
                             size_t count, Space *space);
 
+/* Fills a point for each row. */
 void space_locate(const Space *space, const int32_t *rows, size_t count, double *points);
 
 double space_distance(const Space *space, const double *point, const double *other);
