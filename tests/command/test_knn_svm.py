@@ -106,7 +106,27 @@ def test_svm_probabilities_are_as_good_as_scikit_learns(assay, classes):
     assert log_loss(y[TRAINING:], found) < log_loss(y[TRAINING:], expected) + 0.02
 
 
-def test_svm_refuses_fractional_weights(assay):
-    rows = "".join(f"{i * i},{1 + i / 2},{'ab'[i % 2]}\n" for i in range(20))
+@pytest.mark.parametrize(
+    ("choices", "tolerance"), [([0.5, 1, 2.5], 0.02), ([2, 3], 0.02), ([0.13, 0.71, 1.9], 0.3)]
+)
+def test_weighted_svm_follows_scikit_learn(assay, choices, tolerance):
+    x, y = sample()
+    weights = np.random.default_rng(1).choice(choices, len(y))
+    lines = [",".join(map(str, row)) + "\n" for row in np.column_stack([x, weights, y])]
+    files = ["a,b,c,d,w,y\n" + "".join(part) for part in (lines[:TRAINING], lines[TRAINING:])]
+    scaler = StandardScaler().fit(np.column_stack([x, y])[:TRAINING], None, weights[:TRAINING])
+    scaled = scaler.transform(np.column_stack([x, y]))
+    peer = SVR(gamma=0.25).fit(scaled[:TRAINING, :4], scaled[:TRAINING, 4], weights[:TRAINING])
+    expected = peer.predict(scaled[TRAINING:, :4]) * scaler.scale_[4] + scaler.mean_[4]
+    found = outputs(assay, "svm", *files, "--weight", "w")
+    assert found == pytest.approx(expected, abs=tolerance)
+
+
+def test_svm_says_when_it_rounds_weights_and_keeps_a_light_class(assay):
+    rows = "".join(
+        f"{i % 2 * 50 + i},{(1e-4, 1 + i / 7)[i % 2]},{'ab'[i % 2]}\n" for i in range(40)
+    )
     name = assay.write("a.csv", "x,w,y\n" + rows)
-    assert "row 2 is not whole" in assay.refusal("run", name, "--weight", "w", "-l", "svm")
+    report = assay.json("run", name, "--weight", "w", "-l", "svm", "-m", "auc")
+    assert "rounded-weights" in assay.notes(report)
+    assert report["results"][0]["metrics"]["auc"]["value"] > 0.5  # what losing the class would give

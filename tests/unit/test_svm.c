@@ -22,7 +22,7 @@ static void consistent_pairs_give_their_probabilities_back(void **state) {
 }
 
 static const Example items[] = {{.target = 1, .copies = 8}, {.target = -1, .copies = 3}};
-static const Examples examples = {.items = items, .count = COUNT_OF(items)};
+static const Examples examples = {.items = items, .count = COUNT_OF(items), .copy_weight = 1};
 
 static void separate_classes_reach_platts_goals(void **state) {
     (void)state;

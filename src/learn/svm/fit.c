@@ -1,11 +1,14 @@
 /* Training an svm's machines, and calibrating them on inner folds. */
 #include "learn/svm/model.h"
 
+#include "base/limits.h"
 #include "base/parallel.h"
 
 #include <math.h>
 
-enum { INNER_FOLDS = 5 };
+enum { INNER_FOLDS = 5, COPIES_OF_MEAN_WEIGHT = 4 };
+
+static const double ROUNDING = 1e-6; /* of one copy */
 
 /* A repeated row becomes one row with more weight, so that its copies share an inner fold. */
 static Status merge_copies(Context *context, const Training *training, Training *merged) {
@@ -74,6 +77,49 @@ static Status deal_folds(Arena *arena, const Training *training, const SvmModel 
     return ASSAY_OK;
 }
 
+static bool divides_weights(const Design *design, const double *weights, double unit) {
+    bool divides = design->total_weight / unit <= MOST_SVM_ROWS;
+    for (size_t place = 0; divides && place < design->count; place++) {
+        divides = fabs(remainder(weights[design->rows[place]] / unit, 1)) <= ROUNDING;
+    }
+    return divides;
+}
+
+/* LIBSVM has no row weights, so a row is repeated. This is the weight of one copy. */
+static double choose_copy_weight(Context *context, const Design *design, const double *weights) {
+    double least = INFINITY;
+    for (size_t place = 0; place < design->count; place++) {
+        least = fmin(least, weights[design->rows[place]]);
+    }
+    if (divides_weights(design, weights, least)) {
+        return least;
+    }
+    if (divides_weights(design, weights, 1)) {
+        return 1;
+    }
+    add_note(context, "rounded-weights",
+             "svm weighs a row by repeating it, so its weights were rounded, most often to "
+             "quarters of their mean. Its results may differ a little from an exact fit's; give "
+             "small whole weights to avoid that.");
+    return design->total_weight /
+           fmin(COPIES_OF_MEAN_WEIGHT * (double)design->count, MOST_SVM_ROWS);
+}
+
+/* It rounds each class's running total, so that light rows keep their share and no class is lost.
+ */
+static void count_copies(const SvmModel *model, const double *weights, const int32_t *rows,
+                         Example *examples) {
+    for (const Group *group = model->groups; group < model->groups + model->group_count; group++) {
+        double owed = 0;
+        for (size_t place = group->first; place < group->first + group->count; place++) {
+            owed += weights[rows[place]] / model->examples.copy_weight;
+            const double copies = fmax(round(owed), place == group->first);
+            examples[place].copies = (size_t)copies;
+            owed -= copies;
+        }
+    }
+}
+
 /* The default gamma is 1 over the columns' total variance. */
 static Status gather_examples(Context *context, const Training *training, const int32_t *rows,
                               SvmModel *model) {
@@ -87,7 +133,7 @@ static Status gather_examples(Context *context, const Training *training, const 
     for (size_t place = 0; place < design->count; place++) {
         const double weight = training->dataset->weights[rows[place]];
         const double *point = points + place * design->width;
-        examples[place] = (Example){.point = point, .copies = (size_t)weight};
+        examples[place] = (Example){.point = point};
         if (model->examples.has_values) {
             design_fill_column(&model->scaling, &rows[place], 1, 1, &examples[place].target);
         }
@@ -97,6 +143,9 @@ static Status gather_examples(Context *context, const Training *training, const 
     if (isnan(model->settings.gamma)) {
         model->settings.gamma = design->total_weight / squares;
     }
+    model->examples.copy_weight = choose_copy_weight(context, design, training->dataset->weights);
+    model->settings.cost *= model->examples.copy_weight;
+    count_copies(model, training->dataset->weights, rows, examples);
     model->examples.items = examples;
     model->examples.count = design->count;
     model->examples.width = design->width;

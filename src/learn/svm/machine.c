@@ -45,7 +45,7 @@ static void silence_libsvm(void) {
     svm_set_print_string_function(say_nothing);
 }
 
-/* LIBSVM has no row weights, so a row is repeated. `owners` gets each copy's example. */
+/* `owners` gets each copy's example. */
 static Status pose(Arena *arena, const Examples *examples, struct svm_problem *problem,
                    size_t **owners) {
     size_t total = 0;

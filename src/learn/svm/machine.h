@@ -24,6 +24,7 @@ typedef struct Examples {
     const Example *items;
     size_t count;
     size_t width;
+    double copy_weight;
     bool has_values;
 } Examples;
 

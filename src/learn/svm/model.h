@@ -28,7 +28,7 @@ typedef struct Pair {
 typedef struct SvmModel {
     const Target *target;
     const char *target_name;
-    SvmSettings settings; /* with gamma filled in */
+    SvmSettings settings; /* with gamma filled in, and the cost of one copy */
     Design design;
     DesignColumn scaling; /* of a regression's target */
     Examples examples;

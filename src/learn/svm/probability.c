@@ -64,7 +64,8 @@ static bool improve(const Examples *examples, const double *outputs, const doubl
 Sigmoid sigmoid_fit(const Examples *examples, const double *outputs) {
     double totals[2] = {0, 0};
     for (size_t index = 0; index < examples->count; index++) {
-        totals[examples->items[index].target > 0] += (double)examples->items[index].copies;
+        totals[examples->items[index].target > 0] +=
+            examples->copy_weight * (double)examples->items[index].copies;
     }
     /* Platt's goals, in place of 0 and 1, keep the slope finite where the classes separate. */
     const double goals[2] = {1 / (totals[0] + 2), (totals[1] + 1) / (totals[1] + 2)};

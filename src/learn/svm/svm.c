@@ -19,22 +19,12 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
                       const void **prepared) {
     (void)settings;
     (void)prepared;
-    double copies = 0;
-    for (int32_t row = 0; (size_t)row < dataset->row_count - dataset->held_out_count; row++) {
-        const double weight = row_weight(dataset, row);
-        if (weight != floor(weight)) {
-            return BAD_INPUT(context,
-                             "%s: svm takes a weight as a number of copies, but that of row %d is "
-                             "not whole; round the weights, or choose another learner",
-                             dataset->source, dataset_source_row(dataset, row) + 1);
-        }
-        copies += weight;
-    }
     size_t classes = 0;
     TRY(count_classes(context, dataset, &classes));
-    if (copies > MOST_SVM_ROWS || classes > MOST_SVM_CLASSES) {
+    if (dataset->row_count - dataset->held_out_count > MOST_SVM_ROWS ||
+        classes > MOST_SVM_CLASSES) {
         return BAD_INPUT(context,
-                         "%s: svm can take %d rows, counting weights as copies, and %d classes; "
+                         "%s: svm can take %d rows and %d classes; "
                          "use a sample, or choose another learner",
                          dataset->source, MOST_SVM_ROWS, MOST_SVM_CLASSES);
     }
