@@ -276,3 +276,9 @@ def test_the_example_has_the_shape_of_esl_figure_7_3(assay):
         assert loss[1] > loss[5] > loss[10]
         assert bias[1] > bias[5] > bias[10]
         assert loss[20] == pytest.approx(loss[10], abs=0.03)
+
+
+def test_a_column_that_gives_the_target_away_is_warned_of(assay):
+    rows = "".join(f"{i * i % 61},{i % 2 * 9},{'ab'[i % 2]}\n" for i in range(60))
+    name = assay.write("d.csv", "age,refund,y\n" + rows)
+    assert "target-leak" in assay.notes(assay.json("decompose", name, "-l", "1r"))

@@ -7,6 +7,7 @@
 #include "data/levels.h"
 #include "plan/plans.h"
 #include "study/generate/generator.h"
+#include "study/leaks.h"
 
 typedef struct Runs {
     const Lineup *lineup;
@@ -266,6 +267,7 @@ Status decompose_dataset(Context *context, const Lineup *lineup, const Dataset *
     Population population;
     TRY(training_population(context, dataset, &population));
     TRY(splits_make(context, plan, &population, &runs.splits));
+    TRY(warn_of_leaks(context, dataset, dataset->held_out_count > 0 ? NULL : &runs.splits));
     runs.panel.run_count = runs.splits.resampling.split_count;
     TRY(choose_points(context, dataset, &runs));
     TRY(lay_out_panel(context, &runs));
