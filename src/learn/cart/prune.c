@@ -73,9 +73,25 @@ static void add_share(Examples *examples, Example example, double share) {
     examples->count += example.weight > 0;
 }
 
-/* Deals all the examples out in the given order, from fold `turn` on, and holds out the last fold.
- */
-static Status hold_out(const Grower *grown, const int32_t *order, size_t turn, Examples *kept,
+/* With --group, whole groups are dealt out instead, unless there is only one. */
+static Status deal_groups(const Grower *grown, const int32_t *order, size_t fold, double *shares) {
+    const Column *groups = grown->tree.dataset->groups;
+    const Examples *all = &grown->examples;
+    size_t *turns = NULL;
+    size_t dealt = 0;
+    NEW(grown->arena, turns, groups->level_count);
+    for (size_t index = 0; index < all->count; index++) {
+        size_t *turn = &turns[groups->codes[all->items[order[index]].row]];
+        *turn = *turn == 0 ? ++dealt : *turn;
+    }
+    for (size_t index = 0; dealt > 1 && index < all->count; index++) {
+        shares[index] = (turns[groups->codes[all->items[index].row]] - 1) % FOLDS == fold;
+    }
+    return ASSAY_OK;
+}
+
+/* Deals all the examples out in the given order, from turn `fold` on, and holds out the last. */
+static Status hold_out(const Grower *grown, const int32_t *order, size_t fold, Examples *kept,
                        Examples *held_out) {
     const Examples *all = &grown->examples;
     double *shares = NULL;
@@ -83,9 +99,12 @@ static Status hold_out(const Grower *grown, const int32_t *order, size_t turn, E
     NEW_UNSET(grown->arena, shares, all->count);
     NEW_UNSET(grown->arena, kept->items, all->count);
     NEW_UNSET(grown->arena, held_out->items, all->count);
-    for (size_t index = 0; index < all->count; index++) {
+    for (size_t index = 0, turn = fold; index < all->count; index++) {
         const double weight = all->items[order[index]].weight / all->unit_weight;
         shares[order[index]] = deal_copies(weight, FOLDS, &turn);
+    }
+    if (grown->tree.dataset->groups != NULL) {
+        TRY(deal_groups(grown, order, fold, shares));
     }
     for (size_t index = 0; index < all->count; index++) {
         add_share(kept, all->items[index], 1 - shares[index]);
