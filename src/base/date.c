@@ -1,7 +1,10 @@
-/* Reading dates: ISO 8601, and Java's patterns. */
+/* Reading dates by ISO 8601 and Java's patterns, and writing them. */
 #include "base/date.h"
 #include "base/text.h"
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     EPOCH_YEAR = 1970,
@@ -265,4 +268,26 @@ char date_pattern_unknown_letter(const char *pattern) {
         }
     }
     return '\0';
+}
+
+NumberText date_text(double seconds) {
+    enum { DAY = 86400, TM_FIRST_YEAR = 1900, YEAR_PAST_LAST = 10000 };
+    const double milliseconds = round(1000 * seconds);
+    const double whole = floor(milliseconds / 1000);
+    const double day = whole / DAY + (double)days_before_year(EPOCH_YEAR);
+    struct tm parts;
+    if (!(day >= 0 && day < (double)days_before_year(YEAR_PAST_LAST)) ||
+        gmtime_r(&(time_t){(time_t)whole}, &parts) == NULL) {
+        return number_exact(seconds);
+    }
+    const int fraction = (int)(milliseconds - 1000 * whole);
+    NumberText date;
+    snprintf(date.text, sizeof date.text, "%04d-%02d-%02d %02d:%02d:%02d.%03d",
+             (short)(parts.tm_year + TM_FIRST_YEAR), (uint8_t)(parts.tm_mon + 1),
+             (uint8_t)parts.tm_mday, (uint8_t)parts.tm_hour, (uint8_t)parts.tm_min,
+             (uint8_t)parts.tm_sec, (short)fraction);
+    if (fraction == 0) {
+        *strchr(date.text, day == floor(day) ? ' ' : '.') = '\0';
+    }
+    return date;
 }

@@ -3,8 +3,7 @@
 #ifndef ASSAY_BASE_DATE_H
 #define ASSAY_BASE_DATE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/number.h"
 
 /* Reads all `length` bytes as 2024-03-09 or 2024/03/09, then perhaps T or a space and 14:05, with
  * optional seconds, fraction and zone (Z, UTC, +01, +0100, +01:00). */
@@ -16,5 +15,9 @@ bool date_parse_pattern(const char *pattern, const char *text, size_t length, do
 
 /* The first letter of the pattern that date_parse_pattern does not know, or NUL. */
 char date_pattern_unknown_letter(const char *pattern);
+
+/* As 2024-03-09, with 14:05:00 and its milliseconds only where they are not zero. A moment outside
+ * the years 1 to 9999 stays a number. */
+NumberText date_text(double seconds);
 
 #endif

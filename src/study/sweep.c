@@ -123,7 +123,9 @@ static Status find_parameter(Context *context, const Entry *entry, const char *n
         TRY(text_list_add(context->arena, &names, at->name));
     }
     if (names.count == 0) {
-        return BAD_USAGE(context, "%s has no parameter for --over to vary; choose another learner",
+        return BAD_USAGE(context,
+                         "%s has no parameter for --over to vary; choose another learner, or draw "
+                         "its curve --over rows",
                          entry->name);
     }
     return BAD_USAGE(context, "%s has no parameter '%.200s' for --over to vary; %s", entry->name,

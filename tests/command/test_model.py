@@ -126,3 +126,49 @@ def test_criteria_of_least_squares(assay, columns):
     criteria = fit(assay, "linear", "y")["criteria"]
     assert criteria["aic"] == pytest.approx(deviance + 2 * 6)
     assert criteria["bic"] == pytest.approx(deviance + np.log(ROWS) * 6)
+
+
+@pytest.mark.parametrize("moment", ["2020-02-15", "1960-02-15 08:30:00", "2020-02-15 08:30:00.250"])
+def test_dates_are_shown_as_dates(assay, moment):
+    days = [moment.replace("-15", f"-{day}") for day in range(10, 22)]
+    rows = "".join(f"{day},{'ab'[day > moment]}\n" for day in days)
+    name = assay.write("d.csv", "day,y\n" + rows)
+    assert f"day <= {moment}: a" in assay.text("model", name, "-l", "c45")
+    assay.text("quiz", name, "-l", "c45", "--save-sheet", "s.csv")
+    for line in (assay.folder / "s.csv").read_text().splitlines()[1:]:
+        assert line.split(",")[-1] == days[int(line.split()[1]) - 1]
+
+
+def test_many_equations_are_shown_in_blocks_that_fit(assay):
+    rows = "".join(f"{i % 9 + i % 4},a class with a long name {i % 9}\n" for i in range(90))
+    name = assay.write("d.csv", "x,y\n" + rows)
+    text = assay.json("model", name, "-l", "logistic")["results"][0]["text"]
+    assert max(map(len, text.splitlines())) <= 96
+    assert re.findall(r"long name (\d)", text) == list("012345678")
+
+
+def test_a_model_of_fewer_rows_than_the_usual_folds_is_shown(assay):
+    name = assay.write("d.csv", "x,y\n1,1.2\n2,2.1\n3,2.8\n4,4.4\n5,5\n")
+    report = assay.json("model", name, "-l", "linear")
+    assert report["results"][0]["terms"][1]["coefficients"] == pytest.approx([0.99])
+    assert "too few" in assay.refusal("model", name, "-l", "linear", "--plan", "cv")
+
+
+def test_criteria_say_how_they_count_weights(assay):
+    rows = "".join(f"{i},2,{i * i % 7 + 0.5}\n" for i in range(20))
+    text = assay.text(
+        "model", assay.write("d.csv", "x,w,y\n" + rows), "-l", "linear", "--weight", "w"
+    )
+    assert "take n to be 40 " in " ".join(text.split())
+
+
+def test_cart_is_pruned_on_whole_groups(assay):
+    """Each group has its own x and a random class, so only recalling a group predicts it."""
+    labels = np.random.default_rng(2).choice(["a", "b"], 100, p=[0.7, 0.3])
+    rows = "".join(f"g{i},{i / 2},{label}\n" * 6 for i, label in enumerate(labels))
+    name = assay.write("d.csv", "g,x,y\n" + rows)
+    sizes = [
+        assay.json("model", name, "-l", "cart", flag, "g")["results"][0]["complexity"]["leaves"]
+        for flag in ("--group", "--ignore")
+    ]
+    assert sizes[0] < sizes[1] / 4

@@ -337,5 +337,11 @@ Status report_models(Context *context, const ModelQuestion *question, Report *re
         }
     }
     show_summary(results, &splits, report);
+    if (question->dataset->weights != NULL) {
+        report_method(report,
+                      "A weight counts as that many copies of its row, so AIC, BIC and MDL take n "
+                      "to be %s and change with the weights' scale. R's lm and glm count rows.",
+                      show(inspections->portrait.weight, STYLE_PLAIN).text);
+    }
     return ASSAY_OK;
 }

@@ -2,10 +2,10 @@
 #include "report/display.h"
 #include "study/model/portrait.h"
 
-#include "base/number.h"
+#include "base/date.h"
 #include <math.h>
 
-enum { TEXT_WIDTH = 96, FIGURE_DIGITS = 6, WIDEST_NAME = 48, DEEPEST_INDENT = 40 };
+enum { TEXT_WIDTH = 96, FIGURE_DIGITS = 6, WIDEST_NAME = 48, DEEPEST_INDENT = 40, GUTTER = 2 };
 
 void buffer_add_safe(Buffer *buffer, const char *name) {
     Arena scratch = {0};
@@ -53,7 +53,9 @@ static void add_condition(Buffer *text, const Dataset *dataset, const Condition 
         buffer_add(text, " is known");
     } else {
         buffer_add(text, signs[condition->relation]);
-        buffer_add(text, number_rounded(condition->threshold, EXACT_DIGITS).text);
+        buffer_add(text, feature->is_date
+                             ? date_text(condition->threshold).text
+                             : number_rounded(condition->threshold, EXACT_DIGITS).text);
     }
     buffer_add(text, condition->takes_missing ? " or missing)" : "");
 }
@@ -184,6 +186,20 @@ static const char *term_cell(Arena *arena, const Description *description, size_
                             number_rounded(term->coefficients[column - 1], FIGURE_DIGITS).text);
 }
 
+/* The term's name, and its cells from column `first` up to `end`. */
+static void add_term_row(Buffer *text, const char *const *cells, const size_t *widths, size_t first,
+                         size_t end) {
+    buffer_add(text, cells[0]);
+    pad(text, widths[0], display_width(cells[0]));
+    for (size_t column = first; column < end; column++) {
+        pad(text, GUTTER, 0);
+        pad(text, widths[column], display_width(cells[column]));
+        buffer_add(text, cells[column]);
+    }
+    buffer_add(text, "\n");
+}
+
+/* Equations that do not fit beside the earlier ones start another block. */
 static Status add_terms(Buffer *text, const Description *description) {
     const size_t columns = description->equation_count + 1;
     const size_t count = (description->term_count + 1) * columns;
@@ -198,13 +214,15 @@ static Status add_terms(Buffer *text, const Description *description) {
             widths[i % columns] = width;
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        const size_t column = i % columns;
-        const size_t used = display_width(cells.items[i]);
-        buffer_add(text, column == 0 ? cells.items[i] : "  ");
-        pad(text, widths[column], used);
-        buffer_add(text, column == 0 ? "" : cells.items[i]);
-        buffer_add(text, column + 1 == columns ? "\n" : "");
+    for (size_t first = 1, end = 1; first < columns; first = end) {
+        size_t used = widths[0] + GUTTER + widths[end++];
+        for (; end < columns && used + GUTTER + widths[end] <= TEXT_WIDTH; end++) {
+            used += GUTTER + widths[end];
+        }
+        buffer_add(text, first > 1 ? "\n" : "");
+        for (size_t row = 0; row <= description->term_count; row++) {
+            add_term_row(text, cells.items + row * columns, widths, first, end);
+        }
     }
     return ASSAY_OK;
 }

@@ -1,4 +1,5 @@
 /* Putting a quiz's cases to a person. No answer is revealed, since that would teach. */
+#include "base/date.h"
 #include "report/display.h"
 #include "study/quiz/quiz.h"
 
@@ -74,6 +75,8 @@ static void add_case(Buffer *words, const Quiz *quiz, size_t index) {
         buffer_add(words, " = ");
         if (column_is_missing(feature, row)) {
             buffer_add(words, "(missing)");
+        } else if (feature->is_date) {
+            buffer_add(words, date_text(feature->numbers[row]).text);
         } else if (feature->type == COLUMN_NUMERIC) {
             buffer_add_number(words, feature->numbers[row]);
         } else {

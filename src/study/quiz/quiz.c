@@ -49,7 +49,7 @@ static Status choose_cases(Context *context, Rows unseen, Quiz *quiz) {
         /* It starts with a word, so that no spreadsheet takes it for a formula. */
         const char *name =
             arena_format(context->arena, "row %" PRId32 " of %s",
-                         dataset_source_row(dataset, quiz->cases[i].row), dataset->name);
+                         dataset_source_row(dataset, quiz->cases[i].row) + 1, dataset->name);
         int32_t code = 0;
         TRY(allocated(name));
         TRY(dictionary_add(&quiz->names, name, strlen(name), &code));

@@ -1,4 +1,5 @@
 /* A quiz on paper: a sheet to fill in, and its marking. */
+#include "base/date.h"
 #include "base/output_file.h"
 #include "study/quiz/quiz.h"
 
@@ -12,7 +13,9 @@ static void add_case(Buffer *sheet, const Quiz *quiz, size_t index) {
     buffer_format(sheet, ",%s,", quiz->setup);
     for (size_t i = 0; i < dataset->feature_count; i++) {
         const Column *feature = &dataset->features[i];
-        if (feature->type == COLUMN_NUMERIC) {
+        if (feature->is_date && !column_is_missing(feature, row)) {
+            csv_next_text(sheet, date_text(feature->numbers[row]).text);
+        } else if (feature->type == COLUMN_NUMERIC) {
             csv_next_number(sheet, feature->numbers[row]);
         } else {
             csv_next_text(sheet, quiz_cell(feature, row));
