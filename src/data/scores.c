@@ -30,6 +30,15 @@ static bool has_score(const Scores *scores, size_t model, size_t task) {
     return false;
 }
 
+/* Without an early exit, so that it runs on vectors. */
+static bool has_nan(const double *values, size_t count) {
+    double found = 0;
+    for (size_t index = 0; index < count; index++) {
+        found = isnan(values[index]) ? 1 : found;
+    }
+    return found != 0;
+}
+
 /* The names, clusters and sources of the chosen tasks. Cluster codes stay dense. */
 static Status select_labels(Arena *arena, const Scores *scores, const size_t *chosen,
                             Scores *kept) {
@@ -116,6 +125,9 @@ static Status match_tasks(Arena *arena, const Scores *scores, Scores *shared,
     NEW(arena, lacking, scores->task_count);
     *shared = *scores;
     for (size_t model = 0; model < scores->model_count; model++) {
+        if (!has_nan(scores_at(scores, model, 0), scores->task_count * scores->repeat_count)) {
+            continue;
+        }
         bool complete = true;
         for (size_t task = 0; task < scores->task_count; task++) {
             if (!has_score(scores, model, task)) {

@@ -11,27 +11,37 @@ typedef struct Packing {
     size_t *totals; /* SIZE_MAX for a model with some other score */
 } Packing;
 
-static Status pack_model(Context *context, void *shared, size_t model) {
-    const Packing *packing = shared;
-    const double *values = scores_at(packing->scores, model, 0);
-    const size_t count = packing->scores->task_count;
+/* Returns the count of ones, or SIZE_MAX if some value is neither 0 nor 1. */
+KERNEL size_t pack_values(const double *values, size_t count, uint64_t *bits) {
     size_t total = 0;
     for (size_t first = 0; first < count; first += WORD_BITS) {
         const size_t length = count - first < WORD_BITS ? count - first : WORD_BITS;
         uint64_t word = 0;
-        size_t failures = 0;
-        for (size_t bit = length; bit-- > 0;) {
-            word = 2 * word + (values[first + bit] == 1);
+        uint64_t failures = 0;
+        for (uint64_t bit = 0; bit < length; bit++) {
+            word |= (uint64_t)(values[first + bit] == 1) << bit;
             failures += values[first + bit] == 0;
         }
         if ((size_t)__builtin_popcountll(word) + failures != length) {
-            total = SIZE_MAX;
-            break;
+            return SIZE_MAX;
         }
-        packing->bits[model * packing->words + first / WORD_BITS] = word;
+        bits[first / WORD_BITS] = word;
         total += length - failures;
     }
-    packing->totals[model] = total;
+    return total;
+}
+
+WITH_AVX2 static size_t pack_values_avx2(const double *values, size_t count, uint64_t *bits) {
+    return pack_values(values, count, bits);
+}
+
+static Status pack_model(Context *context, void *shared, size_t model) {
+    const Packing *packing = shared;
+    const double *values = scores_at(packing->scores, model, 0);
+    const size_t count = packing->scores->task_count;
+    uint64_t *bits = packing->bits + model * packing->words;
+    packing->totals[model] =
+        HAS_AVX2() ? pack_values_avx2(values, count, bits) : pack_values(values, count, bits);
     return progress_poll(context);
 }
 

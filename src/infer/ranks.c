@@ -4,6 +4,7 @@
 #include "base/cxx.h"
 #include "base/sort.h"
 #include <math.h>
+#include <string.h>
 
 enum { TASKS_BETWEEN_POLLS = 1024, BISECTIONS = 50, STEPS_PER_UNIT = 10, NORMAL_REACH = 9 };
 
@@ -94,24 +95,54 @@ Friedman friedman_test(const ModelRanks *ranks) {
     return result;
 }
 
+/* Sets `by_task` to the passes on `count` tasks from `first`, and returns their total. */
+static double count_passes(const Scores *scores, size_t first, size_t count, double *by_task) {
+    memset(by_task, 0, count * sizeof *by_task);
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const double *values = scores_at(scores, model, first);
+        for (size_t task = 0; task < count; task++) {
+            by_task[task] += values[task];
+        }
+    }
+    double total = 0;
+    for (size_t task = 0; task < count; task++) {
+        total += by_task[task];
+    }
+    return total;
+}
+
+/* The sum of whole numbers is exact in any order, so four run side by side. */
+static double total_passes(const double *values, size_t count) {
+    double sums[4] = {0};
+    size_t task = 0;
+    for (; task + COUNT_OF(sums) <= count; task += COUNT_OF(sums)) {
+        for (size_t lane = 0; lane < COUNT_OF(sums); lane++) {
+            sums[lane] += values[task + lane];
+        }
+    }
+    for (; task < count; task++) {
+        sums[0] += values[task];
+    }
+    return sums[0] + sums[1] + sums[2] + sums[3];
+}
+
 Friedman cochran_test(const Scores *scores) {
+    enum { BLOCK_TASKS = 2048 };
     const double k = (double)scores->model_count;
     double total = 0;
     double task_squares = 0;
-    for (size_t task = 0; task < scores->task_count; task++) {
-        double passes = 0;
-        for (size_t model = 0; model < scores->model_count; model++) {
-            passes += *scores_at(scores, model, task);
+    for (size_t first = 0; first < scores->task_count; first += BLOCK_TASKS) {
+        const size_t left = scores->task_count - first;
+        const size_t count = left < BLOCK_TASKS ? left : BLOCK_TASKS;
+        double passes[BLOCK_TASKS];
+        total += count_passes(scores, first, count, passes);
+        for (size_t task = 0; task < count; task++) {
+            task_squares += passes[task] * passes[task];
         }
-        total += passes;
-        task_squares += passes * passes;
     }
     double model_squares = 0;
     for (size_t model = 0; model < scores->model_count; model++) {
-        double passes = 0;
-        for (size_t task = 0; task < scores->task_count; task++) {
-            passes += *scores_at(scores, model, task);
-        }
+        const double passes = total_passes(scores_at(scores, model, 0), scores->task_count);
         model_squares += (passes - total / k) * (passes - total / k);
     }
     const double disagreement = k * total - task_squares;

@@ -1,6 +1,7 @@
 /* Leaderboards: the kernels against plain loops, and the confidence sets against known truths. */
 #include "support.h"
 
+#include "base/processor.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "infer/leaderboard_resample.h"
@@ -211,15 +212,32 @@ static void threads_and_units_change_nothing(void **state) {
     }
 }
 
+static void portable_kernels_agree(void **state) {
+    Context *context = *state;
+    enum { MODELS = 27 };
+    for (int pass_fail = 0; pass_fail < 2; pass_fail++) {
+        const Scores scores = draw_scores(context, (World){MODELS, 2117, 0, pass_fail, 0.03}, 1);
+        const Standing *wide = standings_of(context, &scores);
+        processor_keep_portable(true);
+        const Standing *portable = standings_of(context, &scores);
+        processor_keep_portable(false);
+        for (size_t model = 0; model < MODELS; model++) {
+            assert_ranks(portable[model], wide[model].rank_low, wide[model].rank,
+                         wide[model].rank_high);
+        }
+    }
+    processor_keep_portable(true);
+    discordance_matches_counting(state);
+    kernels_match_signed_sums(state);
+    processor_keep_portable(false);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(discordance_matches_counting),
-        TEST(kernels_match_signed_sums),
-        TEST(sets_hold_the_truth),
-        TEST(clear_gaps_give_exact_ranks),
-        TEST(ties_and_scant_evidence_stay_open),
-        TEST(folds_allow_for_overlap),
-        TEST(threads_and_units_change_nothing),
+        TEST(discordance_matches_counting), TEST(kernels_match_signed_sums),
+        TEST(portable_kernels_agree),       TEST(sets_hold_the_truth),
+        TEST(clear_gaps_give_exact_ranks),  TEST(ties_and_scant_evidence_stay_open),
+        TEST(folds_allow_for_overlap),      TEST(threads_and_units_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,8 @@ static Status find_mean_ranks(Context *context, Comparison *comparison) {
         scores->model_count > 2 || requested_omnibus(comparison->options) != NULL;
     const bool has_omnibus = is_wanted && scores->task_count > 1 && scores->clusters == NULL &&
                              comparison->contest.weights == NULL;
-    if (scores->task_kind == TASK_ITEM && scores_are_pass_fail(scores)) {
+    if (scores->task_kind == TASK_ITEM &&
+        (comparison->contest.passes.bits != NULL || scores_are_pass_fail(scores))) {
         if (has_omnibus) {
             comparison->omnibus_name = "cochran";
             comparison->omnibus = cochran_test(scores);
