@@ -4,7 +4,6 @@
 #include "report/tree.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const assay_value *assay_report_root(const assay_report *report) {
     return report == NULL ? NULL : report->root;
@@ -28,7 +27,7 @@ static Status render_to_text(Context *context, const Report *report, const char 
     }
     Buffer output = {0};
     TRY(render(context, report, format, &output));
-    *text = strdup(buffer_text(&output));
+    *text = arena_hand_over(context->arena, buffer_text(&output), output.length + 1);
     return allocated(*text);
 }
 

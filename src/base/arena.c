@@ -195,15 +195,26 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
-void arena_release(Arena *arena, const void *pointer) {
+/* NULL unless `pointer` has a block to itself. */
+static ArenaBlock *unlink_single(Arena *arena, const void *pointer) {
     for (ArenaBlock **link = &arena->single; *link != NULL; link = &(*link)->next) {
         ArenaBlock *block = *link;
         if (block->bytes == pointer) {
             *link = block->next;
-            free(block);
-            return;
+            return block;
         }
     }
+    return NULL;
+}
+
+void arena_release(Arena *arena, const void *pointer) {
+    free(unlink_single(arena, pointer));
+}
+
+void *arena_hand_over(Arena *arena, const void *pointer, size_t bytes) {
+    void *memory = unlink_single(arena, pointer);
+    memory = memory != NULL ? memory : malloc(bytes);
+    return memory == NULL ? NULL : memmove(memory, pointer, bytes);
 }
 
 ArenaMark arena_mark(const Arena *arena) {

@@ -65,6 +65,10 @@ static inline Status allocated(const void *pointer) {
 /* Gives a large allocation back early. Does nothing for a small one, or one from elsewhere. */
 void arena_release(Arena *arena, const void *pointer);
 
+/* The first `bytes` of an allocation as memory for free(), or NULL. A large one leaves the arena
+ * without a second copy, so `pointer` must not be used again. */
+MUST_USE void *arena_hand_over(Arena *arena, const void *pointer, size_t bytes);
+
 ArenaMark arena_mark(const Arena *arena);
 void arena_rewind(Arena *arena, ArenaMark mark);
 void arena_free(Arena *arena);

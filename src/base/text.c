@@ -29,6 +29,14 @@ static char *buffer_extend(Buffer *buffer, size_t length) {
     return room;
 }
 
+void buffer_reserve(Buffer *buffer, size_t length) {
+    char *room = buffer_extend(buffer, length);
+    if (room != NULL) {
+        buffer->length -= length;
+        *room = '\0';
+    }
+}
+
 void buffer_add_bytes(Buffer *buffer, const char *bytes, size_t length) {
     char *room = buffer_extend(buffer, length);
     if (room != NULL && length > 0) {

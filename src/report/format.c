@@ -1,6 +1,8 @@
 /* The catalog of output formats. */
 #include "report/format.h"
 
+#include "report/tree.h"
+
 static const Entry *const formats[] = {&text_format.entry, &json_format.entry, &csv_format.entry,
                                        &markdown_format.entry, &latex_format.entry};
 
@@ -10,5 +12,5 @@ Status report_render(Context *context, const Report *report, const char *format,
     Spec spec;
     TRY(spec_parse(context, &format_catalog, format, &spec));
     TRY(((const Format *)spec.entry)->render(context, report, spec.settings, output));
-    return output->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+    return output->out_of_memory || report->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
 }

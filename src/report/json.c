@@ -1,14 +1,17 @@
 /* The JSON format. An object of plain values, such as an estimate, takes one line, as does a list
  * of numbers; everything else has a line for each member. */
+#include "base/parallel.h"
 #include "report/format.h"
 #include "report/tree.h"
 
 #include <string.h>
 
-enum { INDENT = 2, STAGE_SIZE = 8192, LONGEST_INTEGER = 20 };
+enum { INDENT = 2, STAGE_SIZE = 8192, LONGEST_INTEGER = 20, PIECE_ITEMS = 64, ROUND_PIECES = 64 };
 
 /* Tokens are a few bytes each, so they are gathered before they go to the output. */
 typedef struct Writer {
+    Context *context;
+    Status status;
     Buffer *output;
     size_t length;
     char stage[STAGE_SIZE];
@@ -97,6 +100,9 @@ static void write_line_break(Writer *writer, size_t depth) {
 }
 
 static bool fits_one_line(const Container *container, bool is_object) {
+    if (container->deferred != NULL) {
+        return container->count == 0;
+    }
     for (size_t i = 0; container->indices == NULL && i < container->count; i++) {
         const int32_t type = ~container->members[i]->value.tag;
         if (type == ASSAY_LIST || type == ASSAY_OBJECT || (type == ASSAY_TEXT && !is_object)) {
@@ -108,12 +114,70 @@ static bool fits_one_line(const Container *container, bool is_object) {
 
 static void write_value(Writer *writer, const Value *value, size_t depth);
 
+/* Some pieces of a deferred list, which threads make, write and forget side by side. */
+typedef struct Round {
+    const Container *list;
+    size_t depth;
+    size_t first;
+    Arena arenas[ROUND_PIECES];
+    Buffer pieces[ROUND_PIECES];
+} Round;
+
+static Status write_piece(Context *context, void *shared, size_t piece) {
+    Round *round = shared;
+    const size_t first = round->first + piece * PIECE_ITEMS;
+    const size_t count = round->list->count;
+    const size_t end = count - first < PIECE_ITEMS ? count : first + PIECE_ITEMS;
+    Report scratch = {.arena = *context->arena};
+    const Value *items = deferred_make(round->list->deferred, first, end, &scratch);
+    *context->arena = scratch.arena;
+    if (scratch.out_of_memory) {
+        return ASSAY_OUT_OF_MEMORY;
+    }
+    Buffer *text = &round->pieces[piece];
+    text->arena = &round->arenas[piece];
+    text->length = 0;
+    Writer writer = {.context = context, .output = text};
+    for (size_t index = first; index < end; index++) {
+        write_token(&writer, index > 0 ? "," : "");
+        write_line_break(&writer, round->depth);
+        write_value(&writer, assay_value_at(items, index - first), round->depth);
+    }
+    flush(&writer);
+    return text->out_of_memory ? ASSAY_OUT_OF_MEMORY : writer.status;
+}
+
+static void write_deferred_items(Writer *writer, const Container *list, size_t depth) {
+    Round round = {.list = list, .depth = depth};
+    Context team = *writer->context;
+    team.threads = list->deferred->items.threads;
+    flush(writer);
+    while (round.first < list->count && writer->status == ASSAY_OK) {
+        const size_t left = (list->count - round.first + PIECE_ITEMS - 1) / PIECE_ITEMS;
+        const size_t count = left < ROUND_PIECES ? left : ROUND_PIECES;
+        writer->status = parallel_for(&team, count, write_piece, &round);
+        if (round.first == 0) { /* a generous guess, since untouched pages cost nothing */
+            buffer_reserve(writer->output, left * round.pieces[0].length / 2 * 3);
+        }
+        for (size_t piece = 0; piece < count; piece++) {
+            buffer_add_bytes(writer->output, round.pieces[piece].bytes, round.pieces[piece].length);
+        }
+        round.first += count * PIECE_ITEMS;
+    }
+    for (size_t piece = 0; piece < ROUND_PIECES; piece++) {
+        arena_free(&round.arenas[piece]);
+    }
+}
+
 /* The depth of the tree is set by the code that built it, never by the data. */
 static void write_container(Writer *writer, const Container *container, bool is_object,
                             size_t depth) {
     const bool one_line = fits_one_line(container, is_object);
     *take(writer, 1) = is_object ? '{' : '[';
-    for (size_t i = 0; i < container->count; i++) {
+    if (container->deferred != NULL) {
+        write_deferred_items(writer, container, depth + 1);
+    }
+    for (size_t i = 0; container->deferred == NULL && i < container->count; i++) {
         if (i > 0) {
             *take(writer, 1) = ',';
         }
@@ -176,10 +240,11 @@ static Status append_stream(Context *context, const RowStream *stream, Buffer *o
 static Status render_json(Context *context, const Report *report, const void *settings,
                           Buffer *output) {
     (void)settings;
-    Writer writer = {.output = output};
+    Writer writer = {.context = context, .output = output};
     write_value(&writer, report->root, 0);
     write_token(&writer, "\n");
     flush(&writer);
+    TRY(writer.status);
     return report->stream.fill == NULL || output->out_of_memory
                ? ASSAY_OK
                : append_stream(context, &report->stream, output);

@@ -30,6 +30,21 @@ Value *report_loose_list(Report *report);
 /* Each adds a member to an object, or with a NULL key an item to a list. */
 Value *put_object(Value *parent, const char *key);
 Value *put_list(Value *parent, const char *key);
+
+/* Objects that are made only when read, so that text pays nothing for millions that it does not
+ * show. `put` adds item `index` to `list`, and reads only `source`, which lies in value_arena. */
+typedef struct DeferredItems {
+    size_t count;
+    void (*put)(const void *source, size_t index, Value *list);
+    const void *source;
+    size_t threads; /* how many may call `put` at once */
+} DeferredItems;
+
+Value *put_deferred_list(Value *parent, const char *key, DeferredItems items);
+
+/* Memory that lasts as long as a list or object does; NULL for NULL. */
+Arena *value_arena(Value *container);
+
 void put_boolean(Value *parent, const char *key, bool value);
 void put_count(Value *parent, const char *key, size_t value);
 void put_text(Value *parent, const char *key, const char *text); /* null for NULL */

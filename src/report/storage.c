@@ -3,9 +3,16 @@
 
 #include <string.h>
 
+/* Writes only on failure, since other threads may be rendering while a deferred list is made. */
 static void *checked(Report *report, void *pointer) {
-    report->out_of_memory |= pointer == NULL;
+    if (pointer == NULL) {
+        report->out_of_memory = true;
+    }
     return pointer;
+}
+
+Arena *value_arena(Value *container) {
+    return container == NULL ? NULL : &((Container *)container)->report->arena;
 }
 
 void *report_allocate(Report *report, size_t count, size_t size) {
@@ -47,8 +54,7 @@ static const char *copy_repaired(Report *report, const char *text) {
         at += valid;
         buffer_add(&copy, at < length ? "\uFFFD" : "");
     }
-    report->out_of_memory |= copy.out_of_memory;
-    return copy.out_of_memory ? NULL : buffer_text(&copy);
+    return copy.out_of_memory ? checked(report, NULL) : buffer_text(&copy);
 }
 
 const char *report_copy(Report *report, const char *text) {

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "report/report.h"
+#include <pthread.h>
 
 /* A tag from 0 up is itself an integer, so that a list of row indices takes four bytes a row and
  * each item still has an address. A negative tag opens a Node, and is the complement of its type.
@@ -26,12 +27,18 @@ typedef struct Scalar {
     };
 } Scalar;
 
+typedef struct Deferred {
+    DeferredItems items;
+    const Value *made; /* the whole list, once an item has been asked for */
+} Deferred;
+
 typedef struct Container {
     Node node;
     Report *report;
     struct Container *parent;
     Node **members;
     const Value *indices; /* in place of `members`, for put_indices */
+    Deferred *deferred;   /* likewise, for put_deferred_list */
     size_t count;
     size_t capacity;
     bool has_style;
@@ -71,6 +78,7 @@ enum { RECENT_TEXT_COUNT = 256 };
 struct assay_report {
     Arena arena;
     bool out_of_memory;
+    pthread_mutex_t making; /* held by a reader that makes a deferred list */
     Value *root;
     Value *notes;
     Value *answer;
@@ -94,6 +102,12 @@ const char *report_copy(Report *report, const char *text); /* as valid UTF-8 */
 
 /* A list or object without a parent. */
 Value *container_new(Report *report, assay_type type);
+
+/* Items `first` to `end` of a deferred list, as a list of their own in `report`. */
+const Value *deferred_make(const Deferred *deferred, size_t first, size_t end, Report *report);
+
+/* The whole of it, made once. If memory runs out, the report says so and items are missing. */
+const Value *deferred_whole(const Container *list);
 
 size_t view_row_count(const View *view);
 

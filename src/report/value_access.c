@@ -21,6 +21,9 @@ const Value *assay_value_at(const Value *value, size_t index) {
         return NULL;
     }
     const Container *container = (const Container *)value;
+    if (container->deferred != NULL) {
+        return assay_value_at(deferred_whole(container), index);
+    }
     return container->indices != NULL ? &container->indices[index]
                                       : &container->members[index]->value;
 }

@@ -19,6 +19,7 @@ typedef struct Setting {
 } Setting;
 
 static Status test_and_report(Context *context, Comparison *comparison, const Setting *setting) {
+    comparison->lasting = value_arena(setting->into);
     TRY(comparison_test(context, comparison));
     TRY(comparison_rank(context, comparison));
     TRY(check_omnibus(context, comparison));
@@ -28,7 +29,8 @@ static Status test_and_report(Context *context, Comparison *comparison, const Se
         TRY(compare_within_datasets(context, setting->with_folds, setting->fold_options, comparison,
                                     setting->into));
     }
-    const Value *pairs = put_comparison(comparison, setting->into);
+    const Value *pairs;
+    TRY(put_comparison(context, comparison, setting->into, &pairs));
     if (setting->tasks != NULL) {
         TRY(compare_within_tasks(context, setting->tasks, comparison, setting->into));
     }

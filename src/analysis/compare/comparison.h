@@ -65,7 +65,8 @@ typedef struct Comparison {
     Friedman omnibus;
     double critical_difference;
 
-    Pair *pairs; /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
+    Arena *lasting; /* if given, the report's memory, where the pairs then go */
+    Pair *pairs;    /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
     size_t pair_count;
     size_t significant_count;
     size_t leading[2]; /* the best two, or the baseline and the best other; the better first */
@@ -138,7 +139,8 @@ void comparison_evidence(const Comparison *comparison, const Value *pairs, bool 
 void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair);
 
 /* Returns the list of pairs. */
-Value *put_comparison(const Comparison *comparison, Value *into);
+MUST_USE Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
+                               const Value **pairs);
 void put_strength(const Comparison *comparison, const Pair *pair, Value *row);
 Value *put_model(const Comparison *comparison, size_t model, Value *list);
 

@@ -2,6 +2,7 @@
 #include "analysis/compare/comparison.h"
 
 #include <math.h>
+#include <string.h>
 
 Value *put_model(const Comparison *comparison, size_t model, Value *list) {
     Value *row = put_object(list, NULL);
@@ -35,7 +36,9 @@ void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {
     }
 }
 
-static void put_pair(const Comparison *comparison, const Pair *pair, Value *list) {
+static void put_pair(const void *source, size_t index, Value *list) {
+    const Comparison *comparison = source;
+    const Pair *pair = &comparison->pairs[index];
     const TestResult *result = &pair->result;
     Value *row = put_object(list, NULL);
     put_text(row, "a", comparison->scores.models[pair->a]);
@@ -57,6 +60,30 @@ static void put_pair(const Comparison *comparison, const Pair *pair, Value *list
         put_count(row, "ties", comparison->part_count - pair->wins - pair->losses);
         put_count(row, "losses", pair->losses);
     }
+}
+
+/* What put_pair reads, in memory that lasts as long as the report. */
+static Status keep_for_pairs(Arena *arena, const Comparison *comparison, Comparison **kept) {
+    TRY(allocated(arena));
+    Pair *pairs = comparison->pairs;
+    if (comparison->lasting != arena) {
+        NEW_UNSET(arena, pairs, comparison->pair_count);
+        memcpy(pairs, comparison->pairs, comparison->pair_count * sizeof *pairs);
+    }
+    const char **models;
+    NEW(arena, models, comparison->scores.model_count);
+    for (size_t model = 0; model < comparison->scores.model_count; model++) {
+        TRY(allocated(models[model] = arena_copy(arena, comparison->scores.models[model])));
+    }
+    NEW(arena, *kept, 1);
+    **kept =
+        (Comparison){.scores = {.models = models,
+                                .scale.lower_is_better = comparison->scores.scale.lower_is_better},
+                     .test = comparison->test,
+                     .fold_test = comparison->fold_test,
+                     .part_count = comparison->part_count,
+                     .pairs = pairs};
+    return ASSAY_OK;
 }
 
 static void put_omnibus(const Comparison *comparison, Value *into) {
@@ -106,7 +133,8 @@ static void put_fragility(const Comparison *comparison, Value *into) {
                                                         : fragility->gain_without);
 }
 
-Value *put_comparison(const Comparison *comparison, Value *into) {
+Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
+                      const Value **pairs) {
     static const char *const designs[] = {
         [DESIGN_ITEMS] = "items", [DESIGN_FOLDS] = "folds", [DESIGN_DATASETS] = "datasets"};
     put_text(into, "design",
@@ -117,10 +145,10 @@ Value *put_comparison(const Comparison *comparison, Value *into) {
     for (size_t model = 0; model < comparison->scores.model_count; model++) {
         put_model(comparison, model, models);
     }
-    Value *pairs = put_list(into, "pairs");
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        put_pair(comparison, &comparison->pairs[index], pairs);
-    }
+    Comparison *kept;
+    TRY(keep_for_pairs(value_arena(into), comparison, &kept));
+    *pairs = put_deferred_list(
+        into, "pairs", (DeferredItems){comparison->pair_count, put_pair, kept, context->threads});
     put_omnibus(comparison, into);
     put_number_or_reason(into, "critical_difference", comparison->critical_difference,
                          "critical_difference needs three models or more on independent data sets; "
@@ -131,5 +159,5 @@ Value *put_comparison(const Comparison *comparison, Value *into) {
     if (comparison->fragility.unit != NULL) {
         put_fragility(comparison, into);
     }
-    return pairs;
+    return ASSAY_OK;
 }

@@ -254,7 +254,7 @@ Status comparison_test(Context *context, Comparison *comparison) {
     TRY(contest_choose_test(context, requested_test(options), contest, &comparison->test));
     TRY(contest_prepare(context, comparison->test, contest));
     TRY(order_models(context, comparison));
-    TRY(lay_out(context->arena, comparison));
+    TRY(lay_out(comparison->lasting != NULL ? comparison->lasting : context->arena, comparison));
     TRY(find_significant(context, comparison));
     TRY(find_fragile(context, comparison));
     find_detectable_differences(comparison);

@@ -34,7 +34,8 @@ static Status compare_part(Context *context, const Comparison *whole, Comparison
     }
     TRY(comparison_test(context, within));
     TRY(comparison_rank(context, within));
-    put_comparison(within, entry);
+    const Value *pairs;
+    TRY(put_comparison(context, within, entry, &pairs));
     const size_t a = scores_find_model(scores, whole->scores.models[whole->leading[0]]);
     const size_t b = scores_find_model(scores, whole->scores.models[whole->leading[1]]);
     if (a != NO_MODEL && b != NO_MODEL) {
