@@ -84,7 +84,7 @@ static inline bool quick_short_number(Field field, char mark, double *value) {
             (double)(int64_t)(field.length == 1 ? digits >> 56U : join_digits(digits, WORD_BYTES));
         return true;
     }
-    const size_t decimals = WORD_BYTES - 1 - first_flagged(others);
+    const size_t decimals = WORD_BYTES - 1 - (size_t)__builtin_ctzll(others) / 8;
     const uint64_t before = (others >> 7U) - 1;
     const uint64_t closed = (digits & before) << 8U | (digits & ~before << 8U);
     *value = number_from_digits(false, join_digits(closed, WORD_BYTES), decimals);
