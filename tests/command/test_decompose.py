@@ -282,3 +282,9 @@ def test_a_column_that_gives_the_target_away_is_warned_of(assay):
     rows = "".join(f"{i * i % 61},{i % 2 * 9},{'ab'[i % 2]}\n" for i in range(60))
     name = assay.write("d.csv", "age,refund,y\n" + rows)
     assert "target-leak" in assay.notes(assay.json("decompose", name, "-l", "1r"))
+
+
+def test_no_cure_is_offered_for_pure_noise(assay):
+    text = " ".join(assay.text("decompose", "noise", "-l", "nb", "--resamples", "20").split())
+    assert "The least possible error is 50.0%. No model can do much better." in text
+    assert "should help" not in text

@@ -5,6 +5,8 @@
 
 enum { MOST_ROWS_SHOWN = 60, MOST_ANSWERS = 3, FEW_RUNS = 20 };
 
+static const double NEAR_THE_LEAST = 1.05; /* times the least possible loss */
+
 typedef struct Field {
     const char *key;
     const char *header; /* NULL if people are not shown it */
@@ -127,6 +129,27 @@ static void show_scheme(Context *context, const Breakdowns *results, const Schem
     }
 }
 
+/* Kohavi and Wolpert's noise is below the Bayes error, so some of their bias and variance is beyond
+ * any cure. */
+static void advise(const Breakdown *result, Buffer *text) {
+    const Estimate bias = result->decomposition.parts[PART_CORRECTED_BIAS];
+    const Estimate variance = result->decomposition.parts[PART_CORRECTED_VARIANCE];
+    const bool has_classes = result->problem == PROBLEM_CLASSIFICATION;
+    const double least = part_of(result, has_classes ? PART_BAYES_ERROR : PART_NOISE);
+    if (result->knows_truth && has_classes) {
+        buffer_format(text, " The least possible error is %s.", show(least, STYLE_PERCENT).text);
+    }
+    if (result->knows_truth && part_of(result, PART_LOSS) <= NEAR_THE_LEAST * least) {
+        buffer_add(text, " No model can do much better.");
+    } else if (variance.low > bias.high) {
+        buffer_add(
+            text, " Variance outweighs bias: more data, a simpler model or averaging should help.");
+    } else if (bias.low > variance.high && result->knows_truth) {
+        buffer_add(text,
+                   " Bias outweighs variance: a model that suits the problem better should help.");
+    }
+}
+
 static void answer_one(const Context *context, const Breakdown *result, Report *report) {
     const Style style = style_of(result);
     const Estimate loss = result->decomposition.parts[PART_LOSS];
@@ -148,16 +171,7 @@ static void answer_one(const Context *context, const Breakdown *result, Report *
     buffer_format(
         &text, "%s is bias%s and %s is variance.", show(part_of(result, PART_BIAS), style).text,
         result->knows_truth ? "" : " or noise,", show(part_of(result, PART_VARIANCE), style).text);
-    const Estimate bias = result->decomposition.parts[PART_CORRECTED_BIAS];
-    const Estimate variance = result->decomposition.parts[PART_CORRECTED_VARIANCE];
-    if (variance.low > bias.high) {
-        buffer_add(
-            &text,
-            " Variance outweighs bias: more data, a simpler model or averaging should help.");
-    } else if (bias.low > variance.high && result->knows_truth) {
-        buffer_add(&text,
-                   " Bias outweighs variance: a model that suits the problem better should help.");
-    }
+    advise(result, &text);
     report_answer(report, "%s", buffer_text(&text));
 }
 
