@@ -92,3 +92,8 @@ def test_every_parameter_has_default_values(assay, cloud):
 @pytest.mark.parametrize("over", ["kk", "k=[3]", "k=[0,1]", "rows=[5,999]", "rows=[a,b]"])
 def test_a_bad_sweep_is_refused(assay, cloud, over):
     assay.refusal("curve", cloud, "-l", "knn", "--over", over, status=2)
+
+
+def test_a_curve_over_size_is_pointed_to_rows(assay):
+    name = assay.write("d.csv", "x,y\n" + "".join(f"{i * i},{'ab'[i % 2]}\n" for i in range(20)))
+    assert "--over rows" in assay.refusal("curve", name, "-l", "knn", "--over", "size", status=2)

@@ -87,6 +87,13 @@ Status curve_open(Context *context, const CurveDesign *design, const Spec *learn
         TRY(check_learner(context, design, learner));
         return open_sizes(context, design, curve);
     }
+    if (text_equal_folded(design->over.name, "size") &&
+        parameter_find(learner->entry->parameters, "size") == NULL) {
+        return BAD_USAGE(
+            context,
+            "%s has no parameter 'size'; for the size of the training set, write --over rows",
+            learner->entry->name);
+    }
     TRY(sweep_make(context, &design->over, learner, design->dataset->row_count,
                    design->dataset->feature_count, &curve->sweep));
     curve->count = curve->sweep.count;
