@@ -220,8 +220,8 @@ static Status add_terms(Buffer *text, const Description *description) {
             used += GUTTER + widths[end];
         }
         buffer_add(text, first > 1 ? "\n" : "");
-        for (size_t row = 0; row <= description->term_count; row++) {
-            add_term_row(text, cells.items + row * columns, widths, first, end);
+        for (size_t start = 0; start < cells.count; start += columns) {
+            add_term_row(text, cells.items + start, widths, first, end);
         }
     }
     return ASSAY_OK;
