@@ -1,22 +1,11 @@
 /* Running an experiment's trials in parallel. */
 #include "study/experiment.h"
 
-#include <string.h>
-
 #include "base/parallel.h"
+#include "study/cell.h"
 
 /* Saved predictions wait in memory until their batch ends, so that they can be written in order. */
 enum { SAVED_TRIALS_PER_THREAD = 16 };
-
-typedef enum Work { WORK_SPLIT, WORK_TRAINING_FIGURE, WORK_SHORTCUT } Work;
-
-/* One task. */
-typedef struct Cell {
-    Work work;
-    Subject *subject;
-    Record *record;
-    size_t split;
-} Cell;
 
 /* Tasks on all the rows are the longest, so they come first; then each record's splits. */
 typedef struct Schedule {
@@ -60,140 +49,11 @@ static Cell cell_at(const Batch *batch, size_t index) {
     return (Cell){WORK_SPLIT, found, &found->records[within / splits], within % splits};
 }
 
-/* The apparent error: that of a model trained on all rows or, for a lone split, on its own. */
-static Status measure_training(Context *context, const Subject *subject, Record *record) {
-    Split split = {0};
-    if (subject_split_count(subject) == 1 && subject_pools(subject)) {
-        TRY(splits_get(context->arena, &subject->splits, 0, &split));
-    } else {
-        TRY(first_rows(context->arena, subject->dataset.row_count, &split.training));
-    }
-    split.test = split.training;
-    Trial trial;
-    TRY(trial_run(context, &record->entrant, &split, 0, &trial));
-    record->whole_complexity = trial.complexity;
-    record->whole_choice = trial.choice;
-    Outcomes outcomes;
-    TRY(trial_outcomes(context, &record->entrant, split.test, trial.outputs, &outcomes));
-    Estimate *values = NULL;
-    NEW(context->arena, values, record->metrics.count);
-    TRY(metrics_measure(context, &outcomes, record->metrics, values));
-    for (size_t metric = 0; metric < record->metrics.count; metric++) {
-        record->training_values[metric] = values[metric].value;
-        if (subject_is_bootstrapped(subject)) {
-            TRY(metric_no_information(context, &outcomes, record->metrics.items[metric],
-                                      &record->no_information[metric]));
-        }
-    }
-    return ASSAY_OK;
-}
-
-static Status take_shortcut(Context *context, const Subject *subject, const Record *record) {
-    Rows rows;
-    TRY(first_rows(context->arena, subject->dataset.row_count, &rows));
-    return trial_shortcut(context, &record->entrant, rows, record->pooled_outputs, record->is_done);
-}
-
-/* A split's result, however it was come by. */
-typedef struct Tested {
-    Split split; /* its training rows may be absent */
-    size_t distinct_training_rows;
-    Trial trial;
-} Tested;
-
-static Status compute_trial(Context *context, Cell cell, Tested *tested) {
-    *tested = (Tested){0};
-    TRY(splits_get(context->arena, &cell.subject->splits, cell.split, &tested->split));
-    const Rows training = tested->split.training;
-    for (size_t i = 0; i < training.count; i++) {
-        tested->distinct_training_rows += i == 0 || training.rows[i] != training.rows[i - 1];
-    }
-    return trial_run(context, &cell.record->entrant, &tested->split, cell.split, &tested->trial);
-}
-
-/* It takes constant time, where listing the training rows would not. No model was fitted, so that
- * of all the rows stands in for its complexity. */
-static Status recall_shortcut(Arena *arena, Cell cell, Tested *tested) {
-    const Dataset *dataset = &cell.subject->dataset;
-    int32_t *row = NULL;
-    NEW(arena, row, 1);
-    *row = (int32_t)cell.split;
-    *tested = (Tested){.split = {.fold = cell.split, .test = {row, 1}},
-                       .distinct_training_rows = dataset->row_count - 1,
-                       .trial = {.outputs = cell.record->pooled_outputs +
-                                            cell.split * target_width(&dataset->target),
-                                 .complexity = cell.record->whole_complexity}};
-    return ASSAY_OK;
-}
-
-static void describe_split(Subject *subject, size_t index, const Tested *tested) {
-    const Split *split = &tested->split;
-    subject->summaries[index] = (SplitSummary){.repeat = split->repeat,
-                                               .fold = split->fold,
-                                               .training_rows = tested->distinct_training_rows,
-                                               .test_rows = split->test.count};
-    for (size_t i = 0; subject_pools(subject) && i < split->test.count; i++) {
-        subject->is_tested[split->test.rows[i]] = true;
-    }
-}
-
-static void pool_outputs(const Record *record, Rows test, const double *outputs) {
-    const size_t width = target_width(&record->entrant.dataset->target);
-    for (size_t i = 0; i < test.count; i++) {
-        memmove(record->pooled_outputs + (size_t)test.rows[i] * width, outputs + i * width,
-                width * sizeof *outputs);
-    }
-}
-
-static Status record_trial(Context *context, const Experiment *experiment, Cell cell,
-                           const Tested *tested, SavedText *text) {
-    const Record *record = cell.record;
-    const Trial *trial = &tested->trial;
-    const bool is_learner = record < cell.subject->records + experiment->learner_count;
-    if (record == cell.subject->records) {
-        describe_split(cell.subject, cell.split, tested);
-    }
-    if (is_learner) {
-        record->complexities[cell.split] = trial->complexity;
-    }
-    if (record->choices != NULL) {
-        record->choices[cell.split] = trial->choice;
-    }
-    Outcomes outcomes;
-    TRY(trial_outcomes(context, &record->entrant, tested->split.test, trial->outputs, &outcomes));
-    if (subject_pools(cell.subject)) {
-        pool_outputs(record, tested->split.test, trial->outputs);
-    }
-    if (!subject_pools(cell.subject) || experiment->needs_split_values) {
-        TRY(split_values_measure(context, &outcomes, record->metrics, cell.split, record->splits));
-    }
-    if (text != NULL && is_learner) {
-        TRY(prediction_file_format(context, experiment->prediction_file, &cell.subject->dataset,
-                                   &tested->split, &outcomes, &text->buffer));
-    }
-    return ASSAY_OK;
-}
-
-static Status test_split(Context *context, const Experiment *experiment, Cell cell,
-                         SavedText *text) {
-    const bool is_done = cell.record->is_done != NULL && cell.record->is_done[cell.split];
-    Tested tested;
-    TRY(is_done ? recall_shortcut(context->arena, cell, &tested)
-                : compute_trial(context, cell, &tested));
-    return record_trial(context, experiment, cell, &tested, text);
-}
-
 static Status run_cell(Context *context, void *shared, size_t index) {
     const Batch *batch = shared;
     const Cell cell = cell_at(batch, batch->first_cell + index);
-    if (cell.work == WORK_TRAINING_FIGURE) {
-        TRY(measure_training(context, cell.subject, cell.record));
-    } else if (cell.work == WORK_SHORTCUT) {
-        TRY(take_shortcut(context, cell.subject, cell.record));
-    } else {
-        SavedText *text = batch->texts == NULL ? NULL : &batch->texts[index];
-        TRY(test_split(context, batch->experiment, cell, text));
-    }
+    Buffer *lines = batch->texts == NULL ? NULL : &batch->texts[index].buffer;
+    TRY(cell_run(context, batch->experiment, cell, lines));
     progress_advance(context, 1);
     return ASSAY_OK;
 }

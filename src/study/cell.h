@@ -1,0 +1,19 @@
+/* One task of an experiment: a trial, and putting its result in the record. */
+#ifndef ASSAY_STUDY_CELL_H
+#define ASSAY_STUDY_CELL_H
+
+#include "study/experiment.h"
+
+typedef enum Work { WORK_SPLIT, WORK_TRAINING_FIGURE, WORK_SHORTCUT } Work;
+
+typedef struct Cell {
+    Work work;
+    Subject *subject;
+    Record *record;
+    size_t split;
+} Cell;
+
+/* Appends a split's predictions to `lines`, unless that is NULL. */
+MUST_USE Status cell_run(Context *context, const Experiment *experiment, Cell cell, Buffer *lines);
+
+#endif
