@@ -49,6 +49,8 @@ require_library(ZLIB z zlib.h zlib1g-dev)
 require_library(ARCHIVE archive archive.h libarchive-dev)
 require_library(JSON_C json-c json-c/json.h libjson-c-dev)
 require_library(SVM svm libsvm/svm.h libsvm-dev)
+require_library(SQLITE sqlite3 sqlite3.h libsqlite3-dev)
+require_library(NETTLE nettle nettle/sha2.h nettle-dev)
 require_library(LAPACKE lapacke lapacke.h liblapacke-dev)
 
 # The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link the few
@@ -66,10 +68,11 @@ add_library(assay STATIC ${library_sources})
 target_include_directories(assay PUBLIC include PRIVATE src)
 target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR}
   ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR}
-  ${SVM_INCLUDE_DIR} ${LAPACKE_INCLUDE_DIR})
+  ${SVM_INCLUDE_DIR} ${LAPACKE_INCLUDE_DIR} ${SQLITE_INCLUDE_DIR} ${NETTLE_INCLUDE_DIR})
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(assay PRIVATE Threads::Threads m
-  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY} ${SVM_LIBRARY} ${LAPACKE_LIBRARY})
+  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY} ${SVM_LIBRARY} ${LAPACKE_LIBRARY}
+  ${SQLITE_LIBRARY} ${NETTLE_LIBRARY})
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(assay_command ${command_sources})

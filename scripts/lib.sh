@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev
-    liblapacke-dev libsvm-dev)
+    liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev)
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -34,6 +34,8 @@ is_provided() {
     libarchive-dev) has_header archive.h ;;
     libjson-c-dev) has_header json-c/json.h ;;
     libsvm-dev) has_header libsvm/svm.h ;;
+    libsqlite3-dev) has_header sqlite3.h ;;
+    nettle-dev) has_header nettle/sha2.h ;;
     liblapacke-dev) has_header lapacke.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     time) [[ -x /usr/bin/time ]] ;;
