@@ -30,10 +30,14 @@ static char *buffer_extend(Buffer *buffer, size_t length) {
 }
 
 void buffer_reserve(Buffer *buffer, size_t length) {
-    char *room = buffer_extend(buffer, length);
-    if (room != NULL) {
-        buffer->length -= length;
-        *room = '\0';
+    const size_t capacity = buffer->length + length + 1;
+    char *bytes =
+        capacity > buffer->capacity ? arena_allocate_unset(buffer->arena, capacity, 1) : NULL;
+    if (bytes != NULL) {
+        memcpy(bytes, buffer->length > 0 ? buffer->bytes : "", buffer->length);
+        bytes[buffer->length] = '\0';
+        buffer->bytes = bytes;
+        buffer->capacity = capacity;
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct Buffer {
     void *sink;
 } Buffer;
 
-/* Makes room for `length` more bytes at once, which saves copying as the text grows. */
+/* Tries to make room for `length` more bytes at once, which saves copying as the text grows. */
 void buffer_reserve(Buffer *buffer, size_t length);
 
 void buffer_add_bytes(Buffer *buffer, const char *bytes, size_t length);

@@ -132,10 +132,17 @@ Status proportion_interval(Context *context, double successes, double trials, co
     return ASSAY_OK;
 }
 
-/* Ones and zeros on a scale that is known to reach further, such as percent, are no proportion. */
+bool suits_proportion(Scale scale) {
+    return (!isfinite(scale.minimum) || scale.minimum == 0) &&
+           (!isfinite(scale.maximum) || scale.maximum == 1);
+}
+
+Estimate estimate_passes(Context *context, size_t passes, size_t count) {
+    return share_interval(context, &wilson_method, (double)passes / (double)count, (double)count);
+}
+
 static bool is_pass_or_fail(const double *values, size_t count, Scale scale) {
-    if ((isfinite(scale.minimum) && scale.minimum != 0) ||
-        (isfinite(scale.maximum) && scale.maximum != 1)) {
+    if (!suits_proportion(scale)) {
         return false;
     }
     for (size_t index = 0; index < count; index++) {

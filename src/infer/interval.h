@@ -35,6 +35,12 @@ MUST_USE Status estimate_on_rows(Context *context, const Outcomes *outcomes, Met
 Estimate estimate_over_splits(const double *values, const Resampling *resampling, Scale scale,
                               double level);
 
+/* Ones and zeros on a scale that is known to reach further, such as percent, are no proportion. */
+bool suits_proportion(Scale scale);
+
+/* What estimate_mean gives for a proportion, from its counts. */
+Estimate estimate_passes(Context *context, size_t passes, size_t count);
+
 /* The mean of independent values: Wilson's interval if all are 0 or 1, else Student's. NaN values
  * are left out. `clusters` may be NULL; it holds a code from 0 for each value. */
 MUST_USE Status estimate_mean(Context *context, const double *values, size_t count,

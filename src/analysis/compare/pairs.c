@@ -36,6 +36,10 @@ static Status estimate_model(Context *context, void *shared, size_t model) {
             estimate_over_splits(own.values, own.resampling, own.scale, context->level);
         return ASSAY_OK;
     }
+    if (contest->passes.bits != NULL && own.clusters == NULL && suits_proportion(own.scale)) {
+        job->means[model] = estimate_passes(context, contest->passes.totals[model], own.task_count);
+        return ASSAY_OK;
+    }
     return estimate_mean(context, own.values, own.task_count, own.clusters, own.cluster_count,
                          own.scale, &job->means[model]);
 }

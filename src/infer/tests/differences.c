@@ -3,26 +3,47 @@
 
 #include "base/cxx.h"
 #include "base/moments.h"
+#include "base/processor.h"
 #include "infer/ranks.h"
 #include <math.h>
+
+/* Whether there is a value that every difference could be, rounding aside. */
+static bool never_varies(const Samples *samples) {
+    double low = -INFINITY;
+    double high = INFINITY;
+    for (size_t task = 0; task < samples->count && low <= high; task++) {
+        const double difference = samples->a[task] - samples->b[task];
+        const double slack = rounding_slack(samples->a[task], samples->b[task]);
+        low = difference - slack > low ? difference - slack : low;
+        high = difference + slack < high ? difference + slack : high;
+    }
+    return low <= high;
+}
+
+KERNEL void subtract(const double *a, const double *b, size_t count, double *restrict values) {
+    for (size_t task = 0; task < count; task++) {
+        const double difference = a[task] - b[task];
+        values[task] = fabs(difference) <= rounding_slack(a[task], b[task]) ? 0 : difference;
+    }
+}
+
+WITH_AVX2 static void subtract_avx2(const double *a, const double *b, size_t count,
+                                    double *values) {
+    subtract(a, b, count, values);
+}
 
 Status differences_of(Context *context, const Samples *samples, Differences *differences) {
     double *values;
     NEW_UNSET(context->arena, values, samples->count);
-    /* The values that every difference could be, rounding aside. */
-    double common_low = -INFINITY;
-    double common_high = INFINITY;
-    for (size_t task = 0; task < samples->count; task++) {
-        const double difference = samples->a[task] - samples->b[task];
-        const double slack = rounding_slack(samples->a[task], samples->b[task]);
-        values[task] = fabs(difference) <= slack ? 0 : difference;
-        common_low = difference - slack > common_low ? difference - slack : common_low;
-        common_high = difference + slack < common_high ? difference + slack : common_high;
+    if (HAS_AVX2()) {
+        subtract_avx2(samples->a, samples->b, samples->count, values);
+    } else {
+        subtract(samples->a, samples->b, samples->count, values);
     }
     const Moments moments = moments_of(values, samples->count);
     *differences = (Differences){.values = values,
                                  .mean = moments.mean,
-                                 .deviation = common_low <= common_high ? 0 : moments.deviation};
+                                 .deviation = never_varies(samples) ? 0 : moments.deviation};
     return ASSAY_OK;
 }
 

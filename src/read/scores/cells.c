@@ -2,6 +2,7 @@
 #include "read/scores/cells.h"
 
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "read/scores/splits.h"
 #include <math.h>
 #include <string.h>
@@ -119,6 +120,26 @@ static void scatter(const Places *places, const double *numbers, double *cells, 
     }
 }
 
+typedef struct Filling {
+    const Places *places;
+    size_t cell_count; /* of one series */
+    bool is_in_order;
+    double *values;
+} Filling;
+
+static Status fill_series(Context *context, void *shared, size_t index) {
+    (void)context;
+    const Filling *filling = shared;
+    const double *numbers = filling->places->frame->series.items[index]->numbers;
+    double *cells = filling->values + index * filling->cell_count;
+    if (filling->is_in_order) {
+        memcpy(cells, numbers, filling->cell_count * sizeof *cells);
+    } else {
+        scatter(filling->places, numbers, cells, filling->cell_count);
+    }
+    return ASSAY_OK;
+}
+
 static Status fill_cells(Context *context, const Places *places, Scores *scores) {
     const ColumnList *series = &places->frame->series;
     size_t count = 0;
@@ -126,22 +147,11 @@ static Status fill_cells(Context *context, const Places *places, Scores *scores)
                                &count)) {
         return ASSAY_OUT_OF_MEMORY;
     }
-    const size_t cell_count = count / series->count;
-    bool is_in_order;
-    double *values;
-    TRY(check_cells(context, places, cell_count, &is_in_order));
-    NEW_UNSET(context->arena, values, count);
-    for (size_t index = 0; index < series->count; index++) {
-        const double *numbers = series->items[index]->numbers;
-        if (is_in_order) {
-            memcpy(values + index * cell_count, numbers, cell_count * sizeof *values);
-        } else {
-            scatter(places, numbers, values + index * cell_count, cell_count);
-        }
-        TRY(progress_poll(context));
-    }
-    scores->values = values;
-    return ASSAY_OK;
+    Filling filling = {.places = places, .cell_count = count / series->count};
+    TRY(check_cells(context, places, filling.cell_count, &filling.is_in_order));
+    NEW_UNSET(context->arena, filling.values, count);
+    scores->values = filling.values;
+    return parallel_for(context, series->count, fill_series, &filling);
 }
 
 Status scores_from_frame(Context *context, const Frame *frame, const ScoresOptions *options,
