@@ -56,7 +56,15 @@ static bool is_flag_in_place_of_value(const Parser *parser, const char *word) {
            (word[0] == '-' && find_flag(parser, "letter", word + 1, strlen(word + 1)) != NULL);
 }
 
-static assay_status set_flag(Invocation *invocation, const char *name, const char *value) {
+static bool is_for_command_line(const assay_value *flag) {
+    return assay_value_number(assay_value_find(flag, "command_line_only")) != 0;
+}
+
+static assay_status set_flag(Invocation *invocation, const assay_value *flag, const char *value) {
+    const char *name = text_at(flag, "name");
+    if (!is_for_command_line(flag)) {
+        return assay_request_set(invocation->request, name, value, &invocation->error);
+    }
     if (strcmp(name, "format") == 0) {
         invocation->format = value;
     } else if (strcmp(name, "output") == 0) {
@@ -64,8 +72,6 @@ static assay_status set_flag(Invocation *invocation, const char *name, const cha
         invocation->path = is_standard ? NULL : value;
     } else if (strcmp(name, "quiet") == 0) {
         invocation->quiet = true;
-    } else {
-        return assay_request_set(invocation->request, name, value, &invocation->error);
     }
     return ASSAY_OK;
 }
@@ -75,10 +81,10 @@ static assay_status take_flag(Parser *parser, const assay_value *flag, const cha
     assay_error *error = &parser->invocation->error;
     const char *name = text_at(flag, "name");
     if (strcmp(text_at(flag, "kind"), "switch") == 0) {
-        if (value != NULL && assay_value_number(assay_value_find(flag, "command_line_only")) != 0) {
+        if (value != NULL && is_for_command_line(flag)) {
             return fail(error, ASSAY_BAD_USAGE, "--%s takes no value", name);
         }
-        return set_flag(parser->invocation, name, value != NULL ? value : "yes");
+        return set_flag(parser->invocation, flag, value != NULL ? value : "yes");
     }
     if (value == NULL) {
         if (*parser->next == NULL || is_flag_in_place_of_value(parser, *parser->next)) {
@@ -90,7 +96,7 @@ static assay_status take_flag(Parser *parser, const assay_value *flag, const cha
     if (strcmp(text_at(flag, "placeholder"), "FILE") == 0 && strcmp(name, "output") != 0) {
         parser->invocation->files[parser->invocation->file_count++] = value;
     }
-    return set_flag(parser->invocation, name, value);
+    return set_flag(parser->invocation, flag, value);
 }
 
 static assay_status take_long_flag(Parser *parser, const char *text) {

@@ -3,6 +3,7 @@
 
 #include "analysis/score/sources.h"
 #include "base/dictionary.h"
+#include "base/moments.h"
 #include <math.h>
 #include <string.h>
 
@@ -150,7 +151,9 @@ static Status stack_values(Arena *arena, const Scores *sets, const Dictionary *m
                            Scores *scores) {
     const size_t size = models->count * scores->task_count * scores->repeat_count;
     double *values;
+    bool *optimistic;
     NEW_UNSET(arena, values, size);
+    NEW(arena, optimistic, models->count);
     for (size_t cell = 0; cell < size; cell++) {
         values[cell] = NAN;
     }
@@ -158,12 +161,14 @@ static Status stack_values(Arena *arena, const Scores *sets, const Dictionary *m
         for (size_t model = 0; model < sets[set].model_count; model++) {
             const char *name = sets[set].models[model];
             const size_t code = (size_t)dictionary_find(models, name, strlen(name));
+            optimistic[code] |= sets[set].optimistic[model];
             memcpy(values + (code * scores->task_count + set) * scores->repeat_count,
                    scores_at(&sets[set], model, 0), sets[set].task_count * sizeof *values);
         }
     }
     scores->model_count = models->count;
     scores->models = models->names;
+    scores->optimistic = optimistic;
     scores->values = values;
     return ASSAY_OK;
 }
@@ -201,11 +206,24 @@ static Status score_sets(Context *context, const Predictions *sets, size_t count
     return stack_values(context->arena, each, &models, scores);
 }
 
+static Status find_chance(Context *context, const Predictions *first, Scores *scores) {
+    for (size_t model = 0; model < first->model_count && scores->values != NULL; model++) {
+        if (first->models[model].is_baseline) {
+            Scores own;
+            TRY(scores_of_model(context, scores, model, &own));
+            TRY(scores_task_means(context, &own, &own));
+            scores->chance = moments_of(own.values, own.task_count).mean;
+        }
+    }
+    return ASSAY_OK;
+}
+
 Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
                              const Metric *metric, Scores *scores, const double **weights) {
     *weights = NULL;
-    return set_count == 1 ? score_set(context, sets, metric, scores, weights)
-                          : score_sets(context, sets, set_count, metric, scores);
+    TRY(set_count == 1 ? score_set(context, sets, metric, scores, weights)
+                       : score_sets(context, sets, set_count, metric, scores));
+    return *weights == NULL ? find_chance(context, sets, scores) : ASSAY_OK;
 }
 
 Status plain_scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,

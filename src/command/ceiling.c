@@ -17,7 +17,7 @@ static Status apply_limits(Context *context, const ScoresOptions *options, Score
     Scale *scale = &scores->scale;
     scale->minimum = isnan(options->minimum) ? scale->minimum : options->minimum;
     scale->maximum = isnan(options->maximum) ? scale->maximum : options->maximum;
-    scores->chance = options->chance;
+    scores->chance = isnan(options->chance) ? scores->chance : options->chance;
     const Moments all =
         moments_of(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
     if (fmin(all.least, scores->chance) < scale->minimum ||

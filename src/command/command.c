@@ -75,9 +75,13 @@ static const Parameter output_parameters[] = {
 
 const OptionGroup output_options = {.title = "Output", .parameters = output_parameters};
 
-static Status add_flags(Arena *arena, const Parameter *parameters, PlacedGroup place,
-                        FlagList *flags) {
+static Status add_flags(Arena *arena, const Command *command, PlacedGroup place, FlagList *flags) {
+    const Parameter *own = command->entry.parameters;
+    const Parameter *parameters = place.group != NULL ? place.group->parameters : own;
     for (const Parameter *at = parameters; at != NULL && at->name != NULL; at++) {
+        if (place.group == &output_options && parameter_find(own, at->name) != NULL) {
+            continue;
+        }
         RESERVE(arena, flags->items, flags->capacity, flags->count + 1);
         flags->items[flags->count++] =
             (Flag){.parameter = at, .group = place.group, .offset = place.offset};
@@ -87,10 +91,10 @@ static Status add_flags(Arena *arena, const Parameter *parameters, PlacedGroup p
 
 Status command_flags(Arena *arena, const Command *command, FlagList *flags) {
     *flags = (FlagList){0};
-    TRY(add_flags(arena, command->entry.parameters, (PlacedGroup){0}, flags));
+    TRY(add_flags(arena, command, (PlacedGroup){0}, flags));
     for (const PlacedGroup *at = command->groups; at != NULL && at->group != NULL; at++) {
-        TRY(add_flags(arena, at->group->parameters, *at, flags));
+        TRY(add_flags(arena, command, *at, flags));
     }
-    TRY(add_flags(arena, common_parameters, (PlacedGroup){.group = &common_options}, flags));
-    return add_flags(arena, output_parameters, (PlacedGroup){.group = &output_options}, flags);
+    TRY(add_flags(arena, command, (PlacedGroup){.group = &common_options}, flags));
+    return add_flags(arena, command, (PlacedGroup){.group = &output_options}, flags);
 }

@@ -64,7 +64,8 @@ typedef struct CommonOptions {
 extern const OptionGroup common_options;
 
 /* What becomes of the report. The command line acts on these itself, and a request refuses them;
- * they are described here so that help has one source. */
+ * they are described here so that help has one source. A command's own flag of the same name takes
+ * the place of one, and is then an option like any other. */
 extern const OptionGroup output_options;
 
 typedef struct Flag {

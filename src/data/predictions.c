@@ -1,6 +1,42 @@
-/* Selecting rows of predictions. */
+/* Making predictions from a learner's outputs, and selecting their rows. */
 #include "data/predictions.h"
 #include <string.h>
+
+int32_t most_probable_class(const double *probabilities, size_t class_count) {
+    size_t best = 0;
+    for (size_t index = 1; index < class_count; index++) {
+        if (probabilities[index] > probabilities[best]) {
+            best = index;
+        }
+    }
+    return (int32_t)best;
+}
+
+Status model_take_outputs(Arena *arena, const Target *target, const double *outputs, size_t count,
+                          ModelOutputs *model) {
+    if (target->problem == PROBLEM_REGRESSION) {
+        model->values = outputs;
+        return ASSAY_OK;
+    }
+    const size_t width = target->class_count;
+    int32_t *classes = NULL;
+    NEW_UNSET(arena, classes, count);
+    for (size_t i = 0; i < count; i++) {
+        classes[i] = most_probable_class(outputs + i * width, width);
+    }
+    model->classes = classes;
+    model->probabilities = outputs;
+    if (target->positive != MISSING_CODE) {
+        double *scores = NULL;
+        NEW_UNSET(arena, scores, count);
+        for (size_t i = 0; i < count; i++) {
+            scores[i] = outputs[i * width + (size_t)target->positive];
+        }
+        model->scores = scores;
+        model->scores_are_probabilities = true;
+    }
+    return ASSAY_OK;
+}
 
 /* Replaces an array, unless it is NULL, by its given rows, each `width` elements long. */
 #define GATHER(array, width)                                                                  \

@@ -13,7 +13,8 @@ typedef struct ModelOutputs {
     const double *probabilities; /* class_count for each row */
     const double *scores;        /* two classes: higher means more likely positive */
     bool scores_are_probabilities;
-    bool optimistic; /* it has seen the rows that it is tested on */
+    bool optimistic;  /* it has seen the rows that it is tested on */
+    bool is_baseline; /* it ignores the features, so its score is that of chance */
 } ModelOutputs;
 
 /* All models are on the same rows. */
@@ -31,7 +32,16 @@ typedef struct Predictions {
     size_t item_count;       /* distinct items; 0 if `items` is NULL */
     const int32_t *splits;   /* by row, from 0, where rows come from several splits; else NULL */
     Resampling resampling;   /* of those splits */
+    bool splits_stay_apart;  /* even if each tests a single row or cluster, they are not pooled */
 } Predictions;
+
+/* The predicted class: the most probable, and of equals the first. */
+int32_t most_probable_class(const double *probabilities, size_t class_count);
+
+/* Fills in all that follows from a learner's outputs, target_width() for each of `count` rows. The
+ * model borrows them. */
+MUST_USE Status model_take_outputs(Arena *arena, const Target *target, const double *outputs,
+                                   size_t count, ModelOutputs *model);
 
 /* The given rows, in the given order. Clusters and items keep dense codes. */
 MUST_USE Status predictions_select(Context *context, const Predictions *predictions,

@@ -52,16 +52,6 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
     return descriptor->prepare(context, dataset, learner->settings, prepared);
 }
 
-int32_t most_probable_class(const double *probabilities, size_t class_count) {
-    size_t best = 0;
-    for (size_t index = 1; index < class_count; index++) {
-        if (probabilities[index] > probabilities[best]) {
-            best = index;
-        }
-    }
-    return (int32_t)best;
-}
-
 double softmax(double *scores, size_t count, size_t stride) {
     double greatest = scores[0];
     for (size_t label = 1; label < count; label++) {

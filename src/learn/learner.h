@@ -4,7 +4,7 @@
 
 #include "base/catalog.h"
 #include "base/random.h"
-#include "data/dataset.h"
+#include "data/predictions.h"
 #include "learn/description.h"
 
 /* A learner may read the features of any row that it is asked about, but learns only from these. */
@@ -67,9 +67,6 @@ MUST_USE Status learner_prepare(Context *context, const Spec *learner, Dataset *
 /* Wraps a caller's learner. Its outputs are checked, since assay did not make them. */
 MUST_USE Status learner_from_callback(Arena *arena, const char *name,
                                       assay_learner_callback callback, void *user, Spec *learner);
-
-/* The predicted class: the most probable, and of equals the first. */
-int32_t most_probable_class(const double *probabilities, size_t class_count);
 
 /* Turns scores that are `stride` apart into probabilities. Returns the log of the sum of their
  * exponentials. */

@@ -1,5 +1,6 @@
 /* Deciding whether each input holds predictions, points or scores, and reading it as such. */
 #include "read/results.h"
+#include "read/one_dataset.h"
 #include "read/predictions/points.h"
 #include "read/predictions/sheet.h"
 #include "read/scores/folders.h"
@@ -40,6 +41,8 @@ static const Parameter prediction_parameters[] = {
      .help = "whether the actual values are classes or quantities"},
     FLAG("cost-matrix", cost_matrix, PARAMETER_TEXT, "FILE",
          "costs, with a row for each actual class and a column for each predicted one"),
+    FLAG("dataset", dataset, PARAMETER_TEXT, "NAME",
+         "read only this data set or task, from a store or a file that has several"),
     {0}};
 
 const OptionGroup prediction_options = {"Predictions", prediction_parameters};
@@ -201,6 +204,7 @@ typedef struct Gathered {
     Logs logs;
     Frame *frames;
     size_t frame_count;
+    DatasetFilter filter;
 } Gathered;
 
 static Status read_input(Context *context, Input input, const ResultsOptions *options,
@@ -216,7 +220,11 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
     }
     TRY(judge_header(context, table, &verdict));
     if (verdict.content == CONTENT_PREDICTIONS) {
-        gathered->sheets.items[gathered->sheets.count++] = verdict.sheet;
+        TRY(filter_rows(context, &gathered->filter, verdict.sheet.columns[SHEET_DATASET], table));
+        verdict.sheet.row_count = table->row_count;
+        if (table->row_count > 0) {
+            gathered->sheets.items[gathered->sheets.count++] = verdict.sheet;
+        }
         return ASSAY_OK;
     }
     if (verdict.content == CONTENT_POINTS) {
@@ -265,7 +273,8 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         .logs.options = {.value = scores->value != NULL ? scores->value : scores->metric,
                          .cluster = scores->cluster,
                          .items = scores->items,
-                         .is_unpaired = !options->predictions.needs_pairing}};
+                         .is_unpaired = !options->predictions.needs_pairing},
+        .filter = {.wanted = options->predictions.dataset, .seen.arena = context->arena}};
     ResultsOptions own = *options;
     TRY(expand_folders(context, inputs, input_count, &files));
     own.scores.among_several = files.count > 1;
@@ -275,6 +284,8 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         TRY(read_input(context, files.items[index], &own, &gathered, results));
     }
     TRY(join_scores(context, &gathered, &own.scores, results));
+    TRY(filter_scores(context, &gathered.filter, &own.scores, results));
+    TRY(filter_finish(context, &gathered.filter));
     return gathered.sheets.count == 0
                ? ASSAY_OK
                : assemble_predictions(context, gathered.sheets, options, results);

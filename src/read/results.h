@@ -19,6 +19,7 @@ typedef struct PredictionOptions {
     const char *weight;
     int problem; /* a Problem, or -1 to decide from the columns */
     const char *cost_matrix;
+    const char *dataset; /* the only one to read, of scores too */
 
     /* Set by the command, not by a flag. */
     const char *by;          /* the column of subgroups, or NULL */

@@ -114,28 +114,6 @@ Status trial_shortcut(Context *context, const Entrant *entrant, Rows rows, doubl
     return ASSAY_OK;
 }
 
-static Status read_probabilities(Arena *arena, const Target *target, const double *probabilities,
-                                 size_t count, ModelOutputs *model) {
-    const size_t width = target->class_count;
-    int32_t *classes = NULL;
-    NEW_UNSET(arena, classes, count);
-    for (size_t i = 0; i < count; i++) {
-        classes[i] = most_probable_class(probabilities + i * width, width);
-    }
-    model->classes = classes;
-    model->probabilities = probabilities;
-    if (target->positive != MISSING_CODE) {
-        double *scores = NULL;
-        NEW_UNSET(arena, scores, count);
-        for (size_t i = 0; i < count; i++) {
-            scores[i] = probabilities[i * width + (size_t)target->positive];
-        }
-        model->scores = scores;
-        model->scores_are_probabilities = true;
-    }
-    return ASSAY_OK;
-}
-
 static Status select_weights(Arena *arena, const double *weights, Rows rows,
                              const double **selected) {
     double *copy = NULL;
@@ -155,11 +133,7 @@ Status trial_outcomes(Context *context, const Entrant *entrant, Rows test, const
     if (dataset->weights != NULL) {
         TRY(select_weights(context->arena, dataset->weights, test, &outcomes->weights));
     }
-    if (dataset->target.problem == PROBLEM_REGRESSION) {
-        outcomes->model.values = outputs;
-        return ASSAY_OK;
-    }
-    return read_probabilities(context->arena, &dataset->target, outputs, test.count,
+    return model_take_outputs(context->arena, &dataset->target, outputs, test.count,
                               &outcomes->model);
 }
 

@@ -61,7 +61,7 @@ static Status check_results(Context *context, const Results *results) {
     if (results->prediction_count > 1) {
         return BAD_INPUT(context,
                          "the input holds %zu data sets, among them '%s' and '%s', and a threshold "
-                         "suits only one; give the rows of one data set at a time",
+                         "suits only one; choose it with --dataset",
                          results->prediction_count, results->predictions[0].name,
                          results->predictions[1].name);
     }

@@ -46,8 +46,9 @@ Status predictions_pool(Context *context, const Predictions *predictions, Predic
 }
 
 Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer) {
-    *answer = false;
-    if (predictions->splits == NULL || predictions->resampling.split_count < 2) {
+    const bool has_splits = predictions->splits != NULL && predictions->resampling.split_count > 1;
+    *answer = has_splits && predictions->splits_stay_apart;
+    if (!has_splits || *answer) {
         return ASSAY_OK;
     }
     size_t *members = NULL; /* by split: 1 more than its first row or cluster */
@@ -233,7 +234,7 @@ Status score_predictions(Context *context, const Predictions *predictions,
                                    .model = outcomes.model.name,
                                    .optimistic = outcomes.model.optimistic,
                                    .target = &predictions->actual,
-                                   .baseline = baseline};
+                                   .baseline = outcomes.model.is_baseline ? NULL : baseline};
         TRY(scorecard_open(context->arena, metrics, &cards[model]));
     }
     Scoring scoring = {.intervals = &options->intervals};
