@@ -27,6 +27,8 @@ static double least_loss(const Recipe *recipe) {
     return recipe->problem == PROBLEM_REGRESSION ? 1 : 1 - 1 / (double)recipe->classes;
 }
 
+enum { LETTER_COUNT = COUNT_OF(letters) };
+
 static const Parameter parameters[] = {
     ROWS_PARAMETER("200"),
     FEATURES_PARAMETER("10", 1, "how many features"),
@@ -36,7 +38,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(Recipe, classes),
      .fallback = "2",
      .minimum = 2,
-     .maximum = COUNT_OF(letters),
+     .maximum = LETTER_COUNT,
      .help = "how many equally likely classes, for classification"},
     {0},
 };
