@@ -48,16 +48,28 @@ static bool fails_gate(const assay_report *report) {
            assay_value_number(assay_value_find(root, "comparison.gate.passed")) == 0;
 }
 
+static size_t count_failures(const assay_report *report) {
+    return report == NULL
+               ? 0
+               : assay_value_count(assay_value_find(assay_report_root(report), "failures"));
+}
+
 int main(int count, char **words) {
     ignore_write_signals();
     Invocation invocation = {0};
     const assay_status status = dispatch(&invocation, words + (count > 0));
     const bool gate_failed = fails_gate(invocation.report);
+    const size_t failures = count_failures(invocation.report);
     assay_request_free(invocation.request);
     assay_report_free(invocation.description);
     assay_report_free(invocation.formats);
     assay_report_free(invocation.report);
     free((void *)invocation.files);
+    if (status == ASSAY_OK && failures > 0) {
+        fprintf(stderr, "assay: external learners failed %zu time%s; the report says why\n",
+                failures, failures == 1 ? "" : "s");
+        return EXIT_FAILURE;
+    }
     if (status == ASSAY_OK) {
         return gate_failed ? EXIT_GATE_NOT_MET : EXIT_SUCCESS;
     }

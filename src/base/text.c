@@ -99,12 +99,12 @@ static bool needs_formula_guard(const char *text) {
            !number_parse(text, strlen(text), &number);
 }
 
-void buffer_add_csv_field(Buffer *buffer, const char *text) {
+static void add_csv_field(Buffer *buffer, const char *text, bool is_guarded) {
     const size_t length = strlen(text);
     const bool is_padded = length > 0 && (text[0] == ' ' || text[length - 1] == ' ');
     const bool is_quoted = is_padded || strpbrk(text, ",;|\t\"\r\n") != NULL;
     buffer_add_repeated(buffer, '"', is_quoted);
-    buffer_add_repeated(buffer, '\'', needs_formula_guard(text));
+    buffer_add_repeated(buffer, '\'', is_guarded);
     for (const char *quote = strchr(text, '"'); quote != NULL; quote = strchr(text, '"')) {
         buffer_add_bytes(buffer, text, (size_t)(quote - text));
         buffer_add(buffer, "\"\"");
@@ -112,6 +112,14 @@ void buffer_add_csv_field(Buffer *buffer, const char *text) {
     }
     buffer_add(buffer, text);
     buffer_add_repeated(buffer, '"', is_quoted);
+}
+
+void buffer_add_csv_field(Buffer *buffer, const char *text) {
+    add_csv_field(buffer, text, needs_formula_guard(text));
+}
+
+void buffer_add_exact_csv_field(Buffer *buffer, const char *text) {
+    add_csv_field(buffer, text, false);
 }
 
 void csv_next_text(Buffer *line, const char *text) {

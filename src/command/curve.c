@@ -94,6 +94,7 @@ static const Parameter parameters[] = {
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(CurveSettings, study.dataset)},
                                      {&tuning_options, offsetof(CurveSettings, study.tuning)},
+                                     {&external_options, offsetof(CurveSettings, study.external)},
                                      {&interval_options, offsetof(CurveSettings, intervals)},
                                      {&read_options, offsetof(CurveSettings, study.reading)},
                                      {0}};

@@ -231,7 +231,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
             context, "decompose splits squared and 0-1 loss, not costs; leave out --cost-matrix");
     }
     const bool is_generated = names_generator(context->arena, arguments->inputs[0].path);
-    if (is_generated || settings->study.learners.count + arguments->learner_count > 0) {
+    if (is_generated || count_learners(&settings->study, arguments) > 0) {
         return by_training(context, settings, arguments, is_generated, report);
     }
     return from_predictions(context, settings, arguments, report);
@@ -276,6 +276,7 @@ static const Parameter parameters[] = {
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(Settings, study.dataset)},
                                      {&tuning_options, offsetof(Settings, study.tuning)},
+                                     {&external_options, offsetof(Settings, study.external)},
                                      {&prediction_options, offsetof(Settings, predictions)},
                                      {&read_options, offsetof(Settings, study.reading)},
                                      {0}};

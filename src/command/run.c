@@ -144,6 +144,7 @@ static const Parameter parameters[] = {
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, study.dataset)},
                                      {&tuning_options, offsetof(RunSettings, study.tuning)},
+                                     {&external_options, offsetof(RunSettings, study.external)},
                                      {&interval_options, offsetof(RunSettings, analyses.intervals)},
                                      {&compare_options, offsetof(RunSettings, analyses.comparison)},
                                      {&ceiling_options, offsetof(RunSettings, analyses.ceiling)},

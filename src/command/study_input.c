@@ -21,9 +21,11 @@ static Status refuse_repeated_learner(Context *context, const Spec *learners, si
     return ASSAY_OK;
 }
 
-static Status choose_learners(Context *context, const char *command, const TextList *specs,
+static Status choose_learners(Context *context, const char *command, const StudyOptions *options,
                               const Arguments *arguments, Study *study) {
-    const size_t count = specs->count + arguments->learner_count;
+    const size_t count = count_learners(options, arguments);
+    const ExternalOptions *external = &options->external;
+    const size_t first_external = count - external->learners.count;
     if (count == 0) {
         return BAD_USAGE(context,
                          "%s needs a learner, such as -l c45; `assay list learners` "
@@ -36,15 +38,23 @@ static Status choose_learners(Context *context, const char *command, const TextL
     }
     Spec *learners = NULL;
     NEW(context->arena, learners, count);
-    for (size_t built_in = 0, own = 0; built_in + own < count;) {
+    for (size_t built_in = 0, own = 0; built_in + own < first_external;) {
         Spec *learner = &learners[built_in + own];
         if (own < arguments->learner_count && arguments->learners[own].position <= built_in) {
             const CallbackLearner *given = &arguments->learners[own++];
             TRY(learner_from_callback(context->arena, given->name, given->callback, given->user,
                                       learner));
         } else {
-            TRY(spec_parse_grid(context, &learner_catalog, specs->items[built_in++], learner));
+            TRY(spec_parse_grid(context, &learner_catalog, options->learners.items[built_in++],
+                                learner));
         }
+    }
+    for (size_t i = 0; i < external->learners.count; i++) {
+        TRY(learner_from_command(context, external->learners.items[i], external->timeout,
+                                 &learners[first_external + i]));
+    }
+    if (external->learners.count == 0 && external->timeout > 0) {
+        return BAD_USAGE(context, "--timeout limits only --external learners; leave it out");
     }
     study->learners = learners;
     study->learner_count = count;
@@ -152,7 +162,7 @@ static Status settle_metrics(Context *context, Study *study) {
 Status study_open(Context *context, const char *command, const StudyOptions *options,
                   const Arguments *arguments, Study *study) {
     *study = (Study){0};
-    TRY(choose_learners(context, command, &options->learners, arguments, study));
+    TRY(choose_learners(context, command, options, arguments, study));
     TRY(metrics_parse(context, &options->metrics, &study->metrics));
     return plan_parse(context, options->plan, options->dataset.test_data != NULL, &study->plan);
 }

@@ -4,15 +4,17 @@
 
 #include "command/command.h"
 #include "read/dataset_roles.h"
+#include "study/external/external.h"
 #include "study/tuning.h"
 
 /* A command points its own flags at those of the first four that it takes, and places
- * dataset_options, tuning_options and read_options at the rest. */
+ * external_options, dataset_options, tuning_options and read_options at the rest. */
 typedef struct StudyOptions {
     TextList learners;
     const char *plan;
     TextList metrics;
     const char *cost_matrix;
+    ExternalOptions external;
     DatasetOptions dataset;
     TuningOptions tuning;
     ReadOptions reading;
@@ -27,6 +29,10 @@ typedef struct Study {
     MetricList metrics; /* those asked for, or the problem's usual ones */
     Tuning tuning;      /* for entrant_open */
 } Study;
+
+static inline size_t count_learners(const StudyOptions *options, const Arguments *arguments) {
+    return options->learners.count + options->external.learners.count + arguments->learner_count;
+}
 
 /* Reads and checks it all. `command` is for messages. */
 MUST_USE Status read_study(Context *context, const char *command, const StudyOptions *options,

@@ -1,11 +1,13 @@
 /* Making predictions from a learner's outputs, and selecting their rows. */
 #include "data/predictions.h"
+
+#include <math.h>
 #include <string.h>
 
 int32_t most_probable_class(const double *probabilities, size_t class_count) {
     size_t best = 0;
     for (size_t index = 1; index < class_count; index++) {
-        if (probabilities[index] > probabilities[best]) {
+        if (probabilities[index] > probabilities[best] || isnan(probabilities[best])) {
             best = index;
         }
     }
@@ -25,6 +27,11 @@ Status model_take_outputs(Arena *arena, const Target *target, const double *outp
         classes[i] = most_probable_class(outputs + i * width, width);
     }
     model->classes = classes;
+    for (size_t i = 0; width > 1 && i < count; i++) {
+        if (isnan(probabilities[i * width] + probabilities[i * width + 1])) {
+            return ASSAY_OK; /* a class came without probabilities */
+        }
+    }
     model->probabilities = outputs;
     if (target->positive != MISSING_CODE) {
         double *scores = NULL;

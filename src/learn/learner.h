@@ -22,7 +22,8 @@ typedef enum LearnerTrait {
     LEARNS_VALUES = 1U << 1U,
     NEEDS_SORTED_FEATURES = 1U << 2U,
     PEEKS_AT_TEST_ROWS = 1U << 3U, /* `predict` reads their targets, so results are optimistic */
-    NEEDS_WEIGHTS_AS_COUNTS = 1U << 4U /* scaling all weights alike changes the model */
+    NEEDS_WEIGHTS_AS_COUNTS = 1U << 4U, /* scaling all weights alike changes the model */
+    FAILS_ALONE = 1U << 5U /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
 } LearnerTrait;
 
 typedef struct Learner {
@@ -38,7 +39,8 @@ typedef struct Learner {
      * weights, if the data set has them, count as that many copies of the row. */
     Status (*fit)(Context *context, const Training *training, const void **model);
 
-    /* Fills target_width() outputs for each row: its value, or probabilities that sum to 1. */
+    /* Fills target_width() outputs for each row: its value, or probabilities that sum to 1. A
+     * class that comes without probabilities is 1, and the others are NaN. */
     Status (*predict)(Context *context, const void *model, const int32_t *rows, size_t count,
                       double *outputs);
 

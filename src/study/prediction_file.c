@@ -83,9 +83,10 @@ Status prediction_file_format(Context *context, const PredictionFile *file, cons
             csv_next_text(lines, dataset->groups->levels[dataset->groups->codes[row]]);
         }
         for (size_t column = 0; column < file->classes.count; column++) {
-            const double *probabilities =
-                outcomes->model.probabilities + i * dataset->target.class_count;
-            csv_next_number(lines, classes[column] < 0 ? NAN : probabilities[classes[column]]);
+            const double *all = outcomes->model.probabilities;
+            const bool is_absent = all == NULL || classes[column] < 0;
+            const size_t first = i * dataset->target.class_count;
+            csv_next_number(lines, is_absent ? NAN : all[first + (size_t)classes[column]]);
         }
         buffer_add(lines, "\n");
     }
