@@ -1,5 +1,6 @@
 /* assay run: train learners on data sets, and report how well they do. */
 #include "command/study_input.h"
+#include "study/failures.h"
 #include "study/leaks.h"
 #include "study/run_report.h"
 
@@ -101,7 +102,10 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     PredictionFile predictions = {0};
     OutputFile scores = {0};
     experiment.prediction_file = settings->save_predictions == NULL ? NULL : &predictions;
+    FailureLog failures = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    experiment.failures = &failures;
     Status status = train_and_report(context, settings, &experiment, &scores, report);
+    arena_free(&failures.arena);
     status = output_close(context, &predictions.output, status);
     return output_close(context, &scores, status);
 }
@@ -156,6 +160,8 @@ static const Example examples[] = {
     {"Does it beat naive Bayes?", "assay run patients.csv -l c45 -l nb --plan cv:repeats=10"},
     {"Tune a parameter without flattering the estimate",
      "assay run patients.csv -l 'c45:min_leaf=[2,5,20]'"},
+    {"Evaluate a program of your own",
+     "assay run patients.csv -l c45 --external 'mine=./learn {train} {test} {out}'"},
     {"Keep each customer's rows together",
      "assay run loans.csv --target default --group customer -l c45"},
     {"Compare over many data sets, and check for a ceiling",

@@ -1,6 +1,7 @@
 /* Doing one task of an experiment. */
 #include "study/cell.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The apparent error: that of a model trained on all rows or, for a lone split, on its own. */
@@ -18,6 +19,7 @@ static Status measure_training(Context *context, const Subject *subject, Record 
     record->whole_choice = trial.choice;
     Outcomes outcomes;
     TRY(trial_outcomes(context, &record->entrant, split.test, trial.outputs, &outcomes));
+    TRY(trial_check_outcomes(context, &record->entrant, &outcomes, record->metrics));
     Estimate *values = NULL;
     NEW(context->arena, values, record->metrics.count);
     TRY(metrics_measure(context, &outcomes, record->metrics, values));
@@ -44,13 +46,18 @@ typedef struct Tested {
     Trial trial;
 } Tested;
 
-static Status compute_trial(Context *context, Cell cell, Tested *tested) {
+static Status draw_split(Context *context, Cell cell, Tested *tested) {
     *tested = (Tested){0};
     TRY(splits_get(context->arena, &cell.subject->splits, cell.split, &tested->split));
     const Rows training = tested->split.training;
     for (size_t i = 0; i < training.count; i++) {
         tested->distinct_training_rows += i == 0 || training.rows[i] != training.rows[i - 1];
     }
+    return ASSAY_OK;
+}
+
+static Status compute_trial(Context *context, Cell cell, Tested *tested) {
+    TRY(draw_split(context, cell, tested));
     return trial_run(context, &cell.record->entrant, &tested->split, cell.split, &tested->trial);
 }
 
@@ -104,6 +111,7 @@ static Status record_trial(Context *context, const Experiment *experiment, Cell 
     }
     Outcomes outcomes;
     TRY(trial_outcomes(context, &record->entrant, tested->split.test, trial->outputs, &outcomes));
+    TRY(trial_check_outcomes(context, &record->entrant, &outcomes, record->metrics));
     if (subject_pools(cell.subject)) {
         pool_outputs(record, tested->split.test, trial->outputs);
     }
@@ -133,4 +141,21 @@ Status cell_run(Context *context, const Experiment *experiment, Cell cell, Buffe
         return take_shortcut(context, cell.subject, cell.record);
     }
     return test_split(context, experiment, cell, lines);
+}
+
+Status cell_leave_blank(Context *context, Cell cell) {
+    Record *record = cell.record;
+    if (cell.work != WORK_SPLIT) {
+        for (size_t metric = 0; metric < record->metrics.count; metric++) {
+            record->training_values[metric] = record->no_information[metric] = NAN;
+        }
+        return ASSAY_OK;
+    }
+    record->complexities[cell.split] = complexity_of_parameters(NAN);
+    if (record == cell.subject->records) {
+        Tested tested;
+        TRY(draw_split(context, cell, &tested));
+        describe_split(cell.subject, cell.split, &tested);
+    }
+    return ASSAY_OK;
 }

@@ -16,4 +16,7 @@ typedef struct Cell {
 /* Appends a split's predictions to `lines`, unless that is NULL. */
 MUST_USE Status cell_run(Context *context, const Experiment *experiment, Cell cell, Buffer *lines);
 
+/* Fills in what the records need of a cell whose trial failed. */
+MUST_USE Status cell_leave_blank(Context *context, Cell cell);
+
 #endif

@@ -2,7 +2,7 @@
 #include "study/experiment.h"
 
 #include "base/parallel.h"
-#include "study/cell.h"
+#include "study/failures.h"
 
 /* Saved predictions wait in memory until their batch ends, so that they can be written in order. */
 enum { SAVED_TRIALS_PER_THREAD = 16 };
@@ -53,7 +53,8 @@ static Status run_cell(Context *context, void *shared, size_t index) {
     const Batch *batch = shared;
     const Cell cell = cell_at(batch, batch->first_cell + index);
     Buffer *lines = batch->texts == NULL ? NULL : &batch->texts[index].buffer;
-    TRY(cell_run(context, batch->experiment, cell, lines));
+    const Status status = cell_run(context, batch->experiment, cell, lines);
+    TRY(survive_failure(context, batch->experiment, cell, status));
     progress_advance(context, 1);
     return ASSAY_OK;
 }

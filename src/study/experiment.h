@@ -24,12 +24,14 @@ typedef struct Record {
     Complexity *complexities; /* by split; NULL for a grid's setting */
     double *pooled_outputs;   /* [row][output], where the plan pools */
     bool *is_done;            /* by split: a shortcut gave its outputs. NULL without a shortcut */
+    size_t failed_splits;
 
     /* Of the model that gives the training figure. */
     double *training_values; /* by metric: on the rows that it was trained on */
     double *no_information;  /* by metric, for the .632+ estimator */
     Complexity whole_complexity;
     Choice whole_choice;
+    bool training_failed;
 
     /* With a grid. */
     Choice *choices;               /* by split */
@@ -46,6 +48,8 @@ typedef struct Subject {
     size_t record_count;
 } Subject;
 
+typedef struct FailureLog FailureLog;
+
 typedef struct Experiment {
     Subject *subjects; /* the caller fills in each `dataset` and `splits` */
     size_t subject_count;
@@ -55,6 +59,7 @@ typedef struct Experiment {
     const Tuning *tuning;
     bool needs_split_values;         /* even where the plan pools */
     PredictionFile *prediction_file; /* may be NULL */
+    FailureLog *failures;            /* if NULL, any failure ends the experiment */
 } Experiment;
 
 /* Checks that each learner can do each data set, then trains and fills in the records. */

@@ -68,9 +68,27 @@ static Status apply_bootstrap(Arena *arena, const Subject *subject, const Record
         BootstrapEstimates *estimates = &(*bootstrap)[metric];
         *estimates = bootstrap_632(figure->estimate, figure->training,
                                    record->no_information[metric], figure->scale);
+        if (record->failed_splits > 0 || record->training_failed) {
+            estimates->point_632 = estimates->point_632_plus =
+                record->failed_splits > 0
+                    ? figure->estimate
+                    : estimate_undefined(NULL, "the learner failed when trained on all rows");
+        }
         figure->estimate = chosen_estimator(estimates, subject->splits.combination);
     }
     return ASSAY_OK;
+}
+
+/* Splits do not fail at random, so the rest would give a biased estimate. */
+static Status withhold_estimates(Arena *arena, const Subject *subject, const Record *record,
+                                 Scorecard *card) {
+    const size_t count = subject_split_count(subject);
+    const char *reason = arena_format(arena, "the learner failed on %zu of %zu split%s",
+                                      record->failed_splits, count, plural(count));
+    for (size_t metric = 0; metric < card->figure_count; metric++) {
+        card->figures[metric].estimate = estimate_undefined(NULL, reason);
+    }
+    return allocated(reason);
 }
 
 static Status estimate_learner(Context *context, MetricList metrics, const Subject *subject,
@@ -79,6 +97,9 @@ static Status estimate_learner(Context *context, MetricList metrics, const Subje
     TRY(scorecard_open(context->arena, metrics, card));
     for (size_t metric = 0; metric < metrics.count; metric++) {
         card->figures[metric].training = record->training_values[metric];
+    }
+    if (record->failed_splits > 0) {
+        return withhold_estimates(context->arena, subject, record, card);
     }
     if (!subject_pools(subject)) {
         scorecard_over_splits(context, record->splits, subject->splits.resampling,

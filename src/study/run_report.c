@@ -1,7 +1,9 @@
 /* Telling what an experiment found. */
 #include "study/run_report.h"
 
-#include "study/telling.h"
+#include <math.h>
+
+#include "study/failures.h"
 
 static void put_estimators(Value *parent, const BootstrapEstimates *estimates) {
     put_estimate(parent, "oob", estimates->out_of_bag);
@@ -105,6 +107,84 @@ static Status compare_learners(const Telling *telling, const RunAnalyses *analys
                              put_object(root, "ceiling"));
 }
 
+static bool finished_everywhere(const Experiment *experiment, size_t learner) {
+    size_t failed = 0;
+    for (size_t i = 0; i < experiment->subject_count; i++) {
+        failed += experiment->subjects[i].records[learner].failed_splits;
+    }
+    return failed == 0;
+}
+
+/* The experiment and its cards, as if the learners that failed on any split had not been in it. */
+static Status keep_finishers(const Telling *telling, Experiment *kept, Findings *findings) {
+    const Experiment *whole = telling->experiment;
+    Arena *arena = telling->context->arena;
+    Spec *learners = NULL;
+    size_t *places = NULL;
+    NEW(arena, learners, whole->learner_count);
+    NEW(arena, places, whole->learner_count);
+    *kept = *whole;
+    kept->learners = learners;
+    kept->learner_count = 0;
+    for (size_t learner = 0; learner < whole->learner_count; learner++) {
+        if (finished_everywhere(whole, learner)) {
+            places[kept->learner_count] = learner;
+            learners[kept->learner_count++] = whole->learners[learner];
+        }
+    }
+    *findings = (Findings){0};
+    NEW(arena, findings->cards.items, whole->subject_count * kept->learner_count);
+    NEW(arena, kept->subjects, whole->subject_count);
+    for (size_t i = 0; i < whole->subject_count; i++) {
+        Subject *subject = &kept->subjects[i];
+        *subject = whole->subjects[i];
+        subject->record_count = kept->learner_count;
+        NEW(arena, subject->records, kept->learner_count);
+        for (size_t learner = 0; learner < kept->learner_count; learner++) {
+            subject->records[learner] = whole->subjects[i].records[places[learner]];
+            findings->cards.items[findings->cards.count++] =
+                *told_card(telling, i, places[learner]);
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* A gate must not be passed because a rival dropped out. */
+static const char *obstacle_to_comparing(const Experiment *kept, const CompareOptions *options) {
+    bool has_baseline = options->baseline == NULL;
+    for (size_t learner = 0; !has_baseline && learner < kept->learner_count; learner++) {
+        has_baseline = text_equal(kept->learners[learner].text, options->baseline);
+    }
+    if (options->require_better != NULL || options->require_no_worse != NULL) {
+        return "a gate is judged only if every learner finishes every split";
+    }
+    if (kept->learner_count < 2) {
+        return "fewer than two learners finished every split";
+    }
+    return has_baseline ? NULL : "the baseline did not finish every split";
+}
+
+static Status compare_finishers(const Telling *telling, const RunAnalyses *analyses) {
+    Experiment kept;
+    Findings findings;
+    TRY(keep_finishers(telling, &kept, &findings));
+    const size_t left_out = telling->experiment->learner_count - kept.learner_count;
+    if (left_out == 0) {
+        return compare_learners(telling, analyses);
+    }
+    const char *obstacle = obstacle_to_comparing(&kept, &analyses->comparison);
+    if (obstacle != NULL) {
+        put_number_or_reason(report_root(telling->report), "comparison", NAN, obstacle);
+        report_answer(telling->report, "A learner failed, and there is no comparison: %s.",
+                      obstacle);
+        return ASSAY_OK;
+    }
+    report_answer(telling->report, "%zu learner%s failed, so only the other %zu are compared.",
+                  left_out, plural(left_out), kept.learner_count);
+    return compare_learners(&(Telling){telling->context, &kept, &findings, telling->report},
+                            analyses);
+}
+
 Status report_run(Context *context, const Experiment *experiment, const RunAnalyses *analyses,
                   Report *report) {
     Findings findings;
@@ -117,8 +197,9 @@ Status report_run(Context *context, const Experiment *experiment, const RunAnaly
     if (subject_is_bootstrapped(&experiment->subjects[0])) {
         tell_estimators(&telling);
     }
+    TRY(tell_failures(&telling));
     TRY(tell_tuning(&telling));
     TRY(tell_complexity(&telling));
     note_optimism(context, experiment);
-    return experiment->learner_count > 1 ? compare_learners(&telling, analyses) : ASSAY_OK;
+    return experiment->learner_count > 1 ? compare_finishers(&telling, analyses) : ASSAY_OK;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "plan/plans.h"
+#include "study/external/external.h"
 #include "study/tuning.h"
 
 Status entrant_open(Context *context, Dataset *dataset, const Spec *learner, const Tuning *tuning,
@@ -135,6 +136,21 @@ Status trial_outcomes(Context *context, const Entrant *entrant, Rows test, const
     }
     return model_take_outputs(context->arena, &dataset->target, outputs, test.count,
                               &outcomes->model);
+}
+
+Status trial_check_outcomes(Context *context, const Entrant *entrant, const Outcomes *outcomes,
+                            MetricList metrics) {
+    for (size_t i = 0; outcomes->model.probabilities == NULL && i < metrics.count; i++) {
+        const Metric *metric = metrics.items[i];
+        if (metric->need == NEEDS_SCORES || metric->need == NEEDS_PROBABILITIES) {
+            return FAIL(context, ASSAY_LEARNER_FAILED,
+                        "%s: the learner '%s'" CAUSE_MARK "%s needs probabilities, and it gave "
+                        "none, or none that favour its predicted classes; write a prob_CLASS "
+                        "column for each class, or leave that metric out",
+                        entrant->dataset->source, entrant->learner->text, metric->entry.name);
+        }
+    }
+    return ASSAY_OK;
 }
 
 Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics) {

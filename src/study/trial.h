@@ -81,6 +81,10 @@ MUST_USE Status trial_shortcut(Context *context, const Entrant *entrant, Rows ro
 MUST_USE Status trial_outcomes(Context *context, const Entrant *entrant, Rows test,
                                const double *outputs, Outcomes *outcomes);
 
+/* The learner has failed if it gave only classes, and a metric needs more. */
+MUST_USE Status trial_check_outcomes(Context *context, const Entrant *entrant,
+                                     const Outcomes *outcomes, MetricList metrics);
+
 /* Refuses a metric that no learner's outputs on this data set could give. */
 MUST_USE Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics);
 
