@@ -28,7 +28,7 @@ Status model_take_outputs(Arena *arena, const Target *target, const double *outp
     }
     model->classes = classes;
     for (size_t i = 0; width > 1 && i < count; i++) {
-        if (isnan(probabilities[i * width] + probabilities[i * width + 1])) {
+        if (isnan(outputs[i * width] + outputs[i * width + 1])) {
             return ASSAY_OK; /* a class came without probabilities */
         }
     }
