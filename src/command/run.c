@@ -3,11 +3,13 @@
 #include "study/failures.h"
 #include "study/leaks.h"
 #include "study/run_report.h"
+#include "study/store_report.h"
 
 typedef struct RunSettings {
     StudyOptions study;
     const char *save_predictions;
     const char *save_scores;
+    StoreOptions store;
     RunAnalyses analyses;
 } RunSettings;
 
@@ -16,7 +18,8 @@ static Status open_experiment(Context *context, const Study *study, Experiment *
                                .learners = study->learners,
                                .learner_count = study->learner_count,
                                .metrics = study->metrics,
-                               .tuning = &study->tuning};
+                               .tuning = &study->tuning,
+                               .plan = &study->plan};
     NEW(context->arena, experiment->subjects, study->dataset_count);
     for (size_t i = 0; i < study->dataset_count; i++) {
         Subject *subject = &experiment->subjects[i];
@@ -79,23 +82,44 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     if (settings->save_scores != NULL) {
         TRY(output_open(context, settings->save_scores, score_file));
     }
-    TRY(experiment_run(context, experiment));
+    TRY(trial_cache_close(context, experiment->cache, experiment_run(context, experiment)));
+    if (settings->store.shard != NULL) {
+        report_shard(experiment->cache, report);
+        return tell_failures(&(Telling){context, experiment, NULL, report});
+    }
     if (settings->save_scores != NULL) {
         TRY(experiment_save_scores(context, experiment, score_file));
     }
     RunAnalyses analyses = settings->analyses;
     analyses.metrics_were_chosen = settings->study.metrics.count > 0;
-    return report_run(context, experiment, &analyses, report);
+    TRY(report_run(context, experiment, &analyses, report));
+    if (experiment->cache != NULL) {
+        report_reuse(experiment->cache, report);
+    }
+    return ASSAY_OK;
+}
+
+static Status check_saving(Context *context, const RunSettings *settings) {
+    if (settings->store.shard != NULL &&
+        (settings->save_predictions != NULL || settings->save_scores != NULL)) {
+        return BAD_USAGE(context, "a shard has only part of what --save-predictions and "
+                                  "--save-scores write; give them to a run on the merged store");
+    }
+    return ASSAY_OK;
 }
 
 static Status execute(Context *context, const void *given, const Arguments *arguments,
                       Report *report) {
     const RunSettings *settings = given;
     TRY(compare_check_options(context, &settings->analyses.comparison));
+    TRY(check_saving(context, settings));
+    TrialCache *cache = NULL;
+    TRY(trial_cache_new(context, &settings->store, &cache));
     Study study;
     TRY(read_study(context, "run", &settings->study, arguments, &study));
     Experiment experiment;
     TRY(open_experiment(context, &study, &experiment));
+    experiment.cache = cache;
     experiment.needs_split_values = settings->save_scores != NULL;
     TRY(check_before_training(context, settings, &experiment));
 
@@ -149,6 +173,7 @@ static const Parameter parameters[] = {
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, study.dataset)},
                                      {&tuning_options, offsetof(RunSettings, study.tuning)},
                                      {&external_options, offsetof(RunSettings, study.external)},
+                                     {&store_options, offsetof(RunSettings, store)},
                                      {&interval_options, offsetof(RunSettings, analyses.intervals)},
                                      {&compare_options, offsetof(RunSettings, analyses.comparison)},
                                      {&ceiling_options, offsetof(RunSettings, analyses.ceiling)},
@@ -162,6 +187,8 @@ static const Example examples[] = {
      "assay run patients.csv -l 'c45:min_leaf=[2,5,20]'"},
     {"Evaluate a program of your own",
      "assay run patients.csv -l c45 --external 'mine=./learn {train} {test} {out}'"},
+    {"Keep finished work, and go on from it when run again",
+     "assay run patients.csv -l c45 -l forest --store study.db"},
     {"Keep each customer's rows together",
      "assay run loans.csv --target default --group customer -l c45"},
     {"Compare over many data sets, and check for a ceiling",

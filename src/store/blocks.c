@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "data/predictions.h"
 
 /* Far below SQLite's limit on a value, and small enough for the shell to parse at ease. */
 enum { BLOCK_BYTES = 256 * 1024, DECIMAL = 10 };
@@ -76,11 +77,7 @@ static void add_prediction(Buffer *json, int32_t row, size_t class_count, const 
         buffer_add_bytes(json, "]", 1);
         return;
     }
-    size_t predicted = 0;
-    for (size_t label = 1; label < class_count; label++) {
-        predicted = outputs[label] > outputs[predicted] ? label : predicted;
-    }
-    add_whole(json, ',', predicted);
+    add_whole(json, ',', (size_t)most_probable_class(outputs, class_count));
     buffer_add_bytes(json, ",", 1);
     for (size_t label = 0; label < class_count; label++) {
         add_output(json, label == 0 ? '[' : ',', outputs[label]);

@@ -14,7 +14,8 @@ static Status measure_training(Context *context, const Subject *subject, Record 
     }
     split.test = split.training;
     Trial trial;
-    TRY(trial_run(context, &record->entrant, &split, 0, &trial));
+    TRY(shelf_trial(context, record->shelf, &record->entrant, subject_split_count(subject), &split,
+                    0, &trial));
     record->whole_complexity = trial.complexity;
     record->whole_choice = trial.choice;
     Outcomes outcomes;
@@ -36,7 +37,8 @@ static Status measure_training(Context *context, const Subject *subject, Record 
 static Status take_shortcut(Context *context, const Subject *subject, const Record *record) {
     Rows rows;
     TRY(first_rows(context->arena, subject->dataset.row_count, &rows));
-    return trial_shortcut(context, &record->entrant, rows, record->pooled_outputs, record->is_done);
+    return shelf_shortcut(context, record->shelf, &record->entrant, rows, record->pooled_outputs,
+                          record->is_done);
 }
 
 /* A split's result, however it was come by. */
@@ -49,16 +51,14 @@ typedef struct Tested {
 static Status draw_split(Context *context, Cell cell, Tested *tested) {
     *tested = (Tested){0};
     TRY(splits_get(context->arena, &cell.subject->splits, cell.split, &tested->split));
-    const Rows training = tested->split.training;
-    for (size_t i = 0; i < training.count; i++) {
-        tested->distinct_training_rows += i == 0 || training.rows[i] != training.rows[i - 1];
-    }
+    tested->distinct_training_rows = rows_distinct_count(tested->split.training);
     return ASSAY_OK;
 }
 
 static Status compute_trial(Context *context, Cell cell, Tested *tested) {
     TRY(draw_split(context, cell, tested));
-    return trial_run(context, &cell.record->entrant, &tested->split, cell.split, &tested->trial);
+    return shelf_trial(context, cell.record->shelf, &cell.record->entrant, cell.split,
+                       &tested->split, cell.split, &tested->trial);
 }
 
 /* It takes constant time, where listing the training rows would not. No model was fitted, so that
@@ -133,12 +133,28 @@ static Status test_split(Context *context, const Experiment *experiment, Cell ce
     return record_trial(context, experiment, cell, &tested, lines);
 }
 
+/* Another shard's. A failure of another learner on this split is still told by repeat and fold. */
+static void pass_over_split(Cell cell) {
+    const size_t folds = cell.subject->splits.resampling.folds;
+    if (cell.record == cell.subject->records) {
+        cell.subject->summaries[cell.split] =
+            (SplitSummary){.repeat = cell.split / folds, .fold = cell.split % folds};
+    }
+}
+
 Status cell_run(Context *context, const Experiment *experiment, Cell cell, Buffer *lines) {
+    const Shelf *shelf = cell.record->shelf;
     if (cell.work == WORK_TRAINING_FIGURE) {
-        return measure_training(context, cell.subject, cell.record);
+        return shelf_owns(shelf, subject_split_count(cell.subject))
+                   ? measure_training(context, cell.subject, cell.record)
+                   : ASSAY_OK;
     }
     if (cell.work == WORK_SHORTCUT) {
         return take_shortcut(context, cell.subject, cell.record);
+    }
+    if (!shelf_owns(shelf, cell.split)) {
+        pass_over_split(cell);
+        return ASSAY_OK;
     }
     return test_split(context, experiment, cell, lines);
 }

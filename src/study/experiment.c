@@ -140,6 +140,46 @@ static Status open_subject(Context *context, const Experiment *experiment, Subje
 }
 
 /* A grid's settings need a training figure only for the .632 estimators. */
+static bool has_training_figure(const Experiment *experiment, const Subject *subject,
+                                size_t record) {
+    return record < experiment->learner_count || subject_is_bootstrapped(subject);
+}
+
+static Status shelve_learner(Context *context, const Experiment *experiment, const Subject *subject,
+                             const CachedDataset *dataset, size_t learner) {
+    const Spec *spec = &experiment->learners[learner];
+    Record *record = &subject->records[learner];
+    TRY(trial_cache_add_entrant(context, dataset, spec, &record->entrant, true, &record->shelf));
+    for (size_t i = 0; spec->grid != NULL && i < spec->grid->count; i++) {
+        const size_t index = (size_t)(record->settings - subject->records) + i;
+        Record *setting = &subject->records[index];
+        TRY(trial_cache_add_entrant(context, dataset, spec, &setting->entrant,
+                                    has_training_figure(experiment, subject, index),
+                                    &setting->shelf));
+    }
+    return ASSAY_OK;
+}
+
+/* Learner by learner, so that each shard gets its share of a slow one, and a learner added at the
+ * end moves no trial to another shard. */
+static Status open_store(Context *context, const Experiment *experiment) {
+    TRY(trial_cache_open(context, experiment->cache, experiment->plan, experiment->metrics));
+    CachedDataset *datasets = NULL;
+    NEW(context->arena, datasets, experiment->subject_count);
+    for (size_t i = 0; i < experiment->subject_count; i++) {
+        const Subject *subject = &experiment->subjects[i];
+        TRY(trial_cache_add_dataset(context, experiment->cache, &subject->dataset, &subject->splits,
+                                    &datasets[i]));
+    }
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        for (size_t i = 0; i < experiment->subject_count; i++) {
+            TRY(shelve_learner(context, experiment, &experiment->subjects[i], &datasets[i],
+                               learner));
+        }
+    }
+    return trial_cache_start(context, experiment->cache);
+}
+
 static Status schedule_long_cells(Arena *arena, const Experiment *experiment, Subject *subject,
                                   Schedule *schedule) {
     RESERVE(arena, schedule->long_cells, schedule->long_capacity,
@@ -151,7 +191,7 @@ static Status schedule_long_cells(Arena *arena, const Experiment *experiment, Su
                 (Cell){WORK_SHORTCUT, subject, record, 0};
             schedule->has_shortcut = true;
         }
-        if (i < experiment->learner_count || subject_is_bootstrapped(subject)) {
+        if (has_training_figure(experiment, subject, i)) {
             schedule->long_cells[schedule->long_count++] =
                 (Cell){WORK_TRAINING_FIGURE, subject, record, 0};
         }
@@ -169,6 +209,9 @@ Status experiment_run(Context *context, Experiment *experiment) {
         TRY(schedule_long_cells(context->arena, experiment, subject, &schedule));
         split_cells += subject->record_count * subject_split_count(subject);
         schedule.subject_ends[i] = split_cells;
+    }
+    if (experiment->cache != NULL) {
+        TRY(open_store(context, experiment));
     }
     const size_t cell_count = schedule.long_count + split_cells;
     progress_begin(context, "training", cell_count);

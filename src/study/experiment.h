@@ -5,7 +5,7 @@
 
 #include "analysis/score/scorecard.h"
 #include "study/prediction_file.h"
-#include "study/trial.h"
+#include "study/trial_cache.h"
 
 /* The sizes of a split, for those who read its scores elsewhere. */
 typedef struct SplitSummary {
@@ -19,6 +19,7 @@ typedef struct SplitSummary {
  * metric alone, which shows what choosing among them on the test rows would have claimed. */
 typedef struct Record {
     Entrant entrant;
+    const Shelf *shelf; /* NULL without a store */
     MetricList metrics;
     SplitValues splits;       /* NaN where undefined or not needed */
     Complexity *complexities; /* by split; NULL for a grid's setting */
@@ -57,6 +58,8 @@ typedef struct Experiment {
     size_t learner_count;
     MetricList metrics;
     const Tuning *tuning;
+    const Spec *plan;
+    TrialCache *cache;               /* may be NULL; the caller closes it */
     bool needs_split_values;         /* even where the plan pools */
     PredictionFile *prediction_file; /* may be NULL */
     FailureLog *failures;            /* if NULL, any failure ends the experiment */

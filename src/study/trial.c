@@ -166,6 +166,14 @@ Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList 
     return ASSAY_OK;
 }
 
+size_t rows_distinct_count(Rows rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        count += i == 0 || rows.rows[i] != rows.rows[i - 1];
+    }
+    return count;
+}
+
 Status first_rows(Arena *arena, size_t count, Rows *rows) {
     int32_t *numbers = NULL;
     NEW_UNSET(arena, numbers, count);

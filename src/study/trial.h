@@ -88,6 +88,8 @@ MUST_USE Status trial_check_outcomes(Context *context, const Entrant *entrant,
 /* Refuses a metric that no learner's outputs on this data set could give. */
 MUST_USE Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics);
 
+size_t rows_distinct_count(Rows rows);
+
 /* The rows from 0 to count - 1. */
 MUST_USE Status first_rows(Arena *arena, size_t count, Rows *rows);
 

@@ -1,0 +1,107 @@
+/* Hashing a data set. Each part is led by its length or presence, so no two run together. */
+#include "store/fingerprint.h"
+
+#include <limits.h>
+#include <math.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+#include <string.h>
+
+enum { BUFFER_BYTES = 4096 };
+
+typedef struct Hasher {
+    struct sha256_ctx state;
+    uint8_t bytes[BUFFER_BYTES];
+    size_t count;
+} Hasher;
+
+static void flush(Hasher *hasher) {
+    sha256_update(&hasher->state, hasher->count, hasher->bytes);
+    hasher->count = 0;
+}
+
+/* Little-endian. */
+static inline void add_bits(Hasher *hasher, uint64_t bits, size_t size) {
+    if (hasher->count + size > BUFFER_BYTES) {
+        flush(hasher);
+    }
+    uint8_t *next = hasher->bytes + hasher->count;
+    for (size_t i = 0; i < size; i++) {
+        next[i] = (uint8_t)(bits >> (CHAR_BIT * i));
+    }
+    hasher->count += size;
+}
+
+static void add_count(Hasher *hasher, size_t count) {
+    add_bits(hasher, count, sizeof(uint64_t));
+}
+
+static void add_texts(Hasher *hasher, const char *const *texts, size_t count) {
+    add_count(hasher, count);
+    flush(hasher);
+    for (size_t i = 0; i < count; i++) {
+        const char *text = texts[i] == NULL ? "" : texts[i];
+        sha256_update(&hasher->state, strlen(text) + 1, (const uint8_t *)text);
+    }
+}
+
+static void add_numbers(Hasher *hasher, const double *numbers, size_t count) {
+    add_count(hasher, numbers == NULL ? 0 : count);
+    for (size_t i = 0; numbers != NULL && i < count; i++) {
+        uint64_t bits = UINT64_MAX; /* processors differ in the NaN that they make */
+        if (!isnan(numbers[i])) {
+            memcpy(&bits, &numbers[i], sizeof bits);
+        }
+        add_bits(hasher, bits, sizeof bits);
+    }
+}
+
+static void add_codes(Hasher *hasher, const int32_t *codes, size_t count) {
+    add_count(hasher, codes == NULL ? 0 : count);
+    for (size_t i = 0; codes != NULL && i < count; i++) {
+        add_bits(hasher, (uint32_t)codes[i], sizeof *codes);
+    }
+}
+
+static void add_column(Hasher *hasher, const Column *column, size_t count) {
+    add_count(hasher, column != NULL);
+    if (column == NULL) {
+        return;
+    }
+    const bool is_numeric = column->type == COLUMN_NUMERIC;
+    add_texts(hasher, &column->name, 1);
+    add_numbers(hasher, is_numeric ? column->numbers : NULL, count);
+    add_codes(hasher, is_numeric ? NULL : column->codes, count);
+    add_texts(hasher, column->levels, is_numeric ? 0 : column->level_count);
+}
+
+Fingerprint dataset_fingerprint(const Dataset *dataset) {
+    const size_t rows = dataset->row_count;
+    const Target *target = &dataset->target;
+    const Column answers = {.name = dataset->target_name,
+                            .type = target->class_count == 0 ? COLUMN_NUMERIC : COLUMN_NOMINAL,
+                            .numbers = target->values,
+                            .codes = target->classes,
+                            .levels = target->class_names,
+                            .level_count = target->class_count};
+    Hasher hasher = {0};
+    sha256_init(&hasher.state);
+    add_count(&hasher, dataset->held_out_count);
+    add_count(&hasher, dataset->feature_count);
+    for (size_t i = 0; i < dataset->feature_count; i++) {
+        add_column(&hasher, &dataset->features[i], rows);
+    }
+    add_column(&hasher, &answers, rows);
+    add_column(&hasher, dataset->groups, rows);
+    add_column(&hasher, dataset->folds, rows);
+    add_numbers(&hasher, dataset->weights, rows);
+    add_numbers(&hasher, dataset->times, rows);
+    add_codes(&hasher, dataset->source_rows, rows);
+    flush(&hasher);
+
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(&hasher.state, sizeof digest, digest);
+    Fingerprint fingerprint = {0};
+    base16_encode_update(fingerprint.text, sizeof digest, digest);
+    return fingerprint;
+}

@@ -1,0 +1,17 @@
+/* Telling whether a data set has changed. */
+#ifndef ASSAY_STORE_FINGERPRINT_H
+#define ASSAY_STORE_FINGERPRINT_H
+
+#include "data/dataset.h"
+
+enum { FINGERPRINT_DIGITS = 64 };
+
+typedef struct Fingerprint {
+    char text[FINGERPRINT_DIGITS + 1];
+} Fingerprint;
+
+/* SHA-256 of all that a plan or a learner can see: not the file's name, format or ignored columns,
+ * nor the costs or positive class. It is the same on every machine, and must never change. */
+Fingerprint dataset_fingerprint(const Dataset *dataset);
+
+#endif

@@ -1,0 +1,17 @@
+/* What decides a trial's result, as text that is the same however it was typed. Defaults are left
+ * out, so that a parameter added later does not change it. */
+#ifndef ASSAY_STUDY_DEFINITION_H
+#define ASSAY_STUDY_DEFINITION_H
+
+#include "study/trial.h"
+
+/* Raise it with any change to a built-in plan, learner or default that alters a seeded result. */
+enum { TRIAL_REVISION = 1 };
+
+/* Without the settings that only add splits or combine their results. */
+MUST_USE Status plan_definition(Context *context, const Spec *plan, const char **text);
+
+/* It starts with the name of the learner's entry. */
+MUST_USE Status entrant_definition(Context *context, const Entrant *entrant, const char **text);
+
+#endif

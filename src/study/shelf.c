@@ -1,0 +1,222 @@
+/* Keeping and recalling one entrant's trials. */
+#include "study/trial_cache.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+bool shelf_owns(const Shelf *shelf, size_t slot) {
+    const Shard shard = shelf == NULL ? (Shard){0} : shelf->dataset->cache->shard;
+    return shard.count == 0 || (shelf->first_place + slot) % shard.count == shard.number - 1;
+}
+
+static TrialKey key_of(const Shelf *shelf, size_t slot) {
+    const bool is_training = slot == shelf->dataset->split_count;
+    return (TrialKey){shelf->id, is_training,
+                      is_training ? shelf->dataset->training_split : (int64_t)slot};
+}
+
+static void pass_on_notes(Context *context, const Remark *notes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        journal_add(context->journal, (Remark){notes[i].code, notes[i].text, context->task});
+    }
+}
+
+/* A trial's notes go first to a journal of its own, since the task's would drop a repeated one. */
+static Status close_journal(Context *context, Journal *journal, Status status) {
+    pass_on_notes(context, journal->remarks, journal->count);
+    arena_free(&journal->arena);
+    return status;
+}
+
+static Status recall(Context *context, const Shelf *shelf, const Entrant *entrant, size_t slot,
+                     Rows test, Recollection *found) {
+    TrialCache *cache = shelf->dataset->cache;
+    const Target *target = &entrant->dataset->target;
+    *found = (Recollection){.count = test.count, .class_count = target->class_count};
+    if (!shelf->is_held[slot]) {
+        return ASSAY_OK;
+    }
+    NEW_UNSET(context->arena, found->rows, test.count);
+    NEW_UNSET(context->arena, found->outputs, test.count * target_width(target));
+    TRY(scribe_find(context, cache->scribe, key_of(shelf, slot), found));
+    if (!found->is_found) {
+        return ASSAY_OK;
+    }
+    if (memcmp(found->rows, test.rows, test.count * sizeof *test.rows) != 0) {
+        return store_damaged(context, &cache->store, "a trial's rows are not those of its split");
+    }
+    const SpecGrid *grid = entrant->learner->grid;
+    if (grid != NULL && (uint64_t)found->trial.choice >= grid->count) {
+        return store_damaged(context, &cache->store, "a trial chose a setting that there is not");
+    }
+    return ASSAY_OK;
+}
+
+static void count_as_reused(Context *context, const Shelf *shelf, const StoredTrial *trial) {
+    pass_on_notes(context, trial->notes, trial->note_count);
+    atomic_fetch_add(&shelf->dataset->cache->reused_count, 1);
+}
+
+static bool needs_split(const Shelf *shelf, size_t slot) {
+    return slot < shelf->dataset->split_count && !atomic_load(&shelf->dataset->is_queued[slot]);
+}
+
+/* The context's journal is the trial's own. */
+static Status keep(Context *context, const Shelf *shelf, const Entrant *entrant, size_t slot,
+                   Rows test, const double *outputs, StoredTrial *stored) {
+    const CachedDataset *dataset = shelf->dataset;
+    if (context->journal->out_of_memory) {
+        return ASSAY_OUT_OF_MEMORY;
+    }
+    stored->key = key_of(shelf, slot);
+    stored->notes = context->journal->remarks;
+    stored->note_count = context->journal->count;
+    stored->split.dataset = dataset->id;
+    TRY(blocks_format(context->arena, test.rows, test.count, entrant->dataset->target.class_count,
+                      outputs, &stored->blocks));
+    TRY(scribe_add(context, dataset->cache->scribe, stored));
+    if (stored->split.training != NULL) {
+        atomic_store(&dataset->is_queued[slot], true);
+    }
+    atomic_fetch_add(&dataset->cache->trained_count, 1);
+    return ASSAY_OK;
+}
+
+static Status format_split(Arena *arena, const Split *split, StoredSplit *stored) {
+    *stored = (StoredSplit){.repeat = split->repeat,
+                            .fold = split->fold,
+                            .training_count = rows_distinct_count(split->training),
+                            .test_count = split->test.count};
+    TRY(rows_format(arena, split->training.rows, split->training.count, &stored->training));
+    TRY(rows_format(arena, split->validation.rows, split->validation.count, &stored->validation));
+    return rows_format(arena, split->test.rows, split->test.count, &stored->test);
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static Status train_and_keep(Context *context, const Shelf *shelf, const Entrant *entrant,
+                             size_t slot, const Split *split, size_t replicate, Trial *trial) {
+    const double start = seconds_now();
+    TRY(trial_run(context, entrant, split, replicate, trial));
+    const Complexity size = trial->complexity;
+    StoredTrial stored = {
+        .seconds = seconds_now() - start,
+        .choice = entrant->candidates == NULL ? STORE_NULL : (int64_t)trial->choice.candidate,
+        .choice_score = trial->choice.score,
+        .sizes = {size.nodes, size.leaves, size.depth, size.rules, size.literals, size.parameters}};
+    if (needs_split(shelf, slot)) {
+        TRY(format_split(context->arena, split, &stored.split));
+    }
+    return keep(context, shelf, entrant, slot, split->test, trial->outputs, &stored);
+}
+
+Status shelf_trial(Context *context, const Shelf *shelf, const Entrant *entrant, size_t slot,
+                   const Split *split, size_t replicate, Trial *trial) {
+    if (shelf == NULL) {
+        return trial_run(context, entrant, split, replicate, trial);
+    }
+    Recollection found;
+    TRY(recall(context, shelf, entrant, slot, split->test, &found));
+    if (found.is_found) {
+        const StoredTrial *stored = &found.trial;
+        const double *size = stored->sizes;
+        *trial = (Trial){.outputs = found.outputs,
+                         .choice = {entrant->candidates == NULL ? 0 : (size_t)stored->choice,
+                                    stored->choice_score},
+                         .complexity = {size[0], size[1], size[2], size[3], size[4], size[5]}};
+        count_as_reused(context, shelf, stored);
+        return ASSAY_OK;
+    }
+    Journal journal = {0};
+    Context own = *context;
+    own.journal = &journal;
+    return close_journal(context, &journal,
+                         train_and_keep(&own, shelf, entrant, slot, split, replicate, trial));
+}
+
+/* A trial that has a time was fitted, and is left to shelf_trial. */
+static Status recall_shortcut(Context *context, const Shelf *shelf, const Entrant *entrant,
+                              Rows rows, double *outputs, bool *is_done) {
+    const size_t width = target_width(&entrant->dataset->target);
+    for (size_t slot = 0; slot < rows.count; slot++) {
+        if (!shelf_owns(shelf, slot)) {
+            continue;
+        }
+        TRY(progress_poll(context));
+        const ArenaMark mark = arena_mark(context->arena);
+        Recollection found;
+        TRY(recall(context, shelf, entrant, slot, (Rows){rows.rows + slot, 1}, &found));
+        is_done[slot] = found.is_found && isnan(found.trial.seconds);
+        if (is_done[slot]) {
+            memcpy(outputs + slot * width, found.outputs, width * sizeof *outputs);
+            count_as_reused(context, shelf, &found.trial);
+        }
+        arena_rewind(context->arena, mark);
+    }
+    return ASSAY_OK;
+}
+
+/* In constant time, where listing the training rows would not be. */
+static Status format_left_out(Arena *arena, Rows rows, size_t slot, StoredSplit *stored) {
+    *stored = (StoredSplit){
+        .fold = slot, .training_count = rows.count - 1, .test_count = 1, .validation = "[]"};
+    Buffer training = {.arena = arena};
+    buffer_add(&training, "[");
+    rows_add_run(&training, 0, (int32_t)slot - 1);
+    rows_add_run(&training, (int32_t)slot + 1, (int32_t)rows.count - 1);
+    buffer_add(&training, "]");
+    TRY(buffer_finish(&training, &stored->training));
+    return rows_format(arena, rows.rows + slot, 1, &stored->test);
+}
+
+static Status take_and_keep_shortcut(Context *context, const Shelf *shelf, const Entrant *entrant,
+                                     Rows rows, double *outputs, bool *is_done) {
+    const size_t width = target_width(&entrant->dataset->target);
+    TRY(trial_shortcut(context, entrant, rows, outputs, is_done));
+    for (size_t slot = 0; slot < rows.count; slot++) {
+        if (!is_done[slot] || !shelf_owns(shelf, slot)) {
+            continue;
+        }
+        if (shelf->is_held[slot]) {
+            count_as_reused(context, shelf, &(StoredTrial){0});
+            continue;
+        }
+        TRY(progress_poll(context));
+        const ArenaMark mark = arena_mark(context->arena);
+        StoredTrial stored = {.seconds = NAN,
+                              .choice = STORE_NULL,
+                              .choice_score = NAN,
+                              .sizes = {NAN, NAN, NAN, NAN, NAN, NAN}};
+        if (needs_split(shelf, slot)) {
+            TRY(format_left_out(context->arena, rows, slot, &stored.split));
+        }
+        TRY(keep(context, shelf, entrant, slot, (Rows){rows.rows + slot, 1}, outputs + slot * width,
+                 &stored));
+        arena_rewind(context->arena, mark);
+    }
+    return ASSAY_OK;
+}
+
+Status shelf_shortcut(Context *context, const Shelf *shelf, const Entrant *entrant, Rows rows,
+                      double *outputs, bool *is_done) {
+    if (shelf == NULL) {
+        return trial_shortcut(context, entrant, rows, outputs, is_done);
+    }
+    bool is_complete = true;
+    for (size_t slot = 0; slot < rows.count; slot++) {
+        is_complete &= shelf->is_held[slot] || !shelf_owns(shelf, slot);
+    }
+    if (is_complete) {
+        return recall_shortcut(context, shelf, entrant, rows, outputs, is_done);
+    }
+    Journal journal = {0};
+    Context own = *context;
+    own.journal = &journal;
+    return close_journal(context, &journal,
+                         take_and_keep_shortcut(&own, shelf, entrant, rows, outputs, is_done));
+}

@@ -1,0 +1,130 @@
+/* Readying a store for a run. shelf.c keeps and recalls the trials. */
+#include "study/trial_cache.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "study/definition.h"
+
+enum { MOST_SHARDS = 1000000 };
+
+static const Parameter parameters[] = {
+    {.name = "store",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(StoreOptions, path),
+     .placeholder = "FILE",
+     .help = "keep each trial in this SQLite file as it ends, and train only what it lacks"},
+    {.name = "shard",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(StoreOptions, shard),
+     .placeholder = "I/N",
+     .help = "do only the I-th of N equal shares, counted from 1, for `assay merge` to join"},
+    {0}};
+
+const OptionGroup store_options = {.title = "Long runs", .parameters = parameters};
+
+static bool parse_count(const char *text, size_t length, size_t *count) {
+    double number = 0;
+    if (strspn(text, "0123456789") < length || !number_parse(text, length, &number) || number < 1 ||
+        number > MOST_SHARDS) {
+        return false;
+    }
+    *count = (size_t)number;
+    return true;
+}
+
+static Status parse_shard(Context *context, const char *text, Shard *shard) {
+    const char *slash = strchr(text, '/');
+    if (slash == NULL || !parse_count(text, (size_t)(slash - text), &shard->number) ||
+        !parse_count(slash + 1, strlen(slash + 1), &shard->count) || shard->number > shard->count) {
+        return BAD_USAGE(context,
+                         "--shard takes I/N, as in 2/8, with I from 1 to N and N at most %s; not "
+                         "'%.100s'",
+                         number_count(MOST_SHARDS).text, text);
+    }
+    return ASSAY_OK;
+}
+
+Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache **cache) {
+    *cache = NULL;
+    Shard shard = {0};
+    if (options->shard != NULL) {
+        TRY(parse_shard(context, options->shard, &shard));
+        if (options->path == NULL) {
+            return BAD_USAGE(context,
+                             "--shard needs a store of its own for its results; add --store "
+                             "shard-%zu.db",
+                             shard.number);
+        }
+    }
+    if (options->path != NULL) {
+        NEW(context->arena, *cache, 1);
+        (*cache)->store.path = options->path;
+        (*cache)->shard = shard;
+    }
+    return ASSAY_OK;
+}
+
+Status trial_cache_open(Context *context, TrialCache *cache, const Spec *plan, MetricList metrics) {
+    StoredRun run = {.revision = TRIAL_REVISION, .plan = plan->text, .shard = cache->shard};
+    TRY(plan_definition(context, plan, &run.study_plan));
+    Buffer names = {.arena = context->arena};
+    for (size_t i = 0; i < metrics.count; i++) {
+        buffer_format(&names, "%s%s", i == 0 ? "" : ",", metrics.items[i]->entry.name);
+    }
+    TRY(buffer_finish(&names, &run.metrics));
+    TRY(store_open(context, cache->store.path, STORE_WRITE, &cache->store));
+    TRY(store_begin(context, &cache->store));
+    return enrol_run(context, &cache->store, &run, &cache->run);
+}
+
+Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Dataset *dataset,
+                               const Splits *splits, CachedDataset *cached) {
+    static const char *const combinations[] = {[COMBINE_MEAN] = "mean",
+                                               [COMBINE_POOLED] = "pooled",
+                                               [COMBINE_OUT_OF_BAG] = "out-of-bag",
+                                               [COMBINE_632] = "632",
+                                               [COMBINE_632_PLUS] = "632+"};
+    const size_t split_count = splits->resampling.split_count;
+    *cached = (CachedDataset){.cache = cache,
+                              .split_count = split_count,
+                              .training_split = split_count == 1 ? 0 : STORE_ALL_ROWS};
+    NEW(context->arena, cached->is_queued, split_count);
+    const StoredPlan plan = {splits->description, combinations[splits->combination],
+                             splits->optimistic, splits->resampling};
+    return enrol_dataset(context, &cache->store, dataset, &plan, &cached->id);
+}
+
+Status trial_cache_add_entrant(Context *context, const CachedDataset *dataset, const Spec *learner,
+                               const Entrant *entrant, bool has_training_figure,
+                               const Shelf **shelf) {
+    TrialCache *cache = dataset->cache;
+    StoredEntrant stored = {
+        .dataset = dataset->id,
+        .learner = learner->text,
+        .setting = entrant->learner == learner ? "" : entrant->learner->text,
+        .is_optimistic = (learner_of(learner)->traits & PEEKS_AT_TEST_ROWS) != 0,
+        .split_count = dataset->split_count,
+        .training_split = has_training_figure ? dataset->training_split : STORE_NULL};
+    TRY(entrant_definition(context, entrant, &stored.definition));
+    Shelf *made = NULL;
+    NEW(context->arena, made, 1);
+    *made = (Shelf){.dataset = dataset, .first_place = cache->trial_count};
+    NEW(context->arena, made->is_held, dataset->split_count + 1);
+    cache->trial_count += dataset->split_count + has_training_figure;
+    *shelf = made;
+    return enrol_entrant(context, &cache->store, &stored, &made->id, made->is_held);
+}
+
+Status trial_cache_start(Context *context, TrialCache *cache) {
+    TRY(store_commit(context, &cache->store));
+    return scribe_start(context, &cache->store, cache->run, &cache->scribe);
+}
+
+Status trial_cache_close(Context *context, TrialCache *cache, Status status) {
+    if (cache != NULL) {
+        status = scribe_stop(context, cache->scribe, status);
+        store_close(&cache->store);
+    }
+    return status;
+}

@@ -1,0 +1,73 @@
+/* Trials that are kept in a store, and taken from it in place of training again. */
+#ifndef ASSAY_STUDY_TRIAL_CACHE_H
+#define ASSAY_STUDY_TRIAL_CACHE_H
+
+#include <stdatomic.h>
+
+#include "store/enrol.h"
+#include "store/scribe.h"
+#include "study/trial.h"
+
+typedef struct StoreOptions {
+    const char *path;
+    const char *shard;
+} StoreOptions;
+
+extern const OptionGroup store_options;
+
+typedef struct TrialCache {
+    Store store;
+    Shard shard;
+    int64_t run;
+    Scribe *scribe;
+    size_t trial_count; /* of all shards */
+    atomic_size_t trained_count;
+    atomic_size_t reused_count;
+} TrialCache;
+
+typedef struct CachedDataset {
+    TrialCache *cache;
+    int64_t id;
+    size_t split_count;
+    int64_t training_split; /* the split whose training rows give the training figure */
+    atomic_bool *is_queued; /* by split */
+} CachedDataset;
+
+/* One entrant's trials. A slot is a split's number or, after those, the training figure's trial. */
+typedef struct Shelf {
+    const CachedDataset *dataset;
+    int64_t id;
+    size_t first_place; /* among all the trials, which are dealt to the shards in turn */
+    bool *is_held;      /* by slot: the store had it when the run began */
+} Shelf;
+
+/* Checks the flags, and sets `cache` to NULL without --store. It touches no file. */
+MUST_USE Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache **cache);
+
+/* Open, add the data sets and entrants, start; then close, whatever has happened. */
+MUST_USE Status trial_cache_open(Context *context, TrialCache *cache, const Spec *plan,
+                                 MetricList metrics);
+MUST_USE Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Dataset *dataset,
+                                        const Splits *splits, CachedDataset *cached);
+
+/* `learner` is the entrant's own spec or, for a setting of a grid, the grid's. */
+MUST_USE Status trial_cache_add_entrant(Context *context, const CachedDataset *dataset,
+                                        const Spec *learner, const Entrant *entrant,
+                                        bool has_training_figure, const Shelf **shelf);
+MUST_USE Status trial_cache_start(Context *context, TrialCache *cache);
+
+/* Returns `status`, or the failure to keep the last trials. `cache` may be NULL. */
+MUST_USE Status trial_cache_close(Context *context, TrialCache *cache, Status status);
+
+/* The rest are for tasks. With a NULL shelf, they own every slot and keep nothing. */
+bool shelf_owns(const Shelf *shelf, size_t slot);
+
+/* As trial_run. */
+MUST_USE Status shelf_trial(Context *context, const Shelf *shelf, const Entrant *entrant,
+                            size_t slot, const Split *split, size_t replicate, Trial *trial);
+
+/* As trial_shortcut, on all the rows. */
+MUST_USE Status shelf_shortcut(Context *context, const Shelf *shelf, const Entrant *entrant,
+                               Rows rows, double *outputs, bool *is_done);
+
+#endif
