@@ -33,6 +33,7 @@ typedef struct Predictions {
     const int32_t *splits;   /* by row, from 0, where rows come from several splits; else NULL */
     Resampling resampling;   /* of those splits */
     bool splits_stay_apart;  /* even if each tests a single row or cluster, they are not pooled */
+    const struct Predictions *population; /* the rows that were split, with no model; may be NULL */
 } Predictions;
 
 /* The predicted class: the most probable, and of equals the first. */

@@ -9,6 +9,7 @@
 #include "read/scores/roles.h"
 #include "read/scores/scale.h"
 #include "read/scores/tool.h"
+#include "read/stored/stored.h"
 
 static const char *const problem_names[] = {
     [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
@@ -209,6 +210,11 @@ typedef struct Gathered {
 
 static Status read_input(Context *context, Input input, const ResultsOptions *options,
                          Gathered *gathered, Results *results) {
+    if (input_is_database(input)) {
+        return BAD_USAGE(context,
+                         "%s is a store, which is read on its own; join several with `assay merge`",
+                         input.path);
+    }
     Table *table;
     NEW(context->arena, table, 1);
     Verdict verdict = {.options = options,
@@ -277,6 +283,9 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         .filter = {.wanted = options->predictions.dataset, .seen.arena = context->arena}};
     ResultsOptions own = *options;
     TRY(expand_folders(context, inputs, input_count, &files));
+    if (files.count == 1 && input_is_database(files.items[0])) {
+        return read_store(context, files.items[0].path, options, &gathered.filter, results);
+    }
     own.scores.among_several = files.count > 1;
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);

@@ -107,6 +107,10 @@ Status score_each_fold(Context *context, const Predictions *predictions, const S
     return parallel_for(context, count, measure_fold, &job);
 }
 
+static const Predictions *whole_of(const Predictions *predictions) {
+    return predictions->population != NULL ? predictions->population : predictions;
+}
+
 static Status score_folds(Context *context, const Predictions *predictions,
                           const IntervalOptions *intervals, Scorecard *cards) {
     Resampling resampling = predictions->resampling;
@@ -114,8 +118,8 @@ static Status score_folds(Context *context, const Predictions *predictions,
     SplitValues *values;
     TRY(score_each_fold(context, predictions, cards, &values));
     for (size_t model = 0; model < predictions->model_count; model++) {
-        scorecard_over_splits(context, values[model], resampling, predictions->clusters, intervals,
-                              &cards[model]);
+        scorecard_over_splits(context, values[model], resampling, whole_of(predictions)->clusters,
+                              intervals, &cards[model]);
     }
     return ASSAY_OK;
 }
@@ -224,8 +228,8 @@ static const char *describe_basis(Arena *arena, const Predictions *predictions,
 Status score_predictions(Context *context, const Predictions *predictions,
                          const ScoreOptions *options, Scorecard *cards) {
     const Baseline *baseline = NULL;
-    TRY(baseline_of(context, &predictions->actual, predictions->weights, predictions->row_count,
-                    &baseline));
+    const Predictions *whole = whole_of(predictions);
+    TRY(baseline_of(context, &whole->actual, whole->weights, whole->row_count, &baseline));
     for (size_t model = 0; model < predictions->model_count; model++) {
         const Outcomes outcomes = outcomes_of(predictions, model);
         MetricList metrics;
