@@ -15,7 +15,7 @@ typedef struct Field {
 } Field;
 
 /* The metric that leads the answer. */
-static const Figure *leading_figure(const Scorecard *card, bool metrics_were_chosen) {
+static const Measurement *leading_figure(const Scorecard *card, bool metrics_were_chosen) {
     static const char *const preferred[] = {"cost", "accuracy", "auc", "rmse"};
     for (size_t i = 0; i < COUNT_OF(preferred) && !metrics_were_chosen; i++) {
         if (scorecard_find(card, preferred[i]) != NULL) {
@@ -26,7 +26,7 @@ static const Figure *leading_figure(const Scorecard *card, bool metrics_were_cho
 }
 
 static Status field_open(Context *context, const MeanSample *rows, size_t model_count,
-                         const Figure *figure, Field *field) {
+                         const Measurement *figure, Field *field) {
     field->metric = figure_name(figure);
     NEW(context->arena, field->entered, model_count);
     return candidates_open(context, rows, model_count, figure->scale, &field->candidates);
@@ -41,7 +41,7 @@ static Status enter(Context *context, Field *field, size_t model, const MeanSamp
 
 static Status enter_outcomes(Context *context, Field *field, size_t model,
                              const Outcomes *outcomes) {
-    const Figure *figure = scorecard_find(&field->cards[model], field->metric);
+    const Measurement *figure = scorecard_find(&field->cards[model], field->metric);
     if (figure == NULL || !isfinite(figure->estimate.value)) {
         return ASSAY_OK;
     }

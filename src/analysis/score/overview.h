@@ -11,9 +11,9 @@ typedef struct Overview {
     const Scorecards *cards;
     Dictionary datasets;
     Dictionary models;
-    const Figure **shown; /* one of each metric that text shows; the first leads */
+    const Measurement **shown; /* one of each metric that text shows; the first leads */
     size_t shown_count;
-    const Figure **key; /* the few of those that fit beside each other */
+    const Measurement **key; /* the few of those that fit beside each other */
     size_t key_count;
 } Overview;
 
