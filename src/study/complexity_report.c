@@ -95,7 +95,7 @@ static Status add_row(const Telling *telling, size_t learner, Standing mean, Val
 }
 
 static void show_sizes(const Telling *telling, const Value *rows, size_t row_count) {
-    const Measurement *figure = told_card(telling, 0, 0)->figures;
+    const CardEntry *figure = told_card(telling, 0, 0)->figures;
     View *view = report_table(telling->report, "complexity", rows, "Mean size beside %s%s",
                               figure_name(figure),
                               telling->experiment->subject_count > 1 ? ", over the data sets" : "");

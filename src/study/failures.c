@@ -164,7 +164,7 @@ static void note_failures(const Telling *telling, size_t learner) {
         "again; with --store, only what failed is redone.",
         model, number_count(failed).text, number_count(total).text, plural(total));
     if (experiment->subject_count == 1 && failed < total && !subject_pools(experiment->subjects)) {
-        const Measurement *figure = told_card(telling, 0, learner)->figures;
+        const CardEntry *figure = told_card(telling, 0, learner)->figures;
         const Moments rest = moments_of(subject_values(experiment->subjects, learner, 0), total);
         report_paragraph(
             telling->report, "On the other %zu of its %zu splits, %s's %s averages %s.", rest.count,

@@ -64,7 +64,7 @@ static Status apply_bootstrap(Arena *arena, const Subject *subject, const Record
                               Scorecard *card, BootstrapEstimates **bootstrap) {
     NEW(arena, *bootstrap, card->figure_count);
     for (size_t metric = 0; metric < card->figure_count; metric++) {
-        Measurement *figure = &card->figures[metric];
+        CardEntry *figure = &card->figures[metric];
         BootstrapEstimates *estimates = &(*bootstrap)[metric];
         *estimates = bootstrap_632(figure->estimate, figure->training,
                                    record->no_information[metric], figure->scale);

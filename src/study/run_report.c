@@ -27,7 +27,7 @@ static void tell_estimators(const Telling *telling) {
         put_text(row, "model", card->model);
         put_estimators(row, &estimates[0]);
     }
-    const Measurement *first = &cards->items[0].figures[0];
+    const CardEntry *first = &cards->items[0].figures[0];
     View *view = report_table(telling->report, "bootstrap", rows,
                               "The %s by each bootstrap estimator", figure_name(first));
     view_limit(view, MOST_SHOWN_ROWS);

@@ -126,7 +126,7 @@ static void show_estimates(const Telling *telling, const Tuned *tuned, size_t co
         put_count(row, "times", tuned[i].times[most_chosen(&tuned[i])]);
     }
     const bool has_one_grid = count == telling->experiment->subject_count;
-    const Measurement *figure = tuned->card->figures;
+    const CardEntry *figure = tuned->card->figures;
     View *view =
         report_table(telling->report, "tuning", rows,
                      "The %s of %s when tuned, and at its best setting in hindsight",

@@ -7,7 +7,7 @@
 #include "base/moments.h"
 
 /* "accuracy", or for scores from a table "mean accuracy". */
-static void add_title(Buffer *words, const Measurement *figure) {
+static void add_title(Buffer *words, const CardEntry *figure) {
     if (figure->metric == NULL && !text_starts_folded(figure->scale.name, "mean")) {
         buffer_add(words, "mean ");
     }
@@ -46,7 +46,7 @@ static void answer_for_one_dataset(const Overview *overview, const Scorecards *c
                                    Buffer *words) {
     size_t ties = 0;
     const Scorecard *card = best_card(overview, cards->items, cards->count, &ties);
-    const Measurement *figure = scorecard_find(card, figure_name(overview->shown[0]));
+    const CardEntry *figure = scorecard_find(card, figure_name(overview->shown[0]));
     const Estimate estimate = figure->estimate;
     const bool is_contest = cards->count > 1 && !isnan(estimate.value);
     const char *place = card->is_overall ? "the tasks taken together" : card->dataset;
@@ -102,11 +102,11 @@ static void answer_for_tasks(const Overview *overview, Buffer *words) {
 /* The spread of the leading metric over cards that are each of another data set. */
 static Status answer_with_range(const Overview *overview, Buffer *words) {
     const Scorecards *cards = overview->cards;
-    const Measurement *lead = overview->shown[0];
+    const CardEntry *lead = overview->shown[0];
     double *values = NULL;
     NEW(overview->context->arena, values, cards->count);
     for (size_t i = 0; i < cards->count; i++) {
-        const Measurement *figure = scorecard_find(&cards->items[i], figure_name(lead));
+        const CardEntry *figure = scorecard_find(&cards->items[i], figure_name(lead));
         values[i] = figure == NULL ? NAN : figure->estimate.value;
     }
     const Moments moments = moments_of(values, cards->count);

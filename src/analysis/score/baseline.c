@@ -91,14 +91,14 @@ typedef enum Standing { STANDING_BETTER, STANDING_UNCLEAR, STANDING_NO_BETTER } 
 
 typedef struct Verdict {
     Standing standing;
-    const Measurement *figure;
+    const CardEntry *figure;
     double baseline;
 } Verdict;
 
 /* By the first metric that both the model and the baseline have. */
 static Verdict judge(const Scorecard *card) {
     for (size_t i = 0; card->baseline != NULL && i < card->figure_count; i++) {
-        const Measurement *figure = &card->figures[i];
+        const CardEntry *figure = &card->figures[i];
         const Estimate estimate = figure->estimate;
         const double value = baseline_value(card->baseline, card->target, figure_name(figure));
         /* A mean of roots is less than the root of the mean, and would flatter the model. */

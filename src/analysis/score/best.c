@@ -15,7 +15,7 @@ typedef struct Field {
 } Field;
 
 /* The metric that leads the answer. */
-static const Measurement *leading_figure(const Scorecard *card, bool metrics_were_chosen) {
+static const CardEntry *leading_figure(const Scorecard *card, bool metrics_were_chosen) {
     static const char *const preferred[] = {"cost", "accuracy", "auc", "rmse"};
     for (size_t i = 0; i < COUNT_OF(preferred) && !metrics_were_chosen; i++) {
         if (scorecard_find(card, preferred[i]) != NULL) {
@@ -26,7 +26,7 @@ static const Measurement *leading_figure(const Scorecard *card, bool metrics_wer
 }
 
 static Status field_open(Context *context, const MeanSample *rows, size_t model_count,
-                         const Measurement *figure, Field *field) {
+                         const CardEntry *figure, Field *field) {
     field->metric = figure_name(figure);
     NEW(context->arena, field->entered, model_count);
     return candidates_open(context, rows, model_count, figure->scale, &field->candidates);
@@ -41,13 +41,13 @@ static Status enter(Context *context, Field *field, size_t model, const MeanSamp
 
 static Status enter_outcomes(Context *context, Field *field, size_t model,
                              const Outcomes *outcomes) {
-    const Measurement *figure = scorecard_find(&field->cards[model], field->metric);
+    const CardEntry *figure = scorecard_find(&field->cards[model], field->metric);
     if (figure == NULL || !isfinite(figure->estimate.value)) {
         return ASSAY_OK;
     }
     const Metric *metric = figure->metric;
     Gauge gauge;
-    Measurement found;
+    CardEntry found;
     TRY(gauge_open(context, outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
     TRY(gauge_measure(context, &gauge, metric, &found));
     if (!isfinite(found.value)) {

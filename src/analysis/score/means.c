@@ -71,7 +71,7 @@ Status score_means(Context *context, const Scores *means, size_t model,
                                scores_task_noun(means), plural(count));
     TRY(allocated(card->basis));
     NEW(context->arena, card->figures, 1);
-    Measurement *figure = card->figures;
+    CardEntry *figure = card->figures;
     figure->scale = means->scale;
     if (means->task_kind == TASK_FOLD) {
         TRY(check_split_interval(context, intervals, means->name, "give --rows items"));

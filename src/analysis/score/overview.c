@@ -50,14 +50,14 @@ static void put_results(const Scorecards *cards, Report *report) {
 }
 
 double overview_loss(const Overview *overview, const Scorecard *card) {
-    const Measurement *figure = scorecard_find(card, figure_name(overview->shown[0]));
+    const CardEntry *figure = scorecard_find(card, figure_name(overview->shown[0]));
     if (figure == NULL) {
         return NAN;
     }
     return figure->scale.lower_is_better ? figure->estimate.value : -figure->estimate.value;
 }
 
-static const Measurement *find_shown(const Overview *overview, const char *name) {
+static const CardEntry *find_shown(const Overview *overview, const char *name) {
     for (size_t i = 0; i < overview->shown_count; i++) {
         if (text_equal(figure_name(overview->shown[i]), name)) {
             return overview->shown[i];
@@ -76,7 +76,7 @@ static Status gather_names(Overview *overview) {
         TRY(dictionary_add(&overview->datasets, card->dataset, strlen(card->dataset), &code));
         TRY(dictionary_add(&overview->models, card->model, strlen(card->model), &code));
         for (size_t place = 0; place < card->figure_count; place++) {
-            const Measurement *figure = &card->figures[place];
+            const CardEntry *figure = &card->figures[place];
             const bool is_wanted =
                 cards->metrics_were_chosen || figure->metric == NULL || !figure->metric->is_variant;
             if (is_wanted && find_shown(overview, figure_name(figure)) == NULL) {
@@ -96,7 +96,7 @@ static Status choose_key_metrics(Overview *overview) {
     NEW(overview->context->arena, overview->key, MOST_KEY_METRICS);
     overview->key[overview->key_count++] = overview->shown[0];
     for (size_t i = 0; i < COUNT_OF(key_metrics) && overview->key_count < MOST_KEY_METRICS; i++) {
-        const Measurement *figure = find_shown(overview, key_metrics[i]);
+        const CardEntry *figure = find_shown(overview, key_metrics[i]);
         if (figure != NULL && figure != overview->shown[0]) {
             overview->key[overview->key_count++] = figure;
         }
@@ -107,14 +107,14 @@ static Status choose_key_metrics(Overview *overview) {
 /* The first figure that lost splits is told in full, and the rest are counted. */
 typedef struct Omissions {
     const Scorecard *card;
-    const Measurement *figure;
+    const CardEntry *figure;
     size_t count;
     Dictionary metrics;
 } Omissions;
 
 static Status count_omissions(const Scorecard *card, Omissions *omissions) {
     for (size_t i = 0; i < card->figure_count; i++) {
-        const Measurement *figure = &card->figures[i];
+        const CardEntry *figure = &card->figures[i];
         if (figure->undefined_splits > 0) {
             const char *name = figure_name(figure);
             int32_t code = 0;
@@ -160,7 +160,7 @@ static Status note_undefined_splits(Context *context, const Scorecards *cards) {
 
 static bool uses_method(const Scorecards *cards, const char *metric, const char *method) {
     for (size_t i = 0; i < cards->count; i++) {
-        const Measurement *figure = scorecard_find(&cards->items[i], metric);
+        const CardEntry *figure = scorecard_find(&cards->items[i], metric);
         if (figure != NULL && !isnan(figure->estimate.low) &&
             text_equal(figure->estimate.method, method)) {
             return true;

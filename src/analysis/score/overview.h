@@ -11,9 +11,9 @@ typedef struct Overview {
     const Scorecards *cards;
     Dictionary datasets;
     Dictionary models;
-    const Measurement **shown; /* one of each metric that text shows; the first leads */
+    const CardEntry **shown; /* one of each metric that text shows; the first leads */
     size_t shown_count;
-    const Measurement **key; /* the few of those that fit beside each other */
+    const CardEntry **key; /* the few of those that fit beside each other */
     size_t key_count;
 } Overview;
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-const Measurement *scorecard_find(const Scorecard *card, const char *name) {
+const CardEntry *scorecard_find(const Scorecard *card, const char *name) {
     for (size_t i = 0; i < card->figure_count; i++) {
         if (text_equal(figure_name(&card->figures[i]), name)) {
             return &card->figures[i];
@@ -89,7 +89,7 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
     }
     card->split_count = splits.split_count;
     for (size_t metric = 0; metric < card->figure_count; metric++) {
-        Measurement *figure = &card->figures[metric];
+        CardEntry *figure = &card->figures[metric];
         const size_t first = metric * splits.split_count;
         for (size_t i = first; i < first + splits.split_count; i++) {
             if (isnan(splits.values[i])) {

@@ -6,14 +6,14 @@
 #include "infer/interval.h"
 #include "report/report.h"
 
-typedef struct Measurement {
+typedef struct CardEntry {
     const Metric *metric; /* NULL for the mean of scores that were read from a table */
     Scale scale;
     Estimate estimate;
     double training;         /* on the rows that the model was trained on */
     size_t undefined_splits; /* left out of the mean */
     const char *undefined_reason;
-} Measurement;
+} CardEntry;
 
 /* What can be had without a model. */
 typedef struct Baseline {
@@ -36,7 +36,7 @@ typedef struct Scorecard {
     bool is_overall; /* of several tasks' items, pooled; such cards come last */
     bool has_training;
     MetricList metrics; /* empty for scores */
-    Measurement *figures;
+    CardEntry *figures;
     size_t figure_count;
     const Target *target;     /* NULL for scores */
     const Baseline *baseline; /* NULL if the model is not to be held against one */
@@ -96,15 +96,15 @@ MUST_USE Status note_baselines(Context *context, const Scorecards *cards);
  * least one card, and each has a figure. */
 MUST_USE Status report_scorecards(Context *context, const Scorecards *cards, Report *report);
 
-static inline const char *figure_name(const Measurement *figure) {
+static inline const char *figure_name(const CardEntry *figure) {
     return figure->metric == NULL ? "mean" : figure->metric->entry.name;
 }
 
-static inline Style figure_style(const Measurement *figure) {
+static inline Style figure_style(const CardEntry *figure) {
     return figure->scale.is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
 }
 
 /* NULL if the card lacks that metric. */
-const Measurement *scorecard_find(const Scorecard *card, const char *name);
+const CardEntry *scorecard_find(const Scorecard *card, const char *name);
 
 #endif

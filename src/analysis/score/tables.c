@@ -9,7 +9,7 @@ enum { MOST_SHOWN_ROWS = 40, MOST_SIDE_BY_SIDE = 3, MOST_GRID_MODELS = 12 };
 
 static void add_tidy_rows(const Scorecard *card, Value *rows) {
     for (size_t i = 0; i < card->figure_count; i++) {
-        const Measurement *figure = &card->figures[i];
+        const CardEntry *figure = &card->figures[i];
         Value *row = put_object(rows, NULL);
         put_text(row, "dataset", card->dataset);
         put_text(row, "model", card->model);
@@ -77,7 +77,7 @@ static const char *card_label(const Overview *overview, const Scorecard *card) {
 
 /* The columns of a metric, from the scorecard at `place` in each row. */
 static Status add_columns(Arena *arena, View *view, const char *header, const char *place,
-                          const Measurement *figure, bool with_training) {
+                          const CardEntry *figure, bool with_training) {
     const char *test = arena_format(arena, "%smetrics.%s", place, figure_name(figure));
     const char *training = arena_format(arena, "%straining.%s", place, figure_name(figure));
     TRY(allocated(header));
@@ -101,7 +101,7 @@ static Status table_by_metric(const Overview *overview) {
         put_text(row, "metric", name);
         put_style(row, figure_style(overview->shown[metric]));
         for (size_t i = 0; i < cards->count; i++) {
-            const Measurement *figure = scorecard_find(&cards->items[i], name);
+            const CardEntry *figure = scorecard_find(&cards->items[i], name);
             if (figure != NULL) {
                 put_estimate(row, keys[i][0], figure->estimate);
                 put_number(row, keys[i][1], figure->training);
@@ -123,7 +123,7 @@ static Status table_by_metric(const Overview *overview) {
 
 static Status add_key_columns(const Overview *overview, View *view) {
     for (size_t i = 0; i < overview->key_count; i++) {
-        const Measurement *figure = overview->key[i];
+        const CardEntry *figure = overview->key[i];
         TRY(add_columns(overview->context->arena, view, figure_name(figure), "", figure,
                         i == 0 && overview->cards->items[0].has_training));
     }
@@ -191,7 +191,7 @@ static Status tables_as_grids(const Overview *overview) {
     Value *rows = report_loose_list(overview->report);
     TRY(grid_rows(overview, rows, headers));
     for (size_t i = 0; i < overview->shown_count; i++) {
-        const Measurement *figure = overview->shown[i];
+        const CardEntry *figure = overview->shown[i];
         const char *subject =
             arena_format(arena, "Each model's %s on test rows", figure_name(figure));
         TRY(allocated(subject));

@@ -17,9 +17,9 @@ typedef struct CurveDesign {
 } CurveDesign;
 
 typedef struct CurvePoint {
-    const char *label;       /* the value as typed; NULL for rows */
-    double value;            /* NaN if it is no number; for rows, their mean over splits */
-    const Measurement *test; /* both by metric */
+    const char *label;     /* the value as typed; NULL for rows */
+    double value;          /* NaN if it is no number; for rows, their mean over splits */
+    const CardEntry *test; /* both by metric */
     Estimate *training;
     const double *split_scores; /* of the first metric; NULL where the plan pools */
     double size;                /* its models' mean number of parameters */

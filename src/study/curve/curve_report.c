@@ -83,7 +83,7 @@ static void tabulate(const Curve *curve, const CurveReading *reading, size_t met
         put_scores(row, point, metric);
         put_text(row, "remark", remark_on(reading, i));
     }
-    const Measurement *figure = &curve->points->test[metric];
+    const CardEntry *figure = &curve->points->test[metric];
     View *view = report_table(report, "curve", rows, "%s of %s against %s", figure_name(figure),
                               curve->learner->text, axis_name(curve));
     view_for(view, AUDIENCE_PEOPLE);
