@@ -254,11 +254,11 @@ static Status read_open_store(Reading *reading, DatasetFilter *filter) {
     TRY(add_datasets(reading, filter));
     TRY(filter->seen.count > 0 ? filter_finish(reading->context, filter) : ASSAY_OK);
     TRY(reading->unfinished.count > 0 ? tell_unfinished(reading) : ASSAY_OK);
-    return reading->results->prediction_count > 0
-               ? describe(reading)
-               : BAD_INPUT(reading->context,
-                           "%s holds no results; fill it with `assay run --store`",
-                           reading->store.path);
+    if (reading->results->prediction_count == 0) {
+        return BAD_INPUT(reading->context, "%s holds no results; fill it with `assay run --store`",
+                         reading->store.path);
+    }
+    return describe(reading);
 }
 
 Status read_store(Context *context, const char *path, const ResultsOptions *options,
