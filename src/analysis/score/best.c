@@ -47,7 +47,7 @@ static Status enter_outcomes(Context *context, Field *field, size_t model,
     }
     const Metric *metric = figure->metric;
     Gauge gauge;
-    CardEntry found;
+    Measurement found;
     TRY(gauge_open(context, outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
     TRY(gauge_measure(context, &gauge, metric, &found));
     if (!isfinite(found.value)) {
