@@ -66,7 +66,7 @@ int main(int count, char **words) {
     assay_report_free(invocation.report);
     free((void *)invocation.files);
     if (status == ASSAY_OK && failures > 0) {
-        fprintf(stderr, "assay: external learners failed %zu time%s; the report says why\n",
+        fprintf(stderr, "assay: %zu run%s of external learners failed; the report says why\n",
                 failures, failures == 1 ? "" : "s");
         return EXIT_FAILURE;
     }

@@ -91,7 +91,7 @@ static void show_failure(Report *report, const Failure *failure, size_t count) {
     const char *lead = *failure->last_lines == '\0' ? "" : " Its standard error ended:";
     if (cell.work == WORK_SPLIT) {
         const SplitSummary *split = &cell.subject->summaries[cell.split];
-        report_paragraph(report, "%s failed %s time%s, %son %s (repeat %zu, fold %zu): %s.%s",
+        report_paragraph(report, "%s failed in %s run%s, %son %s (repeat %zu, fold %zu): %s.%s",
                          model, number_count(count).text, plural(count), count > 1 ? "first " : "",
                          dataset, split->repeat, split->fold, failure->cause, lead);
     } else {
@@ -163,6 +163,9 @@ static void note_failures(const Telling *telling, size_t learner) {
         "data set where any failed, and is left out of comparisons. Mend the cause and run "
         "again; with --store, only what failed is redone.",
         model, number_count(failed).text, number_count(total).text, plural(total));
+    if (experiment->learner_count == 1 && experiment->subject_count > 1) {
+        report_answer(telling->report, "That leaves out the data sets on which %s failed.", model);
+    }
     if (experiment->subject_count == 1 && failed < total && !subject_pools(experiment->subjects)) {
         const CardEntry *figure = told_card(telling, 0, learner)->figures;
         const Moments rest = moments_of(subject_values(experiment->subjects, learner, 0), total);

@@ -165,6 +165,7 @@ static Status add_findings(Context *context, const Experiment *experiment, const
                             .basis = basis,
                             .optimistic = is_optimistic(subject, &subject->records[learner]),
                             .has_training = true,
+                            .training_failed = subject->records[learner].training_failed,
                             .target = &subject->dataset.target,
                             .baseline = is_baseline(spec) ? NULL : baseline};
         TRY(estimate_learner(context, experiment->metrics, subject, learner, options, card));

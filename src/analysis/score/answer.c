@@ -42,13 +42,22 @@ static bool is_a_models_name(const Scorecards *cards, const char *name) {
     return false;
 }
 
+static size_t count_defined(const Overview *overview, const Scorecards *cards) {
+    size_t count = 0;
+    for (size_t i = 0; i < cards->count; i++) {
+        count += isnan(overview_loss(overview, &cards->items[i])) ? 0U : 1U;
+    }
+    return count;
+}
+
 static void answer_for_one_dataset(const Overview *overview, const Scorecards *cards,
                                    Buffer *words) {
     size_t ties = 0;
     const Scorecard *card = best_card(overview, cards->items, cards->count, &ties);
     const CardEntry *figure = scorecard_find(card, figure_name(overview->shown[0]));
     const Estimate estimate = figure->estimate;
-    const bool is_contest = cards->count > 1 && !isnan(estimate.value);
+    const size_t rivals = count_defined(overview, cards);
+    const bool is_contest = rivals > 1 && !isnan(estimate.value);
     const char *place = card->is_overall ? "the tasks taken together" : card->dataset;
     if (is_contest) {
         if (!is_a_models_name(cards, card->dataset)) {
@@ -67,7 +76,8 @@ static void answer_for_one_dataset(const Overview *overview, const Scorecards *c
         return;
     }
     if (is_contest) {
-        buffer_format(words, " of the %s models:", number_count(cards->count).text);
+        buffer_format(words, " of the %s models%s:", number_count(rivals).text,
+                      rivals < cards->count ? " that have one" : "");
     }
     buffer_format(words, "%s %s", is_contest ? "" : " is",
                   show(estimate.value, figure_style(figure)).text);

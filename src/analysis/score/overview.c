@@ -27,7 +27,9 @@ void put_scorecard(const Scorecard *card, Value *result) {
     Value *training = card->has_training ? put_object(result, "training") : NULL;
     for (size_t i = 0; card->has_training && i < card->figure_count; i++) {
         put_number_or_reason(training, figure_name(&card->figures[i]), card->figures[i].training,
-                             "the metric is undefined on the training rows");
+                             card->training_failed
+                                 ? "the learner failed in the run for the training figure"
+                                 : "the metric is undefined on the training rows");
     }
 }
 

@@ -35,6 +35,7 @@ typedef struct Scorecard {
     bool optimistic;
     bool is_overall; /* of several tasks' items, pooled; such cards come last */
     bool has_training;
+    bool training_failed;
     MetricList metrics; /* empty for scores */
     CardEntry *figures;
     size_t figure_count;
