@@ -39,6 +39,8 @@ is_provided() {
     liblapacke-dev) has_header lapacke.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     time) [[ -x /usr/bin/time ]] ;;
+    slurm-client) has_command sbatch ;;
+    iproute2) has_command ip ;;
     weka) [[ -f /usr/share/java/weka.jar ]] && has_command java ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has_command "$1" ;;
