@@ -252,3 +252,14 @@ def test_examples(assay, script):
     result = run(assay, command, "--plan", "holdout", "-m", "accuracy,brier", rows=rows)
     assert value(result) == 1
     assert value(result, "brier") < 0.05
+
+
+def test_a_store_redoes_only_what_failed(assay):
+    command = "echo >> calls; [ -e mended ] || { " + ONE_SPLIT_FAILS + "; exit; }; " + PERFECT
+    words = ("--plan", "cv:folds=4", "--store", "s.db")
+    assert len(run(assay, command, *words, status=1)["failures"]) == 1
+    assay.write("mended", "")
+    assay.write("calls", "")
+    assert value(run(assay, command, *words)) == 1
+    assert (assay.folder / "calls").read_text() == "\n"
+    assert assay("score", "s.db", "-m", "brier").returncode == 1
