@@ -23,6 +23,7 @@ typedef struct Invocation {
     assay_report *report;
     const char *format; /* NULL until given or settled */
     const char *path;   /* NULL for standard output */
+    const char *plot;   /* a file or folder for figures, or NULL */
     const char **files; /* the arguments, and what other flags than -o name */
     size_t file_count;
     bool quiet;
@@ -57,6 +58,18 @@ assay_status show_help(Invocation *invocation, const char *command);
 assay_status prepare_output(Invocation *invocation);
 assay_status write_report(Invocation *invocation, const assay_report *report);
 assay_status print_text(const char *text, assay_error *error);
+
+/* 0, or the errno with which writing a file would fail. */
+int obstacle_to_writing(const char *path);
+
+/* Refuses a path, given with `flag`, that cannot or must not be written. */
+assay_status check_destination(Invocation *invocation, const char *flag, const char *path);
+assay_status save_report(Invocation *invocation, const assay_report *report, const char *format,
+                         const char *path);
+
+/* plot.c: the first follows prepare_output, and asks for figures if they will be used. */
+assay_status prepare_figures(Invocation *invocation);
+assay_status write_figures(Invocation *invocation);
 
 /* progress.c: executes the request, with a progress bar, until it ends or a signal stops it. */
 assay_status execute_watched(Invocation *invocation);

@@ -70,6 +70,8 @@ static assay_status set_flag(Invocation *invocation, const assay_value *flag, co
     } else if (strcmp(name, "output") == 0) {
         const bool is_standard = strcmp(value, "-") == 0 || strcmp(value, "/dev/stdout") == 0;
         invocation->path = is_standard ? NULL : value;
+    } else if (strcmp(name, "plot") == 0) {
+        invocation->plot = value;
     } else if (strcmp(name, "quiet") == 0) {
         invocation->quiet = true;
     }

@@ -17,8 +17,10 @@ static assay_status run_command(Invocation *invocation, const char *name, char *
     TRY(fetch_list("commands", name, &invocation->description, &invocation->error));
     TRY(parse_words(invocation, words));
     TRY(prepare_output(invocation));
+    TRY(prepare_figures(invocation));
     TRY(execute_watched(invocation));
-    return write_report(invocation, invocation->report);
+    TRY(write_report(invocation, invocation->report));
+    return write_figures(invocation);
 }
 
 static bool is_help(const char *word) {

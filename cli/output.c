@@ -58,9 +58,8 @@ static bool is_used_otherwise(const Invocation *invocation, const char *path) {
     return false;
 }
 
-/* 0, or the errno with which writing would fail. A regular file is replaced by a new one beside it,
- * so its folder must be writable too. */
-static int obstacle_to_writing(const char *path) {
+/* A regular file is replaced by a new one beside it, so its folder must be writable too. */
+int obstacle_to_writing(const char *path) {
     char target[PATH_MAX];
     struct stat file;
     if (stat(path, &file) == 0) {
@@ -81,24 +80,25 @@ static int obstacle_to_writing(const char *path) {
     return access(dirname(target), W_OK | X_OK) == 0 ? 0 : errno;
 }
 
-assay_status prepare_output(Invocation *invocation) {
-    TRY(settle_format(invocation));
-    const char *path = invocation->path;
-    if (path == NULL) {
-        return ASSAY_OK;
-    }
+assay_status check_destination(Invocation *invocation, const char *flag, const char *path) {
     if (is_used_otherwise(invocation, path)) {
         return fail(&invocation->error, ASSAY_BAD_USAGE,
-                    "-o would overwrite '%s', which the command also uses; name another file",
+                    "%s would overwrite '%s', which the command also uses; name another file", flag,
                     path);
     }
     const int obstacle = obstacle_to_writing(path);
     if (obstacle != 0) {
         return fail(&invocation->error, ASSAY_SYSTEM_ERROR,
-                    "cannot write '%s': %s; give -o a file in a folder that you can write to", path,
-                    strerror(obstacle));
+                    "cannot write '%s': %s; give %s a file in a folder that you can write to", path,
+                    strerror(obstacle), flag);
     }
     return ASSAY_OK;
+}
+
+assay_status prepare_output(Invocation *invocation) {
+    TRY(settle_format(invocation));
+    return invocation->path == NULL ? ASSAY_OK
+                                    : check_destination(invocation, "-o", invocation->path);
 }
 
 static assay_status print_bytes(void *error, const char *bytes, size_t length) {
@@ -113,10 +113,11 @@ assay_status print_text(const char *text, assay_error *error) {
     return print_bytes(error, text, strlen(text));
 }
 
-/* A lone table has no place for the notes, and they must not be lost. */
+/* A lone table or figure has no place for the notes, and they must not be lost. */
 static assay_status print_notes_apart(Invocation *invocation, const assay_report *report) {
     const char *table = strstr(invocation->format, "table=");
     if (strncasecmp(invocation->format, "csv", strlen("csv")) != 0 &&
+        strncasecmp(invocation->format, "svg", strlen("svg")) != 0 &&
         (table == NULL || strstr(table, "=notes") != NULL)) {
         return ASSAY_OK;
     }
@@ -127,15 +128,19 @@ static assay_status print_notes_apart(Invocation *invocation, const assay_report
     return ASSAY_OK;
 }
 
+assay_status save_report(Invocation *invocation, const assay_report *report, const char *format,
+                         const char *path) {
+    hold_stop_signals();
+    const assay_status status = assay_report_save(report, format, path, &invocation->error);
+    release_stop_signals();
+    return status;
+}
+
 assay_status write_report(Invocation *invocation, const assay_report *report) {
     assay_error *error = &invocation->error;
     TRY(print_notes_apart(invocation, report));
     if (invocation->path != NULL) {
-        hold_stop_signals();
-        const assay_status status =
-            assay_report_save(report, invocation->format, invocation->path, error);
-        release_stop_signals();
-        return status;
+        return save_report(invocation, report, invocation->format, invocation->path);
     }
     assay_error printing = {0};
     const assay_status status =

@@ -4,6 +4,7 @@
 #include "api/table.h"
 #include "base/output_file.h"
 #include "command/command.h"
+#include "report/figure.h"
 
 static const char learner_option[] = "learner";
 
@@ -96,6 +97,10 @@ static const Flag *find_flag(const assay_request *request, const char *option) {
 }
 
 static Status refuse_option(Context *context, const assay_request *request, const char *option) {
+    if (text_equal_loosely(option, "plot")) {
+        return BAD_USAGE(context, "%s draws no figures; leave out --plot",
+                         request->command->entry.name);
+    }
     TextList names = {0};
     for (size_t i = 0; i < request->flags.count; i++) {
         const char *name = request->flags.items[i].parameter->name;
@@ -290,6 +295,9 @@ static Status execute(Context *context, const assay_request *request, Report **r
                                  .on_dialogue = request->on_dialogue,
                                  .dialogue_user = request->dialogue_user};
     TRY(allocated(*report = report_new(request->command->entry.name)));
+    if (request->common.figures) {
+        report_ask_for_figures(*report);
+    }
     TRY(request->command->execute(context, request->settings, &arguments, *report));
     return report_finish(*report, context);
 }

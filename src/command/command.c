@@ -54,6 +54,10 @@ static const Parameter common_parameters[] = {
      .maximum = MOST_THREADS,
      .placeholder = "N",
      .help = "how many cores to use, which never changes a result (default: all)"},
+    {.name = "figures",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(CommonOptions, figures),
+     .help = "make any figures, and list them in JSON; --plot, svg and html imply it"},
     {0},
 };
 
@@ -69,6 +73,10 @@ static const Parameter output_parameters[] = {
      .placeholder = "FILE",
      .letter = 'o',
      .help = "write the result to this file, whole or not at all"},
+    {.name = "plot",
+     .kind = PARAMETER_TEXT,
+     .placeholder = "PATH",
+     .help = "also write the main figure to FILE.svg, or every figure into a folder"},
     {.name = "quiet", .kind = PARAMETER_SWITCH, .letter = 'q', .help = "show no progress bar"},
     {.name = "help", .kind = PARAMETER_SWITCH, .letter = 'h', .help = "show this help"},
     {0},
@@ -76,11 +84,25 @@ static const Parameter output_parameters[] = {
 
 const OptionGroup output_options = {.title = "Output", .parameters = output_parameters};
 
+static bool draws_figures(const Command *command) {
+    static const Command *const plain[] = {&split_command, &power_command,    &interval_command,
+                                           &quiz_command,  &generate_command, &merge_command,
+                                           &list_command};
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        if (plain[i] == command) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static Status add_flags(Arena *arena, const Command *command, PlacedGroup place, FlagList *flags) {
     const Parameter *own = command->entry.parameters;
     const Parameter *parameters = place.group != NULL ? place.group->parameters : own;
     for (const Parameter *at = parameters; at != NULL && at->name != NULL; at++) {
-        if (place.group == &output_options && parameter_find(own, at->name) != NULL) {
+        if (place.group == &output_options &&
+            (parameter_find(own, at->name) != NULL ||
+             (text_equal(at->name, "plot") && !draws_figures(command)))) {
             continue;
         }
         RESERVE(arena, flags->items, flags->capacity, flags->count + 1);

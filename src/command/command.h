@@ -59,6 +59,7 @@ typedef struct CommonOptions {
     int64_t seed;
     int64_t threads; /* -1 for all cores */
     double level;
+    bool figures;
 } CommonOptions;
 
 extern const OptionGroup common_options;

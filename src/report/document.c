@@ -80,6 +80,9 @@ static Status write_block(Walk *walk, const Block *block) {
 }
 
 static bool is_shown(const Block *block) {
+    if (block->kind == BLOCK_FIGURE) {
+        return false;
+    }
     return block->kind != BLOCK_TABLE ||
            (block->view->audience != AUDIENCE_PROGRAMS && block->view->column_count > 0 &&
             view_row_count(block->view) > 0);

@@ -9,6 +9,7 @@
 typedef struct Figure Figure;
 
 /* Figures take time and memory, so a report has them only on request. */
+void report_ask_for_figures(Report *report);
 bool report_wants_figures(const Report *report);
 
 typedef struct Axis {

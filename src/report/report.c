@@ -27,6 +27,19 @@ void assay_report_free(Report *report) {
     }
 }
 
+static void list_figures(Report *report) {
+    Value *list = put_list(report->root, "figures");
+    for (size_t i = 0; i < report->block_count; i++) {
+        const Figure *figure = report->blocks[i].figure;
+        if (figure != NULL) {
+            Value *item = put_object(list, NULL);
+            put_text(item, "name", figure->name);
+            put_text(item, "title", figure->title);
+            put_text(item, "caption", figure->caption);
+        }
+    }
+}
+
 Status report_finish(Report *report, const Context *context) {
     const Journal *journal = context->journal;
     report->inputs = put_list(report->root, "inputs");
@@ -43,6 +56,9 @@ Status report_finish(Report *report, const Context *context) {
     Value *methods = put_list(report->root, "methods");
     for (size_t i = 0; i < report->methods.count; i++) {
         put_text(methods, NULL, report->methods.items[i]);
+    }
+    if (report->wants_figures) {
+        list_figures(report);
     }
     return report->out_of_memory || journal->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
 }
@@ -69,7 +85,7 @@ __attribute__((format(printf, 2, 0))) static const char *compose(Report *report,
     const char *text = compose(report, format, arguments); \
     va_end(arguments)
 
-static void add_block(Report *report, Block block) {
+void report_add_block(Report *report, Block block) {
     Block *blocks = report_grow(report, report->blocks, &report->block_capacity,
                                 report->block_count + 1, sizeof *blocks);
     if (blocks == NULL) {
@@ -88,17 +104,17 @@ void report_answer(Report *report, const char *format, ...) {
 
 void report_heading(Report *report, const char *format, ...) {
     COMPOSE(report, format);
-    add_block(report, (Block){.kind = BLOCK_HEADING, .text = text});
+    report_add_block(report, (Block){.kind = BLOCK_HEADING, .text = text});
 }
 
 void report_paragraph(Report *report, const char *format, ...) {
     COMPOSE(report, format);
-    add_block(report, (Block){.kind = BLOCK_PARAGRAPH, .text = text});
+    report_add_block(report, (Block){.kind = BLOCK_PARAGRAPH, .text = text});
 }
 
 void report_verbatim(Report *report, const char *format, ...) {
     COMPOSE(report, format);
-    add_block(report, (Block){.kind = BLOCK_VERBATIM, .text = text});
+    report_add_block(report, (Block){.kind = BLOCK_VERBATIM, .text = text});
 }
 
 void report_method(Report *report, const char *format, ...) {
@@ -120,7 +136,7 @@ View *report_table(Report *report, const char *name, const Value *rows, const ch
                        .name = report_copy(report, name),
                        .rows = rows,
                        .row_limit = SIZE_MAX};
-        add_block(report, (Block){.kind = BLOCK_TABLE, .text = text, .view = view});
+        report_add_block(report, (Block){.kind = BLOCK_TABLE, .text = text, .view = view});
     }
     return view;
 }

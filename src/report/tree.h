@@ -3,7 +3,7 @@
 #define ASSAY_REPORT_TREE_H
 
 #include "base/text.h"
-#include "report/report.h"
+#include "report/figure.h"
 #include <pthread.h>
 
 /* A tag from 0 up is itself an integer, so that a list of row indices takes four bytes a row and
@@ -65,12 +65,32 @@ struct View {
     Audience audience;
 };
 
-typedef enum BlockKind { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_VERBATIM, BLOCK_TABLE } BlockKind;
+struct Figure {
+    Report *report;
+    const char *name; /* no other figure of the report has it */
+    const char *title;
+    const char *caption;
+    Axis x;
+    Axis y;
+    Series *series; /* each has its own `x` and `y` */
+    size_t series_count;
+    size_t series_capacity;
+    const RankDiagram *ranks; /* in place of axes and series, or NULL */
+};
+
+typedef enum BlockKind {
+    BLOCK_HEADING,
+    BLOCK_PARAGRAPH,
+    BLOCK_VERBATIM,
+    BLOCK_TABLE,
+    BLOCK_FIGURE
+} BlockKind;
 
 typedef struct Block {
     BlockKind kind;
-    const char *text; /* of a table, its title, which may be empty */
+    const char *text; /* of a table or figure, its title, which may be empty */
     const View *view;
+    const Figure *figure;
 } Block;
 
 enum { RECENT_TEXT_COUNT = 256 };
@@ -78,6 +98,7 @@ enum { RECENT_TEXT_COUNT = 256 };
 struct assay_report {
     Arena arena;
     bool out_of_memory;
+    bool wants_figures;
     pthread_mutex_t making; /* held by a reader that makes a deferred list */
     Value *root;
     Value *notes;
@@ -99,6 +120,8 @@ extern const char general_reason[];
 void *report_allocate(Report *report, size_t count, size_t size);
 void *report_grow(Report *report, void *items, size_t *capacity, size_t needed, size_t size);
 const char *report_copy(Report *report, const char *text); /* as valid UTF-8 */
+
+void report_add_block(Report *report, Block block);
 
 /* A list or object without a parent. */
 Value *container_new(Report *report, assay_type type);

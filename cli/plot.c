@@ -1,0 +1,130 @@
+/* --plot: the report's main figure as a file, or all of its figures in a folder. */
+#include "cli.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* From its dot, or "" if the last part of the path has none. */
+static const char *extension_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot == NULL || strchr(dot, '/') != NULL ? "" : dot;
+}
+
+static bool is_folder(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
+static bool takes_all_figures(const char *path) {
+    return is_folder(path) || *extension_of(path) == '\0';
+}
+
+static assay_status check_folder(Invocation *invocation) {
+    const char *path = invocation->plot;
+    char bare[PATH_MAX];
+    snprintf(bare, sizeof bare, "%s", path);
+    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/'; end--) {
+        bare[end - 1] = '\0';
+    }
+    int obstacle = 0;
+    if (is_folder(bare)) {
+        obstacle = access(bare, W_OK | X_OK) == 0 ? 0 : errno;
+    } else {
+        obstacle = access(bare, F_OK) == 0 ? ENOTDIR : obstacle_to_writing(bare);
+    }
+    if (obstacle != 0) {
+        return fail(&invocation->error, ASSAY_SYSTEM_ERROR,
+                    "cannot put figures in '%s': %s; give --plot FILE.svg, or a folder that you "
+                    "can write to",
+                    path, strerror(obstacle));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status check_plot(Invocation *invocation) {
+    const char *path = invocation->plot;
+    assay_error *error = &invocation->error;
+    if (strcmp(path, "-") == 0) {
+        return fail(error, ASSAY_BAD_USAGE,
+                    "--plot needs a file or a folder; --format svg prints the figure");
+    }
+    if (invocation->path != NULL && strcmp(invocation->path, path) == 0) {
+        return fail(error, ASSAY_BAD_USAGE, "-o and --plot need a file each");
+    }
+    if (takes_all_figures(path)) {
+        return check_folder(invocation);
+    }
+    if (strcasecmp(extension_of(path), ".svg") != 0) {
+        return fail(error, ASSAY_BAD_USAGE,
+                    "--plot writes SVG, not '%s'; name FILE.svg or FOLDER/, and use rsvg-convert "
+                    "for PDF or PNG",
+                    extension_of(path));
+    }
+    return check_destination(invocation, "--plot", path);
+}
+
+static bool has_format(const Invocation *invocation, const char *name) {
+    const size_t length = strcspn(invocation->format, ":");
+    return length == strlen(name) && strncasecmp(invocation->format, name, length) == 0;
+}
+
+static bool command_draws(const Invocation *invocation) {
+    const assay_value *flags =
+        assay_value_find(assay_report_root(invocation->description), "commands.0.flags");
+    for (size_t i = 0; i < assay_value_count(flags); i++) {
+        if (strcmp(text_at(assay_value_at(flags, i), "name"), "plot") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+assay_status prepare_figures(Invocation *invocation) {
+    if (has_format(invocation, "svg") && !command_draws(invocation)) {
+        return fail(&invocation->error, ASSAY_BAD_USAGE, "%s draws no figures; use another format",
+                    text_at(assay_report_root(invocation->description), "commands.0.name"));
+    }
+    if (invocation->plot != NULL) {
+        TRY(check_plot(invocation));
+    } else if (!has_format(invocation, "svg") && !has_format(invocation, "html")) {
+        return ASSAY_OK;
+    }
+    return assay_request_set(invocation->request, "figures", "yes", &invocation->error);
+}
+
+static assay_status write_folder(Invocation *invocation, const assay_value *figures) {
+    const char *folder = invocation->plot;
+    if (mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST) {
+        return fail(&invocation->error, ASSAY_SYSTEM_ERROR, "cannot make the folder '%s': %s",
+                    folder, strerror(errno));
+    }
+    for (size_t i = 0; i < assay_value_count(figures); i++) {
+        const char *name = text_at(assay_value_at(figures, i), "name");
+        char format[NAME_MAX];
+        char path[PATH_MAX + NAME_MAX];
+        snprintf(format, sizeof format, "svg:figure=%s", name);
+        snprintf(path, sizeof path, "%s/%s.svg", folder, name);
+        TRY(check_destination(invocation, "--plot", path));
+        TRY(save_report(invocation, invocation->report, format, path));
+    }
+    return ASSAY_OK;
+}
+
+assay_status write_figures(Invocation *invocation) {
+    if (invocation->plot == NULL) {
+        return ASSAY_OK;
+    }
+    const assay_value *figures = assay_value_find(assay_report_root(invocation->report), "figures");
+    if (assay_value_count(figures) == 0) {
+        return fail(&invocation->error, ASSAY_BAD_INPUT,
+                    "these results give no figure, so '%s' was not written; leave out --plot",
+                    invocation->plot);
+    }
+    return takes_all_figures(invocation->plot)
+               ? write_folder(invocation, figures)
+               : save_report(invocation, invocation->report, "svg", invocation->plot);
+}
