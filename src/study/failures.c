@@ -163,10 +163,12 @@ static void note_failures(const Telling *telling, size_t learner) {
         "data set where any failed, and is left out of comparisons. Mend the cause and run "
         "again; with --store, only what failed is redone.",
         model, number_count(failed).text, number_count(total).text, plural(total));
-    if (experiment->learner_count == 1 && experiment->subject_count > 1) {
+    if (telling->findings != NULL && experiment->learner_count == 1 &&
+        experiment->subject_count > 1) {
         report_answer(telling->report, "That leaves out the data sets on which %s failed.", model);
     }
-    if (experiment->subject_count == 1 && failed < total && !subject_pools(experiment->subjects)) {
+    if (telling->findings != NULL && experiment->subject_count == 1 && failed < total &&
+        !subject_pools(experiment->subjects)) {
         const CardEntry *figure = told_card(telling, 0, learner)->figures;
         const Moments rest = moments_of(subject_values(experiment->subjects, learner, 0), total);
         report_paragraph(

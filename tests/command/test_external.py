@@ -263,3 +263,12 @@ def test_a_store_redoes_only_what_failed(assay):
     assert value(run(assay, command, *words)) == 1
     assert (assay.folder / "calls").read_text() == "\n"
     assert assay("score", "s.db", "-m", "brier").returncode == 1
+
+
+def test_a_shard_tells_its_failures(assay):
+    results = [
+        assay("run", assay.write("d.csv", ROWS), "--external", f"m={ONE_SPLIT_FAILS}", *words)
+        for words in (("--store", f"{i}.db", "--shard", f"{i}/2") for i in (1, 2))
+    ]
+    assert sorted(done.returncode for done in results) == [0, 1]
+    assert sum("exited with status 1" in done.stdout for done in results) == 1
