@@ -155,3 +155,12 @@ def test_dataset_keeps_the_lines_of_a_file(assay):
     assert assay.json("score", name, "--dataset", "a")["results"][0]["n"] == 2
     plain = assay.write("q.csv", "actual,predicted\nx,x\ny,x\n")
     assert "names no data sets" in assay.refusal("score", plain, "--dataset", "a", status=2)
+
+
+def test_a_learners_warnings_are_repeated(assay):
+    assay.text("run", write_data(assay), "-l", "nb", "--store", "s.db")
+    change(assay, "INSERT INTO note SELECT id, 0, 'unsettled', 'It wobbled.' FROM trial")
+    assert (
+        assay.json("score", "s.db")["notes"].count({"code": "unsettled", "text": "It wobbled."})
+        == 1
+    )

@@ -167,6 +167,27 @@ static void note_cautions(Context *context, const StoredDataset *dataset) {
     }
 }
 
+/* What the learner warned of as it trained, such as a fit that did not converge. */
+static Status repeat_notes(Reading *reading, const StoredLearner *learner) {
+    Context *context = reading->context;
+    sqlite3_stmt *query = NULL;
+    TRY(store_query(context, &reading->store, &query,
+                    "SELECT code, min(text) FROM trial t JOIN note ON note.trial = t.id "
+                    "WHERE entrant = ? AND kind = 'test' AND code IS NOT NULL GROUP BY code",
+                    "i", learner->id));
+    for (;;) {
+        bool has_row = false;
+        TRY(store_next(context, &reading->store, query, &has_row));
+        if (!has_row) {
+            return ASSAY_OK;
+        }
+        /* The journal outlives a rewind, as a note's code must. */
+        const char *code = arena_copy(&context->journal->arena, store_text(query, 0));
+        TRY(allocated(code));
+        add_note(context, code, "%s", store_text(query, 1));
+    }
+}
+
 static Status add_dataset(Reading *reading, StoredDataset *dataset) {
     Context *context = reading->context;
     Results *results = reading->results;
@@ -180,6 +201,9 @@ static Status add_dataset(Reading *reading, StoredDataset *dataset) {
     Predictions *predictions = &results->predictions[results->prediction_count++];
     TRY(stored_predictions_read(context, &reading->store, dataset, predictions));
     note_cautions(context, dataset);
+    for (size_t i = 0; i < dataset->learner_count; i++) {
+        TRY(repeat_notes(reading, &dataset->learners[i]));
+    }
     const double threshold = reading->options->threshold;
     return isnan(threshold) ? ASSAY_OK : apply_threshold(context, threshold, predictions);
 }
