@@ -42,7 +42,7 @@ def files(assay):
 @pytest.fixture
 def small(assay):
     lines = [
-        f"{i * 37 % 23 / 7},{'uvw'[i * i % 3]},{1 + i % 3},{i // 4},{'ab'[i * 37 % 23 + i % 9 > 14]}"
+        f"{i * 14 % 23 / 7},{'uv'[i % 3 > 0]},{1 + i % 3},{i // 4},{'ab'[i * 14 % 23 + i % 9 > 14]}"
         for i in range(48)
     ]
     return assay.write("small.csv", "\n".join(["x,kind,w,g,y", *lines]) + "\n")
@@ -291,7 +291,9 @@ def test_the_documented_queries_run(assay):
 
 def test_many_rows_take_several_blocks_and_leave_one_out_takes_linear_space(assay):
     count = 12000
-    assay.write("long.csv", "x,y\n" + "".join(f"{i % 97},{'ab'[i % 7 > 2]}\n" for i in range(count)))
+    assay.write(
+        "long.csv", "x,y\n" + "".join(f"{i % 97},{'ab'[i % 7 > 2]}\n" for i in range(count))
+    )
     words = ["long.csv", "-l", "nb", "--plan", "loo"]
     assert output(assay, *words, *STORE) == output(assay, *words, *STORE) == output(assay, *words)
     assert rows(assay, "SELECT max(number) FROM block") != [(0,)]
@@ -313,7 +315,9 @@ def test_shards_are_even_and_make_the_whole(assay, small, plan):
     assert sorted(trial for share in shares for trial in share) == sorted(rows(assay, trials))
 
 
-@pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "1/", "/2", "1.5/2", "-1/2", "1/2/3", "1/1e9"])
+@pytest.mark.parametrize(
+    "shard", ["0/2", "3/2", "1", "1/", "/2", "1.5/2", "-1/2", "1/2/3", "1/1e9"]
+)
 def test_a_bad_shard_is_refused(assay, small, shard):
     assert "I/N" in assay.refusal("run", small, "-l", "1r", *STORE, f"--shard={shard}", status=2)
     assert "s.db" not in files(assay)

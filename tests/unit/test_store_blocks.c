@@ -13,10 +13,10 @@ enum { COUNT = 30000 };
 
 static void every_double_survives(void **state) {
     Context *context = *state;
-    static const double edges[] = {0,        -0.0,    1,       -1,           NAN,
+    static const double edges[] = {0,        -0.0,      1,       -1,           NAN,
                                    INFINITY, -INFINITY, DBL_MAX, DBL_TRUE_MIN, DBL_MIN};
-    int32_t *rows = arena_allocate(context->arena, 2 * (size_t)COUNT, sizeof *rows);
-    double *values = arena_allocate(context->arena, 2 * (size_t)COUNT, sizeof *values);
+    int32_t *rows = test_memory(context, 2 * (size_t)COUNT, sizeof *rows);
+    double *values = test_memory(context, 2 * (size_t)COUNT, sizeof *values);
     Random random = random_stream(1, "doubles", 0);
     for (size_t i = 0; i < COUNT; i++) {
         const uint64_t bits = random_bits(&random);
@@ -30,7 +30,9 @@ static void every_double_survives(void **state) {
     close(mkstemp(path));
     Store store;
     assert_ok(context, store_open(context, path, STORE_WRITE, &store));
-    assert_ok(context, store_execute(context, &store, "INSERT INTO entrant VALUES (1, 1, '', '', '', 0, 1, NULL)", ""));
+    assert_ok(context,
+              store_execute(context, &store,
+                            "INSERT INTO entrant VALUES (1, 1, '', '', '', 0, 1, NULL)", ""));
     StoredTrial trial = {.key = {.entrant = 1}};
     assert_ok(context, blocks_format(context->arena, rows, COUNT, 0, values, &trial.blocks));
     assert_true(trial.blocks.count > 1);
@@ -44,6 +46,6 @@ static void every_double_survives(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CONTEXT_TEST(every_double_survives)};
+    const struct CMUnitTest tests[] = {TEST(every_double_survives)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
