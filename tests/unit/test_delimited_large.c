@@ -1,9 +1,12 @@
 /* The fast paths, the seams between chunks, and cells that the first rows did not foretell. */
 #include "base/processor.h"
 #include "base/random.h"
+#include "read/delimited/grid.h"
 #include "read/delimited/quick.h"
 #include "text_table.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static Status read_buffer(Context *context, const Buffer *text, const char *uses, Table *table) {
@@ -53,6 +56,62 @@ static void short_numbers_equal_strtod(void **state) {
         double value = 0;
         assert_int_equal(quick_short_number(field, '.', &value), end == text + field.length);
         assert_true(end != text + field.length || value == expected);
+    }
+}
+
+/* Doubles written to 15 to 19 digits, among them those beside a power of two, and some spoilt. */
+static void long_cells_equal_strtod(void **state) {
+    (void)state;
+    enum { TRIALS = 200000 };
+    Random random = random_stream(1, "long cells", 0);
+    size_t taken = 0;
+    for (size_t i = 0; i < TRIALS; i++) {
+        const double step = i % 3 == 0 ? 0x1p-56 * random_below(&random, 64) - 0x1p-51
+                                       : random_below(&random, 1U << 30U) / 1e9;
+        const int exponent = (int)random_below(&random, 24) - 12;
+        const long double number = ldexpl((1.0L + step) * (i % 2 == 0 ? 1 : -1), exponent);
+        char text[64] = {0};
+        const Field field = {.text = text,
+                             .length =
+                                 (size_t)snprintf(text, sizeof text, "%.*Lg",
+                                                  15 + (int)random_below(&random, 6), number)};
+        if (i % 7 == 0) {
+            text[random_below(&random, (uint32_t)field.length)] =
+                ".-/:e\xC2"[random_below(&random, 6)];
+        }
+        char *end = NULL;
+        const double expected = strtod(text, &end);
+        text[field.length] = '7';
+        double value = 0;
+        if (quick_long_cell(field, '.', &value)) {
+            assert_true(end == text + field.length && value == expected);
+            taken++;
+        }
+    }
+    assert_true(taken > TRIALS / 2);
+}
+
+static void four_cells_are_read_as_one_is(void **state) {
+    Context *context = *state;
+    static const char alphabet[] = "01234567890123456789012345678901234567890123456789.....-/:\xC2";
+    Random random = random_stream(1, "four cells", 0);
+    Grid *grid = test_memory(context, 1, sizeof *grid);
+    char text[64] = {0};
+    *grid = (Grid){.text = text, .width = 1, .row_count = 4};
+    for (size_t trial = 0; trial < 100000 && HAS_AVX2(); trial++) {
+        double expected[4];
+        double values[4];
+        bool are_short = true;
+        for (size_t row = 0, at = 0; row < 4; row++) {
+            for (size_t left = random_below(&random, 10); left > 0; left--) {
+                text[at++] = alphabet[random_below(&random, sizeof alphabet - 1)];
+            }
+            text[at++] = '\n';
+            grid->starts[row + 1] = (uint16_t)at;
+            are_short &= quick_short_number(grid_cell(grid, row, false), '.', &expected[row]);
+        }
+        assert_int_equal(grid_short_numbers(grid, 0, '.', values), are_short ? 4 : 0);
+        assert_memory_equal(values, expected, are_short ? sizeof values : 0);
     }
 }
 
@@ -211,6 +270,8 @@ static void jumbled_text_is_read_alike_by_both_paths(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(quick_numbers_equal_strtod),
                                        TEST(short_numbers_equal_strtod),
+                                       TEST(long_cells_equal_strtod),
+                                       TEST(four_cells_are_read_as_one_is),
                                        TEST(grids_are_read_as_rows_are),
                                        TEST(rows_survive_the_seams_between_chunks),
                                        TEST(late_cells_count_as_much_as_early_ones),

@@ -188,6 +188,7 @@ typedef enum Lane { LANE_NUMBERS, LANE_SERIALS, LANE_LABELS } Lane;
 KERNEL bool store_grid_cell(Parser *parser, const Sink *sink, Lane lane, Field cell, size_t row) {
     if (lane == LANE_NUMBERS) {
         return quick_short_number(cell, sink->quick_mark, &sink->numbers[row]) ||
+               quick_long_cell(cell, sink->quick_mark, &sink->numbers[row]) ||
                quick_number(cell.text, sink->quick_mark, &sink->numbers[row]) ==
                    cell.text + cell.length;
     }
@@ -204,8 +205,13 @@ KERNEL bool parse_grid_column(Parser *parser, size_t column, Lane lane, size_t f
     const Sink sink = parser->sinks[column];
     const size_t width = parser->width;
     const size_t end = first_row + grid->row_count;
-    for (size_t row = first_row, place = column; row < end; row++, place += width) {
-        const Field cell = grid_cell(grid, place, column + 1 == width);
+    const bool may_have_return = grid->has_returns && column + 1 == width;
+    const size_t done = lane == LANE_NUMBERS ? grid_short_numbers(grid, column, sink.quick_mark,
+                                                                  sink.numbers + first_row)
+                                             : 0;
+    for (size_t row = first_row + done, place = done * width + column; row < end;
+         row++, place += width) {
+        const Field cell = grid_cell(grid, place, may_have_return);
         if (!store_grid_cell(parser, &sink, lane, cell, row) &&
             (parser->status != ASSAY_OK || !parse_grid_cell(parser, column, cell.text, row))) {
             return false;

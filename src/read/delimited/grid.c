@@ -60,7 +60,7 @@ static bool has_regular_rows(const Grid *grid, char delimiter, size_t returns) {
         if ((signed char)first <= '"' || first == delimiter || *end != '\n') {
             return false;
         }
-        returns -= end[-1] == '\r';
+        returns -= grid->has_returns && end[-1] == '\r';
     }
     return returns == 0;
 }
@@ -92,6 +92,7 @@ bool grid_find(Dialect dialect, Cursor cursor, const char *stop, size_t width, G
     grid->text = cursor.at;
     grid->width = width;
     grid->row_count = census.lines;
+    grid->has_returns = census.returns > 0;
     return census.lines > 0 && census.cells == census.lines * width &&
            has_regular_rows(grid, dialect.delimiter, census.returns) &&
            quotes_enclose_cells(grid, census.quotes);

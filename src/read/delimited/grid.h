@@ -12,12 +12,17 @@ typedef struct Grid {
     const char *text;
     size_t width;
     size_t row_count;
+    bool has_returns;                               /* some line ends in CR LF */
     uint16_t starts[GRID_BYTES + GRID_BLOCK_BYTES]; /* by cell, and one more: offsets in `text` */
 } Grid;
 
 /* Takes the lines from the cursor that end before `stop`, within GRID_BYTES. False if they are not
  * all regular, or if the processor has no quick way to tell. */
 bool grid_find(Dialect dialect, Cursor cursor, const char *stop, size_t width, Grid *grid);
+
+/* Reads a column's first cells while they are at most eight digits and marks, and returns how many.
+ * It may stop sooner, and may spoil the values of later rows. */
+size_t grid_short_numbers(const Grid *grid, size_t column, char mark, double *values);
 
 /* With any quotes and padding. */
 static inline Field grid_cell(const Grid *grid, size_t cell, bool is_last) {

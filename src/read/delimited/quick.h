@@ -5,10 +5,9 @@
 
 #include "base/number.h"
 #include "read/delimited/fields.h"
-#include <float.h>
 #include <string.h>
 
-enum { QUICK_MARGIN = 8, WORD_BYTES = 8 };
+enum { QUICK_MARGIN = 8, WORD_BYTES = 8, WORD_DIGITS = 19 };
 
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (unsigned char)(byte))
 
@@ -70,52 +69,144 @@ static inline const char *quick_fraction(const char *at, uint64_t *mantissa) {
     return at;
 }
 
+/* Up to eight bytes as digits. Zeros come in on the left, so that there are always eight. */
+static inline uint64_t leading_digits(const char *text, size_t count) {
+    const size_t half_shift = 4 * (WORD_BYTES - count); /* a shift by 64 is undefined */
+    return (load_word(text) ^ EVERY_BYTE('0')) << half_shift << half_shift;
+}
+
+/* Flags the bytes that are not 0 to 9; those after the first may be false. */
+static inline uint64_t flag_others(uint64_t digits) {
+    return ((digits + EVERY_BYTE(0x80 - 10)) | digits) & EVERY_BYTE(0x80);
+}
+
+static inline uint64_t without_mark(uint64_t digits, uint64_t flag) {
+    const uint64_t before = (flag >> 7U) - 1;
+    return (digits & before) << 8U | (digits & ~before << 8U);
+}
+
 /* Reads a cell of at most eight bytes, if it is only digits and perhaps one mark. */
 static inline bool quick_short_number(Field field, char mark, double *value) {
     if (field.length - 1 >= WORD_BYTES) {
         return false;
     }
-    /* Zeros come in on the left, so that there are always eight digits. */
-    const uint64_t digits = (load_word(field.text) ^ EVERY_BYTE('0'))
-                            << (8 * (WORD_BYTES - field.length));
-    const uint64_t others = ((digits + EVERY_BYTE(0x80 - 10)) | digits) & EVERY_BYTE(0x80);
+    const uint64_t digits = leading_digits(field.text, field.length);
+    const uint64_t others = flag_others(digits);
     if (others == 0) {
         *value =
             (double)(int64_t)(field.length == 1 ? digits >> 56U : join_digits(digits, WORD_BYTES));
         return true;
     }
     const size_t decimals = WORD_BYTES - 1 - (size_t)__builtin_ctzll(others) / 8;
-    const uint64_t before = (others >> 7U) - 1;
-    const uint64_t closed = (digits & before) << 8U | (digits & ~before << 8U);
-    *value = number_from_digits(false, join_digits(closed, WORD_BYTES), decimals);
+    *value =
+        number_from_digits(false, join_digits(without_mark(digits, others), WORD_BYTES), decimals);
     return (others & (others - 1)) == 0 && field.length > 1 &&
            field.text[field.length - 1 - decimals] == mark;
 }
 
-/* For up to 19 significant digits. They and the power of ten are exact in the x87's 64 bits, so
- * rounding the quotient again is right unless it lies just half way between two doubles. */
+/* For up to 19 significant digits. A plain quotient m 2^e is off by under a unit and a half in its
+ * last place, and the remainder, digits 2^(-e - decimals) - m 5^decimals, tells which way. That is
+ * small, so its lowest 64 bits are enough; and 5^decimals is odd, so there are no ties. */
 static inline bool quick_long_number(uint64_t digits, size_t decimals, double *value) {
-#if defined(__x86_64__) && LDBL_MANT_DIG == 64
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    enum { DROPPED_BITS = 0x7FF, HALF_WAY = 0x400 };
-    if (decimals < COUNT_OF(powers)) {
-        const long double quotient = (long double)digits / powers[decimals];
-        uint64_t significand = 0;
-        memcpy(&significand, &quotient, sizeof significand);
-        *value = (double)quotient;
-        return (significand & DROPPED_BITS) != HALF_WAY;
+    enum { FRACTION_BITS = 52, UNIT_EXPONENT = 1023 + FRACTION_BITS, MOST_DECIMALS = 22 };
+    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    static const int64_t fives[] = {1,
+                                    5,
+                                    25,
+                                    125,
+                                    625,
+                                    3125,
+                                    15625,
+                                    78125,
+                                    390625,
+                                    1953125,
+                                    9765625,
+                                    48828125,
+                                    244140625,
+                                    1220703125,
+                                    6103515625,
+                                    30517578125,
+                                    152587890625,
+                                    762939453125,
+                                    3814697265625,
+                                    19073486328125,
+                                    95367431640625,
+                                    476837158203125,
+                                    2384185791015625};
+    if (decimals > MOST_DECIMALS || digits == 0) {
+        *value = 0;
+        return digits == 0;
     }
-#else
-    (void)digits, (void)decimals, (void)value;
-#endif
-    return false;
+    const double rough = (double)digits / tens[decimals];
+    uint64_t bits = 0;
+    memcpy(&bits, &rough, sizeof bits);
+    const uint64_t lead = UINT64_C(1) << FRACTION_BITS;
+    const uint64_t significand = (bits & (lead - 1)) | lead;
+    const int64_t shift = UNIT_EXPONENT - (int64_t)(bits >> FRACTION_BITS) - (int64_t)decimals;
+    const int64_t unit = fives[decimals];
+    const uint64_t scaled = (uint64_t)shift < 64 ? digits << shift : 0;
+    const int64_t twice = (int64_t)(2 * (scaled - significand * (uint64_t)unit));
+    bits += (uint64_t)((twice > unit) - (twice < -unit));
+    memcpy(value, &bits, sizeof bits);
+    /* Just below a power of two, the units are finer. */
+    return shift >= 0 && twice < 3 * unit && twice > (significand == lead ? -1 : -3 * unit);
+}
+
+/* Reads a cell of 9 to 24 bytes after any minus, if it is only digits and a mark among the first
+ * eight. Knowing the length spares it every branch that a cell's digits could decide. */
+static inline bool quick_long_cell(Field field, char mark, double *value) {
+    static const uint64_t tens[] = {1,
+                                    10,
+                                    100,
+                                    1000,
+                                    10000,
+                                    100000,
+                                    1000000,
+                                    10000000,
+                                    100000000,
+                                    1000000000,
+                                    10000000000,
+                                    100000000000,
+                                    1000000000000,
+                                    10000000000000,
+                                    100000000000000,
+                                    1000000000000000,
+                                    10000000000000000,
+                                    100000000000000000,
+                                    1000000000000000000};
+    static const double signs[] = {1, -1};
+    const bool is_negative = *field.text == '-';
+    const char *text = field.text + is_negative;
+    const size_t rest = field.length - is_negative - WORD_BYTES;
+    if (rest - 1 >= 2 * (size_t)WORD_BYTES) {
+        return false;
+    }
+    const size_t second = rest < WORD_BYTES ? rest : WORD_BYTES;
+    const size_t third = rest - second;
+    const uint64_t head = load_word(text) ^ EVERY_BYTE('0');
+    const uint64_t middle = leading_digits(text + WORD_BYTES, second);
+    const uint64_t tail = leading_digits(text + WORD_BYTES + second, third);
+    const uint64_t others = flag_others(head);
+    const size_t place = first_flagged(others);
+    if (others == 0 || (others & (others - 1)) != 0 || text[place] != mark ||
+        (flag_others(middle) | flag_others(tail)) != 0) {
+        return false;
+    }
+    const uint64_t high = join_digits(without_mark(head, others), WORD_BYTES);
+    const uint64_t digits = high * tens[rest] + join_digits(middle, WORD_BYTES) * tens[third] +
+                            join_digits(tail, WORD_BYTES);
+    if (high >= tens[WORD_DIGITS - rest] ||
+        !quick_long_number(digits, rest + WORD_BYTES - 1 - place, value)) {
+        return false;
+    }
+    *value *= signs[is_negative];
+    return true;
 }
 
 /* Whether a decimal's digits, less the zeros that lead them, surely fit in a word. */
 static inline bool fits_word(const char *first, size_t digits, char mark) {
-    enum { WORD_DIGITS = 19 };
     for (; digits > WORD_DIGITS && (*first == '0' || *first == mark); first++) {
         digits -= *first == '0';
     }
