@@ -1,5 +1,6 @@
 /* The c45 learner, against a plain implementation, worked examples and Weka's J48. */
-#include "learn/c45/walk.h"
+#include "base/processor.h"
+#include "learn/c45/prune.h"
 #include "plain_c45.h"
 #include "read/dataset_roles.h"
 #include "support.h"
@@ -140,7 +141,9 @@ static void trees_equal_the_plain_implementations(void **state) {
         Dataset dataset = random_dataset(context, &random);
         const Training training = random_rows(context, &random, &dataset);
         const size_t choice = trial % COUNT_OF(settings);
+        processor_keep_portable(trial % 2 == 1);
         const Tree *tree = fit(context, settings[choice].spec, &dataset, training);
+        processor_keep_portable(false);
         const PlainTree plain =
             plain_c45(context, &training, settings[choice].confidence, settings[choice].min_leaf);
         assert_same_subtree(tree, tree->nodes, &plain.root);
@@ -243,7 +246,12 @@ static void a_very_deep_tree_needs_no_deep_stack(void **state) {
     }
     assert_sums_of_one(context, &(Tree){&dataset, nodes, draft.node_count, DEPTH + 1});
     assert_ok(context, tally_open(context->arena, 2, &draft.tally));
-    assert_ok(context, c45_prune(&draft));
+    /* The root's larger branch is raised, and then all of it is pruned afresh. */
+    draft.nodes[1].errors = 100;
+    draft.nodes[0].leaf_errors = 1000;
+    Pruner pruner;
+    assert_ok(context, pruner_open(&draft, &pruner));
+    assert_ok(context, prune_node(&pruner, (Stop){.node = 0, .cases = draft.cases}));
     assert_int_equal(draft.nodes[0].test.branch_count, 0);
 }
 

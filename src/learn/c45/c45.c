@@ -48,7 +48,6 @@ static Status build_tree(Fit *fit, const Training *training, Tree *tree) {
     TRY(gather_cases(fit, training));
     TRY(tally_open(fit->scratch, fit->dataset->target.class_count, &fit->tally));
     TRY(c45_grow(fit));
-    TRY(c45_prune(fit));
     return c45_finish(fit, tree);
 }
 

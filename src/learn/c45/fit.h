@@ -73,13 +73,16 @@ typedef struct ClassWeight {
 typedef struct DraftNode {
     Test test;
     size_t first_child;
-    double errors;      /* of its subtree: on the training cases, then as pruning estimates them */
-    double leaf_errors; /* the same, were it a leaf */
+    double training_errors;      /* of its subtree as grown */
+    double leaf_training_errors; /* the same, were it a leaf */
 
     bool inherits_orders; /* set by its parent, for the search */
 
     /* Set by pruning. */
+    double errors; /* of its subtree, as estimated */
+    double leaf_errors;
     double weight;
+    size_t case_count;
     size_t first_class; /* in Fit.class_weights */
     size_t class_count;
     bool divides_cases; /* some test in its subtree is on a feature with missing values */
@@ -138,9 +141,8 @@ TallySummary tally_summary(const Tally *tally);
 
 MUST_USE Status c45_tabulate(Context *context, const Dataset *dataset, C45Tables *tables);
 
-/* The steps of a fit, in order. */
+/* Grows and prunes the draft. */
 MUST_USE Status c45_grow(Fit *fit);
-MUST_USE Status c45_prune(Fit *fit);
 
 /* Copies what is left of the draft to the context's arena. */
 MUST_USE Status c45_finish(const Fit *fit, Tree *tree);

@@ -1,6 +1,7 @@
-/* Growing a full tree, and collapsing the subtrees that do not lower the training error. */
+/* Growing a tree. A finished subtree is collapsed if it does not lower the training error, and is
+ * otherwise pruned. */
+#include "learn/c45/prune.h"
 #include "learn/c45/search.h"
-#include "learn/c45/walk.h"
 
 #define LEAST_ERRORS_SAVED 1e-3
 
@@ -12,7 +13,7 @@ static Status add_nodes(Fit *fit, size_t count, bool inherit_orders) {
     return ASSAY_OK;
 }
 
-static Status grow_node(Fit *fit, Search *search, Walk *walk, Stop stop) {
+static Status grow_node(Fit *fit, Search *search, Pruner *pruner, Walk *walk, Stop stop) {
     tally_cases(&fit->tally, stop.cases);
     const TallySummary summary = tally_summary(&fit->tally);
     Test test = {0};
@@ -23,8 +24,9 @@ static Status grow_node(Fit *fit, Search *search, Walk *walk, Stop stop) {
     }
     fit->nodes[stop.node] = (DraftNode){.test = test,
                                         .first_child = fit->node_count,
-                                        .errors = summary.errors,
-                                        .leaf_errors = summary.errors};
+                                        .training_errors = summary.errors,
+                                        .leaf_training_errors = summary.errors};
+    TRY(prune_begin(pruner, stop, summary));
     if (test.branch_count == 0) {
         return ASSAY_OK;
     }
@@ -34,30 +36,35 @@ static Status grow_node(Fit *fit, Search *search, Walk *walk, Stop stop) {
 
 /* A collapsed node keeps the errors of its full subtree, since those are what its ancestors are
  * judged by. Its descendants are the latest nodes, so their room is used again. */
-static void collapse_if_useless(Fit *fit, DraftNode *node) {
-    node->errors = 0;
+static Status close_node(Fit *fit, Pruner *pruner, Stop stop) {
+    DraftNode *node = &fit->nodes[stop.node];
+    node->training_errors = 0;
     for (size_t branch = 0; branch < node->test.branch_count; branch++) {
-        node->errors += fit->nodes[node->first_child + branch].errors;
+        node->training_errors += fit->nodes[node->first_child + branch].training_errors;
     }
-    if (node->errors >= node->leaf_errors - LEAST_ERRORS_SAVED) {
-        node->test.branch_count = 0;
-        fit->node_count = node->first_child;
+    if (node->training_errors < node->leaf_training_errors - LEAST_ERRORS_SAVED) {
+        return prune_node(pruner, stop);
     }
+    prune_to_leaf(node);
+    fit->node_count = node->first_child;
+    return ASSAY_OK;
 }
 
 Status c45_grow(Fit *fit) {
     Search search;
+    Pruner pruner;
     Walk walk;
     TRY(search_open(fit, &search));
+    TRY(pruner_open(fit, &pruner));
     TRY(walk_open(fit, &walk));
     TRY(add_nodes(fit, 1, false));
     Stop stop = {.node = 0, .cases = fit->cases};
-    TRY(grow_node(fit, &search, &walk, stop));
+    TRY(grow_node(fit, &search, &pruner, &walk, stop));
     while (walk.depth > 0) {
         if (walk_next(&walk, &stop)) {
-            TRY(grow_node(fit, &search, &walk, stop));
+            TRY(grow_node(fit, &search, &pruner, &walk, stop));
         } else {
-            collapse_if_useless(fit, &fit->nodes[stop.node]);
+            TRY(close_node(fit, &pruner, stop));
         }
     }
     return ASSAY_OK;

@@ -1,19 +1,13 @@
 /* Error-based pruning. From the leaves up, a test gives way to a leaf, or to its largest branch
  * ("subtree raising"), unless that would raise a pessimistic estimate of its errors. */
+#include "learn/c45/prune.h"
+
 #include "base/cxx.h"
-#include "learn/c45/walk.h"
 #include <math.h>
 #include <string.h>
 
 /* The simpler tree wins though it is estimated to make this many more errors. */
 #define SIMPLICITY_ALLOWANCE (0.1 + TOLERANCE)
-
-typedef struct Pruner {
-    Fit *fit;
-    Walk walk;
-    double log_confidence;
-    double deviate;
-} Pruner;
 
 /* The upper limit of Wilson's interval with a continuity correction, as a count. */
 static double wilson_errors(const Pruner *pruner, double weight, double errors) {
@@ -68,20 +62,24 @@ static Status estimate_subtree(Pruner *pruner, Stop stop, bool on_top, double *e
     return ASSAY_OK;
 }
 
-/* The cases that do not take `branch`, in a test whose feature has no missing values. */
-static Cases other_cases(const Fit *fit, const Test *test, size_t branch, Cases cases) {
-    const CodedFeature *feature = &fit->tables->features[test->feature];
-    size_t count = 0;
-    for (size_t i = 0; i < cases.count; i++) {
-        const Case item = cases.items[i];
-        const int32_t code = feature->codes[item.row];
-        const size_t taken = feature->is_numeric ? code > test->threshold_rank : (size_t)code;
-        if (taken != branch) {
-            cases.items[i] = cases.items[count];
-            cases.items[count++] = item;
-        }
+/* The cases that do not take `branch`, in a test whose feature has no missing values. The walk has
+ * left them in order of branch, so it is enough to move the last ones up. */
+static Cases other_cases(const Fit *fit, const DraftNode *node, size_t branch, Cases cases) {
+    const DraftNode *children = &fit->nodes[node->first_child];
+    const size_t own = children[branch].case_count;
+    size_t start = 0;
+    for (size_t earlier = 0; earlier < branch; earlier++) {
+        start += children[earlier].case_count;
     }
-    return (Cases){cases.items, count};
+    if (start == 0) {
+        return (Cases){cases.items + own, cases.count - own};
+    }
+    for (size_t i = start; i + own < cases.count; i++) {
+        const Case item = cases.items[i + own];
+        cases.items[i + own] = cases.items[i];
+        cases.items[i] = item;
+    }
+    return (Cases){cases.items, cases.count - own};
 }
 
 /* The errors if one branch took all of a test's cases. Where no case is divided, those that the
@@ -97,7 +95,7 @@ static Status estimate_raised(Pruner *pruner, Stop stop, size_t branch, double *
     if (node->divides_cases) {
         return estimate_subtree(pruner, (Stop){child, stop.cases}, false, errors);
     }
-    const Cases others = other_cases(fit, &node->test, branch, stop.cases);
+    const Cases others = other_cases(fit, node, branch, stop.cases);
     TRY(estimate_subtree(pruner, (Stop){child, others}, true, errors));
     *errors += fit->nodes[child].errors;
     return ASSAY_OK;
@@ -117,17 +115,28 @@ static Status record_classes(Fit *fit, DraftNode *node) {
     return ASSAY_OK;
 }
 
-/* Counts a node's cases afresh, since raising changes them, and goes on to its children. */
-static Status arrive(Pruner *pruner, Stop stop) {
-    Fit *fit = pruner->fit;
-    DraftNode *node = &fit->nodes[stop.node];
-    tally_cases(&fit->tally, stop.cases);
-    TRY(record_classes(fit, node));
-    const TallySummary summary = tally_summary(&fit->tally);
+Status prune_begin(Pruner *pruner, Stop stop, TallySummary summary) {
+    DraftNode *node = &pruner->fit->nodes[stop.node];
+    node->case_count = stop.cases.count;
     node->weight = summary.weight;
     node->errors = node->leaf_errors = pessimistic_errors(pruner, summary);
     node->divides_cases = false;
+    return record_classes(pruner->fit, node);
+}
+
+/* Counts a node's cases afresh, since raising changes them, and goes on to its children. */
+static Status arrive(Pruner *pruner, Stop stop) {
+    Fit *fit = pruner->fit;
+    const DraftNode *node = &fit->nodes[stop.node];
+    tally_cases(&fit->tally, stop.cases);
+    TRY(prune_begin(pruner, stop, tally_summary(&fit->tally)));
     return node->test.branch_count == 0 ? ASSAY_OK : walk_enter(&pruner->walk, stop);
+}
+
+void prune_to_leaf(DraftNode *node) {
+    node->test.branch_count = 0;
+    node->errors = node->leaf_errors;
+    node->divides_cases = false;
 }
 
 /* Sums up a test's children, and returns its largest branch: of equals, the last. */
@@ -153,9 +162,7 @@ static Status prune_test(Pruner *pruner, Stop stop) {
     double raised_errors;
     TRY(estimate_raised(pruner, stop, largest, &raised_errors));
     if (node->leaf_errors < fmin(node->errors, raised_errors) + SIMPLICITY_ALLOWANCE) {
-        node->test.branch_count = 0;
-        node->errors = node->leaf_errors;
-        node->divides_cases = false;
+        prune_to_leaf(node);
     } else if (raised_errors < node->errors + SIMPLICITY_ALLOWANCE) {
         const DraftNode *raised = &fit->nodes[node->first_child + largest];
         node->test = raised->test;
@@ -165,16 +172,18 @@ static Status prune_test(Pruner *pruner, Stop stop) {
     return ASSAY_OK;
 }
 
-Status c45_prune(Fit *fit) {
-    Pruner pruner = {.fit = fit,
-                     .log_confidence = log(fit->settings->confidence),
-                     .deviate = -normal_quantile(fit->settings->confidence)};
-    TRY(walk_open(fit, &pruner.walk));
-    RESERVE(fit->scratch, fit->class_weights, fit->class_weight_capacity, fit->node_count);
-    Stop stop = {.node = 0, .cases = fit->cases};
-    TRY(arrive(&pruner, stop));
-    while (pruner.walk.depth > 0) {
-        TRY(walk_next(&pruner.walk, &stop) ? arrive(&pruner, stop) : prune_test(&pruner, stop));
+Status prune_node(Pruner *pruner, Stop stop) {
+    TRY(prune_test(pruner, stop));
+    while (pruner->walk.depth > 0) {
+        TRY(walk_next(&pruner->walk, &stop) ? arrive(pruner, stop) : prune_test(pruner, stop));
     }
     return ASSAY_OK;
+}
+
+Status pruner_open(Fit *fit, Pruner *pruner) {
+    *pruner = (Pruner){.fit = fit,
+                       .log_confidence = log(fit->settings->confidence),
+                       .deviate = -normal_quantile(fit->settings->confidence)};
+    RESERVE(fit->scratch, fit->class_weights, fit->class_weight_capacity, fit->cases.count);
+    return walk_open(fit, &pruner->walk);
 }

@@ -64,8 +64,9 @@ MUST_USE Status search_best_test(Search *search, Cases cases, double weight, Tes
 /* Fills search->splits. */
 MUST_USE Status split_features(const Search *search);
 
-/* Empties the histogram. */
-Split split_from_histogram(const Search *search, const CodedFeature *feature, Histogram histogram);
+/* Empties the cells. Their bins that have cases are the first `bin_count` of search->occupied. */
+Split split_from_histogram(const Search *search, const CodedFeature *feature, double *cells,
+                           size_t bin_count);
 Split split_from_sorted(const Search *search, const CodedFeature *feature,
                         const BinnedCase *sorted);
 

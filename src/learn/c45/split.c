@@ -5,6 +5,7 @@
 #include "base/processor.h"
 #include "learn/c45/search.h"
 #include <math.h>
+#include <string.h>
 
 /* Each side of a cut needs this share of the mean class's weight, up to a limit. */
 #define LEAST_SIDE_SHARE 0.1
@@ -128,23 +129,12 @@ KERNEL Split split_by_level(const Search *search, const double *table, Known kno
                    .information = split_information(search, table, known, levels.branch_terms)};
 }
 
-/* Lists in search->occupied the bins that have cases, "unknown" aside, and counts them. */
-static size_t list_occupied(const Search *search, Histogram histogram, size_t last_bin) {
-    size_t count = 0;
-    for (size_t bin = 1; bin <= last_bin; bin++) {
-        search->occupied[count] = (uint32_t)bin;
-        count += histogram.is_occupied[bin];
-        histogram.is_occupied[bin] = false;
-    }
-    return count;
-}
-
 KERNEL Split cut_histogram(const Search *search, const double *table, Known known,
                            double *histogram, size_t bin_count) {
     const size_t width = search->class_count;
     Cuts cuts = start_cuts(search, known);
     double below = 0;
-    for (size_t i = 0; i < bin_count; i++) {
+    for (size_t i = 0; i + 1 < bin_count; i++) {
         double *cells = histogram + search->occupied[i] * width;
         double class_terms = 0;
         double bin_weight = 0;
@@ -156,10 +146,10 @@ KERNEL Split cut_histogram(const Search *search, const double *table, Known know
             class_terms += n_log_n(table, weight) + n_log_n(table, search->known[place] - weight);
         }
         below += bin_weight;
-        if (i + 1 < bin_count) {
-            offer_cut(&cuts, table, below, class_terms, search->occupied[i],
-                      search->occupied[i + 1]);
-        }
+        offer_cut(&cuts, table, below, class_terms, search->occupied[i], search->occupied[i + 1]);
+    }
+    if (bin_count > 0) {
+        memset(histogram + search->occupied[bin_count - 1] * width, 0, width * sizeof *histogram);
     }
     return best_cut(search, table, &cuts);
 }
@@ -250,11 +240,11 @@ KERNEL Split split_sorted(const Search *search, const double *table, const Coded
                                : branch_sorted(search, table, known, sorted, count);
 }
 
-Split split_from_histogram(const Search *search, const CodedFeature *feature, Histogram histogram) {
-    const size_t bin_count = list_occupied(search, histogram, feature->code_count);
+Split split_from_histogram(const Search *search, const CodedFeature *feature, double *cells,
+                           size_t bin_count) {
     const double *table = search->n_log_n;
-    return table != NULL ? split_histogram(search, table, feature, histogram.cells, bin_count)
-                         : split_histogram(search, NULL, feature, histogram.cells, bin_count);
+    return table != NULL ? split_histogram(search, table, feature, cells, bin_count)
+                         : split_histogram(search, NULL, feature, cells, bin_count);
 }
 
 Split split_from_sorted(const Search *search, const CodedFeature *feature,
