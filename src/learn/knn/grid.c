@@ -31,7 +31,7 @@ Grid grid_of(const Space *space) {
 int32_t grid_round(const Grid *grid, const Space *space, const double *point, int16_t *cell) {
     size_t column = 0;
     for (; column < space->numeric_count; column++) {
-        double place = (point[column] - space->axes[column].least) * space->axes[column].scale;
+        double place = (point[column] - space->axes[column].least) * space->scales[column];
         if (!(place >= 0 && place <= 1)) {
             place = isnan(place) ? 0.5 : place > 1;
         }

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-enum { ROWS_PER_POLL = 256 };
-
 typedef struct Settings {
     int64_t k;
 } Settings;
@@ -42,19 +40,25 @@ typedef struct Questions {
     bool *is_done; /* NULL unless each row is left out of its own training set */
 } Questions;
 
-static Status order_by_leaf(Context *context, Questions *questions) {
+static Status order_by_leaf(Context *context, const Questions *questions) {
     const Index *index = &questions->model->index;
     uint64_t *leaves = NULL;
-    double *point = NULL;
+    double *points = NULL;
     int16_t *cell = NULL;
-    NEW_UNSET(context->arena, questions->order, questions->count);
     NEW_UNSET(context->arena, leaves, questions->count);
-    NEW_UNSET(context->arena, point, index->space.count);
+    NEW_UNSET(context->arena, points,
+              (questions->count < MOST_QUERIES ? questions->count : MOST_QUERIES) *
+                  index->space.count);
     NEW_UNSET(context->arena, cell, index->grid.stride);
     for (size_t place = 0; place < questions->count; place++) {
-        TRY(place % ROWS_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
+        if (place % MOST_QUERIES == 0) {
+            const size_t left = questions->count - place;
+            space_locate(&index->space, &questions->rows[place],
+                         left < MOST_QUERIES ? left : MOST_QUERIES, points);
+            TRY(progress_poll(context));
+        }
+        const double *point = points + place % MOST_QUERIES * index->space.count;
         memset(cell, 0, index->grid.stride * sizeof *cell);
-        space_locate(&index->space, &questions->rows[place], 1, point);
         grid_round(&index->grid, &index->space, point, cell);
         leaves[place] = index_home(index, cell).first_tile;
         questions->order[place] = (int32_t)place;
@@ -69,6 +73,7 @@ static Status rescale_without(Context *context, const Index *index, int32_t row,
     Space without = {0};
     double *point = NULL;
     NEW_UNSET(context->arena, without.axes, index->space.numeric_count);
+    NEW_UNSET(context->arena, without.scales, index->space.numeric_count);
     NEW_UNSET(context->arena, point, index->space.count);
     space_locate(&index->space, &row, 1, point);
     const Rescaling rescaling = row_weight(index->dataset, row) > 0
@@ -115,7 +120,10 @@ static Status answer_block(Context *context, void *shared, size_t block) {
 
 static Status answer(Context *context, Questions questions) {
     const ArenaMark mark = arena_mark(context->arena);
+    NEW_UNSET(context->arena, questions.order, questions.count);
+    const ArenaMark ordering = arena_mark(context->arena);
     TRY(order_by_leaf(context, &questions));
+    arena_rewind(context->arena, ordering);
     TRY(parallel_for(context, (questions.count + MOST_QUERIES - 1) / MOST_QUERIES, answer_block,
                      &questions));
     arena_rewind(context->arena, mark);

@@ -4,7 +4,7 @@
 enum { ROWS_PER_POLL = 1024, TILES_PER_POLL = 8 };
 
 typedef struct Query {
-    double *point;
+    const double *point;
     int16_t *cell;
     int16_t *factors;
     int32_t norm;
@@ -140,11 +140,9 @@ static Status search_node(Search *search, Node node, uint64_t active) {
     return search_node(search, node_child(node, !near_side), active);
 }
 
-static Status query_new(Arena *arena, const Index *index, int32_t row, Query *query) {
-    NEW_UNSET(arena, query->point, index->space.count);
+static Status query_new(Arena *arena, const Index *index, Query *query) {
     NEW(arena, query->cell, index->grid.stride);
     NEW_UNSET(arena, query->factors, index->grid.width);
-    space_locate(&index->space, &row, 1, query->point);
     query->norm = grid_round(&index->grid, &index->space, query->point, query->cell);
     for (size_t column = 0; column < index->grid.width; column++) {
         query->factors[column] = (int16_t)(-2 * query->cell[column]);
@@ -157,11 +155,16 @@ static Status query_new(Arena *arena, const Index *index, int32_t row, Query *qu
 Status index_search(Context *context, const Index *index, const int32_t *rows, size_t count,
                     bool skips_self, Nearest *nearest) {
     Search search = {.context = context, .index = index, .kernels = grid_kernels()};
+    double *points = NULL;
+    NEW_UNSET(context->arena, points, count * index->space.count);
+    space_locate(&index->space, rows, count, points);
     uint64_t active = 0;
     for (size_t place = 0; place < count; place++) {
         Query *query = &search.queries[place];
-        *query = (Query){.skipped = skips_self ? rows[place] : -1, .nearest = &nearest[place]};
-        TRY(query_new(context->arena, index, rows[place], query));
+        *query = (Query){.point = points + place * index->space.count,
+                         .skipped = skips_self ? rows[place] : -1,
+                         .nearest = &nearest[place]};
+        TRY(query_new(context->arena, index, query));
         TRY(search_home(&search, query));
         active |= UINT64_C(1) << place;
     }

@@ -1,6 +1,8 @@
 /* The distance between rows. */
 #include "learn/knn/space.h"
 
+#include "base/processor.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -32,7 +34,6 @@ static bool learn_range(const Column *feature, const int32_t *rows, size_t count
                    .least = low[0] * unit,
                    .lowest = {low[0] * unit, low[1] * unit},
                    .highest = {-negated[0] * unit, -negated[1] * unit}};
-    axis->scale = 1 / (axis->highest[0] - axis->least);
     return true;
 }
 
@@ -48,6 +49,10 @@ Status space_learn(Context *context, const Dataset *dataset, const int32_t *rows
         }
     }
     space->numeric_count = space->count;
+    NEW_UNSET(context->arena, space->scales, space->count);
+    for (size_t index = 0; index < space->count; index++) {
+        space->scales[index] = 1 / (space->axes[index].highest[0] - space->axes[index].least);
+    }
     for (size_t index = 0; index < dataset->feature_count; index++) {
         if (dataset->features[index].type == COLUMN_NOMINAL) {
             space->axes[space->count++] = (Axis){.feature = &dataset->features[index]};
@@ -77,19 +82,43 @@ void space_locate(const Space *space, const int32_t *rows, size_t count, double 
 }
 
 /* A missing value lies at whichever end of the range is farther from the other value. */
-static double gap_to_missing(const Axis *axis, double value, double other) {
-    const double known = ((isnan(value) ? other : value) - axis->least) * axis->scale;
+static double gap_to_missing(const Space *space, size_t index, double value, double other) {
+    const double known =
+        ((isnan(value) ? other : value) - space->axes[index].least) * space->scales[index];
     return isnan(known) ? 1 : fmax(known, 1 - known);
 }
 
-double space_distance(const Space *space, const double *point, const double *other) {
-    double sum = 0;
-    for (size_t index = 0; index < space->numeric_count; index++) {
-        double gap = (point[index] - other[index]) * space->axes[index].scale;
-        if (isnan(gap)) {
-            gap = gap_to_missing(&space->axes[index], point[index], other[index]);
+KERNEL double squared_gap(const Space *space, size_t index, const double *point,
+                          const double *other, bool may_be_missing) {
+    double gap = (point[index] - other[index]) * space->scales[index];
+    if (may_be_missing && isnan(gap)) {
+        gap = gap_to_missing(space, index, point[index], other[index]);
+    }
+    return gap * gap;
+}
+
+/* In independent lanes, which the compiler turns into vector instructions. */
+KERNEL double sum_gaps(const Space *space, const double *point, const double *other,
+                       bool may_be_missing) {
+    enum { LANES = 4 };
+    double sums[LANES] = {0};
+    size_t index = 0;
+    for (; index + LANES <= space->numeric_count; index += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sums[lane] += squared_gap(space, index + lane, point, other, may_be_missing);
         }
-        sum += gap * gap;
+    }
+    double sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+    for (; index < space->numeric_count; index++) {
+        sum += squared_gap(space, index, point, other, may_be_missing);
+    }
+    return sum;
+}
+
+double space_distance(const Space *space, const double *point, const double *other) {
+    double sum = sum_gaps(space, point, other, false);
+    if (isnan(sum)) {
+        sum = sum_gaps(space, point, other, true);
     }
     size_t mismatches = 0;
     for (size_t index = space->numeric_count; index < space->count; index++) {
@@ -100,7 +129,7 @@ double space_distance(const Space *space, const double *point, const double *oth
 
 Rescaling space_without(const Space *space, const double *point, Space *without) {
     Rescaling rescaling = SCALE_KEPT;
-    *without = (Space){without->axes, space->numeric_count, space->count};
+    *without = (Space){without->axes, without->scales, space->numeric_count, space->count};
     for (size_t index = 0; index < space->numeric_count; index++) {
         const Axis *axis = &space->axes[index];
         const double least = axis->lowest[point[index] == axis->lowest[0]];
@@ -112,7 +141,7 @@ Rescaling space_without(const Space *space, const double *point, Space *without)
             rescaling = SCALE_CHANGED;
         }
         without->axes[index].least = least;
-        without->axes[index].scale = 1 / (greatest - least);
+        without->scales[index] = 1 / (greatest - least);
     }
     return rescaling;
 }
