@@ -10,7 +10,7 @@ typedef struct Ranked {
     GaugeUse use;
     const Ranking *ranking; /* of two classes; else NULL */
     const int32_t *counts;  /* in a recount */
-    const RankValue *auc;   /* of `ranking`, if wanted and outside a recount; else NULL */
+    const RankValue *auc;   /* of `ranking`, outside a recount; else NULL */
     const RankValue *average_precision;
     ClassMean *means; /* of many classes, by RankMeasure, if both of the first two are wanted */
 } Ranked;
@@ -50,17 +50,12 @@ static Status measure_both_means(Context *context, Ranked *ranked) {
     return many_class_means(context, &rows, ranked->means, RANK_HAND_TILL);
 }
 
-static Status measure_wanted(Context *context, const DigestRequest *request, Ranked *ranked) {
+static Status measure_both(Context *context, Ranked *ranked) {
     RankValue *values = NULL;
     NEW(context->arena, values, 2);
-    if (wants(request, RANK_AVERAGE_PRECISION)) {
-        ranked->average_precision = &values[1];
-        TRY(ranking_measure_both(context, ranked->ranking, &values[0], &values[1]));
-    } else {
-        values[0] = ranking_measure(ranked->ranking, RANK_AUC);
-    }
     ranked->auc = &values[0];
-    return ASSAY_OK;
+    ranked->average_precision = &values[1];
+    return ranking_measure_both(context, ranked->ranking, &values[0], &values[1]);
 }
 
 static RankValue value_of(const Ranked *ranked, const Metric *metric) {
@@ -89,7 +84,7 @@ static Status digest_ranks(Context *context, const DigestRequest *request, const
         NEW(context->arena, ranking, 1);
         TRY(ranking_build(context, &rows, request->use == FOR_RESAMPLING, ranking));
         ranked->ranking = ranking;
-        TRY(measure_wanted(context, request, ranked));
+        TRY(measure_both(context, ranked));
     }
     return ASSAY_OK;
 }

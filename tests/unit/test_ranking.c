@@ -351,6 +351,41 @@ static void bootstrap_has_the_exact_distribution_at_any_thread_count(void **stat
     }
 }
 
+/* Weights of 1 keep the walk in one stretch, and influence values give the variance another way. */
+static void stretches_join_into_the_whole_walk(void **state) {
+    enum { ROWS = 200000 };
+    Context *context = *state;
+    double *scores = test_memory(context, ROWS, sizeof *scores);
+    int32_t *classes = test_memory(context, ROWS, sizeof *classes);
+    double *influence = test_memory(context, ROWS, sizeof *influence);
+    Random random = random_stream(1, "stretches", 0);
+    static const uint32_t level_counts[] = {2, 1000, 1U << 30U};
+    for (size_t kind = 0; kind < COUNT_OF(level_counts); kind++) {
+        for (size_t row = 0; row < ROWS; row++) {
+            const uint32_t level = random_below(&random, level_counts[kind]);
+            scores[row] = level;
+            classes[row] = random_below(&random, level_counts[kind]) <= level;
+        }
+        ScoredRows rows = {.count = ROWS, .scores = scores, .classes = classes, .positive = 1};
+        const Ranking ranking = rank(context, &rows);
+        rows.weights = copy_weights(context, &rows, 1);
+        const Ranking whole = rank(context, &rows);
+        RankValue both[2];
+        context->threads = 1 + kind;
+        assert_ok(context, ranking_measure_both(context, &ranking, &both[0], &both[1]));
+        for (RankMeasure measure = RANK_AUC; measure < RANK_HAND_TILL; measure++) {
+            const RankValue alone = ranking_measure(&ranking, measure);
+            assert_true(alone.value == both[measure].value &&
+                        alone.variance == both[measure].variance);
+            assert_close(alone.value, ranking_measure(&whole, measure).value, 1e-12);
+            ranking_influence(&whole, measure, alone.value, influence);
+            const double deviation = moments_of(influence, ROWS).deviation;
+            assert_close(alone.variance * ROWS / (deviation * deviation), 1,
+                         measure == RANK_AUC ? 1e-4 : 1e-8);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(values_and_influence_match_brute_force),
@@ -360,6 +395,7 @@ int main(void) {
         TEST(too_few_rows_leave_it_undefined),
         TEST(counts_and_scaled_weights_act_as_weights),
         TEST(large_inputs_are_sorted_stably),
+        TEST(stretches_join_into_the_whole_walk),
         TEST(bootstrap_has_the_exact_distribution_at_any_thread_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,11 +2,12 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "base/sort.h"
 #include "metric/ranking/steps.h"
 #include "metric/weighted.h"
 
-enum { LEAST_PARALLEL_ROWS = 1 << 15 };
+enum { STRETCH_POSITIVES = 1 << 15 };
 
 bool ranking_next(const Ranking *ranking, TiedBlock *block) {
     const uint64_t positive_key = key_at(&ranking->positives, block->positive_end);
@@ -15,8 +16,8 @@ bool ranking_next(const Ranking *ranking, TiedBlock *block) {
     if (key == NO_KEY) {
         return false;
     }
-    const Run positives = run_below(&ranking->positives, block->positive_end, key + 1);
-    const Run negatives = run_below(&ranking->negatives, block->negative_end, key + 1);
+    const Run positives = run_at(&ranking->positives, block->positive_end, 0, key);
+    const Run negatives = run_at(&ranking->negatives, block->negative_end, 0, key);
     *block = (TiedBlock){.score = 0.0 - sort_key_value(key),
                          .positives = positives.weight,
                          .negatives = negatives.weight,
@@ -42,22 +43,113 @@ static double placement_variance(Overtaken overtaken, double count, double other
     return spread / (count - 1) / count / (other_count * other_count);
 }
 
+/* Over positives. The variance is the sum of the squared influence values (see influence.c). Those
+ * hold sums over later steps; multiplied out, their squares need only sums over earlier ones. */
+typedef struct Precisions {
+    double hits;   /* the sum of the precision at each */
+    double misses; /* of 1 - precision */
+    double mixed;  /* of their product */
+    double squares;
+    double shares; /* of 1 / the rows called positive; with the next, it joins two stretches */
+    double missed_shares;
+} Precisions;
+
+static inline void add_precision(Precisions *sums, const Step *step) {
+    const double here = step->positives.weight;
+    const double called = step->true_positives + step->false_positives;
+    const double miss = step->false_positives / called;
+    const double hit = here * (step->true_positives / called);
+    const double share = here / called;
+    sums->hits += hit;
+    sums->misses += here * miss;
+    sums->squares +=
+        share * (hit * miss + 2 * (sums->mixed - miss * sums->misses)) + here * miss * miss;
+    sums->mixed += hit * miss;
+    sums->shares += share;
+    sums->missed_shares += share * miss;
+}
+
+/* Over a stretch of the walk. */
+typedef struct WalkSums {
+    Overtaken wrong;
+    Overtaken right;
+    Precisions precisions;
+} WalkSums;
+
+static void join_stretch(WalkSums *all, const WalkSums *next) {
+    all->wrong.sum += next->wrong.sum;
+    all->wrong.squares += next->wrong.squares;
+    all->right.sum += next->right.sum;
+    all->right.squares += next->right.squares;
+    Precisions *sums = &all->precisions;
+    const Precisions *later = &next->precisions;
+    sums->squares +=
+        later->squares + 2 * (sums->mixed * later->shares - sums->misses * later->missed_shares);
+    sums->hits += later->hits;
+    sums->misses += later->misses;
+    sums->mixed += later->mixed;
+}
+
+/* Without weights, a place in the walk tells how much lies above it, so stretches are independent.
+ */
+static size_t stretch_count(const Ranking *ranking) {
+    return ranking->positives.weights != NULL ? 1
+                                              : ranking->positives.count / STRETCH_POSITIVES + 1;
+}
+
+static size_t count_up_to(const RankedSide *side, uint64_t key) {
+    size_t low = 0;
+    for (size_t high = side->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (side->keys[middle] <= key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* How many of a side's rows come before a stretch. Tied rows stay together. */
+static size_t rows_before(const Ranking *ranking, const RankedSide *side, size_t stretch) {
+    if (stretch == 0 || stretch == stretch_count(ranking)) {
+        return stretch == 0 ? 0 : side->count;
+    }
+    return count_up_to(side, ranking->positives.keys[stretch * STRETCH_POSITIVES - 1]);
+}
+
+KERNEL WalkSums sum_stretch(const Ranking *ranking, size_t stretch, bool for_auc,
+                            bool for_precision) {
+    /* A power of two, so that whole counts stay exact and no product of weights overflows. */
+    const double scale =
+        ranking->positives.weights == NULL ? 1 : ldexp(1, -ilogb(ranking->positives.weight));
+    Ranking part = *ranking;
+    part.positives.count = rows_before(ranking, &ranking->positives, stretch + 1);
+    part.negatives.count = rows_before(ranking, &ranking->negatives, stretch + 1);
+    Step step = {.positives.end = rows_before(ranking, &ranking->positives, stretch),
+                 .tied.end = rows_before(ranking, &ranking->negatives, stretch)};
+    double above = step.true_positives = (double)step.positives.end;
+    step.false_positives = (double)step.tied.end;
+    WalkSums sums = {0};
+    while (next_step(&part, &step)) {
+        if (for_auc) {
+            const double here = scale * step.positives.weight;
+            add_overtaken(&sums.wrong, here, step.false_positives - step.tied.weight / 2);
+            add_overtaken(&sums.right, step.passed.weight, above);
+            add_overtaken(&sums.right, step.tied.weight, above + here / 2);
+            above += here;
+        }
+        if (for_precision && step.positives.weight > 0) {
+            add_precision(&sums.precisions, &step);
+        }
+    }
+    return sums;
+}
+
 /* The variance is that of DeLong, DeLong and Clarke-Pearson (1988). */
-static RankValue auc_of(const Ranking *ranking) {
+static RankValue auc_of(const Ranking *ranking, Overtaken wrong, Overtaken right) {
     const double positives = ranking->positives.weight;
     const double negatives = ranking->negatives.weight;
-    /* A power of two, so that whole counts stay exact and no product of weights overflows. */
-    const double scale = ranking->positives.weights == NULL ? 1 : ldexp(1, -ilogb(positives));
-    Overtaken wrong = {0};
-    Overtaken right = {0};
-    double above = 0;
-    for (Step step = {0}; next_step(ranking, &step);) {
-        const double here = scale * step.positives.weight;
-        add_overtaken(&wrong, here, step.false_positives - step.tied.weight / 2);
-        add_overtaken(&right, step.passed.weight, above);
-        add_overtaken(&right, step.tied.weight, above + here / 2);
-        above += here;
-    }
     const bool is_separated = right.sum == 0 || wrong.sum == 0;
     return (RankValue){.value = right.sum / (right.sum + wrong.sum),
                        .variance = is_separated
@@ -66,42 +158,24 @@ static RankValue auc_of(const Ranking *ranking) {
                                              placement_variance(right, negatives, positives)};
 }
 
-/* The variance is the sum of the squared influence values (see influence.c). Those hold sums over
- * later steps; multiplied out, their squares need only sums over earlier ones. */
-static RankValue average_precision_of(const Ranking *ranking) {
-    double hits = 0;   /* the sum over positives of the precision at each */
-    double misses = 0; /* of 1 - precision */
-    double mixed = 0;  /* of their product */
-    double squares = 0;
-    for (Step step = {0}; next_step(ranking, &step);) {
-        const double here = step.positives.weight;
-        if (here > 0) {
-            const double called = step.true_positives + step.false_positives;
-            const double miss = step.false_positives / called;
-            const double hit = here * (step.true_positives / called);
-            hits += hit;
-            misses += here * miss;
-            squares +=
-                here / called * (hit * miss + 2 * (mixed - miss * misses)) + here * miss * miss;
-            mixed += hit * miss;
-        }
-    }
-    const double positives = hits + misses;
+static RankValue average_precision_of(const Ranking *ranking, Precisions sums) {
+    const double positives = sums.hits + sums.misses;
     const double rows = positives + ranking->negatives.weight;
-    squares += misses / positives * (2 * mixed - misses);
-    return (RankValue){.value = hits / positives,
+    const double squares = sums.squares + sums.misses / positives * (2 * sums.mixed - sums.misses);
+    return (RankValue){.value = sums.hits / positives,
                        .variance = fmax(squares, 0) / (positives * positives) * rows / (rows - 1)};
 }
 
-RankValue ranking_measure(const Ranking *ranking, RankMeasure measure) {
+static RankValue value_from(const Ranking *ranking, RankMeasure measure, const WalkSums *sums) {
     if (ranking->positives.weight == 0) {
         return (RankValue){NAN, "no row is positive", NAN};
     }
     if (ranking->negatives.weight == 0 && measure != RANK_AVERAGE_PRECISION) {
         return (RankValue){NAN, "no row is negative", NAN};
     }
-    RankValue found =
-        measure == RANK_AVERAGE_PRECISION ? average_precision_of(ranking) : auc_of(ranking);
+    RankValue found = measure == RANK_AVERAGE_PRECISION
+                          ? average_precision_of(ranking, sums->precisions)
+                          : auc_of(ranking, sums->wrong, sums->right);
     if (ranking->positives.count < 2 || ranking->negatives.count < 2 ||
         ranking->positives.weights != NULL || ranking->source.clusters != NULL) {
         found.variance = NAN;
@@ -109,24 +183,45 @@ RankValue ranking_measure(const Ranking *ranking, RankMeasure measure) {
     return found;
 }
 
-typedef struct BothMeasures {
-    const Ranking *ranking;
-    RankValue *values[2]; /* by RankMeasure */
-} BothMeasures;
+RankValue ranking_measure(const Ranking *ranking, RankMeasure measure) {
+    WalkSums all = {0};
+    for (size_t stretch = 0; ranking->positives.weight > 0 && stretch < stretch_count(ranking);
+         stretch++) {
+        const WalkSums next = measure == RANK_AVERAGE_PRECISION
+                                  ? sum_stretch(ranking, stretch, false, true)
+                                  : sum_stretch(ranking, stretch, true, false);
+        join_stretch(&all, &next);
+    }
+    return value_from(ranking, measure, &all);
+}
 
-static Status measure_one(Context *context, void *shared, size_t measure) {
+typedef struct Stretches {
+    const Ranking *ranking;
+    WalkSums *sums;
+} Stretches;
+
+static Status sum_for_both(Context *context, void *shared, size_t stretch) {
     (void)context;
-    const BothMeasures *both = shared;
-    *both->values[measure] = ranking_measure(both->ranking, (RankMeasure)measure);
+    const Stretches *stretches = shared;
+    stretches->sums[stretch] = sum_stretch(stretches->ranking, stretch, true, true);
     return ASSAY_OK;
 }
 
 Status ranking_measure_both(Context *context, const Ranking *ranking, RankValue *auc,
                             RankValue *average_precision) {
-    BothMeasures both = {ranking, {[RANK_AUC] = auc, [RANK_AVERAGE_PRECISION] = average_precision}};
-    Context team = *context;
-    team.threads = ranking->source.count < LEAST_PARALLEL_ROWS ? 1 : context->threads;
-    return parallel_for(&team, COUNT_OF(both.values), measure_one, &both);
+    const ArenaMark mark = arena_mark(context->arena);
+    const size_t count = ranking->positives.weight > 0 ? stretch_count(ranking) : 0;
+    Stretches stretches = {.ranking = ranking};
+    NEW_UNSET(context->arena, stretches.sums, count);
+    TRY(parallel_for(context, count, sum_for_both, &stretches));
+    WalkSums all = {0};
+    for (size_t stretch = 0; stretch < count; stretch++) {
+        join_stretch(&all, &stretches.sums[stretch]);
+    }
+    arena_rewind(context->arena, mark);
+    *auc = value_from(ranking, RANK_AUC, &all);
+    *average_precision = value_from(ranking, RANK_AVERAGE_PRECISION, &all);
+    return ASSAY_OK;
 }
 
 static Status reweigh_side(Arena *arena, const double *row_weights, RankedSide *side) {

@@ -68,7 +68,7 @@ typedef struct RankValue {
 /* One pass, and no memory. */
 RankValue ranking_measure(const Ranking *ranking, RankMeasure measure);
 
-/* Both measures, side by side on two threads. */
+/* The same values from one pass, which is parallel if there are no weights. */
 MUST_USE Status ranking_measure_both(Context *context, const Ranking *ranking, RankValue *auc,
                                      RankValue *average_precision);
 
