@@ -13,9 +13,11 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                       Report *report) {
     const ScoreSettings *settings = opaque;
     ScoreOptions options = {.intervals = settings->intervals};
+    ResultsOptions input = settings->input;
+    input.predictions.defers_classes = true;
     Results results;
-    TRY(read_command_results(context, arguments, &settings->input, &settings->metrics,
-                             &options.metrics, &results));
+    TRY(read_command_results(context, arguments, &input, &settings->metrics, &options.metrics,
+                             &results));
     if (results.score_count > 0 && settings->input.predictions.by != NULL) {
         return BAD_USAGE(context,
                          "--by needs predictions, and %s holds scores; leave it out, or name the "

@@ -12,6 +12,8 @@ typedef struct ModelOutputs {
     const int32_t *classes;      /* the predicted class */
     const double *probabilities; /* class_count for each row */
     const double *scores;        /* two classes: higher means more likely positive */
+    double threshold;            /* if `has_threshold`: the least score that predicts positive */
+    bool has_threshold;          /* in place of `classes`, where the reader was asked to defer */
     bool scores_are_probabilities;
     bool optimistic;  /* it has seen the rows that it is tested on */
     bool is_baseline; /* it ignores the features, so its score is that of chance */

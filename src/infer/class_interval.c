@@ -111,19 +111,19 @@ static void close_class(const Clustered *all, int32_t label, double total) {
 
 static void add_cluster(Clustered *all, const int32_t *rows, size_t count) {
     const int32_t *actual = all->outcomes->actual.classes;
-    const int32_t *predicted = all->outcomes->model.classes;
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t row = (size_t)rows[i];
         const double weight = weight_at(all->outcomes->weights, row) / all->margins->total;
+        const int32_t predicted = predicted_class(all->outcomes, row);
         total += weight;
         all->classes[actual[row]].current.actual += weight;
-        all->classes[actual[row]].current.right += actual[row] == predicted[row] ? weight : 0;
-        all->classes[predicted[row]].current.predicted += weight;
+        all->classes[actual[row]].current.right += actual[row] == predicted ? weight : 0;
+        all->classes[predicted].current.predicted += weight;
     }
     for (size_t i = 0; i < count; i++) {
         close_class(all, actual[rows[i]], total);
-        close_class(all, predicted[rows[i]], total);
+        close_class(all, predicted_class(all->outcomes, (size_t)rows[i]), total);
     }
     all->count += count > 0;
     all->squared_totals += total * total;

@@ -1,4 +1,5 @@
 /* Metrics of the predicted class. All but cost follow from the confusion table's margins. */
+#include "base/processor.h"
 #include "metric/confusion.h"
 #include "metric/gauge.h"
 
@@ -8,15 +9,29 @@
 enum { OF_POSITIVE = 0, MACRO = RATE_COUNT, WEIGHTED = 2 * RATE_COUNT };
 enum { ACCURACY = 3 * RATE_COUNT, ERROR, KAPPA, MCC };
 
-static void mark_right(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+KERNEL void fill_right(const Outcomes outcomes, size_t first, size_t count, double *values) {
     for (size_t i = 0; i < count; i++) {
-        values[i] = outcomes->model.classes[first + i] == outcomes->actual.classes[first + i];
+        values[i] = predicted_class(&outcomes, first + i) == outcomes.actual.classes[first + i];
+    }
+}
+
+WITH_AVX2 static void fill_right_avx2(const Outcomes *outcomes, size_t first, size_t count,
+                                      double *values) {
+    fill_right(*outcomes, first, count, values);
+}
+
+static void mark_right(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    if (HAS_AVX2()) {
+        fill_right_avx2(outcomes, first, count, values);
+    } else {
+        fill_right(*outcomes, first, count, values);
     }
 }
 
 static void mark_wrong(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    mark_right(outcomes, first, count, values);
     for (size_t i = 0; i < count; i++) {
-        values[i] = outcomes->model.classes[first + i] != outcomes->actual.classes[first + i];
+        values[i] = 1 - values[i];
     }
 }
 
@@ -24,7 +39,7 @@ static void row_costs(const Outcomes *outcomes, size_t first, size_t count, doub
     const Target *target = &outcomes->actual;
     for (size_t i = 0; i < count; i++) {
         values[i] = target->costs[(size_t)target->classes[first + i] * target->class_count +
-                                  (size_t)outcomes->model.classes[first + i]];
+                                  (size_t)predicted_class(outcomes, first + i)];
     }
 }
 
@@ -177,7 +192,7 @@ static void fill_influence(const void *source, size_t first, size_t count, doubl
     for (size_t i = 0; i < count; i++) {
         const ClassCounts *actual = &slopes[outcomes->actual.classes[first + i]];
         values[i] = values[i] * actual->right + actual->actual +
-                    slopes[outcomes->model.classes[first + i]].predicted;
+                    slopes[predicted_class(outcomes, first + i)].predicted;
     }
 }
 

@@ -1,6 +1,7 @@
 /* Counting rows by actual and predicted class, and the rates of one class against the rest. */
 #include "metric/confusion.h"
 
+#include "base/processor.h"
 #include "metric/weighted.h"
 
 static bool is_plain_pair(const Outcomes *outcomes) {
@@ -8,13 +9,13 @@ static bool is_plain_pair(const Outcomes *outcomes) {
 }
 
 /* With codes of 0 and 1, three sums give everything, and they are vectorised. */
-static void count_pair(const Outcomes *outcomes, Confusion *confusion) {
+KERNEL void count_pair(const Outcomes *outcomes, Confusion *confusion) {
     uint32_t actual = 0;
     uint32_t predicted = 0;
     uint32_t both = 0;
     for (size_t row = 0; row < outcomes->count; row++) {
         const uint32_t is_actual = (uint32_t)outcomes->actual.classes[row];
-        const uint32_t is_predicted = (uint32_t)outcomes->model.classes[row];
+        const uint32_t is_predicted = (uint32_t)predicted_class(outcomes, row);
         actual += is_actual;
         predicted += is_predicted;
         both += is_actual & is_predicted;
@@ -28,6 +29,10 @@ static void count_pair(const Outcomes *outcomes, Confusion *confusion) {
     confusion->right[1] = both;
 }
 
+WITH_AVX2 static void count_pair_avx2(const Outcomes *outcomes, Confusion *confusion) {
+    count_pair(outcomes, confusion);
+}
+
 Status confusion_margins(Context *context, const Outcomes *outcomes, Confusion *confusion) {
     const size_t class_count = outcomes->actual.class_count;
     *confusion = (Confusion){.class_count = class_count};
@@ -35,12 +40,16 @@ Status confusion_margins(Context *context, const Outcomes *outcomes, Confusion *
     NEW(context->arena, confusion->predicted, class_count);
     NEW(context->arena, confusion->right, class_count);
     if (is_plain_pair(outcomes)) {
-        count_pair(outcomes, confusion);
+        if (HAS_AVX2()) {
+            count_pair_avx2(outcomes, confusion);
+        } else {
+            count_pair(outcomes, confusion);
+        }
         return ASSAY_OK;
     }
     for (size_t row = 0; row < outcomes->count; row++) {
         const int32_t actual = outcomes->actual.classes[row];
-        const int32_t predicted = outcomes->model.classes[row];
+        const int32_t predicted = predicted_class(outcomes, row);
         const double weight = weight_at(outcomes->weights, row);
         const double if_right[] = {0, weight}; /* a branch here would often be mispredicted */
         confusion->actual[actual] += weight;
@@ -67,7 +76,8 @@ Status confusion_table(Context *context, const Outcomes *outcomes, Confusion *co
     }
     for (size_t row = 0; row < outcomes->count; row++) {
         confusion->cells[(size_t)outcomes->actual.classes[row] * class_count +
-                         (size_t)outcomes->model.classes[row]] += weight_at(outcomes->weights, row);
+                         (size_t)predicted_class(outcomes, row)] +=
+            weight_at(outcomes->weights, row);
     }
     return ASSAY_OK;
 }

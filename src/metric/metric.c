@@ -137,7 +137,7 @@ static const char *what_is_lacking(const Metric *metric, const Outcomes *outcome
         return model->values != NULL ? NULL : "needs predicted numbers; name them with --predicted";
     }
     if (metric->need == NEEDS_CLASSES) {
-        if (model->classes == NULL) {
+        if (!predicts_classes(outcomes)) {
             return "needs predicted classes, and these scores only rank; give --threshold";
         }
         return metric->needs_costs && outcomes->actual.costs == NULL

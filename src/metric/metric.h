@@ -21,6 +21,17 @@ static inline bool has_positive_class(const Target *target) {
     return target->class_count == 2 && target->positive >= 0;
 }
 
+static inline bool predicts_classes(const Outcomes *outcomes) {
+    return outcomes->model.classes != NULL || outcomes->model.has_threshold;
+}
+
+static inline int32_t predicted_class(const Outcomes *outcomes, size_t row) {
+    const ModelOutputs *model = &outcomes->model;
+    return model->classes != NULL
+               ? model->classes[row]
+               : (model->scores[row] < model->threshold) ^ outcomes->actual.positive;
+}
+
 typedef enum MetricNeed {
     NEEDS_CLASSES,
     NEEDS_SCORES,

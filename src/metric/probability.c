@@ -36,12 +36,6 @@ KERNEL double surprise(double probability) {
     return 0 - (exponent * M_LN2 + 2 * s * (even + z * odd));
 }
 
-static void multiply(double *values, size_t count, double factor) {
-    for (size_t i = 0; i < count; i++) {
-        values[i] *= factor;
-    }
-}
-
 /* The probability that each row gives to its actual class. */
 KERNEL void actual_probabilities(const Outcomes *outcomes, size_t first, size_t count,
                                  double *restrict values) {
@@ -84,16 +78,19 @@ static void log_losses(const Outcomes *outcomes, size_t first, size_t count, dou
 
 static void deviances(const Outcomes *outcomes, size_t first, size_t count, double *values) {
     log_losses(outcomes, first, count, values);
-    multiply(values, count, 2);
+    for (size_t i = 0; i < count; i++) {
+        values[i] *= 2;
+    }
 }
 
-static void quadratic_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+KERNEL void fill_quadratic(const Outcomes *outcomes, size_t first, size_t count, double factor,
+                           double *values) {
     const int32_t *actual = outcomes->actual.classes + first;
     if (outcomes->model.probabilities == NULL) {
         const int32_t positive = scored_class(&outcomes->actual);
         for (size_t i = 0; i < count; i++) {
             const double miss = (actual[i] == positive) - outcomes->model.scores[first + i];
-            values[i] = 2 * miss * miss;
+            values[i] = 2 * miss * miss * factor;
         }
         return;
     }
@@ -103,8 +100,26 @@ static void quadratic_losses(const Outcomes *outcomes, size_t first, size_t coun
             const double miss = (actual[i] == label) - probability_of(outcomes, first + i, label);
             loss += miss * miss;
         }
-        values[i] = loss;
+        values[i] = loss * factor;
     }
+}
+
+WITH_AVX2 static void fill_quadratic_avx2(const Outcomes *outcomes, size_t first, size_t count,
+                                          double factor, double *values) {
+    fill_quadratic(outcomes, first, count, factor, values);
+}
+
+static void scaled_quadratic(const Outcomes *outcomes, size_t first, size_t count, double factor,
+                             double *values) {
+    if (HAS_AVX2()) {
+        fill_quadratic_avx2(outcomes, first, count, factor, values);
+    } else {
+        fill_quadratic(outcomes, first, count, factor, values);
+    }
+}
+
+static void quadratic_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+    scaled_quadratic(outcomes, first, count, 1, values);
 }
 
 static double brier_factor(const Outcomes *outcomes) {
@@ -112,26 +127,32 @@ static double brier_factor(const Outcomes *outcomes) {
 }
 
 static void brier_scores(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    quadratic_losses(outcomes, first, count, values);
-    multiply(values, count, brier_factor(outcomes));
+    scaled_quadratic(outcomes, first, count, brier_factor(outcomes), values);
 }
 
-static bool has_clipped_row(const Outcomes *outcomes) {
+KERNEL bool finds_clipped_row(const Outcomes *outcomes) {
     double values[BLOCK_ROWS];
     for (size_t first = 0; first < outcomes->count; first += BLOCK_ROWS) {
         const size_t count = block_length(outcomes->count, first);
         actual_probabilities(outcomes, first, count, values);
+        size_t found = 0;
         for (size_t i = 0; i < count; i++) {
-            if (values[i] < LEAST_PROBABILITY && weight_at(outcomes->weights, first + i) > 0) {
-                return true;
-            }
+            found +=
+                (values[i] < LEAST_PROBABILITY) & (weight_at(outcomes->weights, first + i) > 0);
+        }
+        if (found > 0) {
+            return true;
         }
     }
     return false;
 }
 
+WITH_AVX2 static bool finds_clipped_row_avx2(const Outcomes *outcomes) {
+    return finds_clipped_row(outcomes);
+}
+
 static void note_clipping(Context *context, const Outcomes *outcomes) {
-    if (has_clipped_row(outcomes)) {
+    if (HAS_AVX2() ? finds_clipped_row_avx2(outcomes) : finds_clipped_row(outcomes)) {
         add_note(context, "clipped",
                  "On some rows %s gives the actual class a probability of 0, or below 1e-15. "
                  "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "

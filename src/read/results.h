@@ -27,6 +27,7 @@ typedef struct PredictionOptions {
     bool needs_pairing;      /* models are cut down to the rows that all have */
     bool allows_other_folds; /* but those with other numbers of folds are kept apart */
     bool keeps_repeats;      /* repeats that all test the same ids stay splits, not pooled */
+    bool defers_classes;     /* classes that follow from a threshold are not stored */
     bool one_against_rest;   /* --positive, and so a score, may be for one of many classes */
 } PredictionOptions;
 

@@ -118,7 +118,7 @@ static Status tell_details(Context *context, const Predictions *predictions,
         if (cards->count <= MOST_DETAILED_MODELS) {
             TRY(allocated(details.whose = title_ending(context->arena, cards, details.card)));
         }
-        if (details.outcomes.model.classes != NULL) {
+        if (predicts_classes(&details.outcomes)) {
             TRY(tell_confusion(context, &details));
         }
         if (has_forecasts(&details.outcomes)) {

@@ -205,9 +205,9 @@ static Status threshold_piece(Context *context, void *shared, size_t piece) {
     return progress_poll(context);
 }
 
-static Status classes_by_threshold(Context *context, size_t count, double threshold,
-                                   int32_t positive, ModelOutputs *outputs) {
-    Thresholding job = {outputs->scores, count, threshold, positive, NULL};
+static Status classes_by_threshold(Context *context, size_t count, int32_t positive,
+                                   ModelOutputs *outputs) {
+    Thresholding job = {outputs->scores, count, outputs->threshold, positive, NULL};
     NEW_UNSET(context->arena, job.classes, count);
     outputs->classes = job.classes;
     return parallel_for(context, (count + PIECE_ROWS - 1) / PIECE_ROWS, threshold_piece, &job);
@@ -246,9 +246,12 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
     const bool has_threshold = !isnan(options->threshold);
     if (outputs->scores != NULL && target->class_count == 2 &&
         (has_threshold || (outputs->classes == NULL && outputs->scores_are_probabilities))) {
-        return classes_by_threshold(context, sheet->row_count,
-                                    has_threshold ? options->threshold : usual_threshold,
-                                    target->positive, outputs);
+        outputs->classes = NULL;
+        outputs->threshold = has_threshold ? options->threshold : usual_threshold;
+        outputs->has_threshold = options->defers_classes;
+        return options->defers_classes
+                   ? ASSAY_OK
+                   : classes_by_threshold(context, sheet->row_count, target->positive, outputs);
     }
     if (has_threshold) {
         add_note(context, "unused-threshold",
