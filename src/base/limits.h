@@ -8,6 +8,7 @@ enum {
     MOST_CLASSES = 10000,
     MOST_MODELS = 10000,
     MOST_CANDIDATES = 1000, /* the settings in one grid */
+    MOST_SHARDS = 1000000,
     MOST_SPLITS = 10000000,
     MOST_THREADS = 1024,
     MOST_FIELD_BYTES = 16 * 1024 * 1024,

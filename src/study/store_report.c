@@ -20,12 +20,15 @@ void report_shard(const TrialCache *cache, Report *report) {
     report_paragraph(report, "For the results, join every shard's store with `assay merge`, then "
                              "give this command the joined store and no --shard.");
 
-    Value *facts = put_object(report_root(report), "shard");
-    put_count(facts, "number", shard.number);
-    put_count(facts, "count", shard.count);
-    put_text(facts, "store", cache->store.path);
-    put_count(facts, "trials", share);
-    put_count(facts, "trained", trained);
-    put_count(facts, "reused", reused);
-    put_count(facts, "study_trials", cache->trial_count);
+    Value *rows = report_loose_list(report);
+    Value *places[] = {put_object(report_root(report), "shard"), put_object(rows, NULL)};
+    View *view = report_table(report, "shard", rows, "%s", "");
+    view_for(view, AUDIENCE_PROGRAMS);
+    const char *const keys[] = {"number", "count", "trials", "trained", "reused", "study_trials"};
+    const size_t counts[] = {shard.number, shard.count, share, trained, reused, cache->trial_count};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        put_count(places[0], keys[i], counts[i]);
+        put_count(places[1], keys[i], counts[i]);
+        view_column(view, keys[i], keys[i], STYLE_PLAIN);
+    }
 }

@@ -3,10 +3,9 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/number.h"
 #include "study/definition.h"
-
-enum { MOST_SHARDS = 1000000 };
 
 static const Parameter parameters[] = {
     {.name = "store",

@@ -311,6 +311,8 @@ def test_shards_are_even_and_make_the_whole(assay, small, plan):
         shares.append(rows(assay, trials, f"{number}.db"))
         assert "results" not in result
         assert result["shard"]["trials"] == result["shard"]["trained"] == len(shares[-1])
+    table = assay.text(*words, "--store", "1.db", "--shard", "1/3", "--format", "csv")
+    assert next(csv.DictReader(table.splitlines()))["reused"] == str(len(shares[0]))
     assert max(map(len, shares)) - min(map(len, shares)) <= 1
     assert sorted(trial for share in shares for trial in share) == sorted(rows(assay, trials))
 
