@@ -3,7 +3,8 @@
 #define ASSAY_ANALYSIS_CEILING_H
 
 #include "base/parameter.h"
-#include "data/scores.h"
+#include "metric/metric.h"
+#include "read/results.h"
 #include "report/report.h"
 
 typedef struct CeilingOptions {
@@ -20,9 +21,10 @@ extern const OptionGroup ceiling_options;
 MUST_USE Status ceiling_of_scores(Context *context, const Scores *scores,
                                   const CeilingOptions *options, Report *report, Value *into);
 
-/* As ceiling_of_scores on `overall`, at the root, with the keys of each of `parts` under `by_task`.
- */
-MUST_USE Status ceiling_of_parts(Context *context, const Scores *overall, const Scores *parts,
-                                 size_t part_count, const CeilingOptions *options, Report *report);
+/* The same at the report's root, for scores or predictions. Predictions are judged by the first of
+ * `metrics`, or their default, within the `limits` that flags give. */
+MUST_USE Status ceiling_of_results(Context *context, const Results *results, MetricList metrics,
+                                   const ScoresOptions *limits, const CeilingOptions *options,
+                                   Report *report);
 
 #endif

@@ -1,8 +1,5 @@
 /* `assay ceiling`: whether a benchmark can still tell its best models apart. */
 #include "analysis/ceiling.h"
-#include "analysis/lead_scores.h"
-#include "analysis/prediction_scores.h"
-#include "base/moments.h"
 #include "command/results_input.h"
 #include <math.h>
 
@@ -11,25 +8,6 @@ typedef struct CeilingSettings {
     ResultsOptions input;
     CeilingOptions ceiling;
 } CeilingSettings;
-
-/* The reader applies these flags to tables of scores only. */
-static Status apply_limits(Context *context, const ScoresOptions *options, Scores *scores) {
-    Scale *scale = &scores->scale;
-    scale->minimum = isnan(options->minimum) ? scale->minimum : options->minimum;
-    scale->maximum = isnan(options->maximum) ? scale->maximum : options->maximum;
-    scores->chance = isnan(options->chance) ? scores->chance : options->chance;
-    const Moments all =
-        moments_of(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
-    if (fmin(all.least, scores->chance) < scale->minimum ||
-        fmax(all.greatest, scores->chance) > scale->maximum) {
-        return BAD_USAGE(context,
-                         "%s: its %s runs from %s to %s; give --min, --max and --chance in that "
-                         "unit, with limits that hold every score",
-                         scores->name, scale->name, number_exact(all.least).text,
-                         number_exact(all.greatest).text);
-    }
-    return ASSAY_OK;
-}
 
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
@@ -45,21 +23,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
                              &results));
-    if (results.score_count > 1) {
-        const Scores *lead;
-        TRY(choose_lead_scores(context, &results, false, report, report_root(report), &lead));
-        return ceiling_of_parts(context, lead, results.scores, results.score_count,
-                                &settings.ceiling, report);
-    }
-    Scores scores;
-    if (results.score_count == 1) {
-        scores = results.scores[0];
-    } else {
-        TRY(plain_scores_of_predictions(context, results.predictions, results.prediction_count,
-                                        metrics, "a ceiling check", &scores));
-        TRY(apply_limits(context, &settings.input.scores, &scores));
-    }
-    return ceiling_of_scores(context, &scores, &settings.ceiling, report, report_root(report));
+    return ceiling_of_results(context, &results, metrics, &settings.input.scores, &settings.ceiling,
+                              report);
 }
 
 static const Parameter parameters[] = {

@@ -17,6 +17,7 @@ extern const Command model_command;
 extern const Command quiz_command;
 extern const Command generate_command;
 extern const Command curve_command;
+extern const Command report_command;
 extern const Command merge_command;
 extern const Command list_command;
 
@@ -25,7 +26,8 @@ static const Entry *const commands[] = {
     &roc_command.entry,       &compare_command.entry,  &ceiling_command.entry,
     &power_command.entry,     &interval_command.entry, &curve_command.entry,
     &decompose_command.entry, &model_command.entry,    &quiz_command.entry,
-    &generate_command.entry,  &merge_command.entry,    &list_command.entry,
+    &generate_command.entry,  &report_command.entry,   &merge_command.entry,
+    &list_command.entry,
 };
 
 const Catalog command_catalog = {

@@ -18,12 +18,6 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_command_results(context, arguments, &input, &settings->metrics, &options.metrics,
                              &results));
-    if (results.score_count > 0 && settings->input.predictions.by != NULL) {
-        return BAD_USAGE(context,
-                         "--by needs predictions, and %s holds scores; leave it out, or name the "
-                         "columns with --actual and --predicted",
-                         results.scores->name);
-    }
     return score_results(context, &results, &options, report);
 }
 

@@ -158,6 +158,7 @@ static Status tell(Context *context, const Scores *scores, const CeilingOptions 
     findings->stands_alone = into == report_root(report);
     ceiling_put_keys(findings, into);
     TRY(ceiling_answer(context, findings, report));
+    TRY(ceiling_figures(context, findings, report));
     TRY(ceiling_evidence(context, findings, report));
     return findings->stands_alone ? ceiling_tell_tasks(context, findings, report) : ASSAY_OK;
 }

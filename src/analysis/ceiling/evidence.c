@@ -1,6 +1,7 @@
 /* The figures that a ceiling check's verdict rests on, and what the benchmark can still resolve. */
 #include "analysis/ceiling/findings.h"
 #include "infer/power.h"
+#include "report/section.h"
 #include <math.h>
 
 enum { MOST_MODELS_SHOWN = 5 };
@@ -204,7 +205,7 @@ Status ceiling_evidence(Context *context, const CeilingFindings *findings, Repor
     tabulate_room(findings, report);
     TRY(explain_figures(context, findings, report));
     tell_resolution(findings, report);
-    if (findings->stands_alone) {
+    if (findings->stands_alone && !report_in_section(report)) {
         tabulate_models(findings, report);
     }
     if (findings->stands_alone &&

@@ -31,6 +31,11 @@ static inline NumberText difference(const CeilingFindings *findings, double valu
     return show(value, findings->difference_style);
 }
 
+/* As ceiling_of_scores on `overall`, at the root, with the keys of each of `parts` under `by_task`.
+ */
+MUST_USE Status ceiling_of_parts(Context *context, const Scores *overall, const Scores *parts,
+                                 size_t part_count, const CeilingOptions *options, Report *report);
+
 /* The verdict, its reason and how sure it is. */
 MUST_USE Status ceiling_answer(Context *context, const CeilingFindings *findings, Report *report);
 
@@ -43,6 +48,9 @@ void ceiling_put_keys(const CeilingFindings *findings, Value *into);
 
 /* The figures that the verdict rests on, and what the benchmark can resolve. */
 MUST_USE Status ceiling_evidence(Context *context, const CeilingFindings *findings, Report *report);
+
+/* `findings->scores` task by task, the bound against the number of models, and difficulty. */
+MUST_USE Status ceiling_figures(Context *context, const CeilingFindings *findings, Report *report);
 
 /* Which tasks tell models apart and which look wrong, and a table of them all for programs. */
 MUST_USE Status ceiling_tell_tasks(Context *context, const CeilingFindings *findings,

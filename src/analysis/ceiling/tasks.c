@@ -1,5 +1,6 @@
 /* Which tasks tell models apart and which look wrong, and the table of them all. */
 #include "analysis/ceiling/findings.h"
+#include "report/section.h"
 #include <math.h>
 
 enum { MOST_SUSPECTS_SHOWN = 5 };
@@ -108,7 +109,9 @@ Status ceiling_tell_tasks(Context *context, const CeilingFindings *findings, Rep
     count_kinds(findings, &text);
     count_suspects(findings, &text);
     TRY(buffer_finish(&text, &paragraph));
-    report_paragraph(report, "%s --format csv lists each %s.", paragraph, findings->task);
+    report_paragraph(report, "%s %s lists each %s.", paragraph,
+                     report_in_section(report) ? "`assay ceiling --format csv`" : "--format csv",
+                     findings->task);
     if (findings->reversals.suspect_count > 0) {
         tabulate_suspects(findings, report);
     }

@@ -6,6 +6,7 @@
 #include "analysis/score/sources.h"
 #include "base/dictionary.h"
 #include "infer/interval.h"
+#include "report/section.h"
 #include <math.h>
 #include <string.h>
 
@@ -38,8 +39,10 @@ static Status test_and_report(Context *context, Comparison *comparison, const Se
         TRY(scores_check_clusters(context, &comparison->scores, &comparison->has_uneven_clusters));
     }
     comparison_add_notes(context, comparison);
-    comparison_evidence(comparison, pairs, setting->into == report_root(setting->report),
-                        setting->report);
+    const bool stands_alone = setting->into == report_root(setting->report);
+    TRY(comparison_figures(context, comparison, stands_alone && !report_in_section(setting->report),
+                           setting->report));
+    comparison_evidence(comparison, pairs, stands_alone, setting->report);
     TRY(report_gate(context, comparison, setting->report, setting->into));
     return comparison_answer(context, comparison, setting->report);
 }

@@ -135,6 +135,10 @@ MUST_USE Status report_gate(Context *context, const Comparison *comparison, Repo
 void comparison_evidence(const Comparison *comparison, const Value *pairs, bool stands_alone,
                          Report *report);
 
+/* `shows_scores` is false where the models' own intervals are drawn elsewhere. */
+MUST_USE Status comparison_figures(Context *context, const Comparison *comparison,
+                                   bool shows_scores, Report *report);
+
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair);
 

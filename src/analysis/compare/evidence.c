@@ -1,6 +1,7 @@
 /* A comparison's tables and its statement of method. */
 #include "analysis/compare/comparison.h"
 
+#include "report/section.h"
 #include <math.h>
 
 enum { MOST_PARTS_SHOWN = 20 };
@@ -114,7 +115,9 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
                            number_count(scores->task_count).text, scores_task_noun(scores),
                            plural(scores->task_count));
     view_column(view, "model", "model", STYLE_PLAIN);
-    view_column(view, scores->scale.name, "mean", score_style(comparison));
+    if (!report_in_section(report)) {
+        view_column(view, scores->scale.name, "mean", score_style(comparison));
+    }
     if (comparison->standings != NULL) {
         view_column(view, "rank", "rank", STYLE_PLAIN);
         view_column(view, "may be best", "in_best_group", STYLE_PLAIN);
@@ -192,7 +195,8 @@ void comparison_evidence(const Comparison *comparison, const Value *pairs, bool 
     if (stands_alone) {
         export_pairs(comparison, pairs, report);
     }
-    if (stands_alone || has_friedman(comparison)) {
+    if (report_in_section(report) ? comparison->standings != NULL
+                                  : stands_alone || has_friedman(comparison)) {
         tabulate_models(comparison, report);
     }
     /* Of two models, the answer already says nearly all that the table does. */

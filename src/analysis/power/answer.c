@@ -262,5 +262,5 @@ Status power_analyse(Context *context, const Scores *scores, const PowerOptions 
         note_pilot(context, &question, answer);
     }
     tell_method(&question, report);
-    return ASSAY_OK;
+    return power_figure(context, &question, report);
 }

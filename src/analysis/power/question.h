@@ -25,4 +25,8 @@ typedef struct Question {
 MUST_USE Status power_pose(Context *context, const Scores *scores, const PowerOptions *options,
                            Question *question);
 
+/* Power against the number of items; for folds, which cannot be added to, against the difference.
+ */
+MUST_USE Status power_figure(Context *context, const Question *question, Report *report);
+
 #endif

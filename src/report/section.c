@@ -1,0 +1,65 @@
+/* Sections of a report that holds several analyses. */
+#include "report/section.h"
+
+#include "report/tree.h"
+#include <string.h>
+
+Section section_open(Report *report, const char *key, const char *heading) {
+    Section section = {.report = report,
+                       .key = key,
+                       .root = put_object(report->root, key),
+                       .outer_root = report->root,
+                       .outer_answer = report->answer,
+                       .block_count = report->block_count,
+                       .method_count = report->methods.count};
+    section.answer = put_list(section.root, "answer");
+    report->root = section.root;
+    report->answer = section.answer;
+    report_heading(report, "%s", heading);
+    return section;
+}
+
+void section_close(const Section *section) {
+    section->report->root = section->outer_root;
+    section->report->answer = section->outer_answer;
+}
+
+void section_discard(const Section *section) {
+    Report *report = section->report;
+    report->block_count = section->block_count;
+    report->methods.count = section->method_count;
+    if (section->root != NULL) {
+        ((Container *)report->root)->count--;
+    }
+    put_text(report->root, section->key, NULL);
+}
+
+static const char *answer_at(const Section *section, size_t index) {
+    return assay_value_text(assay_value_at(section->answer, index));
+}
+
+void section_lead_report(const Section *section, size_t count) {
+    for (size_t index = 0; index < count && index < assay_value_count(section->answer); index++) {
+        put_text(section->report->answer, NULL, answer_at(section, index));
+    }
+}
+
+void section_place_answers(const Section *section, size_t count) {
+    Report *report = section->report;
+    size_t place = section->block_count + 1; /* after the heading */
+    for (size_t index = count; index < assay_value_count(section->answer); index++, place++) {
+        report_paragraph(report, "%s", answer_at(section, index));
+        if (report->out_of_memory) {
+            return;
+        }
+        Block *blocks = report->blocks;
+        const size_t last = report->block_count - 1;
+        const Block paragraph = blocks[last];
+        memmove(blocks + place + 1, blocks + place, (last - place) * sizeof *blocks);
+        blocks[place] = paragraph;
+    }
+}
+
+bool report_in_section(const Report *report) {
+    return report->root != NULL && ((const Container *)report->root)->parent != NULL;
+}
