@@ -87,9 +87,8 @@ static const Parameter output_parameters[] = {
 const OptionGroup output_options = {.title = "Output", .parameters = output_parameters};
 
 static bool draws_figures(const Command *command) {
-    static const Command *const plain[] = {&split_command, &power_command,    &interval_command,
-                                           &quiz_command,  &generate_command, &merge_command,
-                                           &list_command};
+    static const Command *const plain[] = {&split_command,    &interval_command, &quiz_command,
+                                           &generate_command, &merge_command,    &list_command};
     for (size_t i = 0; i < COUNT_OF(plain); i++) {
         if (plain[i] == command) {
             return false;

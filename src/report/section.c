@@ -38,9 +38,21 @@ static const char *answer_at(const Section *section, size_t index) {
     return assay_value_text(assay_value_at(section->answer, index));
 }
 
+static bool is_among(const Value *texts, const char *text) {
+    for (size_t index = 0; index < assay_value_count(texts); index++) {
+        if (text_equal(assay_value_text(assay_value_at(texts, index)), text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void section_lead_report(const Section *section, size_t count) {
+    Value *opening = section->report->answer;
     for (size_t index = 0; index < count && index < assay_value_count(section->answer); index++) {
-        put_text(section->report->answer, NULL, answer_at(section, index));
+        if (!is_among(opening, answer_at(section, index))) {
+            put_text(opening, NULL, answer_at(section, index));
+        }
     }
 }
 

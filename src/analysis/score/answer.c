@@ -1,5 +1,6 @@
 /* The sentence that leads a report of scorecards. */
 #include "analysis/score/overview.h"
+#include "report/section.h"
 
 #include <math.h>
 #include <string.h>
@@ -154,7 +155,8 @@ Status tell_answer(const Overview *overview) {
     } else {
         TRY(answer_with_range(overview, &words));
     }
-    if (overview->models.count > 1 && !cards->comparison_follows) {
+    if (overview->models.count > 1 && !cards->comparison_follows &&
+        !report_in_section(overview->report)) {
         buffer_add(&words, " `assay compare` tells which differences are real.");
     }
     const char *answer = NULL;
