@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+#include "analysis/score/figures.h"
+#include "report/points.h"
+
 /* One learner on one data set, or its means over all of them. */
 typedef struct Standing {
     double value; /* of the first metric */
@@ -111,6 +114,43 @@ static void show_sizes(const Telling *telling, const Value *rows, size_t row_cou
                   "conditions, or else the numbers that it stores.");
 }
 
+static Status draw_sizes(const Telling *telling, const Standing *means) {
+    const Experiment *experiment = telling->experiment;
+    Arena *arena = telling->context->arena;
+    const Scorecard *cards = told_card(telling, 0, 0);
+    const char *metric = figure_name(cards->figures);
+    const bool has_one = experiment->subject_count == 1;
+    const char *title = arena_format(arena, "The %s against model size, %s%s", metric,
+                                     has_one ? "on " : "as means over the data sets",
+                                     has_one ? cards->dataset : "");
+    TRY(allocated(title));
+    Points groups[2]; /* the beaten and the unbeaten */
+    double *sizes = NULL;
+    TRY(points_open(arena, experiment->learner_count, &groups[0]));
+    TRY(points_open(arena, experiment->learner_count, &groups[1]));
+    NEW(arena, sizes, experiment->learner_count);
+    for (size_t i = 0; i < experiment->learner_count; i++) {
+        const Estimate mean = {.value = means[i].value, .low = NAN, .high = NAN};
+        const char *label = card_label(arena, &cards[i]);
+        TRY(allocated(label));
+        sizes[i] = means[i].size;
+        points_add(&groups[is_unbeaten(telling, 0, means, i)], sizes[i],
+                   has_one ? cards[i].figures->estimate : mean, label);
+    }
+    Figure *figure = report_figure(
+        telling->report, "size", title,
+        "A learner is beaten if another is no larger, does no worse, and is better on one count. "
+        "That is judged on the points alone, without a test.",
+        axis_for_values("mean size (parameters)", sizes, experiment->learner_count),
+        (Axis){.label = metric, .style = figure_style(cards->figures)});
+    points_draw(&groups[1], figure, (Series){.name = "unbeaten", .prints_labels = true});
+    points_draw(
+        &groups[0], figure,
+        (Series){
+            .name = "beaten", .colour = 1, .emphasis = EMPHASIS_REFERENCE, .prints_labels = true});
+    return ASSAY_OK;
+}
+
 Status tell_complexity(const Telling *telling) {
     const Experiment *experiment = telling->experiment;
     Standing *standings = NULL;
@@ -131,5 +171,6 @@ Status tell_complexity(const Telling *telling) {
     if (row_count > 0) {
         show_sizes(telling, rows, row_count);
     }
-    return ASSAY_OK;
+    return row_count > 1 && report_wants_figures(telling->report) ? draw_sizes(telling, means)
+                                                                  : ASSAY_OK;
 }

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/score/figures.h"
+#include "report/figure.h"
+
 enum { MOST_KEY_METRICS = 3, MOST_NAMED_METRICS = 12 };
 
 /* In order of preference, for a table with little room. */
@@ -243,6 +246,9 @@ Status report_scorecards(Context *context, const Scorecards *cards, Report *repo
     put_results(cards, report);
     TRY(tell_answer(&overview));
     TRY(tell_tables(&overview));
+    if (report_wants_figures(report)) {
+        TRY(draw_scorecards(&overview));
+    }
     TRY(note_undefined_splits(context, cards));
     TRY(note_baselines(context, cards));
     return name_methods(&overview);

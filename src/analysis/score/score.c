@@ -3,10 +3,12 @@
 
 #include "analysis/score/best.h"
 #include "analysis/score/details.h"
+#include "analysis/score/figures.h"
 #include "analysis/score/sources.h"
 #include "metric/calibration.h"
+#include "report/figure.h"
 
-enum { MOST_DETAILED_MODELS = 3 };
+enum { MOST_DETAILED_MODELS = 3, MOST_DRAWN_MODELS = 12 };
 
 static Status add_cards(Arena *arena, Scorecards *cards, size_t count, Scorecard **added) {
     RESERVE(arena, cards->items, cards->capacity, cards->count + count);
@@ -134,6 +136,11 @@ Status score_results(Context *context, const Results *results, const ScoreOption
                      Report *report) {
     Scorecards cards = {.metrics_were_chosen = options->metrics.count > 0};
     TRY(fill_cards(context, results, options, &cards));
+    const bool draws_each = report_wants_figures(report) && cards.count <= MOST_DRAWN_MODELS;
+    const bool is_lone = cards.count == 1 && cards.subgroup_column == NULL;
+    if (draws_each && is_lone) { /* they tell more than one interval, so they lead */
+        TRY(draw_regressions(context, results->predictions, results->prediction_count, report));
+    }
     TRY(report_scorecards(context, &cards, report));
     TRY(tell_winners(context, results, &cards, &options->intervals, report));
     Details details = {.card = cards.items, .intervals = &options->intervals, .report = report};
@@ -149,5 +156,8 @@ Status score_results(Context *context, const Results *results, const ScoreOption
         report_paragraph(report, "Choose other metrics with -m. --format json has them all, with "
                                  "any confusion matrices and calibration tables.");
     }
-    return ASSAY_OK;
+    if (draws_each && !is_lone) {
+        TRY(draw_regressions(context, results->predictions, results->prediction_count, report));
+    }
+    return draws_each ? draw_classifiers(context, &cards, report) : ASSAY_OK;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/figure.h"
 #include "study/curve/reading.h"
 
 static const char *axis_name(const Curve *curve) {
@@ -198,6 +199,9 @@ Status report_curves(Context *context, const CurveDesign *design, const Curve *c
         put_series(design, curve, &reading, series);
         TRY(answer(context, design, curve, &reading, report));
         for (size_t metric = 0; metric < design->metrics.count; metric++) {
+            if (report_wants_figures(report)) {
+                TRY(draw_curve(context, design, curve, &reading, metric, report));
+            }
             tabulate(curve, &reading, metric, report);
         }
         if (reading.best != SIZE_MAX) {

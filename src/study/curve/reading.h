@@ -15,4 +15,8 @@ typedef struct CurveReading {
 MUST_USE Status curve_read(Context *context, const CurveDesign *design, const Curve *curve,
                            CurveReading *reading);
 
+/* figures.c: one metric's training and test curves, with the settings that the reading chose. */
+MUST_USE Status draw_curve(Context *context, const CurveDesign *design, const Curve *curve,
+                           const CurveReading *reading, size_t metric, Report *report);
+
 #endif

@@ -60,4 +60,9 @@ MUST_USE Status breakdown_fill(Context *context, const Panel *panel, Breakdown *
 MUST_USE Status report_breakdowns(Context *context, const Breakdowns *results,
                                   const char *parameter, Report *report);
 
+/* figures.c: the parts of one family's loss against its parameter, and those of each result. */
+MUST_USE Status draw_sweep(Context *context, const Breakdown *results, size_t count,
+                           const Breakdown *best, const char *parameter, Report *report);
+MUST_USE Status draw_breakdowns(Context *context, const Breakdowns *results, Report *report);
+
 #endif

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "report/figure.h"
+
 enum { MOST_ROWS_SHOWN = 60, MOST_ANSWERS = 3, FEW_RUNS = 20 };
 
 static const double NEAR_THE_LEAST = 1.05; /* times the least possible loss */
@@ -185,8 +187,8 @@ static const Breakdown *least_loss(const Breakdown *results, size_t count) {
     return best;
 }
 
-static void answer_sweep(const Context *context, const Breakdown *first, size_t count,
-                         const char *parameter, Value *bests, Report *report) {
+static Status answer_sweep(Context *context, const Breakdown *first, size_t count,
+                           const char *parameter, Value *bests, Report *report) {
     const Breakdown *best = least_loss(first, count);
     const Breakdown *last = first + count - 1;
     const Style style = style_of(best);
@@ -200,10 +202,12 @@ static void answer_sweep(const Context *context, const Breakdown *first, size_t 
                   show(part_of(first, PART_VARIANCE), style).text,
                   show(part_of(last, PART_VARIANCE), style).text);
     answer_one(context, best, report);
+    return report_wants_figures(report) ? draw_sweep(context, first, count, best, parameter, report)
+                                        : ASSAY_OK;
 }
 
-static void answer(const Context *context, const Breakdowns *results, const char *parameter,
-                   Report *report) {
+static Status answer(Context *context, const Breakdowns *results, const char *parameter,
+                     Report *report) {
     const Breakdown *items = results->items;
     if (parameter != NULL) {
         Value *over = put_object(report_root(report), "over");
@@ -211,7 +215,7 @@ static void answer(const Context *context, const Breakdowns *results, const char
         Value *bests = put_list(over, "best");
         for (size_t start = 0, end = 1; end <= results->count; end++) {
             if (end == results->count || items[end].family != items[start].family) {
-                answer_sweep(context, items + start, end - start, parameter, bests, report);
+                TRY(answer_sweep(context, items + start, end - start, parameter, bests, report));
                 start = end;
             }
         }
@@ -225,6 +229,9 @@ static void answer(const Context *context, const Breakdowns *results, const char
                       number_count(results->count).text, best->model, best->dataset);
         answer_one(context, best, report);
     }
+    return parameter == NULL && report_wants_figures(report)
+               ? draw_breakdowns(context, results, report)
+               : ASSAY_OK;
 }
 
 static void add_cautions(Context *context, const Breakdown *result) {
@@ -262,7 +269,7 @@ Status report_breakdowns(Context *context, const Breakdowns *results, const char
         put_result(list, tidy, &results->items[i]);
         add_cautions(context, &results->items[i]);
     }
-    answer(context, results, parameter, report);
+    TRY(answer(context, results, parameter, report));
     for (const Scheme *scheme = schemes; scheme < schemes + COUNT_OF(schemes); scheme++) {
         if (scheme->problem == problem) {
             show_scheme(context, results, scheme, list, report);

@@ -1,6 +1,7 @@
 /* Fitted models as a Report: their text, size, criteria, optimism and rules. */
 #include "study/model/model_report.h"
 
+#include "report/figure.h"
 #include "study/findings.h"
 #include "study/leaks.h"
 #include "study/model/criteria.h"
@@ -229,7 +230,8 @@ static Status show_rules(Arena *arena, const Inspection *inspection, size_t inde
     view_column(view, "WRAcc", "weighted_relative_accuracy", STYLE_PLAIN);
     view_column(view, "correlation", "correlation", STYLE_PLAIN);
     view_limit(view, most_lines);
-    return ASSAY_OK;
+    return report_wants_figures(report) ? draw_rules(arena, portrait, inspection->rules, report)
+                                        : ASSAY_OK;
 }
 
 typedef struct Heading {

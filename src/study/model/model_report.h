@@ -4,6 +4,7 @@
 
 #include "report/report.h"
 #include "study/experiment.h"
+#include "study/model/portrait.h"
 
 typedef struct ModelQuestion {
     Dataset *dataset;
@@ -17,5 +18,9 @@ typedef struct ModelQuestion {
 
 /* Fits each learner to all rows but those of a test file. */
 MUST_USE Status report_models(Context *context, const ModelQuestion *question, Report *report);
+
+/* figures.c: each leaf or rule, from the model's `rules`, against its coverage. */
+MUST_USE Status draw_rules(Arena *arena, const Portrait *portrait, const Value *rules,
+                           Report *report);
 
 #endif

@@ -1,0 +1,20 @@
+/* The figures of scorecards, and of what lies behind them. */
+#ifndef ASSAY_ANALYSIS_SCORE_FIGURES_H
+#define ASSAY_ANALYSIS_SCORE_FIGURES_H
+
+#include "analysis/score/overview.h"
+
+/* The model's name, flagged if it has seen its test rows. NULL when memory runs out. */
+const char *card_label(Arena *arena, const Scorecard *card);
+
+/* The key metrics with their intervals: by subgroup, by data set or by model. */
+MUST_USE Status draw_scorecards(const Overview *overview);
+
+/* Reliability diagrams and confusion matrices, from the cards' results. */
+MUST_USE Status draw_classifiers(Context *context, const Scorecards *cards, Report *report);
+
+/* Predicted against actual, and residuals. */
+MUST_USE Status draw_regressions(Context *context, const Predictions *predictions, size_t count,
+                                 Report *report);
+
+#endif

@@ -1,0 +1,126 @@
+/* Predicted against actual values, and residuals. */
+#include "analysis/score/figures.h"
+
+#include <math.h>
+
+#include "report/points.h"
+
+enum { MOST_BINS = 20, ROWS_PER_BIN = 40, FEWEST_ROWS_IN_BIN = 10 };
+
+typedef struct Span {
+    double least;
+    double most;
+} Span;
+
+static Span widen(Span span, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        span.least = values[i] < span.least ? values[i] : span.least;
+        span.most = values[i] > span.most ? values[i] : span.most;
+    }
+    return span;
+}
+
+typedef struct Bin {
+    size_t rows;
+    double weight;
+    double predicted; /* this and the rest are weighted sums */
+    double residual;
+    double squares;
+} Bin;
+
+/* The mean and spread of the residuals in bins of equal width, which a dense cloud hides. */
+static void add_trend(const Outcomes *outcomes, const double *residuals, Span span,
+                      Points *points) {
+    const double count = fmin(MOST_BINS, ceil((double)outcomes->count / ROWS_PER_BIN));
+    const double scale = count / (span.most - span.least);
+    Bin bins[MOST_BINS] = {0};
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const double predicted = outcomes->model.values[row];
+        const double weight = outcomes->weights == NULL ? 1 : outcomes->weights[row];
+        const double place = (predicted - span.least) * scale;
+        Bin *bin = &bins[(size_t)(place < count ? place : count - 1)];
+        bin->rows += weight > 0;
+        bin->weight += weight;
+        bin->predicted += weight * predicted;
+        bin->residual += weight * residuals[row];
+        bin->squares += weight * residuals[row] * residuals[row];
+    }
+    for (const Bin *bin = bins; bin < bins + MOST_BINS; bin++) {
+        if (bin->rows >= FEWEST_ROWS_IN_BIN) {
+            const double mean = bin->residual / bin->weight;
+            const double spread = sqrt(fmax(0, bin->squares / bin->weight - mean * mean));
+            points_add(points, bin->predicted / bin->weight,
+                       (Estimate){.value = mean, .low = mean - spread, .high = mean + spread},
+                       NULL);
+        }
+    }
+}
+
+static Status draw_residuals(Arena *arena, const Outcomes *outcomes, Span predicted,
+                             const char *whose, Report *report) {
+    const char *title = arena_format(arena, "Residuals of %s", whose);
+    double *residuals = NULL;
+    Points trend;
+    TRY(allocated(title));
+    NEW_UNSET(arena, residuals, outcomes->count);
+    TRY(points_open(arena, MOST_BINS, &trend));
+    for (size_t row = 0; row < outcomes->count; row++) {
+        residuals[row] = outcomes->actual.values[row] - outcomes->model.values[row];
+    }
+    Figure *figure = report_figure(
+        report, "residuals", title,
+        "A mean that strays from zero shows a pattern that the model missed. A band that widens "
+        "shows where its predictions are less sure.",
+        (Axis){.label = "predicted"}, (Axis){.label = "actual \u2212 predicted"});
+    figure_add(figure,
+               &(Series){.count = outcomes->count, .x = outcomes->model.values, .y = residuals});
+    figure_add(figure,
+               &(Series){.mark = MARK_HORIZONTAL, .emphasis = EMPHASIS_REFERENCE, .count = 1});
+    add_trend(outcomes, residuals, predicted, &trend);
+    if (trend.count > 1) {
+        points_draw(
+            &trend, figure,
+            (Series){.name = "mean \u00B1 one standard deviation", .mark = MARK_LINE, .colour = 1});
+    }
+    return ASSAY_OK;
+}
+
+static Status draw_regression(Arena *arena, const Outcomes *outcomes, const char *dataset,
+                              Report *report) {
+    const char *whose = model_on_dataset(arena, outcomes->model.name, dataset);
+    TRY(allocated(whose));
+    const char *title = arena_format(arena, "Predictions of %s", whose);
+    TRY(allocated(title));
+    const Span predicted =
+        widen((Span){INFINITY, -INFINITY}, outcomes->model.values, outcomes->count);
+    const Span both = widen(predicted, outcomes->actual.values, outcomes->count);
+    const double ends[] = {both.least, both.most};
+    Figure *figure = report_figure(
+        report, "predicted", title,
+        "Each point is a row, or several that coincide. A perfect model's lie on the diagonal.",
+        (Axis){.label = "predicted"}, (Axis){.label = "actual"});
+    figure_add(figure, &(Series){.count = outcomes->count,
+                                 .x = outcomes->model.values,
+                                 .y = outcomes->actual.values});
+    figure_add(
+        figure,
+        &(Series){
+            .mark = MARK_LINE, .emphasis = EMPHASIS_REFERENCE, .count = 2, .x = ends, .y = ends});
+    return draw_residuals(arena, outcomes, predicted, whose, report);
+}
+
+Status draw_regressions(Context *context, const Predictions *predictions, size_t count,
+                        Report *report) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t model = 0; model < predictions[i].model_count; model++) {
+            const Outcomes outcomes = outcomes_of(&predictions[i], model);
+            if (outcomes.actual.problem == PROBLEM_REGRESSION) {
+                const ArenaMark mark = arena_mark(context->arena);
+                TRY(draw_regression(context->arena, &outcomes, predictions[i].name, report));
+                arena_rewind(context->arena, mark);
+                TRY(progress_poll(context));
+            }
+        }
+    }
+    return ASSAY_OK;
+}
