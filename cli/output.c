@@ -128,10 +128,19 @@ static assay_status print_notes_apart(Invocation *invocation, const assay_report
     return ASSAY_OK;
 }
 
+static int stop_if_asked(void *user, const char *stage, size_t done, size_t total) {
+    (void)user;
+    (void)stage;
+    (void)done;
+    (void)total;
+    return stop_was_asked();
+}
+
 assay_status save_report(Invocation *invocation, const assay_report *report, const char *format,
                          const char *path) {
     hold_stop_signals();
-    const assay_status status = assay_report_save(report, format, path, &invocation->error);
+    const assay_status status =
+        assay_report_save(report, format, path, stop_if_asked, NULL, &invocation->error);
     release_stop_signals();
     return status;
 }

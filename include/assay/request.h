@@ -41,10 +41,7 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_learner(assay_request *r
                                                                 assay_learner_callback callback,
                                                                 void *user, assay_error *error);
 
-/* Called many times a second during long work, and only on the thread that executes the request.
- * `total` is 0 where the amount of work is unknown. A non-zero return cancels the request. */
-typedef int (*assay_progress_callback)(void *user, const char *stage, size_t done, size_t total);
-
+/* A non-zero return from the callback cancels the request. */
 ASSAY_API void assay_request_on_progress(assay_request *request, assay_progress_callback callback,
                                          void *user);
 

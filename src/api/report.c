@@ -39,6 +39,7 @@ typedef struct FileSink {
 
 static Status drain_to_file(void *given, const char *bytes, size_t length) {
     FileSink *sink = given;
+    TRY(progress_poll(sink->context));
     if (!sink->file.is_open) {
         TRY(output_open(sink->context, sink->path, &sink->file));
     }
@@ -91,11 +92,14 @@ assay_status assay_format_check(const char *format, assay_error *error) {
 }
 
 assay_status assay_report_save(const assay_report *report, const char *format, const char *path,
+                               assay_progress_callback on_progress, void *user,
                                assay_error *error) {
     Error failure = {0};
     Context context;
     Status status = context_open(&context, &failure);
     if (status == ASSAY_OK) {
+        progress_watch(&context, on_progress, user);
+        progress_begin(&context, "writing", 0);
         status = render_to_file(&context, report, format, path);
     }
     context_close(&context);

@@ -174,7 +174,11 @@ static void write_container(Writer *writer, const Container *container, bool is_
                             size_t depth) {
     const bool one_line = fits_one_line(container, is_object);
     *take(writer, 1) = is_object ? '{' : '[';
-    if (container->deferred != NULL) {
+    if (&container->node.value == container->report->stream_rows) {
+        flush(writer);
+        writer->status = stream_write_rows(writer->context, &container->report->stream,
+                                           (RowMarks){"\n    [", "]", ",", "\""}, writer->output);
+    } else if (container->deferred != NULL) {
         write_deferred_items(writer, container, depth + 1);
     }
     for (size_t i = 0; container->deferred == NULL && i < container->count; i++) {
@@ -227,16 +231,6 @@ static void write_value(Writer *writer, const Value *value, size_t depth) {
     }
 }
 
-/* Reopens the root, to give it two more members. */
-static Status append_stream(Context *context, const RowStream *stream, Buffer *output) {
-    output->length -= strlen("\n}\n");
-    stream_write_names(stream, (RowMarks){",\n  \"columns\": [", "],\n  \"rows\": [", "", "\""},
-                       output);
-    TRY(stream_write_rows(context, stream, (RowMarks){"\n    [", "]", ",", "\""}, output));
-    buffer_add(output, "\n  ]\n}\n");
-    return ASSAY_OK;
-}
-
 static Status render_json(Context *context, const Report *report, const void *settings,
                           Buffer *output) {
     (void)settings;
@@ -244,10 +238,7 @@ static Status render_json(Context *context, const Report *report, const void *se
     write_value(&writer, report->root, 0);
     write_token(&writer, "\n");
     flush(&writer);
-    TRY(writer.status);
-    return report->stream.fill == NULL || output->out_of_memory
-               ? ASSAY_OK
-               : append_stream(context, &report->stream, output);
+    return writer.status;
 }
 
 const Format json_format = {

@@ -116,8 +116,8 @@ void put_style(Value *row, Style style);
 /* People are shown only this many rows, and told how many more there are. */
 void view_limit(View *view, size_t rows);
 
-/* Data too large to keep: each row is made as it is written. It is CSV's main table, and JSON's
- * `columns` and `rows`; it is not in the tree. */
+/* Data too large to keep: each row is made as it is written. It is CSV's main table, and the
+ * root's `columns` and `rows`, which are kept only if a caller reads them there. */
 typedef struct RowStream {
     const char *const *names; /* like `labels`, plain words that need no quoting */
     size_t column_count;

@@ -5,19 +5,38 @@
 
 enum { DRAINED_BYTES = 1 << 18 };
 
+static void put_row(const void *source, size_t index, Value *list) {
+    const Report *report = source;
+    const RowStream *stream = &report->stream;
+    Value *row = put_list(list, NULL);
+    stream->fill(stream->state, index, report->stream_cells);
+    for (size_t i = 0; i < stream->column_count; i++) {
+        if (stream->labels != NULL && i == stream->column_count - 1) {
+            put_text(row, NULL, stream->labels[(size_t)report->stream_cells[i]]);
+        } else {
+            put_number(row, NULL, report->stream_cells[i]);
+        }
+    }
+}
+
 void report_stream(Report *report, const RowStream *stream) {
     const char **names =
         (const char **)report_allocate(report, stream->column_count, sizeof *names);
     void *state = report_allocate(report, 1, stream->state_size);
-    if (names == NULL || state == NULL) {
+    report->stream_cells = report_allocate(report, stream->column_count, sizeof(double));
+    if (names == NULL || state == NULL || report->stream_cells == NULL) {
         return;
     }
+    Value *columns = put_list(report->root, "columns");
     for (size_t i = 0; i < stream->column_count; i++) {
         names[i] = report_copy(report, stream->names[i]);
+        put_text(columns, NULL, names[i]);
     }
     report->stream = *stream;
     report->stream.names = names;
     report->stream.state = memcpy(state, stream->state, stream->state_size);
+    report->stream_rows = put_deferred_list(report->root, "rows",
+                                            (DeferredItems){stream->row_count, put_row, report, 1});
 }
 
 static void add_word(Buffer *output, const char *word, const char *quote) {

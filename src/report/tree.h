@@ -106,6 +106,8 @@ struct assay_report {
     Value *inputs; /* set by report_finish */
     TextList methods;
     RowStream stream; /* `fill` is NULL if there is none */
+    const Value *stream_rows;
+    double *stream_cells; /* scratch for making those, under `making` */
     Block *blocks;
     size_t block_count;
     size_t block_capacity;

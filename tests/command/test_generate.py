@@ -2,6 +2,9 @@
 
 import csv
 import io
+import signal
+import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -81,6 +84,19 @@ def test_every_way_out_gives_the_same_rows(assay):
     assert result["rows"] == [[*map(float, row[:-1]), row[-1]] for row in rows]
     assert text.startswith(assay.text("generate", "waveform:rows=10"))
     assert not text.startswith(assay.text("generate", "waveform:rows=10", "--seed", 2))
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.json"])
+def test_an_interrupt_leaves_no_file(assay, name):
+    words = [assay.program, "generate", "waveform:rows=100000000", "-o", name]
+    with subprocess.Popen(
+        words, cwd=assay.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        while not any(assay.folder.iterdir()) and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == -signal.SIGINT
+    assert not any(assay.folder.iterdir())
 
 
 def test_run_reads_every_generator_as_its_own_problem(assay):

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <assay.h>
+#include <stdlib.h>
 #include <string.h>
 
 static assay_request *request_for(const char *command, const char *first, const char *second) {
@@ -118,11 +119,35 @@ static void the_progress_callback_can_cancel(void **state) {
     assay_request_free(request);
 }
 
+static void generated_rows_are_in_the_tree(void **state) {
+    (void)state;
+    assay_request *request = request_for("generate", "waveform:rows=30", NULL);
+    assay_report *report = execute(request);
+    char *text = NULL;
+    assert_int_equal(assay_report_render(report, "csv", &text, NULL), ASSAY_OK);
+    assert_int_equal(assay_value_count(find(report, "rows")), 30);
+    assert_string_equal(assay_value_text(find(report, "columns.21")), "y");
+    const char *cell = strchr(text, '\n');
+    for (size_t row = 0; row < 30; row++) {
+        const assay_value *cells = assay_value_at(find(report, "rows"), row);
+        for (size_t i = 0; i < 21; i++, cell = strchr(cell + 1, ',')) {
+            assert_true(assay_value_number(assay_value_at(cells, i)) == strtod(cell + 1, NULL));
+        }
+        const char *label = assay_value_text(assay_value_at(cells, 21));
+        assert_memory_equal(cell + 1, label, strlen(label));
+        cell += 1 + strlen(label);
+    }
+    assay_text_free(text);
+    assay_report_free(report);
+    assay_request_free(request);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_report_outlives_its_request),
         TEST(misuse_is_refused_in_words),
         TEST(a_callback_learner_takes_its_place_in_order),
+        TEST(generated_rows_are_in_the_tree),
         TEST(the_progress_callback_can_cancel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
