@@ -64,6 +64,17 @@ if(LAPACKE_ARCHIVE AND LAPACK_ARCHIVE AND BLAS_ARCHIVE AND FORTRAN_RUNTIME)
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+
+# The HTML format's style and script.
+foreach(kind css js)
+  set(input ${PROJECT_SOURCE_DIR}/src/report/html/page.${kind})
+  set(output ${PROJECT_BINARY_DIR}/embedded/page_${kind}.c)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${output} DEPENDS ${input} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -DNAME=page_${kind} -P ${script})
+  list(APPEND library_sources ${output})
+endforeach()
+
 add_library(assay STATIC ${library_sources})
 target_include_directories(assay PUBLIC include PRIVATE src)
 target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR}

@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev
     liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev)
+# Where Debian keeps JavaScript libraries, which only its own node looks in.
+export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -42,6 +44,7 @@ is_provided() {
     slurm-client) has_command sbatch ;;
     iproute2) has_command ip ;;
     weka) [[ -f /usr/share/java/weka.jar ]] && has_command java ;;
+    node-css-tree) node -e 'require("css-tree")' 2>/dev/null ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has_command "$1" ;;
     esac
@@ -80,6 +83,15 @@ need_environment() {
 
 need_python_tools() {
     need_environment .venv tests/requirements.txt
+}
+
+# Only Debian has Chromium as a plain package: Ubuntu's is a snap, which tests cannot drive.
+need_browser() {
+    if grep -qsx ID=debian /etc/os-release; then
+        need chromium
+    elif ! has_command chromium && [[ -z ${ASSAY_BROWSER-} ]]; then
+        say "Skipping the browser tests; to run them, set ASSAY_BROWSER to Chromium or Chrome"
+    fi
 }
 
 # configure PRESET. The generator is chosen here, where a folder made by plain CMake keeps its own.

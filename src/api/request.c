@@ -1,6 +1,7 @@
 /* Requests: gathering a command's options and inputs, and executing it. */
 #include "assay/request.h"
 
+#include "api/command_line.h"
 #include "api/table.h"
 #include "base/output_file.h"
 #include "command/command.h"
@@ -14,6 +15,7 @@ struct assay_request {
     FlagList flags;
     void *settings;
     CommonOptions common;
+    Buffer options; /* those set, as a command line has them */
     Input *inputs;
     size_t input_count;
     size_t input_capacity;
@@ -45,6 +47,7 @@ static Status prepare(Context *context, assay_request *request, const char *name
     const Entry *entry = NULL;
     TRY(catalog_find(context, &command_catalog, name, &entry));
     request->command = (const Command *)entry;
+    request->options.arena = &request->arena;
     TRY(command_flags(context->arena, request->command, &request->flags));
     TRY(allocated(request->settings = arena_allocate(context->arena, 1, entry->settings_size)));
     TRY(parameters_reset(context, entry->parameters, request->settings));
@@ -134,6 +137,7 @@ static Status set_option(Context *context, assay_request *request, const char *o
             TRY(parameter_set(context, flag->parameter, "--", value, settings));
         }
     }
+    command_line_add_option(&request->options, first->parameter, value);
     request->named_learner_count += text_equal(first->parameter->name, learner_option);
     return ASSAY_OK;
 }
@@ -298,6 +302,7 @@ static Status execute(Context *context, const assay_request *request, Report **r
     if (request->common.figures) {
         report_ask_for_figures(*report);
     }
+    TRY(command_line_record(context, request->command, &request->options, &arguments, *report));
     TRY(request->command->execute(context, request->settings, &arguments, *report));
     return report_finish(*report, context);
 }

@@ -79,7 +79,7 @@ static Status write_block(Walk *walk, const Block *block) {
     }
 }
 
-static bool is_shown(const Block *block) {
+bool block_is_shown(const Block *block) {
     if (block->kind == BLOCK_FIGURE) {
         return false;
     }
@@ -93,8 +93,8 @@ static const char *note_part(const Value *notes, size_t index, const char *key) 
 }
 
 /* Notes with one code stand together, and a flood of them is cut short so as not to bury others. */
-static Status gather_notes_like(const Walk *walk, const Value *notes, size_t first, bool *done,
-                                TextList *items) {
+static Status gather_notes_like(Arena *arena, const Value *notes, bool all, size_t first,
+                                bool *done, TextList *items) {
     const char *code = note_part(notes, first, "code");
     size_t omitted = 0;
     for (size_t i = first, shown = 0; i < assay_value_count(notes); i++) {
@@ -102,35 +102,46 @@ static Status gather_notes_like(const Walk *walk, const Value *notes, size_t fir
             continue;
         }
         done[i] = true;
-        if (walk->all || shown++ < MOST_NOTES_OF_A_KIND) {
-            TRY(add_safe(walk->page.arena, items, note_part(notes, i, "text")));
+        if (all || shown++ < MOST_NOTES_OF_A_KIND) {
+            TRY(add_safe(arena, items, note_part(notes, i, "text")));
         } else {
             omitted++;
         }
     }
-    return add_omission(walk->page.arena, items, omitted, code, "note");
+    return add_omission(arena, items, omitted, code, "note");
+}
+
+Status gather_notes(Arena *arena, const Value *notes, bool all, TextList *items) {
+    bool *done = NULL;
+    NEW(arena, done, assay_value_count(notes));
+    for (size_t i = 0; i < assay_value_count(notes); i++) {
+        if (!done[i]) {
+            TRY(gather_notes_like(arena, notes, all, i, done, items));
+        }
+    }
+    return ASSAY_OK;
 }
 
 static Status write_notes(Walk *walk, const Value *notes) {
-    bool *done = NULL;
-    NEW(walk->page.arena, done, assay_value_count(notes));
     TextList items = {0};
-    for (size_t i = 0; i < assay_value_count(notes); i++) {
-        if (!done[i]) {
-            TRY(gather_notes_like(walk, notes, i, done, &items));
-        }
-    }
+    TRY(gather_notes(walk->page.arena, notes, walk->all, &items));
     return items.count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, "Notes", items, true);
 }
 
-static Status write_small_print(Walk *walk, const char *title, const Value *lines, size_t most) {
+static Status gather_lines(Arena *arena, const Value *lines, size_t most, TextList *items) {
     const size_t count = assay_value_count(lines);
-    TextList items = {0};
-    for (size_t i = 0; i < count && (walk->all || i < most); i++) {
-        TRY(add_safe(walk->page.arena, &items, assay_value_text(assay_value_at(lines, i))));
+    for (size_t i = 0; i < count && i < most; i++) {
+        TRY(add_safe(arena, items, assay_value_text(assay_value_at(lines, i))));
     }
-    TRY(add_omission(walk->page.arena, &items, count - items.count, "", "line"));
-    return count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, title, items, false);
+    return add_omission(arena, items, count - items->count, "", "line");
+}
+
+Status gather_inputs(Arena *arena, const Report *report, bool all, TextList *items) {
+    return gather_lines(arena, report->inputs, all ? SIZE_MAX : MOST_INPUTS, items);
+}
+
+static Status write_small_print(Walk *walk, const char *title, TextList items) {
+    return items.count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, title, items, false);
 }
 
 Status find_table(Context *context, const Report *report, const char *name, Audience audience,
@@ -175,12 +186,17 @@ Status write_document(Context *context, const Report *report, const Markup *mark
         TRY(write_prose(&walk, PROSE_ANSWER, assay_value_text(assay_value_at(report->answer, i))));
     }
     for (size_t i = 0; i < report->block_count; i++) {
-        if (is_shown(&report->blocks[i])) {
+        if (block_is_shown(&report->blocks[i])) {
             TRY(write_block(&walk, &report->blocks[i]));
             walk.page.under_heading = report->blocks[i].kind == BLOCK_HEADING;
         }
     }
     TRY(write_notes(&walk, report->notes));
-    TRY(write_small_print(&walk, "How the input was read", report->inputs, MOST_INPUTS));
-    return write_small_print(&walk, "Methods", assay_value_find(report->root, "methods"), SIZE_MAX);
+    TextList inputs = {0};
+    TextList methods = {0};
+    TRY(gather_inputs(context->arena, report, settings->all, &inputs));
+    TRY(gather_lines(context->arena, assay_value_find(report->root, "methods"), SIZE_MAX,
+                     &methods));
+    TRY(write_small_print(&walk, "How the input was read", inputs));
+    return write_small_print(&walk, "Methods", methods);
 }

@@ -12,13 +12,14 @@ typedef struct DocumentSettings {
     bool colour;
 } DocumentSettings;
 
+#define SHOW_ALL_PARAMETER                                                                  \
+    {                                                                                       \
+        .name = "all", .kind = PARAMETER_SWITCH, .offset = offsetof(DocumentSettings, all), \
+        .fallback = "no", .help = "show every row and note, however many"                   \
+    }
+
 #define DOCUMENT_PARAMETERS                                                                   \
-    {.name = "all",                                                                           \
-     .kind = PARAMETER_SWITCH,                                                                \
-     .offset = offsetof(DocumentSettings, all),                                               \
-     .fallback = "no",                                                                        \
-     .help = "show every row and note, however many"},                                        \
-    {                                                                                         \
+    SHOW_ALL_PARAMETER, {                                                                     \
         .name = "table", .kind = PARAMETER_TEXT, .offset = offsetof(DocumentSettings, table), \
         .help = "show only the table of this name; `notes` shows only the notes"              \
     }
@@ -42,6 +43,11 @@ typedef struct Markup {
 
 MUST_USE Status write_document(Context *context, const Report *report, const Markup *markup,
                                const DocumentSettings *settings, Buffer *output);
+
+/* For a format that orders the parts itself. Lists are cut short unless `all`. */
+bool block_is_shown(const Block *block);
+MUST_USE Status gather_notes(Arena *arena, const Value *notes, bool all, TextList *items);
+MUST_USE Status gather_inputs(Arena *arena, const Report *report, bool all, TextList *items);
 
 /* The table of that name, or for NULL the first; of several, the one made for `audience`. Only
  * where `name` is NULL may there be none. */

@@ -12,6 +12,7 @@ typedef struct Format {
 } Format;
 
 extern const Format csv_format;
+extern const Format html_format;
 extern const Format json_format;
 extern const Format latex_format;
 extern const Format markdown_format;

@@ -114,6 +114,8 @@ static Status fill_column(Arena *arena, const View *view, size_t index, Estimate
         const Value *value = view_cell(view, i, source, &scratch);
         TRY(read_cell(arena, assay_value_at(view->rows, i), source, value, &column->cells[i],
                       &numbers[i]));
+        column->cells[i].value =
+            isnan(numbers[i].value) ? assay_value_number(value) : numbers[i].value;
         column->is_numeric |= column->cells[i].text == NULL || is_count(value, source->style);
     }
     const Precision precision = precision_of(numbers, grid->row_count, source->style);

@@ -8,6 +8,7 @@ typedef struct Cell {
     const char *text; /* a number comes with its unit */
     const char *low;  /* the ends of its interval, or NULL */
     const char *high;
+    double value; /* unrounded; NaN unless it is a number */
 } Cell;
 
 typedef struct GridColumn {

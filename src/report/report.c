@@ -63,6 +63,13 @@ Status report_finish(Report *report, const Context *context) {
     return report->out_of_memory || journal->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
 }
 
+void report_provenance(Report *report, Provenance provenance) {
+    const char *line = provenance.command_line;
+    report->provenance = (Provenance){.subject = report_copy(report, provenance.subject),
+                                      .command_line = line ? report_copy(report, line) : NULL,
+                                      .seed = provenance.seed};
+}
+
 Value *report_root(Report *report) {
     return report->root;
 }

@@ -22,6 +22,15 @@ MUST_USE Report *report_new(const char *command);
 /* Takes in the context's notes, and adds `inputs` (its readings) and `methods`. Call it once. */
 MUST_USE Status report_finish(Report *report, const Context *context);
 
+/* What it takes to make a report again. It is no result, so it stays out of the tree. */
+typedef struct Provenance {
+    const char *subject;      /* the inputs' short names; may be empty */
+    const char *command_line; /* NULL if an input or a learner was a calling program's own */
+    uint64_t seed;
+} Provenance;
+
+void report_provenance(Report *report, Provenance provenance);
+
 Value *report_root(Report *report);
 
 /* A list outside the tree, for a table whose shape the JSON output does not need. */

@@ -113,6 +113,8 @@ struct assay_report {
     size_t block_capacity;
     const char
         *recent_texts[RECENT_TEXT_COUNT]; /* so that keys and names are seldom copied twice */
+    Provenance provenance;
+    const struct Sliders *sliders; /* a chain */
 };
 
 /* The reason given to a null when the analysis gave none. */

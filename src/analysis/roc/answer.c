@@ -25,7 +25,7 @@ static NumberText plain(double value) {
     return show(value, STYLE_PLAIN);
 }
 
-static void name_point(const RocFindings *findings, const RocPoint *point, Buffer *text) {
+void roc_name_point(const RocFindings *findings, const RocPoint *point, Buffer *text) {
     buffer_format(text, point->model < 0 ? "\"%s\"" : "%s", roc_model_name(findings, point->model));
     if (!isnan(point->threshold)) {
         buffer_format(text, " at threshold %s", roc_threshold_text(point).text);
@@ -55,7 +55,7 @@ static void tell_choice(const RocFindings *findings, Buffer *text) {
                       roc_model_name(findings, best->model), findings->positive,
                       roc_threshold_text(best).text);
     } else {
-        name_point(findings, best, text);
+        roc_name_point(findings, best, text);
         buffer_add(text, ".");
     }
     const Stability *stability = &findings->stability;
@@ -88,9 +88,9 @@ static void tell_mix(const RocFindings *findings, Buffer *text) {
     }
     buffer_format(text, "To reach the limit exactly, give a random %s of cases to ",
                   percent(mix->second_share).text);
-    name_point(findings, &mix->corners[1], text);
+    roc_name_point(findings, &mix->corners[1], text);
     buffer_add(text, " and the rest to ");
-    name_point(findings, &mix->corners[0], text);
+    roc_name_point(findings, &mix->corners[0], text);
     buffer_format(text, ". That finds %s of the positives and flags %s of the negatives%s.",
                   percent(mix->rates.tpr).text, percent(mix->rates.fpr).text,
                   findings->positive != NULL ? " on these rows" : "");

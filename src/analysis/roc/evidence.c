@@ -78,16 +78,20 @@ static double demerit(const Conditions *conditions, Rates rates) {
     return isnan(conditions->max_fpr) ? rates.fpr : -rates.tpr;
 }
 
-static Status tabulate_models(Context *context, const RocFindings *findings, Report *report) {
-    const Choice *choice = &findings->choice;
+Status roc_rank_models(Arena *arena, const Choice *choice, int32_t **order) {
     double *demerits;
-    int32_t *order;
-    NEW(context->arena, demerits, choice->curve_count);
-    NEW(context->arena, order, choice->curve_count);
+    NEW(arena, demerits, choice->curve_count);
+    NEW(arena, *order, choice->curve_count);
     for (size_t model = 0; model < choice->curve_count; model++) {
         demerits[model] = demerit(&choice->conditions, choice->curves[model].best.rates);
     }
-    TRY(sort_order(context->arena, demerits, choice->curve_count, order));
+    return sort_order(arena, demerits, choice->curve_count, *order);
+}
+
+static Status tabulate_models(Context *context, const RocFindings *findings, Report *report) {
+    const Choice *choice = &findings->choice;
+    int32_t *order;
+    TRY(roc_rank_models(context->arena, choice, &order));
     Value *rows = report_loose_list(report);
     bool has_scores = false;
     for (size_t i = 0; i < choice->curve_count; i++) {

@@ -45,41 +45,49 @@ static void put_hull(const RocFindings *findings, Value *list) {
     }
 }
 
-/* The lower envelope of Drummond and Holte (2006): each edge of a hull is one of its corners. */
+CostPoint roc_cost_point(const PointList *hull, size_t corner) {
+    const Rates rates = hull->items[corner < hull->count ? corner : corner - 1].rates;
+    const double share = 1 / (1 + hull_slope(hull, corner));
+    return (CostPoint){share, (1 - rates.tpr) * share + rates.fpr * (1 - share)};
+}
+
 static void put_cost_curve(const PointList *hull, Value *into) {
     Value *list = put_list(into, "cost_curve");
     double previous = -1;
     for (size_t corner = 0; corner <= hull->count; corner++) {
-        const Rates rates = hull->items[corner < hull->count ? corner : corner - 1].rates;
-        const double share = 1 / (1 + hull_slope(hull, corner));
-        if (share > previous) {
+        const CostPoint point = roc_cost_point(hull, corner);
+        if (point.probability_cost > previous) {
             Value *object = put_object(list, NULL);
-            put_number(object, "probability_cost", share);
-            put_number(object, "normalized_cost",
-                       (1 - rates.tpr) * share + rates.fpr * (1 - share));
+            put_number(object, "probability_cost", point.probability_cost);
+            put_number(object, "normalized_cost", point.normalized_cost);
         }
-        previous = share;
+        previous = point.probability_cost;
     }
 }
 
-/* Precision is that of the rows; for a given point, that at the prevalence in use. */
+double roc_precision(const RocFindings *findings, const RocPoint *point) {
+    const Choice *choice = &findings->choice;
+    const bool has_rows = point->model < 0 ? choice->rows.predictions != NULL
+                                           : choice->curves[point->model].kind != CURVE_GIVEN;
+    const double prevalence = choice->conditions.prevalence;
+    const double right = has_rows ? point->flagged.positives : prevalence * point->rates.tpr;
+    const double wrong = has_rows ? point->flagged.negatives : (1 - prevalence) * point->rates.fpr;
+    return right / (right + wrong);
+}
+
 static void put_curve(const RocFindings *findings, const RocCurve *curve, bool with_name,
                       Value *list) {
-    const bool has_rows = curve->kind != CURVE_GIVEN;
-    const double prevalence = findings->choice.conditions.prevalence;
     for (size_t i = 0; i < curve->points.count; i++) {
         const RocPoint *point = &curve->points.items[i];
-        const double right = has_rows ? point->flagged.positives : prevalence * point->rates.tpr;
-        const double wrong =
-            has_rows ? point->flagged.negatives : (1 - prevalence) * point->rates.fpr;
-        const char *reason = right + wrong > 0 ? no_threshold : "nothing is predicted positive";
+        const double precision = roc_precision(findings, point);
+        const char *reason = isnan(precision) ? "nothing is predicted positive" : no_threshold;
         Value *object = put_object(list, NULL);
         if (with_name) {
             put_text(object, "model", curve->name);
         }
         put_number_or_reason(object, "threshold", point->threshold, reason);
         put_rates(object, point->rates);
-        put_number_or_reason(object, "precision", right / (right + wrong), reason);
+        put_number_or_reason(object, "precision", precision, reason);
     }
 }
 

@@ -195,5 +195,6 @@ Status roc_of_results(Context *context, const Results *results, const RocOptions
 
     roc_put_keys(&findings, report, into);
     TRY(roc_answer(context, &findings, report));
+    TRY(roc_figures(context, &findings, report));
     return roc_evidence(context, &findings, report);
 }

@@ -1,0 +1,63 @@
+"""The HTML format as a file: what it holds, and the command that makes it again."""
+
+import html
+import os
+import re
+import subprocess
+
+import pytest
+
+SCORES = "item,a,b\n" + "".join(f"q{i},{i % 2},{int(i % 5 > 0)}\n" for i in range(30))
+
+
+def command_in(page):
+    return html.unescape(re.search(r'<pre id="command">(.*?)</pre>', page)[1])
+
+
+@pytest.mark.parametrize(
+    "name", ["plain.csv", "it's $HOME `x` *.csv", "-dash.csv", "two\nlines'.csv", "模型.csv"]
+)
+def test_the_recorded_command_makes_the_same_page(assay, name):
+    assay.write(name, SCORES)
+    flags = ["--level", "0.9", "--lower-is-better", "--min", "-1", "--seed", "7", "--threads", "1"]
+    page = assay.text("compare", *flags, "--format", "html", "--", name)
+    assert "--threads" not in command_in(page)
+    assert "random seed 7." in page
+    again = subprocess.run(
+        ["bash", "-c", command_in(page)],
+        cwd=assay.folder,
+        env={**os.environ, "PATH": f"{assay.program.parent}:{os.environ['PATH']}"},
+        capture_output=True,
+        check=True,
+    )
+    assert again.stdout.decode() == page
+
+
+def test_the_page_holds_all_that_json_tells_and_in_order(assay):
+    words = ["roc", assay.examples / "breast_cancer_predictions.csv", "--positive", "malignant"]
+    result = assay.json(*words)
+    assay.text(*words, "-o", "page.html")
+    page = html.unescape((assay.folder / "page.html").read_text())
+    notes = [note["text"] for note in result["notes"]]
+    parts = [*result["answer"], *notes, "<svg", "<table", *result["methods"], *result["inputs"]]
+    places = [page.index(part) for part in parts]
+    assert places == sorted(places)
+    assert assay.text("--version").strip() in page
+    assert "--seed" not in str(result)
+
+
+def test_a_long_table_says_what_it_leaves_out(assay):
+    rows = [f"q{i}," + ",".join(str((i * m) % 7) for m in range(50)) for i in range(12)]
+    assay.write("wide.csv", "\n".join(["item," + ",".join(f"m{m}" for m in range(50)), *rows]))
+    cut, whole = (
+        assay.text("compare", "wide.csv", "--format", form) for form in ("html", "html:all=yes")
+    )
+    assert "the first 1,000 of 1,225 rows" in cut
+    assert whole.count("<tr>") - cut.count("<tr>") == 225
+
+
+@pytest.mark.parametrize("line", ["interval 3 10", "list", "power --sd 1 --difference 0.1"])
+def test_commands_without_figures_have_a_page(assay, line):
+    page = assay.text(*line.split(), "--format", "html")
+    assert page.startswith("<!DOCTYPE html>")
+    assert command_in(page) == f"assay {line} --seed 1 --format html"
