@@ -16,6 +16,7 @@ extern const Format html_format;
 extern const Format json_format;
 extern const Format latex_format;
 extern const Format markdown_format;
+extern const Format svg_format;
 extern const Format text_format;
 extern const Catalog format_catalog;
 

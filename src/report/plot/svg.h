@@ -7,6 +7,7 @@
 
 typedef enum SvgUse {
     SVG_STANDALONE, /* a file: white ground, the caption as its description */
+    SVG_UNTITLED,   /* the same without a printed title, for a paper */
     SVG_INLINE      /* in a page, which prints the title and caption itself */
 } SvgUse;
 

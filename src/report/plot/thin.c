@@ -29,7 +29,7 @@ static double share_at(const Share *share, size_t i) {
 
 static Share share_of(const double *values, size_t count, const Axis *axis) {
     const double limits[] = {axis->minimum, axis->maximum};
-    const bool is_fixed = axis->minimum != axis->maximum;
+    const bool is_fixed = isfinite(axis->maximum - axis->minimum) && axis->minimum != axis->maximum;
     Share share = {.values = is_fixed ? limits : values, .is_logarithmic = axis->is_logarithmic};
     double least = INFINITY;
     double most = -INFINITY;
