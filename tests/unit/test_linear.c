@@ -1,4 +1,6 @@
 /* The design matrix, and what `linear` and `logistic` offer besides predictions. */
+#include "base/processor.h"
+#include "learn/linear/vectors.h"
 #include "learning.h"
 
 #include "learn/design.h"
@@ -250,8 +252,29 @@ static void a_penalty_takes_logistic_from_all_parameters_to_the_intercepts(void 
     }
 }
 
+static void exponentials_match_the_library(void **state) {
+    (void)state;
+    enum { COUNT = 5003 };
+    double values[2][COUNT];
+    for (size_t path = 0; path < 2; path++) {
+        for (size_t i = 0; i < COUNT; i++) {
+            values[path][i] = i + 1 == COUNT ? -INFINITY : -3e-5 * (double)(i * i);
+        }
+        processor_keep_portable(path == 0);
+        vector_exponentiate(values[path], COUNT);
+    }
+    assert_memory_equal(values[0], values[1], sizeof values[0]);
+    assert_true(values[0][0] == 1);
+    for (size_t i = 0; i < COUNT; i++) {
+        const double power = -3e-5 * (double)(i * i);
+        const double expected = power < -708 ? 0 : exp(power);
+        assert_true(fabs(values[0][i] - expected) <= 5e-16 * expected);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(exponentials_match_the_library),
         TEST(missing_values_and_unseen_levels_become_the_mean),
         TEST(the_best_subset_is_that_of_brute_force),
         TEST(leaving_one_out_equals_refitting),

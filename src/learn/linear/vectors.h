@@ -14,6 +14,9 @@ static inline size_t block_height(size_t start, size_t count) {
 
 double vector_dot(const double *a, const double *b, size_t count);
 
+/* e to the power of each value, which is at most 0. Below -708 it gives 0. */
+void vector_exponentiate(double *values, size_t count);
+
 /* sums += factor * terms */
 void vector_add(double *restrict sums, double factor, const double *restrict terms, size_t count);
 

@@ -56,20 +56,51 @@ static void score_block(const Likelihood *likelihood, Block block, const double 
     }
 }
 
+/* The softmax of each row, times its factor, and the log of its sum of exponentials. It goes class
+ * by class, since one row's scores lie far apart. */
+static void normalise_block(const Likelihood *likelihood, size_t height, const double *factors,
+                            double *logs) {
+    double *const end = likelihood->scores + likelihood->class_count * height;
+    double greatest[BLOCK_HEIGHT];
+    double totals[BLOCK_HEIGHT] = {0};
+    memcpy(greatest, likelihood->scores, height * sizeof *greatest);
+    for (const double *scores = likelihood->scores; scores < end; scores += height) {
+        for (size_t row = 0; row < height; row++) {
+            greatest[row] = scores[row] > greatest[row] ? scores[row] : greatest[row];
+        }
+    }
+    for (double *scores = likelihood->scores; scores < end; scores += height) {
+        vector_add(scores, -1, greatest, height);
+        vector_exponentiate(scores, height);
+        vector_add(totals, 1, scores, height);
+    }
+    for (size_t row = 0; row < height; row++) {
+        logs[row] = greatest[row] + log(totals[row]);
+        totals[row] = factors[row] / totals[row];
+    }
+    for (double *scores = likelihood->scores; scores < end; scores += height) {
+        for (size_t row = 0; row < height; row++) {
+            scores[row] *= totals[row];
+        }
+    }
+}
+
 /* Turns the block's scores into the loss's derivatives by them, and returns its loss. */
 static double judge_block(const Likelihood *likelihood, Block block) {
     const Design *design = likelihood->design;
+    const int32_t *labels = likelihood->labels + block.start;
+    double shares[BLOCK_HEIGHT] = {0};
+    double actual_scores[BLOCK_HEIGHT];
+    double logs[BLOCK_HEIGHT];
+    for (size_t row = 0; row < block.height; row++) {
+        shares[row] = design->weights[block.start + row] / design->total_weight;
+        actual_scores[row] = likelihood->scores[(size_t)labels[row] * block.height + row];
+    }
+    normalise_block(likelihood, block.height, shares, logs);
     double loss = 0;
     for (size_t row = 0; row < block.height; row++) {
-        const double share = design->weights[block.start + row] / design->total_weight;
-        double *scores = likelihood->scores + row;
-        double *actual = scores + (size_t)likelihood->labels[block.start + row] * block.height;
-        const double score = *actual;
-        loss += share * (softmax(scores, likelihood->class_count, block.height) - score);
-        *actual -= 1;
-        for (size_t equation = 0; equation < likelihood->equation_count; equation++) {
-            scores[equation * block.height] *= share;
-        }
+        loss += shares[row] * (logs[row] - actual_scores[row]);
+        likelihood->scores[(size_t)labels[row] * block.height + row] -= shares[row];
     }
     return loss;
 }
