@@ -80,21 +80,41 @@ static ArenaBlock *take_spare(Arena *arena, size_t bytes) {
     return NULL;
 }
 
+/* Straight from the system: aligning these within malloc's heap wastes as much again. */
+static void *map_huge_page(void) {
+    const size_t size = HUGE_PAGE_BYTES;
+    char *span = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (span == MAP_FAILED) {
+        return NULL;
+    }
+    const size_t skipped = (0 - (uintptr_t)span) % size;
+    if (skipped > 0) {
+        munmap(span, skipped);
+    }
+    munmap(span + skipped + size, size - skipped);
+#ifdef MADV_HUGEPAGE
+    madvise(span + skipped, size, MADV_HUGEPAGE);
+#endif
+    return span + skipped;
+}
+
 /* The largest kind is one huge page, with its header. */
 static ArenaBlock *new_shared_block(size_t size) {
     const bool is_huge = size >= HUGE_PAGE_BYTES / 2;
     const size_t total = is_huge ? HUGE_PAGE_BYTES : sizeof(ArenaBlock) + size;
-    ArenaBlock *block = is_huge ? aligned_alloc(HUGE_PAGE_BYTES, total) : malloc(total);
-    if (block == NULL) {
-        return NULL;
+    ArenaBlock *block = is_huge ? map_huge_page() : malloc(total);
+    if (block != NULL) {
+        block->size = total - sizeof(ArenaBlock);
     }
-#ifdef MADV_HUGEPAGE
-    if (is_huge) {
-        madvise(block, total, MADV_HUGEPAGE);
-    }
-#endif
-    block->size = total - sizeof(ArenaBlock);
     return block;
+}
+
+static void free_shared_block(ArenaBlock *block) {
+    if (sizeof(ArenaBlock) + block->size == HUGE_PAGE_BYTES) {
+        munmap(block, HUGE_PAGE_BYTES);
+    } else {
+        free(block);
+    }
 }
 
 static ArenaBlock *open_shared_block(Arena *arena, size_t bytes) {
@@ -245,6 +265,6 @@ void arena_free(Arena *arena) {
     while (arena->spare != NULL) {
         ArenaBlock *block = arena->spare;
         arena->spare = block->next;
-        free(block);
+        free_shared_block(block);
     }
 }
