@@ -2,11 +2,14 @@
  * settles nearly all of them; a run that is still out of order is sorted again in the same way. */
 #include "base/sort.h"
 
+#include "base/processor.h"
+
 #include <math.h>
 
 enum {
     INSERTION_COUNT = 24,
     MOST_DIGIT_BITS = 11,
+    BATCH = 4,     /* keys read before any is stored, since a read may wait for a store's address */
     SPARE_BITS = 6 /* beyond those that count the keys, so that few keys share both digits */
 };
 
@@ -66,6 +69,34 @@ static size_t digit_of(Digit digit, uint64_t key) {
     return (size_t)(((key - digit.least) >> digit.shift) & digit.mask);
 }
 
+KERNEL void move_items(Items from, Items to, size_t count, Digit digit, size_t *places) {
+    uint64_t keys[BATCH];
+    size_t targets[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = from.keys[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        targets[i] = places[digit_of(digit, keys[i])]++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        to.keys[targets[i]] = keys[i];
+    }
+    for (size_t i = 0; from.payload != NULL && i < count; i++) {
+        to.payload[targets[i]] = from.payload[i];
+    }
+}
+
+KERNEL void count_digits(const uint64_t *keys, size_t count, Digit low, Digit high, size_t *sizes) {
+    uint64_t read[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        read[i] = keys[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        sizes[digit_of(low, read[i])]++;
+        sizes[low.mask + 1 + digit_of(high, read[i])]++;
+    }
+}
+
 /* `places` holds how many items have each digit, and is used up. */
 static void distribute(Items from, Items to, size_t count, Digit digit, size_t *places) {
     for (size_t value = 0, start = 0; value <= digit.mask; value++) {
@@ -73,14 +104,11 @@ static void distribute(Items from, Items to, size_t count, Digit digit, size_t *
         places[value] = start;
         start += size;
     }
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t key = from.keys[i];
-        const size_t place = places[digit_of(digit, key)]++;
-        to.keys[place] = key;
-        if (from.payload != NULL) {
-            to.payload[place] = from.payload[i];
-        }
+    size_t done = 0;
+    for (; done + BATCH <= count; done += BATCH) {
+        move_items(items_from(from, done), to, BATCH, digit, places);
     }
+    move_items(items_from(from, done), to, count % BATCH, digit, places);
 }
 
 /* Returns the bits that the items are now in order of. */
@@ -93,11 +121,11 @@ static Digit sort_leading_bits(Items items, Items spare, size_t count, uint64_t 
     size_t sizes[2U << MOST_DIGIT_BITS];
     memset(sizes, 0, (2U << bits) * sizeof *sizes);
     size_t *high_sizes = sizes + (1U << bits);
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t key = items.keys[i];
-        sizes[digit_of(low, key)]++;
-        high_sizes[digit_of(high, key)]++;
+    size_t done = 0;
+    for (; done + BATCH <= count; done += BATCH) {
+        count_digits(items.keys + done, BATCH, low, high, sizes);
     }
+    count_digits(items.keys + done, count % BATCH, low, high, sizes);
     distribute(items, spare, count, low, sizes);
     distribute(spare, items, count, high, high_sizes);
     return (Digit){least, low.shift, UINT64_MAX};

@@ -94,8 +94,12 @@ static void fill_pack(const Search *search, const Pack *pack, CellBlock *block) 
         (has_avx2 ? find_cells_avx2 : find_cells)(search, pack, start, count, block);
         for (size_t i = 0; i < count; i++) {
             const double weight = cases[i].weight;
+            size_t own[PACK_LANES];
             for (size_t lane = 0; lane < PACK_LANES; lane++) {
-                cells[block->cells[i][lane]] += weight;
+                own[lane] = block->cells[i][lane];
+            }
+            for (size_t lane = 0; lane < PACK_LANES; lane++) {
+                cells[own[lane]] += weight;
             }
         }
     }

@@ -4,14 +4,16 @@
 
 #include "base/moments.h"
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "base/sort.h"
 
 enum {
     CHUNK_ROWS = 1 << 17,
     BUCKET_ROWS = 1 << 14, /* on both sides together */
-    MOST_BUCKETS = 512,    /* on a side; dealing into more outruns the cache */
+    MOST_BUCKETS = 256,    /* on a side, so that a byte names one */
     SAMPLES_PER_BUCKET = 16,
-    CELL_BITS = 16,
+    CELL_BITS = 15,
+    BATCH_ROWS = 8,
     LOOK_AHEAD = 16 /* places; the processor cannot foresee so many streams of writes */
 };
 
@@ -20,7 +22,7 @@ typedef struct Splitter {
     uint64_t least;
     uint64_t greatest;
     unsigned shift;
-    uint16_t *buckets; /* by cell */
+    uint8_t *buckets; /* by cell */
     size_t bucket_count;
 } Splitter;
 
@@ -71,33 +73,48 @@ static Status choose_buckets(Arena *arena, const ScoredRows *source, Splitter *s
         while (end < count && cell_of(splitter, sample[end]) == cell) {
             end++;
         }
-        splitter->buckets[cell] = (uint16_t)((start + end) / 2 / SAMPLES_PER_BUCKET);
+        splitter->buckets[cell] = (uint8_t)((start + end) / 2 / SAMPLES_PER_BUCKET);
     }
     return ASSAY_OK;
 }
 
-/* Counts a chunk's rows by pile, and if `move`, puts them there. */
-static inline void deal(const Dealing dealing, size_t chunk, bool move) {
+/* Counts some rows by pile, and if `move`, puts them there. Each kind of read is made for all of
+ * them before the stores that depend on it, since a later read may wait for a store's address. */
+KERNEL void deal_rows(const Dealing *dealing, uint32_t *places, size_t first, size_t count,
+                      bool move) {
+    const ScoredRows *source = &dealing->source;
+    const Splitter *splitter = &dealing->splitter;
+    uint64_t keys[BATCH_ROWS];
+    size_t targets[BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = row_key(source, first + i);
+        const size_t side = source->classes[first + i] != source->positive;
+        targets[i] = side * splitter->bucket_count + splitter->buckets[cell_of(splitter, keys[i])];
+    }
+    for (size_t i = 0; i < count; i++) {
+        targets[i] = places[targets[i]]++;
+    }
+    for (size_t i = 0; move && i < count; i++) {
+        dealing->keys[targets[i]] = keys[i];
+        __builtin_prefetch(&dealing->keys[targets[i] + LOOK_AHEAD], 1);
+    }
+    for (size_t i = 0; move && dealing->rows != NULL && i < count; i++) {
+        dealing->rows[targets[i]] = (int32_t)(first + i);
+        __builtin_prefetch(&dealing->rows[targets[i] + LOOK_AHEAD], 1);
+    }
+}
+
+KERNEL void deal(const Dealing dealing, size_t chunk, bool move) {
     const ScoredRows *source = &dealing.source;
-    const Splitter *splitter = &dealing.splitter;
     uint32_t *places = dealing.places + chunk * dealing.pile_count;
-    const size_t start = chunk * CHUNK_ROWS;
-    const size_t end = source->count - start < CHUNK_ROWS ? source->count : start + CHUNK_ROWS;
-    for (size_t row = start; row < end; row++) {
-        if (source->weights != NULL && source->weights[row] == 0) {
-            continue;
-        }
-        const uint64_t key = row_key(source, row);
-        const size_t side = source->classes[row] != source->positive;
-        const uint32_t place =
-            places[side * splitter->bucket_count + splitter->buckets[cell_of(splitter, key)]]++;
-        if (move) {
-            dealing.keys[place] = key;
-            __builtin_prefetch(&dealing.keys[place + LOOK_AHEAD], 1);
-            if (dealing.rows != NULL) {
-                dealing.rows[place] = (int32_t)row;
-                __builtin_prefetch(&dealing.rows[place + LOOK_AHEAD], 1);
-            }
+    size_t row = chunk * CHUNK_ROWS;
+    const size_t end = source->count - row < CHUNK_ROWS ? source->count : row + CHUNK_ROWS;
+    for (; source->weights == NULL && row + BATCH_ROWS <= end; row += BATCH_ROWS) {
+        deal_rows(&dealing, places, row, BATCH_ROWS, move);
+    }
+    for (; row < end; row++) {
+        if (source->weights == NULL || source->weights[row] != 0) {
+            deal_rows(&dealing, places, row, 1, move);
         }
     }
 }
