@@ -2,6 +2,7 @@
 #include "metric/probability.h"
 
 #include "base/processor.h"
+#include "base/scan.h"
 #include "base/tally.h"
 #include "metric/gauge.h"
 
@@ -130,10 +131,10 @@ static void brier_scores(const Outcomes *outcomes, size_t first, size_t count, d
     scaled_quadratic(outcomes, first, count, brier_factor(outcomes), values);
 }
 
-KERNEL bool finds_clipped_row(const Outcomes *outcomes) {
+KERNEL bool finds_clipped_row(const Outcomes *outcomes, size_t start, size_t end) {
     double values[BLOCK_ROWS];
-    for (size_t first = 0; first < outcomes->count; first += BLOCK_ROWS) {
-        const size_t count = block_length(outcomes->count, first);
+    for (size_t first = start; first < end; first += BLOCK_ROWS) {
+        const size_t count = block_length(end, first);
         actual_probabilities(outcomes, first, count, values);
         size_t found = 0;
         for (size_t i = 0; i < count; i++) {
@@ -147,12 +148,17 @@ KERNEL bool finds_clipped_row(const Outcomes *outcomes) {
     return false;
 }
 
-WITH_AVX2 static bool finds_clipped_row_avx2(const Outcomes *outcomes) {
-    return finds_clipped_row(outcomes);
+WITH_AVX2 static bool finds_clipped_row_avx2(const Outcomes *outcomes, size_t first, size_t end) {
+    return finds_clipped_row(outcomes, first, end);
+}
+
+static bool has_clipped_row(const void *outcomes, size_t first, size_t end) {
+    return HAS_AVX2() ? finds_clipped_row_avx2(outcomes, first, end)
+                      : finds_clipped_row(outcomes, first, end);
 }
 
 static void note_clipping(Context *context, const Outcomes *outcomes) {
-    if (HAS_AVX2() ? finds_clipped_row_avx2(outcomes) : finds_clipped_row(outcomes)) {
+    if (scan_finds_row(context, outcomes->count, has_clipped_row, outcomes)) {
         add_note(context, "clipped",
                  "On some rows %s gives the actual class a probability of 0, or below 1e-15. "
                  "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "

@@ -1,6 +1,7 @@
 /* Turning a model's columns into its outputs: checked probabilities, scores and classes. */
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/scan.h"
 #include "read/predictions/sheet.h"
 #include <math.h>
 #include <string.h>
@@ -32,6 +33,10 @@ static size_t first_improbable(const double *values, size_t count) {
         row++;
     }
     return row;
+}
+
+static bool has_improbable(const void *values, size_t first, size_t end) {
+    return first_improbable((const double *)values + first, end - first) < end - first;
 }
 
 static Status as_fractions(Arena *arena, const Column *column, size_t count,
@@ -172,7 +177,7 @@ static Status take_scores(Context *context, const Sheet *sheet, const ModelColum
                           const PredictionOptions *options, ModelOutputs *outputs) {
     TRY(as_fractions(context->arena, columns->score, sheet->row_count, &outputs->scores));
     outputs->scores_are_probabilities =
-        first_improbable(outputs->scores, sheet->row_count) == sheet->row_count;
+        !scan_finds_row(context, sheet->row_count, has_improbable, outputs->scores);
     if (!outputs->scores_are_probabilities &&
         (columns->score_is_probability || options->probability)) {
         return check_range(context, sheet, columns->score, outputs->scores);

@@ -2,6 +2,7 @@
 #include "read/predictions/sheet.h"
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/scan.h"
 #include "read/scores/keys.h"
 #include <math.h>
 #include <string.h>
@@ -205,11 +206,12 @@ typedef struct Gaps {
 } Gaps;
 
 /* False only if no value is missing. Its loops have no branches, so they are vectorised. */
-static bool may_have_gaps(const Column *column, size_t row_count) {
+static bool may_have_gaps(const void *source, size_t first, size_t end) {
+    const Column *column = source;
     if (column->type == COLUMN_NUMERIC) {
         const uint64_t infinity = UINT64_C(0x7FF) << 52U; /* only a NaN's size is greater */
         uint64_t signs = 0;
-        for (size_t row = 0; row < row_count; row++) {
+        for (size_t row = first; row < end; row++) {
             uint64_t bits = 0;
             memcpy(&bits, &column->numbers[row], sizeof bits);
             signs |= infinity - (bits & (UINT64_MAX >> 1U));
@@ -217,14 +219,15 @@ static bool may_have_gaps(const Column *column, size_t row_count) {
         return signs >> 63U != 0;
     }
     uint32_t signs = 0;
-    for (size_t row = 0; row < row_count; row++) {
+    for (size_t row = first; row < end; row++) {
         signs |= (uint32_t)column->codes[row];
     }
     return signs >> 31U != 0;
 }
 
-static Status find_column_gaps(Arena *arena, const Column *column, size_t row_count, Gaps *gaps) {
-    if (column == NULL || !may_have_gaps(column, row_count)) {
+static Status find_column_gaps(Context *context, const Column *column, size_t row_count,
+                               Gaps *gaps) {
+    if (column == NULL || !scan_finds_row(context, row_count, may_have_gaps, column)) {
         return ASSAY_OK;
     }
     for (size_t row = 0; row < row_count; row++) {
@@ -232,7 +235,7 @@ static Status find_column_gaps(Arena *arena, const Column *column, size_t row_co
             continue;
         }
         if (gaps->in_row == NULL) {
-            NEW(arena, gaps->in_row, row_count);
+            NEW(context->arena, gaps->in_row, row_count);
         }
         if (gaps->count == 0 || row < gaps->first_row) {
             gaps->first_row = row;
@@ -244,17 +247,17 @@ static Status find_column_gaps(Arena *arena, const Column *column, size_t row_co
     return ASSAY_OK;
 }
 
-static Status find_gaps(Arena *arena, const Sheet *sheet, Gaps *gaps) {
+static Status find_gaps(Context *context, const Sheet *sheet, Gaps *gaps) {
     *gaps = (Gaps){0};
     for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
-        TRY(find_column_gaps(arena, sheet->columns[role], sheet->row_count, gaps));
+        TRY(find_column_gaps(context, sheet->columns[role], sheet->row_count, gaps));
     }
     for (size_t index = 0; index < sheet->model_count; index++) {
         const ModelColumns *model = &sheet->models[index];
-        TRY(find_column_gaps(arena, model->predicted, sheet->row_count, gaps));
-        TRY(find_column_gaps(arena, model->score, sheet->row_count, gaps));
+        TRY(find_column_gaps(context, model->predicted, sheet->row_count, gaps));
+        TRY(find_column_gaps(context, model->score, sheet->row_count, gaps));
         for (size_t at = 0; at < model->probability_count; at++) {
-            TRY(find_column_gaps(arena, model->probabilities[at].column, sheet->row_count, gaps));
+            TRY(find_column_gaps(context, model->probabilities[at].column, sheet->row_count, gaps));
         }
     }
     return ASSAY_OK;
@@ -271,7 +274,7 @@ static Status add_complete_rows(Context *context, Sheet sheet, size_t model, She
     sheet.models += model;
     sheet.model_count = 1;
     Gaps gaps;
-    TRY(find_gaps(context->arena, &sheet, &gaps));
+    TRY(find_gaps(context, &sheet, &gaps));
     if (gaps.count > 0 && gaps.count == sheet.row_count) {
         return BAD_INPUT(context,
                          "%s, column '%s': a value is missing here, and in every other row",
@@ -299,7 +302,7 @@ static Status add_checked(Context *context, Sheet sheet, bool drop_missing, Shee
     sheet.places = NULL;
     sheet.place_count = sheet.row_count;
     Gaps gaps;
-    TRY(find_gaps(context->arena, &sheet, &gaps));
+    TRY(find_gaps(context, &sheet, &gaps));
     if (gaps.count == 0) {
         return add_sheet(context, &sheet, sheets);
     }
