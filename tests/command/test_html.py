@@ -47,10 +47,10 @@ def test_the_page_holds_all_that_json_tells_and_in_order(assay):
 
 
 def test_a_long_table_says_what_it_leaves_out(assay):
-    rows = [f"q{i}," + ",".join(str((i * m) % 7) for m in range(50)) for i in range(12)]
-    assay.write("wide.csv", "\n".join(["item," + ",".join(f"m{m}" for m in range(50)), *rows]))
+    rows = [f"m{m},q{i},{(i * m) % 7}\n" for m in range(1225) for i in range(4)]
+    assay.write("long.csv", "model,item,value\n" + "".join(rows))
     cut, whole = (
-        assay.text("compare", "wide.csv", "--format", form) for form in ("html", "html:all=yes")
+        assay.text("score", "long.csv", "--format", form) for form in ("html", "html:all=yes")
     )
     assert "the first 1,000 of 1,225 rows" in cut
     assert whole.count("<tr>") - cut.count("<tr>") == 225

@@ -79,6 +79,19 @@ def test_tables_sort_by_unrounded_values_and_by_keyboard(assay, visit):
     assert column(table, 0) == ["m1", "m2", "m9", "m10"]
 
 
+def test_a_column_after_one_with_intervals_sorts_by_its_own_values(assay, visit):
+    rows = [f"q{i},{i % 2},{int(i % 5 > 0)},{int(i % 7 == 0)}\n" for i in range(70)]
+    page = visit("compare", assay.write("s.csv", "item,a,b,c\n" + "".join(rows)))
+    table = page.locator("[data-table=pairs]")
+    headers = table.locator("th")
+    assert headers.and_(page.locator("[colspan]")).count() == 1
+    table.get_by_role("button", name="adjusted p").click()
+    values = table.locator("td:nth-last-child(2)").evaluate_all(
+        "(cells) => cells.map((cell) => Number(cell.dataset.value))"
+    )
+    assert values == sorted(pair["p_adjusted"] for pair in assay.json("compare", "s.csv")["pairs"])
+
+
 def test_infinity_is_greatest_and_empty_cells_stay_last(assay, visit):
     table = visit(*write_scores(assay, "ab")).locator("[data-table=corners]")
     for descends in (False, True):

@@ -38,10 +38,10 @@ function compareKeys(a, b, direction) {
 // Each press moves on: ascending, descending, and back to the report's own order.
 function sortRows(table, rows, header) {
   const order = { null: "ascending", ascending: "descending" }[header.getAttribute("aria-sort")];
-  const keyed = rows.map((row) => ({ row, key: sortKey(row.cells[header.cellIndex]) }));
-  for (const other of header.parentNode.cells) {
-    other.removeAttribute("aria-sort");
-  }
+  const headers = Array.from(header.parentNode.cells);
+  const column = headers.slice(0, header.cellIndex).reduce((sum, each) => sum + each.colSpan, 0);
+  const keyed = rows.map((row) => ({ row, key: sortKey(row.cells[column]) }));
+  headers.forEach((each) => each.removeAttribute("aria-sort"));
   if (order) {
     header.setAttribute("aria-sort", order);
     keyed.sort((a, b) => compareKeys(a.key, b.key, order === "ascending" ? 1 : -1));

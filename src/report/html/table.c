@@ -1,40 +1,64 @@
 /* A table in the page. Each number carries its unrounded value, to be sorted by. */
 #include "report/html/html.h"
 
+#include "report/display.h"
 #include <math.h>
 
-enum { MOST_ROWS = 1000, MOST_CELLS = 20000 };
+enum {
+    MOST_ROWS = 1000,
+    MOST_CELLS = 20000,
+    MOST_UNSCROLLED_ROWS = 20,
+    LONGEST_UNWRAPPED = 28 /* in characters */
+};
 
-static void write_cell(const Html *html, const GridColumn *column, const Cell *cell) {
-    buffer_add(html->output, column->is_numeric ? "<td class=\"number\"" : "<td");
+/* Intervals get a column of their own under the same header, so that the values line up. */
+static bool has_intervals(const GridColumn *column, size_t row_count) {
+    for (size_t row = 0; row < row_count; row++) {
+        if (column->cells[row].low != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_cell(const Html *html, const Cell *cell, bool is_numeric, bool with_interval) {
+    const bool wraps = display_width(cell->text) > LONGEST_UNWRAPPED;
+    buffer_add(html->output, is_numeric ? "<td class=\"number\"" : "<td");
+    buffer_add(html->output, wraps && !is_numeric ? " class=\"long\"" : "");
     if (!isnan(cell->value)) {
         buffer_format(html->output, " data-value=\"%s\"", number_exact(cell->value).text);
     }
-    html_text(html, ">", cell->text, "");
+    html_text(html, ">", cell->text, "</td>");
     if (cell->low != NULL) {
-        html_text(html, " <small>(", cell->low, " to ");
-        html_text(html, "", cell->high, ")</small>");
+        html_text(html, "<td class=\"interval\">(", cell->low, " to ");
+        html_text(html, "", cell->high, ")</td>");
+    } else if (with_interval) {
+        buffer_add(html->output, "<td></td>");
     }
-    buffer_add(html->output, "</td>");
 }
 
-static void write_grid(const Html *html, const Grid *grid) {
+static Status write_grid(const Html *html, const Grid *grid) {
+    bool *is_double;
+    NEW(html->context->arena, is_double, grid->column_count);
     buffer_add(html->output, "<table>\n<thead><tr>");
     for (size_t i = 0; i < grid->column_count; i++) {
         const GridColumn *column = &grid->columns[i];
-        html_text(html,
-                  column->is_numeric ? "<th scope=\"col\" class=\"number\">" : "<th scope=\"col\">",
-                  column->header, "</th>");
+        is_double[i] = has_intervals(column, grid->row_count);
+        buffer_format(html->output, "<th scope=\"col\"%s%s", is_double[i] ? " colspan=\"2\"" : "",
+                      column->is_numeric ? " class=\"number\"" : "");
+        html_text(html, ">", column->header, "</th>");
     }
     buffer_add(html->output, "</tr></thead>\n<tbody>\n");
     for (size_t row = 0; row < grid->row_count; row++) {
         buffer_add(html->output, "<tr>");
         for (size_t i = 0; i < grid->column_count; i++) {
-            write_cell(html, &grid->columns[i], &grid->columns[i].cells[row]);
+            const GridColumn *column = &grid->columns[i];
+            write_cell(html, &column->cells[row], column->is_numeric, is_double[i]);
         }
         buffer_add(html->output, "</tr>\n");
     }
     buffer_add(html->output, "</tbody>\n</table>");
+    return ASSAY_OK;
 }
 
 /* Never fewer than text would show. */
@@ -57,9 +81,11 @@ Status html_table(const Html *html, size_t index) {
     if (*block->text != '\0') {
         html_text(html, "<figcaption><h3>", block->text, "</h3></figcaption>\n");
     }
-    html_text(html, "<div class=\"rows\" tabindex=\"0\" role=\"group\" aria-label=\"",
+    const bool scrolls = grid.row_count > MOST_UNSCROLLED_ROWS;
+    buffer_add(output, scrolls ? "<div class=\"rows tall\"" : "<div class=\"rows\"");
+    html_text(html, " tabindex=\"0\" role=\"group\" aria-label=\"",
               *block->text != '\0' ? block->text : block->view->name, "\">");
-    write_grid(html, &grid);
+    TRY(write_grid(html, &grid));
     buffer_add(output, "</div>\n");
     if (grid.hidden_row_count > 0) {
         buffer_format(output,
@@ -67,6 +93,9 @@ Status html_table(const Html *html, size_t index) {
                       "html:all=yes gives all.</p>\n",
                       number_count(grid.row_count).text,
                       number_count(grid.row_count + grid.hidden_row_count).text);
+    } else if (scrolls) {
+        buffer_format(output, "<p class=\"hint\">Scroll the table for all %s rows.</p>\n",
+                      number_count(grid.row_count).text);
     }
     for (size_t i = 0; i < grid.footnotes.count; i++) {
         html_text(html, "<p>", grid.footnotes.items[i], "</p>\n");
