@@ -82,7 +82,7 @@ def test_tables_sort_by_unrounded_values_and_by_keyboard(assay, visit):
 def test_a_column_after_one_with_intervals_sorts_by_its_own_values(assay, visit):
     rows = [f"q{i},{i % 2},{int(i % 5 > 0)},{int(i % 7 == 0)}\n" for i in range(70)]
     page = visit("compare", assay.write("s.csv", "item,a,b,c\n" + "".join(rows)))
-    table = page.locator("[data-table=pairs]")
+    table = page.locator("[data-table=differences]")
     headers = table.locator("th")
     assert headers.and_(page.locator("[colspan]")).count() == 1
     table.get_by_role("button", name="adjusted p").click()
@@ -114,11 +114,11 @@ def drawn_choice(page):
             const [from, to, first, last] = svg.dataset[axis].split(" ").map(Number);
             return from + ((point[axis] - first) / (last - first)) * (to - from);
           });
-          const box = svg.querySelector("[data-series='chosen point'] [data-tip]")
+          const box = svg.querySelector("[data-name='chosen point'] [data-tip]")
             .getBoundingClientRect();
           const centre = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2)
             .matrixTransform(svg.getScreenCTM().inverse());
-          const line = svg.querySelector("[data-series='line of equal cost'] path");
+          const line = svg.querySelector("[data-name='line of equal cost'] path");
           return [centre, line.getPointAtLength(0), line.getPointAtLength(1e6)].map(rates);
         }""",
     )
@@ -163,13 +163,13 @@ def test_sliders_agree_with_the_command(assay, visit, has_ties):
 
 def test_a_limit_leaves_no_sliders(assay, visit):
     page = visit(*write_scores(assay, "ab"), "--max-fpr", "0.1")
-    assert page.locator("[data-series='your limit']").count() == 1
+    assert page.locator("[data-name='your limit']").count() == 1
     assert page.get_by_role("slider").count() == 0
 
 
 def test_points_tell_their_values_on_hover_and_focus(assay, visit):
     page = visit("roc", assay.write("p.csv", POINTS))
-    page.hover("[data-figure=roc] [data-series=c] [data-tip]")
+    page.hover("[data-figure=roc] [data-name=c] [data-tip]")
     assert all(part in page.text_content(".tip") for part in ("c", "50", "100"))
     page.mouse.move(0, 0)
     assert page.text_content(".tip") == ""

@@ -24,8 +24,10 @@ static Axis share_axis(const char *label) {
     return (Axis){.label = label, .style = STYLE_PERCENT, .maximum = 1};
 }
 
+/* There is one more name than points, and it is empty. */
 static Status name_points(const Drawing *drawing, const PointList *points, const char ***names) {
-    NEW(drawing->arena, *names, points->count);
+    NEW(drawing->arena, *names, points->count + 1);
+    (*names)[points->count] = "";
     for (size_t i = 0; i < points->count; i++) {
         Buffer name = {.arena = drawing->arena};
         roc_name_point(drawing->findings, &points->items[i], &name);
@@ -46,7 +48,9 @@ static Status place(const Drawing *drawing, const PointList *points, Plane plane
         y[i] = plane == PLANE_ROC ? point->rates.tpr : roc_precision(drawing->findings, point);
     }
     const char **names = NULL;
-    if (series->mark != MARK_LINE) {
+    const bool is_named_by_series =
+        series->emphasis == EMPHASIS_USUAL && points->count == 1 && isnan(points->items->threshold);
+    if (series->mark != MARK_LINE && !is_named_by_series) {
         TRY(name_points(drawing, points, &names));
     }
     series->count = points->count;
@@ -201,7 +205,11 @@ static Status draw_precision(const Drawing *drawing) {
     TRY(allocated(text = caption(drawing, text)));
     Figure *figure = report_figure(drawing->report, "precision-recall", "Precision against recall",
                                    text, share_axis("recall"), share_axis("precision"));
+    Series corners = {
+        .name = "corners of the ROC hull", .mark = MARK_POINTS, .emphasis = EMPHASIS_REFERENCE};
+    TRY(place(drawing, &choice->hull, PLANE_PRECISION, &corners));
     TRY(add_models(drawing, PLANE_PRECISION, figure));
+    figure_add(figure, &corners);
     figure_add(figure, &(Series){.name = "guessing",
                                  .mark = MARK_HORIZONTAL,
                                  .emphasis = EMPHASIS_REFERENCE,
@@ -211,7 +219,14 @@ static Status draw_precision(const Drawing *drawing) {
     return add_chosen_point(drawing, PLANE_PRECISION, figure);
 }
 
-static Status add_cost_curve(Arena *arena, const PointList *hull, Series series, Figure *figure) {
+static Status add_cost_curve(const Drawing *drawing, size_t rank, Figure *figure) {
+    Arena *arena = drawing->arena;
+    const PointList *hull = &drawing->findings->choice.curves[drawing->order[rank]].hull;
+    Series series = series_of_model(drawing, rank, MARK_LINE);
+    const char **names = NULL; /* of the classifier that is best from each corner on */
+    if (rank < MOST_COLOURED) {
+        TRY(name_points(drawing, hull, &names));
+    }
     double *x;
     double *y;
     NEW(arena, x, hull->count + 1);
@@ -224,6 +239,7 @@ static Status add_cost_curve(Arena *arena, const PointList *hull, Series series,
     series.count = hull->count + 1;
     series.x = x;
     series.y = y;
+    series.labels = names;
     figure_add(figure, &series);
     return ASSAY_OK;
 }
@@ -239,8 +255,7 @@ static Status draw_costs(const Drawing *drawing) {
                                    (Axis){.label = "probability cost", .maximum = 1},
                                    (Axis){.label = "normalized expected cost", .maximum = 0.5});
     for (size_t rank = 0; rank < drawing->count; rank++) {
-        TRY(add_cost_curve(drawing->arena, &choice->curves[drawing->order[rank]].hull,
-                           series_of_model(drawing, rank, MARK_LINE), figure));
+        TRY(add_cost_curve(drawing, rank, figure));
     }
     figure_add(figure, &(Series){.name = "no model",
                                  .mark = MARK_LINE,

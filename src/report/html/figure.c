@@ -35,6 +35,7 @@ Status html_figure(const Html *html, size_t index) {
     html_text(html, "<p>", figure->caption, "</p></figcaption>\n");
     html_text(html, "<div class=\"picture\" tabindex=\"0\" role=\"group\" aria-label=\"",
               figure->title, "\">");
+    TRY(svg_write(html->context, figure, SVG_INLINE, index, html->output));
     buffer_add(html->output, "</div>\n");
     for (const Sliders *at = html->report->sliders; at != NULL; at = at->next) {
         if (at->figure == figure) {

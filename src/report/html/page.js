@@ -66,7 +66,8 @@ function enableSorting(table) {
 const tip = make("div", { className: "tip" });
 let pointed = null;
 
-function showValue(mark) {
+// `place` is where to show it, for a mark as long as a line.
+function showValue(mark, place) {
   const gap = 8;
   if (pointed) {
     pointed.classList.remove("pointed");
@@ -75,7 +76,7 @@ function showValue(mark) {
   tip.textContent = mark ? mark.dataset.tip : "";
   if (mark) {
     mark.classList.add("pointed");
-    const box = mark.getBoundingClientRect();
+    const box = place || mark.getBoundingClientRect();
     const room = document.documentElement.clientWidth - gap;
     tip.style.left = "0";
     const left = box.left + (box.width - tip.offsetWidth) / 2;
@@ -87,23 +88,23 @@ function showValue(mark) {
 
 // A figure is one stop for the Tab key; within it, the arrow keys step through the values.
 function enableValues(picture) {
-  const marks = Array.from(picture.querySelectorAll("svg * > title"), (title) => {
-    const mark = title.parentNode;
-    mark.dataset.tip = title.textContent;
+  for (const title of picture.querySelectorAll("title")) {
+    title.parentNode.dataset.tip = title.textContent;
     title.remove(); // or the browser would show it a second time
-    return mark;
-  });
+  }
+  const marks = Array.from(picture.querySelectorAll("[data-tip]:not(text)"));
   const visit = (index) => {
     const mark = marks[Math.max(0, Math.min(index, marks.length - 1))];
     mark.scrollIntoView({ block: "nearest", inline: "nearest" });
     showValue(mark);
   };
+  picture.onpointerover = ({ target, x, y }) =>
+    showValue(target.closest("[data-tip]"), target.matches(".line") && new DOMRect(x, y));
+  picture.onmouseleave = picture.onblur = () => showValue(null);
   if (marks.length === 0) {
     return;
   }
   picture.setAttribute("aria-description", "The left and right arrow keys read each value.");
-  picture.onpointerover = (event) => showValue(event.target.closest("[data-tip]"));
-  picture.onmouseleave = picture.onblur = () => showValue(null);
   picture.onfocus = () => picture.matches(":focus-visible") && visit(0);
   picture.onkeydown = (event) => {
     const at = marks.indexOf(pointed);
@@ -123,7 +124,7 @@ function saveFigure(figure) {
   const ground = document.createElementNS(svg.namespaceURI, "rect");
   Object.entries({ width: "100%", height: "100%", fill: "#fff" }).forEach((attribute) =>
     ground.setAttribute(...attribute));
-  svg.insertBefore(ground, svg.querySelector("svg > :not(title):not(desc)"));
+  svg.prepend(ground);
   for (const mark of svg.querySelectorAll("[data-tip]")) {
     mark.appendChild(document.createElementNS(svg.namespaceURI, "title")).append(mark.dataset.tip);
     delete mark.dataset.tip;
@@ -165,7 +166,7 @@ function lineEnds({ x, y }, slope) {
 // Returns a function that puts the figure's chosen point and its line somewhere else.
 function mover(svg, names, start) {
   const series = (name) =>
-    Array.from(svg.querySelectorAll(".series")).filter((g) => g.dataset.series === name).pop();
+    Array.from(svg.querySelectorAll(".series.strong")).find((g) => g.dataset.name === name);
   const pixel = (axis, point) => {
     const [from, to, first, last] = svg.dataset[axis].split(" ").map(Number);
     return first + ((point[axis] - from) / (to - from)) * (last - first);
@@ -178,7 +179,7 @@ function mover(svg, names, start) {
     line.setAttribute("d", `M${ends.join("L")}`);
     chosen.setAttribute("transform", `translate(${shift("x")} ${shift("y")})`);
     chosen.querySelector("[data-tip]").dataset.tip =
-      `${point.name}: ${percent(point.x)}, ${percent(point.y)}`;
+      `${point.name}\nfalse positives: ${percent(point.x)}\ntrue positives: ${percent(point.y)}`;
   };
 }
 
