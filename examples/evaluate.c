@@ -72,7 +72,7 @@ int main(int count, char **words) {
         assay_request_add_argument(request, words[1], &error) ||
         assay_request_set(request, "plan", "cv:folds=10", &error) ||
         assay_request_set(request, "learner", "c45", &error) ||
-        assay_request_add_learner(request, "nearest", nearest_neighbour, NULL, &error) ||
+        assay_request_add_learner(request, "nearest", NULL, nearest_neighbour, NULL, &error) ||
         assay_request_execute(request, &report, &error);
     if (failed) {
         fprintf(stderr, "evaluate: %s\n", error.message);

@@ -35,9 +35,13 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_table(assay_request *req
                                                               const assay_table *table,
                                                               assay_error *error);
 
-/* Adds a learner, in order among those set with the option "learner". `name` is copied. */
+/* Adds a learner, in order among those set with the option "learner". `name` is copied, as is
+ * `identity`: any text that changes when the learner's results would, such as its settings or a
+ * hash of its code. A store refuses a name that it holds under another identity. If it is NULL, the
+ * name alone tells the learner. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_learner(assay_request *request,
                                                                 const char *name,
+                                                                const char *identity,
                                                                 assay_learner_callback callback,
                                                                 void *user, assay_error *error);
 

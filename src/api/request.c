@@ -183,6 +183,8 @@ static Status add_learner(Context *context, assay_request *request, CallbackLear
                          request->command->entry.name);
     }
     TRY(allocated(learner.name = arena_copy(context->arena, learner.name)));
+    TRY(allocated(learner.identity = arena_copy(context->arena,
+                                                learner.identity == NULL ? "" : learner.identity)));
     RESERVE(context->arena, request->learners, request->learner_capacity,
             request->learner_count + 1);
     request->learners[request->learner_count++] = learner;
@@ -190,15 +192,18 @@ static Status add_learner(Context *context, assay_request *request, CallbackLear
 }
 
 assay_status assay_request_add_learner(assay_request *request, const char *name,
-                                       assay_learner_callback callback, void *user,
-                                       assay_error *error) {
+                                       const char *identity, assay_learner_callback callback,
+                                       void *user, assay_error *error) {
     if (request == NULL || name == NULL || callback == NULL) {
         return refuse_null(__func__, error);
     }
     Error failure = {0};
     Context context = parsing_context(request, &failure);
-    const CallbackLearner learner = {
-        .name = name, .callback = callback, .user = user, .position = request->named_learner_count};
+    const CallbackLearner learner = {.name = name,
+                                     .identity = identity,
+                                     .callback = callback,
+                                     .user = user,
+                                     .position = request->named_learner_count};
     return error_deliver(add_learner(&context, request, learner), &failure, error);
 }
 

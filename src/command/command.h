@@ -10,6 +10,7 @@
 /* A learner of the caller's own. */
 typedef struct CallbackLearner {
     const char *name;
+    const char *identity;
     assay_learner_callback callback;
     void *user;
     size_t position; /* how many values of --learner came before it */

@@ -2,10 +2,12 @@
 #include "study/curve/curve.h"
 #include "command/study_input.h"
 #include "study/leaks.h"
+#include "study/store_report.h"
 
 typedef struct CurveSettings {
     StudyOptions study;
     const char *over;
+    StoreOptions store;
     IntervalOptions intervals;
 } CurveSettings;
 
@@ -42,6 +44,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
                           .metrics = settings->study.metrics.count > 0 ? study.metrics
                                                                        : usual_loss(study.metrics),
                           .tuning = &study.tuning,
+                          .plan = &study.plan,
                           .intervals = &settings->intervals};
     TRY(settle_over(context, settings->over, study.learners, &design.over));
     const Population population = population_of(design.dataset);
@@ -56,10 +59,15 @@ static Status execute(Context *context, const void *given, const Arguments *argu
         TRY(curve_open(context, &design, &study.learners[i], &curves[i]));
     }
     TRY(warn_of_leaks(context, design.dataset, &splits));
-    for (size_t i = 0; i < study.learner_count; i++) {
-        TRY(curve_measure(context, &design, &curves[i]));
+    TRY(trial_cache_new(context, &settings->store, &design.cache));
+    Status status = ASSAY_OK;
+    for (size_t i = 0; status == ASSAY_OK && i < study.learner_count; i++) {
+        status = curve_measure(context, &design, &curves[i]);
     }
-    return report_curves(context, &design, curves, study.learner_count, report);
+    TRY(trial_cache_close(context, design.cache, status));
+    TRY(report_curves(context, &design, curves, study.learner_count, report));
+    report_reuse(design.cache, report);
+    return ASSAY_OK;
 }
 
 static const Parameter parameters[] = {
@@ -95,6 +103,7 @@ static const Parameter parameters[] = {
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(CurveSettings, study.dataset)},
                                      {&tuning_options, offsetof(CurveSettings, study.tuning)},
                                      {&external_options, offsetof(CurveSettings, study.external)},
+                                     {&unsharded_store_options, offsetof(CurveSettings, store)},
                                      {&interval_options, offsetof(CurveSettings, intervals)},
                                      {&read_options, offsetof(CurveSettings, study.reading)},
                                      {0}};

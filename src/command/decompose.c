@@ -3,6 +3,7 @@
 #include "command/results_input.h"
 #include "command/study_input.h"
 #include "study/generate/generator.h"
+#include "study/store_report.h"
 #include "study/sweep.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ enum { DEFAULT_RUNS = 200, DEFAULT_TEST_ROWS = 1000 };
 typedef struct Settings {
     StudyOptions study;
     const char *over;
+    StoreOptions store;
     int64_t resamples;
     int64_t test_rows;
     PredictionOptions predictions;
@@ -55,6 +57,7 @@ static Status from_predictions(Context *context, const Settings *settings,
     static const char source[] =
         "predictions, which is what a file holds unless -l names a learner";
     const FlagUse uses[] = {{"over", settings->over != NULL},
+                            {"store", settings->store.path != NULL},
                             {"resamples", settings->resamples > 0},
                             {"test-rows", settings->test_rows > 0},
                             {0}};
@@ -213,14 +216,19 @@ static Status by_training(Context *context, const Settings *settings, const Argu
                 roster.learners[i].text);
         }
     }
-    const Lineup lineup = {roster.learners, roster.results.items, roster.results.count,
-                           &study.tuning, given->threshold};
+    Lineup lineup = {roster.learners, roster.results.items, roster.results.count,
+                     &study.tuning,   given->threshold,     NULL};
+    TRY(trial_cache_new(context, &settings->store, &lineup.cache));
     const size_t test_count =
         settings->test_rows > 0 ? (size_t)settings->test_rows : DEFAULT_TEST_ROWS;
-    TRY(is_generated
+    const Status status =
+        is_generated
             ? decompose_generator(context, &lineup, &generator, run_count, test_count, report)
-            : decompose_dataset(context, &lineup, dataset, &study.plan, report));
-    return report_breakdowns(context, &roster.results, roster.parameter, report);
+            : decompose_dataset(context, &lineup, dataset, &study.plan, report);
+    TRY(trial_cache_close(context, lineup.cache, status));
+    TRY(report_breakdowns(context, &roster.results, roster.parameter, report));
+    report_reuse(lineup.cache, report);
+    return ASSAY_OK;
 }
 
 static Status execute(Context *context, const void *given, const Arguments *arguments,
@@ -277,6 +285,7 @@ static const Parameter parameters[] = {
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(Settings, study.dataset)},
                                      {&tuning_options, offsetof(Settings, study.tuning)},
                                      {&external_options, offsetof(Settings, study.external)},
+                                     {&unsharded_store_options, offsetof(Settings, store)},
                                      {&prediction_options, offsetof(Settings, predictions)},
                                      {&read_options, offsetof(Settings, study.reading)},
                                      {0}};

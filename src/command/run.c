@@ -93,9 +93,7 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     RunAnalyses analyses = settings->analyses;
     analyses.metrics_were_chosen = settings->study.metrics.count > 0;
     TRY(report_run(context, experiment, &analyses, report));
-    if (experiment->cache != NULL) {
-        report_reuse(experiment->cache, report);
-    }
+    report_reuse(experiment->cache, report);
     return ASSAY_OK;
 }
 

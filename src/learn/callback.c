@@ -12,7 +12,12 @@ typedef struct Callback {
     Learner learner;
     assay_learner_callback function;
     void *user;
+    const char *identity; /* in quotes, so that even an empty one differs from a built-in learner */
 } Callback;
+
+/* Never parsed: it is how a store tells that the learner of one name has changed. */
+static const Parameter definition[] = {
+    {.name = "identity", .kind = PARAMETER_TEXT, .offset = offsetof(Callback, identity)}, {0}};
 
 typedef struct PendingTrial {
     const Callback *callback;
@@ -152,19 +157,23 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
     return ASSAY_OK;
 }
 
-Status learner_from_callback(Arena *arena, const char *name, assay_learner_callback callback,
-                             void *user, Spec *learner) {
+Status learner_from_callback(Arena *arena, const char *name, const char *identity,
+                             assay_learner_callback callback, void *user, Spec *learner) {
     Callback *wrapped = NULL;
     const char *copy = arena_copy(arena, name);
     TRY(allocated(copy));
     NEW(arena, wrapped, 1);
-    wrapped->learner = (Learner){.entry = {.name = copy, .summary = "the caller's own learner"},
+    wrapped->learner = (Learner){.entry = {.name = copy,
+                                           .summary = "the caller's own learner",
+                                           .parameters = definition,
+                                           .settings_size = sizeof(Callback)},
                                  .traits = LEARNS_CLASSES | LEARNS_VALUES,
                                  .prepare = prepare,
                                  .fit = fit,
                                  .predict = predict};
     wrapped->function = callback;
     wrapped->user = user;
+    TRY(allocated(wrapped->identity = arena_format(arena, "'%s'", identity)));
     *learner = (Spec){.text = copy, .entry = &wrapped->learner.entry, .settings = wrapped};
     return ASSAY_OK;
 }

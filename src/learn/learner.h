@@ -67,7 +67,7 @@ MUST_USE Status learner_prepare(Context *context, const Spec *learner, Dataset *
                                 const void **prepared);
 
 /* Wraps a caller's learner. Its outputs are checked, since assay did not make them. */
-MUST_USE Status learner_from_callback(Arena *arena, const char *name,
+MUST_USE Status learner_from_callback(Arena *arena, const char *name, const char *identity,
                                       assay_learner_callback callback, void *user, Spec *learner);
 
 /* Turns scores that are `stride` apart into probabilities. Returns the log of the sum of their

@@ -177,10 +177,11 @@ Status enrol_entrant(Context *context, Store *store, const StoredEntrant *entran
     bool is_known = false;
     TRY(check_entrant(context, store, entrant, id, &is_known));
     if (is_known) {
-        TRY(store_execute(context, store,
-                          "UPDATE entrant SET split_count = ?2, training_split = ?3 "
-                          "WHERE id = ?1 AND split_count <= ?2",
-                          "izn", *id, entrant->split_count, entrant->training_split));
+        TRY(store_execute(
+            context, store,
+            "UPDATE entrant SET split_count = ?2, training_split = coalesce(?3, training_split) "
+            "WHERE id = ?1 AND split_count <= ?2",
+            "izn", *id, entrant->split_count, entrant->training_split));
         return mark_held(context, store, entrant, *id, is_held);
     }
     TRY(store_execute(context, store, "INSERT INTO entrant VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",

@@ -78,7 +78,7 @@ static const char *const version_1[] = {
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  dataset INTEGER NOT NULL REFERENCES dataset,\n"
     "  learner TEXT NOT NULL, -- its name in output\n"
-    "  setting TEXT NOT NULL, -- empty, or one setting of its grid, tried without tuning\n"
+    "  setting TEXT NOT NULL, -- empty, or a spec tried on the side, such as one of a grid\n"
     "  definition TEXT NOT NULL, -- all that decides what it learns\n"
     "  is_optimistic INTEGER NOT NULL, -- it sees the test rows' answers\n"
     "  split_count INTEGER NOT NULL, -- a 'test' trial is expected on each split below this\n"

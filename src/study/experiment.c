@@ -168,8 +168,11 @@ static Status open_store(Context *context, const Experiment *experiment) {
     NEW(context->arena, datasets, experiment->subject_count);
     for (size_t i = 0; i < experiment->subject_count; i++) {
         const Subject *subject = &experiment->subjects[i];
-        TRY(trial_cache_add_dataset(context, experiment->cache, &subject->dataset, &subject->splits,
+        TRY(trial_cache_add_dataset(context, experiment->cache, &subject->dataset,
+                                    subject->whole_splits == NULL ? &subject->splits
+                                                                  : subject->whole_splits,
                                     &datasets[i]));
+        datasets[i].variant = subject->variant;
     }
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         for (size_t i = 0; i < experiment->subject_count; i++) {

@@ -43,9 +43,11 @@ typedef struct Record {
 typedef struct Subject {
     Dataset dataset;
     Splits splits;
-    SplitSummary *summaries; /* by split */
-    bool *is_tested;         /* by row, where the plan pools */
-    Record *records;         /* by learner, and then those of the grids' settings */
+    const Splits *whole_splits; /* if `splits` were cut down from these; else NULL */
+    const char *variant;        /* says how they were, as in CachedDataset */
+    SplitSummary *summaries;    /* by split */
+    bool *is_tested;            /* by row, where the plan pools */
+    Record *records;            /* by learner, and then those of the grids' settings */
     size_t record_count;
 } Subject;
 

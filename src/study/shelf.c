@@ -59,7 +59,9 @@ static void count_as_reused(Context *context, const Shelf *shelf, const StoredTr
 }
 
 static bool needs_split(const Shelf *shelf, size_t slot) {
-    return slot < shelf->dataset->split_count && !atomic_load(&shelf->dataset->is_queued[slot]);
+    const CachedDataset *dataset = shelf->dataset;
+    return dataset->variant == NULL && slot < dataset->split_count &&
+           !atomic_load(&dataset->is_queued[slot]);
 }
 
 /* The context's journal is the trial's own. */

@@ -2,6 +2,9 @@
 #include "study/store_report.h"
 
 void report_reuse(const TrialCache *cache, Report *report) {
+    if (cache == NULL) {
+        return;
+    }
     const size_t trained = atomic_load(&cache->trained_count);
     report_paragraph(report, "Trained %s trial%s, and reused %s from the store %s.",
                      number_count(trained).text, plural(trained),

@@ -7,12 +7,17 @@
 #include "base/number.h"
 #include "study/definition.h"
 
+#define STORE_FLAG                                                                             \
+    {                                                                                          \
+        .name = "store", .kind = PARAMETER_TEXT, .offset = offsetof(StoreOptions, path),       \
+        .placeholder = "FILE",                                                                 \
+        .help = "keep each trial in this SQLite file as it ends, and train only what it lacks" \
+    }
+
+static const Parameter unsharded_parameters[] = {STORE_FLAG, {0}};
+
 static const Parameter parameters[] = {
-    {.name = "store",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(StoreOptions, path),
-     .placeholder = "FILE",
-     .help = "keep each trial in this SQLite file as it ends, and train only what it lacks"},
+    STORE_FLAG,
     {.name = "shard",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(StoreOptions, shard),
@@ -21,6 +26,8 @@ static const Parameter parameters[] = {
     {0}};
 
 const OptionGroup store_options = {.title = "Long runs", .parameters = parameters};
+const OptionGroup unsharded_store_options = {.title = "Long runs",
+                                             .parameters = unsharded_parameters};
 
 static bool parse_count(const char *text, size_t length, size_t *count) {
     double number = 0;
@@ -65,6 +72,12 @@ Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache
 }
 
 Status trial_cache_open(Context *context, TrialCache *cache, const Spec *plan, MetricList metrics) {
+    if (cache->scribe != NULL) {
+        Scribe *scribe = cache->scribe;
+        cache->scribe = NULL;
+        TRY(scribe_stop(context, scribe, ASSAY_OK));
+        return store_begin(context, &cache->store);
+    }
     StoredRun run = {.revision = TRIAL_REVISION, .plan = plan->text, .shard = cache->shard};
     TRY(plan_definition(context, plan, &run.study_plan));
     Buffer names = {.arena = context->arena};
@@ -85,9 +98,9 @@ Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Datase
                                                [COMBINE_632] = "632",
                                                [COMBINE_632_PLUS] = "632+"};
     const size_t split_count = splits->resampling.split_count;
-    *cached = (CachedDataset){.cache = cache,
-                              .split_count = split_count,
-                              .training_split = split_count == 1 ? 0 : STORE_ALL_ROWS};
+    const bool is_lone = split_count == 1 && splits->combination == COMBINE_POOLED;
+    *cached = (CachedDataset){
+        .cache = cache, .split_count = split_count, .training_split = is_lone ? 0 : STORE_ALL_ROWS};
     NEW(context->arena, cached->is_queued, split_count);
     const StoredPlan plan = {splits->description, combinations[splits->combination],
                              splits->optimistic, splits->resampling};
@@ -105,6 +118,11 @@ Status trial_cache_add_entrant(Context *context, const CachedDataset *dataset, c
         .is_optimistic = (learner_of(learner)->traits & PEEKS_AT_TEST_ROWS) != 0,
         .split_count = dataset->split_count,
         .training_split = has_training_figure ? dataset->training_split : STORE_NULL};
+    if (dataset->variant != NULL) {
+        stored.setting = entrant->learner->text;
+        TRY(allocated(stored.learner =
+                          arena_format(context->arena, "%s, %s", learner->text, dataset->variant)));
+    }
     TRY(entrant_definition(context, entrant, &stored.definition));
     Shelf *made = NULL;
     NEW(context->arena, made, 1);

@@ -14,6 +14,7 @@ typedef struct StoreOptions {
 } StoreOptions;
 
 extern const OptionGroup store_options;
+extern const OptionGroup unsharded_store_options;
 
 typedef struct TrialCache {
     Store store;
@@ -31,6 +32,10 @@ typedef struct CachedDataset {
     size_t split_count;
     int64_t training_split; /* the split whose training rows give the training figure */
     atomic_bool *is_queued; /* by split */
+
+    /* The caller sets it for trials on other rows or another target than the plan's. They are kept
+     * under the learner's name followed by these words, and are no part of the store's results. */
+    const char *variant;
 } CachedDataset;
 
 /* One entrant's trials. A slot is a split's number or, after those, the training figure's trial. */
@@ -44,7 +49,8 @@ typedef struct Shelf {
 /* Checks the flags, and sets `cache` to NULL without --store. It touches no file. */
 MUST_USE Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache **cache);
 
-/* Open, add the data sets and entrants, start; then close, whatever has happened. */
+/* Open, add the data sets and entrants, and start, once for each round of trials; then close,
+ * whatever has happened. A round's plan and metrics are those of the first. */
 MUST_USE Status trial_cache_open(Context *context, TrialCache *cache, const Spec *plan,
                                  MetricList metrics);
 MUST_USE Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Dataset *dataset,

@@ -83,14 +83,15 @@ static void a_callback_learner_takes_its_place_in_order(void **state) {
     const int32_t y[] = {0, 0, 1, 1, 1, 1, 1, 1};
     assay_table *table = NULL;
     assay_request *request = request_for("run", NULL, NULL);
-    assert_false(assay_table_new("tiny", COUNT_OF(x), &table, NULL) ||
-                 assay_table_add_numbers(table, "x", x, NULL) ||
-                 assay_table_add_labels(table, "y", y, (const char *[]){"a", "b"}, 2, NULL) ||
-                 assay_request_add_table(request, table, NULL) ||
-                 assay_request_set(request, "plan", "loo", NULL) ||
-                 assay_request_set(request, "learner", "baseline", NULL) ||
-                 assay_request_add_learner(request, "mine", predict_first_class, NULL, NULL) ||
-                 assay_request_set(request, "learner", "nb", NULL));
+    assert_false(
+        assay_table_new("tiny", COUNT_OF(x), &table, NULL) ||
+        assay_table_add_numbers(table, "x", x, NULL) ||
+        assay_table_add_labels(table, "y", y, (const char *[]){"a", "b"}, 2, NULL) ||
+        assay_request_add_table(request, table, NULL) ||
+        assay_request_set(request, "plan", "loo", NULL) ||
+        assay_request_set(request, "learner", "baseline", NULL) ||
+        assay_request_add_learner(request, "mine", NULL, predict_first_class, NULL, NULL) ||
+        assay_request_set(request, "learner", "nb", NULL));
     assay_report *report = execute(request);
     assay_request_free(request);
     assay_table_free(table);

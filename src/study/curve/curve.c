@@ -112,7 +112,9 @@ static Status open_experiment(Context *context, const CurveDesign *design, const
     *experiment = (Experiment){.subject_count = over_rows ? curve->count : 1,
                                .learner_count = over_rows ? 1 : curve->count,
                                .metrics = design->metrics,
-                               .tuning = design->tuning};
+                               .tuning = design->tuning,
+                               .plan = design->plan,
+                               .cache = design->cache};
     Spec *learners = NULL;
     NEW(context->arena, learners, experiment->learner_count);
     for (size_t i = 0; i < experiment->learner_count; i++) {
@@ -124,13 +126,17 @@ static Status open_experiment(Context *context, const CurveDesign *design, const
     const bool are_counts = curve->points[curve->count - 1].value > 1;
     for (size_t i = 0; i < experiment->subject_count; i++) {
         Subject *subject = &experiment->subjects[i];
-        *subject = (Subject){.dataset = *design->dataset, .splits = *design->splits};
+        *subject = (Subject){
+            .dataset = *design->dataset, .splits = *design->splits, .whole_splits = design->splits};
         const double size = curve->points[i].value;
         if (over_rows && (are_counts || size < 1)) {
             TRY(splits_cut_down(context, &population, design->splits,
                                 are_counts ? (SubsetSize){.rows = (size_t)size}
                                            : (SubsetSize){.share = size},
                                 &subject->splits));
+            TRY(allocated(subject->variant =
+                              arena_format(context->arena, "trained on %s of the rows",
+                                           number_exact(size).text)));
         }
         /* The .632 estimators correct to the size of the whole data set. */
         if (over_rows && subject_is_bootstrapped(subject)) {
@@ -145,6 +151,7 @@ typedef struct Recital {
     const CurveDesign *design;
     const Subject *subject;
     const Entrant *entrant;
+    const Shelf *shelf;
     SplitValues scores;
     double *sizes;
     Estimate *estimates;
@@ -161,18 +168,35 @@ static Status recite(Context *context, void *shared, size_t index) {
     const size_t place = index % recitals->split_count;
     const CurveDesign *design = recital->design;
     Split split;
-    Fitted fitted;
-    const double *outputs = NULL;
+    Trial trial;
     Outcomes outcomes;
     TRY(splits_get(context->arena, &recital->subject->splits, place, &split));
-    TRY(trial_fit(context, recital->entrant, split.training, split.validation, place, &fitted));
-    TRY(fitted_predict(context, &fitted, split.training, &outputs));
-    TRY(trial_outcomes(context, recital->entrant, split.training, outputs, &outcomes));
-    recital->sizes[place] = fitted_complexity(&fitted).parameters;
+    split.test = split.training;
+    TRY(shelf_trial(context, recital->shelf, recital->entrant, place, &split, place, &trial));
+    TRY(trial_outcomes(context, recital->entrant, split.test, trial.outputs, &outcomes));
+    recital->sizes[place] = trial.complexity.parameters;
     progress_advance(context, 1);
     return subject_pools(recital->subject)
                ? estimate_on_rows(context, &outcomes, design->metrics, NULL, recital->estimates)
                : split_values_measure(context, &outcomes, design->metrics, place, recital->scores);
+}
+
+static Status shelve_recitals(Context *context, const CurveDesign *design, const Recitals *recitals,
+                              size_t count) {
+    TRY(trial_cache_open(context, design->cache, design->plan, design->metrics));
+    for (Recital *recital = recitals->points; recital < recitals->points + count; recital++) {
+        CachedDataset *dataset = NULL;
+        NEW(context->arena, dataset, 1);
+        *dataset = *recital->subject->records->shelf->dataset;
+        dataset->split_count = recitals->split_count;
+        const char *cut = dataset->variant;
+        TRY(allocated(dataset->variant =
+                          arena_format(context->arena, "%s%stested on its training rows",
+                                       cut == NULL ? "" : cut, cut == NULL ? "" : ", ")));
+        TRY(trial_cache_add_entrant(context, dataset, recital->entrant->learner, recital->entrant,
+                                    false, &recital->shelf));
+    }
+    return trial_cache_start(context, design->cache);
 }
 
 static double mean_training_rows(const Subject *subject) {
@@ -221,6 +245,9 @@ Status curve_measure(Context *context, const CurveDesign *design, Curve *curve) 
                               &recital->scores));
         NEW(context->arena, recital->sizes, recitals.split_count);
         NEW(context->arena, recital->estimates, design->metrics.count);
+    }
+    if (design->cache != NULL) {
+        TRY(shelve_recitals(context, design, &recitals, curve->count));
     }
     progress_begin(context, "scoring the training rows", curve->count * recitals.split_count);
     TRY(parallel_for(context, curve->count * recitals.split_count, recite, &recitals));

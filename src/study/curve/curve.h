@@ -4,6 +4,7 @@
 
 #include "analysis/score/scorecard.h"
 #include "study/sweep.h"
+#include "study/trial_cache.h"
 #include "study/tuning.h"
 
 /* What all the curves of one request share. */
@@ -14,6 +15,8 @@ typedef struct CurveDesign {
     const Tuning *tuning;
     const IntervalOptions *intervals;
     Over over;
+    const Spec *plan;
+    TrialCache *cache; /* may be NULL; the caller closes it */
 } CurveDesign;
 
 typedef struct CurvePoint {

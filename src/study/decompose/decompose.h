@@ -5,7 +5,7 @@
 #include "data/predictions.h"
 #include "infer/decomposition.h"
 #include "report/report.h"
-#include "study/trial.h"
+#include "study/trial_cache.h"
 
 /* One model's result. */
 typedef struct Breakdown {
@@ -32,7 +32,8 @@ typedef struct Lineup {
     Breakdown *results;
     size_t count;
     const Tuning *tuning;
-    double threshold; /* if not NaN, two classes are fitted as 0 and 1, and the fit is cut here */
+    double threshold;  /* if not NaN, two classes are fitted as 0 and 1, and the fit is cut here */
+    TrialCache *cache; /* may be NULL; the caller closes it */
 } Lineup;
 
 /* Each training set is drawn afresh, and all are tested on the same `test_count` points. */

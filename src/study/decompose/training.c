@@ -14,7 +14,9 @@ typedef struct Runs {
     Panel panel;
     double *predictions;
     const Spec *learner;
-    Rows fixed_test; /* the rows that every run tests; empty if each split has its own */
+    const Shelf *shelf;
+    const Spec *plan; /* or the generator */
+    Rows fixed_test;  /* the rows that every run tests; empty if each split has its own */
 
     const Spec *generator;
 
@@ -63,7 +65,7 @@ static size_t find_slot(const Panel *panel, size_t point, size_t run) {
 static Status train_and_record(Context *context, Runs *runs, const Entrant *entrant,
                                const Split *split, size_t run) {
     Trial trial;
-    TRY(trial_run(context, entrant, split, run, &trial));
+    TRY(shelf_trial(context, runs->shelf, entrant, run, split, run, &trial));
     for (size_t i = 0; i < split->test.count; i++) {
         const size_t point = (size_t)split->test.rows[i] - runs->first_point;
         runs->predictions[find_slot(&runs->panel, point, run)] =
@@ -159,8 +161,33 @@ static Status lay_out_panel(Context *context, Runs *runs) {
     return ASSAY_OK;
 }
 
+static Status name_variant(Arena *arena, const Runs *runs, const char **variant) {
+    const Target *target = &runs->panel.actual;
+    *variant = runs->fixed_test.count > 0 ? "tested on fixed rows" : NULL;
+    return isnan(runs->lineup->threshold)
+               ? ASSAY_OK
+               : allocated(*variant = arena_format(arena, "fitted to 1 for '%s'",
+                                                   target->class_names[target->positive]));
+}
+
+static Status shelve(Context *context, const Runs *runs, const Dataset *dataset,
+                     const Entrant *entrants, const Shelf **shelves) {
+    TrialCache *cache = runs->lineup->cache;
+    CachedDataset *cached = NULL;
+    NEW(context->arena, cached, 1);
+    TRY(trial_cache_open(context, cache, runs->plan, (MetricList){0}));
+    TRY(trial_cache_add_dataset(context, cache, dataset, &runs->splits, cached));
+    TRY(name_variant(context->arena, runs, &cached->variant));
+    for (size_t i = 0; i < runs->lineup->count; i++) {
+        TRY(trial_cache_add_entrant(context, cached, entrants[i].learner, &entrants[i], false,
+                                    &shelves[i]));
+    }
+    return trial_cache_start(context, cache);
+}
+
 /* Every learner is first tried against `dataset`, so that none is refused after others train. */
-static Status train_all(Context *context, Runs *runs, Dataset dataset, Task task) {
+static Status train_all(Context *context, Runs *runs, const Dataset *given, Task task) {
+    Dataset dataset = *given;
     const Lineup *lineup = runs->lineup;
     if (!isnan(lineup->threshold) &&
         (dataset.target.class_count != 2 || dataset.target.positive == MISSING_CODE)) {
@@ -180,10 +207,16 @@ static Status train_all(Context *context, Runs *runs, Dataset dataset, Task task
                      runs->learner->entry->name);
         }
     }
+    const Shelf **shelves = NULL;
+    NEW(context->arena, shelves, lineup->count);
+    if (lineup->cache != NULL) {
+        TRY(shelve(context, runs, given, entrants, shelves));
+    }
     progress_begin(context, "training", lineup->count * runs->panel.run_count);
     for (size_t i = 0; i < lineup->count; i++) {
         runs->learner = &lineup->learners[i];
         runs->entrant = entrants[i];
+        runs->shelf = shelves[i];
         TRY(parallel_for(context, runs->panel.run_count, task, runs));
         TRY(breakdown_fill(context, &runs->panel, &lineup->results[i]));
     }
@@ -207,6 +240,9 @@ Status decompose_generator(Context *context, const Lineup *lineup, const Spec *g
     draw_test_points(context, &sample, test_count, truths);
     Runs runs = {.lineup = lineup,
                  .generator = generator,
+                 .plan = generator,
+                 .splits = {.description = "fresh samples",
+                            .resampling = {.split_count = run_count, .folds = 1}},
                  .panel = {.point_count = test_count,
                            .run_count = run_count,
                            .actual = sample.dataset.target,
@@ -224,7 +260,7 @@ Status decompose_generator(Context *context, const Lineup *lineup, const Spec *g
                   "tested against the truth at %s fresh points.",
                   number_count(run_count).text, number_count((size_t)recipe->rows).text,
                   generator->entry->name, number_count(test_count).text);
-    return train_all(context, &runs, sample.dataset, run_on_generator);
+    return train_all(context, &runs, &sample.dataset, run_on_generator);
 }
 
 /* The test points are the test file's rows, or else all rows. */
@@ -263,7 +299,7 @@ static Status training_population(Context *context, const Dataset *dataset,
 
 Status decompose_dataset(Context *context, const Lineup *lineup, const Dataset *dataset,
                          const Spec *plan, Report *report) {
-    Runs runs = {.lineup = lineup};
+    Runs runs = {.lineup = lineup, .plan = plan};
     Population population;
     TRY(training_population(context, dataset, &population));
     TRY(splits_make(context, plan, &population, &runs.splits));
@@ -291,5 +327,5 @@ Status decompose_dataset(Context *context, const Lineup *lineup, const Dataset *
                  "variance passes for bias. Leave out --plan to draw bootstrap samples.",
                  runs.splits.description);
     }
-    return train_all(context, &runs, *dataset, run_on_dataset);
+    return train_all(context, &runs, dataset, run_on_dataset);
 }
