@@ -251,12 +251,15 @@ def test_the_example_has_the_shape_of_esl_figure_7_3(assay):
     output = subprocess.check_output(
         [assay.examples / "esl_figure_7_3.sh", "20", "200"],
         env={**os.environ, "ASSAY": str(assay.program)},
+        cwd=assay.folder,
         text=True,
     )
     panels = {}
     for row in csv.DictReader(io.StringIO(output)):
         for part in ["loss", "bias", "variance"]:
             panels.setdefault((row["panel"], part), {})[int(row["setting"])] = float(row[part])
+    drawn = {path.stem for path in (assay.folder / "esl_figure_7_3").glob("*.svg")}
+    assert drawn == {panel for panel, _ in panels}
 
     # Squared loss is U-shaped in k, as bias rises and variance falls.
     loss, bias, variance = (panels["knn-regression", part] for part in ["loss", "bias", "variance"])

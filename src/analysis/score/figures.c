@@ -84,7 +84,7 @@ static void draw_crowd(const DotPlot *plot, Points *points, Figure *figure) {
     }
     points_draw(points, figure,
                 (Series){.name = "each model", .emphasis = EMPHASIS_REFERENCE, .spans_x = true});
-    for (size_t row = 0; row < plot->rows.count; row++) {
+    for (size_t row = 0; row < MOST_ROWS_DRAWN && best[row] != NULL; row++) {
         points_add(points, (double)row, best[row]->estimate, plot->models.names[best[row]->model]);
     }
     points_draw(points, figure, (Series){.name = "the best in its row", .spans_x = true});
