@@ -144,10 +144,7 @@ static Status draw_sizes(const Telling *telling, const Standing *means) {
         axis_for_values("mean size (parameters)", sizes, experiment->learner_count),
         (Axis){.label = metric, .style = figure_style(cards->figures)});
     points_draw(&groups[1], figure, (Series){.name = "unbeaten", .prints_labels = true});
-    points_draw(
-        &groups[0], figure,
-        (Series){
-            .name = "beaten", .colour = 1, .emphasis = EMPHASIS_REFERENCE, .prints_labels = true});
+    points_draw(&groups[0], figure, (Series){.name = "beaten", .colour = 1, .prints_labels = true});
     return ASSAY_OK;
 }
 

@@ -9,8 +9,6 @@
 
 enum { MOST_ROWS_DRAWN = 200, MOST_COLOURS = 6 };
 
-static const double ROW_SHARE = 0.7; /* of a row's height, over which its models are spread */
-
 typedef struct Dot {
     int32_t row;
     int32_t model;
@@ -57,12 +55,10 @@ static Status add_dot(DotPlot *plot, const char *row, const char *model, const C
 }
 
 static void draw_side_by_side(const DotPlot *plot, Points *points, Figure *figure) {
-    const double models = (double)plot->models.count;
     for (size_t model = 0; model < plot->models.count; model++) {
-        const double shift = ROW_SHARE * ((double)model - (models - 1) / 2) / models;
         for (const Dot *dot = plot->dots; dot < plot->dots + plot->count; dot++) {
             if ((size_t)dot->model == model) {
-                points_add(points, dot->row + shift, dot->estimate, plot->rows.names[dot->row]);
+                points_add(points, dot->row, dot->estimate, NULL);
             }
         }
         const char *name = plot->models.count > 1 ? plot->models.names[model] : NULL;
@@ -87,7 +83,8 @@ static void draw_crowd(const DotPlot *plot, Points *points, Figure *figure) {
     for (size_t row = 0; row < MOST_ROWS_DRAWN && best[row] != NULL; row++) {
         points_add(points, (double)row, best[row]->estimate, plot->models.names[best[row]->model]);
     }
-    points_draw(points, figure, (Series){.name = "the best in its row", .spans_x = true});
+    points_draw(points, figure,
+                (Series){.name = "the best in its row", .spans_x = true, .prints_labels = true});
 }
 
 static Status metric_axis(const DotPlot *plot, Points *points, Axis *axis) {

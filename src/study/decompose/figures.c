@@ -5,8 +5,6 @@
 
 enum { MOST_DRAWN_MODELS = 60 };
 
-static const double PART_GAP = 0.18; /* between the parts in a model's row, in rows */
-
 static const Part drawn_parts[] = {PART_LOSS, PART_BIAS, PART_VARIANCE, PART_NOISE};
 
 static Axis loss_axis(const Breakdown *result) {
@@ -38,7 +36,6 @@ static Status open_figure(Context *context, const Breakdown *first, const char *
     return ASSAY_OK;
 }
 
-/* Where values run along x, the parts of a row are set a little apart. */
 static Status draw_parts(Arena *arena, const Breakdown *results, const double *places, size_t count,
                          Series look, Figure *figure) {
     const size_t part_count = COUNT_OF(drawn_parts) - (results->knows_truth ? 0 : 1);
@@ -46,11 +43,8 @@ static Status draw_parts(Arena *arena, const Breakdown *results, const double *p
     TRY(points_open(arena, count, &points));
     for (look.colour = 0; look.colour < part_count; look.colour++) {
         const Part part = drawn_parts[look.colour];
-        const double shift =
-            look.spans_x ? PART_GAP * ((double)look.colour - (double)(part_count - 1) / 2) : 0;
         for (size_t i = 0; i < count; i++) {
-            points_add(&points, places[i] + shift, results[i].decomposition.parts[part],
-                       results[i].model);
+            points_add(&points, places[i], results[i].decomposition.parts[part], NULL);
         }
         look.name = part_name(results, part);
         points_draw(&points, figure, look);

@@ -45,7 +45,9 @@ Status draw_rules(Arena *arena, const Portrait *portrait, const Value *rules, Re
         "Measured on the training rows. Those at the left rest on few rows, and are the least to "
         "be "
         "trusted.",
-        across, (Axis){.label = height, .style = has_classes ? STYLE_PERCENT : STYLE_PLAIN});
+        across,
+        (Axis){.label = has_classes ? height : portrait->dataset->target_name,
+               .style = has_classes ? STYLE_PERCENT : STYLE_PLAIN});
     Series look = {.prints_labels = count <= MOST_NUMBERED_RULES};
     if (!has_classes || target->class_count > MOST_COLOURS) {
         points_draw(&points, figure, look);
