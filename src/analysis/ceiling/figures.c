@@ -9,11 +9,14 @@ enum {
     MOST_NAMED_TASKS = 40,
     MOST_SINGLE_TASKS = 200, /* more are drawn in groups */
     TASK_GROUPS = 20,
+    MOST_SINGLE_MODELS = 40, /* more are drawn as their mean */
     DIFFICULTY_BINS = 20,
     MOST_SOLVER_BARS = 150,
     FEWEST_FOR_LOGARITHM = 20,
     LEADERS = 2
 };
+
+static const double EDGE_SLACK = 1e-9; /* in bins: what rounding may take from a score on an edge */
 
 /* The ceiling plot while it is drawn. Tasks, in `order`, fall into `count` equal groups, often of
  * one. Named tasks run down the page, and others across it. */
@@ -77,6 +80,27 @@ static void draw_scores(const Plot *plot, const double *by_task, Series series) 
     figure_add(plot->figure, &series);
 }
 
+/* Down the page it is a staircase, which the best model's point touches anywhere in its row. */
+static void draw_best(const Plot *plot) {
+    const double *best = plot->findings->ceiling.tasks.best;
+    Series series = {.name = "best on each", .mark = MARK_LINE, .emphasis = EMPHASIS_STRONG};
+    if (!plot->is_named) {
+        draw_scores(plot, best, series);
+        return;
+    }
+    double x[2 * MOST_NAMED_TASKS];
+    double y[2 * MOST_NAMED_TASKS];
+    for (size_t row = 0; row < plot->count; row++) {
+        x[2 * row] = x[2 * row + 1] = best[plot->order[row]];
+        y[2 * row] = (double)row - 0.5;
+        y[2 * row + 1] = (double)row + 0.5;
+    }
+    series.count = 2 * plot->count;
+    series.x = x;
+    series.y = y;
+    figure_add(plot->figure, &series);
+}
+
 /* A rule at a score, whose value ends its name. */
 static Status draw_level(Arena *arena, const CeilingFindings *findings, double level, Series series,
                          Figure *figure) {
@@ -102,10 +126,8 @@ static Status draw_levels(Arena *arena, const Plot *plot) {
         double level;
         Series series;
     } rules[] = {
-        {ceiling->bound.value,
-         {.name = "bound", .emphasis = EMPHASIS_STRONG, .colour = LEADERS, .is_dashed = true}},
-        {ceiling->leaders.value,
-         {.name = "leaders' average", .colour = LEADERS + 1, .is_dashed = true}},
+        {ceiling->bound.value, {.name = "bound", .emphasis = EMPHASIS_STRONG, .is_dashed = true}},
+        {ceiling->leaders.value, {.name = "leaders' average", .colour = LEADERS}},
         {ceiling->top, {.name = "best possible", .emphasis = EMPHASIS_REFERENCE}},
         {has_chance || ceiling->rule == RULE_FLOOR ? ceiling->bottom : NAN,
          {.name = "floor", .emphasis = EMPHASIS_REFERENCE, .is_dashed = true}}};
@@ -121,7 +143,7 @@ static void draw_models(const Plot *plot) {
     const CeilingFindings *findings = plot->findings;
     const Ceiling *ceiling = &findings->ceiling;
     const size_t count = plot->means.model_count;
-    if (count > LEADERS && (plot->is_grouped || count > MOST_NAMED_TASKS)) {
+    if (count > LEADERS && (plot->is_grouped || count > MOST_SINGLE_MODELS)) {
         draw_scores(plot, ceiling->tasks.mean,
                     (Series){.name = "mean of all models",
                              .mark = plot->is_grouped ? MARK_TRACE : MARK_POINTS,
@@ -133,11 +155,7 @@ static void draw_models(const Plot *plot) {
                                  .emphasis = EMPHASIS_REFERENCE});
         }
     }
-    draw_scores(plot, ceiling->tasks.best,
-                (Series){.name = "best on each",
-                         .mark = MARK_LINE,
-                         .emphasis = EMPHASIS_STRONG,
-                         .colour = LEADERS});
+    draw_best(plot);
     for (size_t place = 0; place < LEADERS; place++) {
         draw_scores(plot, scores_at(&plot->means, (size_t)ceiling->order[place], 0),
                     (Series){.name = leader_name(findings, place),
@@ -217,6 +235,7 @@ typedef struct Bins {
     size_t count;
 } Bins;
 
+/* Bins are 1, 2 or 5 times a power of ten wide, so that their edges fall on round numbers. */
 static Bins bins_of_means(const CeilingFindings *findings) {
     const double *means = findings->ceiling.tasks.mean;
     double least = INFINITY;
@@ -225,7 +244,12 @@ static Bins bins_of_means(const CeilingFindings *findings) {
         least = fmin(least, means[task]);
         greatest = fmax(greatest, means[task]);
     }
-    return (Bins){means, least, (greatest - least) / DIFFICULTY_BINS, DIFFICULTY_BINS};
+    const double rough = (greatest - least) / DIFFICULTY_BINS;
+    const double unit = pow(10, floor(log10(rough)));
+    const double width = unit * (rough <= 2 * unit ? 2 : rough <= 5 * unit ? 5 : 10);
+    const double start = floor(least / width) * width;
+    const double count = fmin(ceil((greatest - start) / width - EDGE_SLACK), DIFFICULTY_BINS + 1);
+    return (Bins){means, start, width, (size_t)fmax(count, 1)};
 }
 
 static Status draw_difficulty(Arena *arena, const CeilingFindings *findings, Report *report) {
@@ -244,7 +268,7 @@ static Status draw_difficulty(Arena *arena, const CeilingFindings *findings, Rep
         centres[bin] = bins.start + ((double)bin + 0.5) * bins.width;
     }
     for (size_t task = 0; task < scores->task_count; task++) {
-        const double bin = fmax(0, (bins.values[task] - bins.start) / bins.width);
+        const double bin = fmax(0, (bins.values[task] - bins.start) / bins.width + EDGE_SLACK);
         heights[(size_t)fmin(bin, (double)bins.count - 1)]++;
     }
     const char *tasks = arena_format(arena, "%ss", findings->task);

@@ -2,11 +2,13 @@
 #include "analysis/compare/comparison.h"
 
 #include "base/sort.h"
-#include "report/figure.h"
+#include "report/points.h"
 #include <math.h>
 
 /* More rows than these would not fit a page. A leaderboard may run to a long one. */
 enum { MOST_ROWS_DRAWN = 40, MOST_RANKED = 30, MOST_ON_LEADERBOARD = 150 };
+
+static const double HALF_A_RANK = 0.5;
 
 /* Named estimates, one under another. Those that are marked get a series of their own. */
 typedef struct Forest {
@@ -34,30 +36,23 @@ static void forest_add(Forest *forest, const char *name, Estimate estimate, bool
     }
 }
 
-static void draw_estimates(Figure *figure, const Forest *forest, bool is_marked, const char *name) {
-    double rows[MOST_ON_LEADERBOARD];
-    double values[MOST_ON_LEADERBOARD];
-    double lows[MOST_ON_LEADERBOARD];
-    double highs[MOST_ON_LEADERBOARD];
-    Series series = {.name = name,
-                     .colour = !is_marked,
-                     .emphasis = is_marked ? EMPHASIS_USUAL : EMPHASIS_REFERENCE,
-                     .x = values,
-                     .y = rows,
-                     .low = lows,
-                     .high = highs,
-                     .spans_x = true};
+static Status draw_estimates(Arena *arena, const Forest *forest, bool is_marked, const char *name,
+                             Figure *figure) {
+    Points points;
+    TRY(points_open(arena, forest->count, &points));
     for (size_t row = 0; row < forest->count; row++) {
         if (forest->is_marked[row] == is_marked) {
-            rows[series.count] = (double)row;
-            values[series.count] = forest->estimates[row].value;
-            lows[series.count] = forest->estimates[row].low;
-            highs[series.count++] = forest->estimates[row].high;
+            points_add(&points, (double)row, forest->estimates[row], NULL);
         }
     }
-    if (series.count > 0) {
-        figure_add(figure, &series);
+    if (points.count > 0) {
+        points_draw(&points, figure,
+                    (Series){.name = name,
+                             .colour = !is_marked,
+                             .emphasis = is_marked ? EMPHASIS_USUAL : EMPHASIS_REFERENCE,
+                             .spans_x = true});
     }
+    return ASSAY_OK;
 }
 
 static void draw_no_difference(Figure *figure, double rope) {
@@ -87,9 +82,8 @@ static Status draw_forest(Arena *arena, const Forest *forest, Wording wording, A
     if (rope != NULL) {
         draw_no_difference(figure, *rope);
     }
-    draw_estimates(figure, forest, true, wording.marked);
-    draw_estimates(figure, forest, false, wording.unmarked);
-    return ASSAY_OK;
+    TRY(draw_estimates(arena, forest, true, wording.marked, figure));
+    return draw_estimates(arena, forest, false, wording.unmarked, figure);
 }
 
 static Status draw_intervals(Arena *arena, const Comparison *comparison, Report *report) {
@@ -114,6 +108,7 @@ static Status draw_intervals(Arena *arena, const Comparison *comparison, Report 
 }
 
 static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Report *report) {
+    double last = 1;
     Forest forest = {.most = MOST_ON_LEADERBOARD};
     for (size_t place = 0; place < comparison->scores.model_count; place++) {
         const int32_t model = comparison->order[place];
@@ -123,6 +118,7 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
                               .low = (double)standing->rank_low,
                               .high = (double)standing->rank_high},
                    standing->may_be_best);
+        last = place < forest.most ? fmax(last, (double)standing->rank_high) : last;
     }
     const Wording wording = {
         "leaderboard", arena_format(arena, "Leaderboard by %s", comparison->scores.scale.name),
@@ -132,16 +128,25 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
                      level_text(comparison).text),
         "may be the best", "shown not to be"};
     return draw_forest(arena, &forest, wording,
-                       (Axis){.label = "rank (1 is best)", .is_whole = true}, NULL, report);
+                       (Axis){.label = "rank (1 is best)",
+                              .minimum = HALF_A_RANK,
+                              .maximum = last + HALF_A_RANK,
+                              .is_whole = true},
+                       NULL, report);
 }
 
-static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Forest *forest,
-                             Wording wording, Report *report) {
+static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Test *test,
+                             const Forest *forest, Wording wording, Report *report) {
     const Scale *scale = &comparison->scores.scale;
+    wording.caption = arena_format(
+        arena, "Lines are %s%% intervals for the difference. The verdicts are by the %s%s.",
+        level_text(comparison).text, test->title,
+        is_adjusted(comparison) ? ", and unlike the intervals allow for the number of pairs" : "");
     wording.marked = "shown to differ";
     wording.unmarked = "not shown to differ";
-    const Axis axis = {.label = arena_format(arena, "difference in %s (%s is better)", scale->name,
-                                             scale->lower_is_better ? "lower" : "higher"),
+    const Axis axis = {.label =
+                           arena_format(arena, "difference in %s%s", scale->name,
+                                        scale->lower_is_better ? ", where lower is better" : ""),
                        .style = difference_style(comparison)};
     return draw_forest(arena, forest, wording, axis, &comparison->options->rope, report);
 }
@@ -159,20 +164,15 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
             forest_add(&forest, scores->models[model], pair.result.difference, pair.significant);
         }
     }
-    const Wording wording = {
-        .name = "differences",
-        .title =
-            arena_format(arena, "%s minus %s%s", forest.total == 1 ? forest.names[0] : "Each model",
-                         has_baseline        ? "the baseline, "
-                         : forest.total == 1 ? ""
-                                             : "the leader, ",
-                         scores->models[reference]),
-        .caption = arena_format(
-            arena, "Lines are %s%% intervals for the difference. The verdicts are by the %s%s.",
-            level_text(comparison).text, comparison->test->title,
-            is_adjusted(comparison) ? ", and unlike the intervals allow for the number of pairs"
-                                    : "")};
-    return draw_contrasts(arena, comparison, &forest, wording, report);
+    const Wording wording = {.name = "differences",
+                             .title =
+                                 arena_format(arena, "%s minus %s%s",
+                                              forest.total == 1 ? forest.names[0] : "Each model",
+                                              has_baseline        ? "the baseline, "
+                                              : forest.total == 1 ? ""
+                                                                  : "the leader, ",
+                                              scores->models[reference])};
+    return draw_contrasts(arena, comparison, comparison->test, &forest, wording, report);
 }
 
 static Status draw_parts(Arena *arena, const Comparison *comparison, Report *report) {
@@ -188,10 +188,10 @@ static Status draw_parts(Arena *arena, const Comparison *comparison, Report *rep
     const Wording wording = {
         .name = "parts",
         .title = arena_format(arena, "%s minus %s on each %s", models[comparison->leading[0]],
-                              models[comparison->leading[1]], are_sets ? "data set" : "task"),
-        .caption = arena_format(arena, "Lines are %s%% intervals. Each is tested on its own.",
-                                level_text(comparison).text)};
-    return forest.count > 0 ? draw_contrasts(arena, comparison, &forest, wording, report)
+                              models[comparison->leading[1]], are_sets ? "data set" : "task")};
+    return forest.count > 0 ? draw_contrasts(arena, comparison,
+                                             are_sets ? comparison->fold_test : comparison->test,
+                                             &forest, wording, report)
                             : ASSAY_OK;
 }
 
