@@ -81,9 +81,19 @@ target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR}
   ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR}
   ${SVM_INCLUDE_DIR} ${LAPACKE_INCLUDE_DIR} ${SQLITE_INCLUDE_DIR} ${NETTLE_INCLUDE_DIR})
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(assay PRIVATE Threads::Threads m
+set(dependencies Threads::Threads m
   ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY} ${SVM_LIBRARY} ${LAPACKE_LIBRARY}
   ${SQLITE_LIBRARY} ${NETTLE_LIBRARY})
+target_link_libraries(assay PRIVATE ${dependencies})
+set_target_properties(assay PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+add_library(assay_shared SHARED $<TARGET_OBJECTS:assay>)
+add_dependencies(assay_shared assay)
+set_target_properties(assay_shared PROPERTIES OUTPUT_NAME assay LINKER_LANGUAGE CXX
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+target_link_libraries(assay_shared PRIVATE ${dependencies})
+target_link_options(assay_shared PRIVATE LINKER:--version-script=${exports})
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(assay_command ${command_sources})
