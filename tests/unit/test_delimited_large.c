@@ -115,6 +115,43 @@ static void four_cells_are_read_as_one_is(void **state) {
     }
 }
 
+static void four_long_cells_are_read_as_one_is(void **state) {
+    Context *context = *state;
+    Random random = random_stream(1, "four long cells", 0);
+    Grid *grid = test_memory(context, 1, sizeof *grid);
+    char text[256] = {0};
+    *grid = (Grid){.text = text, .width = 1, .row_count = 4};
+    size_t total = 0;
+    for (size_t trial = 0; trial < 50000 && HAS_AVX2(); trial++) {
+        for (size_t row = 0, at = 0; row < 4; row++) {
+            const uint32_t length = 7 + random_below(&random, 20);
+            for (size_t i = 0; i < length; i++) {
+                text[at + i] = (char)('0' + (i + 19 < length ? 0 : random_below(&random, 10)));
+            }
+            text[at] = "-01"[random_below(&random, 3)];
+            text[at + random_below(&random, 9)] = '.';
+            if (random_below(&random, 8) == 0) {
+                text[at + random_below(&random, length)] = ".-/:e\xC2"[random_below(&random, 6)];
+            }
+            at += length;
+            text[at++] = '\n';
+            grid->starts[row + 1] = (uint16_t)at;
+        }
+        double expected[4];
+        double values[4];
+        size_t count = 0;
+        for (; count < 4 && quick_long_cell(grid_cell(grid, count, false), '.', &expected[count]);
+             count++) {
+            assert_true(expected[count] == strtod(text + grid->starts[count], NULL));
+        }
+        count -= count % 4;
+        assert_int_equal(grid_long_numbers(grid, 0, 0, '.', values), count);
+        assert_memory_equal(values, expected, count * sizeof *values);
+        total += count;
+    }
+    assert_true(total > 4000 || !HAS_AVX2());
+}
+
 /* Mostly regular rows, among which any odd one must send its neighbours down the plain path. */
 static void grids_are_read_as_rows_are(void **state) {
     Context *context = *state;
@@ -272,6 +309,7 @@ int main(void) {
                                        TEST(short_numbers_equal_strtod),
                                        TEST(long_cells_equal_strtod),
                                        TEST(four_cells_are_read_as_one_is),
+                                       TEST(four_long_cells_are_read_as_one_is),
                                        TEST(grids_are_read_as_rows_are),
                                        TEST(rows_survive_the_seams_between_chunks),
                                        TEST(late_cells_count_as_much_as_early_ones),

@@ -182,16 +182,31 @@ static bool parse_grid_cell(Parser *parser, size_t column, const char *text, siz
            (parser->status == ASSAY_OK && parse_plainly(parser, column, row));
 }
 
-/* The kinds of column that have a loop of their own. */
-typedef enum Lane { LANE_NUMBERS, LANE_SERIALS, LANE_LABELS } Lane;
+static bool parse_grid_numbers(Parser *parser, size_t column, size_t first_row) {
+    const Grid *grid = parser->grid;
+    const char mark = parser->sinks[column].quick_mark;
+    double *values = parser->sinks[column].numbers + first_row;
+    const bool may_have_return = grid->has_returns && column + 1 == grid->width;
+    for (size_t row = grid_short_numbers(grid, column, mark, values); row < grid->row_count;) {
+        const Field cell = grid_cell(grid, row * grid->width + column, may_have_return);
+        const bool is_short = quick_short_number(cell, mark, &values[row]);
+        if (!is_short && quick_long_cell(cell, mark, &values[row])) {
+            row = grid_long_numbers(grid, column, row + 1, mark, values);
+        } else if (is_short ||
+                   quick_number(cell.text, mark, &values[row]) == cell.text + cell.length ||
+                   parse_grid_cell(parser, column, cell.text, first_row + row)) {
+            row++;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The other kinds of column that have a loop of their own. */
+typedef enum Lane { LANE_SERIALS, LANE_LABELS } Lane;
 
 KERNEL bool store_grid_cell(Parser *parser, const Sink *sink, Lane lane, Field cell, size_t row) {
-    if (lane == LANE_NUMBERS) {
-        return quick_short_number(cell, sink->quick_mark, &sink->numbers[row]) ||
-               quick_long_cell(cell, sink->quick_mark, &sink->numbers[row]) ||
-               quick_number(cell.text, sink->quick_mark, &sink->numbers[row]) ==
-                   cell.text + cell.length;
-    }
     if (lane == LANE_SERIALS) {
         return sink->plan.is_serial && store_serial(sink, cell, row);
     }
@@ -206,11 +221,7 @@ KERNEL bool parse_grid_column(Parser *parser, size_t column, Lane lane, size_t f
     const size_t width = parser->width;
     const size_t end = first_row + grid->row_count;
     const bool may_have_return = grid->has_returns && column + 1 == width;
-    const size_t done = lane == LANE_NUMBERS ? grid_short_numbers(grid, column, sink.quick_mark,
-                                                                  sink.numbers + first_row)
-                                             : 0;
-    for (size_t row = first_row + done, place = done * width + column; row < end;
-         row++, place += width) {
+    for (size_t row = first_row, place = column; row < end; row++, place += width) {
         const Field cell = grid_cell(grid, place, may_have_return);
         if (!store_grid_cell(parser, &sink, lane, cell, row) &&
             (parser->status != ASSAY_OK || !parse_grid_cell(parser, column, cell.text, row))) {
@@ -229,7 +240,7 @@ static bool parse_grid(Parser *parser, size_t first_row) {
     for (size_t column = 0; column < parser->width && fits; column++) {
         const Sink *sink = &parser->sinks[column];
         if (sink->is_quick_number) {
-            fits = parse_grid_column(parser, column, LANE_NUMBERS, first_row);
+            fits = parse_grid_numbers(parser, column, first_row);
         } else if (sink->codes != NULL) {
             fits = parse_grid_column(parser, column, LANE_LABELS, first_row);
         } else if (sink->numbers != NULL) {

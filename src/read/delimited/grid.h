@@ -24,6 +24,9 @@ bool grid_find(Dialect dialect, Cursor cursor, const char *stop, size_t width, G
  * It may stop sooner, and may spoil the values of later rows. */
 size_t grid_short_numbers(const Grid *grid, size_t column, char mark, double *values);
 
+/* Likewise for the cells from `row` on that quick_long_cell reads. Returns the first row left. */
+size_t grid_long_numbers(const Grid *grid, size_t column, size_t row, char mark, double *values);
+
 /* With any quotes and padding. */
 static inline Field grid_cell(const Grid *grid, size_t cell, bool is_last) {
     const char *text = grid->text + grid->starts[cell];

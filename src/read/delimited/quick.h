@@ -154,9 +154,17 @@ static inline bool quick_long_number(uint64_t digits, size_t decimals, double *v
     return shift >= 0 && twice < 3 * unit && twice > (significand == lead ? -1 : -3 * unit);
 }
 
-/* Reads a cell of 9 to 24 bytes after any minus, if it is only digits and a mark among the first
- * eight. Knowing the length spares it every branch that a cell's digits could decide. */
-static inline bool quick_long_cell(Field field, char mark, double *value) {
+/* A decimal of 8 to 24 bytes after any minus, with its mark among the first eight. */
+typedef struct LongCell {
+    bool is_negative;
+    size_t rest;   /* bytes after the first eight */
+    size_t place;  /* of the mark */
+    uint64_t head; /* the value of the digits in each eight bytes */
+    uint64_t middle;
+    uint64_t tail;
+} LongCell;
+
+static inline bool long_cell_value(LongCell cell, double *value) {
     static const uint64_t tens[] = {1,
                                     10,
                                     100,
@@ -175,34 +183,39 @@ static inline bool quick_long_cell(Field field, char mark, double *value) {
                                     1000000000000000,
                                     10000000000000000,
                                     100000000000000000,
-                                    1000000000000000000};
+                                    1000000000000000000,
+                                    10000000000000000000U};
     static const double signs[] = {1, -1};
+    const size_t tail_digits = cell.rest < WORD_BYTES ? 0 : cell.rest - WORD_BYTES;
+    const uint64_t digits =
+        cell.head * tens[cell.rest] + cell.middle * tens[tail_digits] + cell.tail;
+    double size = 0;
+    const bool is_read = quick_long_number(digits, cell.rest + WORD_BYTES - 1 - cell.place, &size);
+    *value = size * signs[cell.is_negative];
+    return is_read && cell.head < tens[WORD_DIGITS - cell.rest];
+}
+
+/* Knowing the length spares it every branch that a cell's digits could decide. */
+static inline bool quick_long_cell(Field field, char mark, double *value) {
     const bool is_negative = *field.text == '-';
     const char *text = field.text + is_negative;
     const size_t rest = field.length - is_negative - WORD_BYTES;
-    if (rest - 1 >= 2 * (size_t)WORD_BYTES) {
+    if (rest > 2 * (size_t)WORD_BYTES) {
         return false;
     }
     const size_t second = rest < WORD_BYTES ? rest : WORD_BYTES;
-    const size_t third = rest - second;
-    const uint64_t head = load_word(text) ^ EVERY_BYTE('0');
+    const uint64_t head = leading_digits(text, WORD_BYTES);
     const uint64_t middle = leading_digits(text + WORD_BYTES, second);
-    const uint64_t tail = leading_digits(text + WORD_BYTES + second, third);
+    const uint64_t tail = leading_digits(text + WORD_BYTES + second, rest - second);
     const uint64_t others = flag_others(head);
     const size_t place = first_flagged(others);
-    if (others == 0 || (others & (others - 1)) != 0 || text[place] != mark ||
-        (flag_others(middle) | flag_others(tail)) != 0) {
-        return false;
-    }
-    const uint64_t high = join_digits(without_mark(head, others), WORD_BYTES);
-    const uint64_t digits = high * tens[rest] + join_digits(middle, WORD_BYTES) * tens[third] +
-                            join_digits(tail, WORD_BYTES);
-    if (high >= tens[WORD_DIGITS - rest] ||
-        !quick_long_number(digits, rest + WORD_BYTES - 1 - place, value)) {
-        return false;
-    }
-    *value *= signs[is_negative];
-    return true;
+    return others != 0 && (others & (others - 1)) == 0 && text[place] == mark &&
+           (flag_others(middle) | flag_others(tail)) == 0 &&
+           long_cell_value((LongCell){is_negative, rest, place,
+                                      join_digits(without_mark(head, others), WORD_BYTES),
+                                      join_digits(middle, WORD_BYTES),
+                                      join_digits(tail, WORD_BYTES)},
+                           value);
 }
 
 /* Whether a decimal's digits, less the zeros that lead them, surely fit in a word. */
