@@ -24,7 +24,7 @@ static inline const TreeNode *step_down(const Tree *tree, const TreeNode *node, 
 /* Follows tests down to a leaf, or to the first whose value a row lacks. The rows step in turn, so
  * that their reads overlap. */
 static void descend(const Tree *tree, const TreeNode **nodes, const int32_t *rows, size_t count) {
-    uint8_t moving[BLOCK_ROWS];
+    uint8_t moving[BLOCK_ROWS] = {0};
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
         moving[left] = (uint8_t)i;
