@@ -4,7 +4,9 @@ import html
 import os
 import re
 import subprocess
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 SCORES = "item,a,b\n" + "".join(f"q{i},{i % 2},{int(i % 5 > 0)}\n" for i in range(30))
@@ -44,6 +46,32 @@ def test_the_page_holds_all_that_json_tells_and_in_order(assay):
     assert places == sorted(places)
     assert assay.text("--version").strip() in page
     assert "--seed" not in str(result)
+
+
+def drawn_line(assay, words, figure, name):
+    """The corners of a series' line, in the units of its axes."""
+    svg = ElementTree.fromstring(assay.text(*words, "--format", f"svg:figure={figure}"))
+    path = svg.find(f".//*[@data-name='{name}']//*[@class='line']").get("d")
+    pixels = np.array(re.findall(r"-?[\d.]+", path), float).reshape(-1, 2)
+    low, high, first, last = np.array([svg.get(f"data-{a}").split() for a in "xy"], float).T
+    return low + (pixels - first) / (last - first) * (high - low)
+
+
+def test_the_drawn_curves_have_the_areas_and_costs_that_roc_reports(assay):
+    random = np.random.default_rng(5)
+    rows = [f"{int(y)},{random.normal(y):.1f}\n" for y in random.random(200) < 0.3]
+    words = ["roc", assay.write("s.csv", "actual,m\n" + "".join(rows)), "--score", "m"]
+    result = assay.json(*words)
+    metrics = assay.json("score", *words[1:])["results"][0]["metrics"]
+    for figure, metric in [("roc", "auc"), ("precision-recall", "average_precision")]:
+        x, y = drawn_line(assay, words, figure, "m").T
+        area = np.diff(x) @ (y[1:] + y[:-1]) / 2
+        assert area == pytest.approx(metrics[metric]["value"], abs=0.002)
+    x, y = drawn_line(assay, words, "cost", "m").T
+    share = 1 / (1 + result["slope"])
+    assert np.interp(share, x, y) == pytest.approx(result["optimal"]["cost"], abs=0.002)
+    start, end = drawn_line(assay, words, "roc", "line of equal cost")
+    assert (end - start)[1] / (end - start)[0] == pytest.approx(result["slope"], rel=0.01)
 
 
 def test_a_long_table_says_what_it_leaves_out(assay):

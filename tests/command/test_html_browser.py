@@ -105,36 +105,41 @@ def test_infinity_is_greatest_and_empty_cells_stay_last(assay, visit):
     assert slopes[-1] == np.inf
 
 
-def drawn_choice(page):
-    """The chosen point and the ends of its line, as the browser lays them out, in rates."""
-    return page.eval_on_selector(
-        "[data-figure=roc] svg",
-        """(svg) => {
-          const rates = (point) => ["x", "y"].map((axis) => {
-            const [from, to, first, last] = svg.dataset[axis].split(" ").map(Number);
-            return from + ((point[axis] - first) / (last - first)) * (to - from);
-          });
-          const box = svg.querySelector("[data-name='chosen point'] [data-tip]")
-            .getBoundingClientRect();
-          const centre = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2)
-            .matrixTransform(svg.getScreenCTM().inverse());
-          const line = svg.querySelector("[data-name='line of equal cost'] path");
-          return [centre, line.getPointAtLength(0), line.getPointAtLength(1e6)].map(rates);
-        }""",
-    )
+# The settings, the verdict, and the chosen point and its line's ends as laid out, in rates.
+READ_CHOICE = """() => {
+  const find = (selector) => document.querySelector(`[data-figure=roc] ${selector}`);
+  const svg = find("svg");
+  const rates = (point) => ["x", "y"].map((axis) => {
+    const [from, to, first, last] = svg.dataset[axis].split(" ").map(Number);
+    return from + ((point[axis] - first) / (last - first)) * (to - from);
+  });
+  const box = find("[data-name='chosen point'] .point").getBoundingClientRect();
+  const centre = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2)
+    .matrixTransform(svg.getScreenCTM().inverse());
+  const line = find("[data-name='line of equal cost'] path");
+  return [
+    ["share", "fp", "fn"].map((name) => find(`[name=${name}]`).value),
+    Array.from(find("output").childNodes, (node) => node.textContent),
+    [centre, line.getPointAtLength(0), line.getPointAtLength(1e6)].map(rates),
+  ];
+}"""
+SET_BOXES = """(boxes, values) => boxes.forEach((box, i) => {
+  box.value = values[i];
+  box.dispatchEvent(new Event("input"));
+})"""
 
 
 def check_choice(assay, page, words):
-    share, fp, fn = (page.locator(f"[name={name}]").input_value() for name in ("share", "fp", "fn"))
+    (share, fp, fn), (verdict, detail), places = page.evaluate(READ_CHOICE)
     flags = ["--prevalence", share, "--cost-fp", fp, "--cost-fn", fn]
     result = assay.json(*words, *flags)
     best = result["optimal"]
-    name, _, threshold = page.text_content("output b").partition(" at threshold ")
+    name, _, threshold = verdict.partition(" at threshold ")
     assert name.replace('"', "") == f"Best: {best['model']}", flags
     assert (float(threshold) if threshold else None) == best["threshold"], flags
-    cost = page.text_content("output").split("costs ")[1].split()[0]
+    cost = detail.split("costs ")[1].split()[0]
     assert float(cost) == pytest.approx(best["cost"], rel=1e-3), flags
-    point, *ends = np.array(drawn_choice(page))
+    point, *ends = np.array(places)
     assert point == pytest.approx([best["fpr"], best["tpr"]], abs=0.005), flags
     normal = np.array([(1 - float(share)) * float(fp), -float(share) * float(fn)])
     assert (ends - point) @ normal / np.hypot(*normal) == pytest.approx([0, 0], abs=0.005), flags
@@ -147,8 +152,7 @@ def test_sliders_agree_with_the_command(assay, visit, has_ties):
     start = page.text_content("output")
     costs = [(1, 1), (2, 1), (1, 4), (0.1, 0.3), (50, 1), (0, 1), (1, 0)]
     for share, (fp, fn) in itertools.product([0.01, 0.2, 0.5, 0.9], costs):
-        for name, value in {"share": share, "fp": fp, "fn": fn}.items():
-            page.fill(f"[name={name}]", str(value))
+        page.eval_on_selector_all("[type=number]", SET_BOXES, [share, fp, fn])
         check_choice(assay, page, words)
     page.fill("[name=fn]", "1")
     for slider in page.get_by_role("slider").all():
@@ -161,6 +165,14 @@ def test_sliders_agree_with_the_command(assay, visit, has_ties):
     assert page.text_content("output") == start
 
 
+@pytest.mark.parametrize("flag", ["--cost-fp", "--cost-fn"])
+def test_sliders_start_from_the_flags_even_at_a_cost_of_zero(assay, visit, flag):
+    words = ("roc", assay.write("p.csv", POINTS))
+    page = visit(*words, flag, "0", "--prevalence", "0.00001")
+    assert page.input_value(f"[name={flag[-2:]}]") == "0"
+    check_choice(assay, page, words)
+
+
 def test_a_limit_leaves_no_sliders(assay, visit):
     page = visit(*write_scores(assay, "ab"), "--max-fpr", "0.1")
     assert page.locator("[data-name='your limit']").count() == 1
@@ -169,7 +181,7 @@ def test_a_limit_leaves_no_sliders(assay, visit):
 
 def test_points_tell_their_values_on_hover_and_focus(assay, visit):
     page = visit("roc", assay.write("p.csv", POINTS))
-    page.hover("[data-figure=roc] [data-name=c] [data-tip]")
+    page.hover("[data-figure=roc] [data-name=c] [data-tip]", force=True)
     assert all(part in page.text_content(".tip") for part in ("c", "50", "100"))
     page.mouse.move(0, 0)
     assert page.text_content(".tip") == ""

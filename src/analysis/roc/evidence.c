@@ -144,8 +144,10 @@ static Status name_losers(Context *context, const Choice *choice, Standing stand
 static void name_methods(const Context *context, const RocFindings *findings, Report *report) {
     const TestRows *rows = &findings->choice.rows;
     const Stability *stability = &findings->stability;
-    report_method(report, "The hull is Provost and Fawcett's; the slope is (negatives x cost of a "
-                          "false positive) / (positives x cost of a false negative).");
+    report_method(report,
+                  "A classifier was chosen by the ROC convex hull method (Provost and Fawcett "
+                  "2001); the slope is (negatives x cost of a false positive) / (positives x cost "
+                  "of a false negative).");
     if (stability->reason != NULL) {
         return;
     }

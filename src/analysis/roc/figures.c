@@ -205,8 +205,8 @@ static Status draw_precision(const Drawing *drawing) {
     TRY(allocated(text = caption(drawing, text)));
     Figure *figure = report_figure(drawing->report, "precision-recall", "Precision against recall",
                                    text, share_axis("recall"), share_axis("precision"));
-    Series corners = {
-        .name = "corners of the ROC hull", .mark = MARK_POINTS, .emphasis = EMPHASIS_REFERENCE};
+    /* They lie under the curves, and tell their thresholds on hover. */
+    Series corners = {.mark = MARK_POINTS, .emphasis = EMPHASIS_REFERENCE};
     TRY(place(drawing, &choice->hull, PLANE_PRECISION, &corners));
     TRY(add_models(drawing, PLANE_PRECISION, figure));
     figure_add(figure, &corners);

@@ -73,7 +73,10 @@ function showValue(mark, place) {
     pointed.classList.remove("pointed");
   }
   pointed = mark;
-  tip.textContent = mark ? mark.dataset.tip : "";
+  const text = mark ? mark.dataset.tip : "";
+  if (tip.textContent !== text) {
+    tip.textContent = text; // a screen reader speaks each change
+  }
   if (mark) {
     mark.classList.add("pointed");
     const box = place || mark.getBoundingClientRect();
@@ -86,20 +89,37 @@ function showValue(mark, place) {
   }
 }
 
+// A point is small and may lie under a line, so coming near it is enough. Of equals, the top one.
+function nearestPoint(picture, x, y) {
+  let nearest = null;
+  let reach = 12;
+  for (const point of picture.querySelectorAll(".point")) {
+    const box = point.getBoundingClientRect();
+    const distance = Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
+    if (distance <= reach + 0.01) {
+      [nearest, reach] = [point, distance];
+    }
+  }
+  return nearest;
+}
+
 // A figure is one stop for the Tab key; within it, the arrow keys step through the values.
 function enableValues(picture) {
   for (const title of picture.querySelectorAll("title")) {
     title.parentNode.dataset.tip = title.textContent;
     title.remove(); // or the browser would show it a second time
   }
-  const marks = Array.from(picture.querySelectorAll("[data-tip]:not(text)"));
+  const marks = Array.from(picture.querySelectorAll(".series [data-tip]")).filter((mark) =>
+    mark.dataset.tip !== mark.closest(".series").dataset.name); // a line tells only its name
   const visit = (index) => {
     const mark = marks[Math.max(0, Math.min(index, marks.length - 1))];
     mark.scrollIntoView({ block: "nearest", inline: "nearest" });
     showValue(mark);
   };
-  picture.onpointerover = ({ target, x, y }) =>
-    showValue(target.closest("[data-tip]"), target.matches(".line") && new DOMRect(x, y));
+  picture.onpointermove = picture.onclick = ({ target, x, y }) => {
+    const mark = nearestPoint(picture, x, y) || target.closest("[data-tip]");
+    showValue(mark, mark && mark.matches(".line") && new DOMRect(x, y));
+  };
   picture.onmouseleave = picture.onblur = () => showValue(null);
   if (marks.length === 0) {
     return;
@@ -137,7 +157,11 @@ function saveFigure(figure) {
 // Sliders
 
 const rounded = (value, digits) => Number(value.toPrecision(digits));
-const percent = (share) => `${rounded(100 * share, 3)}%`;
+
+function percent(share) {
+  const isExtreme = share < 0.01 || share > 0.999;
+  return `${isExtreme ? rounded(100 * share, share < 0.5 ? 2 : 6) : (100 * share).toFixed(1)}%`;
+}
 
 // The rule of is_preferred in metric/hull.c: cheaper, or tied and with fewer false positives.
 function isPreferred(miss, alarm, challenger, holder) {
@@ -259,7 +283,8 @@ function enableSliders(list) {
     update();
   });
   const controls = sliders.map((each) => each.element);
-  list.after(make("div", { className: "sliders" }, output, ...controls, reset));
+  const panel = make("div", { className: "sliders" }, output, ...controls, reset);
+  list.after(make("div", { className: "abreast" }, list.previousElementSibling, panel));
   update();
 }
 
