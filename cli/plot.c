@@ -52,8 +52,9 @@ static assay_status check_plot(Invocation *invocation) {
         return fail(error, ASSAY_BAD_USAGE,
                     "--plot needs a file or a folder; --format svg prints the figure");
     }
-    if (invocation->path != NULL && strcmp(invocation->path, path) == 0) {
-        return fail(error, ASSAY_BAD_USAGE, "-o and --plot need a file each");
+    if (invocation->path != NULL) {
+        invocation->files[invocation->file_count++] =
+            invocation->path; /* no figure may replace it */
     }
     if (takes_all_figures(path)) {
         return check_folder(invocation);
@@ -96,6 +97,11 @@ assay_status prepare_figures(Invocation *invocation) {
     return assay_request_set(invocation->request, "figures", "yes", &invocation->error);
 }
 
+static assay_status write_figure(Invocation *invocation, const char *format, const char *path) {
+    TRY(check_destination(invocation, "--plot", path));
+    return save_report(invocation, invocation->report, format, path);
+}
+
 static assay_status write_folder(Invocation *invocation, const assay_value *figures) {
     const char *folder = invocation->plot;
     if (mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST) {
@@ -108,8 +114,7 @@ static assay_status write_folder(Invocation *invocation, const assay_value *figu
         char path[PATH_MAX + NAME_MAX];
         snprintf(format, sizeof format, "svg:figure=%s", name);
         snprintf(path, sizeof path, "%s/%s.svg", folder, name);
-        TRY(check_destination(invocation, "--plot", path));
-        TRY(save_report(invocation, invocation->report, format, path));
+        TRY(write_figure(invocation, format, path));
     }
     return ASSAY_OK;
 }
@@ -124,7 +129,6 @@ assay_status write_figures(Invocation *invocation) {
                     "these results give no figure, so '%s' was not written; leave out --plot",
                     invocation->plot);
     }
-    return takes_all_figures(invocation->plot)
-               ? write_folder(invocation, figures)
-               : save_report(invocation, invocation->report, "svg", invocation->plot);
+    return takes_all_figures(invocation->plot) ? write_folder(invocation, figures)
+                                               : write_figure(invocation, "svg", invocation->plot);
 }

@@ -28,10 +28,27 @@ static double grid_pixel(const Scale *scale, size_t i, bool parts_names) {
     return scale_pixel(scale, stop_value(scale, i) + (is_between ? 0.5 : 0));
 }
 
+/* Every second category is shaded, to show which lanes belong together. */
+static void draw_stripes(const Chart *chart) {
+    const bool are_rows = chart->beside.names != NULL;
+    const Scale *scale = are_rows ? &chart->y : &chart->x;
+    const Box frame = chart->frame;
+    for (size_t i = 1; i < scale->axis->name_count; i += 2) {
+        const double from = grid_pixel(scale, i - 1, true);
+        const double to = grid_pixel(scale, i, true);
+        start_box(chart->sheet.svg, are_rows ? (Box){frame.left, from, frame.right, to}
+                                             : (Box){from, frame.top, to, frame.bottom});
+        buffer_add(chart->sheet.svg, " fill-opacity=\"0.045\"/>\n");
+    }
+}
+
 void grid_draw(const Chart *chart) {
     Buffer *svg = chart->sheet.svg;
     const Box frame = chart->frame;
     const bool parts_names = is_table(chart) || has_lanes(chart);
+    if (has_lanes(chart)) {
+        draw_stripes(chart);
+    }
     buffer_add(svg, "<path class=\"grid\" fill=\"none\" stroke=\"#e8e8e8\" d=\"");
     for (size_t i = 0; i < stop_count(&chart->x); i++) {
         const double x = grid_pixel(&chart->x, i, parts_names);

@@ -131,8 +131,10 @@ void start_series_group(Buffer *svg, const char *role, const Series *series) {
 
 void add_stroke(Buffer *svg, const Series *series, bool varies_dashes) {
     static const char *const widths[] = {
-        [EMPHASIS_USUAL] = "1.7", [EMPHASIS_REFERENCE] = "1", [EMPHASIS_STRONG] = "2"};
-    const char *dash = series->is_dashed ? "5 4" : NULL;
+        [EMPHASIS_USUAL] = "1.7", [EMPHASIS_REFERENCE] = "1", [EMPHASIS_STRONG] = "1.5"};
+    static const char *const breaks[] = {
+        [EMPHASIS_USUAL] = "5 3", [EMPHASIS_REFERENCE] = "4 4", [EMPHASIS_STRONG] = "9 4"};
+    const char *dash = series->is_dashed ? breaks[series->emphasis] : NULL;
     if (varies_dashes && series->emphasis == EMPHASIS_USUAL && series->mark == MARK_LINE) {
         dash = dashes[series->colour % COUNT_OF(dashes)];
     }

@@ -23,6 +23,7 @@ typedef struct Legend {
     const Series **series;
     const char **names;
     size_t count; /* the last has no series if it only says how many are left out */
+    double key_width;
     size_t columns;
     double *starts; /* of each column */
     double top;
@@ -75,6 +76,14 @@ MUST_USE Status labels_draw(const Chart *chart);
 
 /* ranks.c */
 MUST_USE Status rank_diagram_draw(Sheet *sheet);
+
+static inline bool is_line(const Series *series) {
+    return series->mark == MARK_LINE || series->mark == MARK_TRACE;
+}
+
+static inline bool is_box(const Series *series) {
+    return series->mark == MARK_BARS || series->mark == MARK_CELLS;
+}
 
 static inline bool is_rule(const Series *series) {
     return series->mark == MARK_VERTICAL || series->mark == MARK_HORIZONTAL;

@@ -49,7 +49,6 @@ static void cover_segment(const Room *room, Point from, Point to, Cover cover) {
 }
 
 static void cover_series(const Room *room, const Chart *chart, const Series *series) {
-    const bool is_line = series->mark == MARK_LINE || series->mark == MARK_TRACE;
     Point previous = {NAN, NAN};
     for (size_t i = 0; i < series->count; i++) {
         const Point at = mark_place(chart, series, i);
@@ -57,7 +56,7 @@ static void cover_series(const Room *room, const Chart *chart, const Series *ser
         if (isnan(at.x) || isnan(at.y)) {
             continue;
         }
-        if (is_line) {
+        if (is_line(series)) {
             cover_segment(room, previous, at,
                           series->emphasis == EMPHASIS_REFERENCE ? COVER_LINE : COVER_SOLID);
         } else if (is_rule(series)) {

@@ -118,7 +118,8 @@ static Status assign_lanes(Chart *chart, Mark mark, size_t *most_lanes) {
 static double category_room(const Axis *axis, size_t lanes, double least, double roomy,
                             double total) {
     const double count = (double)axis->name_count;
-    const double needed = fmax(least, (double)lanes * LANE_WIDTH + (lanes > 1 ? LANE_WIDTH : 0));
+    const double needed =
+        fmax(least, (double)lanes * LANE_WIDTH + (lanes > 1 ? LANE_WIDTH + 2 : 0));
     return count * fmax(needed, fmin(roomy, floor(total / count)));
 }
 
@@ -145,7 +146,10 @@ static Point frame_size(const Chart *chart, size_t lanes) {
 static Status wrap_axis_label(Arena *arena, const Axis *axis, double room, TextList *lines) {
     const char *label = axis->label;
     if (axis->style == STYLE_POINTS && label != NULL && strstr(label, "points") == NULL) {
-        TRY(allocated(label = arena_format(arena, "%s (points)", label)));
+        const size_t length = strlen(label);
+        TRY(allocated(label = length > 0 && label[length - 1] == ')'
+                                  ? arena_format(arena, "%.*s; in points)", (int)length - 1, label)
+                                  : arena_format(arena, "%s (points)", label)));
     }
     return wrap_lines(arena, label, TEXT_SIZE, room, lines);
 }

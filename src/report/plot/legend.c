@@ -3,7 +3,14 @@
 
 #include <math.h>
 
-enum { MOST_ENTRIES = 24, KEY_WIDTH = 22, KEY_GAP = 5, COLUMN_GAP = 10, GAP_BELOW = 4 };
+enum {
+    MOST_ENTRIES = 24,
+    LINE_KEY_WIDTH = 22,
+    SPOT_KEY_WIDTH = 14,
+    KEY_GAP = 4,
+    COLUMN_GAP = 12,
+    GAP_BELOW = 6
+};
 
 static bool is_listed(const Series *const *listed, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++) {
@@ -29,6 +36,8 @@ static Status gather_entries(Arena *arena, const Figure *figure, Legend *legend)
         } else {
             names[legend->count] = series->name;
             legend->series[legend->count++] = series;
+            const bool is_long = is_line(series) || is_rule(series);
+            legend->key_width = fmax(legend->key_width, is_long ? LINE_KEY_WIDTH : SPOT_KEY_WIDTH);
         }
     }
     if (omitted > 0) {
@@ -47,7 +56,7 @@ static double set_columns(Legend *legend, size_t columns) {
             widest = fmax(widest, text_extent(legend->names[i], SMALL_TEXT_SIZE));
         }
         legend->starts[column] = width;
-        width += KEY_WIDTH + KEY_GAP + widest + COLUMN_GAP;
+        width += legend->key_width + KEY_GAP + widest + COLUMN_GAP;
     }
     return width - COLUMN_GAP;
 }
@@ -74,17 +83,15 @@ Status legend_lay_out(Chart *chart, double *height) {
 
 static void draw_key(const Chart *chart, const Series *series, Point middle) {
     Buffer *svg = chart->sheet.svg;
-    const bool is_upright = series->mark == MARK_VERTICAL;
-    const Point reach = is_upright ? (Point){0, 7} : (Point){KEY_WIDTH / 2.0, 0};
     start_series_group(svg, "key", series);
     buffer_add(svg, ">");
-    if (series->mark == MARK_BARS || series->mark == MARK_CELLS) {
+    if (is_box(series)) {
         start_box(svg, (Box){middle.x - 7, middle.y - 5, middle.x + 7, middle.y + 5});
         buffer_add(svg, "/>");
     } else if (series->mark != MARK_POINTS) {
         buffer_add(svg, "<path d=\"");
-        path_rule(svg, (Point){middle.x - reach.x, middle.y - reach.y},
-                  (Point){middle.x + reach.x, middle.y + reach.y});
+        path_rule(svg, (Point){middle.x - LINE_KEY_WIDTH / 2.0, middle.y},
+                  (Point){middle.x + LINE_KEY_WIDTH / 2.0, middle.y});
         buffer_add(svg, "\"");
         add_stroke(svg, series, chart->varies_dashes);
         buffer_add(svg, "/>");
@@ -107,11 +114,11 @@ void legend_draw(const Chart *chart) {
         const Point at = {legend->starts[i % legend->columns],
                           legend->top + ((double)row + 0.5) * LINE_HEIGHT};
         if (series != NULL) {
-            draw_key(chart, series, (Point){at.x + KEY_WIDTH / 2.0, at.y});
+            draw_key(chart, series, (Point){at.x + legend->key_width / 2.0, at.y});
         }
         draw_label(svg, (Label){.text = legend->names[i],
                                 .whole = series != NULL ? series->name : NULL,
-                                .at = {at.x + KEY_WIDTH + KEY_GAP, at.y}});
+                                .at = {at.x + legend->key_width + KEY_GAP, at.y}});
     }
     buffer_add(svg, "</g>\n");
 }

@@ -7,12 +7,13 @@ enum {
     MOST_SYMBOLS = 500, /* more, without labels, are plain dots that say nothing on hover */
     MOST_TRACE_SYMBOLS = 60,
     DOT_LAYERS = 8, /* dots in one path do not darken each other, so they are dealt among several */
-    WIDEST_LANE = 14,
+    WIDEST_LANE = 10,
+    BARE_LANE = 5, /* for points without whiskers */
     WIDEST_BAR = 64,
     CAP_REACH = 3
 };
 
-static const double lanes_share = 0.8; /* of a category's room */
+static const double lanes_share = 0.7; /* of a category's room */
 
 static double category_pixels(const Scale *scale) {
     return fabs(scale->end - scale->start) / (double)scale->axis->name_count;
@@ -35,8 +36,9 @@ static double lane_width(const Chart *chart, const Series *series, const Scale *
                          double place) {
     const double lanes = fmax(1, (double)lane_of(chart, series).count);
     if (scale->axis->names != NULL) {
+        const double widest = series->low != NULL ? WIDEST_LANE : BARE_LANE;
         return fmin(category_pixels(scale) * lanes_share / lanes,
-                    series->mark == MARK_BARS ? WIDEST_BAR : WIDEST_LANE);
+                    series->mark == MARK_BARS ? WIDEST_BAR : widest);
     }
     const double half = lane_of(chart, series).spacing / 2;
     const double room = fabs(scale_pixel(scale, place + half) - scale_pixel(scale, place - half));
@@ -300,17 +302,15 @@ static void draw_symbols(const Chart *chart, const Series *series) {
 }
 
 static void draw_clipped_parts(const Chart *chart, const Series *series) {
-    const bool is_line = series->mark == MARK_LINE || series->mark == MARK_TRACE;
-    const bool is_box = series->mark == MARK_BARS || series->mark == MARK_CELLS;
-    for (size_t i = 0; i < series->count && (is_box || is_rule(series)); i++) {
+    for (size_t i = 0; i < series->count && (is_box(series) || is_rule(series)); i++) {
         if (is_known(mark_place(chart, series, i))) {
-            (is_box ? draw_box : draw_rule)(chart, series, i);
+            (is_box(series) ? draw_box : draw_rule)(chart, series, i);
         }
     }
     if (series->low != NULL && !is_rule(series)) {
-        (is_line ? draw_band : draw_whiskers)(chart, series);
+        (is_line(series) ? draw_band : draw_whiskers)(chart, series);
     }
-    if (is_line) {
+    if (is_line(series)) {
         draw_line(chart, series);
     }
 }
@@ -344,7 +344,7 @@ typedef enum Layer {
 } Layer;
 
 static Layer layer_of(const Series *series) {
-    if (series->mark == MARK_BARS || series->mark == MARK_CELLS) {
+    if (is_box(series)) {
         return LAYER_BOXES;
     }
     if (series->emphasis == EMPHASIS_STRONG) {

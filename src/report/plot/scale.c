@@ -68,8 +68,10 @@ Scale scale_fit(const Axis *axis, Extent extent) {
         first -= has_minimum || (extent.stands_on_zero && extent.least == 0) ? 0 : room;
         last += has_maximum ? 0 : room;
     }
-    return (Scale){
-        .axis = axis, .first = unstraighten(axis, first), .last = unstraighten(axis, last)};
+    return (Scale){.axis = axis,
+                   .first = unstraighten(axis, first),
+                   .last = unstraighten(axis, last),
+                   .counts_from_one = axis->is_whole && extent.least == 1};
 }
 
 double scale_pixel(const Scale *scale, double value) {
@@ -124,7 +126,11 @@ static double round_step(double rough) {
 
 static void add_even_ticks(Scale *scale, double least, double most, double intervals) {
     const double step = fmax(round_step((most - least) / intervals), scale->axis->is_whole ? 1 : 0);
-    const double first = ceil(least / step - slack);
+    const bool starts_at_one = scale->counts_from_one && step > 2;
+    const double first = fmax(ceil(least / step - slack), scale->counts_from_one ? 1 : -INFINITY);
+    if (starts_at_one) {
+        add_tick(scale, 1, 1, 1);
+    }
     const double count = floor(most / step + slack) - first + 1;
     for (int i = 0; i < count && i < MOST_TICKS; i++) {
         add_tick(scale, (first + i) * step, step, fmax(fabs(least), fabs(most)));

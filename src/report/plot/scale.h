@@ -17,6 +17,7 @@ typedef struct Scale {
     double last;
     double start; /* and their pixels */
     double end;
+    bool counts_from_one;   /* as ranks do: its first tick is at 1, not 0 */
     Tick ticks[MOST_TICKS]; /* none for categories */
     size_t tick_count;
 } Scale;
