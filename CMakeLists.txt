@@ -31,37 +31,7 @@ if(ASSAY_SANITIZE)
   add_link_options(-fsanitize=${ASSAY_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
-find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/normal.hpp)
-if(NOT BOOST_MATH_INCLUDE_DIR)
-  message(FATAL_ERROR "Boost.Math's headers are missing: install libboost-math-dev")
-endif()
-
-# Sets NAME_LIBRARY and NAME_INCLUDE_DIR, or stops and names the Debian package.
-function(require_library name library header package)
-  find_library(${name}_LIBRARY ${library})
-  find_path(${name}_INCLUDE_DIR ${header})
-  if(NOT ${name}_LIBRARY OR NOT ${name}_INCLUDE_DIR)
-    message(FATAL_ERROR "lib${library} or its header ${header} is missing: install ${package}")
-  endif()
-endfunction()
-require_library(ZLIB z zlib.h zlib1g-dev)
-require_library(ARCHIVE archive archive.h libarchive-dev)
-require_library(JSON_C json-c json-c/json.h libjson-c-dev)
-require_library(SVM svm libsvm/svm.h libsvm-dev)
-require_library(SQLITE sqlite3 sqlite3.h libsqlite3-dev)
-require_library(NETTLE nettle nettle/sha2.h nettle-dev)
-require_library(LAPACKE lapacke lapacke.h liblapacke-dev)
-
-# The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link the few
-# routines needed from the reference archives, where Debian keeps them; they also load faster.
-find_library(LAPACKE_ARCHIVE liblapacke.a)
-find_library(LAPACK_ARCHIVE lapack/liblapack.a)
-find_library(BLAS_ARCHIVE blas/libblas.a)
-find_library(FORTRAN_RUNTIME libgfortran.so.5)
-if(LAPACKE_ARCHIVE AND LAPACK_ARCHIVE AND BLAS_ARCHIVE AND FORTRAN_RUNTIME)
-  set(LAPACKE_LIBRARY ${LAPACKE_ARCHIVE} ${LAPACK_ARCHIVE} ${BLAS_ARCHIVE} ${FORTRAN_RUNTIME} m)
-endif()
+include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 
@@ -75,30 +45,35 @@ foreach(kind css js)
   list(APPEND library_sources ${output})
 endforeach()
 
+# The command and the unit tests link this archive, in which internal names are still global.
 add_library(assay STATIC ${library_sources})
-target_include_directories(assay PUBLIC include PRIVATE src)
-target_include_directories(assay SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR}
-  ${ZLIB_INCLUDE_DIR} ${ARCHIVE_INCLUDE_DIR} ${JSON_C_INCLUDE_DIR}
-  ${SVM_INCLUDE_DIR} ${LAPACKE_INCLUDE_DIR} ${SQLITE_INCLUDE_DIR} ${NETTLE_INCLUDE_DIR})
-target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
-set(dependencies Threads::Threads m
-  ${ZLIB_LIBRARY} ${ARCHIVE_LIBRARY} ${JSON_C_LIBRARY} ${SVM_LIBRARY} ${LAPACKE_LIBRARY}
-  ${SQLITE_LIBRARY} ${NETTLE_LIBRARY})
-target_link_libraries(assay PRIVATE ${dependencies})
 set_target_properties(assay PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(assay PUBLIC include PRIVATE src)
+target_include_directories(assay SYSTEM PRIVATE ${dependency_folders})
+target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(assay PRIVATE ${embedded_archives} ${dependencies})
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 add_library(assay_shared SHARED $<TARGET_OBJECTS:assay>)
 add_dependencies(assay_shared assay)
-set_target_properties(assay_shared PROPERTIES OUTPUT_NAME assay LINKER_LANGUAGE CXX
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
-target_link_libraries(assay_shared PRIVATE ${dependencies})
+set_target_properties(assay_shared PROPERTIES
+  OUTPUT_NAME assay LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
+target_include_directories(assay_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(assay_shared PRIVATE ${embedded_archives} ${dependencies})
 target_link_options(assay_shared PRIVATE LINKER:--version-script=${exports})
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(assay_command ${command_sources})
 set_target_properties(assay_command PROPERTIES OUTPUT_NAME assay)
-target_link_libraries(assay_command PRIVATE assay)
+
+if(SKBUILD)
+  target_link_libraries(assay_command PRIVATE assay_shared Threads::Threads m)
+  include(cmake/wheel.cmake)
+else()
+  target_link_libraries(assay_command PRIVATE assay)
+  include(cmake/install.cmake)
+  include(cmake/debian.cmake)
+endif()
 
 if(ASSAY_TESTS)
   enable_testing()

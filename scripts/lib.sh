@@ -17,6 +17,11 @@ has_command() {
     command -v "$1" >/dev/null
 }
 
+# Paths are hashed relative to the checkout, so a copy of it elsewhere finds the same objects.
+use_ccache() {
+    export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
+}
+
 has_header() {
     "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1 <<EOF
 #if !__has_include(<$1>)
@@ -42,6 +47,7 @@ is_provided() {
     libcmocka-dev) has_header cmocka.h ;;
     time) [[ -x /usr/bin/time ]] ;;
     slurm-client) has_command sbatch ;;
+    dpkg-dev) has_command dpkg-shlibdeps ;;
     iproute2) has_command ip ;;
     weka) [[ -f /usr/share/java/weka.jar ]] && has_command java ;;
     node-css-tree) node -e 'require("css-tree")' 2>/dev/null ;;
@@ -71,7 +77,7 @@ need() {
 
 # need_environment FOLDER REQUIREMENTS: keeps a Python environment in step, and first on the path.
 need_environment() {
-    if ! cmp -s "$2" "$1/requirements.txt" || ! "$1/bin/python" -c 'import numpy' 2>/dev/null; then
+    if ! cmp -s "$2" "$1/requirements.txt" || ! "$1/bin/python" -c 'import pip' 2>/dev/null; then
         need python3-venv
         say "Installing $2 in $1"
         python3 -m venv --clear "$1"

@@ -1,0 +1,53 @@
+# Finds the libraries that assay uses, or stops and names every package that is missing. Sets
+# `dependencies` (shared libraries), `embedded_archives` and `dependency_folders` (of headers).
+find_package(Threads REQUIRED)
+set(dependencies "")
+set(embedded_archives "")
+set(dependency_folders "")
+set(missing_packages "")
+
+macro(require_header name header package)
+  find_path(${name}_INCLUDE_DIR ${header})
+  list(APPEND dependency_folders ${${name}_INCLUDE_DIR})
+  if(NOT ${name}_INCLUDE_DIR)
+    list(APPEND missing_packages ${package})
+  endif()
+endmacro()
+
+macro(require_library name library header package)
+  require_header(${name} ${header} ${package})
+  find_library(${name}_LIBRARY ${library})
+  list(APPEND dependencies ${${name}_LIBRARY})
+  if(NOT ${name}_LIBRARY)
+    list(APPEND missing_packages ${package})
+  endif()
+endmacro()
+
+require_header(BOOST_MATH boost/math/distributions/normal.hpp libboost-math-dev)
+require_library(ZLIB z zlib.h zlib1g-dev)
+require_library(ARCHIVE archive archive.h libarchive-dev)
+require_library(JSON_C json-c json-c/json.h libjson-c-dev)
+require_library(SVM svm libsvm/svm.h libsvm-dev)
+require_library(SQLITE sqlite3 sqlite3.h libsqlite3-dev)
+require_library(NETTLE nettle nettle/sha2.h nettle-dev)
+require_library(LAPACKE lapacke lapacke.h liblapacke-dev)
+
+if(missing_packages)
+  list(REMOVE_DUPLICATES missing_packages)
+  list(JOIN missing_packages " " names)
+  message(FATAL_ERROR "assay needs libraries or headers that are missing. On Debian or Ubuntu:\n"
+    "  sudo apt-get install ${names}\n")
+endif()
+
+# The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link the few
+# routines needed from the reference archives, where Debian keeps them; they also load faster.
+find_library(LAPACKE_ARCHIVE liblapacke.a)
+find_library(LAPACK_ARCHIVE lapack/liblapack.a)
+find_library(BLAS_ARCHIVE blas/libblas.a)
+find_library(FORTRAN_RUNTIME libgfortran.so.5)
+if(LAPACKE_ARCHIVE AND LAPACK_ARCHIVE AND BLAS_ARCHIVE AND FORTRAN_RUNTIME)
+  set(embedded_archives ${LAPACKE_ARCHIVE} ${LAPACK_ARCHIVE} ${BLAS_ARCHIVE})
+  list(REMOVE_ITEM dependencies ${LAPACKE_LIBRARY})
+  list(APPEND dependencies ${FORTRAN_RUNTIME})
+endif()
+list(APPEND dependencies ${CMAKE_THREAD_LIBS_INIT} m)
