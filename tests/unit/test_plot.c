@@ -29,7 +29,7 @@ static void ticks_are_round(void **state) {
     const Axis logarithmic = {.is_logarithmic = true};
     assert_ticks(*state, percent, 0, 1, "0% 20% 40% 60% 80% 100%");
     assert_ticks(*state, percent, 0.985, 1, "98.5% 99.0% 99.5% 100.0%");
-    assert_ticks(*state, percent, 1, 1, "99.5% 100.0%");
+    assert_ticks(*state, percent, 1, 1, "99.0% 99.2% 99.4% 99.6% 99.8% 100.0%");
     assert_ticks(*state, (Axis){.style = STYLE_POINTS}, -0.02, 0.03, "\u22122 \u22121 0 1 2 3");
     assert_ticks(*state, (Axis){.is_whole = true}, 1, 3, "1 2 3");
     assert_ticks(*state, (Axis){.is_whole = true}, 1, 134, "1 20 40 60 80 100 120");

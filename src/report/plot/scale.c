@@ -41,7 +41,7 @@ static bool are_alike(double a, double b) {
 /* For data that are all alike. */
 static double room_around(const Axis *axis, double value) {
     if (*style_unit(axis->style) != '\0' && !axis->is_logarithmic && fabs(value) <= 1) {
-        return 0.009; /* so that no tick lies beyond 100% */
+        return 0.01;
     }
     const double room = fabs(value) > least_range / noise ? fabs(value) / 10 : 1;
     return axis->is_whole && !axis->is_logarithmic ? fmax(room, 0.5) : room;
@@ -61,13 +61,14 @@ Scale scale_fit(const Axis *axis, Extent extent) {
     double last = is_empty ? 1 : straighten(axis, has_maximum ? axis->maximum : extent.most);
     if (are_alike(first, last)) {
         const double room = room_around(axis, first);
-        first -= room;
-        last += room;
-    } else {
-        const double room = padding * (last - first);
-        first -= has_minimum || (extent.stands_on_zero && extent.least == 0) ? 0 : room;
-        last += has_maximum ? 0 : room;
+        const bool is_share =
+            axis->style == STYLE_PERCENT && !axis->is_logarithmic && first >= 0 && first <= 1;
+        first = is_share ? fmax(first - room, 0) : first - room;
+        last = is_share ? fmin(last + room, 1) : last + room;
     }
+    const double room = padding * (last - first);
+    first -= has_minimum || (extent.stands_on_zero && extent.least == 0) ? 0 : room;
+    last += has_maximum ? 0 : room;
     return (Scale){.axis = axis,
                    .first = unstraighten(axis, first),
                    .last = unstraighten(axis, last),
