@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
+GUIDES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/guides/*.md"))]
 
 
-@pytest.mark.parametrize("guide", sorted(PROJECT.glob("docs/guides/*.md")), ids=lambda g: g.stem)
+@pytest.mark.parametrize("guide", GUIDES, ids=lambda g: g.stem)
 def test_a_guide_quotes_what_assay_prints(assay, guide):
     (assay.folder / "examples").symlink_to(assay.examples)
     text = guide.read_text()
@@ -30,3 +31,18 @@ def test_a_guide_quotes_what_assay_prints(assay, guide):
 def test_the_quiz_is_what_its_script_makes(assay):
     made = subprocess.check_output([sys.executable, assay.examples / "make_quiz.py"])
     assert made == (assay.examples / "quiz.csv").read_bytes()
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [
+        PROJECT / "README.md",
+        *PROJECT.glob("docs/**/*.md"),
+        *PROJECT.glob("examples/**/*.md"),
+    ]
+    broken = [
+        f"{page.name}: {link}"
+        for page in pages
+        for link in re.findall(r"\]\(([\w./-]+)(?:#[\w-]*)?\)", page.read_text())
+        if not (page.parent / link).exists()
+    ]
+    assert broken == []
