@@ -51,3 +51,10 @@ def test_a_learning_curve_leaves_the_results_of_a_run_alone(assay, tmp_path):
     (stored,) = assay.json("score", store)["results"]
     (plain,) = assay.json("run", DATA, "-l", "nb")["results"]
     assert stored["metrics"]["accuracy"] == plain["metrics"]["accuracy"]
+
+
+def test_stored_trials_hold_for_either_positive_class(assay):
+    words = ("run", DATA, "-l", "logistic", "-l", "svm", "-m", "log_loss,auc", "--plan", "holdout")
+    for positive in ("benign", "malignant"):
+        chosen = (*words, "--positive", positive)
+        assert assay.json(*chosen, "--store", "s.db") == assay.json(*chosen)

@@ -27,7 +27,8 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
                              MOST_COEFFICIENTS / (dataset->target.class_count + 1));
 }
 
-/* The first class in training is the reference, as in R, unless it is the positive one of two. */
+/* The first class in training is the reference, as in R. The positive class plays no part, so that
+ * stored trials hold whichever it is. */
 static Status label_classes(Arena *arena, const double *weights, Logistic *logistic) {
     const Target *target = logistic->target;
     Likelihood *likelihood = &logistic->likelihood;
@@ -40,7 +41,7 @@ static Status label_classes(Arena *arena, const double *weights, Logistic *logis
     }
     const bool has_reference = count <= 2 || likelihood->penalty == 0;
     classes[count] = classes[0];
-    logistic->classes = classes + (has_reference && (int32_t)classes[0] != target->positive);
+    logistic->classes = classes + has_reference;
     likelihood->class_count = count;
     likelihood->equation_count = logistic->formula.equation_count = count - has_reference;
     return ASSAY_OK;
@@ -190,6 +191,24 @@ static Status name_equations(Arena *arena, const Logistic *logistic, Description
     return ASSAY_OK;
 }
 
+/* The same model, with the log-odds of the positive one of two classes. */
+static Status face_positive(Arena *arena, Logistic *logistic) {
+    const size_t *fitted = logistic->classes;
+    if (logistic->likelihood.class_count != 2 || (int32_t)fitted[1] != logistic->target->positive) {
+        return ASSAY_OK;
+    }
+    const double *coefficients = logistic->formula.coefficients;
+    const size_t terms = logistic->formula.design.width + 1;
+    NEW(arena, logistic->classes, 2);
+    NEW(arena, logistic->formula.coefficients, terms);
+    logistic->classes[0] = fitted[1];
+    logistic->classes[1] = fitted[0];
+    for (size_t term = 0; term < terms; term++) {
+        logistic->formula.coefficients[term] = 0 - coefficients[term];
+    }
+    return ASSAY_OK;
+}
+
 static Status describe(Context *context, const void *model, Description *description) {
     const Logistic *logistic = model;
     const Formula *formula = &logistic->formula;
@@ -211,8 +230,10 @@ static Status describe(Context *context, const void *model, Description *descrip
                                  &description->likelihood_parameters));
         arena_rewind(context->arena, mark);
     }
-    TRY(name_equations(context->arena, logistic, description));
-    return formula_describe(context->arena, formula, &(DesignColumn){.unit = 1, .scale = 1},
+    Logistic shown = *logistic;
+    TRY(face_positive(context->arena, &shown));
+    TRY(name_equations(context->arena, &shown, description));
+    return formula_describe(context->arena, &shown.formula, &(DesignColumn){.unit = 1, .scale = 1},
                             description);
 }
 
