@@ -7,64 +7,88 @@
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { LONGEST_WAIT_MS = 20, OPEN_FOLDERS = 16, READ_BYTES = 16384, LAST_READS = 64 };
 
+/* As a shell reports them. */
+enum { CANNOT_START = 127, SIGNAL_BASE = 128 };
+
 static const char plain_characters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
 
-/* Its read returns only when this process dies, since workspace_close kills it first. */
-static const char guard_script[] =
-    "trap '' HUP INT TERM; read -r line; command -p rm -rf -- \"$1\" \"$2\"; kill -s KILL 0";
+/* Kills all that descend from a process, each stopped first so that it can start no more. The
+ * second pass is for those that the process adopted during the first. */
+#define END_DESCENDANTS                                                                        \
+    "end_children() { for list in /proc/$1/task/*/children; do found=; read -r found <$list; " \
+    "for child in $found; do end $child; done; done; }; "                                      \
+    "end() { kill -s STOP $1; end_children $1; kill -s KILL $1; }; "                           \
+    "end_descendants() { end_children $1; end_children $1; }; "
+
+/* The command's parent. It adopts orphans, so a process that leaves the group or the session is
+ * still its descendant. Its own standard error is shut, lest it add to the command's. */
+static const char keeper_script[] = END_DESCENDANTS
+    "exec 3>&2 2>/dev/null; trap : HUP INT TERM; (exec /bin/sh -c -- \"$1\" 2>&3 3>&-); status=$?; "
+    "end_descendants $$; exit $status";
+
+/* It is sent the keeper's id, and an empty line once that has ended. Its input ends only on a
+ * timeout, a cancellation or this process's death, since workspace_close kills it first. */
+static const char guard_script[] = END_DESCENDANTS
+    "trap '' HUP INT TERM; keeper=; while read -r line; do keeper=$line; done; "
+    "if [ -n \"$keeper\" ]; then kill -s STOP $keeper; end_descendants $keeper; fi; "
+    "command -p rm -rf -- \"$1\" \"$2\"; kill -s KILL 0";
 
 static Status refuse_start(Context *context, int cause) {
     return FAIL(context, ASSAY_SYSTEM_ERROR, "cannot run /bin/sh: %s; try fewer --threads",
                 strerror(cause));
 }
 
-static int connect_stream(posix_spawn_file_actions_t *actions, int descriptor, int stream) {
-    return descriptor >= 0
-               ? posix_spawn_file_actions_adddup2(actions, descriptor, stream)
-               : posix_spawn_file_actions_addopen(actions, stream, "/dev/null", O_RDWR, 0);
+static bool connect_stream(int descriptor, int stream) {
+    const int source = descriptor >= 0 ? descriptor : open("/dev/null", O_RDWR | O_CLOEXEC);
+    return dup2(source, stream) == stream && fcntl(stream, F_SETFD, 0) == 0;
 }
 
-/* The child must not inherit the signals that its host ignores or blocks. */
-static void set_attributes(posix_spawnattr_t *attributes, pid_t group) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setpgroup(attributes, group);
-    posix_spawnattr_setflags(attributes, (short)((unsigned)POSIX_SPAWN_SETPGROUP |
-                                                 (unsigned)POSIX_SPAWN_SETSIGMASK |
-                                                 (unsigned)POSIX_SPAWN_SETSIGDEF));
+/* The child must not inherit the signals that its host ignores or blocks. It shares the host's
+ * memory, so it makes system calls and nothing else. */
+static _Noreturn void become_shell(const char *const *words, int input, int errors, pid_t group) {
+    for (int number = 1; number < NSIG; number++) {
+        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    prctl(PR_SET_CHILD_SUBREAPER, 1UL, 0UL, 0UL, 0UL);
+    if (setpgid(0, group) == 0 && (input < 0 || connect_stream(input, STDIN_FILENO)) &&
+        connect_stream(errors, STDERR_FILENO) && connect_stream(-1, STDOUT_FILENO) &&
+        (input >= 0 || connect_stream(-1, STDIN_FILENO)) &&
+        pthread_sigmask(SIG_SETMASK, &none, NULL) == 0) {
+        execve("/bin/sh", (char *const *)words, environ);
+    }
+    _exit(CANNOT_START);
 }
 
-/* Returns 0 or an errno. A negative descriptor is /dev/null, and group 0 is a new one. */
+/* Returns 0 or an errno. A negative descriptor is /dev/null, and group 0 is a new one. posix_spawn
+ * cannot make a child adopt orphans, and fork would copy the tables of all the host's memory. */
 static int spawn_shell(const char *const *words, int input, int errors, pid_t group, pid_t *child) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    if (posix_spawn_file_actions_init(&actions) != 0) {
-        return ENOMEM;
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    /* NOLINTBEGIN(*vfork,*Vfork) */
+    const pid_t made = vfork();
+    if (made == 0) {
+        become_shell(words, input, errors, group);
     }
-    int cause = ENOMEM;
-    if (connect_stream(&actions, input, STDIN_FILENO) == 0 &&
-        connect_stream(&actions, errors, STDERR_FILENO) == 0 &&
-        connect_stream(&actions, -1, STDOUT_FILENO) == 0 &&
-        posix_spawnattr_init(&attributes) == 0) {
-        set_attributes(&attributes, group);
-        cause = posix_spawn(child, "/bin/sh", &actions, &attributes, (char *const *)words, environ);
-        posix_spawnattr_destroy(&attributes);
-    }
-    posix_spawn_file_actions_destroy(&actions);
+    /* NOLINTEND(*vfork,*Vfork) */
+    const int cause = made < 0 ? errno : 0;
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    *child = made;
     return cause;
 }
 
@@ -109,7 +133,7 @@ Status workspace_open(Context *context, Workspace *workspace) {
     *workspace = (Workspace){.lifeline = -1};
     TRY(make_folder(context, workspace));
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
+    if (socketpair(AF_UNIX, (int)((unsigned)SOCK_STREAM | (unsigned)SOCK_CLOEXEC), 0, ends) != 0) {
         return refuse_start(context, errno);
     }
     workspace->lifeline = ends[1];
@@ -175,9 +199,33 @@ static bool collect_errors(struct pollfd *stream, int wait_ms, Ending *ending) {
     return true;
 }
 
+/* The lifeline is a socket, so that a guard that has died raises no SIGPIPE. */
+static void tell_guard(const Workspace *workspace, const char *line) {
+    send(workspace->lifeline, line, strlen(line), MSG_NOSIGNAL);
+}
+
+/* The guard is left unreaped, so that no other group can take its id. */
+static void have_guard_clear_up(const Workspace *workspace) {
+    siginfo_t ending;
+    shutdown(workspace->lifeline, SHUT_WR);
+    while (waitid(P_PID, (id_t)workspace->guard, &ending, WEXITED | WSTOPPED | WNOWAIT) < 0 &&
+           errno == EINTR) {
+    }
+}
+
+static void read_ending(int state, Ending *ending) {
+    const int status = WIFEXITED(state) ? WEXITSTATUS(state) : SIGNAL_BASE + WTERMSIG(state);
+    const bool is_signal = status > SIGNAL_BASE && status < SIGNAL_BASE + NSIG;
+    ending->signal = is_signal ? status - SIGNAL_BASE : 0;
+    ending->exit_status = is_signal ? 0 : status;
+}
+
 /* It watches the child and not the stream, which a grandchild may hold open. */
-static Status await_child(Context *context, pid_t child, struct pollfd *stream, double seconds,
-                          Ending *ending) {
+static Status await_child(Context *context, const Workspace *workspace, pid_t child,
+                          struct pollfd *stream, double seconds, Ending *ending) {
+    char line[sizeof "-2147483648\n"];
+    snprintf(line, sizeof line, "%d\n", (int)child);
+    tell_guard(workspace, line);
     const double deadline = seconds_now() + seconds;
     for (int quiet_waits = 0;; quiet_waits += stream->fd < 0 && quiet_waits < LONGEST_WAIT_MS) {
         collect_errors(stream, stream->fd < 0 ? quiet_waits : LONGEST_WAIT_MS, ending);
@@ -189,13 +237,14 @@ static Status await_child(Context *context, pid_t child, struct pollfd *stream, 
                         strerror(errno));
         }
         if (ended == child) {
-            ending->signal = WIFSIGNALED(state) ? WTERMSIG(state) : 0;
-            ending->exit_status = WIFEXITED(state) ? WEXITSTATUS(state) : 0;
+            tell_guard(workspace, "\n");
+            read_ending(state, ending);
             return ASSAY_OK;
         }
         const Status status = progress_poll(context);
         ending->timed_out = seconds_now() > deadline;
         if (status != ASSAY_OK || ending->timed_out) {
+            have_guard_clear_up(workspace);
             kill_and_reap(child, child);
             return status;
         }
@@ -210,12 +259,13 @@ Status workspace_run(Context *context, const Workspace *workspace, const char *c
         return refuse_start(context, errno);
     }
     pid_t child = 0;
-    const char *const words[] = {"sh", "-c", "--", command, NULL};
+    const char *const words[] = {"sh", "-c", keeper_script, "assay-keeper", command, NULL};
     const int cause = spawn_shell(words, -1, ends[1], workspace->guard, &child);
     close(ends[1]);
     struct pollfd stream = {.fd = ends[0], .events = POLLIN};
-    const Status status = cause != 0 ? refuse_start(context, cause)
-                                     : await_child(context, child, &stream, seconds, ending);
+    const Status status = cause != 0
+                              ? refuse_start(context, cause)
+                              : await_child(context, workspace, child, &stream, seconds, ending);
     for (int reads = 0; reads < LAST_READS && collect_errors(&stream, 0, ending); reads++) {
     }
     close(ends[0]);

@@ -1,5 +1,5 @@
-/* Running a shell command in a workspace: a private folder and a process group, neither of which
- * outlives this process, however it ends. */
+/* Running a shell command in a workspace: a private folder and a process group. Neither they nor
+ * any process that the command starts outlives this process, however it ends. */
 #ifndef ASSAY_BASE_PROCESS_H
 #define ASSAY_BASE_PROCESS_H
 
