@@ -56,12 +56,18 @@ static size_t count_failures(const assay_report *report) {
                : assay_value_count(assay_value_find(assay_report_root(report), "failures"));
 }
 
+static bool lacks_trials(const assay_report *report) {
+    return report != NULL &&
+           assay_value_number(assay_value_find(assay_report_root(report), "complete")) == 0;
+}
+
 int main(int count, char **words) {
     ignore_write_signals();
     Invocation invocation = {0};
     const assay_status status = dispatch(&invocation, words + (count > 0));
     const bool gate_failed = fails_gate(invocation.report);
     const size_t failures = count_failures(invocation.report);
+    const bool is_incomplete = lacks_trials(invocation.report);
     assay_request_free(invocation.request);
     assay_report_free(invocation.description);
     assay_report_free(invocation.formats);
@@ -70,6 +76,11 @@ int main(int count, char **words) {
     if (status == ASSAY_OK && failures > 0) {
         fprintf(stderr, "assay: %zu run%s of external learners failed; the report says why\n",
                 failures, failures == 1 ? "" : "s");
+        return EXIT_FAILURE;
+    }
+    if (status == ASSAY_OK && is_incomplete) {
+        fputs("assay: the merged store was written, but lacks trials; the report says which\n",
+              stderr);
         return EXIT_FAILURE;
     }
     if (status == ASSAY_OK) {

@@ -1,5 +1,6 @@
 """assay merge: shards make the single machine's store, and a refusal changes nothing."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -31,6 +32,13 @@ def contents(assay):
     return {path.name: path.read_bytes() for path in assay.folder.iterdir()}
 
 
+def incomplete_merge(assay, *stores):
+    done = assay("merge", *stores, "-o", "all.db", "--format", "json")
+    assert done.returncode == 1
+    assert "lacks trials" in done.stderr
+    return json.loads(done.stdout)
+
+
 def refusal_without_change(assay, *words, status=1):
     before = contents(assay)
     message = assay.refusal("merge", *words, status=status)
@@ -53,7 +61,7 @@ def test_merged_shards_equal_one_machine(assay, plan):
 
 def test_missing_shards_are_named_and_can_be_added(assay):
     make_shards(assay, 5)
-    report = assay.json("merge", "2.db", "-o", "all.db")
+    report = incomplete_merge(assay, "2.db")
     assert (report["complete"], report["missing_shards"]) == (False, [1, 3, 4, 5])
     assert "shards 1,3-5 of 5" in report["notes"][0]["text"]
     assert "shards 1,3-5 of 5" in assay.refusal("score", "all.db")
@@ -66,7 +74,7 @@ def test_missing_shards_are_named_and_can_be_added(assay):
 def test_a_shard_that_stopped_is_told_from_an_absent_one(assay):
     shards = make_shards(assay, 2)
     query(assay, "2.db", "DELETE FROM trial WHERE id = (SELECT max(id) FROM trial)")
-    report = assay.json("merge", *shards, "-o", "all.db")
+    report = incomplete_merge(assay, *shards)
     assert (report["expected"] - report["finished"], report["missing_shards"]) == (1, [])
     assert "stopped" in report["notes"][0]["text"]
 
