@@ -7,11 +7,37 @@
 int32_t most_probable_class(const double *probabilities, size_t class_count) {
     size_t best = 0;
     for (size_t index = 1; index < class_count; index++) {
-        if (probabilities[index] > probabilities[best] || isnan(probabilities[best])) {
+        if (probabilities[index] > probabilities[best] || isnan(probabilities[best]) ||
+            signbit(probabilities[best])) {
             best = index;
         }
     }
     return (int32_t)best;
+}
+
+void impose_class(double *probabilities, size_t class_count, size_t chosen) {
+    const double bar = fabs(probabilities[chosen]);
+    for (size_t label = 0; label < class_count; label++) {
+        const double size = fabs(probabilities[label]);
+        probabilities[label] = size > bar || (size == bar && label < chosen) ? -size : size;
+    }
+}
+
+/* Copies only if a class was imposed. */
+static Status restore_signs(Arena *arena, size_t count, const double **probabilities) {
+    bool has_negative = false;
+    for (size_t i = 0; i < count; i++) {
+        has_negative |= (*probabilities)[i] < 0;
+    }
+    if (has_negative) {
+        double *copy = NULL;
+        NEW_UNSET(arena, copy, count);
+        for (size_t i = 0; i < count; i++) {
+            copy[i] = fabs((*probabilities)[i]);
+        }
+        *probabilities = copy;
+    }
+    return ASSAY_OK;
 }
 
 Status model_take_outputs(Arena *arena, const Target *target, const double *outputs, size_t count,
@@ -32,6 +58,7 @@ Status model_take_outputs(Arena *arena, const Target *target, const double *outp
             return ASSAY_OK; /* a class came without probabilities */
         }
     }
+    TRY(restore_signs(arena, count * width, &outputs));
     model->probabilities = outputs;
     if (target->positive != MISSING_CODE) {
         double *scores = NULL;

@@ -41,6 +41,10 @@ typedef struct Predictions {
 /* The predicted class: the most probable, and of equals the first. */
 int32_t most_probable_class(const double *probabilities, size_t class_count);
 
+/* Makes `chosen` the predicted class whatever its probability, as a tuned threshold may, by
+ * negating the probabilities that would beat it. model_take_outputs gives them their sign back. */
+void impose_class(double *probabilities, size_t class_count, size_t chosen);
+
 /* Fills in all that follows from a learner's outputs, target_width() for each of `count` rows. The
  * model borrows them. */
 MUST_USE Status model_take_outputs(Arena *arena, const Target *target, const double *outputs,

@@ -80,7 +80,7 @@ static void add_prediction(Buffer *json, int32_t row, size_t class_count, const 
     add_whole(json, ',', (size_t)most_probable_class(outputs, class_count));
     buffer_add_bytes(json, ",", 1);
     for (size_t label = 0; label < class_count; label++) {
-        add_output(json, label == 0 ? '[' : ',', outputs[label]);
+        add_output(json, label == 0 ? '[' : ',', fabs(outputs[label]));
     }
     buffer_add_bytes(json, "]]", 2);
 }
@@ -140,12 +140,17 @@ static bool next_prediction(const char **text, size_t class_count, int32_t *row,
         return false;
     }
     *row = (int32_t)number;
+    const double chosen = outputs[0];
     for (size_t label = 0; label < class_count; label++) {
         if (!next_number(text, outputs + label)) {
             return false;
         }
     }
-    return true;
+    if (chosen >= 0 && chosen < (double)class_count) {
+        impose_class(outputs, class_count, (size_t)chosen);
+        return true;
+    }
+    return class_count == 0;
 }
 
 Status blocks_read(Context *context, Store *store, int64_t trial, size_t count, size_t class_count,

@@ -6,7 +6,7 @@
 
 #include "store/fingerprint.h"
 
-enum { ROWS_BETWEEN_POLLS = 4096 };
+enum { ROWS_BETWEEN_POLLS = 4096, QUOTED_NAME_BYTES = 256 };
 
 static Status check_study(Context *context, Store *store, const StoredRun *run) {
     sqlite3_stmt *query = NULL;
@@ -130,7 +130,20 @@ Status enrol_dataset(Context *context, Store *store, const Dataset *dataset, con
                          sizes->folds, sizes->test_ratio, sizes->tested_rows, sizes->tested_groups);
 }
 
-/* A definition that never finished a trial, such as a mistyped command, gives way. */
+static Status refuse_change(Context *context, const Store *store, const StoredEntrant *entrant,
+                            const char *before) {
+    char name[QUOTED_NAME_BYTES];
+    sqlite3_snprintf(sizeof name, name, "%Q", entrant->learner);
+    return BAD_INPUT(
+        context,
+        "the learner '%.100s' has changed since %s took its trials; name a new store, or in "
+        "sqlite3 drop them with DELETE FROM entrant WHERE learner = %s, or if they still hold keep "
+        "them with UPDATE entrant SET definition = '' WHERE learner = %s. It was %s",
+        entrant->learner, store->path, name, name, before);
+}
+
+/* A definition gives way if it never finished a trial, like a mistyped command, or if the user has
+ * emptied it. */
 static Status check_entrant(Context *context, Store *store, const StoredEntrant *entrant,
                             int64_t *id, bool *is_known) {
     sqlite3_stmt *query = NULL;
@@ -143,12 +156,13 @@ static Status check_entrant(Context *context, Store *store, const StoredEntrant 
     if (!*is_known || text_equal(store_text(query, 1), entrant->definition)) {
         return ASSAY_OK;
     }
+    if (*store_text(query, 1) == '\0') {
+        sqlite3_reset(query);
+        return store_execute(context, store, "UPDATE entrant SET definition = ? WHERE id = ?", "ti",
+                             entrant->definition, *id);
+    }
     if (sqlite3_column_int(query, 2) != 0) {
-        return BAD_INPUT(context,
-                         "the learner '%.100s' has changed since %s took its trials; name a new "
-                         "store, or drop them in sqlite3 with DELETE FROM entrant WHERE learner = "
-                         "(SELECT learner FROM entrant WHERE id = %lld). It was %s",
-                         entrant->learner, store->path, (long long)*id, store_text(query, 1));
+        return refuse_change(context, store, entrant, store_text(query, 1));
     }
     *is_known = false;
     sqlite3_reset(query);

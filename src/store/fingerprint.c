@@ -20,6 +20,15 @@ static void flush(Hasher *hasher) {
     hasher->count = 0;
 }
 
+static Fingerprint finish(Hasher *hasher) {
+    flush(hasher);
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(&hasher->state, sizeof digest, digest);
+    Fingerprint fingerprint = {0};
+    base16_encode_update(fingerprint.text, sizeof digest, digest);
+    return fingerprint;
+}
+
 /* Little-endian. */
 static inline void add_bits(Hasher *hasher, uint64_t bits, size_t size) {
     if (hasher->count + size > BUFFER_BYTES) {
@@ -97,11 +106,14 @@ Fingerprint dataset_fingerprint(const Dataset *dataset) {
     add_numbers(&hasher, dataset->weights, rows);
     add_numbers(&hasher, dataset->times, rows);
     add_codes(&hasher, dataset->source_rows, rows);
-    flush(&hasher);
+    return finish(&hasher);
+}
 
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_digest(&hasher.state, sizeof digest, digest);
-    Fingerprint fingerprint = {0};
-    base16_encode_update(fingerprint.text, sizeof digest, digest);
-    return fingerprint;
+Fingerprint file_fingerprint(FILE *file) {
+    Hasher hasher = {0};
+    sha256_init(&hasher.state);
+    while ((hasher.count = fread(hasher.bytes, 1, BUFFER_BYTES, file)) == BUFFER_BYTES) {
+        flush(&hasher);
+    }
+    return finish(&hasher);
 }

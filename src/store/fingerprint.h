@@ -1,6 +1,8 @@
-/* Telling whether a data set has changed. */
+/* Telling whether a data set or a file has changed. */
 #ifndef ASSAY_STORE_FINGERPRINT_H
 #define ASSAY_STORE_FINGERPRINT_H
+
+#include <stdio.h>
 
 #include "data/dataset.h"
 
@@ -13,5 +15,8 @@ typedef struct Fingerprint {
 /* SHA-256 of all that a plan or a learner can see: not the file's name, format or ignored columns,
  * nor the costs or positive class. It is the same on every machine, and must never change. */
 Fingerprint dataset_fingerprint(const Dataset *dataset);
+
+/* SHA-256 of what can be read from here on. */
+Fingerprint file_fingerprint(FILE *file);
 
 #endif

@@ -145,7 +145,7 @@ Status trial_check_outcomes(Context *context, const Entrant *entrant, const Outc
         if (metric->need == NEEDS_SCORES || metric->need == NEEDS_PROBABILITIES) {
             return FAIL(context, ASSAY_LEARNER_FAILED,
                         "%s: the learner '%s'" CAUSE_MARK "%s needs probabilities, and it gave "
-                        "none, or none that favour its predicted classes; write a prob_CLASS "
+                        "none; write a prob_CLASS "
                         "column for each class, or leave that metric out",
                         entrant->dataset->source, entrant->learner->text, metric->entry.name);
         }

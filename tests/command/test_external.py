@@ -7,9 +7,11 @@ import os
 import shlex
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -172,6 +174,35 @@ def test_classes_are_not_taken_for_certainties(assay):
     assert {tuple(row[-2:]) for row in read_csv(assay.folder / "p.csv")[1:]} == {("", "")}
 
 
+@pytest.mark.parametrize("share", [0, 0.25, 0.5])
+def test_a_class_need_not_be_the_most_probable(assay, share):
+    line = f'"b," ($1 < 12 ? {share} : 0.75)'
+    command = each_row(line, "predicted,prob_b")
+    words = (*HALVES, "-m", "accuracy,auc,brier", "--store", "s.db")
+    trained = run(assay, command, *words)
+    for result in (trained, run(assay, command, *words), assay.json("score", "s.db", *words[2:4])):
+        assert value(result, "accuracy") == pytest.approx(0.4)
+        assert value(result, "auc") == 1
+        assert value(result, "brier") == pytest.approx(0.6 * share**2 + 0.4 * 0.25**2)
+
+
+def test_a_store_notices_an_edited_script_but_not_a_log(assay, scratch):
+    script = "echo ran >> $3; " + PERFECT.replace("{test}", "$1").replace("{out}", "$2")
+    assay.write("my fit.sh", script)
+    assay.write("log", "")
+    words = ("run", assay.write("d.csv", ROWS), *HALVES, "--store", "s.db", "--external")
+    words += ("it's=sh 'my fit.sh' {test} {out} log",)
+    assay.text(*words)
+    assert "Trained 0" in assay.text(*words)
+    assay.write("my fit.sh", script + " # edited")
+    cure = assay.refusal(*words).partition("keep them with ")[2].partition(". It was")[0]
+    with closing(sqlite3.connect(assay.folder / "s.db")) as store, store:
+        store.execute(cure)
+    assert "Trained 0" in assay.text(*words)
+    assay.write("my fit.sh", script)
+    assert "has changed" in assay.refusal(*words)
+
+
 def test_last_lines_are_shown_once_and_safely(assay):
     command = "mine=seq 100000 >&2; printf 'bad \\033[2J\\377 {test}\\n' >&2; exit 1"
     done = assay("run", assay.write("d.csv", ROWS), "--external", command, "--plan", "loo")
@@ -192,7 +223,10 @@ def all_gone(pids):
     return eventually(lambda: all(map(is_gone, pids.read_text().split())))
 
 
-LINGER = "trap '' INT TERM; sleep 60 & echo $$ $! >> pids; "
+LINGER = (
+    "trap '' INT TERM; orphan=$(setsid sleep 60 > /dev/null & echo $!); "
+    "timeout 60 sleep 60 & timed=$!; sleep 60 & echo $$ $! $orphan $timed >> pids; "
+)
 
 
 def test_nothing_outlives_a_split(assay, scratch):
