@@ -72,6 +72,7 @@ if(SKBUILD)
 else()
   target_link_libraries(assay_command PRIVATE assay)
   include(cmake/install.cmake)
+  include(cmake/manual.cmake)
   include(cmake/debian.cmake)
 endif()
 

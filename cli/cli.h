@@ -36,7 +36,7 @@ typedef struct Invocation {
 __attribute__((format(printf, 3, 4))) assay_status fail(assay_error *error, assay_status status,
                                                         const char *format, ...);
 
-/* The report of `assay list TOPIC [NAME]`. */
+/* The report of `assay list [TOPIC [NAME]]`. */
 assay_status fetch_list(const char *topic, const char *name, assay_report **report,
                         assay_error *error);
 

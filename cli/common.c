@@ -25,7 +25,9 @@ assay_status fail(assay_error *error, assay_status status, const char *format, .
 
 static assay_status execute_list(assay_request *request, const char *topic, const char *name,
                                  assay_report **report, assay_error *error) {
-    TRY(assay_request_add_argument(request, topic, error));
+    if (topic != NULL) {
+        TRY(assay_request_add_argument(request, topic, error));
+    }
     if (name != NULL) {
         TRY(assay_request_add_argument(request, name, error));
     }
