@@ -51,6 +51,11 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_report_render(const assay_report *re
                                                           const char *format, char **text,
                                                           assay_error *error);
 
+/* The names that "csv:table=NAME" and "svg:figure=NAME" take; a table's may recur. They belong to
+ * the report. NULL past the last. */
+ASSAY_API const char *assay_report_table_name(const assay_report *report, size_t index);
+ASSAY_API const char *assay_report_figure_name(const assay_report *report, size_t index);
+
 /* Refuses a bad format, so that a caller can find out before a long analysis. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_format_check(const char *format, assay_error *error);
 

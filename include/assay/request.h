@@ -35,6 +35,13 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_table(assay_request *req
                                                               const assay_table *table,
                                                               assay_error *error);
 
+/* Gives a table in place of the file that the option "test-data" or "cost-matrix" names. It is
+ * borrowed until the request is freed. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_set_table(assay_request *request,
+                                                              const char *option,
+                                                              const assay_table *table,
+                                                              assay_error *error);
+
 /* Adds a learner, in order among those set with the option "learner". `name` is copied, as is
  * `identity`: any text that changes when the learner's results would, such as its settings or a
  * hash of its code. A store refuses a name that it holds under another identity. If it is NULL, the

@@ -29,6 +29,19 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_table_add_labels(assay_table *table,
                                                              size_t level_count,
                                                              assay_error *error);
 
+/* What a column's values do not show. Labels without a trait are declared, as in ARFF: every level
+ * counts, as spelt and in the order given. */
+typedef enum assay_trait {
+    ASSAY_DATES = 1,      /* numbers that are seconds since 1970 */
+    ASSAY_TEXT_CELLS = 2, /* labels read as cells of CSV are: "?" is missing, "1.5" a number */
+    ASSAY_CATEGORIES = 4, /* as ASSAY_TEXT_CELLS, but numerals do not make the column numeric */
+    ASSAY_ROW_INDEX = 8   /* names the rows, and is never a feature */
+} assay_trait;
+
+/* Gives the column `name` a sum of traits. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_table_set_traits(assay_table *table, const char *name,
+                                                             unsigned traits, assay_error *error);
+
 ASSAY_API void assay_table_free(assay_table *table);
 
 #ifdef __cplusplus

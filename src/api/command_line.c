@@ -88,7 +88,8 @@ Status command_line_record(Context *context, const Command *command, const Buffe
     TRY(buffer_finish(&inputs, &words));
     TRY(buffer_finish(options, &flags));
     TRY(buffer_finish(&subject, &provenance.subject));
-    if (names.count == arguments->input_count && arguments->learner_count == 0) {
+    if (names.count == arguments->input_count && arguments->learner_count == 0 &&
+        context->stand_ins == NULL) {
         provenance.command_line =
             arena_format(context->arena, "assay %s%s%s --seed %" PRIu64 " --format html%s%s",
                          command->entry.name, has_dash ? "" : words, flags, context->seed,

@@ -9,6 +9,25 @@ const assay_value *assay_report_root(const assay_report *report) {
     return report == NULL ? NULL : report->root;
 }
 
+static const Block *block_at(const Report *report, BlockKind kind, size_t index) {
+    for (size_t i = 0; report != NULL && i < report->block_count; i++) {
+        if (report->blocks[i].kind == kind && index-- == 0) {
+            return &report->blocks[i];
+        }
+    }
+    return NULL;
+}
+
+const char *assay_report_table_name(const assay_report *report, size_t index) {
+    const Block *block = block_at(report, BLOCK_TABLE, index);
+    return block == NULL ? NULL : block->view->name;
+}
+
+const char *assay_report_figure_name(const assay_report *report, size_t index) {
+    const Block *block = block_at(report, BLOCK_FIGURE, index);
+    return block == NULL ? NULL : block->figure->name;
+}
+
 static Status render(Context *context, const Report *report, const char *format, Buffer *output) {
     if (report == NULL || format == NULL) {
         return BAD_USAGE(context, "rendering needs a report and a format, not NULL");

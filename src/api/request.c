@@ -23,6 +23,7 @@ struct assay_request {
     size_t learner_count;
     size_t learner_capacity;
     size_t named_learner_count;
+    const StandIn *stand_ins;
     assay_progress_callback on_progress;
     void *progress_user;
     assay_warning_callback on_warning;
@@ -260,6 +261,30 @@ static const char *named_file(const assay_request *request, const Flag *flag) {
     return *(const char **)((char *)request->settings + flag->offset + parameter->offset);
 }
 
+static Status set_table(Context *context, assay_request *request, const char *option,
+                        const Table *table) {
+    if (!text_equal_loosely(option, "test-data") && !text_equal_loosely(option, "cost-matrix")) {
+        return BAD_USAGE(context, "only test-data and cost-matrix take a table, not '%.200s'",
+                         option);
+    }
+    StandIn *added = NULL;
+    NEW(context->arena, added, 1);
+    TRY(set_option(context, request, option, table->name));
+    *added = (StandIn){named_file(request, find_flag(request, option)), table, request->stand_ins};
+    request->stand_ins = added;
+    return ASSAY_OK;
+}
+
+assay_status assay_request_set_table(assay_request *request, const char *option,
+                                     const assay_table *table, assay_error *error) {
+    if (request == NULL || option == NULL || table == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context = parsing_context(request, &failure);
+    return error_deliver(set_table(&context, request, option, &table->table), &failure, error);
+}
+
 static Status refuse_overwriting(Context *context, const assay_request *request,
                                  const Flag *saver) {
     const char *name = saver->parameter->name;
@@ -292,6 +317,7 @@ static Status execute(Context *context, const assay_request *request, Report **r
     }
     context->seed = (uint64_t)request->common.seed;
     context->level = request->common.level;
+    context->stand_ins = request->stand_ins;
     if (request->common.threads > 0) {
         context->threads = (size_t)request->common.threads;
     }

@@ -115,6 +115,32 @@ static Status add_labels(assay_table *table, Column column, const char *const *l
     return append_column(table, column);
 }
 
+static Status set_traits(assay_table *table, const char *name, unsigned traits, Error *error) {
+    const int32_t index =
+        table == NULL || name == NULL ? -1 : dictionary_find(&table->names, name, strlen(name));
+    if (index < 0) {
+        return REFUSE(error, ASSAY_BAD_USAGE, "traits need a table and the name of a column in it");
+    }
+    Column *column = &table->table.columns[index];
+    const bool is_nominal = column->type == COLUMN_NOMINAL;
+    const unsigned of_labels = ASSAY_TEXT_CELLS | ASSAY_CATEGORIES;
+    if (traits & ~(ASSAY_ROW_INDEX | (is_nominal ? of_labels : ASSAY_DATES))) {
+        return REFUSE(error, ASSAY_BAD_USAGE, "%s, column '%s': the traits %u do not suit %s",
+                      table->table.name, name, traits, is_nominal ? "labels" : "numbers");
+    }
+    column->is_date = traits & ASSAY_DATES;
+    column->is_row_index = traits & ASSAY_ROW_INDEX;
+    column->is_raw = traits & of_labels;
+    column->declared = is_nominal && (traits & ASSAY_CATEGORIES || !column->is_raw);
+    return ASSAY_OK;
+}
+
+assay_status assay_table_set_traits(assay_table *table, const char *name, unsigned traits,
+                                    assay_error *error) {
+    Error own = {0};
+    return error_deliver(set_traits(table, name, traits, &own), &own, error);
+}
+
 assay_status assay_table_new(const char *name, size_t row_count, assay_table **table,
                              assay_error *error) {
     Error own = {0};

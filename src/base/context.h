@@ -24,11 +24,19 @@ typedef struct Journal {
 
 typedef struct Monitor Monitor;
 
+/* A caller's table that stands in for the file that an option names. */
+typedef struct StandIn {
+    const char *path; /* the option's value: this very pointer, so that no real path matches */
+    const struct Table *table;
+    const struct StandIn *next;
+} StandIn;
+
 typedef struct Context {
     Arena *arena; /* lives as long as the request; in a parallel task, as long as the task */
     Error *error;
     Journal *journal;
     Monitor *monitor;
+    const StandIn *stand_ins;
     uint64_t seed;
     double level;
     size_t threads; /* inside a task, its share of them: usually 1 */

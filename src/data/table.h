@@ -24,6 +24,7 @@ typedef struct Column {
     bool is_date;      /* numeric: seconds since 1970 */
     bool is_percent;   /* numeric: written with a percent sign, and held as written (85.9) */
     bool is_row_index; /* the unnamed first column that pandas and R write */
+    bool is_raw;       /* nominal: a caller's words, which read_table has yet to interpret */
 } Column;
 
 /* From `row` on, rows are on consecutive lines starting at `line`. */

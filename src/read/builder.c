@@ -263,6 +263,28 @@ static Status make_column(const Builder *builder, BuiltColumn *built, ColumnUse 
     return ASSAY_OK;
 }
 
+Status builder_interpret(Context *context, const Table *table, ColumnUse use, Column *column) {
+    const size_t count = table->row_count;
+    const Source source = {.path = table->source};
+    const Builder builder = {
+        .context = context, .source = &source, .absent = NAN, .row_count = count};
+    BuiltColumn built = {.words = {.arena = context->arena},
+                         .code_count = count,
+                         .code_capacity = count,
+                         .is_nominal = column->declared};
+    for (size_t level = 0; use != USE_SKIP && level < column->level_count; level++) {
+        int32_t code = 0;
+        const char *word = column->levels[level];
+        TRY(dictionary_add(&built.words, word, strlen(word), &code));
+    }
+    if (use != USE_SKIP && count > 0) {
+        NEW_UNSET(context->arena, built.codes, count);
+        memcpy(built.codes, column->codes, count * sizeof *built.codes);
+    }
+    *column = (Column){.name = column->name, .is_row_index = column->is_row_index};
+    return make_column(&builder, &built, use, table, column);
+}
+
 Status builder_finish(Builder *builder, const char *format, size_t last,
                       const ColumnChooser *chooser, Table *table) {
     Context *context = builder->context;

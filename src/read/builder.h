@@ -51,4 +51,8 @@ MUST_USE Status builder_word(Builder *builder, size_t index, const char *text, s
 MUST_USE Status builder_finish(Builder *builder, const char *format, size_t last,
                                const ColumnChooser *chooser, Table *table);
 
+/* Gives a raw column of a caller's table its type in the same way. */
+MUST_USE Status builder_interpret(Context *context, const Table *table, ColumnUse use,
+                                  Column *column);
+
 #endif

@@ -1,4 +1,5 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
+#include "read/builder.h"
 #include "read/logs/log.h"
 #include "read/source.h"
 
@@ -93,7 +94,8 @@ Status choose_columns(Context *context, const ColumnChooser *chooser, const Tabl
     return chooser->choose(context, chooser->state, &header, *uses);
 }
 
-/* The caller's columns keep their types, as those of a format that declares them do. */
+/* But for raw words, the caller's columns keep their types, as those of a format that declares them
+ * do. */
 static Status borrow_table(Context *context, const Table *given, const ColumnChooser *chooser,
                            Table *table) {
     *table = *given;
@@ -105,12 +107,21 @@ static Status borrow_table(Context *context, const Table *given, const ColumnCho
     NEW(context->arena, table->columns, given->column_count);
     memcpy(table->columns, given->columns, given->column_count * sizeof *given->columns);
     ColumnUse *uses = NULL;
-    return choose_columns(context, chooser, table, &uses);
+    TRY(choose_columns(context, chooser, table, &uses));
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].is_raw) {
+            TRY(builder_interpret(context, table, uses[i], &table->columns[i]));
+        }
+    }
+    return ASSAY_OK;
 }
 
 Status read_table_or_logs(Context *context, Input input, const ReadOptions *options,
                           const ColumnChooser *chooser, Logs *logs, Table *table) {
     const size_t known = logs != NULL ? logs->count : 0;
+    for (const StandIn *at = context->stand_ins; at != NULL; at = at->next) {
+        input.table = at->path == input.path ? at->table : input.table;
+    }
     if (input.table != NULL) {
         TRY(borrow_table(context, input.table, chooser, table));
     } else {

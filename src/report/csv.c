@@ -5,14 +5,28 @@
 
 typedef struct CsvSettings {
     const char *table;
+    bool quote;
 } CsvSettings;
 
 static const char *const estimate_parts[] = {"low", "high", "method"};
 
-static Status add_text(Buffer *output, const char *text) {
+static void add_quoted(Buffer *output, const char *text) {
+    buffer_add(output, "\"");
+    for (const char *at = text; *at != '\0'; at++) {
+        buffer_add_bytes(output, at, 1);
+        buffer_add(output, *at == '"' ? "\"" : "");
+    }
+    buffer_add(output, "\"");
+}
+
+static Status add_text(Buffer *output, bool quote, const char *text) {
     TRY(allocated(text));
     TRY(allocated(text = display_safe(output->arena, text)));
-    buffer_add_csv_field(output, text);
+    if (quote && *text != '\0') {
+        add_quoted(output, text);
+    } else {
+        buffer_add_csv_field(output, text);
+    }
     return ASSAY_OK;
 }
 
@@ -27,9 +41,9 @@ static void add_scalar(Buffer *output, const Value *value) {
     }
 }
 
-static Status add_field(Buffer *output, const Value *value) {
+static Status add_field(Buffer *output, bool quote, const Value *value) {
     if (assay_value_type(value) == ASSAY_TEXT) {
-        return add_text(output, assay_value_text(value));
+        return add_text(output, quote, assay_value_text(value));
     }
     if (assay_value_type(value) != ASSAY_LIST) {
         add_scalar(output, value);
@@ -42,7 +56,7 @@ static Status add_field(Buffer *output, const Value *value) {
     }
     const char *joined = NULL;
     TRY(buffer_finish(&items, &joined));
-    return add_text(output, joined);
+    return add_text(output, quote, joined);
 }
 
 static bool holds_estimates(const View *view, const ViewColumn *column) {
@@ -56,24 +70,25 @@ static bool holds_estimates(const View *view, const ViewColumn *column) {
 
 /* An estimate headed "gap" is gap, gap_low, gap_high and gap_method; one headed "value" is value,
  * low, high and method. */
-static Status add_header(Buffer *output, const ViewColumn *column, bool is_estimate) {
+static Status add_header(Buffer *output, bool quote, const ViewColumn *column, bool is_estimate) {
     const char *name = *column->header == '\0' ? column->path : column->header;
     const bool is_bare = text_equal(name, "value");
-    TRY(add_text(output, name));
+    TRY(add_text(output, quote, name));
     for (size_t part = 0; is_estimate && part < COUNT_OF(estimate_parts); part++) {
         buffer_add(output, ",");
-        TRY(add_text(output,
+        TRY(add_text(output, quote,
                      is_bare ? estimate_parts[part]
                              : arena_format(output->arena, "%s_%s", name, estimate_parts[part])));
     }
     return ASSAY_OK;
 }
 
-static Status add_cell(Buffer *output, const Value *value, bool is_estimate) {
-    TRY(add_field(output, value_is_estimate(value) ? assay_value_find(value, "value") : value));
+static Status add_cell(Buffer *output, bool quote, const Value *value, bool is_estimate) {
+    TRY(add_field(output, quote,
+                  value_is_estimate(value) ? assay_value_find(value, "value") : value));
     for (size_t part = 0; is_estimate && part < COUNT_OF(estimate_parts); part++) {
         buffer_add(output, ",");
-        TRY(add_field(output, assay_value_find(value, estimate_parts[part])));
+        TRY(add_field(output, quote, assay_value_find(value, estimate_parts[part])));
     }
     return ASSAY_OK;
 }
@@ -91,17 +106,18 @@ static Status render(Context *context, const Report *report, const void *setting
         return BAD_USAGE(context, "this report has no table to write as CSV; use --format json");
     }
     const View *view = table->view;
+    const bool quote = ((const CsvSettings *)settings)->quote;
     bool *is_estimate = NULL;
     NEW(context->arena, is_estimate, view->column_count);
     for (size_t i = 0; i < view->column_count; i++) {
         is_estimate[i] = holds_estimates(view, &view->columns[i]);
-        TRY(add_header(output, &view->columns[i], is_estimate[i]));
+        TRY(add_header(output, quote, &view->columns[i], is_estimate[i]));
         buffer_add(output, i + 1 < view->column_count ? "," : "\n");
     }
     for (size_t row = 0; row < view_row_count(view); row++) {
         for (size_t i = 0; i < view->column_count; i++) {
             Scalar scratch;
-            TRY(add_cell(output, view_cell(view, row, &view->columns[i], &scratch),
+            TRY(add_cell(output, quote, view_cell(view, row, &view->columns[i], &scratch),
                          is_estimate[i]));
             buffer_add(output, i + 1 < view->column_count ? "," : "\n");
         }
@@ -114,6 +130,11 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CsvSettings, table),
      .help = "the table to write, in place of the main one; a wrong name lists them"},
+    {.name = "quote",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(CsvSettings, quote),
+     .fallback = "no",
+     .help = "quote all of a table's text, so that a name such as 007 is not taken for a number"},
     {0}};
 
 const Format csv_format = {

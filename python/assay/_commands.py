@@ -1,0 +1,1331 @@
+"""A function for each command. python/write_commands.py writes this file."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, cast
+
+from ._request import execute
+from ._result import Result, Sample
+from ._types import Column, Data, Learners, Names, Outputs, Path, Values
+
+
+def _call(command: str, arguments: dict[str, Any], *inputs: str) -> Result:
+    keywords = dict(arguments)
+    given = [keywords.pop(name) for name in inputs]
+    if inputs[0] == "data":
+        more = keywords.pop("more", ())
+        return execute(command, [*given, *more] if more else given[0], keywords)
+    return execute(command, given, keywords)
+
+
+def run(
+    data: Data,
+    learners: Learners | None = None,
+    *,
+    learner: Learners | None = None,
+    plan: str | None = None,
+    metrics: Names | None = None,
+    metric: Names | None = None,
+    cost_matrix: Data | None = None,
+    save_predictions: Path | None = None,
+    save_scores: Path | None = None,
+    target: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    positive: str | float | None = None,
+    ignore: Names | None = None,
+    group: Column | None = None,
+    time: Column | None = None,
+    weight: Column | None = None,
+    test_data: Data | None = None,
+    inner_plan: str | None = None,
+    select: Literal["best", "one-se"] | None = None,
+    external: Names | Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    store: Path | None = None,
+    shard: str | tuple[int, int] | None = None,
+    interval: str | None = None,
+    resamples: int | None = None,
+    test: str | None = None,
+    baseline: str | None = None,
+    adjust: Literal["holm", "bh", "none"] | None = None,
+    rope: float | None = None,
+    require_better: str | None = None,
+    require_no_worse: str | None = None,
+    tolerance: float | None = None,
+    margin: float | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+    n_jobs: int | None = None,
+) -> Result:
+    """Train learners, and estimate how well they will do on new data.
+
+    Trains each learner on part of each data set and tests it on the rest, all on the same splits.
+    With two or more learners it says whether they differ, and with several data sets too, whether
+    those leave them room to differ. assay.list() shows the learners, plans and metrics.
+
+    Args:
+        data: a path, a data frame, a dict of columns, (X, y) or generated data; several, as a list
+            or a dict by name.
+        learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
+        learner: another name for `learners`.
+        plan: how rows are split for training and testing; by default, cv:folds=10.
+        metrics: what to measure; learners are compared on the first.
+        metric: another name for `metrics`.
+        cost_matrix: what each mistake costs: a row for each actual class, a column for each
+            predicted.
+        save_predictions: write every test row's prediction as CSV.
+        save_scores: write every split's scores as CSV, for compare and ceiling.
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+        problem: whether the target holds classes or quantities.
+        positive: the positive one of two classes (default: 1, true or yes, else the rarer).
+        ignore: columns to leave out, separated by commas.
+        group: rows with the same value here stay on one side of every split; or the values
+            themselves.
+        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        test_data: test on this file, after training on all of the other.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
+            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        select: take the best setting, or the simplest within one standard error of it (default:
+            best).
+        external: a shell command that learns from the CSV file {train}, and writes its predictions
+            for {test} to {out}; it may also use {seed}, {weights} and {groups}.
+        timeout: how long an external learner may take on one split.
+        store: keep each trial in this SQLite file as it ends, and train only what it lacks.
+        shard: do only the I-th of N equal shares, counted from 1, for `assay merge` to join.
+        interval: the kind of interval on one test set; assay.list() names them.
+        resamples: how many resamples a bootstrap interval draws; 2,000 unless given.
+        test: one of assay.list("tests"), friedman or cochran; by default, what suits the design.
+        baseline: test each model against this one, instead of all pairs.
+        adjust: how p-values allow for the number of pairs tested (default: holm).
+        rope: use the Bayesian test, for which differences up to X do not matter.
+        require_better: set the result's `gate` by whether this model is shown to beat the others,
+            or `baseline`.
+        require_no_worse: set the result's `gate` by whether a loss beyond `tolerance` is ruled out
+            for this model.
+        tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
+        margin: the least room that matters, in the scores' own unit.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+        n_jobs: how many estimators joblib fits at once; -1 for all cores.
+    """
+    return _call("run", locals(), "data")
+
+
+def split(
+    data: Data,
+    *,
+    plan: str | None = None,
+    save_splits: Path | None = None,
+    target: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    positive: str | float | None = None,
+    ignore: Names | None = None,
+    group: Column | None = None,
+    time: Column | None = None,
+    weight: Column | None = None,
+    test_data: Data | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Make training and test splits, for use in any tool.
+
+    Splits a data set's rows by a plan, exactly as 'assay run' does with the same options and seed.
+    'assay list' shows the plans.
+
+    Args:
+        data: a path, a data frame, a dict of columns, (X, y) or generated data.
+        plan: how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv).
+        save_splits: write the splits as CSV, with the columns repeat, fold, row and part.
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+        problem: whether the target holds classes or quantities.
+        positive: the positive one of two classes (default: 1, true or yes, else the rarer).
+        ignore: columns to leave out, separated by commas.
+        group: rows with the same value here stay on one side of every split; or the values
+            themselves.
+        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        test_data: test on this file, after training on all of the other.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("split", locals(), "data")
+
+
+def score(
+    data: Data | None = None,
+    *more: Data,
+    metrics: Names | None = None,
+    metric: Names | None = None,
+    by: Column | None = None,
+    actual: Column | None = None,
+    predicted: Outputs | None = None,
+    score: Outputs | None = None,
+    classes: Values | None = None,
+    positive: str | float | None = None,
+    probability: bool | None = None,
+    threshold: float | None = None,
+    id: Column | None = None,
+    fold: Column | None = None,
+    weight: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    cost_matrix: Data | None = None,
+    dataset: str | None = None,
+    interval: str | None = None,
+    resamples: int | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
+    min: float | None = None,
+    max: float | None = None,
+    rows: Literal["items", "folds", "datasets", "models"] | None = None,
+    model: Column | None = None,
+    item: Column | None = None,
+    value: Column | None = None,
+    repeat: Column | None = None,
+    cluster: Column | None = None,
+    items: int | Path | None = None,
+    test_fraction: float | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Metrics with intervals, from any tool's predictions or scores.
+
+    Reads predictions beside the actual values, and gives every metric that applies, the confusion
+    matrix and calibration, each figure with an interval. Weights, clusters and folds are allowed
+    for. From a table of scores it gives each model's mean.
+
+    Args:
+        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
+            it out to give values as `actual`, and `predicted` or `score`.
+        *more: further files or tables.
+        metrics: measure only these; by default, everything that applies.
+        metric: another name for `metrics`.
+        by: give each subgroup's metrics too; or the values themselves.
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
+        positive: the class that a high score stands for (default: 1, true or yes).
+        probability: the scores are probabilities.
+        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
+        id: the column that matches rows across models; or the values themselves.
+        fold: the column of cross-validation folds; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        problem: whether the actual values are classes or quantities.
+        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
+        dataset: read only this data set or task, from a store or a file that has several.
+        interval: the kind of interval on one test set; assay.list() names them.
+        resamples: how many resamples a bootstrap interval draws; 2,000 unless given.
+        lower_is_better: the scores are errors, times or costs.
+        higher_is_better: more is better, whatever the scores' name suggests.
+        min: the least score possible.
+        max: the greatest score possible.
+        rows: what each row stands for.
+        model: the column that names the model, in a table with one score a row; or the values
+            themselves.
+        item: the column that names the task: a test item or a data set; or the values themselves.
+        value: the column or metric that holds the scores; or the values themselves.
+        repeat: the column that tells repeated runs apart; or the values themselves.
+        cluster: the column that groups related tasks; or the values themselves.
+        items: for a list of solved items: how many there are in all, or a file of their ids.
+        test_fraction: the share of rows that each split tested on.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("score", locals(), "data")
+
+
+def roc(
+    data: Data | None = None,
+    *more: Data,
+    prevalence: float | None = None,
+    cost_fp: float | None = None,
+    cost_fn: float | None = None,
+    max_fpr: float | None = None,
+    min_recall: float | None = None,
+    resamples: int | None = None,
+    actual: Column | None = None,
+    predicted: Outputs | None = None,
+    score: Outputs | None = None,
+    classes: Values | None = None,
+    positive: str | float | None = None,
+    probability: bool | None = None,
+    threshold: float | None = None,
+    id: Column | None = None,
+    fold: Column | None = None,
+    weight: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    cost_matrix: Data | None = None,
+    dataset: str | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
+    min: float | None = None,
+    max: float | None = None,
+    chance: float | None = None,
+    rows: Literal["items", "folds", "datasets", "models"] | None = None,
+    model: Column | None = None,
+    item: Column | None = None,
+    value: Column | None = None,
+    repeat: Column | None = None,
+    cluster: Column | None = None,
+    items: int | Path | None = None,
+    test_fraction: float | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Which classifier and threshold suit your costs.
+
+    Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model and
+    threshold with the least expected cost, or the best within a limit. It says what that will cost
+    on new data, and which models are never best. `format` json adds each model's ROC, precision-
+    recall and cost curves.
+
+    Args:
+        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
+            it out to give values as `actual`, and `predicted` or `score`.
+        *more: further files or tables.
+        prevalence: the share of positives where the model will be used (default: the data's).
+        cost_fp: the cost of a false positive (default: 1).
+        cost_fn: the cost of a false negative, a missed positive (default: 1).
+        max_fpr: choose the highest recall with at most this false positive rate.
+        min_recall: choose the lowest false positive rate with at least this recall.
+        resamples: bootstrap resamples behind the threshold's interval (default: 1000).
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
+        positive: the class that a high score stands for (default: 1, true or yes).
+        probability: the scores are probabilities.
+        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
+        id: the column that matches rows across models; or the values themselves.
+        fold: the column of cross-validation folds; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        problem: whether the actual values are classes or quantities.
+        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
+        dataset: read only this data set or task, from a store or a file that has several.
+        lower_is_better: the scores are errors, times or costs.
+        higher_is_better: more is better, whatever the scores' name suggests.
+        min: the least score possible.
+        max: the greatest score possible.
+        chance: the score of guessing, or of a trivial model.
+        rows: what each row stands for.
+        model: the column that names the model, in a table with one score a row; or the values
+            themselves.
+        item: the column that names the task: a test item or a data set; or the values themselves.
+        value: the column or metric that holds the scores; or the values themselves.
+        repeat: the column that tells repeated runs apart; or the values themselves.
+        cluster: the column that groups related tasks; or the values themselves.
+        items: for a list of solved items: how many there are in all, or a file of their ids.
+        test_fraction: the share of rows that each split tested on.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("roc", locals(), "data")
+
+
+def compare(
+    data: Data | None = None,
+    *more: Data,
+    metrics: Names | None = None,
+    metric: Names | None = None,
+    unpaired: bool | None = None,
+    test: str | None = None,
+    baseline: str | None = None,
+    adjust: Literal["holm", "bh", "none"] | None = None,
+    rope: float | None = None,
+    resamples: int | None = None,
+    require_better: str | None = None,
+    require_no_worse: str | None = None,
+    tolerance: float | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
+    min: float | None = None,
+    max: float | None = None,
+    rows: Literal["items", "folds", "datasets", "models"] | None = None,
+    model: Column | None = None,
+    item: Column | None = None,
+    value: Column | None = None,
+    repeat: Column | None = None,
+    cluster: Column | None = None,
+    items: int | Path | None = None,
+    test_fraction: float | None = None,
+    actual: Column | None = None,
+    predicted: Outputs | None = None,
+    score: Outputs | None = None,
+    classes: Values | None = None,
+    positive: str | float | None = None,
+    probability: bool | None = None,
+    threshold: float | None = None,
+    id: Column | None = None,
+    fold: Column | None = None,
+    weight: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    cost_matrix: Data | None = None,
+    dataset: str | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Which differences between models are real, and how large.
+
+    Reads several models' scores, predictions or evaluation logs, and picks the test that is valid
+    for them. For each pair of models it gives the difference, its interval, and whether chance
+    could explain it. For three or more it gives each one's rank, and those that cannot be told from
+    the best.
+
+    Args:
+        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
+            it out to give values as `actual`, and `predicted` or `score`.
+        *more: further files or tables.
+        metrics: compare by this; by default accuracy for classes, auc for scores, rmse for values.
+        metric: another name for `metrics`.
+        unpaired: the models were tested on different items or folds.
+        test: one of assay.list("tests"), friedman or cochran; by default, what suits the design.
+        baseline: test each model against this one, instead of all pairs.
+        adjust: how p-values allow for the number of pairs tested (default: holm).
+        rope: use the Bayesian test, for which differences up to X do not matter.
+        resamples: how many resamples a sampled test, or the intervals for ranks, draw.
+        require_better: set the result's `gate` by whether this model is shown to beat the others,
+            or `baseline`.
+        require_no_worse: set the result's `gate` by whether a loss beyond `tolerance` is ruled out
+            for this model.
+        tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
+        lower_is_better: the scores are errors, times or costs.
+        higher_is_better: more is better, whatever the scores' name suggests.
+        min: the least score possible.
+        max: the greatest score possible.
+        rows: what each row stands for.
+        model: the column that names the model, in a table with one score a row; or the values
+            themselves.
+        item: the column that names the task: a test item or a data set; or the values themselves.
+        value: the column or metric that holds the scores; or the values themselves.
+        repeat: the column that tells repeated runs apart; or the values themselves.
+        cluster: the column that groups related tasks; or the values themselves.
+        items: for a list of solved items: how many there are in all, or a file of their ids.
+        test_fraction: the share of rows that each split tested on.
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
+        positive: the class that a high score stands for (default: 1, true or yes).
+        probability: the scores are probabilities.
+        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
+        id: the column that matches rows across models; or the values themselves.
+        fold: the column of cross-validation folds; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        problem: whether the actual values are classes or quantities.
+        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
+        dataset: read only this data set or task, from a store or a file that has several.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("compare", locals(), "data")
+
+
+def ceiling(
+    data: Data | None = None,
+    *more: Data,
+    metrics: Names | None = None,
+    metric: Names | None = None,
+    baseline: str | None = None,
+    top: int | None = None,
+    margin: float | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
+    min: float | None = None,
+    max: float | None = None,
+    chance: float | None = None,
+    rows: Literal["items", "folds", "datasets", "models"] | None = None,
+    model: Column | None = None,
+    item: Column | None = None,
+    value: Column | None = None,
+    repeat: Column | None = None,
+    cluster: Column | None = None,
+    items: int | Path | None = None,
+    test_fraction: float | None = None,
+    actual: Column | None = None,
+    predicted: Outputs | None = None,
+    score: Outputs | None = None,
+    classes: Values | None = None,
+    positive: str | float | None = None,
+    probability: bool | None = None,
+    threshold: float | None = None,
+    id: Column | None = None,
+    fold: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    cost_matrix: Data | None = None,
+    dataset: str | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Whether a benchmark can still tell its best models apart.
+
+    Models that score alike may be alike, or the tasks may be too easy (a ceiling) or too hard (a
+    floor) to show a difference. Reads several models' scores or predictions on the same tasks, and
+    measures how far the two leaders are from the best score that any model reached on each task.
+
+    Args:
+        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
+            it out to give values as `actual`, and `predicted` or `score`.
+        *more: further files or tables.
+        metrics: the metric to judge by, in place of the evident one.
+        metric: another name for `metrics`.
+        baseline: the model whose score is the floor, in place of `chance`.
+        top: judge only the K models with the best means.
+        margin: the least room that matters, in the scores' own unit.
+        lower_is_better: the scores are errors, times or costs.
+        higher_is_better: more is better, whatever the scores' name suggests.
+        min: the least score possible.
+        max: the greatest score possible.
+        chance: the score of guessing, or of a trivial model.
+        rows: what each row stands for.
+        model: the column that names the model, in a table with one score a row; or the values
+            themselves.
+        item: the column that names the task: a test item or a data set; or the values themselves.
+        value: the column or metric that holds the scores; or the values themselves.
+        repeat: the column that tells repeated runs apart; or the values themselves.
+        cluster: the column that groups related tasks; or the values themselves.
+        items: for a list of solved items: how many there are in all, or a file of their ids.
+        test_fraction: the share of rows that each split tested on.
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
+        positive: the class that a high score stands for (default: 1, true or yes).
+        probability: the scores are probabilities.
+        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
+        id: the column that matches rows across models; or the values themselves.
+        fold: the column of cross-validation folds; or the values themselves.
+        problem: whether the actual values are classes or quantities.
+        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
+        dataset: read only this data set or task, from a store or a file that has several.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("ceiling", locals(), "data")
+
+
+def power(
+    data: Data | None = None,
+    *more: Data,
+    metrics: Names | None = None,
+    metric: Names | None = None,
+    difference: float | None = None,
+    items: int | None = None,
+    sd: float | None = None,
+    power: float | None = None,
+    unpaired: bool | None = None,
+    cluster_size: float | None = None,
+    icc: float | None = None,
+    pair: Names | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
+    min: float | None = None,
+    max: float | None = None,
+    rows: Literal["items", "folds", "datasets", "models"] | None = None,
+    model: Column | None = None,
+    item: Column | None = None,
+    value: Column | None = None,
+    repeat: Column | None = None,
+    cluster: Column | None = None,
+    test_fraction: float | None = None,
+    actual: Column | None = None,
+    predicted: Outputs | None = None,
+    score: Outputs | None = None,
+    classes: Values | None = None,
+    positive: str | float | None = None,
+    probability: bool | None = None,
+    threshold: float | None = None,
+    id: Column | None = None,
+    fold: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    cost_matrix: Data | None = None,
+    dataset: str | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """The items needed to detect a difference, or what given items can show.
+
+    Plans a comparison of two models. Finds how many test items it takes to detect a given
+    difference, or the smallest difference that a given number can detect. The spread of the scores
+    comes from `sd`, or from a pilot's scores or predictions.
+
+    Args:
+        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
+            it out to give values as `actual`, and `predicted` or `score`.
+        *more: further files or tables.
+        metrics: the pilot's metric; for predictions, a mean over rows (default: accuracy or mse).
+        metric: another name for `metrics`.
+        difference: the true difference to detect, in the scores' unit: 0.03 for 3 points of
+            accuracy.
+        items: how many items the test will have (default: as many as the pilot).
+        sd: without a pilot, the standard deviation of the two models' difference on an item; with
+            `unpaired`, of one model's score.
+        power: the wanted chance of detecting the difference (default: 0.8).
+        unpaired: each model will be tested on items of its own.
+        cluster_size: the mean number of items in a cluster of related ones; needs `icc`.
+        icc: the correlation between two items of one cluster.
+        pair: the pilot's two models to plan for (default: the two leaders).
+        lower_is_better: the scores are errors, times or costs.
+        higher_is_better: more is better, whatever the scores' name suggests.
+        min: the least score possible.
+        max: the greatest score possible.
+        rows: what each row stands for.
+        model: the column that names the model, in a table with one score a row; or the values
+            themselves.
+        item: the column that names the task: a test item or a data set; or the values themselves.
+        value: the column or metric that holds the scores; or the values themselves.
+        repeat: the column that tells repeated runs apart; or the values themselves.
+        cluster: the column that groups related tasks; or the values themselves.
+        test_fraction: the share of rows that each split tested on.
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
+        positive: the class that a high score stands for (default: 1, true or yes).
+        probability: the scores are probabilities.
+        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
+        id: the column that matches rows across models; or the values themselves.
+        fold: the column of cross-validation folds; or the values themselves.
+        problem: whether the actual values are classes or quantities.
+        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
+        dataset: read only this data set or task, from a store or a file that has several.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("power", locals(), "data")
+
+
+def interval(
+    successes: int,
+    trials: int,
+    *,
+    interval: str | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """The confidence interval for K successes in N trials.
+
+    Gives the range of true rates that agree with K successes in N independent trials, such as K
+    right answers on a test set of N items.
+
+    Args:
+        successes: how many trials succeeded.
+        trials: how many there were.
+        interval: the method: wilson, wald, exact or jeffreys (default: wilson).
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("interval", locals(), "successes", "trials")
+
+
+def curve(
+    data: Data,
+    learners: Learners | None = None,
+    *,
+    learner: Learners | None = None,
+    over: str | Mapping[str, Values] | None = None,
+    plan: str | None = None,
+    metrics: Names | None = None,
+    metric: Names | None = None,
+    cost_matrix: Data | None = None,
+    target: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    positive: str | float | None = None,
+    ignore: Names | None = None,
+    group: Column | None = None,
+    time: Column | None = None,
+    weight: Column | None = None,
+    test_data: Data | None = None,
+    inner_plan: str | None = None,
+    select: Literal["best", "one-se"] | None = None,
+    external: Names | Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    store: Path | None = None,
+    interval: str | None = None,
+    resamples: int | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+    n_jobs: int | None = None,
+) -> Result:
+    """Training and test error against a parameter, or the amount of data.
+
+    Trains a learner at each value of one parameter, or on more and more rows, always on the same
+    splits. It marks the best setting and the simplest that is nearly as good, and says where the
+    learner overfits or underfits, or whether more data would help.
+
+    Args:
+        data: a path, a data frame, a dict of columns, (X, y) or generated data.
+        learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
+        learner: another name for `learners`.
+        over: what to vary: a parameter or rows, with values if you like, as in 'k=[1,5,15]'.
+        plan: how rows are split for training and testing; by default, cv:folds=10.
+        metrics: what to measure, by default error or rmse; the first picks the best.
+        metric: another name for `metrics`.
+        cost_matrix: what each mistake costs: a row for each actual class, a column for each
+            predicted.
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+        problem: whether the target holds classes or quantities.
+        positive: the positive one of two classes (default: 1, true or yes, else the rarer).
+        ignore: columns to leave out, separated by commas.
+        group: rows with the same value here stay on one side of every split; or the values
+            themselves.
+        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        test_data: test on this file, after training on all of the other.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
+            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        select: take the best setting, or the simplest within one standard error of it (default:
+            best).
+        external: a shell command that learns from the CSV file {train}, and writes its predictions
+            for {test} to {out}; it may also use {seed}, {weights} and {groups}.
+        timeout: how long an external learner may take on one split.
+        store: keep each trial in this SQLite file as it ends, and train only what it lacks.
+        interval: the kind of interval on one test set; assay.list() names them.
+        resamples: how many resamples a bootstrap interval draws; 2,000 unless given.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+        n_jobs: how many estimators joblib fits at once; -1 for all cores.
+    """
+    return _call("curve", locals(), "data")
+
+
+def decompose(
+    data: Data | None = None,
+    learners: Learners | None = None,
+    *,
+    learner: Learners | None = None,
+    over: str | Mapping[str, Values] | None = None,
+    resamples: int | None = None,
+    test_rows: int | None = None,
+    plan: str | None = None,
+    model: Column | None = None,
+    repeat: Column | None = None,
+    cluster: Column | None = None,
+    target: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    positive: str | float | None = None,
+    ignore: Names | None = None,
+    group: Column | None = None,
+    time: Column | None = None,
+    weight: Column | None = None,
+    test_data: Data | None = None,
+    inner_plan: str | None = None,
+    select: Literal["best", "one-se"] | None = None,
+    external: Names | Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    store: Path | None = None,
+    actual: Column | None = None,
+    predicted: Outputs | None = None,
+    score: Outputs | None = None,
+    classes: Values | None = None,
+    probability: bool | None = None,
+    threshold: float | None = None,
+    id: Column | None = None,
+    fold: Column | None = None,
+    cost_matrix: Data | None = None,
+    dataset: str | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+    n_jobs: int | None = None,
+) -> Result:
+    """Split a model's loss into noise, bias and variance.
+
+    Trains each learner on many training sets, and splits its squared or 0-1 loss into bias, which
+    stays whatever the training set, and variance, which does not. On one of
+    assay.list("generators") the noise is known too. Without `learners`, it reads predictions from
+    several training sets: a column or file for each, or a long file with id and repeat columns.
+    With `learners`, `threshold` fits two classes as 0 and 1 and cuts the fit there.
+
+    Args:
+        data: a data set, a generator's spec, or predictions.
+        learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
+        learner: another name for `learners`.
+        over: show the trade-off along a parameter: k, or 'k=[1,5,15]'.
+        resamples: how many training sets to draw (default: 200).
+        test_rows: how many test points to draw from a generator (default: 1000).
+        plan: how a data set gives training sets; by default, bootstrap.
+        model: in a long file of predictions, the column that names the model; or the values
+            themselves.
+        repeat: the column that names a prediction's training set; or the values themselves.
+        cluster: the column that groups related predictions; or the values themselves.
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+        problem: whether the target holds classes or quantities.
+        positive: the positive one of two classes (default: 1, true or yes, else the rarer).
+        ignore: columns to leave out, separated by commas.
+        group: rows with the same value here stay on one side of every split; or the values
+            themselves.
+        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        test_data: test on this file, after training on all of the other.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
+            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        select: take the best setting, or the simplest within one standard error of it (default:
+            best).
+        external: a shell command that learns from the CSV file {train}, and writes its predictions
+            for {test} to {out}; it may also use {seed}, {weights} and {groups}.
+        timeout: how long an external learner may take on one split.
+        store: keep each trial in this SQLite file as it ends, and train only what it lacks.
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
+        probability: the scores are probabilities.
+        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
+        id: the column that matches rows across models; or the values themselves.
+        fold: the column of cross-validation folds; or the values themselves.
+        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
+        dataset: read only this data set or task, from a store or a file that has several.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+        n_jobs: how many estimators joblib fits at once; -1 for all cores.
+    """
+    return _call("decompose", locals(), "data")
+
+
+def model(
+    data: Data,
+    learners: Names | None = None,
+    *,
+    learner: Names | None = None,
+    plan: str | None = None,
+    m_estimate: float | None = None,
+    lines: int | None = None,
+    target: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    positive: str | float | None = None,
+    ignore: Names | None = None,
+    group: Column | None = None,
+    time: Column | None = None,
+    weight: Column | None = None,
+    test_data: Data | None = None,
+    inner_plan: str | None = None,
+    select: Literal["best", "one-se"] | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Show a fitted model, its size, and how good each of its rules is.
+
+    Trains each learner on all rows and prints its tree, rules or coefficients. It gives the model's
+    size, its AIC, BIC and description length where they are defined, and how much each says that
+    the training error flatters, beside what cross-validation finds.
+
+    Args:
+        data: a path, a data frame, a dict of columns, (X, y) or generated data.
+        learners: one or more specs, such as "c45".
+        learner: another name for `learners`.
+        plan: how rows are split to measure optimism; by default, cv:folds=10.
+        m_estimate: how many rows the prior is worth in a rule's m-estimate (default: 2).
+        lines: the most lines shown of one model; JSON always has them all (default: 40).
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+        problem: whether the target holds classes or quantities.
+        positive: the positive one of two classes (default: 1, true or yes, else the rarer).
+        ignore: columns to leave out, separated by commas.
+        group: rows with the same value here stay on one side of every split; or the values
+            themselves.
+        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        test_data: test on this file, after training on all of the other.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
+            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        select: take the best setting, or the simplest within one standard error of it (default:
+            best).
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("model", locals(), "data")
+
+
+def quiz(
+    data: Data,
+    learners: Names | None = None,
+    *,
+    learner: Names | None = None,
+    cases: int | None = None,
+    answers: Path | None = None,
+    tolerance: float | None = None,
+    save_sheet: Path | None = None,
+    mark: Path | None = None,
+    plan: str | None = None,
+    target: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    positive: str | float | None = None,
+    ignore: Names | None = None,
+    group: Column | None = None,
+    time: Column | None = None,
+    weight: Column | None = None,
+    test_data: Data | None = None,
+    inner_plan: str | None = None,
+    select: Literal["best", "one-se"] | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Measure how well a person can follow a model.
+
+    Shows a model, then cases that it was not trained on, and asks what it predicts. It reports how
+    often you agree with it, against chance, and how long you take. One seed gives every learner the
+    same cases, so `assay compare` can test on the saved answers which model is easier to follow.
+
+    Args:
+        data: a path, a data frame, a dict of columns, (X, y) or generated data.
+        learners: one or more specs, such as "c45".
+        learner: another name for `learners`.
+        cases: the most cases to ask (default: 20).
+        answers: each answer is added to this file, which compare reads (default: quiz-answers.csv).
+        tolerance: how far off a number may be; by default, a quarter of the target's deviation.
+        save_sheet: ask nothing, but write the cases as CSV to fill in.
+        mark: mark a sheet that has been filled in.
+        plan: its first split gives the training rows and the cases; by default, holdout.
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+        problem: whether the target holds classes or quantities.
+        positive: the positive one of two classes (default: 1, true or yes, else the rarer).
+        ignore: columns to leave out, separated by commas.
+        group: rows with the same value here stay on one side of every split; or the values
+            themselves.
+        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        test_data: test on this file, after training on all of the other.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
+            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        select: take the best setting, or the simplest within one standard error of it (default:
+            best).
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("quiz", locals(), "data")
+
+
+def generate(
+    name: str,
+    *,
+    rows: int | None = None,
+    truth: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Sample:
+    """Make data whose truth is known.
+
+    Writes a synthetic data set, as CSV unless told otherwise. NAME is one of
+    assay.list("generators"), with any parameters: waveform:rows=500. The target is the last column,
+    y. `seed` picks another sample.
+
+    Args:
+        name: a generator, with any parameters: "waveform:rows=500".
+        rows: how many rows; the same as NAME:rows=N.
+        truth: add each row's true mean or class probabilities, before the target.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return cast(Sample, _call("generate", locals(), "name"))
+
+
+def report(
+    data: Data | None = None,
+    *more: Data,
+    metrics: Names | None = None,
+    metric: Names | None = None,
+    by: Column | None = None,
+    unpaired: bool | None = None,
+    top: int | None = None,
+    test: str | None = None,
+    baseline: str | None = None,
+    adjust: Literal["holm", "bh", "none"] | None = None,
+    rope: float | None = None,
+    resamples: int | None = None,
+    require_better: str | None = None,
+    require_no_worse: str | None = None,
+    tolerance: float | None = None,
+    margin: float | None = None,
+    prevalence: float | None = None,
+    cost_fp: float | None = None,
+    cost_fn: float | None = None,
+    max_fpr: float | None = None,
+    min_recall: float | None = None,
+    interval: str | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
+    min: float | None = None,
+    max: float | None = None,
+    chance: float | None = None,
+    rows: Literal["items", "folds", "datasets", "models"] | None = None,
+    model: Column | None = None,
+    item: Column | None = None,
+    value: Column | None = None,
+    repeat: Column | None = None,
+    cluster: Column | None = None,
+    items: int | Path | None = None,
+    test_fraction: float | None = None,
+    actual: Column | None = None,
+    predicted: Outputs | None = None,
+    score: Outputs | None = None,
+    classes: Values | None = None,
+    positive: str | float | None = None,
+    probability: bool | None = None,
+    threshold: float | None = None,
+    id: Column | None = None,
+    fold: Column | None = None,
+    weight: Column | None = None,
+    problem: Literal["classification", "regression"] | None = None,
+    cost_matrix: Data | None = None,
+    dataset: str | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    drop_missing: bool | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """One page with every analysis that applies.
+
+    Reads predictions, scores, evaluation logs or a store, and gives what score, compare, ceiling
+    and roc say of them, with figures, as one web page that needs no network. Where an analysis does
+    not apply, it says why.
+
+    Args:
+        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
+            it out to give values as `actual`, and `predicted` or `score`.
+        *more: further files or tables.
+        metrics: measure only these, and compare by the first; by default, everything that applies.
+        metric: another name for `metrics`.
+        by: give each subgroup's metrics too; or the values themselves.
+        unpaired: the models were tested on different items or folds.
+        top: in the ceiling check, judge only the K models with the best means.
+        test: one of assay.list("tests"), friedman or cochran; by default, what suits the design.
+        baseline: test each model against this one, instead of all pairs.
+        adjust: how p-values allow for the number of pairs tested (default: holm).
+        rope: use the Bayesian test, for which differences up to X do not matter.
+        resamples: how many resamples a sampled test, or the intervals for ranks, draw.
+        require_better: set the result's `gate` by whether this model is shown to beat the others,
+            or `baseline`.
+        require_no_worse: set the result's `gate` by whether a loss beyond `tolerance` is ruled out
+            for this model.
+        tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
+        margin: the least room that matters, in the scores' own unit.
+        prevalence: the share of positives where the model will be used (default: the data's).
+        cost_fp: the cost of a false positive (default: 1).
+        cost_fn: the cost of a false negative, a missed positive (default: 1).
+        max_fpr: choose the highest recall with at most this false positive rate.
+        min_recall: choose the lowest false positive rate with at least this recall.
+        interval: the kind of interval on one test set; assay.list() names them.
+        lower_is_better: the scores are errors, times or costs.
+        higher_is_better: more is better, whatever the scores' name suggests.
+        min: the least score possible.
+        max: the greatest score possible.
+        chance: the score of guessing, or of a trivial model.
+        rows: what each row stands for.
+        model: the column that names the model, in a table with one score a row; or the values
+            themselves.
+        item: the column that names the task: a test item or a data set; or the values themselves.
+        value: the column or metric that holds the scores; or the values themselves.
+        repeat: the column that tells repeated runs apart; or the values themselves.
+        cluster: the column that groups related tasks; or the values themselves.
+        items: for a list of solved items: how many there are in all, or a file of their ids.
+        test_fraction: the share of rows that each split tested on.
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
+        positive: the class that a high score stands for (default: 1, true or yes).
+        probability: the scores are probabilities.
+        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
+        id: the column that matches rows across models; or the values themselves.
+        fold: the column of cross-validation folds; or the values themselves.
+        weight: how much each row counts; or the values themselves.
+        problem: whether the actual values are classes or quantities.
+        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
+        dataset: read only this data set or task, from a store or a file that has several.
+        input_format: the file's format, if its content misleads.
+        delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
+        decimal: the decimal mark: point or comma.
+        encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
+        header: whether the first row names the columns.
+        skip: the number of lines above the table.
+        drop_missing: leave out rows that lack a needed value, instead of stopping.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("report", locals(), "data")
+
+
+def merge(
+    data: Path | Values,
+    *more: Data,
+    output: Path | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Join stores, such as the shards of a run.
+
+    Joins stores that `assay run `store`` made with one seed and plan, all of them or none, and says
+    what is still missing. Results that two stores share must agree. The same run with the merged
+    store then trains nothing, and reports what one machine would have.
+
+    Args:
+        data: one or more stores.
+        *more: further files or tables.
+        output: the store to make, or to add to.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("merge", locals(), "data")
+
+
+def list(
+    topic: str | None = None,
+    name: str | None = None,
+    *,
+    level: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    figures: bool | None = None,
+) -> Result:
+    """Show the learners, plans, metrics and tests on offer.
+
+    Lists what can be chosen by name, with each parameter's default and range. TOPIC is learners,
+    plans, metrics, tests, intervals, generators, formats, inputs or commands; NAME picks one of
+    them.
+
+    Args:
+        topic: such as "learners" or "metrics".
+        name: one of the topic's entries.
+        level: the confidence level of intervals and tests (default: 0.95).
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+        threads: how many cores to use, which never changes a result (default: all).
+        figures: False saves the time of making figures; True also lists them in `to_dict`.
+    """
+    return _call("list", locals(), "topic", "name")

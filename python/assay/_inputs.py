@@ -1,0 +1,215 @@
+"""Works out the files and tables that a call's data and keywords stand for."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ._columns import CATEGORIES, is_a
+from ._errors import InputError, UsageError
+from ._result import Sample
+from ._tables import Table, dimensions, is_frame, named_columns, to_table
+
+Input = str | Table
+
+# Keywords that name a column, and so may give its values instead.
+COLUMN_KEYWORDS = (
+    *("actual", "id", "fold", "repeat", "cluster", "by", "model", "item", "value"),
+    *("weight", "group", "time", "target"),
+)
+OUTPUT_KEYWORDS = ("predicted", "score")
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _is_pair(data: Any) -> bool:
+    """Whether it is (X, y)."""
+    return (
+        isinstance(data, tuple)
+        and len(data) == 2
+        and dimensions(data[0]) > 0
+        and (dimensions(data[1]) == 1 or getattr(data[1], "shape", ())[1:] == (1,))
+    )
+
+
+def _is_whole(data: Any) -> bool:
+    """Whether a member of a list or dict is an input by itself, not a row or a column."""
+    if isinstance(data, Mapping):
+        return any(dimensions(column) > 0 for column in data.values())
+    return is_path(data) or isinstance(data, Sample) or dimensions(data) > 1
+
+
+def to_input(data: Any, name: str, is_dataset: bool) -> Input:
+    if is_path(data):
+        return os.fsdecode(data)
+    if isinstance(data, Sample):
+        data = data.data
+    if not (is_dataset and _is_pair(data)):
+        return to_table(data, name, is_dataset)
+    table = to_table(data[0], name, is_dataset)
+    table.y = data[1]
+    return table
+
+
+def to_inputs(data: Any, is_dataset: bool) -> list[Input]:
+    if data is None:
+        return []
+    if isinstance(data, Mapping) and data and all(map(_is_whole, data.values())):
+        for name, member in data.items():
+            if is_path(member) and Path(member).name.partition(".")[0] != name:
+                raise UsageError(
+                    f"'{member}' cannot be named '{name}', since a file goes by its own name; "
+                    "give the paths as a list, or read them into data frames"
+                )
+        return [to_input(member, str(name), is_dataset) for name, member in data.items()]
+    is_list = isinstance(data, list | tuple) and not (is_dataset and _is_pair(data))
+    if not (is_list and all(map(_is_whole, data))):
+        data = [data]
+    return [
+        to_input(member, _default_name(member, place, len(data)), is_dataset)
+        for place, member in enumerate(data, 1)
+    ]
+
+
+def _default_name(data: Any, place: int, count: int) -> str:
+    name = str(data.generator).partition(":")[0] if isinstance(data, Sample) else "data"
+    return name if count == 1 else f"{name}{place}"
+
+
+def bind_targets(inputs: Sequence[Input], options: dict[str, Any]) -> None:
+    """Make the y of each (X, y) its table's last column, and the target."""
+    pairs = [table for table in inputs if isinstance(table, Table) and table.y is not None]
+    if not pairs:
+        return
+    name = options.get("target", getattr(pairs[0].y, "name", None) or "y")
+    if dimensions(name) > 0:
+        raise UsageError("the target is given twice; give either (X, y) or `target`")
+    if any(str(name) in table.columns for table in pairs) and "target" in options:
+        raise UsageError(f"`target` names X's column '{name}', but y is given too; give one")
+    name = str(name)
+    while any(name.casefold() in map(str.casefold, table.columns) for table in pairs):
+        name += "_"
+    for table in pairs:
+        table.add(name, table.y)
+    if len(pairs) == len(inputs):
+        options["target"] = name
+
+
+def _holds_values(value: Any, inputs: Sequence[Input]) -> bool:
+    """Whether `predicted` or `score` gives values, rather than the names of columns."""
+    if not isinstance(value, list | tuple) or not all(isinstance(word, str) for word in value):
+        return dimensions(value) > 0
+    return not inputs or any(
+        isinstance(table, Table)
+        and len(value) == table.row_count
+        and not set(value) <= set(table.columns)
+        for table in inputs
+    )
+
+
+def _only_table(inputs: Sequence[Input], keyword: str) -> Table:
+    if len(inputs) > 1 or not isinstance(inputs[0], Table):
+        raise UsageError(
+            f"`{keyword}` can give values only beside one table in memory; name a column instead"
+        )
+    return inputs[0]
+
+
+def bind_columns(inputs: list[Input], options: dict[str, Any]) -> list[Input]:
+    """Move values given by keyword into tables, and leave the columns' names in their place."""
+    classes = options.pop("classes", None)
+    if any(_holds_values(options[key], inputs) for key in OUTPUT_KEYWORDS if key in options):
+        beside = _only_table(inputs, "predicted` or `score") if inputs else Table("data")
+        return _prediction_tables(beside, options, classes)
+    if classes is not None:
+        raise UsageError("`classes` names the columns of an array given as `score`; leave it out")
+    for keyword in COLUMN_KEYWORDS:
+        if dimensions(options.get(keyword)) > 0:
+            inputs = inputs or [Table("data")]
+            options[keyword] = _only_table(inputs, keyword).add_apart(keyword, options[keyword])
+    return inputs
+
+
+def _values_of(beside: Table, keyword: str, value: Any) -> Any:
+    if dimensions(value) > 0:
+        return value
+    if str(value) not in beside.columns:
+        raise UsageError(f"`{keyword}` is {value!r}, which is no column; give a value for each row")
+    return beside.columns[str(value)]
+
+
+def _prediction_tables(beside: Table, options: dict[str, Any], classes: Any) -> list[Input]:
+    """A table for each model, named after it, all sharing the columns that describe the rows."""
+    if "actual" not in options:
+        raise UsageError("`actual` is missing; give each row's true class or value")
+    shared = Table("data")
+    shared.check_order("data", beside.original)
+    for keyword in COLUMN_KEYWORDS:
+        if keyword in options:
+            shared.add(keyword, _values_of(beside, keyword, options[keyword]))
+            options[keyword] = keyword
+    tables: dict[str, Table] = {}
+    for keyword in OUTPUT_KEYWORDS:
+        if keyword not in options:
+            continue
+        for name, given in _by_model(keyword, options.pop(keyword)):
+            table = tables.setdefault(str(name), shared.copy(str(name)))
+            values = _values_of(beside, keyword, given)
+            if keyword == "score" and _is_matrix(values):
+                _add_probabilities(table, values, classes)
+            else:
+                table.add(keyword, values)
+    return list(tables.values())
+
+
+def _is_matrix(values: Any) -> bool:
+    return dimensions(values) > 1 and getattr(values, "shape", ())[1:] != (1,)
+
+
+def _by_model(keyword: str, value: Any) -> list[tuple[Any, Any]]:
+    if isinstance(value, Mapping) or (keyword == "predicted" and is_frame(value)):
+        return named_columns(value)
+    return [("model", value)]
+
+
+def _sorted_classes(table: Table) -> list[str]:
+    """The actual classes in scikit-learn's order."""
+    cells, levels, traits = table.columns["actual"]
+    if levels is None:
+        return [np.format_float_positional(x, trim="-") for x in np.unique(cells[cells == cells])]
+    names = [levels[code] for code in np.unique(cells[cells >= 0])]
+    are_integers = traits & CATEGORIES and all(name.lstrip("-").isdecimal() for name in names)
+    return sorted(names, key=int) if are_integers else sorted(names)
+
+
+def _add_probabilities(table: Table, matrix: Any, classes: Any) -> None:
+    columns = named_columns(matrix)
+    if classes is None:
+        is_named = is_frame(matrix) and not (
+            is_a(matrix, "pandas", "DataFrame") and is_a(matrix.columns, "pandas", "RangeIndex")
+        )
+        classes = [name for name, _ in columns] if is_named else _sorted_classes(table)
+    if len(classes) != len(columns):
+        raise InputError(
+            f"{table.name}: `score` has {len(columns)} columns for {len(classes)} classes; "
+            "name each column's class with `classes`, or give several models as a dict"
+        )
+    for name, (_, values) in zip(classes, columns, strict=True):
+        table.add(f"prob_{name}", values)
+
+
+def to_costs(costs: Any) -> Input:
+    """A cost matrix, which may also be a dict of dicts: actual class, predicted class, cost."""
+    if isinstance(costs, Mapping) and all(isinstance(row, Mapping) for row in costs.values()):
+        costs = [{"": str(actual), **row} for actual, row in costs.items()]
+    elif is_a(costs, "pandas", "DataFrame") and costs.shape[0] == costs.shape[1]:
+        costs = {"": costs.index, **dict(costs.items())}
+    elif not (is_path(costs) or is_frame(costs) or isinstance(costs, Mapping)):
+        raise UsageError(
+            "`cost_matrix` must name its classes; give {actual: {predicted: cost}} or a data frame"
+        )
+    return to_input(costs, "cost_matrix", is_dataset=False)

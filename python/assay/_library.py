@@ -1,0 +1,101 @@
+"""Loads the C library, and declares the part of its public API that the package calls."""
+
+import ctypes
+import os
+import weakref
+from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
+from pathlib import Path
+from typing import Any
+
+from ._errors import UsageError, exception_for
+
+
+class Failure(ctypes.Structure):
+    """assay_error."""
+
+    _fields_ = (("status", c_int), ("message", ctypes.c_char * 1024))
+
+
+ProgressCallback = CFUNCTYPE(c_int, c_void_p, c_char_p, c_size_t, c_size_t)
+DialogueCallback = CFUNCTYPE(c_void_p, c_void_p, c_char_p, c_int)
+
+
+def _load() -> ctypes.CDLL:
+    bundled = sorted(Path(__file__).parent.glob("libassay.*"))
+    path = str(bundled[0]) if bundled else os.environ.get("ASSAY_LIBRARY")
+    if not path:
+        raise ImportError(
+            "this copy of assay has no C library; install the package with pip, "
+            "or set ASSAY_LIBRARY to the path of libassay.so"
+        )
+    try:
+        return ctypes.CDLL(path)  # calls through a CDLL release the GIL
+    except OSError as error:
+        raise ImportError(f"assay's C library cannot be loaded: {error}") from error
+
+
+library = _load()
+
+
+def declare(name: str, result: Any, *parameters: Any) -> Any:
+    """The C function assay_NAME."""
+    function = library[f"assay_{name}"]
+    function.restype, function.argtypes = result, parameters
+    return function
+
+
+def fallible(name: str, *parameters: Any) -> Any:
+    """The C function assay_NAME, which raises in place of filling its last parameter."""
+    function = declare(name, c_int, *parameters, POINTER(Failure))
+
+    def call(*arguments: Any) -> None:
+        failure = Failure()
+        status = function(*arguments, failure)
+        if status != 0:
+            raise exception_for(status, failure.message.decode(errors="replace"))
+
+    return call
+
+
+def encode(text: str) -> bytes:
+    if "\0" in text:
+        raise UsageError(f"{text[:60]!r} holds a NUL character; take it out")
+    return text.encode(errors="surrogateescape")
+
+
+class Handle:
+    """Owns what `make(*arguments, &pointer)` gives, until Python lets go of this object."""
+
+    def __init__(self, make: Any, free: Any, *arguments: Any) -> None:
+        self._as_parameter_ = c_void_p()
+        make(*arguments, self._as_parameter_)
+        # Not at exit, when a daemon thread may still be using it.
+        weakref.finalize(self, free, self._as_parameter_).atexit = False  # type: ignore[misc]
+
+
+_OUT = POINTER(c_void_p)
+
+version = declare("version", c_char_p)
+
+table_new = fallible("table_new", c_char_p, c_size_t, _OUT)
+table_add_numbers = fallible("table_add_numbers", c_void_p, c_char_p, c_void_p)
+table_add_labels = fallible("table_add_labels", c_void_p, c_char_p, c_void_p, c_void_p, c_size_t)
+table_set_traits = fallible("table_set_traits", c_void_p, c_char_p, c_uint)
+table_free = declare("table_free", None, c_void_p)
+
+request_new = fallible("request_new", c_char_p, _OUT)
+request_set = fallible("request_set", c_void_p, c_char_p, c_char_p)
+request_set_table = fallible("request_set_table", c_void_p, c_char_p, c_void_p)
+request_add_argument = fallible("request_add_argument", c_void_p, c_char_p)
+request_add_table = fallible("request_add_table", c_void_p, c_void_p)
+request_on_progress = declare("request_on_progress", None, c_void_p, ProgressCallback, c_void_p)
+request_on_dialogue = declare("request_on_dialogue", None, c_void_p, DialogueCallback, c_void_p)
+request_execute = fallible("request_execute", c_void_p, _OUT)
+request_free = declare("request_free", None, c_void_p)
+
+WriteCallback = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
+report_write = fallible("report_write", c_void_p, c_char_p, WriteCallback, c_void_p)
+report_save = fallible("report_save", c_void_p, c_char_p, c_char_p, ProgressCallback, c_void_p)
+report_table_name = declare("report_table_name", c_char_p, c_void_p, c_size_t)
+report_figure_name = declare("report_figure_name", c_char_p, c_void_p, c_size_t)
+report_free = declare("report_free", None, c_void_p)

@@ -1,0 +1,171 @@
+"""From a function's keywords to an executed request."""
+
+import ctypes
+import importlib
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _library
+from ._call import Call
+from ._errors import Error, UsageError
+from ._inputs import Input, bind_columns, bind_targets, to_costs, to_input, to_inputs
+from ._library import Handle, encode
+from ._result import Result, Sample
+from ._tables import Table
+
+_TAKES_WORDS = ("interval", "generate", "list")
+_TAKES_DATASETS = ("run", "split", "curve", "model", "quiz")
+
+
+@dataclass
+class Job:
+    """A call, with its data gathered into inputs."""
+
+    command: str
+    inputs: list[Input]
+    options: dict[str, Any]  # by keyword; test_data and cost_matrix are each an Input
+    learners: list[tuple[str | None, Any]]  # each with the name that the user gave it
+    n_jobs: int | None
+
+
+class Request:
+    """A C request with all of a job but its learners. It is executed once."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.handle = Handle(_library.request_new, _library.request_free, encode(job.command))
+        self.call = Call()
+        self.borrowed: list[object] = []  # whatever the C request points to
+        _library.request_on_progress(self.handle, self.call.on_progress, None)
+        for keyword, value in {"figures": True, **job.options}.items():
+            self.set(keyword, value)
+        for given in job.inputs:
+            if isinstance(given, Table):
+                _library.request_add_table(self.handle, self._lend(given))
+            else:
+                _library.request_add_argument(self.handle, encode(given))
+
+    def set(self, keyword: str, value: Any) -> None:
+        option = encode(keyword.replace("_", "-"))
+        if isinstance(value, Table):
+            _library.request_set_table(self.handle, option, self._lend(value))
+        else:
+            for word in _words(keyword, value):
+                _library.request_set(self.handle, option, encode(word))
+
+    def execute(self) -> Result:
+        report = self.call.run(
+            lambda: Handle(_library.request_execute, _library.report_free, self.handle)
+        )
+        kind = Sample if self.job.command == "generate" else Result
+        return kind(report, lists_figures=bool(self.job.options.get("figures")))
+
+    def converse(self) -> None:
+        """Let a quiz talk through input()."""
+        call, lines = self.call, []
+
+        def ask(_user: object, text: bytes, _is_question: int) -> int | None:
+            try:
+                line = call.delegate(lambda: _read_line(text.decode()))
+                lines.append(ctypes.create_string_buffer(encode(line)) if line else None)
+            except Error:
+                return None
+            return None if lines[-1] is None else ctypes.addressof(lines[-1])
+
+        self.borrowed.append(callback := _library.DialogueCallback(ask))
+        _library.request_on_dialogue(self.handle, callback, None)
+
+    def _lend(self, table: Table) -> Handle:
+        self.borrowed += [table, handle := table.lend()]
+        return handle
+
+
+def _read_line(text: str) -> str:
+    """With its newline, so that only the end of input is empty."""
+    shown, newline, prompt = text.rpartition("\n")
+    print(shown, end=newline)
+    try:
+        return input(prompt) + "\n"
+    except EOFError:
+        return ""
+
+
+def _word(keyword: str, value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        is_label = keyword == "positive"
+        return str(value) if is_label else "yes" if value else "no"
+    return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def _is_several(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _words(keyword: str, value: Any) -> list[str]:
+    """What the command line would give the flag, a word for each time that it is given."""
+    if not _is_several(value):
+        return [_word(keyword, value)]
+    if keyword == "over" and isinstance(value, Mapping) and len(value) == 1:
+        ((name, values),) = value.items()
+        return [f"{name}=[{','.join(_word('', each) for each in values)}]"]
+    if keyword == "external" and isinstance(value, Mapping):
+        return [f"{name}={command}" for name, command in value.items()]
+    words = [_word(keyword, each) for each in value]
+    if keyword in ("pair", "shard"):
+        return [("," if keyword == "pair" else "/").join(words)]
+    if keyword not in ("metric", "ignore", "predicted", "score", "external"):
+        raise UsageError(f"`{keyword}` takes one value, not a {type(value).__name__}")
+    return words if keyword == "external" else [word.replace(",", "\\,") for word in words]
+
+
+def _named_learners(given: Any) -> list[tuple[str | None, Any]]:
+    if isinstance(given, Mapping):
+        return [(str(name), learner) for name, learner in given.items()]
+    is_one = hasattr(given, "fit") or not _is_several(given)
+    return [(None, learner) for learner in ([given] if is_one else given)]
+
+
+def _gather(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
+    options = {keyword: value for keyword, value in keywords.items() if value is not None}
+    for keyword in ("learner", "metric"):
+        if keyword + "s" in options:
+            if keyword in options:
+                raise UsageError(f"give `{keyword}s` or `{keyword}`, not both")
+            options[keyword] = options.pop(keyword + "s")
+    learners = _named_learners(options.pop("learner", ()))
+    n_jobs = options.pop("n_jobs", None)
+    if command in _TAKES_WORDS:
+        words: list[Input] = [str(word) for word in data if word is not None]
+        return Job(command, words, options, learners, n_jobs)
+    is_dataset = command in _TAKES_DATASETS or bool(learners) or "external" in options
+    inputs = to_inputs(data, is_dataset)
+    held_out = []
+    if "test_data" in options:
+        options["test_data"] = to_input(options["test_data"], "test_data", is_dataset)
+        held_out.append(options["test_data"])
+    if "cost_matrix" in options:
+        options["cost_matrix"] = to_costs(options["cost_matrix"])
+    bind_targets(inputs + held_out, options)
+    return Job(command, bind_columns(inputs, options), options, learners, n_jobs)
+
+
+def execute(command: str, data: Any, keywords: Mapping[str, Any]) -> Result:
+    job = _gather(command, data, keywords)
+    for name, learner in job.learners:
+        if isinstance(learner, str) and name not in (None, learner):
+            raise UsageError(f"the built-in learner '{learner}' cannot be renamed '{name}'")
+    if not all(isinstance(learner, str) for _, learner in job.learners):
+        if "n_jobs" not in keywords:
+            raise UsageError(f"{command} takes only built-in learners, such as 'c45'")
+        result: Result = importlib.import_module("._estimators", __package__).execute(job)
+        return result
+    request = Request(job)
+    for _, learner in job.learners:
+        request.set("learner", learner)
+    if command == "quiz":
+        request.converse()
+    return request.execute()

@@ -1,0 +1,165 @@
+"""Turns any library's table into one that the C library can borrow."""
+
+import ctypes
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _library
+from ._columns import ROW_INDEX, Column, is_a, to_column
+from ._errors import InputError
+from ._library import Handle, encode
+
+
+class Table:
+    """Named columns of one length, in the order of the user's rows."""
+
+    def __init__(self, name: str, original: Any = None) -> None:
+        self.name = name
+        self.original = original  # the user's own frame; of (X, y), X
+        self.y: Any = None  # of (X, y), the user's own y
+        self.columns: dict[str, Column] = {}
+        self._index: Any = None  # that of the first pandas object
+
+    @property
+    def row_count(self) -> int:
+        return next((len(column.cells) for column in self.columns.values()), 0)
+
+    def copy(self, name: str) -> "Table":
+        """Another table that shares these columns' memory."""
+        table = Table(name, self.original)
+        table.columns, table._index = dict(self.columns), self._index
+        return table
+
+    def add(self, name: str, values: Any, traits: int = 0) -> None:
+        if name in self.columns:
+            raise InputError(f"{self.name}: two columns are named '{name}'; rename one")
+        column = values if isinstance(values, Column) else to_column(values, name)
+        if self.columns and len(column.cells) != self.row_count:
+            raise InputError(
+                f"{self.name}: '{name}' has {len(column.cells):,} values, but "
+                f"'{next(iter(self.columns))}' has {self.row_count:,}; give one for each row"
+            )
+        self.check_order(name, values)
+        self.columns[name] = column._replace(traits=column.traits | traits)
+
+    def add_apart(self, name: str, values: Any) -> str:
+        """Add a column under a name that no other has, and return that."""
+        taken = {other.strip().casefold() for other in self.columns}
+        while name.strip().casefold() in taken:
+            name += "_"
+        self.add(name, values)
+        return name
+
+    def check_order(self, name: str, values: Any) -> None:
+        """Rows are matched by position, which is wrong if pandas would match them otherwise."""
+        if not is_a(values, "pandas", "Series", "DataFrame"):
+            return
+        index = values.index
+        if self._index is None:
+            self._index = index
+        elif not index.equals(self._index) and index.isin(self._index).all():
+            raise InputError(
+                f"{self.name}: '{name}' has the same index as the other columns, in another "
+                "order; use .reindex() to match rows by label, or .to_numpy() by position"
+            )
+
+    def lend(self) -> Handle:
+        """A C table, which is valid for as long as this one is kept."""
+        handle = Handle(_library.table_new, _library.table_free, encode(self.name), self.row_count)
+        for name, (cells, levels, traits) in self.columns.items():
+            if levels is None:
+                _library.table_add_numbers(handle, encode(name), cells.ctypes.data)
+            else:
+                words = (ctypes.c_char_p * len(levels))(*map(encode, levels))
+                _library.table_add_labels(
+                    handle, encode(name), cells.ctypes.data, words, len(levels)
+                )
+            _library.table_set_traits(handle, encode(name), traits)
+        return handle
+
+
+def is_frame(value: object) -> bool:
+    return (
+        is_a(value, "pandas", "DataFrame")
+        or is_a(value, "polars", "DataFrame", "LazyFrame")
+        or is_a(value, "pyarrow", "Table", "RecordBatch", "RecordBatchReader")
+    )
+
+
+def dimensions(value: Any) -> int:
+    """0 for a cell, 1 for a column, and more for a table."""
+    if is_frame(value) or isinstance(value, Mapping):
+        return 2
+    if isinstance(value, str | bytes):
+        return 0
+    if isinstance(value, Column):
+        return 1
+    if isinstance(value, Sequence):
+        return 1 + (dimensions(value[0]) if value else 0)
+    if getattr(getattr(value, "dtype", None), "names", None):
+        return 2
+    if hasattr(value, "shape"):
+        return len(value.shape)
+    return int(is_a(value, "pyarrow", "Array", "ChunkedArray"))
+
+
+def named_columns(data: Any) -> list[tuple[Any, Any]]:
+    """A table's columns. Those that have no names are x1, x2 and so on."""
+    if isinstance(data, Mapping) or is_a(data, "pandas", "DataFrame"):
+        return list(data.items())
+    if is_a(data, "polars", "DataFrame"):
+        return [(series.name, series) for series in data.get_columns()]
+    if is_a(data, "pyarrow", "Table", "RecordBatch"):
+        return list(zip(data.schema.names, data.columns, strict=True))
+    if getattr(getattr(data, "dtype", None), "names", None):
+        return [(name, data[name]) for name in data.dtype.names]
+    if dimensions(data) == 1:
+        return [(getattr(data, "name", None) or "x1", data)]
+    if isinstance(data, Sequence) and dimensions(data) > 1:
+        if isinstance(data[0], Mapping):
+            names = dict.fromkeys(name for record in data for name in record)
+            return [(name, [record.get(name) for record in data]) for name in names]
+        if any(dimensions(row) == 0 or len(row) != len(data[0]) for row in data):
+            raise InputError("the rows differ in length; give each a value for every column")
+        columns: Any = zip(*data, strict=True)
+    elif dimensions(data) == 2:
+        columns = np.asanyarray(data.toarray() if hasattr(data, "toarray") else data).T
+        columns = np.asarray(columns) if isinstance(columns, np.matrix) else columns
+    else:
+        raise InputError(
+            f"this {type(data).__name__} is no table; give a path, a data frame, "
+            "a dict of columns or an array of two dimensions"
+        )
+    return [(f"x{place}", column) for place, column in enumerate(columns, 1)]
+
+
+def _add_index(table: Table, index: Any, is_dataset: bool) -> None:
+    """An index comes first, as in a CSV file. It is never a feature."""
+    taken = set(map(str, table.original.columns))
+    for level, name in enumerate(index.names):
+        labels = index.get_level_values(level)
+        if name is None and labels.dtype.kind in "iu":
+            is_count = labels.equals(sys.modules["pandas"].RangeIndex(len(labels)))
+            if is_dataset or (is_count and index.nlevels == 1):
+                continue
+        title = str(name) if name is not None else f"level_{level}" if level else "index"
+        if title not in taken:
+            table.add(title, labels, ROW_INDEX if is_dataset or name is None else 0)
+
+
+def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
+    if is_a(data, "polars", "LazyFrame"):
+        data = data.collect()
+    elif is_a(data, "pyarrow", "RecordBatchReader"):
+        data = data.read_all()
+    elif is_a(data, "pandas", "Series"):
+        data = data.to_frame("x1" if data.name is None else data.name)
+    table = Table(name, data)
+    if is_a(data, "pandas", "DataFrame"):
+        _add_index(table, data.index, is_dataset)
+    for title, values in named_columns(data):
+        table.add(str(title), values)
+    return table

@@ -1,0 +1,176 @@
+"""Writes assay/_commands.py from the command's own help. Run it after changing a flag.
+
+python python/write_commands.py build/assay && ruff format python
+"""
+
+import json
+import runpy
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).parent / "assay"
+in_keywords = runpy.run_path(str(PACKAGE / "_errors.py"))["in_keywords"]
+
+OPENING = '''"""A function for each command. python/write_commands.py writes this file."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, cast
+
+from ._request import execute
+from ._result import Result, Sample
+from ._types import Column, Data, Learners, Names, Outputs, Path, Values
+
+
+def _call(command: str, arguments: dict[str, Any], *inputs: str) -> Result:
+    keywords = dict(arguments)
+    given = [keywords.pop(name) for name in inputs]
+    if inputs[0] == "data":
+        more = keywords.pop("more", ())
+        return execute(command, [*given, *more] if more else given[0], keywords)
+    return execute(command, given, keywords)
+'''
+
+# Each is (name, declaration, help).
+DATASET = (
+    "data",
+    "data: Data",
+    "a path, a data frame, a dict of columns, (X, y) or generated data",
+)
+DATASETS = (*DATASET[:2], DATASET[2] + "; several, as a list or a dict by name")
+RESULTS = [
+    (
+        "data",
+        "data: Data | None = None",
+        "a path, a data frame or a dict of columns; several, as a list or a dict by name. "
+        "Leave it out to give values as `actual`, and `predicted` or `score`",
+    ),
+    ("*more", "*more: Data", "further files or tables"),
+]
+LEARNERS = (
+    "learners",
+    "learners: Learners | None = None",
+    'specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name',
+)
+BUILT_IN = ("learners", "learners: Names | None = None", 'one or more specs, such as "c45"')
+POSITIONALS = {
+    "run": [DATASETS, LEARNERS],
+    "split": [DATASET],
+    "curve": [DATASET, LEARNERS],
+    "decompose": [(*RESULTS[0][:2], "a data set, a generator's spec, or predictions"), LEARNERS],
+    "model": [DATASET, BUILT_IN],
+    "quiz": [DATASET, BUILT_IN],
+    "merge": [("data", "data: Path | Values", "one or more stores"), RESULTS[1]],
+    "interval": [
+        ("successes", "successes: int", "how many trials succeeded"),
+        ("trials", "trials: int", "how many there were"),
+    ],
+    "generate": [("name", "name: str", 'a generator, with any parameters: "waveform:rows=500"')],
+    "list": [
+        ("topic", "topic: str | None = None", 'such as "learners" or "metrics"'),
+        ("name", "name: str | None = None", "one of the topic's entries"),
+    ],
+}
+BY_KIND = {
+    "text": "str",
+    "number": "float",
+    "integer": "int",
+    "switch": "bool",
+    "list": "Names",
+    "repeated": "Names",
+}
+BY_PLACEHOLDER = {"FILE": "Path", "STORE": "Path", "N": "int", "N|FILE": "int | Path"}
+BY_NAME = {
+    "cost_matrix": "Data",
+    "external": "Names | Mapping[str, str]",
+    "header": "bool",
+    "over": "str | Mapping[str, Values]",
+    "pair": "Names",
+    "positive": "str | float",
+    "predicted": "Outputs",
+    "score": "Outputs",
+    "shard": "str | tuple[int, int]",
+    "test_data": "Data",
+}
+HELP = {
+    "figures": "False saves the time of making figures; True also lists them in `to_dict`",
+    "require_better": "set the result's `gate` by whether this model is shown to beat the "
+    "others, or `baseline`",
+    "require_no_worse": "set the result's `gate` by whether a loss beyond `tolerance` is ruled "
+    "out for this model",
+    "learner": "another name for `learners`",
+}
+
+
+def type_of(name: str, flag: dict[str, Any]) -> str:
+    if name in BY_NAME:
+        return BY_NAME[name]
+    if flag["kind"] == "choice":
+        return f"Literal[{', '.join(map(json.dumps, flag['choices']))}]"
+    if flag.get("placeholder") == "COLUMN":
+        return "Column"
+    return BY_PLACEHOLDER.get(flag.get("placeholder", ""), BY_KIND[flag["kind"]])
+
+
+def keywords_of(command: dict[str, Any]) -> list[tuple[str, str, str]]:
+    takes_estimators = LEARNERS in POSITIONALS.get(command["name"], [])
+    found = {}
+    for flag in command["flags"]:
+        if flag["command_line_only"]:
+            continue
+        name = flag["name"].replace("-", "_")
+        kind = "Learners" if name == "learner" and takes_estimators else type_of(name, flag)
+        text = HELP.get(name) or in_keywords(flag["help"])
+        if kind in ("Column", "Outputs"):
+            text += "; or the values themselves"
+        if flag.get("default") is not None and "default" not in text:
+            text += f" (default: {flag['default']})"
+        if name == "metric":
+            found["metrics"] = (kind, text)
+            text = "another name for `metrics`"
+        found[name] = (kind, text)
+        if name == "score":
+            found["classes"] = ("Values", "the class of each column of a 2-D `score`, if unsorted")
+    if takes_estimators:
+        found["n_jobs"] = ("int", "how many estimators joblib fits at once; -1 for all cores")
+    return [(name, f"{name}: {kind} | None = None", text) for name, (kind, text) in found.items()]
+
+
+def wrap(text: str, first: int, later: int) -> str:
+    return textwrap.fill(text, 100, initial_indent=" " * first, subsequent_indent=" " * later)
+
+
+def function_for(command: dict[str, Any]) -> str:
+    name, summary = command["name"], command["summary"]
+    positionals = POSITIONALS.get(name, RESULTS)
+    keywords = keywords_of(command)
+    star = [] if positionals[-1][0] == "*more" else ["*"]
+    declarations = [*(each[1] for each in positionals), *star, *(each[1] for each in keywords)]
+    arguments = "\n".join(wrap(f"{key}: {text}.", 8, 12) for key, _, text in positionals + keywords)
+    inputs = ", ".join(f'"{key}"' for key, _, _ in positionals if key not in ("*more", "learners"))
+    call = f'_call("{name}", locals(), {inputs})'
+    kind, call = ("Sample", f"cast(Sample, {call})") if name == "generate" else ("Result", call)
+    return f'''
+
+def {name}({", ".join(declarations)},) -> {kind}:
+    """{summary[0].upper()}{summary[1:]}.
+
+{wrap(in_keywords(command["description"]), 4, 4)}
+
+    Args:
+{arguments}
+    """
+    return {call}
+'''
+
+
+def main() -> None:
+    listing = subprocess.check_output([sys.argv[1], "list", "commands", "--format", "json"])
+    functions = map(function_for, json.loads(listing)["commands"])
+    (PACKAGE / "_commands.py").write_text(OPENING + "".join(functions), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
