@@ -177,7 +177,7 @@ def test_failed_trials_are_retried_and_a_changed_command_is_refused(assay, small
     assert output(assay, *words, command, *STORE) == output(assay, *words, command)
     assert rows(assay, "SELECT DISTINCT predicted FROM predictions") == [("b",)]
     complaint = assay.refusal("run", *words, command + " 1", *STORE)
-    rows(assay, re.search(r"DELETE .*?\)", complaint).group())
+    rows(assay, re.search(r"DELETE .*?'.*?'", complaint).group())
     assert work(assay, *words, command + " 1") == (7, 0)
 
 

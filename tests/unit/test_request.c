@@ -4,6 +4,7 @@
 #include <assay.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static assay_request *request_for(const char *command, const char *first, const char *second) {
     assay_request *request = NULL;
@@ -77,6 +78,31 @@ static assay_status predict_first_class(void *user, const assay_trial *trial, do
     return ASSAY_OK;
 }
 
+static assay_status run_stored_callback(const char *store, const char *identity) {
+    assay_request *request = request_for("decompose", "gaussians:rows=10", NULL);
+    assay_report *report = NULL;
+    assert_false(
+        assay_request_set(request, "store", store, NULL) ||
+        assay_request_set(request, "resamples", "2", NULL) ||
+        assay_request_set(request, "test-rows", "5", NULL) ||
+        assay_request_add_learner(request, "mine", identity, predict_first_class, NULL, NULL));
+    const assay_status status = assay_request_execute(request, &report, NULL);
+    assay_request_free(request);
+    assay_report_free(report);
+    return status;
+}
+
+static void a_store_refuses_a_callback_of_another_identity(void **state) {
+    (void)state;
+    char store[] = "/tmp/assay-store-XXXXXX";
+    close(mkstemp(store));
+    assert_int_equal(run_stored_callback(store, "one"), ASSAY_OK);
+    assert_int_equal(run_stored_callback(store, "one"), ASSAY_OK);
+    assert_int_equal(run_stored_callback(store, "two"), ASSAY_BAD_INPUT);
+    assert_int_equal(run_stored_callback(store, NULL), ASSAY_BAD_INPUT);
+    unlink(store);
+}
+
 static void a_callback_learner_takes_its_place_in_order(void **state) {
     (void)state;
     const double x[] = {1, 2, 3, 4, 5, 6, 7, 8};
@@ -147,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_report_outlives_its_request),
         TEST(misuse_is_refused_in_words),
+        TEST(a_store_refuses_a_callback_of_another_identity),
         TEST(a_callback_learner_takes_its_place_in_order),
         TEST(generated_rows_are_in_the_tree),
         TEST(the_progress_callback_can_cancel),
