@@ -20,6 +20,8 @@ has_command() {
 # Paths are hashed relative to the checkout, so a copy of it elsewhere finds the same objects.
 use_ccache() {
     export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
+    # pip would call the same compilers by other names, which ccache takes for other compilers.
+    export CC=${CC:-cc} CXX=${CXX:-c++}
 }
 
 has_header() {
