@@ -28,6 +28,9 @@ static const char *list_of_values(const assay_value *flag) {
     if (*placeholder == '\0') {
         return "";
     }
+    if (strcmp(name, "test") == 0) {
+        return "all-tests";
+    }
     for (const Topic *topic = topics; topic->name != NULL; topic++) {
         if (topic->flag != NULL && strcmp(topic->flag, name) == 0) {
             return topic->name;
@@ -86,6 +89,16 @@ static void print_entry(const Topic *topic, const assay_value *entry) {
     }
 }
 
+/* --test also takes two tests of all models at once, which the catalog of paired tests lacks. */
+static void print_all_tests(const assay_value *root) {
+    const assay_value *test = NULL;
+    FOR_EACH(test, root, "tests") {
+        print_row("all-tests", "", text_at(test, "name"), "", text_at(test, "summary"));
+    }
+    print_row("all-tests", "", "friedman", "", "whether any models differ, by their ranks");
+    print_row("all-tests", "", "cochran", "", "whether any models differ, on 0/1 items");
+}
+
 void print_completion_table(const assay_value *root) {
     for (const Topic *topic = topics; topic->name != NULL; topic++) {
         print_row("topics", "", topic->name, topic->name, "");
@@ -94,6 +107,7 @@ void print_completion_table(const assay_value *root) {
             print_entry(topic, entry);
         }
     }
+    print_all_tests(root);
     print_row("commands", "", "help", "commands", "show a command's options and examples");
     print_row("-flags", "--", "help", "", "show the commands");
     print_row("-flags", "--", "version", "", "show the version");

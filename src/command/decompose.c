@@ -274,7 +274,7 @@ static const Parameter parameters[] = {
      .placeholder = "N",
      .help = "how many test points to draw from a generator (default: 1000)"},
     TEXT_FLAG("plan", study.plan, "SPEC",
-              "how a data set gives training sets; by default, bootstrap"),
+              "how a data set gives training sets (default: bootstrap)"),
     TEXT_FLAG("model", model, "COLUMN",
               "in a long file of predictions, the column that names the model"),
     TEXT_FLAG("repeat", repeat, "COLUMN", "the column that names a prediction's training set"),

@@ -182,10 +182,10 @@ const Command merge_command = {
               .parameters = parameters,
               .settings_size = sizeof(MergeSettings)},
     .usage = "STORE... -o STORE",
-    .description = "Joins stores that `assay run --store` made with one seed and plan, all of them "
-                   "or none, and says what is still missing. Results that two stores share must "
-                   "agree. The same run with the merged store then trains nothing, and reports "
-                   "what one machine would have.",
+    .description = "Joins stores that `assay run --store` made with one seed and plan, and says "
+                   "what is still missing. Results that two stores share must agree; if any store "
+                   "is refused, none is joined. The same run with the merged store then trains "
+                   "nothing, and reports what one machine would have.",
     .examples = examples,
     .groups = groups,
     .fewest_inputs = 1,

@@ -51,7 +51,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ModelSettings, study.plan),
      .placeholder = "SPEC",
-     .help = "how rows are split to measure optimism; by default, cv:folds=10"},
+     .help = "how rows are split to measure optimism (default: cv:folds=10)"},
     {.name = "m-estimate",
      .kind = PARAMETER_NUMBER,
      .offset = offsetof(ModelSettings, prior_rows),
@@ -85,10 +85,10 @@ const Command model_command = {
               .parameters = parameters,
               .settings_size = sizeof(ModelSettings)},
     .usage = "DATA -l LEARNER...",
-    .description =
-        "Trains each learner on all rows and prints its tree, rules or coefficients. It gives the "
-        "model's size, its AIC, BIC and description length where they are defined, and how much "
-        "each says that the training error flatters, beside what cross-validation finds.",
+    .description = "Trains each learner on all rows and prints its tree, rules or coefficients. It "
+                   "gives the model's size and, where they are defined, its AIC, BIC and "
+                   "description length. Each of these estimates how far the training error is too "
+                   "low, and is set beside what cross-validation finds.",
     .examples = examples,
     .groups = groups,
     .fewest_inputs = 1,

@@ -114,7 +114,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(QuizSettings, quiz.tolerance),
      .maximum = INFINITY,
      .placeholder = "X",
-     .help = "how far off a number may be; by default, a quarter of the target's deviation"},
+     .help = "how far off a number may be (default: a quarter of the target's deviation)"},
     {.name = "save-sheet",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(QuizSettings, quiz.sheet),
@@ -129,7 +129,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(QuizSettings, study.plan),
      .placeholder = "SPEC",
-     .help = "its first split gives the training rows and the cases; by default, holdout"},
+     .help = "its first split gives the training rows and the cases (default: holdout)"},
     {0}};
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(QuizSettings, study.dataset)},

@@ -144,7 +144,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(RunSettings, study.plan),
      .placeholder = "SPEC",
-     .help = "how rows are split for training and testing; by default, cv:folds=10"},
+     .help = "how rows are split for training and testing (default: cv:folds=10)"},
     {.name = "metric",
      .kind = PARAMETER_LIST,
      .offset = offsetof(RunSettings, study.metrics),
@@ -199,11 +199,10 @@ const Command run_command = {
               .parameters = parameters,
               .settings_size = sizeof(RunSettings)},
     .usage = "DATA... -l LEARNER...",
-    .description =
-        "Trains each learner on part of each data set and tests it on the rest, all on the same "
-        "splits. With two or more learners it says whether they differ, and with several data sets "
-        "too, whether those leave them room to differ. `assay list` shows the learners, plans and "
-        "metrics.",
+    .description = "Trains each learner on part of each data set and tests it on the rest, all on "
+                   "the same splits. With two or more learners it says whether they differ; with "
+                   "several data sets too, whether those are too easy or too hard to show a "
+                   "difference. `assay list` shows the learners, plans and metrics.",
     .examples = examples,
     .groups = groups,
     .fewest_inputs = 1,

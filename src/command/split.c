@@ -22,7 +22,7 @@ static const Parameter parameters[] = {
     {.name = "plan",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(Settings, plan),
-     .placeholder = "PLAN",
+     .placeholder = "SPEC",
      .help = "how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv)"},
     {.name = "save-splits",
      .kind = PARAMETER_TEXT,
@@ -280,8 +280,8 @@ const Command split_command = {
               .parameters = parameters,
               .settings_size = sizeof(Settings)},
     .usage = "DATA",
-    .description = "Splits a data set's rows by a plan, exactly as 'assay run' does with the same "
-                   "options and seed. 'assay list' shows the plans.",
+    .description = "Splits a data set's rows by a plan, exactly as `assay run` does with the same "
+                   "options and seed. `assay list plans` shows the plans.",
     .examples = examples,
     .groups = groups,
     .fewest_inputs = 1,

@@ -46,14 +46,14 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(IntervalOptions, method),
      .placeholder = "NAME",
-     .help = "the kind of interval on one test set; `assay list` names them"},
+     .help = "the kind of interval on one test set: one of `assay list intervals`"},
     {.name = "resamples",
      .kind = PARAMETER_INTEGER,
      .offset = offsetof(IntervalOptions, resamples),
      .minimum = 100,
      .maximum = 1e6,
      .placeholder = "N",
-     .help = "how many resamples a bootstrap interval draws; 2,000 unless given"},
+     .help = "how many resamples a bootstrap interval draws (default: 2000)"},
     {0},
 };
 

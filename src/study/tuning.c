@@ -19,8 +19,8 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(TuningOptions, inner_plan),
      .placeholder = "SPEC",
-     .help = "how a training set is split to choose from a list such as k=[1,5,15]; by default, "
-             "cv:folds=5, or time:folds=5 where rows have an order in time"},
+     .help = "how a training set is split to choose from a list such as k=[1,5,15] (default: "
+             "cv:folds=5, or time:folds=5 where rows have an order in time)"},
     {.name = "select",
      .kind = PARAMETER_CHOICE,
      .offset = offsetof(TuningOptions, selection),
