@@ -68,15 +68,16 @@ def run(
     """Train learners, and estimate how well they will do on new data.
 
     Trains each learner on part of each data set and tests it on the rest, all on the same splits.
-    With two or more learners it says whether they differ, and with several data sets too, whether
-    those leave them room to differ. assay.list() shows the learners, plans and metrics.
+    With two or more learners it says whether they differ; with several data sets too, whether those
+    are too easy or too hard to show a difference. assay.list() shows the learners, plans and
+    metrics.
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data; several, as a list
             or a dict by name.
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
         learner: another name for `learners`.
-        plan: how rows are split for training and testing; by default, cv:folds=10.
+        plan: how rows are split for training and testing (default: cv:folds=10).
         metrics: what to measure; learners are compared on the first.
         metric: another name for `metrics`.
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
@@ -93,8 +94,8 @@ def run(
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, after training on all of the other.
-        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
-            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
+            cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
             best).
         external: a shell command that learns from the CSV file {train}, and writes its predictions
@@ -102,9 +103,9 @@ def run(
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
         shard: do only the I-th of N equal shares, counted from 1, for `assay merge` to join.
-        interval: the kind of interval on one test set; assay.list() names them.
-        resamples: how many resamples a bootstrap interval draws; 2,000 unless given.
-        test: one of assay.list("tests"), friedman or cochran; by default, what suits the design.
+        interval: the kind of interval on one test set: one of assay.list("intervals").
+        resamples: how many resamples a bootstrap interval draws (default: 2000).
+        test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
         adjust: how p-values allow for the number of pairs tested (default: holm).
         rope: use the Bayesian test, for which differences up to X do not matter.
@@ -114,7 +115,7 @@ def run(
             for this model.
         tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
         margin: the least room that matters, in the scores' own unit.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -157,8 +158,8 @@ def split(
 ) -> Result:
     """Make training and test splits, for use in any tool.
 
-    Splits a data set's rows by a plan, exactly as 'assay run' does with the same options and seed.
-    'assay list' shows the plans.
+    Splits a data set's rows by a plan, exactly as `assay run` does with the same options and seed.
+    assay.list("plans") shows the plans.
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
@@ -174,7 +175,7 @@ def split(
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, after training on all of the other.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -244,7 +245,7 @@ def score(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: measure only these; by default, everything that applies.
+        metrics: measure only these (default: everything that applies).
         metric: another name for `metrics`.
         by: give each subgroup's metrics too; or the values themselves.
         actual: the column of true classes or values; or the values themselves.
@@ -262,8 +263,8 @@ def score(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        interval: the kind of interval on one test set; assay.list() names them.
-        resamples: how many resamples a bootstrap interval draws; 2,000 unless given.
+        interval: the kind of interval on one test set: one of assay.list("intervals").
+        resamples: how many resamples a bootstrap interval draws (default: 2000).
         lower_is_better: the scores are errors, times or costs.
         higher_is_better: more is better, whatever the scores' name suggests.
         min: the least score possible.
@@ -277,7 +278,7 @@ def score(
         cluster: the column that groups related tasks; or the values themselves.
         items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -385,7 +386,7 @@ def roc(
         cluster: the column that groups related tasks; or the values themselves.
         items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -462,10 +463,10 @@ def compare(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: compare by this; by default accuracy for classes, auc for scores, rmse for values.
+        metrics: compare by this (default: accuracy for classes, auc for scores, rmse for values).
         metric: another name for `metrics`.
         unpaired: the models were tested on different items or folds.
-        test: one of assay.list("tests"), friedman or cochran; by default, what suits the design.
+        test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
         adjust: how p-values allow for the number of pairs tested (default: holm).
         rope: use the Bayesian test, for which differences up to X do not matter.
@@ -503,7 +504,7 @@ def compare(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -606,7 +607,7 @@ def ceiling(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -717,7 +718,7 @@ def power(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -808,8 +809,8 @@ def curve(
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
         learner: another name for `learners`.
         over: what to vary: a parameter or rows, with values if you like, as in 'k=[1,5,15]'.
-        plan: how rows are split for training and testing; by default, cv:folds=10.
-        metrics: what to measure, by default error or rmse; the first picks the best.
+        plan: how rows are split for training and testing (default: cv:folds=10).
+        metrics: what to measure; the first picks the best (default: error or rmse).
         metric: another name for `metrics`.
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
             predicted.
@@ -823,17 +824,17 @@ def curve(
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, after training on all of the other.
-        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
-            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
+            cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
             best).
         external: a shell command that learns from the CSV file {train}, and writes its predictions
             for {test} to {out}; it may also use {seed}, {weights} and {groups}.
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
-        interval: the kind of interval on one test set; assay.list() names them.
-        resamples: how many resamples a bootstrap interval draws; 2,000 unless given.
-        input_format: the file's format, if its content misleads.
+        interval: the kind of interval on one test set: one of assay.list("intervals").
+        resamples: how many resamples a bootstrap interval draws (default: 2000).
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -912,7 +913,7 @@ def decompose(
         over: show the trade-off along a parameter: k, or 'k=[1,5,15]'.
         resamples: how many training sets to draw (default: 200).
         test_rows: how many test points to draw from a generator (default: 1000).
-        plan: how a data set gives training sets; by default, bootstrap.
+        plan: how a data set gives training sets (default: bootstrap).
         model: in a long file of predictions, the column that names the model; or the values
             themselves.
         repeat: the column that names a prediction's training set; or the values themselves.
@@ -927,8 +928,8 @@ def decompose(
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, after training on all of the other.
-        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
-            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
+            cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
             best).
         external: a shell command that learns from the CSV file {train}, and writes its predictions
@@ -947,7 +948,7 @@ def decompose(
         fold: the column of cross-validation folds; or the values themselves.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -996,14 +997,14 @@ def model(
     """Show a fitted model, its size, and how good each of its rules is.
 
     Trains each learner on all rows and prints its tree, rules or coefficients. It gives the model's
-    size, its AIC, BIC and description length where they are defined, and how much each says that
-    the training error flatters, beside what cross-validation finds.
+    size and, where they are defined, its AIC, BIC and description length. Each of these estimates
+    how far the training error is too low, and is set beside what cross-validation finds.
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         learners: one or more specs, such as "c45".
         learner: another name for `learners`.
-        plan: how rows are split to measure optimism; by default, cv:folds=10.
+        plan: how rows are split to measure optimism (default: cv:folds=10).
         m_estimate: how many rows the prior is worth in a rule's m-estimate (default: 2).
         lines: the most lines shown of one model; JSON always has them all (default: 40).
         target: what to predict (default: the last column with no other role); or the values
@@ -1016,11 +1017,11 @@ def model(
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, after training on all of the other.
-        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
-            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
+            cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
             best).
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1080,10 +1081,10 @@ def quiz(
         learner: another name for `learners`.
         cases: the most cases to ask (default: 20).
         answers: each answer is added to this file, which compare reads (default: quiz-answers.csv).
-        tolerance: how far off a number may be; by default, a quarter of the target's deviation.
+        tolerance: how far off a number may be (default: a quarter of the target's deviation).
         save_sheet: ask nothing, but write the cases as CSV to fill in.
         mark: mark a sheet that has been filled in.
-        plan: its first split gives the training rows and the cases; by default, holdout.
+        plan: its first split gives the training rows and the cases (default: holdout).
         target: what to predict (default: the last column with no other role); or the values
             themselves.
         problem: whether the target holds classes or quantities.
@@ -1094,11 +1095,11 @@ def quiz(
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, after training on all of the other.
-        inner_plan: how a training set is split to choose from a list such as k=[1,5,15]; by
-            default, cv:folds=5, or time:folds=5 where rows have an order in time.
+        inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
+            cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
             best).
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1212,12 +1213,12 @@ def report(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: measure only these, and compare by the first; by default, everything that applies.
+        metrics: measure only these, and compare by the first (default: everything that applies).
         metric: another name for `metrics`.
         by: give each subgroup's metrics too; or the values themselves.
         unpaired: the models were tested on different items or folds.
         top: in the ceiling check, judge only the K models with the best means.
-        test: one of assay.list("tests"), friedman or cochran; by default, what suits the design.
+        test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
         adjust: how p-values allow for the number of pairs tested (default: holm).
         rope: use the Bayesian test, for which differences up to X do not matter.
@@ -1233,7 +1234,7 @@ def report(
         cost_fn: the cost of a false negative, a missed positive (default: 1).
         max_fpr: choose the highest recall with at most this false positive rate.
         min_recall: choose the lowest false positive rate with at least this recall.
-        interval: the kind of interval on one test set; assay.list() names them.
+        interval: the kind of interval on one test set: one of assay.list("intervals").
         lower_is_better: the scores are errors, times or costs.
         higher_is_better: more is better, whatever the scores' name suggests.
         min: the least score possible.
@@ -1263,7 +1264,7 @@ def report(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if its content misleads.
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1289,9 +1290,9 @@ def merge(
 ) -> Result:
     """Join stores, such as the shards of a run.
 
-    Joins stores that `assay run `store`` made with one seed and plan, all of them or none, and says
-    what is still missing. Results that two stores share must agree. The same run with the merged
-    store then trains nothing, and reports what one machine would have.
+    Joins stores that `assay run `store`` made with one seed and plan, and says what is still
+    missing. Results that two stores share must agree; if any store is refused, none is joined. The
+    same run with the merged store then trains nothing, and reports what one machine would have.
 
     Args:
         data: one or more stores.
