@@ -173,7 +173,7 @@ def _is_matrix(values: Any) -> bool:
 def _by_model(keyword: str, value: Any) -> list[tuple[Any, Any]]:
     if isinstance(value, Mapping) or (keyword == "predicted" and is_frame(value)):
         return named_columns(value)
-    return [("model", value)]
+    return [("predictions", value)]
 
 
 def _sorted_classes(table: Table) -> list[str]:

@@ -150,7 +150,10 @@ def _gather(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
     if "cost_matrix" in options:
         options["cost_matrix"] = to_costs(options["cost_matrix"])
     bind_targets(inputs + held_out, options)
-    return Job(command, bind_columns(inputs, options), options, learners, n_jobs)
+    inputs = bind_columns(inputs, options)
+    if not inputs and command != "power":
+        raise UsageError(f"{command} has no data; give `data`, as a path or a table")
+    return Job(command, inputs, options, learners, n_jobs)
 
 
 def execute(command: str, data: Any, keywords: Mapping[str, Any]) -> Result:

@@ -1,0 +1,228 @@
+"""Data in memory means what the same data in a CSV file does."""
+
+import datetime
+
+import assay
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from assay._tables import to_table
+from sklearn import metrics
+
+ROWS = 90
+
+
+def chunked(frame):
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    return pa.concat_tables([table.slice(0, 3), table.slice(3)])
+
+
+def through_parquet(frame):
+    frame.to_parquet("frame.parquet")
+    return pl.scan_parquet("frame.parquet")
+
+
+def as_lists(frame):
+    return chunked(frame).to_pydict()
+
+
+@pytest.fixture(
+    params=[
+        pd.DataFrame.copy,
+        pd.DataFrame.convert_dtypes,
+        lambda frame: frame.astype(object),
+        lambda frame: chunked(frame).to_pandas(types_mapper=pd.ArrowDtype),
+        lambda frame: pl.from_arrow(chunked(frame), rechunk=False),
+        lambda frame: chunked(frame).to_pylist(),
+        chunked,
+        through_parquet,
+        as_lists,
+    ],
+    ids=["pandas", "nullable", "object", "backed", "polars", "records", "arrow", "lazy", "lists"],
+)
+def convert(request):
+    return request.param
+
+
+def findings(result):
+    return {key: value for key, value in result.to_dict().items() if key != "inputs"}
+
+
+def written(frame, name="data", index=False):
+    frame.to_csv(f"{name}.csv", index=index)
+    return f"{name}.csv"
+
+
+@pytest.fixture
+def frame():
+    random = np.random.default_rng(1)
+    size = random.normal(size=ROWS)
+    columns = {
+        "size": np.where(random.random(ROWS) < 0.1, np.nan, size),
+        "count": pd.array([None, *random.integers(0, 9, ROWS - 1)], "Int64"),
+        "colour": random.choice(np.array(["red", "grün", "a,b", "?", None]), ROWS),
+        "grade": pd.Categorical(random.choice(["lo", "hi"], ROWS), ["unused", "lo", "hi"]),
+        "flag": pd.array([None, *(random.random(ROWS - 1) < 0.5)], "boolean"),
+        "day": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.permutation(ROWS) // 2, "D"),
+        "y": np.where(size + random.normal(size=ROWS) > 0, "sick", "well"),
+    }
+    return pd.DataFrame(columns)
+
+
+def test_a_data_set(frame, convert):
+    for options in ({}, {"time": "day", "plan": "time:folds=3"}, {"target": "count"}):
+        options |= {"learners": ["knn", "cart"], "drop_missing": True}
+        expected = assay.run(written(frame), **options)
+        assert assay.run(convert(frame), **options).results == expected.results
+    shown = assay.model(convert(frame), ["nb", "c45"])
+    assert shown.results == assay.model(written(frame), ["nb", "c45"]).results
+
+
+@pytest.mark.parametrize("classes", [[2, 0, 1], [True, False], ["yes", "no"], [1.0, -1.0]])
+def test_classes_of_any_type(classes, convert):
+    actual, predicted = np.random.default_rng(2).choice(classes, (2, ROWS))
+    sheet = pd.DataFrame({"actual": actual, "predicted": predicted})
+    assert findings(assay.score(convert(sheet))) == findings(assay.score(written(sheet)))
+    sheet = pd.DataFrame({"x": np.arange(ROWS) % 7, "y": actual})
+    assert assay.run(convert(sheet), "nb").results == assay.run(written(sheet), "nb").results
+
+
+@pytest.mark.parametrize("kind", [bool, float])
+def test_a_table_of_scores(kind, convert):
+    scores = np.random.default_rng(3).random((30, 3))
+    sheet = pd.DataFrame(scores > 0.3 if kind is bool else scores, columns=["a", "b", "c"])
+    sheet.insert(0, "task", [f"t{i}" for i in range(30)])
+    for analyse in (assay.compare, assay.ceiling):
+        assert findings(analyse(convert(sheet))) == findings(analyse(written(sheet)))
+
+
+@pytest.mark.parametrize("name", [None, "dataset", "model"])
+def test_an_index_names_the_rows(name):
+    scores = np.random.default_rng(4).random((6, 6))
+    sheet = pd.DataFrame(scores, pd.Index(list("uvwxyz"), name=name), list("abcdef"))
+    assert findings(assay.ceiling(sheet)) == findings(assay.ceiling(written(sheet, index=True)))
+
+
+def test_an_index_may_have_a_role_but_is_no_feature(frame):
+    indexed = frame.set_index("day")
+    options = {"learners": "nb", "time": "day", "plan": "time"}
+    assert assay.run(indexed, **options).results == assay.run(frame, **options).results
+    assert assay.run(indexed, "knn").results == assay.run(frame, "knn", ignore=["day"]).results
+
+
+def test_dates_are_seconds_since_1970():
+    moment = datetime.datetime(1970, 1, 2, 1, tzinfo=datetime.timezone(datetime.timedelta(hours=1)))
+    for day in (datetime.date(1970, 1, 2), datetime.datetime(1970, 1, 2), moment):
+        for make in (list, pd.Series, pl.Series, pa.array):
+            cells = to_table({"day": make([day, None])}, "data").columns["day"].cells
+            np.testing.assert_array_equal(cells, [86400, np.nan])
+
+
+def test_large_integers_stay_apart():
+    for make in (list, np.array, pd.Series, pd.array, pl.Series, pa.array):
+        column = to_table({"id": make([2**60, 2**60 + 1])}, "data").columns["id"]
+        assert [column.levels[code] for code in column.cells] == [str(2**60), str(2**60 + 1)]
+
+
+def test_doubles_are_not_copied():
+    values = np.arange(100.0)
+    for data in (
+        {"x1": values},
+        pd.DataFrame({"x1": values}, copy=False),
+        pl.DataFrame({"x1": values}),
+        pa.table({"x1": values}),
+        values.reshape((50, 2), order="F"),
+    ):
+        assert np.shares_memory(to_table(data, "data").columns["x1"].cells, values), type(data)
+
+
+def test_pairs_and_named_data_sets(frame):
+    x, y = frame.drop(columns="y"), frame.y
+    expected = assay.run(frame, "nb", group="day").results
+    assert assay.run((x, y), "nb", group="day").results == expected
+    assert assay.run(x, "nb", target=list(y), group="day").results == expected
+    assert assay.run((x.drop(columns="day"), y), "nb", group=x.day).results == expected
+    both = assay.run({"whole": frame, "array": (x[["size"]].to_numpy(), list(y))}, "nb")
+    assert [row.dataset for row in both.results] == ["whole", "array"]
+
+
+def test_generated_data_is_ready_to_run():
+    for name in ("led", "friedman1", "waveform"):
+        sample = assay.generate(name, rows=80)
+        sample.save(f"{name}.csv")
+        assert assay.run(sample, "knn").results == assay.run(f"{name}.csv", "knn").results
+        assert sample.to_pandas().to_numpy().tolist() == sample.rows
+
+
+def test_test_data_and_costs_as_tables(frame):
+    training, test = frame[:60], frame[60:]
+    costs = pd.DataFrame([[0, 5], [1, 0]], ["sick", "well"], ["sick", "well"])
+    files = {"test_data": written(test, "test"), "cost_matrix": written(costs, "costs", True)}
+    expected = assay.run(written(training), "nb", **files).results
+    assert "cost" in expected[0].metrics
+    for given in (costs, costs.to_dict("index"), costs.reset_index()):
+        assert assay.run(training, "nb", test_data=test, cost_matrix=given).results == expected
+    pairs = [(part.drop(columns="y"), list(part.y)) for part in (training, test)]
+    assert assay.run(pairs[0], "nb", test_data=pairs[1], cost_matrix=costs).results == expected
+
+
+@pytest.mark.parametrize("classes", [[10, 2, 1], ["b", "c", "a"], [1, 0], [True, False]])
+def test_probabilities_are_in_scikit_learns_order(classes):
+    random = np.random.default_rng(5)
+    y, p = random.choice(classes, ROWS), random.dirichlet(np.ones(len(classes)), ROWS)
+    backwards = sorted(classes, reverse=True)
+    for given in (
+        {"actual": y, "score": p},
+        {"actual": pd.Categorical(y, classes), "score": p.tolist()},
+        {"actual": y, "score": p[:, ::-1], "classes": backwards},
+        {"actual": y, "score": pd.DataFrame(p[:, ::-1], columns=backwards)},
+    ):
+        found = assay.score(**given, metrics="log_loss").results[0].metrics.log_loss.value
+        assert found == pytest.approx(metrics.log_loss(y, p))
+
+
+def test_several_models_as_a_dict():
+    random = np.random.default_rng(6)
+    y, scores = random.integers(0, 2, ROWS), {"a,1": random.random(ROWS), "b": random.random(ROWS)}
+    weight = random.random(ROWS)
+    result = assay.score(actual=y, score=scores, weight=weight, metrics=["auc"])
+    assert {row.model: row.metrics.auc.value for row in result.results} == pytest.approx(
+        {name: metrics.roc_auc_score(y, p, sample_weight=weight) for name, p in scores.items()}
+    )
+    sheet = pd.DataFrame({"actual": y, **scores})
+    expected = assay.compare(written(sheet), score=list(scores)).pairs
+    assert assay.compare(actual=y, score=scores).pairs == expected
+    assert assay.compare(sheet, actual="actual", score=scores).pairs == expected
+
+
+def test_lists_of_labels_with_scores():
+    result = assay.score(
+        actual=["a", "b", "b", "a"],
+        predicted=["a", "b", "a", "a"],
+        score=[1, 4, 3, 2],
+        positive="b",
+    )
+    (found,) = (row.metrics for row in result.results)
+    assert (found.accuracy.value, found.auc.value) == (0.75, 1)
+
+
+def test_series_in_different_orders_are_refused():
+    y = pd.Series([0, 0, 1, 1])
+    with pytest.raises(assay.InputError, match="another order"):
+        assay.score(actual=y, predicted=y[::-1])
+    assert assay.score(actual=y.set_axis([9, 5, 7, 1]), predicted=y).results[0].n == 4
+
+
+def test_masked_values_are_missing():
+    actual = np.ma.masked_equal([0, 1, 9, 1], 9)
+    assert assay.score(actual=actual, predicted=[0, 1, 1, 0], drop_missing=True).results[0].n == 3
+
+
+def test_no_table_library_is_imported(script):
+    code = """
+import sys, assay
+assay.run(assay.generate("led"), "nb")._repr_html_()
+print({"pandas", "polars", "pyarrow", "sklearn", "scipy", "joblib"} & set(sys.modules))"""
+    assert script(code) == "set()\n"

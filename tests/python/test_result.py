@@ -1,0 +1,68 @@
+"""What can be done with a result."""
+
+import json
+import pickle
+import re
+from pathlib import Path
+
+import assay
+import numpy as np
+import pytest
+
+HOSTILE = '<script>alert(1)</script>" id="x'
+
+
+@pytest.fixture(params=["fresh", "unpickled"])
+def result(request):
+    random = np.random.default_rng(1)
+    scores = {name: random.random(60) for name in ("007", "NA", HOSTILE)}
+    made = assay.score(actual=np.arange(60) % 2, score=scores, metrics=["auc", "accuracy"])
+    return made if request.param == "fresh" else pickle.loads(pickle.dumps(made))
+
+
+def test_keys_are_attributes(result):
+    tree = result.to_dict()
+    assert result.results[0].metrics.auc.low == tree["results"][0]["metrics"]["auc"]["low"]
+    assert result["notes"] == result.notes == tree["notes"]
+    assert "results" in dir(result)
+    tree["results"].clear()
+    assert result.to_dict()["results"]
+    with pytest.raises(AttributeError, match="results"):
+        _ = result.rezults
+
+
+def test_tables_keep_names_and_every_digit(result):
+    table = result.to_pandas().query("metric == 'auc'")
+    assert dict(zip(table.model, table.value, strict=True)) == {
+        row.model: row.metrics.auc.value for row in result.results
+    }
+    for name in result.table_names:
+        assert len(result.to_pandas(name)) > 0
+    with pytest.raises(assay.UsageError):
+        result.to_pandas("absent")
+
+
+def test_saving_follows_the_extension(result):
+    for extension, start in {"html": "<!doctype", "svg": "<", "csv": "dataset,", "md": ""}.items():
+        result.save(f"out.{extension}")
+        assert Path(f"out.{extension}").read_text().lower().startswith(start)
+    result.save(Path("out.JSON"))
+    assert json.loads(Path("out.JSON").read_text()) == result.to_dict()
+    result.save("figure", f"svg:figure={result.figure_names[-1]}")
+    assert "<svg" in Path("figure").read_text()
+
+
+def test_a_notebook_gets_tables_and_figures_that_keep_to_themselves(result):
+    first, second = result._repr_html_(), result._repr_html_()
+    assert "<table" in first
+    assert "<svg" in first
+    assert not re.search(r"<(script|html|body|iframe|link|meta)\b", first)
+    for selector in re.findall(r"([^{}]+)\{", first.partition("<style>")[2].partition("</")[0]):
+        assert all(part.strip().startswith(".assay-result") for part in selector.split(","))
+    ids = set(re.findall(r' id="(.*?)"', first))
+    assert set(re.findall(r"url\(#(.*?)\)", first)) <= ids
+    assert not ids & set(re.findall(r' id="(.*?)"', second))
+
+
+def test_figures_can_be_left_out():
+    assert assay.score(actual=[0, 1, 1], score=[1, 2, 3], figures=False).figure_names == []
