@@ -96,10 +96,12 @@ BY_NAME = {
 }
 HELP = {
     "figures": "False saves the time of making figures; True also lists them in `to_dict`",
-    "require_better": "set the result's `gate` by whether this model is shown to beat the "
+    "require_better": "set `gate.passed` by whether this model is shown to beat the "
     "others, or `baseline`",
-    "require_no_worse": "set the result's `gate` by whether a loss beyond `tolerance` is ruled "
+    "require_no_worse": "set `gate.passed` by whether a loss beyond `tolerance` is ruled "
     "out for this model",
+    "test_data": "test on this file, table or (X, y), after training on all of `data`",
+    "ignore": "columns to leave out",
     "learner": "another name for `learners`",
 }
 

@@ -54,7 +54,7 @@ def to_column(values: Any, name: str) -> Column:
 
 
 def _numbers(values: Any, traits: int = 0) -> Column:
-    return Column(np.require(values, np.float64, "CAE"), traits=traits)
+    return Column(np.require(values, np.float64, ["C", "A", "E"]), traits=traits)
 
 
 def _labels(codes: Any, labels: Iterable[Any], traits: int = TEXT) -> Column:
@@ -66,7 +66,7 @@ def _labels(codes: Any, labels: Iterable[Any], traits: int = TEXT) -> Column:
     ]
     if len(levels) < len(recoding):
         codes = np.array([*recoding, _MISSING], np.int32)[codes]
-    return Column(np.require(codes, np.int32, "CAE"), list(levels), traits)
+    return Column(np.require(codes, np.int32, ["C", "A", "E"]), list(levels), traits)
 
 
 def _spell(label: object) -> str:
@@ -116,7 +116,7 @@ def _are_exact(integers: NDArray[Any]) -> bool:
 
 
 def _is_number(kind: type) -> bool:
-    return issubclass(kind, numbers.Real | decimal.Decimal) and kind is not bool
+    return kind is not bool and issubclass(kind, numbers.Real | decimal.Decimal)
 
 
 def _seconds(cell: datetime.date) -> float:
@@ -134,7 +134,7 @@ def _from_objects(cells: Sequence[Any]) -> Column:
         kinds = set(map(type, cells)) - {type(None)}
     if all(map(_is_number, kinds)):
         doubles = np.array(cells, np.float64)
-        large = np.flatnonzero(np.abs(doubles) >= _LARGEST_EXACT_INTEGER)
+        large = np.flatnonzero(np.abs(doubles) >= _LARGEST_EXACT_INTEGER).tolist()
         if not any(isinstance(cells[row], numbers.Integral) for row in large):
             return _numbers(doubles)
     if all(issubclass(kind, datetime.date) for kind in kinds):

@@ -109,10 +109,10 @@ def run(
         baseline: test each model against this one, instead of all pairs.
         adjust: how p-values allow for the number of pairs tested (default: holm).
         rope: use the Bayesian test, for which differences up to X do not matter.
-        require_better: set the result's `gate` by whether this model is shown to beat the others,
-            or `baseline`.
-        require_no_worse: set the result's `gate` by whether a loss beyond `tolerance` is ruled out
-            for this model.
+        require_better: set `gate.passed` by whether this model is shown to beat the others, or
+            `baseline`.
+        require_no_worse: set `gate.passed` by whether a loss beyond `tolerance` is ruled out for
+            this model.
         tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
         margin: the least room that matters, in the scores' own unit.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
@@ -471,10 +471,10 @@ def compare(
         adjust: how p-values allow for the number of pairs tested (default: holm).
         rope: use the Bayesian test, for which differences up to X do not matter.
         resamples: how many resamples a sampled test, or the intervals for ranks, draw.
-        require_better: set the result's `gate` by whether this model is shown to beat the others,
-            or `baseline`.
-        require_no_worse: set the result's `gate` by whether a loss beyond `tolerance` is ruled out
-            for this model.
+        require_better: set `gate.passed` by whether this model is shown to beat the others, or
+            `baseline`.
+        require_no_worse: set `gate.passed` by whether a loss beyond `tolerance` is ruled out for
+            this model.
         tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
         lower_is_better: the scores are errors, times or costs.
         higher_is_better: more is better, whatever the scores' name suggests.
@@ -1223,10 +1223,10 @@ def report(
         adjust: how p-values allow for the number of pairs tested (default: holm).
         rope: use the Bayesian test, for which differences up to X do not matter.
         resamples: how many resamples a sampled test, or the intervals for ranks, draw.
-        require_better: set the result's `gate` by whether this model is shown to beat the others,
-            or `baseline`.
-        require_no_worse: set the result's `gate` by whether a loss beyond `tolerance` is ruled out
-            for this model.
+        require_better: set `gate.passed` by whether this model is shown to beat the others, or
+            `baseline`.
+        require_no_worse: set `gate.passed` by whether a loss beyond `tolerance` is ruled out for
+            this model.
         tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
         margin: the least room that matters, in the scores' own unit.
         prevalence: the share of positives where the model will be used (default: the data's).

@@ -1,6 +1,7 @@
 """The exceptions that assay raises."""
 
 import re
+from typing import Any
 
 
 class Error(Exception):
@@ -20,7 +21,13 @@ class FileError(Error, OSError):
 
 
 class LearnerError(Error, RuntimeError):
-    """A learner could not train or predict."""
+    """A learner could not train or predict. `result` is what the others gave, if they finished."""
+
+    result: Any = None
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """The FileError that code written for open() expects."""
 
 
 for _kind in (Error, InputError, UsageError, FileError, LearnerError):
@@ -59,4 +66,5 @@ def in_keywords(message: str) -> str:
 
 
 def exception_for(status: int, message: str) -> Exception:
-    return _BY_STATUS.get(status, Error)(in_keywords(message))
+    kind = MissingFileError if ": no such file;" in message else _BY_STATUS.get(status, Error)
+    return kind(in_keywords(message))

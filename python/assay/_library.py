@@ -70,7 +70,7 @@ class Handle:
         self._as_parameter_ = c_void_p()
         make(*arguments, self._as_parameter_)
         # Not at exit, when a daemon thread may still be using it.
-        weakref.finalize(self, free, self._as_parameter_).atexit = False  # type: ignore[misc]
+        weakref.finalize(self, free, self._as_parameter_).atexit = False
 
 
 _OUT = POINTER(c_void_p)

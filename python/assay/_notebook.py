@@ -21,7 +21,7 @@ _STYLE = """<style>
 </style>"""
 
 # The library escapes '<' and '"' in the user's text, so these match only its own markup.
-_NEEDS_PAGE = re.compile(r"<(nav|script)\b.*?</\1>", re.DOTALL)
+_NEEDS_PAGE = re.compile(r'<(nav|script|ol(?= class="choices"))\b.*?</\1>', re.DOTALL)
 _METHODS = re.compile(r'<section id="methods">\s*<h2>Methods</h2>(.*?)</section>', re.DOTALL)
 _ID = re.compile(r'( id="|="url\(#)')
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _library
 from ._call import Call
-from ._errors import Error, UsageError
+from ._errors import Error, LearnerError, UsageError
 from ._inputs import Input, bind_columns, bind_targets, to_costs, to_input, to_inputs
 from ._library import Handle, encode
 from ._result import Result, Sample
@@ -62,7 +62,14 @@ class Request:
             lambda: Handle(_library.request_execute, _library.report_free, self.handle)
         )
         kind = Sample if self.job.command == "generate" else Result
-        return kind(report, lists_figures=bool(self.job.options.get("figures")))
+        result = kind(report, lists_figures=bool(self.job.options.get("figures")))
+        if "external" in self.job.options and "failures" in result and result.failures:
+            first = result.failures[0]
+            cause = f"{first.reason}\n{first.stderr or ''}".strip()
+            error = LearnerError(f"{first.model} failed on {first.dataset}: {cause}")
+            error.result = result
+            raise error
+        return result
 
     def converse(self) -> None:
         """Let a quiz talk through input()."""

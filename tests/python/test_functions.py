@@ -76,7 +76,7 @@ DATA = {"x": [1, 2, 3, 4] * 5, "y": ["a", "b"] * 10}
 @pytest.mark.parametrize(
     ("call", "kind", "words"),
     [
-        (lambda: assay.run("absent.csv", "nb"), assay.FileError, "absent.csv"),
+        (lambda: assay.run("absent.csv", "nb"), FileNotFoundError, "absent.csv"),
         (lambda: assay.run(DATA, "c54"), assay.UsageError, "c45"),
         (lambda: assay.run(DATA), assay.UsageError, "`learners`"),
         (lambda: assay.run(DATA, "nb", level=2), assay.UsageError, "`level`"),
@@ -90,7 +90,6 @@ DATA = {"x": [1, 2, 3, 4] * 5, "y": ["a", "b"] * 10}
         (lambda: assay.run({"x": [np.inf], "y": [1]}, "nb"), assay.InputError, "infinite"),
         (lambda: assay.run({"x": [1j], "y": np.array([1j])}, "nb"), assay.InputError, "'y'"),
         (lambda: assay.run(DATA, "nb", target="y\0"), assay.UsageError, "NUL"),
-        (lambda: assay.run(DATA, external="bad=exit 1 {train} {test} {out}"), assay.Error, "bad"),
         (lambda: assay.score(score=[0.1, 0.9]), assay.UsageError, "`actual`"),
         (lambda: assay.score(actual=[], score=[]), assay.InputError, "no rows"),
         (lambda: assay.score(), assay.UsageError, "`data`"),
@@ -102,6 +101,12 @@ DATA = {"x": [1, 2, 3, 4] * 5, "y": ["a", "b"] * 10}
 def test_errors(call, kind, words):
     with pytest.raises(kind, match=re.escape(words)):
         call()
+
+
+def test_a_failed_program_raises_and_keeps_the_rest():
+    with pytest.raises(assay.LearnerError, match="bad") as caught:
+        assay.run(DATA, "nb", external={"bad": "false {train} {test} {out}"})
+    assert "nb" in [row.model for row in caught.value.result.results]
 
 
 def test_mypy_sees_the_keywords(project, monkeypatch):

@@ -98,6 +98,13 @@ def test_a_table_of_scores(kind, convert):
         assert findings(analyse(convert(sheet))) == findings(analyse(written(sheet)))
 
 
+def test_true_and_false_are_passes_unless_beside_numbers():
+    passes = pd.DataFrame(np.random.default_rng(3).random((30, 2)) > 0.3, columns=["a", "b"])
+    assert assay.compare(passes, rows="items").pairs == assay.compare(passes.astype(int)).pairs
+    described = passes.astype(int).assign(is_hard=passes.a)
+    assert [row.model for row in assay.compare(described, rows="items").models] == ["a", "b"]
+
+
 @pytest.mark.parametrize("name", [None, "dataset", "model"])
 def test_an_index_names_the_rows(name):
     scores = np.random.default_rng(4).random((6, 6))

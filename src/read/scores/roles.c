@@ -249,15 +249,22 @@ static Status find_lone_value(Context *context, const Table *table, ScoreColumns
     return ASSAY_OK;
 }
 
-/* Turns a column of names that are all plain numbers back into numbers; leaves any other alone. */
-static Status restore_numbers(Context *context, size_t row_count, Column *column) {
+static bool parse_truth(const char *text, size_t length, double *value) {
+    (void)length;
+    *value = text_equal_folded(text, "true");
+    return *value != 0 || text_equal_folded(text, "false");
+}
+
+/* Turns a column whose names all parse into numbers; leaves any other alone. */
+static Status parse_names(Context *context, bool (*parse)(const char *, size_t, double *),
+                          size_t row_count, Column *column) {
     if (column->type != COLUMN_NOMINAL) {
         return ASSAY_OK;
     }
     double *levels;
     NEW(context->arena, levels, column->level_count);
     for (size_t level = 0; level < column->level_count; level++) {
-        if (!number_parse(column->levels[level], strlen(column->levels[level]), &levels[level])) {
+        if (!parse(column->levels[level], strlen(column->levels[level]), &levels[level])) {
             return ASSAY_OK;
         }
     }
@@ -267,6 +274,27 @@ static Status restore_numbers(Context *context, size_t row_count, Column *column
         numbers[row] = column->codes[row] == MISSING_CODE ? NAN : levels[column->codes[row]];
     }
     *column = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = numbers};
+    return ASSAY_OK;
+}
+
+static Status restore_numbers(Context *context, size_t row_count, Column *column) {
+    return parse_names(context, number_parse, row_count, column);
+}
+
+/* True and false are passes and fails, but beside numbers they more likely describe the rows. */
+static Status restore_passes(Context *context, Table *table, const ScoreColumns *columns) {
+    for (size_t index = 0; index < table->column_count; index++) {
+        const Column *column = &table->columns[index];
+        if (column->type == COLUMN_NUMERIC && index > 0 && !is_key(columns, column)) {
+            return ASSAY_OK;
+        }
+    }
+    for (size_t index = 0; index < table->column_count; index++) {
+        Column *column = &table->columns[index];
+        if (column->level_count > 0 && !is_key(columns, column)) {
+            TRY(parse_names(context, parse_truth, table->row_count, column));
+        }
+    }
     return ASSAY_OK;
 }
 
@@ -363,6 +391,7 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
         TRY(unmask_wide_table(context, own, &layout));
     }
     if (!layout.is_long) {
+        TRY(restore_passes(context, own, columns));
         TRY(settle_first_column(context, own, &layout));
         TRY(frame_from_wide(context, own, columns, options, frame));
     } else {
