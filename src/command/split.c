@@ -262,9 +262,9 @@ static const Example examples[] = {
      "assay split data.csv --save-splits folds.csv"},
     {"Keep each customer's rows on one side",
      "assay split loans.csv --target default --group customer --plan cv:folds=5"},
-    {"training, validation and test parts, as JSON",
+    {"Training, validation and test parts, as JSON",
      "assay split data.csv --plan holdout:test=0.2,validation=0.2 --format json"},
-    {"train on the past only", "assay split sales.csv --time day --plan time:folds=4,gap=7"},
+    {"Train on the past only", "assay split sales.csv --time day --plan time:folds=4,gap=7"},
     {0},
 };
 
