@@ -204,6 +204,7 @@ def test_names_stay_text_in_the_page_and_in_a_saved_figure(assay, visit):
     assert saving.value.suggested_filename == "roc.svg"
     svg = ElementTree.parse(saving.value.path()).getroot()
     assert svg.tag == "{http://www.w3.org/2000/svg}svg"
+    assert all(part.tag.startswith("{http://www.w3.org/2000/svg}") for part in svg.iter())
     assert set(HOSTILE) <= {text.text for text in svg.findall(".//{*}text")}
 
 

@@ -303,6 +303,6 @@ document.addEventListener("keydown", (event) => event.key === "Escape" && showVa
 document.addEventListener("scroll", () => showValue(pointed), true);
 document.querySelectorAll("table").forEach(enableSorting);
 document.querySelectorAll(".picture").forEach(enableValues);
-document.querySelectorAll("[data-figure]").forEach((figure) =>
+document.querySelectorAll("figure[data-figure]").forEach((figure) =>
   figure.append(action("Save as SVG", () => saveFigure(figure))));
 document.querySelectorAll(".choices").forEach(enableSliders);
