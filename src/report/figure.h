@@ -48,6 +48,7 @@ typedef struct Series {
     Emphasis emphasis;
     size_t colour; /* series with one number share a colour and a shape */
     bool is_dashed;
+    bool is_unseen; /* points that only answer to the pointer, for the values along a line */
 
     size_t count;
     const double *x; /* NULL for 0, 1, 2 and so on, as for `y` */

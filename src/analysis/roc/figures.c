@@ -6,6 +6,8 @@
 /* Past these, the dearest models are grey, and then left out. */
 enum { MOST_COLOURED = 6, MOST_DRAWN = 40 };
 
+enum { READINGS_PER_CURVE = 40 };
+
 static const char line_name[] = "line of equal cost";
 static const char point_name[] = "chosen point";
 static const double unit_ends[] = {0, 1};
@@ -88,6 +90,26 @@ static Status make_steps(Arena *arena, Series *series) {
     return ASSAY_OK;
 }
 
+/* Thresholds to point at. The sum of the two rates grows from 0 to 2 along a curve, so equal steps
+ * in it spread them evenly. */
+static Status add_readings(const Drawing *drawing, const PointList *curve, Plane plane,
+                           size_t colour, Figure *figure) {
+    RocPoint points[READINGS_PER_CURVE];
+    PointList readings = {.items = points};
+    double previous = -INFINITY;
+    for (size_t i = 0; i < curve->count && readings.count < READINGS_PER_CURVE; i++) {
+        const double progress = curve->items[i].rates.fpr + curve->items[i].rates.tpr;
+        if (progress > 0 && progress - previous >= 2.0 / READINGS_PER_CURVE) {
+            points[readings.count++] = curve->items[i];
+            previous = progress;
+        }
+    }
+    Series series = {.mark = MARK_POINTS, .colour = colour, .is_unseen = true};
+    TRY(place(drawing, &readings, plane, &series));
+    figure_add(figure, &series);
+    return ASSAY_OK;
+}
+
 static Status add_models(const Drawing *drawing, Plane plane, Figure *figure) {
     for (size_t rank = 0; rank < drawing->count; rank++) {
         const RocCurve *curve = &drawing->findings->choice.curves[drawing->order[rank]];
@@ -99,6 +121,9 @@ static Status add_models(const Drawing *drawing, Plane plane, Figure *figure) {
             TRY(make_steps(drawing->arena, &series));
         }
         figure_add(figure, &series);
+        if (is_curve && rank < MOST_COLOURED) {
+            TRY(add_readings(drawing, &curve->points, plane, rank, figure));
+        }
         arena_rewind(drawing->arena, mark);
     }
     return ASSAY_OK;

@@ -277,7 +277,7 @@ static void draw_dots(const Chart *chart, const Series *series) {
 /* These are not clipped, so that one on the frame's edge is whole. */
 static void draw_symbols(const Chart *chart, const Series *series) {
     Buffer *svg = chart->sheet.svg;
-    const bool is_unseen = series->mark == MARK_LINE ||
+    const bool is_unseen = series->is_unseen || series->mark == MARK_LINE ||
                            (series->mark == MARK_TRACE && series->count > MOST_TRACE_SYMBOLS);
     const bool is_faint =
         is_cloud(series) || (series->emphasis == EMPHASIS_REFERENCE && series->low == NULL);
