@@ -102,7 +102,15 @@ def test_differences_are_from_the_baseline(assay):
         )
     assert all(rows.values())
     figures["differences"].assert_estimates("shown to differ", rows[True])
-    figures["differences"].assert_estimates("not shown to differ", rows[False])
+    figures["differences"].assert_estimates("not shown to differ, after adjustment", rows[False])
+
+
+def test_a_diagram_too_large_to_draw_is_said_to_be_left_out(assay):
+    path, _ = board(assay, numbered("m", 31), numbered("t", 12))
+    assert "critical-difference" not in assay.text("compare", path)
+    text = " ".join(assay.text("compare", path, "--plot", "figures/").split())
+    assert "diagram is drawn for up to 30 models, and here are 31" in text
+    assert (assay.folder / "figures/leaderboard.svg").exists()
 
 
 def test_the_rope_is_a_band_about_zero(assay):

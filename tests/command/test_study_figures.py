@@ -126,6 +126,43 @@ def test_each_cell_of_the_confusion_matrix_is_its_count(assay, class_count):
     assert cells == expected
 
 
+@pytest.mark.parametrize(
+    ("values", "kinds"), [("yn", ["confusion"]), ([0.5, 1.5], ["predicted", "residuals"])]
+)
+def test_files_are_named_after_their_models(assay, values, kinds):
+    column = [*values] * 10
+    path = write(assay, "p.csv", {"actual": column, "Old": column[::-1], "../new": column})
+    _, figures = draw(assay, "score", path, "--predicted", "Old,../new")
+    for kind in kinds:
+        for word, model in [("old", "Old"), ("new", "../new")]:
+            assert f"of {model} on p" in figures[f"{kind}-{word}-on-p"].root.get("aria-label")
+
+
+@pytest.mark.parametrize(
+    ("count", "flags", "words"),
+    [(13, [], "for up to 12 results, and here are 13"), (2, ["-m", "accuracy"], "without -m")],
+)
+def test_figures_that_are_left_out_are_named(assay, count, flags, words):
+    models = [f"m{index}" for index in range(count)]
+    path = write(assay, "p.csv", dict.fromkeys(["actual", *models], "yn" * 10))
+    command = ["score", path, "--predicted", ",".join(models), *flags]
+    assert words not in " ".join(assay.text(*command).split())
+    assert words in " ".join(assay.text(*command, "--plot", "all").split())
+
+
+def test_thresholds_can_be_read_all_along_a_roc_curve(assay):
+    random = np.random.default_rng(5)
+    actual = np.arange(4000) % 2
+    scores = random.normal(actual).round(3)
+    _, figures = draw(assay, "roc", write(assay, "p.csv", {"actual": actual, "score": scores}))
+    hovers = figures["roc"].hovers()
+    assert 35 <= len(hovers) <= 40
+    for name, across, up in hovers:
+        flagged = scores >= numbers_in(name)[-1]
+        assert_reads(across, flagged[actual == 0].mean())
+        assert_reads(up, flagged[actual == 1].mean())
+
+
 def test_a_regression_shows_each_row_and_its_residual(assay):
     actual, predicted = np.random.default_rng(4).normal(size=(2, 50)).round(2)
     path = write(assay, "<p>.csv", {"actual": actual, "predicted": predicted})

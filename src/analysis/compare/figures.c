@@ -143,7 +143,10 @@ static Status draw_contrasts(Arena *arena, const Comparison *comparison, const T
         level_text(comparison).text, test->title,
         is_adjusted(comparison) ? ", and unlike the intervals allow for the number of pairs" : "");
     wording.marked = "shown to differ";
-    wording.unmarked = "not shown to differ";
+    /* The caption is not in the picture, where an interval clear of 0 would belie a bare verdict.
+     */
+    wording.unmarked =
+        is_adjusted(comparison) ? "not shown to differ, after adjustment" : "not shown to differ";
     const Axis axis = {.label =
                            arena_format(arena, "difference in %s%s", scale->name,
                                         scale->lower_is_better ? ", where lower is better" : ""),
@@ -247,8 +250,14 @@ Status comparison_figures(Context *context, const Comparison *comparison, bool s
     }
     const size_t count = comparison->scores.model_count;
     const bool has_all_pairs = comparison->baseline == NO_MODEL;
-    const bool has_diagram =
-        has_all_pairs && has_friedman(comparison) && count > 2 && count <= MOST_RANKED;
+    const bool has_ranks = has_all_pairs && has_friedman(comparison) && count > 2;
+    const bool has_diagram = has_ranks && count <= MOST_RANKED;
+    if (has_ranks && !has_diagram) {
+        report_paragraph(report,
+                         "A critical-difference diagram is drawn for up to %d models, and here are "
+                         "%s; see the leaderboard.",
+                         MOST_RANKED, number_count(count).text);
+    }
     const bool leads_with_board = has_all_pairs && !has_diagram && count > MOST_ROWS_SHOWN;
     const struct {
         bool applies;

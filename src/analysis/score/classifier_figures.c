@@ -10,12 +10,13 @@
 
 enum { MOST_DRAWN_CLASSES = 30, CLASSES_IN_EXCERPT = 20 };
 
-static Status draw_reliability(Context *context, const Value *calibration, const char *whose,
+static Status draw_reliability(Context *context, const Value *calibration, Owner owner,
                                Report *report) {
     Arena *arena = context->arena;
     const char *event = assay_value_text(assay_value_find(calibration, "class"));
     const Value *bins = assay_value_find(calibration, "bins");
-    const char *title = arena_format(arena, "Reliability of %s", whose);
+    const char *name = name_for_owner(arena, "reliability", owner);
+    const char *title = arena_format(arena, "Reliability of %s", owner.whose);
     const char *claim = event == NULL ? "probability of the likeliest class"
                                       : arena_format(arena, "probability given to '%s'", event);
     const char *caption = arena_format(
@@ -23,13 +24,14 @@ static Status draw_reliability(Context *context, const Value *calibration, const
         "Rows are put in %d bins by probability; lines are %s%% confidence intervals. Below the "
         "diagonal, the probabilities are too high.",
         CALIBRATION_BINS, number_rounded(100 * context->level, 6).text);
+    TRY(allocated(name));
     TRY(allocated(title));
     TRY(allocated(claim));
     TRY(allocated(caption));
     Axis across = {.label = claim, .style = STYLE_PERCENT, .maximum = 1};
     Axis up = across;
     up.label = event == NULL ? "how often it was right" : "how often that was the class";
-    Figure *figure = report_figure(report, "reliability", title, caption, across, up);
+    Figure *figure = report_figure(report, name, title, caption, across, up);
     figure_add(figure, &(Series){.mark = MARK_LINE, .emphasis = EMPHASIS_REFERENCE, .count = 2});
     Points points;
     TRY(points_open(arena, CALIBRATION_BINS, &points));
@@ -128,23 +130,25 @@ static Status draw_cells(Arena *arena, const Matrix *matrix, Figure *figure) {
     return ASSAY_OK;
 }
 
-static Status draw_confusion(Arena *arena, const Target *target, const Value *counts,
-                             const char *whose, Report *report) {
+static Status draw_confusion(Arena *arena, const Target *target, const Value *counts, Owner owner,
+                             Report *report) {
+    const char *name = name_for_owner(arena, "confusion", owner);
     Matrix *matrix = NULL;
     NEW(arena, matrix, 1);
     TRY(fill_matrix(arena, target, counts, matrix));
     const char *title =
         matrix->is_excerpt
             ? arena_format(arena, "Confusion matrix of %s: the %d most confused of %s classes",
-                           whose, CLASSES_IN_EXCERPT, number_count(target->class_count).text)
-            : arena_format(arena, "Confusion matrix of %s", whose);
+                           owner.whose, CLASSES_IN_EXCERPT, number_count(target->class_count).text)
+            : arena_format(arena, "Confusion matrix of %s", owner.whose);
+    TRY(allocated(name));
     TRY(allocated(title));
     Axis across = {.label = "predicted class", .names = matrix->names, .name_count = matrix->width};
     Axis down = across;
     down.label = "actual class";
     return draw_cells(
         arena, matrix,
-        report_figure(report, "confusion", title,
+        report_figure(report, name, title,
                       "The diagonal is right. A cell is darker the more of its actual "
                       "class it holds.",
                       across, down));
@@ -156,11 +160,12 @@ Status draw_classifiers(Context *context, const Scorecards *cards, Report *repor
         const Value *counts = assay_value_find(card->result, "confusion.counts");
         const char *whose = model_on_dataset(context->arena, card->model, card->dataset);
         TRY(allocated(whose));
+        const Owner owner = {whose, cards->count == 1};
         if (calibration != NULL) {
-            TRY(draw_reliability(context, calibration, whose, report));
+            TRY(draw_reliability(context, calibration, owner, report));
         }
         if (assay_value_type(counts) == ASSAY_LIST) {
-            TRY(draw_confusion(context->arena, card->target, counts, whose, report));
+            TRY(draw_confusion(context->arena, card->target, counts, owner, report));
         }
     }
     return ASSAY_OK;

@@ -35,6 +35,10 @@ const char *card_label(Arena *arena, const Scorecard *card) {
     return card->optimistic ? arena_format(arena, "%s (optimistic)", card->model) : card->model;
 }
 
+const char *name_for_owner(Arena *arena, const char *kind, Owner owner) {
+    return owner.is_alone ? kind : arena_format(arena, "%s %s", kind, owner.whose);
+}
+
 /* `entry` is NULL where a card lacks the metric. */
 static Status add_dot(DotPlot *plot, const char *row, const char *model, const CardEntry *entry) {
     TRY(allocated(row));

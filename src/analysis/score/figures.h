@@ -7,6 +7,15 @@
 /* The model's name, flagged if it has seen its test rows. NULL when memory runs out. */
 const char *card_label(Arena *arena, const Scorecard *card);
 
+/* The model that a figure is of. */
+typedef struct Owner {
+    const char *whose;
+    bool is_alone;
+} Owner;
+
+/* Among several models, a figure's file says whose it is. NULL when memory runs out. */
+const char *name_for_owner(Arena *arena, const char *kind, Owner owner);
+
 /* The key metrics with their intervals: by subgroup, by data set or by model. */
 MUST_USE Status draw_scorecards(const Overview *overview);
 

@@ -56,11 +56,13 @@ static void add_trend(const Outcomes *outcomes, const double *residuals, Span sp
     }
 }
 
-static Status draw_residuals(Arena *arena, const Outcomes *outcomes, Span predicted,
-                             const char *whose, Report *report) {
-    const char *title = arena_format(arena, "Residuals of %s", whose);
+static Status draw_residuals(Arena *arena, const Outcomes *outcomes, Span predicted, Owner owner,
+                             Report *report) {
+    const char *name = name_for_owner(arena, "residuals", owner);
+    const char *title = arena_format(arena, "Residuals of %s", owner.whose);
     double *residuals = NULL;
     Points trend;
+    TRY(allocated(name));
     TRY(allocated(title));
     NEW_UNSET(arena, residuals, outcomes->count);
     TRY(points_open(arena, MOST_BINS, &trend));
@@ -68,7 +70,7 @@ static Status draw_residuals(Arena *arena, const Outcomes *outcomes, Span predic
         residuals[row] = outcomes->actual.values[row] - outcomes->model.values[row];
     }
     Figure *figure = report_figure(
-        report, "residuals", title,
+        report, name, title,
         "A mean that strays from zero shows a pattern that the model missed. A band that widens "
         "shows where its predictions are less sure.",
         (Axis){.label = "predicted"}, (Axis){.label = "actual \u2212 predicted"});
@@ -85,18 +87,17 @@ static Status draw_residuals(Arena *arena, const Outcomes *outcomes, Span predic
     return ASSAY_OK;
 }
 
-static Status draw_regression(Arena *arena, const Outcomes *outcomes, const char *dataset,
-                              Report *report) {
-    const char *whose = model_on_dataset(arena, outcomes->model.name, dataset);
-    TRY(allocated(whose));
-    const char *title = arena_format(arena, "Predictions of %s", whose);
+static Status draw_regression(Arena *arena, const Outcomes *outcomes, Owner owner, Report *report) {
+    const char *name = name_for_owner(arena, "predicted", owner);
+    const char *title = arena_format(arena, "Predictions of %s", owner.whose);
+    TRY(allocated(name));
     TRY(allocated(title));
     const Span predicted =
         widen((Span){INFINITY, -INFINITY}, outcomes->model.values, outcomes->count);
     const Span both = widen(predicted, outcomes->actual.values, outcomes->count);
     const double ends[] = {both.least, both.most};
     Figure *figure = report_figure(
-        report, "predicted", title,
+        report, name, title,
         "Each point is a row, or several that coincide. A perfect model's lie on the diagonal.",
         (Axis){.label = "predicted"}, (Axis){.label = "actual"});
     figure_add(figure, &(Series){.count = outcomes->count,
@@ -106,7 +107,7 @@ static Status draw_regression(Arena *arena, const Outcomes *outcomes, const char
         figure,
         &(Series){
             .mark = MARK_LINE, .emphasis = EMPHASIS_REFERENCE, .count = 2, .x = ends, .y = ends});
-    return draw_residuals(arena, outcomes, predicted, whose, report);
+    return draw_residuals(arena, outcomes, predicted, owner, report);
 }
 
 Status draw_regressions(Context *context, const Predictions *predictions, size_t count,
@@ -116,7 +117,11 @@ Status draw_regressions(Context *context, const Predictions *predictions, size_t
             const Outcomes outcomes = outcomes_of(&predictions[i], model);
             if (outcomes.actual.problem == PROBLEM_REGRESSION) {
                 const ArenaMark mark = arena_mark(context->arena);
-                TRY(draw_regression(context->arena, &outcomes, predictions[i].name, report));
+                const Owner owner = {
+                    model_on_dataset(context->arena, outcomes.model.name, predictions[i].name),
+                    count == 1 && predictions->model_count == 1};
+                TRY(allocated(owner.whose));
+                TRY(draw_regression(context->arena, &outcomes, owner, report));
                 arena_rewind(context->arena, mark);
                 TRY(progress_poll(context));
             }

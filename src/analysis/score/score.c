@@ -132,6 +132,24 @@ static Status tell_details(Context *context, const Predictions *predictions,
     return ASSAY_OK;
 }
 
+static void tell_undrawn(const Results *results, const Scorecards *cards, Report *report) {
+    bool has_classes = false;
+    for (size_t i = 0; i < results->prediction_count; i++) {
+        has_classes |= results->predictions[i].actual.problem == PROBLEM_CLASSIFICATION;
+    }
+    if (results->prediction_count > 0 && cards->count > MOST_DRAWN_MODELS) {
+        report_paragraph(report,
+                         "%s are drawn for up to %d results, and here are %s. To see them, score "
+                         "fewer models or data sets at a time.",
+                         has_classes ? "Confusion matrices and reliability diagrams"
+                                     : "Predictions and residuals",
+                         MOST_DRAWN_MODELS, number_count(cards->count).text);
+    } else if (has_classes && cards->metrics_were_chosen) {
+        report_paragraph(report,
+                         "Confusion matrices and reliability diagrams are drawn only without -m.");
+    }
+}
+
 Status score_results(Context *context, const Results *results, const ScoreOptions *options,
                      Report *report) {
     Scorecards cards = {.metrics_were_chosen = options->metrics.count > 0};
@@ -155,6 +173,9 @@ Status score_results(Context *context, const Results *results, const ScoreOption
         cards.count > MOST_DETAILED_MODELS) {
         report_paragraph(report, "Choose other metrics with -m. --format json has them all, with "
                                  "any confusion matrices and calibration tables.");
+    }
+    if (report_wants_figures(report)) {
+        tell_undrawn(results, &cards, report);
     }
     if (draws_each && !is_lone) {
         TRY(draw_regressions(context, results->predictions, results->prediction_count, report));
