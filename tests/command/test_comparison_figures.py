@@ -113,6 +113,11 @@ def test_a_diagram_too_large_to_draw_is_said_to_be_left_out(assay):
     assert (assay.folder / "figures/leaderboard.svg").exists()
 
 
+def test_a_long_axis_of_ranks_starts_at_one(assay):
+    _, figures = draw(assay, "compare", board(assay, numbered("m", 40), numbered("t", 12))[0])
+    assert {"1", "40"} <= {text.text for text in figures["leaderboard"].root.iterfind(".//{*}text")}
+
+
 def test_the_rope_is_a_band_about_zero(assay):
     _, figures = draw(assay, "compare", assay.examples / "holte_accuracies.csv", "--rope", 1)
     figure = figures["differences"]

@@ -72,7 +72,7 @@ Scale scale_fit(const Axis *axis, Extent extent) {
     return (Scale){.axis = axis,
                    .first = unstraighten(axis, first),
                    .last = unstraighten(axis, last),
-                   .counts_from_one = axis->is_whole && extent.least == 1};
+                   .counts_from_one = axis->is_whole && ceil(extent.least) == 1};
 }
 
 double scale_pixel(const Scale *scale, double value) {
