@@ -52,6 +52,10 @@ install(TARGETS assay_shared assay_static EXPORT assay
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ${sealed_archive} TYPE LIB)
 install(DIRECTORY include/ TYPE INCLUDE)
+if(embedded_archives)
+  # Their licence asks that its notice go with the binaries.
+  install(FILES /usr/share/doc/liblapack-dev/copyright TYPE DOC RENAME LAPACK.txt OPTIONAL)
+endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/assay)
 install(EXPORT assay NAMESPACE assay:: FILE assayConfig.cmake DESTINATION ${package_folder})
