@@ -2,13 +2,8 @@
 """The `assay` that pip installs: becomes the package's program, without importing the package."""
 
 import os
-import signal
 import sys
 from importlib.util import find_spec
-
-# Python ignores these signals, and the program would inherit that.
-for number in (signal.SIGPIPE, signal.SIGXFSZ):
-    signal.signal(number, signal.SIG_DFL)
 
 package = find_spec("assay")
 for folder in (package and package.submodule_search_locations) or []:

@@ -50,6 +50,7 @@ is_provided() {
     time) [[ -x /usr/bin/time ]] ;;
     slurm-client) has_command sbatch ;;
     dpkg-dev) has_command dpkg-shlibdeps ;;
+    man-db) has_command man ;;
     iproute2) has_command ip ;;
     weka) [[ -f /usr/share/java/weka.jar ]] && has_command java ;;
     node-css-tree) node -e 'require("css-tree")' 2>/dev/null ;;
