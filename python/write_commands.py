@@ -29,7 +29,7 @@ def _call(command: str, arguments: dict[str, Any], *inputs: str) -> Result:
     given = [keywords.pop(name) for name in inputs]
     if inputs[0] == "data":
         more = keywords.pop("more", ())
-        return execute(command, [*given, *more] if more else given[0], keywords)
+        return execute(command, (*given, *more) if more else given[0], keywords)
     return execute(command, given, keywords)
 '''
 

@@ -13,7 +13,7 @@ def _call(command: str, arguments: dict[str, Any], *inputs: str) -> Result:
     given = [keywords.pop(name) for name in inputs]
     if inputs[0] == "data":
         more = keywords.pop("more", ())
-        return execute(command, [*given, *more] if more else given[0], keywords)
+        return execute(command, (*given, *more) if more else given[0], keywords)
     return execute(command, given, keywords)
 
 
@@ -88,12 +88,12 @@ def run(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out, separated by commas.
+        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
-        test_data: test on this file, after training on all of the other.
+        test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -169,12 +169,12 @@ def split(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out, separated by commas.
+        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
-        test_data: test on this file, after training on all of the other.
+        test_data: test on this file, table or (X, y), after training on all of `data`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
@@ -818,12 +818,12 @@ def curve(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out, separated by commas.
+        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
-        test_data: test on this file, after training on all of the other.
+        test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -922,12 +922,12 @@ def decompose(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out, separated by commas.
+        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
-        test_data: test on this file, after training on all of the other.
+        test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -1011,12 +1011,12 @@ def model(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out, separated by commas.
+        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
-        test_data: test on this file, after training on all of the other.
+        test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -1089,12 +1089,12 @@ def quiz(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out, separated by commas.
+        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
-        test_data: test on this file, after training on all of the other.
+        test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:

@@ -29,9 +29,9 @@ def is_path(value: object) -> bool:
 def _is_pair(data: Any) -> bool:
     """Whether it is (X, y)."""
     return (
-        isinstance(data, tuple)
+        isinstance(data, tuple | list)
         and len(data) == 2
-        and dimensions(data[0]) > 0
+        and dimensions(data[0]) > (0 if isinstance(data, tuple) else 1)
         and (dimensions(data[1]) == 1 or getattr(data[1], "shape", ())[1:] == (1,))
     )
 
@@ -41,6 +41,11 @@ def _is_whole(data: Any) -> bool:
     if isinstance(data, Mapping):
         return any(dimensions(column) > 0 for column in data.values())
     return is_path(data) or isinstance(data, Sample) or dimensions(data) > 1
+
+
+def _are_rows(data: Any) -> bool:
+    """A tuple, or a list of arrays, more likely holds columns."""
+    return isinstance(data, list) and all(isinstance(row, list | tuple | Mapping) for row in data)
 
 
 def to_input(data: Any, name: str, is_dataset: bool) -> Input:
@@ -68,6 +73,11 @@ def to_inputs(data: Any, is_dataset: bool) -> list[Input]:
         return [to_input(member, str(name), is_dataset) for name, member in data.items()]
     is_list = isinstance(data, list | tuple) and not (is_dataset and _is_pair(data))
     if not (is_list and all(map(_is_whole, data))):
+        if is_list and not _are_rows(data):
+            raise UsageError(
+                "columns need names; give them by keyword, as in score(actual=y, score=p), "
+                "or as a dict"
+            )
         data = [data]
     return [
         to_input(member, _default_name(member, place, len(data)), is_dataset)
@@ -172,7 +182,7 @@ def _is_matrix(values: Any) -> bool:
 
 def _by_model(keyword: str, value: Any) -> list[tuple[Any, Any]]:
     if isinstance(value, Mapping) or (keyword == "predicted" and is_frame(value)):
-        return named_columns(value)
+        return list(value.items()) if isinstance(value, Mapping) else named_columns(value)
     return [("predictions", value)]
 
 
@@ -192,7 +202,15 @@ def _add_probabilities(table: Table, matrix: Any, classes: Any) -> None:
         is_named = is_frame(matrix) and not (
             is_a(matrix, "pandas", "DataFrame") and is_a(matrix.columns, "pandas", "RangeIndex")
         )
-        classes = [name for name, _ in columns] if is_named else _sorted_classes(table)
+        classes = _sorted_classes(table)
+        if is_named:
+            named = [str(name).removeprefix("prob_") for name, _ in columns]
+            if not {name.casefold() for name in named} & {name.casefold() for name in classes}:
+                raise InputError(
+                    f"{table.name}: no column of `score` is named for a class; "
+                    "give `classes`, or several models as a dict"
+                )
+            classes = named
     if len(classes) != len(columns):
         raise InputError(
             f"{table.name}: `score` has {len(columns)} columns for {len(classes)} classes; "

@@ -132,6 +132,8 @@ def _words(keyword: str, value: Any) -> list[str]:
 def _named_learners(given: Any) -> list[tuple[str | None, Any]]:
     if isinstance(given, Mapping):
         return [(str(name), learner) for name, learner in given.items()]
+    if hasattr(given, "shape") and not any(isinstance(each, str) for each in given):
+        raise UsageError("`learners` was given an array; give the data as one pair, (X, y)")
     is_one = hasattr(given, "fit") or not _is_several(given)
     return [(None, learner) for learner in ([given] if is_one else given)]
 

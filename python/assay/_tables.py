@@ -108,6 +108,9 @@ def dimensions(value: Any) -> int:
 
 def named_columns(data: Any) -> list[tuple[Any, Any]]:
     """A table's columns. Those that have no names are x1, x2 and so on."""
+    if isinstance(data, Mapping) and data and all(isinstance(c, Mapping) for c in data.values()):
+        tasks = list(dict.fromkeys(task for column in data.values() for task in column))
+        return [("task", tasks), *((name, list(map(data[name].get, tasks))) for name in data)]
     if isinstance(data, Mapping) or is_a(data, "pandas", "DataFrame"):
         return list(data.items())
     if is_a(data, "polars", "DataFrame"):

@@ -268,16 +268,14 @@ Status builder_interpret(Context *context, const Table *table, ColumnUse use, Co
     const Source source = {.path = table->source};
     const Builder builder = {
         .context = context, .source = &source, .absent = NAN, .row_count = count};
-    BuiltColumn built = {.words = {.arena = context->arena},
-                         .code_count = count,
-                         .code_capacity = count,
-                         .is_nominal = column->declared};
+    BuiltColumn built = {.words = {.arena = context->arena}, .is_nominal = column->declared};
     for (size_t level = 0; use != USE_SKIP && level < column->level_count; level++) {
         int32_t code = 0;
         const char *word = column->levels[level];
         TRY(dictionary_add(&built.words, word, strlen(word), &code));
     }
-    if (use != USE_SKIP && count > 0) {
+    if (built.words.count > 0 && count > 0) {
+        built.code_count = built.code_capacity = count;
         NEW_UNSET(context->arena, built.codes, count);
         memcpy(built.codes, column->codes, count * sizeof *built.codes);
     }

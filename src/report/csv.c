@@ -134,7 +134,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_SWITCH,
      .offset = offsetof(CsvSettings, quote),
      .fallback = "no",
-     .help = "quote all of a table's text, so that a name such as 007 is not taken for a number"},
+     .help = "for programs: quote all of a table's text, and leave formulas unguarded"},
     {0}};
 
 const Format csv_format = {

@@ -112,6 +112,16 @@ def test_an_index_names_the_rows(name):
     assert findings(assay.ceiling(sheet)) == findings(assay.ceiling(written(sheet, index=True)))
 
 
+def test_a_dict_of_dicts_is_matched_by_key():
+    scores = {"a": {"x": 0.5, "y": 0.6, "z": 0.7}, "b": {"z": 0.1, "x": 0.4, "y": 0.65}}
+    assert assay.compare(scores).pairs == assay.compare(pd.DataFrame(scores)).pairs
+
+
+def test_a_frame_of_scores_must_name_classes():
+    with pytest.raises(assay.InputError, match="several models as a dict"):
+        assay.score(actual=[0, 1], score=pd.DataFrame({"old": [0.2, 0.7], "new": [0.8, 0.3]}))
+
+
 def test_an_index_may_have_a_role_but_is_no_feature(frame):
     indexed = frame.set_index("day")
     options = {"learners": "nb", "time": "day", "plan": "time"}
@@ -220,6 +230,12 @@ def test_series_in_different_orders_are_refused():
     with pytest.raises(assay.InputError, match="another order"):
         assay.score(actual=y, predicted=y[::-1])
     assert assay.score(actual=y.set_axis([9, 5, 7, 1]), predicted=y).results[0].n == 4
+
+
+def test_a_column_of_nothing_is_left_out(frame):
+    result = assay.run(frame.assign(empty=pd.Categorical([None] * ROWS)), "nb", target="y")
+    assert result.results == assay.run(frame, "nb").results
+    assert "unused-column" in [note.code for note in result.notes]
 
 
 def test_masked_values_are_missing():
