@@ -31,6 +31,27 @@ typedef struct assay_trial {
 
     size_t test_count;
     const int32_t *test_rows;
+
+    /* For a learner that keeps its own copy of the data. */
+    const char *source; /* the table's name, or the file's path */
+    const char *target_name;
+    size_t row_count;
+    size_t held_out_count;      /* the rows of "test-data", which come last */
+    const int32_t *source_rows; /* each row's place in its own table, since some may be left out */
+    size_t spare_count;
+    const char *const
+        *spare_names; /* columns that have no role but are no features, such as text */
+
+    const char *const *const *level_names; /* by feature, then level; NULL for a numeric feature */
+
+    /* What "over" asks this trial to set, as typed; both are NULL without it. A learner that has no
+     * such parameter must fail. */
+    const char *parameter;
+    const char *value;
+
+    /* By test row, and -1 on entry. The callback may set a row's class here, if that is not the
+     * likeliest one or if it leaves all of the row's probabilities unset. */
+    int32_t *predicted_classes;
 } assay_trial;
 
 /* Trains on the trial's training rows and fills `outputs`, test row by test row: one value for

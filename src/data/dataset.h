@@ -2,6 +2,7 @@
 #ifndef ASSAY_DATA_DATASET_H
 #define ASSAY_DATA_DATASET_H
 
+#include "base/text.h"
 #include "data/table.h"
 
 typedef enum Problem { PROBLEM_CLASSIFICATION, PROBLEM_REGRESSION } Problem;
@@ -36,6 +37,7 @@ typedef struct Dataset {
     size_t feature_count;
     const Column *features;
     const SortedFeature *sorted; /* by feature; NULL until dataset_sort_features */
+    TextList spare_columns;      /* left out unasked: free text, ids and empty columns */
 
     const char *target_name;
     Target target;

@@ -13,6 +13,8 @@ typedef struct Callback {
     assay_learner_callback function;
     void *user;
     const char *identity; /* in quotes, so that even an empty one differs from a built-in learner */
+    const char *parameter;
+    const char *value;
 } Callback;
 
 /* Never parsed: it is how a store tells that the learner of one name has changed. */
@@ -36,6 +38,22 @@ static Status codes_as_numbers(Arena *arena, const int32_t *codes, size_t count,
     return ASSAY_OK;
 }
 
+static Status describe_source(Arena *arena, const Dataset *dataset, assay_trial *trial) {
+    int32_t *rows = NULL;
+    NEW_UNSET(arena, rows, dataset->row_count);
+    for (size_t row = 0; row < dataset->row_count; row++) {
+        rows[row] = dataset_source_row(dataset, (int32_t)row);
+    }
+    trial->source = dataset->source;
+    trial->target_name = dataset->target_name;
+    trial->row_count = dataset->row_count;
+    trial->held_out_count = dataset->held_out_count;
+    trial->source_rows = rows;
+    trial->spare_count = dataset->spare_columns.count;
+    trial->spare_names = dataset->spare_columns.items;
+    return ASSAY_OK;
+}
+
 /* Prepares the fields that all of a data set's trials share. */
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
@@ -43,10 +61,12 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
     const char **names = NULL;
     const double **features = NULL;
     size_t *level_counts = NULL;
+    const char *const **level_names = NULL;
     assay_trial *trial = NULL;
     NEW(context->arena, names, dataset->feature_count);
     NEW(context->arena, features, dataset->feature_count);
     NEW(context->arena, level_counts, dataset->feature_count);
+    NEW(context->arena, level_names, dataset->feature_count);
     NEW(context->arena, trial, 1);
     for (size_t index = 0; index < dataset->feature_count; index++) {
         const Column *feature = &dataset->features[index];
@@ -54,6 +74,7 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
         features[index] = feature->numbers;
         if (feature->type == COLUMN_NOMINAL) {
             level_counts[index] = feature->level_count;
+            level_names[index] = feature->levels;
             TRY(codes_as_numbers(context->arena, feature->codes, dataset->row_count,
                                  &features[index]));
         }
@@ -63,10 +84,11 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
                            .feature_names = names,
                            .features = features,
                            .level_counts = level_counts,
+                           .level_names = level_names,
                            .class_count = dataset->target.class_count,
                            .class_names = dataset->target.class_names};
     *prepared = trial;
-    return ASSAY_OK;
+    return describe_source(context->arena, dataset, trial);
 }
 
 static Status fit(Context *context, const Training *training, const void **model) {
@@ -90,6 +112,8 @@ static Status fit(Context *context, const Training *training, const void **model
     }
     *pending =
         (PendingTrial){training->settings, dataset, *(const assay_trial *)training->prepared};
+    pending->trial.parameter = pending->callback->parameter;
+    pending->trial.value = pending->callback->value;
     pending->trial.seed = training->seed;
     pending->trial.training_count = training->count;
     pending->trial.training_rows = training->rows;
@@ -99,10 +123,26 @@ static Status fit(Context *context, const Training *training, const void **model
     return ASSAY_OK;
 }
 
+static bool are_unset(const double *outputs, size_t count) {
+    for (size_t label = 0; label < count; label++) {
+        if (!isnan(outputs[label])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* What is wrong with one row's outputs, or NULL. Probabilities are made to sum to 1. */
-static const char *settle_outputs(const Target *target, double *outputs) {
+static const char *settle_outputs(const Target *target, int32_t chosen, double *outputs) {
     if (target->problem == PROBLEM_REGRESSION) {
         return isfinite(outputs[0]) ? NULL : "no finite prediction";
+    }
+    if (chosen < MISSING_CODE || chosen >= (int32_t)target->class_count) {
+        return "a class that does not exist";
+    }
+    if (chosen != MISSING_CODE && are_unset(outputs, target->class_count)) {
+        outputs[chosen] = 1;
+        return NULL;
     }
     double total = 0;
     for (size_t label = 0; label < target->class_count; label++) {
@@ -115,7 +155,10 @@ static const char *settle_outputs(const Target *target, double *outputs) {
         return "probabilities that do not sum to 1";
     }
     for (size_t label = 0; label < target->class_count; label++) {
-        outputs[label] /= total;
+        outputs[label] = fabs(outputs[label]) / total; /* -0 would read as overruled */
+    }
+    if (chosen != MISSING_CODE) {
+        impose_class(outputs, target->class_count, (size_t)chosen);
     }
     return NULL;
 }
@@ -145,9 +188,14 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
     for (size_t index = 0; index < count * width; index++) {
         outputs[index] = NAN; /* so that one left unset is caught */
     }
+    NEW_UNSET(context->arena, trial.predicted_classes, count);
+    for (size_t index = 0; index < count; index++) {
+        trial.predicted_classes[index] = MISSING_CODE;
+    }
     TRY(call(context, pending, &trial, outputs));
     for (size_t index = 0; index < count; index++) {
-        const char *fault = settle_outputs(&dataset->target, outputs + index * width);
+        const char *fault = settle_outputs(&dataset->target, trial.predicted_classes[index],
+                                           outputs + index * width);
         if (fault != NULL) {
             return FAIL(context, ASSAY_LEARNER_FAILED,
                         "%s: the learner '%s' gave %s for row %d, counted from 0", dataset->source,
@@ -176,4 +224,22 @@ Status learner_from_callback(Arena *arena, const char *name, const char *identit
     TRY(allocated(wrapped->identity = arena_format(arena, "'%s'", identity)));
     *learner = (Spec){.text = copy, .entry = &wrapped->learner.entry, .settings = wrapped};
     return ASSAY_OK;
+}
+
+bool learner_is_callback(const Spec *learner) {
+    return learner_of(learner)->fit == fit;
+}
+
+Status callback_with(Arena *arena, const Spec *learner, const char *parameter, const char *value,
+                     Spec *changed) {
+    const Callback *plain = learner->settings;
+    Callback *varied = NULL;
+    NEW(arena, varied, 1);
+    *varied = *plain;
+    varied->parameter = parameter;
+    varied->value = value;
+    *changed = (Spec){.text = arena_format(arena, "%s:%s=%s", learner->text, parameter, value),
+                      .entry = learner->entry,
+                      .settings = varied};
+    return allocated(changed->text);
 }

@@ -70,6 +70,12 @@ MUST_USE Status learner_prepare(Context *context, const Spec *learner, Dataset *
 MUST_USE Status learner_from_callback(Arena *arena, const char *name, const char *identity,
                                       assay_learner_callback callback, void *user, Spec *learner);
 
+bool learner_is_callback(const Spec *learner);
+
+/* The same callback, with trials that ask it to set a parameter. Both strings are borrowed. */
+MUST_USE Status callback_with(Arena *arena, const Spec *learner, const char *parameter,
+                              const char *value, Spec *changed);
+
 /* Turns scores that are `stride` apart into probabilities. Returns the log of the sum of their
  * exponentials. */
 double softmax(double *scores, size_t count, size_t stride);

@@ -146,6 +146,7 @@ Status read_dataset(Context *context, Input input, const ReadOptions *reading,
                          .target_name = draft.columns[ROLE_TARGET].name,
                          .weights = draft.columns[ROLE_WEIGHT].numbers,
                          .times = draft.columns[ROLE_TIME].numbers,
+                         .spare_columns = draft.spare_columns,
                          .source_rows = draft.source_rows};
     TRY(make_partition(context, &draft, ROLE_GROUP, &dataset->groups));
     TRY(make_partition(context, &draft, ROLE_FOLD, &dataset->folds));

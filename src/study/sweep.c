@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "learn/learner.h"
 
 Status over_parse(Context *context, const char *text, Over *over) {
     char *name = arena_copy(context->arena, text + strspn(text, " "));
@@ -132,6 +133,27 @@ static Status find_parameter(Context *context, const Entry *entry, const char *n
                      name, suggest_name(context->arena, name, names.items, names.count));
 }
 
+/* A callback declares no parameters, so all that is known of one comes from its values. */
+static Status infer_parameter(Context *context, const Over *over, const Spec *learner,
+                              const Parameter **parameter) {
+    if (over->values.count == 0) {
+        return BAD_USAGE(context,
+                         "--over needs values of %.200s for %s, which is not built in; write "
+                         "'%.200s=[A,B]'",
+                         over->name, learner->text, over->name);
+    }
+    Parameter *inferred = NULL;
+    NEW(context->arena, inferred, 1);
+    *inferred = (Parameter){.name = over->name, .kind = PARAMETER_NUMBER, .maximum = INFINITY};
+    for (size_t i = 0; i < over->values.count; i++) {
+        if (!isfinite(number_or_nan(over->values.items[i]))) {
+            *inferred = (Parameter){.name = over->name, .kind = PARAMETER_TEXT};
+        }
+    }
+    *parameter = inferred;
+    return ASSAY_OK;
+}
+
 /* Each candidate's text is "k=5,weights=yes". add_point drops the repeats. */
 static Status grid_values(Arena *arena, const SpecGrid *grid, const Parameter *parameter,
                           TextList *values) {
@@ -165,7 +187,10 @@ static void add_point(Sweep *sweep, SweepPoint point) {
 Status sweep_make(Context *context, const Over *over, const Spec *learner, size_t row_count,
                   size_t feature_count, Sweep *sweep) {
     *sweep = (Sweep){0};
-    TRY(find_parameter(context, learner->entry, over->name, &sweep->parameter));
+    const bool is_callback = learner_is_callback(learner);
+    TRY(is_callback ? infer_parameter(context, over, learner, &sweep->parameter)
+                    : find_parameter(context, learner->entry, over->name, &sweep->parameter));
+    const char *name = sweep->parameter->name;
     TextList values = over->values;
     if (values.count == 0) {
         TRY(grid_values(context->arena, learner->grid, sweep->parameter, &values));
@@ -178,12 +203,13 @@ Status sweep_make(Context *context, const Over *over, const Spec *learner, size_
         const char *value = values.items[i];
         SweepPoint point = {.value = value,
                             .number = is_numeric(sweep->parameter) ? number_or_nan(value) : NAN};
-        TRY(spec_with(context, learner, sweep->parameter->name, value, &point.learner));
+        TRY(is_callback ? callback_with(context->arena, learner, name, value, &point.learner)
+                        : spec_with(context, learner, name, value, &point.learner));
         add_point(sweep, point);
     }
     if (sweep->count < 2) {
-        return BAD_USAGE(context, "--over needs two different values of %s; write '%s=[A,B]'",
-                         sweep->parameter->name, sweep->parameter->name);
+        return BAD_USAGE(context, "--over needs two different values of %s; write '%s=[A,B]'", name,
+                         name);
     }
     return ASSAY_OK;
 }

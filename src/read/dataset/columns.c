@@ -150,6 +150,7 @@ static Status gather_features(Context *context, const Table *table, const bool *
             draft->columns[draft->column_count++] = *column;
         } else {
             TRY(text_list_add(context->arena, &left_out[flaw], column->name));
+            TRY(text_list_add(context->arena, &draft->spare_columns, column->name));
         }
     }
     for (Flaw flaw = 0; flaw < FLAW_NONE; flaw++) {

@@ -13,6 +13,7 @@ typedef struct Draft {
     size_t row_count;
     size_t held_out_count;
     const int32_t *source_rows; /* NULL if none was dropped */
+    TextList spare_columns;
 
     /* One for each Role, COLUMN_SKIPPED where there is none, and then the features. */
     Column *columns;
