@@ -27,6 +27,7 @@ from ._commands import (
 from ._commands import list as list
 from ._errors import Error, FileError, InputError, LearnerError, UsageError
 from ._result import Record, Result, Sample
+from ._splitter import Plan
 
 __version__: str = _library.version().decode()
 
@@ -36,6 +37,7 @@ __all__ = [
     "FileError",
     "InputError",
     "LearnerError",
+    "Plan",
     "Record",
     "Result",
     "Sample",
