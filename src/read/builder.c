@@ -264,22 +264,27 @@ static Status make_column(const Builder *builder, BuiltColumn *built, ColumnUse 
 }
 
 Status builder_interpret(Context *context, const Table *table, ColumnUse use, Column *column) {
+    const Column raw = *column;
     const size_t count = table->row_count;
+    *column = (Column){.name = raw.name, .type = COLUMN_SKIPPED, .is_row_index = raw.is_row_index};
+    if (use == USE_SKIP || count == 0) {
+        return ASSAY_OK;
+    }
     const Source source = {.path = table->source};
     const Builder builder = {
         .context = context, .source = &source, .absent = NAN, .row_count = count};
-    BuiltColumn built = {.words = {.arena = context->arena}, .is_nominal = column->declared};
-    for (size_t level = 0; use != USE_SKIP && level < column->level_count; level++) {
+    BuiltColumn built = {.words = {.arena = context->arena},
+                         .code_count = count,
+                         .code_capacity = count,
+                         .is_nominal = raw.declared};
+    size_t level = 0;
+    do { /* a column without words gets one that no row uses */
         int32_t code = 0;
-        const char *word = column->levels[level];
+        const char *word = raw.level_count > 0 ? raw.levels[level] : "";
         TRY(dictionary_add(&built.words, word, strlen(word), &code));
-    }
-    if (built.words.count > 0 && count > 0) {
-        built.code_count = built.code_capacity = count;
-        NEW_UNSET(context->arena, built.codes, count);
-        memcpy(built.codes, column->codes, count * sizeof *built.codes);
-    }
-    *column = (Column){.name = column->name, .is_row_index = column->is_row_index};
+    } while (++level < raw.level_count);
+    NEW_UNSET(context->arena, built.codes, count);
+    memcpy(built.codes, raw.codes, count * sizeof *built.codes);
     return make_column(&builder, &built, use, table, column);
 }
 
