@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validat
 ROWS = 60
 RANDOM = np.random.default_rng(3)
 X = np.column_stack([np.arange(ROWS), RANDOM.normal(size=ROWS)])
-WORDS = RANDOM.choice(["pear", "Fig", "10", "9"], ROWS)
+WORDS = RANDOM.choice(["pear", "Fig", "10", "9"], ROWS, p=[0.4, 0.4, 0.1, 0.1])
 TARGETS = {
     "words": WORDS,
     "declared": pd.Series(pd.Categorical(WORDS, ["pear", "9", "unused", "Fig", "10"])),
