@@ -4,7 +4,7 @@ import datetime
 import decimal
 import numbers
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ class Column(NamedTuple):
     cells: NDArray[Any]
     levels: Sequence[str] | None = None
     traits: int = 0
+    spells_numbers: bool = False  # the levels were numbers, and sort as such
 
 
 def is_a(value: object, module: str, *kinds: str) -> bool:
@@ -57,7 +58,7 @@ def _numbers(values: Any, traits: int = 0) -> Column:
     return Column(np.require(values, np.float64, ["C", "A", "E"]), traits=traits)
 
 
-def _labels(codes: Any, labels: Iterable[Any], traits: int = TEXT) -> Column:
+def _labels(codes: Any, labels: Sequence[Any], traits: int = TEXT) -> Column:
     """Labels that are spelt alike, as 1 and "1" are, become one level."""
     levels: dict[str, int] = {}
     recoding = [
@@ -66,7 +67,8 @@ def _labels(codes: Any, labels: Iterable[Any], traits: int = TEXT) -> Column:
     ]
     if len(levels) < len(recoding):
         codes = np.array([*recoding, _MISSING], np.int32)[codes]
-    return Column(np.require(codes, np.int32, ["C", "A", "E"]), list(levels), traits)
+    were_numbers = all(_is_number(type(label)) or _is_missing(label) for label in labels)
+    return Column(np.require(codes, np.int32, ["C", "A", "E"]), list(levels), traits, were_numbers)
 
 
 def _spell(label: object) -> str:
@@ -132,7 +134,7 @@ def _from_objects(cells: Sequence[Any]) -> Column:
     if not kinds <= {str, int, bool}:
         cells = [None if _is_missing(cell) else cell for cell in cells]
         kinds = set(map(type, cells)) - {type(None)}
-    if all(map(_is_number, kinds)):
+    if are_numbers := all(map(_is_number, kinds)):
         doubles = np.array(cells, np.float64)
         large = np.flatnonzero(np.abs(doubles) >= _LARGEST_EXACT_INTEGER).tolist()
         if not any(isinstance(cells[row], numbers.Integral) for row in large):
@@ -142,7 +144,8 @@ def _from_objects(cells: Sequence[Any]) -> Column:
     if kinds != {str}:
         cells = [None if cell is None else _spell(cell) for cell in cells]
     codes = {label: code for code, label in enumerate(dict.fromkeys(cells))}
-    return _labels(np.fromiter(map(codes.__getitem__, cells), np.int32, len(cells)), codes)
+    column = _labels(np.fromiter(map(codes.__getitem__, cells), np.int32, len(cells)), list(codes))
+    return column._replace(spells_numbers=are_numbers)
 
 
 def _from_pandas(series: Any) -> Column:

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ._columns import CATEGORIES, is_a
+from ._columns import is_a
 from ._errors import InputError, UsageError
 from ._result import Sample
 from ._tables import Table, dimensions, is_frame, named_columns, to_table
@@ -139,6 +140,11 @@ def bind_columns(inputs: list[Input], options: dict[str, Any]) -> list[Input]:
         raise UsageError("`classes` names the columns of an array given as `score`; leave it out")
     for keyword in COLUMN_KEYWORDS:
         if dimensions(options.get(keyword)) > 0:
+            if "test_data" in options:
+                raise UsageError(
+                    f"`{keyword}` gives values, but none for `test_data`; "
+                    "put them in a column of both tables, and name that"
+                )
             inputs = inputs or [Table("data")]
             options[keyword] = _only_table(inputs, keyword).add_apart(keyword, options[keyword])
     return inputs
@@ -171,6 +177,11 @@ def _prediction_tables(beside: Table, options: dict[str, Any], classes: Any) -> 
             values = _values_of(beside, keyword, given)
             if keyword == "score" and _is_matrix(values):
                 _add_probabilities(table, values, classes)
+            elif keyword == "score" and classes is not None:
+                raise UsageError(
+                    f"{name}: `classes` names the columns of a 2-D `score`, but this has one; "
+                    "give the class that a high score stands for as `positive`"
+                )
             else:
                 table.add(keyword, values)
     return list(tables.values())
@@ -188,12 +199,11 @@ def _by_model(keyword: str, value: Any) -> list[tuple[Any, Any]]:
 
 def _sorted_classes(table: Table) -> list[str]:
     """The actual classes in scikit-learn's order."""
-    cells, levels, traits = table.columns["actual"]
+    cells, levels, _, spells_numbers = table.columns["actual"]
     if levels is None:
         return [np.format_float_positional(x, trim="-") for x in np.unique(cells[cells == cells])]
     names = [levels[code] for code in np.unique(cells[cells >= 0])]
-    are_integers = traits & CATEGORIES and all(name.lstrip("-").isdecimal() for name in names)
-    return sorted(names, key=int) if are_integers else sorted(names)
+    return sorted(names, key=Decimal) if spells_numbers else sorted(names)
 
 
 def _add_probabilities(table: Table, matrix: Any, classes: Any) -> None:
@@ -217,7 +227,7 @@ def _add_probabilities(table: Table, matrix: Any, classes: Any) -> None:
             "name each column's class with `classes`, or give several models as a dict"
         )
     for name, (_, values) in zip(classes, columns, strict=True):
-        table.add(f"prob_{name}", values)
+        table.add(f"prob_{str(name).strip()}", values)
 
 
 def to_costs(costs: Any) -> Input:

@@ -1,6 +1,7 @@
 """Turns any library's table into one that the C library can borrow."""
 
 import ctypes
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,6 +13,9 @@ from ._columns import ROW_INDEX, Column, is_a, to_column
 from ._errors import InputError
 from ._library import Handle, encode
 
+# What Arrow and Parquet call a pandas index that has no name.
+_STORED_INDEX = re.compile(r"__index_level_\d+__")
+
 
 class Table:
     """Named columns of one length, in the order of the user's rows."""
@@ -21,7 +25,7 @@ class Table:
         self.original = original  # the user's own frame; of (X, y), X
         self.y: Any = None  # of (X, y), the user's own y
         self.columns: dict[str, Column] = {}
-        self._index: Any = None  # that of the first pandas object
+        self._index: Any = None  # of the pandas objects so far, the one that says most
 
     @property
     def row_count(self) -> int:
@@ -57,19 +61,26 @@ class Table:
         """Rows are matched by position, which is wrong if pandas would match them otherwise."""
         if not is_a(values, "pandas", "Series", "DataFrame"):
             return
-        index = values.index
-        if self._index is None:
+        index, known = values.index, self._index
+        if known is None or _only_counts(known):
             self._index = index
-        elif not index.equals(self._index) and index.isin(self._index).all():
+        if known is None or index.equals(known):
+            return
+        if index.isin(known).all():
             raise InputError(
                 f"{self.name}: '{name}' has the same index as the other columns, in another "
                 "order; use .reindex() to match rows by label, or .to_numpy() by position"
+            )
+        if not (_only_counts(index) or _only_counts(known)):
+            raise InputError(
+                f"{self.name}: the index of '{name}' names other rows than the other columns' "
+                "does; use .reindex() to match rows by label, or .to_numpy() by position"
             )
 
     def lend(self) -> Handle:
         """A C table, which is valid for as long as this one is kept."""
         handle = Handle(_library.table_new, _library.table_free, encode(self.name), self.row_count)
-        for name, (cells, levels, traits) in self.columns.items():
+        for name, (cells, levels, traits, _) in self.columns.items():
             if levels is None:
                 _library.table_add_numbers(handle, encode(name), cells.ctypes.data)
             else:
@@ -79,6 +90,11 @@ class Table:
                 )
             _library.table_set_traits(handle, encode(name), traits)
         return handle
+
+
+def _only_counts(index: Any) -> bool:
+    """Whether it is pandas's default, which says nothing of the rows."""
+    return bool(index.equals(sys.modules["pandas"].RangeIndex(len(index))))
 
 
 def is_frame(value: object) -> bool:
@@ -144,13 +160,28 @@ def _add_index(table: Table, index: Any, is_dataset: bool) -> None:
     taken = set(map(str, table.original.columns))
     for level, name in enumerate(index.names):
         labels = index.get_level_values(level)
-        if name is None and labels.dtype.kind in "iu":
-            is_count = labels.equals(sys.modules["pandas"].RangeIndex(len(labels)))
-            if is_dataset or (is_count and index.nlevels == 1):
-                continue
+        is_count = _only_counts(labels) and index.nlevels == 1
+        if name is None and labels.dtype.kind in "iu" and (is_dataset or is_count):
+            continue
         title = str(name) if name is not None else f"level_{level}" if level else "index"
         if title not in taken:
             table.add(title, labels, ROW_INDEX if is_dataset or name is None else 0)
+
+
+def _stored_index(data: Any, titles: list[str]) -> list[str]:
+    """The columns that were a pandas index before it went through Arrow, which puts them last."""
+    is_arrow = is_a(data, "pyarrow", "Table", "RecordBatch")
+    named = (data.schema.pandas_metadata or {}).get("index_columns", []) if is_arrow else []
+    return [title for title in titles if title in named or _STORED_INDEX.fullmatch(title)]
+
+
+def _share_an_index(data: Any) -> bool:
+    """Whether it is a dict of pandas series that name the same rows."""
+    columns = list(data.values()) if isinstance(data, Mapping) else []
+    return bool(columns) and all(
+        is_a(column, "pandas", "Series") and column.index.equals(columns[0].index)
+        for column in columns
+    )
 
 
 def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
@@ -160,9 +191,14 @@ def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
         data = data.read_all()
     elif is_a(data, "pandas", "Series"):
         data = data.to_frame("x1" if data.name is None else data.name)
+    elif _share_an_index(data):
+        data = sys.modules["pandas"].DataFrame(data, copy=False)
     table = Table(name, data)
     if is_a(data, "pandas", "DataFrame"):
         _add_index(table, data.index, is_dataset)
-    for title, values in named_columns(data):
-        table.add(str(title), values)
+    columns = [(str(title), values) for title, values in named_columns(data)]
+    index = _stored_index(data, [title for title, _ in columns])
+    for title, values in sorted(columns, key=lambda column: column[0] not in index):
+        is_apart = title in index and (is_dataset or _STORED_INDEX.fullmatch(title))
+        table.add(title, values, ROW_INDEX if is_apart else 0)
     return table

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._columns import is_a
+from ._columns import ROW_INDEX, is_a
 from ._errors import InputError
 from ._request import Job
 from ._tables import Table, is_frame, named_columns
@@ -159,7 +159,7 @@ class UserData(LibraryData):
         wanted = {
             *_texts(trial.feature_names, trial.feature_count),
             *_texts(trial.spare_names, trial.spare_count),
-        }
+        } - {name for name, column in table.columns.items() if column.traits & ROW_INDEX}
         columns = {str(name): values for name, values in named_columns(table.original)}
         names = [name for name in columns if name in wanted]
         self._main = _select(table, names)

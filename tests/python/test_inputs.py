@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 from assay._tables import to_table
 from sklearn import metrics
+from sklearn.naive_bayes import GaussianNB
 
 ROWS = 90
 
@@ -249,3 +250,51 @@ import sys, assay
 assay.run(assay.generate("led"), "nb")._repr_html_()
 print({"pandas", "polars", "pyarrow", "sklearn", "scipy", "joblib"} & set(sys.modules))"""
     assert script(code) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "classes", [[2.0, 10.0, 33.0], ["2", "10", "33"], [2**60, 9 * 10**17, 3], [" z", "a b", "c"]]
+)
+@pytest.mark.parametrize(
+    "kind", [np.array, pl.Series, pd.Categorical, lambda y: pa.array(y).dictionary_encode()]
+)
+def test_classes_sort_as_the_type_that_they_had(classes, kind):
+    random = np.random.default_rng(3)
+    y, p = random.choice(classes, ROWS), random.dirichlet(np.ones(3), ROWS)
+    result = assay.score(actual=kind(y), score=p, metrics=["log_loss"])
+    assert result.results[0].metrics.log_loss.value == pytest.approx(metrics.log_loss(y, p))
+
+
+def test_classes_are_not_ignored_beside_one_score_a_row():
+    with pytest.raises(assay.UsageError, match="as `positive`"):
+        assay.score(actual=[0, 1, 1], score=[0.9, 0.2, 0.1], classes=[1, 0])
+
+
+def test_indexes_that_name_other_rows_are_refused():
+    y = pd.Series([0, 1, 1], index=[7, 3, 5])
+    assay.score(actual=y, score=pd.Series([0.1, 0.8, 0.7]))
+    with pytest.raises(assay.InputError, match="names other rows"):
+        assay.score(actual=y, score=pd.Series([0.1, 0.8, 0.7], index=[3, 5, 9]))
+
+
+def test_a_dict_of_series_keeps_their_index():
+    sheet = pd.DataFrame({"a": [0.9, 0.8, 0.7], "b": [0.5, 0.9, 0.8]}, index=["x", "y", "z"])
+    assert assay.ceiling(dict(sheet.items())).to_dict() == assay.ceiling(sheet).to_dict()
+
+
+@pytest.mark.parametrize(
+    ("name", "convert"),
+    [(None, pa.Table.from_pandas), ("row", pa.Table.from_pandas), (None, through_parquet)],
+)
+def test_an_index_kept_by_arrow_is_neither_target_nor_feature(name, convert):
+    sample = assay.generate("waveform:rows=90").to_pandas().sort_values("y", ignore_index=True)
+    shuffled = sample.sample(frac=1, random_state=1).rename_axis(name)
+    learners = ["c45", GaussianNB()]
+    given, plain = (assay.run(data, learners).results for data in (convert(shuffled), shuffled))
+    assert [each.metrics for each in given] == [each.metrics for each in plain]
+
+
+def test_values_that_test_data_lacks_are_refused():
+    X, y = np.arange(40.0).reshape(20, 2), ["a", "b"] * 10
+    with pytest.raises(assay.UsageError, match="column of both tables"):
+        assay.run((X, y), "nb", test_data=(X, y), weight=np.ones(20))
