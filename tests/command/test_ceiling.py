@@ -195,7 +195,7 @@ def test_the_table_of_tasks_agrees_with_scipy(assay):
     raised = p * len(p) / stats.rankdata(p, "max")
     p = [raised[p >= each].min() for each in p]
     assert list(table["p_adjusted"][differs][expected < 0].astype(float)) == pytest.approx(p)
-    assert list(table["task"][table["suspect"] == "true"]) == ["t3", "t50"]
+    assert list(table["task"][table["suspect"] == "1"]) == ["t3", "t50"]
     flipped = task_table(assay, 1 - scores, "--lower-is-better")
     assert all((flipped[key] == table[key]).all() for key in ["kind", "solved_by", "suspect"])
 

@@ -92,13 +92,12 @@ static Status tabulate_tasks(Context *context, const CeilingFindings *findings, 
     view_numbers(view, "solved_by", tasks->solvers, count, STYLE_PLAIN);
     view_numbers(view, "correlation", reversals->correlations, count, STYLE_PLAIN);
     view_numbers(view, "p_adjusted", reversals->p, count, STYLE_PROBABILITY);
-    for (size_t task = 0; task < count; task++) {
-        words[task] = "false";
-    }
+    double *is_suspect;
+    NEW(context->arena, is_suspect, count);
     for (size_t place = 0; place < reversals->suspect_count; place++) {
-        words[reversals->suspects[place]] = "true";
+        is_suspect[reversals->suspects[place]] = 1;
     }
-    view_texts(view, "suspect", words, count);
+    view_numbers(view, "suspect", is_suspect, count, STYLE_PLAIN);
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
