@@ -15,6 +15,12 @@
 #define ADDRESS_SANITIZER
 #endif
 
+/* With ARENA_SEPARATE_BLOCKS each request is one call of malloc, to be watched or failed singly. */
+#ifdef ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#define ARENA_SEPARATE_BLOCKS 1
+#endif
+
 enum {
     ALIGNMENT = 16,
     FIRST_BLOCK_BYTES = 16 * 1024,
@@ -27,12 +33,14 @@ struct ArenaBlock {
     size_t size;
     size_t used;
     size_t serial;
+#ifdef ADDRESS_SANITIZER
+    unsigned char gap[2 * ALIGNMENT]; /* poisoned, so that an index of -1 is seen */
+#endif
     alignas(ALIGNMENT) unsigned char bytes[];
 };
 
-/* Under ASan every allocation has its own block, so that an overrun is seen. */
 static bool needs_own_block(size_t bytes) {
-#ifdef ADDRESS_SANITIZER
+#ifdef ARENA_SEPARATE_BLOCKS
     (void)bytes;
     return true;
 #else
@@ -66,6 +74,9 @@ static void *allocate_single(Arena *arena, size_t bytes, bool zeroed) {
     *block = (ArenaBlock){.next = arena->single, .size = bytes, .serial = ++arena->single_serial};
     arena->single = block;
     ask_for_huge_pages(block);
+#ifdef ADDRESS_SANITIZER
+    ASAN_POISON_MEMORY_REGION(block->gap, sizeof block->gap);
+#endif
     return block->bytes;
 }
 
@@ -232,8 +243,11 @@ void arena_release(Arena *arena, const void *pointer) {
 }
 
 void *arena_hand_over(Arena *arena, const void *pointer, size_t bytes) {
-    void *memory = unlink_single(arena, pointer);
-    memory = memory != NULL ? memory : malloc(bytes);
+    ArenaBlock *block = unlink_single(arena, pointer);
+#ifdef ADDRESS_SANITIZER
+    ASAN_UNPOISON_MEMORY_REGION(block, block == NULL ? 0 : sizeof *block);
+#endif
+    void *memory = block != NULL ? block : malloc(bytes);
     return memory == NULL ? NULL : memmove(memory, pointer, bytes);
 }
 
