@@ -7,11 +7,11 @@ import subprocess
 import sys
 import textwrap
 import time
-from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
 from measure import ASSAY
+from page import replace_marked, table_head, table_line
 from peers_usual import WEKA
 from suites import DISAGREE, SUITES, Suite
 from workloads import Workload
@@ -44,17 +44,13 @@ def conditions(suite: str) -> str:
     return f"`bench/speed {suite}` on {processor}, {os.cpu_count()} cores: {', '.join(versions)}."
 
 
-def table_line(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |\n"
-
-
 def run_suite(suite: Suite, chosen: list[Workload], fraction: float) -> str:
     """Prints each row as it is measured, and returns all that it printed."""
     text, printed = suite.preface(fraction), 0
     for workload in chosen:
         row = {"Workload": workload.name} | suite.row(workload, fraction)
         if workload is chosen[0]:
-            text += table_line(row) + "|---" * len(row) + "|\n"
+            text += table_head(list(row))
         text += table_line(row.values())
         print(text[printed:], end="", flush=True)
         printed = len(text)
@@ -62,13 +58,8 @@ def run_suite(suite: Suite, chosen: list[Workload], fraction: float) -> str:
 
 
 def write_table(suite: str, text: str) -> None:
-    opening, closing = f"<!-- {suite} -->\n", f"<!-- end of {suite} -->\n"
-    before, _, rest = PAGE.read_text().partition(opening)
-    _, found, after = rest.partition(closing)
-    if not found:
-        sys.exit(f"{PAGE} lacks the markers {opening.strip()} and {closing.strip()}")
     footing = textwrap.fill(conditions(suite), 100, break_on_hyphens=False)
-    PAGE.write_text(f"{before}{opening}\n{text}\n{footing}\n\n{closing}{after}")
+    replace_marked(PAGE, suite, f"{text}\n{footing}")
 
 
 def parse_arguments() -> argparse.Namespace:

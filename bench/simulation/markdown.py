@@ -1,0 +1,50 @@
+"""Tallies as the tables that docs/validity.md explains."""
+
+import math
+import textwrap
+
+from page import table_head, table_line
+
+from .cell import Table
+from .tally import Tally
+
+Rows = dict[str, dict[str, Tally]]  # by cell, then by method
+
+
+def _share(value: float) -> str:
+    return "<1%" if 0 < value < 0.005 else f"{value:.0%}"
+
+
+def entry(tally: Tally, shows_width: bool) -> str:
+    if not tally.answers:
+        return "no answer"
+    text = f"{100 * tally.rate:.1f}"
+    if tally.is_default:
+        text = f"**{text}**"
+    if tally.is_weak:
+        text += " ⚠"
+    if shows_width and not math.isnan(tally.width):
+        text += f" [{tally.width:.3g}]"
+    if tally.unanswered:
+        text += f" ({_share(tally.unanswered)} none)"
+    return text
+
+
+def _warned(row: dict[str, Tally], codes: tuple[str, ...]) -> str:
+    """Of the weak defaults, or else of all defaults, the one that warned least."""
+    weak = [tally for tally in row.values() if tally.is_weak]
+    shown = weak or [tally for tally in row.values() if tally.is_default]
+    return _share(min(tally.warned(codes) for tally in shown)) if shown else ""
+
+
+def render(table: Table, rows: Rows) -> str:
+    methods = list(dict.fromkeys(method for row in rows.values() for method in row))
+    text = textwrap.fill(table.caption, 100, break_on_hyphens=False) + "\n\n"
+    text += table_head([table.heading, *methods, "±", *(["Warned"] if table.warnings else [])])
+    for name, row in rows.items():
+        entries = [entry(row[method], table.widths) if method in row else "" for method in methods]
+        entries.append(f"{100 * max(tally.error for tally in row.values()):.1f}")
+        if table.warnings:
+            entries.append(_warned(row, table.warnings))
+        text += table_line([name, *entries])
+    return text

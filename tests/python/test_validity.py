@@ -1,0 +1,78 @@
+"""The quick part of bench/validity, and the harness that runs it."""
+
+import sys
+from pathlib import Path
+
+import assay
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench"))
+
+from simulation.__main__ import PAGE, load_groups, main
+from simulation.cell import Cell, Table, ask, covers, judged
+from simulation.tally import simulate
+
+GROUPS = load_groups()
+
+
+def accuracy_cell(default):
+    def trial(random):
+        right = (random.random(12) < 0.5).astype(int)
+        outcomes = {}
+        for method in ("wilson", "wald"):
+            report = ask(assay.interval, random, right.sum(), 12, interval=method)
+            outcomes[method] = covers(report, "estimate", 0.5, default=method == default)
+        return outcomes
+
+    return Cell("Half of 12", trial, quick=400)
+
+
+def group_of(cell):
+    return {"made-up": [Table("Caption.", [cell], warnings=("refused",))]}
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_defaults_are_within_bounds(group, capsys):
+    main([group, "--quick"], GROUPS)
+    assert "| **" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_each_group_has_its_place_and_each_row_its_own_name(group, project):
+    assert f"<!-- end of {group} -->" in (project / PAGE).read_text()
+    for table in GROUPS[group]:
+        assert len({cell.name for cell in table.cells}) == len(table.cells)
+
+
+def test_a_weak_default_fails_the_quick_part(capsys):
+    main(["--quick"], group_of(accuracy_cell("wilson")))
+    with pytest.raises(SystemExit, match="Half of 12: wald"):
+        main(["--quick"], group_of(accuracy_cell("wald")))
+    assert "⚠" in capsys.readouterr().out
+
+
+def test_a_refusal_is_counted_and_never_passes(capsys):
+    def trial(random):
+        report = ask(assay.ceiling, random, {"model": ["a"], "item": ["x"], "score": [1]})
+        return {"bound": covers(report, "bound", 1, default=True)}
+
+    with pytest.raises(SystemExit, match="bound"):
+        main(["--quick"], group_of(Cell("One model", trial, quick=3)))
+    assert "| One model | no answer | 0.0 | 100% |" in capsys.readouterr().out
+
+
+def test_jobs_change_no_result(project, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", f"{project / 'python'}:{project / 'bench'}")
+    cell = Cell("Coin", lambda random: {"heads": judged({"notes": []}, random.random() < 0.5)})
+    alone = simulate(cell, 41)["heads"].answers
+    assert simulate(cell, 41, jobs=2)["heads"].answers == alone
+    assert len(alone) == 41 and len(set(alone)) == 2
+
+
+def test_write_replaces_only_its_group():
+    PAGE.parent.mkdir()
+    PAGE.write_text("Before\n<!-- made-up -->\nstale\n<!-- end of made-up -->\nAfter\n")
+    main(["--write", "--trials", "5"], group_of(accuracy_cell("wilson")))
+    text = PAGE.read_text()
+    assert text.startswith("Before\n") and text.endswith("After\n")
+    assert "| Half of 12 |" in text and "5 trials a row" in text and "stale" not in text
