@@ -128,11 +128,9 @@ static assay_status print_notes_apart(Invocation *invocation, const assay_report
     return ASSAY_OK;
 }
 
-static int stop_if_asked(void *user, const char *stage, size_t done, size_t total) {
+static int stop_if_asked(void *user, const assay_progress *progress) {
     (void)user;
-    (void)stage;
-    (void)done;
-    (void)total;
+    (void)progress;
     return stop_was_asked();
 }
 

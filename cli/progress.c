@@ -64,11 +64,12 @@ static void draw(Bar *bar, size_t done, size_t total) {
     bar->on_screen = true;
 }
 
-static void on_warning(void *user, const char *code, const char *text) {
+static void on_warning(void *user, const assay_note *note) {
     Bar *bar = user;
     const size_t used = strlen(bar->warnings);
     char *line = bar->warnings + used;
-    const int length = snprintf(line, WARNINGS_SIZE - used, "warning (%s): %s\n", code, text);
+    const int length =
+        snprintf(line, WARNINGS_SIZE - used, "warning (%s): %s\n", note->code, note->text);
     if (length < 0 || (size_t)length >= WARNINGS_SIZE - used) {
         *line = '\0';
         return;
@@ -84,8 +85,9 @@ static void on_warning(void *user, const char *code, const char *text) {
     }
 }
 
-static int on_progress(void *user, const char *stage, size_t done, size_t total) {
+static int on_progress(void *user, const assay_progress *progress) {
     Bar *bar = user;
+    const char *stage = progress->stage;
     if (bar->enabled && stage != NULL && *stage != '\0') {
         const long long now = milliseconds();
         if (stage != bar->stage) {
@@ -98,7 +100,7 @@ static int on_progress(void *user, const char *stage, size_t done, size_t total)
         }
         if (now - bar->drawn_at >= DRAW_INTERVAL_MS) {
             bar->drawn_at = now;
-            draw(bar, done, total);
+            draw(bar, progress->done, progress->total);
         }
     }
     return stop_was_asked();
@@ -118,16 +120,16 @@ typedef struct Console {
 } Console;
 
 /* Piped answers need no pause for reading. A signal ends the wait, and so the dialogue. */
-static const char *on_dialogue(void *user, const char *text, int is_question) {
+static const char *on_dialogue(void *user, const assay_prompt *prompt) {
     Console *console = user;
     erase(console->bar);
     console->bar->enabled = false;
-    fputs(text, stderr);
+    fputs(prompt->text, stderr);
     const bool is_typed = isatty(STDIN_FILENO);
-    if (!is_question && !is_typed) {
+    if (!prompt->is_question && !is_typed) {
         return "";
     }
-    fputs(is_question ? "" : "Press Enter when you are ready. ", stderr);
+    fputs(prompt->is_question ? "" : "Press Enter when you are ready. ", stderr);
     const bool has_line = !stop_was_asked() &&
                           getline(&console->line, &console->capacity, stdin) >= 0 &&
                           !stop_was_asked();

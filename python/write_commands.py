@@ -102,7 +102,6 @@ HELP = {
     "out for this model",
     "test_data": "test on this file, table or (X, y), after training on all of `data`",
     "ignore": "columns to leave out",
-    "learner": "another name for `learners`",
 }
 
 
@@ -120,18 +119,15 @@ def keywords_of(command: dict[str, Any]) -> list[tuple[str, str, str]]:
     takes_estimators = LEARNERS in POSITIONALS.get(command["name"], [])
     found = {}
     for flag in command["flags"]:
-        if flag["command_line_only"]:
+        if flag["command_line_only"] or flag["name"] == "learner":
             continue
         name = flag["name"].replace("-", "_")
-        kind = "Learners" if name == "learner" and takes_estimators else type_of(name, flag)
+        kind = type_of(name, flag)
         text = HELP.get(name) or in_keywords(flag["help"])
         if kind in ("Column", "Outputs"):
             text += "; or the values themselves"
         if flag.get("default") is not None and "default" not in text:
             text += f" (default: {flag['default']})"
-        if name == "metric":
-            found["metrics"] = (kind, text)
-            text = "another name for `metrics`"
         found[name] = (kind, text)
         if name == "score":
             found["classes"] = ("Values", "the class of each column of a 2-D `score`, if unsorted")

@@ -14,7 +14,7 @@ const Topic topics[] = {
     {"intervals", "intervals", "INTERVALS", "interval"},
     {"generators", "generators", "GENERATORS", NULL},
     {"formats", "formats", "OUTPUT FORMATS", "format"},
-    {"inputs", "input_formats", "INPUT FORMATS", "input-format"},
+    {"input-formats", "input_formats", "INPUT FORMATS", "input-format"},
     {"commands", "commands", NULL, NULL},
     {0},
 };

@@ -11,7 +11,7 @@ extern "C" {
 /* In these calls a name is one that `assay list` shows, and `level` is a confidence level such as
  * 0.95. */
 
-/* The interval for a proportion. A NULL `method` means Wilson's. */
+/* The interval for a proportion. A NULL `method` means the default of `assay interval`. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_proportion(uint64_t successes, uint64_t trials,
                                                        const char *method, double level,
                                                        assay_estimate *estimate,
@@ -28,12 +28,14 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_metric(const char *metric, const dou
 typedef struct assay_test_result {
     assay_estimate difference; /* a - b */
     double statistic;
-    double p;           /* two-sided */
-    const char *reason; /* why `p` is NaN, else NULL; static */
+    double p;             /* two-sided */
+    const char *reason;   /* why `p` is NaN, else NULL; static */
+    uint64_t reserved[8]; /* room for later releases' fields */
 } assay_test_result;
 
 /* Tests two models' paired scores. Where they come from folds, `folds` is the number in each repeat
- * and the scores run repeat by repeat; otherwise it is 0. */
+ * and the scores run repeat by repeat; otherwise it is 0. A NULL `test` means the one that `assay
+ * compare` would choose. A test that draws at random uses the seed 1. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_paired_test(const char *test, const double *a,
                                                         const double *b, size_t count, size_t folds,
                                                         double level, assay_test_result *result,

@@ -1,4 +1,4 @@
-/* Statuses, errors and estimates: the types that every other header uses. */
+/* Statuses, errors, estimates and progress: the types that the other headers share. */
 #ifndef ASSAY_CORE_H
 #define ASSAY_CORE_H
 
@@ -32,11 +32,12 @@ typedef enum assay_status {
 typedef struct assay_error {
     assay_status status;
     char message[1024];
+    uint64_t reserved[4]; /* room for later releases' fields */
 } assay_error;
 
 /* A figure with its confidence interval. A number that is undefined is NaN, and `reason` then says
  * why; otherwise `reason` is NULL. The strings are static, or belong to the report they came from.
- */
+ * It will never gain a field: anything more about a figure is a key beside it in the report. */
 typedef struct assay_estimate {
     double value;
     double low;
@@ -44,6 +45,16 @@ typedef struct assay_estimate {
     const char *method;
     const char *reason;
 } assay_estimate;
+
+typedef struct assay_progress {
+    const char *stage; /* static */
+    size_t done;
+    size_t total; /* 0 where the amount of work is unknown */
+} assay_progress;
+
+/* Called many times a second during long work, and only on the thread that asked for it. A non-zero
+ * return cancels the work. */
+typedef int (*assay_progress_callback)(void *user, const assay_progress *progress);
 
 /* The library's version, as "major.minor.patch". Static. */
 ASSAY_API const char *assay_version(void);

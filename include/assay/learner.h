@@ -8,19 +8,21 @@
 extern "C" {
 #endif
 
-/* One job of training and predicting. The library owns it and all that it points to, for the
- * length of the callback; later releases may add fields at the end. */
+/* One job of training and predicting. */
 typedef struct assay_trial {
     const char *dataset;
     uint64_t seed; /* the same for this split at any thread count */
 
     /* Column by column, over all of the data set's rows. A nominal value is its level's index, and
      * a missing value is NaN. */
+    size_t row_count;
     size_t feature_count;
     const char *const *feature_names;
     const double *const *features;
-    const size_t *level_counts; /* 0 for a numeric feature */
+    const size_t *level_counts;            /* 0 for a numeric feature */
+    const char *const *const *level_names; /* by feature, then level; NULL for a numeric feature */
 
+    const char *target_name;
     size_t class_count; /* 0 for regression */
     const char *const *class_names;
 
@@ -32,27 +34,23 @@ typedef struct assay_trial {
     size_t test_count;
     const int32_t *test_rows;
 
-    /* For a learner that keeps its own copy of the data. */
-    const char *source; /* the table's name, or the file's path */
-    const char *target_name;
-    size_t row_count;
-    size_t held_out_count;      /* the rows of "test-data", which come last */
-    const int32_t *source_rows; /* each row's place in its own table, since some may be left out */
-    size_t spare_count;
-    const char *const
-        *spare_names; /* columns that have no role but are no features, such as text */
-
-    const char *const *const *level_names; /* by feature, then level; NULL for a numeric feature */
-
-    /* What "over" asks this trial to set, as typed; both are NULL without it. A learner that has no
-     * such parameter must fail. */
-    const char *parameter;
-    const char *value;
-
     /* By test row, and -1 on entry. The callback may set a row's class here, if that is not the
      * likeliest one or if it leaves all of the row's probabilities unset. */
     int32_t *predicted_classes;
+
+    /* For a learner that keeps its own copy of the data. A spare column has no role but is no
+     * feature either, such as free text. */
+    const char *source;         /* the table's name, or the file's path */
+    const int32_t *source_rows; /* each row's place in its own table, since some may be left out */
+    size_t held_out_count;      /* the rows of "test-data", which come last */
+    size_t spare_count;
+    const char *const *spare_names;
 } assay_trial;
+
+/* The value, as typed, that the option "over" gives the parameter `name` in this trial, or NULL if
+ * it gives none. `trial` is the callback's own pointer, not a copy. A trial fails if its learner
+ * never asks for the parameter that is being varied. */
+ASSAY_API const char *assay_trial_setting(const assay_trial *trial, const char *name);
 
 /* Trains on the trial's training rows and fills `outputs`, test row by test row: one value for
  * regression, else `class_count` probabilities that sum to 1. On failure it returns

@@ -59,10 +59,6 @@ ASSAY_API const char *assay_report_figure_name(const assay_report *report, size_
 /* Refuses a bad format, so that a caller can find out before a long analysis. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_format_check(const char *format, assay_error *error);
 
-/* Called many times a second during long work, and only on the thread that asked for it.
- * `total` is 0 where the amount of work is unknown. A non-zero return cancels the work. */
-typedef int (*assay_progress_callback)(void *user, const char *stage, size_t done, size_t total);
-
 /* Renders a report to a file, which is replaced whole or not at all. `on_progress` may be NULL. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_report_save(const assay_report *report,
                                                         const char *format, const char *path,

@@ -56,18 +56,26 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_learner(assay_request *r
 ASSAY_API void assay_request_on_progress(assay_request *request, assay_progress_callback callback,
                                          void *user);
 
+typedef struct assay_note {
+    const char *code;
+    const char *text;
+} assay_note;
+
 /* Called, on the thread that executes the request, with each note that casts doubt on the training
- * to come, so that it can be shown before a long wait. The report has the note too. `text` lasts
- * only for the call. */
-typedef void (*assay_warning_callback)(void *user, const char *code, const char *text);
+ * to come, so that it can be shown before a long wait. The report has the note too. */
+typedef void (*assay_warning_callback)(void *user, const assay_note *note);
 
 ASSAY_API void assay_request_on_warning(assay_request *request, assay_warning_callback callback,
                                         void *user);
 
-/* How "quiz" talks to a person, on the thread that executes the request. Show `text`, and return
- * the line that they type, which must last until the next call; NULL ends the quiz. If
- * `is_question` is 0, return any string once they have read the text. */
-typedef const char *(*assay_dialogue_callback)(void *user, const char *text, int is_question);
+typedef struct assay_prompt {
+    const char *text;
+    int is_question; /* if 0, the person need only read the text, and any reply will do */
+} assay_prompt;
+
+/* How "quiz" talks to a person, on the thread that executes the request. Show the text, and return
+ * the line that they type, which must last until the next call; NULL ends the quiz. */
+typedef const char *(*assay_dialogue_callback)(void *user, const assay_prompt *prompt);
 
 ASSAY_API void assay_request_on_dialogue(assay_request *request, assay_dialogue_callback callback,
                                          void *user);

@@ -21,9 +21,7 @@ def run(
     data: Data,
     learners: Learners | None = None,
     *,
-    learner: Learners | None = None,
     plan: str | None = None,
-    metrics: Names | None = None,
     metric: Names | None = None,
     cost_matrix: Data | None = None,
     save_predictions: Path | None = None,
@@ -76,10 +74,8 @@ def run(
         data: a path, a data frame, a dict of columns, (X, y) or generated data; several, as a list
             or a dict by name.
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
-        learner: another name for `learners`.
         plan: how rows are split for training and testing (default: cv:folds=10).
-        metrics: what to measure; learners are compared on the first.
-        metric: another name for `metrics`.
+        metric: what to measure; learners are compared on the first.
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
             predicted.
         save_predictions: write every test row's prediction as CSV.
@@ -115,7 +111,8 @@ def run(
             this model.
         tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
         margin: the least room that matters, in the scores' own unit.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -175,7 +172,8 @@ def split(
         time: numbers or dates that order the rows, for `plan` time; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -193,7 +191,6 @@ def split(
 def score(
     data: Data | None = None,
     *more: Data,
-    metrics: Names | None = None,
     metric: Names | None = None,
     by: Column | None = None,
     actual: Column | None = None,
@@ -221,7 +218,7 @@ def score(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
-    items: int | Path | None = None,
+    all_items: int | Path | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
     delimiter: str | None = None,
@@ -245,8 +242,7 @@ def score(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: measure only these (default: everything that applies).
-        metric: another name for `metrics`.
+        metric: measure only these (default: everything that applies).
         by: give each subgroup's metrics too; or the values themselves.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
@@ -276,9 +272,10 @@ def score(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
-        items: for a list of solved items: how many there are in all, or a file of their ids.
+        all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -326,7 +323,7 @@ def roc(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
-    items: int | Path | None = None,
+    all_items: int | Path | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
     delimiter: str | None = None,
@@ -384,9 +381,10 @@ def roc(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
-        items: for a list of solved items: how many there are in all, or a file of their ids.
+        all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -404,7 +402,6 @@ def roc(
 def compare(
     data: Data | None = None,
     *more: Data,
-    metrics: Names | None = None,
     metric: Names | None = None,
     unpaired: bool | None = None,
     test: str | None = None,
@@ -425,7 +422,7 @@ def compare(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
-    items: int | Path | None = None,
+    all_items: int | Path | None = None,
     test_fraction: float | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
@@ -463,8 +460,7 @@ def compare(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: compare by this (default: accuracy for classes, auc for scores, rmse for values).
-        metric: another name for `metrics`.
+        metric: compare by this (default: accuracy for classes, auc for scores, rmse for values).
         unpaired: the models were tested on different items or folds.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
@@ -487,7 +483,7 @@ def compare(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
-        items: for a list of solved items: how many there are in all, or a file of their ids.
+        all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
@@ -504,7 +500,8 @@ def compare(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -522,7 +519,6 @@ def compare(
 def ceiling(
     data: Data | None = None,
     *more: Data,
-    metrics: Names | None = None,
     metric: Names | None = None,
     baseline: str | None = None,
     top: int | None = None,
@@ -538,7 +534,7 @@ def ceiling(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
-    items: int | Path | None = None,
+    all_items: int | Path | None = None,
     test_fraction: float | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
@@ -574,8 +570,7 @@ def ceiling(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: the metric to judge by, in place of the evident one.
-        metric: another name for `metrics`.
+        metric: the metric to judge by, in place of the evident one.
         baseline: the model whose score is the floor, in place of `chance`.
         top: judge only the K models with the best means.
         margin: the least room that matters, in the scores' own unit.
@@ -591,7 +586,7 @@ def ceiling(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
-        items: for a list of solved items: how many there are in all, or a file of their ids.
+        all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
@@ -607,7 +602,8 @@ def ceiling(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -625,7 +621,6 @@ def ceiling(
 def power(
     data: Data | None = None,
     *more: Data,
-    metrics: Names | None = None,
     metric: Names | None = None,
     difference: float | None = None,
     items: int | None = None,
@@ -645,6 +640,7 @@ def power(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
+    all_items: int | Path | None = None,
     test_fraction: float | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
@@ -680,8 +676,7 @@ def power(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: the pilot's metric; for predictions, a mean over rows (default: accuracy or mse).
-        metric: another name for `metrics`.
+        metric: the pilot's metric; for predictions, a mean over rows (default: accuracy or mse).
         difference: the true difference to detect, in the scores' unit: 0.03 for 3 points of
             accuracy.
         items: how many items the test will have (default: as many as the pilot).
@@ -703,6 +698,7 @@ def power(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
+        all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
@@ -718,7 +714,8 @@ def power(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -764,10 +761,8 @@ def curve(
     data: Data,
     learners: Learners | None = None,
     *,
-    learner: Learners | None = None,
     over: str | Mapping[str, Values] | None = None,
     plan: str | None = None,
-    metrics: Names | None = None,
     metric: Names | None = None,
     cost_matrix: Data | None = None,
     target: Column | None = None,
@@ -807,11 +802,9 @@ def curve(
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
-        learner: another name for `learners`.
         over: what to vary: a parameter or rows, with values if you like, as in 'k=[1,5,15]'.
         plan: how rows are split for training and testing (default: cv:folds=10).
-        metrics: what to measure; the first picks the best (default: error or rmse).
-        metric: another name for `metrics`.
+        metric: what to measure; the first picks the best (default: error or rmse).
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
             predicted.
         target: what to predict (default: the last column with no other role); or the values
@@ -834,7 +827,8 @@ def curve(
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
         interval: the kind of interval on one test set: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -854,7 +848,6 @@ def decompose(
     data: Data | None = None,
     learners: Learners | None = None,
     *,
-    learner: Learners | None = None,
     over: str | Mapping[str, Values] | None = None,
     resamples: int | None = None,
     test_rows: int | None = None,
@@ -909,7 +902,6 @@ def decompose(
     Args:
         data: a data set, a generator's spec, or predictions.
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
-        learner: another name for `learners`.
         over: show the trade-off along a parameter: k, or 'k=[1,5,15]'.
         resamples: how many training sets to draw (default: 200).
         test_rows: how many test points to draw from a generator (default: 1000).
@@ -948,7 +940,8 @@ def decompose(
         fold: the column of cross-validation folds; or the values themselves.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -968,7 +961,6 @@ def model(
     data: Data,
     learners: Names | None = None,
     *,
-    learner: Names | None = None,
     plan: str | None = None,
     m_estimate: float | None = None,
     lines: int | None = None,
@@ -1003,7 +995,6 @@ def model(
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         learners: one or more specs, such as "c45".
-        learner: another name for `learners`.
         plan: how rows are split to measure optimism (default: cv:folds=10).
         m_estimate: how many rows the prior is worth in a rule's m-estimate (default: 2).
         lines: the most lines shown of one model; JSON always has them all (default: 40).
@@ -1021,7 +1012,8 @@ def model(
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
             best).
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1040,7 +1032,6 @@ def quiz(
     data: Data,
     learners: Names | None = None,
     *,
-    learner: Names | None = None,
     cases: int | None = None,
     answers: Path | None = None,
     tolerance: float | None = None,
@@ -1078,7 +1069,6 @@ def quiz(
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         learners: one or more specs, such as "c45".
-        learner: another name for `learners`.
         cases: the most cases to ask (default: 20).
         answers: each answer is added to this file, which compare reads (default: quiz-answers.csv).
         tolerance: how far off a number may be (default: a quarter of the target's deviation).
@@ -1099,7 +1089,8 @@ def quiz(
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
             best).
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1117,7 +1108,6 @@ def quiz(
 def generate(
     name: str,
     *,
-    rows: int | None = None,
     truth: bool | None = None,
     level: float | None = None,
     seed: int | None = None,
@@ -1132,7 +1122,6 @@ def generate(
 
     Args:
         name: a generator, with any parameters: "waveform:rows=500".
-        rows: how many rows; the same as NAME:rows=N.
         truth: add each row's true mean or class probabilities, before the target.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -1145,7 +1134,6 @@ def generate(
 def report(
     data: Data | None = None,
     *more: Data,
-    metrics: Names | None = None,
     metric: Names | None = None,
     by: Column | None = None,
     unpaired: bool | None = None,
@@ -1176,7 +1164,7 @@ def report(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
-    items: int | Path | None = None,
+    all_items: int | Path | None = None,
     test_fraction: float | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
@@ -1213,8 +1201,7 @@ def report(
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
-        metrics: measure only these, and compare by the first (default: everything that applies).
-        metric: another name for `metrics`.
+        metric: measure only these, and compare by the first (default: everything that applies).
         by: give each subgroup's metrics too; or the values themselves.
         unpaired: the models were tested on different items or folds.
         top: in the ceiling check, judge only the K models with the best means.
@@ -1247,7 +1234,7 @@ def report(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
-        items: for a list of solved items: how many there are in all, or a file of their ids.
+        all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
@@ -1264,7 +1251,8 @@ def report(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        input_format: the file's format, if it is guessed wrongly: one of assay.list("inputs").
+        input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
+            formats").
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1318,8 +1306,8 @@ def list(
     """Show the learners, plans, metrics and tests on offer.
 
     Lists what can be chosen by name, with each parameter's default and range. TOPIC is learners,
-    plans, metrics, tests, intervals, generators, formats, inputs or commands; NAME picks one of
-    them.
+    plans, metrics, tests, intervals, generators, formats, input-formats or commands; NAME picks one
+    of them.
 
     Args:
         topic: such as "learners" or "metrics".

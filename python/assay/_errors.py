@@ -44,11 +44,11 @@ _BY_STATUS: dict[int, type[Exception]] = {
 # Quoted text is the user's own, and is matched only so that it is passed over.
 _COMMAND_LINE_WORDS = re.compile(
     r"(?<!\w)'[^']*'"
-    r"|`assay list(?: (?P<topic>\w+))?`"
+    r"|`assay list(?: (?P<topic>[\w-]+))?`"
     r"|(?<![\w/.-])(?:--(?P<flag>[a-z]+(?:-[a-z]+)*)|-(?P<letter>[lm])\b)"
     r"(?: (?P<choice>classification|regression|items|folds|datasets|models)\b(?= *(?:[,;.]|$)))?"
 )
-_LETTERS = {"l": "learners", "m": "metrics"}
+_LETTERS = {"l": "learners", "m": "metric"}
 
 
 def _respell(match: re.Match[str]) -> str:

@@ -41,6 +41,7 @@ _Callback = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Trial), POINTER(c_double),
 _add_learner = _library.fallible(
     "request_add_learner", c_void_p, c_char_p, c_char_p, _Callback, c_void_p
 )
+_trial_setting = _library.declare("trial_setting", c_char_p, POINTER(Trial), c_char_p)
 
 _OK, _CANCELLED = 0, 5
 _FITS_PER_WORKER = 4  # in a wave, so that few workers idle while its last fits end
@@ -127,9 +128,11 @@ class _Dispatcher:
         )
 
     def _varied(self, order: _Order) -> Any:
-        if order.trial.parameter is None:
+        parameter = _parameter_of(self._request.job.options.get("over", ""))
+        setting = _trial_setting(order.trial, encode(parameter))
+        if setting is None:
             return order.estimator
-        parameter, word = decode(order.trial.parameter), decode(order.trial.value)
+        word = decode(setting)
         known = order.estimator.get_params() if hasattr(order.estimator, "get_params") else {}
         if parameter not in known:
             near = [name for name in known if name.endswith("__" + parameter)] or sorted(known)
@@ -170,6 +173,10 @@ def _check_problem(order: _Order) -> None:
             f"'{decode(order.trial.target_name)}' is taken as {held}; give problem=\"{cure}\", "
             "or another learner"
         )
+
+
+def _parameter_of(over: Any) -> str:
+    return str(next(iter(over)) if isinstance(over, Mapping) else over).partition("=")[0].strip()
 
 
 def _literal(word: str) -> Any:

@@ -13,11 +13,21 @@ from ._errors import UsageError, exception_for
 class Failure(ctypes.Structure):
     """assay_error."""
 
-    _fields_ = (("status", c_int), ("message", ctypes.c_char * 1024))
+    _fields_ = (
+        ("status", c_int),
+        ("message", ctypes.c_char * 1024),
+        ("reserved", ctypes.c_uint64 * 4),
+    )
 
 
-ProgressCallback = CFUNCTYPE(c_int, c_void_p, c_char_p, c_size_t, c_size_t)
-DialogueCallback = CFUNCTYPE(c_void_p, c_void_p, c_char_p, c_int)
+class Prompt(ctypes.Structure):
+    """assay_prompt."""
+
+    _fields_ = (("text", c_char_p), ("is_question", c_int))
+
+
+ProgressCallback = CFUNCTYPE(c_int, c_void_p, c_void_p)
+DialogueCallback = CFUNCTYPE(c_void_p, c_void_p, POINTER(Prompt))
 
 
 def _load() -> ctypes.CDLL:

@@ -75,7 +75,8 @@ class Request:
         """Let a quiz talk through input()."""
         call, lines = self.call, []
 
-        def ask(_user: object, text: bytes, _is_question: int) -> int | None:
+        def ask(_user: object, prompt: Any) -> int | None:
+            text = prompt.contents.text
             try:
                 line = call.delegate(lambda: _read_line(text.decode()))
                 lines.append(ctypes.create_string_buffer(encode(line)) if line else None)
@@ -140,12 +141,7 @@ def _named_learners(given: Any) -> list[tuple[str | None, Any]]:
 
 def _gather(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
     options = {keyword: value for keyword, value in keywords.items() if value is not None}
-    for keyword in ("learner", "metric"):
-        if keyword + "s" in options:
-            if keyword in options:
-                raise UsageError(f"give `{keyword}s` or `{keyword}`, not both")
-            options[keyword] = options.pop(keyword + "s")
-    learners = _named_learners(options.pop("learner", ()))
+    learners = _named_learners(options.pop("learners", ()))
     n_jobs = options.pop("n_jobs", None)
     if command in _TAKES_WORDS:
         words: list[Input] = [str(word) for word in data if word is not None]

@@ -21,10 +21,13 @@ class Trial(ctypes.Structure):
     _fields_ = (
         ("dataset", c_char_p),
         ("seed", ctypes.c_uint64),
+        ("row_count", c_size_t),
         ("feature_count", c_size_t),
         ("feature_names", POINTER(c_char_p)),
         ("features", POINTER(POINTER(c_double))),
         ("level_counts", POINTER(c_size_t)),
+        ("level_names", POINTER(POINTER(c_char_p))),
+        ("target_name", c_char_p),
         ("class_count", c_size_t),
         ("class_names", POINTER(c_char_p)),
         ("training_count", c_size_t),
@@ -33,17 +36,12 @@ class Trial(ctypes.Structure):
         ("training_weights", POINTER(c_double)),
         ("test_count", c_size_t),
         ("test_rows", POINTER(c_int32)),
+        ("predicted_classes", POINTER(c_int32)),
         ("source", c_char_p),
-        ("target_name", c_char_p),
-        ("row_count", c_size_t),
-        ("held_out_count", c_size_t),
         ("source_rows", POINTER(c_int32)),
+        ("held_out_count", c_size_t),
         ("spare_count", c_size_t),
         ("spare_names", POINTER(c_char_p)),
-        ("level_names", POINTER(POINTER(c_char_p))),
-        ("parameter", c_char_p),
-        ("value", c_char_p),
-        ("predicted_classes", POINTER(c_int32)),
     )
 
 

@@ -26,7 +26,7 @@ Status choose_lead_scores(Context *context, const Results *results, bool is_unpa
         *lead = results->overall != NULL ? results->overall : results->scores;
     }
     if (results->score_count > 1 && *lead != results->overall) {
-        put_text(into, "task", (*lead)->name);
+        put_text(into, "dataset", (*lead)->name);
         report_answer(report, "This answer is for %s, one of %zu results that cannot be pooled.",
                       (*lead)->name, results->score_count);
     }

@@ -9,7 +9,7 @@
 typedef struct PowerOptions {
     double deviation;
     double difference;
-    const char *items; /* a count, or a file of ids for the pilot's reader */
+    int64_t items; /* -1 if not given */
     double power;
     bool unpaired;
     double cluster_size;
@@ -18,9 +18,6 @@ typedef struct PowerOptions {
 } PowerOptions;
 
 extern const OptionGroup power_options;
-
-/* The count that --items gives, or NaN. */
-double power_planned_items(const PowerOptions *options);
 
 /* Refuses flags that are missing or at odds, before any file is read. */
 MUST_USE Status power_check_options(Context *context, const PowerOptions *options, bool has_pilot);

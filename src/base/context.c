@@ -116,7 +116,8 @@ void add_warning(Context *context, const char *code, const char *format, ...) {
     add_remark(context, code, format, arguments);
     va_end(arguments);
     if (journal->count > place && monitor->on_warning != NULL) {
-        monitor->on_warning(monitor->warning_user, code, journal->remarks[place].text);
+        const assay_note note = {code, journal->remarks[place].text};
+        monitor->on_warning(monitor->warning_user, &note);
     }
 }
 
@@ -163,8 +164,9 @@ static void call_back_if_due(Monitor *monitor) {
     }
     monitor->last_callback = now;
     const size_t done = atomic_load(&monitor->done);
-    if (monitor->callback(monitor->user, monitor->stage,
-                          done < monitor->total ? done : monitor->total, monitor->total) != 0) {
+    const assay_progress progress = {monitor->stage, done < monitor->total ? done : monitor->total,
+                                     monitor->total};
+    if (monitor->callback(monitor->user, &progress) != 0) {
         atomic_store(&monitor->cancelled, true);
     }
 }

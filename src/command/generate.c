@@ -2,12 +2,9 @@
 #include "command/command.h"
 #include "study/generate/generator.h"
 
-#include <string.h>
-
 enum { PREVIEW_ROWS = 10 };
 
 typedef struct Settings {
-    int64_t rows;
     bool truth;
 } Settings;
 
@@ -95,13 +92,6 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     Spec spec;
     TRY(spec_parse(context, &generator_catalog, arguments->inputs[0].path, &spec));
     Source source = {generator_of(&spec), *(const Recipe *)spec.settings, context->seed, 0};
-    if (settings->rows > 0) {
-        if (strstr(spec.text, "rows") != NULL) {
-            return BAD_USAGE(context, "the rows are given by --rows and in '%s'; keep one",
-                             spec.text);
-        }
-        source.recipe.rows = settings->rows;
-    }
     const size_t class_count = source.generator->class_count(&source.recipe);
     if (settings->truth) {
         source.truth_width = class_count == 0 ? 1 : class_count;
@@ -121,13 +111,6 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 }
 
 static const Parameter parameters[] = {
-    {.name = "rows",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, rows),
-     .minimum = 1,
-     .maximum = MOST_ROWS,
-     .placeholder = "N",
-     .help = "how many rows; the same as NAME:rows=N"},
     {.name = "truth",
      .kind = PARAMETER_SWITCH,
      .offset = offsetof(Settings, truth),

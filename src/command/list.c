@@ -53,8 +53,7 @@ static const Entry *const topics[] = {
           .catalog = &generator_catalog),
     TOPIC("formats", "Output formats (--format)", .key = "formats", .catalog = &format_catalog,
           .describe_more = describe_format),
-    /* Every report already has a key called `inputs`. */
-    TOPIC("inputs", "Input formats (--input-format)", .key = "input_formats",
+    TOPIC("input-formats", "Input formats (--input-format)", .key = "input_formats",
           .catalog = &reader_catalog),
     TOPIC("commands", "Commands", .key = "commands", .catalog = &command_catalog),
 };
@@ -131,10 +130,9 @@ static const Example examples[] = {
 const Command list_command = {
     .entry = {.name = "list", .summary = "show the learners, plans, metrics and tests on offer"},
     .usage = "[TOPIC [NAME]]",
-    .description =
-        "Lists what can be chosen by name, with each parameter's default and range. "
-        "TOPIC is learners, plans, metrics, tests, intervals, generators, formats, inputs or "
-        "commands; NAME picks one of them.",
+    .description = "Lists what can be chosen by name, with each parameter's default and range. "
+                   "TOPIC is learners, plans, metrics, tests, intervals, generators, formats, "
+                   "input-formats or commands; NAME picks one of them.",
     .examples = examples,
     .most_inputs = 2,
     .execute = execute_list,

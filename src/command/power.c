@@ -4,8 +4,6 @@
 #include "analysis/prediction_scores.h"
 #include "command/results_input.h"
 
-#include <math.h>
-
 typedef struct PowerSettings {
     PowerOptions power;
     TextList metrics;
@@ -19,9 +17,6 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
     }
     ResultsOptions options = settings->results;
     options.predictions.needs_pairing = !settings->power.unpaired;
-    if (!isnan(power_planned_items(&settings->power))) {
-        options.scores.items = NULL; /* the planned size is not the pilot's total */
-    }
     MetricList metrics;
     Results results;
     TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, &results));

@@ -4,6 +4,7 @@
 #include "learn/learner.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 /* Loose enough for probabilities that were computed in single precision. */
 static const double TOTAL_TOLERANCE = 1e-4;
@@ -26,6 +27,23 @@ typedef struct PendingTrial {
     const Dataset *dataset;
     assay_trial trial; /* but for its test rows */
 } PendingTrial;
+
+/* What lies behind the trial that a callback is given. */
+typedef struct OpenTrial {
+    assay_trial trial;
+    const Callback *callback;
+    atomic_bool *was_setting_read;
+} OpenTrial;
+
+const char *assay_trial_setting(const assay_trial *trial, const char *name) {
+    const OpenTrial *open = (const OpenTrial *)trial;
+    if (open == NULL || name == NULL || open->callback->parameter == NULL ||
+        !text_equal(open->callback->parameter, name)) {
+        return NULL;
+    }
+    atomic_store(open->was_setting_read, true);
+    return open->callback->value;
+}
 
 static Status codes_as_numbers(Arena *arena, const int32_t *codes, size_t count,
                                const double **numbers) {
@@ -112,8 +130,6 @@ static Status fit(Context *context, const Training *training, const void **model
     }
     *pending =
         (PendingTrial){training->settings, dataset, *(const assay_trial *)training->prepared};
-    pending->trial.parameter = pending->callback->parameter;
-    pending->trial.value = pending->callback->value;
     pending->trial.seed = training->seed;
     pending->trial.training_count = training->count;
     pending->trial.training_rows = training->rows;
@@ -167,7 +183,15 @@ static Status call(Context *context, const PendingTrial *pending, const assay_tr
                    double *outputs) {
     const Callback *callback = pending->callback;
     assay_error cause = {0};
-    const Status status = callback->function(callback->user, trial, outputs, &cause);
+    atomic_bool was_setting_read = false;
+    const OpenTrial open = {*trial, callback, &was_setting_read};
+    const Status status = callback->function(callback->user, &open.trial, outputs, &cause);
+    if (status == ASSAY_OK && callback->parameter != NULL && !atomic_load(&was_setting_read)) {
+        return BAD_USAGE(context,
+                         "the learner '%s' never asked for '%s', so --over would change nothing; "
+                         "vary another parameter, or read this one with assay_trial_setting",
+                         callback->learner.entry.name, callback->parameter);
+    }
     if (status == ASSAY_OK || status == ASSAY_CANCELLED || status == ASSAY_OUT_OF_MEMORY) {
         return status;
     }

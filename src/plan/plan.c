@@ -33,7 +33,7 @@ static Status check_test_file(Context *context, const Spec *plan, bool has_test_
                          plan->text);
     }
     if (uses_test_file && !has_test_file) {
-        return BAD_USAGE(context, "the plan test-file needs a test file; give --test-data FILE");
+        return BAD_USAGE(context, "the plan test-data needs a test file; give --test-data FILE");
     }
     return ASSAY_OK;
 }

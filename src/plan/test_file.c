@@ -1,4 +1,4 @@
-/* The plan test-file: train on the data file, and test on the file given by --test-data. */
+/* The plan test-data: train on the data file, and test on the file given by --test-data. */
 #include "plan/cautions.h"
 #include "plan/parts.h"
 #include "plan/plans.h"
@@ -18,7 +18,7 @@ static Status make(Context *context, const Population *population, const void *s
 }
 
 const Plan test_file_plan = {
-    .entry = {.name = "test-file",
+    .entry = {.name = "test-data",
               .summary = "test on the file given by --test-data, which implies this plan"},
     .make = make,
     .get = stored_split_get,

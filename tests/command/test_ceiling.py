@@ -272,8 +272,8 @@ def test_several_tasks_are_judged_together_and_apart(assay):
         "ceiling", assay.write("l.csv", "\n".join(["task,model,item,score", *rows]))
     )
     assert result["bound"]["value"] == pytest.approx(np.hstack([*parts.values()]).max(0).mean())
-    assert [row["task"] for row in result["by_task"]] == list(parts)
-    for row, part in zip(result["by_task"], parts.values(), strict=True):
+    assert [row["dataset"] for row in result["by_dataset"]] == list(parts)
+    for row, part in zip(result["by_dataset"], parts.values(), strict=True):
         alone = check(assay, part, task="item")
         assert (row["verdict"], row["gap"]) == (alone["verdict"], alone["gap"])
 

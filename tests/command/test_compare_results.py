@@ -134,7 +134,7 @@ def test_several_tasks_give_a_result_each_and_one_overall(assay):
             lines += [f"{task},B,q{item},{int(item < 10)}"]
     result = assay.json("compare", assay.write("tasks.csv", "\n".join(lines) + "\n"))
     assert result["pairs"][0]["p"] == approx(2 / 2**13)
-    by_task = {each["task"]: each["pairs"][0]["p"] for each in result["by_task"]}
+    by_task = {each["dataset"]: each["pairs"][0]["p"] for each in result["by_dataset"]}
     assert by_task == approx({"maths": 2 / 2**12, "law": 1, "art": 1})
     assert result["fragility"]["decisive"] == ["maths"]
     assert result["fragility"]["difference_without"] == approx(1 / 60)

@@ -24,10 +24,10 @@ def run(assay, name, learner, *words):
 def test_each_point_is_what_run_gives(assay, cloud, plan):
     words = ("--plan", plan, "-m", "error,auc")
     series = assay.json("curve", cloud, "-l", "knn", "--over", "k=[9,1]", *words)["series"]
-    assert [point["value"] for point in series] == [1, 9, 1, 9]
+    assert [point["setting"] for point in series] == [1, 9, 1, 9]
     for point in series:
         assert (
-            point["test"] == run(assay, cloud, f"knn:k={point['value']}", *words)[point["metric"]]
+            point["test"] == run(assay, cloud, f"knn:k={point['setting']}", *words)[point["metric"]]
         )
 
 
@@ -35,7 +35,7 @@ def test_each_point_is_what_run_gives(assay, cloud, plan):
 def test_the_last_size_is_what_run_gives(assay, cloud, plan):
     series = assay.json("curve", cloud, "-l", "nb", "--over", "rows", "--plan", plan)["series"]
     assert series[-1]["test"] == run(assay, cloud, "nb", "--plan", plan)["error"]
-    sizes = [point["value"] for point in series]
+    sizes = [point["setting"] for point in series]
     assert sizes == sorted(set(sizes))
 
 
@@ -54,8 +54,8 @@ def test_training_error_and_choices_match_scikit_learn(assay, cloud):
     means = test.mean(1).round(12)
     best = np.flatnonzero(means == means.min())[-1]
     near = np.flatnonzero(means <= means[best] + test[best].std(ddof=1) / 10**0.5)[-1]
-    assert result["results"][0]["best"]["value"] == values[best]
-    assert result["results"][0]["one_standard_error"]["value"] == values[near]
+    assert result["results"][0]["best"]["setting"] == values[best]
+    assert result["results"][0]["one_standard_error"]["setting"] == values[near]
     assert result["series"][0]["verdict"] == "overfits"
     assert "optimistic" in assay.notes(result)
 
@@ -63,13 +63,16 @@ def test_training_error_and_choices_match_scikit_learn(assay, cloud):
 def test_subsets_are_stratified(assay):
     name = assay.write("d.csv", "x,y\n" + "".join(f"{i % 7},{i % 4 == 0}\n" for i in range(160)))
     series = assay.json("curve", name, "-l", "baseline", "--over", "rows=[8,40]")["series"]
-    assert [(p["value"], p["training"]["value"]) for p in series] == [(8, 0.25), (40, 0.25)]
+    assert [(p["setting"], p["training"]["value"]) for p in series] == [(8, 0.25), (40, 0.25)]
 
 
 def test_subsets_keep_groups_whole(assay):
     rows = (f"g{i // 10},{i % 7},{i % 2}\n" for i in range(200))
     words = ("curve", assay.write("d.csv", "g,x,y\n" + "".join(rows)), "--group", "g", "-l", "nb")
-    assert [p["value"] for p in assay.json(*words, "--over", "rows=[15,42]")["series"]] == [20, 50]
+    assert [p["setting"] for p in assay.json(*words, "--over", "rows=[15,42]")["series"]] == [
+        20,
+        50,
+    ]
 
 
 def test_a_time_plan_keeps_the_latest_rows(assay):

@@ -226,7 +226,7 @@ def test_a_sweep_names_the_best_setting_at_any_thread_count(assay):
     report = assay.json(*words, "--threads", 1)
     assert report == assay.json(*words, "--threads", 3)
     assert [result["setting"] for result in report["results"]] == [1, 5, 50]
-    assert report["over"]["best"][0]["model"] == "knn:k=5"
+    assert report["best"][0]["model"] == "knn:k=5"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,10 @@ import numpy as np
 import pytest
 
 
+def with_rows(spec, rows):
+    return f"{spec}{',' if ':' in spec else ':'}rows={rows}"
+
+
 def sample(assay, spec, *flags):
     """The features, the true means or probabilities, the truth's names and the target."""
     header, *rows = csv.reader(io.StringIO(assay.text("generate", spec, "--truth", *flags)))
@@ -32,9 +36,9 @@ def sample(assay, spec, *flags):
     ],
 )
 def test_the_truth_is_calibrated_and_gives_the_bayes_error(assay, spec, published, slack):
-    stated = assay.json("generate", spec, "--rows", 1)["bayes_error"]
+    stated = assay.json("generate", with_rows(spec, 1))["bayes_error"]
     assert stated == pytest.approx(published, abs=slack + 1e-12)
-    _, chances, names, target = sample(assay, spec, "--rows", 10000)
+    _, chances, names, target = sample(assay, with_rows(spec, 10000))
     assert chances.sum(axis=1) == pytest.approx(1)
     assert np.mean(1 - chances.max(axis=1)) == pytest.approx(stated, abs=0.006)
     assert np.mean(np.array(names)[chances.argmax(axis=1)] != target) == pytest.approx(
@@ -113,7 +117,6 @@ def test_run_reads_every_generator_as_its_own_problem(assay):
         (["wavefrom"], "did you mean 'waveform'"),
         (["gaussians:error=0.7"], "error"),
         (["friedman1:features=4"], "features"),
-        (["led:rows=5", "--rows", "6"], "keep one"),
     ],
 )
 def test_refusals(assay, words, message):

@@ -186,7 +186,7 @@ def test_killed_run_and_repeated_names(assay):
     content = archive([("_journal/start.json", {"eval": header()["eval"]}), *entries])
     result = assay.json("score", assay.write("run.eval", content))
     assert figures(result) == [(2, 0.5)]
-    assert "unfinished" in assay.notes(result)
+    assert "incomplete" in assay.notes(result)
 
 
 def test_bad_checksum(assay):
@@ -214,13 +214,13 @@ def test_scorers_and_dictionaries(assay):
 def test_resolved_ids_need_a_total(assay):
     name = assay.write("agent/results/results.json", '{"no_logs": [], "resolved": ["a-1", "a-2"]}')
     assay.write("ids.txt", "instance_id\na-1\na-2\nb-1\nb-2\n")
-    assert "--items" in assay.refusal("score", name)
-    assert "name 2" in assay.refusal("score", name, "--items", 1)
-    assert figures(assay.json("score", name, "--items", "ids.txt")) == [(4, 0.5)]
-    result = assay.json("score", name, "--items", 10)
+    assert "--all-items" in assay.refusal("score", name)
+    assert "name 2" in assay.refusal("score", name, "--all-items", 1)
+    assert figures(assay.json("score", name, "--all-items", "ids.txt")) == [(4, 0.5)]
+    result = assay.json("score", name, "--all-items", 10)
     assert (figures(result), result["results"][0]["model"]) == ([(10, 0.2)], "agent")
     other = assay.write("other/results.json", '{"resolved": ["b-1"]}')
-    assert "--items" in assay.refusal("score", name, other)
+    assert "--all-items" in assay.refusal("score", name, other)
 
 
 def test_report_gives_the_total(assay):

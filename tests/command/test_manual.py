@@ -9,7 +9,16 @@ import subprocess
 
 import pytest
 
-TOPICS = ["learners", "plans", "metrics", "tests", "intervals", "generators", "formats", "inputs"]
+TOPICS = [
+    "learners",
+    "plans",
+    "metrics",
+    "tests",
+    "intervals",
+    "generators",
+    "formats",
+    "input-formats",
+]
 
 # A shell's completion file, how to start it bare, and how to load that file.
 SHELLS = {
@@ -51,7 +60,7 @@ TYPED = {
     "generate esl-k\t": "generate esl-knn",
     "list lea\trip\t": "list learners ripper",
     "list commands cei\t": "list commands ceiling",
-    "list inputs ar\t": "list inputs arff",
+    "list input-formats ar\t": "list input-formats arff",
 }
 
 
@@ -63,7 +72,7 @@ def manual(assay):
 @pytest.fixture
 def listing(assay):
     listing = assay.json("list")
-    listing["inputs"] = listing.pop("input_formats")
+    listing["input-formats"] = listing.pop("input_formats")
     lists = {key for key, value in listing.items() if value and isinstance(value, list)}
     assert lists == {*TOPICS, "commands"}
     return listing
@@ -135,7 +144,7 @@ def test_the_page_holds_every_command_flag_example_and_name(manual, listing):
             assert flag["help"].replace("`", "") in page
         for example in command["examples"]:
             assert example["line"] in section
-    titles = {"formats": "OUTPUT FORMATS", "inputs": "INPUT FORMATS"}
+    titles = {"formats": "OUTPUT FORMATS", "input-formats": "INPUT FORMATS"}
     for topic in TOPICS:
         for entry in listing[topic]:
             assert f".TP\n{entry['name']}\n" in sections[titles.get(topic, topic.upper())]

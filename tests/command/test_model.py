@@ -62,7 +62,7 @@ def test_rule_measures_by_brute_force(assay, columns, learner, target):
             "correlation": np.corrcoef(mask, outcome)[0, 1],
         }
         if target == "y":
-            expected |= {"prediction": mean, "deviation": outcome[mask].std()}
+            expected |= {"prediction": mean, "sd": outcome[mask].std()}
         else:
             laplace = (outcome[mask].sum() + 1) / (mask.sum() + 3)
             expected |= {"precision": mean, "lift": mean / prior, "laplace": laplace}

@@ -138,9 +138,10 @@ def test_the_planned_size_is_not_the_pilots_total(assay):
     ids = [f"x__y-{number}" for number in range(8)]
     a = assay.write("a/results.json", json.dumps({"resolved": ids[:5]}))
     b = assay.write("b/results.json", json.dumps({"resolved": ids[3:6]}))
-    assert "--items" in assay("power", a, b, "--items", 2000).stderr
-    listed = assay.json("power", a, b, "--items", assay.write("ids.txt", "\n".join(ids)))
-    assert listed["pilot"]["n"] == 8
+    assert "--all-items" in assay("power", a, b, "--items", 2000).stderr
+    listed = "--all-items", assay.write("ids.txt", "\n".join(ids))
+    result = assay.json("power", a, b, *listed, "--items", 2000)
+    assert (result["pilot"]["n"], result["items"]) == (8, 2000)
 
 
 def test_a_pilot_that_hardly_varies_is_not_trusted(assay):

@@ -40,7 +40,7 @@ def test_two_learners_are_compared_on_the_same_cases(assay):
 
 
 def test_a_quiz_resumes_and_overwrites_nothing(assay):
-    assert assay.notes(assay.json(*QUIZ, stdin="a\nquit\nb\n"))[-1] == "unfinished"
+    assert assay.notes(assay.json(*QUIZ, stdin="a\nquit\nb\n"))[-1] == "incomplete"
     first = rows(assay)
     assert assay.json(*QUIZ, stdin="b\nb\n")["results"][0]["n"] == 3
     assert rows(assay)[:1] == first

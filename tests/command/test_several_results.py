@@ -35,10 +35,10 @@ def prose(assay, *words):
 def test_each_filter_gets_its_own_result(assay):
     write_filters(assay)
     compared = assay.json("compare", "logs")
-    assert compared["task"] == "sums (strict)"
+    assert compared["dataset"] == "sums (strict)"
     assert compared["pairs"][0]["p"] == pytest.approx(0.25)
-    assert [task["pairs"][0]["p"] for task in compared["by_task"]] == pytest.approx([0.25, 1])
-    bounds = [task["bound"]["value"] for task in assay.json("ceiling", "logs")["by_task"]]
+    assert [task["pairs"][0]["p"] for task in compared["by_dataset"]] == pytest.approx([0.25, 1])
+    bounds = [task["bound"]["value"] for task in assay.json("ceiling", "logs")["by_dataset"]]
     assert bounds == pytest.approx([5 / 6, 1])
     assert "overall" not in assay.json("score", "logs")
     assert prose(assay, "score", "logs/a").startswith("On sums (strict), a's mean acc is 83.3%")
@@ -48,7 +48,7 @@ def test_each_filter_gets_its_own_result(assay):
 def test_a_stray_task_does_not_stop_a_comparison(assay):
     name = write_tasks(assay, {"stray": {"c": [1, 0]}, "sums": HITS})
     for command in ("compare", "ceiling", "power"):
-        assert assay.json(command, name)["task"] == "sums"
+        assert assay.json(command, name)["dataset"] == "sums"
 
 
 def test_the_overall_score_pools_shared_items(assay):

@@ -213,11 +213,11 @@ def test_a_run_on_several_data_sets_has_a_row_for_each(assay, dataset, count):
 @pytest.mark.parametrize("over", ["k=1,3,9,27", "rows"])
 def test_a_curve_is_its_series(assay, dataset, over):
     result, figures = draw(assay, "curve", dataset, "-l", "knn", "--over", over, "-m", "error")
-    places = [point["value"] for point in result["series"]]
+    places = [point["setting"] for point in result["series"]]
     for name in ["training", "test"]:
         figures["curve"].assert_curve(name, places, [point[name] for point in result["series"]])
     if over != "rows":
-        assert figures["curve"].series(f"best: k={result['results'][0]['best']['value']}")
+        assert figures["curve"].series(f"best: k={result['results'][0]['best']['setting']}")
 
 
 def test_a_sweep_draws_each_part_of_the_loss(assay):
@@ -226,7 +226,7 @@ def test_a_sweep_draws_each_part_of_the_loss(assay):
     for name, key in [("total", "loss"), ("bias²", "bias"), ("variance", "variance")]:
         parts = [entry["squared"][key] for entry in result["results"]]
         figures["decomposition"].assert_curve(name, [1, 5, 25], parts)
-    assert figures["decomposition"].series(f"least: k={result['over']['best'][0]['setting']}")
+    assert figures["decomposition"].series(f"least: k={result['best'][0]['setting']}")
 
 
 def test_without_the_truth_noise_is_part_of_the_bias(assay, dataset):

@@ -7,9 +7,8 @@ from sklearn.metrics import roc_auc_score
 
 
 def winner(assay, frame, *words):
-    return assay.json("score", assay.write("s.csv", frame.to_csv(index=False)), *words).get(
-        "winner"
-    )
+    result = assay.json("score", assay.write("s.csv", frame.to_csv(index=False)), *words)
+    return result.get("winners", [None])[0]
 
 
 def items(passes):
@@ -55,5 +54,5 @@ def test_a_cluster_is_resampled_whole(assay):
 def test_a_clear_winner_keeps_its_score_and_two_models_get_none(assay):
     passes = np.random.default_rng(3).random((5000, 3)) < [0.5, 0.9, 0.6]
     found = winner(assay, items(passes))
-    assert (found["model"], found["optimism"], found["win_rate"]) == ("m1", 0, 1)
+    assert (found["model"], found["optimism"], found["win_share"]) == ("m1", 0, 1)
     assert winner(assay, items(passes[:, :2])) is None

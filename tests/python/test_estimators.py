@@ -75,14 +75,14 @@ def reference(estimator, X, y, scoring, **keywords):
 )
 def test_scores_equal_scikit_learns(estimator):
     y = pd.Series(pd.Categorical(np.array(["no", "yes"])[Y], ["yes", "no"]))
-    result = assay.run((X, y), learners=estimator, plan=PLAN, metrics=["accuracy", "auc"])
+    result = assay.run((X, y), learners=estimator, plan=PLAN, metric=["accuracy", "auc"])
     assert value(result) == reference(estimator, X, y, "accuracy")
     assert value(result, "auc") == reference(estimator, X, y, "roc_auc")
 
 
 def test_regression_beside_a_built_in_learner():
     X, y = make_regression(50, 3, noise=9, random_state=0)
-    result = assay.run((X, y), learners=["linear", LinearRegression()], plan=PLAN, metrics="mae")
+    result = assay.run((X, y), learners=["linear", LinearRegression()], plan=PLAN, metric="mae")
     assert [each.model for each in result.results] == ["linear", "LinearRegression"]
     assert value(result, "mae", 1) == reference(LinearRegression(), X, y, "neg_mean_absolute_error")
     assert value(result, "mae", 1) == pytest.approx(value(result, "mae"))
@@ -178,7 +178,7 @@ def test_a_file_becomes_a_frame(tmp_path):
 def test_probabilities_follow_the_classes_that_training_has():
     frame = pd.DataFrame({"x": range(8), "y": list("bbbcabcc")})
     result = assay.run(
-        frame[:4], test_data=frame[4:], learners=DummyClassifier(), metrics="quadratic_loss"
+        frame[:4], test_data=frame[4:], learners=DummyClassifier(), metric="quadratic_loss"
     )
     losses = {"a": 1 + 0.75**2 + 0.25**2, "b": 2 * 0.25**2, "c": 2 * 0.75**2}
     assert value(result, "quadratic_loss") == pytest.approx(np.mean([losses[c] for c in "abcc"]))
@@ -188,7 +188,7 @@ def test_without_predict_proba_there_are_only_classes():
     result = assay.run((X, Y), learners=LinearSVC(), plan=PLAN)
     assert value(result) == reference(LinearSVC(), X, Y, "accuracy")
     with pytest.raises(assay.LearnerError, match="CalibratedClassifierCV"):
-        assay.run((X, Y), learners=LinearSVC(), metrics="log_loss")
+        assay.run((X, Y), learners=LinearSVC(), metric="log_loss")
 
 
 def test_weights_reach_a_pipelines_last_step_or_are_warned_of():
@@ -214,7 +214,7 @@ def test_only_an_unset_random_state_is_seeded():
 @pytest.mark.parametrize("over", [{"n_neighbors": np.array([9, 1])}, "n_neighbors=[1,9]"])
 def test_a_curve_over_a_parameter(over):
     series = assay.curve((X, Y), learners=KNeighborsClassifier(), over=over, plan=PLAN).series
-    assert [point.value for point in series] == [1, 9]
+    assert [point.setting for point in series] == [1, 9]
     assert series[0].training.value == 0
     assert 1 - series[1].test.value == reference(KNeighborsClassifier(9), X, Y, "accuracy")
 
@@ -276,7 +276,7 @@ def test_a_store_notices_changed_code_and_text(tmp_path):
 
 def forest(**keywords):
     learners = [RandomForestClassifier(3), "nb"]
-    return assay.run((X, Y), learners=learners, plan=PLAN, metrics="auc", **keywords).to_dict()
+    return assay.run((X, Y), learners=learners, plan=PLAN, metric="auc", **keywords).to_dict()
 
 
 def test_results_do_not_depend_on_the_workers():

@@ -10,7 +10,7 @@ import assay
 import numpy as np
 import pytest
 
-PYTHON_ONLY = {"learners", "metrics", "classes", "n_jobs"}
+PYTHON_ONLY = {"classes", "n_jobs"}
 CURE = "run python/write_commands.py"
 
 
@@ -23,15 +23,15 @@ def test_each_command_and_flag_is_there_and_no_other(command):
         parameters = inspect.signature(function).parameters.values()
         keywords = {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} - PYTHON_ONLY
         flags = {f["name"].replace("-", "_") for f in each["flags"] if not f["command_line_only"]}
-        assert keywords == flags, CURE
+        assert keywords == flags - {"learner"}, CURE  # which is the positional `learners`
         for parameter in parameters:
             assert parameter.annotation is not parameter.empty
             assert f"{parameter.name}: " in function.__doc__
 
 
 def test_each_function_gives_the_commands_json(command):
-    assay.generate("gaussians", rows=120).save("data.csv")
-    ran = assay.run("data.csv", ["c45", "nb"], metrics=["auc", "f1"], save_predictions="p.csv")
+    assay.generate("gaussians:rows=120").save("data.csv")
+    ran = assay.run("data.csv", ["c45", "nb"], metric=["auc", "f1"], save_predictions="p.csv")
     for words, result in {
         "run data.csv -l c45 -l nb -m auc,f1 --save-predictions p.csv": ran,
         "split data.csv --plan cv:folds=3": assay.split("data.csv", plan="cv:folds=3"),
@@ -45,7 +45,7 @@ def test_each_function_gives_the_commands_json(command):
         "interval 45 50": assay.interval(45, 50),
         "curve data.csv -l knn --over k=[1,5]": assay.curve("data.csv", "knn", over={"k": [1, 5]}),
         "decompose led -l nb --resamples 5": assay.decompose("led", "nb", resamples=5),
-        "model data.csv -l 1r": assay.model("data.csv", learner="1r"),
+        "model data.csv -l 1r": assay.model("data.csv", learners="1r"),
         "generate led:rows=5 --seed 3": assay.generate("led:rows=5", seed=3),
         "list learners": assay.list("learners"),
     }.items():
@@ -82,7 +82,6 @@ DATA = {"x": [1, 2, 3, 4] * 5, "y": ["a", "b"] * 10}
         (lambda: assay.run(DATA, "nb", level=2), assay.UsageError, "`level`"),
         (lambda: assay.run(DATA, "nb", seed=[1, 2]), assay.UsageError, "one value"),
         (lambda: assay.run(DATA, "nb", target="--z"), assay.Error, "'--z'"),
-        (lambda: assay.run(DATA, "nb", learner="1r"), assay.UsageError, "not both"),
         (lambda: assay.run(DATA, {"mine": "nb"}), assay.UsageError, "renamed"),
         (lambda: assay.run(3, "nb"), assay.InputError, "no table"),
         (lambda: assay.run({"x": [1, 2], "y": [1]}, "nb"), assay.InputError, "1 values"),

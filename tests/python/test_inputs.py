@@ -168,7 +168,7 @@ def test_pairs_and_named_data_sets(frame):
 
 def test_generated_data_is_ready_to_run():
     for name in ("led", "friedman1", "waveform"):
-        sample = assay.generate(name, rows=80)
+        sample = assay.generate(f"{name}:rows=80")
         sample.save(f"{name}.csv")
         assert assay.run(sample, "knn").results == assay.run(f"{name}.csv", "knn").results
         assert sample.to_pandas().to_numpy().tolist() == sample.rows
@@ -197,7 +197,7 @@ def test_probabilities_are_in_scikit_learns_order(classes):
         {"actual": y, "score": p[:, ::-1], "classes": backwards},
         {"actual": y, "score": pd.DataFrame(p[:, ::-1], columns=backwards)},
     ):
-        found = assay.score(**given, metrics="log_loss").results[0].metrics.log_loss.value
+        found = assay.score(**given, metric="log_loss").results[0].metrics.log_loss.value
         assert found == pytest.approx(metrics.log_loss(y, p))
 
 
@@ -205,7 +205,7 @@ def test_several_models_as_a_dict():
     random = np.random.default_rng(6)
     y, scores = random.integers(0, 2, ROWS), {"a,1": random.random(ROWS), "b": random.random(ROWS)}
     weight = random.random(ROWS)
-    result = assay.score(actual=y, score=scores, weight=weight, metrics=["auc"])
+    result = assay.score(actual=y, score=scores, weight=weight, metric=["auc"])
     assert {row.model: row.metrics.auc.value for row in result.results} == pytest.approx(
         {name: metrics.roc_auc_score(y, p, sample_weight=weight) for name, p in scores.items()}
     )
@@ -261,7 +261,7 @@ print({"pandas", "polars", "pyarrow", "sklearn", "scipy", "joblib"} & set(sys.mo
 def test_classes_sort_as_the_type_that_they_had(classes, kind):
     random = np.random.default_rng(3)
     y, p = random.choice(classes, ROWS), random.dirichlet(np.ones(3), ROWS)
-    result = assay.score(actual=kind(y), score=p, metrics=["log_loss"])
+    result = assay.score(actual=kind(y), score=p, metric=["log_loss"])
     assert result.results[0].metrics.log_loss.value == pytest.approx(metrics.log_loss(y, p))
 
 

@@ -16,7 +16,7 @@ HOSTILE = '<script>alert(1)</script>" id="x'
 def result(request):
     random = np.random.default_rng(1)
     scores = {name: random.random(60) for name in ("007", "NA", "=x", HOSTILE)}
-    made = assay.score(actual=np.arange(60) % 2, score=scores, metrics=["auc", "accuracy"])
+    made = assay.score(actual=np.arange(60) % 2, score=scores, metric=["auc", "accuracy"])
     return made if request.param == "fresh" else pickle.loads(pickle.dumps(made))
 
 

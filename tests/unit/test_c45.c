@@ -255,8 +255,8 @@ static void a_very_deep_tree_needs_no_deep_stack(void **state) {
     assert_int_equal(draft.nodes[0].test.branch_count, 0);
 }
 
-static int cancel(void *user, const char *stage, size_t done, size_t total) {
-    (void)user, (void)stage, (void)done, (void)total;
+static int cancel(void *user, const assay_progress *progress) {
+    (void)user, (void)progress;
     return 1;
 }
 

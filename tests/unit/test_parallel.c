@@ -37,10 +37,8 @@ static void the_first_failure_is_reported(void **state) {
     }
 }
 
-static int cancel_on_third_call(void *user, const char *stage, size_t done, size_t total) {
-    (void)stage;
-    (void)done;
-    (void)total;
+static int cancel_on_third_call(void *user, const assay_progress *progress) {
+    (void)progress;
     return ++*(int *)user == 3;
 }
 

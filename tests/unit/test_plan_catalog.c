@@ -92,7 +92,7 @@ static void check_plan(Context *context, const char *plan) {
         const ArenaMark mark = arena_mark(context->arena);
         context->seed = trial;
         Population population = draw_population(context, trial);
-        if (text_equal(plan, "test-file")) {
+        if (text_equal(plan, "test-data")) {
             population.held_out_count = 10 + population.row_count % 5;
         }
         const Splits splits = make_splits(context, plan, &population);
@@ -160,9 +160,9 @@ static void a_test_file_admits_no_other_plan(void **state) {
     Context *context = *state;
     Spec spec;
     assert_refused(context, plan_parse(context, "cv", true, &spec), "--test-data");
-    assert_refused(context, plan_parse(context, "test-file", false, &spec), "--test-data");
+    assert_refused(context, plan_parse(context, "test-data", false, &spec), "--test-data");
     assert_ok(context, plan_parse(context, NULL, true, &spec));
-    assert_string_equal(spec.entry->name, "test-file");
+    assert_string_equal(spec.entry->name, "test-data");
 }
 
 int main(void) {

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <assay.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -127,8 +128,41 @@ static void a_callback_learner_takes_its_place_in_order(void **state) {
     assay_report_free(report);
 }
 
-static int stop_at_once(void *user, const char *stage, size_t done, size_t total) {
-    *(bool *)user = stage != NULL && done <= total;
+static assay_status predict_class_asked(void *user, const assay_trial *trial, double *outputs,
+                                        assay_error *error) {
+    (void)user, (void)outputs, (void)error;
+    const char *asked = assay_trial_setting(trial, "class");
+    for (size_t row = 0; row < trial->test_count; row++) {
+        trial->predicted_classes[row] = asked != NULL && *asked == '1';
+    }
+    return ASSAY_OK;
+}
+
+static assay_status draw_curve_over(const char *over, assay_report **report, assay_error *error) {
+    assay_request *request =
+        request_for("curve", PROJECT_DIRECTORY "/examples/breast_cancer.csv", NULL);
+    assert_false(assay_request_set(request, "over", over, NULL) ||
+                 assay_request_add_learner(request, "mine", NULL, predict_class_asked, NULL, NULL));
+    const assay_status status = assay_request_execute(request, report, error);
+    assay_request_free(request);
+    return status;
+}
+
+static void a_callback_must_read_the_parameter_that_is_varied(void **state) {
+    (void)state;
+    assay_report *report = NULL;
+    assay_error error;
+    assert_int_equal(draw_curve_over("depth=[0,1]", &report, &error), ASSAY_BAD_USAGE);
+    assert_non_null(strstr(error.message, "never asked for 'depth'"));
+    assert_int_equal(draw_curve_over("class=[0,1]", &report, &error), ASSAY_OK);
+    const double first = assay_value_number(find(report, "series.0.training.value"));
+    assert_close(fmin(first, 1 - first), 212.0 / 569, 1e-3);
+    assert_close(assay_value_number(find(report, "series.1.training.value")), 1 - first, 1e-12);
+    assay_report_free(report);
+}
+
+static int stop_at_once(void *user, const assay_progress *progress) {
+    *(bool *)user = progress->stage != NULL && progress->done <= progress->total;
     return 1;
 }
 
@@ -175,6 +209,7 @@ int main(void) {
         TEST(misuse_is_refused_in_words),
         TEST(a_store_refuses_a_callback_of_another_identity),
         TEST(a_callback_learner_takes_its_place_in_order),
+        TEST(a_callback_must_read_the_parameter_that_is_varied),
         TEST(generated_rows_are_in_the_tree),
         TEST(the_progress_callback_can_cancel),
     };

@@ -175,7 +175,7 @@ static Status put_part(Context *context, const Scores *part, const CeilingOption
                        Value *row) {
     Scores shared;
     CeilingFindings findings;
-    put_text(row, "task", part->name);
+    put_text(row, "dataset", part->name);
     TRY(scores_match_tasks(context, part, &shared));
     if (shared.model_count < 2 || shared.task_count < 2) {
         put_number_or_reason(row, "verdict", NAN, "it needs two models that share two scores");
@@ -196,14 +196,14 @@ Status ceiling_of_parts(Context *context, const Scores *overall, const Scores *p
                         size_t part_count, const CeilingOptions *options, Report *report) {
     CeilingFindings findings;
     TRY(tell(context, overall, options, report, report_root(report), &findings));
-    Value *rows = put_list(report_root(report), "by_task");
+    Value *rows = put_list(report_root(report), "by_dataset");
     for (size_t part = 0; part < part_count; part++) {
         const ArenaMark mark = arena_mark(context->arena);
         TRY(put_part(context, &parts[part], options, put_object(rows, NULL)));
         arena_rewind(context->arena, mark);
     }
-    View *view = report_table(report, "by_task", rows, "Each on its own");
-    view_column(view, "task", "task", STYLE_PLAIN);
+    View *view = report_table(report, "by_dataset", rows, "Each on its own");
+    view_column(view, "task", "dataset", STYLE_PLAIN);
     view_column(view, "size", "tasks.count", STYLE_PLAIN);
     view_column(view, "leaders", "leaders.mean.value", findings.score_style);
     view_column(view, "best on each", "bound.value", findings.score_style);

@@ -31,7 +31,8 @@ static inline NumberText difference(const CeilingFindings *findings, double valu
     return show(value, findings->difference_style);
 }
 
-/* As ceiling_of_scores on `overall`, at the root, with the keys of each of `parts` under `by_task`.
+/* As ceiling_of_scores on `overall`, at the root, with the keys of each of `parts` under
+ * `by_dataset`.
  */
 MUST_USE Status ceiling_of_parts(Context *context, const Scores *overall, const Scores *parts,
                                  size_t part_count, const CeilingOptions *options, Report *report);

@@ -155,12 +155,12 @@ static Status models_on_task(Context *context, const Scores *task, Scores *prese
 Status compare_within_tasks(Context *context, const Results *tasks, Comparison *comparison,
                             Value *into) {
     TRY(open_parts(context, comparison, tasks->score_count, "task"));
-    Value *entries = comparison->part_count > 0 ? put_list(into, "by_task") : NULL;
+    Value *entries = comparison->part_count > 0 ? put_list(into, "by_dataset") : NULL;
     for (size_t task = 0; task < comparison->part_count; task++) {
         Part *part = &comparison->parts[task];
         part->name = tasks->scores[task].name;
         Value *entry = put_object(entries, NULL);
-        put_text(entry, "task", part->name);
+        put_text(entry, "dataset", part->name);
         const ArenaMark mark = arena_mark(context->arena);
         Comparison within = {.options = comparison->options,
                              .contest.unpaired = comparison->contest.unpaired};

@@ -54,7 +54,7 @@ static void put_figures(const Question *question, Answer answer, Value *into) {
     put_number(into, "power", test->power);
     put_number(into, "achieved_power", planned_power(test, question->difference, question->items));
     put_number(into, "sd", test->deviation);
-    put_boolean(into, "paired", !test->unpaired);
+    put_boolean(into, "unpaired", test->unpaired);
     put_number(into, "cluster_size", test->cluster_size);
     put_number(into, "design_effect", test->design_effect);
 }

@@ -4,7 +4,6 @@
 #include "base/moments.h"
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #define NUMBER_FLAG(flag, field)                                                       \
     .name = (flag), .kind = PARAMETER_NUMBER, .offset = offsetof(PowerOptions, field), \
@@ -14,8 +13,10 @@ static const Parameter parameters[] = {
     {NUMBER_FLAG("difference", difference), .maximum = INFINITY, .exclusive = true,
      .help = "the true difference to detect, in the scores' unit: 0.03 for 3 points of accuracy"},
     {.name = "items",
-     .kind = PARAMETER_TEXT,
+     .kind = PARAMETER_INTEGER,
      .offset = offsetof(PowerOptions, items),
+     .minimum = 2,
+     .maximum = 1e15,
      .placeholder = "N",
      .help = "how many items the test will have (default: as many as the pilot)"},
     {NUMBER_FLAG("sd", deviation), .maximum = 1e300, .exclusive = true,
@@ -41,22 +42,7 @@ static const Parameter parameters[] = {
 
 const OptionGroup power_options = {.title = "The planned test", .parameters = parameters};
 
-double power_planned_items(const PowerOptions *options) {
-    double items = 0;
-    return options->items != NULL && number_parse(options->items, strlen(options->items), &items)
-               ? items
-               : NAN;
-}
-
 Status power_check_options(Context *context, const PowerOptions *options, bool has_pilot) {
-    const double items = power_planned_items(options);
-    const bool lists_ids =
-        has_pilot && isnan(items) && options->items != NULL && access(options->items, F_OK) == 0;
-    if (options->items != NULL && !lists_ids &&
-        !(items >= 2 && items <= 1e15 && items == floor(items))) {
-        return BAD_USAGE(context, "--items must be a whole number from 2 to 1e15, not '%s'",
-                         options->items);
-    }
     if (has_pilot && !isnan(options->deviation)) {
         return BAD_USAGE(context, "give --sd or a pilot's results to measure it from, not both");
     }
@@ -64,7 +50,7 @@ Status power_check_options(Context *context, const PowerOptions *options, bool h
         return BAD_USAGE(context, "give a pilot's results, or --sd, the standard deviation of the "
                                   "difference on an item: assay power --sd 0.3 --difference 0.03");
     }
-    if (!has_pilot && isnan(options->difference) && isnan(items)) {
+    if (!has_pilot && isnan(options->difference) && options->items < 0) {
         return BAD_USAGE(context, "give --difference to find the items needed, or --items to find "
                                   "the smallest detectable difference");
     }
@@ -205,7 +191,7 @@ Status power_pose(Context *context, const Scores *scores, const PowerOptions *op
                                     .alpha = 1 - context->level,
                                     .power = options->power},
                            .difference = options->difference,
-                           .items = power_planned_items(options),
+                           .items = options->items < 0 ? NAN : (double)options->items,
                            .noun = "item",
                            .scores = scores};
     if (scores != NULL) {

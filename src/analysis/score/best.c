@@ -107,12 +107,11 @@ typedef struct Teller {
 } Teller;
 
 static Value *winner_entry(Teller *teller, Style style) {
-    Value *root = report_root(teller->report);
-    if (!teller->has_several) {
-        return put_object(root, "winner");
+    if (teller->list != NULL) {
+        return put_object(teller->list, NULL);
     }
-    if (teller->list == NULL) {
-        teller->list = put_list(root, "winners");
+    teller->list = put_list(report_root(teller->report), "winners");
+    if (teller->has_several) {
         View *view = report_table(teller->report, "winners", teller->list,
                                   "The best model, corrected for the luck of being picked");
         view_column(view, "data set", "dataset", STYLE_PLAIN);
@@ -141,7 +140,7 @@ static Status tell_winner(Context *context, const Field *field, Teller *teller) 
     put_estimate(entry, "naive", naive);
     put_estimate(entry, "corrected", winner.corrected);
     put_number(entry, "optimism", fabs(naive.value - winner.corrected.value));
-    put_number(entry, "win_rate", winner.win_rate);
+    put_number(entry, "win_share", winner.win_rate);
     report_method(teller->report,
                   "The best model's score is corrected for its selection by the bootstrap of "
                   "Tsamardinos et al. (2018), with %s resamples.",

@@ -5,7 +5,7 @@
 #include "analysis/score.h"
 #include "analysis/score/scorecard.h"
 
-/* Adds `winner`, or for several data sets `winners`. `cards` are those of the predictions and then
+/* Adds `winners`, one for each data set. `cards` are those of the predictions and then
  * of the scores, model by model. */
 MUST_USE Status tell_winners(Context *context, const Results *results, const Scorecards *cards,
                              const IntervalOptions *intervals, Report *report);

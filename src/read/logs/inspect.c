@@ -100,7 +100,7 @@ static Status note_run(Context *context, const Log *log, const Field *header) {
     TRY(allocated(status));
     TRY(allocated(reducer));
     if (!text_equal(status, "success")) {
-        add_note(context, "unfinished",
+        add_note(context, "incomplete",
                  "%s is of a run that did not finish (its status is '%s'). The samples that it "
                  "reached may be the easier ones; finish it with inspect eval-retry.",
                  log->path, *status != '\0' ? status : "started");

@@ -194,9 +194,9 @@ const LogFormat swebench_nested_format = {
 /* The instances that the logs are held to. */
 typedef struct Benchmark {
     Dictionary ids;
-    size_t given_total; /* by --items */
+    size_t given_total; /* by --all-items */
     size_t known_total; /* by a log that states it or has every instance */
-    bool is_listed;     /* --items gave the ids */
+    bool is_listed;     /* --all-items gave the ids */
 } Benchmark;
 
 static Status add_id(Benchmark *benchmark, const char *id) {
@@ -240,7 +240,7 @@ static Status read_items_option(Context *context, const char *items, Benchmark *
         return parse_total(text, &benchmark->given_total)
                    ? ASSAY_OK
                    : BAD_USAGE(context,
-                               "--items must be a whole number from 1 to %s, or a file of ids",
+                               "--all-items must be a whole number from 1 to %s, or a file of ids",
                                number_count(MOST_LISTED_ITEMS).text);
     }
     Source source = {0};
@@ -259,7 +259,7 @@ static Status survey(Context *context, const Log *log, const char *items, Benchm
         const char *id = log->answers[i].item;
         if (benchmark->is_listed && dictionary_find(&benchmark->ids, id, strlen(id)) < 0) {
             return BAD_INPUT(context,
-                             "%s: has instance '%s', which %s lacks; give --items the ids "
+                             "%s: has instance '%s', which %s lacks; give --all-items the ids "
                              "of the set that was run",
                              log->path, id, items);
         }
@@ -276,24 +276,26 @@ static Status settle_total(Context *context, const Log *log, const Benchmark *be
     const size_t known = benchmark->known_total;
     *total = benchmark->given_total > 0 ? benchmark->given_total : log->stated_total;
     if (*total == 0 && (known < named || known == 0 || known == FULL_TEST_SET)) {
-        return BAD_INPUT(context,
-                         "%s: lists the resolved instances but not how many there were; give "
-                         "--items with the total (500 for Verified, 300 for Lite) or a file of ids",
-                         log->path);
+        return BAD_INPUT(
+            context,
+            "%s: lists the resolved instances but not how many there were; give "
+            "--all-items with the total (500 for Verified, 300 for Lite) or a file of ids",
+            log->path);
     }
     if (*total == 0) {
         *total = known;
         add_note(context, "assumed-items",
                  "A list of resolved instances does not say how many there were, so it was held to "
                  "the %zu of the other inputs. If it is of a smaller set, read it alone with "
-                 "--items.",
+                 "--all-items.",
                  known);
     }
     if (named > *total) {
-        return BAD_INPUT(context,
-                         "%s: is to have %zu instances, but the inputs name %zu; check --items, "
-                         "and that all are runs on one set",
-                         log->path, *total, named);
+        return BAD_INPUT(
+            context,
+            "%s: is to have %zu instances, but the inputs name %zu; check --all-items, "
+            "and that all are runs on one set",
+            log->path, *total, named);
     }
     return ASSAY_OK;
 }
@@ -306,7 +308,7 @@ static Status add_failures(Context *context, const LogOptions *options, const Be
     const size_t named = benchmark->ids.count;
     if (total > named && options->cluster != NULL) {
         return BAD_INPUT(context,
-                         "%s: --cluster needs the id of every instance; give --items a "
+                         "%s: --cluster needs the id of every instance; give --all-items a "
                          "file of them",
                          log->path);
     }
@@ -338,8 +340,9 @@ Status swebench_complete(Context *context, const Logs *logs) {
         TRY(log->task == task_name ? survey(context, log, options->items, &benchmark) : ASSAY_OK);
     }
     if (options->items != NULL && !has_lists) {
-        return BAD_USAGE(context, "--items is for SWE-bench's lists of resolved ids, and no input "
-                                  "is one; leave it out");
+        return BAD_USAGE(context,
+                         "--all-items is for SWE-bench's lists of resolved ids, and no input "
+                         "is one; leave it out");
     }
     for (size_t i = 0; i < logs->count; i++) {
         Log *log = logs->items[i];

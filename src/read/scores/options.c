@@ -36,7 +36,7 @@ static const Parameter scores_parameters[] = {
     COLUMN_FLAG(value, "the column or metric that holds the scores"),
     COLUMN_FLAG(repeat, "the column that tells repeated runs apart"),
     COLUMN_FLAG(cluster, "the column that groups related tasks"),
-    {.name = "items",
+    {.name = "all-items",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ScoresOptions, items),
      .placeholder = "N|FILE",

@@ -11,9 +11,9 @@ static const char *axis_name(const Curve *curve) {
 
 static void put_place(Value *entry, const CurvePoint *point) {
     if (isnan(point->value)) {
-        put_text(entry, "value", point->label);
+        put_text(entry, "setting", point->label);
     } else {
-        put_number(entry, "value", point->value);
+        put_number(entry, "setting", point->value);
     }
 }
 
@@ -42,7 +42,6 @@ static void put_choice(Value *result, const char *key, const Curve *curve, size_
     if (index != SIZE_MAX) {
         Value *entry = put_object(result, key);
         put_place(entry, &curve->points[index]);
-        put_text(entry, "learner", curve->sweep.points[index].learner.text);
         put_scores(entry, &curve->points[index], 0);
     }
 }
@@ -57,7 +56,6 @@ static void put_result(const CurveDesign *design, const Curve *curve, const Curv
     if (reading->best != SIZE_MAX) {
         put_number(result, "standard_error", reading->standard_error);
     }
-    put_text(result, "reading", reading->text);
 }
 
 static const char *remark_on(const CurveReading *reading, size_t index) {
@@ -99,7 +97,7 @@ static void tabulate(const Curve *curve, const CurveReading *reading, size_t met
 static void tabulate_for_programs(const Value *series, Report *report) {
     static const char *const columns[][2] = {{"model", "model"},
                                              {"metric", "metric"},
-                                             {"value", "value"},
+                                             {"setting", "setting"},
                                              {"training", "training.value"},
                                              {"training_low", "training.low"},
                                              {"training_high", "training.high"},

@@ -210,9 +210,8 @@ static Status answer(Context *context, const Breakdowns *results, const char *pa
                      Report *report) {
     const Breakdown *items = results->items;
     if (parameter != NULL) {
-        Value *over = put_object(report_root(report), "over");
-        put_text(over, "parameter", parameter);
-        Value *bests = put_list(over, "best");
+        put_text(report_root(report), "over", parameter);
+        Value *bests = put_list(report_root(report), "best");
         for (size_t start = 0, end = 1; end <= results->count; end++) {
             if (end == results->count || items[end].family != items[start].family) {
                 TRY(answer_sweep(context, items + start, end - start, parameter, bests, report));

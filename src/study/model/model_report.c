@@ -94,8 +94,8 @@ static void put_measures(Value *rule, const Portrait *portrait, const Segment *s
         put_number_or_reason(rule, "lift", found.lift, reason);
     } else {
         put_number(rule, "prediction", segment->prediction);
-        put_number_or_reason(rule, "deviation",
-                             sqrt(segment->decided.squares / segment->decided.weight), reason);
+        put_number_or_reason(rule, "sd", sqrt(segment->decided.squares / segment->decided.weight),
+                             reason);
     }
     put_number_or_reason(rule, "m_estimate", found.m_estimate, reason);
     put_number(rule, "weighted_relative_accuracy", found.weighted_relative_accuracy);
@@ -224,7 +224,7 @@ static Status show_rules(Arena *arena, const Inspection *inspection, size_t inde
         view_column(view, "m-estimate", "m_estimate", STYLE_PERCENT);
         view_column(view, "lift", "lift", STYLE_PLAIN);
     } else {
-        view_column(view, "deviation", "deviation", STYLE_PLAIN);
+        view_column(view, "deviation", "sd", STYLE_PLAIN);
         view_column(view, "m-estimate", "m_estimate", STYLE_PLAIN);
     }
     view_column(view, "WRAcc", "weighted_relative_accuracy", STYLE_PLAIN);

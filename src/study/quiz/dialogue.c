@@ -26,7 +26,7 @@ static Status say(Sitting *sitting, const Buffer *words, bool is_question, const
     static const char padding[] = " \t\r\n";
     const char *text = NULL;
     TRY(buffer_finish(words, &text));
-    const char *line = sitting->ask(sitting->user, text, is_question);
+    const char *line = sitting->ask(sitting->user, &(assay_prompt){text, is_question});
     sitting->has_ended = line == NULL;
     line = line == NULL ? "" : line + strspn(line, padding);
     size_t length = strlen(line);

@@ -125,7 +125,7 @@ Status quiz_report(Context *context, const Quiz *quiz, Report *report) {
     report_method(report, "Agreement has Wilson's %s%% interval, and time is the median.",
                   number_rounded(100 * context->level, 6).text);
     if (marks.answered < quiz->asked_count) {
-        add_note(context, "unfinished",
+        add_note(context, "incomplete",
                  "%zu of %zu cases have no answer and are not counted, which flatters the result "
                  "if they are the hard ones. Answer them, by the same command.",
                  quiz->asked_count - marks.answered, quiz->asked_count);
