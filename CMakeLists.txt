@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(assay VERSION 0.1.0 DESCRIPTION "Evaluation of predictive models" LANGUAGES C CXX)
 
 option(ASSAY_TESTS "Build the examples and the unit tests, which need cmocka" OFF)
+option(ASSAY_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(ASSAY_WERROR "Treat warnings as errors" OFF)
 set(ASSAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -29,6 +30,9 @@ endif()
 if(ASSAY_SANITIZE)
   add_compile_options(-fsanitize=${ASSAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ASSAY_SANITIZE})
+endif()
+if(ASSAY_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -76,9 +80,12 @@ else()
   include(cmake/debian.cmake)
 endif()
 
-if(ASSAY_TESTS)
+if(ASSAY_FUZZ)
+  add_subdirectory(tests/fuzz)
+elseif(ASSAY_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+  add_subdirectory(tests/fuzz)
 
   # Each example is a test, run from the project's root.
   file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)

@@ -1,0 +1,15 @@
+# The same targets are driven by libFuzzer or, in any other build, by a replay of their seeds.
+set(targets delimited.c invariants.c roles.c scene.c specs.c targets.c)
+
+if(ASSAY_FUZZ)
+  set(program fuzzer)
+  add_executable(fuzzer fuzzer.c ${targets})
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  set(program fuzz_seeds)
+  add_executable(fuzz_seeds replay.c ${targets})
+  target_compile_definitions(fuzz_seeds PRIVATE SEED_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
+  add_test(NAME fuzz_seeds COMMAND fuzz_seeds)
+endif()
+target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(${program} PRIVATE assay m)
