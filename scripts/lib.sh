@@ -47,6 +47,7 @@ is_provided() {
     nettle-dev) has_header nettle/sha2.h ;;
     liblapacke-dev) has_header lapacke.h ;;
     libcmocka-dev) has_header cmocka.h ;;
+    libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>&1)/libclang_rt.fuzzer*" >/dev/null ;;
     time) [[ -x /usr/bin/time ]] ;;
     slurm-client) has_command sbatch ;;
     dpkg-dev) has_command dpkg-shlibdeps ;;

@@ -31,21 +31,33 @@ static Status await_bytes(Context *context, int descriptor) {
     return ASSAY_OK;
 }
 
+/* `*count` is 0 only at the end of the file. */
+static Status read_some(Context *context, int descriptor, const Source *source, char *bytes,
+                        size_t room, size_t *count) {
+    ssize_t outcome = 0;
+    do {
+        TRY(await_bytes(context, descriptor));
+        outcome = read(descriptor, bytes, room);
+    } while (outcome < 0 && (errno == EINTR || errno == EAGAIN));
+    *count = outcome < 0 ? 0 : (size_t)outcome;
+    return outcome < 0 ? refuse_unreadable(context, source) : ASSAY_OK;
+}
+
+/* A file of the expected size gets no spare byte, just as a mapped one may have none. So the
+ * sanitizers see a parser that reads past its end. */
 static Status read_to_end(Context *context, int descriptor, size_t expected, Source *source) {
     char *bytes = NULL;
     size_t capacity = 0;
     size_t length = 0;
-    for (;;) {
-        RESERVE(context->arena, bytes, capacity, (length > expected ? length : expected) + 1);
-        TRY(await_bytes(context, descriptor));
-        const ssize_t count = read(descriptor, bytes + length, capacity - length);
-        if (count == 0) {
-            break;
-        }
-        if (count > 0) {
-            length += (size_t)count;
-        } else if (errno != EINTR && errno != EAGAIN) {
-            return refuse_unreadable(context, source);
+    RESERVE(context->arena, bytes, capacity, expected);
+    for (size_t count = 1; count > 0; length += count) {
+        const bool is_full = length == capacity;
+        char next = '\0';
+        TRY(read_some(context, descriptor, source, is_full ? &next : bytes + length,
+                      is_full ? 1 : capacity - length, &count));
+        if (is_full && count > 0) {
+            RESERVE(context->arena, bytes, capacity, length + 1);
+            bytes[length] = next;
         }
     }
     source->bytes = source->storage = bytes;

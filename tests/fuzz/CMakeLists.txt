@@ -1,9 +1,9 @@
 # The same targets are driven by libFuzzer or, in any other build, by a replay of their seeds.
-set(targets delimited.c invariants.c roles.c scene.c specs.c targets.c)
+set(targets delimited.c fuzzer.c invariants.c logs.c roles.c scene.c specs.c targets.c)
 
 if(ASSAY_FUZZ)
   set(program fuzzer)
-  add_executable(fuzzer fuzzer.c ${targets})
+  add_executable(fuzzer ${targets})
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
   set(program fuzz_seeds)
@@ -12,4 +12,5 @@ else()
   add_test(NAME fuzz_seeds COMMAND fuzz_seeds)
 endif()
 target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(${program} SYSTEM PRIVATE ${dependency_folders})
 target_link_libraries(${program} PRIVATE assay m)

@@ -46,7 +46,8 @@ static void check_numbers(const Table *table, const Table *written) {
             continue;
         }
         for (size_t row = 0; row < table->row_count; row++) {
-            const char *text = column_is_missing(words, row) ? "" : words->levels[words->codes[row]];
+            const char *text =
+                column_is_missing(words, row) ? "" : words->levels[words->codes[row]];
             double value = 0;
             REQUIRE(!number_parse(text, strlen(text), &value) || !isfinite(value) ||
                     value == column->numbers[row]);

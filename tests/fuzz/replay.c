@@ -24,8 +24,8 @@ static bool replay(char *path) {
     Error refusal;
     const bool is_accepted = fuzz_target_run(target, bytes, length, &refusal);
     if (is_accepted == text_starts_folded(slash + 1, "refused")) {
-        fprintf(stderr, "  was wrongly %s%s\n", is_accepted ? "accepted" : "refused: ",
-                is_accepted ? "" : refusal.message);
+        fprintf(stderr, "  was wrongly %s%s\n",
+                is_accepted ? "accepted" : "refused: ", is_accepted ? "" : refusal.message);
         return false;
     }
     return true;

@@ -61,5 +61,5 @@ static Status try_results(Context *context, const Scene *scene) {
 Status fuzz_results(Context *context, const Scene *scene) {
     const char *outputs = scene_flag(scene, "outputs");
     return outputs != NULL ? try_learners_outputs(context, scene, outputs)
-                                                 : try_results(context, scene);
+                           : try_results(context, scene);
 }

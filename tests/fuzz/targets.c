@@ -9,7 +9,7 @@ static const FuzzTarget targets[] = {{"delimited", "data.csv", fuzz_delimited},
                                      {"c45", "data.names", fuzz_dataset},
                                      {"libsvm", "data.libsvm", fuzz_dataset},
                                      {"json", "data.json", fuzz_dataset},
-                                     {"logs", "log.json", fuzz_results},
+                                     {"logs", "log.json", fuzz_logs},
                                      {"predictions", "predictions.csv", fuzz_results},
                                      {"scores", "scores.csv", fuzz_results},
                                      {"specs", "unused", fuzz_specs}};

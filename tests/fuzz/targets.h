@@ -21,6 +21,7 @@ bool fuzz_target_run(const FuzzTarget *target, const char *bytes, size_t length,
 Status fuzz_delimited(Context *context, const Scene *scene);
 Status fuzz_dataset(Context *context, const Scene *scene);
 Status fuzz_results(Context *context, const Scene *scene);
+Status fuzz_logs(Context *context, const Scene *scene);
 Status fuzz_specs(Context *context, const Scene *scene);
 
 #endif
