@@ -143,7 +143,7 @@ static ArenaBlock *open_shared_block(Arena *arena, size_t bytes) {
     return block;
 }
 
-static void *allocate(Arena *arena, size_t count, size_t size, bool zeroed) {
+static void *try_to_allocate(Arena *arena, size_t count, size_t size, bool zeroed) {
     size_t bytes = 0;
     if (!total_bytes(count, size, &bytes)) {
         return NULL;
@@ -162,6 +162,14 @@ static void *allocate(Arena *arena, size_t count, size_t size, bool zeroed) {
     void *memory = block->bytes + block->used;
     block->used += padded;
     return zeroed ? memset(memory, 0, bytes) : memory;
+}
+
+static void *allocate(Arena *arena, size_t count, size_t size, bool zeroed) {
+    void *memory = try_to_allocate(arena, count, size, zeroed);
+    if (memory == NULL) {
+        arena->out_of_memory = true;
+    }
+    return memory;
 }
 
 void *arena_allocate(Arena *arena, size_t count, size_t size) {
@@ -224,6 +232,13 @@ char *arena_format(Arena *arena, const char *format, ...) {
     char *text = arena_format_list(arena, format, arguments);
     va_end(arguments);
     return text;
+}
+
+bool memory_has_room(size_t bytes) {
+    void *volatile room = malloc(bytes); /* else the compiler drops the pair of calls */
+    const bool has_room = room != NULL;
+    free(room);
+    return has_room;
 }
 
 /* NULL unless `pointer` has a block to itself. */

@@ -13,6 +13,7 @@ typedef struct Arena {
     ArenaBlock *single; /* large allocations, a block each, newest first */
     ArenaBlock *spare;  /* shared blocks kept from a rewind */
     size_t single_serial;
+    bool out_of_memory; /* a request has been refused; no rewind clears it */
 } Arena;
 
 typedef struct ArenaMark {
@@ -61,6 +62,16 @@ arena_format_list(Arena *arena, const char *format, va_list arguments);
 static inline Status allocated(const void *pointer) {
     return pointer == NULL ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
 }
+
+/* A refusal may pass for "no name" or "no such file" on its way up. So whatever is about to keep
+ * a result asks first whether there has been one. */
+static inline Status arena_status(const Arena *arena) {
+    return arena->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+}
+
+/* Whether the system would grant this much now. For use just before calling a library that does not
+ * survive a refusal. */
+bool memory_has_room(size_t bytes);
 
 /* Gives a large allocation back early. Does nothing for a small one, or one from elsewhere. */
 void arena_release(Arena *arena, const void *pointer);

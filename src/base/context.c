@@ -65,6 +65,9 @@ Status context_open(Context *context, Error *error) {
 
 void context_close(Context *context) {
     if (context->arena != NULL) {
+        if (context->arena->out_of_memory) {
+            context->error->status = ASSAY_OUT_OF_MEMORY; /* the cause of any other error */
+        }
         arena_free(&context->journal->arena);
         Arena arena = *context->arena; /* the original lies in a block that is about to go */
         arena_free(&arena);
@@ -116,8 +119,11 @@ void add_warning(Context *context, const char *code, const char *format, ...) {
     add_remark(context, code, format, arguments);
     va_end(arguments);
     if (journal->count > place && monitor->on_warning != NULL) {
-        const assay_note note = {code, journal->remarks[place].text};
-        monitor->on_warning(monitor->warning_user, &note);
+        char *line = arena_copy(context->arena, journal->remarks[place].text);
+        if (line != NULL) {
+            text_make_printable(line);
+            monitor->on_warning(monitor->warning_user, &(assay_note){code, line});
+        }
     }
 }
 

@@ -121,6 +121,7 @@ Status output_close(Context *context, OutputFile *file, Status status) {
         return status;
     }
     file->is_open = false;
+    status = status == ASSAY_OK ? arena_status(context->arena) : status;
     const bool replaces = file->temporary != NULL;
     /* Without the sync, a power cut just after the rename could leave an empty file. */
     if (status == ASSAY_OK && replaces && fsync(file->descriptor) != 0 && errno != EINVAL) {

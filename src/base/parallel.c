@@ -57,6 +57,9 @@ static void work(Worker *worker) {
         if (worker->status == ASSAY_OK) {
             worker->status = loop->task(&context, loop->shared, context.task);
         }
+        if (arena.out_of_memory) {
+            worker->status = ASSAY_OUT_OF_MEMORY;
+        }
         if (worker->status != ASSAY_OK) {
             worker->failed_task = context.task;
             atomic_store(&loop->failed, true);
@@ -161,6 +164,7 @@ static Status first_failure(Context *context, const Worker *workers, size_t coun
 }
 
 Status parallel_for(Context *context, size_t count, Task task, void *shared) {
+    TRY(arena_status(context->arena));
     const size_t worker_count = parallel_workers(context, count);
     Loop loop = {.parent = context,
                  .task = task,

@@ -25,9 +25,6 @@ typedef assay_estimate Estimate;
 /* Writes the message as one line of valid UTF-8 without control characters. */
 PRINTF_LIKE(3) void error_set(Error *error, Status status, const char *format, ...);
 
-/* Puts "PREFIX: " before the message, to name a place that only a caller knows. */
-PRINTF_LIKE(2) void error_prefix(Error *error, const char *format, ...);
-
 /* Ends a public call: words the statuses that travel without a message, and copies the error to
  * the caller's, which may be NULL. */
 Status error_deliver(Status status, Error *error, assay_error *destination);

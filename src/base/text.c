@@ -1,7 +1,6 @@
 /* Buffers, lists and comparisons of text. */
 #include "base/text.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -31,8 +30,8 @@ static char *buffer_extend(Buffer *buffer, size_t length) {
 
 void buffer_reserve(Buffer *buffer, size_t length) {
     const size_t capacity = buffer->length + length + 1;
-    char *bytes =
-        capacity > buffer->capacity ? arena_allocate_unset(buffer->arena, capacity, 1) : NULL;
+    const bool is_worth_it = capacity > buffer->capacity && memory_has_room(capacity);
+    char *bytes = is_worth_it ? arena_allocate_unset(buffer->arena, capacity, 1) : NULL;
     if (bytes != NULL) {
         memcpy(bytes, buffer->length > 0 ? buffer->bytes : "", buffer->length);
         bytes[buffer->length] = '\0';
@@ -90,52 +89,8 @@ void buffer_add_names(Buffer *buffer, const char *const *names, size_t count, si
     }
 }
 
-/* A spreadsheet runs a cell that starts with one of these, unless it is a number such as -1. Text
- * that already looks guarded is guarded again, so that a reader can take off exactly one. */
-static bool needs_formula_guard(const char *text) {
-    const char *first = text + strspn(text, "'");
-    double number = 0;
-    return *first != '\0' && strchr("=+-@\t\r", *first) != NULL &&
-           !number_parse(text, strlen(text), &number);
-}
-
-static void add_csv_field(Buffer *buffer, const char *text, bool is_guarded) {
-    const size_t length = strlen(text);
-    const bool is_padded = length > 0 && (text[0] == ' ' || text[length - 1] == ' ');
-    const bool is_quoted = is_padded || strpbrk(text, ",;|\t\"\r\n") != NULL;
-    buffer_add_repeated(buffer, '"', is_quoted);
-    buffer_add_repeated(buffer, '\'', is_guarded);
-    for (const char *quote = strchr(text, '"'); quote != NULL; quote = strchr(text, '"')) {
-        buffer_add_bytes(buffer, text, (size_t)(quote - text));
-        buffer_add(buffer, "\"\"");
-        text = quote + 1;
-    }
-    buffer_add(buffer, text);
-    buffer_add_repeated(buffer, '"', is_quoted);
-}
-
-void buffer_add_csv_field(Buffer *buffer, const char *text) {
-    add_csv_field(buffer, text, needs_formula_guard(text));
-}
-
-void buffer_add_exact_csv_field(Buffer *buffer, const char *text) {
-    add_csv_field(buffer, text, false);
-}
-
-void csv_next_text(Buffer *line, const char *text) {
-    buffer_add(line, ",");
-    buffer_add_csv_field(line, text);
-}
-
-void csv_next_number(Buffer *line, double value) {
-    buffer_add(line, ",");
-    if (isfinite(value)) {
-        buffer_add_number(line, value);
-    }
-}
-
 const char *buffer_text(const Buffer *buffer) {
-    return buffer->out_of_memory || buffer->length == 0 ? "" : buffer->bytes;
+    return buffer->length == 0 ? "" : buffer->bytes;
 }
 
 Status buffer_finish(const Buffer *buffer, const char **text) {
@@ -210,4 +165,21 @@ bool is_control_character(uint32_t character) {
     return character < 0x20 || (character >= 0x7F && character <= 0x9F) ||
            (character >= 0x2028 && character <= 0x202E) ||
            (character >= 0x2066 && character <= 0x2069);
+}
+
+void text_make_printable(char *text) {
+    const size_t length = strlen(text);
+    size_t kept = 0;
+    for (size_t at = 0; at < length;) {
+        uint32_t character = 0;
+        const size_t size = utf8_decode(text + at, length - at, &character);
+        if (size == 0 || is_control_character(character)) {
+            text[kept++] = character == '\n' || character == '\t' ? ' ' : '?';
+        } else {
+            memmove(text + kept, text + at, size);
+            kept += size;
+        }
+        at += size == 0 ? 1 : size;
+    }
+    text[kept] = '\0';
 }

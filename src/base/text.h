@@ -32,17 +32,7 @@ void buffer_add_number(Buffer *buffer, double value);
 /* Appends "a, b and c"; past `most` names, "a, b and 7 more". */
 void buffer_add_names(Buffer *buffer, const char *const *names, size_t count, size_t most);
 
-/* Appends one CSV field of text: quoted if need be, and never a formula to a spreadsheet. */
-void buffer_add_csv_field(Buffer *buffer, const char *text);
-
-/* The same for a program to read, so with nothing put before a formula. */
-void buffer_add_exact_csv_field(Buffer *buffer, const char *text);
-
-/* Each appends a comma and a field. A number that is not finite is an empty field. */
-void csv_next_text(Buffer *line, const char *text);
-void csv_next_number(Buffer *line, double value);
-
-/* The text so far; "" if memory ran out. */
+/* The text so far, `length` bytes of it; it stops short if memory ran out. */
 const char *buffer_text(const Buffer *buffer);
 MUST_USE Status buffer_finish(const Buffer *buffer, const char **text);
 
@@ -73,6 +63,9 @@ size_t utf8_decode(const char *text, size_t available, uint32_t *character);
 
 /* C0 and C1 controls, and the marks that break lines or reverse the direction of text. */
 bool is_control_character(uint32_t character);
+
+/* Makes it one line for a terminal: control characters and stray bytes become "?" or a space. */
+void text_make_printable(char *text);
 
 /* The suffix for a count of things: "%zu row%s". */
 static inline const char *plural(size_t count) {

@@ -1,4 +1,5 @@
 /* The CSV format: one of the report's tables, with every row and every digit. */
+#include "base/csv_field.h"
 #include "report/display.h"
 #include "report/document.h"
 #include "report/format.h"

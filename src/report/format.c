@@ -13,5 +13,6 @@ Status report_render(Context *context, const Report *report, const char *format,
     Spec spec;
     TRY(spec_parse(context, &format_catalog, format, &spec));
     TRY(((const Format *)spec.entry)->render(context, report, spec.settings, output));
+    TRY(arena_status(context->arena));
     return output->out_of_memory || report->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
 }

@@ -60,6 +60,7 @@ Status report_finish(Report *report, const Context *context) {
     if (report->wants_figures) {
         list_figures(report);
     }
+    TRY(arena_status(context->arena));
     return report->out_of_memory || journal->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
 }
 

@@ -50,6 +50,9 @@ static bool is_among(const Value *texts, const char *text) {
 void section_lead_report(const Section *section, size_t count) {
     Value *opening = section->report->answer;
     for (size_t index = 0; index < count && index < assay_value_count(section->answer); index++) {
+        if (section->report->out_of_memory) {
+            return; /* a sentence may be missing */
+        }
         if (!is_among(opening, answer_at(section, index))) {
             put_text(opening, NULL, answer_at(section, index));
         }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/csv_field.h"
 #include "base/moments.h"
 #include "data/levels.h"
 

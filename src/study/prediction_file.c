@@ -1,5 +1,6 @@
 /* Writing predictions. */
 #include "study/prediction_file.h"
+#include "base/csv_field.h"
 
 #include <math.h>
 #include <string.h>

@@ -68,7 +68,7 @@ static bool needs_split(const Shelf *shelf, size_t slot) {
 static Status keep(Context *context, const Shelf *shelf, const Entrant *entrant, size_t slot,
                    Rows test, const double *outputs, StoredTrial *stored) {
     const CachedDataset *dataset = shelf->dataset;
-    if (context->journal->out_of_memory) {
+    if (context->journal->out_of_memory || context->arena->out_of_memory) {
         return ASSAY_OUT_OF_MEMORY;
     }
     stored->key = key_of(shelf, slot);

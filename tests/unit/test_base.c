@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/catalog.h"
+#include "base/csv_field.h"
 #include "base/dictionary.h"
 #include "base/moments.h"
 #include "base/number.h"

@@ -1,4 +1,5 @@
 /* Small delimited files as people save them: each is read rightly, or refused with the cure. */
+#include "base/csv_field.h"
 #include "text_table.h"
 
 #include <string.h>

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <pthread.h>
 
-enum { CACHE_MEGABYTES = 200, CHECKED_VECTORS = 16 };
+enum { MEGABYTE = 1 << 20, CACHE_MEGABYTES = 200, CHECKED_VECTORS = 16 };
+enum { SOLVER_BYTES_PER_ROW = 400 }; /* above what LIBSVM's arrays take, in regression too */
 
 static const double TOLERANCE = 1e-3; /* LIBSVM's default */
 static const double MOST_MARGIN_ERROR = 0.05;
@@ -72,6 +73,22 @@ static Status pose(Arena *arena, const Examples *examples, struct svm_problem *p
     return ASSAY_OK;
 }
 
+/* LIBSVM does not check its allocations, so make sure of room first: for this solver, and for those
+ * that the workers before this one may start at the same moment. A smaller cache only costs time.
+ */
+static Status fit_cache(const Context *context, size_t rows, double *megabytes) {
+    const size_t fixed = MEGABYTE / 16 + rows * SOLVER_BYTES_PER_ROW;
+    const size_t whole_kernel = rows * rows * sizeof(float);
+    for (size_t cache = CACHE_MEGABYTES; cache > 0; cache /= 2) {
+        const size_t cached = whole_kernel < cache * MEGABYTE ? whole_kernel : cache * MEGABYTE;
+        if (memory_has_room((context->worker + 2) * (fixed + cached))) {
+            *megabytes = (double)cache;
+            return ASSAY_OK;
+        }
+    }
+    return ASSAY_OUT_OF_MEMORY;
+}
+
 /* LIBSVM does not tell its caller that it gave up. At the optimum, a support vector whose
  * coefficient is below its bound lies on the margin. */
 static bool has_converged(const SvmSettings *settings, const Examples *examples,
@@ -96,15 +113,14 @@ Status machine_train(Context *context, const SvmSettings *settings, const Exampl
                      Machine *machine) {
     static pthread_once_t silenced = PTHREAD_ONCE_INIT;
     pthread_once(&silenced, silence_libsvm);
-    const struct svm_parameter parameter = {.svm_type = examples->has_values ? EPSILON_SVR : C_SVC,
-                                            .kernel_type =
-                                                settings->kernel == KERNEL_LINEAR ? LINEAR : RBF,
-                                            .gamma = settings->gamma,
-                                            .cache_size = CACHE_MEGABYTES,
-                                            .eps = TOLERANCE,
-                                            .C = settings->cost,
-                                            .p = settings->epsilon,
-                                            .shrinking = 1};
+    struct svm_parameter parameter = {.svm_type = examples->has_values ? EPSILON_SVR : C_SVC,
+                                      .kernel_type =
+                                          settings->kernel == KERNEL_LINEAR ? LINEAR : RBF,
+                                      .gamma = settings->gamma,
+                                      .eps = TOLERANCE,
+                                      .C = settings->cost,
+                                      .p = settings->epsilon,
+                                      .shrinking = 1};
     struct svm_problem problem = {0};
     size_t *owners = NULL;
     TRY(pose(context->arena, examples, &problem, &owners));
@@ -112,6 +128,7 @@ Status machine_train(Context *context, const SvmSettings *settings, const Exampl
     if (problem.l == 0) {
         return ASSAY_OK;
     }
+    TRY(fit_cache(context, (size_t)problem.l, &parameter.cache_size));
     struct svm_model *solved = svm_train(&problem, &parameter);
     /* With the labels 1 and -1, LIBSVM's output is positive for 1 whichever comes first. */
     machine->bias = solved->nr_class == 1 ? problem.y[0] : -solved->rho[0];

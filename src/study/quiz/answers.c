@@ -1,4 +1,5 @@
 /* The file of a quiz's answers: a long table of scores, which only ever grows. */
+#include "base/csv_field.h"
 #include "read/read.h"
 #include "study/quiz/quiz.h"
 
