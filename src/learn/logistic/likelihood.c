@@ -1,7 +1,7 @@
 /* The loss of multinomial logistic regression, and its first two derivatives.
  *
- * If every class has an equation, adding a constant to all the intercepts changes nothing. Half the
- * square of their sum is then added to the loss, which settles that constant at no cost. */
+ * If every class has an equation, adding a constant to all the intercepts changes nothing. A
+ * penalty on their sum is then added to the loss, which settles that constant at no cost. */
 #include "learn/logistic/likelihood.h"
 
 #include "learn/linear/vectors.h"
@@ -105,17 +105,23 @@ static double judge_block(const Likelihood *likelihood, Block block) {
     return loss;
 }
 
+/* Of the penalty on the intercepts' sum. That sum is then about as stiff as one intercept: any
+ * stiffer, and L-BFGS would spend its steps undoing rounding errors in it. */
+static double anchor_strength(const Likelihood *likelihood) {
+    const double count = (double)likelihood->class_count;
+    return likelihood->equation_count == likelihood->class_count ? 1 / (count * count) : 0;
+}
+
 static void start_from_penalty(const Likelihood *likelihood, Point *point) {
     const size_t terms = term_count(likelihood);
     double intercepts = 0;
-    if (likelihood->equation_count == likelihood->class_count) {
-        for (size_t index = 0; index < likelihood->size; index += terms) {
-            intercepts += point->coefficients[index];
-        }
+    for (size_t index = 0; index < likelihood->size; index += terms) {
+        intercepts += point->coefficients[index];
     }
-    point->loss = intercepts * intercepts / 2;
+    const double pull = anchor_strength(likelihood) * intercepts;
+    point->loss = pull * intercepts / 2;
     for (size_t first = 0; first < likelihood->size; first += terms) {
-        point->gradient[first] = intercepts;
+        point->gradient[first] = pull;
         for (size_t index = first + 1; index < first + terms; index++) {
             point->gradient[index] = likelihood->penalty * point->coefficients[index];
             point->loss += point->gradient[index] * point->coefficients[index] / 2;
@@ -172,7 +178,7 @@ static void finish_hessian(const Likelihood *likelihood, double *hessian) {
     for (size_t b = 0; b < likelihood->equation_count; b++) {
         for (size_t a = 0; a <= b; a++) {
             double *square = hessian + (b * size + a) * terms;
-            square[0] += likelihood->equation_count == likelihood->class_count;
+            square[0] += anchor_strength(likelihood);
             for (size_t term = 1; term < terms; term++) {
                 square[term * size + term] += a == b ? likelihood->penalty : 0;
                 for (size_t other = 0; other < term; other++) {
