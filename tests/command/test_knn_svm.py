@@ -130,3 +130,19 @@ def test_svm_says_when_it_rounds_weights_and_keeps_a_light_class(assay):
     report = assay.json("run", name, "--weight", "w", "-l", "svm", "-m", "auc")
     assert "rounded-weights" in assay.notes(report)
     assert report["results"][0]["metrics"]["auc"]["value"] > 0.5  # what losing the class would give
+
+
+@pytest.mark.parametrize("groups", ["one for all", "one for each class"])
+def test_svm_learns_from_classes_that_lie_in_one_group(assay, groups):
+    random = np.random.default_rng(1)
+
+    def table():
+        classes = np.arange(80) % 2
+        values = random.normal(size=80) + 6 * classes
+        owners = classes if groups == "one for each class" else 0 * classes
+        rows = zip(values, owners, classes, strict=True)
+        return "x,g,y\n" + "".join(f"{x},g{g},{'ab'[y]}\n" for x, g, y in rows)
+
+    files = [assay.write("a.csv", table()), "--test-data", assay.write("b.csv", table())]
+    (result,) = assay.json("run", *files, "--group", "g", "-l", "svm")["results"]
+    assert result["metrics"]["accuracy"]["value"] > 0.95

@@ -1,10 +1,12 @@
 /* Cost-complexity pruning, and the choice of its alpha by cross-validation. */
 #include "learn/cart/grower.h"
 
+#include "learn/inner_folds.h"
+
 #include <math.h>
 
 enum {
-    FOLDS = 5,
+
     ENOUGH_HELD_OUT = 2000, /* after this many, further folds change little */
     ALPHA_COUNT = 64
 };
@@ -73,25 +75,38 @@ static void add_share(Examples *examples, Example example, double share) {
     examples->count += example.weight > 0;
 }
 
-/* With --group, whole groups are dealt out instead, unless there is only one. */
-static Status deal_groups(const Grower *grown, const int32_t *order, size_t fold, double *shares) {
-    const Column *groups = grown->tree.dataset->groups;
-    const Examples *all = &grown->examples;
-    size_t *turns = NULL;
-    size_t dealt = 0;
-    NEW(grown->arena, turns, groups->level_count);
-    for (size_t index = 0; index < all->count; index++) {
-        size_t *turn = &turns[groups->codes[all->items[order[index]].row]];
-        *turn = *turn == 0 ? ++dealt : *turn;
+/* How the examples are dealt: in a random order, and one by one unless they have `folds`. */
+typedef struct Deal {
+    int32_t *order;
+    const uint8_t *folds; /* by place in `order`; may be NULL */
+} Deal;
+
+static Status make_deal(const Grower *grown, uint64_t seed, Deal *deal) {
+    const Dataset *dataset = grown->tree.dataset;
+    const size_t count = grown->examples.count;
+    int32_t *rows = NULL;
+    uint8_t *folds = NULL;
+    NEW_UNSET(grown->arena, deal->order, count);
+    NEW_UNSET(grown->arena, rows, count);
+    NEW_UNSET(grown->arena, folds, count);
+    for (size_t place = 0; place < count; place++) {
+        deal->order[place] = (int32_t)place;
     }
-    for (size_t index = 0; dealt > 1 && index < all->count; index++) {
-        shares[index] = (turns[groups->codes[all->items[index].row]] - 1) % FOLDS == fold;
+    Random random = random_stream(seed, "pruning", 0);
+    random_shuffle(&random, deal->order, count);
+    for (size_t place = 0; place < count; place++) {
+        rows[place] = grown->examples.items[deal->order[place]].row;
     }
+    TRY(fold_by_group(grown->arena, dataset, rows, count, folds));
+    if (!folds_differ(folds, count)) {
+        TRY(fold_by_time(grown->arena, dataset, rows, count, folds));
+    }
+    deal->folds = folds_differ(folds, count) ? folds : NULL;
     return ASSAY_OK;
 }
 
-/* Deals all the examples out in the given order, from turn `fold` on, and holds out the last. */
-static Status hold_out(const Grower *grown, const int32_t *order, size_t fold, Examples *kept,
+/* Dealt one by one from turn `fold` on, those that land in the last fold are held out. */
+static Status hold_out(const Grower *grown, Deal deal, size_t fold, Examples *kept,
                        Examples *held_out) {
     const Examples *all = &grown->examples;
     double *shares = NULL;
@@ -100,11 +115,9 @@ static Status hold_out(const Grower *grown, const int32_t *order, size_t fold, E
     NEW_UNSET(grown->arena, kept->items, all->count);
     NEW_UNSET(grown->arena, held_out->items, all->count);
     for (size_t index = 0, turn = fold; index < all->count; index++) {
-        const double weight = all->items[order[index]].weight / all->unit_weight;
-        shares[order[index]] = deal_copies(weight, FOLDS, &turn);
-    }
-    if (grown->tree.dataset->groups != NULL) {
-        TRY(deal_groups(grown, order, fold, shares));
+        const double weight = all->items[deal.order[index]].weight / all->unit_weight;
+        shares[deal.order[index]] = deal.folds != NULL ? deal.folds[index] == fold
+                                                       : deal_copies(weight, LEARNER_FOLDS, &turn);
     }
     for (size_t index = 0; index < all->count; index++) {
         add_share(kept, all->items[index], 1 - shares[index]);
@@ -114,14 +127,13 @@ static Status hold_out(const Grower *grown, const int32_t *order, size_t fold, E
 }
 
 /* Adds one fold's loss at each candidate. */
-static Status validate_fold(const Grower *grown, const int32_t *order, size_t fold,
-                            double *totals) {
+static Status validate_fold(const Grower *grown, Deal deal, size_t fold, double *totals) {
     Grower grower = {.context = grown->context,
                      .arena = grown->arena,
                      .limits = grown->limits,
                      .tree = {.dataset = grown->tree.dataset}};
     Examples held_out;
-    TRY(hold_out(grown, order, fold, &grower.examples, &held_out));
+    TRY(hold_out(grown, deal, fold, &grower.examples, &held_out));
     TRY(grower_grow(&grower));
     double *losses = NULL;
     Subtree *subtrees = NULL;
@@ -142,20 +154,16 @@ static Status validate_fold(const Grower *grown, const int32_t *order, size_t fo
 Status grower_choose_alpha(const Grower *grown, uint64_t seed, double *alpha) {
     const size_t count = grown->examples.count;
     double totals[ALPHA_COUNT] = {0};
-    int32_t *order = NULL;
     *alpha = 0;
     if (grown->tree.node_count == 1) {
         return ASSAY_OK;
     }
-    Random random = random_stream(seed, "pruning", 0);
-    NEW_UNSET(grown->arena, order, count);
-    for (size_t index = 0; index < count; index++) {
-        order[index] = (int32_t)index;
-    }
-    random_shuffle(&random, order, count);
-    for (size_t fold = 0; fold < FOLDS && fold * count / FOLDS < ENOUGH_HELD_OUT; fold++) {
+    Deal deal;
+    TRY(make_deal(grown, seed, &deal));
+    for (size_t fold = 0; fold < LEARNER_FOLDS && fold * count / LEARNER_FOLDS < ENOUGH_HELD_OUT;
+         fold++) {
         const ArenaMark mark = arena_mark(grown->arena);
-        TRY(validate_fold(grown, order, fold, totals));
+        TRY(validate_fold(grown, deal, fold, totals));
         arena_rewind(grown->arena, mark);
     }
     size_t best = 0;

@@ -3,10 +3,11 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "learn/inner_folds.h"
 
 #include <math.h>
 
-enum { INNER_FOLDS = 5, COPIES_OF_MEAN_WEIGHT = 4 };
+enum { COPIES_OF_MEAN_WEIGHT = 4 };
 
 static const double ROUNDING = 1e-6; /* of one copy */
 
@@ -31,48 +32,59 @@ static Status merge_copies(Context *context, const Training *training, Training 
     return ASSAY_OK;
 }
 
-/* Gives the rows that have weight, group by group. */
-static Status form_groups(Context *context, const Training *training, SvmModel *model,
-                          const int32_t **rows) {
+/* Gives the rows that have weight, side by side. */
+static Status form_sides(Context *context, const Training *training, SvmModel *model,
+                         const int32_t **rows) {
     const size_t bounds[] = {0, model->design.count};
     const double whole = 1;
     ClassRows classes = {1, model->design.count, bounds, model->design.rows, NULL, &whole};
     if (!model->examples.has_values) {
         TRY(training_by_class(context, training, &classes));
     }
-    NEW(context->arena, model->groups, classes.class_count + 1);
+    NEW(context->arena, model->sides, classes.class_count + 1);
     for (size_t label = 0; label < classes.class_count; label++) {
         const size_t count = classes.starts[label + 1] - classes.starts[label];
         if (count > 0) {
-            model->groups[model->group_count++] =
-                (Group){(int32_t)label, classes.starts[label], count, classes.shares[label]};
+            model->sides[model->side_count++] =
+                (Side){(int32_t)label, classes.starts[label], count, classes.shares[label]};
         }
     }
     *rows = classes.rows;
     return ASSAY_OK;
 }
 
-/* Deals each class's rows out in a random order. With --group, a row follows its group's first. */
+/* Each class is dealt by group, or else by time, or else row by row: the first that spreads it over
+ * several folds. A class in one fold would be judged only by a machine that had never seen it. */
 static Status deal_folds(Arena *arena, const Training *training, const SvmModel *model,
                          const int32_t *rows, Example *examples) {
-    const Column *clusters = training->dataset->groups;
+    const size_t count = model->design.count;
+    const Side *const end = model->sides + model->side_count;
     int32_t *order = NULL;
-    size_t *turns = NULL;
-    NEW(arena, order, model->design.count);
-    NEW(arena, turns, clusters == NULL ? model->design.count : clusters->level_count);
-    for (size_t place = 0; place < model->design.count; place++) {
+    int32_t *shuffled = NULL;
+    uint8_t *folds = NULL;
+    NEW_UNSET(arena, order, count);
+    NEW_UNSET(arena, shuffled, count);
+    NEW_UNSET(arena, folds, count);
+    for (size_t place = 0; place < count; place++) {
         order[place] = (int32_t)place;
     }
     Random random = random_stream(training->seed, "svm folds", 0);
-    for (size_t index = 0; index < model->group_count; index++) {
-        random_shuffle(&random, order + model->groups[index].first, model->groups[index].count);
+    for (const Side *side = model->sides; side < end; side++) {
+        random_shuffle(&random, order + side->first, side->count);
     }
-    size_t dealt = 0;
-    for (size_t index = 0; index < model->design.count; index++) {
-        const int32_t place = order[index];
-        size_t *turn = &turns[clusters == NULL ? place : clusters->codes[rows[place]]];
-        *turn = *turn == 0 ? ++dealt : *turn;
-        examples[place].fold = *turn % INNER_FOLDS;
+    for (size_t turn = 0; turn < count; turn++) {
+        shuffled[turn] = rows[order[turn]];
+    }
+    TRY(fold_by_group(arena, training->dataset, shuffled, count, folds));
+    for (const Side *side = model->sides; side < end; side++) {
+        uint8_t *own = folds + side->first;
+        if (!folds_differ(own, side->count)) {
+            TRY(fold_by_time(arena, training->dataset, shuffled + side->first, side->count, own));
+        }
+        const bool is_spread = folds_differ(own, side->count);
+        for (size_t turn = side->first; turn < side->first + side->count; turn++) {
+            examples[order[turn]].fold = is_spread ? folds[turn] : turn % LEARNER_FOLDS;
+        }
     }
     return ASSAY_OK;
 }
@@ -109,11 +121,11 @@ static double choose_copy_weight(Context *context, const Design *design, const d
  */
 static void count_copies(const SvmModel *model, const double *weights, const int32_t *rows,
                          Example *examples) {
-    for (const Group *group = model->groups; group < model->groups + model->group_count; group++) {
+    for (const Side *side = model->sides; side < model->sides + model->side_count; side++) {
         double owed = 0;
-        for (size_t place = group->first; place < group->first + group->count; place++) {
+        for (size_t place = side->first; place < side->first + side->count; place++) {
             owed += weights[rows[place]] / model->examples.copy_weight;
-            const double copies = fmax(round(owed), place == group->first);
+            const double copies = fmax(round(owed), place == side->first);
             examples[place].copies = (size_t)copies;
             owed -= copies;
         }
@@ -221,7 +233,7 @@ static Status train_pair(Context *context, void *shared, size_t number) {
         }
     }
     fit.examples.items = items;
-    TRY(parallel_for(context, has_values ? 1 : 1 + INNER_FOLDS, train_machine, &fit));
+    TRY(parallel_for(context, has_values ? 1 : 1 + LEARNER_FOLDS, train_machine, &fit));
     if (!has_values) {
         pair->sigmoid = sigmoid_fit(&fit.examples, fit.held_out);
     }
@@ -231,7 +243,7 @@ static Status train_pair(Context *context, void *shared, size_t number) {
 
 static Status add_pair(Arena *arena, SvmModel *model, size_t first, size_t second) {
     Pair *pair = &model->pairs[model->pair_count++];
-    *pair = (Pair){.first = &model->groups[first], .second = &model->groups[second]};
+    *pair = (Pair){.first = &model->sides[first], .second = &model->sides[second]};
     NEW(arena, pair->machine.coefficients, pair->first->count + pair->second->count);
     NEW(arena, pair->vectors, pair->first->count + pair->second->count);
     if (model->settings.kernel == KERNEL_LINEAR) {
@@ -241,11 +253,11 @@ static Status add_pair(Arena *arena, SvmModel *model, size_t first, size_t secon
 }
 
 static Status train_pairs(Context *context, SvmModel *model) {
-    const size_t sides = model->examples.has_values ? 2 : model->group_count;
-    NEW(context->arena, model->pairs, sides * (sides - 1) / 2);
+    const size_t side_count = model->examples.has_values ? 2 : model->side_count;
+    NEW(context->arena, model->pairs, side_count * (side_count - 1) / 2);
     NEW(context->arena, model->is_vector, model->examples.count);
-    for (size_t first = 0; first < sides; first++) {
-        for (size_t second = first + 1; second < sides; second++) {
+    for (size_t first = 0; first < side_count; first++) {
+        for (size_t second = first + 1; second < side_count; second++) {
             TRY(add_pair(context->arena, model, first, second));
         }
     }
@@ -272,8 +284,8 @@ Status svm_model_fit(Context *context, const Training *training, const void **fi
     *fitted = model;
     TRY(merge_copies(context, training, &merged));
     TRY(design_learn(context, &merged, CODE_EVERY_LEVEL, &model->design));
-    TRY(form_groups(context, &merged, model, &rows));
-    bool varies = model->group_count > 1;
+    TRY(form_sides(context, &merged, model, &rows));
+    bool varies = model->side_count > 1;
     if (model->examples.has_values) {
         Column *values = NULL;
         NEW(context->arena, values, 1);

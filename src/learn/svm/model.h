@@ -5,19 +5,19 @@
 #include "learn/design.h"
 #include "learn/svm/probability.h"
 
-/* The examples of one class, which are adjacent. A regression has one group. */
-typedef struct Group {
+/* The examples of one class, which are adjacent. A regression has one side. */
+typedef struct Side {
     int32_t label;
     size_t first;
     size_t count;
     double share; /* of the training weight */
-} Group;
+} Side;
 
 /* The examples of `first` have target 1, and come before those of `second`. A regression's second
- * group is empty. */
+ * side is empty. */
 typedef struct Pair {
-    const Group *first;
-    const Group *second;
+    const Side *first;
+    const Side *second;
     Machine machine;
     Sigmoid sigmoid;
     double *slopes;  /* linear kernel: by column of the design */
@@ -32,8 +32,8 @@ typedef struct SvmModel {
     Design design;
     DesignColumn scaling; /* of a regression's target */
     Examples examples;
-    Group *groups; /* the classes that occur in training */
-    size_t group_count;
+    Side *sides; /* the classes that occur in training */
+    size_t side_count;
     Pair *pairs; /* none if the features or the target do not vary */
     size_t pair_count;
     bool *is_vector; /* by example, for any pair */

@@ -17,9 +17,9 @@ typedef struct Questions {
 typedef struct Scratch {
     double *point;
     double *kernels;  /* by example */
-    double *pairwise; /* by group and group, as is `system` */
+    double *pairwise; /* by side and side, as is `system` */
     double *system;
-    double *coupled; /* by group */
+    double *coupled; /* by side */
 } Scratch;
 
 static double pair_output(const SvmModel *model, const Pair *pair, const Scratch *scratch) {
@@ -35,18 +35,18 @@ static double pair_output(const SvmModel *model, const Pair *pair, const Scratch
 }
 
 static void predict_classes(const SvmModel *model, const Scratch *scratch, double *outputs) {
-    const Group *groups = model->groups;
-    const size_t count = model->group_count;
+    const Side *sides = model->sides;
+    const size_t count = model->side_count;
     for (size_t index = 0; index < model->pair_count; index++) {
         const Pair *pair = &model->pairs[index];
-        scratch->pairwise[(pair->first - groups) * (ptrdiff_t)count + (pair->second - groups)] =
+        scratch->pairwise[(pair->first - sides) * (ptrdiff_t)count + (pair->second - sides)] =
             sigmoid_apply(pair->sigmoid, pair_output(model, pair, scratch));
     }
     couple_pairs(scratch->pairwise, count, scratch->system, scratch->coupled);
     memset(outputs, 0, model->target->class_count * sizeof *outputs);
     for (size_t index = 0; index < count; index++) {
-        outputs[groups[index].label] =
-            model->pair_count > 0 ? scratch->coupled[index] : groups[index].share;
+        outputs[sides[index].label] =
+            model->pair_count > 0 ? scratch->coupled[index] : sides[index].share;
     }
 }
 
@@ -77,9 +77,9 @@ static Status predict_block(Context *context, void *shared, size_t block) {
     Scratch scratch;
     NEW(context->arena, scratch.point, model->design.width);
     NEW(context->arena, scratch.kernels, model->examples.count);
-    NEW(context->arena, scratch.pairwise, model->group_count * model->group_count);
-    NEW(context->arena, scratch.system, model->group_count * model->group_count);
-    NEW(context->arena, scratch.coupled, model->group_count);
+    NEW(context->arena, scratch.pairwise, model->side_count * model->side_count);
+    NEW(context->arena, scratch.system, model->side_count * model->side_count);
+    NEW(context->arena, scratch.coupled, model->side_count);
     for (size_t place = block * BLOCK_ROWS;
          place < (block + 1) * BLOCK_ROWS && place < questions->count; place++) {
         TRY(progress_poll(context));

@@ -40,7 +40,7 @@ static Complexity complexity(const void *fitted) {
         count += is_linear ? width : model->pairs[index].vector_count;
         count += model->examples.has_values ? 1 : 3; /* a bias, and a sigmoid */
     }
-    return complexity_of_parameters((double)(model->pair_count > 0 ? count : model->group_count));
+    return complexity_of_parameters((double)(model->pair_count > 0 ? count : model->side_count));
 }
 
 /* A linear machine's log odds or value, in the features' own units. The intercept comes first. */
