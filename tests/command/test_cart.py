@@ -128,3 +128,32 @@ def test_a_forest_is_as_good_as_scikit_learns_at_any_thread_count(assay):
 def test_a_forest_refuses_more_features_than_there_are(assay):
     sample(8).to_csv(assay.folder / "d.csv", index=False)
     assert "only 4" in assay.refusal("run", "d.csv", "-l", "forest:features=5", status=2)
+
+
+def test_with_times_cart_does_not_memorise_stretches_of_rows(assay):
+    """The target is constant for 20 rows at a time, and the one feature only tells the time."""
+    values = np.repeat(np.random.default_rng(2).normal(size=20), 20)
+    frame = pd.DataFrame({"t": np.arange(400), "x": np.arange(400) / 7, "y": values})
+    frame.to_csv(assay.folder / "a.csv", index=False)
+
+    def leaves(flag):
+        report = assay.json("model", "a.csv", flag, "t", "-l", "cart", "--plan", "holdout")
+        return report["results"][0]["complexity"]["leaves"]
+
+    assert leaves("--ignore") >= 15
+    assert leaves("--time") <= 5
+
+
+def test_a_test_of_whether_a_value_is_missing_says_so_once(assay):
+    name = assay.write("a.csv", "x,y\n" + "".join(f"{i / 3},a\n,b\n" for i in range(10)))
+    (result,) = assay.json("model", name, "-l", "cart")["results"]
+    assert [rule["conditions"] for rule in result["rules"]] == ["x is known", "x is missing"]
+
+
+@pytest.mark.parametrize("classes", ["ab", "ba"])
+def test_one_level_against_the_rest_costs_the_same_bits_on_either_side(assay, classes):
+    rows = "".join(f"{level},{classes[level == 'p']}\n" for level in "pqrs" * 10)
+    (result,) = assay.json("model", assay.write("a.csv", "c,y\n" + rows), "-l", "cart")["results"]
+    assert sorted(rule["conditions"] for rule in result["rules"]) == ["c != p", "c = p"]
+    nodes, level, predictions = 3, np.log2(4), 2
+    assert result["criteria"]["model_bits"] == pytest.approx(nodes + level + predictions)

@@ -110,16 +110,19 @@ static Status describe_side(Arena *arena, const BinaryTree *tree, const BinaryNo
     }
     bool *levels = NULL;
     size_t count = 0;
+    int32_t last[2] = {0, 0}; /* of the levels that fail it, and that meet it */
     NEW(arena, levels, feature->level_count);
     for (int32_t level = 0; level < (int32_t)feature->level_count; level++) {
         levels[level] = node_sends_level_left(tree, node, level) == is_left;
-        if (levels[level]) {
-            condition->level = level;
-            count++;
-        }
+        last[levels[level]] = level;
+        count += levels[level];
     }
-    condition->relation = count == 1 ? RELATION_EQUALS : RELATION_AMONG;
+    condition->relation = RELATION_AMONG;
     condition->levels = levels;
+    if (count == 1 || count + 1 == feature->level_count) {
+        condition->relation = count == 1 ? RELATION_EQUALS : RELATION_DIFFERS;
+        condition->level = last[count == 1];
+    }
     return ASSAY_OK;
 }
 

@@ -111,7 +111,9 @@ static Status code_tree(Coder *coder) {
     for (size_t i = 0; i < portrait->description.branch_count; i++) {
         if (!branches[i].is_leaf) {
             const Condition *test = &branches[i + 1].condition;
-            TRY(code_test(coder, test, test->relation != RELATION_EQUALS));
+            const bool is_single =
+                test->relation == RELATION_EQUALS || test->relation == RELATION_DIFFERS;
+            TRY(code_test(coder, test, !is_single));
         }
         const Condition *reached_by = &branches[i].condition;
         if (reached_by->relation == RELATION_DIFFERS) { /* one level against the rest */
@@ -259,7 +261,7 @@ Status portrait_criteria(Context *context, const Portrait *portrait, Criteria *c
     TrainingFit fit;
     TRY(measure_fit(context, portrait, &fit));
     *criteria = (Criteria){.unit = portrait_has_classes(portrait) ? UNIT_ERROR : UNIT_MSE,
-                           .training_error = fit.error,
+
                            .training_loss = fit.error};
     if (portrait_has_classes(portrait) &&
         (description->term_count > 0 || description->likelihood_parameters > 0)) {

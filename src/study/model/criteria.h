@@ -16,8 +16,8 @@ typedef struct Criterion {
 
 typedef struct Criteria {
     LossUnit unit;
-    double training_error; /* the error rate, or the mean squared error */
-    double training_loss;  /* in `unit` */
+
+    double training_loss; /* in `unit` */
     double log_likelihood;
     double free_parameters; /* the k of AIC and BIC */
     double model_bits;

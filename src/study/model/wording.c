@@ -73,7 +73,8 @@ static Status find_gaps(Arena *arena, Portrait *portrait) {
 }
 
 static void add_test(Buffer *text, const Portrait *portrait, Condition condition) {
-    condition.takes_missing &= portrait->has_gaps[condition.feature];
+    condition.takes_missing &=
+        portrait->has_gaps[condition.feature] && condition.relation != RELATION_MISSING;
     add_condition(text, portrait->dataset, &condition);
 }
 
