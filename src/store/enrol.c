@@ -108,6 +108,15 @@ void costs_format(Buffer *json, const Target *target) {
     buffer_add(json, "]");
 }
 
+Status expect_every_split(Context *context, Store *store) {
+    return store_execute(context, store,
+                         "UPDATE entrant SET split_count = d.split_count FROM dataset d "
+                         "WHERE d.id = entrant.dataset AND entrant.split_count < d.split_count "
+                         "AND EXISTS (SELECT 1 FROM entrant own WHERE own.dataset = d.id "
+                         "AND own.learner = entrant.learner AND own.setting = '')",
+                         "");
+}
+
 Status enrol_dataset(Context *context, Store *store, const Dataset *dataset, const StoredPlan *plan,
                      int64_t *id) {
     TRY(find_or_add_dataset(context, store, dataset, id));

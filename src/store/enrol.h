@@ -48,6 +48,10 @@ MUST_USE Status enrol_dataset(Context *context, Store *store, const Dataset *dat
 MUST_USE Status enrol_entrant(Context *context, Store *store, const StoredEntrant *entrant,
                               int64_t *id, bool *is_held);
 
+/* After any change to data sets or entrants. Learners are compared on the same splits, so each is
+ * expected on all that any run has made of its data set. Trials on the side are not. */
+MUST_USE Status expect_every_split(Context *context, Store *store);
+
 /* Appends a target's costs as JSON. */
 void costs_format(Buffer *json, const Target *target);
 

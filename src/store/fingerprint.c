@@ -84,6 +84,15 @@ static void add_column(Hasher *hasher, const Column *column, size_t count) {
     add_texts(hasher, column->levels, is_numeric ? 0 : column->level_count);
 }
 
+/* Naive Bayes counts a declared level that no row has, and a program is given a date as one. */
+static void add_feature(Hasher *hasher, const Column *feature, size_t count) {
+    enum { DECLARED_LEVELS = 2, DATES = 3 }; /* unlike the 1 that any column starts with */
+    if (feature->type == COLUMN_NOMINAL ? feature->declared : feature->is_date) {
+        add_count(hasher, feature->type == COLUMN_NOMINAL ? DECLARED_LEVELS : DATES);
+    }
+    add_column(hasher, feature, count);
+}
+
 Fingerprint dataset_fingerprint(const Dataset *dataset) {
     const size_t rows = dataset->row_count;
     const Target *target = &dataset->target;
@@ -98,7 +107,7 @@ Fingerprint dataset_fingerprint(const Dataset *dataset) {
     add_count(&hasher, dataset->held_out_count);
     add_count(&hasher, dataset->feature_count);
     for (size_t i = 0; i < dataset->feature_count; i++) {
-        add_column(&hasher, &dataset->features[i], rows);
+        add_feature(&hasher, &dataset->features[i], rows);
     }
     add_column(&hasher, &answers, rows);
     add_column(&hasher, dataset->groups, rows);

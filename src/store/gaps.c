@@ -65,8 +65,8 @@ static Status advise(Arena *arena, AbsentShards *shards) {
                       shards->shard_count, shards->count == 1 ? "it" : "them");
     } else {
         buffer_format(&words,
-                      "%s stopped or had failures: run the study with this store to train "
-                      "the rest",
+                      "%s stopped, had failures or had fewer repeats than another: run the study "
+                      "with this store to train the rest",
                       shards->shard_count > 0 ? "It has every shard, so one was" : "A run was");
     }
     return buffer_finish(&words, &shards->advice);

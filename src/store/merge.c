@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "store/enrol.h"
 
 /* How a table is copied. The columns of `select` are the parameters of the other statements. Its
  * own are the parent's ids: ?1 in the input, and ?2 in the output. */
@@ -266,5 +267,6 @@ Status store_merge(Context *context, Store *from, Store *into, MergeCounts *coun
     *counts = (MergeCounts){0};
     TRY(copy_table(&merger, &study, no_parent, NULL));
     TRY(copy_table(&merger, &runs, no_parent, after_run));
-    return copy_table(&merger, &datasets, no_parent, after_dataset);
+    TRY(copy_table(&merger, &datasets, no_parent, after_dataset));
+    return expect_every_split(context, into);
 }

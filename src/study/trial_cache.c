@@ -134,6 +134,7 @@ Status trial_cache_add_entrant(Context *context, const CachedDataset *dataset, c
 }
 
 Status trial_cache_start(Context *context, TrialCache *cache) {
+    TRY(expect_every_split(context, &cache->store));
     TRY(store_commit(context, &cache->store));
     return scribe_start(context, &cache->store, cache->run, &cache->scribe);
 }

@@ -92,7 +92,8 @@ def test_other_learners_data_sets_and_repeats_join(assay):
     assay.text("run", "a.csv", "-l", "nb", "--store", "1.db")
     assay.text("run", "b.csv", "a.csv", "-l", "c45", "--store", "2.db")
     assay.text("run", "a.csv", "-l", "nb", "--plan", "cv:repeats=2", "--store", "3.db")
-    assay.text("merge", "1.db", "2.db", "3.db", "-o", "all.db")
+    (gap,) = incomplete_merge(assay, "1.db", "2.db", "3.db")["missing"]
+    assert (gap["dataset"], gap["model"]) == ("a", "c45")
     report = assay.json("score", "all.db")
     found = [(result["dataset"], result["model"]) for result in report["results"]]
     assert found == [("a", "nb"), ("b", "c45")]
@@ -133,3 +134,18 @@ def test_other_files_are_left_alone(assay):
     assert "none.db" in refusal_without_change(assay, "1.db", "none.db", "-o", "none.db")
     assert "-o" in refusal_without_change(assay, "1.db", status=2)
     assert "must be a file" in refusal_without_change(assay, "1.db", "-o", "-", status=2)
+
+
+@pytest.mark.parametrize("order", [("few.db", "many.db"), ("many.db", "few.db")])
+def test_a_learner_with_fewer_repeats_than_another_is_unfinished(assay, order):
+    assay.text("run", "a.csv", "-l", "nb", "--plan", "cv:folds=3", "--store", "few.db")
+    more = ["--plan", "cv:folds=3,repeats=2"]
+    assay.text("run", "a.csv", "-l", "1r", *more, "--store", "many.db")
+    missing = incomplete_merge(assay, *order)["missing"]
+    assert missing == [{"dataset": "a", "model": "nb", "finished": 4, "expected": 7}]
+    assay.text("run", "a.csv", "-l", "1r", *more, "--store", "few.db")
+    for store in ("all.db", "few.db"):
+        behind = query(assay, store, "SELECT model FROM progress WHERE finished < expected")
+        assert behind == [("nb",)]
+    assay.text("run", "a.csv", "-l", "nb", *more, "--store", "all.db")
+    assert assay.json("merge", "all.db", "-o", "again.db")["complete"]

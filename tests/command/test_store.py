@@ -329,3 +329,15 @@ def test_a_shard_needs_a_store_and_saves_nothing_else(assay, small):
     words = ["run", small, "-l", "1r", "--shard", "1/2"]
     assert "add --store" in assay.refusal(*words, status=2)
     assert "merged store" in assay.refusal(*words, *STORE, "--save-scores", "x.csv", status=2)
+
+
+def test_declared_levels_make_another_data_set(assay):
+    """They change what nb predicts when a level is absent from training."""
+    lines = "u,a\nu,a\nu,b\nv,b\nv,b\nv,a\nv,b\nw,a\n"
+    assay.write("d.csv", "x,y\n" + lines)
+    assay.write("d.arff", "@relation d\n@attribute x {u,v,w}\n@attribute y {a,b}\n@data\n" + lines)
+    flags = ["-l", "nb", "--plan", "loo", "-m", "brier"]
+    results = [assay.json("run", name, *flags)["results"] for name in ("d.csv", "d.arff")]
+    assert results[0][0]["metrics"] != results[1][0]["metrics"]
+    work(assay, "d.csv", *flags)
+    assert "has changed" in assay.refusal("run", "d.arff", *flags, *STORE)
