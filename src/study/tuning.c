@@ -192,13 +192,12 @@ static Status assess_pooled(Context *context, const Tuner *tuner, const Entrant 
     return measure_one_set(context, tuner, (Rows){pool.rows, pool.count}, pool.outputs, merit);
 }
 
-/* For folds, s / sqrt(k) (Breiman et al. 1984), which repeats do not shrink. For repeated single
- * splits, the corrected one (Nadeau and Bengio 2003). */
-static double standard_error_over(Moments scores, const Resampling *resampling) {
-    const double count = (double)scores.count;
+double standard_error_over(const double *scores, const Resampling *resampling) {
+    const Moments moments = moments_of(scores, resampling->split_count);
+    const double count = (double)moments.count;
     const double share = resampling->folds > 1 ? 1 / fmin(count, (double)resampling->folds)
                                                : 1 / count + resampling->test_ratio;
-    return scores.deviation * sqrt(share);
+    return moments.deviation * sqrt(share);
 }
 
 static Status assess_over_splits(Context *context, const Tuner *tuner, const Entrant *candidate,
@@ -218,9 +217,8 @@ static Status assess_over_splits(Context *context, const Tuner *tuner, const Ent
         merit->size += trial.complexity.parameters;
         arena_rewind(context->arena, mark);
     }
-    const Moments moments = moments_of(scores, resampling->split_count);
-    merit->score = moments.mean;
-    merit->standard_error = standard_error_over(moments, resampling);
+    merit->score = moments_of(scores, resampling->split_count).mean;
+    merit->standard_error = standard_error_over(scores, resampling);
     return ASSAY_OK;
 }
 

@@ -27,6 +27,10 @@ typedef struct Merit {
     double size; /* its models' parameters, summed over the splits */
 } Merit;
 
+/* Of the mean of a score for each split. For folds, s / sqrt(k) (Breiman et al. 1984), which
+ * repeats do not shrink. For repeated single splits, the corrected one (Nadeau and Bengio 2003). */
+double standard_error_over(const double *scores, const Resampling *resampling);
+
 /* The simplest setting whose score is within `slack` of the best; SIZE_MAX if none has a score. */
 size_t tuning_select(const SpecGrid *grid, const Merit *merits, bool lower_is_better, double slack);
 

@@ -21,18 +21,11 @@ static double training_loss(const CurvePoint *point) {
     return loss(point, point->training->value);
 }
 
-/* For k folds, the usual deviation over the root of k. Repeats do not shrink it. */
-static double error_over_splits(const CurveDesign *design, const double *scores) {
-    const Resampling *resampling = &design->splits->resampling;
-    return moments_of(scores, resampling->split_count).deviation *
-           sqrt(resampling->test_ratio / (1 + resampling->test_ratio));
-}
-
 static double standard_error(const Context *context, const CurveDesign *design,
                              const CurvePoint *point) {
     const Estimate test = point->test->estimate;
     return point->split_scores != NULL
-               ? error_over_splits(design, point->split_scores)
+               ? standard_error_over(point->split_scores, &design->splits->resampling)
                : (test.high - test.low) / 2 / normal_quantile((1 + context->level) / 2);
 }
 
@@ -129,7 +122,7 @@ static Status error_of_gain(Context *context, const CurveDesign *design, const C
     for (size_t split = 0; split < design->splits->resampling.split_count; split++) {
         gains[split] = earlier->split_scores[split] - last->split_scores[split];
     }
-    *error = error_over_splits(design, gains);
+    *error = standard_error_over(gains, &design->splits->resampling);
     return ASSAY_OK;
 }
 
