@@ -29,6 +29,29 @@ static Status add_omission(Arena *arena, TextList *list, size_t count, const cha
                                  plural(count)));
 }
 
+static void add_part(Buffer *output, void (*escape)(Buffer *, const char *), const char *start,
+                     const char *end) {
+    const char *part = arena_copy_bytes(output->arena, start, (size_t)(end - start));
+    output->out_of_memory |= part == NULL;
+    escape(output, part == NULL ? "" : part);
+}
+
+void add_prose(Buffer *output, const CodeMarks *marks, const char *text) {
+    for (;;) {
+        const char *start = strstr(text, "`assay ");
+        const char *end = start == NULL ? NULL : strchr(start + 1, '`');
+        if (end == NULL) {
+            marks->escape(output, text);
+            return;
+        }
+        add_part(output, marks->escape, text, start);
+        buffer_add(output, marks->open);
+        add_part(output, marks->escape_code, start + 1, end);
+        buffer_add(output, marks->close);
+        text = end + 1;
+    }
+}
+
 static Status write_prose(Walk *walk, Prose kind, const char *text) {
     TRY(allocated(text = display_safe(walk->page.arena, text)));
     return walk->markup->prose(&walk->page, kind, text);

@@ -54,6 +54,18 @@ MUST_USE Status gather_inputs(Arena *arena, const Report *report, bool all, Text
 MUST_USE Status find_table(Context *context, const Report *report, const char *name,
                            Audience audience, const Block **table);
 
+/* Appends prose through `escape`, but for each command in backticks, such as `assay roc`, which
+ * goes between `open` and `close` through `escape_code`. Other backticks may be a user's, and stay.
+ */
+typedef struct CodeMarks {
+    void (*escape)(Buffer *output, const char *text);
+    void (*escape_code)(Buffer *output, const char *text);
+    const char *open;
+    const char *close;
+} CodeMarks;
+
+void add_prose(Buffer *output, const CodeMarks *marks, const char *text);
+
 static inline void leave_blank_line(const Page *page) {
     buffer_add(page->output, page->output->length > 0 ? "\n" : "");
 }

@@ -32,13 +32,18 @@ static const char *replacement_of(const char *at) {
     return at[0] == '-' && at[1] == '-' ? "-{}" : NULL; /* not a dash */
 }
 
-static void add_escaped(Buffer *output, const char *before, const char *text, const char *after) {
-    buffer_add(output, before);
+static void escape(Buffer *output, const char *text) {
     for (const char *at = text; *at != '\0'; at++) {
         const char *replacement = replacement_of(at);
         buffer_add_bytes(output, replacement == NULL ? at : replacement,
                          replacement == NULL ? 1 : strlen(replacement));
     }
+}
+
+static void add_escaped(Buffer *output, const char *before, const char *text, const char *after) {
+    static const CodeMarks marks = {escape, escape, "\\texttt{", "}"};
+    buffer_add(output, before);
+    add_prose(output, &marks, text);
     buffer_add(output, after);
 }
 

@@ -31,7 +31,8 @@ static void add_line(Buffer *output, const char *before, const char *text, const
         buffer_format(output, "%.*s\\", (int)digits, text);
         text += digits;
     }
-    add_escaped(output, text);
+    static const CodeMarks marks = {add_escaped, buffer_add, "`", "`"};
+    add_prose(output, &marks, text);
     buffer_format(output, "%s\n", after);
 }
 

@@ -89,3 +89,16 @@ def test_commands_without_figures_have_a_page(assay, line):
     page = assay.text(*line.split(), "--format", "html")
     assert page.startswith("<!DOCTYPE html>")
     assert command_in(page) == f"assay {line} --seed 1 --format html"
+
+
+@pytest.mark.parametrize(
+    ("form", "marked"),
+    [
+        ("html", "<code>assay run</code>"),
+        ("markdown", " `assay run` "),
+        ("latex", r"\texttt{assay run}"),
+    ],
+)
+def test_a_command_in_a_sentence_is_set_as_code(assay, form, marked):
+    assay.text("generate", "gaussians:rows=40", "-o", "a.csv")
+    assert marked in assay.text("curve", "a.csv", "-l", "knn", "--over", "k=1,3", "--format", form)

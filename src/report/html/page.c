@@ -10,17 +10,12 @@
 
 enum { FEWEST_CONTENTS = 5 };
 
-void html_text(const Html *html, const char *before, const char *text, const char *after) {
+static void escape(Buffer *output, const char *text) {
     static const char specials[] = "&<>\"";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    Buffer *output = html->output;
-    text = text == NULL ? NULL : display_safe(html->context->arena, text);
-    if (text == NULL) {
-        output->out_of_memory = true;
-        return;
-    }
-    buffer_add(output, before);
-    while (*text != '\0') {
+    text = text == NULL ? NULL : display_safe(output->arena, text);
+    output->out_of_memory |= text == NULL;
+    while (text != NULL && *text != '\0') {
         const size_t length = strcspn(text, specials);
         buffer_add_bytes(output, text, length);
         text += length;
@@ -28,7 +23,19 @@ void html_text(const Html *html, const char *before, const char *text, const cha
             buffer_add(output, entities[strchr(specials, *text++) - specials]);
         }
     }
-    buffer_add(output, after);
+}
+
+void html_text(const Html *html, const char *before, const char *text, const char *after) {
+    buffer_add(html->output, before);
+    escape(html->output, text);
+    buffer_add(html->output, after);
+}
+
+static void write_prose(const Html *html, const char *before, const char *text, const char *after) {
+    static const CodeMarks marks = {escape, escape, "<code>", "</code>"};
+    buffer_add(html->output, before);
+    add_prose(html->output, &marks, text);
+    buffer_add(html->output, after);
 }
 
 /* The part of a content security policy that admits this source, and no other of its kind. */
@@ -76,7 +83,7 @@ static void write_list(const Html *html, const char *before, TextList items, con
     }
     buffer_format(html->output, "%s\n<ul>\n", before);
     for (size_t i = 0; i < items.count; i++) {
-        html_text(html, "<li>", items.items[i], "</li>\n");
+        write_prose(html, "<li>", items.items[i], "</li>\n");
     }
     buffer_format(html->output, "</ul>\n%s\n", after);
 }
@@ -85,7 +92,7 @@ static Status write_opening(const Html *html) {
     const Value *answer = html->report->answer;
     buffer_add(html->output, "<section id=\"answer\">\n");
     for (size_t i = 0; i < assay_value_count(answer); i++) {
-        html_text(html, "<p>", assay_value_text(assay_value_at(answer, i)), "</p>\n");
+        write_prose(html, "<p>", assay_value_text(assay_value_at(answer, i)), "</p>\n");
     }
     buffer_add(html->output, "</section>\n");
     TextList notes = {0};
@@ -151,7 +158,7 @@ static Status write_block(const Html *html, size_t index) {
         html_text(html, "", block->text, "</h2>\n");
         return ASSAY_OK;
     case BLOCK_PARAGRAPH:
-        html_text(html, "<p>", block->text, "</p>\n");
+        write_prose(html, "<p>", block->text, "</p>\n");
         return ASSAY_OK;
     case BLOCK_VERBATIM:
         return write_verbatim(html, block->text);
@@ -183,7 +190,7 @@ static Status write_methods(const Html *html) {
     Buffer *output = html->output;
     buffer_add(output, "<section id=\"methods\">\n<h2>Methods</h2>\n<p>");
     for (size_t i = 0; i < report->methods.count; i++) {
-        html_text(html, "", report->methods.items[i], " ");
+        write_prose(html, "", report->methods.items[i], " ");
     }
     buffer_format(output, "Results were computed with assay %s and random seed %" PRIu64 ".</p>\n",
                   ASSAY_VERSION, report->provenance.seed);
