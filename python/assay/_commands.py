@@ -403,6 +403,7 @@ def compare(
     data: Data | None = None,
     *more: Data,
     metric: Names | None = None,
+    interval: str | None = None,
     unpaired: bool | None = None,
     test: str | None = None,
     baseline: str | None = None,
@@ -461,6 +462,7 @@ def compare(
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
         metric: compare by this (default: accuracy for classes, auc for scores, rmse for values).
+        interval: the kind of interval for each model's own score: one of assay.list("intervals").
         unpaired: the models were tested on different items or folds.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.

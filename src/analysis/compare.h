@@ -16,7 +16,10 @@ typedef struct CompareOptions {
     const char *require_better;
     const char *require_no_worse;
     double tolerance;
-    bool unpaired; /* set by the command, not by the group's flags */
+
+    /* Set by the command, not by the group's flags. */
+    bool unpaired;
+    const char *interval; /* for each model's mean; NULL for the default */
 } CompareOptions;
 
 extern const OptionGroup compare_options;

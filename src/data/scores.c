@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_NAMES_SHOWN = 3, ENOUGH_CLUSTERS = 30 };
+enum { MOST_NAMES_SHOWN = 3 };
 
 const char *scores_task_noun(const Scores *scores) {
     if (scores->task_kind == TASK_FOLD) {
@@ -194,21 +194,6 @@ Status scores_count_units(Context *context, const Scores *scores, double *units)
             squares += 2 * sizes[scores->clusters[task]]++ + 1;
         }
         *units *= *units / squares;
-    }
-    return ASSAY_OK;
-}
-
-Status scores_check_clusters(Context *context, const Scores *scores, bool *is_uneven) {
-    double units = 0;
-    TRY(scores_count_units(context, scores, &units));
-    *is_uneven = scores->clusters != NULL && units < ENOUGH_CLUSTERS &&
-                 2 * units < (double)scores->cluster_count;
-    if (*is_uneven) {
-        add_note(context, "uneven-clusters",
-                 "The %s clusters differ so much in size that they are worth about %s equal ones. "
-                 "Cluster-robust t intervals are then too narrow, and their p-values too small. "
-                 "Confirm a difference with `assay compare --test permutation`, which stays valid.",
-                 number_count(scores->cluster_count).text, number_count((size_t)round(units)).text);
     }
     return ASSAY_OK;
 }

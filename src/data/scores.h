@@ -89,10 +89,6 @@ MUST_USE Status scores_of_items(Context *context, const Scores *scores, const si
 /* The number of tasks, or of as many equal clusters as the real ones are worth (Kish). */
 MUST_USE Status scores_count_units(Context *context, const Scores *scores, double *units);
 
-/* Adds an `uneven-clusters` note if a few clusters hold so many of the tasks that cluster-robust
- * standard errors are too small. `is_uneven` tells whether they do. */
-MUST_USE Status scores_check_clusters(Context *context, const Scores *scores, bool *is_uneven);
-
 /* "item", "fold", "split", "data set" or "task". */
 const char *scores_task_noun(const Scores *scores);
 

@@ -1,6 +1,7 @@
 /* Intervals for each class's rates, on their own denominators. */
 #include "infer/class_interval.h"
 
+#include "infer/cluster_interval.h"
 #include "infer/mean_interval.h"
 #include "infer/proportion.h"
 #include "metric/gauge.h"
@@ -18,32 +19,37 @@ Estimate *class_rate(ClassEstimates *estimates, Rate rate) {
     return places[rate];
 }
 
-static double share_of(Ratio ratio) {
+double ratio_share(Ratio ratio) {
     return fmin(fmax(ratio.part / ratio.whole, 0), 1);
 }
 
-/* F1 is 2J / (1 + J) for Jaccard's J, a proportion: of the rows that are, or are called, the class,
- * those that are both. */
-static Ratio proportion_of(Rate rate, ClassCounts counts) {
+Ratio rate_as_proportion(Rate rate, ClassCounts counts) {
     return rate == RATE_F1 ? (Ratio){counts.right, counts.actual + counts.predicted - counts.right}
                            : rate_ratio(rate, counts);
 }
 
+Estimate rate_from_proportion(Rate rate, ClassCounts counts, Estimate found) {
+    if (rate != RATE_F1) {
+        return found;
+    }
+    const double value = ratio_share(rate_ratio(rate, counts));
+    return isnan(found.low)
+               ? estimate_without_bounds(value, found.method, found.reason)
+               : estimate_within(value, 2 * found.low / (1 + found.low),
+                                 2 * found.high / (1 + found.high), SHARE, found.method);
+}
+
 static Estimate independent_rate(Context *context, const IntervalMethod *method, Rate rate,
                                  ClassCounts counts, ClassCounts squares, double lighten) {
-    const Ratio ratio = proportion_of(rate, counts);
+    const Ratio ratio = rate_as_proportion(rate, counts);
     if (!(ratio.whole > 0)) {
         return estimate_undefined(method->entry.name, rate_undefined_reason(rate));
     }
     const double whole = ratio.whole * lighten;
-    const double squared = proportion_of(rate, squares).whole;
+    const double squared = rate_as_proportion(rate, squares).whole;
     const double trials = squared > 0 ? fmax(whole * (whole / squared), 1) : 1;
-    const Estimate found = share_interval(context, method, share_of(ratio), trials);
-    return rate != RATE_F1
-               ? found
-               : estimate_within(share_of(rate_ratio(rate, counts)),
-                                 2 * found.low / (1 + found.low), 2 * found.high / (1 + found.high),
-                                 SHARE, found.method);
+    return rate_from_proportion(rate, counts,
+                                share_interval(context, method, ratio_share(ratio), trials));
 }
 
 static Status by_rows(Context *context, const Outcomes *outcomes, const Confusion *margins,
@@ -104,7 +110,7 @@ static void close_class(const Clustered *all, int32_t label, double total) {
     sums->squared_totals += total * total;
     for (Rate rate = 0; rate <= RATE_F1; rate++) {
         const Ratio overall = rate_ratio(rate, confusion_class(all->margins, (size_t)label));
-        add_units(&sums->rates[rate], 1, 1, rate_ratio(rate, sums->current), share_of(overall));
+        add_units(&sums->rates[rate], 1, 1, rate_ratio(rate, sums->current), ratio_share(overall));
     }
     sums->current = (ClassCounts){0};
 }
@@ -139,10 +145,10 @@ static Estimate clustered_rate(const Clustered *all, size_t label, Rate rate, do
     UnitSums sums = touched->rates[rate];
     add_units(&sums, all->count - touched->touched,
               fmax(all->squared_totals - touched->squared_totals, 0),
-              rate_ratio(rate, (ClassCounts){.total = 1}), share_of(ratio));
+              rate_ratio(rate, (ClassCounts){.total = 1}), ratio_share(ratio));
     sums.are_clusters = true;
     sums.weight = ratio.whole / all->margins->total;
-    return mean_t_interval(mean_error_of_units(share_of(ratio), 1, sums), true, SHARE, level);
+    return mean_t_interval(mean_error_of_units(ratio_share(ratio), 1, sums), true, SHARE, level);
 }
 
 static Status by_clusters(Context *context, const Outcomes *outcomes, const Confusion *margins,
@@ -169,14 +175,20 @@ Status estimate_by_class(Context *context, const Outcomes *outcomes, const Inter
                          ClassEstimates *classes) {
     const IntervalMethod *method = NULL;
     TRY(interval_method_find(context, options == NULL ? NULL : options->method, &method));
+    const bool is_t = method != NULL && method->kind == INTERVAL_T;
     if (method == NULL || method->kind != INTERVAL_PROPORTION) {
         method = &wilson_method;
     }
     const ArenaMark mark = arena_mark(context->arena);
     Confusion margins;
     TRY(confusion_margins(context, outcomes, &margins));
-    TRY(outcomes->clusters != NULL ? by_clusters(context, outcomes, &margins, classes)
-                                   : by_rows(context, outcomes, &margins, method, classes));
+    if (outcomes->clusters == NULL) {
+        TRY(by_rows(context, outcomes, &margins, method, classes));
+    } else if (is_t || !cluster_rates_are_affordable(outcomes)) {
+        TRY(by_clusters(context, outcomes, &margins, classes));
+    } else {
+        TRY(cluster_rates(context, outcomes, &margins, classes));
+    }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

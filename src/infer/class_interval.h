@@ -15,8 +15,15 @@ typedef struct ClassEstimates {
 
 Estimate *class_rate(ClassEstimates *estimates, Rate rate);
 
-/* Fills one for each declared class, in O(rows + classes); it needs predicted classes. Intervals
- * are Wilson's, or another named for proportions, or with clusters the cluster-robust t. An
+double ratio_share(Ratio ratio);
+
+/* F1 is 2J / (1 + J) for Jaccard's J, a proportion: of the rows that are, or are called, the class,
+ * those that are both. */
+Ratio rate_as_proportion(Rate rate, ClassCounts counts);
+Estimate rate_from_proportion(Rate rate, ClassCounts counts, Estimate found);
+
+/* Fills one for each declared class; it needs predicted classes. Intervals
+ * are Wilson's, or another named for proportions, or with clusters CR2 unless t is named. An
  * undefined rate is NaN with a reason, and gets no note. `options` may be NULL. */
 MUST_USE Status estimate_by_class(Context *context, const Outcomes *outcomes,
                                   const IntervalOptions *options, ClassEstimates *classes);

@@ -1,6 +1,7 @@
 /* The catalog of intervals, and those for a count or a plain mean. */
 #include "infer/interval.h"
 
+#include "infer/cluster_interval.h"
 #include "infer/mean_interval.h"
 #include "infer/proportion.h"
 
@@ -31,12 +32,17 @@ static const IntervalMethod methods[] = {
      "the delta method",
      NULL,
      INTERVAL_DELTA},
+    {{.name = "cr2",
+      .summary = "allows for few and uneven clusters; the default for clustered rows"},
+     "the bias-reduced cluster-robust method (CR2)",
+     NULL,
+     INTERVAL_CR2},
 };
 
 static const Entry *const entries[] = {
     &wilson_method.entry, &wald_method.entry, &exact_method.entry, &jeffreys_method.entry,
     &methods[0].entry,    &methods[1].entry,  &methods[2].entry,   &methods[3].entry,
-    &methods[4].entry,    &methods[5].entry,
+    &methods[4].entry,    &methods[5].entry,  &methods[6].entry,
 };
 
 const Catalog interval_catalog = {"interval", entries, COUNT_OF(entries)};
@@ -158,14 +164,17 @@ Status estimate_mean(Context *context, const double *values, size_t count, const
     const MeanSample sample = {
         .values = values, .count = count, .clusters = clusters, .cluster_count = cluster_count};
     const bool is_proportion = is_pass_or_fail(values, count, scale);
-    MeanError found;
-    TRY(mean_error(context, &sample, &found));
     if (is_proportion) {
         scale.minimum = 0;
         scale.maximum = 1;
     }
-    if (!is_proportion || clusters != NULL) {
-        *estimate = mean_t_interval(found, clusters != NULL, scale, context->level);
+    if (clusters != NULL) {
+        return cluster_mean_interval(context, &sample, scale, is_proportion, estimate);
+    }
+    MeanError found;
+    TRY(mean_error(context, &sample, &found));
+    if (!is_proportion) {
+        *estimate = mean_t_interval(found, false, scale, context->level);
     } else if (isnan(found.mean)) {
         *estimate = estimate_undefined(wilson_method.entry.name, found.reason);
     } else {

@@ -42,7 +42,8 @@ bool suits_proportion(Scale scale);
 Estimate estimate_passes(Context *context, size_t passes, size_t count);
 
 /* The mean of independent values: Wilson's interval if all are 0 or 1, else Student's. NaN values
- * are left out. `clusters` may be NULL; it holds a code from 0 for each value. */
+ * are left out. `clusters` may be NULL; it holds a code from 0 for each value, and calls for CR2.
+ */
 MUST_USE Status estimate_mean(Context *context, const double *values, size_t count,
                               const int32_t *clusters, size_t cluster_count, Scale scale,
                               Estimate *estimate);

@@ -31,6 +31,22 @@ double critical_value(double level, double freedom) {
     return isinf(freedom) ? -normal_quantile(tail) : -student_quantile(tail, freedom);
 }
 
+double step_within(double value, double step, Scale scale) {
+    const double below = isnan(scale.minimum) ? INFINITY : value - scale.minimum;
+    const double above = isnan(scale.maximum) ? INFINITY : scale.maximum - value;
+    if (below <= 0 || above <= 0 || (isinf(below) && isinf(above))) {
+        return value + step;
+    }
+    if (isinf(above)) {
+        return scale.minimum + below * exp(step / below);
+    }
+    if (isinf(below)) {
+        return scale.maximum - above * exp(-step / above);
+    }
+    const double odds_against = above / below * exp(-step / below - step / above);
+    return scale.minimum + (below + above) / (1 + odds_against);
+}
+
 static Estimate t_interval(double mean, double error, double freedom, Scale scale, double level,
                            const char *method) {
     const double reach = critical_value(level, freedom) * error;

@@ -1,6 +1,6 @@
 /* The choice of an interval for each metric on one test set, and the analytic ones. */
 #include "infer/bootstrap_interval.h"
-#include "infer/class_interval.h"
+#include "infer/cluster_interval.h"
 #include "infer/mean_interval.h"
 #include "infer/proportion.h"
 #include "metric/gauge.h"
@@ -33,7 +33,11 @@ static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcom
     case INTERVAL_PROPORTION:
         return is_proportion(metric, &outcomes->actual) && outcomes->clusters == NULL;
     case INTERVAL_T:
-        return metric->row_values != NULL;
+        return metric->row_values != NULL ||
+               (outcomes->clusters != NULL &&
+                metric_is_class_rate(metric, &outcomes->actual, &(Rate){0}));
+    case INTERVAL_CR2:
+        return outcomes->clusters != NULL;
     case INTERVAL_DELONG:
     case INTERVAL_DELONG_LOGIT:
         return metric->is_auc;
@@ -57,6 +61,10 @@ static Status check_named(Context *context, const IntervalMethod *named, const O
                          "leave out --interval",
                          named->entry.name);
     }
+    if (named->kind == INTERVAL_CR2) {
+        return BAD_USAGE(context, "the interval 'cr2' is for rows that come in groups; give "
+                                  "--cluster, or leave out --interval");
+    }
     static const char *const subjects[] = {[INTERVAL_PROPORTION] = "a proportion",
                                            [INTERVAL_T] = "a mean over rows",
                                            [INTERVAL_DELONG] = "an AUC",
@@ -72,6 +80,8 @@ static Status choose(Context *context, Batch *batch, const Metric *metric, Inter
     const bool is_named = batch->named != NULL && fits(batch->named->kind, metric, outcomes);
     if (is_named) {
         *kind = batch->named->kind;
+    } else if (outcomes->clusters != NULL) {
+        *kind = INTERVAL_CR2;
     } else if (is_proportion(metric, &outcomes->actual)) {
         *kind = INTERVAL_PROPORTION;
     } else if (metric->row_values != NULL) {
@@ -104,15 +114,17 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
     MeanError found;
     double unit = 1;
     TRY(metric_terms(context, outcomes, metric, &sample, &unit));
-    TRY(mean_error(context, &sample, &found));
     measurement_add_notes(context, outcomes, metric, (Measurement){0});
-    if (kind == INTERVAL_PROPORTION && !has_clusters && !isnan(found.mean)) {
-        *estimate =
-            share_interval(context, proportion_method(batch), found.mean, found.effective_count);
-        return ASSAY_OK;
+    const Scale scale = metric_scale_on(metric, &outcomes->actual);
+    if (kind == INTERVAL_CR2) {
+        TRY(cluster_mean_interval(context, &sample, scale, metric->is_fraction, estimate));
+    } else {
+        TRY(mean_error(context, &sample, &found));
+        *estimate = kind == INTERVAL_PROPORTION && !isnan(found.mean)
+                        ? share_interval(context, proportion_method(batch), found.mean,
+                                         found.effective_count)
+                        : mean_t_interval(found, has_clusters, scale, context->level);
     }
-    *estimate = mean_t_interval(found, has_clusters, metric_scale_on(metric, &outcomes->actual),
-                                context->level);
     if (metric->is_root_mean_square) {
         estimate->value = unit * sqrt(estimate->value);
         estimate->low = unit * sqrt(estimate->low);
@@ -124,7 +136,8 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
 static Status estimate_class_rate(Context *context, Batch *batch, Rate rate, Estimate *estimate) {
     const Target *target = &batch->outcomes->actual;
     if (batch->classes == NULL) {
-        const IntervalOptions options = {.method = proportion_method(batch)->entry.name};
+        const IntervalOptions options = {.method = batch->named != NULL ? batch->named->entry.name
+                                                                        : NULL};
         NEW(context->arena, batch->classes, target->class_count);
         TRY(estimate_by_class(context, batch->outcomes, &options, batch->classes));
     }
@@ -132,30 +145,13 @@ static Status estimate_class_rate(Context *context, Batch *batch, Rate rate, Est
     return ASSAY_OK;
 }
 
-/* The point that lies `step` from the value, as measured where the scale has no ends: on the logit
- * scale between two, and on the log scale beside one. For a correlation this is Fisher's z. */
-static double step_within(double value, double step, Scale scale) {
-    const double below = value - scale.minimum;
-    const double above = scale.maximum - value;
-    if (below <= 0 || above <= 0 || (isinf(below) && isinf(above))) {
-        return value + step;
-    }
-    if (isinf(above)) {
-        return scale.minimum + below * exp(step / below);
-    }
-    if (isinf(below)) {
-        return scale.maximum - above * exp(-step / above);
-    }
-    const double odds_against = above / below * exp(-step / below - step / above);
-    return scale.minimum + (below + above) / (1 + odds_against);
-}
-
 static Status estimate_analytic(Context *context, const Gauge *gauge, const Metric *metric,
                                 IntervalKind kind, Estimate *estimate) {
     static const char *const names[][2] = {
         [INTERVAL_DELONG] = {"delong", "cluster-delong"},
         [INTERVAL_DELONG_LOGIT] = {"delong-logit", "cluster-delong-logit"},
-        [INTERVAL_DELTA] = {"delta", "cluster-delta"}};
+        [INTERVAL_DELTA] = {"delta", "cluster-delta"},
+        [INTERVAL_CR2] = {"cr2", "cr2"}};
     const bool has_clusters = gauge->outcomes->clusters != NULL;
     const char *method = names[kind][has_clusters];
     const ArenaMark mark = arena_mark(context->arena);
@@ -170,7 +166,10 @@ static Status estimate_analytic(Context *context, const Gauge *gauge, const Metr
         if (influence.values == NULL) {
             TRY(gauge_influence(context, gauge, metric, &influence));
         }
-        TRY(mean_error(context, &influence, &spread));
+        TRY(kind == INTERVAL_CR2
+                ? cluster_error(context, &influence,
+                                classes_to_balance(metric, &gauge->outcomes->actual), &spread)
+                : mean_error(context, &influence, &spread));
     }
     arena_rewind(context->arena, mark);
     if (spread.reason != NULL) {
@@ -253,12 +252,12 @@ static Status widen_if_certain(Context *context, Batch *batch, const Metric *met
 static Status estimate_unresampled(Context *context, Batch *batch, const Metric *metric,
                                    IntervalKind kind, const Gauge *gauge, Estimate *estimate) {
     Rate rate;
-    if (kind > INTERVAL_T) {
+    const bool is_rate = metric_is_class_rate(metric, &batch->outcomes->actual, &rate);
+    if (kind == INTERVAL_CR2 ? !is_rate && metric->row_values == NULL : kind > INTERVAL_T) {
         return estimate_analytic(context, gauge, metric, kind, estimate);
     }
-    return metric_is_class_rate(metric, &batch->outcomes->actual, &rate)
-               ? estimate_class_rate(context, batch, rate, estimate)
-               : estimate_row_mean(context, batch, metric, kind, estimate);
+    return is_rate ? estimate_class_rate(context, batch, rate, estimate)
+                   : estimate_row_mean(context, batch, metric, kind, estimate);
 }
 
 /* Estimates those of the metrics that have this need. At most one kind of bootstrap is among them,

@@ -10,6 +10,7 @@ typedef enum IntervalKind {
     INTERVAL_DELONG,
     INTERVAL_DELONG_LOGIT,
     INTERVAL_DELTA,
+    INTERVAL_CR2,
     INTERVAL_PERCENTILE,
     INTERVAL_BCA
 } IntervalKind;

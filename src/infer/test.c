@@ -4,14 +4,18 @@
 #include "infer/tests/tests.h"
 #include "metric/gauge.h"
 #include <math.h>
+#include <string.h>
 
 static const Entry *const tests[] = {
-    &five_by_two_f_test.entry,   &five_by_two_t_test.entry,   &bayes_test.entry,
-    &bonferroni_dunn_test.entry, &bootstrap_test.entry,       &conservative_t_test.entry,
-    &corrected_t_test.entry,     &corrected_welch_test.entry, &delong_test.entry,
-    &delta_test.entry,           &mcnemar_test.entry,         &nemenyi_test.entry,
-    &paired_t_test.entry,        &permutation_test.entry,     &sign_test.entry,
-    &welch_test.entry,           &wilcoxon_test.entry,
+    &five_by_two_f_test.entry, &five_by_two_t_test.entry,
+    &bayes_test.entry,         &bonferroni_dunn_test.entry,
+    &bootstrap_test.entry,     &conservative_t_test.entry,
+    &corrected_t_test.entry,   &corrected_welch_test.entry,
+    &cr2_test.entry,           &delong_test.entry,
+    &delta_test.entry,         &mcnemar_test.entry,
+    &nemenyi_test.entry,       &paired_t_test.entry,
+    &permutation_test.entry,   &sign_test.entry,
+    &welch_test.entry,         &wilcoxon_test.entry,
 };
 
 const Catalog test_catalog = {.noun = "test", .entries = tests, .count = COUNT_OF(tests)};
@@ -23,7 +27,7 @@ Design design_of(TaskKind kind) {
     return kind == TASK_FOLD ? DESIGN_FOLDS : DESIGN_DATASETS;
 }
 
-Samples samples_of(const Scores *scores, size_t a, size_t b) {
+static Samples samples_of(const Scores *scores, size_t a, size_t b) {
     return (Samples){.design = design_of(scores->task_kind),
                      .scale = scores->scale,
                      .count = scores->task_count,
@@ -92,7 +96,7 @@ static const char *objection_to_design(const Test *test, const Contest *contest)
     if (!(abilities & (1U << design))) {
         return wrong_design[design];
     }
-    if (contest->unpaired && !(abilities & ONLY_UNPAIRED)) {
+    if (contest->unpaired && !(abilities & (ONLY_UNPAIRED | ALSO_UNPAIRED))) {
         return "needs the models to have been scored on the same tasks";
     }
     return NULL;
@@ -158,6 +162,21 @@ Status contest_choose_test(Context *context, const char *name, const Contest *co
 
 Status contest_prepare(Context *context, const Test *test, Contest *contest) {
     return test->prepare != NULL ? test->prepare(context, contest) : ASSAY_OK;
+}
+
+static void fill_zeros(const void *source, size_t first, size_t count, double *values) {
+    (void)source;
+    (void)first;
+    memset(values, 0, count * sizeof *values);
+}
+
+MeanSample task_sample(const Samples *samples, const double *values) {
+    return (MeanSample){.values = values,
+                        .count = samples->count,
+                        .weights = samples->weights,
+                        .clusters = samples->clusters,
+                        .cluster_count = samples->cluster_count,
+                        .fill = values == NULL ? fill_zeros : NULL};
 }
 
 TestResult test_undefined(const Test *test, const char *reason) {

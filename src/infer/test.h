@@ -13,6 +13,7 @@ typedef enum Design { DESIGN_ITEMS, DESIGN_FOLDS, DESIGN_DATASETS } Design;
 typedef struct TestOptions {
     double rope;      /* differences up to this size do not matter; 0 or NaN if none was given */
     size_t resamples; /* 0 for the test's own choice */
+    const char *interval; /* for each model's own value; NULL for the default */
 } TestOptions;
 
 /* One model's value of a metric that is no mean of rows, and what its pairs need. */
@@ -107,9 +108,11 @@ typedef enum TestAbility {
     ONLY_UNPAIRED = 1U << 12U,  /* it treats even paired scores as unpaired */
     ONLY_FIVE_BY_TWO = 1U << 13U,
     FOR_AUC = 1U << 14U,
-    FOR_METRICS = 1U << 15U,    /* any that is no mean of rows */
-    ADJUSTS_ITSELF = 1U << 16U, /* its p-values already allow for the number of pairs */
-    GIVES_POSTERIOR = 1U << 17U /* and no p-value */
+    FOR_METRICS = 1U << 15U,     /* any that is no mean of rows */
+    ADJUSTS_ITSELF = 1U << 16U,  /* its p-values already allow for the number of pairs */
+    GIVES_POSTERIOR = 1U << 17U, /* and no p-value */
+    ALSO_UNPAIRED = 1U << 18U,
+    IS_DISTRIBUTION_FREE = 1U << 19U /* its p-value rests on no standard error */
 } TestAbility;
 
 struct Test {
@@ -133,15 +136,17 @@ extern const Catalog test_catalog;
 
 Design design_of(TaskKind kind);
 
-/* Two models of scores that have one repeat and no gaps. */
-Samples samples_of(const Scores *scores, size_t a, size_t b);
-
 /* The named test, which is refused if it does not suit the contest, or for NULL the default. */
 MUST_USE Status contest_choose_test(Context *context, const char *name, const Contest *contest,
                                     const Test **test);
 
 /* Does each model's share of the work, in the context's arena. A metric adds its notes. */
 MUST_USE Status contest_prepare(Context *context, const Test *test, Contest *contest);
+
+/* `cr2` if the contest's clusters or weights are so uneven that the usual standard error is too
+ * small, else NULL. */
+MUST_USE Status contest_test_for_uneven(Context *context, const Contest *contest,
+                                        const Test **test);
 
 /* They borrow the contest. */
 Samples contest_samples(const Contest *contest, size_t a, size_t b);

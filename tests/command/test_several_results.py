@@ -1,4 +1,4 @@
-"""Results that are not alike: several tasks or filters, other folds, gaps and uneven clusters."""
+"""Results that are not alike: several tasks or filters, other folds and gaps."""
 
 import json
 
@@ -73,18 +73,6 @@ def test_leaders_are_found_on_shared_tasks(assay):
     name = assay.write("g.csv", "dataset,a,b,c\nx,9,7,1\ny,8,7,2\nz,9,6,1\nw,,,99\n")
     assert "a against b" in prose(assay, "power", name)
     assert "unmatched" in assay.notes(assay.json("score", name))
-
-
-@pytest.mark.parametrize(("first", "is_uneven"), [(5, False), (100, True)])
-def test_uneven_clusters_are_flagged(assay, first, is_uneven):
-    groups = [0] * first + [1 + i // 5 for i in range(45)]
-    rows = [f"q{i},g{g},{i % 2},{int(i % 3 > 0)},{int(i % 7 > 5)}\n" for i, g in enumerate(groups)]
-    words = (assay.write("c.csv", "id,g,a,b,c\n" + "".join(rows)), "--cluster", "g")
-    for command in ("score", "compare"):
-        assert ("uneven-clusters" in assay.notes(assay.json(command, *words))) == is_uneven
-    assert ("go by the ranks" in prose(assay, "compare", *words)) == is_uneven
-    exact = assay.json("compare", *words, "--test", "permutation")
-    assert "uneven-clusters" not in assay.notes(exact)
 
 
 def test_omnibus_tests_can_be_named(assay):

@@ -129,7 +129,7 @@ static void weights_and_clusters_match_statsmodels(void **state) {
                          .model = {.values = PREDICTED},
                          .clusters = &clusters};
     const MetricList list = {&mae, 1};
-    IntervalOptions options = {0};
+    IntervalOptions options = {.method = "t"};
     Estimate estimate = on_arrays("mae", ACTUAL, PREDICTED, WEIGHTS);
     assert_bounds(estimate, "t", 0.8160871367116459, 1.6384583178338081);
     assert_ok(context, estimate_on_rows(context, &outcomes, list, &options, &estimate));
@@ -220,7 +220,7 @@ static void equal_values_never_claim_certainty(void **state) {
     assert_ok(context, estimate_mean(context, hundreds, 20, NULL, 0, UNBOUNDED, &found));
     assert_bounds(found, "t", NAN, NAN);
     assert_ok(context, estimate_mean(context, ones, 2, pairs, 20, UNBOUNDED, &found));
-    assert_bounds(found, "cluster-t", NAN, NAN);
+    assert_bounds(found, "cr2", NAN, NAN);
     assert_ok(context, estimate_mean(context, ones, 0, NULL, 0, UNBOUNDED, &found));
     assert_true(isnan(found.value) && found.reason != NULL);
 }

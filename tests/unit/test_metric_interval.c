@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/cxx.h"
-#include "infer/class_interval.h"
+#include "infer/cluster_interval.h"
 #include "infer/mean_interval.h"
 #include "infer/resample.h"
 #include "sampled_outcomes.h"
@@ -108,9 +108,10 @@ static void every_method_has_width_when_all_rows_are_right(void **state) {
 }
 
 /* Each rate is the mean of a 0 or 1 over the rows in its denominator. */
-static void check_class_rates(Context *context, const Outcomes *outcomes) {
+static void check_class_rates(Context *context, const Outcomes *outcomes, const char *method) {
     ClassEstimates classes[3];
-    assert_ok(context, estimate_by_class(context, outcomes, NULL, classes));
+    assert_ok(context,
+              estimate_by_class(context, outcomes, &(IntervalOptions){.method = method}, classes));
     double *values = test_memory(context, outcomes->count, sizeof *values);
     for (int32_t label = 0; label < 3; label++) {
         for (Rate rate = 0; rate < RATE_F1; rate++) {
@@ -125,10 +126,14 @@ static void check_class_rates(Context *context, const Outcomes *outcomes) {
             MeanError mean;
             sample.values = values;
             assert_ok(context, mean_error(context, &sample, &mean));
-            const Estimate plain =
+            Estimate plain =
                 outcomes->clusters != NULL
                     ? mean_t_interval(mean, true, (Scale){.maximum = 1}, 0.95)
                     : wilson_interval(mean.mean * mean.effective_count, mean.effective_count, 0.95);
+            if (outcomes->clusters != NULL && method == NULL) {
+                assert_ok(context, cluster_mean_interval(context, &sample, (Scale){.maximum = 1},
+                                                         true, &plain));
+            }
             assert_close(class_rate(&classes[label], rate)->low, plain.low, 1e-11);
             assert_close(class_rate(&classes[label], rate)->high, plain.high, 1e-11);
         }
@@ -144,11 +149,12 @@ static void class_rates_use_their_own_denominators(void **state) {
         weights[row] = row % 4;
         codes[row] = row % 37;
     }
-    check_class_rates(*state, &outcomes);
+    check_class_rates(*state, &outcomes, NULL);
     outcomes.weights = weights;
-    check_class_rates(*state, &outcomes);
+    check_class_rates(*state, &outcomes, NULL);
     outcomes.clusters = &(Column){.codes = codes, .level_count = 40};
-    check_class_rates(*state, &outcomes);
+    check_class_rates(*state, &outcomes, NULL);
+    check_class_rates(*state, &outcomes, "t");
 }
 
 static void a_named_method_serves_the_metrics_that_it_fits(void **state) {

@@ -23,6 +23,17 @@ void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair) 
     add_p_value(text, pair->p_adjusted);
 }
 
+void add_dissent(Buffer *text, const Comparison *comparison, const Pair *pair) {
+    if (pair->fragile) {
+        buffer_format(text, ", though the stricter %s disagrees", comparison->stricter->title);
+    }
+    if (pair->fragile && !isnan(pair->stricter_p)) {
+        buffer_add(text, " (");
+        add_p_value(text, pair->stricter_p);
+        buffer_add(text, ")");
+    }
+}
+
 /* "corrected t test on 10 folds" */
 static void add_basis(Buffer *text, const Comparison *comparison, const Pair *pair) {
     const Scores *scores = &comparison->scores;
@@ -91,7 +102,8 @@ static void add_real_difference(Buffer *text, const Comparison *comparison, cons
     }
     buffer_add(text, " That is more than chance would explain");
     add_test(text, comparison, pair);
-    buffer_add(text, pair->fragile ? ", though a stricter test disagrees." : ".");
+    add_dissent(text, comparison, pair);
+    buffer_add(text, ".");
     const Estimate lead = pair_gain(comparison, pair);
     if (!isnan(lead.low)) {
         buffer_format(text, " The %s%% interval for the lead is %s.", level_text(comparison).text,
@@ -269,15 +281,20 @@ static Status add_field(Buffer *text, const Comparison *comparison) {
         add_p_value(text, comparison->omnibus.p);
         buffer_add(text, "). ");
     }
-    if (comparison->has_uneven_clusters && comparison->rank_resamples > 0) {
-        buffer_add(text, "A few clusters hold most of the evidence, so little is sure. The ranks "
-                         "allow for that, and the pairs' p-values do not: go by the ranks.");
-        return ASSAY_OK;
-    }
     const size_t found = comparison->significant_count;
-    buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ.",
+    buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ",
                   found == 0 ? "none" : number_count(found).text,
                   number_count(comparison->pair_count).text, found > 1 ? "are" : "is");
+    size_t confirmed = found;
+    for (size_t index = 0; index < comparison->pair_count; index++) {
+        confirmed -= comparison->pairs[index].fragile;
+    }
+    if (confirmed < found) {
+        buffer_format(text, ", but the stricter %s confirms %s%s", comparison->stricter->title,
+                      confirmed == 0 ? "none" : "only ",
+                      confirmed == 0 ? "" : number_count(confirmed).text);
+    }
+    buffer_add(text, ".");
     return ASSAY_OK;
 }
 

@@ -35,9 +35,6 @@ static Status test_and_report(Context *context, Comparison *comparison, const Se
     if (setting->tasks != NULL) {
         TRY(compare_within_tasks(context, setting->tasks, comparison, setting->into));
     }
-    if (!text_equal(comparison->test->entry.name, "permutation")) {
-        TRY(scores_check_clusters(context, &comparison->scores, &comparison->has_uneven_clusters));
-    }
     comparison_add_notes(context, comparison);
     const bool stands_alone = setting->into == report_root(setting->report);
     TRY(comparison_figures(context, comparison, stands_alone && !report_in_section(setting->report),
@@ -60,6 +57,7 @@ static void share_out_test(const CompareOptions *options, CompareOptions *within
     const unsigned abilities = requested_abilities(options);
     const bool serves_within = (abilities & FOR_OVERLAP) && !(abilities & ONLY_UNPAIRED);
     *within = *across = *options;
+    within->interval = NULL;
     within->test = serves_within ? name : NULL;
     across->test = serves_within && !(abilities & FOR_DATASETS) ? NULL : options->test;
 }
@@ -152,12 +150,13 @@ static Status keep_weights(Arena *arena, const double *all, size_t row_count,
 
 static Status estimate_on_test_set(Context *context, const Predictions *pooled,
                                    const Metric *metric, Comparison *comparison) {
+    const IntervalOptions intervals = interval_options_of(comparison->options);
     Estimate *means;
     NEW(context->arena, means, pooled->model_count);
     for (size_t model = 0; model < pooled->model_count; model++) {
         const Outcomes outcomes = outcomes_of(pooled, model);
-        TRY(estimate_on_rows(context, &outcomes, (MetricList){.items = &metric, .count = 1}, NULL,
-                             &means[model]));
+        TRY(estimate_on_rows(context, &outcomes, (MetricList){.items = &metric, .count = 1},
+                             &intervals, &means[model]));
     }
     comparison->means = means;
     return ASSAY_OK;

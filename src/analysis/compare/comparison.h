@@ -3,6 +3,7 @@
 #define ASSAY_ANALYSIS_COMPARE_COMPARISON_H
 
 #include "analysis/compare.h"
+#include "infer/interval.h"
 #include "infer/leaderboard.h"
 #include "infer/test.h"
 
@@ -13,6 +14,7 @@ typedef struct Pair {
     size_t b;
     TestResult result;
     double p_adjusted;
+    double stricter_p; /* adjusted likewise; set only if `fragile` */
     double detectable; /* if not significant: infinite if no difference could be, NaN if unknown */
     uint32_t wins;     /* data sets on whose folds a is significantly the better */
     uint32_t losses;
@@ -51,6 +53,8 @@ typedef struct Comparison {
     Scores scores;   /* one repeat; gaps only if unpaired; no values for a metric of all rows */
     Contest contest; /* it borrows `scores`, so a Comparison is never copied */
     const Test *test;
+    const Test *stricter; /* a finding that this does not confirm is fragile; may be NULL */
+    bool is_uneven;       /* in clusters or weights, so that the test's p-values are too small */
     size_t baseline;
 
     const Estimate *means; /* by model */
@@ -59,7 +63,6 @@ typedef struct Comparison {
     size_t copy_count;
     const double *mean_ranks; /* by model; NULL without paired values */
     Standing *standings;      /* by model; NULL for two models */
-    bool has_uneven_clusters;
     size_t rank_resamples;    /* 0 if the standings come from the pairs' tests */
     const char *omnibus_name; /* NULL if there is none */
     Friedman omnibus;
@@ -142,6 +145,9 @@ MUST_USE Status comparison_figures(Context *context, const Comparison *compariso
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair);
 
+/* ", though the stricter CR2 t test disagrees (p = 0.21)" for a fragile pair, else nothing. */
+void add_dissent(Buffer *text, const Comparison *comparison, const Pair *pair);
+
 /* Returns the list of pairs. */
 MUST_USE Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
                                const Value **pairs);
@@ -153,6 +159,10 @@ static inline const char *task_name(Arena *arena, const Scores *scores, size_t t
     return scores->tasks != NULL
                ? scores->tasks[task]
                : arena_format(arena, "%s %zu", scores_task_noun(scores), task + 1);
+}
+
+static inline IntervalOptions interval_options_of(const CompareOptions *options) {
+    return (IntervalOptions){.method = options->interval, .resamples = options->resamples};
 }
 
 static inline Pair leading_pair(const Comparison *comparison) {

@@ -41,9 +41,9 @@ static void view_finding(View *view, const Comparison *comparison, const Test *t
 }
 
 static void export_pairs(const Comparison *comparison, const Value *pairs, Report *report) {
-    static const char *const columns[] = {"a",          "b",           "difference",
-                                          "test",       "statistic",   "p",
-                                          "p_adjusted", "significant", "detectable_difference"};
+    static const char *const columns[] = {
+        "a", "b",          "difference",  "test",    "statistic",
+        "p", "p_adjusted", "significant", "fragile", "detectable_difference"};
     View *view = report_table(report, "pairs", pairs, "Every pair, as a - b");
     view_for(view, AUDIENCE_PROGRAMS);
     for (size_t index = 0; index < COUNT_OF(columns); index++) {

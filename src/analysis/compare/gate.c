@@ -17,6 +17,25 @@ static double closeness(const Comparison *comparison, const Pair *pair) {
     return isnan(low) ? -INFINITY : low;
 }
 
+/* 2 if the pair fails the requirement, 1 if it meets it only by a fragile finding, else 0. */
+static int trouble(const Comparison *comparison, bool must_be_better, const Pair *pair) {
+    return is_met(comparison, must_be_better, pair) ? must_be_better && pair->fragile : 2;
+}
+
+static bool is_harder(const Comparison *comparison, const Requirement *requirement,
+                      const Pair *pair) {
+    const int own = trouble(comparison, requirement->must_be_better, pair);
+    const int worst = trouble(comparison, requirement->must_be_better, &requirement->hardest);
+    return own != worst
+               ? own > worst
+               : closeness(comparison, pair) < closeness(comparison, &requirement->hardest);
+}
+
+static bool passes_fragilely(const Requirement *requirement) {
+    return requirement->failures == 0 && requirement->must_be_better &&
+           requirement->hardest.fragile;
+}
+
 static Status judge(Context *context, Comparison *comparison, const char *name,
                     bool must_be_better) {
     size_t model;
@@ -32,15 +51,11 @@ static Status judge(Context *context, Comparison *comparison, const char *name,
             continue;
         }
         const Pair pair = comparison_pair(comparison, model, rival);
-        const bool fails = !is_met(comparison, must_be_better, &pair);
-        const bool had_failed = requirement->failures > 0;
-        if (requirement->rival_count == 0 || fails > had_failed ||
-            (fails == had_failed &&
-             closeness(comparison, &pair) < closeness(comparison, &requirement->hardest))) {
+        if (requirement->rival_count == 0 || is_harder(comparison, requirement, &pair)) {
             requirement->hardest = pair;
         }
         requirement->rival_count++;
-        requirement->failures += fails;
+        requirement->failures += !is_met(comparison, must_be_better, &pair);
     }
     return ASSAY_OK;
 }
@@ -94,7 +109,13 @@ static void explain(Buffer *text, const Comparison *comparison, const Requiremen
         buffer_format(text, "every other model (against %s, ", models[pair->b]);
     }
     (requirement->must_be_better ? explain_better : explain_no_worse)(text, comparison, pair);
-    buffer_add(text, ").");
+    buffer_add(text, ")");
+    if (passes_fragilely(requirement)) {
+        add_dissent(text, comparison, pair);
+        buffer_format(text, ": with --test %s the gate would fail",
+                      comparison->stricter->entry.name);
+    }
+    buffer_add(text, ".");
 }
 
 Status report_gate(Context *context, const Comparison *comparison, Report *report, Value *into) {
@@ -114,6 +135,7 @@ Status report_gate(Context *context, const Comparison *comparison, Report *repor
             put_number(check, "tolerance", comparison->options->tolerance);
         }
         put_boolean(check, "passed", requirement->failures == 0);
+        put_boolean(check, "fragile", passes_fragilely(requirement));
         put_text(check, "against", comparison->scores.models[requirement->hardest.b]);
         put_estimate(check, "difference", requirement->hardest.result.difference);
         Buffer text = {.arena = context->arena};

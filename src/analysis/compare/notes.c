@@ -31,6 +31,16 @@ static bool is_fragile(const Pair *pair) {
     return pair->fragile;
 }
 
+static void note_uneven(Context *context, const Comparison *comparison) {
+    const bool has_clusters = comparison->scores.clusters != NULL;
+    add_note(context, has_clusters ? "uneven-clusters" : "uneven-weights",
+             "A few %s hold much of the evidence, so the %s can find differences that are not "
+             "there well over 5%% of the time. The intervals of the differences allow for that, "
+             "and the p-values do not: prefer --test %s.",
+             has_clusters ? "clusters" : "heavily weighted rows", comparison->test->title,
+             comparison->stricter->entry.name);
+}
+
 void comparison_add_notes(Context *context, const Comparison *comparison) {
     const Test *test = comparison->test;
     if (comparison->scores.task_kind == TASK_FOLD && !(test->abilities & FOR_OVERLAP)) {
@@ -46,12 +56,18 @@ void comparison_add_notes(Context *context, const Comparison *comparison) {
                  "and gives no p-value. Check that the scores are not copied or coarsely rounded.",
                  constant);
     }
+    if (comparison->is_uneven) {
+        note_uneven(context, comparison);
+    }
     const char *fragile = name_pairs(context->arena, comparison, is_fragile);
     if (fragile != NULL) {
         add_note(context, "fragile",
-                 "The %s finds a difference (%s) that the stricter %s does not. Repeats reuse the "
-                 "same rows, so it may be a quirk of this sample: confirm it on new data.",
-                 test->title, fragile, test->stricter->title);
+                 "The %s finds a difference (%s) that the stricter %s does not. %s, so it may be "
+                 "a quirk of this sample: confirm it on new data, or go by --test %s.",
+                 test->title, fragile, comparison->stricter->title,
+                 comparison->is_uneven ? "It rests on little independent evidence"
+                                       : "Repeats reuse the same rows",
+                 comparison->stricter->entry.name);
     }
     if (has_friedman(comparison) && comparison->significant_count > 0 &&
         !is_significant(comparison->omnibus.p, comparison->level)) {

@@ -1,6 +1,7 @@
 /* Each model's mean, and the test of every pair. */
 #include "analysis/compare/comparison.h"
 
+#include "analysis/score/sources.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "infer/interval.h"
@@ -30,6 +31,13 @@ static Status estimate_model(Context *context, void *shared, size_t model) {
     own.values = scores_at(contest->scores, model, 0);
     if (contest->unpaired) {
         TRY(scores_of_model(context, contest->scores, model, &own));
+    }
+    const IntervalOptions intervals = interval_options_of(job->comparison->options);
+    if (intervals.method != NULL) {
+        Scorecard card;
+        TRY(score_means(context, &own, 0, &intervals, &card));
+        job->means[model] = card.figures->estimate;
+        return ASSAY_OK;
     }
     if (own.task_kind == TASK_FOLD) {
         job->means[model] =
@@ -126,7 +134,9 @@ static Status lay_out(Arena *arena, Comparison *comparison) {
 /* One test on every pair. */
 typedef struct Round {
     const Comparison *comparison;
+    const Contest *contest; /* prepared for the test */
     const Test *test;
+    bool lends_intervals; /* to the comparison's own test */
     size_t run_length;
     double *p; /* by pair */
 } Round;
@@ -139,12 +149,14 @@ static Status test_run_of_pairs(Context *context, void *shared, size_t run) {
     for (; index < first + round->run_length && index < comparison->pair_count; index++) {
         TRY(progress_poll(context));
         Pair *pair = &comparison->pairs[index];
-        const Samples samples = contest_samples(&comparison->contest, pair->a, pair->b);
+        const Samples samples = contest_samples(round->contest, pair->a, pair->b);
         TestResult result;
         TRY(test_run(context, round->test, &samples, &result));
         round->p[index] = result.p;
         if (round->test == comparison->test) {
             pair->result = result;
+        } else if (round->lends_intervals) {
+            pair->result.difference = result.difference;
         }
     }
     progress_advance(context, index - first);
@@ -173,7 +185,8 @@ bool result_is_decisive(const TestResult *result, double threshold, double level
 }
 
 static Status find_significant(Context *context, Comparison *comparison) {
-    Round round = {.comparison = comparison, .test = comparison->test};
+    Round round = {
+        .comparison = comparison, .contest = &comparison->contest, .test = comparison->test};
     TRY(run_round(context, &round));
     for (size_t index = 0; index < comparison->pair_count; index++) {
         Pair *pair = &comparison->pairs[index];
@@ -186,17 +199,37 @@ static Status find_significant(Context *context, Comparison *comparison) {
     return ASSAY_OK;
 }
 
-static Status find_fragile(Context *context, Comparison *comparison) {
-    if (comparison->test->stricter == NULL || comparison->significant_count == 0) {
-        return ASSAY_OK;
-    }
-    Round round = {.comparison = comparison, .test = comparison->test->stricter};
+static Status run_second_test(Context *context, Comparison *comparison, Round round) {
+    Contest contest = comparison->contest;
+    round.contest = &contest;
+    TRY(contest_prepare(context, round.test, &contest));
     TRY(run_round(context, &round));
-    for (size_t index = 0; index < comparison->pair_count; index++) {
+    for (size_t index = 0; comparison->stricter != NULL && index < comparison->pair_count;
+         index++) {
         Pair *pair = &comparison->pairs[index];
+        pair->stricter_p = round.p[index];
         pair->fragile = pair->significant && !is_significant(round.p[index], comparison->level);
     }
     return ASSAY_OK;
+}
+
+/* Uneven clusters mislead any test's interval, but not a permutation test's p-value. */
+static Status confirm_findings(Context *context, Comparison *comparison) {
+    const Test *test = comparison->test;
+    const Test *for_uneven;
+    TRY(contest_test_for_uneven(context, &comparison->contest, &for_uneven));
+    if (for_uneven != NULL && for_uneven != test) {
+        comparison->is_uneven = !(test->abilities & IS_DISTRIBUTION_FREE);
+        comparison->stricter = comparison->is_uneven ? for_uneven : NULL;
+        return run_second_test(
+            context, comparison,
+            (Round){.comparison = comparison, .test = for_uneven, .lends_intervals = true});
+    }
+    comparison->stricter = test->stricter;
+    return test->stricter == NULL || comparison->significant_count == 0
+               ? ASSAY_OK
+               : run_second_test(context, comparison,
+                                 (Round){.comparison = comparison, .test = test->stricter});
 }
 
 double comparison_threshold(const Comparison *comparison, size_t found) {
@@ -254,13 +287,14 @@ Status comparison_test(Context *context, Comparison *comparison) {
     contest->has_baseline = comparison->baseline != NO_MODEL;
     contest->options =
         (TestOptions){.rope = options->rope,
+                      .interval = options->interval,
                       .resamples = options->resamples > 0 ? (size_t)options->resamples : 0};
     TRY(contest_choose_test(context, requested_test(options), contest, &comparison->test));
     TRY(contest_prepare(context, comparison->test, contest));
     TRY(order_models(context, comparison));
     TRY(lay_out(comparison->lasting != NULL ? comparison->lasting : context->arena, comparison));
     TRY(find_significant(context, comparison));
-    TRY(find_fragile(context, comparison));
+    TRY(confirm_findings(context, comparison));
     find_detectable_differences(comparison);
     return ASSAY_OK;
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "infer/mean_interval.h"
+#include "infer/cluster_interval.h"
 #include "metric/calibration.h"
 #include "metric/gauge.h"
 
@@ -24,9 +24,12 @@ static const struct {
                            -0.05, 0.0525}};
 
 static Status estimate_terms(Context *context, MeanSample sample, Scale scale, Estimate *estimate) {
+    if (sample.clusters != NULL) {
+        return cluster_mean_interval(context, &sample, scale, false, estimate);
+    }
     MeanError found;
     TRY(mean_error(context, &sample, &found));
-    *estimate = mean_t_interval(found, sample.clusters != NULL, scale, context->level);
+    *estimate = mean_t_interval(found, false, scale, context->level);
     return ASSAY_OK;
 }
 
@@ -46,7 +49,7 @@ static Status estimate_rate(Context *context, const Outcomes *outcomes,
     }
     MeanSample sample = outcomes_sample(outcomes);
     sample.values = terms;
-    return estimate_terms(context, sample, (Scale){.is_fraction = true, .maximum = 1}, rate);
+    return cluster_mean_interval(context, &sample, (Scale){.maximum = 1}, true, rate);
 }
 
 static Status tell_bins(Context *context, const Details *details, const Calibration *calibration,

@@ -39,6 +39,18 @@ static Status resample_mean(Context *context, const Scores *means, const double 
     return ASSAY_OK;
 }
 
+static Status plain_cluster_interval(Context *context, const Scores *means, const double *values,
+                                     Estimate *estimate) {
+    const MeanSample sample = {.values = values,
+                               .count = means->task_count,
+                               .clusters = means->clusters,
+                               .cluster_count = means->cluster_count};
+    MeanError found;
+    TRY(mean_error(context, &sample, &found));
+    *estimate = mean_t_interval(found, true, means->scale, context->level);
+    return ASSAY_OK;
+}
+
 /* `estimate` comes with the default interval, which stays if the named one has no width. */
 static Status apply_named_interval(Context *context, const Scores *means, const double *values,
                                    const IntervalOptions *intervals, Estimate *estimate) {
@@ -46,6 +58,9 @@ static Status apply_named_interval(Context *context, const Scores *means, const 
     TRY(catalog_find(context, &interval_catalog, intervals->method, &entry));
     if (text_equal(entry->name, "bootstrap") || text_equal(entry->name, "bca")) {
         return resample_mean(context, means, values, intervals, estimate);
+    }
+    if (text_equal(entry->name, "t") && means->clusters != NULL) {
+        return plain_cluster_interval(context, means, values, estimate);
     }
     if (!text_equal(estimate->method, "wilson")) {
         return BAD_USAGE(context,

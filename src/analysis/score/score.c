@@ -67,8 +67,7 @@ static Status note_design(Context *context, const Scores *scores) {
                  number_count(shared.task_count).text, number_count(scores->task_count).text,
                  scores_task_noun(scores));
     }
-    bool is_uneven;
-    return scores_check_clusters(context, scores, &is_uneven);
+    return ASSAY_OK;
 }
 
 static Status fill_cards(Context *context, const Results *results, const ScoreOptions *options,

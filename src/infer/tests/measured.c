@@ -6,10 +6,8 @@
 #include "base/parallel.h"
 #include "infer/bootstrap_interval.h"
 #include "infer/interval.h"
-#include "infer/mean_interval.h"
 #include "infer/resample.h"
 #include <math.h>
-#include <string.h>
 
 /* Resampling takes about a tenth of a second a model at this many rows. */
 enum { MOST_QUICK_ROWS = 5000 };
@@ -92,7 +90,8 @@ static Status measure_model(Context *context, void *shared, size_t index) {
     const Metric *metric = job->contest->metric;
     const Outcomes outcomes = outcomes_of(job->contest->predictions, index);
     Gauge gauge;
-    const IntervalOptions options = {.resamples = (int64_t)job->contest->options.resamples,
+    const IntervalOptions options = {.method = job->contest->options.interval,
+                                     .resamples = (int64_t)job->contest->options.resamples,
                                      .gauge = &gauge};
     Measurement found;
     TRY(gauge_open(context, &outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
@@ -125,7 +124,7 @@ static Status measure_models(Context *context, Contest *contest, size_t resample
 }
 
 Status prepare_influence(Context *context, Contest *contest) {
-    return measure_models(context, contest, 0);
+    return contest->metric != NULL ? measure_models(context, contest, 0) : ASSAY_OK;
 }
 
 static Status prepare_replicates(Context *context, Contest *contest) {
@@ -142,12 +141,6 @@ static void fill_influence_gaps(const void *source, size_t first, size_t count, 
     for (size_t i = 0; i < count; i++) {
         values[i] = pair->a->influence[first + i] - pair->b->influence[first + i];
     }
-}
-
-static void fill_zeros(const void *source, size_t first, size_t count, double *values) {
-    (void)source;
-    (void)first;
-    memset(values, 0, count * sizeof *values);
 }
 
 /* Resampling G units understates the variance by (G - 1) / G, which matters for few clusters. */
@@ -168,23 +161,20 @@ static Status bootstrap_error(Context *context, MeasuredPair pair, MeanError *sp
     return ASSAY_OK;
 }
 
-static Status find_spread(Context *context, const Samples *samples, MeasuredPair pair,
-                          MeanError *spread) {
+static Status find_spread(Context *context, const Samples *samples, const Test *test,
+                          MeasuredPair pair, MeanError *spread) {
     spread->reason = pair.a->untestable != NULL ? pair.a->untestable : pair.b->untestable;
     if (spread->reason != NULL) {
         return ASSAY_OK;
     }
-    /* The bootstrap takes only the count of units from this. */
-    const bool is_resampled = pair.a->replicates != NULL;
-    const MeanSample gaps = {.count = samples->count,
-                             .weights = samples->weights,
-                             .clusters = samples->clusters,
-                             .cluster_count = samples->cluster_count,
-                             .fill = is_resampled ? fill_zeros : fill_influence_gaps,
-                             .source = &pair};
-    TRY(mean_error(context, &gaps, spread));
-    return is_resampled && spread->reason == NULL ? bootstrap_error(context, pair, spread)
-                                                  : ASSAY_OK;
+    MeanSample gaps = task_sample(samples, NULL);
+    if (pair.a->replicates != NULL) {
+        TRY(mean_error(context, &gaps, spread)); /* for the count of units */
+        return spread->reason == NULL ? bootstrap_error(context, pair, spread) : ASSAY_OK;
+    }
+    gaps.fill = fill_influence_gaps;
+    gaps.source = &pair;
+    return error_of_tasks(context, samples, test, gaps, spread);
 }
 
 static const char *method_of(const Samples *samples, MeasuredPair pair) {
@@ -198,7 +188,7 @@ static const char *method_of(const Samples *samples, MeasuredPair pair) {
     return has_clusters ? "cluster-delta" : "delta";
 }
 
-static Status run_measured(Context *context, const Samples *samples, TestResult *result) {
+Status run_measured(Context *context, const Samples *samples, TestResult *result) {
     const MeasuredPair pair = {&samples->contest->measured[samples->a_model],
                                &samples->contest->measured[samples->b_model]};
     const double a = pair.a->estimate.value;
@@ -206,14 +196,15 @@ static Status run_measured(Context *context, const Samples *samples, TestResult 
     const double slack = ROUNDING * fmax(fabs(a), fabs(b));
     const double difference = fabs(a - b) <= slack ? 0 : a - b;
     MeanError spread;
-    TRY(find_spread(context, samples, pair, &spread));
+    TRY(find_spread(context, samples, result->test, pair, &spread));
     if (spread.reason != NULL) {
         *result = test_undefined(result->test, spread.reason);
         result->difference.value = result->lean = difference;
         return ASSAY_OK;
     }
     const bool is_normal = result->test == &delong_test && samples->clusters == NULL;
-    const StudentMean estimate = {.method = method_of(samples, pair),
+    const StudentMean estimate = {.method =
+                                      result->test == &cr2_test ? "cr2" : method_of(samples, pair),
                                   .mean = difference,
                                   .standard_error = spread.error <= slack ? 0 : spread.error,
                                   .freedom = is_normal ? (double)INFINITY : spread.freedom};

@@ -1,19 +1,13 @@
 /* The paired t test, with a sandwich standard error for weighted or clustered tasks. */
 #include "infer/tests/tests.h"
 
-#include "infer/mean_interval.h"
 #include "infer/ranks.h"
 #include <math.h>
 
-static Status sandwich_mean(Context *context, const Samples *samples, Differences differences,
-                            StudentMean *estimate) {
-    const MeanSample sample = {.values = differences.values,
-                               .count = samples->count,
-                               .weights = samples->weights,
-                               .clusters = samples->clusters,
-                               .cluster_count = samples->cluster_count};
+static Status sandwich_mean(Context *context, const Samples *samples, const Test *test,
+                            Differences differences, StudentMean *estimate, const char **fault) {
     MeanError found;
-    TRY(mean_error(context, &sample, &found));
+    TRY(error_of_tasks(context, samples, test, task_sample(samples, differences.values), &found));
     /* Clusters can have the same mean but for rounding, though their tasks differ. */
     double slack = 0;
     for (size_t task = 0; task < samples->count; task++) {
@@ -21,25 +15,31 @@ static Status sandwich_mean(Context *context, const Samples *samples, Difference
     }
     const bool constant =
         differences.deviation == 0 || found.error * sqrt(found.effective_count) <= slack;
-    *estimate = (StudentMean){.method = samples->clusters != NULL ? "cluster-t" : "t",
+    *estimate = (StudentMean){.method = test == &cr2_test           ? "cr2"
+                                        : samples->clusters != NULL ? "cluster-t"
+                                                                    : "t",
                               .mean = constant && fabs(found.mean) <= slack ? 0 : found.mean,
                               .standard_error = constant ? 0 : found.error,
                               .freedom = found.freedom};
+    if (found.reason != NULL && isfinite(found.mean)) {
+        *fault = "a test needs two clusters or more that carry weight";
+    }
     return ASSAY_OK;
 }
 
-static Status run_paired_t(Context *context, const Samples *samples, TestResult *result) {
+Status run_paired_t(Context *context, const Samples *samples, TestResult *result) {
     Differences differences;
     TRY(differences_of(context, samples, &differences));
     StudentMean estimate = {.method = "t",
                             .mean = differences.mean,
                             .standard_error = differences.deviation / sqrt((double)samples->count),
                             .freedom = (double)samples->count - 1};
+    const char *fault = NULL;
     if (samples->clusters != NULL || samples->weights != NULL) {
-        TRY(sandwich_mean(context, samples, differences, &estimate));
+        TRY(sandwich_mean(context, samples, result->test, differences, &estimate, &fault));
     }
-    if (samples->clusters != NULL && samples->cluster_count < 2) {
-        *result = test_undefined(result->test, "a test needs two clusters or more");
+    if (fault != NULL) {
+        *result = test_undefined(result->test, fault);
         result->difference.value = result->lean = estimate.mean;
     } else {
         student_conclude(estimate, samples->scale, context->level, result);

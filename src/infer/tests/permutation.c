@@ -229,15 +229,12 @@ static Status run_permutation(Context *context, const Samples *samples, TestResu
     return ASSAY_OK;
 }
 
-static Status prepare_permutation(Context *context, Contest *contest) {
-    return contest->metric != NULL ? prepare_influence(context, contest) : ASSAY_OK;
-}
-
 const Test permutation_test = {
     .entry = {.name = "permutation",
               .summary = "swaps the two models at random on each task; exact where it can be"},
     .title = "permutation test",
-    .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS,
-    .prepare = prepare_permutation,
+    .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS |
+                 IS_DISTRIBUTION_FREE,
+    .prepare = prepare_influence,
     .run = run_permutation,
 };

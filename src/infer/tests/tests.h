@@ -2,6 +2,7 @@
 #ifndef ASSAY_INFER_TESTS_TESTS_H
 #define ASSAY_INFER_TESTS_TESTS_H
 
+#include "infer/mean_interval.h"
 #include "infer/test.h"
 
 extern const Test bayes_test;
@@ -10,6 +11,7 @@ extern const Test bootstrap_test;
 extern const Test conservative_t_test;
 extern const Test corrected_t_test;
 extern const Test corrected_welch_test;
+extern const Test cr2_test;
 extern const Test delong_test;
 extern const Test delta_test;
 extern const Test five_by_two_f_test;
@@ -49,8 +51,20 @@ void replace_p_value(double statistic, double p, double lean, TestResult *result
 /* The exact two-sided p-value of so many heads and tails of a fair coin. */
 double fair_coin_p(size_t heads, size_t tails);
 
-/* Measures each model, and keeps its rows' influence values. */
+/* For a metric, measures each model and keeps its rows' influence values. */
 MUST_USE Status prepare_influence(Context *context, Contest *contest);
+
+/* A value for each task, with the tasks' weights and clusters. NULL stands for zeros. */
+MeanSample task_sample(const Samples *samples, const double *values);
+
+/* The error of the mean of `values`, one for each task, by the estimator that `test` uses. */
+MUST_USE Status error_of_tasks(Context *context, const Samples *samples, const Test *test,
+                               MeanSample values, MeanError *found);
+
+/* Each of these serves several tests, and reads `result->test` to tell which. */
+MUST_USE Status run_paired_t(Context *context, const Samples *samples, TestResult *result);
+MUST_USE Status run_welch(Context *context, const Samples *samples, TestResult *result);
+MUST_USE Status run_measured(Context *context, const Samples *samples, TestResult *result);
 
 /* Whether the rows are few enough to resample, or resamples were asked for. */
 bool bootstrap_is_wanted(const Contest *contest);

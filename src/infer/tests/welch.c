@@ -1,18 +1,12 @@
 /* Welch's t test, for models that were scored on different tasks. */
 #include "infer/tests/tests.h"
 
-#include "infer/mean_interval.h"
 #include <math.h>
 
-static Status measure_sides(Context *context, const Samples *samples, MeanError *a, MeanError *b) {
-    MeanSample sample = {.values = samples->a,
-                         .count = samples->count,
-                         .weights = samples->weights,
-                         .clusters = samples->clusters,
-                         .cluster_count = samples->cluster_count};
-    TRY(mean_error(context, &sample, a));
-    sample.values = samples->b;
-    return mean_error(context, &sample, b);
+static Status measure_sides(Context *context, const Samples *samples, const Test *test,
+                            MeanError *a, MeanError *b) {
+    TRY(error_of_tasks(context, samples, test, task_sample(samples, samples->a), a));
+    return error_of_tasks(context, samples, test, task_sample(samples, samples->b), b);
 }
 
 static void conclude(const Context *context, const Samples *samples, MeanError a, MeanError b,
@@ -38,11 +32,12 @@ static void conclude(const Context *context, const Samples *samples, MeanError a
     student_conclude(estimate, samples->scale, context->level, result);
 }
 
-static Status run_welch(Context *context, const Samples *samples, TestResult *result) {
+Status run_welch(Context *context, const Samples *samples, TestResult *result) {
     MeanError a;
     MeanError b;
-    TRY(measure_sides(context, samples, &a, &b));
-    conclude(context, samples, a, b, samples->clusters != NULL ? "cluster-welch" : "welch", result);
+    TRY(measure_sides(context, samples, result->test, &a, &b));
+    const char *usual = samples->clusters != NULL ? "cluster-welch" : "welch";
+    conclude(context, samples, a, b, result->test == &cr2_test ? "cr2" : usual, result);
     return ASSAY_OK;
 }
 
@@ -57,7 +52,7 @@ static Status run_corrected_welch(Context *context, const Samples *samples, Test
         samples->b_resampling != NULL ? samples->b_resampling : samples->resampling;
     MeanError a;
     MeanError b;
-    TRY(measure_sides(context, samples, &a, &b));
+    TRY(measure_sides(context, samples, result->test, &a, &b));
     conclude(context, samples, allow_for_overlap(a, samples->resampling),
              allow_for_overlap(b, of_b), "corrected-welch", result);
     return ASSAY_OK;

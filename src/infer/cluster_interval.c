@@ -1,0 +1,123 @@
+/* Intervals from the CR2 error, on a scale where they keep their coverage near a limit. */
+#include "infer/cluster_interval.h"
+
+#include "infer/interval.h"
+
+#include <math.h>
+
+enum { MOST_CLASS_CLUSTER_COUNTS = 1000000 };
+
+static const char METHOD[] = "cr2";
+static const Scale SHARE = {.maximum = 1};
+
+/* Wilson's interval on the trials that would give this error, cut for the degrees of freedom (Korn
+ * and Graubard 1998). Clusters never make a share surer than independent rows would. */
+static Estimate share_by_clusters(MeanError found, double level) {
+    const double share = fmin(fmax(found.mean, 0), 1);
+    const double trials =
+        fmin(share * (1 - share) / (found.error * found.error), found.effective_rows) *
+        pow(critical_value(level, INFINITY) / critical_value(level, found.freedom), 2);
+    const Estimate wilson = wilson_interval(share * trials, trials, level);
+    return estimate_within(found.mean, wilson.low, wilson.high, SHARE, METHOD);
+}
+
+static Estimate interval_of(MeanError found, Scale scale, bool is_proportion, double level) {
+    if (found.reason != NULL) {
+        return estimate_without_bounds(found.mean, METHOD, found.reason);
+    }
+    if (found.error == 0) {
+        return interval_without_spread(found.mean, found.effective_count, scale, level, METHOD);
+    }
+    if (is_proportion) {
+        return share_by_clusters(found, level);
+    }
+    const double reach = critical_value(level, found.freedom) * found.error;
+    return estimate_within(found.mean, step_within(found.mean, -reach, scale),
+                           step_within(found.mean, reach, scale), scale, METHOD);
+}
+
+Status cluster_mean_interval(Context *context, const MeanSample *sample, Scale scale,
+                             bool is_proportion, Estimate *estimate) {
+    MeanError found;
+    TRY(cluster_error(context, sample, NULL, &found));
+    *estimate = interval_of(found, scale, is_proportion, context->level);
+    return ASSAY_OK;
+}
+
+bool cluster_rates_are_affordable(const Outcomes *outcomes) {
+    return outcomes->actual.class_count * outcomes->clusters->level_count <=
+           MOST_CLASS_CLUSTER_COUNTS;
+}
+
+/* Sums of a power of the rows' shares of the weight, by class and then cluster. */
+static Status count_classes(Arena *arena, const Outcomes *outcomes, double whole, bool squares,
+                            ClassCounts **counts) {
+    const size_t clusters = outcomes->clusters->level_count;
+    NEW(arena, *counts, outcomes->actual.class_count * clusters);
+    for (size_t row = 0; row < outcomes->count; row++) {
+        const double share = weight_at(outcomes->weights, row) / whole;
+        const double weight = squares ? share * share : share;
+        const size_t actual = (size_t)outcomes->actual.classes[row];
+        const size_t predicted = (size_t)predicted_class(outcomes, row);
+        ClassCounts *first = *counts + outcomes->clusters->codes[row];
+        first->total += weight;
+        first[actual * clusters].actual += weight;
+        first[actual * clusters].right += actual == predicted ? weight : 0;
+        first[predicted * clusters].predicted += weight;
+    }
+    for (size_t cell = clusters; cell < outcomes->actual.class_count * clusters; cell++) {
+        (*counts)[cell].total = (*counts)[cell - clusters].total;
+    }
+    return ASSAY_OK;
+}
+
+/* One class's counts in each cluster. */
+typedef struct ClassByCluster {
+    size_t count;
+    const ClassCounts *weights;
+    const ClassCounts *squares;
+    ClusterTotal *totals; /* scratch */
+    ClassCounts overall;
+} ClassByCluster;
+
+static Estimate rate_by_clusters(const ClassByCluster *counts, Rate rate, double level) {
+    const Ratio overall = rate_as_proportion(rate, counts->overall);
+    if (!(overall.whole > 0)) {
+        return estimate_undefined(METHOD, rate_undefined_reason(rate));
+    }
+    const double share = ratio_share(overall);
+    const double whole = overall.whole / counts->overall.total;
+    for (size_t cluster = 0; cluster < counts->count; cluster++) {
+        const Ratio own = rate_as_proportion(rate, counts->weights[cluster]);
+        const Ratio squared = rate_as_proportion(rate, counts->squares[cluster]);
+        counts->totals[cluster] = (ClusterTotal){
+            .weight = fmax(own.whole, 0),
+            .squared_weights = fmax(squared.whole, 0),
+            .residual = (own.part - share * own.whole) / whole,
+            .squared_residuals =
+                (squared.part * (1 - 2 * share) + squared.whole * share * share) / whole / whole};
+    }
+    MeanError found = cluster_error_of_totals(share, 1, counts->totals, counts->count);
+    found.error = share == 0 || share == 1 ? 0 : found.error; /* any is rounding */
+    return rate_from_proportion(rate, counts->overall, interval_of(found, SHARE, true, level));
+}
+
+Status cluster_rates(Context *context, const Outcomes *outcomes, const Confusion *margins,
+                     ClassEstimates *classes) {
+    const size_t count = outcomes->clusters->level_count;
+    ClassCounts *weights;
+    ClassCounts *squares;
+    ClusterTotal *totals;
+    TRY(count_classes(context->arena, outcomes, margins->total, false, &weights));
+    TRY(count_classes(context->arena, outcomes, margins->total, true, &squares));
+    NEW(context->arena, totals, count);
+    for (size_t label = 0; label < margins->class_count; label++) {
+        TRY(progress_poll(context));
+        const ClassByCluster counts = {count, weights + label * count, squares + label * count,
+                                       totals, confusion_class(margins, label)};
+        for (Rate rate = 0; rate <= RATE_F1; rate++) {
+            *class_rate(&classes[label], rate) = rate_by_clusters(&counts, rate, context->level);
+        }
+    }
+    return ASSAY_OK;
+}

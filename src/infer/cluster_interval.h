@@ -1,0 +1,19 @@
+/* The default interval for rows that come in clusters, which is called "cr2". */
+#ifndef ASSAY_INFER_CLUSTER_INTERVAL_H
+#define ASSAY_INFER_CLUSTER_INTERVAL_H
+
+#include "infer/class_interval.h"
+#include "infer/cluster_variance.h"
+
+/* `is_proportion` says that every value is 0 or 1. */
+MUST_USE Status cluster_mean_interval(Context *context, const MeanSample *sample, Scale scale,
+                                      bool is_proportion, Estimate *estimate);
+
+/* Whether a count for each class in each cluster is small enough to keep. */
+bool cluster_rates_are_affordable(const Outcomes *outcomes);
+
+/* Each class's rates. `margins` are those of all the rows. */
+MUST_USE Status cluster_rates(Context *context, const Outcomes *outcomes, const Confusion *margins,
+                              ClassEstimates *classes);
+
+#endif

@@ -1,0 +1,223 @@
+/* CR2 for a mean, where the hat matrix is only each cluster's share of the weight. So nothing is
+ * inverted, and the time is linear. */
+#include "infer/cluster_variance.h"
+
+#include "base/cxx.h"
+
+#include <float.h>
+#include <math.h>
+
+/* A spread below this share of the mean is rounding. */
+static const double ROUNDING = 4 * DBL_EPSILON;
+
+/* Satterthwaite's approximation overstates the false positives: it gives this rate where simulation
+ * gives 6.5%, from 4 to 150 clusters. */
+static const double MOST_APPROXIMATE_RATE = 0.075;
+static const double USUAL_LEVEL = 0.95;
+
+typedef struct Clusters {
+    const ClusterTotal *totals;
+    size_t count;
+    size_t with_weight;
+    ClusterTotal all;
+    double squared_totals; /* of the clusters' weights */
+} Clusters;
+
+static Clusters clusters_of(const ClusterTotal *totals, size_t count) {
+    Clusters clusters = {.totals = totals, .count = count};
+    for (const ClusterTotal *total = totals; total < totals + count; total++) {
+        clusters.with_weight += total->weight > 0;
+        clusters.all.weight += total->weight;
+        clusters.all.squared_weights += total->squared_weights;
+        clusters.all.squared_residuals += total->squared_residuals;
+        clusters.squared_totals += total->weight * total->weight;
+    }
+    return clusters;
+}
+
+/* The correlation of two rows in one cluster, by moments, within 0 and 1. */
+static double correlation_within(const Clusters *clusters) {
+    double products = 0;
+    double pairs = 0;
+    for (size_t index = 0; index < clusters->count; index++) {
+        const ClusterTotal *total = &clusters->totals[index];
+        products += total->residual * total->residual - total->squared_residuals;
+        pairs += total->weight * total->weight - total->squared_weights;
+    }
+    const double variance = clusters->all.squared_residuals / clusters->all.squared_weights;
+    return pairs > 0 && variance > 0 ? fmin(fmax(products / pairs / variance, 0), 1) : 0;
+}
+
+/* How a sum of squared cluster residuals behaves, if the rows are normal and of one variance. */
+typedef struct Behaviour {
+    double bias; /* its mean, over the true variance */
+    double freedom;
+} Behaviour;
+
+/* With shares h, and variances s that sum to 1, residuals g and k have the covariance
+ * h[g] b[k] + b[g] h[k], where b = h / 2 - s. Running sums add up the squares of all of those. */
+static Behaviour behaviour_of(const Clusters *clusters, double correlation, bool reduces_bias) {
+    const double whole =
+        correlation * clusters->squared_totals + (1 - correlation) * clusters->all.squared_weights;
+    double mean = 0;
+    double squares = 0;
+    double earlier_hh = 0;
+    double earlier_hb = 0;
+    double earlier_bb = 0;
+    for (size_t index = 0; index < clusters->count; index++) {
+        const ClusterTotal *total = &clusters->totals[index];
+        const double h = total->weight / clusters->all.weight;
+        const double s = (correlation * total->weight * total->weight +
+                          (1 - correlation) * total->squared_weights) /
+                         whole;
+        const double b = h / 2 - s;
+        const double factor = reduces_bias ? 1 / (1 - h) : 1;
+        const double own = factor * (s * (1 - h) * (1 - h) + h * h * (1 - s));
+        mean += own;
+        squares += own * own +
+                   2 * factor * (b * b * earlier_hh + 2 * h * b * earlier_hb + h * h * earlier_bb);
+        earlier_hh += factor * h * h;
+        earlier_hb += factor * h * b;
+        earlier_bb += factor * b * b;
+    }
+    return (Behaviour){mean,
+                       fmin(fmax(mean * mean / squares, 1), (double)clusters->with_weight - 1)};
+}
+
+MeanError cluster_error_of_totals(double mean, double unit, const ClusterTotal *totals,
+                                  size_t count) {
+    const Clusters clusters = clusters_of(totals, count);
+    const double weight = clusters.all.weight;
+    MeanError found = {.mean = mean,
+                       .error = NAN,
+                       .effective_count = weight * weight / clusters.squared_totals,
+                       .effective_rows = weight * weight / clusters.all.squared_weights};
+    if (clusters.with_weight < 2) {
+        found.reason = "an interval needs at least two clusters";
+        return found;
+    }
+    double variance = 0;
+    for (const ClusterTotal *total = totals; total < totals + count; total++) {
+        variance += total->residual * total->residual * weight / (weight - total->weight);
+    }
+    if (!isfinite(variance)) {
+        found.reason = "one cluster has all but a trace of the weight";
+        return found;
+    }
+    const double error = sqrt(variance) * unit;
+    found.error = error * sqrt(found.effective_count) <= ROUNDING * fabs(mean) ? 0 : error;
+    found.freedom = behaviour_of(&clusters, correlation_within(&clusters), true).freedom;
+    return found;
+}
+
+const Target *classes_to_balance(const Metric *metric, const Target *actual) {
+    const bool contrasts_classes = metric != NULL && metric->row_values == NULL &&
+                                   (metric->need == NEEDS_CLASSES || metric->need == NEEDS_SCORES);
+    return contrasts_classes ? actual : NULL;
+}
+
+/* What the commonest class's weights are multiplied by. */
+typedef struct Balance {
+    const int32_t *classes; /* NULL if there is none */
+    int32_t commonest;
+    double factor;
+} Balance;
+
+static Status find_balance(Arena *arena, const MeanSample *sample, const SampleSums *rows,
+                           const Target *target, Balance *balance) {
+    *balance = (Balance){0};
+    if (target == NULL) {
+        return ASSAY_OK;
+    }
+    double *weights;
+    NEW(arena, weights, target->class_count);
+    for (size_t row = 0; row < sample->count; row++) {
+        weights[target->classes[row]] += weight_at(sample->weights, row) * rows->lighten;
+    }
+    double rest = 0;
+    size_t commonest = 0;
+    for (size_t label = 1; label < target->class_count; label++) {
+        rest += fmin(weights[label], weights[commonest]);
+        commonest = weights[label] > weights[commonest] ? label : commonest;
+    }
+    if (rest > 0 && rest < weights[commonest]) {
+        *balance = (Balance){target->classes, (int32_t)commonest, rest / weights[commonest]};
+    }
+    return ASSAY_OK;
+}
+
+static size_t unit_count(const MeanSample *sample) {
+    return sample->clusters != NULL ? sample->cluster_count : sample->count;
+}
+
+static Status sum_clusters(Arena *arena, const MeanSample *sample, const SampleSums *rows,
+                           const Target *classes, ClusterTotal **totals) {
+    Balance balance;
+    TRY(find_balance(arena, sample, rows, classes, &balance));
+    NEW(arena, *totals, unit_count(sample));
+    const double shrink = 1 / rows->unit;
+    double values[BLOCK_ROWS];
+    for (size_t first = 0; first < sample->count; first += BLOCK_ROWS) {
+        const size_t count = sample_block(sample, first, values);
+        for (size_t i = 0, row = first; i < count; i++, row++) {
+            const double share = weight_at(sample->weights, row) * rows->lighten / rows->weight;
+            if (!(share > 0) || isnan(values[i])) {
+                continue;
+            }
+            const bool is_common =
+                balance.classes != NULL && balance.classes[row] == balance.commonest;
+            const double size = is_common ? share * balance.factor : share;
+            const double residual = share * (values[i] * shrink - rows->mean * shrink);
+            ClusterTotal *total =
+                &(*totals)[sample->clusters != NULL ? (size_t)sample->clusters[row] : row];
+            total->weight += size;
+            total->squared_weights += size * size;
+            total->residual += residual;
+            total->squared_residuals += residual * residual;
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status cluster_error(Context *context, const MeanSample *sample, const Target *classes,
+                     MeanError *found) {
+    SampleSums rows;
+    TRY(sample_sums(context, sample, &rows));
+    if (rows.reason != NULL) {
+        *found = (MeanError){.mean = NAN, .error = NAN, .reason = rows.reason};
+        return ASSAY_OK;
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    ClusterTotal *totals;
+    TRY(sum_clusters(context->arena, sample, &rows, classes, &totals));
+    *found = cluster_error_of_totals(rows.mean, rows.unit, totals, unit_count(sample));
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+/* The worst case is that the rows of a cluster are all alike. */
+static double approximate_false_positives(const Clusters *clusters) {
+    const double count = (double)clusters->with_weight;
+    const Behaviour usual = behaviour_of(clusters, 1, false);
+    const double reach =
+        critical_value(USUAL_LEVEL, count - 1) * sqrt(usual.bias * count / (count - 1));
+    return 2 * student_upper(reach, usual.freedom);
+}
+
+Status clusters_are_uneven(Context *context, const MeanSample *sample, const Target *classes,
+                           bool *are_uneven) {
+    *are_uneven = false;
+    SampleSums rows;
+    TRY(sample_sums(context, sample, &rows));
+    if (rows.reason != NULL) {
+        return ASSAY_OK;
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    ClusterTotal *totals;
+    TRY(sum_clusters(context->arena, sample, &rows, classes, &totals));
+    const Clusters clusters = clusters_of(totals, unit_count(sample));
+    *are_uneven =
+        clusters.with_weight > 1 && approximate_false_positives(&clusters) > MOST_APPROXIMATE_RATE;
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}

@@ -1,0 +1,53 @@
+/* The t test for few or uneven clusters: the paired, Welch or delta-method test, with CR2's error
+ * and degrees of freedom. */
+#include "infer/tests/tests.h"
+
+#include "infer/cluster_variance.h"
+
+static const Target *classes_of(const Samples *samples) {
+    const Contest *contest = samples->contest;
+    return contest != NULL && contest->metric != NULL
+               ? classes_to_balance(contest->metric, &contest->predictions->actual)
+               : NULL;
+}
+
+Status error_of_tasks(Context *context, const Samples *samples, const Test *test, MeanSample values,
+                      MeanError *found) {
+    return test == &cr2_test ? cluster_error(context, &values, classes_of(samples), found)
+                             : mean_error(context, &values, found);
+}
+
+Status contest_test_for_uneven(Context *context, const Contest *contest, const Test **test) {
+    *test = NULL;
+    const size_t sides = contest->unpaired ? contest->scores->model_count : 1;
+    for (size_t model = 0; model < sides && *test == NULL; model++) {
+        const Samples samples = contest_samples(contest, model, model);
+        if (samples.design == DESIGN_FOLDS ||
+            (samples.clusters == NULL && samples.weights == NULL)) {
+            break;
+        }
+        const MeanSample tasks = task_sample(&samples, samples.a);
+        bool is_uneven;
+        TRY(clusters_are_uneven(context, &tasks, classes_of(&samples), &is_uneven));
+        *test = is_uneven ? &cr2_test : NULL;
+    }
+    return ASSAY_OK;
+}
+
+static Status run_cr2(Context *context, const Samples *samples, TestResult *result) {
+    if (samples->a == NULL) {
+        return run_measured(context, samples, result);
+    }
+    return (samples->unpaired ? run_welch : run_paired_t)(context, samples, result);
+}
+
+const Test cr2_test = {
+    .entry = {.name = "cr2",
+              .summary = "a t test that stays valid for few or uneven clusters, or uneven weights"},
+    .title = "CR2 t test",
+    .source = "Bell and McCaffrey 2002, Imbens and Kolesar 2016",
+    .abilities =
+        FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS | ALSO_UNPAIRED,
+    .prepare = prepare_influence,
+    .run = run_cr2,
+};
