@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "data/label.h"
-#include "read/delimited/cell.h"
+#include "read/cell.h"
 #include <math.h>
 #include <string.h>
 

@@ -3,9 +3,7 @@
 #include "base/number.h"
 #include "data/levels.h"
 #include "read/dataset/draft.h"
-
-static const char *const problem_names[] = {
-    [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
+#include "read/problem.h"
 
 static const Parameter dataset_parameters[] = {
     {.name = "target",

@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "read/builder.h"
 #include "read/json_stream.h"
+#include "read/path.h"
 #include "read/source.h"
 #include <math.h>
 #include <string.h>

@@ -30,7 +30,7 @@ char json_peek(Cursor *cursor) {
     for (bool in_remark = false; cursor->at < cursor->end; cursor->at++) {
         const char next = *cursor->at;
         in_remark = next != '\n' && (in_remark || starts_remark(cursor));
-        if (!in_remark && next != ' ' && next != '\t' && !is_line_end(next)) {
+        if (!in_remark && !is_blank(next) && !is_line_end(next)) {
             return next;
         }
         cursor->line += next == '\n';

@@ -2,7 +2,7 @@
 #ifndef ASSAY_READ_JSON_STREAM_H
 #define ASSAY_READ_JSON_STREAM_H
 
-#include "read/delimited/fields.h"
+#include "read/field.h"
 #include "read/reader.h"
 #include <json-c/json.h>
 

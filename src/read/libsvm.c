@@ -2,7 +2,8 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "read/builder.h"
-#include "read/delimited/fields.h"
+#include "read/field.h"
+#include "read/path.h"
 #include "read/source.h"
 #include <math.h>
 #include <stdio.h>
@@ -12,12 +13,12 @@ enum { SNIFFED_ROWS = 100, QUERY_INDEX = MOST_COLUMNS + 1 };
 
 /* The next word of this line, which is empty at its end or at a comment. */
 static Field next_word(Cursor *cursor) {
-    while (cursor->at < cursor->end && (*cursor->at == ' ' || *cursor->at == '\t')) {
+    while (cursor->at < cursor->end && is_blank(*cursor->at)) {
         cursor->at++;
     }
     Field word = {.text = cursor->at};
-    while (cursor->at < cursor->end && *cursor->at != ' ' && *cursor->at != '\t' &&
-           *cursor->at != '#' && !is_line_end(*cursor->at)) {
+    while (cursor->at < cursor->end && !is_blank(*cursor->at) && *cursor->at != '#' &&
+           !is_line_end(*cursor->at)) {
         cursor->at++;
     }
     word.length = (size_t)(cursor->at - word.text);

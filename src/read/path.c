@@ -1,6 +1,7 @@
-/* The parts of a file's name, seen through an ending such as .gz. */
-#include "read/source.h"
+/* Taking a file's name apart. */
+#include "read/path.h"
 
+#include "read/field.h"
 #include <string.h>
 #include <unistd.h>
 

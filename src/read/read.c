@@ -1,6 +1,7 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
 #include "read/builder.h"
 #include "read/logs/log.h"
+#include "read/path.h"
 #include "read/source.h"
 
 #include <string.h>

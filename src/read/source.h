@@ -2,7 +2,7 @@
 #ifndef ASSAY_READ_SOURCE_H
 #define ASSAY_READ_SOURCE_H
 
-#include "read/delimited/fields.h"
+#include "read/field.h"
 #include "read/reader.h"
 
 /* `path` may be "-", and the file compressed. `encoding` is NULL to work it out. Close the source
@@ -37,15 +37,5 @@ typedef struct Signature {
 
 /* The first that the source starts with, or NULL. */
 const Signature *source_signature(const Source *source, const Signature *signatures, size_t count);
-
-/* What follows the last slash. */
-const char *path_file_name(const char *path);
-
-/* In a/b.csv.gz, the stem is "b" and the extension ".csv", in any case. */
-MUST_USE const char *path_stem(Arena *arena, const char *path);
-bool path_has_extension(const char *path, const char *extension);
-
-/* The file, compressed or not, that differs only in its extension. NULL if there is none. */
-const char *path_find_sibling(Arena *arena, const char *path, const char *extension);
 
 #endif

@@ -1,6 +1,7 @@
 /* Weka's attribute-relation file format, read as a Table. */
 #include "read/arff/arff.h"
 #include "base/text.h"
+#include "read/path.h"
 #include "read/reader.h"
 #include <string.h>
 
@@ -13,8 +14,7 @@ static Scanner start_of(Context *context, const Source *source) {
 }
 
 static bool recognises_arff(const Source *source) {
-    const char *extension = strrchr(source->path, '.');
-    if (extension != NULL && text_equal_folded(extension, ".arff")) {
+    if (path_has_extension(source->path, ".arff")) {
         return true;
     }
     Scanner scanner = start_of(NULL, source);

@@ -4,7 +4,7 @@
 #define ASSAY_READ_C45_C45_H
 
 #include "read/builder.h"
-#include "read/delimited/fields.h"
+#include "read/field.h"
 
 /* Passes white space, line ends and comments. False at the end of the text. */
 bool c45_find_content(Cursor *cursor);

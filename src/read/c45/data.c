@@ -1,6 +1,7 @@
 /* C4.5's pair of files: finds the partner of the one that was named, and reads the rows. */
 #include "base/number.h"
 #include "read/c45/c45.h"
+#include "read/path.h"
 #include "read/source.h"
 #include <math.h>
 #include <string.h>

@@ -5,10 +5,6 @@
 #include "read/source.h"
 #include <string.h>
 
-static bool is_blank(char character) {
-    return character == ' ' || character == '\t';
-}
-
 bool c45_find_content(Cursor *cursor) {
     while (cursor->at < cursor->end) {
         if (*cursor->at == '|' || is_line_end(*cursor->at)) {

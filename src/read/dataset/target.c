@@ -4,31 +4,9 @@
 #include "data/levels.h"
 #include "read/dataset/draft.h"
 #include "read/positive_class.h"
-#include <math.h>
+#include "read/problem.h"
 
-enum {
-    MOST_CLASS_NUMBERS = 20,       /* distinct whole numbers that are taken for classes */
-    FEWEST_ROWS_OF_IDENTIFIER = 10 /* fewer classes may all differ by chance */
-};
-
-/* A few whole numbers, each of which recurs on average. */
-static bool looks_like_classes(const double *values, size_t count) {
-    double seen[MOST_CLASS_NUMBERS];
-    size_t seen_count = 0;
-    for (size_t row = 0; row < count; row++) {
-        size_t at = 0;
-        while (at < seen_count && seen[at] != values[row]) {
-            at++;
-        }
-        if (at == seen_count) {
-            if (seen_count == MOST_CLASS_NUMBERS || values[row] != floor(values[row])) {
-                return false;
-            }
-            seen[seen_count++] = values[row];
-        }
-    }
-    return count >= 2 * seen_count;
-}
+enum { FEWEST_ROWS_OF_IDENTIFIER = 10 /* fewer classes may all differ by chance */ };
 
 /* Gives no reason where the user or the file left no doubt. */
 static Problem decide_problem(const Draft *draft, const DatasetOptions *options,
@@ -42,9 +20,10 @@ static Problem decide_problem(const Draft *draft, const DatasetOptions *options,
         options->implied_problem == PROBLEM_CLASSIFICATION) {
         return PROBLEM_CLASSIFICATION;
     }
+    const WholeNumbers seen = whole_numbers(column->numbers, draft->row_count);
     if (column->is_date) {
         *reason = " on dates, in seconds (--target picks another column)";
-    } else if (looks_like_classes(column->numbers, draft->row_count)) {
+    } else if (look_like_classes(&seen, draft->row_count)) {
         if (options->implied_problem != PROBLEM_REGRESSION) {
             *reason = " (few whole numbers; --problem regression overrides)";
             return PROBLEM_CLASSIFICATION;

@@ -2,7 +2,7 @@
 #ifndef ASSAY_READ_DELIMITED_GRID_H
 #define ASSAY_READ_DELIMITED_GRID_H
 
-#include "read/delimited/fields.h"
+#include "read/delimited/scanner.h"
 
 enum { GRID_BYTES = 16 * 1024, GRID_BLOCK_BYTES = 64 };
 

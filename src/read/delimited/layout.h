@@ -2,7 +2,8 @@
 #ifndef ASSAY_READ_DELIMITED_LAYOUT_H
 #define ASSAY_READ_DELIMITED_LAYOUT_H
 
-#include "read/delimited/cell.h"
+#include "read/cell.h"
+#include "read/delimited/scanner.h"
 #include "read/reader.h"
 
 typedef struct SampleRow {
@@ -54,6 +55,14 @@ HeaderEvidence header_evidence(const Sample *sample, size_t row);
 
 /* One of its cells is repeated lower in its column, as values are and names are not. */
 bool row_recurs_below(const Sample *sample, size_t row);
+
+/* The rows of the sample that stand above the table. */
+size_t count_title_rows(const Sample *sample);
+bool is_comment(const SampleRow *row);
+
+/* Several words, fewer than the cells of the row right beneath: "Results, May", or else a header
+ * that lacks a name. */
+bool may_be_short_header(const Sample *sample, size_t index);
 
 /* Also gives the table its columns, with their names. */
 MUST_USE Status find_layout(Context *context, const Source *source, const ReadOptions *options,

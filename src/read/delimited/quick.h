@@ -4,7 +4,7 @@
 #define ASSAY_READ_DELIMITED_QUICK_H
 
 #include "base/number.h"
-#include "read/delimited/fields.h"
+#include "read/delimited/scanner.h"
 #include <string.h>
 
 enum { QUICK_MARGIN = 8, WORD_BYTES = 8, WORD_DIGITS = 19 };

@@ -5,10 +5,6 @@
 #include "read/json_stream.h"
 #include <string.h>
 
-static bool is_space(char byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
 static char peek(JsonWalk *walk) {
     Cursor cursor = {.at = walk->at, .end = walk->end};
     const char next = json_peek(&cursor);
@@ -55,7 +51,7 @@ static const char *pass_container(const char *at, const char *end) {
 
 static const char *pass_word(const char *start, const char *end) {
     const char *at = start;
-    while (at < end && !is_space(*at) && strchr(",:\"{}[]", *at) == NULL) {
+    while (at < end && !is_blank(*at) && !is_line_end(*at) && strchr(",:\"{}[]", *at) == NULL) {
         at++;
     }
     return at > start ? at : NULL;

@@ -4,7 +4,7 @@
 #ifndef ASSAY_READ_LOGS_JSON_WALK_H
 #define ASSAY_READ_LOGS_JSON_WALK_H
 
-#include "read/delimited/fields.h"
+#include "read/field.h"
 
 typedef struct JsonWalk {
     const char *at;

@@ -5,6 +5,7 @@
 #include "base/dictionary.h"
 #include "read/logs/json_walk.h"
 #include "read/logs/logs.h"
+#include "read/path.h"
 #include "read/source.h"
 
 /* One answer to one item. */

@@ -41,11 +41,13 @@ static bool is_answer_key(const Sheet *sheet) {
            (actual != sheet->table->columns && table_lookup(sheet->table, "x") == NULL);
 }
 
-/* A table of scores may have a column "score", with each item's prediction beside it. */
+bool may_hold_scores(const Table *table) {
+    return table_lookup(table, "score") != NULL || table_lookup(table, "correct") != NULL ||
+           table_lookup(table, "value") != NULL;
+}
+
 static bool surely_predicts(const Sheet *sheet) {
-    return table_lookup(sheet->table, "score") == NULL &&
-           table_lookup(sheet->table, "correct") == NULL &&
-           table_lookup(sheet->table, "value") == NULL &&
+    return !may_hold_scores(sheet->table) &&
            (sheet->models->score == NULL || sheet->models->score_is_probability);
 }
 

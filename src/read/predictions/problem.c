@@ -2,31 +2,6 @@
 #include "read/predictions/sheet.h"
 #include <math.h>
 
-/* The distinct values of a column, if they are a few whole numbers. */
-typedef struct WholeNumbers {
-    bool are_few;
-    size_t count;
-    double values[MOST_CLASS_NUMBERS];
-} WholeNumbers;
-
-static WholeNumbers whole_numbers(const double *values, size_t count) {
-    WholeNumbers seen = {0};
-    for (size_t row = 0; row < count; row++) {
-        size_t matches = 0;
-        for (size_t at = 0; at < seen.count; at++) {
-            matches += seen.values[at] == values[row];
-        }
-        if (matches == 0) {
-            if (seen.count == MOST_CLASS_NUMBERS || values[row] != floor(values[row])) {
-                return seen;
-            }
-            seen.values[seen.count++] = values[row];
-        }
-    }
-    seen.are_few = true;
-    return seen;
-}
-
 /* 0 and 1, or -1 and 1, which are classes however few the rows. */
 static bool are_binary(const WholeNumbers *seen) {
     bool has[3] = {false};
@@ -83,7 +58,7 @@ static Status judge_values(Context *context, Sheet *sheet, Problem *problem, con
         TRY(restore_numbers(context->arena, sheet, &sheet->models[model].predicted));
         predicts_fractions |= has_fractions(sheet->models[model].predicted, sheet->row_count);
     }
-    if (seen.are_few && sheet->row_count >= 2 * seen.count && !predicts_fractions) {
+    if (look_like_classes(&seen, sheet->row_count) && !predicts_fractions) {
         *reason = " (few whole numbers; --problem regression overrides)";
         return ASSAY_OK;
     }

@@ -4,10 +4,8 @@
 #define ASSAY_READ_PREDICTIONS_SHEET_H
 
 #include "read/predictions/class_set.h"
+#include "read/problem.h"
 #include "read/results.h"
-
-/* More different numbers than this are quantities. */
-enum { MOST_CLASS_NUMBERS = 20 };
 
 typedef enum SheetRole {
     SHEET_ACTUAL,
@@ -77,7 +75,7 @@ void weka_choose_uses(const Table *header, ColumnUse *uses);
 /* Gives the sheet plain labels, probabilities and folds. */
 MUST_USE Status weka_translate(Context *context, Sheet *sheet);
 
-/* ---- sheet.c: rows ---- */
+/* ---- sheet.c: rows and types ---- */
 
 /* "FILE, line 7". */
 const char *sheet_place(Context *context, const Sheet *sheet, size_t row);
@@ -92,6 +90,8 @@ MUST_USE Status sheet_need_numbers(Context *context, const Sheet *sheet, const C
 /* Sets `*numbers` to NULL if a label that occurs is no number. */
 MUST_USE Status column_try_numbers(Arena *arena, const Column *column, size_t row_count,
                                    const Column **numbers);
+
+/* ---- summary.c, cut.c ---- */
 
 /* Leaves out a last row of totals or means, with a note. */
 MUST_USE Status sheet_drop_summary(Context *context, Sheet *sheet);
@@ -128,6 +128,9 @@ size_t id_length(const char *text);
 MUST_USE Status retire_idle_ids(Arena *arena, SheetList files);
 
 /* ---- parts.c: actual values in one file and predictions in others ---- */
+
+/* A table of scored answers may keep each prediction beside its score. */
+bool may_hold_scores(const Table *table);
 
 /* As sheet_from_header, for one of several files, and says whether it holds just one of the two. */
 MUST_USE Status sheet_from_part(Context *context, const Table *table, const ResultsOptions *options,

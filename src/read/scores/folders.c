@@ -1,7 +1,7 @@
 /* Replacing a folder among the inputs by the tables in it. */
 #include "read/scores/folders.h"
 
-#include "read/source.h"
+#include "read/path.h"
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>

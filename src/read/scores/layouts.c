@@ -6,11 +6,18 @@
 
 enum { NAMES_SHOWN = 5, FEWEST_RANKED_MODELS = 3, FEWEST_RANKED_TASKS = 5 };
 
+bool is_key_column(const ScoreColumns *columns, const Column *column) {
+    return column == columns->model || column == columns->dataset || column == columns->item ||
+           column == columns->fold || column == columns->repeat || column == columns->cluster;
+}
+
+bool is_size_column(const ScoreColumns *columns, const Column *column) {
+    return column == columns->training_rows || column == columns->test_rows;
+}
+
 static bool has_role(const ScoreColumns *columns, const Column *column) {
-    return column == columns->model || column == columns->value || column == columns->dataset ||
-           column == columns->item || column == columns->fold || column == columns->repeat ||
-           column == columns->cluster || column == columns->training_rows ||
-           column == columns->test_rows;
+    return column == columns->value || is_key_column(columns, column) ||
+           is_size_column(columns, column);
 }
 
 static void add_role(Buffer *layout, const char *role, const Column *column) {

@@ -18,6 +18,10 @@ typedef struct ScoreColumns {
     const Column *test_rows;
 } ScoreColumns;
 
+/* Whether it names models, tasks, splits or clusters; and whether it counts a split's rows. */
+bool is_key_column(const ScoreColumns *columns, const Column *column);
+bool is_size_column(const ScoreColumns *columns, const Column *column);
+
 /* Gives an open frame its keys, its sizes and any `value`. */
 MUST_USE Status frame_add_columns(Context *context, const ScoreColumns *columns, Frame *frame);
 

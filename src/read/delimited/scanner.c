@@ -1,56 +1,13 @@
 /* The plain scanner of fields, which handles every dialect and quirk. */
-#include "read/delimited/fields.h"
+#include "read/delimited/scanner.h"
 
 #include <string.h>
 
-enum { EXCERPT_BYTES = 40 };
-
-static bool is_space(char character) {
-    return character == ' ' || character == '\t';
-}
-
 static const char *skip_padding(Dialect dialect, const char *at, const char *end) {
-    while (at < end && is_space(*at) && (*at != '\t' || dialect.delimiter != '\t')) {
+    while (at < end && is_blank(*at) && (*at != '\t' || dialect.delimiter != '\t')) {
         at++;
     }
     return at;
-}
-
-static const char *find_line_end(const char *at, const char *end) {
-    while (at < end && !is_line_end(*at)) {
-        at++;
-    }
-    return at;
-}
-
-void skip_line(Cursor *cursor) {
-    const char *at = find_line_end(cursor->at, cursor->end);
-    if (at < cursor->end) {
-        at += at[0] == '\r' && at + 1 < cursor->end && at[1] == '\n' ? 2 : 1;
-        cursor->line++;
-    }
-    cursor->at = at;
-}
-
-Field field_trimmed(Field field) {
-    static const char no_break_space[] = "\xC2\xA0";
-    while (field.length > 0) {
-        const char *end = field.text + field.length;
-        if (is_space(field.text[0])) {
-            field.text++;
-            field.length--;
-        } else if (is_space(end[-1])) {
-            field.length--;
-        } else if (field.length >= 2 && memcmp(field.text, no_break_space, 2) == 0) {
-            field.text += 2;
-            field.length -= 2;
-        } else if (field.length >= 2 && memcmp(end - 2, no_break_space, 2) == 0) {
-            field.length -= 2;
-        } else {
-            break;
-        }
-    }
-    return field;
 }
 
 /* `at` is the delimiter, gap or line end that follows a field. */
@@ -77,7 +34,7 @@ static bool ends_field(Dialect dialect, const char *at, const char *end) {
         return *at == dialect.delimiter;
     }
     return *at == '\t' ||
-           (*at == ' ' && (!dialect.has_wide_gaps || (at + 1 < end && is_space(at[1]))));
+           (*at == ' ' && (!dialect.has_wide_gaps || (at + 1 < end && is_blank(at[1]))));
 }
 
 /* Markdown's emphasis, as in **85.9**, is no part of a value. */
@@ -133,7 +90,7 @@ FieldEnd scan_field(Dialect dialect, Cursor *cursor, Field *field) {
         lines += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
     }
     const char *after = closing + 1;
-    if (dialect.delimiter != ' ' || after == end || !is_space(*after)) {
+    if (dialect.delimiter != ' ' || after == end || !is_blank(*after)) {
         after = skip_padding(dialect, after, end);
         if (!ends_field(dialect, after, end)) {
             field->has_stray_quote = true;
@@ -199,31 +156,4 @@ Status field_unescape(Dialect dialect, Field *field, Buffer *scratch) {
     }
     field->length = scratch->length;
     return buffer_finish(scratch, &field->text);
-}
-
-bool fields_equal(Field a, Field b) {
-    return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
-}
-
-bool field_is(Field field, const char *text) {
-    return fields_equal(field, (Field){.text = text, .length = strlen(text)});
-}
-
-bool field_is_folded(Field field, const char *text) {
-    size_t i = 0;
-    while (i < field.length && text[i] != '\0' &&
-           ascii_lower(field.text[i]) == ascii_lower(text[i])) {
-        i++;
-    }
-    return i == field.length && text[i] == '\0';
-}
-
-const char *field_excerpt(Arena *arena, Field field) {
-    size_t length = field.length < EXCERPT_BYTES ? field.length : EXCERPT_BYTES;
-    while (length < field.length && (field.text[length] & 0xC0) == 0x80) {
-        length++;
-    }
-    const char *excerpt =
-        arena_format(arena, "%.*s%s", (int)length, field.text, length < field.length ? "..." : "");
-    return excerpt != NULL ? excerpt : "";
 }

@@ -1,5 +1,5 @@
 /* Reads a cell as a number the way people write them, a date, a missing value or a word. */
-#include "read/delimited/cell.h"
+#include "read/cell.h"
 
 #include "base/date.h"
 #include "base/number.h"

@@ -1,8 +1,8 @@
 /* What one cell's text can mean. */
-#ifndef ASSAY_READ_DELIMITED_CELL_H
-#define ASSAY_READ_DELIMITED_CELL_H
+#ifndef ASSAY_READ_CELL_H
+#define ASSAY_READ_CELL_H
 
-#include "read/delimited/fields.h"
+#include "read/field.h"
 
 typedef enum CellKind { CELL_MISSING, CELL_NUMBER, CELL_DATE, CELL_WORD } CellKind;
 typedef enum DecimalMark { MARK_POINT, MARK_COMMA, MARK_UNKNOWN } DecimalMark;

@@ -1,0 +1,27 @@
+/* What data sets and predictions share in telling classes from quantities. */
+#ifndef ASSAY_READ_PROBLEM_H
+#define ASSAY_READ_PROBLEM_H
+
+#include "data/dataset.h"
+
+/* The choices of --problem. */
+extern const char *const problem_names[];
+
+/* More different numbers than this are quantities. */
+enum { MOST_CLASS_NUMBERS = 20 };
+
+/* The distinct values of a column, if they are a few whole numbers. */
+typedef struct WholeNumbers {
+    bool are_few;
+    size_t count;
+    double values[MOST_CLASS_NUMBERS];
+} WholeNumbers;
+
+WholeNumbers whole_numbers(const double *values, size_t count);
+
+/* A few whole numbers, each of which recurs on average. */
+static inline bool look_like_classes(const WholeNumbers *seen, size_t row_count) {
+    return seen->are_few && row_count >= 2 * seen->count;
+}
+
+#endif
