@@ -1,43 +1,17 @@
-/* Requests: gathering a command's options and inputs, and executing it. */
-#include "assay/request.h"
+/* Requests: gathering a command's options and inputs. */
+#include "api/request.h"
 
 #include "api/command_line.h"
 #include "api/table.h"
-#include "base/output_file.h"
-#include "command/command.h"
-#include "report/figure.h"
 
 static const char learner_option[] = "learner";
-
-struct assay_request {
-    Arena arena;
-    const Command *command;
-    FlagList flags;
-    void *settings;
-    CommonOptions common;
-    Buffer options; /* those set, as a command line has them */
-    Input *inputs;
-    size_t input_count;
-    size_t input_capacity;
-    CallbackLearner *learners;
-    size_t learner_count;
-    size_t learner_capacity;
-    size_t named_learner_count;
-    const StandIn *stand_ins;
-    assay_progress_callback on_progress;
-    void *progress_user;
-    assay_warning_callback on_warning;
-    void *warning_user;
-    assay_dialogue_callback on_dialogue;
-    void *dialogue_user;
-};
 
 /* Parsing options needs no more of a context than memory and an error. */
 static Context parsing_context(assay_request *request, Error *error) {
     return (Context){.arena = &request->arena, .error = error};
 }
 
-static Status refuse_null(const char *function, assay_error *error) {
+Status refuse_null(const char *function, assay_error *error) {
     Error failure = {0};
     error_set(&failure, ASSAY_BAD_USAGE, "%s was given NULL for an argument that it needs",
               function);
@@ -101,9 +75,10 @@ static const Flag *find_flag(const assay_request *request, const char *option) {
 }
 
 static Status refuse_option(Context *context, const assay_request *request, const char *option) {
-    if (text_equal_loosely(option, "plot")) {
-        return BAD_USAGE(context, "%s draws no figures; leave out --plot",
-                         request->command->entry.name);
+    const char *command = request->command->entry.name;
+    const char *why = command_why_not(request->command, option);
+    if (why != NULL) {
+        return BAD_USAGE(context, "%s %s; leave out --%s", command, why, option);
     }
     TextList names = {0};
     for (size_t i = 0; i < request->flags.count; i++) {
@@ -112,7 +87,6 @@ static Status refuse_option(Context *context, const assay_request *request, cons
     }
     const char *typed = arena_format(context->arena, "--%.200s", option);
     TRY(allocated(typed));
-    const char *command = request->command->entry.name;
     return BAD_USAGE(context, "%s has no option '%s'; %s", command, typed,
                      suggest_name(context->arena, typed, names.items, names.count));
 }
@@ -231,28 +205,7 @@ void assay_request_on_dialogue(assay_request *request, assay_dialogue_callback c
     }
 }
 
-static Status check_inputs(Context *context, const assay_request *request) {
-    const Command *command = request->command;
-    const char *name = command->entry.name;
-    const size_t count = request->input_count;
-    if (count < command->fewest_inputs || count > command->most_inputs) {
-        return BAD_USAGE(context, "%s; write `assay %s %s`, or see `assay help %s`",
-                         count < command->fewest_inputs ? "an argument is missing"
-                                                        : "too many arguments",
-                         name, command->usage, name);
-    }
-    size_t piped = 0;
-    for (size_t i = 0; i < count; i++) {
-        piped += request->inputs[i].path != NULL && text_equal(request->inputs[i].path, "-");
-    }
-    if (piped > 1) {
-        return BAD_USAGE(context, "standard input can be read only once; give '-' once");
-    }
-    return ASSAY_OK;
-}
-
-/* NULL unless the flag is one of the command's that name a file, and is given. */
-static const char *named_file(const assay_request *request, const Flag *flag) {
+const char *request_named_file(const assay_request *request, const Flag *flag) {
     const Parameter *parameter = flag->parameter;
     if (flag->group == &output_options || parameter->kind != PARAMETER_TEXT ||
         parameter->placeholder == NULL || !text_equal(parameter->placeholder, "FILE")) {
@@ -270,7 +223,8 @@ static Status set_table(Context *context, assay_request *request, const char *op
     StandIn *added = NULL;
     NEW(context->arena, added, 1);
     TRY(set_option(context, request, option, table->name));
-    *added = (StandIn){named_file(request, find_flag(request, option)), table, request->stand_ins};
+    *added = (StandIn){request_named_file(request, find_flag(request, option)), table,
+                       request->stand_ins};
     request->stand_ins = added;
     return ASSAY_OK;
 }
@@ -283,79 +237,4 @@ assay_status assay_request_set_table(assay_request *request, const char *option,
     Error failure = {0};
     Context context = parsing_context(request, &failure);
     return error_deliver(set_table(&context, request, option, &table->table), &failure, error);
-}
-
-static Status refuse_overwriting(Context *context, const assay_request *request,
-                                 const Flag *saver) {
-    const char *name = saver->parameter->name;
-    const char *path = named_file(request, saver);
-    if (path == NULL || !text_starts_folded(name, "save-")) {
-        return ASSAY_OK;
-    }
-    for (size_t i = 0; i < request->input_count; i++) {
-        const char *input = request->inputs[i].path;
-        if (input != NULL && output_replaces(path, input)) {
-            return BAD_USAGE(context, "--%s would overwrite the input '%s'; name another file",
-                             name, input);
-        }
-    }
-    for (size_t i = 0; i < request->flags.count; i++) {
-        const Flag *flag = &request->flags.items[i];
-        const char *other = named_file(request, flag);
-        if (flag != saver && other != NULL && output_replaces(path, other)) {
-            return BAD_USAGE(context, "--%s and --%s need a file each", name,
-                             flag->parameter->name);
-        }
-    }
-    return ASSAY_OK;
-}
-
-static Status execute(Context *context, const assay_request *request, Report **report) {
-    TRY(check_inputs(context, request));
-    for (size_t i = 0; i < request->flags.count; i++) {
-        TRY(refuse_overwriting(context, request, &request->flags.items[i]));
-    }
-    context->seed = (uint64_t)request->common.seed;
-    context->level = request->common.level;
-    context->stand_ins = request->stand_ins;
-    if (request->common.threads > 0) {
-        context->threads = (size_t)request->common.threads;
-    }
-    progress_watch(context, request->on_progress, request->progress_user);
-    warnings_watch(context, request->on_warning, request->warning_user);
-    const Arguments arguments = {.inputs = request->inputs,
-                                 .input_count = request->input_count,
-                                 .learners = request->learners,
-                                 .learner_count = request->learner_count,
-                                 .on_dialogue = request->on_dialogue,
-                                 .dialogue_user = request->dialogue_user};
-    TRY(allocated(*report = report_new(request->command->entry.name)));
-    if (request->common.figures) {
-        report_ask_for_figures(*report);
-    }
-    TRY(command_line_record(context, request->command, &request->options, &arguments, *report));
-    TRY(request->command->execute(context, request->settings, &arguments, *report));
-    return report_finish(*report, context);
-}
-
-assay_status assay_request_execute(const assay_request *request, assay_report **report,
-                                   assay_error *error) {
-    if (report != NULL) {
-        *report = NULL;
-    }
-    if (request == NULL || report == NULL) {
-        return refuse_null(__func__, error);
-    }
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        status = execute(&context, request, report);
-    }
-    context_close(&context);
-    if (status != ASSAY_OK) {
-        assay_report_free(*report);
-        *report = NULL;
-    }
-    return error_deliver(status, &failure, error);
 }

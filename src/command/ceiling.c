@@ -64,6 +64,11 @@ static const PlacedGroup groups[] = {
     {0},
 };
 
+static const LeftOutFlag left_out[] = {
+    {"weight", "counts each row once"},
+    {0},
+};
+
 const Command ceiling_command = {
     .entry = {.name = "ceiling",
               .summary = "whether a benchmark can still tell its best models apart",
@@ -77,7 +82,7 @@ const Command ceiling_command = {
         "reached on each task.",
     .examples = examples,
     .groups = groups,
-    .idle_flags = (const char *const[]){"weight", NULL},
+    .left_out = left_out,
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute,

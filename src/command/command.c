@@ -97,13 +97,25 @@ static bool draws_figures(const Command *command) {
     return true;
 }
 
+const char *command_why_not(const Command *command, const char *flag) {
+    if (text_equal_loosely(flag, "plot") && !draws_figures(command)) {
+        return "draws no figures";
+    }
+    for (const LeftOutFlag *at = command->left_out; at != NULL && at->name != NULL; at++) {
+        if (text_equal_loosely(at->name, flag)) {
+            return at->why;
+        }
+    }
+    return NULL;
+}
+
 static Status add_flags(Arena *arena, const Command *command, PlacedGroup place, FlagList *flags) {
     const Parameter *own = command->entry.parameters;
     const Parameter *parameters = place.group != NULL ? place.group->parameters : own;
     for (const Parameter *at = parameters; at != NULL && at->name != NULL; at++) {
-        if (place.group == &output_options &&
-            (parameter_find(own, at->name) != NULL ||
-             (text_equal(at->name, "plot") && !draws_figures(command)))) {
+        const bool is_replaced =
+            place.group == &output_options && parameter_find(own, at->name) != NULL;
+        if (is_replaced || command_why_not(command, at->name) != NULL) {
             continue;
         }
         RESERVE(arena, flags->items, flags->capacity, flags->count + 1);

@@ -32,6 +32,12 @@ typedef struct PlacedGroup {
     size_t offset;
 } PlacedGroup;
 
+/* A flag of one of a command's groups that the command itself does not take. */
+typedef struct LeftOutFlag {
+    const char *name;
+    const char *why; /* follows the command's name: "draws no figures" */
+} LeftOutFlag;
+
 typedef struct Example {
     const char *purpose;
     const char *line;
@@ -45,8 +51,8 @@ typedef struct Command {
     const char *description; /* a paragraph for help */
     const Example *examples; /* ends with a zeroed one */
     const PlacedGroup *groups;
-    const char *format;            /* what the command line writes unless told; NULL for text */
-    const char *const *idle_flags; /* its groups' flags that help leaves out; ends with NULL */
+    const char *format;          /* what the command line writes unless told; NULL for text */
+    const LeftOutFlag *left_out; /* NULL, or ends with a zeroed one */
     size_t fewest_inputs;
     size_t most_inputs; /* SIZE_MAX for any number */
     Status (*execute)(Context *context, const void *settings, const Arguments *arguments,
@@ -84,5 +90,8 @@ typedef struct FlagList {
 
 /* Every flag of a command: its own, its groups', the common ones, and those for output. */
 MUST_USE Status command_flags(Arena *arena, const Command *command, FlagList *flags);
+
+/* Why the command does not take a flag that others like it do, or NULL. */
+const char *command_why_not(const Command *command, const char *flag);
 
 #endif

@@ -61,6 +61,11 @@ static const PlacedGroup groups[] = {
     {0},
 };
 
+static const LeftOutFlag left_out[] = {
+    {"chance", "looks for no floor, as `assay ceiling` does"},
+    {0},
+};
+
 const Command compare_command = {
     .entry = {.name = "compare",
               .summary = "which differences between models are real, and how large",
@@ -73,7 +78,7 @@ const Command compare_command = {
                    "each one's rank, and those that cannot be told from the best.",
     .examples = examples,
     .groups = groups,
-    .idle_flags = (const char *const[]){"chance", NULL},
+    .left_out = left_out,
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute,

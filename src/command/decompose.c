@@ -234,10 +234,6 @@ static Status by_training(Context *context, const Settings *settings, const Argu
 static Status execute(Context *context, const void *given, const Arguments *arguments,
                       Report *report) {
     const Settings *settings = given;
-    if (settings->predictions.cost_matrix != NULL) {
-        return BAD_USAGE(
-            context, "decompose splits squared and 0-1 loss, not costs; leave out --cost-matrix");
-    }
     const bool is_generated = names_generator(context->arena, arguments->inputs[0].path);
     if (is_generated || count_learners(&settings->study, arguments) > 0) {
         return by_training(context, settings, arguments, is_generated, report);
@@ -300,6 +296,11 @@ static const Example examples[] = {
     {0},
 };
 
+static const LeftOutFlag left_out[] = {
+    {"cost-matrix", "splits squared and 0-1 loss, not costs"},
+    {0},
+};
+
 const Command decompose_command = {
     .entry = {"decompose", "split a model's loss into noise, bias and variance", parameters,
               sizeof(Settings)},
@@ -312,6 +313,7 @@ const Command decompose_command = {
         "-l, --threshold fits two classes as 0 and 1 and cuts the fit there.",
     .examples = examples,
     .groups = groups,
+    .left_out = left_out,
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute,

@@ -63,14 +63,6 @@ Status describe_entry(Arena *arena, const Entry *entry, Value *list, Value **obj
     return ASSAY_OK;
 }
 
-static bool is_idle(const Command *command, const Flag *flag) {
-    const char *const *idle = command->idle_flags;
-    while (idle != NULL && *idle != NULL && !text_equal(*idle, flag->parameter->name)) {
-        idle++;
-    }
-    return idle != NULL && *idle != NULL;
-}
-
 /* A flag that two groups share is shown under the first. */
 static Status distinct_flags(Arena *arena, const Command *command, FlagList *flags) {
     TRY(command_flags(arena, command, flags));
@@ -81,7 +73,7 @@ static Status distinct_flags(Arena *arena, const Command *command, FlagList *fla
                !text_equal(flags->items[first].parameter->name, flags->items[i].parameter->name)) {
             first++;
         }
-        if (first == kept && !is_idle(command, &flags->items[i])) {
+        if (first == kept) {
             flags->items[kept++] = flags->items[i];
         }
     }

@@ -174,8 +174,6 @@ static const Example examples[] = {
     {"Add one that finished late", "assay merge shard-7.db -o study.db"},
     {0}};
 
-static const PlacedGroup groups[] = {{0}};
-
 const Command merge_command = {
     .entry = {.name = "merge",
               .summary = "join stores, such as the shards of a run",
@@ -187,7 +185,6 @@ const Command merge_command = {
                    "is refused, none is joined. The same run with the merged store then trains "
                    "nothing, and reports what one machine would have.",
     .examples = examples,
-    .groups = groups,
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute};

@@ -76,6 +76,12 @@ static const PlacedGroup groups[] = {
     {0},
 };
 
+static const LeftOutFlag left_out[] = {
+    {"chance", "looks for no floor, as `assay ceiling` does"},
+    {"weight", "counts each row once"},
+    {0},
+};
+
 const Command power_command = {
     .entry = {"power", "the items needed to detect a difference, or what given items can show",
               parameters, sizeof(PowerSettings)},
@@ -86,7 +92,7 @@ const Command power_command = {
                    "predictions.",
     .examples = examples,
     .groups = groups,
-    .idle_flags = (const char *const[]){"chance", "weight", NULL},
+    .left_out = left_out,
     .most_inputs = SIZE_MAX,
     .execute = execute,
 };

@@ -12,7 +12,7 @@ typedef struct QuizSettings {
 static Status check_usage(Context *context, const QuizSettings *settings,
                           const Arguments *arguments) {
     const QuizOptions *quiz = &settings->quiz;
-    if (settings->study.learners.count + arguments->learner_count > 1) {
+    if (count_learners(&settings->study, arguments) > 1) {
         return BAD_USAGE(context, "a quiz is on one learner; take it once for each, with the same "
                                   "seed, and then compare the answers");
     }

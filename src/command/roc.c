@@ -1,7 +1,6 @@
 /* `assay roc`: which classifier and threshold suit given costs. */
 #include "analysis/roc.h"
 #include "command/command.h"
-#include <math.h>
 
 typedef struct RocSettings {
     ResultsOptions input;
@@ -12,10 +11,6 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                       Report *report) {
     const RocSettings *settings = opaque;
     ResultsOptions input = settings->input;
-    if (!isnan(input.predictions.threshold)) {
-        return BAD_USAGE(context, "roc chooses the threshold itself; to see what one gives, use "
-                                  "`assay score --threshold`");
-    }
     input.predictions.implied_problem = PROBLEM_CLASSIFICATION;
     input.predictions.needs_pairing = true;
     input.predictions.one_against_rest = true;
@@ -48,6 +43,22 @@ static const PlacedGroup groups[] = {
     {0},
 };
 
+static const char no_scores[] = "reads no tables of scores";
+
+static const LeftOutFlag left_out[] = {
+    {"threshold", "chooses the threshold itself, while `assay score` tests a given one"},
+    {"all-items", no_scores},
+    {"chance", no_scores},
+    {"higher-is-better", no_scores},
+    {"item", no_scores},
+    {"lower-is-better", no_scores},
+    {"max", no_scores},
+    {"min", no_scores},
+    {"rows", no_scores},
+    {"value", no_scores},
+    {0},
+};
+
 const Command roc_command = {
     .entry = {.name = "roc",
               .summary = "which classifier and threshold suit your costs",
@@ -55,12 +66,12 @@ const Command roc_command = {
     .usage = "FILE...",
     .description =
         "Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model "
-        "and "
-        "threshold with the least expected cost, or the best within a limit. It says what that "
-        "will cost on new data, and which models are never best. --format json adds each model's "
+        "and threshold with the least expected cost, or the best within a limit. It says what that "
+        "will cost on new data, and which models are never best. JSON adds each model's "
         "ROC, precision-recall and cost curves.",
     .examples = examples,
     .groups = groups,
+    .left_out = left_out,
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute,

@@ -50,6 +50,11 @@ static const Example examples[] = {
     {"Price each kind of mistake", "assay score predictions.csv --cost-matrix costs.csv"},
     {0}};
 
+static const LeftOutFlag left_out[] = {
+    {"chance", "looks for no floor, as `assay ceiling` does"},
+    {0},
+};
+
 const Command score_command = {
     .entry = {.name = "score",
               .summary = "metrics with intervals, from any tool's predictions or scores",
@@ -62,7 +67,7 @@ const Command score_command = {
         "folds are allowed for. From a table of scores it gives each model's mean.",
     .examples = examples,
     .groups = groups,
-    .idle_flags = (const char *const[]){"chance", NULL},
+    .left_out = left_out,
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .execute = execute};

@@ -148,3 +148,12 @@ def test_list_gives_parameters_with_defaults_and_ranges(assay):
     text = assay.text("list")
     assert "min_bucket=6" in text
     assert max(map(len, text.splitlines())) <= 100
+
+
+@pytest.mark.parametrize(
+    ("command", "flag"), [("ceiling", "weight"), ("roc", "threshold"), ("score", "chance")]
+)
+def test_a_flag_that_does_not_apply_is_neither_listed_nor_taken(assay, command, flag):
+    assert f"--{flag} " not in assay.text(command, "--help").partition("Examples")[2]
+    for words in ([f"--{flag}", "1"], [f"--{flag}=1"]):
+        assert f"leave out --{flag}" in assay.refusal(command, "a.csv", *words, status=2)

@@ -1,0 +1,100 @@
+/* Executing a request, after the checks that all commands share. */
+#include "api/command_line.h"
+#include "api/request.h"
+#include "base/output_file.h"
+#include "report/figure.h"
+
+static Status check_inputs(Context *context, const assay_request *request) {
+    const Command *command = request->command;
+    const char *name = command->entry.name;
+    const size_t count = request->input_count;
+    if (count < command->fewest_inputs || count > command->most_inputs) {
+        return BAD_USAGE(context, "%s; write `assay %s %s`, or see `assay help %s`",
+                         count < command->fewest_inputs ? "an argument is missing"
+                                                        : "too many arguments",
+                         name, command->usage, name);
+    }
+    size_t piped = 0;
+    for (size_t i = 0; i < count; i++) {
+        piped += request->inputs[i].path != NULL && text_equal(request->inputs[i].path, "-");
+    }
+    if (piped > 1) {
+        return BAD_USAGE(context, "standard input can be read only once; give '-' once");
+    }
+    return ASSAY_OK;
+}
+
+static Status refuse_overwriting(Context *context, const assay_request *request,
+                                 const Flag *saver) {
+    const char *name = saver->parameter->name;
+    const char *path = request_named_file(request, saver);
+    if (path == NULL || !text_starts_folded(name, "save-")) {
+        return ASSAY_OK;
+    }
+    for (size_t i = 0; i < request->input_count; i++) {
+        const char *input = request->inputs[i].path;
+        if (input != NULL && output_replaces(path, input)) {
+            return BAD_USAGE(context, "--%s would overwrite the input '%s'; name another file",
+                             name, input);
+        }
+    }
+    for (size_t i = 0; i < request->flags.count; i++) {
+        const Flag *flag = &request->flags.items[i];
+        const char *other = request_named_file(request, flag);
+        if (flag != saver && other != NULL && output_replaces(path, other)) {
+            return BAD_USAGE(context, "--%s and --%s need a file each", name,
+                             flag->parameter->name);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status execute(Context *context, const assay_request *request, Report **report) {
+    TRY(check_inputs(context, request));
+    for (size_t i = 0; i < request->flags.count; i++) {
+        TRY(refuse_overwriting(context, request, &request->flags.items[i]));
+    }
+    context->seed = (uint64_t)request->common.seed;
+    context->level = request->common.level;
+    context->stand_ins = request->stand_ins;
+    if (request->common.threads > 0) {
+        context->threads = (size_t)request->common.threads;
+    }
+    progress_watch(context, request->on_progress, request->progress_user);
+    warnings_watch(context, request->on_warning, request->warning_user);
+    const Arguments arguments = {.inputs = request->inputs,
+                                 .input_count = request->input_count,
+                                 .learners = request->learners,
+                                 .learner_count = request->learner_count,
+                                 .on_dialogue = request->on_dialogue,
+                                 .dialogue_user = request->dialogue_user};
+    TRY(allocated(*report = report_new(request->command->entry.name)));
+    if (request->common.figures) {
+        report_ask_for_figures(*report);
+    }
+    TRY(command_line_record(context, request->command, &request->options, &arguments, *report));
+    TRY(request->command->execute(context, request->settings, &arguments, *report));
+    return report_finish(*report, context);
+}
+
+assay_status assay_request_execute(const assay_request *request, assay_report **report,
+                                   assay_error *error) {
+    if (report != NULL) {
+        *report = NULL;
+    }
+    if (request == NULL || report == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context;
+    Status status = context_open(&context, &failure);
+    if (status == ASSAY_OK) {
+        status = execute(&context, request, report);
+    }
+    context_close(&context);
+    if (status != ASSAY_OK) {
+        assay_report_free(*report);
+        *report = NULL;
+    }
+    return error_deliver(status, &failure, error);
+}

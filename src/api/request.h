@@ -1,0 +1,36 @@
+/* What a request holds between being set up and being executed. */
+#ifndef ASSAY_API_REQUEST_H
+#define ASSAY_API_REQUEST_H
+
+#include "command/command.h"
+
+struct assay_request {
+    Arena arena;
+    const Command *command;
+    FlagList flags;
+    void *settings;
+    CommonOptions common;
+    Buffer options; /* those set, as a command line has them */
+    Input *inputs;
+    size_t input_count;
+    size_t input_capacity;
+    CallbackLearner *learners;
+    size_t learner_count;
+    size_t learner_capacity;
+    size_t named_learner_count;
+    const StandIn *stand_ins;
+    assay_progress_callback on_progress;
+    void *progress_user;
+    assay_warning_callback on_warning;
+    void *warning_user;
+    assay_dialogue_callback on_dialogue;
+    void *dialogue_user;
+};
+
+/* NULL unless the flag is one of the command's that name a file, and is given. */
+const char *request_named_file(const assay_request *request, const Flag *flag);
+
+/* What a public function returns when an argument that it needs is NULL. */
+Status refuse_null(const char *function, assay_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* The report of `assay split`. */
+#ifndef ASSAY_STUDY_SPLIT_REPORT_H
+#define ASSAY_STUDY_SPLIT_REPORT_H
+
+#include "plan/plan.h"
+#include "report/report.h"
+
+/* Also writes the rows of each part to `path` as CSV, unless that is NULL. */
+MUST_USE Status report_splits(Context *context, const Dataset *dataset, const Splits *splits,
+                              const char *path, Report *report);
+
+#endif
