@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).parent / "assay"
-in_keywords = runpy.run_path(str(PACKAGE / "_errors.py"))["in_keywords"]
+in_keywords = runpy.run_path(str(PACKAGE / "_wording.py"))["in_keywords"]
 
 OPENING = '''"""A function for each command. python/write_commands.py writes this file."""
 

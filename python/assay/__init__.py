@@ -58,3 +58,7 @@ __all__ = [
     "score",
     "split",
 ]
+
+# Pickles and tracebacks then name nothing private.
+for _name in (*__all__, "list"):
+    globals()[_name].__module__ = __name__

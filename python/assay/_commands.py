@@ -87,7 +87,7 @@ def run(
         ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
-        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
@@ -98,7 +98,7 @@ def run(
             for {test} to {out}; it may also use {seed}, {weights} and {groups}.
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
-        shard: do only the I-th of N equal shares, counted from 1, for `assay merge` to join.
+        shard: do only the I-th of N equal shares, counted from 1, for assay.merge() to join.
         interval: the kind of interval on one test set: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
@@ -155,7 +155,7 @@ def split(
 ) -> Result:
     """Make training and test splits, for use in any tool.
 
-    Splits a data set's rows by a plan, exactly as `assay run` does with the same options and seed.
+    Splits a data set's rows by a plan, exactly as assay.run() does with the same options and seed.
     assay.list("plans") shows the plans.
 
     Args:
@@ -169,7 +169,7 @@ def split(
         ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
-        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
@@ -305,25 +305,15 @@ def roc(
     classes: Values | None = None,
     positive: str | float | None = None,
     probability: bool | None = None,
-    threshold: float | None = None,
     id: Column | None = None,
     fold: Column | None = None,
     weight: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     cost_matrix: Data | None = None,
     dataset: str | None = None,
-    lower_is_better: bool | None = None,
-    higher_is_better: bool | None = None,
-    min: float | None = None,
-    max: float | None = None,
-    chance: float | None = None,
-    rows: Literal["items", "folds", "datasets", "models"] | None = None,
     model: Column | None = None,
-    item: Column | None = None,
-    value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
-    all_items: int | Path | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
     delimiter: str | None = None,
@@ -341,8 +331,8 @@ def roc(
 
     Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model and
     threshold with the least expected cost, or the best within a limit. It says what that will cost
-    on new data, and which models are never best. `format` json adds each model's ROC, precision-
-    recall and cost curves.
+    on new data, and which models are never best. JSON adds each model's ROC, precision-recall and
+    cost curves.
 
     Args:
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
@@ -362,26 +352,16 @@ def roc(
         classes: the class of each column of a 2-D `score`, if unsorted.
         positive: the class that a high score stands for (default: 1, true or yes).
         probability: the scores are probabilities.
-        threshold: predict the positive class from this score up (default: 0.5, for probabilities).
         id: the column that matches rows across models; or the values themselves.
         fold: the column of cross-validation folds; or the values themselves.
         weight: how much each row counts; or the values themselves.
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        lower_is_better: the scores are errors, times or costs.
-        higher_is_better: more is better, whatever the scores' name suggests.
-        min: the least score possible.
-        max: the greatest score possible.
-        chance: the score of guessing, or of a trivial model.
-        rows: what each row stands for.
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
-        item: the column that names the task: a test item or a data set; or the values themselves.
-        value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
-        all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
@@ -816,7 +796,7 @@ def curve(
         ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
-        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
@@ -878,7 +858,6 @@ def decompose(
     threshold: float | None = None,
     id: Column | None = None,
     fold: Column | None = None,
-    cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
     delimiter: str | None = None,
@@ -919,7 +898,7 @@ def decompose(
         ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
-        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
@@ -940,7 +919,6 @@ def decompose(
         threshold: predict the positive class from this score up (default: 0.5, for probabilities).
         id: the column that matches rows across models; or the values themselves.
         fold: the column of cross-validation folds; or the values themselves.
-        cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
@@ -1007,7 +985,7 @@ def model(
         ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
-        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
@@ -1066,7 +1044,7 @@ def quiz(
 
     Shows a model, then cases that it was not trained on, and asks what it predicts. It reports how
     often you agree with it, against chance, and how long you take. One seed gives every learner the
-    same cases, so `assay compare` can test on the saved answers which model is easier to follow.
+    same cases, so assay.compare() can test on the saved answers which model is easier to follow.
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
@@ -1084,7 +1062,7 @@ def quiz(
         ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
-        time: numbers or dates that order the rows, for `plan` time; or the values themselves.
+        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
@@ -1280,7 +1258,7 @@ def merge(
 ) -> Result:
     """Join stores, such as the shards of a run.
 
-    Joins stores that `assay run `store`` made with one seed and plan, and says what is still
+    Joins stores that assay.run() with `store` made with one seed and plan, and says what is still
     missing. Results that two stores share must agree; if any store is refused, none is joined. The
     same run with the merged store then trains nothing, and reports what one machine would have.
 

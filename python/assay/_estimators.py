@@ -19,8 +19,9 @@ import numpy as np
 
 from . import _library
 from ._errors import Error, LearnerError, UsageError
+from ._job import Job
 from ._library import encode
-from ._request import Job, Request
+from ._request import Request
 from ._result import Result
 from ._tables import Table
 from ._trial import LibraryData, Trial, data_of, decode, view

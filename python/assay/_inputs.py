@@ -11,7 +11,7 @@ import numpy as np
 from ._columns import is_a
 from ._errors import InputError, UsageError
 from ._result import Sample
-from ._tables import Table, dimensions, is_frame, named_columns, to_table
+from ._tables import Table, dimensions, is_frame, named_columns, to_table, unused_name
 
 Input = str | Table
 
@@ -101,9 +101,7 @@ def bind_targets(inputs: Sequence[Input], options: dict[str, Any]) -> None:
         raise UsageError("the target is given twice; give either (X, y) or `target`")
     if any(str(name) in table.columns for table in pairs) and "target" in options:
         raise UsageError(f"`target` names X's column '{name}', but y is given too; give one")
-    name = str(name)
-    while any(name.casefold() in map(str.casefold, table.columns) for table in pairs):
-        name += "_"
+    name = unused_name(str(name), *pairs)
     for table in pairs:
         table.add(name, table.y)
     if len(pairs) == len(inputs):
@@ -139,15 +137,28 @@ def bind_columns(inputs: list[Input], options: dict[str, Any]) -> list[Input]:
     if classes is not None:
         raise UsageError("`classes` names the columns of an array given as `score`; leave it out")
     for keyword in COLUMN_KEYWORDS:
-        if dimensions(options.get(keyword)) > 0:
-            if "test_data" in options:
-                raise UsageError(
-                    f"`{keyword}` gives values, but none for `test_data`; "
-                    "put them in a column of both tables, and name that"
-                )
-            inputs = inputs or [Table("data")]
+        if dimensions(options.get(keyword)) == 0:
+            continue
+        inputs = inputs or [Table("data")]
+        if "test_data" in options:
+            tables = _only_table(inputs, keyword), _only_table([options["test_data"]], keyword)
+            options[keyword] = _add_to_both(tables, keyword, options[keyword])
+        else:
             options[keyword] = _only_table(inputs, keyword).add_apart(keyword, options[keyword])
     return inputs
+
+
+def _add_to_both(tables: tuple[Table, Table], keyword: str, pair: Any) -> str:
+    """Add a column to the training and the test table, under one name that neither has."""
+    if not (isinstance(pair, tuple | list) and len(pair) == 2 and all(map(dimensions, pair))):
+        raise UsageError(
+            f"`{keyword}` gives values, but none for `test_data`; give a pair, "
+            "(training values, test values), or name a column of both tables"
+        )
+    name = unused_name(keyword, *tables)
+    for table, values in zip(tables, pair, strict=True):
+        table.add(name, values)
+    return name
 
 
 def _values_of(beside: Table, keyword: str, value: Any) -> Any:

@@ -1,10 +1,9 @@
-"""From a function's keywords to an executed request."""
+"""From a job to an executed request."""
 
 import ctypes
 import importlib
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,24 +11,10 @@ import numpy as np
 from . import _library
 from ._call import Call
 from ._errors import Error, LearnerError, UsageError
-from ._inputs import Input, bind_columns, bind_targets, to_costs, to_input, to_inputs
+from ._job import Job, gather, is_several
 from ._library import Handle, encode
 from ._result import Result, Sample
 from ._tables import Table
-
-_TAKES_WORDS = ("interval", "generate", "list")
-_TAKES_DATASETS = ("run", "split", "curve", "model", "quiz")
-
-
-@dataclass
-class Job:
-    """A call, with its data gathered into inputs."""
-
-    command: str
-    inputs: list[Input]
-    options: dict[str, Any]  # by keyword; test_data and cost_matrix are each an Input
-    learners: list[tuple[str | None, Any]]  # each with the name that the user gave it
-    n_jobs: int | None
 
 
 class Request:
@@ -109,13 +94,9 @@ def _word(keyword: str, value: Any) -> str:
     return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
 
 
-def _is_several(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
-
-
 def _words(keyword: str, value: Any) -> list[str]:
     """What the command line would give the flag, a word for each time that it is given."""
-    if not _is_several(value):
+    if not is_several(value):
         return [_word(keyword, value)]
     if keyword == "over" and isinstance(value, Mapping) and len(value) == 1:
         ((name, values),) = value.items()
@@ -130,39 +111,8 @@ def _words(keyword: str, value: Any) -> list[str]:
     return words if keyword == "external" else [word.replace(",", "\\,") for word in words]
 
 
-def _named_learners(given: Any) -> list[tuple[str | None, Any]]:
-    if isinstance(given, Mapping):
-        return [(str(name), learner) for name, learner in given.items()]
-    if hasattr(given, "shape") and not any(isinstance(each, str) for each in given):
-        raise UsageError("`learners` was given an array; give the data as one pair, (X, y)")
-    is_one = hasattr(given, "fit") or not _is_several(given)
-    return [(None, learner) for learner in ([given] if is_one else given)]
-
-
-def _gather(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
-    options = {keyword: value for keyword, value in keywords.items() if value is not None}
-    learners = _named_learners(options.pop("learners", ()))
-    n_jobs = options.pop("n_jobs", None)
-    if command in _TAKES_WORDS:
-        words: list[Input] = [str(word) for word in data if word is not None]
-        return Job(command, words, options, learners, n_jobs)
-    is_dataset = command in _TAKES_DATASETS or bool(learners) or "external" in options
-    inputs = to_inputs(data, is_dataset)
-    held_out = []
-    if "test_data" in options:
-        options["test_data"] = to_input(options["test_data"], "test_data", is_dataset)
-        held_out.append(options["test_data"])
-    if "cost_matrix" in options:
-        options["cost_matrix"] = to_costs(options["cost_matrix"])
-    bind_targets(inputs + held_out, options)
-    inputs = bind_columns(inputs, options)
-    if not inputs and command != "power":
-        raise UsageError(f"{command} has no data; give `data`, as a path or a table")
-    return Job(command, inputs, options, learners, n_jobs)
-
-
 def execute(command: str, data: Any, keywords: Mapping[str, Any]) -> Result:
-    job = _gather(command, data, keywords)
+    job = gather(command, data, keywords)
     for name, learner in job.learners:
         if isinstance(learner, str) and name not in (None, learner):
             raise UsageError(f"the built-in learner '{learner}' cannot be renamed '{name}'")

@@ -7,7 +7,7 @@ import itertools
 import json
 import os
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,20 +16,13 @@ from numpy.typing import NDArray
 
 from . import _library
 from ._call import Call
-from ._errors import FileError, UsageError
+from ._errors import FileError, InputError, UsageError
 from ._library import Handle, encode
 from ._notebook import to_fragment
+from ._wording import flags_in_names, in_keywords
 
 _CANCELLED = 5  # assay_status
-_FORMATS = {
-    ".txt": "text",
-    ".json": "json",
-    ".csv": "csv",
-    ".md": "markdown",
-    ".tex": "latex",
-    ".svg": "svg",
-    ".html": "html",
-}
+_PICKLE_VERSION = 1
 _FIGURES_MEMBER = re.compile(r',\n  "figures": \[(?:\]|\n.*?\n  \])', re.DOTALL)
 _CSV_CELL = re.compile(r'(?:^|,)("(?:[^"]|"")*"|[^,]*)')
 
@@ -62,7 +55,8 @@ class Result:
     @property
     def notes(self) -> list[Record]:
         """What casts doubt on the result, each with a `code` and a `text`."""
-        return list(self._tree["notes"])
+        spared = flags_in_names(self.render())
+        return [Record(note, text=in_keywords(note.text, spared)) for note in self._tree["notes"]]
 
     @cached_property
     def table_names(self) -> list[str]:
@@ -109,9 +103,10 @@ class Result:
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the report in the format that the extension names, unless `format` is given."""
-        format = format or _FORMATS.get(Path(path).suffix.lower())
+        formats = _formats_by_extension()
+        format = format or formats.get(Path(path).suffix.lower())
         if format is None:
-            raise UsageError(f"end '{path}' in one of {', '.join(_FORMATS)}, or give `format`")
+            raise UsageError(f"end '{path}' in one of {', '.join(formats)}, or give `format`")
         if self._report is None or format == "json":
             _write_whole(Path(path), self.render(format))
             return
@@ -120,7 +115,8 @@ class Result:
         call.run(lambda: _library.report_save(*arguments, None))
 
     def __repr__(self) -> str:
-        return self.render().rstrip("\n")
+        text = self.render()
+        return in_keywords(text, flags_in_names(text)).rstrip("\n")
 
     def _repr_html_(self) -> str:
         return to_fragment(self.render("html"))
@@ -128,7 +124,7 @@ class Result:
     def __getattr__(self, key: str) -> Any:
         if key.startswith("_"):
             raise AttributeError(key)
-        return getattr(self._tree, key) if key not in self._tree else self._tree[key]
+        return Record.__getattr__(self._tree, key)
 
     def __getitem__(self, key: str) -> Any:
         return self._tree[key]
@@ -150,6 +146,7 @@ class Result:
             formats += [f"csv:table={name}", f"csv:quote=yes,table={name}"]
         formats += [f"svg:figure={name}" for name in self.figure_names]
         return {
+            "_version": _PICKLE_VERSION,
             "_report": None,
             "_lists_figures": self._lists_figures,
             "_renderings": {format: self.render(format) for format in formats},
@@ -157,9 +154,14 @@ class Result:
             "figure_names": self.figure_names,
         }
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["_version"] > _PICKLE_VERSION:
+            raise InputError("this result was pickled by a later release of assay; upgrade")
+        vars(self).update(state)
+
     @cached_property
-    def _tree(self) -> dict[str, Any]:
-        return self._parse(Record)
+    def _tree(self) -> Record:
+        return Record(self._parse(Record))
 
     def _parse(self, kind: type[Record] | None) -> dict[str, Any]:
         tree: dict[str, Any] = json.loads(self.render("json"), object_pairs_hook=kind)
@@ -168,6 +170,14 @@ class Result:
     def _names(self, name_at: Any) -> list[str]:
         names = itertools.takewhile(bool, (name_at(self._report, i) for i in itertools.count()))
         return [name.decode() for name in dict.fromkeys(names)]
+
+
+@cache
+def _formats_by_extension() -> dict[str, str]:
+    request = Handle(_library.request_new, _library.request_free, b"list")
+    _library.request_add_argument(request, b"formats")
+    listing = Result(Handle(_library.request_execute, _library.report_free, request), False)
+    return {each.extension: each.name for each in listing.formats}
 
 
 def _write_whole(path: Path, text: str) -> None:

@@ -51,9 +51,7 @@ class Table:
 
     def add_apart(self, name: str, values: Any) -> str:
         """Add a column under a name that no other has, and return that."""
-        taken = {other.strip().casefold() for other in self.columns}
-        while name.strip().casefold() in taken:
-            name += "_"
+        name = unused_name(name, self)
         self.add(name, values)
         return name
 
@@ -90,6 +88,13 @@ class Table:
                 )
             _library.table_set_traits(handle, encode(name), traits)
         return handle
+
+
+def unused_name(name: str, *tables: Table) -> str:
+    taken = {other.strip().casefold() for table in tables for other in table.columns}
+    while name.strip().casefold() in taken:
+        name += "_"
+    return name
 
 
 def _only_counts(index: Any) -> bool:

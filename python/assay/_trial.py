@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ._columns import ROW_INDEX, is_a
 from ._errors import InputError
-from ._request import Job
+from ._job import Job
 from ._tables import Table, is_frame, named_columns
 
 

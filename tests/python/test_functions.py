@@ -50,7 +50,7 @@ def test_each_function_gives_the_commands_json(command):
         "list learners": assay.list("learners"),
     }.items():
         assert result.to_dict() == command(*words.split()), words
-        assert f"{result}\n" == command(*words.split(), format="text"), words
+        assert result.render() == command(*words.split(), format="text"), words
 
 
 def test_shards_merge():
@@ -78,7 +78,7 @@ DATA = {"x": [1, 2, 3, 4] * 5, "y": ["a", "b"] * 10}
     [
         (lambda: assay.run("absent.csv", "nb"), FileNotFoundError, "absent.csv"),
         (lambda: assay.run(DATA, "c54"), assay.UsageError, "c45"),
-        (lambda: assay.run(DATA), assay.UsageError, "`learners`"),
+        (lambda: assay.run(DATA), assay.UsageError, 'learners="c45"'),
         (lambda: assay.run(DATA, "nb", level=2), assay.UsageError, "`level`"),
         (lambda: assay.run(DATA, "nb", seed=[1, 2]), assay.UsageError, "one value"),
         (lambda: assay.run(DATA, "nb", target="--z"), assay.Error, "'--z'"),

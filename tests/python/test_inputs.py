@@ -294,6 +294,18 @@ def test_an_index_kept_by_arrow_is_neither_target_nor_feature(name, convert):
     assert [each.metrics for each in given] == [each.metrics for each in plain]
 
 
+@pytest.mark.parametrize("learner", ["nb", GaussianNB()])
+def test_values_for_test_data_come_as_a_pair(learner):
+    random = np.random.default_rng(1)
+    weights, groups = random.random(60) + 0.5, np.arange(60) // 4
+    frame = assay.generate("gaussians:rows=60").to_pandas()
+    whole = frame.assign(w=weights, g=groups)
+    named = assay.run(whole[:40], learner, test_data=whole[40:], weight="w", group="g")
+    pairs = {"weight": np.split(weights, [40]), "group": tuple(np.split(groups, [40]))}
+    assert assay.run(frame[:40], learner, test_data=frame[40:], **pairs).results == named.results
+    assert assay.run(frame[:40], learner, test_data=frame[40:]).results != named.results
+
+
 def test_values_that_test_data_lacks_are_refused():
     X, y = np.arange(40.0).reshape(20, 2), ["a", "b"] * 10
     with pytest.raises(assay.UsageError, match="column of both tables"):

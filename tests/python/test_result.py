@@ -23,12 +23,14 @@ def result(request):
 def test_keys_are_attributes(result):
     tree = result.to_dict()
     assert result.results[0].metrics.auc.low == tree["results"][0]["metrics"]["auc"]["low"]
-    assert result["notes"] == result.notes == tree["notes"]
+    assert result["notes"] == tree["notes"]
+    assert [note.code for note in result.notes] == [note["code"] for note in tree["notes"]]
     assert "results" in dir(result)
     tree["results"].clear()
     assert result.to_dict()["results"]
     with pytest.raises(AttributeError, match="results"):
         _ = result.rezults
+    assert not hasattr(result, "pop")
 
 
 def test_tables_keep_names_and_every_digit(result):
@@ -62,6 +64,42 @@ def test_a_notebook_gets_tables_and_figures_that_keep_to_themselves(result):
     ids = set(re.findall(r' id="(.*?)"', first))
     assert set(re.findall(r"url\(#(.*?)\)", first)) <= ids
     assert not ids & set(re.findall(r' id="(.*?)"', second))
+
+
+def test_notes_and_text_name_keywords():
+    result = assay.run(assay.generate("gaussians:rows=60"), "nb", plan="time")
+    assert "--time" in result.render()
+    assert "`time`" in result.notes[0].text
+    assert "`time`" in repr(result)
+    assert "--" not in repr(result)
+    named = assay.compare({"gpt --fast": [0.1, 0.5, 0.2], "b": [0.3, 0.9, 0.9]}, rows="items")
+    assert repr(named).count("gpt --fast") == named.render().count("gpt --fast") > 1
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("pass --header no.", "pass header=False."),
+        ("use --plan holdout or loo", 'use plan="holdout" or loo'),
+        ("give --skip 3, or --min and --max", "give skip=3, or `min` and `max`"),
+        ("add --save-splits FILE or", "add save_splits=FILE or"),
+        ("--sd --icc", "`sd` `icc`"),
+        ("tune it: -l 'knn:k=[1,5]'", 'tune it: learners="knn:k=[1,5]"'),
+        ("see `assay list input-formats`", 'see assay.list("input-formats")'),
+        ("`assay compare --unpaired` can", "assay.compare() with `unpaired` can"),
+        ("add --format json.", 'add .render("json").'),
+        ("no column '--z' in a--b.csv", "no column '--z' in a--b.csv"),
+    ],
+)
+def test_rewording(message, expected):
+    assert assay._wording.in_keywords(message) == expected
+
+
+def test_a_pickle_has_a_version_and_names_nothing_private():
+    result = assay.interval(1, 2)
+    assert b"assay._" not in pickle.dumps([result, result.estimate, assay.Plan()])
+    with pytest.raises(assay.InputError, match="later release"):
+        result.__setstate__({**result.__getstate__(), "_version": 2})
 
 
 def test_figures_can_be_left_out():
