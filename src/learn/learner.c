@@ -1,8 +1,6 @@
 /* The catalog of learners, and what callers need of any of them. */
 #include "learn/learner.h"
 
-#include <math.h>
-
 #include "learn/cautions.h"
 
 extern const Learner baseline_learner;
@@ -50,22 +48,4 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
         return ASSAY_OK;
     }
     return descriptor->prepare(context, dataset, learner->settings, prepared);
-}
-
-double softmax(double *scores, size_t count, size_t stride) {
-    double greatest = scores[0];
-    for (size_t label = 1; label < count; label++) {
-        greatest = scores[label * stride] > greatest ? scores[label * stride] : greatest;
-    }
-    double total = 0;
-    for (size_t label = 0; label < count; label++) {
-        double *score = &scores[label * stride];
-        *score = *score == greatest ? 1 : exp(*score - greatest);
-        total += *score;
-    }
-    const double inverse = 1 / total;
-    for (size_t label = 0; label < count; label++) {
-        scores[label * stride] *= inverse;
-    }
-    return greatest + log(total);
 }

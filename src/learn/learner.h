@@ -76,8 +76,4 @@ bool learner_is_callback(const Spec *learner);
 MUST_USE Status callback_with(Arena *arena, const Spec *learner, const char *parameter,
                               const char *value, Spec *changed);
 
-/* Turns scores that are `stride` apart into probabilities. Returns the log of the sum of their
- * exponentials. */
-double softmax(double *scores, size_t count, size_t stride);
-
 #endif

@@ -42,16 +42,6 @@ Status split_by_fold(Arena *arena, const int32_t *folds, size_t row_count, size_
     return ASSAY_OK;
 }
 
-Status rows_in_range(Arena *arena, size_t first, size_t count, Rows *rows) {
-    int32_t *numbers;
-    NEW_UNSET(arena, numbers, count);
-    for (size_t i = 0; i < count; i++) {
-        numbers[i] = (int32_t)(first + i);
-    }
-    *rows = (Rows){numbers, count};
-    return ASSAY_OK;
-}
-
 void size_up_folds(size_t row_count, size_t folds, size_t repeats, Splits *splits) {
     splits->resampling = (Resampling){.split_count = folds * repeats,
                                       .folds = folds,
@@ -60,14 +50,6 @@ void size_up_folds(size_t row_count, size_t folds, size_t repeats, Splits *split
     if (folds == row_count && repeats == 1) {
         splits->combination = COMBINE_POOLED;
     }
-}
-
-static size_t count_distinct(Rows rows) {
-    size_t count = rows.count > 0;
-    for (size_t i = 1; i < rows.count; i++) {
-        count += rows.rows[i] != rows.rows[i - 1];
-    }
-    return count;
 }
 
 Status measure_repeats(Context *context, size_t row_count, size_t repeats, Splits *splits) {
@@ -82,7 +64,7 @@ Status measure_repeats(Context *context, size_t row_count, size_t repeats, Split
         const ArenaMark mark = arena_mark(context->arena);
         Split split;
         TRY(splits_get(context->arena, splits, index, &split));
-        training_total += count_distinct(split.training);
+        training_total += rows_distinct_count(split.training);
         test_total += split.test.count;
         for (size_t i = 0; i < split.test.count; i++) {
             resampling->tested_rows += !tested[split.test.rows[i]];

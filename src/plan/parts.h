@@ -13,9 +13,6 @@ MUST_USE Status split_by_part(Arena *arena, const Units *units, const uint8_t *p
 MUST_USE Status split_by_fold(Arena *arena, const int32_t *folds, size_t row_count, size_t fold,
                               Split *split);
 
-/* The rows from `first` on. */
-MUST_USE Status rows_in_range(Arena *arena, size_t first, size_t count, Rows *rows);
-
 /* The `get` of a plan whose state is its one Split. */
 MUST_USE Status stored_split_get(Arena *arena, const Splits *splits, size_t index, Split *split);
 

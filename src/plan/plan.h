@@ -5,6 +5,7 @@
 #include "base/catalog.h"
 #include "data/dataset.h"
 #include "data/scores.h"
+#include "plan/rows.h"
 
 /* All that a plan may know of the rows to be split. Any pointer may be NULL. */
 typedef struct Population {
@@ -19,11 +20,6 @@ typedef struct Population {
 } Population;
 
 Population population_of(const Dataset *dataset);
-
-typedef struct Rows {
-    const int32_t *rows; /* ascending; a bootstrap sample repeats some */
-    size_t count;
-} Rows;
 
 typedef struct Split {
     size_t repeat; /* both from 0 */

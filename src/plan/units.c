@@ -37,27 +37,6 @@ Status units_make(Context *context, const Population *population, size_t fewest,
     return ASSAY_OK;
 }
 
-Status buckets_make(Arena *arena, const int32_t *codes, size_t code_count, const int32_t *order,
-                    size_t item_count, Buckets *buckets) {
-    size_t *starts;
-    NEW(arena, starts, code_count + 2);
-    NEW_UNSET(arena, buckets->items, item_count);
-    for (size_t i = 0; i < item_count; i++) {
-        starts[(size_t)codes[i] + 2]++;
-    }
-    for (size_t code = 2; code < code_count + 2; code++) {
-        starts[code] += starts[code - 1];
-    }
-    /* Filling a bucket moves its start, which is held one place on, to the start of the next. */
-    for (size_t i = 0; i < item_count; i++) {
-        const int32_t item = order == NULL ? (int32_t)i : order[i];
-        buckets->items[starts[(size_t)codes[item] + 1]++] = item;
-    }
-    buckets->count = code_count;
-    buckets->starts = starts;
-    return ASSAY_OK;
-}
-
 Status makeup_make(Arena *arena, const Units *units, const int32_t *codes, size_t code_count,
                    Makeup *makeup) {
     NEW(arena, makeup->starts, units->count + 1);

@@ -2,6 +2,7 @@
 #ifndef ASSAY_PLAN_UNITS_H
 #define ASSAY_PLAN_UNITS_H
 
+#include "base/buckets.h"
 #include "plan/plan.h"
 
 typedef struct Units {
@@ -21,17 +22,6 @@ static inline size_t unit_of(const Units *units, size_t row) {
 static inline const char *unit_noun(const Units *units) {
     return units->of_row == NULL ? "row" : "group";
 }
-
-/* Items gathered by code: those of code c are items[starts[c]] up to items[starts[c + 1]]. */
-typedef struct Buckets {
-    size_t count;
-    size_t *starts;
-    int32_t *items;
-} Buckets;
-
-/* Items keep the order that they have in `order`, or if that is NULL ascend. */
-MUST_USE Status buckets_make(Arena *arena, const int32_t *codes, size_t code_count,
-                             const int32_t *order, size_t item_count, Buckets *buckets);
 
 typedef struct Tally {
     int32_t code;

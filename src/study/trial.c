@@ -91,15 +91,6 @@ Status trial_run(Context *context, const Entrant *entrant, const Split *split, s
     return ASSAY_OK;
 }
 
-Status trial_predict(Context *context, const Entrant *entrant, Rows training, Rows test,
-                     size_t replicate, const double **outputs) {
-    Trial trial;
-    TRY(trial_run(context, entrant, &(Split){.training = training, .test = test}, replicate,
-                  &trial));
-    *outputs = trial.outputs;
-    return ASSAY_OK;
-}
-
 bool trial_has_shortcut(const Entrant *entrant, const Splits *splits, size_t row_count) {
     return entrant->candidates == NULL && learner_of(entrant->learner)->leave_one_out != NULL &&
            splits->plan == &loo_plan && splits->resampling.split_count == row_count;
@@ -115,24 +106,15 @@ Status trial_shortcut(Context *context, const Entrant *entrant, Rows rows, doubl
     return ASSAY_OK;
 }
 
-static Status select_weights(Arena *arena, const double *weights, Rows rows,
-                             const double **selected) {
-    double *copy = NULL;
-    NEW_UNSET(arena, copy, rows.count);
-    for (size_t i = 0; i < rows.count; i++) {
-        copy[i] = weights[rows.rows[i]];
-    }
-    *selected = copy;
-    return ASSAY_OK;
-}
-
 Status trial_outcomes(Context *context, const Entrant *entrant, Rows test, const double *outputs,
                       Outcomes *outcomes) {
     const Dataset *dataset = entrant->dataset;
     *outcomes = (Outcomes){.count = test.count, .model = {.name = entrant->learner->text}};
     TRY(target_select(context->arena, &dataset->target, test.rows, test.count, &outcomes->actual));
     if (dataset->weights != NULL) {
-        TRY(select_weights(context->arena, dataset->weights, test, &outcomes->weights));
+        Column weights = {.type = COLUMN_NUMERIC, .numbers = dataset->weights};
+        TRY(column_select(context->arena, &weights, test.rows, test.count, &weights));
+        outcomes->weights = weights.numbers;
     }
     return model_take_outputs(context->arena, &dataset->target, outputs, test.count,
                               &outcomes->model);
@@ -145,8 +127,7 @@ Status trial_check_outcomes(Context *context, const Entrant *entrant, const Outc
         if (metric->need == NEEDS_SCORES || metric->need == NEEDS_PROBABILITIES) {
             return FAIL(context, ASSAY_LEARNER_FAILED,
                         "%s: the learner '%s'" CAUSE_MARK "%s needs probabilities, and it gave "
-                        "none; write a prob_CLASS "
-                        "column for each class, or leave that metric out",
+                        "none; write a prob_CLASS column for each class, or leave that metric out",
                         entrant->dataset->source, entrant->learner->text, metric->entry.name);
         }
     }
@@ -163,23 +144,5 @@ Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList 
     for (size_t i = 0; i < metrics.count; i++) {
         TRY(metric_check(context, metrics.items[i], &outcomes));
     }
-    return ASSAY_OK;
-}
-
-size_t rows_distinct_count(Rows rows) {
-    size_t count = 0;
-    for (size_t i = 0; i < rows.count; i++) {
-        count += i == 0 || rows.rows[i] != rows.rows[i - 1];
-    }
-    return count;
-}
-
-Status first_rows(Arena *arena, size_t count, Rows *rows) {
-    int32_t *numbers = NULL;
-    NEW_UNSET(arena, numbers, count);
-    for (size_t i = 0; i < count; i++) {
-        numbers[i] = (int32_t)i;
-    }
-    *rows = (Rows){numbers, count};
     return ASSAY_OK;
 }

@@ -65,10 +65,6 @@ typedef struct Trial {
 MUST_USE Status trial_run(Context *context, const Entrant *entrant, const Split *split,
                           size_t replicate, Trial *trial);
 
-/* The outputs of trial_run, with no validation part. */
-MUST_USE Status trial_predict(Context *context, const Entrant *entrant, Rows training, Rows test,
-                              size_t replicate, const double **outputs);
-
 /* Whether trial_shortcut applies: split i leaves out the i-th of `row_count` rows and no other, and
  * the learner has a shortcut and no grid. */
 bool trial_has_shortcut(const Entrant *entrant, const Splits *splits, size_t row_count);
@@ -87,10 +83,5 @@ MUST_USE Status trial_check_outcomes(Context *context, const Entrant *entrant,
 
 /* Refuses a metric that no learner's outputs on this data set could give. */
 MUST_USE Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics);
-
-size_t rows_distinct_count(Rows rows);
-
-/* The rows from 0 to count - 1. */
-MUST_USE Status first_rows(Arena *arena, size_t count, Rows *rows);
 
 #endif

@@ -5,6 +5,7 @@
 #include "learn/logistic/likelihood.h"
 
 #include "learn/linear/vectors.h"
+#include "learn/softmax.h"
 
 #include <math.h>
 #include <string.h>

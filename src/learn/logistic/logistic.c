@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "learn/linear/system.h"
 #include "learn/logistic/minimise.h"
+#include "learn/softmax.h"
 
 #include <math.h>
 

@@ -1,6 +1,8 @@
 /* Leaving one row out of naive Bayes by taking it from its class's sums, a feature at a time. */
 #include "learn/naive_bayes/model.h"
 
+#include "learn/softmax.h"
+
 #include <math.h>
 
 /* A sum that loses all but this share of itself has too few digits left. */

@@ -64,6 +64,9 @@ void bayes_set_densities(const Workspace *space, const Evidence *evidence);
 void bayes_weigh(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
                  double *logs);
 
+/* These three are the Learner's. */
+Complexity bayes_complexity(const void *model);
+MUST_USE Status bayes_describe(Context *context, const void *model, Description *description);
 MUST_USE Status bayes_leave_one_out(Context *context, const Training *training, double *outputs,
                                     bool *is_done);
 

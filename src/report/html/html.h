@@ -2,7 +2,7 @@
 #ifndef ASSAY_REPORT_HTML_HTML_H
 #define ASSAY_REPORT_HTML_HTML_H
 
-#include "report/document.h"
+#include "report/formats/document.h"
 
 /* page.css and page.js, which the build embeds. */
 extern const char page_css[];

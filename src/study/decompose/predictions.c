@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "plan/units.h"
+#include "base/buckets.h"
 
 static const char CURE[] = "give a column for each training set with --predicted A,B,C, or a long "
                            "file with id and repeat columns";

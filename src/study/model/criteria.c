@@ -13,6 +13,9 @@ enum { BISECTIONS = 60 };
 /* Residuals this small beside the targets are rounding alone. */
 static const double EXACT_FIT = 1e-13;
 
+const char *const loss_unit_metrics[] = {
+    [UNIT_ERROR] = "error", [UNIT_LOG_LOSS] = "log_loss", [UNIT_MSE] = "mse"};
+
 typedef struct TrainingFit {
     double error;
     double log_loss; /* in nats; infinite for an exact fit, or a class that was given no chance */

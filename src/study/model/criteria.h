@@ -8,6 +8,8 @@
 /* The loss for each row in which a model's penalties are most naturally put. */
 typedef enum LossUnit { UNIT_ERROR, UNIT_LOG_LOSS, UNIT_MSE } LossUnit;
 
+extern const char *const loss_unit_metrics[]; /* by LossUnit: the metric's name */
+
 typedef struct Criterion {
     double value;       /* NaN where undefined */
     double optimism;    /* in the LossUnit */

@@ -40,14 +40,13 @@ Status draw_rules(Arena *arena, const Portrait *portrait, const Value *rules, Re
     Axis across =
         axis_for_values("coverage: share of the training rows", points.places, points.count);
     across.style = STYLE_PERCENT;
-    Figure *figure = report_figure(
-        report, "rules", title,
-        "Measured on the training rows. Those at the left rest on few rows, and are the least to "
-        "be "
-        "trusted.",
-        across,
-        (Axis){.label = has_classes ? height : portrait->dataset->target_name,
-               .style = has_classes ? STYLE_PERCENT : STYLE_PLAIN});
+    Figure *figure =
+        report_figure(report, "rules", title,
+                      "Measured on the training rows. Those at the left rest on few rows, and are "
+                      "the least to be trusted.",
+                      across,
+                      (Axis){.label = has_classes ? height : portrait->dataset->target_name,
+                             .style = has_classes ? STYLE_PERCENT : STYLE_PLAIN});
     Series look = {.prints_labels = count <= MOST_NUMBERED_RULES};
     if (!has_classes || target->class_count > MOST_COLOURS) {
         points_draw(&points, figure, look);

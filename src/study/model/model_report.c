@@ -4,24 +4,14 @@
 #include "report/figure.h"
 #include "study/findings.h"
 #include "study/leaks.h"
-#include "study/model/criteria.h"
+#include "study/model/inspection.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char *const unit_names[] = {
-    [UNIT_ERROR] = "error", [UNIT_LOG_LOSS] = "log_loss", [UNIT_MSE] = "mse"};
-
-typedef struct Inspection {
-    Portrait portrait;
-    Criteria criteria;
-    Estimate tested; /* in the criteria's unit */
-    Value *rules;
-} Inspection;
-
 static Status test_on_splits(Context *context, const ModelQuestion *question, const Splits *splits,
                              const Spec *learner, Inspection *inspection) {
-    const char *name = unit_names[inspection->criteria.unit];
+    const char *name = loss_unit_metrics[inspection->criteria.unit];
     Subject subject = {.dataset = *question->dataset, .splits = *splits};
     Experiment experiment = {.subjects = &subject,
                              .subject_count = 1,
@@ -36,120 +26,6 @@ static Status test_on_splits(Context *context, const ModelQuestion *question, co
     TRY(experiment_findings(context, &experiment, &options, &findings));
     inspection->tested = findings.cards.items[0].figures[0].estimate;
     return ASSAY_OK;
-}
-
-static void put_complexity(Value *object, Complexity size) {
-    const char *const keys[] = {"nodes", "leaves", "depth", "rules", "literals", "parameters"};
-    const double counts[] = {size.nodes, size.leaves,   size.depth,
-                             size.rules, size.literals, size.parameters};
-    const char *reason = isnan(size.rules) ? "the model is neither a tree nor a list of rules"
-                                           : "the model is not a tree";
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (isfinite(counts[i]) && counts[i] == floor(counts[i])) {
-            put_count(object, keys[i], (size_t)counts[i]);
-        } else {
-            put_number_or_reason(object, keys[i], counts[i], reason);
-        }
-    }
-}
-
-static void put_criteria(Value *object, const Criteria *criteria) {
-    put_number_or_reason(object, "mdl", criteria->mdl.value, criteria->mdl.reason);
-    put_number_or_reason(object, "aic", criteria->aic.value, criteria->aic.reason);
-    put_number(object, "bic", criteria->bic.value);
-    put_number(object, "log_likelihood", criteria->log_likelihood);
-    put_number(object, "free_parameters", criteria->free_parameters);
-    put_number(object, "model_bits", criteria->model_bits);
-    put_number(object, "data_bits", criteria->data_bits);
-}
-
-static void put_optimism(Value *object, const Inspection *inspection) {
-    const Criteria *criteria = &inspection->criteria;
-    Estimate measured = inspection->tested;
-    measured.value -= criteria->training_loss;
-    measured.low -= criteria->training_loss;
-    measured.high -= criteria->training_loss;
-    put_text(object, "metric", unit_names[criteria->unit]);
-    put_number_or_reason(object, "mdl", criteria->mdl.optimism, criteria->mdl.reason);
-    put_number_or_reason(object, "aic", criteria->aic.optimism, criteria->aic.reason);
-    put_number(object, "bic", criteria->bic.optimism);
-    put_number(object, "training", criteria->training_loss);
-    put_estimate(object, "test", inspection->tested);
-    put_estimate(object, "cross_validated", measured);
-}
-
-static void put_measures(Value *rule, const Portrait *portrait, const Segment *segment,
-                         double prior_rows) {
-    const Target *target = &portrait->dataset->target;
-    const RuleMeasures found = segment_measures(segment, target->class_count, prior_rows);
-    const char *reason = segment->decided.weight == 0
-                             ? "no training row reaches it"
-                             : "it decides every row, or the target does not vary";
-    put_number(rule, "rows", segment->decided.weight);
-    put_number(rule, "coverage", found.coverage);
-    if (portrait_has_classes(portrait)) {
-        put_text(rule, "prediction", target->class_names[(size_t)segment->prediction]);
-        put_number_or_reason(rule, "precision", found.precision, reason);
-        put_number(rule, "laplace", found.laplace);
-        put_number_or_reason(rule, "lift", found.lift, reason);
-    } else {
-        put_number(rule, "prediction", segment->prediction);
-        put_number_or_reason(rule, "sd", sqrt(segment->decided.squares / segment->decided.weight),
-                             reason);
-    }
-    put_number_or_reason(rule, "m_estimate", found.m_estimate, reason);
-    put_number(rule, "weighted_relative_accuracy", found.weighted_relative_accuracy);
-    put_number_or_reason(rule, "correlation", found.correlation, reason);
-}
-
-static Status put_rules(Context *context, const Portrait *portrait, double prior_rows,
-                        Value *rules) {
-    for (size_t i = 0; i < portrait->segment_count; i++) {
-        const ArenaMark mark = arena_mark(context->arena);
-        const char *conditions = NULL;
-        TRY(segment_conditions(context->arena, portrait, &portrait->segments[i], &conditions));
-        Value *rule = put_object(rules, NULL);
-        put_count(rule, "number", i + 1);
-        put_text(rule, "conditions", conditions);
-        put_measures(rule, portrait, &portrait->segments[i], prior_rows);
-        arena_rewind(context->arena, mark);
-        TRY(progress_poll(context));
-    }
-    return ASSAY_OK;
-}
-
-static void put_terms(Value *result, const Description *description) {
-    Value *equations = put_list(result, "equations");
-    for (size_t column = 0; column < description->equation_count; column++) {
-        put_text(equations, NULL, description->equations[column]);
-    }
-    Value *terms = put_list(result, "terms");
-    for (size_t i = 0; i < description->term_count; i++) {
-        Value *term = put_object(terms, NULL);
-        put_text(term, "name", description->terms[i].name);
-        Value *coefficients = put_list(term, "coefficients");
-        for (size_t column = 0; column < description->equation_count; column++) {
-            put_number(coefficients, NULL, description->terms[i].coefficients[column]);
-        }
-    }
-}
-
-static Status put_result(Context *context, const ModelQuestion *question, Inspection *inspection,
-                         Value *result) {
-    const Portrait *portrait = &inspection->portrait;
-    put_text(result, "dataset", portrait->dataset->name);
-    put_text(result, "model", portrait->name);
-    put_count(result, "n", portrait->training.count);
-    if (portrait->chosen != NULL) {
-        put_text(result, "chosen", portrait->chosen);
-    }
-    put_text(result, "text", portrait->text);
-    put_complexity(put_object(result, "complexity"), portrait->complexity);
-    put_criteria(put_object(result, "criteria"), &inspection->criteria);
-    put_optimism(put_object(result, "optimism"), inspection);
-    put_terms(result, &portrait->description);
-    inspection->rules = put_list(result, "rules");
-    return put_rules(context, portrait, question->prior_rows, inspection->rules);
 }
 
 static void add_count(Buffer *words, double count, const char *one, const char *many) {
@@ -327,7 +203,8 @@ Status report_models(Context *context, const ModelQuestion *question, Report *re
     Value *results = put_list(report_root(report), "results");
     add_tidy_table(results, report);
     for (size_t i = 0; i < question->learner_count; i++) {
-        TRY(put_result(context, question, &inspections[i], put_object(results, NULL)));
+        TRY(put_inspection(context, question->prior_rows, &inspections[i],
+                           put_object(results, NULL)));
         TRY(tell_answer(context->arena, &inspections[i], report));
         show_text(&inspections[i].portrait, question->most_lines, report);
         if (inspections[i].portrait.segment_count > 1) {

@@ -29,8 +29,8 @@ typedef struct Portrait {
     const char *chosen; /* the setting that tuning chose, or NULL */
     Complexity complexity;
     Description description;
-    size_t *parents; /* by branch */
-    bool *has_gaps;  /* by feature: some row lacks it */
+    int32_t *parents; /* by branch; the root's is no branch */
+    bool *has_gaps;   /* by feature: some row lacks it */
     Segment *segments;
     size_t segment_count;
     const char *text; /* lines that are safe for a terminal */

@@ -1,5 +1,6 @@
 /* Which training rows each leaf or rule decides, and the measures that follow (Fürnkranz and Flach
  * 2005). */
+#include "base/buckets.h"
 #include "learn/training.h"
 #include "study/model/portrait.h"
 
@@ -98,42 +99,30 @@ static Status fill_rules(Context *context, Portrait *portrait) {
     return ASSAY_OK;
 }
 
-/* Node i's children are at children[starts[i]] up to children[starts[i + 1]]. */
 typedef struct Links {
-    size_t *starts;
-    size_t *children;
+    Buckets children; /* by parent; the root has a bucket of its own, after the nodes' */
     Segment **leaves; /* by node */
 } Links;
 
 static Status link_tree(Arena *arena, Portrait *portrait, Links *links) {
     const Branch *branches = portrait->description.branches;
     const size_t count = portrait->description.branch_count;
-    size_t *path = NULL;
+    int32_t *path = NULL;
     NEW(arena, path, count);
     NEW(arena, portrait->parents, count);
     NEW(arena, portrait->segments, count);
-    NEW(arena, links->starts, count + 2);
-    NEW(arena, links->children, count);
+
     TRY(allocated(
         (void *)(links->leaves = (Segment **)arena_allocate(arena, count, sizeof(Segment *)))));
     for (size_t i = 0; i < count; i++) {
-        path[branches[i].depth] = i;
-        if (i > 0) {
-            portrait->parents[i] = path[branches[i].depth - 1];
-            links->starts[portrait->parents[i] + 2]++;
-        }
+        path[branches[i].depth] = (int32_t)i;
+        portrait->parents[i] = i > 0 ? path[branches[i].depth - 1] : (int32_t)count;
         if (branches[i].is_leaf) {
             links->leaves[i] = &portrait->segments[portrait->segment_count++];
             *links->leaves[i] = (Segment){.place = i, .prediction = branches[i].prediction};
         }
     }
-    for (size_t i = 1; i < count + 2; i++) {
-        links->starts[i] += links->starts[i - 1];
-    }
-    for (size_t i = 1; i < count; i++) {
-        links->children[links->starts[portrait->parents[i] + 1]++] = i;
-    }
-    return ASSAY_OK;
+    return buckets_make(arena, portrait->parents, count + 1, NULL, count, &links->children);
 }
 
 typedef struct Part {
@@ -145,15 +134,16 @@ typedef struct Part {
 static size_t descend(const Portrait *portrait, const Links *links, Part part, int32_t row,
                       Part *next) {
     const Branch *branches = portrait->description.branches;
-    const size_t *children = links->children + links->starts[part.node];
-    const size_t count = links->starts[part.node + 1] - links->starts[part.node];
+    const size_t *starts = links->children.starts + part.node;
+    const int32_t *children = links->children.items + starts[0];
+    const size_t count = starts[1] - starts[0];
     const Column *feature = &portrait->dataset->features[branches[*children].condition.feature];
     /* A test with a child for each level has them in order, so the search starts there. */
     const bool has_code = feature->type == COLUMN_NOMINAL && feature->codes[row] != MISSING_CODE;
     const size_t start = has_code ? (size_t)feature->codes[row] : 0;
     size_t parts = 0;
     for (size_t step = 0; step < count; step++) {
-        const size_t child = children[(start + step) % count];
+        const size_t child = (size_t)children[(start + step) % count];
         if (condition_holds(&branches[child].condition, portrait->dataset, row)) {
             *next = (Part){child, part.share};
             return 1;

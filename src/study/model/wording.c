@@ -100,7 +100,7 @@ Status segment_conditions(Arena *arena, const Portrait *portrait, const Segment 
     const size_t depth = branches[segment->place].depth;
     size_t *path = NULL;
     NEW(arena, path, depth);
-    for (size_t node = segment->place; node > 0; node = portrait->parents[node]) {
+    for (size_t node = segment->place; node > 0; node = (size_t)portrait->parents[node]) {
         path[branches[node].depth - 1] = node;
     }
     for (size_t i = 0; i < depth; i++) {

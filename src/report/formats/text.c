@@ -3,7 +3,7 @@
 
 #include "report/display.h"
 #include "report/format.h"
-#include "report/text_table.h"
+#include "report/formats/text_table.h"
 
 /* Later lines hang under the end of `lead`. */
 static void write_wrapped(const Page *page, const char *lead, const char *text, Tone tone) {

@@ -1,8 +1,8 @@
 /* The LaTeX format: a fragment to \input, whose tables need the booktabs package. */
 #include <string.h>
 
-#include "report/document.h"
 #include "report/format.h"
+#include "report/formats/document.h"
 
 /* Brackets and stars are braced, since \\ and \item would take them for their own arguments. */
 static const char *replacement_of(const char *at) {

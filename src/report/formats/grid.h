@@ -1,6 +1,6 @@
 /* A view as cells of text, rounded for people but not yet laid out or escaped for any format. */
-#ifndef ASSAY_REPORT_GRID_H
-#define ASSAY_REPORT_GRID_H
+#ifndef ASSAY_REPORT_FORMATS_GRID_H
+#define ASSAY_REPORT_FORMATS_GRID_H
 
 #include "report/tree.h"
 

@@ -9,8 +9,10 @@ static Status make(Context *context, const Population *population, const void *s
     const size_t training_count = population->row_count - population->held_out_count;
     Split *split;
     NEW(context->arena, split, 1);
-    TRY(rows_in_range(context->arena, 0, training_count, &split->training));
-    TRY(rows_in_range(context->arena, training_count, population->held_out_count, &split->test));
+    Rows all;
+    TRY(first_rows(context->arena, population->row_count, &all));
+    split->training = (Rows){all.rows, training_count};
+    split->test = (Rows){all.rows + training_count, population->held_out_count};
     splits->state = split;
     splits->description = "a separate test file";
     TRY(measure_repeats(context, population->row_count, 1, splits));

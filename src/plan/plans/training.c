@@ -7,7 +7,7 @@ static Status make(Context *context, const Population *population, const void *s
     (void)settings;
     Split *split;
     NEW(context->arena, split, 1);
-    TRY(rows_in_range(context->arena, 0, population->row_count, &split->training));
+    TRY(first_rows(context->arena, population->row_count, &split->training));
     split->test = split->training;
     splits->state = split;
     splits->description = "testing on the training rows";

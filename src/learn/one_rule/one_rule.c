@@ -1,6 +1,6 @@
 /* Holte's 1R, which keeps the one-feature rule that does best on the training rows, and 1R*, which
  * picks among the same rules on the rows that it is asked about. */
-#include "learn/feature_rule.h"
+#include "learn/one_rule/feature_rule.h"
 #include "learn/training.h"
 
 #include <math.h>

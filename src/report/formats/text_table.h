@@ -1,8 +1,8 @@
 /* What the two halves of the text format share: tones, and tables laid out on the page. */
-#ifndef ASSAY_REPORT_TEXT_TABLE_H
-#define ASSAY_REPORT_TEXT_TABLE_H
+#ifndef ASSAY_REPORT_FORMATS_TEXT_TABLE_H
+#define ASSAY_REPORT_FORMATS_TEXT_TABLE_H
 
-#include "report/document.h"
+#include "report/formats/document.h"
 
 enum { PAGE_WIDTH = 100, PAGE_INDENT = 2 };
 

@@ -1,5 +1,5 @@
 /* Walking a report in reading order. */
-#include "report/document.h"
+#include "report/formats/document.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Turning a view into cells. */
-#include "report/grid.h"
+#include "report/formats/grid.h"
 
 #include "report/style.h"
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Rules that predict the class from one feature (Holte 1993). */
-#ifndef ASSAY_LEARN_FEATURE_RULE_H
-#define ASSAY_LEARN_FEATURE_RULE_H
+#ifndef ASSAY_LEARN_ONE_RULE_FEATURE_RULE_H
+#define ASSAY_LEARN_ONE_RULE_FEATURE_RULE_H
 
 #include "learn/learner.h"
 

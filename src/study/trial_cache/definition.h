@@ -1,7 +1,7 @@
 /* What decides a trial's result, as text that is the same however it was typed. Defaults are left
  * out, so that a parameter added later does not change it. */
-#ifndef ASSAY_STUDY_DEFINITION_H
-#define ASSAY_STUDY_DEFINITION_H
+#ifndef ASSAY_STUDY_TRIAL_CACHE_DEFINITION_H
+#define ASSAY_STUDY_TRIAL_CACHE_DEFINITION_H
 
 #include "study/trial.h"
 

@@ -1,5 +1,5 @@
 /* Spelling out plans and learners. */
-#include "study/definition.h"
+#include "study/trial_cache/definition.h"
 
 #include <math.h>
 

@@ -169,9 +169,8 @@ static Status explain_tuning(const Telling *telling) {
     }
     add_note(context, "optimistic",
              "A grid's optimistic best is picked by looking at the test rows, so it counts luck as "
-             "skill, "
-             "and the more so the larger the grid. Report the tuned figure, whose settings were "
-             "chosen without them.");
+             "skill, and the more so the larger the grid. Report the tuned figure, whose settings "
+             "were chosen without them.");
     return ASSAY_OK;
 }
 

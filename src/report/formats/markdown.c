@@ -1,8 +1,8 @@
 /* The Markdown format, with GitHub's tables. */
 #include <string.h>
 
-#include "report/document.h"
 #include "report/format.h"
+#include "report/formats/document.h"
 
 static bool is_word_character(char character) {
     const char lower = ascii_lower(character);

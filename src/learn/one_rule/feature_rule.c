@@ -1,5 +1,5 @@
 /* Learning a rule on each feature, in time linear in the rows however many classes there are. */
-#include "learn/feature_rule.h"
+#include "learn/one_rule/feature_rule.h"
 
 #include "learn/training.h"
 

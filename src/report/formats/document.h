@@ -1,10 +1,10 @@
 /* A report as a document for people: the answer, the evidence, the notes, and last the small print.
  * Text, Markdown and LaTeX differ only in how they mark these parts up. */
-#ifndef ASSAY_REPORT_DOCUMENT_H
-#define ASSAY_REPORT_DOCUMENT_H
+#ifndef ASSAY_REPORT_FORMATS_DOCUMENT_H
+#define ASSAY_REPORT_FORMATS_DOCUMENT_H
 
 #include "base/parameter.h"
-#include "report/grid.h"
+#include "report/formats/grid.h"
 
 typedef struct DocumentSettings {
     bool all;          /* nothing is cut short */

@@ -1,8 +1,8 @@
 /* The CSV format: one of the report's tables, with every row and every digit. */
 #include "base/csv_field.h"
 #include "report/display.h"
-#include "report/document.h"
 #include "report/format.h"
+#include "report/formats/document.h"
 
 typedef struct CsvSettings {
     const char *table;

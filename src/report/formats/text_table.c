@@ -1,6 +1,6 @@
 /* Laying a grid out in the width of the page. In turn, until it fits: prose in the last column is
  * wrapped, long names are shortened, and the columns are dealt into blocks. */
-#include "report/text_table.h"
+#include "report/formats/text_table.h"
 
 #include "report/display.h"
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "study/definition.h"
+#include "study/trial_cache/definition.h"
 
 #define STORE_FLAG                                                                             \
     {                                                                                          \

@@ -1,0 +1,22 @@
+/* The softmax, shifted so that no exponential overflows. */
+#include "learn/softmax.h"
+
+#include <math.h>
+
+double softmax(double *scores, size_t count, size_t stride) {
+    double greatest = scores[0];
+    for (size_t label = 1; label < count; label++) {
+        greatest = scores[label * stride] > greatest ? scores[label * stride] : greatest;
+    }
+    double total = 0;
+    for (size_t label = 0; label < count; label++) {
+        double *score = &scores[label * stride];
+        *score = *score == greatest ? 1 : exp(*score - greatest);
+        total += *score;
+    }
+    const double inverse = 1 / total;
+    for (size_t label = 0; label < count; label++) {
+        scores[label * stride] *= inverse;
+    }
+    return greatest + log(total);
+}

@@ -1,0 +1,157 @@
+/* Telling of the trials that failed. */
+#include "study/failures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/dictionary.h"
+#include "base/moments.h"
+
+enum { MOST_SHOWN_CAUSES = 3 /* for each learner */ };
+
+static size_t learner_index(Cell cell) {
+    return (size_t)(cell.record - cell.subject->records);
+}
+
+/* By learner, data set and split, with the training figure last. */
+static int compare_failures(const void *left, const void *right) {
+    const Cell a = ((const Failure *)left)->cell;
+    const Cell b = ((const Failure *)right)->cell;
+    if (learner_index(a) != learner_index(b)) {
+        return learner_index(a) < learner_index(b) ? -1 : 1;
+    }
+    if (a.subject != b.subject) {
+        return a.subject < b.subject ? -1 : 1;
+    }
+    if (a.work != b.work) {
+        return a.work < b.work ? -1 : 1;
+    }
+    return (a.split > b.split) - (a.split < b.split);
+}
+
+static void put_failure(Value *object, const Failure *failure) {
+    const Cell cell = failure->cell;
+    put_text(object, "dataset", cell.subject->dataset.name);
+    put_text(object, "model", cell.record->entrant.learner->text);
+    if (cell.work == WORK_SPLIT) {
+        put_count(object, "repeat", cell.subject->summaries[cell.split].repeat);
+        put_count(object, "fold", cell.subject->summaries[cell.split].fold);
+    } else {
+        put_text(object, "repeat", NULL);
+        put_text(object, "fold", NULL);
+    }
+    put_text(object, "reason", failure->cause);
+    put_text(object, "stderr", failure->last_lines);
+}
+
+static void show_failure(Report *report, const Failure *failure, size_t count) {
+    const Cell cell = failure->cell;
+    const char *model = cell.record->entrant.learner->text;
+    const char *dataset = cell.subject->dataset.name;
+    const char *lead = *failure->last_lines == '\0' ? "" : " Its standard error ended:";
+    if (cell.work == WORK_SPLIT) {
+        const SplitSummary *split = &cell.subject->summaries[cell.split];
+        report_paragraph(report, "%s failed in %s run%s, %son %s (repeat %zu, fold %zu): %s.%s",
+                         model, number_count(count).text, plural(count), count > 1 ? "first " : "",
+                         dataset, split->repeat, split->fold, failure->cause, lead);
+    } else {
+        report_paragraph(report, "%s failed in the run for %s's training figure: %s.%s", model,
+                         dataset, failure->cause, lead);
+    }
+    if (*lead != '\0') {
+        report_verbatim(report, "%s", failure->last_lines);
+    }
+}
+
+/* Failures are alike if their causes and last lines differ only in digits. */
+static Status find_kind(Dictionary *kinds, const Failure *failure, int32_t *kind) {
+    const char *last = strrchr(failure->last_lines, '\n');
+    char *key = arena_format(kinds->arena, "%s %s", failure->cause,
+                             last == NULL ? failure->last_lines : last + 1);
+    TRY(allocated(key));
+    size_t length = 0;
+    for (const char *at = key; *at != '\0'; at++) {
+        if (*at < '0' || *at > '9') {
+            key[length++] = *at;
+        }
+    }
+    return dictionary_add(kinds, key, length, kind);
+}
+
+/* Of one learner. */
+static Status show_failures(const Telling *telling, const Failure *failures, size_t count) {
+    Dictionary kinds = {.arena = telling->context->arena};
+    const Failure *firsts[MOST_SHOWN_CAUSES] = {0};
+    size_t counts[MOST_SHOWN_CAUSES] = {0};
+    for (size_t i = 0; i < count; i++) {
+        int32_t kind = 0;
+        TRY(find_kind(&kinds, &failures[i], &kind));
+        if (kind < MOST_SHOWN_CAUSES && counts[kind]++ == 0) {
+            firsts[kind] = &failures[i];
+        }
+    }
+    for (size_t kind = 0; kind < MOST_SHOWN_CAUSES && firsts[kind] != NULL; kind++) {
+        show_failure(telling->report, firsts[kind], counts[kind]);
+        count -= counts[kind];
+    }
+    if (count > 0) {
+        report_paragraph(telling->report, "--format json lists its other %s failure%s.",
+                         number_count(count).text, plural(count));
+    }
+    return ASSAY_OK;
+}
+
+static void note_failures(const Telling *telling, size_t learner) {
+    const Experiment *experiment = telling->experiment;
+    const char *model = experiment->learners[learner].text;
+    size_t failed = 0;
+    size_t total = 0;
+    for (size_t i = 0; i < experiment->subject_count; i++) {
+        failed += experiment->subjects[i].records[learner].failed_splits;
+        total += subject_split_count(&experiment->subjects[i]);
+    }
+    if (failed == 0) {
+        add_note(telling->context, "failed",
+                 "%s finished every split, but failed when tested on its own training rows, so it "
+                 "lacks a training figure. Mend the cause and run again.",
+                 model);
+        return;
+    }
+    add_note(
+        telling->context, "failed",
+        "%s failed on %s of %s split%s. Those may be the hard ones, so it has no estimate on a "
+        "data set where any failed, and is left out of comparisons. Mend the cause and run "
+        "again; with --store, only what failed is redone.",
+        model, number_count(failed).text, number_count(total).text, plural(total));
+    if (telling->findings != NULL && experiment->learner_count == 1 &&
+        experiment->subject_count > 1) {
+        report_answer(telling->report, "That leaves out the data sets on which %s failed.", model);
+    }
+    if (telling->findings != NULL && experiment->subject_count == 1 && failed < total &&
+        !subject_pools(experiment->subjects)) {
+        const CardEntry *figure = told_card(telling, 0, learner)->figures;
+        const Moments rest = moments_of(subject_values(experiment->subjects, learner, 0), total);
+        report_paragraph(
+            telling->report, "On the other %zu of its %zu splits, %s's %s averages %s.", rest.count,
+            total, model, figure_name(figure), show(rest.mean, figure_style(figure)).text);
+    }
+}
+
+Status tell_failures(const Telling *telling) {
+    const FailureLog *log = telling->experiment->failures;
+    if (log == NULL || log->count == 0) {
+        return ASSAY_OK;
+    }
+    qsort(log->items, log->count, sizeof *log->items, compare_failures);
+    report_heading(telling->report, "Failures");
+    Value *list = put_list(report_root(telling->report), "failures");
+    for (size_t first = 0, end = 0; first < log->count; first = end) {
+        const size_t learner = learner_index(log->items[first].cell);
+        while (end < log->count && learner_index(log->items[end].cell) == learner) {
+            put_failure(put_object(list, NULL), &log->items[end++]);
+        }
+        TRY(show_failures(telling, &log->items[first], end - first));
+        note_failures(telling, learner);
+    }
+    return ASSAY_OK;
+}
