@@ -1,6 +1,7 @@
 /* Intervals for each class's rates, on their own denominators. */
 #include "infer/class_interval.h"
 
+#include "base/buckets.h"
 #include "infer/cluster_interval.h"
 #include "infer/mean_interval.h"
 #include "infer/proportion.h"
@@ -154,13 +155,13 @@ static Estimate clustered_rate(const Clustered *all, size_t label, Rate rate, do
 static Status by_clusters(Context *context, const Outcomes *outcomes, const Confusion *margins,
                           ClassEstimates *classes) {
     Clustered all = {.outcomes = outcomes, .margins = margins};
-    RowGroups groups;
+    Buckets groups;
     NEW(context->arena, all.classes, margins->class_count);
-    TRY(group_weighted_rows(context->arena, outcomes->clusters->codes,
+    TRY(buckets_of_weighted(context->arena, outcomes->clusters->codes,
                             outcomes->clusters->level_count, outcomes->weights, outcomes->count,
                             &groups));
     for (size_t group = 0; group < groups.count; group++) {
-        add_cluster(&all, groups.rows + groups.starts[group],
+        add_cluster(&all, groups.items + groups.starts[group],
                     groups.starts[group + 1] - groups.starts[group]);
     }
     for (size_t label = 0; label < margins->class_count; label++) {

@@ -74,8 +74,8 @@ Status resampler_open(Arena *arena, const Outcomes *outcomes, const int32_t *cop
         codes = outcomes->actual.classes;
         code_count = outcomes->actual.class_count;
     }
-    RowGroups groups;
-    TRY(group_weighted_rows(arena, codes, code_count, outcomes->weights, outcomes->count, &groups));
+    Buckets groups;
+    TRY(buckets_of_weighted(arena, codes, code_count, outcomes->weights, outcomes->count, &groups));
     groups.count = 0;
     for (size_t code = 0; code < code_count; code++) {
         if (groups.starts[code + 1] > groups.starts[groups.count]) {
@@ -92,13 +92,13 @@ Status resampler_open(Arena *arena, const Outcomes *outcomes, const int32_t *cop
 }
 
 /* A cluster's draws are counted at its first row, and then handed to the others. */
-static void draw_clusters(const RowGroups *groups, Random *random, int32_t *counts) {
+static void draw_clusters(const Buckets *groups, Random *random, int32_t *counts) {
     for (size_t draw = 0; draw < groups->count; draw++) {
-        counts[groups->rows[groups->starts[random_below(random, (uint32_t)groups->count)]]]++;
+        counts[groups->items[groups->starts[random_below(random, (uint32_t)groups->count)]]]++;
     }
     for (size_t group = 0; group < groups->count; group++) {
         for (size_t i = groups->starts[group] + 1; i < groups->starts[group + 1]; i++) {
-            counts[groups->rows[i]] = counts[groups->rows[i - 1]];
+            counts[groups->items[i]] = counts[groups->items[i - 1]];
         }
     }
 }
@@ -119,14 +119,14 @@ static void draw_copies(const int32_t *rows, size_t count, const int32_t *copies
 }
 
 void resampler_draw(const Resampler *resampler, Random *random, int32_t *counts) {
-    const RowGroups *groups = &resampler->groups;
+    const Buckets *groups = &resampler->groups;
     memset(counts, 0, resampler->outcomes->count * sizeof *counts);
     if (resampler->outcomes->clusters != NULL) {
         draw_clusters(groups, random, counts);
         return;
     }
     for (size_t group = 0; group < groups->count; group++) {
-        const int32_t *rows = groups->rows + groups->starts[group];
+        const int32_t *rows = groups->items + groups->starts[group];
         const size_t count = groups->starts[group + 1] - groups->starts[group];
         if (resampler->copies != NULL) {
             draw_copies(rows, count, resampler->copies, random, counts);

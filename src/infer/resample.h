@@ -2,6 +2,7 @@
 #ifndef ASSAY_INFER_RESAMPLE_H
 #define ASSAY_INFER_RESAMPLE_H
 
+#include "base/buckets.h"
 #include "base/random.h"
 #include "metric/gauge.h"
 
@@ -9,7 +10,7 @@
 typedef struct Resampler {
     const Outcomes *outcomes;
     const int32_t *copies; /* by row: how many identical rows it stands for; NULL if 1 */
-    RowGroups groups;      /* the clusters that have rows, or else the strata */
+    Buckets groups;        /* the clusters that have rows, or else the strata */
     size_t unit_count;     /* rows or clusters */
 } Resampler;
 

@@ -246,24 +246,3 @@ Status sample_sums(Context *context, const MeanSample *sample, SampleSums *sums)
     sums->mean = sums->reason == NULL ? sums->mean : (double)NAN;
     return ASSAY_OK;
 }
-
-Status group_weighted_rows(Arena *arena, const int32_t *codes, size_t code_count,
-                           const double *weights, size_t count, RowGroups *groups) {
-    size_t *starts = NULL;
-    NEW(arena, starts, code_count + 2);
-    NEW_UNSET(arena, groups->rows, count);
-    for (size_t row = 0; row < count; row++) {
-        starts[(codes == NULL ? 0 : codes[row]) + 2] += weight_at(weights, row) > 0;
-    }
-    for (size_t code = 0; code < code_count; code++) {
-        starts[code + 2] += starts[code + 1];
-    }
-    for (size_t row = 0; row < count; row++) {
-        if (weight_at(weights, row) > 0) {
-            groups->rows[starts[(codes == NULL ? 0 : codes[row]) + 1]++] = (int32_t)row;
-        }
-    }
-    groups->count = code_count;
-    groups->starts = starts;
-    return ASSAY_OK;
-}

@@ -52,16 +52,4 @@ typedef struct SampleSums {
 /* One parallel pass. */
 MUST_USE Status sample_sums(Context *context, const MeanSample *sample, SampleSums *sums);
 
-/* The rows that have weight, in order of their codes. Group g is rows[starts[g]] up to, but not
- * including, rows[starts[g + 1]]. */
-typedef struct RowGroups {
-    size_t count;
-    size_t *starts;
-    int32_t *rows;
-} RowGroups;
-
-/* NULL `codes` put all rows in group 0. */
-MUST_USE Status group_weighted_rows(Arena *arena, const int32_t *codes, size_t code_count,
-                                    const double *weights, size_t count, RowGroups *groups);
-
 #endif

@@ -1,16 +1,17 @@
 /* Scoring predictions: on all rows, or fold by fold, and then within each subgroup. */
 #include "analysis/score/sources.h"
 
+#include "base/buckets.h"
 #include "base/parallel.h"
 #include "metric/weighted.h"
 
-static size_t part_size(const RowGroups *partition, size_t part) {
+static size_t part_size(const Buckets *partition, size_t part) {
     return partition->starts[part + 1] - partition->starts[part];
 }
 
 static Status select_part(Context *context, const Predictions *predictions,
-                          const RowGroups *partition, size_t part, Predictions *selected) {
-    return predictions_select(context, predictions, partition->rows + partition->starts[part],
+                          const Buckets *partition, size_t part, Predictions *selected) {
+    return predictions_select(context, predictions, partition->items + partition->starts[part],
                               part_size(partition, part), selected);
 }
 
@@ -70,7 +71,7 @@ typedef struct Scoring {
 
 typedef struct FoldJob {
     Predictions predictions;
-    RowGroups folds;
+    Buckets folds;
     const Scorecard *cards;
     SplitValues *values; /* by model */
 } FoldJob;
@@ -96,7 +97,7 @@ Status score_each_fold(Context *context, const Predictions *predictions, const S
     FoldJob job = {.predictions = *predictions, .cards = cards};
     job.predictions.clusters = job.predictions.subgroups = NULL;
     job.predictions.items = job.predictions.splits = NULL;
-    TRY(group_weighted_rows(context->arena, predictions->splits, count, NULL,
+    TRY(buckets_of_weighted(context->arena, predictions->splits, count, NULL,
                             predictions->row_count, &job.folds));
     NEW(context->arena, job.values, predictions->model_count);
     for (size_t model = 0; model < predictions->model_count; model++) {
@@ -146,7 +147,7 @@ static Status score_rows(Context *context, const Predictions *predictions, const
 
 /* Adds one subgroup to each card. `parts` is scratch, by model. */
 static Status score_subgroup(Context *context, const Predictions *predictions,
-                             const Scoring *scoring, const RowGroups *groups, size_t group,
+                             const Scoring *scoring, const Buckets *groups, size_t group,
                              Scorecard *parts, Scorecard *cards) {
     for (size_t model = 0; model < predictions->model_count; model++) {
         parts[model] = (Scorecard){.dataset = cards[model].dataset,
@@ -171,8 +172,8 @@ static Status score_subgroups(Context *context, const Predictions *predictions,
     const Column *column = predictions->subgroups;
     Scorecard *parts = NULL;
     NEW(context->arena, parts, predictions->model_count);
-    RowGroups groups;
-    TRY(group_weighted_rows(context->arena, column->codes, column->level_count, NULL,
+    Buckets groups;
+    TRY(buckets_of_weighted(context->arena, column->codes, column->level_count, NULL,
                             predictions->row_count, &groups));
     for (size_t model = 0; model < predictions->model_count; model++) {
         NEW(context->arena, cards[model].subgroups, column->level_count);
