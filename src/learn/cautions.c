@@ -1,4 +1,4 @@
-/* Notes on what in a data set would mislead a learner. */
+/* Notes on what would make a learner's results mislead. */
 #include "learn/cautions.h"
 
 #include "base/number.h"
@@ -24,5 +24,15 @@ void note_weight_scale(Context *context, const Dataset *dataset) {
                  dataset->name, number_rounded(mean, 2).text,
                  are_light ? "less data than there is, and a tree may shrink to a single leaf"
                            : "more data than there is, and a tree is hardly pruned");
+    }
+}
+
+void note_peeking(Context *context, const Spec *learner) {
+    if ((learner_of(learner)->traits & PEEKS_AT_TEST_ROWS) != 0) {
+        add_note(context, "optimistic",
+                 "%s chooses its model by looking at the test rows, so its figures are an "
+                 "upper bound, not what to expect on new data. The fewer rows a test part "
+                 "has, the more they flatter it.",
+                 learner->text);
     }
 }

@@ -1,10 +1,13 @@
-/* Notes on what in a data set would mislead a learner. */
+/* Notes on what would make a learner's results mislead. */
 #ifndef ASSAY_LEARN_CAUTIONS_H
 #define ASSAY_LEARN_CAUTIONS_H
 
-#include "data/dataset.h"
+#include "learn/learner.h"
 
 /* Shares and survey weights are on another scale than the counts that learners take them for. */
 void note_weight_scale(Context *context, const Dataset *dataset);
+
+/* For each command that tests a learner. It says nothing of an honest one. */
+void note_peeking(Context *context, const Spec *learner);
 
 #endif

@@ -100,3 +100,9 @@ def test_a_bad_sweep_is_refused(assay, cloud, over):
 def test_a_curve_over_size_is_pointed_to_rows(assay):
     name = assay.write("d.csv", "x,y\n" + "".join(f"{i * i},{'ab'[i % 2]}\n" for i in range(20)))
     assert "--over rows" in assay.refusal("curve", name, "-l", "knn", "--over", "size", status=2)
+
+
+def test_sizes_under_the_bootstrap_count_distinct_rows(assay):
+    assay.text("generate", "gaussians:rows=100", "-o", "a.csv")
+    flags = ["-l", "nb", "--plan", "bootstrap:repeats=3", "--over", "rows=[20,95]"]
+    assert "counts up to" in assay.refusal("curve", "a.csv", *flags, status=2)

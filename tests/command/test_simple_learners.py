@@ -31,3 +31,10 @@ def test_holdout_accuracy_is_near_wekas(assay, data, learner):
     assert len(results) == len(weka)
     for row in results:
         assert accuracy(row) == pytest.approx(weka[row["dataset"]], abs=0.3 / row["n"] ** 0.5)
+
+
+@pytest.mark.parametrize("command", ["run", "model", "curve --over rows", "decompose"])
+def test_every_command_says_that_1r_star_sees_the_test_rows(assay, command):
+    assay.text("generate", "gaussians:rows=40", "-o", "a.csv")
+    notes = assay.json(*command.split(), "a.csv", "-l", "1r-star")["notes"]
+    assert any("looking at the test rows" in note["text"] for note in notes)

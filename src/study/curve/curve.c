@@ -6,6 +6,7 @@
 #include "base/moments.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "learn/cautions.h"
 #include "study/curve/subsets.h"
 #include "study/findings.h"
 
@@ -17,7 +18,8 @@ static Status most_training_rows(Arena *arena, const Splits *splits, size_t *mos
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         Split split;
         TRY(splits_get(arena, splits, ends[i], &split));
-        *most = split.training.count > *most ? split.training.count : *most;
+        const size_t count = rows_distinct_count(split.training);
+        *most = count > *most ? count : *most;
     }
     return ASSAY_OK;
 }
@@ -83,6 +85,7 @@ static Status check_learner(Context *context, const CurveDesign *design, const S
 
 Status curve_open(Context *context, const CurveDesign *design, const Spec *learner, Curve *curve) {
     *curve = (Curve){.learner = learner};
+    note_peeking(context, learner);
     if (text_equal_folded(design->over.name, "rows")) {
         TRY(check_learner(context, design, learner));
         return open_sizes(context, design, curve);

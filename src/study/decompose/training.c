@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "data/levels.h"
+#include "learn/cautions.h"
 #include "plan/plans.h"
 #include "study/generate/generator.h"
 #include "study/leaks.h"
@@ -200,12 +201,7 @@ static Status train_all(Context *context, Runs *runs, const Dataset *given, Task
     for (size_t i = 0; i < lineup->count; i++) {
         runs->learner = &lineup->learners[i];
         TRY(open_entrant(context, runs, &dataset, &entrants[i]));
-        if ((learner_of(runs->learner)->traits & PEEKS_AT_TEST_ROWS) != 0) {
-            add_note(context, "optimistic",
-                     "%s looks at the answers for its test rows, so its loss is lower than it "
-                     "would be on new data.",
-                     runs->learner->entry->name);
-        }
+        note_peeking(context, runs->learner);
     }
     const Shelf **shelves = NULL;
     NEW(context->arena, shelves, lineup->count);

@@ -1,6 +1,7 @@
 /* Fitted models as a Report: their text, size, criteria, optimism and rules. */
 #include "study/model/model_report.h"
 
+#include "learn/cautions.h"
 #include "report/figure.h"
 #include "study/findings.h"
 #include "study/leaks.h"
@@ -182,6 +183,7 @@ static Status inspect(Context *context, const ModelQuestion *question, const Spl
     TRY(first_rows(context->arena, dataset->row_count - dataset->held_out_count, &rows));
     for (size_t i = 0; i < question->learner_count; i++) {
         TRY(entrant_open(context, dataset, &question->learners[i], question->tuning, &entrants[i]));
+        note_peeking(context, &question->learners[i]);
     }
     for (size_t i = 0; i < question->learner_count; i++) {
         Inspection *inspection = &inspections[i];
