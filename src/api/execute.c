@@ -1,4 +1,5 @@
 /* Executing a request, after the checks that all commands share. */
+#include "api/arguments.h"
 #include "api/command_line.h"
 #include "api/request.h"
 #include "base/output_file.h"

@@ -1,4 +1,5 @@
 /* The public call for a paired test on plain arrays. */
+#include "api/arguments.h"
 #include "assay/arrays.h"
 #include "base/limits.h"
 #include "base/number.h"
@@ -39,9 +40,6 @@ static Status copy_scores(Context *context, const char *name, const double *scor
 
 static Status test_arrays(Context *context, const char *name, const double *a, const double *b,
                           size_t count, size_t folds, TestResult *result) {
-    if (!(context->level > 0 && context->level < 1)) {
-        return BAD_USAGE(context, "the level must be above 0 and below 1, such as 0.95");
-    }
     TRY(check_sizes(context, count, folds));
     double *values;
     NEW_UNSET(context->arena, values, 2 * count);
@@ -74,8 +72,7 @@ assay_status assay_paired_test(const char *test, const double *a, const double *
     Context context;
     Error failure = {0};
     TestResult found = test_undefined(NULL, "the call failed");
-    Status status = context_open(&context, &failure);
-    context.level = level;
+    Status status = context_open_at_level(&context, &failure, level);
     if (status == ASSAY_OK && result == NULL) {
         status = BAD_USAGE(&context, "`result` is NULL");
     }

@@ -1,6 +1,7 @@
 /* Requests: gathering a command's options and inputs. */
 #include "api/request.h"
 
+#include "api/arguments.h"
 #include "api/command_line.h"
 #include "api/table.h"
 
@@ -9,13 +10,6 @@ static const char learner_option[] = "learner";
 /* Parsing options needs no more of a context than memory and an error. */
 static Context parsing_context(assay_request *request, Error *error) {
     return (Context){.arena = &request->arena, .error = error};
-}
-
-Status refuse_null(const char *function, assay_error *error) {
-    Error failure = {0};
-    error_set(&failure, ASSAY_BAD_USAGE, "%s was given NULL for an argument that it needs",
-              function);
-    return error_deliver(ASSAY_BAD_USAGE, &failure, error);
 }
 
 static Status prepare(Context *context, assay_request *request, const char *name) {

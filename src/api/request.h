@@ -30,7 +30,4 @@ struct assay_request {
 /* NULL unless the flag is one of the command's that name a file, and is given. */
 const char *request_named_file(const assay_request *request, const Flag *flag);
 
-/* What a public function returns when an argument that it needs is NULL. */
-Status refuse_null(const char *function, assay_error *error);
-
 #endif

@@ -1,4 +1,5 @@
 /* The public calls that split rows given as plain arrays. */
+#include "api/arguments.h"
 #include "assay/arrays.h"
 
 #include <math.h>
@@ -117,12 +118,11 @@ static Status open_handle(Context context, const char *plan, const Arrays *array
 assay_status assay_splits_new(const char *plan, size_t row_count, const int32_t *classes,
                               const double *values, const int32_t *groups, const double *times,
                               uint64_t seed, assay_splits **splits, assay_error *error) {
-    Error failure = {0};
     if (splits == NULL) {
-        error_set(&failure, ASSAY_BAD_USAGE, "assay_splits_new needs a place for its result");
-        return error_deliver(ASSAY_BAD_USAGE, &failure, error);
+        return refuse_null(__func__, error);
     }
     *splits = NULL;
+    Error failure = {0};
     const Arrays arrays = {row_count, classes, values, groups, times};
     Context context;
     Status status = context_open(&context, &failure);

@@ -1,4 +1,5 @@
 /* The public calls for a proportion and a metric on plain arrays. */
+#include "api/arguments.h"
 #include "assay/arrays.h"
 #include "base/limits.h"
 #include "base/number.h"
@@ -10,15 +11,8 @@ static Status begin(Context *context, Error *error, double level, Estimate *esti
     if (estimate != NULL) {
         *estimate = estimate_undefined(NULL, "the call failed");
     }
-    TRY(context_open(context, error));
-    if (estimate == NULL) {
-        return BAD_USAGE(context, "`estimate` is NULL");
-    }
-    if (!(level > 0 && level < 1)) {
-        return BAD_USAGE(context, "the level must be above 0 and below 1, such as 0.95");
-    }
-    context->level = level;
-    return ASSAY_OK;
+    TRY(context_open_at_level(context, error, level));
+    return estimate == NULL ? BAD_USAGE(context, "`estimate` is NULL") : ASSAY_OK;
 }
 
 assay_status assay_proportion(uint64_t successes, uint64_t trials, const char *method, double level,
