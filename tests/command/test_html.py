@@ -102,3 +102,11 @@ def test_commands_without_figures_have_a_page(assay, line):
 def test_a_command_in_a_sentence_is_set_as_code(assay, form, marked):
     assay.text("generate", "gaussians:rows=40", "-o", "a.csv")
     assert marked in assay.text("curve", "a.csv", "-l", "knn", "--over", "k=1,3", "--format", form)
+
+
+def test_a_wrong_table_name_lists_each_table_once(assay):
+    assay.text("generate", "gaussians:rows=40", "-o", "a.csv")
+    assay.text("run", "a.csv", "-l", "nb", "-l", "knn", "--plan", "loo", "--store", "s.db")
+    refusal = assay("report", "s.db", "--format", "csv:table=zzzz").stderr
+    names = refusal.split("choose from")[1].replace(",", " ").split()
+    assert len(set(names)) == len(names) > 5

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/dictionary.h"
 #include "report/display.h"
 
 enum { MOST_NOTES_OF_A_KIND = 3, MOST_INPUTS = 20 };
@@ -169,16 +170,15 @@ static Status write_small_print(Walk *walk, const char *title, TextList items) {
 
 Status find_table(Context *context, const Report *report, const char *name, Audience audience,
                   const Block **table) {
-    TextList names = {0};
+    Dictionary names = {.arena = context->arena};
     *table = NULL;
     for (size_t i = 0; i < report->block_count; i++) {
         const Block *block = &report->blocks[i];
         if (block->kind != BLOCK_TABLE) {
             continue;
         }
-        if (names.count == 0 || !text_equal(names.items[names.count - 1], block->view->name)) {
-            TRY(text_list_add(context->arena, &names, block->view->name));
-        }
+        int32_t code = 0;
+        TRY(dictionary_add(&names, block->view->name, strlen(block->view->name), &code));
         const bool suits_better = *table == NULL || (block->view->audience == audience &&
                                                      (*table)->view->audience != audience);
         if (suits_better && (name == NULL || text_equal_loosely(name, block->view->name))) {
@@ -187,7 +187,7 @@ Status find_table(Context *context, const Report *report, const char *name, Audi
     }
     if (*table == NULL && name != NULL) {
         return BAD_USAGE(context, "this report has no table '%s'; %s", name,
-                         suggest_name(context->arena, name, names.items, names.count));
+                         suggest_name(context->arena, name, names.names, names.count));
     }
     return ASSAY_OK;
 }
