@@ -292,6 +292,30 @@ def test_the_interval_is_close_to_students(assay, tasks):
     assert [bound["low"], bound["high"]] == pytest.approx([low, high], abs=0.05 * (high - low))
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_long_side_of_skewed_scores_reaches_past_students(assay, sign):
+    scores = sign * np.random.default_rng(3).lognormal(size=(2, 16))
+    best, result = scores.max(0), check(assay, scores)
+    stretch = 1 + stats.norm.ppf(0.975) * abs(stats.skew(best)) / np.sqrt(16)
+    reach = stats.t.ppf(0.975, 15) * stats.sem(best) * stretch
+    end = result["bound"]["high" if sign > 0 else "low"]
+    assert end == pytest.approx(best.mean() + sign * reach)
+    assert "weak-interval" not in assay.notes(result)
+
+
+def test_a_few_tasks_without_limits_get_a_warning(assay):
+    scores = np.random.default_rng(3).random((2, 8))
+    assert "weak-interval" in assay.notes(check(assay, scores))
+    assert "weak-interval" not in assay.notes(check(assay, scores, "--min", 0, "--max", 1))
+
+
+def test_room_that_rests_on_single_runs_of_numbers_may_be_luck(assay):
+    scores = np.random.default_rng(3).normal(size=(4, 50, 2))
+    once = check(assay, scores[:, :, 0])
+    assert (once["verdict"], assay.notes(once)) == ("none", ["luck"])
+    assert "luck" not in assay.notes(check(assay, scores))
+
+
 def test_the_gaps_interval_allows_for_lucky_leaders(assay):
     random = np.random.default_rng(11)
     gaps = [check(assay, random.random((30, 60)))["gap"] for _ in range(20)]
@@ -324,8 +348,9 @@ def test_gaps_in_the_table_are_noted(assay):
 
 
 def test_threads_change_nothing_and_seeds_only_intervals(assay):
+    passes = np.random.default_rng(4).integers(0, 2, size=(3, 300, 5))
     one, many, reseeded = (
-        check(assay, benchmark(4), *flags)
+        check(assay, passes, *flags)
         for flags in (["--threads", 1], ["--threads", 3], ["--seed", 2])
     )
     assert one == many

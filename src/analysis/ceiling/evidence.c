@@ -4,7 +4,7 @@
 #include "report/section.h"
 #include <math.h>
 
-enum { MOST_MODELS_SHOWN = 5 };
+enum { MOST_MODELS_SHOWN = 5, FEW_TASKS = 15 };
 
 static void put_figure(Value *rows, const char *name, Estimate bound, const Estimate *gap) {
     Value *row = put_object(rows, NULL);
@@ -146,6 +146,12 @@ static void note_luck(Context *context, const CeilingFindings *findings) {
             "each from %s to %s. Run each model several times to tell luck from room.",
             findings->task, findings->task, score(findings, ceiling->bound.value).text,
             score(findings, ceiling->second_best_bound).text);
+    } else if (findings->scores.repeat_count == 1 && ceiling->rule == RULE_ROOM_LEFT) {
+        add_note(context, "luck",
+                 "Each model has one score on each %s, so the verdict takes every difference "
+                 "between them as real. If scores vary from run to run, equal models show room "
+                 "too. Run each model several times to tell luck from room.",
+                 findings->task);
     } else if (findings->scores.repeat_count > 1 && ceiling->cross_fitted_tasks < task_count) {
         const bool is_crossed = ceiling->cross_fitted_tasks > 0;
         add_note(context, is_crossed ? "uneven-repeats" : "luck",
@@ -154,6 +160,19 @@ static void note_luck(Context *context, const CeilingFindings *findings) {
                  is_crossed ? number_count(task_count - ceiling->cross_fitted_tasks).text : "most",
                  number_count(task_count).text, findings->task,
                  is_crossed ? ", and they are left out of the figures picked on other runs" : "");
+    }
+}
+
+/* Scores with two limits have no long tail to miss. */
+static void note_few_tasks(Context *context, const CeilingFindings *findings) {
+    const Scores *scores = &findings->scores;
+    const bool is_bounded = !isnan(findings->ceiling.top) && !isnan(findings->ceiling.worst);
+    if (scores->task_count < FEW_TASKS && scores->task_kind != TASK_FOLD && !is_bounded) {
+        add_note(context, "weak-interval",
+                 "%zu %ss may lack the extreme ones, so the intervals are too narrow if such "
+                 "scores have a long tail, as times and costs do. Use %d or more, or take "
+                 "logarithms; if the scores have limits, give --min and --max.",
+                 scores->task_count, findings->task, FEW_TASKS);
     }
 }
 
@@ -213,6 +232,7 @@ Status ceiling_evidence(Context *context, const CeilingFindings *findings, Repor
         tabulate_growth(findings, report);
     }
     note_luck(context, findings);
+    note_few_tasks(context, findings);
     state_method(findings, report);
     return ASSAY_OK;
 }

@@ -267,7 +267,8 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
     TRY(order_by_mean(context, means, &ceiling->means, &ceiling->order));
     fill_series(means, baseline, ceiling, &merits);
     TRY(cross_fit(context, scores, &merits, &ceiling->cross_fitted_tasks));
-    TRY(estimate_series(context, scores, &merits, estimates, &ceiling->resamples));
+    TRY(estimate_series(context, scores, &merits, ceiling->is_pass_fail, estimates,
+                        &ceiling->resamples));
     double optimism;
     TRY(leaders_optimism(context, means, &merits, &optimism));
     estimates[SERIES_LEADERS].low -= optimism;

@@ -20,7 +20,8 @@ typedef struct Unit {
 typedef struct Bootstrap {
     Unit *units;
     size_t unit_count;
-    double *shifts; /* [series][resample]: how far the resample's mean is from the sample's */
+    bool may_have_tail; /* more extreme units than these could exist */
+    double *shifts;     /* [series][resample]: how far the resample's mean is from the sample's */
 } Bootstrap;
 
 static double tasks_in(const Unit *unit, size_t series) {
@@ -64,7 +65,7 @@ static void gather_units(const Scores *scores, const Merits *merits, const Estim
 
 typedef struct Shape {
     double standard_error;
-    double acceleration; /* a sixth of the mean's skewness */
+    double skew; /* of the mean */
 } Shape;
 
 static Shape shape_of(const Bootstrap *bootstrap, size_t series) {
@@ -80,18 +81,20 @@ static Shape shape_of(const Bootstrap *bootstrap, size_t series) {
     }
     const double spread = squares * sqrt(squares);
     return (Shape){.standard_error = sqrt(squares) / tasks,
-                   .acceleration = spread > 0 ? cubes / spread / 6 : 0};
+                   .skew = spread > 0 ? cubes / spread : 0};
 }
 
 /* The BCa percentile for a normal deviate. For a mean, the bias constant is the acceleration. */
-static double accelerated(double deviate, double acceleration) {
+static double accelerated(double deviate, double skew) {
+    const double acceleration = skew / 6;
     const double shifted = deviate + acceleration;
     const double divisor = 1 - acceleration * shifted;
     return divisor > 0 ? normal_cdf(acceleration + shifted / divisor) : deviate > 0;
 }
 
 /* Plain percentiles cover too little with few units, so they are moved out to where Student's t
- * would put them (Hesterberg 2015), and then corrected for skew. */
+ * would put them (Hesterberg 2015), and then corrected for skew. No resample can show a tail that
+ * the sample missed, so the long side also reaches as far as the adjusted t interval's does. */
 static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t series,
                            double widening, Estimate *estimate) {
     const double count = (double)bootstrap->unit_count;
@@ -103,9 +106,13 @@ static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t 
     if (bootstrap->shifts != NULL) {
         double *shifts = bootstrap->shifts + series * RESAMPLES;
         TRY(sort_numbers(context->arena, shifts, RESAMPLES));
-        below =
-            fmin(0, sorted_quantile(shifts, RESAMPLES, accelerated(-reach, shape.acceleration)));
-        above = fmax(0, sorted_quantile(shifts, RESAMPLES, accelerated(reach, shape.acceleration)));
+        below = fmin(0, sorted_quantile(shifts, RESAMPLES, accelerated(-reach, shape.skew)));
+        above = fmax(0, sorted_quantile(shifts, RESAMPLES, accelerated(reach, shape.skew)));
+    }
+    if (bootstrap->may_have_tail) {
+        const double stretch = normal_quantile((1 + context->level) / 2) * shape.skew;
+        below = fmin(below, -reach * shape.standard_error * (1 + fmax(-stretch, 0)));
+        above = fmax(above, reach * shape.standard_error * (1 + fmax(stretch, 0)));
     }
     estimate->low = estimate->value + widening * below;
     estimate->high = estimate->value + widening * above;
@@ -113,9 +120,10 @@ static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t 
 }
 
 Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
-                       Estimate *estimates, size_t *resamples) {
+                       bool is_pass_fail, Estimate *estimates, size_t *resamples) {
     Bootstrap bootstrap = {.unit_count = scores->clusters == NULL ? scores->task_count
-                                                                  : scores->cluster_count};
+                                                                  : scores->cluster_count,
+                           .may_have_tail = !is_pass_fail || scores->clusters != NULL};
     *resamples = bootstrap.unit_count > MOST_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);

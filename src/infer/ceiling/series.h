@@ -39,7 +39,7 @@ MUST_USE Status cross_fit(Context *context, const Scores *scores, Merits *merits
 
 /* Each series' mean, with an interval from resampling tasks or clusters. */
 MUST_USE Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
-                                Estimate *estimates, size_t *resamples);
+                                bool is_pass_fail, Estimate *estimates, size_t *resamples);
 
 /* Fills the ceiling's `tasks`, `growth` and `second_best_bound`, given its limits. */
 MUST_USE Status profile_tasks(Context *context, const Scores *means, const Merits *merits,
