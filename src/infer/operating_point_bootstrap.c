@@ -34,18 +34,6 @@ static Status draw_replicate(Context *context, void *shared, size_t index) {
     return ASSAY_OK;
 }
 
-/* The thresholds that give a pick's point run from just above `low` to `high`. */
-static void threshold_range(const PointList *candidates, Pick pick, double *low, double *high) {
-    if (pick.model < 0) {
-        *low = *high = pick.model == ALWAYS_NEGATIVE ? INFINITY : -INFINITY;
-        return;
-    }
-    const RocPoint *point = &candidates->items[pick.candidate];
-    *high = point->threshold;
-    *low = pick.candidate + 1 < candidates->count ? point[1].threshold
-                                                  : fmin(point->next_score, point->threshold);
-}
-
 static Status bound_threshold(Context *context, const Bootstrap *bootstrap, Estimate *threshold) {
     const Choice *choice = bootstrap->tally->choice;
     double *lows;
@@ -65,8 +53,8 @@ static Status bound_threshold(Context *context, const Bootstrap *bootstrap, Esti
     const size_t tail = (size_t)((1 - context->level) / 2 * (double)(count - 1));
     threshold->low = fmin(lows[tail], threshold->value);
     threshold->high = fmax(highs[count - 1 - tail], threshold->value);
-    threshold->reason = "in some resamples it is best to give every case the same answer";
-    return ASSAY_OK;
+    threshold->reason = "these rows allow that it is best to give every case the same answer";
+    return widen_threshold(context, choice, threshold);
 }
 
 static Rates rates_on_all_rows(const Choice *choice, Pick pick) {

@@ -42,6 +42,12 @@ bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *
 /* What a pick predicts positive in one group. */
 ClassWeights choice_tally_flagged(const ChoiceTally *tally, Pick pick, size_t group);
 
+/* The thresholds that give a pick's point run from just above `low` to `high`. */
+void threshold_range(const PointList *candidates, Pick pick, double *low, double *high);
+
+/* Stretches the interval over all thresholds of the chosen model that may be its best. */
+MUST_USE Status widen_threshold(Context *context, const Choice *choice, Estimate *threshold);
+
 /* How far resamples' choices are from the one made, on all the rows: root mean squares. */
 typedef struct ChoiceSpread {
     double cost;

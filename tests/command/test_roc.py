@@ -158,6 +158,44 @@ def test_cross_fitted_cost_tracks_fresh_data(assay):
     assert np.mean(covered) >= 0.8
 
 
+@pytest.mark.parametrize(("miss", "alarm"), [(3, 1), (1, 3)])
+def test_the_threshold_interval_holds_all_that_a_score_test_allows(assay, miss, alarm):
+    _, actual, score = sample(0, 200, shift=2)
+    cuts = np.sort(score)[::-1]
+    costs = np.cumsum(np.where(actual[np.argsort(-score)], -miss, alarm))
+    between = abs(np.arange(200) - costs.argmin())
+    reach = norm.ppf(0.95) * np.sqrt(miss * alarm * between)
+    allowed = np.flatnonzero(costs - costs.min() <= reach)
+    low, high = cuts[allowed[-1] + 1], cuts[allowed[0]]
+    words = ["--cost-fn", miss, "--cost-fp", alarm, "--resamples", 20]
+    result = assay.json("roc", table(assay, actual=actual, score=score), *words)
+    interval = result["optimal"]["threshold_interval"]
+    assert interval["low"] <= low and high <= interval["high"]
+    # Resamples fall short on the side where the costly errors are scarce.
+    assert interval["low"] == low if miss > alarm else interval["high"] == high
+
+
+def test_a_limit_too_fine_for_the_negatives_leaves_the_threshold_open(assay):
+    _, actual, score = sample(0, 100, shift=2)
+    path = table(assay, actual=actual, score=score)
+    fine, coarse = (
+        assay.json("roc", path, "--max-fpr", limit)["optimal"]["threshold_interval"]
+        for limit in (0.01, 0.2)
+    )
+    assert fine["high"] is None
+    assert coarse["low"] < norm.ppf(0.8) < coarse["high"]
+
+
+def test_clusters_that_share_nothing_hardly_widen_the_threshold_interval(assay):
+    _, actual, score = sample(5, 3000)
+    path = table(assay, actual=actual, score=score, site=np.arange(3000) % 20)
+    plain, clustered = (
+        assay.json("roc", path, "--score", "score", *flags)["optimal"]["threshold_interval"]
+        for flags in ([], ["--cluster", "site"])
+    )
+    assert clustered["high"] - clustered["low"] < 1.5 * (plain["high"] - plain["low"])
+
+
 def test_copies_of_a_row_add_no_certainty(assay):
     _, actual, score = sample(4, 120)
     once = assay.json("roc", table(assay, actual=actual, score=score))["optimal"]

@@ -1,0 +1,104 @@
+/* The thresholds that a score test cannot tell from the best. A resample's best threshold is always
+ * some positive row's score, so percentiles of those alone miss the truth where positives are few.
+ */
+#include "base/cxx.h"
+#include "infer/operating_point_tally.h"
+#include <math.h>
+
+/* How many independent rows each class is worth, by how alike the chosen point treats the rows of
+ * one unit. */
+static Status independent_rows(Context *context, const Choice *choice, ClassWeights *counts) {
+    const TestRows *rows = &choice->rows;
+    const ScoredRows *source = &choice->curves[choice->best.model].source;
+    *counts = rows->effective_rows;
+    if (rows->units == NULL) {
+        return ASSAY_OK;
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    const double rates[2] = {choice->best.rates.fpr, choice->best.rates.tpr};
+    double(*residuals)[2];
+    double by_row[2] = {0};
+    double by_unit[2] = {0};
+    NEW(context->arena, residuals, rows->unit_count);
+    for (size_t row = 0; row < source->count; row++) {
+        const bool is_positive = source->classes[row] == source->positive;
+        const bool is_flagged = source->scores[row * source->stride] >= choice->best.threshold;
+        const double residual = test_row_weight(rows, row) * (is_flagged - rates[is_positive]);
+        residuals[rows->units[row]][is_positive] += residual;
+        by_row[is_positive] += residual * residual;
+    }
+    for (size_t unit = 0; unit < rows->unit_count; unit++) {
+        by_unit[0] += residuals[unit][0] * residuals[unit][0];
+        by_unit[1] += residuals[unit][1] * residuals[unit][1];
+    }
+    arena_rewind(context->arena, mark);
+    /* A class that is treated all alike gives NaN, which fmax passes over. */
+    counts->negatives = fmin(counts->negatives, fmax(counts->negatives * by_row[0] / by_unit[0],
+                                                     rows->effective_units.negatives));
+    counts->positives = fmin(counts->positives, fmax(counts->positives * by_row[1] / by_unit[1],
+                                                     rows->effective_units.positives));
+    return ASSAY_OK;
+}
+
+typedef struct ThresholdTest {
+    const Choice *choice;
+    ClassWeights counts;
+    double one_sided; /* normal deviates */
+    double two_sided;
+} ThresholdTest;
+
+static bool may_be_limit(const ThresholdTest *test, double rate, double limit, double count) {
+    return fabs(rate - limit) <= test->two_sided * sqrt(limit * (1 - limit) / count);
+}
+
+/* If two thresholds cost the same, each row between them is positive with the chance at which
+ * flagging it breaks even. Its variance is then the product of what the two errors cost. */
+static bool may_be_best(const ThresholdTest *test, Rates rates) {
+    const Conditions *conditions = &test->choice->conditions;
+    const ClassWeights counts = test->counts;
+    if (!isnan(conditions->max_fpr)) {
+        return may_be_limit(test, rates.fpr, conditions->max_fpr, counts.negatives);
+    }
+    if (!isnan(conditions->min_recall)) {
+        return may_be_limit(test, rates.tpr, conditions->min_recall, counts.positives);
+    }
+    const double miss = 1 / (1 + iso_performance_slope(conditions));
+    const double alarm = 1 - miss;
+    const double more_alarms = rates.fpr - test->choice->best.rates.fpr;
+    const double more_found = rates.tpr - test->choice->best.rates.tpr;
+    const double between = fabs(more_alarms * counts.negatives + more_found * counts.positives);
+    const double variance = between * (miss / counts.positives) * (alarm / counts.negatives);
+    return alarm * more_alarms - miss * more_found <= test->one_sided * sqrt(variance);
+}
+
+void threshold_range(const PointList *candidates, Pick pick, double *low, double *high) {
+    if (pick.model < 0) {
+        *low = *high = pick.model == ALWAYS_NEGATIVE ? INFINITY : -INFINITY;
+        return;
+    }
+    const RocPoint *point = &candidates->items[pick.candidate];
+    *high = point->threshold;
+    *low = pick.candidate + 1 < candidates->count ? point[1].threshold
+                                                  : fmin(point->next_score, point->threshold);
+}
+
+Status widen_threshold(Context *context, const Choice *choice, Estimate *threshold) {
+    ThresholdTest test = {.choice = choice,
+                          .one_sided = fmax(0, normal_quantile(context->level)),
+                          .two_sided = normal_quantile((1 + context->level) / 2)};
+    TRY(independent_rows(context, choice, &test.counts));
+    const PointList *candidates = &choice->curves[choice->best.model].candidates;
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (may_be_best(&test, candidates->items[i].rates)) {
+            double low;
+            double high;
+            threshold_range(candidates, (Pick){.model = choice->best.model, .candidate = i}, &low,
+                            &high);
+            threshold->low = fmin(threshold->low, low);
+            threshold->high = fmax(threshold->high, high);
+        }
+    }
+    threshold->high = may_be_best(&test, (Rates){0, 0}) ? INFINITY : threshold->high;
+    threshold->low = may_be_best(&test, (Rates){1, 1}) ? -INFINITY : threshold->low;
+    return ASSAY_OK;
+}
