@@ -6,6 +6,7 @@
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "base/parallel.h"
+#include "infer/mean_interval.h"
 
 enum { MOST_BLOCKS = 20, FEWEST_RUNS = 3, POLL_POINTS = 4096 };
 
@@ -140,7 +141,7 @@ static Parts parts_at(const Jackknife *jackknife, size_t left_out, Point *point)
     return parts;
 }
 
-static double weight_at(const Panel *panel, size_t point) {
+static double point_weight(const Panel *panel, size_t point) {
     if (panel->starts[point + 1] - panel->starts[point] < 2) {
         return 0;
     }
@@ -160,7 +161,7 @@ static Status average_without(Context *context, void *shared, size_t block) {
     Point point;
     TRY(point_new(context->arena, jackknife, &point));
     for (; point.index < jackknife->panel->point_count; point.index++) {
-        const double weight = weight_at(jackknife->panel, point.index);
+        const double weight = point_weight(jackknife->panel, point.index);
         if (weight > 0) {
             const Parts parts = parts_at(jackknife, block, &point);
             for (size_t part = 0; part < PART_COUNT; part++) {
@@ -221,7 +222,7 @@ static Status spread_of_points(Context *context, const Jackknife *jackknife, Spr
     TRY(point_new(context->arena, jackknife, &point));
     for (; point.index < panel->point_count; point.index++) {
         TRY(point.index % POLL_POINTS == 0 ? progress_poll(context) : ASSAY_OK);
-        const double share = weight_at(panel, point.index) / jackknife->total_weight;
+        const double share = point_weight(panel, point.index) / jackknife->total_weight;
         if (share == 0) {
             continue;
         }
@@ -260,6 +261,13 @@ static double half_width(const Spread *points, const Spread *runs, Part part, do
     return error * student_quantile((1 + level) / 2, freedom);
 }
 
+/* A mean of squares that came out low has too small an error as well, so its upper end is taken on
+ * the log scale. A bias can be next to 0 with any error, which that scale cannot bear. */
+static double upper_end_of_squares(Part part, double value, double half) {
+    const bool is_bias = part == PART_BIAS || part == PART_CORRECTED_BIAS;
+    return is_bias ? value + half : step_within(value, half, (Scale){.maximum = INFINITY});
+}
+
 static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, const Spread *runs,
                               Part part, double level) {
     const bool is_squared = jackknife->panel->actual.problem == PROBLEM_REGRESSION;
@@ -287,7 +295,8 @@ static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, 
     }
     const bool has_sign = part == PART_NET_VARIANCE || part == PART_WEIGHTED_NOISE;
     estimate.low = fmin(value, fmax(value - half, has_sign ? -1 : 0));
-    estimate.high = is_squared ? value + half : fmax(value, fmin(value + half, 1));
+    estimate.high =
+        is_squared ? upper_end_of_squares(part, value, half) : fmax(value, fmin(value + half, 1));
     estimate.reason = NULL;
     return estimate;
 }
@@ -304,7 +313,7 @@ Status decompose(Context *context, const Panel *panel, Decomposition *decomposit
             jackknife.most_predictions = count;
         }
         decomposition->point_count += count > 1;
-        sum_add(&weight, weight_at(panel, point));
+        sum_add(&weight, point_weight(panel, point));
     }
     jackknife.total_weight = sum_total(weight);
     TRY(parallel_for(context, jackknife.block_count + 1, average_without, &jackknife));

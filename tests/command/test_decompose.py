@@ -67,7 +67,9 @@ def test_squared_parts_and_their_intervals_match_brute_force(assay):
         freedom = (of_points + of_runs) ** 2 / (of_points**2 / 29 + of_runs**2 / 7)
         half = stats.t.ppf(0.975, freedom) * np.sqrt(of_points + of_runs)
         assert result["squared"][name]["value"] == pytest.approx(whole.mean())
-        assert result["squared"][name]["high"] == pytest.approx(whole.mean() + half)
+        high = whole.mean() + half if name == "bias" else whole.mean() * np.exp(half / whole.mean())
+        assert result["squared"][name]["high"] == pytest.approx(high)
+        assert result["squared"][name]["low"] == pytest.approx(max(whole.mean() - half, 0))
 
 
 def test_large_offsets_and_scales_lose_nothing(assay):
