@@ -168,3 +168,20 @@ def test_a_pilot_that_hardly_varies_is_not_trusted(assay):
 )
 def test_bad_usage_names_the_cure(assay, flags, cure):
     assert cure in assay.refusal("power", *flags.split(), status=2)
+
+
+@pytest.mark.parametrize(("difference", "disagreement"), [(0.15, 0.25), (0.05, 0.2), (0.02, 0.05)])
+def test_the_items_advised_for_passes_give_the_exact_test_its_power(
+    assay, difference, disagreement
+):
+    def exact_power(items):
+        differing = np.arange(items + 1)
+        most = stats.binom.ppf(0.025, differing, 0.5) - 1
+        rejects = stats.binom.cdf(most, differing, (1 - difference / disagreement) / 2)
+        return stats.binom.pmf(differing, items, disagreement) @ rejects
+
+    words = ["power", "--sd", np.sqrt(disagreement - difference**2), "--difference", difference]
+    result = assay.json(*words)
+    advised = int(result["notes"][0]["text"].split()[-2].replace(",", ""))
+    assert exact_power(result["items_needed"]) < 0.79 < exact_power(advised) < 0.83
+    assert not assay.notes(assay.json(*words, "--unpaired"))

@@ -7,6 +7,9 @@
 /* A pilot is small if its variance is known no better than from so many normal values. */
 static const double FEW_DEGREES_OF_FREEDOM = 20;
 
+/* So large a share of the items is worth about two points of power. */
+static const double NOTABLE_SHORTFALL = 0.05;
+
 static const double ENDLESS = 1e6; /* folds */
 
 static const char FOLDS_REASON[] = "folds share their rows, so they cannot be counted as items";
@@ -193,6 +196,26 @@ static void note_pilot(Context *context, const Question *question, Answer answer
     }
 }
 
+/* An exact test of counts loses about one item's worth of the difference, as a continuity
+ * correction does, and 2 / difference more items make that up. */
+static void note_exact_test(Context *context, const Question *question, Answer answer) {
+    const PlannedTest *test = &question->test;
+    const double disagreement = pow(test->deviation, 2) + pow(question->difference, 2);
+    const bool has_pilot = question->scores != NULL;
+    const bool is_pass_fail = has_pilot ? question->pilot.pass_fail
+                                        : question->difference <= disagreement && disagreement <= 1;
+    const double extra = ceil(2 / question->difference);
+    if (is_pass_fail && !test->unpaired && test->cluster_size == 1 &&
+        extra > NOTABLE_SHORTFALL * answer.items_needed) {
+        add_note(context, "optimistic",
+                 "%s compared by McNemar's exact test, which has less power than the t test "
+                 "planned for here. For it, plan on about %s %ss.",
+                 has_pilot ? "Passes and failures are"
+                           : "If the scores are passes and failures, they will be",
+                 show_items(answer.items_needed + extra).text, question->noun);
+    }
+}
+
 static void tell_pilot(Context *context, const Question *question, Report *report, Value *into) {
     const Scores *scores = question->scores;
     const Pilot *pilot = &question->pilot;
@@ -261,6 +284,7 @@ Status power_analyse(Context *context, const Scores *scores, const PowerOptions 
         tell_pilot(context, &question, report, put_object(into, "pilot"));
         note_pilot(context, &question, answer);
     }
+    note_exact_test(context, &question, answer);
     tell_method(&question, report);
     return power_figure(context, &question, report);
 }
