@@ -29,7 +29,7 @@ def ask_about_scores(
 
 
 def unequal_clusters(items: int, count: int) -> Array:
-    """Each item's cluster. The sizes rise evenly, to about three times the smallest."""
-    ends = np.cumsum(np.linspace(1, 3, count))
+    """Each item's cluster. The first holds a third to a half of the items."""
+    ends = np.cumsum(np.arange(1, count + 1) ** -1.25)
     places: Array = (np.arange(items) + 0.5) / items * ends[-1]
     return np.searchsorted(ends, places)

@@ -330,6 +330,18 @@ def test_copies_within_a_cluster_add_no_certainty(assay):
     assert clustered["gap"] == pytest.approx(check(assay, scores)["gap"])
 
 
+def test_a_lead_that_rests_on_one_large_cluster_is_not_certain(assay):
+    groups = np.repeat(range(10), [55] + [5] * 9)
+    ease = np.random.default_rng(0).random(100)
+    lead = np.array([2, *[2, -1, 1] * 3])[groups] / 100
+    rows = [f"t{t},g{groups[t]},{ease[t] + lead[t]},{ease[t]}" for t in range(100)]
+    words = [assay.write("s.csv", "\n".join(["id,group,a,b", *rows])), "--cluster", "group"]
+    result = assay.json("ceiling", *words)
+    careful = assay.json("compare", *words, "--test", "cr2")["pairs"][0]
+    assert result["leaders"]["p"] < 0.05 < careful["p"]
+    assert (result["verdict"], result["certain"]) == ("none", False)
+
+
 def test_perfect_scores_still_have_an_interval(assay):
     result = check(assay, np.ones((2, 10)), task="item")
     wilson = stats.binomtest(10, 10).proportion_ci(method="wilson")

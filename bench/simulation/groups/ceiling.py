@@ -23,6 +23,7 @@ class Benchmark:
     abilities: Callable[[Generator, int], Array]  # by model and task
     noise: float | None = None  # of a run's score; None for passes and failures
     chance: float | None = None
+    clusters: int = 0  # of tasks, on each of which a model has luck of its own
 
 
 def constant(*levels: float) -> Callable[[Generator, int], Array]:
@@ -42,6 +43,14 @@ FLOOR = Benchmark("4 guess at 25%", "floor", 0, constant(*[0.25] * 4), chance=0.
 CEILING = Benchmark("4 pass 98%", "ceiling", 0, constant(*[0.98] * 4))
 EQUAL = Benchmark("4 equal", "ceiling-suspected", 0, shared_difficulty)
 NOISY = Benchmark("4 equal, noisy numbers", "ceiling-suspected", 0, shared_difficulty, noise=0.15)
+CLUSTERED = Benchmark(
+    "2 equal, numbers, 10 unequal clusters",
+    "ceiling-suspected",
+    0.02 / math.sqrt(math.pi),
+    lambda random, tasks: shared_difficulty(random, tasks)[:2],
+    noise=0.02,
+    clusters=10,
+)
 SPECIALISTS = Benchmark("2 specialists", "none", 0.3, specialities)
 APART = Benchmark("70% against 55%", "none", 0.075, constant(0.7, 0.55))
 
@@ -50,11 +59,15 @@ def verdict_trial(
     benchmark: Benchmark, tasks: int, runs: int, random: Generator
 ) -> dict[str, Outcome]:
     abilities = benchmark.abilities(random, tasks)[..., None].repeat(runs, axis=2)
+    clusters = None
+    if benchmark.clusters:
+        clusters = unequal_clusters(tasks, benchmark.clusters)
+        abilities += random.normal(0, 0.02, (len(abilities), benchmark.clusters, 1))[:, clusters]
     if benchmark.noise is None:
         scores: Array = random.binomial(1, abilities)
     else:
         scores = random.normal(abilities, benchmark.noise)
-    report = ask_about_scores(assay.ceiling, random, scores, chance=benchmark.chance)
+    report = ask_about_scores(assay.ceiling, random, scores, clusters, chance=benchmark.chance)
     verdict, certain = find(report, "verdict"), find(report, "certain")
     is_wrong = verdict not in (benchmark.verdict, "unclear")
     outcomes = {
@@ -137,6 +150,7 @@ TABLES = [
             verdict_cell(EQUAL, 100, runs=4),
             verdict_cell(NOISY, 50),
             verdict_cell(NOISY, 50, runs=4),
+            verdict_cell(CLUSTERED, 100),
             verdict_cell(SPECIALISTS, 20),
             verdict_cell(SPECIALISTS, 20, runs=4),
             verdict_cell(SPECIALISTS, 100, runs=4),

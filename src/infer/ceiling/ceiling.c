@@ -25,6 +25,7 @@ typedef struct Thresholds {
     double margin;
     double tolerance;
     bool told_apart;
+    bool surely_apart; /* also by a test that allows for uneven clusters */
 } Thresholds;
 
 const char *ceiling_verdict(CeilingRule rule) {
@@ -199,6 +200,26 @@ static CeilingRule first_rule(const Thresholds *limits, double best, double lead
                                                                   : RULE_ROOM_LEFT;
 }
 
+/* The default test finds false differences where a few clusters hold most tasks. */
+static Status confirm_apart(Context *context, const Scores *means, const Ceiling *ceiling,
+                            double factor, Thresholds *limits) {
+    limits->surely_apart = limits->told_apart;
+    if (!limits->told_apart || means->clusters == NULL) {
+        return ASSAY_OK;
+    }
+    const double *first = scores_at(means, (size_t)ceiling->order[0], 0);
+    const double *second = scores_at(means, (size_t)ceiling->order[1], 0);
+    double *leads;
+    double reach;
+    NEW(context->arena, leads, means->task_count);
+    for (size_t task = 0; task < means->task_count; task++) {
+        leads[task] = first[task] * factor - second[task] * factor;
+    }
+    TRY(student_reach(context, means, leads, &reach));
+    limits->surely_apart = moments_of(leads, means->task_count).mean > reach;
+    return ASSAY_OK;
+}
+
 static double end_of(const Estimate *estimate, unsigned corner, unsigned figure) {
     const double end = ((corner >> figure) & 1U) != 0 ? estimate->high : estimate->low;
     return isnan(end) ? estimate->value : end;
@@ -213,16 +234,19 @@ static void judge(const Thresholds *limits, const Estimate *estimates, Ceiling *
     const Estimate *crossed = &estimates[SERIES_CROSS_GAP];
     ceiling->rule = first_rule(limits, best->value, leaders->value, gap->value, crossed->value);
     ceiling->rival = ceiling->rule;
+    Thresholds strict = *limits;
+    strict.told_apart = limits->surely_apart;
     for (unsigned corner = 0; corner < 1U << VERDICT_FIGURES; corner++) {
         const CeilingRule rule =
-            first_rule(limits, end_of(best, corner, 0), end_of(leaders, corner, 1),
+            first_rule(&strict, end_of(best, corner, 0), end_of(leaders, corner, 1),
                        end_of(gap, corner, 2), end_of(crossed, corner, 3));
         if (!text_equal(ceiling_verdict(rule), ceiling_verdict(ceiling->rule))) {
             ceiling->rival = rule;
         }
     }
-    const bool may_be_luck = ceiling->rule == RULE_ROOM_LEFT && ceiling->is_pass_fail &&
-                             ceiling->cross_fitted_tasks == 0;
+    const bool may_be_luck = first_rule(&strict, best->value, leaders->value, gap->value,
+                                        crossed->value) == RULE_ROOM_LEFT &&
+                             ceiling->is_pass_fail && ceiling->cross_fitted_tasks == 0;
     ceiling->certain = ceiling->rival == ceiling->rule && !may_be_luck && !isnan(gap->high);
 }
 
@@ -277,6 +301,7 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
                         &ceiling->test));
     Thresholds thresholds = {.tolerance = merits.tolerance,
                              .told_apart = is_significant(ceiling->test.p, context->level)};
+    TRY(confirm_apart(context, means, ceiling, merits.factor, &thresholds));
     find_limits(means, margin, merits.factor, ceiling, &thresholds);
     if (isnan(margin)) {
         find_margin(means, all, ceiling);

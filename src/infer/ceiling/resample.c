@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "infer/ceiling/series.h"
+#include "infer/cluster_variance.h"
 #include <math.h>
 
 /* Past MOST_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */
@@ -20,8 +21,8 @@ typedef struct Unit {
 typedef struct Bootstrap {
     Unit *units;
     size_t unit_count;
-    bool may_have_tail; /* more extreme units than these could exist */
-    double *shifts;     /* [series][resample]: how far the resample's mean is from the sample's */
+    double least_reaches[SERIES_COUNT]; /* Student's half-widths; 0 to go by resamples alone */
+    double *shifts; /* [series][resample]: how far the resample's mean is from the sample's */
 } Bootstrap;
 
 static double tasks_in(const Unit *unit, size_t series) {
@@ -109,21 +110,31 @@ static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t 
         below = fmin(0, sorted_quantile(shifts, RESAMPLES, accelerated(-reach, shape.skew)));
         above = fmax(0, sorted_quantile(shifts, RESAMPLES, accelerated(reach, shape.skew)));
     }
-    if (bootstrap->may_have_tail) {
-        const double stretch = normal_quantile((1 + context->level) / 2) * shape.skew;
-        below = fmin(below, -reach * shape.standard_error * (1 + fmax(-stretch, 0)));
-        above = fmax(above, reach * shape.standard_error * (1 + fmax(stretch, 0)));
-    }
+    const double stretch = normal_quantile((1 + context->level) / 2) * shape.skew;
+    const double least_reach = bootstrap->least_reaches[series];
+    below = fmin(below, -least_reach * (1 + fmax(-stretch, 0)));
+    above = fmax(above, least_reach * (1 + fmax(stretch, 0)));
     estimate->low = estimate->value + widening * below;
     estimate->high = estimate->value + widening * above;
+    return ASSAY_OK;
+}
+
+Status student_reach(Context *context, const Scores *scores, const double *values, double *reach) {
+    const MeanSample sample = {.values = values,
+                               .count = scores->task_count,
+                               .clusters = scores->clusters,
+                               .cluster_count = scores->cluster_count};
+    MeanError found;
+    TRY(scores->clusters == NULL ? mean_error(context, &sample, &found)
+                                 : cluster_error(context, &sample, NULL, &found));
+    *reach = critical_value(context->level, found.freedom) * found.error;
     return ASSAY_OK;
 }
 
 Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
                        bool is_pass_fail, Estimate *estimates, size_t *resamples) {
     Bootstrap bootstrap = {.unit_count = scores->clusters == NULL ? scores->task_count
-                                                                  : scores->cluster_count,
-                           .may_have_tail = !is_pass_fail || scores->clusters != NULL};
+                                                                  : scores->cluster_count};
     *resamples = bootstrap.unit_count > MOST_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);
@@ -148,6 +159,10 @@ Status estimate_series(Context *context, const Scores *scores, const Merits *mer
             ? sqrt(1 + (double)scores->task_count * scores->resampling->test_ratio)
             : 1;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
+        if (!is_pass_fail || scores->clusters != NULL) {
+            TRY(student_reach(context, scores, merits->series[series],
+                              &bootstrap.least_reaches[series]));
+        }
         TRY(add_interval(context, &bootstrap, series, widening, &estimates[series]));
     }
     arena_rewind(context->arena, mark);

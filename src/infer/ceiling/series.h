@@ -37,6 +37,10 @@ MUST_USE Status leaders_optimism(Context *context, const Scores *means, const Me
 /* Fills the two cross-fitted series, and counts the tasks that they cover. */
 MUST_USE Status cross_fit(Context *context, const Scores *scores, Merits *merits, size_t *covered);
 
+/* The half-width of Student's interval for the mean of a value by task; over clusters, by CR2. */
+MUST_USE Status student_reach(Context *context, const Scores *scores, const double *values,
+                              double *reach);
+
 /* Each series' mean, with an interval from resampling tasks or clusters. */
 MUST_USE Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
                                 bool is_pass_fail, Estimate *estimates, size_t *resamples);
