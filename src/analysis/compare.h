@@ -35,6 +35,9 @@ MUST_USE Status compare_check_shape(Context *context, const Scores *shape,
 /* Whether --test names a test for independent samples, or --unpaired is given. */
 bool compare_is_unpaired(const CompareOptions *options);
 
+/* Whether --test names one that needs the learners to be trained on halves of the rows. */
+bool compare_needs_halves(const CompareOptions *options);
+
 /* These add their keys to `into`, and their answer and evidence to the report. They need two
  * models or more. Unless `into` is the report's root, they take it that the models' own scores are
  * shown elsewhere, and keep the evidence short. */

@@ -1,6 +1,7 @@
 /* assay run: train learners on data sets, and report how well they do. */
 #include "command/study_input.h"
 #include "study/failures.h"
+#include "study/halves.h"
 #include "study/leaks.h"
 #include "study/run_report.h"
 #include "study/store_report.h"
@@ -57,8 +58,12 @@ static Status check_comparison(Context *context, const CompareOptions *options,
     return compare_check_shape(context, &shape, options);
 }
 
+static bool needs_halves(const RunSettings *settings, const Experiment *experiment) {
+    return experiment->learner_count > 1 && compare_needs_halves(&settings->analyses.comparison);
+}
+
 static Status check_before_training(Context *context, const RunSettings *settings,
-                                    const Experiment *experiment) {
+                                    Experiment *experiment) {
     for (size_t i = 0; i < experiment->subject_count; i++) {
         const Subject *subject = &experiment->subjects[i];
         if (!subject_pools(subject)) {
@@ -66,12 +71,20 @@ static Status check_before_training(Context *context, const RunSettings *setting
                                      subject->splits.description, "use --plan holdout or loo"));
         }
     }
+    if (needs_halves(settings, experiment)) {
+        TRY(halves_plan(context, experiment));
+    }
     TRY(check_comparison(context, &settings->analyses.comparison, experiment));
     for (size_t i = 0; i < experiment->subject_count; i++) {
         const Subject *subject = &experiment->subjects[i];
         TRY(warn_of_leaks(context, &subject->dataset, &subject->splits));
     }
     return ASSAY_OK;
+}
+
+static Status train(Context *context, const RunSettings *settings, Experiment *experiment) {
+    TRY(experiment_run(context, experiment));
+    return needs_halves(settings, experiment) ? halves_run(context, experiment) : ASSAY_OK;
 }
 
 static Status train_and_report(Context *context, const RunSettings *settings,
@@ -82,7 +95,7 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     if (settings->save_scores != NULL) {
         TRY(output_open(context, settings->save_scores, score_file));
     }
-    TRY(trial_cache_close(context, experiment->cache, experiment_run(context, experiment)));
+    TRY(trial_cache_close(context, experiment->cache, train(context, settings, experiment)));
     if (settings->store.shard != NULL) {
         report_shard(experiment->cache, report);
         return tell_failures(&(Telling){context, experiment, NULL, report});
@@ -181,6 +194,8 @@ static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, st
 static const Example examples[] = {
     {"How well does a decision tree do?", "assay run patients.csv -l c45"},
     {"Does it beat naive Bayes?", "assay run patients.csv -l c45 -l nb --plan cv:repeats=10"},
+    {"The same, by a test that holds its level, for more training",
+     "assay run patients.csv -l c45 -l nb --plan cv:repeats=10 --test split-half-t"},
     {"Tune a parameter without flattering the estimate",
      "assay run patients.csv -l 'c45:min_leaf=[2,5,20]'"},
     {"Evaluate a program of your own",

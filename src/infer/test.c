@@ -15,7 +15,8 @@ static const Entry *const tests[] = {
     &delta_test.entry,         &mcnemar_test.entry,
     &nemenyi_test.entry,       &paired_t_test.entry,
     &permutation_test.entry,   &sign_test.entry,
-    &welch_test.entry,         &wilcoxon_test.entry,
+    &split_half_t_test.entry,  &welch_test.entry,
+    &wilcoxon_test.entry,
 };
 
 const Catalog test_catalog = {.noun = "test", .entries = tests, .count = COUNT_OF(tests)};

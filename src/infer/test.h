@@ -112,7 +112,8 @@ typedef enum TestAbility {
     ADJUSTS_ITSELF = 1U << 16U,  /* its p-values already allow for the number of pairs */
     GIVES_POSTERIOR = 1U << 17U, /* and no p-value */
     ALSO_UNPAIRED = 1U << 18U,
-    IS_DISTRIBUTION_FREE = 1U << 19U /* its p-value rests on no standard error */
+    IS_DISTRIBUTION_FREE = 1U << 19U, /* its p-value rests on no standard error */
+    NEEDS_HALVES = 1U << 20U          /* a Resampling's */
 } TestAbility;
 
 struct Test {

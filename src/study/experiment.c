@@ -49,11 +49,18 @@ static Cell cell_at(const Batch *batch, size_t index) {
     return (Cell){WORK_SPLIT, found, &found->records[within / splits], within % splits};
 }
 
+/* A learner that failed on all the rows' splits is compared with none. */
+static bool is_wasted(Cell cell) {
+    const Subject *halved = cell.subject->halved;
+    return halved != NULL && halved->records[cell.record - cell.subject->records].failed_splits > 0;
+}
+
 static Status run_cell(Context *context, void *shared, size_t index) {
     const Batch *batch = shared;
     const Cell cell = cell_at(batch, batch->first_cell + index);
     Buffer *lines = batch->texts == NULL ? NULL : &batch->texts[index].buffer;
-    const Status status = cell_run(context, batch->experiment, cell, lines);
+    const Status status =
+        is_wasted(cell) ? ASSAY_OK : cell_run(context, batch->experiment, cell, lines);
     TRY(survive_failure(context, batch->experiment, cell, status));
     progress_advance(context, 1);
     return ASSAY_OK;
@@ -129,10 +136,15 @@ static Status open_subject(Context *context, const Experiment *experiment, Subje
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         const Spec *spec = &experiment->learners[learner];
         Record *record = &subject->records[learner];
-        TRY(entrant_open(context, &subject->dataset, spec, experiment->tuning, &record->entrant));
+        if (subject->halved != NULL) {
+            record->entrant = subject->halved->records[learner].entrant;
+        } else {
+            TRY(entrant_open(context, &subject->dataset, spec, experiment->tuning,
+                             &record->entrant));
+        }
         TRY(open_record(context->arena, subject, experiment->metrics, record));
         NEW(context->arena, record->complexities, subject_split_count(subject));
-        if (spec->grid != NULL) {
+        if (spec->grid != NULL && subject->halved == NULL) {
             TRY(open_grid(context->arena, subject, record));
         }
     }
@@ -142,15 +154,17 @@ static Status open_subject(Context *context, const Experiment *experiment, Subje
 /* A grid's settings need a training figure only for the .632 estimators. */
 static bool has_training_figure(const Experiment *experiment, const Subject *subject,
                                 size_t record) {
-    return record < experiment->learner_count || subject_is_bootstrapped(subject);
+    return subject->halved == NULL &&
+           (record < experiment->learner_count || subject_is_bootstrapped(subject));
 }
 
 static Status shelve_learner(Context *context, const Experiment *experiment, const Subject *subject,
                              const CachedDataset *dataset, size_t learner) {
     const Spec *spec = &experiment->learners[learner];
     Record *record = &subject->records[learner];
-    TRY(trial_cache_add_entrant(context, dataset, spec, &record->entrant, true, &record->shelf));
-    for (size_t i = 0; spec->grid != NULL && i < spec->grid->count; i++) {
+    TRY(trial_cache_add_entrant(context, dataset, spec, &record->entrant,
+                                has_training_figure(experiment, subject, learner), &record->shelf));
+    for (size_t i = 0; record->settings != NULL && i < spec->grid->count; i++) {
         const size_t index = (size_t)(record->settings - subject->records) + i;
         Record *setting = &subject->records[index];
         TRY(trial_cache_add_entrant(context, dataset, spec, &setting->entrant,
@@ -173,6 +187,7 @@ static Status open_store(Context *context, const Experiment *experiment) {
                                                                   : subject->whole_splits,
                                     &datasets[i]));
         datasets[i].variant = subject->variant;
+        datasets[i].split_count = subject_split_count(subject);
     }
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         for (size_t i = 0; i < experiment->subject_count; i++) {
@@ -217,7 +232,8 @@ Status experiment_run(Context *context, Experiment *experiment) {
         TRY(open_store(context, experiment));
     }
     const size_t cell_count = schedule.long_count + split_cells;
-    progress_begin(context, "training", cell_count);
+    const bool are_halves = experiment->subjects[0].halved != NULL;
+    progress_begin(context, are_halves ? "training on halves" : "training", cell_count);
     Batch batch = {.experiment = experiment, .schedule = &schedule};
     if (schedule.has_shortcut) { /* the splits' cells read what these leave */
         TRY(parallel_for(context, schedule.long_count, run_cell, &batch));

@@ -26,6 +26,7 @@ typedef struct Record {
     double *pooled_outputs;   /* [row][output], where the plan pools */
     bool *is_done;            /* by split: a shortcut gave its outputs. NULL without a shortcut */
     size_t failed_splits;
+    const double *half_values; /* of the first metric, by split of `half_splits`; may be NULL */
 
     /* Of the model that gives the training figure. */
     double *training_values; /* by metric: on the rows that it was trained on */
@@ -49,6 +50,11 @@ typedef struct Subject {
     bool *is_tested;            /* by row, where the plan pools */
     Record *records;            /* by learner, and then those of the grids' settings */
     size_t record_count;
+
+    /* For the split-half test. A subject that is run on another's `half_splits` has that one as
+     * `halved`, and gives its learners' scores alone. */
+    Splits half_splits;
+    const struct Subject *halved;
 } Subject;
 
 typedef struct FailureLog FailureLog;

@@ -225,6 +225,24 @@ static Status name_models(Arena *arena, const Experiment *experiment, Scores *sc
     return ASSAY_OK;
 }
 
+static Status describe_resampling(Arena *arena, const Experiment *experiment,
+                                  const Subject *subject, Resampling *resampling) {
+    *resampling = subject->splits.resampling;
+    if (subject->half_splits.plan == NULL) {
+        return ASSAY_OK;
+    }
+    HalfScores *halves = NULL;
+    const double **values = NULL;
+    NEW(arena, halves, 1);
+    NEW(arena, values, experiment->learner_count);
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        values[learner] = subject->records[learner].half_values;
+    }
+    *halves = (HalfScores){subject->half_splits.resampling.split_count / HALF_COUNT, values};
+    resampling->halves = halves;
+    return ASSAY_OK;
+}
+
 static Status name_datasets(Arena *arena, const Experiment *experiment, Scores *scores) {
     const char **names = NULL;
     Resampling *resampling = NULL;
@@ -234,7 +252,7 @@ static Status name_datasets(Arena *arena, const Experiment *experiment, Scores *
     for (size_t i = 0; i < experiment->subject_count; i++) {
         const Subject *subject = &experiment->subjects[i];
         names[i] = subject->dataset.name;
-        resampling[i] = subject->splits.resampling;
+        TRY(describe_resampling(arena, experiment, subject, &resampling[i]));
         any_pools |= subject_pools(subject);
         if (!subject_pools(subject) && subject_split_count(subject) > scores->repeat_count) {
             scores->repeat_count = subject_split_count(subject);
@@ -287,13 +305,16 @@ static Status find_chance(Context *context, const Experiment *experiment, Scores
 Status experiment_scores(Context *context, const Experiment *experiment, const Scorecards *cards,
                          Scores *scores) {
     const Subject *first = &experiment->subjects[0];
+    Resampling *resampling = NULL;
+    NEW(context->arena, resampling, 1);
+    TRY(describe_resampling(context->arena, experiment, first, resampling));
     *scores = (Scores){.name = first->dataset.name,
                        .scale = metric_scale(experiment->metrics.items[0]),
                        .chance = NAN,
                        .task_kind = TASK_FOLD,
                        .task_count = subject_split_count(first),
                        .repeat_count = 1,
-                       .resampling = &first->splits.resampling};
+                       .resampling = resampling};
     TRY(name_models(context->arena, experiment, scores));
     if (experiment->subject_count > 1) {
         TRY(name_datasets(context->arena, experiment, scores));

@@ -98,16 +98,21 @@ static Status find_distinct(Arena *arena, InnerSplits *inner, Rows *distinct) {
 }
 
 /* A plan's notes are on the whole data set's splits, and would only repeat here with other counts,
- * so they are dropped. Its error goes to `error`. */
-static Status try_plan(const Context *context, const Spec *plan, const Population *population,
-                       size_t replicate, Splits *splits, Error *error) {
+ * so they are dropped. */
+Status splits_within(const Context *context, const Dataset *dataset, const Spec *plan, Rows rows,
+                     size_t replicate, InnerSplits *inner, Error *error) {
+    *inner = (InnerSplits){.training = rows};
+    Rows distinct;
+    TRY(find_distinct(context->arena, inner, &distinct));
+    Population population;
+    TRY(population_within(context->arena, dataset, distinct, &population));
     Random random = random_stream(context->seed, "inner plan", replicate);
     Journal unread = {0};
     Context own = *context;
     own.journal = &unread;
     own.error = error;
     own.seed = random_bits(&random);
-    const Status status = splits_make(&own, plan, population, splits);
+    const Status status = splits_make(&own, plan, &population, &inner->splits);
     arena_free(&unread.arena);
     return status;
 }
@@ -123,16 +128,11 @@ static void note_lesser_plan(Context *context, const Entrant *entrant, const Spe
 Status inner_splits_make(Context *context, const Entrant *entrant, Rows training, size_t replicate,
                          InnerSplits *inner) {
     const Tuning *tuning = entrant->tuning;
-    *inner = (InnerSplits){.training = training};
-    Rows distinct;
-    TRY(find_distinct(context->arena, inner, &distinct));
-    Population population;
-    TRY(population_within(context->arena, entrant->dataset, distinct, &population));
     for (size_t i = 0; i < tuning->inner_plan_count; i++) {
         const Spec *plan = &tuning->inner_plans[i];
         Error error = {0};
         const Status status =
-            try_plan(context, plan, &population, replicate, &inner->splits, &error);
+            splits_within(context, entrant->dataset, plan, training, replicate, inner, &error);
         if (status == ASSAY_OK && i > 0) {
             note_lesser_plan(context, entrant, plan);
         }
@@ -168,7 +168,7 @@ static Status expand(Arena *arena, const InnerSplits *inner, Rows *part) {
 
 Status inner_splits_get(Arena *arena, const InnerSplits *inner, size_t index, Split *split) {
     TRY(splits_get(arena, &inner->splits, index, split));
-    split->validation = (Rows){0};
+    TRY(expand(arena, inner, &split->validation));
     TRY(expand(arena, inner, &split->training));
     return expand(arena, inner, &split->test);
 }

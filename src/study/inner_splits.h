@@ -1,4 +1,4 @@
-/* Splits within one training set, on which a grid is tuned. */
+/* Splits within some of the rows: a training set, on which a grid is tuned, or a half. */
 #ifndef ASSAY_STUDY_INNER_SPLITS_H
 #define ASSAY_STUDY_INNER_SPLITS_H
 
@@ -16,6 +16,11 @@ typedef struct InnerSplits {
 MUST_USE Status inner_plans_make(Context *context, const char *given, const Spec *outer_plan,
                                  bool has_times, Tuning *tuning);
 
+/* Applies one plan to some rows. Its refusal goes to `error`, for the caller to reword. */
+MUST_USE Status splits_within(const Context *context, const Dataset *dataset, const Spec *plan,
+                              Rows rows, size_t replicate, InnerSplits *inner, Error *error);
+
+/* By the first of the entrant's inner plans that the rows allow. */
 MUST_USE Status inner_splits_make(Context *context, const Entrant *entrant, Rows training,
                                   size_t replicate, InnerSplits *inner);
 

@@ -328,6 +328,24 @@ static bool conforms(Context *context, const Test *test, const Contest contests[
 
 static const double SCALES[] = {1, 1e-200, 1e200};
 
+/* Each half has one split, which scores as one of the folds did. */
+static void add_halves(Context *context, Scores *scores) {
+    const double **values = test_memory(context, 2, sizeof *values);
+    for (size_t model = 0; model < 2; model++) {
+        double *own = test_memory(context, HALF_COUNT, sizeof *own);
+        for (size_t half = 0; half < HALF_COUNT; half++) {
+            own[half] = *scores_at(scores, model, half % scores->task_count);
+        }
+        values[model] = own;
+    }
+    HalfScores *halves = test_memory(context, 1, sizeof *halves);
+    Resampling *resampling = test_memory(context, 1, sizeof *resampling);
+    *halves = (HalfScores){.split_count = 1, .values = values};
+    *resampling = *scores->resampling;
+    resampling->halves = halves;
+    scores->resampling = resampling;
+}
+
 static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind, size_t variant) {
     Scores scores[3];
     Contest contests[3];
@@ -337,6 +355,9 @@ static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind
             values[cell] = (variant == 1 ? FOLDS[cell] > 0.82 : FOLDS[cell]) * SCALES[scale];
         }
         scores[scale] = scores_of(kind, values, 2, FOLD_COUNT);
+        if (kind == TASK_FOLD) {
+            add_halves(context, &scores[scale]);
+        }
         scores[scale].clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
         scores[scale].cluster_count = FOLD_COUNT / 2;
         contests[scale] = (Contest){.scores = &scores[scale],

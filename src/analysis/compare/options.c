@@ -90,6 +90,10 @@ unsigned requested_abilities(const CompareOptions *options) {
     return entry == NULL ? 0 : ((const Test *)entry)->abilities;
 }
 
+bool compare_needs_halves(const CompareOptions *options) {
+    return (requested_abilities(options) & NEEDS_HALVES) != 0;
+}
+
 bool compare_is_unpaired(const CompareOptions *options) {
     return options->unpaired || (requested_abilities(options) & ONLY_UNPAIRED);
 }

@@ -8,16 +8,18 @@
 /* A spread within repeats that is below this share of the whole comes of rounding. */
 static const double NO_SPREAD = 1e-10;
 
-/* The variance is (1/J + test rows / training rows) s^2, for J splits. */
+double corrected_error(Differences differences, const Samples *samples) {
+    return differences.deviation *
+           sqrt(1 / (double)samples->count + samples->resampling->test_ratio);
+}
+
 static Status run_corrected_t(Context *context, const Samples *samples, TestResult *result) {
     Differences differences;
     TRY(differences_of(context, samples, &differences));
-    const double splits = (double)samples->count;
-    const double factor = 1 / splits + samples->resampling->test_ratio;
     const StudentMean estimate = {.method = "corrected-t",
                                   .mean = differences.mean,
-                                  .standard_error = differences.deviation * sqrt(factor),
-                                  .freedom = splits - 1};
+                                  .standard_error = corrected_error(differences, samples),
+                                  .freedom = (double)samples->count - 1};
     student_conclude(estimate, samples->scale, context->level, result);
     return ASSAY_OK;
 }

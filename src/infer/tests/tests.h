@@ -21,6 +21,7 @@ extern const Test nemenyi_test;
 extern const Test paired_t_test;
 extern const Test permutation_test;
 extern const Test sign_test;
+extern const Test split_half_t_test;
 extern const Test welch_test;
 extern const Test wilcoxon_test;
 
@@ -33,6 +34,9 @@ typedef struct Differences {
 } Differences;
 
 MUST_USE Status differences_of(Context *context, const Samples *samples, Differences *differences);
+
+/* The corrected t test's standard error: the root of (1/J + test rows / training rows) s^2. */
+double corrected_error(Differences differences, const Samples *samples);
 
 /* A mean difference whose error follows Student's distribution. */
 typedef struct StudentMean {
