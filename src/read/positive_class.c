@@ -18,6 +18,19 @@ int32_t evident_positive_class(const char *const *names, size_t count) {
     return MISSING_CODE;
 }
 
+/* The class that is true or false, where `wanted` says so in other words than the classes do. */
+static int32_t class_by_truth(const char *const *names, size_t count, const char *wanted) {
+    const int32_t positive = evident_positive_class(names, count);
+    if (positive == MISSING_CODE) {
+        return MISSING_CODE;
+    }
+    const bool are_words = labels_equal(names[positive], "true");
+    if (labels_equal(wanted, are_words ? "1" : "true")) {
+        return positive;
+    }
+    return labels_equal(wanted, are_words ? "0" : "false") ? 1 - positive : MISSING_CODE;
+}
+
 Status find_positive_class(Context *context, const char *source, const char *const *names,
                            size_t count, const char *wanted, int32_t *positive) {
     size_t match_count = 0;
@@ -29,6 +42,10 @@ Status find_positive_class(Context *context, const char *source, const char *con
                 return ASSAY_OK;
             }
         }
+    }
+    if (match_count == 0) {
+        *positive = class_by_truth(names, count, wanted);
+        match_count = *positive != MISSING_CODE;
     }
     return match_count == 1 ? ASSAY_OK
                             : BAD_INPUT(context, "%s has no class '%s' for --positive; %s", source,

@@ -306,6 +306,25 @@ def test_values_for_test_data_come_as_a_pair(learner):
     assert assay.run(frame[:40], learner, test_data=frame[40:]).results != named.results
 
 
+@pytest.mark.parametrize("kind", [int, float, bool])
+def test_true_is_1_and_false_is_0_as_the_positive_class(kind):
+    y, guesses = np.array([[1, 1, 1, 1, 0, 0], [1, 1, 1, 0, 0, 1]]).astype(kind)
+    for positive, recall in [(True, 0.75), (1, 0.75), (False, 0.5), (0, 0.5)]:
+        result = assay.score(actual=y, predicted=guesses, positive=positive, metric="recall")
+        assert result.results[0].metrics.recall.value == recall
+        ran = assay.run(
+            (y[:, None] * 1, y),
+            "baseline",
+            positive=positive,
+            metric="recall",
+            plan="training",
+            problem="classification",
+        )
+        assert ran.results[0].metrics.recall.value == positive
+    with pytest.raises(assay.InputError, match="no class"):
+        assay.score(actual=y + 2, predicted=guesses + 2, positive=True)
+
+
 def test_values_that_test_data_lacks_are_refused():
     X, y = np.arange(40.0).reshape(20, 2), ["a", "b"] * 10
     with pytest.raises(assay.UsageError, match="column of both tables"):
