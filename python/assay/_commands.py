@@ -730,7 +730,8 @@ def interval(
     Args:
         successes: how many trials succeeded.
         trials: how many there were.
-        interval: the method: wilson, wald, exact or jeffreys (default: wilson).
+        interval: wilson, wald, exact or jeffreys (default: wilson, or exact if an outcome occurs 1
+            to 4 times).
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).

@@ -77,9 +77,9 @@ static const Parameter parameters[] = {
     {.name = "interval",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(Settings, method),
-     .fallback = "wilson",
      .placeholder = "NAME",
-     .help = "the method: wilson, wald, exact or jeffreys"},
+     .help = "wilson, wald, exact or jeffreys (default: wilson, or exact if an outcome occurs 1 to "
+             "4 times)"},
     {0},
 };
 

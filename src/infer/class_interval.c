@@ -44,13 +44,18 @@ static Estimate independent_rate(Context *context, const IntervalMethod *method,
                                  ClassCounts counts, ClassCounts squares, double lighten) {
     const Ratio ratio = rate_as_proportion(rate, counts);
     if (!(ratio.whole > 0)) {
-        return estimate_undefined(method->entry.name, rate_undefined_reason(rate));
+        return estimate_undefined((method != NULL ? method : &wilson_method)->entry.name,
+                                  rate_undefined_reason(rate));
     }
     const double whole = ratio.whole * lighten;
-    const double squared = rate_as_proportion(rate, squares).whole;
-    const double trials = squared > 0 ? fmax(whole * (whole / squared), 1) : 1;
-    return rate_from_proportion(rate, counts,
-                                share_interval(context, method, ratio_share(ratio), trials));
+    const double share = ratio_share(ratio);
+    const Ratio squared = rate_as_proportion(rate, squares);
+    const double kish_count = squared.whole > 0 ? fmax(whole * (whole / squared.whole), 1) : 1;
+    const double residuals =
+        squared.part * (1 - share) * (1 - share) + (squared.whole - squared.part) * share * share;
+    const Estimate found = share_interval(
+        context, method, share, effective_trials(share, kish_count, residuals / whole / whole));
+    return rate_from_proportion(rate, counts, found);
 }
 
 static Status by_rows(Context *context, const Outcomes *outcomes, const Confusion *margins,
@@ -177,8 +182,8 @@ Status estimate_by_class(Context *context, const Outcomes *outcomes, const Inter
     const IntervalMethod *method = NULL;
     TRY(interval_method_find(context, options == NULL ? NULL : options->method, &method));
     const bool is_t = method != NULL && method->kind == INTERVAL_T;
-    if (method == NULL || method->kind != INTERVAL_PROPORTION) {
-        method = &wilson_method;
+    if (method != NULL && method->kind != INTERVAL_PROPORTION) {
+        method = NULL;
     }
     const ArenaMark mark = arena_mark(context->arena);
     Confusion margins;

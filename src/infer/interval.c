@@ -1,18 +1,32 @@
 /* The catalog of intervals, and those for a count or a plain mean. */
 #include "infer/interval.h"
 
+#include "infer/adjusted_interval.h"
 #include "infer/cluster_interval.h"
-#include "infer/mean_interval.h"
 #include "infer/proportion.h"
 
 #include <math.h>
 
 static const IntervalMethod methods[] = {
-    {{.name = "t", .summary = "Student's t interval; the default for a mean"},
+    {{.name = "adjusted-t",
+      .summary = "Student's, stretched towards a long tail; the default for a mean"},
+     "Student's t interval, adjusted for skew",
+     NULL,
+     INTERVAL_ADJUSTED_T},
+    {{.name = "adjusted-delong", .summary = "Wilson's with DeLong's variance; the default for auc"},
+     "DeLong's method, adjusted for small samples",
+     NULL,
+     INTERVAL_ADJUSTED_DELONG},
+    {{.name = "adjusted-delta",
+      .summary = "the delta method, widened on few rows; the default for other metrics"},
+     "the delta method, adjusted for small samples",
+     NULL,
+     INTERVAL_ADJUSTED_DELTA},
+    {{.name = "t", .summary = "Student's t interval; too narrow for skewed values"},
      "Student's t interval",
      NULL,
      INTERVAL_T},
-    {{.name = "delong", .summary = "DeLong's normal interval; the default for auc"},
+    {{.name = "delong", .summary = "DeLong's normal interval; too narrow for an auc near 1"},
      "DeLong's method",
      NULL,
      INTERVAL_DELONG},
@@ -20,7 +34,7 @@ static const IntervalMethod methods[] = {
      "DeLong's method on the logit scale",
      NULL,
      INTERVAL_DELONG_LOGIT},
-    {{.name = "bca", .summary = "the bias-corrected bootstrap; the default for other metrics"},
+    {{.name = "bca", .summary = "the bias-corrected bootstrap, for any metric"},
      "the bias-corrected and accelerated (BCa) bootstrap",
      NULL,
      INTERVAL_BCA},
@@ -28,7 +42,7 @@ static const IntervalMethod methods[] = {
      "the percentile bootstrap",
      NULL,
      INTERVAL_PERCENTILE},
-    {{.name = "delta", .summary = "the delta method; stands in for bca on many rows"},
+    {{.name = "delta", .summary = "the delta method, for any metric; the default for ece"},
      "the delta method",
      NULL,
      INTERVAL_DELTA},
@@ -42,7 +56,8 @@ static const IntervalMethod methods[] = {
 static const Entry *const entries[] = {
     &wilson_method.entry, &wald_method.entry, &exact_method.entry, &jeffreys_method.entry,
     &methods[0].entry,    &methods[1].entry,  &methods[2].entry,   &methods[3].entry,
-    &methods[4].entry,    &methods[5].entry,  &methods[6].entry,
+    &methods[4].entry,    &methods[5].entry,  &methods[6].entry,   &methods[7].entry,
+    &methods[8].entry,    &methods[9].entry,
 };
 
 const Catalog interval_catalog = {"interval", entries, COUNT_OF(entries)};
@@ -97,6 +112,7 @@ const char *interval_title(const char *method) {
 
 static Estimate apply_to_proportion(Context *context, const IntervalMethod *method,
                                     double successes, double trials) {
+    method = method != NULL ? method : default_proportion_method(successes, trials);
     const Estimate estimate = method->of_proportion(successes, trials, context->level);
     if (!text_equal(estimate.method, method->entry.name)) {
         add_note(context, "zero-variance",
@@ -117,8 +133,8 @@ Estimate share_interval(Context *context, const IntervalMethod *method, double s
 Status proportion_interval(Context *context, double successes, double trials, const char *method,
                            Estimate *estimate) {
     const IntervalMethod *chosen = NULL;
-    TRY(interval_method_find(context, method == NULL ? "wilson" : method, &chosen));
-    if (chosen->of_proportion == NULL) {
+    TRY(interval_method_find(context, method, &chosen));
+    if (chosen != NULL && chosen->of_proportion == NULL) {
         return BAD_USAGE(context,
                          "the interval '%s' is not for a count; choose wilson, wald, exact or "
                          "jeffreys",
@@ -144,7 +160,7 @@ bool suits_proportion(Scale scale) {
 }
 
 Estimate estimate_passes(Context *context, size_t passes, size_t count) {
-    return share_interval(context, &wilson_method, (double)passes / (double)count, (double)count);
+    return share_interval(context, NULL, (double)passes / (double)count, (double)count);
 }
 
 static bool is_pass_or_fail(const double *values, size_t count, Scale scale) {
@@ -161,8 +177,11 @@ static bool is_pass_or_fail(const double *values, size_t count, Scale scale) {
 
 Status estimate_mean(Context *context, const double *values, size_t count, const int32_t *clusters,
                      size_t cluster_count, Scale scale, Estimate *estimate) {
-    const MeanSample sample = {
-        .values = values, .count = count, .clusters = clusters, .cluster_count = cluster_count};
+    const MeanSample sample = {.values = values,
+                               .count = count,
+                               .clusters = clusters,
+                               .cluster_count = cluster_count,
+                               .wants_shape = true};
     const bool is_proportion = is_pass_or_fail(values, count, scale);
     if (is_proportion) {
         scale.minimum = 0;
@@ -174,11 +193,11 @@ Status estimate_mean(Context *context, const double *values, size_t count, const
     MeanError found;
     TRY(mean_error(context, &sample, &found));
     if (!is_proportion) {
-        *estimate = mean_t_interval(found, false, scale, context->level);
+        *estimate = adjusted_t_interval(context, found, scale);
     } else if (isnan(found.mean)) {
         *estimate = estimate_undefined(wilson_method.entry.name, found.reason);
     } else {
-        *estimate = share_interval(context, &wilson_method, found.mean, found.effective_count);
+        *estimate = share_interval(context, NULL, found.mean, found.effective_count);
     }
     return ASSAY_OK;
 }

@@ -9,6 +9,8 @@ typedef struct IntervalOptions {
     const char *method;        /* NULL for each metric's default */
     int64_t resamples;         /* below 1 for the method's default */
     const struct Gauge *gauge; /* open on the same rows and metrics, to save work; may be NULL */
+    bool is_unadjusted; /* defaults take no margin for small samples: the width is to show the
+                           standard error */
 } IntervalOptions;
 
 extern const OptionGroup interval_options;
@@ -20,7 +22,7 @@ const char *interval_title(const char *method);
 /* Wilson's interval. The counts need not be whole. */
 Estimate wilson_interval(double successes, double trials, double level);
 
-/* By the named method, or Wilson's for NULL. */
+/* By the named method, or the default for NULL. */
 MUST_USE Status proportion_interval(Context *context, double successes, double trials,
                                     const char *method, Estimate *estimate);
 
@@ -41,8 +43,9 @@ bool suits_proportion(Scale scale);
 /* What estimate_mean gives for a proportion, from its counts. */
 Estimate estimate_passes(Context *context, size_t passes, size_t count);
 
-/* The mean of independent values: Wilson's interval if all are 0 or 1, else Student's. NaN values
- * are left out. `clusters` may be NULL; it holds a code from 0 for each value, and calls for CR2.
+/* The mean of independent values: a proportion if all are 0 or 1, else by the adjusted t. NaN
+ * values are left out. `clusters` may be NULL; it holds a code from 0 for each value, and calls for
+ * CR2.
  */
 MUST_USE Status estimate_mean(Context *context, const double *values, size_t count,
                               const int32_t *clusters, size_t cluster_count, Scale scale,

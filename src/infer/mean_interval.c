@@ -127,6 +127,11 @@ Status mean_error(Context *context, const MeanSample *sample, MeanError *found) 
         TRY(sum_clusters(context->arena, sample, &rows, &sums));
     }
     *found = mean_error_of_units(rows.mean, rows.unit, sums);
+    if (sample->clusters == NULL && found->error > 0 && rows.fourth_residuals > 0) {
+        const double squares = rows.squared_residuals;
+        found->skew = rows.cubed_residuals / squares / sqrt(squares);
+        found->influential_count = squares / rows.fourth_residuals * squares;
+    }
     return ASSAY_OK;
 }
 

@@ -12,6 +12,10 @@ typedef struct MeanError {
     double effective_count; /* Kish's, of rows or of clusters */
     double effective_rows;  /* from cluster_error only: Kish's, of the rows in the clusters */
     const char *reason;     /* why `error` is NaN, else NULL */
+
+    /* These are 0 unless the sample wants its shape and has no clusters. */
+    double skew;              /* of the mean itself, from -1 to 1: the values' over root n */
+    double influential_count; /* how many equal residuals would be as concentrated as these */
 } MeanError;
 
 /* With weights or clusters, by the sandwich variance (Liang and Zeger 1986). */

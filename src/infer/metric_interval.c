@@ -1,4 +1,5 @@
 /* The choice of an interval for each metric on one test set, and the analytic ones. */
+#include "infer/adjusted_interval.h"
 #include "infer/bootstrap_interval.h"
 #include "infer/cluster_interval.h"
 #include "infer/mean_interval.h"
@@ -15,6 +16,8 @@ static const double NO_WIDTH = 1e-13;
 typedef struct Batch {
     const Outcomes *outcomes;
     const IntervalMethod *named; /* may be NULL */
+    bool adjusts;                /* the defaults are the adjusted intervals */
+    const double *class_sizes;   /* NULL unless an adjusted interval may need them */
     size_t resamples;
     const Gauge *gauge; /* the caller's; may be NULL */
     bool has_rows;
@@ -22,22 +25,35 @@ typedef struct Batch {
     ClassEstimates *classes; /* NULL until needed */
 } Batch;
 
+/* F1 counts, since it follows from a proportion. */
 static bool is_proportion(const Metric *metric, const Target *target) {
-    Rate rate;
     return (metric->is_fraction && metric->row_values != NULL) ||
-           (metric_is_class_rate(metric, target, &rate) && rate != RATE_F1);
+           metric_is_class_rate(metric, target, &(Rate){0});
+}
+
+static bool is_adjusted(IntervalKind kind) {
+    return kind == INTERVAL_ADJUSTED_T || kind == INTERVAL_ADJUSTED_DELONG ||
+           kind == INTERVAL_ADJUSTED_DELTA;
 }
 
 static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcomes) {
+    if (outcomes->clusters != NULL && (kind == INTERVAL_PROPORTION || is_adjusted(kind))) {
+        return false;
+    }
     switch (kind) {
     case INTERVAL_PROPORTION:
-        return is_proportion(metric, &outcomes->actual) && outcomes->clusters == NULL;
+        return is_proportion(metric, &outcomes->actual);
+    case INTERVAL_ADJUSTED_T:
     case INTERVAL_T:
         return metric->row_values != NULL ||
                (outcomes->clusters != NULL &&
                 metric_is_class_rate(metric, &outcomes->actual, &(Rate){0}));
     case INTERVAL_CR2:
         return outcomes->clusters != NULL;
+    case INTERVAL_ADJUSTED_DELTA:
+        return metric->needs_costs ||
+               (metric->family != NULL && !metric->is_auc && !metric->is_inflated_by_noise);
+    case INTERVAL_ADJUSTED_DELONG:
     case INTERVAL_DELONG:
     case INTERVAL_DELONG_LOGIT:
         return metric->is_auc;
@@ -48,14 +64,16 @@ static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcom
 
 static Status check_named(Context *context, const IntervalMethod *named, const Outcomes *outcomes,
                           MetricList metrics) {
-    bool has_proportion = false;
+    Outcomes independent = *outcomes;
+    independent.clusters = NULL;
+    bool fits_independent = false;
     for (size_t index = 0; index < metrics.count; index++) {
         if (fits(named->kind, metrics.items[index], outcomes)) {
             return ASSAY_OK;
         }
-        has_proportion |= is_proportion(metrics.items[index], &outcomes->actual);
+        fits_independent |= fits(named->kind, metrics.items[index], &independent);
     }
-    if (named->kind == INTERVAL_PROPORTION && has_proportion) {
+    if (fits_independent) {
         return BAD_USAGE(context,
                          "the interval '%s' needs independent rows, but these come in groups; "
                          "leave out --interval",
@@ -66,7 +84,11 @@ static Status check_named(Context *context, const IntervalMethod *named, const O
                                   "--cluster, or leave out --interval");
     }
     static const char *const subjects[] = {[INTERVAL_PROPORTION] = "a proportion",
+                                           [INTERVAL_ADJUSTED_T] = "a mean over rows",
                                            [INTERVAL_T] = "a mean over rows",
+                                           [INTERVAL_ADJUSTED_DELONG] = "an AUC",
+                                           [INTERVAL_ADJUSTED_DELTA] =
+                                               "a metric such as kappa, average_precision or r2",
                                            [INTERVAL_DELONG] = "an AUC",
                                            [INTERVAL_DELONG_LOGIT] = "an AUC"};
     return BAD_USAGE(context,
@@ -84,10 +106,12 @@ static Status choose(Context *context, Batch *batch, const Metric *metric, Inter
         *kind = INTERVAL_CR2;
     } else if (is_proportion(metric, &outcomes->actual)) {
         *kind = INTERVAL_PROPORTION;
+    } else if (batch->adjusts && fits(INTERVAL_ADJUSTED_DELTA, metric, outcomes)) {
+        *kind = INTERVAL_ADJUSTED_DELTA;
     } else if (metric->row_values != NULL) {
-        *kind = INTERVAL_T;
+        *kind = batch->adjusts ? INTERVAL_ADJUSTED_T : INTERVAL_T;
     } else if (metric->is_auc) {
-        *kind = INTERVAL_DELONG;
+        *kind = batch->adjusts ? INTERVAL_ADJUSTED_DELONG : INTERVAL_DELONG;
     } else {
         *kind = metric->is_inflated_by_noise ? INTERVAL_DELTA : INTERVAL_BCA;
     }
@@ -101,15 +125,31 @@ static Status choose(Context *context, Batch *batch, const Metric *metric, Inter
     return ASSAY_OK;
 }
 
+/* NULL for the default. */
 static const IntervalMethod *proportion_method(const Batch *batch) {
     const IntervalMethod *named = batch->named;
-    return named != NULL && named->kind == INTERVAL_PROPORTION ? named : &wilson_method;
+    if (named != NULL && named->kind == INTERVAL_PROPORTION) {
+        return named;
+    }
+    return batch->adjusts ? NULL : &wilson_method;
+}
+
+static Estimate mean_interval_of_kind(Context *context, const Batch *batch, IntervalKind kind,
+                                      MeanError found, Scale scale) {
+    if (kind == INTERVAL_ADJUSTED_T) {
+        return adjusted_t_interval(context, found, scale);
+    }
+    if (kind != INTERVAL_PROPORTION || isnan(found.mean)) {
+        return mean_t_interval(found, batch->outcomes->clusters != NULL, scale, context->level);
+    }
+    const double variance = found.error * found.error * found.freedom / (found.freedom + 1);
+    return share_interval(context, proportion_method(batch), found.mean,
+                          effective_trials(found.mean, found.effective_count, variance));
 }
 
 static Status estimate_row_mean(Context *context, const Batch *batch, const Metric *metric,
                                 IntervalKind kind, Estimate *estimate) {
     const Outcomes *outcomes = batch->outcomes;
-    const bool has_clusters = outcomes->clusters != NULL;
     MeanSample sample;
     MeanError found;
     double unit = 1;
@@ -119,11 +159,13 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
     if (kind == INTERVAL_CR2) {
         TRY(cluster_mean_interval(context, &sample, scale, metric->is_fraction, estimate));
     } else {
+        sample.wants_shape = kind == INTERVAL_ADJUSTED_T;
         TRY(mean_error(context, &sample, &found));
-        *estimate = kind == INTERVAL_PROPORTION && !isnan(found.mean)
-                        ? share_interval(context, proportion_method(batch), found.mean,
-                                         found.effective_count)
-                        : mean_t_interval(found, has_clusters, scale, context->level);
+        *estimate = mean_interval_of_kind(context, batch, kind, found, scale);
+    }
+    if (kind == INTERVAL_ADJUSTED_T && metric->need == NEEDS_PROBABILITIES &&
+        !isnan(estimate->low)) {
+        note_rare_class_loss(context, batch->class_sizes, outcomes->actual.class_count);
     }
     if (metric->is_root_mean_square) {
         estimate->value = unit * sqrt(estimate->value);
@@ -136,8 +178,9 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
 static Status estimate_class_rate(Context *context, Batch *batch, Rate rate, Estimate *estimate) {
     const Target *target = &batch->outcomes->actual;
     if (batch->classes == NULL) {
-        const IntervalOptions options = {.method = batch->named != NULL ? batch->named->entry.name
-                                                                        : NULL};
+        const IntervalMethod *method =
+            batch->outcomes->clusters != NULL ? batch->named : proportion_method(batch);
+        const IntervalOptions options = {.method = method == NULL ? NULL : method->entry.name};
         NEW(context->arena, batch->classes, target->class_count);
         TRY(estimate_by_class(context, batch->outcomes, &options, batch->classes));
     }
@@ -145,9 +188,11 @@ static Status estimate_class_rate(Context *context, Batch *batch, Rate rate, Est
     return ASSAY_OK;
 }
 
-static Status estimate_analytic(Context *context, const Gauge *gauge, const Metric *metric,
-                                IntervalKind kind, Estimate *estimate) {
+static Status estimate_analytic(Context *context, const Batch *batch, const Gauge *gauge,
+                                const Metric *metric, IntervalKind kind, Estimate *estimate) {
     static const char *const names[][2] = {
+        [INTERVAL_ADJUSTED_DELONG] = {"adjusted-delong"},
+        [INTERVAL_ADJUSTED_DELTA] = {"adjusted-delta"},
         [INTERVAL_DELONG] = {"delong", "cluster-delong"},
         [INTERVAL_DELONG_LOGIT] = {"delong-logit", "cluster-delong-logit"},
         [INTERVAL_DELTA] = {"delta", "cluster-delta"},
@@ -166,6 +211,7 @@ static Status estimate_analytic(Context *context, const Gauge *gauge, const Metr
         if (influence.values == NULL) {
             TRY(gauge_influence(context, gauge, metric, &influence));
         }
+        influence.wants_shape = is_adjusted(kind) && metric->need == NEEDS_VALUES;
         TRY(kind == INTERVAL_CR2
                 ? cluster_error(context, &influence,
                                 classes_to_balance(metric, &gauge->outcomes->actual), &spread)
@@ -175,6 +221,10 @@ static Status estimate_analytic(Context *context, const Gauge *gauge, const Metr
     if (spread.reason != NULL) {
         *estimate = estimate_without_bounds(found.value, method, spread.reason);
         return ASSAY_OK;
+    }
+    if (is_adjusted(kind)) {
+        const Measured measured = {gauge, metric, found.value, spread, batch->class_sizes};
+        return adjusted_interval(context, &measured, estimate);
     }
     const Scale scale = metric_scale_on(metric, &gauge->outcomes->actual);
     const double reach =
@@ -186,6 +236,21 @@ static Status estimate_analytic(Context *context, const Gauge *gauge, const Metr
         high = step_within(found.value, reach, scale);
     }
     *estimate = estimate_within(found.value, low, high, scale, method);
+    return ASSAY_OK;
+}
+
+/* A square has no slope at 0, so its interval is taken from its root's. */
+static Status estimate_square(Context *context, const Batch *batch, const Gauge *gauge,
+                              const Metric *metric, Estimate *estimate) {
+    Estimate root;
+    TRY(estimate_analytic(context, batch, gauge, metric->root, INTERVAL_ADJUSTED_DELTA, &root));
+    *estimate = root;
+    estimate->value = root.value * root.value;
+    if (root.reason == NULL) {
+        const double nearest = fmax(root.low, fmin(root.high, 0));
+        estimate->low = nearest * nearest;
+        estimate->high = fmax(root.low * root.low, root.high * root.high);
+    }
     return ASSAY_OK;
 }
 
@@ -252,9 +317,12 @@ static Status widen_if_certain(Context *context, Batch *batch, const Metric *met
 static Status estimate_unresampled(Context *context, Batch *batch, const Metric *metric,
                                    IntervalKind kind, const Gauge *gauge, Estimate *estimate) {
     Rate rate;
+    if (kind == INTERVAL_ADJUSTED_DELTA && metric->root != NULL) {
+        return estimate_square(context, batch, gauge, metric, estimate);
+    }
     const bool is_rate = metric_is_class_rate(metric, &batch->outcomes->actual, &rate);
     if (kind == INTERVAL_CR2 ? !is_rate && metric->row_values == NULL : kind > INTERVAL_T) {
-        return estimate_analytic(context, gauge, metric, kind, estimate);
+        return estimate_analytic(context, batch, gauge, metric, kind, estimate);
     }
     return is_rate ? estimate_class_rate(context, batch, rate, estimate)
                    : estimate_row_mean(context, batch, metric, kind, estimate);
@@ -331,6 +399,7 @@ Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList m
                         const IntervalOptions *options, Estimate *estimates) {
     const IntervalOptions given = options == NULL ? (IntervalOptions){0} : *options;
     Batch batch = {.outcomes = outcomes,
+                   .adjusts = outcomes->clusters == NULL && !given.is_unadjusted,
                    .gauge = given.gauge,
                    .resamples = given.resamples < 1 ? DEFAULT_RESAMPLES : (size_t)given.resamples};
     TRY(interval_method_find(context, given.method, &batch.named));
@@ -341,9 +410,13 @@ Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList m
         TRY(check_named(context, batch.named, outcomes, metrics));
     }
     const ArenaMark mark = arena_mark(context->arena);
+    if (outcomes->clusters == NULL && outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
+        TRY(class_sizes(context->arena, outcomes, &batch.class_sizes));
+    }
+    const ArenaMark batch_mark = arena_mark(context->arena);
     for (MetricNeed need = NEEDS_CLASSES; need <= NEEDS_VALUES; need++) {
         TRY(estimate_batch(context, batch, need, metrics, estimates));
-        arena_rewind(context->arena, mark);
+        arena_rewind(context->arena, batch_mark);
     }
     for (size_t index = 0; index < metrics.count; index++) {
         if (isnan(estimates[index].value)) {

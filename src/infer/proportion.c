@@ -10,6 +10,15 @@
 /* Beyond this the beta distribution function loses too many digits. */
 static const double MOST_BETA_TRIALS = 1e12;
 
+/* Up to this, the library's quantiles agree with bisection, and are far quicker. */
+static const double MOST_QUANTILE_TRIALS = 1e6;
+
+/* Equal weights give Kish's variance, but for this share of it. */
+static const double ROUNDING = 1e-6;
+
+/* A weighted count rounds to 4 or less. */
+static const double FEW_OUTCOMES = 4.5;
+
 /* Each interval holds its share, and reaches 0 or 1 exactly when the share does. */
 static Estimate bounded(const IntervalMethod *method, double share, double low, double high) {
     if (isnan(low) || isnan(high)) {
@@ -45,6 +54,9 @@ static Estimate wald_interval(double successes, double trials, double level) {
 /* The quantile within [low, high], by bisection. Library inverses can be far off for large counts,
  * where the distribution function is still sound. */
 static double beta_root(double chance, double alpha, double beta, double low, double high) {
+    if (alpha >= 0.5 && beta >= 0.5 && alpha + beta <= MOST_QUANTILE_TRIALS) {
+        return beta_quantile(chance, alpha, beta);
+    }
     double middle = (low + high) / 2;
     while (low < middle && middle < high) {
         const double below = beta_cdf(middle, alpha, beta);
@@ -80,6 +92,20 @@ static Estimate jeffreys_interval(double successes, double trials, double level)
     return beta_interval(&jeffreys_method, 0.5, successes, trials, level);
 }
 
+/* Wilson's end near the limit is too far from it after a few rare outcomes: at worst, coverage is
+ * 84% (Brown, Cai and DasGupta 2001). */
+const IntervalMethod *default_proportion_method(double successes, double trials) {
+    const double rarer = fmin(successes, trials - successes);
+    return rarer > 0 && rarer < FEW_OUTCOMES && trials <= MOST_BETA_TRIALS ? &exact_method
+                                                                           : &wilson_method;
+}
+
+double effective_trials(double share, double kish_count, double variance) {
+    const double spread = share * (1 - share);
+    const bool is_wider = spread > 0 && variance * kish_count > spread * (1 + ROUNDING);
+    return is_wider ? fmax(spread / variance, 1) : kish_count;
+}
+
 const IntervalMethod wilson_method = {
     {.name = "wilson", .summary = "Wilson's score interval; the default for a proportion"},
     "Wilson's score interval",
@@ -95,7 +121,8 @@ const IntervalMethod wald_method = {
 };
 
 const IntervalMethod exact_method = {
-    {.name = "exact", .summary = "Clopper and Pearson's, for a proportion; never too narrow"},
+    {.name = "exact",
+     .summary = "Clopper and Pearson's; the default if an outcome occurs 1 to 4 times"},
     "Clopper and Pearson's exact interval",
     exact_interval,
     INTERVAL_PROPORTION,

@@ -6,7 +6,10 @@
 
 typedef enum IntervalKind {
     INTERVAL_PROPORTION,
+    INTERVAL_ADJUSTED_T,
     INTERVAL_T,
+    INTERVAL_ADJUSTED_DELONG,
+    INTERVAL_ADJUSTED_DELTA,
     INTERVAL_DELONG,
     INTERVAL_DELONG_LOGIT,
     INTERVAL_DELTA,
@@ -29,11 +32,19 @@ extern const IntervalMethod wald_method;
 extern const IntervalMethod exact_method;
 extern const IntervalMethod jeffreys_method;
 
+/* Wilson's, or the exact one if either outcome occurs 1 to 4 times. */
+const IntervalMethod *default_proportion_method(double successes, double trials);
+
 /* NULL for a NULL name. */
 MUST_USE Status interval_method_find(Context *context, const char *name,
                                      const IntervalMethod **method);
 
-/* The interval for a share of `trials`, with a note if the method had to give way to Wilson's. */
+/* The trials that a weighted share is worth: Kish's count, or fewer if heavy rows are so unlike the
+ * rest that the share has this `variance`. */
+double effective_trials(double share, double kish_count, double variance);
+
+/* The interval for a share of `trials`, with a note if the method had to give way to Wilson's. A
+ * NULL method is the default. */
 Estimate share_interval(Context *context, const IntervalMethod *method, double share,
                         double trials);
 

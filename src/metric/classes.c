@@ -209,6 +209,97 @@ static Status shares_influence(Context *context, const void *digest, const Metri
     return ASSAY_OK;
 }
 
+typedef struct Cell {
+    size_t actual;
+    size_t predicted;
+} Cell;
+
+/* The classes whose prediction moves the metric most in this direction, and next most. */
+static void find_steepest_predictions(const Confusion *of, const ClassCounts *slopes,
+                                      double direction, size_t steepest[2]) {
+    double pulls[2] = {-INFINITY, -INFINITY};
+    steepest[0] = steepest[1] = 0;
+    for (size_t label = 0; label < of->class_count; label++) {
+        const double pull = direction * slopes[label].predicted;
+        if (pull <= pulls[1] || (of->actual[label] == 0 && of->predicted[label] == 0)) {
+            continue;
+        }
+        const size_t place = pull > pulls[0] ? 0 : 1;
+        pulls[1] = pulls[0];
+        steepest[1] = steepest[0];
+        pulls[place] = pull;
+        steepest[place] = label;
+    }
+}
+
+static double cell_slope(const ClassCounts *slopes, Cell cell) {
+    return slopes[cell.actual].actual + slopes[cell.predicted].predicted +
+           (cell.actual == cell.predicted ? slopes[cell.actual].right : 0);
+}
+
+/* To first order, the cell in which one more row moves the metric most in this direction. */
+static Cell steepest_cell(const Confusion *of, const ClassCounts *slopes, const double *sizes,
+                          double direction) {
+    double centre = 0;
+    for (size_t label = 0; label < of->class_count; label++) {
+        centre += slopes[label].right * of->right[label] +
+                  slopes[label].actual * of->actual[label] +
+                  slopes[label].predicted * of->predicted[label];
+    }
+    size_t said[2];
+    find_steepest_predictions(of, slopes, direction, said);
+    Cell steepest = {0};
+    double most = -INFINITY;
+    for (size_t label = 0; label < of->class_count; label++) {
+        const Cell cells[] = {{label, label}, {label, said[said[0] == label]}};
+        for (size_t i = 0; sizes[label] > 0 && i < COUNT_OF(cells); i++) {
+            const double share = of->actual[label] / sizes[label];
+            const double move = direction * share * (cell_slope(slopes, cells[i]) - centre);
+            steepest = move > most ? cells[i] : steepest;
+            most = fmax(most, move);
+        }
+    }
+    return steepest;
+}
+
+static Status value_with_row(Arena *arena, const Shares *shares, int formula, Cell cell,
+                             double share, double *value) {
+    Shares more = *shares;
+    NEW_UNSET(arena, more.of.actual, more.of.class_count);
+    NEW_UNSET(arena, more.of.predicted, more.of.class_count);
+    NEW_UNSET(arena, more.of.right, more.of.class_count);
+    for (size_t label = 0; label < more.of.class_count; label++) {
+        const double actual = label == cell.actual ? share : 0;
+        const double predicted = label == cell.predicted ? share : 0;
+        more.of.actual[label] = (shares->of.actual[label] + actual) / (1 + share);
+        more.of.predicted[label] = (shares->of.predicted[label] + predicted) / (1 + share);
+        more.of.right[label] = (shares->of.right[label] + fmin(actual, predicted)) / (1 + share);
+    }
+    Measurement found = {.value = NAN};
+    evaluate(&more, formula, &found, NULL);
+    *value = found.value;
+    return ASSAY_OK;
+}
+
+Status class_row_effects(Arena *arena, const void *digest, const Metric *metric,
+                         const double *sizes, RowEffects *effects) {
+    const Shares *shares = digest;
+    ClassCounts *slopes = NULL;
+    NEW(arena, slopes, shares->of.class_count);
+    Measurement found = {0};
+    evaluate(shares, metric->formula, &found, slopes);
+    *effects = (RowEffects){0};
+    for (int direction = -1; direction <= 1; direction += 2) {
+        const Cell cell = steepest_cell(&shares->of, slopes, sizes, direction);
+        const double share = shares->of.actual[cell.actual] / sizes[cell.actual];
+        double value = 0;
+        TRY(value_with_row(arena, shares, metric->formula, cell, share, &value));
+        effects->fall = fmax(effects->fall, found.value - value);
+        effects->rise = fmax(effects->rise, value - found.value);
+    }
+    return ASSAY_OK;
+}
+
 static const Family class_family = {digest_shares, measure_shares, shares_influence, NULL};
 
 bool metric_is_class_rate(const Metric *metric, const Target *target, Rate *rate) {
@@ -249,7 +340,9 @@ static Status chance_value(Context *context, const Outcomes *outcomes, const Met
                                 __VA_ARGS__}
 #define FRACTION .is_fraction = true, .maximum = 1
 #define FROM_MARGINS(which) .family = &class_family, .formula = (which)
-#define OF_A_CLASS(rate) FRACTION, .is_of_positive = true, FROM_MARGINS(rate)
+#define MEAN_OF(rate) .is_mean_of_classes = true, FROM_MARGINS(MACRO + (rate))
+#define OF_A_CLASS(rate) \
+    FRACTION, .is_of_positive = true, .is_mean_of_classes = true, FROM_MARGINS(rate)
 #define AVERAGED FRACTION, .is_variant = true, .is_for_many_classes = true
 #define POOLED AVERAGED, .row_values = mark_right, .formula = ACCURACY
 
@@ -258,7 +351,7 @@ CLASS_METRIC(accuracy, "the share of rows given the right class", FRACTION,
 CLASS_METRIC(error, "the share of rows given a wrong class", FRACTION, .lower_is_better = true,
              .is_variant = true, .row_values = mark_wrong, .formula = ERROR);
 CLASS_METRIC(balanced_accuracy, "the mean recall of the classes that occur", FRACTION,
-             FROM_MARGINS(MACRO + RATE_RECALL));
+             MEAN_OF(RATE_RECALL));
 CLASS_METRIC(kappa, "Cohen's agreement beyond chance", .minimum = -1, .maximum = 1,
              FROM_MARGINS(KAPPA));
 CLASS_METRIC(mcc, "Matthews' correlation of predicted and actual classes", .minimum = -1,
@@ -272,17 +365,16 @@ CLASS_METRIC(fpr, "the share of negatives that are called positive", .lower_is_b
              .is_variant = true, OF_A_CLASS(RATE_FPR));
 CLASS_METRIC(f1, "the harmonic mean of precision and recall", OF_A_CLASS(RATE_F1));
 CLASS_METRIC(precision_macro, "the plain mean of the classes' precisions", AVERAGED,
-             FROM_MARGINS(MACRO + RATE_PRECISION));
+             MEAN_OF(RATE_PRECISION));
 CLASS_METRIC(precision_micro, "precision of all classes pooled; equals accuracy", POOLED);
 CLASS_METRIC(precision_weighted, "the classes' precisions, weighted by their rows", AVERAGED,
              FROM_MARGINS(WEIGHTED + RATE_PRECISION));
 CLASS_METRIC(recall_macro, "the plain mean of the classes' recalls", AVERAGED,
-             FROM_MARGINS(MACRO + RATE_RECALL));
+             MEAN_OF(RATE_RECALL));
 CLASS_METRIC(recall_micro, "recall of all classes pooled; equals accuracy", POOLED);
 CLASS_METRIC(recall_weighted, "the classes' recalls, weighted by their rows; equals accuracy",
              POOLED);
-CLASS_METRIC(f1_macro, "the plain mean of the classes' f1", AVERAGED,
-             FROM_MARGINS(MACRO + RATE_F1));
+CLASS_METRIC(f1_macro, "the plain mean of the classes' f1", AVERAGED, MEAN_OF(RATE_F1));
 CLASS_METRIC(f1_micro, "f1 of all classes pooled; equals accuracy", POOLED);
 CLASS_METRIC(f1_weighted, "the classes' f1, weighted by their rows", AVERAGED,
              FROM_MARGINS(WEIGHTED + RATE_F1));

@@ -52,10 +52,12 @@ struct Metric {
     bool is_variant;        /* it restates or re-averages another, so a short table may omit it */
     bool is_of_positive;    /* the positive class's where there is one, else a mean over classes */
     bool is_for_many_classes; /* shown unasked only where there is no positive class */
+    bool is_mean_of_classes;  /* of many, each counts alike however rare */
     bool is_auc;
     bool is_inflated_by_noise; /* even a perfect model scores above 0, which misleads a bootstrap */
     bool is_root_mean_square;
-    double minimum; /* may be infinite */
+    const Metric *root; /* the metric of its family that this is the square of; may be NULL */
+    double minimum;     /* may be infinite */
     double maximum;
 
     /* Either the metric is the weighted mean of a value for each row (or their root mean square),

@@ -21,4 +21,15 @@ static inline double probability_of(const Outcomes *outcomes, size_t row, int32_
 /* Each class's share of the weight. */
 MUST_USE Status class_shares(Arena *arena, const Outcomes *outcomes, const double **shares);
 
+/* Each class's rows; with weights, Kish's effective number of them. */
+MUST_USE Status class_sizes(Arena *arena, const Outcomes *outcomes, const double **sizes);
+
+/* Whether a metric of scores is a mean over classes. Two classes have one AUC, whichever is
+ * positive, but an average precision each. */
+static inline bool ranks_each_class(const Outcomes *outcomes, const Metric *metric) {
+    return outcomes->actual.class_count != 2 ||
+           (!metric->is_auc && !has_positive_class(&outcomes->actual) &&
+            outcomes->model.probabilities != NULL);
+}
+
 #endif

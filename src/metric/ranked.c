@@ -89,13 +89,6 @@ static Status digest_ranks(Context *context, const DigestRequest *request, const
     return ASSAY_OK;
 }
 
-/* Two classes have one AUC, whichever is positive, but an average precision each. */
-static bool is_class_mean(const Outcomes *outcomes, const Metric *metric) {
-    return outcomes->actual.class_count != 2 ||
-           (!metric->is_auc && !has_positive_class(&outcomes->actual) &&
-            outcomes->model.probabilities != NULL);
-}
-
 static Status measure_ranks(Context *context, const void *digest, const Metric *metric,
                             Measurement *found) {
     const Ranked *ranked = digest;
@@ -105,7 +98,7 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
     if (ranked->means != NULL && measure != RANK_HAND_TILL) {
         value = ranked->means[measure].found;
         found->influence = ranked->means[measure].influence;
-    } else if (is_class_mean(ranked->outcomes, metric)) {
+    } else if (ranks_each_class(ranked->outcomes, metric)) {
         const ScoredRows rows = rows_of(ranked->outcomes);
         double *influence = NULL;
         if (ranked->use == FOR_ANALYSIS) {
@@ -134,7 +127,7 @@ static Status ranks_influence(Context *context, const void *digest, const Metric
     double *influence = NULL;
     NEW_UNSET(context->arena, influence, sample->count);
     sample->values = influence;
-    if (is_class_mean(ranked->outcomes, metric)) {
+    if (ranks_each_class(ranked->outcomes, metric)) {
         const ScoredRows rows = rows_of(ranked->outcomes);
         return many_class_measure(context, &rows, measure, &(RankValue){0}, NULL, influence);
     }
@@ -147,7 +140,7 @@ static Status ranks_replicates(Context *context, const void *digest, const Metri
     const Ranked *ranked = digest;
     const RankMeasure measure = (RankMeasure)metric->formula;
     const ScoredRows rows = rows_of(ranked->outcomes);
-    return is_class_mean(ranked->outcomes, metric)
+    return ranks_each_class(ranked->outcomes, metric)
                ? many_class_bootstrap(context, &rows, measure, count, replicates)
                : ranking_bootstrap(context, ranked->ranking, measure, count, replicates);
 }
@@ -166,8 +159,8 @@ static Status chance_value(Context *context, const Outcomes *outcomes, const Met
     if (metric->is_auc) {
         *value = occurring < 2 ? NAN : 0.5;
     } else {
-        *value = is_class_mean(outcomes, metric) ? 1 / occurring
-                                                 : shares[scored_class(&outcomes->actual)];
+        *value = ranks_each_class(outcomes, metric) ? 1 / occurring
+                                                    : shares[scored_class(&outcomes->actual)];
         *value = *value > 0 && *value <= 1 ? *value : (double)NAN;
     }
     return ASSAY_OK;
@@ -186,4 +179,4 @@ RANK_METRIC(auc, "the area under the ROC curve: how often a positive outscores a
 RANK_METRIC(auc_hand_till, "the mean auc over pairs of classes", .is_variant = true,
             .is_for_many_classes = true, .is_auc = true, .formula = RANK_HAND_TILL);
 RANK_METRIC(average_precision, "the area under the precision-recall steps", .is_of_positive = true,
-            .formula = RANK_AVERAGE_PRECISION);
+            .is_mean_of_classes = true, .formula = RANK_AVERAGE_PRECISION);

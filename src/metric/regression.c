@@ -381,5 +381,6 @@ const Metric correlation_squared_metric = {
     .maximum = 1,
     .family = &regression_family,
     .formula = CORRELATION_SQUARED,
+    .root = &correlation_metric,
     .no_information = chance_value,
 };

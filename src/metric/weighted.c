@@ -43,6 +43,8 @@ typedef struct BlockSums {
     double squared_weights;
     double weighted_residuals; /* of weight^2 * residual */
     double squared_residuals;
+    double cubes[4];   /* of weight^3 * residual^index */
+    double fourths[5]; /* of weight^4 * residual^index */
 } BlockSums;
 
 typedef struct Block {
@@ -128,11 +130,27 @@ static BlockSums block_sums(const Block *block) {
     return sums;
 }
 
+static void add_shape(const Block *block, BlockSums *sums) {
+    const double shrink = 1 / sums->unit;
+    const double mean = sums->total / sums->weight;
+    for (size_t i = 0; i < block->count; i++) {
+        const double weight = block->weights[i];
+        const double residual = block->values[i] * shrink - mean;
+        double term = weight * weight * weight;
+        for (size_t power = 0; power < COUNT_OF(sums->cubes); power++) {
+            sums->cubes[power] += term;
+            sums->fourths[power] += term * weight;
+            term *= residual;
+        }
+        sums->fourths[4] += term * weight;
+    }
+}
+
 typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
 typedef int64_t LaneBits __attribute__((vector_size(sizeof(Lanes))));
 
-/* As block_sums, for a full block without weights. False if a value is NaN or the total overflows.
- */
+/* As block_sums and add_shape, for a full block without weights. False if a value is NaN or the
+ * total overflows. */
 WITH_AVX2 static bool unweighted_sums(const double *values, BlockSums *sums) {
     enum { STEPS = BLOCK_ROWS / LANES };
     const Lanes *steps = (const Lanes *)values;
@@ -163,13 +181,22 @@ WITH_AVX2 static bool unweighted_sums(const double *values, BlockSums *sums) {
                         .squared_weights = BLOCK_ROWS};
     const double mean = sums->total / BLOCK_ROWS;
     Lanes squares = totals = (Lanes){0};
+    Lanes cubes = {0};
+    Lanes fourths = {0};
     for (size_t i = 0; i < STEPS; i++) {
         const Lanes residuals = steps[i] * shrink - mean;
+        const Lanes square = residuals * residuals;
         totals += residuals;
-        squares += residuals * residuals;
+        squares += square;
+        cubes += square * residuals;
+        fourths += square * square;
     }
-    sums->weighted_residuals = lanes_total((const double *)&totals);
-    sums->squared_residuals = lanes_total((const double *)&squares);
+    sums->fourths[0] = BLOCK_ROWS;
+    sums->fourths[1] = sums->weighted_residuals = lanes_total((const double *)&totals);
+    sums->fourths[2] = sums->squared_residuals = lanes_total((const double *)&squares);
+    sums->fourths[3] = lanes_total((const double *)&cubes);
+    sums->fourths[4] = lanes_total((const double *)&fourths);
+    memcpy(sums->cubes, sums->fourths, sizeof sums->cubes);
     return true;
 }
 
@@ -191,9 +218,23 @@ static Status sum_blocks(Context *context, void *shared, size_t task) {
         if (!is_plain || !unweighted_sums(block.values, &pass->blocks[index])) {
             block_weigh(pass->sample, index * BLOCK_ROWS, count, pass->lighten, &block);
             pass->blocks[index] = block_sums(&block);
+            if (pass->sample->wants_shape && pass->blocks[index].rows > 0) {
+                add_shape(&block, &pass->blocks[index]);
+            }
         }
     }
     return ASSAY_OK;
+}
+
+/* The sum of (scale * residual + shift)^power, from those of each power of the residual. */
+static double shifted_sum(const double *sums, int power, double scale, double shift) {
+    double total = 0;
+    double factor = 1;
+    for (int index = 0; index <= power; index++) {
+        total = total * shift + factor * sums[index];
+        factor *= scale * (power - index) / (index + 1);
+    }
+    return total;
 }
 
 /* Moves each block's sums to the common unit and mean (Chan, Golub and LeVeque 1983). */
@@ -219,6 +260,10 @@ static SampleSums merge_blocks(const Pass *pass) {
         sums.squared_residuals += scale * scale * block->squared_residuals +
                                   2 * scale * shift * block->weighted_residuals +
                                   shift * shift * block->squared_weights;
+        if (pass->sample->wants_shape) {
+            sums.cubed_residuals += shifted_sum(block->cubes, 3, scale, shift);
+            sums.fourth_residuals += shifted_sum(block->fourths, 4, scale, shift);
+        }
     }
     sums.squared_residuals = fmax(sums.squared_residuals, 0);
     sums.mean = mean * sums.unit;

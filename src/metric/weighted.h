@@ -32,6 +32,7 @@ typedef struct MeanSample {
     size_t cluster_count;
     void (*fill)(const void *source, size_t first, size_t count, double *values);
     const void *source;
+    bool wants_shape; /* the sums of third and fourth powers too */
 } MeanSample;
 
 /* The values of up to BLOCK_ROWS rows from `first` on. Returns how many. */
@@ -47,6 +48,8 @@ typedef struct SampleSums {
     double weight;
     double squared_weights;
     double squared_residuals; /* of weight * (value - mean) / unit */
+    double cubed_residuals;   /* these two are 0 unless the sample wants its shape */
+    double fourth_residuals;
 } SampleSums;
 
 /* One parallel pass. */

@@ -108,8 +108,9 @@ static Status measure(Context *context, const Tuner *tuner, Rows rows, const dou
     TRY(trial_outcomes(context, tuner->entrant, rows, outputs, &outcomes));
     Context narrow = *context;
     narrow.level = ONE_STANDARD_ERROR_LEVEL;
+    const IntervalOptions options = {.is_unadjusted = true};
     Estimate estimate;
-    TRY(needs_error ? estimate_on_rows(&narrow, &outcomes, metrics, NULL, &estimate)
+    TRY(needs_error ? estimate_on_rows(&narrow, &outcomes, metrics, &options, &estimate)
                     : metrics_measure(context, &outcomes, metrics, &estimate));
     merit->score = estimate.value;
     merit->standard_error = needs_error ? (estimate.high - estimate.low) / 2 : NAN;

@@ -300,7 +300,7 @@ def test_the_long_side_of_skewed_scores_reaches_past_students(assay, sign):
     reach = stats.t.ppf(0.975, 15) * stats.sem(best) * stretch
     end = result["bound"]["high" if sign > 0 else "low"]
     assert end == pytest.approx(best.mean() + sign * reach)
-    assert "weak-interval" not in assay.notes(result)
+    assert not any("may lack the extreme ones" in note["text"] for note in result["notes"])
 
 
 def test_a_few_tasks_without_limits_get_a_warning(assay):

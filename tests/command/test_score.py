@@ -74,7 +74,10 @@ def test_the_parts_of_the_brier_score_add_up(assay, weighted):
     assert found["metrics"]["ece"]["value"] == pytest.approx(share @ abs(said - seen))
     if not weighted:
         for entry, rows in zip(found["calibration"]["bins"], bins, strict=True):
-            assert bounds(entry["observed"]) == wilson(y[rows])
+            hits, trials = int(y[rows].sum()), int(rows.sum())
+            method = "exact" if 0 < min(hits, trials - hits) < 5 else "wilson"
+            low, high = stats.binomtest(hits, trials).proportion_ci(method=method)
+            assert bounds(entry["observed"]) == pytest.approx([low, hits / trials, high])
 
 
 def test_the_intervals_of_the_parts_agree_with_the_jackknife(assay):
@@ -176,9 +179,8 @@ def test_a_model_no_better_than_a_constant_is_noted(assay):
 def test_repeats_of_an_item_are_averaged_first(assay):
     values = np.random.default_rng(4).random((30, 3))
     item, repeat = np.divmod(np.arange(90), 3)
-    found = first(
-        assay, save(assay, model=["m"] * 90, item=item, repeat=repeat, value=values.ravel())
-    )
+    name = save(assay, model=["m"] * 90, item=item, repeat=repeat, value=values.ravel())
+    found = first(assay, name, "--interval", "t")
     low, high = stats.ttest_1samp(values.mean(axis=1), 0).confidence_interval()
     assert found["n"] == 30
     assert bounds(found["metrics"]["mean"]) == pytest.approx([low, values.mean(), high])

@@ -108,12 +108,24 @@ static void every_proportion_has_width_within_range(void **state) {
     assert_true(has_note(context, "zero-variance"));
 }
 
+static Estimate by_student(Context *context, const char *name, const double *weights) {
+    const Metric *metric = (const Metric *)catalog_lookup(&metric_catalog, name);
+    const Outcomes outcomes = {.count = ROWS,
+                               .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
+                               .model = {.values = PREDICTED},
+                               .weights = weights};
+    const IntervalOptions options = {.method = "t"};
+    Estimate estimate;
+    assert_ok(context,
+              estimate_on_rows(context, &outcomes, (MetricList){&metric, 1}, &options, &estimate));
+    return estimate;
+}
+
 /* scipy.stats.ttest_1samp(...).confidence_interval() */
 static void means_match_scipy(void **state) {
-    (void)state;
-    const Estimate mse = on_arrays("mse", ACTUAL, PREDICTED, NULL);
-    const Estimate rmse = on_arrays("rmse", ACTUAL, PREDICTED, NULL);
-    const Estimate mae = on_arrays("mae", ACTUAL, PREDICTED, NULL);
+    const Estimate mse = by_student(*state, "mse", NULL);
+    const Estimate rmse = by_student(*state, "rmse", NULL);
+    const Estimate mae = by_student(*state, "mae", NULL);
     assert_bounds(mse, "t", 0.6913548024908595, 2.6367701975091404);
     assert_bounds(rmse, "t", sqrt(mse.low), sqrt(mse.high));
     assert_bounds(mae, "t", 0.8409267443680997, 1.5965732556319003);
@@ -130,7 +142,7 @@ static void weights_and_clusters_match_statsmodels(void **state) {
                          .clusters = &clusters};
     const MetricList list = {&mae, 1};
     IntervalOptions options = {.method = "t"};
-    Estimate estimate = on_arrays("mae", ACTUAL, PREDICTED, WEIGHTS);
+    Estimate estimate = by_student(context, "mae", WEIGHTS);
     assert_bounds(estimate, "t", 0.8160871367116459, 1.6384583178338081);
     assert_ok(context, estimate_on_rows(context, &outcomes, list, &options, &estimate));
     assert_bounds(estimate, "cluster-t", 0.9410488658253714, 1.4964511341746283);
@@ -148,7 +160,8 @@ static void a_weighted_share_uses_the_effective_count(void **state) {
     const double predicted[ROWS] = {0, 1, 0, 0, 2, 2, 0, 1};
     const Estimate estimate = on_arrays("accuracy", actual, predicted, WEIGHTS);
     assert_close(estimate.value, 9.5 / 11, 1e-15);
-    assert_bounds(estimate, "wilson", 0.45242093554317914, 0.979817436420571);
+    assert_bounds(estimate, "exact", (0.370282523356473),
+                  (0.998713838218775)); /* scipy.stats.beta */
 }
 
 static void scale_changes_nothing(void **state) {
@@ -165,7 +178,7 @@ static void scale_changes_nothing(void **state) {
         }
         const Estimate plain = on_arrays(metrics[index % 2], ACTUAL, PREDICTED, WEIGHTS);
         const Estimate found = on_arrays(metrics[index % 2], scaled[0], scaled[1], scaled[2]);
-        assert_bounds(found, "t", plain.low * factor, plain.high * factor);
+        assert_bounds(found, "adjusted-t", plain.low * factor, plain.high * factor);
     }
 }
 
@@ -218,7 +231,7 @@ static void equal_values_never_claim_certainty(void **state) {
               estimate_mean(context, hundreds, 20, NULL, 0, (Scale){.maximum = 100}, &found));
     assert_bounds(found, "wilson", 100 * WILSON_LOW_20_OF_20, 100);
     assert_ok(context, estimate_mean(context, hundreds, 20, NULL, 0, UNBOUNDED, &found));
-    assert_bounds(found, "t", NAN, NAN);
+    assert_bounds(found, "adjusted-t", NAN, NAN);
     assert_ok(context, estimate_mean(context, ones, 2, pairs, 20, UNBOUNDED, &found));
     assert_bounds(found, "cr2", NAN, NAN);
     assert_ok(context, estimate_mean(context, ones, 0, NULL, 0, UNBOUNDED, &found));

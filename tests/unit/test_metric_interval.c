@@ -4,6 +4,7 @@
 #include "base/cxx.h"
 #include "infer/cluster_interval.h"
 #include "infer/mean_interval.h"
+#include "infer/proportion.h"
 #include "infer/resample.h"
 #include "sampled_outcomes.h"
 
@@ -126,10 +127,12 @@ static void check_class_rates(Context *context, const Outcomes *outcomes, const 
             MeanError mean;
             sample.values = values;
             assert_ok(context, mean_error(context, &sample, &mean));
-            Estimate plain =
-                outcomes->clusters != NULL
-                    ? mean_t_interval(mean, true, (Scale){.maximum = 1}, 0.95)
-                    : wilson_interval(mean.mean * mean.effective_count, mean.effective_count, 0.95);
+            const double variance = mean.error * mean.error * mean.freedom / (mean.freedom + 1);
+            const double trials =
+                fmin(mean.effective_count, mean.mean * (1 - mean.mean) / variance);
+            Estimate plain = outcomes->clusters != NULL
+                                 ? mean_t_interval(mean, true, (Scale){.maximum = 1}, 0.95)
+                                 : share_interval(context, NULL, mean.mean, trials);
             if (outcomes->clusters != NULL && method == NULL) {
                 assert_ok(context, cluster_mean_interval(context, &sample, (Scale){.maximum = 1},
                                                          true, &plain));
@@ -165,8 +168,8 @@ static void a_named_method_serves_the_metrics_that_it_fits(void **state) {
     Estimate found[3];
     assert_ok(context,
               estimate_on_rows(context, &outcomes, (MetricList){metrics, 3}, &options, found));
-    assert_string_equal(found[0].method, "bca");
-    assert_string_equal(found[1].method, "delong");
+    assert_string_equal(found[0].method, "adjusted-delta");
+    assert_string_equal(found[1].method, "adjusted-delong");
     assert_string_equal(found[2].method, "exact");
     assert_refused(context,
                    estimate_on_rows(context, &outcomes, (MetricList){metrics, 2}, &options, found),
@@ -177,9 +180,9 @@ static void threads_change_nothing(void **state) {
     Context *context = *state;
     const Outcomes outcomes = sample_outcomes(context, 100, 3, 0);
     context->threads = 1;
-    const Estimate alone = estimate(context, outcomes, "mcc", NULL, 0);
+    const Estimate alone = estimate(context, outcomes, "mcc", "bca", 0);
     context->threads = 3;
-    const Estimate together = estimate(context, outcomes, "mcc", NULL, 0);
+    const Estimate together = estimate(context, outcomes, "mcc", "bca", 0);
     assert_close(alone.low, together.low, 0);
     assert_close(alone.high, together.high, 0);
 }

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
+#include "infer/adjusted_interval.h"
 #include "infer/cluster_interval.h"
+#include "infer/proportion.h"
 #include "metric/calibration.h"
 #include "metric/gauge.h"
 
@@ -29,7 +31,8 @@ static Status estimate_terms(Context *context, MeanSample sample, Scale scale, E
     }
     MeanError found;
     TRY(mean_error(context, &sample, &found));
-    *estimate = mean_t_interval(found, false, scale, context->level);
+    *estimate = sample.wants_shape ? adjusted_t_interval(context, found, scale)
+                                   : mean_t_interval(found, false, scale, context->level);
     return ASSAY_OK;
 }
 
@@ -38,9 +41,7 @@ static Status estimate_rate(Context *context, const Outcomes *outcomes,
                             Estimate *rate) {
     const CalibrationBin *bin = &calibration->bins[index];
     if (outcomes->clusters == NULL) {
-        *rate =
-            wilson_interval(bin->rate * bin->effective_count, bin->effective_count, context->level);
-        rate->value = bin->rate;
+        *rate = share_interval(context, NULL, bin->rate, bin->effective_count);
         return ASSAY_OK;
     }
     for (size_t row = 0; row < outcomes->count; row++) {
@@ -132,7 +133,9 @@ Status tell_calibration(Context *context, const Details *details) {
     for (size_t part = 0; part < BRIER_PART_COUNT; part++) {
         const Scale scale = {.minimum = parts[part].minimum, .maximum = parts[part].maximum};
         const BrierTerms of_part = {outcomes, &calibration, (BrierPart)part};
-        TRY(estimate_terms(context, brier_sample(&of_part), scale, &estimates[part]));
+        MeanSample sample = brier_sample(&of_part);
+        sample.wants_shape = part == BRIER_SCORE; /* as the metric has it */
+        TRY(estimate_terms(context, sample, scale, &estimates[part]));
         put_estimate(brier, parts[part].key, estimates[part]);
     }
     if (details->whose != NULL) {

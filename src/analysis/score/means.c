@@ -4,7 +4,8 @@
 #include <math.h>
 
 #include "base/moments.h"
-#include "infer/mean_interval.h"
+#include "infer/adjusted_interval.h"
+#include "infer/proportion.h"
 
 /* The methods that take rows know only metrics. A mean is the least value plus the mean absolute
  * error of predicting it, and their intervals move with such a shift. */
@@ -39,15 +40,19 @@ static Status resample_mean(Context *context, const Scores *means, const double 
     return ASSAY_OK;
 }
 
-static Status plain_cluster_interval(Context *context, const Scores *means, const double *values,
-                                     Estimate *estimate) {
+static Status apply_student(Context *context, const Scores *means, const double *values,
+                            IntervalKind kind, Estimate *estimate) {
     const MeanSample sample = {.values = values,
                                .count = means->task_count,
                                .clusters = means->clusters,
-                               .cluster_count = means->cluster_count};
+                               .cluster_count = means->cluster_count,
+                               .wants_shape = true};
     MeanError found;
     TRY(mean_error(context, &sample, &found));
-    *estimate = mean_t_interval(found, true, means->scale, context->level);
+    const Estimate named = kind == INTERVAL_T ? mean_t_interval(found, means->clusters != NULL,
+                                                                means->scale, context->level)
+                                              : adjusted_t_interval(context, found, means->scale);
+    *estimate = isnan(named.low) ? *estimate : named;
     return ASSAY_OK;
 }
 
@@ -56,16 +61,19 @@ static Status apply_named_interval(Context *context, const Scores *means, const 
                                    const IntervalOptions *intervals, Estimate *estimate) {
     const Entry *entry = NULL;
     TRY(catalog_find(context, &interval_catalog, intervals->method, &entry));
-    if (text_equal(entry->name, "bootstrap") || text_equal(entry->name, "bca")) {
+    const IntervalMethod *usual =
+        (const IntervalMethod *)catalog_lookup(&interval_catalog, estimate->method);
+    const IntervalKind kind = ((const IntervalMethod *)entry)->kind;
+    if (kind == INTERVAL_T || (kind == INTERVAL_ADJUSTED_T && means->clusters == NULL)) {
+        return apply_student(context, means, values, kind, estimate);
+    }
+    if (kind == INTERVAL_PERCENTILE || kind == INTERVAL_BCA) {
         return resample_mean(context, means, values, intervals, estimate);
     }
-    if (text_equal(entry->name, "t") && means->clusters != NULL) {
-        return plain_cluster_interval(context, means, values, estimate);
-    }
-    if (!text_equal(estimate->method, "wilson")) {
+    if (usual == NULL || usual->kind != INTERVAL_PROPORTION) {
         return BAD_USAGE(context,
                          "--interval %s does not fit the mean of the scores in %s; choose "
-                         "bootstrap or bca, or leave the flag out",
+                         "t, bootstrap or bca, or leave the flag out",
                          entry->name, means->name);
     }
     const double count = (double)moments_of(values, means->task_count).count;
