@@ -233,9 +233,8 @@ static bool take_field(DateText *text, char letter, int width, bool abuts, Momen
     }
 }
 
-bool date_parse_pattern(const char *pattern, const char *text, size_t length, double *seconds) {
-    DateText rest = {text, text + length};
-    Moment moment = {.year = EPOCH_YEAR, .month = 1, .day = 1};
+static bool take_pattern(DateText *text, const char *pattern, Moment *moment) {
+    *moment = (Moment){.year = EPOCH_YEAR, .month = 1, .day = 1};
     bool is_quoted = false;
     while (*pattern != '\0') {
         const char symbol = *pattern++;
@@ -243,7 +242,7 @@ bool date_parse_pattern(const char *pattern, const char *text, size_t length, do
             is_quoted = !is_quoted;
         } else if (is_quoted || !is_letter(symbol)) {
             pattern += symbol == '\''; /* a doubled quote stands for one */
-            if (!take(&rest, symbol)) {
+            if (!take(text, symbol)) {
                 return false;
             }
         } else {
@@ -251,12 +250,38 @@ bool date_parse_pattern(const char *pattern, const char *text, size_t length, do
             for (; *pattern == symbol; pattern++) {
                 width++;
             }
-            if (!take_field(&rest, symbol, width, is_letter(*pattern), &moment)) {
+            if (!take_field(text, symbol, width, is_letter(*pattern), moment)) {
                 return false;
             }
         }
     }
-    return rest.at == rest.end && moment_in_seconds(moment, seconds);
+    return true;
+}
+
+bool date_parse_pattern(const char *pattern, const char *text, size_t length, double *seconds) {
+    DateText rest = {text, text + length};
+    Moment moment;
+    return take_pattern(&rest, pattern, &moment) && rest.at == rest.end &&
+           moment_in_seconds(moment, seconds);
+}
+
+bool date_is_in_other_form(const char *text) {
+    enum { FIRST_YEAR = 1000, LAST_YEAR = 2999 };
+    static const char *const patterns[] = {
+        "d/M/y",      "M/d/y",       "d-M-y",   "M-d-y", "d.M.y",    "yyyy.M.d",
+        "d MMM y",    "d-MMM-y",     "d/MMM/y", "dMMMy", "MMM d, y", "MMM d y",
+        "E, d MMM y", "E, MMM d, y", "MMM y",   "MMM-y", "yyyy-MM"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        DateText rest = {text, text + strlen(text)};
+        Moment moment;
+        double seconds = 0;
+        if (take_pattern(&rest, patterns[i], &moment) && strchr(" ,", *rest.at) != NULL &&
+            moment.year >= FIRST_YEAR && moment.year <= LAST_YEAR &&
+            moment_in_seconds(moment, &seconds)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 char date_pattern_unknown_letter(const char *pattern) {

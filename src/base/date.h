@@ -13,6 +13,10 @@ bool date_parse_iso(const char *text, size_t length, double *seconds);
  * run from 1969 to 2068. */
 bool date_parse_pattern(const char *pattern, const char *text, size_t length, double *seconds);
 
+/* Whether it starts with a date in a common form that date_parse_iso does not read: 09/03/2024,
+ * 9 Mar 24, March 2024. */
+bool date_is_in_other_form(const char *text);
+
 /* The first letter of the pattern that date_parse_pattern does not know, or NUL. */
 char date_pattern_unknown_letter(const char *pattern);
 

@@ -1,7 +1,6 @@
 /* Gathers cells into columns, and types them once the caller has said how it wants each. */
 #include "read/builder.h"
 
-#include "base/limits.h"
 #include "base/number.h"
 #include "data/label.h"
 #include "read/cell.h"
@@ -15,24 +14,6 @@ Builder builder_start(Context *context, const Source *source, double absent) {
         .context = context, .source = source, .absent = absent, .names = {.arena = context->arena}};
 }
 
-Status builder_check_size(const Builder *builder, size_t rows, size_t columns) {
-    const Source *source = builder->source;
-    if (rows > MOST_ROWS || columns > MOST_COLUMNS) {
-        return BAD_INPUT(builder->context, "%s: has more %s than the limit of %s", source->path,
-                         rows > MOST_ROWS ? "rows" : "columns",
-                         number_count(rows > MOST_ROWS ? MOST_ROWS : MOST_COLUMNS).text);
-    }
-    const size_t most = FREELY_FILLED_CELLS + MOST_CELLS_PER_BYTE * source->length;
-    if (rows * columns > most) {
-        return BAD_INPUT(builder->context,
-                         "%s: is too sparse to hold as a full table: %s rows of %s columns are "
-                         "past the limit of %s cells; keep fewer columns",
-                         source->path, number_count(rows).text, number_count(columns).text,
-                         number_count(most).text);
-    }
-    return ASSAY_OK;
-}
-
 Status builder_column(Builder *builder, const char *name, size_t *index) {
     Arena *arena = builder->context->arena;
     const size_t known = builder->names.count;
@@ -40,7 +21,7 @@ Status builder_column(Builder *builder, const char *name, size_t *index) {
     TRY(dictionary_add(&builder->names, name, strlen(name), &code));
     *index = (size_t)code;
     if (*index == known) {
-        TRY(builder_check_size(builder, builder->row_count, known + 1));
+        TRY(check_table_size(builder->context, builder->source, builder->row_count, known + 1));
         RESERVE(arena, builder->columns, builder->column_capacity, known + 1);
         builder->columns[known].words.arena = arena;
     }
@@ -48,7 +29,8 @@ Status builder_column(Builder *builder, const char *name, size_t *index) {
 }
 
 Status builder_next_row(Builder *builder, size_t line) {
-    TRY(builder_check_size(builder, builder->row_count + 1, builder->names.count));
+    TRY(check_table_size(builder->context, builder->source, builder->row_count + 1,
+                         builder->names.count));
     if (builder->row_count == 0 || line != builder->line + 1) {
         RESERVE(builder->context->arena, builder->runs, builder->run_capacity,
                 builder->run_count + 1);
@@ -106,14 +88,13 @@ static Field field_of(const char *text) {
 /* A word as a number: NaN if it stands for a missing one, and infinity if it is none. */
 static double word_value(const char *word, ColumnUse use) {
     const Field field = field_of(word);
-    const bool is_true = field_is_folded(field, "true");
-    if (use == USE_NUMBERS && (is_true || field_is_folded(field, "false"))) {
-        return is_true;
+    double value = 0;
+    if (use == USE_NUMBERS && truth_parse(field.text, field.length, &value)) {
+        return value;
     }
     /* A double may not tell longer whole numbers apart. */
     const bool is_identifier =
         field.length > EXACT_DIGITS && strspn(field.text, "-0123456789") >= field.length;
-    double value = 0;
     if ((use == USE_NUMBERS || !is_identifier) && number_parse(field.text, field.length, &value)) {
         return value;
     }
@@ -124,6 +105,8 @@ typedef struct Census {
     double *values; /* by word */
     size_t numbers; /* cells that hold one */
     size_t words;   /* cells that hold anything else */
+    size_t dates;   /* of those, the dates, */
+    size_t dressed; /* and the numbers with a unit or a separator */
     size_t first_word_row;
     bool has_identifiers;
 } Census;
@@ -131,10 +114,13 @@ typedef struct Census {
 static Status take_census(const Builder *builder, const BuiltColumn *built, ColumnUse use,
                           Census *census) {
     *census = (Census){0};
+    CellKind *kinds = NULL;
     NEW(builder->context->arena, census->values, built->words.count);
+    NEW(builder->context->arena, kinds, built->words.count);
     for (size_t code = 0; code < built->words.count; code++) {
         const char *word = built->words.names[code];
         census->values[code] = word_value(word, use);
+        kinds[code] = isinf(census->values[code]) ? cell_parse(field_of(word)).kind : CELL_MISSING;
         census->has_identifiers |= isinf(census->values[code]) && is_digit(word[word[0] == '-']) &&
                                    isfinite(word_value(word, USE_NUMBERS));
     }
@@ -143,6 +129,8 @@ static Status take_census(const Builder *builder, const BuiltColumn *built, Colu
         const double number = row < built->number_count ? built->numbers[row] : NAN;
         const double value = has_word ? census->values[built->codes[row]] : number;
         census->numbers += isfinite(value) != 0;
+        census->dates += has_word && kinds[built->codes[row]] == CELL_DATE;
+        census->dressed += has_word && kinds[built->codes[row]] == CELL_NUMBER;
         if (isinf(value) && census->words++ == 0) {
             census->first_word_row = row;
         }
@@ -161,6 +149,15 @@ static Status make_numeric(const Builder *builder, BuiltColumn *built, const Cen
     column->type = COLUMN_NUMERIC;
     column->numbers = built->numbers;
     return ASSAY_OK;
+}
+
+static Status make_dates(const Builder *builder, BuiltColumn *built, Census *census,
+                         Column *column) {
+    for (size_t code = 0; code < built->words.count; code++) {
+        census->values[code] = cell_parse(field_of(built->words.names[code])).values[MARK_POINT];
+    }
+    column->is_date = true;
+    return make_numeric(builder, built, census, column);
 }
 
 static Status make_nominal(const Builder *builder, BuiltColumn *built, Column *column) {
@@ -221,22 +218,42 @@ static Status join_spellings(const Builder *builder, BuiltColumn *built, const c
     return ASSAY_OK;
 }
 
+/* Words among numbers are an error if they are the fewer, and get a note unless they are nearly
+ * all. */
+static Status judge_words(Context *context, const BuiltColumn *built, ColumnUse use,
+                          const Table *table, const Census *census, const char *name) {
+    const size_t others = census->words - census->dates - census->dressed;
+    const size_t values = census->numbers + census->dates + census->dressed;
+    if (use == USE_GUESS && (census->has_identifiers || values * WORDS_PER_NOTED_NUMBER < others)) {
+        return ASSAY_OK;
+    }
+    const char *place = table_place(context->arena, table, census->first_word_row);
+    const char *word = field_excerpt(
+        context->arena, field_of(built->words.names[built->codes[census->first_word_row]]));
+    if (use == USE_NUMBERS || census->numbers > census->words) {
+        return BAD_INPUT(context, "%s, column '%s': '%s' is not a number; mend it, or make it null",
+                         place, name, word);
+    }
+    add_note(context, "mixed-column",
+             "%s, column '%s': '%s' is not a plain number, so the column was read as labels, which "
+             "have no order. If it holds numbers or dates, write them all plainly, with null for a "
+             "missing one.",
+             place, name, word);
+    return ASSAY_OK;
+}
+
 static Status make_undeclared(const Builder *builder, BuiltColumn *built, ColumnUse use,
                               const Table *table, Column *column) {
-    Context *context = builder->context;
     if ((use == USE_GUESS && !built->is_nominal && !built->is_free_text) || use == USE_NUMBERS) {
         Census census;
         TRY(take_census(builder, built, use, &census));
         if (census.words == 0) {
             return make_numeric(builder, built, &census, column);
         }
-        if (use == USE_NUMBERS || (census.numbers > census.words && !census.has_identifiers)) {
-            const Field word = field_of(built->words.names[built->codes[census.first_word_row]]);
-            return BAD_INPUT(context,
-                             "%s, column '%s': '%s' is not a number; mend it, or make it null",
-                             table_place(context->arena, table, census.first_word_row),
-                             column->name, field_excerpt(context->arena, word));
+        if (use == USE_GUESS && census.dates == census.words && census.numbers == 0) {
+            return make_dates(builder, built, &census, column);
         }
+        TRY(judge_words(builder->context, built, use, table, &census, column->name));
     }
     TRY(respell(builder, built, use));
     TRY(is_verbatim(use) ? ASSAY_OK : join_spellings(builder, built, column->name));

@@ -34,9 +34,6 @@ typedef struct Builder {
 
 Builder builder_start(Context *context, const Source *source, double absent);
 
-/* Refuses a table that is past the limits, or far larger in memory than in its file. */
-MUST_USE Status builder_check_size(const Builder *builder, size_t rows, size_t columns);
-
 /* Finds a column, or adds it. Adding one moves `columns`. */
 MUST_USE Status builder_column(Builder *builder, const char *name, size_t *index);
 

@@ -192,3 +192,16 @@ Cell cell_parse(Field field) {
     }
     return parse_number_with_spread(field);
 }
+
+bool truth_parse(const char *text, size_t length, double *value) {
+    const Field field = {.text = text, .length = length};
+    *value = field_is_folded(field, "true");
+    return *value != 0 || field_is_folded(field, "false");
+}
+
+Cell cell_parse_needed(Field field) {
+    double truth = 0;
+    return truth_parse(field.text, field.length, &truth)
+               ? (Cell){.kind = CELL_NUMBER, .values = {truth, truth}}
+               : cell_parse(field);
+}

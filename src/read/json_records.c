@@ -178,7 +178,9 @@ static Status read_json(Context *context, const Source *source, const ReadOption
     TRY(note_nested(&records.builder, table));
     status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
                             last_column(&records), chooser, table);
-    return status == ASSAY_OK ? status : explain_refusal(&records.builder, status);
+    return status == ASSAY_BAD_INPUT || status == ASSAY_BAD_USAGE
+               ? explain_refusal(&records.builder, status)
+               : status;
 }
 
 const Reader json_reader = {

@@ -150,6 +150,9 @@ static Status read_row(Builder *builder, Shape shape, Field label, Cursor *curso
     Field text;
     for (Field word; split_pair(word = next_word(cursor), &index, &text);) {
         if (index == QUERY_INDEX) {
+            if (builder->columns[QUERY_COLUMN].code_count == builder->row_count) {
+                return refuse_word(builder, cursor->line, word, "is a second qid; keep one");
+            }
             TRY(builder_word(builder, QUERY_COLUMN, text.text, text.length));
             continue;
         }
@@ -185,7 +188,7 @@ static Status read_libsvm(Context *context, const Source *source, const ReadOpti
     Shape shape = {.first_index = 1};
     TRY(measure(&builder, cursor, &shape));
     cover_features(chooser != NULL ? chooser->training : NULL, &shape);
-    TRY(builder_check_size(&builder, shape.rows, shape.last_index + FIRST_FEATURE_COLUMN));
+    TRY(check_table_size(context, source, shape.rows, shape.last_index + FIRST_FEATURE_COLUMN));
     builder.expected_rows = shape.rows;
     TRY(add_columns(&builder, shape));
     for (Field label; next_label(&cursor, &label);) {

@@ -1,4 +1,4 @@
-/* Finding the few whole numbers that may stand for classes. */
+/* What a target's numbers stand for. */
 #include "read/problem.h"
 
 #include <math.h>
@@ -22,4 +22,11 @@ WholeNumbers whole_numbers(const double *values, size_t count) {
     }
     seen.are_few = true;
     return seen;
+}
+
+const char *column_unit(const Column *column) {
+    if (column->is_date) {
+        return "dates";
+    }
+    return column->is_percent ? "percentages" : "plain numbers";
 }

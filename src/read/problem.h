@@ -24,4 +24,7 @@ static inline bool look_like_classes(const WholeNumbers *seen, size_t row_count)
     return seen->are_few && row_count >= 2 * seen->count;
 }
 
+/* Of a numeric column: "dates", "percentages" or "plain numbers". */
+const char *column_unit(const Column *column);
+
 #endif

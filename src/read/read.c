@@ -1,4 +1,6 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
+#include "base/limits.h"
+#include "base/number.h"
 #include "read/builder.h"
 #include "read/logs/log.h"
 #include "read/path.h"
@@ -93,6 +95,23 @@ Status choose_columns(Context *context, const ColumnChooser *chooser, const Tabl
     Table header = *table;
     header.row_count = 0;
     return chooser->choose(context, chooser->state, &header, *uses);
+}
+
+Status check_table_size(Context *context, const Source *source, size_t rows, size_t columns) {
+    if (rows > MOST_ROWS || columns > MOST_COLUMNS) {
+        return BAD_INPUT(context, "%s: has more %s than the limit of %s", source->path,
+                         rows > MOST_ROWS ? "rows" : "columns",
+                         number_count(rows > MOST_ROWS ? MOST_ROWS : MOST_COLUMNS).text);
+    }
+    const size_t most = FREELY_FILLED_CELLS + MOST_CELLS_PER_BYTE * source->length;
+    if (rows * columns > most) {
+        return BAD_INPUT(context,
+                         "%s: is too sparse to hold as a full table: %s rows of %s columns are "
+                         "past the limit of %s cells; keep fewer columns",
+                         source->path, number_count(rows).text, number_count(columns).text,
+                         number_count(most).text);
+    }
+    return ASSAY_OK;
 }
 
 /* But for raw words, the caller's columns keep their types, as those of a format that declares them

@@ -28,6 +28,10 @@ typedef struct Reader {
 MUST_USE Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
                                ColumnUse **uses);
 
+/* Refuses a table that is past the limits, or far larger in memory than in its file. */
+MUST_USE Status check_table_size(Context *context, const Source *source, size_t rows,
+                                 size_t columns);
+
 extern const Reader arff_reader;
 extern const Reader c45_reader;
 extern const Reader delimited_reader;

@@ -2,7 +2,6 @@
 #include "read/arff/arff.h"
 #include "base/text.h"
 #include "read/path.h"
-#include "read/reader.h"
 #include <string.h>
 
 static Scanner start_of(Context *context, const Source *source) {
@@ -78,7 +77,7 @@ static Status read_arff(Context *context, const Source *source, const ReadOption
     NEW(context->arena, table->columns, attributes.count);
     describe_columns(&attributes, table);
     TRY(skip_unwanted(context, chooser, table, &attributes));
-    TRY(arff_read_rows(&scanner, &attributes, table));
+    TRY(arff_read_rows(&scanner, source, &attributes, table));
     describe_columns(&attributes, table);
     return ASSAY_OK;
 }

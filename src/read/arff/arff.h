@@ -3,8 +3,8 @@
 #define ASSAY_READ_ARFF_ARFF_H
 
 #include "base/dictionary.h"
-#include "data/table.h"
 #include "read/arff/scanner.h"
+#include "read/reader.h"
 
 typedef enum AttributeKind {
     ATTRIBUTE_NUMERIC,
@@ -33,6 +33,7 @@ typedef struct Attributes {
 MUST_USE Status arff_read_header(Scanner *scanner, Attributes *attributes);
 
 /* Fills the attributes' cells, and the table's row count, weights and lines. */
-MUST_USE Status arff_read_rows(Scanner *scanner, Attributes *attributes, Table *table);
+MUST_USE Status arff_read_rows(Scanner *scanner, const Source *source, Attributes *attributes,
+                               Table *table);
 
 #endif

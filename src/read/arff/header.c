@@ -2,6 +2,7 @@
 #include "base/date.h"
 #include "base/limits.h"
 #include "read/arff/arff.h"
+#include <string.h>
 
 /* Reads the values after an opening brace. The list may run over several lines. */
 static Status read_levels(Scanner *scanner, Attribute *attribute) {
@@ -48,6 +49,15 @@ static Status read_date_pattern(Scanner *scanner, Attribute *attribute) {
                         ": the date pattern of attribute '%s' uses '%c', which cannot be read; "
                         "write the dates as yyyy-MM-dd HH:mm:ss",
                         attribute->name, unknown);
+    }
+    const char *pattern = attribute->date_pattern;
+    if (strchr(pattern, 'y') != NULL && strchr(pattern, 'm') != NULL &&
+        strchr(pattern, 'M') == NULL) {
+        return BAD_LINE(
+            scanner,
+            ": the date pattern of attribute '%s' has mm, which means minutes, so every "
+            "date would fall in January; write MM for the month",
+            attribute->name);
     }
     return ASSAY_OK;
 }

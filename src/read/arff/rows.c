@@ -122,7 +122,7 @@ static Status check_value_count(Scanner row, size_t expected) {
 
 /* Leaves in `token` what follows the row's values. */
 static Status read_dense_row(Scanner *scanner, Attributes *attributes, size_t row, Token *token) {
-    const Scanner start = *scanner;
+    const Scanner start = scanner_fork(scanner);
     Status status = ASSAY_OK;
     size_t index = 0;
     TRY(first_token(scanner, token));
@@ -230,10 +230,7 @@ static Status read_block(Context *context, void *shared, size_t index) {
 static Status start_block(Rows *rows, const Scanner *scanner, size_t row) {
     TRY(progress_poll(scanner->context));
     RESERVE(scanner->context->arena, rows->blocks, rows->block_capacity, rows->block_count + 1);
-    Block *block = &rows->blocks[rows->block_count++];
-    *block = (Block){.start = *scanner, .first_row = row};
-    block->start.unescaped = NULL; /* blocks share no scratch */
-    block->start.unescaped_capacity = 0;
+    rows->blocks[rows->block_count++] = (Block){.start = scanner_fork(scanner), .first_row = row};
     return ASSAY_OK;
 }
 
@@ -286,13 +283,15 @@ static const double *weights_if_any(Arena *arena, const double *weights, size_t 
     return NULL;
 }
 
-Status arff_read_rows(Scanner *scanner, Attributes *attributes, Table *table) {
+Status arff_read_rows(Scanner *scanner, const Source *source, Attributes *attributes,
+                      Table *table) {
     Context *context = scanner->context;
     Rows rows = {.attributes = attributes};
     TRY(find_rows(scanner, &rows, table));
     if (table->row_count == 0) {
         return BAD_INPUT(context, "%s has no rows after its @data line", scanner->path);
     }
+    TRY(check_table_size(context, source, table->row_count, attributes->count));
     bool has_strings = false;
     for (size_t index = 0; index < attributes->count; index++) {
         TRY(make_cells(context->arena, &attributes->items[index], table->row_count));

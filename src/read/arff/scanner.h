@@ -54,6 +54,14 @@ typedef struct Scanner {
     size_t unescaped_capacity;
 } Scanner;
 
+/* A second scanner at the same place. It must not share the scratch, which moves as it grows. */
+static inline Scanner scanner_fork(const Scanner *scanner) {
+    Scanner copy = *scanner;
+    copy.unescaped = NULL;
+    copy.unescaped_capacity = 0;
+    return copy;
+}
+
 /* Fails with a message that starts with the file and line. `format` is a literal. */
 #define BAD_LINE(scanner, format, ...)                                                     \
     BAD_INPUT((scanner)->context, "%s, line %zu" format, (scanner)->path, (scanner)->line, \

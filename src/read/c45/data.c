@@ -124,7 +124,7 @@ static Status check_listed(Rows *rows, size_t index, TextList *relisted) {
     }
     if (!list_holds) {
         column->declared = false;
-        column->is_nominal = true;
+        column->is_nominal = listed > 1; /* one word may be an unknown type, such as "real" */
         return text_list_add(context->arena, relisted, builder->names.names[index]);
     }
     const Table lines = {.source = builder->source->path,

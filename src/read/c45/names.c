@@ -70,13 +70,17 @@ static Status refuse_entry(const NamesReader *reader, const char *fault) {
 
 /* A list may go on in the next line after a comma. Some list ?, which only ever means missing. */
 static Status read_values(NamesReader *reader, Dictionary *values) {
+    static const char ordered[] = "[ordered]"; /* C5.0's mark before a list */
     for (char stop = ','; stop == ',' && c45_find_content(&reader->cursor);) {
         const char *text = NULL;
         int32_t code = 0;
         stop = c45_next_word(&reader->cursor, ",", &reader->word);
         TRY(buffer_finish(&reader->word, &text));
+        if (values->count == 0 && text_starts_folded(text, ordered)) {
+            text += strlen(ordered) + (text[strlen(ordered)] == ' ');
+        }
         if (text[0] != '\0' && !text_equal(text, "?")) {
-            TRY(dictionary_add(values, text, reader->word.length, &code));
+            TRY(dictionary_add(values, text, strlen(text), &code));
         }
     }
     return values->count > 0 ? ASSAY_OK : refuse_entry(reader, "lists no values; add them");
@@ -145,6 +149,12 @@ static Status add_class(NamesReader *reader, const Dictionary *classes,
     BuiltColumn *column = &builder->columns[declarations->class_column];
     column->words = *classes;
     apply_type(column, &declarations->open_limits[declarations->class_column]);
+    if (column->is_ignored) {
+        return BAD_INPUT(builder->context,
+                         "%s: starts with '%s', which leaves the rows without a class; list the "
+                         "classes there, or name the attribute that holds them",
+                         reader->path, first);
+    }
     return ASSAY_OK;
 }
 

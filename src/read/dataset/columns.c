@@ -1,8 +1,10 @@
 /* Giving each column of a data set's main file its role. */
+#include "base/date.h"
 #include "data/levels.h"
 #include "read/dataset/draft.h"
 
 enum {
+    JUDGED_LEVELS = 100,
     FEWEST_ROWS_OF_IDENTIFIER = 20 /* fewer words may all differ by chance */
 };
 
@@ -136,6 +138,25 @@ static void note_left_out(Context *context, const Table *table, Flaw flaw, const
              buffer_text(&list), flaw_explanations[flaw]);
 }
 
+/* They are not converted, since 01/02/2024 may be in either of two months. */
+static void note_unread_dates(Context *context, const Table *table, const Column *column) {
+    const size_t judged = column->level_count < JUDGED_LEVELS ? column->level_count : JUDGED_LEVELS;
+    const char *example = NULL;
+    size_t dates = 0;
+    for (size_t level = 0; level < judged && !column->declared; level++) {
+        if (date_is_in_other_form(column->levels[level]) && dates++ == 0) {
+            example = column->levels[level];
+        }
+    }
+    if (2 * dates > judged) {
+        add_note(
+            context, "unread-dates",
+            "%s, column '%s': values such as '%.40s' look like dates, but were read as labels, "
+            "which have no order. To use them as dates, write them as 2024-12-31.",
+            table->name, column->name, example);
+    }
+}
+
 static Status gather_features(Context *context, const Table *table, const bool *is_taken,
                               Draft *draft) {
     TextList left_out[FLAW_NONE] = {0};
@@ -144,6 +165,7 @@ static Status gather_features(Context *context, const Table *table, const bool *
         if (is_taken[index] || column->type == COLUMN_SKIPPED) {
             continue;
         }
+        note_unread_dates(context, table, column);
         Flaw flaw = FLAW_NONE;
         TRY(find_flaw(context->arena, column, table->row_count, &flaw));
         if (flaw == FLAW_NONE) {

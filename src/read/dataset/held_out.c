@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "data/levels.h"
 #include "read/dataset/draft.h"
+#include "read/problem.h"
 #include <string.h>
 
 typedef struct Matching {
@@ -159,13 +160,6 @@ static void *join_cells(Arena *arena, const void *first, size_t first_count, con
     return joined;
 }
 
-static const char *unit_of(const Column *column) {
-    if (column->is_date) {
-        return "dates";
-    }
-    return column->is_percent ? "percentages" : "plain numbers";
-}
-
 static Status append_column(Context *context, Draft *draft, const Draft *test, size_t index) {
     Arena *arena = context->arena;
     Column *column = &draft->columns[index];
@@ -178,11 +172,11 @@ static Status append_column(Context *context, Draft *draft, const Draft *test, s
                                    test->row_count, sizeof *added.codes);
         return allocated(column->codes);
     }
-    if (!text_equal(unit_of(column), unit_of(&added)) &&
+    if (!text_equal(column_unit(column), column_unit(&added)) &&
         column_first_known(&added, test->row_count) < test->row_count) {
         return BAD_INPUT(
             context, "column '%s' holds %s in %s but %s in %s; write both the same way",
-            column->name, unit_of(column), draft->source, unit_of(&added), test->source);
+            column->name, column_unit(column), draft->source, column_unit(&added), test->source);
     }
     column->numbers = join_cells(arena, column->numbers, draft->row_count, added.numbers,
                                  test->row_count, sizeof *added.numbers);

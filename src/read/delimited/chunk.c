@@ -39,7 +39,7 @@ typedef struct Parser {
 
 static bool store_number(const Sink *sink, Field field, size_t row) {
     const ColumnPlan *plan = &sink->plan;
-    const Cell cell = cell_parse(field);
+    const Cell cell = plan->is_guessed ? cell_parse(field) : cell_parse_needed(field);
     const double value = cell.values[plan->mark == MARK_COMMA ? MARK_COMMA : MARK_POINT];
     sink->numbers[row] = value;
     if (cell.kind != CELL_NUMBER) {

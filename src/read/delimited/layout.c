@@ -122,7 +122,8 @@ static void end_markdown_table(Context *context, Layout *layout) {
     while (next_row(layout->dialect, &cursor, cursor.end)) {
         Cursor next = cursor;
         skip_line(&next);
-        if (cursor.at[-1] != '|' && memchr(cursor.at, '|', (size_t)(next.at - cursor.at)) == NULL) {
+        const bool is_framed = cursor.at > layout->body.at && cursor.at[-1] == '|';
+        if (!is_framed && memchr(cursor.at, '|', (size_t)(next.at - cursor.at)) == NULL) {
             layout->body.end = cursor.at;
             add_reading(context, "%s: the table ends above line %zu; the rest was not read.",
                         layout->source->path, cursor.line);

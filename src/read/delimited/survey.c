@@ -1,7 +1,7 @@
 /* Turns the tally of each column's cells into a plan for reading it, or into a message. */
 #include "read/delimited/survey.h"
 
-enum { FIRST_ROWS = 48, CELLS_PER_STRAY = 20, WORDS_PER_NOTED_NUMBER = 4 };
+enum { FIRST_ROWS = 48, CELLS_PER_STRAY = 20 };
 
 typedef struct Surveyor {
     Context *context;

@@ -34,8 +34,8 @@ static void tally_number(Tally *tally, Cell cell, Field field, size_t line) {
     }
 }
 
-static void tally_cell(Tally *tally, Field field, size_t line) {
-    const Cell cell = cell_parse(field);
+static void tally_cell(Tally *tally, ColumnUse use, Field field, size_t line) {
+    const Cell cell = use == USE_GUESS ? cell_parse(field) : cell_parse_needed(field);
     sight(&tally->kinds[cell.kind], field, line);
     if (cell.kind == CELL_NUMBER) {
         tally_number(tally, cell, field, line);
@@ -88,7 +88,7 @@ static Status tally_row(Context *context, const Layout *layout, const ColumnUse 
         }
         repeats_header = repeats_header && fields_equal(field, layout->header[count]);
         if (uses[count] == USE_GUESS || uses[count] == USE_NUMBERS) {
-            tally_cell(&tallies[count], field, line);
+            tally_cell(&tallies[count], uses[count], field, line);
         }
     }
     if (overflows || count < layout->width) {

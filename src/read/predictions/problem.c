@@ -96,6 +96,17 @@ static void move_scores(Sheet *sheet, const PredictionOptions *options) {
     }
 }
 
+/* 50% is held as 50, and so would be far from 0.5. */
+static Status check_units(Context *context, const Sheet *sheet, const Column *predicted) {
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    if (text_equal(column_unit(actual), column_unit(predicted))) {
+        return ASSAY_OK;
+    }
+    return BAD_INPUT(context, "%s: column '%s' holds %s but '%s' holds %s; write both the same way",
+                     sheet->table->source, actual->name, column_unit(actual), predicted->name,
+                     column_unit(predicted));
+}
+
 static Status need_quantities(Context *context, Sheet *sheet) {
     TRY(sheet_need_numbers(context, sheet, &sheet->columns[SHEET_ACTUAL]));
     for (ModelColumns *model = sheet->models; model < sheet->models + sheet->model_count; model++) {
@@ -108,6 +119,7 @@ static Status need_quantities(Context *context, Sheet *sheet) {
         }
         *model = (ModelColumns){.name = model->name, .predicted = values};
         TRY(sheet_need_numbers(context, sheet, &model->predicted));
+        TRY(check_units(context, sheet, model->predicted));
     }
     return ASSAY_OK;
 }

@@ -70,7 +70,14 @@ static Status read_labels(Context *context, const Sheet *sheet, const char **nam
                              sheet_place(context, sheet, row), (*column)->name, label);
         }
         codes[row] = (int32_t)number - 1;
-        names[codes[row]] = label + digits + 1;
+        const char **name = &names[codes[row]];
+        if (*name != NULL && !text_equal(*name, label + digits + 1)) {
+            return BAD_INPUT(context,
+                             "%s, column '%s': '%s' has the number that '%s' has elsewhere; keep "
+                             "the predictions of each data set in a file of their own",
+                             sheet_place(context, sheet, row), (*column)->name, label, *name);
+        }
+        *name = label + digits + 1;
         *class_count = (size_t)number > *class_count ? (size_t)number : *class_count;
     }
     *result =

@@ -2,16 +2,35 @@
 #include "read/scores/cells.h"
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "base/parallel.h"
 #include "read/scores/splits.h"
 #include <math.h>
 #include <string.h>
+
+enum { MOST_CELLS_PER_SCORE = 20 };
 
 typedef struct Places {
     const Frame *frame;
     Key task;
     Key repeat;
 } Places;
+
+/* Scores have a cell for each model, task and repeat, however few of them the file fills. */
+static Status check_filled(Context *context, const Frame *frame, size_t tasks, size_t repeats) {
+    const size_t models = frame->keys[KEY_MODEL].count;
+    const size_t given = frame->table->row_count * frame->series.count;
+    if ((double)models * (double)tasks * (double)repeats <=
+        FREELY_FILLED_CELLS + (double)given * MOST_CELLS_PER_SCORE) {
+        return ASSAY_OK;
+    }
+    return BAD_INPUT(context,
+                     "%s: %s scores are too few to hold as a full table of %s models, %s tasks and "
+                     "%s repeats, past the limit; check --model, --item and --repeat, and number "
+                     "the repeats of each task from 1",
+                     frame->table->source, number_count(given).text, number_count(models).text,
+                     number_count(tasks).text, number_count(repeats).text);
+}
 
 static Status place_rows(Context *context, const ScoresOptions *options, Places *places,
                          Scores *scores) {
@@ -29,6 +48,7 @@ static Status place_rows(Context *context, const ScoresOptions *options, Places 
         places->repeat = (Key){.count = 1};
         return place_splits(context, frame, options, &places->task, scores);
     }
+    TRY(check_filled(context, frame, keys[KEY_DATASET].count, 1));
     scores->task_kind = TASK_DATASET;
     places->task = keys[KEY_DATASET];
     return place_splits(context, frame, options, &places->repeat, scores);
@@ -142,11 +162,8 @@ static Status fill_series(Context *context, void *shared, size_t index) {
 
 static Status fill_cells(Context *context, const Places *places, Scores *scores) {
     const ColumnList *series = &places->frame->series;
-    size_t count = 0;
-    if (__builtin_mul_overflow(scores->model_count * scores->task_count, scores->repeat_count,
-                               &count)) {
-        return ASSAY_OUT_OF_MEMORY;
-    }
+    TRY(check_filled(context, places->frame, scores->task_count, scores->repeat_count));
+    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
     Filling filling = {.places = places, .cell_count = count / series->count};
     TRY(check_cells(context, places, filling.cell_count, &filling.is_in_order));
     NEW_UNSET(context->arena, filling.values, count);

@@ -42,6 +42,8 @@ typedef struct Frame {
     bool repeats_are_splits;
     bool is_named_by_file; /* its one model is */
     Scale scale;
+    const Column *percents;  /* a series written with percent signs, or NULL */
+    const Column *fractions; /* one without, whose scores reach no higher than 1, or NULL */
 
     /* May be NULL. For names that can be shortened only once all of them are known. */
     Status (*shorten_models)(Context *context, Key *models);

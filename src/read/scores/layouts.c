@@ -75,9 +75,12 @@ Status frame_add_columns(Context *context, const ScoreColumns *columns, Frame *f
 
 Status frame_from_columns(Context *context, const Table *table, const ScoreColumns *columns,
                           Frame *frame) {
-    const Column *const summarised[] = {columns->value == NULL ? columns->model : NULL,
-                                        columns->dataset, columns->item, columns->repeat,
-                                        columns->fold};
+    /* In a long table a model may be called "max", but then its row names a task. */
+    const Column *task = columns->item != NULL ? columns->item : columns->dataset;
+    const bool may_be_summary =
+        columns->value == NULL || (task != NULL && column_is_missing(task, table->row_count - 1));
+    const Column *const summarised[] = {may_be_summary ? columns->model : NULL, columns->dataset,
+                                        columns->item, columns->repeat, columns->fold};
     TRY(frame_open(context, table, frame));
     for (size_t index = 0; index < COUNT_OF(summarised); index++) {
         TRY(mark_summary_rows(context, table, summarised[index], frame->left_out));

@@ -2,6 +2,7 @@
 #include "read/scores/roles.h"
 
 #include "base/number.h"
+#include "read/cell.h"
 #include "read/scores/header.h"
 #include "read/scores/scale.h"
 #include <math.h>
@@ -30,12 +31,6 @@ static Status find_lone_value(Context *context, const Table *table, ScoreColumns
                          table->source, buffer_text(&list));
     }
     return ASSAY_OK;
-}
-
-static bool parse_truth(const char *text, size_t length, double *value) {
-    (void)length;
-    *value = text_equal_folded(text, "true");
-    return *value != 0 || text_equal_folded(text, "false");
 }
 
 /* Turns a column whose names all parse into numbers; leaves any other alone. */
@@ -75,7 +70,7 @@ static Status restore_passes(Context *context, Table *table, const ScoreColumns 
     for (size_t index = 0; index < table->column_count; index++) {
         Column *column = &table->columns[index];
         if (column->level_count > 0 && !is_key_column(columns, column)) {
-            TRY(parse_names(context, parse_truth, table->row_count, column));
+            TRY(parse_names(context, truth_parse, table->row_count, column));
         }
     }
     return ASSAY_OK;

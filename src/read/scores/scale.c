@@ -122,7 +122,7 @@ static Extent extent_of(const Column *column, const bool *left_out, size_t row_c
     return extent;
 }
 
-static Status measure_extent(Context *context, const Frame *frame, const ScoresOptions *options,
+static Status measure_extent(Context *context, Frame *frame, const ScoresOptions *options,
                              Extent *extent) {
     const Table *table = frame->table;
     *extent = (Extent){.least = INFINITY, .greatest = -INFINITY, .is_pass_fail = true};
@@ -154,6 +154,8 @@ static Status measure_extent(Context *context, const Frame *frame, const ScoresO
         return BAD_INPUT(context, "%s: every score is missing", table->source);
     }
     extent->is_percent = percents != NULL;
+    frame->percents = percents;
+    frame->fractions = fractions;
     return ASSAY_OK;
 }
 

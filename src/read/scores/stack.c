@@ -66,6 +66,20 @@ static Status merge_scale(Context *context, const Frame *first, const Frame *fra
     return ASSAY_OK;
 }
 
+static Status check_units(Context *context, const Frame *frames, size_t count) {
+    const Frame *percents = NULL;
+    const Frame *fractions = NULL;
+    for (const Frame *frame = frames; frame < frames + count; frame++) {
+        percents = frame->percents != NULL ? frame : percents;
+        fractions = frame->fractions != NULL ? frame : fractions;
+    }
+    return percents == NULL || fractions == NULL
+               ? ASSAY_OK
+               : refuse_pair(context, percents, fractions,
+                             "the first is in percent but the second looks like fractions; write "
+                             "all scores in one unit");
+}
+
 /* One file's single data set need not be named in the others. */
 static void drop_lone_datasets(Frame *frames, size_t count) {
     bool is_lacking = false;
@@ -219,6 +233,7 @@ Status frames_stack(Context *context, Frame *frames, size_t count, Frame *stack)
         stack->shorten_models =
             frame->shorten_models != NULL ? frame->shorten_models : stack->shorten_models;
     }
+    TRY(check_units(context, frames, count));
     if (count > 1 && is_matched_by_row(frames)) {
         add_note(context, "matched-by-row",
                  "No column names the tasks of %s, so their rows were matched in order. If the "
