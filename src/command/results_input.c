@@ -1,6 +1,8 @@
 /* Reading results for a command, which unlike the readers knows the metrics. */
 #include "command/results_input.h"
 
+#include "analysis/direction.h"
+
 static bool find_scale(const char *name, Scale *scale) {
     const Entry *entry = catalog_lookup(&metric_catalog, name);
     if (entry != NULL) {
@@ -28,6 +30,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
     input.scores.metric = asked.count > 0 ? asked.items[0] : NULL;
     input.scores.find_scale = find_scale;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, results));
+    TRY(note_reversed_scores(context, results));
     if (results->point_count > 0) {
         return BAD_INPUT(context, "rows of model, fpr and tpr hold no predictions or scores; give "
                                   "them to `assay roc`");

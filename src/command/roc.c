@@ -1,5 +1,6 @@
 /* `assay roc`: which classifier and threshold suit given costs. */
 #include "analysis/roc.h"
+#include "analysis/direction.h"
 #include "command/command.h"
 
 typedef struct RocSettings {
@@ -20,6 +21,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         return BAD_USAGE(context, "--cost-matrix needs predictions, whose classes it names; give "
                                   "--cost-fp and --cost-fn");
     }
+    TRY(note_reversed_scores(context, &results));
     return roc_of_results(context, &results, &settings->roc, report, report_root(report));
 }
 
