@@ -4,6 +4,7 @@
 #include "api/arguments.h"
 #include "api/command_line.h"
 #include "api/table.h"
+#include "command/unknown_flag.h"
 
 static const char learner_option[] = "learner";
 
@@ -68,28 +69,11 @@ static const Flag *find_flag(const assay_request *request, const char *option) {
     return NULL;
 }
 
-static Status refuse_option(Context *context, const assay_request *request, const char *option) {
-    const char *command = request->command->entry.name;
-    const char *why = command_why_not(request->command, option);
-    if (why != NULL) {
-        return BAD_USAGE(context, "%s %s; leave out --%s", command, why, option);
-    }
-    TextList names = {0};
-    for (size_t i = 0; i < request->flags.count; i++) {
-        const char *name = request->flags.items[i].parameter->name;
-        TRY(text_list_add(context->arena, &names, arena_format(context->arena, "--%s", name)));
-    }
-    const char *typed = arena_format(context->arena, "--%.200s", option);
-    TRY(allocated(typed));
-    return BAD_USAGE(context, "%s has no option '%s'; %s", command, typed,
-                     suggest_name(context->arena, typed, names.items, names.count));
-}
-
 static Status set_option(Context *context, assay_request *request, const char *option,
                          const char *value) {
     const Flag *first = find_flag(request, option);
     if (first == NULL) {
-        return refuse_option(context, request, option);
+        return refuse_unknown_flag(context, request->command, option);
     }
     if (first->group == &output_options) {
         return BAD_USAGE(context,

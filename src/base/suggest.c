@@ -1,9 +1,61 @@
-/* Suggestions for a misspelt name. */
+/* Suggestions for a name that is misspelt, or is another tool's. */
+#include "base/suggest.h"
+
 #include <string.h>
 
 #include "base/text.h"
 
 enum { LONGEST_COMPARED = 64, MOST_LISTED = 12 };
+
+/* Weka's, scikit-learn's and the textbooks' names, each with ours. */
+static const char *const synonyms[][2] = {
+    {"j48", "c45"},
+    {"tree", "c45"},
+    {"decision_tree", "c45"},
+    {"jrip", "ripper"},
+    {"oner", "1r"},
+    {"zeror", "baseline"},
+    {"dummy", "baseline"},
+    {"majority", "baseline"},
+    {"naivebayes", "nb"},
+    {"naive_bayes", "nb"},
+    {"rf", "forest"},
+    {"randomforest", "forest"},
+    {"random_forest", "forest"},
+    {"ibk", "knn"},
+    {"smo", "svm"},
+    {"logreg", "logistic"},
+    {"ridge", "linear"},
+    {"ols", "linear"},
+    {"kfold", "cv"},
+    {"loocv", "loo"},
+    {"roc_auc", "auc"},
+    {"auroc", "auc"},
+    {"roc", "auc"},
+    {"pr_auc", "average_precision"},
+    {"auprc", "average_precision"},
+    {"f1_score", "f1"},
+    {"sensitivity", "recall"},
+    {"tpr", "recall"},
+    {"tnr", "specificity"},
+    {"ppv", "precision"},
+    {"cross_entropy", "log_loss"},
+    {"neg_log_loss", "log_loss"},
+    {"mean_squared_error", "mse"},
+    {"mean_absolute_error", "mae"},
+    {"r2_score", "r2"},
+};
+
+static const char *synonym_among(const char *unknown, const char *const *names, size_t count) {
+    for (size_t row = 0; row < COUNT_OF(synonyms); row++) {
+        for (size_t i = 0; i < count && text_equal_loosely(synonyms[row][0], unknown); i++) {
+            if (text_equal(names[i], synonyms[row][1])) {
+                return synonyms[row][1];
+            }
+        }
+    }
+    return NULL;
+}
 
 static size_t least_of(size_t a, size_t b) {
     return a < b ? a : b;
@@ -32,7 +84,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 }
 
 /* A name is close if a third of it or less is wrong or, failing that, if one starts the other. */
-static const char *closest_name(const char *unknown, const char *const *names, size_t count) {
+static const char *closest_spelling(const char *unknown, const char *const *names, size_t count) {
     enum { SHORTEST_PREFIX = 3 };
     const size_t length = strnlen(unknown, LONGEST_COMPARED);
     size_t best_distance = (length + 1) / 3 + 1;
@@ -51,6 +103,11 @@ static const char *closest_name(const char *unknown, const char *const *names, s
         }
     }
     return best != NULL ? best : by_prefix;
+}
+
+const char *closest_name(const char *unknown, const char *const *names, size_t count) {
+    const char *synonym = synonym_among(unknown, names, count);
+    return synonym != NULL ? synonym : closest_spelling(unknown, names, count);
 }
 
 const char *suggest_name(Arena *arena, const char *unknown, const char *const *names,

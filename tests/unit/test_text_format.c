@@ -63,7 +63,7 @@ static void a_whole_page(void **state) {
                         "  \u65e5\u672c\u8a9e    5.0% (1.0 to 20.0)         7\n"
                         "  cafe\u0301    >99.9% (99.8 to 100.0)      30\n"
                         "  none       n/a                       0\n"
-                        "  ... and 1 more row (--format json has them all)\n"
+                        "  ... and 1 more row (--format text:all=yes shows them)\n"
                         "  n/a: no rows\n"
                         "\nNotes\n  - Lucky.\n\nHow the input was read\n  - A file.\n"
                         "\nMethods\n  - A method.\n");

@@ -25,7 +25,8 @@ static Status add_omission(Arena *arena, TextList *list, size_t count, const cha
         return ASSAY_OK;
     }
     return add_safe(arena, list,
-                    arena_format(arena, "... and %s more %s%s%s%s (--format json has them all)",
+                    arena_format(arena,
+                                 "... and %s more %s%s%s%s (--format text:all=yes shows them)",
                                  number_count(count).text, kind, *kind == '\0' ? "" : " ", noun,
                                  plural(count)));
 }

@@ -1,0 +1,78 @@
+"""The mistakes that new users make, and what the command says of them."""
+
+import random
+
+import pytest
+
+
+def write_scores(assay, rows, positives, **shifts):
+    """Each model's score is noise, plus its shift for the class 'ill'."""
+    draw = random.Random(1)
+    lines = [",".join(["actual", *shifts])]
+    for row in range(rows):
+        is_ill = row >= rows - positives
+        scores = (f"{draw.gauss(shift * is_ill, 1):.1f}" for shift in shifts.values())
+        lines.append(",".join(["ill" if is_ill else "well", *scores]))
+    return assay.write("scores.csv", "\n".join(lines)), "--score", ",".join(shifts)
+
+
+def reversals(result):
+    return [note["text"] for note in result["notes"] if note["code"] == "reversed-scores"]
+
+
+@pytest.mark.parametrize("command", ["score", "compare", "roc"])
+def test_the_wrong_positive_class_is_noticed(assay, command):
+    words = (command, *write_scores(assay, 100, 40, old=1.5, new=2), "--resamples", 100)
+    (note,) = reversals(assay.json(*words, "--positive", "well"))
+    assert "the scores of old and new run the wrong way: 'well' gets the lower ones" in note
+    assert not reversals(assay.json(*words, "--positive", "ill"))
+
+
+def test_only_the_reversed_model_is_named_though_positives_are_few_and_last(assay):
+    words = write_scores(assay, 5000, 20, sound=2, backward=-2, useless=0)
+    (note,) = reversals(assay.json("compare", *words, "--positive", "ill", "--resamples", 100))
+    assert "the scores of backward run" in note
+
+
+@pytest.mark.parametrize(("count", "is_noted"), [(6, False), (7, True)])
+def test_a_reversal_must_be_beyond_chance(assay, count, is_noted):
+    """With n rows of each class, an AUC of 0 is n * sqrt(3 / (2n + 1)) errors below a half."""
+    rows = "".join(f"1,{-row}\n0,{row}\n" for row in range(1, count + 1))
+    result = assay.json("score", assay.write("p.csv", "actual,score\n" + rows), "-m", "auc")
+    assert bool(reversals(result)) == is_noted
+
+
+def test_constant_scores_are_not_reversed(assay):
+    name = assay.write("p.csv", "actual,score\n" + "1,3\n0,3\n" * 50)
+    assert not reversals(assay.json("score", name, "-m", "auc"))
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("run -l J48", "did you mean 'c45'?"),
+        ("run -l random-forest", "did you mean 'forest'?"),
+        ("run -l nb -m roc_auc", "did you mean 'auc'?"),
+        ("run -l nb -m tree", "unknown metric 'tree'; choose from"),
+        ("run -l nb --folds 5", "as in --plan cv:folds=5"),
+        ("run -l nb --label y", "with --target"),
+        ("score --label y", "with --actual"),
+        ("compare --json", "give --format json"),
+        ("compare --alpha 0.01", "--level 0.99 for an alpha of 0.01"),
+        ("compare --top 5", "'--top', which is for ceiling and report; see `assay help compare`"),
+        ("score --cost-fn 5", "which is for roc and report"),
+        ("compare --folds 5", "did you mean '--fold'?"),
+        ("compare --nonsense", "no option '--nonsense'; see `assay help compare`"),
+    ],
+)
+def test_habits_from_other_tools_get_advice(assay, line, advice):
+    assert advice in assay.refusal(*line.split(), assay.examples / "breast_cancer.csv", status=2)
+
+
+def test_a_cut_table_names_the_format_that_shows_all_of_it(assay):
+    rows = "".join(f"model{row},{row}\n" for row in range(200))
+    name = assay.write("board.csv", "model,score\n" + rows)
+    cut = assay.text("score", name)
+    wider = cut.split("more rows (--format ")[1].split()[0]
+    assert "model1 " not in cut
+    assert "model1 " in assay.text("score", name, "--format", wider)
