@@ -1,0 +1,184 @@
+"""Rows that come in clusters: intervals and tests."""
+
+import math
+from functools import partial
+from statistics import NormalDist
+from typing import NamedTuple
+
+import assay
+import numpy as np
+from numpy.random import Generator
+
+from ..cell import Cell, Outcome, Table, ask, covers
+from ..pairs import RESAMPLES, WARNINGS, Values, by_test, finds, holds, of_predictions, of_scores
+
+NORMAL = NormalDist()
+
+
+class Layout(NamedTuple):
+    name: str
+    sizes: list[int]
+
+    @property
+    def codes(self) -> Values:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    def noise(self, random: Generator, correlation: float, *, skewed: bool = False) -> Values:
+        """Values of mean 0 and variance 1; normal, unless the clusters' own parts are skewed."""
+        count = len(self.sizes)
+        shared = random.exponential(size=count) - 1 if skewed else random.normal(size=count)
+        own = random.normal(size=sum(self.sizes))
+        return math.sqrt(correlation) * shared[self.codes] + math.sqrt(1 - correlation) * own
+
+
+FIVE = Layout("5 equal", [40] * 5)
+TWELVE = Layout("12 equal", [25] * 12)
+HUNDRED = Layout("100 equal", [4] * 100)
+SWE_BENCH = Layout("12 as in SWE-bench", [231, 75, 44, 34, 32, 22, 22, 19, 10, 8, 2, 1])
+ZIPF = Layout("40 by Zipf's law", [100 // rank for rank in range(1, 41)])
+TWO_SIZES = Layout("3 of 80, 20 of 5", [80] * 3 + [5] * 20)
+MILD = Layout("30 of 5 to 15", [5 + index % 11 for index in range(30)])
+
+
+def classifier_truth(share: float, rate: float) -> dict[str, float]:
+    """For normal scores that are right on `rate` of each class."""
+    said = share * rate + (1 - share) * (1 - rate)
+    return {
+        "accuracy": rate,
+        "auc": NORMAL.cdf(math.sqrt(2) * NORMAL.inv_cdf(rate)),
+        "f1": 2 * share * rate / (share + said),
+        "mcc": (2 * rate - 1) * math.sqrt(share * (1 - share) / (said * (1 - said))),
+    }
+
+
+def classifier(random: Generator, layout: Layout, correlation: float, actual: Values, rate: float) -> Values:
+    """Some clusters are harder than others, for both classes."""
+    return (2 * actual - 1) * (NORMAL.inv_cdf(rate) + layout.noise(random, correlation))
+
+
+def classes(random: Generator, layout: Layout, correlation: float, share: float) -> Values:
+    return (layout.noise(random, correlation) < NORMAL.inv_cdf(share)).astype(int)
+
+
+def classifier_intervals(layout: Layout, correlation: float, share: float, rate: float, random: Generator) -> dict[str, Outcome]:
+    actual = classes(random, layout, correlation, share)
+    scores = classifier(random, layout, correlation, actual, rate)
+    score = partial(ask, assay.score, random, actual=actual, score=scores, threshold=0, cluster=layout.codes)
+    truth = classifier_truth(share, rate)
+    report, plain = score(metric=list(truth)), score(metric="accuracy", interval="t")
+    found = {name: covers(report, f"results.0.metrics.{name}", value, default=True) for name, value in truth.items()}
+    return found | {"accuracy by `t`": covers(plain, "results.0.metrics.accuracy", rate)}
+
+
+def regression_intervals(layout: Layout, correlation: float, random: Generator) -> dict[str, Outcome]:
+    predicted = layout.noise(random, correlation)
+    actual = predicted + layout.noise(random, correlation)
+    truth = {"mae": math.sqrt(2 / math.pi), "rmse": 1, "r2": 0.5}
+    report = ask(assay.score, random, actual=actual, predicted=predicted, cluster=layout.codes, metric=list(truth))
+    return {name: covers(report, f"results.0.metrics.{name}", value, default=True) for name, value in truth.items()}
+
+
+def mean_tests(layout: Layout, correlation: float, random: Generator, *, gap: float = 0, skewed: bool = False) -> dict[str, Outcome]:
+    a = gap + layout.noise(random, correlation, skewed=skewed)
+    compare = of_scores(random, [a, random.normal(size=len(a))], cluster=layout.codes)
+    return by_test(partial(compare, resamples=RESAMPLES), "paired-t", ["cr2", "permutation"], gap)
+
+
+def pass_tests(layout: Layout, correlation: float, rate: float, random: Generator) -> dict[str, Outcome]:
+    passes = [classes(random, layout, correlation, rate) for _ in range(2)]
+    compare = of_scores(random, passes, cluster=layout.codes)
+    return by_test(partial(compare, resamples=RESAMPLES), "paired-t", ["cr2", "permutation"], 0)
+
+
+def other_tests(layout: Layout, correlation: float, random: Generator) -> dict[str, Outcome]:
+    actual = classes(random, layout, correlation, 0.3)
+    a, b = (classifier(random, layout, correlation, actual, 0.75) for _ in range(2))
+    compare = of_predictions(random, actual, "score", a, b, threshold=0, cluster=layout.codes)
+    found = {}
+    for name, flags in {
+        "AUC": {"metric": "auc"},
+        "F1": {"metric": "f1", "resamples": RESAMPLES},
+        "unpaired": {"metric": "accuracy", "unpaired": True},
+    }.items():
+        found[name] = finds(compare(**flags), null=True, default=True)
+        found[f"{name}, `cr2`"] = finds(compare(**flags, test="cr2"), null=True)
+    return found
+
+
+def weighted_tests(spread: float, random: Generator) -> dict[str, Outcome]:
+    actual, a, b = random.normal(size=(3, 100))
+    weights = np.exp(spread * random.normal(size=100))
+    compare = of_predictions(random, actual, "predicted", a, b, weight=weights, metric="mae")
+    return by_test(compare, "paired-t", ["cr2"], 0)
+
+
+def _name(layout: Layout, correlation: float, detail: str = "") -> str:
+    return f"{layout.name}, r = {correlation}{detail and ', '}{detail}"
+
+
+TABLES = [
+    Table(
+        "Coverage of a classifier's intervals. The last column is the usual cluster-robust t.",
+        [
+            Cell(
+                _name(layout, correlation, f"{share:.0%} positive, {rate:.0%} right"),
+                partial(classifier_intervals, layout, correlation, share, rate),
+                quick=150 * (layout is SWE_BENCH and rate < 0.9),
+            )
+            for layout, correlation, share, rate in [
+                (FIVE, 0.2, 0.5, 0.75),
+                (TWELVE, 0.2, 0.5, 0.75),
+                (TWELVE, 0.2, 0.5, 0.97),
+                (HUNDRED, 0.5, 0.1, 0.9),
+                (SWE_BENCH, 0.2, 0.5, 0.75),
+                (SWE_BENCH, 0.2, 0.5, 0.97),
+                (ZIPF, 0.2, 0.1, 0.9),
+                (TWO_SIZES, 0.05, 0.3, 0.9),
+            ]
+        ],
+        heading="Clusters",
+    ),
+    Table(
+        "Coverage of a regression's intervals, with normal errors.",
+        [
+            Cell(_name(layout, 0.3), partial(regression_intervals, layout, 0.3))
+            for layout in (TWELVE, SWE_BENCH, ZIPF)
+        ],
+        heading="Clusters",
+    ),
+    Table(
+        "False positives for a difference in means, and the coverage of its default interval.",
+        [
+            *(
+                Cell(_name(layout, correlation, "normal"), partial(mean_tests, layout, correlation), quick=150 * (layout is FIVE))
+                for layout, correlation in [(FIVE, 0.2), (MILD, 0.2), (SWE_BENCH, 0), (SWE_BENCH, 0.2), (ZIPF, 0.2), (TWO_SIZES, 0.05)]
+            ),
+            *(
+                Cell(_name(layout, 0.5, "skewed"), partial(mean_tests, layout, 0.5, skewed=True))
+                for layout in (TWELVE, SWE_BENCH)
+            ),
+            Cell(_name(SWE_BENCH, 0.2, "70% pass"), partial(pass_tests, SWE_BENCH, 0.2, 0.7)),
+            Cell(_name(ZIPF, 0.2, "97% pass"), partial(pass_tests, ZIPF, 0.2, 0.97)),
+            Cell("No clusters, 100 lognormal weights", partial(weighted_tests, 1.5)),
+        ],
+        heading="Clusters",
+        warnings=WARNINGS,
+    ),
+    Table(
+        "Power, where the difference is half of one model's standard deviation.",
+        [
+            Cell(_name(layout, 0.2, "a gap"), partial(mean_tests, layout, 0.2, gap=0.5))
+            for layout in (TWELVE, SWE_BENCH, ZIPF)
+        ],
+        heading="Clusters",
+    ),
+    Table(
+        "False positives of `delong` for AUC, `bootstrap` for F1 and `welch` for unpaired accuracy.",
+        [
+            Cell(_name(layout, 0.2, "classifiers"), partial(other_tests, layout, 0.2))
+            for layout in (TWELVE, SWE_BENCH)
+        ],
+        heading="Clusters",
+        warnings=WARNINGS,
+    ),
+]
