@@ -8,23 +8,29 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from .cell import Outcome, Report, ask, covers, rejects
+from .cell import SIZE, UNBOUNDED, Outcome, Report, ask, covers, find, judged, rejects
 
 Values = NDArray[Any]
 Comparer = Callable[..., Report]
 
 RESAMPLES = 200  # a tenth of the default, to save time
-WARNINGS = ("uneven-clusters", "uneven-weights", "weak-test")
+WARNINGS = ("uneven-clusters", "weak-test")
 
 
-def of_scores(random: Generator, scores: Sequence[Values], rows: str = "items", **columns: Values) -> Comparer:
+def of_scores(
+    random: Generator, scores: Sequence[Values], rows: str = "items", **columns: Values
+) -> Comparer:
     """A function from flags to the comparison of these models' scores."""
     table = {f"m{index}": np.asarray(values, float) for index, values in enumerate(scores)}
     tasks = range(len(scores[0]))
-    return lambda **flags: ask(assay.compare, random, table, rows=rows, item=tasks, **columns, **flags)
+    return lambda **flags: ask(
+        assay.compare, random, table, rows=rows, item=tasks, **columns, **flags
+    )
 
 
-def of_predictions(random: Generator, actual: Values, kind: str, a: Values, b: Values, **given: Any) -> Comparer:
+def of_predictions(
+    random: Generator, actual: Values, kind: str, a: Values, b: Values, **given: Any
+) -> Comparer:
     """Likewise for outputs of one `kind`: "score" or "predicted"."""
     given |= {"actual": actual, kind: {"m0": a, "m1": b}}
     return lambda **flags: ask(assay.compare, random, **given, **flags)
@@ -34,13 +40,28 @@ def finds(report: Report, *, null: bool, default: bool = False) -> Outcome:
     return rejects(report, "pairs.0.p", null=null, default=default)
 
 
+def unflagged(report: Report, *, null: bool) -> Outcome:
+    """Whether the pair is significant, and not marked as fragile."""
+    hit = find(report, "pairs.0.significant") and not find(report, "pairs.0.fragile")
+    return judged(report, hit, SIZE if null else UNBOUNDED)
+
+
 def holds(report: Report, difference: float = 0) -> Outcome:
     return covers(report, "pairs.0.difference", difference, default=True)
 
 
-def by_test(compare: Comparer, default: str, others: Sequence[str], difference: float) -> dict[str, Outcome]:
+def by_test(
+    compare: Comparer,
+    default: str,
+    others: Sequence[str],
+    difference: float,
+    *,
+    flagged: bool = False,
+) -> dict[str, Outcome]:
     """Each test's rejections, and the coverage of the default's interval."""
     report, null = compare(), difference == 0
     found = {default: finds(report, null=null, default=True)}
+    if flagged:
+        found["Unflagged"] = unflagged(report, null=null)
     found |= {test: finds(compare(test=test), null=null) for test in others}
     return found | {"Coverage": holds(report, difference)}

@@ -15,6 +15,9 @@ static const double ROUNDING = 4 * DBL_EPSILON;
 static const double MOST_APPROXIMATE_RATE = 0.075;
 static const double USUAL_LEVEL = 0.95;
 
+/* Units that are worth this many equal ones leave no bias to speak of. */
+static const double PLENTY = 200;
+
 typedef struct Clusters {
     const ClusterTotal *totals;
     size_t count;
@@ -97,8 +100,12 @@ MeanError cluster_error_of_totals(double mean, double unit, const ClusterTotal *
         return found;
     }
     double variance = 0;
+    double squares = 0;
+    double cubes = 0;
     for (const ClusterTotal *total = totals; total < totals + count; total++) {
         variance += total->residual * total->residual * weight / (weight - total->weight);
+        squares += total->residual * total->residual;
+        cubes += total->residual * total->residual * total->residual;
     }
     if (!isfinite(variance)) {
         found.reason = "one cluster has all but a trace of the weight";
@@ -106,6 +113,7 @@ MeanError cluster_error_of_totals(double mean, double unit, const ClusterTotal *
     }
     const double error = sqrt(variance) * unit;
     found.error = error * sqrt(found.effective_count) <= ROUNDING * fabs(mean) ? 0 : error;
+    found.skew = found.error > 0 ? cubes / squares / sqrt(squares) : 0;
     found.freedom = behaviour_of(&clusters, correlation_within(&clusters), true).freedom;
     return found;
 }
@@ -125,7 +133,7 @@ typedef struct Balance {
 
 static Status find_balance(Arena *arena, const MeanSample *sample, const SampleSums *rows,
                            const Target *target, Balance *balance) {
-    *balance = (Balance){0};
+    *balance = (Balance){.factor = 1};
     if (target == NULL) {
         return ASSAY_OK;
     }
@@ -151,9 +159,7 @@ static size_t unit_count(const MeanSample *sample) {
 }
 
 static Status sum_clusters(Arena *arena, const MeanSample *sample, const SampleSums *rows,
-                           const Target *classes, ClusterTotal **totals) {
-    Balance balance;
-    TRY(find_balance(arena, sample, rows, classes, &balance));
+                           Balance balance, ClusterTotal **totals) {
     NEW(arena, *totals, unit_count(sample));
     const double shrink = 1 / rows->unit;
     double values[BLOCK_ROWS];
@@ -188,8 +194,10 @@ Status cluster_error(Context *context, const MeanSample *sample, const Target *c
         return ASSAY_OK;
     }
     const ArenaMark mark = arena_mark(context->arena);
+    Balance balance;
     ClusterTotal *totals;
-    TRY(sum_clusters(context->arena, sample, &rows, classes, &totals));
+    TRY(find_balance(context->arena, sample, &rows, classes, &balance));
+    TRY(sum_clusters(context->arena, sample, &rows, balance, &totals));
     *found = cluster_error_of_totals(rows.mean, rows.unit, totals, unit_count(sample));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
@@ -213,11 +221,18 @@ Status clusters_are_uneven(Context *context, const MeanSample *sample, const Tar
         return ASSAY_OK;
     }
     const ArenaMark mark = arena_mark(context->arena);
-    ClusterTotal *totals;
-    TRY(sum_clusters(context->arena, sample, &rows, classes, &totals));
-    const Clusters clusters = clusters_of(totals, unit_count(sample));
-    *are_uneven =
-        clusters.with_weight > 1 && approximate_false_positives(&clusters) > MOST_APPROXIMATE_RATE;
+    Balance balance;
+    TRY(find_balance(context->arena, sample, &rows, classes, &balance));
+    const double effective_rows = balance.factor * rows.weight * rows.weight / rows.squared_weights;
+    if (sample->clusters != NULL || effective_rows < PLENTY) {
+        ClusterTotal *totals;
+        TRY(sum_clusters(context->arena, sample, &rows, balance, &totals));
+        const Clusters clusters = clusters_of(totals, unit_count(sample));
+        *are_uneven =
+            clusters.with_weight > 1 &&
+            clusters.all.weight * clusters.all.weight < PLENTY * clusters.squared_totals &&
+            approximate_false_positives(&clusters) > MOST_APPROXIMATE_RATE;
+    }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

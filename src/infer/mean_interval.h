@@ -13,7 +13,8 @@ typedef struct MeanError {
     double effective_rows;  /* from cluster_error only: Kish's, of the rows in the clusters */
     const char *reason;     /* why `error` is NaN, else NULL */
 
-    /* These are 0 unless the sample wants its shape and has no clusters. */
+    /* These are 0 unless the sample wants its shape and has no clusters; cluster_error gives the
+     * first. */
     double skew;              /* of the mean itself, from -1 to 1: the values' over root n */
     double influential_count; /* how many equal residuals would be as concentrated as these */
 } MeanError;

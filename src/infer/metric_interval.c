@@ -227,6 +227,10 @@ static Status estimate_analytic(Context *context, const Batch *batch, const Gaug
         return adjusted_interval(context, &measured, estimate);
     }
     const Scale scale = metric_scale_on(metric, &gauge->outcomes->actual);
+    if (kind == INTERVAL_CR2 && !metric->is_inflated_by_noise) {
+        *estimate = cluster_interval(found.value, spread, scale, context->level);
+        return ASSAY_OK;
+    }
     const double reach =
         spread.error * critical_value(context->level, has_clusters ? spread.freedom : INFINITY);
     double low = found.value - reach - found.inflation * spread.error;

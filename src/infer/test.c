@@ -12,9 +12,10 @@ static const Entry *const tests[] = {
     &bootstrap_test.entry,     &conservative_t_test.entry,
     &corrected_t_test.entry,   &corrected_welch_test.entry,
     &cr2_test.entry,           &delong_test.entry,
-    &delta_test.entry,         &mcnemar_test.entry,
-    &nemenyi_test.entry,       &paired_t_test.entry,
-    &permutation_test.entry,   &sign_test.entry,
+    &delta_test.entry,         &fisher_test.entry,
+    &mcnemar_test.entry,       &nemenyi_test.entry,
+    &paired_t_test.entry,      &permutation_test.entry,
+    &sign_test.entry,          &skew_adjusted_t_test.entry,
     &split_half_t_test.entry,  &welch_test.entry,
     &wilcoxon_test.entry,
 };
@@ -68,7 +69,7 @@ Samples contest_samples(const Contest *contest, size_t a, size_t b) {
 bool scores_are_pass_fail(const Scores *scores) {
     for (size_t cell = 0; cell < scores->model_count * scores->task_count; cell++) {
         /* One test, since a branch on passing or failing cannot be predicted. */
-        if (scores->values[cell] * (1 - scores->values[cell]) != 0) {
+        if (fabs(scores->values[cell] * (1 - scores->values[cell])) > 0) {
             return false;
         }
     }

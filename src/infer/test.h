@@ -144,11 +144,6 @@ MUST_USE Status contest_choose_test(Context *context, const char *name, const Co
 /* Does each model's share of the work, in the context's arena. A metric adds its notes. */
 MUST_USE Status contest_prepare(Context *context, const Test *test, Contest *contest);
 
-/* `cr2` if the contest's clusters or weights are so uneven that the usual standard error is too
- * small, else NULL. */
-MUST_USE Status contest_test_for_uneven(Context *context, const Contest *contest,
-                                        const Test **test);
-
 /* They borrow the contest. */
 Samples contest_samples(const Contest *contest, size_t a, size_t b);
 
@@ -161,7 +156,7 @@ MUST_USE Status test_run(Context *context, const Test *test, const Samples *samp
 /* McNemar's test from the numbers of items that only a, and only b, passes. */
 TestResult mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, double level);
 
-/* Whether every score is 0 or 1. */
+/* Whether every score is 0 or 1, gaps aside. */
 bool scores_are_pass_fail(const Scores *scores);
 
 /* The design's default test on two models of any scores: repeats are averaged, and tasks that

@@ -38,6 +38,14 @@ def korn_graubard(hits, groups, weights):
     return np.sort(np.roots([1 + step, -2 * share - step, share**2]))
 
 
+def reaches(values, groups, weights=None):
+    """How far below and above the mean its interval goes: further on the side of the skew."""
+    mean, error, freedom = bias_reduced(values, groups, weights)
+    totals = np.bincount(groups, (values - mean) * (1 if weights is None else weights))
+    skew = (totals**3).sum() / (totals**2).sum() ** 1.5
+    return stats.t.ppf(0.975, freedom) * error * np.array([min(skew, 0) - 1, max(skew, 0) + 1])
+
+
 def draw(sizes, seed=1):
     random = np.random.default_rng(seed)
     groups = np.repeat(np.arange(len(sizes)), sizes)
@@ -68,10 +76,9 @@ def test_means_and_their_difference_match_the_matrices(assay, sizes):
     a, b = 5 * noise(), 5 * noise()
     result = assay.json("compare", *write_scores(assay, groups, a=a, b=b), "--test", "cr2")
     (pair,) = result["pairs"]
-    for values, estimate in ((a, result["models"][0]["mean"]), (a - b, pair["difference"])):
-        mean, error, freedom = bias_reduced(values, groups)
-        assert estimate["method"] == "cr2"
-        assert bounds(estimate) == pytest.approx(stats.t.interval(0.95, freedom, mean, error))
+    assert bounds(result["models"][0]["mean"]) == pytest.approx(a.mean() + reaches(a, groups))
+    mean, error, freedom = bias_reduced(a - b, groups)
+    assert bounds(pair["difference"]) == pytest.approx(stats.t.interval(0.95, freedom, mean, error))
     assert pair["p"] == pytest.approx(2 * stats.t.sf(abs(mean) / error, freedom))
 
 
@@ -114,20 +121,23 @@ def test_auc_is_a_mean_of_placements_with_the_classes_balanced(assay):
     placements = np.empty(len(groups))
     placements[actual], placements[~actual] = wins.mean(1), wins.mean(0)
     weights = np.where(actual, 1 / actual.sum(), 1 / (~actual).sum())
-    auc, error, freedom = bias_reduced(placements, groups, weights)
-    reach = stats.t.ppf(0.975, freedom) * 2 * error / (auc * (1 - auc))
+    auc = wins.mean()
+    steps = 2 * reaches(placements, groups, weights) / (auc * (1 - auc))
     name = write(assay, actual=actual.astype(int), score=scores, g=groups)
     found = assay.json("score", name, "--cluster", "g", "-m", "auc")["results"][0]["metrics"]["auc"]
-    assert bounds(found) == pytest.approx(special.expit(special.logit(auc) + [-reach, reach]))
+    assert bounds(found) == pytest.approx(special.expit(special.logit(auc) + steps))
 
 
-def test_the_usual_interval_stays_by_name_and_agrees_on_even_clusters(assay):
+def test_the_usual_interval_stays_by_name_and_even_clusters_get_no_note(assay):
     _, groups, noise = draw(EVEN)
-    words = write_scores(assay, groups, a=5 * noise(), b=5 * noise())
+    a = 5 * noise()
+    words = write_scores(assay, groups, a=a, b=5 * noise())
     default = assay.json("compare", *words)
     named = assay.json("compare", *words, "--interval", "t")["models"][0]["mean"]
     assert named["method"] == "cluster-t"
-    assert bounds(named) == pytest.approx(bounds(default["models"][0]["mean"]))
+    assert bounds(named) == pytest.approx(
+        stats.t.interval(0.95, 7, a.mean(), stats.sem(a.reshape(8, -1).mean(1)))
+    )
     assert assay.notes(default) == []
 
 
@@ -172,7 +182,7 @@ def test_uneven_weights_are_flagged_and_each_row_is_its_own_cluster(assay):
     name = write(assay, actual=random.normal(size=40) / 1e12, a=a, b=b, w=weights)
     result = assay.json("compare", name, "--predicted", "a,b", "--weight", "w", "-m", "mae")
     mean, error, freedom = bias_reduced(abs(a) - abs(b), np.arange(40), weights)
-    assert "uneven-weights" in assay.notes(result)
+    assert "weak-test" in assay.notes(result)
     expected = stats.t.interval(0.95, freedom, mean, error)
     assert bounds(result["pairs"][0]["difference"]) == pytest.approx(expected)
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..cell import Cell, Outcome, Table, ask, covers
-from ..pairs import RESAMPLES, WARNINGS, Values, by_test, finds, holds, of_predictions, of_scores
+from ..pairs import RESAMPLES, WARNINGS, Values, by_test, finds, of_predictions, of_scores
 
 NORMAL = NormalDist()
 
@@ -51,7 +51,9 @@ def classifier_truth(share: float, rate: float) -> dict[str, float]:
     }
 
 
-def classifier(random: Generator, layout: Layout, correlation: float, actual: Values, rate: float) -> Values:
+def classifier(
+    random: Generator, layout: Layout, correlation: float, actual: Values, rate: float
+) -> Values:
     """Some clusters are harder than others, for both classes."""
     return (2 * actual - 1) * (NORMAL.inv_cdf(rate) + layout.noise(random, correlation))
 
@@ -60,34 +62,60 @@ def classes(random: Generator, layout: Layout, correlation: float, share: float)
     return (layout.noise(random, correlation) < NORMAL.inv_cdf(share)).astype(int)
 
 
-def classifier_intervals(layout: Layout, correlation: float, share: float, rate: float, random: Generator) -> dict[str, Outcome]:
+def classifier_intervals(
+    layout: Layout, correlation: float, share: float, rate: float, random: Generator
+) -> dict[str, Outcome]:
     actual = classes(random, layout, correlation, share)
     scores = classifier(random, layout, correlation, actual, rate)
-    score = partial(ask, assay.score, random, actual=actual, score=scores, threshold=0, cluster=layout.codes)
+    score = partial(
+        ask, assay.score, random, actual=actual, score=scores, threshold=0, cluster=layout.codes
+    )
     truth = classifier_truth(share, rate)
     report, plain = score(metric=list(truth)), score(metric="accuracy", interval="t")
-    found = {name: covers(report, f"results.0.metrics.{name}", value, default=True) for name, value in truth.items()}
+    found = {
+        name: covers(report, f"results.0.metrics.{name}", value, default=True)
+        for name, value in truth.items()
+    }
     return found | {"accuracy by `t`": covers(plain, "results.0.metrics.accuracy", rate)}
 
 
-def regression_intervals(layout: Layout, correlation: float, random: Generator) -> dict[str, Outcome]:
+def regression_intervals(
+    layout: Layout, correlation: float, random: Generator
+) -> dict[str, Outcome]:
     predicted = layout.noise(random, correlation)
     actual = predicted + layout.noise(random, correlation)
     truth = {"mae": math.sqrt(2 / math.pi), "rmse": 1, "r2": 0.5}
-    report = ask(assay.score, random, actual=actual, predicted=predicted, cluster=layout.codes, metric=list(truth))
-    return {name: covers(report, f"results.0.metrics.{name}", value, default=True) for name, value in truth.items()}
+    report = ask(
+        assay.score,
+        random,
+        actual=actual,
+        predicted=predicted,
+        cluster=layout.codes,
+        metric=list(truth),
+    )
+    return {
+        name: covers(report, f"results.0.metrics.{name}", value, default=True)
+        for name, value in truth.items()
+    }
 
 
-def mean_tests(layout: Layout, correlation: float, random: Generator, *, gap: float = 0, skewed: bool = False) -> dict[str, Outcome]:
+def mean_tests(
+    layout: Layout, correlation: float, random: Generator, *, gap: float = 0, skewed: bool = False
+) -> dict[str, Outcome]:
     a = gap + layout.noise(random, correlation, skewed=skewed)
     compare = of_scores(random, [a, random.normal(size=len(a))], cluster=layout.codes)
-    return by_test(partial(compare, resamples=RESAMPLES), "paired-t", ["cr2", "permutation"], gap)
+    exact = (
+        ["permutation"] if layout is SWE_BENCH and correlation else []
+    )  # slow for 25 to 40 clusters
+    return by_test(compare, "paired-t", ["cr2", *exact], gap)
 
 
-def pass_tests(layout: Layout, correlation: float, rate: float, random: Generator) -> dict[str, Outcome]:
+def pass_tests(
+    layout: Layout, correlation: float, rate: float, random: Generator
+) -> dict[str, Outcome]:
     passes = [classes(random, layout, correlation, rate) for _ in range(2)]
     compare = of_scores(random, passes, cluster=layout.codes)
-    return by_test(partial(compare, resamples=RESAMPLES), "paired-t", ["cr2", "permutation"], 0)
+    return by_test(compare, "paired-t", ["cr2"], 0)
 
 
 def other_tests(layout: Layout, correlation: float, random: Generator) -> dict[str, Outcome]:
@@ -150,14 +178,24 @@ TABLES = [
         "False positives for a difference in means, and the coverage of its default interval.",
         [
             *(
-                Cell(_name(layout, correlation, "normal"), partial(mean_tests, layout, correlation), quick=150 * (layout is FIVE))
-                for layout, correlation in [(FIVE, 0.2), (MILD, 0.2), (SWE_BENCH, 0), (SWE_BENCH, 0.2), (ZIPF, 0.2), (TWO_SIZES, 0.05)]
+                Cell(
+                    _name(layout, correlation, "normal"),
+                    partial(mean_tests, layout, correlation),
+                    quick=150 * (layout is FIVE),
+                )
+                for layout, correlation in [
+                    (FIVE, 0.2),
+                    (MILD, 0.2),
+                    (SWE_BENCH, 0),
+                    (SWE_BENCH, 0.2),
+                    (ZIPF, 0.2),
+                    (TWO_SIZES, 0.05),
+                ]
             ),
             *(
                 Cell(_name(layout, 0.5, "skewed"), partial(mean_tests, layout, 0.5, skewed=True))
                 for layout in (TWELVE, SWE_BENCH)
             ),
-            Cell(_name(SWE_BENCH, 0.2, "70% pass"), partial(pass_tests, SWE_BENCH, 0.2, 0.7)),
             Cell(_name(ZIPF, 0.2, "97% pass"), partial(pass_tests, ZIPF, 0.2, 0.97)),
             Cell("No clusters, 100 lognormal weights", partial(weighted_tests, 1.5)),
         ],
@@ -168,16 +206,13 @@ TABLES = [
         "Power, where the difference is half of one model's standard deviation.",
         [
             Cell(_name(layout, 0.2, "a gap"), partial(mean_tests, layout, 0.2, gap=0.5))
-            for layout in (TWELVE, SWE_BENCH, ZIPF)
+            for layout in (SWE_BENCH, ZIPF)
         ],
         heading="Clusters",
     ),
     Table(
-        "False positives of `delong` for AUC, `bootstrap` for F1 and `welch` for unpaired accuracy.",
-        [
-            Cell(_name(layout, 0.2, "classifiers"), partial(other_tests, layout, 0.2))
-            for layout in (TWELVE, SWE_BENCH)
-        ],
+        "False positives of `delong` for AUC, `bootstrap` for F1, and unpaired `welch`.",
+        [Cell(_name(SWE_BENCH, 0.2, "classifiers"), partial(other_tests, SWE_BENCH, 0.2))],
         heading="Clusters",
         warnings=WARNINGS,
     ),

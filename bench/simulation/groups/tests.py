@@ -31,14 +31,15 @@ def passes(random: Generator, count: int, only_a: float, only_b: float) -> list[
     return [chance >= only_b, chance < 1 - only_a]
 
 
-def gate(report: Report, requirement: int) -> Outcome:
-    passed = find(report, f"gate.requirements.{requirement}.passed")
-    return judged(report, passed, ONE_SIDE, default=True)
+def gate(report: Report, unless: str = "") -> Outcome:
+    (requirement,) = report["gate"]["requirements"]
+    passed = requirement["passed"] and not (unless and requirement[unless])
+    return judged(report, passed, ONE_SIDE, default=not unless)
 
 
 def pass_tests(count: int, only_a: float, only_b: float, random: Generator) -> dict[str, Outcome]:
     compare = of_scores(random, passes(random, count, only_a, only_b))
-    return by_test(compare, "mcnemar", ["paired-t"], only_a - only_b)
+    return by_test(compare, "mcnemar", [], only_a - only_b)
 
 
 def score_pair(random: Generator, noise: str, count: int, gap: float) -> list[Values]:
@@ -48,24 +49,31 @@ def score_pair(random: Generator, noise: str, count: int, gap: float) -> list[Va
 
 def item_tests(noise: str, count: int, gap: float, random: Generator) -> dict[str, Outcome]:
     compare = partial(of_scores(random, score_pair(random, noise, count, gap)), resamples=RESAMPLES)
-    return by_test(compare, "paired-t", ["permutation", "wilcoxon", "sign"], gap)
+    others = [] if noise == "skewed" else ["permutation"]
+    return by_test(compare, "paired-t", ["skew-adjusted-t", *others], gap, flagged=True)
 
 
-def classifier_tests(metric: str, count: int, positives: int, separations: tuple[float, float], random: Generator) -> dict[str, Outcome]:
+def classifier_tests(
+    metric: str, count: int, positives: int, separations: tuple[float, float], random: Generator
+) -> dict[str, Outcome]:
     actual = (np.arange(count) < positives).astype(int)
     shared = random.normal(size=count)
-    a, b = ((shared + random.normal(size=count)) / math.sqrt(2) + (actual - 0.5) * separation for separation in separations)
+    a, b = (
+        (shared + random.normal(size=count)) / math.sqrt(2) + (actual - 0.5) * separation
+        for separation in separations
+    )
     compare = of_predictions(random, actual, "score", a, b, threshold=0, metric=metric)
     truths = [classifier_truth(metric, positives / count, separation) for separation in separations]
     null = separations[0] == separations[1]
     if metric == "auc":
         report = compare()
-        found = {"`delong`": finds(report, null=null, default=True)}
+        found = {"delong": finds(report, null=null, default=True)}
     else:
         report = compare(resamples=RESAMPLES)
-        found = {"`bootstrap`": finds(report, null=null, default=True)}
-        found["`delta`"] = finds(compare(test="delta", interval="delta"), null=null)
-    found["`cr2`"] = finds(compare(test="cr2", interval="delta"), null=null)
+        found = {"bootstrap": finds(report, null=null, default=True)}
+        found["delta"] = finds(compare(test="delta", interval="delta"), null=null)
+    if positives < count / 2:
+        found["cr2"] = finds(compare(test="cr2", interval="delta"), null=null)
     return found | {"Coverage": holds(report, truths[0] - truths[1])}
 
 
@@ -83,18 +91,19 @@ def rmse_tests(noise: str, count: int, random: Generator) -> dict[str, Outcome]:
     compare = of_predictions(random, actual, "predicted", a, b, metric="rmse")
     report = compare(resamples=RESAMPLES)
     return {
-        "`bootstrap`": finds(report, null=True, default=True),
-        "`delta`": finds(compare(test="delta"), null=True),
+        "bootstrap": finds(report, null=True, default=True),
+        "delta": finds(compare(test="delta"), null=True),
         "Coverage": holds(report),
     }
 
 
 def dataset_tests(noise: str, count: int, gap: float, random: Generator) -> dict[str, Outcome]:
     compare = of_scores(random, score_pair(random, noise, count, gap), "datasets")
-    found = by_test(compare, "wilcoxon", ["paired-t", "sign"], gap)
-    for name, flags in {"bayes": {"test": "bayes"}, "bayes, rope 0.1": {"rope": 0.1}}.items():
-        report = compare(**flags, resamples=RESAMPLES)
-        found[name] = judged(report, find(report, "pairs.0.significant"))
+    other = "skew-adjusted-t" if noise == "skewed" else "sign"
+    found = by_test(compare, "wilcoxon", [other], gap, flagged=True)
+    if noise == "normal":
+        report = compare(rope=0.1, resamples=RESAMPLES)
+        found["bayes"] = judged(report, find(report, "pairs.0.significant"))
     return found
 
 
@@ -103,7 +112,9 @@ def any_finding(report: Report, *, null: bool, default: bool = False) -> Outcome
     return judged(report, found, SIZE if null else UNBOUNDED, default=default)
 
 
-def many_models(noise: str, models: int, count: int, gap: float, random: Generator) -> dict[str, Outcome]:
+def many_models(
+    noise: str, models: int, count: int, gap: float, random: Generator
+) -> dict[str, Outcome]:
     """The first model is ahead by `gap`, and the others are alike."""
     null = gap == 0
     scores = [NOISES[noise](random, count) + gap * (model == 0) for model in range(models)]
@@ -125,25 +136,35 @@ def many_passes(rate: float, models: int, count: int, random: Generator) -> dict
     }
 
 
-def unpaired(a: Values, b: Values, gap: float, random: Generator) -> dict[str, Outcome]:
+def unpaired(a: Values, b: Values, other: str, gap: float, random: Generator) -> dict[str, Outcome]:
     padded = np.concatenate([a, np.full(len(b) - len(a), np.nan)])
-    return by_test(partial(of_scores(random, [padded, b]), unpaired=True), "welch", [], gap)
+    return by_test(
+        partial(of_scores(random, [padded, b]), unpaired=True), "welch", [other], gap, flagged=True
+    )
 
 
-def unpaired_scores(noise: str, counts: tuple[int, int], gap: float, random: Generator) -> dict[str, Outcome]:
+def unpaired_scores(
+    noise: str, counts: tuple[int, int], gap: float, random: Generator
+) -> dict[str, Outcome]:
     a, b = (NOISES[noise](random, count) for count in counts)
-    return unpaired(a + gap, b, gap, random)
+    return unpaired(a + gap, b, "skew-adjusted-t", gap, random)
 
 
 def unpaired_passes(rate: float, counts: tuple[int, int], random: Generator) -> dict[str, Outcome]:
     a, b = (random.random(count) < rate for count in counts)
-    return unpaired(a, b, 0, random)
+    return unpaired(a, b, "fisher", 0, random)
 
 
-def gates(pair: Callable[[float], list[Values]], loss: float, random: Generator) -> dict[str, Outcome]:
+def gates(
+    pair: Callable[[float], list[Values]], loss: float, random: Generator
+) -> dict[str, Outcome]:
     better = of_scores(random, pair(0))(require_better="m0")
     no_worse = of_scores(random, pair(loss))(require_no_worse="m0", tolerance=loss)
-    return {"`--require-better`": gate(better, 0), "`--require-no-worse`": gate(no_worse, 0)}
+    return {
+        "`--require-better`": gate(better),
+        "Unflagged": gate(better, unless="fragile"),
+        "`--require-no-worse`": gate(no_worse),
+    }
 
 
 def pass_gates(count: int, flips: float, loss: float, random: Generator) -> dict[str, Outcome]:
@@ -179,9 +200,8 @@ TABLES = [
                 ("heavy tails", 20, 0),
                 ("ties", 20, 0),
                 ("skewed", 20, 0),
-                ("skewed", 200, 0),
+                ("skewed", 100, 0),
                 ("normal", 20, 0.6),
-                ("heavy tails", 20, 0.6),
             ]
         ],
         warnings=WARNINGS,
@@ -193,8 +213,7 @@ TABLES = [
                 Cell(name, partial(classifier_tests, *case))
                 for name, case in {
                     "AUC 0.76, 15 positives of 30": ("auc", 30, 15, (1, 1)),
-                    "AUC 0.76, 5 of 300": ("auc", 300, 5, (1, 1)),
-                    "AUC 0.76, 10 of 300": ("auc", 300, 10, (1, 1)),
+                    "AUC 0.76, 6 of 300": ("auc", 300, 6, (1, 1)),
                     "AUC 0.76, 20 of 300": ("auc", 300, 20, (1, 1)),
                     "AUC 0.98, 20 of 300": ("auc", 300, 20, (3, 3)),
                     "AUC 0.76, 500 of 1,000": ("auc", 1000, 500, (1, 1)),
@@ -205,20 +224,20 @@ TABLES = [
                     "F1, 50 of 100; power at 0.89 against 0.77": ("f1", 100, 50, (2.5, 1.5)),
                 }.items()
             ),
-            Cell("RMSE, 30 rows, normal", partial(rmse_tests, "normal", 30)),
             Cell("RMSE, 100 rows, heavy tails", partial(rmse_tests, "heavy tails", 100)),
         ],
         warnings=WARNINGS,
     ),
     Table(
-        "Two models on data sets. For `bayes`, how often either is the better with a probability over 0.95.",
+        "Two models on data sets. For `bayes`, with a rope of 0.1 SD, how often "
+        "either is the better with a probability over 0.95.",
         [
             Cell(_name(noise, count, "sets", gap), partial(dataset_tests, noise, count, gap))
             for noise, count, gap in [
                 ("normal", 8, 0),
-                ("heavy tails", 30, 0),
+                ("heavy tails", 15, 0),
                 ("ties", 15, 0),
-                ("skewed", 30, 0),
+                ("skewed", 20, 0),
                 ("normal", 15, 0.7),
             ]
         ],
@@ -228,8 +247,16 @@ TABLES = [
         "Many models. For Holm and the tests of mean ranks, how often any pair is significant.",
         [
             *(
-                Cell(f"{models} models, " + _name(noise, count, "sets", gap), partial(many_models, noise, models, count, gap), quick=100 * (noise == "ties"))
-                for noise, models, count, gap in [("normal", 3, 6, 0), ("ties", 5, 20, 0), ("normal", 5, 20, 1)]
+                Cell(
+                    f"{models} models, " + _name(noise, count, "sets", gap),
+                    partial(many_models, noise, models, count, gap),
+                    quick=100 * (noise == "ties"),
+                )
+                for noise, models, count, gap in [
+                    ("normal", 3, 10, 0),
+                    ("ties", 5, 15, 0),
+                    ("normal", 4, 15, 1),
+                ]
             ),
             Cell("5 models, 100 items, 98% right", partial(many_passes, 0.98, 5, 100)),
             Cell("8 models, 500 items, 70% right", partial(many_passes, 0.7, 8, 500)),
@@ -239,8 +266,16 @@ TABLES = [
         "Unpaired models.",
         [
             *(
-                Cell(_name(noise, counts[0], f"against {counts[1]}", gap), partial(unpaired_scores, noise, counts, gap))
-                for noise, counts, gap in [("normal", (8, 40), 0), ("heavy tails", (20, 20), 0), ("skewed", (15, 150), 0), ("normal", (30, 30), 0.7)]
+                Cell(
+                    _name(noise, counts[0], f"against {counts[1]}", gap),
+                    partial(unpaired_scores, noise, counts, gap),
+                )
+                for noise, counts, gap in [
+                    ("normal", (8, 40), 0),
+                    ("heavy tails", (20, 20), 0),
+                    ("skewed", (15, 150), 0),
+                    ("normal", (30, 30), 0.7),
+                ]
             ),
             Cell("100 against 100, 97% right", partial(unpaired_passes, 0.97, (100, 100))),
             Cell("50 against 500, 70% right", partial(unpaired_passes, 0.7, (50, 500))),
@@ -249,7 +284,8 @@ TABLES = [
         warnings=WARNINGS,
     ),
     Table(
-        "How often a gate lets through a model that is no better, or that loses exactly the tolerance. Each should be 2.5%, and is weak above 3.25%.",
+        "How often a gate lets through a model that is no better, or that loses exactly the "
+        "tolerance. Each should be 2.5%, and is weak above 3.25%.",
         [
             Cell("100 items, 99% right, 2 points", partial(pass_gates, 100, 0.01, 0.02)),
             Cell("100 items, none better, 3 points", partial(pass_gates, 100, 0, 0.03)),

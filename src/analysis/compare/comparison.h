@@ -5,7 +5,7 @@
 #include "analysis/compare.h"
 #include "infer/interval.h"
 #include "infer/leaderboard.h"
-#include "infer/test.h"
+#include "infer/weakness.h"
 
 enum { MOST_NAMES_SHOWN = 3, MOST_ROWS_SHOWN = 10 };
 
@@ -14,12 +14,13 @@ typedef struct Pair {
     size_t b;
     TestResult result;
     double p_adjusted;
-    double stricter_p; /* adjusted likewise; set only if `fragile` */
+    double stricter_p; /* adjusted likewise; set only if `is_in_doubt` */
     double detectable; /* if not significant: infinite if no difference could be, NaN if unknown */
     uint32_t wins;     /* data sets on whose folds a is significantly the better */
     uint32_t losses;
     bool significant;
-    bool fragile; /* significant, but not by the stricter test */
+    bool is_in_doubt; /* the stricter test has the better p-value */
+    bool fragile;     /* significant, but not by the stricter test */
 } Pair;
 
 /* The leading pair within one task, or within one data set's folds. */
@@ -53,8 +54,8 @@ typedef struct Comparison {
     Scores scores;   /* one repeat; gaps only if unpaired; no values for a metric of all rows */
     Contest contest; /* it borrows `scores`, so a Comparison is never copied */
     const Test *test;
-    const Test *stricter; /* a finding that this does not confirm is fragile; may be NULL */
-    bool is_uneven;       /* in clusters or weights, so that the test's p-values are too small */
+    const Test *stricter;     /* a finding that this does not confirm is fragile; may be NULL */
+    const Weakness *weakness; /* of the test, on some pairs at least; may be NULL */
     size_t baseline;
 
     const Estimate *means; /* by model */
@@ -101,7 +102,29 @@ MUST_USE Status find_model(Context *context, const Scores *scores, const char *f
 MUST_USE Status check_against_scores(Context *context, const Scores *scores,
                                      const CompareOptions *options);
 
+/* means.c */
+
+/* Fills in the order, the leading pair, and the means unless the caller has given them. */
+MUST_USE Status comparison_order(Context *context, Comparison *comparison);
+
+/* confirm.c */
+
+/* Marks fragile findings, and mends the intervals that the test is known to get wrong. */
+MUST_USE Status comparison_confirm(Context *context, Comparison *comparison);
+
+/* apart.c */
+
+/* Predictions on different rows or folds, as one table of scores with gaps. */
+MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t count,
+                                    Scores *apart);
+
 /* pairs.c */
+
+/* Finds one pair's p-value, on any thread. */
+typedef Status (*PairTask)(Context *context, const void *shared, Pair *pair, double *p);
+
+MUST_USE Status comparison_each_pair(Context *context, const Comparison *comparison, PairTask task,
+                                     const void *shared, const double **adjusted);
 
 /* Tests the pairs, given `options`, `scores` and the first part of `contest`. Adds no note of its
  * own. */
@@ -182,6 +205,12 @@ Posterior pair_posterior(const Comparison *comparison, const Pair *pair);
 
 static inline bool is_bayesian(const Test *test) {
     return (test->abilities & GIVES_POSTERIOR) != 0;
+}
+
+/* A test that was asked for by name keeps its own interval, if it has one. */
+static inline bool takes_stricter_intervals(const Comparison *comparison) {
+    return requested_test(comparison->options) == NULL ||
+           (comparison->test->abilities & IS_DISTRIBUTION_FREE);
 }
 
 /* Whether --adjust changes the p-values. */

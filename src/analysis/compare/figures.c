@@ -124,8 +124,12 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
         "leaderboard", arena_format(arena, "Leaderboard by %s", comparison->scores.scale.name),
         arena_format(arena,
                      "A point is a model's rank here, and its line holds the true rank with %s%% "
-                     "confidence.",
-                     level_text(comparison).text),
+                     "confidence. %s",
+                     level_text(comparison).text,
+                     comparison->rank_resamples > 0
+                         ? "Ranks come from resampling all the models' means at once, not from the "
+                           "tests of pairs, so the two can disagree."
+                         : "Ranks follow from the tests of pairs."),
         "may be the best", "shown not to be"};
     return draw_forest(arena, &forest, wording,
                        (Axis){.label = "rank (1 is best)",
@@ -139,9 +143,10 @@ static Status draw_contrasts(Arena *arena, const Comparison *comparison, const T
                              const Forest *forest, Wording wording, Report *report) {
     const Scale *scale = &comparison->scores.scale;
     wording.caption = arena_format(
-        arena, "Lines are %s%% intervals for the difference. The verdicts are by the %s%s.",
+        arena, "Lines are %s%% intervals for the difference. The verdicts are by the %s%s.%s",
         level_text(comparison).text, test->title,
-        is_adjusted(comparison) ? ", and unlike the intervals allow for the number of pairs" : "");
+        is_adjusted(comparison) ? ", and unlike the intervals allow for the number of pairs" : "",
+        wording.caption != NULL ? wording.caption : "");
     wording.marked = "shown to differ";
     /* The caption is not in the picture, where an interval clear of 0 would belie a bare verdict.
      */
@@ -167,14 +172,17 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
             forest_add(&forest, scores->models[model], pair.result.difference, pair.significant);
         }
     }
-    const Wording wording = {.name = "differences",
-                             .title =
-                                 arena_format(arena, "%s minus %s%s",
-                                              forest.total == 1 ? forest.names[0] : "Each model",
-                                              has_baseline        ? "the baseline, "
-                                              : forest.total == 1 ? ""
-                                                                  : "the leader, ",
-                                              scores->models[reference])};
+    const Wording wording = {
+        .name = "differences",
+        .caption = comparison->rank_resamples > 0
+                       ? " The leaderboard asks only who may be best, by another method."
+                       : NULL,
+        .title =
+            arena_format(arena, "%s minus %s%s", forest.total == 1 ? forest.names[0] : "Each model",
+                         has_baseline        ? "the baseline, "
+                         : forest.total == 1 ? ""
+                                             : "the leader, ",
+                         scores->models[reference])};
     return draw_contrasts(arena, comparison, comparison->test, &forest, wording, report);
 }
 

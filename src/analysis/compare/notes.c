@@ -31,14 +31,44 @@ static bool is_fragile(const Pair *pair) {
     return pair->fragile;
 }
 
-static void note_uneven(Context *context, const Comparison *comparison) {
-    const bool has_clusters = comparison->scores.clusters != NULL;
-    add_note(context, has_clusters ? "uneven-clusters" : "uneven-weights",
-             "A few %s hold much of the evidence, so the %s can find differences that are not "
-             "there well over 5%% of the time. The intervals of the differences allow for that, "
-             "and the p-values do not: prefer --test %s.",
-             has_clusters ? "clusters" : "heavily weighted rows", comparison->test->title,
-             comparison->stricter->entry.name);
+static bool is_in_doubt(const Pair *pair) {
+    return pair->is_in_doubt;
+}
+
+static void note_weakness(Context *context, const Comparison *comparison) {
+    const Weakness *weakness = comparison->weakness;
+    if (weakness == NULL || weakness->code == NULL ||
+        name_pairs(context->arena, comparison, is_in_doubt) == NULL) {
+        return;
+    }
+    add_note(context, weakness->code,
+             "%s, so the %s can find a difference that is not there more often than it should. %s: "
+             "prefer --test %s.",
+             weakness->cause, comparison->test->title,
+             takes_stricter_intervals(comparison)
+                 ? "The intervals allow for that, and the p-values do not"
+                 : "Its intervals are too narrow, too",
+             weakness->better->entry.name);
+}
+
+static void note_fragile_pairs(Context *context, const Comparison *comparison) {
+    const char *fragile = name_pairs(context->arena, comparison, is_fragile);
+    if (fragile == NULL) {
+        return;
+    }
+    const Weakness *weakness = comparison->weakness;
+    Buffer cure = {.arena = context->arena};
+    if (weakness != NULL) {
+        buffer_format(&cure, "go by --test %s, or confirm it", weakness->better->entry.name);
+    } else {
+        buffer_add(&cure, "confirm it with `assay run --test split-half-t`, or");
+    }
+    add_note(context, "fragile",
+             "The %s finds a difference (%s) that the stricter %s does not. %s, so it may be a "
+             "quirk of this sample: %s on new data.",
+             comparison->test->title, fragile, comparison->stricter->title,
+             weakness != NULL ? weakness->cause : "Repeats reuse the same rows",
+             buffer_text(&cure));
 }
 
 void comparison_add_notes(Context *context, const Comparison *comparison) {
@@ -56,19 +86,8 @@ void comparison_add_notes(Context *context, const Comparison *comparison) {
                  "and gives no p-value. Check that the scores are not copied or coarsely rounded.",
                  constant);
     }
-    if (comparison->is_uneven) {
-        note_uneven(context, comparison);
-    }
-    const char *fragile = name_pairs(context->arena, comparison, is_fragile);
-    if (fragile != NULL) {
-        add_note(context, "fragile",
-                 "The %s finds a difference (%s) that the stricter %s does not. %s, so it may be "
-                 "a quirk of this sample: confirm it on new data, or go by --test %s.",
-                 test->title, fragile, comparison->stricter->title,
-                 comparison->is_uneven ? "It rests on little independent evidence"
-                                       : "Repeats reuse the same rows",
-                 comparison->stricter->entry.name);
-    }
+    note_weakness(context, comparison);
+    note_fragile_pairs(context, comparison);
     if (has_friedman(comparison) && comparison->significant_count > 0 &&
         !is_significant(comparison->omnibus.p, comparison->level)) {
         add_note(context, "fragile",

@@ -4,7 +4,7 @@
 
 #include "infer/cluster_variance.h"
 
-static const Target *classes_of(const Samples *samples) {
+const Target *balanced_classes(const Samples *samples) {
     const Contest *contest = samples->contest;
     return contest != NULL && contest->metric != NULL
                ? classes_to_balance(contest->metric, &contest->predictions->actual)
@@ -13,25 +13,8 @@ static const Target *classes_of(const Samples *samples) {
 
 Status error_of_tasks(Context *context, const Samples *samples, const Test *test, MeanSample values,
                       MeanError *found) {
-    return test == &cr2_test ? cluster_error(context, &values, classes_of(samples), found)
+    return test == &cr2_test ? cluster_error(context, &values, balanced_classes(samples), found)
                              : mean_error(context, &values, found);
-}
-
-Status contest_test_for_uneven(Context *context, const Contest *contest, const Test **test) {
-    *test = NULL;
-    const size_t sides = contest->unpaired ? contest->scores->model_count : 1;
-    for (size_t model = 0; model < sides && *test == NULL; model++) {
-        const Samples samples = contest_samples(contest, model, model);
-        if (samples.design == DESIGN_FOLDS ||
-            (samples.clusters == NULL && samples.weights == NULL)) {
-            break;
-        }
-        const MeanSample tasks = task_sample(&samples, samples.a);
-        bool is_uneven;
-        TRY(clusters_are_uneven(context, &tasks, classes_of(&samples), &is_uneven));
-        *test = is_uneven ? &cr2_test : NULL;
-    }
-    return ASSAY_OK;
 }
 
 static Status run_cr2(Context *context, const Samples *samples, TestResult *result) {
@@ -42,8 +25,10 @@ static Status run_cr2(Context *context, const Samples *samples, TestResult *resu
 }
 
 const Test cr2_test = {
-    .entry = {.name = "cr2",
-              .summary = "a t test that stays valid for few or uneven clusters, or uneven weights"},
+    .entry =
+        {.name = "cr2",
+         .summary =
+             "a t test that stays valid for few or uneven clusters or weights, or a rare class"},
     .title = "CR2 t test",
     .source = "Bell and McCaffrey 2002, Imbens and Kolesar 2016",
     .abilities =

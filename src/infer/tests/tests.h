@@ -14,6 +14,7 @@ extern const Test corrected_welch_test;
 extern const Test cr2_test;
 extern const Test delong_test;
 extern const Test delta_test;
+extern const Test fisher_test;
 extern const Test five_by_two_f_test;
 extern const Test five_by_two_t_test;
 extern const Test mcnemar_test;
@@ -21,6 +22,7 @@ extern const Test nemenyi_test;
 extern const Test paired_t_test;
 extern const Test permutation_test;
 extern const Test sign_test;
+extern const Test skew_adjusted_t_test;
 extern const Test split_half_t_test;
 extern const Test welch_test;
 extern const Test wilcoxon_test;
@@ -64,6 +66,19 @@ MeanSample task_sample(const Samples *samples, const double *values);
 /* The error of the mean of `values`, one for each task, by the estimator that `test` uses. */
 MUST_USE Status error_of_tasks(Context *context, const Samples *samples, const Test *test,
                                MeanSample values, MeanError *found);
+
+/* What classes_to_balance gives for the samples' metric, if they have one. */
+const Target *balanced_classes(const Samples *samples);
+
+/* The skew of the mean difference, from -1 to 1, for plain scores. */
+MUST_USE Status difference_skew(Context *context, const Samples *samples, double *skew);
+
+typedef struct PassCount {
+    double passes;
+    double items; /* that have a score */
+} PassCount;
+
+PassCount count_passes(const double *values, size_t count);
 
 /* Each of these serves several tests, and reads `result->test` to tell which. */
 MUST_USE Status run_paired_t(Context *context, const Samples *samples, TestResult *result);

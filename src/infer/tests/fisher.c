@@ -1,0 +1,77 @@
+/* Fisher's exact test, for two models that passed or failed different items. */
+#include "infer/tests/tests.h"
+
+#include "infer/interval.h"
+#include <math.h>
+
+/* Tables whose chances differ by less than this share are equally likely. */
+static const double TIE = 1e-9;
+
+PassCount count_passes(const double *values, size_t count) {
+    PassCount found = {0};
+    for (size_t item = 0; item < count; item++) {
+        found.passes += values[item] == 1;
+        found.items += !isnan(values[item]);
+    }
+    return found;
+}
+
+/* Chances of a's number of passes, given both totals, relative to the likeliest number. */
+typedef struct Chances {
+    double observed;
+    double total;
+    double within_limit;
+} Chances;
+
+static Chances sum_chances(PassCount a, PassCount b, double limit) {
+    const double passes = a.passes + b.passes;
+    const double mode = floor((passes + 1) * (a.items + 1) / (a.items + b.items + 2));
+    Chances found = {a.passes == mode, 1, limit >= 1};
+    for (int step = -1; step <= 1; step += 2) {
+        double own = mode;
+        double chance = 1;
+        while (chance > DBL_MIN) {
+            const double lower = step > 0 ? own : own - 1;
+            const double gained = (a.items - lower) * (passes - lower);
+            const double lost = (lower + 1) * (b.items - passes + lower + 1);
+            chance *= step > 0 ? gained / lost : lost / gained;
+            own += step;
+            found.observed = own == a.passes ? chance : found.observed;
+            found.total += chance;
+            found.within_limit += chance <= limit ? chance : 0;
+        }
+    }
+    return found;
+}
+
+/* Newcombe (1998): each end adds the squares of the two Wilson intervals' reaches that way. */
+static Estimate difference_of_rates(PassCount a, PassCount b, double level) {
+    const Estimate first = wilson_interval(a.passes, a.items, level);
+    const Estimate second = wilson_interval(b.passes, b.items, level);
+    const double value = first.value - second.value;
+    return (Estimate){.value = value,
+                      .low = value - hypot(first.value - first.low, second.high - second.value),
+                      .high = value + hypot(first.high - first.value, second.value - second.low),
+                      .method = "newcombe"};
+}
+
+static Status run_fisher(Context *context, const Samples *samples, TestResult *result) {
+    TRY(run_welch(context, samples, result)); /* for what the test could have seen */
+    if (isnan(result->freedom)) {
+        return ASSAY_OK;
+    }
+    const PassCount a = count_passes(samples->a, samples->count);
+    const PassCount b = count_passes(samples->b, samples->count);
+    const Chances chances = sum_chances(a, b, sum_chances(a, b, 0).observed * (1 + TIE));
+    result->difference = difference_of_rates(a, b, context->level);
+    replace_p_value(result->difference.value, chances.within_limit / chances.total,
+                    result->difference.value, result);
+    return ASSAY_OK;
+}
+
+const Test fisher_test = {
+    .entry = {.name = "fisher", .summary = "exact, for 0/1 scores on different items"},
+    .title = "Fisher exact test",
+    .abilities = FOR_ITEMS | ONLY_PASS_FAIL | ONLY_UNPAIRED,
+    .run = run_fisher,
+};

@@ -1,0 +1,102 @@
+/* The weak cells of docs/validity.md, as they can be recognised from the data. */
+#include "infer/weakness.h"
+
+#include "infer/cluster_variance.h"
+#include "infer/tests/tests.h"
+#include <math.h>
+
+/* Past this many tasks a mean is near enough to normal that its skew is not worth a pass. */
+enum { MOST_SKEWED_TASKS = 2000 };
+
+/* A mean's skew counts once it is beyond both of these; the second is over the number of tasks, and
+ * normal samples pass it at most one time in ten. */
+static const double LEAST_SKEW = 0.1;
+static const double SKEW_OF_CHANCE = 3.5;
+
+/* Of passes, or of failures, to be expected in the smaller of two samples. */
+static const double FEWEST_OUTCOMES = 10;
+
+/* A long tail that points against a finding is what a false one looks like. Among many pairs some
+ * are skewed by chance, so it takes more to doubt a finding. */
+static Status examine_skew(Context *context, const Samples *samples, const TestResult *found,
+                           Doubts *doubts) {
+    double skew;
+    TRY(difference_skew(context, samples, &skew));
+    const Contest *contest = samples->contest;
+    const double models = (double)contest->scores->model_count;
+    const double pairs = contest->has_baseline ? models - 1 : models * (models - 1) / 2;
+    const double chance = SKEW_OF_CHANCE / (found->freedom + 1);
+    const double against = found->lean > 0 ? -skew : skew;
+    doubts->interval = fabs(skew) > fmax(LEAST_SKEW, chance);
+    doubts->p = against > fmax(LEAST_SKEW, chance * sqrt(1 + log(pairs)));
+    return ASSAY_OK;
+}
+
+static Status examine_outcomes(Context *context, const Samples *samples, const TestResult *found,
+                               Doubts *doubts) {
+    (void)context;
+    (void)found;
+    const PassCount a = count_passes(samples->a, samples->count);
+    const PassCount b = count_passes(samples->b, samples->count);
+    const double rate = (a.passes + b.passes) / (a.items + b.items);
+    const double smaller = fmin(a.items, b.items);
+    doubts->interval = doubts->p =
+        2 * smaller <= fmax(a.items, b.items) && smaller * fmin(rate, 1 - rate) < FEWEST_OUTCOMES;
+    return ASSAY_OK;
+}
+
+static const Weakness uneven_clusters = {&cr2_test, "A few clusters hold much of the evidence",
+                                         "uneven-clusters", NULL};
+static const Weakness uneven_weights = {&cr2_test, "A few rows hold much of the weight",
+                                        "weak-test", NULL};
+static const Weakness rare_class = {&cr2_test, "The metric rests on the few rows of a rare class",
+                                    "weak-test", NULL};
+static const Weakness rare_outcome = {&fisher_test,
+                                      "The smaller sample has few passes or few failures",
+                                      "weak-test", examine_outcomes};
+static const Weakness skewed = {&skew_adjusted_t_test,
+                                "The differences have a long tail that points the other way", NULL,
+                                examine_skew};
+
+/* Unpaired models each have their own tasks, and so their own clusters. */
+static Status is_uneven(Context *context, const Contest *contest, bool *found) {
+    *found = false;
+    const size_t sides = contest->unpaired ? contest->scores->model_count : 1;
+    for (size_t model = 0; model < sides && !*found; model++) {
+        const Samples samples = contest_samples(contest, model, model);
+        const MeanSample tasks = task_sample(&samples, samples.a);
+        TRY(clusters_are_uneven(context, &tasks, balanced_classes(&samples), found));
+    }
+    return ASSAY_OK;
+}
+
+static const Weakness *weakness_of_plain_scores(const Contest *contest, const Test *test) {
+    if (test == &welch_test && design_of(contest->scores->task_kind) == DESIGN_ITEMS &&
+        scores_are_pass_fail(contest->scores)) {
+        return &rare_outcome;
+    }
+    const bool takes_symmetry =
+        test == &paired_t_test || test == &welch_test || test == &wilcoxon_test;
+    return takes_symmetry && contest->scores->task_count <= MOST_SKEWED_TASKS ? &skewed : NULL;
+}
+
+Status find_weakness(Context *context, const Contest *contest, const Test *test,
+                     const Weakness **weakness) {
+    *weakness = NULL;
+    const Samples samples = contest_samples(contest, 0, 1);
+    if (samples.design == DESIGN_FOLDS || test == &cr2_test) {
+        return ASSAY_OK;
+    }
+    if (samples.clusters == NULL && samples.weights == NULL && balanced_classes(&samples) == NULL) {
+        *weakness = contest->metric == NULL ? weakness_of_plain_scores(contest, test) : NULL;
+        return ASSAY_OK;
+    }
+    bool found;
+    TRY(is_uneven(context, contest, &found));
+    if (found) {
+        *weakness = samples.clusters != NULL  ? &uneven_clusters
+                    : samples.weights != NULL ? &uneven_weights
+                                              : &rare_class;
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,86 @@
+"""Where a default test finds too much: the better test, and how the user is told."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+# Small gains and one large loss, whose mean the t test finds to be just above 0.
+GAINS = np.array([*np.linspace(0.6, 1.4, 19), -4.5])
+
+
+def write(assay, a, b):
+    cells = ((i, a[i] if i < len(a) else "", b[i]) for i in range(len(b)))
+    return assay.write("s.csv", "id,a,b\n" + "".join("q{},{},{}\n".format(*row) for row in cells))
+
+
+def only_pair(assay, *words):
+    (pair,) = assay.json("compare", *words)["pairs"]
+    return pair
+
+
+def passes(count, total):
+    return [1] * count + [0] * (total - count)
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [(50, 50, 470, 500), (3, 10, 7, 10), (0, 4, 0, 9), (5, 5, 0, 6), (700, 999, 620, 1000)],
+)
+def test_fisher_matches_scipy(assay, counts):
+    a, m, b, n = counts
+    pair = only_pair(assay, write(assay, passes(a, m), passes(b, n)), "--test", "fisher")
+    assert pair["p"] == pytest.approx(stats.fisher_exact([[a, m - a], [b, n - b]]).pvalue)
+    first, second = (
+        stats.binomtest(*side).proportion_ci(method="wilson") for side in ((a, m), (b, n))
+    )
+    low = a / m - b / n - np.hypot(a / m - first.low, second.high - b / n)
+    assert pair["difference"]["low"] == pytest.approx(low)
+
+
+def test_a_small_sample_without_failures_is_flagged(assay):
+    result = assay.json("compare", write(assay, passes(50, 50), passes(475, 500)), "--unpaired")
+    (pair,) = result["pairs"]
+    assert (pair["test"], pair["significant"], pair["fragile"]) == ("welch", True, True)
+    assert pair["difference"]["low"] < 0
+    assert {"weak-test", "fragile"} <= set(assay.notes(result))
+    ample = assay.json("compare", write(assay, passes(40, 80), passes(350, 500)), "--unpaired")
+    assert "weak-test" not in assay.notes(ample)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_skew_adjusted_interval_ends_at_0_where_its_p_value_says(assay, sign):
+    words = (write(assay, 5 + sign * GAINS, [5] * 20), "--test", "skew-adjusted-t")
+    pair = only_pair(assay, *words)
+    near, far = ("low", "high")[::sign]
+    q, skew = stats.t.ppf(0.975, 19), stats.skew(GAINS) / np.sqrt(20)
+    ends = GAINS.mean() + q * stats.sem(GAINS) * np.array([q * skew - 1, 1])
+    assert [pair["difference"][near], pair["difference"][far]] == pytest.approx(sign * ends)
+    edge = only_pair(assay, *words, "--level", 1 - pair["p"])
+    assert edge["difference"][near] == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("rows", ["items", "datasets"])
+def test_a_long_tail_against_the_leader_is_flagged(assay, rows):
+    words = (write(assay, 5 + GAINS, [5] * 20), "--rows", rows, "--require-better", "a")
+    result = assay.json("compare", *words)
+    assert result["pairs"][0]["fragile"]
+    assert result["pairs"][0]["difference"]["method"] == "skew-adjusted-t"
+    assert "with --test skew-adjusted-t the gate would fail" in result["answer"][0]
+    assert only_pair(assay, *words, "--test", "paired-t")["difference"]["method"] == "t"
+    assert not only_pair(assay, write(assay, 7 - GAINS, [5] * 20), "--rows", rows)["fragile"]
+
+
+@pytest.mark.parametrize(("positives", "is_weak"), [(6, True), (40, False)])
+def test_few_positives_are_flagged(assay, positives, is_weak):
+    scores = np.random.default_rng(1).random((300, 2))
+    rows = (f"{int(row < positives)},{a},{b}\n" for row, (a, b) in enumerate(scores))
+    name = assay.write("p.csv", "actual,a,b\n" + "".join(rows))
+    result = assay.json("compare", name, "--score", "a,b", "-m", "auc")
+    assert ("weak-test" in assay.notes(result)) == is_weak
+    assert result["pairs"][0]["difference"]["method"] == ("cr2" if is_weak else "delong")
+
+
+def test_the_models_own_interval_can_be_named(assay):
+    name = write(assay, passes(12, 20), passes(9, 20))
+    mean = assay.json("compare", name, "--interval", "exact")["models"][0]["mean"]
+    assert [mean["low"], mean["high"]] == pytest.approx(stats.binomtest(12, 20).proportion_ci())
