@@ -43,6 +43,9 @@ assay_status fetch_list(const char *topic, const char *name, assay_report **repo
 /* The text at `path`, or "" if there is none. */
 const char *text_at(const assay_value *value, const char *path);
 
+/* The command's entry in `description`: its name, flags and usual format. */
+const assay_value *described_command(const Invocation *invocation);
+
 bool is_terminal(FILE *stream);
 
 /* flags.c: `words` follow the command's name, and end with NULL. */
@@ -52,18 +55,21 @@ assay_status parse_words(Invocation *invocation, char *const *words);
 /* help.c: `command` is NULL for the overview. */
 assay_status show_help(Invocation *invocation, const char *command);
 
-/* output.c */
-
-/* Settles the format, and refuses what would only fail once the work was done. */
-assay_status prepare_output(Invocation *invocation);
-assay_status write_report(Invocation *invocation, const assay_report *report);
-assay_status print_text(const char *text, assay_error *error);
+/* destination.c */
 
 /* 0, or the errno with which writing a file would fail. */
 int obstacle_to_writing(const char *path);
 
 /* Refuses a path, given with `flag`, that cannot or must not be written. */
 assay_status check_destination(Invocation *invocation, const char *flag, const char *path);
+
+/* output.c */
+
+/* Settles the format, and refuses what would only fail once the work was done. */
+assay_status prepare_output(Invocation *invocation);
+bool has_format(const Invocation *invocation, const char *name);
+assay_status write_report(Invocation *invocation, const assay_report *report);
+assay_status print_text(const char *text, assay_error *error);
 assay_status save_report(Invocation *invocation, const assay_report *report, const char *format,
                          const char *path);
 

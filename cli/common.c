@@ -6,19 +6,41 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The length of the character at `text`, or 0 if a terminal might act on it: a C0 or C1 control, a
+ * mark that breaks lines or reverses text, or a byte that is not UTF-8. */
+static size_t printable_length(const unsigned char *text) {
+    if (text[0] < 0x80) {
+        return text[0] >= ' ' && text[0] != 0x7F;
+    }
+    const size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
+    unsigned character = text[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0U) != 0x80) {
+            return 0;
+        }
+        character = character << 6U | (text[i] & 0x3FU);
+    }
+    const bool is_control = character < 0xA0 || (character >= 0x2028 && character <= 0x202E) ||
+                            (character >= 0x2066 && character <= 0x2069);
+    return text[0] < 0xC2 || is_control ? 0 : length;
+}
+
+static void keep_printable(char *text) {
+    while (*text != '\0') {
+        const size_t length = printable_length((const unsigned char *)text);
+        if (length == 0) {
+            *text++ = '?';
+        }
+        text += length;
+    }
+}
+
 assay_status fail(assay_error *error, assay_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    /* The user's words may be in it, and it must stay one harmless line. */
-    for (unsigned char *at = (unsigned char *)error->message; *at != '\0'; at++) {
-        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0) {
-            at[0] = at[1] = '?';
-        } else if (*at < ' ' || *at == 0x7F) {
-            *at = '?';
-        }
-    }
+    keep_printable(error->message); /* the user's words may be in it */
     error->status = status;
     return status;
 }
@@ -46,6 +68,10 @@ assay_status fetch_list(const char *topic, const char *name, assay_report **repo
 const char *text_at(const assay_value *value, const char *path) {
     const char *text = assay_value_text(assay_value_find(value, path));
     return text != NULL ? text : "";
+}
+
+const assay_value *described_command(const Invocation *invocation) {
+    return assay_value_find(assay_report_root(invocation->description), "commands.0");
 }
 
 bool is_terminal(FILE *stream) {

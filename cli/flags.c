@@ -138,8 +138,7 @@ assay_status parse_words(Invocation *invocation, char *const *words) {
     if (invocation->files == NULL) {
         return fail(&invocation->error, ASSAY_OUT_OF_MEMORY, "out of memory");
     }
-    const assay_value *root = assay_report_root(invocation->description);
-    Parser parser = {invocation, assay_value_find(root, "commands.0"), words};
+    Parser parser = {invocation, described_command(invocation), words};
     bool flags_ended = false;
     while (*parser.next != NULL) {
         const char *word = *parser.next++;

@@ -44,48 +44,44 @@ static assay_status dispatch(Invocation *invocation, char *const *words) {
     return run_command(invocation, words[0], words + 1);
 }
 
-static bool fails_gate(const assay_report *report) {
-    const assay_value *root = report != NULL ? assay_report_root(report) : NULL;
-    return assay_value_number(assay_value_find(root, "gate.passed")) == 0 ||
-           assay_value_number(assay_value_find(root, "comparison.gate.passed")) == 0;
+static bool is_false(const assay_value *root, const char *path) {
+    return assay_value_number(assay_value_find(root, path)) == 0;
 }
 
-static size_t count_failures(const assay_report *report) {
-    return report == NULL
-               ? 0
-               : assay_value_count(assay_value_find(assay_report_root(report), "failures"));
+/* A report can be written in full, and still tell of a failure. */
+static int judge_report(const assay_report *report) {
+    const assay_value *root = assay_report_root(report);
+    const size_t failures = assay_value_count(assay_value_find(root, "failures"));
+    if (failures > 0) {
+        fprintf(stderr, "assay: %zu run%s of external learners failed; the report says why\n",
+                failures, failures == 1 ? "" : "s");
+        return EXIT_FAILURE;
+    }
+    if (is_false(root, "complete")) {
+        fputs("assay: the merged store was written, but lacks trials; the report says which\n",
+              stderr);
+        return EXIT_FAILURE;
+    }
+    return is_false(root, "gate.passed") || is_false(root, "comparison.gate.passed")
+               ? EXIT_GATE_NOT_MET
+               : EXIT_SUCCESS;
 }
 
-static bool lacks_trials(const assay_report *report) {
-    return report != NULL &&
-           assay_value_number(assay_value_find(assay_report_root(report), "complete")) == 0;
+static int complain(const assay_error *error) {
+    fprintf(stderr, "assay: %s\n", error->message);
+    return error->status == ASSAY_BAD_USAGE ? EXIT_BAD_USAGE : EXIT_FAILURE;
 }
 
 int main(int count, char **words) {
     ignore_write_signals();
     Invocation invocation = {0};
-    const assay_status status = dispatch(&invocation, words + (count > 0));
-    const bool gate_failed = fails_gate(invocation.report);
-    const size_t failures = count_failures(invocation.report);
-    const bool is_incomplete = lacks_trials(invocation.report);
+    const int exit_status = dispatch(&invocation, words + (count > 0)) == ASSAY_OK
+                                ? judge_report(invocation.report)
+                                : complain(&invocation.error);
     assay_request_free(invocation.request);
     assay_report_free(invocation.description);
     assay_report_free(invocation.formats);
     assay_report_free(invocation.report);
     free((void *)invocation.files);
-    if (status == ASSAY_OK && failures > 0) {
-        fprintf(stderr, "assay: %zu run%s of external learners failed; the report says why\n",
-                failures, failures == 1 ? "" : "s");
-        return EXIT_FAILURE;
-    }
-    if (status == ASSAY_OK && is_incomplete) {
-        fputs("assay: the merged store was written, but lacks trials; the report says which\n",
-              stderr);
-        return EXIT_FAILURE;
-    }
-    if (status == ASSAY_OK) {
-        return gate_failed ? EXIT_GATE_NOT_MET : EXIT_SUCCESS;
-    }
-    fprintf(stderr, "assay: %s\n", invocation.error.message);
-    return status == ASSAY_BAD_USAGE ? EXIT_BAD_USAGE : EXIT_FAILURE;
+    return exit_status;
 }

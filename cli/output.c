@@ -1,14 +1,15 @@
-/* Where the report goes, and in which format. */
+/* Choosing the report's format, and writing it. */
 #include "cli.h"
 
 #include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+bool has_format(const Invocation *invocation, const char *name) {
+    const size_t length = strcspn(invocation->format, ":");
+    return length == strlen(name) && strncasecmp(invocation->format, name, length) == 0;
+}
 
 static bool wants_colour(const Invocation *invocation) {
     const char *refusal = getenv("NO_COLOR");
@@ -35,62 +36,10 @@ static assay_status settle_format(Invocation *invocation) {
         TRY(choose_format_by_extension(invocation, extension));
     }
     if (invocation->format == NULL) {
-        invocation->format =
-            text_at(assay_report_root(invocation->description), "commands.0.format");
+        invocation->format = text_at(described_command(invocation), "format");
     }
     if (strcasecmp(invocation->format, "text") == 0) {
         invocation->format = wants_colour(invocation) ? "text:colour=yes" : "text";
-    }
-    return ASSAY_OK;
-}
-
-static bool is_used_otherwise(const Invocation *invocation, const char *path) {
-    struct stat file;
-    const bool exists = stat(path, &file) == 0;
-    for (size_t i = 0; i < invocation->file_count && (!exists || S_ISREG(file.st_mode)); i++) {
-        struct stat other;
-        if (strcmp(invocation->files[i], path) == 0 ||
-            (exists && stat(invocation->files[i], &other) == 0 && other.st_dev == file.st_dev &&
-             other.st_ino == file.st_ino)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A regular file is replaced by a new one beside it, so its folder must be writable too. */
-int obstacle_to_writing(const char *path) {
-    char target[PATH_MAX];
-    struct stat file;
-    if (stat(path, &file) == 0) {
-        if (S_ISDIR(file.st_mode)) {
-            return EISDIR;
-        }
-        if (access(path, W_OK) != 0) {
-            return errno;
-        }
-        if (!S_ISREG(file.st_mode) || realpath(path, target) == NULL) {
-            return 0;
-        }
-    } else if (errno != ENOENT || *path == '\0' || path[strlen(path) - 1] == '/') {
-        return errno;
-    } else {
-        snprintf(target, sizeof target, "%s", path);
-    }
-    return access(dirname(target), W_OK | X_OK) == 0 ? 0 : errno;
-}
-
-assay_status check_destination(Invocation *invocation, const char *flag, const char *path) {
-    if (is_used_otherwise(invocation, path)) {
-        return fail(&invocation->error, ASSAY_BAD_USAGE,
-                    "%s would overwrite '%s', which the command also uses; name another file", flag,
-                    path);
-    }
-    const int obstacle = obstacle_to_writing(path);
-    if (obstacle != 0) {
-        return fail(&invocation->error, ASSAY_SYSTEM_ERROR,
-                    "cannot write '%s': %s; give %s a file in a folder that you can write to", path,
-                    strerror(obstacle), flag);
     }
     return ASSAY_OK;
 }
@@ -116,8 +65,7 @@ assay_status print_text(const char *text, assay_error *error) {
 /* A lone table or figure has no place for the notes, and they must not be lost. */
 static assay_status print_notes_apart(Invocation *invocation, const assay_report *report) {
     const char *table = strstr(invocation->format, "table=");
-    if (strncasecmp(invocation->format, "csv", strlen("csv")) != 0 &&
-        strncasecmp(invocation->format, "svg", strlen("svg")) != 0 &&
+    if (!has_format(invocation, "csv") && !has_format(invocation, "svg") &&
         (table == NULL || strstr(table, "=notes") != NULL)) {
         return ASSAY_OK;
     }
@@ -143,17 +91,19 @@ assay_status save_report(Invocation *invocation, const assay_report *report, con
     return status;
 }
 
-assay_status write_report(Invocation *invocation, const assay_report *report) {
-    assay_error *error = &invocation->error;
-    TRY(print_notes_apart(invocation, report));
-    if (invocation->path != NULL) {
-        return save_report(invocation, report, invocation->format, invocation->path);
-    }
+static assay_status print_report(Invocation *invocation, const assay_report *report) {
     assay_error printing = {0};
     const assay_status status =
-        assay_report_write(report, invocation->format, print_bytes, &printing, error);
+        assay_report_write(report, invocation->format, print_bytes, &printing, &invocation->error);
     if (printing.status != ASSAY_OK) {
-        *error = printing;
+        invocation->error = printing;
     }
     return status;
+}
+
+assay_status write_report(Invocation *invocation, const assay_report *report) {
+    TRY(invocation->path == NULL
+            ? print_report(invocation, report)
+            : save_report(invocation, report, invocation->format, invocation->path));
+    return print_notes_apart(invocation, report);
 }

@@ -68,14 +68,8 @@ static assay_status check_plot(Invocation *invocation) {
     return check_destination(invocation, "--plot", path);
 }
 
-static bool has_format(const Invocation *invocation, const char *name) {
-    const size_t length = strcspn(invocation->format, ":");
-    return length == strlen(name) && strncasecmp(invocation->format, name, length) == 0;
-}
-
 static bool command_draws(const Invocation *invocation) {
-    const assay_value *flags =
-        assay_value_find(assay_report_root(invocation->description), "commands.0.flags");
+    const assay_value *flags = assay_value_find(described_command(invocation), "flags");
     for (size_t i = 0; i < assay_value_count(flags); i++) {
         if (strcmp(text_at(assay_value_at(flags, i), "name"), "plot") == 0) {
             return true;
@@ -87,7 +81,7 @@ static bool command_draws(const Invocation *invocation) {
 assay_status prepare_figures(Invocation *invocation) {
     if (has_format(invocation, "svg") && !command_draws(invocation)) {
         return fail(&invocation->error, ASSAY_BAD_USAGE, "%s draws no figures; use another format",
-                    text_at(assay_report_root(invocation->description), "commands.0.name"));
+                    text_at(described_command(invocation), "name"));
     }
     if (invocation->plot != NULL) {
         TRY(check_plot(invocation));

@@ -72,16 +72,6 @@ static void on_warning(void *user, const assay_note *note) {
         snprintf(line, WARNINGS_SIZE - used, "warning (%s): %s\n", note->code, note->text);
     if (length < 0 || (size_t)length >= WARNINGS_SIZE - used) {
         *line = '\0';
-        return;
-    }
-    /* A column's name must not steer the terminal: C0 controls, DEL, and C1 controls in UTF-8. */
-    for (int i = 0; i + 1 < length; i++) {
-        const unsigned char byte = (unsigned char)line[i];
-        if (byte == 0xC2 && (unsigned char)line[i + 1] < 0xA0) {
-            line[i] = line[i + 1] = '?';
-        } else if (byte < ' ' || byte == 0x7F) {
-            line[i] = '?';
-        }
     }
 }
 
