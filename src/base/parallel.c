@@ -3,9 +3,11 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <time.h>
 
-enum { WAIT_NANOSECONDS = 20000000, NANOSECONDS = 1000000000, STACK_BYTES = 8 * 1024 * 1024 };
+enum { WAIT_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
+enum { STACK_BYTES = 8 * 1024 * 1024, HEAP_BYTES = 64 * 1024 * 1024 };
 
 typedef struct Loop {
     const Context *parent;
@@ -31,9 +33,25 @@ typedef struct Worker {
     Error error;
 } Worker;
 
-size_t parallel_workers(const Context *context, size_t count) {
-    const size_t workers = count < context->threads ? count : context->threads;
+static size_t count_workers(size_t threads, size_t count) {
+    const size_t workers = count < threads ? count : threads;
     return workers == 0 ? 1 : workers;
+}
+
+size_t parallel_workers(const Context *context, size_t count) {
+    return count_workers(context->threads, count);
+}
+
+/* A thread takes address space for its stack, and glibc sets more aside for its heap. Under a limit
+ * such as `ulimit -v`, three quarters of the space are kept for the work itself. */
+static size_t affordable_threads(size_t wanted) {
+    const rlim_t thread_bytes = STACK_BYTES + HEAP_BYTES;
+    struct rlimit limit;
+    if (wanted <= 1 || getrlimit(RLIMIT_AS, &limit) != 0) {
+        return wanted;
+    }
+    const rlim_t affordable = 1 + limit.rlim_cur / 4 / thread_bytes;
+    return affordable < wanted ? (size_t)affordable : wanted;
 }
 
 static void work(Worker *worker) {
@@ -165,12 +183,13 @@ static Status first_failure(Context *context, const Worker *workers, size_t coun
 
 Status parallel_for(Context *context, size_t count, Task task, void *shared) {
     TRY(arena_status(context->arena));
-    const size_t worker_count = parallel_workers(context, count);
+    const size_t threads = affordable_threads(context->threads);
+    const size_t worker_count = count_workers(threads, count);
     Loop loop = {.parent = context,
                  .task = task,
                  .shared = shared,
                  .count = count,
-                 .threads_per_task = context->threads / worker_count,
+                 .threads_per_task = threads / worker_count,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .finished = PTHREAD_COND_INITIALIZER};
     Arena scratch = {0};

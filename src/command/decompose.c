@@ -174,6 +174,10 @@ static Status open_dataset(Context *context, const Settings *settings, const Arg
     TRY(read_study(context, "decompose", &options, arguments, study));
     const char *plan = settings->study.plan;
     if (plan == NULL) {
+        /* Before the samples are drawn, each of which leaves out over a third of the rows. */
+        const size_t held_out = study->datasets->held_out_count;
+        const size_t tested = held_out > 0 ? held_out : study->datasets->row_count / 3;
+        TRY(check_prediction_count(context, run_count * tested));
         TRY(allocated(plan = arena_format(context->arena, "bootstrap:repeats=%zu", run_count)));
     }
     return plan_parse(context, plan, false, &study->plan);

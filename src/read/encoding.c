@@ -138,6 +138,9 @@ static Status transcode(Context *context, iconv_t converter, const Source *sourc
 static Status convert(Context *context, const char *encoding, Source *source) {
     const char *known_as = text_equal_folded(encoding, "latin-1") ? "ISO-8859-1" : encoding;
     iconv_t converter = iconv_open("UTF-8", known_as);
+    if ((intptr_t)converter == -1 && !memory_has_room(PIECE_BYTES)) {
+        return ASSAY_OUT_OF_MEMORY; /* which iconv_open takes for an unknown name */
+    }
     if ((intptr_t)converter == -1) {
         return BAD_USAGE(context,
                          "--encoding '%s' is unknown here; try utf-8, utf-16, windows-1252 or "

@@ -98,6 +98,23 @@ static size_t copy_value(JsonStream *stream, const char *end) {
     return deepest;
 }
 
+/* json-c crashes, or cuts a string short, if it runs out of memory. These sizes are above its own.
+ */
+static bool has_room_to_parse(const char *text, size_t length) {
+    enum { LEAST_BYTES = 16 * 1024, OBJECT_BYTES = 1024, VALUE_BYTES = 256, TEXT_COPIES = 4 };
+    size_t bytes = LEAST_BYTES + TEXT_COPIES * length;
+    for (size_t i = 0; i < length; i++) {
+        bytes += text[i] == '{' || text[i] == '[' ? OBJECT_BYTES : text[i] == ',' ? VALUE_BYTES : 0;
+    }
+    return memory_has_room(bytes);
+}
+
+static Status refuse_depth(const JsonStream *stream) {
+    return BAD_INPUT(stream->context,
+                     "%s, line %zu: is nested past the limit of %d levels; flatten it",
+                     stream->source->path, stream->value_line, MOST_JSON_DEPTH);
+}
+
 Status json_stream_next(JsonStream *stream, size_t most_bytes) {
     Context *context = stream->context;
     const char *path = stream->source->path;
@@ -115,12 +132,14 @@ Status json_stream_next(JsonStream *stream, size_t most_bytes) {
         copy_value(stream, is_cut ? stream->cursor.at + most_bytes : stream->cursor.end);
     const char *text = NULL;
     TRY(buffer_finish(&stream->scratch, &text));
+    if (!has_room_to_parse(text, stream->scratch.length)) {
+        return depth > MOST_JSON_DEPTH ? refuse_depth(stream) : ASSAY_OUT_OF_MEMORY;
+    }
     json_tokener_reset(stream->tokener);
     stream->value = json_tokener_parse_ex(stream->tokener, text, (int)stream->scratch.length);
     const enum json_tokener_error error = json_tokener_get_error(stream->tokener);
     if (error == json_tokener_error_depth || (stream->value != NULL && depth > MOST_JSON_DEPTH)) {
-        return BAD_INPUT(context, "%s, line %zu: is nested past the limit of %d levels; flatten it",
-                         path, line, MOST_JSON_DEPTH);
+        return refuse_depth(stream);
     }
     if (error == json_tokener_continue && is_cut) {
         return BAD_INPUT(context,

@@ -2,6 +2,8 @@
 #include "read/path.h"
 
 #include "read/field.h"
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -40,10 +42,10 @@ bool path_has_extension(const char *path, const char *extension) {
 const char *path_find_sibling(Arena *arena, const char *path, const char *extension) {
     const int kept = (int)(extension_of(path).text - path);
     for (size_t i = 0; i < COUNT_OF(packed_endings); i++) {
-        const char *sibling =
-            arena_format(arena, "%.*s%s%s", kept, path, extension, packed_endings[i]);
-        if (sibling != NULL && access(sibling, F_OK) == 0) {
-            return sibling;
+        char sibling[PATH_MAX + NAME_MAX];
+        snprintf(sibling, sizeof sibling, "%.*s%s%s", kept, path, extension, packed_endings[i]);
+        if (access(sibling, F_OK) == 0) {
+            return arena_copy(arena, sibling);
         }
     }
     return NULL;

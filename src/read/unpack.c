@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "read/source.h"
 #include <archive.h>
+#include <errno.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -22,9 +23,9 @@ static Status refuse_damaged(Context *context, const char *path, const char *for
 
 /* Makes room for one more step. The ratio is taken over what has been read so far, so that a bomb
  * is stopped early however long it is. */
-static Status make_room(Context *context, size_t consumed, Source *result, size_t *room) {
+static Status make_room(Context *context, Unpacked so_far, Source *result, size_t *room) {
     TRY(progress_poll(context));
-    if (result->length > FREELY_UNPACKED_BYTES + (uint64_t)consumed * MOST_UNPACKING_RATIO) {
+    if (so_far.produced > FREELY_UNPACKED_BYTES + so_far.consumed * MOST_UNPACKING_RATIO) {
         return BAD_INPUT(context,
                          "%s: unpacks to over %d times its size, past the limit; if you trust it, "
                          "unpack it first",
@@ -50,7 +51,8 @@ static Status inflate_members(Context *context, z_stream *stream, const Source *
     stream->next_in = start;
     for (;;) {
         size_t room = 0;
-        TRY(make_room(context, (size_t)(stream->next_in - start), result, &room));
+        TRY(make_room(context, (Unpacked){(uint64_t)(stream->next_in - start), result->length},
+                      result, &room));
         const size_t unread = (size_t)(end - stream->next_in);
         stream->avail_in = (uInt)(unread < STEP_BYTES ? unread : STEP_BYTES);
         stream->next_out = (Bytef *)result->storage + result->length;
@@ -84,18 +86,34 @@ static Status unpack_gzip(Context *context, const Source *source, Source *result
     return status;
 }
 
-Status unpack_entry(Context *context, struct archive *archive, const char *format, Source *result) {
+struct archive *unpack_reader_new(void) {
+    return memory_has_room(STEP_BYTES) ? archive_read_new() : NULL;
+}
+
+static Status refuse_archive(Context *context, const char *path, const char *format,
+                             struct archive *archive) {
+    return archive_errno(archive) == ENOMEM
+               ? ASSAY_OUT_OF_MEMORY
+               : refuse_damaged(context, path, format, archive_error_string(archive));
+}
+
+Status unpack_entry(Context *context, struct archive *archive, const char *format,
+                    Unpacked *earlier, Source *result) {
     const la_int64_t start = archive_filter_bytes(archive, -1);
     for (;;) {
         size_t room = 0;
-        TRY(make_room(context, (size_t)(archive_filter_bytes(archive, -1) - start), result, &room));
+        const Unpacked so_far = {earlier->consumed +
+                                     (uint64_t)(archive_filter_bytes(archive, -1) - start),
+                                 earlier->produced + result->length};
+        TRY(make_room(context, so_far, result, &room));
         const la_ssize_t count =
             archive_read_data(archive, (char *)result->storage + result->length, room);
         if (count == 0) {
+            *earlier = so_far;
             return ASSAY_OK;
         }
         if (count < 0) { /* warnings too, since a bad CRC in a zip is only that */
-            return refuse_damaged(context, result->path, format, archive_error_string(archive));
+            return refuse_archive(context, result->path, format, archive);
         }
         result->length += (size_t)count;
     }
@@ -117,9 +135,10 @@ static Status unpack_stream(Context *context, struct archive *archive, const cha
         outcome = archive_read_next_header(archive, &entry);
     }
     if (outcome < ARCHIVE_OK || archive_filter_code(archive, 0) == ARCHIVE_FILTER_NONE) {
-        return refuse_damaged(context, source->path, format, archive_error_string(archive));
+        return refuse_archive(context, source->path, format, archive);
     }
-    return outcome == ARCHIVE_EOF ? ASSAY_OK : unpack_entry(context, archive, format, result);
+    return outcome == ARCHIVE_EOF ? ASSAY_OK
+                                  : unpack_entry(context, archive, format, &(Unpacked){0}, result);
 }
 
 Status source_unpack(Context *context, Source *source) {
@@ -132,7 +151,7 @@ Status source_unpack(Context *context, Source *source) {
     if (text_equal(found->meaning, "gzip")) {
         status = unpack_gzip(context, source, &result);
     } else {
-        struct archive *archive = archive_read_new();
+        struct archive *archive = unpack_reader_new();
         TRY(allocated(archive));
         status = unpack_stream(context, archive, found->meaning, source, &result);
         archive_read_free(archive);

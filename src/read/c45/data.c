@@ -23,7 +23,8 @@ static bool recognises_c45(const Source *source) {
         return path_has_extension(path, ".names");
     }
     Arena scratch = {0};
-    const bool has_names = path_find_sibling(&scratch, path, ".names") != NULL;
+    const bool has_names =
+        path_find_sibling(&scratch, path, ".names") != NULL || scratch.out_of_memory;
     arena_free(&scratch);
     return has_names;
 }

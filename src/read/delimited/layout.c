@@ -108,6 +108,11 @@ static Status name_columns(Context *context, const Layout *layout, Table *table)
         Field name = layout->header != NULL ? layout->header[i] : (Field){0};
         column->is_row_index = i == 0 && layout->header != NULL && layout->width > 1 &&
                                (name.length == 0 || field_is(name, "Unnamed: 0"));
+        if (name.length > MOST_FIELD_BYTES) {
+            return BAD_INPUT(context,
+                             "%s, column %zu: the name is longer than the limit of %d bytes",
+                             layout->source->path, i + 1, MOST_FIELD_BYTES);
+        }
         TRY(field_unescape(layout->dialect, &name, &scratch));
         column->name = name.length > 0 ? arena_copy_bytes(context->arena, name.text, name.length)
                                        : arena_format(context->arena, "column%zu", i + 1);

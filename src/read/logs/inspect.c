@@ -173,16 +173,16 @@ typedef struct Archive {
     const LogFile *file;
     Log *log;
     Source parts[PART_COUNT];
+    Unpacked unpacked;
 } Archive;
 
 typedef Status (*Visit)(Archive *archive, struct archive *zip, const char *name);
 
-static Status open_entry(const Archive *archive, struct archive *zip, const char *name,
-                         Source *entry) {
+static Status open_entry(Archive *archive, struct archive *zip, const char *name, Source *entry) {
     Context *context = archive->file->context;
     source_close(context, entry);
     entry->path = archive->log->path;
-    TRY(unpack_entry(context, zip, "zip", entry));
+    TRY(unpack_entry(context, zip, "zip", &archive->unpacked, entry));
     return allocated(entry->path = arena_format(context->arena, "%s, %s", entry->path, name));
 }
 
@@ -234,7 +234,7 @@ static Status visit_entries(Archive *archive, struct archive *zip, Visit visit) 
 }
 
 static Status walk_archive(Archive *archive, Visit visit) {
-    struct archive *zip = archive_read_new();
+    struct archive *zip = unpack_reader_new();
     TRY(allocated(zip));
     const Status status = visit_entries(archive, zip, visit);
     archive_read_free(zip);

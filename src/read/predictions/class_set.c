@@ -1,28 +1,21 @@
 /* Matching the spellings of a class. */
 #include "read/predictions/class_set.h"
 #include "data/label.h"
-#include <string.h>
 
 ClassSet class_set_start(Arena *arena) {
     return (ClassSet){.keys = {.arena = arena}, .key = {.arena = arena}};
 }
 
-/* A leading apostrophe keeps a spreadsheet from taking a class such as "+" for a formula. */
-static Status make_key(ClassSet *set, const char *name) {
-    const bool is_escaped = name[0] == '\'' && name[1] != '\0' && strchr("=+-@", name[1]) != NULL;
-    return label_key(name + is_escaped, &set->key);
-}
-
 Status class_set_add(ClassSet *set, const char *name) {
     int32_t code = 0;
-    TRY(make_key(set, name));
+    TRY(label_key(name, &set->key));
     TRY(dictionary_add(&set->keys, buffer_text(&set->key), set->key.length, &code));
     return (size_t)code < set->names.count ? ASSAY_OK
                                            : text_list_add(set->keys.arena, &set->names, name);
 }
 
 int32_t class_set_find(ClassSet *set, const char *name) {
-    return make_key(set, name) != ASSAY_OK
+    return label_key(name, &set->key) != ASSAY_OK
                ? -1
                : dictionary_find(&set->keys, buffer_text(&set->key), set->key.length);
 }

@@ -3,6 +3,7 @@
 
 #include "read/path.h"
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,9 +21,12 @@ static int compare_names(const void *a, const void *b) {
 
 /* Hidden files aside. Empty if `path` is no folder. */
 static Status list_folder(Arena *arena, const char *path, TextList *names) {
-    DIR *folder = path == NULL || text_equal(path, "-") ? NULL : opendir(path);
-    if (folder == NULL) {
+    if (path == NULL || text_equal(path, "-")) {
         return ASSAY_OK;
+    }
+    DIR *folder = opendir(path);
+    if (folder == NULL) {
+        return errno == ENOMEM ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
     }
     Status status = ASSAY_OK;
     for (const struct dirent *entry; status == ASSAY_OK && (entry = readdir(folder)) != NULL;) {

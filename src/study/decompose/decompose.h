@@ -36,6 +36,9 @@ typedef struct Lineup {
     TrialCache *cache; /* may be NULL; the caller closes it */
 } Lineup;
 
+/* Refuses more predictions of one learner than may be kept. */
+MUST_USE Status check_prediction_count(Context *context, size_t count);
+
 /* Each training set is drawn afresh, and all are tested on the same `test_count` points. */
 MUST_USE Status decompose_generator(Context *context, const Lineup *lineup, const Spec *generator,
                                     size_t run_count, size_t test_count, Report *report);

@@ -117,6 +117,16 @@ static Status run_on_dataset(Context *context, void *shared, size_t run) {
     return train_and_record(context, runs, &runs->entrant, &split, run);
 }
 
+Status check_prediction_count(Context *context, size_t count) {
+    if (count > MOST_DESIGN_CELLS) {
+        return BAD_USAGE(context,
+                         "decompose keeps at most %s predictions of a learner; lower "
+                         "--resamples, or test on fewer rows",
+                         number_count(MOST_DESIGN_CELLS).text);
+    }
+    return ASSAY_OK;
+}
+
 /* Steps each tested point's cursor on, and if `slots` is not NULL first writes the run there. */
 static Status walk_runs(Context *context, const Runs *runs, size_t *cursors, int32_t *slots) {
     size_t total = 0;
@@ -125,12 +135,7 @@ static Status walk_runs(Context *context, const Runs *runs, size_t *cursors, int
         Split split = {0};
         TRY(get_split(context->arena, runs, run, &split));
         total += split.test.count;
-        if (total > MOST_DESIGN_CELLS) {
-            return BAD_USAGE(context,
-                             "decompose keeps at most %s predictions of a learner; lower "
-                             "--resamples, or test on fewer rows",
-                             number_count(MOST_DESIGN_CELLS).text);
-        }
+        TRY(check_prediction_count(context, total));
         for (size_t i = 0; i < split.test.count; i++) {
             const size_t slot = cursors[(size_t)split.test.rows[i] - runs->first_point]++;
             if (slots != NULL) {
@@ -229,6 +234,7 @@ Status decompose_generator(Context *context, const Lineup *lineup, const Spec *g
                          "rows, features or --test-rows",
                          generator->text, number_count(MOST_DESIGN_CELLS).text);
     }
+    TRY(check_prediction_count(context, run_count * test_count));
     Sample sample;
     double *truths = NULL;
     TRY(sample_new(context->arena, generator, test_count, &sample));
