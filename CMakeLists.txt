@@ -86,6 +86,7 @@ elseif(ASSAY_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
   add_subdirectory(tests/fuzz)
+  add_subdirectory(tests/faults)
 
   # Each example is a test, run from the project's root.
   file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)

@@ -1,5 +1,6 @@
 """Fixtures for testing the command as a user runs it. $ASSAY names the program to test."""
 
+import functools
 import json
 import os
 import subprocess
@@ -59,6 +60,11 @@ class Assay:
         assert done.stderr.startswith("assay"), done.stderr
         assert done.stderr.count("\n") == 1, done.stderr
         return done.stderr
+
+    @staticmethod
+    @functools.cache
+    def is_sanitized(kind="asan"):
+        return f"__{kind}_init".encode() in Assay.program.read_bytes()
 
     @staticmethod
     def notes(result):

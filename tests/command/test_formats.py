@@ -4,9 +4,9 @@ import gzip
 import json
 import lzma
 import random
-import struct
 
 import pytest
+from jobs import as_zstd
 
 RUN = ("-l", "c45", "--plan", "cv:folds=3")
 
@@ -31,13 +31,6 @@ def lines(records):
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
-def zstd(content, runs=0):
-    """One frame (RFC 8878): `runs` blocks of 128 KiB of line ends, then the content as it is."""
-    run = struct.pack("<I", 2 | 131072 << 3)[:3] + b"\n"
-    last = struct.pack("<I", 1 | len(content) << 3)[:3] + content
-    return b"\x28\xb5\x2f\xfd\x00\x58" + run * runs + last
-
-
 def run(assay, name, *words, **options):
     return assay.json("run", name, *RUN, *words, **options)
 
@@ -51,7 +44,7 @@ def expected(assay):
     return metrics(run(assay, assay.write("plain.csv", CSV)))
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, zstd])
+@pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, as_zstd])
 class TestCompression:
     def test_is_opened_by_content(self, assay, expected, pack):
         assert metrics(run(assay, assay.write("d.csv", pack(CSV)))) == expected
@@ -74,11 +67,6 @@ def test_a_flipped_bit_is_caught(assay, pack, place):
     packed = bytearray(pack(CSV))
     packed[place] ^= 1
     assert "damaged" in assay.refusal("run", "-", *RUN, stdin=bytes(packed))
-
-
-def test_bombs_are_refused(assay):
-    for bomb in (gzip.compress(b"\n" * 2**22) * 1000, zstd(CSV, runs=100_000)):
-        assert "past the limit" in assay.refusal("run", assay.write("b", bomb), *RUN)
 
 
 def test_the_stem_drops_a_compressed_ending(assay):
