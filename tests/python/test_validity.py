@@ -44,8 +44,16 @@ def test_each_group_has_its_place_and_each_row_its_own_name(group, project):
         assert len({cell.name for cell in table.cells}) == len(table.cells)
 
 
+@pytest.mark.parametrize("group", GROUPS)
+def test_every_cell_runs(group, capsys):
+    main([group, "--trials", "1"], GROUPS)
+    printed = capsys.readouterr().out
+    assert all(f"| {cell.name} |" in printed for table in GROUPS[group] for cell in table.cells)
+
+
 def test_a_weak_default_fails_the_quick_part(capsys):
     main(["--quick"], group_of(accuracy_cell("wilson")))
+    assert "⚠" not in capsys.readouterr().out
     with pytest.raises(SystemExit, match="Half of 12: wald"):
         main(["--quick"], group_of(accuracy_cell("wald")))
     assert "⚠" in capsys.readouterr().out

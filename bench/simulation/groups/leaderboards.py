@@ -64,10 +64,10 @@ def rank_cell(
 def winner_trial(accuracies: Array, items: int, random: Generator) -> dict[str, Outcome]:
     scores = random.binomial(1, accuracies[:, None], (len(accuracies), items))
     report = ask_about_scores(assay.score, random, scores)
-    truth = accuracies[int(find(report, "winner.model"))]
+    truth = accuracies[int(find(report, "winners.0.model"))]
     return {
-        "`naive`": covers(report, "winner.naive", truth),
-        "`corrected`": covers(report, "winner.corrected", truth, default=True),
+        "`naive`": covers(report, "winners.0.naive", truth),
+        "`corrected`": covers(report, "winners.0.corrected", truth, default=True),
     }
 
 
