@@ -16,7 +16,29 @@ static bool wants_colour(const Invocation *invocation) {
     return invocation->path == NULL && is_terminal(stdout) && (refusal == NULL || *refusal == '\0');
 }
 
+/* Text under one of these names would be a file that nothing opens. */
+static assay_status refuse_foreign_extension(const char *extension, assay_error *error) {
+    static const char *const foreign[][2] = {
+        {".pdf", "write FILE.html and print it, or FILE.tex"},
+        {".docx", "write FILE.html or FILE.md"},
+        {".png", "write FILE.svg, and use rsvg-convert"},
+        {".jpg", "write FILE.svg, and use rsvg-convert"},
+        {".xlsx", "write FILE.csv"},
+        {".xls", "write FILE.csv"},
+        {".parquet", "write FILE.csv"},
+        {".gz", "pipe the output through gzip"},
+    };
+    for (size_t i = 0; i < sizeof foreign / sizeof *foreign; i++) {
+        if (strcasecmp(extension, foreign[i][0]) == 0) {
+            return fail(error, ASSAY_BAD_USAGE, "-o cannot write a '%s' file; %s", extension,
+                        foreign[i][1]);
+        }
+    }
+    return ASSAY_OK;
+}
+
 static assay_status choose_format_by_extension(Invocation *invocation, const char *extension) {
+    TRY(refuse_foreign_extension(extension, &invocation->error));
     TRY(fetch_list("formats", NULL, &invocation->formats, &invocation->error));
     const assay_value *formats =
         assay_value_find(assay_report_root(invocation->formats), "formats");

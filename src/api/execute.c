@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "api/command_line.h"
 #include "api/request.h"
+#include "base/number.h"
 #include "base/output_file.h"
 #include "report/figure.h"
 
@@ -50,8 +51,20 @@ static Status refuse_overwriting(Context *context, const assay_request *request,
     return ASSAY_OK;
 }
 
+/* Taken at its word, an alpha would make every interval narrow and every gate easy to pass. */
+static Status check_level(Context *context, double level) {
+    if (level >= 0.5) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context,
+                     "--level is the confidence, which must be 0.5 or more; for an alpha of %s "
+                     "give --level %s",
+                     number_exact(level).text, number_rounded(1 - level, 15).text);
+}
+
 static Status execute(Context *context, const assay_request *request, Report **report) {
     TRY(check_inputs(context, request));
+    TRY(check_level(context, request->common.level));
     for (size_t i = 0; i < request->flags.count; i++) {
         TRY(refuse_overwriting(context, request, &request->flags.items[i]));
     }

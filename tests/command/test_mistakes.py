@@ -76,3 +76,38 @@ def test_a_cut_table_names_the_format_that_shows_all_of_it(assay):
     wider = cut.split("more rows (--format ")[1].split()[0]
     assert "model1 " not in cut
     assert "model1 " in assay.text("score", name, "--format", wider)
+
+
+def test_an_alpha_given_as_the_level_cannot_open_a_gate(assay):
+    gate = ("compare", assay.examples / "breast_cancer_predictions.csv", "--require-no-worse", "nb")
+    gate += ("--tolerance", 0.01)
+    assert assay(*gate).returncode == 3
+    assert "give --level 0.95" in assay.refusal(*gate, "--level", 0.05, status=2)
+
+
+@pytest.mark.parametrize("name", ["result.pdf", "result.XLSX", "result.json.gz"])
+def test_text_is_not_written_under_another_formats_name(assay, name):
+    assert "-o cannot write" in assay.refusal("interval", 1, 9, "-o", name, status=2)
+    assert not (assay.folder / name).exists()
+    assay.text("interval", 1, 9, "-o", name, "--format", "text")
+    assert (assay.folder / name).read_text().startswith("1 of 9")
+
+
+def test_points_beside_a_share_are_noticed(assay):
+    assert "give --difference 0.03" in " ".join(
+        assay.text("power", "--sd", 0.3, "--difference", 3).split()
+    )
+    for sd, difference in [(0.3, 0.03), (30, 3)]:
+        result = assay.json("power", "--sd", sd, "--difference", difference)
+        assert "mixed-units" not in assay.notes(result)
+
+
+def test_power_says_which_count_its_chance_is_for(assay):
+    text = assay.text("power", "--sd", 0.3, "--difference", 0.03, "--items", 100)
+    assert "100 items will detect it 17% of the time" in text
+
+
+def test_a_lone_model_is_said_to_lose_to_no_model(assay):
+    words = write_scores(assay, 60, 6, weak=0.8)
+    text = " ".join(assay.text("roc", *words, "--positive", "ill", "--cost-fn", 4).split())
+    assert "of the time, and otherwise no model." in text

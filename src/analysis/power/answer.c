@@ -84,10 +84,10 @@ static void tell_detectable(const Question *question, Answer answer, Report *rep
                   show(answer.detectable, question->style).text);
     if (!isnan(question->difference) && !question->difference_is_pilots) {
         const double power = planned_power(test, question->difference, question->items);
-        report_answer(report,
-                      "If the true difference is %s, that many will detect it %s%% of the time.",
-                      show(question->difference, question->style).text,
-                      power > 0.99 ? "over 99" : number_fixed(100 * power, 0).text);
+        report_answer(
+            report, "If the true difference is %s, %s %ss will detect it %s%% of the time.",
+            show(question->difference, question->style).text, show_items(question->items).text,
+            question->noun, power > 0.99 ? "over 99" : number_fixed(100 * power, 0).text);
     }
 }
 
@@ -216,6 +216,17 @@ static void note_exact_test(Context *context, const Question *question, Answer a
     }
 }
 
+/* Without a pilot the unit is unknown, but this is how points beside a share look. */
+static void note_units(Context *context, const Question *question) {
+    if (question->difference >= 1 && question->test.deviation < 1) {
+        add_note(context, "mixed-units",
+                 "--difference is larger than --sd, so very few items seem enough. The two must be "
+                 "in one unit: if you meant %s point%s of accuracy, give --difference %s.",
+                 number_exact(question->difference).text, question->difference == 1 ? "" : "s",
+                 number_rounded(question->difference / 100, 10).text);
+    }
+}
+
 static void tell_pilot(Context *context, const Question *question, Report *report, Value *into) {
     const Scores *scores = question->scores;
     const Pilot *pilot = &question->pilot;
@@ -283,6 +294,8 @@ Status power_analyse(Context *context, const Scores *scores, const PowerOptions 
     if (scores != NULL) {
         tell_pilot(context, &question, report, put_object(into, "pilot"));
         note_pilot(context, &question, answer);
+    } else {
+        note_units(context, &question);
     }
     note_exact_test(context, &question, answer);
     tell_method(&question, report);

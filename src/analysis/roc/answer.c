@@ -131,8 +131,10 @@ static void tell_stability(const RocFindings *findings, Buffer *text) {
     if (findings->stability.resamples == 0) {
         return;
     }
-    buffer_format(text, "Choosing again on resampled rows picks %s %s of the time.", name,
-                  percent(roc_win_share(findings, choice->best.model)).text);
+    const double share = roc_win_share(findings, choice->best.model);
+    const bool has_no_rival = choice->curve_count == 1 && choice->best.model >= 0;
+    buffer_format(text, "Choosing again on resampled rows picks %s %s of the time%s.", name,
+                  percent(share).text, has_no_rival && share < 1 ? ", and otherwise no model" : "");
     if (isfinite(threshold.low) && isfinite(threshold.high)) {
         tell_range(threshold, text);
     } else if (!isnan(threshold.low)) {
@@ -158,7 +160,8 @@ static void add_notes(Context *context, const RocFindings *findings) {
              "The best point was picked on the same rows that measure it, so its cost and rates "
              "there include luck. %s",
              findings->stability.reason == NULL
-                 ? "Quote the cross-fitted cost, which picks on some rows and measures on others."
+                 ? "Quote the cost on new data, which is cross-fitted: picked on some rows and "
+                   "measured on others."
                  : "A class has too few independent cases to hold any out; test on new rows.");
     for (size_t model = 0; model < predictions->model_count; model++) {
         if (predictions->models[model].optimistic) {
