@@ -16,11 +16,25 @@ const Entry *catalog_lookup(const Catalog *catalog, const char *name) {
     return NULL;
 }
 
+/* Whether `name` is a known one, a comma and more. */
+static bool starts_a_list(Arena *arena, const Catalog *catalog, const char *name) {
+    const char *comma = strchr(name, ',');
+    const char *first =
+        comma == NULL ? NULL : arena_copy_bytes(arena, name, (size_t)(comma - name));
+    return first != NULL && catalog_lookup(catalog, first) != NULL;
+}
+
 Status catalog_find(Context *context, const Catalog *catalog, const char *name,
                     const Entry **entry) {
     *entry = catalog_lookup(catalog, name);
     if (*entry != NULL) {
         return ASSAY_OK;
+    }
+    if (starts_a_list(context->arena, catalog, name)) {
+        return BAD_USAGE(context,
+                         "'%.200s' is not one %s; a colon comes before parameters, and each "
+                         "%s needs a flag of its own",
+                         name, catalog->noun, catalog->noun);
     }
     TextList names = {0};
     for (size_t i = 0; i < catalog->count; i++) {
@@ -137,14 +151,29 @@ typedef struct Assignments {
     size_t count;
 } Assignments;
 
+/* A value without a key most likely goes on from the last key, or is meant for the first. */
+static Status refuse_bare_value(Context *context, const Assignments *given, const char *value) {
+    const char *name = given->entry->name;
+    const Parameter *named = parameter_find(given->entry->parameters, value);
+    if (named == NULL && given->count > 0) {
+        const size_t last = given->count - 1;
+        return BAD_USAGE(context,
+                         "'%.200s' has no key; write %s:KEY=VALUE,KEY=VALUE, and where several "
+                         "values can be tried, put them in brackets: %s=[%.200s,%.200s]",
+                         value, name, given->keys[last]->name, given->values[last], value);
+    }
+    return BAD_USAGE(context, "write %s's parameters as KEY=VALUE, as in %s:%s=%.200s", name, name,
+                     (named != NULL ? named : given->entry->parameters)->name,
+                     named != NULL ? "VALUE" : value);
+}
+
 static Status add_assignment(Context *context, char *setting, Assignments *given) {
     const Entry *entry = given->entry;
     char *value = cut_at(setting, '=');
     const char *key = trimmed(setting);
     const Parameter *parameter = parameter_find(entry->parameters, key);
     if (value == NULL && entry->parameters != NULL) {
-        return BAD_USAGE(context, "write %s's parameters as %s:KEY=VALUE,KEY=VALUE, not '%.200s'",
-                         entry->name, entry->name, key);
+        return refuse_bare_value(context, given, key);
     }
     if (parameter == NULL || value == NULL) {
         return refuse_key(context, entry, key);

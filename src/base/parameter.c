@@ -144,6 +144,17 @@ static Status add_items(Arena *arena, const char *value, TextList *list) {
     }
 }
 
+/* The share that "95" or "2%" stands for, if the parameter would take it; otherwise NaN. */
+static double share_meant(const Parameter *parameter, const char *value) {
+    const size_t length = strlen(value);
+    const bool has_sign = length > 0 && value[length - 1] == '%';
+    double percent = 0;
+    const bool is_percent =
+        parameter->kind == PARAMETER_NUMBER && (has_sign || parameter->maximum == 1) &&
+        number_parse(value, length - has_sign, &percent) && (has_sign || percent > 1);
+    return is_percent && in_range(parameter, percent / 100) ? percent / 100 : NAN;
+}
+
 Status parameter_set(Context *context, const Parameter *parameter, const char *prefix,
                      const char *value, void *settings) {
     void *field = field_of(parameter, settings);
@@ -174,8 +185,11 @@ Status parameter_set(Context *context, const Parameter *parameter, const char *p
     }
     Buffer accepted = {.arena = context->arena};
     parameter_describe_values(parameter, &accepted);
-    return BAD_USAGE(context, "%s%s must be %s, not '%.200s'", prefix, parameter->name,
-                     buffer_text(&accepted), value);
+    const double share = share_meant(parameter, value);
+    return BAD_USAGE(context, "%s%s must be %s, not '%.200s'%s%s", prefix, parameter->name,
+                     buffer_text(&accepted), value,
+                     isnan(share) ? "" : "; as a share, that percentage is ",
+                     isnan(share) ? "" : number_rounded(share, 12).text);
 }
 
 static void describe_range(const Parameter *parameter, Buffer *words) {
