@@ -10,16 +10,19 @@
 #include "read/stored/stored.h"
 #include "read/verdict.h"
 
+/* What the inputs have given so far. */
+typedef struct Gathered {
+    SheetList sheets;
+    Logs logs;
+    Frame *frames;
+    size_t frame_count;
+    bool is_guessed; /* only for want of another reading was the last frame taken for scores */
+    DatasetFilter filter;
+} Gathered;
+
 /* What fails as a table of scores may be predictions under unusual names. */
-static Status read_frame(Context *context, const Table *table, const Verdict *verdict,
-                         Frame *frame) {
-    if (verdict->tool != NULL) {
-        return verdict->tool->read(context, table, &verdict->options->scores, frame);
-    }
-    TRY(refuse_dataset(context, table, &verdict->sheet));
-    const Status status = frame_from_table(context, table, &verdict->options->scores, frame);
-    if (status != ASSAY_BAD_INPUT || verdict->sheet.table == NULL ||
-        verdict->sheet.columns[SHEET_MODEL] != NULL) {
+static Status mention_guess(Context *context, bool is_guessed, Status status) {
+    if (status != ASSAY_BAD_INPUT || !is_guessed) {
         return status;
     }
     const Error cause = *context->error;
@@ -29,14 +32,19 @@ static Status read_frame(Context *context, const Table *table, const Verdict *ve
                      cause.message);
 }
 
-/* What the inputs have given so far. */
-typedef struct Gathered {
-    SheetList sheets;
-    Logs logs;
-    Frame *frames;
-    size_t frame_count;
-    DatasetFilter filter;
-} Gathered;
+static Status add_frame(Context *context, const Table *table, const Verdict *verdict,
+                        Gathered *gathered) {
+    const ScoresOptions *options = &verdict->options->scores;
+    Frame *frame = &gathered->frames[gathered->frame_count++];
+    gathered->is_guessed =
+        verdict->sheet.table != NULL && verdict->sheet.columns[SHEET_MODEL] == NULL;
+    if (verdict->tool != NULL) {
+        return verdict->tool->read(context, table, options, frame);
+    }
+    TRY(refuse_dataset(context, table, &verdict->sheet));
+    return mention_guess(context, gathered->is_guessed,
+                         frame_from_table(context, table, options, frame));
+}
 
 static Status read_input(Context *context, Input input, const ResultsOptions *options,
                          Gathered *gathered, Results *results) {
@@ -66,7 +74,7 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
     if (verdict.content == CONTENT_POINTS) {
         return add_points(context, table, &options->scores, results);
     }
-    return read_frame(context, table, &verdict, &gathered->frames[gathered->frame_count++]);
+    return add_frame(context, table, &verdict, gathered);
 }
 
 static Status frame_from_logs(Context *context, const LogTable *logs, const ScoresOptions *options,
@@ -90,6 +98,9 @@ static Status join_scores(Context *context, Gathered *gathered, const ScoresOpti
                           Results *results) {
     const bool has_logs = gathered->logs.count > 0;
     LogTable logs;
+    if (!has_logs && options->items != NULL) {
+        return refuse_all_items(context);
+    }
     if (has_logs) {
         TRY(logs_join(context, &gathered->logs, &logs));
         TRY(frame_from_logs(context, &logs, options, &gathered->frames[gathered->frame_count++]));
@@ -122,7 +133,8 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     for (size_t index = 0; index < files.count; index++) {
         TRY(read_input(context, files.items[index], &own, &gathered, results));
     }
-    TRY(join_scores(context, &gathered, &own.scores, results));
+    const bool is_guessed = gathered.is_guessed && files.count == 1;
+    TRY(mention_guess(context, is_guessed, join_scores(context, &gathered, &own.scores, results)));
     TRY(filter_scores(context, &gathered.filter, &own.scores, results));
     TRY(filter_finish(context, &gathered.filter));
     return gathered.sheets.count == 0

@@ -1,6 +1,7 @@
 """Files that have a plausible wrong reading: each is read rightly, noted or refused."""
 
 import json
+import math
 
 import pytest
 
@@ -118,3 +119,26 @@ def test_c45_does_not_take_an_attribute_for_an_ignored_class(assay):
     name = assay.write("d.names", "label.\nx: continuous.\nk: u, v.\n")
     assay.write("d.data", "1.5,u,a\n2.5,v,b\n")
     assert "leaves the rows without a class" in assay.refusal("run", name, *LOO)
+
+
+@pytest.mark.parametrize("last", ["prediction", "distribution"])
+def test_weka_predictions_are_known_after_a_trip_through_pandas(assay, last):
+    ends = ["0.9", "0.6", "0.8"] if last == "prediction" else ["*0.9,0.1", "*0.6,0.4", "0.2,*0.8"]
+    starts = ["1,1:no,1:no,", "2,2:yes,1:no,+", "3,2:yes,2:yes,"]
+    rows = "".join(f"{i},{starts[i]},{ends[i]}\n" for i in range(3))
+    header = f",inst#,actual,predicted,error,{last}" + ",Unnamed: 5" * (last == "distribution")
+    name = assay.write("p.csv", f"{header}\n{rows}")
+    expected = -(math.log(0.9) + math.log(0.4) + math.log(0.8)) / 3
+    assert f"log_loss is {expected:.4f} " in assay.text("score", name, "-m", "log_loss")
+
+
+def test_a_table_that_was_only_guessed_to_hold_scores_says_so(assay):
+    name = assay.write("p.csv", "grade,outcome,marker\n5,good,0.13\n5,poor,0.4\n3,fair,0.2\n")
+    message = assay.refusal("score", name)
+    assert "a second row for '5'" in message
+    assert "It was read as a table of scores; for predictions, give --actual" in message
+
+
+def test_all_items_is_not_ignored_on_a_table(assay):
+    name = assay.write("s.csv", "item,a,b\nq1,1,0\nq2,1,1\n")
+    assert "--all-items is for" in assay.refusal("score", name, "--all-items", 500, status=2)

@@ -41,4 +41,7 @@ typedef struct LogTable {
 /* There must be a log. Says how each was read. */
 MUST_USE Status logs_join(Context *context, const Logs *logs, LogTable *joined);
 
+/* For --all-items where no input is a list of resolved ids. */
+MUST_USE Status refuse_all_items(Context *context);
+
 #endif

@@ -146,6 +146,11 @@ static Status add_failures(Context *context, const LogOptions *options, const Be
     return ASSAY_OK;
 }
 
+Status refuse_all_items(Context *context) {
+    return BAD_USAGE(context, "--all-items is for SWE-bench's lists of resolved ids, and no input "
+                              "is one; leave it out");
+}
+
 Status swebench_complete(Context *context, const Logs *logs) {
     const LogOptions *options = &logs->options;
     Benchmark benchmark = {.ids = {.arena = context->arena}};
@@ -158,9 +163,7 @@ Status swebench_complete(Context *context, const Logs *logs) {
                                        : ASSAY_OK);
     }
     if (options->items != NULL && !has_lists) {
-        return BAD_USAGE(context,
-                         "--all-items is for SWE-bench's lists of resolved ids, and no input "
-                         "is one; leave it out");
+        return refuse_all_items(context);
     }
     for (size_t i = 0; i < logs->count; i++) {
         Log *log = logs->items[i];

@@ -4,46 +4,53 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "read/predictions/sheet.h"
+#include "read/scores/keys.h"
 #include <math.h>
 #include <string.h>
 
-enum { INSTANCE, ACTUAL, PREDICTED, MISTAKE, FIRST_PROBABILITY };
-
+/* By name, since a spreadsheet or pandas may have moved the columns, or put an index first. */
 bool is_weka_predictions(const Table *table) {
     static const char *const names[] = {"inst#", "actual", "predicted", "error"};
     for (size_t index = 0; index < COUNT_OF(names); index++) {
-        if (index == table->column_count ||
-            !text_equal_folded(table->columns[index].name, names[index])) {
+        if (table_lookup(table, names[index]) == NULL) {
             return false;
         }
     }
     return true;
 }
 
-static bool has_fifth(const Table *table, const char *name) {
-    return table->column_count > FIRST_PROBABILITY &&
-           text_equal_folded(table->columns[FIRST_PROBABILITY].name, name);
+/* NULL if it predicts quantities. Attributes that follow it may have either name. */
+static const Column *first_probability(const Table *table) {
+    static const char *const names[] = {"prediction", "distribution", NULL};
+    return column_among(table, names);
 }
 
-/* The reader calls a nameless column "column6". */
+/* This reader calls a nameless column "column6", and pandas "Unnamed: 5". */
 static size_t distribution_width(const Table *table) {
-    size_t end = FIRST_PROBABILITY + has_fifth(table, "distribution");
-    while (end > FIRST_PROBABILITY && end < table->column_count &&
-           text_starts_folded(table->columns[end].name, "column")) {
-        end++;
+    const Column *first = first_probability(table);
+    size_t width = first != NULL && first == table_lookup(table, "distribution");
+    while (width > 0 && first + width < table->columns + table->column_count &&
+           (text_starts_folded(first[width].name, "column") ||
+            text_starts_folded(first[width].name, "Unnamed: "))) {
+        width++;
     }
-    return end - FIRST_PROBABILITY;
+    return width;
 }
 
 void weka_choose_uses(const Table *header, ColumnUse *uses) {
+    const Column *columns = header->columns;
+    const Column *first = first_probability(header);
     const size_t width = distribution_width(header);
-    uses[INSTANCE] = USE_NUMBERS;
-    if (width > 0 || has_fifth(header, "prediction")) {
-        uses[ACTUAL] = uses[PREDICTED] = USE_NAMES;
-        uses[FIRST_PROBABILITY] = USE_NUMBERS;
+    uses[table_lookup(header, "inst#") - columns] = USE_NUMBERS;
+    uses[table_lookup(header, "actual") - columns] = first != NULL ? USE_NAMES : USE_GUESS;
+    uses[table_lookup(header, "predicted") - columns] = first != NULL ? USE_NAMES : USE_GUESS;
+    if (first == NULL) {
+        return;
     }
+    ColumnUse *probabilities = uses + (first - columns);
+    probabilities[0] = USE_NUMBERS;
     for (size_t index = 0; index < width; index++) {
-        uses[FIRST_PROBABILITY + index] = USE_NAMES;
+        probabilities[index] = USE_NAMES;
     }
 }
 
@@ -108,7 +115,7 @@ static Status without_stars(Context *context, const Sheet *sheet, const Column *
 /* Of two classes, the one that was not predicted has the rest of the probability. */
 static Status share_of_class(Context *context, const Sheet *sheet, int32_t label,
                              const Column **column) {
-    const Column *given = &sheet->table->columns[FIRST_PROBABILITY];
+    const Column *given = first_probability(sheet->table);
     TRY(sheet_need_numbers(context, sheet, &given));
     Column *result = NULL;
     double *shares = NULL;
@@ -140,7 +147,7 @@ static Status read_classes(Context *context, Sheet *sheet) {
                                 : arena_format(context->arena, "class %zu", label + 1);
         TRY(allocated(entry->class_name));
         if (width > 0) {
-            entry->column = &sheet->table->columns[FIRST_PROBABILITY + label];
+            entry->column = first_probability(sheet->table) + label;
             TRY(without_stars(context, sheet, &entry->column));
         } else {
             TRY(share_of_class(context, sheet, (int32_t)label, &entry->column));
@@ -151,7 +158,7 @@ static Status read_classes(Context *context, Sheet *sheet) {
 
 /* The count of instances starts again in each fold. */
 static Status find_folds(Context *context, Sheet *sheet) {
-    const Column *instances = &sheet->table->columns[INSTANCE];
+    const Column *instances = table_lookup(sheet->table, "inst#");
     TRY(sheet_need_numbers(context, sheet, &instances));
     Column *column = NULL;
     double *folds = NULL;
@@ -167,10 +174,10 @@ static Status find_folds(Context *context, Sheet *sheet) {
 
 Status weka_translate(Context *context, Sheet *sheet) {
     const Table *table = sheet->table;
-    sheet->columns[SHEET_ACTUAL] = &table->columns[ACTUAL];
-    sheet->models[0] = (ModelColumns){.predicted = &table->columns[PREDICTED]};
+    sheet->columns[SHEET_ACTUAL] = table_lookup(table, "actual");
+    sheet->models[0] = (ModelColumns){.predicted = table_lookup(table, "predicted")};
     sheet->model_count = 1;
-    if (has_fifth(table, "prediction") || has_fifth(table, "distribution")) {
+    if (first_probability(table) != NULL) {
         TRY(read_classes(context, sheet));
     }
     return sheet->columns[SHEET_FOLD] == NULL ? find_folds(context, sheet) : ASSAY_OK;
