@@ -130,7 +130,11 @@ static void add_doubt(Buffer *text, const Comparison *comparison, const Pair *pa
     } else if (isnan(pair->detectable)) {
         buffer_format(text, ": these %ss cannot say how large a difference was missed.", noun);
     } else {
-        buffer_format(text, ": the test could well miss a true difference of up to %s.",
+        buffer_add(text, ": ");
+        if (is_adjusted(comparison)) {
+            buffer_format(text, "among %s pairs, ", number_count(comparison->pair_count).text);
+        }
+        buffer_format(text, "the test could well miss a true difference of up to %s.",
                       show(pair->detectable, difference_style(comparison)).text);
     }
 }
@@ -224,11 +228,10 @@ static Status add_best_group(Buffer *text, const Comparison *comparison) {
     }
     const NumberText all = number_count(scores->model_count);
     if (group.count == scores->model_count) {
-        buffer_format(text, "Any of the %s models could have the best true %s. ", all.text,
-                      scores->scale.name);
+        buffer_format(text, "Any of the %s models could have the best true score. ", all.text);
     } else if (group.count == 1) {
-        buffer_format(text, "Of the %s models, only %s is in the running for the best true %s. ",
-                      all.text, group.items[0], scores->scale.name);
+        buffer_format(text, "Of the %s models, only %s is in the running for the best true score. ",
+                      all.text, group.items[0]);
     } else {
         buffer_format(text, "%s of the %s models cannot be told from the best",
                       number_count(group.count).text, all.text);

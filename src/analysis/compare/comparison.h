@@ -20,7 +20,8 @@ typedef struct Pair {
     uint32_t losses;
     bool significant;
     bool is_in_doubt; /* the stricter test has the better p-value */
-    bool fragile;     /* significant, but not by the stricter test */
+    bool has_stricter_interval;
+    bool fragile; /* significant, but not by the stricter test */
 } Pair;
 
 /* The leading pair within one task, or within one data set's folds. */

@@ -28,6 +28,7 @@ static Status review_pair(Context *context, const void *shared, Pair *pair, doub
     *p = pair->is_in_doubt ? second.p : *p;
     if (doubts.interval && takes_stricter_intervals(comparison)) {
         pair->result.difference = second.difference;
+        pair->has_stricter_interval = true;
     }
     return ASSAY_OK;
 }

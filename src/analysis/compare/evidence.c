@@ -154,6 +154,16 @@ static void tabulate_parts(const Comparison *comparison, Report *report) {
     view_limit(view, MOST_PARTS_SHOWN);
 }
 
+static bool has_mended_intervals(const Comparison *comparison) {
+    for (size_t index = 0; comparison->weakness != NULL && index < comparison->pair_count;
+         index++) {
+        if (comparison->pairs[index].has_stricter_interval) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void state_methods(const Comparison *comparison, Report *report) {
     static const char *const adjustments[] = {
         [ADJUST_HOLM] = ", with Holm's adjustment for the number of pairs",
@@ -174,6 +184,10 @@ static void state_methods(const Comparison *comparison, Report *report) {
         states_adjustment
             ? adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]
             : "");
+    if (has_mended_intervals(comparison)) {
+        report_method(report, "Where that test's interval is too narrow, the %s's is given.",
+                      comparison->stricter->title);
+    }
     if (comparison->fold_test != NULL) {
         report_method(report, "Within each data set, they were compared by the %s.",
                       comparison->fold_test->title);
@@ -206,5 +220,7 @@ void comparison_evidence(const Comparison *comparison, const Value *pairs, bool 
     if (stands_alone && comparison->part_count > 0) {
         tabulate_parts(comparison, report);
     }
-    state_methods(comparison, report);
+    if (comparison->scores.task_count > 1) { /* or else nothing was tested */
+        state_methods(comparison, report);
+    }
 }

@@ -118,6 +118,17 @@ static void explain(Buffer *text, const Comparison *comparison, const Requiremen
     buffer_add(text, ".");
 }
 
+/* Readers and comparisons alike drop the tasks that some model lacks, and each leaves this note. */
+static bool has_left_out_tasks(const Journal *journal) {
+    for (size_t index = 0; index < journal->count; index++) {
+        const char *code = journal->remarks[index].code;
+        if (code != NULL && text_equal(code, "unmatched")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Status report_gate(Context *context, const Comparison *comparison, Report *report, Value *into) {
     if (comparison->requirement_count == 0) {
         return ASSAY_OK;
@@ -125,6 +136,8 @@ Status report_gate(Context *context, const Comparison *comparison, Report *repor
     Value *gate = put_object(into, "gate");
     put_boolean(gate, "passed",
                 comparison->requirements[0].failures + comparison->requirements[1].failures == 0);
+    const bool is_partial = has_left_out_tasks(context->journal);
+    put_boolean(gate, "partial", is_partial);
     Value *checks = put_list(gate, "requirements");
     for (size_t index = 0; index < comparison->requirement_count; index++) {
         const Requirement *requirement = &comparison->requirements[index];
@@ -141,6 +154,11 @@ Status report_gate(Context *context, const Comparison *comparison, Report *repor
         Buffer text = {.arena = context->arena};
         const char *sentence;
         explain(&text, comparison, requirement);
+        if (is_partial) {
+            buffer_add(
+                &text,
+                " Some results are missing, and the gate judged only the rest: see the notes.");
+        }
         TRY(buffer_finish(&text, &sentence));
         report_answer(report, "%s", sentence);
     }

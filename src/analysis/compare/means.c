@@ -48,8 +48,8 @@ static Status find_copies(Arena *arena, Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     const int32_t *order = comparison->order;
     NEW(arena, comparison->is_copy, scores->model_count);
-    if (scores->model_count <= MOST_ROWS_SHOWN || !has_paired_values(comparison) ||
-        comparison->baseline != NO_MODEL) {
+    if (scores->model_count <= MOST_ROWS_SHOWN || scores->task_count < 2 ||
+        !has_paired_values(comparison) || comparison->baseline != NO_MODEL) {
         return ASSAY_OK;
     }
     for (size_t place = 1; place < scores->model_count; place++) {
