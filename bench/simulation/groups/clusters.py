@@ -28,7 +28,8 @@ class Layout(NamedTuple):
         count = len(self.sizes)
         shared = random.exponential(size=count) - 1 if skewed else random.normal(size=count)
         own = random.normal(size=sum(self.sizes))
-        return math.sqrt(correlation) * shared[self.codes] + math.sqrt(1 - correlation) * own
+        mixed: Values = math.sqrt(correlation) * shared[self.codes]
+        return mixed + math.sqrt(1 - correlation) * own
 
 
 FIVE = Layout("5 equal", [40] * 5)
@@ -123,11 +124,12 @@ def other_tests(layout: Layout, correlation: float, random: Generator) -> dict[s
     a, b = (classifier(random, layout, correlation, actual, 0.75) for _ in range(2))
     compare = of_predictions(random, actual, "score", a, b, threshold=0, cluster=layout.codes)
     found = {}
-    for name, flags in {
+    cases: dict[str, dict[str, object]] = {
         "AUC": {"metric": "auc"},
         "F1": {"metric": "f1", "resamples": RESAMPLES},
         "unpaired": {"metric": "accuracy", "unpaired": True},
-    }.items():
+    }
+    for name, flags in cases.items():
         found[name] = finds(compare(**flags), null=True, default=True)
         found[f"{name}, `cr2`"] = finds(compare(**flags, test="cr2"), null=True)
     return found

@@ -244,6 +244,20 @@ static Status add_best_group(Buffer *text, const Comparison *comparison) {
     return ASSAY_OK;
 }
 
+static void end_with_confirmed(Buffer *text, const Comparison *comparison) {
+    const size_t found = comparison->significant_count;
+    size_t confirmed = found;
+    for (size_t index = 0; index < comparison->pair_count; index++) {
+        confirmed -= comparison->pairs[index].fragile;
+    }
+    if (confirmed < found) {
+        buffer_format(text, ", but the stricter %s confirms %s%s of the differences",
+                      comparison->stricter->title, confirmed == 0 ? "none" : "only ",
+                      confirmed == 0 ? "" : number_count(confirmed).text);
+    }
+    buffer_add(text, ".");
+}
+
 static void add_against_baseline(Buffer *text, const Comparison *comparison) {
     size_t better = 0;
     for (size_t index = 0; index < comparison->pair_count; index++) {
@@ -253,11 +267,12 @@ static void add_against_baseline(Buffer *text, const Comparison *comparison) {
     }
     buffer_format(text,
                   "Against the baseline %s, the other %s models are: %s better, %s worse and %s "
-                  "not shown to differ.",
+                  "not shown to differ",
                   comparison->scores.models[comparison->baseline],
                   number_count(comparison->pair_count).text, number_count(better).text,
                   number_count(comparison->significant_count - better).text,
                   number_count(comparison->pair_count - comparison->significant_count).text);
+    end_with_confirmed(text, comparison);
 }
 
 /* How the models stand as a whole. */
@@ -288,16 +303,7 @@ static Status add_field(Buffer *text, const Comparison *comparison) {
     buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ",
                   found == 0 ? "none" : number_count(found).text,
                   number_count(comparison->pair_count).text, found > 1 ? "are" : "is");
-    size_t confirmed = found;
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        confirmed -= comparison->pairs[index].fragile;
-    }
-    if (confirmed < found) {
-        buffer_format(text, ", but the stricter %s confirms %s%s", comparison->stricter->title,
-                      confirmed == 0 ? "none" : "only ",
-                      confirmed == 0 ? "" : number_count(confirmed).text);
-    }
-    buffer_add(text, ".");
+    end_with_confirmed(text, comparison);
     return ASSAY_OK;
 }
 
