@@ -144,6 +144,7 @@ def tools_files():
     document = {"doc": {}, "resps": [], "filter": "none", "metrics": ["acc"]}
     return {
         "samples_task.jsonl": as_lines({"doc_id": i, **document, "acc": i % 2} for i in range(3)),
+        "logs/m/samples_task.jsonl": as_lines([{"doc_id": 0, **document, "acc": 1}]),
         "inspect.json": json.dumps(header | {"samples": samples}),
         "inspect.eval": as_zip({"summaries.json": samples, "header.json": header}),
         "swe.json": '{"total_instances": 3, "resolved_ids": ["a-1"], "unresolved_ids": ["a-2"]}',
