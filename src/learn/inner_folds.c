@@ -38,7 +38,7 @@ Status fold_by_time(Arena *arena, const Dataset *dataset, const int32_t *rows, s
     for (size_t rank = 1; rank < count; rank++) {
         const bool is_tied = ages[order[rank]] == ages[order[rank - 1]];
         folds[order[rank]] =
-            is_tied ? folds[order[rank - 1]] : (uint8_t)(rank * LEARNER_FOLDS / count);
+            (uint8_t)(is_tied ? folds[order[rank - 1]] : rank * LEARNER_FOLDS / count);
     }
     return ASSAY_OK;
 }

@@ -1,6 +1,7 @@
 /* Finds the logs in a file or below a folder. */
 #include "read/logs/log.h"
 
+#include <errno.h>
 #include <fts.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -60,7 +61,7 @@ static Status gather_tree(Context *context, FTS *tree, const char *encoding, Log
             }
         }
     }
-    return ASSAY_OK;
+    return errno == ENOMEM ? ASSAY_OUT_OF_MEMORY : ASSAY_OK; /* a whole walk ends with errno 0 */
 }
 
 static Status gather_folder(Context *context, const char *path, const char *encoding, Logs *logs) {
