@@ -74,7 +74,7 @@ def true_scores(
         for columns in (training, test):
             columns.pop("group", None)
         for learner in learners:
-            flags = {"test_data": test, "metrics": metrics, "problem": source.flags["problem"]}
+            flags = {"test_data": test, "metric": metrics, "problem": source.flags["problem"]}
             report = ask(assay.run, random, training, learner, **flags)
             for metric in metrics:
                 scores[learner, metric].append(find(report, f"results.0.metrics.{metric}.value"))

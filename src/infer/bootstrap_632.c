@@ -21,6 +21,19 @@ static Estimate moved_to(Estimate estimate, double value, Scale scale) {
     return estimate;
 }
 
+static Estimate stretched(Estimate estimate, Estimate over) {
+    if (!isnan(estimate.low)) {
+        estimate.low = fmin(estimate.low, over.low);
+        estimate.high = fmax(estimate.high, over.high);
+    }
+    return estimate;
+}
+
+void bootstrap_632_allow_for_bias(BootstrapEstimates *estimates) {
+    estimates->point_632 = stretched(estimates->point_632, estimates->out_of_bag);
+    estimates->point_632_plus = stretched(estimates->point_632_plus, estimates->out_of_bag);
+}
+
 /* What .632+ adds to .632, with all three figures as losses: the paper's equations 31 and 32. */
 static double overfitting_penalty(double out_of_bag, double training, double no_information) {
     if (isnan(no_information)) {

@@ -15,4 +15,8 @@ typedef struct BootstrapEstimates {
 BootstrapEstimates bootstrap_632(Estimate out_of_bag, double training, double no_information,
                                  Scale scale);
 
+/* The blends flatter a learner that memorises its rows, by more than their intervals reach. This
+ * stretches those to hold the out-of-bag interval, which errs the other way. */
+void bootstrap_632_allow_for_bias(BootstrapEstimates *estimates);
+
 #endif

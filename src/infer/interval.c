@@ -107,6 +107,12 @@ const char *interval_title(const char *method) {
     if (text_equal(method, "cluster-delong-logit")) {
         return "DeLong's method on the logit scale, made cluster-robust";
     }
+    if (text_equal(method, "conservative-t")) {
+        return "the corrected t interval, with repeats counted as no new evidence";
+    }
+    if (text_equal(method, "log-t")) {
+        return "a corrected t interval on the log scale";
+    }
     return text_equal(method, "corrected-t") ? "Nadeau and Bengio's corrected t interval" : method;
 }
 

@@ -32,11 +32,6 @@ MUST_USE Status proportion_interval(Context *context, double successes, double t
 MUST_USE Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
                                  const IntervalOptions *options, Estimate *estimates);
 
-/* The mean of a metric over splits, with the corrected t interval (Nadeau and Bengio 2003). NaN
- * values are left out. For a fraction, Wilson's on the tested rows where that is wider. */
-Estimate estimate_over_splits(const double *values, const Resampling *resampling, Scale scale,
-                              double level);
-
 /* Ones and zeros on a scale that is known to reach further, such as percent, are no proportion. */
 bool suits_proportion(Scale scale);
 

@@ -1,4 +1,4 @@
-/* Student's t intervals: for the mean of rows, and for the mean of overlapping splits. */
+/* Student's t interval for the mean of rows. */
 #include "infer/mean_interval.h"
 
 #include "base/cxx.h"
@@ -143,37 +143,4 @@ Estimate mean_t_interval(MeanError found, bool has_clusters, Scale scale, double
     return found.error == 0
                ? interval_without_spread(found.mean, found.effective_count, scale, level, method)
                : t_interval(found.mean, found.error, found.freedom, scale, level, method);
-}
-
-Estimate estimate_over_splits(const double *values, const Resampling *resampling, Scale scale,
-                              double level) {
-    const char *method = "corrected-t";
-    const Moments moments = moments_of(values, resampling->split_count);
-    if (moments.count == 0) {
-        return estimate_undefined(method, "the metric is undefined on every split");
-    }
-    if (!isfinite(moments.mean)) {
-        return estimate_undefined(method, "the values are too large to represent");
-    }
-    if (moments.count == 1) {
-        return estimate_without_bounds(moments.mean, method,
-                                       "an interval needs at least two splits");
-    }
-    if (moments.deviation <= ROUNDING * fabs(moments.mean)) {
-        const size_t groups = resampling->tested_groups;
-        const double trials = (double)(groups > 0 ? groups : resampling->tested_rows);
-        return interval_without_spread(moments.mean, trials, scale, level, method);
-    }
-    const double count = (double)moments.count;
-    const double error = moments.deviation * sqrt(1 / count + resampling->test_ratio);
-    const Estimate found = t_interval(moments.mean, error, count - 1, scale, level, method);
-    if (!scale.is_fraction) {
-        return found;
-    }
-    /* Stratified splits agree more than samples would. A share is never known better than its rows
-     * allow. */
-    const Estimate floor = interval_without_spread(moments.mean, (double)resampling->tested_rows,
-                                                   scale, level, method);
-    const double width = 2 * critical_value(level, count - 1) * error;
-    return floor.high - floor.low > width ? floor : found;
 }

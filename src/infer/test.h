@@ -113,7 +113,8 @@ typedef enum TestAbility {
     GIVES_POSTERIOR = 1U << 17U, /* and no p-value */
     ALSO_UNPAIRED = 1U << 18U,
     IS_DISTRIBUTION_FREE = 1U << 19U, /* its p-value rests on no standard error */
-    NEEDS_HALVES = 1U << 20U          /* a Resampling's */
+    COUNTS_REPEATS = 1U << 20U,       /* repeats of the same folds narrow its interval */
+    NEEDS_HALVES = 1U << 21U          /* a Resampling's */
 } TestAbility;
 
 struct Test {

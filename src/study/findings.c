@@ -62,13 +62,17 @@ static Estimate chosen_estimator(const BootstrapEstimates *estimates, Combinatio
 
 /* Turns the card's out-of-bag estimates into those that the plan asks for. */
 static Status apply_bootstrap(Arena *arena, const Subject *subject, const Record *record,
-                              Scorecard *card, BootstrapEstimates **bootstrap) {
+                              const IntervalOptions *options, Scorecard *card,
+                              BootstrapEstimates **bootstrap) {
     NEW(arena, *bootstrap, card->figure_count);
     for (size_t metric = 0; metric < card->figure_count; metric++) {
         CardEntry *figure = &card->figures[metric];
         BootstrapEstimates *estimates = &(*bootstrap)[metric];
         *estimates = bootstrap_632(figure->estimate, figure->training,
                                    record->no_information[metric], figure->scale);
+        if (options->method == NULL) {
+            bootstrap_632_allow_for_bias(estimates);
+        }
         if (record->failed_splits > 0 || record->training_failed) {
             estimates->point_632 = estimates->point_632_plus =
                 record->failed_splits > 0
@@ -171,7 +175,7 @@ static Status add_findings(Context *context, const Experiment *experiment, const
                             .baseline = is_baseline(spec) ? NULL : baseline};
         TRY(estimate_learner(context, experiment->metrics, subject, learner, options, card));
         if (subject_is_bootstrapped(subject)) {
-            TRY(apply_bootstrap(context->arena, subject, &subject->records[learner], card,
+            TRY(apply_bootstrap(context->arena, subject, &subject->records[learner], options, card,
                                 &findings->bootstrap[place]));
         }
     }

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "learn/cautions.h"
+#include "plan/plans.h"
 #include "study/failures.h"
 
 static void put_estimators(Value *parent, const BootstrapEstimates *estimates) {
@@ -40,15 +42,16 @@ static void tell_estimators(const Telling *telling) {
     view_column(view, ".632+", "632plus", figure_style(first));
 }
 
-static void note_optimism(Context *context, const Experiment *experiment) {
-    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
-        if ((learner_of(&experiment->learners[learner])->traits & PEEKS_AT_TEST_ROWS) != 0) {
-            add_note(context, "optimistic",
-                     "%s chooses its model by looking at the test rows, so its figures are an "
-                     "upper bound, not what to expect on new data. The fewer rows a test part "
-                     "has, the more they flatter it.",
-                     experiment->learners[learner].text);
-        }
+/* Its predictions are scored as one test set, though each came from a model of all the others. */
+static void note_leave_one_out(Context *context, const Experiment *experiment) {
+    if (experiment->plan->entry == &loo_plan.entry) {
+        add_note(context, "weak-interval",
+                 "Leave-one-out's rows are taken as independent, though each helps to predict the "
+                 "rest, so intervals can be too narrow, above all for trees and nearest "
+                 "neighbours. Prefer --plan cv:repeats=10%s.",
+                 experiment->learner_count > 1 ? " with --test split-half-t, since tests on those "
+                                                 "rows also find differences that are not there"
+                                               : "");
     }
 }
 
@@ -200,6 +203,9 @@ Status report_run(Context *context, const Experiment *experiment, const RunAnaly
     TRY(tell_failures(&telling));
     TRY(tell_tuning(&telling));
     TRY(tell_complexity(&telling));
-    note_optimism(context, experiment);
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        note_peeking(context, &experiment->learners[learner]);
+    }
+    note_leave_one_out(context, experiment);
     return experiment->learner_count > 1 ? compare_finishers(&telling, analyses) : ASSAY_OK;
 }

@@ -37,7 +37,7 @@ def test_the_estimate_and_test_follow_from_the_predictions(assay, cancer):
     result = assay.json("run", cancer, *words)
     tree, rule = (split_accuracies(read(assay, "p.csv"), model) for model in ("c45", "1r"))
     factor = np.sqrt(1 / 30 + 1 / 9)
-    half = stats.t.ppf(0.975, 29) * factor * tree.std(ddof=1)
+    half = stats.t.ppf(0.975, 29) * np.sqrt(1 / 10 + 1 / 9) * tree.std(ddof=1)
     accuracy = result["results"][0]["metrics"]["accuracy"]
     assert [accuracy[key] for key in ("low", "value", "high")] == pytest.approx(
         [tree.mean() - half, tree.mean(), tree.mean() + half]

@@ -3,6 +3,7 @@
 #include "base/moments.h"
 #include "infer/interval.h"
 #include "infer/ranks.h"
+#include "infer/split_interval.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,8 @@
 /* Warnings that a comparison's evidence is weaker than it looks. */
 #include "analysis/compare/comparison.h"
 
+#include "infer/split_interval.h"
+
 enum { MOST_PAIRS_NAMED = 2 };
 
 /* "a against b, a against c and 7 more pairs", or NULL if it holds of none. */
@@ -71,6 +73,34 @@ static void note_fragile_pairs(Context *context, const Comparison *comparison) {
              buffer_text(&cure));
 }
 
+static bool any_repeats(const Resampling *each, size_t count) {
+    for (size_t i = 0; each != NULL && i < count; i++) {
+        if (splits_in_one_pass(&each[i]) < (double)each[i].split_count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where rows were tested more than once, and the test of folds takes that for more evidence. */
+static void note_repeats(Context *context, const Comparison *comparison) {
+    const Scores *scores = &comparison->scores;
+    const bool are_folds = scores->task_kind == TASK_FOLD;
+    const Test *test = are_folds ? comparison->test : comparison->fold_test;
+    if (test == NULL || !(test->abilities & COUNTS_REPEATS)) {
+        return;
+    }
+    if (any_repeats(scores->resampling, are_folds ? 1 : scores->task_count) ||
+        any_repeats(scores->model_resampling, scores->model_count)) {
+        add_note(context, "weak-test",
+                 "Repeats reuse the same rows, so the %s can find a difference that is not there "
+                 "twice as often as it should, and its intervals can be too narrow. For a close "
+                 "call, use "
+                 "`assay run --test split-half-t`, which trains again to measure the variance.",
+                 test->title);
+    }
+}
+
 void comparison_add_notes(Context *context, const Comparison *comparison) {
     const Test *test = comparison->test;
     if (comparison->scores.task_kind == TASK_FOLD && !(test->abilities & FOR_OVERLAP)) {
@@ -87,6 +117,7 @@ void comparison_add_notes(Context *context, const Comparison *comparison) {
                  constant);
     }
     note_weakness(context, comparison);
+    note_repeats(context, comparison);
     note_fragile_pairs(context, comparison);
     if (has_friedman(comparison) && comparison->significant_count > 0 &&
         !is_significant(comparison->omnibus.p, comparison->level)) {

@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+#include "infer/mean_interval.h"
+#include "infer/split_interval.h"
+#include "metric/gauge.h"
+
 const CardEntry *scorecard_find(const Scorecard *card, const char *name) {
     for (size_t i = 0; i < card->figure_count; i++) {
         if (text_equal(figure_name(&card->figures[i]), name)) {
@@ -42,9 +46,28 @@ Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
     const size_t count = metric_count * split_count;
     splits->split_count = split_count;
     NEW_UNSET(arena, splits->values, count);
+    NEW_UNSET(arena, splits->row_deviations, count);
     NEW(arena, splits->reasons, count);
     for (size_t i = 0; i < count; i++) {
-        splits->values[i] = NAN;
+        splits->values[i] = splits->row_deviations[i] = NAN;
+    }
+    return ASSAY_OK;
+}
+
+static bool is_mean_error(const Metric *metric) {
+    return metric->need == NEEDS_VALUES && metric->row_values != NULL;
+}
+
+static Status row_deviation(Context *context, const Outcomes *outcomes, const Metric *metric,
+                            double *deviation) {
+    MeanSample sample;
+    MeanError found;
+    double unit = 1;
+    TRY(metric_terms(context, outcomes, metric, &sample, &unit));
+    TRY(mean_error(context, &sample, &found));
+    *deviation = found.error * sqrt((double)outcomes->count);
+    if (metric->is_root_mean_square && found.mean > 0) { /* by the delta method */
+        *deviation = unit * (*deviation / (2 * sqrt(found.mean)));
     }
     return ASSAY_OK;
 }
@@ -55,8 +78,13 @@ Status split_values_measure(Context *context, const Outcomes *outcomes, MetricLi
     NEW(context->arena, measured, metrics.count);
     TRY(metrics_measure(context, outcomes, metrics, measured));
     for (size_t metric = 0; metric < metrics.count; metric++) {
-        splits.values[metric * splits.split_count + split] = measured[metric].value;
-        splits.reasons[metric * splits.split_count + split] = measured[metric].reason;
+        const size_t place = metric * splits.split_count + split;
+        splits.values[place] = measured[metric].value;
+        splits.reasons[place] = measured[metric].reason;
+        if (is_mean_error(metrics.items[metric])) {
+            TRY(row_deviation(context, outcomes, metrics.items[metric],
+                              &splits.row_deviations[place]));
+        }
     }
     return ASSAY_OK;
 }
@@ -64,8 +92,9 @@ Status split_values_measure(Context *context, const Outcomes *outcomes, MetricLi
 Estimate figure_over_splits(const Context *context, const double *values,
                             const Resampling *resampling, const IntervalOptions *options,
                             Scale scale) {
-    scale.is_fraction &= options->method == NULL;
-    return estimate_over_splits(values, resampling, scale, context->level);
+    return options->method == NULL
+               ? estimate_over_splits(values, resampling, scale, context->level)
+               : corrected_over_splits(values, resampling, scale, context->level);
 }
 
 /* A metric that sets classes against each other rests on the rows outside the commonest one. */
@@ -78,6 +107,18 @@ static Resampling limit_trials(Resampling resampling, const Scorecard *card, con
         resampling.tested_groups = (size_t)fmin((double)units, others);
     }
     return resampling;
+}
+
+static Estimate estimate_figure(const Context *context, const CardEntry *figure, SplitValues splits,
+                                size_t first, const Resampling *resampling,
+                                const IntervalOptions *options) {
+    Scale scale = figure->scale;
+    if (options->method == NULL && is_mean_error(figure->metric)) {
+        return error_over_splits(splits.values + first, splits.row_deviations + first, resampling,
+                                 scale, context->level);
+    }
+    scale.is_fraction |= figure->metric->is_auc; /* near 1, a few rows make all of its spread */
+    return figure_over_splits(context, splits.values + first, resampling, options, scale);
 }
 
 void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
@@ -99,8 +140,7 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
             }
         }
         const Resampling own = limit_trials(resampling, card, figure->metric);
-        figure->estimate =
-            figure_over_splits(context, splits.values + first, &own, options, figure->scale);
+        figure->estimate = estimate_figure(context, figure, splits, first, &own, options);
         if (figure->undefined_splits == splits.split_count) {
             figure->estimate.reason = figure->undefined_reason;
         }

@@ -63,14 +63,15 @@ MUST_USE Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card
 MUST_USE Status scorecard_on_rows(Context *context, const Outcomes *outcomes,
                                   const IntervalOptions *options, Scorecard *card);
 
-/* A metric's value on each split, and why it is NaN where it is. Both are [metric][split]. */
+/* A metric's value on each split, and why it is NaN where it is. All are [metric][split]. */
 typedef struct SplitValues {
     double *values;
     const char **reasons;
+    double *row_deviations; /* as error_over_splits takes them; NaN for other metrics */
     size_t split_count;
 } SplitValues;
 
-/* As estimate_over_splits, but the corrected t is left as it is if asked for by name. */
+/* By estimate_over_splits, or corrected_over_splits if that was asked for by name. */
 Estimate figure_over_splits(const Context *context, const double *values,
                             const Resampling *resampling, const IntervalOptions *options,
                             Scale scale);

@@ -167,6 +167,6 @@ const Test bayes_test = {
               .summary = "the probabilities of better, practically equivalent (--rope) and worse"},
     .title = "Bayesian test",
     .source = "Benavoli et al. 2017",
-    .abilities = FOR_FOLDS | FOR_DATASETS | FOR_OVERLAP | GIVES_POSTERIOR,
+    .abilities = FOR_FOLDS | FOR_DATASETS | FOR_OVERLAP | COUNTS_REPEATS | GIVES_POSTERIOR,
     .run = run_bayes,
 };

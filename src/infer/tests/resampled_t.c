@@ -125,7 +125,7 @@ const Test corrected_t_test = {
               .summary = "allows for overlapping training sets; the default for folds"},
     .title = "corrected t test",
     .source = "Nadeau and Bengio 2003",
-    .abilities = FOR_FOLDS | FOR_OVERLAP,
+    .abilities = FOR_FOLDS | FOR_OVERLAP | COUNTS_REPEATS,
     .stricter = &conservative_t_test,
     .run = run_corrected_t,
 };

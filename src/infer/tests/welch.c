@@ -71,6 +71,6 @@ const Test corrected_welch_test = {
               .summary =
                   "welch, allowing for overlapping training sets; the default for unpaired folds"},
     .title = "corrected Welch t test",
-    .abilities = FOR_FOLDS | FOR_OVERLAP | ONLY_UNPAIRED,
+    .abilities = FOR_FOLDS | FOR_OVERLAP | COUNTS_REPEATS | ONLY_UNPAIRED,
     .run = run_corrected_welch,
 };
