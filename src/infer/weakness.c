@@ -5,8 +5,9 @@
 #include "infer/tests/tests.h"
 #include <math.h>
 
-/* Past this many tasks a mean is near enough to normal that its skew is not worth a pass. */
-enum { MOST_SKEWED_TASKS = 2000 };
+/* Past this many tasks, or clusters, a mean is near enough to normal that its skew is not worth a
+ * pass. */
+enum { MOST_SKEWED_UNITS = 2000 };
 
 /* A mean's skew counts once it is beyond both of these; the second is over the number of tasks, and
  * normal samples pass it at most one time in ten. */
@@ -70,14 +71,15 @@ static Status is_uneven(Context *context, const Contest *contest, bool *found) {
     return ASSAY_OK;
 }
 
-static const Weakness *weakness_of_plain_scores(const Contest *contest, const Test *test) {
-    if (test == &welch_test && design_of(contest->scores->task_kind) == DESIGN_ITEMS &&
-        scores_are_pass_fail(contest->scores)) {
+static const Weakness *weakness_of_even_scores(const Samples *samples, const Test *test) {
+    if (test == &welch_test && samples->design == DESIGN_ITEMS && samples->clusters == NULL &&
+        scores_are_pass_fail(samples->contest->scores)) {
         return &rare_outcome;
     }
     const bool takes_symmetry =
         test == &paired_t_test || test == &welch_test || test == &wilcoxon_test;
-    return takes_symmetry && contest->scores->task_count <= MOST_SKEWED_TASKS ? &skewed : NULL;
+    const size_t units = samples->clusters != NULL ? samples->cluster_count : samples->count;
+    return takes_symmetry && units <= MOST_SKEWED_UNITS ? &skewed : NULL;
 }
 
 Status find_weakness(Context *context, const Contest *contest, const Test *test,
@@ -87,16 +89,16 @@ Status find_weakness(Context *context, const Contest *contest, const Test *test,
     if (samples.design == DESIGN_FOLDS || test == &cr2_test) {
         return ASSAY_OK;
     }
-    if (samples.clusters == NULL && samples.weights == NULL && balanced_classes(&samples) == NULL) {
-        *weakness = contest->metric == NULL ? weakness_of_plain_scores(contest, test) : NULL;
-        return ASSAY_OK;
+    bool found = false;
+    if (samples.clusters != NULL || samples.weights != NULL || balanced_classes(&samples) != NULL) {
+        TRY(is_uneven(context, contest, &found));
     }
-    bool found;
-    TRY(is_uneven(context, contest, &found));
     if (found) {
         *weakness = samples.clusters != NULL  ? &uneven_clusters
                     : samples.weights != NULL ? &uneven_weights
                                               : &rare_class;
+    } else if (contest->metric == NULL && samples.weights == NULL) {
+        *weakness = weakness_of_even_scores(&samples, test);
     }
     return ASSAY_OK;
 }

@@ -102,3 +102,12 @@ def test_models_that_tie_on_a_single_task_are_all_shown(assay):
     text = assay.text("compare", assay.write("s.csv", "model,item,score\n" + rows))
     assert "Neither m10 nor m11" in text
     assert "were compared by" not in text
+
+
+def test_clusters_of_one_size_are_as_skewed_as_their_means(assay):
+    rows = (f"q{g}-{i},g{g},{5 + gain + i},5\n" for g, gain in enumerate(GAINS) for i in (-1, 0, 1))
+    name = assay.write("c.csv", "id,g,a,b\n" + "".join(rows))
+    clustered = only_pair(assay, name, "--cluster", "g")
+    plain = only_pair(assay, write(assay, 5 + GAINS, [5] * 20))
+    assert clustered["fragile"]
+    assert clustered["difference"] == pytest.approx(plain["difference"])

@@ -28,8 +28,10 @@ class Layout(NamedTuple):
         count = len(self.sizes)
         shared = random.exponential(size=count) - 1 if skewed else random.normal(size=count)
         own = random.normal(size=sum(self.sizes))
-        mixed: Values = math.sqrt(correlation) * shared[self.codes]
-        return mixed + math.sqrt(1 - correlation) * own
+        mixed: Values = (
+            math.sqrt(correlation) * shared[self.codes] + math.sqrt(1 - correlation) * own
+        )
+        return mixed
 
 
 FIVE = Layout("5 equal", [40] * 5)
@@ -56,7 +58,8 @@ def classifier(
     random: Generator, layout: Layout, correlation: float, actual: Values, rate: float
 ) -> Values:
     """Some clusters are harder than others, for both classes."""
-    return (2 * actual - 1) * (NORMAL.inv_cdf(rate) + layout.noise(random, correlation))
+    margins = NORMAL.inv_cdf(rate) + layout.noise(random, correlation)
+    return np.where(actual, margins, -margins)
 
 
 def classes(random: Generator, layout: Layout, correlation: float, share: float) -> Values:

@@ -13,8 +13,10 @@ const Target *balanced_classes(const Samples *samples) {
 
 Status error_of_tasks(Context *context, const Samples *samples, const Test *test, MeanSample values,
                       MeanError *found) {
-    return test == &cr2_test ? cluster_error(context, &values, balanced_classes(samples), found)
-                             : mean_error(context, &values, found);
+    const bool reduces_bias =
+        test == &cr2_test || (test == &skew_adjusted_t_test && samples->clusters != NULL);
+    return reduces_bias ? cluster_error(context, &values, balanced_classes(samples), found)
+                        : mean_error(context, &values, found);
 }
 
 static Status run_cr2(Context *context, const Samples *samples, TestResult *result) {

@@ -10,7 +10,7 @@ static Status shape_of(Context *context, const Samples *samples, const double *v
                        MeanError *found) {
     MeanSample sample = task_sample(samples, values);
     sample.wants_shape = true;
-    return mean_error(context, &sample, found);
+    return error_of_tasks(context, samples, &skew_adjusted_t_test, sample, found);
 }
 
 Status difference_skew(Context *context, const Samples *samples, double *skew) {
@@ -58,6 +58,6 @@ const Test skew_adjusted_t_test = {
     .entry = {.name = "skew-adjusted-t",
               .summary = "the paired or Welch t test, allowing for a long tail on one side"},
     .title = "skew-adjusted t test",
-    .abilities = FOR_ITEMS | FOR_DATASETS | ALSO_UNPAIRED,
+    .abilities = FOR_ITEMS | FOR_DATASETS | FOR_CLUSTERS | ALSO_UNPAIRED,
     .run = run_skew_adjusted_t,
 };

@@ -70,7 +70,7 @@ MUST_USE Status error_of_tasks(Context *context, const Samples *samples, const T
 /* What classes_to_balance gives for the samples' metric, if they have one. */
 const Target *balanced_classes(const Samples *samples);
 
-/* The skew of the mean difference, from -1 to 1, for plain scores. */
+/* The skew of the mean difference, from -1 to 1, for scores without weights. */
 MUST_USE Status difference_skew(Context *context, const Samples *samples, double *skew);
 
 typedef struct PassCount {
