@@ -65,10 +65,12 @@ static Status gather_tree(Context *context, FTS *tree, const char *encoding, Log
 }
 
 static Status gather_folder(Context *context, const char *path, const char *encoding, Logs *logs) {
-    enum { MOST_NAMES_SHOWN = 3 };
+    enum { MOST_NAMES_SHOWN = 3, WALK_BYTES = 64 * 1024 };
     char *roots[] = {arena_copy(context->arena, path), NULL};
     TRY(allocated(roots[0]));
-    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    /* glibc's fts_open crashes if it is refused memory. */
+    FTS *tree =
+        memory_has_room(WALK_BYTES) ? fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name) : NULL;
     TRY(allocated(tree));
     const size_t known = logs->count;
     TextList others = {0};
