@@ -241,7 +241,7 @@ void sheet_choose_uses(const Sheet *sheet, const PredictionOptions *options, Col
     }
     for (size_t role = SHEET_ROLE_COUNT; role-- > SHEET_ID;) {
         if (sheet->columns[role] != NULL) {
-            uses[sheet->columns[role] - first] = use_of(role);
+            uses[sheet->columns[role] - first] = use_of((SheetRole)role);
         }
     }
     const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
