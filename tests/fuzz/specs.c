@@ -8,6 +8,7 @@
 #include "learn/learner.h"
 #include "metric/metric.h"
 #include "plan/plan.h"
+#include "report/format.h"
 #include "require.h"
 #include "study/external/external.h"
 #include "study/generate/generator.h"
@@ -60,7 +61,7 @@ static Status try_learner(Context *context, const Scene *scene, const char *text
 /* An external learner's command is looked into, but never run. */
 static Status try_spec(Context *context, const Scene *scene, const char *flag, const char *text) {
     static const Catalog *const catalogs[] = {&metric_catalog, &interval_catalog, &test_catalog,
-                                              &generator_catalog};
+                                              &generator_catalog, &format_catalog};
     Spec spec = {0};
     if (text_equal(flag, "learner")) {
         return try_learner(context, scene, text);
