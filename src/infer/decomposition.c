@@ -6,7 +6,7 @@
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "base/parallel.h"
-#include "infer/mean_interval.h"
+#include "infer/interval/mean.h"
 
 enum { MOST_BLOCKS = 20, FEWEST_RUNS = 3, POLL_POINTS = 4096 };
 

@@ -1,7 +1,7 @@
 /* The weak cells of docs/validity.md, as they can be recognised from the data. */
 #include "infer/weakness.h"
 
-#include "infer/cluster_variance.h"
+#include "infer/interval/cluster_variance.h"
 #include "infer/tests/tests.h"
 #include <math.h>
 

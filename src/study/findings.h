@@ -2,8 +2,8 @@
 #ifndef ASSAY_STUDY_FINDINGS_H
 #define ASSAY_STUDY_FINDINGS_H
 
-#include "infer/bootstrap_632.h"
 #include "infer/interval.h"
+#include "infer/interval/bootstrap_632.h"
 #include "study/experiment.h"
 
 /* Both arrays are [subject][learner]. */

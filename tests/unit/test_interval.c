@@ -5,7 +5,7 @@
 #include "base/cxx.h"
 #include "base/random.h"
 #include "infer/interval.h"
-#include "infer/split_interval.h"
+#include "infer/interval/splits.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "base/processor.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "infer/leaderboard_resample.h"
+#include "infer/leaderboard/resample.h"
 #include <math.h>
 
 typedef struct World {

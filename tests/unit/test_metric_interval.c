@@ -2,10 +2,10 @@
 #include "support.h"
 
 #include "base/cxx.h"
-#include "infer/cluster_interval.h"
-#include "infer/mean_interval.h"
-#include "infer/proportion.h"
-#include "infer/resample.h"
+#include "infer/interval/clusters.h"
+#include "infer/interval/mean.h"
+#include "infer/interval/proportion.h"
+#include "infer/interval/resample.h"
 #include "sampled_outcomes.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 #include "analysis/ceiling/findings.h"
 #include "base/moments.h"
 #include "infer/interval.h"
+#include "infer/interval/splits.h"
 #include "infer/ranks.h"
-#include "infer/split_interval.h"
 #include <math.h>
 #include <string.h>
 

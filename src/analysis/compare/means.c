@@ -4,7 +4,7 @@
 #include "analysis/score/sources.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "infer/split_interval.h"
+#include "infer/interval/splits.h"
 #include <string.h>
 
 typedef struct MeanJob {

@@ -1,7 +1,7 @@
 /* Warnings that a comparison's evidence is weaker than it looks. */
 #include "analysis/compare/comparison.h"
 
-#include "infer/split_interval.h"
+#include "infer/interval/splits.h"
 
 enum { MOST_PAIRS_NAMED = 2 };
 

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "infer/adjusted_interval.h"
-#include "infer/cluster_interval.h"
-#include "infer/proportion.h"
+#include "infer/interval/adjusted.h"
+#include "infer/interval/clusters.h"
+#include "infer/interval/proportion.h"
 #include "metric/calibration.h"
 #include "metric/gauge.h"
 

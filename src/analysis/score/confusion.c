@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "infer/class_interval.h"
+#include "infer/interval/classes.h"
 #include "metric/confusion.h"
 
 enum {

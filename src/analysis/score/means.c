@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "base/moments.h"
-#include "infer/adjusted_interval.h"
-#include "infer/proportion.h"
+#include "infer/interval/adjusted.h"
+#include "infer/interval/proportion.h"
 
 /* The methods that take rows know only metrics. A mean is the least value plus the mean absolute
  * error of predicting it, and their intervals move with such a shift. */

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "infer/mean_interval.h"
-#include "infer/split_interval.h"
+#include "infer/interval/mean.h"
+#include "infer/interval/splits.h"
 #include "metric/gauge.h"
 
 const CardEntry *scorecard_find(const Scorecard *card, const char *name) {

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "infer/ceiling/series.h"
-#include "infer/cluster_variance.h"
+#include "infer/interval/cluster_variance.h"
 #include <math.h>
 
 /* Past MOST_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */

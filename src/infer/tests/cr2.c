@@ -2,7 +2,7 @@
  * and degrees of freedom. */
 #include "infer/tests/tests.h"
 
-#include "infer/cluster_variance.h"
+#include "infer/interval/cluster_variance.h"
 
 const Target *balanced_classes(const Samples *samples) {
     const Contest *contest = samples->contest;

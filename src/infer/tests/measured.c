@@ -4,9 +4,9 @@
 
 #include "base/moments.h"
 #include "base/parallel.h"
-#include "infer/bootstrap_interval.h"
 #include "infer/interval.h"
-#include "infer/resample.h"
+#include "infer/interval/bootstrap.h"
+#include "infer/interval/resample.h"
 #include <math.h>
 
 /* Resampling takes about a tenth of a second a model at this many rows. */

@@ -2,7 +2,7 @@
 #ifndef ASSAY_INFER_TESTS_TESTS_H
 #define ASSAY_INFER_TESTS_TESTS_H
 
-#include "infer/mean_interval.h"
+#include "infer/interval/mean.h"
 #include "infer/test.h"
 
 extern const Test bayes_test;

@@ -6,7 +6,7 @@
 #include "base/moments.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "infer/split_interval.h"
+#include "infer/interval/splits.h"
 #include "learn/cautions.h"
 #include "study/curve/subsets.h"
 #include "study/findings.h"

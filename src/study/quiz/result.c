@@ -1,8 +1,8 @@
 /* A quiz's result: agreement against chance, and time. */
 #include "base/moments.h"
 #include "base/sort.h"
-#include "infer/mean_interval.h"
-#include "infer/proportion.h"
+#include "infer/interval/mean.h"
+#include "infer/interval/proportion.h"
 #include "study/quiz/quiz.h"
 
 #include <math.h>

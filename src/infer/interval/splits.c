@@ -1,8 +1,8 @@
 /* Student's intervals for the mean of overlapping splits. */
-#include "infer/split_interval.h"
+#include "infer/interval/splits.h"
 
 #include "base/moments.h"
-#include "infer/mean_interval.h"
+#include "infer/interval/mean.h"
 
 #include <float.h>
 #include <math.h>

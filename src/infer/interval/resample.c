@@ -1,5 +1,5 @@
 /* Resampling rows, clusters, or the cells of a table. */
-#include "infer/resample.h"
+#include "infer/interval/resample.h"
 
 #include "base/cxx.h"
 

@@ -1,6 +1,6 @@
 /* CR2 for a mean, where the hat matrix is only each cluster's share of the weight. So nothing is
  * inverted, and the time is linear. */
-#include "infer/cluster_variance.h"
+#include "infer/interval/cluster_variance.h"
 
 #include "base/cxx.h"
 

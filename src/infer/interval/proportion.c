@@ -1,9 +1,9 @@
 /* Intervals for a proportion (Brown, Cai and DasGupta 2001). */
-#include "infer/proportion.h"
+#include "infer/interval/proportion.h"
 
 #include "base/cxx.h"
 #include "infer/interval.h"
-#include "infer/mean_interval.h"
+#include "infer/interval/mean.h"
 
 #include <math.h>
 

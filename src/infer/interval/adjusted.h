@@ -1,10 +1,10 @@
 /* The default intervals on independent rows. Each is a normal or t interval, widened for what a
  * small sample tends to miss: the long tail, or the rare error. The widening fades as rows are
  * added. Its constants were chosen by simulation; docs/validity.md has the coverage. */
-#ifndef ASSAY_INFER_ADJUSTED_INTERVAL_H
-#define ASSAY_INFER_ADJUSTED_INTERVAL_H
+#ifndef ASSAY_INFER_INTERVAL_ADJUSTED_H
+#define ASSAY_INFER_INTERVAL_ADJUSTED_H
 
-#include "infer/mean_interval.h"
+#include "infer/interval/mean.h"
 #include "metric/gauge.h"
 
 /* "adjusted-t", for a mean whose sample asked for its shape. It notes where it is weak. */

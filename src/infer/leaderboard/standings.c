@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 #include "base/processor.h"
 #include "base/sort.h"
-#include "infer/leaderboard_resample.h"
+#include "infer/leaderboard/resample.h"
 #include <float.h>
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* The catalog of intervals, and those for a count or a plain mean. */
 #include "infer/interval.h"
 
-#include "infer/adjusted_interval.h"
-#include "infer/cluster_interval.h"
-#include "infer/proportion.h"
+#include "infer/interval/adjusted.h"
+#include "infer/interval/clusters.h"
+#include "infer/interval/proportion.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Bootstrap intervals for any metric on one test set. */
-#ifndef ASSAY_INFER_BOOTSTRAP_INTERVAL_H
-#define ASSAY_INFER_BOOTSTRAP_INTERVAL_H
+#ifndef ASSAY_INFER_INTERVAL_BOOTSTRAP_H
+#define ASSAY_INFER_INTERVAL_BOOTSTRAP_H
 
 #include "metric/metric.h"
 

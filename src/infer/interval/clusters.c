@@ -1,5 +1,5 @@
 /* Intervals from the CR2 error, on a scale where they keep their coverage near a limit. */
-#include "infer/cluster_interval.h"
+#include "infer/interval/clusters.h"
 
 #include "infer/interval.h"
 

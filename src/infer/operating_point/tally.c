@@ -1,5 +1,5 @@
 /* Tallying rows by group and candidate point, and choosing from the tally. */
-#include "infer/operating_point_tally.h"
+#include "infer/operating_point/tally.h"
 
 #include "base/random.h"
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Small-sample adjustments of the t, DeLong and delta intervals. */
-#include "infer/adjusted_interval.h"
+#include "infer/interval/adjusted.h"
 
 #include "infer/interval.h"
 #include "metric/confusion.h"

@@ -1,6 +1,6 @@
 /* The mean of a sample that may be weighted and clustered. */
-#ifndef ASSAY_INFER_MEAN_INTERVAL_H
-#define ASSAY_INFER_MEAN_INTERVAL_H
+#ifndef ASSAY_INFER_INTERVAL_MEAN_H
+#define ASSAY_INFER_INTERVAL_MEAN_H
 
 #include "data/scores.h"
 #include "metric/weighted.h"

@@ -1,10 +1,10 @@
 /* The standard error of a mean over few or uneven clusters: Bell and McCaffrey's (2002)
  * bias-reduced variance, CR2, with Imbens and Kolesar's (2016) degrees of freedom. For clusters of
  * one size these are the usual cluster-robust variance and G - 1. */
-#ifndef ASSAY_INFER_CLUSTER_VARIANCE_H
-#define ASSAY_INFER_CLUSTER_VARIANCE_H
+#ifndef ASSAY_INFER_INTERVAL_CLUSTER_VARIANCE_H
+#define ASSAY_INFER_INTERVAL_CLUSTER_VARIANCE_H
 
-#include "infer/mean_interval.h"
+#include "infer/interval/mean.h"
 #include "metric/metric.h"
 
 /* Sums over one cluster's rows. */

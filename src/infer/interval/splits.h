@@ -1,6 +1,6 @@
 /* Intervals for the mean of a metric over splits that share rows. NaN values are left out. */
-#ifndef ASSAY_INFER_SPLIT_INTERVAL_H
-#define ASSAY_INFER_SPLIT_INTERVAL_H
+#ifndef ASSAY_INFER_INTERVAL_SPLITS_H
+#define ASSAY_INFER_INTERVAL_SPLITS_H
 
 #include "data/scores.h"
 #include "infer/interval.h"

@@ -1,9 +1,9 @@
 /* The choice of an interval for each metric on one test set, and the analytic ones. */
-#include "infer/adjusted_interval.h"
-#include "infer/bootstrap_interval.h"
-#include "infer/cluster_interval.h"
-#include "infer/mean_interval.h"
-#include "infer/proportion.h"
+#include "infer/interval/adjusted.h"
+#include "infer/interval/bootstrap.h"
+#include "infer/interval/clusters.h"
+#include "infer/interval/mean.h"
+#include "infer/interval/proportion.h"
 #include "metric/gauge.h"
 #include "metric/probability.h"
 

@@ -1,11 +1,11 @@
 /* The percentile interval, and the bias-corrected and accelerated one (Efron 1987). */
-#include "infer/bootstrap_interval.h"
+#include "infer/interval/bootstrap.h"
 
 #include "base/cxx.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "infer/mean_interval.h"
-#include "infer/resample.h"
+#include "infer/interval/mean.h"
+#include "infer/interval/resample.h"
 #include "metric/confusion.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * some positive row's score, so percentiles of those alone miss the truth where positives are few.
  */
 #include "base/cxx.h"
-#include "infer/operating_point_tally.h"
+#include "infer/operating_point/tally.h"
 #include <math.h>
 
 /* How many independent rows each class is worth, by how alike the chosen point treats the rows of

@@ -1,5 +1,5 @@
 /* Signed sums of residuals: by popcount for passes and failures, else by tables of partial sums. */
-#include "infer/leaderboard_resample.h"
+#include "infer/leaderboard/resample.h"
 
 #include "base/moments.h"
 #include "base/parallel.h"

@@ -1,10 +1,10 @@
 /* Intervals for each class's rates, on their own denominators. */
-#include "infer/class_interval.h"
+#include "infer/interval/classes.h"
 
 #include "base/buckets.h"
-#include "infer/cluster_interval.h"
-#include "infer/mean_interval.h"
-#include "infer/proportion.h"
+#include "infer/interval/clusters.h"
+#include "infer/interval/mean.h"
+#include "infer/interval/proportion.h"
 #include "metric/gauge.h"
 
 #include <math.h>

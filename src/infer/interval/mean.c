@@ -1,5 +1,5 @@
 /* Student's t interval for the mean of rows. */
-#include "infer/mean_interval.h"
+#include "infer/interval/mean.h"
 
 #include "base/cxx.h"
 #include "base/moments.h"

@@ -1,9 +1,9 @@
 /* The default interval for rows that come in clusters, which is called "cr2". */
-#ifndef ASSAY_INFER_CLUSTER_INTERVAL_H
-#define ASSAY_INFER_CLUSTER_INTERVAL_H
+#ifndef ASSAY_INFER_INTERVAL_CLUSTERS_H
+#define ASSAY_INFER_INTERVAL_CLUSTERS_H
 
-#include "infer/class_interval.h"
-#include "infer/cluster_variance.h"
+#include "infer/interval/classes.h"
+#include "infer/interval/cluster_variance.h"
 
 /* From cluster_error's result for the value's terms. Few clusters are apt to miss a long tail, so
  * the interval reaches further on the side to which they are skewed. */

@@ -1,6 +1,6 @@
 /* Each class against the rest, with intervals. */
-#ifndef ASSAY_INFER_CLASS_INTERVAL_H
-#define ASSAY_INFER_CLASS_INTERVAL_H
+#ifndef ASSAY_INFER_INTERVAL_CLASSES_H
+#define ASSAY_INFER_INTERVAL_CLASSES_H
 
 #include "infer/interval.h"
 #include "metric/confusion.h"

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "infer/interval.h"
-#include "infer/operating_point_tally.h"
+#include "infer/operating_point/tally.h"
 #include <math.h>
 
 typedef struct CrossFit {

@@ -1,6 +1,6 @@
 /* Intervals for a proportion, as the catalog of intervals describes them. */
-#ifndef ASSAY_INFER_PROPORTION_H
-#define ASSAY_INFER_PROPORTION_H
+#ifndef ASSAY_INFER_INTERVAL_PROPORTION_H
+#define ASSAY_INFER_INTERVAL_PROPORTION_H
 
 #include "base/catalog.h"
 

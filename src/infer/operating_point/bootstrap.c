@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/sort.h"
-#include "infer/operating_point_tally.h"
+#include "infer/operating_point/tally.h"
 #include <math.h>
 
 typedef struct Replicate {

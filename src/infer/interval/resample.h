@@ -1,6 +1,6 @@
 /* Drawing bootstrap resamples of a test set, as a count for each row. */
-#ifndef ASSAY_INFER_RESAMPLE_H
-#define ASSAY_INFER_RESAMPLE_H
+#ifndef ASSAY_INFER_INTERVAL_RESAMPLE_H
+#define ASSAY_INFER_INTERVAL_RESAMPLE_H
 
 #include "base/buckets.h"
 #include "base/random.h"
