@@ -11,7 +11,8 @@
 static const double ROUNDING = 4 * DBL_EPSILON;
 
 /* Satterthwaite's approximation overstates the false positives: it gives this rate where simulation
- * gives 6.5%, from 4 to 150 clusters. */
+ * gives 6.5%, from 4 to 150 clusters. For the equal rows of a rare class it is about right. */
+static const double MOST_RATE_OF_RARE_CLASS = 0.063;
 static const double MOST_APPROXIMATE_RATE = 0.075;
 static const double USUAL_LEVEL = 0.95;
 
@@ -228,10 +229,12 @@ Status clusters_are_uneven(Context *context, const MeanSample *sample, const Tar
         ClusterTotal *totals;
         TRY(sum_clusters(context->arena, sample, &rows, balance, &totals));
         const Clusters clusters = clusters_of(totals, unit_count(sample));
+        const bool is_plain = sample->clusters == NULL && sample->weights == NULL;
+        const double most = is_plain ? MOST_RATE_OF_RARE_CLASS : MOST_APPROXIMATE_RATE;
         *are_uneven =
             clusters.with_weight > 1 &&
             clusters.all.weight * clusters.all.weight < PLENTY * clusters.squared_totals &&
-            approximate_false_positives(&clusters) > MOST_APPROXIMATE_RATE;
+            approximate_false_positives(&clusters) > most;
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
