@@ -13,7 +13,7 @@ from .cell import ask, find
 
 Columns = dict[str, NDArray[np.generic]]
 
-_TRAINING_SETS = 400
+TRAINING_SETS = 400
 _TEST_ROWS = 1000
 
 
@@ -69,7 +69,7 @@ def true_scores(
     random = np.random.default_rng(0)
     rows = round(training_share * source.rows)
     scores: dict[tuple[str, str], list[float]] = {(a, b): [] for a in learners for b in metrics}
-    for _ in range(_TRAINING_SETS):
+    for _ in range(TRAINING_SETS):
         training, test = source.draw(random, rows), source.draw(random, _TEST_ROWS)
         for columns in (training, test):
             columns.pop("group", None)

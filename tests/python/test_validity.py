@@ -8,6 +8,7 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench"))
 
+from simulation import learning
 from simulation.__main__ import PAGE, load_groups, main
 from simulation.cell import Cell, Table, ask, covers, judged
 from simulation.tally import simulate
@@ -44,6 +45,15 @@ def test_each_group_has_its_place_and_each_row_its_own_name(group, project):
         assert len({cell.name for cell in table.cells}) == len(table.cells)
 
 
+@pytest.fixture
+def rough_truths(monkeypatch):
+    """A learner's true score takes a second to find, and a single trial has no use for it."""
+    monkeypatch.setattr(learning, "TRAINING_SETS", 2)
+    yield
+    learning.true_scores.cache_clear()
+
+
+@pytest.mark.usefixtures("rough_truths")
 @pytest.mark.parametrize("group", GROUPS)
 def test_every_cell_runs(group, capsys):
     main([group, "--trials", "1"], GROUPS)
