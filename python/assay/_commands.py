@@ -99,7 +99,7 @@ def run(
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
         shard: do only the I-th of N equal shares, counted from 1, for assay.merge() to join.
-        interval: the kind of interval on one test set: one of assay.list("intervals").
+        interval: the kind of interval: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
@@ -259,7 +259,7 @@ def score(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
-        interval: the kind of interval on one test set: one of assay.list("intervals").
+        interval: the kind of interval: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         lower_is_better: the scores are errors, times or costs.
         higher_is_better: more is better, whatever the scores' name suggests.
@@ -808,7 +808,7 @@ def curve(
             for {test} to {out}; it may also use {seed}, {weights} and {groups}.
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
-        interval: the kind of interval on one test set: one of assay.list("intervals").
+        interval: the kind of interval: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
@@ -1202,7 +1202,7 @@ def report(
         cost_fn: the cost of a false negative, a missed positive (default: 1).
         max_fpr: choose the highest recall with at most this false positive rate.
         min_recall: choose the lowest false positive rate with at least this recall.
-        interval: the kind of interval on one test set: one of assay.list("intervals").
+        interval: the kind of interval: one of assay.list("intervals").
         lower_is_better: the scores are errors, times or costs.
         higher_is_better: more is better, whatever the scores' name suggests.
         min: the least score possible.

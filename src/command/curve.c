@@ -1,6 +1,7 @@
 /* assay curve: training and test error against a parameter, or against the amount of data. */
 #include "study/curve/curve.h"
 #include "command/study_input.h"
+#include "infer/interval/catalog.h"
 #include "study/leaks.h"
 #include "study/store_report.h"
 
@@ -53,6 +54,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
         TRY(check_split_interval(context, design.intervals, splits.description,
                                  "use --plan holdout or loo"));
     }
+    note_unused_resamples(context, design.intervals);
     Curve *curves = NULL;
     NEW(context->arena, curves, study.learner_count);
     for (size_t i = 0; i < study.learner_count; i++) {

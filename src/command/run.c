@@ -1,5 +1,6 @@
 /* assay run: train learners on data sets, and report how well they do. */
 #include "command/study_input.h"
+#include "infer/interval/catalog.h"
 #include "study/failures.h"
 #include "study/halves.h"
 #include "study/leaks.h"
@@ -70,6 +71,9 @@ static Status check_before_training(Context *context, const RunSettings *setting
             TRY(check_split_interval(context, &settings->analyses.intervals,
                                      subject->splits.description, "use --plan holdout or loo"));
         }
+    }
+    if (experiment->learner_count == 1) { /* a comparison may draw them */
+        note_unused_resamples(context, &settings->analyses.intervals);
     }
     if (needs_halves(settings, experiment)) {
         TRY(halves_plan(context, experiment));

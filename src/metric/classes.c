@@ -230,6 +230,7 @@ static void find_steepest_predictions(const Confusion *of, const ClassCounts *sl
         pulls[place] = pull;
         steepest[place] = label;
     }
+    steepest[1] = isinf(pulls[1]) ? steepest[0] : steepest[1]; /* only one class is in play */
 }
 
 static double cell_slope(const ClassCounts *slopes, Cell cell) {

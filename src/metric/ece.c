@@ -2,8 +2,8 @@
  * positive class's probability, or with more classes of the likeliest class's. */
 #include "base/parallel.h"
 #include "metric/calibration.h"
+#include "metric/class_sizes.h"
 #include "metric/gauge.h"
-#include "metric/probability.h"
 
 #include <math.h>
 

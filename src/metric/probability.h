@@ -18,12 +18,6 @@ static inline double probability_of(const Outcomes *outcomes, size_t row, int32_
     return __builtin_fabs((label != scored_class(&outcomes->actual)) - model->scores[row]);
 }
 
-/* Each class's share of the weight. */
-MUST_USE Status class_shares(Arena *arena, const Outcomes *outcomes, const double **shares);
-
-/* Each class's rows; with weights, Kish's effective number of them. */
-MUST_USE Status class_sizes(Arena *arena, const Outcomes *outcomes, const double **sizes);
-
 /* Whether a metric of scores is a mean over classes. Two classes have one AUC, whichever is
  * positive, but an average precision each. */
 static inline bool ranks_each_class(const Outcomes *outcomes, const Metric *metric) {

@@ -1,4 +1,5 @@
 /* Metrics of how well scores order the rows, on the kernels in ranking/. */
+#include "metric/class_sizes.h"
 #include "metric/gauge.h"
 #include "metric/probability.h"
 #include "metric/ranking/ranking.h"

@@ -11,6 +11,9 @@ enum { MSE, RMSE, MAE, RSE, RAE, R2, CORRELATION, CORRELATION_SQUARED };
 /* A variance below this share of the mean square that it was taken from is rounding. */
 static const double NO_VARIANCE = 1e-12;
 
+/* A correlation this close to 1 is that of a straight line. */
+static const double NO_SCATTER = 1e-14;
+
 static void absolute_errors(const Outcomes *outcomes, size_t first, size_t count, double *values) {
     for (size_t i = 0; i < count; i++) {
         values[i] = fabs(outcomes->model.values[first + i] - outcomes->actual.values[first + i]);
@@ -42,6 +45,7 @@ typedef struct Fit {
     const Outcomes *outcomes;
     Axis actual, predicted, error;
     double lighten;
+    size_t rows; /* those that have weight */
 
     /* Weighted means, on those axes. */
     Point mean;     /* of the error, its absolute value's */
@@ -71,6 +75,7 @@ static Status find_axes(Context *context, const Outcomes *outcomes, Fit *fit) {
          * serves their deviations too. */
         *axes[side] = (Axis){sums.mean, 1 / sums.unit};
         fit->lighten = sums.lighten;
+        fit->rows = sums.rows;
     }
     double largest = 0;
     for (size_t row = 0; row < outcomes->count; row++) {
@@ -143,7 +148,8 @@ static Status digest_fit(Context *context, const DigestRequest *request, const v
 }
 
 static double correlation_of(const Fit *fit) {
-    return fit->covariance / sqrt(fit->variance.actual * fit->variance.predicted);
+    const double found = fit->covariance / sqrt(fit->variance.actual * fit->variance.predicted);
+    return fabs(fabs(found) - 1) < NO_SCATTER ? copysign(1, found) : found;
 }
 
 /* The unit of the errors, in units of the actual values. */
@@ -178,6 +184,8 @@ static Status measure_fit(Context *context, const void *digest, const Metric *me
         found->reason = "the predictions do not vary";
     } else {
         found->value = formula_value(fit, metric->formula);
+        /* Any two points lie on a line, and equally far from their mean. */
+        found->no_interval = fit->rows < 3 ? "an interval needs at least three rows" : NULL;
     }
     return ASSAY_OK;
 }

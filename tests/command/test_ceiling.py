@@ -305,8 +305,10 @@ def test_the_long_side_of_skewed_scores_reaches_past_students(assay, sign):
 
 def test_a_few_tasks_without_limits_get_a_warning(assay):
     scores = np.random.default_rng(3).random((2, 8))
-    assert "weak-interval" in assay.notes(check(assay, scores))
-    assert "weak-interval" not in assay.notes(check(assay, scores, "--min", 0, "--max", 1))
+    assert "weak-interval" in assay.notes(check(assay, 7 * scores))
+    assert "weak-interval" not in assay.notes(check(assay, 7 * scores, "--min", 0, "--max", 7))
+    assert "weak-interval" not in assay.notes(check(assay, scores))  # they look like accuracies
+    assert "weak-interval" in assay.notes(check(assay, scores, "--lower-is-better"))
 
 
 def test_room_that_rests_on_single_runs_of_numbers_may_be_luck(assay):

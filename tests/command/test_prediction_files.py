@@ -32,7 +32,9 @@ def test_a_rare_class_may_be_called_max(assay):
 def test_a_file_is_not_named_twice_in_a_sentence(assay):
     old = assay.write("old.csv", "actual,predicted\na,a\nb,a\n")
     new = assay.write("new.csv", "actual,predicted\na,a\nb,b\n")
-    assert assay.text("score", new, old).startswith("new has the highest")
+    text = assay.text("score", new, old)
+    assert text.startswith("On the test set, new has the highest")
+    assert "On the test set, old does no better" in text
     assert "On old, the model does no better" in assay.text("score", old)
 
 

@@ -175,6 +175,8 @@ def survey_notes():
     for path in PROJECT.glob("src/**/*.c"):
         for argument in re.findall(r"add_(?:note|warning)\([^,;]+,([^,;]+),", path.read_text()):
             yield from (("note codes", code) for code in re.findall(r'"(.+?)"', argument))
+        for code in re.findall(r'Weakness \w+ = \{[^"]+"[^"]+",\s*"(.+?)"', path.read_text()):
+            yield "note codes", code
 
 
 def survey_c():

@@ -180,6 +180,11 @@ CALIBRATED = forecaster("calibrated", 0, 2)
 BOLD = forecaster("overconfident", 0, 4, 2)
 SELDOM = forecaster("3% positive", -4, 1)
 LOG_NORMAL = items("log-normal", lambda random, rows: random.lognormal(size=rows), math.exp(0.5))
+GRADES = items(
+    "0.9 to 1, but 4% score 0",
+    lambda random, rows: random.uniform(0.9, 1, rows) * (random.random(rows) >= 0.04),
+    0.96 * 0.95,
+)
 AP = "average_precision"
 
 PROPORTIONS = [
@@ -208,9 +213,12 @@ MEANS = [
     cell("brier", BOLD, 50, ["t"]),
     cell("brier", SELDOM, 50, ["t"]),
     cell("brier", SELDOM, 300, ["t"]),
+    cell("brier", forecaster("calibrated, 98% right", 0, 30), 100, ["t"]),
     cell("mean", items("normal", NOISES["normal"], 0), 10, ["t"]),
     cell("mean", LOG_NORMAL, 10, ["t"]),
     cell("mean", LOG_NORMAL, 100, ["t"]),
+    cell("mean", GRADES, 25, ["t"]),
+    cell("mean", GRADES, 100, ["t"]),
     cell(
         "mean",
         items("Beta(3, 0.2)", lambda random, rows: random.beta(3, 0.2, rows), 3 / 3.2),

@@ -163,11 +163,20 @@ static void note_luck(Context *context, const CeilingFindings *findings) {
     }
 }
 
-/* Scores with two limits have no long tail to miss. */
+/* Scores with two limits have no long tail to miss, nor have those that look like accuracies. */
+static bool may_have_long_tail(const CeilingFindings *findings) {
+    const Ceiling *ceiling = &findings->ceiling;
+    bool are_shares = !findings->scores.scale.lower_is_better;
+    for (size_t task = 0; task < findings->scores.task_count; task++) {
+        are_shares &= ceiling->tasks.worst[task] >= 0 && ceiling->tasks.best[task] <= 1;
+    }
+    return !are_shares && (isnan(ceiling->top) || isnan(ceiling->worst));
+}
+
 static void note_few_tasks(Context *context, const CeilingFindings *findings) {
     const Scores *scores = &findings->scores;
-    const bool is_bounded = !isnan(findings->ceiling.top) && !isnan(findings->ceiling.worst);
-    if (scores->task_count < FEW_TASKS && scores->task_kind != TASK_FOLD && !is_bounded) {
+    if (scores->task_count < FEW_TASKS && scores->task_kind != TASK_FOLD &&
+        may_have_long_tail(findings)) {
         add_note(context, "weak-interval",
                  "%zu %ss may lack the extreme ones, so the intervals are too narrow if such "
                  "scores have a long tail, as times and costs do. Use %d or more, or take "

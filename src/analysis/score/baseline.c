@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "metric/probability.h"
+#include "metric/class_sizes.h"
 #include "metric/weighted.h"
 
 enum { MOST_NAMED_MODELS = 5, MOST_NOTES = 5 };
@@ -118,6 +118,29 @@ static Verdict judge(const Scorecard *card) {
     return (Verdict){0};
 }
 
+static bool reversal_was_noted(const Journal *journal) {
+    for (size_t i = 0; i < journal->count; i++) {
+        const char *code = journal->remarks[i].code;
+        if (code != NULL && text_equal(code, "reversed-scores")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *advice_for(const Context *context, const Baseline *baseline, Standing standing) {
+    if (standing == STANDING_UNCLEAR) {
+        return "That lies within the interval, so the lead may be luck; more test rows would tell.";
+    }
+    if (reversal_was_noted(context->journal)) {
+        return "Put right the scores that run the wrong way before judging by this.";
+    }
+    return baseline->majority_class != NULL && baseline->majority_share > 0.75
+               ? "Where one class is this common, a model may still rank well: see its auc, and "
+                 "choose a threshold with `assay roc`."
+               : "By this measure nothing was learned; check the features and the labels.";
+}
+
 static Status write_note(Context *context, const Scorecard *card, Verdict verdict,
                          TextList models) {
     const bool is_unclear = verdict.standing == STANDING_UNCLEAR;
@@ -147,12 +170,7 @@ static Status write_note(Context *context, const Scorecard *card, Verdict verdic
     add_note(context, is_unclear ? "near-baseline" : "no-better-than-baseline",
              "On %s, %s, whose %s is %s. %s", card->dataset, text, figure_name(verdict.figure),
              show(verdict.baseline, style).text,
-             is_unclear ? "That lies within the interval, so the lead may be luck; more test rows "
-                          "would tell."
-             : card->baseline->majority_class != NULL && card->baseline->majority_share > 0.75
-                 ? "Where one class is this common, a model may still rank well: see its auc, and "
-                   "choose a threshold with `assay roc`."
-                 : "By this measure nothing was learned; check the features and the labels.");
+             advice_for(context, card->baseline, verdict.standing));
     return ASSAY_OK;
 }
 

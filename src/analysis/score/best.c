@@ -4,8 +4,10 @@
 #include <math.h>
 
 #include "analysis/score/sources.h"
+#include "infer/interval/catalog.h"
 #include "infer/winner.h"
 #include "metric/gauge.h"
+#include "report/section.h"
 
 typedef struct Field {
     const Scorecard *cards; /* by model */
@@ -13,17 +15,6 @@ typedef struct Field {
     Candidates candidates;
     const Scorecard **entered; /* by candidate */
 } Field;
-
-/* The metric that leads the answer. */
-static const CardEntry *leading_figure(const Scorecard *card, bool metrics_were_chosen) {
-    static const char *const preferred[] = {"cost", "accuracy", "auc", "rmse"};
-    for (size_t i = 0; i < COUNT_OF(preferred) && !metrics_were_chosen; i++) {
-        if (scorecard_find(card, preferred[i]) != NULL) {
-            return scorecard_find(card, preferred[i]);
-        }
-    }
-    return &card->figures[0];
-}
 
 static Status field_open(Context *context, const MeanSample *rows, size_t model_count,
                          const CardEntry *figure, Field *field) {
@@ -58,8 +49,7 @@ static Status enter_outcomes(Context *context, Field *field, size_t model,
     return enter(context, field, model, &sample);
 }
 
-static Status field_of_predictions(Context *context, const Predictions *predictions,
-                                   bool metrics_were_chosen, Field *field) {
+static Status field_of_predictions(Context *context, const Predictions *predictions, Field *field) {
     if (predictions->model_count < FEWEST_CANDIDATES) {
         return ASSAY_OK;
     }
@@ -67,8 +57,7 @@ static Status field_of_predictions(Context *context, const Predictions *predicti
     TRY(predictions_pool(context, predictions, &pooled));
     Outcomes outcomes = outcomes_of(&pooled, 0);
     const MeanSample rows = outcomes_sample(&outcomes);
-    TRY(field_open(context, &rows, pooled.model_count,
-                   leading_figure(field->cards, metrics_were_chosen), field));
+    TRY(field_open(context, &rows, pooled.model_count, field->cards->figures, field));
     for (size_t model = 0; model < pooled.model_count; model++) {
         const ArenaMark mark = arena_mark(context->arena);
         outcomes = outcomes_of(&pooled, model);
@@ -174,7 +163,7 @@ Status tell_winners(Context *context, const Results *results, const Scorecards *
         Field field = {.cards = next};
         if (i < results->prediction_count) {
             const Predictions *predictions = &results->predictions[i];
-            TRY(field_of_predictions(context, predictions, cards->metrics_were_chosen, &field));
+            TRY(field_of_predictions(context, predictions, &field));
             next += predictions->model_count;
         } else {
             const Scores *scores = &results->scores[i - results->prediction_count];
@@ -183,6 +172,9 @@ Status tell_winners(Context *context, const Results *results, const Scorecards *
         }
         TRY(tell_winner(context, &field, &teller));
         arena_rewind(context->arena, mark);
+    }
+    if (teller.list == NULL && !report_in_section(report)) { /* another section may draw them */
+        note_unused_resamples(context, intervals);
     }
     return ASSAY_OK;
 }

@@ -31,10 +31,6 @@ static DotPlot plot_of(const Overview *overview, const CardEntry *metric) {
     return (DotPlot){overview, metric, .rows = {.arena = arena}, .models = {.arena = arena}};
 }
 
-const char *card_label(Arena *arena, const Scorecard *card) {
-    return card->optimistic ? arena_format(arena, "%s (optimistic)", card->model) : card->model;
-}
-
 const char *name_for_owner(Arena *arena, const char *kind, Owner owner) {
     return owner.is_alone ? kind : arena_format(arena, "%s %s", kind, owner.whose);
 }
@@ -142,7 +138,7 @@ static Status draw_by_subgroup(const Overview *overview, const CardEntry *metric
     const char *name = figure_name(metric);
     DotPlot plot = plot_of(overview, metric);
     for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
-        const char *model = card_label(arena, card);
+        const char *model = marked_name(arena, card);
         const char *prefix =
             overview->datasets.count > 1 ? arena_format(arena, "%s: ", card->dataset) : "";
         TRY(allocated(prefix));
@@ -164,7 +160,7 @@ static Status draw_by_dataset(const Overview *overview, const CardEntry *metric)
     const bool has_one_each = cards->count == overview->datasets.count;
     DotPlot plot = plot_of(overview, metric);
     for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
-        const char *model = card_label(arena, card);
+        const char *model = marked_name(arena, card);
         TRY(allocated(model));
         const char *row = has_one_each && overview->models.count > 1
                               ? model_on_dataset(arena, model, card->dataset)
@@ -192,7 +188,8 @@ static Status draw_by_model(const Overview *overview, const CardEntry *metric) {
     DotPlot plot = plot_of(overview, metric);
     for (size_t i = 0; i < cards->count; i++) {
         const Scorecard *card = &cards->items[order[i]];
-        TRY(add_dot(&plot, card_label(arena, card), "", scorecard_find(card, figure_name(metric))));
+        TRY(add_dot(&plot, marked_name(arena, card), "",
+                    scorecard_find(card, figure_name(metric))));
     }
     return draw_dots(
         &plot, figure_name(metric),
@@ -212,7 +209,7 @@ static Status draw_lone_card(const Overview *overview) {
     if (plot.count < 2) {
         return draw_by_model(overview, overview->shown[0]);
     }
-    const char *model = card_label(overview->context->arena, card);
+    const char *model = marked_name(overview->context->arena, card);
     TRY(allocated(model));
     return draw_dots(&plot, "metrics",
                      arena_format(overview->context->arena, "The metrics of %s", model));

@@ -4,9 +4,6 @@
 
 #include "analysis/score/overview.h"
 
-/* The model's name, flagged if it has seen its test rows. NULL when memory runs out. */
-const char *card_label(Arena *arena, const Scorecard *card);
-
 /* The model that a figure is of. */
 typedef struct Owner {
     const char *whose;

@@ -62,6 +62,10 @@ double overview_loss(const Overview *overview, const Scorecard *card) {
     return figure->scale.lower_is_better ? figure->estimate.value : -figure->estimate.value;
 }
 
+const char *marked_name(Arena *arena, const Scorecard *card) {
+    return card->optimistic ? arena_format(arena, "%s (optimistic)", card->model) : card->model;
+}
+
 static const CardEntry *find_shown(const Overview *overview, const char *name) {
     for (size_t i = 0; i < overview->shown_count; i++) {
         if (text_equal(figure_name(overview->shown[i]), name)) {

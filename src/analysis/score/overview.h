@@ -20,6 +20,9 @@ typedef struct Overview {
 /* The leading metric, signed so that less is better; NaN if the card lacks it. */
 double overview_loss(const Overview *overview, const Scorecard *card);
 
+/* The model's name, flagged if it has seen its test rows. NULL when memory runs out. */
+const char *marked_name(Arena *arena, const Scorecard *card);
+
 /* Adds `dataset`, `model`, `n`, `metrics` and the rest to `result`. */
 void put_scorecard(const Scorecard *card, Value *result);
 

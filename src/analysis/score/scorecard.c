@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "infer/interval/catalog.h"
 #include "infer/interval/mean.h"
 #include "infer/interval/splits.h"
 #include "metric/gauge.h"
@@ -149,13 +150,13 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
 
 Status check_split_interval(Context *context, const IntervalOptions *options, const char *splits,
                             const char *cure) {
-    if (options->method == NULL || text_equal_loosely(options->method, "corrected-t")) {
+    const IntervalMethod *named = NULL;
+    TRY(interval_method_find(context, options->method, &named));
+    if (named == NULL || named->kind == INTERVAL_OVER_SPLITS) {
         return ASSAY_OK;
     }
-    const Entry *interval = NULL;
-    TRY(catalog_find(context, &interval_catalog, options->method, &interval));
     return BAD_USAGE(context,
                      "--interval %s is for one test set, and %s has many, which overlap in their "
                      "training rows; leave the flag out, or %s",
-                     interval->name, splits, cure);
+                     named->entry.name, splits, cure);
 }

@@ -59,11 +59,6 @@ static View *open_table(const Overview *overview, const char *name, const Value 
     return view;
 }
 
-/* A model's name for people, who should not miss that its figure is too good. */
-static const char *marked_name(Arena *arena, const Scorecard *card) {
-    return card->optimistic ? arena_format(arena, "%s (optimistic)", card->model) : card->model;
-}
-
 /* What tells a card from the others. NULL when memory runs out. */
 static const char *card_label(const Overview *overview, const Scorecard *card) {
     Arena *arena = overview->context->arena;

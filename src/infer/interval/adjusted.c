@@ -22,6 +22,7 @@ static const double MARKED_SKEW_OF_MEAN = 0.5;
 static const double MARKED_SKEW_OF_RATIO = 0.35;
 static const double OVERWHELMING_SKEW = 0.8;
 static const double FEW_OF_A_CLASS = 5;
+static const double FEW_OF_A_CLASS_IN_CLUSTERS = 10;
 
 static bool is_too_skewed(MeanError found, double marked) {
     return fabs(found.skew) > (found.effective_count < FEW_VALUES ? marked : OVERWHELMING_SKEW);
@@ -32,7 +33,7 @@ static void note_skew(Context *context) {
              "A few extreme values account for much of the spread. A sample like this often lacks "
              "still more extreme ones, so an interval that rests on it may be too narrow, whatever "
              "the method. Test on more cases, or use a measure that extremes sway less: mae rather "
-             "than mse or r2, brier rather than log_loss, or a score with limits.");
+             "than mse or r2, or brier rather than log_loss.");
 }
 
 /* A sample that misses the long tail has both too small a mean and too small a spread. Cornish and
@@ -66,10 +67,7 @@ static Estimate ratio_interval(Context *context, const Measured *measured, Scale
     }
     const double freedom = fmin(spread.freedom, fmax(spread.influential_count, LEAST_FREEDOM));
     const double reach = critical_value(context->level, freedom) * spread.error;
-    const double value = measured->value;
-    return estimate_within(value, step_within(value, -reach * (1 + fmax(-spread.skew, 0)), scale),
-                           step_within(value, reach * (1 + fmax(spread.skew, 0)), scale), scale,
-                           "adjusted-delta");
+    return stepped_interval(measured->value, reach, spread.skew, scale, "adjusted-delta");
 }
 
 /* Of the classes that have rows. */
@@ -174,5 +172,17 @@ void note_rare_class_loss(Context *context, const double *class_sizes, size_t cl
                  "Fewer than five rows lie outside the commonest class. Such rows bring much of "
                  "the loss, so the intervals of log_loss and brier may be too narrow, whatever the "
                  "method. Test on more rows, enough to have about twenty of them.");
+    }
+}
+
+void note_rare_clustered_class(Context *context, const Measured *measured) {
+    note_scarce_classes(context, measured);
+    const size_t class_count = measured->gauge->outcomes->actual.class_count;
+    if (census_of(measured->class_sizes, class_count).outside_largest <
+        FEW_OF_A_CLASS_IN_CLUSTERS) {
+        add_note(context, "weak-interval",
+                 "Fewer than ten rows lie outside the commonest class. With clusters, the "
+                 "intervals of kappa, mcc and means over classes may then be too narrow. Read each "
+                 "class's recall and precision instead, or test on more rows.");
     }
 }

@@ -26,4 +26,7 @@ MUST_USE Status adjusted_interval(Context *context, const Measured *measured, Es
 /* A mean loss of probabilities cannot show what a class costs until it has some rows of it. */
 void note_rare_class_loss(Context *context, const double *class_sizes, size_t class_count);
 
+/* CR2 makes no allowance for an empty cell of the confusion table, as the adjusted delta does. */
+void note_rare_clustered_class(Context *context, const Measured *measured);
+
 #endif

@@ -21,13 +21,6 @@ static Estimate share_by_clusters(MeanError found, double level) {
     return estimate_within(found.mean, wilson.low, wilson.high, SHARE, METHOD);
 }
 
-Estimate cluster_interval(double value, MeanError found, Scale scale, double level) {
-    const double reach = critical_value(level, found.freedom) * found.error;
-    return estimate_within(value, step_within(value, -reach * (1 - fmin(found.skew, 0)), scale),
-                           step_within(value, reach * (1 + fmax(found.skew, 0)), scale), scale,
-                           METHOD);
-}
-
 static Estimate interval_of(MeanError found, Scale scale, bool is_proportion, double level) {
     if (found.reason != NULL) {
         return estimate_without_bounds(found.mean, METHOD, found.reason);
@@ -38,7 +31,8 @@ static Estimate interval_of(MeanError found, Scale scale, bool is_proportion, do
     if (is_proportion) {
         return share_by_clusters(found, level);
     }
-    return cluster_interval(found.mean, found, scale, level);
+    return stepped_interval(found.mean, critical_value(level, found.freedom) * found.error,
+                            found.skew, scale, METHOD);
 }
 
 Status cluster_mean_interval(Context *context, const MeanSample *sample, Scale scale,

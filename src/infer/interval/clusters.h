@@ -5,10 +5,6 @@
 #include "infer/interval/classes.h"
 #include "infer/interval/cluster_variance.h"
 
-/* From cluster_error's result for the value's terms. Few clusters are apt to miss a long tail, so
- * the interval reaches further on the side to which they are skewed. */
-Estimate cluster_interval(double value, MeanError found, Scale scale, double level);
-
 /* `is_proportion` says that every value is 0 or 1. */
 MUST_USE Status cluster_mean_interval(Context *context, const MeanSample *sample, Scale scale,
                                       bool is_proportion, Estimate *estimate);

@@ -47,6 +47,12 @@ double step_within(double value, double step, Scale scale) {
     return scale.minimum + (below + above) / (1 + odds_against);
 }
 
+Estimate stepped_interval(double value, double reach, double skew, Scale scale,
+                          const char *method) {
+    return estimate_within(value, step_within(value, -reach * (1 + fmax(-skew, 0)), scale),
+                           step_within(value, reach * (1 + fmax(skew, 0)), scale), scale, method);
+}
+
 static Estimate t_interval(double mean, double error, double freedom, Scale scale, double level,
                            const char *method) {
     const double reach = critical_value(level, freedom) * error;
@@ -105,6 +111,9 @@ MeanError mean_error_of_units(double mean, double unit, UnitSums sums) {
                        .error = NAN,
                        .freedom = count - 1,
                        .effective_count = sums.weight * (sums.weight / sums.squared_weights)};
+    if (sums.count > 0 && !isfinite(found.effective_count)) { /* the squares underflowed */
+        found.effective_count = 1;
+    }
     if (sums.count < 2) {
         found.reason = sums.are_clusters ? "an interval needs at least two clusters"
                                          : "an interval needs at least two values";

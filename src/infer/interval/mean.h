@@ -44,6 +44,10 @@ double critical_value(double level, double freedom);
  * scale between two, and on the log scale beside one. For a correlation this is Fisher's z. */
 double step_within(double value, double step, Scale scale);
 
+/* A step of `reach` each way. A small sample is apt to miss a long tail, so the step is 1 + |skew|
+ * times as long on the side to which it is skewed. */
+Estimate stepped_interval(double value, double reach, double skew, Scale scale, const char *method);
+
 Estimate estimate_without_bounds(double value, const char *method, const char *reason);
 
 /* The bounds, cut to the scale and stretched to hold the value. */

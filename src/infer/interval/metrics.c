@@ -1,11 +1,12 @@
-/* The choice of an interval for each metric on one test set, and the analytic ones. */
+/* The choice of an interval for each metric on one test set. */
 #include "infer/interval/adjusted.h"
+#include "infer/interval/analytic.h"
 #include "infer/interval/bootstrap.h"
 #include "infer/interval/clusters.h"
 #include "infer/interval/mean.h"
 #include "infer/interval/proportion.h"
+#include "metric/class_sizes.h"
 #include "metric/gauge.h"
-#include "metric/probability.h"
 
 #include <math.h>
 
@@ -17,7 +18,7 @@ typedef struct Batch {
     const Outcomes *outcomes;
     const IntervalMethod *named; /* may be NULL */
     bool adjusts;                /* the defaults are the adjusted intervals */
-    const double *class_sizes;   /* NULL unless an adjusted interval may need them */
+    const double *class_sizes;   /* NULL for metrics of numbers */
     size_t resamples;
     const Gauge *gauge; /* the caller's; may be NULL */
     bool has_rows;
@@ -31,13 +32,13 @@ static bool is_proportion(const Metric *metric, const Target *target) {
            metric_is_class_rate(metric, target, &(Rate){0});
 }
 
-static bool is_adjusted(IntervalKind kind) {
-    return kind == INTERVAL_ADJUSTED_T || kind == INTERVAL_ADJUSTED_DELONG ||
-           kind == INTERVAL_ADJUSTED_DELTA;
+/* The others work from a value for each row, or from counts. */
+static bool needs_gauge(IntervalKind kind) {
+    return kind != INTERVAL_PROPORTION && kind != INTERVAL_ADJUSTED_T && kind != INTERVAL_T;
 }
 
 static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcomes) {
-    if (outcomes->clusters != NULL && (kind == INTERVAL_PROPORTION || is_adjusted(kind))) {
+    if (outcomes->clusters != NULL && (kind == INTERVAL_PROPORTION || is_adjusted_kind(kind))) {
         return false;
     }
     switch (kind) {
@@ -57,6 +58,8 @@ static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcom
     case INTERVAL_DELONG:
     case INTERVAL_DELONG_LOGIT:
         return metric->is_auc;
+    case INTERVAL_OVER_SPLITS:
+        return false;
     default:
         return true;
     }
@@ -83,14 +86,15 @@ static Status check_named(Context *context, const IntervalMethod *named, const O
         return BAD_USAGE(context, "the interval 'cr2' is for rows that come in groups; give "
                                   "--cluster, or leave out --interval");
     }
-    static const char *const subjects[] = {[INTERVAL_PROPORTION] = "a proportion",
-                                           [INTERVAL_ADJUSTED_T] = "a mean over rows",
-                                           [INTERVAL_T] = "a mean over rows",
-                                           [INTERVAL_ADJUSTED_DELONG] = "an AUC",
-                                           [INTERVAL_ADJUSTED_DELTA] =
-                                               "a metric such as kappa, average_precision or r2",
-                                           [INTERVAL_DELONG] = "an AUC",
-                                           [INTERVAL_DELONG_LOGIT] = "an AUC"};
+    static const char *const subjects[] = {
+        [INTERVAL_PROPORTION] = "a proportion",
+        [INTERVAL_ADJUSTED_T] = "a mean over rows",
+        [INTERVAL_T] = "a mean over rows",
+        [INTERVAL_ADJUSTED_DELONG] = "an AUC",
+        [INTERVAL_ADJUSTED_DELTA] = "a metric such as kappa, average_precision or r2",
+        [INTERVAL_DELONG] = "an AUC",
+        [INTERVAL_DELONG_LOGIT] = "an AUC",
+        [INTERVAL_OVER_SPLITS] = "a mean over folds or other splits"};
     return BAD_USAGE(context,
                      "the interval '%s' is for %s, which %s is not%s; leave out --interval",
                      named->entry.name, subjects[named->kind], metrics.items[0]->entry.name,
@@ -115,7 +119,7 @@ static Status choose(Context *context, Batch *batch, const Metric *metric, Inter
     } else {
         *kind = metric->is_inflated_by_noise ? INTERVAL_DELTA : INTERVAL_BCA;
     }
-    if (*kind >= INTERVAL_PERCENTILE && !batch->has_rows) {
+    if (is_bootstrap_kind(*kind) && !batch->has_rows) {
         TRY(bootstrap_rows(context, outcomes, metric->need, &batch->rows));
         batch->has_rows = true;
     }
@@ -163,8 +167,8 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
         TRY(mean_error(context, &sample, &found));
         *estimate = mean_interval_of_kind(context, batch, kind, found, scale);
     }
-    if (kind == INTERVAL_ADJUSTED_T && metric->need == NEEDS_PROBABILITIES &&
-        !isnan(estimate->low)) {
+    if ((kind == INTERVAL_ADJUSTED_T || kind == INTERVAL_CR2) &&
+        metric->need == NEEDS_PROBABILITIES && !isnan(estimate->low)) {
         note_rare_class_loss(context, batch->class_sizes, outcomes->actual.class_count);
     }
     if (metric->is_root_mean_square) {
@@ -188,76 +192,6 @@ static Status estimate_class_rate(Context *context, Batch *batch, Rate rate, Est
     return ASSAY_OK;
 }
 
-static Status estimate_analytic(Context *context, const Batch *batch, const Gauge *gauge,
-                                const Metric *metric, IntervalKind kind, Estimate *estimate) {
-    static const char *const names[][2] = {
-        [INTERVAL_ADJUSTED_DELONG] = {"adjusted-delong"},
-        [INTERVAL_ADJUSTED_DELTA] = {"adjusted-delta"},
-        [INTERVAL_DELONG] = {"delong", "cluster-delong"},
-        [INTERVAL_DELONG_LOGIT] = {"delong-logit", "cluster-delong-logit"},
-        [INTERVAL_DELTA] = {"delta", "cluster-delta"},
-        [INTERVAL_CR2] = {"cr2", "cr2"}};
-    const bool has_clusters = gauge->outcomes->clusters != NULL;
-    const char *method = names[kind][has_clusters];
-    const ArenaMark mark = arena_mark(context->arena);
-    Measurement found;
-    TRY(gauge_measure(context, gauge, metric, &found));
-    measurement_add_notes(context, gauge->outcomes, metric, found);
-    MeanError spread = {.error = sqrt(found.variance),
-                        .reason = found.reason != NULL ? found.reason : found.no_interval};
-    if (spread.reason == NULL && isnan(found.variance)) {
-        MeanSample influence = outcomes_sample(gauge->outcomes);
-        influence.values = found.influence;
-        if (influence.values == NULL) {
-            TRY(gauge_influence(context, gauge, metric, &influence));
-        }
-        influence.wants_shape = is_adjusted(kind) && metric->need == NEEDS_VALUES;
-        TRY(kind == INTERVAL_CR2
-                ? cluster_error(context, &influence,
-                                classes_to_balance(metric, &gauge->outcomes->actual), &spread)
-                : mean_error(context, &influence, &spread));
-    }
-    arena_rewind(context->arena, mark);
-    if (spread.reason != NULL) {
-        *estimate = estimate_without_bounds(found.value, method, spread.reason);
-        return ASSAY_OK;
-    }
-    if (is_adjusted(kind)) {
-        const Measured measured = {gauge, metric, found.value, spread, batch->class_sizes};
-        return adjusted_interval(context, &measured, estimate);
-    }
-    const Scale scale = metric_scale_on(metric, &gauge->outcomes->actual);
-    if (kind == INTERVAL_CR2 && !metric->is_inflated_by_noise) {
-        *estimate = cluster_interval(found.value, spread, scale, context->level);
-        return ASSAY_OK;
-    }
-    const double reach =
-        spread.error * critical_value(context->level, has_clusters ? spread.freedom : INFINITY);
-    double low = found.value - reach - found.inflation * spread.error;
-    double high = found.value + reach;
-    if (kind != INTERVAL_DELONG && !metric->is_inflated_by_noise) {
-        low = step_within(found.value, -reach, scale);
-        high = step_within(found.value, reach, scale);
-    }
-    *estimate = estimate_within(found.value, low, high, scale, method);
-    return ASSAY_OK;
-}
-
-/* A square has no slope at 0, so its interval is taken from its root's. */
-static Status estimate_square(Context *context, const Batch *batch, const Gauge *gauge,
-                              const Metric *metric, Estimate *estimate) {
-    Estimate root;
-    TRY(estimate_analytic(context, batch, gauge, metric->root, INTERVAL_ADJUSTED_DELTA, &root));
-    *estimate = root;
-    estimate->value = root.value * root.value;
-    if (root.reason == NULL) {
-        const double nearest = fmax(root.low, fmin(root.high, 0));
-        estimate->low = nearest * nearest;
-        estimate->high = fmax(root.low * root.low, root.high * root.high);
-    }
-    return ASSAY_OK;
-}
-
 typedef struct Minority {
     const int32_t *classes;
     int32_t commonest;
@@ -270,33 +204,42 @@ static void mark_minority(const void *source, size_t first, size_t count, double
     }
 }
 
+/* Lowers `*count` to the independent rows outside a class, which may be MISSING_CODE. */
+static Status count_outside(Context *context, const Outcomes *outcomes, int32_t label,
+                            double *count) {
+    const Minority minority = {outcomes->actual.classes, label};
+    MeanSample sample = outcomes_sample(outcomes);
+    sample.values = outcomes->actual.values;
+    if (outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
+        sample.fill = mark_minority;
+        sample.source = &minority;
+    }
+    MeanError found;
+    TRY(mean_error(context, &sample, &found));
+    *count = fmin(*count, found.effective_count);
+    return ASSAY_OK;
+}
+
 /* The independent rows that a metric rests on. Where it sets classes against each other, these are
  * the rows outside the commonest class: of two classes, the smaller. */
 static Status supporting_count(Context *context, const Outcomes *outcomes, const Metric *metric,
                                double *count) {
-    Minority minority = {outcomes->actual.classes, MISSING_CODE};
-    MeanSample sample = outcomes_sample(outcomes);
-    if (metric->need != NEEDS_VALUES) {
-        const double *shares = NULL;
-        TRY(class_shares(context->arena, outcomes, &shares));
-        int32_t commonest = 0;
-        size_t occurring = 0;
-        for (size_t label = 0; label < outcomes->actual.class_count; label++) {
-            commonest = shares[label] > shares[commonest] ? (int32_t)label : commonest;
-            occurring += shares[label] > 0;
-        }
-        if (occurring > 1 && metric->row_values == NULL && metric->need != NEEDS_PROBABILITIES) {
-            minority.commonest = commonest;
-        }
-        sample.fill = mark_minority;
-        sample.source = &minority;
-    } else {
-        sample.values = outcomes->actual.values;
+    *count = INFINITY;
+    if (classes_to_balance(metric, &outcomes->actual) == NULL) {
+        return count_outside(context, outcomes, MISSING_CODE, count);
     }
-    MeanError found;
-    TRY(mean_error(context, &sample, &found));
-    *count = found.effective_count;
-    return ASSAY_OK;
+    const double *shares = NULL;
+    TRY(class_shares(context->arena, outcomes, &shares));
+    int32_t first = 0; /* and last, of those that tie as the commonest */
+    int32_t last = 0;
+    size_t occurring = 0;
+    for (int32_t label = 0; label < (int32_t)outcomes->actual.class_count; label++) {
+        first = shares[label] > shares[first] ? label : first;
+        last = shares[label] >= shares[last] ? label : last;
+        occurring += shares[label] > 0;
+    }
+    TRY(count_outside(context, outcomes, occurring > 1 ? first : MISSING_CODE, count));
+    return last == first ? ASSAY_OK : count_outside(context, outcomes, last, count);
 }
 
 static Status widen_if_certain(Context *context, Batch *batch, const Metric *metric,
@@ -321,12 +264,9 @@ static Status widen_if_certain(Context *context, Batch *batch, const Metric *met
 static Status estimate_unresampled(Context *context, Batch *batch, const Metric *metric,
                                    IntervalKind kind, const Gauge *gauge, Estimate *estimate) {
     Rate rate;
-    if (kind == INTERVAL_ADJUSTED_DELTA && metric->root != NULL) {
-        return estimate_square(context, batch, gauge, metric, estimate);
-    }
     const bool is_rate = metric_is_class_rate(metric, &batch->outcomes->actual, &rate);
-    if (kind == INTERVAL_CR2 ? !is_rate && metric->row_values == NULL : kind > INTERVAL_T) {
-        return estimate_analytic(context, batch, gauge, metric, kind, estimate);
+    if (kind == INTERVAL_CR2 ? !is_rate && metric->row_values == NULL : needs_gauge(kind)) {
+        return analytic_interval(context, gauge, metric, kind, batch->class_sizes, estimate);
     }
     return is_rate ? estimate_class_rate(context, batch, rate, estimate)
                    : estimate_row_mean(context, batch, metric, kind, estimate);
@@ -348,8 +288,8 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
         if (metrics.items[index]->need == need) {
             TRY(choose(context, &batch, metrics.items[index], &kinds[index]));
         }
-        if (kinds[index] > INTERVAL_T) {
-            MetricList *list = kinds[index] >= INTERVAL_PERCENTILE ? &resampled : &analytic;
+        if (needs_gauge(kinds[index])) {
+            MetricList *list = is_bootstrap_kind(kinds[index]) ? &resampled : &analytic;
             list->items[list->count++] = metrics.items[index];
         }
     }
@@ -368,7 +308,7 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
         if (metric->need != need) {
             continue;
         }
-        if (kinds[index] >= INTERVAL_PERCENTILE) {
+        if (is_bootstrap_kind(kinds[index])) {
             estimates[index] = *drawn++;
         } else {
             TRY(estimate_unresampled(context, &batch, metric, kinds[index], &gauge,
@@ -414,7 +354,7 @@ Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList m
         TRY(check_named(context, batch.named, outcomes, metrics));
     }
     const ArenaMark mark = arena_mark(context->arena);
-    if (outcomes->clusters == NULL && outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
+    if (outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
         TRY(class_sizes(context->arena, outcomes, &batch.class_sizes));
     }
     const ArenaMark batch_mark = arena_mark(context->arena);

@@ -16,7 +16,9 @@ static const double MOST_QUANTILE_TRIALS = 1e6;
 /* Equal weights give Kish's variance, but for this share of it. */
 static const double ROUNDING = 1e-6;
 
-/* A weighted count rounds to 4 or less. */
+/* A weighted count is few if it rounds to 4 or less, unless it is a trace, which taking it from the
+ * trials could round away. */
+static const double TRACE = 1e-6;
 static const double FEW_OUTCOMES = 4.5;
 
 /* Each interval holds its share, and reaches 0 or 1 exactly when the share does. */
@@ -94,16 +96,64 @@ static Estimate jeffreys_interval(double successes, double trials, double level)
 
 /* Wilson's end near the limit is too far from it after a few rare outcomes: at worst, coverage is
  * 84% (Brown, Cai and DasGupta 2001). */
-const IntervalMethod *default_proportion_method(double successes, double trials) {
+static const IntervalMethod *default_method(double successes, double trials) {
     const double rarer = fmin(successes, trials - successes);
-    return rarer > 0 && rarer < FEW_OUTCOMES && trials <= MOST_BETA_TRIALS ? &exact_method
-                                                                           : &wilson_method;
+    return rarer > TRACE && rarer < FEW_OUTCOMES && trials <= MOST_BETA_TRIALS ? &exact_method
+                                                                               : &wilson_method;
 }
 
 double effective_trials(double share, double kish_count, double variance) {
     const double spread = share * (1 - share);
     const bool is_wider = spread > 0 && variance * kish_count > spread * (1 + ROUNDING);
     return is_wider ? fmax(spread / variance, 1) : kish_count;
+}
+
+static Estimate apply_to_proportion(Context *context, const IntervalMethod *method,
+                                    double successes, double trials) {
+    method = method != NULL ? method : default_method(successes, trials);
+    const Estimate estimate = method->of_proportion(successes, trials, context->level);
+    if (!text_equal(estimate.method, method->entry.name)) {
+        add_note(context, "zero-variance",
+                 "At 0%% or 100%% %s has no width, which would claim certainty, so %s is given "
+                 "in its place.",
+                 method->title, interval_title(estimate.method));
+    }
+    return estimate;
+}
+
+Estimate share_interval(Context *context, const IntervalMethod *method, double share,
+                        double trials) {
+    Estimate estimate = apply_to_proportion(context, method, share * trials, trials);
+    estimate.value = share;
+    return estimate;
+}
+
+Status proportion_interval(Context *context, double successes, double trials, const char *method,
+                           Estimate *estimate) {
+    const IntervalMethod *chosen = NULL;
+    TRY(interval_method_find(context, method, &chosen));
+    if (chosen != NULL && chosen->of_proportion == NULL) {
+        return BAD_USAGE(context,
+                         "the interval '%s' is not for a count; choose wilson, wald, exact or "
+                         "jeffreys",
+                         chosen->entry.name);
+    }
+    if (!(trials > 0)) {
+        return BAD_INPUT(context, "a proportion needs at least one trial");
+    }
+    if (!(successes >= 0 && successes <= trials)) {
+        return BAD_INPUT(context, "there are more successes than trials; give the successes first");
+    }
+    *estimate = apply_to_proportion(context, chosen, successes, trials);
+    if (estimate->reason != NULL) {
+        return BAD_INPUT(context, "there is no '%s' interval: %s", estimate->method,
+                         estimate->reason);
+    }
+    return ASSAY_OK;
+}
+
+Estimate estimate_passes(Context *context, size_t passes, size_t count) {
+    return share_interval(context, NULL, (double)passes / (double)count, (double)count);
 }
 
 const IntervalMethod wilson_method = {

@@ -62,6 +62,19 @@ static Status name_models(Arena *arena, SheetList sheets) {
     return ASSAY_OK;
 }
 
+/* Where each file holds a model's outputs, the first has no better claim to name their rows. */
+static const char *dataset_name(SheetList sheets) {
+    const Sheet *first = sheets.items;
+    bool is_one_file = true;
+    for (const Sheet *sheet = first; sheet < first + sheets.count; sheet++) {
+        if (sheet->dataset != NULL) {
+            return sheet->dataset;
+        }
+        is_one_file &= sheet->table == first->table;
+    }
+    return is_one_file ? first->table->name : "the test set";
+}
+
 /* The sheets are on the same rows. A column that only some have serves all. */
 static Status add_predictions(Assembly *assembly, SheetList sheets, const Target *target) {
     Context *context = assembly->context;
@@ -76,7 +89,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
     }
     ModelOutputs *models = NULL;
     NEW(context->arena, models, model_count);
-    Predictions result = {.name = design.dataset != NULL ? design.dataset : design.table->name,
+    Predictions result = {.name = dataset_name(sheets),
                           .row_count = design.row_count,
                           .actual = *target,
                           .models = models};

@@ -242,8 +242,8 @@ static void add_cautions(Context *context, const Breakdown *result) {
     }
     if (result->run_count < FEW_RUNS) {
         add_note(context, "few-training-sets",
-                 "With only %zu training sets, some variance passes for bias. Read the corrected "
-                 "figures, or use %d or more.",
+                 "With only %zu training sets, some variance passes for bias, and the intervals "
+                 "may be too narrow. Read the corrected figures, or use %d or more.",
                  result->run_count, FEW_RUNS);
     }
     const Estimate loss = result->decomposition.parts[PART_LOSS];

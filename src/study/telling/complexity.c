@@ -131,7 +131,7 @@ static Status draw_sizes(const Telling *telling, const Standing *means) {
     NEW(arena, sizes, experiment->learner_count);
     for (size_t i = 0; i < experiment->learner_count; i++) {
         const Estimate mean = {.value = means[i].value, .low = NAN, .high = NAN};
-        const char *label = card_label(arena, &cards[i]);
+        const char *label = marked_name(arena, &cards[i]);
         TRY(allocated(label));
         sizes[i] = means[i].size;
         points_add(&groups[is_unbeaten(telling, 0, means, i)], sizes[i],

@@ -1,0 +1,13 @@
+/* How common each actual class is. */
+#ifndef ASSAY_METRIC_CLASS_SIZES_H
+#define ASSAY_METRIC_CLASS_SIZES_H
+
+#include "metric/metric.h"
+
+/* Each class's share of the weight. */
+MUST_USE Status class_shares(Arena *arena, const Outcomes *outcomes, const double **shares);
+
+/* Each class's rows; with weights, Kish's effective number of them. */
+MUST_USE Status class_sizes(Arena *arena, const Outcomes *outcomes, const double **sizes);
+
+#endif
