@@ -102,9 +102,11 @@ def test_resamples_that_are_not_drawn_are_noted():
         result = command(actual=actual, predicted=predicted, resamples=100, **flags)
         return bool(notes(result, "unused-resamples"))
 
-    assert is_noted(assay.score, 1)
-    assert not is_noted(assay.score, 1, interval="bca")
-    assert not is_noted(assay.score, 3)  # for the winner
+    for command, models in [(assay.score, 1), (assay.compare, 2)]:
+        assert is_noted(command, models)
+        assert not is_noted(command, models, interval="bca")
+        assert not is_noted(command, 3)  # for the winner, or the ranks
+    assert not is_noted(assay.compare, 2, metric="f1")
     data = {"x": np.arange(30.0), "y": actual}
     assert notes(assay.run(data, "nb", resamples=100), "unused-resamples")
     assert not notes(assay.run(data, "nb"), "unused-resamples")

@@ -83,6 +83,24 @@ def classifier_intervals(
     return found | {"accuracy by `t`": covers(plain, "results.0.metrics.accuracy", rate)}
 
 
+def rare_class_intervals(layout: Layout, random: Generator) -> dict[str, Outcome]:
+    share, recall, fpr = 0.06, 0.35, 0.01
+    actual = classes(random, layout, 0.2, share)
+    predicted = random.random(len(actual)) < np.where(actual, recall, fpr)
+    said = share * recall + (1 - share) * fpr
+    truth = {
+        "recall": recall,
+        "balanced_accuracy": (1 + recall - fpr) / 2,
+        "mcc": (recall - fpr) * math.sqrt(share * (1 - share) / (said * (1 - said))),
+    }
+    data = {"actual": actual, "predicted": predicted.astype(int), "cluster": layout.codes}
+    report = ask(assay.score, random, **data, metric=list(truth))
+    return {
+        name: covers(report, f"results.0.metrics.{name}", value, default=True)
+        for name, value in truth.items()
+    }
+
+
 def regression_intervals(
     layout: Layout, correlation: float, random: Generator
 ) -> dict[str, Outcome]:
@@ -170,6 +188,15 @@ TABLES = [
             ]
         ],
         heading="Clusters",
+    ),
+    Table(
+        "Coverage where 6% are positive, and 35% of those are found.",
+        [
+            Cell(_name(layout, 0.2), partial(rare_class_intervals, layout))
+            for layout in (Layout(f"{count} pairs", [2] * count) for count in (50, 125))
+        ],
+        heading="Clusters",
+        warnings=("weak-interval",),
     ),
     Table(
         "Coverage of a regression's intervals, with normal errors.",

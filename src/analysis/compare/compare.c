@@ -4,6 +4,7 @@
 #include "analysis/lead_scores.h"
 #include "analysis/prediction_scores.h"
 #include "analysis/score/sources.h"
+#include "infer/interval/catalog.h"
 #include "report/section.h"
 
 /* What a comparison has beside its own scores. */
@@ -14,6 +15,18 @@ typedef struct Setting {
     Report *report;
     Value *into;
 } Setting;
+
+/* In a larger report, other parts may draw the resamples. */
+static void note_unused_flags(Context *context, const Comparison *comparison,
+                              const Setting *setting) {
+    const bool is_all = setting->into == report_root(setting->report) &&
+                        !report_in_section(setting->report) && comparison->part_count == 0;
+    if (is_all && comparison->rank_resamples == 0 &&
+        leading_pair(comparison).result.resamples == 0) {
+        const IntervalOptions intervals = interval_options_of(comparison->options);
+        note_unused_resamples(context, &intervals);
+    }
+}
 
 static Status test_and_report(Context *context, Comparison *comparison, const Setting *setting) {
     comparison->lasting = value_arena(setting->into);
@@ -32,6 +45,7 @@ static Status test_and_report(Context *context, Comparison *comparison, const Se
         TRY(compare_within_tasks(context, setting->tasks, comparison, setting->into));
     }
     comparison_add_notes(context, comparison);
+    note_unused_flags(context, comparison, setting);
     const bool stands_alone = setting->into == report_root(setting->report);
     TRY(comparison_figures(context, comparison, stands_alone && !report_in_section(setting->report),
                            setting->report));
