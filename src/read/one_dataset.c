@@ -73,6 +73,10 @@ static Status keep_task(Context *context, const ScoresOptions *options, size_t t
     const Scores all = *scores;
     TRY(scores_of_items(context, &all, &task, 1, scores));
     scores->name = all.tasks[task];
+    if (scores->model_count == 0) {
+        return BAD_INPUT(context, "%s: every score of '%s' is missing; give --dataset another",
+                         all.name, scores->name);
+    }
     if (all.resampling != NULL && all.resampling[task].split_count == scores->repeat_count &&
         scores->repeat_count > 1) {
         scores->resampling = &all.resampling[task];

@@ -142,3 +142,8 @@ def test_a_table_that_was_only_guessed_to_hold_scores_says_so(assay):
 def test_all_items_is_not_ignored_on_a_table(assay):
     name = assay.write("s.csv", "item,a,b\nq1,1,0\nq2,1,1\n")
     assert "--all-items is for" in assay.refusal("score", name, "--all-items", 500, status=2)
+
+
+def test_a_first_column_of_huge_scores_is_a_model(assay):
+    name = assay.write("s.csv", "a,b\n1.5e200,2.5e200\n3.5e200,1.5e200\n4.5e200,1.5e200\n")
+    assert "2 models on 3 " in " ".join(assay.text("score", name).split())

@@ -78,10 +78,11 @@ static Status restore_passes(Context *context, Table *table, const ScoreColumns 
 
 /* Numbers that name tasks are whole, and are not just 0 and 1 over and over. */
 static bool looks_like_scores(const Column *column, size_t row_count) {
+    static const double greatest_id = 1e40; /* a double that large is whole only by its size */
     bool is_pass_fail = row_count > 2;
     for (size_t row = 0; column->type == COLUMN_NUMERIC && row < row_count; row++) {
         const double value = column->numbers[row];
-        if (value > floor(value)) {
+        if (value > floor(value) || fabs(value) > greatest_id) {
             return true;
         }
         is_pass_fail &= !(value < 0 || value > 1);
