@@ -3,12 +3,17 @@
 import functools
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
+
+# Tests run in the background or under nohup inherit these as ignored, and so would assay.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def refuse_constant(word):

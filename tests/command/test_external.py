@@ -240,11 +240,7 @@ def test_nothing_outlives_a_split(assay, scratch):
 def test_nothing_outlives_assay(assay, scratch, number):
     words = ["run", assay.write("d.csv", ROWS), "--external", f"m={LINGER}wait", "--threads", "3"]
     pids = assay.folder / assay.write("pids", "")
-    with subprocess.Popen(
-        [assay.program, *words],
-        cwd=assay.folder,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
-    ) as process:
+    with subprocess.Popen([assay.program, *words], cwd=assay.folder) as process:
         started = eventually(lambda: len(pids.read_text().splitlines()) == 3)
         process.send_signal(number)
     assert started

@@ -93,9 +93,7 @@ def test_every_way_out_gives_the_same_rows(assay):
 @pytest.mark.parametrize("name", ["out.csv", "out.json"])
 def test_an_interrupt_leaves_no_file(assay, name):
     words = [assay.program, "generate", "waveform:rows=100000000", "-o", name]
-    with subprocess.Popen(
-        words, cwd=assay.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
+    with subprocess.Popen(words, cwd=assay.folder) as process:
         while not any(assay.folder.iterdir()) and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)

@@ -214,7 +214,8 @@ def test_the_page_is_whole_on_a_phone_with_or_without_script(assay, visit, comma
     words = (command, *write_scores(assay, ["long_" * 40, "模型" * 30, "c"])[1:2])
     page = visit(*words, viewport={"width": 375, "height": 700}, java_script_enabled=has_script)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
-    assert page.locator("#answer p").all_text_contents() == assay.json(*words)["answer"]
+    answer = [sentence.replace("`", "") for sentence in assay.json(*words)["answer"]]
+    assert page.locator("#answer p").all_text_contents() == answer
     assert all(part.is_visible() for part in page.locator("table, svg, #command").all())
     assert (page.locator("button, input").count() > 0) == has_script
     for link in page.locator("nav a").all():

@@ -56,7 +56,6 @@ def test_a_terminal_and_ctrl_c(assay):
         cwd=assay.folder,
         stdin=follower,
         stderr=follower,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
     ) as process:
         os.close(follower)
         for prompt, reply in [(b"ready", b"\n"), (b"predicts? ", b"a\n"), (b"predicts? ", b"")]:

@@ -51,6 +51,8 @@ def assert_reads(line, *values):
     """A line of a hover gives these values, to the digits that it shows."""
     reading = line.rsplit(": ", 1)[1]
     if "%" in reading:
+        # These two stand for a range, whose middle is within the same tolerance of all of it.
+        reading = reading.replace("<0.1%", "0.05%").replace(">99.9%", "99.95%")
         assert numbers_in(reading) == pytest.approx([100 * value for value in values], abs=0.051)
     else:
         assert numbers_in(reading) == pytest.approx(values, rel=2e-3, abs=1e-3)

@@ -26,8 +26,6 @@ class Terminal:
             stdin=stdin,
             stdout=device,
             stderr=device,
-            # A test run in the background inherits a Ctrl-C that is ignored.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
         )
         os.close(device)
 

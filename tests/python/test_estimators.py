@@ -315,6 +315,7 @@ def test_an_exception_comes_back_whole(n_jobs):
 
 @pytest.mark.parametrize("n_jobs", [None, 2])
 def test_ctrl_c_stops_a_fit(n_jobs):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored in a background job
     parent = os.getpid()
 
     def interrupt(X):
