@@ -87,6 +87,7 @@ elseif(ASSAY_TESTS)
   add_subdirectory(tests/unit)
   add_subdirectory(tests/fuzz)
   add_subdirectory(tests/faults)
+  add_subdirectory(bench/simulation)
 
   # Each example is a test, run from the project's root.
   file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)

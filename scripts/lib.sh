@@ -112,9 +112,9 @@ configure() {
     cmake --preset "$1" -DASSAY_WERROR="${ASSAY_WERROR:-OFF}" >/dev/null
 }
 
-# build PRESET
+# build PRESET [TARGET...]
 build() {
     say "Building ($1)"
     configure "$1"
-    cmake --build --preset "$1" --parallel "$JOBS" >&2
+    cmake --build --preset "$1" --parallel "$JOBS" ${2:+--target "${@:2}"} >&2
 }

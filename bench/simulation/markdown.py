@@ -6,7 +6,7 @@ import textwrap
 from page import table_head, table_line
 
 from .cell import Table
-from .tally import Tally
+from .tally import Tally, ratio_of
 
 Rows = dict[str, dict[str, Tally]]  # by cell, then by method
 
@@ -37,14 +37,23 @@ def _warned(row: dict[str, Tally], codes: tuple[str, ...]) -> str:
     return _share(min(tally.warned(codes) for tally in shown)) if shown else ""
 
 
+def _ratio(above: Tally, below: Tally) -> str:
+    found = ratio_of(above, below)
+    return "no answer" if found is None else f"{100 * found[0]:.1f} ± {100 * found[1]:.1f}"
+
+
 def render(table: Table, rows: Rows) -> str:
     methods = list(dict.fromkeys(method for row in rows.values() for method in row))
     text = textwrap.fill(table.caption, 100, break_on_hyphens=False) + "\n\n"
-    text += table_head([table.heading, *methods, "±", *(["Warned"] if table.warnings else [])])
+    extras = ["Warned"] if table.warnings else []
+    extras += [" as a share of ".join(table.ratio)] if table.ratio else []
+    text += table_head([table.heading, *methods, "±", *extras])
     for name, row in rows.items():
         entries = [entry(row[method], table.widths) if method in row else "" for method in methods]
         entries.append(f"{100 * max(tally.error for tally in row.values()):.1f}")
         if table.warnings:
             entries.append(_warned(row, table.warnings))
+        if table.ratio:
+            entries.append(_ratio(*(row[method] for method in table.ratio)))
         text += table_line([name, *entries])
     return text

@@ -69,6 +69,15 @@ class Tally:
         return statistics.fmean(any(code in codes for code in each.notes) for each in self.outcomes)
 
 
+def ratio_of(above: Tally, below: Tally) -> tuple[float, float] | None:
+    """The ratio of two methods' hits in the same trials, and its error by the delta method."""
+    a, b = (np.array([bool(each.hit) for each in tally.outcomes]) for tally in (above, below))
+    if not b.any():
+        return None
+    ratio = a.sum() / b.sum()
+    return ratio, math.hypot(*(a - ratio * b)) / b.sum()
+
+
 def _run_trials(cell: Cell, trials: range) -> list[tuple[str, Outcome]]:
     seed = zlib.crc32(cell.name.encode())
     return [
