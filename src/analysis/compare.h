@@ -19,6 +19,7 @@ typedef struct CompareOptions {
 
     /* Set by the command, not by the group's flags. */
     bool unpaired;
+    bool drop_missing;    /* a gate may pass a model that lacks some of its rival's results */
     const char *interval; /* for each model's mean; NULL for the default */
 } CompareOptions;
 
@@ -40,8 +41,9 @@ bool compare_needs_halves(const CompareOptions *options);
 
 /* These add their keys to `into`, and their answer and evidence to the report. They need two
  * models or more. Unless `into` is the report's root, they take it that the models' own scores are
- * shown elsewhere, and keep the evidence short. */
-MUST_USE Status compare_scores(Context *context, const Scores *scores,
+ * shown elsewhere, and keep the evidence short. `means`, by model and on all the tasks, may be
+ * NULL. */
+MUST_USE Status compare_scores(Context *context, const Scores *scores, const Estimate *means,
                                const CompareOptions *options, Report *report, Value *into);
 MUST_USE Status compare_predictions(Context *context, const Predictions *predictions,
                                     const Metric *metric, const CompareOptions *options,

@@ -18,6 +18,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     }
     settings.input.predictions.needs_pairing = !compare_is_unpaired(&settings.comparison);
     settings.input.predictions.allows_other_folds = true;
+    settings.comparison.drop_missing = settings.input.reading.drop_missing;
     MetricList metrics;
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,

@@ -53,6 +53,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(compare_check_options(context, &settings.digest.comparison));
     TRY(read_inputs(context, arguments, &settings, &results));
+    settings.digest.comparison.drop_missing = settings.input.reading.drop_missing;
     settings.digest.limits = &settings.input.scores;
     return digest_results(context, &results, &settings.digest, report);
 }

@@ -109,6 +109,7 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     }
     RunAnalyses analyses = settings->analyses;
     analyses.metrics_were_chosen = settings->study.metrics.count > 0;
+    analyses.comparison.drop_missing = settings->study.reading.drop_missing;
     TRY(report_run(context, experiment, &analyses, report));
     report_reuse(experiment->cache, report);
     return ASSAY_OK;

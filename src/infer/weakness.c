@@ -86,7 +86,7 @@ Status find_weakness(Context *context, const Contest *contest, const Test *test,
                      const Weakness **weakness) {
     *weakness = NULL;
     const Samples samples = contest_samples(contest, 0, 1);
-    if (samples.design == DESIGN_FOLDS || test == &cr2_test) {
+    if (samples.design == DESIGN_FOLDS || test_uses_cr2(test, &samples)) {
         return ASSAY_OK;
     }
     bool found = false;

@@ -87,6 +87,24 @@ static void note_comparison_limits(const Telling *telling) {
     }
 }
 
+/* The learners' own estimates, where those are what the comparison is of; else NULL. */
+static Status reported_means(const Telling *telling, const Estimate **means) {
+    const Experiment *experiment = telling->experiment;
+    const Subject *first = &experiment->subjects[0];
+    *means = NULL;
+    if (experiment->subject_count > 1 ||
+        (subject_is_bootstrapped(first) && first->splits.combination != COMBINE_OUT_OF_BAG)) {
+        return ASSAY_OK;
+    }
+    Estimate *found = NULL;
+    NEW(telling->context->arena, found, experiment->learner_count);
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        found[learner] = told_card(telling, 0, learner)->figures->estimate;
+    }
+    *means = found;
+    return ASSAY_OK;
+}
+
 static Status compare_learners(const Telling *telling, const RunAnalyses *analyses) {
     Context *context = telling->context;
     const Experiment *experiment = telling->experiment;
@@ -95,13 +113,16 @@ static Status compare_learners(const Telling *telling, const RunAnalyses *analys
     if (experiment->subject_count == 1 && subject_pools(&experiment->subjects[0])) {
         Predictions predictions;
         TRY(experiment_predictions(context, experiment, &experiment->subjects[0], &predictions));
-        return compare_predictions(context, &predictions, experiment->metrics.items[0],
-                                   &analyses->comparison, telling->report,
-                                   put_object(root, "comparison"));
+        CompareOptions options = analyses->comparison;
+        options.interval = analyses->intervals.method;
+        return compare_predictions(context, &predictions, experiment->metrics.items[0], &options,
+                                   telling->report, put_object(root, "comparison"));
     }
     Scores scores;
+    const Estimate *means = NULL;
     TRY(experiment_scores(context, experiment, &telling->findings->cards, &scores));
-    TRY(compare_scores(context, &scores, &analyses->comparison, telling->report,
+    TRY(reported_means(telling, &means));
+    TRY(compare_scores(context, &scores, means, &analyses->comparison, telling->report,
                        put_object(root, "comparison")));
     if (experiment->subject_count == 1) {
         return ASSAY_OK;

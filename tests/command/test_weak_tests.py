@@ -86,17 +86,6 @@ def test_the_models_own_interval_can_be_named(assay):
     assert [mean["low"], mean["high"]] == pytest.approx(stats.binomtest(12, 20).proportion_ci())
 
 
-@pytest.mark.parametrize("count", [20, 60])
-def test_a_gate_says_when_it_judged_only_some_items(assay, count):
-    name = write(assay, [1] * count, [0] * 60)
-    result = assay.json("compare", name, "--require-better", "a")
-    assert (
-        result["gate"]["partial"]
-        == ("Some results are missing" in result["answer"][0])
-        == (count < 60)
-    )
-
-
 def test_models_that_tie_on_a_single_task_are_all_shown(assay):
     rows = "".join(f"m{model},q,{50 + min(model, 10)}\n" for model in range(12))
     text = assay.text("compare", assay.write("s.csv", "model,item,score\n" + rows))

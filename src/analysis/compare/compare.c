@@ -9,6 +9,8 @@
 
 /* What a comparison has beside its own scores. */
 typedef struct Setting {
+    Given given;
+    const Estimate *means;    /* by model, where more than the scores went into them; else NULL */
     const Results *tasks;     /* if the scores lead several tasks; else NULL */
     const Scores *with_folds; /* if they are means over the folds of data sets; else NULL */
     const CompareOptions *fold_options;
@@ -34,7 +36,7 @@ static Status test_and_report(Context *context, Comparison *comparison, const Se
     TRY(comparison_rank(context, comparison));
     TRY(check_omnibus(context, comparison));
     TRY(comparison_fragility(context, comparison, setting->tasks));
-    TRY(comparison_gate(context, comparison));
+    TRY(comparison_gate(context, comparison, &setting->given));
     if (setting->with_folds != NULL) {
         TRY(compare_within_datasets(context, setting->with_folds, setting->fold_options, comparison,
                                     setting->into));
@@ -95,6 +97,8 @@ static Status compare_table(Context *context, const Scores *scores, const Compar
     if (!comparison.contest.unpaired) {
         TRY(pair_tasks(context, scores, &comparison.scores));
     }
+    setting.given.scores = *scores;
+    comparison.means = comparison.scores.task_count == scores->task_count ? setting.means : NULL;
     const Scores with_repeats = comparison.scores;
     CompareOptions within;
     CompareOptions across;
@@ -108,9 +112,10 @@ static Status compare_table(Context *context, const Scores *scores, const Compar
     return test_and_report(context, &comparison, &setting);
 }
 
-Status compare_scores(Context *context, const Scores *scores, const CompareOptions *options,
-                      Report *report, Value *into) {
-    return compare_table(context, scores, options, (Setting){.report = report, .into = into});
+Status compare_scores(Context *context, const Scores *scores, const Estimate *means,
+                      const CompareOptions *options, Report *report, Value *into) {
+    return compare_table(context, scores, options,
+                         (Setting){.means = means, .report = report, .into = into});
 }
 
 Status compare_check_shape(Context *context, const Scores *shape, const CompareOptions *options) {
@@ -158,20 +163,6 @@ static Status keep_weights(Arena *arena, const double *all, size_t row_count,
     return ASSAY_OK;
 }
 
-static Status estimate_on_test_set(Context *context, const Predictions *pooled,
-                                   const Metric *metric, Comparison *comparison) {
-    const IntervalOptions intervals = interval_options_of(comparison->options);
-    Estimate *means;
-    NEW(context->arena, means, pooled->model_count);
-    for (size_t model = 0; model < pooled->model_count; model++) {
-        const Outcomes outcomes = outcomes_of(pooled, model);
-        TRY(estimate_on_rows(context, &outcomes, (MetricList){.items = &metric, .count = 1},
-                             &intervals, &means[model]));
-    }
-    comparison->means = means;
-    return ASSAY_OK;
-}
-
 static Status compare_rows(Context *context, const Predictions *predictions, const Metric *metric,
                            Comparison *comparison, const Setting *setting) {
     TRY(check_against_scores(context, &comparison->scores, comparison->options));
@@ -182,7 +173,7 @@ static Status compare_rows(Context *context, const Predictions *predictions, con
         comparison->contest.metric = metric;
         comparison->contest.predictions = &pooled;
     } else {
-        TRY(estimate_on_test_set(context, &pooled, metric, comparison));
+        TRY(means_on_test_set(context, &pooled, metric, comparison->options, &comparison->means));
         TRY(scores_match_tasks(context, &comparison->scores, &comparison->scores));
         TRY(keep_weights(context->arena, pooled.weights, pooled.row_count,
                          &comparison->contest.weights));
@@ -216,6 +207,10 @@ static Status compare_sets(Context *context, const Predictions *sets, size_t cou
                            const Metric *metric, const CompareOptions *options, Setting setting) {
     Comparison comparison = {.options = options};
     TRY(score_for_test(context, sets, count, options, &metric, &comparison.scores));
+    setting.given = (Given){comparison.scores, sets, count};
+    if (comparison.scores.task_kind == TASK_FOLD) {
+        TRY(means_over_folds(context, sets, metric, options, &setting.means));
+    }
     if (comparison.scores.task_kind != TASK_ITEM) {
         return compare_table(context, &comparison.scores, options, setting);
     }

@@ -41,12 +41,28 @@ typedef struct Fragility {
     double gain_without; /* the leader's lead without that one */
 } Fragility;
 
+/* The results as they came, before those that some model lacks were left out. */
+typedef struct Given {
+    Scores scores;
+    const Predictions *sets; /* that the scores are of, if any */
+    size_t set_count;
+} Given;
+
+/* How a model fares against one rival, from the best outcome to the worst. */
+typedef enum GateOutcome {
+    GATE_MET,
+    GATE_MET_FRAGILELY,
+    GATE_NOT_MET,
+    GATE_LACKS_RESULTS
+} GateOutcome;
+
 /* One requirement, judged by the rival against which it fares worst. */
 typedef struct Requirement {
     bool must_be_better;
     Pair hardest; /* a is the model that is judged */
+    GateOutcome outcome;
+    size_t missing; /* results that only the rival has */
     size_t rival_count;
-    size_t failures;
 } Requirement;
 
 typedef struct Comparison {
@@ -105,6 +121,13 @@ MUST_USE Status check_against_scores(Context *context, const Scores *scores,
 
 /* means.c */
 
+/* Each model's estimate, just as `assay score` gives it. */
+MUST_USE Status means_on_test_set(Context *context, const Predictions *pooled, const Metric *metric,
+                                  const CompareOptions *options, const Estimate **means);
+MUST_USE Status means_over_folds(Context *context, const Predictions *predictions,
+                                 const Metric *metric, const CompareOptions *options,
+                                 const Estimate **means);
+
 /* Fills in the order, the leading pair, and the means unless the caller has given them. */
 MUST_USE Status comparison_order(Context *context, Comparison *comparison);
 
@@ -118,6 +141,12 @@ MUST_USE Status comparison_confirm(Context *context, Comparison *comparison);
 /* Predictions on different rows or folds, as one table of scores with gaps. */
 MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t count,
                                     Scores *apart);
+
+/* gaps.c */
+
+/* How many results the rival has and the model lacks. */
+size_t count_missing(const Given *given, size_t model, size_t rival);
+bool results_were_left_out(const Journal *journal);
 
 /* pairs.c */
 
@@ -145,7 +174,7 @@ double comparison_threshold(const Comparison *comparison, size_t found);
 MUST_USE Status comparison_rank(Context *context, Comparison *comparison);
 MUST_USE Status comparison_fragility(Context *context, Comparison *comparison,
                                      const Results *tasks);
-MUST_USE Status comparison_gate(Context *context, Comparison *comparison);
+MUST_USE Status comparison_gate(Context *context, Comparison *comparison, const Given *given);
 
 /* These put each part's own comparison under a key of `into`. */
 MUST_USE Status compare_within_datasets(Context *context, const Scores *with_folds,

@@ -1,6 +1,7 @@
 /* Requirements that a model must meet, for use as a gate in continuous integration. */
 #include "analysis/compare/comparison.h"
 
+#include "base/cxx.h"
 #include <math.h>
 
 /* Every comparison with NaN is false, so an undefined result meets nothing. */
@@ -17,26 +18,49 @@ static double closeness(const Comparison *comparison, const Pair *pair) {
     return isnan(low) ? -INFINITY : low;
 }
 
-/* 2 if the pair fails the requirement, 1 if it meets it only by a fragile finding, else 0. */
-static int trouble(const Comparison *comparison, bool must_be_better, const Pair *pair) {
-    return is_met(comparison, must_be_better, pair) ? must_be_better && pair->fragile : 2;
+/* The chance that a model which loses exactly the tolerance, and wins no item, would look this
+ * good. An interval from the normal distribution understates it when few items are disputed. */
+static double chance_of_hidden_loss(const Comparison *comparison, const Pair *pair) {
+    const Scores *scores = &comparison->scores;
+    const bool counts_items =
+        scores->task_kind == TASK_ITEM && has_paired_values(comparison) &&
+        comparison->contest.weights == NULL &&
+        (comparison->contest.passes.bits != NULL || scores_are_pass_fail(scores));
+    const double items = (double)scores->task_count;
+    const double lost = -round(pair_gain(comparison, pair).value * items);
+    const double tolerance = fmin(comparison->options->tolerance, 1);
+    return counts_items && lost >= 0 ? binomial_cdf(lost, items, tolerance) : 0;
 }
 
-static bool is_harder(const Comparison *comparison, const Requirement *requirement,
-                      const Pair *pair) {
-    const int own = trouble(comparison, requirement->must_be_better, pair);
-    const int worst = trouble(comparison, requirement->must_be_better, &requirement->hardest);
-    return own != worst
-               ? own > worst
-               : closeness(comparison, pair) < closeness(comparison, &requirement->hardest);
+static GateOutcome outcome_of(const Comparison *comparison, const Requirement *against) {
+    const Pair *pair = &against->hardest;
+    if (against->missing > 0 && !comparison->options->drop_missing) {
+        return GATE_LACKS_RESULTS;
+    }
+    if (!is_met(comparison, against->must_be_better, pair)) {
+        return GATE_NOT_MET;
+    }
+    const bool is_fragile = against->must_be_better ? pair->fragile
+                                                    : chance_of_hidden_loss(comparison, pair) >
+                                                          (1 - comparison->level) / 2;
+    return is_fragile ? GATE_MET_FRAGILELY : GATE_MET;
 }
 
-static bool passes_fragilely(const Requirement *requirement) {
-    return requirement->failures == 0 && requirement->must_be_better &&
-           requirement->hardest.fragile;
+static bool is_harder(const Comparison *comparison, const Requirement *one,
+                      const Requirement *other) {
+    if (one->outcome != other->outcome) {
+        return one->outcome > other->outcome;
+    }
+    return one->outcome == GATE_LACKS_RESULTS
+               ? one->missing > other->missing
+               : closeness(comparison, &one->hardest) < closeness(comparison, &other->hardest);
 }
 
-static Status judge(Context *context, Comparison *comparison, const char *name,
+static bool has_passed(const Requirement *requirement) {
+    return requirement->outcome <= GATE_MET_FRAGILELY;
+}
+
+static Status judge(Context *context, Comparison *comparison, const Given *given, const char *name,
                     bool must_be_better) {
     size_t model;
     TRY(find_model(context, &comparison->scores,
@@ -44,25 +68,28 @@ static Status judge(Context *context, Comparison *comparison, const char *name,
     if (model == NO_MODEL) {
         return ASSAY_OK;
     }
-    Requirement *requirement = &comparison->requirements[comparison->requirement_count++];
-    requirement->must_be_better = must_be_better;
+    Requirement *worst = &comparison->requirements[comparison->requirement_count++];
+    const bool is_paired = !compare_is_unpaired(comparison->options);
+    size_t rival_count = 0;
     for (size_t rival = 0; rival < comparison->scores.model_count; rival++) {
         if (rival == model || (comparison->baseline != NO_MODEL && rival != comparison->baseline)) {
             continue;
         }
-        const Pair pair = comparison_pair(comparison, model, rival);
-        if (requirement->rival_count == 0 || is_harder(comparison, requirement, &pair)) {
-            requirement->hardest = pair;
+        Requirement against = {.must_be_better = must_be_better,
+                               .hardest = comparison_pair(comparison, model, rival),
+                               .missing = is_paired ? count_missing(given, model, rival) : 0};
+        against.outcome = outcome_of(comparison, &against);
+        if (rival_count++ == 0 || is_harder(comparison, &against, worst)) {
+            *worst = against;
         }
-        requirement->rival_count++;
-        requirement->failures += !is_met(comparison, must_be_better, &pair);
     }
+    worst->rival_count = rival_count;
     return ASSAY_OK;
 }
 
-Status comparison_gate(Context *context, Comparison *comparison) {
-    TRY(judge(context, comparison, comparison->options->require_better, true));
-    return judge(context, comparison, comparison->options->require_no_worse, false);
+Status comparison_gate(Context *context, Comparison *comparison, const Given *given) {
+    TRY(judge(context, comparison, given, comparison->options->require_better, true));
+    return judge(context, comparison, given, comparison->options->require_no_worse, false);
 }
 
 static void explain_better(Buffer *text, const Comparison *comparison, const Pair *pair) {
@@ -90,10 +117,33 @@ static void explain_no_worse(Buffer *text, const Comparison *comparison, const P
     }
 }
 
+static void explain_missing(Buffer *text, const Comparison *comparison,
+                            const Requirement *requirement) {
+    const char *const *models = comparison->scores.models;
+    buffer_format(text,
+                  "Gate failed: %s lacks %s result%s that %s has, and the rest may flatter it. "
+                  "Supply what is missing, or give --drop-missing to judge it on the rest.",
+                  models[requirement->hardest.a], number_count(requirement->missing).text,
+                  plural(requirement->missing), models[requirement->hardest.b]);
+}
+
+static void explain_fragility(Buffer *text, const Comparison *comparison,
+                              const Requirement *requirement) {
+    const Pair *pair = &requirement->hardest;
+    if (requirement->must_be_better) {
+        add_dissent(text, comparison, pair);
+        buffer_format(text, ": with --test %s the gate would fail",
+                      comparison->stricter->entry.name);
+        return;
+    }
+    buffer_format(text, ", though a model that loses that much can look this good %s of the time",
+                  show(chance_of_hidden_loss(comparison, pair), STYLE_PERCENT).text);
+}
+
 static void explain(Buffer *text, const Comparison *comparison, const Requirement *requirement) {
     const Pair *pair = &requirement->hardest;
     const char *const *models = comparison->scores.models;
-    const bool passed = requirement->failures == 0;
+    const bool passed = has_passed(requirement);
     const bool has_one_rival = requirement->rival_count == 1;
     buffer_format(text, "Gate %s: %s is %sshown to ", passed ? "passed" : "failed", models[pair->a],
                   passed ? "" : "not ");
@@ -110,57 +160,63 @@ static void explain(Buffer *text, const Comparison *comparison, const Requiremen
     }
     (requirement->must_be_better ? explain_better : explain_no_worse)(text, comparison, pair);
     buffer_add(text, ")");
-    if (passes_fragilely(requirement)) {
-        add_dissent(text, comparison, pair);
-        buffer_format(text, ": with --test %s the gate would fail",
-                      comparison->stricter->entry.name);
+    if (requirement->outcome == GATE_MET_FRAGILELY) {
+        explain_fragility(text, comparison, requirement);
     }
     buffer_add(text, ".");
 }
 
-/* Readers and comparisons alike drop the tasks that some model lacks, and each leaves this note. */
-static bool has_left_out_tasks(const Journal *journal) {
-    for (size_t index = 0; index < journal->count; index++) {
-        const char *code = journal->remarks[index].code;
-        if (code != NULL && text_equal(code, "unmatched")) {
-            return true;
-        }
+static void put_requirement(const Comparison *comparison, const Requirement *requirement,
+                            Value *check) {
+    put_text(check, "require", requirement->must_be_better ? "better" : "no-worse");
+    put_text(check, "model", comparison->scores.models[requirement->hardest.a]);
+    if (!requirement->must_be_better) {
+        put_number(check, "tolerance", comparison->options->tolerance);
     }
-    return false;
+    put_boolean(check, "passed", has_passed(requirement));
+    put_boolean(check, "fragile", requirement->outcome == GATE_MET_FRAGILELY);
+    put_text(check, "against", comparison->scores.models[requirement->hardest.b]);
+    put_count(check, "missing", requirement->missing);
+    put_estimate(check, "difference", requirement->hardest.result.difference);
+}
+
+static Status tell_requirement(Context *context, const Comparison *comparison,
+                               const Requirement *requirement, bool is_partial, Report *report) {
+    Buffer text = {.arena = context->arena};
+    if (requirement->outcome == GATE_LACKS_RESULTS) {
+        explain_missing(&text, comparison, requirement);
+    } else {
+        explain(&text, comparison, requirement);
+        buffer_add(&text, is_partial ? " Some results are missing, and the gate judged only the "
+                                       "rest: see the notes."
+                                     : "");
+    }
+    if (requirement->outcome == GATE_MET_FRAGILELY && !requirement->must_be_better) {
+        add_note(context, "weak-test",
+                 "The tolerance is worth only a few items and the models seldom disagree, so the "
+                 "interval is too narrow and the gate passes more often than it should. Test on "
+                 "more items.");
+    }
+    const char *sentence;
+    TRY(buffer_finish(&text, &sentence));
+    report_answer(report, "%s", sentence);
+    return ASSAY_OK;
 }
 
 Status report_gate(Context *context, const Comparison *comparison, Report *report, Value *into) {
     if (comparison->requirement_count == 0) {
         return ASSAY_OK;
     }
+    const Requirement *first = comparison->requirements;
+    const Requirement *last = first + comparison->requirement_count - 1;
+    const bool is_partial = results_were_left_out(context->journal);
     Value *gate = put_object(into, "gate");
-    put_boolean(gate, "passed",
-                comparison->requirements[0].failures + comparison->requirements[1].failures == 0);
-    const bool is_partial = has_left_out_tasks(context->journal);
+    put_boolean(gate, "passed", has_passed(first) && has_passed(last));
     put_boolean(gate, "partial", is_partial);
     Value *checks = put_list(gate, "requirements");
-    for (size_t index = 0; index < comparison->requirement_count; index++) {
-        const Requirement *requirement = &comparison->requirements[index];
-        Value *check = put_object(checks, NULL);
-        put_text(check, "require", requirement->must_be_better ? "better" : "no-worse");
-        put_text(check, "model", comparison->scores.models[requirement->hardest.a]);
-        if (!requirement->must_be_better) {
-            put_number(check, "tolerance", comparison->options->tolerance);
-        }
-        put_boolean(check, "passed", requirement->failures == 0);
-        put_boolean(check, "fragile", passes_fragilely(requirement));
-        put_text(check, "against", comparison->scores.models[requirement->hardest.b]);
-        put_estimate(check, "difference", requirement->hardest.result.difference);
-        Buffer text = {.arena = context->arena};
-        const char *sentence;
-        explain(&text, comparison, requirement);
-        if (is_partial) {
-            buffer_add(
-                &text,
-                " Some results are missing, and the gate judged only the rest: see the notes.");
-        }
-        TRY(buffer_finish(&text, &sentence));
-        report_answer(report, "%s", sentence);
+    for (const Requirement *requirement = first; requirement <= last; requirement++) {
+        put_requirement(comparison, requirement, put_object(checks, NULL));
+        TRY(tell_requirement(context, comparison, requirement, is_partial, report));
     }
     return ASSAY_OK;
 }

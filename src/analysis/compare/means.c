@@ -7,6 +7,37 @@
 #include "infer/interval/splits.h"
 #include <string.h>
 
+Status means_on_test_set(Context *context, const Predictions *pooled, const Metric *metric,
+                         const CompareOptions *options, const Estimate **means) {
+    const IntervalOptions intervals = interval_options_of(options);
+    Estimate *found;
+    NEW(context->arena, found, pooled->model_count);
+    for (size_t model = 0; model < pooled->model_count; model++) {
+        const Outcomes outcomes = outcomes_of(pooled, model);
+        TRY(estimate_on_rows(context, &outcomes, (MetricList){.items = &metric, .count = 1},
+                             &intervals, &found[model]));
+    }
+    *means = found;
+    return ASSAY_OK;
+}
+
+Status means_over_folds(Context *context, const Predictions *predictions, const Metric *metric,
+                        const CompareOptions *options, const Estimate **means) {
+    const ScoreOptions scoring = {{.items = &metric, .count = 1}, interval_options_of(options)};
+    Predictions whole = *predictions;
+    whole.subgroups = NULL;
+    Scorecard *cards;
+    Estimate *found;
+    NEW(context->arena, cards, whole.model_count);
+    NEW(context->arena, found, whole.model_count);
+    TRY(score_predictions(context, &whole, &scoring, cards));
+    for (size_t model = 0; model < whole.model_count; model++) {
+        found[model] = cards[model].figures->estimate;
+    }
+    *means = found;
+    return ASSAY_OK;
+}
+
 typedef struct MeanJob {
     const Comparison *comparison;
     Estimate *means;

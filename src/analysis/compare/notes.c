@@ -87,17 +87,19 @@ static void note_repeats(Context *context, const Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     const bool are_folds = scores->task_kind == TASK_FOLD;
     const Test *test = are_folds ? comparison->test : comparison->fold_test;
-    if (test == NULL || !(test->abilities & COUNTS_REPEATS)) {
+    if (test == NULL || !(test->abilities & (COUNTS_REPEATS | ONLY_FIVE_BY_TWO))) {
         return;
     }
     if (any_repeats(scores->resampling, are_folds ? 1 : scores->task_count) ||
         any_repeats(scores->model_resampling, scores->model_count)) {
         add_note(context, "weak-test",
                  "Repeats reuse the same rows, so the %s can find a difference that is not there "
-                 "twice as often as it should, and its intervals can be too narrow. For a close "
-                 "call, use "
-                 "`assay run --test split-half-t`, which trains again to measure the variance.",
-                 test->title);
+                 "%s. For a close call, use `assay run --test split-half-t`, which trains again to "
+                 "measure the variance.",
+                 test->title,
+                 test->abilities & ONLY_FIVE_BY_TWO
+                     ? "up to three times as often as it should"
+                     : "twice as often as it should, and its intervals can be too narrow");
     }
 }
 

@@ -72,6 +72,14 @@ static void stand_by_tests(const Comparison *comparison, Standing *standings) {
     }
 }
 
+/* A leaderboard takes unweighted rows, and on folds the corrected t test's variance. It must not
+ * tell apart the models that a stricter test, which was asked for, cannot. */
+static bool suits_leaderboard(const Comparison *comparison) {
+    const unsigned abilities = comparison->test->abilities;
+    const bool is_stricter = (abilities & FOR_OVERLAP) && !(abilities & COUNTS_REPEATS);
+    return has_paired_values(comparison) && comparison->contest.weights == NULL && !is_stricter;
+}
+
 Status comparison_rank(Context *context, Comparison *comparison) {
     if (has_paired_values(comparison)) {
         TRY(find_mean_ranks(context, comparison));
@@ -84,7 +92,7 @@ Status comparison_rank(Context *context, Comparison *comparison) {
         return ASSAY_OK;
     }
     NEW(context->arena, comparison->standings, comparison->scores.model_count);
-    if (!has_paired_values(comparison) || comparison->contest.weights != NULL) {
+    if (!suits_leaderboard(comparison)) {
         stand_by_tests(comparison, comparison->standings);
         return ASSAY_OK;
     }

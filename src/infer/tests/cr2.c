@@ -11,12 +11,15 @@ const Target *balanced_classes(const Samples *samples) {
                : NULL;
 }
 
+bool test_uses_cr2(const Test *test, const Samples *samples) {
+    return test == &cr2_test || (test == &skew_adjusted_t_test && samples->clusters != NULL);
+}
+
 Status error_of_tasks(Context *context, const Samples *samples, const Test *test, MeanSample values,
                       MeanError *found) {
-    const bool reduces_bias =
-        test == &cr2_test || (test == &skew_adjusted_t_test && samples->clusters != NULL);
-    return reduces_bias ? cluster_error(context, &values, balanced_classes(samples), found)
-                        : mean_error(context, &values, found);
+    return test_uses_cr2(test, samples)
+               ? cluster_error(context, &values, balanced_classes(samples), found)
+               : mean_error(context, &values, found);
 }
 
 static Status run_cr2(Context *context, const Samples *samples, TestResult *result) {

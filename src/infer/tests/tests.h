@@ -63,6 +63,8 @@ MUST_USE Status prepare_influence(Context *context, Contest *contest);
 /* A value for each task, with the tasks' weights and clusters. NULL stands for zeros. */
 MeanSample task_sample(const Samples *samples, const double *values);
 
+bool test_uses_cr2(const Test *test, const Samples *samples);
+
 /* The error of the mean of `values`, one for each task, by the estimator that `test` uses. */
 MUST_USE Status error_of_tasks(Context *context, const Samples *samples, const Test *test,
                                MeanSample values, MeanError *found);

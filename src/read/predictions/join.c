@@ -112,6 +112,32 @@ static size_t code_of(const Matching *matching, size_t sheet, size_t row) {
     return matching->codes[sheet] == NULL ? row : (size_t)matching->codes[sheet][row];
 }
 
+/* Tells each sheet which it has of the rows that not all have. */
+static Status mark_unmatched(Arena *arena, SheetList sheets, const Matching *matching,
+                             const size_t *sheets_with) {
+    size_t *places = NULL;
+    size_t count = 0;
+    NEW_UNSET(arena, places, matching->code_count);
+    for (size_t code = 0; code < matching->code_count; code++) {
+        places[code] = count;
+        count += sheets_with[code] < sheets.count;
+    }
+    for (size_t index = 0; index < sheets.count; index++) {
+        Sheet *sheet = &sheets.items[index];
+        bool *has = NULL;
+        NEW(arena, has, count);
+        for (size_t row = 0; row < sheet->row_count; row++) {
+            const size_t code = code_of(matching, index, row);
+            if (sheets_with[code] < sheets.count) {
+                has[places[code]] = true;
+            }
+        }
+        sheet->unmatched_count = count;
+        sheet->has_unmatched = has;
+    }
+    return ASSAY_OK;
+}
+
 /* Cuts every sheet down to the rows that all have, in the first one's order. */
 static Status keep_shared(Context *context, SheetList sheets, const Matching *matching,
                           size_t *shared_count) {
@@ -129,6 +155,9 @@ static Status keep_shared(Context *context, SheetList sheets, const Matching *ma
         const size_t code = code_of(matching, 0, row);
         position[code] = (int32_t)*shared_count;
         *shared_count += sheets_with[code] == sheets.count;
+    }
+    if (*shared_count < matching->code_count) {
+        TRY(mark_unmatched(context->arena, sheets, matching, sheets_with));
     }
     for (size_t index = 0; index < sheets.count; index++) {
         Sheet *sheet = &sheets.items[index];
