@@ -166,7 +166,7 @@ static Status attempt(const Digest *digest, size_t analysis, Section *section,
 
 /* The main answer, and before it any that names the task or judges a gate. */
 static size_t count_leading_answers(const Section *section) {
-    return (assay_value_find(section->root, "task") != NULL ? 2U : 1U) +
+    return (assay_value_find(section->root, "dataset") != NULL ? 2U : 1U) +
            assay_value_count(assay_value_find(section->root, "gate.requirements"));
 }
 

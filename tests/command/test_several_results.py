@@ -129,3 +129,10 @@ def test_a_test_fraction_is_not_ignored(assay):
     words = ("compare", name, "--test-fraction", 0.3)
     assert "--rows folds" in assay.refusal(*words, status=2)
     assert assay.json(*words, "--rows", "folds")["design"] == "folds"
+
+
+def test_a_report_leads_with_the_comparison_of_the_result_that_it_names(assay):
+    write_filters(assay)
+    named, compared = assay.json("report", "logs")["answer"][:2]
+    assert "sums (strict)" in named
+    assert compared.startswith("a is ahead of b")

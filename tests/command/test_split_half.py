@@ -190,3 +190,20 @@ def test_saved_results_are_refused_with_what_to_run(assay, rows):
     assay.json("run", "line.csv", *LEARNERS, *PLAN, "--save-scores", "scores.csv")
     refusal = assay.refusal("compare", "scores.csv", "--value", "rmse", *TEST, status=2)
     assert "give it to `assay run`" in refusal
+
+
+def test_ranks_follow_the_test(assay, rows):
+    learners = [*LEARNERS, "-l", "knn"]
+    found = assay.json("run", "line.csv", *learners, *PLAN, *TEST)["comparison"]
+    for model in found["models"]:
+        pairs = [pair for pair in found["pairs"] if model["model"] in (pair["a"], pair["b"])]
+        undecided = sum(not pair["significant"] for pair in pairs)
+        assert model["rank"]["method"] == "pairwise"
+        assert model["rank"]["high"] - model["rank"]["low"] == undecided
+
+
+@pytest.mark.parametrize("test", ["5x2cv-t", "5x2cv-f"])
+def test_the_five_by_two_tests_point_to_it(assay, rows, test):
+    result = assay.json("run", "line.csv", *LEARNERS, "--plan", "5x2", "--test", test)
+    (note,) = (note for note in result["notes"] if note["code"] == "weak-test")
+    assert "split-half-t" in note["text"]

@@ -115,3 +115,22 @@ def test_weak_methods_say_so_and_name_the_cure(assay, tmp_path, classes, flags, 
     notes = [note for note in result["notes"] if note["code"].startswith("weak-")]
     assert {note["code"] for note in notes} == codes
     assert all("--test split-half-t" in note["text"] for note in notes)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["-m", "mse"],
+        ["-m", "rmse", "--plan", "cv:repeats=2", "--interval", "corrected-t"],
+        ["-m", "mae", "--plan", "holdout", "--interval", "t"],
+    ],
+)
+def test_a_comparison_gives_each_model_the_interval_of_its_score(assay, flags):
+    rows = "".join(f"{i % 11},{i % 11 + (i * i % 17) ** 2 / 40}\n" for i in range(60))
+    learners = [assay.write("line.csv", "x,y\n" + rows), "-l", "linear", "-l", "baseline"]
+    run = assay.json("run", *learners, *flags, "--save-predictions", "p.csv")
+    saved = assay.json("compare", "p.csv", *flags[:2], *flags[4:])
+    expected = {each["model"]: each["metrics"][flags[1]] for each in run["results"]}
+    for model in run["comparison"]["models"] + saved["models"]:
+        for key in ("value", "low", "high", "method"):
+            assert model["mean"][key] == pytest.approx(expected[model["model"]][key])

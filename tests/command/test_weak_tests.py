@@ -100,3 +100,34 @@ def test_clusters_of_one_size_are_as_skewed_as_their_means(assay):
     plain = only_pair(assay, write(assay, 5 + GAINS, [5] * 20))
     assert clustered["fragile"]
     assert clustered["difference"] == pytest.approx(plain["difference"])
+
+
+def test_the_skew_adjusted_test_is_not_doubted_on_uneven_clusters(assay):
+    gains = np.random.default_rng(1).normal(size=100)
+    rows = (f"q{i},g{max(i, 90)},{gain},0\n" for i, gain in enumerate(gains))
+    words = ["compare", assay.write("c.csv", "id,g,a,b\n" + "".join(rows)), "--cluster", "g"]
+    assert "uneven-clusters" in assay.notes(assay.json(*words))
+    assert "uneven-clusters" not in assay.notes(assay.json(*words, "--test", "skew-adjusted-t"))
+
+
+@pytest.mark.parametrize(
+    ("test", "a", "b"),
+    [
+        ("fisher", [1] * 40, passes(380, 400)),
+        ("skew-adjusted-t", [*np.linspace(0.6, 1.4, 19), -3], [0] * 20),
+    ],
+)
+def test_a_difference_that_was_missed_is_not_called_detectable(assay, test, a, b):
+    pair = only_pair(assay, write(assay, a, b), "--test", test)
+    assert not pair["significant"]
+    assert pair["detectable_difference"] > pair["difference"]["value"]
+
+
+@pytest.mark.parametrize(("largest", "is_weak"), [(10, False), (100, True)])
+def test_a_loss_that_rests_on_one_cluster_has_a_note(assay, largest, is_weak):
+    groups = [0] * largest + [1 + row % 11 for row in range(110)]
+    errors = np.random.default_rng(1).normal(size=len(groups))
+    rows = (f"{i / 7},{i / 7 + errors[i]},g{group}\n" for i, group in enumerate(groups))
+    name = assay.write("p.csv", "actual,predicted,g\n" + "".join(rows))
+    result = assay.json("score", name, "--cluster", "g", "-m", "mae")
+    assert ("weak-interval" in assay.notes(result)) == is_weak

@@ -34,6 +34,7 @@ class Layout(NamedTuple):
         return mixed
 
 
+THREE = Layout("3 equal", [60] * 3)
 FIVE = Layout("5 equal", [40] * 5)
 TWELVE = Layout("12 equal", [25] * 12)
 HUNDRED = Layout("100 equal", [4] * 100)
@@ -126,10 +127,12 @@ def mean_tests(
 ) -> dict[str, Outcome]:
     a = gap + layout.noise(random, correlation, skewed=skewed)
     compare = of_scores(random, [a, random.normal(size=len(a))], cluster=layout.codes)
-    exact = (
-        ["permutation"] if layout is SWE_BENCH and correlation else []
-    )  # slow for 25 to 40 clusters
-    return by_test(compare, "paired-t", ["cr2", *exact], gap)
+    others = ["cr2"]
+    if layout is SWE_BENCH and correlation:  # it is slow for 25 to 40 clusters
+        others.append("permutation")
+    if skewed:
+        others.append("skew-adjusted-t")
+    return by_test(compare, "paired-t", others, gap)
 
 
 def pass_tests(
@@ -202,9 +205,10 @@ TABLES = [
         "Coverage of a regression's intervals, with normal errors.",
         [
             Cell(_name(layout, 0.3), partial(regression_intervals, layout, 0.3))
-            for layout in (TWELVE, SWE_BENCH, ZIPF)
+            for layout in (THREE, FIVE, TWELVE, SWE_BENCH, ZIPF, TWO_SIZES)
         ],
         heading="Clusters",
+        warnings=("weak-interval",),
     ),
     Table(
         "False positives for a difference in means, and the coverage of its default interval.",

@@ -164,6 +164,7 @@ def gates(
         "`--require-better`": gate(better),
         "Unflagged": gate(better, unless="fragile"),
         "`--require-no-worse`": gate(no_worse),
+        "Unflagged, no worse": gate(no_worse, unless="fragile"),
     }
 
 
@@ -289,6 +290,7 @@ TABLES = [
         [
             Cell("100 items, 99% right, 2 points", partial(pass_gates, 100, 0.01, 0.02)),
             Cell("100 items, none better, 3 points", partial(pass_gates, 100, 0, 0.03)),
+            Cell("300 items, none better, 2 points", partial(pass_gates, 300, 0, 0.02)),
             Cell("1,000 items, 20% disputed, 1 point", partial(pass_gates, 1000, 0.1, 0.01)),
             Cell("30 items, normal", partial(score_gates, "normal", 30)),
             Cell("30 items, rare large losses", partial(score_gates, "skewed", 30)),

@@ -8,7 +8,7 @@
 enum { MOST_CLASS_CLUSTER_COUNTS = 1000000 };
 
 /* Kish's count, where simulation found coverage to fall short; a little under, for rounding. */
-static const double FEW_EFFECTIVE_CLUSTERS = 4.99;
+static const double FEW_EFFECTIVE_CLUSTERS = 9.99;
 
 static const char METHOD[] = "cr2";
 static const Scale SHARE = {.maximum = 1};
@@ -38,14 +38,14 @@ static Estimate interval_of(MeanError found, Scale scale, bool is_proportion, do
                             found.skew, scale, METHOD);
 }
 
-/* Losses have a long tail on one side, and one cluster cannot show where it lies in it. */
-static void note_dominant_cluster(Context *context, MeanError found, Scale scale) {
+/* Losses have a long tail, which a few clusters are apt to miss. */
+static void note_few_clusters(Context *context, MeanError found, Scale scale) {
     const bool has_one_limit = isfinite(scale.minimum) != isfinite(scale.maximum);
     if (has_one_limit && found.error > 0 && found.effective_count < FEW_EFFECTIVE_CLUSTERS) {
         add_note(context, "weak-interval",
-                 "The clusters are worth fewer than five of equal size, so the interval of a mean "
-                 "loss, such as mae or rmse, may be a little too narrow. Add clusters, or where "
-                 "one holds much of the data, score it apart from the rest.");
+                 "The clusters are worth fewer than ten of equal size, so the interval of a mean "
+                 "loss, such as mae or rmse, may be a little too narrow. Test on more clusters, "
+                 "with a like number of rows from each.");
     }
 }
 
@@ -53,7 +53,7 @@ Status cluster_mean_interval(Context *context, const MeanSample *sample, Scale s
                              bool is_proportion, Estimate *estimate) {
     MeanError found;
     TRY(cluster_error(context, sample, NULL, &found));
-    note_dominant_cluster(context, found, scale);
+    note_few_clusters(context, found, scale);
     *estimate = interval_of(found, scale, is_proportion, context->level);
     return ASSAY_OK;
 }

@@ -63,6 +63,10 @@ static Status run_fisher(Context *context, const Samples *samples, TestResult *r
     const PassCount a = count_passes(samples->a, samples->count);
     const PassCount b = count_passes(samples->b, samples->count);
     const Chances chances = sum_chances(a, b, sum_chances(a, b, 0).observed * (1 + TIE));
+    /* Welch's error takes a sample without failures to be certain, which this test does not. */
+    const double rate = (a.passes + b.passes) / (a.items + b.items);
+    result->standard_error =
+        fmax(result->standard_error, sqrt(rate * (1 - rate) * (1 / a.items + 1 / b.items)));
     result->difference = difference_of_rates(a, b, context->level);
     replace_p_value(result->difference.value, chances.within_limit / chances.total,
                     result->difference.value, result);

@@ -39,7 +39,8 @@ static Status run_skew_adjusted_t(Context *context, const Samples *samples, Test
     TRY(difference_skew(context, samples, &skew));
     Estimate *difference = &result->difference;
     const double critical = critical_value(context->level, result->freedom);
-    const double reach = result->standard_error * critical * (1 + critical * fabs(skew));
+    result->standard_error *= 1 + critical * fabs(skew); /* what is missed is on that side */
+    const double reach = result->standard_error * critical;
     const double widest = samples->scale.maximum - samples->scale.minimum;
     difference->method = "skew-adjusted-t";
     if (skew > 0) {
