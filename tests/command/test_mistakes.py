@@ -120,3 +120,20 @@ def test_a_lone_model_is_said_to_lose_to_no_model(assay):
     words = write_scores(assay, 60, 6, weak=0.8)
     text = " ".join(assay.text("roc", *words, "--positive", "ill", "--cost-fn", 4).split())
     assert "of the time, and otherwise no model." in text
+
+
+def test_a_file_of_totals_is_not_taken_for_one_more_task(assay):
+    tasks = assay.write("tasks.csv", "id,a,b\nq1,0.5,0.6\nq2,0.4,0.9\nq3,0.3,0.3\n")
+    totals = assay.write("totals.csv", "model,overall\na,40\nb,60\n")
+    named = assay.write("named.csv", "model,task,score\na,q4,0.8\nb,q4,1\n")
+    alone = [
+        assay.write(f"{task}.csv", f"model,{task}\na,{task[1]}\nb,9\n") for task in ("t1", "t2")
+    ]
+    for files, means, is_left_out in [
+        ((tasks, totals), [0.4, 0.6], True),
+        ((tasks, named), [0.5, 0.7], False),
+        (alone, [1.5, 9], False),
+    ]:
+        result = assay.json("compare", *files)
+        assert [model["mean"]["value"] for model in result["models"]] == pytest.approx(means)
+        assert ("summary" in [note["code"] for note in result["notes"]]) == is_left_out

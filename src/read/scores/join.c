@@ -78,8 +78,43 @@ static Status describe(Context *context, const Frame *frames, size_t count, cons
     return ASSAY_OK;
 }
 
+static bool has_one_score_for_each_model(const Frame *frame) {
+    bool has_other_keys = false;
+    for (size_t role = 0; role < KEY_COUNT; role++) {
+        has_other_keys |= role != KEY_MODEL && frame->keys[role].codes != NULL;
+    }
+    const Key *models = &frame->keys[KEY_MODEL];
+    return models->codes != NULL && models->count == frame->table->row_count &&
+           frame->series.count == 1 && !has_other_keys;
+}
+
+/* A leaderboard's totals often lie beside its scores by task, and would pass for one more task. If
+ * every file is of that kind, each is a task. */
+static void drop_totals(Context *context, Frame *frames, size_t *count) {
+    size_t totals = 0;
+    for (size_t index = 0; index < *count; index++) {
+        totals += has_one_score_for_each_model(&frames[index]);
+    }
+    if (totals == *count) {
+        return;
+    }
+    size_t kept = 0;
+    for (const Frame *frame = frames; frame < frames + *count; frame++) {
+        if (has_one_score_for_each_model(frame)) {
+            add_note(context, "summary",
+                     "%s was left out: beside files of many tasks, its one score for each model "
+                     "looks like a total. If it is another task, name that in a column 'task'.",
+                     frame->table->source);
+        } else {
+            frames[kept++] = *frame;
+        }
+    }
+    *count = kept;
+}
+
 Status join_frames(Context *context, Frame *frames, size_t count, const LogTable *logs,
                    const ScoresOptions *options, Results *results) {
+    drop_totals(context, frames, &count);
     for (size_t index = 0; index < count; index++) {
         TRY(frame_settle_tasks(context, &frames[index]));
     }
