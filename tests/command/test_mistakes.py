@@ -137,3 +137,26 @@ def test_a_file_of_totals_is_not_taken_for_one_more_task(assay):
         result = assay.json("compare", *files)
         assert [model["mean"]["value"] for model in result["models"]] == pytest.approx(means)
         assert ("summary" in [note["code"] for note in result["notes"]]) == is_left_out
+
+
+def test_fractions_beside_percentages_without_a_sign_are_noted(assay):
+    fractions = assay.write("a.csv", "dataset,a\nx,0.91\ny,0.85\nz,0.7\n")
+    percents = assay.write("b.csv", "dataset,b\nx,88\ny,80\nz,72\n")
+    poor = assay.write("c.csv", "dataset,c\nx,0.5\ny,3\nz,0\n")
+    totals = assay.write("totals.csv", "model,score\na,0.4\nb,60\n")
+    for words, is_noted in [
+        ((fractions, percents), True),
+        ((fractions, percents, "--lower-is-better"), False),
+        ((poor, percents), False),
+        ((fractions, poor), False),
+        ((totals,), False),
+    ]:
+        assert ("mixed-units" in assay.notes(assay.json("compare", *words))) == is_noted
+
+
+def test_models_scored_on_different_numbers_of_items_each_show_their_own(assay):
+    counts = {("a", "s"): 13, ("b", "s"): 17, ("a", "t"): 11, ("b", "t"): 11}
+    rows = [f"{m},{t},{t}{i},{i % 2}\n" for (m, t), count in counts.items() for i in range(count)]
+    table = assay.write("tasks.csv", "model,task,item,score\n" + "".join(rows))
+    words = assay.text("score", table, "--format", "text:table=metrics").split()
+    assert [word for word in words if word.isdigit()] == ["13", "17", "11", "11", "24", "24"]

@@ -227,12 +227,30 @@ static Status table_by_subgroup(const Overview *overview) {
     return add_key_columns(overview, view);
 }
 
+/* A grid has room for one n in each data set's row. */
+static Status check_counts_agree(const Overview *overview, bool *agree) {
+    size_t *counts = NULL;
+    NEW(overview->context->arena, counts, overview->datasets.count);
+    *agree = true;
+    for (size_t i = 0; i < overview->cards->count; i++) {
+        const Scorecard *card = &overview->cards->items[i];
+        size_t *count =
+            &counts[dictionary_find(&overview->datasets, card->dataset, strlen(card->dataset))];
+        *agree &= *count == 0 || *count == card->count;
+        *count = card->count;
+    }
+    return ASSAY_OK;
+}
+
 Status tell_tables(Overview *overview) {
     const size_t count = overview->cards->count;
     const size_t datasets = overview->datasets.count;
     const size_t models = overview->models.count;
     tidy_table(overview);
-    if (datasets > 1 && models > 1 && models <= MOST_GRID_MODELS && 2 * count > datasets * models) {
+    bool counts_agree = false;
+    TRY(check_counts_agree(overview, &counts_agree));
+    if (datasets > 1 && models > 1 && models <= MOST_GRID_MODELS && 2 * count > datasets * models &&
+        counts_agree) {
         overview->shown_count = overview->cards->metrics_were_chosen ? overview->shown_count : 1;
         TRY(tables_as_grids(overview));
     } else if (count <= MOST_SIDE_BY_SIDE && overview->shown_count > count) {

@@ -128,6 +128,7 @@ Status join_frames(Context *context, Frame *frames, size_t count, const LogTable
     }
     TRY(scores_from_frame(context, &stack, options, &tasks, all));
     TRY(describe(context, frames, count, all));
+    note_mixed_units(context, all);
     if (holds_tasks_of_items(&stack, all, logs, options)) {
         return part_tasks(context, &stack, &tasks, all, logs, options, results);
     }

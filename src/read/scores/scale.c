@@ -6,7 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_MEASURE = 63, PERCENT = 100 };
+enum {
+    LONGEST_MEASURE = 63,
+    PERCENT = 100,
+    FEWEST_TELLING_SCORES = 3, /* a lone total below 1% is only a poor model's */
+    FAR_ABOVE_FRACTIONS = 10
+};
 
 typedef struct Extent {
     double least;
@@ -239,6 +244,29 @@ Status settle_scale(Context *context, Scale guess, const ScoresOptions *options,
         *is_pass_fail = extent.is_pass_fail;
     }
     return ASSAY_OK;
+}
+
+void note_mixed_units(Context *context, const Scores *scores) {
+    if (scores->scale.is_fraction || scores->scale.lower_is_better) { /* costs do span so much */
+        return;
+    }
+    const char *small = NULL;
+    const char *large = NULL;
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const Moments own =
+            moments_of(scores_at(scores, model, 0), scores->task_count * scores->repeat_count);
+        const bool is_small = own.count >= FEWEST_TELLING_SCORES && own.least >= 0 &&
+                              own.greatest > 0 && own.greatest <= 1;
+        small = small == NULL && is_small ? scores->models[model] : small;
+        large = large == NULL && own.mean > FAR_ABOVE_FRACTIONS ? scores->models[model] : large;
+    }
+    if (small != NULL && large != NULL) {
+        add_note(context, "mixed-units",
+                 "Every score of '%s' lies from 0 to 1, while those of '%s' average over %d. If "
+                 "they are fractions beside percentages, or another measure, they cannot be set "
+                 "against each other: write all scores in one unit, or leave some out.",
+                 small, large, FAR_ABOVE_FRACTIONS);
+    }
 }
 
 static bool names_a_baseline(const char *name) {

@@ -23,6 +23,9 @@ MUST_USE Status settle_scale(Context *context, Scale guess, const ScoresOptions 
 
 Scale scale_with_flags(Scale scale, const ScoresOptions *options);
 
+/* Without a percent sign, only their sizes can show that models' scores are in different units. */
+void note_mixed_units(Context *context, const Scores *scores);
+
 /* From --chance, or else the mean of a model named baseline or ZeroR. */
 MUST_USE Status settle_chance(Context *context, const ScoresOptions *options, Scores *scores);
 
