@@ -72,7 +72,7 @@ static Status check_before_training(Context *context, const RunSettings *setting
                                      subject->splits.description, "use --plan holdout or loo"));
         }
     }
-    if (experiment->learner_count == 1) { /* a comparison may draw them */
+    if (experiment->learner_count == 1) { /* else the comparison knows whether it draws them */
         note_unused_resamples(context, &settings->analyses.intervals);
     }
     if (needs_halves(settings, experiment)) {

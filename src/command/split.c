@@ -34,6 +34,8 @@ static Status execute(Context *context, const void *options, const Arguments *ar
     roles.implied_problem = -1;
     Dataset dataset;
     TRY(read_dataset(context, arguments->inputs[0], &settings->reading, &roles, &dataset));
+    /* Some plans draw every repeat as they are made, which would delay the refusal. */
+    TRY(check_listing(context, &dataset, plan_repeats(&plan), settings->save_splits));
     const Population population = population_of(&dataset);
     Splits splits;
     TRY(splits_make(context, &plan, &population, &splits));

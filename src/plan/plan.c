@@ -48,6 +48,15 @@ Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *
     return check_test_file(context, plan, has_test_file);
 }
 
+size_t plan_repeats(const Spec *plan) {
+    const Parameter *repeats = parameter_find(plan->entry->parameters, "repeats");
+    if (repeats == NULL) {
+        return 1;
+    }
+    const void *field = (const char *)plan->settings + repeats->offset;
+    return (size_t) * (const int64_t *)field;
+}
+
 Status splits_make(Context *context, const Spec *plan, const Population *population,
                    Splits *splits) {
     Population named = *population;

@@ -66,6 +66,9 @@ MUST_USE Status plan_parse(Context *context, const char *text, bool has_test_fil
 /* The column that holds the user's own folds, or NULL for any other plan. */
 const char *plan_fold_column(const Spec *plan);
 
+/* The plan's `repeats`, or 1. It makes at least so many splits. */
+size_t plan_repeats(const Spec *plan);
+
 /* The splits depend on the population and context->seed alone, and borrow the population's arrays.
  * Notes on the plan (rare classes, leaks, optimism) are added here. */
 MUST_USE Status splits_make(Context *context, const Spec *plan, const Population *population,

@@ -140,18 +140,28 @@ static Status list_splits(Context *context, Listing *listing) {
     return ASSAY_OK;
 }
 
+static bool can_list(const Dataset *dataset, size_t split_count) {
+    return split_count * dataset->row_count <= MOST_LISTED_ROWS;
+}
+
+Status check_listing(Context *context, const Dataset *dataset, size_t split_count,
+                     const char *path) {
+    if (path == NULL && !can_list(dataset, split_count)) {
+        return BAD_INPUT(context,
+                         "%s: so many splits of %s rows pass the limit of %s rows listed in all; "
+                         "ask for fewer splits, or write them with --save-splits FILE",
+                         dataset->source, number_count(dataset->row_count).text,
+                         number_count(MOST_LISTED_ROWS).text);
+    }
+    return ASSAY_OK;
+}
+
 static Status open_lists(Context *context, const char *path, Listing *listing, Report *report) {
     const size_t count = listing->splits->resampling.split_count;
-    const size_t row_count = listing->dataset->row_count;
+    TRY(check_listing(context, listing->dataset, count, path));
     listing->sizes = report_loose_list(report);
-    if (count * row_count <= MOST_LISTED_ROWS) {
+    if (can_list(listing->dataset, count)) {
         listing->rows = put_list(report_root(report), "splits");
-    } else if (path == NULL) {
-        return BAD_INPUT(context,
-                         "%s: %s splits of %s rows pass the limit of %s rows listed in all; ask "
-                         "for fewer splits, or write them with --save-splits FILE",
-                         listing->dataset->source, number_count(count).text,
-                         number_count(row_count).text, number_count(MOST_LISTED_ROWS).text);
     } else {
         add_note(context, "unlisted", "The splits are too long to list here: read them from %s.",
                  path);

@@ -195,6 +195,8 @@ def test_a_file_past_a_limit(assay, confined, case):
         ("run tiny.csv" + "".join(f" -l knn:k={k + 1}" for k in range(10_001)), "10000"),
         (f"curve tiny.csv -l knn --over k={numbers(1001)}", "1000"),
         ("split tiny.csv --plan cv:repeats=900000 --format json", "500000000"),
+        ("split tiny.csv --plan holdout:repeats=10000000", "500000000"),
+        ("split tiny.csv --plan bootstrap:repeats=10000000", "500000000"),
         ("generate noise:rows=2147483647", "2147483646"),
         ("generate noise:features=1000000", "999999"),
         ("decompose tiny.csv -l nb --resamples 10000000", "250000000"),

@@ -110,6 +110,15 @@ def test_resamples_that_are_not_drawn_are_noted():
     data = {"x": np.arange(30.0), "y": actual}
     assert notes(assay.run(data, "nb", resamples=100), "unused-resamples")
     assert not notes(assay.run(data, "nb"), "unused-resamples")
+    for learners, options, is_unused in [
+        (["nb", "1r"], {}, True),
+        (["nb", "1r"], {"plan": "holdout"}, True),
+        (["nb", "1r"], {"plan": "holdout", "interval": "bca"}, False),
+        (["nb", "1r"], {"plan": "holdout", "metric": "kappa"}, False),
+        (["nb", "1r", "c45"], {}, False),
+    ]:
+        result = assay.run(data, learners, resamples=400, **options)
+        assert bool(notes(result, "unused-resamples")) == is_unused, (learners, options)
 
 
 def test_notes_on_several_models_neither_repeat_nor_clash():

@@ -18,10 +18,11 @@ typedef struct Setting {
     Value *into;
 } Setting;
 
-/* In a larger report, other parts may draw the resamples. */
+/* Other sections of a page, or the parts of a run on several data sets, may draw the resamples. */
 static void note_unused_flags(Context *context, const Comparison *comparison,
                               const Setting *setting) {
-    const bool is_all = setting->into == report_root(setting->report) &&
+    const bool stands_alone = setting->into == report_root(setting->report);
+    const bool is_all = (stands_alone || comparison->scores.task_kind != TASK_DATASET) &&
                         !report_in_section(setting->report) && comparison->part_count == 0;
     if (is_all && comparison->rank_resamples == 0 &&
         leading_pair(comparison).result.resamples == 0) {
