@@ -6,7 +6,6 @@
 #include <math.h>
 
 enum {
-
     ENOUGH_HELD_OUT = 2000, /* after this many, further folds change little */
     ALPHA_COUNT = 64
 };

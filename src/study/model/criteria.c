@@ -264,7 +264,6 @@ Status portrait_criteria(Context *context, const Portrait *portrait, Criteria *c
     TrainingFit fit;
     TRY(measure_fit(context, portrait, &fit));
     *criteria = (Criteria){.unit = portrait_has_classes(portrait) ? UNIT_ERROR : UNIT_MSE,
-
                            .training_loss = fit.error};
     if (portrait_has_classes(portrait) &&
         (description->term_count > 0 || description->likelihood_parameters > 0)) {

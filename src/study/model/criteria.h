@@ -18,7 +18,6 @@ typedef struct Criterion {
 
 typedef struct Criteria {
     LossUnit unit;
-
     double training_loss; /* in `unit` */
     double log_likelihood;
     double free_parameters; /* the k of AIC and BIC */
