@@ -61,7 +61,12 @@ static Status choose_learners(Context *context, const char *command, const Study
     return refuse_repeated_learner(context, learners, count);
 }
 
-/* A file is known by its device and inode, whatever path leads to it. */
+static const char *other_name(const char *path, const char *source) {
+    return path == NULL || text_equal(path, "-") || text_equal(path, source) ? NULL : path;
+}
+
+/* A file is known by its device and inode, whatever path leads to it. C4.5's NAME.names leads to
+ * NAME.data, which is then the source. */
 static Status refuse_repeated_file(Context *context, const Arguments *arguments,
                                    const Dataset *datasets) {
     Dictionary seen = {.arena = context->arena};
@@ -69,7 +74,7 @@ static Status refuse_repeated_file(Context *context, const Arguments *arguments,
         const char *path = arguments->inputs[i].path;
         const char *source = datasets[i].source;
         struct stat file;
-        const char *identity = path != NULL && stat(path, &file) == 0
+        const char *identity = path != NULL && stat(source, &file) == 0
                                    ? arena_format(context->arena, "file %ju %ju",
                                                   (uintmax_t)file.st_dev, (uintmax_t)file.st_ino)
                                    : arena_format(context->arena, "name %s", source);
@@ -78,10 +83,12 @@ static Status refuse_repeated_file(Context *context, const Arguments *arguments,
         TRY(dictionary_add(&seen, identity, strlen(identity), &code));
         if ((size_t)code != i) {
             const char *first = datasets[code].source;
-            const bool is_alias = !text_equal(first, source);
+            const char *alias = other_name(arguments->inputs[code].path, first);
+            alias = alias != NULL ? alias : other_name(path, first);
+            const bool is_alias = alias != NULL;
             return BAD_USAGE(context,
                              "%s is given twice%s%s, and would count as two data sets; keep one",
-                             first, is_alias ? ", also as " : "", is_alias ? source : "");
+                             first, is_alias ? ", also as " : "", is_alias ? alias : "");
         }
     }
     return ASSAY_OK;

@@ -160,3 +160,13 @@ def test_models_scored_on_different_numbers_of_items_each_show_their_own(assay):
     table = assay.write("tasks.csv", "model,task,item,score\n" + "".join(rows))
     words = assay.text("score", table, "--format", "text:table=metrics").split()
     assert [word for word in words if word.isdigit()] == ["13", "17", "11", "11", "24", "24"]
+
+
+def test_both_files_of_a_c45_pair_do_not_make_two_data_sets(assay):
+    names = assay.write("d.names", "yes, no.\nx: continuous.\n")
+    data = assay.write("d.data", "".join(f"{i},{('yes', 'no')[i % 2]}\n" for i in range(20)))
+    for files in [(data, names), (names, data)]:
+        done = assay("run", *files, "-l", "nb", "-l", "1r")
+        assert done.returncode == 2
+        assert "d.data is given twice, also as" in done.stderr
+        assert "d.names, and would count as two data sets" in done.stderr
