@@ -128,7 +128,7 @@ def mean_tests(
     a = gap + layout.noise(random, correlation, skewed=skewed)
     compare = of_scores(random, [a, random.normal(size=len(a))], cluster=layout.codes)
     others = ["cr2"]
-    if layout is SWE_BENCH and correlation:  # it is slow for 25 to 40 clusters
+    if layout.name == SWE_BENCH.name and correlation:  # it is slow for 25 to 40 clusters
         others.append("permutation")
     if skewed:
         others.append("skew-adjusted-t")
