@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "metric/weighted.h"
 
-enum { MOST_SAMPLED = 1000, MOST_NAMED_MODELS = 5 };
+enum { MOST_SAMPLED = 1000, MOST_VISITED = 50000, MOST_NAMED_MODELS = 5 };
 
 /* A reversed model's AUC is below this, and this many standard errors below a half. */
 static const double HIGHEST_AUC = 0.4;
@@ -25,12 +25,14 @@ static bool is_wanted(const Predictions *predictions, size_t row, bool positive)
 }
 
 static void sample_class(const Predictions *predictions, bool positive, ClassSample *sample) {
+    /* Odd, so that classes which alternate are both met. */
+    const size_t step = (predictions->row_count / MOST_VISITED) | 1;
     size_t total = 0;
-    for (size_t row = 0; row < predictions->row_count; row++) {
+    for (size_t row = 0; row < predictions->row_count; row += step) {
         total += is_wanted(predictions, row, positive);
     }
     const size_t stride = total / MOST_SAMPLED + 1;
-    for (size_t row = 0, wait = stride; row < predictions->row_count; row++) {
+    for (size_t row = 0, wait = stride; row < predictions->row_count; row += step) {
         wait -= is_wanted(predictions, row, positive);
         if (wait == 0) {
             sample->rows[sample->count++] = row;
@@ -40,7 +42,8 @@ static void sample_class(const Predictions *predictions, bool positive, ClassSam
     const double distinct_share = predictions->items == NULL ? 1
                                                              : (double)predictions->item_count /
                                                                    (double)predictions->row_count;
-    sample->independent_count = fmin((double)sample->count, (double)total * distinct_share);
+    sample->independent_count =
+        fmin((double)sample->count, (double)(total * step) * distinct_share);
 }
 
 static Status sort_scores(Arena *arena, const double *scores, const ClassSample *sample,

@@ -170,3 +170,9 @@ def test_both_files_of_a_c45_pair_do_not_make_two_data_sets(assay):
         assert done.returncode == 2
         assert "d.data is given twice, also as" in done.stderr
         assert "d.names, and would count as two data sets" in done.stderr
+
+
+def test_reversed_scores_are_seen_in_a_long_file_of_alternating_classes(assay):
+    path = assay.write("long.csv", "actual,score\n" + "0,0.8\n1,0.3\n" * 50_000)
+    notes = assay.json("score", path, "-m", "auc")["notes"]
+    assert "reversed-scores" in [note["code"] for note in notes]
