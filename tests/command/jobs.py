@@ -262,7 +262,8 @@ def method_jobs(assay, listing):
     compared += ("folds.csv --unpaired", "items.csv --unpaired")
     starts = {
         "metrics": [f"score {start} {FEW} -m" for start in scored],
-        "intervals": [f"score {start} {FEW} --interval" for start in measured],
+        "intervals": [f"score {start} {FEW} --interval" for start in measured]
+        + ["run two.csv -l nb --plan cv:folds=3 --interval"],
         "tests": [f"compare {start} {FEW} --test" for start in compared]
         + ["compare tasks.csv --rope 0.01 --test", f"run two.csv -l nb -l 1r {FEW} --test"],
     }
