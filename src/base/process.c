@@ -87,6 +87,11 @@ static int spawn_shell(const char *const *words, int input, int errors, pid_t gr
     }
     /* NOLINTEND(*vfork,*Vfork) */
     const int cause = made < 0 ? errno : 0;
+    if (made > 0) {
+        /* Where vfork is a plain fork, as under ThreadSanitizer, the child may not have joined its
+         * group yet, and a signal to the group would miss it. */
+        setpgid(made, group);
+    }
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     *child = made;
     return cause;
