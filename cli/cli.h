@@ -24,8 +24,6 @@ typedef struct Invocation {
     const char *format; /* NULL until given or settled */
     const char *path;   /* NULL for standard output */
     const char *plot;   /* a file or folder for figures, or NULL */
-    const char **files; /* the arguments, and what other flags than -o name */
-    size_t file_count;
     bool quiet;
     assay_error error;
 } Invocation;
@@ -54,14 +52,6 @@ assay_status parse_words(Invocation *invocation, char *const *words);
 
 /* help.c: `command` is NULL for the overview. */
 assay_status show_help(Invocation *invocation, const char *command);
-
-/* destination.c */
-
-/* 0, or the errno with which writing a file would fail. */
-int obstacle_to_writing(const char *path);
-
-/* Refuses a path, given with `flag`, that cannot or must not be written. */
-assay_status check_destination(Invocation *invocation, const char *flag, const char *path);
 
 /* output.c */
 

@@ -2,7 +2,6 @@
 #include "cli.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 200 };
@@ -95,9 +94,6 @@ static assay_status take_flag(Parser *parser, const assay_value *flag, const cha
         }
         value = *parser->next++;
     }
-    if (strcmp(text_at(flag, "placeholder"), "FILE") == 0 && strcmp(name, "output") != 0) {
-        parser->invocation->files[parser->invocation->file_count++] = value;
-    }
     return set_flag(parser->invocation, flag, value);
 }
 
@@ -130,20 +126,11 @@ static assay_status take_short_flag(Parser *parser, const char *text) {
 }
 
 assay_status parse_words(Invocation *invocation, char *const *words) {
-    size_t count = 0;
-    while (words[count] != NULL) {
-        count++;
-    }
-    invocation->files = calloc(count + 1, sizeof *invocation->files);
-    if (invocation->files == NULL) {
-        return fail(&invocation->error, ASSAY_OUT_OF_MEMORY, "out of memory");
-    }
     Parser parser = {invocation, described_command(invocation), words};
     bool flags_ended = false;
     while (*parser.next != NULL) {
         const char *word = *parser.next++;
         if (flags_ended || !looks_like_flag(word)) {
-            invocation->files[invocation->file_count++] = word;
             TRY(assay_request_add_argument(invocation->request, word, &invocation->error));
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;

@@ -82,6 +82,5 @@ int main(int count, char **words) {
     assay_report_free(invocation.description);
     assay_report_free(invocation.formats);
     assay_report_free(invocation.report);
-    free((void *)invocation.files);
     return exit_status;
 }

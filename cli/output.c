@@ -68,8 +68,13 @@ static assay_status settle_format(Invocation *invocation) {
 
 assay_status prepare_output(Invocation *invocation) {
     TRY(settle_format(invocation));
-    return invocation->path == NULL ? ASSAY_OK
-                                    : check_destination(invocation, "-o", invocation->path);
+    if (invocation->request == NULL) { /* help */
+        return ASSAY_OK;
+    }
+    const bool is_named = invocation->path != NULL;
+    return assay_request_add_destination(invocation->request, is_named ? "-o" : "standard output",
+                                         is_named ? invocation->path : "/dev/stdout",
+                                         &invocation->error);
 }
 
 static assay_status print_bytes(void *error, const char *bytes, size_t length) {

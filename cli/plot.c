@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <string.h>
 #include <strings.h>
@@ -30,12 +31,10 @@ static assay_status check_folder(Invocation *invocation) {
     for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/'; end--) {
         bare[end - 1] = '\0';
     }
-    int obstacle = 0;
-    if (is_folder(bare)) {
-        obstacle = access(bare, W_OK | X_OK) == 0 ? 0 : errno;
-    } else {
-        obstacle = access(bare, F_OK) == 0 ? ENOTDIR : obstacle_to_writing(bare);
-    }
+    const bool exists = access(bare, F_OK) == 0;
+    const char *folder = exists ? bare : dirname(bare);
+    int obstacle = *path != '\0' && access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+    obstacle = exists && !is_folder(folder) ? ENOTDIR : obstacle;
     if (obstacle != 0) {
         return fail(&invocation->error, ASSAY_SYSTEM_ERROR,
                     "cannot put figures in '%s': %s; give --plot FILE.svg, or a folder that you "
@@ -52,10 +51,6 @@ static assay_status check_plot(Invocation *invocation) {
         return fail(error, ASSAY_BAD_USAGE,
                     "--plot needs a file or a folder; --format svg prints the figure");
     }
-    if (invocation->path != NULL) {
-        invocation->files[invocation->file_count++] =
-            invocation->path; /* no figure may replace it */
-    }
     if (takes_all_figures(path)) {
         return check_folder(invocation);
     }
@@ -65,7 +60,7 @@ static assay_status check_plot(Invocation *invocation) {
                     "for PDF or PNG",
                     extension_of(path));
     }
-    return check_destination(invocation, "--plot", path);
+    return assay_request_add_destination(invocation->request, "--plot", path, error);
 }
 
 static bool command_draws(const Invocation *invocation) {
@@ -91,8 +86,17 @@ assay_status prepare_figures(Invocation *invocation) {
     return assay_request_set(invocation->request, "figures", "yes", &invocation->error);
 }
 
+/* A folder's figures have their names only after the work. */
 static assay_status write_figure(Invocation *invocation, const char *format, const char *path) {
-    TRY(check_destination(invocation, "--plot", path));
+    struct stat figure;
+    struct stat report;
+    if (stat(path, &figure) == 0 && S_ISREG(figure.st_mode) &&
+        stat(invocation->path != NULL ? invocation->path : "/dev/stdout", &report) == 0 &&
+        figure.st_dev == report.st_dev && figure.st_ino == report.st_ino) {
+        return fail(&invocation->error, ASSAY_BAD_USAGE,
+                    "--plot would overwrite '%s', which holds the report; name another folder",
+                    path);
+    }
     return save_report(invocation, invocation->report, format, path);
 }
 

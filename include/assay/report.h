@@ -59,11 +59,16 @@ ASSAY_API const char *assay_report_figure_name(const assay_report *report, size_
 /* Refuses a bad format, so that a caller can find out before a long analysis. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_format_check(const char *format, assay_error *error);
 
-/* Renders a report to a file, which is replaced whole or not at all. `on_progress` may be NULL. */
+/* Renders a report to a file, which is replaced whole or not at all. A store, and a file that its
+ * request read or wrote, are refused. `on_progress` may be NULL. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_report_save(const assay_report *report,
                                                         const char *format, const char *path,
                                                         assay_progress_callback on_progress,
                                                         void *user, assay_error *error);
+
+/* Writes text that was rendered earlier, whole or not at all, and never over a store. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_text_save(const char *text, const char *path,
+                                                      assay_error *error);
 
 /* Takes the next piece of the text. Any status but ASSAY_OK stops the writing, and is returned. */
 typedef assay_status (*assay_write_callback)(void *user, const char *bytes, size_t length);

@@ -52,6 +52,18 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_learner(assay_request *r
                                                                 assay_learner_callback callback,
                                                                 void *user, assay_error *error);
 
+/* Says that the identity of a learner already added may miss a change, as in code that it calls.
+ * A run that resumes from a store then trains one stored split again, and stops if it differs. */
+ASSAY_API void assay_request_recheck_learner(assay_request *request, const char *name);
+
+/* Says that the caller will write to `path` afterwards. Executing then fails before any work if
+ * that could not be done, or would replace a store or a file that the request reads or writes.
+ * Messages call it `option`. Both strings are copied. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_destination(assay_request *request,
+                                                                    const char *option,
+                                                                    const char *path,
+                                                                    assay_error *error);
+
 /* A non-zero return from the callback cancels the request. */
 ASSAY_API void assay_request_on_progress(assay_request *request, assay_progress_callback callback,
                                          void *user);

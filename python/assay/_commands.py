@@ -39,6 +39,7 @@ def run(
     external: Names | Mapping[str, str] | None = None,
     timeout: float | None = None,
     store: Path | None = None,
+    trust_stored: Names | None = None,
     shard: str | tuple[int, int] | None = None,
     interval: str | None = None,
     resamples: int | None = None,
@@ -98,6 +99,8 @@ def run(
             for {test} to {out}; it may also use {seed}, {weights} and {groups}.
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
+        trust_stored: reuse this learner's trials without training one again, as when it is not
+            repeatable.
         shard: do only the I-th of N equal shares, counted from 1, for assay.merge() to join.
         interval: the kind of interval: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
@@ -761,6 +764,7 @@ def curve(
     external: Names | Mapping[str, str] | None = None,
     timeout: float | None = None,
     store: Path | None = None,
+    trust_stored: Names | None = None,
     interval: str | None = None,
     resamples: int | None = None,
     input_format: str | None = None,
@@ -808,6 +812,8 @@ def curve(
             for {test} to {out}; it may also use {seed}, {weights} and {groups}.
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
+        trust_stored: reuse this learner's trials without training one again, as when it is not
+            repeatable.
         interval: the kind of interval: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
@@ -851,6 +857,7 @@ def decompose(
     external: Names | Mapping[str, str] | None = None,
     timeout: float | None = None,
     store: Path | None = None,
+    trust_stored: Names | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
     score: Outputs | None = None,
@@ -910,6 +917,8 @@ def decompose(
             for {test} to {out}; it may also use {seed}, {weights} and {groups}.
         timeout: how long an external learner may take on one split.
         store: keep each trial in this SQLite file as it ends, and train only what it lacks.
+        trust_stored: reuse this learner's trials without training one again, as when it is not
+            repeatable.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.

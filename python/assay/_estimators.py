@@ -42,6 +42,7 @@ _Callback = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Trial), POINTER(c_double),
 _add_learner = _library.fallible(
     "request_add_learner", c_void_p, c_char_p, c_char_p, _Callback, c_void_p
 )
+_recheck_learner = _library.declare("request_recheck_learner", None, c_void_p, c_char_p)
 _trial_setting = _library.declare("trial_setting", c_char_p, POINTER(Trial), c_char_p)
 
 _OK, _CANCELLED = 0, 5
@@ -255,10 +256,12 @@ def execute(job: Job) -> Result:
             if isinstance(learner, str):
                 request.set("learner", learner)
                 continue
-            identity = None if context is None else encode(identity_of(learner, context))
+            identity, is_own = ("", False) if context is None else identity_of(learner, context)
             callback = _Callback(functools.partial(dispatcher.answer, name, learner))
             request.borrowed.append(callback)
-            _add_learner(request.handle, encode(name), identity, callback, None)
+            _add_learner(request.handle, encode(name), encode(identity), callback, None)
+            if is_own:
+                _recheck_learner(request.handle, encode(name))
         try:
             return request.execute()
         except LearnerError as error:

@@ -1,6 +1,7 @@
 """What an estimator is called, and how a store tells that it has changed."""
 
 import inspect
+import re
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,6 +11,7 @@ from typing import Any
 import joblib
 
 _LONGEST_NAME = 60
+_UNFIT_FOR_A_NAME = re.compile(r" at 0x|://|(?i:key|token|secret|pass|auth|credential)\w*'?[=:]")
 _LEAVE_RESULTS_ALONE = ("n_jobs", "verbose", "memory", "pre_dispatch")
 
 
@@ -27,7 +29,8 @@ def names_of(learners: Sequence[tuple[str | None, Any]]) -> list[str]:
     for place, (name, learner) in enumerate(learners):
         if name is None and not isinstance(learner, str) and counts[0][titles[place]] > 1:
             text = spelt[place]
-            is_fit = len(text) <= _LONGEST_NAME and counts[1][text] == 1 and " at 0x" not in text
+            is_fit = len(text) <= _LONGEST_NAME and counts[1][text] == 1
+            is_fit = is_fit and not _UNFIT_FOR_A_NAME.search(text)
             titles[place] = text if is_fit else f"{titles[place]}#{place + 1}"
     return titles
 
@@ -37,19 +40,23 @@ def _version(thing: Any) -> str | None:
     return getattr(package, "__version__", None)
 
 
-def _describe(value: Any, within: tuple[int, ...] = ()) -> Any:
-    """Nested lists of text that are the same in every process for the same settings and code."""
+def _describe(value: Any, own_code: list[Any], within: tuple[int, ...] = ()) -> Any:
+    """Nested lists of text that are the same in every process for the same settings and code.
+
+    `own_code` gains each class and function that has no version to go by.
+    """
     if id(value) in within:
         return "itself"
 
     def parts(*members: Any) -> list[Any]:
-        return [_describe(member, (*within, id(value))) for member in members]
+        return [_describe(member, own_code, (*within, id(value))) for member in members]
 
     if isinstance(value, type | FunctionType):
         name = [value.__module__, value.__qualname__, _version(value)]
         if name[-1] is not None or value.__module__ in sys.stdlib_module_names:
             return name
-        if isinstance(value, type):  # the user's own code has no version to go by
+        own_code.append(value)
+        if isinstance(value, type):
             methods = {key: each for key, each in vars(value).items() if inspect.isfunction(each)}
             return name + parts(value.__bases__, methods)
         enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
@@ -77,8 +84,12 @@ def _hash(value: Any) -> str:
         return repr(value)
 
 
-def identity_of(estimator: Any, context: Any) -> str:
-    """`context` is whatever else shapes its results, unseen by the library."""
-    digest = joblib.hash(repr(_describe([estimator, context])))
+def identity_of(estimator: Any, context: Any) -> tuple[str, bool]:
+    """Its identity, and whether it runs the user's own code, which may call more than that covers.
+
+    `context` is whatever else shapes its results, unseen by the library.
+    """
+    own_code: list[Any] = []
+    digest = joblib.hash(repr(_describe([estimator, context], own_code)))
     version = _version(type(estimator))
-    return " ".join(filter(None, [type(estimator).__name__, version, digest]))
+    return " ".join(filter(None, [type(estimator).__name__, version, digest])), bool(own_code)

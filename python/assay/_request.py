@@ -106,9 +106,11 @@ def _words(keyword: str, value: Any) -> list[str]:
     words = [_word(keyword, each) for each in value]
     if keyword in ("pair", "shard"):
         return [("," if keyword == "pair" else "/").join(words)]
-    if keyword not in ("metric", "ignore", "predicted", "score", "external"):
+    if keyword in ("external", "trust_stored"):
+        return words
+    if keyword not in ("metric", "ignore", "predicted", "score"):
         raise UsageError(f"`{keyword}` takes one value, not a {type(value).__name__}")
-    return words if keyword == "external" else [word.replace(",", "\\,") for word in words]
+    return [word.replace(",", "\\,") for word in words]
 
 
 def execute(command: str, data: Any, keywords: Mapping[str, Any]) -> Result:

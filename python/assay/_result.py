@@ -16,14 +16,13 @@ from numpy.typing import NDArray
 
 from . import _library
 from ._call import Call
-from ._errors import FileError, InputError, UsageError
+from ._errors import InputError, UsageError
 from ._library import Handle, encode
 from ._notebook import to_fragment
 from ._wording import flags_in_names, in_keywords
 
 _CANCELLED = 5  # assay_status
 _PICKLE_VERSION = 1
-_FIGURES_MEMBER = re.compile(r',\n  "figures": \[(?:\]|\n.*?\n  \])', re.DOTALL)
 _CSV_CELL = re.compile(r'(?:^|,)("(?:[^"]|"")*"|[^,]*)')
 
 
@@ -96,10 +95,8 @@ class Result:
             return _CANCELLED if call.stopped.is_set() else 0
 
         callback = _library.WriteCallback(take)
-        call.run(lambda: _library.report_write(self._report, encode(format), callback, None))
-        text = b"".join(pieces).decode(errors="replace")
-        is_listed_unasked = format == "json" and not self._lists_figures
-        return _FIGURES_MEMBER.sub("", text, count=1) if is_listed_unasked else text
+        call.run(lambda: _library.report_write(self._report, self._spec(format), callback, None))
+        return b"".join(pieces).decode(errors="replace")
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the report in the format that the extension names, unless `format` is given."""
@@ -107,11 +104,11 @@ class Result:
         format = format or formats.get(Path(path).suffix.lower())
         if format is None:
             raise UsageError(f"end '{path}' in one of {', '.join(formats)}, or give `format`")
-        if self._report is None or format == "json":
-            _write_whole(Path(path), self.render(format))
+        if self._report is None:
+            _library.text_save(encode(self.render(format)), encode(os.fsdecode(path)))
             return
         call = Call()
-        arguments = (self._report, encode(format), encode(os.fsdecode(path)), call.on_progress)
+        arguments = (self._report, self._spec(format), encode(os.fsdecode(path)), call.on_progress)
         call.run(lambda: _library.report_save(*arguments, None))
 
     def __repr__(self) -> str:
@@ -167,6 +164,10 @@ class Result:
         tree: dict[str, Any] = json.loads(self.render("json"), object_pairs_hook=kind)
         return tree
 
+    def _spec(self, format: str) -> bytes:
+        """Figures are always drawn, but JSON lists them only if they were asked for."""
+        return encode("json:figures=no" if format == "json" and not self._lists_figures else format)
+
     def _names(self, name_at: Any) -> list[str]:
         names = itertools.takewhile(bool, (name_at(self._report, i) for i in itertools.count()))
         return [name.decode() for name in dict.fromkeys(names)]
@@ -178,18 +179,6 @@ def _formats_by_extension() -> dict[str, str]:
     _library.request_add_argument(request, b"formats")
     listing = Result(Handle(_library.request_execute, _library.report_free, request), False)
     return {each.extension: each.name for each in listing.formats}
-
-
-def _write_whole(path: Path, text: str) -> None:
-    """Replace the file whole or not at all, as the library does."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path.resolve())
-    except OSError as error:
-        raise FileError(f"{path}: cannot be written: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _cell(text: str) -> Any:

@@ -1,47 +1,12 @@
-/* Quoting a request's options and inputs for a shell. */
+/* A request's options and inputs as a command line. */
 #include "api/command_line.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/shell_word.h"
+
 enum { MOST_NAMES = 3 };
-
-static const char bare_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                      "0123456789_-+=.,:/@%";
-
-static bool is_printable(const char *word) {
-    for (size_t left = strlen(word); left > 0;) {
-        uint32_t character = 0;
-        const size_t length = utf8_decode(word, left, &character);
-        if (length == 0 || is_control_character(character)) {
-            return false;
-        }
-        word += length;
-        left -= length;
-    }
-    return true;
-}
-
-/* A word that could not be copied from a page is spelt byte by byte, as $'\012'. */
-static void add_word(Buffer *line, const char *before, const char *word) {
-    buffer_add(line, before);
-    if (*word != '\0' && word[strspn(word, bare_characters)] == '\0') {
-        buffer_add(line, word);
-        return;
-    }
-    const bool is_spelt = !is_printable(word);
-    buffer_add(line, is_spelt ? "$'" : "'");
-    for (const char *at = word; *at != '\0'; at++) {
-        if (is_spelt && strchr(bare_characters, *at) == NULL) {
-            buffer_format(line, "\\%03o", (unsigned char)*at);
-        } else if (*at == '\'') {
-            buffer_add(line, "'\\''");
-        } else {
-            buffer_add_bytes(line, at, 1);
-        }
-    }
-    buffer_add(line, "'");
-}
 
 void command_line_add_option(Buffer *options, const Parameter *parameter, const char *value) {
     /* The seed is always given, last. */
@@ -53,8 +18,15 @@ void command_line_add_option(Buffer *options, const Parameter *parameter, const 
     }
     const bool is_switch = parameter->kind == PARAMETER_SWITCH;
     buffer_format(options, " --%s", parameter->name);
+    if (text_equal(parameter->name, "external")) { /* a command may hold a secret */
+        const char *shown =
+            arena_format(options->arena, "%.*s=COMMAND", (int)strcspn(value, "="), value);
+        options->out_of_memory |= shown == NULL;
+        value = shown == NULL ? "" : shown;
+    }
     if (!is_switch || !text_equal(value, "yes")) {
-        add_word(options, is_switch || *value == '-' ? "=" : " ", value);
+        buffer_add(options, is_switch || *value == '-' ? "=" : " ");
+        buffer_add_shell_word(options, value);
     }
 }
 
@@ -75,7 +47,8 @@ Status command_line_record(Context *context, const Command *command, const Buffe
     for (size_t i = 0; i < arguments->input_count; i++) {
         const char *path = arguments->inputs[i].path;
         if (path != NULL) {
-            add_word(&inputs, " ", path);
+            buffer_add(&inputs, " ");
+            buffer_add_shell_word(&inputs, path);
             has_dash |= path[0] == '-' && path[1] != '\0';
             TRY(text_list_add(context->arena, &names, short_name(path)));
         }

@@ -3,8 +3,8 @@
 #include "api/command_line.h"
 #include "api/request.h"
 #include "base/number.h"
-#include "base/output_file.h"
 #include "report/figure.h"
+#include "report/tree.h"
 
 static Status check_inputs(Context *context, const assay_request *request) {
     const Command *command = request->command;
@@ -26,27 +26,31 @@ static Status check_inputs(Context *context, const assay_request *request) {
     return ASSAY_OK;
 }
 
-static Status refuse_overwriting(Context *context, const assay_request *request,
-                                 const Flag *saver) {
-    const char *name = saver->parameter->name;
-    const char *path = request_named_file(request, saver);
-    if (path == NULL || !text_starts_folded(name, "save-")) {
-        return ASSAY_OK;
+static bool is_output(const Flag *flag) {
+    return text_starts_folded(flag->parameter->name, "save-");
+}
+
+/* The files that are named. One that is found later, as in a folder, is checked as it is opened. */
+static Status check_files(Context *context, const assay_request *request) {
+    const FlagList flags = request->flags;
+    for (const Destination *at = request->destinations; at != NULL; at = at->next) {
+        TRY(ledger_add_output(context, at->option, at->path));
+    }
+    for (const Flag *flag = flags.items; flag < flags.items + flags.count; flag++) {
+        const char *path = request_named_file(request, flag);
+        if (path != NULL && is_output(flag)) {
+            const char *option = arena_format(context->arena, "--%s", flag->parameter->name);
+            TRY(allocated(option));
+            TRY(ledger_add_output(context, option, path));
+        }
+    }
+    for (const Flag *flag = flags.items; flag < flags.items + flags.count; flag++) {
+        const char *path = request_named_file(request, flag);
+        TRY(path == NULL || is_output(flag) ? ASSAY_OK : ledger_add_input(context, path));
     }
     for (size_t i = 0; i < request->input_count; i++) {
-        const char *input = request->inputs[i].path;
-        if (input != NULL && output_replaces(path, input)) {
-            return BAD_USAGE(context, "--%s would overwrite the input '%s'; name another file",
-                             name, input);
-        }
-    }
-    for (size_t i = 0; i < request->flags.count; i++) {
-        const Flag *flag = &request->flags.items[i];
-        const char *other = request_named_file(request, flag);
-        if (flag != saver && other != NULL && output_replaces(path, other)) {
-            return BAD_USAGE(context, "--%s and --%s need a file each", name,
-                             flag->parameter->name);
-        }
+        const char *path = request->inputs[i].path;
+        TRY(path == NULL ? ASSAY_OK : ledger_add_input(context, path));
     }
     return ASSAY_OK;
 }
@@ -65,9 +69,9 @@ static Status check_level(Context *context, double level) {
 static Status execute(Context *context, const assay_request *request, Report **report) {
     TRY(check_inputs(context, request));
     TRY(check_level(context, request->common.level));
-    for (size_t i = 0; i < request->flags.count; i++) {
-        TRY(refuse_overwriting(context, request, &request->flags.items[i]));
-    }
+    TRY(allocated(*report = report_new(request->command->entry.name)));
+    context->files = &(*report)->files;
+    TRY(check_files(context, request));
     context->seed = (uint64_t)request->common.seed;
     context->level = request->common.level;
     context->stand_ins = request->stand_ins;
@@ -82,12 +86,12 @@ static Status execute(Context *context, const assay_request *request, Report **r
                                  .learner_count = request->learner_count,
                                  .on_dialogue = request->on_dialogue,
                                  .dialogue_user = request->dialogue_user};
-    TRY(allocated(*report = report_new(request->command->entry.name)));
     if (request->common.figures) {
         report_ask_for_figures(*report);
     }
     TRY(command_line_record(context, request->command, &request->options, &arguments, *report));
     TRY(request->command->execute(context, request->settings, &arguments, *report));
+    TRY(ledger_finish(context->files));
     return report_finish(*report, context);
 }
 

@@ -1,9 +1,11 @@
 /* Rendering a report for a caller. Its values are read by report/value_access.c. */
-#include "base/output_file.h"
+#include "api/arguments.h"
+#include "io/output_file.h"
 #include "report/format.h"
 #include "report/tree.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const assay_value *assay_report_root(const assay_report *report) {
     return report == NULL ? NULL : report->root;
@@ -70,6 +72,7 @@ static Status render_to_file(Context *context, const Report *report, const char 
     if (path == NULL) {
         return BAD_USAGE(context, "assay_report_save needs a path, not NULL");
     }
+    TRY(report == NULL ? ASSAY_OK : ledger_check_late_output(context, &report->files, path));
     FileSink sink = {.context = context, .path = path};
     Buffer output = {.drain = drain_to_file, .sink = &sink};
     return output_close(context, &sink.file, render(context, report, format, &output));
@@ -120,6 +123,20 @@ assay_status assay_report_save(const assay_report *report, const char *format, c
         progress_watch(&context, on_progress, user);
         progress_begin(&context, "writing", 0);
         status = render_to_file(&context, report, format, path);
+    }
+    context_close(&context);
+    return error_deliver(status, &failure, error);
+}
+
+assay_status assay_text_save(const char *text, const char *path, assay_error *error) {
+    if (text == NULL || path == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context;
+    Status status = context_open(&context, &failure);
+    if (status == ASSAY_OK) {
+        status = output_write_whole(&context, path, text, strlen(text));
     }
     context_close(&context);
     return error_deliver(status, &failure, error);

@@ -130,6 +130,24 @@ assay_status assay_request_add_table(assay_request *request, const assay_table *
     return error_deliver(add_input(request, NULL, &table->table), &(Error){0}, error);
 }
 
+static Status add_destination(assay_request *request, const char *option, const char *path) {
+    Destination *added = NULL;
+    NEW(&request->arena, added, 1);
+    TRY(allocated(added->option = arena_copy(&request->arena, option)));
+    TRY(allocated(added->path = arena_copy(&request->arena, path)));
+    added->next = request->destinations;
+    request->destinations = added;
+    return ASSAY_OK;
+}
+
+assay_status assay_request_add_destination(assay_request *request, const char *option,
+                                           const char *path, assay_error *error) {
+    if (request == NULL || option == NULL || path == NULL) {
+        return refuse_null(__func__, error);
+    }
+    return error_deliver(add_destination(request, option, path), &(Error){0}, error);
+}
+
 static Status add_learner(Context *context, assay_request *request, CallbackLearner learner) {
     if (find_flag(request, learner_option) == NULL) {
         return BAD_USAGE(context, "%s trains nothing, so it takes no learner",
@@ -160,6 +178,12 @@ assay_status assay_request_add_learner(assay_request *request, const char *name,
     return error_deliver(add_learner(&context, request, learner), &failure, error);
 }
 
+void assay_request_recheck_learner(assay_request *request, const char *name) {
+    for (size_t i = 0; request != NULL && name != NULL && i < request->learner_count; i++) {
+        request->learners[i].is_rechecked |= text_equal(request->learners[i].name, name);
+    }
+}
+
 void assay_request_on_progress(assay_request *request, assay_progress_callback callback,
                                void *user) {
     if (request != NULL) {
@@ -186,7 +210,9 @@ void assay_request_on_dialogue(assay_request *request, assay_dialogue_callback c
 const char *request_named_file(const assay_request *request, const Flag *flag) {
     const Parameter *parameter = flag->parameter;
     if (flag->group == &output_options || parameter->kind != PARAMETER_TEXT ||
-        parameter->placeholder == NULL || !text_equal(parameter->placeholder, "FILE")) {
+        parameter->placeholder == NULL ||
+        !(text_equal(parameter->placeholder, "FILE") ||
+          text_equal(parameter->placeholder, "STORE"))) {
         return NULL;
     }
     return *(const char **)((char *)request->settings + flag->offset + parameter->offset);

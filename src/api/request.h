@@ -4,6 +4,13 @@
 
 #include "command/command.h"
 
+/* A file that the caller will write once the request is done. */
+typedef struct Destination {
+    const char *option;
+    const char *path;
+    const struct Destination *next;
+} Destination;
+
 struct assay_request {
     Arena arena;
     const Command *command;
@@ -19,6 +26,7 @@ struct assay_request {
     size_t learner_capacity;
     size_t named_learner_count;
     const StandIn *stand_ins;
+    const Destination *destinations;
     assay_progress_callback on_progress;
     void *progress_user;
     assay_warning_callback on_warning;

@@ -23,6 +23,7 @@ typedef struct Journal {
 } Journal;
 
 typedef struct Monitor Monitor;
+typedef struct FileLedger FileLedger;
 
 /* A caller's table that stands in for the file that an option names. */
 typedef struct StandIn {
@@ -37,6 +38,7 @@ typedef struct Context {
     Journal *journal;
     Monitor *monitor;
     const StandIn *stand_ins;
+    FileLedger *files; /* may be NULL */
     uint64_t seed;
     double level;
     size_t threads; /* inside a task, its share of them: usually 1 */

@@ -13,6 +13,7 @@ typedef struct CallbackLearner {
     const char *identity;
     assay_learner_callback callback;
     void *user;
+    bool is_rechecked;
     size_t position; /* how many values of --learner came before it */
 } CallbackLearner;
 

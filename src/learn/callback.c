@@ -229,7 +229,7 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
     return ASSAY_OK;
 }
 
-Status learner_from_callback(Arena *arena, const char *name, const char *identity,
+Status learner_from_callback(Arena *arena, const char *name, const char *identity, unsigned traits,
                              assay_learner_callback callback, void *user, Spec *learner) {
     Callback *wrapped = NULL;
     const char *copy = arena_copy(arena, name);
@@ -239,7 +239,7 @@ Status learner_from_callback(Arena *arena, const char *name, const char *identit
                                            .summary = "the caller's own learner",
                                            .parameters = definition,
                                            .settings_size = sizeof(Callback)},
-                                 .traits = LEARNS_CLASSES | LEARNS_VALUES,
+                                 .traits = LEARNS_CLASSES | LEARNS_VALUES | traits,
                                  .prepare = prepare,
                                  .fit = fit,
                                  .predict = predict};

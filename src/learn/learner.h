@@ -23,7 +23,8 @@ typedef enum LearnerTrait {
     NEEDS_SORTED_FEATURES = 1U << 2U,
     PEEKS_AT_TEST_ROWS = 1U << 3U, /* `predict` reads their targets, so results are optimistic */
     NEEDS_WEIGHTS_AS_COUNTS = 1U << 4U, /* scaling all weights alike changes the model */
-    FAILS_ALONE = 1U << 5U /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
+    MAY_CHANGE_UNSEEN = 1U << 5U, /* it runs code that its definition in a store does not cover */
+    FAILS_ALONE = 1U << 6U /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
 } LearnerTrait;
 
 typedef struct Learner {
@@ -68,7 +69,8 @@ MUST_USE Status learner_prepare(Context *context, const Spec *learner, Dataset *
 
 /* Wraps a caller's learner. Its outputs are checked, since assay did not make them. */
 MUST_USE Status learner_from_callback(Arena *arena, const char *name, const char *identity,
-                                      assay_learner_callback callback, void *user, Spec *learner);
+                                      unsigned traits, assay_learner_callback callback, void *user,
+                                      Spec *learner);
 
 bool learner_is_callback(const Spec *learner);
 

@@ -48,11 +48,6 @@ static Status add_frame(Context *context, const Table *table, const Verdict *ver
 
 static Status read_input(Context *context, Input input, const ResultsOptions *options,
                          Gathered *gathered, Results *results) {
-    if (input_is_database(input)) {
-        return BAD_USAGE(context,
-                         "%s is a store, which is read on its own; join several with `assay merge`",
-                         input.path);
-    }
     Table *table;
     NEW(context->arena, table, 1);
     Verdict verdict = {.options = options,
@@ -124,8 +119,17 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         .filter = {.wanted = options->predictions.dataset, .seen.arena = context->arena}};
     ResultsOptions own = *options;
     TRY(expand_folders(context, inputs, input_count, &files));
-    if (files.count == 1 && input_is_database(files.items[0])) {
-        return read_store(context, files.items[0].path, options, &gathered.filter, results);
+    for (size_t index = 0; index < files.count; index++) {
+        bool is_store = false;
+        TRY(input_is_database(files.items[index], &is_store));
+        if (is_store && files.count > 1) {
+            return BAD_USAGE(
+                context, "%s is a store, which is read on its own; join several with `assay merge`",
+                files.items[index].path);
+        }
+        if (is_store) {
+            return read_store(context, files.items[0].path, options, &gathered.filter, results);
+        }
     }
     own.scores.among_several = files.count > 1;
     NEW(context->arena, gathered.sheets.items, files.count);

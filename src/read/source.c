@@ -1,9 +1,9 @@
 /* Loads a file: mapped if it is large, read if it is small or a pipe. */
 #include "read/source.h"
 
+#include "io/input_file.h"
 #include "read/unpack.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,14 +11,6 @@
 #include <unistd.h>
 
 enum { LEAST_MAPPED_BYTES = 256 * 1024, PIPE_BYTES = 64 * 1024, POLL_MILLISECONDS = 50 };
-
-static Status refuse_unreadable(Context *context, const Source *source) {
-    const int cause = errno;
-    if (cause == ENOENT) {
-        return BAD_INPUT(context, "%s: no such file; check the name and the folder", source->path);
-    }
-    return BAD_INPUT(context, "%s: cannot be read: %s", source->path, strerror(cause));
-}
 
 /* Waits in short steps, so that a silent pipe does not hold up a request to stop. */
 static Status await_bytes(Context *context, int descriptor) {
@@ -40,7 +32,7 @@ static Status read_some(Context *context, int descriptor, const Source *source, 
         outcome = read(descriptor, bytes, room);
     } while (outcome < 0 && (errno == EINTR || errno == EAGAIN));
     *count = outcome < 0 ? 0 : (size_t)outcome;
-    return outcome < 0 ? refuse_unreadable(context, source) : ASSAY_OK;
+    return outcome < 0 ? input_refuse(context, source->path) : ASSAY_OK;
 }
 
 /* A file of the expected size gets no spare byte, just as a mapped one may have none. So the
@@ -79,7 +71,7 @@ static bool map_whole(int descriptor, size_t size, Source *source) {
 static Status load(Context *context, int descriptor, Source *source) {
     struct stat facts;
     if (fstat(descriptor, &facts) != 0) {
-        return refuse_unreadable(context, source);
+        return input_refuse(context, source->path);
     }
     if (S_ISDIR(facts.st_mode)) {
         return BAD_INPUT(context, "%s: is a directory; name the files in it", source->path);
@@ -96,18 +88,11 @@ static Status load(Context *context, int descriptor, Source *source) {
 }
 
 Status source_open_bytes(Context *context, const char *path, Source *source) {
-    const bool is_standard = text_equal(path, "-");
-    *source = (Source){.path = is_standard ? "standard input" : path};
-    /* Without O_NONBLOCK, opening a named pipe waits for its writer and cannot be stopped. */
-    const int descriptor =
-        is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return refuse_unreadable(context, source);
-    }
+    *source = (Source){.path = input_name(path)};
+    int descriptor = -1;
+    TRY(input_open(context, path, &descriptor));
     const Status status = load(context, descriptor, source);
-    if (!is_standard) {
-        close(descriptor);
-    }
+    close(descriptor);
     TRY(status);
     return source_unpack(context, source);
 }

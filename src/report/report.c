@@ -10,7 +10,9 @@ Report *report_new(const char *command) {
         arena_free(&arena);
         return NULL;
     }
-    *report = (Report){.arena = arena, .making = PTHREAD_MUTEX_INITIALIZER};
+    *report = (Report){.arena = arena,
+                       .making = PTHREAD_MUTEX_INITIALIZER,
+                       .files.lock = PTHREAD_MUTEX_INITIALIZER};
     report->root = container_new(report, ASSAY_OBJECT);
     put_count(report->root, "schema", SCHEMA_VERSION);
     put_text(report->root, "command", command);
@@ -22,6 +24,7 @@ Report *report_new(const char *command) {
 void assay_report_free(Report *report) {
     if (report != NULL) {
         pthread_mutex_destroy(&report->making);
+        arena_free(&report->files.arena);
         Arena arena = report->arena; /* the report lies within it */
         arena_free(&arena);
     }

@@ -3,6 +3,7 @@
 #define ASSAY_REPORT_TREE_H
 
 #include "base/text.h"
+#include "io/file_ledger.h"
 #include "report/figure.h"
 #include <pthread.h>
 
@@ -114,6 +115,7 @@ struct assay_report {
     const char
         *recent_texts[RECENT_TEXT_COUNT]; /* so that keys and names are seldom copied twice */
     Provenance provenance;
+    FileLedger files;              /* those of its request, so that saving it replaces no input */
     const struct Sliders *sliders; /* a chain */
 };
 

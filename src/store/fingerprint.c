@@ -126,3 +126,10 @@ Fingerprint file_fingerprint(FILE *file) {
     }
     return finish(&hasher);
 }
+
+Fingerprint text_fingerprint(const char *text) {
+    Hasher hasher = {0};
+    sha256_init(&hasher.state);
+    sha256_update(&hasher.state, strlen(text), (const uint8_t *)text);
+    return finish(&hasher);
+}

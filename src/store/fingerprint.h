@@ -19,4 +19,6 @@ Fingerprint dataset_fingerprint(const Dataset *dataset);
 /* SHA-256 of what can be read from here on. */
 Fingerprint file_fingerprint(FILE *file);
 
+Fingerprint text_fingerprint(const char *text);
+
 #endif

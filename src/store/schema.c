@@ -163,4 +163,12 @@ static const char *const version_1[] = {
 
     NULL};
 
-const char *const *const store_migrations[STORE_VERSION] = {version_1};
+/* An external learner was NAME:command=..., which may hold a secret. Its hash takes its place. */
+static const char *const version_2[] = {
+    "UPDATE entrant SET definition = name || ':sha256=' || sha256(substr(definition, length(name) "
+    "+ 2))"
+    " FROM (SELECT id AS known, iif(setting = '', learner, setting) AS name FROM entrant)"
+    " WHERE id = known AND instr(definition, name || ':command=') = 1",
+    NULL};
+
+const char *const *const store_migrations[STORE_VERSION] = {version_1, version_2};

@@ -4,7 +4,7 @@
 
 enum {
     STORE_APPLICATION_ID = 0x41535359, /* "ASSY" */
-    STORE_VERSION = 1,
+    STORE_VERSION = 2,
     STORE_ALL_ROWS = -1 /* as a trial's split */
 };
 

@@ -10,14 +10,10 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "io/input_file.h"
+#include "store/fingerprint.h"
 
-enum { HEADER_BYTES = 100, VERSION_AT = 60, APPLICATION_ID_AT = 68, BUSY_MILLISECONDS = 3 };
-
-static const char MAGIC[] = "SQLite format 3";
-
-bool store_is_sqlite(const char *bytes, size_t length) {
-    return length >= sizeof MAGIC && memcmp(bytes, MAGIC, sizeof MAGIC) == 0;
-}
+enum { BUSY_MILLISECONDS = 3 };
 
 Status store_damaged(Context *context, const Store *store, const char *what) {
     return BAD_INPUT(context, "the store %s is damaged (%s); use a copy of it, or a new store",
@@ -40,8 +36,8 @@ static Status check(Context *context, const Store *store, int code) {
     case SQLITE_FULL:
     case SQLITE_IOERR:
         return FAIL(context, ASSAY_SYSTEM_ERROR,
-                    "cannot use the store %s: %s; what it held is safe, so make room or mend the "
-                    "disk, and give the same command again",
+                    "cannot use the store %s: %s; make room or mend the disk, and give the same "
+                    "command again",
                     store->path,
                     code == SQLITE_FULL || system_error == 0 ? reason : strerror(system_error));
     case SQLITE_CANTOPEN:
@@ -164,34 +160,22 @@ static Status check_identity(Context *context, const char *path, int64_t applica
     return ASSAY_OK;
 }
 
-static int64_t big_endian_at(const char *bytes) {
-    int64_t value = 0;
-    for (size_t i = 0; i < sizeof(uint32_t); i++) {
-        value = value * (UINT8_MAX + 1) + (unsigned char)bytes[i];
-    }
-    return value;
-}
-
-/* Without SQLite, which would replay a foreign file's journal or leave files beside it. */
+/* Before any query, which would replay a foreign file's journal or leave files beside it. */
 static Status check_header(Context *context, const char *path, StoreAccess access) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || faccessat(AT_FDCWD, path, R_OK, AT_EACCESS) != 0) {
         return errno == ENOENT && access == STORE_WRITE
                    ? ASSAY_OK
                    : FAIL(context, ASSAY_SYSTEM_ERROR, "cannot open the store %s: %s", path,
                           strerror(errno));
     }
-    struct stat facts;
-    char header[HEADER_BYTES] = {0};
-    const ssize_t length =
-        fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) ? read(file, header, sizeof header) : -1;
-    close(file);
-    if (length == 0) {
+    if (S_ISREG(facts.st_mode) && facts.st_size == 0) {
         return ASSAY_OK;
     }
-    const bool is_sqlite = length == HEADER_BYTES && store_is_sqlite(header, sizeof header);
-    return check_identity(context, path, is_sqlite ? big_endian_at(header + APPLICATION_ID_AT) : 0,
-                          big_endian_at(header + VERSION_AT));
+    DatabaseHeader header;
+    TRY(database_header(path, &header));
+    return check_identity(context, path, header.is_database ? header.application_id : 0,
+                          header.user_version);
 }
 
 static int wait_for_lock(void *store, int attempts) {
@@ -228,8 +212,22 @@ static Status read_version(Context *context, Store *store, int64_t *version) {
     return is_empty ? ASSAY_OK : check_identity(context, store->path, application, *version);
 }
 
+static void sql_sha256(sqlite3_context *call, int count, sqlite3_value **values) {
+    (void)count;
+    const unsigned char *text = sqlite3_value_text(values[0]);
+    if (text == NULL) {
+        sqlite3_result_error_nomem(call);
+    } else {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        sqlite3_result_text(call, text_fingerprint((const char *)text).text, -1, SQLITE_TRANSIENT);
+    }
+}
+
 static Status migrate(Context *context, Store *store) {
     int64_t version = 0;
+    TRY(check(context, store,
+              sqlite3_create_function(store->database, "sha256", 1, SQLITE_UTF8, NULL, sql_sha256,
+                                      NULL, NULL)));
     TRY(store_begin(context, store));
     TRY(read_version(context, store, &version));
     for (; version < STORE_VERSION; version++) {
@@ -243,6 +241,22 @@ static Status migrate(Context *context, Store *store) {
         TRY(run_script(context, store, stamp));
     }
     return store_commit(context, store);
+}
+
+/* Version 1 held external learners' commands, which the file's free space must not keep either. */
+static Status bring_up_to_date(Context *context, Store *store) {
+    int64_t version = 0;
+    bool has_commands = false;
+    TRY(read_version(context, store, &version));
+    if (version == 1) {
+        sqlite3_stmt *query = NULL;
+        TRY(store_query(context, store, &query,
+                        "SELECT 1 FROM entrant WHERE instr(definition, ':command=')", ""));
+        TRY(store_next(context, store, query, &has_commands));
+        sqlite3_reset(query);
+    }
+    TRY(has_commands ? run_script(context, store, "PRAGMA secure_delete = ON; VACUUM") : ASSAY_OK);
+    return migrate(context, store);
 }
 
 static Status copy_to_temporary(Context *context, Store *original, Store *copy) {
@@ -280,7 +294,7 @@ Status store_open(Context *context, const char *path, StoreAccess access, Store 
     const char *file = arena_format(context->arena, "%s%s", path[0] == '/' ? "" : "./", path);
     TRY(allocated(file));
     TRY(connect_to(context, store, file, access == STORE_WRITE ? SQLITE_OPEN_CREATE : 0));
-    return access == STORE_WRITE ? migrate(context, store) : begin_reading(context, store);
+    return access == STORE_WRITE ? bring_up_to_date(context, store) : begin_reading(context, store);
 }
 
 void store_close(Store *store) {

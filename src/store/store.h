@@ -24,9 +24,6 @@ typedef struct Store {
     size_t statement_count;
 } Store;
 
-/* Whether a file that starts with these bytes is an SQLite database, ours or not. */
-bool store_is_sqlite(const char *bytes, size_t length);
-
 /* Refuses a foreign or newer file without touching it. `store` must not move while it is open.
  * Close it even if opening fails; closing undoes a transaction that was not committed. */
 MUST_USE Status store_open(Context *context, const char *path, StoreAccess access, Store *store);

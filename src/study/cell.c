@@ -4,15 +4,33 @@
 #include <math.h>
 #include <string.h>
 
-/* The apparent error: that of a model trained on all rows or, for a lone split, on its own. */
-static Status measure_training(Context *context, const Subject *subject, Record *record) {
-    Split split = {0};
+/* The apparent error is that of a model trained on all rows or, for a lone split, on its own. */
+static Status training_figure_split(Arena *arena, const Subject *subject, Split *split) {
+    *split = (Split){0};
     if (subject_split_count(subject) == 1 && subject_pools(subject)) {
-        TRY(splits_get(context->arena, &subject->splits, 0, &split));
+        TRY(splits_get(arena, &subject->splits, 0, split));
     } else {
-        TRY(first_rows(context->arena, subject->dataset.row_count, &split.training));
+        TRY(first_rows(arena, subject->dataset.row_count, &split->training));
     }
-    split.test = split.training;
+    split->test = split->training;
+    return ASSAY_OK;
+}
+
+Status cell_recheck(Context *context, const Subject *subject, const Record *record) {
+    const size_t slot = record->shelf->recheck_slot;
+    if (slot == NO_SLOT) {
+        return ASSAY_OK;
+    }
+    const bool is_training = slot == subject_split_count(subject);
+    Split split;
+    TRY(is_training ? training_figure_split(context->arena, subject, &split)
+                    : splits_get(context->arena, &subject->splits, slot, &split));
+    return shelf_recheck(context, record->shelf, &record->entrant, &split, is_training ? 0 : slot);
+}
+
+static Status measure_training(Context *context, const Subject *subject, Record *record) {
+    Split split;
+    TRY(training_figure_split(context->arena, subject, &split));
     Trial trial;
     TRY(shelf_trial(context, record->shelf, &record->entrant, subject_split_count(subject), &split,
                     0, &trial));

@@ -16,6 +16,9 @@ typedef struct Cell {
 /* Appends a split's predictions to `lines`, unless that is NULL. */
 MUST_USE Status cell_run(Context *context, const Experiment *experiment, Cell cell, Buffer *lines);
 
+/* Trains the record's stored trial again, if the store asks for one. */
+MUST_USE Status cell_recheck(Context *context, const Subject *subject, const Record *record);
+
 /* Fills in what the records need of a cell whose trial failed. */
 MUST_USE Status cell_leave_blank(Context *context, Cell cell);
 

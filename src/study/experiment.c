@@ -174,6 +174,12 @@ static Status shelve_learner(Context *context, const Experiment *experiment, con
     return ASSAY_OK;
 }
 
+static Status recheck_learner(Context *context, void *shared, size_t index) {
+    const Experiment *experiment = shared;
+    const Subject *subject = &experiment->subjects[index / experiment->learner_count];
+    return cell_recheck(context, subject, &subject->records[index % experiment->learner_count]);
+}
+
 /* Learner by learner, so that each shard gets its share of a slow one, and a learner added at the
  * end moves no trial to another shard. */
 static Status open_store(Context *context, const Experiment *experiment) {
@@ -230,6 +236,9 @@ Status experiment_run(Context *context, Experiment *experiment) {
     }
     if (experiment->cache != NULL) {
         TRY(open_store(context, experiment));
+        progress_begin(context, "checking the store", 0);
+        TRY(parallel_for(context, experiment->subject_count * experiment->learner_count,
+                         recheck_learner, experiment));
     }
     const size_t cell_count = schedule.long_count + split_cells;
     const bool are_halves = experiment->subjects[0].halved != NULL;

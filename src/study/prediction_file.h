@@ -4,7 +4,7 @@
 #define ASSAY_STUDY_PREDICTION_FILE_H
 
 #include "base/dictionary.h"
-#include "base/output_file.h"
+#include "io/output_file.h"
 #include "metric/metric.h"
 #include "plan/plan.h"
 

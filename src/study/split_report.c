@@ -2,7 +2,7 @@
 #include "study/split_report.h"
 
 #include "base/moments.h"
-#include "base/output_file.h"
+#include "io/output_file.h"
 
 enum {
     MOST_SHOWN_SPLITS = 12,

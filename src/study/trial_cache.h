@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/dictionary.h"
 #include "store/enrol.h"
 #include "store/scribe.h"
 #include "study/trial.h"
@@ -11,6 +12,7 @@
 typedef struct StoreOptions {
     const char *path;
     const char *shard;
+    TextList trusted;
 } StoreOptions;
 
 extern const OptionGroup store_options;
@@ -21,7 +23,10 @@ typedef struct TrialCache {
     Shard shard;
     int64_t run;
     Scribe *scribe;
-    size_t trial_count; /* of all shards */
+    Arena arena;          /* outlasts the rounds */
+    TextList trusted;     /* learners whose trials are not rechecked */
+    Dictionary rechecked; /* each learner on each data set, once it has a trial to recheck */
+    size_t trial_count;   /* of all shards */
     atomic_size_t trained_count;
     atomic_size_t reused_count;
 } TrialCache;
@@ -42,9 +47,12 @@ typedef struct CachedDataset {
 typedef struct Shelf {
     const CachedDataset *dataset;
     int64_t id;
-    size_t first_place; /* among all the trials, which are dealt to the shards in turn */
-    bool *is_held;      /* by slot: the store had it when the run began */
+    size_t first_place;  /* among all the trials, which are dealt to the shards in turn */
+    bool *is_held;       /* by slot: the store had it when the run began */
+    size_t recheck_slot; /* a held slot to train again before any other, or NO_SLOT */
 } Shelf;
+
+#define NO_SLOT SIZE_MAX
 
 /* Checks the flags, and sets `cache` to NULL without --store. It touches no file. */
 MUST_USE Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache **cache);
@@ -71,6 +79,10 @@ bool shelf_owns(const Shelf *shelf, size_t slot);
 /* As trial_run. */
 MUST_USE Status shelf_trial(Context *context, const Shelf *shelf, const Entrant *entrant,
                             size_t slot, const Split *split, size_t replicate, Trial *trial);
+
+/* Trains the shelf's recheck_slot again, and fails unless the predictions are the stored ones. */
+MUST_USE Status shelf_recheck(Context *context, const Shelf *shelf, const Entrant *entrant,
+                              const Split *split, size_t replicate);
 
 /* As trial_shortcut, on all the rows. */
 MUST_USE Status shelf_shortcut(Context *context, const Shelf *shelf, const Entrant *entrant,

@@ -291,7 +291,7 @@ def test_a_store_redoes_only_what_failed(assay):
     assay.write("mended", "")
     assay.write("calls", "")
     assert value(run(assay, command, *words)) == 1
-    assert (assay.folder / "calls").read_text() == "\n"
+    assert (assay.folder / "calls").read_text() == "\n\n"  # that one, and the recheck
     assert assay("score", "s.db", "-m", "brier").returncode == 1
 
 

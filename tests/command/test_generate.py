@@ -90,14 +90,20 @@ def test_every_way_out_gives_the_same_rows(assay):
     assert not text.startswith(assay.text("generate", "waveform:rows=10", "--seed", 2))
 
 
+def has_written(process):
+    with open(f"/proc/{process.pid}/io") as counts:
+        return int(counts.read().partition("wchar:")[2].split()[0]) > 100_000
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 @pytest.mark.parametrize("name", ["out.csv", "out.json"])
-def test_an_interrupt_leaves_no_file(assay, name):
-    words = [assay.program, "generate", "waveform:rows=100000000", "-o", name]
+def test_an_interrupt_leaves_no_file(assay, name, ending):
+    words = [assay.program, "generate", "waveform:rows=10000000", "-o", name]
     with subprocess.Popen(words, cwd=assay.folder) as process:
-        while not any(assay.folder.iterdir()) and process.poll() is None:
+        while process.poll() is None and not has_written(process):
             time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
-    assert process.returncode == -signal.SIGINT
+        process.send_signal(ending)
+    assert process.returncode == -ending
     assert not any(assay.folder.iterdir())
 
 

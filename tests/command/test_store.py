@@ -206,7 +206,7 @@ def test_a_foreign_database_is_left_untouched(assay, small, script):
 
 def test_other_files_are_left_untouched(assay, small):
     work(assay, small, "-l", "1r")
-    rows(assay, "PRAGMA user_version = 2")
+    rows(assay, "PRAGMA user_version = 3")
     before = files(assay)
     words = ["run", small, "-l", "1r", "--store"]
     assert "upgrade assay" in assay.refusal(*words, "s.db")
@@ -215,7 +215,7 @@ def test_other_files_are_left_untouched(assay, small):
     assert "folder exists" in assay.refusal(*words, "absent/s.db")
     assert "must be a file" in assay.refusal(*words, "-", status=2)
     assert "would overwrite" in assay.refusal(*words, "new.db", "-o", "new.db", status=2)
-    assert "a file each" in assay.refusal(*words, "s.db", "--save-scores", "s.db", status=2)
+    assert "would overwrite" in assay.refusal(*words, "s.db", "--save-scores", "s.db", status=2)
     assert files(assay) == before
 
 

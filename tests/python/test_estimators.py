@@ -249,13 +249,16 @@ def test_decompose_agrees_with_a_built_in_learner():
     ],
 )
 def test_a_store_saves_fits_and_notices_a_change(analysis, keywords, tmp_path):
-    def results(estimator):
-        return analysis((X, Y), learners=estimator, store=tmp_path / "s.db", **keywords).results
+    def results(estimator, **more):
+        store = tmp_path / "s.db"
+        return analysis((X, Y), learners=estimator, store=store, **keywords, **more).results
 
     first = results(Spy())
     FITS.clear()
-    assert results(Spy()) == first
+    assert results(Spy(), trust_stored="Spy") == first
     assert not FITS
+    assert results(Spy()) == first
+    assert len(FITS) == 1  # the recheck of the user's own code
     with pytest.raises(assay.Error, match="Spy"):
         results(Spy(random_state=1))
 

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/number.h"
-#include "base/output_file.h"
+#include "io/output_file.h"
 #include "read/results.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Wide and long tables of scores, as people save them. */
 #include "support.h"
 
-#include "base/output_file.h"
 #include "command/results_input.h"
+#include "io/output_file.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

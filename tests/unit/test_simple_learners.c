@@ -130,7 +130,7 @@ static Status try_callback(Context *context, double *answers, double **outputs) 
     Dataset dataset = two_classes(&feature, 1, (int32_t[]){0, 1, 0}, 3);
     dataset.weights = (double[]){1, 0.5, 1};
     Spec learner;
-    TRY(learner_from_callback(context->arena, "mine", "", answer, answers, &learner));
+    TRY(learner_from_callback(context->arena, "mine", "", 0, answer, answers, &learner));
     return train_and_predict(context, learner, dataset, row_range(context, 0, 2),
                              row_range(context, 2, 3), outputs);
 }

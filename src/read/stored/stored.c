@@ -1,17 +1,15 @@
 /* Choosing what of a store can be scored, applying the flags to it, and saying how it was read. */
 #include "read/stored/stored.h"
 
-#include <fcntl.h>
 #include <math.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "io/input_file.h"
 #include "read/cost_matrix.h"
 #include "read/positive_class.h"
 #include "read/stored/dataset.h"
 #include "store/gaps.h"
 
-enum { SNIFFED_BYTES = 16, MOST_NAMES_SHOWN = 4 };
+enum { MOST_NAMES_SHOWN = 4 };
 
 typedef struct Reading {
     Context *context;
@@ -23,20 +21,13 @@ typedef struct Reading {
     const char *plan;
 } Reading;
 
-bool input_is_database(Input input) {
-    struct stat facts;
-    if (input.path == NULL || text_equal(input.path, "-") || stat(input.path, &facts) != 0 ||
-        !S_ISREG(facts.st_mode)) {
-        return false;
+Status input_is_database(Input input, bool *is_database) {
+    DatabaseHeader header = {0};
+    if (input.path != NULL && !text_equal(input.path, "-")) {
+        TRY(database_header(input.path, &header));
     }
-    const int file = open(input.path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return false;
-    }
-    char start[SNIFFED_BYTES];
-    const ssize_t length = read(file, start, sizeof start);
-    close(file);
-    return length > 0 && store_is_sqlite(start, (size_t)length);
+    *is_database = header.is_database;
+    return ASSAY_OK;
 }
 
 static Status refuse_column_flags(Context *context, const char *path,

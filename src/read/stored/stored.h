@@ -5,7 +5,7 @@
 #include "read/one_dataset.h"
 
 /* Whether the input is a file that SQLite wrote. It reads nothing from a pipe. */
-bool input_is_database(Input input);
+MUST_USE Status input_is_database(Input input, bool *is_database);
 
 /* One Predictions for each data set. A learner that lacks any of a data set's splits is left out
  * of it with a note, and it is an error if nothing is left. */

@@ -13,6 +13,7 @@ typedef struct Writer {
     Context *context;
     Status status;
     Buffer *output;
+    const Value *left_out; /* a member of the root that is not its first; may be NULL */
     size_t length;
     char stage[STAGE_SIZE];
 } Writer;
@@ -182,6 +183,9 @@ static void write_container(Writer *writer, const Container *container, bool is_
         write_deferred_items(writer, container, depth + 1);
     }
     for (size_t i = 0; container->deferred == NULL && i < container->count; i++) {
+        if (is_object && &container->members[i]->value == writer->left_out) {
+            continue;
+        }
         if (i > 0) {
             *take(writer, 1) = ',';
         }
@@ -231,10 +235,23 @@ static void write_value(Writer *writer, const Value *value, size_t depth) {
     }
 }
 
+typedef struct JsonSettings {
+    bool figures;
+} JsonSettings;
+
+static const Parameter parameters[] = {{.name = "figures",
+                                        .kind = PARAMETER_SWITCH,
+                                        .offset = offsetof(JsonSettings, figures),
+                                        .fallback = "yes",
+                                        .help = "list any figures that were drawn"},
+                                       {0}};
+
 static Status render_json(Context *context, const Report *report, const void *settings,
                           Buffer *output) {
-    (void)settings;
     Writer writer = {.context = context, .output = output};
+    if (!((const JsonSettings *)settings)->figures) {
+        writer.left_out = assay_value_find(report->root, "figures");
+    }
     write_value(&writer, report->root, 0);
     write_token(&writer, "\n");
     flush(&writer);
@@ -242,7 +259,10 @@ static Status render_json(Context *context, const Report *report, const void *se
 }
 
 const Format json_format = {
-    .entry = {.name = "json", .summary = "every figure in full, for programs"},
+    .entry = {.name = "json",
+              .summary = "every figure in full, for programs",
+              .parameters = parameters,
+              .settings_size = sizeof(JsonSettings)},
     .extension = ".json",
     .render = render_json,
 };

@@ -16,6 +16,7 @@ typedef struct Runs {
     double *predictions;
     const Spec *learner;
     const Shelf *shelf;
+    bool is_rechecking;
     const Spec *plan; /* or the generator */
     Rows fixed_test;  /* the rows that every run tests; empty if each split has its own */
 
@@ -65,6 +66,9 @@ static size_t find_slot(const Panel *panel, size_t point, size_t run) {
 
 static Status train_and_record(Context *context, Runs *runs, const Entrant *entrant,
                                const Split *split, size_t run) {
+    if (runs->is_rechecking) {
+        return shelf_recheck(context, runs->shelf, entrant, split, run);
+    }
     Trial trial;
     TRY(shelf_trial(context, runs->shelf, entrant, run, split, run, &trial));
     for (size_t i = 0; i < split->test.count; i++) {
@@ -218,6 +222,11 @@ static Status train_all(Context *context, Runs *runs, const Dataset *given, Task
         runs->learner = &lineup->learners[i];
         runs->entrant = entrants[i];
         runs->shelf = shelves[i];
+        if (shelves[i] != NULL && shelves[i]->recheck_slot != NO_SLOT) {
+            Runs rechecking = *runs;
+            rechecking.is_rechecking = true;
+            TRY(task(context, &rechecking, shelves[i]->recheck_slot));
+        }
         TRY(parallel_for(context, runs->panel.run_count, task, runs));
         TRY(breakdown_fill(context, &runs->panel, &lineup->results[i]));
     }

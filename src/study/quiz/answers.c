@@ -1,5 +1,6 @@
 /* The file of a quiz's answers: a long table of scores, which only ever grows. */
 #include "base/csv_field.h"
+#include "io/input_file.h"
 #include "read/read.h"
 #include "study/quiz/quiz.h"
 
@@ -77,9 +78,20 @@ static Status refuse_unwritable(Context *context, const Quiz *quiz) {
                      quiz->options.answers, strerror(errno)); // NOLINT(concurrency-mt-unsafe)
 }
 
+static Status refuse_other_contents(Context *context, const Quiz *quiz) {
+    return BAD_INPUT(context,
+                     "%s holds something other than a quiz's answers; give --answers another file",
+                     quiz->options.answers);
+}
+
 Status quiz_open_answers(Context *context, Quiz *quiz) {
     const mode_t anyone = 0666;
     struct stat file;
+    DatabaseHeader database;
+    TRY(database_header(quiz->options.answers, &database));
+    if (database.is_database) {
+        return refuse_other_contents(context, quiz);
+    }
     quiz->descriptor = open(quiz->options.answers, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, anyone);
     if (quiz->descriptor < 0 || fstat(quiz->descriptor, &file) != 0) {
         return refuse_unwritable(context, quiz);
@@ -89,10 +101,7 @@ Status quiz_open_answers(Context *context, Quiz *quiz) {
     }
     char start[sizeof header] = "";
     if (pread(quiz->descriptor, start, sizeof start - 1, 0) < 0 || !text_equal(start, header)) {
-        return BAD_INPUT(context,
-                         "%s holds something other than a quiz's answers; give --answers another "
-                         "file",
-                         quiz->options.answers);
+        return refuse_other_contents(context, quiz);
     }
     const bool has_rows = (size_t)file.st_size > strlen(header) + strlen("\r\n");
     return has_rows ? take_earlier_answers(context, quiz) : ASSAY_OK;

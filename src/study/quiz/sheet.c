@@ -1,7 +1,7 @@
 /* A quiz on paper: a sheet to fill in, and its marking. */
 #include "base/csv_field.h"
 #include "base/date.h"
-#include "base/output_file.h"
+#include "io/output_file.h"
 #include "study/quiz/quiz.h"
 
 #include <math.h>

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/shell_word.h"
+
 bool shelf_owns(const Shelf *shelf, size_t slot) {
     const Shard shard = shelf == NULL ? (Shard){0} : shelf->dataset->cache->shard;
     return shard.count == 0 || (shelf->first_place + slot) % shard.count == shard.number - 1;
@@ -139,6 +141,53 @@ Status shelf_trial(Context *context, const Shelf *shelf, const Entrant *entrant,
     own.journal = &journal;
     return close_journal(context, &journal,
                          train_and_keep(&own, shelf, entrant, slot, split, replicate, trial));
+}
+
+/* To a millionth of the largest, since threads or another processor may change the rounding. */
+static bool outputs_agree(const double *stored, const double *fresh, size_t count) {
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        largest = fmax(largest, fabs(stored[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(stored[i]) != isnan(fresh[i]) || fabs(stored[i] - fresh[i]) > 1e-6 * largest) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Status shelf_recheck(Context *context, const Shelf *shelf, const Entrant *entrant,
+                     const Split *split, size_t replicate) {
+    Recollection found;
+    TRY(recall(context, shelf, entrant, shelf->recheck_slot, split->test, &found));
+    if (!found.is_found) {
+        return ASSAY_OK;
+    }
+    const char *name = learner_of(entrant->learner)->entry.name;
+    const char *store = shelf->dataset->cache->store.path;
+    Trial trial;
+    const Status status = trial_run(context, entrant, split, replicate, &trial);
+    if (status == ASSAY_LEARNER_FAILED) {
+        const Error cause = *context->error;
+        return FAIL(context, ASSAY_LEARNER_FAILED,
+                    "'%.100s' now fails on a split that %s holds; mend it, or reuse its trials "
+                    "unchecked with --trust-stored. %s",
+                    name, store, cause.message);
+    }
+    TRY(status);
+    if (outputs_agree(found.outputs, trial.outputs,
+                      split->test.count * target_width(&entrant->dataset->target))) {
+        return ASSAY_OK;
+    }
+    const char *word = shell_word(context->arena, name);
+    TRY(allocated(word));
+    return BAD_INPUT(context,
+                     "the learner '%.100s' was trained again on a split of %s, and its predictions "
+                     "differ from those in %s. If it has changed, as when a file that it imports "
+                     "is edited, give it a new name or name a new store; if it is only not "
+                     "repeatable, go on with --trust-stored %s",
+                     name, entrant->dataset->name, store, word);
 }
 
 /* A trial that has a time was fitted, and is left to shelf_trial. */

@@ -9,6 +9,11 @@ void report_reuse(const TrialCache *cache, Report *report) {
     report_paragraph(report, "Trained %s trial%s, and reused %s from the store %s.",
                      number_count(trained).text, plural(trained),
                      number_count(atomic_load(&cache->reused_count)).text, cache->store.path);
+    if (cache->rechecked.count > 0) {
+        report_paragraph(report,
+                         "As a check, it trained %s stored trial%s again, with the same results.",
+                         number_count(cache->rechecked.count).text, plural(cache->rechecked.count));
+    }
 }
 
 void report_shard(const TrialCache *cache, Report *report) {

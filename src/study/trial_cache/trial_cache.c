@@ -13,11 +13,19 @@
         .placeholder = "FILE",                                                                 \
         .help = "keep each trial in this SQLite file as it ends, and train only what it lacks" \
     }
+#define TRUST_FLAG                                                                                 \
+    {                                                                                              \
+        .name = "trust-stored", .kind = PARAMETER_REPEATED,                                        \
+        .offset = offsetof(StoreOptions, trusted), .placeholder = "NAME",                          \
+        .help =                                                                                    \
+            "reuse this learner's trials without training one again, as when it is not repeatable" \
+    }
 
-static const Parameter unsharded_parameters[] = {STORE_FLAG, {0}};
+static const Parameter unsharded_parameters[] = {STORE_FLAG, TRUST_FLAG, {0}};
 
 static const Parameter parameters[] = {
     STORE_FLAG,
+    TRUST_FLAG,
     {.name = "shard",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(StoreOptions, shard),
@@ -67,6 +75,11 @@ Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache
         NEW(context->arena, *cache, 1);
         (*cache)->store.path = options->path;
         (*cache)->shard = shard;
+        (*cache)->trusted = options->trusted;
+        (*cache)->rechecked.arena = &(*cache)->arena;
+    } else if (options->trusted.count > 0) {
+        return BAD_USAGE(context,
+                         "--trust-stored is for a run with --store; add that, or leave it out");
     }
     return ASSAY_OK;
 }
@@ -107,6 +120,33 @@ Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Datase
     return enrol_dataset(context, &cache->store, dataset, &plan, &cached->id);
 }
 
+/* One trial of a learner on a data set. A split of leave-one-out has too few predictions to show a
+ * change, so there the training figure's comes first. */
+static Status choose_recheck(Context *context, const Entrant *entrant, Shelf *shelf) {
+    const CachedDataset *dataset = shelf->dataset;
+    TrialCache *cache = dataset->cache;
+    const Learner *learner = learner_of(entrant->learner);
+    bool is_wanted = (learner->traits & MAY_CHANGE_UNSEEN) != 0;
+    for (size_t i = 0; i < cache->trusted.count; i++) {
+        is_wanted &= !text_equal(cache->trusted.items[i], learner->entry.name);
+    }
+    const size_t last = dataset->split_count;
+    size_t slot = last >= entrant->dataset->row_count && shelf->is_held[last] ? last : 0;
+    while (slot <= last && !shelf->is_held[slot]) {
+        slot++;
+    }
+    if (!is_wanted || slot > last) {
+        return ASSAY_OK;
+    }
+    const char *key =
+        arena_format(context->arena, "%lld %s", (long long)dataset->id, learner->entry.name);
+    TRY(allocated(key));
+    const size_t known = cache->rechecked.count;
+    TRY(dictionary_add(&cache->rechecked, key, strlen(key), &(int32_t){0}));
+    shelf->recheck_slot = cache->rechecked.count > known ? slot : NO_SLOT;
+    return ASSAY_OK;
+}
+
 Status trial_cache_add_entrant(Context *context, const CachedDataset *dataset, const Spec *learner,
                                const Entrant *entrant, bool has_training_figure,
                                const Shelf **shelf) {
@@ -126,11 +166,12 @@ Status trial_cache_add_entrant(Context *context, const CachedDataset *dataset, c
     TRY(entrant_definition(context, entrant, &stored.definition));
     Shelf *made = NULL;
     NEW(context->arena, made, 1);
-    *made = (Shelf){.dataset = dataset, .first_place = cache->trial_count};
+    *made = (Shelf){.dataset = dataset, .first_place = cache->trial_count, .recheck_slot = NO_SLOT};
     NEW(context->arena, made->is_held, dataset->split_count + 1);
     cache->trial_count += dataset->split_count + has_training_figure;
     *shelf = made;
-    return enrol_entrant(context, &cache->store, &stored, &made->id, made->is_held);
+    TRY(enrol_entrant(context, &cache->store, &stored, &made->id, made->is_held));
+    return choose_recheck(context, entrant, made);
 }
 
 Status trial_cache_start(Context *context, TrialCache *cache) {
@@ -143,6 +184,7 @@ Status trial_cache_close(Context *context, TrialCache *cache, Status status) {
     if (cache != NULL) {
         status = scribe_stop(context, cache->scribe, status);
         store_close(&cache->store);
+        arena_free(&cache->arena);
     }
     return status;
 }
