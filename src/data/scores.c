@@ -20,14 +20,21 @@ const char *scores_task_noun(const Scores *scores) {
     return scores->kind_is_guessed ? "task" : "data set";
 }
 
-static bool has_score(const Scores *scores, size_t model, size_t task) {
+size_t scores_count_runs(const Scores *scores, size_t model, size_t task) {
     const double *repeats = scores_at(scores, model, task);
+    size_t count = 0;
     for (size_t repeat = 0; repeat < scores->repeat_count; repeat++) {
-        if (!isnan(repeats[repeat])) {
-            return true;
-        }
+        count += isnan(repeats[repeat]) ? 0 : 1;
     }
-    return false;
+    return count;
+}
+
+ScoreGap scores_gap(const Scores *scores, size_t model, size_t task) {
+    if (scores->gaps != NULL) {
+        return scores->gaps[model * scores->task_count + task];
+    }
+    const bool is_absent = scores_count_runs(scores, model, task) == 0;
+    return (ScoreGap){.runs = is_absent, .is_absent = is_absent};
 }
 
 /* Without an early exit, so that it runs on vectors. */
@@ -37,6 +44,10 @@ static bool has_nan(const double *values, size_t count) {
         found = isnan(values[index]) ? 1 : found;
     }
     return found != 0;
+}
+
+bool scores_have_nan(const Scores *scores) {
+    return has_nan(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
 }
 
 /* The names, clusters and sources of the chosen tasks. Cluster codes stay dense. */
@@ -104,6 +115,7 @@ static Status select_tasks(Arena *arena, const Scores *scores, const bool *lacki
     double *values;
     NEW_UNSET(arena, values, scores->model_count * kept->task_count * scores->repeat_count);
     kept->values = values;
+    kept->gaps = NULL;
     for (size_t model = 0; model < scores->model_count; model++) {
         values = copy_kept(values, scores_at(scores, model, 0),
                            scores->repeat_count * sizeof *values, lacking, scores->task_count);
@@ -130,7 +142,7 @@ static Status match_tasks(Arena *arena, const Scores *scores, Scores *shared,
         }
         bool complete = true;
         for (size_t task = 0; task < scores->task_count; task++) {
-            if (!has_score(scores, model, task)) {
+            if (scores_count_runs(scores, model, task) == 0) {
                 shared->task_count -= !lacking[task];
                 lacking[task] = true;
                 complete = false;
@@ -235,6 +247,7 @@ static Status select_models(Context *context, const Scores *scores, const size_t
     some.models = models;
     some.optimistic = optimistic;
     some.values = values;
+    some.gaps = NULL;
     some.model_resampling = NULL;
     return scores_match_tasks(context, &some, selected);
 }
@@ -288,10 +301,16 @@ Status scores_of_items(Context *context, const Scores *scores, const size_t *ite
     double *values;
     NEW_UNSET(context->arena, values, some->model_count * count * some->repeat_count);
     some->values = values;
+    ScoreGap *gaps;
+    NEW_UNSET(context->arena, gaps, all.gaps != NULL ? some->model_count * count : 0);
+    some->gaps = all.gaps != NULL ? gaps : NULL;
     for (size_t member = 0; member < some->model_count; member++) {
         for (size_t index = 0; index < count; index++, values += some->repeat_count) {
             memcpy(values, scores_at(&all, members[member], items[index]),
                    some->repeat_count * sizeof *values);
+            if (all.gaps != NULL) {
+                *gaps++ = scores_gap(&all, members[member], items[index]);
+            }
         }
     }
     return select_labels(context->arena, &all, items, some);

@@ -34,6 +34,12 @@ typedef struct Scale {
     double maximum;
 } Scale;
 
+/* What a model lacks on one task. */
+typedef struct ScoreGap {
+    uint32_t runs;  /* that it should have, and that have no score */
+    bool is_absent; /* the input does not say that the model was given the task at all */
+} ScoreGap;
+
 typedef struct Scores {
     const char *name; /* of the data set or file */
     Scale scale;
@@ -54,6 +60,7 @@ typedef struct Scores {
 
     size_t repeat_count;  /* at least 1; for data sets, the most splits that any has */
     const double *values; /* [model][task][repeat]; NaN where there is none */
+    const ScoreGap *gaps; /* [model][task], as a reader found them; may be NULL */
 
     /* For folds, one, which describes the tasks. For data sets whose repeats are splits, one for
      * each task. Otherwise NULL. */
@@ -66,6 +73,14 @@ typedef struct Scores {
 static inline const double *scores_at(const Scores *scores, size_t model, size_t task) {
     return scores->values + (model * scores->task_count + task) * scores->repeat_count;
 }
+
+bool scores_have_nan(const Scores *scores);
+
+/* How many of the repeats have a score. */
+size_t scores_count_runs(const Scores *scores, size_t model, size_t task);
+
+/* Where no reader has found the gaps, a task without a score is one absent run. */
+ScoreGap scores_gap(const Scores *scores, size_t model, size_t task);
 
 #define NO_MODEL SIZE_MAX
 

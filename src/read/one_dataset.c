@@ -80,6 +80,7 @@ static Status keep_task(Context *context, const ScoresOptions *options, size_t t
     if (all.resampling != NULL && all.resampling[task].split_count == scores->repeat_count &&
         scores->repeat_count > 1) {
         scores->resampling = &all.resampling[task];
+        scores->gaps = NULL;
         scores->task_kind = TASK_FOLD;
         scores->task_count = scores->repeat_count;
         scores->repeat_count = 1;

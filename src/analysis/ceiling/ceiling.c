@@ -118,6 +118,7 @@ static Status keep_top(Context *context, size_t count, Scores *scores, Scores *m
     scores->models = models;
     scores->optimistic = NULL;
     scores->values = values;
+    scores->gaps = NULL;
     return scores_task_means(context, scores, means);
 }
 

@@ -149,6 +149,7 @@ static Status models_on_task(Context *context, const Scores *task, Scores *prese
     present->models = names;
     present->optimistic = NULL;
     present->values = values;
+    present->gaps = NULL;
     return ASSAY_OK;
 }
 

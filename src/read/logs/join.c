@@ -39,6 +39,7 @@ typedef struct Join {
     int32_t *codes[COLUMN_COUNT];
     double *values;
     size_t row_count;
+    size_t scored;
     size_t unscored;
     size_t unscored_logs;
     const Log *first_unscored;
@@ -175,6 +176,17 @@ static Status add_row(Join *join, const Log *log, const char *task, const Answer
     return progress_poll(join->context);
 }
 
+/* Blank rows, by which the answers count as missing. One that errored may lack its cluster. */
+static Status add_unscored(Join *join, const Log *log, const char *task, int32_t measure) {
+    for (const Answer *answer = log->answers; answer < log->answers + log->keys.count; answer++) {
+        if (isnan(value_of(log, answer, measure)) &&
+            (join->options->cluster == NULL || answer->cluster != NULL)) {
+            TRY(add_row(join, log, task, answer, NAN));
+        }
+    }
+    return ASSAY_OK;
+}
+
 static void describe_log(Context *context, const Log *log, const char *task, int32_t measure,
                          size_t scored) {
     const bool has_choice = log->measure_names.count > 1;
@@ -211,7 +223,9 @@ static Status add_log(Join *join, const Log *log, bool is_described) {
         }
     }
     const size_t scored = join->row_count - first_row;
+    join->scored += scored;
     if (scored < log->keys.count) {
+        TRY(scored > 0 ? add_unscored(join, log, name, measure) : ASSAY_OK);
         join->unscored += log->keys.count - scored;
         join->first_unscored = join->unscored_logs++ == 0 ? log : join->first_unscored;
     }
@@ -309,7 +323,7 @@ static void describe_join(const Join *join, size_t log_count, const char *source
     const size_t tasks = join->levels[TASK].count;
     if (log_count > MOST_LOGS_SHOWN) {
         add_reading(context, "%s: %s scores of %zu model%s on %zu task%s; '%s' is scored by '%s'",
-                    source, number_count(join->row_count).text, models, plural(models), tasks,
+                    source, number_count(join->scored).text, models, plural(models), tasks,
                     plural(tasks), join->levels[TASK].names[0], join->tasks[0].measure);
     }
     if (join->unscored > 0) {

@@ -100,6 +100,10 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
         for (size_t model = 0; model < sheet->model_count; model++) {
             TRY(make_outputs(context, sheet, &sheet->models[model], target,
                              &assembly->options->predictions, &models[result.model_count++]));
+            Missing missing = sheet->missing;
+            missing.model = sheet->models[model].name;
+            missing.unit = "prediction";
+            TRY(missing_add(context->arena, &assembly->results->missing, missing));
         }
     }
     TRY(make_design(context, &design, assembly->options, &result));
@@ -125,28 +129,13 @@ static Status summarise(Assembly *assembly, const Target *target, const char *re
     return buffer_finish(&words, &assembly->summary);
 }
 
-static Status count_folds(Arena *arena, const Sheet *sheet, size_t *count) {
-    const Column *folds = sheet->columns[SHEET_FOLD];
-    bool *is_seen = NULL;
-    *count = 0;
-    if (folds == NULL) {
-        return ASSAY_OK;
-    }
-    NEW(arena, is_seen, folds->level_count);
-    for (size_t row = 0; row < sheet->row_count; row++) {
-        *count += !is_seen[folds->codes[row]];
-        is_seen[folds->codes[row]] = true;
-    }
-    return ASSAY_OK;
-}
-
 /* Whether every sheet has folds, but not all as many. */
 static Status differ_in_folds(Arena *arena, SheetList sheets, bool *differ) {
     size_t fewest = SIZE_MAX;
     size_t most = 0;
     for (size_t index = 0; index < sheets.count; index++) {
         size_t count = 0;
-        TRY(count_folds(arena, &sheets.items[index], &count));
+        TRY(sheet_count_labels(arena, &sheets.items[index], SHEET_FOLD, &count));
         fewest = count < fewest ? count : fewest;
         most = count > most ? count : most;
     }
@@ -167,7 +156,8 @@ static Status add_dataset(Assembly *assembly, SheetList sheets, bool keeps_apart
     TRY(read_cost_matrix(context, options->cost_matrix, &target));
     TRY(summarise(assembly, &target, reason));
     bool joined = false;
-    TRY(keeps_apart ? ASSAY_OK : join_sheets(context, sheets, options->needs_pairing, &joined));
+    TRY(keeps_apart ? count_missing_rows(context, sheets)
+                    : join_sheets(context, sheets, options->needs_pairing, &joined));
     if (joined) {
         return add_predictions(assembly, sheets, &target);
     }

@@ -74,7 +74,9 @@ static Status find_gaps(Context *context, const Sheet *sheet, Gaps *gaps) {
 
 static Status add_sheet(Context *context, const Sheet *sheet, SheetList *sheets) {
     RESERVE(context->arena, sheets->items, sheets->capacity, sheets->count + 1);
-    sheets->items[sheets->count++] = *sheet;
+    Sheet *added = &sheets->items[sheets->count++];
+    *added = *sheet;
+    added->missing.expected = sheet->place_count + sheet->missing.absent;
     return progress_poll(context);
 }
 
@@ -96,6 +98,7 @@ static Status add_complete_rows(Context *context, Sheet sheet, size_t model, She
                  number_count(gaps.count).text, plural(gaps.count),
                  sheet_place(context, &sheet, gaps.first_row), gaps.first_column->name);
     }
+    sheet.missing.lost = gaps.count;
     int32_t *rows = NULL;
     size_t count = 0;
     NEW_UNSET(context->arena, rows, sheet.row_count);

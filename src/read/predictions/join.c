@@ -11,6 +11,8 @@ static const double relative_slack = 1e-6;
 typedef struct Matching {
     const int32_t **codes;
     size_t code_count;
+    size_t *sheets_with; /* by code */
+    size_t shared_count;
 } Matching;
 
 static bool all_have(SheetList sheets, SheetRole role) {
@@ -92,7 +94,7 @@ static Status match_by_id(Context *context, SheetList sheets, bool uses_folds, M
     return ASSAY_OK;
 }
 
-static Status match_rows(Context *context, SheetList sheets, Matching *matching) {
+static Status code_rows(Context *context, SheetList sheets, Matching *matching) {
     NEW(context->arena, matching->codes, sheets.count);
     if (all_have(sheets, SHEET_ID)) {
         bool saw_duplicate = false;
@@ -112,58 +114,120 @@ static size_t code_of(const Matching *matching, size_t sheet, size_t row) {
     return matching->codes[sheet] == NULL ? row : (size_t)matching->codes[sheet][row];
 }
 
-/* Tells each sheet which it has of the rows that not all have. */
-static Status mark_unmatched(Arena *arena, SheetList sheets, const Matching *matching,
-                             const size_t *sheets_with) {
-    size_t *places = NULL;
-    size_t count = 0;
-    NEW_UNSET(arena, places, matching->code_count);
+/* By code, the item that the row is a run of. Without ids, each row is an item. */
+static Status find_items(Arena *arena, SheetList sheets, const Matching *matching,
+                         int32_t **items) {
+    const bool has_ids = all_have(sheets, SHEET_ID);
+    Dictionary ids = {.arena = arena};
+    NEW_UNSET(arena, *items, matching->code_count);
     for (size_t code = 0; code < matching->code_count; code++) {
-        places[code] = count;
-        count += sheets_with[code] < sheets.count;
+        (*items)[code] = (int32_t)code;
     }
-    for (size_t index = 0; index < sheets.count; index++) {
-        Sheet *sheet = &sheets.items[index];
-        bool *has = NULL;
-        NEW(arena, has, count);
+    for (size_t index = 0; has_ids && index < sheets.count; index++) {
+        const Sheet *sheet = &sheets.items[index];
         for (size_t row = 0; row < sheet->row_count; row++) {
-            const size_t code = code_of(matching, index, row);
-            if (sheets_with[code] < sheets.count) {
-                has[places[code]] = true;
-            }
+            const char *id = cell_text(sheet->columns[SHEET_ID], row);
+            TRY(dictionary_add(&ids, id, id_length(id), &(*items)[code_of(matching, index, row)]));
         }
-        sheet->unmatched_count = count;
-        sheet->has_unmatched = has;
     }
     return ASSAY_OK;
 }
 
-/* Cuts every sheet down to the rows that all have, in the first one's order. */
-static Status keep_shared(Context *context, SheetList sheets, const Matching *matching,
-                          size_t *shared_count) {
-    size_t *sheets_with = NULL;
-    int32_t *position = NULL;
-    NEW(context->arena, sheets_with, matching->code_count);
-    NEW(context->arena, position, matching->code_count);
-    for (size_t index = 0; index < sheets.count; index++) {
-        for (size_t row = 0; row < sheets.items[index].row_count; row++) {
-            sheets_with[code_of(matching, index, row)]++;
+/* Whether the sheet has each of its items equally often, and in each repeat that it names. It then
+ * lacks no run, however many another has. `runs` is by item. */
+static Status has_even_runs(Arena *arena, const Sheet *sheet, const size_t *runs, size_t count,
+                            bool *is_even) {
+    size_t due = 0;
+    TRY(sheet_count_labels(arena, sheet, SHEET_REPEAT, &due));
+    *is_even = true;
+    for (size_t item = 0; item < count; item++) {
+        due = due == 0 ? runs[item] : due;
+        *is_even &= runs[item] == 0 || runs[item] == due;
+    }
+    return ASSAY_OK;
+}
+
+/* Tells one sheet what it lacks of the rows that not all have. */
+static Status mark_unmatched(Arena *arena, SheetList sheets, size_t index, const Matching *matching,
+                             const int32_t *items) {
+    Sheet *sheet = &sheets.items[index];
+    bool *has_item = NULL;
+    NEW(arena, has_item, matching->code_count - matching->shared_count);
+    sheet->has_unmatched = has_item;
+    const ArenaMark mark = arena_mark(arena);
+    bool *has_row = NULL;
+    size_t *runs = NULL;
+    NEW(arena, has_row, matching->code_count);
+    NEW(arena, runs, matching->code_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        has_row[code_of(matching, index, row)] = true;
+        runs[items[code_of(matching, index, row)]]++;
+    }
+    bool is_even = false;
+    TRY(has_even_runs(arena, sheet, runs, matching->code_count, &is_even));
+    Missing found = {0};
+    for (size_t code = 0; code < matching->code_count; code++) {
+        if (matching->sheets_with[code] < sheets.count) {
+            has_item[sheet->unmatched_count++] = runs[items[code]] > 0;
+            found.absent += runs[items[code]] == 0;
+            found.lost += runs[items[code]] > 0 && !has_row[code] && !is_even;
         }
     }
-    *shared_count = 0;
+    /* Blank rows and ids that were never predicted are counted already, and may be among these. */
+    Missing *known = &sheet->missing;
+    const size_t count = found.absent + found.lost;
+    if (count >= known->absent + known->lost) {
+        known->lost = found.lost > known->lost ? found.lost : known->lost;
+        known->absent = count - known->lost;
+        known->expected = sheet->row_count + count;
+    }
+    arena_rewind(arena, mark);
+    return ASSAY_OK;
+}
+
+static Status match_rows(Context *context, SheetList sheets, Matching *matching) {
+    *matching = (Matching){0};
+    TRY(code_rows(context, sheets, matching));
+    NEW(context->arena, matching->sheets_with, matching->code_count);
+    for (size_t index = 0; index < sheets.count; index++) {
+        for (size_t row = 0; row < sheets.items[index].row_count; row++) {
+            matching->shared_count +=
+                ++matching->sheets_with[code_of(matching, index, row)] == sheets.count;
+        }
+    }
+    if (matching->shared_count == matching->code_count) {
+        return ASSAY_OK;
+    }
+    int32_t *items = NULL;
+    TRY(find_items(context->arena, sheets, matching, &items));
+    for (size_t index = 0; index < sheets.count; index++) {
+        TRY(mark_unmatched(context->arena, sheets, index, matching, items));
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+Status count_missing_rows(Context *context, SheetList sheets) {
+    Matching matching;
+    return all_have(sheets, SHEET_ID) ? match_rows(context, sheets, &matching) : ASSAY_OK;
+}
+
+/* Cuts every sheet down to the rows that all have, in the first one's order. */
+static Status keep_shared(Context *context, SheetList sheets, const Matching *matching) {
+    const size_t *sheets_with = matching->sheets_with;
+    size_t count = 0;
+    int32_t *position = NULL;
+    NEW(context->arena, position, matching->code_count);
     for (size_t row = 0; row < sheets.items->row_count; row++) {
         const size_t code = code_of(matching, 0, row);
-        position[code] = (int32_t)*shared_count;
-        *shared_count += sheets_with[code] == sheets.count;
-    }
-    if (*shared_count < matching->code_count) {
-        TRY(mark_unmatched(context->arena, sheets, matching, sheets_with));
+        position[code] = (int32_t)count;
+        count += sheets_with[code] == sheets.count;
     }
     for (size_t index = 0; index < sheets.count; index++) {
         Sheet *sheet = &sheets.items[index];
         int32_t *rows = NULL;
-        bool moves = sheet->row_count != *shared_count;
-        NEW_UNSET(context->arena, rows, *shared_count);
+        bool moves = sheet->row_count != count;
+        NEW_UNSET(context->arena, rows, count);
         for (size_t row = 0; row < sheet->row_count; row++) {
             const size_t code = code_of(matching, index, row);
             if (sheets_with[code] == sheets.count) {
@@ -172,7 +236,7 @@ static Status keep_shared(Context *context, SheetList sheets, const Matching *ma
             }
         }
         if (moves) {
-            TRY(sheet_select(context->arena, sheet, rows, *shared_count, sheet));
+            TRY(sheet_select(context->arena, sheet, rows, count, sheet));
         } else {
             arena_release(context->arena, rows);
         }
@@ -296,11 +360,11 @@ Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool 
     }
     Matching matching;
     SheetList shared = sheets;
-    size_t count = 0;
+    TRY(match_rows(context, sheets, &matching));
     NEW(context->arena, shared.items, sheets.count);
     memcpy(shared.items, sheets.items, sheets.count * sizeof *sheets.items);
-    TRY(match_rows(context, sheets, &matching));
-    TRY(keep_shared(context, shared, &matching, &count));
+    TRY(keep_shared(context, shared, &matching));
+    const size_t count = matching.shared_count;
     bool agree = true;
     bool loses_rows = false;
     for (size_t index = 0; index < sheets.count; index++) {

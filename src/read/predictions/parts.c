@@ -78,8 +78,7 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
     return ASSAY_OK;
 }
 
-static Status find_rows_by_id(Context *context, const Sheet *key, const Sheet *file,
-                              int32_t *rows) {
+static Status find_rows_by_id(Context *context, const Sheet *key, Sheet *file, int32_t *rows) {
     Dictionary ids = {.arena = context->arena};
     const Column *column = key->columns[SHEET_ID];
     for (size_t row = 0; row < key->row_count; row++) {
@@ -105,6 +104,7 @@ static Status find_rows_by_id(Context *context, const Sheet *key, const Sheet *f
         unpredicted -= !is_predicted[rows[row]];
         is_predicted[rows[row]] = true;
     }
+    file->missing.absent = unpredicted;
     if (unpredicted > 0) {
         add_note(context, "unmatched",
                  "%s has no prediction for %s of the %s rows in %s, so they are left out. If they "

@@ -84,6 +84,21 @@ Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *rows, size_
     return ASSAY_OK;
 }
 
+Status sheet_count_labels(Arena *arena, const Sheet *sheet, SheetRole role, size_t *count) {
+    const Column *column = sheet->columns[role];
+    bool *is_seen = NULL;
+    *count = 0;
+    if (column == NULL) {
+        return ASSAY_OK;
+    }
+    NEW(arena, is_seen, column->level_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        *count += !is_seen[column->codes[row]];
+        is_seen[column->codes[row]] = true;
+    }
+    return ASSAY_OK;
+}
+
 Status sheet_need_labels(Context *context, const Sheet *sheet, const Column **column) {
     if (*column == NULL || (*column)->type == COLUMN_NOMINAL) {
         return ASSAY_OK;

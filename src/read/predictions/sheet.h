@@ -50,6 +50,7 @@ typedef struct Sheet {
     size_t place_count;
     size_t unmatched_count; /* these two are as in ModelOutputs */
     const bool *has_unmatched;
+    Missing missing; /* of each of its models, in rows */
 } Sheet;
 
 typedef struct SheetList {
@@ -85,6 +86,9 @@ const char *sheet_place(Context *context, const Sheet *sheet, size_t row);
 MUST_USE Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *rows, size_t count,
                              Sheet *selected);
 
+/* The different labels that the rows have in a role's column; 0 if there is no such column. */
+MUST_USE Status sheet_count_labels(Arena *arena, const Sheet *sheet, SheetRole role, size_t *count);
+
 /* These replace `*column`, which may be NULL, by one of the other type if need be. */
 MUST_USE Status sheet_need_labels(Context *context, const Sheet *sheet, const Column **column);
 MUST_USE Status sheet_need_numbers(Context *context, const Sheet *sheet, const Column **column);
@@ -119,6 +123,9 @@ MUST_USE Status settle_classes(Context *context, SheetList sheets, const Predict
 
 /* Puts the sheets on the same rows, in the same order, or leaves them and clears `*joined`. */
 MUST_USE Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool *joined);
+
+/* For sheets that are not to be joined: counts what each lacks, if ids can tell. */
+MUST_USE Status count_missing_rows(Context *context, SheetList sheets);
 
 /* The length of an id without the ".0" that pandas adds in a column with a gap. */
 size_t id_length(const char *text);

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/parallel.h"
+#include "read/scores/gaps.h"
 #include "read/scores/splits.h"
 #include <math.h>
 #include <string.h>
@@ -171,6 +172,32 @@ static Status fill_cells(Context *context, const Places *places, Scores *scores)
     return parallel_for(context, series->count, fill_series, &filling);
 }
 
+/* A row with one score, which is blank, tells of a run that gave none. An empty cell in a row of
+ * several scores may only be the shape of the table, so it says no more than an absent row. */
+static Status list_runs(Context *context, const Places *places, Scores *scores) {
+    const Frame *frame = places->frame;
+    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
+    if (!scores_have_nan(scores)) {
+        return ASSAY_OK;
+    }
+    bool *is_listed;
+    NEW_UNSET(context->arena, is_listed, count);
+    for (size_t cell = 0; cell < count; cell++) {
+        is_listed[cell] = !isnan(scores->values[cell]);
+    }
+    const Frame *part = frame->part_count > 0 ? frame->parts : frame;
+    for (size_t first = 0; first < frame->table->row_count; part++) {
+        const size_t end = first + part->table->row_count * part->series.count;
+        for (size_t row = first; part->series.count == 1 && row < end; row++) {
+            if (!frame->left_out[row]) {
+                is_listed[cell_of(places, row)] = true;
+            }
+        }
+        first = end;
+    }
+    return settle_gaps(context, frame, &places->task, &places->repeat, is_listed, scores);
+}
+
 Status scores_from_frame(Context *context, const Frame *frame, const ScoresOptions *options,
                          Key *tasks, Scores *scores) {
     const Key *models = &frame->keys[KEY_MODEL];
@@ -191,5 +218,6 @@ Status scores_from_frame(Context *context, const Frame *frame, const ScoresOptio
     scores->tasks = places.task.names;
     scores->repeat_count = places.repeat.count;
     TRY(assign_clusters(context, &places, scores));
-    return fill_cells(context, &places, scores);
+    TRY(fill_cells(context, &places, scores));
+    return list_runs(context, &places, scores);
 }
