@@ -85,6 +85,11 @@ static Status choose_learners(Reading *reading, StoredDataset *dataset) {
         const long long expected = sqlite3_column_int64(query, EXPECTED);
         const char *name = arena_copy(context->arena, store_text(query, NAME));
         TRY(allocated(name));
+        TRY(missing_add(context->arena, &reading->results->missing,
+                        (Missing){.model = name,
+                                  .unit = "split",
+                                  .lost = finished < expected ? (size_t)(expected - finished) : 0,
+                                  .expected = (size_t)expected}));
         if (finished < expected) {
             TRY(text_list_add(context->arena, &reading->unfinished,
                               arena_format(context->arena, "%s on %s (%lld of %lld splits)", name,
