@@ -1,6 +1,7 @@
 /* Running each analysis in a section of its own, and saying why any is left out. */
 #include "analysis/digest.h"
 
+#include "analysis/missing.h"
 #include "report/section.h"
 #include <math.h>
 
@@ -142,6 +143,11 @@ static bool can_do_without(size_t analysis, const DigestOptions *options, Status
            (status == ASSAY_BAD_USAGE && !analyses[analysis].has_flags(options));
 }
 
+static Status tell_what_is_missing(const Digest *digest) {
+    return tell_missing(digest->context, digest->results,
+                        compare_is_unpaired(&digest->options->comparison), digest->report);
+}
+
 /* Sets `*obstacle` to why the analysis is left out, or to NULL. */
 static Status attempt(const Digest *digest, size_t analysis, Section *section,
                       const char **obstacle) {
@@ -150,7 +156,8 @@ static Status attempt(const Digest *digest, size_t analysis, Section *section,
     const size_t remark_count = context->journal->count;
     const ArenaMark mark = arena_mark(context->arena);
     *section = section_open(digest->report, analyses[analysis].key, analyses[analysis].heading);
-    const Status status = analyses[analysis].tell(digest);
+    Status status = analyses[analysis].tell(digest);
+    status = status == ASSAY_OK ? tell_what_is_missing(digest) : status;
     section_close(section);
     arena_rewind(context->arena, mark);
     *obstacle = NULL;
@@ -213,5 +220,5 @@ Status digest_results(Context *context, const Results *results, const DigestOpti
     }
     share_out_answers(sections, obstacles);
     tell_left_out(obstacles, report);
-    return ASSAY_OK;
+    return tell_what_is_missing(&digest);
 }

@@ -1,5 +1,6 @@
 /* `assay ceiling`: whether a benchmark can still tell its best models apart. */
 #include "analysis/ceiling.h"
+#include "analysis/missing.h"
 #include "command/results_input.h"
 #include <math.h>
 
@@ -23,8 +24,9 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
                              &results));
-    return ceiling_of_results(context, &results, metrics, &settings.input.scores, &settings.ceiling,
-                              report);
+    TRY(ceiling_of_results(context, &results, metrics, &settings.input.scores, &settings.ceiling,
+                           report));
+    return tell_missing(context, &results, false, report);
 }
 
 static const Parameter parameters[] = {

@@ -1,5 +1,6 @@
 /* `assay compare`: which differences between models' scores or predictions are real. */
 #include "analysis/compare.h"
+#include "analysis/missing.h"
 #include "command/results_input.h"
 
 typedef struct CompareSettings {
@@ -23,8 +24,9 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
                              &results));
-    return compare_results(context, &results, metrics.count > 0 ? metrics.items[0] : NULL,
-                           &settings.comparison, report, report_root(report));
+    TRY(compare_results(context, &results, metrics.count > 0 ? metrics.items[0] : NULL,
+                        &settings.comparison, report, report_root(report)));
+    return tell_missing(context, &results, compare_is_unpaired(&settings.comparison), report);
 }
 
 static const Parameter parameters[] = {

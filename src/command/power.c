@@ -1,6 +1,7 @@
 /* `assay power`: the items that a comparison needs, from figures or from a pilot. */
 #include "analysis/power.h"
 #include "analysis/lead_scores.h"
+#include "analysis/missing.h"
 #include "analysis/prediction_scores.h"
 #include "command/results_input.h"
 
@@ -11,25 +12,25 @@ typedef struct PowerSettings {
 } PowerSettings;
 
 static Status read_pilot(Context *context, const PowerSettings *settings,
-                         const Arguments *arguments, Report *report, Scores *scores) {
+                         const Arguments *arguments, Report *report, Results *results,
+                         Scores *scores) {
     if (settings->metrics.count > 1) {
         return BAD_USAGE(context, "power plans for one metric; give -m one name");
     }
     ResultsOptions options = settings->results;
     options.predictions.needs_pairing = !settings->power.unpaired;
     MetricList metrics;
-    Results results;
-    TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, &results));
-    if (results.prediction_count > 0) {
-        return plain_scores_of_predictions(context, results.predictions, results.prediction_count,
+    TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, results));
+    if (results->prediction_count > 0) {
+        return plain_scores_of_predictions(context, results->predictions, results->prediction_count,
                                            metrics, "power", scores);
     }
     const Scores *lead;
-    TRY(choose_lead_scores(context, &results, settings->power.unpaired, report, report_root(report),
+    TRY(choose_lead_scores(context, results, settings->power.unpaired, report, report_root(report),
                            &lead));
     *scores = *lead;
-    if (lead == results.overall) {
-        add_reading(context, "Of %zu tasks, the pilot is all items, pooled.", results.score_count);
+    if (lead == results->overall) {
+        add_reading(context, "Of %zu tasks, the pilot is all items, pooled.", results->score_count);
     }
     return ASSAY_OK;
 }
@@ -43,12 +44,14 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         return BAD_USAGE(context, "--cluster names a pilot's column; with figures, give "
                                   "--cluster-size and --icc");
     }
+    Results results;
     Scores scores;
     if (has_pilot) {
-        TRY(read_pilot(context, settings, arguments, report, &scores));
+        TRY(read_pilot(context, settings, arguments, report, &results, &scores));
     }
-    return power_analyse(context, has_pilot ? &scores : NULL, &settings->power, report,
-                         report_root(report));
+    TRY(power_analyse(context, has_pilot ? &scores : NULL, &settings->power, report,
+                      report_root(report)));
+    return has_pilot ? tell_missing(context, &results, settings->power.unpaired, report) : ASSAY_OK;
 }
 
 static const Parameter parameters[] = {

@@ -1,6 +1,7 @@
 /* `assay roc`: which classifier and threshold suit given costs. */
 #include "analysis/roc.h"
 #include "analysis/direction.h"
+#include "analysis/missing.h"
 #include "command/command.h"
 
 typedef struct RocSettings {
@@ -22,7 +23,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                                   "--cost-fp and --cost-fn");
     }
     TRY(note_reversed_scores(context, &results));
-    return roc_of_results(context, &results, &settings->roc, report, report_root(report));
+    TRY(roc_of_results(context, &results, &settings->roc, report, report_root(report)));
+    return tell_missing(context, &results, false, report);
 }
 
 static const Example examples[] = {

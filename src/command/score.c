@@ -1,5 +1,6 @@
 /* `assay score`: how good the models behind some predictions or scores are. */
 #include "analysis/score.h"
+#include "analysis/missing.h"
 #include "command/command.h"
 #include "command/results_input.h"
 
@@ -18,7 +19,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_command_results(context, arguments, &input, &settings->metrics, &options.metrics,
                              &results));
-    return score_results(context, &results, &options, report);
+    TRY(score_results(context, &results, &options, report));
+    return tell_missing(context, &results, false, report);
 }
 
 static const Parameter parameters[] = {

@@ -32,6 +32,12 @@ score predictions.csv --score p --cost-matrix costs.csv -m cost
 score values.csv --actual y --predicted x1
 score board.csv
 score tasks.csv
+score gaps.csv
+compare gaps.csv
+ceiling gaps.csv
+power gaps.csv
+report gaps.csv --resamples 100
+roc blanks.csv --score p,q --resamples 100 --drop-missing
 roc predictions.csv --score p,q --resamples 100
 roc predictions.csv --score p,q --resamples 100 --max-fpr 0.13
 roc predictions.csv --score p,q --resamples 100 --min-recall 0.83
@@ -96,6 +102,9 @@ def write_inputs(folder):
     write("values.csv", "x1,x2,y", [(near(y / 9), near(0), near(y / 9)) for y in range(60)])
     rows = [(y, chance(y), chance(y), draw.choice("NS")) for y in labels]
     write("predictions.csv", "actual,p,q,site", rows)
+    write("blanks.csv", "actual,p,q,site", [(0, 0.5, "", "N"), *rows])
+    rows = [(f"q{item}", item % 2, item // 2 % 2 if item else "") for item in range(20)]
+    write("gaps.csv", "item,a,b", rows)
     write("costs.csv", ",0,1", [(0, 0.5, 1), (1, 5, 0)])
     write("points.csv", "model,fpr,tpr", [("a", 0.1, 0.6), ("b", 0.3, 0.9), ("c", 0.4, 0.5)])
     write("items.csv", "item,a,b,c", [(f"q{i}", *map(passes, (0.8, 0.6, 0.4))) for i in range(60)])

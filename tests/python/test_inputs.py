@@ -329,3 +329,17 @@ def test_values_that_test_data_lacks_are_refused():
     X, y = np.arange(40.0).reshape(20, 2), ["a", "b"] * 10
     with pytest.raises(assay.UsageError, match="column of both tables"):
         assay.run((X, y), "nb", test_data=(X, y), weight=np.ones(20))
+
+
+def test_a_null_run_is_counted_and_fails_a_gate(convert):
+    rows = [
+        (model, f"q{item}", repeat, None if model == "new" and fails else float(not fails))
+        for model in ("old", "new")
+        for item in range(20)
+        for repeat in range(3)
+        for fails in [repeat < item % 3]
+    ]
+    frame = pd.DataFrame(rows, columns=["model", "item", "repeat", "correct"])
+    result = assay.compare(convert(frame), require_better="new")
+    assert not result["gate"]["passed"]
+    assert [(each["model"], each["count"]) for each in result["missing"]] == [("new", 19)]

@@ -208,7 +208,7 @@ static Status compare_sets(Context *context, const Predictions *sets, size_t cou
                            const Metric *metric, const CompareOptions *options, Setting setting) {
     Comparison comparison = {.options = options};
     TRY(score_for_test(context, sets, count, options, &metric, &comparison.scores));
-    setting.given = (Given){comparison.scores, sets, count};
+    setting.given.scores = comparison.scores;
     if (comparison.scores.task_kind == TASK_FOLD) {
         TRY(means_over_folds(context, sets, metric, options, &setting.means));
     }
@@ -277,7 +277,7 @@ static bool differ_in_folds(const Predictions *sets, size_t count) {
 
 Status compare_results(Context *context, const Results *results, const Metric *metric,
                        const CompareOptions *options, Report *report, Value *into) {
-    Setting setting = {.report = report, .into = into};
+    Setting setting = {.given.results = results, .report = report, .into = into};
     const size_t sets = results->prediction_count;
     if (sets > 0 && results->score_count > 0) {
         return BAD_INPUT(context,

@@ -3,6 +3,7 @@
 #define ASSAY_ANALYSIS_COMPARE_COMPARISON_H
 
 #include "analysis/compare.h"
+#include "analysis/missing.h"
 #include "infer/interval.h"
 #include "infer/leaderboard.h"
 #include "infer/weakness.h"
@@ -44,8 +45,7 @@ typedef struct Fragility {
 /* The results as they came, before those that some model lacks were left out. */
 typedef struct Given {
     Scores scores;
-    const Predictions *sets; /* that the scores are of, if any */
-    size_t set_count;
+    const Results *results; /* NULL in a run */
 } Given;
 
 /* How a model fares against one rival, from the best outcome to the worst. */
@@ -56,12 +56,20 @@ typedef enum GateOutcome {
     GATE_LACKS_RESULTS
 } GateOutcome;
 
+/* The missing results that could tilt a comparison of a model with a rival. */
+typedef struct Shortfall {
+    size_t own;
+    bool rival_has_them; /* the model's missing results are all such as the rival has */
+    size_t of_rival;
+    const char *rival;
+} Shortfall;
+
 /* One requirement, judged by the rival against which it fares worst. */
 typedef struct Requirement {
     bool must_be_better;
     Pair hardest; /* a is the model that is judged */
     GateOutcome outcome;
-    size_t missing; /* results that only the rival has */
+    Shortfall shortfall;
     size_t rival_count;
 } Requirement;
 
@@ -98,6 +106,7 @@ typedef struct Comparison {
     Fragility fragility;
     Requirement requirements[2];
     size_t requirement_count;
+    bool lacks_results; /* some model does; set only with a requirement */
 } Comparison;
 
 /* options.c */
@@ -144,9 +153,9 @@ MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t
 
 /* gaps.c */
 
-/* How many results the rival has and the model lacks. */
-size_t count_missing(const Given *given, size_t model, size_t rival);
-bool results_were_left_out(const Journal *journal);
+/* `missing` is what list_missing gives. */
+Shortfall find_shortfall(const Given *given, const MissingList *missing, bool is_paired,
+                         size_t model, size_t rival);
 
 /* pairs.c */
 

@@ -32,9 +32,13 @@ static double chance_of_hidden_loss(const Comparison *comparison, const Pair *pa
     return counts_items && lost >= 0 ? binomial_cdf(lost, items, tolerance) : 0;
 }
 
+static size_t count_missing(const Requirement *requirement) {
+    return requirement->shortfall.own + requirement->shortfall.of_rival;
+}
+
 static GateOutcome outcome_of(const Comparison *comparison, const Requirement *against) {
     const Pair *pair = &against->hardest;
-    if (against->missing > 0 && !comparison->options->drop_missing) {
+    if (count_missing(against) > 0 && !comparison->options->drop_missing) {
         return GATE_LACKS_RESULTS;
     }
     if (!is_met(comparison, against->must_be_better, pair)) {
@@ -52,12 +56,25 @@ static bool is_harder(const Comparison *comparison, const Requirement *one,
         return one->outcome > other->outcome;
     }
     return one->outcome == GATE_LACKS_RESULTS
-               ? one->missing > other->missing
+               ? count_missing(one) > count_missing(other)
                : closeness(comparison, &one->hardest) < closeness(comparison, &other->hardest);
 }
 
 static bool has_passed(const Requirement *requirement) {
     return requirement->outcome <= GATE_MET_FRAGILELY;
+}
+
+/* A model that is unfinished everywhere is not compared, but it is a rival still. */
+static void add_dropouts(const Comparison *comparison, const MissingList *missing,
+                         Requirement *requirement) {
+    for (size_t index = 0; index < missing->count && count_missing(requirement) == 0; index++) {
+        const Missing *dropout = &missing->items[index];
+        if (scores_find_model(&comparison->scores, dropout->model) == NO_MODEL) {
+            requirement->shortfall =
+                (Shortfall){.of_rival = dropout->lost, .rival = dropout->model};
+            requirement->outcome = outcome_of(comparison, requirement);
+        }
+    }
 }
 
 static Status judge(Context *context, Comparison *comparison, const Given *given, const char *name,
@@ -70,6 +87,10 @@ static Status judge(Context *context, Comparison *comparison, const Given *given
     }
     Requirement *worst = &comparison->requirements[comparison->requirement_count++];
     const bool is_paired = !compare_is_unpaired(comparison->options);
+    MissingList missing = {0};
+    TRY(given->results != NULL ? list_missing(context, given->results, !is_paired, &missing)
+                               : ASSAY_OK);
+    comparison->lacks_results = missing.count > 0;
     size_t rival_count = 0;
     for (size_t rival = 0; rival < comparison->scores.model_count; rival++) {
         if (rival == model || (comparison->baseline != NO_MODEL && rival != comparison->baseline)) {
@@ -77,13 +98,17 @@ static Status judge(Context *context, Comparison *comparison, const Given *given
         }
         Requirement against = {.must_be_better = must_be_better,
                                .hardest = comparison_pair(comparison, model, rival),
-                               .missing = is_paired ? count_missing(given, model, rival) : 0};
+                               .shortfall =
+                                   find_shortfall(given, &missing, is_paired, model, rival)};
         against.outcome = outcome_of(comparison, &against);
         if (rival_count++ == 0 || is_harder(comparison, &against, worst)) {
             *worst = against;
         }
     }
     worst->rival_count = rival_count;
+    if (comparison->baseline == NO_MODEL) {
+        add_dropouts(comparison, &missing, worst);
+    }
     return ASSAY_OK;
 }
 
@@ -119,12 +144,21 @@ static void explain_no_worse(Buffer *text, const Comparison *comparison, const P
 
 static void explain_missing(Buffer *text, const Comparison *comparison,
                             const Requirement *requirement) {
-    const char *const *models = comparison->scores.models;
-    buffer_format(text,
-                  "Gate failed: %s lacks %s result%s that %s has, and the rest may flatter it. "
-                  "Supply what is missing, or give --drop-missing to judge it on the rest.",
-                  models[requirement->hardest.a], number_count(requirement->missing).text,
-                  plural(requirement->missing), models[requirement->hardest.b]);
+    const char *model = comparison->scores.models[requirement->hardest.a];
+    const Shortfall *lacking = &requirement->shortfall;
+    if (lacking->own == 0) {
+        buffer_format(text, "Gate failed: %s lacks %s result%s, so the rest may favour %s.",
+                      lacking->rival, number_count(lacking->of_rival).text,
+                      plural(lacking->of_rival), model);
+    } else if (lacking->rival_has_them) {
+        buffer_format(text,
+                      "Gate failed: %s lacks %s result%s that %s has, and the rest may flatter it.",
+                      model, number_count(lacking->own).text, plural(lacking->own), lacking->rival);
+    } else {
+        buffer_format(text, "Gate failed: %s lacks %s result%s, and the rest may flatter it.",
+                      model, number_count(lacking->own).text, plural(lacking->own));
+    }
+    buffer_add(text, " Supply what is missing, or give --drop-missing to judge on the rest.");
 }
 
 static void explain_fragility(Buffer *text, const Comparison *comparison,
@@ -176,7 +210,8 @@ static void put_requirement(const Comparison *comparison, const Requirement *req
     put_boolean(check, "passed", has_passed(requirement));
     put_boolean(check, "fragile", requirement->outcome == GATE_MET_FRAGILELY);
     put_text(check, "against", comparison->scores.models[requirement->hardest.b]);
-    put_count(check, "missing", requirement->missing);
+    put_count(check, "missing", requirement->shortfall.own);
+    put_count(check, "rival_missing", requirement->shortfall.of_rival);
     put_estimate(check, "difference", requirement->hardest.result.difference);
 }
 
@@ -209,7 +244,7 @@ Status report_gate(Context *context, const Comparison *comparison, Report *repor
     }
     const Requirement *first = comparison->requirements;
     const Requirement *last = first + comparison->requirement_count - 1;
-    const bool is_partial = results_were_left_out(context->journal);
+    const bool is_partial = comparison->lacks_results || results_were_left_out(context->journal);
     Value *gate = put_object(into, "gate");
     put_boolean(gate, "passed", has_passed(first) && has_passed(last));
     put_boolean(gate, "partial", is_partial);
