@@ -39,6 +39,33 @@ if(missing_packages)
     "  sudo apt-get install ${names}\n")
 endif()
 
+# Embeds a copy of an archive, with symbols renamed to the hooks of src/base/foreign.h. Each further
+# argument is OLD=NEW, and takes its own pass since objcopy gives no two symbols one name at a time.
+function(embed_with_hooks archive)
+  cmake_path(GET archive FILENAME name)
+  set(copy ${PROJECT_BINARY_DIR}/embedded/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/embedded)
+  file(COPY_FILE ${archive} ${copy})
+  foreach(renaming IN LISTS ARGN)
+    execute_process(COMMAND ${CMAKE_OBJCOPY} --redefine-sym ${renaming} ${copy}
+      COMMAND_ERROR_IS_FATAL ANY)
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${archive})
+  set(embedded_archives ${embedded_archives} ${copy} PARENT_SCOPE)
+endfunction()
+
+find_library(SVM_ARCHIVE libsvm.a)
+if(SVM_ARCHIVE)
+  # C++'s new and delete, of arrays and of objects, with a size_t of 64 or 32 bits.
+  set(news _Znam _Znwm _Znaj _Znwj)
+  set(deletes _ZdaPv _ZdlPv _ZdaPvm _ZdlPvm _ZdaPvj _ZdlPvj)
+  list(TRANSFORM news APPEND =foreign_malloc)
+  list(TRANSFORM deletes APPEND =foreign_free)
+  embed_with_hooks(${SVM_ARCHIVE} ${news} ${deletes} malloc=foreign_malloc calloc=foreign_calloc
+    realloc=foreign_realloc free=foreign_free stdout=foreign_stream stderr=foreign_stream)
+  list(REMOVE_ITEM dependencies ${SVM_LIBRARY})
+endif()
+
 # The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link the few
 # routines needed from the reference archives, where Debian keeps them; they also load faster.
 find_library(LAPACKE_ARCHIVE liblapacke.a)
@@ -46,7 +73,9 @@ find_library(LAPACK_ARCHIVE lapack/liblapack.a)
 find_library(BLAS_ARCHIVE blas/libblas.a)
 find_library(FORTRAN_RUNTIME libgfortran.so.5)
 if(LAPACKE_ARCHIVE AND LAPACK_ARCHIVE AND BLAS_ARCHIVE AND FORTRAN_RUNTIME)
-  set(embedded_archives ${LAPACKE_ARCHIVE} ${LAPACK_ARCHIVE} ${BLAS_ARCHIVE})
+  list(APPEND embedded_archives ${LAPACKE_ARCHIVE})
+  embed_with_hooks(${LAPACK_ARCHIVE} lsame_=foreign_lsame)
+  list(APPEND embedded_archives ${BLAS_ARCHIVE})
   list(REMOVE_ITEM dependencies ${LAPACKE_LIBRARY})
   list(APPEND dependencies ${FORTRAN_RUNTIME})
 endif()

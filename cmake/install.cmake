@@ -53,7 +53,8 @@ install(TARGETS assay_shared assay_static EXPORT assay
 install(FILES ${sealed_archive} TYPE LIB)
 install(DIRECTORY include/ TYPE INCLUDE)
 if(embedded_archives)
-  # Their licence asks that its notice go with the binaries.
+  # Their licences ask that a notice go with the binaries.
+  install(FILES /usr/share/doc/libsvm-dev/copyright TYPE DOC RENAME LIBSVM.txt OPTIONAL)
   install(FILES /usr/share/doc/liblapack-dev/copyright TYPE DOC RENAME LAPACK.txt OPTIONAL)
 endif()
 

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import assay
+import pytest
 
 OPENING = """
 import multiprocessing, os, signal, threading, time
@@ -32,6 +33,46 @@ except KeyboardInterrupt:
     print(threading.active_count(), quick().results == expected)
 """
     assert script(OPENING + code) == "1 True\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "learner"),
+    [
+        ("noise:rows=150000", "svm"),
+        ("friedman1:rows=150000", "svm:epsilon=0.001"),
+        ("noise:rows=8000", "svm:kernel=linear,cost=1e6"),
+    ],
+)
+def test_ctrl_c_stops_svm_and_leaves_nothing(script, data, learner):
+    code = f"""
+import ctypes, gc
+class Heap(ctypes.Structure):
+    _fields_ = [("counts", ctypes.c_size_t * 10)]
+mallinfo = ctypes.CDLL(None).mallinfo2
+mallinfo.restype = Heap
+def bytes_in_use():
+    gc.collect()
+    counts = mallinfo().counts
+    return counts[4] + counts[7]
+def interrupt(start):
+    while time.process_time() < start + 1:
+        time.sleep(0.01)
+    os.kill(os.getpid(), signal.SIGINT)
+def cancel():
+    other = threading.Thread(target=interrupt, args=[time.process_time()])
+    other.start()
+    try:
+        assay.run(big, "{learner}", threads=2)
+    except KeyboardInterrupt:
+        other.join()
+    return bytes_in_use()
+signal.signal(signal.SIGINT, signal.default_int_handler)
+big, small = assay.generate("{data}"), assay.generate("waveform:rows=100")
+expected = assay.run(small, "svm").results
+first, second = cancel(), cancel()
+print(second - first < 100_000, assay.run(small, "svm").results == expected)
+"""
+    assert script(OPENING + code) == "True True\n"
 
 
 def test_use_after_fork(script):

@@ -1,7 +1,8 @@
-/* Least squares. Rows are folded into a triangle block by block, which needs little memory and can
- * be cancelled; LAPACK solves what is left. */
+/* Least squares. Rows are folded into a triangle block by block, which needs little memory;
+ * LAPACK solves what is left. */
 #include "learn/linear/system.h"
 
+#include "base/foreign.h"
 #include "learn/linear/vectors.h"
 
 #include <lapacke.h>
@@ -96,24 +97,33 @@ static void substitute(const double *triangle, size_t size, size_t order, char t
                         (lapack_int)size, values, (lapack_int)size);
 }
 
-/* By a complete orthogonal decomposition. The target is in `coefficients`. */
-static Status solve_shortest(Arena *arena, System *system, Solution *solution) {
-    const size_t work_size = 5 * (system->width + 1);
-    lapack_int *pivots = NULL;
-    double *work = NULL;
-    NEW(arena, pivots, system->width);
-    NEW(arena, work, work_size);
-    const lapack_int height = (lapack_int)system->height;
-    const lapack_int width = (lapack_int)system->width;
+typedef struct Shortest {
+    System *system;
+    Solution *solution; /* the target is in its `coefficients` */
+    lapack_int *pivots;
+    double *work;
+    size_t work_size;
+} Shortest;
+
+static void decompose_orthogonally(void *arguments) {
+    const Shortest *job = arguments;
+    const lapack_int height = (lapack_int)job->system->height;
+    const lapack_int width = (lapack_int)job->system->width;
     lapack_int rank = 0;
-    LAPACKE_dgelsy_work(LAPACK_COL_MAJOR, height, width, 1, system->cells, height,
-                        solution->coefficients, width + 1, pivots, RANK_TOLERANCE, &rank, work,
-                        (lapack_int)work_size);
+    LAPACKE_dgelsy_work(LAPACK_COL_MAJOR, height, width, 1, job->system->cells, height,
+                        job->solution->coefficients, width + 1, job->pivots, RANK_TOLERANCE, &rank,
+                        job->work, (lapack_int)job->work_size);
     for (lapack_int place = 0; place < rank; place++) {
-        solution->is_independent[pivots[place] - 1] = true;
+        job->solution->is_independent[job->pivots[place] - 1] = true;
     }
-    solution->freedom = rank;
-    return ASSAY_OK;
+    job->solution->freedom = rank;
+}
+
+static Status solve_shortest(Context *context, System *system, Solution *solution) {
+    Shortest job = {.system = system, .solution = solution, .work_size = 5 * (system->width + 1)};
+    NEW(context->arena, job.pivots, system->width);
+    NEW(context->arena, job.work, job.work_size);
+    return foreign_call(context, decompose_orthogonally, &job);
 }
 
 /* The triangle R with R'R = M'M + penalty I, where M is the system or, if that is wider than it is
@@ -141,6 +151,18 @@ static Status penalised_triangle(Context *context, const System *system, double 
     return ASSAY_OK;
 }
 
+typedef struct Inversion {
+    double *triangle;
+    size_t size;
+    size_t order; /* of the leading part, which is inverted in place */
+} Inversion;
+
+static void invert_triangle(void *arguments) {
+    const Inversion *job = arguments;
+    LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (lapack_int)job->order, job->triangle,
+                        (lapack_int)job->size);
+}
+
 /* With fewer rows than columns, b = X'(XX' + penalty I)^-1 y is the smaller problem. */
 static Status solve_ridge(Context *context, const System *system, double penalty,
                           Solution *solution) {
@@ -162,7 +184,7 @@ static Status solve_ridge(Context *context, const System *system, double penalty
         substitute(triangle, size, order, 'N', solution->coefficients);
     }
     /* The hat matrix has trace order - penalty trace((R'R)^-1). */
-    LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (lapack_int)order, triangle, (lapack_int)size);
+    TRY(foreign_call(context, invert_triangle, &(Inversion){triangle, size, order}));
     solution->freedom =
         fmax(0, (double)order - penalty * vector_dot(triangle, triangle, order * size));
     return ASSAY_OK;
@@ -177,7 +199,7 @@ Status system_solve(Context *context, System *system, double penalty, Solution *
     }
     memcpy(solution->coefficients, system_column(system, width), system->height * sizeof(double));
     if (!is_plainly_of_full_rank(system)) {
-        return solve_shortest(context->arena, system, solution);
+        return solve_shortest(context, system, solution);
     }
     substitute(system->cells, system->height, width, 'N', solution->coefficients);
     memset(solution->is_independent, true, width);

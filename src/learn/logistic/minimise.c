@@ -2,6 +2,7 @@
  * (Nocedal and Wright, Numerical Optimization, algorithms 3.1, 3.2 and 7.4). */
 #include "learn/logistic/minimise.h"
 
+#include "base/foreign.h"
 #include "learn/linear/vectors.h"
 
 #include <lapacke.h>
@@ -208,6 +209,22 @@ Status minimise(Context *context, const Likelihood *likelihood, double *coeffici
     return ASSAY_OK;
 }
 
+typedef struct HessianInversion {
+    double *hessian;
+    double *inverse;
+    size_t size;
+    bool is_done;
+} HessianInversion;
+
+static void invert_hessian(void *arguments) {
+    HessianInversion *job = arguments;
+    const lapack_int size = (lapack_int)job->size;
+    job->is_done = factor_hessian(job->hessian, job->size, job->inverse);
+    if (job->is_done) {
+        LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', size, job->inverse, size);
+    }
+}
+
 /* trace((H + P)^-1 H) = size - trace((H + P)^-1 P), where P is the penalties' part of the Hessian.
  * The penalty on the intercepts' sum takes exactly 1. */
 Status effective_parameters(Context *context, const Likelihood *likelihood,
@@ -217,17 +234,16 @@ Status effective_parameters(Context *context, const Likelihood *likelihood,
     if (size > MOST_INVERTED) {
         return ASSAY_OK;
     }
-    double *hessian = NULL;
-    double *inverse = NULL;
-    NEW_UNSET(context->arena, hessian, size * size);
-    NEW_UNSET(context->arena, inverse, size * size);
-    TRY(likelihood_hessian(context, likelihood, coefficients, hessian));
-    if (factor_hessian(hessian, size, inverse)) {
-        LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', (lapack_int)size, inverse, (lapack_int)size);
+    HessianInversion job = {.size = size};
+    NEW_UNSET(context->arena, job.hessian, size * size);
+    NEW_UNSET(context->arena, job.inverse, size * size);
+    TRY(likelihood_hessian(context, likelihood, coefficients, job.hessian));
+    TRY(foreign_call(context, invert_hessian, &job));
+    if (job.is_done) {
         *count = (double)size - (likelihood->equation_count == likelihood->class_count);
         for (size_t index = 0; index < size; index++) {
             const bool is_intercept = index % (likelihood->design->width + 1) == 0;
-            *count -= is_intercept ? 0 : likelihood->penalty * inverse[index * size + index];
+            *count -= is_intercept ? 0 : likelihood->penalty * job.inverse[index * size + index];
         }
     }
     return ASSAY_OK;

@@ -1,6 +1,8 @@
 /* One support vector machine, solved by LIBSVM. */
 #include "learn/svm/machine.h"
 
+#include "base/foreign.h"
+
 #include <libsvm/svm.h>
 #include <math.h>
 #include <pthread.h>
@@ -38,12 +40,8 @@ double machine_output(const SvmSettings *settings, const Examples *examples, con
     return output;
 }
 
-static void say_nothing(const char *text) {
-    (void)text;
-}
-
 static void silence_libsvm(void) {
-    svm_set_print_string_function(say_nothing);
+    svm_set_print_string_function(foreign_print);
 }
 
 /* `owners` gets each copy's example. */
@@ -73,9 +71,8 @@ static Status pose(Arena *arena, const Examples *examples, struct svm_problem *p
     return ASSAY_OK;
 }
 
-/* LIBSVM does not check its allocations, so make sure of room first: for this solver, and for those
- * that the workers before this one may start at the same moment. A smaller cache only costs time.
- */
+/* Leaves room for this solver, and for those that the workers before this one may start at the same
+ * moment. A smaller cache only costs time. */
 static Status fit_cache(const Context *context, size_t rows, double *megabytes) {
     const size_t fixed = MEGABYTE / 16 + rows * SOLVER_BYTES_PER_ROW;
     const size_t whole_kernel = rows * rows * sizeof(float);
@@ -109,6 +106,25 @@ static bool has_converged(const SvmSettings *settings, const Examples *examples,
     return true;
 }
 
+typedef struct Solving {
+    const struct svm_problem *problem;
+    const struct svm_parameter *parameter;
+    const size_t *owners;
+    Machine *machine;
+} Solving;
+
+static void solve(void *arguments) {
+    const Solving *job = arguments;
+    struct svm_model *solved = svm_train(job->problem, job->parameter);
+    /* With the labels 1 and -1, LIBSVM's output is positive for 1 whichever comes first. */
+    job->machine->bias = solved->nr_class == 1 ? job->problem->y[0] : -solved->rho[0];
+    for (int vector = 0; vector < solved->l; vector++) {
+        job->machine->coefficients[job->owners[solved->sv_indices[vector] - 1]] +=
+            solved->sv_coef[0][vector];
+    }
+    svm_free_and_destroy_model(&solved);
+}
+
 Status machine_train(Context *context, const SvmSettings *settings, const Examples *examples,
                      Machine *machine) {
     static pthread_once_t silenced = PTHREAD_ONCE_INIT;
@@ -129,13 +145,7 @@ Status machine_train(Context *context, const SvmSettings *settings, const Exampl
         return ASSAY_OK;
     }
     TRY(fit_cache(context, (size_t)problem.l, &parameter.cache_size));
-    struct svm_model *solved = svm_train(&problem, &parameter);
-    /* With the labels 1 and -1, LIBSVM's output is positive for 1 whichever comes first. */
-    machine->bias = solved->nr_class == 1 ? problem.y[0] : -solved->rho[0];
-    for (int vector = 0; vector < solved->l; vector++) {
-        machine->coefficients[owners[solved->sv_indices[vector] - 1]] += solved->sv_coef[0][vector];
-    }
-    svm_free_and_destroy_model(&solved);
+    TRY(foreign_call(context, solve, &(Solving){&problem, &parameter, owners, machine}));
     if (!has_converged(settings, examples, machine)) {
         add_note(context, "not-converged",
                  "svm's solver stopped short of the optimum, so its results may be poorer than "

@@ -37,8 +37,7 @@ typedef struct Machine {
 double kernel_value(const SvmSettings *settings, const double *point, const double *other,
                     size_t width);
 
-/* Fills `machine`, whose coefficients the caller supplies, zeroed. It polls for cancellation
- * before and after solving: LIBSVM cannot be interrupted. */
+/* Fills `machine`, whose coefficients the caller supplies, zeroed. */
 MUST_USE Status machine_train(Context *context, const SvmSettings *settings,
                               const Examples *examples, Machine *machine);
 
