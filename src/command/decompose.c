@@ -174,10 +174,6 @@ static Status open_dataset(Context *context, const Settings *settings, const Arg
     TRY(read_study(context, "decompose", &options, arguments, study));
     const char *plan = settings->study.plan;
     if (plan == NULL) {
-        /* Before the samples are drawn, each of which leaves out over a third of the rows. */
-        const size_t held_out = study->datasets->held_out_count;
-        const size_t tested = held_out > 0 ? held_out : study->datasets->row_count / 3;
-        TRY(check_prediction_count(context, run_count * tested));
         TRY(allocated(plan = arena_format(context->arena, "bootstrap:repeats=%zu", run_count)));
     }
     return plan_parse(context, plan, false, &study->plan);
@@ -220,8 +216,13 @@ static Status by_training(Context *context, const Settings *settings, const Argu
                 roster.learners[i].text);
         }
     }
-    Lineup lineup = {roster.learners, roster.results.items, roster.results.count,
-                     &study.tuning,   given->threshold,     NULL};
+    Lineup lineup = {roster.learners,
+                     roster.results.items,
+                     roster.results.count,
+                     &study.tuning,
+                     given->threshold,
+                     NULL,
+                     settings->study.plan != NULL ? "--plan" : "--resamples"};
     TRY(trial_cache_new(context, &settings->store, &lineup.cache));
     const size_t test_count =
         settings->test_rows > 0 ? (size_t)settings->test_rows : DEFAULT_TEST_ROWS;

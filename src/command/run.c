@@ -81,6 +81,11 @@ static Status check_before_training(Context *context, const RunSettings *setting
     TRY(check_comparison(context, &settings->analyses.comparison, experiment));
     for (size_t i = 0; i < experiment->subject_count; i++) {
         const Subject *subject = &experiment->subjects[i];
+        const Splits *const trained_on[] = {&subject->splits, &subject->half_splits};
+        for (size_t j = 0; j < COUNT_OF(trained_on); j++) {
+            TRY(trial_check_splits(context, &subject->dataset, trained_on[j], experiment->learners,
+                                   experiment->learner_count, experiment->tuning));
+        }
         TRY(warn_of_leaks(context, &subject->dataset, &subject->splits));
     }
     return ASSAY_OK;

@@ -14,7 +14,7 @@ static const double FARTHEST_VALUE = 1e100;
 enum { BLOCK_ROWS = 128 };
 
 Status design_check_size(Context *context, const Dataset *dataset, const char *learner,
-                         size_t most_columns) {
+                         size_t most_columns, const char *reason) {
     size_t width = 0;
     size_t widest = 0;
     const char *widest_name = "";
@@ -33,6 +33,9 @@ Status design_check_size(Context *context, const Dataset *dataset, const char *l
     if (width <= most) {
         return ASSAY_OK;
     }
+    if (most == affordable) {
+        TRY(allocated(reason = arena_format(context->arena, "for %zu rows", dataset->row_count)));
+    }
     const char *cure = "use fewer features, or another learner";
     if (widest > width / 4 && widest > 1) {
         TRY(allocated(cure = arena_format(context->arena,
@@ -41,8 +44,8 @@ Status design_check_size(Context *context, const Dataset *dataset, const char *l
     }
     return BAD_INPUT(context,
                      "%s: %s needs %zu columns, one for each number and each level, and can hold "
-                     "%zu for %zu rows; %s",
-                     dataset->source, learner, width, most, dataset->row_count, cure);
+                     "%zu %s; %s",
+                     dataset->source, learner, width, most, reason, cure);
 }
 
 bool design_standardise(const Design *design, const Column *feature, DesignColumn *column) {

@@ -1,6 +1,7 @@
 /* The catalog of learners, and what callers need of any of them. */
 #include "learn/learner.h"
 
+#include "base/number.h"
 #include "learn/cautions.h"
 
 extern const Learner baseline_learner;
@@ -25,6 +26,21 @@ static const Entry *const learners[] = {
 
 const Catalog learner_catalog = {"learner", learners, COUNT_OF(learners)};
 
+static Status check_total_weight(Context *context, const Learner *learner, const Dataset *dataset) {
+    double total = 0;
+    for (size_t row = 0; row < dataset->row_count - dataset->held_out_count; row++) {
+        total += dataset->weights[row];
+    }
+    if (total > learner->max_weight) {
+        return BAD_INPUT(context,
+                         "%s: the row weights add up to more than %s, too much for %s, which takes "
+                         "them for counts; divide them all by a constant",
+                         dataset->source, number_exact(learner->max_weight).text,
+                         learner->entry.name);
+    }
+    return ASSAY_OK;
+}
+
 Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
                        const void **prepared) {
     const Learner *descriptor = learner_of(learner);
@@ -36,6 +52,9 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
                          dataset->source, descriptor->entry.name,
                          has_classes ? "numbers" : "classes", dataset->target_name,
                          has_classes ? "classes" : "numbers");
+    }
+    if (descriptor->max_weight > 0 && dataset->weights != NULL) {
+        TRY(check_total_weight(context, descriptor, dataset));
     }
     if ((descriptor->traits & NEEDS_SORTED_FEATURES) != 0 && dataset->sorted == NULL) {
         TRY(dataset_sort_features(context, dataset));

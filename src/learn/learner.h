@@ -30,6 +30,7 @@ typedef enum LearnerTrait {
 typedef struct Learner {
     Entry entry;
     unsigned traits;
+    double max_weight; /* of all the rows together, past which its sums overflow; 0 if none */
 
     /* Optional. Once for each data set: tables and encodings that all splits share. It must learn
      * nothing from the rows, since some will be test rows. */

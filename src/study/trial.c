@@ -5,6 +5,7 @@
 
 #include "plan/plans.h"
 #include "study/external/external.h"
+#include "study/inner_splits.h"
 #include "study/tuning.h"
 
 Status entrant_open(Context *context, Dataset *dataset, const Spec *learner, const Tuning *tuning,
@@ -35,6 +36,37 @@ static Status refuse_weightless(Context *context, const Dataset *dataset, Rows t
                      "%s: every training row of one split has weight 0; remove the rows of weight "
                      "0, or train on a larger share",
                      dataset->source);
+}
+
+Status trial_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
+                          const Spec *learners, size_t learner_count, const Tuning *tuning) {
+    bool has_inner_plan = false;
+    for (size_t i = 0; i < learner_count; i++) {
+        has_inner_plan |= learners[i].grid != NULL && tuning->plan_was_given;
+    }
+    size_t weightless = 0;
+    for (size_t row = 0; dataset->weights != NULL && row < dataset->row_count; row++) {
+        weightless += dataset->weights[row] == 0;
+    }
+    /* Leaving out one row leaves some weight, unless that row had it all. */
+    const bool may_lack_weight =
+        weightless > 0 && (splits->plan != &loo_plan || dataset->groups != NULL ||
+                           weightless + 1 >= dataset->row_count);
+    const size_t count = has_inner_plan || may_lack_weight ? splits->resampling.split_count : 0;
+    for (size_t index = 0; index < count; index++) {
+        TRY(progress_poll(context));
+        const ArenaMark mark = arena_mark(context->arena);
+        Split split;
+        TRY(splits_get(context->arena, splits, index, &split));
+        TRY(refuse_weightless(context, dataset, split.training));
+        if (has_inner_plan && split.validation.count == 0) {
+            InnerSplits inner;
+            TRY(inner_splits_make(context, &(Entrant){.dataset = dataset, .tuning = tuning},
+                                  split.training, index, &inner));
+        }
+        arena_rewind(context->arena, mark);
+    }
+    return ASSAY_OK;
 }
 
 static Training training_of(const Context *context, const Entrant *entrant, Rows rows,

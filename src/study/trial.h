@@ -30,6 +30,12 @@ typedef struct Entrant {
 MUST_USE Status entrant_open(Context *context, Dataset *dataset, const Spec *learner,
                              const Tuning *tuning, Entrant *entrant);
 
+/* Refuses now what trial_fit would on some split: training rows without weight, or an --inner-plan
+ * that they do not allow. It draws the splits only if either can happen. */
+MUST_USE Status trial_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
+                                   const Spec *learners, size_t learner_count,
+                                   const Tuning *tuning);
+
 /* What tuning chose in one training set. */
 typedef struct Choice {
     size_t candidate; /* an index into the grid; 0 without one */

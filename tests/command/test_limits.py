@@ -135,7 +135,7 @@ FILES = {
     "coefficients": (
         lambda: wide(4000, 5000, 2500),
         "run input -l logistic --problem classification",
-        "can hold 3998",
+        "can hold 3998 for 2500 classes",
     ),
     "svm rows": (
         lambda: table("x,y", 200_001, lambda i: f"{i % 7},{i % 2}"),
@@ -211,6 +211,64 @@ def test_a_file_past_a_limit(assay, confined, case):
 )
 def test_a_setting_past_a_limit(confined, line, words):
     assert words in refusal(confined(line))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cure"),
+    [
+        ("--plan bootstrap:repeats=10000000", "--plan"),
+        ("--plan holdout:repeats=10000000", "--plan"),
+        ("--plan cv:repeats=100000", "--plan"),
+        ("--plan loo --test-data test.csv", "--plan"),
+        ("--resamples 40000", "--resamples"),
+        ("--resamples 40000 --test-data test.csv", "--resamples"),
+    ],
+)
+def test_too_many_training_sets_are_not_drawn(assay, confined, flags, cure):
+    for name in ("rows.csv", "test.csv"):
+        assay.write(name, table("x,y", 20_000, lambda i: f"{i},{'ab'[i % 2]}"))
+    message = refusal(confined(f"decompose rows.csv -l nb {flags}"))
+    assert "250000000" in message
+    assert re.findall(r"--[a-z-]+", message) == [cure]
+
+
+# Training would leave two files: the store, and the one that `spy` touches.
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("run tiny.csv classes.csv -l svm", "201 classes"),
+        ("run tiny.csv -l forest:features=[1,2]", "features is 2"),
+        ("run heavy.csv --weight w -l ripper", "too much for ripper"),
+        ("run light.csv --weight w", "weight 0"),
+        ("run tiny.csv -l knn:k=[1,3] --inner-plan cv:folds=91", "--inner-plan"),
+        ("run tiny.csv -l knn:k=[1,3] --inner-plan cv:repeats=10000000", "10,000,000"),
+        ("run tiny.csv -l knn:k=[1,3] --inner-plan cv:folds=60 --test split-half-t", "60 folds"),
+        ("curve classes.csv -l svm --over rows", "201 classes"),
+        ("curve tiny.csv -l knn:k=[1,3] --inner-plan cv:folds=20 --over rows", "20 folds"),
+        ("decompose classes.csv -l svm", "201 classes"),
+        ("decompose tiny.csv -l knn:k=[1,3] --inner-plan cv:folds=80", "80 folds"),
+        ("decompose noise:rows=200001,features=1 -l svm", "200,000"),
+        ("decompose noise:rows=20 -l knn:k=[1,3] --inner-plan cv:folds=21", "21 folds"),
+    ],
+)
+def test_a_refusal_comes_before_training_and_the_store(assay, line, words):
+    assay.write("tiny.csv", TINY)
+    assay.write("classes.csv", table("x,y", 2010, lambda i: f"{i},c{i % 201}"))
+    assay.write("heavy.csv", table("x,w,y", 100, lambda i: f"{i},1e60,{'ab'[i % 2]}"))
+    assay.write("light.csv", table("x,w,y", 100, lambda i: f"{i},{int(i == 0)},{'ab'[i % 2]}"))
+    spy = "spy=touch ran {train} {test} {out}"
+    done = assay(*line.split(), "--external", spy, "--store", "s.db")
+    assert done.returncode in (1, 2)
+    assert words in done.stderr
+    assert not (assay.folder / "ran").exists()
+    assert not (assay.folder / "s.db").exists()
+
+
+def test_every_point_of_every_curve_is_checked_first(assay):
+    assay.write("tiny.csv", TINY)
+    line = "curve tiny.csv -l forest --over features=[2,1] --store s.db"
+    assert "features is 2" in assay.refusal(*line.split(), status=2)
+    assert not (assay.folder / "s.db").exists()
 
 
 def test_an_endless_line(confined):

@@ -33,12 +33,6 @@ static Status gather_cases(Fit *fit, const Training *training) {
             is_training[row] = true;
         }
     }
-    if (fit->weight > MOST_WEIGHT) {
-        return BAD_INPUT(fit->context,
-                         "%s: the row weights add up to more than 1e300, too much for c45, which "
-                         "takes them for counts; divide them all by a constant",
-                         dataset->source);
-    }
     fit->cases = (Cases){cases, count};
     fit->is_training = is_training;
     return ASSAY_OK;
@@ -96,6 +90,7 @@ const Learner c45_learner = {
               .parameters = parameters,
               .settings_size = sizeof(C45Settings)},
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
+    .max_weight = MOST_WEIGHT,
     .prepare = prepare,
     .fit = fit_tree,
     .predict = predict,

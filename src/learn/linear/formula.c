@@ -7,7 +7,8 @@
 Status formula_check_size(Context *context, const Dataset *dataset, const char *learner) {
     const bool has_few_rows = dataset->row_count <= MOST_SOLVED_COLUMNS;
     return design_check_size(context, dataset, learner,
-                             has_few_rows ? MOST_COLUMNS : MOST_SOLVED_COLUMNS);
+                             has_few_rows ? MOST_COLUMNS : MOST_SOLVED_COLUMNS,
+                             has_few_rows ? "at most" : "where there are more rows than that");
 }
 
 Status design_keep(Arena *arena, Design *design, const bool *is_kept) {

@@ -24,8 +24,11 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
     (void)settings;
     *prepared = NULL;
     TRY(formula_check_size(context, dataset, "logistic"));
-    return design_check_size(context, dataset, "logistic",
-                             MOST_COEFFICIENTS / (dataset->target.class_count + 1));
+    const size_t classes = dataset->target.class_count;
+    const char *reason = arena_format(context->arena, "for %zu classes", classes);
+    TRY(allocated(reason));
+    return design_check_size(context, dataset, "logistic", MOST_COEFFICIENTS / (classes + 1),
+                             reason);
 }
 
 /* The first class in training is the reference, as in R. The positive class plays no part, so that

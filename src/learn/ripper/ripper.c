@@ -117,12 +117,6 @@ static Status learn_rules(Stage *stage, const Training *training, RuleList *list
     double *weights = NULL;
     int32_t *labels = NULL;
     TRY(training_distinct(stage->context, stage->arena, training, &left));
-    if (left.total > MOST_WEIGHT) {
-        return BAD_INPUT(stage->context,
-                         "%s: the row weights add up to more than 1e50, too much for ripper, which "
-                         "takes them for counts; divide them all by a constant",
-                         stage->dataset->source);
-    }
     TRY(allocate_scratch(stage, left.count));
     NEW(stage->arena, weights, target->class_count);
     NEW(stage->arena, labels, target->class_count);
@@ -234,6 +228,7 @@ const Learner ripper_learner = {
               .parameters = parameters,
               .settings_size = sizeof(RipperSettings)},
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
+    .max_weight = MOST_WEIGHT,
     .fit = fit,
     .predict = predict,
     .complexity = complexity,

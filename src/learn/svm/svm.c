@@ -2,6 +2,7 @@
 #include "learn/svm/model.h"
 
 #include "base/limits.h"
+#include "base/number.h"
 
 #include <math.h>
 
@@ -21,14 +22,18 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
     (void)prepared;
     size_t classes = 0;
     TRY(count_classes(context, dataset, &classes));
-    if (dataset->row_count - dataset->held_out_count > MOST_SVM_ROWS ||
-        classes > MOST_SVM_CLASSES) {
-        return BAD_INPUT(context,
-                         "%s: svm can take %d rows and %d classes; "
-                         "use a sample, or choose another learner",
-                         dataset->source, MOST_SVM_ROWS, MOST_SVM_CLASSES);
+    const size_t rows = dataset->row_count - dataset->held_out_count;
+    if (rows > MOST_SVM_ROWS) {
+        return BAD_INPUT(
+            context, "%s has %s rows, and svm can take %s; use fewer, or another learner",
+            dataset->source, number_count(rows).text, number_count(MOST_SVM_ROWS).text);
     }
-    return design_check_size(context, dataset, "svm", MOST_COLUMNS);
+    if (classes > MOST_SVM_CLASSES) {
+        return BAD_INPUT(
+            context, "%s has %zu classes, and svm can take %d; join some, or use another learner",
+            dataset->source, classes, MOST_SVM_CLASSES);
+    }
+    return design_check_size(context, dataset, "svm", MOST_COLUMNS, "at most");
 }
 
 static Complexity complexity(const void *fitted) {

@@ -75,20 +75,11 @@ static Status open_sizes(Context *context, const CurveDesign *design, Curve *cur
     return ASSAY_OK;
 }
 
-static Status check_learner(Context *context, const CurveDesign *design, const Spec *learner) {
-    const ArenaMark mark = arena_mark(context->arena);
-    Dataset dataset = *design->dataset;
-    Entrant entrant;
-    TRY(entrant_open(context, &dataset, learner, design->tuning, &entrant));
-    arena_rewind(context->arena, mark);
-    return ASSAY_OK;
-}
-
-Status curve_open(Context *context, const CurveDesign *design, const Spec *learner, Curve *curve) {
+static Status open_points(Context *context, const CurveDesign *design, const Spec *learner,
+                          Curve *curve) {
     *curve = (Curve){.learner = learner};
     note_peeking(context, learner);
     if (text_equal_folded(design->over.name, "rows")) {
-        TRY(check_learner(context, design, learner));
         return open_sizes(context, design, curve);
     }
     if (text_equal_folded(design->over.name, "size") &&
@@ -106,7 +97,7 @@ Status curve_open(Context *context, const CurveDesign *design, const Spec *learn
         const SweepPoint *point = &curve->sweep.points[i];
         curve->points[i] = (CurvePoint){.label = point->value, .value = point->number};
     }
-    return check_learner(context, design, &curve->sweep.points[curve->count - 1].learner);
+    return ASSAY_OK;
 }
 
 /* A point is a learner on one subject or, for rows, a subject of one learner. */
@@ -147,6 +138,25 @@ static Status open_experiment(Context *context, const CurveDesign *design, const
             subject->splits.combination = COMBINE_OUT_OF_BAG;
         }
     }
+    return ASSAY_OK;
+}
+
+/* Curves are measured one by one, so each is first checked at all its points. */
+Status curve_open(Context *context, const CurveDesign *design, const Spec *learner, Curve *curve) {
+    TRY(open_points(context, design, learner, curve));
+    const ArenaMark mark = arena_mark(context->arena);
+    Experiment experiment;
+    TRY(open_experiment(context, design, curve, &experiment));
+    Dataset dataset = *design->dataset;
+    for (size_t i = 0; i < experiment.learner_count; i++) {
+        Entrant entrant;
+        TRY(entrant_open(context, &dataset, &experiment.learners[i], design->tuning, &entrant));
+    }
+    for (size_t i = 0; i < experiment.subject_count; i++) {
+        TRY(trial_check_splits(context, &dataset, &experiment.subjects[i].splits,
+                               experiment.learners, experiment.learner_count, design->tuning));
+    }
+    arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
 

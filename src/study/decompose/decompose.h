@@ -34,10 +34,8 @@ typedef struct Lineup {
     const Tuning *tuning;
     double threshold;  /* if not NaN, two classes are fitted as 0 and 1, and the fit is cut here */
     TrialCache *cache; /* may be NULL; the caller closes it */
+    const char *runs_flag; /* the one that sets the number of training sets, for messages */
 } Lineup;
-
-/* Refuses more predictions of one learner than may be kept. */
-MUST_USE Status check_prediction_count(Context *context, size_t count);
 
 /* Each training set is drawn afresh, and all are tested on the same `test_count` points. */
 MUST_USE Status decompose_generator(Context *context, const Lineup *lineup, const Spec *generator,

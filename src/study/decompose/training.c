@@ -8,7 +8,10 @@
 #include "learn/cautions.h"
 #include "plan/plans.h"
 #include "study/generate/generator.h"
+#include "study/inner_splits.h"
 #include "study/leaks.h"
+
+enum { SAMPLED_REPEATS = 8 };
 
 typedef struct Runs {
     const Lineup *lineup;
@@ -80,21 +83,27 @@ static Status train_and_record(Context *context, Runs *runs, const Entrant *entr
     return progress_poll(context);
 }
 
-static void draw_test_points(const Context *context, Sample *sample, size_t count, double *truths) {
+static Status draw_test_points(Context *context, Sample *sample, size_t count, double *truths) {
     Random random = random_stream(context->seed, "test points", 0);
-    sample_draw(sample, &random, 0, count, truths);
+    return sample_draw(context, sample, &random, 0, count, truths);
 }
 
 /* A learner sees one data set, so each run's holds the test points and then its training rows. */
-static Status run_on_generator(Context *context, void *shared, size_t run) {
-    Runs *runs = shared;
+static Status draw_run(Context *context, const Runs *runs, size_t run, Sample *sample) {
     const size_t test_count = runs->panel.point_count;
     const size_t training_count = (size_t)((const Recipe *)runs->generator->settings)->rows;
-    Sample sample;
-    TRY(sample_new(context->arena, runs->generator, test_count + training_count, &sample));
-    draw_test_points(context, &sample, test_count, NULL);
+    TRY(sample_new(context->arena, runs->generator, test_count + training_count, sample));
+    TRY(draw_test_points(context, sample, test_count, NULL));
     Random random = random_stream(context->seed, "training set", run);
-    sample_draw(&sample, &random, test_count, training_count, NULL);
+    return sample_draw(context, sample, &random, test_count, training_count, NULL);
+}
+
+static Status run_on_generator(Context *context, void *shared, size_t run) {
+    Runs *runs = shared;
+    Sample sample;
+    TRY(draw_run(context, runs, run, &sample));
+    const size_t test_count = runs->panel.point_count;
+    const size_t training_count = sample.dataset.row_count - test_count;
     Rows all;
     Entrant entrant;
     TRY(first_rows(context->arena, test_count + training_count, &all));
@@ -121,14 +130,47 @@ static Status run_on_dataset(Context *context, void *shared, size_t run) {
     return train_and_record(context, runs, &runs->entrant, &split, run);
 }
 
-Status check_prediction_count(Context *context, size_t count) {
-    if (count > MOST_DESIGN_CELLS) {
-        return BAD_USAGE(context,
-                         "decompose keeps at most %s predictions of a learner; lower "
-                         "--resamples, or test on fewer rows",
-                         number_count(MOST_DESIGN_CELLS).text);
+/* `tested` is the mean number of rows that a run tests. */
+static Status check_prediction_count(Context *context, const Lineup *lineup, size_t run_count,
+                                     double tested) {
+    if ((double)run_count * tested <= MOST_DESIGN_CELLS) {
+        return ASSAY_OK;
     }
-    return ASSAY_OK;
+    return BAD_USAGE(context,
+                     "%s training sets, each tested on about %s rows, pass the %s predictions that "
+                     "decompose keeps of a learner; ask for fewer than %s sets with %s, or test on "
+                     "fewer rows",
+                     number_count(run_count).text, number_count((size_t)ceil(tested)).text,
+                     number_count(MOST_DESIGN_CELLS).text,
+                     number_count((size_t)(MOST_DESIGN_CELLS / ceil(tested))).text,
+                     lineup->runs_flag);
+}
+
+/* Making a plan may draw every repeat, so its size is judged first from a few of them. */
+static Status check_plan_size(Context *context, const Runs *runs, const Population *population) {
+    const size_t repeats = plan_repeats(runs->plan);
+    const ArenaMark mark = arena_mark(context->arena);
+    Spec plan = *runs->plan;
+    if (repeats > SAMPLED_REPEATS) {
+        TRY(spec_with(context, runs->plan, "repeats", number_count(SAMPLED_REPEATS).text, &plan));
+    }
+    Splits few;
+    TRY(splits_make(context, &plan, population, &few));
+    const size_t count = few.resampling.split_count;
+    const size_t sampled = count < SAMPLED_REPEATS ? count : SAMPLED_REPEATS;
+    double tested = (double)runs->fixed_test.count;
+    if (tested == 0 && few.resampling.folds > 1) {
+        tested = (double)few.resampling.tested_rows / (double)few.resampling.folds;
+    } else if (tested == 0) {
+        for (size_t index = 0; index < sampled; index++) {
+            Split split;
+            TRY(splits_get(context->arena, &few, index, &split));
+            tested += (double)split.test.count / (double)sampled;
+        }
+    }
+    const size_t run_count = count / plan_repeats(&plan) * repeats;
+    arena_rewind(context->arena, mark);
+    return check_prediction_count(context, runs->lineup, run_count, tested);
 }
 
 /* Steps each tested point's cursor on, and if `slots` is not NULL first writes the run there. */
@@ -139,7 +181,10 @@ static Status walk_runs(Context *context, const Runs *runs, size_t *cursors, int
         Split split = {0};
         TRY(get_split(context->arena, runs, run, &split));
         total += split.test.count;
-        TRY(check_prediction_count(context, total));
+        if (total > MOST_DESIGN_CELLS) { /* the sampled repeats were smaller than most */
+            return check_prediction_count(context, runs->lineup, runs->panel.run_count,
+                                          (double)total / (double)(run + 1));
+        }
         for (size_t i = 0; i < split.test.count; i++) {
             const size_t slot = cursors[(size_t)split.test.rows[i] - runs->first_point]++;
             if (slots != NULL) {
@@ -195,6 +240,29 @@ static Status shelve(Context *context, const Runs *runs, const Dataset *dataset,
     return trial_cache_start(context, cache);
 }
 
+/* A run's data set is larger than the test points, which are all that a store is told of. */
+static Status check_first_run(Context *context, Runs *runs) {
+    const Lineup *lineup = runs->lineup;
+    const ArenaMark mark = arena_mark(context->arena);
+    Sample sample;
+    Rows all;
+    TRY(draw_run(context, runs, 0, &sample));
+    TRY(first_rows(context->arena, sample.dataset.row_count, &all));
+    const size_t test_count = runs->panel.point_count;
+    for (size_t i = 0; i < lineup->count; i++) {
+        Entrant entrant;
+        InnerSplits inner;
+        runs->learner = &lineup->learners[i];
+        TRY(open_entrant(context, runs, &sample.dataset, &entrant));
+        if (entrant.tuning != NULL && entrant.tuning->plan_was_given) {
+            const Rows training = {all.rows + test_count, all.count - test_count};
+            TRY(inner_splits_make(context, &entrant, training, 0, &inner));
+        }
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
 /* Every learner is first tried against `dataset`, so that none is refused after others train. */
 static Status train_all(Context *context, Runs *runs, const Dataset *given, Task task) {
     Dataset dataset = *given;
@@ -205,6 +273,10 @@ static Status train_all(Context *context, Runs *runs, const Dataset *given, Task
                          "--threshold is for a target of two classes, which %s lacks; leave it out",
                          dataset.source);
     }
+    TRY(runs->generator != NULL
+            ? check_first_run(context, runs)
+            : trial_check_splits(context, given, &runs->splits, lineup->learners, lineup->count,
+                                 lineup->tuning));
     Entrant *entrants = NULL;
     NEW(context->arena, entrants, lineup->count);
     for (size_t i = 0; i < lineup->count; i++) {
@@ -239,16 +311,19 @@ Status decompose_generator(Context *context, const Lineup *lineup, const Spec *g
     if (((double)recipe->rows + (double)test_count) * (double)recipe->features >
         MOST_DESIGN_CELLS) {
         return BAD_USAGE(context,
-                         "%s: a training set and the test points may hold at most %s values; lower "
-                         "rows, features or --test-rows",
-                         generator->text, number_count(MOST_DESIGN_CELLS).text);
+                         "%s: %s training rows and %s test points of %s features pass the limit of "
+                         "%s values; ask for fewer features, or fewer %s",
+                         generator->text, number_count((size_t)recipe->rows).text,
+                         number_count(test_count).text, number_count((size_t)recipe->features).text,
+                         number_count(MOST_DESIGN_CELLS).text,
+                         test_count > (size_t)recipe->rows ? "points with --test-rows" : "rows");
     }
-    TRY(check_prediction_count(context, run_count * test_count));
+    TRY(check_prediction_count(context, lineup, run_count, (double)test_count));
     Sample sample;
     double *truths = NULL;
     TRY(sample_new(context->arena, generator, test_count, &sample));
     NEW(context->arena, truths, test_count * target_width(&sample.dataset.target));
-    draw_test_points(context, &sample, test_count, truths);
+    TRY(draw_test_points(context, &sample, test_count, truths));
     Runs runs = {.lineup = lineup,
                  .generator = generator,
                  .plan = generator,
@@ -313,13 +388,16 @@ Status decompose_dataset(Context *context, const Lineup *lineup, const Dataset *
     Runs runs = {.lineup = lineup, .plan = plan};
     Population population;
     TRY(training_population(context, dataset, &population));
+    TRY(choose_points(context, dataset, &runs));
+    TRY(check_plan_size(context, &runs, &population));
     TRY(splits_make(context, plan, &population, &runs.splits));
     TRY(warn_of_leaks(context, dataset, dataset->held_out_count > 0 ? NULL : &runs.splits));
     runs.panel.run_count = runs.splits.resampling.split_count;
-    TRY(choose_points(context, dataset, &runs));
     TRY(lay_out_panel(context, &runs));
-    TRY(check_panel(context, &runs.panel, dataset->source,
-                    "raise --resamples, or give --plan more repeats"));
+    const char *cure =
+        arena_format(context->arena, "ask for more repeats with %s", lineup->runs_flag);
+    TRY(allocated(cure));
+    TRY(check_panel(context, &runs.panel, dataset->source, cure));
     const char *tested =
         dataset->held_out_count > 0 ? "the test file" : "the rows that its training set left out";
     const NumberText count = number_count(runs.panel.run_count);

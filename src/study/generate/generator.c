@@ -77,11 +77,14 @@ Status sample_new(Arena *arena, const Spec *generator, size_t row_count, Sample 
     return ASSAY_OK;
 }
 
-void sample_draw(Sample *sample, Random *random, size_t first, size_t count, double *truths) {
+Status sample_draw(Context *context, Sample *sample, Random *random, size_t first, size_t count,
+                   double *truths) {
+    enum { ROWS_BETWEEN_POLLS = 16 };
     const Generator *generator = generator_of(sample->generator);
     const Recipe *recipe = sample->generator->settings;
     const Dataset *dataset = &sample->dataset;
     for (size_t row = first; row < first + count; row++) {
+        TRY(row % ROWS_BETWEEN_POLLS == 0 ? progress_poll(context) : ASSAY_OK);
         const double target = generator->draw(recipe, random, sample->scratch);
         if (sample->values != NULL) {
             sample->values[row] = target;
@@ -96,4 +99,5 @@ void sample_draw(Sample *sample, Random *random, size_t first, size_t count, dou
                              truths + (row - first) * target_width(&dataset->target));
         }
     }
+    return ASSAY_OK;
 }

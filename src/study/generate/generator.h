@@ -55,7 +55,8 @@ typedef struct Sample {
 MUST_USE Status sample_new(Arena *arena, const Spec *generator, size_t row_count, Sample *sample);
 
 /* Draws `count` rows, starting at `first`. `truths` may be NULL; it gets target_width() a row. */
-void sample_draw(Sample *sample, Random *random, size_t first, size_t count, double *truths);
+MUST_USE Status sample_draw(Context *context, Sample *sample, Random *random, size_t first,
+                            size_t count, double *truths);
 
 /* "x1", "x2" and so on. NULL when memory runs out. */
 const char *generated_feature_name(Arena *arena, size_t feature);

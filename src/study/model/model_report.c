@@ -182,9 +182,12 @@ static Status inspect(Context *context, const ModelQuestion *question, const Spl
     NEW(context->arena, entrants, question->learner_count);
     TRY(first_rows(context->arena, dataset->row_count - dataset->held_out_count, &rows));
     for (size_t i = 0; i < question->learner_count; i++) {
+        TRY(portrait_check(context, &question->learners[i]));
         TRY(entrant_open(context, dataset, &question->learners[i], question->tuning, &entrants[i]));
         note_peeking(context, &question->learners[i]);
     }
+    TRY(trial_check_splits(context, dataset, splits, question->learners, question->learner_count,
+                           question->tuning));
     for (size_t i = 0; i < question->learner_count; i++) {
         Inspection *inspection = &inspections[i];
         TRY(portrait_make(context, &entrants[i], rows, (Rows){0}, &inspection->portrait));

@@ -36,6 +36,9 @@ typedef struct Portrait {
     const char *text; /* lines that are safe for a terminal */
 } Portrait;
 
+/* Refuses a learner whose models cannot be seen. */
+MUST_USE Status portrait_check(Context *context, const Spec *learner);
+
 MUST_USE Status portrait_make(Context *context, const Entrant *entrant, Rows training,
                               Rows validation, Portrait *portrait);
 
