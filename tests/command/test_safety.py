@@ -173,7 +173,7 @@ def test_a_change_in_an_imported_file_stops_a_resumed_run(assay, command):
     before = trials(assay)
     assert "1 stored trial again" in " ".join(assay.text(*words).split())
     assay.write("library", FIT.replace("12", "99"))
-    assert "--trust-stored mine" in assay.refusal(*words, "-l", "1r")
+    assert "--trust-stored mine" in assay.refusal(*words)
     assay.write("library", "exit 1")
     assert "now fails" in assay.refusal(*words)
     assert assay.json(*words, "--trust-stored", "mine") == first
