@@ -6,7 +6,7 @@
 
 #include "base/shell_word.h"
 
-enum { MOST_NAMES = 3 };
+enum { MAX_NAMES = 3 };
 
 void command_line_add_option(Buffer *options, const Parameter *parameter, const char *value) {
     /* The seed is always given, last. */
@@ -54,7 +54,7 @@ Status command_line_record(Context *context, const Command *command, const Buffe
         }
     }
     Buffer subject = {.arena = context->arena};
-    buffer_add_names(&subject, names.items, names.count, MOST_NAMES);
+    buffer_add_names(&subject, names.items, names.count, MAX_NAMES);
     const char *words = NULL;
     const char *flags = NULL;
     Provenance provenance = {.seed = context->seed};

@@ -2,7 +2,7 @@
 #ifndef ASSAY_API_COMMAND_LINE_H
 #define ASSAY_API_COMMAND_LINE_H
 
-#include "command/command.h"
+#include "commands/command.h"
 
 /* Appends one option to `options`, unless it cannot change a result. */
 void command_line_add_option(Buffer *options, const Parameter *parameter, const char *value);

@@ -10,10 +10,10 @@ static Status check_inputs(Context *context, const assay_request *request) {
     const Command *command = request->command;
     const char *name = command->entry.name;
     const size_t count = request->input_count;
-    if (count < command->fewest_inputs || count > command->most_inputs) {
+    if (count < command->min_inputs || count > command->max_inputs) {
         return BAD_USAGE(context, "%s; write `assay %s %s`, or see `assay help %s`",
-                         count < command->fewest_inputs ? "an argument is missing"
-                                                        : "too many arguments",
+                         count < command->min_inputs ? "an argument is missing"
+                                                     : "too many arguments",
                          name, command->usage, name);
     }
     size_t piped = 0;

@@ -8,9 +8,9 @@
 #include <math.h>
 
 static Status check_sizes(Context *context, size_t count, size_t folds) {
-    if (count == 0 || count > MOST_ROWS) {
+    if (count == 0 || count > MAX_ROWS) {
         return BAD_INPUT(context, "a test needs from 1 to %s pairs of scores",
-                         number_count(MOST_ROWS).text);
+                         number_count(MAX_ROWS).text);
     }
     if (folds == 1) {
         return BAD_USAGE(context, "`folds` must be 2 or more, or 0 for scores that are not folds");
@@ -54,15 +54,15 @@ static Status test_arrays(Context *context, const char *name, const double *a, c
                            .repeat_count = 1,
                            .values = values,
                            .resampling = folds > 0 ? &resampling : NULL};
-    Contest contest = {.scores = &scores};
+    ComparisonData data = {.scores = &scores};
     const Test *test;
-    TRY(contest_choose_test(context, name, &contest, &test));
+    TRY(comparison_data_choose_test(context, name, &data, &test));
     if (test->abilities & GIVES_POSTERIOR) {
         return BAD_USAGE(context, "the test '%s' has no p-value to return; use the compare command",
                          test->entry.name);
     }
-    TRY(contest_prepare(context, test, &contest));
-    const Samples samples = contest_samples(&contest, 0, 1);
+    TRY(comparison_data_prepare(context, test, &data));
+    const Samples samples = comparison_data_samples(&data, 0, 1);
     return test_run(context, test, &samples, result);
 }
 

@@ -2,7 +2,7 @@
 #ifndef ASSAY_API_REQUEST_H
 #define ASSAY_API_REQUEST_H
 
-#include "command/command.h"
+#include "commands/command.h"
 
 /* A file that the caller will write once the request is done. */
 typedef struct Destination {

@@ -68,8 +68,8 @@ static Status copy_codes(Context *context, const char *name, const int32_t *code
 
 static Status copy_arrays(Context *context, const Arrays *arrays, Population *population) {
     const size_t count = arrays->count;
-    if (count > MOST_ROWS) {
-        return BAD_INPUT(context, "%zu rows are more than the limit of %d", count, MOST_ROWS);
+    if (count > MAX_ROWS) {
+        return BAD_INPUT(context, "%zu rows are more than the limit of %d", count, MAX_ROWS);
     }
     *population = (Population){.row_count = count};
     Target *target = &population->target;

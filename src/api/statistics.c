@@ -48,9 +48,9 @@ static Status as_classes(Context *context, const char *name, const double *value
     NEW_UNSET(context->arena, codes, count);
     for (size_t row = 0; row < count; row++) {
         const double value = values[row];
-        if (value < 0 || value >= MOST_CLASSES || value != (int32_t)value) {
+        if (value < 0 || value >= MAX_CLASSES || value != (int32_t)value) {
             return BAD_INPUT(context, "%s[%zu] is %s, but a class is a whole number from 0 to %d",
-                             name, row, number_exact(value).text, MOST_CLASSES - 1);
+                             name, row, number_exact(value).text, MAX_CLASSES - 1);
         }
         codes[row] = (int32_t)value;
         if ((size_t)codes[row] >= *class_count) {
@@ -62,63 +62,64 @@ static Status as_classes(Context *context, const char *name, const double *value
 }
 
 static Status as_scores(Context *context, const Metric *metric, const double *scores,
-                        Outcomes *outcomes) {
+                        ModelPredictions *predictions) {
     const bool are_probabilities = metric->need == NEEDS_PROBABILITIES;
-    if (outcomes->actual.class_count != 2) {
+    if (predictions->actual.class_count != 2) {
         return BAD_INPUT(context, "%s on one score for each row needs the classes 0 and 1",
                          metric->entry.name);
     }
-    for (size_t row = 0; are_probabilities && row < outcomes->count; row++) {
+    for (size_t row = 0; are_probabilities && row < predictions->count; row++) {
         if (scores[row] < 0 || scores[row] > 1) {
             return BAD_INPUT(context, "predicted[%zu] is %s, but %s needs probabilities, 0 to 1",
                              row, number_exact(scores[row]).text, metric->entry.name);
         }
     }
-    outcomes->model.scores = scores;
-    outcomes->model.scores_are_probabilities = are_probabilities;
+    predictions->model.scores = scores;
+    predictions->model.scores_are_probabilities = are_probabilities;
     return ASSAY_OK;
 }
 
 /* `outcomes` comes with its count and weights. */
 static Status fill_outcomes(Context *context, const Metric *metric, const double *actual,
-                            const double *predicted, Outcomes *outcomes) {
-    const size_t count = outcomes->count;
+                            const double *predicted, ModelPredictions *predictions) {
+    const size_t count = predictions->count;
     const Problem problem = metric_problem(metric);
-    if (count == 0 || count > MOST_ROWS) {
-        return BAD_INPUT(context, "a metric needs from 1 to %s rows", number_count(MOST_ROWS).text);
+    if (count == 0 || count > MAX_ROWS) {
+        return BAD_INPUT(context, "a metric needs from 1 to %s rows", number_count(MAX_ROWS).text);
     }
     TRY(check_finite(context, "actual", actual, count, -INFINITY));
     TRY(check_finite(context, "predicted", predicted, count, -INFINITY));
-    if (outcomes->weights != NULL) {
-        TRY(check_finite(context, "weights", outcomes->weights, count, 0));
+    if (predictions->weights != NULL) {
+        TRY(check_finite(context, "weights", predictions->weights, count, 0));
     }
-    Target *target = &outcomes->actual;
+    Target *target = &predictions->actual;
     *target = (Target){.problem = problem, .positive = MISSING_CODE};
     if (problem == PROBLEM_REGRESSION) {
         target->values = actual;
-        outcomes->model.values = predicted;
+        predictions->model.values = predicted;
         return ASSAY_OK;
     }
     target->class_count = 2;
     TRY(as_classes(context, "actual", actual, count, &target->classes, &target->class_count));
-    TRY(metric->need == NEEDS_CLASSES ? as_classes(context, "predicted", predicted, count,
-                                                   &outcomes->model.classes, &target->class_count)
-                                      : as_scores(context, metric, predicted, outcomes));
+    TRY(metric->need == NEEDS_CLASSES
+            ? as_classes(context, "predicted", predicted, count, &predictions->model.classes,
+                         &target->class_count)
+            : as_scores(context, metric, predicted, predictions));
     target->positive = target->class_count == 2 ? 1 : MISSING_CODE;
     return ASSAY_OK;
 }
 
 static Status measure(Context *context, const char *name, const double *actual,
-                      const double *predicted, Outcomes *outcomes, Estimate *estimate) {
+                      const double *predicted, ModelPredictions *predictions, Estimate *estimate) {
     if (name == NULL) {
         return BAD_USAGE(context, "`metric` is NULL");
     }
     const Entry *entry = NULL;
     TRY(catalog_find(context, &metric_catalog, name, &entry));
     const Metric *metric = (const Metric *)entry;
-    TRY(fill_outcomes(context, metric, actual, predicted, outcomes));
+    TRY(fill_outcomes(context, metric, actual, predicted, predictions));
     const IntervalOptions defaults = {.resamples = -1};
-    return estimate_on_rows(context, outcomes, (MetricList){&metric, 1}, &defaults, estimate);
+    return estimate_on_rows(context, predictions, (MetricList){&metric, 1}, &defaults, estimate);
 }
 
 assay_status assay_metric(const char *metric, const double *actual, const double *predicted,
@@ -126,10 +127,10 @@ assay_status assay_metric(const char *metric, const double *actual, const double
                           assay_estimate *estimate, assay_error *error) {
     Context context;
     Error failure = {0};
-    Outcomes outcomes = {.count = count, .weights = weights};
+    ModelPredictions predictions = {.count = count, .weights = weights};
     Status status = begin(&context, &failure, level, estimate);
     if (status == ASSAY_OK) {
-        status = measure(&context, metric, actual, predicted, &outcomes, estimate);
+        status = measure(&context, metric, actual, predicted, &predictions, estimate);
     }
     context_close(&context);
     return error_deliver(status, &failure, error);

@@ -27,9 +27,9 @@ static Status new_table(const char *name, size_t row_count, assay_table **table,
         return REFUSE(error, ASSAY_BAD_USAGE,
                       "a new table needs a name and a place for its handle");
     }
-    if (row_count > MOST_ROWS) {
+    if (row_count > MAX_ROWS) {
         return REFUSE(error, ASSAY_BAD_INPUT, "%s: %zu rows are past the limit of %d", name,
-                      row_count, MOST_ROWS);
+                      row_count, MAX_ROWS);
     }
     Arena arena = {0};
     const Status status = make_table(&arena, name, row_count, table);
@@ -44,9 +44,9 @@ static Status check_new_column(const assay_table *table, const char *name, const
     if (table == NULL || name == NULL || (cells == NULL && table->table.row_count > 0)) {
         return REFUSE(error, ASSAY_BAD_USAGE, "a new column needs a table, a name and its values");
     }
-    if (table->table.column_count == MOST_COLUMNS) {
+    if (table->table.column_count == MAX_COLUMNS) {
         return REFUSE(error, ASSAY_BAD_INPUT, "%s: column '%s' is past the limit of %d columns",
-                      table->table.name, name, MOST_COLUMNS);
+                      table->table.name, name, MAX_COLUMNS);
     }
     if (dictionary_find(&table->names, name, strlen(name)) >= 0) {
         return REFUSE(error, ASSAY_BAD_INPUT, "%s: two columns are named '%s'; rename one",

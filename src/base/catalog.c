@@ -83,9 +83,9 @@ static bool parse_range_end(const char *text, double *end) {
 
 static Status add_listed(Context *context, const char *owner, const char *value, TextList *values) {
     TRY(allocated(value));
-    if (values->count == MOST_CANDIDATES) {
+    if (values->count == MAX_CANDIDATES) {
         return BAD_USAGE(context, "%s lists more than %d values, which is the limit; list fewer",
-                         owner, MOST_CANDIDATES);
+                         owner, MAX_CANDIDATES);
     }
     for (size_t i = 0; i < values->count; i++) {
         if (text_equal_loosely(values->items[i], value)) {
@@ -249,11 +249,11 @@ static Status read_lists(Context *context, const Assignments *given, TextList *l
         TRY(spec_list_values(context, owner, given->values[i], &lists[i]));
         keys[grid->key_count++] = given->keys[i];
         grid->count *= lists[i].count;
-        if (grid->count > MOST_CANDIDATES) {
+        if (grid->count > MAX_CANDIDATES) {
             return BAD_USAGE(context,
                              "%slists make more than %d combinations, which is the limit; list "
                              "fewer values",
-                             given->prefix, MOST_CANDIDATES);
+                             given->prefix, MAX_CANDIDATES);
         }
     }
     return ASSAY_OK;

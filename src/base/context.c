@@ -42,7 +42,7 @@ static size_t available_cores(void) {
     if (cores < 1) {
         cores = sysconf(_SC_NPROCESSORS_ONLN);
     }
-    return cores < 1 ? 1 : (size_t)(cores > MOST_THREADS ? MOST_THREADS : cores);
+    return cores < 1 ? 1 : (size_t)(cores > MAX_THREADS ? MAX_THREADS : cores);
 }
 
 Status context_open(Context *context, Error *error) {
@@ -75,30 +75,30 @@ void context_close(Context *context) {
     }
 }
 
-static Status append_remark(Journal *journal, Remark remark) {
-    TRY(allocated(remark.text = arena_copy(&journal->arena, remark.text)));
-    RESERVE(&journal->arena, journal->remarks, journal->capacity, journal->count + 1);
-    journal->remarks[journal->count++] = remark;
+static Status append_note(Journal *journal, Note note) {
+    TRY(allocated(note.text = arena_copy(&journal->arena, note.text)));
+    RESERVE(&journal->arena, journal->notes, journal->capacity, journal->count + 1);
+    journal->notes[journal->count++] = note;
     return ASSAY_OK;
 }
 
-void journal_add(Journal *journal, Remark remark) {
+void journal_add(Journal *journal, Note note) {
     for (size_t i = 0; i < journal->count; i++) {
-        if (text_equal(journal->remarks[i].text, remark.text)) {
+        if (text_equal(journal->notes[i].text, note.text)) {
             return;
         }
     }
-    journal->out_of_memory |= append_remark(journal, remark) != ASSAY_OK;
+    journal->out_of_memory |= append_note(journal, note) != ASSAY_OK;
 }
 
 __attribute__((format(printf, 3, 0))) static void
-add_remark(Context *context, const char *code, const char *format, va_list arguments) {
+add_formatted(Context *context, const char *code, const char *format, va_list arguments) {
     Arena scratch = {0};
     const char *text = arena_format_list(&scratch, format, arguments);
     if (text == NULL) {
         context->journal->out_of_memory = true;
     } else {
-        journal_add(context->journal, (Remark){.code = code, .text = text, .task = context->task});
+        journal_add(context->journal, (Note){.code = code, .text = text, .task = context->task});
     }
     arena_free(&scratch);
 }
@@ -106,7 +106,7 @@ add_remark(Context *context, const char *code, const char *format, va_list argum
 void add_note(Context *context, const char *code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_remark(context, code, format, arguments);
+    add_formatted(context, code, format, arguments);
     va_end(arguments);
 }
 
@@ -116,10 +116,10 @@ void add_warning(Context *context, const char *code, const char *format, ...) {
     const size_t place = journal->count;
     va_list arguments;
     va_start(arguments, format);
-    add_remark(context, code, format, arguments);
+    add_formatted(context, code, format, arguments);
     va_end(arguments);
     if (journal->count > place && monitor->on_warning != NULL) {
-        char *line = arena_copy(context->arena, journal->remarks[place].text);
+        char *line = arena_copy(context->arena, journal->notes[place].text);
         if (line != NULL) {
             text_make_printable(line);
             monitor->on_warning(monitor->warning_user, &(assay_note){code, line});
@@ -135,7 +135,7 @@ void warnings_watch(Context *context, assay_warning_callback callback, void *use
 void add_reading(Context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_remark(context, NULL, format, arguments);
+    add_formatted(context, NULL, format, arguments);
     va_end(arguments);
 }
 

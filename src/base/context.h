@@ -6,17 +6,17 @@
 #include "assay/request.h"
 #include "base/arena.h"
 
-/* A remark for the user. Notes have a code; a line on how an input was read has none. */
-typedef struct Remark {
+/* A note for the user. Notes have a code; a line on how an input was read has none. */
+typedef struct Note {
     const char *code;
     const char *text;
-    size_t task; /* orders the remarks of parallel tasks */
-} Remark;
+    size_t task; /* orders the notes of parallel tasks */
+} Note;
 
-/* Remarks have their own arena, so that they outlive a rewind of the context's. */
+/* Notes have their own arena, so that they outlive a rewind of the context's. */
 typedef struct Journal {
     Arena arena;
-    Remark *remarks;
+    Note *notes;
     size_t count;
     size_t capacity;
     bool out_of_memory;
@@ -70,8 +70,8 @@ void warnings_watch(Context *context, assay_warning_callback callback, void *use
 /* Says in one line how an input was read, so that a wrong guess is seen. */
 PRINTF_LIKE(2) void add_reading(Context *context, const char *format, ...);
 
-/* Adds a remark made on another thread. */
-void journal_add(Journal *journal, Remark remark);
+/* Adds a note made on another thread. */
+void journal_add(Journal *journal, Note note);
 
 void progress_watch(Context *context, assay_progress_callback callback, void *user);
 

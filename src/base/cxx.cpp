@@ -47,36 +47,35 @@ double normal_quantile(double share) {
                    [=] { return quantile(math::normal_distribution<double, Quiet>(), share); });
 }
 
-double student_upper(double t, double freedom) {
-    return guarded(!std::isnan(t) && freedom > 0,
-                   [=] { return cdf(complement(Student(freedom), t)); });
+double student_upper(double t, double df) {
+    return guarded(!std::isnan(t) && df > 0, [=] { return cdf(complement(Student(df), t)); });
 }
 
-double student_quantile(double share, double freedom) {
-    return guarded(share >= 0 && share <= 1 && freedom > 0,
-                   [=] { return quantile(Student(freedom), share); });
+double student_quantile(double share, double df) {
+    return guarded(share >= 0 && share <= 1 && df > 0,
+                   [=] { return quantile(Student(df), share); });
 }
 
-double noncentral_student_cdf(double t, double freedom, double noncentrality) {
-    return guarded(std::isfinite(t) && freedom > 0 && std::isfinite(noncentrality), [=] {
-        return cdf(math::non_central_t_distribution<double, Quiet>(freedom, noncentrality), t);
+double noncentral_student_cdf(double t, double df, double noncentrality) {
+    return guarded(std::isfinite(t) && df > 0 && std::isfinite(noncentrality), [=] {
+        return cdf(math::non_central_t_distribution<double, Quiet>(df, noncentrality), t);
     });
 }
 
-double chi_square_upper(double statistic, double freedom) {
-    return guarded(statistic >= 0 && freedom > 0, [=] {
-        return std::isinf(statistic) ? 0 : cdf(complement(ChiSquare(freedom), statistic));
+double chi_square_upper(double statistic, double df) {
+    return guarded(statistic >= 0 && df > 0, [=] {
+        return std::isinf(statistic) ? 0 : cdf(complement(ChiSquare(df), statistic));
     });
 }
 
-double chi_square_quantile(double share, double freedom) {
-    return guarded(share >= 0 && share <= 1 && freedom > 0,
-                   [=] { return quantile(ChiSquare(freedom), share); });
+double chi_square_quantile(double share, double df) {
+    return guarded(share >= 0 && share <= 1 && df > 0,
+                   [=] { return quantile(ChiSquare(df), share); });
 }
 
-double fisher_upper(double statistic, double numerator_freedom, double denominator_freedom) {
-    return guarded(statistic >= 0 && numerator_freedom > 0 && denominator_freedom > 0, [=] {
-        const math::fisher_f_distribution<double, Quiet> f(numerator_freedom, denominator_freedom);
+double fisher_upper(double statistic, double numerator_df, double denominator_df) {
+    return guarded(statistic >= 0 && numerator_df > 0 && denominator_df > 0, [=] {
+        const math::fisher_f_distribution<double, Quiet> f(numerator_df, denominator_df);
         return std::isinf(statistic) ? 0 : cdf(complement(f, statistic));
     });
 }

@@ -12,12 +12,12 @@ extern "C" {
 
 double normal_cdf(double z);
 double normal_quantile(double share);
-double student_upper(double t, double freedom);
-double student_quantile(double share, double freedom);
-double noncentral_student_cdf(double t, double freedom, double noncentrality);
-double chi_square_upper(double statistic, double freedom);
-double chi_square_quantile(double share, double freedom);
-double fisher_upper(double statistic, double numerator_freedom, double denominator_freedom);
+double student_upper(double t, double df);
+double student_quantile(double share, double df);
+double noncentral_student_cdf(double t, double df, double noncentrality);
+double chi_square_upper(double statistic, double df);
+double chi_square_quantile(double share, double df);
+double fisher_upper(double statistic, double numerator_df, double denominator_df);
 double beta_cdf(double x, double alpha, double beta);
 double beta_quantile(double share, double alpha, double beta);
 double binomial_cdf(double successes, double trials, double chance);

@@ -9,7 +9,7 @@
 enum {
     EPOCH_YEAR = 1970,
     FIRST_SHORT_YEAR = 69, /* as in POSIX's strptime */
-    MOST_DIGITS = 9,
+    MAX_DIGITS = 9,
     ABBREVIATION_LENGTH = 3
 };
 
@@ -97,7 +97,7 @@ static bool take_fraction(DateText *text, Moment *moment) {
     double digits = 0;
     double scale = 1;
     for (int count = 0; at_digit(text); count++, text->at++) {
-        if (count < MOST_DIGITS) {
+        if (count < MAX_DIGITS) {
             digits = digits * 10 + (*text->at - '0');
             scale *= 10;
         }
@@ -188,7 +188,7 @@ static bool take_year(DateText *text, int width, int most, Moment *moment) {
 
 /* One run of `width` equal letters. A number's width binds only where another field abuts it. */
 static bool take_field(DateText *text, char letter, int width, bool abuts, Moment *moment) {
-    const int most = abuts && width < MOST_DIGITS ? width : MOST_DIGITS;
+    const int most = abuts && width < MAX_DIGITS ? width : MAX_DIGITS;
     int value = 0;
     bool found = false;
     switch (letter) {

@@ -6,7 +6,7 @@
 
 /* A long series is summed in lanes, whose number is fixed so that any vector gives the same bits.
  */
-enum { LANES = 16, FEWEST_IN_LANES = 256 };
+enum { LANES = 16, MIN_IN_LANES = 256 };
 
 /* A factor that brings `magnitude` near 1, and so changes no digit of what it scales. */
 static double unit_scale(double magnitude) {
@@ -17,7 +17,7 @@ static double unit_scale(double magnitude) {
 }
 
 static size_t count_in_lanes(size_t count) {
-    return count < FEWEST_IN_LANES ? 0 : count - count % LANES;
+    return count < MIN_IN_LANES ? 0 : count - count % LANES;
 }
 
 KERNEL void widen(double value, size_t *count, double *least, double *greatest) {
@@ -130,6 +130,6 @@ WITH_AVX2 static Moments find_moments_avx2(const double *values, size_t count) {
 }
 
 Moments moments_of(const double *values, size_t count) {
-    return count >= FEWEST_IN_LANES && HAS_AVX2() ? find_moments_avx2(values, count)
-                                                  : find_moments(values, count);
+    return count >= MIN_IN_LANES && HAS_AVX2() ? find_moments_avx2(values, count)
+                                               : find_moments(values, count);
 }

@@ -94,19 +94,19 @@ NumberText number_exact(double value) {
 }
 
 NumberText number_fixed(double value, int decimals) {
-    enum { MOST_DECIMALS = 20, LARGE_DIGITS = 6 };
+    enum { MAX_DECIMALS = 20, LARGE_DIGITS = 6 };
     if (!(fabs(value) < 1e15)) {
         return number_rounded(value, LARGE_DIGITS);
     }
-    decimals = decimals < 0 ? 0 : decimals > MOST_DECIMALS ? MOST_DECIMALS : decimals;
+    decimals = decimals < 0 ? 0 : decimals > MAX_DECIMALS ? MAX_DECIMALS : decimals;
     const NumberText number = written(value, NOTATION_FIXED, decimals);
     const bool shows_zero = number.text[strspn(number.text, "-0.")] == '\0';
     return shows_zero ? written(0, NOTATION_FIXED, decimals) : number;
 }
 
 NumberText number_rounded(double value, int digits) {
-    enum { MOST_DIGITS = 17 };
-    return written(value, NOTATION_GENERAL, digits > MOST_DIGITS ? MOST_DIGITS : digits);
+    enum { MAX_DIGITS = 17 };
+    return written(value, NOTATION_GENERAL, digits > MAX_DIGITS ? MAX_DIGITS : digits);
 }
 
 NumberText number_count(size_t count) {

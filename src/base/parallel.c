@@ -27,7 +27,7 @@ typedef struct Worker {
     size_t index;
     pthread_t thread;
     Journal journal;
-    size_t remarks_merged;
+    size_t notes_merged;
     Status status;
     size_t failed_task;
     Error error;
@@ -135,30 +135,30 @@ static Status wait_for_threads(Context *context, Loop *loop, Worker *workers, si
     return status;
 }
 
-static const Remark *next_remark(const Worker *worker) {
-    return worker->remarks_merged < worker->journal.count
-               ? &worker->journal.remarks[worker->remarks_merged]
+static const Note *next_remark(const Worker *worker) {
+    return worker->notes_merged < worker->journal.count
+               ? &worker->journal.notes[worker->notes_merged]
                : NULL;
 }
 
-/* Each worker's remarks are already in the order of their tasks. */
-static void merge_remarks(Context *context, Worker *workers, size_t count) {
+/* Each worker's notes are already in the order of their tasks. */
+static void merge_notes(Context *context, Worker *workers, size_t count) {
     for (;;) {
         Worker *earliest = NULL;
-        Remark remark = {0};
+        Note note = {0};
         for (size_t i = 0; i < count; i++) {
-            const Remark *next = next_remark(&workers[i]);
-            if (next != NULL && (earliest == NULL || next->task < remark.task)) {
+            const Note *next = next_remark(&workers[i]);
+            if (next != NULL && (earliest == NULL || next->task < note.task)) {
                 earliest = &workers[i];
-                remark = *next;
+                note = *next;
             }
         }
         if (earliest == NULL) {
             break;
         }
-        earliest->remarks_merged++;
-        remark.task = context->task;
-        journal_add(context->journal, remark);
+        earliest->notes_merged++;
+        note.task = context->task;
+        journal_add(context->journal, note);
     }
     for (size_t i = 0; i < count; i++) {
         context->journal->out_of_memory |= workers[i].journal.out_of_memory;
@@ -202,7 +202,7 @@ Status parallel_for(Context *context, size_t count, Task task, void *shared) {
     const size_t started = start_threads(workers + 1, worker_count - 1);
     work(&workers[0]);
     const Status waited = wait_for_threads(context, &loop, workers + 1, started);
-    merge_remarks(context, workers, worker_count);
+    merge_notes(context, workers, worker_count);
     const Status failure = first_failure(context, workers, worker_count);
     pthread_cond_destroy(&loop.finished);
     pthread_mutex_destroy(&loop.lock);

@@ -8,7 +8,7 @@
 
 enum {
     INSERTION_COUNT = 24,
-    MOST_DIGIT_BITS = 11,
+    MAX_DIGIT_BITS = 11,
     BATCH = 4,     /* keys read before any is stored, since a read may wait for a store's address */
     SPARE_BITS = 6 /* beyond those that count the keys, so that few keys share both digits */
 };
@@ -115,10 +115,10 @@ static void distribute(Items from, Items to, size_t count, Digit digit, size_t *
 static Digit sort_leading_bits(Items items, Items spare, size_t count, uint64_t least,
                                uint64_t range) {
     const unsigned wanted = (bit_length(count) + SPARE_BITS) / 2;
-    const unsigned bits = wanted < MOST_DIGIT_BITS ? wanted : MOST_DIGIT_BITS;
+    const unsigned bits = wanted < MAX_DIGIT_BITS ? wanted : MAX_DIGIT_BITS;
     const Digit low = {least, shift_to_fit(range, 2 * bits), (1U << bits) - 1};
     const Digit high = {least, low.shift + bits, low.mask};
-    size_t sizes[2U << MOST_DIGIT_BITS];
+    size_t sizes[2U << MAX_DIGIT_BITS];
     memset(sizes, 0, (2U << bits) * sizeof *sizes);
     size_t *high_sizes = sizes + (1U << bits);
     size_t done = 0;

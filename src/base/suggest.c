@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { LONGEST_COMPARED = 64, MOST_LISTED = 12 };
+enum { LONGEST_COMPARED = 64, MAX_LISTED = 12 };
 
 /* Weka's, scikit-learn's and the textbooks' names, each with ours. */
 static const char *const synonyms[][2] = {
@@ -120,7 +120,7 @@ const char *suggest_name(Arena *arena, const char *unknown, const char *const *n
         buffer_add(&words, "there are none");
     } else {
         buffer_add(&words, count == 1 ? "the only one is " : "choose from ");
-        buffer_add_names(&words, names, count, MOST_LISTED);
+        buffer_add_names(&words, names, count, MAX_LISTED);
     }
     return buffer_text(&words);
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Below this many cells, starting threads costs more than the sorting. */
-enum { FEWEST_PARALLEL_CELLS = 20000 };
+enum { MIN_PARALLEL_CELLS = 20000 };
 
 Status target_select(Arena *arena, const Target *target, const int32_t *rows, size_t count,
                      Target *selected) {
@@ -79,7 +79,7 @@ Status dataset_sort_features(Context *context, Dataset *dataset) {
         }
     }
     Context sorting = *context;
-    if (job_count * row_count < FEWEST_PARALLEL_CELLS) {
+    if (job_count * row_count < MIN_PARALLEL_CELLS) {
         sorting.threads = 1;
     }
     TRY(parallel_for(&sorting, job_count, sort_feature, jobs));

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_NAMES_SHOWN = 3 };
+enum { MAX_NAMES_SHOWN = 3 };
 
 const char *scores_task_noun(const Scores *scores) {
     if (scores->task_kind == TASK_FOLD) {
@@ -170,7 +170,7 @@ Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared
     }
     const char *noun = scores_task_noun(&all);
     Buffer names = {.arena = context->arena};
-    buffer_add_names(&names, incomplete.items, incomplete.count, MOST_NAMES_SHOWN);
+    buffer_add_names(&names, incomplete.items, incomplete.count, MAX_NAMES_SHOWN);
     if (shared->task_count == 0) {
         return BAD_INPUT(context,
                          "%s: no %s has a score from every model (there are gaps in %s); score "

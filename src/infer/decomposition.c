@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 #include "infer/interval/mean.h"
 
-enum { MOST_BLOCKS = 20, FEWEST_RUNS = 3, POLL_POINTS = 4096 };
+enum { MAX_BLOCKS = 20, MIN_RUNS = 3, POLL_POINTS = 4096 };
 
 static const char METHOD[] = "two-way-jackknife";
 
@@ -30,7 +30,7 @@ typedef struct Jackknife {
     size_t block_count;
     size_t most_predictions;
     double total_weight;
-    Parts means[MOST_BLOCKS + 1]; /* without each block, and last with them all */
+    Parts means[MAX_BLOCKS + 1]; /* without each block, and last with them all */
 } Jackknife;
 
 /* Geman, Bienenstock and Doursat (1992). */
@@ -117,7 +117,7 @@ static void gather(const Jackknife *jackknife, size_t left_out, Point *point) {
     point->count = 0;
     for (size_t at = panel->starts[point->index]; at < panel->starts[point->index + 1]; at++) {
         point->predictions[point->count] = panel->predictions[at];
-        point->count += (size_t)panel->runs[at] % MOST_BLOCKS != left_out;
+        point->count += (size_t)panel->runs[at] % MAX_BLOCKS != left_out;
     }
 }
 
@@ -248,17 +248,16 @@ static Status spread_of_points(Context *context, const Jackknife *jackknife, Spr
 
 /* The two variances add, and share their degrees of freedom by Satterthwaite's rule. */
 static double half_width(const Spread *points, const Spread *runs, Part part, double level) {
-    const double point_freedom = (double)points->count - 1;
-    const double run_freedom = (double)runs->count - 1;
-    const double of_points = points->roots.of[part] * sqrt((double)points->count / point_freedom);
-    const double of_runs = runs->roots.of[part] * sqrt(run_freedom / (double)runs->count);
+    const double point_df = (double)points->count - 1;
+    const double run_df = (double)runs->count - 1;
+    const double of_points = points->roots.of[part] * sqrt((double)points->count / point_df);
+    const double of_runs = runs->roots.of[part] * sqrt(run_df / (double)runs->count);
     const double error = hypot(of_points, of_runs);
     if (error == 0) {
         return 0;
     }
-    const double freedom =
-        1 / (pow(of_points / error, 4) / point_freedom + pow(of_runs / error, 4) / run_freedom);
-    return error * student_quantile((1 + level) / 2, freedom);
+    const double df = 1 / (pow(of_points / error, 4) / point_df + pow(of_runs / error, 4) / run_df);
+    return error * student_quantile((1 + level) / 2, df);
 }
 
 /* A mean of squares that came out low has too small an error as well, so its upper end is taken on
@@ -281,7 +280,7 @@ static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, 
         return estimate;
     }
     estimate.value = value;
-    if (points->count < 2 || runs->count < FEWEST_RUNS) {
+    if (points->count < 2 || runs->count < MIN_RUNS) {
         estimate.reason = "an interval needs two independent test points and three training sets";
         return estimate;
     }
@@ -304,7 +303,7 @@ static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, 
 Status decompose(Context *context, const Panel *panel, Decomposition *decomposition) {
     Jackknife jackknife = {.panel = panel,
                            .block_count =
-                               panel->run_count < MOST_BLOCKS ? panel->run_count : MOST_BLOCKS};
+                               panel->run_count < MAX_BLOCKS ? panel->run_count : MAX_BLOCKS};
     Sum weight = {0};
     decomposition->point_count = 0;
     for (size_t point = 0; point < panel->point_count; point++) {

@@ -6,9 +6,10 @@
 #include "metric/metric.h"
 
 typedef struct IntervalOptions {
-    const char *method;        /* NULL for each metric's default */
-    int64_t resamples;         /* below 1 for the method's default */
-    const struct Gauge *gauge; /* open on the same rows and metrics, to save work; may be NULL */
+    const char *method; /* NULL for each metric's default */
+    int64_t resamples;  /* below 1 for the method's default */
+    const struct MetricEvaluator
+        *evaluator;     /* open on the same rows and metrics, to save work; may be NULL */
     bool is_unadjusted; /* defaults take no margin for small samples: the width is to show the
                            standard error */
 } IntervalOptions;
@@ -29,8 +30,9 @@ MUST_USE Status proportion_interval(Context *context, double successes, double t
 /* Each metric on one test set, with notes on those that are undefined. Only the ratios of the
  * weights matter. A named method serves the metrics that it fits, and is refused if it fits none.
  * `options` may be NULL. */
-MUST_USE Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
-                                 const IntervalOptions *options, Estimate *estimates);
+MUST_USE Status estimate_on_rows(Context *context, const ModelPredictions *predictions,
+                                 MetricList metrics, const IntervalOptions *options,
+                                 Estimate *estimates);
 
 /* Ones and zeros on a scale that is known to reach further, such as percent, are no proportion. */
 bool suits_proportion(Scale scale);

@@ -25,16 +25,16 @@ MUST_USE Status passes_pack(Context *context, const Scores *scores, Passes *pass
 /* May be called from any thread. */
 Discordance passes_discordance(const Passes *passes, size_t a, size_t b);
 
-typedef struct Standing {
+typedef struct RankInterval {
     size_t rank;      /* 1 and the count of better models, so tied models share a rank */
     size_t rank_low;  /* the interval for the true rank, at the context's level; */
     size_t rank_high; /* it holds every place that a tie spans */
     bool may_be_best; /* in the group that holds the truly best model, at that level */
-} Standing;
+} RankInterval;
 
 /* Resamples tasks, or clusters if there are any; folds are allowed for overlapping training sets.
  * `standings` has a slot for each model. With one task or cluster, any model may have any rank. */
 MUST_USE Status leaderboard_standings(Context *context, const Scores *scores, size_t resamples,
-                                      Standing *standings);
+                                      RankInterval *standings);
 
 #endif

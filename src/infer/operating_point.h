@@ -7,7 +7,7 @@
 #include "metric/hull.h"
 #include "metric/ranking/ranking.h"
 
-enum { MOST_CURVE_POINTS = 10000, CROSS_FIT_FOLDS = 10, CROSS_FIT_REPEATS = 10 };
+enum { MAX_CURVE_POINTS = 10000, CROSS_FIT_FOLDS = 10, CROSS_FIT_REPEATS = 10 };
 
 /* A point left out of a longer curve is this close to a kept one in fpr, tpr and precision. */
 static const double CURVE_TOLERANCE = 0.001;

@@ -9,17 +9,17 @@
 /* The variance of a model's task means that comes from its repeats, in squares of `unit`. */
 static double repeat_variance(const Scores *scores, size_t model, double unit) {
     double squares = 0;
-    double freedom = 0;
+    double df = 0;
     double inverse_counts = 0;
     for (size_t task = 0; task < scores->task_count; task++) {
         const Moments repeats = moments_of(scores_at(scores, model, task), scores->repeat_count);
         inverse_counts += 1 / (double)repeats.count;
         if (repeats.count > 1) {
             squares += pow(repeats.deviation / unit, 2) * (double)(repeats.count - 1);
-            freedom += (double)(repeats.count - 1);
+            df += (double)(repeats.count - 1);
         }
     }
-    return freedom > 0 ? squares / freedom * inverse_counts / (double)scores->task_count : NAN;
+    return df > 0 ? squares / df * inverse_counts / (double)scores->task_count : NAN;
 }
 
 /* A variance of n values with excess kurtosis k has the relative variance 2 / (n - 1) + k / n. */
@@ -41,7 +41,7 @@ static Status measure_clusters(Context *context, const Scores *scores, const dou
         fourths += square * square;
     }
     const double kurtosis = fmax(units * fourths / (squares * squares) - 3, 0);
-    pilot->freedom = 2 / (2 / (units - 1) + kurtosis / units);
+    pilot->df = 2 / (2 / (units - 1) + kurtosis / units);
     if (scores->clusters != NULL) {
         pilot->cluster_size = (double)pilot->count / units;
         pilot->design_effect = fmax(squares * units / (units - 1) / (double)pilot->count, 1);
@@ -72,7 +72,7 @@ static Status measure_series(Context *context, const Scores *scores, Pilot *pilo
                      .deviation = only_rounding ? 0 : moments.deviation,
                      .cluster_size = 1,
                      .design_effect = 1,
-                     .freedom = 1,
+                     .df = 1,
                      .repeat_share = NAN,
                      .pass_fail = pass_fail};
     if (!(pilot->deviation > 0)) {
@@ -104,7 +104,7 @@ static Pilot pool_sides(const Pilot *a, const Pilot *b) {
                    .deviation = both / M_SQRT2,
                    .cluster_size = fmax(a->cluster_size, b->cluster_size),
                    .design_effect = effect_a + effect_b,
-                   .freedom = 1 / (pow(weight, 2) / a->freedom + pow(1 - weight, 2) / b->freedom),
+                   .df = 1 / (pow(weight, 2) / a->df + pow(1 - weight, 2) / b->df),
                    .repeat_share = weight * a->repeat_share + (1 - weight) * b->repeat_share};
 }
 
@@ -122,12 +122,12 @@ Status pilot_measure(Context *context, const Scores *scores, size_t a, size_t b,
     }
     *pilot = pool_sides(&sides[0], &sides[1]);
     if (a == b) {
-        pilot->freedom = sides[0].freedom;
+        pilot->df = sides[0].df;
     }
     return ASSAY_OK;
 }
 
 void pilot_error_range(const Pilot *pilot, double level, double *low, double *high) {
-    *low = sqrt(pilot->freedom / chi_square_quantile((1 + level) / 2, pilot->freedom));
-    *high = sqrt(pilot->freedom / chi_square_quantile((1 - level) / 2, pilot->freedom));
+    *low = sqrt(pilot->df / chi_square_quantile((1 + level) / 2, pilot->df));
+    *high = sqrt(pilot->df / chi_square_quantile((1 - level) / 2, pilot->df));
 }

@@ -10,7 +10,7 @@ typedef struct Pilot {
     double deviation;     /* of a task's difference; unpaired, pooled from the two models */
     double cluster_size;  /* the mean; 1 without clusters */
     double design_effect; /* from clusters, at least 1, or from overlapping training sets */
-    double freedom;       /* of the chi-square that is as uncertain as the pilot's variance */
+    double df;            /* of the chi-square that is as uncertain as the pilot's variance */
     double repeat_share;  /* of the variance, what endless repeats would remove; NaN if unknown */
     bool pass_fail;
 } Pilot;

@@ -14,29 +14,29 @@ static const double HUGE_CRITICAL_VALUE = 300;
 /* A shift of this many critical values is never missed, and the series would be slow to say so. */
 static const double SURE_SHIFT = 40;
 
-static const double MOST_ITEMS = 1e15;
+static const double MAX_ITEMS = 1e15;
 
-static double power_at(double shift, double critical, double freedom) {
-    return 1 - noncentral_student_cdf(critical, freedom, shift) +
-           noncentral_student_cdf(-critical, freedom, shift);
+static double power_at(double shift, double critical, double df) {
+    return 1 - noncentral_student_cdf(critical, df, shift) +
+           noncentral_student_cdf(-critical, df, shift);
 }
 
-double detectable_shift(double freedom, double alpha, double power) {
-    const double critical = -student_quantile(alpha / 2, freedom);
+double detectable_shift(double df, double alpha, double power) {
+    const double critical = -student_quantile(alpha / 2, df);
     if (isnan(critical)) {
         return NAN;
     }
     if (critical > HUGE_CRITICAL_VALUE) {
-        return critical * sqrt(chi_square_quantile(power, freedom) / freedom);
+        return critical * sqrt(chi_square_quantile(power, df) / df);
     }
     double low = 0;
     double high = critical + 1;
-    while (power_at(high, critical, freedom) < power) {
+    while (power_at(high, critical, df) < power) {
         high *= 2;
     }
     for (int step = 0; step < BISECTIONS; step++) {
         const double middle = (low + high) / 2;
-        *(power_at(middle, critical, freedom) < power ? &low : &high) = middle;
+        *(power_at(middle, critical, df) < power ? &low : &high) = middle;
     }
     return high;
 }
@@ -50,9 +50,9 @@ double detectable_difference(const TestResult *result, double shift) {
     return shift * fmax(result->standard_error, shift * result->step);
 }
 
-static double planned_freedom(const PlannedTest *test, double items) {
-    const double freedom = items / test->cluster_size - 1;
-    return freedom < 1 ? NAN : freedom * (test->unpaired ? 2 : 1);
+static double planned_df(const PlannedTest *test, double items) {
+    const double df = items / test->cluster_size - 1;
+    return df < 1 ? NAN : df * (test->unpaired ? 2 : 1);
 }
 
 static double planned_error(const PlannedTest *test, double items) {
@@ -60,8 +60,8 @@ static double planned_error(const PlannedTest *test, double items) {
 }
 
 double planned_power(const PlannedTest *test, double difference, double items) {
-    const double freedom = planned_freedom(test, items);
-    const double critical = -student_quantile(test->alpha / 2, freedom);
+    const double df = planned_df(test, items);
+    const double critical = -student_quantile(test->alpha / 2, df);
     const double shift = difference / planned_error(test, items);
     if (isnan(critical) || isnan(shift)) {
         return NAN;
@@ -70,14 +70,14 @@ double planned_power(const PlannedTest *test, double difference, double items) {
         return 1;
     }
     if (critical > HUGE_CRITICAL_VALUE) {
-        return 1 - chi_square_upper(freedom * pow(shift / critical, 2), freedom);
+        return 1 - chi_square_upper(df * pow(shift / critical, 2), df);
     }
-    return power_at(shift, critical, freedom);
+    return power_at(shift, critical, df);
 }
 
 double planned_difference(const PlannedTest *test, double items) {
     return planned_error(test, items) *
-           detectable_shift(planned_freedom(test, items), test->alpha, test->power);
+           detectable_shift(planned_df(test, items), test->alpha, test->power);
 }
 
 static bool clusters_suffice(const PlannedTest *test, double difference, double clusters) {
@@ -90,7 +90,7 @@ double planned_items(const PlannedTest *test, double difference) {
     while (!clusters_suffice(test, difference, enough)) {
         too_few = enough;
         enough *= 2;
-        if (enough * test->cluster_size > MOST_ITEMS) {
+        if (enough * test->cluster_size > MAX_ITEMS) {
             return INFINITY;
         }
     }

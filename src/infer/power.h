@@ -8,7 +8,7 @@
 
 /* The true difference, in standard errors, that a test at significance `alpha` finds with the
  * chance `power`. */
-double detectable_shift(double freedom, double alpha, double power);
+double detectable_shift(double df, double alpha, double power);
 
 /* That shift in the scores' own unit. NaN if the result has no standard error. */
 double detectable_difference(const TestResult *result, double shift);

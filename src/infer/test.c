@@ -2,7 +2,7 @@
 #include "infer/test.h"
 
 #include "infer/tests/tests.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 #include <math.h>
 #include <string.h>
 
@@ -40,27 +40,27 @@ static Samples samples_of(const Scores *scores, size_t a, size_t b) {
                      .cluster_count = scores->cluster_count};
 }
 
-Samples contest_samples(const Contest *contest, size_t a, size_t b) {
+Samples comparison_data_samples(const ComparisonData *data, size_t a, size_t b) {
     Samples samples = {.design = DESIGN_ITEMS};
-    if (contest->metric != NULL) {
-        const Outcomes outcomes = outcomes_of(contest->predictions, a);
-        const MeanSample rows = outcomes_sample(&outcomes);
-        samples.scale = metric_scale_on(contest->metric, &outcomes.actual);
+    if (data->metric != NULL) {
+        const ModelPredictions predictions = model_predictions(data->predictions, a);
+        const MeanSample rows = sample_of_rows(&predictions);
+        samples.scale = metric_scale_on(data->metric, &predictions.actual);
         samples.count = rows.count;
         samples.weights = rows.weights;
         samples.clusters = rows.clusters;
         samples.cluster_count = rows.cluster_count;
     } else {
-        samples = samples_of(contest->scores, a, b);
-        samples.weights = contest->weights;
+        samples = samples_of(data->scores, a, b);
+        samples.weights = data->weights;
     }
-    if (contest->resamplings != NULL) {
-        samples.resampling = &contest->resamplings[a];
-        samples.b_resampling = &contest->resamplings[b];
+    if (data->resamplings != NULL) {
+        samples.resampling = &data->resamplings[a];
+        samples.b_resampling = &data->resamplings[b];
     }
-    samples.options = contest->options;
-    samples.unpaired = contest->unpaired;
-    samples.contest = contest;
+    samples.options = data->options;
+    samples.unpaired = data->unpaired;
+    samples.data = data;
     samples.a_model = a;
     samples.b_model = b;
     return samples;
@@ -76,14 +76,14 @@ bool scores_are_pass_fail(const Scores *scores) {
     return true;
 }
 
-static const char *objection_to_design(const Test *test, const Contest *contest) {
+static const char *objection_to_design(const Test *test, const ComparisonData *data) {
     static const char *const wrong_design[] = {
         [DESIGN_ITEMS] = "does not apply to the items of one test set",
         [DESIGN_FOLDS] = "does not apply to the folds of one data set",
         [DESIGN_DATASETS] = "does not apply across data sets"};
     const unsigned abilities = test->abilities;
-    if (contest->metric != NULL) {
-        if ((abilities & FOR_METRICS) || ((abilities & FOR_AUC) && contest->metric->is_auc)) {
+    if (data->metric != NULL) {
+        if ((abilities & FOR_METRICS) || ((abilities & FOR_AUC) && data->metric->is_auc)) {
             return NULL;
         }
         return abilities & FOR_AUC ? "is only for AUC"
@@ -94,24 +94,24 @@ static const char *objection_to_design(const Test *test, const Contest *contest)
                    ? "is only for the AUC of predictions on one test set"
                    : "is only for predictions, with a metric that is not a mean over rows";
     }
-    const Design design = design_of(contest->scores->task_kind);
+    const Design design = design_of(data->scores->task_kind);
     if (!(abilities & (1U << design))) {
         return wrong_design[design];
     }
-    if (contest->unpaired && !(abilities & (ONLY_UNPAIRED | ALSO_UNPAIRED))) {
+    if (data->unpaired && !(abilities & (ONLY_UNPAIRED | ALSO_UNPAIRED))) {
         return "needs the models to have been scored on the same tasks";
     }
     return NULL;
 }
 
-/* Why the test does not suit the contest, or NULL if it does. */
-static const char *objection(const Test *test, const Contest *contest) {
-    const char *fault = objection_to_design(test, contest);
-    if (fault != NULL || contest->metric != NULL) {
+/* Why the test does not suit the comparison, or NULL if it does. */
+static const char *objection(const Test *test, const ComparisonData *data) {
+    const char *fault = objection_to_design(test, data);
+    if (fault != NULL || data->metric != NULL) {
         return fault;
     }
-    const Scores *scores = contest->scores;
-    if (contest->weights != NULL && !(test->abilities & FOR_WEIGHTS)) {
+    const Scores *scores = data->scores;
+    if (data->weights != NULL && !(test->abilities & FOR_WEIGHTS)) {
         return "cannot take weights into account";
     }
     if (scores->clusters != NULL && !(test->abilities & FOR_CLUSTERS)) {
@@ -127,43 +127,43 @@ static const char *objection(const Test *test, const Contest *contest) {
     return NULL;
 }
 
-static const Test *default_test(const Contest *contest) {
+static const Test *default_test(const ComparisonData *data) {
     static const Test *const usual[][2] = {
         [DESIGN_ITEMS] = {&mcnemar_test, &welch_test},
         [DESIGN_FOLDS] = {&corrected_t_test, &corrected_welch_test},
         [DESIGN_DATASETS] = {&wilcoxon_test, &welch_test}};
-    if (contest->metric != NULL) {
-        if (contest->metric->is_auc) {
+    if (data->metric != NULL) {
+        if (data->metric->is_auc) {
             return &delong_test;
         }
-        return bootstrap_is_wanted(contest) ? &bootstrap_test : &delta_test;
+        return bootstrap_is_wanted(data) ? &bootstrap_test : &delta_test;
     }
-    const Test *test = usual[design_of(contest->scores->task_kind)][contest->unpaired];
-    if (objection(test, contest) == NULL) {
+    const Test *test = usual[design_of(data->scores->task_kind)][data->unpaired];
+    if (objection(test, data) == NULL) {
         return test;
     }
-    return contest->unpaired ? &welch_test : &paired_t_test;
+    return data->unpaired ? &welch_test : &paired_t_test;
 }
 
-Status contest_choose_test(Context *context, const char *name, const Contest *contest,
-                           const Test **test) {
+Status comparison_data_choose_test(Context *context, const char *name, const ComparisonData *data,
+                                   const Test **test) {
     if (name == NULL) {
-        *test = default_test(contest);
+        *test = default_test(data);
         return ASSAY_OK;
     }
     const Entry *entry;
     TRY(catalog_find(context, &test_catalog, name, &entry));
     *test = (const Test *)entry;
-    const char *fault = objection(*test, contest);
+    const char *fault = objection(*test, data);
     if (fault != NULL) {
         return BAD_USAGE(context, "the test '%s' %s; use '%s', which is the default here",
-                         entry->name, fault, default_test(contest)->entry.name);
+                         entry->name, fault, default_test(data)->entry.name);
     }
     return ASSAY_OK;
 }
 
-Status contest_prepare(Context *context, const Test *test, Contest *contest) {
-    return test->prepare != NULL ? test->prepare(context, contest) : ASSAY_OK;
+Status comparison_data_prepare(Context *context, const Test *test, ComparisonData *data) {
+    return test->prepare != NULL ? test->prepare(context, data) : ASSAY_OK;
 }
 
 static void fill_zeros(const void *source, size_t first, size_t count, double *values) {
@@ -189,14 +189,14 @@ TestResult test_undefined(const Test *test, const char *reason) {
                         .reason = reason,
                         .posterior = {NAN, NAN, NAN},
                         .standard_error = NAN,
-                        .freedom = NAN};
+                        .df = NAN};
 }
 
 Status test_run(Context *context, const Test *test, const Samples *samples, TestResult *result) {
     if (samples->count < 2) {
         *result = test_undefined(test, "a test needs two pairs of scores or more");
         if (samples->count == 1 && samples->a != NULL) {
-            result->difference.value = result->lean = samples->a[0] - samples->b[0];
+            result->difference.value = result->direction = samples->a[0] - samples->b[0];
         }
         return ASSAY_OK;
     }
@@ -214,7 +214,7 @@ Status test_two_models(Context *context, const Scores *scores, size_t a, size_t 
     TRY(scores_of_pair(context, scores, a, b, &pair));
     TRY(scores_task_means(context, &pair, &pair));
     const Samples samples = samples_of(&pair, 0, 1);
-    TRY(test_run(context, default_test(&(Contest){.scores = &pair}), &samples, result));
+    TRY(test_run(context, default_test(&(ComparisonData){.scores = &pair}), &samples, result));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

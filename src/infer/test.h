@@ -25,9 +25,9 @@ typedef struct MeasuredModel {
     size_t replicate_count;
 } MeasuredModel;
 
-/* All the models of one comparison. Fill in the first part, choose a test, prepare the contest for
- * it, and run the test on the samples of any pairs, from any threads. */
-typedef struct Contest {
+/* All the models of one comparison. Fill in the first part, choose a test, prepare the comparison
+ * for it, and run the test on the samples of any pairs, from any threads. */
+typedef struct ComparisonData {
     /* Either scores, with one repeat, and with gaps (NaN) only if they are unpaired... */
     const Scores *scores;
     const double *weights;         /* by task, above 0; may be NULL */
@@ -41,11 +41,11 @@ typedef struct Contest {
     TestOptions options;
     bool has_baseline; /* one model is tested against the rest, not all pairs */
 
-    /* From contest_prepare, where the test needs them. */
+    /* From comparison_data_prepare, where the test needs them. */
     ModelRanks ranks;
     Passes passes;
     const MeasuredModel *measured; /* by model; always there for a metric */
-} Contest;
+} ComparisonData;
 
 /* Two models' scores on the same tasks. All are finite, but for the gaps of unpaired ones. */
 typedef struct Samples {
@@ -64,7 +64,7 @@ typedef struct Samples {
     const Resampling *b_resampling; /* of unpaired folds; NULL if it is the same as a's */
 
     /* Needed by tests on mean ranks, and for a metric, where `a` and `b` are NULL. */
-    const Contest *contest;
+    const ComparisonData *data;
     size_t a_model;
     size_t b_model;
 } Samples;
@@ -85,13 +85,13 @@ typedef struct TestResult {
     double p;
     const char *reason;  /* why `p` is NaN, else NULL; static */
     bool zero_variance;  /* the difference is constant and not 0, which leaves no t statistic */
-    double lean;         /* above 0 if the test's evidence is that a is greater, below 0 if b */
+    double direction;    /* above 0 if the test's evidence is that a is greater, below 0 if b */
     Posterior posterior; /* NaN unless the test GIVES_POSTERIOR */
     size_t resamples;    /* how many were drawn; 0 if the result is exact or analytic */
 
     /* These say what the test could have seen. */
     double standard_error; /* of the difference; NaN if there is none */
-    double freedom;        /* the standard error's degrees of freedom */
+    double df;             /* the standard error's degrees of freedom */
     double least_p;        /* the least p-value that so many tasks allow */
     double step;           /* for passes and failures, the difference that one task makes; else 0 */
 } TestResult;
@@ -125,10 +125,10 @@ struct Test {
     const Test *stricter; /* a result that this one does not confirm is fragile; may be NULL */
 
     /* The work done once for all pairs; may be NULL. */
-    Status (*prepare)(Context *context, Contest *contest);
+    Status (*prepare)(Context *context, ComparisonData *data);
 
     /* The least significant gap between mean ranks; NULL unless it is a test of those. */
-    double (*critical_difference)(const Contest *contest, double level);
+    double (*critical_difference)(const ComparisonData *data, double level);
 
     /* Given two tasks or more, and a result that is all undefined. */
     Status (*run)(Context *context, const Samples *samples, TestResult *result);
@@ -138,15 +138,15 @@ extern const Catalog test_catalog;
 
 Design design_of(TaskKind kind);
 
-/* The named test, which is refused if it does not suit the contest, or for NULL the default. */
-MUST_USE Status contest_choose_test(Context *context, const char *name, const Contest *contest,
-                                    const Test **test);
+/* The named test, which is refused if it does not suit the comparison, or for NULL the default. */
+MUST_USE Status comparison_data_choose_test(Context *context, const char *name,
+                                            const ComparisonData *data, const Test **test);
 
 /* Does each model's share of the work, in the context's arena. A metric adds its notes. */
-MUST_USE Status contest_prepare(Context *context, const Test *test, Contest *contest);
+MUST_USE Status comparison_data_prepare(Context *context, const Test *test, ComparisonData *data);
 
-/* They borrow the contest. */
-Samples contest_samples(const Contest *contest, size_t a, size_t b);
+/* They borrow the comparison. */
+Samples comparison_data_samples(const ComparisonData *data, size_t a, size_t b);
 
 TestResult test_undefined(const Test *test, const char *reason);
 

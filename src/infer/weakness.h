@@ -20,8 +20,8 @@ typedef struct Weakness {
                       Doubts *doubts);
 } Weakness;
 
-/* The weakness that `test` may have on this contest, or NULL. */
-MUST_USE Status find_weakness(Context *context, const Contest *contest, const Test *test,
+/* The weakness that `test` may have on this comparison, or NULL. */
+MUST_USE Status find_weakness(Context *context, const ComparisonData *data, const Test *test,
                               const Weakness **weakness);
 
 #endif

@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 
-enum { WINNER_RESAMPLES = 1000, FEWEST_BLOCKS = 200, MOST_BLOCKS = 2000, MOST_CELLS = 100000 };
+enum { WINNER_RESAMPLES = 1000, MIN_BLOCKS = 200, MAX_BLOCKS = 2000, MAX_CELLS = 100000 };
 
 static size_t unit_at(const MeanSample *rows, size_t row) {
     return rows->clusters == NULL ? row : (size_t)rows->clusters[row];
@@ -46,7 +46,7 @@ Status candidates_open(Context *context, const MeanSample *rows, size_t capacity
                        Candidates *candidates) {
     *candidates = (Candidates){.scale = scale, .capacity = capacity};
     NEW_UNSET(context->arena, candidates->blocks, rows->count);
-    const double most = fmax(FEWEST_BLOCKS, fmin(MOST_BLOCKS, MOST_CELLS / (double)capacity));
+    const double most = fmax(MIN_BLOCKS, fmin(MAX_BLOCKS, MAX_CELLS / (double)capacity));
     TRY(deal_blocks(context, rows, (size_t)most, candidates));
     NEW(context->arena, candidates->shares, candidates->block_count);
     NEW(context->arena, candidates->residuals, candidates->block_count * capacity);

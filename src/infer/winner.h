@@ -6,7 +6,7 @@
 #include "data/scores.h"
 #include "metric/weighted.h"
 
-enum { FEWEST_CANDIDATES = 3 };
+enum { MIN_CANDIDATES = 3 };
 
 /* Rows or clusters are dealt at random into blocks, which are resampled in their place. That bounds
  * the cost, and changes nothing while there is a block for each. */

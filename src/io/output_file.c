@@ -12,7 +12,7 @@
 
 #include "io/input_file.h"
 
-enum { NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777, MOST_DRAFTS = 1000 };
+enum { NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777, MAX_DRAFTS = 1000 };
 
 static Status refuse(Context *context, const char *path) {
     return FAIL(context, ASSAY_SYSTEM_ERROR, "cannot write %s: %s", path, strerror(errno));
@@ -116,7 +116,7 @@ static bool take_name(OutputFile *file, const char *name) {
 /* The name follows from the destination's, so the next write to it finds what a kill left. */
 static Status name_draft(Context *context, OutputFile *file) {
     const PathParts parts = path_parts(file->destination);
-    for (int number = 0; number < MOST_DRAFTS; number++) {
+    for (int number = 0; number < MAX_DRAFTS; number++) {
         const char *name = arena_format(context->arena, "%s.%.200s.assay-%d.tmp", parts.folder,
                                         parts.name, number);
         TRY(allocated(name));

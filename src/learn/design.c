@@ -28,7 +28,7 @@ Status design_check_size(Context *context, const Dataset *dataset, const char *l
         widest_name = counts.occurring > widest ? feature->name : widest_name;
         widest = counts.occurring > widest ? counts.occurring : widest;
     }
-    const size_t affordable = MOST_DESIGN_CELLS / dataset->row_count;
+    const size_t affordable = MAX_DESIGN_CELLS / dataset->row_count;
     const size_t most = affordable < most_columns ? affordable : most_columns;
     if (width <= most) {
         return ASSAY_OK;

@@ -34,7 +34,7 @@ typedef struct Design {
 } Design;
 
 /* For a learner's `prepare`: refuses a data set whose matrix could have more than `most_columns`
- * columns, or more than MOST_DESIGN_CELLS cells. `reason` follows `most_columns` in the message. */
+ * columns, or more than MAX_DESIGN_CELLS cells. `reason` follows `most_columns` in the message. */
 MUST_USE Status design_check_size(Context *context, const Dataset *dataset, const char *learner,
                                   size_t most_columns, const char *reason);
 

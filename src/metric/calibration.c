@@ -7,25 +7,26 @@
 #include "base/moments.h"
 #include "base/parallel.h"
 #include "base/processor.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 /* How far the mean of equal probabilities can be from them. */
 static const double ROUNDING = 2 * DBL_EPSILON;
 
-KERNEL void load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts) {
+KERNEL void load(const ModelPredictions *predictions, size_t first, size_t count,
+                 Forecasts *forecasts) {
     forecasts->count = count;
-    if (outcomes->model.probabilities != NULL || outcomes->actual.class_count != 2) {
+    if (predictions->model.probabilities != NULL || predictions->actual.class_count != 2) {
         for (size_t i = 0; i < count; i++) {
-            const Forecast forecast = forecast_at(outcomes, first + i);
+            const Forecast forecast = forecast_at(predictions, first + i);
             forecasts->probabilities[i] = forecast.probability;
             forecasts->happened[i] = forecast.happened;
             forecasts->bins[i] = (int32_t)forecast.bin;
         }
         return;
     }
-    const int32_t negative = 1 - scored_class(&outcomes->actual);
-    const int32_t *classes = outcomes->actual.classes + first;
-    const double *scores = outcomes->model.scores + first;
+    const int32_t negative = 1 - scored_class(&predictions->actual);
+    const int32_t *classes = predictions->actual.classes + first;
+    const double *scores = predictions->model.scores + first;
     for (size_t i = 0; i < count; i++) {
         const int32_t bin = (int32_t)(scores[i] * CALIBRATION_BINS);
         forecasts->probabilities[i] = fabs(scores[i]);
@@ -34,16 +35,17 @@ KERNEL void load(const Outcomes *outcomes, size_t first, size_t count, Forecasts
     }
 }
 
-WITH_AVX2 static void load_avx2(const Outcomes *outcomes, size_t first, size_t count,
+WITH_AVX2 static void load_avx2(const ModelPredictions *predictions, size_t first, size_t count,
                                 Forecasts *forecasts) {
-    load(outcomes, first, count, forecasts);
+    load(predictions, first, count, forecasts);
 }
 
-void forecasts_load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts) {
+void forecasts_load(const ModelPredictions *predictions, size_t first, size_t count,
+                    Forecasts *forecasts) {
     if (HAS_AVX2()) {
-        load_avx2(outcomes, first, count, forecasts);
+        load_avx2(predictions, first, count, forecasts);
     } else {
-        load(outcomes, first, count, forecasts);
+        load(predictions, first, count, forecasts);
     }
 }
 
@@ -56,7 +58,7 @@ typedef struct BinSums {
 } BinSums;
 
 typedef struct Binning {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     double lighten;
     BinSums (*pieces)[CALIBRATION_BINS];
 } Binning;
@@ -82,12 +84,13 @@ static void add_forecasts(const Forecasts *forecasts, const double *weights, dou
 
 static Status bin_piece(Context *context, void *shared, size_t piece) {
     const Binning *binning = shared;
-    const Outcomes *outcomes = binning->outcomes;
+    const ModelPredictions *predictions = binning->predictions;
     Forecasts forecasts;
     for (size_t first = piece * PIECE_ROWS;
-         first < (piece + 1) * PIECE_ROWS && first < outcomes->count; first += BLOCK_ROWS) {
-        forecasts_load(outcomes, first, block_length(outcomes->count, first), &forecasts);
-        add_forecasts(&forecasts, outcomes->weights == NULL ? NULL : outcomes->weights + first,
+         first < (piece + 1) * PIECE_ROWS && first < predictions->count; first += BLOCK_ROWS) {
+        forecasts_load(predictions, first, block_length(predictions->count, first), &forecasts);
+        add_forecasts(&forecasts,
+                      predictions->weights == NULL ? NULL : predictions->weights + first,
                       binning->lighten, binning->pieces[piece]);
     }
     return progress_poll(context);
@@ -111,9 +114,10 @@ static BinSums join_pieces(const Binning *binning, size_t piece_count, size_t bi
     return sums;
 }
 
-Status calibration_of(Context *context, const Outcomes *outcomes, Calibration *found) {
-    const size_t piece_count = (outcomes->count + PIECE_ROWS - 1) / PIECE_ROWS;
-    Binning binning = {outcomes, weights_lighten(outcomes->weights, outcomes->count), NULL};
+Status calibration_of(Context *context, const ModelPredictions *predictions, Calibration *found) {
+    const size_t piece_count = (predictions->count + PIECE_ROWS - 1) / PIECE_ROWS;
+    Binning binning = {predictions, weights_lighten(predictions->weights, predictions->count),
+                       NULL};
     NEW(context->arena, binning.pieces, piece_count);
     TRY(parallel_for(context, piece_count, bin_piece, &binning));
     double total = 0;
@@ -165,7 +169,7 @@ KERNEL void fill_part(BrierPart part, const Calibration *calibration, const Fore
 static void fill_brier_terms(const void *source, size_t first, size_t count, double *values) {
     const BrierTerms *terms = source;
     Forecasts forecasts;
-    forecasts_load(terms->outcomes, first, count, &forecasts);
+    forecasts_load(terms->predictions, first, count, &forecasts);
 #pragma GCC unroll 8 /* so that each part has a loop of its own */
     for (BrierPart part = 0; part < BRIER_PART_COUNT; part++) {
         if (part == terms->part) {
@@ -175,7 +179,7 @@ static void fill_brier_terms(const void *source, size_t first, size_t count, dou
 }
 
 MeanSample brier_sample(const BrierTerms *terms) {
-    MeanSample sample = outcomes_sample(terms->outcomes);
+    MeanSample sample = sample_of_rows(terms->predictions);
     sample.fill = fill_brier_terms;
     sample.source = terms;
     return sample;

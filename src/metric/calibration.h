@@ -16,19 +16,19 @@ typedef struct Forecast {
     bool happened;
 } Forecast;
 
-static inline bool has_forecasts(const Outcomes *outcomes) {
-    const ModelOutputs *model = &outcomes->model;
+static inline bool has_forecasts(const ModelPredictions *predictions) {
+    const ModelOutputs *model = &predictions->model;
     return model->probabilities != NULL ||
            (model->scores != NULL && model->scores_are_probabilities);
 }
 
-static inline Forecast forecast_at(const Outcomes *outcomes, size_t row) {
-    const Target *target = &outcomes->actual;
+static inline Forecast forecast_at(const ModelPredictions *predictions, size_t row) {
+    const Target *target = &predictions->actual;
     Forecast forecast = {.label = target->class_count == 2 ? scored_class(target) : 0};
-    forecast.probability = probability_of(outcomes, row, forecast.label);
+    forecast.probability = probability_of(predictions, row, forecast.label);
     for (int32_t label = 1; target->class_count > 2 && label < (int32_t)target->class_count;
          label++) {
-        const double probability = probability_of(outcomes, row, label);
+        const double probability = probability_of(predictions, row, label);
         forecast.label = probability > forecast.probability ? label : forecast.label;
         forecast.probability =
             probability > forecast.probability ? probability : forecast.probability;
@@ -47,7 +47,8 @@ typedef struct Forecasts {
     int32_t bins[BLOCK_ROWS];
 } Forecasts;
 
-void forecasts_load(const Outcomes *outcomes, size_t first, size_t count, Forecasts *forecasts);
+void forecasts_load(const ModelPredictions *predictions, size_t first, size_t count,
+                    Forecasts *forecasts);
 
 typedef struct CalibrationBin {
     size_t rows;            /* of weight above 0; without any, the rest is NaN */
@@ -61,7 +62,8 @@ typedef struct Calibration {
     double rate;
 } Calibration;
 
-MUST_USE Status calibration_of(Context *context, const Outcomes *outcomes, Calibration *found);
+MUST_USE Status calibration_of(Context *context, const ModelPredictions *predictions,
+                               Calibration *found);
 
 /* score = reliability - resolution + uncertainty + within bins. The first three parts are Murphy's
  * (1973), who gave all rows of a bin one probability; the last is what that leaves out. */
@@ -75,7 +77,7 @@ typedef enum BrierPart {
 } BrierPart;
 
 typedef struct BrierTerms {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     const Calibration *calibration;
     BrierPart part;
 } BrierTerms;

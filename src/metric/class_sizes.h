@@ -5,9 +5,11 @@
 #include "metric/metric.h"
 
 /* Each class's share of the weight. */
-MUST_USE Status class_shares(Arena *arena, const Outcomes *outcomes, const double **shares);
+MUST_USE Status class_shares(Arena *arena, const ModelPredictions *predictions,
+                             const double **shares);
 
 /* Each class's rows; with weights, Kish's effective number of them. */
-MUST_USE Status class_sizes(Arena *arena, const Outcomes *outcomes, const double **sizes);
+MUST_USE Status class_sizes(Arena *arena, const ModelPredictions *predictions,
+                            const double **sizes);
 
 #endif

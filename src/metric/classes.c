@@ -1,7 +1,7 @@
 /* Metrics of the predicted class. All but cost follow from the confusion table's margins. */
 #include "base/processor.h"
 #include "metric/confusion.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 #include <math.h>
 
@@ -9,52 +9,57 @@
 enum { OF_POSITIVE = 0, MACRO = RATE_COUNT, WEIGHTED = 2 * RATE_COUNT };
 enum { ACCURACY = 3 * RATE_COUNT, ERROR, KAPPA, MCC };
 
-KERNEL void fill_right(const Outcomes outcomes, size_t first, size_t count, double *values) {
+KERNEL void fill_right(const ModelPredictions predictions, size_t first, size_t count,
+                       double *values) {
     for (size_t i = 0; i < count; i++) {
-        values[i] = predicted_class(&outcomes, first + i) == outcomes.actual.classes[first + i];
+        values[i] =
+            predicted_class(&predictions, first + i) == predictions.actual.classes[first + i];
     }
 }
 
-WITH_AVX2 static void fill_right_avx2(const Outcomes *outcomes, size_t first, size_t count,
-                                      double *values) {
-    fill_right(*outcomes, first, count, values);
+WITH_AVX2 static void fill_right_avx2(const ModelPredictions *predictions, size_t first,
+                                      size_t count, double *values) {
+    fill_right(*predictions, first, count, values);
 }
 
-static void mark_right(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+static void mark_right(const ModelPredictions *predictions, size_t first, size_t count,
+                       double *values) {
     if (HAS_AVX2()) {
-        fill_right_avx2(outcomes, first, count, values);
+        fill_right_avx2(predictions, first, count, values);
     } else {
-        fill_right(*outcomes, first, count, values);
+        fill_right(*predictions, first, count, values);
     }
 }
 
-static void mark_wrong(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    mark_right(outcomes, first, count, values);
+static void mark_wrong(const ModelPredictions *predictions, size_t first, size_t count,
+                       double *values) {
+    mark_right(predictions, first, count, values);
     for (size_t i = 0; i < count; i++) {
         values[i] = 1 - values[i];
     }
 }
 
-static void row_costs(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    const Target *target = &outcomes->actual;
+static void row_costs(const ModelPredictions *predictions, size_t first, size_t count,
+                      double *values) {
+    const Target *target = &predictions->actual;
     for (size_t i = 0; i < count; i++) {
         values[i] = target->costs[(size_t)target->classes[first + i] * target->class_count +
-                                  (size_t)predicted_class(outcomes, first + i)];
+                                  (size_t)predicted_class(predictions, first + i)];
     }
 }
 
 /* The margins as shares of the total weight. */
 typedef struct Shares {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     Confusion of;
 } Shares;
 
 static Status digest_shares(Context *context, const DigestRequest *request, const void **digest) {
     Shares *shares = NULL;
     NEW(context->arena, shares, 1);
-    shares->outcomes = request->outcomes;
+    shares->predictions = request->predictions;
     Confusion *of = &shares->of;
-    TRY(confusion_margins(context, request->outcomes, of));
+    TRY(confusion_margins(context, request->predictions, of));
     for (size_t label = 0; label < of->class_count; label++) {
         of->actual[label] /= of->total;
         of->predicted[label] /= of->total;
@@ -102,7 +107,7 @@ static void agreement(const Confusion *of, int formula, Measurement *found, Clas
 }
 
 static double weight_in_mean(const Shares *shares, int averaging, size_t label) {
-    const Target *target = &shares->outcomes->actual;
+    const Target *target = &shares->predictions->actual;
     if (averaging == WEIGHTED) {
         return shares->of.actual[label];
     }
@@ -181,18 +186,18 @@ static Status measure_shares(Context *context, const void *digest, const Metric 
 }
 
 typedef struct ClassInfluence {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     ClassCounts *slopes;
 } ClassInfluence;
 
 static void fill_influence(const void *source, size_t first, size_t count, double *values) {
-    const Outcomes *outcomes = ((const ClassInfluence *)source)->outcomes;
+    const ModelPredictions *predictions = ((const ClassInfluence *)source)->predictions;
     const ClassCounts *slopes = ((const ClassInfluence *)source)->slopes;
-    mark_right(outcomes, first, count, values);
+    mark_right(predictions, first, count, values);
     for (size_t i = 0; i < count; i++) {
-        const ClassCounts *actual = &slopes[outcomes->actual.classes[first + i]];
+        const ClassCounts *actual = &slopes[predictions->actual.classes[first + i]];
         values[i] = values[i] * actual->right + actual->actual +
-                    slopes[predicted_class(outcomes, first + i)].predicted;
+                    slopes[predicted_class(predictions, first + i)].predicted;
     }
 }
 
@@ -202,7 +207,7 @@ static Status shares_influence(Context *context, const void *digest, const Metri
     ClassInfluence *source = NULL;
     NEW(context->arena, source, 1);
     NEW(context->arena, source->slopes, shares->of.class_count);
-    source->outcomes = shares->outcomes;
+    source->predictions = shares->predictions;
     evaluate(shares, metric->formula, &(Measurement){0}, source->slopes);
     sample->fill = fill_influence;
     sample->source = source;
@@ -309,10 +314,10 @@ bool metric_is_class_rate(const Metric *metric, const Target *target, Rate *rate
 }
 
 /* By chance, each cell's share is the product of its two margins. */
-static Status chance_value(Context *context, const Outcomes *outcomes, const Metric *metric,
-                           double *value) {
+static Status chance_value(Context *context, const ModelPredictions *predictions,
+                           const Metric *metric, double *value) {
     const void *digest = NULL;
-    TRY(digest_shares(context, &(DigestRequest){.outcomes = outcomes}, &digest));
+    TRY(digest_shares(context, &(DigestRequest){.predictions = predictions}, &digest));
     const Confusion *of = &((const Shares *)digest)->of;
     double right = 0;
     double cost = 0;
@@ -321,7 +326,7 @@ static Status chance_value(Context *context, const Outcomes *outcomes, const Met
         right += of->right[label];
         for (size_t said = 0; metric->needs_costs && said < of->class_count; said++) {
             cost += of->actual[label] * of->predicted[said] *
-                    outcomes->actual.costs[label * of->class_count + said];
+                    predictions->actual.costs[label * of->class_count + said];
         }
     }
     right = right > 1 ? 1 : right;

@@ -4,23 +4,23 @@
 #include "base/processor.h"
 #include "metric/weighted.h"
 
-static bool is_plain_pair(const Outcomes *outcomes) {
-    return outcomes->actual.class_count == 2 && outcomes->weights == NULL;
+static bool is_plain_pair(const ModelPredictions *predictions) {
+    return predictions->actual.class_count == 2 && predictions->weights == NULL;
 }
 
 /* With codes of 0 and 1, three sums give everything, and they are vectorised. */
-KERNEL void count_pair(const Outcomes *outcomes, Confusion *confusion) {
+KERNEL void count_pair(const ModelPredictions *predictions, Confusion *confusion) {
     uint32_t actual = 0;
     uint32_t predicted = 0;
     uint32_t both = 0;
-    for (size_t row = 0; row < outcomes->count; row++) {
-        const uint32_t is_actual = (uint32_t)outcomes->actual.classes[row];
-        const uint32_t is_predicted = (uint32_t)predicted_class(outcomes, row);
+    for (size_t row = 0; row < predictions->count; row++) {
+        const uint32_t is_actual = (uint32_t)predictions->actual.classes[row];
+        const uint32_t is_predicted = (uint32_t)predicted_class(predictions, row);
         actual += is_actual;
         predicted += is_predicted;
         both += is_actual & is_predicted;
     }
-    confusion->total = (double)outcomes->count;
+    confusion->total = (double)predictions->count;
     confusion->actual[0] = confusion->total - actual;
     confusion->actual[1] = actual;
     confusion->predicted[0] = confusion->total - predicted;
@@ -29,28 +29,29 @@ KERNEL void count_pair(const Outcomes *outcomes, Confusion *confusion) {
     confusion->right[1] = both;
 }
 
-WITH_AVX2 static void count_pair_avx2(const Outcomes *outcomes, Confusion *confusion) {
-    count_pair(outcomes, confusion);
+WITH_AVX2 static void count_pair_avx2(const ModelPredictions *predictions, Confusion *confusion) {
+    count_pair(predictions, confusion);
 }
 
-Status confusion_margins(Context *context, const Outcomes *outcomes, Confusion *confusion) {
-    const size_t class_count = outcomes->actual.class_count;
+Status confusion_margins(Context *context, const ModelPredictions *predictions,
+                         Confusion *confusion) {
+    const size_t class_count = predictions->actual.class_count;
     *confusion = (Confusion){.class_count = class_count};
     NEW(context->arena, confusion->actual, class_count);
     NEW(context->arena, confusion->predicted, class_count);
     NEW(context->arena, confusion->right, class_count);
-    if (is_plain_pair(outcomes)) {
+    if (is_plain_pair(predictions)) {
         if (HAS_AVX2()) {
-            count_pair_avx2(outcomes, confusion);
+            count_pair_avx2(predictions, confusion);
         } else {
-            count_pair(outcomes, confusion);
+            count_pair(predictions, confusion);
         }
         return ASSAY_OK;
     }
-    for (size_t row = 0; row < outcomes->count; row++) {
-        const int32_t actual = outcomes->actual.classes[row];
-        const int32_t predicted = predicted_class(outcomes, row);
-        const double weight = weight_at(outcomes->weights, row);
+    for (size_t row = 0; row < predictions->count; row++) {
+        const int32_t actual = predictions->actual.classes[row];
+        const int32_t predicted = predicted_class(predictions, row);
+        const double weight = weight_at(predictions->weights, row);
         const double if_right[] = {0, weight}; /* a branch here would often be mispredicted */
         confusion->actual[actual] += weight;
         confusion->predicted[predicted] += weight;
@@ -62,11 +63,12 @@ Status confusion_margins(Context *context, const Outcomes *outcomes, Confusion *
     return ASSAY_OK;
 }
 
-Status confusion_table(Context *context, const Outcomes *outcomes, Confusion *confusion) {
-    const size_t class_count = outcomes->actual.class_count;
-    TRY(confusion_margins(context, outcomes, confusion));
+Status confusion_table(Context *context, const ModelPredictions *predictions,
+                       Confusion *confusion) {
+    const size_t class_count = predictions->actual.class_count;
+    TRY(confusion_margins(context, predictions, confusion));
     NEW(context->arena, confusion->cells, class_count * class_count);
-    if (is_plain_pair(outcomes)) {
+    if (is_plain_pair(predictions)) {
         for (size_t label = 0; label < 2; label++) {
             confusion->cells[2 * label + label] = confusion->right[label];
             confusion->cells[2 * label + 1 - label] =
@@ -74,10 +76,10 @@ Status confusion_table(Context *context, const Outcomes *outcomes, Confusion *co
         }
         return ASSAY_OK;
     }
-    for (size_t row = 0; row < outcomes->count; row++) {
-        confusion->cells[(size_t)outcomes->actual.classes[row] * class_count +
-                         (size_t)predicted_class(outcomes, row)] +=
-            weight_at(outcomes->weights, row);
+    for (size_t row = 0; row < predictions->count; row++) {
+        confusion->cells[(size_t)predictions->actual.classes[row] * class_count +
+                         (size_t)predicted_class(predictions, row)] +=
+            weight_at(predictions->weights, row);
     }
     return ASSAY_OK;
 }

@@ -14,8 +14,10 @@ typedef struct Confusion {
 } Confusion;
 
 /* Both need predicted classes. The whole table takes memory in the square of the classes. */
-MUST_USE Status confusion_table(Context *context, const Outcomes *outcomes, Confusion *confusion);
-MUST_USE Status confusion_margins(Context *context, const Outcomes *outcomes, Confusion *confusion);
+MUST_USE Status confusion_table(Context *context, const ModelPredictions *predictions,
+                                Confusion *confusion);
+MUST_USE Status confusion_margins(Context *context, const ModelPredictions *predictions,
+                                  Confusion *confusion);
 
 /* One class against the rest. */
 typedef struct ClassCounts {

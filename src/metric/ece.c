@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "metric/calibration.h"
 #include "metric/class_sizes.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 #include <math.h>
 
@@ -12,14 +12,14 @@ static const double NOISE_REACH = 3;
 
 /* Weighted sums, of what happened less what was claimed. */
 typedef struct Gaps {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     double weight;
     double gaps[CALIBRATION_BINS];
     double squares[CALIBRATION_BINS];
 } Gaps;
 
 typedef struct Gathering {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     const double *shares;
     double lighten;
     Gaps *pieces;
@@ -28,12 +28,12 @@ typedef struct Gathering {
 static Status gather_piece(Context *context, void *shared, size_t piece) {
     (void)context;
     const Gathering job = *(const Gathering *)shared;
-    const Outcomes outcomes = *job.outcomes;
-    Gaps sums = {.outcomes = job.outcomes};
-    for (size_t row = piece * PIECE_ROWS; row < (piece + 1) * PIECE_ROWS && row < outcomes.count;
+    const ModelPredictions predictions = *job.predictions;
+    Gaps sums = {.predictions = job.predictions};
+    for (size_t row = piece * PIECE_ROWS; row < (piece + 1) * PIECE_ROWS && row < predictions.count;
          row++) {
-        const Forecast claim = forecast_at(&outcomes, row);
-        const double weight = weight_at(outcomes.weights, row) * job.lighten;
+        const Forecast claim = forecast_at(&predictions, row);
+        const double weight = weight_at(predictions.weights, row) * job.lighten;
         const double truth = job.shares != NULL ? job.shares[claim.label] : claim.happened;
         const double gap = weight * (truth - claim.probability);
         sums.weight += weight;
@@ -45,10 +45,11 @@ static Status gather_piece(Context *context, void *shared, size_t piece) {
 }
 
 /* Given `shares`, a claim comes true as often as its class occurs. */
-static Status gaps_of(Context *context, const Outcomes *outcomes, const double *shares,
+static Status gaps_of(Context *context, const ModelPredictions *predictions, const double *shares,
                       const Gaps **found) {
-    const size_t piece_count = outcomes->count / PIECE_ROWS + 1;
-    Gathering job = {outcomes, shares, weights_lighten(outcomes->weights, outcomes->count), NULL};
+    const size_t piece_count = predictions->count / PIECE_ROWS + 1;
+    Gathering job = {predictions, shares, weights_lighten(predictions->weights, predictions->count),
+                     NULL};
     NEW(context->arena, job.pieces, piece_count);
     TRY(piece_count > 1 ? parallel_for(context, piece_count, gather_piece, &job)
                         : gather_piece(context, &job, 0));
@@ -74,7 +75,7 @@ static double ece_of(const Gaps *sums) {
 
 static Status digest_gaps(Context *context, const DigestRequest *request, const void **digest) {
     const Gaps *sums = NULL;
-    TRY(gaps_of(context, request->outcomes, NULL, &sums));
+    TRY(gaps_of(context, request->predictions, NULL, &sums));
     *digest = sums;
     return ASSAY_OK;
 }
@@ -100,7 +101,7 @@ static Status measure_gaps(Context *context, const void *digest, const Metric *m
 static void fill_influence(const void *source, size_t first, size_t count, double *values) {
     const Gaps *sums = source;
     Forecasts claims;
-    forecasts_load(sums->outcomes, first, count, &claims);
+    forecasts_load(sums->predictions, first, count, &claims);
     for (size_t i = 0; i < count; i++) {
         values[i] = copysign(1, sums->gaps[claims.bins[i]]) *
                     (claims.happened[i] - claims.probabilities[i]);
@@ -116,13 +117,13 @@ static Status gaps_influence(Context *context, const void *digest, const Metric 
     return ASSAY_OK;
 }
 
-static Status chance_ece(Context *context, const Outcomes *outcomes, const Metric *metric,
-                         double *value) {
+static Status chance_ece(Context *context, const ModelPredictions *predictions,
+                         const Metric *metric, double *value) {
     (void)metric;
     const double *shares = NULL;
-    TRY(class_shares(context->arena, outcomes, &shares));
+    TRY(class_shares(context->arena, predictions, &shares));
     const Gaps *sums = NULL;
-    TRY(gaps_of(context, outcomes, shares, &sums));
+    TRY(gaps_of(context, predictions, shares, &sums));
     *value = ece_of(sums);
     return ASSAY_OK;
 }

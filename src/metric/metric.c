@@ -1,7 +1,7 @@
 /* The catalog of metrics, and measuring with any of them. */
 #include "metric/metric.h"
 
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 #include <math.h>
 
@@ -55,12 +55,12 @@ static const Entry *const entries[] = {
 
 const Catalog metric_catalog = {"metric", entries, COUNT_OF(entries)};
 
-Outcomes outcomes_of(const Predictions *predictions, size_t model) {
-    return (Outcomes){.count = predictions->row_count,
-                      .actual = predictions->actual,
-                      .model = predictions->models[model],
-                      .weights = predictions->weights,
-                      .clusters = predictions->clusters};
+ModelPredictions model_predictions(const Predictions *predictions, size_t model) {
+    return (ModelPredictions){.count = predictions->row_count,
+                              .actual = predictions->actual,
+                              .model = predictions->models[model],
+                              .weights = predictions->weights,
+                              .clusters = predictions->clusters};
 }
 
 Scale metric_scale(const Metric *metric) {
@@ -123,10 +123,10 @@ Status metrics_parse(Context *context, const TextList *names, MetricList *metric
     return ASSAY_OK;
 }
 
-static const char *what_is_lacking(const Metric *metric, const Outcomes *outcomes) {
-    const ModelOutputs *model = &outcomes->model;
-    const bool has_scores = model->scores != NULL && outcomes->actual.class_count == 2;
-    if (metric_problem(metric) != outcomes->actual.problem) {
+static const char *what_is_lacking(const Metric *metric, const ModelPredictions *predictions) {
+    const ModelOutputs *model = &predictions->model;
+    const bool has_scores = model->scores != NULL && predictions->actual.class_count == 2;
+    if (metric_problem(metric) != predictions->actual.problem) {
         return metric->need == NEEDS_VALUES
                    ? "is for numbers, but the target holds classes; choose another --metric, or "
                      "give --problem regression"
@@ -137,10 +137,10 @@ static const char *what_is_lacking(const Metric *metric, const Outcomes *outcome
         return model->values != NULL ? NULL : "needs predicted numbers; name them with --predicted";
     }
     if (metric->need == NEEDS_CLASSES) {
-        if (!predicts_classes(outcomes)) {
+        if (!predicts_classes(predictions)) {
             return "needs predicted classes, and these scores only rank; give --threshold";
         }
-        return metric->needs_costs && outcomes->actual.costs == NULL
+        return metric->needs_costs && predictions->actual.costs == NULL
                    ? "needs the cost of each kind of error; give --cost-matrix"
                    : NULL;
     }
@@ -161,26 +161,27 @@ static const char *what_is_lacking(const Metric *metric, const Outcomes *outcome
                  "1, or choose auc";
 }
 
-bool metric_applies(const Metric *metric, const Outcomes *outcomes, const char **why) {
-    const char *lack = what_is_lacking(metric, outcomes);
+bool metric_applies(const Metric *metric, const ModelPredictions *predictions, const char **why) {
+    const char *lack = what_is_lacking(metric, predictions);
     if (why != NULL) {
         *why = lack;
     }
     return lack == NULL;
 }
 
-Status metric_check(Context *context, const Metric *metric, const Outcomes *outcomes) {
-    const char *lack = what_is_lacking(metric, outcomes);
+Status metric_check(Context *context, const Metric *metric, const ModelPredictions *predictions) {
+    const char *lack = what_is_lacking(metric, predictions);
     return lack == NULL ? ASSAY_OK : BAD_INPUT(context, "%s %s", metric->entry.name, lack);
 }
 
-Status metrics_applicable(Context *context, const Outcomes *outcomes, MetricList *metrics) {
+Status metrics_applicable(Context *context, const ModelPredictions *predictions,
+                          MetricList *metrics) {
     metrics->count = 0;
     NEW(context->arena, metrics->items, COUNT_OF(entries));
     for (size_t index = 0; index < COUNT_OF(entries); index++) {
         const Metric *metric = (const Metric *)entries[index];
-        if (metric_applies(metric, outcomes, NULL) &&
-            !(metric->is_for_many_classes && has_positive_class(&outcomes->actual))) {
+        if (metric_applies(metric, predictions, NULL) &&
+            !(metric->is_for_many_classes && has_positive_class(&predictions->actual))) {
             metrics->items[metrics->count++] = metric;
         }
     }
@@ -214,15 +215,15 @@ Status metrics_class_sentence(Context *context, const Target *target, MetricList
     return buffer_finish(&words, sentence);
 }
 
-Status metrics_measure(Context *context, const Outcomes *outcomes, MetricList metrics,
+Status metrics_measure(Context *context, const ModelPredictions *predictions, MetricList metrics,
                        Estimate *values) {
     const ArenaMark mark = arena_mark(context->arena);
-    Gauge gauge;
-    TRY(gauge_open(context, outcomes, metrics, FOR_VALUES, &gauge));
+    MetricEvaluator evaluator;
+    TRY(evaluator_open(context, predictions, metrics, FOR_VALUES, &evaluator));
     for (size_t index = 0; index < metrics.count; index++) {
         Measurement found;
-        TRY(gauge_measure(context, &gauge, metrics.items[index], &found));
-        measurement_add_notes(context, outcomes, metrics.items[index], found);
+        TRY(evaluator_measure(context, &evaluator, metrics.items[index], &found));
+        measurement_add_notes(context, predictions, metrics.items[index], found);
         values[index] = estimate_undefined(NULL, found.reason);
         values[index].value = found.value;
     }
@@ -230,23 +231,23 @@ Status metrics_measure(Context *context, const Outcomes *outcomes, MetricList me
     return ASSAY_OK;
 }
 
-Status metric_row_values(Context *context, const Outcomes *outcomes, const Metric *metric,
-                         const double **values) {
+Status metric_row_values(Context *context, const ModelPredictions *predictions,
+                         const Metric *metric, const double **values) {
     double *rows = NULL;
-    TRY(metric_check(context, metric, outcomes));
+    TRY(metric_check(context, metric, predictions));
     if (metric->row_values != NULL && !metric->is_root_mean_square) {
-        NEW_UNSET(context->arena, rows, outcomes->count);
-        metric->row_values(outcomes, 0, outcomes->count, rows);
+        NEW_UNSET(context->arena, rows, predictions->count);
+        metric->row_values(predictions, 0, predictions->count, rows);
     }
     *values = rows;
     return ASSAY_OK;
 }
 
-Status metric_no_information(Context *context, const Outcomes *outcomes, const Metric *metric,
-                             double *value) {
-    TRY(metric_check(context, metric, outcomes));
+Status metric_no_information(Context *context, const ModelPredictions *predictions,
+                             const Metric *metric, double *value) {
+    TRY(metric_check(context, metric, predictions));
     const ArenaMark mark = arena_mark(context->arena);
-    TRY(metric->no_information(context, outcomes, metric, value));
+    TRY(metric->no_information(context, predictions, metric, value));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -7,29 +7,29 @@
 #include "data/scores.h"
 
 /* One model on one test set. */
-typedef struct Outcomes {
+typedef struct ModelPredictions {
     size_t count;
     Target actual;
     ModelOutputs model;
     const double *weights;  /* may be NULL */
     const Column *clusters; /* may be NULL */
-} Outcomes;
+} ModelPredictions;
 
-Outcomes outcomes_of(const Predictions *predictions, size_t model);
+ModelPredictions model_predictions(const Predictions *predictions, size_t model);
 
 static inline bool has_positive_class(const Target *target) {
     return target->class_count == 2 && target->positive >= 0;
 }
 
-static inline bool predicts_classes(const Outcomes *outcomes) {
-    return outcomes->model.classes != NULL || outcomes->model.has_threshold;
+static inline bool predicts_classes(const ModelPredictions *predictions) {
+    return predictions->model.classes != NULL || predictions->model.has_threshold;
 }
 
-static inline int32_t predicted_class(const Outcomes *outcomes, size_t row) {
-    const ModelOutputs *model = &outcomes->model;
+static inline int32_t predicted_class(const ModelPredictions *predictions, size_t row) {
+    const ModelOutputs *model = &predictions->model;
     return model->classes != NULL
                ? model->classes[row]
-               : (model->scores[row] < model->threshold) ^ outcomes->actual.positive;
+               : (model->scores[row] < model->threshold) ^ predictions->actual.positive;
 }
 
 typedef enum MetricNeed {
@@ -62,13 +62,14 @@ struct Metric {
 
     /* Either the metric is the weighted mean of a value for each row (or their root mean square),
      * or its family works it out from a digest of the rows. */
-    void (*row_values)(const Outcomes *outcomes, size_t first, size_t count, double *values);
+    void (*row_values)(const ModelPredictions *predictions, size_t first, size_t count,
+                       double *values);
     const Family *family;
     int formula; /* which of its family's */
 
-    Status (*no_information)(Context *context, const Outcomes *outcomes, const Metric *metric,
-                             double *value);
-    void (*add_notes)(Context *context, const Outcomes *outcomes); /* may be NULL */
+    Status (*no_information)(Context *context, const ModelPredictions *predictions,
+                             const Metric *metric, double *value);
+    void (*add_notes)(Context *context, const ModelPredictions *predictions); /* may be NULL */
 };
 
 extern const Catalog metric_catalog;
@@ -86,14 +87,16 @@ Scale metric_scale_on(const Metric *metric, const Target *target);
 
 /* If it does not, `*why` is a static phrase to follow the metric's name, with the cure: "needs
  * predicted classes; give --threshold". `why` may be NULL. */
-bool metric_applies(const Metric *metric, const Outcomes *outcomes, const char **why);
+bool metric_applies(const Metric *metric, const ModelPredictions *predictions, const char **why);
 
 /* Bad input unless it applies. The calls below make this check themselves. */
-MUST_USE Status metric_check(Context *context, const Metric *metric, const Outcomes *outcomes);
+MUST_USE Status metric_check(Context *context, const Metric *metric,
+                             const ModelPredictions *predictions);
 
 /* All that apply, in the catalog's order, less the averages over classes where there is a positive
  * class. */
-MUST_USE Status metrics_applicable(Context *context, const Outcomes *outcomes, MetricList *metrics);
+MUST_USE Status metrics_applicable(Context *context, const ModelPredictions *predictions,
+                                   MetricList *metrics);
 
 /* A sentence on how the listed metrics treat the classes: whose precision it is, or how it is
  * averaged. NULL if there is nothing to say. */
@@ -104,17 +107,17 @@ MUST_USE Status metrics_class_sentence(Context *context, const Target *target, M
 MUST_USE Status metrics_parse(Context *context, const TextList *names, MetricList *metrics);
 
 /* The value of each metric, without an interval. An undefined one is NaN, with a static reason. */
-MUST_USE Status metrics_measure(Context *context, const Outcomes *outcomes, MetricList metrics,
-                                Estimate *values);
+MUST_USE Status metrics_measure(Context *context, const ModelPredictions *predictions,
+                                MetricList metrics, Estimate *values);
 
 /* Where the metric is the weighted mean of a value for each row, points `*values` at those, in the
  * context's arena. Otherwise sets it to NULL. */
-MUST_USE Status metric_row_values(Context *context, const Outcomes *outcomes, const Metric *metric,
-                                  const double **values);
+MUST_USE Status metric_row_values(Context *context, const ModelPredictions *predictions,
+                                  const Metric *metric, const double **values);
 
 /* The value expected if predictions were paired with rows at random: Efron and Tibshirani's
  * no-information rate. */
-MUST_USE Status metric_no_information(Context *context, const Outcomes *outcomes,
+MUST_USE Status metric_no_information(Context *context, const ModelPredictions *predictions,
                                       const Metric *metric, double *value);
 
 #endif

@@ -4,16 +4,16 @@
 #include "base/processor.h"
 #include "base/scan.h"
 #include "metric/class_sizes.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 #include <math.h>
 
 enum { LOG_LOSS, DEVIANCE, QUADRATIC_LOSS, BRIER };
 
-static const double LEAST_PROBABILITY = 1e-15;
+static const double MIN_PROBABILITY = 1e-15;
 
 static double clipped(double probability) {
-    return probability < LEAST_PROBABILITY ? LEAST_PROBABILITY : probability;
+    return probability < MIN_PROBABILITY ? MIN_PROBABILITY : probability;
 }
 
 /* -ln p to a few units in the last place, without branches so that loops over it are vectorised.
@@ -38,24 +38,25 @@ KERNEL double surprise(double probability) {
 }
 
 /* The probability that each row gives to its actual class. */
-KERNEL void actual_probabilities(const Outcomes *outcomes, size_t first, size_t count,
+KERNEL void actual_probabilities(const ModelPredictions *predictions, size_t first, size_t count,
                                  double *restrict values) {
-    const int32_t *actual = outcomes->actual.classes + first;
-    if (outcomes->model.probabilities != NULL || outcomes->actual.class_count != 2) {
+    const int32_t *actual = predictions->actual.classes + first;
+    if (predictions->model.probabilities != NULL || predictions->actual.class_count != 2) {
         for (size_t i = 0; i < count; i++) {
-            values[i] = probability_of(outcomes, first + i, actual[i]);
+            values[i] = probability_of(predictions, first + i, actual[i]);
         }
         return;
     }
-    const int32_t positive = scored_class(&outcomes->actual);
-    const double *scores = outcomes->model.scores + first;
+    const int32_t positive = scored_class(&predictions->actual);
+    const double *scores = predictions->model.scores + first;
     for (size_t i = 0; i < count; i++) {
         values[i] = fabs((double)(actual[i] ^ positive) - scores[i]); /* both are 0 or 1 */
     }
 }
 
-KERNEL void fill_log_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    actual_probabilities(outcomes, first, count, values);
+KERNEL void fill_log_losses(const ModelPredictions *predictions, size_t first, size_t count,
+                            double *values) {
+    actual_probabilities(predictions, first, count, values);
     for (size_t i = 0; i < count; i++) {
         values[i] = clipped(values[i]);
     }
@@ -64,82 +65,87 @@ KERNEL void fill_log_losses(const Outcomes *outcomes, size_t first, size_t count
     }
 }
 
-WITH_AVX2 static void fill_log_losses_avx2(const Outcomes *outcomes, size_t first, size_t count,
-                                           double *values) {
-    fill_log_losses(outcomes, first, count, values);
+WITH_AVX2 static void fill_log_losses_avx2(const ModelPredictions *predictions, size_t first,
+                                           size_t count, double *values) {
+    fill_log_losses(predictions, first, count, values);
 }
 
-static void log_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+static void log_losses(const ModelPredictions *predictions, size_t first, size_t count,
+                       double *values) {
     if (HAS_AVX2()) {
-        fill_log_losses_avx2(outcomes, first, count, values);
+        fill_log_losses_avx2(predictions, first, count, values);
     } else {
-        fill_log_losses(outcomes, first, count, values);
+        fill_log_losses(predictions, first, count, values);
     }
 }
 
-static void deviances(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    log_losses(outcomes, first, count, values);
+static void deviances(const ModelPredictions *predictions, size_t first, size_t count,
+                      double *values) {
+    log_losses(predictions, first, count, values);
     for (size_t i = 0; i < count; i++) {
         values[i] *= 2;
     }
 }
 
-KERNEL void fill_quadratic(const Outcomes *outcomes, size_t first, size_t count, double factor,
-                           double *values) {
-    const int32_t *actual = outcomes->actual.classes + first;
-    if (outcomes->model.probabilities == NULL) {
-        const int32_t positive = scored_class(&outcomes->actual);
+KERNEL void fill_quadratic(const ModelPredictions *predictions, size_t first, size_t count,
+                           double factor, double *values) {
+    const int32_t *actual = predictions->actual.classes + first;
+    if (predictions->model.probabilities == NULL) {
+        const int32_t positive = scored_class(&predictions->actual);
         for (size_t i = 0; i < count; i++) {
-            const double miss = (actual[i] == positive) - outcomes->model.scores[first + i];
+            const double miss = (actual[i] == positive) - predictions->model.scores[first + i];
             values[i] = 2 * miss * miss * factor;
         }
         return;
     }
     for (size_t i = 0; i < count; i++) {
         double loss = 0;
-        for (int32_t label = 0; label < (int32_t)outcomes->actual.class_count; label++) {
-            const double miss = (actual[i] == label) - probability_of(outcomes, first + i, label);
+        for (int32_t label = 0; label < (int32_t)predictions->actual.class_count; label++) {
+            const double miss =
+                (actual[i] == label) - probability_of(predictions, first + i, label);
             loss += miss * miss;
         }
         values[i] = loss * factor;
     }
 }
 
-WITH_AVX2 static void fill_quadratic_avx2(const Outcomes *outcomes, size_t first, size_t count,
-                                          double factor, double *values) {
-    fill_quadratic(outcomes, first, count, factor, values);
+WITH_AVX2 static void fill_quadratic_avx2(const ModelPredictions *predictions, size_t first,
+                                          size_t count, double factor, double *values) {
+    fill_quadratic(predictions, first, count, factor, values);
 }
 
-static void scaled_quadratic(const Outcomes *outcomes, size_t first, size_t count, double factor,
-                             double *values) {
+static void scaled_quadratic(const ModelPredictions *predictions, size_t first, size_t count,
+                             double factor, double *values) {
     if (HAS_AVX2()) {
-        fill_quadratic_avx2(outcomes, first, count, factor, values);
+        fill_quadratic_avx2(predictions, first, count, factor, values);
     } else {
-        fill_quadratic(outcomes, first, count, factor, values);
+        fill_quadratic(predictions, first, count, factor, values);
     }
 }
 
-static void quadratic_losses(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    scaled_quadratic(outcomes, first, count, 1, values);
+static void quadratic_losses(const ModelPredictions *predictions, size_t first, size_t count,
+                             double *values) {
+    scaled_quadratic(predictions, first, count, 1, values);
 }
 
-static double brier_factor(const Outcomes *outcomes) {
-    return outcomes->actual.class_count == 2 ? 0.5 : 1;
+static double brier_factor(const ModelPredictions *predictions) {
+    return predictions->actual.class_count == 2 ? 0.5 : 1;
 }
 
-static void brier_scores(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    scaled_quadratic(outcomes, first, count, brier_factor(outcomes), values);
+static void brier_scores(const ModelPredictions *predictions, size_t first, size_t count,
+                         double *values) {
+    scaled_quadratic(predictions, first, count, brier_factor(predictions), values);
 }
 
-KERNEL bool finds_clipped_row(const Outcomes *outcomes, size_t start, size_t end) {
+KERNEL bool finds_clipped_row(const ModelPredictions *predictions, size_t start, size_t end) {
     double values[BLOCK_ROWS];
     for (size_t first = start; first < end; first += BLOCK_ROWS) {
         const size_t count = block_length(end, first);
-        actual_probabilities(outcomes, first, count, values);
+        actual_probabilities(predictions, first, count, values);
         size_t found = 0;
         for (size_t i = 0; i < count; i++) {
             found +=
-                (values[i] < LEAST_PROBABILITY) & (weight_at(outcomes->weights, first + i) > 0);
+                (values[i] < MIN_PROBABILITY) & (weight_at(predictions->weights, first + i) > 0);
         }
         if (found > 0) {
             return true;
@@ -148,17 +154,18 @@ KERNEL bool finds_clipped_row(const Outcomes *outcomes, size_t start, size_t end
     return false;
 }
 
-WITH_AVX2 static bool finds_clipped_row_avx2(const Outcomes *outcomes, size_t first, size_t end) {
-    return finds_clipped_row(outcomes, first, end);
+WITH_AVX2 static bool finds_clipped_row_avx2(const ModelPredictions *predictions, size_t first,
+                                             size_t end) {
+    return finds_clipped_row(predictions, first, end);
 }
 
-static bool has_clipped_row(const void *outcomes, size_t first, size_t end) {
-    return HAS_AVX2() ? finds_clipped_row_avx2(outcomes, first, end)
-                      : finds_clipped_row(outcomes, first, end);
+static bool has_clipped_row(const void *predictions, size_t first, size_t end) {
+    return HAS_AVX2() ? finds_clipped_row_avx2(predictions, first, end)
+                      : finds_clipped_row(predictions, first, end);
 }
 
-static void note_clipping(Context *context, const Outcomes *outcomes) {
-    if (scan_finds_row(context, outcomes->count, has_clipped_row, outcomes)) {
+static void note_clipping(Context *context, const ModelPredictions *predictions) {
+    if (scan_finds_row(context, predictions->count, has_clipped_row, predictions)) {
         add_note(context, "clipped",
                  "On some rows a model gives the actual class a probability of 0, or below 1e-15. "
                  "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "
@@ -167,26 +174,26 @@ static void note_clipping(Context *context, const Outcomes *outcomes) {
 }
 
 /* The mean of each row's expected loss, were its class drawn from the class shares. */
-static Status chance_loss(Context *context, const Outcomes *outcomes, const Metric *metric,
-                          double *value) {
+static Status chance_loss(Context *context, const ModelPredictions *predictions,
+                          const Metric *metric, double *value) {
     const double *shares = NULL;
-    TRY(class_shares(context->arena, outcomes, &shares));
+    TRY(class_shares(context->arena, predictions, &shares));
     double total = 0;
     double mass = 0;
-    for (size_t row = 0; row < outcomes->count; row++) {
+    for (size_t row = 0; row < predictions->count; row++) {
         double loss = 0;
-        for (int32_t label = 0; label < (int32_t)outcomes->actual.class_count; label++) {
-            const double said = probability_of(outcomes, row, label);
+        for (int32_t label = 0; label < (int32_t)predictions->actual.class_count; label++) {
+            const double said = probability_of(predictions, row, label);
             const double share = shares[label];
             loss += metric->formula <= DEVIANCE
                         ? share * surprise(clipped(said))
                         : (said - share) * (said - share) + share * (1 - share);
         }
-        total += weight_at(outcomes->weights, row) * loss;
-        mass += weight_at(outcomes->weights, row);
+        total += weight_at(predictions->weights, row) * loss;
+        mass += weight_at(predictions->weights, row);
     }
     const double factors[] = {
-        [LOG_LOSS] = 1, [DEVIANCE] = 2, [QUADRATIC_LOSS] = 1, [BRIER] = brier_factor(outcomes)};
+        [LOG_LOSS] = 1, [DEVIANCE] = 2, [QUADRATIC_LOSS] = 1, [BRIER] = brier_factor(predictions)};
     *value = total / mass * factors[metric->formula];
     return ASSAY_OK;
 }

@@ -9,21 +9,22 @@ static inline int32_t scored_class(const Target *target) {
     return target->positive >= 0 ? target->positive : 1;
 }
 
-static inline double probability_of(const Outcomes *outcomes, size_t row, int32_t label) {
-    const ModelOutputs *model = &outcomes->model;
+static inline double probability_of(const ModelPredictions *predictions, size_t row,
+                                    int32_t label) {
+    const ModelOutputs *model = &predictions->model;
     if (model->probabilities != NULL) {
-        return model->probabilities[row * outcomes->actual.class_count + (size_t)label];
+        return model->probabilities[row * predictions->actual.class_count + (size_t)label];
     }
     /* The score, or 1 less it, without a branch. */
-    return __builtin_fabs((label != scored_class(&outcomes->actual)) - model->scores[row]);
+    return __builtin_fabs((label != scored_class(&predictions->actual)) - model->scores[row]);
 }
 
 /* Whether a metric of scores is a mean over classes. Two classes have one AUC, whichever is
  * positive, but an average precision each. */
-static inline bool ranks_each_class(const Outcomes *outcomes, const Metric *metric) {
-    return outcomes->actual.class_count != 2 ||
-           (!metric->is_auc && !has_positive_class(&outcomes->actual) &&
-            outcomes->model.probabilities != NULL);
+static inline bool ranks_each_class(const ModelPredictions *predictions, const Metric *metric) {
+    return predictions->actual.class_count != 2 ||
+           (!metric->is_auc && !has_positive_class(&predictions->actual) &&
+            predictions->model.probabilities != NULL);
 }
 
 #endif

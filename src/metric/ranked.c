@@ -1,14 +1,14 @@
 /* Metrics of how well scores order the rows, on the kernels in ranking/. */
 #include "metric/class_sizes.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 #include "metric/probability.h"
 #include "metric/ranking/ranking.h"
 
 #include <math.h>
 
 typedef struct Ranked {
-    const Outcomes *outcomes;
-    GaugeUse use;
+    const ModelPredictions *predictions;
+    EvaluatorUse use;
     const Ranking *ranking; /* of two classes; else NULL */
     const int32_t *counts;  /* in a recount */
     const RankValue *auc;   /* of `ranking`, outside a recount; else NULL */
@@ -17,14 +17,14 @@ typedef struct Ranked {
 } Ranked;
 
 /* With the scores of all classes. */
-static ScoredRows rows_of(const Outcomes *outcomes) {
-    const MeanSample sample = outcomes_sample(outcomes);
-    return (ScoredRows){.count = outcomes->count,
-                        .scores = outcomes->model.probabilities,
-                        .stride = outcomes->actual.class_count,
-                        .classes = outcomes->actual.classes,
-                        .positive = scored_class(&outcomes->actual),
-                        .weights = outcomes->weights,
+static ScoredRows rows_of(const ModelPredictions *predictions) {
+    const MeanSample sample = sample_of_rows(predictions);
+    return (ScoredRows){.count = predictions->count,
+                        .scores = predictions->model.probabilities,
+                        .stride = predictions->actual.class_count,
+                        .classes = predictions->actual.classes,
+                        .positive = scored_class(&predictions->actual),
+                        .weights = predictions->weights,
                         .clusters = sample.clusters,
                         .cluster_count = sample.cluster_count};
 }
@@ -40,7 +40,7 @@ static bool wants(const DigestRequest *request, RankMeasure measure) {
 }
 
 static Status measure_both_means(Context *context, Ranked *ranked) {
-    const ScoredRows rows = rows_of(ranked->outcomes);
+    const ScoredRows rows = rows_of(ranked->predictions);
     NEW(context->arena, ranked->means, RANK_HAND_TILL);
     for (RankMeasure measure = RANK_AUC; measure < RANK_HAND_TILL; measure++) {
         ranked->means[measure].measure = measure;
@@ -65,21 +65,21 @@ static RankValue value_of(const Ranked *ranked, const Metric *metric) {
 }
 
 static Status digest_ranks(Context *context, const DigestRequest *request, const void **digest) {
-    const Outcomes *outcomes = request->outcomes;
+    const ModelPredictions *predictions = request->predictions;
     Ranked *ranked = NULL;
     NEW(context->arena, ranked, 1);
-    *ranked = (Ranked){.outcomes = outcomes, .use = request->use, .counts = request->counts};
+    *ranked = (Ranked){.predictions = predictions, .use = request->use, .counts = request->counts};
     *digest = ranked;
-    if (outcomes->actual.class_count > 2 && wants(request, RANK_AUC) &&
+    if (predictions->actual.class_count > 2 && wants(request, RANK_AUC) &&
         wants(request, RANK_AVERAGE_PRECISION)) {
         return measure_both_means(context, ranked);
     }
     if (request->earlier != NULL) {
         ranked->ranking = ((const Ranked *)request->earlier)->ranking;
-    } else if (outcomes->actual.class_count == 2) {
-        ScoredRows rows = rows_of(outcomes);
-        const bool is_lone = outcomes->model.scores != NULL;
-        rows.scores = is_lone ? outcomes->model.scores : rows.scores + rows.positive;
+    } else if (predictions->actual.class_count == 2) {
+        ScoredRows rows = rows_of(predictions);
+        const bool is_lone = predictions->model.scores != NULL;
+        rows.scores = is_lone ? predictions->model.scores : rows.scores + rows.positive;
         rows.stride = is_lone ? 1 : 2;
         Ranking *ranking = NULL;
         NEW(context->arena, ranking, 1);
@@ -99,8 +99,8 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
     if (ranked->means != NULL && measure != RANK_HAND_TILL) {
         value = ranked->means[measure].found;
         found->influence = ranked->means[measure].influence;
-    } else if (ranks_each_class(ranked->outcomes, metric)) {
-        const ScoredRows rows = rows_of(ranked->outcomes);
+    } else if (ranks_each_class(ranked->predictions, metric)) {
+        const ScoredRows rows = rows_of(ranked->predictions);
         double *influence = NULL;
         if (ranked->use == FOR_ANALYSIS) {
             NEW_UNSET(context->arena, influence, rows.count);
@@ -128,8 +128,8 @@ static Status ranks_influence(Context *context, const void *digest, const Metric
     double *influence = NULL;
     NEW_UNSET(context->arena, influence, sample->count);
     sample->values = influence;
-    if (ranks_each_class(ranked->outcomes, metric)) {
-        const ScoredRows rows = rows_of(ranked->outcomes);
+    if (ranks_each_class(ranked->predictions, metric)) {
+        const ScoredRows rows = rows_of(ranked->predictions);
         return many_class_measure(context, &rows, measure, &(RankValue){0}, NULL, influence);
     }
     ranking_influence(ranked->ranking, measure, value_of(ranked, metric).value, influence);
@@ -140,8 +140,8 @@ static Status ranks_replicates(Context *context, const void *digest, const Metri
                                size_t count, double *replicates) {
     const Ranked *ranked = digest;
     const RankMeasure measure = (RankMeasure)metric->formula;
-    const ScoredRows rows = rows_of(ranked->outcomes);
-    return ranks_each_class(ranked->outcomes, metric)
+    const ScoredRows rows = rows_of(ranked->predictions);
+    return ranks_each_class(ranked->predictions, metric)
                ? many_class_bootstrap(context, &rows, measure, count, replicates)
                : ranking_bootstrap(context, ranked->ranking, measure, count, replicates);
 }
@@ -149,19 +149,19 @@ static Status ranks_replicates(Context *context, const void *digest, const Metri
 static const Family rank_family = {digest_ranks, measure_ranks, ranks_influence, ranks_replicates};
 
 /* Scores that say nothing have the positives' share as their precision at every threshold. */
-static Status chance_value(Context *context, const Outcomes *outcomes, const Metric *metric,
-                           double *value) {
+static Status chance_value(Context *context, const ModelPredictions *predictions,
+                           const Metric *metric, double *value) {
     const double *shares = NULL;
-    TRY(class_shares(context->arena, outcomes, &shares));
+    TRY(class_shares(context->arena, predictions, &shares));
     double occurring = 0;
-    for (size_t label = 0; label < outcomes->actual.class_count; label++) {
+    for (size_t label = 0; label < predictions->actual.class_count; label++) {
         occurring += shares[label] > 0;
     }
     if (metric->is_auc) {
         *value = occurring < 2 ? NAN : 0.5;
     } else {
-        *value = ranks_each_class(outcomes, metric) ? 1 / occurring
-                                                    : shares[scored_class(&outcomes->actual)];
+        *value = ranks_each_class(predictions, metric) ? 1 / occurring
+                                                       : shares[scored_class(&predictions->actual)];
         *value = *value > 0 && *value <= 1 ? *value : (double)NAN;
     }
     return ASSAY_OK;

@@ -1,7 +1,7 @@
 /* Metrics of a predicted number. */
 #include "base/moments.h"
 #include "base/sort.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 #include <float.h>
 #include <math.h>
@@ -14,14 +14,17 @@ static const double NO_VARIANCE = 1e-12;
 /* A correlation this close to 1 is that of a straight line. */
 static const double NO_SCATTER = 1e-14;
 
-static void absolute_errors(const Outcomes *outcomes, size_t first, size_t count, double *values) {
+static void absolute_errors(const ModelPredictions *predictions, size_t first, size_t count,
+                            double *values) {
     for (size_t i = 0; i < count; i++) {
-        values[i] = fabs(outcomes->model.values[first + i] - outcomes->actual.values[first + i]);
+        values[i] =
+            fabs(predictions->model.values[first + i] - predictions->actual.values[first + i]);
     }
 }
 
-static void squared_errors(const Outcomes *outcomes, size_t first, size_t count, double *values) {
-    absolute_errors(outcomes, first, count, values);
+static void squared_errors(const ModelPredictions *predictions, size_t first, size_t count,
+                           double *values) {
+    absolute_errors(predictions, first, count, values);
     for (size_t i = 0; i < count; i++) {
         /* An underflow must not pass for a perfect prediction. */
         const double square = values[i] * values[i];
@@ -42,7 +45,7 @@ typedef struct Point {
 } Point;
 
 typedef struct Fit {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     Axis actual, predicted, error;
     double lighten;
     size_t rows; /* those that have weight */
@@ -56,19 +59,19 @@ typedef struct Fit {
 } Fit;
 
 static inline Point point_at(const Fit *fit, size_t row) {
-    const double actual = fit->outcomes->actual.values[row];
-    const double predicted = fit->outcomes->model.values[row];
+    const double actual = fit->predictions->actual.values[row];
+    const double predicted = fit->predictions->model.values[row];
     return (Point){(actual - fit->actual.centre) * fit->actual.shrink,
                    (predicted - fit->predicted.centre) * fit->predicted.shrink,
                    fabs(predicted - actual) * fit->error.shrink};
 }
 
-static Status find_axes(Context *context, const Outcomes *outcomes, Fit *fit) {
+static Status find_axes(Context *context, const ModelPredictions *predictions, Fit *fit) {
     Axis *const axes[] = {&fit->actual, &fit->predicted};
-    const double *const columns[] = {outcomes->actual.values, outcomes->model.values};
+    const double *const columns[] = {predictions->actual.values, predictions->model.values};
     for (size_t side = 0; side < 2; side++) {
         SampleSums sums;
-        MeanSample sample = outcomes_sample(outcomes);
+        MeanSample sample = sample_of_rows(predictions);
         sample.values = columns[side];
         TRY(sample_sums(context, &sample, &sums));
         /* Two different doubles lie at least 2^-53 of the larger apart, so the unit of the values
@@ -78,9 +81,9 @@ static Status find_axes(Context *context, const Outcomes *outcomes, Fit *fit) {
         fit->rows = sums.rows;
     }
     double largest = 0;
-    for (size_t row = 0; row < outcomes->count; row++) {
+    for (size_t row = 0; row < predictions->count; row++) {
         const double error = fabs(columns[1][row] - columns[0][row]);
-        largest = error > largest && weight_at(outcomes->weights, row) > 0 ? error : largest;
+        largest = error > largest && weight_at(predictions->weights, row) > 0 ? error : largest;
     }
     fit->error.shrink = 1 / unit_near(largest);
     return ASSAY_OK;
@@ -88,7 +91,7 @@ static Status find_axes(Context *context, const Outcomes *outcomes, Fit *fit) {
 
 /* A row that does not count may lie far off the axes, so it is passed over, not multiplied by 0. */
 static inline Point counted_point(const Fit *fit, size_t row, double *weight) {
-    const double *weights = fit->outcomes->weights;
+    const double *weights = fit->predictions->weights;
     *weight = weight_at(weights, row) * fit->lighten;
     const Point point = point_at(fit, row);
     const bool is_tame = fabs(point.actual) + fabs(point.predicted) + point.error < 1e100;
@@ -106,7 +109,7 @@ static void take_moments(Fit *fit) {
     double product = 0;
     double total = 0;
     double weight = 0;
-    for (size_t row = 0; row < fit->outcomes->count; row++) {
+    for (size_t row = 0; row < fit->predictions->count; row++) {
         const Point point = counted_point(fit, row, &weight);
         total += weight;
         sum.actual += weight * point.actual;
@@ -124,7 +127,7 @@ static void take_moments(Fit *fit) {
     fit->covariance = product / total - fit->mean.actual * fit->mean.predicted;
     double deviations = 0;
     double sides = 0;
-    for (size_t row = 0; row < fit->outcomes->count; row++) {
+    for (size_t row = 0; row < fit->predictions->count; row++) {
         const double deviation = counted_point(fit, row, &weight).actual - fit->mean.actual;
         deviations += weight * fabs(deviation);
         sides += copysign(weight, deviation);
@@ -139,9 +142,9 @@ static Status digest_fit(Context *context, const DigestRequest *request, const v
     if (request->earlier != NULL) {
         *fit = *(const Fit *)request->earlier;
     } else {
-        TRY(find_axes(context, request->outcomes, fit));
+        TRY(find_axes(context, request->predictions, fit));
     }
-    fit->outcomes = request->outcomes;
+    fit->predictions = request->predictions;
     take_moments(fit);
     *digest = fit;
     return ASSAY_OK;
@@ -246,16 +249,16 @@ static double walk_next(const Walk *walk, size_t count) {
 }
 
 /* With distribution functions F and G, E|Y - P| is the integral of F(1 - G) + G(1 - F). */
-static Status mean_distance(Context *context, const Outcomes *outcomes, double *value) {
-    const size_t count = outcomes->count;
-    Walk walks[2] = {{.values = outcomes->actual.values}, {.values = outcomes->model.values}};
+static Status mean_distance(Context *context, const ModelPredictions *predictions, double *value) {
+    const size_t count = predictions->count;
+    Walk walks[2] = {{.values = predictions->actual.values}, {.values = predictions->model.values}};
     for (size_t side = 0; side < 2; side++) {
         NEW_UNSET(context->arena, walks[side].order, count);
         TRY(sort_order(context->arena, walks[side].values, count, walks[side].order));
     }
     Sum total = {0};
     for (size_t row = 0; row < count; row++) {
-        sum_add(&total, weight_at(outcomes->weights, row));
+        sum_add(&total, weight_at(predictions->weights, row));
     }
     Sum area = {0};
     double previous = fmin(walk_next(&walks[0], count), walk_next(&walks[1], count));
@@ -267,7 +270,7 @@ static Status mean_distance(Context *context, const Outcomes *outcomes, double *
         const double predicted = sum_total(walks[1].passed) / sum_total(total);
         const double next = walk_next(walk, count);
         sum_add(&area, (next - previous) * (actual * (1 - predicted) + predicted * (1 - actual)));
-        sum_add(&walk->passed, weight_at(outcomes->weights, (size_t)walk->order[walk->place++]));
+        sum_add(&walk->passed, weight_at(predictions->weights, (size_t)walk->order[walk->place++]));
         previous = next;
     }
     *value = count > 0 ? sum_total(area) : (double)NAN;
@@ -275,10 +278,10 @@ static Status mean_distance(Context *context, const Outcomes *outcomes, double *
 }
 
 /* For independent Y and P, E(Y - P)^2 = var Y + var P + (EY - EP)^2. */
-static Status chance_value(Context *context, const Outcomes *outcomes, const Metric *metric,
-                           double *value) {
-    Fit fit = {.outcomes = outcomes};
-    TRY(find_axes(context, outcomes, &fit));
+static Status chance_value(Context *context, const ModelPredictions *predictions,
+                           const Metric *metric, double *value) {
+    Fit fit = {.predictions = predictions};
+    TRY(find_axes(context, predictions, &fit));
     take_moments(&fit);
     const int formula = metric->formula;
     const double spread = sqrt(fit.variance.actual) / fit.actual.shrink;
@@ -288,7 +291,7 @@ static Status chance_value(Context *context, const Outcomes *outcomes, const Met
     const double root =
         hypot(hypot(spread, bias), sqrt(fit.variance.predicted) / fit.predicted.shrink);
     if (formula == MAE || formula == RAE) {
-        TRY(mean_distance(context, outcomes, value));
+        TRY(mean_distance(context, predictions, value));
         *value /= formula == RAE ? fit.deviation / fit.actual.shrink : 1;
     } else if (formula == MSE || formula == RMSE) {
         *value = formula == MSE ? root * root : root;

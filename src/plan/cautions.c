@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 
-enum { MOST_NAMED = 5 };
+enum { MAX_NAMED = 5 };
 
 static Status list_class(Arena *arena, const Target *target, size_t code, TextList *list) {
     return text_list_add(arena, list,
@@ -18,7 +18,7 @@ static Status list_class(Arena *arena, const Target *target, size_t code, TextLi
 static Status say_classes_have(Arena *arena, const TextList *classes, const char **words) {
     Buffer buffer = {.arena = arena};
     buffer_add(&buffer, classes->count == 1 ? "class " : "classes ");
-    buffer_add_names(&buffer, classes->items, classes->count, MOST_NAMED);
+    buffer_add_names(&buffer, classes->items, classes->count, MAX_NAMED);
     buffer_add(&buffer, classes->count == 1 ? " has" : " have");
     return buffer_finish(&buffer, words);
 }

@@ -6,7 +6,7 @@
 #include "plan/parts.h"
 
 /* Repeats are kept up to this many rows in all. Later ones are dealt again when asked for. */
-enum { MOST_KEPT_ROWS = 1 << 24 };
+enum { MAX_KEPT_ROWS = 1 << 24 };
 
 typedef struct Folds {
     Units units;
@@ -42,7 +42,7 @@ static Status deal(Arena *arena, const Folds *folds, size_t repeat, int32_t *of_
 
 static Status keep_repeats(Context *context, Folds *folds, size_t repeats) {
     const size_t row_count = folds->units.row_count;
-    const size_t most = 1 + MOST_KEPT_ROWS / row_count;
+    const size_t most = 1 + MAX_KEPT_ROWS / row_count;
     folds->kept_repeats = repeats < most ? repeats : most;
     NEW_UNSET(context->arena, folds->kept, folds->kept_repeats * row_count);
     for (size_t repeat = 0; repeat < folds->kept_repeats; repeat++) {

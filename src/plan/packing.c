@@ -8,12 +8,12 @@
 #include "base/sort.h"
 
 enum {
-    MOST_CANDIDATES = 32, /* folds tried for a group, so that time does not grow with the folds */
-    MOST_CELLS = 1 << 24  /* of the fold-by-stratum table; past it, strata are merged */
+    MAX_CANDIDATES = 32, /* folds tried for a group, so that time does not grow with the folds */
+    MAX_CELLS = 1 << 24  /* of the fold-by-stratum table; past it, strata are merged */
 };
 
 /* Each group's bulk is scaled by a random factor from this to 1 more, so that repeats differ. */
-static const double LEAST_JITTER = 0.5;
+static const double MIN_JITTER = 0.5;
 
 static Status merge_strata(Arena *arena, size_t row_count, size_t most, const int32_t **codes) {
     int32_t *merged;
@@ -30,7 +30,7 @@ Status packing_make(Arena *arena, const Target *target, const Units *groups, siz
     *packing = (Packing){.groups = *groups, .folds = folds};
     const int32_t *codes;
     TRY(stratum_codes(arena, target, groups->row_count, &codes, &packing->stratum_count));
-    const size_t most_strata = 1 + MOST_CELLS / folds;
+    const size_t most_strata = 1 + MAX_CELLS / folds;
     if (packing->stratum_count > most_strata) {
         TRY(merge_strata(arena, groups->row_count, most_strata, &codes));
         packing->stratum_count = most_strata;
@@ -77,7 +77,7 @@ static size_t cheapest_fold(const Packing *packing, const Loads *loads, size_t g
     size_t fold = random_below(random, (uint32_t)packing->folds);
     size_t cheapest = fold;
     double least = INFINITY;
-    for (size_t tried = 0; tried < packing->folds && tried < MOST_CANDIDATES; tried++) {
+    for (size_t tried = 0; tried < packing->folds && tried < MAX_CANDIDATES; tried++) {
         const double cost = added_cost(packing, loads, group, fold);
         if (cost < least) {
             least = cost;
@@ -113,7 +113,7 @@ Status packing_deal(Arena *arena, const Packing *packing, Random *random, int32_
     NEW(arena, loads.strata, packing->folds * packing->stratum_count);
 
     for (size_t group = 0; group < groups->count; group++) {
-        keys[group] = -packing->bulks[group] * (LEAST_JITTER + random_uniform(random));
+        keys[group] = -packing->bulks[group] * (MIN_JITTER + random_uniform(random));
     }
     TRY(sort_order(arena, keys, groups->count, order));
     for (size_t fold = 0; fold < packing->folds; fold++) {

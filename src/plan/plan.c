@@ -68,11 +68,11 @@ Status splits_make(Context *context, const Spec *plan, const Population *populat
 
     *splits = (Splits){.plan = (const Plan *)plan->entry, .combination = COMBINE_MEAN};
     TRY(splits->plan->make(context, &named, plan->settings, splits));
-    if (splits->resampling.split_count > MOST_SPLITS) {
+    if (splits->resampling.split_count > MAX_SPLITS) {
         return BAD_USAGE(context,
                          "the plan %s makes %s splits, and the limit is %s; choose one with fewer",
                          plan->text, number_count(splits->resampling.split_count).text,
-                         number_count(MOST_SPLITS).text);
+                         number_count(MAX_SPLITS).text);
     }
     if (splits->resampling.split_count == 1) {
         splits->combination = COMBINE_POOLED;

@@ -6,7 +6,7 @@
 
 #include "base/sort.h"
 
-enum { MOST_BINS = 10 };
+enum { MAX_BINS = 10 };
 
 /* Equal values share a bin. */
 static Status bin_values(Arena *arena, const double *values, size_t count, size_t bin_count,
@@ -36,7 +36,7 @@ Status stratum_codes(Arena *arena, const Target *target, size_t count, const int
     if (target->values == NULL) {
         return ASSAY_OK;
     }
-    *code_count = (size_t)fmin(sqrt((double)count), MOST_BINS);
+    *code_count = (size_t)fmin(sqrt((double)count), MAX_BINS);
     return bin_values(arena, target->values, count, *code_count, bins);
 }
 

@@ -47,13 +47,13 @@ Status report_finish(Report *report, const Context *context) {
     const Journal *journal = context->journal;
     report->inputs = put_list(report->root, "inputs");
     for (size_t i = 0; i < journal->count; i++) {
-        const Remark *remark = &journal->remarks[i];
-        if (remark->code == NULL) {
-            put_text(report->inputs, NULL, remark->text);
+        const Note *kept = &journal->notes[i];
+        if (kept->code == NULL) {
+            put_text(report->inputs, NULL, kept->text);
         } else {
             Value *note = put_object(report->notes, NULL);
-            put_text(note, "code", remark->code);
-            put_text(note, "text", remark->text);
+            put_text(note, "code", kept->code);
+            put_text(note, "text", kept->text);
         }
     }
     Value *methods = put_list(report->root, "methods");

@@ -7,14 +7,14 @@
 
 enum {
     UNSHARED = -1,
-    PLAIN_DIGITS = 4,        /* of the largest number in a column */
-    FEWEST_DIGITS = 3,       /* of the smallest */
-    MOST_SHARED_DIGITS = 7,  /* past this the numbers of a column go their own ways */
-    MOST_DIGITS = 15,        /* to tell an interval's ends apart */
-    MOST_PLAIN_DECIMALS = 7, /* smaller numbers get an exponent */
-    MOST_PERCENT_DECIMALS = 4,
+    PLAIN_DIGITS = 4,       /* of the largest number in a column */
+    MIN_DIGITS = 3,         /* of the smallest */
+    MAX_SHARED_DIGITS = 7,  /* past this the numbers of a column go their own ways */
+    MAX_DIGITS = 15,        /* to tell an interval's ends apart */
+    MAX_PLAIN_DECIMALS = 7, /* smaller numbers get an exponent */
+    MAX_PERCENT_DECIMALS = 4,
     PROBABILITY_DECIMALS = 3,
-    MOST_PROBABILITY_DECIMALS = 5
+    MAX_PROBABILITY_DECIMALS = 5
 };
 
 static const double largest_fixed = 1e9;
@@ -124,18 +124,17 @@ static Precision fraction_precision(const Estimate *numbers, size_t count, Style
             return (Precision){.style = style, .decimals = UNSHARED};
         }
     }
-    while (precision.decimals < MOST_PERCENT_DECIMALS &&
-           mostly_blurred(numbers, count, precision)) {
+    while (precision.decimals < MAX_PERCENT_DECIMALS && mostly_blurred(numbers, count, precision)) {
         precision.decimals++;
     }
-    return part_ends(numbers, count, precision, MOST_PERCENT_DECIMALS);
+    return part_ends(numbers, count, precision, MAX_PERCENT_DECIMALS);
 }
 
 /* A reader must be able to see on which side of 0.05 a p-value falls. */
 static Precision probability_precision(const Estimate *numbers, size_t count) {
     Precision precision = {.style = STYLE_PROBABILITY, .decimals = PROBABILITY_DECIMALS};
     for (size_t i = 0; i < count; i++) {
-        while (precision.decimals < MOST_PROBABILITY_DECIMALS &&
+        while (precision.decimals < MAX_PROBABILITY_DECIMALS &&
                passes_for(numbers[i].value, usual_threshold, precision.decimals)) {
             precision.decimals++;
         }
@@ -175,14 +174,14 @@ static Precision plain_precision(const Estimate *numbers, size_t count) {
         return (Precision){.style = STYLE_PLAIN};
     }
     const int whole = whole_digits(largest);
-    const int wanted = (int)fmax(PLAIN_DIGITS - whole, FEWEST_DIGITS - whole_digits(smallest));
+    const int wanted = (int)fmax(PLAIN_DIGITS - whole, MIN_DIGITS - whole_digits(smallest));
     int decimals = wanted > 0 ? wanted : 0;
-    if (largest >= largest_fixed || decimals > MOST_PLAIN_DECIMALS ||
-        (decimals > 0 && whole + decimals > MOST_SHARED_DIGITS)) {
+    if (largest >= largest_fixed || decimals > MAX_PLAIN_DECIMALS ||
+        (decimals > 0 && whole + decimals > MAX_SHARED_DIGITS)) {
         return (Precision){.style = STYLE_PLAIN, .decimals = UNSHARED};
     }
     const Precision precision = {.style = STYLE_PLAIN, .decimals = decimals};
-    decimals = part_ends(numbers, count, precision, MOST_DIGITS - whole).decimals;
+    decimals = part_ends(numbers, count, precision, MAX_DIGITS - whole).decimals;
     while (decimals > 0 && all_exact(numbers, count, decimals - 1)) {
         decimals--;
     }
@@ -203,7 +202,7 @@ static NumberText rounded_digits(double value, int digits) {
 
 static Digits digits_with_exponent(Estimate number, double scale) {
     int digits = PLAIN_DIGITS;
-    while (digits < MOST_DIGITS && ends_differ(number) &&
+    while (digits < MAX_DIGITS && ends_differ(number) &&
            text_equal(rounded_digits(scale * number.low, digits).text,
                       rounded_digits(scale * number.high, digits).text)) {
         digits++;

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { MOST_SHARDS_LISTED = 10000, MOST_RANGES_SHOWN = 20 };
+enum { MAX_SHARDS_LISTED = 10000, MAX_RANGES_SHOWN = 20 };
 
 Status store_gaps(Context *context, Store *store, Gaps *gaps) {
     sqlite3_stmt *query = NULL;
@@ -42,7 +42,7 @@ static void add_ranges(Buffer *words, const int32_t *numbers, size_t count) {
         if (last + 1 < count && numbers[last + 1] == numbers[last] + 1) {
             continue;
         }
-        if (shown++ == MOST_RANGES_SHOWN) {
+        if (shown++ == MAX_RANGES_SHOWN) {
             buffer_add(words, ",...");
             return;
         }
@@ -82,7 +82,7 @@ Status store_absent_shards(Context *context, Store *store, AbsentShards *shards)
                     ""));
     TRY(store_next(context, store, query, &has_row));
     shards->shard_count = has_row ? (size_t)sqlite3_column_int64(query, 0) : 0;
-    NEW(context->arena, shards->items, MOST_SHARDS_LISTED);
+    NEW(context->arena, shards->items, MAX_SHARDS_LISTED);
     TRY(store_query(context, store, &query,
                     "SELECT shard FROM run WHERE shard_count = ?1 AND shard BETWEEN 1 AND ?1 "
                     "UNION SELECT ?1 + 1 ORDER BY 1",
@@ -90,7 +90,7 @@ Status store_absent_shards(Context *context, Store *store, AbsentShards *shards)
     for (int64_t next = 1; has_row;) {
         TRY(store_next(context, store, query, &has_row));
         const int64_t present = has_row ? sqlite3_column_int64(query, 0) : 0;
-        for (; next < present && shards->count < MOST_SHARDS_LISTED; next++) {
+        for (; next < present && shards->count < MAX_SHARDS_LISTED; next++) {
             shards->items[shards->count++] = (int32_t)next;
         }
         next++;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "store/enrol.h"
+#include "store/register.h"
 
 /* How a table is copied. The columns of `select` are the parameters of the other statements. Its
  * own are the parent's ids: ?1 in the input, and ?2 in the output. */

@@ -57,7 +57,7 @@ static Status prepare(Context *context, Store *store, const char *sql, sqlite3_s
     while (slot < store->statement_count && store->statement_texts[slot] != sql) {
         slot++;
     }
-    if (slot == MOST_STORE_STATEMENTS) {
+    if (slot == MAX_STORE_STATEMENTS) {
         return ASSAY_OUT_OF_MEMORY;
     }
     if (slot == store->statement_count) {

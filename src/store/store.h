@@ -7,7 +7,7 @@
 #include "base/context.h"
 #include "store/schema.h"
 
-enum { MOST_STORE_STATEMENTS = 48 };
+enum { MAX_STORE_STATEMENTS = 48 };
 
 typedef enum StoreAccess {
     STORE_READ, /* sees one state of the file until it is closed, and holds writers off so long */
@@ -19,8 +19,8 @@ typedef struct Store {
     const char *path;
     sqlite3 *database;
     Context *context; /* of the call in progress, which a wait for another process polls */
-    const char *statement_texts[MOST_STORE_STATEMENTS];
-    sqlite3_stmt *statements[MOST_STORE_STATEMENTS];
+    const char *statement_texts[MAX_STORE_STATEMENTS];
+    sqlite3_stmt *statements[MAX_STORE_STATEMENTS];
     size_t statement_count;
 } Store;
 

@@ -54,7 +54,7 @@ static Status read_notes(Context *context, Store *store, int64_t id, StoredTrial
     sqlite3_stmt *query = NULL;
     TRY(store_query(context, store, &query,
                     "SELECT code, text FROM note WHERE trial = ? ORDER BY number", "i", id));
-    Remark *notes = NULL;
+    Note *notes = NULL;
     size_t capacity = 0;
     for (;;) {
         bool has_row = false;
@@ -64,7 +64,7 @@ static Status read_notes(Context *context, Store *store, int64_t id, StoredTrial
             return ASSAY_OK;
         }
         RESERVE(context->arena, notes, capacity, trial->note_count + 1);
-        Remark *note = &notes[trial->note_count++];
+        Note *note = &notes[trial->note_count++];
         if (sqlite3_column_type(query, 0) != SQLITE_NULL) {
             TRY(allocated(note->code = arena_copy(context->arena, store_text(query, 0))));
         }
@@ -72,7 +72,8 @@ static Status read_notes(Context *context, Store *store, int64_t id, StoredTrial
     }
 }
 
-static Status read_trial(Context *context, Store *store, sqlite3_stmt *query, Recollection *found) {
+static Status read_trial(Context *context, Store *store, sqlite3_stmt *query,
+                         RecalledTrial *found) {
     enum { ID, SECONDS, CHOICE, CHOICE_SCORE, FIRST_SIZE };
     StoredTrial *trial = &found->trial;
     trial->seconds = store_number(query, SECONDS);
@@ -89,7 +90,7 @@ static Status read_trial(Context *context, Store *store, sqlite3_stmt *query, Re
                        found->outputs);
 }
 
-Status stored_trial_find(Context *context, Store *store, TrialKey key, Recollection *found) {
+Status stored_trial_find(Context *context, Store *store, TrialKey key, RecalledTrial *found) {
     found->trial = (StoredTrial){.key = key};
     sqlite3_stmt *query = NULL;
     TRY(store_query(context, store, &query,

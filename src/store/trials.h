@@ -30,7 +30,7 @@ typedef struct StoredTrial {
     int64_t choice; /* or STORE_NULL */
     double choice_score;
     double sizes[STORED_SIZE_COUNT]; /* from nodes to parameters */
-    Remark *notes;
+    Note *notes;
     size_t note_count;
 
     /* Only for writing. */
@@ -43,16 +43,16 @@ MUST_USE Status stored_trial_insert(Context *context, Store *store, int64_t run,
                                     const StoredTrial *trial);
 
 /* Where a trial's predictions are to be read to, as in blocks_read. */
-typedef struct Recollection {
+typedef struct RecalledTrial {
     size_t count;
     size_t class_count;
     int32_t *rows;
     double *outputs;
     bool is_found;
     StoredTrial trial; /* its notes are in the context's arena */
-} Recollection;
+} RecalledTrial;
 
 MUST_USE Status stored_trial_find(Context *context, Store *store, TrialKey key,
-                                  Recollection *found);
+                                  RecalledTrial *found);
 
 #endif

@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 64, MOST_FRAMES = 48, MOST_ALLOCATIONS = 1 << 20, CHAIN_BITS = 24 };
+enum { MAX_WORDS = 64, MAX_FRAMES = 48, MAX_ALLOCATIONS = 1 << 20, CHAIN_BITS = 24 };
 enum { CHAIN_LENGTH = 3, OWN_FRAMES = 3, PATIENCE_SECONDS = 60 };
 
 /* Shared with the child that does the refusing, so as to outlive its crash. */
@@ -26,23 +26,23 @@ typedef struct Sweep {
     size_t runs;
     size_t faults;
     int frame_count;
-    void *frames[MOST_FRAMES];
+    void *frames[MAX_FRAMES];
 } Sweep;
 
 static Sweep *sweep;
 static FILE *findings;
 static atomic_size_t allocations;
-static bool is_chosen[MOST_ALLOCATIONS];
+static bool is_chosen[MAX_ALLOCATIONS];
 static atomic_bool is_seen[1U << CHAIN_BITS];
 
 static bool choose_every(void) {
-    is_chosen[allocations++ % MOST_ALLOCATIONS] = true;
+    is_chosen[allocations++ % MAX_ALLOCATIONS] = true;
     return false;
 }
 
 static bool choose_new(void) {
-    void *frames[MOST_FRAMES];
-    const int count = backtrace(frames, MOST_FRAMES);
+    void *frames[MAX_FRAMES];
+    const int count = backtrace(frames, MAX_FRAMES);
     bool is_new = false;
     for (int first = 0; first + CHAIN_LENGTH <= count; first++) {
         uint64_t chain = 0;
@@ -51,7 +51,7 @@ static bool choose_new(void) {
         }
         is_new |= !atomic_exchange(&is_seen[chain >> (64U - CHAIN_BITS)], true);
     }
-    is_chosen[allocations++ % MOST_ALLOCATIONS] = is_new;
+    is_chosen[allocations++ % MAX_ALLOCATIONS] = is_new;
     return false;
 }
 
@@ -69,7 +69,7 @@ static bool refuse_one(void) {
     if (allocations++ != sweep->refused) {
         return false;
     }
-    sweep->frame_count = backtrace(sweep->frames, MOST_FRAMES);
+    sweep->frame_count = backtrace(sweep->frames, MAX_FRAMES);
     for (int i = 0; i < sweep->frame_count; i++) {
         Dl_info caller;
         if (dladdr(sweep->frames[i], &caller) != 0 && is_beyond_help(&caller)) {
@@ -145,7 +145,7 @@ static size_t sweep_job(char **words, Refuser choose) {
     const Outcome usual = run_counted(words, NULL); /* also fills the libraries' caches */
     const Outcome again = run_counted(words, choose);
     const size_t count = allocations;
-    if (usual.status != 0 || again.digest != usual.digest || count > MOST_ALLOCATIONS) {
+    if (usual.status != 0 || again.digest != usual.digest || count > MAX_ALLOCATIONS) {
         report(words, "the job itself fails, varies or is too long", usual.complaint);
         return 0;
     }
@@ -168,9 +168,9 @@ int main(int count, char **arguments) {
     backtrace(sweep->frames, 1); /* its first call loads a library */
     size_t total = 0;
     for (char line[4096]; fgets(line, sizeof line, jobs) != NULL;) {
-        char *words[MOST_WORDS] = {arguments[0]};
+        char *words[MAX_WORDS] = {arguments[0]};
         char *rest = NULL;
-        for (size_t i = 1; i + 1 < MOST_WORDS && words[i - 1] != NULL; i++) {
+        for (size_t i = 1; i + 1 < MAX_WORDS && words[i - 1] != NULL; i++) {
             words[i] = strtok_r(i == 1 ? line : NULL, "\t\n", &rest);
         }
         total += sweep_job(words, strcmp(arguments[1], "every") == 0 ? choose_every : choose_new);

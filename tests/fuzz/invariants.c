@@ -17,7 +17,7 @@ static void check_words(const char *text) {
 
 bool check_status(const Context *context, Status status) {
     for (size_t i = 0; i < context->journal->count; i++) {
-        check_words(context->journal->remarks[i].text);
+        check_words(context->journal->notes[i].text);
     }
     if (status != ASSAY_OK) {
         REQUIRE(status == ASSAY_BAD_INPUT || status == ASSAY_BAD_USAGE);
@@ -33,9 +33,9 @@ static void check_names(const char *const *names, size_t count) {
 }
 
 static void check_distinct(const char *const *names, size_t count) {
-    enum { MOST_COMPARED = 40 };
+    enum { MAX_COMPARED = 40 };
     check_names(names, count);
-    for (size_t i = 0; i < count && i < MOST_COMPARED; i++) {
+    for (size_t i = 0; i < count && i < MAX_COMPARED; i++) {
         for (size_t j = 0; j < i; j++) {
             REQUIRE(!text_equal(names[i], names[j]));
         }

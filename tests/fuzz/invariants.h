@@ -3,7 +3,7 @@
 #ifndef ASSAY_FUZZ_INVARIANTS_H
 #define ASSAY_FUZZ_INVARIANTS_H
 
-#include "read/results.h"
+#include "roles/results.h"
 
 /* Success, or a refusal with a message. Returns whether it is success. */
 bool check_status(const Context *context, Status status);

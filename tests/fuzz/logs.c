@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "read/source.h"
+#include "io/source.h"
 #include "require.h"
 #include "targets.h"
 

@@ -1,9 +1,9 @@
 /* Targets that read files as the commands do: parsed, and then given their roles. */
-#include "command/results_input.h"
+#include "commands/shared/results_input.h"
+#include "experiment/external/files.h"
 #include "invariants.h"
-#include "read/cost_matrix.h"
-#include "read/dataset_roles.h"
-#include "study/external/files.h"
+#include "roles/cost_matrix.h"
+#include "roles/dataset.h"
 #include "targets.h"
 
 Status fuzz_dataset(Context *context, const Scene *scene) {

@@ -56,7 +56,7 @@ static bool starts_file(const char *at, const char *end) {
 
 static void add_file(Arena *arena, const char *name, bool is_given, const char *at, const char *end,
                      Scene *scene) {
-    if (scene->files.count == MOST_SCENE_FILES || !stays_in_folder(name) ||
+    if (scene->files.count == MAX_SCENE_FILES || !stays_in_folder(name) ||
         strlen(name) > LONGEST_NAME) {
         return;
     }

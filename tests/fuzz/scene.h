@@ -8,14 +8,14 @@
 #ifndef ASSAY_FUZZ_SCENE_H
 #define ASSAY_FUZZ_SCENE_H
 
-#include "read/read.h"
+#include "formats/read.h"
 
-enum { MOST_SCENE_FILES = 6 };
+enum { MAX_SCENE_FILES = 6 };
 
 typedef struct Scene {
     TextList flags; /* each followed by its value */
     TextList files;
-    Input inputs[MOST_SCENE_FILES];
+    Input inputs[MAX_SCENE_FILES];
     size_t input_count;
 } Scene;
 

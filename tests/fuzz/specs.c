@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "command/command.h"
+#include "commands/command.h"
+#include "experiment/external/external.h"
+#include "generate/generator.h"
 #include "infer/interval.h"
 #include "infer/test.h"
 #include "learn/learner.h"
@@ -10,8 +12,6 @@
 #include "plan/plan.h"
 #include "report/format.h"
 #include "require.h"
-#include "study/external/external.h"
-#include "study/generate/generator.h"
 #include "targets.h"
 
 static void check_number(const Parameter *parameter, double value) {
@@ -34,7 +34,7 @@ static void check_settings(const Parameter *parameters, const void *settings) {
 static void check_spec(const Spec *spec) {
     check_settings(spec->entry->parameters, spec->settings);
     const size_t count = spec->grid == NULL ? 0 : spec->grid->count;
-    REQUIRE(count <= MOST_CANDIDATES);
+    REQUIRE(count <= MAX_CANDIDATES);
     for (size_t i = 0; i < count; i++) {
         REQUIRE(strchr(spec->grid->candidates[i].text, '=') != NULL);
         check_settings(spec->entry->parameters, spec->grid->candidates[i].settings);

@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-Outcomes sample_outcomes(Context *context, size_t count, size_t class_count, uint64_t replicate) {
+ModelPredictions sample_outcomes(Context *context, size_t count, size_t class_count,
+                                 uint64_t replicate) {
     static const double costs[] = {0, 1, 5, 0.5, 0, 2, 3, 1, 0};
     Random random = random_stream(1, "sampled outcomes", replicate);
     double *numbers = test_memory(context, (2 + class_count) * count, sizeof *numbers);
@@ -27,16 +28,16 @@ Outcomes sample_outcomes(Context *context, size_t count, size_t class_count, uin
             said[label] /= total;
         }
     }
-    return (Outcomes){.count = count,
-                      .actual = {.problem = PROBLEM_CLASSIFICATION,
-                                 .values = numbers,
-                                 .classes = codes,
-                                 .class_count = class_count,
-                                 .positive = class_count == 2 ? 1 : MISSING_CODE,
-                                 .costs = costs},
-                      .model = {.values = numbers + count,
-                                .classes = codes + count,
-                                .probabilities = numbers + 2 * count}};
+    return (ModelPredictions){.count = count,
+                              .actual = {.problem = PROBLEM_CLASSIFICATION,
+                                         .values = numbers,
+                                         .classes = codes,
+                                         .class_count = class_count,
+                                         .positive = class_count == 2 ? 1 : MISSING_CODE,
+                                         .costs = costs},
+                              .model = {.values = numbers + count,
+                                        .classes = codes + count,
+                                        .probabilities = numbers + 2 * count}};
 }
 
 const Metric *metric_named(const char *name) {

@@ -5,7 +5,8 @@
 #include "metric/metric.h"
 
 /* For two or three classes. Of two, class 1 is positive. */
-Outcomes sample_outcomes(Context *context, size_t count, size_t class_count, uint64_t replicate);
+ModelPredictions sample_outcomes(Context *context, size_t count, size_t class_count,
+                                 uint64_t replicate);
 
 const Metric *metric_named(const char *name);
 

@@ -52,7 +52,7 @@ void check_refused(const Context *context, Status status, const char *words, con
 
 bool has_note(const Context *context, const char *code) {
     for (size_t i = 0; i < context->journal->count; i++) {
-        const char *found = context->journal->remarks[i].code;
+        const char *found = context->journal->notes[i].code;
         if (found != NULL && text_equal(found, code)) {
             return true;
         }

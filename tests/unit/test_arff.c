@@ -1,7 +1,7 @@
 /* Reading ARFF. */
 #include "base/random.h"
 #include "base/text.h"
-#include "read/reader.h"
+#include "formats/reader.h"
 #include "support.h"
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "base/processor.h"
 #include "learn/c45/prune.h"
 #include "plain_c45.h"
-#include "read/dataset_roles.h"
+#include "roles/dataset.h"
 #include "support.h"
 #include <math.h>
 

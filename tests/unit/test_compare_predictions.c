@@ -1,7 +1,7 @@
 /* Comparing models on one test set. */
 #include "support.h"
 
-#include "analysis/compare.h"
+#include "commands/compare/compare.h"
 
 enum { ROWS = 10 };
 

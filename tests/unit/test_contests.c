@@ -25,19 +25,19 @@ static Scores scores_of(TaskKind kind, const double *values, size_t models, size
                     .resampling = kind == TASK_FOLD ? &FIVE_BY_TWO : NULL};
 }
 
-static TestResult run_pair(Context *context, const char *name, Contest contest, size_t a,
+static TestResult run_pair(Context *context, const char *name, ComparisonData data, size_t a,
                            size_t b) {
     const Test *test;
     TestResult result;
-    assert_ok(context, contest_choose_test(context, name, &contest, &test));
-    assert_ok(context, contest_prepare(context, test, &contest));
-    const Samples samples = contest_samples(&contest, a, b);
+    assert_ok(context, comparison_data_choose_test(context, name, &data, &test));
+    assert_ok(context, comparison_data_prepare(context, test, &data));
+    const Samples samples = comparison_data_samples(&data, a, b);
     assert_ok(context, test_run(context, test, &samples, &result));
     return result;
 }
 
-static TestResult run(Context *context, const char *name, Contest contest) {
-    return run_pair(context, name, contest, 0, 1);
+static TestResult run(Context *context, const char *name, ComparisonData data) {
+    return run_pair(context, name, data, 0, 1);
 }
 
 static void assert_result(TestResult result, const double *statistic_and_p) {
@@ -67,57 +67,58 @@ static void unpaired_tests_equal_scipy_and_statsmodels(void **state) {
     }
     const Resampling sides[] = {TEN_FOLDS, {.split_count = 6, .folds = 6, .test_ratio = 0.2}};
     Scores scores = scores_of(TASK_FOLD, values, 2, FOLD_COUNT);
-    Contest contest = {.scores = &scores, .unpaired = true, .resamplings = sides};
-    assert_result(run(context, NULL, contest), CORRECTED_WELCH);
-    const TestResult plain = run(context, "welch", contest);
+    ComparisonData data = {.scores = &scores, .unpaired = true, .resamplings = sides};
+    assert_result(run(context, NULL, data), CORRECTED_WELCH);
+    const TestResult plain = run(context, "welch", data);
     assert_result(plain, WELCH);
     assert_close(plain.difference.low, WELCH[2], TOLERANCE);
     assert_close(plain.difference.high, WELCH[3], TOLERANCE);
     const Test *test;
-    assert_refused(context, contest_choose_test(context, "paired-t", &contest, &test),
+    assert_refused(context, comparison_data_choose_test(context, "paired-t", &data, &test),
                    "same tasks");
     scores.task_kind = TASK_ITEM;
     scores.clusters = clusters_of(context, FOLD_COUNT, 2);
     scores.cluster_count = FOLD_COUNT / 2;
-    assert_result(run(context, NULL, contest), CLUSTER_WELCH);
+    assert_result(run(context, NULL, data), CLUSTER_WELCH);
     scores.clusters = clusters_of(context, FOLD_COUNT, 6);
-    assert_true(isnan(run(context, NULL, contest).p));
+    assert_true(isnan(run(context, NULL, data).p));
 }
 
 static void tests_on_folds_equal_their_definitions_and_baycomp(void **state) {
     Context *context = *state;
     Scores scores = scores_of(TASK_FOLD, FOLDS, 2, FOLD_COUNT);
-    const Contest contest = {.scores = &scores, .options = {.rope = 0.01}};
-    assert_result(run(context, "5x2cv-t", contest), FIVE_BY_TWO_T);
-    assert_result(run(context, "5x2cv-f", contest), FIVE_BY_TWO_F);
+    const ComparisonData data = {.scores = &scores, .options = {.rope = 0.01}};
+    assert_result(run(context, "5x2cv-t", data), FIVE_BY_TWO_T);
+    assert_result(run(context, "5x2cv-f", data), FIVE_BY_TWO_F);
     scores.resampling = &TEN_FOLDS;
     const Test *test;
-    assert_refused(context, contest_choose_test(context, "5x2cv-f", &contest, &test), "two folds");
-    assert_refused(context, contest_choose_test(context, "delong", &contest, &test), "AUC");
-    assert_posterior(run(context, "bayes", contest).posterior,
+    assert_refused(context, comparison_data_choose_test(context, "5x2cv-f", &data, &test),
+                   "two folds");
+    assert_refused(context, comparison_data_choose_test(context, "delong", &data, &test), "AUC");
+    assert_posterior(run(context, "bayes", data).posterior,
                      (Posterior){CORRELATED_T[0], CORRELATED_T[1], CORRELATED_T[2]}, TOLERANCE);
 }
 
 static void tests_across_data_sets_equal_scipy_and_baycomp(void **state) {
     Context *context = *state;
     Scores scores = scores_of(TASK_DATASET, DATA_SETS, MODELS, COUNT_OF(DATA_SETS) / MODELS);
-    Contest contest = {.scores = &scores, .has_baseline = true};
-    assert_result(run_pair(context, "sign", contest, 0, 2), SIGN);
-    assert_result(run_pair(context, "nemenyi", contest, 0, 2), NEMENYI);
-    assert_result(run_pair(context, "bonferroni-dunn", contest, 0, 2), DUNN);
-    assert_ok(context, contest_prepare(context, &bonferroni_dunn_test, &contest));
-    assert_close(bonferroni_dunn_test.critical_difference(&contest, 0.95), DUNN[2], TOLERANCE);
-    contest.has_baseline = false;
-    assert_close(run_pair(context, "bonferroni-dunn", contest, 0, 2).p, 2 * DUNN[1], TOLERANCE);
+    ComparisonData data = {.scores = &scores, .has_baseline = true};
+    assert_result(run_pair(context, "sign", data, 0, 2), SIGN);
+    assert_result(run_pair(context, "nemenyi", data, 0, 2), NEMENYI);
+    assert_result(run_pair(context, "bonferroni-dunn", data, 0, 2), DUNN);
+    assert_ok(context, comparison_data_prepare(context, &bonferroni_dunn_test, &data));
+    assert_close(bonferroni_dunn_test.critical_difference(&data, 0.95), DUNN[2], TOLERANCE);
+    data.has_baseline = false;
+    assert_close(run_pair(context, "bonferroni-dunn", data, 0, 2).p, 2 * DUNN[1], TOLERANCE);
     scores.scale.lower_is_better = true; /* a still has the greater scores */
-    assert_result(run_pair(context, "nemenyi", contest, 0, 2), NEMENYI);
+    assert_result(run_pair(context, "nemenyi", data, 0, 2), NEMENYI);
 
     const double sampling_error = 0.008;
-    assert_posterior(run(context, "bayes", contest).posterior,
+    assert_posterior(run(context, "bayes", data).posterior,
                      (Posterior){SIGNED_RANK_WITHOUT_ROPE[0], 0, SIGNED_RANK_WITHOUT_ROPE[1]},
                      sampling_error);
-    contest.options.rope = 1;
-    assert_posterior(run(context, "bayes", contest).posterior,
+    data.options.rope = 1;
+    assert_posterior(run(context, "bayes", data).posterior,
                      (Posterior){SIGNED_RANK[0], SIGNED_RANK[1], SIGNED_RANK[2]}, sampling_error);
 }
 
@@ -193,7 +194,7 @@ static void permutation_equals_counting(void **state) {
         scores.clusters = size > 1 ? clusters_of(context, count, size) : NULL;
         scores.cluster_count = count / size;
         const TestResult result =
-            run(context, "permutation", (Contest){.scores = &scores, .weights = weights});
+            run(context, "permutation", (ComparisonData){.scores = &scores, .weights = weights});
         const double expected = p_of_signings(context, steps, count / size);
         assert_int_equal(result.resamples == 0, kinds[kind].is_exact);
         assert_close(result.p - expected, 0, kinds[kind].is_exact ? TOLERANCE : 0.02);
@@ -209,8 +210,8 @@ static void a_sampled_p_value_counts_the_observed_outcome(void **state) {
         values[task] *= -1;
     }
     const Scores scores = scores_of(TASK_ITEM, values, 2, 100);
-    const Contest contest = {.scores = &scores, .options = {.resamples = 99}};
-    assert_close(run(*state, "permutation", contest).p, 0.01, 0);
+    const ComparisonData data = {.scores = &scores, .options = {.resamples = 99}};
+    assert_close(run(*state, "permutation", data).p, 0.01, 0);
 }
 
 /* Two models' scores and classes, or with a `scale`, their predicted numbers. */
@@ -241,37 +242,37 @@ static Predictions predictions_of(Context *context, size_t cluster_size, double 
                          .models = models};
 }
 
-static Contest contest_on(const char *metric, const Predictions *predictions) {
-    return (Contest){.metric = (const Metric *)catalog_lookup(&metric_catalog, metric),
-                     .predictions = predictions};
+static ComparisonData comparison_data_on(const char *metric, const Predictions *predictions) {
+    return (ComparisonData){.metric = (const Metric *)catalog_lookup(&metric_catalog, metric),
+                            .predictions = predictions};
 }
 
 static void delong_equals_proc(void **state) {
     Context *context = *state;
     Predictions predictions = predictions_of(context, 1, 0);
-    Contest contest = contest_on("auc", &predictions);
-    const TestResult result = run(context, NULL, contest);
+    ComparisonData data = comparison_data_on("auc", &predictions);
+    const TestResult result = run(context, NULL, data);
     assert_result(result, DELONG);
     assert_close(result.difference.low, DELONG[2], TOLERANCE);
     assert_close(result.difference.high, DELONG[3], TOLERANCE);
-    assert_close(detectable_shift(result.freedom, 0.05, USUAL_POWER), 2.80158, 1e-5);
+    assert_close(detectable_shift(result.df, 0.05, USUAL_POWER), 2.80158, 1e-5);
 
-    const Outcomes outcomes = outcomes_of(&predictions, 1);
+    const ModelPredictions one_model = model_predictions(&predictions, 1);
     Estimate alone;
-    assert_ok(context, contest_prepare(context, &delong_test, &contest));
+    assert_ok(context, comparison_data_prepare(context, &delong_test, &data));
     assert_ok(context,
-              estimate_on_rows(context, &outcomes, (MetricList){&contest.metric, 1}, NULL, &alone));
-    assert_close(contest.measured[1].estimate.low, alone.low, TOLERANCE);
+              estimate_on_rows(context, &one_model, (MetricList){&data.metric, 1}, NULL, &alone));
+    assert_close(data.measured[1].estimate.low, alone.low, TOLERANCE);
     predictions.actual.classes = test_memory(context, ROWS, sizeof(int32_t));
-    assert_non_null(run(context, NULL, contest).reason);
+    assert_non_null(run(context, NULL, data).reason);
 }
 
 static void errors_of_metrics_equal_derivatives_and_resampling(void **state) {
     Context *context = *state;
     Predictions predictions = predictions_of(context, 4, 0);
     predictions.weights = WEIGHTS;
-    const Contest auc = contest_on("auc", &predictions);
-    Contest f1 = contest_on("f1", &predictions);
+    const ComparisonData auc = comparison_data_on("auc", &predictions);
+    ComparisonData f1 = comparison_data_on("f1", &predictions);
     assert_close(run(context, NULL, auc).standard_error, SANDWICH_ERRORS[0], 1e-7);
     assert_close(run(context, "delta", f1).standard_error, SANDWICH_ERRORS[1], 1e-7);
     predictions = predictions_of(context, 1, 0);
@@ -283,19 +284,20 @@ static void errors_of_metrics_equal_derivatives_and_resampling(void **state) {
 
     const Test *test;
     predictions.row_count = 1000000;
-    assert_ok(context, contest_choose_test(context, NULL, &f1, &test));
+    assert_ok(context, comparison_data_choose_test(context, NULL, &f1, &test));
     assert_ptr_equal(test, &delta_test);
-    assert_refused(context, contest_choose_test(context, "delong", &f1, &test), "only for AUC");
+    assert_refused(context, comparison_data_choose_test(context, "delong", &f1, &test),
+                   "only for AUC");
 }
 
 static Posterior posterior_or_zero(TestResult result) {
     return result.test->abilities & GIVES_POSTERIOR ? result.posterior : (Posterior){0};
 }
 
-/* `contests` holds one contest at three scales. False if the test does not suit it. */
-static bool conforms(Context *context, const Test *test, const Contest contests[3]) {
+/* `contests` holds one comparison at three scales. False if the test does not suit it. */
+static bool conforms(Context *context, const Test *test, const ComparisonData contests[3]) {
     const char *name = test->entry.name;
-    if (contest_choose_test(context, name, &contests[0], &test) != ASSAY_OK) {
+    if (comparison_data_choose_test(context, name, &contests[0], &test) != ASSAY_OK) {
         return false;
     }
     const bool has_p = !(test->abilities & GIVES_POSTERIOR);
@@ -308,7 +310,7 @@ static bool conforms(Context *context, const Test *test, const Contest contests[
 
     const TestResult backward = run_pair(context, name, contests[0], 1, 0);
     assert_close(backward.p, forward.p, TOLERANCE);
-    assert_close(backward.lean, -forward.lean, TOLERANCE);
+    assert_close(backward.direction, -forward.direction, TOLERANCE);
     assert_close(backward.difference.low, -forward.difference.high, TOLERANCE);
     assert_posterior(posterior_or_zero(backward),
                      (Posterior){chances.b_greater, chances.equivalent, chances.a_greater},
@@ -348,7 +350,7 @@ static void add_halves(Context *context, Scores *scores) {
 
 static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind, size_t variant) {
     Scores scores[3];
-    Contest contests[3];
+    ComparisonData contests[3];
     for (size_t scale = 0; scale < 3; scale++) {
         double *values = test_memory(context, COUNT_OF(FOLDS), sizeof *values);
         for (size_t cell = 0; cell < COUNT_OF(FOLDS); cell++) {
@@ -360,9 +362,10 @@ static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind
         }
         scores[scale].clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
         scores[scale].cluster_count = FOLD_COUNT / 2;
-        contests[scale] = (Contest){.scores = &scores[scale],
-                                    .weights = variant == 2 ? WEIGHTS : NULL,
-                                    .options = {.rope = 0.01 * SCALES[scale], .resamples = 200}};
+        contests[scale] =
+            (ComparisonData){.scores = &scores[scale],
+                             .weights = variant == 2 ? WEIGHTS : NULL,
+                             .options = {.rope = 0.01 * SCALES[scale], .resamples = 200}};
     }
     return conforms(context, test, contests);
 }
@@ -370,9 +373,9 @@ static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind
 static bool conforms_on_metric(Context *context, const Test *test, const char *metric,
                                size_t cluster_size) {
     Predictions predictions[3];
-    Contest contests[3];
+    ComparisonData contests[3];
     for (size_t scale = 0; scale < 3; scale++) {
-        contests[scale] = contest_on(metric, &predictions[scale]);
+        contests[scale] = comparison_data_on(metric, &predictions[scale]);
         contests[scale].options.resamples = 100;
         const bool is_numeric = contests[scale].metric->need == NEEDS_VALUES;
         predictions[scale] = predictions_of(context, cluster_size, is_numeric ? SCALES[scale] : 0);

@@ -1,6 +1,6 @@
 /* Reading a table as a data set. */
-#include "read/dataset_roles.h"
-#include "read/positive_class.h"
+#include "roles/dataset.h"
+#include "roles/positive_class.h"
 #include "support.h"
 #include <string.h>
 #include <sys/mman.h>
@@ -63,7 +63,7 @@ static Dataset dataset_of(Context *context, Case given) {
     assert_memory_equal(actual, ((const type[]){__VA_ARGS__}), sizeof((const type[]){__VA_ARGS__}))
 
 static void assert_said(const Context *context, const char *words) {
-    const char *line = context->journal->remarks[context->journal->count - 1].text;
+    const char *line = context->journal->notes[context->journal->count - 1].text;
     if (strstr(line, words) == NULL) {
         fail_msg("'%s' does not say '%s'", line, words);
     }

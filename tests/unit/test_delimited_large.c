@@ -1,8 +1,8 @@
 /* The fast paths, the seams between chunks, and cells that the first rows did not foretell. */
 #include "base/processor.h"
 #include "base/random.h"
-#include "read/delimited/grid.h"
-#include "read/delimited/quick.h"
+#include "formats/delimited/grid.h"
+#include "formats/delimited/quick.h"
 #include "text_table.h"
 
 #include <math.h>

@@ -111,14 +111,15 @@ static void every_proportion_has_width_within_range(void **state) {
 
 static Estimate by_student(Context *context, const char *name, const double *weights) {
     const Metric *metric = (const Metric *)catalog_lookup(&metric_catalog, name);
-    const Outcomes outcomes = {.count = ROWS,
-                               .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
-                               .model = {.values = PREDICTED},
-                               .weights = weights};
+    const ModelPredictions predictions = {
+        .count = ROWS,
+        .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
+        .model = {.values = PREDICTED},
+        .weights = weights};
     const IntervalOptions options = {.method = "t"};
     Estimate estimate;
-    assert_ok(context,
-              estimate_on_rows(context, &outcomes, (MetricList){&metric, 1}, &options, &estimate));
+    assert_ok(context, estimate_on_rows(context, &predictions, (MetricList){&metric, 1}, &options,
+                                        &estimate));
     return estimate;
 }
 
@@ -137,21 +138,21 @@ static void weights_and_clusters_match_statsmodels(void **state) {
     Context *context = *state;
     const Metric *mae = (const Metric *)catalog_lookup(&metric_catalog, "mae");
     const Column clusters = {.type = COLUMN_NOMINAL, .codes = CLUSTERS, .level_count = 4};
-    Outcomes outcomes = {.count = ROWS,
-                         .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
-                         .model = {.values = PREDICTED},
-                         .clusters = &clusters};
+    ModelPredictions predictions = {.count = ROWS,
+                                    .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
+                                    .model = {.values = PREDICTED},
+                                    .clusters = &clusters};
     const MetricList list = {&mae, 1};
     IntervalOptions options = {.method = "t"};
     Estimate estimate = by_student(context, "mae", WEIGHTS);
     assert_bounds(estimate, "t", 0.8160871367116459, 1.6384583178338081);
-    assert_ok(context, estimate_on_rows(context, &outcomes, list, &options, &estimate));
+    assert_ok(context, estimate_on_rows(context, &predictions, list, &options, &estimate));
     assert_bounds(estimate, "cluster-t", 0.9410488658253714, 1.4964511341746283);
-    outcomes.weights = WEIGHTS;
-    assert_ok(context, estimate_on_rows(context, &outcomes, list, &options, &estimate));
+    predictions.weights = WEIGHTS;
+    assert_ok(context, estimate_on_rows(context, &predictions, list, &options, &estimate));
     assert_bounds(estimate, "cluster-t", 0.6534170482920981, 1.8011284062533561);
     options.method = "exact";
-    assert_refused(context, estimate_on_rows(context, &outcomes, list, &options, &estimate),
+    assert_refused(context, estimate_on_rows(context, &predictions, list, &options, &estimate),
                    "is for a proportion");
 }
 

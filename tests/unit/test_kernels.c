@@ -2,7 +2,7 @@
 #include "base/processor.h"
 #include "base/random.h"
 #include "base/tally.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 #include "metric/ranking/ranking.h"
 #include "support.h"
 
@@ -55,12 +55,12 @@ static void replicates_agree(void **state) {
 
 static void tallies_pass_over_missing_codes(void **state) {
     Context *context = *state;
-    enum { MOST_CODES = 7 };
+    enum { MAX_CODES = 7 };
     int32_t *codes = test_memory(context, ROWS, sizeof *codes);
     Random random = random_stream(1, "tallies", 0);
-    for (uint32_t code_count = 1; code_count < MOST_CODES; code_count++) {
-        size_t expected[MOST_CODES + 1] = {0};
-        size_t counts[MOST_CODES] = {0};
+    for (uint32_t code_count = 1; code_count < MAX_CODES; code_count++) {
+        size_t expected[MAX_CODES + 1] = {0};
+        size_t counts[MAX_CODES] = {0};
         for (size_t row = 0; row < ROWS; row++) {
             codes[row] = (int32_t)random_below(&random, code_count + 1) - 1;
             expected[codes[row] + 1]++;

@@ -44,13 +44,13 @@ static Scores draw_scores(Context *context, World world, uint64_t replicate) {
     return scores;
 }
 
-static Standing *standings_of(Context *context, const Scores *scores) {
-    Standing *standings = test_memory(context, scores->model_count, sizeof *standings);
+static RankInterval *standings_of(Context *context, const Scores *scores) {
+    RankInterval *standings = test_memory(context, scores->model_count, sizeof *standings);
     assert_ok(context, leaderboard_standings(context, scores, 400, standings));
     return standings;
 }
 
-static void assert_ranks(Standing standing, size_t low, size_t rank, size_t high) {
+static void assert_ranks(RankInterval standing, size_t low, size_t rank, size_t high) {
     assert_int_equal(standing.rank_low, low);
     assert_int_equal(standing.rank, rank);
     assert_int_equal(standing.rank_high, high);
@@ -135,7 +135,7 @@ static void kernels_match_signed_sums(void **state) {
 /* Models that are all but equal are the hardest case: the leader owes its place to luck. */
 static void sets_hold_the_truth(void **state) {
     Context *context = *state;
-    enum { TRIALS = 200, MOST_MISSES = 17 }; /* passed 1 time in 100 at a true 5% */
+    enum { TRIALS = 200, MAX_MISSES = 17 }; /* passed 1 time in 100 at a true 5% */
     const World worlds[] = {{8, 100, 0, true, 1e-9},
                             {8, 60, 0, false, 1e-9},
                             {8, 6, 0, false, 1e-9},
@@ -146,12 +146,12 @@ static void sets_hold_the_truth(void **state) {
         size_t rank_missed = 0;
         for (size_t trial = 0; trial < TRIALS; trial++) {
             const Scores scores = draw_scores(context, worlds[i], trial);
-            const Standing *standings = standings_of(context, &scores);
+            const RankInterval *standings = standings_of(context, &scores);
             best_missed += !standings[0].may_be_best;
             rank_missed += standings[3].rank_low > 4 || standings[3].rank_high < 4;
         }
-        assert_in_range(best_missed, 0, MOST_MISSES);
-        assert_in_range(rank_missed, 0, MOST_MISSES);
+        assert_in_range(best_missed, 0, MAX_MISSES);
+        assert_in_range(rank_missed, 0, MAX_MISSES);
     }
 }
 
@@ -181,7 +181,7 @@ static void ties_and_scant_evidence_stay_open(void **state) {
 static void folds_allow_for_overlap(void **state) {
     Context *context = *state;
     Scores scores = plain_scores(2, 5, (double[]){0.5, 1.5, 1.5, 4.5, 4.5, 0, 0, 0, 0, 0});
-    Standing standings[2];
+    RankInterval standings[2];
     assert_ok(context, leaderboard_standings(context, &scores, 20000, standings));
     assert_ranks(standings[1], 2, 2, 2);
     scores.task_kind = TASK_FOLD;
@@ -195,7 +195,7 @@ static void threads_and_units_change_nothing(void **state) {
     enum { MODELS = 30, TASKS = 300, CELLS = MODELS * TASKS };
     const Scores scores = draw_scores(context, (World){MODELS, TASKS, 0, false, 0.03}, 0);
     context->threads = 1;
-    const Standing *expected = standings_of(context, &scores);
+    const RankInterval *expected = standings_of(context, &scores);
     context->threads = 3;
     const double changes[][2] = {{1, 0}, {1e200, 0}, {1e-200, 0}, {1, 1e9}};
     double *values = test_memory(context, CELLS, sizeof *values);
@@ -204,7 +204,7 @@ static void threads_and_units_change_nothing(void **state) {
         for (size_t cell = 0; cell < CELLS; cell++) {
             values[cell] = scores.values[cell] * changes[i][0] + changes[i][1];
         }
-        const Standing *found = standings_of(context, &changed);
+        const RankInterval *found = standings_of(context, &changed);
         for (size_t model = 0; model < MODELS; model++) {
             assert_ranks(found[model], expected[model].rank_low, expected[model].rank,
                          expected[model].rank_high);
@@ -217,9 +217,9 @@ static void portable_kernels_agree(void **state) {
     enum { MODELS = 27 };
     for (int pass_fail = 0; pass_fail < 2; pass_fail++) {
         const Scores scores = draw_scores(context, (World){MODELS, 2117, 0, pass_fail, 0.03}, 1);
-        const Standing *wide = standings_of(context, &scores);
+        const RankInterval *wide = standings_of(context, &scores);
         processor_keep_portable(true);
-        const Standing *portable = standings_of(context, &scores);
+        const RankInterval *portable = standings_of(context, &scores);
         processor_keep_portable(false);
         for (size_t model = 0; model < MODELS; model++) {
             assert_ranks(portable[model], wide[model].rank_low, wide[model].rank,

@@ -3,23 +3,23 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 24, CLASSES = 3, FEATURES = 3, LEVELS = 5, TRIALS = 600 };
+enum { MAX_ROWS = 24, CLASSES = 3, FEATURES = 3, LEVELS = 5, TRIALS = 600 };
 
 typedef struct Sample {
     Dataset dataset;
     Column features[FEATURES];
-    int32_t classes[MOST_ROWS];
-    int32_t codes[MOST_ROWS];
-    double sparse[MOST_ROWS];
-    double spread[MOST_ROWS];
-    double values[MOST_ROWS];
-    double weights[MOST_ROWS];
+    int32_t classes[MAX_ROWS];
+    int32_t codes[MAX_ROWS];
+    double sparse[MAX_ROWS];
+    double spread[MAX_ROWS];
+    double values[MAX_ROWS];
+    double weights[MAX_ROWS];
 } Sample;
 
 /* Classes and levels of one row, constant classes, gaps, outliers and uneven weights. */
 static void draw(Random *random, Sample *sample) {
     static const double weights[] = {0, 0.1, 0.1, 0.1, 1, 2, 1e20};
-    const size_t count = 3 + random_below(random, MOST_ROWS - 2);
+    const size_t count = 3 + random_below(random, MAX_ROWS - 2);
     for (size_t row = 0; row < count; row++) {
         const double size = random_below(random, 30) == 0 ? 1e12 : 1;
         sample->classes[row] = (int32_t)random_below(random, CLASSES);
@@ -49,15 +49,15 @@ static double assert_same_as_refitting(Context *context, Spec learner, Dataset d
     const size_t width = target_width(&dataset.target);
     const Training training = {
         .dataset = &dataset, .rows = row_range(context, 0, count).rows, .count = count};
-    double outputs[MOST_ROWS * CLASSES];
-    bool is_done[MOST_ROWS] = {false};
+    double outputs[MAX_ROWS * CLASSES];
+    bool is_done[MAX_ROWS] = {false};
     assert_ok(context, learner_of(&learner)->leave_one_out(context, &training, outputs, is_done));
     double done = 0;
     for (size_t row = 0; row < count; row++) {
         if (!is_done[row]) {
             continue;
         }
-        int32_t others[MOST_ROWS];
+        int32_t others[MAX_ROWS];
         for (size_t place = 0; place + 1 < count; place++) {
             others[place] = (int32_t)(place + (place >= row));
         }

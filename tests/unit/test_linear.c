@@ -7,14 +7,14 @@
 
 #include <math.h>
 
-enum { MOST_ROWS_USED = 60, MOST_FEATURES = 40, LEVELS = 4 };
+enum { MAX_ROWS_USED = 60, MAX_FEATURES = 40, LEVELS = 4 };
 
 typedef struct Sample {
-    double numbers[MOST_FEATURES][MOST_ROWS_USED];
-    double values[MOST_ROWS_USED];
-    double weights[MOST_ROWS_USED];
-    int32_t codes[MOST_ROWS_USED];
-    Column features[MOST_FEATURES];
+    double numbers[MAX_FEATURES][MAX_ROWS_USED];
+    double values[MAX_ROWS_USED];
+    double weights[MAX_ROWS_USED];
+    int32_t codes[MAX_ROWS_USED];
+    Column features[MAX_FEATURES];
     Dataset dataset;
 } Sample;
 
@@ -199,7 +199,7 @@ static void coefficients_are_in_the_features_own_units(void **state) {
 static void ridge_counts_the_trace_of_its_hat_matrix(void **state) {
     Context *context = *state;
     const Spec learner = learner_named(context, "linear:lambda=3");
-    for (size_t features = 5; features <= MOST_FEATURES; features *= 2) {
+    for (size_t features = 5; features <= MAX_FEATURES; features *= 2) {
         Sample *sample = sample_new(context, 20, features, 0);
         const Description description = description_of(context, learner.text, &sample->dataset);
         double trace = 0;
@@ -238,7 +238,7 @@ static void logistic_describes_the_odds_of_the_positive_class(void **state) {
 
 static void a_penalty_takes_logistic_from_all_parameters_to_the_intercepts(void **state) {
     Context *context = *state;
-    Sample *sample = sample_new(context, MOST_ROWS_USED, 2, 0);
+    Sample *sample = sample_new(context, MAX_ROWS_USED, 2, 0);
     sample->codes[1] = 0;
     sample->dataset.target = (Target){
         .classes = sample->codes, .class_names = names, .class_count = LEVELS, .positive = -1};

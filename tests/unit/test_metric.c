@@ -1,7 +1,7 @@
 /* Every metric in the catalog, held to its definition. */
 #include "support.h"
 
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 #include "sampled_outcomes.h"
 
 #include <math.h>
@@ -9,7 +9,7 @@
 enum { ROWS = 40 };
 
 /* Every prediction against every truth. */
-static Outcomes all_pairs(Context *context, const Outcomes *from) {
+static ModelPredictions all_pairs(Context *context, const ModelPredictions *from) {
     const size_t classes = from->actual.class_count;
     const size_t count = from->count * from->count;
     double *numbers = test_memory(context, (3 + classes) * count, sizeof *numbers);
@@ -27,62 +27,65 @@ static Outcomes all_pairs(Context *context, const Outcomes *from) {
                 from->model.probabilities[said * classes + label];
         }
     }
-    Outcomes pairs = {.count = count,
-                      .actual = from->actual,
-                      .weights = numbers + 2 * count,
-                      .model = {.values = numbers + count,
-                                .classes = codes + count,
-                                .probabilities = numbers + 3 * count}};
+    ModelPredictions pairs = {.count = count,
+                              .actual = from->actual,
+                              .weights = numbers + 2 * count,
+                              .model = {.values = numbers + count,
+                                        .classes = codes + count,
+                                        .probabilities = numbers + 3 * count}};
     pairs.actual.values = numbers;
     pairs.actual.classes = codes;
     return pairs;
 }
 
-static Estimate measure(Context *context, const Outcomes *outcomes, const Metric *metric) {
+static Estimate measure(Context *context, const ModelPredictions *predictions,
+                        const Metric *metric) {
     Estimate value;
-    assert_ok(context, metrics_measure(context, outcomes, (MetricList){&metric, 1}, &value));
+    assert_ok(context, metrics_measure(context, predictions, (MetricList){&metric, 1}, &value));
     return value;
 }
 
 static void values_match_scikit_learn(void **state) {
     Context *context = *state;
-    Outcomes outcomes = {.count = 8,
-                         .actual = {.problem = PROBLEM_REGRESSION,
-                                    .values = (double[]){3, -0.5, 2, 7, 4.5, 1, 0, 6},
-                                    .classes = (int32_t[]){0, 1, 2, 0, 1, 2, 0, 1}},
-                         .model = {.values = (double[]){2.5, 1, 3, 8, 3, 2.25, -1, 4},
-                                   .classes = (int32_t[]){0, 1, 0, 0, 2, 2, 0, 1}}};
-    assert_close(measure(context, &outcomes, metric_named("mse")).value, 1.6640625, 0);
-    assert_close(measure(context, &outcomes, metric_named("rmse")).value, sqrt(1.6640625), 1e-15);
-    assert_close(measure(context, &outcomes, metric_named("mae")).value, 1.21875, 0);
-    outcomes.actual.problem = PROBLEM_CLASSIFICATION;
-    assert_close(measure(context, &outcomes, metric_named("accuracy")).value, 0.75, 0);
-    assert_close(measure(context, &outcomes, metric_named("error")).value, 0.25, 0);
+    ModelPredictions predictions = {.count = 8,
+                                    .actual = {.problem = PROBLEM_REGRESSION,
+                                               .values = (double[]){3, -0.5, 2, 7, 4.5, 1, 0, 6},
+                                               .classes = (int32_t[]){0, 1, 2, 0, 1, 2, 0, 1}},
+                                    .model = {.values = (double[]){2.5, 1, 3, 8, 3, 2.25, -1, 4},
+                                              .classes = (int32_t[]){0, 1, 0, 0, 2, 2, 0, 1}}};
+    assert_close(measure(context, &predictions, metric_named("mse")).value, 1.6640625, 0);
+    assert_close(measure(context, &predictions, metric_named("rmse")).value, sqrt(1.6640625),
+                 1e-15);
+    assert_close(measure(context, &predictions, metric_named("mae")).value, 1.21875, 0);
+    predictions.actual.problem = PROBLEM_CLASSIFICATION;
+    assert_close(measure(context, &predictions, metric_named("accuracy")).value, 0.75, 0);
+    assert_close(measure(context, &predictions, metric_named("error")).value, 0.25, 0);
 }
 
-typedef void (*Check)(Context *context, const Metric *metric, Outcomes *outcomes, double *weights);
+typedef void (*Check)(Context *context, const Metric *metric, ModelPredictions *predictions,
+                      double *weights);
 
 /* On weighted rows, some of weight 0, with two classes and with three. */
 static void check_every_metric(Context *context, Check check) {
     for (size_t index = 0; index < 2 * metric_catalog.count; index++) {
         const Metric *metric = (const Metric *)metric_catalog.entries[index / 2];
-        Outcomes outcomes = sample_outcomes(context, ROWS, 2 + index % 2, 0);
+        ModelPredictions predictions = sample_outcomes(context, ROWS, 2 + index % 2, 0);
         double weights[ROWS];
         for (size_t row = 0; row < ROWS; row++) {
             weights[row] = (double)(row % 4);
         }
-        outcomes.weights = weights;
-        outcomes.actual.problem = metric_problem(metric);
-        check(context, metric, &outcomes, weights);
+        predictions.weights = weights;
+        predictions.actual.problem = metric_problem(metric);
+        check(context, metric, &predictions, weights);
     }
 }
 
-static void check_no_information(Context *context, const Metric *metric, Outcomes *outcomes,
-                                 double *weights) {
+static void check_no_information(Context *context, const Metric *metric,
+                                 ModelPredictions *predictions, double *weights) {
     weights[1] = 5;
-    const Outcomes pairs = all_pairs(context, outcomes);
+    const ModelPredictions pairs = all_pairs(context, predictions);
     double value = 0;
-    assert_ok(context, metric_no_information(context, outcomes, metric, &value));
+    assert_ok(context, metric_no_information(context, predictions, metric, &value));
     assert_close(2 + value, 2 + measure(context, &pairs, metric).value, 1e-12);
 }
 
@@ -90,23 +93,23 @@ static void no_information_is_the_value_over_all_pairs(void **state) {
     check_every_metric(*state, check_no_information);
 }
 
-static void check_influence(Context *context, const Metric *metric, Outcomes *outcomes,
+static void check_influence(Context *context, const Metric *metric, ModelPredictions *predictions,
                             double *weights) {
     const double step = 1e-5;
-    Gauge gauge;
+    MetricEvaluator evaluator;
     MeanSample sample;
     SampleSums sums;
     double influence[BLOCK_ROWS];
-    assert_ok(context,
-              gauge_open(context, outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
-    assert_ok(context, gauge_influence(context, &gauge, metric, &sample));
+    assert_ok(context, evaluator_open(context, predictions, (MetricList){&metric, 1},
+                                      FOR_RESAMPLING, &evaluator));
+    assert_ok(context, evaluator_influence(context, &evaluator, metric, &sample));
     assert_ok(context, sample_sums(context, &sample, &sums));
     assert_int_equal(sample_block(&sample, 0, influence), ROWS);
     for (size_t row = 1; row < ROWS; row += 2) {
         weights[row] += step;
-        const double above = measure(context, outcomes, metric).value;
+        const double above = measure(context, predictions, metric).value;
         weights[row] -= 2 * step;
-        const double slope = (above - measure(context, outcomes, metric).value) / (2 * step);
+        const double slope = (above - measure(context, predictions, metric).value) / (2 * step);
         weights[row] += step;
         assert_close(influence[row] - sums.mean - slope * sums.weight / sums.lighten, 0, 1e-6);
     }
@@ -116,22 +119,22 @@ static void influence_is_the_slope_in_a_rows_weight(void **state) {
     check_every_metric(*state, check_influence);
 }
 
-static void check_recount(Context *context, const Metric *metric, Outcomes *outcomes,
+static void check_recount(Context *context, const Metric *metric, ModelPredictions *predictions,
                           double *weights) {
-    Gauge gauge;
+    MetricEvaluator evaluator;
     int32_t counts[ROWS];
     double value = 0;
     for (size_t row = 0; row < ROWS; row++) {
         counts[row] = (int32_t)(row % 3);
     }
-    assert_ok(context,
-              gauge_open(context, outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
-    assert_ok(context, gauge_recount(context, &gauge, counts, &value));
+    assert_ok(context, evaluator_open(context, predictions, (MetricList){&metric, 1},
+                                      FOR_RESAMPLING, &evaluator));
+    assert_ok(context, evaluator_recount(context, &evaluator, counts, &value));
     for (size_t row = 0; row < ROWS; row++) {
         weights[row] *= counts[row];
     }
     assert_true(isfinite(value) != 0);
-    assert_close(value, measure(context, outcomes, metric).value, 1e-12);
+    assert_close(value, measure(context, predictions, metric).value, 1e-12);
 }
 
 static void a_recount_multiplies_the_weights(void **state) {
@@ -141,20 +144,22 @@ static void a_recount_multiplies_the_weights(void **state) {
 static void log_loss_has_the_librarys_logarithm(void **state) {
     Context *context = *state;
     double score = 1;
-    const Outcomes outcomes = {.count = 1,
-                               .actual = {.problem = PROBLEM_CLASSIFICATION,
-                                          .classes = (int32_t[]){1},
-                                          .class_count = 2,
-                                          .positive = 1},
-                               .model = {.scores = &score, .scores_are_probabilities = true}};
+    const ModelPredictions predictions = {
+        .count = 1,
+        .actual = {.problem = PROBLEM_CLASSIFICATION,
+                   .classes = (int32_t[]){1},
+                   .class_count = 2,
+                   .positive = 1},
+        .model = {.scores = &score, .scores_are_probabilities = true}};
     for (int step = 0; step < 3000; step++) {
         score = exp(-pow(step / 950.0, 3));
-        assert_close(measure(context, &outcomes, metric_named("log_loss")).value, -log(score),
+        assert_close(measure(context, &predictions, metric_named("log_loss")).value, -log(score),
                      2e-15);
     }
     assert_false(has_note(context, "clipped"));
     score = 0;
-    assert_close(measure(context, &outcomes, metric_named("log_loss")).value, -log(1e-15), 2e-15);
+    assert_close(measure(context, &predictions, metric_named("log_loss")).value, -log(1e-15),
+                 2e-15);
     assert_true(has_note(context, "clipped"));
 }
 
@@ -185,19 +190,21 @@ static void blocks_of_unlike_size_merge_into_the_plain_sums(void **state) {
 
 static void what_cannot_be_measured_has_a_reason(void **state) {
     Context *context = *state;
-    Outcomes outcomes = {.count = 1,
-                         .actual = {.problem = PROBLEM_REGRESSION, .values = (double[]){1e200}},
-                         .model = {.values = (double[]){0}}};
-    assert_non_null(measure(context, &outcomes, metric_named("mse")).reason);
-    assert_close(measure(context, &outcomes, metric_named("rmse")).value, 1e200, 1e-15);
-    outcomes.actual.values = (double[]){1e-200};
-    assert_non_null(measure(context, &outcomes, metric_named("mse")).reason);
-    assert_close(measure(context, &outcomes, metric_named("rmse")).value, 1e-200, 1e-15);
-    outcomes.weights = (double[]){0};
-    assert_string_equal(measure(context, &outcomes, metric_named("mae")).reason,
+    ModelPredictions predictions = {
+        .count = 1,
+        .actual = {.problem = PROBLEM_REGRESSION, .values = (double[]){1e200}},
+        .model = {.values = (double[]){0}}};
+    assert_non_null(measure(context, &predictions, metric_named("mse")).reason);
+    assert_close(measure(context, &predictions, metric_named("rmse")).value, 1e200, 1e-15);
+    predictions.actual.values = (double[]){1e-200};
+    assert_non_null(measure(context, &predictions, metric_named("mse")).reason);
+    assert_close(measure(context, &predictions, metric_named("rmse")).value, 1e-200, 1e-15);
+    predictions.weights = (double[]){0};
+    assert_string_equal(measure(context, &predictions, metric_named("mae")).reason,
                         "every row has weight 0");
     const double *values = NULL;
-    assert_refused(context, metric_row_values(context, &outcomes, metric_named("error"), &values),
+    assert_refused(context,
+                   metric_row_values(context, &predictions, metric_named("error"), &values),
                    "error is for classes");
 }
 

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "infer/interval.h"
 
-enum { ROWS = 40, MOST_COPIES = 3, WIDEST = 4, PATTERNS = 12, CLUSTERS = 8, RESAMPLES = 60 };
+enum { ROWS = 40, MAX_COPIES = 3, WIDEST = 4, PATTERNS = 12, CLUSTERS = 8, RESAMPLES = 60 };
 
 static const double TOLERANCE = 1e-11;
 static const size_t CLASS_COUNTS[] = {0, 2, WIDEST};
@@ -30,13 +30,13 @@ typedef struct Sample {
     bool is_weighted;
     bool is_clustered;
     size_t count;
-    Row rows[ROWS * MOST_COPIES];
+    Row rows[ROWS * MAX_COPIES];
 } Sample;
 
 /* Predictions follow a few patterns, so that scores tie. */
 static Row make_row(Random *random, size_t class_count) {
     Random pattern = random_stream(1, "pattern", random_below(random, PATTERNS));
-    Row row = {.value = random_normal(&pattern), .weight = random_below(random, MOST_COPIES + 1)};
+    Row row = {.value = random_normal(&pattern), .weight = random_below(random, MAX_COPIES + 1)};
     row.truth = row.value + random_normal(random);
     double total = 0;
     for (size_t code = 0; code < class_count; code++) {
@@ -71,12 +71,11 @@ static Sample make_sample(size_t class_count, bool is_weighted) {
     return sample;
 }
 
-static Outcomes outcomes_from(Context *context, const Sample *sample) {
+static ModelPredictions outcomes_from(Context *context, const Sample *sample) {
     struct {
-        int32_t actual[ROWS * MOST_COPIES], predicted[ROWS * MOST_COPIES],
-            codes[ROWS * MOST_COPIES];
-        double truths[ROWS * MOST_COPIES], values[ROWS * MOST_COPIES], scores[ROWS * MOST_COPIES];
-        double weights[ROWS * MOST_COPIES], probabilities[ROWS * MOST_COPIES * WIDEST];
+        int32_t actual[ROWS * MAX_COPIES], predicted[ROWS * MAX_COPIES], codes[ROWS * MAX_COPIES];
+        double truths[ROWS * MAX_COPIES], values[ROWS * MAX_COPIES], scores[ROWS * MAX_COPIES];
+        double weights[ROWS * MAX_COPIES], probabilities[ROWS * MAX_COPIES * WIDEST];
         Column clusters;
     } *columns = test_memory(context, 1, sizeof *columns);
     const size_t width = sample->class_count;
@@ -99,25 +98,25 @@ static Outcomes outcomes_from(Context *context, const Sample *sample) {
         (Column){.type = COLUMN_NOMINAL,
                  .codes = columns->codes,
                  .level_count = sample->count < CLUSTERS ? sample->count : CLUSTERS};
-    Outcomes outcomes = {.count = sample->count,
-                         .actual = {.problem = PROBLEM_REGRESSION,
-                                    .values = columns->truths,
-                                    .positive = MISSING_CODE},
-                         .model = {.values = columns->values},
-                         .weights = sample->is_weighted ? columns->weights : NULL,
-                         .clusters = sample->is_clustered ? &columns->clusters : NULL};
+    ModelPredictions predictions = {.count = sample->count,
+                                    .actual = {.problem = PROBLEM_REGRESSION,
+                                               .values = columns->truths,
+                                               .positive = MISSING_CODE},
+                                    .model = {.values = columns->values},
+                                    .weights = sample->is_weighted ? columns->weights : NULL,
+                                    .clusters = sample->is_clustered ? &columns->clusters : NULL};
     if (width > 0) {
-        outcomes.actual = (Target){.classes = columns->actual,
-                                   .class_names = CLASS_NAMES,
-                                   .class_count = width,
-                                   .positive = sample->positive,
-                                   .costs = sample->costs};
-        outcomes.model = (ModelOutputs){.classes = columns->predicted,
-                                        .probabilities = columns->probabilities,
-                                        .scores = width == 2 ? columns->scores : NULL,
-                                        .scores_are_probabilities = are_probabilities};
+        predictions.actual = (Target){.classes = columns->actual,
+                                      .class_names = CLASS_NAMES,
+                                      .class_count = width,
+                                      .positive = sample->positive,
+                                      .costs = sample->costs};
+        predictions.model = (ModelOutputs){.classes = columns->predicted,
+                                           .probabilities = columns->probabilities,
+                                           .scores = width == 2 ? columns->scores : NULL,
+                                           .scores_are_probabilities = are_probabilities};
     }
-    return outcomes;
+    return predictions;
 }
 
 /* One metric on one sample. */
@@ -147,17 +146,17 @@ static bool is_near(double found, double expected) {
 }
 
 static double value_of(Trial trial) {
-    const Outcomes outcomes = outcomes_from(trial.context, &trial.sample);
+    const ModelPredictions predictions = outcomes_from(trial.context, &trial.sample);
     Estimate found;
     assert_ok(trial.context,
-              metrics_measure(trial.context, &outcomes, (MetricList){&trial.metric, 1}, &found));
+              metrics_measure(trial.context, &predictions, (MetricList){&trial.metric, 1}, &found));
     return found.value;
 }
 
 static Status estimate_of(Trial trial, const char *method, Estimate *found) {
-    const Outcomes outcomes = outcomes_from(trial.context, &trial.sample);
+    const ModelPredictions predictions = outcomes_from(trial.context, &trial.sample);
     const IntervalOptions options = {.method = method, .resamples = RESAMPLES};
-    return estimate_on_rows(trial.context, &outcomes, (MetricList){&trial.metric, 1}, &options,
+    return estimate_on_rows(trial.context, &predictions, (MetricList){&trial.metric, 1}, &options,
                             found);
 }
 
@@ -214,8 +213,8 @@ static void for_every_metric(Context *context, void (*check)(Trial trial)) {
             const ArenaMark mark = arena_mark(context->arena);
             const Trial trial = {context, metric, make_sample(CLASS_COUNTS[kind / 2], kind % 2),
                                  &failures};
-            const Outcomes outcomes = outcomes_from(context, &trial.sample);
-            if (metric_applies(metric, &outcomes, NULL)) {
+            const ModelPredictions predictions = outcomes_from(context, &trial.sample);
+            if (metric_applies(metric, &predictions, NULL)) {
                 applies = true;
                 require(&trial, isfinite(value_of(trial)), "undefined", (Estimate){0});
                 check(trial);

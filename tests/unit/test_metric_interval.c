@@ -10,14 +10,14 @@
 
 #include <math.h>
 
-static Estimate estimate(Context *context, Outcomes outcomes, const char *name, const char *method,
-                         int64_t resamples) {
+static Estimate estimate(Context *context, ModelPredictions predictions, const char *name,
+                         const char *method, int64_t resamples) {
     const Metric *metric = metric_named(name);
     const IntervalOptions options = {.method = method, .resamples = resamples};
     Estimate found;
-    outcomes.actual.problem = metric_problem(metric);
+    predictions.actual.problem = metric_problem(metric);
     assert_ok(context,
-              estimate_on_rows(context, &outcomes, (MetricList){&metric, 1}, &options, &found));
+              estimate_on_rows(context, &predictions, (MetricList){&metric, 1}, &options, &found));
     return found;
 }
 
@@ -44,10 +44,10 @@ static void binomial_draws_follow_their_distribution(void **state) {
 /* scipy.stats.bootstrap of the mean, with a million resamples. */
 static void skewed_errors_match_scipy(void **state) {
     const double errors[] = {0.11, 0.23, 0.31, 0.47, 0.52, 0.79, 0.83, 1.3, 1.9, 2.6, 4.1, 9.7};
-    const Outcomes outcomes = {
+    const ModelPredictions predictions = {
         .count = 12, .actual = {.values = errors}, .model = {.values = (double[12]){0}}};
-    const Estimate bca = estimate(*state, outcomes, "mae", "bca", 40000);
-    const Estimate percentile = estimate(*state, outcomes, "mae", "bootstrap", 40000);
+    const Estimate bca = estimate(*state, predictions, "mae", "bca", 40000);
+    const Estimate percentile = estimate(*state, predictions, "mae", "bootstrap", 40000);
     assert_close(bca.low, 0.918, 0.02);
     assert_close(bca.high, 4.416, 0.02);
     assert_close(percentile.low, 0.724, 0.02);
@@ -58,10 +58,10 @@ static void bca_and_the_delta_method_agree_on_many_rows(void **state) {
     static const char *const names[] = {"kappa", "mcc", "f1",          "balanced_accuracy",
                                         "r2",    "rae", "correlation", "average_precision",
                                         "auc"};
-    const Outcomes outcomes = sample_outcomes(*state, 600, 2, 0);
+    const ModelPredictions predictions = sample_outcomes(*state, 600, 2, 0);
     for (size_t index = 0; index < COUNT_OF(names); index++) {
-        const Estimate bca = estimate(*state, outcomes, names[index], "bca", 0);
-        const Estimate delta = estimate(*state, outcomes, names[index], "delta", 0);
+        const Estimate bca = estimate(*state, predictions, names[index], "bca", 0);
+        const Estimate delta = estimate(*state, predictions, names[index], "delta", 0);
         assert_close(bca.value, delta.value, 1e-14);
         assert_close(bca.value - bca.low, delta.value - delta.low, 0.15);
         assert_close(bca.high - bca.value, delta.high - delta.value, 0.15);
@@ -71,12 +71,12 @@ static void bca_and_the_delta_method_agree_on_many_rows(void **state) {
 static void default_intervals_cover(void **state) {
     enum { TRIALS = 150 };
     static const char *const names[] = {"kappa", "f1", "auc", "r2"};
-    const Outcomes population = sample_outcomes(*state, 100000, 2, TRIALS);
+    const ModelPredictions population = sample_outcomes(*state, 100000, 2, TRIALS);
     for (size_t index = 0; index < COUNT_OF(names); index++) {
         const double truth = estimate(*state, population, names[index], "delta", 0).value;
         int covered = 0;
         for (uint64_t trial = 0; trial < TRIALS; trial++) {
-            const Outcomes sample = sample_outcomes(*state, 80, 2, trial);
+            const ModelPredictions sample = sample_outcomes(*state, 80, 2, trial);
             const Estimate found = estimate(*state, sample, names[index], NULL, 200);
             covered += found.low <= truth && truth <= found.high;
         }
@@ -86,54 +86,55 @@ static void default_intervals_cover(void **state) {
 
 static void every_method_has_width_when_all_rows_are_right(void **state) {
     static const char *const methods[] = {NULL, "bca", "bootstrap", "delta"};
-    Outcomes outcomes = sample_outcomes(*state, 30, 2, 0);
+    ModelPredictions predictions = sample_outcomes(*state, 30, 2, 0);
     double scores[30];
     double positives = 0;
     for (size_t row = 0; row < 30; row++) {
-        scores[row] = outcomes.actual.classes[row];
+        scores[row] = predictions.actual.classes[row];
         positives += scores[row];
     }
-    outcomes.model = (ModelOutputs){.values = outcomes.actual.values,
-                                    .classes = outcomes.actual.classes,
-                                    .scores = scores,
-                                    .scores_are_probabilities = true};
+    predictions.model = (ModelOutputs){.values = predictions.actual.values,
+                                       .classes = predictions.actual.classes,
+                                       .scores = scores,
+                                       .scores_are_probabilities = true};
     for (size_t index = 0; index < metric_catalog.count * COUNT_OF(methods); index++) {
         const Metric *metric = (const Metric *)metric_catalog.entries[index / COUNT_OF(methods)];
-        const Estimate found =
-            estimate(*state, outcomes, metric->entry.name, methods[index % COUNT_OF(methods)], 100);
+        const Estimate found = estimate(*state, predictions, metric->entry.name,
+                                        methods[index % COUNT_OF(methods)], 100);
         assert_true(found.high - found.low > 0.01 || (isnan(found.low) && found.reason != NULL));
     }
     const double smaller = fmin(positives, 30 - positives);
-    assert_close(estimate(*state, outcomes, "auc", NULL, 0).low,
+    assert_close(estimate(*state, predictions, "auc", NULL, 0).low,
                  wilson_interval(smaller, smaller, 0.95).low, 1e-14);
 }
 
 /* Each rate is the mean of a 0 or 1 over the rows in its denominator. */
-static void check_class_rates(Context *context, const Outcomes *outcomes, const char *method) {
+static void check_class_rates(Context *context, const ModelPredictions *predictions,
+                              const char *method) {
     ClassEstimates classes[3];
-    assert_ok(context,
-              estimate_by_class(context, outcomes, &(IntervalOptions){.method = method}, classes));
-    double *values = test_memory(context, outcomes->count, sizeof *values);
+    assert_ok(context, estimate_by_class(context, predictions, &(IntervalOptions){.method = method},
+                                         classes));
+    double *values = test_memory(context, predictions->count, sizeof *values);
     for (int32_t label = 0; label < 3; label++) {
         for (Rate rate = 0; rate < RATE_F1; rate++) {
-            for (size_t row = 0; row < outcomes->count; row++) {
-                const bool is = outcomes->actual.classes[row] == label;
-                const bool said = outcomes->model.classes[row] == label;
+            for (size_t row = 0; row < predictions->count; row++) {
+                const bool is = predictions->actual.classes[row] == label;
+                const bool said = predictions->model.classes[row] == label;
                 const bool counts[] = {said, is, !is, !is};
                 const bool hits[] = {is, said, !said, said};
                 values[row] = counts[rate] ? (double)hits[rate] : (double)NAN;
             }
-            MeanSample sample = outcomes_sample(outcomes);
+            MeanSample sample = sample_of_rows(predictions);
             MeanError mean;
             sample.values = values;
             assert_ok(context, mean_error(context, &sample, &mean));
-            const double variance = mean.error * mean.error * mean.freedom / (mean.freedom + 1);
+            const double variance = mean.error * mean.error * mean.df / (mean.df + 1);
             const double trials =
                 fmin(mean.effective_count, mean.mean * (1 - mean.mean) / variance);
-            Estimate plain = outcomes->clusters != NULL
+            Estimate plain = predictions->clusters != NULL
                                  ? mean_t_interval(mean, true, (Scale){.maximum = 1}, 0.95)
                                  : share_interval(context, NULL, mean.mean, trials);
-            if (outcomes->clusters != NULL && method == NULL) {
+            if (predictions->clusters != NULL && method == NULL) {
                 assert_ok(context, cluster_mean_interval(context, &sample, (Scale){.maximum = 1},
                                                          true, &plain));
             }
@@ -145,44 +146,44 @@ static void check_class_rates(Context *context, const Outcomes *outcomes, const 
 
 static void class_rates_use_their_own_denominators(void **state) {
     enum { ROWS = 90 };
-    Outcomes outcomes = sample_outcomes(*state, ROWS, 3, 0);
+    ModelPredictions predictions = sample_outcomes(*state, ROWS, 3, 0);
     double weights[ROWS];
     int32_t codes[ROWS];
     for (int32_t row = 0; row < ROWS; row++) {
         weights[row] = row % 4;
         codes[row] = row % 37;
     }
-    check_class_rates(*state, &outcomes, NULL);
-    outcomes.weights = weights;
-    check_class_rates(*state, &outcomes, NULL);
-    outcomes.clusters = &(Column){.codes = codes, .level_count = 40};
-    check_class_rates(*state, &outcomes, NULL);
-    check_class_rates(*state, &outcomes, "t");
+    check_class_rates(*state, &predictions, NULL);
+    predictions.weights = weights;
+    check_class_rates(*state, &predictions, NULL);
+    predictions.clusters = &(Column){.codes = codes, .level_count = 40};
+    check_class_rates(*state, &predictions, NULL);
+    check_class_rates(*state, &predictions, "t");
 }
 
 static void a_named_method_serves_the_metrics_that_it_fits(void **state) {
     Context *context = *state;
-    const Outcomes outcomes = sample_outcomes(context, 50, 2, 0);
+    const ModelPredictions predictions = sample_outcomes(context, 50, 2, 0);
     const Metric *metrics[] = {metric_named("kappa"), metric_named("auc"), metric_named("recall")};
     const IntervalOptions options = {.method = "exact"};
     Estimate found[3];
     assert_ok(context,
-              estimate_on_rows(context, &outcomes, (MetricList){metrics, 3}, &options, found));
+              estimate_on_rows(context, &predictions, (MetricList){metrics, 3}, &options, found));
     assert_string_equal(found[0].method, "adjusted-delta");
     assert_string_equal(found[1].method, "adjusted-delong");
     assert_string_equal(found[2].method, "exact");
-    assert_refused(context,
-                   estimate_on_rows(context, &outcomes, (MetricList){metrics, 2}, &options, found),
-                   "is for a proportion");
+    assert_refused(
+        context, estimate_on_rows(context, &predictions, (MetricList){metrics, 2}, &options, found),
+        "is for a proportion");
 }
 
 static void threads_change_nothing(void **state) {
     Context *context = *state;
-    const Outcomes outcomes = sample_outcomes(context, 100, 3, 0);
+    const ModelPredictions predictions = sample_outcomes(context, 100, 3, 0);
     context->threads = 1;
-    const Estimate alone = estimate(context, outcomes, "mcc", "bca", 0);
+    const Estimate alone = estimate(context, predictions, "mcc", "bca", 0);
     context->threads = 3;
-    const Estimate together = estimate(context, outcomes, "mcc", "bca", 0);
+    const Estimate together = estimate(context, predictions, "mcc", "bca", 0);
     assert_close(alone.low, together.low, 0);
     assert_close(alone.high, together.high, 0);
 }

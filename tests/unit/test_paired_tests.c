@@ -10,9 +10,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_PAIRS = 300 };
+enum { MAX_PAIRS = 300 };
 
-static const double zeros[MOST_PAIRS];
+static const double zeros[MAX_PAIRS];
 static const double gains[] = {0.3, -0.1, 0.4, 0.2, 0.9, -0.5, 0.1, 0.6};
 
 static Samples against_zero(const double *values, size_t count) {
@@ -27,7 +27,7 @@ static TestResult run(Context *context, const Test *test, Samples samples) {
 }
 
 static double p_of_all_signings(const int *steps, size_t count) {
-    double ranks[MOST_PAIRS] = {0};
+    double ranks[MAX_PAIRS] = {0};
     double observed = 0;
     for (size_t i = 0; i < count; i++) {
         ranks[i] = steps[i] == 0 ? 0 : 0.5;
@@ -54,9 +54,9 @@ static void wilcoxon_equals_brute_force_at_any_scale(void **state) {
         Random random = random_stream(1, "wilcoxon", trial);
         const size_t count = 2 + random_below(&random, 11);
         const double offset = trial % 4 == 0 ? 1e9 : 0;
-        int steps[MOST_PAIRS];
-        double a[MOST_PAIRS];
-        double b[MOST_PAIRS];
+        int steps[MAX_PAIRS];
+        double a[MAX_PAIRS];
+        double b[MAX_PAIRS];
         for (size_t i = 0; i < count; i++) {
             const double base = random_below(&random, 100);
             steps[i] = (int)random_below(&random, 11) - 4;
@@ -71,17 +71,17 @@ static void wilcoxon_equals_brute_force_at_any_scale(void **state) {
 }
 
 static void wilcoxon_equals_scipy_on_many_pairs(void **state) {
-    double values[MOST_PAIRS];
+    double values[MAX_PAIRS];
     for (int x = 1; x <= 100; x++) {
         values[x - 1] = x % 5 < 2 ? -x : x;
     }
     const TestResult exact = run(*state, &wilcoxon_test, against_zero(values, 100));
     assert_close(exact.statistic, 2020, 0);
     assert_close(exact.p, 0.08280202852519092, 1e-10);
-    for (int x = 1; x <= MOST_PAIRS; x++) {
+    for (int x = 1; x <= MAX_PAIRS; x++) {
         values[x - 1] = x * 37 % 41 - 18;
     }
-    const TestResult normal = run(*state, &wilcoxon_test, against_zero(values, MOST_PAIRS));
+    const TestResult normal = run(*state, &wilcoxon_test, against_zero(values, MAX_PAIRS));
     assert_close(normal.statistic, 17223.5, 0);
     assert_close(normal.p, 0.0029664094567888473, 1e-10);
 }

@@ -19,7 +19,7 @@ static void tasks_run_once_and_notes_keep_their_order(void **state) {
     assert_int_equal(context->journal->count, TASK_COUNT / 2);
     for (size_t i = 0; i < TASK_COUNT; i++) {
         assert_int_equal(runs[i], 1);
-        assert_string_equal(context->journal->remarks[i / 2].text,
+        assert_string_equal(context->journal->notes[i / 2].text,
                             arena_format(context->arena, "note %zu", i / 2));
     }
 }

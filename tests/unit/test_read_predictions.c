@@ -3,16 +3,16 @@
 
 #include "base/number.h"
 #include "io/output_file.h"
-#include "read/results.h"
+#include "roles/results.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_FILES = 2 };
+enum { MAX_FILES = 2 };
 
 /* Files are a.csv and b.csv. A flag called "paired" sets needs_pairing. */
 typedef struct Case {
-    const char *files[MOST_FILES];
+    const char *files[MAX_FILES];
     const char *expected; /* a summary, or words of the refusal */
     const char *flags[5]; /* names and values in turn */
     const char *note;
@@ -44,9 +44,9 @@ static Status read_case(Context *context, const Case *example, Results *results)
     TRY(set_options(context, example->flags, &options));
     char folder[] = "predictions-XXXXXX";
     assert_non_null(mkdtemp(folder));
-    Input inputs[MOST_FILES] = {0};
+    Input inputs[MAX_FILES] = {0};
     size_t count = 0;
-    for (; count < MOST_FILES && example->files[count] != NULL; count++) {
+    for (; count < MAX_FILES && example->files[count] != NULL; count++) {
         const char *text = example->files[count];
         inputs[count].path = arena_format(context->arena, "%s/%c.csv", folder, "ab"[count]);
         TRY(output_write_whole(context, inputs[count].path, text, strlen(text)));

@@ -1,7 +1,7 @@
 /* Wide and long tables of scores, as people save them. */
 #include "support.h"
 
-#include "command/results_input.h"
+#include "commands/shared/results_input.h"
 #include "io/output_file.h"
 #include <math.h>
 #include <stdlib.h>

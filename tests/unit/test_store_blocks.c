@@ -37,7 +37,7 @@ static void every_double_survives(void **state) {
     assert_ok(context, blocks_format(context->arena, rows, COUNT, 0, values, &trial.blocks));
     assert_true(trial.blocks.count > 1);
     assert_ok(context, stored_trial_insert(context, &store, 1, &trial));
-    Recollection found = {.count = COUNT, .rows = rows + COUNT, .outputs = values + COUNT};
+    RecalledTrial found = {.count = COUNT, .rows = rows + COUNT, .outputs = values + COUNT};
     assert_ok(context, stored_trial_find(context, &store, trial.key, &found));
     store_close(&store);
     unlink(path);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "study/tuning.h"
+#include "experiment/tuning.h"
 
 static Spec grid_named(Context *context, const char *text) {
     Spec spec = {0};

@@ -2,7 +2,7 @@
 #ifndef ASSAY_TESTS_TEXT_TABLE_H
 #define ASSAY_TESTS_TEXT_TABLE_H
 
-#include "read/read.h"
+#include "formats/read.h"
 #include "support.h"
 
 ReadOptions default_reading(Context *context);

@@ -272,7 +272,7 @@ static void keep_estimates(const Estimate *estimates, double factor, Ceiling *ce
 }
 
 static double find_detectable(const TestResult *test, Scale scale, double level) {
-    const double shift = detectable_shift(test->freedom, 1 - level, USUAL_POWER);
+    const double shift = detectable_shift(test->df, 1 - level, USUAL_POWER);
     const double difference = detectable_difference(test, shift);
     if (test->least_p >= 1 - level || difference > scale.maximum - scale.minimum) {
         return INFINITY;

@@ -8,8 +8,8 @@
 #include "infer/interval/cluster_variance.h"
 #include <math.h>
 
-/* Past MOST_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */
-enum { RESAMPLES = 2000, BATCH = 50, MOST_RESAMPLED = 20000 };
+/* Past MAX_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */
+enum { RESAMPLES = 2000, BATCH = 50, MAX_RESAMPLED = 20000 };
 
 /* A task, or a cluster of them, in one cache line. */
 typedef struct Unit {
@@ -127,7 +127,7 @@ Status student_reach(Context *context, const Scores *scores, const double *value
     MeanError found;
     TRY(scores->clusters == NULL ? mean_error(context, &sample, &found)
                                  : cluster_error(context, &sample, NULL, &found));
-    *reach = critical_value(context->level, found.freedom) * found.error;
+    *reach = critical_value(context->level, found.df) * found.error;
     return ASSAY_OK;
 }
 
@@ -135,7 +135,7 @@ Status estimate_series(Context *context, const Scores *scores, const Merits *mer
                        bool is_pass_fail, Estimate *estimates, size_t *resamples) {
     Bootstrap bootstrap = {.unit_count = scores->clusters == NULL ? scores->task_count
                                                                   : scores->cluster_count};
-    *resamples = bootstrap.unit_count > MOST_RESAMPLED ? 0 : RESAMPLES;
+    *resamples = bootstrap.unit_count > MAX_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);
         estimates[series].value = moments_of(merits->series[series], scores->task_count).mean;

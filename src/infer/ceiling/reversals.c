@@ -10,7 +10,7 @@
 #include "infer/ceiling/series.h"
 #include <math.h>
 
-enum { FEWEST_MODELS = 3 };
+enum { MIN_MODELS = 3 };
 
 /* Each array is by model. */
 typedef struct Workspace {
@@ -120,7 +120,7 @@ static Status pick_suspects(Context *context, size_t count, Reversals *reversals
 Status find_reversals(Context *context, const Scores *means, Reversals *reversals) {
     const Merits merits =
         merits_for(means->scale, moments_of(means->values, means->model_count * means->task_count));
-    const bool applies = means->model_count >= FEWEST_MODELS && means->task_kind != TASK_FOLD;
+    const bool applies = means->model_count >= MIN_MODELS && means->task_kind != TASK_FOLD;
     const double root = sqrt((double)means->model_count - 1);
     Workspace work;
     *reversals = (Reversals){0};

@@ -4,20 +4,20 @@
 #include "infer/ceiling/series.h"
 #include <math.h>
 
-enum { MOST_BLOCKS = 32, HALVINGS = 200 };
+enum { MAX_BLOCKS = 32, HALVINGS = 200 };
 
 /* Tasks are dealt into a few blocks, whole clusters together, so that a halving is cheap. */
 typedef struct Blocks {
     size_t count;
     size_t model_count;
-    double sizes[MOST_BLOCKS];
+    double sizes[MAX_BLOCKS];
     double *totals; /* [model][block], of merits less the leaders' on the same task */
 } Blocks;
 
 static Status deal_blocks(Context *context, const Scores *means, const Merits *merits,
                           Blocks *blocks) {
     const size_t units = means->clusters == NULL ? means->task_count : means->cluster_count;
-    *blocks = (Blocks){.count = units < MOST_BLOCKS ? units : MOST_BLOCKS,
+    *blocks = (Blocks){.count = units < MAX_BLOCKS ? units : MAX_BLOCKS,
                        .model_count = means->model_count};
     NEW(context->arena, blocks->totals, means->model_count * blocks->count);
     for (size_t task = 0; task < means->task_count; task++) {

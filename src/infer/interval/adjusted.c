@@ -14,7 +14,7 @@ static const double MISPLACED_ROWS = 0.25;
 static const double PRECISION_BIAS = 2.5;
 
 /* With fewer degrees of freedom, one outlier would stretch an interval over many powers of ten. */
-static const double LEAST_FREEDOM = 3;
+static const double MIN_FREEDOM = 3;
 
 /* Where the simulations found coverage to fall short. */
 static const double FEW_VALUES = 50;
@@ -52,7 +52,7 @@ Estimate adjusted_t_interval(Context *context, MeanError found, Scale scale) {
     if (is_too_skewed(found, MARKED_SKEW_OF_MEAN)) {
         note_skew(context);
     }
-    const double reach = critical_value(context->level, found.freedom) * found.error;
+    const double reach = critical_value(context->level, found.df) * found.error;
     const double stretch = critical_value(context->level, INFINITY) * found.skew;
     return estimate_within(found.mean, found.mean - reach * (1 + fmax(-stretch, 0)),
                            found.mean + reach * (1 + fmax(stretch, 0)), scale, method);
@@ -65,22 +65,22 @@ static Estimate ratio_interval(Context *context, const Measured *measured, Scale
     if (spread.error > 0 && is_too_skewed(spread, MARKED_SKEW_OF_RATIO)) {
         note_skew(context);
     }
-    const double freedom = fmin(spread.freedom, fmax(spread.influential_count, LEAST_FREEDOM));
-    const double reach = critical_value(context->level, freedom) * spread.error;
+    const double df = fmin(spread.df, fmax(spread.influential_count, MIN_FREEDOM));
+    const double reach = critical_value(context->level, df) * spread.error;
     return stepped_interval(measured->value, reach, spread.skew, scale, "adjusted-delta");
 }
 
 /* Of the classes that have rows. */
-typedef struct Census {
+typedef struct ClassSizes {
     double classes;
     double smallest;
     double harmonic_mean;
     double outside_largest;
     double scarce_classes;
-} Census;
+} ClassSizes;
 
-static Census census_of(const double *sizes, size_t class_count) {
-    Census census = {.smallest = INFINITY};
+static ClassSizes census_of(const double *sizes, size_t class_count) {
+    ClassSizes census = {.smallest = INFINITY};
     double largest = 0;
     double inverses = 0;
     for (size_t label = 0; label < class_count; label++) {
@@ -101,12 +101,12 @@ static Census census_of(const double *sizes, size_t class_count) {
  * 1998). Near 1, a ranking's variance comes from a few misplaced rows that the sample may lack, so
  * part of one is added. A perfect ranking then has as many trials as `rows`. */
 static Estimate ranking_interval(const Measured *measured, Scale scale, double level) {
-    const Target *target = &measured->gauge->outcomes->actual;
+    const Target *target = &measured->evaluator->predictions->actual;
     const bool is_auc = measured->metric->is_auc;
-    const Census census = census_of(measured->class_sizes, target->class_count);
+    const ClassSizes census = census_of(measured->class_sizes, target->class_count);
     const double rows = fmin(census.classes * census.smallest, census.outside_largest);
     double positives = census.harmonic_mean;
-    if (!is_auc && !ranks_each_class(measured->gauge->outcomes, measured->metric)) {
+    if (!is_auc && !ranks_each_class(measured->evaluator->predictions, measured->metric)) {
         positives = measured->class_sizes[scored_class(target)];
     }
     const double value = measured->value;
@@ -121,7 +121,7 @@ static Estimate ranking_interval(const Measured *measured, Scale scale, double l
 }
 
 static void note_scarce_classes(Context *context, const Measured *measured) {
-    const size_t class_count = measured->gauge->outcomes->actual.class_count;
+    const size_t class_count = measured->evaluator->predictions->actual.class_count;
     if (measured->metric->is_mean_of_classes &&
         census_of(measured->class_sizes, class_count).scarce_classes >= FEW_OF_A_CLASS) {
         add_note(context, "weak-interval",
@@ -140,7 +140,8 @@ static Status table_interval(Context *context, const Measured *measured, Scale s
     const double rows = measured->spread.effective_count + 1;
     RowEffects effects = {(value - scale.minimum) / rows, (scale.maximum - value) / rows};
     if (measured->metric->family != NULL) {
-        TRY(class_row_effects(context->arena, gauge_digest(measured->gauge, measured->metric),
+        TRY(class_row_effects(context->arena,
+                              evaluator_digest(measured->evaluator, measured->metric),
                               measured->metric, measured->class_sizes, &effects));
     }
     const double z = critical_value(context->level, INFINITY);
@@ -152,7 +153,8 @@ static Status table_interval(Context *context, const Measured *measured, Scale s
 }
 
 Status adjusted_interval(Context *context, const Measured *measured, Estimate *estimate) {
-    const Scale scale = metric_scale_on(measured->metric, &measured->gauge->outcomes->actual);
+    const Scale scale =
+        metric_scale_on(measured->metric, &measured->evaluator->predictions->actual);
     if (measured->metric->need == NEEDS_VALUES) {
         *estimate = ratio_interval(context, measured, scale);
         return ASSAY_OK;
@@ -166,7 +168,7 @@ Status adjusted_interval(Context *context, const Measured *measured, Estimate *e
 }
 
 void note_rare_class_loss(Context *context, const double *class_sizes, size_t class_count) {
-    const Census census = census_of(class_sizes, class_count);
+    const ClassSizes census = census_of(class_sizes, class_count);
     if (census.outside_largest < FEW_OF_A_CLASS) {
         add_note(context, "weak-interval",
                  "Fewer than five rows lie outside the commonest class. Such rows bring much of "
@@ -177,7 +179,7 @@ void note_rare_class_loss(Context *context, const double *class_sizes, size_t cl
 
 void note_rare_clustered_class(Context *context, const Measured *measured) {
     note_scarce_classes(context, measured);
-    const size_t class_count = measured->gauge->outcomes->actual.class_count;
+    const size_t class_count = measured->evaluator->predictions->actual.class_count;
     if (census_of(measured->class_sizes, class_count).outside_largest <
         FEW_OF_A_CLASS_IN_CLUSTERS) {
         add_note(context, "weak-interval",

@@ -5,14 +5,14 @@
 #define ASSAY_INFER_INTERVAL_ADJUSTED_H
 
 #include "infer/interval/mean.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 /* "adjusted-t", for a mean whose sample asked for its shape. It notes where it is weak. */
 Estimate adjusted_t_interval(Context *context, MeanError found, Scale scale);
 
 /* A metric with its standard error, which for a metric of numbers comes with its shape. */
 typedef struct Measured {
-    const Gauge *gauge;
+    const MetricEvaluator *evaluator;
     const Metric *metric;
     double value;
     MeanError spread;

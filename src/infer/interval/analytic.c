@@ -9,22 +9,22 @@
 /* An error below this share of a ratio's distance from its limit comes of rounding. */
 static const double ROUNDING = 1e-13;
 
-static Status find_spread(Context *context, const Gauge *gauge, const Metric *metric,
+static Status find_spread(Context *context, const MetricEvaluator *evaluator, const Metric *metric,
                           IntervalKind kind, Measurement found, MeanError *spread) {
     *spread = (MeanError){.error = sqrt(found.variance),
                           .reason = found.reason != NULL ? found.reason : found.no_interval};
     if (spread->reason != NULL || !isnan(found.variance)) {
         return ASSAY_OK;
     }
-    MeanSample influence = outcomes_sample(gauge->outcomes);
+    MeanSample influence = sample_of_rows(evaluator->predictions);
     influence.values = found.influence;
     if (influence.values == NULL) {
-        TRY(gauge_influence(context, gauge, metric, &influence));
+        TRY(evaluator_influence(context, evaluator, metric, &influence));
     }
     influence.wants_shape = is_adjusted_kind(kind) && metric->need == NEEDS_VALUES;
     TRY(kind == INTERVAL_CR2
             ? cluster_error(context, &influence,
-                            classes_to_balance(metric, &gauge->outcomes->actual), spread)
+                            classes_to_balance(metric, &evaluator->predictions->actual), spread)
             : mean_error(context, &influence, spread));
     /* Influence values have a mean of 0, beside which their rounding passes for a spread. */
     const double room = fmin(found.value - metric->minimum, metric->maximum - found.value);
@@ -36,13 +36,12 @@ static Status find_spread(Context *context, const Gauge *gauge, const Metric *me
 
 static Estimate plain_interval(const Measured *measured, IntervalKind kind, double inflation,
                                const char *method, double level) {
-    const Outcomes *outcomes = measured->gauge->outcomes;
-    const Scale scale = metric_scale_on(measured->metric, &outcomes->actual);
+    const ModelPredictions *predictions = measured->evaluator->predictions;
+    const Scale scale = metric_scale_on(measured->metric, &predictions->actual);
     const MeanError spread = measured->spread;
     const double value = measured->value;
     const double reach =
-        spread.error *
-        critical_value(level, outcomes->clusters != NULL ? spread.freedom : INFINITY);
+        spread.error * critical_value(level, predictions->clusters != NULL ? spread.df : INFINITY);
     if (kind == INTERVAL_DELONG || measured->metric->is_inflated_by_noise) {
         return estimate_within(value, value - reach - inflation * spread.error, value + reach,
                                scale, method);
@@ -50,8 +49,9 @@ static Estimate plain_interval(const Measured *measured, IntervalKind kind, doub
     return stepped_interval(value, reach, kind == INTERVAL_CR2 ? spread.skew : 0, scale, method);
 }
 
-static Status estimate_directly(Context *context, const Gauge *gauge, const Metric *metric,
-                                IntervalKind kind, const double *sizes, Estimate *estimate) {
+static Status estimate_directly(Context *context, const MetricEvaluator *evaluator,
+                                const Metric *metric, IntervalKind kind, const double *sizes,
+                                Estimate *estimate) {
     static const char *const names[][2] = {
         [INTERVAL_ADJUSTED_DELONG] = {"adjusted-delong"},
         [INTERVAL_ADJUSTED_DELTA] = {"adjusted-delta"},
@@ -59,13 +59,13 @@ static Status estimate_directly(Context *context, const Gauge *gauge, const Metr
         [INTERVAL_DELONG_LOGIT] = {"delong-logit", "cluster-delong-logit"},
         [INTERVAL_DELTA] = {"delta", "cluster-delta"},
         [INTERVAL_CR2] = {"cr2", "cr2"}};
-    const char *method = names[kind][gauge->outcomes->clusters != NULL];
+    const char *method = names[kind][evaluator->predictions->clusters != NULL];
     const ArenaMark mark = arena_mark(context->arena);
     Measurement found;
-    TRY(gauge_measure(context, gauge, metric, &found));
-    measurement_add_notes(context, gauge->outcomes, metric, found);
-    Measured measured = {gauge, metric, found.value, .class_sizes = sizes};
-    TRY(find_spread(context, gauge, metric, kind, found, &measured.spread));
+    TRY(evaluator_measure(context, evaluator, metric, &found));
+    measurement_add_notes(context, evaluator->predictions, metric, found);
+    Measured measured = {evaluator, metric, found.value, .class_sizes = sizes};
+    TRY(find_spread(context, evaluator, metric, kind, found, &measured.spread));
     arena_rewind(context->arena, mark);
     if (measured.spread.reason != NULL) {
         *estimate = estimate_without_bounds(found.value, method, measured.spread.reason);
@@ -81,14 +81,14 @@ static Status estimate_directly(Context *context, const Gauge *gauge, const Metr
     return ASSAY_OK;
 }
 
-Status analytic_interval(Context *context, const Gauge *gauge, const Metric *metric,
+Status analytic_interval(Context *context, const MetricEvaluator *evaluator, const Metric *metric,
                          IntervalKind kind, const double *sizes, Estimate *estimate) {
     if (kind != INTERVAL_ADJUSTED_DELTA || metric->root == NULL) {
-        return estimate_directly(context, gauge, metric, kind, sizes, estimate);
+        return estimate_directly(context, evaluator, metric, kind, sizes, estimate);
     }
     /* A square has no slope at 0, so its interval is taken from its root's. */
     Estimate root;
-    TRY(estimate_directly(context, gauge, metric->root, kind, sizes, &root));
+    TRY(estimate_directly(context, evaluator, metric->root, kind, sizes, &root));
     *estimate = root;
     estimate->value = root.value * root.value;
     if (root.reason == NULL) {

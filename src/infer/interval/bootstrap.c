@@ -12,20 +12,21 @@
 
 /* The work of one resample, counted in plain rows. */
 enum { QUICK_WORK = 5000, CELL_WORK = 10, CLASS_WORK = 10, SORTED_ROW_WORK = 4 };
-enum { MOST_TABLE_CLASSES = 1000, TASK_RESAMPLES = 25 };
+enum { MAX_TABLE_CLASSES = 1000, TASK_RESAMPLES = 25 };
 
 /* Replicates this close to the value, relative to their range, tie with it. */
 static const double TIE = 1e-10;
 
-static Status collapse_to_cells(Context *context, const Outcomes *outcomes, BootstrapRows *rows) {
-    const size_t class_count = outcomes->actual.class_count;
+static Status collapse_to_cells(Context *context, const ModelPredictions *predictions,
+                                BootstrapRows *rows) {
+    const size_t class_count = predictions->actual.class_count;
     Confusion table;
-    TRY(confusion_table(context, outcomes, &table));
+    TRY(confusion_table(context, predictions, &table));
     size_t count = 0;
     for (size_t cell = 0; cell < class_count * class_count; cell++) {
         count += table.cells[cell] > 0;
     }
-    if (count * CELL_WORK > outcomes->count) {
+    if (count * CELL_WORK > predictions->count) {
         return ASSAY_OK;
     }
     int32_t *columns = NULL;
@@ -40,24 +41,25 @@ static Status collapse_to_cells(Context *context, const Outcomes *outcomes, Boot
             weights[row++] = table.cells[cell];
         }
     }
-    rows->outcomes.count = count;
-    rows->outcomes.weights = weights;
-    rows->outcomes.actual.classes = columns;
-    rows->outcomes.model = (ModelOutputs){.name = outcomes->model.name, .classes = columns + count};
+    rows->predictions.count = count;
+    rows->predictions.weights = weights;
+    rows->predictions.actual.classes = columns;
+    rows->predictions.model =
+        (ModelOutputs){.name = predictions->model.name, .classes = columns + count};
     rows->copies = columns + 2 * count;
     return ASSAY_OK;
 }
 
-Status bootstrap_rows(Context *context, const Outcomes *outcomes, MetricNeed need,
+Status bootstrap_rows(Context *context, const ModelPredictions *predictions, MetricNeed need,
                       BootstrapRows *rows) {
-    const size_t class_count = outcomes->actual.class_count;
-    *rows = (BootstrapRows){.outcomes = *outcomes};
-    if (need == NEEDS_CLASSES && outcomes->weights == NULL && outcomes->clusters == NULL &&
-        class_count <= MOST_TABLE_CLASSES) {
-        TRY(collapse_to_cells(context, outcomes, rows));
+    const size_t class_count = predictions->actual.class_count;
+    *rows = (BootstrapRows){.predictions = *predictions};
+    if (need == NEEDS_CLASSES && predictions->weights == NULL && predictions->clusters == NULL &&
+        class_count <= MAX_TABLE_CLASSES) {
+        TRY(collapse_to_cells(context, predictions, rows));
     }
-    size_t work = rows->outcomes.count * (rows->copies != NULL ? CELL_WORK : 1);
-    if (need == NEEDS_SCORES && !has_positive_class(&outcomes->actual)) {
+    size_t work = rows->predictions.count * (rows->copies != NULL ? CELL_WORK : 1);
+    if (need == NEEDS_SCORES && !has_positive_class(&predictions->actual)) {
         work *= class_count * SORTED_ROW_WORK;
     }
     rows->is_quick = work + (class_count > 2 ? class_count * CLASS_WORK : 0) <= QUICK_WORK;
@@ -65,8 +67,8 @@ Status bootstrap_rows(Context *context, const Outcomes *outcomes, MetricNeed nee
 }
 
 typedef struct Bootstrap {
-    Gauge gauge;
-    Gauge unweighted; /* of cells, which take their weights from the draws alone */
+    MetricEvaluator evaluator;
+    MetricEvaluator unweighted; /* of cells, which take their weights from the draws alone */
     Resampler resampler;
     size_t resamples;
     double *replicates; /* [metric][resample] */
@@ -74,18 +76,19 @@ typedef struct Bootstrap {
 
 static Status draw_replicates(Context *context, void *shared, size_t task) {
     const Bootstrap *job = shared;
-    const Gauge *gauge = job->resampler.copies != NULL ? &job->unweighted : &job->gauge;
+    const MetricEvaluator *evaluator =
+        job->resampler.copies != NULL ? &job->unweighted : &job->evaluator;
     int32_t *counts = NULL;
     double *values = NULL;
-    NEW_UNSET(context->arena, counts, gauge->outcomes->count);
-    NEW_UNSET(context->arena, values, gauge->metrics.count);
+    NEW_UNSET(context->arena, counts, evaluator->predictions->count);
+    NEW_UNSET(context->arena, values, evaluator->metrics.count);
     for (size_t draw = task * TASK_RESAMPLES;
          draw < (task + 1) * TASK_RESAMPLES && draw < job->resamples; draw++) {
         TRY(progress_poll(context));
         Random random = random_stream(context->seed, "bootstrap interval", draw);
         resampler_draw(&job->resampler, &random, counts);
-        TRY(gauge_recount(context, gauge, counts, values));
-        for (size_t index = 0; index < gauge->metrics.count; index++) {
+        TRY(evaluator_recount(context, evaluator, counts, values));
+        for (size_t index = 0; index < evaluator->metrics.count; index++) {
             job->replicates[index * job->resamples + draw] = values[index];
         }
     }
@@ -94,23 +97,23 @@ static Status draw_replicates(Context *context, void *shared, size_t task) {
 
 /* The metrics have one need, so all or none have a family that resamples by itself. */
 static Status replicate(Context *context, const BootstrapRows *rows, bool is_bca, Bootstrap *job) {
-    const MetricList metrics = job->gauge.metrics;
+    const MetricList metrics = job->evaluator.metrics;
     const Family *family = metrics.items[0]->family;
     if (!is_bca && family != NULL && family->stratified_replicates != NULL) {
         for (size_t index = 0; index < metrics.count; index++) {
             const Metric *metric = metrics.items[index];
-            TRY(family->stratified_replicates(context, gauge_digest(&job->gauge, metric), metric,
-                                              job->resamples,
+            TRY(family->stratified_replicates(context, evaluator_digest(&job->evaluator, metric),
+                                              metric, job->resamples,
                                               job->replicates + index * job->resamples));
         }
         return ASSAY_OK;
     }
     if (rows->copies != NULL) {
-        Outcomes *cells = NULL;
+        ModelPredictions *cells = NULL;
         NEW(context->arena, cells, 1);
-        *cells = rows->outcomes;
+        *cells = rows->predictions;
         cells->weights = NULL;
-        TRY(gauge_open(context, cells, metrics, FOR_RESAMPLING, &job->unweighted));
+        TRY(evaluator_open(context, cells, metrics, FOR_RESAMPLING, &job->unweighted));
     }
     return parallel_for(context, (job->resamples + TASK_RESAMPLES - 1) / TASK_RESAMPLES,
                         draw_replicates, job);
@@ -121,7 +124,7 @@ static Status acceleration_of(Context *context, const Bootstrap *job, const Metr
                               double *acceleration) {
     MeanSample sample;
     SampleSums sums;
-    TRY(gauge_influence(context, &job->gauge, metric, &sample));
+    TRY(evaluator_influence(context, &job->evaluator, metric, &sample));
     TRY(sample_sums(context, &sample, &sums));
     const size_t unit_count = sample.clusters != NULL ? sample.cluster_count : sample.count;
     double *units = NULL;
@@ -166,7 +169,7 @@ static double adjusted_share(double z, double bias, double acceleration) {
 
 static Status read_interval(Context *context, const Bootstrap *job, size_t index, bool is_bca,
                             Estimate *estimate) {
-    const Metric *metric = job->gauge.metrics.items[index];
+    const Metric *metric = job->evaluator.metrics.items[index];
     double *sorted = job->replicates + index * job->resamples;
     TRY(sort_numbers(context->arena, sorted, job->resamples));
     size_t count = job->resamples;
@@ -178,7 +181,7 @@ static Status read_interval(Context *context, const Bootstrap *job, size_t index
         return ASSAY_OK;
     }
     double z = critical_value(context->level, INFINITY);
-    if (job->gauge.outcomes->clusters != NULL) { /* they are often few (Hesterberg 2015) */
+    if (job->evaluator.predictions->clusters != NULL) { /* they are often few (Hesterberg 2015) */
         const double clusters = (double)job->resampler.unit_count;
         z = critical_value(context->level, clusters - 1) * sqrt(clusters / (clusters - 1));
     }
@@ -197,17 +200,17 @@ static Status read_interval(Context *context, const Bootstrap *job, size_t index
 
 Status bootstrap_intervals(Context *context, const BootstrapRows *rows, MetricList metrics,
                            bool is_bca, size_t resamples, Estimate *estimates) {
-    const Outcomes *outcomes = &rows->outcomes;
+    const ModelPredictions *predictions = &rows->predictions;
     Bootstrap job = {.resamples = resamples};
-    TRY(gauge_open(context, outcomes, metrics, FOR_RESAMPLING, &job.gauge));
-    TRY(resampler_open(context->arena, outcomes, rows->copies, !is_bca, &job.resampler));
-    const UnitSums units = {job.resampler.unit_count, outcomes->clusters != NULL, 1, 1, 1};
+    TRY(evaluator_open(context, predictions, metrics, FOR_RESAMPLING, &job.evaluator));
+    TRY(resampler_open(context->arena, predictions, rows->copies, !is_bca, &job.resampler));
+    const UnitSums units = {job.resampler.unit_count, predictions->clusters != NULL, 1, 1, 1};
     const char *too_few = mean_error_of_units(0, 1, units).reason;
     bool is_needed = false;
     for (size_t index = 0; index < metrics.count; index++) {
         Measurement found;
-        TRY(gauge_measure(context, &job.gauge, metrics.items[index], &found));
-        measurement_add_notes(context, outcomes, metrics.items[index], found);
+        TRY(evaluator_measure(context, &job.evaluator, metrics.items[index], &found));
+        measurement_add_notes(context, predictions, metrics.items[index], found);
         if (metrics.items[index]->is_inflated_by_noise) {
             add_note(context, "biased-interval",
                      "Noise alone raises %s above 0, so its bootstrap interval lies too high for "

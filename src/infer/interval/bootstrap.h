@@ -8,14 +8,14 @@ enum { DEFAULT_RESAMPLES = 2000 };
 
 /* The rows to resample. Where it is quicker, each is a cell of the confusion table. */
 typedef struct BootstrapRows {
-    Outcomes outcomes;
+    ModelPredictions predictions;
     const int32_t *copies; /* the rows in each cell; NULL for plain rows */
     bool is_quick;         /* the default number of resamples takes about a tenth of a second */
 } BootstrapRows;
 
 /* For metrics that have this need. */
-MUST_USE Status bootstrap_rows(Context *context, const Outcomes *outcomes, MetricNeed need,
-                               BootstrapRows *rows);
+MUST_USE Status bootstrap_rows(Context *context, const ModelPredictions *predictions,
+                               MetricNeed need, BootstrapRows *rows);
 
 /* The metrics share their resamples, and add their notes. BCa resamples freely, and the percentile
  * interval within classes. An interval has no width if the resamples do not vary. */

@@ -5,7 +5,7 @@
 #include "infer/interval/clusters.h"
 #include "infer/interval/mean.h"
 #include "infer/interval/proportion.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 #include <math.h>
 
@@ -58,16 +58,18 @@ static Estimate independent_rate(Context *context, const IntervalMethod *method,
     return rate_from_proportion(rate, counts, found);
 }
 
-static Status by_rows(Context *context, const Outcomes *outcomes, const Confusion *margins,
-                      const IntervalMethod *method, ClassEstimates *classes) {
-    const double lighten = weights_lighten(outcomes->weights, outcomes->count);
+static Status by_rows(Context *context, const ModelPredictions *predictions,
+                      const Confusion *margins, const IntervalMethod *method,
+                      ClassEstimates *classes) {
+    const double lighten = weights_lighten(predictions->weights, predictions->count);
     Confusion squares = *margins;
-    if (outcomes->weights != NULL) {
-        Outcomes squared = *outcomes;
+    if (predictions->weights != NULL) {
+        ModelPredictions squared = *predictions;
         double *weights = NULL;
-        NEW_UNSET(context->arena, weights, outcomes->count);
-        for (size_t row = 0; row < outcomes->count; row++) {
-            weights[row] = (outcomes->weights[row] * lighten) * (outcomes->weights[row] * lighten);
+        NEW_UNSET(context->arena, weights, predictions->count);
+        for (size_t row = 0; row < predictions->count; row++) {
+            weights[row] =
+                (predictions->weights[row] * lighten) * (predictions->weights[row] * lighten);
         }
         squared.weights = weights;
         TRY(confusion_margins(context, &squared, &squares));
@@ -92,7 +94,7 @@ typedef struct ClusterSums {
 } ClusterSums;
 
 typedef struct Clustered {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     const Confusion *margins;
     ClusterSums *classes;
     size_t count; /* of the clusters that have weight */
@@ -122,12 +124,12 @@ static void close_class(const Clustered *all, int32_t label, double total) {
 }
 
 static void add_cluster(Clustered *all, const int32_t *rows, size_t count) {
-    const int32_t *actual = all->outcomes->actual.classes;
+    const int32_t *actual = all->predictions->actual.classes;
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t row = (size_t)rows[i];
-        const double weight = weight_at(all->outcomes->weights, row) / all->margins->total;
-        const int32_t predicted = predicted_class(all->outcomes, row);
+        const double weight = weight_at(all->predictions->weights, row) / all->margins->total;
+        const int32_t predicted = predicted_class(all->predictions, row);
         total += weight;
         all->classes[actual[row]].current.actual += weight;
         all->classes[actual[row]].current.right += actual[row] == predicted ? weight : 0;
@@ -135,7 +137,7 @@ static void add_cluster(Clustered *all, const int32_t *rows, size_t count) {
     }
     for (size_t i = 0; i < count; i++) {
         close_class(all, actual[rows[i]], total);
-        close_class(all, predicted_class(all->outcomes, (size_t)rows[i]), total);
+        close_class(all, predicted_class(all->predictions, (size_t)rows[i]), total);
     }
     all->count += count > 0;
     all->squared_totals += total * total;
@@ -157,14 +159,14 @@ static Estimate clustered_rate(const Clustered *all, size_t label, Rate rate, do
     return mean_t_interval(mean_error_of_units(ratio_share(ratio), 1, sums), true, SHARE, level);
 }
 
-static Status by_clusters(Context *context, const Outcomes *outcomes, const Confusion *margins,
-                          ClassEstimates *classes) {
-    Clustered all = {.outcomes = outcomes, .margins = margins};
+static Status by_clusters(Context *context, const ModelPredictions *predictions,
+                          const Confusion *margins, ClassEstimates *classes) {
+    Clustered all = {.predictions = predictions, .margins = margins};
     Buckets groups;
     NEW(context->arena, all.classes, margins->class_count);
-    TRY(buckets_of_weighted(context->arena, outcomes->clusters->codes,
-                            outcomes->clusters->level_count, outcomes->weights, outcomes->count,
-                            &groups));
+    TRY(buckets_of_weighted(context->arena, predictions->clusters->codes,
+                            predictions->clusters->level_count, predictions->weights,
+                            predictions->count, &groups));
     for (size_t group = 0; group < groups.count; group++) {
         add_cluster(&all, groups.items + groups.starts[group],
                     groups.starts[group + 1] - groups.starts[group]);
@@ -177,8 +179,8 @@ static Status by_clusters(Context *context, const Outcomes *outcomes, const Conf
     return ASSAY_OK;
 }
 
-Status estimate_by_class(Context *context, const Outcomes *outcomes, const IntervalOptions *options,
-                         ClassEstimates *classes) {
+Status estimate_by_class(Context *context, const ModelPredictions *predictions,
+                         const IntervalOptions *options, ClassEstimates *classes) {
     const IntervalMethod *method = NULL;
     TRY(interval_method_find(context, options == NULL ? NULL : options->method, &method));
     const bool is_t = method != NULL && method->kind == INTERVAL_T;
@@ -187,13 +189,13 @@ Status estimate_by_class(Context *context, const Outcomes *outcomes, const Inter
     }
     const ArenaMark mark = arena_mark(context->arena);
     Confusion margins;
-    TRY(confusion_margins(context, outcomes, &margins));
-    if (outcomes->clusters == NULL) {
-        TRY(by_rows(context, outcomes, &margins, method, classes));
-    } else if (is_t || !cluster_rates_are_affordable(outcomes)) {
-        TRY(by_clusters(context, outcomes, &margins, classes));
+    TRY(confusion_margins(context, predictions, &margins));
+    if (predictions->clusters == NULL) {
+        TRY(by_rows(context, predictions, &margins, method, classes));
+    } else if (is_t || !cluster_rates_are_affordable(predictions)) {
+        TRY(by_clusters(context, predictions, &margins, classes));
     } else {
-        TRY(cluster_rates(context, outcomes, &margins, classes));
+        TRY(cluster_rates(context, predictions, &margins, classes));
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;

@@ -25,7 +25,7 @@ Estimate rate_from_proportion(Rate rate, ClassCounts counts, Estimate found);
 /* Fills one for each declared class; it needs predicted classes. Intervals
  * are a proportion's default, or one named for proportions, or with clusters CR2 unless t is named.
  * An undefined rate is NaN with a reason, and gets no note. `options` may be NULL. */
-MUST_USE Status estimate_by_class(Context *context, const Outcomes *outcomes,
+MUST_USE Status estimate_by_class(Context *context, const ModelPredictions *predictions,
                                   const IntervalOptions *options, ClassEstimates *classes);
 
 #endif

@@ -12,8 +12,8 @@ static const double ROUNDING = 4 * DBL_EPSILON;
 
 /* Satterthwaite's approximation overstates the false positives: it gives this rate where simulation
  * gives 6.5%, from 4 to 150 clusters. For the equal rows of a rare class it is about right. */
-static const double MOST_RATE_OF_RARE_CLASS = 0.063;
-static const double MOST_APPROXIMATE_RATE = 0.075;
+static const double MAX_RATE_OF_RARE_CLASS = 0.063;
+static const double MAX_APPROXIMATE_RATE = 0.075;
 static const double USUAL_LEVEL = 0.95;
 
 /* Units that are worth this many equal ones leave no bias to speak of. */
@@ -55,7 +55,7 @@ static double correlation_within(const Clusters *clusters) {
 /* How a sum of squared cluster residuals behaves, if the rows are normal and of one variance. */
 typedef struct Behaviour {
     double bias; /* its mean, over the true variance */
-    double freedom;
+    double df;
 } Behaviour;
 
 /* With shares h, and variances s that sum to 1, residuals g and k have the covariance
@@ -115,7 +115,7 @@ MeanError cluster_error_of_totals(double mean, double unit, const ClusterTotal *
     const double error = sqrt(variance) * unit;
     found.error = error * sqrt(found.effective_count) <= ROUNDING * fabs(mean) ? 0 : error;
     found.skew = found.error > 0 ? cubes / squares / sqrt(squares) : 0;
-    found.freedom = behaviour_of(&clusters, correlation_within(&clusters), true).freedom;
+    found.df = behaviour_of(&clusters, correlation_within(&clusters), true).df;
     return found;
 }
 
@@ -210,7 +210,7 @@ static double approximate_false_positives(const Clusters *clusters) {
     const Behaviour usual = behaviour_of(clusters, 1, false);
     const double reach =
         critical_value(USUAL_LEVEL, count - 1) * sqrt(usual.bias * count / (count - 1));
-    return 2 * student_upper(reach, usual.freedom);
+    return 2 * student_upper(reach, usual.df);
 }
 
 Status clusters_are_uneven(Context *context, const MeanSample *sample, const Target *classes,
@@ -230,7 +230,7 @@ Status clusters_are_uneven(Context *context, const MeanSample *sample, const Tar
         TRY(sum_clusters(context->arena, sample, &rows, balance, &totals));
         const Clusters clusters = clusters_of(totals, unit_count(sample));
         const bool is_plain = sample->clusters == NULL && sample->weights == NULL;
-        const double most = is_plain ? MOST_RATE_OF_RARE_CLASS : MOST_APPROXIMATE_RATE;
+        const double most = is_plain ? MAX_RATE_OF_RARE_CLASS : MAX_APPROXIMATE_RATE;
         *are_uneven =
             clusters.with_weight > 1 &&
             clusters.all.weight * clusters.all.weight < PLENTY * clusters.squared_totals &&

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_CLASS_CLUSTER_COUNTS = 1000000 };
+enum { MAX_CLASS_CLUSTER_COUNTS = 1000000 };
 
 /* Kish's count, where simulation found coverage to fall short; a little under, for rounding. */
 static const double FEW_EFFECTIVE_CLUSTERS = 9.99;
@@ -19,7 +19,7 @@ static Estimate share_by_clusters(MeanError found, double level) {
     const double share = fmin(fmax(found.mean, 0), 1);
     const double trials =
         fmin(share * (1 - share) / (found.error * found.error), found.effective_rows) *
-        pow(critical_value(level, INFINITY) / critical_value(level, found.freedom), 2);
+        pow(critical_value(level, INFINITY) / critical_value(level, found.df), 2);
     const Estimate wilson = wilson_interval(share * trials, trials, level);
     return estimate_within(found.mean, wilson.low, wilson.high, SHARE, METHOD);
 }
@@ -34,8 +34,8 @@ static Estimate interval_of(MeanError found, Scale scale, bool is_proportion, do
     if (is_proportion) {
         return share_by_clusters(found, level);
     }
-    return stepped_interval(found.mean, critical_value(level, found.freedom) * found.error,
-                            found.skew, scale, METHOD);
+    return stepped_interval(found.mean, critical_value(level, found.df) * found.error, found.skew,
+                            scale, METHOD);
 }
 
 /* Losses have a long tail, which a few clusters are apt to miss. */
@@ -58,28 +58,28 @@ Status cluster_mean_interval(Context *context, const MeanSample *sample, Scale s
     return ASSAY_OK;
 }
 
-bool cluster_rates_are_affordable(const Outcomes *outcomes) {
-    return outcomes->actual.class_count * outcomes->clusters->level_count <=
-           MOST_CLASS_CLUSTER_COUNTS;
+bool cluster_rates_are_affordable(const ModelPredictions *predictions) {
+    return predictions->actual.class_count * predictions->clusters->level_count <=
+           MAX_CLASS_CLUSTER_COUNTS;
 }
 
 /* Sums of a power of the rows' shares of the weight, by class and then cluster. */
-static Status count_classes(Arena *arena, const Outcomes *outcomes, double whole, bool squares,
-                            ClassCounts **counts) {
-    const size_t clusters = outcomes->clusters->level_count;
-    NEW(arena, *counts, outcomes->actual.class_count * clusters);
-    for (size_t row = 0; row < outcomes->count; row++) {
-        const double share = weight_at(outcomes->weights, row) / whole;
+static Status count_classes(Arena *arena, const ModelPredictions *predictions, double whole,
+                            bool squares, ClassCounts **counts) {
+    const size_t clusters = predictions->clusters->level_count;
+    NEW(arena, *counts, predictions->actual.class_count * clusters);
+    for (size_t row = 0; row < predictions->count; row++) {
+        const double share = weight_at(predictions->weights, row) / whole;
         const double weight = squares ? share * share : share;
-        const size_t actual = (size_t)outcomes->actual.classes[row];
-        const size_t predicted = (size_t)predicted_class(outcomes, row);
-        ClassCounts *first = *counts + outcomes->clusters->codes[row];
+        const size_t actual = (size_t)predictions->actual.classes[row];
+        const size_t predicted = (size_t)predicted_class(predictions, row);
+        ClassCounts *first = *counts + predictions->clusters->codes[row];
         first->total += weight;
         first[actual * clusters].actual += weight;
         first[actual * clusters].right += actual == predicted ? weight : 0;
         first[predicted * clusters].predicted += weight;
     }
-    for (size_t cell = clusters; cell < outcomes->actual.class_count * clusters; cell++) {
+    for (size_t cell = clusters; cell < predictions->actual.class_count * clusters; cell++) {
         (*counts)[cell].total = (*counts)[cell - clusters].total;
     }
     return ASSAY_OK;
@@ -116,14 +116,14 @@ static Estimate rate_by_clusters(const ClassByCluster *counts, Rate rate, double
     return rate_from_proportion(rate, counts->overall, interval_of(found, SHARE, true, level));
 }
 
-Status cluster_rates(Context *context, const Outcomes *outcomes, const Confusion *margins,
-                     ClassEstimates *classes) {
-    const size_t count = outcomes->clusters->level_count;
+Status cluster_rates(Context *context, const ModelPredictions *predictions,
+                     const Confusion *margins, ClassEstimates *classes) {
+    const size_t count = predictions->clusters->level_count;
     ClassCounts *weights;
     ClassCounts *squares;
     ClusterTotal *totals;
-    TRY(count_classes(context->arena, outcomes, margins->total, false, &weights));
-    TRY(count_classes(context->arena, outcomes, margins->total, true, &squares));
+    TRY(count_classes(context->arena, predictions, margins->total, false, &weights));
+    TRY(count_classes(context->arena, predictions, margins->total, true, &squares));
     NEW(context->arena, totals, count);
     for (size_t label = 0; label < margins->class_count; label++) {
         TRY(progress_poll(context));

@@ -10,10 +10,10 @@ MUST_USE Status cluster_mean_interval(Context *context, const MeanSample *sample
                                       bool is_proportion, Estimate *estimate);
 
 /* Whether a count for each class in each cluster is small enough to keep. */
-bool cluster_rates_are_affordable(const Outcomes *outcomes);
+bool cluster_rates_are_affordable(const ModelPredictions *predictions);
 
 /* Each class's rates. `margins` are those of all the rows. */
-MUST_USE Status cluster_rates(Context *context, const Outcomes *outcomes, const Confusion *margins,
-                              ClassEstimates *classes);
+MUST_USE Status cluster_rates(Context *context, const ModelPredictions *predictions,
+                              const Confusion *margins, ClassEstimates *classes);
 
 #endif

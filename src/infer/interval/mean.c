@@ -26,9 +26,9 @@ Estimate estimate_within(double value, double low, double high, Scale scale, con
                       .method = method};
 }
 
-double critical_value(double level, double freedom) {
+double critical_value(double level, double df) {
     const double tail = (1 - level) / 2;
-    return isinf(freedom) ? -normal_quantile(tail) : -student_quantile(tail, freedom);
+    return isinf(df) ? -normal_quantile(tail) : -student_quantile(tail, df);
 }
 
 double step_within(double value, double step, Scale scale) {
@@ -53,9 +53,9 @@ Estimate stepped_interval(double value, double reach, double skew, Scale scale,
                            step_within(value, reach * (1 + fmax(skew, 0)), scale), scale, method);
 }
 
-static Estimate t_interval(double mean, double error, double freedom, Scale scale, double level,
+static Estimate t_interval(double mean, double error, double df, Scale scale, double level,
                            const char *method) {
-    const double reach = critical_value(level, freedom) * error;
+    const double reach = critical_value(level, df) * error;
     return estimate_within(mean, mean - reach, mean + reach, scale, method);
 }
 
@@ -109,7 +109,7 @@ MeanError mean_error_of_units(double mean, double unit, UnitSums sums) {
     const double count = (double)sums.count;
     MeanError found = {.mean = mean,
                        .error = NAN,
-                       .freedom = count - 1,
+                       .df = count - 1,
                        .effective_count = sums.weight * (sums.weight / sums.squared_weights)};
     if (sums.count > 0 && !isfinite(found.effective_count)) { /* the squares underflowed */
         found.effective_count = 1;
@@ -151,5 +151,5 @@ Estimate mean_t_interval(MeanError found, bool has_clusters, Scale scale, double
     }
     return found.error == 0
                ? interval_without_spread(found.mean, found.effective_count, scale, level, method)
-               : t_interval(found.mean, found.error, found.freedom, scale, level, method);
+               : t_interval(found.mean, found.error, found.df, scale, level, method);
 }

@@ -8,7 +8,7 @@
 typedef struct MeanError {
     double mean;
     double error;           /* the standard error; exactly 0 if the spread is only rounding */
-    double freedom;         /* one less than the rows, or clusters, that count */
+    double df;              /* one less than the rows, or clusters, that count */
     double effective_count; /* Kish's, of rows or of clusters */
     double effective_rows;  /* from cluster_error only: Kish's, of the rows in the clusters */
     const char *reason;     /* why `error` is NaN, else NULL */
@@ -38,7 +38,7 @@ MeanError mean_error_of_units(double mean, double unit, UnitSums sums);
 Estimate mean_t_interval(MeanError found, bool has_clusters, Scale scale, double level);
 
 /* How many standard errors Student's interval reaches. `freedom` may be infinite. */
-double critical_value(double level, double freedom);
+double critical_value(double level, double df);
 
 /* The point that lies `step` from the value, as measured where the scale has no ends: on the logit
  * scale between two, and on the log scale beside one. For a correlation this is Fisher's z. */

@@ -6,7 +6,7 @@
 #include "infer/interval/mean.h"
 #include "infer/interval/proportion.h"
 #include "metric/class_sizes.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 
 #include <math.h>
 
@@ -15,12 +15,12 @@ static const double NO_WIDTH = 1e-13;
 
 /* The metrics of one need, which share their work. */
 typedef struct Batch {
-    const Outcomes *outcomes;
+    const ModelPredictions *predictions;
     const IntervalMethod *named; /* may be NULL */
     bool adjusts;                /* the defaults are the adjusted intervals */
     const double *class_sizes;   /* NULL for metrics of numbers */
     size_t resamples;
-    const Gauge *gauge; /* the caller's; may be NULL */
+    const MetricEvaluator *evaluator; /* the caller's; may be NULL */
     bool has_rows;
     BootstrapRows rows;
     ClassEstimates *classes; /* NULL until needed */
@@ -37,20 +37,20 @@ static bool needs_gauge(IntervalKind kind) {
     return kind != INTERVAL_PROPORTION && kind != INTERVAL_ADJUSTED_T && kind != INTERVAL_T;
 }
 
-static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcomes) {
-    if (outcomes->clusters != NULL && (kind == INTERVAL_PROPORTION || is_adjusted_kind(kind))) {
+static bool fits(IntervalKind kind, const Metric *metric, const ModelPredictions *predictions) {
+    if (predictions->clusters != NULL && (kind == INTERVAL_PROPORTION || is_adjusted_kind(kind))) {
         return false;
     }
     switch (kind) {
     case INTERVAL_PROPORTION:
-        return is_proportion(metric, &outcomes->actual);
+        return is_proportion(metric, &predictions->actual);
     case INTERVAL_ADJUSTED_T:
     case INTERVAL_T:
         return metric->row_values != NULL ||
-               (outcomes->clusters != NULL &&
-                metric_is_class_rate(metric, &outcomes->actual, &(Rate){0}));
+               (predictions->clusters != NULL &&
+                metric_is_class_rate(metric, &predictions->actual, &(Rate){0}));
     case INTERVAL_CR2:
-        return outcomes->clusters != NULL;
+        return predictions->clusters != NULL;
     case INTERVAL_ADJUSTED_DELTA:
         return metric->needs_costs ||
                (metric->family != NULL && !metric->is_auc && !metric->is_inflated_by_noise);
@@ -65,13 +65,13 @@ static bool fits(IntervalKind kind, const Metric *metric, const Outcomes *outcom
     }
 }
 
-static Status check_named(Context *context, const IntervalMethod *named, const Outcomes *outcomes,
-                          MetricList metrics) {
-    Outcomes independent = *outcomes;
+static Status check_named(Context *context, const IntervalMethod *named,
+                          const ModelPredictions *predictions, MetricList metrics) {
+    ModelPredictions independent = *predictions;
     independent.clusters = NULL;
     bool fits_independent = false;
     for (size_t index = 0; index < metrics.count; index++) {
-        if (fits(named->kind, metrics.items[index], outcomes)) {
+        if (fits(named->kind, metrics.items[index], predictions)) {
             return ASSAY_OK;
         }
         fits_independent |= fits(named->kind, metrics.items[index], &independent);
@@ -102,15 +102,15 @@ static Status check_named(Context *context, const IntervalMethod *named, const O
 }
 
 static Status choose(Context *context, Batch *batch, const Metric *metric, IntervalKind *kind) {
-    const Outcomes *outcomes = batch->outcomes;
-    const bool is_named = batch->named != NULL && fits(batch->named->kind, metric, outcomes);
+    const ModelPredictions *predictions = batch->predictions;
+    const bool is_named = batch->named != NULL && fits(batch->named->kind, metric, predictions);
     if (is_named) {
         *kind = batch->named->kind;
-    } else if (outcomes->clusters != NULL) {
+    } else if (predictions->clusters != NULL) {
         *kind = INTERVAL_CR2;
-    } else if (is_proportion(metric, &outcomes->actual)) {
+    } else if (is_proportion(metric, &predictions->actual)) {
         *kind = INTERVAL_PROPORTION;
-    } else if (batch->adjusts && fits(INTERVAL_ADJUSTED_DELTA, metric, outcomes)) {
+    } else if (batch->adjusts && fits(INTERVAL_ADJUSTED_DELTA, metric, predictions)) {
         *kind = INTERVAL_ADJUSTED_DELTA;
     } else if (metric->row_values != NULL) {
         *kind = batch->adjusts ? INTERVAL_ADJUSTED_T : INTERVAL_T;
@@ -120,7 +120,7 @@ static Status choose(Context *context, Batch *batch, const Metric *metric, Inter
         *kind = metric->is_inflated_by_noise ? INTERVAL_DELTA : INTERVAL_BCA;
     }
     if (is_bootstrap_kind(*kind) && !batch->has_rows) {
-        TRY(bootstrap_rows(context, outcomes, metric->need, &batch->rows));
+        TRY(bootstrap_rows(context, predictions, metric->need, &batch->rows));
         batch->has_rows = true;
     }
     if (*kind == INTERVAL_BCA && !is_named && !batch->rows.is_quick) {
@@ -144,22 +144,22 @@ static Estimate mean_interval_of_kind(Context *context, const Batch *batch, Inte
         return adjusted_t_interval(context, found, scale);
     }
     if (kind != INTERVAL_PROPORTION || isnan(found.mean)) {
-        return mean_t_interval(found, batch->outcomes->clusters != NULL, scale, context->level);
+        return mean_t_interval(found, batch->predictions->clusters != NULL, scale, context->level);
     }
-    const double variance = found.error * found.error * found.freedom / (found.freedom + 1);
+    const double variance = found.error * found.error * found.df / (found.df + 1);
     return share_interval(context, proportion_method(batch), found.mean,
                           effective_trials(found.mean, found.effective_count, variance));
 }
 
 static Status estimate_row_mean(Context *context, const Batch *batch, const Metric *metric,
                                 IntervalKind kind, Estimate *estimate) {
-    const Outcomes *outcomes = batch->outcomes;
+    const ModelPredictions *predictions = batch->predictions;
     MeanSample sample;
     MeanError found;
     double unit = 1;
-    TRY(metric_terms(context, outcomes, metric, &sample, &unit));
-    measurement_add_notes(context, outcomes, metric, (Measurement){0});
-    const Scale scale = metric_scale_on(metric, &outcomes->actual);
+    TRY(metric_terms(context, predictions, metric, &sample, &unit));
+    measurement_add_notes(context, predictions, metric, (Measurement){0});
+    const Scale scale = metric_scale_on(metric, &predictions->actual);
     if (kind == INTERVAL_CR2) {
         TRY(cluster_mean_interval(context, &sample, scale, metric->is_fraction, estimate));
     } else {
@@ -169,7 +169,7 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
     }
     if ((kind == INTERVAL_ADJUSTED_T || kind == INTERVAL_CR2) &&
         metric->need == NEEDS_PROBABILITIES && !isnan(estimate->low)) {
-        note_rare_class_loss(context, batch->class_sizes, outcomes->actual.class_count);
+        note_rare_class_loss(context, batch->class_sizes, predictions->actual.class_count);
     }
     if (metric->is_root_mean_square) {
         estimate->value = unit * sqrt(estimate->value);
@@ -180,13 +180,13 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
 }
 
 static Status estimate_class_rate(Context *context, Batch *batch, Rate rate, Estimate *estimate) {
-    const Target *target = &batch->outcomes->actual;
+    const Target *target = &batch->predictions->actual;
     if (batch->classes == NULL) {
         const IntervalMethod *method =
-            batch->outcomes->clusters != NULL ? batch->named : proportion_method(batch);
+            batch->predictions->clusters != NULL ? batch->named : proportion_method(batch);
         const IntervalOptions options = {.method = method == NULL ? NULL : method->entry.name};
         NEW(context->arena, batch->classes, target->class_count);
-        TRY(estimate_by_class(context, batch->outcomes, &options, batch->classes));
+        TRY(estimate_by_class(context, batch->predictions, &options, batch->classes));
     }
     *estimate = *class_rate(&batch->classes[target->positive], rate);
     return ASSAY_OK;
@@ -205,12 +205,12 @@ static void mark_minority(const void *source, size_t first, size_t count, double
 }
 
 /* Lowers `*count` to the independent rows outside a class, which may be MISSING_CODE. */
-static Status count_outside(Context *context, const Outcomes *outcomes, int32_t label,
+static Status count_outside(Context *context, const ModelPredictions *predictions, int32_t label,
                             double *count) {
-    const Minority minority = {outcomes->actual.classes, label};
-    MeanSample sample = outcomes_sample(outcomes);
-    sample.values = outcomes->actual.values;
-    if (outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
+    const Minority minority = {predictions->actual.classes, label};
+    MeanSample sample = sample_of_rows(predictions);
+    sample.values = predictions->actual.values;
+    if (predictions->actual.problem == PROBLEM_CLASSIFICATION) {
         sample.fill = mark_minority;
         sample.source = &minority;
     }
@@ -222,29 +222,29 @@ static Status count_outside(Context *context, const Outcomes *outcomes, int32_t 
 
 /* The independent rows that a metric rests on. Where it sets classes against each other, these are
  * the rows outside the commonest class: of two classes, the smaller. */
-static Status supporting_count(Context *context, const Outcomes *outcomes, const Metric *metric,
-                               double *count) {
+static Status supporting_count(Context *context, const ModelPredictions *predictions,
+                               const Metric *metric, double *count) {
     *count = INFINITY;
-    if (classes_to_balance(metric, &outcomes->actual) == NULL) {
-        return count_outside(context, outcomes, MISSING_CODE, count);
+    if (classes_to_balance(metric, &predictions->actual) == NULL) {
+        return count_outside(context, predictions, MISSING_CODE, count);
     }
     const double *shares = NULL;
-    TRY(class_shares(context->arena, outcomes, &shares));
+    TRY(class_shares(context->arena, predictions, &shares));
     int32_t first = 0; /* and last, of those that tie as the commonest */
     int32_t last = 0;
     size_t occurring = 0;
-    for (int32_t label = 0; label < (int32_t)outcomes->actual.class_count; label++) {
+    for (int32_t label = 0; label < (int32_t)predictions->actual.class_count; label++) {
         first = shares[label] > shares[first] ? label : first;
         last = shares[label] >= shares[last] ? label : last;
         occurring += shares[label] > 0;
     }
-    TRY(count_outside(context, outcomes, occurring > 1 ? first : MISSING_CODE, count));
-    return last == first ? ASSAY_OK : count_outside(context, outcomes, last, count);
+    TRY(count_outside(context, predictions, occurring > 1 ? first : MISSING_CODE, count));
+    return last == first ? ASSAY_OK : count_outside(context, predictions, last, count);
 }
 
 static Status widen_if_certain(Context *context, Batch *batch, const Metric *metric,
                                Estimate *estimate) {
-    const Target *target = &batch->outcomes->actual;
+    const Target *target = &batch->predictions->actual;
     const Scale scale = metric_scale_on(metric, target);
     const double range = scale.maximum - scale.minimum;
     if (!(estimate->high - estimate->low <= (isfinite(range) ? NO_WIDTH * range : 0))) {
@@ -255,18 +255,19 @@ static Status widen_if_certain(Context *context, Batch *batch, const Metric *met
         return estimate_class_rate(context, batch, rate, estimate);
     }
     double count = 0;
-    TRY(supporting_count(context, batch->outcomes, metric, &count));
+    TRY(supporting_count(context, batch->predictions, metric, &count));
     *estimate =
         interval_without_spread(estimate->value, count, scale, context->level, estimate->method);
     return ASSAY_OK;
 }
 
 static Status estimate_unresampled(Context *context, Batch *batch, const Metric *metric,
-                                   IntervalKind kind, const Gauge *gauge, Estimate *estimate) {
+                                   IntervalKind kind, const MetricEvaluator *evaluator,
+                                   Estimate *estimate) {
     Rate rate;
-    const bool is_rate = metric_is_class_rate(metric, &batch->outcomes->actual, &rate);
+    const bool is_rate = metric_is_class_rate(metric, &batch->predictions->actual, &rate);
     if (kind == INTERVAL_CR2 ? !is_rate && metric->row_values == NULL : needs_gauge(kind)) {
-        return analytic_interval(context, gauge, metric, kind, batch->class_sizes, estimate);
+        return analytic_interval(context, evaluator, metric, kind, batch->class_sizes, estimate);
     }
     return is_rate ? estimate_class_rate(context, batch, rate, estimate)
                    : estimate_row_mean(context, batch, metric, kind, estimate);
@@ -297,11 +298,11 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
         const bool is_bca = batch.named == NULL || batch.named->kind != INTERVAL_PERCENTILE;
         TRY(bootstrap_intervals(context, &batch.rows, resampled, is_bca, batch.resamples, drawn));
     }
-    Gauge gauge;
-    if (batch.gauge != NULL) {
-        gauge = *batch.gauge;
+    MetricEvaluator evaluator;
+    if (batch.evaluator != NULL) {
+        evaluator = *batch.evaluator;
     } else {
-        TRY(gauge_open(context, batch.outcomes, analytic, FOR_ANALYSIS, &gauge));
+        TRY(evaluator_open(context, batch.predictions, analytic, FOR_ANALYSIS, &evaluator));
     }
     for (size_t index = 0; index < metrics.count; index++) {
         const Metric *metric = metrics.items[index];
@@ -311,7 +312,7 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
         if (is_bootstrap_kind(kinds[index])) {
             estimates[index] = *drawn++;
         } else {
-            TRY(estimate_unresampled(context, &batch, metric, kinds[index], &gauge,
+            TRY(estimate_unresampled(context, &batch, metric, kinds[index], &evaluator,
                                      &estimates[index]));
         }
         TRY(widen_if_certain(context, &batch, metric, &estimates[index]));
@@ -339,23 +340,23 @@ static Status note_undefined(Context *context, MetricList metrics, const Estimat
     return ASSAY_OK;
 }
 
-Status estimate_on_rows(Context *context, const Outcomes *outcomes, MetricList metrics,
+Status estimate_on_rows(Context *context, const ModelPredictions *predictions, MetricList metrics,
                         const IntervalOptions *options, Estimate *estimates) {
     const IntervalOptions given = options == NULL ? (IntervalOptions){0} : *options;
-    Batch batch = {.outcomes = outcomes,
-                   .adjusts = outcomes->clusters == NULL && !given.is_unadjusted,
-                   .gauge = given.gauge,
+    Batch batch = {.predictions = predictions,
+                   .adjusts = predictions->clusters == NULL && !given.is_unadjusted,
+                   .evaluator = given.evaluator,
                    .resamples = given.resamples < 1 ? DEFAULT_RESAMPLES : (size_t)given.resamples};
     TRY(interval_method_find(context, given.method, &batch.named));
     for (size_t index = 0; index < metrics.count; index++) {
-        TRY(metric_check(context, metrics.items[index], outcomes));
+        TRY(metric_check(context, metrics.items[index], predictions));
     }
     if (batch.named != NULL && metrics.count > 0) {
-        TRY(check_named(context, batch.named, outcomes, metrics));
+        TRY(check_named(context, batch.named, predictions, metrics));
     }
     const ArenaMark mark = arena_mark(context->arena);
-    if (outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
-        TRY(class_sizes(context->arena, outcomes, &batch.class_sizes));
+    if (predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+        TRY(class_sizes(context->arena, predictions, &batch.class_sizes));
     }
     const ArenaMark batch_mark = arena_mark(context->arena);
     for (MetricNeed need = NEEDS_CLASSES; need <= NEEDS_VALUES; need++) {

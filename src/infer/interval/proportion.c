@@ -8,10 +8,10 @@
 #include <math.h>
 
 /* Beyond this the beta distribution function loses too many digits. */
-static const double MOST_BETA_TRIALS = 1e12;
+static const double MAX_BETA_TRIALS = 1e12;
 
 /* Up to this, the library's quantiles agree with bisection, and are far quicker. */
-static const double MOST_QUANTILE_TRIALS = 1e6;
+static const double MAX_QUANTILE_TRIALS = 1e6;
 
 /* Equal weights give Kish's variance, but for this share of it. */
 static const double ROUNDING = 1e-6;
@@ -56,7 +56,7 @@ static Estimate wald_interval(double successes, double trials, double level) {
 /* The quantile within [low, high], by bisection. Library inverses can be far off for large counts,
  * where the distribution function is still sound. */
 static double beta_root(double chance, double alpha, double beta, double low, double high) {
-    if (alpha >= 0.5 && beta >= 0.5 && alpha + beta <= MOST_QUANTILE_TRIALS) {
+    if (alpha >= 0.5 && beta >= 0.5 && alpha + beta <= MAX_QUANTILE_TRIALS) {
         return beta_quantile(chance, alpha, beta);
     }
     double middle = (low + high) / 2;
@@ -77,7 +77,7 @@ static Estimate beta_interval(const IntervalMethod *method, double prior, double
     const double tail = (1 - level) / 2;
     const double failures = trials - successes;
     const double share = successes / trials;
-    if (trials > MOST_BETA_TRIALS) {
+    if (trials > MAX_BETA_TRIALS) {
         return (Estimate){share, NAN, NAN, method->entry.name,
                           "this method takes at most 1e12 trials; use wilson"};
     }
@@ -98,8 +98,8 @@ static Estimate jeffreys_interval(double successes, double trials, double level)
  * 84% (Brown, Cai and DasGupta 2001). */
 static const IntervalMethod *default_method(double successes, double trials) {
     const double rarer = fmin(successes, trials - successes);
-    return rarer > TRACE && rarer < FEW_OUTCOMES && trials <= MOST_BETA_TRIALS ? &exact_method
-                                                                               : &wilson_method;
+    return rarer > TRACE && rarer < FEW_OUTCOMES && trials <= MAX_BETA_TRIALS ? &exact_method
+                                                                              : &wilson_method;
 }
 
 double effective_trials(double share, double kish_count, double variance) {

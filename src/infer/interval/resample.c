@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Below this mean, inversion is quick and rejection is not valid. */
-static const double LEAST_REJECTION_MEAN = 10;
+static const double MIN_REJECTION_MEAN = 10;
 
 static double binomial_by_inversion(Random *random, double trials, double chance) {
     const double odds = chance / (1 - chance);
@@ -57,25 +57,26 @@ static double binomial_by_rejection(Random *random, double trials, double chance
 
 int32_t random_binomial(Random *random, int32_t trials, double chance) {
     const double rarer = fmin(chance, 1 - chance);
-    const int32_t count = (int32_t)(trials * rarer < LEAST_REJECTION_MEAN
+    const int32_t count = (int32_t)(trials * rarer < MIN_REJECTION_MEAN
                                         ? binomial_by_inversion(random, trials, rarer)
                                         : binomial_by_rejection(random, trials, rarer));
     return chance > 0.5 ? trials - count : count;
 }
 
-Status resampler_open(Arena *arena, const Outcomes *outcomes, const int32_t *copies,
+Status resampler_open(Arena *arena, const ModelPredictions *predictions, const int32_t *copies,
                       bool stratified, Resampler *resampler) {
     const int32_t *codes = NULL;
     size_t code_count = 1;
-    if (outcomes->clusters != NULL) {
-        codes = outcomes->clusters->codes;
-        code_count = outcomes->clusters->level_count;
-    } else if (stratified && outcomes->actual.problem == PROBLEM_CLASSIFICATION) {
-        codes = outcomes->actual.classes;
-        code_count = outcomes->actual.class_count;
+    if (predictions->clusters != NULL) {
+        codes = predictions->clusters->codes;
+        code_count = predictions->clusters->level_count;
+    } else if (stratified && predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+        codes = predictions->actual.classes;
+        code_count = predictions->actual.class_count;
     }
     Buckets groups;
-    TRY(buckets_of_weighted(arena, codes, code_count, outcomes->weights, outcomes->count, &groups));
+    TRY(buckets_of_weighted(arena, codes, code_count, predictions->weights, predictions->count,
+                            &groups));
     groups.count = 0;
     for (size_t code = 0; code < code_count; code++) {
         if (groups.starts[code + 1] > groups.starts[groups.count]) {
@@ -83,11 +84,11 @@ Status resampler_open(Arena *arena, const Outcomes *outcomes, const int32_t *cop
         }
     }
     size_t rows = groups.starts[groups.count];
-    for (size_t row = 0; copies != NULL && row < outcomes->count; row++) {
+    for (size_t row = 0; copies != NULL && row < predictions->count; row++) {
         rows += (size_t)copies[row] - 1;
     }
-    *resampler =
-        (Resampler){outcomes, copies, groups, outcomes->clusters != NULL ? groups.count : rows};
+    *resampler = (Resampler){predictions, copies, groups,
+                             predictions->clusters != NULL ? groups.count : rows};
     return ASSAY_OK;
 }
 
@@ -120,8 +121,8 @@ static void draw_copies(const int32_t *rows, size_t count, const int32_t *copies
 
 void resampler_draw(const Resampler *resampler, Random *random, int32_t *counts) {
     const Buckets *groups = &resampler->groups;
-    memset(counts, 0, resampler->outcomes->count * sizeof *counts);
-    if (resampler->outcomes->clusters != NULL) {
+    memset(counts, 0, resampler->predictions->count * sizeof *counts);
+    if (resampler->predictions->clusters != NULL) {
         draw_clusters(groups, random, counts);
         return;
     }

@@ -65,19 +65,19 @@ static Status resample_mean(Context *context, const Scores *means, const double 
     NEW(context->arena, codes, means->task_count);
     const Column clusters = {
         .type = COLUMN_NOMINAL, .codes = codes, .level_count = means->cluster_count};
-    Outcomes outcomes = {.actual = {.problem = PROBLEM_REGRESSION, .values = actual},
-                         .model = {.name = means->name, .values = predicted},
-                         .clusters = means->clusters == NULL ? NULL : &clusters};
+    ModelPredictions predictions = {.actual = {.problem = PROBLEM_REGRESSION, .values = actual},
+                                    .model = {.name = means->name, .values = predicted},
+                                    .clusters = means->clusters == NULL ? NULL : &clusters};
     for (size_t task = 0; task < means->task_count; task++) {
         if (!isnan(values[task])) {
-            codes[outcomes.count] = means->clusters == NULL ? 0 : means->clusters[task];
-            actual[outcomes.count] = values[task];
-            predicted[outcomes.count++] = least;
+            codes[predictions.count] = means->clusters == NULL ? 0 : means->clusters[task];
+            actual[predictions.count] = values[task];
+            predicted[predictions.count++] = least;
         }
     }
     const Metric *distance = (const Metric *)catalog_lookup(&metric_catalog, "mae");
     Estimate found;
-    TRY(estimate_on_rows(context, &outcomes, (MetricList){&distance, 1}, intervals, &found));
+    TRY(estimate_on_rows(context, &predictions, (MetricList){&distance, 1}, intervals, &found));
     if (!isnan(found.low)) {
         *estimate = estimate_within(estimate->value, least + found.low, least + found.high,
                                     means->scale, found.method);

@@ -13,7 +13,7 @@ enum {
     VALUE_BLOCK = 8, /* models summed side by side */
     BYTE_BITS = 8,
     BYTE_VALUES = 1U << BYTE_BITS,
-    LEAST_EXPONENT = -1000
+    MIN_EXPONENT = -1000
 };
 
 typedef struct Job {
@@ -211,7 +211,7 @@ Status resample_values(Context *context, const Scores *scores, const Resampled *
     }
     const int exponent = greatest > 0 ? ilogb(greatest) : 0;
     Job job = {scores, NULL, resampled,
-               ldexp(1, exponent > LEAST_EXPONENT ? -exponent : -LEAST_EXPONENT)};
+               ldexp(1, exponent > MIN_EXPONENT ? -exponent : -MIN_EXPONENT)};
     return parallel_for(context, (scores->model_count + VALUE_BLOCK - 1) / VALUE_BLOCK,
                         resample_value_block, &job);
 }

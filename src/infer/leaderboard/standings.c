@@ -12,10 +12,10 @@
 #include <float.h>
 #include <math.h>
 
-enum { LANES = 8, TILE = 8, FEWEST_RESAMPLES = 400 };
+enum { LANES = 8, TILE = 8, MIN_RESAMPLES = 400 };
 
 /* With fewer degrees of freedom, resamples understate how many ways the models can differ. */
-static const double LEAST_BOOTSTRAP_FREEDOM = 100;
+static const double MIN_BOOTSTRAP_FREEDOM = 100;
 
 /* A standard error below this share of the difference is rounding. */
 static const double CONSTANT_SHARE = 1e-10;
@@ -24,12 +24,12 @@ typedef struct Board {
     const Scores *scores;
     Resampled resampled;
     double step;       /* for passes and failures, the difference that one task makes; else 0 */
-    double freedom;    /* of a standard error */
+    double df;         /* of a standard error */
     double inflation;  /* from the resamples' standard error to the true one */
     double bonferroni; /* the critical t that holds whatever the models' correlation */
     double normal;     /* the same for a variance that is known */
     bool signs_decide; /* whether a sign test would accept a lead on every task */
-    Standing *standings;
+    RankInterval *standings;
 } Board;
 
 /* The standard error of a - b. Raises each resample's `greatest` to this pair's |t|. Sums run in
@@ -67,10 +67,10 @@ static Status find_critical(Context *context, const Board *board, double *greate
     const size_t resamples = board->resampled.resamples;
     const size_t place = (size_t)ceil(context->level * (double)(resamples + 1));
     *critical = board->bonferroni;
-    if (board->freedom >= LEAST_BOOTSTRAP_FREEDOM && place <= resamples) {
+    if (board->df >= MIN_BOOTSTRAP_FREEDOM && place <= resamples) {
         TRY(sort_numbers(context->arena, greatest, resamples));
         const double tail = fmin(normal_cdf(-greatest[place - 1]), (1 - context->level) / 2);
-        *critical = fmin(*critical, -student_quantile(tail, board->freedom));
+        *critical = fmin(*critical, -student_quantile(tail, board->df));
     }
     return ASSAY_OK;
 }
@@ -91,7 +91,7 @@ static Status place_model(Context *context, const Board *board, size_t model,
     const double *means = board->resampled.means;
     double critical = NAN;
     TRY(find_critical(context, board, greatest, &critical));
-    Standing standing = {.rank = 1, .rank_low = 1, .rank_high = count};
+    RankInterval standing = {.rank = 1, .rank_low = 1, .rank_high = count};
     for (size_t other = 0; other < count; other++) {
         const double lead = fabs(means[other] - means[model]);
         if (lead <= 4 * DBL_EPSILON * fmax(fabs(means[other]), fabs(means[model]))) {
@@ -144,10 +144,10 @@ static Status fill_board(Context *context, Board *board) {
     TRY(scores_count_units(context, scores, &units));
     const double tail = (1 - context->level) / 2 / fmax((double)scores->model_count - 1, 1);
     const bool overlap = scores->task_kind == TASK_FOLD && scores->resampling != NULL;
-    board->freedom = units - 1;
+    board->df = units - 1;
     board->inflation =
         sqrt((1 + (overlap ? units * scores->resampling->test_ratio : 0)) * units / (units - 1));
-    board->bonferroni = -student_quantile(tail, board->freedom); /* NaN makes nothing sure */
+    board->bonferroni = -student_quantile(tail, board->df); /* NaN makes nothing sure */
     board->normal = -normal_quantile(tail);
     board->signs_decide = exp2(-units) <= tail;
 
@@ -164,8 +164,8 @@ static Status fill_board(Context *context, Board *board) {
 }
 
 Status leaderboard_standings(Context *context, const Scores *scores, size_t resamples,
-                             Standing *standings) {
-    const size_t enough = resamples > FEWEST_RESAMPLES ? resamples : FEWEST_RESAMPLES;
+                             RankInterval *standings) {
+    const size_t enough = resamples > MIN_RESAMPLES ? resamples : MIN_RESAMPLES;
     Board board = {.scores = scores,
                    .resampled.resamples = (enough + LANES - 1) / LANES * LANES,
                    .standings = standings};

@@ -4,7 +4,7 @@
 #include "base/moments.h"
 #include <math.h>
 
-enum { FEWEST_CANDIDATES = 32, MOST_CANDIDATES = 1024, CANDIDATE_BUDGET = 8192, POLL_STEP = 65536 };
+enum { MIN_CANDIDATES = 32, MAX_CANDIDATES = 1024, CANDIDATE_BUDGET = 8192, POLL_STEP = 65536 };
 
 /* In standard errors: no resample prefers a point that is further than this from the best. */
 static const double CANDIDATE_REACH = 8;
@@ -145,7 +145,7 @@ static Status find_hull_and_best(Context *context, const Choice *choice, Walk wa
     }
     TRY(hull_extend(context->arena, &curve->hull, &last));
     keep_preferred(&choice->conditions, curve->hull.items, curve->hull.count, &curve->best);
-    curve->is_thinned = walk.steps > MOST_CURVE_POINTS;
+    curve->is_thinned = walk.steps > MAX_CURVE_POINTS;
     return ASSAY_OK;
 }
 
@@ -222,8 +222,8 @@ static bool has_moved(const RocPoint *from, const RocPoint *to) {
 static Status keep_points(Context *context, const Choice *choice, Walk walk, RocCurve *curve) {
     const Window window = window_around(choice, curve->best.rates);
     const size_t share = CANDIDATE_BUDGET / choice->rows.predictions->model_count / 2 * 2;
-    EvenSample sample = {
-        .most = (size_t)fmin(fmax((double)share, FEWEST_CANDIDATES), MOST_CANDIDATES), .stride = 1};
+    EvenSample sample = {.most = (size_t)fmin(fmax((double)share, MIN_CANDIDATES), MAX_CANDIDATES),
+                         .stride = 1};
     const RocPoint *corner = &curve->hull.items[1];
     PointList *points = &curve->points;
     TRY(point_list_add(context->arena, points, &curve->hull.items[0]));

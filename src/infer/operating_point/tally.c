@@ -4,12 +4,12 @@
 #include "base/random.h"
 #include <string.h>
 
-enum { MOST_SINGLE_UNITS = 1000, RANDOM_GROUPS = 200 };
+enum { MAX_SINGLE_UNITS = 1000, RANDOM_GROUPS = 200 };
 
 static Status assign_groups(Context *context, ChoiceTally *tally, uint16_t **by_row) {
     const TestRows *rows = &tally->choice->rows;
     const Predictions *predictions = rows->predictions;
-    const bool are_single = rows->unit_count <= MOST_SINGLE_UNITS;
+    const bool are_single = rows->unit_count <= MAX_SINGLE_UNITS;
     Random random = random_stream(context->seed, "roc groups", 0);
     uint16_t *by_unit;
     NEW_UNSET(context->arena, by_unit, rows->unit_count);

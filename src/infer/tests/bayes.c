@@ -22,9 +22,9 @@ static Posterior correlated_t(const Samples *samples, const TestResult *t, doubl
     }
     /* Worked as if the mean were positive, so that small tails keep their digits. */
     const double near = (fabs(mean) - rope) / t->standard_error;
-    const double ahead = student_upper(-near, t->freedom);
-    const double behind = student_upper((fabs(mean) + rope) / t->standard_error, t->freedom);
-    const double within = fmax(student_upper(near, t->freedom) - behind, 0);
+    const double ahead = student_upper(-near, t->df);
+    const double behind = student_upper((fabs(mean) + rope) / t->standard_error, t->df);
+    const double within = fmax(student_upper(near, t->df) - behind, 0);
     return mean > 0 ? (Posterior){ahead, within, behind} : (Posterior){behind, within, ahead};
 }
 
@@ -140,7 +140,7 @@ static Status signed_rank(Context *context, const Samples *samples, double rope,
     const double draws = (double)result->resamples;
     result->posterior =
         (Posterior){votes.a_greater / draws, votes.equivalent / draws, votes.b_greater / draws};
-    result->lean = votes.a_greater - votes.b_greater;
+    result->direction = votes.a_greater - votes.b_greater;
     result->statistic = NAN;
     result->zero_variance = false;
     return ASSAY_OK;

@@ -5,9 +5,9 @@
 #include "infer/interval/cluster_variance.h"
 
 const Target *balanced_classes(const Samples *samples) {
-    const Contest *contest = samples->contest;
-    return contest != NULL && contest->metric != NULL
-               ? classes_to_balance(contest->metric, &contest->predictions->actual)
+    const ComparisonData *data = samples->data;
+    return data != NULL && data->metric != NULL
+               ? classes_to_balance(data->metric, &data->predictions->actual)
                : NULL;
 }
 

@@ -54,18 +54,18 @@ void student_conclude(StudentMean estimate, Scale scale, double level, TestResul
     }
     result->difference =
         estimate_undefined(estimate.method, "the difference never varies, so its error is unknown");
-    result->difference.value = result->lean = estimate.mean;
-    result->freedom = estimate.freedom;
+    result->difference.value = result->direction = estimate.mean;
+    result->df = estimate.df;
     if (estimate.standard_error > 0) {
         const double reach =
-            -student_quantile((1 - level) / 2, estimate.freedom) * estimate.standard_error;
+            -student_quantile((1 - level) / 2, estimate.df) * estimate.standard_error;
         const double widest = scale.maximum - scale.minimum; /* fmin and fmax ignore a NaN */
         result->difference.low = fmax(estimate.mean - reach, -widest);
         result->difference.high = fmin(estimate.mean + reach, widest);
         result->difference.reason = NULL;
         result->standard_error = estimate.standard_error;
         result->statistic = estimate.mean / estimate.standard_error;
-        result->p = 2 * student_upper(fabs(result->statistic), estimate.freedom);
+        result->p = 2 * student_upper(fabs(result->statistic), estimate.df);
     } else if (estimate.mean == 0) {
         result->statistic = 0;
         result->p = 1;
@@ -75,10 +75,10 @@ void student_conclude(StudentMean estimate, Scale scale, double level, TestResul
     }
 }
 
-void replace_p_value(double statistic, double p, double lean, TestResult *result) {
+void replace_p_value(double statistic, double p, double direction, TestResult *result) {
     result->statistic = statistic;
     result->p = fmin(p, 1);
-    result->lean = lean;
+    result->direction = direction;
     result->reason = NULL;
     result->zero_variance = false;
 }

@@ -57,7 +57,7 @@ static Estimate difference_of_rates(PassCount a, PassCount b, double level) {
 
 static Status run_fisher(Context *context, const Samples *samples, TestResult *result) {
     TRY(run_welch(context, samples, result)); /* for what the test could have seen */
-    if (isnan(result->freedom)) {
+    if (isnan(result->df)) {
         return ASSAY_OK;
     }
     const PassCount a = count_passes(samples->a, samples->count);

@@ -21,25 +21,25 @@ TestResult mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, doubl
     const double count = (double)items;
     TestResult result = test_undefined(&mcnemar_test, NULL);
     result.difference = difference_of_rates((double)only_a, (double)only_b, count, level);
-    result.lean = result.difference.value;
+    result.direction = result.difference.value;
     result.statistic = (double)(only_a < only_b ? only_a : only_b);
     result.p = fair_coin_p(only_a, only_b);
-    result.freedom = count - 1;
+    result.df = count - 1;
     result.standard_error =
-        sqrt(((double)(only_a + only_b) / count - result.lean * result.lean) / result.freedom);
+        sqrt(((double)(only_a + only_b) / count - result.direction * result.direction) / result.df);
     result.least_p = exp2(1 - count);
     result.step = 1 / count;
     return result;
 }
 
-static Status pack_passes(Context *context, Contest *contest) {
-    return passes_pack(context, contest->scores, &contest->passes);
+static Status pack_passes(Context *context, ComparisonData *data) {
+    return passes_pack(context, data->scores, &data->passes);
 }
 
 static Status run_mcnemar(Context *context, const Samples *samples, TestResult *result) {
     Discordance found = {0};
-    if (samples->contest != NULL && samples->contest->passes.bits != NULL) {
-        found = passes_discordance(&samples->contest->passes, samples->a_model, samples->b_model);
+    if (samples->data != NULL && samples->data->passes.bits != NULL) {
+        found = passes_discordance(&samples->data->passes, samples->a_model, samples->b_model);
     } else {
         for (size_t item = 0; item < samples->count; item++) {
             found.only_a += samples->a[item] > samples->b[item];

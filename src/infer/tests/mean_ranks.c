@@ -4,47 +4,47 @@
 #include "base/cxx.h"
 #include <math.h>
 
-static Status prepare_ranks(Context *context, Contest *contest) {
-    return rank_models(context, contest->scores, NULL, &contest->ranks);
+static Status prepare_ranks(Context *context, ComparisonData *data) {
+    return rank_models(context, data->scores, NULL, &data->ranks);
 }
 
 /* `p_of_gap` is given the size of the gap, in standard errors. */
 static Status test_gap(Context *context, const Samples *samples,
-                       double (*p_of_gap)(const Contest *contest, double z), TestResult *result) {
+                       double (*p_of_gap)(const ComparisonData *data, double z),
+                       TestResult *result) {
     TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
-    const ModelRanks *ranks = &samples->contest->ranks;
+    const ModelRanks *ranks = &samples->data->ranks;
     const double a = ranks->means[samples->a_model];
     const double b = ranks->means[samples->b_model];
     const double z = (samples->scale.lower_is_better ? a - b : b - a) / rank_gap_error(ranks);
-    replace_p_value(z, p_of_gap(samples->contest, fabs(z)), z, result);
+    replace_p_value(z, p_of_gap(samples->data, fabs(z)), z, result);
     result->standard_error = NAN; /* what the test can see is a gap in ranks, not in scores */
     return ASSAY_OK;
 }
 
-static double nemenyi_p(const Contest *contest, double z) {
-    return normal_range_upper(z * M_SQRT2, (double)contest->ranks.model_count);
+static double nemenyi_p(const ComparisonData *data, double z) {
+    return normal_range_upper(z * M_SQRT2, (double)data->ranks.model_count);
 }
 
-static double nemenyi_difference(const Contest *contest, double level) {
-    return critical_rank_difference(&contest->ranks, level);
+static double nemenyi_difference(const ComparisonData *data, double level) {
+    return critical_rank_difference(&data->ranks, level);
 }
 
 static Status run_nemenyi(Context *context, const Samples *samples, TestResult *result) {
     return test_gap(context, samples, nemenyi_p, result);
 }
 
-static double pair_count(const Contest *contest) {
-    const double k = (double)contest->ranks.model_count;
-    return contest->has_baseline ? k - 1 : k * (k - 1) / 2;
+static double pair_count(const ComparisonData *data) {
+    const double k = (double)data->ranks.model_count;
+    return data->has_baseline ? k - 1 : k * (k - 1) / 2;
 }
 
-static double dunn_p(const Contest *contest, double z) {
-    return 2 * normal_cdf(-z) * pair_count(contest);
+static double dunn_p(const ComparisonData *data, double z) {
+    return 2 * normal_cdf(-z) * pair_count(data);
 }
 
-static double dunn_difference(const Contest *contest, double level) {
-    return -normal_quantile((1 - level) / (2 * pair_count(contest))) *
-           rank_gap_error(&contest->ranks);
+static double dunn_difference(const ComparisonData *data, double level) {
+    return -normal_quantile((1 - level) / (2 * pair_count(data))) * rank_gap_error(&data->ranks);
 }
 
 static Status run_dunn(Context *context, const Samples *samples, TestResult *result) {

@@ -10,21 +10,21 @@
 #include <math.h>
 
 /* Resampling takes about a tenth of a second a model at this many rows. */
-enum { MOST_QUICK_ROWS = 5000 };
+enum { MAX_QUICK_ROWS = 5000 };
 
 /* A difference or an error below this share of the metric's values comes of rounding. */
 static const double ROUNDING = 1e-13;
 
-bool bootstrap_is_wanted(const Contest *contest) {
-    const Predictions *predictions = contest->predictions;
+bool bootstrap_is_wanted(const ComparisonData *data) {
+    const Predictions *predictions = data->predictions;
     const bool sorts_each_class =
-        contest->metric->need == NEEDS_SCORES && !has_positive_class(&predictions->actual);
+        data->metric->need == NEEDS_SCORES && !has_positive_class(&predictions->actual);
     const size_t passes = sorts_each_class ? predictions->actual.class_count : 1;
-    return contest->options.resamples > 0 || predictions->row_count * passes <= MOST_QUICK_ROWS;
+    return data->options.resamples > 0 || predictions->row_count * passes <= MAX_QUICK_ROWS;
 }
 
 typedef struct Measuring {
-    const Contest *contest;
+    const ComparisonData *data;
     size_t resamples; /* 0 for influence values */
     MeasuredModel *models;
     double **kept; /* by model: its influence values or replicates */
@@ -32,11 +32,11 @@ typedef struct Measuring {
 
 /* DeLong's variance divides by one less than each class's rows, and a mean's by one less than all
  * rows. These factors on the influence values turn the second into the first. */
-static void find_delong_factors(const Outcomes *outcomes, double factors[2]) {
-    const double rows = (double)outcomes->count;
+static void find_delong_factors(const ModelPredictions *predictions, double factors[2]) {
+    const double rows = (double)predictions->count;
     size_t ones = 0;
-    for (size_t row = 0; row < outcomes->count; row++) {
-        ones += (size_t)outcomes->actual.classes[row];
+    for (size_t row = 0; row < predictions->count; row++) {
+        ones += (size_t)predictions->actual.classes[row];
     }
     const double sizes[] = {rows - (double)ones, (double)ones};
     for (size_t label = 0; label < 2; label++) {
@@ -44,21 +44,22 @@ static void find_delong_factors(const Outcomes *outcomes, double factors[2]) {
     }
 }
 
-static bool is_plain_auc(const Metric *metric, const Outcomes *outcomes) {
-    return metric->is_auc && outcomes->actual.class_count == 2 && outcomes->weights == NULL &&
-           outcomes->clusters == NULL;
+static bool is_plain_auc(const Metric *metric, const ModelPredictions *predictions) {
+    return metric->is_auc && predictions->actual.class_count == 2 && predictions->weights == NULL &&
+           predictions->clusters == NULL;
 }
 
-static Status keep_influence(Context *context, const Gauge *gauge, double *influence) {
-    const Metric *metric = gauge->metrics.items[0];
-    const Outcomes *outcomes = gauge->outcomes;
+static Status keep_influence(Context *context, const MetricEvaluator *evaluator,
+                             double *influence) {
+    const Metric *metric = evaluator->metrics.items[0];
+    const ModelPredictions *predictions = evaluator->predictions;
     MeanSample sample;
-    TRY(gauge_influence(context, gauge, metric, &sample));
-    if (is_plain_auc(metric, outcomes)) {
+    TRY(evaluator_influence(context, evaluator, metric, &sample));
+    if (is_plain_auc(metric, predictions)) {
         double factors[2];
-        find_delong_factors(outcomes, factors);
+        find_delong_factors(predictions, factors);
         for (size_t row = 0; row < sample.count; row++) {
-            influence[row] = sample.values[row] * factors[outcomes->actual.classes[row]];
+            influence[row] = sample.values[row] * factors[predictions->actual.classes[row]];
         }
         return ASSAY_OK;
     }
@@ -69,17 +70,17 @@ static Status keep_influence(Context *context, const Gauge *gauge, double *influ
 }
 
 /* Every model draws from the same streams, which pairs their replicates. */
-static Status keep_replicates(Context *context, const Gauge *gauge, size_t resamples,
+static Status keep_replicates(Context *context, const MetricEvaluator *evaluator, size_t resamples,
                               double *replicates) {
     Resampler resampler;
     int32_t *counts;
-    TRY(resampler_open(context->arena, gauge->outcomes, NULL, false, &resampler));
-    NEW_UNSET(context->arena, counts, gauge->outcomes->count);
+    TRY(resampler_open(context->arena, evaluator->predictions, NULL, false, &resampler));
+    NEW_UNSET(context->arena, counts, evaluator->predictions->count);
     for (size_t draw = 0; draw < resamples; draw++) {
         TRY(progress_poll(context));
         Random random = random_stream(context->seed, "paired bootstrap", draw);
         resampler_draw(&resampler, &random, counts);
-        TRY(gauge_recount(context, gauge, counts, &replicates[draw]));
+        TRY(evaluator_recount(context, evaluator, counts, &replicates[draw]));
     }
     return ASSAY_OK;
 }
@@ -87,16 +88,17 @@ static Status keep_replicates(Context *context, const Gauge *gauge, size_t resam
 static Status measure_model(Context *context, void *shared, size_t index) {
     const Measuring *job = shared;
     MeasuredModel *model = &job->models[index];
-    const Metric *metric = job->contest->metric;
-    const Outcomes outcomes = outcomes_of(job->contest->predictions, index);
-    Gauge gauge;
-    const IntervalOptions options = {.method = job->contest->options.interval,
-                                     .resamples = (int64_t)job->contest->options.resamples,
-                                     .gauge = &gauge};
+    const Metric *metric = job->data->metric;
+    const ModelPredictions predictions = model_predictions(job->data->predictions, index);
+    MetricEvaluator evaluator;
+    const IntervalOptions options = {.method = job->data->options.interval,
+                                     .resamples = (int64_t)job->data->options.resamples,
+                                     .evaluator = &evaluator};
     Measurement found;
-    TRY(gauge_open(context, &outcomes, (MetricList){&metric, 1}, FOR_RESAMPLING, &gauge));
-    TRY(gauge_measure(context, &gauge, metric, &found));
-    TRY(estimate_on_rows(context, &outcomes, gauge.metrics, &options, &model->estimate));
+    TRY(evaluator_open(context, &predictions, (MetricList){&metric, 1}, FOR_RESAMPLING,
+                       &evaluator));
+    TRY(evaluator_measure(context, &evaluator, metric, &found));
+    TRY(estimate_on_rows(context, &predictions, evaluator.metrics, &options, &model->estimate));
     model->untestable = found.reason != NULL ? found.reason : found.no_interval;
     if (model->untestable != NULL) {
         return ASSAY_OK;
@@ -104,31 +106,31 @@ static Status measure_model(Context *context, void *shared, size_t index) {
     if (job->resamples > 0) {
         model->replicates = job->kept[index];
         model->replicate_count = job->resamples;
-        return keep_replicates(context, &gauge, job->resamples, job->kept[index]);
+        return keep_replicates(context, &evaluator, job->resamples, job->kept[index]);
     }
     model->influence = job->kept[index];
-    return keep_influence(context, &gauge, job->kept[index]);
+    return keep_influence(context, &evaluator, job->kept[index]);
 }
 
-static Status measure_models(Context *context, Contest *contest, size_t resamples) {
-    const Predictions *predictions = contest->predictions;
-    Measuring job = {.contest = contest, .resamples = resamples};
+static Status measure_models(Context *context, ComparisonData *data, size_t resamples) {
+    const Predictions *predictions = data->predictions;
+    Measuring job = {.data = data, .resamples = resamples};
     NEW(context->arena, job.models, predictions->model_count);
     NEW(context->arena, job.kept, predictions->model_count);
     for (size_t model = 0; model < predictions->model_count; model++) {
         NEW_UNSET(context->arena, job.kept[model],
                   resamples > 0 ? resamples : predictions->row_count);
     }
-    contest->measured = job.models;
+    data->measured = job.models;
     return parallel_for(context, predictions->model_count, measure_model, &job);
 }
 
-Status prepare_influence(Context *context, Contest *contest) {
-    return contest->metric != NULL ? measure_models(context, contest, 0) : ASSAY_OK;
+Status prepare_influence(Context *context, ComparisonData *data) {
+    return data->metric != NULL ? measure_models(context, data, 0) : ASSAY_OK;
 }
 
-static Status prepare_replicates(Context *context, Contest *contest) {
-    return measure_models(context, contest, resamples_or(&contest->options, DEFAULT_RESAMPLES));
+static Status prepare_replicates(Context *context, ComparisonData *data) {
+    return measure_models(context, data, resamples_or(&data->options, DEFAULT_RESAMPLES));
 }
 
 typedef struct MeasuredPair {
@@ -152,7 +154,7 @@ static Status bootstrap_error(Context *context, MeasuredPair pair, MeanError *sp
         gaps[draw] = pair.a->replicates[draw] - pair.b->replicates[draw];
     }
     const Moments moments = moments_of(gaps, count);
-    spread->error = moments.deviation * sqrt(1 + 1 / spread->freedom);
+    spread->error = moments.deviation * sqrt(1 + 1 / spread->df);
     if (2 * moments.count < count) {
         spread->reason = "the metric is undefined in most resamples";
     } else if (moments.count < 2) {
@@ -182,15 +184,15 @@ static const char *method_of(const Samples *samples, MeasuredPair pair) {
     if (pair.a->replicates != NULL) {
         return has_clusters ? "cluster-bootstrap-error" : "bootstrap-error";
     }
-    if (samples->contest->metric->is_auc) {
+    if (samples->data->metric->is_auc) {
         return has_clusters ? "cluster-delong" : "delong";
     }
     return has_clusters ? "cluster-delta" : "delta";
 }
 
 Status run_measured(Context *context, const Samples *samples, TestResult *result) {
-    const MeasuredPair pair = {&samples->contest->measured[samples->a_model],
-                               &samples->contest->measured[samples->b_model]};
+    const MeasuredPair pair = {&samples->data->measured[samples->a_model],
+                               &samples->data->measured[samples->b_model]};
     const double a = pair.a->estimate.value;
     const double b = pair.b->estimate.value;
     const double slack = ROUNDING * fmax(fabs(a), fabs(b));
@@ -199,7 +201,7 @@ Status run_measured(Context *context, const Samples *samples, TestResult *result
     TRY(find_spread(context, samples, result->test, pair, &spread));
     if (spread.reason != NULL) {
         *result = test_undefined(result->test, spread.reason);
-        result->difference.value = result->lean = difference;
+        result->difference.value = result->direction = difference;
         return ASSAY_OK;
     }
     const bool is_normal = result->test == &delong_test && samples->clusters == NULL;
@@ -207,7 +209,7 @@ Status run_measured(Context *context, const Samples *samples, TestResult *result
                                       result->test == &cr2_test ? "cr2" : method_of(samples, pair),
                                   .mean = difference,
                                   .standard_error = spread.error <= slack ? 0 : spread.error,
-                                  .freedom = is_normal ? (double)INFINITY : spread.freedom};
+                                  .df = is_normal ? (double)INFINITY : spread.df};
     student_conclude(estimate, samples->scale, context->level, result);
     result->resamples = pair.a->replicate_count;
     return ASSAY_OK;

@@ -20,7 +20,7 @@ static Status sandwich_mean(Context *context, const Samples *samples, const Test
                                                                     : "t",
                               .mean = constant && fabs(found.mean) <= slack ? 0 : found.mean,
                               .standard_error = constant ? 0 : found.error,
-                              .freedom = found.freedom};
+                              .df = found.df};
     if (found.reason != NULL && isfinite(found.mean)) {
         *fault = "a test needs two clusters or more that carry weight";
     }
@@ -33,14 +33,14 @@ Status run_paired_t(Context *context, const Samples *samples, TestResult *result
     StudentMean estimate = {.method = "t",
                             .mean = differences.mean,
                             .standard_error = differences.deviation / sqrt((double)samples->count),
-                            .freedom = (double)samples->count - 1};
+                            .df = (double)samples->count - 1};
     const char *fault = NULL;
     if (samples->clusters != NULL || samples->weights != NULL) {
         TRY(sandwich_mean(context, samples, result->test, differences, &estimate, &fault));
     }
     if (fault != NULL) {
         *result = test_undefined(result->test, fault);
-        result->difference.value = result->lean = estimate.mean;
+        result->difference.value = result->direction = estimate.mean;
     } else {
         student_conclude(estimate, samples->scale, context->level, result);
     }

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* The limits on an exact count: the distinct sums of each half of the units, and steps in all. */
-enum { MOST_SUMS = 1 << 16, MOST_STEPS = 50000000 };
+enum { MAX_SUMS = 1 << 16, MAX_STEPS = 50000000 };
 enum { BYTE_BITS = 8, BYTE_VALUES = 256 };
 
 /* The p-value is twice the chance that a random subset of the sizes sums to `limit` or less. */
@@ -71,14 +71,14 @@ typedef struct Outcome {
 
 /* The sums up to the limit, ascending, and then an infinite one. */
 typedef struct Sums {
-    Outcome *outcomes;
+    Outcome *predictions;
     size_t count;
 } Sums;
 
 /* Merges the sums without one more size and those with it. */
 static void add_size(const Flips *flips, Sums from, double size, Sums *to) {
-    const Outcome *without = from.outcomes;
-    const Outcome *with = from.outcomes;
+    const Outcome *without = from.predictions;
+    const Outcome *with = from.predictions;
     size_t count = 0;
     for (;;) {
         const double sum = without->sum < with->sum + size ? without->sum : with->sum + size;
@@ -93,10 +93,10 @@ static void add_size(const Flips *flips, Sums from, double size, Sums *to) {
             chance += with++->chance;
         }
         /* Subnormal numbers are slow, and add nothing. */
-        to->outcomes[count] = (Outcome){sum, chance / 2};
+        to->predictions[count] = (Outcome){sum, chance / 2};
         count += chance > 2 * DBL_MIN;
     }
-    to->outcomes[count].sum = INFINITY;
+    to->predictions[count].sum = INFINITY;
     to->count = count;
 }
 
@@ -104,12 +104,12 @@ static void add_size(const Flips *flips, Sums from, double size, Sums *to) {
  * outcomes if there are too many. */
 static Status count_sums(Context *context, const Flips *flips, size_t first, Sums *sums) {
     const size_t half = (flips->count + 1) / 2;
-    const size_t most = half < WORD_BITS / 4 ? (size_t)1 << half : MOST_SUMS;
+    const size_t most = half < WORD_BITS / 4 ? (size_t)1 << half : MAX_SUMS;
     Sums spare;
-    NEW_UNSET(context->arena, sums->outcomes, 2 * most + 2);
-    NEW_UNSET(context->arena, spare.outcomes, 2 * most + 2);
-    sums->outcomes[0] = (Outcome){0, 1};
-    sums->outcomes[1].sum = INFINITY;
+    NEW_UNSET(context->arena, sums->predictions, 2 * most + 2);
+    NEW_UNSET(context->arena, spare.predictions, 2 * most + 2);
+    sums->predictions[0] = (Outcome){0, 1};
+    sums->predictions[1].sum = INFINITY;
     sums->count = 1;
     size_t steps = 0;
     for (size_t place = first; place < flips->count; place += 2) {
@@ -119,8 +119,8 @@ static Status count_sums(Context *context, const Flips *flips, size_t first, Sum
         *sums = spare;
         spare = before;
         steps += sums->count;
-        if (sums->count > most || steps > MOST_STEPS / 2) {
-            sums->outcomes = NULL;
+        if (sums->count > most || steps > MAX_STEPS / 2) {
+            sums->predictions = NULL;
             break;
         }
     }
@@ -133,15 +133,15 @@ static Status exact_p(Context *context, const Flips *flips, double *p) {
     *p = NAN;
     for (size_t half = 0; half < 2; half++) {
         TRY(count_sums(context, flips, half, &halves[half]));
-        if (halves[half].outcomes == NULL) {
+        if (halves[half].predictions == NULL) {
             return ASSAY_OK;
         }
     }
-    const Outcome *other = halves[1].outcomes;
+    const Outcome *other = halves[1].predictions;
     double chance_of_other = 0;
     *p = 0;
     for (size_t place = halves[0].count; place-- > 0;) {
-        const Outcome outcome = halves[0].outcomes[place];
+        const Outcome outcome = halves[0].predictions[place];
         while (outcome.sum + other->sum <= flips->limit) {
             chance_of_other += other++->chance;
         }
@@ -216,7 +216,7 @@ static Status run_permutation(Context *context, const Samples *samples, TestResu
         return run_prediction_swaps(context, samples, result);
     }
     TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
-    if (isnan(result->freedom)) {
+    if (isnan(result->df)) {
         return ASSAY_OK;
     }
     Flips flips;

@@ -4,20 +4,20 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "metric/gauge.h"
+#include "metric/evaluator.h"
 #include <math.h>
 #include <string.h>
 
-enum { MOST_EXACT_UNITS = 14, TASK_DRAWS = 50 };
+enum { MAX_EXACT_UNITS = 14, TASK_DRAWS = 50 };
 
 /* Differences this close, relative to the metric's values, tie. */
 static const double TIE = 1e-12;
 
 typedef struct Swaps {
     const Samples *samples;
-    Outcomes outcomes;    /* its model has only the output that is swapped */
-    const char *sides[2]; /* that output, of each model */
-    size_t row_size;      /* in bytes */
+    ModelPredictions predictions; /* its model has only the output that is swapped */
+    const char *sides[2];         /* that output, of each model */
+    size_t row_size;              /* in bytes */
     int32_t *places; /* by row or cluster: from 1 among those where the models differ, else 0 */
     size_t place_count;
     bool is_exact;
@@ -53,8 +53,8 @@ static Status rank_columns(Arena *arena, const double *scores, size_t rows, size
 /* Picks the output that the metric reads. The sides stay NULL if the models have none in common. */
 static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutputs *b,
                             Swaps *swaps) {
-    const MetricNeed need = swaps->samples->contest->metric->need;
-    ModelOutputs *kept = &swaps->outcomes.model;
+    const MetricNeed need = swaps->samples->data->metric->need;
+    ModelOutputs *kept = &swaps->predictions.model;
     *kept =
         (ModelOutputs){.name = a->name, .scores_are_probabilities = a->scores_are_probabilities};
     const void *of_b = NULL;
@@ -67,13 +67,13 @@ static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutp
         of_a = kept->values = a->values;
         of_b = b->values;
     } else if (a->scores != NULL && b->scores != NULL &&
-               (has_positive_class(&swaps->outcomes.actual) || a->probabilities == NULL)) {
+               (has_positive_class(&swaps->predictions.actual) || a->probabilities == NULL)) {
         of_a = kept->scores = a->scores;
         of_b = b->scores;
     } else {
         of_a = kept->probabilities = a->probabilities;
         of_b = b->probabilities;
-        columns = swaps->outcomes.actual.class_count;
+        columns = swaps->predictions.actual.class_count;
     }
     swaps->row_size = need == NEEDS_CLASSES ? sizeof(int32_t) : columns * sizeof(double);
     if (of_a == NULL || of_b == NULL) {
@@ -82,8 +82,8 @@ static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutp
     swaps->sides[0] = of_a;
     swaps->sides[1] = of_b;
     if (need == NEEDS_SCORES) {
-        TRY(rank_columns(arena, of_a, swaps->outcomes.count, columns, &swaps->sides[0]));
-        TRY(rank_columns(arena, of_b, swaps->outcomes.count, columns, &swaps->sides[1]));
+        TRY(rank_columns(arena, of_a, swaps->predictions.count, columns, &swaps->sides[0]));
+        TRY(rank_columns(arena, of_b, swaps->predictions.count, columns, &swaps->sides[1]));
     }
     return ASSAY_OK;
 }
@@ -111,23 +111,23 @@ static Status measure_side(Context *context, const Swaps *swaps, const bool *swa
                            double *value) {
     const size_t size = swaps->row_size;
     char *bytes;
-    NEW_UNSET(context->arena, bytes, swaps->outcomes.count * size);
-    for (size_t row = 0; row < swaps->outcomes.count; row++) {
+    NEW_UNSET(context->arena, bytes, swaps->predictions.count * size);
+    for (size_t row = 0; row < swaps->predictions.count; row++) {
         const bool from = swapped[swaps->places[unit_of(swaps->samples, row)]] != side;
         memcpy(bytes + row * size, swaps->sides[from] + row * size, size);
     }
     const void *mixed = bytes;
-    Outcomes outcomes = swaps->outcomes;
-    ModelOutputs *model = &outcomes.model;
+    ModelPredictions predictions = swaps->predictions;
+    ModelOutputs *model = &predictions.model;
     model->classes = model->classes != NULL ? mixed : NULL;
     model->values = model->values != NULL ? mixed : NULL;
     model->scores = model->scores != NULL ? mixed : NULL;
     model->probabilities = model->probabilities != NULL ? mixed : NULL;
-    const Metric *metric = swaps->samples->contest->metric;
-    Gauge gauge;
+    const Metric *metric = swaps->samples->data->metric;
+    MetricEvaluator evaluator;
     Measurement found;
-    TRY(gauge_open(context, &outcomes, (MetricList){&metric, 1}, FOR_VALUES, &gauge));
-    TRY(gauge_measure(context, &gauge, metric, &found));
+    TRY(evaluator_open(context, &predictions, (MetricList){&metric, 1}, FOR_VALUES, &evaluator));
+    TRY(evaluator_measure(context, &evaluator, metric, &found));
     *value = found.value;
     return ASSAY_OK;
 }
@@ -156,7 +156,7 @@ static Status draw_swaps(Context *context, void *shared, size_t task) {
 
 /* A swap that leaves the metric undefined is not counted. */
 static void conclude(const Swaps *swaps, TestResult *result) {
-    const MeasuredModel *measured = swaps->samples->contest->measured;
+    const MeasuredModel *measured = swaps->samples->data->measured;
     const double difference = result->difference.value;
     const double least = fabs(difference) -
                          TIE * fabs(measured[swaps->samples->a_model].estimate.value) -
@@ -170,18 +170,18 @@ static void conclude(const Swaps *swaps, TestResult *result) {
     }
     replace_p_value(difference, extreme / defined, difference, result);
     result->resamples = swaps->is_exact ? 0 : swaps->draws;
-    result->least_p = swaps->is_exact ? exp2(-result->freedom) : 1 / defined;
+    result->least_p = swaps->is_exact ? exp2(-result->df) : 1 / defined;
 }
 
 Status run_prediction_swaps(Context *context, const Samples *samples, TestResult *result) {
     TRY(delta_test.run(context, samples, result)); /* for the difference and its interval */
-    if (isnan(result->freedom)) {
+    if (isnan(result->df)) {
         return ASSAY_OK;
     }
-    const Predictions *predictions = samples->contest->predictions;
-    const Outcomes a = outcomes_of(predictions, samples->a_model);
-    const Outcomes b = outcomes_of(predictions, samples->b_model);
-    Swaps swaps = {.samples = samples, .outcomes = a};
+    const Predictions *predictions = samples->data->predictions;
+    const ModelPredictions a = model_predictions(predictions, samples->a_model);
+    const ModelPredictions b = model_predictions(predictions, samples->b_model);
+    Swaps swaps = {.samples = samples, .predictions = a};
     TRY(choose_output(context->arena, &a.model, &b.model, &swaps));
     if (swaps.sides[0] == NULL) {
         result->statistic = result->p = NAN;
@@ -190,7 +190,7 @@ Status run_prediction_swaps(Context *context, const Samples *samples, TestResult
     }
     TRY(number_units(context->arena, &swaps));
     /* Swapping every unit only turns the sign, so an exact count leaves the last one alone. */
-    swaps.is_exact = swaps.place_count <= MOST_EXACT_UNITS;
+    swaps.is_exact = swaps.place_count <= MAX_EXACT_UNITS;
     swaps.draws = swaps.is_exact ? (((size_t)1 << swaps.place_count) + 1) / 2
                                  : resamples_or(&samples->options, DEFAULT_PERMUTATIONS);
     NEW_UNSET(context->arena, swaps.differences, swaps.draws);

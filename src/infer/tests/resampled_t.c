@@ -19,7 +19,7 @@ static Status run_corrected_t(Context *context, const Samples *samples, TestResu
     const StudentMean estimate = {.method = "corrected-t",
                                   .mean = differences.mean,
                                   .standard_error = corrected_error(differences, samples),
-                                  .freedom = (double)samples->count - 1};
+                                  .df = (double)samples->count - 1};
     student_conclude(estimate, samples->scale, context->level, result);
     return ASSAY_OK;
 }
@@ -52,11 +52,11 @@ static Status run_conservative_t(Context *context, const Samples *samples, TestR
         const double factor = 1 / (double)folds + fmax(1 / (double)(folds - 1), ratio);
         estimate.standard_error =
             within_repeat_deviation(differences, repeats, folds) * sqrt(factor);
-        estimate.freedom = (double)(samples->count - repeats);
+        estimate.df = (double)(samples->count - repeats);
     } else {
         const double implied_folds = fmin(1 + 1 / ratio, (double)samples->count);
         estimate.standard_error = differences.deviation * sqrt(1 / implied_folds + ratio);
-        estimate.freedom = (double)samples->count - 1;
+        estimate.df = (double)samples->count - 1;
     }
     student_conclude(estimate, samples->scale, context->level, result);
     return ASSAY_OK;
@@ -72,7 +72,7 @@ static Status start_five_by_two(Context *context, const Samples *samples, Differ
                                   .mean = differences->mean,
                                   .standard_error =
                                       within_repeat_deviation(*differences, repeats, 2),
-                                  .freedom = (double)repeats};
+                                  .df = (double)repeats};
     student_conclude(estimate, samples->scale, context->level, result);
     return ASSAY_OK;
 }
@@ -82,7 +82,7 @@ static Status run_five_by_two_t(Context *context, const Samples *samples, TestRe
     TRY(start_five_by_two(context, samples, &differences, result));
     if (result->standard_error > 0) {
         const double t = differences.values[0] / result->standard_error;
-        replace_p_value(t, 2 * student_upper(fabs(t), result->freedom), t, result);
+        replace_p_value(t, 2 * student_upper(fabs(t), result->df), t, result);
     }
     return ASSAY_OK;
 }
@@ -96,7 +96,7 @@ static Status run_five_by_two_f(Context *context, const Samples *samples, TestRe
             const double t = differences.values[split] / result->standard_error;
             f += t * t / FIVE_BY_TWO_SPLITS;
         }
-        replace_p_value(f, fisher_upper(f, FIVE_BY_TWO_SPLITS, result->freedom), differences.mean,
+        replace_p_value(f, fisher_upper(f, FIVE_BY_TWO_SPLITS, result->df), differences.mean,
                         result);
     }
     return ASSAY_OK;

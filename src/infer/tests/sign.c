@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* From here on, four terms of Stirling's series are right to the last digit. */
-enum { LEAST_FOR_STIRLING = 30 };
+enum { MIN_FOR_STIRLING = 30 };
 
 /* ln n! less Stirling's approximation of it. */
 static double stirling_error(double n) {
@@ -29,7 +29,7 @@ double fair_coin_p(size_t heads, size_t tails) {
     }
     double term = 1;
     double sum = 1;
-    if (fewer < LEAST_FOR_STIRLING) {
+    if (fewer < MIN_FOR_STIRLING) {
         for (int count = 1; count <= fewer; count++) {
             term = term * (tosses - count + 1) / count;
             sum += term;

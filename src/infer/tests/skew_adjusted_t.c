@@ -38,7 +38,7 @@ static Status run_skew_adjusted_t(Context *context, const Samples *samples, Test
     double skew;
     TRY(difference_skew(context, samples, &skew));
     Estimate *difference = &result->difference;
-    const double critical = critical_value(context->level, result->freedom);
+    const double critical = critical_value(context->level, result->df);
     result->standard_error *= 1 + critical * fabs(skew); /* what is missed is on that side */
     const double reach = result->standard_error * critical;
     const double widest = samples->scale.maximum - samples->scale.minimum;
@@ -50,7 +50,7 @@ static Status run_skew_adjusted_t(Context *context, const Samples *samples, Test
     }
     if (skew * result->statistic < 0) { /* the q whose stretched value is the t statistic */
         result->statistic *= 2 / (1 + sqrt(1 - 4 * skew * result->statistic));
-        result->p = 2 * student_upper(fabs(result->statistic), result->freedom);
+        result->p = 2 * student_upper(fabs(result->statistic), result->df);
     }
     return ASSAY_OK;
 }

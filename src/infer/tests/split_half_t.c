@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FEWEST_HALVINGS = 5 };
+enum { MIN_HALVINGS = 5 };
 
 /* The mean of a - b in one half, over the splits where both are defined; NaN if there is none. */
 static double half_difference(const HalfScores *halves, const Samples *samples, size_t half) {
@@ -44,7 +44,7 @@ static Disagreement disagreement_of(const HalfScores *halves, const Samples *sam
 
 static void give_up(const char *reason, double mean, TestResult *result) {
     *result = test_undefined(result->test, reason);
-    result->difference.value = result->lean = mean;
+    result->difference.value = result->direction = mean;
 }
 
 static Status run_split_half_t(Context *context, const Samples *samples, TestResult *result) {
@@ -57,7 +57,7 @@ static Status run_split_half_t(Context *context, const Samples *samples, TestRes
         return ASSAY_OK;
     }
     const Disagreement found = disagreement_of(halves, samples);
-    if (found.halvings < FEWEST_HALVINGS) {
+    if (found.halvings < MIN_HALVINGS) {
         give_up("the metric is undefined in too many halves of the rows", differences.mean, result);
         return ASSAY_OK;
     }
@@ -66,17 +66,17 @@ static Status run_split_half_t(Context *context, const Samples *samples, TestRes
     /* The halvings all reuse one sample, so even endless ones would leave units - 1. */
     const size_t units =
         resampling->tested_groups > 0 ? resampling->tested_groups : resampling->tested_rows;
-    const StudentMean estimate = {
-        .method = "split-half-t",
-        .mean = differences.mean,
-        .standard_error = fmax(found.norm / (2 * sqrt(found.halvings)), least),
-        .freedom = 1 / (1 / found.halvings + 1 / fmax(1, (double)units - 1))};
+    const StudentMean estimate = {.method = "split-half-t",
+                                  .mean = differences.mean,
+                                  .standard_error =
+                                      fmax(found.norm / (2 * sqrt(found.halvings)), least),
+                                  .df = 1 / (1 / found.halvings + 1 / fmax(1, (double)units - 1))};
     student_conclude(estimate, samples->scale, context->level, result);
     return ASSAY_OK;
 }
 
-static Status check_halves(Context *context, Contest *contest) {
-    if (contest->scores->resampling->halves == NULL) {
+static Status check_halves(Context *context, ComparisonData *data) {
+    if (data->scores->resampling->halves == NULL) {
         return BAD_USAGE(context,
                          "the test 'split-half-t' trains the learners again on halves of the rows, "
                          "so saved results are not enough; give it to `assay run`, with --store if "

@@ -45,20 +45,20 @@ typedef struct StudentMean {
     const char *method; /* names the interval */
     double mean;
     double standard_error;
-    double freedom;
+    double df;
 } StudentMean;
 
 /* Fills the whole result with the t test and its interval. */
 void student_conclude(StudentMean estimate, Scale scale, double level, TestResult *result);
 
 /* Puts another test's p-value in place of the t test's, whose interval stays. */
-void replace_p_value(double statistic, double p, double lean, TestResult *result);
+void replace_p_value(double statistic, double p, double direction, TestResult *result);
 
 /* The exact two-sided p-value of so many heads and tails of a fair coin. */
 double fair_coin_p(size_t heads, size_t tails);
 
 /* For a metric, measures each model and keeps its rows' influence values. */
-MUST_USE Status prepare_influence(Context *context, Contest *contest);
+MUST_USE Status prepare_influence(Context *context, ComparisonData *data);
 
 /* A value for each task, with the tasks' weights and clusters. NULL stands for zeros. */
 MeanSample task_sample(const Samples *samples, const double *values);
@@ -88,7 +88,7 @@ MUST_USE Status run_welch(Context *context, const Samples *samples, TestResult *
 MUST_USE Status run_measured(Context *context, const Samples *samples, TestResult *result);
 
 /* Whether the rows are few enough to resample, or resamples were asked for. */
-bool bootstrap_is_wanted(const Contest *contest);
+bool bootstrap_is_wanted(const ComparisonData *data);
 
 /* The permutation test for a metric, which swaps the two models' predictions. */
 MUST_USE Status run_prediction_swaps(Context *context, const Samples *samples, TestResult *result);

@@ -17,17 +17,17 @@ static void conclude(const Context *context, const Samples *samples, MeanError a
             test_undefined(result->test, samples->clusters != NULL
                                              ? "a test needs two clusters or more of each model"
                                              : "a test needs two scores or more of each model");
-        result->difference.value = result->lean = difference;
+        result->difference.value = result->direction = difference;
         return;
     }
     StudentMean estimate = {.method = method,
                             .mean =
                                 fabs(difference) <= rounding_slack(a.mean, b.mean) ? 0 : difference,
                             .standard_error = hypot(a.error, b.error),
-                            .freedom = a.freedom + b.freedom};
+                            .df = a.df + b.df};
     if (estimate.standard_error > 0) { /* Satterthwaite's, in shares so as not to overflow */
-        estimate.freedom = 1 / (pow(a.error / estimate.standard_error, 4) / a.freedom +
-                                pow(b.error / estimate.standard_error, 4) / b.freedom);
+        estimate.df = 1 / (pow(a.error / estimate.standard_error, 4) / a.df +
+                           pow(b.error / estimate.standard_error, 4) / b.df);
     }
     student_conclude(estimate, samples->scale, context->level, result);
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* The exact distribution takes cubic time. */
-enum { MOST_EXACT_PAIRS = 200 };
+enum { MAX_EXACT_PAIRS = 200 };
 
 typedef struct SignedRanks {
     Midranks ranking; /* of the sizes of the differences that are not 0 */
@@ -129,7 +129,7 @@ static Status run_wilcoxon(Context *context, const Samples *samples, TestResult 
     TRY(rank_differences(context->arena, samples, differences.values, &signed_ranks));
     const double statistic = fmin(signed_ranks.positive, signed_ranks.negative);
     double tail;
-    if (signed_ranks.ranking.count <= MOST_EXACT_PAIRS) {
+    if (signed_ranks.ranking.count <= MAX_EXACT_PAIRS) {
         TRY(exact_tail(context->arena, &signed_ranks.ranking, statistic, &tail));
     } else {
         tail = normal_tail(&signed_ranks.ranking, statistic);

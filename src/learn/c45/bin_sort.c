@@ -3,7 +3,7 @@
 #include "learn/c45/search.h"
 #include <string.h>
 
-enum { FEW_CASES = 48, LANES = 4, MOST_DIGIT_BITS = 11 };
+enum { FEW_CASES = 48, LANES = 4, MAX_DIGIT_BITS = 11 };
 
 static unsigned bit_length(size_t number) {
     return 64U - (unsigned)__builtin_clzll(number | 1U);
@@ -34,7 +34,7 @@ static void sort_few(const Search *search, const int32_t *codes) {
 
 static void sort_by_digit(const BinnedCase *from, BinnedCase *to, size_t count, unsigned shift,
                           unsigned bits) {
-    uint32_t starts[1U << MOST_DIGIT_BITS];
+    uint32_t starts[1U << MAX_DIGIT_BITS];
     const uint32_t mask = (1U << bits) - 1;
     memset(starts, 0, sizeof *starts << bits);
     for (size_t i = 0; i < count; i++) {
@@ -66,7 +66,7 @@ const BinnedCase *sort_by_bin(const Search *search, const CodedFeature *feature)
     /* A radix sort, with no more than a few digit values for each case. */
     const unsigned key_bits = bit_length(feature->code_count);
     const unsigned case_bits = bit_length(count) + 1;
-    const unsigned most_bits = case_bits < MOST_DIGIT_BITS ? case_bits : MOST_DIGIT_BITS;
+    const unsigned most_bits = case_bits < MAX_DIGIT_BITS ? case_bits : MAX_DIGIT_BITS;
     const unsigned passes = (key_bits + most_bits - 1) / most_bits;
     const unsigned bits = (key_bits + passes - 1) / passes;
     for (unsigned shift = 0; shift < key_bits; shift += bits) {

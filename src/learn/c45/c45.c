@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Beyond this total weight, n log n would overflow. */
-#define MOST_WEIGHT 1e300
+#define MAX_WEIGHT 1e300
 
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
@@ -90,7 +90,7 @@ const Learner c45_learner = {
               .parameters = parameters,
               .settings_size = sizeof(C45Settings)},
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
-    .max_weight = MOST_WEIGHT,
+    .max_weight = MAX_WEIGHT,
     .prepare = prepare,
     .fit = fit_tree,
     .predict = predict,

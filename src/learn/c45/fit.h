@@ -23,7 +23,7 @@ typedef struct CodedFeature {
     const uint8_t *bins; /* its lane of a Pack, or NULL */
 } CodedFeature;
 
-enum { PACK_LANES = 8, MOST_PACKED_CODES = 63 };
+enum { PACK_LANES = 8, MAX_PACKED_CODES = 63 };
 
 /* Consecutive features, side by side, so that one pass over a node fills all their histograms.
  * A bin is a code plus 1, which makes "unknown" bin 0. A feature with too many codes is left 0. */

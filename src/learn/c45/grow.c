@@ -3,7 +3,7 @@
 #include "learn/c45/prune.h"
 #include "learn/c45/search.h"
 
-#define LEAST_ERRORS_SAVED 1e-3
+#define MIN_ERRORS_SAVED 1e-3
 
 static Status add_nodes(Fit *fit, size_t count, bool inherit_orders) {
     RESERVE(fit->scratch, fit->nodes, fit->node_capacity, fit->node_count + count);
@@ -42,7 +42,7 @@ static Status close_node(Fit *fit, Pruner *pruner, Stop stop) {
     for (size_t branch = 0; branch < node->test.branch_count; branch++) {
         node->training_errors += fit->nodes[node->first_child + branch].training_errors;
     }
-    if (node->training_errors < node->leaf_training_errors - LEAST_ERRORS_SAVED) {
+    if (node->training_errors < node->leaf_training_errors - MIN_ERRORS_SAVED) {
         return prune_node(pruner, stop);
     }
     prune_to_leaf(node);

@@ -131,7 +131,7 @@ static void split_packed(const Search *search, const Pack *pack, size_t first) {
     fill_pack(search, pack, &block);
     for (size_t lane = 0; lane < PACK_LANES; lane++) {
         double *cells = search->histogram.cells + lane * pack->bin_count * search->class_count;
-        if (lane < count && features[lane].code_count <= MOST_PACKED_CODES) {
+        if (lane < count && features[lane].code_count <= MAX_PACKED_CODES) {
             search->splits[first + lane] = split_from_histogram(
                 search, &features[lane], cells, list_seen(search, block.seen[lane]));
         } else {
@@ -164,7 +164,7 @@ Status split_features(const Search *search) {
         }
         for (size_t i = first; i < first + pack_size(fit->dataset, first); i++) {
             const CodedFeature *feature = &fit->tables->features[i];
-            if (!is_packed || feature->code_count > MOST_PACKED_CODES) {
+            if (!is_packed || feature->code_count > MAX_PACKED_CODES) {
                 search->splits[i] = split_alone(search, i);
             }
             TRY(fit_spend(fit, search->cases.count));

@@ -8,7 +8,7 @@
 enum { CASES_PER_VALUE = 4 };
 
 static bool is_usually_sorted(const Fit *fit, const CodedFeature *feature) {
-    return feature->code_count > MOST_PACKED_CODES &&
+    return feature->code_count > MAX_PACKED_CODES &&
            (feature->code_count * fit->dataset->target.class_count > HISTOGRAM_CELLS ||
             feature->code_count * CASES_PER_VALUE > fit->cases.count);
 }

@@ -8,8 +8,8 @@
 #include <string.h>
 
 /* Each side of a cut needs this share of the mean class's weight, up to a limit. */
-#define LEAST_SIDE_SHARE 0.1
-#define LEAST_SIDE_LIMIT 25.0
+#define MIN_SIDE_SHARE 0.1
+#define MIN_SIDE_LIMIT 25.0
 
 /* The two entry points have a copy of each kernel with the table and one without. */
 
@@ -68,8 +68,8 @@ typedef struct Cuts {
 
 KERNEL Cuts start_cuts(const Search *search, Known known) {
     const Fit *fit = search->fit;
-    const double share = LEAST_SIDE_SHARE * known.weight / (double)fit->dataset->target.class_count;
-    const double limited = share < LEAST_SIDE_LIMIT ? share : LEAST_SIDE_LIMIT;
+    const double share = MIN_SIDE_SHARE * known.weight / (double)fit->dataset->target.class_count;
+    const double limited = share < MIN_SIDE_LIMIT ? share : MIN_SIDE_LIMIT;
     const double min_leaf = (double)fit->settings->min_leaf;
     return (Cuts){.known = known,
                   .least_side = (limited > min_leaf ? limited : min_leaf) - TOLERANCE,

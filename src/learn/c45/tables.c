@@ -3,10 +3,10 @@
 #include <math.h>
 
 /* The table of n log n covers every count of rows, and heavier weights up to this total. */
-#define MOST_TABULATED_WEIGHT 262144.0
+#define MAX_TABULATED_WEIGHT 262144.0
 
 /* With fewer features, a pass for each is quicker than a pack. */
-enum { LEAST_PACKED_FEATURES = 3 };
+enum { MIN_PACKED_FEATURES = 3 };
 
 static CodedFeature code_feature(const Dataset *dataset, size_t feature) {
     const Column *column = &dataset->features[feature];
@@ -30,7 +30,7 @@ static Status tabulate_n_log_n(Arena *arena, const Dataset *dataset, C45Tables *
         weight += dataset->weights[row];
     }
     const size_t most =
-        (size_t)fmax((double)dataset->row_count, fmin(weight, MOST_TABULATED_WEIGHT));
+        (size_t)fmax((double)dataset->row_count, fmin(weight, MAX_TABULATED_WEIGHT));
     double *table;
     NEW(arena, table, most + 1);
     for (size_t n = 2; n <= most; n++) {
@@ -46,11 +46,11 @@ static Status pack_features(Arena *arena, CodedFeature *features, size_t count, 
     size_t lanes[PACK_LANES];
     size_t lane_count = 0;
     for (size_t lane = 0; lane < count; lane++) {
-        if (features[lane].code_count <= MOST_PACKED_CODES) {
+        if (features[lane].code_count <= MAX_PACKED_CODES) {
             lanes[lane_count++] = lane;
         }
     }
-    if (lane_count < LEAST_PACKED_FEATURES) {
+    if (lane_count < MIN_PACKED_FEATURES) {
         return ASSAY_OK;
     }
     uint8_t *bins;

@@ -7,7 +7,7 @@
 #include <pthread.h>
 
 enum {
-    MOST_TREES = 100000,
+    MAX_TREES = 100000,
     NEARLY_NORMAL = 50 /* the mean from which a Poisson count is drawn as a normal one */
 };
 
@@ -163,7 +163,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(ForestSettings, trees),
      .fallback = "100",
      .minimum = 1,
-     .maximum = MOST_TREES,
+     .maximum = MAX_TREES,
      .simpler = -1,
      .help = "how many trees to average"},
     {.name = "features",

@@ -9,8 +9,8 @@
 
 enum {
     FEW_KEYS = 20, /* up to which insertion beats counting */
-    MOST_DIGIT_BITS = 11,
-    MOST_ORDERINGS = 8,    /* of a nominal feature's levels, with three classes or more */
+    MAX_DIGIT_BITS = 11,
+    MAX_ORDERINGS = 8,     /* of a nominal feature's levels, with three classes or more */
     UNPOLLED_WORK = 100000 /* examples times features */
 };
 
@@ -63,11 +63,11 @@ static void swap_keyed(Keyed **a, Keyed **b) {
 static void sort_by_digits(Grower *grower, uint32_t count, uint32_t least, uint32_t greatest) {
     const unsigned bits = 32U - (unsigned)__builtin_clz(greatest - least);
     const unsigned affordable = 33U - (unsigned)__builtin_clz(count);
-    const unsigned widest = affordable < MOST_DIGIT_BITS ? affordable : MOST_DIGIT_BITS;
+    const unsigned widest = affordable < MAX_DIGIT_BITS ? affordable : MAX_DIGIT_BITS;
     const unsigned passes = (bits + widest - 1) / widest;
     const unsigned width = (bits + passes - 1) / passes;
     const uint32_t mask = (1U << width) - 1;
-    uint32_t starts[1U << MOST_DIGIT_BITS];
+    uint32_t starts[1U << MAX_DIGIT_BITS];
     for (unsigned shift = 0; shift < bits; shift += width) {
         const Keyed *from = grower->keyed;
         Keyed *to = grower->spare_keyed;
@@ -235,7 +235,7 @@ static int32_t next_heaviest_label(const Grower *grower, size_t place) {
 static void search_nominal(Search *search, int32_t feature) {
     Grower *grower = search->grower;
     const size_t orderings = grower->label_count > 2 ? grower->label_count : 1;
-    for (size_t index = 0; index < orderings && index < MOST_ORDERINGS; index++) {
+    for (size_t index = 0; index < orderings && index < MAX_ORDERINGS; index++) {
         order_levels(search, next_heaviest_label(grower, index));
         if (score_cuts(search, grower->spare_keyed)) {
             search->feature = feature;

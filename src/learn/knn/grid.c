@@ -7,15 +7,15 @@
 #include <string.h>
 
 /* Levels beyond these share columns, which only weakens the bound. */
-enum { MOST_LEVEL_COLUMNS = 16 };
+enum { MAX_LEVEL_COLUMNS = 16 };
 
 /* Twice a coordinate fits 16 bits, and twice a distance 32. */
-static const double MOST_STEPS = 16000;
-static const double MOST_GRID_DISTANCE = 0x1p29;
+static const double MAX_STEPS = 16000;
+static const double MAX_GRID_DISTANCE = 0x1p29;
 
 static size_t level_columns(const Axis *axis) {
     const size_t levels = axis->feature->level_count;
-    return levels < MOST_LEVEL_COLUMNS ? levels : MOST_LEVEL_COLUMNS;
+    return levels < MAX_LEVEL_COLUMNS ? levels : MAX_LEVEL_COLUMNS;
 }
 
 Grid grid_of(const Space *space) {
@@ -25,7 +25,7 @@ Grid grid_of(const Space *space) {
     }
     width = width == 0 ? 2 : width + width % 2;
     return (Grid){width, (width + GRID_LANES - 1) / GRID_LANES * GRID_LANES,
-                  floor(fmin(MOST_STEPS, sqrt(MOST_GRID_DISTANCE / (double)width)))};
+                  floor(fmin(MAX_STEPS, sqrt(MAX_GRID_DISTANCE / (double)width)))};
 }
 
 int32_t grid_round(const Grid *grid, const Space *space, const double *point, int16_t *cell) {
@@ -54,7 +54,7 @@ int32_t grid_round(const Grid *grid, const Space *space, const double *point, in
 int32_t grid_limit(const Grid *grid, double reach) {
     /* The last step covers the rounding of doubles many times over. */
     const double root = grid->steps * sqrt(reach) + sqrt((double)grid->width) + 1;
-    return (int32_t)(root * root < MOST_GRID_DISTANCE ? root * root : MOST_GRID_DISTANCE);
+    return (int32_t)(root * root < MAX_GRID_DISTANCE ? root * root : MAX_GRID_DISTANCE);
 }
 
 static uint64_t filter_portably(Tile tile, size_t width, const int16_t *factors, int32_t limit,

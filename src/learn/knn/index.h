@@ -7,7 +7,7 @@
 #include "learn/knn/grid.h"
 #include "learn/knn/nearest.h"
 
-enum { MOST_QUERIES = 64 }; /* in one search: a bit for each */
+enum { MAX_QUERIES = 64 }; /* in one search: a bit for each */
 
 /* A node covers a run of tiles and halves it. Nodes are numbered depth first. */
 typedef struct Node {
@@ -56,7 +56,7 @@ MUST_USE Status index_build(Context *context, const Training *training, Index *i
 /* The leaf that a cell falls in. */
 Node index_home(const Index *index, const int16_t *cell);
 
-/* Offers each of up to MOST_QUERIES rows all that can be among its nearest, but for itself if
+/* Offers each of up to MAX_QUERIES rows all that can be among its nearest, but for itself if
  * `skips_self`. It is quickest for rows that lie close together. */
 MUST_USE Status index_search(Context *context, const Index *index, const int32_t *rows,
                              size_t count, bool skips_self, Nearest *nearest);

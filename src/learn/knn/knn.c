@@ -47,17 +47,17 @@ static Status order_by_leaf(Context *context, const Questions *questions) {
     int16_t *cell = NULL;
     NEW_UNSET(context->arena, leaves, questions->count);
     NEW_UNSET(context->arena, points,
-              (questions->count < MOST_QUERIES ? questions->count : MOST_QUERIES) *
+              (questions->count < MAX_QUERIES ? questions->count : MAX_QUERIES) *
                   index->space.count);
     NEW_UNSET(context->arena, cell, index->grid.stride);
     for (size_t place = 0; place < questions->count; place++) {
-        if (place % MOST_QUERIES == 0) {
+        if (place % MAX_QUERIES == 0) {
             const size_t left = questions->count - place;
             space_locate(&index->space, &questions->rows[place],
-                         left < MOST_QUERIES ? left : MOST_QUERIES, points);
+                         left < MAX_QUERIES ? left : MAX_QUERIES, points);
             TRY(progress_poll(context));
         }
-        const double *point = points + place % MOST_QUERIES * index->space.count;
+        const double *point = points + place % MAX_QUERIES * index->space.count;
         memset(cell, 0, index->grid.stride * sizeof *cell);
         grid_round(&index->grid, &index->space, point, cell);
         leaves[place] = index_home(index, cell).first_tile;
@@ -92,12 +92,12 @@ static Status answer_block(Context *context, void *shared, size_t block) {
     const Questions *questions = shared;
     const Index *index = &questions->model->index;
     const Target *target = &index->dataset->target;
-    const int32_t *places = questions->order + block * MOST_QUERIES;
-    const size_t left = questions->count - block * MOST_QUERIES;
-    const size_t count = left < MOST_QUERIES ? left : MOST_QUERIES;
+    const int32_t *places = questions->order + block * MAX_QUERIES;
+    const size_t left = questions->count - block * MAX_QUERIES;
+    const size_t count = left < MAX_QUERIES ? left : MAX_QUERIES;
     bool *is_done = questions->is_done;
-    int32_t rows[MOST_QUERIES] = {0};
-    Nearest nearest[MOST_QUERIES];
+    int32_t rows[MAX_QUERIES] = {0};
+    Nearest nearest[MAX_QUERIES];
     double *scratch = NULL;
     NEW_UNSET(context->arena, scratch, target_width(target));
     for (size_t query = 0; query < count; query++) {
@@ -124,7 +124,7 @@ static Status answer(Context *context, Questions questions) {
     const ArenaMark ordering = arena_mark(context->arena);
     TRY(order_by_leaf(context, &questions));
     arena_rewind(context->arena, ordering);
-    TRY(parallel_for(context, (questions.count + MOST_QUERIES - 1) / MOST_QUERIES, answer_block,
+    TRY(parallel_for(context, (questions.count + MAX_QUERIES - 1) / MAX_QUERIES, answer_block,
                      &questions));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;

@@ -18,7 +18,7 @@ typedef struct Search {
     Context *context;
     const Index *index;
     GridKernels kernels;
-    Query queries[MOST_QUERIES];
+    Query queries[MAX_QUERIES];
 } Search;
 
 static Status offer(Arena *arena, const Index *index, const Space *space, const double *point,

@@ -8,7 +8,7 @@
 
 /* In units of an axis. They keep every square finite. */
 static const double FARTHEST_VALUE = 0x1p200;
-static const double LEAST_RANGE = 0x1p-200;
+static const double MIN_RANGE = 0x1p-200;
 
 static void keep_two_least(double *least, double value) {
     if (value < least[1]) {
@@ -134,7 +134,7 @@ Rescaling space_without(const Space *space, const double *point, Space *without)
         const Axis *axis = &space->axes[index];
         const double least = axis->lowest[point[index] == axis->lowest[0]];
         const double greatest = axis->highest[point[index] == axis->highest[0]];
-        if (greatest - least < LEAST_RANGE) {
+        if (greatest - least < MIN_RANGE) {
             return SCALE_LOST;
         }
         if (least != axis->lowest[0] || greatest != axis->highest[0]) {

@@ -5,9 +5,9 @@
 #include "learn/linear/vectors.h"
 
 Status formula_check_size(Context *context, const Dataset *dataset, const char *learner) {
-    const bool has_few_rows = dataset->row_count <= MOST_SOLVED_COLUMNS;
+    const bool has_few_rows = dataset->row_count <= MAX_SOLVED_COLUMNS;
     return design_check_size(context, dataset, learner,
-                             has_few_rows ? MOST_COLUMNS : MOST_SOLVED_COLUMNS,
+                             has_few_rows ? MAX_COLUMNS : MAX_SOLVED_COLUMNS,
                              has_few_rows ? "at most" : "where there are more rows than that");
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A row whose leverage is closer than this to 1 decides a coefficient alone, and is refitted. */
-static const double LEAST_SLACK = 1e-5;
+static const double MIN_SLACK = 1e-5;
 
 typedef struct LinearSettings {
     double lambda;
@@ -53,17 +53,17 @@ static Status choose_columns(Context *context, const Dataset *dataset, size_t si
     const ArenaMark mark = arena_mark(context->arena);
     System system;
     TRY(system_build(context, design, &linear->target, &system));
-    if (design->width <= MOST_EXACT_COLUMNS) {
+    if (design->width <= MAX_EXACT_COLUMNS) {
         TRY(subset_best(context, &system, size, is_chosen));
     } else {
         TRY(subset_forward(context, &system, size, is_chosen));
     }
-    if (design->width > MOST_EXACT_COLUMNS && size > 1) {
+    if (design->width > MAX_EXACT_COLUMNS && size > 1) {
         add_note(context, "forward-selection",
                  "%s has more than %d predictors, too many to try every subset, so linear added "
                  "them one at a time. A better subset of the same size may exist; for an exact "
                  "search, leave some out with --ignore.",
-                 dataset->source, MOST_EXACT_COLUMNS);
+                 dataset->source, MAX_EXACT_COLUMNS);
     }
     arena_rewind(context->arena, mark);
     return design_keep(context->arena, design, is_chosen);
@@ -80,7 +80,7 @@ static Status solve(Context *context, const Dataset *dataset, Linear *linear) {
     arena_release(context->arena, system.cells);
     NEW(context->arena, formula->coefficients, width + 1);
     memcpy(formula->coefficients + 1, linear->solution.coefficients, width * sizeof(double));
-    if (lambda == 0 && linear->solution.freedom < (double)width) {
+    if (lambda == 0 && linear->solution.df < (double)width) {
         add_note(context, "collinear",
                  "In training rows of %s, some predictors are exact combinations of others, or "
                  "outnumber the rows, so many fits are equally good. linear took the one with the "
@@ -178,7 +178,7 @@ static Status leave_one_out(Context *context, const Training *training, double *
         const int32_t row = training->rows[index];
         const double leverage =
             reaches[index] * (row_weight(training->dataset, row) / design.total_weight);
-        is_done[index] = 1 - leverage > LEAST_SLACK;
+        is_done[index] = 1 - leverage > MIN_SLACK;
         if (is_done[index]) {
             outputs[index] -=
                 (linear->values.numbers[row] - outputs[index]) * (leverage / (1 - leverage));
@@ -202,7 +202,7 @@ static Status describe(Context *context, const void *model, Description *descrip
     *description = (Description){
         .summary = kinds[linear->settings->lambda > 0][linear->settings->size >= 0],
         .equations = &linear->values.name,
-        .likelihood_parameters = linear->solution.freedom + 1,
+        .likelihood_parameters = linear->solution.df + 1,
     };
     return formula_describe(context->arena, &linear->formula, &linear->target, description);
 }

@@ -7,10 +7,10 @@
 
 /* As shares of a column's sum of squares: what it must keep to be independent of those chosen, and
  * what a subset must gain to beat another. */
-static const double LEAST_PIVOT = 1e-12;
-static const double LEAST_GAIN = 1e-15;
+static const double MIN_PIVOT = 1e-12;
+static const double MIN_GAIN = 1e-15;
 
-enum { SIDE = MOST_EXACT_COLUMNS + 1 };
+enum { SIDE = MAX_EXACT_COLUMNS + 1 };
 
 /* The lower triangle of the sums of products of the target, in place 0, and the candidates, once
  * the columns chosen so far are regressed out of them. */
@@ -39,7 +39,7 @@ static size_t rank_candidates(const Node *node, uint8_t *places, double *gains) 
     places[0] = 0;
     gains[0] = 0;
     for (size_t place = 1; place < node->count; place++) {
-        if (node->gram[place][place] > LEAST_PIVOT) {
+        if (node->gram[place][place] > MIN_PIVOT) {
             const double product = node->gram[place][0];
             const double gain = product * product / node->gram[place][place];
             size_t slot = count++;
@@ -71,7 +71,7 @@ static void bound_errors(Search *search, const Node *node, const uint8_t *places
                 own[row] -= share * factor[earlier][row];
             }
         }
-        const double scale = own[rank - 1] > LEAST_PIVOT ? 1 / sqrt(own[rank - 1]) : 0;
+        const double scale = own[rank - 1] > MIN_PIVOT ? 1 / sqrt(own[rank - 1]) : 0;
         for (size_t row = rank; row < count; row++) {
             own[row] *= scale;
         }
@@ -98,7 +98,7 @@ static void descend(const Node *node, const uint8_t *places, size_t rank, bool i
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_EXACT_COLUMNS deep */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_EXACT_COLUMNS deep */
 static Status explore(Search *search, size_t depth, uint64_t chosen) {
     Node *node = &search->nodes[depth];
     const size_t needed = search->size - depth;
@@ -107,7 +107,7 @@ static Status explore(Search *search, size_t depth, uint64_t chosen) {
     const size_t count = rank_candidates(node, places, gains);
     if (needed == 1 || count == 1) {
         const double error = fmax(node->gram[0][0] - gains[count - 1], 0);
-        if (error < search->least_error - LEAST_GAIN) {
+        if (error < search->least_error - MIN_GAIN) {
             search->least_error = error;
             search->best = chosen | (count > 1 ? 1ULL << node->columns[places[count - 1]] : 0);
         }
@@ -117,7 +117,7 @@ static Status explore(Search *search, size_t depth, uint64_t chosen) {
     double bounds[SIDE] = {0};
     bound_errors(search, node, places, count, bounds);
     for (size_t rank = count - 1; rank == count - 1 || rank >= needed; rank--) {
-        if (fmax(bounds[rank], 0) >= search->least_error - LEAST_GAIN) {
+        if (fmax(bounds[rank], 0) >= search->least_error - MIN_GAIN) {
             break;
         }
         descend(node, places, rank, needed == 2, node + 1);
@@ -165,7 +165,7 @@ static size_t most_useful(const System *system, const double *floors) {
         const double *values = system_column(system, column);
         const double squares = vector_dot(values, values, system->height);
         const double product = vector_dot(values, target, system->height);
-        if (squares > floors[column] && product * product / squares > best_gain + LEAST_GAIN) {
+        if (squares > floors[column] && product * product / squares > best_gain + MIN_GAIN) {
             best_gain = product * product / squares;
             best = column;
         }
@@ -180,7 +180,7 @@ Status subset_forward(Context *context, System *system, size_t size, bool *is_ch
     NEW(context->arena, floors, system->width);
     for (size_t column = 0; column < system->width; column++) {
         const double *values = system_column(system, column);
-        floors[column] = LEAST_PIVOT * vector_dot(values, values, height);
+        floors[column] = MIN_PIVOT * vector_dot(values, values, height);
     }
     for (size_t step = 0; step < size; step++) {
         const size_t best = most_useful(system, floors);

@@ -4,11 +4,11 @@
 
 #include "learn/linear/system.h"
 
-enum { MOST_EXACT_COLUMNS = 32 };
+enum { MAX_EXACT_COLUMNS = 32 };
 
 /* Each marks `size` columns, or fewer if those span all the others. */
 
-/* The best of all subsets, of at most MOST_EXACT_COLUMNS columns. */
+/* The best of all subsets, of at most MAX_EXACT_COLUMNS columns. */
 MUST_USE Status subset_best(Context *context, const System *system, size_t size, bool *is_chosen);
 
 /* Adds the most useful column, one at a time. It overwrites the system. */

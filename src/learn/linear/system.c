@@ -13,10 +13,10 @@
 static const double RANK_TOLERANCE = 1e-9;
 
 /* A smaller penalty is lost in rounding, and its limit, the shortest solution, is used. */
-static const double LEAST_PENALTY = 1e-13;
+static const double MIN_PENALTY = 1e-13;
 
 /* Less than this is rounding error, which would only shrink on into denormal numbers. */
-static const double LEAST_SQUARES = 1e-200;
+static const double MIN_SQUARES = 1e-200;
 
 /* Updates the triangle of a QR decomposition with more rows, by one Householder reflection for each
  * column (Golub and Van Loan, section 6.5). This is LAPACK's dtpqrt, on faster loops. */
@@ -25,7 +25,7 @@ static Status fold_rows(Context *context, double *triangle, size_t size, double 
     for (size_t pivot = 0; pivot < size; pivot++) {
         const double *tail = block + pivot * height;
         const double squares = vector_dot(tail, tail, height);
-        if (squares < LEAST_SQUARES) {
+        if (squares < MIN_SQUARES) {
             continue;
         }
         TRY(progress_poll(context));
@@ -116,7 +116,7 @@ static void decompose_orthogonally(void *arguments) {
     for (lapack_int place = 0; place < rank; place++) {
         job->solution->is_independent[job->pivots[place] - 1] = true;
     }
-    job->solution->freedom = rank;
+    job->solution->df = rank;
 }
 
 static Status solve_shortest(Context *context, System *system, Solution *solution) {
@@ -185,8 +185,7 @@ static Status solve_ridge(Context *context, const System *system, double penalty
     }
     /* The hat matrix has trace order - penalty trace((R'R)^-1). */
     TRY(foreign_call(context, invert_triangle, &(Inversion){triangle, size, order}));
-    solution->freedom =
-        fmax(0, (double)order - penalty * vector_dot(triangle, triangle, order * size));
+    solution->df = fmax(0, (double)order - penalty * vector_dot(triangle, triangle, order * size));
     return ASSAY_OK;
 }
 
@@ -194,7 +193,7 @@ Status system_solve(Context *context, System *system, double penalty, Solution *
     const size_t width = system->width;
     NEW(context->arena, solution->coefficients, width + 1);
     NEW(context->arena, solution->is_independent, width);
-    if (penalty >= LEAST_PENALTY) {
+    if (penalty >= MIN_PENALTY) {
         return solve_ridge(context, system, penalty, solution);
     }
     memcpy(solution->coefficients, system_column(system, width), system->height * sizeof(double));
@@ -203,6 +202,6 @@ Status system_solve(Context *context, System *system, double penalty, Solution *
     }
     substitute(system->cells, system->height, width, 'N', solution->coefficients);
     memset(solution->is_independent, true, width);
-    solution->freedom = (double)width;
+    solution->df = (double)width;
     return ASSAY_OK;
 }

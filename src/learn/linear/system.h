@@ -23,7 +23,7 @@ MUST_USE Status system_build(Context *context, const Design *design, const Desig
 
 typedef struct Solution {
     double *coefficients;
-    double freedom;       /* the rank, or under a penalty the trace of the hat matrix */
+    double df;            /* the rank, or under a penalty the trace of the hat matrix */
     bool *is_independent; /* unpenalised: by column, `freedom` of them that span the rest */
 } Solution;
 

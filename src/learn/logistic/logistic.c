@@ -27,7 +27,7 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
     const size_t classes = dataset->target.class_count;
     const char *reason = arena_format(context->arena, "for %zu classes", classes);
     TRY(allocated(reason));
-    return design_check_size(context, dataset, "logistic", MOST_COEFFICIENTS / (classes + 1),
+    return design_check_size(context, dataset, "logistic", MAX_COEFFICIENTS / (classes + 1),
                              reason);
 }
 
@@ -92,7 +92,7 @@ static Status drop_redundant_columns(Context *context, const Dataset *dataset, D
     Solution solution;
     TRY(system_build(context, design, NULL, &system));
     TRY(system_solve(context, &system, 0, &solution));
-    if (solution.freedom < (double)design->width) {
+    if (solution.df < (double)design->width) {
         add_note(context, "collinear",
                  "In training rows of %s, some predictors are exact combinations of others, or "
                  "outnumber the rows, so logistic left out those that add nothing. Which ones is "

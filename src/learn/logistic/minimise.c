@@ -12,12 +12,12 @@
 enum {
     /* The most coefficients for Newton's method. Without a penalty the problem is often badly
      * conditioned, which only Newton's method does not mind. */
-    MOST_NEWTON_PENALISED = 100,
-    MOST_NEWTON_UNPENALISED = 600,
-    MOST_INVERTED = 3000,
-    MOST_NEWTON_STEPS = 200,
-    MOST_LBFGS_STEPS = 3000,
-    MOST_HALVINGS = 50,
+    MAX_NEWTON_PENALISED = 100,
+    MAX_NEWTON_UNPENALISED = 600,
+    MAX_INVERTED = 3000,
+    MAX_NEWTON_STEPS = 200,
+    MAX_LBFGS_STEPS = 3000,
+    MAX_HALVINGS = 50,
     REMEMBERED = 20
 };
 
@@ -58,7 +58,7 @@ static Status take_step(Descent *descent, bool *has_moved) {
     const double gain = promised_gain(descent);
     Point trial = descent->before;
     *has_moved = false;
-    for (int halvings = 0; halvings < MOST_HALVINGS && !*has_moved; halvings++) {
+    for (int halvings = 0; halvings < MAX_HALVINGS && !*has_moved; halvings++) {
         const double length = ldexp(1, -halvings);
         memcpy(trial.coefficients, descent->here.coefficients, descent->size * sizeof(double));
         vector_add(trial.coefficients, length, descent->direction, descent->size);
@@ -95,7 +95,7 @@ static Status run_newton(Descent *descent, Ending *ending) {
     NEW_UNSET(descent->context->arena, hessian, size * size);
     NEW_UNSET(descent->context->arena, factor, size * size);
     bool has_moved = true;
-    for (size_t step = 0; step < MOST_NEWTON_STEPS && has_moved; step++) {
+    for (size_t step = 0; step < MAX_NEWTON_STEPS && has_moved; step++) {
         TRY(likelihood_hessian(descent->context, likelihood, descent->here.coefficients, hessian));
         if (!factor_hessian(hessian, size, factor)) {
             break;
@@ -170,7 +170,7 @@ static Status run_lbfgs(Descent *descent, Ending *ending) {
     Memory memory = {0};
     NEW_UNSET(descent->context->arena, memory.moves, REMEMBERED * descent->size);
     NEW_UNSET(descent->context->arena, memory.changes, REMEMBERED * descent->size);
-    for (size_t step = 0; step < MOST_LBFGS_STEPS; step++) {
+    for (size_t step = 0; step < MAX_LBFGS_STEPS; step++) {
         point_by_memory(descent, &memory);
         if (promised_gain(descent) < LBFGS_TOLERANCE) {
             *ending = ENDED_AT_MINIMUM;
@@ -199,7 +199,7 @@ Status minimise(Context *context, const Likelihood *likelihood, double *coeffici
     memcpy(descent.here.coefficients, coefficients, size * sizeof *coefficients);
     TRY(likelihood_evaluate(context, likelihood, &descent.here));
     *ending = ENDED_EARLY;
-    const size_t most = likelihood->penalty > 0 ? MOST_NEWTON_PENALISED : MOST_NEWTON_UNPENALISED;
+    const size_t most = likelihood->penalty > 0 ? MAX_NEWTON_PENALISED : MAX_NEWTON_UNPENALISED;
     TRY(size <= most ? run_newton(&descent, ending) : run_lbfgs(&descent, ending));
     if (likelihood->penalty == 0 && (size > most || *ending == ENDED_EARLY) &&
         likelihood_greatest_score(likelihood, descent.here.coefficients) > SEPARATED_SCORE) {
@@ -231,7 +231,7 @@ Status effective_parameters(Context *context, const Likelihood *likelihood,
                             const double *coefficients, double *count) {
     const size_t size = likelihood->size;
     *count = 0;
-    if (size > MOST_INVERTED) {
+    if (size > MAX_INVERTED) {
         return ASSAY_OK;
     }
     HessianInversion job = {.size = size};

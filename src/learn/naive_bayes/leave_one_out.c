@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* A sum that loses all but this share of itself has too few digits left. */
-static const double LEAST_SHARE_LEFT = 1e-4;
+static const double MIN_SHARE_LEFT = 1e-4;
 
 enum { PLACES_PER_POLL = 256 };
 
@@ -46,8 +46,8 @@ static Status start_rows(Context *context, const Omissions *omissions, bool *is_
         const double whole =
             grouped->starts[own + 1] - grouped->starts[own] == 1 ? total : class_weights[own];
         /* A count that loses a very heavy row may have no more left than Laplace's 1. */
-        is_done[index] = whole - weight >= LEAST_SHARE_LEFT * whole &&
-                         weight * LEAST_SHARE_LEFT * LEAST_SHARE_LEFT < 1;
+        is_done[index] = whole - weight >= MIN_SHARE_LEFT * whole &&
+                         weight * MIN_SHARE_LEFT * MIN_SHARE_LEFT < 1;
         for (size_t label = 0; label < omissions->width; label++) {
             omissions->outputs[index * omissions->width + label] =
                 log((class_weights[label] - (label == own ? weight : 0)) / (total - weight));
@@ -95,12 +95,12 @@ static Status omit_from_nominal(Context *context, const Omissions *omissions,
 /* Welford's update, run backwards. False if too little is left to trust. */
 static bool take_away(Normal *normal, double value, double weight) {
     const double left = normal->weight - weight;
-    if (left < LEAST_SHARE_LEFT * normal->weight) {
+    if (left < MIN_SHARE_LEFT * normal->weight) {
         return false;
     }
     const double offset = value - normal->mean;
     const double variance = normal->variance - weight / left * offset * offset;
-    if (variance < LEAST_SHARE_LEFT * normal->variance) {
+    if (variance < MIN_SHARE_LEFT * normal->variance) {
         return false;
     }
     *normal =

@@ -11,7 +11,7 @@
 static const double CONSTANT_SHARE = 1e-9;
 
 /* In standard units these keep every square finite, however far out a test value lies. */
-static const double LEAST_VARIANCE = 1e-60;
+static const double MIN_VARIANCE = 1e-60;
 static const double FARTHEST_VALUE = 1e100;
 
 /* Rows are predicted in blocks whose outputs stay in the cache. */
@@ -134,7 +134,7 @@ static Normal pool(const Normal *normals, size_t count) {
  * given the variance of one more row, drawn from all classes. */
 static double usable_variance(Normal normal, Normal all) {
     const bool constant = normal.variance < CONSTANT_SHARE * all.variance;
-    return fmax(constant ? all.variance / (normal.weight + 1) : normal.variance, LEAST_VARIANCE);
+    return fmax(constant ? all.variance / (normal.weight + 1) : normal.variance, MIN_VARIANCE);
 }
 
 void bayes_set_densities(const Workspace *space, const Evidence *evidence) {

@@ -5,14 +5,14 @@
 
 /* Cohen halves a rule's length, since conditions are often redundant. */
 #define REDUNDANCY 0.5
-#define LEAST_CHANCE 1e-12
+#define MIN_CHANCE 1e-12
 
 /* To say which `chosen` of `count` things are meant, when `expected` of them should be. */
 static double subset_length(double count, double chosen, double expected) {
     if (count <= 0) {
         return 0;
     }
-    const double chance = fmin(fmax(expected / count, LEAST_CHANCE), 1 - LEAST_CHANCE);
+    const double chance = fmin(fmax(expected / count, MIN_CHANCE), 1 - MIN_CHANCE);
     return -chosen * log2(chance) - fmax(count - chosen, 0) * log2(1 - chance);
 }
 

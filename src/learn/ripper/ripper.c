@@ -4,10 +4,10 @@
 #include "base/sort.h"
 #include <math.h>
 
-enum { ROWS_BETWEEN_POLLS = 256, MOST_FOLDS = 1000, MOST_OPTIMISATIONS = 100 };
+enum { ROWS_BETWEEN_POLLS = 256, MAX_FOLDS = 1000, MAX_OPTIMISATIONS = 100 };
 
 /* Beyond this total weight, a squared gain would overflow. */
-#define MOST_WEIGHT 1e50
+#define MAX_WEIGHT 1e50
 
 /* The last rule, and no other, has no conditions. */
 typedef struct RuleList {
@@ -201,7 +201,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(RipperSettings, folds),
      .fallback = "3",
      .minimum = 2,
-     .maximum = MOST_FOLDS,
+     .maximum = MAX_FOLDS,
      .simpler = -1,
      .help = "one part in this many prunes each rule, and the rest grow it"},
     {.name = "min_weight",
@@ -217,7 +217,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(RipperSettings, optimisations),
      .fallback = "2",
      .minimum = 0,
-     .maximum = MOST_OPTIMISATIONS,
+     .maximum = MAX_OPTIMISATIONS,
      .simpler = -1,
      .help = "how many times each rule is challenged by a revision and a replacement"},
     {0}};
@@ -228,7 +228,7 @@ const Learner ripper_learner = {
               .parameters = parameters,
               .settings_size = sizeof(RipperSettings)},
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
-    .max_weight = MOST_WEIGHT,
+    .max_weight = MAX_WEIGHT,
     .fit = fit,
     .predict = predict,
     .complexity = complexity,

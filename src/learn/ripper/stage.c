@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SURPLUS_BITS = 64 };
+enum { MAX_SURPLUS_BITS = 64 };
 
 #define ROUNDING 1e-9
 
@@ -134,7 +134,7 @@ static Status cover_open(Stage *stage) {
         TRY(make_clause(stage, (Clause){0}, false, &clause));
         const Coverage own = vote(stage, &clause, +1);
         shortest = fmin(shortest, stage_length(stage));
-        if (!is_mostly_right(own) || stage_length(stage) > shortest + MOST_SURPLUS_BITS) {
+        if (!is_mostly_right(own) || stage_length(stage) > shortest + MAX_SURPLUS_BITS) {
             vote(stage, &clause, -1);
             break;
         }

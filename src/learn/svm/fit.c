@@ -90,7 +90,7 @@ static Status deal_folds(Arena *arena, const Training *training, const SvmModel 
 }
 
 static bool divides_weights(const Design *design, const double *weights, double unit) {
-    bool divides = design->total_weight / unit <= MOST_SVM_ROWS;
+    bool divides = design->total_weight / unit <= MAX_SVM_ROWS;
     for (size_t place = 0; divides && place < design->count; place++) {
         divides = fabs(remainder(weights[design->rows[place]] / unit, 1)) <= ROUNDING;
     }
@@ -113,8 +113,7 @@ static double choose_copy_weight(Context *context, const Design *design, const d
              "svm weighs a row by repeating it, so its weights were rounded, most often to "
              "quarters of their mean. Its results may differ a little from an exact fit's; give "
              "small whole weights to avoid that.");
-    return design->total_weight /
-           fmin(COPIES_OF_MEAN_WEIGHT * (double)design->count, MOST_SVM_ROWS);
+    return design->total_weight / fmin(COPIES_OF_MEAN_WEIGHT * (double)design->count, MAX_SVM_ROWS);
 }
 
 /* It rounds each class's running total, so that light rows keep their share and no class is lost.

@@ -11,7 +11,7 @@ enum { MEGABYTE = 1 << 20, CACHE_MEGABYTES = 200, CHECKED_VECTORS = 16 };
 enum { SOLVER_BYTES_PER_ROW = 400 }; /* above what LIBSVM's arrays take, in regression too */
 
 static const double TOLERANCE = 1e-3; /* LIBSVM's default */
-static const double MOST_MARGIN_ERROR = 0.05;
+static const double MAX_MARGIN_ERROR = 0.05;
 
 double kernel_value(const SvmSettings *settings, const double *point, const double *other,
                     size_t width) {
@@ -97,7 +97,7 @@ static bool has_converged(const SvmSettings *settings, const Examples *examples,
         const double size = fabs(machine->coefficients[index]);
         if (size > 0 && size < settings->cost * ((double)example->copies - TOLERANCE)) {
             const double output = machine_output(settings, examples, machine, example->point);
-            if (!(fabs(fabs(output - example->target) - margin) <= MOST_MARGIN_ERROR)) {
+            if (!(fabs(fabs(output - example->target) - margin) <= MAX_MARGIN_ERROR)) {
                 return false;
             }
             checked++;

@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-enum { MOST_ITERATIONS = 100, MOST_HALVINGS = 40 };
+enum { MAX_ITERATIONS = 100, MAX_HALVINGS = 40 };
 
-static const double LEAST_GAIN = 1e-12; /* relative to the loss */
+static const double MIN_GAIN = 1e-12; /* relative to the loss */
 static const double RIDGE = 1e-12;
-static const double LEAST_PAIRWISE = 1e-7; /* keeps the coupling well posed */
+static const double MIN_PAIRWISE = 1e-7; /* keeps the coupling well posed */
 
 double sigmoid_apply(Sigmoid sigmoid, double output) {
     return 1 / (1 + exp(-(sigmoid.slope * output + sigmoid.offset)));
@@ -49,13 +49,13 @@ static bool improve(const Examples *examples, const double *outputs, const doubl
     const Sigmoid step = {
         (loss.cross * loss.gradient[1] - loss.curvature[1] * loss.gradient[0]) / determinant,
         (loss.cross * loss.gradient[0] - loss.curvature[0] * loss.gradient[1]) / determinant};
-    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
+    for (int halvings = 0; halvings < MAX_HALVINGS; halvings++) {
         const Sigmoid next = {sigmoid->slope + ldexp(step.slope, -halvings),
                               sigmoid->offset + ldexp(step.offset, -halvings)};
         const double gain = loss.value - loss_at(examples, outputs, goals, next).value;
         if (gain >= 0) {
             *sigmoid = next;
-            return gain > LEAST_GAIN * loss.value;
+            return gain > MIN_GAIN * loss.value;
         }
     }
     return false;
@@ -73,7 +73,7 @@ Sigmoid sigmoid_fit(const Examples *examples, const double *outputs) {
     const Sigmoid flat = {0, log(share / (1 - share))};
     Sigmoid sigmoid = flat;
     int iterations = 0;
-    while (iterations < MOST_ITERATIONS && improve(examples, outputs, goals, &sigmoid)) {
+    while (iterations < MAX_ITERATIONS && improve(examples, outputs, goals, &sigmoid)) {
         iterations++;
     }
     return sigmoid.slope > 0 ? sigmoid : flat;
@@ -107,8 +107,7 @@ void couple_pairs(const double *pairwise, size_t count, double *scratch, double 
     }
     for (size_t a = 0; a < count; a++) {
         for (size_t b = a + 1; b < count; b++) {
-            const double won =
-                fmin(fmax(pairwise[a * count + b], LEAST_PAIRWISE), 1 - LEAST_PAIRWISE);
+            const double won = fmin(fmax(pairwise[a * count + b], MIN_PAIRWISE), 1 - MIN_PAIRWISE);
             scratch[a * count + b] = 1 - won * (1 - won);
             scratch[a * count + a] += (1 - won) * (1 - won);
             scratch[b * count + b] += won * won;

@@ -23,17 +23,17 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
     size_t classes = 0;
     TRY(count_classes(context, dataset, &classes));
     const size_t rows = dataset->row_count - dataset->held_out_count;
-    if (rows > MOST_SVM_ROWS) {
-        return BAD_INPUT(
-            context, "%s has %s rows, and svm can take %s; use fewer, or another learner",
-            dataset->source, number_count(rows).text, number_count(MOST_SVM_ROWS).text);
+    if (rows > MAX_SVM_ROWS) {
+        return BAD_INPUT(context,
+                         "%s has %s rows, and svm can take %s; use fewer, or another learner",
+                         dataset->source, number_count(rows).text, number_count(MAX_SVM_ROWS).text);
     }
-    if (classes > MOST_SVM_CLASSES) {
+    if (classes > MAX_SVM_CLASSES) {
         return BAD_INPUT(
             context, "%s has %zu classes, and svm can take %d; join some, or use another learner",
-            dataset->source, classes, MOST_SVM_CLASSES);
+            dataset->source, classes, MAX_SVM_CLASSES);
     }
-    return design_check_size(context, dataset, "svm", MOST_COLUMNS, "at most");
+    return design_check_size(context, dataset, "svm", MAX_COLUMNS, "at most");
 }
 
 static Complexity complexity(const void *fitted) {
@@ -106,14 +106,14 @@ static Status describe(Context *context, const void *fitted, Description *descri
     if (model->pair_count == 0) {
         return ASSAY_OK;
     }
-    const char *remark = is_linear ? " Its coefficients give log odds between two classes." : "";
+    const char *note = is_linear ? " Its coefficients give log odds between two classes." : "";
     TRY(allocated(description->summary = arena_format(
                       context->arena,
                       "A support vector machine with %s kernel%s, which rests on %zu of the %zu "
                       "training rows.%s",
                       is_linear ? "a linear" : "an RBF",
                       model->pair_count > 1 ? " for each pair of classes" : "", model->vector_count,
-                      model->examples.count, model->examples.has_values ? "" : remark)));
+                      model->examples.count, model->examples.has_values ? "" : note)));
     return is_linear ? describe_terms(context->arena, model, description) : ASSAY_OK;
 }
 

@@ -10,7 +10,7 @@
 enum {
     CHUNK_ROWS = 1 << 17,
     BUCKET_ROWS = 1 << 14, /* on both sides together */
-    MOST_BUCKETS = 256,    /* on a side, so that a byte names one */
+    MAX_BUCKETS = 256,     /* on a side, so that a byte names one */
     SAMPLES_PER_BUCKET = 16,
     CELL_BITS = 15,
     BATCH_ROWS = 8,
@@ -50,7 +50,7 @@ static inline size_t cell_of(const Splitter *splitter, uint64_t key) {
 
 static Status choose_buckets(Arena *arena, const ScoredRows *source, Splitter *splitter) {
     const size_t wanted = source->count / BUCKET_ROWS + 1;
-    *splitter = (Splitter){.bucket_count = wanted < MOST_BUCKETS ? wanted : MOST_BUCKETS};
+    *splitter = (Splitter){.bucket_count = wanted < MAX_BUCKETS ? wanted : MAX_BUCKETS};
     if (wanted == 1) {
         NEW(arena, splitter->buckets, 1);
         return ASSAY_OK;

@@ -27,18 +27,18 @@ bool ranking_next(const Ranking *ranking, TiedBlock *block) {
 }
 
 /* Over one side's rows, of how much of the other side is above each, ties counting half. */
-typedef struct Overtaken {
+typedef struct PlacementSums {
     double sum;
     double squares;
-} Overtaken;
+} PlacementSums;
 
-static inline void add_overtaken(Overtaken *overtaken, double weight, double above) {
+static inline void add_overtaken(PlacementSums *overtaken, double weight, double above) {
     overtaken->sum += weight * above;
     overtaken->squares += weight * above * above;
 }
 
 /* The variance of the mean of one side's placements. */
-static double placement_variance(Overtaken overtaken, double count, double other_count) {
+static double placement_variance(PlacementSums overtaken, double count, double other_count) {
     const double spread = fmax(overtaken.squares - overtaken.sum * (overtaken.sum / count), 0);
     return spread / (count - 1) / count / (other_count * other_count);
 }
@@ -71,8 +71,8 @@ static inline void add_precision(Precisions *sums, const Step *step) {
 
 /* Over a stretch of the walk. */
 typedef struct WalkSums {
-    Overtaken wrong;
-    Overtaken right;
+    PlacementSums wrong;
+    PlacementSums right;
     Precisions precisions;
 } WalkSums;
 
@@ -147,7 +147,7 @@ KERNEL WalkSums sum_stretch(const Ranking *ranking, size_t stretch, bool for_auc
 }
 
 /* The variance is that of DeLong, DeLong and Clarke-Pearson (1988). */
-static RankValue auc_of(const Ranking *ranking, Overtaken wrong, Overtaken right) {
+static RankValue auc_of(const Ranking *ranking, PlacementSums wrong, PlacementSums right) {
     const double positives = ranking->positives.weight;
     const double negatives = ranking->negatives.weight;
     const bool is_separated = right.sum == 0 || wrong.sum == 0;

@@ -8,7 +8,7 @@
 #include "plan/strata.h"
 
 /* A class in fewer units is absent from about 2% of samples, or more: e^-4. */
-enum { FEWEST_OF_A_CLASS = 5 };
+enum { MIN_OF_A_CLASS = 5 };
 
 typedef struct Settings {
     int64_t repeats;
@@ -27,7 +27,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(Settings, repeats),
      .fallback = "200",
      .minimum = 2,
-     .maximum = MOST_SPLITS,
+     .maximum = MAX_SPLITS,
      .help = "how many samples to draw"},
     {.name = "estimator",
      .kind = PARAMETER_CHOICE,
@@ -121,7 +121,7 @@ static Status make(Context *context, const Population *population, const void *s
                          "test; use stratify=no",
                          population->source, unit_noun(units));
     }
-    TRY(note_rare_classes(context, population, units, FEWEST_OF_A_CLASS,
+    TRY(note_rare_classes(context, population, units, MIN_OF_A_CLASS,
                           "some samples leave none to train on or none to test"));
     TRY(measure_repeats(context, population->row_count, (size_t)chosen->repeats, splits));
     const char *name =

@@ -37,7 +37,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(Settings, repeats),
      .fallback = "1",
      .minimum = 1,
-     .maximum = MOST_SPLITS,
+     .maximum = MAX_SPLITS,
      .help = "how many times, each with a new shuffle"},
     STRATIFY_PARAMETER(Settings, "yes"),
     {0},

@@ -6,7 +6,7 @@
 #include "base/dictionary.h"
 #include "report/display.h"
 
-enum { MOST_NOTES_OF_A_KIND = 3, MOST_INPUTS = 20 };
+enum { MAX_NOTES_OF_A_KIND = 3, MAX_INPUTS = 20 };
 
 typedef struct Walk {
     Page page;
@@ -127,7 +127,7 @@ static Status gather_notes_like(Arena *arena, const Value *notes, bool all, size
             continue;
         }
         done[i] = true;
-        if (all || shown++ < MOST_NOTES_OF_A_KIND) {
+        if (all || shown++ < MAX_NOTES_OF_A_KIND) {
             TRY(add_safe(arena, items, note_part(notes, i, "text")));
         } else {
             omitted++;
@@ -162,7 +162,7 @@ static Status gather_lines(Arena *arena, const Value *lines, size_t most, TextLi
 }
 
 Status gather_inputs(Arena *arena, const Report *report, bool all, TextList *items) {
-    return gather_lines(arena, report->inputs, all ? SIZE_MAX : MOST_INPUTS, items);
+    return gather_lines(arena, report->inputs, all ? SIZE_MAX : MAX_INPUTS, items);
 }
 
 static Status write_small_print(Walk *walk, const char *title, TextList items) {

@@ -5,12 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FOOTNOTES = 4, MOST_LIST_ITEMS = 12 };
+enum { MAX_FOOTNOTES = 4, MAX_LIST_ITEMS = 12 };
 
 static const char undefined_cell[] = "n/a";
 
 static Status add_footnote(Arena *arena, Grid *grid, const char *subject, const char *reason) {
-    if (reason == NULL || reason == general_reason || grid->footnotes.count == MOST_FOOTNOTES) {
+    if (reason == NULL || reason == general_reason || grid->footnotes.count == MAX_FOOTNOTES) {
         return ASSAY_OK;
     }
     const char *footnote = arena_format(arena, "%s: %s", subject, reason);
@@ -56,12 +56,12 @@ static Status fill_words(Arena *arena, const Value *value, Style style, Cell *ce
     if (assay_value_type(value) < ASSAY_LIST) {
         add_scalar(&words, value, style);
     }
-    for (size_t i = 0; i < count && i < MOST_LIST_ITEMS; i++) {
+    for (size_t i = 0; i < count && i < MAX_LIST_ITEMS; i++) {
         buffer_add(&words, i > 0 ? ", " : "");
         add_scalar(&words, assay_value_at(value, i), style);
     }
-    if (count > MOST_LIST_ITEMS) {
-        buffer_format(&words, " and %s more", number_count(count - MOST_LIST_ITEMS).text);
+    if (count > MAX_LIST_ITEMS) {
+        buffer_format(&words, " and %s more", number_count(count - MAX_LIST_ITEMS).text);
     }
     return buffer_finish(&words, &cell->text);
 }

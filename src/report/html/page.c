@@ -8,7 +8,7 @@
 #include <nettle/sha2.h>
 #include <string.h>
 
-enum { FEWEST_CONTENTS = 5 };
+enum { MIN_CONTENTS = 5 };
 
 static void escape(Buffer *output, const char *text) {
     static const char specials[] = "&<>\"";
@@ -120,7 +120,7 @@ static void write_contents(const Html *html) {
         titles += is_titled(&report->blocks[i]);
         headings += report->blocks[i].kind == BLOCK_HEADING;
     }
-    if (titles < FEWEST_CONTENTS) {
+    if (titles < MIN_CONTENTS) {
         return;
     }
     buffer_add(html->output, "<nav aria-label=\"Contents\">\n<h2>Contents</h2>\n<ul>\n");

@@ -5,9 +5,9 @@
 #include <math.h>
 
 enum {
-    MOST_ROWS = 1000,
-    MOST_CELLS = 20000,
-    MOST_UNSCROLLED_ROWS = 20,
+    MAX_ROWS = 1000,
+    MAX_CELLS = 20000,
+    MAX_UNSCROLLED_ROWS = 20,
     LONGEST_UNWRAPPED = 28 /* in characters */
 };
 
@@ -63,8 +63,8 @@ static Status write_grid(const Html *html, const Grid *grid) {
 
 /* Never fewer than text would show. */
 static size_t most_rows(const Html *html, const View *view) {
-    const size_t fitting = 1 + MOST_CELLS / view->column_count;
-    const size_t most = fitting < MOST_ROWS ? fitting : MOST_ROWS;
+    const size_t fitting = 1 + MAX_CELLS / view->column_count;
+    const size_t most = fitting < MAX_ROWS ? fitting : MAX_ROWS;
     if (html->all) {
         return SIZE_MAX;
     }
@@ -81,7 +81,7 @@ Status html_table(const Html *html, size_t index) {
     if (*block->text != '\0') {
         html_text(html, "<figcaption><h3>", block->text, "</h3></figcaption>\n");
     }
-    const bool scrolls = grid.row_count > MOST_UNSCROLLED_ROWS;
+    const bool scrolls = grid.row_count > MAX_UNSCROLLED_ROWS;
     buffer_add(output, scrolls ? "<div class=\"rows tall\"" : "<div class=\"rows\"");
     html_text(html, " tabindex=\"0\" role=\"group\" aria-label=\"",
               *block->text != '\0' ? block->text : block->view->name, "\">");

@@ -10,13 +10,13 @@ enum {
     NARROW_FRAME_WIDTH = 420, /* beside names */
     FRAME_HEIGHT = 320,
     SQUARE_SIDE = 400,
-    LEAST_ROW = 16,
+    MIN_ROW = 16,
     ROOMY_ROW = 30,
-    LEAST_COLUMN = 19, /* at which slanted names stay apart */
+    MIN_COLUMN = 19, /* at which slanted names stay apart */
     LANE_WIDTH = 9,
     ROOMY_CELL = 110,
-    MOST_LANES = 8,
-    LEAST_SHEET_WIDTH = 400
+    MAX_LANES = 8,
+    MIN_SHEET_WIDTH = 400
 };
 
 bool bars_lie_flat(const Figure *figure) {
@@ -76,7 +76,7 @@ static size_t claim_lane(const Axis *axis, const double *places, size_t count, u
             places[i] >= 0 && places[i] < (double)axis->name_count ? taken[(size_t)places[i]] : 0;
     }
     size_t lane = 0;
-    while (lane < MOST_LANES && (busy >> lane & 1U) != 0) {
+    while (lane < MAX_LANES && (busy >> lane & 1U) != 0) {
         lane++;
     }
     for (size_t i = 0; i < count; i++) {
@@ -105,7 +105,7 @@ static Status assign_lanes(Chart *chart, Mark mark, size_t *most_lanes) {
             count = lane < count ? count : lane + 1;
         }
     }
-    const bool is_strip = mark != MARK_BARS && count > MOST_LANES;
+    const bool is_strip = mark != MARK_BARS && count > MAX_LANES;
     for (size_t i = 0; i < figure->series_count; i++) {
         if (takes_lane(&figure->series[i], mark)) {
             chart->lanes[i].count = is_strip ? 1 : count;
@@ -127,16 +127,15 @@ static Point frame_size(const Chart *chart, size_t lanes) {
     const Axis *x = &chart->figure->x;
     const Axis *y = &chart->figure->y;
     if (x->names != NULL && y->names != NULL) {
-        return (Point){category_room(x, 1, LEAST_COLUMN, ROOMY_CELL, SQUARE_SIDE),
-                       category_room(y, 1, LEAST_COLUMN, ROOMY_CELL, SQUARE_SIDE)};
+        return (Point){category_room(x, 1, MIN_COLUMN, ROOMY_CELL, SQUARE_SIDE),
+                       category_room(y, 1, MIN_COLUMN, ROOMY_CELL, SQUARE_SIDE)};
     }
     if (y->names != NULL) {
         return (Point){NARROW_FRAME_WIDTH,
-                       category_room(y, lanes, LEAST_ROW, ROOMY_ROW, SQUARE_SIDE)};
+                       category_room(y, lanes, MIN_ROW, ROOMY_ROW, SQUARE_SIDE)};
     }
     if (x->names != NULL) {
-        return (Point){category_room(x, lanes, LEAST_COLUMN, FRAME_WIDTH, FRAME_WIDTH),
-                       FRAME_HEIGHT};
+        return (Point){category_room(x, lanes, MIN_COLUMN, FRAME_WIDTH, FRAME_WIDTH), FRAME_HEIGHT};
     }
     const bool is_square = chart->x.first == chart->y.first && chart->x.last == chart->y.last;
     return is_square ? (Point){SQUARE_SIDE, SQUARE_SIDE} : (Point){FRAME_WIDTH, FRAME_HEIGHT};
@@ -211,7 +210,7 @@ static Status place_frame(Chart *chart, Point size) {
     const double left = ceil(MARGIN + fmax(margin_depth(&chart->beside), overhang(chart, size.x)));
     const double right = left + size.x;
     const double width = right + MARGIN + widest_tick(&chart->x) / 2;
-    TRY(sheet_set_width(&chart->sheet, fmax(width, LEAST_SHEET_WIDTH)));
+    TRY(sheet_set_width(&chart->sheet, fmax(width, MIN_SHEET_WIDTH)));
     chart->frame = (Box){.left = left, .right = right};
     double legend_height = 0;
     TRY(legend_lay_out(chart, &legend_height));

@@ -4,7 +4,7 @@
 #include <math.h>
 
 enum {
-    MOST_ENTRIES = 24,
+    MAX_ENTRIES = 24,
     LINE_KEY_WIDTH = 22,
     SPOT_KEY_WIDTH = 14,
     KEY_GAP = 4,
@@ -22,7 +22,7 @@ static bool is_listed(const Series *const *listed, size_t count, const char *nam
 }
 
 static Status gather_entries(Arena *arena, const Figure *figure, Legend *legend) {
-    const char *names[MOST_ENTRIES + 1];
+    const char *names[MAX_ENTRIES + 1];
     size_t omitted = 0;
     NEW(arena, legend->series, COUNT_OF(names));
     for (size_t i = 0; i < figure->series_count; i++) {
@@ -31,7 +31,7 @@ static Status gather_entries(Arena *arena, const Figure *figure, Legend *legend)
             is_listed(legend->series, legend->count, series->name)) {
             continue;
         }
-        if (legend->count == MOST_ENTRIES) {
+        if (legend->count == MAX_ENTRIES) {
             omitted++;
         } else {
             names[legend->count] = series->name;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 44, MOST_LINES = 4, FIRST_AFTER_CYRILLIC = 0x530, FIRST_EMOJI = 0x1F000 };
+enum { LONGEST_NAME = 44, MAX_LINES = 4, FIRST_AFTER_CYRILLIC = 0x530, FIRST_EMOJI = 0x1F000 };
 
 /* Of Helvetica and Arial, in hundredths of the size, from the space to the tilde. */
 static const uint8_t ascii_widths[] = {
@@ -88,8 +88,8 @@ static size_t line_length(const char *text, double size, double width) {
 Status wrap_lines(Arena *arena, const char *text, double size, double width, TextList *lines) {
     *lines = (TextList){0};
     TRY(allocated(text = display_safe(arena, text != NULL ? text : "")));
-    while (*text != '\0' && lines->count < MOST_LINES) {
-        const bool is_last = lines->count + 1 == MOST_LINES;
+    while (*text != '\0' && lines->count < MAX_LINES) {
+        const bool is_last = lines->count + 1 == MAX_LINES;
         const size_t length = line_length(text, size, is_last ? width - size : width);
         const char *rest = text + length + strspn(text + length, " ");
         const char *ending = is_last && *rest != '\0' ? "\u2026" : "";

@@ -4,8 +4,8 @@
 #include <math.h>
 
 enum {
-    MOST_SYMBOLS = 500, /* more, without labels, are plain dots that say nothing on hover */
-    MOST_TRACE_SYMBOLS = 60,
+    MAX_SYMBOLS = 500, /* more, without labels, are plain dots that say nothing on hover */
+    MAX_TRACE_SYMBOLS = 60,
     DOT_LAYERS = 8, /* dots in one path do not darken each other, so they are dealt among several */
     WIDEST_LANE = 10,
     BARE_LANE = 5, /* for points without whiskers */
@@ -104,7 +104,7 @@ Box mark_box(const Chart *chart, const Series *series, size_t i) {
 }
 
 static bool is_cloud(const Series *series) {
-    return series->mark == MARK_POINTS && series->low == NULL && series->count > MOST_SYMBOLS / 4;
+    return series->mark == MARK_POINTS && series->low == NULL && series->count > MAX_SYMBOLS / 4;
 }
 
 double mark_radius(const Series *series) {
@@ -278,7 +278,7 @@ static void draw_dots(const Chart *chart, const Series *series) {
 static void draw_symbols(const Chart *chart, const Series *series) {
     Buffer *svg = chart->sheet.svg;
     const bool is_unseen = series->is_unseen || series->mark == MARK_LINE ||
-                           (series->mark == MARK_TRACE && series->count > MOST_TRACE_SYMBOLS);
+                           (series->mark == MARK_TRACE && series->count > MAX_TRACE_SYMBOLS);
     const bool is_faint =
         is_cloud(series) || (series->emphasis == EMPHASIS_REFERENCE && series->low == NULL);
     for (size_t i = 0; i < series->count; i++) {
@@ -324,7 +324,7 @@ static void draw_series(const Chart *chart, size_t index) {
     buffer_format(svg, "\">\n<g clip-path=\"url(#frame-%zu)\">", chart->sheet.number);
     draw_clipped_parts(chart, series);
     buffer_add(svg, "</g>\n");
-    if (series->mark == MARK_POINTS && series->labels == NULL && series->count > MOST_SYMBOLS &&
+    if (series->mark == MARK_POINTS && series->labels == NULL && series->count > MAX_SYMBOLS &&
         series->low == NULL) {
         draw_dots(chart, series);
     } else if (series->mark == MARK_POINTS || series->mark == MARK_TRACE ||

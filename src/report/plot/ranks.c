@@ -7,7 +7,7 @@ enum {
     BAR_PITCH = 7,
     BAR_OVERHANG = 3,
     RULER_HEIGHT = 30,
-    MOST_ON_WHOLE_AXIS = 12 /* with more models, the axis covers only the ranks that occur */
+    MAX_ON_WHOLE_AXIS = 12 /* with more models, the axis covers only the ranks that occur */
 };
 
 typedef struct Diagram {
@@ -35,7 +35,7 @@ static double rank_pixel(const Diagram *diagram, size_t model) {
 static void fit_axis(Diagram *diagram, double left) {
     const RankDiagram *ranks = diagram->ranks;
     const size_t count = ranks->model_count;
-    const bool is_whole = count <= MOST_ON_WHOLE_AXIS;
+    const bool is_whole = count <= MAX_ON_WHOLE_AXIS;
     const double first = is_whole ? 1 : floor(ranks->mean_ranks[0]);
     diagram->last_rank =
         fmax(first + 1, is_whole ? (double)count : ceil(ranks->mean_ranks[count - 1]));

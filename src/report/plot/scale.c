@@ -97,7 +97,7 @@ static int decade_of(double value) {
 
 /* `step` gives the last digit that matters, and `reach` the greatest size among its fellows. */
 static void add_tick(Scale *scale, double value, double step, double reach) {
-    if (scale->tick_count == MOST_TICKS) {
+    if (scale->tick_count == MAX_TICKS) {
         return;
     }
     const double factor = *style_unit(scale->axis->style) != '\0' ? 100 : 1;
@@ -133,7 +133,7 @@ static void add_even_ticks(Scale *scale, double least, double most, double inter
         add_tick(scale, 1, 1, 1);
     }
     const double count = floor(most / step + slack) - first + 1;
-    for (int i = 0; i < count && i < MOST_TICKS; i++) {
+    for (int i = 0; i < count && i < MAX_TICKS; i++) {
         add_tick(scale, (first + i) * step, step, fmax(fabs(least), fabs(most)));
     }
 }

@@ -4,7 +4,7 @@
 
 #include "report/figure.h"
 
-enum { MOST_TICKS = 24 };
+enum { MAX_TICKS = 24 };
 
 typedef struct Tick {
     double value;
@@ -17,8 +17,8 @@ typedef struct Scale {
     double last;
     double start; /* and their pixels */
     double end;
-    bool counts_from_one;   /* as ranks do: its first tick is at 1, not 0 */
-    Tick ticks[MOST_TICKS]; /* none for categories */
+    bool counts_from_one;  /* as ranks do: its first tick is at 1, not 0 */
+    Tick ticks[MAX_TICKS]; /* none for categories */
     size_t tick_count;
 } Scale;
 

@@ -1,0 +1,91 @@
+/* `assay ceiling`: whether a benchmark can still tell its best models apart. */
+#include "commands/ceiling/ceiling.h"
+#include "commands/shared/missing.h"
+#include "commands/shared/results_input.h"
+#include <math.h>
+
+typedef struct CeilingSettings {
+    TextList metrics;
+    ResultsOptions input;
+    CeilingOptions ceiling;
+} CeilingSettings;
+
+static Status execute(Context *context, const void *opaque, const Arguments *arguments,
+                      Report *report) {
+    CeilingSettings settings = *(const CeilingSettings *)opaque;
+    if (settings.ceiling.baseline != NULL && !isnan(settings.input.scores.chance)) {
+        return BAD_USAGE(context, "--baseline and --chance both set the floor; give one of them");
+    }
+    if (settings.metrics.count > 1) {
+        return BAD_USAGE(context, "a ceiling check is of one metric; give -m just one");
+    }
+    settings.input.predictions.needs_pairing = true;
+    MetricList metrics;
+    Results results;
+    TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
+                             &results));
+    TRY(ceiling_of_results(context, &results, metrics, &settings.input.scores, &settings.ceiling,
+                           report));
+    return tell_missing(context, &results, false, report);
+}
+
+static const Parameter parameters[] = {
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(CeilingSettings, metrics),
+     .placeholder = "NAME",
+     .letter = 'm',
+     .help = "the metric to judge by, in place of the evident one"},
+    {.name = "baseline",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CeilingSettings, ceiling.baseline),
+     .placeholder = "NAME",
+     .help = "the model whose score is the floor, in place of --chance"},
+    {.name = "top",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(CeilingSettings, ceiling.top),
+     .minimum = 2,
+     .maximum = INFINITY,
+     .placeholder = "K",
+     .help = "judge only the K models with the best means"},
+    {0}};
+
+static const Example examples[] = {
+    {"Check a leaderboard of accuracies in percent", "assay ceiling board.csv --min 0 --max 100"},
+    {"Check times or costs, where less is better", "assay ceiling times.csv --lower-is-better"},
+    {"Look for a floor on questions with four choices", "assay ceiling answers.csv --chance 0.25"},
+    {"Allow for items that come in related groups", "assay ceiling items.csv --cluster topic"},
+    {"Export how the ten leaders did on each task",
+     "assay ceiling board.csv --top 10 -o tasks.csv"},
+    {0},
+};
+
+static const PlacedGroup groups[] = {
+    {&ceiling_options, offsetof(CeilingSettings, ceiling)},
+    RESULTS_GROUPS(CeilingSettings, input),
+    {0},
+};
+
+static const LeftOutFlag left_out[] = {
+    {"weight", "counts each row once"},
+    {0},
+};
+
+const Command ceiling_command = {
+    .entry = {.name = "ceiling",
+              .summary = "whether a benchmark can still tell its best models apart",
+              .parameters = parameters,
+              .settings_size = sizeof(CeilingSettings)},
+    .usage = "FILE...",
+    .description =
+        "Models that score alike may be alike, or the tasks may be too easy (a ceiling) or too "
+        "hard (a floor) to show a difference. Reads several models' scores or predictions on the "
+        "same tasks, and measures how far the two leaders are from the best score that any model "
+        "reached on each task.",
+    .examples = examples,
+    .groups = groups,
+    .left_out = left_out,
+    .min_inputs = 1,
+    .max_inputs = SIZE_MAX,
+    .execute = execute,
+};

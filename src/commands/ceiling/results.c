@@ -1,0 +1,45 @@
+/* A ceiling check of whatever a user's files held. */
+#include "base/moments.h"
+#include "commands/ceiling/findings.h"
+#include "commands/shared/lead_scores.h"
+#include "commands/shared/prediction_scores.h"
+#include <math.h>
+
+/* The reader applies these flags to tables of scores only. */
+static Status apply_limits(Context *context, const ScoresOptions *options, Scores *scores) {
+    Scale *scale = &scores->scale;
+    scale->minimum = isnan(options->minimum) ? scale->minimum : options->minimum;
+    scale->maximum = isnan(options->maximum) ? scale->maximum : options->maximum;
+    scores->chance = isnan(options->chance) ? scores->chance : options->chance;
+    const Moments all =
+        moments_of(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
+    if (fmin(all.least, scores->chance) < scale->minimum ||
+        fmax(all.greatest, scores->chance) > scale->maximum) {
+        return BAD_USAGE(context,
+                         "%s: its %s runs from %s to %s; give --min, --max and --chance in that "
+                         "unit, with limits that hold every score",
+                         scores->name, scale->name, number_exact(all.least).text,
+                         number_exact(all.greatest).text);
+    }
+    return ASSAY_OK;
+}
+
+Status ceiling_of_results(Context *context, const Results *results, MetricList metrics,
+                          const ScoresOptions *limits, const CeilingOptions *options,
+                          Report *report) {
+    if (results->score_count > 1) {
+        const Scores *lead;
+        TRY(choose_lead_scores(context, results, false, report, report_root(report), &lead));
+        return ceiling_of_parts(context, lead, results->scores, results->score_count, options,
+                                report);
+    }
+    Scores scores;
+    if (results->score_count == 1) {
+        scores = results->scores[0];
+    } else {
+        TRY(plain_scores_of_predictions(context, results->predictions, results->prediction_count,
+                                        metrics, "a ceiling check", &scores));
+        TRY(apply_limits(context, limits, &scores));
+    }
+    return ceiling_of_scores(context, &scores, options, report, report_root(report));
+}

@@ -1,0 +1,88 @@
+/* `assay compare`: which differences between models' scores or predictions are real. */
+#include "commands/compare/compare.h"
+#include "commands/shared/missing.h"
+#include "commands/shared/results_input.h"
+
+typedef struct CompareSettings {
+    TextList metrics;
+    ResultsOptions input;
+    CompareOptions comparison;
+} CompareSettings;
+
+static Status execute(Context *context, const void *opaque, const Arguments *arguments,
+                      Report *report) {
+    CompareSettings settings = *(const CompareSettings *)opaque;
+    TRY(compare_check_options(context, &settings.comparison));
+    if (settings.metrics.count > 1) {
+        return BAD_USAGE(context, "a comparison is by one metric, but -m names %zu; choose one",
+                         settings.metrics.count);
+    }
+    settings.input.predictions.needs_pairing = !compare_is_unpaired(&settings.comparison);
+    settings.input.predictions.allows_other_folds = true;
+    settings.comparison.drop_missing = settings.input.reading.drop_missing;
+    MetricList metrics;
+    Results results;
+    TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
+                             &results));
+    TRY(compare_results(context, &results, metrics.count > 0 ? metrics.items[0] : NULL,
+                        &settings.comparison, report, report_root(report)));
+    return tell_missing(context, &results, compare_is_unpaired(&settings.comparison), report);
+}
+
+static const Parameter parameters[] = {
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(CompareSettings, metrics),
+     .placeholder = "NAME",
+     .letter = 'm',
+     .help = "compare by this (default: accuracy for classes, auc for scores, rmse for values)"},
+    {.name = "interval",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareSettings, comparison.interval),
+     .placeholder = "NAME",
+     .help = "the kind of interval for each model's own score: one of `assay list intervals`"},
+    {.name = "unpaired",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(CompareSettings, comparison.unpaired),
+     .help = "the models were tested on different items or folds"},
+    {0},
+};
+
+static const Example examples[] = {
+    {"Compare the columns of a table with a row for each data set", "assay compare results.csv"},
+    {"Compare two models' predictions by how well they rank",
+     "assay compare old.csv new.csv -m auc"},
+    {"Allow for items that come in related groups", "assay compare items.csv --cluster topic"},
+    {"Fail a build if the new model may be over a point worse",
+     "assay compare old.csv new.csv --require-no-worse new --tolerance 0.01"},
+    {0},
+};
+
+static const PlacedGroup groups[] = {
+    {&compare_options, offsetof(CompareSettings, comparison)},
+    RESULTS_GROUPS(CompareSettings, input),
+    {0},
+};
+
+static const LeftOutFlag left_out[] = {
+    {"chance", "looks for no floor, as `assay ceiling` does"},
+    {0},
+};
+
+const Command compare_command = {
+    .entry = {.name = "compare",
+              .summary = "which differences between models are real, and how large",
+              .parameters = parameters,
+              .settings_size = sizeof(CompareSettings)},
+    .usage = "FILE...",
+    .description = "Reads several models' scores, predictions or evaluation logs, and picks the "
+                   "test that is valid for them. For each pair of models it gives the difference, "
+                   "its interval, and whether chance could explain it. For three or more it gives "
+                   "each one's rank, and those that cannot be told from the best.",
+    .examples = examples,
+    .groups = groups,
+    .left_out = left_out,
+    .min_inputs = 1,
+    .max_inputs = SIZE_MAX,
+    .execute = execute,
+};

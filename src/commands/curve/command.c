@@ -1,0 +1,134 @@
+/* assay curve: training and test error against a parameter, or against the amount of data. */
+#include "commands/curve/compute.h"
+#include "commands/shared/store_report.h"
+#include "commands/shared/study_input.h"
+#include "experiment/leaks.h"
+#include "infer/interval/catalog.h"
+
+typedef struct CurveSettings {
+    StudyOptions study;
+    const char *over;
+    StoreOptions store;
+    IntervalOptions intervals;
+} CurveSettings;
+
+/* Without --over, the one parameter that the first learner lists values of. */
+static Status settle_over(Context *context, const char *text, const Spec *learner, Over *over) {
+    if (text != NULL) {
+        return over_parse(context, text, over);
+    }
+    if (learner->grid == NULL || learner->grid->key_count != 1) {
+        return BAD_USAGE(context, "curve needs --over with a parameter, as in --over k, or --over "
+                                  "rows; `assay list learners` shows the parameters");
+    }
+    *over = (Over){.name = learner->grid->keys[0]->name};
+    return ASSAY_OK;
+}
+
+/* Of the usual metrics, the first that is a loss. */
+static MetricList usual_loss(MetricList metrics) {
+    while (metrics.count > 1 && !metrics.items[0]->lower_is_better) {
+        metrics.items++;
+        metrics.count--;
+    }
+    return (MetricList){metrics.items, 1};
+}
+
+static Status execute(Context *context, const void *given, const Arguments *arguments,
+                      Report *report) {
+    const CurveSettings *settings = given;
+    Study study;
+    TRY(read_study(context, "curve", &settings->study, arguments, &study));
+    Splits splits;
+    CurveDesign design = {.dataset = study.datasets,
+                          .splits = &splits,
+                          .metrics = settings->study.metrics.count > 0 ? study.metrics
+                                                                       : usual_loss(study.metrics),
+                          .tuning = &study.tuning,
+                          .plan = &study.plan,
+                          .intervals = &settings->intervals};
+    TRY(settle_over(context, settings->over, study.learners, &design.over));
+    const Population population = population_of(design.dataset);
+    TRY(splits_make(context, &study.plan, &population, &splits));
+    if (splits.combination != COMBINE_POOLED) {
+        TRY(check_split_interval(context, design.intervals, splits.description,
+                                 "use --plan holdout or loo"));
+    }
+    note_unused_resamples(context, design.intervals);
+    Curve *curves = NULL;
+    NEW(context->arena, curves, study.learner_count);
+    for (size_t i = 0; i < study.learner_count; i++) {
+        TRY(curve_open(context, &design, &study.learners[i], &curves[i]));
+    }
+    TRY(warn_of_leaks(context, design.dataset, &splits));
+    TRY(trial_cache_new(context, &settings->store, &design.cache));
+    Status status = ASSAY_OK;
+    for (size_t i = 0; status == ASSAY_OK && i < study.learner_count; i++) {
+        status = curve_measure(context, &design, &curves[i]);
+    }
+    TRY(trial_cache_close(context, design.cache, status));
+    TRY(report_curves(context, &design, curves, study.learner_count, report));
+    report_reuse(design.cache, report);
+    return ASSAY_OK;
+}
+
+static const Parameter parameters[] = {
+    {.name = "learner",
+     .kind = PARAMETER_REPEATED,
+     .offset = offsetof(CurveSettings, study.learners),
+     .placeholder = "SPEC",
+     .letter = 'l',
+     .help = "a learner, such as knn; repeat it for a curve each"},
+    {.name = "over",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CurveSettings, over),
+     .placeholder = "PARAM",
+     .help = "what to vary: a parameter or rows, with values if you like, as in 'k=[1,5,15]'"},
+    {.name = "plan",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CurveSettings, study.plan),
+     .placeholder = "SPEC",
+     .help = "how rows are split for training and testing (default: cv:folds=10)"},
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(CurveSettings, study.metrics),
+     .placeholder = "A,B",
+     .letter = 'm',
+     .help = "what to measure; the first picks the best (default: error or rmse)"},
+    {.name = "cost-matrix",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CurveSettings, study.cost_matrix),
+     .placeholder = "FILE",
+     .help = "what each mistake costs: a row for each actual class, a column for each predicted"},
+    {0}};
+
+static const PlacedGroup groups[] = {{&dataset_options, offsetof(CurveSettings, study.dataset)},
+                                     {&tuning_options, offsetof(CurveSettings, study.tuning)},
+                                     {&external_options, offsetof(CurveSettings, study.external)},
+                                     {&unsharded_store_options, offsetof(CurveSettings, store)},
+                                     {&interval_options, offsetof(CurveSettings, intervals)},
+                                     {&read_options, offsetof(CurveSettings, study.reading)},
+                                     {0}};
+
+static const Example examples[] = {
+    {"How many neighbours are too few, or too many?", "assay curve patients.csv -l knn --over k"},
+    {"Choose the values yourself",
+     "assay curve patients.csv -l c45 --over 'min_leaf=[1,2,5,10,20]'"},
+    {"Would more data help?", "assay curve patients.csv -l c45 -l nb --over rows"},
+    {0}};
+
+const Command curve_command = {
+    .entry = {.name = "curve",
+              .summary = "training and test error against a parameter, or the amount of data",
+              .parameters = parameters,
+              .settings_size = sizeof(CurveSettings)},
+    .usage = "DATA -l LEARNER... --over PARAM",
+    .description =
+        "Trains a learner at each value of one parameter, or on more and more rows, always on the "
+        "same splits. It marks the best setting and the simplest that is nearly as good, and says "
+        "where the learner overfits or underfits, or whether more data would help.",
+    .examples = examples,
+    .groups = groups,
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .execute = execute};

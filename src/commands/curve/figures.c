@@ -1,0 +1,76 @@
+/* The figure of a curve. */
+#include "commands/curve/reading.h"
+#include "report/points.h"
+
+static Status place_points(Arena *arena, const Curve *curve, double *places, Axis *axis) {
+    TextList names = {0};
+    for (size_t i = 0; i < curve->count; i++) {
+        places[i] = curve->points[i].value;
+        TRY(text_list_add(arena, &names,
+                          curve->points[i].label == NULL ? "" : curve->points[i].label));
+    }
+    const Parameter *parameter = curve->sweep.parameter;
+    *axis = axis_for_settings(parameter == NULL ? "training rows" : parameter->name, names.items,
+                              places, curve->count);
+    return ASSAY_OK;
+}
+
+static Status mark_setting(Arena *arena, const Curve *curve, size_t index, const double *places,
+                           Series look, Figure *figure) {
+    look.name = arena_format(arena, "%s: %s=%s", look.name, curve->sweep.parameter->name,
+                             curve->points[index].label);
+    TRY(allocated(look.name));
+    look.count = 1;
+    look.x = &places[index];
+    look.y = &curve->points[index].test->estimate.value;
+    figure_add(figure, &look);
+    return ASSAY_OK;
+}
+
+static Status mark_choices(Arena *arena, const Curve *curve, const CurveReading *reading,
+                           const double *places, Figure *figure) {
+    if (reading->best != SIZE_MAX) {
+        const Series best = {.name = "best", .emphasis = EMPHASIS_STRONG};
+        TRY(mark_setting(arena, curve, reading->best, places, best, figure));
+    }
+    if (reading->simplest != reading->best) {
+        const Series simplest = {.name = "simplest within one standard error",
+                                 .mark = MARK_VERTICAL,
+                                 .emphasis = EMPHASIS_REFERENCE,
+                                 .is_dashed = true};
+        TRY(mark_setting(arena, curve, reading->simplest, places, simplest, figure));
+    }
+    return ASSAY_OK;
+}
+
+Status draw_curve(Context *context, const CurveDesign *design, const Curve *curve,
+                  const CurveReading *reading, size_t metric, Report *report) {
+    Arena *arena = context->arena;
+    const CardEntry *entry = &curve->points->test[metric];
+    const char *title = arena_format(arena, "Training and test %s of %s on %s", figure_name(entry),
+                                     curve->learner->text, design->dataset->name);
+    const char *caption = arena_format(
+        arena, "Bands are %s%% confidence intervals. A wide gap between the curves is overfitting.",
+        number_rounded(100 * context->level, 6).text);
+    TRY(allocated(title));
+    TRY(allocated(caption));
+    double *places = NULL;
+    Axis across;
+    Points points;
+    NEW(arena, places, curve->count);
+    TRY(place_points(arena, curve, places, &across));
+    TRY(points_open(arena, curve->count, &points));
+    Figure *figure =
+        report_figure(report, "curve", title, caption, across,
+                      (Axis){.label = figure_name(entry), .style = figure_style(entry)});
+    for (size_t i = 0; i < curve->count; i++) {
+        points_add(&points, places[i], curve->points[i].test[metric].estimate, NULL);
+    }
+    points_draw(&points, figure, (Series){.name = "test", .mark = MARK_TRACE});
+    for (size_t i = 0; i < curve->count; i++) {
+        points_add(&points, places[i], curve->points[i].training[metric], NULL);
+    }
+    points_draw(&points, figure,
+                (Series){.name = "training", .mark = MARK_TRACE, .colour = 1, .is_dashed = true});
+    return metric == 0 ? mark_choices(arena, curve, reading, places, figure) : ASSAY_OK;
+}

@@ -1,0 +1,104 @@
+/* The figures of a bias and variance study. */
+#include "commands/decompose/decompose.h"
+
+#include "report/points.h"
+
+enum { MAX_DRAWN_MODELS = 60 };
+
+static const Part drawn_parts[] = {PART_LOSS, PART_BIAS, PART_VARIANCE, PART_NOISE};
+
+static Axis loss_axis(const Breakdown *result) {
+    return result->problem == PROBLEM_REGRESSION ? (Axis){.label = "mean squared error"}
+                                                 : (Axis){.label = "error", .style = STYLE_PERCENT};
+}
+
+static const char *part_name(const Breakdown *result, Part part) {
+    if (part == PART_BIAS) {
+        return result->knows_truth ? "bias\u00B2" : "bias\u00B2 and noise";
+    }
+    if (part == PART_LOSS) {
+        return "total";
+    }
+    return part == PART_NOISE ? "noise" : "variance";
+}
+
+static Status open_figure(Context *context, const Breakdown *first, const char *title, Axis across,
+                          Axis up, Report *report, Figure **figure) {
+    const char *caption = arena_format(
+        context->arena,
+        "The parts add up to the total%s, and each has its %s%% confidence interval. Bias stays "
+        "whatever the training set; variance comes from the model changing with it.",
+        first->problem == PROBLEM_REGRESSION ? "" : ", as Kohavi and Wolpert define them",
+        number_rounded(100 * context->level, 6).text);
+    TRY(allocated(title));
+    TRY(allocated(caption));
+    *figure = report_figure(report, "decomposition", title, caption, across, up);
+    return ASSAY_OK;
+}
+
+static Status draw_parts(Arena *arena, const Breakdown *results, const double *places, size_t count,
+                         Series look, Figure *figure) {
+    const size_t part_count = COUNT_OF(drawn_parts) - (results->knows_truth ? 0 : 1);
+    Points points;
+    TRY(points_open(arena, count, &points));
+    for (look.colour = 0; look.colour < part_count; look.colour++) {
+        const Part part = drawn_parts[look.colour];
+        for (size_t i = 0; i < count; i++) {
+            points_add(&points, places[i], results[i].decomposition.parts[part], NULL);
+        }
+        look.name = part_name(results, part);
+        points_draw(&points, figure, look);
+    }
+    return ASSAY_OK;
+}
+
+Status draw_sweep(Context *context, const Breakdown *results, size_t count, const Breakdown *best,
+                  const char *parameter, Report *report) {
+    Arena *arena = context->arena;
+    double *places = NULL;
+    TextList names = {0};
+    NEW(arena, places, count);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = results[i].number;
+        TRY(text_list_add(arena, &names, results[i].setting));
+    }
+    const Axis across = axis_for_settings(parameter, names.items, places, count);
+    Figure *figure = NULL;
+    TRY(open_figure(
+        context, results,
+        arena_format(arena, "Bias and variance of %s on %s", results->family, results->dataset),
+        across, loss_axis(results), report, &figure));
+    TRY(draw_parts(arena, results, places, count, (Series){.mark = MARK_TRACE}, figure));
+    const char *name = arena_format(arena, "least: %s=%s", parameter, best->setting);
+    TRY(allocated(name));
+    figure_add(figure, &(Series){.name = name,
+                                 .emphasis = EMPHASIS_STRONG,
+                                 .count = 1,
+                                 .x = &places[best - results],
+                                 .y = &best->decomposition.parts[PART_LOSS].value});
+    return ASSAY_OK;
+}
+
+Status draw_breakdowns(Context *context, const Breakdowns *results, Report *report) {
+    Arena *arena = context->arena;
+    const Breakdown *first = results->items;
+    const bool shares_dataset = text_equal(first->dataset, first[results->count - 1].dataset);
+    const size_t count = results->count < MAX_DRAWN_MODELS ? results->count : MAX_DRAWN_MODELS;
+    double *places = NULL;
+    TextList names = {0};
+    NEW(arena, places, count);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = (double)i;
+        TRY(text_list_add(arena, &names,
+                          shares_dataset
+                              ? first[i].model
+                              : model_on_dataset(arena, first[i].model, first[i].dataset)));
+    }
+    const char *title = arena_format(arena, "Bias and variance%s%s%s", shares_dataset ? " on " : "",
+                                     shares_dataset ? first->dataset : "",
+                                     count < results->count ? ": the first 60 results" : "");
+    Figure *figure = NULL;
+    TRY(open_figure(context, first, title, loss_axis(first),
+                    (Axis){.names = names.items, .name_count = count}, report, &figure));
+    return draw_parts(arena, first, places, count, (Series){.spans_x = true}, figure);
+}

@@ -1,0 +1,291 @@
+/* The report of a bias and variance study. */
+#include "commands/decompose/decompose.h"
+
+#include <math.h>
+
+#include "report/figure.h"
+
+enum { MAX_ROWS_SHOWN = 60, MAX_ANSWERS = 3, FEW_RUNS = 20 };
+
+static const double NEAR_THE_LEAST = 1.05; /* times the least possible loss */
+
+typedef struct Field {
+    const char *key;
+    const char *header; /* NULL if people are not shown it */
+    Part part;
+    bool shows_interval; /* a line has room for only a few */
+    bool needs_truth;
+} Field;
+
+/* Each list ends with a zeroed one. */
+static const Field additive_fields[] = {
+    {"loss", "Loss", PART_LOSS, true, false},
+    {"noise", "Noise", PART_NOISE, false, true},
+    {"bias", "Bias\u00B2", PART_BIAS, true, false},
+    {"variance", "Variance", PART_VARIANCE, true, false},
+    {"corrected_bias", "Corr. bias\u00B2", PART_CORRECTED_BIAS, false, false},
+    {"corrected_variance", "Corr. var.", PART_CORRECTED_VARIANCE, false, false},
+    {0}};
+
+static const Field domingos_fields[] = {
+    {"loss", NULL, PART_LOSS, true, false},
+    {"noise", "Weighted noise", PART_WEIGHTED_NOISE, false, true},
+    {"bias", "Bias", PART_MAIN_BIAS, true, false},
+    {"net_variance", "Net variance", PART_NET_VARIANCE, true, false},
+    {"unbiased_variance", "Harmful", PART_UNBIASED_VARIANCE, false, false},
+    {"biased_variance", "Helpful", PART_BIASED_VARIANCE, false, false},
+    {"bayes_error", NULL, PART_BAYES_ERROR, false, true},
+    {0}};
+
+typedef struct Scheme {
+    const char *key;
+    const char *title;
+    const Field *fields;
+    Problem problem;
+} Scheme;
+
+static const Scheme schemes[] = {
+    {"squared", "Mean squared error", additive_fields, PROBLEM_REGRESSION},
+    {"kohavi_wolpert", "Error, as Kohavi and Wolpert split it", additive_fields,
+     PROBLEM_CLASSIFICATION},
+    {"domingos", "Error, as Domingos splits it", domingos_fields, PROBLEM_CLASSIFICATION},
+};
+
+static Style style_of(const Breakdown *result) {
+    return result->problem == PROBLEM_REGRESSION ? STYLE_PLAIN : STYLE_PERCENT;
+}
+
+static double part_of(const Breakdown *result, Part part) {
+    return result->decomposition.parts[part].value;
+}
+
+static void put_names(Value *object, const Breakdown *result) {
+    put_text(object, "dataset", result->dataset);
+    put_text(object, "model", result->model);
+    if (result->family != NULL) {
+        put_text(object, "learner", result->family);
+        if (isnan(result->number)) {
+            put_text(object, "setting", result->setting);
+        } else {
+            put_number(object, "setting", result->number);
+        }
+    }
+}
+
+/* `tidy` gets a row for each part. */
+static void put_result(Value *list, Value *tidy, const Breakdown *result) {
+    Value *object = put_object(list, NULL);
+    put_names(object, result);
+    put_count(object, "n", result->decomposition.point_count);
+    put_count(object, "training_sets", result->run_count);
+    for (const Scheme *scheme = schemes; scheme < schemes + COUNT_OF(schemes); scheme++) {
+        if (scheme->problem != result->problem) {
+            continue;
+        }
+        Value *parts = put_object(object, scheme->key);
+        for (const Field *field = scheme->fields; field->key != NULL; field++) {
+            if (result->knows_truth || !field->needs_truth) {
+                put_estimate(parts, field->key, result->decomposition.parts[field->part]);
+                Value *row = put_object(tidy, NULL);
+                put_names(row, result);
+                put_text(row, "decomposition", scheme->key);
+                put_text(row, "part", field->key);
+                put_estimate(row, "value", result->decomposition.parts[field->part]);
+            }
+        }
+    }
+}
+
+static void show_tidy(Report *report, const Value *tidy, bool is_sweep) {
+    static const char *const keys[] = {"dataset",       "model", "setting",
+                                       "decomposition", "part",  "value"};
+    View *view = report_table(report, "parts", tidy, "%s", "");
+    view_for(view, AUDIENCE_PROGRAMS);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (is_sweep || !text_equal(keys[i], "setting")) {
+            view_column(view, keys[i], keys[i], STYLE_PLAIN);
+        }
+    }
+}
+
+static void show_scheme(Context *context, const Breakdowns *results, const Scheme *scheme,
+                        const Value *list, Report *report) {
+    const Breakdown *first = results->items;
+    View *view = report_table(report, scheme->key, list, "%s", scheme->title);
+    view_for(view, AUDIENCE_PEOPLE);
+    view_limit(view, MAX_ROWS_SHOWN);
+    if (!text_equal(first->dataset, first[results->count - 1].dataset)) {
+        view_column(view, "Data set", "dataset", STYLE_PLAIN);
+    }
+    view_column(view, "Model", "model", STYLE_PLAIN);
+    for (const Field *field = scheme->fields; field->key != NULL; field++) {
+        if (field->header != NULL && (first->knows_truth || !field->needs_truth)) {
+            view_column(view, field->header,
+                        arena_format(context->arena, "%s.%s%s", scheme->key, field->key,
+                                     field->shows_interval &&
+                                             (first->family == NULL || field->part == PART_LOSS)
+                                         ? ""
+                                         : ".value"),
+                        style_of(first));
+        }
+    }
+}
+
+/* Kohavi and Wolpert's noise is below the Bayes error, so some of their bias and variance is beyond
+ * any cure. */
+static void advise(const Breakdown *result, Buffer *text) {
+    const Estimate bias = result->decomposition.parts[PART_CORRECTED_BIAS];
+    const Estimate variance = result->decomposition.parts[PART_CORRECTED_VARIANCE];
+    const bool has_classes = result->problem == PROBLEM_CLASSIFICATION;
+    const double least = part_of(result, has_classes ? PART_BAYES_ERROR : PART_NOISE);
+    if (result->knows_truth && has_classes) {
+        buffer_format(text, " The least possible error is %s.", show(least, STYLE_PERCENT).text);
+    }
+    if (result->knows_truth && part_of(result, PART_LOSS) <= NEAR_THE_LEAST * least) {
+        buffer_add(text, " No model can do much better.");
+    } else if (variance.low > bias.high) {
+        buffer_add(
+            text, " Variance outweighs bias: more data, a simpler model or averaging should help.");
+    } else if (bias.low > variance.high && result->knows_truth) {
+        buffer_add(text,
+                   " Bias outweighs variance: a model that suits the problem better should help.");
+    }
+}
+
+static void answer_one(const Context *context, const Breakdown *result, Report *report) {
+    const Style style = style_of(result);
+    const Estimate loss = result->decomposition.parts[PART_LOSS];
+    if (isnan(loss.value)) {
+        report_answer(report, "%s has no result: %s.", result->model, loss.reason);
+        return;
+    }
+    Buffer text = {.arena = context->arena};
+    buffer_format(&text, "%s has %s of %s", result->model,
+                  result->problem == PROBLEM_REGRESSION ? "a mean squared error" : "an error",
+                  show(loss.value, style).text);
+    if (!isnan(loss.low)) {
+        buffer_format(&text, " (%s)", show_interval(loss, style).text);
+    }
+    buffer_add(&text, ": ");
+    if (result->knows_truth) {
+        buffer_format(&text, "%s is noise, ", show(part_of(result, PART_NOISE), style).text);
+    }
+    buffer_format(
+        &text, "%s is bias%s and %s is variance.", show(part_of(result, PART_BIAS), style).text,
+        result->knows_truth ? "" : " or noise,", show(part_of(result, PART_VARIANCE), style).text);
+    advise(result, &text);
+    report_answer(report, "%s", buffer_text(&text));
+}
+
+static const Breakdown *least_loss(const Breakdown *results, size_t count) {
+    const Breakdown *best = results;
+    for (const Breakdown *at = results; at < results + count; at++) {
+        if (part_of(at, PART_LOSS) < part_of(best, PART_LOSS) || isnan(part_of(best, PART_LOSS))) {
+            best = at;
+        }
+    }
+    return best;
+}
+
+static Status answer_sweep(Context *context, const Breakdown *first, size_t count,
+                           const char *parameter, Value *bests, Report *report) {
+    const Breakdown *best = least_loss(first, count);
+    const Breakdown *last = first + count - 1;
+    const Style style = style_of(best);
+    put_names(put_object(bests, NULL), best);
+    report_answer(report,
+                  "Of the %zu settings of %s, %s=%s has the least loss. From %s=%s to %s, bias "
+                  "goes from %s to %s, and variance from %s to %s.",
+                  count, first->family, parameter, best->setting, parameter, first->setting,
+                  last->setting, show(part_of(first, PART_BIAS), style).text,
+                  show(part_of(last, PART_BIAS), style).text,
+                  show(part_of(first, PART_VARIANCE), style).text,
+                  show(part_of(last, PART_VARIANCE), style).text);
+    answer_one(context, best, report);
+    return report_wants_figures(report) ? draw_sweep(context, first, count, best, parameter, report)
+                                        : ASSAY_OK;
+}
+
+static Status answer(Context *context, const Breakdowns *results, const char *parameter,
+                     Report *report) {
+    const Breakdown *items = results->items;
+    if (parameter != NULL) {
+        put_text(report_root(report), "over", parameter);
+        Value *bests = put_list(report_root(report), "best");
+        for (size_t start = 0, end = 1; end <= results->count; end++) {
+            if (end == results->count || items[end].family != items[start].family) {
+                TRY(answer_sweep(context, items + start, end - start, parameter, bests, report));
+                start = end;
+            }
+        }
+    } else if (results->count <= MAX_ANSWERS) {
+        for (size_t i = 0; i < results->count; i++) {
+            answer_one(context, &items[i], report);
+        }
+    } else {
+        const Breakdown *best = least_loss(items, results->count);
+        report_answer(report, "Of these %s results, %s on %s has the least loss.",
+                      number_count(results->count).text, best->model, best->dataset);
+        answer_one(context, best, report);
+    }
+    return parameter == NULL && report_wants_figures(report)
+               ? draw_breakdowns(context, results, report)
+               : ASSAY_OK;
+}
+
+static void add_cautions(Context *context, const Breakdown *result) {
+    if (!result->knows_truth) {
+        add_note(context, "unknown-noise",
+                 "With one actual value for each point, noise cannot be told from bias, so the "
+                 "bias includes it. Compare the bias of two models rather than reading one alone; "
+                 "only a generator knows its noise.");
+    }
+    if (result->run_count < FEW_RUNS) {
+        add_note(context, "few-training-sets",
+                 "With only %zu training sets, some variance passes for bias, and the intervals "
+                 "may be too narrow. Read the corrected figures, or use %d or more.",
+                 result->run_count, FEW_RUNS);
+    }
+    const Estimate loss = result->decomposition.parts[PART_LOSS];
+    if (loss.low == loss.high && !result->knows_truth) {
+        add_note(context, "zero-variance",
+                 "%s has the same loss at every point, so its intervals have no width and promise "
+                 "too much. Test it on more points.",
+                 result->model);
+    }
+}
+
+Status report_breakdowns(Context *context, const Breakdowns *results, const char *parameter,
+                         Report *report) {
+    const Problem problem = results->items[0].problem;
+    Value *list = put_list(report_root(report), "results");
+    Value *tidy = report_loose_list(report);
+    for (size_t i = 0; i < results->count; i++) {
+        if (results->items[i].problem != problem) {
+            return BAD_INPUT(context, "some predictions are classes and some are numbers; "
+                                      "decompose them apart, or set --problem");
+        }
+        put_result(list, tidy, &results->items[i]);
+        add_cautions(context, &results->items[i]);
+    }
+    TRY(answer(context, results, parameter, report));
+    for (const Scheme *scheme = schemes; scheme < schemes + COUNT_OF(schemes); scheme++) {
+        if (scheme->problem == problem) {
+            show_scheme(context, results, scheme, list, report);
+        }
+    }
+    show_tidy(report, tidy, parameter != NULL);
+    report_paragraph(
+        report,
+        "Bias is the loss that stays whatever the training set; variance comes from the model "
+        "changing with it. The corrected figures allow for the number of training sets.%s",
+        problem == PROBLEM_REGRESSION
+            ? ""
+            : " Domingos's bias is how often the most frequent prediction is wrong; variance harms "
+              "where that is right, and helps where it is not.");
+    report_method(report,
+                  "The %s%% intervals add the sampling error of the test points to a jackknife "
+                  "over the training sets.",
+                  number_rounded(100 * context->level, 10).text);
+    return ASSAY_OK;
+}

@@ -1,0 +1,96 @@
+/* assay model: a fitted model in words, with its size, criteria and rules. */
+#include "commands/model/report.h"
+#include "commands/shared/study_input.h"
+
+#include <math.h>
+
+typedef struct ModelSettings {
+    StudyOptions study;
+    double prior_rows;
+    int64_t lines;
+} ModelSettings;
+
+/* A model of a few rows or groups can still be shown, so the usual plan shrinks to fit them. */
+static Status fit_plan(Context *context, const Dataset *dataset, Spec *plan) {
+    enum { USUAL_FOLDS = 10 };
+    const Population population = population_of(dataset);
+    const size_t units = population.groups != NULL ? population.group_count : population.row_count;
+    if (population.held_out_count > 0 || units < 2 || units >= USUAL_FOLDS) {
+        return ASSAY_OK;
+    }
+    const Spec usual = *plan;
+    return spec_with(context, &usual, "folds", number_count(units).text, plan);
+}
+
+static Status execute(Context *context, const void *given, const Arguments *arguments,
+                      Report *report) {
+    const ModelSettings *settings = given;
+    Study study;
+    TRY(read_study(context, "model", &settings->study, arguments, &study));
+    if (settings->study.plan == NULL) {
+        TRY(fit_plan(context, study.datasets, &study.plan));
+    }
+    const ModelQuestion question = {.dataset = study.datasets,
+                                    .plan = &study.plan,
+                                    .learners = study.learners,
+                                    .learner_count = study.learner_count,
+                                    .tuning = &study.tuning,
+                                    .prior_rows = settings->prior_rows,
+                                    .most_lines = (size_t)settings->lines};
+    return report_models(context, &question, report);
+}
+
+static const Parameter parameters[] = {
+    {.name = "learner",
+     .kind = PARAMETER_REPEATED,
+     .offset = offsetof(ModelSettings, study.learners),
+     .placeholder = "SPEC",
+     .letter = 'l',
+     .help = "a learner, such as c45 or ripper; repeat it to see several models"},
+    {.name = "plan",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ModelSettings, study.plan),
+     .placeholder = "SPEC",
+     .help = "how rows are split to measure optimism (default: cv:folds=10)"},
+    {.name = "m-estimate",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(ModelSettings, prior_rows),
+     .fallback = "2",
+     .maximum = INFINITY,
+     .placeholder = "M",
+     .help = "how many rows the prior is worth in a rule's m-estimate"},
+    {.name = "lines",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(ModelSettings, lines),
+     .fallback = "40",
+     .minimum = 1,
+     .maximum = INFINITY,
+     .placeholder = "N",
+     .help = "the most lines shown of one model; JSON always has them all"},
+    {0}};
+
+static const PlacedGroup groups[] = {{&dataset_options, offsetof(ModelSettings, study.dataset)},
+                                     {&tuning_options, offsetof(ModelSettings, study.tuning)},
+                                     {&read_options, offsetof(ModelSettings, study.reading)},
+                                     {0}};
+
+static const Example examples[] = {
+    {"What did the tree learn?", "assay model patients.csv -l c45"},
+    {"Which is the shorter account of the data?", "assay model patients.csv -l c45 -l 1r -l nb"},
+    {0}};
+
+const Command model_command = {
+    .entry = {.name = "model",
+              .summary = "show a fitted model, its size, and how good each of its rules is",
+              .parameters = parameters,
+              .settings_size = sizeof(ModelSettings)},
+    .usage = "DATA -l LEARNER...",
+    .description = "Trains each learner on all rows and prints its tree, rules or coefficients. It "
+                   "gives the model's size and, where they are defined, its AIC, BIC and "
+                   "description length. Each of these estimates how far the training error is too "
+                   "low, and is set beside what cross-validation finds.",
+    .examples = examples,
+    .groups = groups,
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .execute = execute};

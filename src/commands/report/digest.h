@@ -1,0 +1,24 @@
+/* Every analysis that applies to some results, in one report. */
+#ifndef ASSAY_COMMANDS_REPORT_DIGEST_H
+#define ASSAY_COMMANDS_REPORT_DIGEST_H
+
+#include "commands/ceiling/ceiling.h"
+#include "commands/compare/compare.h"
+#include "commands/roc/roc.h"
+#include "commands/score/score.h"
+
+typedef struct DigestOptions {
+    ScoreOptions score; /* the first of its metrics serves the other analyses */
+    CompareOptions comparison;
+    CeilingOptions ceiling;
+    RocOptions roc;
+    const ScoresOptions *limits;
+    const char *why_unpaired; /* why the models could not be matched row by row; else NULL */
+} DigestOptions;
+
+/* Adds the keys `score`, `comparison`, `ceiling` and `roc`. One that does not apply is null, and
+ * `left_out` says why. */
+MUST_USE Status digest_results(Context *context, const Results *results,
+                               const DigestOptions *options, Report *report);
+
+#endif

@@ -1,0 +1,82 @@
+/* `assay roc`: which classifier and threshold suit given costs. */
+#include "commands/command.h"
+#include "commands/roc/roc.h"
+#include "commands/shared/direction.h"
+#include "commands/shared/missing.h"
+
+typedef struct RocSettings {
+    ResultsOptions input;
+    RocOptions roc;
+} RocSettings;
+
+static Status execute(Context *context, const void *opaque, const Arguments *arguments,
+                      Report *report) {
+    const RocSettings *settings = opaque;
+    ResultsOptions input = settings->input;
+    input.predictions.implied_problem = PROBLEM_CLASSIFICATION;
+    input.predictions.needs_pairing = true;
+    input.predictions.one_against_rest = true;
+    Results results;
+    TRY(read_results(context, arguments->inputs, arguments->input_count, &input, &results));
+    if (input.predictions.cost_matrix != NULL && results.prediction_count == 0) {
+        return BAD_USAGE(context, "--cost-matrix needs predictions, whose classes it names; give "
+                                  "--cost-fp and --cost-fn");
+    }
+    TRY(note_reversed_scores(context, &results));
+    TRY(roc_of_results(context, &results, &settings->roc, report, report_root(report)));
+    return tell_missing(context, &results, false, report);
+}
+
+static const Example examples[] = {
+    {"Choose a model and threshold when a miss costs five false alarms",
+     "assay roc predictions.csv --cost-fn 5"},
+    {"Plan for a place where one case in a hundred is positive",
+     "assay roc old.csv new.csv --prevalence 0.01 --cost-fn 50"},
+    {"Find the most positives while flagging at most 5% of negatives",
+     "assay roc predictions.csv --max-fpr 0.05"},
+    {"Choose among published rates, in rows of model,fpr,tpr",
+     "assay roc points.csv --prevalence 0.2"},
+    {0},
+};
+
+static const PlacedGroup groups[] = {
+    {&roc_options, offsetof(RocSettings, roc)},
+    {&prediction_options, offsetof(RocSettings, input.predictions)},
+    {&scores_options, offsetof(RocSettings, input.scores)},
+    {&read_options, offsetof(RocSettings, input.reading)},
+    {0},
+};
+
+static const char no_scores[] = "reads no tables of scores";
+
+static const LeftOutFlag left_out[] = {
+    {"threshold", "chooses the threshold itself, while `assay score` tests a given one"},
+    {"all-items", no_scores},
+    {"chance", no_scores},
+    {"higher-is-better", no_scores},
+    {"item", no_scores},
+    {"lower-is-better", no_scores},
+    {"max", no_scores},
+    {"min", no_scores},
+    {"rows", no_scores},
+    {"value", no_scores},
+    {0},
+};
+
+const Command roc_command = {
+    .entry = {.name = "roc",
+              .summary = "which classifier and threshold suit your costs",
+              .settings_size = sizeof(RocSettings)},
+    .usage = "FILE...",
+    .description =
+        "Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model "
+        "and threshold with the least expected cost, or the best within a limit. It says what that "
+        "will cost on new data, and which models are never best. JSON adds each model's "
+        "ROC, precision-recall and cost curves.",
+    .examples = examples,
+    .groups = groups,
+    .left_out = left_out,
+    .min_inputs = 1,
+    .max_inputs = SIZE_MAX,
+    .execute = execute,
+};

@@ -1,0 +1,235 @@
+/* assay run: train learners on data sets, and report how well they do. */
+#include "commands/run/report.h"
+#include "commands/shared/store_report.h"
+#include "commands/shared/study_input.h"
+#include "experiment/failures.h"
+#include "experiment/halves.h"
+#include "experiment/leaks.h"
+#include "infer/interval/catalog.h"
+
+typedef struct RunSettings {
+    StudyOptions study;
+    const char *save_predictions;
+    const char *save_scores;
+    StoreOptions store;
+    RunAnalyses analyses;
+} RunSettings;
+
+static Status open_experiment(Context *context, const Study *study, Experiment *experiment) {
+    *experiment = (Experiment){.run_count = study->dataset_count,
+                               .learners = study->learners,
+                               .learner_count = study->learner_count,
+                               .metrics = study->metrics,
+                               .tuning = &study->tuning,
+                               .plan = &study->plan};
+    NEW(context->arena, experiment->runs, study->dataset_count);
+    for (size_t i = 0; i < study->dataset_count; i++) {
+        DatasetRun *run = &experiment->runs[i];
+        run->dataset = study->datasets[i];
+        const Population population = population_of(&run->dataset);
+        TRY(splits_make(context, &study->plan, &population, &run->splits));
+    }
+    return ASSAY_OK;
+}
+
+/* The shape of the scores that the comparison will be given. */
+static Status check_comparison(Context *context, const CompareOptions *options,
+                               const Experiment *experiment) {
+    const DatasetRun *first = &experiment->runs[0];
+    TextList names = {0};
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        TRY(text_list_add(context->arena, &names, experiment->learners[learner].text));
+    }
+    Scores shape = {.name = first->dataset.name,
+                    .scale = metric_scale(experiment->metrics.items[0]),
+                    .model_count = names.count,
+                    .models = names.items,
+                    .task_kind = TASK_ITEM,
+                    .task_count = 1,
+                    .repeat_count = 1};
+    if (experiment->run_count > 1) {
+        shape.task_kind = TASK_DATASET;
+        shape.repeat_count = run_pools(first) ? 1 : run_split_count(first);
+        shape.resampling = &first->splits.resampling;
+    } else if (!run_pools(first)) {
+        shape.task_kind = TASK_FOLD;
+        shape.task_count = run_split_count(first);
+        shape.resampling = &first->splits.resampling;
+    }
+    return compare_check_shape(context, &shape, options);
+}
+
+static bool needs_halves(const RunSettings *settings, const Experiment *experiment) {
+    return experiment->learner_count > 1 && compare_needs_halves(&settings->analyses.comparison);
+}
+
+static Status check_before_training(Context *context, const RunSettings *settings,
+                                    Experiment *experiment) {
+    for (size_t i = 0; i < experiment->run_count; i++) {
+        const DatasetRun *run = &experiment->runs[i];
+        if (!run_pools(run)) {
+            TRY(check_split_interval(context, &settings->analyses.intervals,
+                                     run->splits.description, "use --plan holdout or loo"));
+        }
+    }
+    if (experiment->learner_count == 1) { /* else the comparison knows whether it draws them */
+        note_unused_resamples(context, &settings->analyses.intervals);
+    }
+    if (needs_halves(settings, experiment)) {
+        TRY(halves_plan(context, experiment));
+    }
+    TRY(check_comparison(context, &settings->analyses.comparison, experiment));
+    for (size_t i = 0; i < experiment->run_count; i++) {
+        const DatasetRun *run = &experiment->runs[i];
+        const Splits *const trained_on[] = {&run->splits, &run->half_splits};
+        for (size_t j = 0; j < COUNT_OF(trained_on); j++) {
+            TRY(trial_check_splits(context, &run->dataset, trained_on[j], experiment->learners,
+                                   experiment->learner_count, experiment->tuning));
+        }
+        TRY(warn_of_leaks(context, &run->dataset, &run->splits));
+    }
+    return ASSAY_OK;
+}
+
+static Status train(Context *context, const RunSettings *settings, Experiment *experiment) {
+    TRY(experiment_run(context, experiment));
+    return needs_halves(settings, experiment) ? halves_run(context, experiment) : ASSAY_OK;
+}
+
+static Status train_and_report(Context *context, const RunSettings *settings,
+                               Experiment *experiment, OutputFile *score_file, Report *report) {
+    if (settings->save_predictions != NULL) {
+        TRY(prediction_file_open(context, settings->save_predictions, experiment->prediction_file));
+    }
+    if (settings->save_scores != NULL) {
+        TRY(output_open(context, settings->save_scores, score_file));
+    }
+    TRY(trial_cache_close(context, experiment->cache, train(context, settings, experiment)));
+    if (settings->store.shard != NULL) {
+        report_shard(experiment->cache, report);
+        return tell_failures(&(RunReport){context, experiment, NULL, report});
+    }
+    if (settings->save_scores != NULL) {
+        TRY(experiment_save_scores(context, experiment, score_file));
+    }
+    RunAnalyses analyses = settings->analyses;
+    analyses.metrics_were_chosen = settings->study.metrics.count > 0;
+    analyses.comparison.drop_missing = settings->study.reading.drop_missing;
+    TRY(report_run(context, experiment, &analyses, report));
+    report_reuse(experiment->cache, report);
+    return ASSAY_OK;
+}
+
+static Status check_saving(Context *context, const RunSettings *settings) {
+    if (settings->store.shard != NULL &&
+        (settings->save_predictions != NULL || settings->save_scores != NULL)) {
+        return BAD_USAGE(context, "a shard has only part of what --save-predictions and "
+                                  "--save-scores write; give them to a run on the merged store");
+    }
+    return ASSAY_OK;
+}
+
+static Status execute(Context *context, const void *given, const Arguments *arguments,
+                      Report *report) {
+    const RunSettings *settings = given;
+    TRY(compare_check_options(context, &settings->analyses.comparison));
+    TRY(check_saving(context, settings));
+    TrialCache *cache = NULL;
+    TRY(trial_cache_new(context, &settings->store, &cache));
+    Study study;
+    TRY(read_study(context, "run", &settings->study, arguments, &study));
+    Experiment experiment;
+    TRY(open_experiment(context, &study, &experiment));
+    experiment.cache = cache;
+    experiment.needs_split_values = settings->save_scores != NULL;
+    TRY(check_before_training(context, settings, &experiment));
+
+    PredictionFile predictions = {0};
+    OutputFile scores = {0};
+    experiment.prediction_file = settings->save_predictions == NULL ? NULL : &predictions;
+    FailureLog failures = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    experiment.failures = &failures;
+    Status status = train_and_report(context, settings, &experiment, &scores, report);
+    arena_free(&failures.arena);
+    status = output_close(context, &predictions.output, status);
+    return output_close(context, &scores, status);
+}
+
+static const Parameter parameters[] = {
+    {.name = "learner",
+     .kind = PARAMETER_REPEATED,
+     .offset = offsetof(RunSettings, study.learners),
+     .placeholder = "SPEC",
+     .letter = 'l',
+     .help = "a learner, such as c45, 1r:min_bucket=3 or, to tune it, knn:k=[1,5,15]; repeat it to "
+             "compare several"},
+    {.name = "plan",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(RunSettings, study.plan),
+     .placeholder = "SPEC",
+     .help = "how rows are split for training and testing (default: cv:folds=10)"},
+    {.name = "metric",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(RunSettings, study.metrics),
+     .placeholder = "A,B",
+     .letter = 'm',
+     .help = "what to measure; learners are compared on the first"},
+    {.name = "cost-matrix",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(RunSettings, study.cost_matrix),
+     .placeholder = "FILE",
+     .help = "what each mistake costs: a row for each actual class, a column for each predicted"},
+    {.name = "save-predictions",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(RunSettings, save_predictions),
+     .placeholder = "FILE",
+     .help = "write every test row's prediction as CSV"},
+    {.name = "save-scores",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(RunSettings, save_scores),
+     .placeholder = "FILE",
+     .help = "write every split's scores as CSV, for compare and ceiling"},
+    {0}};
+
+static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, study.dataset)},
+                                     {&tuning_options, offsetof(RunSettings, study.tuning)},
+                                     {&external_options, offsetof(RunSettings, study.external)},
+                                     {&store_options, offsetof(RunSettings, store)},
+                                     {&interval_options, offsetof(RunSettings, analyses.intervals)},
+                                     {&compare_options, offsetof(RunSettings, analyses.comparison)},
+                                     {&ceiling_options, offsetof(RunSettings, analyses.ceiling)},
+                                     {&read_options, offsetof(RunSettings, study.reading)},
+                                     {0}};
+
+static const Example examples[] = {
+    {"How well does a decision tree do?", "assay run patients.csv -l c45"},
+    {"Does it beat naive Bayes?", "assay run patients.csv -l c45 -l nb --plan cv:repeats=10"},
+    {"The same, by a test that holds its level, for more training",
+     "assay run patients.csv -l c45 -l nb --plan cv:repeats=10 --test split-half-t"},
+    {"Tune a parameter without flattering the estimate",
+     "assay run patients.csv -l 'c45:min_leaf=[2,5,20]'"},
+    {"Evaluate a program of your own",
+     "assay run patients.csv -l c45 --external 'mine=./learn {train} {test} {out}'"},
+    {"Keep finished work, and go on from it when run again",
+     "assay run patients.csv -l c45 -l forest --store study.db"},
+    {"Keep each customer's rows together",
+     "assay run loans.csv --target default --group customer -l c45"},
+    {"Compare over many data sets, and check for a ceiling",
+     "assay run data/*.arff -l c45 -l 1r --plan holdout:test=0.333,repeats=25"},
+    {0}};
+
+const Command run_command = {
+    .entry = {.name = "run",
+              .summary = "train learners, and estimate how well they will do on new data",
+              .parameters = parameters,
+              .settings_size = sizeof(RunSettings)},
+    .usage = "DATA... -l LEARNER...",
+    .description = "Trains each learner on part of each data set and tests it on the rest, all on "
+                   "the same splits. With two or more learners it says whether they differ; with "
+                   "several data sets too, whether those are too easy or too hard to show a "
+                   "difference. `assay list` shows the learners, plans and metrics.",
+    .examples = examples,
+    .groups = groups,
+    .min_inputs = 1,
+    .max_inputs = SIZE_MAX,
+    .execute = execute};

@@ -1,0 +1,136 @@
+/* Finding reversed scores by the AUC of a sample, so that large files pay for no sort. */
+#include "commands/shared/direction.h"
+
+#include <math.h>
+
+#include "base/sort.h"
+#include "metric/weighted.h"
+
+enum { MAX_SAMPLED = 1000, MAX_VISITED = 50000, MAX_NAMED_MODELS = 5 };
+
+/* A reversed model's AUC is below this, and this many standard errors below a half. */
+static const double HIGHEST_AUC = 0.4;
+static const double MIN_ERRORS = 3;
+
+/* Rows of one class, spread evenly over the file. */
+typedef struct ClassSample {
+    size_t rows[MAX_SAMPLED];
+    size_t count;
+    double independent_count; /* less where an item has several rows */
+} ClassSample;
+
+static bool is_wanted(const Predictions *predictions, size_t row, bool positive) {
+    return (predictions->actual.classes[row] == predictions->actual.positive) == positive &&
+           weight_at(predictions->weights, row) > 0;
+}
+
+static void sample_class(const Predictions *predictions, bool positive, ClassSample *sample) {
+    /* Odd, so that classes which alternate are both met. */
+    const size_t step = (predictions->row_count / MAX_VISITED) | 1;
+    size_t total = 0;
+    for (size_t row = 0; row < predictions->row_count; row += step) {
+        total += is_wanted(predictions, row, positive);
+    }
+    const size_t stride = total / MAX_SAMPLED + 1;
+    for (size_t row = 0, wait = stride; row < predictions->row_count; row += step) {
+        wait -= is_wanted(predictions, row, positive);
+        if (wait == 0) {
+            sample->rows[sample->count++] = row;
+            wait = stride;
+        }
+    }
+    const double distinct_share = predictions->items == NULL ? 1
+                                                             : (double)predictions->item_count /
+                                                                   (double)predictions->row_count;
+    sample->independent_count =
+        fmin((double)sample->count, (double)(total * step) * distinct_share);
+}
+
+static Status sort_scores(Arena *arena, const double *scores, const ClassSample *sample,
+                          double *sorted) {
+    for (size_t i = 0; i < sample->count; i++) {
+        sorted[i] = scores[sample->rows[i]];
+    }
+    return sort_numbers(arena, sorted, sample->count);
+}
+
+static Status sample_auc(Arena *arena, const double *scores, const ClassSample *positives,
+                         const ClassSample *negatives, double *auc) {
+    double high[MAX_SAMPLED];
+    double low[MAX_SAMPLED];
+    TRY(sort_scores(arena, scores, positives, high));
+    TRY(sort_scores(arena, scores, negatives, low));
+    size_t half_wins = 0;
+    for (size_t i = 0, below = 0, not_above = 0; i < positives->count; i++) {
+        while (below < negatives->count && low[below] < high[i]) {
+            below++;
+        }
+        while (not_above < negatives->count && low[not_above] <= high[i]) {
+            not_above++;
+        }
+        half_wins += below + not_above;
+    }
+    *auc = (double)half_wins / (2 * (double)positives->count * (double)negatives->count);
+    return ASSAY_OK;
+}
+
+static Status find_reversed(Arena *arena, const Predictions *predictions, TextList *names) {
+    ClassSample positives = {0};
+    ClassSample negatives = {0};
+    sample_class(predictions, true, &positives);
+    sample_class(predictions, false, &negatives);
+    if (positives.count == 0 || negatives.count == 0) {
+        return ASSAY_OK;
+    }
+    /* Mann and Whitney's standard error, for scores that say nothing of the class. */
+    const double m = positives.independent_count;
+    const double n = negatives.independent_count;
+    const double limit = fmin(HIGHEST_AUC, 0.5 - MIN_ERRORS * sqrt((m + n + 1) / (12 * m * n)));
+    for (size_t i = 0; i < predictions->model_count; i++) {
+        const ModelOutputs *model = &predictions->models[i];
+        double auc = NAN;
+        if (model->scores != NULL && !model->is_baseline) {
+            TRY(sample_auc(arena, model->scores, &positives, &negatives, &auc));
+        }
+        if (auc < limit) {
+            TRY(text_list_add(arena, names, model->name));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* assay's own runs, which have a population, cannot have mistaken the class. */
+static bool may_be_reversed(const Predictions *predictions) {
+    bool has_scores = false;
+    for (size_t i = 0; i < predictions->model_count; i++) {
+        has_scores |= predictions->models[i].scores != NULL;
+    }
+    return has_scores && predictions->population == NULL &&
+           predictions->actual.positive != MISSING_CODE;
+}
+
+Status note_reversed_scores(Context *context, const Results *results) {
+    for (size_t i = 0; i < results->prediction_count; i++) {
+        const Predictions *predictions = &results->predictions[i];
+        TextList models = {0};
+        if (may_be_reversed(predictions)) {
+            TRY(find_reversed(context->arena, predictions, &models));
+        }
+        if (models.count == 0) {
+            continue;
+        }
+        Buffer names = {.arena = context->arena};
+        if (predictions->model_count == 1) {
+            buffer_add(&names, "the model");
+        } else {
+            buffer_add_names(&names, models.items, models.count, MAX_NAMED_MODELS);
+        }
+        add_note(context, "reversed-scores",
+                 "On %s, the scores of %s run the wrong way: '%s' gets the lower ones, so the "
+                 "better a model is, the worse it looks. If a high score stands for the other "
+                 "class, name that with --positive, or reverse the scores.",
+                 predictions->name, buffer_text(&names),
+                 predictions->actual.class_names[predictions->actual.positive]);
+    }
+    return ASSAY_OK;
+}

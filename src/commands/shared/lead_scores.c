@@ -1,0 +1,34 @@
+/* Choosing, among several tasks' scores, those that a report leads with. */
+#include "commands/shared/lead_scores.h"
+
+/* Sets `lead`, unless it is set already, if the scores' models can be compared. */
+static Status consider(Context *context, const Scores *scores, bool is_unpaired,
+                       const Scores **lead) {
+    if (*lead != NULL || scores == NULL || scores->model_count < 2) {
+        return ASSAY_OK;
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    Scores shared;
+    TRY(scores_match_tasks(context, scores, &shared));
+    *lead = is_unpaired || shared.task_count > 0 ? scores : NULL;
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+Status choose_lead_scores(Context *context, const Results *results, bool is_unpaired,
+                          Report *report, Value *into, const Scores **lead) {
+    *lead = results->score_count == 1 ? results->scores : NULL;
+    TRY(consider(context, results->overall, is_unpaired, lead));
+    for (size_t task = 0; task < results->score_count; task++) {
+        TRY(consider(context, &results->scores[task], is_unpaired, lead));
+    }
+    if (*lead == NULL) {
+        *lead = results->overall != NULL ? results->overall : results->scores;
+    }
+    if (results->score_count > 1 && *lead != results->overall) {
+        put_text(into, "dataset", (*lead)->name);
+        report_answer(report, "This answer is for %s, one of %zu results that cannot be pooled.",
+                      (*lead)->name, results->score_count);
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,137 @@
+/* A figure over the results that a model has is too good if the missing ones are its failures. */
+#include "commands/shared/missing.h"
+
+#include "base/dictionary.h"
+#include "base/sort.h"
+#include <string.h>
+
+enum { MAX_MODELS_NAMED = 3 };
+
+static Missing missing_of_model(const Scores *scores, size_t model) {
+    Missing missing = {.model = scores->models[model], .unit = scores_task_noun(scores)};
+    for (size_t task = 0; task < scores->task_count; task++) {
+        const ScoreGap gap = scores_gap(scores, model, task);
+        const size_t expected = gap.runs + scores_count_runs(scores, model, task);
+        *(gap.is_absent ? &missing.absent : &missing.lost) += gap.runs;
+        missing.expected += expected;
+        missing.unit = expected > 1 ? "run" : missing.unit;
+    }
+    return missing;
+}
+
+/* Adds to the model's entry, whose place is its code in `models`. */
+static Status add_up(Dictionary *models, Missing part, MissingList *list) {
+    int32_t code;
+    TRY(dictionary_add(models, part.model, strlen(part.model), &code));
+    if (list->count == 0 || (size_t)code == list->count) {
+        return missing_add(models->arena, list, part);
+    }
+    Missing *sum = &list->items[code];
+    sum->absent += part.absent;
+    sum->lost += part.lost;
+    sum->expected += part.expected;
+    sum->unit = text_equal(sum->unit, part.unit) ? sum->unit : "result";
+    return ASSAY_OK;
+}
+
+Status list_missing(Context *context, const Results *results, bool is_unpaired, MissingList *list) {
+    Dictionary models = {.arena = context->arena};
+    MissingList all = {0};
+    for (size_t index = 0; index < results->missing.count; index++) {
+        TRY(add_up(&models, results->missing.items[index], &all));
+    }
+    const Scores *sets = results->overall != NULL ? results->overall : results->scores;
+    const size_t set_count = results->overall != NULL ? 1 : results->score_count;
+    bool has_nan = false;
+    for (size_t set = 0; set < set_count; set++) {
+        has_nan |= sets[set].gaps != NULL || scores_have_nan(&sets[set]);
+    }
+    for (size_t set = 0; has_nan && set < set_count; set++) {
+        for (size_t model = 0; model < sets[set].model_count; model++) {
+            TRY(add_up(&models, missing_of_model(&sets[set], model), &all));
+        }
+    }
+    *list = (MissingList){0};
+    for (size_t index = 0; index < all.count; index++) {
+        Missing missing = all.items[index];
+        if (is_unpaired) {
+            missing.expected -= missing.absent;
+            missing.absent = 0;
+        }
+        TRY(missing.absent + missing.lost > 0 ? missing_add(context->arena, list, missing)
+                                              : ASSAY_OK);
+    }
+    return ASSAY_OK;
+}
+
+/* "b lacks 9 of 40 runs and a lacks 2 of 40 runs", for the models that lack most. */
+static Status add_counts(Buffer *text, const MissingList *list) {
+    double *rank;
+    int32_t *order;
+    NEW(text->arena, rank, list->count);
+    NEW(text->arena, order, list->count);
+    for (size_t index = 0; index < list->count; index++) {
+        rank[index] = -(double)(list->items[index].absent + list->items[index].lost);
+    }
+    TRY(sort_order(text->arena, rank, list->count, order));
+    TextList clauses = {0};
+    for (size_t place = 0; place < list->count && place < MAX_MODELS_NAMED; place++) {
+        const Missing *missing = &list->items[order[place]];
+        TRY(text_list_add(text->arena, &clauses,
+                          arena_format(text->arena, "%s lacks %s of %s %s%s", missing->model,
+                                       number_count(missing->absent + missing->lost).text,
+                                       number_count(missing->expected).text, missing->unit,
+                                       plural(missing->expected))));
+    }
+    buffer_add_names(text, clauses.items, clauses.count, MAX_MODELS_NAMED);
+    return ASSAY_OK;
+}
+
+Status tell_missing(Context *context, const Results *results, bool is_unpaired, Report *report) {
+    MissingList list;
+    TRY(list_missing(context, results, is_unpaired, &list));
+    Value *rows = put_list(report_root(report), "missing");
+    for (size_t index = 0; index < list.count; index++) {
+        const Missing *missing = &list.items[index];
+        Value *row = put_object(rows, NULL);
+        put_text(row, "model", missing->model);
+        put_count(row, "count", missing->absent + missing->lost);
+        put_count(row, "expected", missing->expected);
+        put_text(row, "unit", missing->unit);
+    }
+    if (list.count == 0) {
+        return ASSAY_OK;
+    }
+    Buffer text = {.arena = context->arena};
+    const char *counts;
+    TRY(add_counts(&text, &list));
+    TRY(buffer_finish(&text, &counts));
+    if (list.count > MAX_MODELS_NAMED) {
+        report_answer(report,
+                      "Results are missing for %s models, and most for these: %s. If they are "
+                      "failures, the rest flatter those models.",
+                      number_count(list.count).text, counts);
+    } else {
+        report_answer(report, "Results are missing: %s. If they are failures, the rest flatter %s.",
+                      counts, list.count == 1 ? "that model" : "those models");
+    }
+    if (!results_were_left_out(context->journal)) {
+        add_note(context, "unmatched",
+                 "The figures are of the results that are there, and a missing one does not count "
+                 "as a failure. Run those again, or fill in the score that a failure gets.");
+    }
+    return ASSAY_OK;
+}
+
+bool results_were_left_out(const Journal *journal) {
+    static const char *const codes[] = {"unmatched", "unscored", "incomplete"};
+    for (size_t index = 0; index < journal->count; index++) {
+        const char *code = journal->notes[index].code;
+        for (size_t known = 0; code != NULL && known < COUNT_OF(codes); known++) {
+            if (text_equal(code, codes[known])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,258 @@
+/* One metric on each row, fold or data set of some predictions. */
+#include "commands/shared/prediction_scores.h"
+
+#include "base/dictionary.h"
+#include "base/moments.h"
+#include "commands/score/sources.h"
+#include <math.h>
+#include <string.h>
+
+static bool applies_to_all(const Metric *metric, const Predictions *sets, size_t set_count) {
+    for (size_t set = 0; set < set_count; set++) {
+        for (size_t model = 0; model < sets[set].model_count; model++) {
+            const ModelPredictions predictions = model_predictions(&sets[set], model);
+            if (!metric_applies(metric, &predictions, NULL)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+Status default_metric(Context *context, const Predictions *sets, size_t set_count,
+                      const Metric **metric) {
+    static const char *const names[] = {"cost", "accuracy", "auc", "rmse"};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        *metric = (const Metric *)catalog_lookup(&metric_catalog, names[index]);
+        if (applies_to_all(*metric, sets, set_count)) {
+            return ASSAY_OK;
+        }
+    }
+    return BAD_INPUT(context,
+                     "%s: no one metric suits every model's predictions; if some give classes and "
+                     "others scores, give --threshold",
+                     sets->name);
+}
+
+/* All but the tasks. */
+static Status describe_models(Arena *arena, const Predictions *predictions, const Metric *metric,
+                              Scores *scores) {
+    const char **names;
+    bool *optimistic;
+    NEW(arena, names, predictions->model_count);
+    NEW(arena, optimistic, predictions->model_count);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        names[model] = predictions->models[model].name;
+        optimistic[model] = predictions->models[model].optimistic;
+    }
+    *scores = (Scores){.name = predictions->name,
+                       .scale = metric_scale_on(metric, &predictions->actual),
+                       .chance = NAN,
+                       .model_count = predictions->model_count,
+                       .models = names,
+                       .optimistic = optimistic,
+                       .repeat_count = 1};
+    return ASSAY_OK;
+}
+
+static Status score_rows(Context *context, const Predictions *pooled, const Metric *metric,
+                         Scores *scores) {
+    const size_t count = pooled->row_count;
+    scores->task_kind = TASK_ITEM;
+    scores->task_count = count;
+    if (pooled->clusters != NULL) {
+        scores->clusters = pooled->clusters->codes;
+        scores->cluster_count = pooled->clusters->level_count;
+    }
+    double *values;
+    NEW_UNSET(context->arena, values, pooled->model_count * count);
+    for (size_t model = 0; model < pooled->model_count; model++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        const ModelPredictions predictions = model_predictions(pooled, model);
+        const double *rows;
+        TRY(metric_row_values(context, &predictions, metric, &rows));
+        if (rows == NULL) {
+            return ASSAY_OK;
+        }
+        for (size_t row = 0; row < count; row++) {
+            const bool counts = predictions.weights == NULL || predictions.weights[row] > 0;
+            values[model * count + row] = counts ? rows[row] : NAN;
+        }
+        arena_rewind(context->arena, mark);
+    }
+    scores->values = values;
+    return ASSAY_OK;
+}
+
+static Status score_folds(Context *context, const Predictions *predictions, const Metric *metric,
+                          Scores *scores) {
+    const size_t count = predictions->resampling.split_count;
+    Scorecard *cards;
+    Resampling *resampling;
+    double *values;
+    NEW(context->arena, cards, predictions->model_count);
+    NEW(context->arena, resampling, 1);
+    NEW_UNSET(context->arena, values, predictions->model_count * count);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        cards[model].metrics = (MetricList){.items = &metric, .count = 1};
+    }
+    SplitValues *measured;
+    TRY(score_each_fold(context, predictions, cards, &measured));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        memcpy(values + model * count, measured[model].values, count * sizeof *values);
+    }
+    *resampling = predictions->resampling;
+    resampling->tested_rows =
+        predictions->items == NULL ? predictions->row_count : predictions->item_count;
+    scores->task_kind = TASK_FOLD;
+    scores->task_count = count;
+    scores->resampling = resampling;
+    scores->values = values;
+    return ASSAY_OK;
+}
+
+/* All rows as one task. */
+static Status score_whole(Context *context, const Predictions *pooled, const Metric *metric,
+                          Scores *scores) {
+    double *values;
+    NEW(context->arena, values, pooled->model_count);
+    for (size_t model = 0; model < pooled->model_count; model++) {
+        const ModelPredictions predictions = model_predictions(pooled, model);
+        Estimate measured;
+        TRY(metrics_measure(context, &predictions, (MetricList){.items = &metric, .count = 1},
+                            &measured));
+        values[model] = measured.value;
+    }
+    scores->task_count = 1;
+    scores->values = values;
+    return ASSAY_OK;
+}
+
+/* Without `weights` to fill, rows that are not in folds are taken together. */
+static Status score_set(Context *context, const Predictions *predictions, const Metric *metric,
+                        Scores *scores, const double **weights) {
+    TRY(describe_models(context->arena, predictions, metric, scores));
+    bool has_folds;
+    TRY(has_real_folds(context->arena, predictions, &has_folds));
+    if (has_folds) {
+        return score_folds(context, predictions, metric, scores);
+    }
+    Predictions pooled;
+    TRY(predictions_pool(context, predictions, &pooled));
+    if (weights == NULL) {
+        return score_whole(context, &pooled, metric, scores);
+    }
+    *weights = pooled.weights;
+    return score_rows(context, &pooled, metric, scores);
+}
+
+/* Models are matched by name, and each set's tasks become its repeats. */
+static Status stack_values(Arena *arena, const Scores *sets, const Dictionary *models,
+                           Scores *scores) {
+    const size_t size = models->count * scores->task_count * scores->repeat_count;
+    double *values;
+    bool *optimistic;
+    NEW_UNSET(arena, values, size);
+    NEW(arena, optimistic, models->count);
+    for (size_t cell = 0; cell < size; cell++) {
+        values[cell] = NAN;
+    }
+    for (size_t set = 0; set < scores->task_count; set++) {
+        for (size_t model = 0; model < sets[set].model_count; model++) {
+            const char *name = sets[set].models[model];
+            const size_t code = (size_t)dictionary_find(models, name, strlen(name));
+            optimistic[code] |= sets[set].optimistic[model];
+            memcpy(values + (code * scores->task_count + set) * scores->repeat_count,
+                   scores_at(&sets[set], model, 0), sets[set].task_count * sizeof *values);
+        }
+    }
+    scores->model_count = models->count;
+    scores->models = models->names;
+    scores->optimistic = optimistic;
+    scores->values = values;
+    return ASSAY_OK;
+}
+
+static Status score_sets(Context *context, const Predictions *sets, size_t count,
+                         const Metric *metric, Scores *scores) {
+    Scores *each;
+    const char **names;
+    Resampling *resampling;
+    NEW(context->arena, each, count);
+    NEW(context->arena, names, count);
+    NEW(context->arena, resampling, count);
+    Dictionary models = {.arena = context->arena};
+    size_t most_folds = 1;
+    for (size_t set = 0; set < count; set++) {
+        TRY(score_set(context, &sets[set], metric, &each[set], NULL));
+        names[set] = sets[set].name;
+        resampling[set] = each[set].resampling != NULL ? *each[set].resampling
+                                                       : (Resampling){.split_count = 1, .folds = 1};
+        most_folds = each[set].task_count > most_folds ? each[set].task_count : most_folds;
+        for (size_t model = 0; model < each[set].model_count; model++) {
+            int32_t code;
+            const char *name = each[set].models[model];
+            TRY(dictionary_add(&models, name, strlen(name), &code));
+        }
+    }
+    *scores = (Scores){.name = "predictions",
+                       .scale = metric_scale(metric),
+                       .chance = NAN,
+                       .task_kind = TASK_DATASET,
+                       .task_count = count,
+                       .tasks = names,
+                       .repeat_count = most_folds,
+                       .resampling = most_folds > 1 ? resampling : NULL};
+    return stack_values(context->arena, each, &models, scores);
+}
+
+static Status find_chance(Context *context, const Predictions *first, Scores *scores) {
+    for (size_t model = 0; model < first->model_count && scores->values != NULL; model++) {
+        if (first->models[model].is_baseline) {
+            Scores own;
+            TRY(scores_of_model(context, scores, model, &own));
+            TRY(scores_task_means(context, &own, &own));
+            scores->chance = moments_of(own.values, own.task_count).mean;
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
+                             const Metric *metric, Scores *scores, const double **weights) {
+    *weights = NULL;
+    TRY(set_count == 1 ? score_set(context, sets, metric, scores, weights)
+                       : score_sets(context, sets, set_count, metric, scores));
+    return *weights == NULL ? find_chance(context, sets, scores) : ASSAY_OK;
+}
+
+Status plain_scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
+                                   MetricList asked, const char *purpose, Scores *scores) {
+    const Metric *metric = asked.count > 0 ? asked.items[0] : NULL;
+    const double *weights;
+    if (metric == NULL) {
+        TRY(default_metric(context, sets, set_count, &metric));
+    }
+    TRY(scores_of_predictions(context, sets, set_count, metric, scores, &weights));
+    if (scores->values == NULL && asked.count == 0 && metric->is_root_mean_square) {
+        metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
+        TRY(scores_of_predictions(context, sets, set_count, metric, scores, &weights));
+    }
+    if (scores->values == NULL) {
+        return BAD_USAGE(context,
+                         "%s: %s needs a score for each row, and %s is no mean over rows; give %s, "
+                         "or name a column of folds with --fold",
+                         scores->name, purpose, metric->entry.name,
+                         sets->actual.problem == PROBLEM_REGRESSION
+                             ? "-m mse or mae"
+                             : "-m brier for probabilities, -m accuracy (with --threshold X for "
+                               "other scores)");
+    }
+    if (weights != NULL) {
+        return BAD_INPUT(context,
+                         "%s has weights, but %s counts each row once; to do without them, leave "
+                         "out --weight, or rename a column that is called weight",
+                         scores->name, purpose);
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,23 @@
+/* Turning predictions into one metric's Scores, for the analyses that set models side by side. */
+#ifndef ASSAY_COMMANDS_SHARED_PREDICTION_SCORES_H
+#define ASSAY_COMMANDS_SHARED_PREDICTION_SCORES_H
+
+#include "metric/metric.h"
+
+/* The first of cost, accuracy, auc and rmse that every model can be given. */
+MUST_USE Status default_metric(Context *context, const Predictions *sets, size_t set_count,
+                               const Metric **metric);
+
+/* The tasks are the data sets if there are several, with any folds as their repeats; else the
+ * folds; else the rows. For rows, `values` is NULL if the metric is no mean of them, a row without
+ * weight has no score, and `*weights` is by row, or NULL. */
+MUST_USE Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
+                                      const Metric *metric, Scores *scores, const double **weights);
+
+/* The same for an analysis, named by `purpose`, that needs an unweighted score for each task. With
+ * no metric it takes the default, and on rows mse in place of rmse. */
+MUST_USE Status plain_scores_of_predictions(Context *context, const Predictions *sets,
+                                            size_t set_count, MetricList asked, const char *purpose,
+                                            Scores *scores);
+
+#endif

@@ -1,0 +1,56 @@
+/* Reading results for a command, which unlike the readers knows the metrics. */
+#include "commands/shared/results_input.h"
+
+#include "commands/shared/direction.h"
+
+static bool find_scale(const char *name, Scale *scale) {
+    const Entry *entry = catalog_lookup(&metric_catalog, name);
+    if (entry != NULL) {
+        *scale = metric_scale((const Metric *)entry);
+    }
+    return entry != NULL;
+}
+
+Status read_command_results(Context *context, const Arguments *arguments,
+                            const ResultsOptions *options, const TextList *names,
+                            MetricList *metrics, Results *results) {
+    TextList asked = names != NULL ? *names : (TextList){0};
+    if (asked.count == 1 && text_equal_folded(asked.items[0], "mean")) {
+        asked.count = 0;
+    }
+    /* A name that is no metric's may still be a column's, so its error waits for the files. */
+    const Error no_error = *context->error;
+    const Status parsed = metrics_parse(context, &asked, metrics);
+    const Error parse_error = *context->error;
+    *context->error = no_error;
+
+    ResultsOptions input = *options;
+    input.predictions.implied_problem =
+        parsed != ASSAY_OK || metrics->count == 0 ? -1 : (int)metric_problem(metrics->items[0]);
+    input.scores.metric = asked.count > 0 ? asked.items[0] : NULL;
+    input.scores.find_scale = find_scale;
+    TRY(read_results(context, arguments->inputs, arguments->input_count, &input, results));
+    TRY(note_reversed_scores(context, results));
+    if (results->point_count > 0) {
+        return BAD_INPUT(context, "rows of model, fpr and tpr hold no predictions or scores; give "
+                                  "them to `assay roc`");
+    }
+    if (results->score_count > 0 && options->predictions.by != NULL) {
+        return BAD_USAGE(context,
+                         "--by needs predictions, and %s holds scores; leave it out, or name the "
+                         "columns with --actual and --predicted",
+                         results->scores->name);
+    }
+    if (results->score_count > 0 && asked.count > 1) {
+        return BAD_USAGE(context,
+                         "%s holds scores, which are read one column at a time; give -m "
+                         "one name",
+                         results->scores[0].name);
+    }
+    if (results->prediction_count == 0 && parsed != ASSAY_OUT_OF_MEMORY) {
+        *metrics = (MetricList){0};
+        return ASSAY_OK;
+    }
+    *context->error = parse_error;
+    return parsed;
+}

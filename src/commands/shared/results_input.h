@@ -1,0 +1,25 @@
+/* How a command that takes predictions or scores gets its flags and its Results. */
+#ifndef ASSAY_COMMANDS_SHARED_RESULTS_INPUT_H
+#define ASSAY_COMMANDS_SHARED_RESULTS_INPUT_H
+
+#include "commands/command.h"
+#include "metric/metric.h"
+#include "roles/results.h"
+
+/* The rows of a command's groups for the ResultsOptions that is `field` of its `Settings`. */
+#define RESULTS_GROUPS(Settings, field)                                                           \
+    {&scores_options, offsetof(Settings, field) + offsetof(ResultsOptions, scores)},              \
+        {&prediction_options, offsetof(Settings, field) + offsetof(ResultsOptions, predictions)}, \
+    {                                                                                             \
+        &read_options, offsetof(Settings, field) + offsetof(ResultsOptions, reading)              \
+    }
+
+/* Reads a command's files and folders; a column named after a metric gets its direction and range.
+ * `names` are the values of -m, and may be NULL. For scores, one of them picks the column, and the
+ * command has no more to do with it. For predictions they are parsed into `metrics`, which is
+ * otherwise empty. Rows of model,fpr,tpr are refused. The caller sets `needs_pairing`. */
+MUST_USE Status read_command_results(Context *context, const Arguments *arguments,
+                                     const ResultsOptions *options, const TextList *names,
+                                     MetricList *metrics, Results *results);
+
+#endif

@@ -1,0 +1,192 @@
+/* Reading the learners, data sets, plan and metrics of a command that trains. */
+#include "commands/shared/study_input.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/dictionary.h"
+#include "base/limits.h"
+#include "roles/cost_matrix.h"
+
+static Status refuse_repeated_learner(Context *context, const Spec *learners, size_t count) {
+    Dictionary names = {.arena = context->arena};
+    for (size_t i = 0; i < count; i++) {
+        int32_t code = 0;
+        TRY(dictionary_add(&names, learners[i].text, strlen(learners[i].text), &code));
+        if ((size_t)code != i) {
+            return BAD_USAGE(context, "the learner '%s' is given twice; keep one",
+                             learners[i].text);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status choose_learners(Context *context, const char *command, const StudyOptions *options,
+                              const Arguments *arguments, Study *study) {
+    const size_t count = count_learners(options, arguments);
+    const ExternalOptions *external = &options->external;
+    const size_t first_external = count - external->learners.count;
+    if (count == 0) {
+        return BAD_USAGE(context,
+                         "%s needs a learner, such as -l c45; `assay list learners` "
+                         "shows them all",
+                         command);
+    }
+    if (count > MAX_MODELS) {
+        return BAD_USAGE(context, "%s takes at most %d learners, not %zu", command, MAX_MODELS,
+                         count);
+    }
+    Spec *learners = NULL;
+    NEW(context->arena, learners, count);
+    for (size_t built_in = 0, own = 0; built_in + own < first_external;) {
+        Spec *learner = &learners[built_in + own];
+        if (own < arguments->learner_count && arguments->learners[own].position <= built_in) {
+            const CallbackLearner *given = &arguments->learners[own++];
+            TRY(learner_from_callback(context->arena, given->name, given->identity,
+                                      given->is_rechecked ? MAY_CHANGE_UNSEEN : 0, given->callback,
+                                      given->user, learner));
+        } else {
+            TRY(spec_parse_grid(context, &learner_catalog, options->learners.items[built_in++],
+                                learner));
+        }
+    }
+    for (size_t i = 0; i < external->learners.count; i++) {
+        TRY(learner_from_command(context, external->learners.items[i], external->timeout,
+                                 &learners[first_external + i]));
+    }
+    if (external->learners.count == 0 && external->timeout > 0) {
+        return BAD_USAGE(context, "--timeout limits only --external learners; leave it out");
+    }
+    study->learners = learners;
+    study->learner_count = count;
+    return refuse_repeated_learner(context, learners, count);
+}
+
+static const char *other_name(const char *path, const char *source) {
+    return path == NULL || text_equal(path, "-") || text_equal(path, source) ? NULL : path;
+}
+
+/* A file is known by its device and inode, whatever path leads to it. C4.5's NAME.names leads to
+ * NAME.data, which is then the source. */
+static Status refuse_repeated_file(Context *context, const Arguments *arguments,
+                                   const Dataset *datasets) {
+    Dictionary seen = {.arena = context->arena};
+    for (size_t i = 0; i < arguments->input_count; i++) {
+        const char *path = arguments->inputs[i].path;
+        const char *source = datasets[i].source;
+        struct stat file;
+        const char *identity = path != NULL && stat(source, &file) == 0
+                                   ? arena_format(context->arena, "file %ju %ju",
+                                                  (uintmax_t)file.st_dev, (uintmax_t)file.st_ino)
+                                   : arena_format(context->arena, "name %s", source);
+        TRY(allocated(identity));
+        int32_t code = 0;
+        TRY(dictionary_add(&seen, identity, strlen(identity), &code));
+        if ((size_t)code != i) {
+            const char *first = datasets[code].source;
+            const char *alias = other_name(arguments->inputs[code].path, first);
+            alias = alias != NULL ? alias : other_name(path, first);
+            const bool is_alias = alias != NULL;
+            return BAD_USAGE(context,
+                             "%s is given twice%s%s, and would count as two data sets; keep one",
+                             first, is_alias ? ", also as " : "", is_alias ? alias : "");
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Files of one stem in different folders go by their paths. */
+static Status tell_names_apart(Context *context, Dataset *datasets, size_t count) {
+    Dictionary stems = {.arena = context->arena};
+    for (size_t i = 0; i < count; i++) {
+        int32_t code = 0;
+        TRY(dictionary_add(&stems, datasets[i].name, strlen(datasets[i].name), &code));
+    }
+    for (size_t i = 0; stems.count < count && i < count; i++) {
+        datasets[i].name = datasets[i].source;
+    }
+    return ASSAY_OK;
+}
+
+static Status refuse_mixed_problems(Context *context, const Dataset *first, const Dataset *other) {
+    if (first->target.problem == other->target.problem) {
+        return ASSAY_OK;
+    }
+    const bool first_has_classes = first->target.problem == PROBLEM_CLASSIFICATION;
+    return BAD_INPUT(context,
+                     "%s has classes to predict and %s has numbers, so no metric fits both; run "
+                     "them apart, or set --problem",
+                     (first_has_classes ? first : other)->source,
+                     (first_has_classes ? other : first)->source);
+}
+
+static Status read_datasets(Context *context, const StudyOptions *settings,
+                            const Arguments *arguments, Study *study) {
+    if (settings->dataset.test_data != NULL && arguments->input_count > 1) {
+        return BAD_USAGE(context, "--test-data goes with one data set, not %zu; run them apart",
+                         arguments->input_count);
+    }
+    DatasetOptions options = settings->dataset;
+    options.fold_column = plan_fold_column(&study->plan);
+    options.implied_problem = settings->cost_matrix == NULL ? -1 : PROBLEM_CLASSIFICATION;
+    if (study->metrics.count > 0) {
+        options.implied_problem = (int)metric_problem(study->metrics.items[0]);
+    }
+    study->dataset_count = arguments->input_count;
+    NEW(context->arena, study->datasets, study->dataset_count);
+    for (size_t i = 0; i < study->dataset_count; i++) {
+        Dataset *dataset = &study->datasets[i];
+        TRY(read_dataset(context, arguments->inputs[i], &settings->reading, &options, dataset));
+        TRY(refuse_mixed_problems(context, &study->datasets[0], dataset));
+        TRY(read_cost_matrix(context, settings->cost_matrix, &dataset->target));
+    }
+    TRY(refuse_repeated_file(context, arguments, study->datasets));
+    return tell_names_apart(context, study->datasets, study->dataset_count);
+}
+
+static Status settle_metrics(Context *context, Study *study) {
+    const Dataset *dataset = &study->datasets[0];
+    const bool has_classes = dataset->target.problem == PROBLEM_CLASSIFICATION;
+    if (study->metrics.count == 0) {
+        const char *for_costs[] = {"cost", "accuracy", "error"};
+        const char *for_classes[] = {"accuracy", "error"};
+        const char *for_values[] = {"rmse", "mae", "mse"};
+        TextList names = {.items = for_values, .count = COUNT_OF(for_values)};
+        if (dataset->target.costs != NULL) {
+            names = (TextList){.items = for_costs, .count = COUNT_OF(for_costs)};
+        } else if (has_classes) {
+            names = (TextList){.items = for_classes, .count = COUNT_OF(for_classes)};
+        }
+        return metrics_parse(context, &names, &study->metrics);
+    }
+    if (metric_problem(study->metrics.items[0]) != dataset->target.problem) {
+        return BAD_USAGE(context, "%s: '%s' holds %s, which %s does not measure; try -m %s",
+                         dataset->source, dataset->target_name, has_classes ? "classes" : "numbers",
+                         study->metrics.items[0]->entry.name, has_classes ? "accuracy" : "rmse");
+    }
+    return ASSAY_OK;
+}
+
+Status study_open(Context *context, const char *command, const StudyOptions *options,
+                  const Arguments *arguments, Study *study) {
+    *study = (Study){0};
+    TRY(choose_learners(context, command, options, arguments, study));
+    TRY(metrics_parse(context, &options->metrics, &study->metrics));
+    return plan_parse(context, options->plan, options->dataset.test_data != NULL, &study->plan);
+}
+
+Status study_settle(Context *context, const StudyOptions *options, Study *study) {
+    TRY(settle_metrics(context, study));
+    for (size_t i = 0; i < study->dataset_count; i++) {
+        TRY(trial_check_metrics(context, &study->datasets[i], study->metrics));
+    }
+    return tuning_open(context, &options->tuning, study->metrics.items[0], &study->plan,
+                       study->datasets[0].times != NULL, &study->tuning);
+}
+
+Status read_study(Context *context, const char *command, const StudyOptions *options,
+                  const Arguments *arguments, Study *study) {
+    TRY(study_open(context, command, options, arguments, study));
+    TRY(read_datasets(context, options, arguments, study));
+    return study_settle(context, options, study);
+}

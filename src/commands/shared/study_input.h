@@ -1,0 +1,46 @@
+/* How a command that trains gets its learners, data sets, plan and metrics. */
+#ifndef ASSAY_COMMANDS_SHARED_STUDY_INPUT_H
+#define ASSAY_COMMANDS_SHARED_STUDY_INPUT_H
+
+#include "commands/command.h"
+#include "experiment/external/external.h"
+#include "experiment/tuning.h"
+#include "roles/dataset.h"
+
+/* A command points its own flags at those of the first four that it takes, and places
+ * external_options, dataset_options, tuning_options and read_options at the rest. */
+typedef struct StudyOptions {
+    TextList learners;
+    const char *plan;
+    TextList metrics;
+    const char *cost_matrix;
+    ExternalOptions external;
+    DatasetOptions dataset;
+    TuningOptions tuning;
+    ReadOptions reading;
+} StudyOptions;
+
+typedef struct Study {
+    const Spec *learners; /* at least one; any may have a grid */
+    size_t learner_count;
+    Dataset *datasets; /* by input, and all of one problem */
+    size_t dataset_count;
+    Spec plan;          /* for splits_make */
+    MetricList metrics; /* those asked for, or the problem's usual ones */
+    Tuning tuning;      /* for prepared_learner_open */
+} Study;
+
+static inline size_t count_learners(const StudyOptions *options, const Arguments *arguments) {
+    return options->learners.count + options->external.learners.count + arguments->learner_count;
+}
+
+/* Reads and checks it all. `command` is for messages. */
+MUST_USE Status read_study(Context *context, const char *command, const StudyOptions *options,
+                           const Arguments *arguments, Study *study);
+
+/* The steps of read_study before and after reading, for a caller that sets `datasets` itself. */
+MUST_USE Status study_open(Context *context, const char *command, const StudyOptions *options,
+                           const Arguments *arguments, Study *study);
+MUST_USE Status study_settle(Context *context, const StudyOptions *options, Study *study);
+
+#endif

@@ -1,0 +1,77 @@
+/* assay split: the rows that a plan puts in each part, for use in any tool. */
+#include "commands/command.h"
+#include "commands/split/report.h"
+#include "roles/dataset.h"
+
+typedef struct Settings {
+    const char *plan;
+    const char *save_splits;
+    DatasetOptions dataset;
+    ReadOptions reading;
+} Settings;
+
+static const Parameter parameters[] = {
+    {.name = "plan",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(Settings, plan),
+     .placeholder = "SPEC",
+     .help = "how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv)"},
+    {.name = "save-splits",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(Settings, save_splits),
+     .placeholder = "FILE",
+     .help = "write the splits as CSV, with the columns repeat, fold, row and part"},
+    {0},
+};
+
+static Status execute(Context *context, const void *options, const Arguments *arguments,
+                      Report *report) {
+    const Settings *settings = options;
+    Spec plan;
+    TRY(plan_parse(context, settings->plan, settings->dataset.test_data != NULL, &plan));
+    DatasetOptions roles = settings->dataset;
+    roles.fold_column = plan_fold_column(&plan);
+    roles.implied_problem = -1;
+    Dataset dataset;
+    TRY(read_dataset(context, arguments->inputs[0], &settings->reading, &roles, &dataset));
+    /* Some plans draw every repeat as they are made, which would delay the refusal. */
+    TRY(check_listing(context, &dataset, plan_repeats(&plan), settings->save_splits));
+    const Population population = population_of(&dataset);
+    Splits splits;
+    TRY(splits_make(context, &plan, &population, &splits));
+
+    put_text(report_root(report), "plan", plan.text);
+    return report_splits(context, &dataset, &splits, settings->save_splits, report);
+}
+
+static const Example examples[] = {
+    {"Ten stratified folds, as CSV for another tool",
+     "assay split data.csv --save-splits folds.csv"},
+    {"Keep each customer's rows on one side",
+     "assay split loans.csv --target default --group customer --plan cv:folds=5"},
+    {"Training, validation and test parts, as JSON",
+     "assay split data.csv --plan holdout:test=0.2,validation=0.2 --format json"},
+    {"Train on the past only", "assay split sales.csv --time day --plan time:folds=4,gap=7"},
+    {0},
+};
+
+static const PlacedGroup groups[] = {
+    {&dataset_options, offsetof(Settings, dataset)},
+    {&read_options, offsetof(Settings, reading)},
+    {0},
+};
+
+const Command split_command = {
+    .entry = {.name = "split",
+              .summary = "make training and test splits, for use in any tool",
+              .parameters = parameters,
+              .settings_size = sizeof(Settings)},
+    .usage = "DATA",
+    .description = "Splits a data set's rows by a plan, exactly as `assay run` does with the same "
+                   "options and seed. `assay list plans` shows the plans.",
+    .examples = examples,
+    .groups = groups,
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .execute = execute,
+};

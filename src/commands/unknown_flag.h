@@ -1,0 +1,10 @@
+/* Refusing a flag that a command lacks, and pointing to what was meant. */
+#ifndef ASSAY_COMMANDS_UNKNOWN_FLAG_H
+#define ASSAY_COMMANDS_UNKNOWN_FLAG_H
+
+#include "commands/command.h"
+
+/* `flag` is without its dashes. Never succeeds. */
+MUST_USE Status refuse_unknown_flag(Context *context, const Command *command, const char *flag);
+
+#endif

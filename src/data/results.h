@@ -1,0 +1,50 @@
+/* Results: whatever a user brings to be judged, whether predictions, scores or rates. */
+#ifndef ASSAY_DATA_RESULTS_H
+#define ASSAY_DATA_RESULTS_H
+
+#include "data/predictions.h"
+
+/* A classifier known only by its rates: a row of `model,fpr,tpr`. */
+typedef struct GivenPoint {
+    const char *model;
+    double false_positive_rate;
+    double true_positive_rate;
+    double threshold; /* NaN if the file has none */
+} GivenPoint;
+
+/* The results that a model should have and lacks. */
+typedef struct Missing {
+    const char *model;
+    const char *unit; /* what is counted, in the singular */
+    size_t absent;    /* of tasks that it may never have been given */
+    size_t lost;      /* of tasks that it was given */
+    size_t expected;  /* those two, and what it has */
+} Missing;
+
+typedef struct MissingList {
+    Missing *items;
+    size_t count;
+    size_t capacity;
+} MissingList;
+
+MUST_USE static inline Status missing_add(Arena *arena, MissingList *list, Missing missing) {
+    RESERVE(arena, list->items, list->capacity, list->count + 1);
+    list->items[list->count++] = missing;
+    return ASSAY_OK;
+}
+
+/* One Predictions or Scores for each data set or task. Without `needs_pairing`, models that were
+ * tested on different rows get Predictions of their own. Scores from several files are joined by
+ * the names of their tasks, with gaps where a model has none. */
+typedef struct Results {
+    Predictions *predictions;
+    size_t prediction_count;
+    Scores *scores;
+    size_t score_count;
+    const Scores *overall; /* the items of several tasks, pooled; NULL for a single task */
+    GivenPoint *points;
+    size_t point_count;
+    MissingList missing; /* for each data set and model, what the predictions leave out */
+} Results;
+
+#endif

@@ -1,0 +1,251 @@
+/* Running an experiment's trials in parallel. */
+#include "experiment/experiment.h"
+
+#include "base/parallel.h"
+#include "experiment/failures.h"
+
+/* Saved predictions wait in memory until their batch ends, so that they can be written in order. */
+enum { SAVED_TRIALS_PER_THREAD = 16 };
+
+/* Tasks on all the rows are the longest, so they come first; then each record's splits. */
+typedef struct Schedule {
+    Cell *long_cells;
+    size_t long_count;
+    size_t long_capacity;
+    bool has_shortcut;
+    size_t *run_ends; /* the number of splits' cells up to and including each run's */
+} Schedule;
+
+typedef struct SavedText {
+    Arena arena;
+    Buffer buffer;
+} SavedText;
+
+typedef struct Batch {
+    const Experiment *experiment;
+    const Schedule *schedule;
+    size_t first_cell;
+    SavedText *texts; /* by cell of the batch; NULL unless predictions are saved */
+} Batch;
+
+static Cell cell_at(const Batch *batch, size_t index) {
+    const Schedule *schedule = batch->schedule;
+    if (index < schedule->long_count) {
+        return schedule->long_cells[index];
+    }
+    index -= schedule->long_count;
+    size_t run = 0;
+    for (size_t last = batch->experiment->run_count - 1; run < last;) {
+        const size_t middle = (run + last) / 2;
+        if (index < schedule->run_ends[middle]) {
+            last = middle;
+        } else {
+            run = middle + 1;
+        }
+    }
+    DatasetRun *found = &batch->experiment->runs[run];
+    const size_t within = index - (run == 0 ? 0 : schedule->run_ends[run - 1]);
+    const size_t splits = run_split_count(found);
+    return (Cell){WORK_SPLIT, found, &found->records[within / splits], within % splits};
+}
+
+/* A learner that failed on all the rows' splits is compared with none. */
+static bool is_wasted(Cell cell) {
+    const DatasetRun *halved = cell.run->halved;
+    return halved != NULL && halved->records[cell.record - cell.run->records].failed_splits > 0;
+}
+
+static Status run_cell(Context *context, void *shared, size_t index) {
+    const Batch *batch = shared;
+    const Cell cell = cell_at(batch, batch->first_cell + index);
+    Buffer *lines = batch->texts == NULL ? NULL : &batch->texts[index].buffer;
+    const Status status =
+        is_wasted(cell) ? ASSAY_OK : cell_run(context, batch->experiment, cell, lines);
+    TRY(survive_failure(context, batch->experiment, cell, status));
+    progress_advance(context, 1);
+    return ASSAY_OK;
+}
+
+static Status run_and_save_batch(Context *context, Batch *batch, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        batch->texts[i].buffer = (Buffer){.arena = &batch->texts[i].arena};
+    }
+    Status status = parallel_for(context, count, run_cell, batch);
+    for (size_t i = 0; i < count; i++) {
+        if (status == ASSAY_OK) {
+            status = output_write_buffer(context, &batch->experiment->prediction_file->output,
+                                         &batch->texts[i].buffer);
+        }
+        arena_free(&batch->texts[i].arena);
+    }
+    return status;
+}
+
+static Status run_and_save(Context *context, Batch batch, size_t cell_count) {
+    const Experiment *experiment = batch.experiment;
+    for (size_t i = 0; i < experiment->run_count; i++) {
+        TRY(prediction_file_expect(experiment->prediction_file, &experiment->runs[i].dataset));
+    }
+    TRY(prediction_file_begin(context, experiment->prediction_file));
+    const size_t most = SAVED_TRIALS_PER_THREAD * context->threads;
+    NEW(context->arena, batch.texts, most);
+    for (; batch.first_cell < cell_count; batch.first_cell += most) {
+        const size_t left = cell_count - batch.first_cell;
+        TRY(run_and_save_batch(context, &batch, left < most ? left : most));
+    }
+    return ASSAY_OK;
+}
+
+static Status open_record(Arena *arena, const DatasetRun *run, MetricList metrics, Record *record) {
+    const Dataset *dataset = &run->dataset;
+    record->metrics = metrics;
+    TRY(split_values_open(arena, metrics.count, run_split_count(run), &record->splits));
+    NEW(arena, record->training_values, metrics.count);
+    NEW(arena, record->no_information, metrics.count);
+    if (run_pools(run)) {
+        NEW(arena, record->pooled_outputs, dataset->row_count * target_width(&dataset->target));
+    }
+    if (trial_has_shortcut(&record->learner, &run->splits, dataset->row_count)) {
+        NEW(arena, record->is_done, dataset->row_count);
+    }
+    return ASSAY_OK;
+}
+
+static Status open_grid(Arena *arena, DatasetRun *run, Record *record) {
+    NEW(arena, record->choices, run_split_count(run));
+    record->settings = &run->records[run->record_count];
+    for (size_t i = 0; i < record->learner.spec->grid->count; i++) {
+        Record *setting = &run->records[run->record_count++];
+        setting->learner = record->learner.candidates[i];
+        TRY(open_record(arena, run, (MetricList){record->metrics.items, 1}, setting));
+    }
+    return ASSAY_OK;
+}
+
+static Status open_dataset_run(Context *context, const Experiment *experiment, DatasetRun *run) {
+    size_t record_count = experiment->learner_count;
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        const SpecGrid *grid = experiment->learners[learner].grid;
+        record_count += grid == NULL ? 0 : grid->count;
+    }
+    NEW(context->arena, run->summaries, run_split_count(run));
+    NEW(context->arena, run->is_tested, run->dataset.row_count);
+    NEW(context->arena, run->records, record_count);
+    run->record_count = experiment->learner_count;
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        const Spec *spec = &experiment->learners[learner];
+        Record *record = &run->records[learner];
+        if (run->halved != NULL) {
+            record->learner = run->halved->records[learner].learner;
+        } else {
+            TRY(prepared_learner_open(context, &run->dataset, spec, experiment->tuning,
+                                      &record->learner));
+        }
+        TRY(open_record(context->arena, run, experiment->metrics, record));
+        NEW(context->arena, record->complexities, run_split_count(run));
+        if (spec->grid != NULL && run->halved == NULL) {
+            TRY(open_grid(context->arena, run, record));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* A grid's settings need a training figure only for the .632 estimators. */
+static bool has_training_figure(const Experiment *experiment, const DatasetRun *run,
+                                size_t record) {
+    return run->halved == NULL && (record < experiment->learner_count || run_is_bootstrapped(run));
+}
+
+static Status open_learner_cache(Context *context, const Experiment *experiment,
+                                 const DatasetRun *run, const CachedDataset *dataset,
+                                 size_t learner) {
+    const Spec *spec = &experiment->learners[learner];
+    Record *record = &run->records[learner];
+    TRY(trial_cache_add_learner(context, dataset, spec, &record->learner,
+                                has_training_figure(experiment, run, learner), &record->cache));
+    for (size_t i = 0; record->settings != NULL && i < spec->grid->count; i++) {
+        const size_t index = (size_t)(record->settings - run->records) + i;
+        Record *setting = &run->records[index];
+        TRY(trial_cache_add_learner(context, dataset, spec, &setting->learner,
+                                    has_training_figure(experiment, run, index), &setting->cache));
+    }
+    return ASSAY_OK;
+}
+
+static Status recheck_learner(Context *context, void *shared, size_t index) {
+    const Experiment *experiment = shared;
+    const DatasetRun *run = &experiment->runs[index / experiment->learner_count];
+    return cell_recheck(context, run, &run->records[index % experiment->learner_count]);
+}
+
+/* Learner by learner, so that each shard gets its share of a slow one, and a learner added at the
+ * end moves no trial to another shard. */
+static Status open_store(Context *context, const Experiment *experiment) {
+    TRY(trial_cache_open(context, experiment->cache, experiment->plan, experiment->metrics));
+    CachedDataset *datasets = NULL;
+    NEW(context->arena, datasets, experiment->run_count);
+    for (size_t i = 0; i < experiment->run_count; i++) {
+        const DatasetRun *run = &experiment->runs[i];
+        TRY(trial_cache_add_dataset(context, experiment->cache, &run->dataset,
+                                    run->whole_splits == NULL ? &run->splits : run->whole_splits,
+                                    &datasets[i]));
+        datasets[i].variant = run->variant;
+        datasets[i].split_count = run_split_count(run);
+    }
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        for (size_t i = 0; i < experiment->run_count; i++) {
+            TRY(open_learner_cache(context, experiment, &experiment->runs[i], &datasets[i],
+                                   learner));
+        }
+    }
+    return trial_cache_start(context, experiment->cache);
+}
+
+static Status schedule_long_cells(Arena *arena, const Experiment *experiment, DatasetRun *run,
+                                  Schedule *schedule) {
+    RESERVE(arena, schedule->long_cells, schedule->long_capacity,
+            schedule->long_count + 2 * run->record_count);
+    for (size_t i = 0; i < run->record_count; i++) {
+        Record *record = &run->records[i];
+        if (record->is_done != NULL) {
+            schedule->long_cells[schedule->long_count++] = (Cell){WORK_SHORTCUT, run, record, 0};
+            schedule->has_shortcut = true;
+        }
+        if (has_training_figure(experiment, run, i)) {
+            schedule->long_cells[schedule->long_count++] =
+                (Cell){WORK_TRAINING_FIGURE, run, record, 0};
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status experiment_run(Context *context, Experiment *experiment) {
+    Schedule schedule = {0};
+    NEW(context->arena, schedule.run_ends, experiment->run_count);
+    size_t split_cells = 0;
+    for (size_t i = 0; i < experiment->run_count; i++) {
+        DatasetRun *run = &experiment->runs[i];
+        TRY(open_dataset_run(context, experiment, run));
+        TRY(schedule_long_cells(context->arena, experiment, run, &schedule));
+        split_cells += run->record_count * run_split_count(run);
+        schedule.run_ends[i] = split_cells;
+    }
+    if (experiment->cache != NULL) {
+        TRY(open_store(context, experiment));
+        progress_begin(context, "checking the store", 0);
+        TRY(parallel_for(context, experiment->run_count * experiment->learner_count,
+                         recheck_learner, experiment));
+    }
+    const size_t cell_count = schedule.long_count + split_cells;
+    const bool are_halves = experiment->runs[0].halved != NULL;
+    progress_begin(context, are_halves ? "training on halves" : "training", cell_count);
+    Batch batch = {.experiment = experiment, .schedule = &schedule};
+    if (schedule.has_shortcut) { /* the splits' cells read what these leave */
+        TRY(parallel_for(context, schedule.long_count, run_cell, &batch));
+        batch.first_cell = schedule.long_count;
+    }
+    if (experiment->prediction_file != NULL) {
+        return run_and_save(context, batch, cell_count);
+    }
+    return parallel_for(context, cell_count - batch.first_cell, run_cell, &batch);
+}

@@ -1,0 +1,32 @@
+/* The trials that failed in a run that went on without them. */
+#ifndef ASSAY_EXPERIMENT_FAILURES_H
+#define ASSAY_EXPERIMENT_FAILURES_H
+
+#include <pthread.h>
+
+#include "commands/run/report/parts.h"
+#include "experiment/cell.h"
+
+typedef struct Failure {
+    Cell cell;
+    const char *cause;
+    const char *last_lines; /* of standard error; "" if there were none */
+} Failure;
+
+/* Start with (FailureLog){.lock = PTHREAD_MUTEX_INITIALIZER}, and free the arena at the end. */
+struct FailureLog {
+    pthread_mutex_t lock;
+    Arena arena;
+    Failure *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* Given how a cell ended: logs a failure that the experiment can survive, and returns any other. */
+MUST_USE Status survive_failure(Context *context, const Experiment *experiment, Cell cell,
+                                Status status);
+
+/* Adds `failures`, and tells like ones once. It does nothing if there are none. */
+MUST_USE Status tell_failures(const RunReport *run_report);
+
+#endif

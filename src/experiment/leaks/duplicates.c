@@ -1,0 +1,185 @@
+/* Test rows that have a twin in training, more often than chance would give. */
+#include <math.h>
+
+#include "experiment/leaks/checks.h"
+#include "report/report.h"
+
+enum {
+    SAMPLED_ROWS = 2000,
+    COUNTER_BITS = 14,
+    MIN_SPLITS_CHECKED = 10,
+    ROWS_CHECKED = 4000000, /* over all splits, once past the fewest */
+    MIN_TWINS = 3
+};
+
+static const double MIN_EXCESS = 0.01; /* of the test rows */
+
+static uint64_t mix(uint64_t hash, uint64_t key) {
+    const uint64_t product = (hash ^ key ^ (key >> 32U)) * UINT64_C(0x9E3779B97F4A7C15);
+    return product ^ (product >> 29U);
+}
+
+/* Rows are taken to be equal if their 64-bit hashes are. */
+static Status find_originals(Context *context, const Dataset *dataset, const bool *is_row_id,
+                             int32_t *originals, bool *has_twins) {
+    const size_t count = dataset->row_count;
+    uint64_t *hashes = NULL;
+    NEW(context->arena, hashes, count);
+    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+        const Column column = dataset->features[feature];
+        for (size_t row = 0; !is_row_id[feature] && row < count; row++) {
+            hashes[row] = mix(hashes[row] + 1, cell_key(&column, row));
+        }
+        TRY(progress_poll(context));
+    }
+    const size_t slot_count = 2 * count;
+    uint32_t *slots = NULL; /* 1 more than a row */
+    NEW(context->arena, slots, slot_count);
+    for (size_t row = 0; row < count; row++) {
+        size_t slot = ((hashes[row] >> 32U) * slot_count) >> 32U;
+        while (slots[slot] != 0 && hashes[slots[slot] - 1] != hashes[row]) {
+            slot = slot + 1 == slot_count ? 0 : slot + 1;
+        }
+        *has_twins |= slots[slot] != 0;
+        slots[slot] = slots[slot] == 0 ? (uint32_t)row + 1 : slots[slot];
+        originals[row] = (int32_t)slots[slot] - 1;
+    }
+    return ASSAY_OK;
+}
+
+typedef struct Twins {
+    size_t tested;
+    size_t found;
+    size_t training_rows; /* of the last split checked */
+    int32_t example[2];   /* a test row and its twin */
+} Twins;
+
+/* Over the first repeat, or as much of it as is cheap. */
+static Status count_twins(Context *context, const Dataset *dataset, const Splits *splits,
+                          const int32_t *originals, Twins *twins) {
+    const size_t count = dataset->row_count;
+    for (size_t index = 0; index < splits->resampling.folds &&
+                           (index < MIN_SPLITS_CHECKED || index * count < ROWS_CHECKED);
+         index++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        int32_t *trained = NULL; /* by original: 1 more than a training row that equals it */
+        NEW(context->arena, trained, count);
+        Split split;
+        TRY(splits_get(context->arena, splits, index, &split));
+        for (size_t i = 0; i < split.training.count; i++) {
+            trained[originals[split.training.rows[i]]] = split.training.rows[i] + 1;
+        }
+        for (size_t i = 0; i < split.test.count; i++) {
+            const int32_t twin = trained[originals[split.test.rows[i]]] - 1;
+            if (twin >= 0 && twins->found++ == 0) {
+                twins->example[0] = split.test.rows[i];
+                twins->example[1] = twin;
+            }
+        }
+        twins->tested += split.test.count;
+        twins->training_rows = split.training.count;
+        arena_rewind(context->arena, mark);
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+static size_t class_at(const Dataset *dataset, int32_t row) {
+    return dataset->target.classes == NULL ? 0 : (size_t)dataset->target.classes[row];
+}
+
+/* The share of rows that would have a twin among `training_rows` others if features were
+ * independent within each class. Values that share a counter only make it higher. */
+static Status chance_of_twin(Context *context, const Dataset *dataset, const bool *is_row_id,
+                             size_t training_rows, double *share) {
+    int32_t *rows = NULL;
+    size_t count = 0;
+    TRY(draw_some_rows(context, dataset, SAMPLED_ROWS, false, &rows, &count));
+    double *class_sizes = NULL;
+    double *chances = NULL;
+    uint16_t *counters = NULL;
+    uint16_t *places = NULL;
+    NEW(context->arena, class_sizes, dataset->target.class_count + 1);
+    NEW(context->arena, chances, count);
+    NEW(context->arena, counters, 1U << COUNTER_BITS);
+    NEW(context->arena, places, count);
+    for (size_t i = 0; i < count; i++) {
+        class_sizes[class_at(dataset, rows[i])]++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        chances[i] = class_sizes[class_at(dataset, rows[i])] / (double)count;
+    }
+    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+        if (is_row_id[feature]) {
+            continue;
+        }
+        memset(counters, 0, sizeof *counters << COUNTER_BITS);
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t key = cell_key(&dataset->features[feature], (size_t)rows[i]);
+            places[i] =
+                (uint16_t)(mix(mix(1, class_at(dataset, rows[i])), key) >> (64U - COUNTER_BITS));
+            counters[places[i]]++;
+        }
+        for (size_t i = 0; i < count; i++) {
+            chances[i] *= fmin(1, counters[places[i]] / class_sizes[class_at(dataset, rows[i])]);
+        }
+        TRY(progress_poll(context));
+    }
+    *share = 0;
+    for (size_t i = 0; i < count; i++) {
+        *share -= expm1(-(double)training_rows * chances[i]) / (double)count;
+    }
+    return ASSAY_OK;
+}
+
+/* Real features are not independent, so the odds of a twin must be several times those of chance,
+ * and the count far beyond its sampling error. Twins come in pairs, which doubles its variance. */
+static bool is_beyond_chance(const Twins *twins, double chance) {
+    const double odds_factor = 4;
+    const double deviations = 3;
+    const double usual = odds_factor * chance / (1 + (odds_factor - 1) * chance);
+    const double tested = (double)twins->tested;
+    const double noise = deviations * sqrt(2 * chance * (1 - chance) / tested);
+    return (double)twins->found / tested > usual + fmax(noise, MIN_EXCESS);
+}
+
+static void warn(Context *context, const Dataset *dataset, const Twins *twins, double chance,
+                 bool has_ids) {
+    const bool has_test_file = dataset->held_out_count > 0;
+    add_warning(
+        context, "duplicates",
+        "%s: %s of the test rows have the same features as a training row%s, where chance would "
+        "give about %s; %srow %s equals %srow %s, counting from 1. A learner can recall such rows, "
+        "which flatters the results if new rows will not repeat old ones. %s",
+        dataset->name, show((double)twins->found / (double)twins->tested, STYLE_PERCENT).text,
+        has_ids ? " (ids aside)" : "", show(round(chance * 1e3) / 1e3, STYLE_PERCENT).text,
+        has_test_file ? "test " : "",
+        number_count((size_t)dataset_source_row(dataset, twins->example[0]) + 1).text,
+        has_test_file ? "training " : "",
+        number_count((size_t)dataset_source_row(dataset, twins->example[1]) + 1).text,
+        has_test_file ? "Remove them from the file given to --test-data."
+                      : "Remove the copies, or give --group a column that keeps them together.");
+}
+
+Status warn_of_duplicates(Context *context, const Dataset *dataset, const Splits *splits,
+                          const bool *is_row_id, const int32_t **originals) {
+    int32_t *first = NULL;
+    NEW_UNSET(context->arena, first, dataset->row_count);
+    bool has_twins = false;
+    TRY(find_originals(context, dataset, is_row_id, first, &has_twins));
+    Twins twins = {0};
+    if (has_twins) {
+        TRY(count_twins(context, dataset, splits, first, &twins));
+    }
+    if (twins.found < MIN_TWINS || !is_beyond_chance(&twins, 0)) {
+        return ASSAY_OK;
+    }
+    double chance = 0;
+    TRY(chance_of_twin(context, dataset, is_row_id, twins.training_rows, &chance));
+    if (is_beyond_chance(&twins, chance)) {
+        warn(context, dataset, &twins, chance,
+             memchr(is_row_id, true, dataset->feature_count) != NULL);
+        *originals = first;
+    }
+    return ASSAY_OK;
+}

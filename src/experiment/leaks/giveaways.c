@@ -1,0 +1,284 @@
+/* Single features that give the target away. A sample is cut in two, and each row is predicted
+ * from the rows of the other half that are nearest to it in that one feature. */
+#include <math.h>
+
+#include "experiment/leaks/checks.h"
+#include "report/report.h"
+
+enum {
+    SCREENED_ROWS = 256,    /* every feature is tried on these */
+    CONFIRMING_ROWS = 8192, /* and the few that pass, on these */
+    SAMPLED_PER_CLASS = 8,  /* at least, if the class has them */
+    MIN_OF_CLASS = 4,
+    MIN_ROWS = 20
+};
+
+static const double SCREENING_ERROR = 0.25;
+static const double CLASS_ERROR = 0.01;
+static const double RANK_ERROR = 0.02;
+static const double MIN_EVIDENCE = 9; /* nats: a chance of about 1 in 10,000 */
+
+typedef struct Halves {
+    const Target *target;
+    size_t count;
+    int32_t *rows;
+    bool *sides;
+    double *truths;      /* the class, or the midrank of the value */
+    size_t *class_sizes; /* NULL for regression */
+} Halves;
+
+/* Puts the rows in order of their target, and ranks it. */
+static Status rank_target(Arena *arena, Halves *halves) {
+    const Target *target = halves->target;
+    uint64_t *keys = NULL;
+    NEW_UNSET(arena, keys, halves->count);
+    NEW_UNSET(arena, halves->truths, halves->count);
+    for (size_t i = 0; i < halves->count; i++) {
+        const int32_t row = halves->rows[i];
+        keys[i] = target->classes ? (uint64_t)target->classes[row] : sort_key(target->values[row]);
+    }
+    TRY(sort_keys(arena, keys, halves->rows, halves->count));
+    if (target->classes != NULL) {
+        NEW(arena, halves->class_sizes, target->class_count);
+    }
+    for (size_t start = 0, end = 0; start < halves->count; start = end) {
+        while (end < halves->count && keys[end] == keys[start]) {
+            end++;
+        }
+        for (size_t i = start; i < end; i++) {
+            halves->truths[i] = target->classes ? (double)keys[i] : (double)(start + end) / 2;
+        }
+        if (target->classes != NULL) {
+            halves->class_sizes[keys[start]] = end - start;
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status halves_make(Context *context, const Dataset *dataset, const int32_t *units,
+                          size_t most, Halves *halves) {
+    const size_t classes = dataset->target.class_count;
+    const size_t share = classes == 0 ? most : most / classes;
+    *halves = (Halves){.target = &dataset->target};
+    TRY(draw_some_rows(context, dataset, share < SAMPLED_PER_CLASS ? SAMPLED_PER_CLASS : share,
+                       classes > 0, &halves->rows, &halves->count));
+    TRY(rank_target(context->arena, halves));
+    uint8_t *unit_sides = NULL; /* 0 until dealt, then 1 or 2 */
+    NEW(context->arena, unit_sides, units == NULL ? 0 : dataset->row_count);
+    NEW(context->arena, halves->sides, halves->count);
+    size_t dealt = 0;
+    for (size_t i = 0; i < halves->count; i++) {
+        uint8_t own = 0;
+        uint8_t *side = units == NULL ? &own : &unit_sides[units[halves->rows[i]]];
+        if (*side == 0) {
+            *side = (uint8_t)(1 + dealt++ % 2);
+        }
+        halves->sides[i] = *side == 2;
+    }
+    return ASSAY_OK;
+}
+
+/* What the rows of one half that share a value predict. */
+typedef struct Run {
+    uint64_t key;
+    double guess; /* their mean, or their majority (Boyer and Moore 1991) */
+    size_t votes;
+} Run;
+
+static void run_add(Run *run, double truth, bool has_classes) {
+    if (!has_classes) {
+        run->guess += (truth - run->guess) / (double)++run->votes;
+    } else if (run->votes == 0 || run->guess == truth) {
+        run->guess = truth;
+        run->votes++;
+    } else {
+        run->votes--;
+    }
+}
+
+/* `next` is the first run whose key is not below `key`. NaN if none can speak for it. */
+static double nearest_guess(const Run *runs, size_t count, size_t next, uint64_t key,
+                            bool is_ordered) {
+    if (next < count && runs[next].key == key) {
+        return runs[next].guess;
+    }
+    const bool has_above = next < count && runs[next].key != MISSING_KEY;
+    if (!is_ordered || key == MISSING_KEY || (!has_above && next == 0)) {
+        return NAN;
+    }
+    const double value = sort_key_value(key);
+    const bool takes_above =
+        next == 0 || (has_above && sort_key_value(runs[next].key) - value <
+                                       value - sort_key_value(runs[next - 1].key));
+    return runs[takes_above ? next : next - 1].guess;
+}
+
+static Status cross_predict(Arena *arena, const Halves *halves, const Column *column,
+                            bool by_absence, double *guesses) {
+    uint64_t *keys = NULL;
+    int32_t *order = NULL;
+    Run *runs = NULL;
+    NEW_UNSET(arena, keys, halves->count);
+    NEW_UNSET(arena, order, halves->count);
+    NEW_UNSET(arena, runs, halves->count);
+    for (size_t i = 0; i < halves->count; i++) {
+        keys[i] = cell_key(column, (size_t)halves->rows[i]);
+        keys[i] = by_absence && keys[i] != MISSING_KEY ? 0 : keys[i];
+        order[i] = (int32_t)i;
+    }
+    TRY(sort_keys(arena, keys, order, halves->count));
+    for (int side = 0; side < 2; side++) {
+        size_t count = 0;
+        for (size_t i = 0; i < halves->count; i++) {
+            if (halves->sides[order[i]] == side) {
+                if (count == 0 || runs[count - 1].key != keys[i]) {
+                    runs[count++] = (Run){.key = keys[i]};
+                }
+                run_add(&runs[count - 1], halves->truths[order[i]], halves->class_sizes != NULL);
+            }
+        }
+        for (size_t i = 0, next = 0; i < halves->count; i++) {
+            while (next < count && runs[next].key < keys[i]) {
+                next++;
+            }
+            if (halves->sides[order[i]] != side) {
+                guesses[order[i]] = nearest_guess(runs, count, next, keys[i],
+                                                  column->type == COLUMN_NUMERIC && !by_absence);
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
+typedef struct Verdict {
+    double error;    /* the mean over classes, or the share of the ranks' variance */
+    double excess;   /* the same, less what the coarseness of a small sample explains */
+    double evidence; /* about minus the log of the chance that noise would do as well */
+} Verdict;
+
+/* Each class may lose one row at a boundary. */
+static Verdict judge_classes(const Halves *halves, const double *guesses) {
+    Verdict verdict = {0};
+    double classes = 0;
+    double rows = 0;
+    double all_wrong = 0;
+    for (size_t start = 0, size = 0; start < halves->count; start += size) {
+        size = halves->class_sizes[(size_t)halves->truths[start]];
+        double wrong = 0;
+        for (size_t i = start; i < start + size; i++) {
+            wrong += guesses[i] != halves->truths[i];
+        }
+        if (size >= MIN_OF_CLASS) {
+            classes++;
+            rows += (double)size;
+            all_wrong += wrong;
+            verdict.error += wrong / (double)size;
+            verdict.excess += fmax(0, wrong - 1) / (double)size;
+            verdict.evidence -= (double)size * log((double)size);
+        }
+    }
+    const double ways_to_err = all_wrong == 0 ? 0 : all_wrong * log(M_E * rows / all_wrong);
+    return (Verdict){verdict.error / classes, verdict.excess / classes,
+                     verdict.evidence + rows * log(rows) - ways_to_err};
+}
+
+/* A neighbour from the other half is a rank away even where the feature is the target. */
+static Verdict judge_ranks(const Halves *halves, const double *guesses) {
+    const double count = (double)halves->count;
+    double missed = 0;
+    double spread = 0;
+    for (size_t i = 0; i < halves->count; i++) {
+        const double deviation = halves->truths[i] - count / 2;
+        const double miss = isnan(guesses[i]) ? deviation : halves->truths[i] - guesses[i];
+        missed += miss * miss;
+        spread += deviation * deviation;
+    }
+    /* Where nearly all targets tie, the spread shows how few rows there are to go by. */
+    return (Verdict){missed / spread, (missed - count) / spread, 12 * spread / count / count};
+}
+
+static Status judge(Arena *arena, const Halves *halves, const Column *column, bool by_absence,
+                    Verdict *verdict) {
+    const ArenaMark mark = arena_mark(arena);
+    double *guesses = NULL;
+    NEW(arena, guesses, halves->count);
+    TRY(cross_predict(arena, halves, column, by_absence, guesses));
+    *verdict = (halves->class_sizes != NULL ? judge_classes : judge_ranks)(halves, guesses);
+    arena_rewind(arena, mark);
+    return ASSAY_OK;
+}
+
+typedef struct Search {
+    const Dataset *dataset;
+    const int32_t *units;
+    Halves screen;
+    Halves confirmation; /* made when first needed */
+    TextList found[2];   /* by value, and by absence */
+    double worst[2];
+} Search;
+
+static Status try_feature(Context *context, Search *search, const Column *column, bool by_absence,
+                          bool *is_found) {
+    Verdict verdict;
+    TRY(judge(context->arena, &search->screen, column, by_absence, &verdict));
+    if (!(verdict.excess <= SCREENING_ERROR)) {
+        return ASSAY_OK;
+    }
+    if (search->confirmation.count == 0) {
+        TRY(halves_make(context, search->dataset, search->units, CONFIRMING_ROWS,
+                        &search->confirmation));
+    }
+    TRY(judge(context->arena, &search->confirmation, column, by_absence, &verdict));
+    *is_found = verdict.excess <= (search->screen.class_sizes ? CLASS_ERROR : RANK_ERROR) &&
+                verdict.evidence >= MIN_EVIDENCE + log((double)search->dataset->feature_count);
+    if (!*is_found) {
+        return ASSAY_OK;
+    }
+    search->worst[by_absence] = fmax(search->worst[by_absence], verdict.error);
+    return text_list_add(context->arena, &search->found[by_absence], column->name);
+}
+
+static Status warn(Context *context, const Search *search, bool by_absence) {
+    const Dataset *dataset = search->dataset;
+    const bool is_one = search->found[by_absence].count == 1;
+    NamedColumns named;
+    TRY(name_columns(context->arena, &search->found[by_absence], &named));
+    add_warning(context, "target-leak",
+                "%s: %s%s%s%s all but gives '%s' away: cross-validated on its own, it %s %s%s %s. "
+                "If it is recorded after the outcome or worked out from it, new rows will not "
+                "have it and the results mean nothing. In that case add --ignore %s",
+                dataset->name, by_absence ? "whether " : "", is_one ? "" : "any one of ",
+                named.prose, by_absence ? " is missing" : "", dataset->target_name,
+                search->screen.class_sizes ? "has" : "explains", is_one ? "" : "at least ",
+                show(1 - search->worst[by_absence], STYLE_PERCENT).text,
+                search->screen.class_sizes ? "balanced accuracy" : "of the variance in rank",
+                named.flag);
+    return ASSAY_OK;
+}
+
+Status warn_of_giveaways(Context *context, const Dataset *dataset, const int32_t *units) {
+    Search search = {.dataset = dataset, .units = units};
+    TRY(halves_make(context, dataset, units, SCREENED_ROWS, &search.screen));
+    for (size_t feature = 0; feature < dataset->feature_count && search.screen.count >= MIN_ROWS;
+         feature++) {
+        const Column *column = &dataset->features[feature];
+        bool has_gaps = false;
+        for (size_t i = 0; i < search.screen.count && !has_gaps; i++) {
+            has_gaps = column_is_missing(column, (size_t)search.screen.rows[i]);
+        }
+        bool is_found = false;
+        if (has_gaps) {
+            TRY(try_feature(context, &search, column, true, &is_found));
+        }
+        if (!is_found) {
+            TRY(try_feature(context, &search, column, false, &is_found));
+        }
+        TRY(progress_poll(context));
+    }
+    for (int by_absence = 0; by_absence < 2; by_absence++) {
+        if (search.found[by_absence].count > 0) {
+            TRY(warn(context, &search, by_absence));
+        }
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,181 @@
+/* Training and testing one learner on one split. */
+#include "experiment/trial.h"
+
+#include <math.h>
+
+#include "experiment/external/external.h"
+#include "experiment/inner_splits.h"
+#include "experiment/tuning.h"
+#include "plan/plans.h"
+
+Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,
+                             const Tuning *tuning, PreparedLearner *prepared) {
+    *prepared = (PreparedLearner){.dataset = dataset, .spec = learner};
+    if (learner->grid == NULL) {
+        return learner_prepare(context, learner, dataset, &prepared->prepared);
+    }
+    PreparedLearner *candidates = NULL;
+    NEW(context->arena, candidates, learner->grid->count);
+    for (size_t i = 0; i < learner->grid->count; i++) {
+        const Spec *setting = &learner->grid->candidates[i];
+        candidates[i] = (PreparedLearner){.dataset = dataset, .spec = setting};
+        TRY(learner_prepare(context, setting, dataset, &candidates[i].prepared));
+    }
+    prepared->tuning = tuning;
+    prepared->candidates = candidates;
+    return ASSAY_OK;
+}
+
+static Status refuse_weightless(Context *context, const Dataset *dataset, Rows training) {
+    for (size_t i = 0; i < training.count; i++) {
+        if (dataset->weights == NULL || dataset->weights[training.rows[i]] > 0) {
+            return ASSAY_OK;
+        }
+    }
+    return BAD_INPUT(context,
+                     "%s: every training row of one split has weight 0; remove the rows of weight "
+                     "0, or train on a larger share",
+                     dataset->source);
+}
+
+Status trial_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
+                          const Spec *learners, size_t learner_count, const Tuning *tuning) {
+    bool has_inner_plan = false;
+    for (size_t i = 0; i < learner_count; i++) {
+        has_inner_plan |= learners[i].grid != NULL && tuning->plan_was_given;
+    }
+    size_t weightless = 0;
+    for (size_t row = 0; dataset->weights != NULL && row < dataset->row_count; row++) {
+        weightless += dataset->weights[row] == 0;
+    }
+    /* Leaving out one row leaves some weight, unless that row had it all. */
+    const bool may_lack_weight =
+        weightless > 0 && (splits->plan != &loo_plan || dataset->groups != NULL ||
+                           weightless + 1 >= dataset->row_count);
+    const size_t count = has_inner_plan || may_lack_weight ? splits->resampling.split_count : 0;
+    for (size_t index = 0; index < count; index++) {
+        TRY(progress_poll(context));
+        const ArenaMark mark = arena_mark(context->arena);
+        Split split;
+        TRY(splits_get(context->arena, splits, index, &split));
+        TRY(refuse_weightless(context, dataset, split.training));
+        if (has_inner_plan && split.validation.count == 0) {
+            InnerSplits inner;
+            TRY(inner_splits_make(context, &(PreparedLearner){.dataset = dataset, .tuning = tuning},
+                                  split.training, index, &inner));
+        }
+        arena_rewind(context->arena, mark);
+    }
+    return ASSAY_OK;
+}
+
+static Training training_of(const Context *context, const PreparedLearner *learner, Rows rows,
+                            size_t replicate) {
+    Random random = random_stream(context->seed, "learner", replicate);
+    return (Training){.dataset = learner->dataset,
+                      .rows = rows.rows,
+                      .count = rows.count,
+                      .settings = learner->spec->settings,
+                      .prepared = learner->prepared,
+                      .seed = random_bits(&random)};
+}
+
+Status trial_fit(Context *context, const PreparedLearner *learner, Rows training, Rows validation,
+                 size_t replicate, Fitted *fitted) {
+    TRY(refuse_weightless(context, learner->dataset, training));
+    *fitted = (Fitted){.learner = learner, .choice = {.score = NAN}};
+    if (learner->candidates != NULL) {
+        TRY(tuning_choose(context, learner, training, validation, replicate, &fitted->choice));
+        fitted->learner = &learner->candidates[fitted->choice.candidate];
+    }
+    Training *job = NULL;
+    NEW(context->arena, job, 1);
+    *job = training_of(context, fitted->learner, training, replicate);
+    return learner_of(learner->spec)->fit(context, job, &fitted->model);
+}
+
+Status fitted_predict(Context *context, const Fitted *fitted, Rows test, const double **outputs) {
+    double *filled = NULL;
+    NEW(context->arena, filled, test.count * target_width(&fitted->learner->dataset->target));
+    *outputs = filled;
+    return learner_of(fitted->learner->spec)
+        ->predict(context, fitted->model, test.rows, test.count, filled);
+}
+
+Complexity fitted_complexity(const Fitted *fitted) {
+    const Learner *learner = learner_of(fitted->learner->spec);
+    return learner->complexity == NULL ? complexity_of_parameters(NAN)
+                                       : learner->complexity(fitted->model);
+}
+
+Status trial_run(Context *context, const PreparedLearner *learner, const Split *split,
+                 size_t replicate, Trial *trial) {
+    double *outputs = NULL;
+    NEW(context->arena, outputs, split->test.count * target_width(&learner->dataset->target));
+    const ArenaMark before_model = arena_mark(context->arena);
+    Fitted fitted;
+    TRY(trial_fit(context, learner, split->training, split->validation, replicate, &fitted));
+    TRY(learner_of(learner->spec)
+            ->predict(context, fitted.model, split->test.rows, split->test.count, outputs));
+    *trial = (Trial){
+        .outputs = outputs, .choice = fitted.choice, .complexity = fitted_complexity(&fitted)};
+    arena_rewind(context->arena, before_model);
+    return ASSAY_OK;
+}
+
+bool trial_has_shortcut(const PreparedLearner *learner, const Splits *splits, size_t row_count) {
+    return learner->candidates == NULL && learner_of(learner->spec)->leave_one_out != NULL &&
+           splits->plan == &loo_plan && splits->resampling.split_count == row_count;
+}
+
+Status trial_shortcut(Context *context, const PreparedLearner *learner, Rows rows, double *outputs,
+                      bool *is_done) {
+    TRY(refuse_weightless(context, learner->dataset, rows));
+    const ArenaMark mark = arena_mark(context->arena);
+    const Training job = training_of(context, learner, rows, 0);
+    TRY(learner_of(learner->spec)->leave_one_out(context, &job, outputs, is_done));
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+Status trial_predictions(Context *context, const PreparedLearner *learner, Rows test,
+                         const double *outputs, ModelPredictions *predictions) {
+    const Dataset *dataset = learner->dataset;
+    *predictions = (ModelPredictions){.count = test.count, .model = {.name = learner->spec->text}};
+    TRY(target_select(context->arena, &dataset->target, test.rows, test.count,
+                      &predictions->actual));
+    if (dataset->weights != NULL) {
+        Column weights = {.type = COLUMN_NUMERIC, .numbers = dataset->weights};
+        TRY(column_select(context->arena, &weights, test.rows, test.count, &weights));
+        predictions->weights = weights.numbers;
+    }
+    return model_take_outputs(context->arena, &dataset->target, outputs, test.count,
+                              &predictions->model);
+}
+
+Status trial_check_predictions(Context *context, const PreparedLearner *learner,
+                               const ModelPredictions *predictions, MetricList metrics) {
+    for (size_t i = 0; predictions->model.probabilities == NULL && i < metrics.count; i++) {
+        const Metric *metric = metrics.items[i];
+        if (metric->need == NEEDS_SCORES || metric->need == NEEDS_PROBABILITIES) {
+            return FAIL(context, ASSAY_LEARNER_FAILED,
+                        "%s: the learner '%s'" CAUSE_MARK "%s needs probabilities, and it gave "
+                        "none; write a prob_CLASS column for each class, or leave that metric out",
+                        learner->dataset->source, learner->spec->text, metric->entry.name);
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics) {
+    const Spec unnamed = {.text = dataset->source};
+    const PreparedLearner learner = {.dataset = dataset, .spec = &unnamed};
+    const int32_t no_row = 0;
+    const double no_output = 0;
+    ModelPredictions predictions;
+    TRY(trial_predictions(context, &learner, (Rows){&no_row, 0}, &no_output, &predictions));
+    for (size_t i = 0; i < metrics.count; i++) {
+        TRY(metric_check(context, metrics.items[i], &predictions));
+    }
+    return ASSAY_OK;
+}

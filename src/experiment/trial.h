@@ -1,0 +1,93 @@
+/* A trial: one learner trained on some rows and tested on others. */
+#ifndef ASSAY_EXPERIMENT_TRIAL_H
+#define ASSAY_EXPERIMENT_TRIAL_H
+
+#include "learn/learner.h"
+#include "metric/metric.h"
+#include "plan/plan.h"
+
+typedef enum Selection { SELECT_BEST, SELECT_ONE_STANDARD_ERROR } Selection;
+
+/* How a grid's setting is chosen. tuning_open makes one. */
+typedef struct Tuning {
+    const Metric *metric;
+    Selection selection;
+    const Spec *inner_plans; /* the first that a training set allows is used */
+    size_t inner_plan_count;
+    bool plan_was_given;
+} Tuning;
+
+/* A learner made ready for one data set. */
+typedef struct PreparedLearner {
+    const Dataset *dataset;
+    const Spec *spec;
+    const void *prepared;
+    const Tuning *tuning;                     /* this and the next are NULL without a grid */
+    const struct PreparedLearner *candidates; /* by setting of the grid */
+} PreparedLearner;
+
+/* Refuses a learner that cannot do the data set. `tuning` is borrowed, and needed for a grid. */
+MUST_USE Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,
+                                      const Tuning *tuning, PreparedLearner *prepared);
+
+/* Refuses now what trial_fit would on some split: training rows without weight, or an --inner-plan
+ * that they do not allow. It draws the splits only if either can happen. */
+MUST_USE Status trial_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
+                                   const Spec *learners, size_t learner_count,
+                                   const Tuning *tuning);
+
+/* What tuning chose in one training set. */
+typedef struct Choice {
+    size_t candidate; /* an index into the grid; 0 without one */
+    double score;     /* its score inside the training set; NaN if there is none */
+} Choice;
+
+typedef struct Fitted {
+    const PreparedLearner *learner; /* the one given or, of a grid, the chosen candidate */
+    const void *model;              /* in the context's arena */
+    Choice choice;
+} Fitted;
+
+/* Trains a model. A grid is first tuned on `validation` or, if that is empty, within `training`.
+ * `replicate` picks the random streams. */
+MUST_USE Status trial_fit(Context *context, const PreparedLearner *learner, Rows training,
+                          Rows validation, size_t replicate, Fitted *fitted);
+
+/* The model's outputs: target_width() for each row. */
+MUST_USE Status fitted_predict(Context *context, const Fitted *fitted, Rows test,
+                               const double **outputs);
+
+/* All NaN for a model that assay cannot see. Models of different kinds share `parameters`. */
+Complexity fitted_complexity(const Fitted *fitted);
+
+/* All that is kept of a trial. */
+typedef struct Trial {
+    const double *outputs; /* for the test rows */
+    Choice choice;
+    Complexity complexity;
+} Trial;
+
+/* Fits, predicts and drops the model. */
+MUST_USE Status trial_run(Context *context, const PreparedLearner *learner, const Split *split,
+                          size_t replicate, Trial *trial);
+
+/* Whether trial_shortcut applies: split i leaves out the i-th of `row_count` rows and no other, and
+ * the learner has a shortcut and no grid. */
+bool trial_has_shortcut(const PreparedLearner *learner, const Splits *splits, size_t row_count);
+
+/* Learner.leave_one_out on these rows. The caller refits for those that it leaves undone. */
+MUST_USE Status trial_shortcut(Context *context, const PreparedLearner *learner, Rows rows,
+                               double *outputs, bool *is_done);
+
+/* Sets a model's outputs for `test` beside the truth. The result borrows `outputs`. */
+MUST_USE Status trial_predictions(Context *context, const PreparedLearner *learner, Rows test,
+                                  const double *outputs, ModelPredictions *predictions);
+
+/* The learner has failed if it gave only classes, and a metric needs more. */
+MUST_USE Status trial_check_predictions(Context *context, const PreparedLearner *learner,
+                                        const ModelPredictions *predictions, MetricList metrics);
+
+/* Refuses a metric that no learner's outputs on this data set could give. */
+MUST_USE Status trial_check_metrics(Context *context, const Dataset *dataset, MetricList metrics);
+
+#endif

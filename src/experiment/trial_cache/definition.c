@@ -1,0 +1,99 @@
+/* Spelling out plans and learners. */
+#include "experiment/trial_cache/definition.h"
+
+#include <math.h>
+
+#include "experiment/tuning.h"
+#include "store/register.h"
+
+static void add_value(Buffer *text, const Parameter *parameter, const void *settings) {
+    const void *field = (const char *)settings + parameter->offset;
+    switch (parameter->kind) {
+    case PARAMETER_SWITCH:
+        buffer_add(text, *(const bool *)field ? "yes" : "no");
+        break;
+    case PARAMETER_INTEGER:
+        buffer_format(text, "%lld", (long long)*(const int64_t *)field);
+        break;
+    case PARAMETER_NUMBER:
+        if (!isnan(*(const double *)field)) {
+            buffer_add_number(text, *(const double *)field);
+        }
+        break;
+    case PARAMETER_TEXT:
+        buffer_add(text, *(const char *const *)field == NULL ? "" : *(const char *const *)field);
+        break;
+    case PARAMETER_CHOICE:
+        buffer_add(text, *(const int *)field < 0 ? "" : parameter->choices[*(const int *)field]);
+        break;
+    case PARAMETER_LIST:
+    case PARAMETER_REPEATED: {
+        const TextList *list = field;
+        buffer_add_names(text, list->items, list->count, SIZE_MAX);
+    }
+    }
+}
+
+static bool leaves_splits_alone(const Parameter *parameter) {
+    return text_equal(parameter->name, "repeats") || text_equal(parameter->name, "estimator");
+}
+
+static Status add_spec(Context *context, const Spec *spec, bool is_outer_plan, Buffer *text) {
+    const Entry *entry = spec->entry;
+    char *defaults = NULL;
+    NEW(context->arena, defaults, entry->settings_size);
+    TRY(parameters_reset(context, entry->parameters, defaults));
+    buffer_add(text, entry->name);
+    char separator = ':';
+    for (const Parameter *at = entry->parameters; at != NULL && at->name != NULL; at++) {
+        Buffer value = {.arena = context->arena};
+        Buffer usual = {.arena = context->arena};
+        add_value(&value, at, spec->settings);
+        add_value(&usual, at, defaults);
+        text->out_of_memory |= value.out_of_memory || usual.out_of_memory;
+        if (!text_equal(buffer_text(&value), buffer_text(&usual)) &&
+            !(is_outer_plan && leaves_splits_alone(at))) {
+            buffer_format(text, "%c%s=%s", separator, at->name, buffer_text(&value));
+            separator = ',';
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status plan_definition(Context *context, const Spec *plan, const char **text) {
+    Buffer definition = {.arena = context->arena};
+    TRY(add_spec(context, plan, true, &definition));
+    return buffer_finish(&definition, text);
+}
+
+/* The inner plans after the first follow from it. */
+static Status add_tuning(Context *context, const Tuning *tuning, const Target *target,
+                         Buffer *text) {
+    const Metric *metric = tuning->metric;
+    buffer_format(text, ", tuned with -m %s --select %s --inner-plan ", metric->entry.name,
+                  selection_names[tuning->selection]);
+    TRY(add_spec(context, &tuning->inner_plans[0], false, text));
+    if (has_positive_class(target) && (metric->is_of_positive || metric->need != NEEDS_CLASSES)) {
+        buffer_format(text, " --positive %s", target->class_names[target->positive]);
+    }
+    if (metric->needs_costs && target->costs != NULL) {
+        buffer_add(text, " and costs ");
+        costs_format(text, target);
+    }
+    return ASSAY_OK;
+}
+
+Status learner_definition(Context *context, const PreparedLearner *prepared, const char **text) {
+    const Spec *learner = prepared->spec;
+    Buffer definition = {.arena = context->arena};
+    if (learner->grid == NULL) {
+        TRY(add_spec(context, learner, false, &definition));
+    } else {
+        for (size_t i = 0; i < learner->grid->count; i++) {
+            buffer_add(&definition, i == 0 ? "" : " or ");
+            TRY(add_spec(context, &learner->grid->candidates[i], false, &definition));
+        }
+        TRY(add_tuning(context, prepared->tuning, &prepared->dataset->target, &definition));
+    }
+    return buffer_finish(&definition, text);
+}

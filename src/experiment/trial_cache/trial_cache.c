@@ -1,0 +1,192 @@
+/* Readying a store for a run. cache.c keeps and recalls the trials. */
+#include "experiment/trial_cache.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "experiment/trial_cache/definition.h"
+
+#define STORE_FLAG                                                                             \
+    {                                                                                          \
+        .name = "store", .kind = PARAMETER_TEXT, .offset = offsetof(StoreOptions, path),       \
+        .placeholder = "FILE",                                                                 \
+        .help = "keep each trial in this SQLite file as it ends, and train only what it lacks" \
+    }
+#define TRUST_FLAG                                                                                 \
+    {                                                                                              \
+        .name = "trust-stored", .kind = PARAMETER_REPEATED,                                        \
+        .offset = offsetof(StoreOptions, trusted), .placeholder = "NAME",                          \
+        .help =                                                                                    \
+            "reuse this learner's trials without training one again, as when it is not repeatable" \
+    }
+
+static const Parameter unsharded_parameters[] = {STORE_FLAG, TRUST_FLAG, {0}};
+
+static const Parameter parameters[] = {
+    STORE_FLAG,
+    TRUST_FLAG,
+    {.name = "shard",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(StoreOptions, shard),
+     .placeholder = "I/N",
+     .help = "do only the I-th of N equal shares, counted from 1, for `assay merge` to join"},
+    {0}};
+
+const OptionGroup store_options = {.title = "Long runs", .parameters = parameters};
+const OptionGroup unsharded_store_options = {.title = "Long runs",
+                                             .parameters = unsharded_parameters};
+
+static bool parse_count(const char *text, size_t length, size_t *count) {
+    double number = 0;
+    if (strspn(text, "0123456789") < length || !number_parse(text, length, &number) || number < 1 ||
+        number > MAX_SHARDS) {
+        return false;
+    }
+    *count = (size_t)number;
+    return true;
+}
+
+static Status parse_shard(Context *context, const char *text, Shard *shard) {
+    const char *slash = strchr(text, '/');
+    if (slash == NULL || !parse_count(text, (size_t)(slash - text), &shard->number) ||
+        !parse_count(slash + 1, strlen(slash + 1), &shard->count) || shard->number > shard->count) {
+        return BAD_USAGE(context,
+                         "--shard takes I/N, as in 2/8, with I from 1 to N and N at most %s; not "
+                         "'%.100s'",
+                         number_count(MAX_SHARDS).text, text);
+    }
+    return ASSAY_OK;
+}
+
+Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache **cache) {
+    *cache = NULL;
+    Shard shard = {0};
+    if (options->shard != NULL) {
+        TRY(parse_shard(context, options->shard, &shard));
+        if (options->path == NULL) {
+            return BAD_USAGE(context,
+                             "--shard needs a store of its own for its results; add --store "
+                             "shard-%zu.db",
+                             shard.number);
+        }
+    }
+    if (options->path != NULL) {
+        NEW(context->arena, *cache, 1);
+        (*cache)->store.path = options->path;
+        (*cache)->shard = shard;
+        (*cache)->trusted = options->trusted;
+        (*cache)->rechecked.arena = &(*cache)->arena;
+    } else if (options->trusted.count > 0) {
+        return BAD_USAGE(context,
+                         "--trust-stored is for a run with --store; add that, or leave it out");
+    }
+    return ASSAY_OK;
+}
+
+Status trial_cache_open(Context *context, TrialCache *cache, const Spec *plan, MetricList metrics) {
+    if (cache->writer != NULL) {
+        StoreWriter *writer = cache->writer;
+        cache->writer = NULL;
+        TRY(store_writer_stop(context, writer, ASSAY_OK));
+        return store_begin(context, &cache->store);
+    }
+    StoredRun run = {.revision = TRIAL_REVISION, .plan = plan->text, .shard = cache->shard};
+    TRY(plan_definition(context, plan, &run.study_plan));
+    Buffer names = {.arena = context->arena};
+    for (size_t i = 0; i < metrics.count; i++) {
+        buffer_format(&names, "%s%s", i == 0 ? "" : ",", metrics.items[i]->entry.name);
+    }
+    TRY(buffer_finish(&names, &run.metrics));
+    TRY(store_open(context, cache->store.path, STORE_WRITE, &cache->store));
+    TRY(store_begin(context, &cache->store));
+    return register_run(context, &cache->store, &run, &cache->run);
+}
+
+Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Dataset *dataset,
+                               const Splits *splits, CachedDataset *cached) {
+    static const char *const combinations[] = {[COMBINE_MEAN] = "mean",
+                                               [COMBINE_POOLED] = "pooled",
+                                               [COMBINE_OUT_OF_BAG] = "out-of-bag",
+                                               [COMBINE_632] = "632",
+                                               [COMBINE_632_PLUS] = "632+"};
+    const size_t split_count = splits->resampling.split_count;
+    const bool is_lone = split_count == 1 && splits->combination == COMBINE_POOLED;
+    *cached = (CachedDataset){
+        .cache = cache, .split_count = split_count, .training_split = is_lone ? 0 : STORE_ALL_ROWS};
+    NEW(context->arena, cached->is_queued, split_count);
+    const StoredPlan plan = {splits->description, combinations[splits->combination],
+                             splits->optimistic, splits->resampling};
+    return register_dataset(context, &cache->store, dataset, &plan, &cached->id);
+}
+
+/* One trial of a learner on a data set. A split of leave-one-out has too few predictions to show a
+ * change, so there the training figure's comes first. */
+static Status choose_recheck(Context *context, const PreparedLearner *prepared,
+                             LearnerCache *learner_cache) {
+    const CachedDataset *dataset = learner_cache->dataset;
+    TrialCache *cache = dataset->cache;
+    const Learner *learner = learner_of(prepared->spec);
+    bool is_wanted = (learner->traits & MAY_CHANGE_UNSEEN) != 0;
+    for (size_t i = 0; i < cache->trusted.count; i++) {
+        is_wanted &= !text_equal(cache->trusted.items[i], learner->entry.name);
+    }
+    const size_t last = dataset->split_count;
+    size_t slot = last >= prepared->dataset->row_count && learner_cache->is_held[last] ? last : 0;
+    while (slot <= last && !learner_cache->is_held[slot]) {
+        slot++;
+    }
+    if (!is_wanted || slot > last) {
+        return ASSAY_OK;
+    }
+    const char *key =
+        arena_format(context->arena, "%lld %s", (long long)dataset->id, learner->entry.name);
+    TRY(allocated(key));
+    const size_t known = cache->rechecked.count;
+    TRY(dictionary_add(&cache->rechecked, key, strlen(key), &(int32_t){0}));
+    learner_cache->recheck_slot = cache->rechecked.count > known ? slot : NO_SLOT;
+    return ASSAY_OK;
+}
+
+Status trial_cache_add_learner(Context *context, const CachedDataset *dataset, const Spec *learner,
+                               const PreparedLearner *prepared, bool has_training_figure,
+                               const LearnerCache **learner_cache) {
+    TrialCache *cache = dataset->cache;
+    StoredEntrant stored = {
+        .dataset = dataset->id,
+        .learner = learner->text,
+        .setting = prepared->spec == learner ? "" : prepared->spec->text,
+        .is_optimistic = (learner_of(learner)->traits & PEEKS_AT_TEST_ROWS) != 0,
+        .split_count = dataset->split_count,
+        .training_split = has_training_figure ? dataset->training_split : STORE_NULL};
+    if (dataset->variant != NULL) {
+        stored.setting = prepared->spec->text;
+        TRY(allocated(stored.learner =
+                          arena_format(context->arena, "%s, %s", learner->text, dataset->variant)));
+    }
+    TRY(learner_definition(context, prepared, &stored.definition));
+    LearnerCache *made = NULL;
+    NEW(context->arena, made, 1);
+    *made = (LearnerCache){
+        .dataset = dataset, .first_place = cache->trial_count, .recheck_slot = NO_SLOT};
+    NEW(context->arena, made->is_held, dataset->split_count + 1);
+    cache->trial_count += dataset->split_count + has_training_figure;
+    *learner_cache = made;
+    TRY(register_entrant(context, &cache->store, &stored, &made->id, made->is_held));
+    return choose_recheck(context, prepared, made);
+}
+
+Status trial_cache_start(Context *context, TrialCache *cache) {
+    TRY(expect_every_split(context, &cache->store));
+    TRY(store_commit(context, &cache->store));
+    return store_writer_start(context, &cache->store, cache->run, &cache->writer);
+}
+
+Status trial_cache_close(Context *context, TrialCache *cache, Status status) {
+    if (cache != NULL) {
+        status = store_writer_stop(context, cache->writer, status);
+        store_close(&cache->store);
+        arena_free(&cache->arena);
+    }
+    return status;
+}

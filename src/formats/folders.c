@@ -1,0 +1,92 @@
+/* Replacing a folder among the inputs by the tables in it. */
+#include "formats/folders.h"
+
+#include "io/path.h"
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAMES_SHOWN = 3 };
+
+static Status add_input(Context *context, Input input, InputList *files) {
+    RESERVE(context->arena, files->items, files->capacity, files->count + 1);
+    files->items[files->count++] = input;
+    return ASSAY_OK;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Hidden files aside. Empty if `path` is no folder. */
+static Status list_folder(Arena *arena, const char *path, TextList *names) {
+    if (path == NULL || text_equal(path, "-")) {
+        return ASSAY_OK;
+    }
+    DIR *folder = opendir(path);
+    if (folder == NULL) {
+        return errno == ENOMEM ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+    }
+    Status status = ASSAY_OK;
+    for (const struct dirent *entry; status == ASSAY_OK && (entry = readdir(folder)) != NULL;) {
+        if (entry->d_name[0] != '.') {
+            status = text_list_add(arena, names, arena_copy(arena, entry->d_name));
+        }
+    }
+    closedir(folder);
+    if (names->count > 1) {
+        qsort((void *)names->items, names->count, sizeof *names->items, compare_names);
+    }
+    return status;
+}
+
+static bool names_aslib_runs(const char *name) {
+    return text_starts_folded(name, "algorithm_runs.arff");
+}
+
+static bool names_a_table(const char *name) {
+    return path_has_extension(name, ".csv") || path_has_extension(name, ".tsv") ||
+           path_has_extension(name, ".arff");
+}
+
+static Status expand_folder(Context *context, Input input, InputList *files) {
+    TextList names = {0};
+    TextList others = {0};
+    TRY(list_folder(context->arena, input.path, &names));
+    bool is_scenario = false;
+    for (size_t index = 0; index < names.count; index++) {
+        is_scenario |= names_aslib_runs(names.items[index]);
+    }
+    for (size_t index = 0; index < names.count; index++) {
+        const char *name = names.items[index];
+        if (is_scenario ? names_aslib_runs(name) : names_a_table(name)) {
+            const char *slash = input.path[strlen(input.path) - 1] == '/' ? "" : "/";
+            Input file = {.path = arena_format(context->arena, "%s%s%s", input.path, slash, name)};
+            TRY(allocated(file.path));
+            TRY(add_input(context, file, files));
+        } else {
+            TRY(text_list_add(context->arena, &others, name));
+        }
+    }
+    if (others.count == names.count) {
+        return add_input(context, input, files);
+    }
+    if (others.count > 0 && !is_scenario) {
+        Buffer list = {.arena = context->arena};
+        buffer_add_names(&list, others.items, others.count, NAMES_SHOWN);
+        add_note(
+            context, "passed-over",
+            "Only the tables in %s were read, and not %s. If those hold results, name them too.",
+            input.path, buffer_text(&list));
+    }
+    return ASSAY_OK;
+}
+
+Status expand_folders(Context *context, const Input *inputs, size_t count, InputList *files) {
+    *files = (InputList){0};
+    for (size_t index = 0; index < count; index++) {
+        TRY(expand_folder(context, inputs[index], files));
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,18 @@
+/* Replacing a folder among the inputs by the tables in it. */
+#ifndef ASSAY_FORMATS_FOLDERS_H
+#define ASSAY_FORMATS_FOLDERS_H
+
+#include "formats/read.h"
+
+typedef struct InputList {
+    Input *items;
+    size_t count;
+    size_t capacity;
+} InputList;
+
+/* A folder gives its CSV, TSV and ARFF files in order of name, or an ASlib scenario its runs. One
+ * that has none stays as it is, for it may hold logs. */
+MUST_USE Status expand_folders(Context *context, const Input *inputs, size_t count,
+                               InputList *files);
+
+#endif

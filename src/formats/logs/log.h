@@ -1,0 +1,131 @@
+/* One model's run on one task, as each kind of log gives it. */
+#ifndef ASSAY_FORMATS_LOGS_LOG_H
+#define ASSAY_FORMATS_LOGS_LOG_H
+
+#include "base/dictionary.h"
+#include "formats/logs/json_walk.h"
+#include "formats/logs/logs.h"
+#include "io/path.h"
+#include "io/source.h"
+
+/* One answer to one item. */
+typedef struct Answer {
+    const char *item;
+    const char *repeat;
+    const char *cluster;  /* NULL if it has no such field */
+    uint64_t fingerprint; /* of the item's content; 0 if unknown */
+    size_t first_mark;    /* its marks are consecutive */
+    size_t mark_count;
+} Answer;
+
+/* What one measure gave an answer. */
+typedef struct Mark {
+    int32_t measure;
+    double value;
+} Mark;
+
+typedef struct Measure {
+    const char *fault; /* the error to give if it is chosen */
+    bool lower_is_better;
+} Measure;
+
+typedef struct LogFormat LogFormat;
+
+struct Log {
+    const LogFormat *format;
+    const char *path;
+    const char *model;
+    const char *task;      /* NULL if nothing names it */
+    const char *filter;    /* one of several ways to score the same answers, or NULL */
+    const char *date;      /* may be NULL */
+    const char *preferred; /* the measure that the log puts first, or NULL */
+    bool has_totals_only;  /* a summary that lies among the logs */
+    bool omits_failures;   /* until swebench_complete adds them */
+    size_t stated_total;   /* of items; 0 if unknown */
+
+    Dictionary keys; /* an answer's index is the code of its repeat and item */
+    Answer *answers;
+    size_t answer_capacity;
+    Mark *marks;
+    size_t mark_count, mark_capacity;
+    Dictionary measure_names;
+    Measure *measures;
+    size_t measure_capacity;
+};
+
+/* A file that is being read. */
+typedef struct LogFile {
+    Context *context;
+    const LogFormat *format;
+    const Source *source;
+    Logs *logs;
+    size_t passed; /* bytes given back so far */
+} LogFile;
+
+struct LogFormat {
+    const char *name;
+    bool (*recognises)(const Source *source);
+    Status (*read)(LogFile *file);
+    bool has_exact_fingerprints; /* if they differ, so do the items, not just their prompts */
+};
+
+extern const LogFormat inspect_archive_format;
+extern const LogFormat inspect_json_format;
+extern const LogFormat lm_eval_format;
+extern const LogFormat lm_eval_totals_format;
+extern const LogFormat swebench_lists_format;
+extern const LogFormat swebench_nested_format;
+
+/* Adds the logs in a file or folder. A file that is no log is left open as text in `source`, which
+ * the caller closes whatever happens. */
+MUST_USE Status logs_gather(Context *context, const char *path, const char *encoding, Logs *logs,
+                            Source *source);
+
+/* Gives the logs that list only some items the others, as failures. */
+MUST_USE Status swebench_complete(Context *context, const Logs *logs);
+
+/* Names the tasks that no path named, and keeps two runs of one model apart. */
+MUST_USE Status logs_name(Context *context, Log *const *logs, size_t count);
+
+/* The task with its filter. NULL when memory runs out. */
+MUST_USE const char *log_full_task(Arena *arena, const Log *log);
+
+/* The name of the folder that holds a file, or of one `levels` further up; NULL if none does. */
+const char *log_folder(Arena *arena, const char *path, size_t levels);
+
+MUST_USE Status log_start(const LogFile *file, Log **log);
+
+/* Finds an answer or adds it. Either way it is left without marks. */
+MUST_USE Status log_answer(Context *context, Log *log, const char *item, const char *repeat,
+                           Answer **answer, bool *is_new);
+
+/* As log_answer, but a second answer is an error at `place`. */
+MUST_USE Status log_new_answer(const LogFile *file, Log *log, Field place, const char *item,
+                               const char *repeat, Answer **answer);
+
+/* Each adds a mark to the answer that was last started. What is no score fails only if its measure
+ * is the chosen one. */
+MUST_USE Status log_mark(Context *context, Log *log, Answer *answer, const char *measure,
+                         double value);
+MUST_USE Status log_mark_json(const LogFile *file, Log *log, Answer *answer, const char *measure,
+                              Field value);
+
+/* Takes the --cluster field from the record's `details`, or else from the record itself. */
+MUST_USE Status log_cluster(const LogFile *file, Field record, Field details, Answer *answer);
+
+/* Whether --value, which may list several names, gives this one. */
+bool log_value_names(const char *value, const char *name);
+
+/* Polls, and lets go of the file's bytes before `at`. */
+MUST_USE Status log_advance(LogFile *file, const char *at);
+
+MUST_USE Status log_refuse_broken(const LogFile *file, const char *at);
+
+/* Refuses a file whose outermost walk broke, or has left text unread. */
+MUST_USE Status log_check_end(const LogFile *file, const JsonWalk *walk);
+
+static inline Field source_text(const Source *source) {
+    return (Field){.text = source->bytes, .length = source->length};
+}
+
+#endif

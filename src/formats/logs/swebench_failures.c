@@ -1,0 +1,177 @@
+/* Adding the instances that a list of resolved ones leaves out. */
+#include "base/limits.h"
+#include "base/number.h"
+#include "formats/logs/swebench.h"
+
+#include <string.h>
+
+/* Lite and Verified are parts of the full test set, so its ids say nothing of which one was run. */
+enum { FULL_TEST_SET = 2294 };
+
+/* The instances that the logs are held to. */
+typedef struct Benchmark {
+    Dictionary ids;
+    size_t given_total; /* by --all-items */
+    size_t known_total; /* by a log that states it or has every instance */
+    bool is_listed;     /* --all-items gave the ids */
+} Benchmark;
+
+static Status add_id(Benchmark *benchmark, const char *id) {
+    int32_t code = 0;
+    TRY(allocated(id));
+    return dictionary_add(&benchmark->ids, id, strlen(id), &code);
+}
+
+/* JSON strings or records, or the first cell of each line. */
+static Status list_ids(Context *context, const Source *source, Benchmark *benchmark) {
+    if (source->bytes[0] == '[' || source->bytes[0] == '{') {
+        JsonWalk records = json_walk_records(source_text(source));
+        while (json_step(&records)) {
+            const Field id = json_starts(records.value, '{')
+                                 ? json_get(records.value, "instance_id")
+                                 : records.value;
+            TRY(json_is_missing(id) ? ASSAY_OK : add_id(benchmark, json_text(context->arena, id)));
+        }
+        return log_check_end(&(LogFile){.context = context, .source = source}, &records);
+    }
+    for (Cursor cursor = source_cursor(source, 0); cursor.at < cursor.end; skip_line(&cursor)) {
+        const char *start = cursor.at + (*cursor.at == '"');
+        const char *end = start;
+        while (end < cursor.end && strchr(",;\t\"\r\n", *end) == NULL) {
+            end++;
+        }
+        const Field cell = field_trimmed((Field){.text = start, .length = (size_t)(end - start)});
+        const char *id = arena_copy_bytes(context->arena, cell.text, cell.length);
+        TRY(allocated(id));
+        if (*id != '\0' && *id != '#' &&
+            !log_value_names("instance_id,instance,id,item,task", id)) {
+            TRY(add_id(benchmark, id));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status read_items_option(Context *context, const char *items, Benchmark *benchmark) {
+    const Field text = {.text = items, .length = strlen(items)};
+    if (number_parse(text.text, text.length, &(double){0})) {
+        return swebench_parse_total(text, &benchmark->given_total)
+                   ? ASSAY_OK
+                   : BAD_USAGE(context,
+                               "--all-items must be a whole number from 1 to %s, or a file of ids",
+                               number_count(MAX_LISTED_ITEMS).text);
+    }
+    Source source = {0};
+    Status status = source_open(context, items, NULL, &source);
+    if (status == ASSAY_OK) {
+        status = list_ids(context, &source, benchmark);
+    }
+    source_close(context, &source);
+    benchmark->is_listed = true;
+    benchmark->given_total = benchmark->ids.count;
+    return status;
+}
+
+static Status survey(Context *context, const Log *log, const char *items, Benchmark *benchmark) {
+    for (size_t i = 0; i < log->keys.count; i++) {
+        const char *id = log->answers[i].item;
+        if (benchmark->is_listed && dictionary_find(&benchmark->ids, id, strlen(id)) < 0) {
+            return BAD_INPUT(context,
+                             "%s: has instance '%s', which %s lacks; give --all-items the ids "
+                             "of the set that was run",
+                             log->path, id, items);
+        }
+        TRY(add_id(benchmark, id));
+    }
+    const size_t total = log->omits_failures ? log->stated_total : log->keys.count;
+    benchmark->known_total = total > benchmark->known_total ? total : benchmark->known_total;
+    return ASSAY_OK;
+}
+
+static Status settle_total(Context *context, const Log *log, const Benchmark *benchmark,
+                           size_t *total) {
+    const size_t named = benchmark->ids.count;
+    const size_t known = benchmark->known_total;
+    *total = benchmark->given_total > 0 ? benchmark->given_total : log->stated_total;
+    if (*total == 0 && (known < named || known == 0 || known == FULL_TEST_SET)) {
+        return BAD_INPUT(
+            context,
+            "%s: lists the resolved instances but not how many there were; give "
+            "--all-items with the total (500 for Verified, 300 for Lite) or a file of ids",
+            log->path);
+    }
+    if (*total == 0) {
+        *total = known;
+        add_note(context, "assumed-items",
+                 "A list of resolved instances does not say how many there were, so it was held to "
+                 "the %zu of the other inputs. If it is of a smaller set, read it alone with "
+                 "--all-items.",
+                 known);
+    }
+    if (named > *total) {
+        return BAD_INPUT(
+            context,
+            "%s: is to have %zu instances, but the inputs name %zu; check --all-items, "
+            "and that all are runs on one set",
+            log->path, *total, named);
+    }
+    return ASSAY_OK;
+}
+
+/* An instance that no input names was failed by all, so any name pairs it correctly. */
+static Status add_failures(Context *context, const LogOptions *options, const Benchmark *benchmark,
+                           Log *log) {
+    size_t total = 0;
+    TRY(settle_total(context, log, benchmark, &total));
+    const size_t named = benchmark->ids.count;
+    if (total > named && options->cluster != NULL) {
+        return BAD_INPUT(context,
+                         "%s: --cluster needs the id of every instance; give --all-items a "
+                         "file of them",
+                         log->path);
+    }
+    bool *is_present = NULL;
+    NEW(context->arena, is_present, total);
+    for (size_t i = 0; i < log->keys.count; i++) {
+        const char *id = log->answers[i].item;
+        is_present[dictionary_find(&benchmark->ids, id, strlen(id))] = true;
+    }
+    for (size_t i = 0; i < total; i++) {
+        if (!is_present[i]) {
+            const char *id = i < named
+                                 ? benchmark->ids.names[i]
+                                 : arena_format(context->arena, "(unlisted %zu)", i - named + 1);
+            TRY(swebench_add_instance(context, options, log, id, 0));
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status refuse_all_items(Context *context) {
+    return BAD_USAGE(context, "--all-items is for SWE-bench's lists of resolved ids, and no input "
+                              "is one; leave it out");
+}
+
+Status swebench_complete(Context *context, const Logs *logs) {
+    const LogOptions *options = &logs->options;
+    Benchmark benchmark = {.ids = {.arena = context->arena}};
+    TRY(options->items == NULL ? ASSAY_OK : read_items_option(context, options->items, &benchmark));
+    bool has_lists = false;
+    for (size_t i = 0; i < logs->count; i++) {
+        const Log *log = logs->items[i];
+        has_lists |= log->omits_failures;
+        TRY(log->task == swebench_task ? survey(context, log, options->items, &benchmark)
+                                       : ASSAY_OK);
+    }
+    if (options->items != NULL && !has_lists) {
+        return refuse_all_items(context);
+    }
+    for (size_t i = 0; i < logs->count; i++) {
+        Log *log = logs->items[i];
+        const bool is_whole =
+            options->items == NULL && log->stated_total > 0 && log->stated_total == log->keys.count;
+        if (log->omits_failures && !is_whole) {
+            TRY(add_failures(context, options, &benchmark, log));
+        }
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,163 @@
+/* Picks the reader for an input, and holds the flags that all readers share. */
+#include "base/limits.h"
+#include "base/number.h"
+#include "formats/builder.h"
+#include "formats/logs/log.h"
+#include "io/path.h"
+#include "io/source.h"
+
+#include <string.h>
+
+static const char *const header_choices[] = {"yes", "no", NULL};
+
+static const Parameter read_parameters[] = {
+    {.name = "input-format",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, input_format),
+     .placeholder = "NAME",
+     .help = "the file's format, if it is guessed wrongly: one of `assay list input-formats`"},
+    {.name = "delimiter",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, delimiter),
+     .placeholder = "CHARACTER",
+     .help = "what separates cells: a character, or comma, semicolon, tab, bar or space"},
+    {.name = "decimal",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, decimal),
+     .placeholder = "MARK",
+     .help = "the decimal mark: point or comma"},
+    {.name = "encoding",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, encoding),
+     .placeholder = "NAME",
+     .help = "the text's encoding, such as utf-8, utf-16 or windows-1252"},
+    {.name = "header",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(ReadOptions, header),
+     .choices = header_choices,
+     .help = "whether the first row names the columns"},
+    {.name = "skip",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(ReadOptions, skip),
+     .maximum = __builtin_inf(),
+     .placeholder = "N",
+     .help = "the number of lines above the table"},
+    {.name = "drop-missing",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(ReadOptions, drop_missing),
+     .help = "leave out rows that lack a needed value, instead of stopping"},
+    {0}};
+
+const OptionGroup read_options = {"Reading files", read_parameters};
+
+/* Tried in this order. The last takes any text. */
+static const Entry *const readers[] = {&arff_reader.entry, &json_reader.entry, &libsvm_reader.entry,
+                                       &c45_reader.entry, &delimited_reader.entry};
+
+const Catalog reader_catalog = {"input format", readers, COUNT_OF(readers)};
+
+static const Reader *recognise(const Source *source) {
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(readers) && !((const Reader *)readers[i])->recognises(source)) {
+        i++;
+    }
+    return (const Reader *)readers[i];
+}
+
+static Status read_source(Context *context, const char *path, const ReadOptions *options,
+                          const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
+    const Entry *named = NULL;
+    if (options->input_format != NULL) {
+        TRY(catalog_find(context, &reader_catalog, options->input_format, &named));
+    }
+    if (logs == NULL || named != NULL) {
+        TRY(source_open(context, path, options->encoding, source));
+    } else {
+        const size_t known = logs->count;
+        TRY(logs_gather(context, path, options->encoding, logs, source));
+        if (logs->count > known) {
+            *table = (Table){.source = path};
+            return ASSAY_OK;
+        }
+    }
+    *table = (Table){.source = source->path};
+    TRY(allocated(table->name = path_stem(context->arena, path)));
+    const Reader *reader = named != NULL ? (const Reader *)named : recognise(source);
+    return reader->read(context, source, options, chooser, table);
+}
+
+Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
+                      ColumnUse **uses) {
+    NEW(context->arena, *uses, table->column_count);
+    if (chooser == NULL) {
+        return ASSAY_OK;
+    }
+    Table header = *table;
+    header.row_count = 0;
+    return chooser->choose(context, chooser->state, &header, *uses);
+}
+
+Status check_table_size(Context *context, const Source *source, size_t rows, size_t columns) {
+    if (rows > MAX_ROWS || columns > MAX_COLUMNS) {
+        return BAD_INPUT(context, "%s: has more %s than the limit of %s", source->path,
+                         rows > MAX_ROWS ? "rows" : "columns",
+                         number_count(rows > MAX_ROWS ? MAX_ROWS : MAX_COLUMNS).text);
+    }
+    const size_t most = FREELY_FILLED_CELLS + MAX_CELLS_PER_BYTE * source->length;
+    if (rows * columns > most) {
+        return BAD_INPUT(context,
+                         "%s: is too sparse to hold as a full table: %s rows of %s columns are "
+                         "past the limit of %s cells; keep fewer columns",
+                         source->path, number_count(rows).text, number_count(columns).text,
+                         number_count(most).text);
+    }
+    return ASSAY_OK;
+}
+
+/* But for raw words, the caller's columns keep their types, as those of a format that declares them
+ * do. */
+static Status borrow_table(Context *context, const Table *given, const ColumnChooser *chooser,
+                           Table *table) {
+    *table = *given;
+    table->source = given->source != NULL ? given->source : given->name;
+    table->format = given->format != NULL ? given->format : "a table in memory";
+    if (given->column_count == 0) {
+        return BAD_INPUT(context, "%s: has no columns", table->source);
+    }
+    NEW(context->arena, table->columns, given->column_count);
+    memcpy(table->columns, given->columns, given->column_count * sizeof *given->columns);
+    ColumnUse *uses = NULL;
+    TRY(choose_columns(context, chooser, table, &uses));
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].is_raw) {
+            TRY(builder_interpret(context, table, uses[i], &table->columns[i]));
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status read_table_or_logs(Context *context, Input input, const ReadOptions *options,
+                          const ColumnChooser *chooser, Logs *logs, Table *table) {
+    const size_t known = logs != NULL ? logs->count : 0;
+    for (const StandIn *at = context->stand_ins; at != NULL; at = at->next) {
+        input.table = at->path == input.path ? at->table : input.table;
+    }
+    if (input.table != NULL) {
+        TRY(borrow_table(context, input.table, chooser, table));
+    } else {
+        Source source = {0};
+        const Status status =
+            read_source(context, input.path, options, chooser, logs, &source, table);
+        source_close(context, &source);
+        TRY(status);
+    }
+    if (table->row_count == 0 && (logs == NULL || logs->count == known)) {
+        return BAD_INPUT(context, "%s: has column names but no rows of data", table->source);
+    }
+    return ASSAY_OK;
+}
+
+Status read_table(Context *context, Input input, const ReadOptions *options,
+                  const ColumnChooser *chooser, Table *table) {
+    return read_table_or_logs(context, input, options, chooser, NULL, table);
+}

@@ -1,0 +1,54 @@
+/* Reading a file of any format as a Table. */
+#ifndef ASSAY_FORMATS_READ_H
+#define ASSAY_FORMATS_READ_H
+
+#include "base/catalog.h"
+#include "data/table.h"
+
+typedef enum HeaderChoice { HEADER_GUESS = -1, HEADER_YES, HEADER_NO } HeaderChoice;
+
+/* What is NULL or negative is worked out from the file. */
+typedef struct ReadOptions {
+    const char *input_format;
+    const char *delimiter;
+    const char *decimal;
+    const char *encoding;
+    HeaderChoice header;
+    int64_t skip;
+    bool drop_missing;
+} ReadOptions;
+
+extern const OptionGroup read_options;
+
+/* A file to read, or a table that the caller already has. */
+typedef struct Input {
+    const char *path; /* "-" is standard input; NULL for a table */
+    const Table *table;
+} Input;
+
+typedef enum ColumnUse {
+    USE_GUESS,   /* numeric if it holds numbers; a stray word among them is an error */
+    USE_NUMBERS, /* anything else is an error */
+    USE_LABELS,  /* nominal; spellings of one label (1 and 1.0, Yes and yes) are joined */
+    USE_NAMES,   /* nominal, exactly as written but for padding; only an empty cell is missing */
+    USE_SKIP,
+    USE_IDS, /* as USE_NAMES, but may be numeric if every cell is a plain whole number */
+} ColumnUse;
+
+/* Lets a caller say from the header how it wants each column, so that a large file is parsed once
+ * and only where needed. `header` has names but no rows; `uses` comes filled with USE_GUESS. A
+ * format that declares its types may keep to them, so callers still check what they get. */
+typedef struct ColumnChooser {
+    Status (*choose)(Context *context, void *state, const Table *header, ColumnUse *uses);
+    void *state;
+    const Table *training; /* if this is its test file: a sparse format gets all of its columns */
+} ColumnChooser;
+
+/* The chooser may be NULL; otherwise it is called once, for a table in memory too. A table without
+ * rows is an error. */
+MUST_USE Status read_table(Context *context, Input input, const ReadOptions *options,
+                           const ColumnChooser *chooser, Table *table);
+
+extern const Catalog reader_catalog;
+
+#endif

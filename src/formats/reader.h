@@ -1,0 +1,31 @@
+/* What a format must supply to be read as a Table. Each is one file, and one row in read.c. */
+#ifndef ASSAY_FORMATS_READER_H
+#define ASSAY_FORMATS_READER_H
+
+#include "formats/read.h"
+#include "io/source.h"
+
+typedef struct Reader {
+    Entry entry;
+    bool (*recognises)(const Source *source);
+
+    /* `table` comes with its name and source. Nothing in it may point into the source's bytes. */
+    Status (*read)(Context *context, const Source *source, const ReadOptions *options,
+                   const ColumnChooser *chooser, Table *table);
+} Reader;
+
+/* Asks the chooser, which may be NULL, how it wants each of the table's named columns. */
+MUST_USE Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
+                               ColumnUse **uses);
+
+/* Refuses a table that is past the limits, or far larger in memory than in its file. */
+MUST_USE Status check_table_size(Context *context, const Source *source, size_t rows,
+                                 size_t columns);
+
+extern const Reader arff_reader;
+extern const Reader c45_reader;
+extern const Reader delimited_reader;
+extern const Reader json_reader;
+extern const Reader libsvm_reader;
+
+#endif

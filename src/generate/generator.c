@@ -1,0 +1,103 @@
+/* The catalog of generators, and drawing a data set from one. */
+#include "generate/generator.h"
+
+#include <math.h>
+
+extern const Generator waveform_generator;
+extern const Generator led_generator;
+extern const Generator friedman1_generator;
+extern const Generator gaussians_generator;
+extern const Generator noise_generator;
+extern const Generator esl_knn_generator;
+extern const Generator esl_subset_generator;
+
+static const Entry *const generators[] = {
+    &waveform_generator.entry,   &led_generator.entry,   &friedman1_generator.entry,
+    &gaussians_generator.entry,  &noise_generator.entry, &esl_knn_generator.entry,
+    &esl_subset_generator.entry,
+};
+
+const Catalog generator_catalog = {
+    .noun = "generator", .entries = generators, .count = COUNT_OF(generators)};
+
+const char *const generated_problems[] = {
+    [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
+
+double draw_rounded(double value) {
+    return rint(value * 1e6) / 1e6 + 0.0; /* never -0.0 */
+}
+
+void draw_uniforms(Random *random, double *features, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        features[i] = draw_rounded(random_uniform(random));
+    }
+}
+
+void draw_normals(Random *random, double *features, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        features[i] = draw_rounded(random_normal(random));
+    }
+}
+
+const char *generated_feature_name(Arena *arena, size_t feature) {
+    return arena_format(arena, "x%zu", feature + 1);
+}
+
+Status sample_new(Arena *arena, const Spec *generator, size_t row_count, Sample *sample) {
+    const Recipe *recipe = generator->settings;
+    const size_t width = (size_t)recipe->features;
+    const size_t class_count = generator_of(generator)->class_count(recipe);
+    *sample = (Sample){.generator = generator};
+    Column *features = NULL;
+    NEW(arena, features, width);
+    NEW(arena, sample->cells, width * row_count);
+    NEW(arena, sample->scratch, width);
+    for (size_t i = 0; i < width; i++) {
+        features[i] = (Column){.type = COLUMN_NUMERIC, .numbers = sample->cells + i * row_count};
+        TRY(allocated(features[i].name = generated_feature_name(arena, i)));
+    }
+    if (class_count == 0) {
+        NEW(arena, sample->values, row_count);
+    } else {
+        NEW(arena, sample->classes, row_count);
+    }
+    sample->dataset = (Dataset){
+        .name = generator->text,
+        .source = generator->text,
+        .row_count = row_count,
+        .feature_count = width,
+        .features = features,
+        .target_name = "y",
+        .target = {.problem = class_count == 0 ? PROBLEM_REGRESSION : PROBLEM_CLASSIFICATION,
+                   .values = sample->values,
+                   .classes = sample->classes,
+                   .class_names = class_count == 0 ? NULL : generator_of(generator)->class_names,
+                   .class_count = class_count,
+                   .positive = class_count == 2 ? 1 : MISSING_CODE}};
+    return ASSAY_OK;
+}
+
+Status sample_draw(Context *context, Sample *sample, Random *random, size_t first, size_t count,
+                   double *truths) {
+    enum { ROWS_BETWEEN_POLLS = 16 };
+    const Generator *generator = generator_of(sample->generator);
+    const Recipe *recipe = sample->generator->settings;
+    const Dataset *dataset = &sample->dataset;
+    for (size_t row = first; row < first + count; row++) {
+        TRY(row % ROWS_BETWEEN_POLLS == 0 ? progress_poll(context) : ASSAY_OK);
+        const double target = generator->draw(recipe, random, sample->scratch);
+        if (sample->values != NULL) {
+            sample->values[row] = target;
+        } else {
+            sample->classes[row] = (int32_t)target;
+        }
+        for (size_t i = 0; i < dataset->feature_count; i++) {
+            sample->cells[i * dataset->row_count + row] = sample->scratch[i];
+        }
+        if (truths != NULL) {
+            generator->truth(recipe, sample->scratch,
+                             truths + (row - first) * target_width(&dataset->target));
+        }
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,165 @@
+/* Reading a table as a Dataset, and saying how it was read. The steps are in dataset/. */
+#include "roles/dataset.h"
+#include "base/number.h"
+#include "data/levels.h"
+#include "roles/dataset/draft.h"
+#include "roles/problem.h"
+
+static const Parameter dataset_parameters[] = {
+    {.name = "target",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(DatasetOptions, target),
+     .placeholder = "COLUMN",
+     .help = "what to predict (default: the last column with no other role)"},
+    {.name = "problem",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(DatasetOptions, problem),
+     .choices = problem_names,
+     .placeholder = "KIND",
+     .help = "whether the target holds classes or quantities"},
+    {.name = "positive",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(DatasetOptions, positive),
+     .placeholder = "CLASS",
+     .help = "the positive one of two classes (default: 1, true or yes, else the rarer)"},
+    {.name = "ignore",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(DatasetOptions, ignore),
+     .placeholder = "COLUMNS",
+     .help = "columns to leave out, separated by commas"},
+    {.name = "group",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(DatasetOptions, group),
+     .placeholder = "COLUMN",
+     .help = "rows with the same value here stay on one side of every split"},
+    {.name = "time",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(DatasetOptions, time),
+     .placeholder = "COLUMN",
+     .help = "numbers or dates that order the rows, for --plan time"},
+    {.name = "weight",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(DatasetOptions, weight),
+     .placeholder = "COLUMN",
+     .help = "how much each row counts"},
+    {.name = "test-data",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(DatasetOptions, test_data),
+     .placeholder = "FILE",
+     .help = "test on this file, after training on all of the other"},
+    {0}};
+
+const OptionGroup dataset_options = {.title = "Data sets", .parameters = dataset_parameters};
+
+/* Groups are numbered as they appear, so that splits do not depend on how their names are typed.
+ * Folds keep their own order. */
+static Status make_partition(Context *context, Draft *draft, Role role, const Column **partition) {
+    Column *column = &draft->columns[role];
+    if (!draft_has(draft, role)) {
+        return ASSAY_OK;
+    }
+    TRY(column_as_labels(context, column, draft->row_count, column));
+    *partition = column;
+    return role == ROLE_GROUP ? levels_order_by_appearance(context->arena, column, draft->row_count)
+                              : levels_drop_unused(context->arena, column, draft->row_count);
+}
+
+/* The types are told apart so that a wrong guess is seen. Those that a file declares are no guess.
+ */
+static void describe_features(const Dataset *dataset, Buffer *words) {
+    size_t numeric = 0;
+    size_t declared = 0;
+    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+        const Column *column = &dataset->features[feature];
+        numeric += column->type == COLUMN_NUMERIC;
+        declared += column->type == COLUMN_NOMINAL && column->declared;
+    }
+    const size_t nominal = dataset->feature_count - numeric;
+    if (numeric > 0 && nominal > 0 && declared == nominal) {
+        buffer_format(words, "%s features", number_count(dataset->feature_count).text);
+        return;
+    }
+    if (numeric > 0) {
+        buffer_format(words, "%s numeric %s", number_count(numeric).text, nominal > 0 ? "+ " : "");
+    }
+    if (nominal > 0) {
+        buffer_format(words, "%s nominal ", number_count(nominal).text);
+    }
+    buffer_format(words, "%sfeature%s", dataset->feature_count == 0 ? "no " : "",
+                  plural(dataset->feature_count));
+}
+
+static void describe_roles(const Draft *draft, const DatasetOptions *options, Buffer *words) {
+    const Column *columns = draft->columns;
+    if (draft_has(draft, ROLE_GROUP)) {
+        const size_t count = columns[ROLE_GROUP].level_count;
+        buffer_format(words, "; %s group%s in '%s'", number_count(count).text, plural(count),
+                      columns[ROLE_GROUP].name);
+    }
+    if (draft_has(draft, ROLE_FOLD)) {
+        buffer_format(words, "; folds in '%s'", columns[ROLE_FOLD].name);
+    }
+    if (draft_has(draft, ROLE_TIME)) {
+        buffer_format(words, "; %s in '%s'", columns[ROLE_TIME].is_date ? "dates" : "times",
+                      columns[ROLE_TIME].name);
+    }
+    if (draft->has_format_weights) {
+        buffer_add(words, "; rows weighted as in the file");
+    } else if (draft_has(draft, ROLE_WEIGHT)) {
+        buffer_format(words, "; weights in '%s'", columns[ROLE_WEIGHT].name);
+    }
+    if (options->ignore.count > 0) {
+        buffer_add(words, "; ignored ");
+        buffer_add_names(words, options->ignore.items, options->ignore.count, MAX_NAMES_SHOWN);
+    }
+    if (draft->held_out_count > 0) {
+        buffer_format(words, "; %s test row%s from %s", number_count(draft->held_out_count).text,
+                      plural(draft->held_out_count), options->test_data);
+    }
+}
+
+static const char *how_target_was_chosen(const Table *table, const DatasetOptions *options,
+                                         const char *target_name) {
+    if (options->target != NULL) {
+        return "";
+    }
+    return table->columns[table->column_count - 1].name == target_name ? " (last column)"
+                                                                       : " (last unused column)";
+}
+
+Status read_dataset(Context *context, Input input, const ReadOptions *reading,
+                    const DatasetOptions *options, Dataset *dataset) {
+    Table table;
+    Draft draft;
+    TRY(draft_read(context, input, reading, options, &table, &draft));
+    if (options->test_data != NULL) {
+        TRY(draft_add_held_out(context, &table, reading, options, &draft));
+    }
+    *dataset = (Dataset){.name = table.name,
+                         .source = table.source,
+                         .row_count = draft.row_count,
+                         .held_out_count = draft.held_out_count,
+                         .feature_count = draft.column_count - ROLE_COUNT,
+                         .features = draft.columns + ROLE_COUNT,
+                         .target_name = draft.columns[ROLE_TARGET].name,
+                         .weights = draft.columns[ROLE_WEIGHT].numbers,
+                         .times = draft.columns[ROLE_TIME].numbers,
+                         .spare_columns = draft.spare_columns,
+                         .source_rows = draft.source_rows};
+    TRY(make_partition(context, &draft, ROLE_GROUP, &dataset->groups));
+    TRY(make_partition(context, &draft, ROLE_FOLD, &dataset->folds));
+
+    const size_t rows = draft_training_rows(&draft);
+    Buffer words = {.arena = context->arena};
+    buffer_format(&words, "%s: %s, %s row%s, ", table.name, table.format, number_count(rows).text,
+                  plural(rows));
+    describe_features(dataset, &words);
+    buffer_format(&words, "; target '%s'%s, ", dataset->target_name,
+                  how_target_was_chosen(&table, options, dataset->target_name));
+    TRY(draft_make_target(context, &draft, options, &dataset->target, &words));
+    describe_roles(&draft, options, &words);
+    const char *line = NULL;
+    TRY(buffer_finish(&words, &line));
+    add_reading(context, "%s", line);
+    return ASSAY_OK;
+}

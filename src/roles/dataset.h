@@ -1,0 +1,29 @@
+/* Deciding what each column of a table is to a Dataset. */
+#ifndef ASSAY_ROLES_DATASET_H
+#define ASSAY_ROLES_DATASET_H
+
+#include "data/dataset.h"
+#include "formats/read.h"
+
+typedef struct DatasetOptions {
+    const char *target;
+    int problem; /* a Problem, or -1 to decide from the target */
+    const char *positive;
+    TextList ignore;
+    const char *group;
+    const char *time;
+    const char *weight;
+    const char *test_data;
+
+    /* Set by the command, not by a flag. */
+    const char *fold_column; /* the plan's, or NULL */
+    int implied_problem;     /* the Problem that the metrics asked for imply, or -1 */
+} DatasetOptions;
+
+extern const OptionGroup dataset_options;
+
+/* Reads a data set, with its test file if it has one, and says how it was read. */
+MUST_USE Status read_dataset(Context *context, Input input, const ReadOptions *reading,
+                             const DatasetOptions *options, Dataset *dataset);
+
+#endif

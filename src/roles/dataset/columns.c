@@ -1,0 +1,201 @@
+/* Giving each column of a data set's main file its role. */
+#include "base/date.h"
+#include "data/levels.h"
+#include "roles/dataset/draft.h"
+
+enum {
+    JUDGED_LEVELS = 100,
+    MIN_ROWS_OF_IDENTIFIER = 20 /* fewer words may all differ by chance */
+};
+
+const char *role_flag(Role role) {
+    static const char *const flags[ROLE_COUNT] = {"--target", "--group", "--time", "--weight",
+                                                  "--plan column"};
+    return flags[role];
+}
+
+static const char *role_column_name(const DatasetOptions *options, Role role) {
+    const char *const names[ROLE_COUNT] = {options->target, options->group, options->time,
+                                           options->weight, options->fold_column};
+    return names[role];
+}
+
+static ColumnUse role_use(const DatasetOptions *options, Role role) {
+    if (role == ROLE_TARGET) {
+        const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
+        if (problem == PROBLEM_CLASSIFICATION) {
+            return USE_LABELS;
+        }
+        return options->problem == PROBLEM_REGRESSION ? USE_NUMBERS : USE_GUESS;
+    }
+    if (role == ROLE_WEIGHT) {
+        return USE_NUMBERS;
+    }
+    return role == ROLE_GROUP ? USE_LABELS : USE_GUESS;
+}
+
+typedef struct Casting {
+    const DatasetOptions *options;
+    ptrdiff_t columns[ROLE_COUNT];
+    bool *is_taken; /* by column: it has a role, or is ignored */
+} Casting;
+
+static Status cast_named_columns(Context *context, const Table *header, Casting *casting,
+                                 ColumnUse *uses) {
+    const DatasetOptions *options = casting->options;
+    const Column *column = NULL;
+    for (size_t item = 0; item < options->ignore.count; item++) {
+        TRY(table_find(context, header, "--ignore", options->ignore.items[item], &column));
+        casting->is_taken[column - header->columns] = true;
+        uses[column - header->columns] = USE_SKIP;
+    }
+    /* The target comes last, to see whether its column is taken. The others may share one. */
+    for (size_t step = 1; step <= ROLE_COUNT; step++) {
+        const Role role = (Role)(ROLE_COUNT - step);
+        const char *name = role_column_name(options, role);
+        casting->columns[role] = NO_COLUMN;
+        if (name == NULL) {
+            continue;
+        }
+        TRY(table_find(context, header, role_flag(role), name, &column));
+        const ptrdiff_t index = column - header->columns;
+        if (role == ROLE_TARGET && casting->is_taken[index]) {
+            Role rival = ROLE_GROUP;
+            while (rival < ROLE_COUNT && casting->columns[rival] != index) {
+                rival++;
+            }
+            return BAD_USAGE(context, "column '%s' is given to both --target and %s; drop one",
+                             column->name, rival == ROLE_COUNT ? "--ignore" : role_flag(rival));
+        }
+        if (!casting->is_taken[index] || uses[index] == USE_SKIP) {
+            uses[index] = role_use(options, role);
+        }
+        casting->columns[role] = index;
+        casting->is_taken[index] = true;
+    }
+    return ASSAY_OK;
+}
+
+static Status cast_columns(Context *context, void *state, const Table *header, ColumnUse *uses) {
+    Casting *casting = state;
+    NEW(context->arena, casting->is_taken, header->column_count);
+    TRY(cast_named_columns(context, header, casting, uses));
+    for (size_t index = header->column_count; casting->columns[ROLE_TARGET] == NO_COLUMN;) {
+        if (index-- == 0) {
+            return BAD_INPUT(context,
+                             "%s has no column left to be the target; each is ignored or has "
+                             "another role",
+                             header->source);
+        }
+        if (!casting->is_taken[index] && !header->columns[index].is_row_index) {
+            casting->columns[ROLE_TARGET] = (ptrdiff_t)index;
+            casting->is_taken[index] = true;
+            uses[index] = role_use(casting->options, ROLE_TARGET);
+        }
+    }
+    return ASSAY_OK;
+}
+
+typedef enum Flaw { FLAW_ROW_INDEX, FLAW_FREE_TEXT, FLAW_IDENTIFIER, FLAW_EMPTY, FLAW_NONE } Flaw;
+
+static const char *const flaw_explanations[FLAW_NONE] = {
+    [FLAW_ROW_INDEX] = "it only numbers the rows, and their order can give the target away. To use "
+                       "it, give it a name",
+    [FLAW_FREE_TEXT] = "learners cannot use free text. If the strings are categories, declare them "
+                       "as {a,b,...}",
+    [FLAW_IDENTIFIER] = "every row has different text, as with names or ids, so nothing learned "
+                        "would carry over to new rows. --ignore does the same without this note",
+    [FLAW_EMPTY] = "every value is missing. --ignore does the same without this note"};
+
+static Status find_flaw(Arena *arena, const Column *column, size_t row_count, Flaw *flaw) {
+    *flaw = FLAW_NONE;
+    if (column->is_row_index || column->is_free_text) {
+        *flaw = column->is_row_index ? FLAW_ROW_INDEX : FLAW_FREE_TEXT;
+        return ASSAY_OK;
+    }
+    if (column->declared) {
+        return ASSAY_OK;
+    }
+    if (column_first_known(column, row_count) == row_count) {
+        *flaw = FLAW_EMPTY;
+    } else if (column->type == COLUMN_NOMINAL && column->level_count >= MIN_ROWS_OF_IDENTIFIER) {
+        LevelCounts counts;
+        TRY(levels_count(arena, column, row_count, &counts));
+        *flaw = counts.occurring == counts.known ? FLAW_IDENTIFIER : FLAW_NONE;
+    }
+    return ASSAY_OK;
+}
+
+static void note_left_out(Context *context, const Table *table, Flaw flaw, const TextList *names) {
+    Buffer list = {.arena = context->arena};
+    if (flaw == FLAW_ROW_INDEX) {
+        buffer_add(&list, "the first column");
+    } else {
+        buffer_format(&list, "column%s ", plural(names->count));
+        buffer_add_names(&list, names->items, names->count, MAX_NAMES_SHOWN);
+    }
+    add_note(context, "unused-column", "%s: left out %s, since %s.", table->name,
+             buffer_text(&list), flaw_explanations[flaw]);
+}
+
+/* They are not converted, since 01/02/2024 may be in either of two months. */
+static void note_unread_dates(Context *context, const Table *table, const Column *column) {
+    const size_t judged = column->level_count < JUDGED_LEVELS ? column->level_count : JUDGED_LEVELS;
+    const char *example = NULL;
+    size_t dates = 0;
+    for (size_t level = 0; level < judged && !column->declared; level++) {
+        if (date_is_in_other_form(column->levels[level]) && dates++ == 0) {
+            example = column->levels[level];
+        }
+    }
+    if (2 * dates > judged) {
+        add_note(
+            context, "unread-dates",
+            "%s, column '%s': values such as '%.40s' look like dates, but were read as labels, "
+            "which have no order. To use them as dates, write them as 2024-12-31.",
+            table->name, column->name, example);
+    }
+}
+
+static Status gather_features(Context *context, const Table *table, const bool *is_taken,
+                              Draft *draft) {
+    TextList left_out[FLAW_NONE] = {0};
+    for (size_t index = 0; index < table->column_count; index++) {
+        const Column *column = &table->columns[index];
+        if (is_taken[index] || column->type == COLUMN_SKIPPED) {
+            continue;
+        }
+        note_unread_dates(context, table, column);
+        Flaw flaw = FLAW_NONE;
+        TRY(find_flaw(context->arena, column, table->row_count, &flaw));
+        if (flaw == FLAW_NONE) {
+            draft->columns[draft->column_count++] = *column;
+        } else {
+            TRY(text_list_add(context->arena, &left_out[flaw], column->name));
+            TRY(text_list_add(context->arena, &draft->spare_columns, column->name));
+        }
+    }
+    for (Flaw flaw = 0; flaw < FLAW_NONE; flaw++) {
+        if (left_out[flaw].count > 0) {
+            note_left_out(context, table, flaw, &left_out[flaw]);
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status draft_read(Context *context, Input input, const ReadOptions *reading,
+                  const DatasetOptions *options, Table *table, Draft *draft) {
+    Casting casting = {.options = options};
+    const ColumnChooser chooser = {.choose = cast_columns, .state = &casting};
+    TRY(read_table(context, input, reading, &chooser, table));
+
+    *draft = (Draft){.column_count = ROLE_COUNT};
+    NEW(context->arena, draft->columns, ROLE_COUNT + table->column_count);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const ptrdiff_t index = casting.columns[role];
+        draft->columns[role] =
+            index == NO_COLUMN ? (Column){.type = COLUMN_SKIPPED} : table->columns[index];
+    }
+    TRY(gather_features(context, table, casting.is_taken, draft));
+    return draft_settle_rows(context, table, reading, options, draft);
+}

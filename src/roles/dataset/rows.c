@@ -1,0 +1,191 @@
+/* Checking the target, times and weights row by row, while each row's line is still known. */
+#include "base/date.h"
+#include "base/number.h"
+#include "roles/dataset/draft.h"
+#include <math.h>
+#include <string.h>
+
+typedef bool (*LevelParser)(const char *text, size_t length, double *value);
+
+/* `complaint` follows the first value that does not parse. */
+static Status parse_levels(Context *context, const Table *table, LevelParser parse,
+                           const char *complaint, Column *column) {
+    double *values = NULL;
+    double *numbers = NULL;
+    NEW(context->arena, values, column->level_count);
+    NEW_UNSET(context->arena, numbers, table->row_count);
+    for (size_t level = 0; level < column->level_count; level++) {
+        if (!parse(column->levels[level], strlen(column->levels[level]), &values[level])) {
+            values[level] = NAN;
+        }
+    }
+    for (size_t row = 0; row < table->row_count; row++) {
+        const int32_t code = column->codes[row];
+        numbers[row] = code == MISSING_CODE ? NAN : values[code];
+        if (code != MISSING_CODE && isnan(numbers[row])) {
+            return BAD_INPUT(context, "%s, column '%s': '%.60s' %s",
+                             table_place(context->arena, table, row), column->name,
+                             column->levels[code], complaint);
+        }
+    }
+    *column = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = numbers};
+    return ASSAY_OK;
+}
+
+Status require_numbers(Context *context, const Table *table, const char *cure, Column *column) {
+    if (column->type != COLUMN_NOMINAL) {
+        return ASSAY_OK;
+    }
+    const char *complaint = NULL;
+    TRY(allocated(complaint = arena_format(context->arena, "is not a number; %s", cure)));
+    return parse_levels(context, table, number_parse, complaint, column);
+}
+
+static bool parse_date_or_month(const char *text, size_t length, double *seconds) {
+    return date_parse_iso(text, length, seconds) ||
+           (length == strlen("yyyy-MM") && text[strlen("yyyy")] == '-' &&
+            date_parse_pattern("yyyy-MM", text, length, seconds));
+}
+
+/* The first value says whether the times are numbers or dates. */
+Status require_times(Context *context, const Table *table, Column *column) {
+    if (column->type != COLUMN_NOMINAL) {
+        return ASSAY_OK;
+    }
+    const size_t row = column_first_known(column, table->row_count);
+    const char *first = row < table->row_count ? column->levels[column->codes[row]] : "";
+    double number = 0;
+    const bool is_date = !number_parse(first, strlen(first), &number);
+    TRY(parse_levels(context, table, is_date ? parse_date_or_month : number_parse,
+                     "is not a time; --time needs all numbers, or all dates with the year first, "
+                     "like 2024-03-09 or 2024-03-09 14:05:00",
+                     column));
+    column->is_date = is_date;
+    return ASSAY_OK;
+}
+
+static Status settle_weights(Context *context, const Table *table, Draft *draft) {
+    Column *weights = &draft->columns[ROLE_WEIGHT];
+    if (!draft_has(draft, ROLE_WEIGHT)) {
+        if (table->weights != NULL) {
+            *weights = (Column){.name = "", .type = COLUMN_NUMERIC, .numbers = table->weights};
+            draft->has_format_weights = true;
+        }
+        return ASSAY_OK;
+    }
+    if (table->weights != NULL) {
+        add_note(context, "unused-weights",
+                 "%s: the rows carry weights of their own, but column '%s' was used instead. Drop "
+                 "--weight to use them.",
+                 table->name, weights->name);
+    }
+    TRY(require_numbers(context, table, "--weight needs numbers from 0 up", weights));
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (weights->numbers[row] < 0) {
+            return BAD_INPUT(context,
+                             "%s, column '%s': the weight %s is negative; --weight needs numbers "
+                             "from 0 up",
+                             table_place(context->arena, table, row), weights->name,
+                             number_exact(weights->numbers[row]).text);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status check_total_weight(Context *context, const Draft *draft) {
+    double total = 0;
+    for (size_t row = 0; row < draft->row_count; row++) {
+        total += draft->columns[ROLE_WEIGHT].numbers[row];
+    }
+    if (total == 0) {
+        return BAD_INPUT(context, "%s: every row's weight is 0; at least one must be positive",
+                         draft->source);
+    }
+    if (isinf(total)) {
+        return BAD_INPUT(context, "%s: the weights are too large to add up; scale them down",
+                         draft->source);
+    }
+    return ASSAY_OK;
+}
+
+/* ROLE_COUNT if the row lacks none. */
+static Role first_missing_role(const Draft *draft, size_t row) {
+    Role role = 0;
+    while (role < ROLE_COUNT &&
+           !(draft_has(draft, role) && column_is_missing(&draft->columns[role], row))) {
+        role++;
+    }
+    return role;
+}
+
+static Status keep_complete_rows(Arena *arena, Draft *draft) {
+    int32_t *kept = NULL;
+    size_t count = 0;
+    NEW_UNSET(arena, kept, draft->row_count);
+    for (size_t row = 0; row < draft->row_count; row++) {
+        if (first_missing_role(draft, row) == ROLE_COUNT) {
+            kept[count++] = (int32_t)row;
+        }
+    }
+    for (size_t index = 0; index < draft->column_count; index++) {
+        TRY(column_select(arena, &draft->columns[index], kept, count, &draft->columns[index]));
+    }
+    draft->row_count = count;
+    draft->source_rows = kept;
+    return ASSAY_OK;
+}
+
+static Status settle_missing(Context *context, const Table *table, bool may_drop, Draft *draft) {
+    static const char *const nouns[ROLE_COUNT] = {"target", "group", "time", "weight", "fold"};
+    size_t count = 0;
+    size_t first = 0;
+    bool is_one_role = true;
+    Role role = ROLE_COUNT;
+    for (size_t row = 0; row < draft->row_count; row++) {
+        const Role missing = first_missing_role(draft, row);
+        if (missing != ROLE_COUNT && count++ == 0) {
+            first = row;
+            role = missing;
+        }
+        is_one_role &= missing == ROLE_COUNT || missing == role;
+    }
+    if (role == ROLE_COUNT) {
+        return ASSAY_OK;
+    }
+    const char *place = table_place(context->arena, table, first);
+    const char *name = draft->columns[role].name;
+    if (count == draft->row_count) {
+        return BAD_INPUT(context,
+                         "%s, column '%s': the %s is missing, and no other row is complete either; "
+                         "fill it in, or name another column with %s",
+                         place, name, nouns[role], role_flag(role));
+    }
+    if (!may_drop) {
+        return BAD_INPUT(
+            context,
+            "%s, column '%s': the %s is missing; fill it in, or give --drop-missing to "
+            "leave out %s incomplete row%s",
+            place, name, nouns[role], number_count(count).text, plural(count));
+    }
+    add_note(
+        context, "dropped-rows",
+        "Left out %s of %s rows for a missing %s%s (first at %s). If such rows differ from the "
+        "rest, the results do not speak for them.",
+        number_count(count).text, number_count(draft->row_count).text, nouns[role],
+        is_one_role ? "" : " or other needed value", place);
+    return keep_complete_rows(context->arena, draft);
+}
+
+Status draft_settle_rows(Context *context, const Table *table, const ReadOptions *reading,
+                         const DatasetOptions *options, Draft *draft) {
+    draft->source = table->source;
+    draft->row_count = table->row_count;
+    if (options->problem == PROBLEM_REGRESSION) {
+        TRY(require_numbers(context, table, "--problem regression needs a numeric target",
+                            &draft->columns[ROLE_TARGET]));
+    }
+    TRY(require_times(context, table, &draft->columns[ROLE_TIME]));
+    TRY(settle_weights(context, table, draft));
+    TRY(settle_missing(context, table, reading->drop_missing, draft));
+    return draft_has(draft, ROLE_WEIGHT) ? check_total_weight(context, draft) : ASSAY_OK;
+}

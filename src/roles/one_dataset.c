@@ -1,0 +1,133 @@
+/* Cutting tables of predictions, and Scores, down to one data set. */
+#include "roles/one_dataset.h"
+
+#include "roles/scores/scale.h"
+#include <string.h>
+
+Status filter_admits(DatasetFilter *filter, const char *name, bool *admits) {
+    int32_t code;
+    *admits = filter->wanted == NULL || text_equal(filter->wanted, name);
+    return dictionary_add(&filter->seen, name, strlen(name), &code);
+}
+
+/* So that messages still name the lines of the file. */
+static Status keep_lines(Arena *arena, const int32_t *rows, size_t count, Table *table) {
+    LineRun *runs = NULL;
+    size_t run_count = 0;
+    size_t capacity = 0;
+    const LineRun *old = table->line_runs;
+    for (size_t at = 0; at < count && table->line_run_count > 0; at++) {
+        const size_t row = (size_t)rows[at];
+        while (old + 1 < table->line_runs + table->line_run_count && old[1].row <= row) {
+            old++;
+        }
+        if (at == 0 || rows[at] != rows[at - 1] + 1 || old->row == row) {
+            RESERVE(arena, runs, capacity, run_count + 1);
+            runs[run_count++] = (LineRun){.row = at, .line = old->line + row - old->row};
+        }
+    }
+    table->line_runs = runs;
+    table->line_run_count = run_count;
+    return ASSAY_OK;
+}
+
+static Status keep_rows(Arena *arena, const int32_t *rows, size_t count, Table *table) {
+    for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
+        TRY(column_select(arena, column, rows, count, column));
+    }
+    if (table->weights != NULL) {
+        Column weights = {.type = COLUMN_NUMERIC, .numbers = table->weights};
+        TRY(column_select(arena, &weights, rows, count, &weights));
+        table->weights = weights.numbers;
+    }
+    table->row_count = count;
+    return keep_lines(arena, rows, count, table);
+}
+
+Status filter_rows(Context *context, DatasetFilter *filter, const Column *names, Table *table) {
+    if (filter->wanted == NULL || names == NULL) {
+        return ASSAY_OK;
+    }
+    Column labels;
+    bool *admitted = NULL;
+    TRY(column_as_labels(context, names, table->row_count, &labels));
+    NEW(context->arena, admitted, labels.level_count);
+    for (size_t level = 0; level < labels.level_count; level++) {
+        TRY(filter_admits(filter, labels.levels[level], &admitted[level]));
+    }
+    int32_t *rows = NULL;
+    size_t count = 0;
+    NEW_UNSET(context->arena, rows, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        /* A row that names none is kept, to be refused like any other gap. */
+        if (labels.codes[row] == MISSING_CODE || admitted[labels.codes[row]]) {
+            rows[count++] = (int32_t)row;
+        }
+    }
+    return keep_rows(context->arena, rows, count, table);
+}
+
+/* The data set's splits, if it has any, become the tasks. */
+static Status keep_task(Context *context, const ScoresOptions *options, size_t task,
+                        Scores *scores) {
+    const Scores all = *scores;
+    TRY(scores_of_items(context, &all, &task, 1, scores));
+    scores->name = all.tasks[task];
+    if (scores->model_count == 0) {
+        return BAD_INPUT(context, "%s: every score of '%s' is missing; give --dataset another",
+                         all.name, scores->name);
+    }
+    if (all.resampling != NULL && all.resampling[task].split_count == scores->repeat_count &&
+        scores->repeat_count > 1) {
+        scores->resampling = &all.resampling[task];
+        scores->gaps = NULL;
+        scores->task_kind = TASK_FOLD;
+        scores->task_count = scores->repeat_count;
+        scores->repeat_count = 1;
+        scores->tasks = NULL;
+        scores->clusters = NULL;
+        scores->cluster_count = 0;
+    }
+    return settle_chance(context, options, scores);
+}
+
+Status filter_scores(Context *context, DatasetFilter *filter, const ScoresOptions *options,
+                     Results *results) {
+    if (filter->wanted == NULL) {
+        return ASSAY_OK;
+    }
+    const size_t count = results->score_count;
+    results->score_count = 0;
+    results->overall = NULL;
+    for (size_t index = 0; index < count; index++) {
+        Scores scores = results->scores[index];
+        const bool has_datasets = scores.task_kind == TASK_DATASET && scores.tasks != NULL;
+        bool admits = false;
+        TRY(has_datasets ? ASSAY_OK : filter_admits(filter, scores.name, &admits));
+        for (size_t task = 0; has_datasets && !admits && task < scores.task_count; task++) {
+            TRY(filter_admits(filter, scores.tasks[task], &admits));
+            TRY(admits ? keep_task(context, options, task, &scores) : ASSAY_OK);
+        }
+        if (admits) {
+            results->scores[results->score_count++] = scores;
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status filter_finish(Context *context, const DatasetFilter *filter) {
+    const char *wanted = filter->wanted;
+    if (wanted == NULL) {
+        return ASSAY_OK;
+    }
+    if (filter->seen.count == 0) {
+        return BAD_USAGE(context, "the input names no data sets; leave out --dataset");
+    }
+    if (dictionary_find(&filter->seen, wanted, strlen(wanted)) < 0) {
+        return BAD_USAGE(
+            context, "--dataset: the input has no data set '%s'; %s", wanted,
+            suggest_name(context->arena, wanted, filter->seen.names, filter->seen.count));
+    }
+    add_reading(context, "Only '%s' was kept, as --dataset asks.", wanted);
+    return ASSAY_OK;
+}

@@ -1,0 +1,396 @@
+/* Gathering the classes that a data set's sheets speak of, and coding every column by them. */
+#include "base/limits.h"
+#include "base/number.h"
+#include "data/levels.h"
+#include "roles/positive_class.h"
+#include "roles/predictions/sheet.h"
+
+typedef struct Census {
+    Context *context;
+    SheetList sheets;
+    const PredictionOptions *options;
+    ClassSet classes;
+    size_t actual_count;      /* the first classes are those of the actual columns */
+    const char *scored_class; /* the class of a lone probability column */
+    bool has_bare_score;      /* one whose class nothing names */
+} Census;
+
+typedef Status (*ModelStep)(Census *census, Sheet *sheet, ModelColumns *model);
+
+static Status for_each_model(Census *census, ModelStep step) {
+    for (size_t index = 0; index < census->sheets.count; index++) {
+        Sheet *sheet = &census->sheets.items[index];
+        for (size_t model = 0; model < sheet->model_count; model++) {
+            TRY(step(census, sheet, &sheet->models[model]));
+            TRY(progress_poll(census->context));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Makes the column nominal, and lists the labels that occur in it. */
+static Status list_labels(Context *context, const Sheet *sheet, const Column **column,
+                          TextList *labels) {
+    TRY(sheet_need_labels(context, sheet, column));
+    LevelCounts counts;
+    TRY(levels_count(context->arena, *column, sheet->row_count, &counts));
+    if (counts.occurring > MAX_CLASSES) {
+        return BAD_INPUT(context,
+                         "%s, column '%s' has %s classes, past the limit of %s; for quantities, "
+                         "give --problem regression and its metrics",
+                         sheet->table->source, (*column)->name, number_count(counts.occurring).text,
+                         number_count(MAX_CLASSES).text);
+    }
+    *labels = (TextList){0};
+    for (size_t level = 0; level < (*column)->level_count; level++) {
+        if (counts.rows[level] > 0) {
+            TRY(text_list_add(context->arena, labels, (*column)->levels[level]));
+        }
+    }
+    arena_release(context->arena, counts.rows);
+    return ASSAY_OK;
+}
+
+static Status add_labels(Census *census, const Sheet *sheet, const TextList *labels) {
+    for (size_t index = 0; index < labels->count; index++) {
+        const char *label = labels->items[index];
+        TRY(class_set_add(&census->classes, label));
+        const char *known = census->classes.names.items[class_set_find(&census->classes, label)];
+        if (!text_equal(known, label)) {
+            add_note(census->context, "joined-labels",
+                     "%s: '%s' and '%s' were read as one class. If they differ, rename one.",
+                     sheet->table->source, known, label);
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* The other of 0/1, false/true or no/yes, or NULL. */
+static const char *evident_partner(const char *name) {
+    static const char *const partners[] = {"0", "1", "false", "true", "no", "yes"};
+    for (size_t index = 0; index < COUNT_OF(partners); index++) {
+        if (evident_positive_class((const char *[]){name, partners[index]}, 2) != MISSING_CODE) {
+            return partners[index];
+        }
+    }
+    return NULL;
+}
+
+/* Reads predictions of 0/1 as actual values of false/true, and the like. */
+static Status translate_pair(Census *census, const Sheet *sheet, ModelColumns *model,
+                             TextList *labels) {
+    const char *const *actual = census->classes.names.items;
+    const int32_t positive = evident_positive_class(actual, census->actual_count);
+    const char *pair[] = {labels->items[0], labels->count == 1 ? evident_partner(labels->items[0])
+                                                               : labels->items[1]};
+    const int32_t own = labels->count > 2 || pair[1] == NULL ? -1 : evident_positive_class(pair, 2);
+    if (positive == MISSING_CODE || own == MISSING_CODE) {
+        return ASSAY_OK;
+    }
+    Column *renamed = NULL;
+    const char **levels = NULL;
+    NEW(census->context->arena, renamed, 1);
+    NEW(census->context->arena, levels, model->predicted->level_count);
+    *renamed = *model->predicted;
+    for (size_t level = 0; level < renamed->level_count; level++) {
+        levels[level] = actual[renamed->levels[level] == pair[own] ? positive : 1 - positive];
+    }
+    renamed->levels = levels;
+    model->predicted = renamed;
+    labels->count = 0;
+    add_note(census->context, "joined-labels",
+             "%s, column '%s': '%s' was read as '%s', and '%s' as '%s', to match the actual "
+             "values. If that is wrong, spell them alike.",
+             sheet->table->source, renamed->name, pair[own], actual[positive], pair[1 - own],
+             actual[1 - positive]);
+    return ASSAY_OK;
+}
+
+static Status add_predicted(Census *census, Sheet *sheet, ModelColumns *model) {
+    if (model->predicted == NULL) {
+        return ASSAY_OK;
+    }
+    TextList labels;
+    TRY(list_labels(census->context, sheet, &model->predicted, &labels));
+    size_t shared = 0;
+    const char *stranger = NULL;
+    for (size_t index = 0; index < labels.count; index++) {
+        const int32_t known = class_set_find(&census->classes, labels.items[index]);
+        const bool is_actual = known >= 0 && (size_t)known < census->actual_count;
+        shared += is_actual;
+        stranger = is_actual ? stranger : labels.items[index];
+    }
+    if (stranger != NULL) {
+        TRY(translate_pair(census, sheet, model, &labels));
+    }
+    if (shared == 0 && labels.count > 1 && census->actual_count > 1) {
+        return BAD_INPUT(census->context,
+                         "%s, column '%s' shares no label with the actual values (it has '%s' "
+                         "where they have '%s'); spell them alike, or if it holds scores, name it "
+                         "with --score",
+                         sheet->table->source, model->predicted->name, stranger,
+                         census->classes.names.items[0]);
+    }
+    if (stranger != NULL && labels.count > 0 && (census->actual_count > 1 || shared == 0)) {
+        add_note(census->context, "unseen-class",
+                 "%s, column '%s' predicts '%s', which is never the actual class, so it always "
+                 "counts as wrong. Check the spelling.",
+                 sheet->table->source, model->predicted->name, stranger);
+    }
+    return add_labels(census, sheet, &labels);
+}
+
+/* Columns for classes that never occur add those classes, if any other column names a known one.
+ * A lone column that names none, such as `prob_positive`, is a plain probability. */
+static Status add_probability_classes(Census *census, Sheet *sheet, ModelColumns *model) {
+    ClassSet *classes = &census->classes;
+    size_t known_count = 0;
+    for (size_t at = 0; at < model->probability_count; at++) {
+        ClassColumn *entry = &model->probabilities[at];
+        const int32_t known = class_set_find_header(classes, entry->class_name);
+        entry->class_name = known >= 0 ? classes->names.items[known] : entry->class_name;
+        known_count += known >= 0;
+    }
+    const ClassColumn *first = model->probabilities;
+    if (model->probability_count == 1 && known_count == 0 &&
+        (classes->names.count > 1 || evident_partner(first->class_name) == NULL)) {
+        model->score = first->column;
+        model->score_is_probability = true;
+        model->probability_count = 0;
+    }
+    if (model->probability_count > 1 && known_count == 0) {
+        return BAD_INPUT(census->context,
+                         "%s: column '%s' names no class, such as '%s'; name each probability "
+                         "column after its class, or if each is a model, list them with --score",
+                         sheet->table->source, first->column->name, classes->names.items[0]);
+    }
+    for (size_t at = 0; at < model->probability_count; at++) {
+        TRY(class_set_add(classes, model->probabilities[at].class_name));
+    }
+    if (model->probability_count == 1) {
+        census->scored_class = first->class_name;
+    }
+    return ASSAY_OK;
+}
+
+/* A test set may happen to hold one class of two. */
+static Status add_absent_class(Census *census) {
+    ClassSet *classes = &census->classes;
+    const char *only = classes->names.items[0];
+    const char *positive = census->options->positive;
+    const char *other = evident_partner(only);
+    if (positive != NULL && class_set_find(classes, positive) < 0) {
+        other = positive;
+    } else if (other == NULL && (positive != NULL || census->scored_class != NULL)) {
+        TRY(allocated(other = arena_format(census->context->arena, "not %s", only)));
+    }
+    return other == NULL ? ASSAY_OK : class_set_add(classes, other);
+}
+
+static Status gather_classes(Census *census) {
+    for (size_t index = 0; index < census->sheets.count; index++) {
+        Sheet *sheet = &census->sheets.items[index];
+        TextList labels;
+        TRY(list_labels(census->context, sheet, &sheet->columns[SHEET_ACTUAL], &labels));
+        TRY(add_labels(census, sheet, &labels));
+    }
+    census->actual_count = census->classes.names.count;
+    TRY(for_each_model(census, add_predicted));
+    TRY(for_each_model(census, add_probability_classes));
+    if (census->classes.names.count == 1) {
+        TRY(add_absent_class(census));
+    }
+    if (census->classes.names.count > MAX_CLASSES) {
+        return BAD_INPUT(census->context, "%s has more than the limit of %s classes",
+                         census->sheets.items->table->source, number_count(MAX_CLASSES).text);
+    }
+    /* Sorted, so that their order does not depend on the rows'. */
+    Column sorted = {.levels = census->classes.names.items,
+                     .level_count = census->classes.names.count};
+    TRY(levels_sort(census->context->arena, &sorted, 0));
+    census->classes = class_set_start(census->context->arena);
+    for (size_t label = 0; label < sorted.level_count; label++) {
+        TRY(class_set_add(&census->classes, sorted.levels[label]));
+    }
+    return ASSAY_OK;
+}
+
+/* The codes are copied only if they change. */
+static Status recode(Census *census, size_t row_count, const Column **column) {
+    Arena *arena = census->context->arena;
+    const Column *old = *column;
+    Column *result = NULL;
+    int32_t *class_of = NULL;
+    NEW(arena, result, 1);
+    NEW(arena, class_of, old->level_count);
+    *result = *old;
+    result->levels = census->classes.names.items;
+    result->level_count = census->classes.names.count;
+    *column = result;
+    bool changes = false;
+    for (size_t level = 0; level < old->level_count; level++) {
+        const char *name = old->levels[level];
+        class_of[level] = name == NULL ? MISSING_CODE : class_set_find(&census->classes, name);
+        changes |= class_of[level] >= 0 && (size_t)class_of[level] != level;
+    }
+    if (changes) {
+        int32_t *codes = NULL;
+        NEW_UNSET(arena, codes, row_count);
+        for (size_t row = 0; row < row_count; row++) {
+            codes[row] = class_of[old->codes[row]];
+        }
+        result->codes = codes;
+    }
+    arena_release(arena, class_of);
+    return ASSAY_OK;
+}
+
+/* The old codes are given back, unless another role shares them. */
+static Status recode_actual(Census *census, Sheet *sheet) {
+    const int32_t *old = sheet->columns[SHEET_ACTUAL]->codes;
+    TRY(recode(census, sheet->row_count, &sheet->columns[SHEET_ACTUAL]));
+    for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
+        if (sheet->columns[role] != NULL && sheet->columns[role]->codes == old) {
+            return ASSAY_OK;
+        }
+    }
+    arena_release(census->context->arena, old);
+    return ASSAY_OK;
+}
+
+/* Leaves an entry for every class; with two classes, one may lack its column. */
+static Status order_probabilities(Census *census, const Sheet *sheet, ModelColumns *model) {
+    const TextList *names = &census->classes.names;
+    ClassColumn *ordered = NULL;
+    NEW(census->context->arena, ordered, names->count);
+    for (size_t at = 0; at < model->probability_count; at++) {
+        const ClassColumn *entry = &model->probabilities[at];
+        ClassColumn *slot = &ordered[class_set_find(&census->classes, entry->class_name)];
+        if (slot->column != NULL) {
+            return BAD_INPUT(
+                census->context, "%s: columns '%s' and '%s' are both for class '%s'; remove one",
+                sheet->table->source, slot->column->name, entry->column->name, entry->class_name);
+        }
+        *slot = *entry;
+        TRY(sheet_need_numbers(census->context, sheet, &slot->column));
+    }
+    for (size_t label = 0; names->count > 2 && label < names->count; label++) {
+        if (ordered[label].column == NULL) {
+            return BAD_INPUT(census->context,
+                             "%s has no probability column for class '%s'; add 'prob_%s', or give "
+                             "--predicted to use the predicted classes alone",
+                             sheet->table->source, names->items[label], names->items[label]);
+        }
+    }
+    model->probabilities = ordered;
+    model->probability_count = names->count;
+    return ASSAY_OK;
+}
+
+/* The rarest actual class is the likeliest slip. */
+static Status refuse_score(Census *census, const Sheet *sheet, const ModelColumns *model) {
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const Column *numbers = NULL;
+    TRY(column_try_numbers(census->context->arena, actual, sheet->row_count, &numbers));
+    if (numbers != NULL && actual->level_count > MAX_CLASS_NUMBERS) {
+        return BAD_INPUT(census->context,
+                         "%s, column '%s' holds quantities (%s different numbers), but '%s' was "
+                         "to rank two classes; to measure predicted quantities, use `assay score "
+                         "--problem regression`, and for a table of scores give --value",
+                         sheet->table->source, actual->name, number_count(actual->level_count).text,
+                         model->score->name);
+    }
+    LevelCounts counts;
+    TRY(levels_count(census->context->arena, actual, sheet->row_count, &counts));
+    size_t rarest = 0;
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        rarest =
+            counts.rows[actual->codes[row]] < counts.rows[actual->codes[rarest]] ? row : rarest;
+    }
+    return BAD_INPUT(census->context,
+                     "%s, column '%s': '%s' is one of %zu classes, but the scores in '%s' can "
+                     "rank only two; correct it, give a prob_CLASS column for each class, or give "
+                     "--problem regression for quantities or --value for a table of scores",
+                     sheet_place(census->context, sheet, rarest), actual->name,
+                     actual->levels[actual->codes[rarest]], actual->level_count,
+                     model->score->name);
+}
+
+static Status code_model(Census *census, Sheet *sheet, ModelColumns *model) {
+    const size_t class_count = census->classes.names.count;
+    if (model->predicted != NULL) {
+        TRY(recode(census, sheet->row_count, &model->predicted));
+    }
+    const PredictionOptions *options = census->options;
+    const bool may_rank = options->one_against_rest && options->positive != NULL;
+    const bool is_wanted = model->predicted == NULL || options->score.count > 0;
+    if (model->score != NULL && class_count > 2 && !(may_rank && is_wanted)) {
+        if (is_wanted) {
+            return refuse_score(census, sheet, model);
+        }
+        add_note(census->context, "unused-column",
+                 "%s, column '%s' was not used: one score cannot rank %zu classes. For AUC and "
+                 "log loss, give a prob_CLASS column for each.",
+                 sheet->table->source, model->score->name, class_count);
+        model->score = NULL;
+    }
+    census->has_bare_score |= model->score != NULL;
+    TRY(sheet_need_numbers(census->context, sheet, &model->score));
+    return model->probability_count > 0 ? order_probabilities(census, sheet, model) : ASSAY_OK;
+}
+
+static Status choose_positive(Census *census, Target *target, const char **reason) {
+    Context *context = census->context;
+    const Sheet *sheet = census->sheets.items;
+    const char *source = sheet->table->source;
+    const char *const *names = target->class_names;
+    const char *wanted = census->options->positive;
+    if (wanted != NULL) {
+        TRY(find_positive_class(context, source, names, target->class_count, wanted,
+                                &target->positive));
+        return target->class_count == 2 || census->options->one_against_rest
+                   ? ASSAY_OK
+                   : BAD_INPUT(context, "%s: --positive needs two classes, not %zu; drop it",
+                               source, target->class_count);
+    }
+    target->positive = evident_positive_class(names, target->class_count);
+    if (target->positive == MISSING_CODE && census->has_bare_score) {
+        return BAD_INPUT(context,
+                         "%s does not say which class a high score stands for; give --positive "
+                         "with '%s' or %s%s%s",
+                         source, names[0], target->class_count == 2 ? "'" : "",
+                         target->class_count == 2 ? names[1] : "the other class",
+                         target->class_count == 2 ? "'" : "");
+    }
+    if (target->positive != MISSING_CODE || target->class_count != 2) {
+        return ASSAY_OK;
+    }
+    if (census->scored_class != NULL) {
+        target->positive = class_set_find(&census->classes, census->scored_class);
+        return ASSAY_OK;
+    }
+    LevelCounts counts;
+    TRY(levels_count(context->arena, sheet->columns[SHEET_ACTUAL], sheet->row_count, &counts));
+    target->positive = counts.rows[0] < counts.rows[1] ? 0 : 1;
+    if (**reason == '\0') {
+        *reason = counts.rows[0] == counts.rows[1] ? " (--positive overrides)"
+                                                   : " (the rarer; --positive overrides)";
+    }
+    return ASSAY_OK;
+}
+
+Status settle_classes(Context *context, SheetList sheets, const PredictionOptions *options,
+                      Target *target, const char **reason) {
+    Census census = {.context = context,
+                     .sheets = sheets,
+                     .options = options,
+                     .classes = class_set_start(context->arena)};
+    TRY(gather_classes(&census));
+    for (size_t index = 0; index < sheets.count; index++) {
+        TRY(recode_actual(&census, &sheets.items[index]));
+    }
+    TRY(for_each_model(&census, code_model));
+    target->class_names = census.classes.names.items;
+    target->class_count = census.classes.names.count;
+    return choose_positive(&census, target, reason);
+}

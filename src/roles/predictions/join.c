@@ -1,0 +1,390 @@
+/* Putting several sheets on the same rows, by id or else by position. */
+#include "base/number.h"
+#include "roles/predictions/sheet.h"
+#include <math.h>
+#include <string.h>
+
+/* Files saved at different precisions agree to about that of a 32-bit float. */
+static const double relative_slack = 1e-6;
+
+/* A code for each row of each sheet; rows with the same code are the same test. */
+typedef struct Matching {
+    const int32_t **codes;
+    size_t code_count;
+    size_t *sheets_with; /* by code */
+    size_t shared_count;
+} Matching;
+
+static bool all_have(SheetList sheets, SheetRole role) {
+    for (size_t index = 0; index < sheets.count; index++) {
+        if (sheets.items[index].columns[role] == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *cell_text(const Column *column, size_t row) {
+    return column->levels[column->codes[row]];
+}
+
+size_t id_length(const char *text) {
+    const size_t digits = strspn(text, "0123456789");
+    return digits > 0 && text_equal(text + digits, ".0") ? digits : digits + strlen(text + digits);
+}
+
+typedef struct KeyMaker {
+    Dictionary keys;
+    Buffer key;
+    bool uses[SHEET_ROLE_COUNT];
+    size_t *last_sheet; /* by code: the last sheet, from 1, that had it */
+    size_t *occurrences;
+    size_t capacities[2];
+    bool saw_duplicate;
+} KeyMaker;
+
+/* The second row of an id in one sheet matches the second in another. */
+static Status code_row(KeyMaker *maker, const Sheet *sheet, size_t number, size_t row,
+                       int32_t *code) {
+    Buffer *key = &maker->key;
+    const char *bytes = NULL;
+    key->length = 0;
+    for (size_t role = SHEET_ID; role <= SHEET_REPEAT; role++) {
+        if (maker->uses[role]) {
+            const char *text = cell_text(sheet->columns[role], row);
+            buffer_add_bytes(key, text, id_length(text));
+            buffer_add_bytes(key, "", 1);
+        }
+    }
+    TRY(buffer_finish(key, &bytes));
+    TRY(dictionary_add(&maker->keys, bytes, key->length, code));
+    RESERVE(key->arena, maker->last_sheet, maker->capacities[0], maker->keys.count);
+    RESERVE(key->arena, maker->occurrences, maker->capacities[1], maker->keys.count);
+    if (maker->last_sheet[*code] != number) {
+        maker->last_sheet[*code] = number;
+        maker->occurrences[*code] = 0;
+        return ASSAY_OK;
+    }
+    maker->saw_duplicate = true;
+    buffer_format(key, "%zu", ++maker->occurrences[*code]);
+    TRY(buffer_finish(key, &bytes));
+    return dictionary_add(&maker->keys, bytes, key->length, code);
+}
+
+/* Folds are part of the key only where ids recur without them, so that different folds are seen. */
+static Status match_by_id(Context *context, SheetList sheets, bool uses_folds, Matching *matching,
+                          bool *saw_duplicate) {
+    KeyMaker maker = {.keys = {.arena = context->arena},
+                      .key = {.arena = context->arena},
+                      .uses = {[SHEET_ID] = true,
+                               [SHEET_FOLD] = uses_folds,
+                               [SHEET_REPEAT] = all_have(sheets, SHEET_REPEAT)}};
+    for (size_t index = 0; index < sheets.count; index++) {
+        const Sheet *sheet = &sheets.items[index];
+        int32_t *codes = NULL;
+        NEW_UNSET(context->arena, codes, sheet->row_count);
+        for (size_t row = 0; row < sheet->row_count; row++) {
+            TRY(code_row(&maker, sheet, index + 1, row, &codes[row]));
+            TRY(row % UINT16_MAX == 0 ? progress_poll(context) : ASSAY_OK);
+        }
+        matching->codes[index] = codes;
+    }
+    matching->code_count = maker.keys.count;
+    *saw_duplicate = maker.saw_duplicate;
+    return ASSAY_OK;
+}
+
+static Status code_rows(Context *context, SheetList sheets, Matching *matching) {
+    NEW(context->arena, matching->codes, sheets.count);
+    if (all_have(sheets, SHEET_ID)) {
+        bool saw_duplicate = false;
+        TRY(match_by_id(context, sheets, false, matching, &saw_duplicate));
+        return saw_duplicate && all_have(sheets, SHEET_FOLD)
+                   ? match_by_id(context, sheets, true, matching, &saw_duplicate)
+                   : ASSAY_OK;
+    }
+    matching->code_count = sheets.items->place_count;
+    for (size_t index = 0; index < sheets.count; index++) {
+        matching->codes[index] = sheets.items[index].places;
+    }
+    return ASSAY_OK;
+}
+
+static size_t code_of(const Matching *matching, size_t sheet, size_t row) {
+    return matching->codes[sheet] == NULL ? row : (size_t)matching->codes[sheet][row];
+}
+
+/* By code, the item that the row is a run of. Without ids, each row is an item. */
+static Status find_items(Arena *arena, SheetList sheets, const Matching *matching,
+                         int32_t **items) {
+    const bool has_ids = all_have(sheets, SHEET_ID);
+    Dictionary ids = {.arena = arena};
+    NEW_UNSET(arena, *items, matching->code_count);
+    for (size_t code = 0; code < matching->code_count; code++) {
+        (*items)[code] = (int32_t)code;
+    }
+    for (size_t index = 0; has_ids && index < sheets.count; index++) {
+        const Sheet *sheet = &sheets.items[index];
+        for (size_t row = 0; row < sheet->row_count; row++) {
+            const char *id = cell_text(sheet->columns[SHEET_ID], row);
+            TRY(dictionary_add(&ids, id, id_length(id), &(*items)[code_of(matching, index, row)]));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Whether the sheet has each of its items equally often, and in each repeat that it names. It then
+ * lacks no run, however many another has. `runs` is by item. */
+static Status has_even_runs(Arena *arena, const Sheet *sheet, const size_t *runs, size_t count,
+                            bool *is_even) {
+    size_t due = 0;
+    TRY(sheet_count_labels(arena, sheet, SHEET_REPEAT, &due));
+    *is_even = true;
+    for (size_t item = 0; item < count; item++) {
+        due = due == 0 ? runs[item] : due;
+        *is_even &= runs[item] == 0 || runs[item] == due;
+    }
+    return ASSAY_OK;
+}
+
+/* Tells one sheet what it lacks of the rows that not all have. */
+static Status mark_unmatched(Arena *arena, SheetList sheets, size_t index, const Matching *matching,
+                             const int32_t *items) {
+    Sheet *sheet = &sheets.items[index];
+    bool *has_item = NULL;
+    NEW(arena, has_item, matching->code_count - matching->shared_count);
+    sheet->has_unmatched = has_item;
+    const ArenaMark mark = arena_mark(arena);
+    bool *has_row = NULL;
+    size_t *runs = NULL;
+    NEW(arena, has_row, matching->code_count);
+    NEW(arena, runs, matching->code_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        has_row[code_of(matching, index, row)] = true;
+        runs[items[code_of(matching, index, row)]]++;
+    }
+    bool is_even = false;
+    TRY(has_even_runs(arena, sheet, runs, matching->code_count, &is_even));
+    Missing found = {0};
+    for (size_t code = 0; code < matching->code_count; code++) {
+        if (matching->sheets_with[code] < sheets.count) {
+            has_item[sheet->unmatched_count++] = runs[items[code]] > 0;
+            found.absent += runs[items[code]] == 0;
+            found.lost += runs[items[code]] > 0 && !has_row[code] && !is_even;
+        }
+    }
+    /* Blank rows and ids that were never predicted are counted already, and may be among these. */
+    Missing *known = &sheet->missing;
+    const size_t count = found.absent + found.lost;
+    if (count >= known->absent + known->lost) {
+        known->lost = found.lost > known->lost ? found.lost : known->lost;
+        known->absent = count - known->lost;
+        known->expected = sheet->row_count + count;
+    }
+    arena_rewind(arena, mark);
+    return ASSAY_OK;
+}
+
+static Status match_rows(Context *context, SheetList sheets, Matching *matching) {
+    *matching = (Matching){0};
+    TRY(code_rows(context, sheets, matching));
+    NEW(context->arena, matching->sheets_with, matching->code_count);
+    for (size_t index = 0; index < sheets.count; index++) {
+        for (size_t row = 0; row < sheets.items[index].row_count; row++) {
+            matching->shared_count +=
+                ++matching->sheets_with[code_of(matching, index, row)] == sheets.count;
+        }
+    }
+    if (matching->shared_count == matching->code_count) {
+        return ASSAY_OK;
+    }
+    int32_t *items = NULL;
+    TRY(find_items(context->arena, sheets, matching, &items));
+    for (size_t index = 0; index < sheets.count; index++) {
+        TRY(mark_unmatched(context->arena, sheets, index, matching, items));
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+Status count_missing_rows(Context *context, SheetList sheets) {
+    Matching matching;
+    return all_have(sheets, SHEET_ID) ? match_rows(context, sheets, &matching) : ASSAY_OK;
+}
+
+/* Cuts every sheet down to the rows that all have, in the first one's order. */
+static Status keep_shared(Context *context, SheetList sheets, const Matching *matching) {
+    const size_t *sheets_with = matching->sheets_with;
+    size_t count = 0;
+    int32_t *position = NULL;
+    NEW(context->arena, position, matching->code_count);
+    for (size_t row = 0; row < sheets.items->row_count; row++) {
+        const size_t code = code_of(matching, 0, row);
+        position[code] = (int32_t)count;
+        count += sheets_with[code] == sheets.count;
+    }
+    for (size_t index = 0; index < sheets.count; index++) {
+        Sheet *sheet = &sheets.items[index];
+        int32_t *rows = NULL;
+        bool moves = sheet->row_count != count;
+        NEW_UNSET(context->arena, rows, count);
+        for (size_t row = 0; row < sheet->row_count; row++) {
+            const size_t code = code_of(matching, index, row);
+            if (sheets_with[code] == sheets.count) {
+                rows[position[code]] = (int32_t)row;
+                moves |= (size_t)position[code] != row;
+            }
+        }
+        if (moves) {
+            TRY(sheet_select(context->arena, sheet, rows, count, sheet));
+        } else {
+            arena_release(context->arena, rows);
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* The first row at which two columns differ, or `count`. */
+static size_t first_difference(const Column *a, const Column *b, size_t count) {
+    size_t row = 0;
+    if (a->type == COLUMN_NUMERIC) {
+        while (row < count &&
+               fabs(a->numbers[row] - b->numbers[row]) <= relative_slack * fabs(a->numbers[row])) {
+            row++;
+        }
+    }
+    while (a->type == COLUMN_NOMINAL && row < count && a->codes[row] == b->codes[row]) {
+        row++;
+    }
+    return row;
+}
+
+/* The first row at which two columns group the rows differently, whatever their names. */
+static Status first_regrouping(Arena *arena, const Column *a, const Column *b, size_t count,
+                               size_t *row) {
+    const ArenaMark mark = arena_mark(arena);
+    size_t *in_a = NULL;
+    size_t *in_b = NULL;
+    NEW(arena, in_a, a->level_count);
+    NEW(arena, in_b, b->level_count);
+    for (*row = 0; *row < count && in_a[a->codes[*row]] == in_b[b->codes[*row]]; ++*row) {
+        in_a[a->codes[*row]] = in_b[b->codes[*row]] = *row + 1;
+    }
+    arena_rewind(arena, mark);
+    return ASSAY_OK;
+}
+
+static const char *cell_words(const Column *column, size_t row, NumberText *number) {
+    if (column->type == COLUMN_NOMINAL) {
+        return cell_text(column, row);
+    }
+    *number = number_exact(column->numbers[row]);
+    return number->text;
+}
+
+static Status refuse_difference(Context *context, const Sheet *first, const Sheet *other,
+                                SheetRole role, size_t row) {
+    const bool has_ids = first->idle_ids != NULL ||
+                         (first->columns[SHEET_ID] != NULL && other->columns[SHEET_ID] != NULL);
+    const char *cure = "models can be paired only if they agree on this column; `assay compare "
+                       "--unpaired` needs no pairs";
+    if (role == SHEET_ACTUAL) {
+        cure = has_ids ? "rows of one id must agree, so check that the files are of one test set"
+                       : "rows were matched by position, so put them in one order or give --id";
+    }
+    NumberText numbers[2];
+    return BAD_INPUT(
+        context, "%s, column '%s' has '%s' where %s has '%s'; %s", sheet_place(context, other, row),
+        other->columns[role]->name, cell_words(other->columns[role], row, &numbers[0]),
+        sheet_place(context, first, row), cell_words(first->columns[role], row, &numbers[1]), cure);
+}
+
+/* Different actual values are refused; any other difference only where models must be paired. */
+static Status check_agreement(Context *context, const Sheet *first, const Sheet *other,
+                              bool needs_pairing, bool *agree) {
+    for (SheetRole role = SHEET_ACTUAL; role <= SHEET_SUBGROUP; role++) {
+        const Column *a = first->columns[role];
+        const Column *b = other->columns[role];
+        if (role == SHEET_ID || a == NULL || b == NULL) {
+            *agree &= role == SHEET_ID || a == b || needs_pairing;
+            continue;
+        }
+        size_t row = 0;
+        if (role == SHEET_ACTUAL || role == SHEET_WEIGHT) {
+            row = first_difference(a, b, first->row_count);
+        } else {
+            TRY(first_regrouping(context->arena, a, b, first->row_count, &row));
+        }
+        if (row < first->row_count && (role == SHEET_ACTUAL || needs_pairing)) {
+            return refuse_difference(context, first, other, role, row);
+        }
+        *agree &= row == first->row_count;
+    }
+    return ASSAY_OK;
+}
+
+/* Without ids, only sheets of one length can be matched. */
+static const Sheet *find_other_length(SheetList sheets) {
+    const bool has_ids = all_have(sheets, SHEET_ID);
+    for (size_t index = 1; !has_ids && index < sheets.count; index++) {
+        if (sheets.items[index].place_count != sheets.items->place_count) {
+            return &sheets.items[index];
+        }
+    }
+    return NULL;
+}
+
+static Status keep_apart(Context *context, bool *joined) {
+    *joined = false;
+    add_note(context, "unmatched",
+             "The models were not tested on the same rows, folds and weights, so each is scored "
+             "on its own. Their figures may differ for that reason alone.");
+    return ASSAY_OK;
+}
+
+Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool *joined) {
+    *joined = true;
+    if (sheets.count == 1) {
+        return ASSAY_OK;
+    }
+    const Sheet *odd = find_other_length(sheets);
+    if (odd != NULL && needs_pairing) {
+        return BAD_INPUT(context,
+                         "'%s' has %s rows and '%s' has %s, so they cannot be matched by "
+                         "position; name a column that identifies each row with --id",
+                         sheets.items->models->name, number_count(sheets.items->place_count).text,
+                         odd->models->name, number_count(odd->place_count).text);
+    }
+    if (odd != NULL) {
+        return keep_apart(context, joined);
+    }
+    Matching matching;
+    SheetList shared = sheets;
+    TRY(match_rows(context, sheets, &matching));
+    NEW(context->arena, shared.items, sheets.count);
+    memcpy(shared.items, sheets.items, sheets.count * sizeof *sheets.items);
+    TRY(keep_shared(context, shared, &matching));
+    const size_t count = matching.shared_count;
+    bool agree = true;
+    bool loses_rows = false;
+    for (size_t index = 0; index < sheets.count; index++) {
+        TRY(check_agreement(context, shared.items, &shared.items[index], needs_pairing, &agree));
+        loses_rows |= sheets.items[index].row_count > count;
+    }
+    if (!needs_pairing && (loses_rows || !agree)) {
+        return keep_apart(context, joined);
+    }
+    if (count == 0) {
+        return BAD_INPUT(context, "%s: no row is shared by all the models; check their ids",
+                         sheets.items->table->source);
+    }
+    if (loses_rows) {
+        add_note(context, "unmatched",
+                 "Left out %s of %s rows, which some model lacks. If a model skipped the hard "
+                 "ones, the rest flatter it.",
+                 number_count(matching.code_count - count).text,
+                 number_count(matching.code_count).text);
+    }
+    memcpy(sheets.items, shared.items, sheets.count * sizeof *sheets.items);
+    return ASSAY_OK;
+}

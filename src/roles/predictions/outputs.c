@@ -1,0 +1,272 @@
+/* Turning a model's columns into its outputs: checked probabilities, scores and classes. */
+#include "base/number.h"
+#include "base/parallel.h"
+#include "base/scan.h"
+#include "roles/predictions/sheet.h"
+#include <math.h>
+#include <string.h>
+
+enum { PIECE_ROWS = 1 << 19, CHECKED_ROWS = 256 };
+
+static const double usual_threshold = 0.5;
+static const double half_precision_slack = 0.01; /* what 16-bit arithmetic can lose of a sum */
+
+/* Doubles from +0 to 1 order as their bits do, and a loop over bits is vectorised. */
+static bool are_plainly_probable(const double values[CHECKED_ROWS]) {
+    const uint64_t one = UINT64_C(0x3FF) << 52U;
+    uint64_t signs = 0;
+    for (size_t i = 0; i < CHECKED_ROWS; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &values[i], sizeof bits);
+        signs |= bits | (one - bits);
+    }
+    return signs >> 63U == 0;
+}
+
+/* The first row outside [0, 1], or `count`. */
+static size_t first_improbable(const double *values, size_t count) {
+    size_t row = 0;
+    while (count - row >= CHECKED_ROWS && are_plainly_probable(values + row)) {
+        row += CHECKED_ROWS;
+    }
+    while (row < count && values[row] >= 0 && values[row] <= 1) {
+        row++;
+    }
+    return row;
+}
+
+static bool has_improbable(const void *values, size_t first, size_t end) {
+    return first_improbable((const double *)values + first, end - first) < end - first;
+}
+
+static Status as_fractions(Arena *arena, const Column *column, size_t count,
+                           const double **values) {
+    *values = column->numbers;
+    if (column->is_percent) {
+        double *fractions = NULL;
+        NEW_UNSET(arena, fractions, count);
+        for (size_t row = 0; row < count; row++) {
+            fractions[row] = column->numbers[row] / 100;
+        }
+        *values = fractions;
+    }
+    return ASSAY_OK;
+}
+
+static Status check_range(Context *context, const Sheet *sheet, const Column *column,
+                          const double *values) {
+    const size_t row = first_improbable(values, sheet->row_count);
+    if (row == sheet->row_count) {
+        return ASSAY_OK;
+    }
+    return BAD_INPUT(context,
+                     "%s, column '%s': %s is not a probability from 0 to 1; correct it, or if the "
+                     "column only ranks, call it 'score'",
+                     sheet_place(context, sheet, row), column->name,
+                     number_exact(values[row]).text);
+}
+
+/* Each value may be off by half of its last decimal place, of which two at least are assumed. */
+static double rounding_slack(const double *values, size_t count) {
+    enum { MAX_SCALE = 1000000 };
+    int scale = 100;
+    for (size_t at = 0; at < count; at++) {
+        while (scale < MAX_SCALE &&
+               fabs(values[at] * scale - round(values[at] * scale)) > 1.0 / MAX_SCALE) {
+            scale *= 10;
+        }
+    }
+    return fmax(half_precision_slack, (double)count / (2.0 * scale)) + 1.0 / MAX_SCALE;
+}
+
+static Status check_sums(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                         const double *probabilities) {
+    const size_t width = columns->probability_count;
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const double *values = probabilities + row * width;
+        double sum = 0;
+        for (size_t label = 0; label < width; label++) {
+            sum += values[label];
+        }
+        if (fabs(sum - 1) > half_precision_slack && fabs(sum - 1) > rounding_slack(values, width)) {
+            return BAD_INPUT(context,
+                             "%s: the classes' probabilities add up to %s, not 1; correct them, or "
+                             "if each column is a model, list them with --score",
+                             sheet_place(context, sheet, row), number_rounded(sum, 4).text);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status gather_probabilities(Context *context, const Sheet *sheet,
+                                   const ModelColumns *columns, const Target *target,
+                                   ModelOutputs *outputs) {
+    const size_t count = sheet->row_count;
+    const size_t width = columns->probability_count;
+    double *matrix = NULL;
+    NEW_UNSET(context->arena, matrix, count * width);
+    for (size_t label = 0; label < width; label++) {
+        const Column *own = columns->probabilities[label].column;
+        const Column *column = own != NULL ? own : columns->probabilities[1 - label].column;
+        const double *values = NULL;
+        TRY(as_fractions(context->arena, column, count, &values));
+        TRY(check_range(context, sheet, column, values));
+        for (size_t row = 0; row < count; row++) {
+            matrix[row * width + label] = own != NULL ? values[row] : 1 - values[row];
+        }
+        TRY(progress_poll(context));
+    }
+    outputs->probabilities = matrix;
+    if (width == 2) {
+        double *scores = NULL;
+        NEW_UNSET(context->arena, scores, count);
+        for (size_t row = 0; row < count; row++) {
+            scores[row] = matrix[row * 2 + (size_t)target->positive];
+        }
+        outputs->scores = scores;
+        outputs->scores_are_probabilities = true;
+    }
+    return check_sums(context, sheet, columns, matrix);
+}
+
+/* Some tools give the probability of the predicted class, which is never below a half. */
+static Status reconcile(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                        const Target *target, ModelOutputs *outputs) {
+    double least[2] = {INFINITY, INFINITY};
+    double greatest[2] = {-INFINITY, -INFINITY};
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const size_t side = outputs->classes[row] == target->positive;
+        const double score = outputs->scores[row];
+        least[side] = score < least[side] ? score : least[side];
+        greatest[side] = score > greatest[side] ? score : greatest[side];
+    }
+    if (greatest[0] <= least[1]) {
+        return ASSAY_OK;
+    }
+    const char *positive = target->class_names[target->positive];
+    if (!outputs->scores_are_probabilities || fmin(least[0], least[1]) < usual_threshold) {
+        add_note(context, "score-disagrees",
+                 "%s: no threshold on '%s' gives the classes in '%s'. Check that both are one "
+                 "model's, and that a high score stands for '%s'.",
+                 sheet->table->source, columns->score->name, columns->predicted->name, positive);
+        return ASSAY_OK;
+    }
+    double *scores = NULL;
+    NEW_UNSET(context->arena, scores, sheet->row_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const bool is_positive = outputs->classes[row] == target->positive;
+        scores[row] = is_positive ? outputs->scores[row] : 1 - outputs->scores[row];
+    }
+    outputs->scores = scores;
+    add_note(context, "confidence",
+             "%s, column '%s' is never below 0.5, so it was read as the probability of the "
+             "predicted class. If it is that of '%s', name it alone with --score.",
+             sheet->table->source, columns->score->name, positive);
+    return ASSAY_OK;
+}
+
+static bool is_pass_fail(const double *values, size_t count) {
+    size_t row = 0;
+    while (row < count && (values[row] == 0 || values[row] == 1)) {
+        row++;
+    }
+    return row == count;
+}
+
+static Status take_scores(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                          const PredictionOptions *options, ModelOutputs *outputs) {
+    TRY(as_fractions(context->arena, columns->score, sheet->row_count, &outputs->scores));
+    outputs->scores_are_probabilities =
+        !scan_finds_row(context, sheet->row_count, has_improbable, outputs->scores);
+    if (!outputs->scores_are_probabilities &&
+        (columns->score_is_probability || options->probability)) {
+        return check_range(context, sheet, columns->score, outputs->scores);
+    }
+    if (options->score.count == 0 && text_equal_folded(columns->score->name, "score") &&
+        is_pass_fail(outputs->scores, sheet->row_count)) {
+        add_note(context, "pass-fail",
+                 "%s, column '%s' holds only 0 and 1, and was read as predicting the class. If it "
+                 "marks right and wrong answers, give --value %s.",
+                 sheet->table->source, columns->score->name, columns->score->name);
+    }
+    return ASSAY_OK;
+}
+
+typedef struct Thresholding {
+    const double *scores;
+    size_t count;
+    double threshold;
+    int32_t positive;
+    int32_t *classes;
+} Thresholding;
+
+static Status threshold_piece(Context *context, void *shared, size_t piece) {
+    const Thresholding job = *(const Thresholding *)shared;
+    const size_t first = piece * PIECE_ROWS;
+    const size_t end = job.count - first < PIECE_ROWS ? job.count : first + PIECE_ROWS;
+    for (size_t row = first; row < end; row++) {
+        job.classes[row] = job.scores[row] >= job.threshold ? job.positive : 1 - job.positive;
+    }
+    return progress_poll(context);
+}
+
+static Status classes_by_threshold(Context *context, size_t count, int32_t positive,
+                                   ModelOutputs *outputs) {
+    Thresholding job = {outputs->scores, count, outputs->threshold, positive, NULL};
+    NEW_UNSET(context->arena, job.classes, count);
+    outputs->classes = job.classes;
+    return parallel_for(context, (count + PIECE_ROWS - 1) / PIECE_ROWS, threshold_piece, &job);
+}
+
+/* A tie goes to the first class. */
+static Status likeliest_classes(Arena *arena, size_t count, size_t width, ModelOutputs *outputs) {
+    int32_t *classes = NULL;
+    NEW(arena, classes, count);
+    for (size_t row = 0; row < count; row++) {
+        const double *values = outputs->probabilities + row * width;
+        for (size_t label = 1; label < width; label++) {
+            classes[row] = values[label] > values[classes[row]] ? (int32_t)label : classes[row];
+        }
+    }
+    outputs->classes = classes;
+    return ASSAY_OK;
+}
+
+Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                    const Target *target, const PredictionOptions *options, ModelOutputs *outputs) {
+    *outputs = (ModelOutputs){.name = columns->name,
+                              .unmatched_count = sheet->unmatched_count,
+                              .has_unmatched = sheet->has_unmatched};
+    if (target->problem == PROBLEM_REGRESSION) {
+        outputs->values = columns->predicted->numbers;
+        return ASSAY_OK;
+    }
+    outputs->classes = columns->predicted != NULL ? columns->predicted->codes : NULL;
+    if (columns->probability_count > 0) {
+        TRY(gather_probabilities(context, sheet, columns, target, outputs));
+    } else if (columns->score != NULL) {
+        TRY(take_scores(context, sheet, columns, options, outputs));
+        if (columns->predicted != NULL && target->class_count == 2) {
+            TRY(reconcile(context, sheet, columns, target, outputs));
+        }
+    }
+    const bool has_threshold = !isnan(options->threshold);
+    if (outputs->scores != NULL && target->class_count == 2 &&
+        (has_threshold || (outputs->classes == NULL && outputs->scores_are_probabilities))) {
+        outputs->classes = NULL;
+        outputs->threshold = has_threshold ? options->threshold : usual_threshold;
+        outputs->has_threshold = options->defers_classes;
+        return options->defers_classes
+                   ? ASSAY_OK
+                   : classes_by_threshold(context, sheet->row_count, target->positive, outputs);
+    }
+    if (has_threshold) {
+        add_note(context, "unused-threshold",
+                 "--threshold does not apply to '%s', which has no score for one of two classes.",
+                 columns->name);
+    }
+    if (outputs->classes == NULL && outputs->probabilities != NULL) {
+        return likeliest_classes(context->arena, sheet->row_count, target->class_count, outputs);
+    }
+    return ASSAY_OK;
+}

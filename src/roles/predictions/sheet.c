@@ -1,0 +1,158 @@
+/* Selecting a sheet's rows, and changing the types of its columns. */
+#include "roles/predictions/sheet.h"
+#include "base/number.h"
+#include <math.h>
+#include <string.h>
+
+const char *sheet_place(Context *context, const Sheet *sheet, size_t row) {
+    return table_place(context->arena, sheet->table,
+                       sheet->rows == NULL ? row : (size_t)sheet->rows[row]);
+}
+
+static Status select_column(Arena *arena, const int32_t *rows, size_t count,
+                            const Column **column) {
+    if (*column == NULL) {
+        return ASSAY_OK;
+    }
+    Column *selected = NULL;
+    NEW(arena, selected, 1);
+    TRY(column_select(arena, *column, rows, count, selected));
+    *column = selected;
+    return ASSAY_OK;
+}
+
+static bool is_empty(const Column *column, const int32_t *rows, size_t count) {
+    size_t at = 0;
+    while (at < count && column_is_missing(column, (size_t)rows[at])) {
+        at++;
+    }
+    return at == count;
+}
+
+/* In a file of several models or data sets, a column that is empty throughout these rows belongs
+ * to another, provided that something is left. */
+static Status select_model(Arena *arena, const int32_t *rows, size_t count, bool drops_empty,
+                           ModelColumns *model) {
+    const ModelColumns all = *model;
+    NEW(arena, model->probabilities, all.probability_count);
+    model->probability_count = 0;
+    for (size_t at = 0; at < all.probability_count; at++) {
+        ClassColumn entry = all.probabilities[at];
+        const bool is_last_hope = at + 1 == all.probability_count && all.predicted == NULL &&
+                                  model->probability_count == 0;
+        if (!drops_empty || is_last_hope || !is_empty(entry.column, rows, count)) {
+            TRY(select_column(arena, rows, count, &entry.column));
+            model->probabilities[model->probability_count++] = entry;
+        }
+    }
+    if (drops_empty && all.predicted != NULL && all.score != NULL &&
+        is_empty(all.score, rows, count)) {
+        model->score = NULL;
+    }
+    TRY(select_column(arena, rows, count, &model->predicted));
+    return select_column(arena, rows, count, &model->score);
+}
+
+static Status select_indices(Arena *arena, const int32_t *rows, size_t count,
+                             const int32_t **indices) {
+    Column column = {.type = COLUMN_NOMINAL, .codes = *indices};
+    if (*indices != NULL) {
+        TRY(column_select(arena, &column, rows, count, &column));
+    }
+    *indices = *indices != NULL ? column.codes : rows;
+    return ASSAY_OK;
+}
+
+Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *rows, size_t count,
+                    Sheet *selected) {
+    Sheet result = *sheet;
+    const bool is_cut =
+        sheet->columns[SHEET_MODEL] != NULL || sheet->columns[SHEET_DATASET] != NULL;
+    result.columns[SHEET_MODEL] = result.columns[SHEET_DATASET] = NULL;
+    result.row_count = count;
+    TRY(select_indices(arena, rows, count, &result.rows));
+    TRY(select_indices(arena, rows, count, &result.places));
+    for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
+        TRY(select_column(arena, rows, count, &result.columns[role]));
+    }
+    NEW(arena, result.models, sheet->model_count);
+    for (size_t model = 0; model < sheet->model_count; model++) {
+        result.models[model] = sheet->models[model];
+        TRY(select_model(arena, rows, count, is_cut, &result.models[model]));
+    }
+    *selected = result;
+    return ASSAY_OK;
+}
+
+Status sheet_count_labels(Arena *arena, const Sheet *sheet, SheetRole role, size_t *count) {
+    const Column *column = sheet->columns[role];
+    bool *is_seen = NULL;
+    *count = 0;
+    if (column == NULL) {
+        return ASSAY_OK;
+    }
+    NEW(arena, is_seen, column->level_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        *count += !is_seen[column->codes[row]];
+        is_seen[column->codes[row]] = true;
+    }
+    return ASSAY_OK;
+}
+
+Status sheet_need_labels(Context *context, const Sheet *sheet, const Column **column) {
+    if (*column == NULL || (*column)->type == COLUMN_NOMINAL) {
+        return ASSAY_OK;
+    }
+    Column *labels = NULL;
+    NEW(context->arena, labels, 1);
+    TRY(column_as_labels(context, *column, sheet->row_count, labels));
+    *column = labels;
+    return ASSAY_OK;
+}
+
+static bool parse_label(const Column *column, size_t row, double *value) {
+    *value = NAN;
+    const char *label = column_is_missing(column, row) ? NULL : column->levels[column->codes[row]];
+    return label == NULL || number_parse(label, strlen(label), value);
+}
+
+Status column_try_numbers(Arena *arena, const Column *column, size_t row_count,
+                          const Column **numbers) {
+    double first = 0;
+    *numbers = column->type == COLUMN_NUMERIC ? column : NULL;
+    if (*numbers != NULL || !parse_label(column, 0, &first)) {
+        return ASSAY_OK;
+    }
+    Column *result = NULL;
+    double *values = NULL;
+    NEW(arena, result, 1);
+    NEW_UNSET(arena, values, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        if (!parse_label(column, row, &values[row])) {
+            arena_release(arena, values);
+            return ASSAY_OK;
+        }
+    }
+    *result = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = values};
+    *numbers = result;
+    return ASSAY_OK;
+}
+
+Status sheet_need_numbers(Context *context, const Sheet *sheet, const Column **column) {
+    const Column *given = *column;
+    if (given == NULL) {
+        return ASSAY_OK;
+    }
+    TRY(column_try_numbers(context->arena, given, sheet->row_count, column));
+    if (*column != NULL) {
+        return ASSAY_OK;
+    }
+    size_t row = 0;
+    double value = 0;
+    while (parse_label(given, row, &value)) {
+        row++;
+    }
+    return BAD_INPUT(context, "%s, column '%s': expected a number, not '%s'; correct it",
+                     sheet_place(context, sheet, row), given->name,
+                     given->levels[given->codes[row]]);
+}

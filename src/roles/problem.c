@@ -1,0 +1,32 @@
+/* What a target's numbers stand for. */
+#include "roles/problem.h"
+
+#include <math.h>
+
+const char *const problem_names[] = {
+    [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
+
+WholeNumbers whole_numbers(const double *values, size_t count) {
+    WholeNumbers seen = {0};
+    for (size_t row = 0; row < count; row++) {
+        size_t matches = 0;
+        for (size_t at = 0; at < seen.count; at++) {
+            matches += seen.values[at] == values[row];
+        }
+        if (matches == 0) {
+            if (seen.count == MAX_CLASS_NUMBERS || values[row] != floor(values[row])) {
+                return seen;
+            }
+            seen.values[seen.count++] = values[row];
+        }
+    }
+    seen.are_few = true;
+    return seen;
+}
+
+const char *column_unit(const Column *column) {
+    if (column->is_date) {
+        return "dates";
+    }
+    return column->is_percent ? "percentages" : "plain numbers";
+}

@@ -1,0 +1,147 @@
+/* Reading each input as what it holds, and joining all of one kind. */
+#include "roles/results.h"
+#include "formats/folders.h"
+#include "roles/one_dataset.h"
+#include "roles/predictions/points.h"
+#include "roles/scores/join.h"
+#include "roles/scores/layouts.h"
+#include "roles/scores/roles.h"
+#include "roles/scores/scale.h"
+#include "roles/stored/stored.h"
+#include "roles/verdict.h"
+
+/* What the inputs have given so far. */
+typedef struct Gathered {
+    SheetList sheets;
+    Logs logs;
+    Frame *frames;
+    size_t frame_count;
+    bool is_guessed; /* only for want of another reading was the last frame taken for scores */
+    DatasetFilter filter;
+} Gathered;
+
+/* What fails as a table of scores may be predictions under unusual names. */
+static Status mention_guess(Context *context, bool is_guessed, Status status) {
+    if (status != ASSAY_BAD_INPUT || !is_guessed) {
+        return status;
+    }
+    const Error cause = *context->error;
+    return BAD_INPUT(context,
+                     "%s. It was read as a table of scores; for predictions, give --actual with "
+                     "--predicted or --score",
+                     cause.message);
+}
+
+static Status add_frame(Context *context, const Table *table, const Verdict *verdict,
+                        Gathered *gathered) {
+    const ScoresOptions *options = &verdict->options->scores;
+    Frame *frame = &gathered->frames[gathered->frame_count++];
+    gathered->is_guessed =
+        verdict->sheet.table != NULL && verdict->sheet.columns[SHEET_MODEL] == NULL;
+    if (verdict->tool != NULL) {
+        return verdict->tool->read(context, table, options, frame);
+    }
+    TRY(refuse_dataset(context, table, &verdict->sheet));
+    return mention_guess(context, gathered->is_guessed,
+                         frame_from_table(context, table, options, frame));
+}
+
+static Status read_input(Context *context, Input input, const ResultsOptions *options,
+                         Gathered *gathered, Results *results) {
+    Table *table;
+    NEW(context->arena, table, 1);
+    Verdict verdict = {.options = options,
+                       .earlier = options->scores.among_several ? &gathered->sheets : NULL};
+    const ColumnChooser chooser = verdict_chooser(&verdict);
+    TRY(read_table_or_logs(context, input, &options->reading, &chooser, &gathered->logs, table));
+    if (table->row_count == 0) {
+        return ASSAY_OK;
+    }
+    TRY(judge_header(context, table, &verdict));
+    if (verdict.content == CONTENT_PREDICTIONS) {
+        TRY(filter_rows(context, &gathered->filter, verdict.sheet.columns[SHEET_DATASET], table));
+        verdict.sheet.row_count = table->row_count;
+        if (table->row_count > 0) {
+            gathered->sheets.items[gathered->sheets.count++] = verdict.sheet;
+        }
+        return ASSAY_OK;
+    }
+    if (verdict.content == CONTENT_POINTS) {
+        return add_points(context, table, &options->scores, results);
+    }
+    return add_frame(context, table, &verdict, gathered);
+}
+
+static Status frame_from_logs(Context *context, const LogTable *logs, const ScoresOptions *options,
+                              Frame *frame) {
+    const Table *table = &logs->table;
+    const ScoreColumns columns = {.model = table_lookup(table, "model"),
+                                  .value = table_lookup(table, "value"),
+                                  .dataset = table_lookup(table, "task"),
+                                  .item = table_lookup(table, "item"),
+                                  .repeat = table_lookup(table, "repeat"),
+                                  .cluster = table_lookup(table, "cluster")};
+    TRY(frame_open(context, table, frame));
+    TRY(frame_add_columns(context, &columns, frame));
+    frame->meaning = ROWS_ITEMS;
+    TRY(settle_scale(context, plain_scale("score"), options, frame, NULL));
+    frame->scale = scale_with_flags(logs->scales[0], options);
+    return ASSAY_OK;
+}
+
+static Status join_scores(Context *context, Gathered *gathered, const ScoresOptions *options,
+                          Results *results) {
+    const bool has_logs = gathered->logs.count > 0;
+    LogTable logs;
+    if (!has_logs && options->items != NULL) {
+        return refuse_all_items(context);
+    }
+    if (has_logs) {
+        TRY(logs_join(context, &gathered->logs, &logs));
+        TRY(frame_from_logs(context, &logs, options, &gathered->frames[gathered->frame_count++]));
+    }
+    return gathered->frame_count == 0
+               ? ASSAY_OK
+               : join_frames(context, gathered->frames, gathered->frame_count,
+                             has_logs ? &logs : NULL, options, results);
+}
+
+Status read_results(Context *context, const Input *inputs, size_t input_count,
+                    const ResultsOptions *options, Results *results) {
+    *results = (Results){0};
+    InputList files;
+    const ScoresOptions *scores = &options->scores;
+    Gathered gathered = {
+        .logs.options = {.value = scores->value != NULL ? scores->value : scores->metric,
+                         .cluster = scores->cluster,
+                         .items = scores->items,
+                         .is_unpaired = !options->predictions.needs_pairing},
+        .filter = {.wanted = options->predictions.dataset, .seen.arena = context->arena}};
+    ResultsOptions own = *options;
+    TRY(expand_folders(context, inputs, input_count, &files));
+    for (size_t index = 0; index < files.count; index++) {
+        bool is_store = false;
+        TRY(input_is_database(files.items[index], &is_store));
+        if (is_store && files.count > 1) {
+            return BAD_USAGE(
+                context, "%s is a store, which is read on its own; join several with `assay merge`",
+                files.items[index].path);
+        }
+        if (is_store) {
+            return read_store(context, files.items[0].path, options, &gathered.filter, results);
+        }
+    }
+    own.scores.among_several = files.count > 1;
+    NEW(context->arena, gathered.sheets.items, files.count);
+    NEW(context->arena, gathered.frames, files.count);
+    for (size_t index = 0; index < files.count; index++) {
+        TRY(read_input(context, files.items[index], &own, &gathered, results));
+    }
+    const bool is_guessed = gathered.is_guessed && files.count == 1;
+    TRY(mention_guess(context, is_guessed, join_scores(context, &gathered, &own.scores, results)));
+    TRY(filter_scores(context, &gathered.filter, &own.scores, results));
+    TRY(filter_finish(context, &gathered.filter));
+    return gathered.sheets.count == 0
+               ? ASSAY_OK
+               : assemble_predictions(context, gathered.sheets, options, results);
+}

@@ -1,0 +1,47 @@
+/* Reading the results that a user brings, whether predictions or scores, from any number of files.
+ */
+#ifndef ASSAY_ROLES_RESULTS_H
+#define ASSAY_ROLES_RESULTS_H
+
+#include "data/results.h"
+#include "formats/read.h"
+#include "roles/scores/options.h"
+
+typedef struct PredictionOptions {
+    const char *actual;
+    TextList predicted; /* each column is a model */
+    TextList score;
+    const char *positive;
+    bool probability;
+    double threshold;
+    const char *id;
+    const char *fold;
+    const char *weight;
+    int problem; /* a Problem, or -1 to decide from the columns */
+    const char *cost_matrix;
+    const char *dataset; /* the only one to read, of scores too */
+
+    /* Set by the command, not by a flag. */
+    const char *by;          /* the column of subgroups, or NULL */
+    int implied_problem;     /* the Problem that the metrics asked for imply, or -1 */
+    bool needs_pairing;      /* models are cut down to the rows that all have */
+    bool allows_other_folds; /* but those with other numbers of folds are kept apart */
+    bool keeps_repeats;      /* repeats that all test the same ids stay splits, not pooled */
+    bool defers_classes;     /* classes that follow from a threshold are not stored */
+    bool one_against_rest;   /* --positive, and so a score, may be for one of many classes */
+} PredictionOptions;
+
+extern const OptionGroup prediction_options;
+
+/* --model, --repeat, --cluster and --test-fraction, in `scores`, serve predictions too. */
+typedef struct ResultsOptions {
+    ReadOptions reading;
+    PredictionOptions predictions;
+    ScoresOptions scores;
+} ResultsOptions;
+
+/* Reads each file or folder once, decides what it holds, and says how it was read. */
+MUST_USE Status read_results(Context *context, const Input *inputs, size_t input_count,
+                             const ResultsOptions *options, Results *results);
+
+#endif

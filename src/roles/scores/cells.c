@@ -1,0 +1,223 @@
+/* Putting each of a Frame's scores in its cell of Scores. */
+#include "roles/scores/cells.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "base/parallel.h"
+#include "roles/scores/gaps.h"
+#include "roles/scores/splits.h"
+#include <math.h>
+#include <string.h>
+
+enum { MAX_CELLS_PER_SCORE = 20 };
+
+typedef struct Places {
+    const Frame *frame;
+    Key task;
+    Key repeat;
+} Places;
+
+/* Scores have a cell for each model, task and repeat, however few of them the file fills. */
+static Status check_filled(Context *context, const Frame *frame, size_t tasks, size_t repeats) {
+    const size_t models = frame->keys[KEY_MODEL].count;
+    const size_t given = frame->table->row_count * frame->series.count;
+    if ((double)models * (double)tasks * (double)repeats <=
+        FREELY_FILLED_CELLS + (double)given * MAX_CELLS_PER_SCORE) {
+        return ASSAY_OK;
+    }
+    return BAD_INPUT(context,
+                     "%s: %s scores are too few to hold as a full table of %s models, %s tasks and "
+                     "%s repeats, past the limit; check --model, --item and --repeat, and number "
+                     "the repeats of each task from 1",
+                     frame->table->source, number_count(given).text, number_count(models).text,
+                     number_count(tasks).text, number_count(repeats).text);
+}
+
+static Status place_rows(Context *context, const ScoresOptions *options, Places *places,
+                         Scores *scores) {
+    const Frame *frame = places->frame;
+    const Key *keys = frame->keys;
+    if (frame_has(frame, KEY_ITEM)) {
+        scores->task_kind = frame->meaning == ROWS_ITEMS ? TASK_ITEM : TASK_DATASET;
+        scores->kind_is_guessed = frame->kind_is_guessed && frame->meaning == ROWS_DATASETS;
+        places->repeat = keys[KEY_REPEAT];
+        return key_from_pair(context, frame->table->row_count, &keys[KEY_DATASET], &keys[KEY_ITEM],
+                             frame->left_out, &places->task);
+    }
+    if (keys[KEY_DATASET].count == 1) {
+        scores->task_kind = TASK_FOLD;
+        places->repeat = (Key){.count = 1};
+        return place_splits(context, frame, options, &places->task, scores);
+    }
+    TRY(check_filled(context, frame, keys[KEY_DATASET].count, 1));
+    scores->task_kind = TASK_DATASET;
+    places->task = keys[KEY_DATASET];
+    return place_splits(context, frame, options, &places->repeat, scores);
+}
+
+static Status assign_clusters(Context *context, const Places *places, Scores *scores) {
+    const Frame *frame = places->frame;
+    const Key *cluster = &frame->keys[KEY_CLUSTER];
+    if (cluster->codes == NULL) {
+        return ASSAY_OK;
+    }
+    int32_t *clusters;
+    bool *assigned;
+    NEW(context->arena, clusters, places->task.count);
+    NEW(context->arena, assigned, places->task.count);
+    for (size_t row = 0; row < frame->table->row_count; row++) {
+        const int32_t task = places->task.codes[row];
+        if (frame->left_out[row]) {
+            continue;
+        }
+        if (assigned[task] && clusters[task] != cluster->codes[row]) {
+            return BAD_INPUT(context,
+                             "%s: this task is in cluster '%s' here and '%s' before; --cluster "
+                             "needs one cluster for each task",
+                             frame_place(context->arena, frame, row),
+                             cluster->names[cluster->codes[row]], cluster->names[clusters[task]]);
+        }
+        assigned[task] = true;
+        clusters[task] = cluster->codes[row];
+    }
+    scores->clusters = clusters;
+    scores->cluster_count = cluster->count;
+    scores->cluster_names = cluster->names;
+    return ASSAY_OK;
+}
+
+/* Of the first series. */
+static size_t cell_of(const Places *places, size_t row) {
+    const size_t model = (size_t)key_code(&places->frame->keys[KEY_MODEL], row);
+    const size_t task = model * places->task.count + (size_t)places->task.codes[row];
+    return task * places->repeat.count + (size_t)key_code(&places->repeat, row);
+}
+
+static Status refuse_duplicate(Context *context, const Places *places, size_t row) {
+    const Frame *frame = places->frame;
+    const Key *model = &frame->keys[KEY_MODEL];
+    const bool is_named = model->codes != NULL;
+    size_t first = 0;
+    while (frame->left_out[first] || cell_of(places, first) != cell_of(places, row)) {
+        first++;
+    }
+    return BAD_INPUT(
+        context,
+        "%s: a second row for %s%s%s'%s' (the first is at %s); remove the duplicate, or "
+        "if these are repeated runs, number them in a column and name it with --repeat",
+        frame_place(context->arena, frame, row), is_named ? "model '" : "",
+        is_named ? model->names[model->codes[row]] : "", is_named ? "' on " : "",
+        places->task.names != NULL ? places->task.names[places->task.codes[row]] : "this task",
+        frame_place(context->arena, frame, first));
+}
+
+/* `is_in_order` says that row i goes in cell i, and fills them all. */
+static Status check_cells(Context *context, const Places *places, size_t cell_count,
+                          bool *is_in_order) {
+    const Frame *frame = places->frame;
+    bool *taken;
+    NEW(context->arena, taken, cell_count);
+    *is_in_order = frame->table->row_count == cell_count;
+    for (size_t row = 0; row < frame->table->row_count; row++) {
+        const size_t cell = cell_of(places, row);
+        *is_in_order &= cell == row && !frame->left_out[row];
+        if (!frame->left_out[row] && taken[cell]) {
+            return refuse_duplicate(context, places, row);
+        }
+        taken[cell] |= !frame->left_out[row];
+    }
+    arena_release(context->arena, taken);
+    return ASSAY_OK;
+}
+
+static void scatter(const Places *places, const double *numbers, double *cells, size_t cell_count) {
+    for (size_t cell = 0; cell < cell_count; cell++) {
+        cells[cell] = NAN;
+    }
+    for (size_t row = 0; row < places->frame->table->row_count; row++) {
+        if (!places->frame->left_out[row]) {
+            cells[cell_of(places, row)] = numbers[row];
+        }
+    }
+}
+
+typedef struct Filling {
+    const Places *places;
+    size_t cell_count; /* of one series */
+    bool is_in_order;
+    double *values;
+} Filling;
+
+static Status fill_series(Context *context, void *shared, size_t index) {
+    (void)context;
+    const Filling *filling = shared;
+    const double *numbers = filling->places->frame->series.items[index]->numbers;
+    double *cells = filling->values + index * filling->cell_count;
+    if (filling->is_in_order) {
+        memcpy(cells, numbers, filling->cell_count * sizeof *cells);
+    } else {
+        scatter(filling->places, numbers, cells, filling->cell_count);
+    }
+    return ASSAY_OK;
+}
+
+static Status fill_cells(Context *context, const Places *places, Scores *scores) {
+    const ColumnList *series = &places->frame->series;
+    TRY(check_filled(context, places->frame, scores->task_count, scores->repeat_count));
+    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
+    Filling filling = {.places = places, .cell_count = count / series->count};
+    TRY(check_cells(context, places, filling.cell_count, &filling.is_in_order));
+    NEW_UNSET(context->arena, filling.values, count);
+    scores->values = filling.values;
+    return parallel_for(context, series->count, fill_series, &filling);
+}
+
+/* A row with one score, which is blank, tells of a run that gave none. An empty cell in a row of
+ * several scores may only be the shape of the table, so it says no more than an absent row. */
+static Status list_runs(Context *context, const Places *places, Scores *scores) {
+    const Frame *frame = places->frame;
+    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
+    if (!scores_have_nan(scores)) {
+        return ASSAY_OK;
+    }
+    bool *is_listed;
+    NEW_UNSET(context->arena, is_listed, count);
+    for (size_t cell = 0; cell < count; cell++) {
+        is_listed[cell] = !isnan(scores->values[cell]);
+    }
+    const Frame *part = frame->part_count > 0 ? frame->parts : frame;
+    for (size_t first = 0; first < frame->table->row_count; part++) {
+        const size_t end = first + part->table->row_count * part->series.count;
+        for (size_t row = first; part->series.count == 1 && row < end; row++) {
+            if (!frame->left_out[row]) {
+                is_listed[cell_of(places, row)] = true;
+            }
+        }
+        first = end;
+    }
+    return settle_gaps(context, frame, &places->task, &places->repeat, is_listed, scores);
+}
+
+Status scores_from_frame(Context *context, const Frame *frame, const ScoresOptions *options,
+                         Key *tasks, Scores *scores) {
+    const Key *models = &frame->keys[KEY_MODEL];
+    if (models->count > MAX_MODELS) {
+        return BAD_INPUT(context,
+                         "%s has %zu models, and the limit is %d; check --rows and --model",
+                         frame->table->source, models->count, MAX_MODELS);
+    }
+    *scores = (Scores){.name = frame->table->name,
+                       .scale = frame->scale,
+                       .chance = NAN,
+                       .model_count = models->count,
+                       .models = models->names};
+    Places places = {.frame = frame};
+    TRY(place_rows(context, options, &places, scores));
+    *tasks = places.task;
+    scores->task_count = places.task.count;
+    scores->tasks = places.task.names;
+    scores->repeat_count = places.repeat.count;
+    TRY(assign_clusters(context, &places, scores));
+    TRY(fill_cells(context, &places, scores));
+    return list_runs(context, &places, scores);
+}

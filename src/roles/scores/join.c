@@ -1,0 +1,138 @@
+/* From the Frames of all inputs to the Scores of Results. */
+#include "roles/scores/join.h"
+
+#include "base/number.h"
+#include "roles/scores/cells.h"
+#include "roles/scores/pool.h"
+#include "roles/scores/scale.h"
+#include "roles/scores/stack.h"
+#include <math.h>
+
+enum { FILES_SHOWN = 3 };
+
+static void add_counts(Buffer *line, const Scores *scores) {
+    const char *noun = scores->task_kind == TASK_FOLD ? "split" : scores_task_noun(scores);
+    buffer_format(line, "%s model%s on %s %s%s", number_count(scores->model_count).text,
+                  plural(scores->model_count), number_count(scores->task_count).text, noun,
+                  plural(scores->task_count));
+    if (scores->clusters != NULL) {
+        buffer_format(line, " in %s cluster%s", number_count(scores->cluster_count).text,
+                      plural(scores->cluster_count));
+    }
+    if (scores->repeat_count > 1) {
+        buffer_format(line, " with %s %s", number_count(scores->repeat_count).text,
+                      scores->resampling != NULL ? "splits" : "repeats");
+    }
+}
+
+static void add_scale(Buffer *line, const Scale *scale) {
+    buffer_format(line, "; %s %s is better", scale->lower_is_better ? "lower" : "higher",
+                  scale->name);
+    if (isfinite(scale->minimum)) {
+        buffer_format(line, ", from %s", number_exact(scale->minimum).text);
+    }
+    if (isfinite(scale->maximum)) {
+        buffer_format(line, "%s to %s", isfinite(scale->minimum) ? "" : ", up",
+                      number_exact(scale->maximum).text);
+    }
+}
+
+static bool are_read_alike(const Frame *a, const Frame *b) {
+    return b->layout != NULL && text_equal(a->layout, b->layout) &&
+           text_equal(a->table->format, b->table->format);
+}
+
+/* A line for each run of files that were read alike. */
+static Status describe_files(Context *context, const Frame *frames, size_t count) {
+    for (const Frame *frame = frames; frame < frames + count;) {
+        const Frame *first = frame++;
+        if (first->layout == NULL) {
+            continue;
+        }
+        TextList sources = {0};
+        Buffer names = {.arena = context->arena};
+        TRY(text_list_add(context->arena, &sources, first->table->source));
+        for (; frame < frames + count && are_read_alike(first, frame); frame++) {
+            TRY(text_list_add(context->arena, &sources, frame->table->source));
+        }
+        buffer_add_names(&names, sources.items, sources.count, FILES_SHOWN);
+        add_reading(context, "%s: %s (%s%s).", buffer_text(&names), first->table->format,
+                    first->is_named_by_file ? "a file for each model, " : "", first->layout);
+    }
+    return ASSAY_OK;
+}
+
+static Status describe(Context *context, const Frame *frames, size_t count, const Scores *scores) {
+    Buffer line = {.arena = context->arena};
+    add_counts(&line, scores);
+    if (count > 1) {
+        add_scale(&line, &scores->scale);
+        TRY(describe_files(context, frames, count));
+        add_reading(context, "Joined: %s.", buffer_text(&line));
+    } else if (frames->layout != NULL) {
+        buffer_format(&line, " (%s)", frames->layout);
+        add_scale(&line, &scores->scale);
+        add_reading(context, "%s: %s, %s.", frames->table->source, frames->table->format,
+                    buffer_text(&line));
+    }
+    return ASSAY_OK;
+}
+
+static bool has_one_score_for_each_model(const Frame *frame) {
+    bool has_other_keys = false;
+    for (size_t role = 0; role < KEY_COUNT; role++) {
+        has_other_keys |= role != KEY_MODEL && frame->keys[role].codes != NULL;
+    }
+    const Key *models = &frame->keys[KEY_MODEL];
+    return models->codes != NULL && models->count == frame->table->row_count &&
+           frame->series.count == 1 && !has_other_keys;
+}
+
+/* A leaderboard's totals often lie beside its scores by task, and would pass for one more task. If
+ * every file is of that kind, each is a task. */
+static void drop_totals(Context *context, Frame *frames, size_t *count) {
+    size_t totals = 0;
+    for (size_t index = 0; index < *count; index++) {
+        totals += has_one_score_for_each_model(&frames[index]);
+    }
+    if (totals == *count) {
+        return;
+    }
+    size_t kept = 0;
+    for (const Frame *frame = frames; frame < frames + *count; frame++) {
+        if (has_one_score_for_each_model(frame)) {
+            add_note(context, "summary",
+                     "%s was left out: beside files of many tasks, its one score for each model "
+                     "looks like a total. If it is another task, name that in a column 'task'.",
+                     frame->table->source);
+        } else {
+            frames[kept++] = *frame;
+        }
+    }
+    *count = kept;
+}
+
+Status join_frames(Context *context, Frame *frames, size_t count, const LogTable *logs,
+                   const ScoresOptions *options, Results *results) {
+    drop_totals(context, frames, &count);
+    for (size_t index = 0; index < count; index++) {
+        TRY(frame_settle_tasks(context, &frames[index]));
+    }
+    Frame stack;
+    Key tasks;
+    Scores *all;
+    NEW(context->arena, all, 1);
+    TRY(frames_stack(context, frames, count, &stack));
+    if (stack.shorten_models != NULL) {
+        TRY(stack.shorten_models(context, &stack.keys[KEY_MODEL]));
+    }
+    TRY(scores_from_frame(context, &stack, options, &tasks, all));
+    TRY(describe(context, frames, count, all));
+    note_mixed_units(context, all);
+    if (holds_tasks_of_items(&stack, all, logs, options)) {
+        return part_tasks(context, &stack, &tasks, all, logs, options, results);
+    }
+    results->scores = all;
+    results->score_count = 1;
+    return settle_chance(context, options, all);
+}

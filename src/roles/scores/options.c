@@ -1,0 +1,54 @@
+/* The flags that say how to read a table of scores. */
+#include "roles/scores/options.h"
+
+static const char *const row_meanings[] = {"items", "folds", "datasets", "models", NULL};
+
+#define COLUMN_FLAG(field, text)                                                          \
+    {                                                                                     \
+        .name = #field, .kind = PARAMETER_TEXT, .offset = offsetof(ScoresOptions, field), \
+        .placeholder = "COLUMN", .help = (text)                                           \
+    }
+#define NUMBER_FLAG(flag, field, text)                                                      \
+    {                                                                                       \
+        .name = (flag), .kind = PARAMETER_NUMBER, .offset = offsetof(ScoresOptions, field), \
+        .placeholder = "X", .help = (text)                                                  \
+    }
+
+static const Parameter scores_parameters[] = {
+    {.name = "lower-is-better",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(ScoresOptions, lower_is_better),
+     .help = "the scores are errors, times or costs"},
+    {.name = "higher-is-better",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(ScoresOptions, higher_is_better),
+     .help = "more is better, whatever the scores' name suggests"},
+    NUMBER_FLAG("min", minimum, "the least score possible"),
+    NUMBER_FLAG("max", maximum, "the greatest score possible"),
+    NUMBER_FLAG("chance", chance, "the score of guessing, or of a trivial model"),
+    {.name = "rows",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(ScoresOptions, rows),
+     .choices = row_meanings,
+     .help = "what each row stands for"},
+    COLUMN_FLAG(model, "the column that names the model, in a table with one score a row"),
+    COLUMN_FLAG(item, "the column that names the task: a test item or a data set"),
+    COLUMN_FLAG(value, "the column or metric that holds the scores"),
+    COLUMN_FLAG(repeat, "the column that tells repeated runs apart"),
+    COLUMN_FLAG(cluster, "the column that groups related tasks"),
+    {.name = "all-items",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ScoresOptions, items),
+     .placeholder = "N|FILE",
+     .help = "for a list of solved items: how many there are in all, or a file of their ids"},
+    {.name = "test-fraction",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(ScoresOptions, test_fraction),
+     .minimum = 0,
+     .maximum = 1,
+     .exclusive = true,
+     .placeholder = "X",
+     .help = "the share of rows that each split tested on"},
+    {0}};
+
+const OptionGroup scores_options = {.title = "Tables of scores", .parameters = scores_parameters};

@@ -1,0 +1,40 @@
+/* The flags that say how to read a table of scores. */
+#ifndef ASSAY_ROLES_SCORES_OPTIONS_H
+#define ASSAY_ROLES_SCORES_OPTIONS_H
+
+#include "base/parameter.h"
+#include "data/scores.h"
+
+typedef enum RowMeaning {
+    ROWS_GUESS = -1,
+    ROWS_ITEMS,
+    ROWS_FOLDS,
+    ROWS_DATASETS,
+    ROWS_MODELS
+} RowMeaning;
+
+typedef struct ScoresOptions {
+    const char *model; /* these four name the columns of a long table */
+    const char *item;
+    const char *value;
+    const char *repeat;
+    RowMeaning rows;
+    const char *cluster;
+    const char *items;
+    bool lower_is_better;
+    bool higher_is_better;
+    double minimum;
+    double maximum;
+    double chance;
+    double test_fraction;
+
+    /* Set by the command, not by a flag; either may be NULL. */
+    const char *metric; /* -m, which picks the scores' column if --value does not */
+    bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
+
+    bool among_several; /* set by read_results: other files come with this one */
+} ScoresOptions;
+
+extern const OptionGroup scores_options;
+
+#endif

@@ -1,0 +1,290 @@
+/* The direction and limits of a table's scores. */
+#include "roles/scores/scale.h"
+
+#include "base/moments.h"
+#include "base/number.h"
+#include <math.h>
+#include <string.h>
+
+enum {
+    LONGEST_MEASURE = 63,
+    PERCENT = 100,
+    MIN_TELLING_SCORES = 3, /* a lone total below 1% is only a poor model's */
+    FAR_ABOVE_FRACTIONS = 10
+};
+
+typedef struct Extent {
+    double least;
+    double greatest;
+    bool is_pass_fail;
+    bool is_percent;
+} Extent;
+
+static bool has_word(const char *name, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = strstr(name, word); at != NULL; at = strstr(at + 1, word)) {
+        if ((at == name || at[-1] == '_') && (at[length] == '\0' || at[length] == '_')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Lower case with underscores: "Test accuracy (%)" gives "test_accuracy". */
+static void simplify_name(const char *name, char *simple) {
+    size_t length = 0;
+    for (; *name != '\0' && *name != '(' && length < LONGEST_MEASURE; name++) {
+        const char lower = ascii_lower(*name);
+        if ((lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9')) {
+            simple[length++] = lower;
+        } else if (length > 0 && simple[length - 1] != '_') {
+            simple[length++] = '_';
+        }
+    }
+    simple[length > 0 && simple[length - 1] == '_' ? length - 1 : length] = '\0';
+}
+
+Scale plain_scale(const char *name) {
+    return (Scale){.name = name, .minimum = NAN, .maximum = NAN};
+}
+
+typedef enum Match { MATCH_NONE, MATCH_WORD, MATCH_WHOLE } Match;
+
+static Match find_measure(const char *name, const ScoresOptions *options, Scale *scale) {
+    static const char *const shares[] = {
+        "acc", "auc", "auroc", "roc_auc", "f1", "predictive_accuracy", "exact_match", NULL};
+    static const char *const costs[] = {"error",   "loss",  "logloss",    "nll",
+                                        "mse",     "rmse",  "mae",        "runtime",
+                                        "latency", "par10", "perplexity", "wer"};
+    char simple[LONGEST_MEASURE + 1] = "";
+    simplify_name(name, simple);
+    const char *bare = text_starts_folded(simple, "test_") ? simple + strlen("test_") : simple;
+    *scale = plain_scale(name);
+    if (options->find_scale != NULL && options->find_scale(bare, scale)) {
+        return MATCH_WHOLE;
+    }
+    if (name_is_among(bare, shares)) {
+        *scale = (Scale){.name = name, .is_fraction = true, .minimum = 0, .maximum = 1};
+        return MATCH_WHOLE;
+    }
+    for (size_t index = 0; index < COUNT_OF(costs) && !has_word(bare, "neg"); index++) {
+        if (has_word(bare, costs[index])) {
+            scale->lower_is_better = true;
+            return text_equal(bare, costs[index]) ? MATCH_WHOLE : MATCH_WORD;
+        }
+    }
+    return MATCH_NONE;
+}
+
+Scale scale_from_name(const char *name, const ScoresOptions *options) {
+    Scale scale;
+    find_measure(name, options, &scale);
+    return scale;
+}
+
+bool names_a_measure(const char *name, const ScoresOptions *options) {
+    Scale scale;
+    return find_measure(name, options, &scale) != MATCH_NONE;
+}
+
+bool names_only_a_measure(const char *name, const ScoresOptions *options) {
+    Scale scale;
+    return find_measure(name, options, &scale) == MATCH_WHOLE;
+}
+
+static Status check_value(Context *context, const Table *table, const Column *column, size_t row,
+                          const ScoresOptions *options) {
+    const double value = column->numbers[row];
+    if (isinf(value)) {
+        return BAD_INPUT(context, "%s, column '%s': the score is infinite; cap it or leave it out",
+                         table_place(context->arena, table, row), column->name);
+    }
+    const bool is_low = value < options->minimum;
+    if (is_low || value > options->maximum) {
+        return BAD_INPUT(context,
+                         "%s, column '%s': %s is %s %s; give limits in the scores' own unit",
+                         table_place(context->arena, table, row), column->name,
+                         number_exact(value).text, is_low ? "below --min" : "above --max",
+                         number_exact(is_low ? options->minimum : options->maximum).text);
+    }
+    return ASSAY_OK;
+}
+
+/* Without branches on the values, which in a table of passes and failures are unpredictable. */
+static Extent extent_of(const Column *column, const bool *left_out, size_t row_count) {
+    Extent extent = {.least = INFINITY, .greatest = -INFINITY};
+    double most_astray = 0; /* from 0 and 1 */
+    for (size_t row = 0; row < row_count; row++) {
+        if (!left_out[row]) {
+            const double value = column->numbers[row];
+            const double astray = fabs(value * (value - 1));
+            extent.least = value < extent.least ? value : extent.least;
+            extent.greatest = value > extent.greatest ? value : extent.greatest;
+            most_astray = astray > most_astray ? astray : most_astray;
+        }
+    }
+    extent.is_pass_fail = most_astray == 0 && !column->is_percent;
+    return extent;
+}
+
+static Status measure_extent(Context *context, Frame *frame, const ScoresOptions *options,
+                             Extent *extent) {
+    const Table *table = frame->table;
+    *extent = (Extent){.least = INFINITY, .greatest = -INFINITY, .is_pass_fail = true};
+    const Column *percents = NULL;
+    const Column *fractions = NULL;
+    for (size_t index = 0; index < frame->series.count; index++) {
+        const Column *column = frame->series.items[index];
+        const Extent own = extent_of(column, frame->left_out, table->row_count);
+        const bool is_suspect = isinf(own.least) || isinf(own.greatest) ||
+                                own.least < options->minimum || own.greatest > options->maximum;
+        for (size_t row = 0; is_suspect && row < table->row_count; row++) {
+            TRY(frame->left_out[row] ? ASSAY_OK
+                                     : check_value(context, table, column, row, options));
+        }
+        extent->least = fmin(extent->least, own.least);
+        extent->greatest = fmax(extent->greatest, own.greatest);
+        extent->is_pass_fail &= own.is_pass_fail;
+        percents = column->is_percent ? column : percents;
+        fractions =
+            !column->is_percent && own.greatest > 0 && own.greatest <= 1 ? column : fractions;
+    }
+    if (percents != NULL && fractions != NULL) {
+        return BAD_INPUT(context,
+                         "%s: column '%s' is in percent but '%s' looks like fractions; write all "
+                         "scores in one unit",
+                         table->source, percents->name, fractions->name);
+    }
+    if (extent->least > extent->greatest) {
+        return BAD_INPUT(context, "%s: every score is missing", table->source);
+    }
+    extent->is_percent = percents != NULL;
+    frame->percents = percents;
+    frame->fractions = fractions;
+    return ASSAY_OK;
+}
+
+/* A name only suggests a range, so the values have the last word. */
+static Status fit_named_scale(Context *context, const Table *table, const Extent *extent,
+                              const ScoresOptions *options, Scale *scale) {
+    if (scale->lower_is_better && !options->lower_is_better && extent->least < 0 &&
+        extent->greatest <= 0) {
+        return BAD_INPUT(context,
+                         "%s: no value of %s is above 0, so they may have been negated; give "
+                         "--higher-is-better if so, or else --lower-is-better",
+                         table->source, scale->name);
+    }
+    if (scale->is_fraction && (extent->is_percent || extent->greatest > 1)) {
+        /* An "error" above 1 need not be a rate at all. */
+        scale->maximum = extent->is_percent || !scale->lower_is_better ? PERCENT : NAN;
+        scale->is_fraction = false;
+    }
+    if (extent->least < scale->minimum || extent->greatest > scale->maximum) {
+        add_note(context, "out-of-range",
+                 "%s: scores run from %s to %s, which %s cannot, so no limits were assumed. Check "
+                 "the column, and give --min and --max if there are limits.",
+                 table->source, number_exact(extent->least).text,
+                 number_exact(extent->greatest).text, scale->name);
+        scale->minimum = scale->maximum = NAN;
+        scale->is_fraction = false;
+    }
+    return ASSAY_OK;
+}
+
+static Status check_chance(Context *context, const Scores *scores) {
+    const Scale *scale = &scores->scale;
+    const double best = scale->lower_is_better ? scale->minimum : scale->maximum;
+    if (scores->chance < scale->minimum || scores->chance > scale->maximum ||
+        scores->chance == best) {
+        return BAD_USAGE(context,
+                         "--chance %s must lie within the scores' limits and short of the best "
+                         "possible; give it in the scores' own unit",
+                         number_exact(scores->chance).text);
+    }
+    return ASSAY_OK;
+}
+
+Scale scale_with_flags(Scale scale, const ScoresOptions *options) {
+    scale.lower_is_better =
+        options->lower_is_better || (scale.lower_is_better && !options->higher_is_better);
+    scale.minimum = isnan(options->minimum) ? scale.minimum : options->minimum;
+    scale.maximum = isnan(options->maximum) ? scale.maximum : options->maximum;
+    scale.is_fraction &= scale.minimum >= 0 && scale.maximum <= 1;
+    return scale;
+}
+
+Status settle_scale(Context *context, Scale guess, const ScoresOptions *options, Frame *frame,
+                    bool *is_pass_fail) {
+    if (options->minimum >= options->maximum) {
+        return BAD_USAGE(context, "--min must be less than --max, even if lower is better");
+    }
+    if (options->lower_is_better && options->higher_is_better) {
+        return BAD_USAGE(context, "give --lower-is-better or --higher-is-better, not both");
+    }
+    Extent extent;
+    TRY(measure_extent(context, frame, options, &extent));
+    if (guess.lower_is_better && options->higher_is_better) {
+        guess = plain_scale(guess.name); /* the name misled, so its limits may too */
+    }
+    TRY(fit_named_scale(context, frame->table, &extent, options, &guess));
+    if (extent.is_pass_fail && !isfinite(guess.minimum) && !isfinite(guess.maximum)) {
+        guess.minimum = 0;
+        guess.maximum = 1;
+        guess.is_fraction = true;
+    }
+    frame->scale = scale_with_flags(guess, options);
+    if (options->chance > 0 && options->chance < 1 && extent.least > 1 &&
+        !frame->scale.lower_is_better) {
+        add_note(context, "chance-unit",
+                 "--chance %s looks like a fraction, but the scores are all above 1. A floor would "
+                 "be missed if the units differ: give it in the scores' own unit.",
+                 number_exact(options->chance).text);
+    }
+    if (is_pass_fail != NULL) {
+        *is_pass_fail = extent.is_pass_fail;
+    }
+    return ASSAY_OK;
+}
+
+void note_mixed_units(Context *context, const Scores *scores) {
+    if (scores->scale.is_fraction || scores->scale.lower_is_better) { /* costs do span so much */
+        return;
+    }
+    const char *small = NULL;
+    const char *large = NULL;
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const Moments own =
+            moments_of(scores_at(scores, model, 0), scores->task_count * scores->repeat_count);
+        const bool is_small = own.count >= MIN_TELLING_SCORES && own.least >= 0 &&
+                              own.greatest > 0 && own.greatest <= 1;
+        small = small == NULL && is_small ? scores->models[model] : small;
+        large = large == NULL && own.mean > FAR_ABOVE_FRACTIONS ? scores->models[model] : large;
+    }
+    if (small != NULL && large != NULL) {
+        add_note(context, "mixed-units",
+                 "Every score of '%s' lies from 0 to 1, while those of '%s' average over %d. If "
+                 "they are fractions beside percentages, or another measure, they cannot be set "
+                 "against each other: write all scores in one unit, or leave some out.",
+                 small, large, FAR_ABOVE_FRACTIONS);
+    }
+}
+
+static bool names_a_baseline(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return text_equal_folded(name, "baseline") ||
+           text_equal_folded(dot != NULL ? dot + 1 : name, "ZeroR");
+}
+
+Status settle_chance(Context *context, const ScoresOptions *options, Scores *scores) {
+    scores->chance = options->chance;
+    TRY(check_chance(context, scores));
+    for (size_t model = 0; model < scores->model_count && isnan(scores->chance); model++) {
+        if (names_a_baseline(scores->models[model])) {
+            Scores own;
+            TRY(scores_of_model(context, scores, model, &own));
+            TRY(scores_task_means(context, &own, &own));
+            scores->chance = moments_of(own.values, own.task_count).mean;
+        }
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,247 @@
+/* Stacking several files' Frames into one, in which names match their rows. */
+#include "roles/scores/stack.h"
+
+#include "base/dictionary.h"
+#include "base/limits.h"
+#include "base/number.h"
+#include <math.h>
+#include <string.h>
+
+enum { FILES_SHOWN = 3 };
+
+static Status refuse_pair(Context *context, const Frame *a, const Frame *b, const char *reason) {
+    return BAD_INPUT(context, "%s and %s cannot be joined: %s", a->table->source, b->table->source,
+                     reason);
+}
+
+static const Key *key_of_rows(const Frame *frame) {
+    return &frame->keys[frame_has(frame, KEY_ITEM) ? KEY_ITEM : KEY_REPEAT];
+}
+
+static bool is_matched_by_row(const Frame *frame) {
+    return key_of_rows(frame)->codes != NULL && key_of_rows(frame)->names == NULL;
+}
+
+static Status check_tasks(Context *context, const Frame *a, const Frame *b) {
+    if (frame_has(a, KEY_ITEM) != frame_has(b, KEY_ITEM) ||
+        frame_has(a, KEY_FOLD) != frame_has(b, KEY_FOLD)) {
+        return refuse_pair(context, a, b,
+                           "only one has folds or repeated splits; give both the same columns");
+    }
+    if (frame_has(a, KEY_DATASET) != frame_has(b, KEY_DATASET)) {
+        return refuse_pair(context, a, b,
+                           "only one has a column of tasks or data sets; add it to the other");
+    }
+    if (is_matched_by_row(a) != is_matched_by_row(b) ||
+        (is_matched_by_row(a) && frame_has(a, KEY_ITEM) &&
+         key_of_rows(a)->count != key_of_rows(b)->count)) {
+        return refuse_pair(context, a, b,
+                           "nothing says which rows belong together; give each a column named id");
+    }
+    return ASSAY_OK;
+}
+
+static Status merge_scale(Context *context, const Frame *first, const Frame *frame, Scale *merged) {
+    const Scale *own = &frame->scale;
+    if (own->lower_is_better != merged->lower_is_better) {
+        return refuse_pair(context, first, frame,
+                           "lower is better in one and higher in the other; pick the same measure "
+                           "with --value, or give --lower-is-better or --higher-is-better");
+    }
+    if (isfinite(own->maximum) && isfinite(merged->maximum) && own->maximum != merged->maximum) {
+        return refuse_pair(context, first, frame,
+                           "their scores have different ranges; write all scores in one unit");
+    }
+    if (text_equal(merged->name, "score")) {
+        merged->name = own->name;
+    } else if (!text_equal(own->name, "score") && !text_equal_folded(own->name, merged->name)) {
+        add_note(context, "different-measures",
+                 "%s holds %s, but another file holds %s. They were joined as one measure: if they "
+                 "are not, pick the same column in each with --value.",
+                 frame->table->source, own->name, merged->name);
+    }
+    merged->minimum = own->minimum == merged->minimum ? own->minimum : NAN;
+    merged->maximum = own->maximum == merged->maximum ? own->maximum : NAN;
+    merged->is_fraction &= own->is_fraction;
+    return ASSAY_OK;
+}
+
+static Status check_units(Context *context, const Frame *frames, size_t count) {
+    const Frame *percents = NULL;
+    const Frame *fractions = NULL;
+    for (const Frame *frame = frames; frame < frames + count; frame++) {
+        percents = frame->percents != NULL ? frame : percents;
+        fractions = frame->fractions != NULL ? frame : fractions;
+    }
+    return percents == NULL || fractions == NULL
+               ? ASSAY_OK
+               : refuse_pair(context, percents, fractions,
+                             "the first is in percent but the second looks like fractions; write "
+                             "all scores in one unit");
+}
+
+/* One file's single data set need not be named in the others. */
+static void drop_lone_datasets(Frame *frames, size_t count) {
+    bool is_lacking = false;
+    for (size_t index = 0; index < count; index++) {
+        is_lacking |= !frame_has(&frames[index], KEY_DATASET);
+    }
+    const char *name = NULL;
+    for (size_t index = 0; is_lacking && index < count; index++) {
+        Key *key = &frames[index].keys[KEY_DATASET];
+        if (key->names != NULL && key->count == 1 &&
+            (name == NULL || text_equal(name, key->names[0]))) {
+            name = key->names[0];
+            *key = (Key){.count = 1};
+        }
+    }
+}
+
+/* Files that each have one column of scores, under one header, are a model each. Where their own
+ * names clash, their paths serve. */
+static Status name_models_by_file(Context *context, Frame *frames, size_t count) {
+    Dictionary stems = {.arena = context->arena};
+    bool share_a_header = count > 1;
+    size_t named = 0;
+    for (size_t index = 0; index < count; index++) {
+        const Frame *frame = &frames[index];
+        share_a_header &= frame->keys[KEY_MODEL].codes == NULL && frame->series.count == 1 &&
+                          text_equal(frame->series.items[0]->name, frames->series.items[0]->name);
+    }
+    for (Frame *frame = frames; frame < frames + count; frame++) {
+        if (share_a_header || frame->is_named_by_file) {
+            int32_t code;
+            TRY(frame_name_by_file(context, frame));
+            TRY(dictionary_add(&stems, frame->table->name, strlen(frame->table->name), &code));
+            named++;
+        }
+    }
+    for (Frame *frame = frames; stems.count < named && frame < frames + count; frame++) {
+        if (frame->is_named_by_file) {
+            frame->keys[KEY_MODEL].names[0] = frame->table->source;
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Writes a part's codes for one role, and moves `codes` past them. A part that lacks it gets 0. */
+static Status add_codes(Context *context, const Frame *part, KeyRole role, Dictionary *names,
+                        int32_t **codes) {
+    const Key *key = &part->keys[role];
+    int32_t *shared;
+    NEW(context->arena, shared, key->count);
+    for (size_t code = 0; frame_has(part, role) && code < key->count; code++) {
+        const NumberText number = key->names == NULL ? number_count(code + 1) : (NumberText){""};
+        const char *name = key->names == NULL ? number.text : key->names[code];
+        TRY(dictionary_add(names, name, strlen(name), &shared[code]));
+    }
+    for (size_t series = 0; series < part->series.count; series++) {
+        for (size_t row = 0; row < part->table->row_count; row++) {
+            *(*codes)++ = shared[role == part->series_role ? series : (size_t)key_code(key, row)];
+        }
+    }
+    return progress_poll(context);
+}
+
+static Status stack_key(Context *context, KeyRole role, Frame *stack) {
+    bool is_present = false;
+    for (size_t index = 0; index < stack->part_count; index++) {
+        is_present |= frame_has(&stack->parts[index], role);
+    }
+    if (!is_present) {
+        return ASSAY_OK;
+    }
+    Key *key = &stack->keys[role];
+    Dictionary names = {.arena = context->arena};
+    NEW_UNSET(context->arena, key->codes, stack->table->row_count);
+    int32_t *next = key->codes;
+    for (size_t index = 0; index < stack->part_count; index++) {
+        TRY(add_codes(context, &stack->parts[index], role, &names, &next));
+    }
+    key->names = names.names;
+    key->count = names.count;
+    return ASSAY_OK;
+}
+
+static Status stack_numbers(Context *context, bool has_sizes, Frame *stack) {
+    const size_t size_count = has_sizes ? stack->table->row_count : 0;
+    Column *column;
+    double *values;
+    double *training_rows;
+    double *test_rows;
+    NEW(context->arena, column, 1);
+    NEW_UNSET(context->arena, values, stack->table->row_count);
+    NEW_UNSET(context->arena, training_rows, size_count);
+    NEW_UNSET(context->arena, test_rows, size_count);
+    size_t start = 0;
+    for (const Frame *part = stack->parts; part < stack->parts + stack->part_count; part++) {
+        const size_t count = part->table->row_count;
+        for (size_t series = 0; series < part->series.count; series++, start += count) {
+            memcpy(values + start, part->series.items[series]->numbers, count * sizeof *values);
+            memcpy(stack->left_out + start, part->left_out, count * sizeof *part->left_out);
+            if (has_sizes) {
+                memcpy(training_rows + start, part->training_rows, count * sizeof *values);
+                memcpy(test_rows + start, part->test_rows, count * sizeof *values);
+            }
+        }
+    }
+    stack->training_rows = has_sizes ? training_rows : NULL;
+    stack->test_rows = has_sizes ? test_rows : NULL;
+    *column = (Column){.name = stack->scale.name, .type = COLUMN_NUMERIC, .numbers = values};
+    return frame_add_series(context, stack, column);
+}
+
+static Status open_stack(Context *context, const Frame *frames, size_t count, Frame *stack) {
+    Table *table;
+    TextList stems = {0};
+    Buffer names = {.arena = context->arena};
+    NEW(context->arena, table, 1);
+    for (const Frame *frame = frames; frame < frames + count; frame++) {
+        table->row_count += frame->table->row_count * frame->series.count;
+        TRY(text_list_add(context->arena, &stems, frame->table->name));
+    }
+    buffer_add_names(&names, stems.items, stems.count, FILES_SHOWN);
+    TRY(buffer_finish(&names, &table->name));
+    table->source = count == 1 ? frames->table->source : table->name;
+    table->column_count = 1;
+    if (table->row_count > MAX_ROWS) {
+        return BAD_INPUT(context, "%s: there are more than %d scores", table->source, MAX_ROWS);
+    }
+    TRY(frame_open(context, table, stack));
+    stack->parts = frames;
+    stack->part_count = count;
+    stack->meaning = frames->meaning;
+    stack->kind_is_guessed = frames->kind_is_guessed;
+    stack->scale = frames->scale;
+    return ASSAY_OK;
+}
+
+Status frames_stack(Context *context, Frame *frames, size_t count, Frame *stack) {
+    if (count == 1 && (frames->series_role == KEY_MODEL || frames->series_role == KEY_COUNT)) {
+        *stack = *frames;
+        return ASSAY_OK;
+    }
+    drop_lone_datasets(frames, count);
+    TRY(name_models_by_file(context, frames, count));
+    TRY(open_stack(context, frames, count, stack));
+    bool has_sizes = true;
+    for (const Frame *frame = frames; frame < frames + count; frame++) {
+        TRY(check_tasks(context, frames, frame));
+        TRY(merge_scale(context, frames, frame, &stack->scale));
+        has_sizes &= frame->training_rows != NULL;
+        stack->meaning = frame->meaning == ROWS_ITEMS ? ROWS_ITEMS : stack->meaning;
+        stack->shorten_models =
+            frame->shorten_models != NULL ? frame->shorten_models : stack->shorten_models;
+    }
+    TRY(check_units(context, frames, count));
+    if (count > 1 && is_matched_by_row(frames)) {
+        add_note(context, "matched-by-row",
+                 "No column names the tasks of %s, so their rows were matched in order. If the "
+                 "order may differ, give each a column named id.",
+                 stack->table->source);
+    }
+    for (size_t role = 0; role < KEY_COUNT; role++) {
+        TRY(stack_key(context, (KeyRole)role, stack));
+    }
+    return stack_numbers(context, has_sizes, stack);
+}

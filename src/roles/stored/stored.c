@@ -1,0 +1,293 @@
+/* Choosing what of a store can be scored, applying the flags to it, and saying how it was read. */
+#include "roles/stored/stored.h"
+
+#include <math.h>
+
+#include "io/input_file.h"
+#include "roles/cost_matrix.h"
+#include "roles/positive_class.h"
+#include "roles/stored/dataset.h"
+#include "store/gaps.h"
+
+enum { MAX_NAMES_SHOWN = 4 };
+
+typedef struct Reading {
+    Context *context;
+    Store store;
+    const PredictionOptions *options;
+    Results *results;
+    size_t capacity;
+    TextList unfinished; /* "c45 on iris (7 of 10 splits)" */
+    const char *plan;
+} Reading;
+
+Status input_is_database(Input input, bool *is_database) {
+    DatabaseHeader header = {0};
+    if (input.path != NULL && !text_equal(input.path, "-")) {
+        TRY(database_header(input.path, &header));
+    }
+    *is_database = header.is_database;
+    return ASSAY_OK;
+}
+
+static Status refuse_column_flags(Context *context, const char *path,
+                                  const ResultsOptions *options) {
+    const PredictionOptions *own = &options->predictions;
+    const ScoresOptions *scores = &options->scores;
+    const struct {
+        const char *name;
+        bool is_given;
+    } flags[] = {{"actual", own->actual != NULL},
+                 {"predicted", own->predicted.count > 0},
+                 {"score", own->score.count > 0},
+                 {"id", own->id != NULL},
+                 {"fold", own->fold != NULL},
+                 {"weight", own->weight != NULL},
+                 {"problem", own->problem >= 0},
+                 {"by", own->by != NULL},
+                 {"model", scores->model != NULL},
+                 {"item", scores->item != NULL},
+                 {"value", scores->value != NULL},
+                 {"repeat", scores->repeat != NULL},
+                 {"cluster", scores->cluster != NULL},
+                 {"rows", scores->rows != ROWS_GUESS},
+                 {"test-fraction", !isnan(scores->test_fraction)}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (flags[i].is_given) {
+            return BAD_USAGE(context,
+                             "--%s is for tables, and %s is a store, which keeps the columns and "
+                             "splits of its run; leave it out",
+                             flags[i].name, path);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status choose_learners(Reading *reading, StoredDataset *dataset) {
+    enum { ID, NAME, OPTIMISTIC, BASELINE, FINISHED, EXPECTED };
+    Context *context = reading->context;
+    sqlite3_stmt *query = NULL;
+    TRY(store_query(context, &reading->store, &query,
+                    "SELECT e.id, learner, e.is_optimistic OR d.is_optimistic, "
+                    "definition = 'baseline' OR definition LIKE 'baseline:%', "
+                    "(SELECT count(*) FROM trial WHERE entrant = e.id AND kind = 'test' "
+                    "AND split BETWEEN 0 AND d.split_count - 1), d.split_count "
+                    "FROM entrant e JOIN dataset d ON d.id = e.dataset "
+                    "WHERE d.id = ? AND setting = '' ORDER BY e.id",
+                    "i", dataset->id));
+    for (;;) {
+        bool has_row = false;
+        TRY(store_next(context, &reading->store, query, &has_row));
+        if (!has_row) {
+            return ASSAY_OK;
+        }
+        const long long finished = sqlite3_column_int64(query, FINISHED);
+        const long long expected = sqlite3_column_int64(query, EXPECTED);
+        const char *name = arena_copy(context->arena, store_text(query, NAME));
+        TRY(allocated(name));
+        TRY(missing_add(context->arena, &reading->results->missing,
+                        (Missing){.model = name,
+                                  .unit = "split",
+                                  .lost = finished < expected ? (size_t)(expected - finished) : 0,
+                                  .expected = (size_t)expected}));
+        if (finished < expected) {
+            TRY(text_list_add(context->arena, &reading->unfinished,
+                              arena_format(context->arena, "%s on %s (%lld of %lld splits)", name,
+                                           dataset->whole.name, finished, expected)));
+            continue;
+        }
+        RESERVE(context->arena, dataset->learners, dataset->learner_capacity,
+                dataset->learner_count + 1);
+        dataset->learners[dataset->learner_count++] =
+            (StoredLearner){.id = sqlite3_column_int64(query, ID),
+                            .model = {.name = name,
+                                      .optimistic = sqlite3_column_int(query, OPTIMISTIC) != 0,
+                                      .is_baseline = sqlite3_column_int(query, BASELINE) != 0}};
+    }
+}
+
+static Status apply_target_flags(Context *context, const PredictionOptions *options,
+                                 Predictions *whole) {
+    Target *target = &whole->actual;
+    if (options->positive != NULL) {
+        if (target->class_count != 2 && !(options->one_against_rest && target->class_count > 2)) {
+            return BAD_USAGE(context,
+                             "--positive is for two classes, and '%s' has %zu; leave it "
+                             "out, or choose a data set with --dataset",
+                             whole->name, target->class_count);
+        }
+        TRY(find_positive_class(context, whole->name, target->class_names, target->class_count,
+                                options->positive, &target->positive));
+    }
+    return read_cost_matrix(context, options->cost_matrix, target);
+}
+
+static Status apply_threshold(Context *context, double threshold, Predictions *predictions) {
+    const int32_t positive = predictions->actual.positive;
+    ModelOutputs *models = NULL;
+    NEW(context->arena, models, predictions->model_count);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        models[model] = predictions->models[model];
+        if (models[model].scores == NULL) {
+            return BAD_USAGE(context,
+                             "--threshold needs probabilities of one of two classes, which %s "
+                             "lacks on '%s'; name the class with --positive, or leave it out",
+                             models[model].name, predictions->name);
+        }
+        int32_t *classes = NULL;
+        NEW_UNSET(context->arena, classes, predictions->row_count);
+        for (size_t row = 0; row < predictions->row_count; row++) {
+            classes[row] = models[model].scores[row] >= threshold ? positive : 1 - positive;
+        }
+        models[model].classes = classes;
+    }
+    predictions->models = models;
+    return ASSAY_OK;
+}
+
+static void note_cautions(Context *context, const StoredDataset *dataset) {
+    for (size_t i = 0; i < dataset->learner_count; i++) {
+        if (dataset->learners[i].model.optimistic) {
+            add_note(context, "optimistic",
+                     "%s had seen the rows that it was tested on, so its figures are an upper "
+                     "bound, not what to expect on new data.",
+                     dataset->learners[i].model.name);
+        }
+    }
+    if (text_starts_folded(dataset->combination, "632")) {
+        add_note(context, "out-of-bag",
+                 "These figures are of the out-of-bag rows alone, and so a little pessimistic, "
+                 "while the run gave the .%s estimate. For that, repeat the run with this store "
+                 "and any -m: it trains nothing.",
+                 dataset->combination);
+    }
+}
+
+/* What the learner warned of as it trained, such as a fit that did not converge. */
+static Status repeat_notes(Reading *reading, const StoredLearner *learner) {
+    Context *context = reading->context;
+    sqlite3_stmt *query = NULL;
+    TRY(store_query(context, &reading->store, &query,
+                    "SELECT code, min(text) FROM trial t JOIN note ON note.trial = t.id "
+                    "WHERE entrant = ? AND kind = 'test' AND code IS NOT NULL GROUP BY code",
+                    "i", learner->id));
+    for (;;) {
+        bool has_row = false;
+        TRY(store_next(context, &reading->store, query, &has_row));
+        if (!has_row) {
+            return ASSAY_OK;
+        }
+        /* The journal outlives a rewind, as a note's code must. */
+        const char *code = arena_copy(&context->journal->arena, store_text(query, 0));
+        TRY(allocated(code));
+        add_note(context, code, "%s", store_text(query, 1));
+    }
+}
+
+static Status add_dataset(Reading *reading, StoredDataset *dataset) {
+    Context *context = reading->context;
+    Results *results = reading->results;
+    TRY(choose_learners(reading, dataset));
+    if (dataset->learner_count == 0) {
+        return ASSAY_OK;
+    }
+    TRY(stored_dataset_read(context, &reading->store, dataset));
+    TRY(apply_target_flags(context, reading->options, &dataset->whole));
+    RESERVE(context->arena, results->predictions, reading->capacity, results->prediction_count + 1);
+    Predictions *predictions = &results->predictions[results->prediction_count++];
+    TRY(stored_predictions_read(context, &reading->store, dataset, predictions));
+    note_cautions(context, dataset);
+    for (size_t i = 0; i < dataset->learner_count; i++) {
+        TRY(repeat_notes(reading, &dataset->learners[i]));
+    }
+    const double threshold = reading->options->threshold;
+    return isnan(threshold) ? ASSAY_OK : apply_threshold(context, threshold, predictions);
+}
+
+static Status add_datasets(Reading *reading, DatasetFilter *filter) {
+    Context *context = reading->context;
+    sqlite3_stmt *query = NULL;
+    TRY(store_query(context, &reading->store, &query,
+                    "SELECT id, name, plan FROM dataset ORDER BY id", ""));
+    for (;;) {
+        bool has_row = false;
+        bool admits = false;
+        TRY(store_next(context, &reading->store, query, &has_row));
+        if (!has_row) {
+            return ASSAY_OK;
+        }
+        TRY(filter_admits(filter, store_text(query, 1), &admits));
+        if (admits) {
+            StoredDataset dataset = {.id = sqlite3_column_int64(query, 0)};
+            const char *plan = store_text(query, 2);
+            const bool is_alike = reading->plan == NULL || text_equal(reading->plan, plan);
+            reading->plan = is_alike ? arena_copy(context->arena, plan) : "splits that vary";
+            TRY(allocated(reading->plan));
+            TRY(allocated(dataset.whole.name = arena_copy(context->arena, store_text(query, 1))));
+            TRY(add_dataset(reading, &dataset));
+        }
+    }
+}
+
+static Status tell_unfinished(Reading *reading) {
+    Context *context = reading->context;
+    AbsentShards shards;
+    Buffer names = {.arena = context->arena};
+    TRY(store_absent_shards(context, &reading->store, &shards));
+    buffer_add_names(&names, reading->unfinished.items, reading->unfinished.count, MAX_NAMES_SHOWN);
+    if (reading->results->prediction_count == 0) {
+        return BAD_INPUT(context, "%s is incomplete: no learner has all its splits, such as %s. %s",
+                         reading->store.path, reading->unfinished.items[0], shards.advice);
+    }
+    add_note(context, "incomplete",
+             "%s is incomplete. A mean over some of the splits could mislead, so these were left "
+             "out: %s. %s.",
+             reading->store.path, buffer_text(&names), shards.advice);
+    return ASSAY_OK;
+}
+
+static Status describe(const Reading *reading) {
+    const Results *results = reading->results;
+    const Predictions *first = results->predictions;
+    Buffer line = {.arena = reading->context->arena};
+    buffer_format(&line, "%s: a store; ", reading->store.path);
+    if (results->prediction_count > 1) {
+        buffer_format(&line, "%zu data sets", results->prediction_count);
+    } else {
+        buffer_format(&line, "%zu learner%s on '%s'", first->model_count,
+                      plural(first->model_count), first->name);
+        if (first->actual.positive != MISSING_CODE) {
+            buffer_format(&line, ", positive '%s'",
+                          first->actual.class_names[first->actual.positive]);
+        }
+    }
+    const char *text = NULL;
+    TRY(buffer_finish(&line, &text));
+    add_reading(reading->context, "%s, by %s%s%s", text, reading->plan,
+                first->weights != NULL ? "; weighted" : "",
+                first->clusters != NULL ? "; groups as clusters" : "");
+    return ASSAY_OK;
+}
+
+static Status read_open_store(Reading *reading, DatasetFilter *filter) {
+    TRY(add_datasets(reading, filter));
+    TRY(filter->seen.count > 0 ? filter_finish(reading->context, filter) : ASSAY_OK);
+    TRY(reading->unfinished.count > 0 ? tell_unfinished(reading) : ASSAY_OK);
+    if (reading->results->prediction_count == 0) {
+        return BAD_INPUT(reading->context, "%s holds no results; fill it with `assay run --store`",
+                         reading->store.path);
+    }
+    return describe(reading);
+}
+
+Status read_store(Context *context, const char *path, const ResultsOptions *options,
+                  DatasetFilter *filter, Results *results) {
+    TRY(refuse_column_flags(context, path, options));
+    Reading reading = {.context = context, .options = &options->predictions, .results = results};
+    Status status = store_open(context, path, STORE_READ, &reading.store);
+    if (status == ASSAY_OK) {
+        status = read_open_store(&reading, filter);
+    }
+    store_close(&reading.store);
+    return status;
+}
