@@ -11,7 +11,7 @@ static Status check_inputs(Context *context, const assay_request *request) {
     const char *name = command->entry.name;
     const size_t count = request->input_count;
     if (count < command->min_inputs || count > command->max_inputs) {
-        return BAD_USAGE(context, "%s; write `assay %s %s`, or see `assay help %s`",
+        return BAD_USAGE(context, "%s; write ⟦`assay %s %s`⟧, or see ⟦`assay help %s`⟧",
                          count < command->min_inputs ? "an argument is missing"
                                                      : "too many arguments",
                          name, command->usage, name);
@@ -39,7 +39,7 @@ static Status check_files(Context *context, const assay_request *request) {
     for (const Flag *flag = flags.items; flag < flags.items + flags.count; flag++) {
         const char *path = request_named_file(request, flag);
         if (path != NULL && is_output(flag)) {
-            const char *option = arena_format(context->arena, "--%s", flag->parameter->name);
+            const char *option = arena_format(context->arena, "⟦--%s⟧", flag->parameter->name);
             TRY(allocated(option));
             TRY(ledger_add_output(context, option, path));
         }
@@ -61,8 +61,8 @@ static Status check_level(Context *context, double level) {
         return ASSAY_OK;
     }
     return BAD_USAGE(context,
-                     "--level is the confidence, which must be 0.5 or more; for an alpha of %s "
-                     "give --level %s",
+                     "⟦--level⟧ is the confidence, which must be 0.5 or more; for an alpha of %s "
+                     "give ⟦--level %s⟧",
                      number_exact(level).text, number_rounded(1 - level, 15).text);
 }
 

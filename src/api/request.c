@@ -77,8 +77,7 @@ static Status set_option(Context *context, assay_request *request, const char *o
     }
     if (first->group == &output_options) {
         return BAD_USAGE(context,
-                         "--%s is only for the command line; render or save the report "
-                         "instead",
+                         "⟦--%s⟧ is only for the command line; render or save the report instead",
                          first->parameter->name);
     }
     TRY(allocated(value = arena_copy(context->arena, value)));

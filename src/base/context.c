@@ -7,9 +7,13 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/option_marks.h"
 #include "base/text.h"
 
 static const double SECONDS_BETWEEN_CALLBACKS = 0.02;
+
+#define NOTE_NAME(enumerator, name) [enumerator] = (name),
+static const char *const note_names[] = {NOTE_CODES(NOTE_NAME)};
 
 struct Monitor {
     assay_progress_callback callback;
@@ -103,26 +107,27 @@ add_formatted(Context *context, const char *code, const char *format, va_list ar
     arena_free(&scratch);
 }
 
-void add_note(Context *context, const char *code, const char *format, ...) {
+void add_note(Context *context, NoteCode code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(context, code, format, arguments);
+    add_formatted(context, note_names[code], format, arguments);
     va_end(arguments);
 }
 
-void add_warning(Context *context, const char *code, const char *format, ...) {
+void add_warning(Context *context, NoteCode code, const char *format, ...) {
     const Journal *journal = context->journal;
     const Monitor *monitor = context->monitor;
     const size_t place = journal->count;
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(context, code, format, arguments);
+    add_formatted(context, note_names[code], format, arguments);
     va_end(arguments);
     if (journal->count > place && monitor->on_warning != NULL) {
         char *line = arena_copy(context->arena, journal->notes[place].text);
         if (line != NULL) {
+            options_unmark(line);
             text_make_printable(line);
-            monitor->on_warning(monitor->warning_user, &(assay_note){code, line});
+            monitor->on_warning(monitor->warning_user, &(assay_note){note_names[code], line});
         }
     }
 }

@@ -5,8 +5,9 @@
 
 #include "assay/request.h"
 #include "base/arena.h"
+#include "base/note_codes.h"
 
-/* A note for the user. Notes have a code; a line on how an input was read has none. */
+/* What the user is told beside the result. A line on how an input was read has no code. */
 typedef struct Note {
     const char *code;
     const char *text;
@@ -59,12 +60,12 @@ void context_close(Context *context);
 #define BAD_INPUT(context, ...) FAIL(context, ASSAY_BAD_INPUT, __VA_ARGS__)
 #define BAD_USAGE(context, ...) FAIL(context, ASSAY_BAD_USAGE, __VA_ARGS__)
 
-/* Says what was seen, why it matters and what to do. `code` is static. A repeated note is kept
+/* Says what was seen, why it matters and what to do. A repeated note is kept
  * once. If memory runs out here, the request fails when it ends. */
-PRINTF_LIKE(3) void add_note(Context *context, const char *code, const char *format, ...);
+PRINTF_LIKE(3) void add_note(Context *context, NoteCode code, const char *format, ...);
 
 /* A note that the caller also hears of at once, since it may save a long wait. Not for tasks. */
-PRINTF_LIKE(3) void add_warning(Context *context, const char *code, const char *format, ...);
+PRINTF_LIKE(3) void add_warning(Context *context, NoteCode code, const char *format, ...);
 void warnings_watch(Context *context, assay_warning_callback callback, void *user);
 
 /* Says in one line how an input was read, so that a wrong guess is seen. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/option_marks.h"
 #include "base/text.h"
 
 void error_set(Error *error, Status status, const char *format, ...) {
@@ -29,6 +30,7 @@ Status error_deliver(Status status, Error *error, assay_error *destination) {
     } else if (status == ASSAY_OK) {
         error->message[0] = '\0';
     }
+    options_unmark(error->message);
     error->status = status;
     if (destination != NULL && destination != error) {
         *destination = *error;

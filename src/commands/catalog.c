@@ -59,7 +59,7 @@ static const Parameter common_parameters[] = {
     {.name = "figures",
      .kind = PARAMETER_SWITCH,
      .offset = offsetof(CommonOptions, figures),
-     .help = "make any figures, and list them in JSON; --plot, svg and html imply it"},
+     .help = "make any figures, and list them in JSON; ⟦--plot⟧, svg and html imply it"},
     {0},
 };
 
@@ -69,7 +69,7 @@ static const Parameter output_parameters[] = {
     {.name = "format",
      .kind = PARAMETER_TEXT,
      .placeholder = "NAME",
-     .help = "one of `assay list formats` (default: as -o's extension says, or else text)"},
+     .help = "one of ⟦`assay list formats`⟧ (default: as ⟦-o⟧'s extension says, or else text)"},
     {.name = "output",
      .kind = PARAMETER_TEXT,
      .placeholder = "FILE",

@@ -9,24 +9,24 @@ static const struct {
     const char *flag;
     const char *advice;
 } habits[] = {
-    {"json", "format", "give --format json"},
-    {"csv", "format", "give --format csv"},
-    {"html", "format", "give --format html"},
-    {"alpha", "level", "give the confidence level, as in --level 0.99 for an alpha of 0.01"},
-    {"confidence", "level", "give the confidence level, as in --level 0.99"},
-    {"cv", "plan", "give a plan, as in --plan cv:folds=5"},
-    {"folds", "plan", "give a plan, as in --plan cv:folds=5"},
-    {"repeats", "plan", "give a plan, as in --plan cv:repeats=10"},
-    {"test-size", "plan", "give a plan, as in --plan holdout:test=0.2"},
-    {"model", "learner", "name it with --learner"},
-    {"label", "target", "name the column with --target"},
-    {"label", "actual", "name the column with --actual"},
-    {"target", "actual", "name the column with --actual"},
-    {"group", "cluster", "name the column with --cluster"},
-    {"cluster", "group", "name the column with --group"},
-    {"scoring", "metric", "name it with --metric"},
-    {"random-state", "seed", "give --seed"},
-    {"jobs", "threads", "give --threads"},
+    {"json", "format", "give ⟦--format json⟧"},
+    {"csv", "format", "give ⟦--format csv⟧"},
+    {"html", "format", "give ⟦--format html⟧"},
+    {"alpha", "level", "give the confidence level, as in ⟦--level 0.99⟧ for an alpha of 0.01"},
+    {"confidence", "level", "give the confidence level, as in ⟦--level 0.99⟧"},
+    {"cv", "plan", "give a plan, as in ⟦--plan cv:folds=5⟧"},
+    {"folds", "plan", "give a plan, as in ⟦--plan cv:folds=5⟧"},
+    {"repeats", "plan", "give a plan, as in ⟦--plan cv:repeats=10⟧"},
+    {"test-size", "plan", "give a plan, as in ⟦--plan holdout:test=0.2⟧"},
+    {"model", "learner", "name it with ⟦--learner⟧"},
+    {"label", "target", "name the column with ⟦--target⟧"},
+    {"label", "actual", "name the column with ⟦--actual⟧"},
+    {"target", "actual", "name the column with ⟦--actual⟧"},
+    {"group", "cluster", "name the column with ⟦--cluster⟧"},
+    {"cluster", "group", "name the column with ⟦--group⟧"},
+    {"scoring", "metric", "name it with ⟦--metric⟧"},
+    {"random-state", "seed", "give ⟦--seed⟧"},
+    {"jobs", "threads", "give ⟦--threads⟧"},
 };
 
 static Status takes_flag(Arena *arena, const Command *command, const char *name, bool *takes) {
@@ -81,12 +81,12 @@ Status refuse_unknown_flag(Context *context, const Command *command, const char 
     const char *name = command->entry.name;
     const char *why = command_why_not(command, flag);
     if (why != NULL) {
-        return BAD_USAGE(context, "%s %s; leave out --%s", name, why, flag);
+        return BAD_USAGE(context, "%s %s; leave out ⟦--%s⟧", name, why, flag);
     }
     const char *advice = NULL;
     TRY(find_advice(arena, command, flag, &advice));
     if (advice != NULL) {
-        return BAD_USAGE(context, "%s has no option '--%s'; %s", name, flag, advice);
+        return BAD_USAGE(context, "%s has no option '⟦--%s⟧'; %s", name, flag, advice);
     }
     TextList owners = {0};
     const char *closest = NULL;
@@ -98,9 +98,9 @@ Status refuse_unknown_flag(Context *context, const Command *command, const char 
         buffer_add_names(&words, owners.items, owners.count, owners.count);
     }
     if (closest != NULL) {
-        buffer_format(&words, "; did you mean '--%s'?", closest);
+        buffer_format(&words, "; did you mean '⟦--%s⟧'?", closest);
     } else {
-        buffer_format(&words, "; see `assay help %s`", name);
+        buffer_format(&words, "; see ⟦`assay help %s`⟧", name);
     }
-    return BAD_USAGE(context, "%s has no option '--%.200s'%s", name, flag, buffer_text(&words));
+    return BAD_USAGE(context, "%s has no option '⟦--%.200s⟧'%s", name, flag, buffer_text(&words));
 }

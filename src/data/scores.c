@@ -178,7 +178,7 @@ Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared
                          all.name != NULL ? all.name : "scores", noun, buffer_text(&names), noun);
     }
     const size_t lost = all.task_count - shared->task_count;
-    add_note(context, "unmatched",
+    add_note(context, NOTE_UNMATCHED,
              "%s of the %s %ss %s left out, since not every model has a score there (the gaps are "
              "in %s). If the missing scores are failures, the rest flatter those models: fill "
              "the gaps to use every %s.",

@@ -53,7 +53,7 @@ static Status check_plan(Context *context, const Spec *plan, const DatasetRun *r
     if (plan->entry == &column_plan.entry || run_pools(run)) {
         return BAD_USAGE(context,
                          "the test 'split-half-t' draws several splits afresh in halves of the "
-                         "rows, which --plan %s cannot; use --plan cv:repeats=10",
+                         "rows, which ⟦--plan %s⟧ cannot; use ⟦--plan cv:repeats=10⟧",
                          plan->text);
     }
     return ASSAY_OK;
@@ -65,7 +65,7 @@ static Status split_half(Context *context, const Spec *plan, const Dataset *data
     const Status status = splits_within(context, dataset, plan, rows, half, inner, &error);
     if (status == ASSAY_BAD_INPUT || status == ASSAY_BAD_USAGE) {
         return BAD_INPUT(context,
-                         "%s: the test 'split-half-t' applies --plan %s to half of the %s, and "
+                         "%s: the test 'split-half-t' applies ⟦--plan %s⟧ to half of the %s, and "
                          "those are too few for it; ask for fewer folds, or use 'conservative-t'",
                          dataset->source, plan->text, dataset->groups != NULL ? "groups" : "rows");
     }
@@ -129,9 +129,9 @@ static void hand_over(Context *context, const Experiment *halves, const DatasetR
             run->halved->records[learner].half_values = record->splits.values;
             continue;
         }
-        add_note(context, "failed",
+        add_note(context, NOTE_FAILED,
                  "%s failed on %s of the %s splits in halves of %s (%s), so its pairs have no "
-                 "p-value there. Mend the cause and run again, or use --test conservative-t.",
+                 "p-value there. Mend the cause and run again, or use ⟦--test conservative-t⟧.",
                  halves->learners[learner].text, number_count(record->failed_splits).text,
                  number_count(run_split_count(run)).text, run->dataset.name, cause);
     }

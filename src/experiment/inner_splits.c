@@ -12,7 +12,7 @@ static Status parse_given_plan(Context *context, const char *text, Spec *plan) {
     if (plan->entry == &training_plan.entry || plan->entry == &test_file_plan.entry ||
         plan->entry == &column_plan.entry) {
         return BAD_USAGE(context,
-                         "--inner-plan %s cannot split a training set; use cv, holdout, loo, "
+                         "⟦--inner-plan %s⟧ cannot split a training set; use cv, holdout, loo, "
                          "bootstrap, time or 5x2",
                          plan->entry->name);
     }
@@ -39,11 +39,11 @@ Status inner_plans_make(Context *context, const char *given, const Spec *outer_p
         tuning->inner_plan_count = 1;
         TRY(parse_given_plan(context, given, plans));
         if ((outer_is_timed || has_times) && plans->entry != &time_plan.entry) {
-            add_note(context, "inner-plan",
-                     "The rows have an order in time, but --inner-plan %s ignores it, and so may "
-                     "choose a setting that suits the past alone. Leave it out to tune forward in "
-                     "time.",
-                     given);
+            add_note(
+                context, NOTE_INNER_PLAN,
+                "The rows have an order in time, but ⟦--inner-plan %s⟧ ignores it, and so may "
+                "choose a setting that suits the past alone. Leave it out to tune forward in time.",
+                given);
         }
         return ASSAY_OK;
     }
@@ -119,9 +119,9 @@ Status splits_within(const Context *context, const Dataset *dataset, const Spec 
 
 static void note_lesser_plan(Context *context, const PreparedLearner *learner, const Spec *used) {
     const Spec *usual = learner->tuning->inner_plans;
-    add_note(context, "inner-plan",
+    add_note(context, NOTE_INNER_PLAN,
              "In %s, a training set has too few rows, groups or times to be tuned by %s, so %s was "
-             "used, and its choice is less sure. Train on more, or give --inner-plan.",
+             "used, and its choice is less sure. Train on more, or give ⟦--inner-plan⟧.",
              learner->dataset->source, usual->text, used->text);
 }
 
@@ -140,7 +140,7 @@ Status inner_splits_make(Context *context, const PreparedLearner *learner, Rows 
             return status;
         }
         if (tuning->plan_was_given) {
-            return FAIL(context, status, "%s, --inner-plan %s: %s", learner->dataset->source,
+            return FAIL(context, status, "%s, ⟦--inner-plan %s⟧: %s", learner->dataset->source,
                         plan->text, error.message);
         }
     }

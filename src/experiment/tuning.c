@@ -253,7 +253,7 @@ static Choice choose(Context *context, const PreparedLearner *learner, Merit *me
     const bool lower_is_better = tuning->metric->lower_is_better;
     size_t chosen = tuning_select(grid, merits, lower_is_better, 0);
     if (chosen == SIZE_MAX) {
-        add_note(context, "untuned",
+        add_note(context, NOTE_UNTUNED,
                  "In %s, a training set has too few rows, or too few of a class, to measure %s on "
                  "a part of it, so %s took its simplest setting there. Train on more rows, or tune "
                  "on another metric.",

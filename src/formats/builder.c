@@ -205,7 +205,7 @@ static Status join_spellings(const Builder *builder, BuiltColumn *built, const c
         if (keys.count > known) {
             words->names[known] = words->names[code];
         } else if (known == code) {
-            add_note(context, "joined-labels",
+            add_note(context, NOTE_JOINED_LABELS,
                      "%s, column '%s': '%s' and '%s', and any other such spellings, were read as "
                      "one label. If they mean different things, rename one.",
                      builder->source->path, name, words->names[recoding[code]], words->names[code]);
@@ -234,7 +234,7 @@ static Status judge_words(Context *context, const BuiltColumn *built, ColumnUse 
         return BAD_INPUT(context, "%s, column '%s': '%s' is not a number; mend it, or make it null",
                          place, name, word);
     }
-    add_note(context, "mixed-column",
+    add_note(context, NOTE_MIXED_COLUMN,
              "%s, column '%s': '%s' is not a plain number, so the column was read as labels, which "
              "have no order. If it holds numbers or dates, write them all plainly, with null for a "
              "missing one.",

@@ -76,7 +76,7 @@ static Status expand_folder(Context *context, Input input, InputList *files) {
         Buffer list = {.arena = context->arena};
         buffer_add_names(&list, others.items, others.count, NAMES_SHOWN);
         add_note(
-            context, "passed-over",
+            context, NOTE_PASSED_OVER,
             "Only the tables in %s were read, and not %s. If those hold results, name them too.",
             input.path, buffer_text(&list));
     }

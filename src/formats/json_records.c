@@ -126,7 +126,7 @@ static Status note_nested(const Builder *builder, const Table *table) {
     if (names.count > 0) {
         Buffer list = {.arena = context->arena};
         buffer_add_names(&list, names.items, names.count, MAX_KEYS_SHOWN);
-        add_note(context, "unused-column",
+        add_note(context, NOTE_UNUSED_COLUMN,
                  "%s: left out column%s %s, since a list or an object is not one value. To use a "
                  "part, give it a key of its own.",
                  table->name, plural(names.count), buffer_text(&list));

@@ -96,7 +96,7 @@ static Status measure(const Builder *builder, Cursor cursor, Shape *shape) {
             if (!split_pair(word, &index, &value)) {
                 return refuse_word(builder, cursor.line, word,
                                    "is not INDEX:VALUE; mend it, or if this is not LIBSVM text, "
-                                   "pass --input-format csv");
+                                   "pass ⟦--input-format csv⟧");
             }
             if (index == MAX_COLUMNS) {
                 return BAD_INPUT(builder->context,
@@ -196,9 +196,9 @@ static Status read_libsvm(Context *context, const Source *source, const ReadOpti
     }
     TRY(builder_finish(&builder, "LIBSVM", LABEL_COLUMN, chooser, table));
     if (shape.has_queries && table->columns[0].is_free_text) {
-        add_note(context, "query-groups",
-                 "%s: qid says what query a row belongs to. Rows of one query are "
-                 "not independent: --group qid keeps them together.",
+        add_note(context, NOTE_QUERY_GROUPS,
+                 "%s: qid says what query a row belongs to. Rows of one query are not independent: "
+                 "⟦--group qid⟧ keeps them together.",
                  table->name);
     }
     return ASSAY_OK;

@@ -119,7 +119,7 @@ static const char *objection(const Test *test, const ComparisonData *data) {
     }
     if ((test->abilities & ONLY_FIVE_BY_TWO) &&
         (scores->resampling->folds != 2 || scores->task_count != FIVE_BY_TWO_SPLITS)) {
-        return "needs five repeats of two folds, as from --plan 5x2";
+        return "needs five repeats of two folds, as from ⟦--plan 5x2⟧";
     }
     if ((test->abilities & ONLY_PASS_FAIL) && !scores_are_pass_fail(scores)) {
         return "needs scores that are all 0 or 1";

@@ -47,17 +47,17 @@ static Status examine_outcomes(Context *context, const Samples *samples, const T
 }
 
 static const Weakness uneven_clusters = {&cr2_test, "A few clusters hold much of the evidence",
-                                         "uneven-clusters", NULL};
+                                         NOTE_UNEVEN_CLUSTERS, NULL};
 static const Weakness uneven_weights = {&cr2_test, "A few rows hold much of the weight",
-                                        "weak-test", NULL};
+                                        NOTE_WEAK_TEST, NULL};
 static const Weakness rare_class = {&cr2_test, "The metric rests on the few rows of a rare class",
-                                    "weak-test", NULL};
+                                    NOTE_WEAK_TEST, NULL};
 static const Weakness rare_outcome = {&fisher_test,
                                       "The smaller sample has few passes or few failures",
-                                      "weak-test", examine_outcomes};
+                                      NOTE_WEAK_TEST, examine_outcomes};
 static const Weakness skewed = {&skew_adjusted_t_test,
-                                "The differences have a long tail that points the other way", NULL,
-                                examine_skew};
+                                "The differences have a long tail that points the other way",
+                                NO_NOTE, examine_skew};
 
 /* Unpaired models each have their own tasks, and so their own clusters. */
 static Status is_uneven(Context *context, const ComparisonData *data, bool *found) {

@@ -13,7 +13,7 @@ typedef struct Doubts {
 typedef struct Weakness {
     const Test *better;
     const char *cause; /* starts a sentence: "A few clusters hold much of the evidence" */
-    const char *code;  /* of its note; NULL if it is worth telling only where the tests disagree */
+    NoteCode code;     /* NO_NOTE if it is worth telling only where the tests disagree */
 
     /* NULL if it puts every pair in doubt. It may leave scratch in the arena. */
     Status (*examine)(Context *context, const Samples *samples, const TestResult *found,

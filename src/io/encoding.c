@@ -106,7 +106,7 @@ static Status inspect(Context *context, const Source *source, Findings *found) {
     if (found->zero != NULL) {
         return BAD_INPUT(context,
                          "%s, line %zu: holds a zero byte, so it is binary or damaged; save it as "
-                         "CSV or ARFF, or name its --encoding",
+                         "CSV or ARFF, or name its ⟦--encoding⟧",
                          source->path, source_line(source, found->zero));
     }
     return ASSAY_OK;
@@ -128,7 +128,7 @@ static Status transcode(Context *context, iconv_t converter, const Source *sourc
         result->bytes = result->storage = bytes;
         result->length = (size_t)(output - bytes);
         if (stopped && (errno == EILSEQ || (errno == EINVAL && is_last))) {
-            return BAD_INPUT(context, "%s, line %zu: is not %s text; name its --encoding",
+            return BAD_INPUT(context, "%s, line %zu: is not %s text; name its ⟦--encoding⟧",
                              source->path, source_line(result, output), result->encoding);
         }
     } while (input < end);
@@ -143,8 +143,8 @@ static Status convert(Context *context, const char *encoding, Source *source) {
     }
     if ((intptr_t)converter == -1) {
         return BAD_USAGE(context,
-                         "--encoding '%s' is unknown here; try utf-8, utf-16, windows-1252 or "
-                         "another name from `iconv -l`",
+                         "⟦--encoding '%s'⟧ is unknown here; try utf-8, utf-16, windows-1252 or "
+                         "another name from `iconv ⟦-l⟧`",
                          encoding);
     }
     Source result = {.path = source->path, .encoding = encoding};
@@ -160,7 +160,7 @@ static Status decode_invalid_utf8(Context *context, Findings found, bool is_decl
     if (is_declared || found.multibyte != NULL) {
         return BAD_INPUT(context,
                          "%s, line %zu: is not UTF-8 text%s; mend the line, or name the file's "
-                         "--encoding, such as windows-1252",
+                         "⟦--encoding⟧, such as windows-1252",
                          source->path, source_line(source, found.invalid),
                          is_declared ? "" : ", though other parts are");
     }

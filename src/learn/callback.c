@@ -188,7 +188,7 @@ static Status call(Context *context, const PendingTrial *pending, const assay_tr
     const Status status = callback->function(callback->user, &open.trial, outputs, &cause);
     if (status == ASSAY_OK && callback->parameter != NULL && !atomic_load(&was_setting_read)) {
         return BAD_USAGE(context,
-                         "the learner '%s' never asked for '%s', so --over would change nothing; "
+                         "the learner '%s' never asked for '%s', so ⟦--over⟧ would change nothing; "
                          "vary another parameter, or read this one with assay_trial_setting",
                          callback->learner.entry.name, callback->parameter);
     }

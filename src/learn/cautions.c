@@ -18,7 +18,7 @@ void note_weight_scale(Context *context, const Dataset *dataset) {
     const double mean = total / (double)count;
     const bool are_light = mean < 1 / tolerated_factor;
     if (are_light || (mean > tolerated_factor && !are_whole)) {
-        add_note(context, "weight-scale",
+        add_note(context, NOTE_WEIGHT_SCALE,
                  "%s: the weights average %s, and learners count a weight of 1 as one row. They "
                  "therefore see far %s. Unless the weights are counts, scale them to average 1.",
                  dataset->name, number_rounded(mean, 2).text,
@@ -29,7 +29,7 @@ void note_weight_scale(Context *context, const Dataset *dataset) {
 
 void note_peeking(Context *context, const Spec *learner) {
     if ((learner_of(learner)->traits & PEEKS_AT_TEST_ROWS) != 0) {
-        add_note(context, "optimistic",
+        add_note(context, NOTE_OPTIMISTIC,
                  "%s chooses its model by looking at the test rows, so its figures are an "
                  "upper bound, not what to expect on new data. The fewer rows a test part "
                  "has, the more they flatter it.",

@@ -39,7 +39,7 @@ Status design_check_size(Context *context, const Dataset *dataset, const char *l
     const char *cure = "use fewer features, or another learner";
     if (widest > width / 4 && widest > 1) {
         TRY(allocated(cure = arena_format(context->arena,
-                                          "'%s' alone has %zu levels: leave it out with --ignore",
+                                          "'%s' alone has %zu levels: leave it out with ⟦--ignore⟧",
                                           widest_name, widest)));
     }
     return BAD_INPUT(context,

@@ -48,7 +48,7 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
     if ((descriptor->traits & (has_classes ? LEARNS_CLASSES : LEARNS_VALUES)) == 0) {
         return BAD_INPUT(context,
                          "%s: %s predicts %s, but the target '%s' holds %s; choose another "
-                         "learner, or set --target or --problem",
+                         "learner, or set ⟦--target⟧ or ⟦--problem⟧",
                          dataset->source, descriptor->entry.name,
                          has_classes ? "numbers" : "classes", dataset->target_name,
                          has_classes ? "classes" : "numbers");

@@ -384,6 +384,6 @@ CLASS_METRIC(f1_macro, "the plain mean of the classes' f1", AVERAGED, MEAN_OF(RA
 CLASS_METRIC(f1_micro, "f1 of all classes pooled; equals accuracy", POOLED);
 CLASS_METRIC(f1_weighted, "the classes' f1, weighted by their rows", AVERAGED,
              FROM_MARGINS(WEIGHTED + RATE_F1));
-CLASS_METRIC(cost, "the mean cost of a row under --cost-matrix", .needs_costs = true,
+CLASS_METRIC(cost, "the mean cost of a row under ⟦--cost-matrix⟧", .needs_costs = true,
              .lower_is_better = true, .is_in_target_unit = true, .minimum = -INFINITY,
              .maximum = INFINITY, .row_values = row_costs);

@@ -177,7 +177,7 @@ Status evaluator_recount(Context *context, const MetricEvaluator *evaluator, con
 void measurement_add_notes(Context *context, const ModelPredictions *predictions,
                            const Metric *metric, Measurement found) {
     if (found.caveat != NULL) {
-        add_note(context, "undefined-metric", "%s", found.caveat);
+        add_note(context, NOTE_UNDEFINED_METRIC, "%s", found.caveat);
     }
     if (metric->add_notes != NULL) {
         metric->add_notes(context, predictions);

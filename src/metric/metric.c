@@ -112,7 +112,7 @@ Status metrics_parse(Context *context, const TextList *names, MetricList *metric
         const Metric *metric = (const Metric *)entry;
         const Metric *first = metrics->count > 0 ? metrics->items[0] : metric;
         if (metric_problem(metric) != metric_problem(first)) {
-            return BAD_USAGE(context, "%s is for %s but %s is for %s; give --metric one kind",
+            return BAD_USAGE(context, "%s is for %s but %s is for %s; give ⟦--metric⟧ one kind",
                              first->entry.name, problem_noun(metric_problem(first)), entry->name,
                              problem_noun(metric_problem(metric)));
         }
@@ -128,20 +128,21 @@ static const char *what_is_lacking(const Metric *metric, const ModelPredictions 
     const bool has_scores = model->scores != NULL && predictions->actual.class_count == 2;
     if (metric_problem(metric) != predictions->actual.problem) {
         return metric->need == NEEDS_VALUES
-                   ? "is for numbers, but the target holds classes; choose another --metric, or "
-                     "give --problem regression"
-                   : "is for classes, but the target holds numbers; choose another --metric, or "
-                     "give --problem classification";
+                   ? "is for numbers, but the target holds classes; choose another ⟦--metric⟧, or "
+                     "give ⟦--problem regression⟧"
+                   : "is for classes, but the target holds numbers; choose another ⟦--metric⟧, or "
+                     "give ⟦--problem classification⟧";
     }
     if (metric->need == NEEDS_VALUES) {
-        return model->values != NULL ? NULL : "needs predicted numbers; name them with --predicted";
+        return model->values != NULL ? NULL
+                                     : "needs predicted numbers; name them with ⟦--predicted⟧";
     }
     if (metric->need == NEEDS_CLASSES) {
         if (!predicts_classes(predictions)) {
-            return "needs predicted classes, and these scores only rank; give --threshold";
+            return "needs predicted classes, and these scores only rank; give ⟦--threshold⟧";
         }
         return metric->needs_costs && predictions->actual.costs == NULL
-                   ? "needs the cost of each kind of error; give --cost-matrix"
+                   ? "needs the cost of each kind of error; give ⟦--cost-matrix⟧"
                    : NULL;
     }
     if (model->probabilities != NULL) {
@@ -149,11 +150,11 @@ static const char *what_is_lacking(const Metric *metric, const ModelPredictions 
     }
     if (metric->need == NEEDS_SCORES) {
         return has_scores ? NULL
-                          : "needs scores or probabilities, not just predicted classes; name "
-                            "their column with --score";
+                          : "needs scores or probabilities, not just predicted classes; name their "
+                            "column with ⟦--score⟧";
     }
     if (!has_scores) {
-        return "needs probabilities, not just predicted classes; name their column with --score";
+        return "needs probabilities, not just predicted classes; name their column with ⟦--score⟧";
     }
     return model->scores_are_probabilities
                ? NULL

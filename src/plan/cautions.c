@@ -59,7 +59,7 @@ Status note_rare_classes(Context *context, const Population *population, const U
     if (rare.count > 0) {
         const char *classes_have;
         TRY(say_classes_have(arena, &rare, &classes_have));
-        add_note(context, "rare-class",
+        add_note(context, NOTE_RARE_CLASS,
                  "In %s, %s %sfewer than %zu %ss, so %s. Results for so rare a class are "
                  "unreliable: merge it with another, or gather more of it.",
                  population->source, classes_have, units->of_row == NULL ? "" : "rows in ", fewest,
@@ -71,9 +71,9 @@ Status note_rare_classes(Context *context, const Population *population, const U
 
 void note_ignored_times(Context *context, const Population *population, const Plan *plan) {
     if (population->times != NULL) {
-        add_note(context, "time-leak",
+        add_note(context, NOTE_TIME_LEAK,
                  "The rows have times, but the plan %s trains on rows later than those it tests, "
-                 "which can flatter a model that must predict the future. Use --plan time to "
+                 "which can flatter a model that must predict the future. Use ⟦--plan time⟧ to "
                  "train on the past only.",
                  plan->entry.name);
     }
@@ -97,10 +97,10 @@ Status note_cut_groups(Context *context, const Population *population, const int
         }
     }
     if (cut_count > 0) {
-        add_note(context, "group-leak",
+        add_note(context, NOTE_GROUP_LEAK,
                  "The split given for %s puts rows of the same group on both sides, for %s of %s "
                  "groups. A model that has seen a group does better on it than on a new one. Keep "
-                 "each group on one side, or let --plan cv make the folds.",
+                 "each group on one side, or let ⟦--plan cv⟧ make the folds.",
                  population->source, number_count(cut_count).text,
                  number_count(population->group_count).text);
     }
@@ -117,10 +117,10 @@ static void note_early_tests(Context *context, const Population *population, con
         early += population->times[split->test.rows[i]] <= latest;
     }
     if (early > 0) {
-        add_note(context, "time-leak",
+        add_note(context, NOTE_TIME_LEAK,
                  "In the split given for %s, training runs up to or past the time of %s of the %s "
-                 "test rows, which can flatter a model that must predict the future. Test on "
-                 "later rows only, as --plan time does.",
+                 "test rows, which can flatter a model that must predict the future. Test on later "
+                 "rows only, as ⟦--plan time⟧ does.",
                  population->source, number_count(early).text,
                  number_count(split->test.count).text);
     }
@@ -145,7 +145,7 @@ static Status note_untrained_classes(Context *context, const Population *populat
     if (untrained.count > 0) {
         const char *classes_have;
         TRY(say_classes_have(context->arena, &untrained, &classes_have));
-        add_note(context, "rare-class",
+        add_note(context, NOTE_RARE_CLASS,
                  "In the split given for %s, %s test rows but no training rows, so no learner can "
                  "get them right. Check that the labels are spelt alike, or add training rows.",
                  population->source, classes_have);

@@ -29,11 +29,11 @@ static Status check_test_file(Context *context, const Spec *plan, bool has_test_
     const bool uses_test_file = plan->entry == &test_file_plan.entry;
     if (has_test_file && !uses_test_file) {
         return BAD_USAGE(context,
-                         "--test-data and --plan %s both say which rows to test; give only one",
+                         "⟦--test-data⟧ and ⟦--plan %s⟧ both say which rows to test; give only one",
                          plan->text);
     }
     if (uses_test_file && !has_test_file) {
-        return BAD_USAGE(context, "the plan test-data needs a test file; give --test-data FILE");
+        return BAD_USAGE(context, "the plan test-data needs a test file; give ⟦--test-data FILE⟧");
     }
     return ASSAY_OK;
 }
@@ -43,7 +43,7 @@ Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *
     TRY(spec_parse(context, &plan_catalog, text == NULL ? usual->entry.name : text, plan));
     if (plan->entry == &column_plan.entry && plan_fold_column(plan) == NULL) {
         return BAD_USAGE(context, "the plan column needs the name of the column that holds the "
-                                  "folds, as in --plan column:name=fold");
+                                  "folds, as in ⟦--plan column:name=fold⟧");
     }
     return check_test_file(context, plan, has_test_file);
 }

@@ -32,7 +32,7 @@ Status units_make(Context *context, const Population *population, size_t fewest,
         return BAD_INPUT(context, "%s has %zu %s%s, too few for %s; %s", population->source,
                          units->count, noun, plural(units->count), purpose,
                          units->count < 2 ? "it takes one to train on and another to test"
-                                          : "choose a --plan with fewer parts, or --plan loo");
+                                          : "choose a ⟦--plan⟧ with fewer parts, or ⟦--plan loo⟧");
     }
     return ASSAY_OK;
 }

@@ -73,8 +73,8 @@ Status read_cost_matrix(Context *context, const char *path, Target *target) {
         return ASSAY_OK;
     }
     if (target->problem == PROBLEM_REGRESSION) {
-        return BAD_INPUT(context, "--cost-matrix needs classes, but the actual values were read as "
-                                  "quantities; drop it, or give --problem classification");
+        return BAD_INPUT(context, "⟦--cost-matrix⟧ needs classes, but the actual values were read "
+                                  "as quantities; drop it, or give ⟦--problem classification⟧");
     }
     const ColumnChooser chooser = {.choose = choose_uses};
     Table table;

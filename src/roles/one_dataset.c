@@ -74,7 +74,7 @@ static Status keep_task(Context *context, const ScoresOptions *options, size_t t
     TRY(scores_of_items(context, &all, &task, 1, scores));
     scores->name = all.tasks[task];
     if (scores->model_count == 0) {
-        return BAD_INPUT(context, "%s: every score of '%s' is missing; give --dataset another",
+        return BAD_INPUT(context, "%s: every score of '%s' is missing; give ⟦--dataset⟧ another",
                          all.name, scores->name);
     }
     if (all.resampling != NULL && all.resampling[task].split_count == scores->repeat_count &&
@@ -121,13 +121,13 @@ Status filter_finish(Context *context, const DatasetFilter *filter) {
         return ASSAY_OK;
     }
     if (filter->seen.count == 0) {
-        return BAD_USAGE(context, "the input names no data sets; leave out --dataset");
+        return BAD_USAGE(context, "the input names no data sets; leave out ⟦--dataset⟧");
     }
     if (dictionary_find(&filter->seen, wanted, strlen(wanted)) < 0) {
         return BAD_USAGE(
-            context, "--dataset: the input has no data set '%s'; %s", wanted,
+            context, "⟦--dataset⟧: the input has no data set '%s'; %s", wanted,
             suggest_name(context->arena, wanted, filter->seen.names, filter->seen.count));
     }
-    add_reading(context, "Only '%s' was kept, as --dataset asks.", wanted);
+    add_reading(context, "Only '%s' was kept, as ⟦--dataset⟧ asks.", wanted);
     return ASSAY_OK;
 }

@@ -47,7 +47,8 @@ Status find_positive_class(Context *context, const char *source, const char *con
         *positive = class_by_truth(names, count, wanted);
         match_count = *positive != MISSING_CODE;
     }
-    return match_count == 1 ? ASSAY_OK
-                            : BAD_INPUT(context, "%s has no class '%s' for --positive; %s", source,
-                                        wanted, suggest_name(context->arena, wanted, names, count));
+    return match_count == 1
+               ? ASSAY_OK
+               : BAD_INPUT(context, "%s has no class '%s' for ⟦--positive⟧; %s", source, wanted,
+                           suggest_name(context->arena, wanted, names, count));
 }

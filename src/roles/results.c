@@ -27,8 +27,8 @@ static Status mention_guess(Context *context, bool is_guessed, Status status) {
     }
     const Error cause = *context->error;
     return BAD_INPUT(context,
-                     "%s. It was read as a table of scores; for predictions, give --actual with "
-                     "--predicted or --score",
+                     "%s. It was read as a table of scores; for predictions, give ⟦--actual⟧ with "
+                     "⟦--predicted⟧ or ⟦--score⟧",
                      cause.message);
 }
 
@@ -124,7 +124,8 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         TRY(input_is_database(files.items[index], &is_store));
         if (is_store && files.count > 1) {
             return BAD_USAGE(
-                context, "%s is a store, which is read on its own; join several with `assay merge`",
+                context,
+                "%s is a store, which is read on its own; join several with ⟦`assay merge`⟧",
                 files.items[index].path);
         }
         if (is_store) {

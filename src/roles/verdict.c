@@ -15,17 +15,18 @@ static bool flags_say_scores(const ScoresOptions *options) {
 static Status refuse_without_actual(Context *context, const Table *table) {
     return BAD_INPUT(context,
                      "%s has predictions but no column of actual values (looked for actual, truth, "
-                     "label, y, y_true, target and class); name it with --actual, or for a table "
-                     "of scores give --rows or --value",
+                     "label, y, y_true, target and class); name it with ⟦--actual⟧, or for a table "
+                     "of scores give ⟦--rows⟧ or ⟦--value⟧",
                      table->source);
 }
 
 static Status refuse_without_models(Context *context, const Table *table, const Column *actual) {
-    return BAD_INPUT(context,
-                     "%s has actual values in '%s' but no predictions (looked for predicted, "
-                     "prediction, y_pred, score, prob and prob_CLASS); name them with --predicted "
-                     "or --score. For a data set use 'assay run', and for a table of scores --rows",
-                     table->source, actual->name);
+    return BAD_INPUT(
+        context,
+        "%s has actual values in '%s' but no predictions (looked for predicted, prediction, "
+        "y_pred, score, prob and prob_CLASS); name them with ⟦--predicted⟧ or ⟦--score⟧. For a "
+        "data set use 'assay run', and for a table of scores ⟦--rows⟧",
+        table->source, actual->name);
 }
 
 Status judge_header(Context *context, const Table *table, Verdict *verdict) {
@@ -118,8 +119,8 @@ Status refuse_dataset(Context *context, const Table *table, const Sheet *sheet) 
         sheet->columns[SHEET_REPEAT] == NULL && !has_tasks) {
         return BAD_INPUT(context,
                          "%s looks like a data set with classes in '%s', not like results; use "
-                         "'assay run' on it, or name predictions with --actual and --predicted, or "
-                         "for a table of scores give --rows",
+                         "'assay run' on it, or name predictions with ⟦--actual⟧ and "
+                         "⟦--predicted⟧, or for a table of scores give ⟦--rows⟧",
                          table->source, last->name);
     }
     return ASSAY_OK;

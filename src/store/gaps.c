@@ -60,8 +60,8 @@ static Status advise(Arena *arena, AbsentShards *shards) {
         buffer_format(&words, "It lacks shard%s ", plural(shards->count));
         add_ranges(&words, shards->items, shards->count);
         buffer_format(&words,
-                      " of %zu: add %s with `assay merge`, or run the study with this store "
-                      "and no --shard",
+                      " of %zu: add %s with ⟦`assay merge`⟧, or run the study with this store and "
+                      "no ⟦--shard⟧",
                       shards->shard_count, shards->count == 1 ? "it" : "them");
     } else {
         buffer_format(&words,

@@ -240,10 +240,10 @@ static Status note_other_scoring(const Merger *merger, sqlite3_stmt *dataset) {
                      dataset, &query));
     TRY(store_next(merger->context, merger->into, query, &differs));
     if (differs) {
-        add_note(merger->context, "other-scoring",
+        add_note(merger->context, NOTE_OTHER_SCORING,
                  "%s scores '%s' with another positive class, cost matrix or estimator than an "
-                 "earlier store, whose choice was kept. To be sure of the figures, give --positive "
-                 "and --cost-matrix when you read the merged store.",
+                 "earlier store, whose choice was kept. To be sure of the figures, give "
+                 "⟦--positive⟧ and ⟦--cost-matrix⟧ when you read the merged store.",
                  merger->from->path, store_text(dataset, 0));
     }
     return ASSAY_OK;

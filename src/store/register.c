@@ -23,14 +23,14 @@ static Status check_study(Context *context, Store *store, const StoredRun *run) 
     }
     if (seed != (long long)context->seed) {
         return BAD_INPUT(context,
-                         "%s holds trials made with --seed %lld, not %lld; give that seed, or name "
-                         "a new store",
+                         "%s holds trials made with ⟦--seed %lld⟧, not %lld; give that seed, or "
+                         "name a new store",
                          store->path, seed, (long long)context->seed);
     }
     if (!text_equal(store_text(query, 1), run->study_plan)) {
         return BAD_INPUT(context,
-                         "%s holds trials made with --plan %s, not %s; give that plan (its repeats "
-                         "may differ), or name a new store",
+                         "%s holds trials made with ⟦--plan %s⟧, not %s; give that plan (its "
+                         "repeats may differ), or name a new store",
                          store->path, store_text(query, 1), run->study_plan);
     }
     return ASSAY_OK;

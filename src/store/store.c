@@ -148,7 +148,7 @@ static Status check_identity(Context *context, const char *path, int64_t applica
     if (application != STORE_APPLICATION_ID || version < 1) {
         return BAD_INPUT(context,
                          "%s is not an assay store, and was left as it is; name a file that "
-                         "`assay run --store` made, or is to make",
+                         "⟦`assay run --store`⟧ made, or is to make",
                          path);
     }
     if (version > STORE_VERSION) {

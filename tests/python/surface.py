@@ -181,10 +181,10 @@ def survey_names():
 
 def survey_notes():
     """No short run meets every note, so their codes are read from the source."""
-    for path in PROJECT.glob("src/**/*.c"):
-        for argument in re.findall(r"add_(?:note|warning)\([^,;]+,([^,;]+),", path.read_text()):
-            yield from (("note codes", code) for code in re.findall(r'"(.+?)"', argument))
-        for code in re.findall(r'Weakness \w+ = \{[^"]+"[^"]+",\s*"(.+?)"', path.read_text()):
+    source = "".join(path.read_text() for path in PROJECT.glob("src/**/*.c"))
+    table = (PROJECT / "src/base/note_codes.h").read_text()
+    for enumerator, code in re.findall(r'CODE\((\w+), "(.+?)"\)', table):
+        if re.search(rf"\b{enumerator}\b", source):
             yield "note codes", code
 
 

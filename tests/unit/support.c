@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "base/option_marks.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +45,7 @@ void check_ok(const Context *context, Status status, const char *file, int line)
 
 void check_refused(const Context *context, Status status, const char *words, const char *file,
                    int line) {
+    options_unmark(context->error->message);
     if (status == ASSAY_OK || strstr(context->error->message, words) == NULL) {
         print_error("no refusal with '%s': status %d, %s\n", words, (int)status,
                     context->error->message);

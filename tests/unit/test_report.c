@@ -25,7 +25,7 @@ static void json_has_the_promised_shape(void **state) {
     report_answer(report, "It is %s.", "so");
     report_method(report, "A method.");
     report_method(report, "A method.");
-    add_note(context, "luck", "Lucky.");
+    add_note(context, NOTE_LUCK, "Lucky.");
     add_reading(context, "A file.");
     assert_string_equal(
         json_of(context, report),

@@ -54,7 +54,7 @@ static void a_whole_page(void **state) {
     view_limit(view, 4);
     report_method(report, "A method.");
     add_reading(context, "A file.");
-    add_note(context, "luck", "Lucky.");
+    add_note(context, NOTE_LUCK, "Lucky.");
     report_answer(report, "The answer.");
     assert_string_equal(rendered(context, report, "text"),
                         "The answer.\n\nResults\n"
@@ -95,7 +95,7 @@ static void control_characters_are_spelt_out(void **state) {
     view_column(view, name, "model", STYLE_PLAIN);
     view_column(view, "accuracy", "accuracy", STYLE_PLAIN);
     report_answer(report, "%s", name);
-    add_note(context, "luck", "%s", name);
+    add_note(context, NOTE_LUCK, "%s", name);
     const char *text = rendered(context, report, "text");
     assert_null(strpbrk(text, "\033\r\x9b\xff"));
     assert_int_equal(occurrences(text, "a\\x1b[2J\\x0d\\n\\u009b\uFFFD"), 6);
@@ -110,9 +110,9 @@ static void colour_is_asked_for(void **state) {
 static void a_flood_of_one_note_does_not_bury_another(void **state) {
     Context *context = *state;
     for (int i = 0; i < 50; i++) {
-        add_note(context, "rare-class", "Class %d is rare.", i);
+        add_note(context, NOTE_RARE_CLASS, "Class %d is rare.", i);
     }
-    add_note(context, "target-leak", "A leak.");
+    add_note(context, NOTE_TARGET_LEAK, "A leak.");
     const char *text = rendered(context, report_new("demo"), "text");
     assert_non_null(strstr(text, "... and 47 more rare-class notes"));
     assert_non_null(strstr(text, "A leak."));

@@ -46,11 +46,11 @@ static Status check_design(Context *context, const Scores *scores) {
 static Status check_margin(Context *context, const Scores *scores, double margin) {
     const double range = scores->scale.maximum - scores->scale.minimum;
     if (margin >= range) {
-        return BAD_USAGE(context,
-                         "--margin %s spans the scores' whole range, %s to %s; give it in their "
-                         "own unit",
-                         number_exact(margin).text, number_exact(scores->scale.minimum).text,
-                         number_exact(scores->scale.maximum).text);
+        return BAD_USAGE(
+            context,
+            "⟦--margin %s⟧ spans the scores' whole range, %s to %s; give it in their own unit",
+            number_exact(margin).text, number_exact(scores->scale.minimum).text,
+            number_exact(scores->scale.maximum).text);
     }
     return ASSAY_OK;
 }
@@ -83,7 +83,7 @@ static Status take_baseline(Context *context, const char *name, Scores *means,
         means->chance = moments_of(*baseline, means->task_count).mean;
         return ASSAY_OK;
     }
-    return BAD_USAGE(context, "--baseline: %s has no model '%s'; %s", means->name, name,
+    return BAD_USAGE(context, "⟦--baseline⟧: %s has no model '%s'; %s", means->name, name,
                      suggest_name(context->arena, name, means->models, means->model_count));
 }
 
@@ -96,9 +96,9 @@ static Status keep_top(Context *context, size_t count, Scores *scores, Scores *m
     const char **models;
     TRY(order_by_mean(context, means, &values, &order));
     if (values[order[count]] == values[order[count - 1]]) {
-        add_note(context, "tied-at-cut",
-                 "In %s, --top %zu keeps %s and leaves out %s, which scores the same, so the order "
-                 "of the input decided. Choose another number to keep or drop them together.",
+        add_note(context, NOTE_TIED_AT_CUT,
+                 "In %s, ⟦--top %zu⟧ keeps %s and leaves out %s, which scores the same, so the "
+                 "order of the input decided. Choose another number to keep or drop them together.",
                  scores->name, count, scores->models[order[count - 1]],
                  scores->models[order[count]]);
     }

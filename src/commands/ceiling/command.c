@@ -14,10 +14,11 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                       Report *report) {
     CeilingSettings settings = *(const CeilingSettings *)opaque;
     if (settings.ceiling.baseline != NULL && !isnan(settings.input.scores.chance)) {
-        return BAD_USAGE(context, "--baseline and --chance both set the floor; give one of them");
+        return BAD_USAGE(context,
+                         "⟦--baseline⟧ and ⟦--chance⟧ both set the floor; give one of them");
     }
     if (settings.metrics.count > 1) {
-        return BAD_USAGE(context, "a ceiling check is of one metric; give -m just one");
+        return BAD_USAGE(context, "a ceiling check is of one metric; give ⟦-m⟧ just one");
     }
     settings.input.predictions.needs_pairing = true;
     MetricList metrics;
@@ -40,7 +41,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CeilingSettings, ceiling.baseline),
      .placeholder = "NAME",
-     .help = "the model whose score is the floor, in place of --chance"},
+     .help = "the model whose score is the floor, in place of ⟦--chance⟧"},
     {.name = "top",
      .kind = PARAMETER_INTEGER,
      .offset = offsetof(CeilingSettings, ceiling.top),

@@ -33,7 +33,7 @@ static void tabulate_room(const CeilingFindings *findings, Report *report) {
 
 static void explain_margin(const CeilingFindings *findings, Buffer *text) {
     static const char *const sources[] = {
-        [MARGIN_GIVEN] = "set by --margin",
+        [MARGIN_GIVEN] = "set by ⟦--margin⟧",
         [MARGIN_FROM_SPREAD] = "a third of the leaders' standard deviation over tasks",
         [MARGIN_FROM_ROOM] = "a quarter of the leaders' distance from a perfect score"};
     const Ceiling *ceiling = &findings->ceiling;
@@ -50,8 +50,8 @@ static void explain_margin(const CeilingFindings *findings, Buffer *text) {
 static void explain_limits(const CeilingFindings *findings, Buffer *text) {
     const Ceiling *ceiling = &findings->ceiling;
     if (isnan(ceiling->near) || (isnan(ceiling->top) && isnan(ceiling->bottom))) {
-        buffer_add(text, findings->stands_alone ? " If the scores have limits, --min and --max (or "
-                                                  "--chance) check against those too."
+        buffer_add(text, findings->stands_alone ? " If the scores have limits, ⟦--min⟧ and ⟦--max⟧ "
+                                                  "(or ⟦--chance⟧) check against those too."
                                                 : "");
         return;
     }
@@ -140,21 +140,21 @@ static void note_luck(Context *context, const CeilingFindings *findings) {
     const size_t task_count = findings->scores.task_count;
     if (ceiling->is_pass_fail && findings->scores.repeat_count == 1) {
         add_note(
-            context, "luck",
+            context, NOTE_LUCK,
             "Each model ran once on each %s, so one lucky pass makes it look solvable, and more "
             "models bring more luck. Counting only %ss that two models solved takes the best on "
             "each from %s to %s. Run each model several times to tell luck from room.",
             findings->task, findings->task, score(findings, ceiling->bound.value).text,
             score(findings, ceiling->second_best_bound).text);
     } else if (findings->scores.repeat_count == 1 && ceiling->rule == RULE_ROOM_LEFT) {
-        add_note(context, "luck",
+        add_note(context, NOTE_LUCK,
                  "Each model has one score on each %s, so the verdict takes every difference "
                  "between them as real. If scores vary from run to run, equal models show room "
                  "too. Run each model several times to tell luck from room.",
                  findings->task);
     } else if (findings->scores.repeat_count > 1 && ceiling->cross_fitted_tasks < task_count) {
         const bool is_crossed = ceiling->cross_fitted_tasks > 0;
-        add_note(context, is_crossed ? "uneven-repeats" : "luck",
+        add_note(context, is_crossed ? NOTE_UNEVEN_REPEATS : NOTE_LUCK,
                  "On %s of the %s %ss some model ran only once, so luck there cannot be told from "
                  "room%s. Run every model at least twice on each.",
                  is_crossed ? number_count(task_count - ceiling->cross_fitted_tasks).text : "most",
@@ -177,10 +177,10 @@ static void note_few_tasks(Context *context, const CeilingFindings *findings) {
     const Scores *scores = &findings->scores;
     if (scores->task_count < FEW_TASKS && scores->task_kind != TASK_FOLD &&
         may_have_long_tail(findings)) {
-        add_note(context, "weak-interval",
+        add_note(context, NOTE_WEAK_INTERVAL,
                  "%zu %ss may lack the extreme ones, so the intervals are too narrow if such "
                  "scores have a long tail, as times and costs do. Use %d or more, or take "
-                 "logarithms; if the scores have limits, give --min and --max.",
+                 "logarithms; if the scores have limits, give ⟦--min⟧ and ⟦--max⟧.",
                  scores->task_count, findings->task, FEW_TASKS);
     }
 }

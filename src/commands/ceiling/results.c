@@ -16,8 +16,8 @@ static Status apply_limits(Context *context, const ScoresOptions *options, Score
     if (fmin(all.least, scores->chance) < scale->minimum ||
         fmax(all.greatest, scores->chance) > scale->maximum) {
         return BAD_USAGE(context,
-                         "%s: its %s runs from %s to %s; give --min, --max and --chance in that "
-                         "unit, with limits that hold every score",
+                         "%s: its %s runs from %s to %s; give ⟦--min⟧, ⟦--max⟧ and ⟦--chance⟧ in "
+                         "that unit, with limits that hold every score",
                          scores->name, scale->name, number_exact(all.least).text,
                          number_exact(all.greatest).text);
     }

@@ -109,7 +109,8 @@ Status ceiling_tell_tasks(Context *context, const CeilingFindings *findings, Rep
     count_suspects(findings, &text);
     TRY(buffer_finish(&text, &paragraph));
     report_paragraph(report, "%s %s lists each %s.", paragraph,
-                     report_in_section(report) ? "`assay ceiling --format csv`" : "--format csv",
+                     report_in_section(report) ? "⟦`assay ceiling --format csv`⟧"
+                                               : "⟦--format csv⟧",
                      findings->task);
     if (findings->reversals.suspect_count > 0) {
         tabulate_suspects(findings, report);

@@ -123,7 +123,8 @@ static void add_doubt(Buffer *text, const Comparison *comparison, const Pair *pa
                pair->result.least_p >=
                    comparison_threshold(comparison, comparison->significant_count)) {
         buffer_add(
-            text, ": so few resamples cannot show a difference of any size, so raise --resamples.");
+            text,
+            ": so few resamples cannot show a difference of any size, so raise ⟦--resamples⟧.");
     } else if (isinf(pair->detectable)) {
         buffer_format(text, ": with so few %ss, the test could miss a difference of any size.",
                       noun);

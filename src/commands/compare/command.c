@@ -14,7 +14,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     CompareSettings settings = *(const CompareSettings *)opaque;
     TRY(compare_check_options(context, &settings.comparison));
     if (settings.metrics.count > 1) {
-        return BAD_USAGE(context, "a comparison is by one metric, but -m names %zu; choose one",
+        return BAD_USAGE(context, "a comparison is by one metric, but ⟦-m⟧ names %zu; choose one",
                          settings.metrics.count);
     }
     settings.input.predictions.needs_pairing = !compare_is_unpaired(&settings.comparison);
@@ -40,7 +40,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareSettings, comparison.interval),
      .placeholder = "NAME",
-     .help = "the kind of interval for each model's own score: one of `assay list intervals`"},
+     .help = "the kind of interval for each model's own score: one of ⟦`assay list intervals`⟧"},
     {.name = "unpaired",
      .kind = PARAMETER_SWITCH,
      .offset = offsetof(CompareSettings, comparison.unpaired),
@@ -65,7 +65,7 @@ static const PlacedGroup groups[] = {
 };
 
 static const LeftOutFlag left_out[] = {
-    {"chance", "looks for no floor, as `assay ceiling` does"},
+    {"chance", "looks for no floor, as ⟦`assay ceiling`⟧ does"},
     {0},
 };
 

@@ -81,7 +81,7 @@ static Status pair_tasks(Context *context, const Scores *scores, Scores *shared)
         const char *noun = scores_task_noun(scores);
         return BAD_INPUT(context,
                          "%s: no %s has a score from every model; score them on the same %ss, or "
-                         "give --unpaired to treat them as independent samples",
+                         "give ⟦--unpaired⟧ to treat them as independent samples",
                          scores->name != NULL ? scores->name : "scores", noun, noun);
     }
     return shared->task_count == scores->task_count ? ASSAY_OK
@@ -197,9 +197,9 @@ static Status score_for_test(Context *context, const Predictions *sets, size_t c
         return ASSAY_OK;
     }
     add_note(
-        context, "squared-errors",
+        context, NOTE_SQUARED_ERRORS,
         "This test needs a value for each row, so the comparison is of mse, the square of rmse. "
-        "The models keep their order, but differences and any --tolerance are in squared units.");
+        "The models keep their order, but differences and any ⟦--tolerance⟧ are in squared units.");
     *metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
     return scores_of_predictions(context, sets, count, *metric, scores, &weights);
 }
@@ -256,7 +256,7 @@ static Status compare_tasks(Context *context, const Results *results, const Comp
         (options->require_better != NULL || options->require_no_worse != NULL)) {
         return BAD_USAGE(context,
                          "a gate needs one result, and %s and %s cannot be pooled; give one task's "
-                         "files, or pick one filter with --value METRIC,FILTER",
+                         "files, or pick one filter with ⟦--value METRIC,FILTER⟧",
                          results->scores[0].name, results->scores[1].name);
     }
     return compare_table(context, lead, options, setting);

@@ -56,7 +56,7 @@ static Status draw_estimates(Arena *arena, const Forest *forest, bool is_marked,
 }
 
 static void draw_no_difference(Figure *figure, double rope) {
-    figure_add(figure, &(Series){.name = rope > 0 ? "too small to matter (--rope)" : NULL,
+    figure_add(figure, &(Series){.name = rope > 0 ? "too small to matter (⟦--rope⟧)" : NULL,
                                  .mark = MARK_VERTICAL,
                                  .emphasis = EMPHASIS_REFERENCE,
                                  .count = 1,

@@ -158,7 +158,7 @@ static void explain_missing(Buffer *text, const Comparison *comparison,
         buffer_format(text, "Gate failed: %s lacks %s result%s, and the rest may flatter it.",
                       model, number_count(lacking->own).text, plural(lacking->own));
     }
-    buffer_add(text, " Supply what is missing, or give --drop-missing to judge on the rest.");
+    buffer_add(text, " Supply what is missing, or give ⟦--drop-missing⟧ to judge on the rest.");
 }
 
 static void explain_fragility(Buffer *text, const Comparison *comparison,
@@ -166,7 +166,7 @@ static void explain_fragility(Buffer *text, const Comparison *comparison,
     const Pair *pair = &requirement->hardest;
     if (requirement->must_be_better) {
         add_dissent(text, comparison, pair);
-        buffer_format(text, ": with --test %s the gate would fail",
+        buffer_format(text, ": with ⟦--test %s⟧ the gate would fail",
                       comparison->stricter->entry.name);
         return;
     }
@@ -227,7 +227,7 @@ static Status tell_requirement(Context *context, const Comparison *comparison,
                                      : "");
     }
     if (requirement->outcome == GATE_MET_FRAGILELY && !requirement->must_be_better) {
-        add_note(context, "weak-test",
+        add_note(context, NOTE_WEAK_TEST,
                  "The tolerance is worth only a few items and the models seldom disagree, so the "
                  "interval is too narrow and the gate passes more often than it should. Test on "
                  "more items.");

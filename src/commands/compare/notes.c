@@ -39,13 +39,13 @@ static bool is_in_doubt(const Pair *pair) {
 
 static void note_weakness(Context *context, const Comparison *comparison) {
     const Weakness *weakness = comparison->weakness;
-    if (weakness == NULL || weakness->code == NULL ||
+    if (weakness == NULL || weakness->code == NO_NOTE ||
         name_pairs(context->arena, comparison, is_in_doubt) == NULL) {
         return;
     }
     add_note(context, weakness->code,
              "%s, so the %s can find a difference that is not there more often than it should. %s: "
-             "prefer --test %s.",
+             "prefer ⟦--test %s⟧.",
              weakness->cause, comparison->test->title,
              takes_stricter_intervals(comparison)
                  ? "The intervals allow for that, and the p-values do not"
@@ -61,11 +61,11 @@ static void note_fragile_pairs(Context *context, const Comparison *comparison) {
     const Weakness *weakness = comparison->weakness;
     Buffer cure = {.arena = context->arena};
     if (weakness != NULL) {
-        buffer_format(&cure, "go by --test %s, or confirm it", weakness->better->entry.name);
+        buffer_format(&cure, "go by ⟦--test %s⟧, or confirm it", weakness->better->entry.name);
     } else {
-        buffer_add(&cure, "confirm it with `assay run --test split-half-t`, or");
+        buffer_add(&cure, "confirm it with ⟦`assay run --test split-half-t`⟧, or");
     }
-    add_note(context, "fragile",
+    add_note(context, NOTE_FRAGILE,
              "The %s finds a difference (%s) that the stricter %s does not. %s, so it may be a "
              "quirk of this sample: %s on new data.",
              comparison->test->title, fragile, comparison->stricter->title,
@@ -92,10 +92,10 @@ static void note_repeats(Context *context, const Comparison *comparison) {
     }
     if (any_repeats(scores->resampling, are_folds ? 1 : scores->task_count) ||
         any_repeats(scores->model_resampling, scores->model_count)) {
-        add_note(context, "weak-test",
+        add_note(context, NOTE_WEAK_TEST,
                  "Repeats reuse the same rows, so the %s can find a difference that is not there "
-                 "%s. For a close call, use `assay run --test split-half-t`, which trains again to "
-                 "measure the variance.",
+                 "%s. For a close call, use ⟦`assay run --test split-half-t`⟧, which trains again "
+                 "to measure the variance.",
                  test->title,
                  test->abilities & ONLY_FIVE_BY_TWO
                      ? "up to three times as often as it should"
@@ -106,14 +106,14 @@ static void note_repeats(Context *context, const Comparison *comparison) {
 void comparison_add_notes(Context *context, const Comparison *comparison) {
     const Test *test = comparison->test;
     if (comparison->scores.task_kind == TASK_FOLD && !(test->abilities & FOR_OVERLAP)) {
-        add_note(context, "overlapping-training-sets",
+        add_note(context, NOTE_OVERLAPPING_TRAINING_SETS,
                  "The %s takes folds to be independent, but they share training rows, so it finds "
-                 "differences that are not there, above all with repeats. Prefer --test %s.",
+                 "differences that are not there, above all with repeats. Prefer ⟦--test %s⟧.",
                  test->title, comparison->data.unpaired ? "corrected-welch" : "corrected-t");
     }
     const char *constant = name_pairs(context->arena, comparison, has_zero_variance);
     if (constant != NULL) {
-        add_note(context, "zero-variance",
+        add_note(context, NOTE_ZERO_VARIANCE,
                  "The difference never varies (%s), so a t test has no noise to weigh it against "
                  "and gives no p-value. Check that the scores are not copied or coarsely rounded.",
                  constant);
@@ -123,13 +123,13 @@ void comparison_add_notes(Context *context, const Comparison *comparison) {
     note_fragile_pairs(context, comparison);
     if (has_friedman(comparison) && comparison->significant_count > 0 &&
         !is_significant(comparison->omnibus.p, comparison->level)) {
-        add_note(context, "fragile",
+        add_note(context, NOTE_FRAGILE,
                  "Some pairs differ, yet Friedman's test finds no difference among the models as a "
                  "whole. The evidence is mixed: confirm it on more data sets.");
     }
     const Fragility *fragility = &comparison->fragility;
     if (fragility->decisive.count > 0 && leading_pair(comparison).significant) {
-        add_note(context, "fragile",
+        add_note(context, NOTE_FRAGILE,
                  "The difference between %s and %s is no longer shown if one %s, such as %s, is "
                  "left out. It rests on little: confirm it on more %ss.",
                  comparison->scores.models[comparison->leading[0]],
@@ -137,7 +137,7 @@ void comparison_add_notes(Context *context, const Comparison *comparison) {
                  fragility->decisive.items[0], fragility->unit);
     }
     if (comparison->data.unpaired && !compare_is_unpaired(comparison->options)) {
-        add_note(context, "unpaired",
+        add_note(context, NOTE_UNPAIRED,
                  "The models were tested on different folds, so they are compared as independent "
                  "samples, which finds fewer real differences. For a sharper test, give every "
                  "model the same folds.");

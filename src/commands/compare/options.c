@@ -10,7 +10,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareOptions, test),
      .placeholder = "NAME",
-     .help = "one of `assay list tests`, friedman or cochran (default: what suits the design)"},
+     .help = "one of ⟦`assay list tests`⟧, friedman or cochran (default: what suits the design)"},
     {.name = "baseline",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareOptions, baseline),
@@ -39,12 +39,12 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareOptions, require_better),
      .placeholder = "NAME",
-     .help = "exit with status 3 unless this model is shown to beat the others, or --baseline"},
+     .help = "exit with status 3 unless this model is shown to beat the others, or ⟦--baseline⟧"},
     {.name = "require-no-worse",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareOptions, require_no_worse),
      .placeholder = "NAME",
-     .help = "exit with status 3 unless a loss beyond --tolerance is ruled out for this model"},
+     .help = "exit with status 3 unless a loss beyond ⟦--tolerance⟧ is ruled out for this model"},
     {.name = "tolerance",
      .kind = PARAMETER_NUMBER,
      .offset = offsetof(CompareOptions, tolerance),
@@ -100,11 +100,11 @@ bool compare_is_unpaired(const CompareOptions *options) {
 
 Status compare_check_options(Context *context, const CompareOptions *options) {
     if (options->require_no_worse != NULL && isnan(options->tolerance)) {
-        return BAD_USAGE(context, "--require-no-worse needs --tolerance, the loss that you can "
+        return BAD_USAGE(context, "⟦--require-no-worse⟧ needs ⟦--tolerance⟧, the loss that you can "
                                   "accept: 0.01 is a point of accuracy");
     }
     if (options->require_no_worse == NULL && !isnan(options->tolerance)) {
-        return BAD_USAGE(context, "--tolerance does nothing without --require-no-worse NAME");
+        return BAD_USAGE(context, "⟦--tolerance⟧ does nothing without ⟦--require-no-worse NAME⟧");
     }
     if (options->test == NULL || requested_omnibus(options) != NULL) {
         return ASSAY_OK;
@@ -112,7 +112,7 @@ Status compare_check_options(Context *context, const CompareOptions *options) {
     const Entry *entry;
     TRY(catalog_find(context, &test_catalog, options->test, &entry));
     if (options->rope > 0 && !is_bayesian((const Test *)entry)) {
-        return BAD_USAGE(context, "the test '%s' takes no --rope; leave out one of the two",
+        return BAD_USAGE(context, "the test '%s' takes no ⟦--rope⟧; leave out one of the two",
                          entry->name);
     }
     return ASSAY_OK;
@@ -124,7 +124,7 @@ Status find_model(Context *context, const Scores *scores, const char *flag, cons
     if (name == NULL || *model != NO_MODEL) {
         return ASSAY_OK;
     }
-    return BAD_USAGE(context, "--%s: no model is called '%s'; %s", flag, name,
+    return BAD_USAGE(context, "⟦--%s⟧: no model is called '%s'; %s", flag, name,
                      suggest_name(context->arena, name, scores->models, scores->model_count));
 }
 
@@ -132,7 +132,7 @@ Status find_model(Context *context, const Scores *scores, const char *flag, cons
 static Status check_margin(Context *context, const char *flag, double margin, Scale scale) {
     if (margin >= scale.maximum - scale.minimum) {
         return BAD_USAGE(context,
-                         "--%s %s covers the whole range of %s, %s to %s; give it in that unit",
+                         "⟦--%s %s⟧ covers the whole range of %s, %s to %s; give it in that unit",
                          flag, number_exact(margin).text, scale.name,
                          number_exact(scale.minimum).text, number_exact(scale.maximum).text);
     }
@@ -144,7 +144,7 @@ static Status check_judged(Context *context, const Scores *scores, const char *f
     size_t model;
     TRY(find_model(context, scores, flag, name, &model));
     if (model != NO_MODEL && model == baseline) {
-        return BAD_USAGE(context, "--%s and --baseline both name '%s'; name two models", flag,
+        return BAD_USAGE(context, "⟦--%s⟧ and ⟦--baseline⟧ both name '%s'; name two models", flag,
                          name);
     }
     return ASSAY_OK;

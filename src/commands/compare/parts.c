@@ -7,9 +7,9 @@ enum { MAX_PAIRS_IN_PARTS = 2000000 };
 
 static Status open_parts(Context *context, Comparison *comparison, size_t count, const char *noun) {
     if (comparison->pair_count * count > MAX_PAIRS_IN_PARTS) {
-        add_note(context, "too-many-pairs",
+        add_note(context, NOTE_TOO_MANY_PAIRS,
                  "The models were not compared within each %s, since that would take %s tests. "
-                 "Give --baseline to have it done against one model.",
+                 "Give ⟦--baseline⟧ to have it done against one model.",
                  noun, number_count(comparison->pair_count * count).text);
         return ASSAY_OK;
     }
@@ -117,7 +117,7 @@ Status compare_within_datasets(Context *context, const Scores *with_folds,
     }
     comparison->part_count = comparison->fold_test != NULL ? comparison->part_count : 0;
     if (lost > 0) {
-        add_note(context, "unmatched",
+        add_note(context, NOTE_UNMATCHED,
                  "Some model lacks a score on %s of the data sets' folds. The test within each set "
                  "leaves those out, while each model's mean on a set uses all that it has. Fill "
                  "the gaps so that the means are of the same folds.",

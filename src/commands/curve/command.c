@@ -18,8 +18,8 @@ static Status settle_over(Context *context, const char *text, const Spec *learne
         return over_parse(context, text, over);
     }
     if (learner->grid == NULL || learner->grid->key_count != 1) {
-        return BAD_USAGE(context, "curve needs --over with a parameter, as in --over k, or --over "
-                                  "rows; `assay list learners` shows the parameters");
+        return BAD_USAGE(context, "curve needs ⟦--over⟧ with a parameter, as in ⟦--over k⟧, or "
+                                  "⟦--over rows⟧; ⟦`assay list learners`⟧ shows the parameters");
     }
     *over = (Over){.name = learner->grid->keys[0]->name};
     return ASSAY_OK;
@@ -52,7 +52,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     TRY(splits_make(context, &study.plan, &population, &splits));
     if (splits.combination != COMBINE_POOLED) {
         TRY(check_split_interval(context, design.intervals, splits.description,
-                                 "use --plan holdout or loo"));
+                                 "use ⟦--plan holdout⟧ or loo"));
     }
     note_unused_resamples(context, design.intervals);
     Curve *curves = NULL;

@@ -38,8 +38,8 @@ static Status read_sizes(Context *context, const TextList *texts, size_t most, d
         if (sizes[i] <= 0 || (i > 0 && sizes[i] == sizes[i - 1]) ||
             (are_counts && (sizes[i] != floor(sizes[i]) || sizes[i] > (double)most))) {
             return BAD_USAGE(context,
-                             "--over rows takes different counts up to %zu, which is what the plan "
-                             "trains on, or shares such as 'rows=[0.1,0.5,1]'",
+                             "⟦--over rows⟧ takes different counts up to %zu, which is what the "
+                             "plan trains on, or shares such as 'rows=[0.1,0.5,1]'",
                              most);
         }
     }
@@ -50,8 +50,9 @@ static Status read_sizes(Context *context, const TextList *texts, size_t most, d
 static Status open_sizes(Context *context, const CurveDesign *design, Curve *curve) {
     static const double shares[] = {0.025, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1};
     if (design->splits->optimistic) {
-        return BAD_USAGE(context, "--over rows needs test rows apart from the training rows; "
-                                  "choose another --plan");
+        return BAD_USAGE(
+            context,
+            "⟦--over rows⟧ needs test rows apart from the training rows; choose another ⟦--plan⟧");
     }
     size_t most = 0;
     TRY(most_training_rows(context->arena, design->splits, &most));
@@ -86,7 +87,7 @@ static Status open_points(Context *context, const CurveDesign *design, const Spe
         parameter_find(learner->entry->parameters, "size") == NULL) {
         return BAD_USAGE(
             context,
-            "%s has no parameter 'size'; for the size of the training set, write --over rows",
+            "%s has no parameter 'size'; for the size of the training set, write ⟦--over rows⟧",
             learner->entry->name);
     }
     TRY(sweep_make(context, &design->over, learner, design->dataset->row_count,

@@ -178,7 +178,7 @@ Status curve_read(Context *context, const CurveDesign *design, const Curve *curv
     }
     TRY(choose(context, design, curve, reading));
     if (reading->best == SIZE_MAX) {
-        buffer_add(&words, "The metric is undefined at every value; choose another with -m.");
+        buffer_add(&words, "The metric is undefined at every value; choose another with ⟦-m⟧.");
     } else {
         TRY(read_settings(context, curve, reading, &words));
     }

@@ -159,12 +159,13 @@ static Status note_optimism(Context *context, const Curve *curve) {
     TRY(buffer_finish(&list, &values));
     const Spec *learner = &curve->sweep.points->learner; /* whose text ends with the value */
     const int stem = (int)(strlen(learner->text) - strlen(curve->points->label));
-    const char *cure = learner_is_callback(learner)
-                           ? "let the learner tune it on its training rows"
-                           : arena_format(context->arena, "let `assay run` tune it: -l '%.*s%s'",
-                                          stem, learner->text, values);
+    const char *cure =
+        learner_is_callback(learner)
+            ? "let the learner tune it on its training rows"
+            : arena_format(context->arena, "let ⟦`assay run`⟧ tune it: ⟦-l '%.*s%s'⟧", stem,
+                           learner->text, values);
     TRY(allocated(cure));
-    add_note(context, "optimistic",
+    add_note(context, NOTE_OPTIMISTIC,
              "The best %s was picked by its test score, so that score is too good by some luck. "
              "For an honest one, %s",
              axis_name(curve), cure);

@@ -33,7 +33,7 @@ typedef struct FlagUse {
 static Status refuse_flags(Context *context, const FlagUse *uses, const char *source) {
     for (; uses->name != NULL; uses++) {
         if (uses->is_given) {
-            return BAD_USAGE(context, "--%s does not apply to %s; leave it out", uses->name,
+            return BAD_USAGE(context, "⟦--%s⟧ does not apply to %s; leave it out", uses->name,
                              source);
         }
     }
@@ -55,7 +55,7 @@ static Status refuse_dataset_flags(Context *context, const Settings *settings, c
 static Status from_predictions(Context *context, const Settings *settings,
                                const Arguments *arguments, Report *report) {
     static const char source[] =
-        "predictions, which is what a file holds unless -l names a learner";
+        "predictions, which is what a file holds unless ⟦-l⟧ names a learner";
     const FlagUse uses[] = {{"over", settings->over != NULL},
                             {"store", settings->store.path != NULL},
                             {"resamples", settings->resamples > 0},
@@ -76,8 +76,8 @@ static Status from_predictions(Context *context, const Settings *settings,
     TRY(read_command_results(context, arguments, &options, NULL, &metrics, &read));
     if (read.prediction_count == 0) {
         return BAD_INPUT(context,
-                         "%s holds no predictions; name their columns with --actual and "
-                         "--predicted, or if it is a data set name a learner with -l",
+                         "%s holds no predictions; name their columns with ⟦--actual⟧ and "
+                         "⟦--predicted⟧, or if it is a data set name a learner with ⟦-l⟧",
                          read.scores[0].name);
     }
     Breakdowns results = {0};
@@ -166,7 +166,8 @@ static Status open_dataset(Context *context, const Settings *settings, const Arg
     TRY(refuse_flags(context, uses, "a data set"));
     if (settings->study.plan != NULL && settings->resamples > 0) {
         return BAD_USAGE(
-            context, "--plan and --resamples both say how many training sets to draw; keep one");
+            context,
+            "⟦--plan⟧ and ⟦--resamples⟧ both say how many training sets to draw; keep one");
     }
     /* The plan is read afterwards, since here one may go with a test file. */
     StudyOptions options = settings->study;
@@ -192,7 +193,7 @@ static Status by_training(Context *context, const Settings *settings, const Argu
                             {"repeat", settings->repeat != NULL},
                             {"cluster", settings->cluster != NULL},
                             {0}};
-    TRY(refuse_flags(context, uses, "training with -l, only to predictions"));
+    TRY(refuse_flags(context, uses, "training with ⟦-l⟧, only to predictions"));
     if (arguments->input_count > 1) {
         return BAD_USAGE(context,
                          "decompose trains on one data set or generator, not %zu; run them apart",
@@ -212,7 +213,8 @@ static Status by_training(Context *context, const Settings *settings, const Argu
     for (size_t i = 0; i < roster.results.count && !isnan(given->threshold); i++) {
         if (roster.learners[i].grid != NULL) {
             return BAD_USAGE(
-                context, "--threshold does not go with the grid in '%s'; give its values to --over",
+                context,
+                "⟦--threshold⟧ does not go with the grid in '%s'; give its values to ⟦--over⟧",
                 roster.learners[i].text);
         }
     }
@@ -222,7 +224,7 @@ static Status by_training(Context *context, const Settings *settings, const Argu
                                 &study.tuning,
                                 given->threshold,
                                 NULL,
-                                settings->study.plan != NULL ? "--plan" : "--resamples"};
+                                settings->study.plan != NULL ? "⟦--plan⟧" : "⟦--resamples⟧"};
     TRY(trial_cache_new(context, &settings->store, &learner_list.cache));
     const size_t test_count =
         settings->test_rows > 0 ? (size_t)settings->test_rows : DEFAULT_TEST_ROWS;
@@ -312,10 +314,10 @@ const Command decompose_command = {
     .usage = "DATA|GENERATOR -l LEARNER... | PREDICTIONS...",
     .description =
         "Trains each learner on many training sets, and splits its squared or 0-1 loss into bias, "
-        "which stays whatever the training set, and variance, which does not. On one of `assay "
-        "list generators` the noise is known too. Without -l, it reads predictions from several "
+        "which stays whatever the training set, and variance, which does not. On one of ⟦`assay "
+        "list generators`⟧ the noise is known too. Without ⟦-l⟧, it reads predictions from several "
         "training sets: a column or file for each, or a long file with id and repeat columns. With "
-        "-l, --threshold fits two classes as 0 and 1 and cuts the fit there.",
+        "⟦-l⟧, ⟦--threshold⟧ fits two classes as 0 and 1 and cuts the fit there.",
     .examples = examples,
     .groups = groups,
     .left_out = left_out,

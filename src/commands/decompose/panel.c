@@ -15,7 +15,7 @@ Status check_panel(Context *context, const Panel *panel, const char *source, con
                          source, cure);
     }
     if (unused > 0) {
-        add_note(context, "unmatched",
+        add_note(context, NOTE_UNMATCHED,
                  "%s: %s of %s points were predicted fewer than twice. They show no variance, and "
                  "are left out; %s.",
                  source, number_count(unused).text, number_count(panel->point_count).text, cure);

@@ -5,15 +5,15 @@
 
 #include "base/buckets.h"
 
-static const char CURE[] = "give a column for each training set with --predicted A,B,C, or a long "
-                           "file with id and repeat columns";
+static const char CURE[] = "give a column for each training set with ⟦--predicted A,B,C⟧, or a "
+                           "long file with id and repeat columns";
 
 static Status check_outputs(Context *context, const Predictions *predictions) {
     for (size_t i = 0; i < predictions->model_count; i++) {
         const ModelOutputs *model = &predictions->models[i];
         if (model->values == NULL && model->classes == NULL) {
             return BAD_INPUT(context,
-                             "%s: '%s' ranks the rows but predicts no class; give --threshold",
+                             "%s: '%s' ranks the rows but predicts no class; give ⟦--threshold⟧",
                              predictions->name, model->name);
         }
     }
@@ -157,7 +157,7 @@ Status decompose_predictions(Context *context, const Predictions *predictions, B
                       "training sets.",
                       predictions->items != NULL ? "id" : "their place in each repeat");
         if (has_folds) {
-            add_note(context, "overlapping-training-sets",
+            add_note(context, NOTE_OVERLAPPING_TRAINING_SETS,
                      "%s comes from cross-validation, whose training sets are more alike than "
                      "fresh samples would be, so some variance passes for bias. Bootstrap samples "
                      "show more of it.",

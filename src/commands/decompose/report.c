@@ -235,20 +235,20 @@ static Status answer(Context *context, const Breakdowns *results, const char *pa
 
 static void add_cautions(Context *context, const Breakdown *result) {
     if (!result->knows_truth) {
-        add_note(context, "unknown-noise",
+        add_note(context, NOTE_UNKNOWN_NOISE,
                  "With one actual value for each point, noise cannot be told from bias, so the "
                  "bias includes it. Compare the bias of two models rather than reading one alone; "
                  "only a generator knows its noise.");
     }
     if (result->run_count < FEW_RUNS) {
-        add_note(context, "few-training-sets",
+        add_note(context, NOTE_FEW_TRAINING_SETS,
                  "With only %zu training sets, some variance passes for bias, and the intervals "
                  "may be too narrow. Read the corrected figures, or use %d or more.",
                  result->run_count, FEW_RUNS);
     }
     const Estimate loss = result->decomposition.parts[PART_LOSS];
     if (loss.low == loss.high && !result->knows_truth) {
-        add_note(context, "zero-variance",
+        add_note(context, NOTE_ZERO_VARIANCE,
                  "%s has the same loss at every point, so its intervals have no width and promise "
                  "too much. Test it on more points.",
                  result->model);
@@ -263,7 +263,7 @@ Status report_breakdowns(Context *context, const Breakdowns *results, const char
     for (size_t i = 0; i < results->count; i++) {
         if (results->items[i].problem != problem) {
             return BAD_INPUT(context, "some predictions are classes and some are numbers; "
-                                      "decompose them apart, or set --problem");
+                                      "decompose them apart, or set ⟦--problem⟧");
         }
         put_result(list, tidy, &results->items[i]);
         add_cautions(context, &results->items[i]);

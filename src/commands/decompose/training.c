@@ -272,9 +272,9 @@ static Status train_all(Context *context, Runs *runs, const Dataset *given, Task
     const LearnerList *learner_list = runs->learner_list;
     if (!isnan(learner_list->threshold) &&
         (dataset.target.class_count != 2 || dataset.target.positive == MISSING_CODE)) {
-        return BAD_USAGE(context,
-                         "--threshold is for a target of two classes, which %s lacks; leave it out",
-                         dataset.source);
+        return BAD_USAGE(
+            context, "⟦--threshold⟧ is for a target of two classes, which %s lacks; leave it out",
+            dataset.source);
     }
     TRY(runs->generator != NULL
             ? check_first_run(context, runs)
@@ -318,7 +318,7 @@ Status decompose_generator(Context *context, const LearnerList *learner_list, co
                          generator->text, number_count((size_t)recipe->rows).text,
                          number_count(test_count).text, number_count((size_t)recipe->features).text,
                          number_count(MAX_DESIGN_CELLS).text,
-                         test_count > (size_t)recipe->rows ? "points with --test-rows" : "rows");
+                         test_count > (size_t)recipe->rows ? "points with ⟦--test-rows⟧" : "rows");
     }
     TRY(check_prediction_count(context, learner_list, run_count, (double)test_count));
     Sample sample;
@@ -413,9 +413,9 @@ Status decompose_dataset(Context *context, const LearnerList *learner_list, cons
                       "Each learner was trained on the %s training sets of %s, and each model was "
                       "tested on %s.",
                       count.text, runs.splits.description, tested);
-        add_note(context, "overlapping-training-sets",
+        add_note(context, NOTE_OVERLAPPING_TRAINING_SETS,
                  "The training sets of %s are more alike than fresh samples would be, so some "
-                 "variance passes for bias. Leave out --plan to draw bootstrap samples.",
+                 "variance passes for bias. Leave out ⟦--plan⟧ to draw bootstrap samples.",
                  runs.splits.description);
     }
     return train_all(context, &runs, dataset, run_on_dataset);

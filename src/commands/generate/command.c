@@ -60,7 +60,8 @@ static Status preview(Arena *arena, const RowStream *stream, Report *report) {
             put_number(object, stream->names[last], cells[last]);
         }
     }
-    View *view = report_table(report, "preview", rows, "How it starts (--format csv gives it all)");
+    View *view =
+        report_table(report, "preview", rows, "How it starts (⟦--format csv⟧ gives it all)");
     for (size_t i = 0; i <= shown; i++) {
         const char *name = stream->names[i < shown ? i : last];
         view_column(view, name, name, STYLE_PLAIN);
@@ -128,8 +129,8 @@ const Command generate_command = {
     .entry = {"generate", "make data whose truth is known", parameters, sizeof(Settings)},
     .usage = "NAME",
     .description = "Writes a synthetic data set, as CSV unless told otherwise. NAME is one of "
-                   "`assay list generators`, with any parameters: waveform:rows=500. The target is "
-                   "the last column, y. --seed picks another sample.",
+                   "⟦`assay list generators`⟧, with any parameters: waveform:rows=500. The target "
+                   "is the last column, y. ⟦--seed⟧ picks another sample.",
     .examples = examples,
     .format = "csv",
     .min_inputs = 1,

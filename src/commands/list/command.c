@@ -42,18 +42,19 @@ static void describe_format(const Entry *entry, Value *object) {
     &(const Topic){.entry = {.name = (topic_name), .summary = (title)}, __VA_ARGS__}.entry
 
 static const Entry *const topics[] = {
-    TOPIC("learners", "Learners (-l)", .key = "learners", .catalog = &learner_catalog,
+    TOPIC("learners", "Learners (⟦-l⟧)", .key = "learners", .catalog = &learner_catalog,
           .describe_more = describe_learner),
-    TOPIC("plans", "Plans (--plan)", .key = "plans", .catalog = &plan_catalog),
-    TOPIC("metrics", "Metrics (-m)", .key = "metrics", .catalog = &metric_catalog,
+    TOPIC("plans", "Plans (⟦--plan⟧)", .key = "plans", .catalog = &plan_catalog),
+    TOPIC("metrics", "Metrics (⟦-m⟧)", .key = "metrics", .catalog = &metric_catalog,
           .describe_more = describe_metric),
-    TOPIC("tests", "Tests (--test)", .key = "tests", .catalog = &test_catalog),
-    TOPIC("intervals", "Intervals (--interval)", .key = "intervals", .catalog = &interval_catalog),
+    TOPIC("tests", "Tests (⟦--test⟧)", .key = "tests", .catalog = &test_catalog),
+    TOPIC("intervals", "Intervals (⟦--interval⟧)", .key = "intervals",
+          .catalog = &interval_catalog),
     TOPIC("generators", "Generators (generate, decompose)", .key = "generators",
           .catalog = &generator_catalog),
-    TOPIC("formats", "Output formats (--format)", .key = "formats", .catalog = &format_catalog,
+    TOPIC("formats", "Output formats (⟦--format⟧)", .key = "formats", .catalog = &format_catalog,
           .describe_more = describe_format),
-    TOPIC("input-formats", "Input formats (--input-format)", .key = "input_formats",
+    TOPIC("input-formats", "Input formats (⟦--input-format⟧)", .key = "input_formats",
           .catalog = &reader_catalog),
     TOPIC("commands", "Commands", .key = "commands", .catalog = &command_catalog),
 };

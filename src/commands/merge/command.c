@@ -108,7 +108,7 @@ static void tell_gaps(Context *context, const char *path, const Merged *merged, 
     view_column(view, "finished", "finished", STYLE_PLAIN);
     view_column(view, "expected", "expected", STYLE_PLAIN);
     view_limit(view, MAX_ROWS_SHOWN);
-    add_note(context, "incomplete",
+    add_note(context, NOTE_INCOMPLETE,
              "%s is incomplete, and gives no figure for what is unfinished. %s.", path,
              merged->shards.advice);
 }
@@ -143,7 +143,7 @@ static Status execute(Context *context, const void *settings, const Arguments *a
                       Report *report) {
     const char *path = ((const MergeSettings *)settings)->output;
     if (path == NULL) {
-        return BAD_USAGE(context, "merge needs a store to write; name it with -o");
+        return BAD_USAGE(context, "merge needs a store to write; name it with ⟦-o⟧");
     }
     TRY(check_inputs(context, arguments));
     struct stat facts;
@@ -180,7 +180,7 @@ const Command merge_command = {
               .parameters = parameters,
               .settings_size = sizeof(MergeSettings)},
     .usage = "STORE... -o STORE",
-    .description = "Joins stores that `assay run --store` made with one seed and plan, and says "
+    .description = "Joins stores that ⟦`assay run --store`⟧ made with one seed and plan, and says "
                    "what is still missing. Results that two stores share must agree; if any store "
                    "is refused, none is joined. The same run with the merged store then trains "
                    "nothing, and reports what one machine would have.",

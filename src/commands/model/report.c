@@ -78,7 +78,7 @@ static void show_text(const ModelSummary *summary, size_t most_lines, Report *re
     report_heading(report, "The model of %s", summary->name);
     report_verbatim(report, "%.*s", (int)(end - summary->text), summary->text);
     if (lines > most_lines) {
-        report_paragraph(report, "... and %s more line%s; raise --lines, or use --format json.",
+        report_paragraph(report, "... and %s more line%s; raise --lines, or use ⟦--format json⟧.",
                          number_count(lines - most_lines).text, plural(lines - most_lines));
     }
 }

@@ -45,8 +45,9 @@ static void put_items(Value *parent, const char *key, double items, const char *
 
 static void put_answer(const Question *question, Answer answer, Value *into) {
     put_items(into, "items_needed", answer.items_needed,
-              question->of_folds ? FOLDS_REASON : "no --difference was given");
-    put_number_or_reason(into, "detectable_difference", answer.detectable, "no --items was given");
+              question->of_folds ? FOLDS_REASON : "no ⟦--difference⟧ was given");
+    put_number_or_reason(into, "detectable_difference", answer.detectable,
+                         "no ⟦--items⟧ was given");
 }
 
 static void put_figures(const Question *question, Answer answer, Value *into) {
@@ -168,19 +169,19 @@ static void tell_uncertainty(const Context *context, const Question *question, R
 static void note_pilot(Context *context, const Question *question, Answer answer) {
     const Pilot *pilot = &question->pilot;
     if (question->of_folds) {
-        add_note(context, "overlapping-training-sets",
+        add_note(context, NOTE_OVERLAPPING_TRAINING_SETS,
                  "The folds' training sets overlap, so the variance is taken as %s times that of "
                  "independent items, as the corrected t test does. To plan a test set, give one "
                  "held-out set's predictions.",
                  number_rounded(pilot->design_effect, 3).text);
     }
     if (question->difference_is_pilots) {
-        add_note(context, "luck",
+        add_note(context, NOTE_LUCK,
                  "The pilot's own difference is partly luck, and a leader's is usually too large. "
-                 "Give --difference with the smallest that would matter to you.");
+                 "Give ⟦--difference⟧ with the smallest that would matter to you.");
     }
     if (pilot->df < FEW_DEGREES_OF_FREEDOM && !question->of_folds) {
-        add_note(context, "fragile",
+        add_note(context, NOTE_FRAGILE,
                  "The spread rests on few %ss, or on a few extreme ones, and may be far out. Plan "
                  "for the high end of the range, or run a larger pilot.",
                  pilot->cluster_size > 1 ? "cluster" : question->noun);
@@ -188,11 +189,10 @@ static void note_pilot(Context *context, const Question *question, Answer answer
     const double sought = fmin(fmax(question->difference, answer.detectable), 0.5);
     if (pilot->pass_fail && !question->of_folds &&
         pow(pilot->deviation, 2) < sought * (1 - sought) && sought > fabs(pilot->difference)) {
-        add_note(
-            context, "optimistic",
-            "Models that differ by %s must disagree on more items than the pilot's two did, so "
-            "these figures are too hopeful. Plan with --sd %s or more instead.",
-            show(sought, question->style).text, number_rounded(sqrt(sought), 2).text);
+        add_note(context, NOTE_OPTIMISTIC,
+                 "Models that differ by %s must disagree on more items than the pilot's two did, "
+                 "so these figures are too hopeful. Plan with ⟦--sd %s⟧ or more instead.",
+                 show(sought, question->style).text, number_rounded(sqrt(sought), 2).text);
     }
 }
 
@@ -207,7 +207,7 @@ static void note_exact_test(Context *context, const Question *question, Answer a
     const double extra = ceil(2 / question->difference);
     if (is_pass_fail && !test->unpaired && test->cluster_size == 1 &&
         extra > NOTABLE_SHORTFALL * answer.items_needed) {
-        add_note(context, "optimistic",
+        add_note(context, NOTE_OPTIMISTIC,
                  "%s compared by McNemar's exact test, which has less power than the t test "
                  "planned for here. For it, plan on about %s %ss.",
                  has_pilot ? "Passes and failures are"
@@ -219,11 +219,12 @@ static void note_exact_test(Context *context, const Question *question, Answer a
 /* Without a pilot the unit is unknown, but this is how points beside a share look. */
 static void note_units(Context *context, const Question *question) {
     if (question->difference >= 1 && question->test.deviation < 1) {
-        add_note(context, "mixed-units",
-                 "--difference is larger than --sd, so very few items seem enough. The two must be "
-                 "in one unit: if you meant %s point%s of accuracy, give --difference %s.",
-                 number_exact(question->difference).text, question->difference == 1 ? "" : "s",
-                 number_rounded(question->difference / 100, 10).text);
+        add_note(
+            context, NOTE_MIXED_UNITS,
+            "⟦--difference⟧ is larger than ⟦--sd⟧, so very few items seem enough. The two must be "
+            "in one unit: if you meant %s point%s of accuracy, give ⟦--difference %s⟧.",
+            number_exact(question->difference).text, question->difference == 1 ? "" : "s",
+            number_rounded(question->difference / 100, 10).text);
     }
 }
 

@@ -15,7 +15,7 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
                          const Arguments *arguments, Report *report, Results *results,
                          Scores *scores) {
     if (settings->metrics.count > 1) {
-        return BAD_USAGE(context, "power plans for one metric; give -m one name");
+        return BAD_USAGE(context, "power plans for one metric; give ⟦-m⟧ one name");
     }
     ResultsOptions options = settings->results;
     options.predictions.needs_pairing = !settings->power.unpaired;
@@ -41,8 +41,9 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     const bool has_pilot = arguments->input_count > 0;
     TRY(power_check_options(context, &settings->power, has_pilot));
     if (!has_pilot && settings->results.scores.cluster != NULL) {
-        return BAD_USAGE(context, "--cluster names a pilot's column; with figures, give "
-                                  "--cluster-size and --icc");
+        return BAD_USAGE(
+            context,
+            "⟦--cluster⟧ names a pilot's column; with figures, give ⟦--cluster-size⟧ and ⟦--icc⟧");
     }
     Results results;
     Scores scores;
@@ -80,7 +81,7 @@ static const PlacedGroup groups[] = {
 };
 
 static const LeftOutFlag left_out[] = {
-    {"chance", "looks for no floor, as `assay ceiling` does"},
+    {"chance", "looks for no floor, as ⟦`assay ceiling`⟧ does"},
     {"weight", "counts each row once"},
     {0},
 };
@@ -89,10 +90,10 @@ const Command power_command = {
     .entry = {"power", "the items needed to detect a difference, or what given items can show",
               parameters, sizeof(PowerSettings)},
     .usage = "[FILE...]",
-    .description = "Plans a comparison of two models. Finds how many test items it takes to detect "
-                   "a given difference, or the smallest difference that a given number can detect. "
-                   "The spread of the scores comes from --sd, or from a pilot's scores or "
-                   "predictions.",
+    .description =
+        "Plans a comparison of two models. Finds how many test items it takes to detect a given "
+        "difference, or the smallest difference that a given number can detect. The spread of the "
+        "scores comes from ⟦--sd⟧, or from a pilot's scores or predictions.",
     .examples = examples,
     .groups = groups,
     .left_out = left_out,

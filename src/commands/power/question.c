@@ -21,7 +21,7 @@ static const Parameter parameters[] = {
      .help = "how many items the test will have (default: as many as the pilot)"},
     {NUMBER_FLAG("sd", deviation), .maximum = 1e300, .exclusive = true,
      .help = "without a pilot, the standard deviation of the two models' difference on an item; "
-             "with --unpaired, of one model's score"},
+             "with ⟦--unpaired⟧, of one model's score"},
     {NUMBER_FLAG("power", power), .fallback = "0.8", .maximum = 1, .exclusive = true,
      .help = "the wanted chance of detecting the difference"},
     {.name = "unpaired",
@@ -29,7 +29,7 @@ static const Parameter parameters[] = {
      .offset = offsetof(PowerOptions, unpaired),
      .help = "each model will be tested on items of its own"},
     {NUMBER_FLAG("cluster-size", cluster_size), .minimum = 1, .maximum = 1e9,
-     .help = "the mean number of items in a cluster of related ones; needs --icc"},
+     .help = "the mean number of items in a cluster of related ones; needs ⟦--icc⟧"},
     {NUMBER_FLAG("icc", correlation), .maximum = 1,
      .help = "the correlation between two items of one cluster"},
     {.name = "pair",
@@ -44,25 +44,26 @@ const OptionGroup power_options = {.title = "The planned test", .parameters = pa
 
 Status power_check_options(Context *context, const PowerOptions *options, bool has_pilot) {
     if (has_pilot && !isnan(options->deviation)) {
-        return BAD_USAGE(context, "give --sd or a pilot's results to measure it from, not both");
+        return BAD_USAGE(context, "give ⟦--sd⟧ or a pilot's results to measure it from, not both");
     }
     if (!has_pilot && isnan(options->deviation)) {
-        return BAD_USAGE(context, "give a pilot's results, or --sd, the standard deviation of the "
-                                  "difference on an item: assay power --sd 0.3 --difference 0.03");
+        return BAD_USAGE(context,
+                         "give a pilot's results, or ⟦--sd⟧, the standard deviation of the "
+                         "difference on an item: assay power --sd 0.3 --difference 0.03");
     }
     if (!has_pilot && isnan(options->difference) && options->items < 0) {
-        return BAD_USAGE(context, "give --difference to find the items needed, or --items to find "
-                                  "the smallest detectable difference");
+        return BAD_USAGE(context, "give ⟦--difference⟧ to find the items needed, or ⟦--items⟧ to "
+                                  "find the smallest detectable difference");
     }
     if (!has_pilot && options->pair != NULL) {
-        return BAD_USAGE(context, "--pair names two models of a pilot; give its results too");
+        return BAD_USAGE(context, "⟦--pair⟧ names two models of a pilot; give its results too");
     }
     if (isnan(options->cluster_size) != isnan(options->correlation)) {
-        return BAD_USAGE(context, "--cluster-size and --icc go together; give both");
+        return BAD_USAGE(context, "⟦--cluster-size⟧ and ⟦--icc⟧ go together; give both");
     }
     if (options->power <= 1 - context->level + 1e-9) {
         return BAD_USAGE(context,
-                         "--power must be above %s, which chance alone gives; 0.8 is usual",
+                         "⟦--power⟧ must be above %s, which chance alone gives; 0.8 is usual",
                          number_rounded(1 - context->level, 6).text);
     }
     return ASSAY_OK;
@@ -80,9 +81,9 @@ static Status find_pair(Context *context, const char *pair, Question *question) 
             return ASSAY_OK;
         }
     }
-    return BAD_USAGE(context,
-                     "--pair %s does not name two models of %s; write it like --pair %s,%s", pair,
-                     scores->name, scores->models[0], scores->models[scores->model_count - 1]);
+    return BAD_USAGE(
+        context, "⟦--pair %s⟧ does not name two models of %s; write it like ⟦--pair %s,%s⟧", pair,
+        scores->name, scores->models[0], scores->models[scores->model_count - 1]);
 }
 
 /* As in a comparison, a paired test's leaders are those on the tasks that every model has. */
@@ -116,8 +117,8 @@ static Status measure_pilot(Context *context, const PowerOptions *options, Quest
                               : find_leaders(context, question));
     if (question->a == question->b && !question->test.unpaired) {
         return BAD_INPUT(context,
-                         "%s has one model, and a paired test needs two; add another's "
-                         "results, or give --unpaired",
+                         "%s has one model, and a paired test needs two; add another's results, or "
+                         "give ⟦--unpaired⟧",
                          scores->name);
     }
     TRY(pilot_measure(context, scores, question->a, question->b, question->test.unpaired,
@@ -126,8 +127,8 @@ static Status measure_pilot(Context *context, const PowerOptions *options, Quest
     const char *b = scores->models[question->b];
     if (pilot->count == 0 && !question->test.unpaired) {
         return BAD_INPUT(context,
-                         "%s and %s share no %s; give --unpaired if each is to have its own", a, b,
-                         question->noun);
+                         "%s and %s share no %s; give ⟦--unpaired⟧ if each is to have its own", a,
+                         b, question->noun);
     }
     if (isnan(pilot->deviation)) {
         return BAD_INPUT(context, "%s: a pilot needs at least two %ss to show a spread",
@@ -135,12 +136,12 @@ static Status measure_pilot(Context *context, const PowerOptions *options, Quest
     }
     if (pilot->deviation == 0) {
         return BAD_INPUT(context,
-                         "%s and %s differ by the same amount on every %s, so there is no "
-                         "spread to plan from; use a larger pilot, another --pair, or --sd alone",
+                         "%s and %s differ by the same amount on every %s, so there is no spread "
+                         "to plan from; use a larger pilot, another ⟦--pair⟧, or ⟦--sd⟧ alone",
                          a, b, question->noun);
     }
     if (pilot->count < scores->task_count && !question->test.unpaired) {
-        add_note(context, "unmatched",
+        add_note(context, NOTE_UNMATCHED,
                  "Left out for want of a score from %s or %s: %s of the pilot's %s %ss. If those "
                  "are unlike the rest, so is their spread.",
                  a, b, number_count(scores->task_count - pilot->count).text,
@@ -157,16 +158,16 @@ static Status pose_from_pilot(Context *context, const PowerOptions *options, Que
     question->of_folds = scores->task_kind == TASK_FOLD;
     question->test.unpaired = options->unpaired || scores->model_resampling != NULL;
     if (question->of_folds && (!isnan(question->items) || !isnan(options->cluster_size))) {
-        return BAD_USAGE(context, "the pilot's folds are not independent items, so --items and "
-                                  "--cluster-size do not apply; give --difference");
+        return BAD_USAGE(context, "the pilot's folds are not independent items, so ⟦--items⟧ and "
+                                  "⟦--cluster-size⟧ do not apply; give ⟦--difference⟧");
     }
     if (scores->clusters != NULL && !isnan(options->cluster_size)) {
         return BAD_USAGE(context,
-                         "the pilot has clusters of its own; drop --cluster-size and --icc");
+                         "the pilot has clusters of its own; drop ⟦--cluster-size⟧ and ⟦--icc⟧");
     }
     if (scores->scale.is_fraction && options->difference >= 1) {
         return BAD_USAGE(context,
-                         "the scores run from 0 to 1, so for %s points give --difference %s",
+                         "the scores run from 0 to 1, so for %s points give ⟦--difference %s⟧",
                          number_exact(options->difference).text,
                          number_rounded(options->difference / 100, 10).text);
     }
@@ -202,7 +203,7 @@ Status power_pose(Context *context, const Scores *scores, const PowerOptions *op
         question->test.design_effect = 1 + (options->cluster_size - 1) * options->correlation;
     }
     if (question->items < 2 * question->test.cluster_size) {
-        return BAD_USAGE(context, "%s items make fewer than two clusters of %s; raise --items",
+        return BAD_USAGE(context, "%s items make fewer than two clusters of %s; raise ⟦--items⟧",
                          number_count((size_t)question->items).text,
                          number_rounded(question->test.cluster_size, 4).text);
     }

@@ -61,7 +61,7 @@ static Status take_earlier_answers(Context *context, Quiz *quiz) {
         }
         size_t index = 0;
         TRY(quiz_find_case(context, quiz, &table, row,
-                           "repeat those, or give --answers another file", &index));
+                           "repeat those, or give ⟦--answers⟧ another file", &index));
         QuizCase *earlier = &quiz->cases[index];
         const char *seconds = quiz_cell(&table.columns[SECONDS_COLUMN], row);
         earlier->is_answered = true;
@@ -74,14 +74,15 @@ static Status take_earlier_answers(Context *context, Quiz *quiz) {
 }
 
 static Status refuse_unwritable(Context *context, const Quiz *quiz) {
-    return BAD_INPUT(context, "%s: answers cannot be saved there (%s); give --answers another file",
+    return BAD_INPUT(context,
+                     "%s: answers cannot be saved there (%s); give ⟦--answers⟧ another file",
                      quiz->options.answers, strerror(errno)); // NOLINT(concurrency-mt-unsafe)
 }
 
 static Status refuse_other_contents(Context *context, const Quiz *quiz) {
-    return BAD_INPUT(context,
-                     "%s holds something other than a quiz's answers; give --answers another file",
-                     quiz->options.answers);
+    return BAD_INPUT(
+        context, "%s holds something other than a quiz's answers; give ⟦--answers⟧ another file",
+        quiz->options.answers);
 }
 
 Status quiz_open_answers(Context *context, Quiz *quiz) {

@@ -17,20 +17,21 @@ static Status check_usage(Context *context, const QuizSettings *settings,
                                   "seed, and then compare the answers");
     }
     if (quiz->sheet != NULL && quiz->filled != NULL) {
-        return BAD_USAGE(context, "give --save-sheet first, and --mark once it is filled in");
+        return BAD_USAGE(context, "give ⟦--save-sheet⟧ first, and ⟦--mark⟧ once it is filled in");
     }
     if (text_equal(quiz->answers, "-")) {
-        return BAD_USAGE(context, "--answers is read again to resume, so it must name a file");
+        return BAD_USAGE(context, "⟦--answers⟧ is read again to resume, so it must name a file");
     }
     const char *path = arguments->inputs[0].path;
     const bool is_live = quiz->sheet == NULL && quiz->filled == NULL;
     if (is_live && arguments->on_dialogue == NULL) {
-        return BAD_USAGE(context, "a quiz needs a person to ask; set a dialogue callback, or use "
-                                  "--save-sheet");
+        return BAD_USAGE(
+            context,
+            "a quiz needs a person to ask; set a dialogue callback, or use ⟦--save-sheet⟧");
     }
     if (is_live && path != NULL && text_equal(path, "-")) {
         return BAD_USAGE(context, "standard input is needed for the answers; put the data in a "
-                                  "file, or use --save-sheet");
+                                  "file, or use ⟦--save-sheet⟧");
     }
     return ASSAY_OK;
 }
@@ -44,7 +45,7 @@ static Status set_quiz(Context *context, Study *study, QuizOptions options, Quiz
                          study->learners->text);
     }
     if (population.target.problem == PROBLEM_CLASSIFICATION && !isnan(options.tolerance)) {
-        return BAD_USAGE(context, "--tolerance is for numbers, and '%s' holds classes; drop it",
+        return BAD_USAGE(context, "⟦--tolerance⟧ is for numbers, and '%s' holds classes; drop it",
                          study->datasets->target_name);
     }
     Splits splits;
@@ -52,7 +53,8 @@ static Status set_quiz(Context *context, Study *study, QuizOptions options, Quiz
     PreparedLearner *learner = NULL;
     TRY(splits_make(context, &study->plan, &population, &splits));
     if (splits.optimistic) {
-        return BAD_USAGE(context, "a quiz needs rows that were not trained on; use --plan holdout");
+        return BAD_USAGE(context,
+                         "a quiz needs rows that were not trained on; use ⟦--plan holdout⟧");
     }
     TRY(splits_get(context->arena, &splits, 0, &split));
     NEW(context->arena, learner, 1);
@@ -148,11 +150,10 @@ const Command quiz_command = {
               .parameters = parameters,
               .settings_size = sizeof(QuizSettings)},
     .usage = "DATA -l LEARNER",
-    .description =
-        "Shows a model, then cases that it was not trained on, and asks what it predicts. It "
-        "reports how often you agree with it, against chance, and how long you take. One seed "
-        "gives every learner the same cases, so `assay compare` can test on the saved answers "
-        "which model is easier to follow.",
+    .description = "Shows a model, then cases that it was not trained on, and asks what it "
+                   "predicts. It reports how often you agree with it, against chance, and how long "
+                   "you take. One seed gives every learner the same cases, so ⟦`assay compare`⟧ "
+                   "can test on the saved answers which model is easier to follow.",
     .examples = examples,
     .groups = groups,
     .min_inputs = 1,

@@ -98,7 +98,7 @@ static void tell_marks(const Quiz *quiz, const Marks *marks, Report *report) {
     }
     report_paragraph(report,
                      "The answers are in %s. Take the quiz with another learner and the same seed, "
-                     "and `assay compare %s` tests which is easier to follow.",
+                     "and ⟦`assay compare %s`⟧ tests which is easier to follow.",
                      quiz->options.answers, quiz->options.answers);
     if (!model_summary_has_classes(&quiz->summary)) {
         report_method(report, "An answer agreed if it was within %s of the model's.",
@@ -126,7 +126,7 @@ Status quiz_report(Context *context, const Quiz *quiz, Report *report) {
     report_method(report, "Agreement has Wilson's %s%% interval, and time is the median.",
                   number_rounded(100 * context->level, 6).text);
     if (marks.answered < quiz->asked_count) {
-        add_note(context, "incomplete",
+        add_note(context, NOTE_INCOMPLETE,
                  "%zu of %zu cases have no answer and are not counted, which flatters the result "
                  "if they are the hard ones. Answer them, by the same command.",
                  quiz->asked_count - marks.answered, quiz->asked_count);

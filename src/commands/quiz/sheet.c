@@ -44,7 +44,7 @@ Status quiz_write_sheet(Context *context, const Quiz *quiz, Report *report) {
     const char *path = quiz->options.sheet;
     struct stat file;
     if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0) {
-        return BAD_USAGE(context, "%s exists and may hold answers; give --save-sheet a new file",
+        return BAD_USAGE(context, "%s exists and may hold answers; give ⟦--save-sheet⟧ a new file",
                          path);
     }
     Buffer sheet = {.arena = context->arena};
@@ -60,7 +60,7 @@ Status quiz_write_sheet(Context *context, const Quiz *quiz, Report *report) {
     TRY(buffer_finish(&answers, &text));
     report_answer(report,
                   "%s has %zu case%s. Under your_answer, write what the model below predicts for "
-                  "each: %s. Then repeat this command with --mark in place of --save-sheet.",
+                  "each: %s. Then repeat this command with ⟦--mark⟧ in place of ⟦--save-sheet⟧.",
                   path, quiz->asked_count, plural(quiz->asked_count), text);
     report_verbatim(report, "%s", quiz->summary.text);
     Value *result = put_object(put_list(report_root(report), "results"), NULL);
@@ -97,7 +97,7 @@ Status quiz_mark_sheet(Context *context, Quiz *quiz) {
     const Column *answers = NULL;
     Written *written = NULL;
     TRY(quiz_read_table(context, quiz->options.filled, &table));
-    TRY(table_find(context, &table, "--mark", "your_answer", &answers));
+    TRY(table_find(context, &table, "⟦--mark⟧", "your_answer", &answers));
     NEW(context->arena, written, table.row_count);
     for (size_t row = 0; row < table.row_count; row++) {
         TRY(read_written(context, quiz, &table, answers, row, &written[row]));
@@ -113,9 +113,9 @@ Status quiz_mark_sheet(Context *context, Quiz *quiz) {
         }
     }
     if (repeated > 0) {
-        add_note(context, "already-answered",
+        add_note(context, NOTE_ALREADY_ANSWERED,
                  "%s already answers %zu of the sheet's cases, and those first answers stand. For "
-                 "another person or attempt, give --answers another file.",
+                 "another person or attempt, give ⟦--answers⟧ another file.",
                  quiz->options.answers, repeated);
     }
     return ASSAY_OK;

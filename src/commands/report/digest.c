@@ -58,8 +58,9 @@ static Status tell_ceiling(const Digest *digest) {
     const DigestOptions *options = digest->options;
     TRY(check_rivals(digest));
     if (options->comparison.unpaired) {
-        return BAD_INPUT(digest->context,
-                         "it needs every model on the same tasks, and --unpaired says they differ");
+        return BAD_INPUT(
+            digest->context,
+            "it needs every model on the same tasks, and ⟦--unpaired⟧ says they differ");
     }
     return ceiling_of_results(digest->context, digest->results, options->score.metrics,
                               options->limits, &options->ceiling, digest->report);
@@ -83,7 +84,7 @@ static Status check_curves(const Digest *digest) {
     }
     if (first->actual.class_count != 2) {
         return BAD_INPUT(digest->context,
-                         "it is for two classes, not %zu; `assay roc --positive CLASS` sets one "
+                         "it is for two classes, not %zu; ⟦`assay roc --positive CLASS`⟧ sets one "
                          "against the rest",
                          first->actual.class_count);
     }

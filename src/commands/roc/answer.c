@@ -100,14 +100,14 @@ static void tell_conditions(const RocFindings *findings, Buffer *text) {
     const Conditions *conditions = &findings->choice.conditions;
     const char *source = "";
     if (findings->choice.prevalence_is_estimated) {
-        source = ", as in the data (--prevalence)";
+        source = ", as in the data (⟦--prevalence⟧)";
     } else if (text_equal(findings->prevalence_source, "assumed")) {
-        source = " (assumed, since points do not tell: set --prevalence)";
+        source = " (assumed, since points do not tell: set ⟦--prevalence⟧)";
     }
     buffer_format(
         text,
-        "This takes %s of cases to be positive%s, a false positive to cost %s "
-        "(--cost-fp) and a missed positive %s (--cost-fn)%s.",
+        "This takes %s of cases to be positive%s, a false positive to cost %s (⟦--cost-fp⟧) and a "
+        "missed positive %s (⟦--cost-fn⟧)%s.",
         percent(conditions->prevalence).text, source, number_rounded(conditions->cost_fp, 10).text,
         number_rounded(conditions->cost_fn, 10).text,
         conditions->cost_tn != 0 || conditions->cost_tp != 0 ? " more than the right answer" : "");
@@ -148,15 +148,15 @@ static void add_notes(Context *context, const RocFindings *findings) {
     if (choice->best.rates.tpr < choice->conditions.min_recall &&
         !isnan(choice->conditions.max_fpr)) {
         const bool mix_reaches = findings->mix.rates.tpr >= choice->conditions.min_recall;
-        add_note(context, "unreachable",
-                 "No single classifier meets both --max-fpr and --min-recall, so the choice keeps "
-                 "only to --max-fpr. %s",
+        add_note(context, NOTE_UNREACHABLE,
+                 "No single classifier meets both ⟦--max-fpr⟧ and ⟦--min-recall⟧, so the choice "
+                 "keeps only to ⟦--max-fpr⟧. %s",
                  mix_reaches ? "The random mix meets both." : "Relax one, or find a better model.");
     }
     if (predictions == NULL) {
         return;
     }
-    add_note(context, "optimistic",
+    add_note(context, NOTE_OPTIMISTIC,
              "The best point was picked on the same rows that measure it, so its cost and rates "
              "there include luck. %s",
              findings->stability.reason == NULL
@@ -165,7 +165,7 @@ static void add_notes(Context *context, const RocFindings *findings) {
                  : "A class has too few independent cases to hold any out; test on new rows.");
     for (size_t model = 0; model < predictions->model_count; model++) {
         if (predictions->models[model].optimistic) {
-            add_note(context, "optimistic",
+            add_note(context, NOTE_OPTIMISTIC,
                      "A model was trained on the rows that it is tested on, which cross-fitting "
                      "the threshold cannot undo. Use predictions for held-out rows.");
         }

@@ -19,8 +19,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, &results));
     if (input.predictions.cost_matrix != NULL && results.prediction_count == 0) {
-        return BAD_USAGE(context, "--cost-matrix needs predictions, whose classes it names; give "
-                                  "--cost-fp and --cost-fn");
+        return BAD_USAGE(context, "⟦--cost-matrix⟧ needs predictions, whose classes it names; give "
+                                  "⟦--cost-fp⟧ and ⟦--cost-fn⟧");
     }
     TRY(note_reversed_scores(context, &results));
     TRY(roc_of_results(context, &results, &settings->roc, report, report_root(report)));
@@ -50,7 +50,7 @@ static const PlacedGroup groups[] = {
 static const char no_scores[] = "reads no tables of scores";
 
 static const LeftOutFlag left_out[] = {
-    {"threshold", "chooses the threshold itself, while `assay score` tests a given one"},
+    {"threshold", "chooses the threshold itself, while ⟦`assay score`⟧ tests a given one"},
     {"all-items", no_scores},
     {"chance", no_scores},
     {"higher-is-better", no_scores},

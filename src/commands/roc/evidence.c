@@ -64,8 +64,8 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
     view_for(view, AUDIENCE_PEOPLE);
     if (shown < hull->count) {
         report_paragraph(report,
-                         "These are the %zu of its %s points that are nearest the choice; --format "
-                         "csv gives all.",
+                         "These are the %zu of its %s points that are nearest the choice; "
+                         "⟦--format csv⟧ gives all.",
                          shown, number_count(hull->count).text);
     }
 }

@@ -52,24 +52,24 @@ const OptionGroup roc_options = {.title = "Costs and limits", .parameters = roc_
 
 static Status check_results(Context *context, const Results *results) {
     if (results->score_count > 0) {
-        return BAD_INPUT(context,
-                         "%s holds finished scores, and ROC curves need each row's actual class "
-                         "and prediction; name them with --actual and --score, or give rows of "
-                         "model,fpr,tpr",
-                         results->scores[0].name);
+        return BAD_INPUT(
+            context,
+            "%s holds finished scores, and ROC curves need each row's actual class and prediction; "
+            "name them with ⟦--actual⟧ and ⟦--score⟧, or give rows of model,fpr,tpr",
+            results->scores[0].name);
     }
     if (results->prediction_count > 1) {
         return BAD_INPUT(context,
                          "the input holds %zu data sets, among them '%s' and '%s', and a threshold "
-                         "suits only one; choose it with --dataset",
+                         "suits only one; choose it with ⟦--dataset⟧",
                          results->prediction_count, results->predictions[0].name,
                          results->predictions[1].name);
     }
     if (results->prediction_count > 0 &&
         results->predictions->actual.problem == PROBLEM_REGRESSION) {
         return BAD_INPUT(context,
-                         "%s predicts numbers, and ROC curves are for classes; use `assay score`, "
-                         "or --problem classification if the numbers are labels",
+                         "%s predicts numbers, and ROC curves are for classes; use ⟦`assay "
+                         "score`⟧, or ⟦--problem classification⟧ if the numbers are labels",
                          results->predictions->name);
     }
     return ASSAY_OK;
@@ -83,7 +83,7 @@ static Status take_rows(Context *context, const Predictions *predictions, RocFin
         buffer_add_names(&names, actual->class_names, actual->class_count, MAX_NAMES);
         return BAD_INPUT(context,
                          "%s has the classes %s, and an ROC curve sets one against the rest; name "
-                         "it with --positive",
+                         "it with ⟦--positive⟧",
                          predictions->name, buffer_text(&names));
     }
     TRY(test_rows_of(context, predictions, actual->positive, rows));
@@ -102,11 +102,12 @@ static Status take_cost_matrix(Context *context, const TestRows *rows, const Roc
                                Conditions *conditions) {
     const Target *actual = &rows->predictions->actual;
     if (!isnan(options->cost_fp) || !isnan(options->cost_fn)) {
-        return BAD_USAGE(context, "--cost-matrix sets --cost-fp and --cost-fn; give it or them");
+        return BAD_USAGE(context,
+                         "⟦--cost-matrix⟧ sets ⟦--cost-fp⟧ and ⟦--cost-fn⟧; give it or them");
     }
     if (actual->class_count != 2) {
-        return BAD_USAGE(context, "one class against the rest has only two costs; give --cost-fp "
-                                  "and --cost-fn in place of --cost-matrix");
+        return BAD_USAGE(context, "one class against the rest has only two costs; give ⟦--cost-fp⟧ "
+                                  "and ⟦--cost-fn⟧ in place of ⟦--cost-matrix⟧");
     }
     const size_t positive = (size_t)rows->positive;
     const size_t negative = 1 - positive;
@@ -115,7 +116,7 @@ static Status take_cost_matrix(Context *context, const TestRows *rows, const Roc
     conditions->cost_fp = actual->costs[2 * negative + positive] - conditions->cost_tn;
     conditions->cost_fn = actual->costs[2 * positive + negative] - conditions->cost_tp;
     if (conditions->cost_fp < 0 || conditions->cost_fn < 0) {
-        return BAD_INPUT(context, "in --cost-matrix an error costs less than the right answer; "
+        return BAD_INPUT(context, "in ⟦--cost-matrix⟧ an error costs less than the right answer; "
                                   "give costs, not gains, with a row for each actual class");
     }
     return ASSAY_OK;
@@ -141,7 +142,7 @@ static Status take_conditions(Context *context, const RocOptions *options, RocFi
     }
     if (choice->conditions.cost_fp == 0 && choice->conditions.cost_fn == 0) {
         return BAD_USAGE(context, "neither kind of error has a cost, so no classifier is better "
-                                  "than another; set --cost-fp or --cost-fn above 0");
+                                  "than another; set ⟦--cost-fp⟧ or ⟦--cost-fn⟧ above 0");
     }
     return ASSAY_OK;
 }

@@ -69,7 +69,7 @@ static Status check_before_training(Context *context, const RunSettings *setting
         const DatasetRun *run = &experiment->runs[i];
         if (!run_pools(run)) {
             TRY(check_split_interval(context, &settings->analyses.intervals,
-                                     run->splits.description, "use --plan holdout or loo"));
+                                     run->splits.description, "use ⟦--plan holdout⟧ or loo"));
         }
     }
     if (experiment->learner_count == 1) { /* else the comparison knows whether it draws them */
@@ -123,8 +123,8 @@ static Status train_and_report(Context *context, const RunSettings *settings,
 static Status check_saving(Context *context, const RunSettings *settings) {
     if (settings->store.shard != NULL &&
         (settings->save_predictions != NULL || settings->save_scores != NULL)) {
-        return BAD_USAGE(context, "a shard has only part of what --save-predictions and "
-                                  "--save-scores write; give them to a run on the merged store");
+        return BAD_USAGE(context, "a shard has only part of what ⟦--save-predictions⟧ and "
+                                  "⟦--save-scores⟧ write; give them to a run on the merged store");
     }
     return ASSAY_OK;
 }
@@ -227,7 +227,7 @@ const Command run_command = {
     .description = "Trains each learner on part of each data set and tests it on the rest, all on "
                    "the same splits. With two or more learners it says whether they differ; with "
                    "several data sets too, whether those are too easy or too hard to show a "
-                   "difference. `assay list` shows the learners, plans and metrics.",
+                   "difference. ⟦`assay list`⟧ shows the learners, plans and metrics.",
     .examples = examples,
     .groups = groups,
     .min_inputs = 1,

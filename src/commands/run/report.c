@@ -45,13 +45,14 @@ static void tell_estimators(const RunReport *run_report) {
 /* Its predictions are scored as one test set, though each came from a model of all the others. */
 static void note_leave_one_out(Context *context, const Experiment *experiment) {
     if (experiment->plan->entry == &loo_plan.entry) {
-        add_note(context, "weak-interval",
+        add_note(context, NOTE_WEAK_INTERVAL,
                  "Leave-one-out's rows are taken as independent, though each helps to predict the "
                  "rest, so intervals can be too narrow, above all for trees and nearest "
-                 "neighbours. Prefer --plan cv:repeats=10%s.",
-                 experiment->learner_count > 1 ? " with --test split-half-t, since tests on those "
-                                                 "rows also find differences that are not there"
-                                               : "");
+                 "neighbours. Prefer ⟦--plan cv:repeats=10⟧%s.",
+                 experiment->learner_count > 1
+                     ? " with ⟦--test split-half-t⟧, since tests on those rows also find "
+                       "differences that are not there"
+                     : "");
     }
 }
 
@@ -73,12 +74,12 @@ static void note_comparison_limits(const RunReport *run_report) {
     const Metric *metric = experiment->metrics.items[0];
     const DatasetRun *first = &experiment->runs[0];
     if (run_is_bootstrapped(first) && first->splits.combination != COMBINE_OUT_OF_BAG) {
-        add_note(run_report->context, "out-of-bag",
+        add_note(run_report->context, NOTE_OUT_OF_BAG,
                  "Learners are compared on their out-of-bag scores, since the .632 estimators have "
                  "no known variance. The comparison's means therefore differ from the estimates.");
     }
     if (experiment->run_count > 1 && metric->is_in_target_unit && metric->need == NEEDS_VALUES) {
-        add_note(run_report->context, "mixed-units",
+        add_note(run_report->context, NOTE_MIXED_UNITS,
                  "Each data set's %s is in the unit of its own target, so the sets with the "
                  "largest numbers dominate the means, the test and the ceiling check. Put the "
                  "targets on one scale, or use a metric without a unit.",

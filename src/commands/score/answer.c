@@ -157,7 +157,7 @@ Status tell_answer(const Overview *overview) {
     }
     if (overview->models.count > 1 && !cards->comparison_follows &&
         !report_in_section(overview->report)) {
-        buffer_add(&words, " `assay compare` tells which differences are real.");
+        buffer_add(&words, " ⟦`assay compare`⟧ tells which differences are real.");
     }
     const char *answer = NULL;
     TRY(buffer_finish(&words, &answer));

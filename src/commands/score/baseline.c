@@ -139,7 +139,7 @@ static const char *advice_for(const Context *context, const Baseline *baseline, 
     }
     return baseline->majority_class != NULL && baseline->majority_share > 0.75
                ? "Where one class is this common, a model may still rank well: see its auc, and "
-                 "choose a threshold with `assay roc`."
+                 "choose a threshold with ⟦`assay roc`⟧."
                : "By this measure nothing was learned; check the features and the labels.";
 }
 
@@ -169,7 +169,7 @@ static Status write_note(Context *context, const Scorecard *card, Verdict verdic
     }
     const char *text = NULL;
     TRY(buffer_finish(&words, &text));
-    add_note(context, is_unclear ? "near-baseline" : "no-better-than-baseline",
+    add_note(context, is_unclear ? NOTE_NEAR_BASELINE : NOTE_NO_BETTER_THAN_BASELINE,
              "On %s, %s, whose %s is %s. %s", card->dataset, text, figure_name(verdict.figure),
              show(verdict.baseline, style).text,
              advice_for(context, card->baseline, verdict.standing));
@@ -206,7 +206,7 @@ static Status note_standing(Context *context, const Scorecards *cards, Standing 
     }
     if (untold > 0) {
         add_note(context,
-                 standing == STANDING_UNCLEAR ? "near-baseline" : "no-better-than-baseline",
+                 standing == STANDING_UNCLEAR ? NOTE_NEAR_BASELINE : NOTE_NO_BETTER_THAN_BASELINE,
                  "The same holds for %zu more result%s.", untold, plural(untold));
     }
     return ASSAY_OK;

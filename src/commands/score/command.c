@@ -53,7 +53,7 @@ static const Example examples[] = {
     {0}};
 
 static const LeftOutFlag left_out[] = {
-    {"chance", "looks for no floor, as `assay ceiling` does"},
+    {"chance", "looks for no floor, as ⟦`assay ceiling`⟧ does"},
     {0},
 };
 

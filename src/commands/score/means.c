@@ -20,7 +20,7 @@ Status score_means(Context *context, const Scores *means, size_t model,
     CardEntry *figure = card->figures;
     figure->scale = means->scale;
     if (means->task_kind == TASK_FOLD) {
-        TRY(check_split_interval(context, intervals, means->name, "give --rows items"));
+        TRY(check_split_interval(context, intervals, means->name, "give ⟦--rows items⟧"));
         figure->estimate =
             figure_over_splits(context, values, means->resampling, intervals, means->scale);
         return ASSAY_OK;

@@ -156,7 +156,7 @@ static Status note_undefined_splits(Context *context, const Scorecards *cards) {
         buffer_add(&others, ").");
     }
     const Scorecard *card = found.card;
-    add_note(context, "undefined-metric",
+    add_note(context, NOTE_UNDEFINED_METRIC,
              "On %s%s%s, %s's %s is undefined in %zu of %zu splits (%s).%s Such splits are left "
              "out, which can bias a mean; larger test parts would help.",
              card->dataset, card->subgroup == NULL ? "" : ", subgroup ",

@@ -208,11 +208,12 @@ static Status choose_metrics(Context *context, const ModelPredictions *predictio
         lead_with(*metrics, "rmse");
         lead_with(*metrics, "cost");
     }
-    return metrics->count > 0 ? ASSAY_OK
-                              : BAD_INPUT(context,
-                                          "no metric applies to %s; name its column with "
-                                          "--predicted or --score",
-                                          predictions->model.name);
+    return metrics->count > 0
+               ? ASSAY_OK
+               : BAD_INPUT(
+                     context,
+                     "no metric applies to %s; name its column with ⟦--predicted⟧ or ⟦--score⟧",
+                     predictions->model.name);
 }
 
 static const char *describe_basis(Arena *arena, const Predictions *predictions,

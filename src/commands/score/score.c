@@ -41,7 +41,7 @@ static Status add_overall(Context *context, const Scores *overall, const ScoreOp
     Scores shared;
     TRY(scores_match_tasks(context, overall, &shared));
     if (shared.task_count < overall->task_count) {
-        add_note(context, "unmatched",
+        add_note(context, NOTE_UNMATCHED,
                  "An overall result takes only the items that every model has: %s of %s. Run all "
                  "models on all tasks, or score one model at a time.",
                  number_count(shared.task_count).text, number_count(overall->task_count).text);
@@ -61,11 +61,12 @@ static Status note_design(Context *context, const Scores *scores) {
     Scores shared;
     TRY(scores_match_tasks(context, scores, &shared));
     if (shared.task_count < scores->task_count && scores->model_resampling == NULL) {
-        add_note(context, "unmatched",
-                 "Only %s of the %s %ss have a score from every model. Each mean is over all that "
-                 "its model has, so their order can mislead: `assay compare` uses the shared ones.",
-                 number_count(shared.task_count).text, number_count(scores->task_count).text,
-                 scores_task_noun(scores));
+        add_note(
+            context, NOTE_UNMATCHED,
+            "Only %s of the %s %ss have a score from every model. Each mean is over all that its "
+            "model has, so their order can mislead: ⟦`assay compare`⟧ uses the shared ones.",
+            number_count(shared.task_count).text, number_count(scores->task_count).text,
+            scores_task_noun(scores));
     }
     return ASSAY_OK;
 }
@@ -144,8 +145,8 @@ static void tell_undrawn(const Results *results, const Scorecards *cards, Report
                                      : "Predictions and residuals",
                          MAX_DRAWN_MODELS, number_count(cards->count).text);
     } else if (has_classes && cards->metrics_were_chosen) {
-        report_paragraph(report,
-                         "Confusion matrices and reliability diagrams are drawn only without -m.");
+        report_paragraph(
+            report, "Confusion matrices and reliability diagrams are drawn only without ⟦-m⟧.");
     }
 }
 
@@ -170,8 +171,8 @@ Status score_results(Context *context, const Results *results, const ScoreOption
     }
     if (!cards.metrics_were_chosen && results->prediction_count > 0 &&
         cards.count > MAX_DETAILED_MODELS) {
-        report_paragraph(report, "Choose other metrics with -m. --format json has them all, with "
-                                 "any confusion matrices and calibration tables.");
+        report_paragraph(report, "Choose other metrics with ⟦-m⟧. ⟦--format json⟧ has them all, "
+                                 "with any confusion matrices and calibration tables.");
     }
     if (report_wants_figures(report)) {
         tell_undrawn(results, &cards, report);

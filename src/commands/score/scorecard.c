@@ -156,7 +156,7 @@ Status check_split_interval(Context *context, const IntervalOptions *options, co
         return ASSAY_OK;
     }
     return BAD_USAGE(context,
-                     "--interval %s is for one test set, and %s has many, which overlap in their "
+                     "⟦--interval %s⟧ is for one test set, and %s has many, which overlap in their "
                      "training rows; leave the flag out, or %s",
                      named->entry.name, splits, cure);
 }

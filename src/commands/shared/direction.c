@@ -125,10 +125,10 @@ Status note_reversed_scores(Context *context, const Results *results) {
         } else {
             buffer_add_names(&names, models.items, models.count, MAX_NAMED_MODELS);
         }
-        add_note(context, "reversed-scores",
+        add_note(context, NOTE_REVERSED_SCORES,
                  "On %s, the scores of %s run the wrong way: '%s' gets the lower ones, so the "
                  "better a model is, the worse it looks. If a high score stands for the other "
-                 "class, name that with --positive, or reverse the scores.",
+                 "class, name that with ⟦--positive⟧, or reverse the scores.",
                  predictions->name, buffer_text(&names),
                  predictions->actual.class_names[predictions->actual.positive]);
     }

@@ -116,7 +116,7 @@ Status tell_missing(Context *context, const Results *results, bool is_unpaired, 
                       counts, list.count == 1 ? "that model" : "those models");
     }
     if (!results_were_left_out(context->journal)) {
-        add_note(context, "unmatched",
+        add_note(context, NOTE_UNMATCHED,
                  "The figures are of the results that are there, and a missing one does not count "
                  "as a failure. Run those again, or fill in the score that a failure gets.");
     }

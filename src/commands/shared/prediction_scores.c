@@ -30,7 +30,7 @@ Status default_metric(Context *context, const Predictions *sets, size_t set_coun
     }
     return BAD_INPUT(context,
                      "%s: no one metric suits every model's predictions; if some give classes and "
-                     "others scores, give --threshold",
+                     "others scores, give ⟦--threshold⟧",
                      sets->name);
 }
 
@@ -241,17 +241,17 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
     if (scores->values == NULL) {
         return BAD_USAGE(context,
                          "%s: %s needs a score for each row, and %s is no mean over rows; give %s, "
-                         "or name a column of folds with --fold",
+                         "or name a column of folds with ⟦--fold⟧",
                          scores->name, purpose, metric->entry.name,
                          sets->actual.problem == PROBLEM_REGRESSION
-                             ? "-m mse or mae"
-                             : "-m brier for probabilities, -m accuracy (with --threshold X for "
-                               "other scores)");
+                             ? "⟦-m mse⟧ or mae"
+                             : "⟦-m brier⟧ for probabilities, ⟦-m accuracy⟧ (with ⟦--threshold X⟧ "
+                               "for other scores)");
     }
     if (weights != NULL) {
         return BAD_INPUT(context,
                          "%s has weights, but %s counts each row once; to do without them, leave "
-                         "out --weight, or rename a column that is called weight",
+                         "out ⟦--weight⟧, or rename a column that is called weight",
                          scores->name, purpose);
     }
     return ASSAY_OK;

@@ -25,8 +25,8 @@ void report_shard(const TrialCache *cache, Report *report) {
                   shard.number, shard.count, number_count(trained + reused).text,
                   number_count(share).text, plural(share), number_count(cache->trial_count).text);
     report_reuse(cache, report);
-    report_paragraph(report, "For the results, join every shard's store with `assay merge`, then "
-                             "give this command the joined store and no --shard.");
+    report_paragraph(report, "For the results, join every shard's store with ⟦`assay merge`⟧, then "
+                             "give this command the joined store and no ⟦--shard⟧.");
 
     Value *rows = report_loose_list(report);
     Value *places[] = {put_object(report_root(report), "shard"), put_object(rows, NULL)};

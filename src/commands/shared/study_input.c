@@ -27,10 +27,9 @@ static Status choose_learners(Context *context, const char *command, const Study
     const ExternalOptions *external = &options->external;
     const size_t first_external = count - external->learners.count;
     if (count == 0) {
-        return BAD_USAGE(context,
-                         "%s needs a learner, such as -l c45; `assay list learners` "
-                         "shows them all",
-                         command);
+        return BAD_USAGE(
+            context, "%s needs a learner, such as ⟦-l c45⟧; ⟦`assay list learners`⟧ shows them all",
+            command);
     }
     if (count > MAX_MODELS) {
         return BAD_USAGE(context, "%s takes at most %d learners, not %zu", command, MAX_MODELS,
@@ -55,7 +54,7 @@ static Status choose_learners(Context *context, const char *command, const Study
                                  &learners[first_external + i]));
     }
     if (external->learners.count == 0 && external->timeout > 0) {
-        return BAD_USAGE(context, "--timeout limits only --external learners; leave it out");
+        return BAD_USAGE(context, "⟦--timeout⟧ limits only ⟦--external⟧ learners; leave it out");
     }
     study->learners = learners;
     study->learner_count = count;
@@ -115,7 +114,7 @@ static Status refuse_mixed_problems(Context *context, const Dataset *first, cons
     const bool first_has_classes = first->target.problem == PROBLEM_CLASSIFICATION;
     return BAD_INPUT(context,
                      "%s has classes to predict and %s has numbers, so no metric fits both; run "
-                     "them apart, or set --problem",
+                     "them apart, or set ⟦--problem⟧",
                      (first_has_classes ? first : other)->source,
                      (first_has_classes ? other : first)->source);
 }
@@ -123,7 +122,7 @@ static Status refuse_mixed_problems(Context *context, const Dataset *first, cons
 static Status read_datasets(Context *context, const StudyOptions *settings,
                             const Arguments *arguments, Study *study) {
     if (settings->dataset.test_data != NULL && arguments->input_count > 1) {
-        return BAD_USAGE(context, "--test-data goes with one data set, not %zu; run them apart",
+        return BAD_USAGE(context, "⟦--test-data⟧ goes with one data set, not %zu; run them apart",
                          arguments->input_count);
     }
     DatasetOptions options = settings->dataset;
@@ -160,7 +159,7 @@ static Status settle_metrics(Context *context, Study *study) {
         return metrics_parse(context, &names, &study->metrics);
     }
     if (metric_problem(study->metrics.items[0]) != dataset->target.problem) {
-        return BAD_USAGE(context, "%s: '%s' holds %s, which %s does not measure; try -m %s",
+        return BAD_USAGE(context, "%s: '%s' holds %s, which %s does not measure; try ⟦-m %s⟧",
                          dataset->source, dataset->target_name, has_classes ? "classes" : "numbers",
                          study->metrics.items[0]->entry.name, has_classes ? "accuracy" : "rmse");
     }

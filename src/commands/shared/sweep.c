@@ -16,12 +16,12 @@ Status over_parse(Context *context, const char *text, Over *over) {
     if (values == NULL) {
         return ASSAY_OK;
     }
-    TRY(spec_list_values(context, "--over", values + 1, &over->values));
+    TRY(spec_list_values(context, "⟦--over⟧", values + 1, &over->values));
     if (over->values.count < 2 || over->values.count > MAX_SWEEP_VALUES) {
-        return BAD_USAGE(context,
-                         "--over takes from 2 to %d values, as in --over '%.200s=[1,5,15]', or a "
-                         "name alone",
-                         MAX_SWEEP_VALUES, name);
+        return BAD_USAGE(
+            context,
+            "⟦--over⟧ takes from 2 to %d values, as in ⟦--over '%.200s=[1,5,15]'⟧, or a name alone",
+            MAX_SWEEP_VALUES, name);
     }
     return ASSAY_OK;
 }
@@ -125,11 +125,11 @@ static Status find_parameter(Context *context, const Entry *entry, const char *n
     }
     if (names.count == 0) {
         return BAD_USAGE(context,
-                         "%s has no parameter for --over to vary; choose another learner, or draw "
-                         "its curve --over rows",
+                         "%s has no parameter for ⟦--over⟧ to vary; choose another learner, or "
+                         "draw its curve ⟦--over rows⟧",
                          entry->name);
     }
-    return BAD_USAGE(context, "%s has no parameter '%.200s' for --over to vary; %s", entry->name,
+    return BAD_USAGE(context, "%s has no parameter '%.200s' for ⟦--over⟧ to vary; %s", entry->name,
                      name, suggest_name(context->arena, name, names.items, names.count));
 }
 
@@ -137,10 +137,10 @@ static Status find_parameter(Context *context, const Entry *entry, const char *n
 static Status infer_parameter(Context *context, const Over *over, const Spec *learner,
                               const Parameter **parameter) {
     if (over->values.count == 0) {
-        return BAD_USAGE(context,
-                         "--over needs values of %.200s for %s, which is not built in; write "
-                         "'%.200s=[A,B]'",
-                         over->name, learner->text, over->name);
+        return BAD_USAGE(
+            context,
+            "⟦--over⟧ needs values of %.200s for %s, which is not built in; write '%.200s=[A,B]'",
+            over->name, learner->text, over->name);
     }
     Parameter *inferred = NULL;
     NEW(context->arena, inferred, 1);
@@ -208,8 +208,8 @@ Status sweep_make(Context *context, const Over *over, const Spec *learner, size_
         add_point(sweep, point);
     }
     if (sweep->count < 2) {
-        return BAD_USAGE(context, "--over needs two different values of %s; write '%s=[A,B]'", name,
-                         name);
+        return BAD_USAGE(context, "⟦--over⟧ needs two different values of %s; write '%s=[A,B]'",
+                         name, name);
     }
     return ASSAY_OK;
 }

@@ -67,8 +67,8 @@ const Command split_command = {
               .parameters = parameters,
               .settings_size = sizeof(Settings)},
     .usage = "DATA",
-    .description = "Splits a data set's rows by a plan, exactly as `assay run` does with the same "
-                   "options and seed. `assay list plans` shows the plans.",
+    .description = "Splits a data set's rows by a plan, exactly as ⟦`assay run`⟧ does with the "
+                   "same options and seed. ⟦`assay list plans`⟧ shows the plans.",
     .examples = examples,
     .groups = groups,
     .min_inputs = 1,

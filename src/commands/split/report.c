@@ -149,7 +149,7 @@ Status check_listing(Context *context, const Dataset *dataset, size_t split_coun
     if (path == NULL && !can_list(dataset, split_count)) {
         return BAD_INPUT(context,
                          "%s: so many splits of %s rows pass the limit of %s rows listed in all; "
-                         "ask for fewer splits, or write them with --save-splits FILE",
+                         "ask for fewer splits, or write them with ⟦--save-splits FILE⟧",
                          dataset->source, number_count(dataset->row_count).text,
                          number_count(MAX_LISTED_ROWS).text);
     }
@@ -163,7 +163,7 @@ static Status open_lists(Context *context, const char *path, Listing *listing, R
     if (can_list(listing->dataset, count)) {
         listing->rows = put_list(report_root(report), "splits");
     } else {
-        add_note(context, "unlisted", "The splits are too long to list here: read them from %s.",
+        add_note(context, NOTE_UNLISTED, "The splits are too long to list here: read them from %s.",
                  path);
     }
     return path == NULL ? ASSAY_OK : output_open(context, path, &listing->file);
@@ -182,7 +182,7 @@ static void tell_answer(const char *path, const Listing *listing, Report *report
         report_answer(report, "Wrote the rows of each part to %s.", path);
     } else {
         report_answer(report,
-                      "To get the rows of each part, add --save-splits FILE or --format json.");
+                      "To get the rows of each part, add ⟦--save-splits FILE⟧ or ⟦--format json⟧.");
     }
 }
 

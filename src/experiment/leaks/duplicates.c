@@ -147,7 +147,7 @@ static void warn(Context *context, const Dataset *dataset, const Twins *twins, d
                  bool has_ids) {
     const bool has_test_file = dataset->held_out_count > 0;
     add_warning(
-        context, "duplicates",
+        context, NOTE_DUPLICATES,
         "%s: %s of the test rows have the same features as a training row%s, where chance would "
         "give about %s; %srow %s equals %srow %s, counting from 1. A learner can recall such rows, "
         "which flatters the results if new rows will not repeat old ones. %s",
@@ -157,8 +157,8 @@ static void warn(Context *context, const Dataset *dataset, const Twins *twins, d
         number_count((size_t)dataset_source_row(dataset, twins->example[0]) + 1).text,
         has_test_file ? "training " : "",
         number_count((size_t)dataset_source_row(dataset, twins->example[1]) + 1).text,
-        has_test_file ? "Remove them from the file given to --test-data."
-                      : "Remove the copies, or give --group a column that keeps them together.");
+        has_test_file ? "Remove them from the file given to ⟦--test-data⟧."
+                      : "Remove the copies, or give ⟦--group⟧ a column that keeps them together.");
 }
 
 Status warn_of_duplicates(Context *context, const Dataset *dataset, const Splits *splits,

@@ -243,10 +243,10 @@ static Status warn(Context *context, const Search *search, bool by_absence) {
     const bool is_one = search->found[by_absence].count == 1;
     NamedColumns named;
     TRY(name_columns(context->arena, &search->found[by_absence], &named));
-    add_warning(context, "target-leak",
+    add_warning(context, NOTE_TARGET_LEAK,
                 "%s: %s%s%s%s all but gives '%s' away: cross-validated on its own, it %s %s%s %s. "
-                "If it is recorded after the outcome or worked out from it, new rows will not "
-                "have it and the results mean nothing. In that case add --ignore %s",
+                "If it is recorded after the outcome or worked out from it, new rows will not have "
+                "it and the results mean nothing. In that case add ⟦--ignore %s⟧",
                 dataset->name, by_absence ? "whether " : "", is_one ? "" : "any one of ",
                 named.prose, by_absence ? " is missing" : "", dataset->target_name,
                 search->screen.class_sizes ? "has" : "explains", is_one ? "" : "at least ",

@@ -110,10 +110,10 @@ static Status identity_of(Context *context, const Dataset *dataset, const Column
 static Status warn_of_row_ids(Context *context, const Dataset *dataset, const TextList *names) {
     NamedColumns named;
     TRY(name_columns(context->arena, names, &named));
-    add_warning(context, "identifier",
+    add_warning(context, NOTE_IDENTIFIER,
                 "%s: %s %s the rows apart, as an id does. An id says nothing of new rows, but if "
                 "ids were handed out in some order it gives the target away and flatters the "
-                "results. Unless it is a real measurement, add --ignore %s",
+                "results. Unless it is a real measurement, add ⟦--ignore %s⟧",
                 dataset->name, named.prose, names->count == 1 ? "tells" : "each tell", named.flag);
     return ASSAY_OK;
 }
@@ -121,10 +121,10 @@ static Status warn_of_row_ids(Context *context, const Dataset *dataset, const Te
 static Status warn_of_owner_id(Context *context, const Dataset *dataset, const char *name) {
     NamedColumns named;
     TRY(name_columns(context->arena, &(TextList){.items = &name, .count = 1}, &named));
-    add_warning(context, "identifier",
+    add_warning(context, NOTE_IDENTIFIER,
                 "%s: %s is named like an id, and its values recur. A learner can recognise an id "
                 "that it met in training, so the results need not hold for new ones. To test on "
-                "new ones, add --group %s",
+                "new ones, add ⟦--group %s⟧",
                 dataset->name, named.prose, named.flag);
     return ASSAY_OK;
 }

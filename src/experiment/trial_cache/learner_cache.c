@@ -174,7 +174,7 @@ Status learner_cache_recheck(Context *context, const LearnerCache *cache,
         const Error cause = *context->error;
         return FAIL(context, ASSAY_LEARNER_FAILED,
                     "'%.100s' now fails on a split that %s holds; mend it, or reuse its trials "
-                    "unchecked with --trust-stored. %s",
+                    "unchecked with ⟦--trust-stored⟧. %s",
                     name, store, cause.message);
     }
     TRY(status);
@@ -184,12 +184,12 @@ Status learner_cache_recheck(Context *context, const LearnerCache *cache,
     }
     const char *word = shell_word(context->arena, name);
     TRY(allocated(word));
-    return BAD_INPUT(context,
-                     "the learner '%.100s' was trained again on a split of %s, and its predictions "
-                     "differ from those in %s. If it has changed, as when a file that it imports "
-                     "is edited, give it a new name or name a new store; if it is only not "
-                     "repeatable, go on with --trust-stored %s",
-                     name, learner->dataset->name, store, word);
+    return BAD_INPUT(
+        context,
+        "the learner '%.100s' was trained again on a split of %s, and its predictions differ from "
+        "those in %s. If it has changed, as when a file that it imports is edited, give it a new "
+        "name or name a new store; if it is only not repeatable, go on with ⟦--trust-stored %s⟧",
+        name, learner->dataset->name, store, word);
 }
 
 /* A trial that has a time was fitted, and is left to learner_cache_trial. */

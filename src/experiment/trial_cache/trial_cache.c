@@ -30,7 +30,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(StoreOptions, shard),
      .placeholder = "I/N",
-     .help = "do only the I-th of N equal shares, counted from 1, for `assay merge` to join"},
+     .help = "do only the I-th of N equal shares, counted from 1, for ⟦`assay merge`⟧ to join"},
     {0}};
 
 const OptionGroup store_options = {.title = "Long runs", .parameters = parameters};
@@ -51,10 +51,10 @@ static Status parse_shard(Context *context, const char *text, Shard *shard) {
     const char *slash = strchr(text, '/');
     if (slash == NULL || !parse_count(text, (size_t)(slash - text), &shard->number) ||
         !parse_count(slash + 1, strlen(slash + 1), &shard->count) || shard->number > shard->count) {
-        return BAD_USAGE(context,
-                         "--shard takes I/N, as in 2/8, with I from 1 to N and N at most %s; not "
-                         "'%.100s'",
-                         number_count(MAX_SHARDS).text, text);
+        return BAD_USAGE(
+            context,
+            "⟦--shard⟧ takes I/N, as in 2/8, with I from 1 to N and N at most %s; not '%.100s'",
+            number_count(MAX_SHARDS).text, text);
     }
     return ASSAY_OK;
 }
@@ -65,10 +65,10 @@ Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache
     if (options->shard != NULL) {
         TRY(parse_shard(context, options->shard, &shard));
         if (options->path == NULL) {
-            return BAD_USAGE(context,
-                             "--shard needs a store of its own for its results; add --store "
-                             "shard-%zu.db",
-                             shard.number);
+            return BAD_USAGE(
+                context,
+                "⟦--shard⟧ needs a store of its own for its results; add ⟦--store shard-%zu.db⟧",
+                shard.number);
         }
     }
     if (options->path != NULL) {
@@ -79,7 +79,7 @@ Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache
         (*cache)->rechecked.arena = &(*cache)->arena;
     } else if (options->trusted.count > 0) {
         return BAD_USAGE(context,
-                         "--trust-stored is for a run with --store; add that, or leave it out");
+                         "⟦--trust-stored⟧ is for a run with ⟦--store⟧; add that, or leave it out");
     }
     return ASSAY_OK;
 }

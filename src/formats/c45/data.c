@@ -98,7 +98,7 @@ static Status read_row(Rows *rows, Cursor *cursor) {
             const size_t count = count_values(rows, start);
             return BAD_INPUT(builder->context,
                              "%s, line %zu: has %zu value%s, but %s declares %zu with the class; "
-                             "mend either, or pass --input-format csv",
+                             "mend either, or pass ⟦--input-format csv⟧",
                              builder->source->path, start.line, count, plural(count),
                              rows->names_path, width);
         }
@@ -148,7 +148,7 @@ static Status check_lists(Rows *rows) {
     if (relisted.count > 0) {
         Buffer list = {.arena = context->arena};
         buffer_add_names(&list, relisted.items, relisted.count, MAX_VALUES_SHOWN);
-        add_note(context, "unlisted-values",
+        add_note(context, NOTE_UNLISTED_VALUES,
                  "None of the values that %s lists for %s occurs in the data, so the data's own "
                  "were used. Check that the two files belong together.",
                  rows->names_path, buffer_text(&list));
@@ -171,7 +171,7 @@ static Status read_rows(Rows *rows, const ReadOptions *options, const ColumnChoo
     }
     TRY(check_lists(rows));
     if (rows->class_is_first) {
-        add_note(builder->context, "class-first",
+        add_note(builder->context, NOTE_CLASS_FIRST,
                  "%s: each row starts with its class, where C4.5 expects it last. It was read "
                  "from there, and moved to the last column.",
                  builder->source->path);
@@ -199,9 +199,9 @@ static Status read_pair(Context *context, const Source *given, Source *partner,
     }
     /* Many .names files of the UCI repository are prose. */
     if (status == ASSAY_BAD_INPUT && !is_names && options->input_format == NULL) {
-        add_note(context, "unused-names",
+        add_note(context, NOTE_UNUSED_NAMES,
                  "%s does not declare columns as C4.5 does, so the data were read as delimited "
-                 "text. --input-format c45 says what is wrong with it.",
+                 "text. ⟦--input-format c45⟧ says what is wrong with it.",
                  path);
         return delimited_reader.read(context, given, options, chooser, table);
     }

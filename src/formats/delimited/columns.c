@@ -186,7 +186,7 @@ static Status describe_columns(Context *context, const Filling *filling, bool sa
     }
     for (size_t i = 0; i < table->column_count && *fits; i++) {
         if (notes[i] != NULL) {
-            add_note(context, "joined-labels", "%s", notes[i]);
+            add_note(context, NOTE_JOINED_LABELS, "%s", notes[i]);
         }
     }
     return ASSAY_OK;

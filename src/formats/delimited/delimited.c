@@ -12,7 +12,7 @@ static Status parse_decimal(Context *context, const char *text, DecimalMark *mar
     } else if (text_equal(text, ",") || text_equal_folded(text, "comma")) {
         *mark = MARK_COMMA;
     } else {
-        return BAD_USAGE(context, "--decimal must be point or comma, not '%s'", text);
+        return BAD_USAGE(context, "⟦--decimal⟧ must be point or comma, not '%s'", text);
     }
     return ASSAY_OK;
 }
@@ -30,11 +30,10 @@ static Status check_names(Context *context, const Layout *layout, const Table *t
         if (names.count > known) {
             owners[code] = i;
         } else if (uses[i] != USE_SKIP || uses[owners[code]] != USE_SKIP) {
-            return BAD_INPUT(
-                context,
-                "%s, line %zu: columns %zu and %zu are both named '%s'; rename one, or "
-                "pass --header no if the line is data",
-                table->source, layout->first_line, owners[code] + 1, i + 1, name);
+            return BAD_INPUT(context,
+                             "%s, line %zu: columns %zu and %zu are both named '%s'; rename one, "
+                             "or pass ⟦--header no⟧ if the line is data",
+                             table->source, layout->first_line, owners[code] + 1, i + 1, name);
         }
     }
     return ASSAY_OK;

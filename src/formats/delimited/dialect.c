@@ -134,7 +134,7 @@ static Status parse_delimiter(Context *context, const char *text, char *delimite
     if (strlen(text) != 1 || (*text & 0x80) != 0 ||
         strchr("\"\r\n.+-eE0123456789", *text) != NULL) {
         return BAD_USAGE(context,
-                         "--delimiter '%s' cannot separate cells; give one character, or comma, "
+                         "⟦--delimiter '%s'⟧ cannot separate cells; give one character, or comma, "
                          "semicolon, tab, bar or space",
                          text);
     }

@@ -62,7 +62,7 @@ static Status take_sample(Context *context, const Source *source, const ReadOpti
                             options->delimiter != NULL ? options->delimiter : declared, sample));
     if (sample->count == 0) {
         return BAD_INPUT(context, "%s: is empty%s", source->path,
-                         options->skip > 0 ? " below the lines that --skip leaves out" : "");
+                         options->skip > 0 ? " below the lines that ⟦--skip⟧ leaves out" : "");
     }
     return ASSAY_OK;
 }
@@ -148,20 +148,20 @@ static Status guess_header(Context *context, const Source *source, const Sample 
     if ((!*has_header || may_be_prose) && first > 0 && !is_comment(top - 1)) {
         return BAD_INPUT(context,
                          "%s, line %zu: has %zu cells, but the line above has %zu; if that is a "
-                         "title pass --skip %zu, or else name the --delimiter",
+                         "title pass ⟦--skip %zu⟧, or else name the ⟦--delimiter⟧",
                          source->path, top->start.line, top->count, top[-1].count,
                          top->start.line - 1);
     }
     if (first > 0 && sample->dialect.delimiter != ' ' && may_be_short_header(sample, first - 1)) {
         add_note(
-            context, "header-guess",
+            context, NOTE_HEADER_GUESS,
             "%s, line %zu was taken for a title, since it has fewer cells than the rows below. "
             "If it names the columns, add the missing names, or the first row of data is lost.",
             source->path, top[-1].start.line);
     } else if (evidence == EVIDENCE_MIXED) {
-        add_note(context, "header-guess",
+        add_note(context, NOTE_HEADER_GUESS,
                  "%s, line %zu was taken for the names of the columns, though it holds numbers. If "
-                 "it is a row of data, pass --header no.",
+                 "it is a row of data, pass ⟦--header no⟧.",
                  source->path, top->start.line);
     }
     return ASSAY_OK;

@@ -62,7 +62,7 @@ static Status choose_reading(Surveyor *surveyor, size_t column, ColumnUse use, R
     }
     *reading = READ_LABELS;
     if (values * WORDS_PER_NOTED_NUMBER >= others && is_certain(surveyor)) {
-        add_note(surveyor->context, "mixed-column",
+        add_note(surveyor->context, NOTE_MIXED_COLUMN,
                  "%s and %zu more cell%s of text stand among %zu %s%s, so the column was read as "
                  "labels, which have no order. If the text means a missing value, write NA.",
                  place(surveyor, column, odd), others - 1, plural(others - 1), values,
@@ -96,13 +96,13 @@ static Status borrow_mark(Surveyor *surveyor, size_t column, DecimalMark *mark) 
     if (has_commas || delimiter == ';' || surveyor->uses_mark[MARK_COMMA]) {
         return refuse_cell(surveyor, column, ambiguous[has_commas ? MARK_COMMA : MARK_POINT],
                            "could have decimals or a thousands separator; settle it with "
-                           "--decimal point or --decimal comma");
+                           "⟦--decimal point⟧ or ⟦--decimal comma⟧");
     }
     *mark = MARK_POINT;
     if (delimiter != ',' && is_certain(surveyor)) {
-        add_note(surveyor->context, "decimal-guess",
+        add_note(surveyor->context, NOTE_DECIMAL_GUESS,
                  "%s was read as a decimal, but nothing in the file rules out a thousands "
-                 "separator. If it is one, pass --decimal comma.",
+                 "separator. If it is one, pass ⟦--decimal comma⟧.",
                  place(surveyor, column, ambiguous[MARK_POINT]));
     }
     return ASSAY_OK;
@@ -117,13 +117,13 @@ static Status plan_numbers(Surveyor *surveyor, size_t column, ColumnPlan *plan) 
     }
     if (plan->mark == MARK_POINT && tally->needs_mark[MARK_COMMA].count > 0) {
         return refuse_cell(surveyor, column, tally->needs_mark[MARK_COMMA],
-                           "is not a number with a decimal point; correct it, or pass --decimal "
-                           "comma if the whole file has decimal commas");
+                           "is not a number with a decimal point; correct it, or pass ⟦--decimal "
+                           "comma⟧ if the whole file has decimal commas");
     }
     if (plan->mark == MARK_COMMA && tally->needs_mark[MARK_POINT].count > 0) {
         return refuse_cell(surveyor, column, tally->needs_mark[MARK_POINT],
-                           "is not a number with a decimal comma; correct it, or pass --decimal "
-                           "point if the whole file has decimal points");
+                           "is not a number with a decimal comma; correct it, or pass ⟦--decimal "
+                           "point⟧ if the whole file has decimal points");
     }
     if (tally->other_unit.count > 0) {
         const bool first_is_odd = tally->in_unit.count < tally->other_unit.count;

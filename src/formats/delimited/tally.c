@@ -45,13 +45,12 @@ static void tally_cell(Tally *tally, ColumnUse use, Field field, size_t line) {
 }
 
 static Status refuse_ragged(Context *context, const Layout *layout, size_t line, size_t count) {
-    return BAD_INPUT(context, "%s, line %zu: has %zu cell%s, but line %zu has %zu; %s",
-                     layout->source->path, line, count, plural(count), layout->first_line,
-                     layout->width,
-                     count < layout->width
-                         ? "give every row a cell for each column, with NA for a missing value"
-                         : "put quotes around a value that holds the delimiter, or name the right "
-                           "--delimiter");
+    return BAD_INPUT(
+        context, "%s, line %zu: has %zu cell%s, but line %zu has %zu; %s", layout->source->path,
+        line, count, plural(count), layout->first_line, layout->width,
+        count < layout->width ? "give every row a cell for each column, with NA for a missing value"
+                              : "put quotes around a value that holds the delimiter, or name the "
+                                "right ⟦--delimiter⟧");
 }
 
 static Status check_field(Context *context, const Layout *layout, Field field, FieldEnd ending,
@@ -96,8 +95,8 @@ static Status tally_row(Context *context, const Layout *layout, const ColumnUse 
     }
     if (repeats_header) {
         return BAD_INPUT(context,
-                         "%s, line %zu: repeats the header; remove it, or pass --header no if both "
-                         "lines are data",
+                         "%s, line %zu: repeats the header; remove it, or pass ⟦--header no⟧ if "
+                         "both lines are data",
                          layout->source->path, first_line);
     }
     return ASSAY_OK;

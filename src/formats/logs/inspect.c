@@ -100,13 +100,13 @@ static Status note_run(Context *context, const Log *log, const Field *header) {
     TRY(allocated(status));
     TRY(allocated(reducer));
     if (!text_equal(status, "success")) {
-        add_note(context, "incomplete",
+        add_note(context, NOTE_INCOMPLETE,
                  "%s is of a run that did not finish (its status is '%s'). The samples that it "
                  "reached may be the easier ones; finish it with inspect eval-retry.",
                  log->path, *status != '\0' ? status : "started");
     }
     if (*reducer != '\0' && !text_equal(reducer, "mean")) {
-        add_note(context, "epoch-reducer",
+        add_note(context, NOTE_EPOCH_REDUCER,
                  "%s combines epochs by '%s'. Here they are averaged, so the score can differ "
                  "from the one that Inspect shows.",
                  log->path, reducer);

@@ -89,27 +89,27 @@ static Status choose_measure(const Join *join, const Log *log, const Task *task,
         *measure = find_measure(arena, log, asked);
     }
     if (*measure < 0 && asked != NULL) {
-        return BAD_INPUT(context, "%s: has no score named '%s'; for --value it offers %s",
+        return BAD_INPUT(context, "%s: has no score named '%s'; for ⟦--value⟧ it offers %s",
                          log->path, asked, measure_list(arena, log));
     }
     if (*measure < 0 && wanted != NULL &&
         (log->measure_names.count > 1 || task->first->measure_names.count > 1)) {
         return BAD_INPUT(context,
-                         "%s: lacks '%s', by which %s is scored; it offers %s, so pick "
-                         "with --value a score that both have",
+                         "%s: lacks '%s', by which %s is scored; it offers %s, so pick with "
+                         "⟦--value⟧ a score that both have",
                          log->path, wanted, task->first->path, measure_list(arena, log));
     }
     *measure = *measure < 0 ? 0 : *measure;
     const char *name = log->measure_names.names[*measure];
     if (task->measure != NULL && !text_equal(task->measure, name)) {
-        add_note(context, "different-scorers",
+        add_note(context, NOTE_DIFFERENT_SCORERS,
                  "Task '%s' is scored by '%s' in one log and by '%s' in another. A difference may "
                  "come from the scorers; score both runs alike.",
                  log->task, task->measure, name);
     }
     const char *fault = log->measures[*measure].fault;
     if (fault != NULL && log->measure_names.count > 1) {
-        return BAD_INPUT(context, "%s; pick another of %s with --value", fault,
+        return BAD_INPUT(context, "%s; pick another of %s with ⟦--value⟧", fault,
                          measure_list(arena, log));
     }
     return fault == NULL ? ASSAY_OK : BAD_INPUT(context, "%s; log one number for each item", fault);
@@ -133,16 +133,16 @@ static Status check_pairing(const Join *join, Task *task, const Log *log, const 
         return ASSAY_OK;
     }
     if (is_exact) {
-        return BAD_INPUT(context,
-                         "%s: doc_id %s has another doc_hash in %s, so they are different "
-                         "documents and cannot be paired; run both on one version of the data, or "
-                         "compare them --unpaired",
-                         log->path, answer->item, witness->log->path);
+        return BAD_INPUT(
+            context,
+            "%s: doc_id %s has another doc_hash in %s, so they are different documents and cannot "
+            "be paired; run both on one version of the data, or compare them ⟦--unpaired⟧",
+            log->path, answer->item, witness->log->path);
     }
     task->is_mismatched = true;
-    add_note(context, "different-inputs",
+    add_note(context, NOTE_DIFFERENT_INPUTS,
              "Sample '%s' has one input in %s and another in %s. Samples are paired by id, which "
-             "is right if only the prompt changed; if the data were shuffled, use --unpaired.",
+             "is right if only the prompt changed; if the data were shuffled, use ⟦--unpaired⟧.",
              answer->item, witness->log->path, log->path);
     return ASSAY_OK;
 }
@@ -160,8 +160,8 @@ static Status add_row(Join *join, const Log *log, const char *task, const Answer
     const char *cluster = join->options->cluster;
     if (cluster != NULL && answer->cluster == NULL) {
         return BAD_INPUT(join->context,
-                         "%s: item '%s' has no field '%s'; give --cluster a field of every item's "
-                         "doc or metadata, or repo for SWE-bench",
+                         "%s: item '%s' has no field '%s'; give ⟦--cluster⟧ a field of every "
+                         "item's doc or metadata, or repo for SWE-bench",
                          log->path, answer->item, cluster);
     }
     const char *const cells[COLUMN_COUNT] = {task,           log->model, answer->item,
@@ -192,7 +192,7 @@ static void describe_log(Context *context, const Log *log, const char *task, int
     const bool has_choice = log->measure_names.count > 1;
     add_reading(context, "%s: %s log of '%s' on '%s'; %s score%s by '%s'%s%s", log->path,
                 log->format->name, log->model, task, number_count(scored).text, plural(scored),
-                log->measure_names.names[measure], has_choice ? "; --value picks from " : "",
+                log->measure_names.names[measure], has_choice ? "; ⟦--value⟧ picks from " : "",
                 has_choice ? measure_list(context->arena, log) : "");
 }
 
@@ -240,7 +240,7 @@ static Status make_scale(Context *context, const Task *task, Scale *scale) {
     const size_t call = strrchr(name, ')') == name + strlen(name) - 1 ? strcspn(name, "(") : 0;
     *scale = (Scale){.lower_is_better = task->lower_is_better, .minimum = NAN, .maximum = NAN};
     if (task->first->format == &lm_eval_format && text_equal(name, "perplexity")) {
-        add_note(context, "log-likelihood",
+        add_note(context, NOTE_LOG_LIKELIHOOD,
                  "Under 'perplexity' the harness logs each document's log-likelihood. Their mean "
                  "is shown, so higher is better; the perplexity is exp(-mean).");
         *scale = (Scale){.name = "log-likelihood", .minimum = NAN, .maximum = 0};
@@ -309,7 +309,7 @@ static Status keep_scored(Context *context, const Logs *logs, Log **kept, size_t
         if (log->mark_count > 0) {
             kept[(*count)++] = log;
         } else if (!log->has_totals_only) {
-            add_note(context, "unscored",
+            add_note(context, NOTE_UNSCORED,
                      "%s has no scored items and was left out. Score the run, or remove the log.",
                      log->path);
         }
@@ -327,7 +327,7 @@ static void describe_join(const Join *join, size_t log_count, const char *source
                     plural(tasks), join->levels[TASK].names[0], join->tasks[0].measure);
     }
     if (join->unscored > 0) {
-        add_note(context, "unscored",
+        add_note(context, NOTE_UNSCORED,
                  "%s answer%s in %s%s had no score and %s left out, not counted as 0. If they "
                  "failed for being hard, the scores are too good; run them again.",
                  number_count(join->unscored).text, plural(join->unscored),

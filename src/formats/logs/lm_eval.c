@@ -198,7 +198,7 @@ static Status read_samples(LogFile *file) {
     if (samples.unfiltered.count > 0 && samples.filters.count == 1) {
         logs->items[samples.first]->filter = NULL;
     } else if (samples.unfiltered.count > 0) {
-        add_note(context, "unnamed-filters",
+        add_note(context, NOTE_UNNAMED_FILTERS,
                  "%s repeats its documents without naming filters, as versions before 0.4.7 do. "
                  "Each pass is kept apart, numbered in the order of the task's filter_list.",
                  file->source->path);

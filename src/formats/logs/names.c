@@ -79,7 +79,7 @@ static Status rename_run(Context *context, Log *log, Tag tag) {
         return BAD_INPUT(context, "%s: the run of '%s' is given twice; give it once", log->path,
                          log->model);
     }
-    add_note(context, "same-model",
+    add_note(context, NOTE_SAME_MODEL,
              "There are several runs of '%s' on one task. They are kept apart, as models named by "
              "their %s; leave out any that is stale.",
              log->model,

@@ -92,7 +92,7 @@ static size_t count_ids(Field list) {
 
 static void note_unjudged(Context *context, const Log *log, size_t judged) {
     if (judged < log->stated_total) {
-        add_note(context, "counted-as-failed",
+        add_note(context, NOTE_COUNTED_AS_FAILED,
                  "%s has no verdict on %zu of its %zu instances (no patch, or an error). They "
                  "count as unresolved, as they do for SWE-bench; if the harness was at fault, run "
                  "them again.",

@@ -56,9 +56,10 @@ static Status read_items_option(Context *context, const char *items, Benchmark *
     if (number_parse(text.text, text.length, &(double){0})) {
         return swebench_parse_total(text, &benchmark->given_total)
                    ? ASSAY_OK
-                   : BAD_USAGE(context,
-                               "--all-items must be a whole number from 1 to %s, or a file of ids",
-                               number_count(MAX_LISTED_ITEMS).text);
+                   : BAD_USAGE(
+                         context,
+                         "⟦--all-items⟧ must be a whole number from 1 to %s, or a file of ids",
+                         number_count(MAX_LISTED_ITEMS).text);
     }
     Source source = {0};
     Status status = source_open(context, items, NULL, &source);
@@ -76,8 +77,8 @@ static Status survey(Context *context, const Log *log, const char *items, Benchm
         const char *id = log->answers[i].item;
         if (benchmark->is_listed && dictionary_find(&benchmark->ids, id, strlen(id)) < 0) {
             return BAD_INPUT(context,
-                             "%s: has instance '%s', which %s lacks; give --all-items the ids "
-                             "of the set that was run",
+                             "%s: has instance '%s', which %s lacks; give ⟦--all-items⟧ the ids of "
+                             "the set that was run",
                              log->path, id, items);
         }
         TRY(add_id(benchmark, id));
@@ -95,24 +96,23 @@ static Status settle_total(Context *context, const Log *log, const Benchmark *be
     if (*total == 0 && (known < named || known == 0 || known == FULL_TEST_SET)) {
         return BAD_INPUT(
             context,
-            "%s: lists the resolved instances but not how many there were; give "
-            "--all-items with the total (500 for Verified, 300 for Lite) or a file of ids",
+            "%s: lists the resolved instances but not how many there were; give ⟦--all-items⟧ with "
+            "the total (500 for Verified, 300 for Lite) or a file of ids",
             log->path);
     }
     if (*total == 0) {
         *total = known;
-        add_note(context, "assumed-items",
-                 "A list of resolved instances does not say how many there were, so it was held to "
-                 "the %zu of the other inputs. If it is of a smaller set, read it alone with "
-                 "--all-items.",
-                 known);
+        add_note(
+            context, NOTE_ASSUMED_ITEMS,
+            "A list of resolved instances does not say how many there were, so it was held to the "
+            "%zu of the other inputs. If it is of a smaller set, read it alone with ⟦--all-items⟧.",
+            known);
     }
     if (named > *total) {
-        return BAD_INPUT(
-            context,
-            "%s: is to have %zu instances, but the inputs name %zu; check --all-items, "
-            "and that all are runs on one set",
-            log->path, *total, named);
+        return BAD_INPUT(context,
+                         "%s: is to have %zu instances, but the inputs name %zu; check "
+                         "⟦--all-items⟧, and that all are runs on one set",
+                         log->path, *total, named);
     }
     return ASSAY_OK;
 }
@@ -124,10 +124,10 @@ static Status add_failures(Context *context, const LogOptions *options, const Be
     TRY(settle_total(context, log, benchmark, &total));
     const size_t named = benchmark->ids.count;
     if (total > named && options->cluster != NULL) {
-        return BAD_INPUT(context,
-                         "%s: --cluster needs the id of every instance; give --all-items a "
-                         "file of them",
-                         log->path);
+        return BAD_INPUT(
+            context,
+            "%s: ⟦--cluster⟧ needs the id of every instance; give ⟦--all-items⟧ a file of them",
+            log->path);
     }
     bool *is_present = NULL;
     NEW(context->arena, is_present, total);
@@ -147,8 +147,8 @@ static Status add_failures(Context *context, const LogOptions *options, const Be
 }
 
 Status refuse_all_items(Context *context) {
-    return BAD_USAGE(context, "--all-items is for SWE-bench's lists of resolved ids, and no input "
-                              "is one; leave it out");
+    return BAD_USAGE(context, "⟦--all-items⟧ is for SWE-bench's lists of resolved ids, and no "
+                              "input is one; leave it out");
 }
 
 Status swebench_complete(Context *context, const Logs *logs) {

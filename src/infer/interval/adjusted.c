@@ -29,7 +29,7 @@ static bool is_too_skewed(MeanError found, double marked) {
 }
 
 static void note_skew(Context *context) {
-    add_note(context, "weak-interval",
+    add_note(context, NOTE_WEAK_INTERVAL,
              "A few extreme values account for much of the spread. A sample like this often lacks "
              "still more extreme ones, so an interval that rests on it may be too narrow, whatever "
              "the method. Test on more cases, or use a measure that extremes sway less: mae rather "
@@ -124,7 +124,7 @@ static void note_scarce_classes(Context *context, const Measured *measured) {
     const size_t class_count = measured->evaluator->predictions->actual.class_count;
     if (measured->metric->is_mean_of_classes &&
         census_of(measured->class_sizes, class_count).scarce_classes >= FEW_OF_A_CLASS) {
-        add_note(context, "weak-interval",
+        add_note(context, NOTE_WEAK_INTERVAL,
                  "Five or more classes have under five rows each. A plain mean over such classes "
                  "is biased, and leaves out any that the sample missed, so its interval may not "
                  "hold the true value. Merge the rare classes, or rely on accuracy or kappa.");
@@ -170,7 +170,7 @@ Status adjusted_interval(Context *context, const Measured *measured, Estimate *e
 void note_rare_class_loss(Context *context, const double *class_sizes, size_t class_count) {
     const ClassSizes census = census_of(class_sizes, class_count);
     if (census.outside_largest < FEW_OF_A_CLASS) {
-        add_note(context, "weak-interval",
+        add_note(context, NOTE_WEAK_INTERVAL,
                  "Fewer than five rows lie outside the commonest class. Such rows bring much of "
                  "the loss, so the intervals of log_loss and brier may be too narrow, whatever the "
                  "method. Test on more rows, enough to have about twenty of them.");
@@ -182,7 +182,7 @@ void note_rare_clustered_class(Context *context, const Measured *measured) {
     const size_t class_count = measured->evaluator->predictions->actual.class_count;
     if (census_of(measured->class_sizes, class_count).outside_largest <
         FEW_OF_A_CLASS_IN_CLUSTERS) {
-        add_note(context, "weak-interval",
+        add_note(context, NOTE_WEAK_INTERVAL,
                  "Fewer than ten rows lie outside the commonest class. With clusters, the "
                  "intervals of kappa, mcc and means over classes may then be too narrow. Read each "
                  "class's recall and precision instead, or test on more rows.");

@@ -212,9 +212,9 @@ Status bootstrap_intervals(Context *context, const BootstrapRows *rows, MetricLi
         TRY(evaluator_measure(context, &job.evaluator, metrics.items[index], &found));
         measurement_add_notes(context, predictions, metrics.items[index], found);
         if (metrics.items[index]->is_inflated_by_noise) {
-            add_note(context, "biased-interval",
-                     "Noise alone raises %s above 0, so its bootstrap interval lies too high for "
-                     "a well calibrated model. Leave out --interval for one that allows for this.",
+            add_note(context, NOTE_BIASED_INTERVAL,
+                     "Noise alone raises %s above 0, so its bootstrap interval lies too high for a "
+                     "well calibrated model. Leave out ⟦--interval⟧ for one that allows for this.",
                      metrics.items[index]->entry.name);
         }
         const char *reason = found.reason != NULL ? found.reason : found.no_interval;

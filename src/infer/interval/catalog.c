@@ -67,7 +67,7 @@ static const Parameter parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(IntervalOptions, method),
      .placeholder = "NAME",
-     .help = "the kind of interval: one of `assay list intervals`"},
+     .help = "the kind of interval: one of ⟦`assay list intervals`⟧"},
     {.name = "resamples",
      .kind = PARAMETER_INTEGER,
      .offset = offsetof(IntervalOptions, resamples),
@@ -140,8 +140,8 @@ void note_unused_resamples(Context *context, const IntervalOptions *options) {
         options->method == NULL ? NULL : catalog_lookup(&interval_catalog, options->method);
     if (options->resamples > 0 &&
         (named == NULL || !is_bootstrap_kind(((const IntervalMethod *)named)->kind))) {
-        add_note(context, "unused-resamples",
-                 "--resamples had no effect, since nothing here is resampled. For a "
-                 "bootstrap interval on one test set, give --interval bca.");
+        add_note(context, NOTE_UNUSED_RESAMPLES,
+                 "⟦--resamples⟧ had no effect, since nothing here is resampled. For a bootstrap "
+                 "interval on one test set, give ⟦--interval bca⟧.");
     }
 }

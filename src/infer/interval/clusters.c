@@ -42,7 +42,7 @@ static Estimate interval_of(MeanError found, Scale scale, bool is_proportion, do
 static void note_few_clusters(Context *context, MeanError found, Scale scale) {
     const bool has_one_limit = isfinite(scale.minimum) != isfinite(scale.maximum);
     if (has_one_limit && found.error > 0 && found.effective_count < FEW_EFFECTIVE_CLUSTERS) {
-        add_note(context, "weak-interval",
+        add_note(context, NOTE_WEAK_INTERVAL,
                  "The clusters are worth fewer than ten of equal size, so the interval of a mean "
                  "loss, such as mae or rmse, may be a little too narrow. Test on more clusters, "
                  "with a like number of rows from each.");

@@ -79,12 +79,12 @@ static Status check_named(Context *context, const IntervalMethod *named,
     if (fits_independent) {
         return BAD_USAGE(context,
                          "the interval '%s' needs independent rows, but these come in groups; "
-                         "leave out --interval",
+                         "leave out ⟦--interval⟧",
                          named->entry.name);
     }
     if (named->kind == INTERVAL_CR2) {
         return BAD_USAGE(context, "the interval 'cr2' is for rows that come in groups; give "
-                                  "--cluster, or leave out --interval");
+                                  "⟦--cluster⟧, or leave out ⟦--interval⟧");
     }
     static const char *const subjects[] = {
         [INTERVAL_PROPORTION] = "a proportion",
@@ -96,7 +96,7 @@ static Status check_named(Context *context, const IntervalMethod *named,
         [INTERVAL_DELONG_LOGIT] = "an AUC",
         [INTERVAL_OVER_SPLITS] = "a mean over folds or other splits"};
     return BAD_USAGE(context,
-                     "the interval '%s' is for %s, which %s is not%s; leave out --interval",
+                     "the interval '%s' is for %s, which %s is not%s; leave out ⟦--interval⟧",
                      named->entry.name, subjects[named->kind], metrics.items[0]->entry.name,
                      metrics.count > 1 ? ", nor are the other metrics" : "");
 }
@@ -333,7 +333,7 @@ static Status note_undefined(Context *context, MetricList metrics, const Estimat
     const char *listed = NULL;
     buffer_add_names(&words, names.items, names.count, names.count);
     TRY(buffer_finish(&words, &listed));
-    add_note(context, "undefined-metric",
+    add_note(context, NOTE_UNDEFINED_METRIC,
              "There is no value for %s where %s. A 0 would mislead, so none is given; judge by "
              "the other metrics.",
              listed, reason);

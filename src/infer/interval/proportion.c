@@ -113,7 +113,7 @@ static Estimate apply_to_proportion(Context *context, const IntervalMethod *meth
     method = method != NULL ? method : default_method(successes, trials);
     const Estimate estimate = method->of_proportion(successes, trials, context->level);
     if (!text_equal(estimate.method, method->entry.name)) {
-        add_note(context, "zero-variance",
+        add_note(context, NOTE_ZERO_VARIANCE,
                  "At 0%% or 100%% %s has no width, which would claim certainty, so %s is given "
                  "in its place.",
                  method->title, interval_title(estimate.method));

@@ -120,8 +120,8 @@ Status estimate_scores(Context *context, const Scores *means, const double *valu
     if (named->kind != INTERVAL_PROPORTION || has_clusters ||
         !is_pass_or_fail(values, means->task_count, means->scale)) {
         return BAD_USAGE(context,
-                         "--interval %s does not fit the mean of the scores in %s%s; choose "
-                         "t, bootstrap or bca, or leave the flag out",
+                         "⟦--interval %s⟧ does not fit the mean of the scores in %s%s; choose t, "
+                         "bootstrap or bca, or leave the flag out",
                          named->entry.name, means->name,
                          has_clusters ? ", which come in clusters" : "");
     }

@@ -164,7 +164,8 @@ static Status run_bayes(Context *context, const Samples *samples, TestResult *re
 
 const Test bayes_test = {
     .entry = {.name = "bayes",
-              .summary = "the probabilities of better, practically equivalent (--rope) and worse"},
+              .summary =
+                  "the probabilities of better, practically equivalent (⟦--rope⟧) and worse"},
     .title = "Bayesian test",
     .source = "Benavoli et al. 2017",
     .abilities = FOR_FOLDS | FOR_DATASETS | FOR_OVERLAP | COUNTS_REPEATS | GIVES_POSTERIOR,

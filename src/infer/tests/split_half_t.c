@@ -79,8 +79,8 @@ static Status check_halves(Context *context, ComparisonData *data) {
     if (data->scores->resampling->halves == NULL) {
         return BAD_USAGE(context,
                          "the test 'split-half-t' trains the learners again on halves of the rows, "
-                         "so saved results are not enough; give it to `assay run`, with --store if "
-                         "there is one, or use 'conservative-t' here");
+                         "so saved results are not enough; give it to ⟦`assay run`⟧, with "
+                         "⟦--store⟧ if there is one, or use 'conservative-t' here");
     }
     return ASSAY_OK;
 }

@@ -22,7 +22,7 @@ static Status fit(Context *context, const Training *training, const void **fitte
     NEW(context->arena, model, 1);
     model->k = ((const Settings *)training->settings)->k;
     if (weight < (double)model->k) {
-        add_note(context, "few-neighbours",
+        add_note(context, NOTE_FEW_NEIGHBOURS,
                  "knn's k is %lld, but a training set has fewer rows than that, counting weights "
                  "as copies. It then predicts the same for every row; lower k.",
                  (long long)model->k);

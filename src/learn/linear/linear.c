@@ -59,10 +59,10 @@ static Status choose_columns(Context *context, const Dataset *dataset, size_t si
         TRY(subset_forward(context, &system, size, is_chosen));
     }
     if (design->width > MAX_EXACT_COLUMNS && size > 1) {
-        add_note(context, "forward-selection",
+        add_note(context, NOTE_FORWARD_SELECTION,
                  "%s has more than %d predictors, too many to try every subset, so linear added "
                  "them one at a time. A better subset of the same size may exist; for an exact "
-                 "search, leave some out with --ignore.",
+                 "search, leave some out with ⟦--ignore⟧.",
                  dataset->source, MAX_EXACT_COLUMNS);
     }
     arena_rewind(context->arena, mark);
@@ -81,7 +81,7 @@ static Status solve(Context *context, const Dataset *dataset, Linear *linear) {
     NEW(context->arena, formula->coefficients, width + 1);
     memcpy(formula->coefficients + 1, linear->solution.coefficients, width * sizeof(double));
     if (lambda == 0 && linear->solution.df < (double)width) {
-        add_note(context, "collinear",
+        add_note(context, NOTE_COLLINEAR,
                  "In training rows of %s, some predictors are exact combinations of others, or "
                  "outnumber the rows, so many fits are equally good. linear took the one with the "
                  "smallest coefficients; do not read them singly. Leave out the redundant "

@@ -93,7 +93,7 @@ static Status drop_redundant_columns(Context *context, const Dataset *dataset, D
     TRY(system_build(context, design, NULL, &system));
     TRY(system_solve(context, &system, 0, &solution));
     if (solution.df < (double)design->width) {
-        add_note(context, "collinear",
+        add_note(context, NOTE_COLLINEAR,
                  "In training rows of %s, some predictors are exact combinations of others, or "
                  "outnumber the rows, so logistic left out those that add nothing. Which ones is "
                  "arbitrary: leave them out yourself, or give lambda a value above 0.",
@@ -104,14 +104,14 @@ static Status drop_redundant_columns(Context *context, const Dataset *dataset, D
 
 static void note_ending(Context *context, const Dataset *dataset, Ending ending) {
     if (ending == ENDED_SEPARATED) {
-        add_note(context, "separation",
+        add_note(context, NOTE_SEPARATION,
                  "In training rows of %s, the features separate some classes perfectly, at least "
                  "for part of the rows. The likelihood then has no maximum: logistic's "
                  "coefficients grow without limit, and its probabilities near 0 and 1 are "
                  "overconfident. Give lambda a value above 0.",
                  dataset->source);
     } else if (ending == ENDED_EARLY) {
-        add_note(context, "not-converged",
+        add_note(context, NOTE_NOT_CONVERGED,
                  "On training rows of %s, logistic stopped before it reached the best fit, so its "
                  "coefficients and probabilities are approximate. Raise lambda.",
                  dataset->source);

@@ -109,7 +109,7 @@ static double choose_copy_weight(Context *context, const Design *design, const d
     if (divides_weights(design, weights, 1)) {
         return 1;
     }
-    add_note(context, "rounded-weights",
+    add_note(context, NOTE_ROUNDED_WEIGHTS,
              "svm weighs a row by repeating it, so its weights were rounded, most often to "
              "quarters of their mean. Its results may differ a little from an exact fit's; give "
              "small whole weights to avoid that.");

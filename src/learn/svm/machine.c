@@ -147,7 +147,7 @@ Status machine_train(Context *context, const SvmSettings *settings, const Exampl
     TRY(fit_cache(context, (size_t)problem.l, &parameter.cache_size));
     TRY(foreign_call(context, solve, &(Solving){&problem, &parameter, owners, machine}));
     if (!has_converged(settings, examples, machine)) {
-        add_note(context, "not-converged",
+        add_note(context, NOTE_NOT_CONVERGED,
                  "svm's solver stopped short of the optimum, so its results may be poorer than "
                  "they should be. Lower its cost.");
     }

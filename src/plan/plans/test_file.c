@@ -21,7 +21,7 @@ static Status make(Context *context, const Population *population, const void *s
 
 const Plan test_file_plan = {
     .entry = {.name = "test-data",
-              .summary = "test on the file given by --test-data, which implies this plan"},
+              .summary = "test on the file given by ⟦--test-data⟧, which implies this plan"},
     .make = make,
     .get = stored_split_get,
 };

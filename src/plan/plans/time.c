@@ -121,7 +121,7 @@ static void choose_cuts(const Census *census, size_t gap, Timeline *line) {
 
 static Status refuse_few_openings(Context *context, const Population *population,
                                   const Timeline *line, size_t openings) {
-    const char *cure = openings > 0 ? "ask for fewer folds" : "choose another --plan";
+    const char *cure = openings > 0 ? "ask for fewer folds" : "choose another ⟦--plan⟧";
     if (line->units.of_row == NULL) {
         return BAD_INPUT(
             context,
@@ -131,7 +131,7 @@ static Status refuse_few_openings(Context *context, const Population *population
     }
     return BAD_INPUT(context,
                      "%s: its groups overlap in time, so they allow %zu fold%s in time order, not "
-                     "%zu; %s, or leave out --group",
+                     "%zu; %s, or leave out ⟦--group⟧",
                      population->source, openings, plural(openings), line->folds, cure);
 }
 
@@ -151,10 +151,10 @@ static void measure(Context *context, const Population *population, const Timeli
                                       .test_ratio = (double)tested / (double)training_total,
                                       .tested_rows = tested};
     if (most_unfinished > 0) {
-        add_note(context, "overlapping-groups",
+        add_note(context, NOTE_OVERLAPPING_GROUPS,
                  "In %s, some groups run on into a test period, so their rows (up to %s in a fold) "
                  "are left out of its training, and the models learn from less. If the groups to "
-                 "be predicted will have been seen before, leave out --group.",
+                 "be predicted will have been seen before, leave out ⟦--group⟧.",
                  population->source, number_count(most_unfinished).text);
     }
 }
@@ -201,9 +201,9 @@ static Status make(Context *context, const Population *population, const void *s
 
     if (population->times == NULL) {
         add_note(
-            context, "file-order",
-            "No --time column was given, so the rows are taken to run from earliest to latest. If "
-            "they do not, models are trained on the future: name the column with --time.");
+            context, NOTE_FILE_ORDER,
+            "No ⟦--time⟧ column was given, so the rows are taken to run from earliest to latest. "
+            "If they do not, models are trained on the future: name the column with ⟦--time⟧.");
     }
     TRY(note_rare_classes(context, population, &line->units, folds + 1, "some periods hold none"));
     Buffer name = {.arena = arena};

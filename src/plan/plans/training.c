@@ -12,9 +12,9 @@ static Status make(Context *context, const Population *population, const void *s
     splits->state = split;
     splits->description = "testing on the training rows";
     splits->optimistic = true;
-    add_note(context, "optimistic",
+    add_note(context, NOTE_OPTIMISTIC,
              "The plan training tests each model on the rows that it learned from, so the results "
-             "are better than new data will give. Use --plan cv for a fair estimate.");
+             "are better than new data will give. Use ⟦--plan cv⟧ for a fair estimate.");
     return measure_repeats(context, population->row_count, 1, splits);
 }
 

@@ -104,7 +104,7 @@ static Status render(Context *context, const Report *report, const void *setting
     TRY(find_table(context, report, ((const CsvSettings *)settings)->table, AUDIENCE_PROGRAMS,
                    &table));
     if (table == NULL) {
-        return BAD_USAGE(context, "this report has no table to write as CSV; use --format json");
+        return BAD_USAGE(context, "this report has no table to write as CSV; use ⟦--format json⟧");
     }
     const View *view = table->view;
     const bool quote = ((const CsvSettings *)settings)->quote;

@@ -1,6 +1,7 @@
 /* A report's memory, and the copies of text that it keeps. */
 #include "report/tree.h"
 
+#include "base/option_marks.h"
 #include <string.h>
 
 /* Writes only on failure, since other threads may be rendering while a deferred list is made. */
@@ -42,7 +43,7 @@ static size_t valid_prefix(const char *text, size_t length) {
 }
 
 /* Each byte that is not UTF-8 becomes U+FFFD. */
-static const char *copy_repaired(Report *report, const char *text) {
+static char *copy_repaired(Report *report, const char *text) {
     const size_t length = strlen(text);
     if (valid_prefix(text, length) == length) {
         return checked(report, arena_copy_bytes(&report->arena, text, length));
@@ -54,7 +55,7 @@ static const char *copy_repaired(Report *report, const char *text) {
         at += valid;
         buffer_add(&copy, at < length ? "\uFFFD" : "");
     }
-    return copy.out_of_memory ? checked(report, NULL) : buffer_text(&copy);
+    return copy.out_of_memory ? checked(report, NULL) : copy.bytes;
 }
 
 const char *report_copy(Report *report, const char *text) {
@@ -62,7 +63,11 @@ const char *report_copy(Report *report, const char *text) {
     const uint64_t mixed = (uint64_t)(uintptr_t)text * 0x9E3779B97F4A7C15U;
     const char **recent = &report->recent_texts[(mixed >> 40U) % RECENT_TEXT_COUNT];
     if (*recent == NULL || strcmp(*recent, text) != 0) {
-        *recent = copy_repaired(report, text);
+        char *copy = copy_repaired(report, text);
+        if (copy != NULL) {
+            options_unmark(copy);
+        }
+        *recent = copy;
     }
     return *recent;
 }

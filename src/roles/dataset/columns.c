@@ -9,8 +9,8 @@ enum {
 };
 
 const char *role_flag(Role role) {
-    static const char *const flags[ROLE_COUNT] = {"--target", "--group", "--time", "--weight",
-                                                  "--plan column"};
+    static const char *const flags[ROLE_COUNT] = {"⟦--target⟧", "⟦--group⟧", "⟦--time⟧",
+                                                  "⟦--weight⟧", "⟦--plan column⟧"};
     return flags[role];
 }
 
@@ -45,7 +45,7 @@ static Status cast_named_columns(Context *context, const Table *header, Casting 
     const DatasetOptions *options = casting->options;
     const Column *column = NULL;
     for (size_t item = 0; item < options->ignore.count; item++) {
-        TRY(table_find(context, header, "--ignore", options->ignore.items[item], &column));
+        TRY(table_find(context, header, "⟦--ignore⟧", options->ignore.items[item], &column));
         casting->is_taken[column - header->columns] = true;
         uses[column - header->columns] = USE_SKIP;
     }
@@ -64,8 +64,8 @@ static Status cast_named_columns(Context *context, const Table *header, Casting 
             while (rival < ROLE_COUNT && casting->columns[rival] != index) {
                 rival++;
             }
-            return BAD_USAGE(context, "column '%s' is given to both --target and %s; drop one",
-                             column->name, rival == ROLE_COUNT ? "--ignore" : role_flag(rival));
+            return BAD_USAGE(context, "column '%s' is given to both ⟦--target⟧ and %s; drop one",
+                             column->name, rival == ROLE_COUNT ? "⟦--ignore⟧" : role_flag(rival));
         }
         if (!casting->is_taken[index] || uses[index] == USE_SKIP) {
             uses[index] = role_use(options, role);
@@ -104,8 +104,8 @@ static const char *const flaw_explanations[FLAW_NONE] = {
     [FLAW_FREE_TEXT] = "learners cannot use free text. If the strings are categories, declare them "
                        "as {a,b,...}",
     [FLAW_IDENTIFIER] = "every row has different text, as with names or ids, so nothing learned "
-                        "would carry over to new rows. --ignore does the same without this note",
-    [FLAW_EMPTY] = "every value is missing. --ignore does the same without this note"};
+                        "would carry over to new rows. ⟦--ignore⟧ does the same without this note",
+    [FLAW_EMPTY] = "every value is missing. ⟦--ignore⟧ does the same without this note"};
 
 static Status find_flaw(Arena *arena, const Column *column, size_t row_count, Flaw *flaw) {
     *flaw = FLAW_NONE;
@@ -134,7 +134,7 @@ static void note_left_out(Context *context, const Table *table, Flaw flaw, const
         buffer_format(&list, "column%s ", plural(names->count));
         buffer_add_names(&list, names->items, names->count, MAX_NAMES_SHOWN);
     }
-    add_note(context, "unused-column", "%s: left out %s, since %s.", table->name,
+    add_note(context, NOTE_UNUSED_COLUMN, "%s: left out %s, since %s.", table->name,
              buffer_text(&list), flaw_explanations[flaw]);
 }
 
@@ -150,7 +150,7 @@ static void note_unread_dates(Context *context, const Table *table, const Column
     }
     if (2 * dates > judged) {
         add_note(
-            context, "unread-dates",
+            context, NOTE_UNREAD_DATES,
             "%s, column '%s': values such as '%.40s' look like dates, but were read as labels, "
             "which have no order. To use them as dates, write them as 2024-12-31.",
             table->name, column->name, example);

@@ -41,7 +41,7 @@ static Status find_column(Context *context, const NameIndex *index, const char *
         return ASSAY_OK;
     }
     const Column *column = NULL;
-    TRY(table_find(context, index->table, "--test-data", name, &column));
+    TRY(table_find(context, index->table, "⟦--test-data⟧", name, &column));
     *found = column - index->table->columns;
     return ASSAY_OK;
 }
@@ -71,7 +71,7 @@ static Status note_extra_columns(Context *context, const Matching *matching, con
     if (extra.count > 0) {
         Buffer list = {.arena = context->arena};
         buffer_add_names(&list, extra.items, extra.count, MAX_NAMES_SHOWN);
-        add_note(context, "unused-column",
+        add_note(context, NOTE_UNUSED_COLUMN,
                  "%s: left out column%s %s, which %s lacks. Check that the two files belong "
                  "together.",
                  header->source, plural(extra.count), buffer_text(&list),

@@ -57,7 +57,7 @@ Status require_times(Context *context, const Table *table, Column *column) {
     double number = 0;
     const bool is_date = !number_parse(first, strlen(first), &number);
     TRY(parse_levels(context, table, is_date ? parse_date_or_month : number_parse,
-                     "is not a time; --time needs all numbers, or all dates with the year first, "
+                     "is not a time; ⟦--time⟧ needs all numbers, or all dates with the year first, "
                      "like 2024-03-09 or 2024-03-09 14:05:00",
                      column));
     column->is_date = is_date;
@@ -74,19 +74,19 @@ static Status settle_weights(Context *context, const Table *table, Draft *draft)
         return ASSAY_OK;
     }
     if (table->weights != NULL) {
-        add_note(context, "unused-weights",
+        add_note(context, NOTE_UNUSED_WEIGHTS,
                  "%s: the rows carry weights of their own, but column '%s' was used instead. Drop "
-                 "--weight to use them.",
+                 "⟦--weight⟧ to use them.",
                  table->name, weights->name);
     }
-    TRY(require_numbers(context, table, "--weight needs numbers from 0 up", weights));
+    TRY(require_numbers(context, table, "⟦--weight⟧ needs numbers from 0 up", weights));
     for (size_t row = 0; row < table->row_count; row++) {
         if (weights->numbers[row] < 0) {
-            return BAD_INPUT(context,
-                             "%s, column '%s': the weight %s is negative; --weight needs numbers "
-                             "from 0 up",
-                             table_place(context->arena, table, row), weights->name,
-                             number_exact(weights->numbers[row]).text);
+            return BAD_INPUT(
+                context,
+                "%s, column '%s': the weight %s is negative; ⟦--weight⟧ needs numbers from 0 up",
+                table_place(context->arena, table, row), weights->name,
+                number_exact(weights->numbers[row]).text);
         }
     }
     return ASSAY_OK;
@@ -161,14 +161,13 @@ static Status settle_missing(Context *context, const Table *table, bool may_drop
                          place, name, nouns[role], role_flag(role));
     }
     if (!may_drop) {
-        return BAD_INPUT(
-            context,
-            "%s, column '%s': the %s is missing; fill it in, or give --drop-missing to "
-            "leave out %s incomplete row%s",
-            place, name, nouns[role], number_count(count).text, plural(count));
+        return BAD_INPUT(context,
+                         "%s, column '%s': the %s is missing; fill it in, or give ⟦--drop-missing⟧ "
+                         "to leave out %s incomplete row%s",
+                         place, name, nouns[role], number_count(count).text, plural(count));
     }
     add_note(
-        context, "dropped-rows",
+        context, NOTE_DROPPED_ROWS,
         "Left out %s of %s rows for a missing %s%s (first at %s). If such rows differ from the "
         "rest, the results do not speak for them.",
         number_count(count).text, number_count(draft->row_count).text, nouns[role],
@@ -181,7 +180,7 @@ Status draft_settle_rows(Context *context, const Table *table, const ReadOptions
     draft->source = table->source;
     draft->row_count = table->row_count;
     if (options->problem == PROBLEM_REGRESSION) {
-        TRY(require_numbers(context, table, "--problem regression needs a numeric target",
+        TRY(require_numbers(context, table, "⟦--problem regression⟧ needs a numeric target",
                             &draft->columns[ROLE_TARGET]));
     }
     TRY(require_times(context, table, &draft->columns[ROLE_TIME]));

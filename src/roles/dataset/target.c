@@ -22,10 +22,10 @@ static Problem decide_problem(const Draft *draft, const DatasetOptions *options,
     }
     const WholeNumbers seen = whole_numbers(column->numbers, draft->row_count);
     if (column->is_date) {
-        *reason = " on dates, in seconds (--target picks another column)";
+        *reason = " on dates, in seconds (⟦--target⟧ picks another column)";
     } else if (look_like_classes(&seen, draft->row_count)) {
         if (options->implied_problem != PROBLEM_REGRESSION) {
-            *reason = " (few whole numbers; --problem regression overrides)";
+            *reason = " (few whole numbers; ⟦--problem regression⟧ overrides)";
             return PROBLEM_CLASSIFICATION;
         }
         *reason = " (as the metric implies)";
@@ -40,7 +40,7 @@ static Status check_class_count(Context *context, const Draft *draft, const Data
     if (occurring == 1) {
         return BAD_INPUT(context,
                          "%s: target '%s' has only one class, '%s', so there is nothing to "
-                         "predict; name another column with --target",
+                         "predict; name another column with ⟦--target⟧",
                          draft->source, classes->name, classes->levels[classes->codes[0]]);
     }
     const bool none_recurs = occurring == rows && rows >= MIN_ROWS_OF_IDENTIFIER;
@@ -48,19 +48,18 @@ static Status check_class_count(Context *context, const Draft *draft, const Data
     if (none_recurs || (few_recur && options->problem < 0 && !classes->declared)) {
         return BAD_INPUT(context,
                          "%s: target '%s' has %s different values in %s rows, too many to be "
-                         "classes; name another column with --target, or for numbers use --problem "
-                         "regression and its metrics%s",
+                         "classes; name another column with ⟦--target⟧, or for numbers use "
+                         "⟦--problem regression⟧ and its metrics%s",
                          draft->source, classes->name, number_count(occurring).text,
                          number_count(rows).text,
-                         none_recurs ? "" : "; --problem classification insists");
+                         none_recurs ? "" : "; ⟦--problem classification⟧ insists");
     }
     if (classes->level_count > MAX_CLASSES) {
-        return BAD_INPUT(
-            context,
-            "%s: target '%s' has %s classes, past the limit of %s; name another column "
-            "with --target, or merge classes",
-            draft->source, classes->name, number_count(classes->level_count).text,
-            number_count(MAX_CLASSES).text);
+        return BAD_INPUT(context,
+                         "%s: target '%s' has %s classes, past the limit of %s; name another "
+                         "column with ⟦--target⟧, or merge classes",
+                         draft->source, classes->name, number_count(classes->level_count).text,
+                         number_count(MAX_CLASSES).text);
     }
     return ASSAY_OK;
 }
@@ -85,7 +84,7 @@ static Status check_held_out_classes(Context *context, const Draft *draft, const
             test_source, classes->name, draft->source, example, classes->levels[classes->codes[0]]);
     }
     add_note(
-        context, "unseen-class",
+        context, NOTE_UNSEEN_CLASS,
         "%s has %s row%s of a class that %s lacks, such as '%s'. No model can get these right: "
         "check the spelling.",
         test_source, number_count(unseen).text, plural(unseen), draft->source, example);
@@ -116,7 +115,7 @@ static Status choose_positive(Context *context, const Draft *draft, const Datase
                                 options->positive, &target->positive));
         if (target->class_count != 2) {
             return BAD_INPUT(context,
-                             "%s: --positive needs two classes, but target '%s' has %zu; drop it",
+                             "%s: ⟦--positive⟧ needs two classes, but target '%s' has %zu; drop it",
                              draft->source, draft->columns[ROLE_TARGET].name, target->class_count);
         }
         buffer_format(words, ", positive '%s'", names[target->positive]);
@@ -141,9 +140,9 @@ Status draft_make_target(Context *context, const Draft *draft, const DatasetOpti
         (Target){.problem = decide_problem(draft, options, &reason), .positive = MISSING_CODE};
     if (target->problem == PROBLEM_REGRESSION) {
         if (options->positive != NULL) {
-            return BAD_USAGE(context,
-                             "--positive names a class, and --problem regression has none; "
-                             "drop one");
+            return BAD_USAGE(
+                context,
+                "⟦--positive⟧ names a class, and ⟦--problem regression⟧ has none; drop one");
         }
         target->values = draft->columns[ROLE_TARGET].numbers;
         buffer_format(words, "regression%s", reason);

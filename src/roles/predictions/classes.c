@@ -37,7 +37,7 @@ static Status list_labels(Context *context, const Sheet *sheet, const Column **c
     if (counts.occurring > MAX_CLASSES) {
         return BAD_INPUT(context,
                          "%s, column '%s' has %s classes, past the limit of %s; for quantities, "
-                         "give --problem regression and its metrics",
+                         "give ⟦--problem regression⟧ and its metrics",
                          sheet->table->source, (*column)->name, number_count(counts.occurring).text,
                          number_count(MAX_CLASSES).text);
     }
@@ -57,7 +57,7 @@ static Status add_labels(Census *census, const Sheet *sheet, const TextList *lab
         TRY(class_set_add(&census->classes, label));
         const char *known = census->classes.names.items[class_set_find(&census->classes, label)];
         if (!text_equal(known, label)) {
-            add_note(census->context, "joined-labels",
+            add_note(census->context, NOTE_JOINED_LABELS,
                      "%s: '%s' and '%s' were read as one class. If they differ, rename one.",
                      sheet->table->source, known, label);
         }
@@ -98,7 +98,7 @@ static Status translate_pair(Census *census, const Sheet *sheet, ModelColumns *m
     renamed->levels = levels;
     model->predicted = renamed;
     labels->count = 0;
-    add_note(census->context, "joined-labels",
+    add_note(census->context, NOTE_JOINED_LABELS,
              "%s, column '%s': '%s' was read as '%s', and '%s' as '%s', to match the actual "
              "values. If that is wrong, spell them alike.",
              sheet->table->source, renamed->name, pair[own], actual[positive], pair[1 - own],
@@ -124,15 +124,14 @@ static Status add_predicted(Census *census, Sheet *sheet, ModelColumns *model) {
         TRY(translate_pair(census, sheet, model, &labels));
     }
     if (shared == 0 && labels.count > 1 && census->actual_count > 1) {
-        return BAD_INPUT(census->context,
-                         "%s, column '%s' shares no label with the actual values (it has '%s' "
-                         "where they have '%s'); spell them alike, or if it holds scores, name it "
-                         "with --score",
-                         sheet->table->source, model->predicted->name, stranger,
-                         census->classes.names.items[0]);
+        return BAD_INPUT(
+            census->context,
+            "%s, column '%s' shares no label with the actual values (it has '%s' where they have "
+            "'%s'); spell them alike, or if it holds scores, name it with ⟦--score⟧",
+            sheet->table->source, model->predicted->name, stranger, census->classes.names.items[0]);
     }
     if (stranger != NULL && labels.count > 0 && (census->actual_count > 1 || shared == 0)) {
-        add_note(census->context, "unseen-class",
+        add_note(census->context, NOTE_UNSEEN_CLASS,
                  "%s, column '%s' predicts '%s', which is never the actual class, so it always "
                  "counts as wrong. Check the spelling.",
                  sheet->table->source, model->predicted->name, stranger);
@@ -161,7 +160,7 @@ static Status add_probability_classes(Census *census, Sheet *sheet, ModelColumns
     if (model->probability_count > 1 && known_count == 0) {
         return BAD_INPUT(census->context,
                          "%s: column '%s' names no class, such as '%s'; name each probability "
-                         "column after its class, or if each is a model, list them with --score",
+                         "column after its class, or if each is a model, list them with ⟦--score⟧",
                          sheet->table->source, first->column->name, classes->names.items[0]);
     }
     for (size_t at = 0; at < model->probability_count; at++) {
@@ -278,7 +277,7 @@ static Status order_probabilities(Census *census, const Sheet *sheet, ModelColum
         if (ordered[label].column == NULL) {
             return BAD_INPUT(census->context,
                              "%s has no probability column for class '%s'; add 'prob_%s', or give "
-                             "--predicted to use the predicted classes alone",
+                             "⟦--predicted⟧ to use the predicted classes alone",
                              sheet->table->source, names->items[label], names->items[label]);
         }
     }
@@ -294,9 +293,9 @@ static Status refuse_score(Census *census, const Sheet *sheet, const ModelColumn
     TRY(column_try_numbers(census->context->arena, actual, sheet->row_count, &numbers));
     if (numbers != NULL && actual->level_count > MAX_CLASS_NUMBERS) {
         return BAD_INPUT(census->context,
-                         "%s, column '%s' holds quantities (%s different numbers), but '%s' was "
-                         "to rank two classes; to measure predicted quantities, use `assay score "
-                         "--problem regression`, and for a table of scores give --value",
+                         "%s, column '%s' holds quantities (%s different numbers), but '%s' was to "
+                         "rank two classes; to measure predicted quantities, use ⟦`assay score "
+                         "--problem regression`⟧, and for a table of scores give ⟦--value⟧",
                          sheet->table->source, actual->name, number_count(actual->level_count).text,
                          model->score->name);
     }
@@ -308,9 +307,9 @@ static Status refuse_score(Census *census, const Sheet *sheet, const ModelColumn
             counts.rows[actual->codes[row]] < counts.rows[actual->codes[rarest]] ? row : rarest;
     }
     return BAD_INPUT(census->context,
-                     "%s, column '%s': '%s' is one of %zu classes, but the scores in '%s' can "
-                     "rank only two; correct it, give a prob_CLASS column for each class, or give "
-                     "--problem regression for quantities or --value for a table of scores",
+                     "%s, column '%s': '%s' is one of %zu classes, but the scores in '%s' can rank "
+                     "only two; correct it, give a prob_CLASS column for each class, or give "
+                     "⟦--problem regression⟧ for quantities or ⟦--value⟧ for a table of scores",
                      sheet_place(census->context, sheet, rarest), actual->name,
                      actual->levels[actual->codes[rarest]], actual->level_count,
                      model->score->name);
@@ -328,7 +327,7 @@ static Status code_model(Census *census, Sheet *sheet, ModelColumns *model) {
         if (is_wanted) {
             return refuse_score(census, sheet, model);
         }
-        add_note(census->context, "unused-column",
+        add_note(census->context, NOTE_UNUSED_COLUMN,
                  "%s, column '%s' was not used: one score cannot rank %zu classes. For AUC and "
                  "log loss, give a prob_CLASS column for each.",
                  sheet->table->source, model->score->name, class_count);
@@ -350,13 +349,13 @@ static Status choose_positive(Census *census, Target *target, const char **reaso
                                 &target->positive));
         return target->class_count == 2 || census->options->one_against_rest
                    ? ASSAY_OK
-                   : BAD_INPUT(context, "%s: --positive needs two classes, not %zu; drop it",
+                   : BAD_INPUT(context, "%s: ⟦--positive⟧ needs two classes, not %zu; drop it",
                                source, target->class_count);
     }
     target->positive = evident_positive_class(names, target->class_count);
     if (target->positive == MISSING_CODE && census->has_bare_score) {
         return BAD_INPUT(context,
-                         "%s does not say which class a high score stands for; give --positive "
+                         "%s does not say which class a high score stands for; give ⟦--positive⟧ "
                          "with '%s' or %s%s%s",
                          source, names[0], target->class_count == 2 ? "'" : "",
                          target->class_count == 2 ? names[1] : "the other class",
@@ -373,8 +372,8 @@ static Status choose_positive(Census *census, Target *target, const char **reaso
     TRY(levels_count(context->arena, sheet->columns[SHEET_ACTUAL], sheet->row_count, &counts));
     target->positive = counts.rows[0] < counts.rows[1] ? 0 : 1;
     if (**reason == '\0') {
-        *reason = counts.rows[0] == counts.rows[1] ? " (--positive overrides)"
-                                                   : " (the rarer; --positive overrides)";
+        *reason = counts.rows[0] == counts.rows[1] ? " (⟦--positive⟧ overrides)"
+                                                   : " (the rarer; ⟦--positive⟧ overrides)";
     }
     return ASSAY_OK;
 }

@@ -92,7 +92,7 @@ static Status add_complete_rows(Context *context, Sheet sheet, size_t model, She
                          sheet_place(context, &sheet, gaps.first_row), gaps.first_column->name);
     }
     if (gaps.count > 0) {
-        add_note(context, "dropped-rows",
+        add_note(context, NOTE_DROPPED_ROWS,
                  "Left out %s row%s with a missing value (first: %s, column '%s'). If such rows "
                  "are the hard ones, the results are too good.",
                  number_count(gaps.count).text, plural(gaps.count),
@@ -121,7 +121,7 @@ static Status add_checked(Context *context, Sheet sheet, bool drop_missing, Shee
     if (!drop_missing) {
         return BAD_INPUT(context,
                          "%s, column '%s': the value is missing; fill it in, or give "
-                         "--drop-missing to leave out %s such row%s",
+                         "⟦--drop-missing⟧ to leave out %s such row%s",
                          sheet_place(context, &sheet, gaps.first_row), gaps.first_column->name,
                          number_count(gaps.count).text, plural(gaps.count));
     }

@@ -136,11 +136,11 @@ static Resampling describe_splits(Context *context, const Sheet *sheet, const Sp
         resampling.test_ratio = 1 / (double)(folds - 1);
     } else if (coverage.tests > item_count) {
         resampling.test_ratio = tested / ((double)item_count - tested);
-        add_note(context, "assumed-folds",
-                 "%s does not say how large its training sets were, so each was taken to be all "
-                 "the other ids. Intervals and tests depend on it: if it is wrong, give "
-                 "--test-fraction.",
-                 sheet->table->source);
+        add_note(
+            context, NOTE_ASSUMED_FOLDS,
+            "%s does not say how large its training sets were, so each was taken to be all the "
+            "other ids. Intervals and tests depend on it: if it is wrong, give ⟦--test-fraction⟧.",
+            sheet->table->source);
     } else {
         resampling = assume_resampling(context, sheet->table, splits->count, options);
     }
@@ -199,9 +199,9 @@ static Status take_splits(Context *context, const Sheet *sheet, const Column *id
         return ASSAY_OK;
     }
     if (recur_in_split) {
-        add_note(context, "repeated-ids",
-                 "%s: an id in '%s' recurs within a split. If the rows are different models', "
-                 "name the column that tells them apart with --model.",
+        add_note(context, NOTE_REPEATED_IDS,
+                 "%s: an id in '%s' recurs within a split. If the rows are different models', name "
+                 "the column that tells them apart with ⟦--model⟧.",
                  sheet->table->source, ids->name);
     }
     predictions->splits = splits.codes;
@@ -226,10 +226,10 @@ Status make_design(Context *context, const Sheet *sheet, const ResultsOptions *o
     TRY(take_splits(context, sheet, ids, options, predictions));
     if (ids_recur && predictions->splits == NULL && predictions->clusters == NULL) {
         predictions->clusters = ids;
-        add_note(context, "repeated-ids",
+        add_note(context, NOTE_REPEATED_IDS,
                  "%s: %s rows have only %s different ids in '%s'. Rows of one id are not "
                  "independent, so intervals and tests treat them as a cluster. If they are "
-                 "different models' or folds', give --model or --fold.",
+                 "different models' or folds', give ⟦--model⟧ or ⟦--fold⟧.",
                  sheet->table->source, number_count(sheet->row_count).text,
                  number_count(ids->level_count).text, ids->name);
     }

@@ -10,20 +10,20 @@ static const struct {
     const char *flag;
     const char *const *names[2];
 } roles[SHEET_ROLE_COUNT] = {
-    [SHEET_ACTUAL] = {"--actual",
+    [SHEET_ACTUAL] = {"⟦--actual⟧",
                       {NAMES("actual", "actuals", "truth", "y_true", "ytrue", "y_test", "true",
                              "true_label", "true_class", "actual_label", "actual_class",
                              "ground_truth", "gold", "gold_label", "obs", "observed"),
                        NAMES("label", "labels", "y", "target", "class")}},
-    [SHEET_ID] = {"--id",
+    [SHEET_ID] = {"⟦--id⟧",
                   {NAMES("row_ids", "row_id", "rowindex", "_row"),
                    NAMES("id", "item", "item_id", "sample_id", "example_id", "instance_id")}},
-    [SHEET_FOLD] = {"--fold", {NAMES("fold", "fold_id", "cv_fold", "kfold"), NAMES("resample")}},
-    [SHEET_REPEAT] = {"--repeat", {NAMES("repeat", "repetition", "rep")}},
-    [SHEET_WEIGHT] = {"--weight", {NAMES("sample_weight"), NAMES("weight", "weights")}},
-    [SHEET_CLUSTER] = {"--cluster", {NAMES("cluster")}},
-    [SHEET_SUBGROUP] = {"--by", {NULL}},
-    [SHEET_MODEL] = {"--model",
+    [SHEET_FOLD] = {"⟦--fold⟧", {NAMES("fold", "fold_id", "cv_fold", "kfold"), NAMES("resample")}},
+    [SHEET_REPEAT] = {"⟦--repeat⟧", {NAMES("repeat", "repetition", "rep")}},
+    [SHEET_WEIGHT] = {"⟦--weight⟧", {NAMES("sample_weight"), NAMES("weight", "weights")}},
+    [SHEET_CLUSTER] = {"⟦--cluster⟧", {NAMES("cluster")}},
+    [SHEET_SUBGROUP] = {"⟦--by⟧", {NULL}},
+    [SHEET_MODEL] = {"⟦--model⟧",
                      {NAMES("model", "model_name"),
                       NAMES("learner", "learner_id", "algorithm", "classifier", "_config")}},
     [SHEET_DATASET] = {NULL, {NAMES("dataset", "data_set")}}};
@@ -100,8 +100,8 @@ static Status find_flagged(Context *context, const ResultsOptions *options, Shee
                            &sheet->columns[role]));
         }
     }
-    TRY(add_flagged_models(context, "--predicted", &own->predicted, false, sheet));
-    return add_flagged_models(context, "--score", &own->score, true, sheet);
+    TRY(add_flagged_models(context, "⟦--predicted⟧", &own->predicted, false, sheet));
+    return add_flagged_models(context, "⟦--score⟧", &own->score, true, sheet);
 }
 
 static const Column *find_by_name(const Sheet *sheet, SheetRole role, const Column **rival) {
@@ -203,10 +203,9 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
             sheet->columns[role] = find_by_name(sheet, role, &rival);
         }
         if (role == SHEET_ACTUAL && rival != NULL && sheet->model_count > 0) {
-            return BAD_INPUT(context,
-                             "%s: the actual values could be in '%s' or '%s'; pick one with "
-                             "--actual",
-                             table->source, sheet->columns[role]->name, rival->name);
+            return BAD_INPUT(
+                context, "%s: the actual values could be in '%s' or '%s'; pick one with ⟦--actual⟧",
+                table->source, sheet->columns[role]->name, rival->name);
         }
     }
     find_tidymodels_folds(sheet);

@@ -286,11 +286,11 @@ static Status refuse_difference(Context *context, const Sheet *first, const Shee
                                 SheetRole role, size_t row) {
     const bool has_ids = first->idle_ids != NULL ||
                          (first->columns[SHEET_ID] != NULL && other->columns[SHEET_ID] != NULL);
-    const char *cure = "models can be paired only if they agree on this column; `assay compare "
-                       "--unpaired` needs no pairs";
+    const char *cure = "models can be paired only if they agree on this column; ⟦`assay compare "
+                       "--unpaired`⟧ needs no pairs";
     if (role == SHEET_ACTUAL) {
         cure = has_ids ? "rows of one id must agree, so check that the files are of one test set"
-                       : "rows were matched by position, so put them in one order or give --id";
+                       : "rows were matched by position, so put them in one order or give ⟦--id⟧";
     }
     NumberText numbers[2];
     return BAD_INPUT(
@@ -336,7 +336,7 @@ static const Sheet *find_other_length(SheetList sheets) {
 
 static Status keep_apart(Context *context, bool *joined) {
     *joined = false;
-    add_note(context, "unmatched",
+    add_note(context, NOTE_UNMATCHED,
              "The models were not tested on the same rows, folds and weights, so each is scored "
              "on its own. Their figures may differ for that reason alone.");
     return ASSAY_OK;
@@ -350,8 +350,8 @@ Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool 
     const Sheet *odd = find_other_length(sheets);
     if (odd != NULL && needs_pairing) {
         return BAD_INPUT(context,
-                         "'%s' has %s rows and '%s' has %s, so they cannot be matched by "
-                         "position; name a column that identifies each row with --id",
+                         "'%s' has %s rows and '%s' has %s, so they cannot be matched by position; "
+                         "name a column that identifies each row with ⟦--id⟧",
                          sheets.items->models->name, number_count(sheets.items->place_count).text,
                          odd->models->name, number_count(odd->place_count).text);
     }
@@ -379,7 +379,7 @@ Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool 
                          sheets.items->table->source);
     }
     if (loses_rows) {
-        add_note(context, "unmatched",
+        add_note(context, NOTE_UNMATCHED,
                  "Left out %s of %s rows, which some model lacks. If a model skipped the hard "
                  "ones, the rest flatter it.",
                  number_count(matching.code_count - count).text,

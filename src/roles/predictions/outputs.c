@@ -91,7 +91,7 @@ static Status check_sums(Context *context, const Sheet *sheet, const ModelColumn
         if (fabs(sum - 1) > half_precision_slack && fabs(sum - 1) > rounding_slack(values, width)) {
             return BAD_INPUT(context,
                              "%s: the classes' probabilities add up to %s, not 1; correct them, or "
-                             "if each column is a model, list them with --score",
+                             "if each column is a model, list them with ⟦--score⟧",
                              sheet_place(context, sheet, row), number_rounded(sum, 4).text);
         }
     }
@@ -145,7 +145,7 @@ static Status reconcile(Context *context, const Sheet *sheet, const ModelColumns
     }
     const char *positive = target->class_names[target->positive];
     if (!outputs->scores_are_probabilities || fmin(least[0], least[1]) < usual_threshold) {
-        add_note(context, "score-disagrees",
+        add_note(context, NOTE_SCORE_DISAGREES,
                  "%s: no threshold on '%s' gives the classes in '%s'. Check that both are one "
                  "model's, and that a high score stands for '%s'.",
                  sheet->table->source, columns->score->name, columns->predicted->name, positive);
@@ -158,9 +158,9 @@ static Status reconcile(Context *context, const Sheet *sheet, const ModelColumns
         scores[row] = is_positive ? outputs->scores[row] : 1 - outputs->scores[row];
     }
     outputs->scores = scores;
-    add_note(context, "confidence",
+    add_note(context, NOTE_CONFIDENCE,
              "%s, column '%s' is never below 0.5, so it was read as the probability of the "
-             "predicted class. If it is that of '%s', name it alone with --score.",
+             "predicted class. If it is that of '%s', name it alone with ⟦--score⟧.",
              sheet->table->source, columns->score->name, positive);
     return ASSAY_OK;
 }
@@ -184,9 +184,9 @@ static Status take_scores(Context *context, const Sheet *sheet, const ModelColum
     }
     if (options->score.count == 0 && text_equal_folded(columns->score->name, "score") &&
         is_pass_fail(outputs->scores, sheet->row_count)) {
-        add_note(context, "pass-fail",
+        add_note(context, NOTE_PASS_FAIL,
                  "%s, column '%s' holds only 0 and 1, and was read as predicting the class. If it "
-                 "marks right and wrong answers, give --value %s.",
+                 "marks right and wrong answers, give ⟦--value %s⟧.",
                  sheet->table->source, columns->score->name, columns->score->name);
     }
     return ASSAY_OK;
@@ -261,8 +261,8 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
                    : classes_by_threshold(context, sheet->row_count, target->positive, outputs);
     }
     if (has_threshold) {
-        add_note(context, "unused-threshold",
-                 "--threshold does not apply to '%s', which has no score for one of two classes.",
+        add_note(context, NOTE_UNUSED_THRESHOLD,
+                 "⟦--threshold⟧ does not apply to '%s', which has no score for one of two classes.",
                  columns->name);
     }
     if (outputs->classes == NULL && outputs->probabilities != NULL) {

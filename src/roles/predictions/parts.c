@@ -106,7 +106,7 @@ static Status find_rows_by_id(Context *context, const Sheet *key, Sheet *file, i
     }
     file->missing.absent = unpredicted;
     if (unpredicted > 0) {
-        add_note(context, "unmatched",
+        add_note(context, NOTE_UNMATCHED,
                  "%s has no prediction for %s of the %s rows in %s, so they are left out. If they "
                  "are the hard ones, the results are too good.",
                  file->table->source, number_count(unpredicted).text,
@@ -128,7 +128,7 @@ static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
     } else if (key->row_count != file->row_count) {
         return BAD_INPUT(context,
                          "%s has %s rows and %s has %s, so they cannot be matched by position; "
-                         "name a column that identifies each row with --id",
+                         "name a column that identifies each row with ⟦--id⟧",
                          key->table->source, number_count(key->row_count).text, file->table->source,
                          number_count(file->row_count).text);
     }
@@ -150,11 +150,11 @@ static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
 static Status check_flags(Context *context, const ResultsOptions *options, const Sheet *key,
                           const Sheet *file) {
     const PredictionOptions *own = &options->predictions;
-    const char *const flags[][2] = {{"--actual", own->actual},
-                                    {"--weight", own->weight},
-                                    {"--fold", own->fold},
-                                    {"--by", own->by},
-                                    {"--cluster", options->scores.cluster}};
+    const char *const flags[][2] = {{"⟦--actual⟧", own->actual},
+                                    {"⟦--weight⟧", own->weight},
+                                    {"⟦--fold⟧", own->fold},
+                                    {"⟦--by⟧", own->by},
+                                    {"⟦--cluster⟧", options->scores.cluster}};
     const Column *column = NULL;
     for (size_t at = 0; at < COUNT_OF(flags); at++) {
         if (flags[at][1] != NULL && table_lookup(file->table, flags[at][1]) == NULL) {
@@ -165,7 +165,7 @@ static Status check_flags(Context *context, const ResultsOptions *options, const
     const TextList models = by_score ? own->score : own->predicted;
     return models.count == 0
                ? ASSAY_OK
-               : table_find(context, file->table, by_score ? "--score" : "--predicted",
+               : table_find(context, file->table, by_score ? "⟦--score⟧" : "⟦--predicted⟧",
                             models.items[0], &column);
 }
 
@@ -174,7 +174,7 @@ Status join_parts(Context *context, const ResultsOptions *options, SheetList *fi
     if (found == NULL) {
         return BAD_INPUT(context,
                          "%s has predictions, but no file has actual values; name their column "
-                         "with --actual, or for a table of scores give --rows or --value",
+                         "with ⟦--actual⟧, or for a table of scores give ⟦--rows⟧ or ⟦--value⟧",
                          files->items->table->source);
     }
     const Sheet key = *found;
@@ -195,7 +195,7 @@ Status join_parts(Context *context, const ResultsOptions *options, SheetList *fi
     if (idle != NULL) {
         return BAD_INPUT(context,
                          "%s has actual values in '%s' but no predictions; name them with "
-                         "--predicted or --score, or leave the file out",
+                         "⟦--predicted⟧ or ⟦--score⟧, or leave the file out",
                          idle->table->source, idle->columns[SHEET_ACTUAL]->name);
     }
     if (holds_only_actuals(&key)) {

@@ -73,7 +73,7 @@ Status add_points(Context *context, const Table *table, const ScoresOptions *opt
         columns[role] = find_column(table, role);
     }
     if (options->model != NULL) {
-        TRY(table_find(context, table, "--model", options->model, &columns[MODEL]));
+        TRY(table_find(context, table, "⟦--model⟧", options->model, &columns[MODEL]));
     }
     TRY(sheet_need_numbers(context, &sheet, &columns[FALSE_RATE]));
     TRY(sheet_need_numbers(context, &sheet, &columns[TRUE_RATE]));

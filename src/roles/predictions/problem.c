@@ -59,12 +59,12 @@ static Status judge_values(Context *context, Sheet *sheet, Problem *problem, con
         predicts_fractions |= has_fractions(sheet->models[model].predicted, sheet->row_count);
     }
     if (look_like_classes(&seen, sheet->row_count) && !predicts_fractions) {
-        *reason = " (few whole numbers; --problem regression overrides)";
+        *reason = " (few whole numbers; ⟦--problem regression⟧ overrides)";
         return ASSAY_OK;
     }
     *problem = PROBLEM_REGRESSION;
     const bool all_whole = !predicts_fractions && !has_fractions(actual, sheet->row_count);
-    *reason = all_whole ? " (--problem classification overrides)" : "";
+    *reason = all_whole ? " (⟦--problem classification⟧ overrides)" : "";
     return ASSAY_OK;
 }
 
@@ -114,7 +114,7 @@ static Status need_quantities(Context *context, Sheet *sheet) {
         if (values == NULL) {
             return BAD_INPUT(context,
                              "%s has classes' probabilities but no predicted quantities; name "
-                             "their column with --predicted, or ask for a metric of classes",
+                             "their column with ⟦--predicted⟧, or ask for a metric of classes",
                              sheet->table->source);
         }
         *model = (ModelColumns){.name = model->name, .predicted = values};
@@ -130,8 +130,9 @@ Status decide_problem(Context *context, SheetList sheets, const PredictionOption
         options->positive != NULL || options->probability || !isnan(options->threshold);
     const int asked = options->problem >= 0 ? options->problem : options->implied_problem;
     if (asked == PROBLEM_REGRESSION && has_class_flag) {
-        return BAD_USAGE(context, "--positive, --probability and --threshold are for classes, but "
-                                  "--problem or the metric asks for regression; drop one");
+        return BAD_USAGE(context,
+                         "⟦--positive⟧, ⟦--probability⟧ and ⟦--threshold⟧ are for classes, but "
+                         "⟦--problem⟧ or the metric asks for regression; drop one");
     }
     *reason = "";
     *problem = asked >= 0 ? (Problem)asked : PROBLEM_CLASSIFICATION;

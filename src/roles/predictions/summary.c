@@ -42,7 +42,7 @@ Status sheet_drop_summary(Context *context, Sheet *sheet) {
             (places[at] == actual && last_row_predicts_class(sheet, label))) {
             continue;
         }
-        add_note(context, "summary",
+        add_note(context, NOTE_SUMMARY,
                  "%s: '%s' looks like a summary of other rows, so it was left out. Rename it if it "
                  "is a prediction.",
                  sheet_place(context, sheet, sheet->row_count - 1), label);

@@ -37,7 +37,8 @@ static Status find_value(Context *context, const Table *table, const ScoresOptio
                          const Column **value) {
     const char *wanted = wanted_measure(options);
     if (wanted != NULL) {
-        return table_find(context, table, options->value != NULL ? "--value" : "-m", wanted, value);
+        return table_find(context, table, options->value != NULL ? "⟦--value⟧" : "⟦-m⟧", wanted,
+                          value);
     }
     for (*value = table->columns; *value < table->columns + table->column_count; ++*value) {
         if (!name_is_among((*value)->name, key_names) && !(*value)->is_row_index) {
@@ -143,13 +144,13 @@ static Status charge_failures(Context *context, const Description *description, 
     frame->series.items[0] = charged;
     if (raised > 0) {
         add_note(
-            context, "failed-runs",
+            context, NOTE_FAILED_RUNS,
             "%s: %zu of %zu runs did not end 'ok', and %zu of those had no time or a short one. "
             "They were charged %s, so that a crash does not pass for speed.",
             table->source, failures, table->row_count, raised, number_exact(charge).text);
     } else if (failures > 0) {
         add_note(
-            context, "failed-runs",
+            context, NOTE_FAILED_RUNS,
             "%s: %zu of %zu runs did not end 'ok', and count at the %s recorded for them. Means "
             "depend on that penalty more than ranks do.",
             table->source, failures, table->row_count, given->name);

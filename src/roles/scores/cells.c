@@ -27,8 +27,8 @@ static Status check_filled(Context *context, const Frame *frame, size_t tasks, s
     }
     return BAD_INPUT(context,
                      "%s: %s scores are too few to hold as a full table of %s models, %s tasks and "
-                     "%s repeats, past the limit; check --model, --item and --repeat, and number "
-                     "the repeats of each task from 1",
+                     "%s repeats, past the limit; check ⟦--model⟧, ⟦--item⟧ and ⟦--repeat⟧, and "
+                     "number the repeats of each task from 1",
                      frame->table->source, number_count(given).text, number_count(models).text,
                      number_count(tasks).text, number_count(repeats).text);
 }
@@ -72,7 +72,7 @@ static Status assign_clusters(Context *context, const Places *places, Scores *sc
         }
         if (assigned[task] && clusters[task] != cluster->codes[row]) {
             return BAD_INPUT(context,
-                             "%s: this task is in cluster '%s' here and '%s' before; --cluster "
+                             "%s: this task is in cluster '%s' here and '%s' before; ⟦--cluster⟧ "
                              "needs one cluster for each task",
                              frame_place(context->arena, frame, row),
                              cluster->names[cluster->codes[row]], cluster->names[clusters[task]]);
@@ -103,8 +103,8 @@ static Status refuse_duplicate(Context *context, const Places *places, size_t ro
     }
     return BAD_INPUT(
         context,
-        "%s: a second row for %s%s%s'%s' (the first is at %s); remove the duplicate, or "
-        "if these are repeated runs, number them in a column and name it with --repeat",
+        "%s: a second row for %s%s%s'%s' (the first is at %s); remove the duplicate, or if these "
+        "are repeated runs, number them in a column and name it with ⟦--repeat⟧",
         frame_place(context->arena, frame, row), is_named ? "model '" : "",
         is_named ? model->names[model->codes[row]] : "", is_named ? "' on " : "",
         places->task.names != NULL ? places->task.names[places->task.codes[row]] : "this task",
@@ -203,7 +203,7 @@ Status scores_from_frame(Context *context, const Frame *frame, const ScoresOptio
     const Key *models = &frame->keys[KEY_MODEL];
     if (models->count > MAX_MODELS) {
         return BAD_INPUT(context,
-                         "%s has %zu models, and the limit is %d; check --rows and --model",
+                         "%s has %zu models, and the limit is %d; check ⟦--rows⟧ and ⟦--model⟧",
                          frame->table->source, models->count, MAX_MODELS);
     }
     *scores = (Scores){.name = frame->table->name,

@@ -25,13 +25,13 @@ static Status refuse_text(Context *context, const Table *table, const Column *co
         if (!number_parse(text, strlen(text), &number)) {
             return BAD_INPUT(context,
                              "%s, column '%s': the score '%s' is not a number; correct it, or pick "
-                             "another column with --value",
+                             "another column with ⟦--value⟧",
                              table_place(context->arena, table, row), column->name, text);
         }
     }
-    return BAD_INPUT(context,
-                     "%s, column '%s': scores must be numbers, not text; pick another with --value",
-                     table->source, column->name);
+    return BAD_INPUT(
+        context, "%s, column '%s': scores must be numbers, not text; pick another with ⟦--value⟧",
+        table->source, column->name);
 }
 
 Status frame_add_series(Context *context, Frame *frame, const Column *column) {

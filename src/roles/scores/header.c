@@ -39,11 +39,11 @@ static Status find_flagged(Context *context, const Table *table, const ScoresOpt
         const char *flag;
         const char *name;
         const Column **column;
-    } flags[] = {{"--model", options->model, &columns->model},
-                 {"--value", options->value, &columns->value},
-                 {"--repeat", options->repeat, &columns->repeat},
-                 {"--item", options->item, &columns->item},
-                 {"--cluster", options->cluster, &columns->cluster}};
+    } flags[] = {{"⟦--model⟧", options->model, &columns->model},
+                 {"⟦--value⟧", options->value, &columns->value},
+                 {"⟦--repeat⟧", options->repeat, &columns->repeat},
+                 {"⟦--item⟧", options->item, &columns->item},
+                 {"⟦--cluster⟧", options->cluster, &columns->cluster}};
     for (size_t index = 0; index < COUNT_OF(flags); index++) {
         if (flags[index].name == NULL) {
             continue;
@@ -104,8 +104,8 @@ static Status find_metric(Context *context, const Table *table, const ScoresOpti
     }
     if (columns->value == NULL) {
         return BAD_USAGE(context,
-                         "%s holds scores, and no column of %s; leave out -m and choose a column "
-                         "with --value, or name predictions with --actual and --predicted",
+                         "%s holds scores, and no column of %s; leave out ⟦-m⟧ and choose a column "
+                         "with ⟦--value⟧, or name predictions with ⟦--actual⟧ and ⟦--predicted⟧",
                          table->source, options->metric);
     }
     return ASSAY_OK;

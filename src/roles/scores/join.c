@@ -101,7 +101,7 @@ static void drop_totals(Context *context, Frame *frames, size_t *count) {
     size_t kept = 0;
     for (const Frame *frame = frames; frame < frames + *count; frame++) {
         if (has_one_score_for_each_model(frame)) {
-            add_note(context, "summary",
+            add_note(context, NOTE_SUMMARY,
                      "%s was left out: beside files of many tasks, its one score for each model "
                      "looks like a total. If it is another task, name that in a column 'task'.",
                      frame->table->source);

@@ -78,7 +78,7 @@ Status mark_summary_rows(Context *context, const Table *table, const Column *col
             continue;
         }
         if (first_line[code] == row + 1 && !left_out[row]) {
-            add_note(context, "summary",
+            add_note(context, NOTE_SUMMARY,
                      "%s: '%s' looks like a summary of other rows, so it was left out. Rename it "
                      "if it is not.",
                      table_place(context->arena, table, row), column->levels[code]);

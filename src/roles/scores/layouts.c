@@ -120,7 +120,7 @@ Status frame_from_long(Context *context, const Table *table, const ScoreColumns 
     if (columns->model != NULL && columns->dataset == NULL && columns->item == NULL &&
         columns->fold == NULL && columns->repeat == NULL) {
         return BAD_INPUT(context,
-                         "%s: no column says which task each score is for; name it with --item",
+                         "%s: no column says which task each score is for; name it with ⟦--item⟧",
                          table->source);
     }
     TRY(frame_from_columns(context, table, columns, frame));
@@ -145,7 +145,7 @@ static bool holds_scores(const Column *column, size_t row_count) {
 
 bool leaves_out_summary(Context *context, const Table *table, const Column *column) {
     if (names_a_summary(column->name)) {
-        add_note(context, "summary",
+        add_note(context, NOTE_SUMMARY,
                  "%s: column '%s' looks like a summary of other columns, so it was left out. "
                  "Rename it if it is not.",
                  table->source, column->name);
@@ -228,7 +228,7 @@ static Status settle_tasks_in_columns(Context *context, const ScoresOptions *opt
                                       Frame *frame) {
     if (frame_has(frame, KEY_CLUSTER)) {
         return BAD_USAGE(context,
-                         "--cluster needs a row for each task, but the rows of %s are models",
+                         "⟦--cluster⟧ needs a row for each task, but the rows of %s are models",
                          frame->table->source);
     }
     const ColumnList *list = &frame->series;

@@ -91,11 +91,11 @@ static bool find_pooled_scale(Context *context, const Task *tasks, const Results
         if (own->lower_is_better != scale->lower_is_better ||
             !same_limit(own->minimum, scale->minimum) ||
             !same_limit(own->maximum, scale->maximum)) {
-            add_note(
-                context, "not-pooled",
-                "There is no overall result, since %s is scored by %s and %s by %s, on another "
-                "scale. To pool them, pick one measure with --value, or give --min and --max.",
-                first->name, first->scale.name, results->scores[index].name, own->name);
+            add_note(context, NOTE_NOT_POOLED,
+                     "There is no overall result, since %s is scored by %s and %s by %s, on "
+                     "another scale. To pool them, pick one measure with ⟦--value⟧, or give "
+                     "⟦--min⟧ and ⟦--max⟧.",
+                     first->name, first->scale.name, results->scores[index].name, own->name);
             return false;
         }
         scale->name = text_equal(own->name, scale->name) ? scale->name : "score";
@@ -129,7 +129,7 @@ static Status pool_tasks(Context *context, const Scores *all, const Task *tasks,
     if (passed_over.count > 0) {
         Buffer names = {.arena = context->arena};
         buffer_add_names(&names, passed_over.items, passed_over.count, NAMES_SHOWN);
-        add_note(context, "first-filter",
+        add_note(context, NOTE_FIRST_FILTER,
                  "The overall result takes only each task's first filter, so that no item counts "
                  "twice. It leaves out %s.",
                  buffer_text(&names));

@@ -34,10 +34,10 @@ static Status read_resamples(Context *context, const Table *table, const ScoresO
     const char *wanted = wanted_measure(options);
     if (options->cluster != NULL ||
         (wanted != NULL && !text_equal(scale_from_name(wanted, options).name, guess.name))) {
-        return BAD_USAGE(
-            context,
-            "%s has only one model's %s on each resample; leave out --value, -m and --cluster",
-            table->source, guess.name);
+        return BAD_USAGE(context,
+                         "%s has only one model's %s on each resample; leave out ⟦--value⟧, ⟦-m⟧ "
+                         "and ⟦--cluster⟧",
+                         table->source, guess.name);
     }
     TRY(frame_from_columns(context, table, &(ScoreColumns){.dataset = table->columns}, frame));
     for (size_t index = 1; index < table->column_count; index++) {

@@ -19,15 +19,15 @@ static Status find_lone_value(Context *context, const Table *table, ScoreColumns
         }
     }
     if (names.count == 0) {
-        return BAD_INPUT(context, "%s has no column of numbers; name the scores' with --value",
+        return BAD_INPUT(context, "%s has no column of numbers; name the scores' with ⟦--value⟧",
                          table->source);
     }
     if (names.count > 1) {
         Buffer list = {.arena = context->arena};
         buffer_add_names(&list, names.items, names.count, 5);
         return BAD_INPUT(context,
-                         "%s: the scores could be in any of %s; pick one with --value, or give "
-                         "--rows models if each is a task",
+                         "%s: the scores could be in any of %s; pick one with ⟦--value⟧, or give "
+                         "⟦--rows models⟧ if each is a task",
                          table->source, buffer_text(&list));
     }
     return ASSAY_OK;
@@ -138,15 +138,15 @@ static Status settle_first_column(Context *context, Table *table, ScoreLayout *l
     } else if (looks_like_scores(&numbers, table->row_count) || (is_numeric && has_tasks)) {
         *first = numbers;
         if (!has_tasks && columns->fold == NULL) {
-            add_note(context, "first-column",
+            add_note(context, NOTE_FIRST_COLUMN,
                      "%s: the first column, '%s', holds numbers like scores, so it was read as a "
-                     "model. If it names the tasks, give --item.",
+                     "model. If it names the tasks, give ⟦--item⟧.",
                      table->source, first->name);
         }
     } else if (columns->item == NULL) {
         *(columns->dataset == NULL ? &columns->dataset : &columns->item) = first;
         if (could_be_scores(first, &numbers, table->row_count)) {
-            add_note(context, "first-column",
+            add_note(context, NOTE_FIRST_COLUMN,
                      "%s: the first column, '%s', was read as the tasks' names. If it holds a "
                      "model's scores, add a column of names before it.",
                      table->source, first->name);
@@ -185,8 +185,8 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     if (frame->kind_is_guessed && frame->meaning == ROWS_DATASETS && options->rows != ROWS_FOLDS &&
         !isnan(options->test_fraction) && columns->fold == NULL && columns->repeat == NULL) {
         return BAD_USAGE(context,
-                         "--test-fraction is for splits of one data set, and nothing in %s says "
-                         "that it holds those; give --rows folds too",
+                         "⟦--test-fraction⟧ is for splits of one data set, and nothing in %s says "
+                         "that it holds those; give ⟦--rows folds⟧ too",
                          own->source);
     }
     return ASSAY_OK;

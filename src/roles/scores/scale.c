@@ -104,7 +104,7 @@ static Status check_value(Context *context, const Table *table, const Column *co
         return BAD_INPUT(context,
                          "%s, column '%s': %s is %s %s; give limits in the scores' own unit",
                          table_place(context->arena, table, row), column->name,
-                         number_exact(value).text, is_low ? "below --min" : "above --max",
+                         number_exact(value).text, is_low ? "below ⟦--min⟧" : "above ⟦--max⟧",
                          number_exact(is_low ? options->minimum : options->maximum).text);
     }
     return ASSAY_OK;
@@ -171,7 +171,7 @@ static Status fit_named_scale(Context *context, const Table *table, const Extent
         extent->greatest <= 0) {
         return BAD_INPUT(context,
                          "%s: no value of %s is above 0, so they may have been negated; give "
-                         "--higher-is-better if so, or else --lower-is-better",
+                         "⟦--higher-is-better⟧ if so, or else ⟦--lower-is-better⟧",
                          table->source, scale->name);
     }
     if (scale->is_fraction && (extent->is_percent || extent->greatest > 1)) {
@@ -180,9 +180,9 @@ static Status fit_named_scale(Context *context, const Table *table, const Extent
         scale->is_fraction = false;
     }
     if (extent->least < scale->minimum || extent->greatest > scale->maximum) {
-        add_note(context, "out-of-range",
+        add_note(context, NOTE_OUT_OF_RANGE,
                  "%s: scores run from %s to %s, which %s cannot, so no limits were assumed. Check "
-                 "the column, and give --min and --max if there are limits.",
+                 "the column, and give ⟦--min⟧ and ⟦--max⟧ if there are limits.",
                  table->source, number_exact(extent->least).text,
                  number_exact(extent->greatest).text, scale->name);
         scale->minimum = scale->maximum = NAN;
@@ -197,7 +197,7 @@ static Status check_chance(Context *context, const Scores *scores) {
     if (scores->chance < scale->minimum || scores->chance > scale->maximum ||
         scores->chance == best) {
         return BAD_USAGE(context,
-                         "--chance %s must lie within the scores' limits and short of the best "
+                         "⟦--chance %s⟧ must lie within the scores' limits and short of the best "
                          "possible; give it in the scores' own unit",
                          number_exact(scores->chance).text);
     }
@@ -216,10 +216,10 @@ Scale scale_with_flags(Scale scale, const ScoresOptions *options) {
 Status settle_scale(Context *context, Scale guess, const ScoresOptions *options, Frame *frame,
                     bool *is_pass_fail) {
     if (options->minimum >= options->maximum) {
-        return BAD_USAGE(context, "--min must be less than --max, even if lower is better");
+        return BAD_USAGE(context, "⟦--min⟧ must be less than ⟦--max⟧, even if lower is better");
     }
     if (options->lower_is_better && options->higher_is_better) {
-        return BAD_USAGE(context, "give --lower-is-better or --higher-is-better, not both");
+        return BAD_USAGE(context, "give ⟦--lower-is-better⟧ or ⟦--higher-is-better⟧, not both");
     }
     Extent extent;
     TRY(measure_extent(context, frame, options, &extent));
@@ -235,9 +235,9 @@ Status settle_scale(Context *context, Scale guess, const ScoresOptions *options,
     frame->scale = scale_with_flags(guess, options);
     if (options->chance > 0 && options->chance < 1 && extent.least > 1 &&
         !frame->scale.lower_is_better) {
-        add_note(context, "chance-unit",
-                 "--chance %s looks like a fraction, but the scores are all above 1. A floor would "
-                 "be missed if the units differ: give it in the scores' own unit.",
+        add_note(context, NOTE_CHANCE_UNIT,
+                 "⟦--chance %s⟧ looks like a fraction, but the scores are all above 1. A floor "
+                 "would be missed if the units differ: give it in the scores' own unit.",
                  number_exact(options->chance).text);
     }
     if (is_pass_fail != NULL) {
@@ -261,7 +261,7 @@ void note_mixed_units(Context *context, const Scores *scores) {
         large = large == NULL && own.mean > FAR_ABOVE_FRACTIONS ? scores->models[model] : large;
     }
     if (small != NULL && large != NULL) {
-        add_note(context, "mixed-units",
+        add_note(context, NOTE_MIXED_UNITS,
                  "Every score of '%s' lies from 0 to 1, while those of '%s' average over %d. If "
                  "they are fractions beside percentages, or another measure, they cannot be set "
                  "against each other: write all scores in one unit, or leave some out.",

@@ -84,7 +84,7 @@ static Status add_splits(Context *context, const ScoresOptions *options, Frame *
         &layout, "scikit-learn's cv_results_, a row for each candidate, scores in 'splitN_test_%s'",
         *chosen);
     if (others.count > 0) {
-        buffer_add(&layout, "; --value can also pick ");
+        buffer_add(&layout, "; ⟦--value⟧ can also pick ");
         buffer_add_names(&layout, others.names, others.count, NAMES_SHOWN);
     }
     return buffer_finish(&layout, &frame->layout);
@@ -210,7 +210,7 @@ static void keep_last_round(Context *context, Frame *frame) {
         earlier += frame->left_out[row];
     }
     if (earlier > 0) {
-        add_note(context, "earlier-rounds",
+        add_note(context, NOTE_EARLIER_ROUNDS,
                  "%s is a halving search, whose rounds had different resources, so only the last "
                  "was read and %zu row%s left out. To see another round, save its rows alone.",
                  table->source, earlier, earlier == 1 ? " was" : "s were");
@@ -239,7 +239,7 @@ static Status leave_out_failures(Context *context, Frame *frame) {
     }
     if (failures > 0) {
         add_note(
-            context, "failed-fits",
+            context, NOTE_FAILED_FITS,
             "%zu candidate%s left out for lack of a score on some split (see %s). That is how a "
             "failed fit shows: run the search with error_score='raise' to see why.",
             failures, failures == 1 ? " was" : "s were", table_place(context->arena, table, last));
@@ -264,7 +264,7 @@ static Status read_search(Context *context, const Table *table, const ScoresOpti
                           Frame *frame) {
     if (options->cluster != NULL) {
         return BAD_USAGE(context,
-                         "--cluster needs a row for each task, but the rows of %s are candidates",
+                         "⟦--cluster⟧ needs a row for each task, but the rows of %s are candidates",
                          table->source);
     }
     const char *metric;

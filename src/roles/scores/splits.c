@@ -32,10 +32,11 @@ Resampling assume_resampling(Context *context, const Table *table, size_t split_
         const size_t folds = split_count < USUAL_FOLDS ? split_count : USUAL_FOLDS;
         resampling.folds = split_count % folds == 0 ? folds : 1;
         resampling.test_ratio = 1 / (double)(folds - 1);
-        add_note(context, "assumed-folds",
-                 "%s does not say how large its test sets were, so %zu-fold cross-validation was "
-                 "assumed. Intervals and tests depend on it: if it is wrong, give --test-fraction.",
-                 table->source, folds);
+        add_note(
+            context, NOTE_ASSUMED_FOLDS,
+            "%s does not say how large its test sets were, so %zu-fold cross-validation was "
+            "assumed. Intervals and tests depend on it: if it is wrong, give ⟦--test-fraction⟧.",
+            table->source, folds);
     }
     return resampling;
 }
@@ -135,7 +136,7 @@ static Status settle_own_plans(Context *context, const Frame *frame, const Score
         return ASSAY_OK;
     }
     if (dataset_count > 1) {
-        add_note(context, "different-folds",
+        add_note(context, NOTE_DIFFERENT_FOLDS,
                  "%s has %zu of the %zu splits of %s, so splits cannot be paired, and only each "
                  "data set's means are used. Run every model on the same splits to test within "
                  "data sets.",

@@ -46,7 +46,7 @@ static Status merge_scale(Context *context, const Frame *first, const Frame *fra
     if (own->lower_is_better != merged->lower_is_better) {
         return refuse_pair(context, first, frame,
                            "lower is better in one and higher in the other; pick the same measure "
-                           "with --value, or give --lower-is-better or --higher-is-better");
+                           "with ⟦--value⟧, or give ⟦--lower-is-better⟧ or ⟦--higher-is-better⟧");
     }
     if (isfinite(own->maximum) && isfinite(merged->maximum) && own->maximum != merged->maximum) {
         return refuse_pair(context, first, frame,
@@ -55,9 +55,9 @@ static Status merge_scale(Context *context, const Frame *first, const Frame *fra
     if (text_equal(merged->name, "score")) {
         merged->name = own->name;
     } else if (!text_equal(own->name, "score") && !text_equal_folded(own->name, merged->name)) {
-        add_note(context, "different-measures",
+        add_note(context, NOTE_DIFFERENT_MEASURES,
                  "%s holds %s, but another file holds %s. They were joined as one measure: if they "
-                 "are not, pick the same column in each with --value.",
+                 "are not, pick the same column in each with ⟦--value⟧.",
                  frame->table->source, own->name, merged->name);
     }
     merged->minimum = own->minimum == merged->minimum ? own->minimum : NAN;
@@ -235,7 +235,7 @@ Status frames_stack(Context *context, Frame *frames, size_t count, Frame *stack)
     }
     TRY(check_units(context, frames, count));
     if (count > 1 && is_matched_by_row(frames)) {
-        add_note(context, "matched-by-row",
+        add_note(context, NOTE_MATCHED_BY_ROW,
                  "No column names the tasks of %s, so their rows were matched in order. If the "
                  "order may differ, give each a column named id.",
                  stack->table->source);

@@ -24,7 +24,7 @@ Status find_clusters(Context *context, const Table *table, const ScoresOptions *
     *column = NULL;
     return options->cluster == NULL
                ? ASSAY_OK
-               : table_find(context, table, "--cluster", options->cluster, column);
+               : table_find(context, table, "⟦--cluster⟧", options->cluster, column);
 }
 
 const char *cell_text(const Column *column, size_t row) {

@@ -84,10 +84,10 @@ static Status find_value(Context *context, const Table *table, const ScoresOptio
     if (wanted == NULL) {
         return BAD_INPUT(context,
                          "%s is a Weka experiment without Percent_correct or an error; pick a "
-                         "column with --value",
+                         "column with ⟦--value⟧",
                          table->source);
     }
-    TRY(table_find(context, table, options->value != NULL ? "--value" : "-m", wanted, value));
+    TRY(table_find(context, table, options->value != NULL ? "⟦--value⟧" : "⟦-m⟧", wanted, value));
     *scale = plain_scale((*value)->name);
     for (size_t index = 0; index < COUNT_OF(costs); index++) {
         scale->lower_is_better |= strstr(scale->name, costs[index]) != NULL;
@@ -215,7 +215,7 @@ static Status read_experiment(Context *context, const Table *table, const Scores
     frame->shorten_models = shorten_schemes;
     TRY(allocated(frame->layout = arena_format(
                       context->arena,
-                      "a Weka experiment, scores in '%s'; --value picks another column",
+                      "a Weka experiment, scores in '%s'; ⟦--value⟧ picks another column",
                       columns.value->name)));
     return settle_scale(context, guess, options, frame, NULL);
 }

@@ -34,7 +34,7 @@ static Status read_layout(Context *context, Store *store, const StoredDataset *d
                ? ASSAY_OK
                : BAD_INPUT(context,
                            "%s has more predictions by each learner on '%s' than the limit of %d "
-                           "rows; `assay run --store` scores them a split at a time",
+                           "rows; ⟦`assay run --store`⟧ scores them a split at a time",
                            store->path, dataset->whole.name, INT32_MAX - 1);
 }
 

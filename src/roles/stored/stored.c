@@ -55,7 +55,7 @@ static Status refuse_column_flags(Context *context, const char *path,
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         if (flags[i].is_given) {
             return BAD_USAGE(context,
-                             "--%s is for tables, and %s is a store, which keeps the columns and "
+                             "⟦--%s⟧ is for tables, and %s is a store, which keeps the columns and "
                              "splits of its run; leave it out",
                              flags[i].name, path);
         }
@@ -112,8 +112,8 @@ static Status apply_target_flags(Context *context, const PredictionOptions *opti
     if (options->positive != NULL) {
         if (target->class_count != 2 && !(options->one_against_rest && target->class_count > 2)) {
             return BAD_USAGE(context,
-                             "--positive is for two classes, and '%s' has %zu; leave it "
-                             "out, or choose a data set with --dataset",
+                             "⟦--positive⟧ is for two classes, and '%s' has %zu; leave it out, or "
+                             "choose a data set with ⟦--dataset⟧",
                              whole->name, target->class_count);
         }
         TRY(find_positive_class(context, whole->name, target->class_names, target->class_count,
@@ -130,8 +130,8 @@ static Status apply_threshold(Context *context, double threshold, Predictions *p
         models[model] = predictions->models[model];
         if (models[model].scores == NULL) {
             return BAD_USAGE(context,
-                             "--threshold needs probabilities of one of two classes, which %s "
-                             "lacks on '%s'; name the class with --positive, or leave it out",
+                             "⟦--threshold⟧ needs probabilities of one of two classes, which %s "
+                             "lacks on '%s'; name the class with ⟦--positive⟧, or leave it out",
                              models[model].name, predictions->name);
         }
         int32_t *classes = NULL;
@@ -148,17 +148,17 @@ static Status apply_threshold(Context *context, double threshold, Predictions *p
 static void note_cautions(Context *context, const StoredDataset *dataset) {
     for (size_t i = 0; i < dataset->learner_count; i++) {
         if (dataset->learners[i].model.optimistic) {
-            add_note(context, "optimistic",
+            add_note(context, NOTE_OPTIMISTIC,
                      "%s had seen the rows that it was tested on, so its figures are an upper "
                      "bound, not what to expect on new data.",
                      dataset->learners[i].model.name);
         }
     }
     if (text_starts_folded(dataset->combination, "632")) {
-        add_note(context, "out-of-bag",
+        add_note(context, NOTE_OUT_OF_BAG,
                  "These figures are of the out-of-bag rows alone, and so a little pessimistic, "
                  "while the run gave the .%s estimate. For that, repeat the run with this store "
-                 "and any -m: it trains nothing.",
+                 "and any ⟦-m⟧: it trains nothing.",
                  dataset->combination);
     }
 }
@@ -180,7 +180,7 @@ static Status repeat_notes(Reading *reading, const StoredLearner *learner) {
         /* The journal outlives a rewind, as a note's code must. */
         const char *code = arena_copy(&context->journal->arena, store_text(query, 0));
         TRY(allocated(code));
-        add_note(context, code, "%s", store_text(query, 1));
+        journal_add(context->journal, (Note){code, store_text(query, 1), context->task});
     }
 }
 
@@ -239,7 +239,7 @@ static Status tell_unfinished(Reading *reading) {
         return BAD_INPUT(context, "%s is incomplete: no learner has all its splits, such as %s. %s",
                          reading->store.path, reading->unfinished.items[0], shards.advice);
     }
-    add_note(context, "incomplete",
+    add_note(context, NOTE_INCOMPLETE,
              "%s is incomplete. A mean over some of the splits could mislead, so these were left "
              "out: %s. %s.",
              reading->store.path, buffer_text(&names), shards.advice);
@@ -274,7 +274,8 @@ static Status read_open_store(Reading *reading, DatasetFilter *filter) {
     TRY(filter->seen.count > 0 ? filter_finish(reading->context, filter) : ASSAY_OK);
     TRY(reading->unfinished.count > 0 ? tell_unfinished(reading) : ASSAY_OK);
     if (reading->results->prediction_count == 0) {
-        return BAD_INPUT(reading->context, "%s holds no results; fill it with `assay run --store`",
+        return BAD_INPUT(reading->context,
+                         "%s holds no results; fill it with ⟦`assay run --store`⟧",
                          reading->store.path);
     }
     return describe(reading);

@@ -95,7 +95,7 @@ static Status show_failures(const RunReport *run_report, const Failure *failures
         count -= counts[kind];
     }
     if (count > 0) {
-        report_paragraph(run_report->report, "--format json lists its other %s failure%s.",
+        report_paragraph(run_report->report, "⟦--format json⟧ lists its other %s failure%s.",
                          number_count(count).text, plural(count));
     }
     return ASSAY_OK;
@@ -111,18 +111,17 @@ static void note_failures(const RunReport *run_report, size_t learner) {
         total += run_split_count(&experiment->runs[i]);
     }
     if (failed == 0) {
-        add_note(run_report->context, "failed",
+        add_note(run_report->context, NOTE_FAILED,
                  "%s finished every split, but failed when tested on its own training rows, so it "
                  "lacks a training figure. Mend the cause and run again.",
                  model);
         return;
     }
-    add_note(
-        run_report->context, "failed",
-        "%s failed on %s of %s split%s. Those may be the hard ones, so it has no estimate on a "
-        "data set where any failed, and is left out of comparisons. Mend the cause and run "
-        "again; with --store, only what failed is redone.",
-        model, number_count(failed).text, number_count(total).text, plural(total));
+    add_note(run_report->context, NOTE_FAILED,
+             "%s failed on %s of %s split%s. Those may be the hard ones, so it has no estimate on "
+             "a data set where any failed, and is left out of comparisons. Mend the cause and run "
+             "again; with ⟦--store⟧, only what failed is redone.",
+             model, number_count(failed).text, number_count(total).text, plural(total));
     if (run_report->findings != NULL && experiment->learner_count == 1 &&
         experiment->run_count > 1) {
         report_answer(run_report->report, "That leaves out the data sets on which %s failed.",

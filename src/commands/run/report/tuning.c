@@ -163,11 +163,11 @@ static Status explain_tuning(const RunReport *run_report) {
                   validates ? "on the validation part" : "by the inner plan ",
                   validates ? "" : tuning->inner_plans[0].text);
     if (validates && tuning->plan_was_given) {
-        add_note(context, "inner-plan",
-                 "Settings were chosen on the plan's validation part, so --inner-plan had no "
+        add_note(context, NOTE_INNER_PLAN,
+                 "Settings were chosen on the plan's validation part, so ⟦--inner-plan⟧ had no "
                  "bearing on the estimates. Leave out validation= to tune by it.");
     }
-    add_note(context, "optimistic",
+    add_note(context, NOTE_OPTIMISTIC,
              "A grid's optimistic best is picked by looking at the test rows, so it counts luck as "
              "skill, and the more so the larger the grid. Report the tuned figure, whose settings "
              "were chosen without them.");
