@@ -3,9 +3,9 @@
 #ifndef ASSAY_EXPERIMENT_EXPERIMENT_H
 #define ASSAY_EXPERIMENT_EXPERIMENT_H
 
-#include "commands/score/scorecard.h"
 #include "experiment/prediction_file.h"
 #include "experiment/trial_cache.h"
+#include "infer/split_values.h"
 
 /* The sizes of a split, for those who read its scores elsewhere. */
 typedef struct SplitSummary {

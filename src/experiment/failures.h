@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 
-#include "commands/run/report/parts.h"
 #include "experiment/cell.h"
 
 typedef struct Failure {
@@ -25,8 +24,5 @@ struct FailureLog {
 /* Given how a cell ended: logs a failure that the experiment can survive, and returns any other. */
 MUST_USE Status survive_failure(Context *context, const Experiment *experiment, Cell cell,
                                 Status status);
-
-/* Adds `failures`, and tells like ones once. It does nothing if there are none. */
-MUST_USE Status tell_failures(const RunReport *run_report);
 
 #endif

@@ -1,8 +1,8 @@
 /* assay curve: training and test error against a parameter, or against the amount of data. */
 #include "commands/curve/compute.h"
+#include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
-#include "experiment/leaks.h"
 #include "infer/interval/catalog.h"
 
 typedef struct CurveSettings {

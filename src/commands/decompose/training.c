@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "commands/shared/leak_report.h"
 #include "data/levels.h"
 #include "experiment/inner_splits.h"
-#include "experiment/leaks.h"
 #include "generate/generator.h"
 #include "learn/cautions.h"
 #include "plan/plans.h"

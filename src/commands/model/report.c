@@ -3,7 +3,7 @@
 
 #include "commands/model/inspection.h"
 #include "commands/run/compute.h"
-#include "experiment/leaks.h"
+#include "commands/shared/leak_report.h"
 #include "learn/cautions.h"
 #include "report/figure.h"
 

@@ -2,6 +2,7 @@
 #ifndef ASSAY_COMMANDS_RUN_COMPUTE_H
 #define ASSAY_COMMANDS_RUN_COMPUTE_H
 
+#include "commands/score/scorecard.h"
 #include "experiment/experiment.h"
 #include "infer/interval.h"
 #include "infer/interval/bootstrap_632.h"

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "experiment/failures.h"
+#include "commands/run/report/parts.h"
 #include "learn/cautions.h"
 #include "plan/plans.h"
 

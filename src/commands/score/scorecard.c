@@ -4,9 +4,7 @@
 #include <math.h>
 
 #include "infer/interval/catalog.h"
-#include "infer/interval/mean.h"
 #include "infer/interval/splits.h"
-#include "metric/evaluator.h"
 
 const CardEntry *scorecard_find(const Scorecard *card, const char *name) {
     for (size_t i = 0; i < card->figure_count; i++) {
@@ -39,54 +37,6 @@ Status scorecard_on_rows(Context *context, const ModelPredictions *predictions,
         card->figures[i].estimate = estimates[i];
     }
     arena_rewind(context->arena, mark);
-    return ASSAY_OK;
-}
-
-Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
-                         SplitValues *splits) {
-    const size_t count = metric_count * split_count;
-    splits->split_count = split_count;
-    NEW_UNSET(arena, splits->values, count);
-    NEW_UNSET(arena, splits->row_deviations, count);
-    NEW(arena, splits->reasons, count);
-    for (size_t i = 0; i < count; i++) {
-        splits->values[i] = splits->row_deviations[i] = NAN;
-    }
-    return ASSAY_OK;
-}
-
-static bool is_mean_error(const Metric *metric) {
-    return metric->need == NEEDS_VALUES && metric->row_values != NULL;
-}
-
-static Status row_deviation(Context *context, const ModelPredictions *predictions,
-                            const Metric *metric, double *deviation) {
-    MeanSample sample;
-    MeanError found;
-    double unit = 1;
-    TRY(metric_terms(context, predictions, metric, &sample, &unit));
-    TRY(mean_error(context, &sample, &found));
-    *deviation = found.error * sqrt((double)predictions->count);
-    if (metric->is_root_mean_square && found.mean > 0) { /* by the delta method */
-        *deviation = unit * (*deviation / (2 * sqrt(found.mean)));
-    }
-    return ASSAY_OK;
-}
-
-Status split_values_measure(Context *context, const ModelPredictions *predictions,
-                            MetricList metrics, size_t split, SplitValues splits) {
-    Estimate *measured = NULL;
-    NEW(context->arena, measured, metrics.count);
-    TRY(metrics_measure(context, predictions, metrics, measured));
-    for (size_t metric = 0; metric < metrics.count; metric++) {
-        const size_t place = metric * splits.split_count + split;
-        splits.values[place] = measured[metric].value;
-        splits.reasons[place] = measured[metric].reason;
-        if (is_mean_error(metrics.items[metric])) {
-            TRY(row_deviation(context, predictions, metrics.items[metric],
-                              &splits.row_deviations[place]));
-        }
-    }
     return ASSAY_OK;
 }
 

@@ -4,6 +4,7 @@
 #define ASSAY_COMMANDS_SCORE_SCORECARD_H
 
 #include "infer/interval.h"
+#include "infer/split_values.h"
 #include "report/report.h"
 
 typedef struct CardEntry {
@@ -63,14 +64,6 @@ MUST_USE Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card
 MUST_USE Status scorecard_on_rows(Context *context, const ModelPredictions *predictions,
                                   const IntervalOptions *options, Scorecard *card);
 
-/* A metric's value on each split, and why it is NaN where it is. All are [metric][split]. */
-typedef struct SplitValues {
-    double *values;
-    const char **reasons;
-    double *row_deviations; /* as error_over_splits takes them; NaN for other metrics */
-    size_t split_count;
-} SplitValues;
-
 /* By estimate_over_splits, or corrected_over_splits if that was asked for by name. */
 Estimate figure_over_splits(const Context *context, const double *values,
                             const Resampling *resampling, const IntervalOptions *options,
@@ -79,12 +72,6 @@ Estimate figure_over_splits(const Context *context, const double *values,
 /* The mean over splits. `clusters` may be NULL. */
 void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
                            const Column *clusters, const IntervalOptions *options, Scorecard *card);
-
-/* All values start as NaN. */
-MUST_USE Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
-                                  SplitValues *splits);
-MUST_USE Status split_values_measure(Context *context, const ModelPredictions *predictions,
-                                     MetricList metrics, size_t split, SplitValues splits);
 
 /* Refuses a named interval that is for one test set. */
 MUST_USE Status check_split_interval(Context *context, const IntervalOptions *options,

@@ -1,11 +1,12 @@
 /* RunReport of the trials that failed. */
-#include "experiment/failures.h"
+#include "commands/run/report/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/dictionary.h"
 #include "base/moments.h"
+#include "experiment/failures.h"
 
 enum { MAX_SHOWN_CAUSES = 3 /* for each learner */ };
 

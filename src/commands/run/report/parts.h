@@ -24,4 +24,7 @@ MUST_USE Status tell_tuning(const RunReport *run_report);
 /* The models' mean size, and the learners that no other beats on both it and the first metric. */
 MUST_USE Status tell_complexity(const RunReport *run_report);
 
+/* Adds `failures`, and tells like ones once. It does nothing if there are none. */
+MUST_USE Status tell_failures(const RunReport *run_report);
+
 #endif

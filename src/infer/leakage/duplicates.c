@@ -1,8 +1,7 @@
 /* Test rows that have a twin in training, more often than chance would give. */
 #include <math.h>
 
-#include "experiment/leaks/checks.h"
-#include "report/report.h"
+#include "infer/leakage/checks.h"
 
 enum {
     SAMPLED_ROWS = 2000,
@@ -143,26 +142,9 @@ static bool is_beyond_chance(const Twins *twins, double chance) {
     return (double)twins->found / tested > usual + fmax(noise, MIN_EXCESS);
 }
 
-static void warn(Context *context, const Dataset *dataset, const Twins *twins, double chance,
-                 bool has_ids) {
-    const bool has_test_file = dataset->held_out_count > 0;
-    add_warning(
-        context, NOTE_DUPLICATES,
-        "%s: %s of the test rows have the same features as a training row%s, where chance would "
-        "give about %s; %srow %s equals %srow %s, counting from 1. A learner can recall such rows, "
-        "which flatters the results if new rows will not repeat old ones. %s",
-        dataset->name, show((double)twins->found / (double)twins->tested, STYLE_PERCENT).text,
-        has_ids ? " (ids aside)" : "", show(round(chance * 1e3) / 1e3, STYLE_PERCENT).text,
-        has_test_file ? "test " : "",
-        number_count((size_t)dataset_source_row(dataset, twins->example[0]) + 1).text,
-        has_test_file ? "training " : "",
-        number_count((size_t)dataset_source_row(dataset, twins->example[1]) + 1).text,
-        has_test_file ? "Remove them from the file given to ⟦--test-data⟧."
-                      : "Remove the copies, or give ⟦--group⟧ a column that keeps them together.");
-}
-
-Status warn_of_duplicates(Context *context, const Dataset *dataset, const Splits *splits,
-                          const bool *is_row_id, const int32_t **originals) {
+Status find_duplicates(Context *context, const Dataset *dataset, const Splits *splits,
+                       const bool *is_row_id, DuplicateRows *duplicates,
+                       const int32_t **originals) {
     int32_t *first = NULL;
     NEW_UNSET(context->arena, first, dataset->row_count);
     bool has_twins = false;
@@ -177,8 +159,8 @@ Status warn_of_duplicates(Context *context, const Dataset *dataset, const Splits
     double chance = 0;
     TRY(chance_of_twin(context, dataset, is_row_id, twins.training_rows, &chance));
     if (is_beyond_chance(&twins, chance)) {
-        warn(context, dataset, &twins, chance,
-             memchr(is_row_id, true, dataset->feature_count) != NULL);
+        *duplicates = (DuplicateRows){(double)twins.found / (double)twins.tested, chance,
+                                      twins.example[0], twins.example[1]};
         *originals = first;
     }
     return ASSAY_OK;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "data/levels.h"
-#include "experiment/leaks/checks.h"
+#include "infer/leakage/checks.h"
 
 enum { MIN_IDS = 20 };
 
@@ -107,31 +107,8 @@ static Status identity_of(Context *context, const Dataset *dataset, const Column
     return ASSAY_OK;
 }
 
-static Status warn_of_row_ids(Context *context, const Dataset *dataset, const TextList *names) {
-    NamedColumns named;
-    TRY(name_columns(context->arena, names, &named));
-    add_warning(context, NOTE_IDENTIFIER,
-                "%s: %s %s the rows apart, as an id does. An id says nothing of new rows, but if "
-                "ids were handed out in some order it gives the target away and flatters the "
-                "results. Unless it is a real measurement, add ⟦--ignore %s⟧",
-                dataset->name, named.prose, names->count == 1 ? "tells" : "each tell", named.flag);
-    return ASSAY_OK;
-}
-
-static Status warn_of_owner_id(Context *context, const Dataset *dataset, const char *name) {
-    NamedColumns named;
-    TRY(name_columns(context->arena, &(TextList){.items = &name, .count = 1}, &named));
-    add_warning(context, NOTE_IDENTIFIER,
-                "%s: %s is named like an id, and its values recur. A learner can recognise an id "
-                "that it met in training, so the results need not hold for new ones. To test on "
-                "new ones, add ⟦--group %s⟧",
-                dataset->name, named.prose, named.flag);
-    return ASSAY_OK;
-}
-
-Status warn_of_identifiers(Context *context, const Dataset *dataset, bool *is_row_id) {
-    TextList row_ids = {0};
-    const char *owner_id = NULL;
+Status find_identifiers(Context *context, const Dataset *dataset, bool *is_row_id,
+                        Leakage *leakage) {
     for (size_t feature = 0; feature < dataset->feature_count; feature++) {
         const Column *column = &dataset->features[feature];
         const ArenaMark mark = arena_mark(context->arena);
@@ -140,14 +117,11 @@ Status warn_of_identifiers(Context *context, const Dataset *dataset, bool *is_ro
         arena_rewind(context->arena, mark);
         is_row_id[feature] = identity == IDENTIFIES_ROWS;
         if (is_row_id[feature]) {
-            TRY(text_list_add(context->arena, &row_ids, column->name));
-        } else if (identity == IDENTIFIES_OWNERS && owner_id == NULL) {
-            owner_id = column->name;
+            TRY(text_list_add(context->arena, &leakage->row_ids, column->name));
+        } else if (identity == IDENTIFIES_OWNERS && leakage->owner_id == NULL) {
+            leakage->owner_id = column->name;
         }
         TRY(progress_poll(context));
     }
-    if (row_ids.count > 0) {
-        TRY(warn_of_row_ids(context, dataset, &row_ids));
-    }
-    return owner_id == NULL ? ASSAY_OK : warn_of_owner_id(context, dataset, owner_id);
+    return ASSAY_OK;
 }

@@ -1,9 +1,10 @@
-/* Single features that give the target away. A sample is cut in two, and each row is predicted
- * from the rows of the other half that are nearest to it in that one feature. */
+/* Target leakage, by two-fold cross-validation of a nearest-neighbour rule on each single feature:
+ * a sample is cut in two, and each row is predicted from the rows of the other half that are
+ * nearest to it in that feature. Under MIN_ROWS rows, nothing is found. A feature costs a sort of
+ * SCREENED_ROWS keys. */
 #include <math.h>
 
-#include "experiment/leaks/checks.h"
-#include "report/report.h"
+#include "infer/leakage/checks.h"
 
 enum {
     SCREENED_ROWS = 256,    /* every feature is tried on these */
@@ -79,13 +80,13 @@ static Status halves_make(Context *context, const Dataset *dataset, const int32_
 }
 
 /* What the rows of one half that share a value predict. */
-typedef struct Run {
+typedef struct TiedRows {
     uint64_t key;
     double guess; /* their mean, or their majority (Boyer and Moore 1991) */
     size_t votes;
-} Run;
+} TiedRows;
 
-static void run_add(Run *run, double truth, bool has_classes) {
+static void tied_rows_add(TiedRows *run, double truth, bool has_classes) {
     if (!has_classes) {
         run->guess += (truth - run->guess) / (double)++run->votes;
     } else if (run->votes == 0 || run->guess == truth) {
@@ -97,7 +98,7 @@ static void run_add(Run *run, double truth, bool has_classes) {
 }
 
 /* `next` is the first run whose key is not below `key`. NaN if none can speak for it. */
-static double nearest_guess(const Run *runs, size_t count, size_t next, uint64_t key,
+static double nearest_guess(const TiedRows *runs, size_t count, size_t next, uint64_t key,
                             bool is_ordered) {
     if (next < count && runs[next].key == key) {
         return runs[next].guess;
@@ -117,7 +118,7 @@ static Status cross_predict(Arena *arena, const Halves *halves, const Column *co
                             bool by_absence, double *guesses) {
     uint64_t *keys = NULL;
     int32_t *order = NULL;
-    Run *runs = NULL;
+    TiedRows *runs = NULL;
     NEW_UNSET(arena, keys, halves->count);
     NEW_UNSET(arena, order, halves->count);
     NEW_UNSET(arena, runs, halves->count);
@@ -132,9 +133,10 @@ static Status cross_predict(Arena *arena, const Halves *halves, const Column *co
         for (size_t i = 0; i < halves->count; i++) {
             if (halves->sides[order[i]] == side) {
                 if (count == 0 || runs[count - 1].key != keys[i]) {
-                    runs[count++] = (Run){.key = keys[i]};
+                    runs[count++] = (TiedRows){.key = keys[i]};
                 }
-                run_add(&runs[count - 1], halves->truths[order[i]], halves->class_sizes != NULL);
+                tied_rows_add(&runs[count - 1], halves->truths[order[i]],
+                              halves->class_sizes != NULL);
             }
         }
         for (size_t i = 0, next = 0; i < halves->count; i++) {
@@ -150,15 +152,15 @@ static Status cross_predict(Arena *arena, const Halves *halves, const Column *co
     return ASSAY_OK;
 }
 
-typedef struct Verdict {
+typedef struct FeatureFit {
     double error;    /* the mean over classes, or the share of the ranks' variance */
     double excess;   /* the same, less what the coarseness of a small sample explains */
     double evidence; /* about minus the log of the chance that noise would do as well */
-} Verdict;
+} FeatureFit;
 
 /* Each class may lose one row at a boundary. */
-static Verdict judge_classes(const Halves *halves, const double *guesses) {
-    Verdict verdict = {0};
+static FeatureFit fit_to_classes(const Halves *halves, const double *guesses) {
+    FeatureFit fit = {0};
     double classes = 0;
     double rows = 0;
     double all_wrong = 0;
@@ -172,18 +174,18 @@ static Verdict judge_classes(const Halves *halves, const double *guesses) {
             classes++;
             rows += (double)size;
             all_wrong += wrong;
-            verdict.error += wrong / (double)size;
-            verdict.excess += fmax(0, wrong - 1) / (double)size;
-            verdict.evidence -= (double)size * log((double)size);
+            fit.error += wrong / (double)size;
+            fit.excess += fmax(0, wrong - 1) / (double)size;
+            fit.evidence -= (double)size * log((double)size);
         }
     }
     const double ways_to_err = all_wrong == 0 ? 0 : all_wrong * log(M_E * rows / all_wrong);
-    return (Verdict){verdict.error / classes, verdict.excess / classes,
-                     verdict.evidence + rows * log(rows) - ways_to_err};
+    return (FeatureFit){fit.error / classes, fit.excess / classes,
+                        fit.evidence + rows * log(rows) - ways_to_err};
 }
 
 /* A neighbour from the other half is a rank away even where the feature is the target. */
-static Verdict judge_ranks(const Halves *halves, const double *guesses) {
+static FeatureFit fit_to_ranks(const Halves *halves, const double *guesses) {
     const double count = (double)halves->count;
     double missed = 0;
     double spread = 0;
@@ -194,16 +196,16 @@ static Verdict judge_ranks(const Halves *halves, const double *guesses) {
         spread += deviation * deviation;
     }
     /* Where nearly all targets tie, the spread shows how few rows there are to go by. */
-    return (Verdict){missed / spread, (missed - count) / spread, 12 * spread / count / count};
+    return (FeatureFit){missed / spread, (missed - count) / spread, 12 * spread / count / count};
 }
 
-static Status judge(Arena *arena, const Halves *halves, const Column *column, bool by_absence,
-                    Verdict *verdict) {
+static Status fit_feature(Arena *arena, const Halves *halves, const Column *column, bool by_absence,
+                          FeatureFit *fit) {
     const ArenaMark mark = arena_mark(arena);
     double *guesses = NULL;
     NEW(arena, guesses, halves->count);
     TRY(cross_predict(arena, halves, column, by_absence, guesses));
-    *verdict = (halves->class_sizes != NULL ? judge_classes : judge_ranks)(halves, guesses);
+    *fit = (halves->class_sizes != NULL ? fit_to_classes : fit_to_ranks)(halves, guesses);
     arena_rewind(arena, mark);
     return ASSAY_OK;
 }
@@ -213,50 +215,31 @@ typedef struct Search {
     const int32_t *units;
     Halves screen;
     Halves confirmation; /* made when first needed */
-    TextList found[2];   /* by value, and by absence */
-    double worst[2];
 } Search;
 
 static Status try_feature(Context *context, Search *search, const Column *column, bool by_absence,
-                          bool *is_found) {
-    Verdict verdict;
-    TRY(judge(context->arena, &search->screen, column, by_absence, &verdict));
-    if (!(verdict.excess <= SCREENING_ERROR)) {
+                          TargetLeak *leak, bool *is_found) {
+    FeatureFit fit;
+    TRY(fit_feature(context->arena, &search->screen, column, by_absence, &fit));
+    if (!(fit.excess <= SCREENING_ERROR)) {
         return ASSAY_OK;
     }
     if (search->confirmation.count == 0) {
         TRY(halves_make(context, search->dataset, search->units, CONFIRMING_ROWS,
                         &search->confirmation));
     }
-    TRY(judge(context->arena, &search->confirmation, column, by_absence, &verdict));
-    *is_found = verdict.excess <= (search->screen.class_sizes ? CLASS_ERROR : RANK_ERROR) &&
-                verdict.evidence >= MIN_EVIDENCE + log((double)search->dataset->feature_count);
+    TRY(fit_feature(context->arena, &search->confirmation, column, by_absence, &fit));
+    *is_found = fit.excess <= (search->screen.class_sizes ? CLASS_ERROR : RANK_ERROR) &&
+                fit.evidence >= MIN_EVIDENCE + log((double)search->dataset->feature_count);
     if (!*is_found) {
         return ASSAY_OK;
     }
-    search->worst[by_absence] = fmax(search->worst[by_absence], verdict.error);
-    return text_list_add(context->arena, &search->found[by_absence], column->name);
+    leak->error = fmax(leak->error, fit.error);
+    return text_list_add(context->arena, &leak->features, column->name);
 }
 
-static Status warn(Context *context, const Search *search, bool by_absence) {
-    const Dataset *dataset = search->dataset;
-    const bool is_one = search->found[by_absence].count == 1;
-    NamedColumns named;
-    TRY(name_columns(context->arena, &search->found[by_absence], &named));
-    add_warning(context, NOTE_TARGET_LEAK,
-                "%s: %s%s%s%s all but gives '%s' away: cross-validated on its own, it %s %s%s %s. "
-                "If it is recorded after the outcome or worked out from it, new rows will not have "
-                "it and the results mean nothing. In that case add ⟦--ignore %s⟧",
-                dataset->name, by_absence ? "whether " : "", is_one ? "" : "any one of ",
-                named.prose, by_absence ? " is missing" : "", dataset->target_name,
-                search->screen.class_sizes ? "has" : "explains", is_one ? "" : "at least ",
-                show(1 - search->worst[by_absence], STYLE_PERCENT).text,
-                search->screen.class_sizes ? "balanced accuracy" : "of the variance in rank",
-                named.flag);
-    return ASSAY_OK;
-}
-
-Status warn_of_giveaways(Context *context, const Dataset *dataset, const int32_t *units) {
+Status find_target_leaks(Context *context, const Dataset *dataset, const int32_t *units,
+                         Leakage *leakage) {
     Search search = {.dataset = dataset, .units = units};
     TRY(halves_make(context, dataset, units, SCREENED_ROWS, &search.screen));
     for (size_t feature = 0; feature < dataset->feature_count && search.screen.count >= MIN_ROWS;
@@ -268,17 +251,12 @@ Status warn_of_giveaways(Context *context, const Dataset *dataset, const int32_t
         }
         bool is_found = false;
         if (has_gaps) {
-            TRY(try_feature(context, &search, column, true, &is_found));
+            TRY(try_feature(context, &search, column, true, &leakage->by_absence, &is_found));
         }
         if (!is_found) {
-            TRY(try_feature(context, &search, column, false, &is_found));
+            TRY(try_feature(context, &search, column, false, &leakage->by_value, &is_found));
         }
         TRY(progress_poll(context));
-    }
-    for (int by_absence = 0; by_absence < 2; by_absence++) {
-        if (search.found[by_absence].count > 0) {
-            TRY(warn(context, &search, by_absence));
-        }
     }
     return ASSAY_OK;
 }

@@ -1,0 +1,35 @@
+/* Data leakage: what in a data set would make an estimate too good. It is sought before training.
+ */
+#ifndef ASSAY_INFER_LEAKAGE_H
+#define ASSAY_INFER_LEAKAGE_H
+
+#include "plan/plan.h"
+
+/* Test rows that equal a training row in every feature but the row ids. */
+typedef struct DuplicateRows {
+    double share;     /* of the test rows; 0 unless it is far beyond chance */
+    double chance;    /* the share that independent features would give */
+    int32_t test_row; /* this and the next are one such pair */
+    int32_t training_row;
+} DuplicateRows;
+
+/* Features that each predict the target almost perfectly on their own. */
+typedef struct TargetLeak {
+    TextList features;
+    double error; /* the worst one's: balanced error, or the unexplained share of rank variance */
+} TargetLeak;
+
+typedef struct Leakage {
+    TextList row_ids;     /* features that tell every row apart */
+    const char *owner_id; /* the first that is named like an id and whose values recur, or NULL */
+    DuplicateRows duplicates;
+    TargetLeak by_value;
+    TargetLeak by_absence; /* it is enough to know whether the value is missing */
+} Leakage;
+
+/* `splits` is NULL where nothing is tested, and duplicates are then not sought. Linear in the
+ * cells. */
+MUST_USE Status leakage_find(Context *context, const Dataset *dataset, const Splits *splits,
+                             Leakage *leakage);
+
+#endif

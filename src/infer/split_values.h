@@ -1,0 +1,24 @@
+/* Metrics measured on each of several splits, as the intervals over splits take them. */
+#ifndef ASSAY_INFER_SPLIT_VALUES_H
+#define ASSAY_INFER_SPLIT_VALUES_H
+
+#include "metric/metric.h"
+
+/* A metric's value on each split, and why it is NaN where it is. All are [metric][split]. */
+typedef struct SplitValues {
+    double *values;
+    const char **reasons;
+    double *row_deviations; /* as error_over_splits takes them; NaN for other metrics */
+    size_t split_count;
+} SplitValues;
+
+/* All values start as NaN. */
+MUST_USE Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
+                                  SplitValues *splits);
+MUST_USE Status split_values_measure(Context *context, const ModelPredictions *predictions,
+                                     MetricList metrics, size_t split, SplitValues splits);
+
+/* Whether it is the mean, or root mean, of an error that is never negative. */
+bool is_mean_error(const Metric *metric);
+
+#endif
