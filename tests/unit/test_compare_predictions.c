@@ -1,7 +1,7 @@
 /* Comparing models on one test set. */
 #include "support.h"
 
-#include "commands/compare/compare.h"
+#include "commands/compare/report.h"
 
 enum { ROWS = 10 };
 

@@ -1,5 +1,5 @@
 /* A comparison's figures. */
-#include "commands/compare/comparison.h"
+#include "commands/compare/compute.h"
 
 #include "base/sort.h"
 #include "report/points.h"

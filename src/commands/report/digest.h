@@ -3,9 +3,9 @@
 #define ASSAY_COMMANDS_REPORT_DIGEST_H
 
 #include "commands/ceiling/ceiling.h"
-#include "commands/compare/compare.h"
-#include "commands/roc/roc.h"
-#include "commands/score/score.h"
+#include "commands/compare/report.h"
+#include "commands/roc/report.h"
+#include "commands/score/report.h"
 
 typedef struct DigestOptions {
     ScoreOptions score; /* the first of its metrics serves the other analyses */

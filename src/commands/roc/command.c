@@ -1,6 +1,6 @@
 /* `assay roc`: which classifier and threshold suit given costs. */
 #include "commands/command.h"
-#include "commands/roc/roc.h"
+#include "commands/roc/report.h"
 #include "commands/shared/direction.h"
 #include "commands/shared/missing.h"
 

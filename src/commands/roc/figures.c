@@ -1,5 +1,5 @@
 /* The figures of an ROC analysis: ROC, precision-recall and cost curves. */
-#include "commands/roc/findings.h"
+#include "commands/roc/compute.h"
 #include "report/sliders.h"
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define ASSAY_COMMANDS_RUN_REPORT_H
 
 #include "commands/ceiling/ceiling.h"
-#include "commands/compare/compare.h"
+#include "commands/compare/report.h"
 #include "commands/run/compute.h"
 
 typedef struct RunAnalyses {

@@ -1,6 +1,6 @@
 /* `assay score`: how good the models behind some predictions or scores are. */
 #include "commands/command.h"
-#include "commands/score/score.h"
+#include "commands/score/report.h"
 #include "commands/shared/missing.h"
 #include "commands/shared/results_input.h"
 

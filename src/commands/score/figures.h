@@ -2,7 +2,7 @@
 #ifndef ASSAY_COMMANDS_SCORE_FIGURES_H
 #define ASSAY_COMMANDS_SCORE_FIGURES_H
 
-#include "commands/score/overview.h"
+#include "commands/score/report/overview.h"
 
 /* The model that a figure is of. */
 typedef struct Owner {

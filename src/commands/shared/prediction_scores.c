@@ -3,7 +3,7 @@
 
 #include "base/dictionary.h"
 #include "base/moments.h"
-#include "commands/score/sources.h"
+#include "commands/score/compute.h"
 #include <math.h>
 #include <string.h>
 

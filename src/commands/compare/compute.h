@@ -1,0 +1,288 @@
+/* A comparison's findings, between working them out and reporting them. */
+#ifndef ASSAY_COMMANDS_COMPARE_COMPUTE_H
+#define ASSAY_COMMANDS_COMPARE_COMPUTE_H
+
+#include "commands/compare/report.h"
+#include "commands/shared/missing.h"
+#include "infer/interval.h"
+#include "infer/leaderboard.h"
+#include "infer/weakness.h"
+
+enum { MAX_NAMES_SHOWN = 3, MAX_ROWS_SHOWN = 10 };
+
+typedef struct Pair {
+    size_t a;
+    size_t b;
+    TestResult result;
+    double p_adjusted;
+    double stricter_p; /* adjusted likewise; set only if `is_in_doubt` */
+    double detectable; /* if not significant: infinite if no difference could be, NaN if unknown */
+    uint32_t wins;     /* data sets on whose folds a is significantly the better */
+    uint32_t losses;
+    bool significant;
+    bool is_in_doubt; /* the stricter test has the better p-value */
+    bool has_stricter_interval;
+    bool fragile; /* significant, but not by the stricter test */
+} Pair;
+
+/* The leading pair within one task, or within one data set's folds. */
+typedef struct Part {
+    const char *name;
+    size_t count; /* of items or folds; 0 if the pair could not be compared there */
+    Pair pair;
+} Part;
+
+/* The leading pair with one data set, task or cluster left out at a time. */
+typedef struct Fragility {
+    const char *unit; /* what is left out; NULL if nothing can be */
+    size_t unit_count;
+    size_t tested;
+    TextList decisive; /* those without which the conclusion changes */
+    const char *most_influential;
+    double gain_without; /* the leader's lead without that one */
+} Fragility;
+
+/* The results as they came, before those that some model lacks were left out. */
+typedef struct Given {
+    Scores scores;
+    const Results *results; /* NULL in a run */
+} Given;
+
+/* How a model fares against one rival, from the best outcome to the worst. */
+typedef enum GateOutcome {
+    GATE_MET,
+    GATE_MET_FRAGILELY,
+    GATE_NOT_MET,
+    GATE_LACKS_RESULTS
+} GateOutcome;
+
+/* The missing results that could tilt a comparison of a model with a rival. */
+typedef struct Shortfall {
+    size_t own;
+    bool rival_has_them; /* the model's missing results are all such as the rival has */
+    size_t of_rival;
+    const char *rival;
+} Shortfall;
+
+/* One requirement, judged by the rival against which it fares worst. */
+typedef struct Requirement {
+    bool must_be_better;
+    Pair hardest; /* a is the model that is judged */
+    GateOutcome outcome;
+    Shortfall shortfall;
+    size_t rival_count;
+} Requirement;
+
+typedef struct Comparison {
+    const CompareOptions *options;
+    double level;
+    Scores scores;       /* one repeat; gaps only if unpaired; no values for a metric of all rows */
+    ComparisonData data; /* it borrows `scores`, so a Comparison is never copied */
+    const Test *test;
+    const Test *stricter;     /* a finding that this does not confirm is fragile; may be NULL */
+    const Weakness *weakness; /* of the test, on some pairs at least; may be NULL */
+    size_t baseline;
+
+    const Estimate *means; /* by model */
+    const int32_t *order;  /* the models, best mean first */
+    bool *is_copy; /* by model: its scores repeat an earlier one's, so text passes over it */
+    size_t copy_count;
+    const double *mean_ranks; /* by model; NULL without paired values */
+    RankInterval *standings;  /* by model; NULL for two models */
+    size_t rank_resamples;    /* 0 if the standings come from the pairs' tests */
+    const char *omnibus_name; /* NULL if there is none */
+    Friedman omnibus;
+    double critical_difference;
+
+    Arena *lasting; /* if given, the report's memory, where the pairs then go */
+    Pair *pairs;    /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
+    size_t pair_count;
+    size_t significant_count;
+    size_t leading[2]; /* the best two, or the baseline and the best other; the better first */
+
+    Part *parts;
+    size_t part_count;
+    const Test *fold_test; /* if the parts are data sets, the test within each */
+    Fragility fragility;
+    Requirement requirements[2];
+    size_t requirement_count;
+    bool lacks_results; /* some model does; set only with a requirement */
+} Comparison;
+
+/* options.c */
+
+/* --test, or else what --rope implies, or else NULL. */
+const char *requested_test(const CompareOptions *options);
+
+/* "friedman" or "cochran" if --test names that test of all models at once; else NULL. The pairs
+ * then get their default test. */
+const char *requested_omnibus(const CompareOptions *options);
+
+/* Refuses a requested omnibus test that the ranked comparison could not have. */
+MUST_USE Status check_omnibus(Context *context, const Comparison *comparison);
+unsigned requested_abilities(const CompareOptions *options); /* 0 if none is requested */
+
+/* Sets `*model` to NO_MODEL for a NULL name, and refuses one that is no model's. */
+MUST_USE Status find_model(Context *context, const Scores *scores, const char *flag,
+                           const char *name, size_t *model);
+MUST_USE Status check_against_scores(Context *context, const Scores *scores,
+                                     const CompareOptions *options);
+
+/* means.c */
+
+/* Each model's estimate, just as `assay score` gives it. */
+MUST_USE Status means_on_test_set(Context *context, const Predictions *pooled, const Metric *metric,
+                                  const CompareOptions *options, const Estimate **means);
+MUST_USE Status means_over_folds(Context *context, const Predictions *predictions,
+                                 const Metric *metric, const CompareOptions *options,
+                                 const Estimate **means);
+
+/* Fills in the order, the leading pair, and the means unless the caller has given them. */
+MUST_USE Status comparison_order(Context *context, Comparison *comparison);
+
+/* confirm.c */
+
+/* Marks fragile findings, and mends the intervals that the test is known to get wrong. */
+MUST_USE Status comparison_confirm(Context *context, Comparison *comparison);
+
+/* apart.c */
+
+/* Predictions on different rows or folds, as one table of scores with gaps. */
+MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t count,
+                                    Scores *apart);
+
+/* gaps.c */
+
+/* `missing` is what list_missing gives. */
+Shortfall find_shortfall(const Given *given, const MissingList *missing, bool is_paired,
+                         size_t model, size_t rival);
+
+/* pairs.c */
+
+/* Finds one pair's p-value, on any thread. */
+typedef Status (*PairTask)(Context *context, const void *shared, Pair *pair, double *p);
+
+MUST_USE Status comparison_each_pair(Context *context, const Comparison *comparison, PairTask task,
+                                     const void *shared, const double **adjusted);
+
+/* Tests the pairs, given `options`, `scores` and the first part of `comparison`. Adds no note of
+ * its own. */
+MUST_USE Status comparison_test(Context *context, Comparison *comparison);
+
+/* The pair of two models in either order, one of which is the baseline if there is one. All but its
+ * statistic follows that order. */
+Pair comparison_pair(const Comparison *comparison, size_t a, size_t b);
+
+/* Whether a result stands out, when its p-value must be below `threshold`. */
+bool result_is_decisive(const TestResult *result, double threshold, double level);
+
+/* What an unadjusted p-value must be below for `found` + 1 pairs to be significant. */
+double comparison_threshold(const Comparison *comparison, size_t found);
+
+/* Each of these adds to a tested comparison. */
+MUST_USE Status comparison_rank(Context *context, Comparison *comparison);
+MUST_USE Status comparison_fragility(Context *context, Comparison *comparison,
+                                     const Results *tasks);
+MUST_USE Status comparison_gate(Context *context, Comparison *comparison, const Given *given);
+
+/* These put each part's own comparison under a key of `into`. */
+MUST_USE Status compare_within_datasets(Context *context, const Scores *with_folds,
+                                        const CompareOptions *options, Comparison *comparison,
+                                        Value *into);
+MUST_USE Status compare_within_tasks(Context *context, const Results *tasks, Comparison *comparison,
+                                     Value *into);
+
+/* Reporting. */
+void comparison_add_notes(Context *context, const Comparison *comparison);
+MUST_USE Status comparison_answer(Context *context, const Comparison *comparison, Report *report);
+MUST_USE Status report_gate(Context *context, const Comparison *comparison, Report *report,
+                            Value *into);
+void comparison_evidence(const Comparison *comparison, const Value *pairs, bool stands_alone,
+                         Report *report);
+
+/* `shows_scores` is false where the models' own intervals are drawn elsewhere. */
+MUST_USE Status comparison_figures(Context *context, const Comparison *comparison,
+                                   bool shows_scores, Report *report);
+
+/* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
+void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair);
+
+/* ", though the stricter CR2 t test disagrees (p = 0.21)" for a fragile pair, else nothing. */
+void add_dissent(Buffer *text, const Comparison *comparison, const Pair *pair);
+
+/* Returns the list of pairs. */
+MUST_USE Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
+                               const Value **pairs);
+void put_strength(const Comparison *comparison, const Pair *pair, Value *row);
+Value *put_model(const Comparison *comparison, size_t model, Value *list);
+
+/* NULL when memory runs out. */
+static inline const char *task_name(Arena *arena, const Scores *scores, size_t task) {
+    return scores->tasks != NULL
+               ? scores->tasks[task]
+               : arena_format(arena, "%s %zu", scores_task_noun(scores), task + 1);
+}
+
+static inline IntervalOptions interval_options_of(const CompareOptions *options) {
+    return (IntervalOptions){.method = options->interval, .resamples = options->resamples};
+}
+
+static inline Pair leading_pair(const Comparison *comparison) {
+    return comparison_pair(comparison, comparison->leading[0], comparison->leading[1]);
+}
+
+/* Whether the test's evidence, strong or weak, is that a is the better. */
+static inline bool pair_favours_a(const Comparison *comparison, const Pair *pair) {
+    return comparison->scores.scale.lower_is_better ? pair->result.direction < 0
+                                                    : pair->result.direction > 0;
+}
+
+/* The pair's difference, turned so that above 0 means that a is the better. */
+Estimate pair_gain(const Comparison *comparison, const Pair *pair);
+
+/* The pair's posterior, turned so that "greater" means better. */
+Posterior pair_posterior(const Comparison *comparison, const Pair *pair);
+
+static inline bool is_bayesian(const Test *test) {
+    return (test->abilities & GIVES_POSTERIOR) != 0;
+}
+
+/* A test that was asked for by name keeps its own interval, if it has one. */
+static inline bool takes_stricter_intervals(const Comparison *comparison) {
+    return requested_test(comparison->options) == NULL ||
+           (comparison->test->abilities & IS_DISTRIBUTION_FREE);
+}
+
+/* Whether --adjust changes the p-values. */
+static inline bool is_adjusted(const Comparison *comparison) {
+    return comparison->pair_count > 1 && comparison->options->adjust != ADJUST_NONE &&
+           !(comparison->test->abilities & (ADJUSTS_ITSELF | GIVES_POSTERIOR));
+}
+
+static inline bool has_paired_values(const Comparison *comparison) {
+    return comparison->scores.values != NULL && !comparison->data.unpaired;
+}
+
+static inline bool has_friedman(const Comparison *comparison) {
+    return comparison->omnibus_name != NULL && comparison->scores.task_kind == TASK_DATASET;
+}
+
+static inline const char *omnibus_title(const Comparison *comparison) {
+    return has_friedman(comparison) ? "Friedman's test" : "Cochran's Q test";
+}
+
+/* "95" */
+static inline NumberText level_text(const Comparison *comparison) {
+    const int digits = 12; /* few enough to hide the product's rounding */
+    return number_rounded(100 * comparison->level, digits);
+}
+
+static inline Style score_style(const Comparison *comparison) {
+    return comparison->scores.scale.is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
+}
+
+static inline Style difference_style(const Comparison *comparison) {
+    return comparison->scores.scale.is_fraction ? STYLE_POINTS : STYLE_PLAIN;
+}
+
+#endif

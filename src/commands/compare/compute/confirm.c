@@ -1,0 +1,54 @@
+/* A second opinion on each pair, where the comparison's test is known to find too much. */
+#include "commands/compare/compute.h"
+
+typedef struct Review {
+    const Comparison *comparison;
+    ComparisonData data; /* prepared for the stricter test */
+} Review;
+
+/* A pair that is not in doubt keeps its p-value, so that the adjustment is over the same pairs. */
+static Status review_pair(Context *context, const void *shared, Pair *pair, double *p) {
+    const Review *review = shared;
+    const Comparison *comparison = review->comparison;
+    const Weakness *weakness = comparison->weakness;
+    const Samples samples = comparison_data_samples(&review->data, pair->a, pair->b);
+    Doubts doubts = {.interval = weakness != NULL, .p = true};
+    if (weakness != NULL && weakness->examine != NULL) {
+        const ArenaMark mark = arena_mark(context->arena);
+        TRY(weakness->examine(context, &samples, &pair->result, &doubts));
+        arena_rewind(context->arena, mark);
+    }
+    pair->is_in_doubt = doubts.p && !(comparison->test->abilities & IS_DISTRIBUTION_FREE);
+    *p = pair->result.p;
+    if (!doubts.interval && !doubts.p) {
+        return ASSAY_OK;
+    }
+    TestResult second;
+    TRY(test_run(context, comparison->stricter, &samples, &second));
+    *p = pair->is_in_doubt ? second.p : *p;
+    if (doubts.interval && takes_stricter_intervals(comparison)) {
+        pair->result.difference = second.difference;
+        pair->has_stricter_interval = true;
+    }
+    return ASSAY_OK;
+}
+
+Status comparison_confirm(Context *context, Comparison *comparison) {
+    TRY(find_weakness(context, &comparison->data, comparison->test, &comparison->weakness));
+    const Weakness *weakness = comparison->weakness;
+    comparison->stricter = weakness != NULL ? weakness->better : comparison->test->stricter;
+    if (weakness == NULL && (comparison->stricter == NULL || comparison->significant_count == 0)) {
+        return ASSAY_OK;
+    }
+    Review review = {comparison, comparison->data};
+    const double *p;
+    TRY(comparison_data_prepare(context, comparison->stricter, &review.data));
+    TRY(comparison_each_pair(context, comparison, review_pair, &review, &p));
+    for (size_t index = 0; index < comparison->pair_count; index++) {
+        Pair *pair = &comparison->pairs[index];
+        pair->stricter_p = p[index];
+        pair->fragile =
+            pair->significant && pair->is_in_doubt && !is_significant(p[index], comparison->level);
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,203 @@
+/* Whether the leading pair's result rests on one data set, task or cluster. */
+#include "commands/compare/compute.h"
+
+#include "base/moments.h"
+#include "base/parallel.h"
+#include "base/sort.h"
+#include <math.h>
+
+enum {
+    MIN_UNITS = 3,
+    MIN_RETESTED = 10,
+    MAX_RETESTED = 500,
+    MAX_SCORES_RETESTED = 4000000 /* over all retests, so that the cost stays linear */
+};
+
+typedef struct Job {
+    const Comparison *comparison;
+    const int32_t *units; /* by task; NULL if each is its own */
+    const int32_t *order; /* the units, from the one whose absence most narrows the lead */
+    bool from_the_end;
+    double threshold;
+    bool *changes; /* by retest */
+} Job;
+
+static size_t unit_of(const Job *job, size_t task) {
+    return job->units != NULL ? (size_t)job->units[task] : task;
+}
+
+typedef struct UnitTotal {
+    Sum gain;
+    double weight;
+    size_t task; /* its first */
+} UnitTotal;
+
+/* By unit, the leader's mean gain without it; NaN for a unit that has no task. */
+static void gains_without(const Job *job, size_t count, UnitTotal *totals, double *gains) {
+    const Comparison *comparison = job->comparison;
+    const Samples samples =
+        comparison_data_samples(&comparison->data, comparison->leading[0], comparison->leading[1]);
+    UnitTotal all = {0};
+    for (size_t task = samples.count; task-- > 0;) {
+        const double weight = samples.weights != NULL ? samples.weights[task] : 1;
+        const double difference = weight * (samples.a[task] - samples.b[task]);
+        const double gain = samples.scale.lower_is_better ? -difference : difference;
+        UnitTotal *total = &totals[unit_of(job, task)];
+        sum_add(&total->gain, gain);
+        sum_add(&all.gain, gain);
+        total->weight += weight;
+        all.weight += weight;
+        total->task = task;
+    }
+    for (size_t unit = 0; unit < count; unit++) {
+        Sum rest = all.gain;
+        sum_add(&rest, -totals[unit].gain.rounded);
+        sum_add(&rest, -totals[unit].gain.lost);
+        gains[unit] =
+            totals[unit].weight > 0 ? sum_total(rest) / (all.weight - totals[unit].weight) : NAN;
+    }
+}
+
+/* The comparison without one unit. It keeps only the leading pair, as models 0 and 1, unless the
+ * test ranks all models. */
+static Status leave_out(Context *context, const Job *job, size_t unit, Scores *scores,
+                        ComparisonData *data) {
+    const Comparison *comparison = job->comparison;
+    const ComparisonData *whole = &comparison->data;
+    *scores = comparison->scores;
+    if (comparison->test->critical_difference == NULL) {
+        TRY(scores_of_pair(context, scores, comparison->leading[0], comparison->leading[1],
+                           scores));
+    }
+    double *values;
+    double *weights;
+    NEW_UNSET(context->arena, values, scores->model_count * scores->task_count);
+    NEW_UNSET(context->arena, weights, scores->task_count);
+    for (size_t task = 0, kept = 0; task < scores->task_count; task++) {
+        const bool stays = unit_of(job, task) != unit;
+        for (size_t model = 0; model < scores->model_count; model++) {
+            values[model * scores->task_count + task] =
+                stays ? *scores_at(scores, model, task) : NAN;
+        }
+        if (stays && whole->weights != NULL) {
+            weights[kept++] = whole->weights[task];
+        }
+    }
+    scores->values = values;
+    *data = (ComparisonData){.scores = scores,
+                             .weights = whole->weights != NULL ? weights : NULL,
+                             .options = whole->options,
+                             .has_baseline = whole->has_baseline};
+    TRY(scores_match_tasks(context, scores, scores));
+    return comparison_data_prepare(context, comparison->test, data);
+}
+
+static size_t retested_unit(const Job *job, size_t index) {
+    const size_t last = job->comparison->fragility.unit_count - 1;
+    return (size_t)job->order[job->from_the_end ? last - index : index];
+}
+
+static Status retest(Context *context, void *shared, size_t index) {
+    const Job *job = shared;
+    const Comparison *comparison = job->comparison;
+    Scores scores;
+    ComparisonData data;
+    TRY(leave_out(context, job, retested_unit(job, index), &scores, &data));
+    const Samples samples =
+        comparison->test->critical_difference == NULL
+            ? comparison_data_samples(&data, 0, 1)
+            : comparison_data_samples(&data, comparison->leading[0], comparison->leading[1]);
+    TestResult result;
+    TRY(test_run(context, comparison->test, &samples, &result));
+    const Pair pair = leading_pair(comparison);
+    const bool decisive = result_is_decisive(&result, job->threshold, comparison->level);
+    job->changes[index] = decisive != pair.significant ||
+                          (decisive && (result.direction > 0) != (pair.result.direction > 0));
+    return progress_poll(context);
+}
+
+static const char *unit_name(Arena *arena, const Scores *scores, const Results *tasks, size_t unit,
+                             size_t first_task) {
+    if (tasks != NULL) {
+        return tasks->scores[unit].name;
+    }
+    if (scores->clusters == NULL) {
+        return task_name(arena, scores, unit);
+    }
+    if (scores->cluster_names != NULL) {
+        return scores->cluster_names[unit];
+    }
+    const char *member = task_name(arena, scores, first_task);
+    return member == NULL ? NULL : arena_format(arena, "the cluster of %s", member);
+}
+
+static Status retest_units(Context *context, Comparison *comparison, Job *job) {
+    Fragility *fragility = &comparison->fragility;
+    const bool significant = leading_pair(comparison).significant;
+    const double affordable = MAX_SCORES_RETESTED / (double)comparison->scores.task_count;
+    fragility->tested = (size_t)fmin((double)fragility->unit_count,
+                                     fmax(MIN_RETESTED, fmin(MAX_RETESTED, affordable)));
+    job->from_the_end = !significant;
+    job->threshold = comparison_threshold(comparison, comparison->significant_count - significant);
+    NEW(context->arena, job->changes, fragility->tested);
+    return parallel_for(context, fragility->tested, retest, job);
+}
+
+static Status examine(Context *context, Comparison *comparison, Job *job, size_t count,
+                      const Results *tasks, const char *noun) {
+    Fragility *fragility = &comparison->fragility;
+    UnitTotal *totals;
+    double *gains;
+    int32_t *order;
+    NEW(context->arena, totals, count);
+    NEW(context->arena, gains, count);
+    NEW(context->arena, order, count);
+    gains_without(job, count, totals, gains);
+    TRY(sort_order(context->arena, gains, count, order));
+    while (count > 0 && isnan(gains[order[count - 1]])) {
+        count--;
+    }
+    if (count < (tasks != NULL ? 2 : MIN_UNITS)) {
+        return ASSAY_OK;
+    }
+    *fragility = (Fragility){.unit = noun, .unit_count = count};
+    job->order = order;
+    TRY(retest_units(context, comparison, job));
+    const Scores *scores = &comparison->scores;
+    for (size_t index = 0; index < fragility->tested; index++) {
+        const size_t unit = retested_unit(job, index);
+        if (job->changes[index]) {
+            TRY(text_list_add(context->arena, &fragility->decisive,
+                              unit_name(context->arena, scores, tasks, unit, totals[unit].task)));
+        }
+    }
+    const Pair pair = leading_pair(comparison);
+    const double gain = pair_gain(comparison, &pair).value;
+    const size_t most =
+        (size_t)(gain - gains[order[0]] >= gains[order[count - 1]] - gain ? order[0]
+                                                                          : order[count - 1]);
+    fragility->gain_without = gains[most];
+    return allocated(fragility->most_influential =
+                         unit_name(context->arena, scores, tasks, most, totals[most].task));
+}
+
+Status comparison_fragility(Context *context, Comparison *comparison, const Results *tasks) {
+    const Scores *scores = &comparison->scores;
+    Job job = {.comparison = comparison};
+    if (!has_paired_values(comparison) ||
+        !isfinite(leading_pair(comparison).result.difference.value)) {
+        return ASSAY_OK;
+    }
+    if (tasks != NULL && scores->sources != NULL) {
+        job.units = scores->sources;
+        return examine(context, comparison, &job, tasks->score_count, tasks, "task");
+    }
+    if (scores->clusters != NULL) {
+        job.units = scores->clusters;
+        return examine(context, comparison, &job, scores->cluster_count, NULL, "cluster");
+    }
+    return scores->task_kind != TASK_DATASET
+               ? ASSAY_OK
+               : examine(context, comparison, &job, scores->task_count, NULL,
+                         scores_task_noun(scores));
+}

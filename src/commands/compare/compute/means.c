@@ -1,0 +1,130 @@
+/* Each model's mean, and the order of the models by it. */
+#include "commands/compare/compute.h"
+
+#include "base/parallel.h"
+#include "base/sort.h"
+#include "commands/score/compute.h"
+#include "infer/interval/splits.h"
+#include <string.h>
+
+Status means_on_test_set(Context *context, const Predictions *pooled, const Metric *metric,
+                         const CompareOptions *options, const Estimate **means) {
+    const IntervalOptions intervals = interval_options_of(options);
+    Estimate *found;
+    NEW(context->arena, found, pooled->model_count);
+    for (size_t model = 0; model < pooled->model_count; model++) {
+        const ModelPredictions predictions = model_predictions(pooled, model);
+        TRY(estimate_on_rows(context, &predictions, (MetricList){.items = &metric, .count = 1},
+                             &intervals, &found[model]));
+    }
+    *means = found;
+    return ASSAY_OK;
+}
+
+Status means_over_folds(Context *context, const Predictions *predictions, const Metric *metric,
+                        const CompareOptions *options, const Estimate **means) {
+    const ScoreOptions scoring = {{.items = &metric, .count = 1}, interval_options_of(options)};
+    Predictions whole = *predictions;
+    whole.subgroups = NULL;
+    Scorecard *cards;
+    Estimate *found;
+    NEW(context->arena, cards, whole.model_count);
+    NEW(context->arena, found, whole.model_count);
+    TRY(score_predictions(context, &whole, &scoring, cards));
+    for (size_t model = 0; model < whole.model_count; model++) {
+        found[model] = cards[model].figures->estimate;
+    }
+    *means = found;
+    return ASSAY_OK;
+}
+
+typedef struct MeanJob {
+    const Comparison *comparison;
+    Estimate *means;
+} MeanJob;
+
+static Status estimate_model(Context *context, void *shared, size_t model) {
+    const MeanJob *job = shared;
+    const ComparisonData *data = &job->comparison->data;
+    if (data->metric != NULL) {
+        job->means[model] = data->measured[model].estimate;
+        return ASSAY_OK;
+    }
+    Scores own = *data->scores;
+    own.values = scores_at(data->scores, model, 0);
+    if (data->unpaired) {
+        TRY(scores_of_model(context, data->scores, model, &own));
+    }
+    const IntervalOptions intervals = interval_options_of(job->comparison->options);
+    if (intervals.method != NULL) {
+        Scorecard card;
+        TRY(score_means(context, &own, 0, &intervals, &card));
+        job->means[model] = card.figures->estimate;
+        return ASSAY_OK;
+    }
+    if (own.task_kind == TASK_FOLD) {
+        job->means[model] =
+            estimate_over_splits(own.values, own.resampling, own.scale, context->level);
+        return ASSAY_OK;
+    }
+    if (data->passes.bits != NULL && own.clusters == NULL && suits_proportion(own.scale)) {
+        job->means[model] = estimate_passes(context, data->passes.totals[model], own.task_count);
+        return ASSAY_OK;
+    }
+    return estimate_mean(context, own.values, own.task_count, own.clusters, own.cluster_count,
+                         own.scale, &job->means[model]);
+}
+
+/* A grid search has many candidates that score alike on every fold, and would fill the tables. */
+static Status find_copies(Arena *arena, Comparison *comparison) {
+    const Scores *scores = &comparison->scores;
+    const int32_t *order = comparison->order;
+    NEW(arena, comparison->is_copy, scores->model_count);
+    if (scores->model_count <= MAX_ROWS_SHOWN || scores->task_count < 2 ||
+        !has_paired_values(comparison) || comparison->baseline != NO_MODEL) {
+        return ASSAY_OK;
+    }
+    for (size_t place = 1; place < scores->model_count; place++) {
+        const size_t model = (size_t)order[place];
+        const double mean = comparison->means[model].value;
+        for (size_t above = place; above-- > 0 && comparison->means[order[above]].value == mean;) {
+            if (memcmp(scores_at(scores, model, 0), scores_at(scores, (size_t)order[above], 0),
+                       scores->task_count * sizeof *scores->values) == 0) {
+                comparison->is_copy[model] = true;
+                comparison->copy_count++;
+                break;
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status comparison_order(Context *context, Comparison *comparison) {
+    const size_t count = comparison->scores.model_count;
+    if (comparison->means == NULL) {
+        MeanJob job = {.comparison = comparison};
+        NEW(context->arena, job.means, count);
+        TRY(parallel_for(context, count, estimate_model, &job));
+        comparison->means = job.means;
+    }
+    double *losses;
+    int32_t *order;
+    NEW(context->arena, losses, count);
+    NEW(context->arena, order, count);
+    for (size_t model = 0; model < count; model++) {
+        const double mean = comparison->means[model].value;
+        losses[model] = comparison->scores.scale.lower_is_better ? mean : -mean;
+    }
+    TRY(sort_order(context->arena, losses, count, order));
+    comparison->order = order;
+    TRY(find_copies(context->arena, comparison));
+    size_t second = 1;
+    while (second + 1 < count && comparison->is_copy[order[second]]) {
+        second++;
+    }
+    comparison->leading[0] = (size_t)order[0];
+    const bool baseline_trails =
+        comparison->baseline != NO_MODEL && comparison->baseline != (size_t)order[0];
+    comparison->leading[1] = baseline_trails ? comparison->baseline : (size_t)order[second];
+    return ASSAY_OK;
+}

@@ -1,0 +1,165 @@
+/* A comparison's flags, and what can be refused before any test is run. */
+#include "commands/compare/compute.h"
+
+#include <math.h>
+
+static const char *const adjustments[] = {"holm", "bh", "none", NULL};
+
+static const Parameter parameters[] = {
+    {.name = "test",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, test),
+     .placeholder = "NAME",
+     .help = "one of ⟦`assay list tests`⟧, friedman or cochran (default: what suits the design)"},
+    {.name = "baseline",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, baseline),
+     .placeholder = "NAME",
+     .help = "test each model against this one, instead of all pairs"},
+    {.name = "adjust",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(CompareOptions, adjust),
+     .fallback = "holm",
+     .choices = adjustments,
+     .help = "how p-values allow for the number of pairs tested"},
+    {.name = "rope",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CompareOptions, rope),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "use the Bayesian test, for which differences up to X do not matter"},
+    {.name = "resamples",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(CompareOptions, resamples),
+     .minimum = 100,
+     .maximum = 1e6,
+     .placeholder = "N",
+     .help = "how many resamples a sampled test, or the intervals for ranks, draw"},
+    {.name = "require-better",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, require_better),
+     .placeholder = "NAME",
+     .help = "exit with status 3 unless this model is shown to beat the others, or ⟦--baseline⟧"},
+    {.name = "require-no-worse",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, require_no_worse),
+     .placeholder = "NAME",
+     .help = "exit with status 3 unless a loss beyond ⟦--tolerance⟧ is ruled out for this model"},
+    {.name = "tolerance",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CompareOptions, tolerance),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy"},
+    {0},
+};
+
+const OptionGroup compare_options = {.title = "Comparison", .parameters = parameters};
+
+const char *requested_omnibus(const CompareOptions *options) {
+    const char *name = options->test != NULL ? options->test : "";
+    if (text_equal_loosely(name, "cochran") || text_equal_loosely(name, "cochran-q")) {
+        return "cochran";
+    }
+    return text_equal_loosely(name, "friedman") ? "friedman" : NULL;
+}
+
+Status check_omnibus(Context *context, const Comparison *comparison) {
+    const char *asked = requested_omnibus(comparison->options);
+    if (asked == NULL ||
+        (comparison->omnibus_name != NULL && text_equal(asked, comparison->omnibus_name))) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context,
+                     "the test '%s' needs two or more paired %s, without clusters or weights; use "
+                     "'%s', which is the default here",
+                     asked, text_equal(asked, "cochran") ? "items scored 0 or 1" : "data sets",
+                     comparison->test->entry.name);
+}
+
+const char *requested_test(const CompareOptions *options) {
+    if (requested_omnibus(options) != NULL) {
+        return options->rope > 0 ? "bayes" : NULL;
+    }
+    return options->test == NULL && options->rope > 0 ? "bayes" : options->test;
+}
+
+unsigned requested_abilities(const CompareOptions *options) {
+    const char *name = requested_test(options);
+    const Entry *entry = name == NULL ? NULL : catalog_lookup(&test_catalog, name);
+    return entry == NULL ? 0 : ((const Test *)entry)->abilities;
+}
+
+bool compare_needs_halves(const CompareOptions *options) {
+    return (requested_abilities(options) & NEEDS_HALVES) != 0;
+}
+
+bool compare_is_unpaired(const CompareOptions *options) {
+    return options->unpaired || (requested_abilities(options) & ONLY_UNPAIRED);
+}
+
+Status compare_check_options(Context *context, const CompareOptions *options) {
+    if (options->require_no_worse != NULL && isnan(options->tolerance)) {
+        return BAD_USAGE(context, "⟦--require-no-worse⟧ needs ⟦--tolerance⟧, the loss that you can "
+                                  "accept: 0.01 is a point of accuracy");
+    }
+    if (options->require_no_worse == NULL && !isnan(options->tolerance)) {
+        return BAD_USAGE(context, "⟦--tolerance⟧ does nothing without ⟦--require-no-worse NAME⟧");
+    }
+    if (options->test == NULL || requested_omnibus(options) != NULL) {
+        return ASSAY_OK;
+    }
+    const Entry *entry;
+    TRY(catalog_find(context, &test_catalog, options->test, &entry));
+    if (options->rope > 0 && !is_bayesian((const Test *)entry)) {
+        return BAD_USAGE(context, "the test '%s' takes no ⟦--rope⟧; leave out one of the two",
+                         entry->name);
+    }
+    return ASSAY_OK;
+}
+
+Status find_model(Context *context, const Scores *scores, const char *flag, const char *name,
+                  size_t *model) {
+    *model = scores_find_model(scores, name);
+    if (name == NULL || *model != NO_MODEL) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context, "⟦--%s⟧: no model is called '%s'; %s", flag, name,
+                     suggest_name(context->arena, name, scores->models, scores->model_count));
+}
+
+/* A margin in points where the scores are fractions would let every model through. */
+static Status check_margin(Context *context, const char *flag, double margin, Scale scale) {
+    if (margin >= scale.maximum - scale.minimum) {
+        return BAD_USAGE(context,
+                         "⟦--%s %s⟧ covers the whole range of %s, %s to %s; give it in that unit",
+                         flag, number_exact(margin).text, scale.name,
+                         number_exact(scale.minimum).text, number_exact(scale.maximum).text);
+    }
+    return ASSAY_OK;
+}
+
+static Status check_judged(Context *context, const Scores *scores, const char *flag,
+                           const char *name, size_t baseline) {
+    size_t model;
+    TRY(find_model(context, scores, flag, name, &model));
+    if (model != NO_MODEL && model == baseline) {
+        return BAD_USAGE(context, "⟦--%s⟧ and ⟦--baseline⟧ both name '%s'; name two models", flag,
+                         name);
+    }
+    return ASSAY_OK;
+}
+
+Status check_against_scores(Context *context, const Scores *scores, const CompareOptions *options) {
+    if (scores->model_count < 2) {
+        return BAD_INPUT(context, "%s: a comparison needs two models or more, but there %s",
+                         scores->name != NULL ? scores->name : "scores",
+                         scores->model_count == 1 ? "is one" : "are none");
+    }
+    size_t baseline;
+    TRY(find_model(context, scores, "baseline", options->baseline, &baseline));
+    TRY(check_judged(context, scores, "require-better", options->require_better, baseline));
+    TRY(check_judged(context, scores, "require-no-worse", options->require_no_worse, baseline));
+    TRY(check_margin(context, "rope", options->rope, scores->scale));
+    return check_margin(context, "tolerance", options->tolerance, scores->scale);
+}

@@ -1,0 +1,164 @@
+/* A comparison's keys, as JSON shows them. */
+#include "commands/compare/compute.h"
+
+#include <math.h>
+#include <string.h>
+
+Value *put_model(const Comparison *comparison, size_t model, Value *list) {
+    Value *row = put_object(list, NULL);
+    put_text(row, "model", comparison->scores.models[model]);
+    put_estimate(row, "mean", comparison->means[model]);
+    put_number_or_reason(row, "mean_rank",
+                         comparison->mean_ranks != NULL ? comparison->mean_ranks[model] : NAN,
+                         "a mean rank needs every model's score on each of the same tasks");
+    if (comparison->standings != NULL) {
+        const RankInterval *standing = &comparison->standings[model];
+        put_estimate(
+            row, "rank",
+            (Estimate){.value = (double)standing->rank,
+                       .low = (double)standing->rank_low,
+                       .high = (double)standing->rank_high,
+                       .method = comparison->rank_resamples > 0 ? "bootstrap" : "pairwise"});
+        put_boolean(row, "in_best_group", standing->may_be_best);
+    }
+    return row;
+}
+
+void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {
+    const char *reason = pair->result.reason;
+    put_number_or_reason(row, "p_adjusted", pair->p_adjusted, reason);
+    if (pair->result.test != NULL && is_bayesian(pair->result.test)) {
+        const Posterior posterior = pair_posterior(comparison, pair);
+        Value *shares = put_object(row, "posterior");
+        put_number_or_reason(shares, "a_better", posterior.a_greater, reason);
+        put_number_or_reason(shares, "equivalent", posterior.equivalent, reason);
+        put_number_or_reason(shares, "b_better", posterior.b_greater, reason);
+    }
+}
+
+static void put_pair(const void *source, size_t index, Value *list) {
+    const Comparison *comparison = source;
+    const Pair *pair = &comparison->pairs[index];
+    const TestResult *result = &pair->result;
+    Value *row = put_object(list, NULL);
+    put_text(row, "a", comparison->scores.models[pair->a]);
+    put_text(row, "b", comparison->scores.models[pair->b]);
+    put_estimate(row, "difference", result->difference);
+    put_text(row, "test", comparison->test->entry.name);
+    put_number_or_reason(row, "statistic", result->statistic, result->reason);
+    put_number_or_reason(row, "p", result->p, result->reason);
+    put_strength(comparison, pair, row);
+    put_boolean(row, "significant", pair->significant);
+    put_boolean(row, "fragile", pair->fragile);
+    if (!pair->significant) {
+        put_number_or_reason(row, "detectable_difference", pair->detectable,
+                             isinf(pair->detectable)
+                                 ? "there are too few scores to detect any difference reliably"
+                                 : "the test gives no standard error for the difference");
+    }
+    if (comparison->fold_test != NULL) {
+        put_count(row, "wins", pair->wins);
+        put_count(row, "ties", comparison->part_count - pair->wins - pair->losses);
+        put_count(row, "losses", pair->losses);
+    }
+}
+
+/* What put_pair reads, in memory that lasts as long as the report. */
+static Status keep_for_pairs(Arena *arena, const Comparison *comparison, Comparison **kept) {
+    TRY(allocated(arena));
+    Pair *pairs = comparison->pairs;
+    if (comparison->lasting != arena) {
+        NEW_UNSET(arena, pairs, comparison->pair_count);
+        memcpy(pairs, comparison->pairs, comparison->pair_count * sizeof *pairs);
+    }
+    const char **models;
+    NEW(arena, models, comparison->scores.model_count);
+    for (size_t model = 0; model < comparison->scores.model_count; model++) {
+        TRY(allocated(models[model] = arena_copy(arena, comparison->scores.models[model])));
+    }
+    NEW(arena, *kept, 1);
+    **kept =
+        (Comparison){.scores = {.models = models,
+                                .scale.lower_is_better = comparison->scores.scale.lower_is_better},
+                     .test = comparison->test,
+                     .fold_test = comparison->fold_test,
+                     .part_count = comparison->part_count,
+                     .pairs = pairs};
+    return ASSAY_OK;
+}
+
+static void put_omnibus(const Comparison *comparison, Value *into) {
+    if (comparison->omnibus_name == NULL) {
+        put_text(into, "omnibus", NULL);
+        return;
+    }
+    const Friedman *found = &comparison->omnibus;
+    Value *omnibus = put_object(into, "omnibus");
+    put_text(omnibus, "test", comparison->omnibus_name);
+    put_number(omnibus, "statistic", found->statistic);
+    put_number(omnibus, "p", found->p);
+    if (has_friedman(comparison)) {
+        const char *unanimous = "every data set ranks the models alike, so F is infinite";
+        put_number(omnibus, "statistic_uncorrected", found->uncorrected);
+        Value *variant = put_object(omnibus, "iman_davenport");
+        put_number_or_reason(variant, "statistic", found->iman_davenport, unanimous);
+        put_number_or_reason(variant, "p", found->iman_davenport_p, unanimous);
+    }
+}
+
+static void put_best_group(const Comparison *comparison, Value *into) {
+    Value *group = put_list(into, "best_group");
+    for (size_t place = 0; place < comparison->scores.model_count; place++) {
+        if (comparison->standings[comparison->order[place]].may_be_best) {
+            put_text(group, NULL, comparison->scores.models[comparison->order[place]]);
+        }
+    }
+}
+
+static void put_fragility(const Comparison *comparison, Value *into) {
+    const Fragility *fragility = &comparison->fragility;
+    Value *object = put_object(into, "fragility");
+    put_text(object, "a", comparison->scores.models[comparison->leading[0]]);
+    put_text(object, "b", comparison->scores.models[comparison->leading[1]]);
+    put_text(object, "unit", fragility->unit);
+    put_count(object, "count", fragility->unit_count);
+    put_count(object, "tested", fragility->tested);
+    put_boolean(object, "changes_conclusion", fragility->decisive.count > 0);
+    Value *decisive = put_list(object, "decisive");
+    for (size_t index = 0; index < fragility->decisive.count; index++) {
+        put_text(decisive, NULL, fragility->decisive.items[index]);
+    }
+    put_text(object, "most_influential", fragility->most_influential);
+    put_number(object, "difference_without",
+               comparison->scores.scale.lower_is_better ? -fragility->gain_without
+                                                        : fragility->gain_without);
+}
+
+Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
+                      const Value **pairs) {
+    static const char *const designs[] = {
+        [DESIGN_ITEMS] = "items", [DESIGN_FOLDS] = "folds", [DESIGN_DATASETS] = "datasets"};
+    put_text(into, "design",
+             comparison->data.unpaired ? "unpaired"
+                                       : designs[design_of(comparison->scores.task_kind)]);
+    put_text(into, "metric", comparison->scores.scale.name);
+    Value *models = put_list(into, "models");
+    for (size_t model = 0; model < comparison->scores.model_count; model++) {
+        put_model(comparison, model, models);
+    }
+    Comparison *kept;
+    TRY(keep_for_pairs(value_arena(into), comparison, &kept));
+    *pairs = put_deferred_list(
+        into, "pairs", (DeferredItems){comparison->pair_count, put_pair, kept, context->threads});
+    put_omnibus(comparison, into);
+    put_number_or_reason(into, "critical_difference", comparison->critical_difference,
+                         "critical_difference needs three models or more on independent data sets; "
+                         "omnibus needs those, or items that are passed or failed");
+    if (comparison->standings != NULL) {
+        put_best_group(comparison, into);
+    }
+    if (comparison->fragility.unit != NULL) {
+        put_fragility(comparison, into);
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,182 @@
+/* The tables and methods behind the choice of a classifier. */
+#include "base/sort.h"
+#include "commands/roc/compute.h"
+#include <math.h>
+
+enum { MAX_CORNERS_SHOWN = 15, MAX_MODELS_SHOWN = 10, MAX_NAMES = 8 };
+
+static Value *put_row(const RocFindings *findings, const char *name, const RocPoint *point,
+                      Value *rows) {
+    Value *row = put_object(rows, NULL);
+    put_text(row, "model", name);
+    if (!isnan(point->threshold)) {
+        put_text(row, "threshold", roc_threshold_text(point).text);
+    }
+    put_number(row, "fpr", point->rates.fpr);
+    put_number(row, "tpr", point->rates.tpr);
+    put_number(row, "cost", expected_cost(&findings->choice.conditions, point->rates));
+    return row;
+}
+
+static void add_point_columns(View *view, bool has_thresholds) {
+    view_column(view, "model", "model", STYLE_PLAIN);
+    if (has_thresholds) {
+        view_column(view, "threshold", "threshold", STYLE_PLAIN);
+    }
+    view_column(view, "FP rate", "fpr", STYLE_PERCENT);
+    view_column(view, "TP rate", "tpr", STYLE_PERCENT);
+    view_column(view, "cost", "cost", STYLE_PLAIN);
+}
+
+static void tabulate_hull(const RocFindings *findings, Report *report) {
+    const PointList *hull = &findings->choice.hull;
+    const double slope = iso_performance_slope(&findings->choice.conditions);
+    Value *rows = report_loose_list(report);
+    bool has_thresholds = false;
+    const size_t shown = hull->count < MAX_CORNERS_SHOWN ? hull->count : MAX_CORNERS_SHOWN;
+    size_t first = 0;
+    while (first + shown < hull->count &&
+           hull->items[first + shown / 2].rates.tpr < findings->choice.best.rates.tpr) {
+        first++;
+    }
+    for (size_t corner = first; corner < first + shown; corner++) {
+        const RocPoint *point = &hull->items[corner];
+        Value *row = put_row(findings, roc_model_name(findings, point->model), point, rows);
+        has_thresholds |= !isnan(point->threshold);
+        const Rates best = findings->choice.best.rates;
+        if (point->rates.fpr == best.fpr && point->rates.tpr == best.tpr) {
+            put_text(row, "choice", "<- chosen");
+        }
+        for (size_t end = 0; end < 2; end++) {
+            const double edge = hull_slope(hull, corner + end);
+            put_text(row, end == 0 ? "to_slope" : "from_slope",
+                     isinf(edge) ? "infinity" : number_rounded(edge, 4).text);
+        }
+    }
+    View *view = report_table(report, "corners", rows,
+                              "The convex hull: each point is best for a range of slopes, and "
+                              "yours is %s",
+                              isinf(slope) ? "infinite" : number_rounded(slope, 4).text);
+    add_point_columns(view, has_thresholds);
+    view_column(view, "from slope", "from_slope", STYLE_PLAIN);
+    view_column(view, "to slope", "to_slope", STYLE_PLAIN);
+    view_column(view, "", "choice", STYLE_PLAIN);
+    view_for(view, AUDIENCE_PEOPLE);
+    if (shown < hull->count) {
+        report_paragraph(report,
+                         "These are the %zu of its %s points that are nearest the choice; "
+                         "⟦--format csv⟧ gives all.",
+                         shown, number_count(hull->count).text);
+    }
+}
+
+/* Smaller for a better point. */
+static double demerit(const Conditions *conditions, Rates rates) {
+    if (!has_limit(conditions)) {
+        return error_cost(conditions, rates);
+    }
+    return isnan(conditions->max_fpr) ? rates.fpr : -rates.tpr;
+}
+
+Status roc_rank_models(Arena *arena, const Choice *choice, int32_t **order) {
+    double *demerits;
+    NEW(arena, demerits, choice->curve_count);
+    NEW(arena, *order, choice->curve_count);
+    for (size_t model = 0; model < choice->curve_count; model++) {
+        demerits[model] = demerit(&choice->conditions, choice->curves[model].best.rates);
+    }
+    return sort_order(arena, demerits, choice->curve_count, *order);
+}
+
+static Status tabulate_models(Context *context, const RocFindings *findings, Report *report) {
+    const Choice *choice = &findings->choice;
+    int32_t *order;
+    TRY(roc_rank_models(context->arena, choice, &order));
+    Value *rows = report_loose_list(report);
+    bool has_scores = false;
+    for (size_t i = 0; i < choice->curve_count; i++) {
+        const RocCurve *curve = &choice->curves[order[i]];
+        const char *name = curve->name;
+        if (curve->best.model < 0) {
+            TRY(allocated(name = arena_format(context->arena, "%s: no better than %s", name,
+                                              roc_model_name(findings, curve->best.model))));
+        }
+        Value *row = put_row(findings, name, &curve->best, rows);
+        if (curve->kind == CURVE_OF_SCORES) {
+            put_number(row, "auc", curve->auc.value);
+            has_scores = true;
+        }
+        if (findings->stability.resamples > 0) {
+            put_number(row, "win_share", roc_win_share(findings, order[i]));
+        }
+    }
+    View *view = report_table(report, "models", rows, "Each model at its own best point");
+    add_point_columns(view, has_scores);
+    if (has_scores) {
+        view_column(view, "AUC", "auc", STYLE_PLAIN);
+    }
+    if (findings->stability.resamples > 0) {
+        view_column(view, "resamples won", "win_share", STYLE_PERCENT);
+    }
+    view_limit(view, MAX_MODELS_SHOWN);
+    view_for(view, AUDIENCE_PEOPLE);
+    return ASSAY_OK;
+}
+
+static Status name_losers(Context *context, const Choice *choice, Standing standing,
+                          const char *lead, Report *report) {
+    TextList names = {0};
+    for (size_t model = 0; model < choice->curve_count; model++) {
+        if (choice->curves[model].standing == standing) {
+            TRY(text_list_add(context->arena, &names, choice->curves[model].name));
+        }
+    }
+    if (names.count > 0) {
+        Buffer text = {.arena = context->arena};
+        const char *listed;
+        buffer_add_names(&text, names.items, names.count, MAX_NAMES);
+        TRY(buffer_finish(&text, &listed));
+        report_paragraph(report, "%s: %s.", lead, listed);
+    }
+    return ASSAY_OK;
+}
+
+static void name_methods(const Context *context, const RocFindings *findings, Report *report) {
+    const TestRows *rows = &findings->choice.rows;
+    const Stability *stability = &findings->stability;
+    report_method(report,
+                  "A classifier was chosen by the ROC convex hull method (Provost and Fawcett "
+                  "2001); the slope is (negatives x cost of a false positive) / (positives x cost "
+                  "of a false negative).");
+    if (stability->reason != NULL) {
+        return;
+    }
+    const char *unit = rows->units != NULL ? "items" : "rows";
+    report_method(report,
+                  "The choice was repeated on %s bootstrap resamples of %s%s, and cross-fitted "
+                  "over %d repeats of %zu folds; intervals are at %s%%.",
+                  number_count(stability->resamples).text,
+                  stability->group_count < rows->unit_count ? "random groups of " : "",
+                  rows->predictions->clusters != NULL ? "clusters" : unit, CROSS_FIT_REPEATS,
+                  stability->fold_count, number_rounded(100 * context->level, 10).text);
+    if (rows->predictions->splits != NULL) {
+        report_method(report, "Predictions from all test folds were pooled, which takes their "
+                              "scores to be on one scale.");
+    }
+    if (findings->choice.curve_count > rows->predictions->model_count) {
+        report_method(report, "The rates of given points were taken as exact.");
+    }
+}
+
+Status roc_evidence(Context *context, const RocFindings *findings, Report *report) {
+    const Choice *choice = &findings->choice;
+    tabulate_hull(findings, report);
+    TRY(name_losers(context, choice, STANDING_UNDER_HULL,
+                    "Under the hull, so never the cheapest, whatever the costs", report));
+    TRY(name_losers(context, choice, STANDING_TIED,
+                    "At most tied for cheapest, by repeating a hull point or lying between two",
+                    report));
+    TRY(tabulate_models(context, findings, report));
+    name_methods(context, findings, report);
+    return ASSAY_OK;
+}

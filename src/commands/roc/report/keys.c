@@ -1,0 +1,198 @@
+/* The keys of an ROC analysis, and its tables for programs. */
+#include "commands/roc/compute.h"
+#include <math.h>
+
+static const char no_threshold[] = "this classifier has no threshold";
+
+const char *roc_model_name(const RocFindings *findings, int32_t model) {
+    if (model < 0) {
+        return model == ALWAYS_NEGATIVE ? "always negative" : "always positive";
+    }
+    return findings->choice.curves[model].name;
+}
+
+double roc_win_share(const RocFindings *findings, int32_t model) {
+    const double *shares = findings->stability.win_shares;
+    return shares != NULL ? shares[model - ALWAYS_NEGATIVE] : NAN;
+}
+
+static void put_rates(Value *object, Rates rates) {
+    put_number(object, "fpr", rates.fpr);
+    put_number(object, "tpr", rates.tpr);
+}
+
+static void put_point(const RocFindings *findings, const RocPoint *point, Value *object) {
+    put_text(object, "model", roc_model_name(findings, point->model));
+    put_number_or_reason(object, "threshold", point->threshold, no_threshold);
+    put_rates(object, point->rates);
+}
+
+static void put_outcome(const RocFindings *findings, Rates rates, Value *object) {
+    put_number(object, "accuracy", expected_accuracy(&findings->choice.conditions, rates));
+    put_number(object, "cost", expected_cost(&findings->choice.conditions, rates));
+}
+
+static void put_hull(const RocFindings *findings, Value *list) {
+    const PointList *hull = &findings->choice.hull;
+    for (size_t corner = 0; corner < hull->count; corner++) {
+        Value *object = put_object(list, NULL);
+        put_point(findings, &hull->items[corner], object);
+        Value *slopes = put_object(object, "slopes");
+        put_number_or_reason(slopes, "low", hull_slope(hull, corner + 1),
+                             "infinite: it is best only if missed positives cost nothing");
+        put_number_or_reason(slopes, "high", hull_slope(hull, corner),
+                             "infinite: no slope is too steep for it");
+    }
+}
+
+CostPoint roc_cost_point(const PointList *hull, size_t corner) {
+    const Rates rates = hull->items[corner < hull->count ? corner : corner - 1].rates;
+    const double share = 1 / (1 + hull_slope(hull, corner));
+    return (CostPoint){share, (1 - rates.tpr) * share + rates.fpr * (1 - share)};
+}
+
+static void put_cost_curve(const PointList *hull, Value *into) {
+    Value *list = put_list(into, "cost_curve");
+    double previous = -1;
+    for (size_t corner = 0; corner <= hull->count; corner++) {
+        const CostPoint point = roc_cost_point(hull, corner);
+        if (point.probability_cost > previous) {
+            Value *object = put_object(list, NULL);
+            put_number(object, "probability_cost", point.probability_cost);
+            put_number(object, "normalized_cost", point.normalized_cost);
+        }
+        previous = point.probability_cost;
+    }
+}
+
+double roc_precision(const RocFindings *findings, const RocPoint *point) {
+    const Choice *choice = &findings->choice;
+    const bool has_rows = point->model < 0 ? choice->rows.predictions != NULL
+                                           : choice->curves[point->model].kind != CURVE_GIVEN;
+    const double prevalence = choice->conditions.prevalence;
+    const double right = has_rows ? point->flagged.positives : prevalence * point->rates.tpr;
+    const double wrong = has_rows ? point->flagged.negatives : (1 - prevalence) * point->rates.fpr;
+    return right / (right + wrong);
+}
+
+static void put_curve(const RocFindings *findings, const RocCurve *curve, bool with_name,
+                      Value *list) {
+    for (size_t i = 0; i < curve->points.count; i++) {
+        const RocPoint *point = &curve->points.items[i];
+        const double precision = roc_precision(findings, point);
+        const char *reason = isnan(precision) ? "nothing is predicted positive" : no_threshold;
+        Value *object = put_object(list, NULL);
+        if (with_name) {
+            put_text(object, "model", curve->name);
+        }
+        put_number_or_reason(object, "threshold", point->threshold, reason);
+        put_rates(object, point->rates);
+        put_number_or_reason(object, "precision", precision, reason);
+    }
+}
+
+static void put_model(const RocFindings *findings, int32_t model, Value *object) {
+    static const char *const kinds[] = {
+        [CURVE_OF_SCORES] = "scores", [CURVE_OF_CLASSES] = "classes", [CURVE_GIVEN] = "points"};
+    static const char *const standings[] = {[STANDING_ON_HULL] = "on-hull",
+                                            [STANDING_TIED] = "tied",
+                                            [STANDING_UNDER_HULL] = "under-hull"};
+    const RocCurve *curve = &findings->choice.curves[model];
+    put_text(object, "model", curve->name);
+    put_text(object, "kind", kinds[curve->kind]);
+    put_text(object, "standing", standings[curve->standing]);
+    if (curve->kind == CURVE_OF_SCORES) {
+        put_number(object, "auc", curve->auc.value);
+        put_number(object, "average_precision", curve->average_precision.value);
+    }
+    put_number_or_reason(object, "win_share", roc_win_share(findings, model),
+                         findings->stability.reason);
+    Value *best = put_object(object, "optimal");
+    put_point(findings, &curve->best, best);
+    put_outcome(findings, curve->best.rates, best);
+    put_number(object, "curve_tolerance", curve->is_thinned ? CURVE_TOLERANCE : 0);
+    put_curve(findings, curve, false, put_list(object, "curve"));
+    put_cost_curve(&curve->hull, object);
+}
+
+static void put_optimal(const RocFindings *findings, Value *object) {
+    const RocPoint *best = &findings->choice.best;
+    const Stability *stability = &findings->stability;
+    put_point(findings, best, object);
+    put_outcome(findings, best->rates, object);
+    put_estimate(object, "threshold_interval", stability->threshold);
+    put_number_or_reason(object, "win_share", roc_win_share(findings, best->model),
+                         stability->reason);
+    put_estimate(object, "cross_fitted_cost", stability->cost);
+    put_estimate(object, "cross_fitted_fpr", stability->fpr);
+    put_estimate(object, "cross_fitted_tpr", stability->tpr);
+}
+
+static void put_mix(const RocFindings *findings, Value *object) {
+    const Mix *mix = &findings->mix;
+    put_rates(object, mix->rates);
+    put_outcome(findings, mix->rates, object);
+    Value *parts = put_list(object, "parts");
+    for (size_t i = 0; i < 2; i++) {
+        Value *part = put_object(parts, NULL);
+        put_point(findings, &mix->corners[i], part);
+        put_number(part, "share", i == 0 ? 1 - mix->second_share : mix->second_share);
+    }
+}
+
+static void put_conditions(const RocFindings *findings, Value *into) {
+    const Conditions *conditions = &findings->choice.conditions;
+    if (findings->positive != NULL) {
+        put_text(into, "positive", findings->positive);
+    }
+    put_number(into, "prevalence", conditions->prevalence);
+    put_text(into, "prevalence_source", findings->prevalence_source);
+    put_number(into, "cost_fp", conditions->cost_fp);
+    put_number(into, "cost_fn", conditions->cost_fn);
+    put_number(into, "cost_tn", conditions->cost_tn);
+    put_number(into, "cost_tp", conditions->cost_tp);
+    if (!isnan(conditions->max_fpr)) {
+        put_number(into, "max_fpr", conditions->max_fpr);
+    }
+    if (!isnan(conditions->min_recall)) {
+        put_number(into, "min_recall", conditions->min_recall);
+    }
+    put_number_or_reason(into, "slope", iso_performance_slope(conditions),
+                         "the slope is infinite, since missed positives cost nothing");
+}
+
+static View *view_points(Report *report, const char *name, const Value *points) {
+    static const char *const keys[] = {"model", "threshold", "fpr", "tpr"};
+    View *view = report_table(report, name, points, "%s", name);
+    view_for(view, AUDIENCE_PROGRAMS);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        view_column(view, keys[i], keys[i], STYLE_PLAIN);
+    }
+    return view;
+}
+
+void roc_put_keys(const RocFindings *findings, Report *report, Value *into) {
+    const Choice *choice = &findings->choice;
+    put_conditions(findings, into);
+    put_optimal(findings, put_object(into, "optimal"));
+    if (findings->mix.corners != NULL) {
+        put_mix(findings, put_object(into, "mix"));
+    }
+    Value *hull = put_list(into, "hull");
+    put_hull(findings, hull);
+    put_cost_curve(&choice->hull, into);
+    Value *never_best = put_list(into, "never_best");
+    Value *models = put_list(into, "models");
+    Value *curves = report_loose_list(report);
+    for (size_t model = 0; model < choice->curve_count; model++) {
+        if (choice->curves[model].standing == STANDING_UNDER_HULL) {
+            put_text(never_best, NULL, choice->curves[model].name);
+        }
+        put_model(findings, (int32_t)model, put_object(models, NULL));
+        put_curve(findings, &choice->curves[model], true, curves);
+    }
+    View *view = view_points(report, "hull", hull);
+    view_column(view, "slope_low", "slopes.low", STYLE_PLAIN);
+    view_column(view, "slope_high", "slopes.high", STYLE_PLAIN);
+    view_column(view_points(report, "curves", curves), "precision", "precision", STYLE_PLAIN);
+}

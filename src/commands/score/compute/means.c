@@ -1,0 +1,29 @@
+/* Scoring a table of scores: each model's mean. */
+#include "commands/score/compute.h"
+
+#include "base/moments.h"
+#include "infer/interval/scores.h"
+
+Status score_means(Context *context, const Scores *means, size_t model,
+                   const IntervalOptions *intervals, Scorecard *card) {
+    const double *values = scores_at(means, model, 0);
+    const size_t count = moments_of(values, means->task_count).count;
+    *card = (Scorecard){.dataset = means->name,
+                        .model = means->models[model],
+                        .count = count,
+                        .optimistic = means->optimistic != NULL && means->optimistic[model],
+                        .figure_count = 1};
+    card->basis = arena_format(context->arena, "from %s %s%s", number_count(count).text,
+                               scores_task_noun(means), plural(count));
+    TRY(allocated(card->basis));
+    NEW(context->arena, card->figures, 1);
+    CardEntry *figure = card->figures;
+    figure->scale = means->scale;
+    if (means->task_kind == TASK_FOLD) {
+        TRY(check_split_interval(context, intervals, means->name, "give ⟦--rows items⟧"));
+        figure->estimate =
+            figure_over_splits(context, values, means->resampling, intervals, means->scale);
+        return ASSAY_OK;
+    }
+    return estimate_scores(context, means, values, intervals, &figure->estimate);
+}

@@ -1,0 +1,261 @@
+/* Scoring predictions: on all rows, or fold by fold, and then within each subgroup. */
+#include "commands/score/compute.h"
+
+#include "base/buckets.h"
+#include "base/parallel.h"
+#include "metric/weighted.h"
+
+static size_t part_size(const Buckets *partition, size_t part) {
+    return partition->starts[part + 1] - partition->starts[part];
+}
+
+static Status select_part(Context *context, const Predictions *predictions,
+                          const Buckets *partition, size_t part, Predictions *selected) {
+    return predictions_select(context, predictions, partition->items + partition->starts[part],
+                              part_size(partition, part), selected);
+}
+
+Status predictions_pool(Context *context, const Predictions *predictions, Predictions *pooled) {
+    *pooled = *predictions;
+    pooled->splits = NULL;
+    const int32_t *items = predictions->items;
+    if (items == NULL || predictions->item_count == predictions->row_count) {
+        return ASSAY_OK;
+    }
+    size_t *repeats = NULL;
+    double *weights = NULL;
+    NEW(context->arena, repeats, predictions->item_count);
+    NEW_UNSET(context->arena, weights, predictions->row_count);
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        repeats[items[row]]++;
+    }
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        const double weight = predictions->weights == NULL ? 1 : predictions->weights[row];
+        weights[row] = weight / (double)repeats[items[row]];
+    }
+    pooled->weights = weights;
+    if (predictions->clusters == NULL) {
+        Column *clusters = NULL;
+        NEW(context->arena, clusters, 1);
+        *clusters = (Column){.name = "item",
+                             .type = COLUMN_NOMINAL,
+                             .codes = items,
+                             .level_count = predictions->item_count};
+        pooled->clusters = clusters;
+    }
+    return ASSAY_OK;
+}
+
+Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer) {
+    const bool has_splits = predictions->splits != NULL && predictions->resampling.split_count > 1;
+    *answer = has_splits && predictions->splits_stay_apart;
+    if (!has_splits || *answer) {
+        return ASSAY_OK;
+    }
+    size_t *members = NULL; /* by split: 1 more than its first row or cluster */
+    NEW(arena, members, predictions->resampling.split_count);
+    for (size_t row = 0; row < predictions->row_count && !*answer; row++) {
+        const Column *clusters = predictions->clusters;
+        const size_t member = 1 + (clusters == NULL ? row : (size_t)clusters->codes[row]);
+        size_t *first = &members[predictions->splits[row]];
+        *answer = *first != 0 && *first != member;
+        *first = member;
+    }
+    return ASSAY_OK;
+}
+
+typedef struct Scoring {
+    const IntervalOptions *intervals;
+    bool by_fold;
+} Scoring;
+
+typedef struct FoldJob {
+    Predictions predictions;
+    Buckets folds;
+    const Scorecard *cards;
+    SplitValues *values; /* by model */
+} FoldJob;
+
+static Status measure_fold(Context *context, void *shared, size_t split) {
+    const FoldJob *job = shared;
+    if (part_size(&job->folds, split) == 0) {
+        return ASSAY_OK;
+    }
+    Predictions fold;
+    TRY(select_part(context, &job->predictions, &job->folds, split, &fold));
+    for (size_t model = 0; model < fold.model_count; model++) {
+        const ModelPredictions predictions = model_predictions(&fold, model);
+        TRY(split_values_measure(context, &predictions, job->cards[model].metrics, split,
+                                 job->values[model]));
+    }
+    return progress_poll(context);
+}
+
+Status score_each_fold(Context *context, const Predictions *predictions, const Scorecard *cards,
+                       SplitValues **values) {
+    const size_t count = predictions->resampling.split_count;
+    FoldJob job = {.predictions = *predictions, .cards = cards};
+    job.predictions.clusters = job.predictions.subgroups = NULL;
+    job.predictions.items = job.predictions.splits = NULL;
+    TRY(buckets_of_weighted(context->arena, predictions->splits, count, NULL,
+                            predictions->row_count, &job.folds));
+    NEW(context->arena, job.values, predictions->model_count);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        TRY(split_values_open(context->arena, cards[model].metrics.count, count,
+                              &job.values[model]));
+    }
+    *values = job.values;
+    return parallel_for(context, count, measure_fold, &job);
+}
+
+static const Predictions *whole_of(const Predictions *predictions) {
+    return predictions->population != NULL ? predictions->population : predictions;
+}
+
+static Status score_folds(Context *context, const Predictions *predictions,
+                          const IntervalOptions *intervals, Scorecard *cards) {
+    Resampling resampling = predictions->resampling;
+    resampling.tested_rows = cards[0].count;
+    SplitValues *values;
+    TRY(score_each_fold(context, predictions, cards, &values));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        scorecard_over_splits(context, values[model], resampling, whole_of(predictions)->clusters,
+                              intervals, &cards[model]);
+    }
+    return ASSAY_OK;
+}
+
+/* The cards are open already. */
+static Status score_rows(Context *context, const Predictions *predictions, const Scoring *scoring,
+                         Scorecard *cards) {
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        cards[model].count =
+            predictions->items == NULL ? predictions->row_count : predictions->item_count;
+    }
+    if (scoring->by_fold) {
+        return score_folds(context, predictions, scoring->intervals, cards);
+    }
+    Predictions pooled;
+    TRY(predictions_pool(context, predictions, &pooled));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        const ModelPredictions one_model = model_predictions(&pooled, model);
+        TRY(scorecard_on_rows(context, &one_model, scoring->intervals, &cards[model]));
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+/* Adds one subgroup to each card. `parts` is scratch, by model. */
+static Status score_subgroup(Context *context, const Predictions *predictions,
+                             const Scoring *scoring, const Buckets *groups, size_t group,
+                             Scorecard *parts, Scorecard *cards) {
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        parts[model] = (Scorecard){.dataset = cards[model].dataset,
+                                   .model = cards[model].model,
+                                   .subgroup = predictions->subgroups->levels[group],
+                                   .target = cards[model].target};
+        TRY(scorecard_open(context->arena, cards[model].metrics, &parts[model]));
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    Predictions selected;
+    TRY(select_part(context, predictions, groups, group, &selected));
+    TRY(score_rows(context, &selected, scoring, parts));
+    arena_rewind(context->arena, mark);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        cards[model].subgroups[cards[model].subgroup_count++] = parts[model];
+    }
+    return ASSAY_OK;
+}
+
+static Status score_subgroups(Context *context, const Predictions *predictions,
+                              const Scoring *scoring, Scorecard *cards) {
+    const Column *column = predictions->subgroups;
+    Scorecard *parts = NULL;
+    NEW(context->arena, parts, predictions->model_count);
+    Buckets groups;
+    TRY(buckets_of_weighted(context->arena, column->codes, column->level_count, NULL,
+                            predictions->row_count, &groups));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        NEW(context->arena, cards[model].subgroups, column->level_count);
+    }
+    for (size_t group = 0; group < column->level_count; group++) {
+        if (part_size(&groups, group) > 0) {
+            TRY(score_subgroup(context, predictions, scoring, &groups, group, parts, cards));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Moves a metric to the front, where it gives the answer. */
+static void lead_with(MetricList metrics, const char *name) {
+    for (size_t i = metrics.count; i-- > 1;) {
+        const Metric *metric = metrics.items[i];
+        if (text_equal(metric->entry.name, name)) {
+            metrics.items[i] = metrics.items[i - 1];
+            metrics.items[i - 1] = metric;
+        }
+    }
+}
+
+static Status choose_metrics(Context *context, const ModelPredictions *predictions,
+                             MetricList chosen, MetricList *metrics) {
+    *metrics = chosen;
+    for (size_t i = 0; i < chosen.count; i++) {
+        TRY(metric_check(context, chosen.items[i], predictions));
+    }
+    if (chosen.count == 0) {
+        TRY(metrics_applicable(context, predictions, metrics));
+        lead_with(*metrics, "rmse");
+        lead_with(*metrics, "cost");
+    }
+    return metrics->count > 0
+               ? ASSAY_OK
+               : BAD_INPUT(
+                     context,
+                     "no metric applies to %s; name its column with ⟦--predicted⟧ or ⟦--score⟧",
+                     predictions->model.name);
+}
+
+static const char *describe_basis(Arena *arena, const Predictions *predictions,
+                                  const Scorecard *card) {
+    const char *noun = card->count == predictions->row_count ? "row" : "item";
+    if (card->split_count == 0) {
+        return arena_format(arena, "from %s %s%s", number_count(card->count).text, noun,
+                            plural(card->count));
+    }
+    return arena_format(arena, "averaged over %s folds of %s %ss",
+                        number_count(card->split_count).text, number_count(card->count).text, noun);
+}
+
+Status score_predictions(Context *context, const Predictions *predictions,
+                         const ScoreOptions *options, Scorecard *cards) {
+    const Baseline *baseline = NULL;
+    const Predictions *whole = whole_of(predictions);
+    TRY(baseline_of(context, &whole->actual, whole->weights, whole->row_count, &baseline));
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        const ModelPredictions one_model = model_predictions(predictions, model);
+        MetricList metrics;
+        TRY(choose_metrics(context, &one_model, options->metrics, &metrics));
+        cards[model] = (Scorecard){.dataset = predictions->name,
+                                   .model = one_model.model.name,
+                                   .optimistic = one_model.model.optimistic,
+                                   .target = &predictions->actual,
+                                   .baseline = one_model.model.is_baseline ? NULL : baseline};
+        TRY(scorecard_open(context->arena, metrics, &cards[model]));
+    }
+    Scoring scoring = {.intervals = &options->intervals};
+    TRY(has_real_folds(context->arena, predictions, &scoring.by_fold));
+    if (scoring.by_fold) {
+        TRY(check_split_interval(context, &options->intervals, predictions->name,
+                                 "remove the column of folds"));
+    }
+    const ArenaMark mark = arena_mark(context->arena);
+    TRY(score_rows(context, predictions, &scoring, cards));
+    arena_rewind(context->arena, mark);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        cards[model].basis = describe_basis(context->arena, predictions, &cards[model]);
+        TRY(allocated(cards[model].basis));
+    }
+    return predictions->subgroups == NULL ? ASSAY_OK
+                                          : score_subgroups(context, predictions, &scoring, cards);
+}

@@ -1,0 +1,264 @@
+/* Tables of scorecards: a tidy one for programs, and for people whichever shape is shortest. */
+#include "commands/score/report/overview.h"
+
+#include <string.h>
+
+#include "base/sort.h"
+
+enum { MAX_SHOWN_ROWS = 40, MAX_SIDE_BY_SIDE = 3, MAX_GRID_MODELS = 12 };
+
+static void add_tidy_rows(const Scorecard *card, Value *rows) {
+    for (size_t i = 0; i < card->figure_count; i++) {
+        const CardEntry *figure = &card->figures[i];
+        Value *row = put_object(rows, NULL);
+        put_text(row, "dataset", card->dataset);
+        put_text(row, "model", card->model);
+        put_text(row, "subgroup", card->subgroup);
+        put_text(row, "metric", figure_name(figure));
+        put_number(row, "value", figure->estimate.value);
+        put_number(row, "low", figure->estimate.low);
+        put_number(row, "high", figure->estimate.high);
+        put_text(row, "method", figure->estimate.method);
+        put_count(row, "n", card->count);
+        put_number(row, "training", figure->training);
+    }
+}
+
+static void tidy_table(const Overview *overview) {
+    static const char *const columns[] = {"dataset", "model", "metric", "value",
+                                          "low",     "high",  "method", "n"};
+    const Scorecards *cards = overview->cards;
+    Value *rows = report_loose_list(overview->report);
+    for (size_t i = 0; i < cards->count; i++) {
+        add_tidy_rows(&cards->items[i], rows);
+        for (size_t group = 0; group < cards->items[i].subgroup_count; group++) {
+            add_tidy_rows(&cards->items[i].subgroups[group], rows);
+        }
+    }
+    View *view = report_table(overview->report, "results", rows, "Every figure");
+    view_for(view, AUDIENCE_PROGRAMS);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        view_column(view, columns[i], columns[i], STYLE_PLAIN);
+    }
+    if (cards->subgroup_column != NULL) {
+        view_column(view, "subgroup", "subgroup", STYLE_PLAIN);
+    }
+    if (cards->items[0].has_training) {
+        view_column(view, "training", "training", STYLE_PLAIN);
+    }
+}
+
+static View *open_table(const Overview *overview, const char *name, const Value *rows,
+                        const char *subject) {
+    View *view = report_table(
+        overview->report, name, rows, "%s, with %s%% intervals%s", subject,
+        number_rounded(100 * overview->context->level, 6).text,
+        overview->cards->items[0].has_training ? ", and on the rows used for training" : "");
+    view_for(view, AUDIENCE_PEOPLE);
+    view_limit(view, MAX_SHOWN_ROWS);
+    return view;
+}
+
+/* What tells a card from the others. NULL when memory runs out. */
+static const char *card_label(const Overview *overview, const Scorecard *card) {
+    Arena *arena = overview->context->arena;
+    const char *model = marked_name(arena, card);
+    if (model == NULL || overview->datasets.count == 1 || text_equal(card->dataset, card->model)) {
+        return model;
+    }
+    return overview->models.count == 1 ? card->dataset
+                                       : arena_format(arena, "%s on %s", model, card->dataset);
+}
+
+/* The columns of a metric, from the scorecard at `place` in each row. */
+static Status add_columns(Arena *arena, View *view, const char *header, const char *place,
+                          const CardEntry *figure, bool with_training) {
+    const char *test = arena_format(arena, "%smetrics.%s", place, figure_name(figure));
+    const char *training = arena_format(arena, "%straining.%s", place, figure_name(figure));
+    TRY(allocated(header));
+    TRY(allocated(test));
+    TRY(allocated(training));
+    view_column(view, header, test, figure_style(figure));
+    if (with_training) {
+        view_column(view, "on training", training, figure_style(figure));
+    }
+    return ASSAY_OK;
+}
+
+static Status table_by_metric(const Overview *overview) {
+    static const char *const keys[MAX_SIDE_BY_SIDE][2] = {
+        {"first", "first_training"}, {"second", "second_training"}, {"third", "third_training"}};
+    const Scorecards *cards = overview->cards;
+    Value *rows = report_loose_list(overview->report);
+    for (size_t metric = 0; metric < overview->shown_count; metric++) {
+        const char *name = figure_name(overview->shown[metric]);
+        Value *row = put_object(rows, NULL);
+        put_text(row, "metric", name);
+        put_style(row, figure_style(overview->shown[metric]));
+        for (size_t i = 0; i < cards->count; i++) {
+            const CardEntry *figure = scorecard_find(&cards->items[i], name);
+            if (figure != NULL) {
+                put_estimate(row, keys[i][0], figure->estimate);
+                put_number(row, keys[i][1], figure->training);
+            }
+        }
+    }
+    View *view = open_table(overview, "metrics", rows, "Each metric on test rows");
+    view_column(view, "metric", "metric", STYLE_PLAIN);
+    for (size_t i = 0; i < cards->count; i++) {
+        const char *label = card_label(overview, &cards->items[i]);
+        TRY(allocated(label));
+        view_column(view, label, keys[i][0], STYLE_PLAIN);
+        if (cards->items[i].has_training) {
+            view_column(view, "on training", keys[i][1], STYLE_PLAIN);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status add_key_columns(const Overview *overview, View *view) {
+    for (size_t i = 0; i < overview->key_count; i++) {
+        const CardEntry *figure = overview->key[i];
+        TRY(add_columns(overview->context->arena, view, figure_name(figure), "", figure,
+                        i == 0 && overview->cards->items[0].has_training));
+    }
+    return ASSAY_OK;
+}
+
+static Status table_by_card(const Overview *overview) {
+    Arena *arena = overview->context->arena;
+    const Scorecards *cards = overview->cards;
+    const bool is_ranked = overview->datasets.count == 1 && cards->count > 1;
+    double *losses = NULL;
+    int32_t *order = NULL;
+    NEW(arena, losses, cards->count);
+    NEW(arena, order, cards->count);
+    bool counts_differ = !cards->items[0].has_training && !is_ranked;
+    for (size_t i = 0; i < cards->count; i++) {
+        losses[i] = is_ranked ? overview_loss(overview, &cards->items[i]) : 0;
+        counts_differ |= cards->items[i].count != cards->items[0].count;
+    }
+    TRY(sort_order(arena, losses, cards->count, order));
+    Value *rows = report_loose_list(overview->report);
+    for (size_t i = 0; i < cards->count; i++) {
+        const char *label = card_label(overview, &cards->items[order[i]]);
+        TRY(allocated(label));
+        Value *row = put_object(rows, NULL);
+        put_text(row, "label", label);
+        put_scorecard(&cards->items[order[i]], row);
+    }
+    View *view = open_table(overview, "metrics", rows,
+                            is_ranked ? "Test results, best first" : "Test results");
+    view_column(view, overview->models.count == 1 && cards->count > 1 ? "data set" : "model",
+                "label", STYLE_PLAIN);
+    if (counts_differ) {
+        view_column(view, "n", "n", STYLE_PLAIN);
+    }
+    return add_key_columns(overview, view);
+}
+
+/* A row for each data set, holding each model's scorecard under the model's number. */
+static Status grid_rows(const Overview *overview, Value *rows, const char **headers) {
+    Arena *arena = overview->context->arena;
+    Value **by_dataset = NULL;
+    NEW(arena, by_dataset, overview->datasets.count);
+    for (size_t i = 0; i < overview->cards->count; i++) {
+        const Scorecard *card = &overview->cards->items[i];
+        const int32_t model = dictionary_find(&overview->models, card->model, strlen(card->model));
+        Value **row =
+            &by_dataset[dictionary_find(&overview->datasets, card->dataset, strlen(card->dataset))];
+        if (*row == NULL) {
+            *row = put_object(rows, NULL);
+            put_text(*row, "dataset", card->dataset);
+            put_count(*row, "n", card->count);
+        }
+        const char *key = arena_format(arena, "model%d", model);
+        TRY(allocated(key));
+        put_scorecard(card, put_object(*row, key));
+        headers[model] = marked_name(arena, card);
+    }
+    return ASSAY_OK;
+}
+
+static Status tables_as_grids(const Overview *overview) {
+    Arena *arena = overview->context->arena;
+    const char *headers[MAX_GRID_MODELS] = {0};
+    Value *rows = report_loose_list(overview->report);
+    TRY(grid_rows(overview, rows, headers));
+    for (size_t i = 0; i < overview->shown_count; i++) {
+        const CardEntry *figure = overview->shown[i];
+        const char *subject =
+            arena_format(arena, "Each model's %s on test rows", figure_name(figure));
+        TRY(allocated(subject));
+        View *view = open_table(overview, figure_name(figure), rows, subject);
+        view_column(view, "data set", "dataset", STYLE_PLAIN);
+        view_column(view, "n", "n", STYLE_PLAIN);
+        for (size_t model = 0; model < overview->models.count; model++) {
+            const char *place = arena_format(arena, "model%zu.", model);
+            TRY(allocated(place));
+            TRY(add_columns(arena, view, headers[model], place, figure,
+                            overview->cards->items[0].has_training));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status table_by_subgroup(const Overview *overview) {
+    const Scorecards *cards = overview->cards;
+    Value *rows = report_loose_list(overview->report);
+    for (size_t i = 0; i < cards->count; i++) {
+        const Scorecard *card = &cards->items[i];
+        const char *label = card_label(overview, card);
+        TRY(allocated(label));
+        for (size_t group = 0; group < card->subgroup_count; group++) {
+            const char *name = card->subgroups[group].subgroup;
+            if (cards->count > 1) {
+                TRY(allocated(name =
+                                  arena_format(overview->context->arena, "%s: %s", label, name)));
+            }
+            Value *row = put_object(rows, NULL);
+            put_text(row, "subgroup", name);
+            put_scorecard(&card->subgroups[group], row);
+        }
+    }
+    View *view = open_table(overview, "subgroups", rows, "Each subgroup");
+    view_column(view, cards->subgroup_column, "subgroup", STYLE_PLAIN);
+    view_column(view, "n", "n", STYLE_PLAIN);
+    return add_key_columns(overview, view);
+}
+
+/* A grid has room for one n in each data set's row. */
+static Status check_counts_agree(const Overview *overview, bool *agree) {
+    size_t *counts = NULL;
+    NEW(overview->context->arena, counts, overview->datasets.count);
+    *agree = true;
+    for (size_t i = 0; i < overview->cards->count; i++) {
+        const Scorecard *card = &overview->cards->items[i];
+        size_t *count =
+            &counts[dictionary_find(&overview->datasets, card->dataset, strlen(card->dataset))];
+        *agree &= *count == 0 || *count == card->count;
+        *count = card->count;
+    }
+    return ASSAY_OK;
+}
+
+Status tell_tables(Overview *overview) {
+    const size_t count = overview->cards->count;
+    const size_t datasets = overview->datasets.count;
+    const size_t models = overview->models.count;
+    tidy_table(overview);
+    bool counts_agree = false;
+    TRY(check_counts_agree(overview, &counts_agree));
+    if (datasets > 1 && models > 1 && models <= MAX_GRID_MODELS && 2 * count > datasets * models &&
+        counts_agree) {
+        overview->shown_count = overview->cards->metrics_were_chosen ? overview->shown_count : 1;
+        TRY(tables_as_grids(overview));
+    } else if (count <= MAX_SIDE_BY_SIDE && overview->shown_count > count) {
+        TRY(table_by_metric(overview));
+    } else {
+        overview->shown = overview->key;
+        overview->shown_count = overview->key_count;
+        TRY(table_by_card(overview));
+    }
+    return overview->cards->subgroup_column == NULL ? ASSAY_OK : table_by_subgroup(overview);
+}
