@@ -7,13 +7,13 @@
 /* Saved predictions wait in memory until their batch ends, so that they can be written in order. */
 enum { SAVED_TRIALS_PER_THREAD = 16 };
 
-/* Tasks on all the rows are the longest, so they come first; then each record's splits. */
+/* Jobs on all the rows are the longest, so they come first; then each record's splits. */
 typedef struct Schedule {
-    Cell *long_cells;
+    Job *long_jobs;
     size_t long_count;
     size_t long_capacity;
     bool has_shortcut;
-    size_t *run_ends; /* the number of splits' cells up to and including each run's */
+    size_t *run_ends; /* the number of splits' jobs up to and including each run's */
 } Schedule;
 
 typedef struct SavedText {
@@ -24,14 +24,14 @@ typedef struct SavedText {
 typedef struct Batch {
     const Experiment *experiment;
     const Schedule *schedule;
-    size_t first_cell;
-    SavedText *texts; /* by cell of the batch; NULL unless predictions are saved */
+    size_t first_job;
+    SavedText *texts; /* by job of the batch; NULL unless predictions are saved */
 } Batch;
 
-static Cell cell_at(const Batch *batch, size_t index) {
+static Job job_at(const Batch *batch, size_t index) {
     const Schedule *schedule = batch->schedule;
     if (index < schedule->long_count) {
-        return schedule->long_cells[index];
+        return schedule->long_jobs[index];
     }
     index -= schedule->long_count;
     size_t run = 0;
@@ -46,22 +46,22 @@ static Cell cell_at(const Batch *batch, size_t index) {
     DatasetRun *found = &batch->experiment->runs[run];
     const size_t within = index - (run == 0 ? 0 : schedule->run_ends[run - 1]);
     const size_t splits = run_split_count(found);
-    return (Cell){WORK_SPLIT, found, &found->records[within / splits], within % splits};
+    return (Job){WORK_SPLIT, found, &found->records[within / splits], within % splits};
 }
 
 /* A learner that failed on all the rows' splits is compared with none. */
-static bool is_wasted(Cell cell) {
-    const DatasetRun *halved = cell.run->halved;
-    return halved != NULL && halved->records[cell.record - cell.run->records].failed_splits > 0;
+static bool is_wasted(Job job) {
+    const DatasetRun *parent = job.run->parent;
+    return parent != NULL && parent->records[job_learner(job)].failed_splits > 0;
 }
 
-static Status run_cell(Context *context, void *shared, size_t index) {
+static Status run_job(Context *context, void *shared, size_t index) {
     const Batch *batch = shared;
-    const Cell cell = cell_at(batch, batch->first_cell + index);
+    const Job job = job_at(batch, batch->first_job + index);
     Buffer *lines = batch->texts == NULL ? NULL : &batch->texts[index].buffer;
     const Status status =
-        is_wasted(cell) ? ASSAY_OK : cell_run(context, batch->experiment, cell, lines);
-    TRY(survive_failure(context, batch->experiment, cell, status));
+        is_wasted(job) ? ASSAY_OK : job_perform(context, batch->experiment, job, lines);
+    TRY(survive_failure(context, batch->experiment, job, status));
     progress_advance(context, 1);
     return ASSAY_OK;
 }
@@ -70,7 +70,7 @@ static Status run_and_save_batch(Context *context, Batch *batch, size_t count) {
     for (size_t i = 0; i < count; i++) {
         batch->texts[i].buffer = (Buffer){.arena = &batch->texts[i].arena};
     }
-    Status status = parallel_for(context, count, run_cell, batch);
+    Status status = parallel_for(context, count, run_job, batch);
     for (size_t i = 0; i < count; i++) {
         if (status == ASSAY_OK) {
             status = output_write_buffer(context, &batch->experiment->prediction_file->output,
@@ -81,7 +81,7 @@ static Status run_and_save_batch(Context *context, Batch *batch, size_t count) {
     return status;
 }
 
-static Status run_and_save(Context *context, Batch batch, size_t cell_count) {
+static Status run_and_save(Context *context, Batch batch, size_t job_count) {
     const Experiment *experiment = batch.experiment;
     for (size_t i = 0; i < experiment->run_count; i++) {
         TRY(prediction_file_expect(experiment->prediction_file, &experiment->runs[i].dataset));
@@ -89,8 +89,8 @@ static Status run_and_save(Context *context, Batch batch, size_t cell_count) {
     TRY(prediction_file_begin(context, experiment->prediction_file));
     const size_t most = SAVED_TRIALS_PER_THREAD * context->threads;
     NEW(context->arena, batch.texts, most);
-    for (; batch.first_cell < cell_count; batch.first_cell += most) {
-        const size_t left = cell_count - batch.first_cell;
+    for (; batch.first_job < job_count; batch.first_job += most) {
+        const size_t left = job_count - batch.first_job;
         TRY(run_and_save_batch(context, &batch, left < most ? left : most));
     }
     return ASSAY_OK;
@@ -100,7 +100,7 @@ static Status open_record(Arena *arena, const DatasetRun *run, MetricList metric
     const Dataset *dataset = &run->dataset;
     record->metrics = metrics;
     TRY(split_values_open(arena, metrics.count, run_split_count(run), &record->splits));
-    NEW(arena, record->training_values, metrics.count);
+    NEW(arena, record->apparent_values, metrics.count);
     NEW(arena, record->no_information, metrics.count);
     if (run_pools(run)) {
         NEW(arena, record->pooled_outputs, dataset->row_count * target_width(&dataset->target));
@@ -135,25 +135,24 @@ static Status open_dataset_run(Context *context, const Experiment *experiment, D
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         const Spec *spec = &experiment->learners[learner];
         Record *record = &run->records[learner];
-        if (run->halved != NULL) {
-            record->learner = run->halved->records[learner].learner;
+        if (run->parent != NULL) {
+            record->learner = run->parent->records[learner].learner;
         } else {
             TRY(prepared_learner_open(context, &run->dataset, spec, experiment->tuning,
                                       &record->learner));
         }
         TRY(open_record(context->arena, run, experiment->metrics, record));
         NEW(context->arena, record->complexities, run_split_count(run));
-        if (spec->grid != NULL && run->halved == NULL) {
+        if (spec->grid != NULL && run->parent == NULL) {
             TRY(open_grid(context->arena, run, record));
         }
     }
     return ASSAY_OK;
 }
 
-/* A grid's settings need a training figure only for the .632 estimators. */
-static bool has_training_figure(const Experiment *experiment, const DatasetRun *run,
-                                size_t record) {
-    return run->halved == NULL && (record < experiment->learner_count || run_is_bootstrapped(run));
+/* A grid's settings are resubstituted only for the .632 estimators. */
+static bool has_resubstitution(const Experiment *experiment, const DatasetRun *run, size_t record) {
+    return run->parent == NULL && (record < experiment->learner_count || run_is_bootstrapped(run));
 }
 
 static Status open_learner_cache(Context *context, const Experiment *experiment,
@@ -162,12 +161,12 @@ static Status open_learner_cache(Context *context, const Experiment *experiment,
     const Spec *spec = &experiment->learners[learner];
     Record *record = &run->records[learner];
     TRY(trial_cache_add_learner(context, dataset, spec, &record->learner,
-                                has_training_figure(experiment, run, learner), &record->cache));
+                                has_resubstitution(experiment, run, learner), &record->cache));
     for (size_t i = 0; record->settings != NULL && i < spec->grid->count; i++) {
         const size_t index = (size_t)(record->settings - run->records) + i;
         Record *setting = &run->records[index];
         TRY(trial_cache_add_learner(context, dataset, spec, &setting->learner,
-                                    has_training_figure(experiment, run, index), &setting->cache));
+                                    has_resubstitution(experiment, run, index), &setting->cache));
     }
     return ASSAY_OK;
 }
@@ -175,7 +174,7 @@ static Status open_learner_cache(Context *context, const Experiment *experiment,
 static Status recheck_learner(Context *context, void *shared, size_t index) {
     const Experiment *experiment = shared;
     const DatasetRun *run = &experiment->runs[index / experiment->learner_count];
-    return cell_recheck(context, run, &run->records[index % experiment->learner_count]);
+    return job_recheck(context, run, &run->records[index % experiment->learner_count]);
 }
 
 /* Learner by learner, so that each shard gets its share of a slow one, and a learner added at the
@@ -186,8 +185,7 @@ static Status open_store(Context *context, const Experiment *experiment) {
     NEW(context->arena, datasets, experiment->run_count);
     for (size_t i = 0; i < experiment->run_count; i++) {
         const DatasetRun *run = &experiment->runs[i];
-        TRY(trial_cache_add_dataset(context, experiment->cache, &run->dataset,
-                                    run->whole_splits == NULL ? &run->splits : run->whole_splits,
+        TRY(trial_cache_add_dataset(context, experiment->cache, &run->dataset, run->whole_splits,
                                     &datasets[i]));
         datasets[i].variant = run->variant;
         datasets[i].split_count = run_split_count(run);
@@ -201,20 +199,53 @@ static Status open_store(Context *context, const Experiment *experiment) {
     return trial_cache_start(context, experiment->cache);
 }
 
-static Status schedule_long_cells(Arena *arena, const Experiment *experiment, DatasetRun *run,
-                                  Schedule *schedule) {
-    RESERVE(arena, schedule->long_cells, schedule->long_capacity,
+static Status schedule_long_jobs(Arena *arena, const Experiment *experiment, DatasetRun *run,
+                                 Schedule *schedule) {
+    RESERVE(arena, schedule->long_jobs, schedule->long_capacity,
             schedule->long_count + 2 * run->record_count);
     for (size_t i = 0; i < run->record_count; i++) {
         Record *record = &run->records[i];
         if (record->is_done != NULL) {
-            schedule->long_cells[schedule->long_count++] = (Cell){WORK_SHORTCUT, run, record, 0};
+            schedule->long_jobs[schedule->long_count++] = (Job){WORK_SHORTCUT, run, record, 0};
             schedule->has_shortcut = true;
         }
-        if (has_training_figure(experiment, run, i)) {
-            schedule->long_cells[schedule->long_count++] =
-                (Cell){WORK_TRAINING_FIGURE, run, record, 0};
+        if (has_resubstitution(experiment, run, i)) {
+            schedule->long_jobs[schedule->long_count++] =
+                (Job){WORK_RESUBSTITUTION, run, record, 0};
         }
+    }
+    return ASSAY_OK;
+}
+
+Status experiment_open(Context *context, const Study *study, Experiment *experiment) {
+    *experiment = (Experiment){.stage = "training",
+                               .run_count = study->dataset_count,
+                               .learners = study->learners,
+                               .learner_count = study->learner_count,
+                               .metrics = study->metrics,
+                               .tuning = &study->tuning,
+                               .plan = &study->plan};
+    NEW(context->arena, experiment->runs, study->dataset_count);
+    for (size_t i = 0; i < study->dataset_count; i++) {
+        DatasetRun *run = &experiment->runs[i];
+        run->dataset = study->datasets[i];
+        const Population population = population_of(&run->dataset);
+        TRY(splits_make(context, &study->plan, &population, &run->splits));
+        run->whole_splits = &run->splits;
+    }
+    return ASSAY_OK;
+}
+
+Status experiment_derive(Arena *arena, const Experiment *parent, const char *stage,
+                         Experiment *derived) {
+    *derived = *parent;
+    derived->stage = stage;
+    derived->prediction_file = NULL;
+    NEW(arena, derived->runs, parent->run_count);
+    for (size_t i = 0; i < parent->run_count; i++) {
+        const DatasetRun *run = &parent->runs[i];
+        derived->runs[i] =
+            (DatasetRun){.dataset = run->dataset, .whole_splits = run->whole_splits, .parent = run};
     }
     return ASSAY_OK;
 }
@@ -222,13 +253,13 @@ static Status schedule_long_cells(Arena *arena, const Experiment *experiment, Da
 Status experiment_run(Context *context, Experiment *experiment) {
     Schedule schedule = {0};
     NEW(context->arena, schedule.run_ends, experiment->run_count);
-    size_t split_cells = 0;
+    size_t split_jobs = 0;
     for (size_t i = 0; i < experiment->run_count; i++) {
         DatasetRun *run = &experiment->runs[i];
         TRY(open_dataset_run(context, experiment, run));
-        TRY(schedule_long_cells(context->arena, experiment, run, &schedule));
-        split_cells += run->record_count * run_split_count(run);
-        schedule.run_ends[i] = split_cells;
+        TRY(schedule_long_jobs(context->arena, experiment, run, &schedule));
+        split_jobs += run->record_count * run_split_count(run);
+        schedule.run_ends[i] = split_jobs;
     }
     if (experiment->cache != NULL) {
         TRY(open_store(context, experiment));
@@ -236,16 +267,16 @@ Status experiment_run(Context *context, Experiment *experiment) {
         TRY(parallel_for(context, experiment->run_count * experiment->learner_count,
                          recheck_learner, experiment));
     }
-    const size_t cell_count = schedule.long_count + split_cells;
-    const bool are_halves = experiment->runs[0].halved != NULL;
-    progress_begin(context, are_halves ? "training on halves" : "training", cell_count);
+    const size_t job_count = schedule.long_count + split_jobs;
+    progress_begin(context, experiment->stage, job_count);
     Batch batch = {.experiment = experiment, .schedule = &schedule};
-    if (schedule.has_shortcut) { /* the splits' cells read what these leave */
-        TRY(parallel_for(context, schedule.long_count, run_cell, &batch));
-        batch.first_cell = schedule.long_count;
+    if (schedule.has_shortcut) { /* the splits' jobs read what these leave */
+        TRY(parallel_for(context, schedule.long_count, run_job, &batch));
+        batch.first_job = schedule.long_count;
     }
-    if (experiment->prediction_file != NULL) {
-        return run_and_save(context, batch, cell_count);
-    }
-    return parallel_for(context, cell_count - batch.first_cell, run_cell, &batch);
+    TRY(experiment->prediction_file != NULL
+            ? run_and_save(context, batch, job_count)
+            : parallel_for(context, job_count - batch.first_job, run_job, &batch));
+    sort_failures(experiment->failures);
+    return ASSAY_OK;
 }

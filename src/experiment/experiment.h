@@ -5,6 +5,7 @@
 
 #include "experiment/prediction_file.h"
 #include "experiment/trial_cache.h"
+#include "experiment/tuning.h"
 #include "infer/split_values.h"
 
 /* The sizes of a split, for those who read its scores elsewhere. */
@@ -28,8 +29,8 @@ typedef struct Record {
     size_t failed_splits;
     const double *half_values; /* of the first metric, by split of `half_splits`; may be NULL */
 
-    /* Of the model that gives the training figure. */
-    double *training_values; /* by metric: on the rows that it was trained on */
+    /* Of the resubstitution: one model, tested on the rows that it was trained on. */
+    double *apparent_values; /* by metric */
     double *no_information;  /* by metric, for the .632+ estimator */
     Complexity whole_complexity;
     Choice whole_choice;
@@ -44,23 +45,35 @@ typedef struct Record {
 typedef struct DatasetRun {
     Dataset dataset;
     Splits splits;
-    const Splits *whole_splits; /* if `splits` were cut down from these; else NULL */
-    const char *variant;        /* says how they were, as in CachedDataset */
+    const Splits *whole_splits; /* the plan's own, which `splits` are or were made from */
+    const char *variant;        /* how they were made, for a store; NULL for the plan's own */
     SplitSummary *summaries;    /* by split */
     bool *is_tested;            /* by row, where the plan pools */
     Record *records;            /* by learner, and then those of the grids' settings */
     size_t record_count;
 
-    /* For the split-half test. A run that is run on another's `half_splits` has that one as
-     * `halved`, and gives its learners' scores alone. */
-    Splits half_splits;
-    const struct DatasetRun *halved;
+    Splits half_splits; /* for the split-half test */
+
+    /* A run that is derived from this one borrows its learners, and only scores them by split. */
+    const struct DatasetRun *parent;
 } DatasetRun;
+
+/* All that a command that trains is given. */
+typedef struct Study {
+    const Spec *learners; /* at least one; any may have a grid */
+    size_t learner_count;
+    Dataset *datasets; /* by input, and all of one problem */
+    size_t dataset_count;
+    Spec plan;          /* for splits_make */
+    MetricList metrics; /* those asked for, or the problem's usual ones */
+    Tuning tuning;      /* for prepared_learner_open */
+} Study;
 
 typedef struct FailureLog FailureLog;
 
 typedef struct Experiment {
-    DatasetRun *runs; /* the caller fills in each `dataset` and `splits` */
+    const char *stage; /* for the progress bar */
+    DatasetRun *runs;
     size_t run_count;
     const Spec *learners;
     size_t learner_count;
@@ -72,6 +85,14 @@ typedef struct Experiment {
     PredictionFile *prediction_file; /* may be NULL */
     FailureLog *failures;            /* if NULL, any failure ends the experiment */
 } Experiment;
+
+/* A run for each of the study's data sets, with its splits. The study is borrowed. */
+MUST_USE Status experiment_open(Context *context, const Study *study, Experiment *experiment);
+
+/* The learners of a finished experiment, to be scored on other splits of the same data sets. The
+ * caller gives each run its `splits` and `variant`. */
+MUST_USE Status experiment_derive(Arena *arena, const Experiment *parent, const char *stage,
+                                  Experiment *derived);
 
 /* Checks that each learner can do each data set, then trains and fills in the records. */
 MUST_USE Status experiment_run(Context *context, Experiment *experiment);
@@ -91,5 +112,15 @@ static inline size_t run_split_count(const DatasetRun *run) {
 static inline const double *run_values(const DatasetRun *run, size_t learner, size_t metric) {
     return run->records[learner].splits.values + metric * run_split_count(run);
 }
+
+/* Whether the test rows had a part in making the record's models. */
+bool record_is_optimistic(const DatasetRun *run, const Record *record);
+
+/* A learner's predictions on the one test set of a plan that pools. */
+MUST_USE Status record_predictions(Context *context, const DatasetRun *run, const Record *record,
+                                   ModelPredictions *predictions);
+
+/* The mean over splits of each count. */
+Complexity record_mean_complexity(const DatasetRun *run, const Record *record);
 
 #endif

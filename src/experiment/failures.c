@@ -1,6 +1,7 @@
 /* Logging the trials that failed. */
 #include "experiment/failures.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "experiment/external/external.h"
@@ -22,24 +23,45 @@ static Status parse_message(Arena *arena, const char *message, Failure *failure)
     return buffer_finish(&lines, &failure->last_lines);
 }
 
-static Status log_failure(FailureLog *log, Cell cell, const char *message) {
+static Status log_failure(FailureLog *log, Job job, const char *message) {
     RESERVE(&log->arena, log->items, log->capacity, log->count + 1);
-    cell.record->failed_splits += cell.work == WORK_SPLIT;
-    cell.record->training_failed |= cell.work != WORK_SPLIT;
-    log->items[log->count].cell = cell;
+    job.record->failed_splits += job.work == WORK_SPLIT;
+    job.record->training_failed |= job.work != WORK_SPLIT;
+    log->items[log->count].job = job;
     return parse_message(&log->arena, message, &log->items[log->count++]);
 }
 
-Status survive_failure(Context *context, const Experiment *experiment, Cell cell, Status status) {
+Status survive_failure(Context *context, const Experiment *experiment, Job job, Status status) {
     FailureLog *log = experiment->failures;
     if (status != ASSAY_LEARNER_FAILED || log == NULL ||
-        (learner_of(cell.record->learner.spec)->traits & FAILS_ALONE) == 0) {
+        (learner_of(job.record->learner.spec)->traits & FAILS_ALONE) == 0) {
         return status;
     }
     pthread_mutex_lock(&log->lock);
-    const Status logged = log_failure(log, cell, context->error->message);
+    const Status logged = log_failure(log, job, context->error->message);
     pthread_mutex_unlock(&log->lock);
     TRY(logged);
     *context->error = (Error){0};
-    return cell_leave_blank(context, cell);
+    return job_leave_blank(context, job);
+}
+
+static int compare_failures(const void *left, const void *right) {
+    const Job a = ((const Failure *)left)->job;
+    const Job b = ((const Failure *)right)->job;
+    if (job_learner(a) != job_learner(b)) {
+        return job_learner(a) < job_learner(b) ? -1 : 1;
+    }
+    if (a.run != b.run) {
+        return a.run < b.run ? -1 : 1;
+    }
+    if (a.work != b.work) {
+        return a.work < b.work ? -1 : 1;
+    }
+    return (a.split > b.split) - (a.split < b.split);
+}
+
+void sort_failures(FailureLog *log) {
+    if (log != NULL && log->count > 0) {
+        qsort(log->items, log->count, sizeof *log->items, compare_failures);
+    }
 }

@@ -4,10 +4,10 @@
 
 #include <pthread.h>
 
-#include "experiment/cell.h"
+#include "experiment/job.h"
 
 typedef struct Failure {
-    Cell cell;
+    Job job;
     const char *cause;
     const char *last_lines; /* of standard error; "" if there were none */
 } Failure;
@@ -21,8 +21,12 @@ struct FailureLog {
     size_t capacity;
 };
 
-/* Given how a cell ended: logs a failure that the experiment can survive, and returns any other. */
-MUST_USE Status survive_failure(Context *context, const Experiment *experiment, Cell cell,
+/* Given how a job ended: logs a failure that the experiment can survive, and returns any other. */
+MUST_USE Status survive_failure(Context *context, const Experiment *experiment, Job job,
                                 Status status);
+
+/* By learner, data set and split, with the resubstitution last, whatever the threads did. `log` may
+ * be NULL. */
+void sort_failures(FailureLog *log);
 
 #endif

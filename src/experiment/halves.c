@@ -78,7 +78,7 @@ static size_t splits_in_half(const Resampling *whole) {
     return wanted < whole->split_count ? wanted : whole->split_count;
 }
 
-static Status plan_subject(Context *context, const Spec *plan, DatasetRun *run) {
+static Status plan_halves(Context *context, const Spec *plan, DatasetRun *run) {
     TRY(check_plan(context, plan, run));
     const Population population = population_of(&run->dataset);
     Units units;
@@ -102,22 +102,18 @@ static Status plan_subject(Context *context, const Spec *plan, DatasetRun *run) 
 
 Status halves_plan(Context *context, Experiment *experiment) {
     for (size_t i = 0; i < experiment->run_count; i++) {
-        TRY(plan_subject(context, experiment->plan, &experiment->runs[i]));
+        TRY(plan_halves(context, experiment->plan, &experiment->runs[i]));
     }
     return ASSAY_OK;
 }
 
-/* On the first split that it failed, so that the words do not depend on the threads. */
 static const char *first_cause(const FailureLog *log, const Record *record) {
-    const Failure *first = NULL;
     for (size_t i = 0; i < log->count; i++) {
-        const Failure *failure = &log->items[i];
-        if (failure->cell.record == record &&
-            (first == NULL || failure->cell.split < first->cell.split)) {
-            first = failure;
+        if (log->items[i].job.record == record) {
+            return log->items[i].cause;
         }
     }
-    return first == NULL ? NULL : first->cause;
+    return NULL;
 }
 
 /* Splits do not fail at random, so a learner that failed on any has no values. */
@@ -126,7 +122,7 @@ static void hand_over(Context *context, const Experiment *halves, const DatasetR
         const Record *record = &run->records[learner];
         const char *cause = first_cause(halves->failures, record);
         if (cause == NULL) {
-            run->halved->records[learner].half_values = record->splits.values;
+            run->parent->records[learner].half_values = record->splits.values;
             continue;
         }
         add_note(context, NOTE_FAILED,
@@ -139,18 +135,13 @@ static void hand_over(Context *context, const Experiment *halves, const DatasetR
 
 Status halves_run(Context *context, const Experiment *experiment) {
     FailureLog failures = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    Experiment halves = *experiment;
+    Experiment halves;
+    TRY(experiment_derive(context->arena, experiment, "training on halves", &halves));
     halves.metrics.count = 1;
-    halves.prediction_file = NULL;
     halves.failures = &failures;
-    NEW(context->arena, halves.runs, halves.run_count);
     for (size_t i = 0; i < halves.run_count; i++) {
-        const DatasetRun *whole = &experiment->runs[i];
-        halves.runs[i] = (DatasetRun){.dataset = whole->dataset,
-                                      .splits = whole->half_splits,
-                                      .whole_splits = &whole->splits,
-                                      .variant = "in halves of the rows",
-                                      .halved = whole};
+        halves.runs[i].splits = experiment->runs[i].half_splits;
+        halves.runs[i].variant = "in halves of the rows";
     }
     const Status status = experiment_run(context, &halves);
     for (size_t i = 0; status == ASSAY_OK && i < halves.run_count; i++) {

@@ -4,8 +4,6 @@
 #include <math.h>
 
 #include "experiment/external/external.h"
-#include "experiment/inner_splits.h"
-#include "experiment/tuning.h"
 #include "plan/plans.h"
 
 Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,
@@ -26,7 +24,7 @@ Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *lea
     return ASSAY_OK;
 }
 
-static Status refuse_weightless(Context *context, const Dataset *dataset, Rows training) {
+Status refuse_weightless(Context *context, const Dataset *dataset, Rows training) {
     for (size_t i = 0; i < training.count; i++) {
         if (dataset->weights == NULL || dataset->weights[training.rows[i]] > 0) {
             return ASSAY_OK;
@@ -36,37 +34,6 @@ static Status refuse_weightless(Context *context, const Dataset *dataset, Rows t
                      "%s: every training row of one split has weight 0; remove the rows of weight "
                      "0, or train on a larger share",
                      dataset->source);
-}
-
-Status trial_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
-                          const Spec *learners, size_t learner_count, const Tuning *tuning) {
-    bool has_inner_plan = false;
-    for (size_t i = 0; i < learner_count; i++) {
-        has_inner_plan |= learners[i].grid != NULL && tuning->plan_was_given;
-    }
-    size_t weightless = 0;
-    for (size_t row = 0; dataset->weights != NULL && row < dataset->row_count; row++) {
-        weightless += dataset->weights[row] == 0;
-    }
-    /* Leaving out one row leaves some weight, unless that row had it all. */
-    const bool may_lack_weight =
-        weightless > 0 && (splits->plan != &loo_plan || dataset->groups != NULL ||
-                           weightless + 1 >= dataset->row_count);
-    const size_t count = has_inner_plan || may_lack_weight ? splits->resampling.split_count : 0;
-    for (size_t index = 0; index < count; index++) {
-        TRY(progress_poll(context));
-        const ArenaMark mark = arena_mark(context->arena);
-        Split split;
-        TRY(splits_get(context->arena, splits, index, &split));
-        TRY(refuse_weightless(context, dataset, split.training));
-        if (has_inner_plan && split.validation.count == 0) {
-            InnerSplits inner;
-            TRY(inner_splits_make(context, &(PreparedLearner){.dataset = dataset, .tuning = tuning},
-                                  split.training, index, &inner));
-        }
-        arena_rewind(context->arena, mark);
-    }
-    return ASSAY_OK;
 }
 
 static Training training_of(const Context *context, const PreparedLearner *learner, Rows rows,
@@ -80,17 +47,13 @@ static Training training_of(const Context *context, const PreparedLearner *learn
                       .seed = random_bits(&random)};
 }
 
-Status trial_fit(Context *context, const PreparedLearner *learner, Rows training, Rows validation,
-                 size_t replicate, Fitted *fitted) {
+Status untuned_fit(Context *context, const PreparedLearner *learner, Rows training,
+                   size_t replicate, Fitted *fitted) {
     TRY(refuse_weightless(context, learner->dataset, training));
     *fitted = (Fitted){.learner = learner, .choice = {.score = NAN}};
-    if (learner->candidates != NULL) {
-        TRY(tuning_choose(context, learner, training, validation, replicate, &fitted->choice));
-        fitted->learner = &learner->candidates[fitted->choice.candidate];
-    }
     Training *job = NULL;
     NEW(context->arena, job, 1);
-    *job = training_of(context, fitted->learner, training, replicate);
+    *job = training_of(context, learner, training, replicate);
     return learner_of(learner->spec)->fit(context, job, &fitted->model);
 }
 
@@ -108,13 +71,13 @@ Complexity fitted_complexity(const Fitted *fitted) {
                                        : learner->complexity(fitted->model);
 }
 
-Status trial_run(Context *context, const PreparedLearner *learner, const Split *split,
-                 size_t replicate, Trial *trial) {
+Status untuned_trial(Context *context, const PreparedLearner *learner, const Split *split,
+                     size_t replicate, Trial *trial) {
     double *outputs = NULL;
     NEW(context->arena, outputs, split->test.count * target_width(&learner->dataset->target));
     const ArenaMark before_model = arena_mark(context->arena);
     Fitted fitted;
-    TRY(trial_fit(context, learner, split->training, split->validation, replicate, &fitted));
+    TRY(untuned_fit(context, learner, split->training, replicate, &fitted));
     TRY(learner_of(learner->spec)
             ->predict(context, fitted.model, split->test.rows, split->test.count, outputs));
     *trial = (Trial){

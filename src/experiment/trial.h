@@ -30,11 +30,8 @@ typedef struct PreparedLearner {
 MUST_USE Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,
                                       const Tuning *tuning, PreparedLearner *prepared);
 
-/* Refuses now what trial_fit would on some split: training rows without weight, or an --inner-plan
- * that they do not allow. It draws the splits only if either can happen. */
-MUST_USE Status trial_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
-                                   const Spec *learners, size_t learner_count,
-                                   const Tuning *tuning);
+/* Refuses training rows that all have weight 0. */
+MUST_USE Status refuse_weightless(Context *context, const Dataset *dataset, Rows training);
 
 /* What tuning chose in one training set. */
 typedef struct Choice {
@@ -48,10 +45,9 @@ typedef struct Fitted {
     Choice choice;
 } Fitted;
 
-/* Trains a model. A grid is first tuned on `validation` or, if that is empty, within `training`.
- * `replicate` picks the random streams. */
-MUST_USE Status trial_fit(Context *context, const PreparedLearner *learner, Rows training,
-                          Rows validation, size_t replicate, Fitted *fitted);
+/* Trains a model of a learner without a grid. `replicate` picks the random streams. */
+MUST_USE Status untuned_fit(Context *context, const PreparedLearner *learner, Rows training,
+                            size_t replicate, Fitted *fitted);
 
 /* The model's outputs: target_width() for each row. */
 MUST_USE Status fitted_predict(Context *context, const Fitted *fitted, Rows test,
@@ -67,15 +63,16 @@ typedef struct Trial {
     Complexity complexity;
 } Trial;
 
-/* Fits, predicts and drops the model. */
-MUST_USE Status trial_run(Context *context, const PreparedLearner *learner, const Split *split,
-                          size_t replicate, Trial *trial);
+/* Fits a learner without a grid, predicts the test rows and drops the model. */
+MUST_USE Status untuned_trial(Context *context, const PreparedLearner *learner, const Split *split,
+                              size_t replicate, Trial *trial);
 
 /* Whether trial_shortcut applies: split i leaves out the i-th of `row_count` rows and no other, and
  * the learner has a shortcut and no grid. */
 bool trial_has_shortcut(const PreparedLearner *learner, const Splits *splits, size_t row_count);
 
-/* Learner.leave_one_out on these rows. The caller refits for those that it leaves undone. */
+/* Each row's leave-one-out prediction, without refitting. The caller refits for those left undone.
+ */
 MUST_USE Status trial_shortcut(Context *context, const PreparedLearner *learner, Rows rows,
                                double *outputs, bool *is_done);
 

@@ -35,7 +35,7 @@ typedef struct CachedDataset {
     TrialCache *cache;
     int64_t id;
     size_t split_count;
-    int64_t training_split; /* the split whose training rows give the training figure */
+    int64_t training_split; /* the split whose training rows are resubstituted */
     atomic_bool *is_queued; /* by split */
 
     /* The caller sets it for trials on other rows or another target than the plan's. They are kept
@@ -43,7 +43,7 @@ typedef struct CachedDataset {
     const char *variant;
 } CachedDataset;
 
-/* One learner's trials. A slot is a split's number or, after those, the training figure's trial. */
+/* One learner's trials. A slot is a split's number or, after those, the resubstitution. */
 typedef struct LearnerCache {
     const CachedDataset *dataset;
     int64_t id;
@@ -67,7 +67,7 @@ MUST_USE Status trial_cache_add_dataset(Context *context, TrialCache *cache, con
 /* `learner` is the learner's own spec or, for a setting of a grid, the grid's. */
 MUST_USE Status trial_cache_add_learner(Context *context, const CachedDataset *dataset,
                                         const Spec *learner, const PreparedLearner *prepared,
-                                        bool has_training_figure,
+                                        bool has_resubstitution,
                                         const LearnerCache **learner_cache);
 MUST_USE Status trial_cache_start(Context *context, TrialCache *cache);
 
@@ -77,7 +77,7 @@ MUST_USE Status trial_cache_close(Context *context, TrialCache *cache, Status st
 /* The rest are for tasks. With a NULL cache, they own every slot and keep nothing. */
 bool learner_cache_owns(const LearnerCache *cache, size_t slot);
 
-/* As trial_run. */
+/* Recalls the slot's trial or, if the store lacks it, trains and keeps it. */
 MUST_USE Status learner_cache_trial(Context *context, const LearnerCache *cache,
                                     const PreparedLearner *learner, size_t slot, const Split *split,
                                     size_t replicate, Trial *trial);
@@ -87,7 +87,7 @@ MUST_USE Status learner_cache_recheck(Context *context, const LearnerCache *cach
                                       const PreparedLearner *learner, const Split *split,
                                       size_t replicate);
 
-/* As trial_shortcut, on all the rows. */
+/* Recalls, or takes and keeps, the leave-one-out predictions that need no refitting. */
 MUST_USE Status learner_cache_shortcut(Context *context, const LearnerCache *cache,
                                        const PreparedLearner *learner, Rows rows, double *outputs,
                                        bool *is_done);

@@ -8,9 +8,10 @@
 #include "base/parallel.h"
 #include "experiment/inner_splits.h"
 #include "infer/interval.h"
+#include "infer/model_selection.h"
+#include "plan/plans.h"
 
 static const double ONE_STANDARD_ERROR_LEVEL = 0.6826894921370859;
-static const double ROUNDING = 1e-12; /* scores this near, for their size, are tied */
 
 const char *const selection_names[] = {"best", "one-se", NULL};
 
@@ -38,60 +39,6 @@ Status tuning_open(Context *context, const TuningOptions *options, const Metric 
     return inner_plans_make(context, options->inner_plan, outer_plan, has_times, tuning);
 }
 
-/* Of two values of a parameter that are numbers, switches or choices. */
-static double difference_in(const Parameter *key, const Spec *a, const Spec *b) {
-    const void *first = (const char *)a->settings + key->offset;
-    const void *second = (const char *)b->settings + key->offset;
-    switch (key->kind) {
-    case PARAMETER_INTEGER:
-        return (double)*(const int64_t *)first - (double)*(const int64_t *)second;
-    case PARAMETER_NUMBER:
-        return *(const double *)first - *(const double *)second;
-    case PARAMETER_SWITCH:
-        return *(const bool *)first - *(const bool *)second;
-    case PARAMETER_CHOICE:
-        return *(const int *)first - *(const int *)second;
-    default:
-        return 0;
-    }
-}
-
-/* Positive if `a` is simpler than `b`: by the first listed key that says, else by size. */
-static double simplicity_over(const SpecGrid *grid, const Merit *merits, size_t a, size_t b) {
-    for (size_t i = 0; i < grid->key_count; i++) {
-        const Parameter *key = grid->keys[i];
-        const double lead =
-            key->simpler * difference_in(key, &grid->candidates[a], &grid->candidates[b]);
-        if (lead != 0) {
-            return lead;
-        }
-    }
-    const double lead = merits[b].size - merits[a].size;
-    return isnan(lead) ? 0 : lead;
-}
-
-size_t tuning_select(const SpecGrid *grid, const Merit *merits, bool lower_is_better,
-                     double slack) {
-    const double sign = lower_is_better ? -1 : 1;
-    double best = -INFINITY;
-    for (size_t i = 0; i < grid->count; i++) {
-        best = fmax(best, sign * merits[i].score);
-    }
-    const double least = best - (slack > 0 ? slack : 0) - ROUNDING * fabs(best);
-    size_t chosen = SIZE_MAX;
-    for (size_t i = 0; i < grid->count; i++) {
-        if (!(sign * merits[i].score >= least)) {
-            continue;
-        }
-        const double lead = chosen == SIZE_MAX ? 1 : simplicity_over(grid, merits, i, chosen);
-        if (lead > 0 || (lead == 0 &&
-                         sign * (merits[i].score - merits[chosen].score) > ROUNDING * fabs(best))) {
-            chosen = i;
-        }
-    }
-    return chosen;
-}
-
 typedef struct Tuner {
     const PreparedLearner *learner;
     Rows validation;
@@ -101,7 +48,11 @@ typedef struct Tuner {
 } Tuner;
 
 static Status measure(Context *context, const Tuner *tuner, Rows rows, const double *outputs,
-                      bool needs_error, Merit *merit) {
+                      Merit *merit) {
+    /* Several splits give their own standard error; one test set needs an interval for it. */
+    const bool needs_error =
+        tuner->learner->tuning->selection == SELECT_ONE_STANDARD_ERROR &&
+        (tuner->validation.count > 0 || tuner->inner.splits.combination == COMBINE_POOLED);
     const Metric *metric = tuner->learner->tuning->metric;
     const MetricList metrics = {&metric, 1};
     ModelPredictions predictions;
@@ -117,19 +68,13 @@ static Status measure(Context *context, const Tuner *tuner, Rows rows, const dou
     return ASSAY_OK;
 }
 
-static Status measure_one_set(Context *context, const Tuner *tuner, Rows rows,
-                              const double *outputs, Merit *merit) {
-    const bool needs_error = tuner->learner->tuning->selection == SELECT_ONE_STANDARD_ERROR;
-    return measure(context, tuner, rows, outputs, needs_error, merit);
-}
-
 static Status assess_on_validation(Context *context, const Tuner *tuner,
                                    const PreparedLearner *candidate, Merit *merit) {
     const Split split = {.training = tuner->inner.training, .test = tuner->validation};
     Trial trial;
-    TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
+    TRY(untuned_trial(context, candidate, &split, tuner->replicate, &trial));
     merit->size = trial.complexity.parameters;
-    return measure_one_set(context, tuner, split.test, trial.outputs, merit);
+    return measure(context, tuner, split.test, trial.outputs, merit);
 }
 
 /* Plans that test each row at most once, and so make one test set. */
@@ -151,7 +96,7 @@ static Status open_pool(Context *context, const Tuner *tuner, const PreparedLear
     if (trial_has_shortcut(candidate, &tuner->inner.splits, rows.count)) {
         TRY(trial_shortcut(context, candidate, rows, pool->outputs, pool->is_done));
         Fitted fitted;
-        TRY(trial_fit(context, candidate, rows, (Rows){0}, tuner->replicate, &fitted));
+        TRY(untuned_fit(context, candidate, rows, tuner->replicate, &fitted));
         pool->usual_size = fitted_complexity(&fitted).parameters;
     }
     return ASSAY_OK;
@@ -169,7 +114,7 @@ static Status add_to_pool(Context *context, const Tuner *tuner, const PreparedLe
     Split split;
     Trial trial;
     TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
-    TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
+    TRY(untuned_trial(context, candidate, &split, tuner->replicate, &trial));
     memcpy(pool->rows + pool->count, split.test.rows, split.test.count * sizeof *pool->rows);
     memcpy(pool->outputs + pool->count * width, trial.outputs,
            split.test.count * width * sizeof *pool->outputs);
@@ -190,15 +135,7 @@ static Status assess_pooled(Context *context, const Tuner *tuner, const Prepared
         TRY(add_to_pool(context, tuner, candidate, index, &pool, &size));
         merit->size += size;
     }
-    return measure_one_set(context, tuner, (Rows){pool.rows, pool.count}, pool.outputs, merit);
-}
-
-double standard_error_over(const double *scores, const Resampling *resampling) {
-    const Moments moments = moments_of(scores, resampling->split_count);
-    const double count = (double)moments.count;
-    const double share = resampling->folds > 1 ? 1 / fmin(count, (double)resampling->folds)
-                                               : 1 / count + resampling->test_ratio;
-    return moments.deviation * sqrt(share);
+    return measure(context, tuner, (Rows){pool.rows, pool.count}, pool.outputs, merit);
 }
 
 static Status assess_over_splits(Context *context, const Tuner *tuner,
@@ -212,8 +149,8 @@ static Status assess_over_splits(Context *context, const Tuner *tuner,
         Split split;
         Trial trial;
         TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
-        TRY(trial_run(context, candidate, &split, tuner->replicate, &trial));
-        TRY(measure(context, tuner, split.test, trial.outputs, false, merit));
+        TRY(untuned_trial(context, candidate, &split, tuner->replicate, &trial));
+        TRY(measure(context, tuner, split.test, trial.outputs, merit));
         scores[index] = merit->score;
         merit->size += trial.complexity.parameters;
         arena_rewind(context->arena, mark);
@@ -251,7 +188,7 @@ static Choice choose(Context *context, const PreparedLearner *learner, Merit *me
     const Tuning *tuning = learner->tuning;
     const SpecGrid *grid = learner->spec->grid;
     const bool lower_is_better = tuning->metric->lower_is_better;
-    size_t chosen = tuning_select(grid, merits, lower_is_better, 0);
+    size_t chosen = select_setting(grid, merits, lower_is_better, 0);
     if (chosen == SIZE_MAX) {
         add_note(context, NOTE_UNTUNED,
                  "In %s, a training set has too few rows, or too few of a class, to measure %s on "
@@ -261,33 +198,91 @@ static Choice choose(Context *context, const PreparedLearner *learner, Merit *me
         for (size_t i = 0; i < grid->count; i++) {
             merits[i].score = 0;
         }
-        return (Choice){tuning_select(grid, merits, lower_is_better, 0), NAN};
+        return (Choice){select_setting(grid, merits, lower_is_better, 0), NAN};
     }
     if (tuning->selection == SELECT_ONE_STANDARD_ERROR) {
-        chosen = tuning_select(grid, merits, lower_is_better, merits[chosen].standard_error);
+        chosen = select_setting(grid, merits, lower_is_better, merits[chosen].standard_error);
     }
     return (Choice){chosen, merits[chosen].score};
 }
 
-Status tuning_choose(Context *context, const PreparedLearner *learner, Rows training,
-                     Rows validation, size_t replicate, Choice *choice) {
+/* Sets `*chosen` to the learner itself or, of a grid, to a candidate. It keeps nothing in the
+ * arena. */
+static Status tune(Context *context, const PreparedLearner *learner, const Split *split,
+                   size_t replicate, const PreparedLearner **chosen, Choice *choice) {
+    *chosen = learner;
+    *choice = (Choice){.score = NAN};
+    if (learner->candidates == NULL) {
+        return ASSAY_OK;
+    }
+    TRY(refuse_weightless(context, learner->dataset, split->training));
     const ArenaMark mark = arena_mark(context->arena);
     const size_t count = learner->spec->grid->count;
     Tuner tuner = {.learner = learner,
-                   .validation = validation,
-                   .inner = {.training = training},
+                   .validation = split->validation,
+                   .inner = {.training = split->training},
                    .replicate = replicate};
     NEW(context->arena, tuner.merits, count);
     for (size_t i = 0; i < count; i++) {
         tuner.merits[i].score = NAN;
     }
-    if (validation.count == 0) {
-        TRY(inner_splits_make(context, learner, training, replicate, &tuner.inner));
+    if (split->validation.count == 0) {
+        TRY(inner_splits_make(context, learner, split->training, replicate, &tuner.inner));
     }
-    if (validation.count > 0 || tuner.inner.splits.resampling.split_count > 0) {
+    if (split->validation.count > 0 || tuner.inner.splits.resampling.split_count > 0) {
         TRY(assess_all(context, &tuner));
     }
     *choice = choose(context, learner, tuner.merits);
+    *chosen = &learner->candidates[choice->candidate];
     arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+Status tuned_fit(Context *context, const PreparedLearner *learner, const Split *split,
+                 size_t replicate, Fitted *fitted) {
+    Choice choice;
+    TRY(tune(context, learner, split, replicate, &learner, &choice));
+    TRY(untuned_fit(context, learner, split->training, replicate, fitted));
+    fitted->choice = choice;
+    return ASSAY_OK;
+}
+
+Status tuned_trial(Context *context, const PreparedLearner *learner, const Split *split,
+                   size_t replicate, Trial *trial) {
+    Choice choice;
+    TRY(tune(context, learner, split, replicate, &learner, &choice));
+    TRY(untuned_trial(context, learner, split, replicate, trial));
+    trial->choice = choice;
+    return ASSAY_OK;
+}
+
+Status tuning_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
+                           const Spec *learners, size_t learner_count, const Tuning *tuning) {
+    bool has_inner_plan = false;
+    for (size_t i = 0; i < learner_count; i++) {
+        has_inner_plan |= learners[i].grid != NULL && tuning->plan_was_given;
+    }
+    size_t weightless = 0;
+    for (size_t row = 0; dataset->weights != NULL && row < dataset->row_count; row++) {
+        weightless += dataset->weights[row] == 0;
+    }
+    /* Leaving out one row leaves some weight, unless that row had it all. */
+    const bool may_lack_weight =
+        weightless > 0 && (splits->plan != &loo_plan || dataset->groups != NULL ||
+                           weightless + 1 >= dataset->row_count);
+    const size_t count = has_inner_plan || may_lack_weight ? splits->resampling.split_count : 0;
+    for (size_t index = 0; index < count; index++) {
+        TRY(progress_poll(context));
+        const ArenaMark mark = arena_mark(context->arena);
+        Split split;
+        TRY(splits_get(context->arena, splits, index, &split));
+        TRY(refuse_weightless(context, dataset, split.training));
+        if (has_inner_plan && split.validation.count == 0) {
+            InnerSplits inner;
+            TRY(inner_splits_make(context, &(PreparedLearner){.dataset = dataset, .tuning = tuning},
+                                  split.training, index, &inner));
+        }
+        arena_rewind(context->arena, mark);
+    }
     return ASSAY_OK;
 }

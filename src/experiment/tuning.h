@@ -1,4 +1,4 @@
-/* Choosing one setting of a grid, from a training set alone. */
+/* Training any learner. One with a grid first chooses a setting, from the training set alone. */
 #ifndef ASSAY_EXPERIMENT_TUNING_H
 #define ASSAY_EXPERIMENT_TUNING_H
 
@@ -16,22 +16,19 @@ extern const char *const selection_names[]; /* by Selection */
 MUST_USE Status tuning_open(Context *context, const TuningOptions *options, const Metric *metric,
                             const Spec *outer_plan, bool has_times, Tuning *tuning);
 
-/* For a learner with a grid. It keeps nothing in the arena. */
-MUST_USE Status tuning_choose(Context *context, const PreparedLearner *learner, Rows training,
-                              Rows validation, size_t replicate, Choice *choice);
+/* Refuses now what tuned_fit would on some split: training rows without weight, or an --inner-plan
+ * that they do not allow. It draws the splits only if either can happen. */
+MUST_USE Status tuning_check_splits(Context *context, const Dataset *dataset, const Splits *splits,
+                                    const Spec *learners, size_t learner_count,
+                                    const Tuning *tuning);
 
-/* How one setting did. */
-typedef struct Merit {
-    double score; /* NaN if undefined */
-    double standard_error;
-    double size; /* its models' parameters, summed over the splits */
-} Merit;
+/* Trains a model. A grid is first tuned on the split's validation part or, if that is empty, within
+ * its training part. `replicate` picks the random streams. */
+MUST_USE Status tuned_fit(Context *context, const PreparedLearner *learner, const Split *split,
+                          size_t replicate, Fitted *fitted);
 
-/* Of the mean of a score for each split. For folds, s / sqrt(k) (Breiman et al. 1984), which
- * repeats do not shrink. For repeated single splits, the corrected one (Nadeau and Bengio 2003). */
-double standard_error_over(const double *scores, const Resampling *resampling);
-
-/* The simplest setting whose score is within `slack` of the best; SIZE_MAX if none has a score. */
-size_t tuning_select(const SpecGrid *grid, const Merit *merits, bool lower_is_better, double slack);
+/* Tunes, fits, predicts the test rows and drops the model. */
+MUST_USE Status tuned_trial(Context *context, const PreparedLearner *learner, const Split *split,
+                            size_t replicate, Trial *trial);
 
 #endif

@@ -86,6 +86,13 @@ typedef struct IntervalText {
 /* "83.1% to 88.4%", with enough digits to tell the ends apart. */
 IntervalText show_interval(Estimate estimate, Style style);
 
+typedef struct EstimateText {
+    char text[5 * NUMBER_TEXT_SIZE];
+} EstimateText;
+
+/* "85.9% (83.1% to 88.4%)", or the value alone if it has no interval. */
+EstimateText show_estimate(Estimate estimate, Style style);
+
 /* A plain sentence or two of the answer. Answers lead the output, a paragraph each, in order. */
 PRINTF_LIKE(2) void report_answer(Report *report, const char *format, ...);
 

@@ -236,6 +236,18 @@ NumberText show(double value, Style style) {
     return shown;
 }
 
+EstimateText show_estimate(Estimate estimate, Style style) {
+    EstimateText shown;
+    const NumberText value = show(estimate.value, style);
+    if (isnan(estimate.low)) {
+        snprintf(shown.text, sizeof shown.text, "%s", value.text);
+    } else {
+        snprintf(shown.text, sizeof shown.text, "%s (%s)", value.text,
+                 show_interval(estimate, style).text);
+    }
+    return shown;
+}
+
 IntervalText show_interval(Estimate estimate, Style style) {
     if (isnan(estimate.low) || isnan(estimate.high)) {
         return (IntervalText){"undefined"};

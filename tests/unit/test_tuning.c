@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-#include "experiment/tuning.h"
+#include "infer/model_selection.h"
+#include "learn/learner.h"
 
 static Spec grid_named(Context *context, const char *text) {
     Spec spec = {0};
@@ -30,11 +31,11 @@ static void setting_one_parameter_keeps_the_other_lists(void **state) {
 static void the_simplest_within_the_slack_is_chosen(void **state) {
     const SpecGrid *grid = grid_named(*state, "c45:min_leaf=[5,1,20,50]").grid;
     const Merit merits[] = {{.score = 0.8}, {.score = 0.8}, {.score = 0.75}, {.score = NAN}};
-    assert_int_equal(tuning_select(grid, merits, false, 0), 0);
-    assert_int_equal(tuning_select(grid, merits, false, NAN), 0);
-    assert_int_equal(tuning_select(grid, merits, false, 0.04), 0);
-    assert_int_equal(tuning_select(grid, merits, false, 0.05), 2);
-    assert_int_equal(tuning_select(grid, merits, true, 0), 2);
+    assert_int_equal(select_setting(grid, merits, false, 0), 0);
+    assert_int_equal(select_setting(grid, merits, false, NAN), 0);
+    assert_int_equal(select_setting(grid, merits, false, 0.04), 0);
+    assert_int_equal(select_setting(grid, merits, false, 0.05), 2);
+    assert_int_equal(select_setting(grid, merits, true, 0), 2);
 }
 
 static void size_decides_where_no_parameter_does(void **state) {
@@ -42,8 +43,8 @@ static void size_decides_where_no_parameter_does(void **state) {
     grid.key_count = 0;
     const Merit merits[] = {
         {.score = 0.9, .size = 30}, {.score = 0.87, .size = 10}, {.score = 0.88, .size = 10}};
-    assert_int_equal(tuning_select(&grid, merits, false, 0), 0);
-    assert_int_equal(tuning_select(&grid, merits, false, 0.05), 2);
+    assert_int_equal(select_setting(&grid, merits, false, 0), 0);
+    assert_int_equal(select_setting(&grid, merits, false, 0.05), 2);
 }
 
 int main(void) {

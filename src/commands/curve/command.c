@@ -1,5 +1,5 @@
 /* assay curve: training and test error against a parameter, or against the amount of data. */
-#include "commands/curve/compute.h"
+#include "commands/curve/report.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
@@ -39,19 +39,15 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     const CurveSettings *settings = given;
     Study study;
     TRY(read_study(context, "curve", &settings->study, arguments, &study));
-    Splits splits;
-    CurveDesign design = {.dataset = study.datasets,
-                          .splits = &splits,
-                          .metrics = settings->study.metrics.count > 0 ? study.metrics
-                                                                       : usual_loss(study.metrics),
-                          .tuning = &study.tuning,
-                          .plan = &study.plan,
-                          .intervals = &settings->intervals};
+    CurveDesign design = {.intervals = &settings->intervals};
     TRY(settle_over(context, settings->over, study.learners, &design.over));
-    const Population population = population_of(design.dataset);
-    TRY(splits_make(context, &study.plan, &population, &splits));
-    if (splits.combination != COMBINE_POOLED) {
-        TRY(check_split_interval(context, design.intervals, splits.description,
+    if (settings->study.metrics.count == 0) {
+        study.metrics = usual_loss(study.metrics);
+    }
+    TRY(experiment_open(context, &study, &design.base));
+    const DatasetRun *run = design.base.runs;
+    if (!run_pools(run)) {
+        TRY(check_split_interval(context, design.intervals, run->splits.description,
                                  "use ⟦--plan holdout⟧ or loo"));
     }
     note_unused_resamples(context, design.intervals);
@@ -60,15 +56,15 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     for (size_t i = 0; i < study.learner_count; i++) {
         TRY(curve_open(context, &design, &study.learners[i], &curves[i]));
     }
-    TRY(warn_of_leaks(context, design.dataset, &splits));
-    TRY(trial_cache_new(context, &settings->store, &design.cache));
+    TRY(warn_of_leaks(context, &run->dataset, &run->splits));
+    TRY(trial_cache_new(context, &settings->store, &design.base.cache));
     Status status = ASSAY_OK;
     for (size_t i = 0; status == ASSAY_OK && i < study.learner_count; i++) {
         status = curve_measure(context, &design, &curves[i]);
     }
-    TRY(trial_cache_close(context, design.cache, status));
-    TRY(report_curves(context, &design, curves, study.learner_count, report));
-    report_reuse(design.cache, report);
+    TRY(trial_cache_close(context, design.base.cache, status));
+    TRY(report_curves(context, &design, curves, report));
+    report_reuse(design.base.cache, report);
     return ASSAY_OK;
 }
 

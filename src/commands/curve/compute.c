@@ -3,10 +3,8 @@
 
 #include <math.h>
 
-#include "base/moments.h"
-#include "base/parallel.h"
+#include "base/cxx.h"
 #include "base/sort.h"
-#include "commands/run/compute.h"
 #include "infer/interval/splits.h"
 #include "learn/cautions.h"
 #include "plan/subsets.h"
@@ -49,13 +47,13 @@ static Status read_sizes(Context *context, const TextList *texts, size_t most, d
 /* Until they are measured, the points' values are the sizes asked for. */
 static Status open_sizes(Context *context, const CurveDesign *design, Curve *curve) {
     static const double shares[] = {0.025, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1};
-    if (design->splits->optimistic) {
+    if (design->base.runs->splits.optimistic) {
         return BAD_USAGE(
             context,
             "⟦--over rows⟧ needs test rows apart from the training rows; choose another ⟦--plan⟧");
     }
     size_t most = 0;
-    TRY(most_training_rows(context->arena, design->splits, &most));
+    TRY(most_training_rows(context->arena, &design->base.runs->splits, &most));
     const TextList *given = &design->over.values;
     double *sizes = NULL;
     NEW(context->arena, sizes, given->count + COUNT_OF(shares));
@@ -63,7 +61,8 @@ static Status open_sizes(Context *context, const CurveDesign *design, Curve *cur
     if (given->count > 0) {
         TRY(read_sizes(context, given, most, sizes));
     }
-    const double fewest = fmax(MIN_DEFAULT_ROWS, (double)design->dataset->target.class_count);
+    const double fewest =
+        fmax(MIN_DEFAULT_ROWS, (double)design->base.runs->dataset.target.class_count);
     for (size_t i = 0; given->count == 0 && i < COUNT_OF(shares); i++) {
         if (shares[i] * (double)most >= fmin(fewest, (double)most / 2)) {
             sizes[curve->count++] = shares[i];
@@ -78,7 +77,7 @@ static Status open_sizes(Context *context, const CurveDesign *design, Curve *cur
 
 static Status open_points(Context *context, const CurveDesign *design, const Spec *learner,
                           Curve *curve) {
-    *curve = (Curve){.learner = learner};
+    *curve = (Curve){.learner = learner, .best = SIZE_MAX, .simplest = SIZE_MAX};
     note_peeking(context, learner);
     if (text_equal_folded(design->over.name, "rows")) {
         return open_sizes(context, design, curve);
@@ -90,8 +89,8 @@ static Status open_points(Context *context, const CurveDesign *design, const Spe
             "%s has no parameter 'size'; for the size of the training set, write ⟦--over rows⟧",
             learner->entry->name);
     }
-    TRY(sweep_make(context, &design->over, learner, design->dataset->row_count,
-                   design->dataset->feature_count, &curve->sweep));
+    TRY(sweep_make(context, &design->over, learner, design->base.runs->dataset.row_count,
+                   design->base.runs->dataset.feature_count, &curve->sweep));
     curve->count = curve->sweep.count;
     NEW(context->arena, curve->points, curve->count);
     for (size_t i = 0; i < curve->count; i++) {
@@ -105,12 +104,9 @@ static Status open_points(Context *context, const CurveDesign *design, const Spe
 static Status open_experiment(Context *context, const CurveDesign *design, const Curve *curve,
                               Experiment *experiment) {
     const bool over_rows = curve->sweep.parameter == NULL;
-    *experiment = (Experiment){.run_count = over_rows ? curve->count : 1,
-                               .learner_count = over_rows ? 1 : curve->count,
-                               .metrics = design->metrics,
-                               .tuning = design->tuning,
-                               .plan = design->plan,
-                               .cache = design->cache};
+    *experiment = design->base;
+    experiment->run_count = over_rows ? curve->count : 1;
+    experiment->learner_count = over_rows ? 1 : curve->count;
     Spec *learners = NULL;
     NEW(context->arena, learners, experiment->learner_count);
     for (size_t i = 0; i < experiment->learner_count; i++) {
@@ -118,15 +114,14 @@ static Status open_experiment(Context *context, const CurveDesign *design, const
     }
     experiment->learners = learners;
     NEW(context->arena, experiment->runs, experiment->run_count);
-    const Population population = population_of(design->dataset);
+    const Population population = population_of(&design->base.runs->dataset);
     const bool are_counts = curve->points[curve->count - 1].value > 1;
     for (size_t i = 0; i < experiment->run_count; i++) {
         DatasetRun *run = &experiment->runs[i];
-        *run = (DatasetRun){
-            .dataset = *design->dataset, .splits = *design->splits, .whole_splits = design->splits};
+        *run = *design->base.runs;
         const double size = curve->points[i].value;
         if (over_rows && (are_counts || size < 1)) {
-            TRY(splits_cut_down(context, &population, design->splits,
+            TRY(splits_cut_down(context, &population, &design->base.runs->splits,
                                 are_counts ? (SubsetSize){.rows = (size_t)size}
                                            : (SubsetSize){.share = size},
                                 &run->splits));
@@ -147,71 +142,48 @@ Status curve_open(Context *context, const CurveDesign *design, const Spec *learn
     const ArenaMark mark = arena_mark(context->arena);
     Experiment experiment;
     TRY(open_experiment(context, design, curve, &experiment));
-    Dataset dataset = *design->dataset;
+    Dataset dataset = design->base.runs->dataset;
     for (size_t i = 0; i < experiment.learner_count; i++) {
         PreparedLearner prepared;
-        TRY(prepared_learner_open(context, &dataset, &experiment.learners[i], design->tuning,
+        TRY(prepared_learner_open(context, &dataset, &experiment.learners[i], design->base.tuning,
                                   &prepared));
     }
     for (size_t i = 0; i < experiment.run_count; i++) {
-        TRY(trial_check_splits(context, &dataset, &experiment.runs[i].splits, experiment.learners,
-                               experiment.learner_count, design->tuning));
+        TRY(tuning_check_splits(context, &dataset, &experiment.runs[i].splits, experiment.learners,
+                                experiment.learner_count, design->base.tuning));
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
 
-/* One point's models on their own training rows. Where the plan pools, the first split's alone. */
-typedef struct ResubstitutionJob {
-    const CurveDesign *design;
-    const DatasetRun *run;
-    const PreparedLearner *learner;
-    const LearnerCache *cache;
-    SplitValues scores;
-    double *sizes;
-    Estimate *estimates;
-} ResubstitutionJob;
-
-typedef struct ResubstitutionJobs {
-    ResubstitutionJob *points;
-    size_t split_count;
-} ResubstitutionJobs;
-
-static Status resubstitute(Context *context, void *shared, size_t index) {
-    const ResubstitutionJobs *jobs = shared;
-    const ResubstitutionJob *job = &jobs->points[index / jobs->split_count];
-    const size_t place = index % jobs->split_count;
-    const CurveDesign *design = job->design;
-    Split split;
-    Trial trial;
-    ModelPredictions predictions;
-    TRY(splits_get(context->arena, &job->run->splits, place, &split));
-    split.test = split.training;
-    TRY(learner_cache_trial(context, job->cache, job->learner, place, &split, place, &trial));
-    TRY(trial_predictions(context, job->learner, split.test, trial.outputs, &predictions));
-    job->sizes[place] = trial.complexity.parameters;
-    progress_advance(context, 1);
-    return run_pools(job->run)
-               ? estimate_on_rows(context, &predictions, design->metrics, NULL, job->estimates)
-               : split_values_measure(context, &predictions, design->metrics, place, job->scores);
+static Status get_resubstituted(Arena *arena, const Splits *splits, size_t index, Split *split) {
+    TRY(splits_get(arena, splits->state, index, split));
+    split->test = split->training;
+    return ASSAY_OK;
 }
 
-static Status open_resubstitution_caches(Context *context, const CurveDesign *design,
-                                         const ResubstitutionJobs *jobs, size_t count) {
-    TRY(trial_cache_open(context, design->cache, design->plan, design->metrics));
-    for (ResubstitutionJob *job = jobs->points; job < jobs->points + count; job++) {
-        CachedDataset *dataset = NULL;
-        NEW(context->arena, dataset, 1);
-        *dataset = *job->run->records->cache->dataset;
-        dataset->split_count = jobs->split_count;
-        const char *cut = dataset->variant;
-        TRY(allocated(dataset->variant =
-                          arena_format(context->arena, "%s%stested on its training rows",
-                                       cut == NULL ? "" : cut, cut == NULL ? "" : ", ")));
-        TRY(trial_cache_add_learner(context, dataset, job->learner->spec, job->learner, false,
-                                    &job->cache));
+/* Tests each split's model on its own training rows; where the plan pools, the first split's alone.
+ */
+static Status resubstitute(Context *context, const Experiment *tested, Experiment *experiment) {
+    static const Plan resubstitution = {.entry = {.name = "resubstitution"},
+                                        .get = get_resubstituted};
+    TRY(experiment_derive(context->arena, tested, "scoring the training rows", experiment));
+    for (DatasetRun *run = experiment->runs; run < experiment->runs + experiment->run_count;
+         run++) {
+        const DatasetRun *parent = run->parent;
+        const bool pools = run_pools(parent);
+        run->splits =
+            (Splits){.plan = &resubstitution,
+                     .resampling = {.split_count = pools ? 1 : run_split_count(parent), .folds = 1},
+                     .combination = pools ? COMBINE_POOLED : COMBINE_MEAN,
+                     .state = &parent->splits};
+        run->variant =
+            parent->variant == NULL
+                ? "tested on its training rows"
+                : arena_format(context->arena, "%s, tested on its training rows", parent->variant);
+        TRY(allocated(run->variant));
     }
-    return trial_cache_start(context, design->cache);
+    return experiment_run(context, experiment);
 }
 
 static double mean_training_rows(const DatasetRun *run) {
@@ -222,53 +194,112 @@ static double mean_training_rows(const DatasetRun *run) {
     return total / (double)run_split_count(run);
 }
 
-static void finish_point(const Context *context, const ResubstitutionJob *job, size_t learner,
-                         CurvePoint *point) {
-    const DatasetRun *run = job->run;
-    const size_t count = job->scores.split_count;
-    point->size = moments_of(job->sizes, count).mean;
-    point->training = job->estimates;
-    point->value = point->label == NULL ? mean_training_rows(run) : point->value;
+/* `run` and `record` are those of the resubstitution. */
+static Status measure_point(Context *context, const LearnerResult *tested, const DatasetRun *run,
+                            const Record *record, CurvePoint *point) {
+    point->test = tested->card->figures;
+    point->size = record_mean_complexity(run, record).parameters;
+    point->value = point->label == NULL ? mean_training_rows(tested->run) : point->value;
+    NEW(context->arena, point->training, record->metrics.count);
     if (run_pools(run)) {
-        return;
+        const ArenaMark mark = arena_mark(context->arena);
+        ModelPredictions predictions;
+        TRY(record_predictions(context, run, record, &predictions));
+        predictions.clusters = NULL;
+        TRY(estimate_on_rows(context, &predictions, record->metrics, NULL, point->training));
+        arena_rewind(context->arena, mark);
+        return ASSAY_OK;
     }
-    point->split_scores = run_values(run, learner, 0);
-    for (size_t metric = 0; metric < job->design->metrics.count; metric++) {
-        point->training[metric] =
-            estimate_over_splits(job->scores.values + metric * count, &run->splits.resampling,
-                                 point->test[metric].scale, context->level);
+    point->split_scores = tested->record->splits.values;
+    for (size_t metric = 0; metric < record->metrics.count; metric++) {
+        point->training[metric] = estimate_over_splits(
+            record->splits.values + metric * run_split_count(run), &tested->run->splits.resampling,
+            point->test[metric].scale, context->level);
     }
+    return ASSAY_OK;
+}
+
+static Losses losses_of(const CurvePoint *point) {
+    const double sign = point->test->scale.lower_is_better ? 1 : -1;
+    return (Losses){sign * point->training->value, sign * point->test->estimate.value};
+}
+
+static double standard_error_of(const Context *context, const Resampling *resampling,
+                                const CurvePoint *point) {
+    const Estimate test = point->test->estimate;
+    return point->split_scores != NULL
+               ? standard_error_over(point->split_scores, resampling)
+               : (test.high - test.low) / 2 / normal_quantile((1 + context->level) / 2);
+}
+
+static Status judge_settings(Context *context, const Resampling *resampling, Curve *curve) {
+    const Parameter *parameter = curve->sweep.parameter;
+    Spec *candidates = NULL;
+    Merit *merits = NULL;
+    NEW(context->arena, candidates, curve->count);
+    NEW(context->arena, merits, curve->count);
+    for (size_t i = 0; i < curve->count; i++) {
+        candidates[i] = curve->sweep.points[i].learner;
+        merits[i] =
+            (Merit){.score = curve->points[i].test->estimate.value, .size = curve->points[i].size};
+    }
+    const SpecGrid grid = {
+        .candidates = candidates, .count = curve->count, .keys = &parameter, .key_count = 1};
+    const bool lower_is_better = curve->points->test->scale.lower_is_better;
+    curve->best = select_setting(&grid, merits, lower_is_better, 0);
+    if (curve->best == SIZE_MAX) {
+        return ASSAY_OK;
+    }
+    const CurvePoint *best = &curve->points[curve->best];
+    curve->standard_error = standard_error_of(context, resampling, best);
+    curve->simplest = select_setting(&grid, merits, lower_is_better, curve->standard_error);
+    for (CurvePoint *point = curve->points; point < curve->points + curve->count; point++) {
+        point->verdict = diagnose_fit(losses_of(point), losses_of(best), curve->standard_error,
+                                      parameter->simpler * (point->value - best->value));
+    }
+    const double value = best->value;
+    const bool can_go_lower = value > parameter->minimum && (value > 1 || value != floor(value));
+    curve->best_is_at_edge = (curve->best == 0 && can_go_lower) ||
+                             (curve->best + 1 == curve->count && value < parameter->maximum);
+    return ASSAY_OK;
+}
+
+static Status judge_sizes(Context *context, const Resampling *resampling, Curve *curve) {
+    const double about_half = 0.6;
+    const CurvePoint *last = &curve->points[curve->count - 1];
+    const CurvePoint *earlier = last - 1;
+    while (earlier > curve->points && earlier->value > about_half * last->value) {
+        earlier--;
+    }
+    const double last_error = standard_error_of(context, resampling, last);
+    double gain_error = last_error;
+    if (last->split_scores != NULL) { /* both have the same test sets, so the splits are paired */
+        double *gains = NULL;
+        NEW(context->arena, gains, resampling->split_count);
+        for (size_t split = 0; split < resampling->split_count; split++) {
+            gains[split] = earlier->split_scores[split] - last->split_scores[split];
+        }
+        gain_error = standard_error_over(gains, resampling);
+    }
+    curve->earlier = (size_t)(earlier - curve->points);
+    curve->trend = diagnose_learning(losses_of(earlier), losses_of(last), gain_error, last_error);
+    return ASSAY_OK;
 }
 
 Status curve_measure(Context *context, const CurveDesign *design, Curve *curve) {
-    Experiment experiment;
-    Findings findings;
-    TRY(open_experiment(context, design, curve, &experiment));
-    TRY(experiment_run(context, &experiment));
-    TRY(experiment_findings(context, &experiment, design->intervals, &findings));
-
-    const DatasetRun *first = experiment.runs;
-    ResubstitutionJobs jobs = {.split_count = run_pools(first) ? 1 : run_split_count(first)};
-    NEW(context->arena, jobs.points, curve->count);
+    Experiment tested;
+    Experiment trained;
+    RunResults results;
+    TRY(open_experiment(context, design, curve, &tested));
+    TRY(experiment_run(context, &tested));
+    TRY(run_estimate(context, &tested, design->intervals, &results));
+    TRY(resubstitute(context, &tested, &trained));
     for (size_t i = 0; i < curve->count; i++) {
-        ResubstitutionJob *job = &jobs.points[i];
-        const DatasetRun *run = first + i / experiment.learner_count;
-        *job = (ResubstitutionJob){.design = design,
-                                   .run = run,
-                                   .learner = &run->records[i % experiment.learner_count].learner};
-        TRY(split_values_open(context->arena, design->metrics.count, jobs.split_count,
-                              &job->scores));
-        NEW(context->arena, job->sizes, jobs.split_count);
-        NEW(context->arena, job->estimates, design->metrics.count);
+        const DatasetRun *run = &trained.runs[i / trained.learner_count];
+        TRY(measure_point(context, &results.items[i], run, &run->records[i % trained.learner_count],
+                          &curve->points[i]));
     }
-    if (design->cache != NULL) {
-        TRY(open_resubstitution_caches(context, design, &jobs, curve->count));
-    }
-    progress_begin(context, "scoring the training rows", curve->count * jobs.split_count);
-    TRY(parallel_for(context, curve->count * jobs.split_count, resubstitute, &jobs));
-    for (size_t i = 0; i < curve->count; i++) {
-        curve->points[i].test = findings.cards.items[i].figures;
-        finish_point(context, &jobs.points[i], i % experiment.learner_count, &curve->points[i]);
-    }
-    return ASSAY_OK;
+    const Resampling *resampling = &design->base.runs->splits.resampling;
+    return curve->sweep.parameter == NULL ? judge_sizes(context, resampling, curve)
+                                          : judge_settings(context, resampling, curve);
 }

@@ -2,21 +2,15 @@
 #ifndef ASSAY_COMMANDS_CURVE_COMPUTE_H
 #define ASSAY_COMMANDS_CURVE_COMPUTE_H
 
-#include "commands/score/scorecard.h"
+#include "commands/run/compute.h"
 #include "commands/shared/sweep.h"
-#include "experiment/trial_cache.h"
-#include "experiment/tuning.h"
 
 /* What all the curves of one request share. */
 typedef struct CurveDesign {
-    const Dataset *dataset;
-    const Splits *splits;
-    MetricList metrics; /* settings are judged by the first */
-    const Tuning *tuning;
+    Experiment
+        base; /* a curve for each learner, on its one run; the first metric judges settings */
     const IntervalOptions *intervals;
     Over over;
-    const Spec *plan;
-    TrialCache *cache; /* may be NULL; the caller closes it */
 } CurveDesign;
 
 typedef struct CurvePoint {
@@ -26,6 +20,7 @@ typedef struct CurvePoint {
     Estimate *training;
     const double *split_scores; /* of the first metric; NULL where the plan pools */
     double size;                /* its models' mean number of parameters */
+    FitVerdict verdict;
 } CurvePoint;
 
 typedef struct Curve {
@@ -33,6 +28,16 @@ typedef struct Curve {
     Sweep sweep; /* has no parameter for rows */
     CurvePoint *points;
     size_t count;
+
+    /* Over a parameter. Both places are SIZE_MAX for rows, or if no point has a score. */
+    size_t best;
+    size_t simplest; /* within one standard error of the best */
+    double standard_error;
+    bool best_is_at_edge; /* of the values tried, and the parameter can go further */
+
+    /* Over rows: the trend from the largest point with about half the last's rows, or fewer. */
+    size_t earlier;
+    LearningTrend trend;
 } Curve;
 
 /* Settles the points, and refuses what cannot be done. It trains nothing. */
@@ -40,8 +45,5 @@ MUST_USE Status curve_open(Context *context, const CurveDesign *design, const Sp
                            Curve *curve);
 
 MUST_USE Status curve_measure(Context *context, const CurveDesign *design, Curve *curve);
-
-MUST_USE Status report_curves(Context *context, const CurveDesign *design, const Curve *curves,
-                              size_t count, Report *report);
 
 #endif

@@ -1,5 +1,5 @@
 /* The figure of a curve. */
-#include "commands/curve/reading.h"
+#include "commands/curve/report.h"
 #include "report/points.h"
 
 static Status place_points(Arena *arena, const Curve *curve, double *places, Axis *axis) {
@@ -27,28 +27,27 @@ static Status mark_setting(Arena *arena, const Curve *curve, size_t index, const
     return ASSAY_OK;
 }
 
-static Status mark_choices(Arena *arena, const Curve *curve, const CurveReading *reading,
-                           const double *places, Figure *figure) {
-    if (reading->best != SIZE_MAX) {
+static Status mark_choices(Arena *arena, const Curve *curve, const double *places, Figure *figure) {
+    if (curve->best != SIZE_MAX) {
         const Series best = {.name = "best", .emphasis = EMPHASIS_STRONG};
-        TRY(mark_setting(arena, curve, reading->best, places, best, figure));
+        TRY(mark_setting(arena, curve, curve->best, places, best, figure));
     }
-    if (reading->simplest != reading->best) {
+    if (curve->simplest != curve->best) {
         const Series simplest = {.name = "simplest within one standard error",
                                  .mark = MARK_VERTICAL,
                                  .emphasis = EMPHASIS_REFERENCE,
                                  .is_dashed = true};
-        TRY(mark_setting(arena, curve, reading->simplest, places, simplest, figure));
+        TRY(mark_setting(arena, curve, curve->simplest, places, simplest, figure));
     }
     return ASSAY_OK;
 }
 
-Status draw_curve(Context *context, const CurveDesign *design, const Curve *curve,
-                  const CurveReading *reading, size_t metric, Report *report) {
+Status draw_curve(Context *context, const char *dataset, const Curve *curve, size_t metric,
+                  Report *report) {
     Arena *arena = context->arena;
     const CardEntry *entry = &curve->points->test[metric];
     const char *title = arena_format(arena, "Training and test %s of %s on %s", figure_name(entry),
-                                     curve->learner->text, design->dataset->name);
+                                     curve->learner->text, dataset);
     const char *caption = arena_format(
         arena, "Bands are %s%% confidence intervals. A wide gap between the curves is overfitting.",
         number_rounded(100 * context->level, 6).text);
@@ -72,5 +71,5 @@ Status draw_curve(Context *context, const CurveDesign *design, const Curve *curv
     }
     points_draw(&points, figure,
                 (Series){.name = "training", .mark = MARK_TRACE, .colour = 1, .is_dashed = true});
-    return metric == 0 ? mark_choices(arena, curve, reading, places, figure) : ASSAY_OK;
+    return metric == 0 ? mark_choices(arena, curve, places, figure) : ASSAY_OK;
 }

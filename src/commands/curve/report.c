@@ -1,9 +1,15 @@
 /* The report of some curves. */
+#include "commands/curve/report.h"
+
 #include <math.h>
 #include <string.h>
 
-#include "commands/curve/reading.h"
 #include "report/figure.h"
+
+enum { MAX_VALUES_NAMED = 4 };
+
+static const char *const verdict_names[] = {
+    [FIT_OVERFITS] = "overfits", [FIT_UNDERFITS] = "underfits", [FIT_WORSE] = "worse"};
 
 static const char *axis_name(const Curve *curve) {
     return curve->sweep.parameter == NULL ? "rows" : curve->sweep.parameter->name;
@@ -22,18 +28,17 @@ static void put_scores(Value *entry, const CurvePoint *point, size_t metric) {
     put_estimate(entry, "test", point->test[metric].estimate);
 }
 
-static void put_series(const CurveDesign *design, const Curve *curve, const CurveReading *reading,
-                       Value *series) {
-    for (size_t metric = 0; metric < design->metrics.count; metric++) {
+static void put_series(const CurveDesign *design, const Curve *curve, Value *series) {
+    for (size_t metric = 0; metric < design->base.metrics.count; metric++) {
         for (size_t i = 0; i < curve->count; i++) {
             Value *entry = put_object(series, NULL);
             put_text(entry, "model", curve->learner->text);
-            put_text(entry, "metric", design->metrics.items[metric]->entry.name);
+            put_text(entry, "metric", design->base.metrics.items[metric]->entry.name);
             put_place(entry, &curve->points[i]);
             put_scores(entry, &curve->points[i], metric);
-            put_boolean(entry, "best", i == reading->best);
-            put_boolean(entry, "one_standard_error", i == reading->simplest);
-            put_text(entry, "verdict", reading->verdicts[i]);
+            put_boolean(entry, "best", i == curve->best);
+            put_boolean(entry, "one_standard_error", i == curve->simplest);
+            put_text(entry, "verdict", verdict_names[curve->points[i].verdict]);
         }
     }
 }
@@ -46,30 +51,29 @@ static void put_choice(Value *result, const char *key, const Curve *curve, size_
     }
 }
 
-static void put_result(const CurveDesign *design, const Curve *curve, const CurveReading *reading,
-                       Value *result) {
-    put_text(result, "dataset", design->dataset->name);
+static void put_result(const CurveDesign *design, const Curve *curve, Value *result) {
+    put_text(result, "dataset", design->base.runs->dataset.name);
     put_text(result, "model", curve->learner->text);
-    put_text(result, "metric", design->metrics.items[0]->entry.name);
-    put_choice(result, "best", curve, reading->best);
-    put_choice(result, "one_standard_error", curve, reading->simplest);
-    if (reading->best != SIZE_MAX) {
-        put_number(result, "standard_error", reading->standard_error);
+    put_text(result, "metric", design->base.metrics.items[0]->entry.name);
+    put_choice(result, "best", curve, curve->best);
+    put_choice(result, "one_standard_error", curve, curve->simplest);
+    if (curve->best != SIZE_MAX) {
+        put_number(result, "standard_error", curve->standard_error);
     }
 }
 
-static const char *remark_on(const CurveReading *reading, size_t index) {
-    if (index == reading->best) {
+static const char *remark_on(const Curve *curve, size_t index) {
+    if (index == curve->best) {
         return "best";
     }
-    if (index == reading->simplest) {
+    if (index == curve->simplest) {
         return "simplest near the best";
     }
-    return reading->verdicts[index] == NULL ? "" : reading->verdicts[index];
+    const FitVerdict verdict = curve->points[index].verdict;
+    return verdict == FIT_NEAR_BEST ? "" : verdict_names[verdict];
 }
 
-static void tabulate(const Curve *curve, const CurveReading *reading, size_t metric,
-                     Report *report) {
+static void tabulate(const Curve *curve, size_t metric, Report *report) {
     Value *rows = report_loose_list(report);
     for (size_t i = 0; i < curve->count; i++) {
         const CurvePoint *point = &curve->points[i];
@@ -80,16 +84,16 @@ static void tabulate(const Curve *curve, const CurveReading *reading, size_t met
             put_text(row, "value", point->label);
         }
         put_scores(row, point, metric);
-        put_text(row, "remark", remark_on(reading, i));
+        put_text(row, "remark", remark_on(curve, i));
     }
-    const CardEntry *figure = &curve->points->test[metric];
-    View *view = report_table(report, "curve", rows, "%s of %s against %s", figure_name(figure),
+    const CardEntry *entry = &curve->points->test[metric];
+    View *view = report_table(report, "curve", rows, "%s of %s against %s", figure_name(entry),
                               curve->learner->text, axis_name(curve));
     view_for(view, AUDIENCE_PEOPLE);
     view_column(view, axis_name(curve), "value", STYLE_PLAIN);
-    view_column(view, "training", "training", figure_style(figure));
-    view_column(view, "test", "test", figure_style(figure));
-    if (metric == 0 && reading->best != SIZE_MAX) {
+    view_column(view, "training", "training", figure_style(entry));
+    view_column(view, "test", "test", figure_style(entry));
+    if (metric == 0 && curve->best != SIZE_MAX) {
         view_column(view, "reading", "remark", STYLE_PLAIN);
     }
 }
@@ -113,39 +117,104 @@ static void tabulate_for_programs(const Value *series, Report *report) {
     }
 }
 
-static Status answer(Context *context, const CurveDesign *design, const Curve *curve,
-                     const CurveReading *reading, Report *report) {
-    const bool has_best = reading->best != SIZE_MAX;
-    const CurvePoint *point = &curve->points[has_best ? reading->best : curve->count - 1];
-    const Style style = figure_style(point->test);
-    const Estimate test = point->test->estimate;
-    Buffer words = {.arena = context->arena};
-    buffer_format(&words, "On %s, %s ", design->dataset->name, curve->learner->text);
-    if (isnan(test.value)) {
-        buffer_format(&words, "has no test %s.", figure_name(point->test));
-    } else {
-        if (has_best) {
-            buffer_format(&words, "does best at %s=%s, where it ", axis_name(curve), point->label);
-        } else {
-            buffer_format(&words, "trained on %s rows ",
-                          number_count((size_t)round(point->value)).text);
+static Status describe_settings(const Curve *curve, Buffer *words) {
+    static const char *const meanings[] = {
+        [FIT_OVERFITS] =
+            "it overfits: it follows the training rows closely, and does worse on new ones",
+        [FIT_UNDERFITS] = "it underfits: it does worse on training and test rows alike",
+        [FIT_WORSE] = "it does worse"};
+    const size_t start = words->length;
+    for (size_t verdict = FIT_OVERFITS; verdict < COUNT_OF(meanings); verdict++) {
+        TextList values = {0};
+        for (size_t i = 0; i < curve->count; i++) {
+            if (curve->points[i].verdict == verdict) {
+                TRY(text_list_add(words->arena, &values, curve->points[i].label));
+            }
         }
-        buffer_format(&words, "has a test %s of %s", figure_name(point->test),
-                      show(test.value, style).text);
-        if (!isnan(test.low)) {
-            buffer_format(&words, " (%s)", show_interval(test, style).text);
+        if (values.count > 0) {
+            buffer_format(words, " At %s=", axis_name(curve));
+            buffer_add_names(words, values.items, values.count, MAX_VALUES_NAMED);
+            buffer_format(words, " %s.", meanings[verdict]);
         }
-        buffer_add(&words, ".");
     }
-    if (reading->simplest != reading->best) {
-        point = &curve->points[reading->simplest];
+    if (curve->best == SIZE_MAX) {
+        buffer_add(words, " The metric is undefined at every value; choose another with ⟦-m⟧.");
+    } else if (words->length == start) {
+        buffer_add(
+            words,
+            " Every value is within one standard error of the best, so the choice matters little.");
+    } else if (curve->best_is_at_edge) {
+        buffer_add(words,
+                   curve->best == 0
+                       ? " The best is the smallest value tried, so try any smaller ones too."
+                       : " The best is the largest value tried, so try any larger ones too.");
+    }
+    return ASSAY_OK;
+}
+
+static void describe_trend(const Curve *curve, Buffer *words) {
+    const CurvePoint *earlier = &curve->points[curve->earlier];
+    const Style style = figure_style(earlier->test);
+    const NumberText rows = number_count((size_t)round(earlier->value));
+    const NumberText test = show(earlier->test->estimate.value, style);
+    const NumberText training = show(curve->points[curve->count - 1].training->value, style);
+    if (curve->trend == TREND_UNKNOWN) {
+        buffer_add(words, " The metric is undefined at these sizes, so the trend is unknown.");
+    } else if (curve->trend == TREND_IMPROVING) {
+        buffer_format(
+            words,
+            " With %s rows it was %s, so it is still improving: more data would probably help.",
+            rows.text, test.text);
+    } else if (curve->trend == TREND_CONVERGED) {
+        buffer_format(words,
+                      " With %s rows it was %s, and it does about as well on new rows as on its "
+                      "training rows (%s), so more data is unlikely to help much. Better features "
+                      "or a more flexible model may.",
+                      rows.text, test.text, training.text);
+    } else {
+        buffer_format(words,
+                      curve->trend == TREND_OVERFITS_GAINING
+                          ? " With %s rows it was %s, so the gain since is within the noise."
+                          : " With %s rows it was %s, so it has gained nothing since.",
+                      rows.text, test.text);
+        buffer_format(words,
+                      " It still overfits, with %s on its own training rows: much more data or a "
+                      "simpler model may help.",
+                      training.text);
+    }
+}
+
+static Status answer(Arena *arena, const char *dataset, const Curve *curve, Report *report) {
+    const bool has_best = curve->best != SIZE_MAX;
+    const CurvePoint *point = &curve->points[has_best ? curve->best : curve->count - 1];
+    const Style style = figure_style(point->test);
+    const char *model = curve->learner->text;
+    const char *metric = figure_name(point->test);
+    const EstimateText test = show_estimate(point->test->estimate, style);
+    Buffer words = {.arena = arena};
+    if (isnan(point->test->estimate.value)) {
+        buffer_format(&words, "On %s, %s has no test %s.", dataset, model, metric);
+    } else if (has_best) {
+        buffer_format(&words, "On %s, %s does best at %s=%s, where it has a test %s of %s.",
+                      dataset, model, axis_name(curve), point->label, metric, test.text);
+    } else {
+        buffer_format(&words, "On %s, %s trained on %s rows has a test %s of %s.", dataset, model,
+                      number_count((size_t)round(point->value)).text, metric, test.text);
+    }
+    if (curve->simplest != curve->best) {
+        point = &curve->points[curve->simplest];
         buffer_format(&words, " The simplest setting within one standard error is %s=%s, with %s.",
                       axis_name(curve), point->label,
                       show(point->test->estimate.value, style).text);
     }
+    if (curve->sweep.parameter == NULL) {
+        describe_trend(curve, &words);
+    } else {
+        TRY(describe_settings(curve, &words));
+    }
     const char *text = NULL;
     TRY(buffer_finish(&words, &text));
-    report_answer(report, "%s %s", text, reading->text);
+    report_answer(report, "%s", text);
     return ASSAY_OK;
 }
 
@@ -174,41 +243,39 @@ static Status note_optimism(Context *context, const Curve *curve) {
 
 static void name_methods(const Context *context, const CurveDesign *design, const Curve *curve,
                          Report *report) {
-    const Combination combination = design->splits->combination;
     report_method(report, "Every point is measured on the same splits, by %s.",
-                  design->splits->description);
+                  design->base.runs->splits.description);
     if (curve->points->test->estimate.method != NULL) {
         report_method(report, "Bands are %s%% confidence intervals, each for its own point.",
                       number_rounded(100 * context->level, 6).text);
     }
     if (curve->sweep.parameter == NULL) {
         report_method(report, "Each smaller training set lies within the larger ones.%s",
-                      combination == COMBINE_632 || combination == COMBINE_632_PLUS
+                      run_uses_632(design->base.runs)
                           ? " Test scores are out of the bag, without the .632 correction."
                           : "");
     }
 }
 
-Status report_curves(Context *context, const CurveDesign *design, const Curve *curves, size_t count,
+Status report_curves(Context *context, const CurveDesign *design, const Curve *curves,
                      Report *report) {
+    const char *dataset = design->base.runs->dataset.name;
     Value *root = report_root(report);
     put_text(root, "over", axis_name(curves));
     Value *results = put_list(root, "results");
     Value *series = put_list(root, "series");
     tabulate_for_programs(series, report);
-    for (const Curve *curve = curves; curve < curves + count; curve++) {
-        CurveReading reading;
-        TRY(curve_read(context, design, curve, &reading));
-        put_result(design, curve, &reading, put_object(results, NULL));
-        put_series(design, curve, &reading, series);
-        TRY(answer(context, design, curve, &reading, report));
-        for (size_t metric = 0; metric < design->metrics.count; metric++) {
+    for (const Curve *curve = curves; curve < curves + design->base.learner_count; curve++) {
+        put_result(design, curve, put_object(results, NULL));
+        put_series(design, curve, series);
+        TRY(answer(context->arena, dataset, curve, report));
+        for (size_t metric = 0; metric < design->base.metrics.count; metric++) {
             if (report_wants_figures(report)) {
-                TRY(draw_curve(context, design, curve, &reading, metric, report));
+                TRY(draw_curve(context, dataset, curve, metric, report));
             }
-            tabulate(curve, &reading, metric, report);
+            tabulate(curve, metric, report);
         }
-        if (reading.best != SIZE_MAX) {
+        if (curve->best != SIZE_MAX) {
             TRY(note_optimism(context, curve));
         }
     }

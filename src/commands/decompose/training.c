@@ -7,6 +7,7 @@
 #include "commands/shared/leak_report.h"
 #include "data/levels.h"
 #include "experiment/inner_splits.h"
+#include "experiment/tuning.h"
 #include "generate/generator.h"
 #include "learn/cautions.h"
 #include "plan/plans.h"
@@ -278,8 +279,8 @@ static Status train_all(Context *context, Runs *runs, const Dataset *given, Task
     }
     TRY(runs->generator != NULL
             ? check_first_run(context, runs)
-            : trial_check_splits(context, given, &runs->splits, learner_list->learners,
-                                 learner_list->count, learner_list->tuning));
+            : tuning_check_splits(context, given, &runs->splits, learner_list->learners,
+                                  learner_list->count, learner_list->tuning));
     PreparedLearner *learners = NULL;
     NEW(context->arena, learners, learner_list->count);
     for (size_t i = 0; i < learner_list->count; i++) {

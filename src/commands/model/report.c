@@ -14,17 +14,18 @@ static Status test_on_splits(Context *context, const ModelQuestion *question, co
                              const Spec *learner, Inspection *inspection) {
     const char *name = loss_unit_metrics[inspection->criteria.unit];
     DatasetRun run = {.dataset = *question->dataset, .splits = *splits};
-    Experiment experiment = {.runs = &run,
+    Experiment experiment = {.stage = "training",
+                             .runs = &run,
                              .run_count = 1,
                              .learners = learner,
                              .learner_count = 1,
                              .tuning = question->tuning};
     IntervalOptions options = {0};
-    Findings findings;
+    RunResults findings;
     TRY(parameters_reset(context, interval_options.parameters, &options));
     TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, &experiment.metrics));
     TRY(experiment_run(context, &experiment));
-    TRY(experiment_findings(context, &experiment, &options, &findings));
+    TRY(run_estimate(context, &experiment, &options, &findings));
     inspection->tested = findings.cards.items[0].figures[0].estimate;
     return ASSAY_OK;
 }
@@ -187,8 +188,8 @@ static Status inspect(Context *context, const ModelQuestion *question, const Spl
                                   &learners[i]));
         note_peeking(context, &question->learners[i]);
     }
-    TRY(trial_check_splits(context, dataset, splits, question->learners, question->learner_count,
-                           question->tuning));
+    TRY(tuning_check_splits(context, dataset, splits, question->learners, question->learner_count,
+                            question->tuning));
     for (size_t i = 0; i < question->learner_count; i++) {
         Inspection *inspection = &inspections[i];
         TRY(model_summary_make(context, &learners[i], rows, (Rows){0}, &inspection->summary));

@@ -18,7 +18,8 @@ Status model_summary_make(Context *context, const PreparedLearner *prepared, Row
         .name = prepared->spec->text, .dataset = prepared->dataset, .training = training};
     TRY(model_summary_check(context, prepared->spec));
     progress_begin(context, "training", 0);
-    TRY(trial_fit(context, prepared, training, validation, 0, &summary->fitted));
+    TRY(tuned_fit(context, prepared, &(Split){.training = training, .validation = validation}, 0,
+                  &summary->fitted));
     if (prepared->spec->grid != NULL) {
         summary->chosen = prepared->spec->grid->candidates[summary->fitted.choice.candidate].text;
     }

@@ -2,7 +2,7 @@
 #ifndef ASSAY_COMMANDS_MODEL_SUMMARY_H
 #define ASSAY_COMMANDS_MODEL_SUMMARY_H
 
-#include "experiment/trial.h"
+#include "experiment/tuning.h"
 
 /* A weighted mean and the sum of squares about it. */
 typedef struct Spread {

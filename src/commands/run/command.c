@@ -1,6 +1,5 @@
 /* assay run: train learners on data sets, and report how well they do. */
 #include "commands/run/report.h"
-#include "commands/run/report/parts.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
@@ -15,23 +14,6 @@ typedef struct RunSettings {
     StoreOptions store;
     RunAnalyses analyses;
 } RunSettings;
-
-static Status open_experiment(Context *context, const Study *study, Experiment *experiment) {
-    *experiment = (Experiment){.run_count = study->dataset_count,
-                               .learners = study->learners,
-                               .learner_count = study->learner_count,
-                               .metrics = study->metrics,
-                               .tuning = &study->tuning,
-                               .plan = &study->plan};
-    NEW(context->arena, experiment->runs, study->dataset_count);
-    for (size_t i = 0; i < study->dataset_count; i++) {
-        DatasetRun *run = &experiment->runs[i];
-        run->dataset = study->datasets[i];
-        const Population population = population_of(&run->dataset);
-        TRY(splits_make(context, &study->plan, &population, &run->splits));
-    }
-    return ASSAY_OK;
-}
 
 /* The shape of the scores that the comparison will be given. */
 static Status check_comparison(Context *context, const CompareOptions *options,
@@ -84,8 +66,8 @@ static Status check_before_training(Context *context, const RunSettings *setting
         const DatasetRun *run = &experiment->runs[i];
         const Splits *const trained_on[] = {&run->splits, &run->half_splits};
         for (size_t j = 0; j < COUNT_OF(trained_on); j++) {
-            TRY(trial_check_splits(context, &run->dataset, trained_on[j], experiment->learners,
-                                   experiment->learner_count, experiment->tuning));
+            TRY(tuning_check_splits(context, &run->dataset, trained_on[j], experiment->learners,
+                                    experiment->learner_count, experiment->tuning));
         }
         TRY(warn_of_leaks(context, &run->dataset, &run->splits));
     }
@@ -108,15 +90,19 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     TRY(trial_cache_close(context, experiment->cache, train(context, settings, experiment)));
     if (settings->store.shard != NULL) {
         report_shard(experiment->cache, report);
-        return tell_failures(&(RunReport){context, experiment, NULL, report});
+        return report_failures(context, &(RunResults){.experiment = experiment}, report);
     }
     if (settings->save_scores != NULL) {
-        TRY(experiment_save_scores(context, experiment, score_file));
+        TRY(run_save_scores(context, experiment, score_file));
     }
+    RunResults results;
+    TRY(run_estimate(context, experiment, &settings->analyses.intervals, &results));
+    TRY(run_summarise(context, &results));
+    results.cards.metrics_were_chosen = settings->study.metrics.count > 0;
+    results.cards.comparison_follows = experiment->learner_count > 1;
     RunAnalyses analyses = settings->analyses;
-    analyses.metrics_were_chosen = settings->study.metrics.count > 0;
     analyses.comparison.drop_missing = settings->study.reading.drop_missing;
-    TRY(report_run(context, experiment, &analyses, report));
+    TRY(report_run(context, &results, &analyses, report));
     report_reuse(experiment->cache, report);
     return ASSAY_OK;
 }
@@ -140,7 +126,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     Study study;
     TRY(read_study(context, "run", &settings->study, arguments, &study));
     Experiment experiment;
-    TRY(open_experiment(context, &study, &experiment));
+    TRY(experiment_open(context, &study, &experiment));
     experiment.cache = cache;
     experiment.needs_split_values = settings->save_scores != NULL;
     TRY(check_before_training(context, settings, &experiment));

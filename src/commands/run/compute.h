@@ -1,35 +1,83 @@
-/* What a finished experiment found, as the nouns that the analyses take. */
+/* What a finished experiment found. */
 #ifndef ASSAY_COMMANDS_RUN_COMPUTE_H
 #define ASSAY_COMMANDS_RUN_COMPUTE_H
 
+#include "base/moments.h"
 #include "commands/score/scorecard.h"
 #include "experiment/experiment.h"
-#include "infer/interval.h"
 #include "infer/interval/bootstrap_632.h"
+#include "infer/model_selection.h"
 
-/* Both arrays are [run][learner]. */
-typedef struct Findings {
-    Scorecards cards;
-    BootstrapEstimates **bootstrap; /* then by metric; each is NULL under any other plan */
-} Findings;
+/* What tuning chose from one grid on one data set, and what choosing on the test rows would have.
+ */
+typedef struct GridResult {
+    Merit *merits;        /* by candidate: held fixed, on the outer splits */
+    size_t *times_chosen; /* by candidate */
+    size_t best;          /* of the merits; SIZE_MAX if none is defined */
+} GridResult;
 
-MUST_USE Status experiment_findings(Context *context, const Experiment *experiment,
-                                    const IntervalOptions *options, Findings *findings);
+/* One learner on one data set. */
+typedef struct LearnerResult {
+    const DatasetRun *run;
+    const Record *record;
+    Scorecard *card;
+    BootstrapEstimates *bootstrap; /* by metric; NULL under any other plan */
+    Moments finished_splits;       /* of the first metric */
+    Complexity complexity;         /* the mean over splits */
+    bool is_pareto_optimal;        /* in the first metric and the number of parameters */
+    GridResult grid;               /* zeroed without one */
+} LearnerResult;
 
-/* A record's estimate of the first metric, without an interval. */
-MUST_USE Status record_value(Context *context, const DatasetRun *run, const Record *record,
-                             double *value);
+/* One learner's means over the data sets. */
+typedef struct LearnerMeans {
+    Merit merit; /* its size is NaN for a model that assay cannot see */
+    bool is_pareto_optimal;
+    size_t pareto_count; /* the data sets on which it is */
+} LearnerMeans;
 
-/* Every learner's predictions on the one test set of a plan that pools. */
-MUST_USE Status experiment_predictions(Context *context, const Experiment *experiment,
-                                       const DatasetRun *run, Predictions *predictions);
+typedef struct RunResults {
+    const Experiment *experiment;
+    Scorecards cards; /* this and the next are [run][learner] */
+    LearnerResult *items;
+    LearnerMeans *means; /* by learner */
+    size_t *finishers;   /* the learners that failed on no split, which alone are compared */
+    size_t finisher_count;
+    bool tunes_on_validation; /* the plan has a part for choosing settings */
+} RunResults;
 
-/* The first metric: by fold for one data set, whose plan must not pool, or else by data set. */
-MUST_USE Status experiment_scores(Context *context, const Experiment *experiment,
-                                  const Scorecards *cards, Scores *scores);
+static inline LearnerResult *result_at(const RunResults *results, size_t run, size_t learner) {
+    return &results->items[run * results->experiment->learner_count + learner];
+}
+
+/* Sets the cards, and each result's record and estimates. */
+MUST_USE Status run_estimate(Context *context, const Experiment *experiment,
+                             const IntervalOptions *options, RunResults *results);
+
+/* After run_estimate: sets the rest. */
+MUST_USE Status run_summarise(Context *context, RunResults *results);
+
+/* Over all the data sets. */
+size_t count_failed_splits(const Experiment *experiment, size_t learner);
+
+/* The finishers' predictions on the one test set of a plan that pools. */
+MUST_USE Status run_predictions(Context *context, const RunResults *results,
+                                Predictions *predictions);
+
+/* The finishers' first metric: by fold for one data set, whose plan must not pool, or else by data
+ * set. `means` gets their own estimates, where those are what is compared, and else NULL. */
+MUST_USE Status run_scores(Context *context, const RunResults *results, Scores *scores,
+                           const Estimate **means);
 
 /* As CSV: a line for each data set, learner and split. */
-MUST_USE Status experiment_save_scores(Context *context, const Experiment *experiment,
-                                       OutputFile *file);
+MUST_USE Status run_save_scores(Context *context, const Experiment *experiment, OutputFile *file);
+
+static inline bool is_baseline(const Spec *learner) {
+    return learner->entry == catalog_lookup(&learner_catalog, "baseline");
+}
+
+/* The .632 estimators have no known variance, so such a run is compared out of the bag. */
+static inline bool run_uses_632(const DatasetRun *run) {
+    return run_is_bootstrapped(run) && run->splits.combination != COMBINE_OUT_OF_BAG;
+}
 
 #endif

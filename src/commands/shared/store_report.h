@@ -1,4 +1,4 @@
-/* RunReport what a run did with its store. */
+/* The report of what a run did with its store. */
 #ifndef ASSAY_COMMANDS_SHARED_STORE_REPORT_H
 #define ASSAY_COMMANDS_SHARED_STORE_REPORT_H
 

@@ -3,6 +3,7 @@
 #define ASSAY_COMMANDS_SHARED_STUDY_INPUT_H
 
 #include "commands/command.h"
+#include "experiment/experiment.h"
 #include "experiment/external/external.h"
 #include "experiment/tuning.h"
 #include "roles/dataset.h"
@@ -19,16 +20,6 @@ typedef struct StudyOptions {
     TuningOptions tuning;
     ReadOptions reading;
 } StudyOptions;
-
-typedef struct Study {
-    const Spec *learners; /* at least one; any may have a grid */
-    size_t learner_count;
-    Dataset *datasets; /* by input, and all of one problem */
-    size_t dataset_count;
-    Spec plan;          /* for splits_make */
-    MetricList metrics; /* those asked for, or the problem's usual ones */
-    Tuning tuning;      /* for prepared_learner_open */
-} Study;
 
 static inline size_t count_learners(const StudyOptions *options, const Arguments *arguments) {
     return options->learners.count + options->external.learners.count + arguments->learner_count;

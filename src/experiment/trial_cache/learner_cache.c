@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/shell_word.h"
+#include "experiment/tuning.h"
 
 bool learner_cache_owns(const LearnerCache *cache, size_t slot) {
     const Shard shard = cache == NULL ? (Shard){0} : cache->dataset->cache->shard;
@@ -107,7 +108,7 @@ static Status train_and_keep(Context *context, const LearnerCache *cache,
                              const PreparedLearner *learner, size_t slot, const Split *split,
                              size_t replicate, Trial *trial) {
     const double start = seconds_now();
-    TRY(trial_run(context, learner, split, replicate, trial));
+    TRY(tuned_trial(context, learner, split, replicate, trial));
     const Complexity size = trial->complexity;
     StoredTrial stored = {
         .seconds = seconds_now() - start,
@@ -124,7 +125,7 @@ Status learner_cache_trial(Context *context, const LearnerCache *cache,
                            const PreparedLearner *learner, size_t slot, const Split *split,
                            size_t replicate, Trial *trial) {
     if (cache == NULL) {
-        return trial_run(context, learner, split, replicate, trial);
+        return tuned_trial(context, learner, split, replicate, trial);
     }
     RecalledTrial found;
     TRY(recall(context, cache, learner, slot, split->test, &found));
@@ -169,7 +170,7 @@ Status learner_cache_recheck(Context *context, const LearnerCache *cache,
     const char *name = learner_of(learner->spec)->entry.name;
     const char *store = cache->dataset->cache->store.path;
     Trial trial;
-    const Status status = trial_run(context, learner, split, replicate, &trial);
+    const Status status = tuned_trial(context, learner, split, replicate, &trial);
     if (status == ASSAY_LEARNER_FAILED) {
         const Error cause = *context->error;
         return FAIL(context, ASSAY_LEARNER_FAILED,

@@ -1,4 +1,4 @@
-/* Readying a store for a run. cache.c keeps and recalls the trials. */
+/* Readying a store for a run. learner_cache.c keeps and recalls the trials. */
 #include "experiment/trial_cache.h"
 
 #include <string.h>
@@ -121,7 +121,7 @@ Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Datase
 }
 
 /* One trial of a learner on a data set. A split of leave-one-out has too few predictions to show a
- * change, so there the training figure's comes first. */
+ * change, so there the resubstitution comes first. */
 static Status choose_recheck(Context *context, const PreparedLearner *prepared,
                              LearnerCache *learner_cache) {
     const CachedDataset *dataset = learner_cache->dataset;
@@ -149,7 +149,7 @@ static Status choose_recheck(Context *context, const PreparedLearner *prepared,
 }
 
 Status trial_cache_add_learner(Context *context, const CachedDataset *dataset, const Spec *learner,
-                               const PreparedLearner *prepared, bool has_training_figure,
+                               const PreparedLearner *prepared, bool has_resubstitution,
                                const LearnerCache **learner_cache) {
     TrialCache *cache = dataset->cache;
     StoredEntrant stored = {
@@ -158,7 +158,7 @@ Status trial_cache_add_learner(Context *context, const CachedDataset *dataset, c
         .setting = prepared->spec == learner ? "" : prepared->spec->text,
         .is_optimistic = (learner_of(learner)->traits & PEEKS_AT_TEST_ROWS) != 0,
         .split_count = dataset->split_count,
-        .training_split = has_training_figure ? dataset->training_split : STORE_NULL};
+        .training_split = has_resubstitution ? dataset->training_split : STORE_NULL};
     if (dataset->variant != NULL) {
         stored.setting = prepared->spec->text;
         TRY(allocated(stored.learner =
@@ -170,7 +170,7 @@ Status trial_cache_add_learner(Context *context, const CachedDataset *dataset, c
     *made = (LearnerCache){
         .dataset = dataset, .first_place = cache->trial_count, .recheck_slot = NO_SLOT};
     NEW(context->arena, made->is_held, dataset->split_count + 1);
-    cache->trial_count += dataset->split_count + has_training_figure;
+    cache->trial_count += dataset->split_count + has_resubstitution;
     *learner_cache = made;
     TRY(register_entrant(context, &cache->store, &stored, &made->id, made->is_held));
     return choose_recheck(context, prepared, made);

@@ -1,11 +1,11 @@
-/* Doing one task of an experiment. */
-#include "experiment/cell.h"
+/* Doing one job of an experiment. */
+#include "experiment/job.h"
 
 #include <math.h>
 #include <string.h>
 
 /* The apparent error is that of a model trained on all rows or, for a lone split, on its own. */
-static Status training_figure_split(Arena *arena, const DatasetRun *run, Split *split) {
+static Status resubstitution_split(Arena *arena, const DatasetRun *run, Split *split) {
     *split = (Split){0};
     if (run_split_count(run) == 1 && run_pools(run)) {
         TRY(splits_get(arena, &run->splits, 0, split));
@@ -16,22 +16,22 @@ static Status training_figure_split(Arena *arena, const DatasetRun *run, Split *
     return ASSAY_OK;
 }
 
-Status cell_recheck(Context *context, const DatasetRun *run, const Record *record) {
+Status job_recheck(Context *context, const DatasetRun *run, const Record *record) {
     const size_t slot = record->cache->recheck_slot;
     if (slot == NO_SLOT) {
         return ASSAY_OK;
     }
     const bool is_training = slot == run_split_count(run);
     Split split;
-    TRY(is_training ? training_figure_split(context->arena, run, &split)
+    TRY(is_training ? resubstitution_split(context->arena, run, &split)
                     : splits_get(context->arena, &run->splits, slot, &split));
     return learner_cache_recheck(context, record->cache, &record->learner, &split,
                                  is_training ? 0 : slot);
 }
 
-static Status measure_training(Context *context, const DatasetRun *run, Record *record) {
+static Status resubstitute(Context *context, const DatasetRun *run, Record *record) {
     Split split;
-    TRY(training_figure_split(context->arena, run, &split));
+    TRY(resubstitution_split(context->arena, run, &split));
     Trial trial;
     TRY(learner_cache_trial(context, record->cache, &record->learner, run_split_count(run), &split,
                             0, &trial));
@@ -44,7 +44,7 @@ static Status measure_training(Context *context, const DatasetRun *run, Record *
     NEW(context->arena, values, record->metrics.count);
     TRY(metrics_measure(context, &predictions, record->metrics, values));
     for (size_t metric = 0; metric < record->metrics.count; metric++) {
-        record->training_values[metric] = values[metric].value;
+        record->apparent_values[metric] = values[metric].value;
         if (run_is_bootstrapped(run)) {
             TRY(metric_no_information(context, &predictions, record->metrics.items[metric],
                                       &record->no_information[metric]));
@@ -61,41 +61,41 @@ static Status take_shortcut(Context *context, const DatasetRun *run, const Recor
 }
 
 /* A split's result, however it was come by. */
-typedef struct Tested {
+typedef struct SplitTrial {
     Split split; /* its training rows may be absent */
     size_t distinct_training_rows;
     Trial trial;
-} Tested;
+} SplitTrial;
 
-static Status draw_split(Context *context, Cell cell, Tested *tested) {
-    *tested = (Tested){0};
-    TRY(splits_get(context->arena, &cell.run->splits, cell.split, &tested->split));
+static Status draw_split(Context *context, Job job, SplitTrial *tested) {
+    *tested = (SplitTrial){0};
+    TRY(splits_get(context->arena, &job.run->splits, job.split, &tested->split));
     tested->distinct_training_rows = rows_distinct_count(tested->split.training);
     return ASSAY_OK;
 }
 
-static Status compute_trial(Context *context, Cell cell, Tested *tested) {
-    TRY(draw_split(context, cell, tested));
-    return learner_cache_trial(context, cell.record->cache, &cell.record->learner, cell.split,
-                               &tested->split, cell.split, &tested->trial);
+static Status compute_trial(Context *context, Job job, SplitTrial *tested) {
+    TRY(draw_split(context, job, tested));
+    return learner_cache_trial(context, job.record->cache, &job.record->learner, job.split,
+                               &tested->split, job.split, &tested->trial);
 }
 
 /* It takes constant time, where listing the training rows would not. No model was fitted, so that
  * of all the rows stands in for its complexity. */
-static Status recall_shortcut(Arena *arena, Cell cell, Tested *tested) {
-    const Dataset *dataset = &cell.run->dataset;
+static Status recall_shortcut(Arena *arena, Job job, SplitTrial *tested) {
+    const Dataset *dataset = &job.run->dataset;
     int32_t *row = NULL;
     NEW(arena, row, 1);
-    *row = (int32_t)cell.split;
-    *tested = (Tested){.split = {.fold = cell.split, .test = {row, 1}},
-                       .distinct_training_rows = dataset->row_count - 1,
-                       .trial = {.outputs = cell.record->pooled_outputs +
-                                            cell.split * target_width(&dataset->target),
-                                 .complexity = cell.record->whole_complexity}};
+    *row = (int32_t)job.split;
+    *tested = (SplitTrial){.split = {.fold = job.split, .test = {row, 1}},
+                           .distinct_training_rows = dataset->row_count - 1,
+                           .trial = {.outputs = job.record->pooled_outputs +
+                                                job.split * target_width(&dataset->target),
+                                     .complexity = job.record->whole_complexity}};
     return ASSAY_OK;
 }
 
-static void describe_split(DatasetRun *run, size_t index, const Tested *tested) {
+static void describe_split(DatasetRun *run, size_t index, const SplitTrial *tested) {
     const Split *split = &tested->split;
     run->summaries[index] = (SplitSummary){.repeat = split->repeat,
                                            .fold = split->fold,
@@ -114,85 +114,85 @@ static void pool_outputs(const Record *record, Rows test, const double *outputs)
     }
 }
 
-static Status record_trial(Context *context, const Experiment *experiment, Cell cell,
-                           const Tested *tested, Buffer *lines) {
-    const Record *record = cell.record;
+static Status record_trial(Context *context, const Experiment *experiment, Job job,
+                           const SplitTrial *tested, Buffer *lines) {
+    const Record *record = job.record;
     const Trial *trial = &tested->trial;
-    const bool is_learner = record < cell.run->records + experiment->learner_count;
-    if (record == cell.run->records) {
-        describe_split(cell.run, cell.split, tested);
+    const bool is_learner = job_learner(job) < experiment->learner_count;
+    if (record == job.run->records) {
+        describe_split(job.run, job.split, tested);
     }
     if (is_learner) {
-        record->complexities[cell.split] = trial->complexity;
+        record->complexities[job.split] = trial->complexity;
     }
     if (record->choices != NULL) {
-        record->choices[cell.split] = trial->choice;
+        record->choices[job.split] = trial->choice;
     }
     ModelPredictions predictions;
     TRY(trial_predictions(context, &record->learner, tested->split.test, trial->outputs,
                           &predictions));
     TRY(trial_check_predictions(context, &record->learner, &predictions, record->metrics));
-    if (run_pools(cell.run)) {
+    if (run_pools(job.run)) {
         pool_outputs(record, tested->split.test, trial->outputs);
     }
-    if (!run_pools(cell.run) || experiment->needs_split_values) {
-        TRY(split_values_measure(context, &predictions, record->metrics, cell.split,
+    if (!run_pools(job.run) || experiment->needs_split_values) {
+        TRY(split_values_measure(context, &predictions, record->metrics, job.split,
                                  record->splits));
     }
     if (lines != NULL && is_learner) {
-        TRY(prediction_file_format(context, experiment->prediction_file, &cell.run->dataset,
+        TRY(prediction_file_format(context, experiment->prediction_file, &job.run->dataset,
                                    &tested->split, &predictions, lines));
     }
     return ASSAY_OK;
 }
 
-static Status test_split(Context *context, const Experiment *experiment, Cell cell, Buffer *lines) {
-    const bool is_done = cell.record->is_done != NULL && cell.record->is_done[cell.split];
-    Tested tested;
-    TRY(is_done ? recall_shortcut(context->arena, cell, &tested)
-                : compute_trial(context, cell, &tested));
-    return record_trial(context, experiment, cell, &tested, lines);
+static Status test_split(Context *context, const Experiment *experiment, Job job, Buffer *lines) {
+    const bool is_done = job.record->is_done != NULL && job.record->is_done[job.split];
+    SplitTrial tested;
+    TRY(is_done ? recall_shortcut(context->arena, job, &tested)
+                : compute_trial(context, job, &tested));
+    return record_trial(context, experiment, job, &tested, lines);
 }
 
 /* Another shard's. A failure of another learner on this split is still told by repeat and fold. */
-static void pass_over_split(Cell cell) {
-    const size_t folds = cell.run->splits.resampling.folds;
-    if (cell.record == cell.run->records) {
-        cell.run->summaries[cell.split] =
-            (SplitSummary){.repeat = cell.split / folds, .fold = cell.split % folds};
+static void pass_over_split(Job job) {
+    const size_t folds = job.run->splits.resampling.folds;
+    if (job.record == job.run->records) {
+        job.run->summaries[job.split] =
+            (SplitSummary){.repeat = job.split / folds, .fold = job.split % folds};
     }
 }
 
-Status cell_run(Context *context, const Experiment *experiment, Cell cell, Buffer *lines) {
-    const LearnerCache *cache = cell.record->cache;
-    if (cell.work == WORK_TRAINING_FIGURE) {
-        return learner_cache_owns(cache, run_split_count(cell.run))
-                   ? measure_training(context, cell.run, cell.record)
+Status job_perform(Context *context, const Experiment *experiment, Job job, Buffer *lines) {
+    const LearnerCache *cache = job.record->cache;
+    if (job.work == WORK_RESUBSTITUTION) {
+        return learner_cache_owns(cache, run_split_count(job.run))
+                   ? resubstitute(context, job.run, job.record)
                    : ASSAY_OK;
     }
-    if (cell.work == WORK_SHORTCUT) {
-        return take_shortcut(context, cell.run, cell.record);
+    if (job.work == WORK_SHORTCUT) {
+        return take_shortcut(context, job.run, job.record);
     }
-    if (!learner_cache_owns(cache, cell.split)) {
-        pass_over_split(cell);
+    if (!learner_cache_owns(cache, job.split)) {
+        pass_over_split(job);
         return ASSAY_OK;
     }
-    return test_split(context, experiment, cell, lines);
+    return test_split(context, experiment, job, lines);
 }
 
-Status cell_leave_blank(Context *context, Cell cell) {
-    Record *record = cell.record;
-    if (cell.work != WORK_SPLIT) {
+Status job_leave_blank(Context *context, Job job) {
+    Record *record = job.record;
+    if (job.work != WORK_SPLIT) {
         for (size_t metric = 0; metric < record->metrics.count; metric++) {
-            record->training_values[metric] = record->no_information[metric] = NAN;
+            record->apparent_values[metric] = record->no_information[metric] = NAN;
         }
         return ASSAY_OK;
     }
-    record->complexities[cell.split] = complexity_of_parameters(NAN);
-    if (record == cell.run->records) {
-        Tested tested;
-        TRY(draw_split(context, cell, &tested));
-        describe_split(cell.run, cell.split, &tested);
+    record->complexities[job.split] = complexity_of_parameters(NAN);
+    if (record == job.run->records) {
+        SplitTrial tested;
+        TRY(draw_split(context, job, &tested));
+        describe_split(job.run, job.split, &tested);
     }
     return ASSAY_OK;
 }

@@ -1,0 +1,62 @@
+/* Reading a finished record. */
+#include "experiment/experiment.h"
+
+#include <string.h>
+
+#include "data/levels.h"
+
+bool record_is_optimistic(const DatasetRun *run, const Record *record) {
+    const Learner *used = learner_of(record->learner.spec);
+    return run->splits.optimistic || (used->traits & PEEKS_AT_TEST_ROWS) != 0;
+}
+
+static Status tested_rows(Arena *arena, const DatasetRun *run, Rows *tested) {
+    int32_t *rows = NULL;
+    NEW_UNSET(arena, rows, run->dataset.row_count);
+    *tested = (Rows){.rows = rows};
+    for (size_t row = 0; row < run->dataset.row_count; row++) {
+        if (run->is_tested[row]) {
+            rows[tested->count++] = (int32_t)row;
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status record_predictions(Context *context, const DatasetRun *run, const Record *record,
+                          ModelPredictions *predictions) {
+    const size_t width = target_width(&run->dataset.target);
+    Rows tested;
+    TRY(tested_rows(context->arena, run, &tested));
+    double *outputs = NULL;
+    NEW_UNSET(context->arena, outputs, tested.count * width);
+    for (size_t i = 0; i < tested.count; i++) {
+        memcpy(outputs + i * width, record->pooled_outputs + (size_t)tested.rows[i] * width,
+               width * sizeof *outputs);
+    }
+    TRY(trial_predictions(context, &record->learner, tested, outputs, predictions));
+    predictions->model.optimistic = record_is_optimistic(run, record);
+    if (run->dataset.groups != NULL) {
+        Column *clusters = NULL;
+        NEW(context->arena, clusters, 1);
+        TRY(column_select(context->arena, run->dataset.groups, tested.rows, tested.count,
+                          clusters));
+        TRY(levels_drop_unused(context->arena, clusters, tested.count));
+        predictions->clusters = clusters;
+    }
+    return ASSAY_OK;
+}
+
+Complexity record_mean_complexity(const DatasetRun *run, const Record *record) {
+    Complexity sum = {0};
+    for (size_t i = 0; i < run_split_count(run); i++) {
+        sum.nodes += record->complexities[i].nodes;
+        sum.leaves += record->complexities[i].leaves;
+        sum.depth += record->complexities[i].depth;
+        sum.rules += record->complexities[i].rules;
+        sum.literals += record->complexities[i].literals;
+        sum.parameters += record->complexities[i].parameters;
+    }
+    const double count = (double)run_split_count(run);
+    return (Complexity){sum.nodes / count, sum.leaves / count,   sum.depth / count,
+                        sum.rules / count, sum.literals / count, sum.parameters / count};
+}
