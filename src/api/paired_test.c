@@ -53,7 +53,7 @@ static Status test_arrays(Context *context, const char *name, const double *a, c
                            .task_count = count,
                            .repeat_count = 1,
                            .values = values,
-                           .resampling = folds > 0 ? &resampling : NULL};
+                           .design.resampling = folds > 0 ? &resampling : NULL};
     ComparisonData data = {.scores = &scores};
     const Test *test;
     TRY(comparison_data_choose_test(context, name, &data, &test));

@@ -33,15 +33,13 @@ MUST_USE static inline Status missing_add(Arena *arena, MissingList *list, Missi
     return ASSAY_OK;
 }
 
-/* One Predictions or Scores for each data set or task. Without `needs_pairing`, models that were
+/* One Predictions for each data set. Without `needs_pairing`, models that were
  * tested on different rows get Predictions of their own. Scores from several files are joined by
  * the names of their tasks, with gaps where a model has none. */
 typedef struct Results {
     Predictions *predictions;
     size_t prediction_count;
-    Scores *scores;
-    size_t score_count;
-    const Scores *overall; /* the items of several tasks, pooled; NULL for a single task */
+    Scores *scores; /* NULL if there are none */
     GivenPoint *points;
     size_t point_count;
     MissingList missing; /* for each data set and model, what the predictions leave out */

@@ -1,8 +1,7 @@
-/* Reshaping Scores for analysis: matching tasks across models, and averaging repeats. */
+/* Reshaping Scores for analysis: choosing models and tasks, and matching tasks across models. */
 #include "data/scores.h"
 
 #include "base/dictionary.h"
-#include "base/moments.h"
 #include "base/number.h"
 #include "base/text.h"
 #include <math.h>
@@ -12,7 +11,8 @@ enum { MAX_NAMES_SHOWN = 3 };
 
 const char *scores_task_noun(const Scores *scores) {
     if (scores->task_kind == TASK_FOLD) {
-        return scores->resampling != NULL && scores->resampling->folds == 1 ? "split" : "fold";
+        return scores->design.resampling != NULL && scores->design.resampling->folds == 1 ? "split"
+                                                                                          : "fold";
     }
     if (scores->task_kind == TASK_ITEM) {
         return "item";
@@ -50,84 +50,70 @@ bool scores_have_nan(const Scores *scores) {
     return has_nan(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
 }
 
-/* The names, clusters and sources of the chosen tasks. Cluster codes stay dense. */
-static Status select_labels(Arena *arena, const Scores *scores, const size_t *chosen,
-                            Scores *kept) {
-    const char **tasks;
-    const char **cluster_names;
+/* The chosen elements, of `size` bytes, of an array by task. NULL for NULL, or without memory. */
+static void *gather(Arena *arena, const void *array, size_t size, const size_t *chosen,
+                    size_t count) {
+    char *kept = array == NULL ? NULL : arena_allocate(arena, count, size);
+    for (size_t index = 0; kept != NULL && index < count; index++) {
+        memcpy(kept + index * size, (const char *)array + chosen[index] * size, size);
+    }
+    return kept;
+}
+
+#define GATHER(arena, to, array, chosen, count)                      \
+    do {                                                             \
+        (to) = gather(arena, array, sizeof *(array), chosen, count); \
+        TRY((array) == NULL ? ASSAY_OK : allocated(to));             \
+    } while (0)
+
+/* The chosen tasks' clusters, numbered again so that the codes stay dense. */
+static Status select_clusters(Arena *arena, const Scores *scores, const size_t *chosen,
+                              Scores *kept) {
+    const char **names;
     int32_t *clusters;
-    int32_t *sources;
     Dictionary seen = {.arena = arena};
-    NEW(arena, tasks, kept->task_count);
-    NEW(arena, cluster_names, scores->clusters != NULL ? kept->task_count : 0);
+    NEW(arena, names, kept->task_count);
     NEW(arena, clusters, kept->task_count);
-    NEW(arena, sources, kept->task_count);
     for (size_t index = 0; index < kept->task_count; index++) {
-        const size_t task = chosen[index];
-        tasks[index] = scores->tasks != NULL ? scores->tasks[task] : NULL;
-        sources[index] = scores->sources != NULL ? scores->sources[task] : 0;
-        if (scores->clusters != NULL) {
-            const int32_t old = scores->clusters[task];
-            TRY(dictionary_add(&seen, (const char *)&old, sizeof old, &clusters[index]));
-            cluster_names[clusters[index]] =
-                scores->cluster_names != NULL ? scores->cluster_names[old] : NULL;
-        }
+        const int32_t old = scores->design.clusters[chosen[index]];
+        TRY(dictionary_add(&seen, (const char *)&old, sizeof old, &clusters[index]));
+        names[clusters[index]] = scores->cluster_names != NULL ? scores->cluster_names[old] : NULL;
     }
-    kept->tasks = scores->tasks != NULL ? tasks : NULL;
-    kept->sources = scores->sources != NULL ? sources : NULL;
-    kept->clusters = scores->clusters != NULL ? clusters : NULL;
-    kept->cluster_names = scores->cluster_names != NULL ? cluster_names : NULL;
-    kept->cluster_count = seen.count;
+    kept->design.clusters = clusters;
+    kept->design.cluster_count = seen.count;
+    kept->cluster_names = scores->cluster_names != NULL ? names : NULL;
     return ASSAY_OK;
 }
 
-/* Copies the blocks of `size` bytes that belong to kept tasks, and returns the end of the copy. */
-static void *copy_kept(void *to, const void *from, size_t size, const bool *lacking, size_t count) {
-    char *next = to;
-    for (size_t task = 0; task < count; task++) {
-        if (!lacking[task]) {
-            memcpy(next, (const char *)from + task * size, size);
-            next += size;
-        }
-    }
-    return next;
-}
-
-static Status select_resampling(Arena *arena, const Scores *scores, const bool *lacking,
-                                Scores *kept) {
-    Resampling *resampling;
-    if (scores->task_kind == TASK_FOLD) {
-        /* With gaps the folds no longer make whole repeats, and count as separate splits. */
-        NEW(arena, resampling, 1);
-        *resampling = *scores->resampling;
-        resampling->split_count = kept->task_count;
-        resampling->folds = 1;
-    } else {
-        NEW(arena, resampling, kept->task_count);
-        copy_kept(resampling, scores->resampling, sizeof *resampling, lacking, scores->task_count);
-    }
-    kept->resampling = resampling;
-    kept->model_resampling = NULL;
-    return ASSAY_OK;
-}
-
-static Status select_tasks(Arena *arena, const Scores *scores, const bool *lacking, Scores *kept) {
+/* All of the chosen tasks but their gaps, with the first `kept->repeat_count` repeats. */
+static Status select_tasks(Arena *arena, const Scores *scores, const size_t *chosen, Scores *kept) {
+    const size_t count = kept->task_count;
     double *values;
-    NEW_UNSET(arena, values, scores->model_count * kept->task_count * scores->repeat_count);
+    NEW_UNSET(arena, values, kept->model_count * count * kept->repeat_count);
     kept->values = values;
     kept->gaps = NULL;
-    for (size_t model = 0; model < scores->model_count; model++) {
-        values = copy_kept(values, scores_at(scores, model, 0),
-                           scores->repeat_count * sizeof *values, lacking, scores->task_count);
+    kept->model_resampling = NULL;
+    for (size_t model = 0; model < kept->model_count; model++) {
+        for (size_t index = 0; index < count; index++, values += kept->repeat_count) {
+            memcpy(values, scores_at(scores, model, chosen[index]),
+                   kept->repeat_count * sizeof *values);
+        }
     }
-    size_t *chosen;
-    NEW(arena, chosen, scores->task_count);
-    for (size_t task = 0, count = 0; task < scores->task_count; task++) {
-        chosen[count] = task;
-        count += !lacking[task];
+    GATHER(arena, kept->tasks, scores->tasks, chosen, count);
+    GATHER(arena, kept->design.weights, scores->design.weights, chosen, count);
+    GATHER(arena, kept->design.strata, scores->design.strata, chosen, count);
+    GATHER(arena, kept->task_resampling, scores->task_resampling, chosen, count);
+    if (scores->design.resampling != NULL) {
+        /* With gaps the folds no longer make whole repeats, and count as separate splits. */
+        Resampling *resampling;
+        NEW(arena, resampling, 1);
+        *resampling = *scores->design.resampling;
+        resampling->split_count = count;
+        resampling->folds = 1;
+        kept->design.resampling = resampling;
     }
-    TRY(select_labels(arena, scores, chosen, kept));
-    return scores->resampling == NULL ? ASSAY_OK : select_resampling(arena, scores, lacking, kept);
+    return scores->design.clusters == NULL ? ASSAY_OK
+                                           : select_clusters(arena, scores, chosen, kept);
 }
 
 /* The scores on the tasks that no model lacks, and the names of the models with gaps. */
@@ -152,7 +138,16 @@ static Status match_tasks(Arena *arena, const Scores *scores, Scores *shared,
             TRY(text_list_add(arena, incomplete, scores->models[model]));
         }
     }
-    return incomplete->count == 0 ? ASSAY_OK : select_tasks(arena, scores, lacking, shared);
+    if (incomplete->count == 0) {
+        return ASSAY_OK;
+    }
+    size_t *chosen;
+    NEW(arena, chosen, scores->task_count);
+    for (size_t task = 0, count = 0; task < scores->task_count; task++) {
+        chosen[count] = task;
+        count += !lacking[task];
+    }
+    return select_tasks(arena, scores, chosen, shared);
 }
 
 Status scores_match_tasks(Context *context, const Scores *scores, Scores *shared) {
@@ -198,38 +193,20 @@ size_t scores_find_model(const Scores *scores, const char *name) {
 
 Status scores_count_units(Context *context, const Scores *scores, double *units) {
     *units = (double)scores->task_count;
-    if (scores->clusters != NULL) {
+    if (scores->design.clusters != NULL) {
         double *sizes = NULL;
-        NEW(context->arena, sizes, scores->cluster_count);
+        NEW(context->arena, sizes, scores->design.cluster_count);
         double squares = 0;
         for (size_t task = 0; task < scores->task_count; task++) {
-            squares += 2 * sizes[scores->clusters[task]]++ + 1;
+            squares += 2 * sizes[scores->design.clusters[task]]++ + 1;
         }
         *units *= *units / squares;
     }
     return ASSAY_OK;
 }
 
-Status scores_task_means(Context *context, const Scores *scores, Scores *means) {
-    const double *values = scores->values;
-    if (scores->repeat_count > 1) {
-        const size_t count = scores->model_count * scores->task_count;
-        double *averages;
-        NEW_UNSET(context->arena, averages, count);
-        for (size_t cell = 0; cell < count; cell++) {
-            averages[cell] =
-                moments_of(values + cell * scores->repeat_count, scores->repeat_count).mean;
-        }
-        values = averages;
-    }
-    *means = *scores;
-    means->values = values;
-    means->repeat_count = 1;
-    return ASSAY_OK;
-}
-
-static Status select_models(Context *context, const Scores *scores, const size_t *members,
-                            size_t count, Scores *selected) {
+Status scores_of_models(Context *context, const Scores *scores, const size_t *members, size_t count,
+                        Scores *some) {
     const size_t size = scores->task_count * scores->repeat_count;
     double *values;
     const char **models;
@@ -242,25 +219,26 @@ static Status select_models(Context *context, const Scores *scores, const size_t
         models[side] = scores->models[members[side]];
         optimistic[side] = scores->optimistic != NULL && scores->optimistic[members[side]];
     }
-    Scores some = *scores;
-    some.model_count = count;
-    some.models = models;
-    some.optimistic = optimistic;
-    some.values = values;
-    some.gaps = NULL;
-    some.model_resampling = NULL;
-    return scores_match_tasks(context, &some, selected);
+    *some = *scores;
+    some->model_count = count;
+    some->models = models;
+    some->optimistic = optimistic;
+    some->values = values;
+    some->gaps = NULL;
+    some->model_resampling = NULL;
+    return ASSAY_OK;
 }
 
 Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b, Scores *pair) {
-    const size_t members[] = {a, b};
-    return select_models(context, scores, members, COUNT_OF(members), pair);
+    TRY(scores_of_models(context, scores, (const size_t[]){a, b}, 2, pair));
+    return scores_match_tasks(context, pair, pair);
 }
 
 Status scores_of_model(Context *context, const Scores *scores, size_t model, Scores *one) {
     const Resampling *own = scores->model_resampling;
-    TRY(select_models(context, scores, &model, 1, one));
-    one->resampling = own != NULL ? &own[model] : one->resampling;
+    TRY(scores_of_models(context, scores, &model, 1, one));
+    TRY(scores_match_tasks(context, one, one));
+    one->design.resampling = own != NULL ? &own[model] : one->design.resampling;
     return ASSAY_OK;
 }
 
@@ -280,38 +258,30 @@ Status scores_of_items(Context *context, const Scores *scores, const size_t *ite
                        Scores *some) {
     const Scores all = *scores;
     size_t *members;
-    const char **models;
+    size_t member_count = 0;
     NEW(context->arena, members, all.model_count);
-    NEW(context->arena, models, all.model_count);
-    *some = (Scores){.name = all.name,
-                     .scale = all.scale,
-                     .chance = all.chance,
-                     .models = models,
-                     .task_kind = all.task_kind,
-                     .task_count = count,
-                     .repeat_count = 1};
+    *some = all;
+    some->kind_is_guessed = false;
+    some->task_count = count;
+    some->repeat_count = 1;
     for (size_t model = 0; model < all.model_count; model++) {
         const size_t used = repeats_used(&all, model, items, count);
         some->repeat_count = used > some->repeat_count ? used : some->repeat_count;
-        if (used > 0) {
-            models[some->model_count] = all.models[model];
-            members[some->model_count++] = model;
-        }
+        members[member_count] = model;
+        member_count += used > 0;
     }
-    double *values;
-    NEW_UNSET(context->arena, values, some->model_count * count * some->repeat_count);
-    some->values = values;
-    ScoreGap *gaps;
-    NEW_UNSET(context->arena, gaps, all.gaps != NULL ? some->model_count * count : 0);
-    some->gaps = all.gaps != NULL ? gaps : NULL;
-    for (size_t member = 0; member < some->model_count; member++) {
-        for (size_t index = 0; index < count; index++, values += some->repeat_count) {
-            memcpy(values, scores_at(&all, members[member], items[index]),
-                   some->repeat_count * sizeof *values);
-            if (all.gaps != NULL) {
-                *gaps++ = scores_gap(&all, members[member], items[index]);
-            }
-        }
+    TRY(select_tasks(context->arena, &all, items, some));
+    some->task_resampling = NULL;
+    if (member_count < all.model_count) {
+        TRY(scores_of_models(context, some, members, member_count, some));
     }
-    return select_labels(context->arena, &all, items, some);
+    if (all.gaps != NULL) {
+        ScoreGap *gaps;
+        NEW_UNSET(context->arena, gaps, member_count * count);
+        for (size_t cell = 0; cell < member_count * count; cell++) {
+            gaps[cell] = scores_gap(&all, members[cell / count], items[cell % count]);
+        }
+        some->gaps = gaps;
+    }
+    return ASSAY_OK;
 }

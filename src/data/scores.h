@@ -5,7 +5,11 @@
 #include "base/context.h"
 #include "data/sampling_design.h"
 
+/* A task is what one score is of, and the unit of inference. */
 typedef enum TaskKind { TASK_ITEM, TASK_FOLD, TASK_DATASET } TaskKind;
+
+/* What becomes of a model's several runs of one task. */
+typedef enum RepeatReducer { REDUCE_MEAN } RepeatReducer;
 
 /* How to read a metric's values. */
 typedef struct Scale {
@@ -35,19 +39,22 @@ typedef struct Scores {
     TaskKind task_kind;
     bool kind_is_guessed; /* tasks are treated as data sets, but nothing says that they are */
     size_t task_count;
-    const char *const *tasks; /* NULL where tasks are only numbered */
-    const int32_t *clusters;  /* by task, codes from 0; may be NULL */
-    size_t cluster_count;
+    const char *const *tasks;         /* NULL where tasks are only numbered */
+    SamplingDesign design;            /* of the tasks; it has a Resampling if they are folds */
     const char *const *cluster_names; /* by code; may be NULL */
-    const int32_t *sources; /* of pooled items: the index of each one's own Scores; else NULL */
 
-    size_t repeat_count;  /* at least 1; for data sets, the most splits that any has */
+    /* A suite's strata are benchmarks. Here each is on its own, with its name, its scale and only
+     * the models that ran it. The suite's tasks are those of their items that can be pooled, which
+     * may be none. NULL unless there are several. */
+    struct Scores *benchmarks;
+
+    size_t repeat_count; /* at least 1; for data sets, the most splits that any has */
+    RepeatReducer reducer;
     const double *values; /* [model][task][repeat]; NaN where there is none */
     const ScoreGap *gaps; /* [model][task], as a reader found them; may be NULL */
 
-    /* For folds, one, which describes the tasks. For data sets whose repeats are splits, one for
-     * each task. Otherwise NULL. */
-    const Resampling *resampling;
+    /* For data sets whose repeats are splits, by task; otherwise NULL. */
+    const Resampling *task_resampling;
 
     /* For folds, by model, if the models were not all split alike; otherwise NULL. */
     const Resampling *model_resampling;
@@ -55,6 +62,20 @@ typedef struct Scores {
 
 static inline const double *scores_at(const Scores *scores, size_t model, size_t task) {
     return scores->values + (model * scores->task_count + task) * scores->repeat_count;
+}
+
+/* Scores that are no suite are one benchmark, and NULL is none. */
+static inline size_t scores_benchmark_count(const Scores *scores) {
+    return scores == NULL ? 0 : scores->benchmarks == NULL ? 1 : scores->design.stratum_count;
+}
+
+static inline const Scores *scores_benchmark(const Scores *scores, size_t index) {
+    return scores->benchmarks == NULL ? scores : &scores->benchmarks[index];
+}
+
+/* Whether the tasks are the items of several benchmarks. */
+static inline bool scores_are_pooled(const Scores *scores) {
+    return scores != NULL && scores->design.strata != NULL;
 }
 
 bool scores_have_nan(const Scores *scores);
@@ -79,8 +100,9 @@ MUST_USE Status scores_keep_shared(Context *context, const Scores *scores, Score
 /* The same without a note, and there may be no task left. */
 MUST_USE Status scores_match_tasks(Context *context, const Scores *scores, Scores *shared);
 
-/* The scores with one repeat: each model's mean on each task, or NaN where it has no score. */
-MUST_USE Status scores_task_means(Context *context, const Scores *scores, Scores *means);
+/* The given models, in the given order, on all tasks. */
+MUST_USE Status scores_of_models(Context *context, const Scores *scores, const size_t *members,
+                                 size_t count, Scores *some);
 
 /* Two of the models, on the tasks that both have. There may be none; no note is added. */
 MUST_USE Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b,

@@ -3,6 +3,7 @@
 
 #include "base/cxx.h"
 #include "base/moments.h"
+#include "data/aggregate.h"
 #include <float.h>
 #include <math.h>
 
@@ -25,12 +26,13 @@ static double repeat_variance(const Scores *scores, size_t model, double unit) {
 /* A variance of n values with excess kurtosis k has the relative variance 2 / (n - 1) + k / n. */
 static Status measure_clusters(Context *context, const Scores *scores, const double *values,
                                Pilot *pilot) {
-    const size_t count = scores->clusters != NULL ? scores->cluster_count : scores->task_count;
+    const size_t count =
+        scores->design.clusters != NULL ? scores->design.cluster_count : scores->task_count;
     const double units = (double)count;
     double *totals = NULL;
     NEW(context->arena, totals, count);
     for (size_t task = 0; task < scores->task_count; task++) {
-        totals[scores->clusters != NULL ? (size_t)scores->clusters[task] : task] +=
+        totals[scores->design.clusters != NULL ? (size_t)scores->design.clusters[task] : task] +=
             (values[task] - pilot->difference) / pilot->deviation;
     }
     double squares = 0;
@@ -42,7 +44,7 @@ static Status measure_clusters(Context *context, const Scores *scores, const dou
     }
     const double kurtosis = fmax(units * fourths / (squares * squares) - 3, 0);
     pilot->df = 2 / (2 / (units - 1) + kurtosis / units);
-    if (scores->clusters != NULL) {
+    if (scores->design.clusters != NULL) {
         pilot->cluster_size = (double)pilot->count / units;
         pilot->design_effect = fmax(squares * units / (units - 1) / (double)pilot->count, 1);
         pilot->deviation = count < 2 ? NAN : pilot->deviation;
@@ -54,7 +56,7 @@ static Status measure_clusters(Context *context, const Scores *scores, const dou
 static Status measure_series(Context *context, const Scores *scores, Pilot *pilot) {
     Scores means;
     double *values = NULL;
-    TRY(scores_task_means(context, scores, &means));
+    TRY(scores_aggregate(context, scores, &means));
     NEW(context->arena, values, scores->task_count);
     bool pass_fail = true;
     double greatest = 0;
@@ -79,15 +81,15 @@ static Status measure_series(Context *context, const Scores *scores, Pilot *pilo
         return ASSAY_OK;
     }
     TRY(measure_clusters(context, scores, values, pilot));
-    if (scores->resampling == NULL && scores->repeat_count > 1) {
+    if (scores->task_resampling == NULL && scores->repeat_count > 1) {
         pilot->repeat_share = 0;
         for (size_t model = 0; model < scores->model_count; model++) {
             pilot->repeat_share +=
                 repeat_variance(scores, model, pilot->deviation) / pilot->design_effect;
         }
         pilot->repeat_share = pilot->repeat_share > 1 ? 1 : pilot->repeat_share;
-    } else if (scores->task_kind == TASK_FOLD && scores->resampling != NULL) {
-        pilot->design_effect = 1 + (double)pilot->count * scores->resampling->test_ratio;
+    } else if (scores->task_kind == TASK_FOLD && scores->design.resampling != NULL) {
+        pilot->design_effect = 1 + (double)pilot->count * scores->design.resampling->test_ratio;
         pilot->repeat_share = 1 / pilot->design_effect;
     }
     return ASSAY_OK;

@@ -1,6 +1,7 @@
 /* The catalog of tests, and which one suits a design. */
 #include "infer/test.h"
 
+#include "data/aggregate.h"
 #include "infer/tests/tests.h"
 #include "metric/evaluator.h"
 #include <math.h>
@@ -35,9 +36,10 @@ static Samples samples_of(const Scores *scores, size_t a, size_t b) {
                      .count = scores->task_count,
                      .a = scores_at(scores, a, 0),
                      .b = scores_at(scores, b, 0),
-                     .resampling = scores->task_kind == TASK_FOLD ? scores->resampling : NULL,
-                     .clusters = scores->clusters,
-                     .cluster_count = scores->cluster_count};
+                     .resampling =
+                         scores->task_kind == TASK_FOLD ? scores->design.resampling : NULL,
+                     .clusters = scores->design.clusters,
+                     .cluster_count = scores->design.cluster_count};
 }
 
 Samples comparison_data_samples(const ComparisonData *data, size_t a, size_t b) {
@@ -114,11 +116,11 @@ static const char *objection(const Test *test, const ComparisonData *data) {
     if (data->weights != NULL && !(test->abilities & FOR_WEIGHTS)) {
         return "cannot take weights into account";
     }
-    if (scores->clusters != NULL && !(test->abilities & FOR_CLUSTERS)) {
+    if (scores->design.clusters != NULL && !(test->abilities & FOR_CLUSTERS)) {
         return "cannot take clusters into account";
     }
     if ((test->abilities & ONLY_FIVE_BY_TWO) &&
-        (scores->resampling->folds != 2 || scores->task_count != FIVE_BY_TWO_SPLITS)) {
+        (scores->design.resampling->folds != 2 || scores->task_count != FIVE_BY_TWO_SPLITS)) {
         return "needs five repeats of two folds, as from ⟦--plan 5x2⟧";
     }
     if ((test->abilities & ONLY_PASS_FAIL) && !scores_are_pass_fail(scores)) {
@@ -212,7 +214,7 @@ Status test_two_models(Context *context, const Scores *scores, size_t a, size_t 
     const ArenaMark mark = arena_mark(context->arena);
     Scores pair;
     TRY(scores_of_pair(context, scores, a, b, &pair));
-    TRY(scores_task_means(context, &pair, &pair));
+    TRY(scores_aggregate(context, &pair, &pair));
     const Samples samples = samples_of(&pair, 0, 1);
     TRY(test_run(context, default_test(&(ComparisonData){.scores = &pair}), &samples, result));
     arena_rewind(context->arena, mark);

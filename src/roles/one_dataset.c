@@ -77,16 +77,16 @@ static Status keep_task(Context *context, const ScoresOptions *options, size_t t
         return BAD_INPUT(context, "%s: every score of '%s' is missing; give ⟦--dataset⟧ another",
                          all.name, scores->name);
     }
-    if (all.resampling != NULL && all.resampling[task].split_count == scores->repeat_count &&
-        scores->repeat_count > 1) {
-        scores->resampling = &all.resampling[task];
+    if (all.task_resampling != NULL &&
+        all.task_resampling[task].split_count == scores->repeat_count && scores->repeat_count > 1) {
+        scores->design.resampling = &all.task_resampling[task];
         scores->gaps = NULL;
         scores->task_kind = TASK_FOLD;
         scores->task_count = scores->repeat_count;
         scores->repeat_count = 1;
         scores->tasks = NULL;
-        scores->clusters = NULL;
-        scores->cluster_count = 0;
+        scores->design.clusters = NULL;
+        scores->design.cluster_count = 0;
     }
     return settle_chance(context, options, scores);
 }
@@ -96,11 +96,12 @@ Status filter_scores(Context *context, DatasetFilter *filter, const ScoresOption
     if (filter->wanted == NULL) {
         return ASSAY_OK;
     }
-    const size_t count = results->score_count;
-    results->score_count = 0;
-    results->overall = NULL;
+    Scores *kept = results->scores;
+    const Scores all = kept != NULL ? *kept : (Scores){0};
+    const size_t count = scores_benchmark_count(kept);
+    results->scores = NULL;
     for (size_t index = 0; index < count; index++) {
-        Scores scores = results->scores[index];
+        Scores scores = *scores_benchmark(&all, index);
         const bool has_datasets = scores.task_kind == TASK_DATASET && scores.tasks != NULL;
         bool admits = false;
         TRY(has_datasets ? ASSAY_OK : filter_admits(filter, scores.name, &admits));
@@ -109,7 +110,8 @@ Status filter_scores(Context *context, DatasetFilter *filter, const ScoresOption
             TRY(admits ? keep_task(context, options, task, &scores) : ASSAY_OK);
         }
         if (admits) {
-            results->scores[results->score_count++] = scores;
+            *kept = scores;
+            results->scores = kept;
         }
     }
     return ASSAY_OK;

@@ -179,26 +179,30 @@ static void check_scores(const Scores *scores) {
     check_names(&scores->scale.name, 1);
     check_distinct(scores->models, scores->model_count);
     check_names(scores->tasks, scores->tasks == NULL ? 0 : scores->task_count);
-    check_codes(scores->clusters, scores->task_count, 0, scores->cluster_count);
-    check_names(scores->cluster_names, scores->cluster_names == NULL ? 0 : scores->cluster_count);
+    check_codes(scores->design.clusters, scores->task_count, 0, scores->design.cluster_count);
+    check_names(scores->cluster_names,
+                scores->cluster_names == NULL ? 0 : scores->design.cluster_count);
     check_finite(scores->values, scores->model_count * scores->task_count * scores->repeat_count,
                  true);
-    check_resampling(scores->resampling, scores->task_kind == TASK_FOLD ? 1 : scores->task_count);
+    check_resampling(scores->design.resampling,
+                     scores->task_kind == TASK_FOLD ? 1 : scores->task_count);
     check_resampling(scores->model_resampling, scores->model_count);
 }
 
 void check_results(const Results *results) {
-    REQUIRE(results->prediction_count + results->score_count + results->point_count > 0);
+    REQUIRE(results->prediction_count + scores_benchmark_count(results->scores) +
+                results->point_count >
+            0);
     for (size_t i = 0; i < results->prediction_count; i++) {
         check_predictions(&results->predictions[i]);
     }
-    for (size_t i = 0; i < results->score_count; i++) {
-        check_scores(&results->scores[i]);
+    for (size_t i = 0; i < scores_benchmark_count(results->scores); i++) {
+        check_scores(scores_benchmark(results->scores, i));
     }
-    if (results->overall != NULL) {
-        check_scores(results->overall);
-        check_codes(results->overall->sources, results->overall->task_count, 0,
-                    results->score_count);
+    if (scores_are_pooled(results->scores)) {
+        check_scores(results->scores);
+        check_codes(results->scores->design.strata, results->scores->task_count, 0,
+                    scores_benchmark_count(results->scores));
     }
     for (size_t i = 0; i < results->point_count; i++) {
         check_names(&results->points[i].model, 1);

@@ -22,7 +22,7 @@ static Scores scores_of(TaskKind kind, const double *values, size_t models, size
                     .task_count = tasks,
                     .repeat_count = 1,
                     .values = values,
-                    .resampling = kind == TASK_FOLD ? &FIVE_BY_TWO : NULL};
+                    .design.resampling = kind == TASK_FOLD ? &FIVE_BY_TWO : NULL};
 }
 
 static TestResult run_pair(Context *context, const char *name, ComparisonData data, size_t a,
@@ -77,10 +77,10 @@ static void unpaired_tests_equal_scipy_and_statsmodels(void **state) {
     assert_refused(context, comparison_data_choose_test(context, "paired-t", &data, &test),
                    "same tasks");
     scores.task_kind = TASK_ITEM;
-    scores.clusters = clusters_of(context, FOLD_COUNT, 2);
-    scores.cluster_count = FOLD_COUNT / 2;
+    scores.design.clusters = clusters_of(context, FOLD_COUNT, 2);
+    scores.design.cluster_count = FOLD_COUNT / 2;
     assert_result(run(context, NULL, data), CLUSTER_WELCH);
-    scores.clusters = clusters_of(context, FOLD_COUNT, 6);
+    scores.design.clusters = clusters_of(context, FOLD_COUNT, 6);
     assert_true(isnan(run(context, NULL, data).p));
 }
 
@@ -90,7 +90,7 @@ static void tests_on_folds_equal_their_definitions_and_baycomp(void **state) {
     const ComparisonData data = {.scores = &scores, .options = {.rope = 0.01}};
     assert_result(run(context, "5x2cv-t", data), FIVE_BY_TWO_T);
     assert_result(run(context, "5x2cv-f", data), FIVE_BY_TWO_F);
-    scores.resampling = &TEN_FOLDS;
+    scores.design.resampling = &TEN_FOLDS;
     const Test *test;
     assert_refused(context, comparison_data_choose_test(context, "5x2cv-f", &data, &test),
                    "two folds");
@@ -191,8 +191,8 @@ static void permutation_equals_counting(void **state) {
             steps[task / size] += weight * step;
         }
         Scores scores = scores_of(TASK_ITEM, values, 2, count);
-        scores.clusters = size > 1 ? clusters_of(context, count, size) : NULL;
-        scores.cluster_count = count / size;
+        scores.design.clusters = size > 1 ? clusters_of(context, count, size) : NULL;
+        scores.design.cluster_count = count / size;
         const TestResult result =
             run(context, "permutation", (ComparisonData){.scores = &scores, .weights = weights});
         const double expected = p_of_signings(context, steps, count / size);
@@ -343,9 +343,9 @@ static void add_halves(Context *context, Scores *scores) {
     HalfScores *halves = test_memory(context, 1, sizeof *halves);
     Resampling *resampling = test_memory(context, 1, sizeof *resampling);
     *halves = (HalfScores){.split_count = 1, .values = values};
-    *resampling = *scores->resampling;
+    *resampling = *scores->design.resampling;
     resampling->halves = halves;
-    scores->resampling = resampling;
+    scores->design.resampling = resampling;
 }
 
 static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind, size_t variant) {
@@ -360,8 +360,8 @@ static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind
         if (kind == TASK_FOLD) {
             add_halves(context, &scores[scale]);
         }
-        scores[scale].clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
-        scores[scale].cluster_count = FOLD_COUNT / 2;
+        scores[scale].design.clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
+        scores[scale].design.cluster_count = FOLD_COUNT / 2;
         contests[scale] =
             (ComparisonData){.scores = &scores[scale],
                              .weights = variant == 2 ? WEIGHTS : NULL,

@@ -39,8 +39,8 @@ static Scores draw_scores(Context *context, World world, uint64_t replicate) {
         }
     }
     Scores scores = plain_scores(world.models, world.tasks, values);
-    scores.clusters = world.clusters > 0 ? clusters : NULL;
-    scores.cluster_count = world.clusters;
+    scores.design.clusters = world.clusters > 0 ? clusters : NULL;
+    scores.design.cluster_count = world.clusters;
     return scores;
 }
 
@@ -83,12 +83,14 @@ static void assert_signed_sums(const Context *context, const Scores *scores,
     uint64_t signs[FEW_RESAMPLES * CHUNK_WORDS];
     double sums[FEW_RESAMPLES] = {0};
     double mean = 0;
-    const size_t units = scores->clusters != NULL ? scores->cluster_count : scores->task_count;
+    const size_t units =
+        scores->design.clusters != NULL ? scores->design.cluster_count : scores->task_count;
     for (size_t task = 0; task < scores->task_count; task++) {
         mean += *scores_at(scores, model, task) / (double)scores->task_count;
     }
     for (size_t task = 0; task < scores->task_count; task++) {
-        const size_t unit = scores->clusters != NULL ? (size_t)scores->clusters[task] : task;
+        const size_t unit =
+            scores->design.clusters != NULL ? (size_t)scores->design.clusters[task] : task;
         if (task % CHUNK_UNITS == 0) {
             const size_t left = units - unit / CHUNK_UNITS * CHUNK_UNITS;
             draw_signs(context->seed, unit / CHUNK_UNITS, left < CHUNK_UNITS ? left : CHUNK_UNITS,
@@ -121,7 +123,7 @@ static void kernels_match_signed_sums(void **state) {
         const Scores scores = draw_scores(context, worlds[i], i);
         Passes passes;
         assert_ok(context, passes_pack(context, &scores, &passes));
-        for (int by_bits = passes.bits != NULL && scores.clusters == NULL; by_bits >= 0;
+        for (int by_bits = passes.bits != NULL && scores.design.clusters == NULL; by_bits >= 0;
              by_bits--) {
             assert_ok(context, by_bits ? resample_passes(context, &scores, &passes, &resampled)
                                        : resample_values(context, &scores, &resampled));
@@ -185,7 +187,7 @@ static void folds_allow_for_overlap(void **state) {
     assert_ok(context, leaderboard_standings(context, &scores, 20000, standings));
     assert_ranks(standings[1], 2, 2, 2);
     scores.task_kind = TASK_FOLD;
-    scores.resampling = &(Resampling){.split_count = 5, .folds = 5, .test_ratio = 0.25};
+    scores.design.resampling = &(Resampling){.split_count = 5, .folds = 5, .test_ratio = 0.25};
     assert_ok(context, leaderboard_standings(context, &scores, 20000, standings));
     assert_ranks(standings[1], 1, 2, 2);
 }

@@ -119,7 +119,7 @@ static void check_cases(Context *context, const Case *cases, size_t count) {
             const double rates[] = {point->false_positive_rate, point->true_positive_rate};
             add_numbers(&text, point->model, rates, 2);
         }
-        buffer_add(&text, results.score_count > 0 ? "scores" : "");
+        buffer_add(&text, results.scores != NULL ? "scores" : "");
         assert_string_equal(buffer_text(&text), example->expected);
         assert_true(example->note == NULL || has_note(context, example->note));
     }

@@ -28,8 +28,8 @@ static Status read_text(Context *context, const char *text, const char *const *f
         read_command_results(context, &arguments, &options, NULL, &metrics, &results);
     unlink(path);
     TRY(status);
-    assert_true(results.score_count > 0);
-    *scores = results.overall != NULL ? *results.overall : *results.scores;
+    assert_true(results.scores != NULL);
+    *scores = *results.scores;
     return ASSAY_OK;
 }
 
@@ -98,7 +98,7 @@ static void pass_fail_rows_are_items_in_clusters(void **state) {
     assert_int_equal(scores.task_kind, TASK_ITEM);
     assert_int_equal(scores.model_count, 2);
     assert_int_equal(scores.task_count, 3);
-    assert_memory_equal(scores.clusters, ((int32_t[]){0, 1, 0}), 3 * sizeof(int32_t));
+    assert_memory_equal(scores.design.clusters, ((int32_t[]){0, 1, 0}), 3 * sizeof(int32_t));
     assert_close(*scores_at(&scores, 0, 1), NAN, 0);
     assert_close(scores.scale.maximum, 1, 0);
 }
@@ -108,13 +108,13 @@ static void folds_run_repeat_by_repeat(void **state) {
     const Scores scores = read_ok(*state, text, NULL);
     assert_int_equal(scores.task_kind, TASK_FOLD);
     assert_memory_equal(scores.values, ((double[]){11, 12, 13, 21, 22, 23}), 6 * sizeof(double));
-    assert_int_equal(scores.resampling->folds, 3);
-    assert_close(scores.resampling->test_ratio, 0.5, 0);
+    assert_int_equal(scores.design.resampling->folds, 3);
+    assert_close(scores.design.resampling->test_ratio, 0.5, 0);
     assert_false(has_note(*state, "assumed-folds"));
     const Scores told = read_ok(*state, text, FLAGS("test-fraction", "0.2"));
-    assert_close(told.resampling->test_ratio, 0.25, 1e-15);
+    assert_close(told.design.resampling->test_ratio, 0.25, 1e-15);
     const Scores bare = read_ok(*state, "run,A\n1,5\n2,6\n3,7\n4,8\n", FLAGS("rows", "folds"));
-    assert_close(bare.resampling->test_ratio, 1.0 / 3, 1e-15);
+    assert_close(bare.design.resampling->test_ratio, 1.0 / 3, 1e-15);
     assert_true(has_note(*state, "assumed-folds"));
 }
 
@@ -125,7 +125,7 @@ static void folds_run_repeat_by_repeat(void **state) {
 static void a_saved_run_keeps_its_resampling(void **state) {
     const Scores one = read_ok(*state, SAVED_RUN, NULL);
     assert_int_equal(one.task_kind, TASK_FOLD);
-    assert_close(one.resampling->test_ratio, 0.25, 0);
+    assert_close(one.design.resampling->test_ratio, 0.25, 0);
     assert_true(one.scale.is_fraction && !one.scale.lower_is_better);
 
     const char *text = SAVED_RUN "y,A,1,1,6,3,1,0\ny,A,1,2,6,3,0,1\ny,A,1,3,6,3,1,0\n";
@@ -135,9 +135,9 @@ static void a_saved_run_keeps_its_resampling(void **state) {
     assert_true(two.scale.lower_is_better);
     assert_close(scores_at(&two, 0, 0)[1], 0.3, 0);
     assert_close(scores_at(&two, 0, 0)[2], NAN, 0);
-    assert_int_equal(two.resampling[0].split_count, 2);
-    assert_int_equal(two.resampling[1].folds, 3);
-    assert_int_equal(two.resampling[1].tested_rows, 9);
+    assert_int_equal(two.task_resampling[0].split_count, 2);
+    assert_int_equal(two.task_resampling[1].folds, 3);
+    assert_int_equal(two.task_resampling[1].tested_rows, 9);
 }
 
 static void a_metrics_name_gives_direction_and_range(void **state) {

@@ -89,13 +89,14 @@ static void tell_doubt(const CeilingFindings *findings, Buffer *text) {
     buffer_add(text, " This is not certain: ");
     if (ceiling->rival != ceiling->rule) {
         const Scores *scores = &findings->scores;
-        const bool clustered = scores->clusters != NULL;
+        const bool clustered = scores->design.clusters != NULL;
         const bool rules_out_luck =
             ceiling->rule == RULE_SMALL_GAP && ceiling->rival == RULE_MAYBE_LUCK;
-        buffer_format(text, "with %s %ss, the intervals also allow %s.",
-                      number_count(clustered ? scores->cluster_count : scores->task_count).text,
-                      clustered ? "cluster" : findings->task,
-                      rules_out_luck ? "more room than that" : rivals[ceiling->rival]);
+        buffer_format(
+            text, "with %s %ss, the intervals also allow %s.",
+            number_count(clustered ? scores->design.cluster_count : scores->task_count).text,
+            clustered ? "cluster" : findings->task,
+            rules_out_luck ? "more room than that" : rivals[ceiling->rival]);
     } else if (isnan(ceiling->gap.high)) {
         buffer_format(text, "%s.", ceiling->gap.reason);
     } else {

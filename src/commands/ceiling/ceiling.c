@@ -1,6 +1,7 @@
 /* A ceiling check, from Scores to a Report. */
 #include "base/moments.h"
 #include "commands/ceiling/findings.h"
+#include "data/aggregate.h"
 #include "infer/interval.h"
 #include "infer/interval/splits.h"
 #include "infer/ranks.h"
@@ -60,11 +61,11 @@ static Status summarise_models(Context *context, const Scores *means, CeilingFin
     for (size_t model = 0; model < means->model_count; model++) {
         const double *values = scores_at(means, model, 0);
         if (means->task_kind == TASK_FOLD) {
-            findings->means[model] =
-                estimate_over_splits(values, means->resampling, means->scale, context->level);
+            findings->means[model] = estimate_over_splits(values, means->design.resampling,
+                                                          means->scale, context->level);
         } else {
-            TRY(estimate_mean(context, values, means->task_count, means->clusters,
-                              means->cluster_count, means->scale, &findings->means[model]));
+            TRY(estimate_mean(context, values, means->task_count, means->design.clusters,
+                              means->design.cluster_count, means->scale, &findings->means[model]));
         }
         TRY(progress_poll(context));
     }
@@ -119,7 +120,7 @@ static Status keep_top(Context *context, size_t count, Scores *scores, Scores *m
     scores->optimistic = NULL;
     scores->values = values;
     scores->gaps = NULL;
-    return scores_task_means(context, scores, means);
+    return scores_aggregate(context, scores, means);
 }
 
 /* `shared` has no gaps. Reversals are sought before --top, since among models picked for their
@@ -138,7 +139,7 @@ static Status examine(Context *context, const Scores *shared, const CeilingOptio
     const double *baseline = NULL;
     TRY(check_margin(context, scores, options->margin));
     TRY(check_design(context, scores));
-    TRY(scores_task_means(context, scores, &means));
+    TRY(scores_aggregate(context, scores, &means));
     if (options->baseline != NULL) {
         TRY(take_baseline(context, options->baseline, &means, &baseline));
         scores->chance = means.chance;

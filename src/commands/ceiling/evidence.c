@@ -219,7 +219,7 @@ static void state_method(const CeilingFindings *findings, Report *report) {
                   resampled ? "expanded BCa intervals from " : "t intervals over ",
                   resampled ? number_count(ceiling->resamples).text : "",
                   resampled ? " resamples of the " : "",
-                  findings->scores.clusters != NULL ? "cluster" : findings->task,
+                  findings->scores.design.clusters != NULL ? "cluster" : findings->task,
                   findings->scores.task_kind == TASK_FOLD ? ", widened for their overlap" : "");
     if (findings->scores.model_count > 2) {
         report_method(report,

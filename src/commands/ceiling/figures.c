@@ -2,6 +2,7 @@
 #include "commands/ceiling/findings.h"
 
 #include "base/sort.h"
+#include "data/aggregate.h"
 #include "report/figure.h"
 #include <math.h>
 
@@ -44,7 +45,7 @@ static Status lay_out(Context *context, const CeilingFindings *findings, Plot *p
     plot->is_named = count <= MAX_NAMED_TASKS && scores->tasks != NULL;
     plot->count = plot->is_grouped ? TASK_GROUPS : count;
     double *keys;
-    TRY(scores_task_means(context, scores, &plot->means));
+    TRY(scores_aggregate(context, scores, &plot->means));
     NEW_UNSET(context->arena, keys, count);
     NEW_UNSET(context->arena, plot->order, count);
     for (size_t task = 0; task < count; task++) {

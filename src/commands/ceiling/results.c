@@ -27,14 +27,14 @@ static Status apply_limits(Context *context, const ScoresOptions *options, Score
 Status ceiling_of_results(Context *context, const Results *results, MetricList metrics,
                           const ScoresOptions *limits, const CeilingOptions *options,
                           Report *report) {
-    if (results->score_count > 1) {
+    if (scores_benchmark_count(results->scores) > 1) {
         const Scores *lead;
         TRY(choose_lead_scores(context, results, false, report, report_root(report), &lead));
-        return ceiling_of_parts(context, lead, results->scores, results->score_count, options,
-                                report);
+        return ceiling_of_parts(context, lead, results->scores->benchmarks,
+                                scores_benchmark_count(results->scores), options, report);
     }
     Scores scores;
-    if (results->score_count == 1) {
+    if (scores_benchmark_count(results->scores) == 1) {
         scores = results->scores[0];
     } else {
         TRY(plain_scores_of_predictions(context, results->predictions, results->prediction_count,

@@ -4,6 +4,7 @@
 #include "commands/score/compute.h"
 #include "commands/shared/lead_scores.h"
 #include "commands/shared/prediction_scores.h"
+#include "data/aggregate.h"
 #include "infer/interval/catalog.h"
 #include "report/section.h"
 
@@ -58,8 +59,7 @@ static Status test_and_report(Context *context, Comparison *comparison, const Se
 }
 
 static bool has_folds_in_datasets(const Scores *scores) {
-    return scores->task_kind == TASK_DATASET && scores->resampling != NULL &&
-           scores->repeat_count > 1;
+    return scores->task_resampling != NULL && scores->repeat_count > 1;
 }
 
 /* With folds in several data sets, a named test serves within each if it allows for overlapping
@@ -109,7 +109,7 @@ static Status compare_table(Context *context, const Scores *scores, const Compar
         setting.with_folds = &with_repeats;
         setting.fold_options = &within;
     }
-    TRY(scores_task_means(context, &with_repeats, &comparison.scores));
+    TRY(scores_aggregate(context, &with_repeats, &comparison.scores));
     return test_and_report(context, &comparison, &setting);
 }
 
@@ -191,8 +191,7 @@ static bool needs_row_values(const CompareOptions *options) {
 /* On rows, rmse has no value for each, but its square has. */
 static Status score_for_test(Context *context, const Predictions *sets, size_t count,
                              const CompareOptions *options, const Metric **metric, Scores *scores) {
-    const double *weights;
-    TRY(scores_of_predictions(context, sets, count, *metric, scores, &weights));
+    TRY(scores_of_predictions(context, sets, count, *metric, scores));
     if (scores->values != NULL || !(*metric)->is_root_mean_square || !needs_row_values(options)) {
         return ASSAY_OK;
     }
@@ -201,7 +200,7 @@ static Status score_for_test(Context *context, const Predictions *sets, size_t c
         "This test needs a value for each row, so the comparison is of mse, the square of rmse. "
         "The models keep their order, but differences and any ⟦--tolerance⟧ are in squared units.");
     *metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
-    return scores_of_predictions(context, sets, count, *metric, scores, &weights);
+    return scores_of_predictions(context, sets, count, *metric, scores);
 }
 
 static Status compare_sets(Context *context, const Predictions *sets, size_t count,
@@ -233,7 +232,7 @@ static Status compare_apart(Context *context, const Results *results, const Metr
         TRY(score_for_test(context, predictions, 1, options, &metric, &each[set]));
         if (each[set].values == NULL || each[set].task_kind != each[0].task_kind ||
             (each[set].task_kind == TASK_ITEM &&
-             (each[set].clusters != NULL || predictions->weights != NULL))) {
+             (each[set].design.clusters != NULL || predictions->weights != NULL))) {
             return BAD_USAGE(
                 context,
                 "%s: an unpaired test needs every model's %s by fold, or else by independent, "
@@ -251,13 +250,14 @@ static Status compare_tasks(Context *context, const Results *results, const Comp
     const Scores *lead;
     TRY(choose_lead_scores(context, results, compare_is_unpaired(options), setting.report,
                            setting.into, &lead));
-    setting.tasks = results->score_count > 1 ? results : NULL;
-    if (setting.tasks != NULL && lead != results->overall &&
+    setting.tasks = scores_benchmark_count(results->scores) > 1 ? results : NULL;
+    if (setting.tasks != NULL && !scores_are_pooled(lead) &&
         (options->require_better != NULL || options->require_no_worse != NULL)) {
         return BAD_USAGE(context,
                          "a gate needs one result, and %s and %s cannot be pooled; give one task's "
                          "files, or pick one filter with ⟦--value METRIC,FILTER⟧",
-                         results->scores[0].name, results->scores[1].name);
+                         scores_benchmark(results->scores, 0)->name,
+                         scores_benchmark(results->scores, 1)->name);
     }
     return compare_table(context, lead, options, setting);
 }
@@ -279,10 +279,10 @@ Status compare_results(Context *context, const Results *results, const Metric *m
                        const CompareOptions *options, Report *report, Value *into) {
     Setting setting = {.given.results = results, .report = report, .into = into};
     const size_t sets = results->prediction_count;
-    if (sets > 0 && results->score_count > 0) {
+    if (sets > 0 && results->scores != NULL) {
         return BAD_INPUT(context,
                          "%s holds predictions and %s holds scores; compare one kind at a time",
-                         results->predictions->name, results->scores->name);
+                         results->predictions->name, scores_benchmark(results->scores, 0)->name);
     }
     if (sets == 0) {
         return compare_tasks(context, results, options, setting);

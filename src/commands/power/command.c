@@ -29,8 +29,9 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
     TRY(choose_lead_scores(context, results, settings->power.unpaired, report, report_root(report),
                            &lead));
     *scores = *lead;
-    if (lead == results->overall) {
-        add_reading(context, "Of %zu tasks, the pilot is all items, pooled.", results->score_count);
+    if (scores_are_pooled(lead)) {
+        add_reading(context, "Of %zu tasks, the pilot is all items, pooled.",
+                    scores_benchmark_count(results->scores));
     }
     return ASSAY_OK;
 }

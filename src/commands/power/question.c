@@ -2,6 +2,7 @@
 #include "commands/power/question.h"
 
 #include "base/moments.h"
+#include "data/aggregate.h"
 #include <math.h>
 #include <string.h>
 
@@ -91,7 +92,7 @@ static Status find_leaders(Context *context, Question *question) {
     Scores means;
     TRY(scores_match_tasks(context, question->scores, &means));
     const bool uses_all = question->test.unpaired || means.task_count < 2;
-    TRY(scores_task_means(context, uses_all ? question->scores : &means, &means));
+    TRY(scores_aggregate(context, uses_all ? question->scores : &means, &means));
     double first = -INFINITY;
     double second = -INFINITY;
     for (size_t model = 0; model < means.model_count; model++) {
@@ -132,7 +133,8 @@ static Status measure_pilot(Context *context, const PowerOptions *options, Quest
     }
     if (isnan(pilot->deviation)) {
         return BAD_INPUT(context, "%s: a pilot needs at least two %ss to show a spread",
-                         scores->name, scores->clusters != NULL ? "cluster" : question->noun);
+                         scores->name,
+                         scores->design.clusters != NULL ? "cluster" : question->noun);
     }
     if (pilot->deviation == 0) {
         return BAD_INPUT(context,
@@ -161,7 +163,7 @@ static Status pose_from_pilot(Context *context, const PowerOptions *options, Que
         return BAD_USAGE(context, "the pilot's folds are not independent items, so ⟦--items⟧ and "
                                   "⟦--cluster-size⟧ do not apply; give ⟦--difference⟧");
     }
-    if (scores->clusters != NULL && !isnan(options->cluster_size)) {
+    if (scores->design.clusters != NULL && !isnan(options->cluster_size)) {
         return BAD_USAGE(context,
                          "the pilot has clusters of its own; drop ⟦--cluster-size⟧ and ⟦--icc⟧");
     }

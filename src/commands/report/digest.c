@@ -31,9 +31,10 @@ static bool has_rivals(const Results *results) {
         found |= predictions->model_count > 1 ||
                  !text_equal(predictions->models->name, results->predictions->models->name);
     }
-    for (size_t set = 0; set < results->score_count; set++) {
-        const Scores *scores = &results->scores[set];
-        found |= scores->model_count > 1 || !text_equal(*scores->models, *results->scores->models);
+    for (size_t set = 0; set < scores_benchmark_count(results->scores); set++) {
+        const Scores *scores = scores_benchmark(results->scores, set);
+        found |= scores->model_count > 1 ||
+                 !text_equal(*scores->models, *scores_benchmark(results->scores, 0)->models);
     }
     return found;
 }

@@ -51,12 +51,12 @@ static const Parameter roc_parameters[] = {
 const OptionGroup roc_options = {.title = "Costs and limits", .parameters = roc_parameters};
 
 static Status check_results(Context *context, const Results *results) {
-    if (results->score_count > 0) {
+    if (results->scores != NULL) {
         return BAD_INPUT(
             context,
             "%s holds finished scores, and ROC curves need each row's actual class and prediction; "
             "name them with ⟦--actual⟧ and ⟦--score⟧, or give rows of model,fpr,tpr",
-            results->scores[0].name);
+            scores_benchmark(results->scores, 0)->name);
     }
     if (results->prediction_count > 1) {
         return BAD_INPUT(context,

@@ -33,11 +33,11 @@ static Status check_comparison(Context *context, const CompareOptions *options,
     if (experiment->run_count > 1) {
         shape.task_kind = TASK_DATASET;
         shape.repeat_count = run_pools(first) ? 1 : run_split_count(first);
-        shape.resampling = &first->splits.resampling;
+        shape.task_resampling = &first->splits.resampling;
     } else if (!run_pools(first)) {
         shape.task_kind = TASK_FOLD;
         shape.task_count = run_split_count(first);
-        shape.resampling = &first->splits.resampling;
+        shape.design.resampling = &first->splits.resampling;
     }
     return compare_check_shape(context, &shape, options);
 }

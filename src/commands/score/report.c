@@ -5,6 +5,7 @@
 #include "commands/score/figures.h"
 #include "commands/score/report/best.h"
 #include "commands/score/report/details.h"
+#include "data/aggregate.h"
 #include "metric/calibration.h"
 #include "report/figure.h"
 
@@ -21,7 +22,7 @@ static Status add_means(Context *context, const Scores *scores, const ScoreOptio
                         Scorecards *cards) {
     Scores means;
     Scorecard *added = NULL;
-    TRY(scores_task_means(context, scores, &means));
+    TRY(scores_aggregate(context, scores, &means));
     TRY(add_cards(context->arena, cards, means.model_count, &added));
     for (size_t model = 0; model < means.model_count; model++) {
         if (means.model_resampling == NULL) {
@@ -82,15 +83,16 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
             cards->subgroup_column = predictions->subgroups->name;
         }
     }
-    for (size_t i = 0; i < results->score_count; i++) {
-        TRY(add_means(context, &results->scores[i], options, cards));
+    for (size_t i = 0; i < scores_benchmark_count(results->scores); i++) {
+        TRY(add_means(context, scores_benchmark(results->scores, i), options, cards));
     }
-    if (results->score_count == 1) {
+    if (scores_benchmark_count(results->scores) == 1) {
         TRY(note_design(context, results->scores));
     }
-    cards->are_tasks = results->score_count > 1;
-    return results->overall == NULL ? ASSAY_OK
-                                    : add_overall(context, results->overall, options, cards);
+    cards->are_tasks = scores_benchmark_count(results->scores) > 1;
+    return !scores_are_pooled(results->scores)
+               ? ASSAY_OK
+               : add_overall(context, results->scores, options, cards);
 }
 
 static const char *title_ending(Arena *arena, const Scorecards *cards, const Scorecard *card) {

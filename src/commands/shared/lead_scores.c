@@ -4,7 +4,7 @@
 /* Sets `lead`, unless it is set already, if the scores' models can be compared. */
 static Status consider(Context *context, const Scores *scores, bool is_unpaired,
                        const Scores **lead) {
-    if (*lead != NULL || scores == NULL || scores->model_count < 2) {
+    if (*lead != NULL || scores->model_count < 2) {
         return ASSAY_OK;
     }
     const ArenaMark mark = arena_mark(context->arena);
@@ -17,18 +17,20 @@ static Status consider(Context *context, const Scores *scores, bool is_unpaired,
 
 Status choose_lead_scores(Context *context, const Results *results, bool is_unpaired,
                           Report *report, Value *into, const Scores **lead) {
-    *lead = results->score_count == 1 ? results->scores : NULL;
-    TRY(consider(context, results->overall, is_unpaired, lead));
-    for (size_t task = 0; task < results->score_count; task++) {
-        TRY(consider(context, &results->scores[task], is_unpaired, lead));
+    const Scores *scores = results->scores;
+    const size_t count = scores_benchmark_count(scores);
+    *lead = count == 1 ? scores : NULL;
+    TRY(consider(context, scores, is_unpaired, lead));
+    for (size_t index = 0; index < count; index++) {
+        TRY(consider(context, scores_benchmark(scores, index), is_unpaired, lead));
     }
     if (*lead == NULL) {
-        *lead = results->overall != NULL ? results->overall : results->scores;
+        *lead = scores_are_pooled(scores) ? scores : scores_benchmark(scores, 0);
     }
-    if (results->score_count > 1 && *lead != results->overall) {
+    if (*lead != scores) {
         put_text(into, "dataset", (*lead)->name);
         report_answer(report, "This answer is for %s, one of %zu results that cannot be pooled.",
-                      (*lead)->name, results->score_count);
+                      (*lead)->name, count);
     }
     return ASSAY_OK;
 }

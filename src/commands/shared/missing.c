@@ -40,8 +40,10 @@ Status list_missing(Context *context, const Results *results, bool is_unpaired, 
     for (size_t index = 0; index < results->missing.count; index++) {
         TRY(add_up(&models, results->missing.items[index], &all));
     }
-    const Scores *sets = results->overall != NULL ? results->overall : results->scores;
-    const size_t set_count = results->overall != NULL ? 1 : results->score_count;
+    const Scores *scores = results->scores;
+    const bool is_whole = scores == NULL || scores_are_pooled(scores);
+    const Scores *sets = is_whole ? scores : scores_benchmark(scores, 0);
+    const size_t set_count = scores_are_pooled(scores) ? 1 : scores_benchmark_count(scores);
     bool has_nan = false;
     for (size_t set = 0; set < set_count; set++) {
         has_nan |= sets[set].gaps != NULL || scores_have_nan(&sets[set]);

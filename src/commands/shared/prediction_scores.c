@@ -2,8 +2,8 @@
 #include "commands/shared/prediction_scores.h"
 
 #include "base/dictionary.h"
-#include "base/moments.h"
 #include "commands/score/compute.h"
+#include "data/aggregate.h"
 #include <math.h>
 #include <string.h>
 
@@ -60,9 +60,10 @@ static Status score_rows(Context *context, const Predictions *pooled, const Metr
     const size_t count = pooled->row_count;
     scores->task_kind = TASK_ITEM;
     scores->task_count = count;
+    scores->design.weights = pooled->weights;
     if (pooled->clusters != NULL) {
-        scores->clusters = pooled->clusters->codes;
-        scores->cluster_count = pooled->clusters->level_count;
+        scores->design.clusters = pooled->clusters->codes;
+        scores->design.cluster_count = pooled->clusters->level_count;
     }
     double *values;
     NEW_UNSET(context->arena, values, pooled->model_count * count);
@@ -106,7 +107,7 @@ static Status score_folds(Context *context, const Predictions *predictions, cons
         predictions->items == NULL ? predictions->row_count : predictions->item_count;
     scores->task_kind = TASK_FOLD;
     scores->task_count = count;
-    scores->resampling = resampling;
+    scores->design.resampling = resampling;
     scores->values = values;
     return ASSAY_OK;
 }
@@ -128,9 +129,9 @@ static Status score_whole(Context *context, const Predictions *pooled, const Met
     return ASSAY_OK;
 }
 
-/* Without `weights` to fill, rows that are not in folds are taken together. */
+/* Rows that are not in folds are a task each if `by_row`, and else one task together. */
 static Status score_set(Context *context, const Predictions *predictions, const Metric *metric,
-                        Scores *scores, const double **weights) {
+                        bool by_row, Scores *scores) {
     TRY(describe_models(context->arena, predictions, metric, scores));
     bool has_folds;
     TRY(has_real_folds(context->arena, predictions, &has_folds));
@@ -139,11 +140,8 @@ static Status score_set(Context *context, const Predictions *predictions, const 
     }
     Predictions pooled;
     TRY(predictions_pool(context, predictions, &pooled));
-    if (weights == NULL) {
-        return score_whole(context, &pooled, metric, scores);
-    }
-    *weights = pooled.weights;
-    return score_rows(context, &pooled, metric, scores);
+    return by_row ? score_rows(context, &pooled, metric, scores)
+                  : score_whole(context, &pooled, metric, scores);
 }
 
 /* Models are matched by name, and each set's tasks become its repeats. */
@@ -184,10 +182,11 @@ static Status score_sets(Context *context, const Predictions *sets, size_t count
     Dictionary models = {.arena = context->arena};
     size_t most_folds = 1;
     for (size_t set = 0; set < count; set++) {
-        TRY(score_set(context, &sets[set], metric, &each[set], NULL));
+        TRY(score_set(context, &sets[set], metric, false, &each[set]));
         names[set] = sets[set].name;
-        resampling[set] = each[set].resampling != NULL ? *each[set].resampling
-                                                       : (Resampling){.split_count = 1, .folds = 1};
+        resampling[set] = each[set].design.resampling != NULL
+                              ? *each[set].design.resampling
+                              : (Resampling){.split_count = 1, .folds = 1};
         most_folds = each[set].task_count > most_folds ? each[set].task_count : most_folds;
         for (size_t model = 0; model < each[set].model_count; model++) {
             int32_t code;
@@ -202,41 +201,31 @@ static Status score_sets(Context *context, const Predictions *sets, size_t count
                        .task_count = count,
                        .tasks = names,
                        .repeat_count = most_folds,
-                       .resampling = most_folds > 1 ? resampling : NULL};
+                       .task_resampling = most_folds > 1 ? resampling : NULL};
     return stack_values(context->arena, each, &models, scores);
 }
 
-static Status find_chance(Context *context, const Predictions *first, Scores *scores) {
-    for (size_t model = 0; model < first->model_count && scores->values != NULL; model++) {
-        if (first->models[model].is_baseline) {
-            Scores own;
-            TRY(scores_of_model(context, scores, model, &own));
-            TRY(scores_task_means(context, &own, &own));
-            scores->chance = moments_of(own.values, own.task_count).mean;
-        }
+Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
+                             const Metric *metric, Scores *scores) {
+    TRY(set_count == 1 ? score_set(context, sets, metric, true, scores)
+                       : score_sets(context, sets, set_count, metric, scores));
+    for (size_t model = 0; model < sets->model_count && scores->values != NULL; model++) {
+        TRY(sets->models[model].is_baseline ? scores_set_baseline(context, scores, model)
+                                            : ASSAY_OK);
     }
     return ASSAY_OK;
-}
-
-Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
-                             const Metric *metric, Scores *scores, const double **weights) {
-    *weights = NULL;
-    TRY(set_count == 1 ? score_set(context, sets, metric, scores, weights)
-                       : score_sets(context, sets, set_count, metric, scores));
-    return *weights == NULL ? find_chance(context, sets, scores) : ASSAY_OK;
 }
 
 Status plain_scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
                                    MetricList asked, const char *purpose, Scores *scores) {
     const Metric *metric = asked.count > 0 ? asked.items[0] : NULL;
-    const double *weights;
     if (metric == NULL) {
         TRY(default_metric(context, sets, set_count, &metric));
     }
-    TRY(scores_of_predictions(context, sets, set_count, metric, scores, &weights));
+    TRY(scores_of_predictions(context, sets, set_count, metric, scores));
     if (scores->values == NULL && asked.count == 0 && metric->is_root_mean_square) {
         metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
-        TRY(scores_of_predictions(context, sets, set_count, metric, scores, &weights));
+        TRY(scores_of_predictions(context, sets, set_count, metric, scores));
     }
     if (scores->values == NULL) {
         return BAD_USAGE(context,
@@ -248,7 +237,7 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
                              : "⟦-m brier⟧ for probabilities, ⟦-m accuracy⟧ (with ⟦--threshold X⟧ "
                                "for other scores)");
     }
-    if (weights != NULL) {
+    if (scores->design.weights != NULL) {
         return BAD_INPUT(context,
                          "%s has weights, but %s counts each row once; to do without them, leave "
                          "out ⟦--weight⟧, or rename a column that is called weight",

@@ -9,10 +9,10 @@ MUST_USE Status default_metric(Context *context, const Predictions *sets, size_t
                                const Metric **metric);
 
 /* The tasks are the data sets if there are several, with any folds as their repeats; else the
- * folds; else the rows. For rows, `values` is NULL if the metric is no mean of them, a row without
- * weight has no score, and `*weights` is by row, or NULL. */
+ * folds; else the rows. For rows, `values` is NULL if the metric is no mean of them, and a row
+ * without weight has no score. */
 MUST_USE Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
-                                      const Metric *metric, Scores *scores, const double **weights);
+                                      const Metric *metric, Scores *scores);
 
 /* The same for an analysis, named by `purpose`, that needs an unweighted score for each task. With
  * no metric it takes the default, and on rows mse in place of rmse. */

@@ -36,16 +36,16 @@ Status read_command_results(Context *context, const Arguments *arguments,
             context,
             "rows of model, fpr and tpr hold no predictions or scores; give them to ⟦`assay roc`⟧");
     }
-    if (results->score_count > 0 && options->predictions.by != NULL) {
+    if (results->scores != NULL && options->predictions.by != NULL) {
         return BAD_USAGE(context,
                          "⟦--by⟧ needs predictions, and %s holds scores; leave it out, or name the "
                          "columns with ⟦--actual⟧ and ⟦--predicted⟧",
-                         results->scores->name);
+                         scores_benchmark(results->scores, 0)->name);
     }
-    if (results->score_count > 0 && asked.count > 1) {
+    if (results->scores != NULL && asked.count > 1) {
         return BAD_USAGE(context,
                          "%s holds scores, which are read one column at a time; give ⟦-m⟧ one name",
-                         results->scores[0].name);
+                         scores_benchmark(results->scores, 0)->name);
     }
     if (results->prediction_count == 0 && parsed != ASSAY_OUT_OF_MEMORY) {
         *metrics = (MetricList){0};

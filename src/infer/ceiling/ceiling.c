@@ -204,7 +204,7 @@ static CeilingRule first_rule(const Thresholds *limits, double best, double lead
 static Status confirm_apart(Context *context, const Scores *means, const Ceiling *ceiling,
                             double factor, Thresholds *limits) {
     limits->surely_apart = limits->told_apart;
-    if (!limits->told_apart || means->clusters == NULL) {
+    if (!limits->told_apart || means->design.clusters == NULL) {
         return ASSAY_OK;
     }
     const double *first = scores_at(means, (size_t)ceiling->order[0], 0);

@@ -54,7 +54,8 @@ static Status resample_batch(Context *context, void *shared, size_t batch) {
 static void gather_units(const Scores *scores, const Merits *merits, const Estimate *estimates,
                          Unit *units) {
     for (size_t task = 0; task < scores->task_count; task++) {
-        Unit *unit = &units[scores->clusters == NULL ? task : (size_t)scores->clusters[task]];
+        Unit *unit =
+            &units[scores->design.clusters == NULL ? task : (size_t)scores->design.clusters[task]];
         for (size_t series = 0; series < SERIES_COUNT; series++) {
             const double value = merits->series[series][task];
             unit->deviations[series] += isnan(value) ? 0 : value - estimates[series].value;
@@ -122,19 +123,20 @@ static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t 
 Status student_reach(Context *context, const Scores *scores, const double *values, double *reach) {
     const MeanSample sample = {.values = values,
                                .count = scores->task_count,
-                               .clusters = scores->clusters,
-                               .cluster_count = scores->cluster_count};
+                               .clusters = scores->design.clusters,
+                               .cluster_count = scores->design.cluster_count};
     MeanError found;
-    TRY(scores->clusters == NULL ? mean_error(context, &sample, &found)
-                                 : cluster_error(context, &sample, NULL, &found));
+    TRY(scores->design.clusters == NULL ? mean_error(context, &sample, &found)
+                                        : cluster_error(context, &sample, NULL, &found));
     *reach = critical_value(context->level, found.df) * found.error;
     return ASSAY_OK;
 }
 
 Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
                        bool is_pass_fail, Estimate *estimates, size_t *resamples) {
-    Bootstrap bootstrap = {.unit_count = scores->clusters == NULL ? scores->task_count
-                                                                  : scores->cluster_count};
+    Bootstrap bootstrap = {.unit_count = scores->design.clusters == NULL
+                                             ? scores->task_count
+                                             : scores->design.cluster_count};
     *resamples = bootstrap.unit_count > MAX_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);
@@ -155,11 +157,11 @@ Status estimate_series(Context *context, const Scores *scores, const Merits *mer
     }
     /* Folds share training rows: the variance factor of Nadeau and Bengio (2003). */
     const double widening =
-        scores->task_kind == TASK_FOLD && scores->resampling != NULL
-            ? sqrt(1 + (double)scores->task_count * scores->resampling->test_ratio)
+        scores->task_kind == TASK_FOLD && scores->design.resampling != NULL
+            ? sqrt(1 + (double)scores->task_count * scores->design.resampling->test_ratio)
             : 1;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
-        if (!is_pass_fail || scores->clusters != NULL) {
+        if (!is_pass_fail || scores->design.clusters != NULL) {
             TRY(student_reach(context, scores, merits->series[series],
                               &bootstrap.least_reaches[series]));
         }

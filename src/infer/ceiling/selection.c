@@ -16,13 +16,15 @@ typedef struct Blocks {
 
 static Status deal_blocks(Context *context, const Scores *means, const Merits *merits,
                           Blocks *blocks) {
-    const size_t units = means->clusters == NULL ? means->task_count : means->cluster_count;
+    const size_t units =
+        means->design.clusters == NULL ? means->task_count : means->design.cluster_count;
     *blocks = (Blocks){.count = units < MAX_BLOCKS ? units : MAX_BLOCKS,
                        .model_count = means->model_count};
     NEW(context->arena, blocks->totals, means->model_count * blocks->count);
     for (size_t task = 0; task < means->task_count; task++) {
         const size_t block =
-            (means->clusters == NULL ? task : (size_t)means->clusters[task]) % blocks->count;
+            (means->design.clusters == NULL ? task : (size_t)means->design.clusters[task]) %
+            blocks->count;
         blocks->sizes[block]++;
         for (size_t model = 0; model < means->model_count; model++) {
             blocks->totals[model * blocks->count + block] +=
@@ -62,7 +64,8 @@ static uint64_t draw_half(Random *random, size_t count) {
 Status leaders_optimism(Context *context, const Scores *means, const Merits *merits,
                         double *optimism) {
     *optimism = 0;
-    if (means->model_count == 2 || (means->clusters != NULL && means->cluster_count < 2)) {
+    if (means->model_count == 2 ||
+        (means->design.clusters != NULL && means->design.cluster_count < 2)) {
         return ASSAY_OK;
     }
     Blocks blocks;

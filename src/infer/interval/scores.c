@@ -64,13 +64,14 @@ static Status resample_mean(Context *context, const Scores *means, const double 
     NEW(context->arena, predicted, means->task_count);
     NEW(context->arena, codes, means->task_count);
     const Column clusters = {
-        .type = COLUMN_NOMINAL, .codes = codes, .level_count = means->cluster_count};
+        .type = COLUMN_NOMINAL, .codes = codes, .level_count = means->design.cluster_count};
     ModelPredictions predictions = {.actual = {.problem = PROBLEM_REGRESSION, .values = actual},
                                     .model = {.name = means->name, .values = predicted},
-                                    .clusters = means->clusters == NULL ? NULL : &clusters};
+                                    .clusters = means->design.clusters == NULL ? NULL : &clusters};
     for (size_t task = 0; task < means->task_count; task++) {
         if (!isnan(values[task])) {
-            codes[predictions.count] = means->clusters == NULL ? 0 : means->clusters[task];
+            codes[predictions.count] =
+                means->design.clusters == NULL ? 0 : means->design.clusters[task];
             actual[predictions.count] = values[task];
             predicted[predictions.count++] = least;
         }
@@ -89,14 +90,15 @@ static Status apply_student(Context *context, const Scores *means, const double 
                             IntervalKind kind, Estimate *estimate) {
     const MeanSample sample = {.values = values,
                                .count = means->task_count,
-                               .clusters = means->clusters,
-                               .cluster_count = means->cluster_count,
+                               .clusters = means->design.clusters,
+                               .cluster_count = means->design.cluster_count,
                                .wants_shape = true};
     MeanError found;
     TRY(mean_error(context, &sample, &found));
-    const Estimate named = kind == INTERVAL_T ? mean_t_interval(found, means->clusters != NULL,
-                                                                means->scale, context->level)
-                                              : adjusted_t_interval(context, found, means->scale);
+    const Estimate named =
+        kind == INTERVAL_T
+            ? mean_t_interval(found, means->design.clusters != NULL, means->scale, context->level)
+            : adjusted_t_interval(context, found, means->scale);
     *estimate = isnan(named.low) ? *estimate : named;
     return ASSAY_OK;
 }
@@ -105,9 +107,9 @@ Status estimate_scores(Context *context, const Scores *means, const double *valu
                        const IntervalOptions *options, Estimate *estimate) {
     const IntervalMethod *named = NULL;
     TRY(interval_method_find(context, options->method, &named));
-    TRY(estimate_mean(context, values, means->task_count, means->clusters, means->cluster_count,
-                      means->scale, estimate));
-    const bool has_clusters = means->clusters != NULL;
+    TRY(estimate_mean(context, values, means->task_count, means->design.clusters,
+                      means->design.cluster_count, means->scale, estimate));
+    const bool has_clusters = means->design.clusters != NULL;
     if (named == NULL || isnan(estimate->value) || (named->kind == INTERVAL_CR2 && has_clusters)) {
         return ASSAY_OK;
     }

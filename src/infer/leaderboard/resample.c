@@ -164,7 +164,8 @@ static void gather_residuals(const Job *job, size_t model, Lanes *residuals) {
     const double mean = sum_total(sum) / (double)scores->task_count;
     job->resampled->means[model] = mean;
     for (size_t task = 0; task < scores->task_count; task++) {
-        const size_t unit = scores->clusters != NULL ? (size_t)scores->clusters[task] : task;
+        const size_t unit =
+            scores->design.clusters != NULL ? (size_t)scores->design.clusters[task] : task;
         residuals[unit].of[model % VALUE_BLOCK] += values[task] * job->factor - mean;
     }
 }
@@ -173,7 +174,8 @@ static Status resample_value_block(Context *context, void *shared, size_t block)
     const Job *job = shared;
     const Scores *scores = job->scores;
     const size_t resamples = job->resampled->resamples;
-    const size_t units = scores->clusters != NULL ? scores->cluster_count : scores->task_count;
+    const size_t units =
+        scores->design.clusters != NULL ? scores->design.cluster_count : scores->task_count;
     const size_t first = block * VALUE_BLOCK;
     const size_t end = at_most(first + VALUE_BLOCK, scores->model_count);
     Lanes *residuals = NULL;

@@ -143,10 +143,10 @@ static Status fill_board(Context *context, Board *board) {
     double units = 0;
     TRY(scores_count_units(context, scores, &units));
     const double tail = (1 - context->level) / 2 / fmax((double)scores->model_count - 1, 1);
-    const bool overlap = scores->task_kind == TASK_FOLD && scores->resampling != NULL;
+    const bool overlap = scores->task_kind == TASK_FOLD && scores->design.resampling != NULL;
     board->df = units - 1;
-    board->inflation =
-        sqrt((1 + (overlap ? units * scores->resampling->test_ratio : 0)) * units / (units - 1));
+    board->inflation = sqrt((1 + (overlap ? units * scores->design.resampling->test_ratio : 0)) *
+                            units / (units - 1));
     board->bonferroni = -student_quantile(tail, board->df); /* NaN makes nothing sure */
     board->normal = -normal_quantile(tail);
     board->signs_decide = exp2(-units) <= tail;
@@ -157,7 +157,7 @@ static Status fill_board(Context *context, Board *board) {
     Passes passes;
     TRY(passes_pack(context, scores, &passes));
     board->step = passes.bits != NULL ? 1 / (double)scores->task_count : 0;
-    TRY(passes.bits != NULL && scores->clusters == NULL
+    TRY(passes.bits != NULL && scores->design.clusters == NULL
             ? resample_passes(context, scores, &passes, resampled)
             : resample_values(context, scores, resampled));
     return parallel_for(context, (scores->model_count + TILE - 1) / TILE, place_tile, board);

@@ -76,7 +76,7 @@ static Status run_split_half_t(Context *context, const Samples *samples, TestRes
 }
 
 static Status check_halves(Context *context, ComparisonData *data) {
-    if (data->scores->resampling->halves == NULL) {
+    if (data->scores->design.resampling->halves == NULL) {
         return BAD_USAGE(context,
                          "the test 'split-half-t' trains the learners again on halves of the rows, "
                          "so saved results are not enough; give it to ⟦`assay run`⟧, with "

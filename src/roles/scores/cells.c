@@ -80,8 +80,8 @@ static Status assign_clusters(Context *context, const Places *places, Scores *sc
         assigned[task] = true;
         clusters[task] = cluster->codes[row];
     }
-    scores->clusters = clusters;
-    scores->cluster_count = cluster->count;
+    scores->design.clusters = clusters;
+    scores->design.cluster_count = cluster->count;
     scores->cluster_names = cluster->names;
     return ASSAY_OK;
 }

@@ -15,13 +15,13 @@ static void add_counts(Buffer *line, const Scores *scores) {
     buffer_format(line, "%s model%s on %s %s%s", number_count(scores->model_count).text,
                   plural(scores->model_count), number_count(scores->task_count).text, noun,
                   plural(scores->task_count));
-    if (scores->clusters != NULL) {
-        buffer_format(line, " in %s cluster%s", number_count(scores->cluster_count).text,
-                      plural(scores->cluster_count));
+    if (scores->design.clusters != NULL) {
+        buffer_format(line, " in %s cluster%s", number_count(scores->design.cluster_count).text,
+                      plural(scores->design.cluster_count));
     }
     if (scores->repeat_count > 1) {
         buffer_format(line, " with %s %s", number_count(scores->repeat_count).text,
-                      scores->resampling != NULL ? "splits" : "repeats");
+                      scores->task_resampling != NULL ? "splits" : "repeats");
     }
 }
 
@@ -129,10 +129,8 @@ Status join_frames(Context *context, Frame *frames, size_t count, const LogTable
     TRY(scores_from_frame(context, &stack, options, &tasks, all));
     TRY(describe(context, frames, count, all));
     note_mixed_units(context, all);
-    if (holds_tasks_of_items(&stack, all, logs, options)) {
-        return part_tasks(context, &stack, &tasks, all, logs, options, results);
-    }
     results->scores = all;
-    results->score_count = 1;
-    return settle_chance(context, options, all);
+    return holds_benchmarks(&stack, all, logs, options)
+               ? make_suite(context, &stack, &tasks, logs, options, all)
+               : settle_chance(context, options, all);
 }

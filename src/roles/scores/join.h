@@ -6,8 +6,8 @@
 #include "roles/results.h"
 #include "roles/scores/frame.h"
 
-/* Joins the frames, parts the items of different tasks, and says how all was read. `logs` is what
- * one of the frames was made of, or NULL. */
+/* Joins the frames, parts the items of different benchmarks, and says how all was read. `logs` is
+ * what one of the frames was made of, or NULL. */
 MUST_USE Status join_frames(Context *context, Frame *frames, size_t count, const LogTable *logs,
                             const ScoresOptions *options, Results *results);
 

@@ -1,4 +1,4 @@
-/* Parting the items of several tasks into Scores for each, and pooling them into one overall. */
+/* Making a suite of the items of several benchmarks. */
 #include "roles/scores/pool.h"
 
 #include "roles/scores/scale.h"
@@ -7,19 +7,19 @@
 
 enum { NAMES_SHOWN = 3 };
 
-typedef struct Task {
+typedef struct Benchmark {
     size_t *items;
     size_t item_count;
-    bool repeats_items; /* another filter of a task before it */
-} Task;
+    bool repeats_items; /* another filter of a benchmark before it */
+} Benchmark;
 
-bool holds_tasks_of_items(const Frame *frame, const Scores *all, const LogTable *logs,
-                          const ScoresOptions *options) {
+bool holds_benchmarks(const Frame *frame, const Scores *all, const LogTable *logs,
+                      const ScoresOptions *options) {
     const Key *keys = frame->keys;
     if (all->task_kind != TASK_ITEM || !frame_has(frame, KEY_DATASET)) {
         return false;
     }
-    /* Tasks that the user calls clusters are parts of one benchmark. */
+    /* What the user calls clusters are parts of one benchmark. */
     const bool are_clusters = options->cluster != NULL &&
                               keys[KEY_CLUSTER].count == keys[KEY_DATASET].count &&
                               memcmp(keys[KEY_CLUSTER].codes, keys[KEY_DATASET].codes,
@@ -27,42 +27,43 @@ bool holds_tasks_of_items(const Frame *frame, const Scores *all, const LogTable 
     return logs != NULL || (!are_clusters && keys[KEY_DATASET].count < all->task_count);
 }
 
-static Status list_items(Context *context, const Frame *frame, const Key *items, Task *tasks) {
+static Status list_items(Context *context, const Frame *frame, const Key *items,
+                         Benchmark *benchmarks) {
     const Key *names = &frame->keys[KEY_DATASET];
-    int32_t *task_of;
-    NEW(context->arena, task_of, items->count);
+    int32_t *benchmark_of;
+    NEW(context->arena, benchmark_of, items->count);
     for (size_t row = 0; row < frame->table->row_count; row++) {
         if (!frame->left_out[row]) {
-            task_of[items->codes[row]] = names->codes[row];
+            benchmark_of[items->codes[row]] = names->codes[row];
         }
     }
     for (size_t item = 0; item < items->count; item++) {
-        tasks[task_of[item]].item_count++;
+        benchmarks[benchmark_of[item]].item_count++;
     }
-    for (Task *task = tasks; task < tasks + names->count; task++) {
-        NEW(context->arena, task->items, task->item_count);
-        task->item_count = 0;
+    for (Benchmark *benchmark = benchmarks; benchmark < benchmarks + names->count; benchmark++) {
+        NEW(context->arena, benchmark->items, benchmark->item_count);
+        benchmark->item_count = 0;
     }
     for (size_t item = 0; item < items->count; item++) {
-        Task *task = &tasks[task_of[item]];
-        task->items[task->item_count++] = item;
+        Benchmark *benchmark = &benchmarks[benchmark_of[item]];
+        benchmark->items[benchmark->item_count++] = item;
     }
     return ASSAY_OK;
 }
 
-static void take_from_logs(const LogTable *logs, const ScoresOptions *options, Task *task,
+static void take_from_logs(const LogTable *logs, const ScoresOptions *options, Benchmark *benchmark,
                            Scores *scores) {
     const Column *names = table_lookup(&logs->table, "task");
     for (size_t level = 0; level < names->level_count; level++) {
         if (text_equal(names->levels[level], scores->name)) {
             scores->scale = scale_with_flags(logs->scales[level], options);
-            task->repeats_items = logs->repeats_items[level];
+            benchmark->repeats_items = logs->repeats_items[level];
         }
     }
 }
 
-/* "TASK, ITEM" becomes "ITEM". */
-static Status name_task(Context *context, const char *name, Scores *scores) {
+/* "BENCHMARK, ITEM" becomes "ITEM". */
+static Status name_benchmark(Context *context, const char *name, Scores *scores) {
     const size_t skipped = strlen(name) + strlen(", ");
     const char **items;
     NEW(context->arena, items, scores->task_count);
@@ -78,52 +79,52 @@ static bool same_limit(double a, double b) {
     return a == b || (!isfinite(a) && !isfinite(b));
 }
 
-/* False, with a note, if the tasks' scores cannot be added up. */
-static bool find_pooled_scale(Context *context, const Task *tasks, const Results *results,
-                              Scale *scale) {
-    const Scores *first = results->scores;
+/* False, with a note, if the benchmarks' scores cannot be added up. */
+static bool find_pooled_scale(Context *context, const Benchmark *benchmarks, Scores *suite) {
+    const Scores *first = suite->benchmarks;
+    Scale *scale = &suite->scale;
     *scale = first->scale;
-    for (size_t index = 1; index < results->score_count; index++) {
-        const Scale *own = &results->scores[index].scale;
-        if (tasks[index].repeats_items) {
+    for (size_t index = 1; index < suite->design.stratum_count; index++) {
+        const Scores *own = &suite->benchmarks[index];
+        if (benchmarks[index].repeats_items) {
             continue;
         }
-        if (own->lower_is_better != scale->lower_is_better ||
-            !same_limit(own->minimum, scale->minimum) ||
-            !same_limit(own->maximum, scale->maximum)) {
+        if (own->scale.lower_is_better != scale->lower_is_better ||
+            !same_limit(own->scale.minimum, scale->minimum) ||
+            !same_limit(own->scale.maximum, scale->maximum)) {
             add_note(context, NOTE_NOT_POOLED,
                      "There is no overall result, since %s is scored by %s and %s by %s, on "
                      "another scale. To pool them, pick one measure with ⟦--value⟧, or give "
                      "⟦--min⟧ and ⟦--max⟧.",
-                     first->name, first->scale.name, results->scores[index].name, own->name);
+                     first->name, first->scale.name, own->name, own->scale.name);
             return false;
         }
-        scale->name = text_equal(own->name, scale->name) ? scale->name : "score";
+        scale->name = text_equal(own->scale.name, scale->name) ? scale->name : "score";
     }
     return true;
 }
 
-static Status pool_tasks(Context *context, const Scores *all, const Task *tasks,
-                         const ScoresOptions *options, Results *results) {
-    Task pooled = {0};
+/* Gives the suite the items that can be pooled, each in the stratum of its benchmark. */
+static Status pool_items(Context *context, const Scores *all, const Benchmark *benchmarks,
+                         const ScoresOptions *options, Scores *suite) {
+    Benchmark pooled = {0};
     TextList passed_over = {0};
-    int32_t *sources;
+    int32_t *strata;
     NEW(context->arena, pooled.items, all->task_count);
-    NEW(context->arena, sources, all->task_count);
-    for (size_t index = 0; index < results->score_count; index++) {
-        const Task *task = &tasks[index];
-        if (task->repeats_items) {
-            TRY(text_list_add(context->arena, &passed_over, results->scores[index].name));
+    NEW(context->arena, strata, all->task_count);
+    for (size_t index = 0; index < suite->design.stratum_count; index++) {
+        const Benchmark *benchmark = &benchmarks[index];
+        if (benchmark->repeats_items) {
+            TRY(text_list_add(context->arena, &passed_over, suite->benchmarks[index].name));
         } else {
-            for (size_t item = 0; item < task->item_count; item++) {
-                sources[pooled.item_count] = (int32_t)index;
-                pooled.items[pooled.item_count++] = task->items[item];
+            for (size_t item = 0; item < benchmark->item_count; item++) {
+                strata[pooled.item_count] = (int32_t)index;
+                pooled.items[pooled.item_count++] = benchmark->items[item];
             }
         }
     }
-    Scale scale;
-    if (results->score_count - passed_over.count < 2 ||
-        !find_pooled_scale(context, tasks, results, &scale)) {
+    if (suite->design.stratum_count - passed_over.count < 2 ||
+        !find_pooled_scale(context, benchmarks, suite)) {
         return ASSAY_OK;
     }
     if (passed_over.count > 0) {
@@ -134,36 +135,42 @@ static Status pool_tasks(Context *context, const Scores *all, const Task *tasks,
                  "twice. It leaves out %s.",
                  buffer_text(&names));
     }
-    Scores *overall;
-    NEW(context->arena, overall, 1);
-    TRY(scores_of_items(context, all, pooled.items, pooled.item_count, overall));
-    overall->name = "overall";
-    overall->scale = scale;
-    overall->sources = sources;
-    results->overall = overall;
-    return settle_chance(context, options, overall);
+    const Scores empty = *suite;
+    TRY(scores_of_items(context, all, pooled.items, pooled.item_count, suite));
+    suite->name = empty.name;
+    suite->scale = empty.scale;
+    suite->benchmarks = empty.benchmarks;
+    suite->design.stratum_count = empty.design.stratum_count;
+    suite->design.strata = strata;
+    return settle_chance(context, options, suite);
 }
 
-Status part_tasks(Context *context, const Frame *frame, const Key *items, const Scores *all,
-                  const LogTable *logs, const ScoresOptions *options, Results *results) {
+Status make_suite(Context *context, const Frame *frame, const Key *items, const LogTable *logs,
+                  const ScoresOptions *options, Scores *scores) {
+    const Scores all = *scores;
     const Key *names = &frame->keys[KEY_DATASET];
-    Task *tasks;
-    NEW(context->arena, tasks, names->count);
-    NEW(context->arena, results->scores, names->count);
-    results->score_count = names->count;
-    TRY(list_items(context, frame, items, tasks));
+    Benchmark *benchmarks;
+    Scores *each;
+    NEW(context->arena, benchmarks, names->count);
+    NEW(context->arena, each, names->count);
+    TRY(list_items(context, frame, items, benchmarks));
     for (size_t index = 0; index < names->count; index++) {
-        Scores *scores = &results->scores[index];
-        TRY(scores_of_items(context, all, tasks[index].items, tasks[index].item_count, scores));
-        if (scores->model_count == 0) {
+        Benchmark *benchmark = &benchmarks[index];
+        TRY(scores_of_items(context, &all, benchmark->items, benchmark->item_count, &each[index]));
+        if (each[index].model_count == 0) {
             return BAD_INPUT(context, "%s: every score of task '%s' is missing; remove its rows",
                              frame->table->source, names->names[index]);
         }
-        TRY(name_task(context, names->names[index], scores));
+        TRY(name_benchmark(context, names->names[index], &each[index]));
         if (logs != NULL) {
-            take_from_logs(logs, options, &tasks[index], scores);
+            take_from_logs(logs, options, benchmark, &each[index]);
         }
-        TRY(settle_chance(context, options, scores));
+        TRY(settle_chance(context, options, &each[index]));
     }
-    return pool_tasks(context, all, tasks, options, results);
+    if (names->count == 1) {
+        *scores = *each;
+        return ASSAY_OK;
+    }
+    *scores = (Scores){.name = "overall", .design.stratum_count = names->count, .benchmarks = each};
+    return pool_items(context, &all, benchmarks, options, scores);
 }

@@ -3,6 +3,7 @@
 
 #include "base/moments.h"
 #include "base/number.h"
+#include "data/aggregate.h"
 #include <math.h>
 #include <string.h>
 
@@ -280,10 +281,7 @@ Status settle_chance(Context *context, const ScoresOptions *options, Scores *sco
     TRY(check_chance(context, scores));
     for (size_t model = 0; model < scores->model_count && isnan(scores->chance); model++) {
         if (names_a_baseline(scores->models[model])) {
-            Scores own;
-            TRY(scores_of_model(context, scores, model, &own));
-            TRY(scores_task_means(context, &own, &own));
-            scores->chance = moments_of(own.values, own.task_count).mean;
+            TRY(scores_set_baseline(context, scores, model));
         }
     }
     return ASSAY_OK;

@@ -143,13 +143,13 @@ static Status settle_own_plans(Context *context, const Frame *frame, const Score
                  frame->keys[KEY_MODEL].names[cell / dataset_count], own[cell].splits,
                  all[cell % dataset_count].splits,
                  frame->keys[KEY_DATASET].names[cell % dataset_count]);
-        scores->resampling = NULL;
+        scores->task_resampling = NULL;
         return ASSAY_OK;
     }
     Resampling *resampling;
     NEW(context->arena, resampling, model_count);
     for (size_t model = 0; model < model_count; model++) {
-        resampling[model] = *scores->resampling;
+        resampling[model] = *scores->design.resampling;
         if (own[model].splits > 0 &&
             own[model].most_folds * own[model].repeats == own[model].splits &&
             own[model].blanks != 1) {
@@ -213,7 +213,8 @@ Status place_splits(Context *context, const Frame *frame, const ScoresOptions *o
     for (size_t dataset = 0; dataset < dataset_count; dataset++) {
         resampling[dataset] = resampling_of(context, frame, options, &tallies[dataset]);
     }
-    scores->resampling = resampling;
+    *(scores->task_kind == TASK_FOLD ? &scores->design.resampling : &scores->task_resampling) =
+        resampling;
     TRY(tally_models(context, frame, ordered, &own));
     return settle_own_plans(context, frame, options, own, tallies, scores);
 }

@@ -12,7 +12,7 @@ Status scores_side_by_side(Context *context, const Scores *each, size_t count, S
                       .chance = NAN,
                       .task_kind = each->task_kind,
                       .repeat_count = 1,
-                      .resampling = each->resampling};
+                      .design.resampling = each->design.resampling};
     for (size_t set = 0; set < count; set++) {
         apart->model_count += each[set].model_count;
         apart->task_count =
@@ -35,13 +35,14 @@ Status scores_side_by_side(Context *context, const Scores *each, size_t count, S
                                  "for one at a time",
                                  name);
             }
-            resampling[total] = each->resampling != NULL ? *each[set].resampling : (Resampling){0};
+            resampling[total] =
+                each->design.resampling != NULL ? *each[set].design.resampling : (Resampling){0};
             for (size_t task = 0; task < apart->task_count; task++) {
                 *values++ = task < each[set].task_count ? *scores_at(&each[set], model, task) : NAN;
             }
         }
     }
     apart->models = names.names;
-    apart->model_resampling = each->resampling != NULL ? resampling : NULL;
+    apart->model_resampling = each->design.resampling != NULL ? resampling : NULL;
     return ASSAY_OK;
 }

@@ -119,9 +119,9 @@ static Status retest(Context *context, void *shared, size_t index) {
 static const char *unit_name(Arena *arena, const Scores *scores, const Results *tasks, size_t unit,
                              size_t first_task) {
     if (tasks != NULL) {
-        return tasks->scores[unit].name;
+        return scores_benchmark(tasks->scores, unit)->name;
     }
-    if (scores->clusters == NULL) {
+    if (scores->design.clusters == NULL) {
         return task_name(arena, scores, unit);
     }
     if (scores->cluster_names != NULL) {
@@ -188,13 +188,14 @@ Status comparison_fragility(Context *context, Comparison *comparison, const Resu
         !isfinite(leading_pair(comparison).result.difference.value)) {
         return ASSAY_OK;
     }
-    if (tasks != NULL && scores->sources != NULL) {
-        job.units = scores->sources;
-        return examine(context, comparison, &job, tasks->score_count, tasks, "task");
+    if (tasks != NULL && scores->design.strata != NULL) {
+        job.units = scores->design.strata;
+        return examine(context, comparison, &job, scores_benchmark_count(tasks->scores), tasks,
+                       "task");
     }
-    if (scores->clusters != NULL) {
-        job.units = scores->clusters;
-        return examine(context, comparison, &job, scores->cluster_count, NULL, "cluster");
+    if (scores->design.clusters != NULL) {
+        job.units = scores->design.clusters;
+        return examine(context, comparison, &job, scores->design.cluster_count, NULL, "cluster");
     }
     return scores->task_kind != TASK_DATASET
                ? ASSAY_OK

@@ -64,15 +64,15 @@ static Status estimate_model(Context *context, void *shared, size_t model) {
     }
     if (own.task_kind == TASK_FOLD) {
         job->means[model] =
-            estimate_over_splits(own.values, own.resampling, own.scale, context->level);
+            estimate_over_splits(own.values, own.design.resampling, own.scale, context->level);
         return ASSAY_OK;
     }
-    if (data->passes.bits != NULL && own.clusters == NULL && suits_proportion(own.scale)) {
+    if (data->passes.bits != NULL && own.design.clusters == NULL && suits_proportion(own.scale)) {
         job->means[model] = estimate_passes(context, data->passes.totals[model], own.task_count);
         return ASSAY_OK;
     }
-    return estimate_mean(context, own.values, own.task_count, own.clusters, own.cluster_count,
-                         own.scale, &job->means[model]);
+    return estimate_mean(context, own.values, own.task_count, own.design.clusters,
+                         own.design.cluster_count, own.scale, &job->means[model]);
 }
 
 /* A grid search has many candidates that score alike on every fold, and would fill the tables. */

@@ -1,5 +1,6 @@
 /* The same comparison within each task, or within the folds of each data set. */
 #include "commands/compare/compute.h"
+#include "data/aggregate.h"
 
 #include <math.h>
 
@@ -69,7 +70,7 @@ static Status folds_of_dataset(Arena *arena, const Scores *all, size_t set, Scor
             values[model * count + fold] = scores_at(all, model, set)[kept[fold]];
         }
     }
-    *resampling = all->resampling[set];
+    *resampling = all->task_resampling[set];
     if (resampling->split_count != count) {
         resampling->split_count = count;
         resampling->folds = 1;
@@ -83,7 +84,7 @@ static Status folds_of_dataset(Arena *arena, const Scores *all, size_t set, Scor
                       .task_count = count,
                       .repeat_count = 1,
                       .values = values,
-                      .resampling = resampling};
+                      .design.resampling = resampling};
     return ASSAY_OK;
 }
 
@@ -129,7 +130,7 @@ Status compare_within_datasets(Context *context, const Scores *with_folds,
 /* Each item's mean, for the models that have any score. */
 static Status models_on_task(Context *context, const Scores *task, Scores *present) {
     Scores means;
-    TRY(scores_task_means(context, task, &means));
+    TRY(scores_aggregate(context, task, &means));
     double *values;
     const char **names;
     NEW_UNSET(context->arena, values, means.model_count * means.task_count);
@@ -155,17 +156,17 @@ static Status models_on_task(Context *context, const Scores *task, Scores *prese
 
 Status compare_within_tasks(Context *context, const Results *tasks, Comparison *comparison,
                             Value *into) {
-    TRY(open_parts(context, comparison, tasks->score_count, "task"));
+    TRY(open_parts(context, comparison, scores_benchmark_count(tasks->scores), "task"));
     Value *entries = comparison->part_count > 0 ? put_list(into, "by_dataset") : NULL;
     for (size_t task = 0; task < comparison->part_count; task++) {
         Part *part = &comparison->parts[task];
-        part->name = tasks->scores[task].name;
+        part->name = scores_benchmark(tasks->scores, task)->name;
         Value *entry = put_object(entries, NULL);
         put_text(entry, "dataset", part->name);
         const ArenaMark mark = arena_mark(context->arena);
         Comparison within = {.options = comparison->options,
                              .data.unpaired = comparison->data.unpaired};
-        TRY(models_on_task(context, &tasks->scores[task], &within.scores));
+        TRY(models_on_task(context, scores_benchmark(tasks->scores, task), &within.scores));
         TRY(compare_part(context, comparison, &within, part, entry));
         arena_rewind(context->arena, mark);
     }

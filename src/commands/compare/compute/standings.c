@@ -27,8 +27,8 @@ static Status find_mean_ranks(Context *context, Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     const bool is_wanted =
         scores->model_count > 2 || requested_omnibus(comparison->options) != NULL;
-    const bool has_omnibus = is_wanted && scores->task_count > 1 && scores->clusters == NULL &&
-                             comparison->data.weights == NULL;
+    const bool has_omnibus = is_wanted && scores->task_count > 1 &&
+                             scores->design.clusters == NULL && comparison->data.weights == NULL;
     if (scores->task_kind == TASK_ITEM &&
         (comparison->data.passes.bits != NULL || scores_are_pass_fail(scores))) {
         if (has_omnibus) {

@@ -47,8 +47,8 @@ static void add_basis(Buffer *text, const Comparison *comparison, const Pair *pa
         buffer_add(text, number_count(scores->task_count).text);
     }
     buffer_format(text, " %ss", scores_task_noun(scores));
-    if (scores->clusters != NULL) {
-        buffer_format(text, " in %s clusters", number_count(scores->cluster_count).text);
+    if (scores->design.clusters != NULL) {
+        buffer_format(text, " in %s clusters", number_count(scores->design.cluster_count).text);
     }
 }
 

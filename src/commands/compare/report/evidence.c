@@ -178,7 +178,7 @@ static void state_methods(const Comparison *comparison, Report *report) {
         comparison->omnibus_name != NULL ? omnibus_title(comparison) : "",
         comparison->omnibus_name != NULL ? ", then in pairs by " : "",
         is_bayesian(test) ? "" : "two-sided ", comparison->data.weights != NULL ? "weighted " : "",
-        comparison->scores.clusters != NULL ? "cluster-robust " : "", test->title,
+        comparison->scores.design.clusters != NULL ? "cluster-robust " : "", test->title,
         cited ? " (" : "", cited ? test->source : "", cited ? ")" : "",
         states_adjustment
             ? adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]

@@ -90,7 +90,8 @@ static void note_repeats(Context *context, const Comparison *comparison) {
     if (test == NULL || !(test->abilities & (COUNTS_REPEATS | ONLY_FIVE_BY_TWO))) {
         return;
     }
-    if (any_repeats(scores->resampling, are_folds ? 1 : scores->task_count) ||
+    if (any_repeats(scores->design.resampling, 1) ||
+        any_repeats(scores->task_resampling, scores->task_count) ||
         any_repeats(scores->model_resampling, scores->model_count)) {
         add_note(context, NOTE_WEAK_TEST,
                  "Repeats reuse the same rows, so the %s can find a difference that is not there "

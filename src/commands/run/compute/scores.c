@@ -1,9 +1,9 @@
 /* A run as the Predictions and Scores that compare and ceiling take. */
 #include "commands/run/compute.h"
 
-#include <math.h>
-
 #include "base/csv_field.h"
+#include "data/aggregate.h"
+#include <math.h>
 
 static const Scorecard *finisher_card(const RunResults *results, size_t run, size_t finisher) {
     return result_at(results, run, results->finishers[finisher])->card;
@@ -81,7 +81,8 @@ static Status name_datasets(Arena *arena, const RunResults *results, Scores *sco
     scores->task_kind = TASK_DATASET;
     scores->task_count = results->experiment->run_count;
     scores->tasks = names;
-    scores->resampling = any_pools ? NULL : resampling;
+    scores->design.resampling = NULL;
+    scores->task_resampling = any_pools ? NULL : resampling;
     return ASSAY_OK;
 }
 
@@ -110,9 +111,7 @@ static Status gather_values(Arena *arena, const RunResults *results, Scores *sco
 static Status find_chance(Context *context, const RunResults *results, Scores *scores) {
     for (size_t learner = 0; learner < results->finisher_count; learner++) {
         if (is_baseline(&results->experiment->learners[results->finishers[learner]])) {
-            Scores means;
-            TRY(scores_task_means(context, scores, &means));
-            scores->chance = moments_of(scores_at(&means, learner, 0), means.task_count).mean;
+            TRY(scores_set_baseline(context, scores, learner));
         }
     }
     return ASSAY_OK;
@@ -130,7 +129,7 @@ Status run_scores(Context *context, const RunResults *results, Scores *scores,
                        .task_kind = TASK_FOLD,
                        .task_count = run_split_count(first),
                        .repeat_count = 1,
-                       .resampling = resampling};
+                       .design.resampling = resampling};
     TRY(name_models(context->arena, results, scores));
     if (results->experiment->run_count > 1) {
         TRY(name_datasets(context->arena, results, scores));

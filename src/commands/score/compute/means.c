@@ -22,7 +22,7 @@ Status score_means(Context *context, const Scores *means, size_t model,
     if (means->task_kind == TASK_FOLD) {
         TRY(check_split_interval(context, intervals, means->name, "give ⟦--rows items⟧"));
         figure->estimate =
-            figure_over_splits(context, values, means->resampling, intervals, means->scale);
+            figure_over_splits(context, values, means->design.resampling, intervals, means->scale);
         return ASSAY_OK;
     }
     return estimate_scores(context, means, values, intervals, &figure->estimate);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "commands/score/compute.h"
+#include "data/aggregate.h"
 #include "infer/interval/catalog.h"
 #include "infer/winner.h"
 #include "metric/evaluator.h"
@@ -73,10 +74,10 @@ static Status field_of_scores(Context *context, const Scores *scores, Field *fie
         return ASSAY_OK;
     }
     Scores means;
-    TRY(scores_task_means(context, scores, &means));
+    TRY(scores_aggregate(context, scores, &means));
     MeanSample sample = {.count = means.task_count,
-                         .clusters = means.clusters,
-                         .cluster_count = means.cluster_count};
+                         .clusters = means.design.clusters,
+                         .cluster_count = means.design.cluster_count};
     TRY(field_open(context, &sample, means.model_count, field->cards->figures, field));
     for (size_t model = 0; model < means.model_count; model++) {
         const Scorecard *card = &field->cards[model];
@@ -155,7 +156,7 @@ static Status tell_winner(Context *context, const Field *field, Teller *teller) 
 
 Status tell_winners(Context *context, const Results *results, const Scorecards *cards,
                     const IntervalOptions *intervals, Report *report) {
-    const size_t count = results->prediction_count + results->score_count;
+    const size_t count = results->prediction_count + scores_benchmark_count(results->scores);
     Teller teller = {.report = report, .resamples = intervals->resamples, .has_several = count > 1};
     const Scorecard *next = cards->items;
     for (size_t i = 0; i < count; i++) {
@@ -166,7 +167,7 @@ Status tell_winners(Context *context, const Results *results, const Scorecards *
             TRY(field_of_predictions(context, predictions, &field));
             next += predictions->model_count;
         } else {
-            const Scores *scores = &results->scores[i - results->prediction_count];
+            const Scores *scores = scores_benchmark(results->scores, i - results->prediction_count);
             TRY(field_of_scores(context, scores, &field));
             next += scores->model_count;
         }
