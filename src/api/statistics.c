@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "infer/interval.h"
+#include "metric/catalog.h"
 
 #include <math.h>
 
@@ -63,15 +64,15 @@ static Status as_classes(Context *context, const char *name, const double *value
 
 static Status as_scores(Context *context, const Metric *metric, const double *scores,
                         ModelPredictions *predictions) {
-    const bool are_probabilities = metric->need == NEEDS_PROBABILITIES;
+    const bool are_probabilities = metric->type->need == NEEDS_PROBABILITIES;
     if (predictions->actual.class_count != 2) {
         return BAD_INPUT(context, "%s on one score for each row needs the classes 0 and 1",
-                         metric->entry.name);
+                         metric->name);
     }
     for (size_t row = 0; are_probabilities && row < predictions->count; row++) {
         if (scores[row] < 0 || scores[row] > 1) {
             return BAD_INPUT(context, "predicted[%zu] is %s, but %s needs probabilities, 0 to 1",
-                             row, number_exact(scores[row]).text, metric->entry.name);
+                             row, number_exact(scores[row]).text, metric->name);
         }
     }
     predictions->model.scores = scores;
@@ -101,7 +102,7 @@ static Status fill_outcomes(Context *context, const Metric *metric, const double
     }
     target->class_count = 2;
     TRY(as_classes(context, "actual", actual, count, &target->classes, &target->class_count));
-    TRY(metric->need == NEEDS_CLASSES
+    TRY(metric->type->need == NEEDS_CLASSES
             ? as_classes(context, "predicted", predicted, count, &predictions->model.classes,
                          &target->class_count)
             : as_scores(context, metric, predicted, predictions));
@@ -114,9 +115,8 @@ static Status measure(Context *context, const char *name, const double *actual,
     if (name == NULL) {
         return BAD_USAGE(context, "`metric` is NULL");
     }
-    const Entry *entry = NULL;
-    TRY(catalog_find(context, &metric_catalog, name, &entry));
-    const Metric *metric = (const Metric *)entry;
+    const Metric *metric = NULL;
+    TRY(metric_parse(context, name, &metric));
     TRY(fill_outcomes(context, metric, actual, predicted, predictions));
     const IntervalOptions defaults = {.resamples = -1};
     return estimate_on_rows(context, predictions, (MetricList){&metric, 1}, &defaults, estimate);

@@ -1,6 +1,8 @@
 /* Doing one job of an experiment. */
 #include "experiment/job.h"
 
+#include "metric/evaluator.h"
+
 #include <math.h>
 #include <string.h>
 

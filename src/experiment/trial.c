@@ -120,11 +120,11 @@ Status trial_check_predictions(Context *context, const PreparedLearner *learner,
                                const ModelPredictions *predictions, MetricList metrics) {
     for (size_t i = 0; predictions->model.probabilities == NULL && i < metrics.count; i++) {
         const Metric *metric = metrics.items[i];
-        if (metric->need == NEEDS_SCORES || metric->need == NEEDS_PROBABILITIES) {
+        if (metric->type->need == NEEDS_SCORES || metric->type->need == NEEDS_PROBABILITIES) {
             return FAIL(context, ASSAY_LEARNER_FAILED,
                         "%s: the learner '%s'" CAUSE_MARK "%s needs probabilities, and it gave "
                         "none; write a prob_CLASS column for each class, or leave that metric out",
-                        learner->dataset->source, learner->spec->text, metric->entry.name);
+                        learner->dataset->source, learner->spec->text, metric->name);
         }
     }
     return ASSAY_OK;

@@ -9,6 +9,7 @@
 #include "experiment/inner_splits.h"
 #include "infer/interval.h"
 #include "infer/model_selection.h"
+#include "metric/evaluator.h"
 #include "plan/plans.h"
 
 static const double ONE_STANDARD_ERROR_LEVEL = 0.6826894921370859;
@@ -187,14 +188,14 @@ static Status assess_all(const Context *context, Tuner *tuner) {
 static Choice choose(Context *context, const PreparedLearner *learner, Merit *merits) {
     const Tuning *tuning = learner->tuning;
     const SpecGrid *grid = learner->spec->grid;
-    const bool lower_is_better = tuning->metric->lower_is_better;
+    const bool lower_is_better = tuning->metric->type->scale.lower_is_better;
     size_t chosen = select_setting(grid, merits, lower_is_better, 0);
     if (chosen == SIZE_MAX) {
         add_note(context, NOTE_UNTUNED,
                  "In %s, a training set has too few rows, or too few of a class, to measure %s on "
                  "a part of it, so %s took its simplest setting there. Train on more rows, or tune "
                  "on another metric.",
-                 learner->dataset->source, tuning->metric->entry.name, learner->spec->text);
+                 learner->dataset->source, tuning->metric->name, learner->spec->text);
         for (size_t i = 0; i < grid->count; i++) {
             merits[i].score = 0;
         }

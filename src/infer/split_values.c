@@ -20,7 +20,7 @@ Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
 }
 
 bool is_mean_error(const Metric *metric) {
-    return metric->need == NEEDS_VALUES && metric->row_values != NULL;
+    return metric->type->need == NEEDS_VALUES && metric_has_row_losses(metric);
 }
 
 static Status row_deviation(Context *context, const ModelPredictions *predictions,
@@ -30,10 +30,8 @@ static Status row_deviation(Context *context, const ModelPredictions *prediction
     double unit = 1;
     TRY(metric_terms(context, predictions, metric, &sample, &unit));
     TRY(mean_error(context, &sample, &found));
-    *deviation = found.error * sqrt((double)predictions->count);
-    if (metric->is_root_mean_square && found.mean > 0) { /* by the delta method */
-        *deviation = unit * (*deviation / (2 * sqrt(found.mean)));
-    }
+    *deviation = metric_error_of_mean(metric, unit, found.mean,
+                                      found.error * sqrt((double)predictions->count));
     return ASSAY_OK;
 }
 

@@ -85,7 +85,8 @@ static const char *objection_to_design(const Test *test, const ComparisonData *d
         [DESIGN_DATASETS] = "does not apply across data sets"};
     const unsigned abilities = test->abilities;
     if (data->metric != NULL) {
-        if ((abilities & FOR_METRICS) || ((abilities & FOR_AUC) && data->metric->is_auc)) {
+        if ((abilities & FOR_METRICS) ||
+            ((abilities & FOR_AUC) && data->metric->type->interval == BY_DELONG)) {
             return NULL;
         }
         return abilities & FOR_AUC ? "is only for AUC"
@@ -135,7 +136,7 @@ static const Test *default_test(const ComparisonData *data) {
         [DESIGN_FOLDS] = {&corrected_t_test, &corrected_welch_test},
         [DESIGN_DATASETS] = {&wilcoxon_test, &welch_test}};
     if (data->metric != NULL) {
-        if (data->metric->is_auc) {
+        if (data->metric->type->interval == BY_DELONG) {
             return &delong_test;
         }
         return bootstrap_is_wanted(data) ? &bootstrap_test : &delta_test;

@@ -1,13 +1,12 @@
 /* Metrics of the predicted class. All but cost follow from the confusion table's margins. */
 #include "base/processor.h"
+#include "metric/baseline.h"
 #include "metric/confusion.h"
-#include "metric/evaluator.h"
 
 #include <math.h>
 
-/* A formula is a Rate, plus how it is averaged; or one of the rest. */
-enum { OF_POSITIVE = 0, MACRO = RATE_COUNT, WEIGHTED = 2 * RATE_COUNT };
-enum { ACCURACY = 3 * RATE_COUNT, ERROR, KAPPA, MCC };
+/* A formula is a Rate, or one of these. */
+enum { ACCURACY = RATE_COUNT, ERROR, COST, KAPPA, MCC };
 
 KERNEL void fill_right(const ModelPredictions predictions, size_t first, size_t count,
                        double *values) {
@@ -31,16 +30,15 @@ static void mark_right(const ModelPredictions *predictions, size_t first, size_t
     }
 }
 
-static void mark_wrong(const ModelPredictions *predictions, size_t first, size_t count,
-                       double *values) {
-    mark_right(predictions, first, count, values);
-    for (size_t i = 0; i < count; i++) {
+static void row_hits(const MetricInput *input, size_t first, size_t count, double *values) {
+    mark_right(input->predictions, first, count, values);
+    for (size_t i = 0; input->metric->type->formula == ERROR && i < count; i++) {
         values[i] = 1 - values[i];
     }
 }
 
-static void row_costs(const ModelPredictions *predictions, size_t first, size_t count,
-                      double *values) {
+static void row_costs(const MetricInput *input, size_t first, size_t count, double *values) {
+    const ModelPredictions *predictions = input->predictions;
     const Target *target = &predictions->actual;
     for (size_t i = 0; i < count; i++) {
         values[i] = target->costs[(size_t)target->classes[first + i] * target->class_count +
@@ -54,7 +52,8 @@ typedef struct Shares {
     Confusion of;
 } Shares;
 
-static Status digest_shares(Context *context, const DigestRequest *request, const void **digest) {
+static Status share_statistics(Context *context, const StatisticsRequest *request,
+                               const void **statistics) {
     Shares *shares = NULL;
     NEW(context->arena, shares, 1);
     shares->predictions = request->predictions;
@@ -66,7 +65,7 @@ static Status digest_shares(Context *context, const DigestRequest *request, cons
         of->right[label] /= of->total;
     }
     of->total = 1;
-    *digest = shares;
+    *statistics = shares;
     return ASSAY_OK;
 }
 
@@ -106,12 +105,12 @@ static void agreement(const Confusion *of, int formula, Measurement *found, Clas
     }
 }
 
-static double weight_in_mean(const Shares *shares, int averaging, size_t label) {
+static double weight_in_mean(const Shares *shares, Averaging averaging, size_t label) {
     const Target *target = &shares->predictions->actual;
-    if (averaging == WEIGHTED) {
+    if (averaging == AVERAGE_WEIGHTED) {
         return shares->of.actual[label];
     }
-    if (averaging == OF_POSITIVE && has_positive_class(target)) {
+    if (averaging == AVERAGE_BINARY && has_positive_class(target)) {
         return label == (size_t)target->positive;
     }
     return shares->of.actual[label] > 0 || shares->of.predicted[label] > 0;
@@ -123,7 +122,8 @@ static double ratio_slope(Rate rate, double value, ClassCounts direction) {
     return step.part - value * step.whole;
 }
 
-static void mean_rate(const Shares *shares, int formula, Measurement *found, ClassCounts *slopes) {
+static void mean_rate(const Shares *shares, const MetricType *type, Measurement *found,
+                      ClassCounts *slopes) {
     static const char *const caveats[RATE_COUNT] = {
         [RATE_PRECISION] = "A class that occurs is never predicted, so it has no precision. Means "
                            "of precision leave it out, which flatters the model; recall and f1 "
@@ -134,8 +134,8 @@ static void mean_rate(const Shares *shares, int formula, Measurement *found, Cla
                              "The mean leaves it out; test on rows of other classes too.",
         [RATE_FPR] = "All rows belong to one class, which therefore has no false positive rate. "
                      "The mean leaves it out; test on rows of other classes too."};
-    const Rate rate = (Rate)(formula % RATE_COUNT);
-    const int averaging = formula - (int)rate;
+    const Rate rate = (Rate)type->formula;
+    const Averaging averaging = type->averaging;
     double total = 0;
     double mass = 0;
     bool skips = false;
@@ -150,8 +150,8 @@ static void mean_rate(const Shares *shares, int formula, Measurement *found, Cla
         }
     }
     if (mass == 0) {
-        found->reason = averaging == WEIGHTED ? "no class that occurs is ever predicted"
-                                              : rate_undefined_reason(rate);
+        found->reason = averaging == AVERAGE_WEIGHTED ? "no class that occurs is ever predicted"
+                                                      : rate_undefined_reason(rate);
         return;
     }
     found->value = total / mass;
@@ -164,24 +164,24 @@ static void mean_rate(const Shares *shares, int formula, Measurement *found, Cla
             slopes[label] = (ClassCounts){
                 .right = factor * ratio_slope(rate, value, (ClassCounts){.right = 1}),
                 .actual = factor * ratio_slope(rate, value, (ClassCounts){.actual = 1}) +
-                          (averaging == WEIGHTED ? (value - found->value) / mass : 0),
+                          (averaging == AVERAGE_WEIGHTED ? (value - found->value) / mass : 0),
                 .predicted = factor * ratio_slope(rate, value, (ClassCounts){.predicted = 1})};
         }
     }
 }
 
-static void evaluate(const Shares *shares, int formula, Measurement *found, ClassCounts *slopes) {
-    if (formula == KAPPA || formula == MCC) {
-        agreement(&shares->of, formula, found, slopes);
+static void evaluate(const Shares *shares, const MetricType *type, Measurement *found,
+                     ClassCounts *slopes) {
+    if (type->formula >= KAPPA) {
+        agreement(&shares->of, type->formula, found, slopes);
     } else {
-        mean_rate(shares, formula, found, slopes);
+        mean_rate(shares, type, found, slopes);
     }
 }
 
-static Status measure_shares(Context *context, const void *digest, const Metric *metric,
-                             Measurement *found) {
+static Status measure_shares(Context *context, const MetricInput *input, Measurement *found) {
     (void)context;
-    evaluate(digest, metric->formula, found, NULL);
+    evaluate(input->statistics, input->metric->type, found, NULL);
     return ASSAY_OK;
 }
 
@@ -201,14 +201,13 @@ static void fill_influence(const void *source, size_t first, size_t count, doubl
     }
 }
 
-static Status shares_influence(Context *context, const void *digest, const Metric *metric,
-                               MeanSample *sample) {
-    const Shares *shares = digest;
+static Status shares_influence(Context *context, const MetricInput *input, MeanSample *sample) {
+    const Shares *shares = input->statistics;
     ClassInfluence *source = NULL;
     NEW(context->arena, source, 1);
     NEW(context->arena, source->slopes, shares->of.class_count);
     source->predictions = shares->predictions;
-    evaluate(shares, metric->formula, &(Measurement){0}, source->slopes);
+    evaluate(shares, input->metric->type, &(Measurement){0}, source->slopes);
     sample->fill = fill_influence;
     sample->source = source;
     return ASSAY_OK;
@@ -268,7 +267,7 @@ static Cell steepest_cell(const Confusion *of, const ClassCounts *slopes, const 
     return steepest;
 }
 
-static Status value_with_row(Arena *arena, const Shares *shares, int formula, Cell cell,
+static Status value_with_row(Arena *arena, const Shares *shares, const MetricType *type, Cell cell,
                              double share, double *value) {
     Shares more = *shares;
     NEW_UNSET(arena, more.of.actual, more.of.class_count);
@@ -282,108 +281,131 @@ static Status value_with_row(Arena *arena, const Shares *shares, int formula, Ce
         more.of.right[label] = (shares->of.right[label] + fmin(actual, predicted)) / (1 + share);
     }
     Measurement found = {.value = NAN};
-    evaluate(&more, formula, &found, NULL);
+    evaluate(&more, type, &found, NULL);
     *value = found.value;
     return ASSAY_OK;
 }
 
-Status class_row_effects(Arena *arena, const void *digest, const Metric *metric,
-                         const double *sizes, RowEffects *effects) {
-    const Shares *shares = digest;
+static Status row_effects(Context *context, const MetricInput *input, const double *sizes,
+                          RowEffects *effects) {
+    const Shares *shares = input->statistics;
     ClassCounts *slopes = NULL;
-    NEW(arena, slopes, shares->of.class_count);
+    NEW(context->arena, slopes, shares->of.class_count);
     Measurement found = {0};
-    evaluate(shares, metric->formula, &found, slopes);
+    evaluate(shares, input->metric->type, &found, slopes);
     *effects = (RowEffects){0};
     for (int direction = -1; direction <= 1; direction += 2) {
         const Cell cell = steepest_cell(&shares->of, slopes, sizes, direction);
         const double share = shares->of.actual[cell.actual] / sizes[cell.actual];
         double value = 0;
-        TRY(value_with_row(arena, shares, metric->formula, cell, share, &value));
+        TRY(value_with_row(context->arena, shares, input->metric->type, cell, share, &value));
         effects->fall = fmax(effects->fall, found.value - value);
         effects->rise = fmax(effects->rise, value - found.value);
     }
     return ASSAY_OK;
 }
 
-static const Family class_family = {digest_shares, measure_shares, shares_influence, NULL};
-
 bool metric_is_class_rate(const Metric *metric, const Target *target, Rate *rate) {
-    *rate = (Rate)(metric->formula % RATE_COUNT);
-    return metric->family == &class_family && metric->is_of_positive && has_positive_class(target);
+    *rate = (Rate)(metric->type->formula % RATE_COUNT);
+    return metric->type->value == measure_shares && metric->type->averaging == AVERAGE_BINARY &&
+           has_positive_class(target);
 }
 
 /* By chance, each cell's share is the product of its two margins. */
-static Status chance_value(Context *context, const ModelPredictions *predictions,
-                           const Metric *metric, double *value) {
-    const void *digest = NULL;
-    TRY(digest_shares(context, &(DigestRequest){.predictions = predictions}, &digest));
-    const Confusion *of = &((const Shares *)digest)->of;
+static Status chance_value(Context *context, const MetricInput *input, double *value) {
+    const MetricType *type = input->metric->type;
+    const void *shares = NULL;
+    TRY(share_statistics(context, &(StatisticsRequest){.predictions = input->predictions},
+                         &shares));
+    const Confusion *of = &((const Shares *)shares)->of;
     double right = 0;
     double cost = 0;
     for (size_t label = 0; label < of->class_count; label++) {
         of->right[label] = of->actual[label] * of->predicted[label];
         right += of->right[label];
-        for (size_t said = 0; metric->needs_costs && said < of->class_count; said++) {
+        for (size_t said = 0; type->formula == COST && said < of->class_count; said++) {
             cost += of->actual[label] * of->predicted[said] *
-                    predictions->actual.costs[label * of->class_count + said];
+                    input->predictions->actual.costs[label * of->class_count + said];
         }
     }
     right = right > 1 ? 1 : right;
-    Measurement found = {.value = metric->formula == ERROR ? 1 - right : right};
-    if (metric->family != NULL) {
-        evaluate(digest, metric->formula, &found, NULL);
+    Measurement found = {.value = type->formula == ERROR ? 1 - right : right};
+    if (type->value != NULL) {
+        evaluate(shares, type, &found, NULL);
     }
     *value = found.reason != NULL || isnan(right) ? (double)NAN : found.value;
-    *value = metric->needs_costs ? cost : *value;
+    *value = type->formula == COST ? cost : *value;
     return ASSAY_OK;
 }
 
-#define CLASS_METRIC(id, words, ...)                                        \
-    const Metric id##_metric = {.entry = {.name = #id, .summary = (words)}, \
-                                .need = NEEDS_CLASSES,                      \
-                                .no_information = chance_value,             \
-                                __VA_ARGS__}
-#define FRACTION .is_fraction = true, .maximum = 1
-#define FROM_MARGINS(which) .family = &class_family, .formula = (which)
-#define MEAN_OF(rate) .is_mean_of_classes = true, FROM_MARGINS(MACRO + (rate))
-#define OF_A_CLASS(rate) \
-    FRACTION, .is_of_positive = true, .is_mean_of_classes = true, FROM_MARGINS(rate)
-#define AVERAGED FRACTION, .is_variant = true, .is_for_many_classes = true
-#define POOLED AVERAGED, .row_values = mark_right, .formula = ACCURACY
+/* Of always predicting the majority class. */
+static double baseline_value(const Metric *metric, const Baseline *baseline) {
+    const double values[] = {[RATE_RECALL] = 1 / (double)baseline->class_count,
+                             [ACCURACY] = baseline->majority_share,
+                             [ERROR] = 1 - baseline->majority_share,
+                             [KAPPA] = 0,
+                             [MCC] = 0};
+    return values[metric->type->formula];
+}
 
-CLASS_METRIC(accuracy, "the share of rows given the right class", FRACTION,
-             .row_values = mark_right, .formula = ACCURACY);
-CLASS_METRIC(error, "the share of rows given a wrong class", FRACTION, .lower_is_better = true,
-             .is_variant = true, .row_values = mark_wrong, .formula = ERROR);
+static void narrow_to_costs(const Target *target, Scale *scale) {
+    for (size_t cell = 0; target->costs != NULL && cell < target->class_count * target->class_count;
+         cell++) {
+        scale->minimum = fmin(cell == 0 ? (double)INFINITY : scale->minimum, target->costs[cell]);
+        scale->maximum = fmax(cell == 0 ? -(double)INFINITY : scale->maximum, target->costs[cell]);
+    }
+}
+
+#define CLASS_METRIC(id, words, ...)                                            \
+    const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)}, \
+                                    .need = NEEDS_CLASSES,                      \
+                                    .no_information = chance_value,             \
+                                    __VA_ARGS__}
+#define FRACTION .scale.is_fraction = true, .scale.maximum = 1
+#define OF_HITS(which) \
+    FRACTION, .interval = BY_PROPORTION, .row_losses = row_hits, .formula = (which)
+#define OF_MARGINS(which)                                                     \
+    .interval = BY_TABLE_DELTA, .value = measure_shares,                      \
+    .sufficient_statistics = share_statistics, .influence = shares_influence, \
+    .row_effects = row_effects, .formula = (which)
+#define AGREEMENT(which) .scale = {.minimum = -1, .maximum = 1}, OF_MARGINS(which), MAIN
+#define BINARY(rate, shown) \
+    FRACTION, OF_MARGINS(rate), .averaging = AVERAGE_BINARY, .listing = (shown)
+#define AVERAGED(rate, how) \
+    FRACTION, OF_MARGINS(rate), .averaging = (how), .listing = LISTED_FOR_MANY_CLASSES
+#define POOLED OF_HITS(ACCURACY), .listing = LISTED_FOR_MANY_CLASSES
+#define MAIN .listing = LISTED_ALWAYS, .baseline = baseline_value
+
+CLASS_METRIC(accuracy, "the share of rows given the right class", OF_HITS(ACCURACY), MAIN);
+CLASS_METRIC(error, "the share of rows given a wrong class", OF_HITS(ERROR),
+             .scale.lower_is_better = true, .listing = LISTED_IN_FULL, .baseline = baseline_value);
 CLASS_METRIC(balanced_accuracy, "the mean recall of the classes that occur", FRACTION,
-             MEAN_OF(RATE_RECALL));
-CLASS_METRIC(kappa, "Cohen's agreement beyond chance", .minimum = -1, .maximum = 1,
-             FROM_MARGINS(KAPPA));
-CLASS_METRIC(mcc, "Matthews' correlation of predicted and actual classes", .minimum = -1,
-             .maximum = 1, FROM_MARGINS(MCC));
+             OF_MARGINS(RATE_RECALL), .averaging = AVERAGE_MACRO, MAIN);
+CLASS_METRIC(kappa, "Cohen's agreement beyond chance", AGREEMENT(KAPPA));
+CLASS_METRIC(mcc, "Matthews' correlation of predicted and actual classes", AGREEMENT(MCC));
 CLASS_METRIC(precision, "the share of predicted positives that are positive",
-             OF_A_CLASS(RATE_PRECISION));
-CLASS_METRIC(recall, "the share of positives that are found", OF_A_CLASS(RATE_RECALL));
+             BINARY(RATE_PRECISION, LISTED_ALWAYS));
+CLASS_METRIC(recall, "the share of positives that are found", BINARY(RATE_RECALL, LISTED_ALWAYS));
 CLASS_METRIC(specificity, "the share of negatives that are called negative",
-             OF_A_CLASS(RATE_SPECIFICITY));
-CLASS_METRIC(fpr, "the share of negatives that are called positive", .lower_is_better = true,
-             .is_variant = true, OF_A_CLASS(RATE_FPR));
-CLASS_METRIC(f1, "the harmonic mean of precision and recall", OF_A_CLASS(RATE_F1));
-CLASS_METRIC(precision_macro, "the plain mean of the classes' precisions", AVERAGED,
-             MEAN_OF(RATE_PRECISION));
+             BINARY(RATE_SPECIFICITY, LISTED_ALWAYS));
+CLASS_METRIC(fpr, "the share of negatives that are called positive",
+             BINARY(RATE_FPR, LISTED_IN_FULL), .scale.lower_is_better = true);
+CLASS_METRIC(f1, "the harmonic mean of precision and recall", BINARY(RATE_F1, LISTED_ALWAYS));
+CLASS_METRIC(precision_macro, "the plain mean of the classes' precisions",
+             AVERAGED(RATE_PRECISION, AVERAGE_MACRO));
 CLASS_METRIC(precision_micro, "precision of all classes pooled; equals accuracy", POOLED);
-CLASS_METRIC(precision_weighted, "the classes' precisions, weighted by their rows", AVERAGED,
-             FROM_MARGINS(WEIGHTED + RATE_PRECISION));
-CLASS_METRIC(recall_macro, "the plain mean of the classes' recalls", AVERAGED,
-             MEAN_OF(RATE_RECALL));
+CLASS_METRIC(precision_weighted, "the classes' precisions, weighted by their rows",
+             AVERAGED(RATE_PRECISION, AVERAGE_WEIGHTED));
+CLASS_METRIC(recall_macro, "the plain mean of the classes' recalls",
+             AVERAGED(RATE_RECALL, AVERAGE_MACRO));
 CLASS_METRIC(recall_micro, "recall of all classes pooled; equals accuracy", POOLED);
 CLASS_METRIC(recall_weighted, "the classes' recalls, weighted by their rows; equals accuracy",
              POOLED);
-CLASS_METRIC(f1_macro, "the plain mean of the classes' f1", AVERAGED, MEAN_OF(RATE_F1));
+CLASS_METRIC(f1_macro, "the plain mean of the classes' f1", AVERAGED(RATE_F1, AVERAGE_MACRO));
 CLASS_METRIC(f1_micro, "f1 of all classes pooled; equals accuracy", POOLED);
-CLASS_METRIC(f1_weighted, "the classes' f1, weighted by their rows", AVERAGED,
-             FROM_MARGINS(WEIGHTED + RATE_F1));
-CLASS_METRIC(cost, "the mean cost of a row under ⟦--cost-matrix⟧", .needs_costs = true,
-             .lower_is_better = true, .is_in_target_unit = true, .minimum = -INFINITY,
-             .maximum = INFINITY, .row_values = row_costs);
+CLASS_METRIC(f1_weighted, "the classes' f1, weighted by their rows",
+             AVERAGED(RATE_F1, AVERAGE_WEIGHTED));
+CLASS_METRIC(cost, "the mean cost of a row under ⟦--cost-matrix⟧", .target = OF_CLASSES_WITH_COSTS,
+             .scale = {.lower_is_better = true, .minimum = -INFINITY, .maximum = INFINITY},
+             .unit = UNIT_OF_COSTS, .listing = LISTED_ALWAYS, .interval = BY_TABLE_DELTA,
+             .row_losses = row_costs, .narrow_scale = narrow_to_costs, .formula = COST);

@@ -49,15 +49,4 @@ const char *rate_undefined_reason(Rate rate);
 /* Whether the metric, on this target, is one of the positive class's rates. */
 bool metric_is_class_rate(const Metric *metric, const Target *target, Rate *rate);
 
-/* How far one more row could lower a metric, and raise it. Neither is negative. */
-typedef struct RowEffects {
-    double fall;
-    double rise;
-} RowEffects;
-
-/* For a defined metric of the margins, from its family's digest, in O(classes). The row is of a
- * class that occurs, and has the weight typical of it; `sizes` are as class_sizes gives them. */
-MUST_USE Status class_row_effects(Arena *arena, const void *digest, const Metric *metric,
-                                  const double *sizes, RowEffects *effects);
-
 #endif

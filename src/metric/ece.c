@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 #include "metric/calibration.h"
 #include "metric/class_sizes.h"
-#include "metric/evaluator.h"
 
 #include <math.h>
 
@@ -73,19 +72,18 @@ static double ece_of(const Gaps *sums) {
     return total / sums->weight;
 }
 
-static Status digest_gaps(Context *context, const DigestRequest *request, const void **digest) {
+static Status gap_statistics(Context *context, const StatisticsRequest *request,
+                             const void **statistics) {
     const Gaps *sums = NULL;
     TRY(gaps_of(context, request->predictions, NULL, &sums));
-    *digest = sums;
+    *statistics = sums;
     return ASSAY_OK;
 }
 
 /* Noise of deviation s in a bin with no true gap adds s sqrt(2 / pi) on average. */
-static Status measure_gaps(Context *context, const void *digest, const Metric *metric,
-                           Measurement *found) {
+static Status measure_gaps(Context *context, const MetricInput *input, Measurement *found) {
     (void)context;
-    (void)metric;
-    const Gaps *sums = digest;
+    const Gaps *sums = input->statistics;
     double noise = 0;
     double variance = 0;
     for (size_t bin = 0; bin < CALIBRATION_BINS; bin++) {
@@ -108,18 +106,15 @@ static void fill_influence(const void *source, size_t first, size_t count, doubl
     }
 }
 
-static Status gaps_influence(Context *context, const void *digest, const Metric *metric,
-                             MeanSample *sample) {
+static Status gaps_influence(Context *context, const MetricInput *input, MeanSample *sample) {
     (void)context;
-    (void)metric;
     sample->fill = fill_influence;
-    sample->source = digest;
+    sample->source = input->statistics;
     return ASSAY_OK;
 }
 
-static Status chance_ece(Context *context, const ModelPredictions *predictions,
-                         const Metric *metric, double *value) {
-    (void)metric;
+static Status chance_ece(Context *context, const MetricInput *input, double *value) {
+    const ModelPredictions *predictions = input->predictions;
     const double *shares = NULL;
     TRY(class_shares(context->arena, predictions, &shares));
     const Gaps *sums = NULL;
@@ -128,14 +123,14 @@ static Status chance_ece(Context *context, const ModelPredictions *predictions,
     return ASSAY_OK;
 }
 
-static const Family ece_family = {digest_gaps, measure_gaps, gaps_influence, NULL};
-
-const Metric ece_metric = {
+const MetricType ece_metric = {
     .entry = {.name = "ece", .summary = "the mean gap between probabilities and what happens"},
     .need = NEEDS_PROBABILITIES,
-    .lower_is_better = true,
-    .is_inflated_by_noise = true,
-    .maximum = 1,
-    .family = &ece_family,
+    .scale = {.lower_is_better = true, .maximum = 1},
+    .listing = LISTED_ALWAYS,
+    .interval = BY_FOLDED_DELTA,
+    .value = measure_gaps,
+    .sufficient_statistics = gap_statistics,
+    .influence = gaps_influence,
     .no_information = chance_ece,
 };

@@ -1,32 +1,22 @@
-/* Measuring with any metric: a mean of row values here, and the others by their families. */
+/* Measuring with any metric: a mean of row losses here, and the others by their own functions. */
 #include "metric/evaluator.h"
 
 #include <math.h>
 
-MeanSample sample_of_rows(const ModelPredictions *predictions) {
-    MeanSample sample = {.count = predictions->count, .weights = predictions->weights};
-    if (predictions->clusters != NULL) {
-        sample.clusters = predictions->clusters->codes;
-        sample.cluster_count = predictions->clusters->level_count;
-    }
-    return sample;
-}
-
 typedef struct Terms {
-    const ModelPredictions *predictions;
-    const Metric *metric;
+    MetricInput input;
     double shrink;
     double factor;
 } Terms;
 
-static void fill_terms(const void *source, size_t first, size_t count, double *values) {
-    const Terms *terms = source;
-    terms->metric->row_values(terms->predictions, first, count, values);
+static void fill_losses(const void *source, size_t first, size_t count, double *values) {
+    const MetricInput *input = &((const Terms *)source)->input;
+    input->metric->type->row_losses(input, first, count, values);
 }
 
 static void fill_squares(const void *source, size_t first, size_t count, double *values) {
     const Terms *terms = source;
-    fill_terms(source, first, count, values);
+    fill_losses(source, first, count, values);
     for (size_t i = 0; i < count; i++) {
         values[i] = (values[i] * terms->shrink) * (values[i] * terms->shrink) * terms->factor;
     }
@@ -36,11 +26,11 @@ static Status terms_new(Context *context, const ModelPredictions *predictions, c
                         MeanSample *sample, Terms **made) {
     Terms *terms = NULL;
     NEW(context->arena, terms, 1);
-    *terms = (Terms){predictions, metric, 1, 1};
+    *terms = (Terms){{metric, predictions, NULL}, 1, 1};
     *sample = sample_of_rows(predictions);
-    sample->fill = fill_terms;
+    sample->fill = fill_losses;
     sample->source = *made = terms;
-    if (metric->is_root_mean_square) {
+    if (metric->type->root_of != NULL) {
         SampleSums sums;
         TRY(sample_sums(context, sample, &sums));
         terms->shrink = 1 / sums.unit;
@@ -57,6 +47,14 @@ Status metric_terms(Context *context, const ModelPredictions *predictions, const
     return ASSAY_OK;
 }
 
+double metric_of_mean(const Metric *metric, double unit, double mean) {
+    return metric->type->root_of != NULL ? unit * sqrt(mean) : mean;
+}
+
+double metric_error_of_mean(const Metric *metric, double unit, double mean, double error) {
+    return metric->type->root_of != NULL && mean > 0 ? unit * (error / (2 * sqrt(mean))) : error;
+}
+
 static bool has_weight(const ModelPredictions *predictions) {
     for (size_t row = 0; row < predictions->count; row++) {
         if (weight_at(predictions->weights, row) > 0) {
@@ -66,45 +64,57 @@ static bool has_weight(const ModelPredictions *predictions) {
     return false;
 }
 
-/* The family's place in the evaluator, or the first free one. */
-static size_t place_of(const MetricEvaluator *evaluator, const Family *family) {
+/* The place of the first listed metric whose statistics serve this one, or the list's length. */
+static size_t place_of(MetricList metrics, const Metric *metric) {
     size_t place = 0;
-    while (place + 1 < MAX_FAMILIES && evaluator->families[place] != NULL &&
-           evaluator->families[place] != family) {
+    while (place < metrics.count && (metrics.items[place]->type->sufficient_statistics !=
+                                         metric->type->sufficient_statistics ||
+                                     metrics.items[place]->settings != metric->settings)) {
         place++;
     }
     return place;
 }
 
-Status evaluator_open(Context *context, const ModelPredictions *predictions, MetricList metrics,
-                      EvaluatorUse use, MetricEvaluator *evaluator) {
-    *evaluator = (MetricEvaluator){
-        .predictions = predictions, .metrics = metrics, .has_weight = has_weight(predictions)};
-    const DigestRequest request = {.predictions = predictions, .use = use, .metrics = metrics};
-    for (size_t index = 0; index < metrics.count; index++) {
-        TRY(metric_check(context, metrics.items[index], predictions));
-        const Family *family = metrics.items[index]->family;
-        const size_t place = place_of(evaluator, family);
-        if (family != NULL && evaluator->has_weight && evaluator->families[place] == NULL) {
-            evaluator->families[place] = family;
-            TRY(family->digest(context, &request, &evaluator->digests[place]));
+/* `earlier` is NULL except in a recount. */
+static Status prepare(Context *context, StatisticsRequest request, const void *const *earlier,
+                      MetricEvaluator *evaluator) {
+    const MetricList metrics = request.metrics;
+    *evaluator =
+        (MetricEvaluator){request.predictions, metrics, has_weight(request.predictions), NULL};
+    NEW(context->arena, evaluator->statistics, metrics.count);
+    for (size_t index = 0; index < metrics.count && evaluator->has_weight; index++) {
+        request.metric = metrics.items[index];
+        request.earlier = earlier == NULL ? NULL : earlier[index];
+        const MetricType *type = request.metric->type;
+        if (type->sufficient_statistics != NULL && place_of(metrics, request.metric) == index) {
+            TRY(type->sufficient_statistics(context, &request, &evaluator->statistics[index]));
         }
     }
     return ASSAY_OK;
 }
 
-const void *evaluator_digest(const MetricEvaluator *evaluator, const Metric *metric) {
-    return metric->family == NULL ? NULL : evaluator->digests[place_of(evaluator, metric->family)];
+Status evaluator_open(Context *context, const ModelPredictions *predictions, MetricList metrics,
+                      EvaluatorUse use, MetricEvaluator *evaluator) {
+    for (size_t index = 0; index < metrics.count; index++) {
+        TRY(metric_check(context, metrics.items[index], predictions));
+    }
+    const StatisticsRequest request = {.predictions = predictions, .use = use, .metrics = metrics};
+    return prepare(context, request, NULL, evaluator);
 }
 
-static Status measure_mean(Context *context, const ModelPredictions *predictions,
-                           const Metric *metric, Measurement *found) {
+MetricInput evaluator_input(const MetricEvaluator *evaluator, const Metric *metric) {
+    const size_t place = place_of(evaluator->metrics, metric);
+    return (MetricInput){metric, evaluator->predictions,
+                         place < evaluator->metrics.count ? evaluator->statistics[place] : NULL};
+}
+
+static Status mean_loss(Context *context, const MetricInput *input, Measurement *found) {
     MeanSample sample;
     SampleSums sums;
     double unit = 1;
-    TRY(metric_terms(context, predictions, metric, &sample, &unit));
+    TRY(metric_terms(context, input->predictions, input->metric, &sample, &unit));
     TRY(sample_sums(context, &sample, &sums));
-    found->value = metric->is_root_mean_square ? unit * sqrt(sums.mean) : sums.mean;
+    found->value = metric_of_mean(input->metric, unit, sums.mean);
     found->reason = sums.reason;
     return ASSAY_OK;
 }
@@ -117,29 +127,34 @@ Status evaluator_measure(Context *context, const MetricEvaluator *evaluator, con
             evaluator->predictions->count == 0 ? "there are no rows" : "every row has weight 0";
         return ASSAY_OK;
     }
-    TRY(metric->family == NULL
-            ? measure_mean(context, evaluator->predictions, metric, found)
-            : metric->family->measure(context, evaluator_digest(evaluator, metric), metric, found));
+    const MetricType *type = metric->type;
+    const MetricInput input = evaluator_input(evaluator, metric);
+    TRY((type->row_losses != NULL ? mean_loss : type->value)(context, &input, found));
     if (found->reason == NULL && !isfinite(found->value)) {
         found->reason = "the values are too large to represent";
     }
     /* Rounding can step over an end of the range. */
     found->value = found->reason != NULL
                        ? (double)NAN
-                       : fmin(fmax(found->value, metric->minimum), metric->maximum) + 0.0;
+                       : fmin(fmax(found->value, type->scale.minimum), type->scale.maximum) + 0.0;
     return ASSAY_OK;
 }
 
 Status evaluator_influence(Context *context, const MetricEvaluator *evaluator, const Metric *metric,
                            MeanSample *sample) {
-    if (metric->family != NULL) {
+    if (!metric_has_influence(metric)) {
+        return BAD_USAGE(context,
+                         "%s has no formula for its standard error, so it must be resampled",
+                         metric->name);
+    }
+    if (!metric_has_row_losses(metric)) {
+        const MetricInput input = evaluator_input(evaluator, metric);
         *sample = sample_of_rows(evaluator->predictions);
-        return metric->family->influence(context, evaluator_digest(evaluator, metric), metric,
-                                         sample);
+        return metric->type->influence(context, &input, sample);
     }
     Terms *terms = NULL;
     TRY(terms_new(context, evaluator->predictions, metric, sample, &terms));
-    if (metric->is_root_mean_square) {
+    if (metric->type->root_of != NULL) {
         SampleSums sums;
         TRY(sample_sums(context, sample, &sums));
         terms->factor = sums.mean > 0 ? 0.5 / sqrt(sums.mean) / terms->shrink : 0;
@@ -157,14 +172,10 @@ Status evaluator_recount(Context *context, const MetricEvaluator *evaluator, con
         weights[row] = weight_at(predictions.weights, row) * counts[row];
     }
     predictions.weights = weights;
-    MetricEvaluator again = *evaluator;
-    again.predictions = &predictions;
-    again.has_weight = has_weight(&predictions);
-    for (size_t place = 0; place < MAX_FAMILIES && evaluator->families[place] != NULL; place++) {
-        const DigestRequest request = {&predictions, FOR_VALUES, evaluator->digests[place], counts,
-                                       evaluator->metrics};
-        TRY(evaluator->families[place]->digest(context, &request, &again.digests[place]));
-    }
+    const StatisticsRequest request = {
+        .predictions = &predictions, .counts = counts, .metrics = evaluator->metrics};
+    MetricEvaluator again;
+    TRY(prepare(context, request, evaluator->statistics, &again));
     for (size_t index = 0; index < evaluator->metrics.count; index++) {
         Measurement found;
         TRY(evaluator_measure(context, &again, evaluator->metrics.items[index], &found));
@@ -179,7 +190,49 @@ void measurement_add_notes(Context *context, const ModelPredictions *predictions
     if (found.caveat != NULL) {
         add_note(context, NOTE_UNDEFINED_METRIC, "%s", found.caveat);
     }
-    if (metric->add_notes != NULL) {
-        metric->add_notes(context, predictions);
+    if (metric->type->add_notes != NULL) {
+        metric->type->add_notes(context, predictions);
     }
+}
+
+Status metrics_measure(Context *context, const ModelPredictions *predictions, MetricList metrics,
+                       Estimate *values) {
+    const ArenaMark mark = arena_mark(context->arena);
+    MetricEvaluator evaluator;
+    TRY(evaluator_open(context, predictions, metrics, FOR_VALUES, &evaluator));
+    for (size_t index = 0; index < metrics.count; index++) {
+        Measurement found;
+        TRY(evaluator_measure(context, &evaluator, metrics.items[index], &found));
+        measurement_add_notes(context, predictions, metrics.items[index], found);
+        values[index] = estimate_undefined(NULL, found.reason);
+        values[index].value = found.value;
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+Status metric_row_values(Context *context, const ModelPredictions *predictions,
+                         const Metric *metric, const double **values) {
+    double *rows = NULL;
+    TRY(metric_check(context, metric, predictions));
+    if (metric_has_row_losses(metric) && metric->type->root_of == NULL) {
+        NEW_UNSET(context->arena, rows, predictions->count);
+        metric->type->row_losses(&(MetricInput){metric, predictions, NULL}, 0, predictions->count,
+                                 rows);
+    }
+    *values = rows;
+    return ASSAY_OK;
+}
+
+Status metric_no_information(Context *context, const ModelPredictions *predictions,
+                             const Metric *metric, double *value) {
+    TRY(metric_check(context, metric, predictions));
+    const ArenaMark mark = arena_mark(context->arena);
+    *value = NAN;
+    if (metric->type->no_information != NULL) {
+        TRY(metric->type->no_information(context, &(MetricInput){metric, predictions, NULL},
+                                         value));
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
 }

@@ -1,10 +1,11 @@
-/* Metrics: what each needs, its range and direction, and its value on a test set. */
+/* A metric is a type plus settings. The type declares all that other layers may know of it. */
 #ifndef ASSAY_METRIC_METRIC_H
 #define ASSAY_METRIC_METRIC_H
 
 #include "base/catalog.h"
 #include "data/predictions.h"
 #include "data/scores.h"
+#include "metric/weighted.h"
 
 /* One model on one test set. */
 typedef struct ModelPredictions {
@@ -16,6 +17,9 @@ typedef struct ModelPredictions {
 } ModelPredictions;
 
 ModelPredictions model_predictions(const Predictions *predictions, size_t model);
+
+/* The rows' weights and clusters, without values. */
+MeanSample sample_of_rows(const ModelPredictions *predictions);
 
 static inline bool has_positive_class(const Target *target) {
     return target->class_count == 2 && target->positive >= 0;
@@ -32,6 +36,15 @@ static inline int32_t predicted_class(const ModelPredictions *predictions, size_
                : (model->scores[row] < model->threshold) ^ predictions->actual.positive;
 }
 
+/* The target that a metric needs. */
+typedef enum TargetNeed {
+    OF_CLASSES,
+    OF_TWO_CLASSES,
+    OF_CLASSES_WITH_COSTS,
+    OF_NUMBERS
+} TargetNeed;
+
+/* The output of a model that it reads. */
 typedef enum MetricNeed {
     NEEDS_CLASSES,
     NEEDS_SCORES,
@@ -39,48 +52,156 @@ typedef enum MetricNeed {
     NEEDS_VALUES
 } MetricNeed;
 
-typedef struct Family Family;
-typedef struct Metric Metric;
+typedef enum MetricUnit { UNIT_NONE, UNIT_OF_TARGET /* or its square */, UNIT_OF_COSTS } MetricUnit;
 
-struct Metric {
-    Entry entry;
-    MetricNeed need;
-    bool needs_costs;
-    bool lower_is_better;
-    bool is_fraction;       /* text shows it as a percentage */
-    bool is_in_target_unit; /* or its square, or the unit of the costs: not a pure number */
-    bool is_variant;        /* it restates or re-averages another, so a short table may omit it */
-    bool is_of_positive;    /* the positive class's where there is one, else a mean over classes */
-    bool is_for_many_classes; /* shown unasked only where there is no positive class */
-    bool is_mean_of_classes;  /* of many, each counts alike however rare */
-    bool is_auc;
-    bool is_inflated_by_noise; /* even a perfect model scores above 0, which misleads a bootstrap */
-    bool is_root_mean_square;
-    const Metric *root; /* the metric of its family that this is the square of; may be NULL */
-    double minimum;     /* may be infinite */
-    double maximum;
+/* How it combines the values of each class against the rest. */
+typedef enum Averaging {
+    AVERAGE_NONE,     /* it has no such values */
+    AVERAGE_BINARY,   /* the positive class's value where there is one, else as AVERAGE_MACRO */
+    AVERAGE_MACRO,    /* their plain mean, in which a rare class counts as much as any */
+    AVERAGE_WEIGHTED, /* their mean, weighted by the classes' rows */
+    AVERAGE_SYMMETRIC /* their plain mean; of two classes both have one value, as with AUC */
+} Averaging;
 
-    /* Either the metric is the weighted mean of a value for each row (or their root mean square),
-     * or its family works it out from a digest of the rows. */
-    void (*row_values)(const ModelPredictions *predictions, size_t first, size_t count,
-                       double *values);
-    const Family *family;
-    int formula; /* which of its family's */
+/* Where it is given without having been asked for. */
+typedef enum Listing {
+    LISTED_NEVER,
+    LISTED_ALWAYS,
+    LISTED_IN_FULL,         /* it restates another, so short tables omit it */
+    LISTED_FOR_MANY_CLASSES /* likewise, and only where there is no positive class */
+} Listing;
 
-    Status (*no_information)(Context *context, const ModelPredictions *predictions,
-                             const Metric *metric, double *value);
-    void (*add_notes)(Context *context, const ModelPredictions *predictions); /* may be NULL */
-};
+/* The interval that suits it on independent rows. */
+typedef enum DefaultInterval {
+    BY_RESAMPLING,   /* needs only a value */
+    BY_PROPORTION,   /* each row's loss is 0 or 1 */
+    BY_MEAN,         /* Student's t on the rows' losses */
+    BY_DELONG,       /* it is an AUC: a Mann-Whitney statistic, or a mean of them */
+    BY_RANK_DELTA,   /* the delta method, for another share that rests on the order of scores */
+    BY_TABLE_DELTA,  /* the delta method, allowing for empty cells of the confusion table */
+    BY_MOMENT_DELTA, /* the delta method, for a smooth function of the moments of numbers */
+    BY_FOLDED_DELTA  /* the delta method, for a sum of absolute gaps, which noise alone inflates */
+} DefaultInterval;
 
-extern const Catalog metric_catalog;
+typedef struct MetricType MetricType;
+
+typedef struct Metric {
+    const char *name; /* the type's, or with parameters the spec as typed; its key in JSON */
+    const MetricType *type;
+    const void *settings; /* the type's own struct; NULL if it has none */
+} Metric;
 
 typedef struct MetricList {
     const Metric **items;
     size_t count;
 } MetricList;
 
-Scale metric_scale(const Metric *metric);
+/* Its texts are static. */
+typedef struct Measurement {
+    double value;
+    const char *reason;      /* why `value` is NaN, else NULL */
+    const char *caveat;      /* a note on classes that a mean left out; may be NULL */
+    const char *no_interval; /* why the rows cannot show its spread; may be NULL */
+    double variance;         /* NaN where it is to come from the influence values */
+    double inflation;        /* how many standard errors noise alone may have added */
+    const double *influence; /* FOR_ANALYSIS, where it comes at little extra cost; else NULL */
+} Measurement;
+
+/* How far one more row could lower a metric, and raise it. Neither is negative. */
+typedef struct RowEffects {
+    double fall;
+    double rise;
+} RowEffects;
+
+/* Each allows what those before it do. */
+typedef enum EvaluatorUse { FOR_VALUES, FOR_ANALYSIS, FOR_RESAMPLING } EvaluatorUse;
+
+typedef struct MetricInput {
+    const Metric *metric;
+    const ModelPredictions *predictions; /* in a resample, the weights include the counts */
+    const void *statistics;              /* from the type's sufficient_statistics, else NULL */
+} MetricInput;
+
+typedef struct StatisticsRequest {
+    const Metric *metric;
+    const ModelPredictions *predictions; /* outlives the statistics */
+    EvaluatorUse use;
+    const void *earlier;   /* in a recount, the statistics of the rows as they were; else NULL */
+    const int32_t *counts; /* in a recount; the weights already include them */
+    MetricList metrics;    /* all that will be measured, of any type */
+} StatisticsRequest;
+
+typedef struct Baseline Baseline;
+
+/* A type has `row_losses` or `value`. All its other functions may be NULL, and any of them may be
+ * called from several threads. They allocate in the context's arena. */
+struct MetricType {
+    Entry entry;
+    TargetNeed target;
+    MetricNeed need;
+    Scale scale; /* without a name; the limits may be infinite */
+    MetricUnit unit;
+    Averaging averaging;
+    Listing listing;
+    DefaultInterval interval;
+
+    /* The metric is the weighted mean of these, which may as well be gains. */
+    void (*row_losses)(const MetricInput *input, size_t first, size_t count, double *losses);
+
+    /* Under the rows' weights, not all 0. `found` comes with a NaN value and variance. */
+    Status (*value)(Context *context, const MetricInput *input, Measurement *found);
+
+    /* Work done once for all the metrics that have this function and no settings. */
+    Status (*sufficient_statistics)(Context *context, const StatisticsRequest *request,
+                                    const void **statistics);
+
+    /* Gives `sample` the values that evaluator_influence defines, or the means to make them. */
+    Status (*influence)(Context *context, const MetricInput *input, MeanSample *sample);
+
+    /* A faster way than recounting to bootstrap within classes. */
+    Status (*stratified_replicates)(Context *context, const MetricInput *input, size_t count,
+                                    double *replicates);
+
+    /* For BY_TABLE_DELTA. The row is of a class that occurs, and has the weight typical of it;
+     * `sizes` are as class_sizes gives them. */
+    Status (*row_effects)(Context *context, const MetricInput *input, const double *sizes,
+                          RowEffects *effects);
+
+    /* What the best constant prediction scores. */
+    double (*baseline)(const Metric *metric, const Baseline *baseline);
+
+    /* See metric_no_information. `input` has no statistics. */
+    Status (*no_information)(Context *context, const MetricInput *input, double *value);
+
+    void (*narrow_scale)(const Target *target, Scale *scale);
+    void (*add_notes)(Context *context, const ModelPredictions *predictions);
+
+    const MetricType *root_of;   /* it is the root mean square of its losses, and that the mean */
+    const MetricType *square_of; /* a type with the same sufficient statistics */
+    int formula;                 /* for functions that serve several types to tell them apart */
+};
+
+/* For a type without parameters. */
+static inline Metric metric_of_type(const MetricType *type) {
+    return (Metric){.name = type->entry.name, .type = type};
+}
+
+static inline bool metric_has_row_losses(const Metric *metric) {
+    return metric->type->row_losses != NULL;
+}
+
+/* Without influence values, a metric's spread can only be found by resampling. */
+static inline bool metric_has_influence(const Metric *metric) {
+    return metric_has_row_losses(metric) || metric->type->influence != NULL;
+}
+
+/* Whether, of many classes, it is a plain mean that rare ones can sway. */
+static inline bool metric_is_macro_mean(const Metric *metric) {
+    return metric->type->averaging == AVERAGE_BINARY || metric->type->averaging == AVERAGE_MACRO;
+}
+
 Problem metric_problem(const Metric *metric);
+Scale metric_scale(const Metric *metric);
 
 /* The scale on this target, which may be tighter: brier for two classes, cost under a matrix. */
 Scale metric_scale_on(const Metric *metric, const Target *target);
@@ -89,35 +210,13 @@ Scale metric_scale_on(const Metric *metric, const Target *target);
  * predicted classes; give --threshold". `why` may be NULL. */
 bool metric_applies(const Metric *metric, const ModelPredictions *predictions, const char **why);
 
-/* Bad input unless it applies. The calls below make this check themselves. */
+/* Bad input unless it applies. */
 MUST_USE Status metric_check(Context *context, const Metric *metric,
                              const ModelPredictions *predictions);
-
-/* All that apply, in the catalog's order, less the averages over classes where there is a positive
- * class. */
-MUST_USE Status metrics_applicable(Context *context, const ModelPredictions *predictions,
-                                   MetricList *metrics);
 
 /* A sentence on how the listed metrics treat the classes: whose precision it is, or how it is
  * averaged. NULL if there is nothing to say. */
 MUST_USE Status metrics_class_sentence(Context *context, const Target *target, MetricList metrics,
                                        const char **sentence);
-
-/* Looks up the names given to --metric. Metrics of different problems are refused. */
-MUST_USE Status metrics_parse(Context *context, const TextList *names, MetricList *metrics);
-
-/* The value of each metric, without an interval. An undefined one is NaN, with a static reason. */
-MUST_USE Status metrics_measure(Context *context, const ModelPredictions *predictions,
-                                MetricList metrics, Estimate *values);
-
-/* Where the metric is the weighted mean of a value for each row, points `*values` at those, in the
- * context's arena. Otherwise sets it to NULL. */
-MUST_USE Status metric_row_values(Context *context, const ModelPredictions *predictions,
-                                  const Metric *metric, const double **values);
-
-/* The value expected if predictions were paired with rows at random: Efron and Tibshirani's
- * no-information rate. */
-MUST_USE Status metric_no_information(Context *context, const ModelPredictions *predictions,
-                                      const Metric *metric, double *value);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "base/processor.h"
 #include "base/scan.h"
+#include "metric/baseline.h"
 #include "metric/class_sizes.h"
-#include "metric/evaluator.h"
 
 #include <math.h>
 
@@ -54,39 +54,21 @@ KERNEL void actual_probabilities(const ModelPredictions *predictions, size_t fir
     }
 }
 
-KERNEL void fill_log_losses(const ModelPredictions *predictions, size_t first, size_t count,
-                            double *values) {
+/* The logarithmic score (Good 1952): -ln p, for the probability p of the actual class, taken as at
+ * least 1e-15. O(1) a row. */
+KERNEL void fill_logarithmic(const ModelPredictions *predictions, size_t first, size_t count,
+                             double factor, double *values) {
     actual_probabilities(predictions, first, count, values);
     for (size_t i = 0; i < count; i++) {
         values[i] = clipped(values[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        values[i] = surprise(values[i]);
+        values[i] = surprise(values[i]) * factor;
     }
 }
 
-WITH_AVX2 static void fill_log_losses_avx2(const ModelPredictions *predictions, size_t first,
-                                           size_t count, double *values) {
-    fill_log_losses(predictions, first, count, values);
-}
-
-static void log_losses(const ModelPredictions *predictions, size_t first, size_t count,
-                       double *values) {
-    if (HAS_AVX2()) {
-        fill_log_losses_avx2(predictions, first, count, values);
-    } else {
-        fill_log_losses(predictions, first, count, values);
-    }
-}
-
-static void deviances(const ModelPredictions *predictions, size_t first, size_t count,
-                      double *values) {
-    log_losses(predictions, first, count, values);
-    for (size_t i = 0; i < count; i++) {
-        values[i] *= 2;
-    }
-}
-
+/* The quadratic score (Brier 1950): the sum over classes of ([it is the actual class] - p)^2.
+ * O(classes) a row. */
 KERNEL void fill_quadratic(const ModelPredictions *predictions, size_t first, size_t count,
                            double factor, double *values) {
     const int32_t *actual = predictions->actual.classes + first;
@@ -109,32 +91,36 @@ KERNEL void fill_quadratic(const ModelPredictions *predictions, size_t first, si
     }
 }
 
-WITH_AVX2 static void fill_quadratic_avx2(const ModelPredictions *predictions, size_t first,
-                                          size_t count, double factor, double *values) {
-    fill_quadratic(predictions, first, count, factor, values);
+static bool is_logarithmic(const Metric *metric) {
+    return metric->type->formula <= DEVIANCE;
 }
 
-static void scaled_quadratic(const ModelPredictions *predictions, size_t first, size_t count,
-                             double factor, double *values) {
-    if (HAS_AVX2()) {
-        fill_quadratic_avx2(predictions, first, count, factor, values);
+/* Each metric is a multiple of one of the two scores. */
+static double factor_of(const Metric *metric, size_t class_count) {
+    const int formula = metric->type->formula;
+    return formula == BRIER && class_count == 2 ? 0.5 : 1 + (formula == DEVIANCE);
+}
+
+KERNEL void fill_losses(const MetricInput *input, size_t first, size_t count, double *values) {
+    const double factor = factor_of(input->metric, input->predictions->actual.class_count);
+    if (is_logarithmic(input->metric)) {
+        fill_logarithmic(input->predictions, first, count, factor, values);
     } else {
-        fill_quadratic(predictions, first, count, factor, values);
+        fill_quadratic(input->predictions, first, count, factor, values);
     }
 }
 
-static void quadratic_losses(const ModelPredictions *predictions, size_t first, size_t count,
-                             double *values) {
-    scaled_quadratic(predictions, first, count, 1, values);
+WITH_AVX2 static void fill_losses_avx2(const MetricInput *input, size_t first, size_t count,
+                                       double *values) {
+    fill_losses(input, first, count, values);
 }
 
-static double brier_factor(const ModelPredictions *predictions) {
-    return predictions->actual.class_count == 2 ? 0.5 : 1;
-}
-
-static void brier_scores(const ModelPredictions *predictions, size_t first, size_t count,
-                         double *values) {
-    scaled_quadratic(predictions, first, count, brier_factor(predictions), values);
+static void row_losses(const MetricInput *input, size_t first, size_t count, double *values) {
+    if (HAS_AVX2()) {
+        fill_losses_avx2(input, first, count, values);
+    } else {
+        fill_losses(input, first, count, values);
+    }
 }
 
 KERNEL bool finds_clipped_row(const ModelPredictions *predictions, size_t start, size_t end) {
@@ -174,8 +160,8 @@ static void note_clipping(Context *context, const ModelPredictions *predictions)
 }
 
 /* The mean of each row's expected loss, were its class drawn from the class shares. */
-static Status chance_loss(Context *context, const ModelPredictions *predictions,
-                          const Metric *metric, double *value) {
+static Status chance_loss(Context *context, const MetricInput *input, double *value) {
+    const ModelPredictions *predictions = input->predictions;
     const double *shares = NULL;
     TRY(class_shares(context->arena, predictions, &shares));
     double total = 0;
@@ -185,31 +171,42 @@ static Status chance_loss(Context *context, const ModelPredictions *predictions,
         for (int32_t label = 0; label < (int32_t)predictions->actual.class_count; label++) {
             const double said = probability_of(predictions, row, label);
             const double share = shares[label];
-            loss += metric->formula <= DEVIANCE
+            loss += is_logarithmic(input->metric)
                         ? share * surprise(clipped(said))
                         : (said - share) * (said - share) + share * (1 - share);
         }
         total += weight_at(predictions->weights, row) * loss;
         mass += weight_at(predictions->weights, row);
     }
-    const double factors[] = {
-        [LOG_LOSS] = 1, [DEVIANCE] = 2, [QUADRATIC_LOSS] = 1, [BRIER] = brier_factor(predictions)};
-    *value = total / mass * factors[metric->formula];
+    *value = total / mass * factor_of(input->metric, predictions->actual.class_count);
     return ASSAY_OK;
 }
 
-#define LOSS(id, words, ...)                                                \
-    const Metric id##_metric = {.entry = {.name = #id, .summary = (words)}, \
-                                .need = NEEDS_PROBABILITIES,                \
-                                .lower_is_better = true,                    \
-                                .no_information = chance_loss,              \
-                                __VA_ARGS__}
+/* A proper score's best constant prediction is the classes' shares, which score their entropy. */
+static double baseline_loss(const Metric *metric, const Baseline *baseline) {
+    return (is_logarithmic(metric) ? baseline->entropy : baseline->impurity) *
+           factor_of(metric, baseline->declared_classes);
+}
 
-LOSS(log_loss, "the mean of -ln p, for the probability p of the actual class", .maximum = INFINITY,
-     .row_values = log_losses, .formula = LOG_LOSS, .add_notes = note_clipping);
-LOSS(deviance, "twice the log_loss", .is_variant = true, .maximum = INFINITY,
-     .row_values = deviances, .formula = DEVIANCE, .add_notes = note_clipping);
-LOSS(quadratic_loss, "the squared error of the probabilities, summed over classes",
-     .is_variant = true, .maximum = 2, .row_values = quadratic_losses, .formula = QUADRATIC_LOSS);
-LOSS(brier, "the quadratic_loss, halved for two classes", .maximum = 2, .row_values = brier_scores,
-     .formula = BRIER);
+static void narrow_brier(const Target *target, Scale *scale) {
+    scale->maximum = target->class_count == 2 ? 1 : 2;
+}
+
+#define LOSS(id, words, most, ...)                                                         \
+    const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)},            \
+                                    .need = NEEDS_PROBABILITIES,                           \
+                                    .scale = {.lower_is_better = true, .maximum = (most)}, \
+                                    .interval = BY_MEAN,                                   \
+                                    .row_losses = row_losses,                              \
+                                    .baseline = baseline_loss,                             \
+                                    .no_information = chance_loss,                         \
+                                    __VA_ARGS__}
+
+LOSS(log_loss, "the mean of -ln p, for the probability p of the actual class", INFINITY,
+     .listing = LISTED_ALWAYS, .add_notes = note_clipping, .formula = LOG_LOSS);
+LOSS(deviance, "twice the log_loss", INFINITY, .listing = LISTED_IN_FULL,
+     .add_notes = note_clipping, .formula = DEVIANCE);
+LOSS(quadratic_loss, "the squared error of the probabilities, summed over classes", 2,
+     .listing = LISTED_IN_FULL, .formula = QUADRATIC_LOSS);
+LOSS(brier, "the quadratic_loss, halved for two classes", 2, .listing = LISTED_ALWAYS,
+     .narrow_scale = narrow_brier, .formula = BRIER);

@@ -23,8 +23,8 @@ static inline double probability_of(const ModelPredictions *predictions, size_t 
  * positive, but an average precision each. */
 static inline bool ranks_each_class(const ModelPredictions *predictions, const Metric *metric) {
     return predictions->actual.class_count != 2 ||
-           (!metric->is_auc && !has_positive_class(&predictions->actual) &&
-            predictions->model.probabilities != NULL);
+           (metric->type->averaging == AVERAGE_BINARY &&
+            !has_positive_class(&predictions->actual) && predictions->model.probabilities != NULL);
 }
 
 #endif

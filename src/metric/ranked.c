@@ -1,6 +1,5 @@
 /* Metrics of how well scores order the rows, on the kernels in ranking/. */
 #include "metric/class_sizes.h"
-#include "metric/evaluator.h"
 #include "metric/probability.h"
 #include "metric/ranking/ranking.h"
 
@@ -29,10 +28,15 @@ static ScoredRows rows_of(const ModelPredictions *predictions) {
                         .cluster_count = sample.cluster_count};
 }
 
-static bool wants(const DigestRequest *request, RankMeasure measure) {
+static RankMeasure measure_of(const Metric *metric) {
+    return (RankMeasure)metric->type->formula;
+}
+
+static bool wants(const StatisticsRequest *request, RankMeasure measure) {
     for (size_t i = 0; i < request->metrics.count; i++) {
         const Metric *metric = request->metrics.items[i];
-        if (metric->need == NEEDS_SCORES && (RankMeasure)metric->formula == measure) {
+        if (metric->type->sufficient_statistics == request->metric->type->sufficient_statistics &&
+            measure_of(metric) == measure) {
             return true;
         }
     }
@@ -59,17 +63,19 @@ static Status measure_both(Context *context, Ranked *ranked) {
     return ranking_measure_both(context, ranked->ranking, &values[0], &values[1]);
 }
 
-static RankValue value_of(const Ranked *ranked, const Metric *metric) {
-    const RankValue *known = metric->is_auc ? ranked->auc : ranked->average_precision;
-    return known != NULL ? *known : ranking_measure(ranked->ranking, (RankMeasure)metric->formula);
+static RankValue value_of(const Ranked *ranked, RankMeasure measure) {
+    const RankValue *known =
+        measure == RANK_AVERAGE_PRECISION ? ranked->average_precision : ranked->auc;
+    return known != NULL ? *known : ranking_measure(ranked->ranking, measure);
 }
 
-static Status digest_ranks(Context *context, const DigestRequest *request, const void **digest) {
+static Status rank_statistics(Context *context, const StatisticsRequest *request,
+                              const void **statistics) {
     const ModelPredictions *predictions = request->predictions;
     Ranked *ranked = NULL;
     NEW(context->arena, ranked, 1);
     *ranked = (Ranked){.predictions = predictions, .use = request->use, .counts = request->counts};
-    *digest = ranked;
+    *statistics = ranked;
     if (predictions->actual.class_count > 2 && wants(request, RANK_AUC) &&
         wants(request, RANK_AVERAGE_PRECISION)) {
         return measure_both_means(context, ranked);
@@ -90,16 +96,15 @@ static Status digest_ranks(Context *context, const DigestRequest *request, const
     return ASSAY_OK;
 }
 
-static Status measure_ranks(Context *context, const void *digest, const Metric *metric,
-                            Measurement *found) {
-    const Ranked *ranked = digest;
+static Status measure_ranks(Context *context, const MetricInput *input, Measurement *found) {
+    const Ranked *ranked = input->statistics;
     const Ranking *ranking = ranked->ranking;
-    const RankMeasure measure = (RankMeasure)metric->formula;
+    const RankMeasure measure = measure_of(input->metric);
     RankValue value = {0};
     if (ranked->means != NULL && measure != RANK_HAND_TILL) {
         value = ranked->means[measure].found;
         found->influence = ranked->means[measure].influence;
-    } else if (ranks_each_class(ranked->predictions, metric)) {
+    } else if (ranks_each_class(ranked->predictions, input->metric)) {
         const ScoredRows rows = rows_of(ranked->predictions);
         double *influence = NULL;
         if (ranked->use == FOR_ANALYSIS) {
@@ -110,7 +115,7 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
     } else if (ranked->counts != NULL) {
         TRY(ranking_recount(context->arena, ranking, measure, ranked->counts, &value.value));
     } else {
-        value = value_of(ranked, metric);
+        value = value_of(ranked, measure);
         if (ranking->positives.count < 2 || ranking->negatives.count < 2) {
             found->no_interval = "an interval needs at least two positives and two negatives";
         }
@@ -121,63 +126,72 @@ static Status measure_ranks(Context *context, const void *digest, const Metric *
     return ASSAY_OK;
 }
 
-static Status ranks_influence(Context *context, const void *digest, const Metric *metric,
-                              MeanSample *sample) {
-    const Ranked *ranked = digest;
-    const RankMeasure measure = (RankMeasure)metric->formula;
+static Status ranks_influence(Context *context, const MetricInput *input, MeanSample *sample) {
+    const Ranked *ranked = input->statistics;
+    const RankMeasure measure = measure_of(input->metric);
     double *influence = NULL;
     NEW_UNSET(context->arena, influence, sample->count);
     sample->values = influence;
-    if (ranks_each_class(ranked->predictions, metric)) {
+    if (ranks_each_class(ranked->predictions, input->metric)) {
         const ScoredRows rows = rows_of(ranked->predictions);
         return many_class_measure(context, &rows, measure, &(RankValue){0}, NULL, influence);
     }
-    ranking_influence(ranked->ranking, measure, value_of(ranked, metric).value, influence);
+    ranking_influence(ranked->ranking, measure, value_of(ranked, measure).value, influence);
     return ASSAY_OK;
 }
 
-static Status ranks_replicates(Context *context, const void *digest, const Metric *metric,
-                               size_t count, double *replicates) {
-    const Ranked *ranked = digest;
-    const RankMeasure measure = (RankMeasure)metric->formula;
+static Status ranks_replicates(Context *context, const MetricInput *input, size_t count,
+                               double *replicates) {
+    const Ranked *ranked = input->statistics;
+    const RankMeasure measure = measure_of(input->metric);
     const ScoredRows rows = rows_of(ranked->predictions);
-    return ranks_each_class(ranked->predictions, metric)
+    return ranks_each_class(ranked->predictions, input->metric)
                ? many_class_bootstrap(context, &rows, measure, count, replicates)
                : ranking_bootstrap(context, ranked->ranking, measure, count, replicates);
 }
 
-static const Family rank_family = {digest_ranks, measure_ranks, ranks_influence, ranks_replicates};
+static double auc_baseline(const Metric *metric, const Baseline *baseline) {
+    (void)metric;
+    (void)baseline;
+    return 0.5;
+}
 
 /* Scores that say nothing have the positives' share as their precision at every threshold. */
-static Status chance_value(Context *context, const ModelPredictions *predictions,
-                           const Metric *metric, double *value) {
+static Status chance_value(Context *context, const MetricInput *input, double *value) {
+    const ModelPredictions *predictions = input->predictions;
     const double *shares = NULL;
     TRY(class_shares(context->arena, predictions, &shares));
     double occurring = 0;
     for (size_t label = 0; label < predictions->actual.class_count; label++) {
         occurring += shares[label] > 0;
     }
-    if (metric->is_auc) {
+    if (measure_of(input->metric) != RANK_AVERAGE_PRECISION) {
         *value = occurring < 2 ? NAN : 0.5;
     } else {
-        *value = ranks_each_class(predictions, metric) ? 1 / occurring
-                                                       : shares[scored_class(&predictions->actual)];
+        *value = ranks_each_class(predictions, input->metric)
+                     ? 1 / occurring
+                     : shares[scored_class(&predictions->actual)];
         *value = *value > 0 && *value <= 1 ? *value : (double)NAN;
     }
     return ASSAY_OK;
 }
 
-#define RANK_METRIC(id, words, ...)                                         \
-    const Metric id##_metric = {.entry = {.name = #id, .summary = (words)}, \
-                                .need = NEEDS_SCORES,                       \
-                                .maximum = 1,                               \
-                                .family = &rank_family,                     \
-                                .no_information = chance_value,             \
-                                __VA_ARGS__}
+#define RANK_METRIC(id, words, ...)                                             \
+    const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)}, \
+                                    .need = NEEDS_SCORES,                       \
+                                    .scale.maximum = 1,                         \
+                                    .value = measure_ranks,                     \
+                                    .sufficient_statistics = rank_statistics,   \
+                                    .influence = ranks_influence,               \
+                                    .stratified_replicates = ranks_replicates,  \
+                                    .no_information = chance_value,             \
+                                    __VA_ARGS__}
 
 RANK_METRIC(auc, "the area under the ROC curve: how often a positive outscores a negative",
-            .is_of_positive = true, .is_auc = true, .formula = RANK_AUC);
-RANK_METRIC(auc_hand_till, "the mean auc over pairs of classes", .is_variant = true,
-            .is_for_many_classes = true, .is_auc = true, .formula = RANK_HAND_TILL);
-RANK_METRIC(average_precision, "the area under the precision-recall steps", .is_of_positive = true,
-            .is_mean_of_classes = true, .formula = RANK_AVERAGE_PRECISION);
+            .averaging = AVERAGE_SYMMETRIC, .listing = LISTED_ALWAYS, .interval = BY_DELONG,
+            .baseline = auc_baseline, .formula = RANK_AUC);
+RANK_METRIC(auc_hand_till, "the mean auc over pairs of classes", .listing = LISTED_FOR_MANY_CLASSES,
+            .interval = BY_DELONG, .formula = RANK_HAND_TILL);
+RANK_METRIC(average_precision, "the area under the precision-recall steps",
+            .averaging = AVERAGE_BINARY, .listing = LISTED_ALWAYS, .interval = BY_RANK_DELTA,
+            .formula = RANK_AVERAGE_PRECISION);

@@ -1,7 +1,7 @@
 /* Metrics of a predicted number. */
 #include "base/moments.h"
 #include "base/sort.h"
-#include "metric/evaluator.h"
+#include "metric/baseline.h"
 
 #include <float.h>
 #include <math.h>
@@ -14,17 +14,16 @@ static const double NO_VARIANCE = 1e-12;
 /* A correlation this close to 1 is that of a straight line. */
 static const double NO_SCATTER = 1e-14;
 
-static void absolute_errors(const ModelPredictions *predictions, size_t first, size_t count,
-                            double *values) {
+static void absolute_errors(const MetricInput *input, size_t first, size_t count, double *values) {
+    const ModelPredictions *predictions = input->predictions;
     for (size_t i = 0; i < count; i++) {
         values[i] =
             fabs(predictions->model.values[first + i] - predictions->actual.values[first + i]);
     }
 }
 
-static void squared_errors(const ModelPredictions *predictions, size_t first, size_t count,
-                           double *values) {
-    absolute_errors(predictions, first, count, values);
+static void squared_errors(const MetricInput *input, size_t first, size_t count, double *values) {
+    absolute_errors(input, first, count, values);
     for (size_t i = 0; i < count; i++) {
         /* An underflow must not pass for a perfect prediction. */
         const double square = values[i] * values[i];
@@ -136,7 +135,8 @@ static void take_moments(Fit *fit) {
     fit->side = sides / total;
 }
 
-static Status digest_fit(Context *context, const DigestRequest *request, const void **digest) {
+static Status fit_statistics(Context *context, const StatisticsRequest *request,
+                             const void **statistics) {
     Fit *fit = NULL;
     NEW(context->arena, fit, 1);
     if (request->earlier != NULL) {
@@ -146,7 +146,7 @@ static Status digest_fit(Context *context, const DigestRequest *request, const v
     }
     fit->predictions = request->predictions;
     take_moments(fit);
-    *digest = fit;
+    *statistics = fit;
     return ASSAY_OK;
 }
 
@@ -177,16 +177,15 @@ static double formula_value(const Fit *fit, int formula) {
     }
 }
 
-static Status measure_fit(Context *context, const void *digest, const Metric *metric,
-                          Measurement *found) {
+static Status measure_fit(Context *context, const MetricInput *input, Measurement *found) {
     (void)context;
-    const Fit *fit = digest;
+    const Fit *fit = input->statistics;
     if (fit->variance.actual == 0) {
         found->reason = "the actual values do not vary";
-    } else if (metric->formula >= CORRELATION && fit->variance.predicted == 0) {
+    } else if (input->metric->type->formula >= CORRELATION && fit->variance.predicted == 0) {
         found->reason = "the predictions do not vary";
     } else {
-        found->value = formula_value(fit, metric->formula);
+        found->value = formula_value(fit, input->metric->type->formula);
         /* Any two points lie on a line, and equally far from their mean. */
         found->no_interval = fit->rows < 3 ? "an interval needs at least three rows" : NULL;
     }
@@ -224,17 +223,14 @@ static void fill_influence(const void *source, size_t first, size_t count, doubl
     }
 }
 
-static Status fit_influence(Context *context, const void *digest, const Metric *metric,
-                            MeanSample *sample) {
+static Status fit_influence(Context *context, const MetricInput *input, MeanSample *sample) {
     FitInfluence *source = NULL;
     NEW(context->arena, source, 1);
-    *source = (FitInfluence){digest, metric->formula};
+    *source = (FitInfluence){input->statistics, input->metric->type->formula};
     sample->fill = fill_influence;
     sample->source = source;
     return ASSAY_OK;
 }
-
-static const Family regression_family = {digest_fit, measure_fit, fit_influence, NULL};
 
 /* Sorted values, walked upwards with the share of the weight that has been passed. */
 typedef struct Walk {
@@ -278,12 +274,12 @@ static Status mean_distance(Context *context, const ModelPredictions *prediction
 }
 
 /* For independent Y and P, E(Y - P)^2 = var Y + var P + (EY - EP)^2. */
-static Status chance_value(Context *context, const ModelPredictions *predictions,
-                           const Metric *metric, double *value) {
+static Status chance_value(Context *context, const MetricInput *input, double *value) {
+    const ModelPredictions *predictions = input->predictions;
     Fit fit = {.predictions = predictions};
     TRY(find_axes(context, predictions, &fit));
     take_moments(&fit);
-    const int formula = metric->formula;
+    const int formula = input->metric->type->formula;
     const double spread = sqrt(fit.variance.actual) / fit.actual.shrink;
     const double bias =
         (fit.actual.centre - fit.predicted.centre) +
@@ -305,93 +301,48 @@ static Status chance_value(Context *context, const ModelPredictions *predictions
     return ASSAY_OK;
 }
 
-const Metric mse_metric = {
-    .entry = {.name = "mse", .summary = "the mean squared error"},
-    .need = NEEDS_VALUES,
-    .lower_is_better = true,
-    .is_in_target_unit = true,
-    .maximum = INFINITY,
-    .row_values = squared_errors,
-    .formula = MSE,
-    .no_information = chance_value,
-};
+/* Of always predicting the mean. */
+static double baseline_value(const Metric *metric, const Baseline *baseline) {
+    const double variance = baseline->deviation * baseline->deviation;
+    const bool underflows = baseline->deviation > 0 && variance < DBL_MIN;
+    const double values[] = {[MSE] = underflows ? (double)NAN : variance,
+                             [RMSE] = baseline->deviation,
+                             [RSE] = 1,
+                             [RAE] = 1,
+                             [R2] = 0};
+    return values[metric->type->formula];
+}
 
-const Metric rmse_metric = {
-    .entry = {.name = "rmse", .summary = "the root of the mean squared error"},
-    .need = NEEDS_VALUES,
-    .lower_is_better = true,
-    .is_in_target_unit = true,
-    .is_root_mean_square = true,
-    .maximum = INFINITY,
-    .row_values = absolute_errors,
-    .formula = RMSE,
-    .no_information = chance_value,
-};
+#define NUMBER_METRIC(id, words, ...)                                           \
+    const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)}, \
+                                    .target = OF_NUMBERS,                       \
+                                    .need = NEEDS_VALUES,                       \
+                                    .no_information = chance_value,             \
+                                    __VA_ARGS__}
+#define ERROR_SCALE .scale = {.lower_is_better = true, .maximum = INFINITY}
+#define MEAN_OF(errors)                                                                 \
+    ERROR_SCALE, .unit = UNIT_OF_TARGET, .listing = LISTED_ALWAYS, .interval = BY_MEAN, \
+                 .row_losses = (errors)
+#define OF_MOMENTS(which)                                                                       \
+    .interval = BY_MOMENT_DELTA, .value = measure_fit, .sufficient_statistics = fit_statistics, \
+    .influence = fit_influence, .formula = (which)
 
-const Metric mae_metric = {
-    .entry = {.name = "mae", .summary = "the mean absolute error"},
-    .need = NEEDS_VALUES,
-    .lower_is_better = true,
-    .is_in_target_unit = true,
-    .maximum = INFINITY,
-    .row_values = absolute_errors,
-    .formula = MAE,
-    .no_information = chance_value,
-};
-
-const Metric rse_metric = {
-    .entry = {.name = "rse",
-              .summary = "the squared error relative to that of predicting the mean"},
-    .need = NEEDS_VALUES,
-    .lower_is_better = true,
-    .is_variant = true,
-    .maximum = INFINITY,
-    .family = &regression_family,
-    .formula = RSE,
-    .no_information = chance_value,
-};
-
-const Metric rae_metric = {
-    .entry = {.name = "rae",
-              .summary = "the absolute error relative to that of predicting the mean"},
-    .need = NEEDS_VALUES,
-    .lower_is_better = true,
-    .maximum = INFINITY,
-    .family = &regression_family,
-    .formula = RAE,
-    .no_information = chance_value,
-};
-
-const Metric r2_metric = {
-    .entry = {.name = "r2", .summary = "the share of the variance explained: 1 - rse"},
-    .need = NEEDS_VALUES,
-    .minimum = -INFINITY,
-    .maximum = 1,
-    .family = &regression_family,
-    .formula = R2,
-    .no_information = chance_value,
-};
-
-const Metric correlation_metric = {
-    .entry = {.name = "correlation",
-              .summary = "Pearson's correlation of predicted and actual values"},
-    .need = NEEDS_VALUES,
-    .minimum = -1,
-    .maximum = 1,
-    .family = &regression_family,
-    .formula = CORRELATION,
-    .no_information = chance_value,
-};
-
-const Metric correlation_squared_metric = {
-    .entry = {.name = "correlation_squared",
-              .summary =
-                  "the squared correlation, which unlike r2 forgives a wrong offset or scale"},
-    .need = NEEDS_VALUES,
-    .is_variant = true,
-    .maximum = 1,
-    .family = &regression_family,
-    .formula = CORRELATION_SQUARED,
-    .root = &correlation_metric,
-    .no_information = chance_value,
-};
+NUMBER_METRIC(mse, "the mean squared error", MEAN_OF(squared_errors), .baseline = baseline_value,
+              .formula = MSE);
+NUMBER_METRIC(rmse, "the root of the mean squared error", MEAN_OF(absolute_errors),
+              .root_of = &mse_metric, .baseline = baseline_value, .formula = RMSE);
+NUMBER_METRIC(mae, "the mean absolute error", MEAN_OF(absolute_errors), .formula = MAE);
+NUMBER_METRIC(rse, "the squared error relative to that of predicting the mean", ERROR_SCALE,
+              .listing = LISTED_IN_FULL, .baseline = baseline_value, OF_MOMENTS(RSE));
+NUMBER_METRIC(rae, "the absolute error relative to that of predicting the mean", ERROR_SCALE,
+              .listing = LISTED_ALWAYS, .baseline = baseline_value, OF_MOMENTS(RAE));
+NUMBER_METRIC(r2, "the share of the variance explained: 1 - rse",
+              .scale = {.minimum = -INFINITY, .maximum = 1}, .listing = LISTED_ALWAYS,
+              .baseline = baseline_value, OF_MOMENTS(R2));
+NUMBER_METRIC(correlation, "Pearson's correlation of predicted and actual values",
+              .scale = {.minimum = -1, .maximum = 1}, .listing = LISTED_ALWAYS,
+              OF_MOMENTS(CORRELATION));
+NUMBER_METRIC(correlation_squared,
+              "the squared correlation, which unlike r2 forgives a wrong offset or scale",
+              .scale.maximum = 1, .listing = LISTED_IN_FULL, .square_of = &correlation_metric,
+              OF_MOMENTS(CORRELATION_SQUARED));

@@ -2,6 +2,7 @@
 #include "commands/shared/results_input.h"
 #include "experiment/external/files.h"
 #include "invariants.h"
+#include "metric/catalog.h"
 #include "roles/cost_matrix.h"
 #include "roles/dataset.h"
 #include "targets.h"
@@ -33,7 +34,8 @@ static Status try_learners_outputs(Context *context, const Scene *scene, const c
 static bool find_scale(const char *name, Scale *scale) {
     const Entry *entry = catalog_lookup(&metric_catalog, name);
     if (entry != NULL) {
-        *scale = metric_scale((const Metric *)entry);
+        *scale = ((const MetricType *)entry)->scale;
+        scale->name = entry->name;
     }
     return entry != NULL;
 }

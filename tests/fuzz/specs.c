@@ -8,6 +8,7 @@
 #include "infer/interval.h"
 #include "infer/test.h"
 #include "learn/learner.h"
+#include "metric/catalog.h"
 #include "metric/metric.h"
 #include "plan/plan.h"
 #include "report/format.h"

@@ -2,6 +2,7 @@
 #include "sampled_outcomes.h"
 
 #include "base/random.h"
+#include "metric/catalog.h"
 #include "support.h"
 
 #include <math.h>
@@ -40,8 +41,30 @@ ModelPredictions sample_outcomes(Context *context, size_t count, size_t class_co
                                         .probabilities = numbers + 2 * count}};
 }
 
+const Metric *metric_at(size_t index) {
+    static Metric metrics[256];
+    static _Alignas(max_align_t) char settings[COUNT_OF(metrics)][64];
+    assert_in_range(index, 0, COUNT_OF(metrics) - 1);
+    const Entry *entry = metric_catalog.entries[index];
+    metrics[index] = metric_of_type((const MetricType *)entry);
+    if (entry->parameters != NULL) {
+        Context context;
+        Error error = {0};
+        assert_true(entry->settings_size <= sizeof *settings);
+        assert_int_equal(context_open(&context, &error), ASSAY_OK);
+        assert_int_equal(parameters_reset(&context, entry->parameters, settings[index]), ASSAY_OK);
+        context_close(&context);
+        metrics[index].settings = settings[index];
+    }
+    return &metrics[index];
+}
+
 const Metric *metric_named(const char *name) {
     const Entry *entry = catalog_lookup(&metric_catalog, name);
     assert_non_null(entry);
-    return (const Metric *)entry;
+    size_t index = 0;
+    while (metric_catalog.entries[index] != entry) {
+        index++;
+    }
+    return metric_at(index);
 }

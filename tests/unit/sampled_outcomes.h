@@ -8,6 +8,8 @@
 ModelPredictions sample_outcomes(Context *context, size_t count, size_t class_count,
                                  uint64_t replicate);
 
+/* The catalog's metrics, with their default settings. */
+const Metric *metric_at(size_t index);
 const Metric *metric_named(const char *name);
 
 #endif

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "commands/compare/report.h"
+#include "sampled_outcomes.h"
 
 enum { ROWS = 10 };
 
@@ -10,9 +11,8 @@ static Report *compare(Context *context, Predictions predictions, const char *me
     const CompareOptions options = {.test = test};
     Report *report = report_new("compare");
     assert_non_null(report);
-    assert_ok(context, compare_predictions(context, &predictions,
-                                           (const Metric *)catalog_lookup(&metric_catalog, metric),
-                                           &options, report, report_root(report)));
+    assert_ok(context, compare_predictions(context, &predictions, metric_named(metric), &options,
+                                           report, report_root(report)));
     assert_ok(context, report_finish(report, context));
     return report;
 }

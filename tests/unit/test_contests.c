@@ -6,6 +6,7 @@
 #include "infer/interval.h"
 #include "infer/power.h"
 #include "infer/tests/tests.h"
+#include "sampled_outcomes.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -243,8 +244,7 @@ static Predictions predictions_of(Context *context, size_t cluster_size, double 
 }
 
 static ComparisonData comparison_data_on(const char *metric, const Predictions *predictions) {
-    return (ComparisonData){.metric = (const Metric *)catalog_lookup(&metric_catalog, metric),
-                            .predictions = predictions};
+    return (ComparisonData){.metric = metric_named(metric), .predictions = predictions};
 }
 
 static void delong_equals_proc(void **state) {
@@ -377,7 +377,7 @@ static bool conforms_on_metric(Context *context, const Test *test, const char *m
     for (size_t scale = 0; scale < 3; scale++) {
         contests[scale] = comparison_data_on(metric, &predictions[scale]);
         contests[scale].options.resamples = 100;
-        const bool is_numeric = contests[scale].metric->need == NEEDS_VALUES;
+        const bool is_numeric = contests[scale].metric->type->need == NEEDS_VALUES;
         predictions[scale] = predictions_of(context, cluster_size, is_numeric ? SCALES[scale] : 0);
     }
     return conforms(context, test, contests);

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "infer/interval.h"
 #include "infer/interval/splits.h"
+#include "sampled_outcomes.h"
 
 #include <math.h>
 
@@ -110,7 +111,7 @@ static void every_proportion_has_width_within_range(void **state) {
 }
 
 static Estimate by_student(Context *context, const char *name, const double *weights) {
-    const Metric *metric = (const Metric *)catalog_lookup(&metric_catalog, name);
+    const Metric *metric = metric_named(name);
     const ModelPredictions predictions = {
         .count = ROWS,
         .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
@@ -136,7 +137,7 @@ static void means_match_scipy(void **state) {
 /* statsmodels' WLS on a constant, with cov_type "HC1" or "cluster" and use_t. */
 static void weights_and_clusters_match_statsmodels(void **state) {
     Context *context = *state;
-    const Metric *mae = (const Metric *)catalog_lookup(&metric_catalog, "mae");
+    const Metric *mae = metric_named("mae");
     const Column clusters = {.type = COLUMN_NOMINAL, .codes = CLUSTERS, .level_count = 4};
     ModelPredictions predictions = {.count = ROWS,
                                     .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},

@@ -1,6 +1,7 @@
 /* Every metric in the catalog, held to its definition. */
 #include "support.h"
 
+#include "metric/catalog.h"
 #include "metric/evaluator.h"
 #include "sampled_outcomes.h"
 
@@ -68,7 +69,7 @@ typedef void (*Check)(Context *context, const Metric *metric, ModelPredictions *
 /* On weighted rows, some of weight 0, with two classes and with three. */
 static void check_every_metric(Context *context, Check check) {
     for (size_t index = 0; index < 2 * metric_catalog.count; index++) {
-        const Metric *metric = (const Metric *)metric_catalog.entries[index / 2];
+        const Metric *metric = metric_at(index / 2);
         ModelPredictions predictions = sample_outcomes(context, ROWS, 2 + index % 2, 0);
         double weights[ROWS];
         for (size_t row = 0; row < ROWS; row++) {

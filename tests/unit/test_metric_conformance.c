@@ -5,6 +5,9 @@
 
 #include "base/random.h"
 #include "infer/interval.h"
+#include "metric/catalog.h"
+#include "metric/evaluator.h"
+#include "sampled_outcomes.h"
 
 enum { ROWS = 40, MAX_COPIES = 3, WIDEST = 4, PATTERNS = 12, CLUSTERS = 8, RESAMPLES = 60 };
 
@@ -131,7 +134,7 @@ typedef struct Trial {
 static void require(const Trial *trial, bool holds, const char *what, Estimate found) {
     if (!holds) {
         print_error("%s, %zu classes, %zu rows%s%s: %s; found %g [%g, %g] by %s\n",
-                    trial->metric->entry.name, trial->sample.class_count, trial->sample.count,
+                    trial->metric->name, trial->sample.class_count, trial->sample.count,
                     trial->sample.is_weighted ? ", weighted" : "",
                     trial->sample.is_clustered ? ", clustered" : "", what, found.value, found.low,
                     found.high, found.method == NULL ? "no method" : found.method);
@@ -207,7 +210,7 @@ static void for_every_metric(Context *context, void (*check)(Trial trial)) {
     size_t failures = 0;
     context->threads = 1;
     for (size_t i = 0; i < metric_catalog.count; i++) {
-        const Metric *metric = (const Metric *)metric_catalog.entries[i];
+        const Metric *metric = metric_at(i);
         bool applies = false;
         for (size_t kind = 0; kind < 2 * COUNT_OF(CLASS_COUNTS); kind++) {
             const ArenaMark mark = arena_mark(context->arena);
@@ -310,7 +313,7 @@ static void check_direction(Trial trial) {
     const double some = value_of(trial);
     give_skill(&trial.sample, SKILL_PERFECT);
     const double best = value_of(trial);
-    require(&trial, trial.metric->lower_is_better ? best < some : best > some,
+    require(&trial, trial.metric->type->scale.lower_is_better ? best < some : best > some,
             "a perfect model is no better", (Estimate){.value = best});
 }
 
@@ -319,14 +322,15 @@ static Trial scaled_by(Trial trial, double factor, double weight_factor) {
         Row *row = &trial.sample.rows[i];
         row->truth *= factor;
         row->value *= factor;
-        row->score *= trial.metric->need == NEEDS_SCORES ? factor : 1;
+        row->score *= trial.metric->type->need == NEEDS_SCORES ? factor : 1;
         row->weight *= weight_factor;
     }
     return trial;
 }
 
 static void check_scaling(Trial trial) {
-    const bool has_unit = trial.metric->is_in_target_unit && trial.metric->need == NEEDS_VALUES;
+    const bool has_unit =
+        trial.metric->type->unit != UNIT_NONE && trial.metric->type->need == NEEDS_VALUES;
     const bool is_squared =
         has_unit && is_near(value_of(scaled_by(trial, 2, 1)), 4 * value_of(trial));
     const double factors[] = {1e200, 1e-200};

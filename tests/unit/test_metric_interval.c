@@ -6,6 +6,7 @@
 #include "infer/interval/mean.h"
 #include "infer/interval/proportion.h"
 #include "infer/interval/resample.h"
+#include "metric/catalog.h"
 #include "sampled_outcomes.h"
 
 #include <math.h>
@@ -98,9 +99,9 @@ static void every_method_has_width_when_all_rows_are_right(void **state) {
                                        .scores = scores,
                                        .scores_are_probabilities = true};
     for (size_t index = 0; index < metric_catalog.count * COUNT_OF(methods); index++) {
-        const Metric *metric = (const Metric *)metric_catalog.entries[index / COUNT_OF(methods)];
-        const Estimate found = estimate(*state, predictions, metric->entry.name,
-                                        methods[index % COUNT_OF(methods)], 100);
+        const Metric *metric = metric_at(index / COUNT_OF(methods));
+        const Estimate found =
+            estimate(*state, predictions, metric->name, methods[index % COUNT_OF(methods)], 100);
         assert_true(found.high - found.low > 0.01 || (isnan(found.low) && found.reason != NULL));
     }
     const double smaller = fmin(positives, 30 - positives);

@@ -6,6 +6,7 @@
 #include "commands/shared/prediction_scores.h"
 #include "data/aggregate.h"
 #include "infer/interval/catalog.h"
+#include "metric/catalog.h"
 #include "report/section.h"
 
 /* What a comparison has beside its own scores. */
@@ -192,14 +193,14 @@ static bool needs_row_values(const CompareOptions *options) {
 static Status score_for_test(Context *context, const Predictions *sets, size_t count,
                              const CompareOptions *options, const Metric **metric, Scores *scores) {
     TRY(scores_of_predictions(context, sets, count, *metric, scores));
-    if (scores->values != NULL || !(*metric)->is_root_mean_square || !needs_row_values(options)) {
+    if (scores->values != NULL || (*metric)->type->root_of == NULL || !needs_row_values(options)) {
         return ASSAY_OK;
     }
     add_note(
         context, NOTE_SQUARED_ERRORS,
         "This test needs a value for each row, so the comparison is of mse, the square of rmse. "
         "The models keep their order, but differences and any ⟦--tolerance⟧ are in squared units.");
-    *metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
+    TRY(metric_parse(context, (*metric)->type->root_of->entry.name, metric));
     return scores_of_predictions(context, sets, count, *metric, scores);
 }
 
@@ -237,7 +238,7 @@ static Status compare_apart(Context *context, const Results *results, const Metr
                 context,
                 "%s: an unpaired test needs every model's %s by fold, or else by independent, "
                 "unweighted row; test the models on the same rows instead",
-                predictions->name, metric->entry.name);
+                predictions->name, metric->name);
         }
     }
     Scores apart;

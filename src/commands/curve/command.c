@@ -27,7 +27,7 @@ static Status settle_over(Context *context, const char *text, const Spec *learne
 
 /* Of the usual metrics, the first that is a loss. */
 static MetricList usual_loss(MetricList metrics) {
-    while (metrics.count > 1 && !metrics.items[0]->lower_is_better) {
+    while (metrics.count > 1 && !metrics.items[0]->type->scale.lower_is_better) {
         metrics.items++;
         metrics.count--;
     }

@@ -33,7 +33,7 @@ static void put_series(const CurveDesign *design, const Curve *curve, Value *ser
         for (size_t i = 0; i < curve->count; i++) {
             Value *entry = put_object(series, NULL);
             put_text(entry, "model", curve->learner->text);
-            put_text(entry, "metric", design->base.metrics.items[metric]->entry.name);
+            put_text(entry, "metric", design->base.metrics.items[metric]->name);
             put_place(entry, &curve->points[i]);
             put_scores(entry, &curve->points[i], metric);
             put_boolean(entry, "best", i == curve->best);
@@ -54,7 +54,7 @@ static void put_choice(Value *result, const char *key, const Curve *curve, size_
 static void put_result(const CurveDesign *design, const Curve *curve, Value *result) {
     put_text(result, "dataset", design->base.runs->dataset.name);
     put_text(result, "model", curve->learner->text);
-    put_text(result, "metric", design->base.metrics.items[0]->entry.name);
+    put_text(result, "metric", design->base.metrics.items[0]->name);
     put_choice(result, "best", curve, curve->best);
     put_choice(result, "one_standard_error", curve, curve->simplest);
     if (curve->best != SIZE_MAX) {

@@ -4,6 +4,7 @@
 #include "infer/interval.h"
 #include "infer/test.h"
 #include "learn/learner.h"
+#include "metric/catalog.h"
 #include "metric/metric.h"
 #include "plan/plan.h"
 #include "report/format.h"
@@ -24,13 +25,13 @@ static void describe_learner(const Entry *entry, Value *object) {
 }
 
 static void describe_metric(const Entry *entry, Value *object) {
-    const Metric *metric = (const Metric *)entry;
-    put_boolean(object, "lower_is_better", metric->lower_is_better);
-    if (isfinite(metric->minimum)) {
-        put_number(object, "minimum", metric->minimum);
+    const Scale scale = ((const MetricType *)entry)->scale;
+    put_boolean(object, "lower_is_better", scale.lower_is_better);
+    if (isfinite(scale.minimum)) {
+        put_number(object, "minimum", scale.minimum);
     }
-    if (isfinite(metric->maximum)) {
-        put_number(object, "maximum", metric->maximum);
+    if (isfinite(scale.maximum)) {
+        put_number(object, "maximum", scale.maximum);
     }
 }
 

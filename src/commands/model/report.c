@@ -5,6 +5,7 @@
 #include "commands/run/compute.h"
 #include "commands/shared/leak_report.h"
 #include "learn/cautions.h"
+#include "metric/catalog.h"
 #include "report/figure.h"
 
 #include <math.h>

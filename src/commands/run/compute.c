@@ -1,6 +1,8 @@
 /* Turning an experiment's records into estimates, and summing up its grids and model sizes. */
 #include "commands/run/compute.h"
 
+#include "metric/evaluator.h"
+
 #include <math.h>
 
 static Estimate chosen_estimator(const BootstrapEstimates *estimates, Combination combination) {
@@ -158,7 +160,8 @@ static Status summarise_grid(Context *context, LearnerResult *result) {
     for (size_t split = 0; split < run_split_count(result->run); split++) {
         found->times_chosen[record->choices[split].candidate]++;
     }
-    found->best = select_setting(grid, found->merits, record->metrics.items[0]->lower_is_better, 0);
+    found->best = select_setting(grid, found->merits,
+                                 record->metrics.items[0]->type->scale.lower_is_better, 0);
     return ASSAY_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "infer/interval.h"
 #include "infer/split_values.h"
+#include "metric/baseline.h"
 #include "report/report.h"
 
 typedef struct CardEntry {
@@ -15,16 +16,6 @@ typedef struct CardEntry {
     size_t undefined_splits; /* left out of the mean */
     const char *undefined_reason;
 } CardEntry;
-
-/* What can be had without a model. */
-typedef struct Baseline {
-    const char *majority_class; /* NULL for regression */
-    double majority_share;
-    size_t class_count; /* those that occur */
-    double entropy;     /* of the classes' shares, in nats */
-    double impurity;    /* 1 less the sum of their squares */
-    double deviation;   /* of a numeric target, with divisor n */
-} Baseline;
 
 typedef struct Scorecard {
     const char *dataset;
@@ -77,8 +68,6 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
 MUST_USE Status check_split_interval(Context *context, const IntervalOptions *options,
                                      const char *splits, const char *cure);
 
-MUST_USE Status baseline_of(Context *context, const Target *target, const double *weights,
-                            size_t count, const Baseline **baseline);
 MUST_USE Status note_baselines(Context *context, const Scorecards *cards);
 
 /* Adds `results`, the answer, the tables of metrics, their notes and their methods. There is at
@@ -86,7 +75,7 @@ MUST_USE Status note_baselines(Context *context, const Scorecards *cards);
 MUST_USE Status report_scorecards(Context *context, const Scorecards *cards, Report *report);
 
 static inline const char *figure_name(const CardEntry *figure) {
-    return figure->metric == NULL ? "mean" : figure->metric->entry.name;
+    return figure->metric == NULL ? "mean" : figure->metric->name;
 }
 
 static inline Style figure_style(const CardEntry *figure) {

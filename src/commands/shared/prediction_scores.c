@@ -4,6 +4,8 @@
 #include "base/dictionary.h"
 #include "commands/score/compute.h"
 #include "data/aggregate.h"
+#include "metric/catalog.h"
+#include "metric/evaluator.h"
 #include <math.h>
 #include <string.h>
 
@@ -23,7 +25,7 @@ Status default_metric(Context *context, const Predictions *sets, size_t set_coun
                       const Metric **metric) {
     static const char *const names[] = {"cost", "accuracy", "auc", "rmse"};
     for (size_t index = 0; index < COUNT_OF(names); index++) {
-        *metric = (const Metric *)catalog_lookup(&metric_catalog, names[index]);
+        TRY(metric_parse(context, names[index], metric));
         if (applies_to_all(*metric, sets, set_count)) {
             return ASSAY_OK;
         }
@@ -223,15 +225,15 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
         TRY(default_metric(context, sets, set_count, &metric));
     }
     TRY(scores_of_predictions(context, sets, set_count, metric, scores));
-    if (scores->values == NULL && asked.count == 0 && metric->is_root_mean_square) {
-        metric = (const Metric *)catalog_lookup(&metric_catalog, "mse");
+    if (scores->values == NULL && asked.count == 0 && metric->type->root_of != NULL) {
+        TRY(metric_parse(context, metric->type->root_of->entry.name, &metric));
         TRY(scores_of_predictions(context, sets, set_count, metric, scores));
     }
     if (scores->values == NULL) {
         return BAD_USAGE(context,
                          "%s: %s needs a score for each row, and %s is no mean over rows; give %s, "
                          "or name a column of folds with ⟦--fold⟧",
-                         scores->name, purpose, metric->entry.name,
+                         scores->name, purpose, metric->name,
                          sets->actual.problem == PROBLEM_REGRESSION
                              ? "⟦-m mse⟧ or mae"
                              : "⟦-m brier⟧ for probabilities, ⟦-m accuracy⟧ (with ⟦--threshold X⟧ "

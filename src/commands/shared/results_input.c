@@ -2,11 +2,13 @@
 #include "commands/shared/results_input.h"
 
 #include "commands/shared/direction.h"
+#include "metric/catalog.h"
 
 static bool find_scale(const char *name, Scale *scale) {
     const Entry *entry = catalog_lookup(&metric_catalog, name);
     if (entry != NULL) {
-        *scale = metric_scale((const Metric *)entry);
+        *scale = ((const MetricType *)entry)->scale;
+        scale->name = entry->name;
     }
     return entry != NULL;
 }

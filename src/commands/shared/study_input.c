@@ -6,6 +6,7 @@
 
 #include "base/dictionary.h"
 #include "base/limits.h"
+#include "metric/catalog.h"
 #include "roles/cost_matrix.h"
 
 static Status refuse_repeated_learner(Context *context, const Spec *learners, size_t count) {
@@ -161,7 +162,7 @@ static Status settle_metrics(Context *context, Study *study) {
     if (metric_problem(study->metrics.items[0]) != dataset->target.problem) {
         return BAD_USAGE(context, "%s: '%s' holds %s, which %s does not measure; try ⟦-m %s⟧",
                          dataset->source, dataset->target_name, has_classes ? "classes" : "numbers",
-                         study->metrics.items[0]->entry.name, has_classes ? "accuracy" : "rmse");
+                         study->metrics.items[0]->name, has_classes ? "accuracy" : "rmse");
     }
     return ASSAY_OK;
 }

@@ -70,13 +70,18 @@ Status plan_definition(Context *context, const Spec *plan, const char **text) {
 static Status add_tuning(Context *context, const Tuning *tuning, const Target *target,
                          Buffer *text) {
     const Metric *metric = tuning->metric;
-    buffer_format(text, ", tuned with -m %s --select %s --inner-plan ", metric->entry.name,
-                  selection_names[tuning->selection]);
+    const MetricType *type = metric->type;
+    buffer_add(text, ", tuned with -m ");
+    TRY(add_spec(context, &(Spec){.entry = &type->entry, .settings = metric->settings}, false,
+                 text));
+    buffer_format(text, " --select %s --inner-plan ", selection_names[tuning->selection]);
     TRY(add_spec(context, &tuning->inner_plans[0], false, text));
-    if (has_positive_class(target) && (metric->is_of_positive || metric->need != NEEDS_CLASSES)) {
+    if (has_positive_class(target) &&
+        (type->averaging == AVERAGE_BINARY || type->target == OF_TWO_CLASSES ||
+         type->need != NEEDS_CLASSES)) {
         buffer_format(text, " --positive %s", target->class_names[target->positive]);
     }
-    if (metric->needs_costs && target->costs != NULL) {
+    if (type->target == OF_CLASSES_WITH_COSTS && target->costs != NULL) {
         buffer_add(text, " and costs ");
         costs_format(text, target);
     }

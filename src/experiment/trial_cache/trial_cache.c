@@ -95,7 +95,7 @@ Status trial_cache_open(Context *context, TrialCache *cache, const Spec *plan, M
     TRY(plan_definition(context, plan, &run.study_plan));
     Buffer names = {.arena = context->arena};
     for (size_t i = 0; i < metrics.count; i++) {
-        buffer_format(&names, "%s%s", i == 0 ? "" : ",", metrics.items[i]->entry.name);
+        buffer_format(&names, "%s%s", i == 0 ? "" : ",", metrics.items[i]->name);
     }
     TRY(buffer_finish(&names, &run.metrics));
     TRY(store_open(context, cache->store.path, STORE_WRITE, &cache->store));

@@ -2,7 +2,6 @@
 #include "infer/interval/adjusted.h"
 
 #include "infer/interval.h"
-#include "metric/confusion.h"
 #include "metric/probability.h"
 
 #include <math.h>
@@ -102,7 +101,7 @@ static ClassSizes census_of(const double *sizes, size_t class_count) {
  * part of one is added. A perfect ranking then has as many trials as `rows`. */
 static Estimate ranking_interval(const Measured *measured, Scale scale, double level) {
     const Target *target = &measured->evaluator->predictions->actual;
-    const bool is_auc = measured->metric->is_auc;
+    const bool is_auc = measured->metric->type->interval == BY_DELONG;
     const ClassSizes census = census_of(measured->class_sizes, target->class_count);
     const double rows = fmin(census.classes * census.smallest, census.outside_largest);
     double positives = census.harmonic_mean;
@@ -122,7 +121,7 @@ static Estimate ranking_interval(const Measured *measured, Scale scale, double l
 
 static void note_scarce_classes(Context *context, const Measured *measured) {
     const size_t class_count = measured->evaluator->predictions->actual.class_count;
-    if (measured->metric->is_mean_of_classes &&
+    if (metric_is_macro_mean(measured->metric) &&
         census_of(measured->class_sizes, class_count).scarce_classes >= FEW_OF_A_CLASS) {
         add_note(context, NOTE_WEAK_INTERVAL,
                  "Five or more classes have under five rows each. A plain mean over such classes "
@@ -139,10 +138,9 @@ static Status table_interval(Context *context, const Measured *measured, Scale s
     const double value = measured->value;
     const double rows = measured->spread.effective_count + 1;
     RowEffects effects = {(value - scale.minimum) / rows, (scale.maximum - value) / rows};
-    if (measured->metric->family != NULL) {
-        TRY(class_row_effects(context->arena,
-                              evaluator_digest(measured->evaluator, measured->metric),
-                              measured->metric, measured->class_sizes, &effects));
+    const MetricInput input = evaluator_input(measured->evaluator, measured->metric);
+    if (input.metric->type->row_effects != NULL) {
+        TRY(input.metric->type->row_effects(context, &input, measured->class_sizes, &effects));
     }
     const double z = critical_value(context->level, INFINITY);
     const double error = measured->spread.error;
@@ -155,12 +153,12 @@ static Status table_interval(Context *context, const Measured *measured, Scale s
 Status adjusted_interval(Context *context, const Measured *measured, Estimate *estimate) {
     const Scale scale =
         metric_scale_on(measured->metric, &measured->evaluator->predictions->actual);
-    if (measured->metric->need == NEEDS_VALUES) {
+    if (measured->metric->type->interval == BY_MOMENT_DELTA) {
         *estimate = ratio_interval(context, measured, scale);
         return ASSAY_OK;
     }
     note_scarce_classes(context, measured);
-    if (measured->metric->need == NEEDS_SCORES) {
+    if (measured->metric->type->interval != BY_TABLE_DELTA) {
         *estimate = ranking_interval(measured, scale, context->level);
         return ASSAY_OK;
     }

@@ -21,14 +21,15 @@ static Status find_spread(Context *context, const MetricEvaluator *evaluator, co
     if (influence.values == NULL) {
         TRY(evaluator_influence(context, evaluator, metric, &influence));
     }
-    influence.wants_shape = is_adjusted_kind(kind) && metric->need == NEEDS_VALUES;
+    influence.wants_shape = is_adjusted_kind(kind) && metric->type->need == NEEDS_VALUES;
     TRY(kind == INTERVAL_CR2
             ? cluster_error(context, &influence,
                             classes_to_balance(metric, &evaluator->predictions->actual), spread)
             : mean_error(context, &influence, spread));
     /* Influence values have a mean of 0, beside which their rounding passes for a spread. */
-    const double room = fmin(found.value - metric->minimum, metric->maximum - found.value);
-    if (metric->need == NEEDS_VALUES && spread->error <= ROUNDING * room) {
+    const double room =
+        fmin(found.value - metric->type->scale.minimum, metric->type->scale.maximum - found.value);
+    if (metric->type->need == NEEDS_VALUES && spread->error <= ROUNDING * room) {
         spread->error = 0;
     }
     return ASSAY_OK;
@@ -42,7 +43,7 @@ static Estimate plain_interval(const Measured *measured, IntervalKind kind, doub
     const double value = measured->value;
     const double reach =
         spread.error * critical_value(level, predictions->clusters != NULL ? spread.df : INFINITY);
-    if (kind == INTERVAL_DELONG || measured->metric->is_inflated_by_noise) {
+    if (kind == INTERVAL_DELONG || measured->metric->type->interval == BY_FOLDED_DELTA) {
         return estimate_within(value, value - reach - inflation * spread.error, value + reach,
                                scale, method);
     }
@@ -74,7 +75,7 @@ static Status estimate_directly(Context *context, const MetricEvaluator *evaluat
     if (is_adjusted_kind(kind)) {
         return adjusted_interval(context, &measured, estimate);
     }
-    if (kind == INTERVAL_CR2 && metric->need == NEEDS_CLASSES) {
+    if (kind == INTERVAL_CR2 && metric->type->need == NEEDS_CLASSES) {
         note_rare_clustered_class(context, &measured);
     }
     *estimate = plain_interval(&measured, kind, found.inflation, method, context->level);
@@ -83,12 +84,13 @@ static Status estimate_directly(Context *context, const MetricEvaluator *evaluat
 
 Status analytic_interval(Context *context, const MetricEvaluator *evaluator, const Metric *metric,
                          IntervalKind kind, const double *sizes, Estimate *estimate) {
-    if (kind != INTERVAL_ADJUSTED_DELTA || metric->root == NULL) {
+    if (kind != INTERVAL_ADJUSTED_DELTA || metric->type->square_of == NULL) {
         return estimate_directly(context, evaluator, metric, kind, sizes, estimate);
     }
     /* A square has no slope at 0, so its interval is taken from its root's. */
     Estimate root;
-    TRY(estimate_directly(context, evaluator, metric->root, kind, sizes, &root));
+    const Metric unsquared = metric_of_type(metric->type->square_of);
+    TRY(estimate_directly(context, evaluator, &unsquared, kind, sizes, &root));
     *estimate = root;
     estimate->value = root.value * root.value;
     if (root.reason == NULL) {

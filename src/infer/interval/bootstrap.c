@@ -95,16 +95,17 @@ static Status draw_replicates(Context *context, void *shared, size_t task) {
     return ASSAY_OK;
 }
 
-/* The metrics have one need, so all or none have a family that resamples by itself. */
 static Status replicate(Context *context, const BootstrapRows *rows, bool is_bca, Bootstrap *job) {
     const MetricList metrics = job->evaluator.metrics;
-    const Family *family = metrics.items[0]->family;
-    if (!is_bca && family != NULL && family->stratified_replicates != NULL) {
+    bool resample_themselves = !is_bca;
+    for (size_t index = 0; index < metrics.count; index++) {
+        resample_themselves &= metrics.items[index]->type->stratified_replicates != NULL;
+    }
+    if (resample_themselves) {
         for (size_t index = 0; index < metrics.count; index++) {
-            const Metric *metric = metrics.items[index];
-            TRY(family->stratified_replicates(context, evaluator_digest(&job->evaluator, metric),
-                                              metric, job->resamples,
-                                              job->replicates + index * job->resamples));
+            const MetricInput input = evaluator_input(&job->evaluator, metrics.items[index]);
+            TRY(input.metric->type->stratified_replicates(
+                context, &input, job->resamples, job->replicates + index * job->resamples));
         }
         return ASSAY_OK;
     }
@@ -211,11 +212,11 @@ Status bootstrap_intervals(Context *context, const BootstrapRows *rows, MetricLi
         Measurement found;
         TRY(evaluator_measure(context, &job.evaluator, metrics.items[index], &found));
         measurement_add_notes(context, predictions, metrics.items[index], found);
-        if (metrics.items[index]->is_inflated_by_noise) {
+        if (metrics.items[index]->type->interval == BY_FOLDED_DELTA) {
             add_note(context, NOTE_BIASED_INTERVAL,
                      "Noise alone raises %s above 0, so its bootstrap interval lies too high for a "
                      "well calibrated model. Leave out ⟦--interval⟧ for one that allows for this.",
-                     metrics.items[index]->entry.name);
+                     metrics.items[index]->name);
         }
         const char *reason = found.reason != NULL ? found.reason : found.no_interval;
         estimates[index] = estimate_without_bounds(found.value, is_bca ? "bca" : "bootstrap",

@@ -120,8 +120,9 @@ MeanError cluster_error_of_totals(double mean, double unit, const ClusterTotal *
 }
 
 const Target *classes_to_balance(const Metric *metric, const Target *actual) {
-    const bool contrasts_classes = metric != NULL && metric->row_values == NULL &&
-                                   (metric->need == NEEDS_CLASSES || metric->need == NEEDS_SCORES);
+    const bool contrasts_classes =
+        metric != NULL && !metric_has_row_losses(metric) &&
+        (metric->type->need == NEEDS_CLASSES || metric->type->need == NEEDS_SCORES);
     return contrasts_classes ? actual : NULL;
 }
 

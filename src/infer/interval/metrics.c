@@ -28,7 +28,7 @@ typedef struct Batch {
 
 /* F1 counts, since it follows from a proportion. */
 static bool is_proportion(const Metric *metric, const Target *target) {
-    return (metric->is_fraction && metric->row_values != NULL) ||
+    return metric->type->interval == BY_PROPORTION ||
            metric_is_class_rate(metric, target, &(Rate){0});
 }
 
@@ -46,18 +46,18 @@ static bool fits(IntervalKind kind, const Metric *metric, const ModelPredictions
         return is_proportion(metric, &predictions->actual);
     case INTERVAL_ADJUSTED_T:
     case INTERVAL_T:
-        return metric->row_values != NULL ||
+        return metric_has_row_losses(metric) ||
                (predictions->clusters != NULL &&
                 metric_is_class_rate(metric, &predictions->actual, &(Rate){0}));
     case INTERVAL_CR2:
         return predictions->clusters != NULL;
     case INTERVAL_ADJUSTED_DELTA:
-        return metric->needs_costs ||
-               (metric->family != NULL && !metric->is_auc && !metric->is_inflated_by_noise);
+        return metric->type->interval == BY_TABLE_DELTA ||
+               metric->type->interval == BY_RANK_DELTA || metric->type->interval == BY_MOMENT_DELTA;
     case INTERVAL_ADJUSTED_DELONG:
     case INTERVAL_DELONG:
     case INTERVAL_DELONG_LOGIT:
-        return metric->is_auc;
+        return metric->type->interval == BY_DELONG;
     case INTERVAL_OVER_SPLITS:
         return false;
     default:
@@ -97,7 +97,7 @@ static Status check_named(Context *context, const IntervalMethod *named,
         [INTERVAL_OVER_SPLITS] = "a mean over folds or other splits"};
     return BAD_USAGE(context,
                      "the interval '%s' is for %s, which %s is not%s; leave out ⟦--interval⟧",
-                     named->entry.name, subjects[named->kind], metrics.items[0]->entry.name,
+                     named->entry.name, subjects[named->kind], metrics.items[0]->name,
                      metrics.count > 1 ? ", nor are the other metrics" : "");
 }
 
@@ -112,15 +112,15 @@ static Status choose(Context *context, Batch *batch, const Metric *metric, Inter
         *kind = INTERVAL_PROPORTION;
     } else if (batch->adjusts && fits(INTERVAL_ADJUSTED_DELTA, metric, predictions)) {
         *kind = INTERVAL_ADJUSTED_DELTA;
-    } else if (metric->row_values != NULL) {
+    } else if (metric_has_row_losses(metric)) {
         *kind = batch->adjusts ? INTERVAL_ADJUSTED_T : INTERVAL_T;
-    } else if (metric->is_auc) {
+    } else if (metric->type->interval == BY_DELONG) {
         *kind = batch->adjusts ? INTERVAL_ADJUSTED_DELONG : INTERVAL_DELONG;
     } else {
-        *kind = metric->is_inflated_by_noise ? INTERVAL_DELTA : INTERVAL_BCA;
+        *kind = metric->type->interval == BY_FOLDED_DELTA ? INTERVAL_DELTA : INTERVAL_BCA;
     }
     if (is_bootstrap_kind(*kind) && !batch->has_rows) {
-        TRY(bootstrap_rows(context, predictions, metric->need, &batch->rows));
+        TRY(bootstrap_rows(context, predictions, metric->type->need, &batch->rows));
         batch->has_rows = true;
     }
     if (*kind == INTERVAL_BCA && !is_named && !batch->rows.is_quick) {
@@ -161,21 +161,20 @@ static Status estimate_row_mean(Context *context, const Batch *batch, const Metr
     measurement_add_notes(context, predictions, metric, (Measurement){0});
     const Scale scale = metric_scale_on(metric, &predictions->actual);
     if (kind == INTERVAL_CR2) {
-        TRY(cluster_mean_interval(context, &sample, scale, metric->is_fraction, estimate));
+        TRY(cluster_mean_interval(context, &sample, scale, metric->type->scale.is_fraction,
+                                  estimate));
     } else {
         sample.wants_shape = kind == INTERVAL_ADJUSTED_T;
         TRY(mean_error(context, &sample, &found));
         *estimate = mean_interval_of_kind(context, batch, kind, found, scale);
     }
     if ((kind == INTERVAL_ADJUSTED_T || kind == INTERVAL_CR2) &&
-        metric->need == NEEDS_PROBABILITIES && !isnan(estimate->low)) {
+        metric->type->need == NEEDS_PROBABILITIES && !isnan(estimate->low)) {
         note_rare_class_loss(context, batch->class_sizes, predictions->actual.class_count);
     }
-    if (metric->is_root_mean_square) {
-        estimate->value = unit * sqrt(estimate->value);
-        estimate->low = unit * sqrt(estimate->low);
-        estimate->high = unit * sqrt(estimate->high);
-    }
+    estimate->value = metric_of_mean(metric, unit, estimate->value);
+    estimate->low = metric_of_mean(metric, unit, estimate->low);
+    estimate->high = metric_of_mean(metric, unit, estimate->high);
     return ASSAY_OK;
 }
 
@@ -266,7 +265,7 @@ static Status estimate_unresampled(Context *context, Batch *batch, const Metric 
                                    Estimate *estimate) {
     Rate rate;
     const bool is_rate = metric_is_class_rate(metric, &batch->predictions->actual, &rate);
-    if (kind == INTERVAL_CR2 ? !is_rate && metric->row_values == NULL : needs_gauge(kind)) {
+    if (kind == INTERVAL_CR2 ? !is_rate && !metric_has_row_losses(metric) : needs_gauge(kind)) {
         return analytic_interval(context, evaluator, metric, kind, batch->class_sizes, estimate);
     }
     return is_rate ? estimate_class_rate(context, batch, rate, estimate)
@@ -286,7 +285,7 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
     NEW(context->arena, resampled.items, metrics.count);
     NEW(context->arena, analytic.items, metrics.count);
     for (size_t index = 0; index < metrics.count; index++) {
-        if (metrics.items[index]->need == need) {
+        if (metrics.items[index]->type->need == need) {
             TRY(choose(context, &batch, metrics.items[index], &kinds[index]));
         }
         if (needs_gauge(kinds[index])) {
@@ -306,7 +305,7 @@ static Status estimate_batch(Context *context, Batch batch, MetricNeed need, Met
     }
     for (size_t index = 0; index < metrics.count; index++) {
         const Metric *metric = metrics.items[index];
-        if (metric->need != need) {
+        if (metric->type->need != need) {
             continue;
         }
         if (is_bootstrap_kind(kinds[index])) {
@@ -326,7 +325,7 @@ static Status note_undefined(Context *context, MetricList metrics, const Estimat
     TextList names = {0};
     for (size_t index = 0; index < metrics.count; index++) {
         if (isnan(estimates[index].value) && text_equal(estimates[index].reason, reason)) {
-            TRY(text_list_add(context->arena, &names, metrics.items[index]->entry.name));
+            TRY(text_list_add(context->arena, &names, metrics.items[index]->name));
         }
     }
     Buffer words = {.arena = context->arena};

@@ -5,6 +5,7 @@
 #include "infer/interval/adjusted.h"
 #include "infer/interval/clusters.h"
 #include "infer/interval/proportion.h"
+#include "metric/catalog.h"
 
 #include <math.h>
 
@@ -76,7 +77,8 @@ static Status resample_mean(Context *context, const Scores *means, const double 
             predicted[predictions.count++] = least;
         }
     }
-    const Metric *distance = (const Metric *)catalog_lookup(&metric_catalog, "mae");
+    const Metric *distance = NULL;
+    TRY(metric_parse(context, "mae", &distance));
     Estimate found;
     TRY(estimate_on_rows(context, &predictions, (MetricList){&distance, 1}, intervals, &found));
     if (!isnan(found.low)) {

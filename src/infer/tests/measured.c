@@ -18,7 +18,7 @@ static const double ROUNDING = 1e-13;
 bool bootstrap_is_wanted(const ComparisonData *data) {
     const Predictions *predictions = data->predictions;
     const bool sorts_each_class =
-        data->metric->need == NEEDS_SCORES && !has_positive_class(&predictions->actual);
+        data->metric->type->need == NEEDS_SCORES && !has_positive_class(&predictions->actual);
     const size_t passes = sorts_each_class ? predictions->actual.class_count : 1;
     return data->options.resamples > 0 || predictions->row_count * passes <= MAX_QUICK_ROWS;
 }
@@ -45,8 +45,8 @@ static void find_delong_factors(const ModelPredictions *predictions, double fact
 }
 
 static bool is_plain_auc(const Metric *metric, const ModelPredictions *predictions) {
-    return metric->is_auc && predictions->actual.class_count == 2 && predictions->weights == NULL &&
-           predictions->clusters == NULL;
+    return metric->type->interval == BY_DELONG && predictions->actual.class_count == 2 &&
+           predictions->weights == NULL && predictions->clusters == NULL;
 }
 
 static Status keep_influence(Context *context, const MetricEvaluator *evaluator,
@@ -184,7 +184,7 @@ static const char *method_of(const Samples *samples, MeasuredPair pair) {
     if (pair.a->replicates != NULL) {
         return has_clusters ? "cluster-bootstrap-error" : "bootstrap-error";
     }
-    if (samples->data->metric->is_auc) {
+    if (samples->data->metric->type->interval == BY_DELONG) {
         return has_clusters ? "cluster-delong" : "delong";
     }
     return has_clusters ? "cluster-delta" : "delta";

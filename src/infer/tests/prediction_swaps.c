@@ -53,7 +53,7 @@ static Status rank_columns(Arena *arena, const double *scores, size_t rows, size
 /* Picks the output that the metric reads. The sides stay NULL if the models have none in common. */
 static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutputs *b,
                             Swaps *swaps) {
-    const MetricNeed need = swaps->samples->data->metric->need;
+    const MetricNeed need = swaps->samples->data->metric->type->need;
     ModelOutputs *kept = &swaps->predictions.model;
     *kept =
         (ModelOutputs){.name = a->name, .scores_are_probabilities = a->scores_are_probabilities};

@@ -165,7 +165,7 @@ Status run_save_scores(Context *context, const Experiment *experiment, OutputFil
     Buffer lines = {.arena = context->arena};
     buffer_add(&lines, "dataset,model,repeat,fold,training_rows,test_rows");
     for (size_t metric = 0; metric < experiment->metrics.count; metric++) {
-        csv_next_text(&lines, experiment->metrics.items[metric]->entry.name);
+        csv_next_text(&lines, experiment->metrics.items[metric]->name);
     }
     buffer_add(&lines, "\n");
     for (size_t run = 0; run < experiment->run_count; run++) {

@@ -27,7 +27,7 @@ static void put_choice(Value *object, const LearnerResult *tuned, Choice choice)
 static void put_tuning(const LearnerResult *tuned) {
     const Tuning *tuning = tuned->record->learner.tuning;
     Value *object = put_object(tuned->card->result, "tuning");
-    put_text(object, "metric", tuning->metric->entry.name);
+    put_text(object, "metric", tuning->metric->name);
     put_text(object, "select", selection_names[tuning->selection]);
     put_choice(put_object(object, "final"), tuned, tuned->record->whole_choice);
     Value *best = put_object(object, "best_of_grid");
@@ -134,12 +134,12 @@ static void explain_tuning(Context *context, const RunResults *results, Report *
         report_method(report,
                       "In each training set, %s %s was chosen on the validation part, and refitted "
                       "on the whole of that set.",
-                      rule, tuning->metric->entry.name);
+                      rule, tuning->metric->name);
     } else {
         report_method(report,
                       "In each training set, %s %s was chosen by the inner plan %s, and refitted "
                       "on the whole of that set.",
-                      rule, tuning->metric->entry.name, tuning->inner_plans[0].text);
+                      rule, tuning->metric->name, tuning->inner_plans[0].text);
     }
     if (results->tunes_on_validation && tuning->plan_was_given) {
         add_note(context, NOTE_INNER_PLAN,

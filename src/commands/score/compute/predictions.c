@@ -3,6 +3,7 @@
 
 #include "base/buckets.h"
 #include "base/parallel.h"
+#include "metric/catalog.h"
 #include "metric/weighted.h"
 
 static size_t part_size(const Buckets *partition, size_t part) {
@@ -190,7 +191,7 @@ static Status score_subgroups(Context *context, const Predictions *predictions,
 static void lead_with(MetricList metrics, const char *name) {
     for (size_t i = metrics.count; i-- > 1;) {
         const Metric *metric = metrics.items[i];
-        if (text_equal(metric->entry.name, name)) {
+        if (text_equal(metric->name, name)) {
             metrics.items[i] = metrics.items[i - 1];
             metrics.items[i - 1] = metric;
         }

@@ -51,7 +51,7 @@ Estimate figure_over_splits(const Context *context, const double *values,
 /* A metric that sets classes against each other rests on the rows outside the commonest one. */
 static Resampling limit_trials(Resampling resampling, const Scorecard *card, const Metric *metric) {
     const Baseline *baseline = card->baseline;
-    if (metric->row_values == NULL && baseline != NULL && baseline->majority_class != NULL) {
+    if (!metric_has_row_losses(metric) && baseline != NULL && baseline->majority_class != NULL) {
         const size_t units =
             resampling.tested_groups > 0 ? resampling.tested_groups : resampling.tested_rows;
         const double others = fmax(1, round((double)card->count * (1 - baseline->majority_share)));
@@ -68,7 +68,8 @@ static Estimate estimate_figure(const Context *context, const CardEntry *figure,
         return error_over_splits(splits.values + first, splits.row_deviations + first, resampling,
                                  scale, context->level);
     }
-    scale.is_fraction |= figure->metric->is_auc; /* near 1, a few rows make all of its spread */
+    scale.is_fraction |=
+        figure->metric->type->interval == BY_DELONG; /* near 1, a few rows make all of its spread */
     return figure_over_splits(context, splits.values + first, resampling, options, scale);
 }
 

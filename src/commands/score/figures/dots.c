@@ -97,7 +97,7 @@ static Status metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
     const char *label = arena_format(plot->rows.arena, "%s (%s is better)", name,
                                      metric->scale.lower_is_better ? "lower" : "higher");
     *axis = (Axis){.label = label, .style = figure_style(metric)};
-    if (metric->metric != NULL && metric->metric->is_in_target_unit &&
+    if (metric->metric != NULL && metric->metric->type->unit != UNIT_NONE &&
         plot->overview->datasets.count > 1) {
         for (size_t i = 0; i < plot->count; i++) {
             points->values[i] = plot->dots[i].estimate.value;

@@ -1,93 +1,11 @@
 /* Holding each model against what the majority class, or the mean, would score. */
 #include "commands/score/scorecard.h"
 
-#include <float.h>
 #include <math.h>
-
-#include "metric/class_sizes.h"
-#include "metric/weighted.h"
 
 enum { MAX_NAMED_MODELS = 5, MAX_NOTES = 5 };
 
 static const double ROUNDING = 1e-12;
-
-static Status describe_classes(Arena *arena, const ModelPredictions *predictions,
-                               Baseline *baseline) {
-    const double *shares = NULL;
-    TRY(class_shares(arena, predictions, &shares));
-    size_t largest = 0;
-    for (size_t label = 0; label < predictions->actual.class_count; label++) {
-        const double share = shares[label];
-        largest = share > shares[largest] ? label : largest;
-        if (share > 0) {
-            baseline->class_count++;
-            baseline->entropy -= share * log(share);
-            baseline->impurity += share * (1 - share);
-        }
-    }
-    baseline->majority_class = predictions->actual.class_names[largest];
-    baseline->majority_share = shares[largest];
-    return ASSAY_OK;
-}
-
-static Status describe_values(Context *context, const ModelPredictions *predictions,
-                              Baseline *baseline) {
-    const double *values = predictions->actual.values;
-    const MeanSample sample = {
-        .values = values, .count = predictions->count, .weights = predictions->weights};
-    SampleSums sums;
-    TRY(sample_sums(context, &sample, &sums));
-    const double mean = sums.mean / sums.unit;
-    double squares = 0;
-    for (size_t row = 0; row < predictions->count; row++) {
-        const double weight = weight_at(predictions->weights, row) * sums.lighten;
-        const double distance = values[row] / sums.unit - mean;
-        squares += weight > 0 ? weight * distance * distance : 0;
-    }
-    baseline->deviation = sums.unit * sqrt(squares / sums.weight);
-    return ASSAY_OK;
-}
-
-Status baseline_of(Context *context, const Target *target, const double *weights, size_t count,
-                   const Baseline **baseline) {
-    const ModelPredictions predictions = {.count = count, .actual = *target, .weights = weights};
-    Baseline *found = NULL;
-    NEW(context->arena, found, 1);
-    *baseline = found;
-    return target->problem == PROBLEM_CLASSIFICATION
-               ? describe_classes(context->arena, &predictions, found)
-               : describe_values(context, &predictions, found);
-}
-
-/* What a constant prediction scores; NaN where that is not worked out here. */
-static double baseline_value(const Baseline *baseline, const Target *target, const char *metric) {
-    const double variance = baseline->deviation * baseline->deviation;
-    const bool underflows = baseline->deviation > 0 && variance < DBL_MIN;
-    const struct {
-        const char *metric;
-        double value;
-    } known[] = {{"accuracy", baseline->majority_share},
-                 {"error", 1 - baseline->majority_share},
-                 {"balanced_accuracy", 1 / (double)baseline->class_count},
-                 {"kappa", 0},
-                 {"mcc", 0},
-                 {"auc", 0.5},
-                 {"log_loss", baseline->entropy},
-                 {"deviance", 2 * baseline->entropy},
-                 {"quadratic_loss", baseline->impurity},
-                 {"brier", baseline->impurity / (target->class_count == 2 ? 2 : 1)},
-                 {"mse", underflows ? NAN : variance},
-                 {"rmse", baseline->deviation},
-                 {"rse", 1},
-                 {"rae", 1},
-                 {"r2", 0}};
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (text_equal(known[i].metric, metric)) {
-            return known[i].value;
-        }
-    }
-    return NAN;
-}
 
 typedef enum Standing { STANDING_BETTER, STANDING_UNCLEAR, STANDING_NO_BETTER } Standing;
 
@@ -102,12 +20,12 @@ static Verdict judge(const Scorecard *card) {
     for (size_t i = 0; card->baseline != NULL && i < card->figure_count; i++) {
         const CardEntry *figure = &card->figures[i];
         const Estimate estimate = figure->estimate;
-        const double value = baseline_value(card->baseline, card->target, figure_name(figure));
+        const double value = metric_baseline(figure->metric, card->baseline);
         /* A mean of roots is less than the root of the mean, and would flatter the model. */
-        const bool yields_to_mse = card->split_count > 0 &&
-                                   text_equal(figure_name(figure), "rmse") &&
-                                   scorecard_find(card, "mse") != NULL;
-        if (isfinite(value) && !isnan(estimate.value) && !yields_to_mse) {
+        const MetricType *square = figure->metric->type->root_of;
+        const bool yields_to_square = card->split_count > 0 && square != NULL &&
+                                      scorecard_find(card, square->entry.name) != NULL;
+        if (isfinite(value) && !isnan(estimate.value) && !yields_to_square) {
             const double sign = figure->scale.lower_is_better ? -1 : 1;
             const double worst = figure->scale.lower_is_better ? estimate.high : estimate.low;
             if (sign * (estimate.value - value) <= ROUNDING * value) {
@@ -161,7 +79,7 @@ static Status write_note(Context *context, const Scorecard *card, Verdict verdic
     }
     if (card->baseline->majority_class == NULL) {
         buffer_add(&words, " better than always predicting the mean");
-    } else if (verdict.figure->metric->need == NEEDS_PROBABILITIES) {
+    } else if (verdict.figure->metric->type->need == NEEDS_PROBABILITIES) {
         buffer_add(&words, " better than always predicting each class's share of the rows");
     } else {
         buffer_format(&words, " better than always predicting the majority class, '%s'",
@@ -196,7 +114,7 @@ static Status note_standing(Context *context, const Scorecards *cards, Standing 
                 continue;
             }
             if (card->baseline != first->baseline ||
-                other.figure->metric != verdict.figure->metric) {
+                !text_equal(figure_name(other.figure), figure_name(verdict.figure))) {
                 break;
             }
             TRY(text_list_add(context->arena, &models, card->model));

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "commands/score/figures.h"
+#include "metric/catalog.h"
 #include "report/figure.h"
 
 enum { MAX_KEY_METRICS = 3, MAX_NAMED_METRICS = 12 };
@@ -77,7 +78,8 @@ static const CardEntry *find_shown(const Overview *overview, const char *name) {
 
 static Status gather_names(Overview *overview) {
     const Scorecards *cards = overview->cards;
-    NEW(overview->context->arena, overview->shown, metric_catalog.count + 1);
+    NEW(overview->context->arena, overview->shown,
+        metric_catalog.count + cards->items[0].figure_count);
     overview->shown[overview->shown_count++] = &cards->items[0].figures[0];
     for (size_t i = 0; i < cards->count; i++) {
         const Scorecard *card = &cards->items[i];
@@ -86,8 +88,8 @@ static Status gather_names(Overview *overview) {
         TRY(dictionary_add(&overview->models, card->model, strlen(card->model), &code));
         for (size_t place = 0; place < card->figure_count; place++) {
             const CardEntry *figure = &card->figures[place];
-            const bool is_wanted =
-                cards->metrics_were_chosen || figure->metric == NULL || !figure->metric->is_variant;
+            const bool is_wanted = cards->metrics_were_chosen || figure->metric == NULL ||
+                                   figure->metric->type->listing == LISTED_ALWAYS;
             if (is_wanted && find_shown(overview, figure_name(figure)) == NULL) {
                 overview->shown[overview->shown_count++] = figure;
             }

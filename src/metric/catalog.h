@@ -1,0 +1,20 @@
+/* The catalog of metrics, and the ways to pick from it. Metrics are made in the context's arena. */
+#ifndef ASSAY_METRIC_CATALOG_H
+#define ASSAY_METRIC_CATALOG_H
+
+#include "metric/metric.h"
+
+extern const Catalog metric_catalog; /* of MetricTypes */
+
+/* One spec: "auc", "fbeta:beta=2". */
+MUST_USE Status metric_parse(Context *context, const char *text, const Metric **metric);
+
+/* What --metric was given, split at commas. A piece of the form KEY=VALUE goes on with the spec
+ * before it. Repeats are dropped, and metrics of different kinds of target are refused. */
+MUST_USE Status metrics_parse(Context *context, const TextList *pieces, MetricList *metrics);
+
+/* All that apply and are listed unasked, in the catalog's order. */
+MUST_USE Status metrics_applicable(Context *context, const ModelPredictions *predictions,
+                                   MetricList *metrics);
+
+#endif
