@@ -39,7 +39,8 @@ typedef struct Context {
     Journal *journal;
     Monitor *monitor;
     const StandIn *stand_ins;
-    FileLedger *files; /* may be NULL */
+    FileLedger *files;              /* may be NULL */
+    struct LearnerFailure *failure; /* if not NULL, gets the parts of a learner's failure */
     uint64_t seed;
     double level;
     size_t threads; /* inside a task, its share of them: usually 1 */

@@ -59,9 +59,7 @@ static Status run_job(Context *context, void *shared, size_t index) {
     const Batch *batch = shared;
     const Job job = job_at(batch, batch->first_job + index);
     Buffer *lines = batch->texts == NULL ? NULL : &batch->texts[index].buffer;
-    const Status status =
-        is_wasted(job) ? ASSAY_OK : job_perform(context, batch->experiment, job, lines);
-    TRY(survive_failure(context, batch->experiment, job, status));
+    TRY(is_wasted(job) ? ASSAY_OK : job_attempt(context, batch->experiment, job, lines));
     progress_advance(context, 1);
     return ASSAY_OK;
 }

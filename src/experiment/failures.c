@@ -2,47 +2,36 @@
 #include "experiment/failures.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "experiment/external/external.h"
-
-/* Takes the message of an external learner apart again. */
-static Status parse_message(Arena *arena, const char *message, Failure *failure) {
-    const char *mark = strstr(message, CAUSE_MARK);
-    const char *cause = mark == NULL ? message : mark + strlen(CAUSE_MARK);
-    mark = strstr(cause, LAST_WORDS_MARK);
-    const size_t length = mark == NULL ? strlen(cause) : (size_t)(mark - cause);
-    TRY(allocated(failure->cause = arena_copy_bytes(arena, cause, length)));
-    Buffer lines = {.arena = arena};
-    const char *rest = mark == NULL ? "" : mark + strlen(LAST_WORDS_MARK);
-    for (mark = strstr(rest, LINE_BREAK_MARK); mark != NULL; mark = strstr(rest, LINE_BREAK_MARK)) {
-        buffer_format(&lines, "%.*s\n", (int)(mark - rest), rest);
-        rest = mark + strlen(LINE_BREAK_MARK);
-    }
-    buffer_add(&lines, rest);
-    return buffer_finish(&lines, &failure->last_lines);
-}
-
-static Status log_failure(FailureLog *log, Job job, const char *message) {
+static Status log_failure(FailureLog *log, Job job, const LearnerFailure *failure) {
     RESERVE(&log->arena, log->items, log->capacity, log->count + 1);
     job.record->failed_splits += job.work == WORK_SPLIT;
     job.record->training_failed |= job.work != WORK_SPLIT;
-    log->items[log->count].job = job;
-    return parse_message(&log->arena, message, &log->items[log->count++]);
+    Failure *logged = &log->items[log->count++];
+    *logged = (Failure){job, arena_copy(&log->arena, failure->cause),
+                        arena_copy(&log->arena, failure->last_lines)};
+    TRY(allocated(logged->cause));
+    return allocated(logged->last_lines);
 }
 
-Status survive_failure(Context *context, const Experiment *experiment, Job job, Status status) {
+Status job_attempt(Context *context, const Experiment *experiment, Job job, Buffer *lines) {
     FailureLog *log = experiment->failures;
-    if (status != ASSAY_LEARNER_FAILED || log == NULL ||
-        (learner_of(job.record->learner.spec)->traits & FAILS_ALONE) == 0) {
-        return status;
+    if (log == NULL || (learner_of(job.record->learner.spec)->traits & FAILS_ALONE) == 0) {
+        return job_perform(context, experiment, job, lines);
     }
-    pthread_mutex_lock(&log->lock);
-    const Status logged = log_failure(log, job, context->error->message);
-    pthread_mutex_unlock(&log->lock);
-    TRY(logged);
-    *context->error = (Error){0};
-    return job_leave_blank(context, job);
+    LearnerFailure failure = {0};
+    context->failure = &failure;
+    Status status = job_perform(context, experiment, job, lines);
+    context->failure = NULL;
+    const bool goes_on = status == ASSAY_LEARNER_FAILED && failure.cause != NULL;
+    if (goes_on) {
+        *context->error = (Error){0};
+        pthread_mutex_lock(&log->lock);
+        status = log_failure(log, job, &failure);
+        pthread_mutex_unlock(&log->lock);
+    }
+    arena_free(&failure.arena);
+    return goes_on && status == ASSAY_OK ? job_leave_blank(context, job) : status;
 }
 
 static int compare_failures(const void *left, const void *right) {

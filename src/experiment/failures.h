@@ -21,9 +21,9 @@ struct FailureLog {
     size_t capacity;
 };
 
-/* Given how a job ended: logs a failure that the experiment can survive, and returns any other. */
-MUST_USE Status survive_failure(Context *context, const Experiment *experiment, Job job,
-                                Status status);
+/* Performs a job. A failure that the experiment can survive is logged, and any other is returned.
+ */
+MUST_USE Status job_attempt(Context *context, const Experiment *experiment, Job job, Buffer *lines);
 
 /* By learner, data set and split, with the resubstitution last, whatever the threads did. `log` may
  * be NULL. */

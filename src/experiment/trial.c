@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "experiment/external/external.h"
 #include "plan/plans.h"
 
 Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,
@@ -116,15 +115,46 @@ Status trial_predictions(Context *context, const PreparedLearner *learner, Rows 
                               &predictions->model);
 }
 
+static Status printable_copy(Arena *arena, const char *text, const char **printable) {
+    char *copy = arena_copy(arena, text);
+    TRY(allocated(*printable = copy));
+    text_make_printable(copy);
+    return ASSAY_OK;
+}
+
+Status learner_failed(Context *context, const Dataset *dataset, const char *learner,
+                      const char *cause, TextList last_lines) {
+    LearnerFailure *failure = context->failure;
+    Buffer ending = {.arena = context->arena}; /* on one line, as a message is */
+    Buffer lines = {.arena = failure != NULL ? &failure->arena : context->arena};
+    const char *text = NULL;
+    for (size_t i = 0; i < last_lines.count; i++) {
+        TRY(printable_copy(context->arena, last_lines.items[i], &text));
+        buffer_format(&ending, i == 0 ? "; its standard error ended: %s" : " \u21B5 %s", text);
+        buffer_format(&lines, i == 0 ? "%s" : "\n%s", text);
+    }
+    if (failure != NULL) {
+        TRY(printable_copy(&failure->arena, cause, &failure->cause));
+        TRY(buffer_finish(&lines, &failure->last_lines));
+    }
+    TRY(buffer_finish(&ending, &text));
+    return FAIL(context, ASSAY_LEARNER_FAILED, "%s: the learner '%s' failed: %s%s", dataset->source,
+                learner, cause, text);
+}
+
 Status trial_check_predictions(Context *context, const PreparedLearner *learner,
                                const ModelPredictions *predictions, MetricList metrics) {
     for (size_t i = 0; predictions->model.probabilities == NULL && i < metrics.count; i++) {
         const Metric *metric = metrics.items[i];
         if (metric->type->need == NEEDS_SCORES || metric->type->need == NEEDS_PROBABILITIES) {
-            return FAIL(context, ASSAY_LEARNER_FAILED,
-                        "%s: the learner '%s'" CAUSE_MARK "%s needs probabilities, and it gave "
-                        "none; write a prob_CLASS column for each class, or leave that metric out",
-                        learner->dataset->source, learner->spec->text, metric->name);
+            const char *cause =
+                arena_format(context->arena,
+                             "%s needs probabilities, and it gave none; write a prob_CLASS column "
+                             "for each class, or leave that metric out",
+                             metric->name);
+            TRY(allocated(cause));
+            return learner_failed(context, learner->dataset, learner->spec->text, cause,
+                                  (TextList){0});
         }
     }
     return ASSAY_OK;

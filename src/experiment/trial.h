@@ -80,6 +80,17 @@ MUST_USE Status trial_shortcut(Context *context, const PreparedLearner *learner,
 MUST_USE Status trial_predictions(Context *context, const PreparedLearner *learner, Rows test,
                                   const double *outputs, ModelPredictions *predictions);
 
+/* Why a learner failed, for a run that goes on without it. */
+typedef struct LearnerFailure {
+    Arena arena;
+    const char *cause;
+    const char *last_lines; /* of standard error; "" if there were none */
+} LearnerFailure;
+
+/* Fails with ASSAY_LEARNER_FAILED, and fills in the context's `failure`. */
+MUST_USE Status learner_failed(Context *context, const Dataset *dataset, const char *learner,
+                               const char *cause, TextList last_lines);
+
 /* The learner has failed if it gave only classes, and a metric needs more. */
 MUST_USE Status trial_check_predictions(Context *context, const PreparedLearner *learner,
                                         const ModelPredictions *predictions, MetricList metrics);

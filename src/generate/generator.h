@@ -1,5 +1,4 @@
-/* Generators: sources of data whose truth is known. Each is one file, and one row in generator.c.
- */
+/* Generators: sources of data whose truth is known. Each is one file, and one row in catalog.c. */
 #ifndef ASSAY_GENERATE_GENERATOR_H
 #define ASSAY_GENERATE_GENERATOR_H
 

@@ -26,7 +26,7 @@ typedef struct Point {
 
 /* Runs are dealt into blocks, and the jackknife leaves out one block at a time. */
 typedef struct Jackknife {
-    const Panel *panel;
+    const RunPredictions *predicted;
     size_t block_count;
     size_t most_predictions;
     double total_weight;
@@ -34,8 +34,8 @@ typedef struct Jackknife {
 } Jackknife;
 
 /* Geman, Bienenstock and Doursat (1992). */
-static void squared_parts(const Panel *panel, const Point *point, double *parts) {
-    const double truth = panel->actual.values[point->index];
+static void squared_parts(const RunPredictions *predicted, const Point *point, double *parts) {
+    const double truth = predicted->actual.values[point->index];
     const double first = point->predictions[0];
     double shift = 0;
     for (size_t i = 0; i < point->count; i++) {
@@ -47,7 +47,7 @@ static void squared_parts(const Panel *panel, const Point *point, double *parts)
         parts[PART_VARIANCE] += deviation * deviation;
     }
     parts[PART_VARIANCE] /= (double)point->count;
-    parts[PART_NOISE] = panel->noise_variance;
+    parts[PART_NOISE] = predicted->noise_variance;
     parts[PART_BIAS] = (first - truth + shift) * (first - truth + shift);
     parts[PART_LOSS] = parts[PART_NOISE] + parts[PART_BIAS] + parts[PART_VARIANCE];
 }
@@ -60,14 +60,14 @@ typedef struct Agreement {
     size_t best_votes;   /* for the class that has it; of several such, the most */
 } Agreement;
 
-static Agreement agreement_at(const Panel *panel, const Point *point) {
-    if (panel->probabilities == NULL) {
-        const size_t votes = point->votes[panel->actual.classes[point->index]];
+static Agreement agreement_at(const RunPredictions *predicted, const Point *point) {
+    if (predicted->probabilities == NULL) {
+        const size_t votes = point->votes[predicted->actual.classes[point->index]];
         return (Agreement){(double)votes / (double)point->count, 1, 1, votes};
     }
-    const double *chances = panel->probabilities + point->index * panel->actual.class_count;
+    const double *chances = predicted->probabilities + point->index * predicted->actual.class_count;
     Agreement agreement = {0};
-    for (size_t i = 0; i < panel->actual.class_count; i++) {
+    for (size_t i = 0; i < predicted->actual.class_count; i++) {
         agreement.product += chances[i] * (double)point->votes[i] / (double)point->count;
         agreement.truth_square += chances[i] * chances[i];
         if (chances[i] > agreement.best_chance ||
@@ -81,7 +81,7 @@ static Agreement agreement_at(const Panel *panel, const Point *point) {
 
 /* Kohavi and Wolpert (1996), and Domingos (2000). Predictions that tie as the most frequent share
  * the point equally, so that the names of classes do not matter. */
-static void zero_one_parts(const Panel *panel, const Point *point, double *parts) {
+static void zero_one_parts(const RunPredictions *predicted, const Point *point, double *parts) {
     const double count = (double)point->count;
     size_t most_votes = 0;
     size_t tied = 0;
@@ -92,7 +92,7 @@ static void zero_one_parts(const Panel *panel, const Point *point, double *parts
         tied = votes > most_votes ? 1 : tied + (votes == most_votes);
         most_votes = votes > most_votes ? votes : most_votes;
     }
-    const Agreement agreement = agreement_at(panel, point);
+    const Agreement agreement = agreement_at(predicted, point);
     for (size_t i = 0; i < point->count; i++) {
         point->votes[(size_t)point->predictions[i]] = 0;
     }
@@ -113,11 +113,12 @@ static void zero_one_parts(const Panel *panel, const Point *point, double *parts
 }
 
 static void gather(const Jackknife *jackknife, size_t left_out, Point *point) {
-    const Panel *panel = jackknife->panel;
+    const RunPredictions *predicted = jackknife->predicted;
     point->count = 0;
-    for (size_t at = panel->starts[point->index]; at < panel->starts[point->index + 1]; at++) {
-        point->predictions[point->count] = panel->predictions[at];
-        point->count += (size_t)panel->runs[at] % MAX_BLOCKS != left_out;
+    for (size_t at = predicted->starts[point->index]; at < predicted->starts[point->index + 1];
+         at++) {
+        point->predictions[point->count] = predicted->predictions[at];
+        point->count += (size_t)predicted->runs[at] % MAX_BLOCKS != left_out;
     }
 }
 
@@ -128,10 +129,10 @@ static Parts parts_at(const Jackknife *jackknife, size_t left_out, Point *point)
         gather(jackknife, jackknife->block_count, point);
     }
     Parts parts = {0};
-    if (jackknife->panel->actual.problem == PROBLEM_REGRESSION) {
-        squared_parts(jackknife->panel, point, parts.of);
+    if (jackknife->predicted->actual.problem == PROBLEM_REGRESSION) {
+        squared_parts(jackknife->predicted, point, parts.of);
     } else {
-        zero_one_parts(jackknife->panel, point, parts.of);
+        zero_one_parts(jackknife->predicted, point, parts.of);
     }
     /* The mean of few predictions is itself noisy, which passes for bias. */
     const double moved =
@@ -141,17 +142,17 @@ static Parts parts_at(const Jackknife *jackknife, size_t left_out, Point *point)
     return parts;
 }
 
-static double point_weight(const Panel *panel, size_t point) {
-    if (panel->starts[point + 1] - panel->starts[point] < 2) {
+static double point_weight(const RunPredictions *predicted, size_t point) {
+    if (predicted->starts[point + 1] - predicted->starts[point] < 2) {
         return 0;
     }
-    return panel->weights == NULL ? 1 : panel->weights[point];
+    return predicted->weights == NULL ? 1 : predicted->weights[point];
 }
 
 static Status point_new(Arena *arena, const Jackknife *jackknife, Point *point) {
     *point = (Point){0};
     NEW(arena, point->predictions, jackknife->most_predictions);
-    NEW(arena, point->votes, jackknife->panel->actual.class_count);
+    NEW(arena, point->votes, jackknife->predicted->actual.class_count);
     return ASSAY_OK;
 }
 
@@ -160,8 +161,8 @@ static Status average_without(Context *context, void *shared, size_t block) {
     Sum sums[PART_COUNT] = {0};
     Point point;
     TRY(point_new(context->arena, jackknife, &point));
-    for (; point.index < jackknife->panel->point_count; point.index++) {
-        const double weight = point_weight(jackknife->panel, point.index);
+    for (; point.index < jackknife->predicted->point_count; point.index++) {
+        const double weight = point_weight(jackknife->predicted, point.index);
         if (weight > 0) {
             const Parts parts = parts_at(jackknife, block, &point);
             for (size_t part = 0; part < PART_COUNT; part++) {
@@ -212,33 +213,34 @@ static Spread spread_of_runs(const Jackknife *jackknife) {
 
 /* Each point's influence on the means, summed within clusters. */
 static Status spread_of_points(Context *context, const Jackknife *jackknife, Spread *spread) {
-    const Panel *panel = jackknife->panel;
+    const RunPredictions *predicted = jackknife->predicted;
     const Parts *means = &jackknife->means[jackknife->block_count];
     Parts *totals = NULL;
     bool *is_used = NULL;
     Point point;
-    NEW(context->arena, totals, panel->cluster_count);
-    NEW(context->arena, is_used, panel->cluster_count);
+    NEW(context->arena, totals, predicted->cluster_count);
+    NEW(context->arena, is_used, predicted->cluster_count);
     TRY(point_new(context->arena, jackknife, &point));
-    for (; point.index < panel->point_count; point.index++) {
+    for (; point.index < predicted->point_count; point.index++) {
         TRY(point.index % POLL_POINTS == 0 ? progress_poll(context) : ASSAY_OK);
-        const double share = point_weight(panel, point.index) / jackknife->total_weight;
+        const double share = point_weight(predicted, point.index) / jackknife->total_weight;
         if (share == 0) {
             continue;
         }
         const Parts parts = parts_at(jackknife, jackknife->block_count, &point);
         Parts alone = {0};
-        Parts *total = panel->clusters == NULL ? &alone : &totals[panel->clusters[point.index]];
+        Parts *total =
+            predicted->clusters == NULL ? &alone : &totals[predicted->clusters[point.index]];
         for (size_t part = 0; part < PART_COUNT; part++) {
             total->of[part] += share * (parts.of[part] - means->of[part]);
         }
-        if (panel->clusters == NULL) {
+        if (predicted->clusters == NULL) {
             spread_add(spread, total);
         } else {
-            is_used[panel->clusters[point.index]] = true;
+            is_used[predicted->clusters[point.index]] = true;
         }
     }
-    for (size_t cluster = 0; cluster < panel->cluster_count; cluster++) {
+    for (size_t cluster = 0; cluster < predicted->cluster_count; cluster++) {
         if (is_used[cluster]) {
             spread_add(spread, &totals[cluster]);
         }
@@ -269,9 +271,9 @@ static double upper_end_of_squares(Part part, double value, double half) {
 
 static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, const Spread *runs,
                               Part part, double level) {
-    const bool is_squared = jackknife->panel->actual.problem == PROBLEM_REGRESSION;
+    const bool is_squared = jackknife->predicted->actual.problem == PROBLEM_REGRESSION;
     if (is_squared && part == PART_NOISE) {
-        const double noise = jackknife->panel->noise_variance;
+        const double noise = jackknife->predicted->noise_variance;
         return (Estimate){.value = noise, .low = noise, .high = noise, .method = "known"};
     }
     Estimate estimate = estimate_undefined(METHOD, "the squared errors are too large to hold");
@@ -300,19 +302,19 @@ static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, 
     return estimate;
 }
 
-Status decompose(Context *context, const Panel *panel, Decomposition *decomposition) {
-    Jackknife jackknife = {.panel = panel,
-                           .block_count =
-                               panel->run_count < MAX_BLOCKS ? panel->run_count : MAX_BLOCKS};
+Status decompose(Context *context, const RunPredictions *predicted, Decomposition *decomposition) {
+    Jackknife jackknife = {.predicted = predicted,
+                           .block_count = predicted->run_count < MAX_BLOCKS ? predicted->run_count
+                                                                            : MAX_BLOCKS};
     Sum weight = {0};
     decomposition->point_count = 0;
-    for (size_t point = 0; point < panel->point_count; point++) {
-        const size_t count = panel->starts[point + 1] - panel->starts[point];
+    for (size_t point = 0; point < predicted->point_count; point++) {
+        const size_t count = predicted->starts[point + 1] - predicted->starts[point];
         if (count > jackknife.most_predictions) {
             jackknife.most_predictions = count;
         }
         decomposition->point_count += count > 1;
-        sum_add(&weight, point_weight(panel, point));
+        sum_add(&weight, point_weight(predicted, point));
     }
     jackknife.total_weight = sum_total(weight);
     TRY(parallel_for(context, jackknife.block_count + 1, average_without, &jackknife));

@@ -6,7 +6,7 @@
 #include "data/dataset.h"
 
 /* The predictions for point p are those from starts[p] up to starts[p + 1]. */
-typedef struct Panel {
+typedef struct RunPredictions {
     size_t point_count;
     size_t run_count;
     const size_t *starts;
@@ -23,7 +23,7 @@ typedef struct Panel {
     const double *weights;   /* by point; may be NULL */
     const int32_t *clusters; /* by point; NULL where points are independent */
     size_t cluster_count;
-} Panel;
+} RunPredictions;
 
 /* LOSS = NOISE + BIAS + VARIANCE, and likewise with the corrected two. For 0-1 loss these are
  * Kohavi and Wolpert's, and also LOSS = WEIGHTED_NOISE + MAIN_BIAS + NET_VARIANCE, Domingos's. */
@@ -49,6 +49,7 @@ typedef struct Decomposition {
 } Decomposition;
 
 /* Some point of weight above 0 must have two predictions. */
-MUST_USE Status decompose(Context *context, const Panel *panel, Decomposition *decomposition);
+MUST_USE Status decompose(Context *context, const RunPredictions *predicted,
+                          Decomposition *decomposition);
 
 #endif

@@ -1,9 +1,8 @@
 /* `assay decompose`: noise, bias and variance, on a generator, a data set or given predictions. */
-#include "commands/decompose/decompose.h"
+#include "commands/decompose/report.h"
 #include "commands/shared/results_input.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
-#include "commands/shared/sweep.h"
 #include "generate/generator.h"
 
 #include <math.h>
@@ -80,54 +79,17 @@ static Status from_predictions(Context *context, const Settings *settings,
                          "⟦--predicted⟧, or if it is a data set name a learner with ⟦-l⟧",
                          read.scores[0].name);
     }
-    Breakdowns results = {0};
+    Decompositions results = {0};
     for (size_t i = 0; i < read.prediction_count; i++) {
-        TRY(decompose_predictions(context, &read.predictions[i], &results, report));
+        TRY(decompose_predictions(context, &read.predictions[i], &results));
     }
-    return report_breakdowns(context, &results, NULL, report);
-}
-
-/* The learners as given, or each at every value of --over. */
-typedef struct Roster {
-    Spec *learners;
-    size_t capacity;
-    Breakdowns results;
-    const char *parameter;
-} Roster;
-
-static Status enter(Arena *arena, Roster *roster, Spec learner, Breakdown names) {
-    Breakdowns *results = &roster->results;
-    RESERVE(arena, roster->learners, roster->capacity, results->count + 1);
-    RESERVE(arena, results->items, results->capacity, results->count + 1);
-    names.model = learner.text;
-    roster->learners[results->count] = learner;
-    results->items[results->count++] = names;
-    return ASSAY_OK;
-}
-
-static Status choose_roster(Context *context, const Settings *settings, const Study *study,
-                            size_t training_rows, Roster *roster) {
-    const Dataset *dataset = study->datasets;
-    for (const Spec *learner = study->learners; learner < study->learners + study->learner_count;
-         learner++) {
-        Breakdown names = {.dataset = dataset->name};
-        if (settings->over == NULL) {
-            TRY(enter(context->arena, roster, *learner, names));
-            continue;
-        }
-        Over over;
-        Sweep sweep;
-        TRY(over_parse(context, settings->over, &over));
-        TRY(sweep_make(context, &over, learner, training_rows, dataset->feature_count, &sweep));
-        roster->parameter = sweep.parameter->name;
-        names.family = learner->text;
-        for (const SweepPoint *point = sweep.points; point < sweep.points + sweep.count; point++) {
-            names.setting = point->value;
-            names.number = point->number;
-            TRY(enter(context->arena, roster, point->learner, names));
+    for (size_t i = 1; i < results.count; i++) {
+        if (results.items[i].problem != results.items[0].problem) {
+            return BAD_INPUT(context, "some predictions are classes and some are numbers; "
+                                      "decompose them apart, or set ⟦--problem⟧");
         }
     }
-    return ASSAY_OK;
+    return report_decompositions(context, &results, report);
 }
 
 /* A file of a generator's name comes first. */
@@ -205,36 +167,31 @@ static Status by_training(Context *context, const Settings *settings, const Argu
     TRY(is_generated ? open_generator(context, settings, arguments, &generator, &study)
                      : open_dataset(context, settings, arguments, run_count, &study));
     const Dataset *dataset = study.datasets;
-    Roster roster = {0};
-    TRY(choose_roster(context, settings, &study,
-                      is_generated ? (size_t)((const Recipe *)generator.settings)->rows
-                                   : dataset->row_count - dataset->held_out_count,
-                      &roster));
-    for (size_t i = 0; i < roster.results.count && !isnan(given->threshold); i++) {
-        if (roster.learners[i].grid != NULL) {
+    TrainingDesign design = {.study = &study,
+                             .threshold = given->threshold,
+                             .runs_flag =
+                                 settings->study.plan != NULL ? "⟦--plan⟧" : "⟦--resamples⟧"};
+    TRY(decompose_choose_learners(context, settings->over,
+                                  is_generated ? (size_t)((const Recipe *)generator.settings)->rows
+                                               : dataset->row_count - dataset->held_out_count,
+                                  &design));
+    for (size_t i = 0; i < design.results.count && !isnan(given->threshold); i++) {
+        if (design.learners[i].grid != NULL) {
             return BAD_USAGE(
                 context,
                 "⟦--threshold⟧ does not go with the grid in '%s'; give its values to ⟦--over⟧",
-                roster.learners[i].text);
+                design.learners[i].text);
         }
     }
-    LearnerList learner_list = {roster.learners,
-                                roster.results.items,
-                                roster.results.count,
-                                &study.tuning,
-                                given->threshold,
-                                NULL,
-                                settings->study.plan != NULL ? "⟦--plan⟧" : "⟦--resamples⟧"};
-    TRY(trial_cache_new(context, &settings->store, &learner_list.cache));
+    TRY(trial_cache_new(context, &settings->store, &design.cache));
     const size_t test_count =
         settings->test_rows > 0 ? (size_t)settings->test_rows : DEFAULT_TEST_ROWS;
     const Status status =
-        is_generated
-            ? decompose_generator(context, &learner_list, &generator, run_count, test_count, report)
-            : decompose_dataset(context, &learner_list, dataset, &study.plan, report);
-    TRY(trial_cache_close(context, learner_list.cache, status));
-    TRY(report_breakdowns(context, &roster.results, roster.parameter, report));
-    report_reuse(learner_list.cache, report);
+        is_generated ? decompose_generator(context, &design, &generator, run_count, test_count)
+                     : decompose_dataset(context, &design);
+    TRY(trial_cache_close(context, design.cache, status));
+    TRY(report_decompositions(context, &design.results, report));
+    report_reuse(design.cache, report);
     return ASSAY_OK;
 }
 
@@ -255,12 +212,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     }
 
 static const Parameter parameters[] = {
-    {.name = "learner",
-     .kind = PARAMETER_REPEATED,
-     .offset = offsetof(Settings, study.learners),
-     .placeholder = "SPEC",
-     .letter = 'l',
-     .help = "a learner to train; repeat it for several"},
+    LEARNER_FLAG(Settings, "a learner to train; repeat it for several"),
     TEXT_FLAG("over", over, "PARAM", "show the trade-off along a parameter: k, or 'k=[1,5,15]'"),
     {.name = "resamples",
      .kind = PARAMETER_INTEGER,
@@ -276,8 +228,7 @@ static const Parameter parameters[] = {
      .maximum = MAX_ROWS,
      .placeholder = "N",
      .help = "how many test points to draw from a generator (default: 1000)"},
-    TEXT_FLAG("plan", study.plan, "SPEC",
-              "how a data set gives training sets (default: bootstrap)"),
+    PLAN_FLAG(Settings, "how a data set gives training sets (default: bootstrap)"),
     TEXT_FLAG("model", model, "COLUMN",
               "in a long file of predictions, the column that names the model"),
     TEXT_FLAG("repeat", repeat, "COLUMN", "the column that names a prediction's training set"),

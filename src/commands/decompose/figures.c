@@ -1,5 +1,5 @@
 /* The figures of a bias and variance study. */
-#include "commands/decompose/decompose.h"
+#include "commands/decompose/report.h"
 
 #include "report/points.h"
 
@@ -7,12 +7,12 @@ enum { MAX_DRAWN_MODELS = 60 };
 
 static const Part drawn_parts[] = {PART_LOSS, PART_BIAS, PART_VARIANCE, PART_NOISE};
 
-static Axis loss_axis(const Breakdown *result) {
+static Axis loss_axis(const ModelDecomposition *result) {
     return result->problem == PROBLEM_REGRESSION ? (Axis){.label = "mean squared error"}
                                                  : (Axis){.label = "error", .style = STYLE_PERCENT};
 }
 
-static const char *part_name(const Breakdown *result, Part part) {
+static const char *part_name(const ModelDecomposition *result, Part part) {
     if (part == PART_BIAS) {
         return result->knows_truth ? "bias\u00B2" : "bias\u00B2 and noise";
     }
@@ -22,22 +22,24 @@ static const char *part_name(const Breakdown *result, Part part) {
     return part == PART_NOISE ? "noise" : "variance";
 }
 
-static Status open_figure(Context *context, const Breakdown *first, const char *title, Axis across,
-                          Axis up, Report *report, Figure **figure) {
-    const char *caption = arena_format(
-        context->arena,
-        "The parts add up to the total%s, and each has its %s%% confidence interval. Bias stays "
-        "whatever the training set; variance comes from the model changing with it.",
-        first->problem == PROBLEM_REGRESSION ? "" : ", as Kohavi and Wolpert define them",
-        number_rounded(100 * context->level, 6).text);
+static Status open_figure(Context *context, const ModelDecomposition *first, const char *title,
+                          Axis across, Axis up, Report *report, Figure **figure) {
+    const char *caption =
+        arena_format(context->arena,
+                     "%s, and each has its %s%% confidence interval. Bias stays whatever the "
+                     "training set; variance comes from the model changing with it.",
+                     first->problem == PROBLEM_REGRESSION
+                         ? "The parts add up to the total"
+                         : "The parts add up to the total, as Kohavi and Wolpert define them",
+                     number_rounded(100 * context->level, 6).text);
     TRY(allocated(title));
     TRY(allocated(caption));
     *figure = report_figure(report, "decomposition", title, caption, across, up);
     return ASSAY_OK;
 }
 
-static Status draw_parts(Arena *arena, const Breakdown *results, const double *places, size_t count,
-                         Series look, Figure *figure) {
+static Status draw_parts(Arena *arena, const ModelDecomposition *results, const double *places,
+                         size_t count, Series look, Figure *figure) {
     const size_t part_count = COUNT_OF(drawn_parts) - (results->knows_truth ? 0 : 1);
     Points points;
     TRY(points_open(arena, count, &points));
@@ -52,8 +54,8 @@ static Status draw_parts(Arena *arena, const Breakdown *results, const double *p
     return ASSAY_OK;
 }
 
-Status draw_sweep(Context *context, const Breakdown *results, size_t count, const Breakdown *best,
-                  const char *parameter, Report *report) {
+Status draw_sweep(Context *context, const ModelDecomposition *results, size_t count,
+                  const ModelDecomposition *best, const char *parameter, Report *report) {
     Arena *arena = context->arena;
     double *places = NULL;
     TextList names = {0};
@@ -79,9 +81,9 @@ Status draw_sweep(Context *context, const Breakdown *results, size_t count, cons
     return ASSAY_OK;
 }
 
-Status draw_breakdowns(Context *context, const Breakdowns *results, Report *report) {
+Status draw_decompositions(Context *context, const Decompositions *results, Report *report) {
     Arena *arena = context->arena;
-    const Breakdown *first = results->items;
+    const ModelDecomposition *first = results->items;
     const bool shares_dataset = text_equal(first->dataset, first[results->count - 1].dataset);
     const size_t count = results->count < MAX_DRAWN_MODELS ? results->count : MAX_DRAWN_MODELS;
     double *places = NULL;
@@ -94,9 +96,14 @@ Status draw_breakdowns(Context *context, const Breakdowns *results, Report *repo
                               ? first[i].model
                               : model_on_dataset(arena, first[i].model, first[i].dataset)));
     }
-    const char *title = arena_format(arena, "Bias and variance%s%s%s", shares_dataset ? " on " : "",
-                                     shares_dataset ? first->dataset : "",
-                                     count < results->count ? ": the first 60 results" : "");
+    const bool is_cut = count < results->count;
+    const char *title = is_cut ? "Bias and variance: the first 60 results" : "Bias and variance";
+    if (shares_dataset) {
+        title = arena_format(arena,
+                             is_cut ? "Bias and variance on %s: the first 60 results"
+                                    : "Bias and variance on %s",
+                             first->dataset);
+    }
     Figure *figure = NULL;
     TRY(open_figure(context, first, title, loss_axis(first),
                     (Axis){.names = names.items, .name_count = count}, report, &figure));

@@ -1,13 +1,13 @@
 /* The report of a bias and variance study. */
-#include "commands/decompose/decompose.h"
+#include "commands/decompose/report.h"
 
 #include <math.h>
 
+#include "generate/generator.h"
+#include "plan/plans.h"
 #include "report/figure.h"
 
 enum { MAX_ROWS_SHOWN = 60, MAX_ANSWERS = 3, FEW_RUNS = 20 };
-
-static const double NEAR_THE_LEAST = 1.05; /* times the least possible loss */
 
 typedef struct Field {
     const char *key;
@@ -51,15 +51,11 @@ static const Scheme schemes[] = {
     {"domingos", "Error, as Domingos splits it", domingos_fields, PROBLEM_CLASSIFICATION},
 };
 
-static Style style_of(const Breakdown *result) {
+static Style style_of(const ModelDecomposition *result) {
     return result->problem == PROBLEM_REGRESSION ? STYLE_PLAIN : STYLE_PERCENT;
 }
 
-static double part_of(const Breakdown *result, Part part) {
-    return result->decomposition.parts[part].value;
-}
-
-static void put_names(Value *object, const Breakdown *result) {
+static void put_names(Value *object, const ModelDecomposition *result) {
     put_text(object, "dataset", result->dataset);
     put_text(object, "model", result->model);
     if (result->family != NULL) {
@@ -73,7 +69,7 @@ static void put_names(Value *object, const Breakdown *result) {
 }
 
 /* `tidy` gets a row for each part. */
-static void put_result(Value *list, Value *tidy, const Breakdown *result) {
+static void put_result(Value *list, Value *tidy, const ModelDecomposition *result) {
     Value *object = put_object(list, NULL);
     put_names(object, result);
     put_count(object, "n", result->decomposition.point_count);
@@ -108,9 +104,9 @@ static void show_tidy(Report *report, const Value *tidy, bool is_sweep) {
     }
 }
 
-static void show_scheme(Context *context, const Breakdowns *results, const Scheme *scheme,
+static void show_scheme(Context *context, const Decompositions *results, const Scheme *scheme,
                         const Value *list, Report *report) {
-    const Breakdown *first = results->items;
+    const ModelDecomposition *first = results->items;
     View *view = report_table(report, scheme->key, list, "%s", scheme->title);
     view_for(view, AUDIENCE_PEOPLE);
     view_limit(view, MAX_ROWS_SHOWN);
@@ -131,66 +127,47 @@ static void show_scheme(Context *context, const Breakdowns *results, const Schem
     }
 }
 
-/* Kohavi and Wolpert's noise is below the Bayes error, so some of their bias and variance is beyond
- * any cure. */
-static void advise(const Breakdown *result, Buffer *text) {
-    const Estimate bias = result->decomposition.parts[PART_CORRECTED_BIAS];
-    const Estimate variance = result->decomposition.parts[PART_CORRECTED_VARIANCE];
-    const bool has_classes = result->problem == PROBLEM_CLASSIFICATION;
-    const double least = part_of(result, has_classes ? PART_BAYES_ERROR : PART_NOISE);
-    if (result->knows_truth && has_classes) {
-        buffer_format(text, " The least possible error is %s.", show(least, STYLE_PERCENT).text);
-    }
-    if (result->knows_truth && part_of(result, PART_LOSS) <= NEAR_THE_LEAST * least) {
-        buffer_add(text, " No model can do much better.");
-    } else if (variance.low > bias.high) {
-        buffer_add(
-            text, " Variance outweighs bias: more data, a simpler model or averaging should help.");
-    } else if (bias.low > variance.high && result->knows_truth) {
-        buffer_add(text,
-                   " Bias outweighs variance: a model that suits the problem better should help.");
-    }
-}
+/* By the dominant part. */
+static const char *const advice[] = {
+    [PART_NOISE] = " No model can do much better.",
+    [PART_VARIANCE] =
+        " Variance outweighs bias: more data, a simpler model or averaging should help.",
+    [PART_BIAS] = " Bias outweighs variance: a model that suits the problem better should help.",
+    [PART_COUNT] = ""};
 
-static void answer_one(const Context *context, const Breakdown *result, Report *report) {
+static void answer_one(const Context *context, const ModelDecomposition *result, Report *report) {
     const Style style = style_of(result);
     const Estimate loss = result->decomposition.parts[PART_LOSS];
     if (isnan(loss.value)) {
         report_answer(report, "%s has no result: %s.", result->model, loss.reason);
         return;
     }
+    const bool has_classes = result->problem == PROBLEM_CLASSIFICATION;
+    const char *measure = has_classes ? "an error" : "a mean squared error";
+    const NumberText bias = show(part_of(result, PART_BIAS), style);
+    const NumberText variance = show(part_of(result, PART_VARIANCE), style);
     Buffer text = {.arena = context->arena};
-    buffer_format(&text, "%s has %s of %s", result->model,
-                  result->problem == PROBLEM_REGRESSION ? "a mean squared error" : "an error",
-                  show(loss.value, style).text);
-    if (!isnan(loss.low)) {
-        buffer_format(&text, " (%s)", show_interval(loss, style).text);
-    }
-    buffer_add(&text, ": ");
     if (result->knows_truth) {
-        buffer_format(&text, "%s is noise, ", show(part_of(result, PART_NOISE), style).text);
+        buffer_format(&text, "%s has %s of %s: %s is noise, %s is bias and %s is variance.",
+                      result->model, measure, show_estimate(loss, style).text,
+                      show(part_of(result, PART_NOISE), style).text, bias.text, variance.text);
+    } else {
+        buffer_format(&text, "%s has %s of %s: %s is bias or noise, and %s is variance.",
+                      result->model, measure, show_estimate(loss, style).text, bias.text,
+                      variance.text);
     }
-    buffer_format(
-        &text, "%s is bias%s and %s is variance.", show(part_of(result, PART_BIAS), style).text,
-        result->knows_truth ? "" : " or noise,", show(part_of(result, PART_VARIANCE), style).text);
-    advise(result, &text);
+    if (result->knows_truth && has_classes) {
+        buffer_format(&text, " The least possible error is %s.",
+                      show(part_of(result, PART_BAYES_ERROR), style).text);
+    }
+    buffer_add(&text, advice[result->dominant]);
     report_answer(report, "%s", buffer_text(&text));
 }
 
-static const Breakdown *least_loss(const Breakdown *results, size_t count) {
-    const Breakdown *best = results;
-    for (const Breakdown *at = results; at < results + count; at++) {
-        if (part_of(at, PART_LOSS) < part_of(best, PART_LOSS) || isnan(part_of(best, PART_LOSS))) {
-            best = at;
-        }
-    }
-    return best;
-}
-
-static Status answer_sweep(Context *context, const Breakdown *first, size_t count,
+static Status answer_sweep(Context *context, const ModelDecomposition *first, size_t count,
                            const char *parameter, Value *bests, Report *report) {
-    const Breakdown *best = least_loss(first, count);
-    const Breakdown *last = first + count - 1;
+    const ModelDecomposition *best = least_loss(first, count);
+    const ModelDecomposition *last = first + count - 1;
     const Style style = style_of(best);
     put_names(put_object(bests, NULL), best);
     report_answer(report,
@@ -206,9 +183,9 @@ static Status answer_sweep(Context *context, const Breakdown *first, size_t coun
                                         : ASSAY_OK;
 }
 
-static Status answer(Context *context, const Breakdowns *results, const char *parameter,
-                     Report *report) {
-    const Breakdown *items = results->items;
+static Status answer(Context *context, const Decompositions *results, Report *report) {
+    const char *parameter = results->parameter;
+    const ModelDecomposition *items = results->items;
     if (parameter != NULL) {
         put_text(report_root(report), "over", parameter);
         Value *bests = put_list(report_root(report), "best");
@@ -223,17 +200,17 @@ static Status answer(Context *context, const Breakdowns *results, const char *pa
             answer_one(context, &items[i], report);
         }
     } else {
-        const Breakdown *best = least_loss(items, results->count);
+        const ModelDecomposition *best = least_loss(items, results->count);
         report_answer(report, "Of these %s results, %s on %s has the least loss.",
                       number_count(results->count).text, best->model, best->dataset);
         answer_one(context, best, report);
     }
     return parameter == NULL && report_wants_figures(report)
-               ? draw_breakdowns(context, results, report)
+               ? draw_decompositions(context, results, report)
                : ASSAY_OK;
 }
 
-static void add_cautions(Context *context, const Breakdown *result) {
+static void add_cautions(Context *context, const ModelDecomposition *result) {
     if (!result->knows_truth) {
         add_note(context, NOTE_UNKNOWN_NOISE,
                  "With one actual value for each point, noise cannot be told from bias, so the "
@@ -255,20 +232,54 @@ static void add_cautions(Context *context, const Breakdown *result) {
     }
 }
 
-Status report_breakdowns(Context *context, const Breakdowns *results, const char *parameter,
-                         Report *report) {
+static void name_training_sets(const Decompositions *results, const ModelDecomposition *result,
+                               Report *report) {
+    const Dataset *dataset = results->dataset;
+    const NumberText count = number_count(result->run_count);
+    const char *tested = dataset != NULL && dataset->held_out_count > 0
+                             ? "the test file"
+                             : "the rows that its training set left out";
+    if (dataset == NULL && result->matching == MATCHED_BY_COLUMN) {
+        report_method(
+            report,
+            "The %s models are taken to be one learner's, each from a different training set.",
+            count.text);
+    } else if (dataset == NULL) {
+        report_method(report,
+                      "The rows of one test point, matched by %s, are taken to come from different "
+                      "training sets.",
+                      result->matching == MATCHED_BY_ID ? "id" : "their place in each repeat");
+    } else if (results->generator != NULL) {
+        const Recipe *recipe = results->generator->settings;
+        report_method(report,
+                      "Each learner was trained on the same %s fresh sets of %s rows from %s, and "
+                      "tested against the truth at %s fresh points.",
+                      count.text, number_count((size_t)recipe->rows).text,
+                      results->generator->entry->name, number_count(dataset->row_count).text);
+    } else if (results->splits.plan == &bootstrap_plan) {
+        report_method(report,
+                      "Each learner was trained on the same %s bootstrap samples, drawn with "
+                      "replacement from the %s, and each model was tested on %s.",
+                      count.text, dataset->groups != NULL ? "whole groups" : "rows", tested);
+    } else {
+        report_method(report,
+                      "Each learner was trained on the %s training sets of %s, and each model was "
+                      "tested on %s.",
+                      count.text, results->splits.description, tested);
+    }
+}
+
+Status report_decompositions(Context *context, const Decompositions *results, Report *report) {
+    const char *parameter = results->parameter;
     const Problem problem = results->items[0].problem;
     Value *list = put_list(report_root(report), "results");
     Value *tidy = report_loose_list(report);
     for (size_t i = 0; i < results->count; i++) {
-        if (results->items[i].problem != problem) {
-            return BAD_INPUT(context, "some predictions are classes and some are numbers; "
-                                      "decompose them apart, or set ⟦--problem⟧");
-        }
+        name_training_sets(results, &results->items[i], report);
         put_result(list, tidy, &results->items[i]);
         add_cautions(context, &results->items[i]);
     }
-    TRY(answer(context, results, parameter, report));
+    TRY(answer(context, results, report));
     for (const Scheme *scheme = schemes; scheme < schemes + COUNT_OF(schemes); scheme++) {
         if (scheme->problem == problem) {
             show_scheme(context, results, scheme, list, report);

@@ -1,5 +1,5 @@
 /* assay list: what can be chosen by name. */
-#include "commands/list/describe.h"
+#include "commands/list/report.h"
 #include "generate/generator.h"
 #include "infer/interval.h"
 #include "infer/test.h"
@@ -86,13 +86,14 @@ static Status list_topic(Arena *arena, const Topic *topic, const Entry *only, Re
         const Entry *entry = topic->catalog->entries[i];
         if (only == NULL || entry == only) {
             TRY(list_entry(arena, topic, entry, list, rows));
+            *has_parameters |= topic->catalog != &command_catalog && entry->parameters != NULL &&
+                               entry->parameters->name != NULL;
         }
     }
     if (only != NULL && topic->catalog == &command_catalog) {
         return explain_command(arena, (const Command *)only, report);
     }
     show_terms(report, topic->key, rows, topic->entry.summary);
-    *has_parameters |= assay_value_count(rows) > assay_value_count(list);
     return ASSAY_OK;
 }
 

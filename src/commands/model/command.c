@@ -1,5 +1,6 @@
 /* assay model: a fitted model in words, with its size, criteria and rules. */
 #include "commands/model/report.h"
+#include "commands/shared/leak_report.h"
 #include "commands/shared/study_input.h"
 
 #include <math.h>
@@ -30,28 +31,17 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     if (settings->study.plan == NULL) {
         TRY(fit_plan(context, study.datasets, &study.plan));
     }
-    const ModelQuestion question = {.dataset = study.datasets,
-                                    .plan = &study.plan,
-                                    .learners = study.learners,
-                                    .learner_count = study.learner_count,
-                                    .tuning = &study.tuning,
-                                    .prior_rows = settings->prior_rows,
-                                    .most_lines = (size_t)settings->lines};
-    return report_models(context, &question, report);
+    ModelResults results = {.prior_rows = settings->prior_rows};
+    TRY(experiment_open(context, &study, &results.experiment));
+    TRY(warn_of_leaks(context, study.datasets, &results.experiment.runs->splits));
+    TRY(models_compute(context, &results));
+    return report_models(context, &results, (size_t)settings->lines, report);
 }
 
 static const Parameter parameters[] = {
-    {.name = "learner",
-     .kind = PARAMETER_REPEATED,
-     .offset = offsetof(ModelSettings, study.learners),
-     .placeholder = "SPEC",
-     .letter = 'l',
-     .help = "a learner, such as c45 or ripper; repeat it to see several models"},
-    {.name = "plan",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(ModelSettings, study.plan),
-     .placeholder = "SPEC",
-     .help = "how rows are split to measure optimism (default: cv:folds=10)"},
+    LEARNER_FLAG(ModelSettings,
+                 "a learner, such as c45 or ripper; repeat it to see several models"),
+    PLAN_FLAG(ModelSettings, "how rows are split to measure optimism (default: cv:folds=10)"),
     {.name = "m-estimate",
      .kind = PARAMETER_NUMBER,
      .offset = offsetof(ModelSettings, prior_rows),

@@ -1,97 +1,79 @@
 /* Fitted models as a Report: their text, size, criteria, optimism and rules. */
 #include "commands/model/report.h"
 
-#include "commands/model/inspection.h"
-#include "commands/run/compute.h"
-#include "commands/shared/leak_report.h"
-#include "learn/cautions.h"
-#include "metric/catalog.h"
 #include "report/figure.h"
 
 #include <math.h>
 #include <string.h>
 
-static Status test_on_splits(Context *context, const ModelQuestion *question, const Splits *splits,
-                             const Spec *learner, Inspection *inspection) {
-    const char *name = loss_unit_metrics[inspection->criteria.unit];
-    DatasetRun run = {.dataset = *question->dataset, .splits = *splits};
-    Experiment experiment = {.stage = "training",
-                             .runs = &run,
-                             .run_count = 1,
-                             .learners = learner,
-                             .learner_count = 1,
-                             .tuning = question->tuning};
-    IntervalOptions options = {0};
-    RunResults findings;
-    TRY(parameters_reset(context, interval_options.parameters, &options));
-    TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, &experiment.metrics));
-    TRY(experiment_run(context, &experiment));
-    TRY(run_estimate(context, &experiment, &options, &findings));
-    inspection->tested = findings.cards.items[0].figures[0].estimate;
-    return ASSAY_OK;
+/* "1 leaf", "2.5 leaves". NULL when memory runs out. */
+static const char *counted(Arena *arena, double count, const char *one, const char *many) {
+    return arena_format(arena, "%s %s",
+                        count == floor(count) ? number_count((size_t)count).text
+                                              : show(count, STYLE_PLAIN).text,
+                        count == 1 ? one : many);
 }
 
-static void add_count(Buffer *words, double count, const char *one, const char *many) {
-    buffer_format(words, "%s %s",
-                  count == floor(count) ? number_count((size_t)count).text
-                                        : show(count, STYLE_PLAIN).text,
-                  count == 1 ? one : many);
-}
-
-static Status tell_answer(Arena *arena, const Inspection *inspection, Report *report) {
-    const ModelSummary *summary = &inspection->summary;
+static Status describe_size(Arena *arena, const ModelSummary *summary, const char **text) {
     const Complexity size = summary->complexity;
-    Buffer words = {.arena = arena};
-    buffer_format(&words, "%s ", summary->name);
-    if (summary->chosen != NULL) {
-        buffer_format(&words, "chooses %s and ", summary->chosen);
+    const bool is_tree = summary->description.branch_count > 0;
+    if (!is_tree && summary->description.rule_count == 0) {
+        return allocated(*text = counted(arena, size.parameters, "parameter", "parameters"));
     }
-    buffer_format(&words, "predicts %s with ", summary->dataset->target_name);
-    if (summary->description.branch_count > 0) {
-        buffer_add(&words, "a tree of ");
-        add_count(&words, size.leaves, "leaf and ", "leaves and ");
-        add_count(&words, size.nodes, "node", "nodes");
-    } else if (summary->description.rule_count > 0) {
-        add_count(&words, size.rules, "rule and ", "rules and ");
-        add_count(&words, size.literals, "condition", "conditions");
-    } else {
-        add_count(&words, size.parameters, "parameter", "parameters");
-    }
-    const Criteria *criteria = &inspection->criteria;
-    const Style style = criteria->unit == UNIT_ERROR ? STYLE_PERCENT : STYLE_PLAIN;
+    const char *first = is_tree ? counted(arena, size.leaves, "leaf", "leaves")
+                                : counted(arena, size.rules, "rule", "rules");
+    const char *second = is_tree ? counted(arena, size.nodes, "node", "nodes")
+                                 : counted(arena, size.literals, "condition", "conditions");
+    TRY(allocated(first));
+    TRY(allocated(second));
+    return allocated(
+        *text = arena_format(arena, is_tree ? "a tree of %s and %s" : "%s and %s", first, second));
+}
+
+static Status answer(Arena *arena, const ModelResult *model, Report *report) {
     static const char *const losses[] = {
         [UNIT_ERROR] = "error", [UNIT_LOG_LOSS] = "log loss", [UNIT_MSE] = "mean squared error"};
-    buffer_format(&words, ". Its %s is %s on the %s row%s that it learnt from, and %s when tested.",
-                  losses[criteria->unit], show(criteria->training_loss, style).text,
+    const ModelSummary *summary = &model->summary;
+    const char *target = summary->dataset->target_name;
+    const char *size = NULL;
+    TRY(describe_size(arena, summary, &size));
+    const char *opening =
+        summary->chosen == NULL
+            ? arena_format(arena, "%s predicts %s with %s.", summary->name, target, size)
+            : arena_format(arena, "%s chooses %s and predicts %s with %s.", summary->name,
+                           summary->chosen, target, size);
+    TRY(allocated(opening));
+    const Criteria *criteria = &model->criteria;
+    const Style style = criteria->unit == UNIT_ERROR ? STYLE_PERCENT : STYLE_PLAIN;
+    report_answer(report,
+                  "%s Its %s is %s on the %s row%s that it learnt from, and %s when tested.",
+                  opening, losses[criteria->unit], show(criteria->training_loss, style).text,
                   number_count(summary->training.count).text, plural(summary->training.count),
-                  show(inspection->tested.value, style).text);
-    const char *text = NULL;
-    TRY(buffer_finish(&words, &text));
-    report_answer(report, "%s", text);
+                  show(model->tested.value, style).text);
     return ASSAY_OK;
 }
 
-static void show_text(const ModelSummary *summary, size_t most_lines, Report *report) {
+static void show_text(const char *name, const char *text, size_t most_lines, Report *report) {
     size_t lines = 0;
-    const char *end = summary->text;
+    const char *end = text;
     for (const char *at = end; (at = strchr(at, '\n')) != NULL; at++) {
         end = ++lines <= most_lines ? at : end;
     }
-    report_heading(report, "The model of %s", summary->name);
-    report_verbatim(report, "%.*s", (int)(end - summary->text), summary->text);
+    report_heading(report, "The model of %s", name);
+    report_verbatim(report, "%.*s", (int)(end - text), text);
     if (lines > most_lines) {
         report_paragraph(report, "... and %s more line%s; raise --lines, or use ⟦--format json⟧.",
                          number_count(lines - most_lines).text, plural(lines - most_lines));
     }
 }
 
-static Status show_rules(Arena *arena, const Inspection *inspection, size_t index,
+static Status show_rules(Arena *arena, const ModelResult *model, const Value *rules, size_t index,
                          size_t most_lines, Report *report) {
-    const ModelSummary *summary = &inspection->summary;
+    const ModelSummary *summary = &model->summary;
     const char *name = index == 0 ? "rules" : arena_format(arena, "rules-%zu", index + 1);
     TRY(allocated(name));
     View *view =
-        report_table(report, name, inspection->rules, "Each %s of %s, on the training rows",
+        report_table(report, name, rules, "Each %s of %s, on the training rows",
                      summary->description.branch_count > 0 ? "leaf" : "rule", summary->name);
     const bool has_classes = model_summary_has_classes(summary);
     view_column(view, "#", "number", STYLE_PLAIN);
@@ -109,43 +91,48 @@ static Status show_rules(Arena *arena, const Inspection *inspection, size_t inde
     view_column(view, "WRAcc", "weighted_relative_accuracy", STYLE_PLAIN);
     view_column(view, "correlation", "correlation", STYLE_PLAIN);
     view_limit(view, most_lines);
-    return report_wants_figures(report) ? draw_rules(arena, summary, inspection->rules, report)
-                                        : ASSAY_OK;
+    return report_wants_figures(report) ? draw_rules(arena, model, report) : ASSAY_OK;
 }
 
+/* `source` is where the number lies in a ModelResult, or 0 for a column that always applies. */
 typedef struct Heading {
     const char *words;
     const char *path;
+    size_t source;
 } Heading;
 
-static const Heading size_columns[] = {{"nodes", "complexity.nodes"},
-                                       {"leaves", "complexity.leaves"},
-                                       {"depth", "complexity.depth"},
-                                       {"rules", "complexity.rules"},
-                                       {"literals", "complexity.literals"},
-                                       {"parameters", "complexity.parameters"},
-                                       {"AIC", "criteria.aic"},
-                                       {"BIC", "criteria.bic"},
-                                       {"MDL bits", "criteria.mdl"},
-                                       {0}};
+#define AT(member) offsetof(ModelResult, member)
 
-static const Heading optimism_columns[] = {{"metric", "optimism.metric"},
-                                           {"training", "optimism.training"},
-                                           {"measured optimism", "optimism.cross_validated"},
-                                           {"by AIC", "optimism.aic"},
-                                           {"by BIC", "optimism.bic"},
-                                           {"by MDL", "optimism.mdl"},
-                                           {0}};
+static const Heading size_columns[] = {
+    {"nodes", "complexity.nodes", AT(summary.complexity.nodes)},
+    {"leaves", "complexity.leaves", AT(summary.complexity.leaves)},
+    {"depth", "complexity.depth", AT(summary.complexity.depth)},
+    {"rules", "complexity.rules", AT(summary.complexity.rules)},
+    {"literals", "complexity.literals", AT(summary.complexity.literals)},
+    {"parameters", "complexity.parameters", AT(summary.complexity.parameters)},
+    {"AIC", "criteria.aic", AT(criteria.aic.value)},
+    {"BIC", "criteria.bic", AT(criteria.bic.value)},
+    {"MDL bits", "criteria.mdl", AT(criteria.mdl.value)},
+    {0}};
+
+static const Heading optimism_columns[] = {
+    {"metric", "optimism.metric", 0},
+    {"training", "optimism.training", AT(criteria.training_loss)},
+    {"measured optimism", "optimism.cross_validated", 0},
+    {"by AIC", "optimism.aic", AT(criteria.aic.optimism)},
+    {"by BIC", "optimism.bic", AT(criteria.bic.optimism)},
+    {"by MDL", "optimism.mdl", AT(criteria.mdl.optimism)},
+    {0}};
 
 /* People are spared a column that applies to none of the models. */
-static void show_columns(View *view, const Value *results, const Heading *columns) {
+static void show_columns(View *view, const ModelResults *results, const Heading *columns) {
     view_for(view, AUDIENCE_PEOPLE);
     view_column(view, "model", "model", STYLE_PLAIN);
     for (; columns->words != NULL; columns++) {
-        bool applies = false;
-        for (size_t i = 0; i < assay_value_count(results); i++) {
-            const Value *cell = assay_value_find(assay_value_at(results, i), columns->path);
-            applies |= assay_value_type(cell) != ASSAY_NULL;
+        bool applies = columns->source == 0;
+        for (size_t i = 0; !applies && i < results->experiment.learner_count; i++) {
+            const void *number = (const char *)&results->items[i] + columns->source;
+            applies = isfinite(*(const double *)number);
         }
         if (applies) {
             view_column(view, columns->words, columns->path, STYLE_PLAIN);
@@ -153,15 +140,15 @@ static void show_columns(View *view, const Value *results, const Heading *column
     }
 }
 
-static void show_summary(const Value *results, const Splits *splits, Report *report) {
-    show_columns(report_table(report, "size", results,
+static void show_summary(const ModelResults *results, const Value *rows, Report *report) {
+    show_columns(report_table(report, "size", rows,
                               "Size, and criteria that weigh it against fit (lower is better)"),
                  results, size_columns);
-    show_columns(report_table(report, "optimism", results,
+    show_columns(report_table(report, "optimism", rows,
                               "Optimism: how much worse a model does on new rows than in training"),
                  results, optimism_columns);
     report_method(report, "Optimism was measured by %s, less the final model's training loss.",
-                  splits->description);
+                  results->experiment.runs->splits.description);
     report_method(report, "MDL is a two-part code of the model and of the targets given the model, "
                           "in bits; AIC and BIC need a model that maximises a likelihood.");
 }
@@ -176,59 +163,32 @@ static void add_tidy_table(const Value *results, Report *report) {
     }
 }
 
-static Status inspect(Context *context, const ModelQuestion *question, const Splits *splits,
-                      Inspection *inspections) {
-    Dataset *dataset = question->dataset;
-    PreparedLearner *learners = NULL;
-    Rows rows;
-    NEW(context->arena, learners, question->learner_count);
-    TRY(first_rows(context->arena, dataset->row_count - dataset->held_out_count, &rows));
-    for (size_t i = 0; i < question->learner_count; i++) {
-        TRY(model_summary_check(context, &question->learners[i]));
-        TRY(prepared_learner_open(context, dataset, &question->learners[i], question->tuning,
-                                  &learners[i]));
-        note_peeking(context, &question->learners[i]);
-    }
-    TRY(tuning_check_splits(context, dataset, splits, question->learners, question->learner_count,
-                            question->tuning));
-    for (size_t i = 0; i < question->learner_count; i++) {
-        Inspection *inspection = &inspections[i];
-        TRY(model_summary_make(context, &learners[i], rows, (Rows){0}, &inspection->summary));
-        TRY(model_summary_criteria(context, &inspection->summary, &inspection->criteria));
-        TRY(test_on_splits(context, question, splits, &question->learners[i], inspection));
-    }
-    return ASSAY_OK;
-}
-
-Status report_models(Context *context, const ModelQuestion *question, Report *report) {
-    const Population population = population_of(question->dataset);
-    Splits splits;
-    Inspection *inspections = NULL;
-    TRY(splits_make(context, question->plan, &population, &splits));
-    TRY(warn_of_leaks(context, question->dataset, &splits));
-    NEW(context->arena, inspections, question->learner_count);
-    TRY(inspect(context, question, &splits, inspections));
-    Value *results = put_list(report_root(report), "results");
-    add_tidy_table(results, report);
-    for (size_t i = 0; i < question->learner_count; i++) {
-        TRY(put_inspection(context, question->prior_rows, &inspections[i],
-                           put_object(results, NULL)));
-        TRY(tell_answer(context->arena, &inspections[i], report));
-        show_text(&inspections[i].summary, question->most_lines, report);
-        if (inspections[i].summary.segment_count > 1) {
-            TRY(show_rules(context->arena, &inspections[i], i, question->most_lines, report));
+Status report_models(Context *context, const ModelResults *results, size_t most_lines,
+                     Report *report) {
+    Value *rows = put_list(report_root(report), "results");
+    add_tidy_table(rows, report);
+    for (size_t i = 0; i < results->experiment.learner_count; i++) {
+        const ModelResult *model = &results->items[i];
+        const char *text = NULL;
+        Value *rules = NULL;
+        TRY(model_text(context->arena, &model->summary, &text));
+        TRY(put_model_result(context, model, text, put_object(rows, NULL), &rules));
+        TRY(answer(context->arena, model, report));
+        show_text(model->summary.name, text, most_lines, report);
+        if (model->summary.segment_count > 1) {
+            TRY(show_rules(context->arena, model, rules, i, most_lines, report));
             report_method(report,
                           "A leaf or rule is measured on the training rows that it decides. WRAcc "
                           "is weighted relative accuracy, and the m-estimate has m = %s.",
-                          number_exact(question->prior_rows).text);
+                          number_exact(results->prior_rows).text);
         }
     }
-    show_summary(results, &splits, report);
-    if (question->dataset->weights != NULL) {
+    show_summary(results, rows, report);
+    if (results->experiment.runs->dataset.weights != NULL) {
         report_method(report,
                       "A weight counts as that many copies of its row, so AIC, BIC and MDL take n "
                       "to be %s and change with the weights' scale. R's lm and glm count rows.",
-                      show(inspections->summary.weight, STYLE_PLAIN).text);
+                      show(results->items->summary.weight, STYLE_PLAIN).text);
     }
     return ASSAY_OK;
 }

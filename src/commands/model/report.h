@@ -2,25 +2,28 @@
 #ifndef ASSAY_COMMANDS_MODEL_REPORT_H
 #define ASSAY_COMMANDS_MODEL_REPORT_H
 
-#include "commands/model/summary.h"
-#include "experiment/experiment.h"
+#include "commands/model/compute.h"
 #include "report/report.h"
 
-typedef struct ModelQuestion {
-    Dataset *dataset;
-    const Spec *plan; /* measures the optimism */
-    const Spec *learners;
-    size_t learner_count;
-    const Tuning *tuning;
-    double prior_rows; /* the m of the m-estimate */
-    size_t most_lines; /* of one model that people are shown */
-} ModelQuestion;
+/* People are shown at most `most_lines` of one model. */
+MUST_USE Status report_models(Context *context, const ModelResults *results, size_t most_lines,
+                              Report *report);
 
-/* Fits each learner to all rows but those of a test file. */
-MUST_USE Status report_models(Context *context, const ModelQuestion *question, Report *report);
+/* Fills in a model's JSON object, and gives its list `rules`. */
+MUST_USE Status put_model_result(Context *context, const ModelResult *model, const char *text,
+                                 Value *result, Value **rules);
 
-/* figures.c: each leaf or rule, from the model's `rules`, against its coverage. */
-MUST_USE Status draw_rules(Arena *arena, const ModelSummary *summary, const Value *rules,
-                           Report *report);
+/* The model as lines that are safe for a terminal. */
+MUST_USE Status model_text(Arena *arena, const ModelSummary *summary, const char **text);
+
+/* All that a row must meet to reach the segment, bar failing the earlier rules. */
+MUST_USE Status segment_conditions(Arena *arena, const ModelSummary *summary,
+                                   const Segment *segment, const char **text);
+
+/* A name from the data, with its control characters spelt out. */
+void buffer_add_safe(Buffer *buffer, const char *name);
+
+/* Each leaf or rule against its coverage. */
+MUST_USE Status draw_rules(Arena *arena, const ModelResult *model, Report *report);
 
 #endif

@@ -1,5 +1,5 @@
 /* assay quiz: how well a person can predict with a model. */
-#include "commands/quiz/quiz.h"
+#include "commands/quiz/report.h"
 #include "commands/shared/study_input.h"
 
 #include <math.h>
@@ -59,7 +59,9 @@ static Status set_quiz(Context *context, Study *study, QuizOptions options, Quiz
     TRY(splits_get(context->arena, &splits, 0, &split));
     NEW(context->arena, learner, 1);
     TRY(prepared_learner_open(context, study->datasets, study->learners, &study->tuning, learner));
-    return quiz_open(context, learner, &split, options, quiz);
+    TRY(quiz_open(context, learner, &split, options, quiz));
+    TRY(quiz_describe(context->arena, quiz));
+    return quiz_digest_setup(context, quiz);
 }
 
 static Status gather_answers(Context *context, const Arguments *arguments, Quiz *quiz) {
@@ -82,21 +84,21 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     TRY(read_study(context, "quiz", &options, arguments, &study));
     TRY(set_quiz(context, &study, settings->quiz, &quiz));
     if (quiz.options.sheet != NULL) {
-        return quiz_write_sheet(context, &quiz, report);
+        TRY(quiz_write_sheet(context, &quiz));
+        report_sheet(&quiz, report);
+        return ASSAY_OK;
     }
     const Status status = gather_answers(context, arguments, &quiz);
     quiz_close_answers(&quiz);
     TRY(status);
-    return quiz_report(context, &quiz, report);
+    QuizResult result;
+    TRY(quiz_score(context, &quiz, &result));
+    report_quiz(context, &quiz, &result, report);
+    return ASSAY_OK;
 }
 
 static const Parameter parameters[] = {
-    {.name = "learner",
-     .kind = PARAMETER_REPEATED,
-     .offset = offsetof(QuizSettings, study.learners),
-     .placeholder = "SPEC",
-     .letter = 'l',
-     .help = "the learner whose model is shown, such as c45"},
+    LEARNER_FLAG(QuizSettings, "the learner whose model is shown, such as c45"),
     {.name = "cases",
      .kind = PARAMETER_INTEGER,
      .offset = offsetof(QuizSettings, quiz.cases),
@@ -127,11 +129,8 @@ static const Parameter parameters[] = {
      .offset = offsetof(QuizSettings, quiz.filled),
      .placeholder = "FILE",
      .help = "mark a sheet that has been filled in"},
-    {.name = "plan",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(QuizSettings, study.plan),
-     .placeholder = "SPEC",
-     .help = "its first split gives the training rows and the cases (default: holdout)"},
+    PLAN_FLAG(QuizSettings,
+              "its first split gives the training rows and the cases (default: holdout)"),
     {0}};
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(QuizSettings, study.dataset)},

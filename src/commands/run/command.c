@@ -143,29 +143,13 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 }
 
 static const Parameter parameters[] = {
-    {.name = "learner",
-     .kind = PARAMETER_REPEATED,
-     .offset = offsetof(RunSettings, study.learners),
-     .placeholder = "SPEC",
-     .letter = 'l',
-     .help = "a learner, such as c45, 1r:min_bucket=3 or, to tune it, knn:k=[1,5,15]; repeat it to "
-             "compare several"},
-    {.name = "plan",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(RunSettings, study.plan),
-     .placeholder = "SPEC",
-     .help = "how rows are split for training and testing (default: cv:folds=10)"},
-    {.name = "metric",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(RunSettings, study.metrics),
-     .placeholder = "A,B",
-     .letter = 'm',
-     .help = "what to measure; learners are compared on the first"},
-    {.name = "cost-matrix",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(RunSettings, study.cost_matrix),
-     .placeholder = "FILE",
-     .help = "what each mistake costs: a row for each actual class, a column for each predicted"},
+    LEARNER_FLAG(
+        RunSettings,
+        "a learner, such as c45, 1r:min_bucket=3 or, to tune it, knn:k=[1,5,15]; repeat it to "
+        "compare several"),
+    PLAN_FLAG(RunSettings, "how rows are split for training and testing (default: cv:folds=10)"),
+    METRIC_FLAG(RunSettings, "what to measure; learners are compared on the first"),
+    COST_MATRIX_FLAG(RunSettings),
     {.name = "save-predictions",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(RunSettings, save_predictions),

@@ -86,10 +86,14 @@ static Status refuse_repeated_file(Context *context, const Arguments *arguments,
             const char *first = datasets[code].source;
             const char *alias = other_name(arguments->inputs[code].path, first);
             alias = alias != NULL ? alias : other_name(path, first);
-            const bool is_alias = alias != NULL;
-            return BAD_USAGE(context,
-                             "%s is given twice%s%s, and would count as two data sets; keep one",
-                             first, is_alias ? ", also as " : "", is_alias ? alias : "");
+            return alias == NULL
+                       ? BAD_USAGE(context,
+                                   "%s is given twice, and would count as two data sets; keep one",
+                                   first)
+                       : BAD_USAGE(context,
+                                   "%s is given twice, also as %s, and would count as two data "
+                                   "sets; keep one",
+                                   first, alias);
         }
     }
     return ASSAY_OK;

@@ -21,6 +21,22 @@ typedef struct StudyOptions {
     ReadOptions reading;
 } StudyOptions;
 
+/* Those four, for a command whose settings are a `Type` with the member `study`. */
+#define STUDY_FLAG(Type, field, flag, flag_kind, shown, short_form, text)           \
+    {                                                                               \
+        .name = (flag), .kind = (flag_kind), .offset = offsetof(Type, study.field), \
+        .placeholder = (shown), .letter = (short_form), .help = (text)              \
+    }
+#define LEARNER_FLAG(Type, text) \
+    STUDY_FLAG(Type, learners, "learner", PARAMETER_REPEATED, "SPEC", 'l', text)
+#define PLAN_FLAG(Type, text) STUDY_FLAG(Type, plan, "plan", PARAMETER_TEXT, "SPEC", 0, text)
+#define METRIC_FLAG(Type, text) \
+    STUDY_FLAG(Type, metrics, "metric", PARAMETER_LIST, "A,B", 'm', text)
+#define COST_MATRIX_FLAG(Type)                                       \
+    STUDY_FLAG(                                                      \
+        Type, cost_matrix, "cost-matrix", PARAMETER_TEXT, "FILE", 0, \
+        "what each mistake costs: a row for each actual class, a column for each predicted")
+
 static inline size_t count_learners(const StudyOptions *options, const Arguments *arguments) {
     return options->learners.count + options->external.learners.count + arguments->learner_count;
 }

@@ -41,7 +41,10 @@ static Status execute(Context *context, const void *options, const Arguments *ar
     TRY(splits_make(context, &plan, &population, &splits));
 
     put_text(report_root(report), "plan", plan.text);
-    return report_splits(context, &dataset, &splits, settings->save_splits, report);
+    Listing listing = {.dataset = &dataset, .splits = &splits, .path = settings->save_splits};
+    const Status status = listing_open(context, &listing);
+    return output_close(context, &listing.file,
+                        status == ASSAY_OK ? report_splits(context, &listing, report) : status);
 }
 
 static const Example examples[] = {

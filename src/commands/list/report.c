@@ -1,5 +1,5 @@
 /* Describing entries, parameters and commands. */
-#include "commands/list/describe.h"
+#include "commands/list/report.h"
 
 #include <math.h>
 

@@ -1,9 +1,12 @@
-/* Setting a quiz, and understanding its answers. */
-#include "commands/quiz/quiz.h"
+/* Setting a quiz, and understanding and scoring its answers. */
+#include "commands/quiz/compute.h"
 
 #include "base/moments.h"
+#include "base/number.h"
 #include "base/sort.h"
 #include "data/label.h"
+#include "infer/interval/mean.h"
+#include "infer/interval/proportion.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -11,8 +14,6 @@
 
 /* The default tolerance, in standard deviations of the training targets. */
 static const double USUAL_TOLERANCE = 0.25;
-
-enum { MAX_CLASSES_LISTED = 50 };
 
 static Status settle_tolerance(Context *context, const Split *split, Quiz *quiz) {
     if (model_summary_has_classes(&quiz->summary) || !isnan(quiz->options.tolerance)) {
@@ -29,12 +30,12 @@ static Status settle_tolerance(Context *context, const Split *split, Quiz *quiz)
     return ASSAY_OK;
 }
 
-static Status choose_cases(Context *context, Rows unseen, Quiz *quiz) {
+static Status choose_cases(Context *context, const Fitted *fitted, Rows unseen, Quiz *quiz) {
     const Dataset *dataset = quiz->summary.dataset;
     const size_t width = target_width(&dataset->target);
     const double *outputs = NULL;
     Rows order;
-    TRY(fitted_predict(context, &quiz->summary.fitted, unseen, &outputs));
+    TRY(fitted_predict(context, fitted, unseen, &outputs));
     TRY(first_rows(context->arena, unseen.count, &order));
     Random random = random_stream(context->seed, "quiz", 0);
     random_shuffle(&random, (int32_t *)order.rows, order.count);
@@ -57,9 +58,9 @@ static Status choose_cases(Context *context, Rows unseen, Quiz *quiz) {
     return ASSAY_OK;
 }
 
-static Status digest_setup(Context *context, Quiz *quiz) {
+Status quiz_digest_setup(Context *context, Quiz *quiz) {
     Random digest =
-        random_stream(context->seed, quiz->summary.text,
+        random_stream(context->seed, quiz->text,
                       isnan(quiz->options.tolerance) ? 0 : sort_key(quiz->options.tolerance));
     for (size_t i = 0; i < quiz->case_count; i++) {
         digest = random_stream(random_bits(&digest), "case", (uint64_t)quiz->cases[i].row);
@@ -72,9 +73,10 @@ Status quiz_open(Context *context, const PreparedLearner *learner, const Split *
                  QuizOptions options, Quiz *quiz) {
     const Target *target = &learner->dataset->target;
     *quiz = (Quiz){.options = options, .names = {.arena = context->arena}, .descriptor = -1};
-    TRY(model_summary_make(context, learner, split->training, split->validation, &quiz->summary));
+    Fitted fitted;
+    TRY(model_fit(context, learner, split, &fitted, &quiz->summary));
     TRY(settle_tolerance(context, split, quiz));
-    TRY(choose_cases(context, split->test, quiz));
+    TRY(choose_cases(context, &fitted, split->test, quiz));
     quiz->asked_count =
         (size_t)options.cases < quiz->case_count ? (size_t)options.cases : quiz->case_count;
     quiz->takes_numbers = target->class_count <= MAX_CLASSES_LISTED;
@@ -83,7 +85,7 @@ Status quiz_open(Context *context, const PreparedLearner *learner, const Split *
         double number = 0;
         quiz->takes_numbers &= !number_parse(name, strlen(name), &number);
     }
-    return digest_setup(context, quiz);
+    return ASSAY_OK;
 }
 
 bool quiz_parse_answer(const Quiz *quiz, const char *text, double *answer) {
@@ -107,20 +109,47 @@ bool quiz_parse_answer(const Quiz *quiz, const char *text, double *answer) {
     return is_listed;
 }
 
-void quiz_describe_answers(const Quiz *quiz, Buffer *words) {
-    const Target *target = &quiz->summary.dataset->target;
-    if (!model_summary_has_classes(&quiz->summary)) {
-        buffer_format(words, "a number, which counts if within %s of the model's",
-                      number_exact(quiz->options.tolerance).text);
-    }
-    for (size_t label = 0; label < target->class_count && label < MAX_CLASSES_LISTED; label++) {
-        if (label > 0) {
-            buffer_add(words, label + 1 == target->class_count ? " or " : ", ");
+/* The most of the sorted predictions that one answer, given every time, would match. */
+static size_t best_constant_answer(const double *sorted, size_t count, double tolerance) {
+    size_t most = 0;
+    for (size_t first = 0, last = 0; last < count; last++) {
+        while (sorted[last] - sorted[first] > 2 * tolerance) {
+            first++;
         }
-        buffer_add_safe(words, target->class_names[label]);
-        if (quiz->takes_numbers) {
-            buffer_format(words, " (%zu)", label + 1);
+        most = last + 1 - first > most ? last + 1 - first : most;
+    }
+    return most;
+}
+
+Status quiz_score(Context *context, const Quiz *quiz, QuizResult *result) {
+    double *predictions = NULL;
+    double *seconds = NULL;
+    size_t timed = 0;
+    NEW(context->arena, predictions, quiz->case_count);
+    NEW(context->arena, seconds, quiz->case_count);
+    *result =
+        (QuizResult){.agreement = estimate_without_bounds(NAN, "wilson", "no case was answered")};
+    for (size_t i = 0; i < quiz->case_count; i++) {
+        const QuizCase *asked = &quiz->cases[i];
+        if (asked->is_answered) {
+            predictions[result->answered++] = asked->prediction;
+            result->agreed += asked->agrees;
+            seconds[timed] = asked->seconds;
+            timed += isnan(asked->seconds) ? 0 : 1;
         }
     }
-    buffer_add(words, target->class_count > MAX_CLASSES_LISTED ? " or another class" : "");
+    TRY(sort_numbers(context->arena, predictions, result->answered));
+    TRY(sort_numbers(context->arena, seconds, timed));
+    const double count = (double)result->answered;
+    const double tolerance =
+        model_summary_has_classes(&quiz->summary) ? 0 : quiz->options.tolerance;
+    result->chance = (double)best_constant_answer(predictions, result->answered, tolerance) / count;
+    result->median_seconds = timed > 0 ? sorted_quantile(seconds, timed, 0.5) : NAN;
+    result->mean_seconds = moments_of(seconds, timed).mean;
+    if (result->answered > 0) {
+        result->agreement =
+            wilson_method.of_proportion((double)result->agreed, count, context->level);
+    }
+    result->beats_chance = result->agreement.low > result->chance;
+    return ASSAY_OK;
 }

@@ -1,6 +1,7 @@
 /* The file of a quiz's answers: a long table of scores, which only ever grows. */
 #include "base/csv_field.h"
-#include "commands/quiz/quiz.h"
+#include "base/number.h"
+#include "commands/quiz/compute.h"
 #include "formats/read.h"
 #include "io/input_file.h"
 

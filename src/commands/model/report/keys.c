@@ -1,7 +1,7 @@
 /* The JSON keys of one fitted model. */
-#include <math.h>
+#include "commands/model/report.h"
 
-#include "commands/model/inspection.h"
+#include <math.h>
 
 static void put_complexity(Value *object, Complexity size) {
     const char *const keys[] = {"nodes", "leaves", "depth", "rules", "literals", "parameters"};
@@ -28,25 +28,20 @@ static void put_criteria(Value *object, const Criteria *criteria) {
     put_number(object, "data_bits", criteria->data_bits);
 }
 
-static void put_optimism(Value *object, const Inspection *inspection) {
-    const Criteria *criteria = &inspection->criteria;
-    Estimate measured = inspection->tested;
-    measured.value -= criteria->training_loss;
-    measured.low -= criteria->training_loss;
-    measured.high -= criteria->training_loss;
+static void put_optimism(Value *object, const ModelResult *model) {
+    const Criteria *criteria = &model->criteria;
     put_text(object, "metric", loss_unit_metrics[criteria->unit]);
     put_number_or_reason(object, "mdl", criteria->mdl.optimism, criteria->mdl.reason);
     put_number_or_reason(object, "aic", criteria->aic.optimism, criteria->aic.reason);
     put_number(object, "bic", criteria->bic.optimism);
     put_number(object, "training", criteria->training_loss);
-    put_estimate(object, "test", inspection->tested);
-    put_estimate(object, "cross_validated", measured);
+    put_estimate(object, "test", model->tested);
+    put_estimate(object, "cross_validated", model->optimism);
 }
 
 static void put_measures(Value *rule, const ModelSummary *summary, const Segment *segment,
-                         double prior_rows) {
+                         RuleMeasures found) {
     const Target *target = &summary->dataset->target;
-    const RuleMeasures found = segment_measures(segment, target->class_count, prior_rows);
     const char *reason = segment->decided.weight == 0
                              ? "no training row reaches it"
                              : "it decides every row, or the target does not vary";
@@ -59,16 +54,15 @@ static void put_measures(Value *rule, const ModelSummary *summary, const Segment
         put_number_or_reason(rule, "lift", found.lift, reason);
     } else {
         put_number(rule, "prediction", segment->prediction);
-        put_number_or_reason(rule, "sd", sqrt(segment->decided.squares / segment->decided.weight),
-                             reason);
+        put_number_or_reason(rule, "sd", found.deviation, reason);
     }
     put_number_or_reason(rule, "m_estimate", found.m_estimate, reason);
     put_number(rule, "weighted_relative_accuracy", found.weighted_relative_accuracy);
     put_number_or_reason(rule, "correlation", found.correlation, reason);
 }
 
-static Status put_rules(Context *context, const ModelSummary *summary, double prior_rows,
-                        Value *rules) {
+static Status put_rules(Context *context, const ModelResult *model, Value *rules) {
+    const ModelSummary *summary = &model->summary;
     for (size_t i = 0; i < summary->segment_count; i++) {
         const ArenaMark mark = arena_mark(context->arena);
         const char *conditions = NULL;
@@ -76,7 +70,7 @@ static Status put_rules(Context *context, const ModelSummary *summary, double pr
         Value *rule = put_object(rules, NULL);
         put_count(rule, "number", i + 1);
         put_text(rule, "conditions", conditions);
-        put_measures(rule, summary, &summary->segments[i], prior_rows);
+        put_measures(rule, summary, &summary->segments[i], model->rules[i]);
         arena_rewind(context->arena, mark);
         TRY(progress_poll(context));
     }
@@ -99,19 +93,20 @@ static void put_terms(Value *result, const Description *description) {
     }
 }
 
-Status put_inspection(Context *context, double prior_rows, Inspection *inspection, Value *result) {
-    const ModelSummary *summary = &inspection->summary;
+Status put_model_result(Context *context, const ModelResult *model, const char *text, Value *result,
+                        Value **rules) {
+    const ModelSummary *summary = &model->summary;
     put_text(result, "dataset", summary->dataset->name);
     put_text(result, "model", summary->name);
     put_count(result, "n", summary->training.count);
     if (summary->chosen != NULL) {
         put_text(result, "chosen", summary->chosen);
     }
-    put_text(result, "text", summary->text);
+    put_text(result, "text", text);
     put_complexity(put_object(result, "complexity"), summary->complexity);
-    put_criteria(put_object(result, "criteria"), &inspection->criteria);
-    put_optimism(put_object(result, "optimism"), inspection);
+    put_criteria(put_object(result, "criteria"), &model->criteria);
+    put_optimism(put_object(result, "optimism"), model);
     put_terms(result, &summary->description);
-    inspection->rules = put_list(result, "rules");
-    return put_rules(context, summary, prior_rows, inspection->rules);
+    *rules = put_list(result, "rules");
+    return put_rules(context, model, *rules);
 }

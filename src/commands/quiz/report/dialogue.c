@@ -1,6 +1,6 @@
 /* Putting a quiz's cases to a person. No answer is revealed, since that would teach. */
 #include "base/date.h"
-#include "commands/quiz/quiz.h"
+#include "commands/quiz/report.h"
 #include "report/display.h"
 
 #include <math.h>
@@ -9,11 +9,11 @@
 
 enum { LINE_WIDTH = 80 };
 
-typedef struct Sitting {
+typedef struct Dialogue {
     assay_dialogue_callback ask;
     void *user;
     bool has_ended;
-} Sitting;
+} Dialogue;
 
 static double milliseconds(void) {
     struct timespec now;
@@ -22,12 +22,12 @@ static double milliseconds(void) {
 }
 
 /* `*reply` comes without its padding. */
-static Status say(Sitting *sitting, const Buffer *words, bool is_question, const char **reply) {
+static Status say(Dialogue *dialogue, const Buffer *words, bool is_question, const char **reply) {
     static const char padding[] = " \t\r\n";
     const char *text = NULL;
     TRY(buffer_finish(words, &text));
-    const char *line = sitting->ask(sitting->user, &(assay_prompt){text, is_question});
-    sitting->has_ended = line == NULL;
+    const char *line = dialogue->ask(dialogue->user, &(assay_prompt){text, is_question});
+    dialogue->has_ended = line == NULL;
     line = line == NULL ? "" : line + strspn(line, padding);
     size_t length = strlen(line);
     while (length > 0 && strchr(padding, line[length - 1]) != NULL) {
@@ -40,14 +40,17 @@ static bool asks_to_stop(const char *reply) {
     return text_equal_folded(reply, "quit") || text_equal_folded(reply, "q");
 }
 
-static Status introduce(Arena *arena, const Quiz *quiz, size_t left, Sitting *sitting) {
+static Status introduce(Arena *arena, const Quiz *quiz, size_t left, Dialogue *dialogue) {
     Buffer rules = {.arena = arena};
     buffer_format(&rules,
-                  "You will see %zu%s case%s that it was not trained on. Say what the MODEL "
-                  "predicts, right or wrong: ",
-                  left, left < quiz->asked_count ? " more" : "", plural(left));
-    quiz_describe_answers(quiz, &rules);
-    buffer_add(&rules, ". Each answer is timed and saved at once to ");
+                  left < quiz->asked_count
+                      ? "You will see %zu more case%s that it was not trained on."
+                      : "You will see %zu case%s that it was not trained on.",
+                  left, plural(left));
+    buffer_format(&rules,
+                  " Say what the MODEL predicts, right or wrong: %s. Each answer is timed and "
+                  "saved at once to ",
+                  quiz->allowed);
     buffer_add_safe(&rules, quiz->options.answers);
     buffer_add(&rules,
                ". Type ? to see the model again, or quit to stop; the same command resumes.");
@@ -56,11 +59,11 @@ static Status introduce(Arena *arena, const Quiz *quiz, size_t left, Sitting *si
     Buffer words = {.arena = arena};
     buffer_add(&words, "This model predicts ");
     buffer_add_safe(&words, quiz->summary.dataset->target_name);
-    buffer_format(&words, ":\n\n%s\n", quiz->summary.text);
+    buffer_format(&words, ":\n\n%s\n", quiz->text);
     display_wrap(&words, text, 0, LINE_WIDTH);
     buffer_add(&words, "\n");
-    TRY(say(sitting, &words, false, &text));
-    sitting->has_ended |= asks_to_stop(text);
+    TRY(say(dialogue, &words, false, &text));
+    dialogue->has_ended |= asks_to_stop(text);
     return ASSAY_OK;
 }
 
@@ -86,7 +89,7 @@ static void add_case(Buffer *words, const Quiz *quiz, size_t index) {
     }
 }
 
-static Status ask_case(Context *context, Quiz *quiz, size_t index, Sitting *sitting) {
+static Status ask_case(Context *context, Quiz *quiz, size_t index, Dialogue *dialogue) {
     Buffer words = {.arena = context->arena};
     add_case(&words, quiz, index);
     const double began = milliseconds();
@@ -94,38 +97,36 @@ static Status ask_case(Context *context, Quiz *quiz, size_t index, Sitting *sitt
         const char *reply = NULL;
         double answer = 0;
         buffer_add(&words, "The model predicts? ");
-        TRY(say(sitting, &words, true, &reply));
-        if (!sitting->has_ended && quiz_parse_answer(quiz, reply, &answer)) {
+        TRY(say(dialogue, &words, true, &reply));
+        if (!dialogue->has_ended && quiz_parse_answer(quiz, reply, &answer)) {
             return quiz_record(context, quiz, index, answer, round(milliseconds() - began) / 1e3);
         }
-        sitting->has_ended |= asks_to_stop(reply);
-        if (sitting->has_ended) {
+        dialogue->has_ended |= asks_to_stop(reply);
+        if (dialogue->has_ended) {
             return ASSAY_OK;
         }
         words.length = 0;
         if (text_equal(reply, "?")) {
-            buffer_format(&words, "\n%s", quiz->summary.text);
+            buffer_format(&words, "\n%s", quiz->text);
             add_case(&words, quiz, index);
         } else {
-            buffer_add(&words, "Please type ");
-            quiz_describe_answers(quiz, &words);
-            buffer_add(&words, "; or quit.\n");
+            buffer_format(&words, "Please type %s; or quit.\n", quiz->allowed);
         }
     }
 }
 
 Status quiz_ask(Context *context, Quiz *quiz, assay_dialogue_callback ask, void *user) {
-    Sitting sitting = {.ask = ask, .user = user};
+    Dialogue dialogue = {.ask = ask, .user = user};
     size_t left = 0;
     for (size_t i = 0; i < quiz->asked_count; i++) {
         left += !quiz->cases[i].is_answered;
     }
     if (left > 0) {
-        TRY(introduce(context->arena, quiz, left, &sitting));
+        TRY(introduce(context->arena, quiz, left, &dialogue));
     }
-    for (size_t i = 0; i < quiz->asked_count && !sitting.has_ended; i++) {
+    for (size_t i = 0; i < quiz->asked_count && !dialogue.has_ended; i++) {
         if (!quiz->cases[i].is_answered) {
-            TRY(ask_case(context, quiz, i, &sitting));
+            TRY(ask_case(context, quiz, i, &dialogue));
         }
     }
     return ASSAY_OK;

@@ -1,7 +1,6 @@
-/* Which training rows each leaf or rule decides, and the measures that follow (Fürnkranz and Flach
- * 2005). */
+/* Which training rows each leaf or rule decides, and the measures that follow. */
 #include "base/buckets.h"
-#include "commands/model/summary.h"
+#include "infer/model_summary.h"
 #include "learn/training.h"
 
 #include <math.h>
@@ -9,12 +8,12 @@
 enum { ROWS_BETWEEN_POLLS = 256 };
 
 /* West's update (1979). */
-static void spread_add(Spread *spread, double value, double weight) {
+static void moments_add(WeightedMoments *moments, double value, double weight) {
     if (weight > 0) {
-        const double offset = value - spread->mean;
-        spread->weight += weight;
-        spread->mean += offset * (weight / spread->weight);
-        spread->squares += weight * offset * (value - spread->mean);
+        const double offset = value - moments->mean;
+        moments->weight += weight;
+        moments->mean += offset * (weight / moments->weight);
+        moments->squares += weight * offset * (value - moments->mean);
     }
 }
 
@@ -23,7 +22,7 @@ static void segment_add(Segment *segment, const Dataset *dataset, int32_t row, d
     const double outcome = target->problem == PROBLEM_REGRESSION
                                ? target->values[row]
                                : target->classes[row] == (int32_t)segment->prediction;
-    spread_add(&segment->decided, outcome, share * row_weight(dataset, row));
+    moments_add(&segment->decided, outcome, share * row_weight(dataset, row));
 }
 
 /* How many rules at the head of the list are one feature's levels, or its ascending upper bounds.
@@ -125,14 +124,14 @@ static Status link_tree(Arena *arena, ModelSummary *summary, Links *links) {
     return buckets_make(arena, summary->parents, count + 1, NULL, count, &links->children);
 }
 
-typedef struct Part {
+typedef struct RowShare {
     size_t node;
     double share;
-} Part;
+} RowShare;
 
 /* Puts the parts of a row that go on from a node into `next`, and returns their count. */
-static size_t descend(const ModelSummary *summary, const Links *links, Part part, int32_t row,
-                      Part *next) {
+static size_t descend(const ModelSummary *summary, const Links *links, RowShare part, int32_t row,
+                      RowShare *next) {
     const Branch *branches = summary->description.branches;
     const size_t *starts = links->children.starts + part.node;
     const int32_t *children = links->children.items + starts[0];
@@ -145,11 +144,11 @@ static size_t descend(const ModelSummary *summary, const Links *links, Part part
     for (size_t step = 0; step < count; step++) {
         const size_t child = (size_t)children[(start + step) % count];
         if (condition_holds(&branches[child].condition, summary->dataset, row)) {
-            *next = (Part){child, part.share};
+            *next = (RowShare){child, part.share};
             return 1;
         }
         if (branches[child].missing_share > 0) {
-            next[parts++] = (Part){child, part.share * branches[child].missing_share};
+            next[parts++] = (RowShare){child, part.share * branches[child].missing_share};
         }
     }
     return parts;
@@ -157,14 +156,14 @@ static size_t descend(const ModelSummary *summary, const Links *links, Part part
 
 static Status fill_leaves(Context *context, ModelSummary *summary) {
     Links links;
-    Part *pending = NULL;
+    RowShare *pending = NULL;
     TRY(link_tree(context->arena, summary, &links));
     NEW(context->arena, pending, summary->description.branch_count);
     for (size_t i = 0; i < summary->training.count; i++) {
         const int32_t row = summary->training.rows[i];
-        pending[0] = (Part){0, 1};
+        pending[0] = (RowShare){0, 1};
         for (size_t waiting = 1; waiting > 0;) {
-            const Part part = pending[--waiting];
+            const RowShare part = pending[--waiting];
             if (links.leaves[part.node] != NULL) {
                 segment_add(links.leaves[part.node], summary->dataset, row, part.share);
             } else {
@@ -182,28 +181,41 @@ static Status fill_overall(Arena *arena, ModelSummary *summary) {
     const Dataset *dataset = summary->dataset;
     double *class_weights = NULL;
     NEW(arena, class_weights, dataset->target.class_count);
-    Spread overall = {0};
+    WeightedMoments overall = {0};
     for (size_t i = 0; i < summary->training.count; i++) {
         const int32_t row = summary->training.rows[i];
         summary->weight += row_weight(dataset, row);
         if (model_summary_has_classes(summary)) {
             class_weights[dataset->target.classes[row]] += row_weight(dataset, row);
         } else {
-            spread_add(&overall, dataset->target.values[row], row_weight(dataset, row));
+            moments_add(&overall, dataset->target.values[row], row_weight(dataset, row));
         }
     }
     for (size_t i = 0; i < summary->segment_count; i++) {
         Segment *segment = &summary->segments[i];
         if (model_summary_has_classes(summary)) {
             const double share = class_weights[(size_t)segment->prediction] / summary->weight;
-            overall = (Spread){summary->weight, share, summary->weight * share * (1 - share)};
+            overall =
+                (WeightedMoments){summary->weight, share, summary->weight * share * (1 - share)};
         }
         segment->overall = overall;
     }
     return ASSAY_OK;
 }
 
-Status model_summary_find_segments(Context *context, ModelSummary *summary) {
+static Status find_gaps(Arena *arena, ModelSummary *summary) {
+    const Dataset *dataset = summary->dataset;
+    NEW(arena, summary->has_gaps, dataset->feature_count);
+    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+        for (size_t row = 0; row < dataset->row_count && !summary->has_gaps[feature]; row++) {
+            summary->has_gaps[feature] = column_is_missing(&dataset->features[feature], row);
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status model_summary_complete(Context *context, ModelSummary *summary) {
+    TRY(find_gaps(context->arena, summary));
     if (summary->description.branch_count > 0) {
         TRY(fill_leaves(context, summary));
     } else if (summary->description.rule_count > 0) {
@@ -215,13 +227,14 @@ Status model_summary_find_segments(Context *context, ModelSummary *summary) {
 RuleMeasures segment_measures(const Segment *segment, size_t class_count, double prior_rows) {
     const double rows = segment->decided.weight;
     const double total = rows * segment->decided.mean;
-    const Spread overall = segment->overall;
+    const WeightedMoments overall = segment->overall;
     const double coverage = fmin(rows / overall.weight, 1);
     const double precision = rows > 0 ? segment->decided.mean : NAN;
     const double gain = coverage < 1 ? coverage * (segment->decided.mean - overall.mean) : 0;
     const double scale = sqrt(overall.squares / overall.weight * coverage * (1 - coverage));
     return (RuleMeasures){.coverage = coverage,
                           .precision = precision,
+                          .deviation = sqrt(segment->decided.squares / rows),
                           .laplace =
                               class_count > 0 ? (total + 1) / (rows + (double)class_count) : NAN,
                           .m_estimate = (total + prior_rows * overall.mean) / (rows + prior_rows),

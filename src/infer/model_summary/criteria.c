@@ -1,5 +1,5 @@
-/* In-sample criteria. Row weights count as copies. */
-#include "commands/model/criteria.h"
+/* AIC, BIC and two-part MDL, and the optimism that each implies. */
+#include "infer/model_summary.h"
 
 #include "base/cxx.h"
 #include "base/moments.h"
@@ -21,11 +21,9 @@ typedef struct TrainingFit {
     double log_loss; /* in nats; infinite for an exact fit, or a class that was given no chance */
 } TrainingFit;
 
-static Status measure_fit(Context *context, const ModelSummary *summary, TrainingFit *fit) {
+static TrainingFit measure_fit(const ModelSummary *summary, const double *outputs) {
     const Target *target = &summary->dataset->target;
     const size_t width = target_width(target);
-    const double *outputs = NULL;
-    TRY(fitted_predict(context, &summary->fitted, summary->training, &outputs));
     Sum error = {0};
     Sum surprise = {0};
     double largest = 0;
@@ -41,21 +39,21 @@ static Status measure_fit(Context *context, const ModelSummary *summary, Trainin
             largest = fmax(largest, fabs(target->values[row]));
         }
     }
-    *fit = (TrainingFit){sum_total(error) / summary->weight, sum_total(surprise) / summary->weight};
+    TrainingFit fit = {sum_total(error) / summary->weight, sum_total(surprise) / summary->weight};
     if (!model_summary_has_classes(summary)) {
-        const bool is_exact = sqrt(fit->error) <= EXACT_FIT * largest;
-        fit->log_loss = is_exact ? -INFINITY : log(2 * M_PI * M_E * fit->error) / 2;
+        const bool is_exact = sqrt(fit.error) <= EXACT_FIT * largest;
+        fit.log_loss = is_exact ? -INFINITY : log(2 * M_PI * M_E * fit.error) / 2;
     }
-    return ASSAY_OK;
+    return fit;
 }
 
-typedef struct Grain {
+typedef struct Resolution {
     double distinct;
     double least_gap; /* infinite below two distinct values */
-} Grain;
+} Resolution;
 
-static Status find_grain(Arena *arena, const ModelSummary *summary, const double *numbers,
-                         Grain *grain) {
+static Status find_resolution(Arena *arena, const ModelSummary *summary, const double *numbers,
+                              Resolution *resolution) {
     const ArenaMark mark = arena_mark(arena);
     double *values = NULL;
     size_t count = 0;
@@ -66,11 +64,11 @@ static Status find_grain(Arena *arena, const ModelSummary *summary, const double
         count += !isnan(numbers[row]) && row_weight(summary->dataset, row) > 0;
     }
     TRY(sort_numbers(arena, values, count));
-    *grain = (Grain){1, INFINITY};
+    *resolution = (Resolution){1, INFINITY};
     for (size_t i = 1; i < count; i++) {
         if (values[i] > values[i - 1]) {
-            grain->distinct++;
-            grain->least_gap = fmin(grain->least_gap, values[i] - values[i - 1]);
+            resolution->distinct++;
+            resolution->least_gap = fmin(resolution->least_gap, values[i] - values[i - 1]);
         }
     }
     arena_rewind(arena, mark);
@@ -97,9 +95,9 @@ static Status code_test(Coder *coder, const Condition *condition, bool names_lev
     }
     double *cuts = &coder->cuts[condition->feature];
     if (*cuts == 0) {
-        Grain grain;
-        TRY(find_grain(coder->arena, coder->summary, feature->numbers, &grain));
-        *cuts = fmax(grain.distinct - 1, 1);
+        Resolution resolution;
+        TRY(find_resolution(coder->arena, coder->summary, feature->numbers, &resolution));
+        *cuts = fmax(resolution.distinct - 1, 1);
     }
     coder->bits += log2(*cuts);
     return ASSAY_OK;
@@ -176,17 +174,17 @@ static double code_exceptions(const ModelSummary *summary) {
     return nats / M_LN2;
 }
 
-/* Normal residuals, sent to the grain of the targets. Rounding adds a variance of 1/12 of a step
- * squared, which keeps the length positive for an exact fit. */
+/* Normal residuals, sent to the resolution of the targets. Rounding adds a variance of 1/12 of a
+ * step squared, which keeps the length positive for an exact fit. */
 static Status code_data(Arena *arena, const ModelSummary *summary, TrainingFit fit, double *bits) {
     if (model_summary_has_classes(summary)) {
         *bits = summary->segment_count > 0 ? code_exceptions(summary)
                                            : summary->weight * fit.log_loss / M_LN2;
         return ASSAY_OK;
     }
-    Grain grain;
-    TRY(find_grain(arena, summary, summary->dataset->target.values, &grain));
-    const double steps = sqrt(fit.error) / grain.least_gap;
+    Resolution resolution;
+    TRY(find_resolution(arena, summary, summary->dataset->target.values, &resolution));
+    const double steps = sqrt(fit.error) / resolution.least_gap;
     *bits = summary->weight / 2 * log2(2 * M_PI * M_E * (steps * steps + 1.0 / 12));
     return ASSAY_OK;
 }
@@ -257,11 +255,10 @@ static Status weigh_code(Arena *arena, const ModelSummary *summary, TrainingFit 
     return ASSAY_OK;
 }
 
-Status model_summary_criteria(Context *context, const ModelSummary *summary, Criteria *criteria) {
-    const ArenaMark mark = arena_mark(context->arena);
+Status model_summary_criteria(Arena *arena, const ModelSummary *summary, const double *outputs,
+                              Criteria *criteria) {
     const Description *description = &summary->description;
-    TrainingFit fit;
-    TRY(measure_fit(context, summary, &fit));
+    const TrainingFit fit = measure_fit(summary, outputs);
     *criteria = (Criteria){.unit = model_summary_has_classes(summary) ? UNIT_ERROR : UNIT_MSE,
                            .training_loss = fit.error};
     if (model_summary_has_classes(summary) &&
@@ -270,7 +267,5 @@ Status model_summary_criteria(Context *context, const ModelSummary *summary, Cri
         criteria->training_loss = fit.log_loss;
     }
     weigh_likelihood(summary, fit, criteria);
-    TRY(weigh_code(context->arena, summary, fit, criteria));
-    arena_rewind(context->arena, mark);
-    return ASSAY_OK;
+    return weigh_code(arena, summary, fit, criteria);
 }

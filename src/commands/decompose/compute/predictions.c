@@ -1,5 +1,5 @@
-/* Panels from predictions that were made elsewhere. */
-#include "commands/decompose/decompose.h"
+/* Bias and variance from predictions that were made elsewhere. */
+#include "commands/decompose/compute.h"
 
 #include <math.h>
 
@@ -29,26 +29,27 @@ static double actual_at(const Target *actual, size_t row) {
 }
 
 /* `points` has one row for each. */
-static Panel panel_of(const Predictions *points) {
+static RunPredictions test_points_of(const Predictions *points) {
     const Column *clusters = points->clusters;
-    return (Panel){.point_count = points->row_count,
-                   .actual = points->actual,
-                   .weights = points->weights,
-                   .clusters = clusters == NULL ? NULL : clusters->codes,
-                   .cluster_count = clusters == NULL ? 0 : clusters->level_count};
+    return (RunPredictions){.point_count = points->row_count,
+                            .actual = points->actual,
+                            .weights = points->weights,
+                            .clusters = clusters == NULL ? NULL : clusters->codes,
+                            .cluster_count = clusters == NULL ? 0 : clusters->level_count};
 }
 
-static Status add_result(Context *context, const Panel *panel, const char *model,
-                         const char *dataset, Breakdowns *results) {
-    TRY(check_panel(context, panel, dataset, CURE));
+static Status add_result(Context *context, const RunPredictions *predicted, const char *model,
+                         const char *dataset, Matching matching, Decompositions *results) {
+    TRY(check_recurrence(context, predicted, dataset, CURE));
     RESERVE(context->arena, results->items, results->capacity, results->count + 1);
-    Breakdown *result = &results->items[results->count++];
-    *result = (Breakdown){.model = model, .dataset = dataset, .number = NAN};
-    return breakdown_fill(context, panel, result);
+    ModelDecomposition *result = &results->items[results->count++];
+    *result = (ModelDecomposition){
+        .model = model, .dataset = dataset, .number = NAN, .matching = matching};
+    return decompose_model(context, predicted, result);
 }
 
 static Status decompose_columns(Context *context, const Predictions *predictions,
-                                Breakdowns *results) {
+                                Decompositions *results) {
     const size_t width = predictions->model_count;
     size_t *starts = NULL;
     int32_t *runs = NULL;
@@ -63,12 +64,13 @@ static Status decompose_columns(Context *context, const Predictions *predictions
             values[row * width + run] = prediction_at(&predictions->models[run], row);
         }
     }
-    Panel panel = panel_of(predictions);
-    panel.run_count = width;
-    panel.starts = starts;
-    panel.runs = runs;
-    panel.predictions = values;
-    return add_result(context, &panel, predictions->name, predictions->name, results);
+    RunPredictions predicted = test_points_of(predictions);
+    predicted.run_count = width;
+    predicted.starts = starts;
+    predicted.runs = runs;
+    predicted.predictions = values;
+    return add_result(context, &predicted, predictions->name, predictions->name, MATCHED_BY_COLUMN,
+                      results);
 }
 
 /* The rows of each test point: by id or, without ids, by their place within each repeat. */
@@ -118,7 +120,7 @@ static Status order_rows(Context *context, const Predictions *predictions, const
 }
 
 static Status decompose_repeats(Context *context, const Predictions *predictions,
-                                Breakdowns *results) {
+                                Decompositions *results) {
     Buckets points;
     int32_t *firsts = NULL;
     int32_t *runs = NULL;
@@ -130,43 +132,37 @@ static Status decompose_repeats(Context *context, const Predictions *predictions
     TRY(order_rows(context, predictions, &points, firsts, runs));
     Predictions distinct;
     TRY(predictions_select(context, predictions, firsts, points.count, &distinct));
-    Panel panel = panel_of(&distinct);
-    panel.starts = points.starts;
-    panel.runs = runs;
-    panel.predictions = values;
+    RunPredictions predicted = test_points_of(&distinct);
+    predicted.starts = points.starts;
+    predicted.runs = runs;
+    predicted.predictions = values;
     for (size_t at = 0; at < predictions->row_count; at++) {
-        panel.run_count =
-            (size_t)runs[at] < panel.run_count ? panel.run_count : (size_t)runs[at] + 1;
+        predicted.run_count =
+            (size_t)runs[at] < predicted.run_count ? predicted.run_count : (size_t)runs[at] + 1;
     }
     for (size_t i = 0; i < predictions->model_count; i++) {
         for (size_t at = 0; at < predictions->row_count; at++) {
             values[at] = prediction_at(&predictions->models[i], (size_t)points.items[at]);
         }
-        TRY(add_result(context, &panel, predictions->models[i].name, predictions->name, results));
+        TRY(add_result(context, &predicted, predictions->models[i].name, predictions->name,
+                       predictions->items != NULL ? MATCHED_BY_ID : MATCHED_BY_PLACE, results));
     }
     return ASSAY_OK;
 }
 
-Status decompose_predictions(Context *context, const Predictions *predictions, Breakdowns *results,
-                             Report *report) {
+Status decompose_predictions(Context *context, const Predictions *predictions,
+                             Decompositions *results) {
     TRY(check_outputs(context, predictions));
     const bool has_folds = predictions->resampling.folds > 1;
-    if (predictions->items != NULL || (predictions->splits != NULL && !has_folds)) {
-        report_method(report,
-                      "The rows of one test point, matched by %s, are taken to come from different "
-                      "training sets.",
-                      predictions->items != NULL ? "id" : "their place in each repeat");
-        if (has_folds) {
-            add_note(context, NOTE_OVERLAPPING_TRAINING_SETS,
-                     "%s comes from cross-validation, whose training sets are more alike than "
-                     "fresh samples would be, so some variance passes for bias. Bootstrap samples "
-                     "show more of it.",
-                     predictions->name);
-        }
-        return decompose_repeats(context, predictions, results);
+    if (predictions->items == NULL && (predictions->splits == NULL || has_folds)) {
+        return decompose_columns(context, predictions, results);
     }
-    report_method(
-        report, "The %s models are taken to be one learner's, each from a different training set.",
-        number_count(predictions->model_count).text);
-    return decompose_columns(context, predictions, results);
+    if (has_folds) {
+        add_note(
+            context, NOTE_OVERLAPPING_TRAINING_SETS,
+            "%s comes from cross-validation, whose training sets are more alike than fresh samples "
+            "would be, so some variance passes for bias. Bootstrap samples show more of it.",
+            predictions->name);
+    }
+    return decompose_repeats(context, predictions, results);
 }

@@ -1,6 +1,6 @@
 /* Descriptors as parts of a report: typed for programs, and as help for people. */
-#ifndef ASSAY_COMMANDS_LIST_DESCRIBE_H
-#define ASSAY_COMMANDS_LIST_DESCRIBE_H
+#ifndef ASSAY_COMMANDS_LIST_REPORT_H
+#define ASSAY_COMMANDS_LIST_REPORT_H
 
 #include "commands/command.h"
 

@@ -1,7 +1,7 @@
 /* A quiz on paper: a sheet to fill in, and its marking. */
 #include "base/csv_field.h"
 #include "base/date.h"
-#include "commands/quiz/quiz.h"
+#include "commands/quiz/compute.h"
 #include "io/output_file.h"
 
 #include <math.h>
@@ -40,7 +40,7 @@ static Status add_header(Buffer *sheet, const Dataset *dataset) {
     return ASSAY_OK;
 }
 
-Status quiz_write_sheet(Context *context, const Quiz *quiz, Report *report) {
+Status quiz_write_sheet(Context *context, const Quiz *quiz) {
     const char *path = quiz->options.sheet;
     struct stat file;
     if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0) {
@@ -48,36 +48,22 @@ Status quiz_write_sheet(Context *context, const Quiz *quiz, Report *report) {
                          path);
     }
     Buffer sheet = {.arena = context->arena};
-    Buffer answers = {.arena = context->arena};
     const char *text = NULL;
     TRY(add_header(&sheet, quiz->summary.dataset));
     for (size_t i = 0; i < quiz->asked_count; i++) {
         add_case(&sheet, quiz, i);
     }
     TRY(buffer_finish(&sheet, &text));
-    TRY(output_write_whole(context, path, text, sheet.length));
-    quiz_describe_answers(quiz, &answers);
-    TRY(buffer_finish(&answers, &text));
-    report_answer(report,
-                  "%s has %zu case%s. Under your_answer, write what the model below predicts for "
-                  "each: %s. Then repeat this command with ⟦--mark⟧ in place of ⟦--save-sheet⟧.",
-                  path, quiz->asked_count, plural(quiz->asked_count), text);
-    report_verbatim(report, "%s", quiz->summary.text);
-    Value *result = put_object(put_list(report_root(report), "results"), NULL);
-    put_text(result, "model", quiz->summary.name);
-    put_text(result, "text", quiz->summary.text);
-    put_text(result, "sheet", path);
-    put_count(result, "cases", quiz->asked_count);
-    return ASSAY_OK;
+    return output_write_whole(context, path, text, sheet.length);
 }
 
-typedef struct Written {
+typedef struct SheetAnswer {
     size_t index;
     double answer; /* NaN if left blank */
-} Written;
+} SheetAnswer;
 
 static Status read_written(Context *context, const Quiz *quiz, const Table *table,
-                           const Column *answers, size_t row, Written *written) {
+                           const Column *answers, size_t row, SheetAnswer *written) {
     TRY(quiz_find_case(context, quiz, table, row, "mark it with those that wrote it",
                        &written->index));
     const char *text = quiz_cell(answers, row);
@@ -85,17 +71,15 @@ static Status read_written(Context *context, const Quiz *quiz, const Table *tabl
     if (*text == '\0' || quiz_parse_answer(quiz, text, &written->answer)) {
         return ASSAY_OK;
     }
-    Buffer allowed = {.arena = context->arena};
-    quiz_describe_answers(quiz, &allowed);
     return BAD_INPUT(context, "%s, column your_answer: '%.40s' is no answer; write %s",
-                     table_place(context->arena, table, row), text, buffer_text(&allowed));
+                     table_place(context->arena, table, row), text, quiz->allowed);
 }
 
 /* The whole sheet is checked before any of it is saved. */
 Status quiz_mark_sheet(Context *context, Quiz *quiz) {
     Table table;
     const Column *answers = NULL;
-    Written *written = NULL;
+    SheetAnswer *written = NULL;
     TRY(quiz_read_table(context, quiz->options.filled, &table));
     TRY(table_find(context, &table, "⟦--mark⟧", "your_answer", &answers));
     NEW(context->arena, written, table.row_count);
@@ -105,7 +89,7 @@ Status quiz_mark_sheet(Context *context, Quiz *quiz) {
     size_t repeated = 0;
     quiz->asked_count = table.row_count < quiz->case_count ? table.row_count : quiz->case_count;
     for (size_t row = 0; row < table.row_count; row++) {
-        const Written *at = &written[row];
+        const SheetAnswer *at = &written[row];
         if (!isnan(at->answer) && quiz->cases[at->index].is_answered) {
             repeated++;
         } else if (!isnan(at->answer)) {

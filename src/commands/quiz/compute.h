@@ -1,10 +1,11 @@
 /* A quiz: how well a person who has read a model can say what it predicts. */
-#ifndef ASSAY_COMMANDS_QUIZ_QUIZ_H
-#define ASSAY_COMMANDS_QUIZ_QUIZ_H
+#ifndef ASSAY_COMMANDS_QUIZ_COMPUTE_H
+#define ASSAY_COMMANDS_QUIZ_COMPUTE_H
 
 #include "base/dictionary.h"
-#include "commands/model/summary.h"
-#include "report/report.h"
+#include "commands/model/compute.h"
+
+enum { MAX_CLASSES_LISTED = 50 };
 
 typedef struct QuizOptions {
     int64_t cases;
@@ -25,7 +26,9 @@ typedef struct QuizCase {
 typedef struct Quiz {
     QuizOptions options;
     ModelSummary summary;
-    QuizCase *cases; /* every unseen row, in an order that depends on the seed alone */
+    const char *text;    /* the model, as it is shown */
+    const char *allowed; /* what an answer may be: "yes (1) or no (2)" */
+    QuizCase *cases;     /* every unseen row, in an order that depends on the seed alone */
     size_t case_count;
     size_t asked_count; /* the first cases, which are put to the person */
     Dictionary names;   /* of the cases, in their order */
@@ -34,23 +37,22 @@ typedef struct Quiz {
     int descriptor;     /* of the answers */
 } Quiz;
 
+/* Fits the model and chooses the cases. Then set `text` and `allowed`, and digest the setup. */
 MUST_USE Status quiz_open(Context *context, const PreparedLearner *learner, const Split *split,
                           QuizOptions options, Quiz *quiz);
+MUST_USE Status quiz_digest_setup(Context *context, Quiz *quiz);
 
 /* False unless `text` names a class or, for regression, is a number. */
 bool quiz_parse_answer(const Quiz *quiz, const char *text, double *answer);
 
-/* Appends what an answer may be: "1 for yes or 2 for no". */
-void quiz_describe_answers(const Quiz *quiz, Buffer *words);
-
-/* answers.c: opening the file takes in what it holds of this quiz. Close it even if that fails. */
+/* Opening the file takes in what it holds of this quiz. Close it even if that fails. */
 MUST_USE Status quiz_open_answers(Context *context, Quiz *quiz);
 MUST_USE Status quiz_record(Context *context, Quiz *quiz, size_t index, double answer,
                             double seconds);
 void quiz_close_answers(const Quiz *quiz);
 
-/* sheet.c */
-MUST_USE Status quiz_write_sheet(Context *context, const Quiz *quiz, Report *report);
+/* A quiz on paper: the cases as CSV, and recording the answers once it is filled in. */
+MUST_USE Status quiz_write_sheet(Context *context, const Quiz *quiz);
 MUST_USE Status quiz_mark_sheet(Context *context, Quiz *quiz);
 
 /* For both files: every column is text, exactly as written. */
@@ -61,10 +63,16 @@ const char *quiz_cell(const Column *column, size_t row);
 MUST_USE Status quiz_find_case(Context *context, const Quiz *quiz, const Table *table, size_t row,
                                const char *cure, size_t *index);
 
-/* dialogue.c: asks each case that has no answer yet, until the person stops. */
-MUST_USE Status quiz_ask(Context *context, Quiz *quiz, assay_dialogue_callback ask, void *user);
+typedef struct QuizResult {
+    size_t answered;
+    size_t agreed;
+    Estimate agreement;
+    double chance; /* what the best constant answer would score */
+    bool beats_chance;
+    double median_seconds;
+    double mean_seconds;
+} QuizResult;
 
-/* result.c */
-MUST_USE Status quiz_report(Context *context, const Quiz *quiz, Report *report);
+MUST_USE Status quiz_score(Context *context, const Quiz *quiz, QuizResult *result);
 
 #endif

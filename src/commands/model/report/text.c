@@ -1,11 +1,11 @@
 /* Any model as text: a tree, a list of rules or a table of coefficients. */
-#include "commands/model/summary.h"
+#include "commands/model/report.h"
 #include "report/display.h"
 
 #include "base/date.h"
 #include <math.h>
 
-enum { TEXT_WIDTH = 96, FIGURE_DIGITS = 6, WIDEST_NAME = 48, DEEPEST_INDENT = 40, GUTTER = 2 };
+enum { TEXT_WIDTH = 96, SHOWN_DIGITS = 6, WIDEST_NAME = 48, DEEPEST_INDENT = 40, GUTTER = 2 };
 
 void buffer_add_safe(Buffer *buffer, const char *name) {
     Arena scratch = {0};
@@ -61,17 +61,6 @@ static void add_condition(Buffer *text, const Dataset *dataset, const Condition 
 }
 
 /* Most data lack no value, and then what a test would do with a gap is only clutter. */
-static Status find_gaps(Arena *arena, ModelSummary *summary) {
-    const Dataset *dataset = summary->dataset;
-    NEW(arena, summary->has_gaps, dataset->feature_count);
-    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
-        for (size_t row = 0; row < dataset->row_count && !summary->has_gaps[feature]; row++) {
-            summary->has_gaps[feature] = column_is_missing(&dataset->features[feature], row);
-        }
-    }
-    return ASSAY_OK;
-}
-
 static void add_test(Buffer *text, const ModelSummary *summary, Condition condition) {
     condition.takes_missing &=
         summary->has_gaps[condition.feature] && condition.relation != RELATION_MISSING;
@@ -115,14 +104,14 @@ static NumberText show_rows(double weight) {
     return number_fixed(weight, fabs(weight - round(weight)) < 0.005 ? 0 : 2);
 }
 
-static void add_verdict(Buffer *text, const ModelSummary *summary, size_t index) {
+static void add_prediction(Buffer *text, const ModelSummary *summary, size_t index) {
     const Segment *segment = &summary->segments[index];
-    const Spread decided = segment->decided;
+    const WeightedMoments decided = segment->decided;
     const bool has_classes = model_summary_has_classes(summary);
     buffer_add(text, ": ");
     buffer_add_safe(text, has_classes
                               ? summary->dataset->target.class_names[(size_t)segment->prediction]
-                              : number_rounded(segment->prediction, FIGURE_DIGITS).text);
+                              : number_rounded(segment->prediction, SHOWN_DIGITS).text);
     buffer_format(text, "  [#%zu, %s row%s", index + 1, show_rows(decided.weight).text,
                   decided.weight == 1 ? "" : "s");
     if (has_classes && decided.weight > 0 && decided.mean < 1) {
@@ -149,7 +138,7 @@ static void add_tree(Buffer *text, const ModelSummary *summary) {
             divides |= branch->missing_share > 0 && summary->has_gaps[branch->condition.feature];
         }
         if (branch->is_leaf) {
-            add_verdict(text, summary, leaf++);
+            add_prediction(text, summary, leaf++);
         }
         buffer_add(text, "\n");
     }
@@ -165,7 +154,7 @@ static void add_rules(Buffer *text, const ModelSummary *summary) {
             buffer_add(text, i > 0 ? "else if " : "if ");
         }
         add_rule_conditions(text, summary, i);
-        add_verdict(text, summary, i);
+        add_prediction(text, summary, i);
         buffer_add(text, "\n");
     }
 }
@@ -184,7 +173,7 @@ static const char *term_cell(Arena *arena, const Description *description, size_
     return column == 0
                ? display_safe(arena, term->name)
                : arena_copy(arena,
-                            number_rounded(term->coefficients[column - 1], FIGURE_DIGITS).text);
+                            number_rounded(term->coefficients[column - 1], SHOWN_DIGITS).text);
 }
 
 /* The term's name, and its cells from column `first` up to `end`. */
@@ -228,22 +217,21 @@ static Status add_terms(Buffer *text, const Description *description) {
     return ASSAY_OK;
 }
 
-Status model_summary_write(Context *context, ModelSummary *model_summary) {
-    const Description *description = &model_summary->description;
-    Buffer text = {.arena = context->arena};
+Status model_text(Arena *arena, const ModelSummary *summary, const char **lines) {
+    const Description *description = &summary->description;
+    Buffer text = {.arena = arena};
     if (description->summary != NULL) {
-        const char *summary = display_safe(context->arena, description->summary);
-        TRY(allocated(summary));
-        display_wrap(&text, summary, 0, TEXT_WIDTH);
+        const char *opening = display_safe(arena, description->summary);
+        TRY(allocated(opening));
+        display_wrap(&text, opening, 0, TEXT_WIDTH);
         buffer_add(&text, "\n");
     }
-    TRY(find_gaps(context->arena, model_summary));
     if (description->branch_count > 0) {
-        add_tree(&text, model_summary);
+        add_tree(&text, summary);
     } else if (description->rule_count > 0) {
-        add_rules(&text, model_summary);
+        add_rules(&text, summary);
     } else if (description->term_count > 0) {
         TRY(add_terms(&text, description));
     }
-    return buffer_finish(&text, &model_summary->text);
+    return buffer_finish(&text, lines);
 }
