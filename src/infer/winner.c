@@ -3,9 +3,8 @@
 
 #include <math.h>
 
+#include "base/bootstrap.h"
 #include "base/moments.h"
-#include "base/parallel.h"
-#include "base/random.h"
 #include "base/sort.h"
 
 enum { WINNER_RESAMPLES = 1000, MIN_BLOCKS = 200, MAX_BLOCKS = 2000, MAX_CELLS = 100000 };
@@ -86,23 +85,16 @@ Status candidates_add(Context *context, Candidates *candidates, const MeanSample
     return progress_poll(context);
 }
 
-typedef struct Replicates {
-    const Candidates *candidates;
-    size_t winner;
-    double *scores; /* of each resample's pick, out of the bag */
-    double *gaps;   /* that, less the overall winner's score there */
-    bool *agrees;
-} Replicates;
+/* Of a resample: its pick's score out of the bag, that less the overall winner's score there, and
+ * whether it picks that winner. */
+enum { PICK_SCORE, PICK_GAP, PICK_AGREES, PICK_VALUE_COUNT };
 
-/* Draws again until some block is left out. */
-static void draw_blocks(Random *random, size_t count, int32_t *draws) {
-    for (size_t distinct = count; distinct == count;) {
-        memset(draws, 0, count * sizeof *draws);
-        distinct = 0;
-        for (size_t i = 0; i < count; i++) {
-            distinct += draws[random_below(random, (uint32_t)count)]++ == 0;
-        }
+static bool leaves_some_out(const int32_t *draws, size_t count) {
+    size_t block = 0;
+    while (block < count && draws[block] > 0) {
+        block++;
     }
+    return block < count;
 }
 
 static double score_out_of_bag(const Candidates *candidates, const int32_t *draws, size_t which) {
@@ -139,15 +131,15 @@ static void add_multiple(double *restrict sums, const double *restrict terms, do
     }
 }
 
-static Status resample(Context *context, void *shared, size_t index) {
-    const Replicates *replicates = shared;
-    const Candidates *candidates = replicates->candidates;
+static Status pick_again(Context *context, const void *shared, Resample *resample) {
+    const Candidates *candidates = shared;
     int32_t *draws = NULL;
     double *shifts = NULL;
     NEW_UNSET(context->arena, draws, candidates->block_count);
     NEW(context->arena, shifts, candidates->count);
-    Random random = random_stream(context->seed, "winner", index);
-    draw_blocks(&random, candidates->block_count, draws);
+    do {
+        draw_with_replacement(&resample->random, candidates->block_count, draws);
+    } while (!leaves_some_out(draws, candidates->block_count));
     double share = 0;
     for (size_t block = 0; block < candidates->block_count; block++) {
         if (draws[block] > 0) {
@@ -157,10 +149,11 @@ static Status resample(Context *context, void *shared, size_t index) {
         }
     }
     const size_t pick = best_candidate(candidates, shifts, share);
-    replicates->scores[index] = score_out_of_bag(candidates, draws, pick);
-    replicates->gaps[index] =
-        replicates->scores[index] - score_out_of_bag(candidates, draws, replicates->winner);
-    replicates->agrees[index] = pick == replicates->winner;
+    const size_t winner = best_candidate(candidates, NULL, 1);
+    double *values = resample->values;
+    values[PICK_SCORE] = score_out_of_bag(candidates, draws, pick);
+    values[PICK_GAP] = values[PICK_SCORE] - score_out_of_bag(candidates, draws, winner);
+    values[PICK_AGREES] = pick == winner;
     return ASSAY_OK;
 }
 
@@ -172,32 +165,32 @@ Status winner_estimate(Context *context, const Candidates *candidates, int64_t r
                        Winner *winner) {
     const size_t count = resamples < 1 ? WINNER_RESAMPLES : (size_t)resamples;
     const ArenaMark mark = arena_mark(context->arena);
-    Replicates replicates = {candidates, best_candidate(candidates, NULL, 1), NULL, NULL, NULL};
-    NEW(context->arena, replicates.scores, count);
-    NEW(context->arena, replicates.gaps, count);
-    NEW(context->arena, replicates.agrees, count);
-    TRY(parallel_for(context, count, resample, &replicates));
-    TRY(sort_numbers(context->arena, replicates.scores, count));
-    size_t wins = 0;
+    const size_t best = best_candidate(candidates, NULL, 1);
+    double *replicates = NULL;
+    NEW_UNSET(context->arena, replicates, PICK_VALUE_COUNT * count);
+    const Bootstrap bootstrap = {"winner", count, PICK_VALUE_COUNT, pick_again, candidates};
+    TRY(bootstrap_run(context, bootstrap, replicates));
+    double *scores = replicates + PICK_SCORE * count;
+    TRY(sort_numbers(context->arena, scores, count));
+    double wins = 0;
     for (size_t i = 0; i < count; i++) {
-        wins += replicates.agrees[i];
+        wins += replicates[PICK_AGREES * count + i];
     }
 
     /* The winner's own scores out of the bag average to its naive score. Taking the gaps from them
      * removes that much noise, and leaves a clear winner's score as it is. */
     const Scale scale = candidates->scale;
-    const Estimate naive = candidates->naive[replicates.winner];
-    const double gap = moments_of(replicates.gaps, count).mean;
+    const Estimate naive = candidates->naive[best];
+    const double gap = moments_of(replicates + PICK_GAP * count, count).mean;
     const double shift = scale.lower_is_better ? fmax(gap, 0) : fmin(gap, 0);
     const double tail = (1 - context->level) / 2;
     const double value = within(scale, naive.value + shift);
-    const double low = fmin(sorted_quantile(replicates.scores, count, tail), naive.low + shift);
-    const double high =
-        fmax(sorted_quantile(replicates.scores, count, 1 - tail), naive.high + shift);
-    *winner = (Winner){.candidate = replicates.winner,
+    const double low = fmin(sorted_quantile(scores, count, tail), naive.low + shift);
+    const double high = fmax(sorted_quantile(scores, count, 1 - tail), naive.high + shift);
+    *winner = (Winner){.candidate = best,
                        .corrected = {value, within(scale, fmin(low, value)),
                                      within(scale, fmax(high, value)), "bbc", NULL},
-                       .win_rate = (double)wins / (double)count,
+                       .win_rate = wins / (double)count,
                        .resamples = count};
     arena_rewind(context->arena, mark);
     return ASSAY_OK;

@@ -1,15 +1,15 @@
 /* Intervals for the means of a ceiling check's series, from resampling tasks or clusters. */
+#include "base/bootstrap.h"
 #include "base/cxx.h"
 #include "base/moments.h"
-#include "base/parallel.h"
-#include "base/random.h"
 #include "base/sort.h"
 #include "infer/ceiling/series.h"
+#include "infer/interval/bootstrap.h"
 #include "infer/interval/cluster_variance.h"
 #include <math.h>
 
 /* Past MAX_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */
-enum { RESAMPLES = 2000, BATCH = 50, MAX_RESAMPLED = 20000 };
+enum { RESAMPLES = 2000, MAX_RESAMPLED = 20000 };
 
 /* A task, or a cluster of them, in one cache line. */
 typedef struct Unit {
@@ -18,37 +18,34 @@ typedef struct Unit {
     double cross_fitted_tasks;
 } Unit;
 
-typedef struct Bootstrap {
+typedef struct SeriesUnits {
     Unit *units;
     size_t unit_count;
     double least_reaches[SERIES_COUNT]; /* Student's half-widths; 0 to go by resamples alone */
     double *shifts; /* [series][resample]: how far the resample's mean is from the sample's */
-} Bootstrap;
+} SeriesUnits;
 
 static double tasks_in(const Unit *unit, size_t series) {
     return series < SERIES_CROSS_BOUND ? unit->tasks : unit->cross_fitted_tasks;
 }
 
-static Status resample_batch(Context *context, void *shared, size_t batch) {
-    const Bootstrap *bootstrap = shared;
-    for (size_t resample = batch * BATCH; resample < (batch + 1) * BATCH; resample++) {
-        Random random = random_stream(context->seed, "ceiling", resample);
-        Unit total = {0};
-        for (size_t draw = 0; draw < bootstrap->unit_count; draw++) {
-            const Unit *unit =
-                &bootstrap->units[random_below(&random, (uint32_t)bootstrap->unit_count)];
-            for (size_t series = 0; series < SERIES_COUNT; series++) {
-                total.deviations[series] += unit->deviations[series];
-            }
-            total.tasks += unit->tasks;
-            total.cross_fitted_tasks += unit->cross_fitted_tasks;
-        }
+static Status shift_series(Context *context, const void *shared, Resample *resample) {
+    (void)context;
+    const SeriesUnits *sample = shared;
+    Random random = resample->random;
+    Unit total = {0};
+    for (size_t draw = 0; draw < sample->unit_count; draw++) {
+        const Unit *unit = &sample->units[random_below(&random, (uint32_t)sample->unit_count)];
         for (size_t series = 0; series < SERIES_COUNT; series++) {
-            bootstrap->shifts[series * RESAMPLES + resample] =
-                total.deviations[series] / fmax(1, tasks_in(&total, series));
+            total.deviations[series] += unit->deviations[series];
         }
+        total.tasks += unit->tasks;
+        total.cross_fitted_tasks += unit->cross_fitted_tasks;
     }
-    return progress_poll(context);
+    for (size_t series = 0; series < SERIES_COUNT; series++) {
+        resample->values[series] = total.deviations[series] / fmax(1, tasks_in(&total, series));
+    }
+    return ASSAY_OK;
 }
 
 static void gather_units(const Scores *scores, const Merits *merits, const Estimate *estimates,
@@ -70,12 +67,12 @@ typedef struct Shape {
     double skew; /* of the mean */
 } Shape;
 
-static Shape shape_of(const Bootstrap *bootstrap, size_t series) {
+static Shape shape_of(const SeriesUnits *sample, size_t series) {
     double squares = 0;
     double cubes = 0;
     double tasks = 0;
-    for (size_t index = 0; index < bootstrap->unit_count; index++) {
-        const Unit *unit = &bootstrap->units[index];
+    for (size_t index = 0; index < sample->unit_count; index++) {
+        const Unit *unit = &sample->units[index];
         const double deviation = unit->deviations[series];
         squares += deviation * deviation;
         cubes += deviation * deviation * deviation;
@@ -86,33 +83,26 @@ static Shape shape_of(const Bootstrap *bootstrap, size_t series) {
                    .skew = spread > 0 ? cubes / spread : 0};
 }
 
-/* The BCa percentile for a normal deviate. For a mean, the bias constant is the acceleration. */
-static double accelerated(double deviate, double skew) {
-    const double acceleration = skew / 6;
-    const double shifted = deviate + acceleration;
-    const double divisor = 1 - acceleration * shifted;
-    return divisor > 0 ? normal_cdf(acceleration + shifted / divisor) : deviate > 0;
-}
-
 /* Plain percentiles cover too little with few units, so they are moved out to where Student's t
  * would put them (Hesterberg 2015), and then corrected for skew. No resample can show a tail that
  * the sample missed, so the long side also reaches as far as the adjusted t interval's does. */
-static Status add_interval(Context *context, const Bootstrap *bootstrap, size_t series,
+static Status add_interval(Context *context, const SeriesUnits *sample, size_t series,
                            double widening, Estimate *estimate) {
-    const double count = (double)bootstrap->unit_count;
+    const double count = (double)sample->unit_count;
     const double reach =
         sqrt(count / (count - 1)) * student_quantile((1 + context->level) / 2, count - 1);
-    const Shape shape = shape_of(bootstrap, series);
+    const Shape shape = shape_of(sample, series);
     double above = reach * shape.standard_error;
     double below = -above;
-    if (bootstrap->shifts != NULL) {
-        double *shifts = bootstrap->shifts + series * RESAMPLES;
+    if (sample->shifts != NULL) {
+        double *shifts = sample->shifts + series * RESAMPLES;
         TRY(sort_numbers(context->arena, shifts, RESAMPLES));
-        below = fmin(0, sorted_quantile(shifts, RESAMPLES, accelerated(-reach, shape.skew)));
-        above = fmax(0, sorted_quantile(shifts, RESAMPLES, accelerated(reach, shape.skew)));
+        const Bca bca = {shape.skew / 6, shape.skew / 6}; /* for a mean, the two are equal */
+        below = fmin(0, bca_quantile(shifts, RESAMPLES, bca, -reach));
+        above = fmax(0, bca_quantile(shifts, RESAMPLES, bca, reach));
     }
     const double stretch = normal_quantile((1 + context->level) / 2) * shape.skew;
-    const double least_reach = bootstrap->least_reaches[series];
+    const double least_reach = sample->least_reaches[series];
     below = fmin(below, -least_reach * (1 + fmax(-stretch, 0)));
     above = fmax(above, least_reach * (1 + fmax(stretch, 0)));
     estimate->low = estimate->value + widening * below;
@@ -134,26 +124,27 @@ Status student_reach(Context *context, const Scores *scores, const double *value
 
 Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
                        bool is_pass_fail, Estimate *estimates, size_t *resamples) {
-    Bootstrap bootstrap = {.unit_count = scores->design.clusters == NULL
-                                             ? scores->task_count
-                                             : scores->design.cluster_count};
-    *resamples = bootstrap.unit_count > MAX_RESAMPLED ? 0 : RESAMPLES;
+    SeriesUnits sample = {.unit_count = scores->design.clusters == NULL
+                                            ? scores->task_count
+                                            : scores->design.cluster_count};
+    *resamples = sample.unit_count > MAX_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);
         estimates[series].value = moments_of(merits->series[series], scores->task_count).mean;
-        if (bootstrap.unit_count < 2) {
+        if (sample.unit_count < 2) {
             estimates[series].reason = "an interval needs two clusters or more";
         }
     }
-    if (bootstrap.unit_count < 2) {
+    if (sample.unit_count < 2) {
         return ASSAY_OK;
     }
     const ArenaMark mark = arena_mark(context->arena);
-    NEW(context->arena, bootstrap.units, bootstrap.unit_count);
-    gather_units(scores, merits, estimates, bootstrap.units);
+    NEW(context->arena, sample.units, sample.unit_count);
+    gather_units(scores, merits, estimates, sample.units);
     if (*resamples > 0) {
-        NEW(context->arena, bootstrap.shifts, (size_t)SERIES_COUNT * RESAMPLES);
-        TRY(parallel_for(context, RESAMPLES / BATCH, resample_batch, &bootstrap));
+        NEW(context->arena, sample.shifts, (size_t)SERIES_COUNT * RESAMPLES);
+        const Bootstrap bootstrap = {"ceiling", RESAMPLES, SERIES_COUNT, shift_series, &sample};
+        TRY(bootstrap_run(context, bootstrap, sample.shifts));
     }
     /* Folds share training rows: the variance factor of Nadeau and Bengio (2003). */
     const double widening =
@@ -163,9 +154,9 @@ Status estimate_series(Context *context, const Scores *scores, const Merits *mer
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         if (!is_pass_fail || scores->design.clusters != NULL) {
             TRY(student_reach(context, scores, merits->series[series],
-                              &bootstrap.least_reaches[series]));
+                              &sample.least_reaches[series]));
         }
-        TRY(add_interval(context, &bootstrap, series, widening, &estimates[series]));
+        TRY(add_interval(context, &sample, series, widening, &estimates[series]));
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;

@@ -1,8 +1,8 @@
 /* The percentile interval, and the bias-corrected and accelerated one (Efron 1987). */
 #include "infer/interval/bootstrap.h"
 
+#include "base/bootstrap.h"
 #include "base/cxx.h"
-#include "base/parallel.h"
 #include "base/sort.h"
 #include "infer/interval/mean.h"
 #include "infer/interval/resample.h"
@@ -12,7 +12,7 @@
 
 /* The work of one resample, counted in plain rows. */
 enum { QUICK_WORK = 5000, CELL_WORK = 10, CLASS_WORK = 10, SORTED_ROW_WORK = 4 };
-enum { MAX_TABLE_CLASSES = 1000, TASK_RESAMPLES = 25 };
+enum { MAX_TABLE_CLASSES = 1000 };
 
 /* Replicates this close to the value, relative to their range, tie with it. */
 static const double TIE = 1e-10;
@@ -66,36 +66,25 @@ Status bootstrap_rows(Context *context, const ModelPredictions *predictions, Met
     return ASSAY_OK;
 }
 
-typedef struct Bootstrap {
+typedef struct MetricJob {
     MetricEvaluator evaluator;
     MetricEvaluator unweighted; /* of cells, which take their weights from the draws alone */
     Resampler resampler;
     size_t resamples;
     double *replicates; /* [metric][resample] */
-} Bootstrap;
+} MetricJob;
 
-static Status draw_replicates(Context *context, void *shared, size_t task) {
-    const Bootstrap *job = shared;
+static Status recount(Context *context, const void *shared, Resample *resample) {
+    const MetricJob *job = shared;
     const MetricEvaluator *evaluator =
         job->resampler.copies != NULL ? &job->unweighted : &job->evaluator;
     int32_t *counts = NULL;
-    double *values = NULL;
     NEW_UNSET(context->arena, counts, evaluator->predictions->count);
-    NEW_UNSET(context->arena, values, evaluator->metrics.count);
-    for (size_t draw = task * TASK_RESAMPLES;
-         draw < (task + 1) * TASK_RESAMPLES && draw < job->resamples; draw++) {
-        TRY(progress_poll(context));
-        Random random = random_stream(context->seed, "bootstrap interval", draw);
-        resampler_draw(&job->resampler, &random, counts);
-        TRY(evaluator_recount(context, evaluator, counts, values));
-        for (size_t index = 0; index < evaluator->metrics.count; index++) {
-            job->replicates[index * job->resamples + draw] = values[index];
-        }
-    }
-    return ASSAY_OK;
+    resampler_draw(&job->resampler, &resample->random, counts);
+    return evaluator_recount(context, evaluator, counts, resample->values);
 }
 
-static Status replicate(Context *context, const BootstrapRows *rows, bool is_bca, Bootstrap *job) {
+static Status replicate(Context *context, const BootstrapRows *rows, bool is_bca, MetricJob *job) {
     const MetricList metrics = job->evaluator.metrics;
     bool resample_themselves = !is_bca;
     for (size_t index = 0; index < metrics.count; index++) {
@@ -116,12 +105,12 @@ static Status replicate(Context *context, const BootstrapRows *rows, bool is_bca
         cells->weights = NULL;
         TRY(evaluator_open(context, cells, metrics, FOR_RESAMPLING, &job->unweighted));
     }
-    return parallel_for(context, (job->resamples + TASK_RESAMPLES - 1) / TASK_RESAMPLES,
-                        draw_replicates, job);
+    const Bootstrap bootstrap = {"bootstrap interval", job->resamples, metrics.count, recount, job};
+    return bootstrap_run(context, bootstrap, job->replicates);
 }
 
 /* A sixth of the skewness of the units' influence, over the root of their number. */
-static Status acceleration_of(Context *context, const Bootstrap *job, const Metric *metric,
+static Status acceleration_of(Context *context, const MetricJob *job, const Metric *metric,
                               double *acceleration) {
     MeanSample sample;
     SampleSums sums;
@@ -163,12 +152,14 @@ static double median_bias(const double *sorted, size_t count, double value) {
     return normal_quantile(fmin(fmax(below, 0.5), (double)count - 0.5) / (double)count);
 }
 
-static double adjusted_share(double z, double bias, double acceleration) {
-    const double stretch = 1 - acceleration * (bias + z);
-    return stretch > 0 ? normal_cdf(bias + (bias + z) / stretch) : bias + z > 0;
+double bca_quantile(const double *sorted, size_t count, Bca bca, double z) {
+    const double shifted = bca.bias + z;
+    const double divisor = 1 - bca.acceleration * shifted;
+    return sorted_quantile(sorted, count,
+                           divisor > 0 ? normal_cdf(bca.bias + shifted / divisor) : shifted > 0);
 }
 
-static Status read_interval(Context *context, const Bootstrap *job, size_t index, bool is_bca,
+static Status read_interval(Context *context, const MetricJob *job, size_t index, bool is_bca,
                             Estimate *estimate) {
     const Metric *metric = job->evaluator.metrics.items[index];
     double *sorted = job->replicates + index * job->resamples;
@@ -192,17 +183,17 @@ static Status read_interval(Context *context, const Bootstrap *job, size_t index
         bias = median_bias(sorted, count, estimate->value);
         TRY(acceleration_of(context, job, metric, &acceleration));
     }
-    *estimate = estimate_within(
-        estimate->value, sorted_quantile(sorted, count, adjusted_share(-z, bias, acceleration)),
-        sorted_quantile(sorted, count, adjusted_share(z, bias, acceleration)), metric_scale(metric),
-        estimate->method);
+    *estimate =
+        estimate_within(estimate->value, bca_quantile(sorted, count, (Bca){bias, acceleration}, -z),
+                        bca_quantile(sorted, count, (Bca){bias, acceleration}, z),
+                        metric_scale(metric), estimate->method);
     return ASSAY_OK;
 }
 
 Status bootstrap_intervals(Context *context, const BootstrapRows *rows, MetricList metrics,
                            bool is_bca, size_t resamples, Estimate *estimates) {
     const ModelPredictions *predictions = &rows->predictions;
-    Bootstrap job = {.resamples = resamples};
+    MetricJob job = {.resamples = resamples};
     TRY(evaluator_open(context, predictions, metrics, FOR_RESAMPLING, &job.evaluator));
     TRY(resampler_open(context->arena, predictions, rows->copies, !is_bca, &job.resampler));
     const UnitSums units = {job.resampler.unit_count, predictions->clusters != NULL, 1, 1, 1};

@@ -6,6 +6,16 @@
 
 enum { DEFAULT_RESAMPLES = 2000 };
 
+/* Efron's (1987) two constants. With both 0, BCa is the percentile method. */
+typedef struct Bca {
+    double bias;
+    double acceleration;
+} Bca;
+
+/* The replicates' quantile at Phi(b + (b + z) / (1 - a (b + z))), for the normal deviate z. Where
+ * the divisor is not above 0, it is their least or greatest. */
+double bca_quantile(const double *sorted, size_t count, Bca bca, double z);
+
 /* The rows to resample. Where it is quicker, each is a cell of the confusion table. */
 typedef struct BootstrapRows {
     ModelPredictions predictions;

@@ -1,60 +1,15 @@
 /* How much the choice of a model and threshold owes to the rows that happened to be tested. */
-#include "base/parallel.h"
-#include "base/random.h"
+#include "base/bootstrap.h"
 #include "base/sort.h"
 #include "infer/operating_point/tally.h"
 #include <math.h>
 
-typedef struct Replicate {
-    bool has_both_classes;
-    Pick best;
-    Pick own;
-} Replicate;
+/* Of a resample's choice: the model, how far its rates on all the rows are from the chosen ones,
+ * and the chosen model's best thresholds. All are NaN if the resample lacks a class. */
+enum { PICKED_MODEL, COST_GAP, FPR_GAP, TPR_GAP, LOW_THRESHOLD, HIGH_THRESHOLD, VALUE_COUNT };
 
-typedef struct Bootstrap {
-    const ChoiceTally *tally;
-    Replicate *replicates;
-    size_t count;
-} Bootstrap;
-
-static Status draw_replicate(Context *context, void *shared, size_t index) {
-    const Bootstrap *bootstrap = shared;
-    const ChoiceTally *tally = bootstrap->tally;
-    Random random = random_stream(context->seed, "roc bootstrap", index);
-    int32_t *counts;
-    double *cells;
-    NEW(context->arena, counts, tally->group_count);
-    NEW_UNSET(context->arena, cells, tally->most_cells);
-    for (size_t draw = 0; draw < tally->group_count; draw++) {
-        counts[random_below(&random, (uint32_t)tally->group_count)]++;
-    }
-    Replicate *replicate = &bootstrap->replicates[index];
-    replicate->has_both_classes =
-        choice_tally_pick(tally, counts, cells, &replicate->best, &replicate->own);
-    return ASSAY_OK;
-}
-
-static Status bound_threshold(Context *context, const Bootstrap *bootstrap, Estimate *threshold) {
-    const Choice *choice = bootstrap->tally->choice;
-    double *lows;
-    double *highs;
-    NEW(context->arena, lows, bootstrap->count);
-    NEW(context->arena, highs, bootstrap->count);
-    size_t count = 0;
-    for (size_t i = 0; i < bootstrap->count; i++) {
-        if (bootstrap->replicates[i].has_both_classes) {
-            threshold_range(&choice->curves[choice->best.model].candidates,
-                            bootstrap->replicates[i].own, &lows[count], &highs[count]);
-            count++;
-        }
-    }
-    TRY(sort_numbers(context->arena, lows, count));
-    TRY(sort_numbers(context->arena, highs, count));
-    const size_t tail = (size_t)((1 - context->level) / 2 * (double)(count - 1));
-    threshold->low = fmin(lows[tail], threshold->value);
-    threshold->high = fmax(highs[count - 1 - tail], threshold->value);
-    threshold->reason = "these rows allow that it is best to give every case the same answer";
-    return widen_threshold(context, choice, threshold);
+static bool has_threshold(const Choice *choice) {
+    return choice->best.model >= 0 && choice->curves[choice->best.model].kind == CURVE_OF_SCORES;
 }
 
 static Rates rates_on_all_rows(const Choice *choice, Pick pick) {
@@ -64,48 +19,76 @@ static Rates rates_on_all_rows(const Choice *choice, Pick pick) {
     return choice->curves[pick.model].candidates.items[pick.candidate].rates;
 }
 
-static ChoiceSpread measure_spread(const Bootstrap *bootstrap) {
-    const Choice *choice = bootstrap->tally->choice;
-    const Rates chosen = choice->best.rates;
-    const double chosen_cost = error_cost(&choice->conditions, chosen);
-    ChoiceSpread sums = {0};
-    double count = 0;
-    for (size_t i = 0; i < bootstrap->count; i++) {
-        if (bootstrap->replicates[i].has_both_classes) {
-            const Rates rates = rates_on_all_rows(choice, bootstrap->replicates[i].best);
-            sums.cost = hypot(sums.cost, error_cost(&choice->conditions, rates) - chosen_cost);
-            sums.rates.fpr = hypot(sums.rates.fpr, rates.fpr - chosen.fpr);
-            sums.rates.tpr = hypot(sums.rates.tpr, rates.tpr - chosen.tpr);
-            count++;
-        }
+static Status choose_again(Context *context, const void *shared, Resample *resample) {
+    const ChoiceTally *tally = shared;
+    const Choice *choice = tally->choice;
+    double *values = resample->values;
+    int32_t *counts;
+    double *cells;
+    NEW_UNSET(context->arena, counts, tally->group_count);
+    NEW_UNSET(context->arena, cells, tally->most_cells);
+    draw_with_replacement(&resample->random, tally->group_count, counts);
+    for (size_t value = 0; value < VALUE_COUNT; value++) {
+        values[value] = NAN;
     }
-    const double root = sqrt(fmax(count, 1));
-    return (ChoiceSpread){sums.cost / root, {sums.rates.fpr / root, sums.rates.tpr / root}};
+    Pick best;
+    Pick own = {0};
+    if (!choice_tally_pick(tally, counts, cells, &best, &own)) {
+        return ASSAY_OK;
+    }
+    const Rates chosen = choice->best.rates;
+    const Rates rates = rates_on_all_rows(choice, best);
+    values[PICKED_MODEL] = best.model;
+    values[COST_GAP] =
+        error_cost(&choice->conditions, rates) - error_cost(&choice->conditions, chosen);
+    values[FPR_GAP] = rates.fpr - chosen.fpr;
+    values[TPR_GAP] = rates.tpr - chosen.tpr;
+    if (has_threshold(choice)) {
+        threshold_range(&choice->curves[choice->best.model].candidates, own, &values[LOW_THRESHOLD],
+                        &values[HIGH_THRESHOLD]);
+    }
+    return ASSAY_OK;
 }
 
 static Status bootstrap_choice(Context *context, const ChoiceTally *tally, size_t resamples,
                                Stability *stability, ChoiceSpread *spread) {
     const Choice *choice = tally->choice;
-    Bootstrap bootstrap = {.tally = tally, .count = resamples};
-    NEW(context->arena, bootstrap.replicates, resamples);
-    TRY(parallel_for(context, resamples, draw_replicate, &bootstrap));
-    *spread = measure_spread(&bootstrap);
     const size_t contenders = choice->curve_count + 2;
+    double *replicates;
+    NEW_UNSET(context->arena, replicates, VALUE_COUNT * resamples);
     NEW(context->arena, stability->win_shares, contenders);
-    for (size_t i = 0; i < resamples; i++) {
-        if (bootstrap.replicates[i].has_both_classes) {
-            stability->win_shares[bootstrap.replicates[i].best.model - ALWAYS_NEGATIVE]++;
-            stability->resamples++;
+    const Bootstrap bootstrap = {"roc bootstrap", resamples, VALUE_COUNT, choose_again, tally};
+    TRY(bootstrap_run(context, bootstrap, replicates));
+    ChoiceSpread norms = {0};
+    size_t count = 0;
+    for (const double *at = replicates; at < replicates + resamples; at++) {
+        if (!isnan(at[PICKED_MODEL])) {
+            stability->win_shares[(int32_t)at[PICKED_MODEL] - ALWAYS_NEGATIVE]++;
+            norms.cost = hypot(norms.cost, at[COST_GAP * resamples]);
+            norms.rates.fpr = hypot(norms.rates.fpr, at[FPR_GAP * resamples]);
+            norms.rates.tpr = hypot(norms.rates.tpr, at[TPR_GAP * resamples]);
+            count++;
         }
     }
+    const double root = sqrt(fmax((double)count, 1));
+    *spread = (ChoiceSpread){norms.cost / root, {norms.rates.fpr / root, norms.rates.tpr / root}};
+    stability->resamples = count;
     for (size_t i = 0; i < contenders; i++) {
-        stability->win_shares[i] /= (double)stability->resamples;
+        stability->win_shares[i] /= (double)count;
     }
-    if (stability->resamples == 0 || choice->best.model < 0 ||
-        choice->curves[choice->best.model].kind != CURVE_OF_SCORES) {
+    if (count == 0 || !has_threshold(choice)) {
         return ASSAY_OK;
     }
-    return bound_threshold(context, &bootstrap, &stability->threshold);
+    double *lows = replicates + LOW_THRESHOLD * resamples;
+    double *highs = replicates + HIGH_THRESHOLD * resamples;
+    TRY(sort_numbers(context->arena, lows, resamples));
+    TRY(sort_numbers(context->arena, highs, resamples));
+    const size_t tail = (size_t)((1 - context->level) / 2 * (double)(count - 1));
+    Estimate *threshold = &stability->threshold;
+    threshold->low = fmin(lows[tail], threshold->value);
+    threshold->high = fmax(highs[count - 1 - tail], threshold->value);
+    threshold->reason = "these rows allow that it is best to give every case the same answer";
+    return widen_threshold(context, choice, threshold);
 }
 
 static bool can_hold_out(const ChoiceTally *tally) {

@@ -2,13 +2,12 @@
  * on some rows, or whole clusters, and both are measured again. */
 #include "infer/tests/tests.h"
 
-#include "base/parallel.h"
-#include "base/random.h"
+#include "base/bootstrap.h"
 #include "metric/evaluator.h"
 #include <math.h>
 #include <string.h>
 
-enum { MAX_EXACT_UNITS = 14, TASK_DRAWS = 50 };
+enum { MAX_EXACT_UNITS = 14 };
 
 /* Differences this close, relative to the metric's values, tie. */
 static const double TIE = 1e-12;
@@ -132,25 +131,19 @@ static Status measure_side(Context *context, const Swaps *swaps, const bool *swa
     return ASSAY_OK;
 }
 
-static Status draw_swaps(Context *context, void *shared, size_t task) {
+static Status swap_and_measure(Context *context, const void *shared, Resample *resample) {
     const Swaps *swaps = shared;
     bool *swapped;
     NEW(context->arena, swapped, swaps->place_count + 1);
-    const ArenaMark mark = arena_mark(context->arena);
-    for (size_t draw = task * TASK_DRAWS; draw < (task + 1) * TASK_DRAWS && draw < swaps->draws;
-         draw++) {
-        TRY(progress_poll(context));
-        Random random = random_stream(context->seed, "prediction swaps", draw);
-        for (size_t place = 0; place < swaps->place_count; place++) {
-            swapped[place + 1] = (swaps->is_exact ? draw >> place : random_bits(&random)) & 1U;
-        }
-        double a;
-        double b;
-        TRY(measure_side(context, swaps, swapped, false, &a));
-        TRY(measure_side(context, swaps, swapped, true, &b));
-        swaps->differences[draw] = a - b;
-        arena_rewind(context->arena, mark);
+    for (size_t place = 0; place < swaps->place_count; place++) {
+        swapped[place + 1] =
+            (swaps->is_exact ? resample->index >> place : random_bits(&resample->random)) & 1U;
     }
+    double a;
+    double b;
+    TRY(measure_side(context, swaps, swapped, false, &a));
+    TRY(measure_side(context, swaps, swapped, true, &b));
+    resample->values[0] = a - b;
     return ASSAY_OK;
 }
 
@@ -194,7 +187,8 @@ Status run_prediction_swaps(Context *context, const Samples *samples, TestResult
     swaps.draws = swaps.is_exact ? (((size_t)1 << swaps.place_count) + 1) / 2
                                  : resamples_or(&samples->options, DEFAULT_PERMUTATIONS);
     NEW_UNSET(context->arena, swaps.differences, swaps.draws);
-    TRY(parallel_for(context, (swaps.draws + TASK_DRAWS - 1) / TASK_DRAWS, draw_swaps, &swaps));
+    const Bootstrap bootstrap = {"prediction swaps", swaps.draws, 1, swap_and_measure, &swaps};
+    TRY(bootstrap_run(context, bootstrap, swaps.differences));
     conclude(&swaps, result);
     return ASSAY_OK;
 }

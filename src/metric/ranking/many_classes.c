@@ -182,49 +182,48 @@ Status many_class_measure(Context *context, const ScoredRows *rows, RankMeasure 
 }
 
 /* One class is ranked at a time, and each replicate is drawn again for it, to save memory. */
-typedef struct ClassBootstrap {
+typedef struct ClassJob {
     DrawPool pool;
     Ranking ranking;
     RankMeasure measure;
-    double *sums;    /* by replicate */
-    double *present; /* by replicate: the classes that it has drawn */
-} ClassBootstrap;
+} ClassJob;
 
-static Status add_class_to_replicate(Context *context, void *shared, size_t replicate) {
-    const ClassBootstrap *bootstrap = shared;
+static Status class_replicate(Context *context, const void *shared, Resample *resample) {
+    const ClassJob *job = shared;
     double *weights = NULL;
-    TRY(draw_weights(context, &bootstrap->pool, replicate, &weights));
-    if (bootstrap->measure == RANK_HAND_TILL) {
+    TRY(draw_weights(context->arena, &job->pool, &resample->random, &weights));
+    if (job->measure == RANK_HAND_TILL) {
         double *totals = NULL;
-        TRY(class_totals(context->arena, bootstrap->pool.rows, weights, &totals));
-        balance(bootstrap->pool.rows, weights, totals, weights);
+        TRY(class_totals(context->arena, job->pool.rows, weights, &totals));
+        balance(job->pool.rows, weights, totals, weights);
     }
-    double value = 0;
-    TRY(ranking_reweigh(context->arena, &bootstrap->ranking, bootstrap->measure, weights, &value));
-    if (!isnan(value)) {
-        bootstrap->sums[replicate] += value;
-        bootstrap->present[replicate]++;
-    }
-    return ASSAY_OK;
+    return ranking_reweigh(context->arena, &job->ranking, job->measure, weights, resample->values);
 }
 
 Status many_class_bootstrap(Context *context, const ScoredRows *rows, RankMeasure measure,
                             size_t replicate_count, double *replicates) {
     const ArenaMark mark = arena_mark(context->arena);
-    ClassBootstrap bootstrap = {.measure = measure};
-    NEW(context->arena, bootstrap.sums, replicate_count);
-    NEW(context->arena, bootstrap.present, replicate_count);
-    TRY(draw_pool_make(context->arena, rows, rows->stride, &bootstrap.pool));
+    ClassJob job = {.measure = measure};
+    const Bootstrap bootstrap = {RANKING_PURPOSE, replicate_count, 1, class_replicate, &job};
+    double *sums = NULL;
+    double *present = NULL; /* by replicate: the classes that it has drawn */
+    NEW(context->arena, sums, replicate_count);
+    NEW(context->arena, present, replicate_count);
+    TRY(draw_pool_make(context->arena, rows, rows->stride, &job.pool));
     for (size_t code = 0; code < rows->stride; code++) {
         const ArenaMark class_mark = arena_mark(context->arena);
-        TRY(rank_class(context, *rows, code, true, &bootstrap.ranking));
-        if (bootstrap.ranking.positives.count > 0) {
-            TRY(parallel_for(context, replicate_count, add_class_to_replicate, &bootstrap));
+        TRY(rank_class(context, *rows, code, true, &job.ranking));
+        if (job.ranking.positives.count > 0) {
+            TRY(bootstrap_run(context, bootstrap, replicates));
+            for (size_t i = 0; i < replicate_count; i++) {
+                sums[i] += isnan(replicates[i]) ? 0 : replicates[i];
+                present[i] += !isnan(replicates[i]);
+            }
         }
         arena_rewind(context->arena, class_mark);
     }
-    for (size_t replicate = 0; replicate < replicate_count; replicate++) {
-        replicates[replicate] = bootstrap.sums[replicate] / bootstrap.present[replicate];
+    for (size_t i = 0; i < replicate_count; i++) {
+        replicates[i] = sums[i] / present[i];
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;

@@ -5,11 +5,8 @@
 
 #include "base/parallel.h"
 #include "base/processor.h"
-#include "base/random.h"
 #include "metric/ranking/steps.h"
 #include "metric/weighted.h"
-
-static const char PURPOSE[] = "ranking bootstrap";
 
 /* Adds `size` uniform draws to as many counts. Lemire's (2019) exact method, on both halves of each
  * random word. Bytes keep the counts in the cache: the chance that even eight of them add up to 256
@@ -76,15 +73,14 @@ Status draw_pool_make(Arena *arena, const ScoredRows *rows, size_t class_count, 
     return ASSAY_OK;
 }
 
-Status draw_weights(Context *context, const DrawPool *pool, size_t replicate, double **weights) {
+Status draw_weights(Arena *arena, const DrawPool *pool, Random *random, double **weights) {
     const size_t *starts = pool->starts;
     uint8_t *counts = NULL;
-    NEW(context->arena, counts, starts[pool->stratum_count] + 1);
-    Random random = random_stream(context->seed, PURPOSE, replicate);
+    NEW(arena, counts, starts[pool->stratum_count] + 1);
     for (size_t i = 0; i < pool->stratum_count; i++) {
-        draw_counts(&random, (uint32_t)(starts[i + 1] - starts[i]), counts + starts[i]);
+        draw_counts(random, (uint32_t)(starts[i + 1] - starts[i]), counts + starts[i]);
     }
-    NEW_UNSET(context->arena, *weights, pool->rows->count);
+    NEW_UNSET(arena, *weights, pool->rows->count);
     for (size_t row = 0; row < pool->rows->count; row++) {
         (*weights)[row] = counts[pool->places[row]] * weight_at(pool->rows->weights, row);
     }
@@ -98,23 +94,21 @@ typedef struct StepEnds {
     uint32_t tied;
 } StepEnds;
 
-typedef struct Bootstrap {
+typedef struct RankingJob {
     const Ranking *ranking;
     RankMeasure measure;
-    double *replicates;
     DrawPool pool;   /* with weights or clusters */
     StepEnds *steps; /* without them */
     size_t step_count;
     uint32_t **scratch; /* by worker */
     uint8_t **counts;   /* by worker */
-} Bootstrap;
+} RankingJob;
 
-static Status weighted_replicate(Context *context, void *shared, size_t replicate) {
-    const Bootstrap *bootstrap = shared;
+static Status weighted_replicate(Context *context, const void *shared, Resample *resample) {
+    const RankingJob *job = shared;
     double *weights = NULL;
-    TRY(draw_weights(context, &bootstrap->pool, replicate, &weights));
-    return ranking_reweigh(context->arena, bootstrap->ranking, bootstrap->measure, weights,
-                           &bootstrap->replicates[replicate]);
+    TRY(draw_weights(context->arena, &job->pool, &resample->random, &weights));
+    return ranking_reweigh(context->arena, job->ranking, job->measure, weights, resample->values);
 }
 
 #ifdef __x86_64__
@@ -150,61 +144,59 @@ static void draw_running_counts(Random *random, size_t size, uint8_t *counts, ui
     }
 }
 
-static double drawn_auc(const Bootstrap *bootstrap, const uint32_t *positives,
+static double drawn_auc(const RankingJob *job, const uint32_t *positives,
                         const uint32_t *negatives) {
     uint64_t wrong = 0; /* pairs, doubled so that a tie counts 1 */
     uint32_t above = 0;
-    for (size_t i = 0; i < bootstrap->step_count; i++) {
-        const StepEnds step = bootstrap->steps[i];
+    for (size_t i = 0; i < job->step_count; i++) {
+        const StepEnds step = job->steps[i];
         wrong += (uint64_t)(positives[step.positives] - above) *
                  (negatives[step.passed] + negatives[step.tied]);
         above = positives[step.positives];
     }
-    const uint64_t pairs = 2 * (uint64_t)above * bootstrap->ranking->negatives.count;
+    const uint64_t pairs = 2 * (uint64_t)above * job->ranking->negatives.count;
     return (double)(pairs - wrong) / (double)pairs;
 }
 
-static double drawn_average_precision(const Bootstrap *bootstrap, const uint32_t *positives,
+static double drawn_average_precision(const RankingJob *job, const uint32_t *positives,
                                       const uint32_t *negatives) {
     double sum = 0;
     uint32_t above = 0;
-    for (size_t i = 0; i < bootstrap->step_count; i++) {
-        const uint32_t found = positives[bootstrap->steps[i].positives];
-        const uint32_t called = found + negatives[bootstrap->steps[i].tied];
+    for (size_t i = 0; i < job->step_count; i++) {
+        const uint32_t found = positives[job->steps[i].positives];
+        const uint32_t called = found + negatives[job->steps[i].tied];
         sum += (found - above) * ((double)found / (called + (called == 0)));
         above = found;
     }
     return sum / above;
 }
 
-static Status plain_replicate(Context *context, void *shared, size_t replicate) {
-    const Bootstrap *bootstrap = shared;
-    const Ranking *ranking = bootstrap->ranking;
-    uint32_t *positives = bootstrap->scratch[context->worker];
+static Status plain_replicate(Context *context, const void *shared, Resample *resample) {
+    const RankingJob *job = shared;
+    const Ranking *ranking = job->ranking;
+    uint32_t *positives = job->scratch[context->worker];
     uint32_t *negatives = positives + ranking->positives.count + 1;
-    uint8_t *counts = bootstrap->counts[context->worker];
-    Random random = random_stream(context->seed, PURPOSE, replicate);
-    draw_running_counts(&random, ranking->positives.count, counts, positives);
-    draw_running_counts(&random, ranking->negatives.count, counts, negatives);
-    bootstrap->replicates[replicate] =
-        bootstrap->measure == RANK_AVERAGE_PRECISION
-            ? drawn_average_precision(bootstrap, positives, negatives)
-            : drawn_auc(bootstrap, positives, negatives);
+    uint8_t *counts = job->counts[context->worker];
+    draw_running_counts(&resample->random, ranking->positives.count, counts, positives);
+    draw_running_counts(&resample->random, ranking->negatives.count, counts, negatives);
+    resample->values[0] = job->measure == RANK_AVERAGE_PRECISION
+                              ? drawn_average_precision(job, positives, negatives)
+                              : drawn_auc(job, positives, negatives);
     return ASSAY_OK;
 }
 
-static Status prepare_plain(Arena *arena, size_t workers, Bootstrap *bootstrap) {
-    const Ranking *ranking = bootstrap->ranking;
-    NEW_UNSET(arena, bootstrap->steps, ranking->positives.count + 1);
+static Status prepare_plain(Arena *arena, size_t workers, RankingJob *job) {
+    const Ranking *ranking = job->ranking;
+    NEW_UNSET(arena, job->steps, ranking->positives.count + 1);
     for (Step step = {0}; next_step(ranking, &step);) {
-        bootstrap->steps[bootstrap->step_count++] = (StepEnds){
+        job->steps[job->step_count++] = (StepEnds){
             (uint32_t)step.positives.end, (uint32_t)step.passed.end, (uint32_t)step.tied.end};
     }
-    NEW_UNSET(arena, bootstrap->scratch, workers);
-    NEW_UNSET(arena, bootstrap->counts, workers);
+    NEW_UNSET(arena, job->scratch, workers);
+    NEW_UNSET(arena, job->counts, workers);
     for (size_t worker = 0; worker < workers; worker++) {
-        NEW_UNSET(arena, bootstrap->scratch[worker], ranking->source.count + 2);
-        NEW_UNSET(arena, bootstrap->counts[worker], ranking->source.count);
+        NEW_UNSET(arena, job->scratch[worker], ranking->source.count + 2);
+        NEW_UNSET(arena, job->counts[worker], ranking->source.count);
     }
     return ASSAY_OK;
 }
@@ -212,14 +204,15 @@ static Status prepare_plain(Arena *arena, size_t workers, Bootstrap *bootstrap) 
 Status ranking_bootstrap(Context *context, const Ranking *ranking, RankMeasure measure,
                          size_t replicate_count, double *replicates) {
     const ArenaMark mark = arena_mark(context->arena);
-    Bootstrap bootstrap = {.ranking = ranking, .measure = measure, .replicates = replicates};
+    RankingJob job = {.ranking = ranking, .measure = measure};
+    Bootstrap bootstrap = {RANKING_PURPOSE, replicate_count, 1, weighted_replicate, &job};
     if (ranking->source.weights == NULL && ranking->source.clusters == NULL) {
-        TRY(prepare_plain(context->arena, parallel_workers(context, replicate_count), &bootstrap));
-        TRY(parallel_for(context, replicate_count, plain_replicate, &bootstrap));
+        TRY(prepare_plain(context->arena, parallel_workers(context, replicate_count), &job));
+        bootstrap.replicate = plain_replicate;
     } else {
-        TRY(draw_pool_make(context->arena, &ranking->source, 0, &bootstrap.pool));
-        TRY(parallel_for(context, replicate_count, weighted_replicate, &bootstrap));
+        TRY(draw_pool_make(context->arena, &ranking->source, 0, &job.pool));
     }
+    TRY(bootstrap_run(context, bootstrap, replicates));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -2,7 +2,10 @@
 #ifndef ASSAY_METRIC_RANKING_RESAMPLE_H
 #define ASSAY_METRIC_RANKING_RESAMPLE_H
 
+#include "base/bootstrap.h"
 #include "metric/ranking/ranking.h"
+
+#define RANKING_PURPOSE "ranking bootstrap"
 
 /* What is drawn: rows within their stratum, or clusters in a single one. */
 typedef struct DrawPool {
@@ -16,8 +19,7 @@ typedef struct DrawPool {
 MUST_USE Status draw_pool_make(Arena *arena, const ScoredRows *rows, size_t class_count,
                                DrawPool *pool);
 
-/* Each row's weight times how often the replicate draws it, in the context's arena. */
-MUST_USE Status draw_weights(Context *context, const DrawPool *pool, size_t replicate,
-                             double **weights);
+/* Each row's weight times how often it is drawn. */
+MUST_USE Status draw_weights(Arena *arena, const DrawPool *pool, Random *random, double **weights);
 
 #endif
