@@ -4,27 +4,8 @@
 #define ASSAY_COMMANDS_COMMAND_H
 
 #include "base/catalog.h"
-#include "formats/read.h"
+#include "commands/arguments.h"
 #include "report/report.h"
-
-/* A learner of the caller's own. */
-typedef struct CallbackLearner {
-    const char *name;
-    const char *identity;
-    assay_learner_callback callback;
-    void *user;
-    bool is_rechecked;
-    size_t position; /* how many values of --learner came before it */
-} CallbackLearner;
-
-typedef struct Arguments {
-    const Input *inputs; /* a word that is no file, such as a count, is in `path` */
-    size_t input_count;
-    const CallbackLearner *learners;
-    size_t learner_count;
-    assay_dialogue_callback on_dialogue; /* may be NULL */
-    void *dialogue_user;
-} Arguments;
 
 /* Where a group's struct lies within a command's settings. A list of these ends with a zeroed one.
  * A flag that two groups share is set in both. */

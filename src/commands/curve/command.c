@@ -1,4 +1,5 @@
 /* assay curve: training and test error against a parameter, or against the amount of data. */
+#include "commands/command.h"
 #include "commands/curve/report.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"

@@ -1,4 +1,5 @@
 /* `assay decompose`: noise, bias and variance, on a generator, a data set or given predictions. */
+#include "commands/command.h"
 #include "commands/decompose/report.h"
 #include "commands/shared/results_input.h"
 #include "commands/shared/store_report.h"

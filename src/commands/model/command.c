@@ -1,4 +1,5 @@
 /* assay model: a fitted model in words, with its size, criteria and rules. */
+#include "commands/command.h"
 #include "commands/model/report.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/study_input.h"

@@ -1,4 +1,5 @@
 /* assay quiz: how well a person can predict with a model. */
+#include "commands/command.h"
 #include "commands/quiz/report.h"
 #include "commands/shared/study_input.h"
 

@@ -1,4 +1,5 @@
 /* assay run: train learners on data sets, and report how well they do. */
+#include "commands/command.h"
 #include "commands/run/report.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"

@@ -28,5 +28,6 @@ MUST_USE Status report_tuning(Context *context, const RunResults *results, Repor
 
 /* The models' mean size, and the learners that no other beats on both it and the first metric. */
 MUST_USE Status report_sizes(Context *context, const RunResults *results, Report *report);
+MUST_USE Status draw_sizes(Arena *arena, const RunResults *results, Report *report);
 
 #endif

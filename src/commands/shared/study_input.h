@@ -2,7 +2,7 @@
 #ifndef ASSAY_COMMANDS_SHARED_STUDY_INPUT_H
 #define ASSAY_COMMANDS_SHARED_STUDY_INPUT_H
 
-#include "commands/command.h"
+#include "commands/arguments.h"
 #include "experiment/experiment.h"
 #include "experiment/external/external.h"
 #include "experiment/tuning.h"

@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-#include "commands/score/figures.h"
-#include "report/points.h"
+#include "report/figure.h"
 
 /* What does not apply to a kind of model is left out. */
 static void put_complexity(const LearnerResult *result) {
@@ -54,41 +53,6 @@ static void show_sizes(const RunResults *results, const Value *rows, size_t row_
     report_method(report,
                   "Size counts a model's parameters: a tree's nodes, a rule list's rules and "
                   "conditions, or else the numbers that it stores.");
-}
-
-static Status draw_sizes(Arena *arena, const RunResults *results, Report *report) {
-    const size_t count = results->experiment->learner_count;
-    const Scorecard *cards = results->cards.items;
-    const char *metric = figure_name(cards->figures);
-    const bool has_one = results->experiment->run_count == 1;
-    const char *title =
-        has_one
-            ? arena_format(arena, "The %s against model size, on %s", metric, cards->dataset)
-            : arena_format(arena, "The %s against model size, as means over the data sets", metric);
-    TRY(allocated(title));
-    Points groups[2]; /* the beaten and the unbeaten */
-    double *sizes = NULL;
-    TRY(points_open(arena, count, &groups[0]));
-    TRY(points_open(arena, count, &groups[1]));
-    NEW(arena, sizes, count);
-    for (size_t i = 0; i < count; i++) {
-        const LearnerMeans *means = &results->means[i];
-        const Estimate mean = {.value = means->merit.score, .low = NAN, .high = NAN};
-        const char *label = marked_name(arena, &cards[i]);
-        TRY(allocated(label));
-        sizes[i] = means->merit.size;
-        points_add(&groups[means->is_pareto_optimal], sizes[i],
-                   has_one ? cards[i].figures->estimate : mean, label);
-    }
-    Figure *figure = report_figure(
-        report, "size", title,
-        "A learner is beaten if another is no larger, does no worse, and is better on one count. "
-        "That is judged on the points alone, without a test.",
-        axis_for_values("mean size (parameters)", sizes, count),
-        (Axis){.label = metric, .style = figure_style(cards->figures)});
-    points_draw(&groups[1], figure, (Series){.name = "unbeaten", .prints_labels = true});
-    points_draw(&groups[0], figure, (Series){.name = "beaten", .colour = 1, .prints_labels = true});
-    return ASSAY_OK;
 }
 
 Status report_sizes(Context *context, const RunResults *results, Report *report) {

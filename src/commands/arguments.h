@@ -1,0 +1,26 @@
+/* What a command is given beside its options. */
+#ifndef ASSAY_COMMANDS_ARGUMENTS_H
+#define ASSAY_COMMANDS_ARGUMENTS_H
+
+#include "formats/read.h"
+
+/* A learner of the caller's own. */
+typedef struct CallbackLearner {
+    const char *name;
+    const char *identity;
+    assay_learner_callback callback;
+    void *user;
+    bool is_rechecked;
+    size_t position; /* how many values of --learner came before it */
+} CallbackLearner;
+
+typedef struct Arguments {
+    const Input *inputs; /* a word that is no file, such as a count, is in `path` */
+    size_t input_count;
+    const CallbackLearner *learners;
+    size_t learner_count;
+    assay_dialogue_callback on_dialogue; /* may be NULL */
+    void *dialogue_user;
+} Arguments;
+
+#endif
