@@ -17,11 +17,6 @@ typedef struct ModelOutputs {
     bool scores_are_probabilities;
     bool optimistic;  /* it has seen the rows that it is tested on */
     bool is_baseline; /* it ignores the features, so its score is that of chance */
-
-    /* The rows that were left out since some model lacks them, and whether this one has each
-     * row's item, in that run or another. */
-    size_t unmatched_count;
-    const bool *has_unmatched;
 } ModelOutputs;
 
 /* All models are on the same rows. */

@@ -42,7 +42,7 @@ typedef struct Results {
     Scores *scores; /* NULL if there are none */
     GivenPoint *points;
     size_t point_count;
-    MissingList missing; /* for each data set and model, what the predictions leave out */
+    MissingList missing; /* what no gap in the scores shows; a model may have several entries */
 } Results;
 
 #endif

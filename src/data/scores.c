@@ -257,9 +257,6 @@ static size_t repeats_used(const Scores *scores, size_t model, const size_t *ite
 Status scores_of_items(Context *context, const Scores *scores, const size_t *items, size_t count,
                        Scores *some) {
     const Scores all = *scores;
-    size_t *members;
-    size_t member_count = 0;
-    NEW(context->arena, members, all.model_count);
     *some = all;
     some->kind_is_guessed = false;
     some->task_count = count;
@@ -267,19 +264,14 @@ Status scores_of_items(Context *context, const Scores *scores, const size_t *ite
     for (size_t model = 0; model < all.model_count; model++) {
         const size_t used = repeats_used(&all, model, items, count);
         some->repeat_count = used > some->repeat_count ? used : some->repeat_count;
-        members[member_count] = model;
-        member_count += used > 0;
     }
     TRY(select_tasks(context->arena, &all, items, some));
     some->task_resampling = NULL;
-    if (member_count < all.model_count) {
-        TRY(scores_of_models(context, some, members, member_count, some));
-    }
     if (all.gaps != NULL) {
         ScoreGap *gaps;
-        NEW_UNSET(context->arena, gaps, member_count * count);
-        for (size_t cell = 0; cell < member_count * count; cell++) {
-            gaps[cell] = scores_gap(&all, members[cell / count], items[cell % count]);
+        NEW_UNSET(context->arena, gaps, all.model_count * count);
+        for (size_t cell = 0; cell < all.model_count * count; cell++) {
+            gaps[cell] = scores_gap(&all, cell / count, items[cell % count]);
         }
         some->gaps = gaps;
     }

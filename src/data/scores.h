@@ -111,7 +111,7 @@ MUST_USE Status scores_of_pair(Context *context, const Scores *scores, size_t a,
 /* One model on the tasks that it has, with its own Resampling: a side of an unpaired test. */
 MUST_USE Status scores_of_model(Context *context, const Scores *scores, size_t model, Scores *one);
 
-/* Some of the items, with only the models and repeats that have a score among them. */
+/* Some of the items, with only the repeats that have a score among them. */
 MUST_USE Status scores_of_items(Context *context, const Scores *scores, const size_t *items,
                                 size_t count, Scores *some);
 

@@ -2,6 +2,7 @@
 #include "roles/one_dataset.h"
 
 #include "roles/scores/scale.h"
+#include <math.h>
 #include <string.h>
 
 Status filter_admits(DatasetFilter *filter, const char *name, bool *admits) {
@@ -67,20 +68,36 @@ Status filter_rows(Context *context, DatasetFilter *filter, const Column *names,
     return keep_rows(context->arena, rows, count, table);
 }
 
+/* From a gap for each model on the one task to a gap for each of its repeats. */
+static Status spread_gaps(Arena *arena, Scores *scores) {
+    if (scores->gaps == NULL) {
+        return ASSAY_OK;
+    }
+    ScoreGap *gaps;
+    NEW(arena, gaps, scores->model_count * scores->repeat_count);
+    for (size_t model = 0; model < scores->model_count; model++) {
+        ScoreGap left = scores->gaps[model];
+        for (size_t split = 0; split < scores->repeat_count && left.runs > 0; split++) {
+            if (isnan(scores_at(scores, model, 0)[split])) {
+                gaps[model * scores->repeat_count + split] = (ScoreGap){1, left.is_absent};
+                left.runs--;
+            }
+        }
+    }
+    scores->gaps = gaps;
+    return ASSAY_OK;
+}
+
 /* The data set's splits, if it has any, become the tasks. */
 static Status keep_task(Context *context, const ScoresOptions *options, size_t task,
                         Scores *scores) {
     const Scores all = *scores;
     TRY(scores_of_items(context, &all, &task, 1, scores));
     scores->name = all.tasks[task];
-    if (scores->model_count == 0) {
-        return BAD_INPUT(context, "%s: every score of '%s' is missing; give ⟦--dataset⟧ another",
-                         all.name, scores->name);
-    }
     if (all.task_resampling != NULL &&
         all.task_resampling[task].split_count == scores->repeat_count && scores->repeat_count > 1) {
         scores->design.resampling = &all.task_resampling[task];
-        scores->gaps = NULL;
+        TRY(spread_gaps(context->arena, scores));
         scores->task_kind = TASK_FOLD;
         scores->task_count = scores->repeat_count;
         scores->repeat_count = 1;

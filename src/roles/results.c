@@ -3,6 +3,7 @@
 #include "formats/folders.h"
 #include "roles/one_dataset.h"
 #include "roles/predictions/points.h"
+#include "roles/scores/gaps.h"
 #include "roles/scores/join.h"
 #include "roles/scores/layouts.h"
 #include "roles/scores/roles.h"
@@ -98,6 +99,7 @@ static Status join_scores(Context *context, Gathered *gathered, const ScoresOpti
     }
     if (has_logs) {
         TRY(logs_join(context, &gathered->logs, &logs));
+        results->missing = gathered->filter.wanted == NULL ? logs.unscored_tasks : results->missing;
         TRY(frame_from_logs(context, &logs, options, &gathered->frames[gathered->frame_count++]));
     }
     return gathered->frame_count == 0
@@ -142,6 +144,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     TRY(mention_guess(context, is_guessed, join_scores(context, &gathered, &own.scores, results)));
     TRY(filter_scores(context, &gathered.filter, &own.scores, results));
     TRY(filter_finish(context, &gathered.filter));
+    TRY(drop_unscored_models(context, results));
     return gathered.sheets.count == 0
                ? ASSAY_OK
                : assemble_predictions(context, gathered.sheets, options, results);

@@ -37,7 +37,7 @@ def test_a_truncated_file_passes_only_with_drop_missing(assay, command, write, f
     words = [command, write(assay, "old", range(200)), write(assay, "new", range(60)), *flags]
     status, gate, sentence = judged(assay, *words)
     assert (status, gate["passed"], gate["requirements"][0]["missing"]) == (3, False, 140)
-    assert "new lacks 140 results that old has" in sentence
+    assert "new lacks 140 results" in sentence
     assert "--drop-missing" in sentence
     status, gate, sentence = judged(assay, *words, "--drop-missing")
     assert (status, gate["passed"], gate["partial"]) == (0, True, True)
@@ -45,14 +45,31 @@ def test_a_truncated_file_passes_only_with_drop_missing(assay, command, write, f
 
 
 @pytest.mark.parametrize("write", [scores, predictions])
-def test_only_a_rivals_results_are_required(assay, write):
-    items = {"old": range(60), "new": range(80), "other": range(30, 100)}
+def test_a_third_model_may_not_take_items_from_the_pair(assay, write):
+    items = {"old": range(80), "new": range(80), "other": range(30, 80)}
     words = ["compare", *(write(assay, *each) for each in items.items()), *GATES[0]]
-    status, gate, _ = judged(assay, *words, "--baseline", "old")
-    assert (status, gate["partial"]) == (0, True)
+    status, gate, sentence = judged(assay, *words, "--baseline", "old")
+    assert (status, gate["requirements"][0]["rival_missing"]) == (3, 30)
+    assert "other lacks 30 results" in sentence
+
+
+@pytest.mark.parametrize("write", [scores, predictions])
+def test_items_that_the_rival_lacks_fail_it(assay, write):
+    words = ["compare", write(assay, "old", range(60)), write(assay, "new", range(100)), *GATES[0]]
     status, gate, _ = judged(assay, *words)
-    (requirement,) = gate["requirements"]
-    assert (status, requirement["against"], requirement["missing"]) == (3, "other", 20)
+    assert (status, gate["requirements"][0]["rival_missing"]) == (3, 40)
+
+
+def test_a_data_set_that_the_rival_has_no_predictions_for_fails_it(assay):
+    rows = (
+        f"d{data},{name},q{i},{i % 2},{(i + 1 + is_right(name, i + data)) % 2}\n"
+        for name, sets in [("old", 11), ("new", 12)]
+        for data in range(sets)
+        for i in range(10 + data)
+    )
+    name = assay.write("p.csv", "dataset,model,id,actual,predicted\n" + "".join(rows))
+    status, gate, _ = judged(assay, "compare", name, *GATES[0])
+    assert (status, gate["requirements"][0]["rival_missing"]) == (3, 1)
 
 
 @pytest.mark.parametrize("write", [scores, predictions])

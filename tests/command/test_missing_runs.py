@@ -64,15 +64,16 @@ def files(assay, models):
     ]
 
 
-def logs(assay, models):
+def logs(assay, models, task="t", **plan):
     def sample(item, repeat, value):
         outcome = {"error": "timeout"} if value is None else {"scores": {"s": {"value": value}}}
+        outcome |= {} if value is None else {"metadata": {"group": item % 20}}
         return {"id": item, "epoch": repeat + 1} | outcome
 
     def log(name, own):
         samples = [sample(*key, value) for key, value in own.items()]
-        header = {"status": "success", "eval": {"task": "t", "model": name}}
-        return assay.write(f"{name}.json", json.dumps(header | {"samples": samples}))
+        header = {"status": "success", "eval": {"task": task, "model": name} | plan}
+        return assay.write(f"{name}-{task}.json", json.dumps(header | {"samples": samples}))
 
     return [log(*each) for each in models.items()]
 
@@ -140,7 +141,7 @@ def test_a_rivals_fail_it_too_unless_dropped(assay, layout, flags):
     assert (gate["passed"], gate["partial"], counts(result)) == (True, True, {"old": (10, 160)})
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", [each for each in LAYOUTS if each is not wide])
 @pytest.mark.parametrize("repeats", [(4, 2), (2, 4), (4, 1)])
 def test_models_may_be_run_different_numbers_of_times(assay, layout, repeats):
     models = {"old": runs(repeats[0], share=0.1), "new": runs(repeats[1], share=1)}
@@ -155,7 +156,7 @@ def test_keeping_one_pass_of_each_item_is_not_running_once(assay, layout):
     assert (gate["passed"], lacking(gate)) == (False, (120, 0))
 
 
-@pytest.mark.parametrize("layout", [blank, files, logs])
+@pytest.mark.parametrize("layout", [blank, wide, files, logs])
 def test_a_whole_repeat_of_blanks_is_missing(assay, layout):
     new = runs(share=1) | {(item, 3): None for item in range(ITEMS)}
     gate, _ = judged(assay, "compare", *layout(assay, {"old": runs(), "new": new}), *BETTER)
@@ -169,10 +170,10 @@ def test_unpaired_models_must_have_their_runs(assay, layout):
 
 
 @pytest.mark.parametrize("layout", [blank, absent, wide, logs])
-def test_runs_that_both_lack_are_counted_but_tilt_nothing(assay, layout):
+def test_runs_that_both_lack_fail_it_too(assay, layout):
     models = {"old": runs() | {(0, 1): None}, "new": runs(share=1) | {(0, 1): None}}
     gate, result = judged(assay, "compare", *layout(assay, models), *BETTER)
-    assert (gate["passed"], gate["partial"]) == (True, True)
+    assert (gate["passed"], lacking(gate)) == (False, (1, 1))
     assert counts(result) == {"old": (1, 160), "new": (1, 160)}
 
 
@@ -293,3 +294,106 @@ def test_a_run_with_a_failed_learner_passes_no_gate(assay):
     done = assay("run", "d.csv", *learners, "--require-better", "nb")
     assert done.returncode != 0
     assert "Gate passed" not in done.stdout
+
+
+@pytest.mark.parametrize("layout", [blank, wide, files, logs])
+def test_unpaired_models_may_not_leave_items_blank(assay, layout):
+    new = runs(1, share=1) | {(item, 0): None for item in range(30, ITEMS)}
+    names = layout(assay, {"old": dict.fromkeys(new, 0), "new": new})
+    gate, _ = judged(assay, "compare", *names, *BETTER, "--unpaired")
+    assert (gate["passed"], lacking(gate)) == (False, (10, 0))
+
+
+@pytest.mark.parametrize(("blanks", "lost"), [(range(30, 40), 0), ([3, *range(30, 40)], 1)])
+def test_padding_below_an_unkeyed_sample_is_no_loss(assay, blanks, lost):
+    rows = "".join(f"{int(i % 4 == 0)},{'' if i in blanks else 1}\n" for i in range(ITEMS))
+    words = ["compare", assay.write("s.csv", "old,new\n" + rows), *BETTER]
+    gate, _ = judged(assay, *words, "--unpaired")
+    assert (gate["passed"], lacking(gate)) == (lost == 0, (lost, 0))
+    assert lacking(judged(assay, *words)[0]) == (10 + lost, 0)
+
+
+@pytest.mark.parametrize("layout", [blank, wide, logs])
+@pytest.mark.parametrize("flags", [[], ["--unpaired"]])
+def test_a_rival_without_any_score_is_a_rival_still(assay, layout, flags):
+    models = {"best": without(runs(share=1), 1), "old": runs(share=0.1), "new": runs(share=1)}
+    words = ["compare", *layout(assay, models), *BETTER, *flags]
+    gate, result = judged(assay, *words)
+    assert (gate["passed"], lacking(gate), counts(result)) == (
+        False,
+        (0, 160),
+        {"best": (160, 160)},
+    )
+    gate, result = judged(assay, *words, "--drop-missing")
+    assert (gate["passed"], [each["model"] for each in result["models"]]) == (True, ["old", "new"])
+
+
+@pytest.mark.parametrize("header", ["", "Unnamed: 1", "notes"])
+def test_an_empty_margin_is_no_model(assay, header):
+    rows = "".join(f"q{i},,{int(i % 4 == 0)},1\n" for i in range(ITEMS))
+    name = assay.write("s.csv", f"item,{header},old,new\n" + rows)
+    gate, result = judged(assay, "compare", name, *BETTER)
+    assert (gate["passed"], result["missing"]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("key", "flags"), [("item", ["--rows", "items"]), ("fold", []), ("fold", ["--unpaired"])]
+)
+def test_a_rival_without_a_score_on_the_chosen_data_set(assay, key, flags):
+    rows = (
+        f"{data},{i},{0.2 + i % 3 / 50},{0.8 + i % 4 / 50},{'' if data == 'a' else 0.9}\n"
+        for data in "ab"
+        for i in range(10)
+    )
+    name = assay.write("s.csv", f"dataset,{key},old,new,best\n" + "".join(rows))
+    words = ["compare", name, *BETTER, "--higher-is-better", *flags, "--dataset"]
+    assert counts(judged(assay, *words, "a")[1]) == {"best": (10, 10)}
+    assert counts(judged(assay, *words, "b")[1]) == {}
+
+
+@pytest.mark.parametrize("failed", [["old"], ["new"], ["old", "new"]])
+def test_a_task_whose_log_has_no_score(assay, failed):
+    models = {"old": runs(share=0.1), "new": runs(share=1)}
+    other = {name: dict.fromkeys(own) if name in failed else own for name, own in models.items()}
+    words = ["compare", *logs(assay, models), *logs(assay, other, "u"), *BETTER]
+    gate, result = judged(assay, *words)
+    assert (gate["passed"], counts(result)) == (False, dict.fromkeys(failed, (160, 320)))
+    assert judged(assay, *words, "--dataset", "t")[0]["passed"]
+
+
+@pytest.mark.parametrize(("day", "lacks"), [(1, 0), (3, 1)])
+def test_only_a_later_run_makes_up_for_an_empty_log(assay, day, lacks):
+    header = {"task": "t", "model": "new", "created": f"2025-01-0{day}"}
+    empty = assay.write("empty.json", json.dumps({"status": "error", "eval": header}))
+    scored = logs(assay, {"new": runs()}, created="2025-01-02")
+    assert len(assay.json("score", empty, *scored)["missing"]) == lacks
+
+
+@pytest.mark.parametrize("flags", [[], ["--unpaired"], ["--cluster", "group"]])
+@pytest.mark.parametrize(
+    ("plan", "expected"),
+    [
+        ({"dataset": {"samples": 40}, "config": {"epochs": 3}}, 120),
+        ({"dataset": {"samples": 50}, "config": {"epochs": 2}}, 100),
+        ({"dataset": {"samples": 900}, "config": {"epochs": 2, "limit": 45}}, 90),
+        ({"dataset": {"samples": 900, "sample_ids": [*range(41)]}, "config": {"epochs": 2}}, 82),
+    ],
+)
+def test_a_log_lacks_what_its_header_planned(assay, plan, expected, flags):
+    old = {key: value for key, value in runs(2, share=0).items() if key[0] < 30}
+    names = logs(assay, {"old": old, "new": runs(2, share=1)}, **plan)
+    gate, result = judged(assay, "compare", *names, *BETTER, *flags)
+    assert not gate["passed"]
+    assert counts(result) == {"old": (expected - 60, expected), "new": (expected - 80, expected)}
+
+
+def test_unscored_answers_count_without_their_cluster(assay):
+    new = runs(share=1) | {(item, 3): None for item in range(ITEMS)}
+    names = logs(assay, {"old": runs(), "new": new})
+    gate, _ = judged(assay, "compare", *names, *BETTER, "--cluster", "group")
+    assert (gate["passed"], lacking(gate)) == (False, (ITEMS, 0))
+
+
+def test_a_header_may_not_plan_without_limit(assay):
+    names = logs(assay, {"new": runs()}, dataset={"samples": 1e30})
+    assert "limit" in assay.refusal("score", *names)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from statistics import NormalDist
 
+import assay
 import numpy as np
 from numpy.random import Generator
 
-from ..cell import SIZE, UNBOUNDED, Cell, Outcome, Report, Table, find, judged, rejects
+from ..cell import SIZE, UNBOUNDED, Cell, Outcome, Report, Table, ask, find, judged, rejects
 from ..pairs import RESAMPLES, WARNINGS, Values, by_test, finds, holds, of_predictions, of_scores
 
 NORMAL = NormalDist()
@@ -138,9 +139,9 @@ def many_passes(rate: float, models: int, count: int, random: Generator) -> dict
 
 def unpaired(a: Values, b: Values, other: str, gap: float, random: Generator) -> dict[str, Outcome]:
     padded = np.concatenate([a, np.full(len(b) - len(a), np.nan)])
-    return by_test(
-        partial(of_scores(random, [padded, b]), unpaired=True), "welch", [other], gap, flagged=True
-    )
+    table = {"m0": padded, "m1": np.asarray(b, float)}  # unkeyed, so that padding is no loss
+    compare = partial(ask, assay.compare, random, table, rows="items", unpaired=True)
+    return by_test(compare, "welch", [other], gap, flagged=True)
 
 
 def unpaired_scores(

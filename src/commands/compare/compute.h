@@ -56,10 +56,9 @@ typedef enum GateOutcome {
     GATE_LACKS_RESULTS
 } GateOutcome;
 
-/* The missing results that could tilt a comparison of a model with a rival. */
+/* The results that a gated model lacks, and those of the rival that lacks most. */
 typedef struct Shortfall {
     size_t own;
-    bool rival_has_them; /* the model's missing results are all such as the rival has */
     size_t of_rival;
     const char *rival;
 } Shortfall;
@@ -153,9 +152,10 @@ MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t
 
 /* gaps.c */
 
-/* `missing` is what list_missing gives. */
-Shortfall find_shortfall(const Given *given, const MissingList *missing, bool is_paired,
-                         size_t model, size_t rival);
+/* What each model lacks. A model may have two entries, which count the same gaps in two ways. */
+MUST_USE Status list_gate_gaps(Context *context, const Given *given, bool is_unpaired,
+                               MissingList *list);
+Shortfall find_shortfall(const Comparison *comparison, const MissingList *gaps, size_t model);
 
 /* pairs.c */
 

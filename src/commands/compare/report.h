@@ -19,7 +19,7 @@ typedef struct CompareOptions {
 
     /* Set by the command, not by the group's flags. */
     bool unpaired;
-    bool drop_missing;    /* a gate may pass a model that lacks some of its rival's results */
+    bool drop_missing;    /* a gate may pass although results are missing */
     const char *interval; /* for each model's mean; NULL for the default */
 } CompareOptions;
 

@@ -3,21 +3,10 @@
 
 #include "base/dictionary.h"
 #include "base/sort.h"
+#include "roles/scores/gaps.h"
 #include <string.h>
 
 enum { MAX_MODELS_NAMED = 3 };
-
-static Missing missing_of_model(const Scores *scores, size_t model) {
-    Missing missing = {.model = scores->models[model], .unit = scores_task_noun(scores)};
-    for (size_t task = 0; task < scores->task_count; task++) {
-        const ScoreGap gap = scores_gap(scores, model, task);
-        const size_t expected = gap.runs + scores_count_runs(scores, model, task);
-        *(gap.is_absent ? &missing.absent : &missing.lost) += gap.runs;
-        missing.expected += expected;
-        missing.unit = expected > 1 ? "run" : missing.unit;
-    }
-    return missing;
-}
 
 /* Adds to the model's entry, whose place is its code in `models`. */
 static Status add_up(Dictionary *models, Missing part, MissingList *list) {
@@ -44,13 +33,13 @@ Status list_missing(Context *context, const Results *results, bool is_unpaired, 
     const bool is_whole = scores == NULL || scores_are_pooled(scores);
     const Scores *sets = is_whole ? scores : scores_benchmark(scores, 0);
     const size_t set_count = scores_are_pooled(scores) ? 1 : scores_benchmark_count(scores);
-    bool has_nan = false;
+    bool has_gaps = all.count > 0;
     for (size_t set = 0; set < set_count; set++) {
-        has_nan |= sets[set].gaps != NULL || scores_have_nan(&sets[set]);
+        has_gaps |= sets[set].gaps != NULL || scores_have_nan(&sets[set]);
     }
-    for (size_t set = 0; has_nan && set < set_count; set++) {
+    for (size_t set = 0; has_gaps && set < set_count; set++) {
         for (size_t model = 0; model < sets[set].model_count; model++) {
-            TRY(add_up(&models, missing_of_model(&sets[set], model), &all));
+            TRY(add_up(&models, scores_missing(&sets[set], model), &all));
         }
     }
     *list = (MissingList){0};
@@ -117,23 +106,9 @@ Status tell_missing(Context *context, const Results *results, bool is_unpaired, 
         report_answer(report, "Results are missing: %s. If they are failures, the rest flatter %s.",
                       counts, list.count == 1 ? "that model" : "those models");
     }
-    if (!results_were_left_out(context->journal)) {
-        add_note(context, NOTE_UNMATCHED,
-                 "The figures are of the results that are there, and a missing one does not count "
-                 "as a failure. Run those again, or fill in the score that a failure gets.");
-    }
+    add_note(
+        context, NOTE_UNMATCHED,
+        "A missing result does not count as a failure. Run it again, or fill in the score that "
+        "a failure gets.");
     return ASSAY_OK;
-}
-
-bool results_were_left_out(const Journal *journal) {
-    static const char *const codes[] = {"unmatched", "unscored", "incomplete"};
-    for (size_t index = 0; index < journal->count; index++) {
-        const char *code = journal->notes[index].code;
-        for (size_t known = 0; code != NULL && known < COUNT_OF(codes); known++) {
-            if (text_equal(code, codes[known])) {
-                return true;
-            }
-        }
-    }
-    return false;
 }

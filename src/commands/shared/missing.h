@@ -13,7 +13,4 @@ MUST_USE Status list_missing(Context *context, const Results *results, bool is_u
 MUST_USE Status tell_missing(Context *context, const Results *results, bool is_unpaired,
                              Report *report);
 
-/* Whether a reader or an analysis has said that it left results out. */
-bool results_were_left_out(const Journal *journal);
-
 #endif

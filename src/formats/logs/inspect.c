@@ -1,12 +1,14 @@
 /* Inspect's logs: one JSON object, or an .eval archive with the same parts as its entries. */
+#include "base/number.h"
 #include "formats/logs/log.h"
 #include "io/unpack.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <math.h>
 #include <string.h>
 
-enum { FINGERPRINT_BYTES = 200, ZIP_NAME_OFFSET = 30 };
+enum { FINGERPRINT_BYTES = 200, ZIP_NAME_OFFSET = 30, MAX_PLANNED_ANSWERS = 10000000 };
 
 enum { ID, EPOCH, SCORES, METADATA, INPUT };
 static const char *const sample_keys[] = {"id", "epoch", "scores", "metadata", "input"};
@@ -114,6 +116,40 @@ static Status note_run(Context *context, const Log *log, const Field *header) {
     return ASSAY_OK;
 }
 
+/* 0 unless the value is a count. */
+static double count_of(Field value) {
+    double number = 0;
+    return value.length > 0 && number_parse(value.text, value.length, &number) && number >= 1
+               ? floor(number)
+               : 0;
+}
+
+/* Older logs list no ids, and state the size of the data set however little of it was asked for. */
+static double planned_samples(Field eval) {
+    const size_t ids = json_count(json_get(eval, "dataset.sample_ids"));
+    const Field limit = json_get(eval, "config.limit");
+    if (ids > 0 || json_starts(limit, '[') ||
+        !json_is_missing(json_get(eval, "config.sample_id"))) {
+        return (double)ids;
+    }
+    const double samples = count_of(json_get(eval, "dataset.samples"));
+    return count_of(limit) > 0 ? fmin(count_of(limit), samples) : samples;
+}
+
+static Status read_plan(Context *context, Log *log, Field eval) {
+    const double samples = planned_samples(eval);
+    const double epochs = fmax(count_of(json_get(eval, "config.epochs")), 1);
+    if (fmax(samples, 1) * epochs > MAX_PLANNED_ANSWERS) {
+        return BAD_INPUT(context,
+                         "%s: its header plans more answers than the limit of %s; check its "
+                         "samples and epochs",
+                         log->path, number_count(MAX_PLANNED_ANSWERS).text);
+    }
+    log->planned_items = (size_t)samples;
+    log->planned_repeats = (size_t)epochs;
+    return ASSAY_OK;
+}
+
 static Status apply_header(Context *context, Log *log, const Field *header) {
     Arena *arena = context->arena;
     const Field model = json_get(header[EVAL], "model");
@@ -125,6 +161,7 @@ static Status apply_header(Context *context, Log *log, const Field *header) {
     TRY(json_is_missing(task) ? ASSAY_OK : allocated(log->task = json_text(arena, task)));
     TRY(json_is_missing(date) ? ASSAY_OK : allocated(log->date = json_text(arena, date)));
     TRY(allocated(log->preferred = json_text(arena, json_get(score, "scorer"))));
+    TRY(read_plan(context, log, header[EVAL]));
     return note_run(context, log, header);
 }
 

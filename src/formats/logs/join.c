@@ -43,6 +43,7 @@ typedef struct Join {
     size_t unscored;
     size_t unscored_logs;
     const Log *first_unscored;
+    MissingList unscored_tasks;
 } Join;
 
 static const char *measure_list(Arena *arena, const Log *log) {
@@ -176,15 +177,25 @@ static Status add_row(Join *join, const Log *log, const char *task, const Answer
     return progress_poll(join->context);
 }
 
-/* Blank rows, by which the answers count as missing. One that errored may lack its cluster. */
-static Status add_unscored(Join *join, const Log *log, const char *task, int32_t measure) {
+/* Blank rows, by which the answers count as missing. A task that no log scores can have none. */
+static Status add_unscored(Join *join, const Log *log, int32_t measure) {
+    Arena *arena = join->context->arena;
+    const char *task = log_full_task(arena, log);
+    TRY(allocated(task));
+    const bool has_rows = dictionary_find(&join->levels[TASK], task, strlen(task)) >= 0;
+    size_t count = 0;
     for (const Answer *answer = log->answers; answer < log->answers + log->keys.count; answer++) {
-        if (isnan(value_of(log, answer, measure)) &&
-            (join->options->cluster == NULL || answer->cluster != NULL)) {
-            TRY(add_row(join, log, task, answer, NAN));
+        if (isnan(value_of(log, answer, measure))) {
+            TRY(has_rows ? add_row(join, log, task, answer, NAN) : ASSAY_OK);
+            count++;
         }
     }
-    return ASSAY_OK;
+    if (count > 0) {
+        join->unscored += count;
+        join->first_unscored = join->unscored_logs++ == 0 ? log : join->first_unscored;
+    }
+    const Missing all = {.model = log->model, .unit = "run", .lost = count, .expected = count};
+    return has_rows ? ASSAY_OK : missing_add(arena, &join->unscored_tasks, all);
 }
 
 static void describe_log(Context *context, const Log *log, const char *task, int32_t measure,
@@ -196,7 +207,7 @@ static void describe_log(Context *context, const Log *log, const char *task, int
                 has_choice ? measure_list(context->arena, log) : "");
 }
 
-static Status add_log(Join *join, const Log *log, bool is_described) {
+static Status add_scored(Join *join, const Log *log, bool is_described, int32_t *chosen) {
     Arena *arena = join->context->arena;
     const char *name = log_full_task(arena, log);
     TRY(allocated(name));
@@ -210,6 +221,7 @@ static Status add_log(Join *join, const Log *log, bool is_described) {
     }
     int32_t measure = 0;
     TRY(choose_measure(join, log, task, &measure));
+    *chosen = measure;
     task->measure = code < 0 ? log->measure_names.names[measure] : task->measure;
     task->lower_is_better |= log->measures[measure].lower_is_better;
     const size_t first_row = join->row_count;
@@ -224,11 +236,6 @@ static Status add_log(Join *join, const Log *log, bool is_described) {
     }
     const size_t scored = join->row_count - first_row;
     join->scored += scored;
-    if (scored < log->keys.count) {
-        TRY(scored > 0 ? add_unscored(join, log, name, measure) : ASSAY_OK);
-        join->unscored += log->keys.count - scored;
-        join->first_unscored = join->unscored_logs++ == 0 ? log : join->first_unscored;
-    }
     if (is_described) {
         describe_log(join->context, log, name, measure, scored);
     }
@@ -290,7 +297,8 @@ static Status make_table(const Join *join, const char *source, LogTable *joined)
                   .column_count = join->options->cluster != NULL ? COLUMN_COUNT : CLUSTER,
                   .columns = columns},
         .scales = scales,
-        .repeats_items = repeats_items};
+        .repeats_items = repeats_items,
+        .unscored_tasks = join->unscored_tasks};
     return ASSAY_OK;
 }
 
@@ -302,16 +310,29 @@ static Status refuse_unscored(Context *context, const Log *log) {
                          : "has no scored items; log the samples, and score the run");
 }
 
-/* The logs that hold marks. */
-static Status keep_scored(Context *context, const Logs *logs, Log **kept, size_t *count) {
+/* Whether a run that gave no score was made again, with scores. */
+static bool was_retried(const Logs *logs, const Log *log) {
+    for (size_t i = 0; log->task != NULL && log->date != NULL && i < logs->count; i++) {
+        const Log *other = logs->items[i];
+        if (other->mark_count > 0 && other->task != NULL && other->date != NULL &&
+            text_equal(other->model, log->model) && text_equal(other->task, log->task) &&
+            strcmp(other->date, log->date) >= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A log without scores stays, as a run that lacks them all. */
+static Status keep_runs(Context *context, const Logs *logs, Log **kept, size_t *count) {
     for (size_t i = 0; i < logs->count; i++) {
         Log *log = logs->items[i];
-        if (log->mark_count > 0) {
-            kept[(*count)++] = log;
-        } else if (!log->has_totals_only) {
+        if (log->mark_count == 0 && was_retried(logs, log)) {
             add_note(context, NOTE_UNSCORED,
-                     "%s has no scored items and was left out. Score the run, or remove the log.",
+                     "%s has no scored items, and was left out for a later run that has.",
                      log->path);
+        } else if (!log->has_totals_only) {
+            kept[(*count)++] = log;
         }
     }
     return *count > 0 ? ASSAY_OK : refuse_unscored(context, logs->items[0]);
@@ -342,8 +363,9 @@ Status logs_join(Context *context, const Logs *logs, LogTable *joined) {
     size_t count = 0;
     NEW(arena, kept, logs->count);
     TRY(swebench_complete(context, logs));
-    TRY(keep_scored(context, logs, kept, &count));
+    TRY(keep_runs(context, logs, kept, &count));
     TRY(logs_name(context, kept, count));
+    TRY(logs_add_unreached(context, kept, count));
     size_t most_rows = 0;
     for (size_t i = 0; i < count; i++) {
         most_rows += kept[i]->keys.count;
@@ -355,11 +377,18 @@ Status logs_join(Context *context, const Logs *logs, LogTable *joined) {
         join.levels[i].arena = arena;
         NEW(arena, join.codes[i], most_rows);
     }
+    int32_t *measures = NULL;
+    NEW(arena, measures, count);
     for (size_t i = 0; i < count; i++) {
-        TRY(add_log(&join, kept[i], count <= MAX_LOGS_SHOWN));
+        TRY(kept[i]->mark_count > 0
+                ? add_scored(&join, kept[i], count <= MAX_LOGS_SHOWN, &measures[i])
+                : ASSAY_OK);
     }
     if (join.row_count == 0) {
         return refuse_unscored(context, kept[0]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        TRY(add_unscored(&join, kept[i], measures[i]));
     }
     const char *source = text_equal(kept[0]->path, kept[count - 1]->path)
                              ? kept[0]->path

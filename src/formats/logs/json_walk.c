@@ -212,3 +212,11 @@ Field json_first(Field container) {
 bool json_is_missing(Field value) {
     return value.length == 0 || field_is(value, "null") || field_is(value, "NaN");
 }
+
+size_t json_count(Field container) {
+    size_t count = 0;
+    for (JsonWalk values = json_walk(container); json_step(&values);) {
+        count++;
+    }
+    return count;
+}

@@ -37,6 +37,7 @@ bool json_pick(Field object, const char *const *keys, size_t count, Field *value
 /* A member, or failing that what a path such as "config.epochs" leads to. */
 Field json_get(Field object, const char *path);
 Field json_first(Field container);
+size_t json_count(Field container);
 
 static inline bool json_starts(Field value, char first) {
     return value.length > 0 && value.text[0] == first;

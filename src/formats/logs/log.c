@@ -28,6 +28,18 @@ Status log_start(const LogFile *file, Log **log) {
     return ASSAY_OK;
 }
 
+const char *log_key(Arena *arena, const char *item, const char *repeat) {
+    return arena_format(arena, "%s\n%s", repeat, item);
+}
+
+bool log_is_scored(const Log *log, const Answer *answer) {
+    bool is_scored = false;
+    for (size_t i = answer->first_mark; i < answer->first_mark + answer->mark_count; i++) {
+        is_scored |= !isnan(log->marks[i].value);
+    }
+    return is_scored;
+}
+
 Status log_answer(Context *context, Log *log, const char *item, const char *repeat, Answer **answer,
                   bool *is_new) {
     const size_t known = log->keys.count;
@@ -35,7 +47,7 @@ Status log_answer(Context *context, Log *log, const char *item, const char *repe
         return BAD_INPUT(context, "%s: has more items than the limit of %s", log->path,
                          number_count(MAX_ROWS).text);
     }
-    const char *key = arena_format(context->arena, "%s\n%s", repeat, item);
+    const char *key = log_key(context->arena, item, repeat);
     TRY(allocated(key));
     int32_t code = 0;
     TRY(dictionary_add(&log->keys, key, strlen(key), &code));

@@ -35,13 +35,15 @@ struct Log {
     const LogFormat *format;
     const char *path;
     const char *model;
-    const char *task;      /* NULL if nothing names it */
-    const char *filter;    /* one of several ways to score the same answers, or NULL */
-    const char *date;      /* may be NULL */
-    const char *preferred; /* the measure that the log puts first, or NULL */
-    bool has_totals_only;  /* a summary that lies among the logs */
-    bool omits_failures;   /* until swebench_complete adds them */
-    size_t stated_total;   /* of items; 0 if unknown */
+    const char *task;       /* NULL if nothing names it */
+    const char *filter;     /* one of several ways to score the same answers, or NULL */
+    const char *date;       /* may be NULL */
+    const char *preferred;  /* the measure that the log puts first, or NULL */
+    bool has_totals_only;   /* a summary that lies among the logs */
+    bool omits_failures;    /* until swebench_complete adds them */
+    size_t stated_total;    /* of items; 0 if unknown */
+    size_t planned_items;   /* that the run set out to answer; 0 if unknown */
+    size_t planned_repeats; /* likewise; they are numbered from 1 */
 
     Dictionary keys; /* an answer's index is the code of its repeat and item */
     Answer *answers;
@@ -84,6 +86,10 @@ MUST_USE Status logs_gather(Context *context, const char *path, const char *enco
 /* Gives the logs that list only some items the others, as failures. */
 MUST_USE Status swebench_complete(Context *context, const Logs *logs);
 
+/* Gives named logs an answer without marks for each that they planned and never reached, and gives
+ * such answers their item's cluster. */
+MUST_USE Status logs_add_unreached(Context *context, Log *const *logs, size_t count);
+
 /* Names the tasks that no path named, and keeps two runs of one model apart. */
 MUST_USE Status logs_name(Context *context, Log *const *logs, size_t count);
 
@@ -94,6 +100,12 @@ MUST_USE const char *log_full_task(Arena *arena, const Log *log);
 const char *log_folder(Arena *arena, const char *path, size_t levels);
 
 MUST_USE Status log_start(const LogFile *file, Log **log);
+
+/* An answer's entry in `keys`. NULL when memory runs out. */
+MUST_USE const char *log_key(Arena *arena, const char *item, const char *repeat);
+
+/* Whether any measure gave the answer a score. */
+bool log_is_scored(const Log *log, const Answer *answer);
 
 /* Finds an answer or adds it. Either way it is left without marks. */
 MUST_USE Status log_answer(Context *context, Log *log, const char *item, const char *repeat,

@@ -3,7 +3,7 @@
 #ifndef ASSAY_FORMATS_LOGS_LOGS_H
 #define ASSAY_FORMATS_LOGS_LOGS_H
 
-#include "data/scores.h"
+#include "data/results.h"
 #include "formats/read.h"
 
 /* Each text may be NULL. */
@@ -29,13 +29,14 @@ typedef struct Logs {
 MUST_USE Status read_table_or_logs(Context *context, Input input, const ReadOptions *options,
                                    const ColumnChooser *chooser, Logs *logs, Table *table);
 
-/* One row for each scored item and repeat, none of them twice. Its columns are `task`, `model`,
+/* One row for each item and repeat, blank if it has no score. Its columns are `task`, `model`,
  * `item` and `repeat`, which are nominal, `value`, and with a cluster option, `cluster`. Different
  * tasks may use the same name for different items. */
 typedef struct LogTable {
     Table table;
-    const Scale *scales;       /* by level of `task` */
-    const bool *repeats_items; /* likewise: it scores an earlier task's answers another way */
+    const Scale *scales;        /* by level of `task` */
+    const bool *repeats_items;  /* likewise: it scores an earlier task's answers another way */
+    MissingList unscored_tasks; /* the runs of tasks that no log scores, which have no rows */
 } LogTable;
 
 /* There must be a log. Says how each was read. */

@@ -82,14 +82,6 @@ bool swebench_parse_total(Field text, size_t *total) {
     return is_total;
 }
 
-static size_t count_ids(Field list) {
-    size_t count = 0;
-    for (JsonWalk ids = json_walk(list); json_step(&ids);) {
-        count++;
-    }
-    return count;
-}
-
 static void note_unjudged(Context *context, const Log *log, size_t judged) {
     if (judged < log->stated_total) {
         add_note(context, NOTE_COUNTED_AS_FAILED,
@@ -127,7 +119,7 @@ static Status read_lists(LogFile *file) {
         TRY(add_list(file, log, found[key], 0));
     }
     TRY(add_list(file, log, resolved, 1));
-    note_unjudged(file->context, log, count_ids(resolved) + count_ids(found[UNRESOLVED_IDS]));
+    note_unjudged(file->context, log, json_count(resolved) + json_count(found[UNRESOLVED_IDS]));
     if (log->stated_total == 0 && json_starts(found[GENERATED], '[') &&
         json_starts(found[NO_GENERATION], '[')) {
         log->stated_total = log->keys.count; /* between them they hold every instance */

@@ -148,12 +148,9 @@ static Status has_even_runs(Arena *arena, const Sheet *sheet, const size_t *runs
 }
 
 /* Tells one sheet what it lacks of the rows that not all have. */
-static Status mark_unmatched(Arena *arena, SheetList sheets, size_t index, const Matching *matching,
-                             const int32_t *items) {
+static Status count_unmatched(Arena *arena, SheetList sheets, size_t index,
+                              const Matching *matching, const int32_t *items) {
     Sheet *sheet = &sheets.items[index];
-    bool *has_item = NULL;
-    NEW(arena, has_item, matching->code_count - matching->shared_count);
-    sheet->has_unmatched = has_item;
     const ArenaMark mark = arena_mark(arena);
     bool *has_row = NULL;
     size_t *runs = NULL;
@@ -167,11 +164,8 @@ static Status mark_unmatched(Arena *arena, SheetList sheets, size_t index, const
     TRY(has_even_runs(arena, sheet, runs, matching->code_count, &is_even));
     Missing found = {0};
     for (size_t code = 0; code < matching->code_count; code++) {
-        if (matching->sheets_with[code] < sheets.count) {
-            has_item[sheet->unmatched_count++] = runs[items[code]] > 0;
-            found.absent += runs[items[code]] == 0;
-            found.lost += runs[items[code]] > 0 && !has_row[code] && !is_even;
-        }
+        found.absent += runs[items[code]] == 0;
+        found.lost += runs[items[code]] > 0 && !has_row[code] && !is_even;
     }
     /* Blank rows and ids that were never predicted are counted already, and may be among these. */
     Missing *known = &sheet->missing;
@@ -201,7 +195,7 @@ static Status match_rows(Context *context, SheetList sheets, Matching *matching)
     int32_t *items = NULL;
     TRY(find_items(context->arena, sheets, matching, &items));
     for (size_t index = 0; index < sheets.count; index++) {
-        TRY(mark_unmatched(context->arena, sheets, index, matching, items));
+        TRY(count_unmatched(context->arena, sheets, index, matching, items));
         TRY(progress_poll(context));
     }
     return ASSAY_OK;

@@ -234,9 +234,7 @@ static Status likeliest_classes(Arena *arena, size_t count, size_t width, ModelO
 
 Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *columns,
                     const Target *target, const PredictionOptions *options, ModelOutputs *outputs) {
-    *outputs = (ModelOutputs){.name = columns->name,
-                              .unmatched_count = sheet->unmatched_count,
-                              .has_unmatched = sheet->has_unmatched};
+    *outputs = (ModelOutputs){.name = columns->name};
     if (target->problem == PROBLEM_REGRESSION) {
         outputs->values = columns->predicted->numbers;
         return ASSAY_OK;

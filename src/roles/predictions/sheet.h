@@ -48,8 +48,6 @@ typedef struct Sheet {
     const int32_t *rows;   /* by row, its row in the table; NULL if the same */
     const int32_t *places; /* by row, its place before incomplete rows were dropped; or NULL */
     size_t place_count;
-    size_t unmatched_count; /* these two are as in ModelOutputs */
-    const bool *has_unmatched;
     Missing missing; /* of each of its models, in rows */
 } Sheet;
 

@@ -172,8 +172,22 @@ static Status fill_cells(Context *context, const Places *places, Scores *scores)
     return parallel_for(context, series->count, fill_series, &filling);
 }
 
-/* A row with one score, which is blank, tells of a run that gave none. An empty cell in a row of
- * several scores may only be the shape of the table, so it says no more than an absent row. */
+/* The rows of a series, less any padding. Where nothing names the rows, the blanks that end a
+ * model's column are the only way to write samples of unequal size, and stand for absent rows. */
+static size_t unpadded_rows(const Frame *frame, size_t series) {
+    const Key *rows = &frame->keys[frame_has(frame, KEY_ITEM) ? KEY_ITEM : KEY_REPEAT];
+    const double *numbers = frame->series.items[series]->numbers;
+    size_t count = frame->table->row_count;
+    if (frame->series.count == 1 || rows->codes == NULL || rows->names != NULL) {
+        return count;
+    }
+    while (count > 0 && (frame->left_out[count - 1] || isnan(numbers[count - 1]))) {
+        count--;
+    }
+    return count > 0 ? count : frame->table->row_count;
+}
+
+/* A blank cell in a row that exists tells of a run that gave no score. */
 static Status list_runs(Context *context, const Places *places, Scores *scores) {
     const Frame *frame = places->frame;
     const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
@@ -181,19 +195,22 @@ static Status list_runs(Context *context, const Places *places, Scores *scores) 
         return ASSAY_OK;
     }
     bool *is_listed;
-    NEW_UNSET(context->arena, is_listed, count);
-    for (size_t cell = 0; cell < count; cell++) {
-        is_listed[cell] = !isnan(scores->values[cell]);
-    }
-    const Frame *part = frame->part_count > 0 ? frame->parts : frame;
-    for (size_t first = 0; first < frame->table->row_count; part++) {
-        const size_t end = first + part->table->row_count * part->series.count;
-        for (size_t row = first; part->series.count == 1 && row < end; row++) {
-            if (!frame->left_out[row]) {
-                is_listed[cell_of(places, row)] = true;
+    NEW(context->arena, is_listed, count);
+    /* A stack has rows for each series of each part; a lone frame's series share its rows. */
+    const bool is_stack = frame->part_count > 0;
+    const Frame *parts = is_stack ? frame->parts : frame;
+    size_t first = 0;
+    for (const Frame *part = parts; part < parts + (is_stack ? frame->part_count : 1); part++) {
+        for (size_t series = 0; series < part->series.count; series++) {
+            bool *own = is_listed + (is_stack ? 0 : series * (count / part->series.count));
+            const size_t end = first + unpadded_rows(part, series);
+            for (size_t row = first; row < end; row++) {
+                if (!frame->left_out[row]) {
+                    own[cell_of(places, row)] = true;
+                }
             }
+            first += is_stack ? part->table->row_count : 0;
         }
-        first = end;
     }
     return settle_gaps(context, frame, &places->task, &places->repeat, is_listed, scores);
 }

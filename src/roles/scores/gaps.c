@@ -1,6 +1,8 @@
 /* How many runs of each task a model should have, going by what else it has. */
 #include "roles/scores/gaps.h"
 
+#include <string.h>
+
 typedef struct Listing {
     const Frame *frame;
     const Scores *scores;
@@ -131,4 +133,66 @@ Status settle_gaps(Context *context, const Frame *frame, const Key *task, const 
     arena_rewind(context->arena, mark);
     scores->gaps = gaps;
     return ASSAY_OK;
+}
+
+Missing scores_missing(const Scores *scores, size_t model) {
+    Missing missing = {.model = scores->models[model], .unit = scores_task_noun(scores)};
+    for (size_t task = 0; task < scores->task_count; task++) {
+        const ScoreGap gap = scores_gap(scores, model, task);
+        const size_t expected = gap.runs + scores_count_runs(scores, model, task);
+        *(gap.is_absent ? &missing.absent : &missing.lost) += gap.runs;
+        missing.expected += expected;
+        missing.unit = expected > 1 ? "run" : missing.unit;
+    }
+    return missing;
+}
+
+static Status keep_models(Context *context, const size_t *members, size_t count, Scores *scores) {
+    const Scores all = *scores;
+    const size_t tasks = all.task_count;
+    ScoreGap *gaps;
+    Resampling *resampling;
+    NEW_UNSET(context->arena, gaps, count * tasks);
+    NEW(context->arena, resampling, count);
+    for (size_t kept = 0; kept < count; kept++) {
+        memcpy(gaps + kept * tasks, all.gaps + members[kept] * tasks, tasks * sizeof *gaps);
+        if (all.model_resampling != NULL) {
+            resampling[kept] = all.model_resampling[members[kept]];
+        }
+    }
+    TRY(scores_of_models(context, &all, members, count, scores));
+    scores->gaps = gaps;
+    scores->model_resampling = all.model_resampling != NULL ? resampling : NULL;
+    return ASSAY_OK;
+}
+
+/* `dropped` may be NULL. */
+static Status drop_unscored(Context *context, Scores *scores, MissingList *dropped) {
+    if (scores == NULL || scores->gaps == NULL) {
+        return ASSAY_OK;
+    }
+    size_t *members;
+    size_t count = 0;
+    NEW(context->arena, members, scores->model_count);
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const Missing missing = scores_missing(scores, model);
+        if (missing.absent + missing.lost < missing.expected) {
+            members[count++] = model;
+        } else if (dropped != NULL && missing.lost > 0) {
+            TRY(missing_add(context->arena, dropped, missing));
+        }
+    }
+    if (count == 0) {
+        return BAD_INPUT(context, "every score of '%s' is missing; remove its rows", scores->name);
+    }
+    return count == scores->model_count ? ASSAY_OK : keep_models(context, members, count, scores);
+}
+
+Status drop_unscored_models(Context *context, Results *results) {
+    Scores *scores = results->scores;
+    MissingList *dropped = scores_are_pooled(scores) ? NULL : &results->missing;
+    for (size_t i = 0; i < scores_benchmark_count(scores) && scores->benchmarks != NULL; i++) {
+        TRY(drop_unscored(context, &scores->benchmarks[i], dropped));
+    }
+    return drop_unscored(context, scores, &results->missing);
 }

@@ -1,8 +1,10 @@
 /* Making a Frame of a long or a wide table whose columns have their roles. */
 #include "roles/scores/layouts.h"
 
+#include "base/number.h"
 #include "roles/scores/scale.h"
 #include <math.h>
+#include <stdio.h>
 
 enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5 };
 
@@ -154,6 +156,23 @@ bool leaves_out_summary(Context *context, const Table *table, const Column *colu
     return false;
 }
 
+/* A column without one score is a model or task that lacks them all, unless it is a margin. */
+static bool lacks_every_score(const Table *table, size_t index) {
+    static const char *const remarks[] = {"note",    "notes", "comment", "comments", "remark",
+                                          "remarks", "error", "errors",  NULL};
+    const Column *column = &table->columns[index];
+    char unnamed[sizeof "column" + sizeof(NumberText)];
+    snprintf(unnamed, sizeof unnamed, "column%zu", index + 1);
+    bool is_blank = column->type == COLUMN_NUMERIC && !column->is_row_index;
+    for (size_t row = 0; is_blank && row < table->row_count; row++) {
+        is_blank = isnan(column->numbers[row]);
+    }
+    return is_blank && !text_equal(column->name, unnamed) &&
+           !text_starts_folded(column->name, "unnamed: ") &&
+           !name_is_among(column->name, remarks) && !names_a_summary(column->name);
+}
+
+/* Those that lack every score come last. */
 static Status list_score_columns(Context *context, const Table *table, const ScoreColumns *columns,
                                  ColumnList *list, TextList *ignored) {
     for (size_t index = 0; index < table->column_count; index++) {
@@ -163,7 +182,7 @@ static Status list_score_columns(Context *context, const Table *table, const Sco
         }
         if (holds_scores(column, table->row_count)) {
             list->items[list->count++] = column;
-        } else if (!column->is_row_index) {
+        } else if (!column->is_row_index && !lacks_every_score(table, index)) {
             TRY(text_list_add(context->arena, ignored, column->name));
         }
     }
@@ -175,6 +194,11 @@ static Status list_score_columns(Context *context, const Table *table, const Sco
                          "%s has no column of scores; expected a column that names each task, "
                          "then a column of numbers for each model",
                          table->source);
+    }
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (!has_role(columns, &table->columns[index]) && lacks_every_score(table, index)) {
+            list->items[list->count++] = &table->columns[index];
+        }
     }
     return ASSAY_OK;
 }
@@ -195,10 +219,14 @@ static RowMeaning wide_meaning(const ScoreColumns *columns, bool is_pass_fail) {
 
 /* Whether every row ranks the models from 1, with tied ones sharing their mean rank. */
 static bool holds_ranks(const Frame *frame) {
-    const double count = (double)frame->series.count;
+    size_t ranked = frame->series.count;
+    while (!holds_scores(frame->series.items[ranked - 1], frame->table->row_count)) {
+        ranked--;
+    }
+    const double count = (double)ranked;
     for (size_t row = 0; row < frame->table->row_count; row++) {
         double sum = 0;
-        for (size_t index = 0; index < frame->series.count; index++) {
+        for (size_t index = 0; index < ranked; index++) {
             const double rank = frame->series.items[index]->numbers[row];
             sum += rank >= 1 && rank <= count && 2 * rank == floor(2 * rank) ? rank : NAN;
         }

@@ -157,10 +157,6 @@ Status make_suite(Context *context, const Frame *frame, const Key *items, const 
     for (size_t index = 0; index < names->count; index++) {
         Benchmark *benchmark = &benchmarks[index];
         TRY(scores_of_items(context, &all, benchmark->items, benchmark->item_count, &each[index]));
-        if (each[index].model_count == 0) {
-            return BAD_INPUT(context, "%s: every score of task '%s' is missing; remove its rows",
-                             frame->table->source, names->names[index]);
-        }
         TRY(name_benchmark(context, names->names[index], &each[index]));
         if (logs != NULL) {
             take_from_logs(logs, options, benchmark, &each[index]);

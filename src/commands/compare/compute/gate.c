@@ -32,15 +32,8 @@ static double chance_of_hidden_loss(const Comparison *comparison, const Pair *pa
     return counts_items && lost >= 0 ? binomial_cdf(lost, items, tolerance) : 0;
 }
 
-static size_t count_missing(const Requirement *requirement) {
-    return requirement->shortfall.own + requirement->shortfall.of_rival;
-}
-
 static GateOutcome outcome_of(const Comparison *comparison, const Requirement *against) {
     const Pair *pair = &against->hardest;
-    if (count_missing(against) > 0 && !comparison->options->drop_missing) {
-        return GATE_LACKS_RESULTS;
-    }
     if (!is_met(comparison, against->must_be_better, pair)) {
         return GATE_NOT_MET;
     }
@@ -55,26 +48,11 @@ static bool is_harder(const Comparison *comparison, const Requirement *one,
     if (one->outcome != other->outcome) {
         return one->outcome > other->outcome;
     }
-    return one->outcome == GATE_LACKS_RESULTS
-               ? count_missing(one) > count_missing(other)
-               : closeness(comparison, &one->hardest) < closeness(comparison, &other->hardest);
+    return closeness(comparison, &one->hardest) < closeness(comparison, &other->hardest);
 }
 
 static bool has_passed(const Requirement *requirement) {
     return requirement->outcome <= GATE_MET_FRAGILELY;
-}
-
-/* A model that is unfinished everywhere is not compared, but it is a rival still. */
-static void add_dropouts(const Comparison *comparison, const MissingList *missing,
-                         Requirement *requirement) {
-    for (size_t index = 0; index < missing->count && count_missing(requirement) == 0; index++) {
-        const Missing *dropout = &missing->items[index];
-        if (scores_find_model(&comparison->scores, dropout->model) == NO_MODEL) {
-            requirement->shortfall =
-                (Shortfall){.of_rival = dropout->lost, .rival = dropout->model};
-            requirement->outcome = outcome_of(comparison, requirement);
-        }
-    }
 }
 
 static Status judge(Context *context, Comparison *comparison, const Given *given, const char *name,
@@ -86,28 +64,26 @@ static Status judge(Context *context, Comparison *comparison, const Given *given
         return ASSAY_OK;
     }
     Requirement *worst = &comparison->requirements[comparison->requirement_count++];
-    const bool is_paired = !compare_is_unpaired(comparison->options);
-    MissingList missing = {0};
-    TRY(given->results != NULL ? list_missing(context, given->results, !is_paired, &missing)
-                               : ASSAY_OK);
-    comparison->lacks_results = missing.count > 0;
     size_t rival_count = 0;
     for (size_t rival = 0; rival < comparison->scores.model_count; rival++) {
         if (rival == model || (comparison->baseline != NO_MODEL && rival != comparison->baseline)) {
             continue;
         }
         Requirement against = {.must_be_better = must_be_better,
-                               .hardest = comparison_pair(comparison, model, rival),
-                               .shortfall =
-                                   find_shortfall(given, &missing, is_paired, model, rival)};
+                               .hardest = comparison_pair(comparison, model, rival)};
         against.outcome = outcome_of(comparison, &against);
         if (rival_count++ == 0 || is_harder(comparison, &against, worst)) {
             *worst = against;
         }
     }
     worst->rival_count = rival_count;
-    if (comparison->baseline == NO_MODEL) {
-        add_dropouts(comparison, &missing, worst);
+    MissingList gaps;
+    TRY(list_gate_gaps(context, given, compare_is_unpaired(comparison->options), &gaps));
+    comparison->lacks_results = gaps.count > 0;
+    worst->shortfall = find_shortfall(comparison, &gaps, model);
+    if (worst->shortfall.own + worst->shortfall.of_rival > 0 &&
+        !comparison->options->drop_missing) {
+        worst->outcome = GATE_LACKS_RESULTS;
     }
     return ASSAY_OK;
 }
@@ -150,10 +126,6 @@ static void explain_missing(Buffer *text, const Comparison *comparison,
         buffer_format(text, "Gate failed: %s lacks %s result%s, so the rest may favour %s.",
                       lacking->rival, number_count(lacking->of_rival).text,
                       plural(lacking->of_rival), model);
-    } else if (lacking->rival_has_them) {
-        buffer_format(text,
-                      "Gate failed: %s lacks %s result%s that %s has, and the rest may flatter it.",
-                      model, number_count(lacking->own).text, plural(lacking->own), lacking->rival);
     } else {
         buffer_format(text, "Gate failed: %s lacks %s result%s, and the rest may flatter it.",
                       model, number_count(lacking->own).text, plural(lacking->own));
@@ -216,15 +188,15 @@ static void put_requirement(const Comparison *comparison, const Requirement *req
 }
 
 static Status tell_requirement(Context *context, const Comparison *comparison,
-                               const Requirement *requirement, bool is_partial, Report *report) {
+                               const Requirement *requirement, Report *report) {
     Buffer text = {.arena = context->arena};
     if (requirement->outcome == GATE_LACKS_RESULTS) {
         explain_missing(&text, comparison, requirement);
     } else {
         explain(&text, comparison, requirement);
-        buffer_add(&text, is_partial ? " Some results are missing, and the gate judged only the "
-                                       "rest: see the notes."
-                                     : "");
+        if (comparison->lacks_results) {
+            buffer_add(&text, " Some results are missing, and the gate judged only the rest.");
+        }
     }
     if (requirement->outcome == GATE_MET_FRAGILELY && !requirement->must_be_better) {
         add_note(context, NOTE_WEAK_TEST,
@@ -244,14 +216,13 @@ Status report_gate(Context *context, const Comparison *comparison, Report *repor
     }
     const Requirement *first = comparison->requirements;
     const Requirement *last = first + comparison->requirement_count - 1;
-    const bool is_partial = comparison->lacks_results || results_were_left_out(context->journal);
     Value *gate = put_object(into, "gate");
     put_boolean(gate, "passed", has_passed(first) && has_passed(last));
-    put_boolean(gate, "partial", is_partial);
+    put_boolean(gate, "partial", comparison->lacks_results);
     Value *checks = put_list(gate, "requirements");
     for (const Requirement *requirement = first; requirement <= last; requirement++) {
         put_requirement(comparison, requirement, put_object(checks, NULL));
-        TRY(tell_requirement(context, comparison, requirement, is_partial, report));
+        TRY(tell_requirement(context, comparison, requirement, report));
     }
     return ASSAY_OK;
 }
