@@ -125,6 +125,16 @@ double hull_slope(const PointList *hull, size_t corner) {
     return run > 0 ? (to.positives - from.positives) * totals.negatives / run : INFINITY;
 }
 
+double probability_cost(double slope) {
+    return 1 / (1 + slope);
+}
+
+CostPoint hull_cost_point(const PointList *hull, size_t corner) {
+    const Rates rates = hull->items[corner < hull->count ? corner : corner - 1].rates;
+    const double share = probability_cost(hull_slope(hull, corner));
+    return (CostPoint){share, (1 - rates.tpr) * share + rates.fpr * (1 - share)};
+}
+
 double iso_performance_slope(const Conditions *conditions) {
     const double odds = (1 - conditions->prevalence) / conditions->prevalence;
     return conditions->cost_fn > 0 ? odds * (conditions->cost_fp / conditions->cost_fn) : INFINITY;

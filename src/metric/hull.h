@@ -55,6 +55,19 @@ bool hull_touches(const PointList *hull, const RocPoint *point);
  * corner is best from hull_slope(corner + 1) to hull_slope(corner). */
 double hull_slope(const PointList *hull, size_t corner);
 
+typedef struct CostPoint {
+    double probability_cost;
+    double normalized_cost;
+} CostPoint;
+
+/* The probability cost at an iso-performance slope: 1 / (1 + slope), and 0 if that is infinite. */
+double probability_cost(double slope);
+
+/* The cost curve of Drummond and Holte (2006) has a corner for each edge of a hull: the one that
+ * ends at `corner`, from 0 to the hull's count. At that edge's probability cost x, the normalized
+ * expected cost is (1 - tpr) x + fpr (1 - x). O(1). */
+CostPoint hull_cost_point(const PointList *hull, size_t corner);
+
 /* Where a classifier will be used. */
 typedef struct Conditions {
     double prevalence;

@@ -3,6 +3,8 @@
 #include "commands/roc/report.h"
 #include "commands/shared/direction.h"
 #include "commands/shared/missing.h"
+#include "roles/results.h"
+#include <math.h>
 
 typedef struct RocSettings {
     ResultsOptions input;
@@ -26,6 +28,50 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     TRY(roc_of_results(context, &results, &settings->roc, report, report_root(report)));
     return tell_missing(context, &results, false, report);
 }
+
+static const Parameter roc_parameters[] = {
+    {.name = "prevalence",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(RocOptions, prevalence),
+     .maximum = 1,
+     .exclusive = true,
+     .placeholder = "X",
+     .help = "the share of positives where the model will be used (default: the data's)"},
+    {.name = "cost-fp",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(RocOptions, cost_fp),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "the cost of a false positive (default: 1)"},
+    {.name = "cost-fn",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(RocOptions, cost_fn),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "the cost of a false negative, a missed positive (default: 1)"},
+    {.name = "max-fpr",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(RocOptions, max_fpr),
+     .maximum = 1,
+     .placeholder = "X",
+     .help = "choose the highest recall with at most this false positive rate"},
+    {.name = "min-recall",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(RocOptions, min_recall),
+     .maximum = 1,
+     .placeholder = "X",
+     .help = "choose the lowest false positive rate with at least this recall"},
+    {.name = "resamples",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(RocOptions, resamples),
+     .fallback = "1000",
+     .minimum = 20,
+     .maximum = 1000000,
+     .placeholder = "N",
+     .help = "bootstrap resamples behind the threshold's interval"},
+    {0}};
+
+const OptionGroup roc_options = {.title = "Costs and limits", .parameters = roc_parameters};
 
 static const Example examples[] = {
     {"Choose a model and threshold when a miss costs five false alarms",

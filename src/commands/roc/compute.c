@@ -1,54 +1,11 @@
-/* An ROC analysis, from predictions and given points to a Report. */
+/* An ROC analysis of predictions and given points. */
 #include "commands/roc/compute.h"
 #include "base/dictionary.h"
+#include "base/sort.h"
 #include <math.h>
 #include <string.h>
 
 enum { MAX_NAMES = 5 };
-
-static const Parameter roc_parameters[] = {
-    {.name = "prevalence",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, prevalence),
-     .maximum = 1,
-     .exclusive = true,
-     .placeholder = "X",
-     .help = "the share of positives where the model will be used (default: the data's)"},
-    {.name = "cost-fp",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, cost_fp),
-     .maximum = INFINITY,
-     .placeholder = "X",
-     .help = "the cost of a false positive (default: 1)"},
-    {.name = "cost-fn",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, cost_fn),
-     .maximum = INFINITY,
-     .placeholder = "X",
-     .help = "the cost of a false negative, a missed positive (default: 1)"},
-    {.name = "max-fpr",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, max_fpr),
-     .maximum = 1,
-     .placeholder = "X",
-     .help = "choose the highest recall with at most this false positive rate"},
-    {.name = "min-recall",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, min_recall),
-     .maximum = 1,
-     .placeholder = "X",
-     .help = "choose the lowest false positive rate with at least this recall"},
-    {.name = "resamples",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(RocOptions, resamples),
-     .fallback = "1000",
-     .minimum = 20,
-     .maximum = 1000000,
-     .placeholder = "N",
-     .help = "bootstrap resamples behind the threshold's interval"},
-    {0}};
-
-const OptionGroup roc_options = {.title = "Costs and limits", .parameters = roc_parameters};
 
 static Status check_results(Context *context, const Results *results) {
     if (results->scores != NULL) {
@@ -128,8 +85,9 @@ static Status take_conditions(Context *context, const RocOptions *options, RocFi
     const ClassWeights totals = choice->rows.totals;
     const bool is_given = !isnan(options->prevalence);
     choice->prevalence_is_estimated = !is_given && predictions != NULL;
-    findings->prevalence_source = predictions != NULL ? "data" : "assumed";
-    findings->prevalence_source = is_given ? "given" : findings->prevalence_source;
+    findings->prevalence_source = is_given              ? PREVALENCE_GIVEN
+                                  : predictions != NULL ? PREVALENCE_OF_DATA
+                                                        : PREVALENCE_ASSUMED;
     choice->conditions = (Conditions){
         .prevalence = is_given ? options->prevalence
                                : totals.positives / (totals.positives + totals.negatives),
@@ -180,22 +138,58 @@ static Status list_curves(Context *context, const Results *results, Choice *choi
     return ASSAY_OK;
 }
 
-Status roc_of_results(Context *context, const Results *results, const RocOptions *options,
-                      Report *report, Value *into) {
-    RocFindings findings = {.choice.rows.totals = {1, 1}};
-    Choice *choice = &findings.choice;
+/* Smaller for a better point. */
+static double point_loss(const Conditions *conditions, Rates rates) {
+    if (!has_limit(conditions)) {
+        return error_cost(conditions, rates);
+    }
+    return isnan(conditions->max_fpr) ? rates.fpr : -rates.tpr;
+}
+
+static Status rank_curves(Arena *arena, const Choice *choice, int32_t **order) {
+    double *losses;
+    NEW(arena, losses, choice->curve_count);
+    NEW(arena, *order, choice->curve_count);
+    for (size_t model = 0; model < choice->curve_count; model++) {
+        losses[model] = point_loss(&choice->conditions, choice->curves[model].best.rates);
+    }
+    return sort_order(arena, losses, choice->curve_count, *order);
+}
+
+Status roc_compute(Context *context, const Results *results, const RocOptions *options,
+                   RocFindings *findings) {
+    *findings = (RocFindings){.choice.rows.totals = {1, 1}};
+    Choice *choice = &findings->choice;
     TRY(check_results(context, results));
     if (results->prediction_count > 0) {
-        TRY(take_rows(context, results->predictions, &findings));
+        TRY(take_rows(context, results->predictions, findings));
     }
-    TRY(take_conditions(context, options, &findings));
+    TRY(take_conditions(context, options, findings));
     TRY(list_curves(context, results, choice));
     TRY(choose_operating_point(context, choice));
-    TRY(measure_stability(context, choice, (size_t)options->resamples, &findings.stability));
-    findings.mix = hull_mix(&choice->hull, &choice->conditions);
+    TRY(measure_stability(context, choice, (size_t)options->resamples, &findings->stability));
+    findings->mix = hull_mix(&choice->hull, &choice->conditions);
+    return rank_curves(context->arena, choice, &findings->order);
+}
 
-    roc_put_keys(&findings, report, into);
-    TRY(roc_answer(context, &findings, report));
-    TRY(roc_figures(context, &findings, report));
-    return roc_evidence(context, &findings, report);
+const char *roc_model_name(const RocFindings *findings, int32_t model) {
+    if (model < 0) {
+        return model == ALWAYS_NEGATIVE ? "always negative" : "always positive";
+    }
+    return findings->choice.curves[model].name;
+}
+
+double roc_win_share(const RocFindings *findings, int32_t model) {
+    const double *shares = findings->stability.win_shares;
+    return shares != NULL ? shares[model - ALWAYS_NEGATIVE] : NAN;
+}
+
+double roc_precision(const RocFindings *findings, const RocPoint *point) {
+    const Choice *choice = &findings->choice;
+    const bool has_rows = point->model < 0 ? choice->rows.predictions != NULL
+                                           : choice->curves[point->model].kind != CURVE_GIVEN;
+    const double prevalence = choice->conditions.prevalence;
+    const double right = has_rows ? point->flagged.positives : prevalence * point->rates.tpr;
+    const double wrong = has_rows ? point->flagged.negatives : (1 - prevalence) * point->rates.fpr;
+    return right / (right + wrong);
 }

@@ -1,12 +1,13 @@
 /* The figures of an ROC analysis: ROC, precision-recall and cost curves. */
-#include "commands/roc/compute.h"
+#include "commands/roc/report/parts.h"
+#include "report/points.h"
 #include "report/sliders.h"
 #include <math.h>
 
 /* Past these, the dearest models are grey, and then left out. */
 enum { MAX_COLOURED = 6, MAX_DRAWN = 40 };
 
-enum { READINGS_PER_CURVE = 40 };
+enum { HOVER_POINTS = 40 };
 
 static const char line_name[] = "line of equal cost";
 static const char point_name[] = "chosen point";
@@ -15,8 +16,7 @@ static const double unit_ends[] = {0, 1};
 typedef struct Drawing {
     Arena *arena;
     const RocFindings *findings;
-    const int32_t *order; /* of the models, best first */
-    size_t count;         /* of those drawn */
+    size_t count; /* of the models that are drawn */
     Report *report;
 } Drawing;
 
@@ -26,44 +26,46 @@ static Axis share_axis(const char *label) {
     return (Axis){.label = label, .style = STYLE_PERCENT, .maximum = 1};
 }
 
-/* There is one more name than points, and it is empty. */
-static Status name_points(const Drawing *drawing, const PointList *points, const char ***names) {
-    NEW(drawing->arena, *names, points->count + 1);
-    (*names)[points->count] = "";
-    for (size_t i = 0; i < points->count; i++) {
-        Buffer name = {.arena = drawing->arena};
-        roc_name_point(drawing->findings, &points->items[i], &name);
-        TRY(buffer_finish(&name, &(*names)[i]));
-    }
-    return ASSAY_OK;
+static const RocCurve *curve_at(const Drawing *drawing, size_t rank) {
+    return &drawing->findings->choice.curves[drawing->findings->order[rank]];
+}
+
+/* A dashed line through the points, or a rule at the one value. */
+static void add_guide(Figure *figure, const char *name, Emphasis emphasis, size_t count,
+                      const double *x, const double *y) {
+    const Mark rule = x == NULL ? MARK_HORIZONTAL : MARK_VERTICAL;
+    figure_add(figure, &(Series){.name = name,
+                                 .mark = count > 1 ? MARK_LINE : rule,
+                                 .emphasis = emphasis,
+                                 .is_dashed = true,
+                                 .count = count,
+                                 .x = x,
+                                 .y = y});
 }
 
 /* Fills in the series' values; marks that can be pointed at get their names too. */
 static Status place(const Drawing *drawing, const PointList *points, Plane plane, Series *series) {
-    double *x;
-    double *y;
-    NEW(drawing->arena, x, points->count);
-    NEW(drawing->arena, y, points->count);
-    for (size_t i = 0; i < points->count; i++) {
-        const RocPoint *point = &points->items[i];
-        x[i] = plane == PLANE_ROC ? point->rates.fpr : point->rates.tpr;
-        y[i] = plane == PLANE_ROC ? point->rates.tpr : roc_precision(drawing->findings, point);
-    }
-    const char **names = NULL;
     const bool is_named_by_series =
         series->emphasis == EMPHASIS_USUAL && points->count == 1 && isnan(points->items->threshold);
-    if (series->mark != MARK_LINE && !is_named_by_series) {
-        TRY(name_points(drawing, points, &names));
+    const bool has_names = series->mark != MARK_LINE && !is_named_by_series;
+    Points placed;
+    TRY(points_open(drawing->arena, points->count, &placed));
+    for (size_t i = 0; i < points->count; i++) {
+        const RocPoint *point = &points->items[i];
+        points_add_value(
+            &placed, plane == PLANE_ROC ? point->rates.fpr : point->rates.tpr,
+            plane == PLANE_ROC ? point->rates.tpr : roc_precision(drawing->findings, point),
+            has_names ? roc_point_name(drawing->arena, drawing->findings, point) : NULL);
     }
-    series->count = points->count;
-    series->x = x;
-    series->y = y;
-    series->labels = names;
+    series->count = placed.count;
+    series->x = placed.places;
+    series->y = placed.values;
+    series->labels = has_names ? placed.labels : NULL;
     return ASSAY_OK;
 }
 
 static Series series_of_model(const Drawing *drawing, size_t rank, Mark mark) {
-    const RocCurve *curve = &drawing->findings->choice.curves[drawing->order[rank]];
+    const RocCurve *curve = curve_at(drawing, rank);
     if (rank < MAX_COLOURED) {
         return (Series){.name = curve->name, .mark = mark, .colour = rank};
     }
@@ -92,27 +94,27 @@ static Status make_steps(Arena *arena, Series *series) {
 
 /* Thresholds to point at. The sum of the two rates grows from 0 to 2 along a curve, so equal steps
  * in it spread them evenly. */
-static Status add_readings(const Drawing *drawing, const PointList *curve, Plane plane,
-                           size_t colour, Figure *figure) {
-    RocPoint points[READINGS_PER_CURVE];
-    PointList readings = {.items = points};
+static Status add_hover_points(const Drawing *drawing, const PointList *curve, Plane plane,
+                               size_t colour, Figure *figure) {
+    RocPoint points[HOVER_POINTS];
+    PointList chosen = {.items = points};
     double previous = -INFINITY;
-    for (size_t i = 0; i < curve->count && readings.count < READINGS_PER_CURVE; i++) {
+    for (size_t i = 0; i < curve->count && chosen.count < HOVER_POINTS; i++) {
         const double progress = curve->items[i].rates.fpr + curve->items[i].rates.tpr;
-        if (progress > 0 && progress - previous >= 2.0 / READINGS_PER_CURVE) {
-            points[readings.count++] = curve->items[i];
+        if (progress > 0 && progress - previous >= 2.0 / HOVER_POINTS) {
+            points[chosen.count++] = curve->items[i];
             previous = progress;
         }
     }
     Series series = {.mark = MARK_POINTS, .colour = colour, .is_unseen = true};
-    TRY(place(drawing, &readings, plane, &series));
+    TRY(place(drawing, &chosen, plane, &series));
     figure_add(figure, &series);
     return ASSAY_OK;
 }
 
 static Status add_models(const Drawing *drawing, Plane plane, Figure *figure) {
     for (size_t rank = 0; rank < drawing->count; rank++) {
-        const RocCurve *curve = &drawing->findings->choice.curves[drawing->order[rank]];
+        const RocCurve *curve = curve_at(drawing, rank);
         const bool is_curve = curve->kind == CURVE_OF_SCORES;
         Series series = series_of_model(drawing, rank, is_curve ? MARK_LINE : MARK_POINTS);
         const ArenaMark mark = arena_mark(drawing->arena);
@@ -122,7 +124,7 @@ static Status add_models(const Drawing *drawing, Plane plane, Figure *figure) {
         }
         figure_add(figure, &series);
         if (is_curve && rank < MAX_COLOURED) {
-            TRY(add_readings(drawing, &curve->points, plane, rank, figure));
+            TRY(add_hover_points(drawing, &curve->points, plane, rank, figure));
         }
         arena_rewind(drawing->arena, mark);
     }
@@ -145,60 +147,40 @@ static void add_iso_performance_line(const Choice *choice, Figure *figure) {
     double x[] = {fmax(0, at.fpr - at.tpr / slope), fmin(1, at.fpr + (1 - at.tpr) / slope)};
     double y[] = {fmax(0, at.tpr - at.fpr * slope), fmin(1, at.tpr + (1 - at.fpr) * slope)};
     /* At a slope of 0 or infinity an end may be NaN, for which fmax and fmin give the edge. */
-    figure_add(figure, &(Series){.name = line_name,
-                                 .mark = MARK_LINE,
-                                 .emphasis = EMPHASIS_STRONG,
-                                 .is_dashed = true,
-                                 .count = 2,
-                                 .x = x,
-                                 .y = y});
+    add_guide(figure, line_name, EMPHASIS_STRONG, 2, x, y);
 }
 
-static void add_limit(const Conditions *conditions, Figure *figure) {
-    const bool limits_fpr = !isnan(conditions->max_fpr);
-    figure_add(figure, &(Series){.name = "your limit",
-                                 .mark = limits_fpr ? MARK_VERTICAL : MARK_HORIZONTAL,
-                                 .emphasis = EMPHASIS_STRONG,
-                                 .is_dashed = true,
-                                 .count = 1,
-                                 .x = limits_fpr ? &conditions->max_fpr : NULL,
-                                 .y = limits_fpr ? NULL : &conditions->min_recall});
-}
-
-static const char *caption(const Drawing *drawing, const char *text) {
+static Figure *open_figure(const Drawing *drawing, const char *name, const char *title,
+                           const char *caption, Axis x, Axis y) {
     const size_t count = drawing->findings->choice.curve_count;
-    return drawing->count == count
-               ? text
-               : arena_format(drawing->arena, "%s Only the best %zu of the %s models are drawn.",
-                              text, drawing->count, number_count(count).text);
+    if (drawing->count < count) {
+        caption = arena_format(drawing->arena, "%s Only the best %zu of the %s models are drawn.",
+                               caption, drawing->count, number_count(count).text);
+    }
+    return report_figure(drawing->report, name, title, caption, x, y);
 }
 
 static Status draw_roc(const Drawing *drawing) {
     const Choice *choice = &drawing->findings->choice;
     const Conditions *conditions = &choice->conditions;
-    const char *text = caption(
-        drawing, has_limit(conditions)
-                     ? "Up and to the left is better. The chosen point is the best that keeps to "
-                       "the limit; the diagonal is guessing."
-                     : "Up and to the left is better; the diagonal is guessing. The cheapest "
-                       "classifier is where the line of equal cost (the iso-performance line) "
-                       "touches the convex hull.");
-    TRY(allocated(text));
-    Figure *figure =
-        report_figure(drawing->report, "roc", "ROC curves and their convex hull", text,
-                      share_axis("false positive rate"), share_axis("true positive rate (recall)"));
-    figure_add(figure, &(Series){.mark = MARK_LINE,
-                                 .emphasis = EMPHASIS_REFERENCE,
-                                 .is_dashed = true,
-                                 .count = 2,
-                                 .x = unit_ends,
-                                 .y = unit_ends});
+    Figure *figure = open_figure(
+        drawing, "roc", "ROC curves and their convex hull",
+        has_limit(conditions)
+            ? "Up and to the left is better. The chosen point is the best that keeps to "
+              "the limit; the diagonal is guessing."
+            : "Up and to the left is better; the diagonal is guessing. The cheapest "
+              "classifier is where the line of equal cost (the iso-performance line) "
+              "touches the convex hull.",
+        share_axis("false positive rate"), share_axis("true positive rate (recall)"));
+    add_guide(figure, NULL, EMPHASIS_REFERENCE, 2, unit_ends, unit_ends);
     Series hull = {.name = "convex hull", .mark = MARK_TRACE, .emphasis = EMPHASIS_REFERENCE};
     TRY(place(drawing, &choice->hull, PLANE_ROC, &hull));
     figure_add(figure, &hull);
     TRY(add_models(drawing, PLANE_ROC, figure));
-    if (has_limit(conditions)) {
-        add_limit(conditions, figure);
+    if (!isnan(conditions->max_fpr)) {
+        add_guide(figure, "your limit", EMPHASIS_STRONG, 1, &conditions->max_fpr, NULL);
+    } else if (!isnan(conditions->min_recall)) {
+        add_guide(figure, "your limit", EMPHASIS_STRONG, 1, NULL, &conditions->min_recall);
     } else {
         add_iso_performance_line(choice, figure);
         report_sliders(drawing->report, (Sliders){.figure = figure,
@@ -227,75 +209,50 @@ static Status draw_precision(const Drawing *drawing) {
         show(chance, STYLE_PERCENT).text,
         choice->rows.predictions != NULL ? ", that of the test rows" : "");
     TRY(allocated(text));
-    TRY(allocated(text = caption(drawing, text)));
-    Figure *figure = report_figure(drawing->report, "precision-recall", "Precision against recall",
-                                   text, share_axis("recall"), share_axis("precision"));
+    Figure *figure = open_figure(drawing, "precision-recall", "Precision against recall", text,
+                                 share_axis("recall"), share_axis("precision"));
     /* They lie under the curves, and tell their thresholds on hover. */
     Series corners = {.mark = MARK_POINTS, .emphasis = EMPHASIS_REFERENCE};
     TRY(place(drawing, &choice->hull, PLANE_PRECISION, &corners));
     TRY(add_models(drawing, PLANE_PRECISION, figure));
     figure_add(figure, &corners);
-    figure_add(figure, &(Series){.name = "guessing",
-                                 .mark = MARK_HORIZONTAL,
-                                 .emphasis = EMPHASIS_REFERENCE,
-                                 .is_dashed = true,
-                                 .count = 1,
-                                 .y = &chance});
+    add_guide(figure, "guessing", EMPHASIS_REFERENCE, 1, NULL, &chance);
     return add_chosen_point(drawing, PLANE_PRECISION, figure);
 }
 
+/* A corner is named after the classifier that is best from there on. */
 static Status add_cost_curve(const Drawing *drawing, size_t rank, Figure *figure) {
-    Arena *arena = drawing->arena;
-    const PointList *hull = &drawing->findings->choice.curves[drawing->order[rank]].hull;
-    Series series = series_of_model(drawing, rank, MARK_LINE);
-    const char **names = NULL; /* of the classifier that is best from each corner on */
-    if (rank < MAX_COLOURED) {
-        TRY(name_points(drawing, hull, &names));
-    }
-    double *x;
-    double *y;
-    NEW(arena, x, hull->count + 1);
-    NEW(arena, y, hull->count + 1);
+    const PointList *hull = &curve_at(drawing, rank)->hull;
+    Points points;
+    TRY(points_open(drawing->arena, hull->count + 1, &points));
     for (size_t corner = 0; corner <= hull->count; corner++) {
-        const CostPoint point = roc_cost_point(hull, corner);
-        x[corner] = point.probability_cost;
-        y[corner] = point.normalized_cost;
+        const CostPoint point = hull_cost_point(hull, corner);
+        const char *name = rank < MAX_COLOURED ? "" : NULL;
+        if (name != NULL && corner < hull->count) {
+            name = roc_point_name(drawing->arena, drawing->findings, &hull->items[corner]);
+        }
+        points_add_value(&points, point.probability_cost, point.normalized_cost, name);
     }
-    series.count = hull->count + 1;
-    series.x = x;
-    series.y = y;
-    series.labels = names;
-    figure_add(figure, &series);
+    points_draw(&points, figure, series_of_model(drawing, rank, MARK_LINE));
     return ASSAY_OK;
 }
 
 static Status draw_costs(const Drawing *drawing) {
-    const Choice *choice = &drawing->findings->choice;
-    const char *text =
-        caption(drawing, "Lower is better: each model at its best threshold, for every mix of "
-                         "classes and costs. To the right, positives are commoner or dearer to "
-                         "miss. The peak is the better of always negative and always positive.");
-    TRY(allocated(text));
-    Figure *figure = report_figure(drawing->report, "cost", "Cost curves", text,
-                                   (Axis){.label = "probability cost", .maximum = 1},
-                                   (Axis){.label = "normalized expected cost", .maximum = 0.5});
+    Figure *figure =
+        open_figure(drawing, "cost", "Cost curves",
+                    "Lower is better: each model at its best threshold, for every mix of classes "
+                    "and costs. To the right, positives are commoner or dearer to miss. The peak "
+                    "is the better of always negative and always positive.",
+                    (Axis){.label = "probability cost", .maximum = 1},
+                    (Axis){.label = "normalized expected cost", .maximum = 0.5});
     for (size_t rank = 0; rank < drawing->count; rank++) {
         TRY(add_cost_curve(drawing, rank, figure));
     }
-    figure_add(figure, &(Series){.name = "no model",
-                                 .mark = MARK_LINE,
-                                 .emphasis = EMPHASIS_REFERENCE,
-                                 .is_dashed = true,
-                                 .count = 3,
-                                 .x = (const double[]){0, 0.5, 1},
-                                 .y = (const double[]){0, 0.5, 0}});
-    const double share = 1 / (1 + iso_performance_slope(&choice->conditions));
-    figure_add(figure, &(Series){.name = "your conditions",
-                                 .mark = MARK_VERTICAL,
-                                 .emphasis = EMPHASIS_STRONG,
-                                 .is_dashed = true,
-                                 .count = 1,
-                                 .x = &share});
+    add_guide(figure, "no model", EMPHASIS_REFERENCE, 3, (const double[]){0, 0.5, 1},
+              (const double[]){0, 0.5, 0});
+    const double own =
+        probability_cost(iso_performance_slope(&drawing->findings->choice.conditions));
+    add_guide(figure, "your conditions", EMPHASIS_STRONG, 1, &own, NULL);
     return ASSAY_OK;
 }
 
@@ -304,9 +261,7 @@ Status roc_figures(Context *context, const RocFindings *findings, Report *report
         return ASSAY_OK;
     }
     const size_t count = findings->choice.curve_count;
-    int32_t *order;
-    TRY(roc_rank_models(context->arena, &findings->choice, &order));
-    const Drawing drawing = {context->arena, findings, order, count < MAX_DRAWN ? count : MAX_DRAWN,
+    const Drawing drawing = {context->arena, findings, count < MAX_DRAWN ? count : MAX_DRAWN,
                              report};
     TRY(draw_roc(&drawing));
     TRY(draw_precision(&drawing));

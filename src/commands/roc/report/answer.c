@@ -1,5 +1,5 @@
 /* Which classifier and threshold to use and what that will cost, in plain words. */
-#include "commands/roc/compute.h"
+#include "commands/roc/report/parts.h"
 #include <math.h>
 #include <string.h>
 
@@ -25,121 +25,131 @@ static NumberText plain(double value) {
     return show(value, STYLE_PLAIN);
 }
 
-void roc_name_point(const RocFindings *findings, const RocPoint *point, Buffer *text) {
-    buffer_format(text, point->model < 0 ? "\"%s\"" : "%s", roc_model_name(findings, point->model));
+const char *roc_point_name(Arena *arena, const RocFindings *findings, const RocPoint *point) {
+    Buffer name = {.arena = arena};
+    buffer_format(&name, point->model < 0 ? "\"%s\"" : "%s",
+                  roc_model_name(findings, point->model));
     if (!isnan(point->threshold)) {
-        buffer_format(text, " at threshold %s", roc_threshold_text(point).text);
+        buffer_format(&name, " at threshold %s", roc_threshold_text(point).text);
     } else if (point->model >= 0 && findings->choice.curves[point->model].points.count > 1) {
-        buffer_format(text, " at (%s, %s)", plain(point->rates.fpr).text,
+        buffer_format(&name, " at (%s, %s)", plain(point->rates.fpr).text,
                       plain(point->rates.tpr).text);
     }
+    return buffer_text(&name);
 }
 
-static void tell_choice(const RocFindings *findings, Buffer *text) {
-    const Choice *choice = &findings->choice;
-    const RocPoint *best = &choice->best;
-    if (!isnan(choice->conditions.max_fpr)) {
-        buffer_format(text, "For a false positive rate of at most %s%%, use ",
-                      number_rounded(100 * choice->conditions.max_fpr, 10).text);
-    } else if (!isnan(choice->conditions.min_recall)) {
-        buffer_format(text, "For a recall of at least %s%%, use ",
-                      number_rounded(100 * choice->conditions.min_recall, 10).text);
-    } else {
-        buffer_add(text, "Use ");
-    }
+/* What to use: the object of add_choice's sentence. */
+static const char *describe_best(Arena *arena, const RocFindings *findings) {
+    const RocPoint *best = &findings->choice.best;
     if (best->model < 0) {
-        buffer_format(text, "no model: none does better than calling every case %s.",
-                      best->model == ALWAYS_NEGATIVE ? "negative" : "positive");
-    } else if (choice->curves[best->model].kind == CURVE_OF_SCORES) {
-        buffer_format(text, "%s, and predict '%s' when its score is %s or more.",
-                      roc_model_name(findings, best->model), findings->positive,
-                      roc_threshold_text(best).text);
-    } else {
-        roc_name_point(findings, best, text);
-        buffer_add(text, ".");
+        return best->model == ALWAYS_NEGATIVE
+                   ? "no model: none does better than calling every case negative"
+                   : "no model: none does better than calling every case positive";
     }
+    if (findings->choice.curves[best->model].kind != CURVE_OF_SCORES) {
+        return roc_point_name(arena, findings, best);
+    }
+    Buffer rule = {.arena = arena};
+    buffer_format(&rule, "%s, and predict '%s' when its score is %s or more",
+                  roc_model_name(findings, best->model), findings->positive,
+                  roc_threshold_text(best).text);
+    return buffer_text(&rule);
+}
+
+static void add_choice(Buffer *text, const Conditions *conditions, const char *best) {
+    if (!isnan(conditions->max_fpr)) {
+        buffer_format(text, "For a false positive rate of at most %s%%, use %s.",
+                      number_rounded(100 * conditions->max_fpr, 10).text, best);
+    } else if (!isnan(conditions->min_recall)) {
+        buffer_format(text, "For a recall of at least %s%%, use %s.",
+                      number_rounded(100 * conditions->min_recall, 10).text, best);
+    } else {
+        buffer_format(text, "Use %s.", best);
+    }
+}
+
+static void tell_choice(Arena *arena, const RocFindings *findings, Report *report) {
+    const Conditions *conditions = &findings->choice.conditions;
     const Stability *stability = &findings->stability;
-    if (stability->reason == NULL) {
-        buffer_format(text, " On new data, expect a cost of %s a case (%s)",
+    const Rates rates = findings->choice.best.rates;
+    Buffer text = {.arena = arena};
+    add_choice(&text, conditions, describe_best(arena, findings));
+    if (stability->reason == NULL && has_limit(conditions)) {
+        buffer_format(
+            &text,
+            " On new data, expect a cost of %s a case (%s), a recall of %s (%s) and a false "
+            "positive rate of %s (%s).",
+            plain(stability->cost.value).text, show_interval(stability->cost, STYLE_PLAIN).text,
+            percent(stability->tpr.value).text, show_interval(stability->tpr, STYLE_PERCENT).text,
+            percent(stability->fpr.value).text, show_interval(stability->fpr, STYLE_PERCENT).text);
+    } else if (stability->reason == NULL) {
+        buffer_format(&text, " On new data, expect a cost of %s a case (%s).",
                       plain(stability->cost.value).text,
                       show_interval(stability->cost, STYLE_PLAIN).text);
-        if (has_limit(&choice->conditions)) {
-            buffer_format(text, ", a recall of %s (%s) and a false positive rate of %s (%s)",
-                          percent(stability->tpr.value).text,
-                          show_interval(stability->tpr, STYLE_PERCENT).text,
-                          percent(stability->fpr.value).text,
-                          show_interval(stability->fpr, STYLE_PERCENT).text);
-        }
-        buffer_add(text, ".");
     }
-    buffer_format(text,
-                  " %s costs %s a case: it finds %s of the positives and wrongly flags %s of the "
+    report_answer(report,
+                  "%s %s costs %s a case: it finds %s of the positives and wrongly flags %s of the "
                   "negatives, for an accuracy of %s.",
-                  choice->rows.predictions != NULL ? "On the rows that chose it, it" : "It",
-                  plain(expected_cost(&choice->conditions, best->rates)).text,
-                  percent(best->rates.tpr).text, percent(best->rates.fpr).text,
-                  percent(expected_accuracy(&choice->conditions, best->rates)).text);
+                  buffer_text(&text),
+                  findings->positive != NULL ? "On the rows that chose it, it" : "It",
+                  plain(expected_cost(conditions, rates)).text, percent(rates.tpr).text,
+                  percent(rates.fpr).text, percent(expected_accuracy(conditions, rates)).text);
 }
 
-static void tell_mix(const RocFindings *findings, Buffer *text) {
+static void tell_mix(Arena *arena, const RocFindings *findings, Report *report) {
     const Mix *mix = &findings->mix;
-    if (mix->corners == NULL) {
-        return;
-    }
-    buffer_format(text, "To reach the limit exactly, give a random %s of cases to ",
-                  percent(mix->second_share).text);
-    roc_name_point(findings, &mix->corners[1], text);
-    buffer_add(text, " and the rest to ");
-    roc_name_point(findings, &mix->corners[0], text);
-    buffer_format(text, ". That finds %s of the positives and flags %s of the negatives%s.",
-                  percent(mix->rates.tpr).text, percent(mix->rates.fpr).text,
-                  findings->positive != NULL ? " on these rows" : "");
+    report_answer(report,
+                  "To reach the limit exactly, give a random %s of cases to %s and the rest to %s. "
+                  "That finds %s of the positives and flags %s of the negatives%s.",
+                  percent(mix->second_share).text,
+                  roc_point_name(arena, findings, &mix->corners[1]),
+                  roc_point_name(arena, findings, &mix->corners[0]), percent(mix->rates.tpr).text,
+                  percent(mix->rates.fpr).text, findings->positive != NULL ? " on these rows" : "");
 }
 
-static void tell_conditions(const RocFindings *findings, Buffer *text) {
+static void tell_conditions(const RocFindings *findings, Report *report) {
+    static const char *const sources[] = {
+        [PREVALENCE_GIVEN] = "",
+        [PREVALENCE_OF_DATA] = ", as in the data (⟦--prevalence⟧)",
+        [PREVALENCE_ASSUMED] = " (assumed, since points do not tell: set ⟦--prevalence⟧)"};
     const Conditions *conditions = &findings->choice.conditions;
-    const char *source = "";
-    if (findings->choice.prevalence_is_estimated) {
-        source = ", as in the data (⟦--prevalence⟧)";
-    } else if (text_equal(findings->prevalence_source, "assumed")) {
-        source = " (assumed, since points do not tell: set ⟦--prevalence⟧)";
-    }
-    buffer_format(
-        text,
+    report_answer(
+        report,
         "This takes %s of cases to be positive%s, a false positive to cost %s (⟦--cost-fp⟧) and a "
         "missed positive %s (⟦--cost-fn⟧)%s.",
-        percent(conditions->prevalence).text, source, number_rounded(conditions->cost_fp, 10).text,
-        number_rounded(conditions->cost_fn, 10).text,
+        percent(conditions->prevalence).text, sources[findings->prevalence_source],
+        number_rounded(conditions->cost_fp, 10).text, number_rounded(conditions->cost_fn, 10).text,
         conditions->cost_tn != 0 || conditions->cost_tp != 0 ? " more than the right answer" : "");
 }
 
 /* Scores may span many magnitudes, or differ only in their last digits. */
-static void tell_range(Estimate range, Buffer *text) {
+static int digits_for(Estimate range) {
     const double size = fmax(fabs(range.low), fabs(range.high));
     const double width = range.high - range.low;
-    const int digits =
-        width > 0 ? MIN_DIGITS + (int)fmin(fmax(log10(size / width), 0), MAX_DIGITS - MIN_DIGITS)
-                  : MAX_DIGITS;
-    buffer_format(text, " Its best threshold could be anywhere from %s to %s.",
-                  number_rounded(range.low, digits).text, number_rounded(range.high, digits).text);
+    return width > 0 ? MIN_DIGITS + (int)fmin(fmax(log10(size / width), 0), MAX_DIGITS - MIN_DIGITS)
+                     : MAX_DIGITS;
 }
 
-static void tell_stability(const RocFindings *findings, Buffer *text) {
-    const Choice *choice = &findings->choice;
+static void tell_stability(Arena *arena, const RocFindings *findings, Report *report) {
+    const int32_t best = findings->choice.best.model;
     const Estimate threshold = findings->stability.threshold;
-    const char *name = roc_model_name(findings, choice->best.model);
-    if (findings->stability.resamples == 0) {
-        return;
-    }
-    const double share = roc_win_share(findings, choice->best.model);
-    const bool has_no_rival = choice->curve_count == 1 && choice->best.model >= 0;
-    buffer_format(text, "Choosing again on resampled rows picks %s %s of the time%s.", name,
-                  percent(share).text, has_no_rival && share < 1 ? ", and otherwise no model" : "");
+    const double share = roc_win_share(findings, best);
+    const bool has_no_rival = findings->choice.curve_count == 1 && best >= 0;
+    Buffer text = {.arena = arena};
+    buffer_format(
+        &text,
+        has_no_rival && share < 1
+            ? "Choosing again on resampled rows picks %s %s of the time, and otherwise no model."
+            : "Choosing again on resampled rows picks %s %s of the time.",
+        roc_model_name(findings, best), percent(share).text);
     if (isfinite(threshold.low) && isfinite(threshold.high)) {
-        tell_range(threshold, text);
+        buffer_format(&text, " Its best threshold could be anywhere from %s to %s.",
+                      number_rounded(threshold.low, digits_for(threshold)).text,
+                      number_rounded(threshold.high, digits_for(threshold)).text);
     } else if (!isnan(threshold.low)) {
-        buffer_format(text, " Its best threshold is poorly known: %s.", threshold.reason);
+        buffer_format(&text, " Its best threshold is poorly known: %s.", threshold.reason);
     }
+    report_answer(report, "%s", buffer_text(&text));
 }
 
 static void add_notes(Context *context, const RocFindings *findings) {
@@ -172,18 +182,14 @@ static void add_notes(Context *context, const RocFindings *findings) {
     }
 }
 
-Status roc_answer(Context *context, const RocFindings *findings, Report *report) {
-    static void (*const tellers[])(const RocFindings *, Buffer *) = {
-        tell_choice, tell_mix, tell_conditions, tell_stability};
-    for (size_t i = 0; i < COUNT_OF(tellers); i++) {
-        Buffer text = {.arena = context->arena};
-        const char *paragraph;
-        tellers[i](findings, &text);
-        TRY(buffer_finish(&text, &paragraph));
-        if (text.length > 0) {
-            report_answer(report, "%s", paragraph);
-        }
+void roc_answer(Context *context, const RocFindings *findings, Report *report) {
+    tell_choice(context->arena, findings, report);
+    if (findings->mix.corners != NULL) {
+        tell_mix(context->arena, findings, report);
+    }
+    tell_conditions(findings, report);
+    if (findings->stability.resamples > 0) {
+        tell_stability(context->arena, findings, report);
     }
     add_notes(context, findings);
-    return ASSAY_OK;
 }

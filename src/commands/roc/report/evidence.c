@@ -1,6 +1,5 @@
 /* The tables and methods behind the choice of a classifier. */
-#include "base/sort.h"
-#include "commands/roc/compute.h"
+#include "commands/roc/report/parts.h"
 #include <math.h>
 
 enum { MAX_CORNERS_SHOWN = 15, MAX_MODELS_SHOWN = 10, MAX_NAMES = 8 };
@@ -70,32 +69,12 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
     }
 }
 
-/* Smaller for a better point. */
-static double demerit(const Conditions *conditions, Rates rates) {
-    if (!has_limit(conditions)) {
-        return error_cost(conditions, rates);
-    }
-    return isnan(conditions->max_fpr) ? rates.fpr : -rates.tpr;
-}
-
-Status roc_rank_models(Arena *arena, const Choice *choice, int32_t **order) {
-    double *demerits;
-    NEW(arena, demerits, choice->curve_count);
-    NEW(arena, *order, choice->curve_count);
-    for (size_t model = 0; model < choice->curve_count; model++) {
-        demerits[model] = demerit(&choice->conditions, choice->curves[model].best.rates);
-    }
-    return sort_order(arena, demerits, choice->curve_count, *order);
-}
-
 static Status tabulate_models(Context *context, const RocFindings *findings, Report *report) {
     const Choice *choice = &findings->choice;
-    int32_t *order;
-    TRY(roc_rank_models(context->arena, choice, &order));
     Value *rows = report_loose_list(report);
     bool has_scores = false;
     for (size_t i = 0; i < choice->curve_count; i++) {
-        const RocCurve *curve = &choice->curves[order[i]];
+        const RocCurve *curve = &choice->curves[findings->order[i]];
         const char *name = curve->name;
         if (curve->best.model < 0) {
             TRY(allocated(name = arena_format(context->arena, "%s: no better than %s", name,
@@ -107,7 +86,7 @@ static Status tabulate_models(Context *context, const RocFindings *findings, Rep
             has_scores = true;
         }
         if (findings->stability.resamples > 0) {
-            put_number(row, "win_share", roc_win_share(findings, order[i]));
+            put_number(row, "win_share", roc_win_share(findings, findings->order[i]));
         }
     }
     View *view = report_table(report, "models", rows, "Each model at its own best point");
@@ -133,10 +112,8 @@ static Status name_losers(Context *context, const Choice *choice, Standing stand
     }
     if (names.count > 0) {
         Buffer text = {.arena = context->arena};
-        const char *listed;
         buffer_add_names(&text, names.items, names.count, MAX_NAMES);
-        TRY(buffer_finish(&text, &listed));
-        report_paragraph(report, "%s: %s.", lead, listed);
+        report_paragraph(report, "%s: %s.", lead, buffer_text(&text));
     }
     return ASSAY_OK;
 }

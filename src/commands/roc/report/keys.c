@@ -1,20 +1,8 @@
 /* The keys of an ROC analysis, and its tables for programs. */
-#include "commands/roc/compute.h"
+#include "commands/roc/report/parts.h"
 #include <math.h>
 
 static const char no_threshold[] = "this classifier has no threshold";
-
-const char *roc_model_name(const RocFindings *findings, int32_t model) {
-    if (model < 0) {
-        return model == ALWAYS_NEGATIVE ? "always negative" : "always positive";
-    }
-    return findings->choice.curves[model].name;
-}
-
-double roc_win_share(const RocFindings *findings, int32_t model) {
-    const double *shares = findings->stability.win_shares;
-    return shares != NULL ? shares[model - ALWAYS_NEGATIVE] : NAN;
-}
 
 static void put_rates(Value *object, Rates rates) {
     put_number(object, "fpr", rates.fpr);
@@ -45,17 +33,11 @@ static void put_hull(const RocFindings *findings, Value *list) {
     }
 }
 
-CostPoint roc_cost_point(const PointList *hull, size_t corner) {
-    const Rates rates = hull->items[corner < hull->count ? corner : corner - 1].rates;
-    const double share = 1 / (1 + hull_slope(hull, corner));
-    return (CostPoint){share, (1 - rates.tpr) * share + rates.fpr * (1 - share)};
-}
-
 static void put_cost_curve(const PointList *hull, Value *into) {
     Value *list = put_list(into, "cost_curve");
     double previous = -1;
     for (size_t corner = 0; corner <= hull->count; corner++) {
-        const CostPoint point = roc_cost_point(hull, corner);
+        const CostPoint point = hull_cost_point(hull, corner);
         if (point.probability_cost > previous) {
             Value *object = put_object(list, NULL);
             put_number(object, "probability_cost", point.probability_cost);
@@ -63,16 +45,6 @@ static void put_cost_curve(const PointList *hull, Value *into) {
         }
         previous = point.probability_cost;
     }
-}
-
-double roc_precision(const RocFindings *findings, const RocPoint *point) {
-    const Choice *choice = &findings->choice;
-    const bool has_rows = point->model < 0 ? choice->rows.predictions != NULL
-                                           : choice->curves[point->model].kind != CURVE_GIVEN;
-    const double prevalence = choice->conditions.prevalence;
-    const double right = has_rows ? point->flagged.positives : prevalence * point->rates.tpr;
-    const double wrong = has_rows ? point->flagged.negatives : (1 - prevalence) * point->rates.fpr;
-    return right / (right + wrong);
 }
 
 static void put_curve(const RocFindings *findings, const RocCurve *curve, bool with_name,
@@ -141,12 +113,15 @@ static void put_mix(const RocFindings *findings, Value *object) {
 }
 
 static void put_conditions(const RocFindings *findings, Value *into) {
+    static const char *const sources[] = {[PREVALENCE_GIVEN] = "given",
+                                          [PREVALENCE_OF_DATA] = "data",
+                                          [PREVALENCE_ASSUMED] = "assumed"};
     const Conditions *conditions = &findings->choice.conditions;
     if (findings->positive != NULL) {
         put_text(into, "positive", findings->positive);
     }
     put_number(into, "prevalence", conditions->prevalence);
-    put_text(into, "prevalence_source", findings->prevalence_source);
+    put_text(into, "prevalence_source", sources[findings->prevalence_source]);
     put_number(into, "cost_fp", conditions->cost_fp);
     put_number(into, "cost_fn", conditions->cost_fn);
     put_number(into, "cost_tn", conditions->cost_tn);
