@@ -93,6 +93,12 @@ const char *buffer_text(const Buffer *buffer) {
     return buffer->length == 0 ? "" : buffer->bytes;
 }
 
+const char *names_text(Arena *arena, const char *const *names, size_t count, size_t most) {
+    Buffer text = {.arena = arena};
+    buffer_add_names(&text, names, count, most);
+    return buffer_text(&text);
+}
+
 Status buffer_finish(const Buffer *buffer, const char **text) {
     *text = buffer_text(buffer);
     return buffer->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;

@@ -32,6 +32,9 @@ void buffer_add_number(Buffer *buffer, double value);
 /* Appends "a, b and c"; past `most` names, "a, b and 7 more". */
 void buffer_add_names(Buffer *buffer, const char *const *names, size_t count, size_t most);
 
+/* The same as a phrase of its own; it stops short if memory ran out. */
+const char *names_text(Arena *arena, const char *const *names, size_t count, size_t most);
+
 /* The text so far, `length` bytes of it; it stops short if memory ran out. */
 const char *buffer_text(const Buffer *buffer);
 MUST_USE Status buffer_finish(const Buffer *buffer, const char **text);

@@ -43,6 +43,7 @@ typedef struct Results {
     GivenPoint *points;
     size_t point_count;
     MissingList missing; /* what no gap in the scores shows; a model may have several entries */
+    bool has_reversed_scores; /* some model gives the positive class the lower ones */
 } Results;
 
 #endif

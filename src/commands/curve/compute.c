@@ -197,7 +197,7 @@ static double mean_training_rows(const DatasetRun *run) {
 /* `run` and `record` are those of the resubstitution. */
 static Status measure_point(Context *context, const LearnerResult *tested, const DatasetRun *run,
                             const Record *record, CurvePoint *point) {
-    point->test = tested->card->figures;
+    point->test = tested->card->entries;
     point->size = record_mean_complexity(run, record).parameters;
     point->value = point->label == NULL ? mean_training_rows(tested->run) : point->value;
     NEW(context->arena, point->training, record->metrics.count);

@@ -1,5 +1,6 @@
 /* The figure of a curve. */
 #include "commands/curve/report.h"
+#include "commands/score/report.h"
 #include "report/points.h"
 
 static Status place_points(Arena *arena, const Curve *curve, double *places, Axis *axis) {
@@ -46,8 +47,8 @@ Status draw_curve(Context *context, const char *dataset, const Curve *curve, siz
                   Report *report) {
     Arena *arena = context->arena;
     const CardEntry *entry = &curve->points->test[metric];
-    const char *title = arena_format(arena, "Training and test %s of %s on %s", figure_name(entry),
-                                     curve->learner->text, dataset);
+    const char *title = arena_format(arena, "Training and test %s of %s on %s",
+                                     card_entry_name(entry), curve->learner->text, dataset);
     const char *caption = arena_format(
         arena, "Bands are %s%% confidence intervals. A wide gap between the curves is overfitting.",
         number_rounded(100 * context->level, 6).text);
@@ -61,7 +62,7 @@ Status draw_curve(Context *context, const char *dataset, const Curve *curve, siz
     TRY(points_open(arena, curve->count, &points));
     Figure *figure =
         report_figure(report, "curve", title, caption, across,
-                      (Axis){.label = figure_name(entry), .style = figure_style(entry)});
+                      (Axis){.label = card_entry_name(entry), .style = card_entry_style(entry)});
     for (size_t i = 0; i < curve->count; i++) {
         points_add(&points, places[i], curve->points[i].test[metric].estimate, NULL);
     }

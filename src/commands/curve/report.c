@@ -1,5 +1,6 @@
 /* The report of some curves. */
 #include "commands/curve/report.h"
+#include "commands/score/report.h"
 
 #include <math.h>
 #include <string.h>
@@ -87,12 +88,12 @@ static void tabulate(const Curve *curve, size_t metric, Report *report) {
         put_text(row, "remark", remark_on(curve, i));
     }
     const CardEntry *entry = &curve->points->test[metric];
-    View *view = report_table(report, "curve", rows, "%s of %s against %s", figure_name(entry),
+    View *view = report_table(report, "curve", rows, "%s of %s against %s", card_entry_name(entry),
                               curve->learner->text, axis_name(curve));
     view_for(view, AUDIENCE_PEOPLE);
     view_column(view, axis_name(curve), "value", STYLE_PLAIN);
-    view_column(view, "training", "training", figure_style(entry));
-    view_column(view, "test", "test", figure_style(entry));
+    view_column(view, "training", "training", card_entry_style(entry));
+    view_column(view, "test", "test", card_entry_style(entry));
     if (metric == 0 && curve->best != SIZE_MAX) {
         view_column(view, "reading", "remark", STYLE_PLAIN);
     }
@@ -154,7 +155,7 @@ static Status describe_settings(const Curve *curve, Buffer *words) {
 
 static void describe_trend(const Curve *curve, Buffer *words) {
     const CurvePoint *earlier = &curve->points[curve->earlier];
-    const Style style = figure_style(earlier->test);
+    const Style style = card_entry_style(earlier->test);
     const NumberText rows = number_count((size_t)round(earlier->value));
     const NumberText test = show(earlier->test->estimate.value, style);
     const NumberText training = show(curve->points[curve->count - 1].training->value, style);
@@ -187,9 +188,9 @@ static void describe_trend(const Curve *curve, Buffer *words) {
 static Status answer(Arena *arena, const char *dataset, const Curve *curve, Report *report) {
     const bool has_best = curve->best != SIZE_MAX;
     const CurvePoint *point = &curve->points[has_best ? curve->best : curve->count - 1];
-    const Style style = figure_style(point->test);
+    const Style style = card_entry_style(point->test);
     const char *model = curve->learner->text;
-    const char *metric = figure_name(point->test);
+    const char *metric = card_entry_name(point->test);
     const EstimateText test = show_estimate(point->test->estimate, style);
     Buffer words = {.arena = arena};
     if (isnan(point->test->estimate.value)) {

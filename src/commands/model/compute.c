@@ -44,7 +44,7 @@ static Status measure_optimism(Context *context, Experiment experiment, const Sp
     TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, &experiment.metrics));
     TRY(experiment_run(context, &experiment));
     TRY(run_estimate(context, &experiment, &options, &found));
-    result->optimism = result->tested = found.cards.items[0].figures[0].estimate;
+    result->optimism = result->tested = found.cards.items[0].entries[0].estimate;
     result->optimism.value -= result->criteria.training_loss;
     result->optimism.low -= result->criteria.training_loss;
     result->optimism.high -= result->criteria.training_loss;

@@ -36,12 +36,12 @@ static Status take_rows(Context *context, const Predictions *predictions, RocFin
     const Target *actual = &predictions->actual;
     TestRows *rows = &findings->choice.rows;
     if (actual->positive == MISSING_CODE) {
-        Buffer names = {.arena = context->arena};
-        buffer_add_names(&names, actual->class_names, actual->class_count, MAX_NAMES);
-        return BAD_INPUT(context,
-                         "%s has the classes %s, and an ROC curve sets one against the rest; name "
-                         "it with ⟦--positive⟧",
-                         predictions->name, buffer_text(&names));
+        return BAD_INPUT(
+            context,
+            "%s has the classes %s, and an ROC curve sets one against the rest; name "
+            "it with ⟦--positive⟧",
+            predictions->name,
+            names_text(context->arena, actual->class_names, actual->class_count, MAX_NAMES));
     }
     TRY(test_rows_of(context, predictions, actual->positive, rows));
     findings->positive = actual->class_names[actual->positive];

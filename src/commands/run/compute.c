@@ -16,9 +16,9 @@ static Estimate chosen_estimator(const BootstrapEstimates *estimates, Combinatio
 static Status apply_bootstrap(Arena *arena, const IntervalOptions *options, LearnerResult *result) {
     const Record *record = result->record;
     const Scorecard *card = result->card;
-    NEW(arena, result->bootstrap, card->figure_count);
-    for (size_t metric = 0; metric < card->figure_count; metric++) {
-        CardEntry *entry = &card->figures[metric];
+    NEW(arena, result->bootstrap, card->entry_count);
+    for (size_t metric = 0; metric < card->entry_count; metric++) {
+        CardEntry *entry = &card->entries[metric];
         BootstrapEstimates *estimates = &result->bootstrap[metric];
         *estimates = bootstrap_632(entry->estimate, entry->training, record->no_information[metric],
                                    entry->scale);
@@ -42,8 +42,8 @@ static Status withhold_estimates(Arena *arena, const DatasetRun *run, const Reco
     const size_t count = run_split_count(run);
     const char *reason = arena_format(arena, "the learner failed on %zu of %zu split%s",
                                       record->failed_splits, count, plural(count));
-    for (size_t metric = 0; metric < card->figure_count; metric++) {
-        card->figures[metric].estimate = estimate_undefined(NULL, reason);
+    for (size_t metric = 0; metric < card->entry_count; metric++) {
+        card->entries[metric].estimate = estimate_undefined(NULL, reason);
     }
     return allocated(reason);
 }
@@ -53,7 +53,7 @@ static Status estimate_learner(Context *context, const DatasetRun *run, const Re
     const MetricList metrics = record->metrics;
     TRY(scorecard_open(context->arena, metrics, card));
     for (size_t metric = 0; metric < metrics.count; metric++) {
-        card->figures[metric].training = record->apparent_values[metric];
+        card->entries[metric].training = record->apparent_values[metric];
     }
     if (record->failed_splits > 0) {
         return withhold_estimates(context->arena, run, record, card);
@@ -170,7 +170,7 @@ static bool is_pareto_optimal(const RunResults *results, const Merit *merits, si
     const Scorecard *cards = results->cards.items;
     for (size_t rival = 0; rival < results->experiment->learner_count; rival++) {
         if (merit_dominates(merits[rival], merits[learner],
-                            cards->figures->scale.lower_is_better) &&
+                            cards->entries->scale.lower_is_better) &&
             (cards[learner].optimistic || !cards[rival].optimistic)) {
             return false;
         }
@@ -190,7 +190,7 @@ static Status summarise_sizes(Arena *arena, RunResults *results) {
         LearnerResult *items = result_at(results, run, 0);
         for (size_t i = 0; i < count; i++) {
             items[i].complexity = record_mean_complexity(items[i].run, items[i].record);
-            merits[i] = (Merit){.score = items[i].card->figures->estimate.value,
+            merits[i] = (Merit){.score = items[i].card->entries->estimate.value,
                                 .size = items[i].complexity.parameters};
             means[i].score += merits[i].score / (double)run_count;
             means[i].size += merits[i].size / (double)run_count;

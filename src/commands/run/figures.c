@@ -3,13 +3,13 @@
 
 #include <math.h>
 
-#include "commands/score/figures.h"
+#include "commands/score/report.h"
 #include "report/points.h"
 
 Status draw_sizes(Arena *arena, const RunResults *results, Report *report) {
     const size_t count = results->experiment->learner_count;
     const Scorecard *cards = results->cards.items;
-    const char *metric = figure_name(cards->figures);
+    const char *metric = card_entry_name(cards->entries);
     const bool has_one = results->experiment->run_count == 1;
     const char *title =
         has_one
@@ -28,14 +28,14 @@ Status draw_sizes(Arena *arena, const RunResults *results, Report *report) {
         TRY(allocated(label));
         sizes[i] = means->merit.size;
         points_add(&groups[means->is_pareto_optimal], sizes[i],
-                   has_one ? cards[i].figures->estimate : mean, label);
+                   has_one ? cards[i].entries->estimate : mean, label);
     }
     Figure *figure = report_figure(
         report, "size", title,
         "A learner is beaten if another is no larger, does no worse, and is better on one count. "
         "That is judged on the points alone, without a test.",
         axis_for_values("mean size (parameters)", sizes, count),
-        (Axis){.label = metric, .style = figure_style(cards->figures)});
+        (Axis){.label = metric, .style = card_entry_style(cards->entries)});
     points_draw(&groups[1], figure, (Series){.name = "unbeaten", .prints_labels = true});
     points_draw(&groups[0], figure, (Series){.name = "beaten", .colour = 1, .prints_labels = true});
     return ASSAY_OK;

@@ -1,5 +1,6 @@
 /* The report of what an experiment found. */
 #include "commands/run/report.h"
+#include "commands/score/report.h"
 
 #include <math.h>
 
@@ -19,8 +20,8 @@ static void report_estimators(const RunResults *results, Report *report) {
         const Scorecard *card = &cards->items[i];
         const BootstrapEstimates *estimates = results->items[i].bootstrap;
         Value *bootstrap = put_object(card->result, "bootstrap");
-        for (size_t metric = 0; metric < card->figure_count; metric++) {
-            put_estimators(put_object(bootstrap, figure_name(&card->figures[metric])),
+        for (size_t metric = 0; metric < card->entry_count; metric++) {
+            put_estimators(put_object(bootstrap, card_entry_name(&card->entries[metric])),
                            &estimates[metric]);
         }
         Value *row = put_object(rows, NULL);
@@ -28,17 +29,17 @@ static void report_estimators(const RunResults *results, Report *report) {
         put_text(row, "model", card->model);
         put_estimators(row, &estimates[0]);
     }
-    const CardEntry *first = &cards->items[0].figures[0];
+    const CardEntry *first = &cards->items[0].entries[0];
     View *view = report_table(report, "bootstrap", rows, "The %s by each bootstrap estimator",
-                              figure_name(first));
+                              card_entry_name(first));
     view_limit(view, MAX_SHOWN_ROWS);
     if (results->experiment->run_count > 1) {
         view_column(view, "data set", "dataset", STYLE_PLAIN);
     }
     view_column(view, "model", "model", STYLE_PLAIN);
-    view_column(view, "out of bag", "oob", figure_style(first));
-    view_column(view, ".632", "632", figure_style(first));
-    view_column(view, ".632+", "632plus", figure_style(first));
+    view_column(view, "out of bag", "oob", card_entry_style(first));
+    view_column(view, ".632", "632", card_entry_style(first));
+    view_column(view, ".632+", "632plus", card_entry_style(first));
 }
 
 /* Its predictions are scored as one test set, though each came from a model of all the others. */

@@ -2,8 +2,56 @@
 #ifndef ASSAY_COMMANDS_SCORE_COMPUTE_H
 #define ASSAY_COMMANDS_SCORE_COMPUTE_H
 
-#include "commands/score/report.h"
 #include "commands/score/scorecard.h"
+#include "data/results.h"
+#include "infer/interval/classes.h"
+#include "infer/interval/reliability.h"
+#include "infer/winner.h"
+#include "metric/residuals.h"
+
+typedef struct ScoreOptions {
+    MetricList metrics; /* if empty: all that apply, the confusion matrix and calibration */
+    IntervalOptions intervals;
+} ScoreOptions;
+
+/* What lies behind a card's metrics. A pointer is NULL where it does not apply or was not found. */
+typedef struct CardDetails {
+    ModelPredictions predictions; /* all rows, whatever their split; none for scores */
+
+    /* If the model is the best of several on the same rows. */
+    const CardEntry *selected_by;
+    size_t candidate_count;
+    Winner winner;
+
+    Confusion confusion; /* of very many classes, without cells */
+    bool is_weighted;    /* else the confusion matrix holds counts */
+    ClassEstimates *classes;
+    Reliability *reliability;
+    BinnedResiduals *residuals;
+} CardDetails;
+
+typedef struct ScoreFindings {
+    Scorecards cards;     /* those of the predictions, then of the scores, then the overall ones */
+    CardDetails *details; /* by card */
+    size_t prediction_card_count;
+    size_t dataset_count;
+    bool has_classes;
+} ScoreFindings;
+
+/* The cards, and what each data set's best model can be expected to score on new rows. */
+MUST_USE Status score_compute(Context *context, const Results *results, const ScoreOptions *options,
+                              ScoreFindings *findings);
+
+/* These add to the details: confusion matrices and calibration; residuals. */
+MUST_USE Status score_classifiers(Context *context, const Results *results,
+                                  const IntervalOptions *intervals, ScoreFindings *findings);
+MUST_USE Status score_residuals(Context *context, ScoreFindings *findings);
+
+/* These mark the best of the models whose cards start at `first`, if there are enough. */
+MUST_USE Status best_of_predictions(Context *context, const Predictions *predictions,
+                                    int64_t resamples, size_t first, ScoreFindings *findings);
+MUST_USE Status best_of_scores(Context *context, const Scores *scores, int64_t resamples,
+                               size_t first, ScoreFindings *findings);
 
 /* Fills a card for each model, with its subgroups. */
 MUST_USE Status score_predictions(Context *context, const Predictions *predictions,

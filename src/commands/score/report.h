@@ -2,17 +2,22 @@
 #ifndef ASSAY_COMMANDS_SCORE_REPORT_H
 #define ASSAY_COMMANDS_SCORE_REPORT_H
 
-#include "infer/interval.h"
+#include "commands/score/compute.h"
 #include "report/report.h"
-#include "roles/results.h"
-
-typedef struct ScoreOptions {
-    MetricList metrics; /* if empty: all that apply, the confusion matrix and calibration */
-    IntervalOptions intervals;
-} ScoreOptions;
 
 /* Adds `results` to the report's root, and the answer and evidence to the report. */
 MUST_USE Status score_results(Context *context, const Results *results, const ScoreOptions *options,
                               Report *report);
+
+/* Adds `results`, the answer, the tables of metrics, their notes and their methods. There is at
+ * least one card, and each has an entry. */
+MUST_USE Status report_scorecards(Context *context, const Scorecards *cards, Report *report);
+
+/* The model's name, flagged if it has seen its test rows. NULL when memory runs out. */
+const char *marked_name(Arena *arena, const Scorecard *card);
+
+static inline Style card_entry_style(const CardEntry *entry) {
+    return entry->scale.is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
+}
 
 #endif

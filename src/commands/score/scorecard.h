@@ -1,12 +1,13 @@
-/* A scorecard: one model's figures on one data set. `score` fills them from files and `run` from
+/* A scorecard: one model's estimates on one data set. `score` fills them from files and `run` from
  * its trials; from there on the two share all their code. */
 #ifndef ASSAY_COMMANDS_SCORE_SCORECARD_H
 #define ASSAY_COMMANDS_SCORE_SCORECARD_H
 
+#include "base/moments.h"
+#include "base/number.h"
 #include "infer/interval.h"
 #include "infer/split_values.h"
 #include "metric/baseline.h"
-#include "report/report.h"
 
 typedef struct CardEntry {
     const Metric *metric; /* NULL for the mean of scores that were read from a table */
@@ -29,13 +30,13 @@ typedef struct Scorecard {
     bool has_training;
     bool training_failed;
     MetricList metrics; /* empty for scores */
-    CardEntry *figures;
-    size_t figure_count;
+    CardEntry *entries;
+    size_t entry_count;
     const Target *target;     /* NULL for scores */
     const Baseline *baseline; /* NULL if the model is not to be held against one */
     struct Scorecard *subgroups;
     size_t subgroup_count;
-    Value *result; /* its entry of `results`, once reported */
+    struct assay_value *result; /* set by report_scorecards, for others to add their keys to */
 } Scorecard;
 
 typedef struct Scorecards {
@@ -45,10 +46,11 @@ typedef struct Scorecards {
     bool metrics_were_chosen; /* so text shows them all */
     bool comparison_follows;
     bool are_tasks; /* the data sets are tasks or filters, whose means must not be averaged */
+    bool has_reversed_scores;
     const char *subgroup_column;
 } Scorecards;
 
-/* Gives a card that has its target a figure for each metric. The calls below estimate them, and
+/* Gives a card that has its target an entry for each metric. The calls below estimate them, and
  * keep nothing in the arena. */
 MUST_USE Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card);
 
@@ -56,9 +58,9 @@ MUST_USE Status scorecard_on_rows(Context *context, const ModelPredictions *pred
                                   const IntervalOptions *options, Scorecard *card);
 
 /* By estimate_over_splits, or corrected_over_splits if that was asked for by name. */
-Estimate figure_over_splits(const Context *context, const double *values,
-                            const Resampling *resampling, const IntervalOptions *options,
-                            Scale scale);
+Estimate mean_over_splits(const Context *context, const double *values,
+                          const Resampling *resampling, const IntervalOptions *options,
+                          Scale scale);
 
 /* The mean over splits. `clusters` may be NULL. */
 void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
@@ -68,21 +70,27 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
 MUST_USE Status check_split_interval(Context *context, const IntervalOptions *options,
                                      const char *splits, const char *cure);
 
-MUST_USE Status note_baselines(Context *context, const Scorecards *cards);
-
-/* Adds `results`, the answer, the tables of metrics, their notes and their methods. There is at
- * least one card, and each has a figure. */
-MUST_USE Status report_scorecards(Context *context, const Scorecards *cards, Report *report);
-
-static inline const char *figure_name(const CardEntry *figure) {
-    return figure->metric == NULL ? "mean" : figure->metric->name;
-}
-
-static inline Style figure_style(const CardEntry *figure) {
-    return figure->scale.is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
+static inline const char *card_entry_name(const CardEntry *entry) {
+    return entry->metric == NULL ? "mean" : entry->metric->name;
 }
 
 /* NULL if the card lacks that metric. */
 const CardEntry *scorecard_find(const Scorecard *card, const char *name);
+
+/* Of one metric's values, over the cards that have one. */
+MUST_USE Status scorecards_spread(Arena *arena, const Scorecards *cards, const char *name,
+                                  Moments *spread);
+
+typedef enum Skill { SKILL_SHOWN, SKILL_UNCLEAR, SKILL_NONE } Skill;
+
+typedef struct BaselineCheck {
+    Skill skill; /* unclear if the model is ahead, but its interval holds the baseline's value */
+    const CardEntry *entry;
+    double baseline;
+} BaselineCheck;
+
+/* Holds a model against the best constant prediction, by the first metric that both have. Without
+ * one, it is all zeros. */
+BaselineCheck scorecard_check_baseline(const Scorecard *card);
 
 #endif

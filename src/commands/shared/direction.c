@@ -109,7 +109,7 @@ static bool may_be_reversed(const Predictions *predictions) {
            predictions->actual.positive != MISSING_CODE;
 }
 
-Status note_reversed_scores(Context *context, const Results *results) {
+Status note_reversed_scores(Context *context, Results *results) {
     for (size_t i = 0; i < results->prediction_count; i++) {
         const Predictions *predictions = &results->predictions[i];
         TextList models = {0};
@@ -119,6 +119,7 @@ Status note_reversed_scores(Context *context, const Results *results) {
         if (models.count == 0) {
             continue;
         }
+        results->has_reversed_scores = true;
         Buffer names = {.arena = context->arena};
         if (predictions->model_count == 1) {
             buffer_add(&names, "the model");

@@ -5,7 +5,7 @@
 #include "roles/results.h"
 
 /* Adds a `reversed-scores` note for each data set where a model clearly gives the positive class
- * the lower scores. */
-MUST_USE Status note_reversed_scores(Context *context, const Results *results);
+ * the lower scores, and sets `has_reversed_scores`. */
+MUST_USE Status note_reversed_scores(Context *context, Results *results);
 
 #endif

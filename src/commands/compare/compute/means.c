@@ -32,7 +32,7 @@ Status means_over_folds(Context *context, const Predictions *predictions, const 
     NEW(context->arena, found, whole.model_count);
     TRY(score_predictions(context, &whole, &scoring, cards));
     for (size_t model = 0; model < whole.model_count; model++) {
-        found[model] = cards[model].figures->estimate;
+        found[model] = cards[model].entries->estimate;
     }
     *means = found;
     return ASSAY_OK;
@@ -59,7 +59,7 @@ static Status estimate_model(Context *context, void *shared, size_t model) {
     if (intervals.method != NULL) {
         Scorecard card;
         TRY(score_means(context, &own, 0, &intervals, &card));
-        job->means[model] = card.figures->estimate;
+        job->means[model] = card.entries->estimate;
         return ASSAY_OK;
     }
     if (own.task_kind == TASK_FOLD) {

@@ -111,9 +111,8 @@ static Status name_losers(Context *context, const Choice *choice, Standing stand
         }
     }
     if (names.count > 0) {
-        Buffer text = {.arena = context->arena};
-        buffer_add_names(&text, names.items, names.count, MAX_NAMES);
-        report_paragraph(report, "%s: %s.", lead, buffer_text(&text));
+        report_paragraph(report, "%s: %s.", lead,
+                         names_text(context->arena, names.items, names.count, MAX_NAMES));
     }
     return ASSAY_OK;
 }

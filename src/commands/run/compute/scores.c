@@ -101,7 +101,7 @@ static Status gather_values(Arena *arena, const RunResults *results, Scores *sco
                 values[split] = has_value ? own[split] : NAN;
             }
             if (run_pools(run)) {
-                values[0] = finisher_card(results, i, learner)->figures->estimate.value;
+                values[0] = finisher_card(results, i, learner)->entries->estimate.value;
             }
         }
     }
@@ -139,7 +139,7 @@ Status run_scores(Context *context, const RunResults *results, Scores *scores,
     if (results->experiment->run_count == 1 && !run_uses_632(first)) {
         NEW(context->arena, own, results->finisher_count);
         for (size_t learner = 0; learner < results->finisher_count; learner++) {
-            own[learner] = finisher_card(results, 0, learner)->figures->estimate;
+            own[learner] = finisher_card(results, 0, learner)->entries->estimate;
         }
     }
     *means = own;

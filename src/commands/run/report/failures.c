@@ -1,5 +1,6 @@
 /* The report of the trials that failed. */
 #include "commands/run/report.h"
+#include "commands/score/report.h"
 
 #include <string.h>
 
@@ -110,11 +111,11 @@ static void note_failures(Context *context, const RunResults *results, size_t le
     }
     if (results->items != NULL && experiment->run_count == 1 && failed < total &&
         !run_pools(experiment->runs)) {
-        const CardEntry *entry = results->items[learner].card->figures;
+        const CardEntry *entry = results->items[learner].card->entries;
         const Moments rest = results->items[learner].finished_splits;
         report_paragraph(report, "On the other %zu of its %zu splits, %s's %s averages %s.",
-                         rest.count, total, model, figure_name(entry),
-                         show(rest.mean, figure_style(entry)).text);
+                         rest.count, total, model, card_entry_name(entry),
+                         show(rest.mean, card_entry_style(entry)).text);
     }
 }
 

@@ -1,5 +1,6 @@
 /* The report of how large each learner's models were, beside how well they did. */
 #include "commands/run/report.h"
+#include "commands/score/report.h"
 
 #include <math.h>
 
@@ -37,15 +38,15 @@ static Status add_row(Arena *arena, const RunResults *results, size_t learner, V
 
 static void show_sizes(const RunResults *results, const Value *rows, size_t row_count,
                        Report *report) {
-    const CardEntry *entry = results->cards.items->figures;
+    const CardEntry *entry = results->cards.items->entries;
     View *view =
         report_table(report, "complexity", rows,
                      results->experiment->run_count > 1 ? "Mean size beside %s, over the data sets"
                                                         : "Mean size beside %s",
-                     figure_name(entry));
+                     card_entry_name(entry));
     view_limit(view, MAX_SHOWN_ROWS);
     view_column(view, "model", "model", STYLE_PLAIN);
-    view_column(view, figure_name(entry), "value", figure_style(entry));
+    view_column(view, card_entry_name(entry), "value", card_entry_style(entry));
     view_column(view, "size", "size", STYLE_PLAIN);
     if (row_count > 1) {
         view_column(view, "unbeaten on both", "unbeaten", STYLE_PLAIN);

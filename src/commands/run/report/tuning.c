@@ -1,6 +1,7 @@
 /* The report of what tuning chose, and how much choosing on the test rows would have flattered it.
  */
 #include "commands/run/report.h"
+#include "commands/score/report.h"
 
 #include <math.h>
 
@@ -95,7 +96,7 @@ static void put_row(Value *row, const LearnerResult *tuned) {
     const size_t commonest = next_commonest(tuned, SIZE_MAX);
     put_text(row, "dataset", tuned->card->dataset);
     put_text(row, "model", tuned->card->model);
-    put_number(row, "tuned", tuned->card->figures[0].estimate.value);
+    put_number(row, "tuned", tuned->card->entries[0].estimate.value);
     put_number(row, "best", best_value(tuned));
     put_text(row, "setting", setting_name(tuned, tuned->grid.best));
     put_text(row, "commonest", setting_name(tuned, commonest));
@@ -105,10 +106,10 @@ static void put_row(Value *row, const LearnerResult *tuned) {
 /* `only` is the one learner that has a grid, or NULL. */
 static void show_estimates(const RunResults *results, const Value *rows, const char *only,
                            Report *report) {
-    const CardEntry *entry = results->cards.items->figures;
+    const CardEntry *entry = results->cards.items->entries;
     View *view = report_table(report, "tuning", rows,
                               "The %s of %s when tuned, and at its best setting in hindsight",
-                              figure_name(entry), only != NULL ? only : "each model");
+                              card_entry_name(entry), only != NULL ? only : "each model");
     view_limit(view, MAX_SHOWN_ROWS);
     if (results->experiment->run_count > 1) {
         view_column(view, "data set", "dataset", STYLE_PLAIN);
@@ -116,8 +117,8 @@ static void show_estimates(const RunResults *results, const Value *rows, const c
     if (only == NULL) {
         view_column(view, "model", "model", STYLE_PLAIN);
     }
-    view_column(view, "tuned", "tuned", figure_style(entry));
-    view_column(view, "optimistic best", "best", figure_style(entry));
+    view_column(view, "tuned", "tuned", card_entry_style(entry));
+    view_column(view, "optimistic best", "best", card_entry_style(entry));
     view_column(view, "its setting", "setting", STYLE_PLAIN);
     if (results->experiment->run_count > 1) {
         view_column(view, "most chosen", "commonest", STYLE_PLAIN);

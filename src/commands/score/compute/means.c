@@ -12,18 +12,18 @@ Status score_means(Context *context, const Scores *means, size_t model,
                         .model = means->models[model],
                         .count = count,
                         .optimistic = means->optimistic != NULL && means->optimistic[model],
-                        .figure_count = 1};
+                        .entry_count = 1};
     card->basis = arena_format(context->arena, "from %s %s%s", number_count(count).text,
                                scores_task_noun(means), plural(count));
     TRY(allocated(card->basis));
-    NEW(context->arena, card->figures, 1);
-    CardEntry *figure = card->figures;
-    figure->scale = means->scale;
+    NEW(context->arena, card->entries, 1);
+    CardEntry *entry = card->entries;
+    entry->scale = means->scale;
     if (means->task_kind == TASK_FOLD) {
         TRY(check_split_interval(context, intervals, means->name, "give ⟦--rows items⟧"));
-        figure->estimate =
-            figure_over_splits(context, values, means->design.resampling, intervals, means->scale);
+        entry->estimate =
+            mean_over_splits(context, values, means->design.resampling, intervals, means->scale);
         return ASSAY_OK;
     }
-    return estimate_scores(context, means, values, intervals, &figure->estimate);
+    return estimate_scores(context, means, values, intervals, &entry->estimate);
 }

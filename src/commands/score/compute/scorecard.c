@@ -1,4 +1,4 @@
-/* Estimating a scorecard's figures, from one test set or over splits. */
+/* Estimating a scorecard's entries, from one test set or over splits. */
 #include "commands/score/scorecard.h"
 
 #include <math.h>
@@ -6,22 +6,35 @@
 #include "infer/interval/catalog.h"
 #include "infer/interval/splits.h"
 
+static const double ROUNDING = 1e-12;
+
 const CardEntry *scorecard_find(const Scorecard *card, const char *name) {
-    for (size_t i = 0; i < card->figure_count; i++) {
-        if (text_equal(figure_name(&card->figures[i]), name)) {
-            return &card->figures[i];
+    for (size_t i = 0; i < card->entry_count; i++) {
+        if (text_equal(card_entry_name(&card->entries[i]), name)) {
+            return &card->entries[i];
         }
     }
     return NULL;
 }
 
+Status scorecards_spread(Arena *arena, const Scorecards *cards, const char *name, Moments *spread) {
+    double *values = NULL;
+    NEW(arena, values, cards->count);
+    for (size_t i = 0; i < cards->count; i++) {
+        const CardEntry *entry = scorecard_find(&cards->items[i], name);
+        values[i] = entry == NULL ? NAN : entry->estimate.value;
+    }
+    *spread = moments_of(values, cards->count);
+    return ASSAY_OK;
+}
+
 Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card) {
-    NEW(arena, card->figures, metrics.count);
-    card->figure_count = metrics.count;
+    NEW(arena, card->entries, metrics.count);
+    card->entry_count = metrics.count;
     card->metrics = metrics;
     for (size_t i = 0; i < metrics.count; i++) {
-        card->figures[i].metric = metrics.items[i];
-        card->figures[i].scale = metric_scale_on(metrics.items[i], card->target);
+        card->entries[i].metric = metrics.items[i];
+        card->entries[i].scale = metric_scale_on(metrics.items[i], card->target);
     }
     return ASSAY_OK;
 }
@@ -34,15 +47,15 @@ Status scorecard_on_rows(Context *context, const ModelPredictions *predictions,
     NEW(context->arena, estimates, metrics.count);
     TRY(estimate_on_rows(context, predictions, metrics, options, estimates));
     for (size_t i = 0; i < metrics.count; i++) {
-        card->figures[i].estimate = estimates[i];
+        card->entries[i].estimate = estimates[i];
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
 
-Estimate figure_over_splits(const Context *context, const double *values,
-                            const Resampling *resampling, const IntervalOptions *options,
-                            Scale scale) {
+Estimate mean_over_splits(const Context *context, const double *values,
+                          const Resampling *resampling, const IntervalOptions *options,
+                          Scale scale) {
     return options->method == NULL
                ? estimate_over_splits(values, resampling, scale, context->level)
                : corrected_over_splits(values, resampling, scale, context->level);
@@ -60,17 +73,17 @@ static Resampling limit_trials(Resampling resampling, const Scorecard *card, con
     return resampling;
 }
 
-static Estimate estimate_figure(const Context *context, const CardEntry *figure, SplitValues splits,
-                                size_t first, const Resampling *resampling,
-                                const IntervalOptions *options) {
-    Scale scale = figure->scale;
-    if (options->method == NULL && is_mean_error(figure->metric)) {
+static Estimate estimate_entry(const Context *context, const CardEntry *entry, SplitValues splits,
+                               size_t first, const Resampling *resampling,
+                               const IntervalOptions *options) {
+    Scale scale = entry->scale;
+    if (options->method == NULL && is_mean_error(entry->metric)) {
         return error_over_splits(splits.values + first, splits.row_deviations + first, resampling,
                                  scale, context->level);
     }
     scale.is_fraction |=
-        figure->metric->type->interval == BY_DELONG; /* near 1, a few rows make all of its spread */
-    return figure_over_splits(context, splits.values + first, resampling, options, scale);
+        entry->metric->type->interval == BY_DELONG; /* near 1, a few rows make all of its spread */
+    return mean_over_splits(context, splits.values + first, resampling, options, scale);
 }
 
 void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
@@ -81,20 +94,20 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
         resampling.tested_rows = clusters->level_count;
     }
     card->split_count = splits.split_count;
-    for (size_t metric = 0; metric < card->figure_count; metric++) {
-        CardEntry *figure = &card->figures[metric];
+    for (size_t metric = 0; metric < card->entry_count; metric++) {
+        CardEntry *entry = &card->entries[metric];
         const size_t first = metric * splits.split_count;
         for (size_t i = first; i < first + splits.split_count; i++) {
             if (isnan(splits.values[i])) {
-                figure->undefined_reason =
+                entry->undefined_reason =
                     splits.reasons[i] != NULL ? splits.reasons[i] : "there are no rows";
-                figure->undefined_splits++;
+                entry->undefined_splits++;
             }
         }
-        const Resampling own = limit_trials(resampling, card, figure->metric);
-        figure->estimate = estimate_figure(context, figure, splits, first, &own, options);
-        if (figure->undefined_splits == splits.split_count) {
-            figure->estimate.reason = figure->undefined_reason;
+        const Resampling own = limit_trials(resampling, card, entry->metric);
+        entry->estimate = estimate_entry(context, entry, splits, first, &own, options);
+        if (entry->undefined_splits == splits.split_count) {
+            entry->estimate.reason = entry->undefined_reason;
         }
     }
 }
@@ -110,4 +123,26 @@ Status check_split_interval(Context *context, const IntervalOptions *options, co
                      "⟦--interval %s⟧ is for one test set, and %s has many, which overlap in their "
                      "training rows; leave the flag out, or %s",
                      named->entry.name, splits, cure);
+}
+
+BaselineCheck scorecard_check_baseline(const Scorecard *card) {
+    for (size_t i = 0; card->baseline != NULL && i < card->entry_count; i++) {
+        const CardEntry *entry = &card->entries[i];
+        const Estimate estimate = entry->estimate;
+        const double value = metric_baseline(entry->metric, card->baseline);
+        /* A mean of roots is less than the root of the mean, and would flatter the model. */
+        const MetricType *square = entry->metric->type->root_of;
+        const bool yields_to_square = card->split_count > 0 && square != NULL &&
+                                      scorecard_find(card, square->entry.name) != NULL;
+        if (isfinite(value) && !isnan(estimate.value) && !yields_to_square) {
+            const double sign = entry->scale.lower_is_better ? -1 : 1;
+            const double worst = entry->scale.lower_is_better ? estimate.high : estimate.low;
+            if (sign * (estimate.value - value) <= ROUNDING * value) {
+                return (BaselineCheck){SKILL_NONE, entry, value};
+            }
+            return (BaselineCheck){sign * (worst - value) <= 0 ? SKILL_UNCLEAR : SKILL_SHOWN, entry,
+                                   value};
+        }
+    }
+    return (BaselineCheck){0};
 }

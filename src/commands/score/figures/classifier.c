@@ -1,22 +1,17 @@
-/* Reliability diagrams and confusion matrices. They are read from the results, so that they cannot
- * differ from them. */
-#include "commands/score/figures.h"
+/* Reliability diagrams and confusion matrices. */
+#include "commands/score/report/parts.h"
 
 #include <math.h>
 
 #include "base/sort.h"
-#include "metric/calibration.h"
 #include "report/points.h"
 
 enum { MAX_DRAWN_CLASSES = 30, CLASSES_IN_EXCERPT = 20 };
 
-static Status draw_reliability(Context *context, const Value *calibration, Owner owner,
-                               Report *report) {
+static Status draw_reliability(Context *context, const Reliability *reliability, const char *name,
+                               const char *whose, Report *report) {
     Arena *arena = context->arena;
-    const char *event = assay_value_text(assay_value_find(calibration, "class"));
-    const Value *bins = assay_value_find(calibration, "bins");
-    const char *name = name_for_owner(arena, "reliability", owner);
-    const char *title = arena_format(arena, "Reliability of %s", owner.whose);
+    const char *event = reliability->event;
     const char *claim = event == NULL ? "probability of the likeliest class"
                                       : arena_format(arena, "probability given to '%s'", event);
     const char *caption = arena_format(
@@ -24,31 +19,24 @@ static Status draw_reliability(Context *context, const Value *calibration, Owner
         "Rows are put in %d bins by probability; lines are %s%% confidence intervals. Below the "
         "diagonal, the probabilities are too high.",
         CALIBRATION_BINS, number_rounded(100 * context->level, 6).text);
-    TRY(allocated(name));
-    TRY(allocated(title));
-    TRY(allocated(claim));
-    TRY(allocated(caption));
     Axis across = {.label = claim, .style = STYLE_PERCENT, .maximum = 1};
     Axis up = across;
     up.label = event == NULL ? "how often it was right" : "how often that was the class";
-    Figure *figure = report_figure(report, name, title, caption, across, up);
+    Figure *figure = report_figure(report, name, arena_format(arena, "Reliability of %s", whose),
+                                   caption, across, up);
     figure_add(figure, &(Series){.mark = MARK_LINE, .emphasis = EMPHASIS_REFERENCE, .count = 2});
     Points points;
     TRY(points_open(arena, CALIBRATION_BINS, &points));
-    for (size_t i = 0; i < assay_value_count(bins); i++) {
-        const Value *bin = assay_value_at(bins, i);
-        const size_t rows = (size_t)assay_value_number(assay_value_find(bin, "n"));
-        const char *label = arena_format(arena, "%s row%s", number_count(rows).text, plural(rows));
-        TRY(allocated(label));
-        points_add(&points, assay_value_number(assay_value_find(bin, "probability")),
-                   assay_value_estimate(assay_value_find(bin, "observed")), label);
+    for (size_t i = 0; i < CALIBRATION_BINS; i++) {
+        const CalibrationBin *bin = &reliability->calibration.bins[i];
+        if (bin->rows > 0) {
+            points_add(
+                &points, bin->probability, reliability->rates[i],
+                arena_format(arena, "%s row%s", number_count(bin->rows).text, plural(bin->rows)));
+        }
     }
     points_draw(&points, figure, (Series){.mark = MARK_POINTS});
     return ASSAY_OK;
-}
-
-static double count_at(const Value *counts, size_t actual, size_t predicted) {
-    return assay_value_number(assay_value_at(assay_value_at(counts, actual), predicted));
 }
 
 /* A confusion matrix as it is drawn. */
@@ -60,13 +48,14 @@ typedef struct Matrix {
 } Matrix;
 
 /* Classes by the largest mistake that they are part of, which keeps a confused pair together. */
-static Status order_by_mistakes(Arena *arena, const Value *counts, int32_t *order) {
-    const size_t count = assay_value_count(counts);
+static Status order_by_mistakes(Arena *arena, const Confusion *confusion, int32_t *order) {
+    const size_t count = confusion->class_count;
     double *keys = NULL;
     NEW(arena, keys, count);
     for (size_t actual = 0; actual < count; actual++) {
         for (size_t predicted = 0; predicted < count; predicted++) {
-            const double key = actual == predicted ? 0 : -count_at(counts, actual, predicted);
+            const double key =
+                actual == predicted ? 0 : -confusion->cells[actual * count + predicted];
             keys[actual] = fmin(keys[actual], key);
             keys[predicted] = fmin(keys[predicted], key);
         }
@@ -74,7 +63,8 @@ static Status order_by_mistakes(Arena *arena, const Value *counts, int32_t *orde
     return sort_order(arena, keys, count, order);
 }
 
-static Status fill_matrix(Arena *arena, const Target *target, const Value *counts, Matrix *matrix) {
+static Status fill_matrix(Arena *arena, const Target *target, const Confusion *confusion,
+                          Matrix *matrix) {
     const size_t count = target->class_count;
     int32_t *order = NULL;
     size_t *places = NULL;
@@ -83,7 +73,7 @@ static Status fill_matrix(Arena *arena, const Target *target, const Value *count
     matrix->is_excerpt = count > MAX_DRAWN_CLASSES;
     matrix->width = matrix->is_excerpt ? CLASSES_IN_EXCERPT + 1 : count;
     if (matrix->is_excerpt) {
-        TRY(order_by_mistakes(arena, counts, order));
+        TRY(order_by_mistakes(arena, confusion, order));
     }
     for (size_t i = 0; i < count; i++) {
         const size_t label = matrix->is_excerpt ? (size_t)order[i] : i;
@@ -93,7 +83,8 @@ static Status fill_matrix(Arena *arena, const Target *target, const Value *count
     }
     for (size_t actual = 0; actual < count; actual++) {
         for (size_t predicted = 0; predicted < count; predicted++) {
-            matrix->cells[places[actual]][places[predicted]] += count_at(counts, actual, predicted);
+            matrix->cells[places[actual]][places[predicted]] +=
+                confusion->cells[actual * count + predicted];
         }
     }
     if (matrix->is_excerpt) { /* it would mix right answers with wrong ones */
@@ -119,7 +110,6 @@ static Status draw_cells(Arena *arena, const Matrix *matrix, Figure *figure) {
                 const bool is_count = amount == floor(amount) && amount < (double)INT32_MAX;
                 const char *label = arena_copy(arena, is_count ? number_count((size_t)amount).text
                                                                : show(amount, STYLE_PLAIN).text);
-                TRY(allocated(label));
                 shades[points.count] = is_others ? 0 : amount / total;
                 points_add_value(&points, (double)predicted, (double)actual, label);
             }
@@ -130,19 +120,16 @@ static Status draw_cells(Arena *arena, const Matrix *matrix, Figure *figure) {
     return ASSAY_OK;
 }
 
-static Status draw_confusion(Arena *arena, const Target *target, const Value *counts, Owner owner,
-                             Report *report) {
-    const char *name = name_for_owner(arena, "confusion", owner);
+static Status draw_confusion(Arena *arena, const Target *target, const Confusion *confusion,
+                             const char *name, const char *whose, Report *report) {
     Matrix *matrix = NULL;
     NEW(arena, matrix, 1);
-    TRY(fill_matrix(arena, target, counts, matrix));
+    TRY(fill_matrix(arena, target, confusion, matrix));
     const char *title =
         matrix->is_excerpt
             ? arena_format(arena, "Confusion matrix of %s: the %d most confused of %s classes",
-                           owner.whose, CLASSES_IN_EXCERPT, number_count(target->class_count).text)
-            : arena_format(arena, "Confusion matrix of %s", owner.whose);
-    TRY(allocated(name));
-    TRY(allocated(title));
+                           whose, CLASSES_IN_EXCERPT, number_count(target->class_count).text)
+            : arena_format(arena, "Confusion matrix of %s", whose);
     Axis across = {.label = "predicted class", .names = matrix->names, .name_count = matrix->width};
     Axis down = across;
     down.label = "actual class";
@@ -154,18 +141,22 @@ static Status draw_confusion(Arena *arena, const Target *target, const Value *co
                       across, down));
 }
 
-Status draw_classifiers(Context *context, const Scorecards *cards, Report *report) {
-    for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
-        const Value *calibration = assay_value_find(card->result, "calibration");
-        const Value *counts = assay_value_find(card->result, "confusion.counts");
-        const char *whose = model_on_dataset(context->arena, card->model, card->dataset);
+Status draw_classifiers(Context *context, const ScoreFindings *findings, Report *report) {
+    Arena *arena = context->arena;
+    const size_t count = findings->cards.count;
+    for (size_t i = 0; i < count; i++) {
+        const Scorecard *card = &findings->cards.items[i];
+        const CardDetails *details = &findings->details[i];
+        const char *whose = model_on_dataset(arena, card->model, card->dataset);
         TRY(allocated(whose));
-        const Owner owner = {whose, cards->count == 1};
-        if (calibration != NULL) {
-            TRY(draw_reliability(context, calibration, owner, report));
+        if (details->reliability != NULL) {
+            TRY(draw_reliability(context, details->reliability,
+                                 figure_file_name(arena, "reliability", whose, count), whose,
+                                 report));
         }
-        if (assay_value_type(counts) == ASSAY_LIST) {
-            TRY(draw_confusion(context->arena, card->target, counts, owner, report));
+        if (details->confusion.cells != NULL) {
+            TRY(draw_confusion(arena, card->target, &details->confusion,
+                               figure_file_name(arena, "confusion", whose, count), whose, report));
         }
     }
     return ASSAY_OK;

@@ -1,10 +1,9 @@
 /* Dot plots of scorecards: a row for each model, data set or subgroup. */
-#include "commands/score/figures.h"
+#include "commands/score/report/parts.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "base/sort.h"
 #include "report/points.h"
 
 enum { MAX_ROWS_DRAWN = 200, MAX_COLOURS = 6 };
@@ -29,10 +28,6 @@ typedef struct DotPlot {
 static DotPlot plot_of(const Overview *overview, const CardEntry *metric) {
     Arena *arena = overview->context->arena;
     return (DotPlot){overview, metric, .rows = {.arena = arena}, .models = {.arena = arena}};
-}
-
-const char *name_for_owner(Arena *arena, const char *kind, Owner owner) {
-    return owner.is_alone ? kind : arena_format(arena, "%s %s", kind, owner.whose);
 }
 
 /* `entry` is NULL where a card lacks the metric. */
@@ -93,10 +88,10 @@ static Status metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
         *axis = (Axis){.label = "value", .style = STYLE_PERCENT};
         return ASSAY_OK;
     }
-    const char *name = metric->metric == NULL ? "mean score" : figure_name(metric);
+    const char *name = metric->metric == NULL ? "mean score" : card_entry_name(metric);
     const char *label = arena_format(plot->rows.arena, "%s (%s is better)", name,
                                      metric->scale.lower_is_better ? "lower" : "higher");
-    *axis = (Axis){.label = label, .style = figure_style(metric)};
+    *axis = (Axis){.label = label, .style = card_entry_style(metric)};
     if (metric->metric != NULL && metric->metric->type->unit != UNIT_NONE &&
         plot->overview->datasets.count > 1) {
         for (size_t i = 0; i < plot->count; i++) {
@@ -112,21 +107,20 @@ static Status draw_dots(const DotPlot *plot, const char *name, const char *title
     if (plot->count == 0) {
         return ASSAY_OK;
     }
-    const char *caption = arena_format(
-        context->arena, "Lines are %s%% confidence intervals.%s%s",
-        number_rounded(100 * context->level, 6).text,
-        plot->overview->models.count > 1
-            ? " Two models whose intervals overlap may still differ: a paired test can tell."
-            : "",
-        plot->omits_rows ? " Only the first 200 rows are drawn." : "");
-    TRY(allocated(caption));
-    TRY(allocated(title));
+    Buffer caption = {.arena = context->arena};
+    buffer_format(&caption, "Lines are %s%% confidence intervals.",
+                  number_rounded(100 * context->level, 6).text);
+    if (plot->overview->models.count > 1) {
+        buffer_add(&caption,
+                   " Two models whose intervals overlap may still differ: a paired test can tell.");
+    }
+    buffer_add(&caption, plot->omits_rows ? " Only the first 200 rows are drawn." : "");
     Points points;
     Axis across;
     TRY(points_open(context->arena, plot->count, &points));
     TRY(metric_axis(plot, &points, &across));
     Figure *figure =
-        report_figure(plot->overview->report, name, title, caption, across,
+        report_figure(plot->overview->report, name, title, buffer_text(&caption), across,
                       (Axis){.names = plot->rows.names, .name_count = plot->rows.count});
     (plot->models.count > MAX_COLOURS ? draw_crowd : draw_side_by_side)(plot, &points, figure);
     return ASSAY_OK;
@@ -135,7 +129,7 @@ static Status draw_dots(const DotPlot *plot, const char *name, const char *title
 static Status draw_by_subgroup(const Overview *overview, const CardEntry *metric) {
     Arena *arena = overview->context->arena;
     const Scorecards *cards = overview->cards;
-    const char *name = figure_name(metric);
+    const char *name = card_entry_name(metric);
     DotPlot plot = plot_of(overview, metric);
     for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
         const char *model = marked_name(arena, card);
@@ -166,10 +160,10 @@ static Status draw_by_dataset(const Overview *overview, const CardEntry *metric)
                               ? model_on_dataset(arena, model, card->dataset)
                               : card->dataset;
         TRY(add_dot(&plot, row, has_one_each ? "" : model,
-                    scorecard_find(card, figure_name(metric))));
+                    scorecard_find(card, card_entry_name(metric))));
     }
-    return draw_dots(&plot, figure_name(metric),
-                     arena_format(arena, "The %s on each %s", figure_name(metric),
+    return draw_dots(&plot, card_entry_name(metric),
+                     arena_format(arena, "The %s on each %s", card_entry_name(metric),
                                   cards->are_tasks ? "task" : "data set"));
 }
 
@@ -177,23 +171,15 @@ static Status draw_by_dataset(const Overview *overview, const CardEntry *metric)
 static Status draw_by_model(const Overview *overview, const CardEntry *metric) {
     Arena *arena = overview->context->arena;
     const Scorecards *cards = overview->cards;
-    double *losses = NULL;
-    int32_t *order = NULL;
-    NEW(arena, losses, cards->count);
-    NEW(arena, order, cards->count);
-    for (size_t i = 0; i < cards->count; i++) {
-        losses[i] = overview_loss(overview, &cards->items[i]);
-    }
-    TRY(sort_order(arena, losses, cards->count, order));
     DotPlot plot = plot_of(overview, metric);
     for (size_t i = 0; i < cards->count; i++) {
-        const Scorecard *card = &cards->items[order[i]];
+        const Scorecard *card = &cards->items[overview->order[i]];
         TRY(add_dot(&plot, marked_name(arena, card), "",
-                    scorecard_find(card, figure_name(metric))));
+                    scorecard_find(card, card_entry_name(metric))));
     }
     return draw_dots(
-        &plot, figure_name(metric),
-        arena_format(arena, "The %s on %s", figure_name(metric), cards->items->dataset));
+        &plot, card_entry_name(metric),
+        arena_format(arena, "The %s on %s", card_entry_name(metric), cards->items->dataset));
 }
 
 /* A lone model's fractions can share an axis. */
@@ -203,7 +189,7 @@ static Status draw_lone_card(const Overview *overview) {
     for (size_t i = 0; i < overview->shown_count; i++) {
         const CardEntry *entry = overview->shown[i];
         if (entry->scale.is_fraction && !isnan(entry->estimate.value)) {
-            TRY(add_dot(&plot, figure_name(entry), "", entry));
+            TRY(add_dot(&plot, card_entry_name(entry), "", entry));
         }
     }
     if (plot.count < 2) {

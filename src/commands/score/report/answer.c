@@ -1,35 +1,38 @@
 /* The sentence that leads a report of scorecards. */
-#include "commands/score/report/overview.h"
+#include "commands/score/report/parts.h"
 #include "report/section.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "base/moments.h"
-
-/* "accuracy", or for scores from a table "mean accuracy". */
-static void add_title(Buffer *words, const CardEntry *figure) {
-    if (figure->metric == NULL && !text_starts_folded(figure->scale.name, "mean")) {
-        buffer_add(words, "mean ");
-    }
-    buffer_add(words, figure->scale.name);
+/* "accuracy", or for scores from a table "mean accuracy". NULL when memory runs out. */
+static const char *title_of(Arena *arena, const CardEntry *entry) {
+    const char *name = entry->scale.name;
+    return entry->metric == NULL && !text_starts_folded(name, "mean")
+               ? arena_format(arena, "mean %s", name)
+               : name;
 }
 
-static const Scorecard *best_card(const Overview *overview, const Scorecard *cards, size_t count,
-                                  size_t *ties) {
-    const Scorecard *best = &cards[0];
-    double least = overview_loss(overview, best);
-    *ties = 0;
-    for (size_t i = 1; i < count; i++) {
-        const double loss = overview_loss(overview, &cards[i]);
-        *ties += loss == least;
-        if (loss < least || (isnan(least) && !isnan(loss))) {
-            best = &cards[i];
+/* Of the cards that have a value; the first card leads if none has. */
+typedef struct Leader {
+    const Scorecard *card;
+    size_t candidate_count;
+    bool is_tied;
+} Leader;
+
+static Leader find_leader(const Overview *overview, const Scorecards *cards) {
+    Leader leader = {.card = cards->items};
+    double least = NAN;
+    for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
+        const double loss = overview_loss(overview, card);
+        leader.is_tied |= loss == least;
+        if (!isnan(loss) && (leader.candidate_count++ == 0 || loss < least)) {
+            leader.card = card;
+            leader.is_tied = false;
             least = loss;
-            *ties = 0;
         }
     }
-    return best;
+    return leader;
 }
 
 /* With a file for each model, the data set is called after the first of them, or lists them. */
@@ -43,56 +46,53 @@ static bool is_a_models_name(const Scorecards *cards, const char *name) {
     return false;
 }
 
-static size_t count_defined(const Overview *overview, const Scorecards *cards) {
-    size_t count = 0;
-    for (size_t i = 0; i < cards->count; i++) {
-        count += isnan(overview_loss(overview, &cards->items[i])) ? 0U : 1U;
-    }
-    return count;
+/* "85% (95% interval 80% to 89%), from 300 rows". */
+static const char *describe_value(const Context *context, const Scorecard *card,
+                                  const CardEntry *entry) {
+    const Style style = card_entry_style(entry);
+    const NumberText value = show(entry->estimate.value, style);
+    return isnan(entry->estimate.low)
+               ? arena_format(context->arena, "%s, %s", value.text, card->basis)
+               : arena_format(context->arena, "%s (%s%% interval %s), %s", value.text,
+                              number_rounded(100 * context->level, 6).text,
+                              show_interval(entry->estimate, style).text, card->basis);
 }
 
-static void answer_for_one_dataset(const Overview *overview, const Scorecards *cards,
-                                   Buffer *words) {
-    size_t ties = 0;
-    const Scorecard *card = best_card(overview, cards->items, cards->count, &ties);
-    const CardEntry *figure = scorecard_find(card, figure_name(overview->shown[0]));
-    const Estimate estimate = figure->estimate;
-    const size_t rivals = count_defined(overview, cards);
-    const bool is_contest = rivals > 1 && !isnan(estimate.value);
+static Status answer_for_one_dataset(const Overview *overview, const Scorecards *cards,
+                                     Buffer *words) {
+    const Leader leader = find_leader(overview, cards);
+    const Scorecard *card = leader.card;
+    const CardEntry *entry = scorecard_find(card, card_entry_name(overview->shown[0]));
+    const bool is_unnamed = text_equal(card->dataset, card->model);
     const char *place = card->is_overall ? "the tasks taken together" : card->dataset;
-    if (is_contest) {
+    const char *whose = is_unnamed ? "the" : arena_format(words->arena, "%s's", card->model);
+    const char *title = title_of(words->arena, entry);
+    const char *value = describe_value(overview->context, card, entry);
+    TRY(arena_status(words->arena));
+    if (leader.candidate_count == 0) {
+        buffer_format(words, "On %s, %s %s is undefined: %s.", is_unnamed ? card->dataset : place,
+                      whose, title, entry->estimate.reason);
+        return ASSAY_OK;
+    }
+    if (leader.candidate_count == 1) {
+        buffer_format(words, "On %s, %s %s is %s.", is_unnamed ? card->dataset : place, whose,
+                      title, value);
+    } else {
         if (!is_a_models_name(cards, card->dataset)) {
             buffer_format(words, "On %s, ", place);
         }
-        buffer_format(words, "%s %s the %s ", card->model, ties > 0 ? "shares" : "has",
-                      figure->scale.lower_is_better ? "lowest" : "highest");
-    } else if (text_equal(card->dataset, card->model)) {
-        buffer_format(words, "On %s, the ", card->dataset);
-    } else {
-        buffer_format(words, "On %s, %s's ", place, card->model);
+        buffer_format(
+            words, "%s %s the %s %s of the %s %s: %s.", card->model,
+            leader.is_tied ? "shares" : "has", entry->scale.lower_is_better ? "lowest" : "highest",
+            title, number_count(leader.candidate_count).text,
+            leader.candidate_count < cards->count ? "models that have one" : "models", value);
     }
-    add_title(words, figure);
-    if (isnan(estimate.value)) {
-        buffer_format(words, " is undefined: %s.", estimate.reason);
-        return;
-    }
-    if (is_contest) {
-        buffer_format(words, " of the %s models%s:", number_count(rivals).text,
-                      rivals < cards->count ? " that have one" : "");
-    }
-    buffer_format(words, "%s %s", is_contest ? "" : " is",
-                  show(estimate.value, figure_style(figure)).text);
-    if (!isnan(estimate.low)) {
-        buffer_format(words, " (%s%% interval %s)",
-                      number_rounded(100 * overview->context->level, 6).text,
-                      show_interval(estimate, figure_style(figure)).text);
-    }
-    buffer_format(words, ", %s.", card->basis);
     buffer_add(words, card->optimistic ? " That is optimistic: expect worse on new data." : "");
+    return ASSAY_OK;
 }
 
 /* Tells the overall result, or else the first task's. */
-static void answer_for_tasks(const Overview *overview, Buffer *words) {
+static Status answer_for_tasks(const Overview *overview, Buffer *words) {
     const Scorecards *cards = overview->cards;
     const bool has_overall = cards->items[cards->count - 1].is_overall;
     Scorecards told = {.items = cards->items};
@@ -103,43 +103,39 @@ static void answer_for_tasks(const Overview *overview, Buffer *words) {
            text_equal(told.items[told.count].dataset, told.items->dataset)) {
         told.count++;
     }
-    answer_for_one_dataset(overview, &told, words);
+    TRY(answer_for_one_dataset(overview, &told, words));
     if (!has_overall) {
         buffer_format(words, " That is the first of %zu results, which cannot be pooled.",
                       overview->datasets.count);
     }
+    return ASSAY_OK;
 }
 
 /* The spread of the leading metric over cards that are each of another data set. */
 static Status answer_with_range(const Overview *overview, Buffer *words) {
     const Scorecards *cards = overview->cards;
     const CardEntry *lead = overview->shown[0];
-    double *values = NULL;
-    NEW(overview->context->arena, values, cards->count);
-    for (size_t i = 0; i < cards->count; i++) {
-        const CardEntry *figure = scorecard_find(&cards->items[i], figure_name(lead));
-        values[i] = figure == NULL ? NAN : figure->estimate.value;
-    }
-    const Moments moments = moments_of(values, cards->count);
-    const Style style = figure_style(lead);
-    buffer_format(words, "Over %zu data sets, ", overview->datasets.count);
-    if (overview->models.count == 1) {
-        buffer_format(words, "%s's ", cards->items[0].model);
+    const size_t datasets = overview->datasets.count;
+    const Style style = card_entry_style(lead);
+    const char *title = title_of(words->arena, lead);
+    const char *whose = overview->models.count == 1
+                            ? arena_format(words->arena, "%s's", cards->items[0].model)
+                            : arena_format(words->arena, "the %s models'",
+                                           number_count(overview->models.count).text);
+    TRY(arena_status(words->arena));
+    Moments spread;
+    TRY(scorecards_spread(words->arena, cards, card_entry_name(lead), &spread));
+    if (spread.count == 0) {
+        buffer_format(words, "Over %zu data sets, %s %s is undefined on every one.", datasets,
+                      whose, title);
+    } else if (overview->models.count == 1 && spread.count == cards->count) {
+        buffer_format(words, "Over %zu data sets, %s %s averages %s, from %s to %s.", datasets,
+                      whose, title, show(spread.mean, style).text, show(spread.least, style).text,
+                      show(spread.greatest, style).text);
     } else {
-        buffer_format(words, "the %s models' ", number_count(overview->models.count).text);
+        buffer_format(words, "Over %zu data sets, %s %s runs from %s to %s.", datasets, whose,
+                      title, show(spread.least, style).text, show(spread.greatest, style).text);
     }
-    add_title(words, lead);
-    if (moments.count == 0) {
-        buffer_add(words, " is undefined on every one.");
-        return ASSAY_OK;
-    }
-    if (overview->models.count == 1 && moments.count == cards->count) {
-        buffer_format(words, " averages %s,", show(moments.mean, style).text);
-    } else {
-        buffer_add(words, " runs");
-    }
-    buffer_format(words, " from %s to %s.", show(moments.least, style).text,
-                  show(moments.greatest, style).text);
     return ASSAY_OK;
 }
 
@@ -147,9 +143,9 @@ Status tell_answer(const Overview *overview) {
     const Scorecards *cards = overview->cards;
     Buffer words = {.arena = overview->context->arena};
     if (overview->datasets.count == 1) {
-        answer_for_one_dataset(overview, cards, &words);
+        TRY(answer_for_one_dataset(overview, cards, &words));
     } else if (cards->are_tasks) {
-        answer_for_tasks(overview, &words);
+        TRY(answer_for_tasks(overview, &words));
     } else if (cards->comparison_follows) {
         return ASSAY_OK;
     } else {
@@ -159,8 +155,6 @@ Status tell_answer(const Overview *overview) {
         !report_in_section(overview->report)) {
         buffer_add(&words, " ⟦`assay compare`⟧ tells which differences are real.");
     }
-    const char *answer = NULL;
-    TRY(buffer_finish(&words, &answer));
-    report_answer(overview->report, "%s", answer);
+    report_answer(overview->report, "%s", buffer_text(&words));
     return ASSAY_OK;
 }

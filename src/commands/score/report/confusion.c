@@ -1,28 +1,26 @@
-/* The confusion matrix, and each class against the rest. */
-#include "commands/score/report/details.h"
+/* Telling the confusion matrix, and each class against the rest. */
+#include "commands/score/report/parts.h"
 
 #include <math.h>
 
 #include "base/sort.h"
-#include "infer/interval/classes.h"
-#include "metric/confusion.h"
 
 enum {
-    MAX_MATRIX_CLASSES = 1000,
     MAX_SHOWN_CLASSES = 12, /* in a matrix; past it, the commonest mistakes stand in */
     MAX_SHOWN_MISTAKES = 10
 };
 
 /* Without weights it is a count. */
-static void put_amount(const Details *details, Value *parent, const char *key, double amount) {
-    if (details->predictions.weights == NULL) {
+static void put_amount(const DetailsReport *details, Value *parent, const char *key,
+                       double amount) {
+    if (!details->found->is_weighted) {
         put_count(parent, key, (size_t)amount);
     } else {
         put_number(parent, key, amount);
     }
 }
 
-static void put_matrix_row(const Details *details, const Confusion *confusion, size_t actual,
+static void put_matrix_row(const DetailsReport *details, const Confusion *confusion, size_t actual,
                            Value *list) {
     for (size_t predicted = 0; predicted < confusion->class_count; predicted++) {
         put_amount(details, list, NULL,
@@ -30,11 +28,11 @@ static void put_matrix_row(const Details *details, const Confusion *confusion, s
     }
 }
 
-static void put_matrix(const Details *details, const Confusion *confusion) {
+static void put_matrix(const DetailsReport *details, const Confusion *confusion) {
     Value *matrix = put_object(details->card->result, "confusion");
     Value *names = put_list(matrix, "classes");
     for (size_t label = 0; label < confusion->class_count; label++) {
-        put_text(names, NULL, details->predictions.actual.class_names[label]);
+        put_text(names, NULL, details->card->target->class_names[label]);
     }
     if (confusion->cells == NULL) {
         put_number_or_reason(matrix, "counts", NAN, "a matrix is given for up to 1,000 classes");
@@ -46,28 +44,27 @@ static void put_matrix(const Details *details, const Confusion *confusion) {
     }
 }
 
-static void put_class(const Details *details, const Confusion *confusion,
-                      const ClassEstimates *rates, size_t label, Value *row) {
-    put_text(row, "class", details->predictions.actual.class_names[label]);
-    put_amount(details, row, "actual", confusion->actual[label]);
-    put_amount(details, row, "predicted", confusion->predicted[label]);
-    put_estimate(row, "recall", rates[label].recall);
-    put_estimate(row, "fpr", rates[label].fpr);
-    put_estimate(row, "specificity", rates[label].specificity);
-    put_estimate(row, "precision", rates[label].precision);
-    put_estimate(row, "f1", rates[label].f1);
+static void put_class(const DetailsReport *details, size_t label, Value *row) {
+    const ClassEstimates *rates = &details->found->classes[label];
+    put_text(row, "class", details->card->target->class_names[label]);
+    put_amount(details, row, "actual", details->found->confusion.actual[label]);
+    put_amount(details, row, "predicted", details->found->confusion.predicted[label]);
+    put_estimate(row, "recall", rates->recall);
+    put_estimate(row, "fpr", rates->fpr);
+    put_estimate(row, "specificity", rates->specificity);
+    put_estimate(row, "precision", rates->precision);
+    put_estimate(row, "f1", rates->f1);
 }
 
-static const char *amount_noun(const Details *details) {
-    return details->predictions.weights == NULL ? "rows" : "weight";
+static const char *amount_noun(const DetailsReport *details) {
+    return details->found->is_weighted ? "weight" : "rows";
 }
 
-static Status show_matrix(Arena *arena, const Details *details, const Confusion *confusion,
-                          const ClassEstimates *rates) {
+static void show_matrix(const DetailsReport *details, const Confusion *confusion) {
     Value *rows = report_loose_list(details->report);
     for (size_t label = 0; label < confusion->class_count; label++) {
         Value *row = put_object(rows, NULL);
-        put_class(details, confusion, rates, label, row);
+        put_class(details, label, row);
         put_matrix_row(details, confusion, label, put_list(row, "counts"));
     }
     View *view =
@@ -76,16 +73,14 @@ static Status show_matrix(Arena *arena, const Details *details, const Confusion 
                      details->whose, amount_noun(details));
     view_column(view, "actual", "class", STYLE_PLAIN);
     for (size_t label = 0; label < confusion->class_count; label++) {
-        const char *path = arena_format(arena, "counts.%zu", label);
-        TRY(allocated(path));
-        view_column(view, details->predictions.actual.class_names[label], path, STYLE_PLAIN);
+        const char *path = arena_format(details->arena, "counts.%zu", label);
+        view_column(view, details->card->target->class_names[label], path, STYLE_PLAIN);
     }
     view_column(view, "TP rate", "recall", STYLE_PERCENT);
     view_column(view, "FP rate", "fpr", STYLE_PERCENT);
-    return ASSAY_OK;
 }
 
-static void show_mistakes(const Details *details, const Confusion *confusion) {
+static void show_mistakes(const DetailsReport *details, const Confusion *confusion) {
     const size_t width = confusion->class_count;
     size_t top[MAX_SHOWN_MISTAKES + 1];
     size_t count = 0;
@@ -106,8 +101,8 @@ static void show_mistakes(const Details *details, const Confusion *confusion) {
     Value *rows = report_loose_list(details->report);
     for (size_t i = 0; i < count; i++) {
         Value *row = put_object(rows, NULL);
-        put_text(row, "actual", details->predictions.actual.class_names[top[i] / width]);
-        put_text(row, "predicted", details->predictions.actual.class_names[top[i] % width]);
+        put_text(row, "actual", details->card->target->class_names[top[i] / width]);
+        put_text(row, "predicted", details->card->target->class_names[top[i] % width]);
         put_amount(details, row, "amount", confusion->cells[top[i]]);
     }
     View *view =
@@ -118,24 +113,26 @@ static void show_mistakes(const Details *details, const Confusion *confusion) {
 }
 
 /* Of many classes, text shows the weakest. */
-static Status show_classes(Arena *arena, const Details *details, const Confusion *confusion,
-                           const ClassEstimates *rates) {
-    const size_t count = confusion->class_count;
+static Status show_classes(const DetailsReport *details) {
+    Arena *arena = details->arena;
+    const size_t count = details->found->confusion.class_count;
     const bool has_many = count > MAX_SHOWN_CLASSES;
     double *keys = NULL;
     int32_t *order = NULL;
     NEW(arena, keys, count);
     NEW(arena, order, count);
     for (size_t label = 0; has_many && label < count; label++) {
-        keys[label] = rates[label].f1.value;
+        keys[label] = details->found->classes[label].f1.value;
     }
     TRY(sort_order(arena, keys, count, order));
     Value *rows = report_loose_list(details->report);
     for (size_t i = 0; i < count; i++) {
-        put_class(details, confusion, rates, (size_t)order[i], put_object(rows, NULL));
+        put_class(details, (size_t)order[i], put_object(rows, NULL));
     }
-    View *view = report_table(details->report, "classes", rows, "Each class against the rest%s%s",
-                              details->whose, has_many ? ", lowest f1 first" : "");
+    View *view = report_table(details->report, "classes", rows,
+                              has_many ? "Each class against the rest%s, lowest f1 first"
+                                       : "Each class against the rest%s",
+                              details->whose);
     view_limit(view, MAX_SHOWN_CLASSES);
     view_column(view, "class", "class", STYLE_PLAIN);
     view_column(view, amount_noun(details), "actual", STYLE_PLAIN);
@@ -145,27 +142,20 @@ static Status show_classes(Arena *arena, const Details *details, const Confusion
     return ASSAY_OK;
 }
 
-Status tell_confusion(Context *context, const Details *details) {
-    const ModelPredictions *predictions = &details->predictions;
-    const size_t count = predictions->actual.class_count;
-    Confusion confusion;
-    TRY(count <= MAX_MATRIX_CLASSES ? confusion_table(context, predictions, &confusion)
-                                    : confusion_margins(context, predictions, &confusion));
-    ClassEstimates *rates = NULL;
-    NEW(context->arena, rates, count);
-    TRY(estimate_by_class(context, predictions, details->intervals, rates));
-    put_matrix(details, &confusion);
+Status tell_confusion(const DetailsReport *details) {
+    const Confusion *confusion = &details->found->confusion;
+    put_matrix(details, confusion);
     Value *classes = put_list(details->card->result, "classes");
-    for (size_t label = 0; label < count; label++) {
-        put_class(details, &confusion, rates, label, put_object(classes, NULL));
+    for (size_t label = 0; label < confusion->class_count; label++) {
+        put_class(details, label, put_object(classes, NULL));
     }
     if (details->whose == NULL) {
         return ASSAY_OK;
     }
-    if (count <= MAX_SHOWN_CLASSES) {
-        TRY(show_matrix(context->arena, details, &confusion, rates));
-    } else if (confusion.cells != NULL) {
-        show_mistakes(details, &confusion);
+    if (confusion->class_count <= MAX_SHOWN_CLASSES) {
+        show_matrix(details, confusion);
+    } else if (confusion->cells != NULL) {
+        show_mistakes(details, confusion);
     }
-    return show_classes(context->arena, details, &confusion, rates);
+    return show_classes(details);
 }

@@ -1,26 +1,24 @@
 /* Tables of scorecards: a tidy one for programs, and for people whichever shape is shortest. */
-#include "commands/score/report/overview.h"
+#include "commands/score/report/parts.h"
 
 #include <string.h>
-
-#include "base/sort.h"
 
 enum { MAX_SHOWN_ROWS = 40, MAX_SIDE_BY_SIDE = 3, MAX_GRID_MODELS = 12 };
 
 static void add_tidy_rows(const Scorecard *card, Value *rows) {
-    for (size_t i = 0; i < card->figure_count; i++) {
-        const CardEntry *figure = &card->figures[i];
+    for (size_t i = 0; i < card->entry_count; i++) {
+        const CardEntry *entry = &card->entries[i];
         Value *row = put_object(rows, NULL);
         put_text(row, "dataset", card->dataset);
         put_text(row, "model", card->model);
         put_text(row, "subgroup", card->subgroup);
-        put_text(row, "metric", figure_name(figure));
-        put_number(row, "value", figure->estimate.value);
-        put_number(row, "low", figure->estimate.low);
-        put_number(row, "high", figure->estimate.high);
-        put_text(row, "method", figure->estimate.method);
+        put_text(row, "metric", card_entry_name(entry));
+        put_number(row, "value", entry->estimate.value);
+        put_number(row, "low", entry->estimate.low);
+        put_number(row, "high", entry->estimate.high);
+        put_text(row, "method", entry->estimate.method);
         put_count(row, "n", card->count);
-        put_number(row, "training", figure->training);
+        put_number(row, "training", entry->training);
     }
 }
 
@@ -50,10 +48,11 @@ static void tidy_table(const Overview *overview) {
 
 static View *open_table(const Overview *overview, const char *name, const Value *rows,
                         const char *subject) {
-    View *view = report_table(
-        overview->report, name, rows, "%s, with %s%% intervals%s", subject,
-        number_rounded(100 * overview->context->level, 6).text,
-        overview->cards->items[0].has_training ? ", and on the rows used for training" : "");
+    View *view = report_table(overview->report, name, rows,
+                              overview->cards->items[0].has_training
+                                  ? "%s, with %s%% intervals, and on the rows used for training"
+                                  : "%s, with %s%% intervals",
+                              subject, number_rounded(100 * overview->context->level, 6).text);
     view_for(view, AUDIENCE_PEOPLE);
     view_limit(view, MAX_SHOWN_ROWS);
     return view;
@@ -71,81 +70,63 @@ static const char *card_label(const Overview *overview, const Scorecard *card) {
 }
 
 /* The columns of a metric, from the scorecard at `place` in each row. */
-static Status add_columns(Arena *arena, View *view, const char *header, const char *place,
-                          const CardEntry *figure, bool with_training) {
-    const char *test = arena_format(arena, "%smetrics.%s", place, figure_name(figure));
-    const char *training = arena_format(arena, "%straining.%s", place, figure_name(figure));
-    TRY(allocated(header));
-    TRY(allocated(test));
-    TRY(allocated(training));
-    view_column(view, header, test, figure_style(figure));
+static void add_columns(Arena *arena, View *view, const char *header, const char *place,
+                        const CardEntry *entry, bool with_training) {
+    const char *name = card_entry_name(entry);
+    view_column(view, header, arena_format(arena, "%smetrics.%s", place, name),
+                card_entry_style(entry));
     if (with_training) {
-        view_column(view, "on training", training, figure_style(figure));
+        view_column(view, "on training", arena_format(arena, "%straining.%s", place, name),
+                    card_entry_style(entry));
     }
-    return ASSAY_OK;
 }
 
-static Status table_by_metric(const Overview *overview) {
+static void table_by_metric(const Overview *overview) {
     static const char *const keys[MAX_SIDE_BY_SIDE][2] = {
         {"first", "first_training"}, {"second", "second_training"}, {"third", "third_training"}};
     const Scorecards *cards = overview->cards;
     Value *rows = report_loose_list(overview->report);
     for (size_t metric = 0; metric < overview->shown_count; metric++) {
-        const char *name = figure_name(overview->shown[metric]);
+        const char *name = card_entry_name(overview->shown[metric]);
         Value *row = put_object(rows, NULL);
         put_text(row, "metric", name);
-        put_style(row, figure_style(overview->shown[metric]));
+        put_style(row, card_entry_style(overview->shown[metric]));
         for (size_t i = 0; i < cards->count; i++) {
-            const CardEntry *figure = scorecard_find(&cards->items[i], name);
-            if (figure != NULL) {
-                put_estimate(row, keys[i][0], figure->estimate);
-                put_number(row, keys[i][1], figure->training);
+            const CardEntry *entry = scorecard_find(&cards->items[i], name);
+            if (entry != NULL) {
+                put_estimate(row, keys[i][0], entry->estimate);
+                put_number(row, keys[i][1], entry->training);
             }
         }
     }
     View *view = open_table(overview, "metrics", rows, "Each metric on test rows");
     view_column(view, "metric", "metric", STYLE_PLAIN);
     for (size_t i = 0; i < cards->count; i++) {
-        const char *label = card_label(overview, &cards->items[i]);
-        TRY(allocated(label));
-        view_column(view, label, keys[i][0], STYLE_PLAIN);
+        view_column(view, card_label(overview, &cards->items[i]), keys[i][0], STYLE_PLAIN);
         if (cards->items[i].has_training) {
             view_column(view, "on training", keys[i][1], STYLE_PLAIN);
         }
     }
-    return ASSAY_OK;
 }
 
-static Status add_key_columns(const Overview *overview, View *view) {
+static void add_key_columns(const Overview *overview, View *view) {
     for (size_t i = 0; i < overview->key_count; i++) {
-        const CardEntry *figure = overview->key[i];
-        TRY(add_columns(overview->context->arena, view, figure_name(figure), "", figure,
-                        i == 0 && overview->cards->items[0].has_training));
+        add_columns(overview->context->arena, view, card_entry_name(overview->key[i]), "",
+                    overview->key[i], i == 0 && overview->cards->items[0].has_training);
     }
-    return ASSAY_OK;
 }
 
-static Status table_by_card(const Overview *overview) {
-    Arena *arena = overview->context->arena;
+static void table_by_card(const Overview *overview) {
     const Scorecards *cards = overview->cards;
     const bool is_ranked = overview->datasets.count == 1 && cards->count > 1;
-    double *losses = NULL;
-    int32_t *order = NULL;
-    NEW(arena, losses, cards->count);
-    NEW(arena, order, cards->count);
     bool counts_differ = !cards->items[0].has_training && !is_ranked;
-    for (size_t i = 0; i < cards->count; i++) {
-        losses[i] = is_ranked ? overview_loss(overview, &cards->items[i]) : 0;
-        counts_differ |= cards->items[i].count != cards->items[0].count;
-    }
-    TRY(sort_order(arena, losses, cards->count, order));
     Value *rows = report_loose_list(overview->report);
     for (size_t i = 0; i < cards->count; i++) {
-        const char *label = card_label(overview, &cards->items[order[i]]);
-        TRY(allocated(label));
+        const Scorecard *card = &cards->items[is_ranked ? (size_t)overview->order[i] : i];
+        counts_differ |= card->count != cards->items[0].count;
         Value *row = put_object(rows, NULL);
-        put_text(row, "label", label);
-        put_scorecard(&cards->items[order[i]], row);
+        put_text(row, "label", card_label(overview, card));
+        put_scorecard(card, row);
     }
     View *view = open_table(overview, "metrics", rows,
                             is_ranked ? "Test results, best first" : "Test results");
@@ -154,7 +135,7 @@ static Status table_by_card(const Overview *overview) {
     if (counts_differ) {
         view_column(view, "n", "n", STYLE_PLAIN);
     }
-    return add_key_columns(overview, view);
+    add_key_columns(overview, view);
 }
 
 /* A row for each data set, holding each model's scorecard under the model's number. */
@@ -186,18 +167,18 @@ static Status tables_as_grids(const Overview *overview) {
     Value *rows = report_loose_list(overview->report);
     TRY(grid_rows(overview, rows, headers));
     for (size_t i = 0; i < overview->shown_count; i++) {
-        const CardEntry *figure = overview->shown[i];
+        const CardEntry *entry = overview->shown[i];
         const char *subject =
-            arena_format(arena, "Each model's %s on test rows", figure_name(figure));
+            arena_format(arena, "Each model's %s on test rows", card_entry_name(entry));
         TRY(allocated(subject));
-        View *view = open_table(overview, figure_name(figure), rows, subject);
+        View *view = open_table(overview, card_entry_name(entry), rows, subject);
         view_column(view, "data set", "dataset", STYLE_PLAIN);
         view_column(view, "n", "n", STYLE_PLAIN);
         for (size_t model = 0; model < overview->models.count; model++) {
             const char *place = arena_format(arena, "model%zu.", model);
             TRY(allocated(place));
-            TRY(add_columns(arena, view, headers[model], place, figure,
-                            overview->cards->items[0].has_training));
+            add_columns(arena, view, headers[model], place, entry,
+                        overview->cards->items[0].has_training);
         }
     }
     return ASSAY_OK;
@@ -224,7 +205,8 @@ static Status table_by_subgroup(const Overview *overview) {
     View *view = open_table(overview, "subgroups", rows, "Each subgroup");
     view_column(view, cards->subgroup_column, "subgroup", STYLE_PLAIN);
     view_column(view, "n", "n", STYLE_PLAIN);
-    return add_key_columns(overview, view);
+    add_key_columns(overview, view);
+    return ASSAY_OK;
 }
 
 /* A grid has room for one n in each data set's row. */
@@ -254,11 +236,11 @@ Status tell_tables(Overview *overview) {
         overview->shown_count = overview->cards->metrics_were_chosen ? overview->shown_count : 1;
         TRY(tables_as_grids(overview));
     } else if (count <= MAX_SIDE_BY_SIDE && overview->shown_count > count) {
-        TRY(table_by_metric(overview));
+        table_by_metric(overview);
     } else {
         overview->shown = overview->key;
         overview->shown_count = overview->key_count;
-        TRY(table_by_card(overview));
+        table_by_card(overview);
     }
     return overview->cards->subgroup_column == NULL ? ASSAY_OK : table_by_subgroup(overview);
 }

@@ -1,0 +1,167 @@
+/* Scoring all that was read, and finding what lies behind the metrics. */
+#include "commands/score/compute.h"
+
+#include "data/aggregate.h"
+
+enum { MAX_MATRIX_CLASSES = 1000 };
+
+static Status add_cards(Arena *arena, Scorecards *cards, size_t count, Scorecard **added) {
+    RESERVE(arena, cards->items, cards->capacity, cards->count + count);
+    *added = cards->items + cards->count;
+    cards->count += count;
+    return ASSAY_OK;
+}
+
+static Status add_means(Context *context, const Scores *scores, const ScoreOptions *options,
+                        Scorecards *cards) {
+    Scores means;
+    Scorecard *added = NULL;
+    TRY(scores_aggregate(context, scores, &means));
+    TRY(add_cards(context->arena, cards, means.model_count, &added));
+    for (size_t model = 0; model < means.model_count; model++) {
+        if (means.model_resampling == NULL) {
+            TRY(score_means(context, &means, model, &options->intervals, &added[model]));
+        } else {
+            Scores own;
+            TRY(scores_of_model(context, &means, model, &own));
+            TRY(score_means(context, &own, 0, &options->intervals, &added[model]));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Means over different mixes of tasks could not be set side by side. */
+static Status add_overall(Context *context, const Scores *overall, const ScoreOptions *options,
+                          Scorecards *cards) {
+    Scores shared;
+    TRY(scores_match_tasks(context, overall, &shared));
+    if (shared.task_count < overall->task_count) {
+        add_note(context, NOTE_UNMATCHED,
+                 "An overall result takes only the items that every model has: %s of %s. Run all "
+                 "models on all tasks, or score one model at a time.",
+                 number_count(shared.task_count).text, number_count(overall->task_count).text);
+    }
+    const size_t first = cards->count;
+    if (shared.task_count > 0) {
+        TRY(add_means(context, &shared, options, cards));
+    }
+    for (size_t i = first; i < cards->count; i++) {
+        cards->items[i].is_overall = true;
+    }
+    return ASSAY_OK;
+}
+
+/* Warns of means that are less alike, or less sure, than their table looks. */
+static Status note_design(Context *context, const Scores *scores) {
+    Scores shared;
+    TRY(scores_match_tasks(context, scores, &shared));
+    if (shared.task_count < scores->task_count && scores->model_resampling == NULL) {
+        add_note(
+            context, NOTE_UNMATCHED,
+            "Only %s of the %s %ss have a score from every model. Each mean is over all that its "
+            "model has, so their order can mislead: ⟦`assay compare`⟧ uses the shared ones.",
+            number_count(shared.task_count).text, number_count(scores->task_count).text,
+            scores_task_noun(scores));
+    }
+    return ASSAY_OK;
+}
+
+static Status fill_cards(Context *context, const Results *results, const ScoreOptions *options,
+                         Scorecards *cards) {
+    Scorecard *added = NULL;
+    for (size_t i = 0; i < results->prediction_count; i++) {
+        const Predictions *predictions = &results->predictions[i];
+        TRY(add_cards(context->arena, cards, predictions->model_count, &added));
+        TRY(score_predictions(context, predictions, options, added));
+        if (predictions->subgroups != NULL) {
+            cards->subgroup_column = predictions->subgroups->name;
+        }
+    }
+    for (size_t i = 0; i < scores_benchmark_count(results->scores); i++) {
+        TRY(add_means(context, scores_benchmark(results->scores, i), options, cards));
+    }
+    if (scores_benchmark_count(results->scores) == 1) {
+        TRY(note_design(context, results->scores));
+    }
+    cards->are_tasks = scores_benchmark_count(results->scores) > 1;
+    return !scores_are_pooled(results->scores)
+               ? ASSAY_OK
+               : add_overall(context, results->scores, options, cards);
+}
+
+Status score_compute(Context *context, const Results *results, const ScoreOptions *options,
+                     ScoreFindings *findings) {
+    *findings = (ScoreFindings){.cards = {.metrics_were_chosen = options->metrics.count > 0,
+                                          .has_reversed_scores = results->has_reversed_scores},
+                                .dataset_count = results->prediction_count +
+                                                 scores_benchmark_count(results->scores)};
+    TRY(fill_cards(context, results, options, &findings->cards));
+    NEW(context->arena, findings->details, findings->cards.count);
+    const int64_t resamples = options->intervals.resamples;
+    const ArenaMark mark = arena_mark(context->arena);
+    size_t card = 0;
+    for (size_t i = 0; i < results->prediction_count; i++) {
+        const Predictions *predictions = &results->predictions[i];
+        findings->has_classes |= predictions->actual.problem == PROBLEM_CLASSIFICATION;
+        TRY(best_of_predictions(context, predictions, resamples, card, findings));
+        arena_rewind(context->arena, mark);
+        for (size_t model = 0; model < predictions->model_count; model++) {
+            findings->details[card++].predictions = model_predictions(predictions, model);
+        }
+    }
+    findings->prediction_card_count = card;
+    for (size_t i = 0; i < scores_benchmark_count(results->scores); i++) {
+        const Scores *scores = scores_benchmark(results->scores, i);
+        TRY(best_of_scores(context, scores, resamples, card, findings));
+        arena_rewind(context->arena, mark);
+        card += scores->model_count;
+    }
+    return ASSAY_OK;
+}
+
+static Status score_classifier(Context *context, const ModelPredictions *predictions,
+                               const IntervalOptions *intervals, CardDetails *details) {
+    const size_t count = predictions->actual.class_count;
+    if (predicts_classes(predictions)) {
+        details->is_weighted = predictions->weights != NULL;
+        TRY(count <= MAX_MATRIX_CLASSES
+                ? confusion_table(context, predictions, &details->confusion)
+                : confusion_margins(context, predictions, &details->confusion));
+        NEW(context->arena, details->classes, count);
+        TRY(estimate_by_class(context, predictions, intervals, details->classes));
+    }
+    if (has_forecasts(predictions)) {
+        NEW(context->arena, details->reliability, 1);
+        TRY(estimate_reliability(context, predictions, details->reliability));
+    }
+    return progress_poll(context);
+}
+
+Status score_classifiers(Context *context, const Results *results, const IntervalOptions *intervals,
+                         ScoreFindings *findings) {
+    CardDetails *details = findings->details;
+    for (size_t i = 0; i < results->prediction_count; i++) {
+        const Predictions *predictions = &results->predictions[i];
+        if (predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+            Predictions pooled;
+            TRY(predictions_pool(context, predictions, &pooled));
+            for (size_t model = 0; model < pooled.model_count; model++) {
+                const ModelPredictions one_model = model_predictions(&pooled, model);
+                TRY(score_classifier(context, &one_model, intervals, &details[model]));
+            }
+        }
+        details += predictions->model_count;
+    }
+    return ASSAY_OK;
+}
+
+Status score_residuals(Context *context, ScoreFindings *findings) {
+    for (size_t i = 0; i < findings->prediction_card_count; i++) {
+        CardDetails *details = &findings->details[i];
+        if (details->predictions.actual.problem == PROBLEM_REGRESSION) {
+            NEW(context->arena, details->residuals, 1);
+            bin_residuals(&details->predictions, details->residuals);
+        }
+    }
+    return ASSAY_OK;
+}

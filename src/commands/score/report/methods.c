@@ -1,0 +1,78 @@
+/* Naming the methods behind the scorecards that are shown. */
+#include "commands/score/report/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_NAMED_METRICS = 12 };
+
+static bool uses_method(const Scorecards *cards, const char *metric, const char *method) {
+    for (size_t i = 0; i < cards->count; i++) {
+        const CardEntry *entry = scorecard_find(&cards->items[i], metric);
+        if (entry != NULL && !isnan(entry->estimate.low) &&
+            text_equal(entry->estimate.method, method)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status name_method(const Overview *overview, const char *method, bool is_only_method) {
+    Arena *arena = overview->context->arena;
+    TextList metrics = {0};
+    for (size_t i = 0; i < overview->shown_count; i++) {
+        if (uses_method(overview->cards, card_entry_name(overview->shown[i]), method)) {
+            TRY(text_list_add(arena, &metrics, card_entry_name(overview->shown[i])));
+        }
+    }
+    if (is_only_method) {
+        report_method(overview->report, "Uncertainty is given by %s.", interval_title(method));
+    } else if (metrics.count > 0) {
+        report_method(overview->report, "For %s, uncertainty is given by %s.",
+                      names_text(arena, metrics.items, metrics.count, MAX_NAMED_METRICS),
+                      interval_title(method));
+    }
+    return ASSAY_OK;
+}
+
+static Status name_class_averages(const Overview *overview) {
+    MetricList metrics = {0};
+    NEW(overview->context->arena, metrics.items, overview->shown_count);
+    for (size_t i = 0; i < overview->shown_count; i++) {
+        if (overview->shown[i]->metric != NULL) {
+            metrics.items[metrics.count++] = overview->shown[i]->metric;
+        }
+    }
+    for (size_t i = 0; i < overview->cards->count; i++) {
+        const Scorecard *card = &overview->cards->items[i];
+        const char *sentence = NULL;
+        if (card->target != NULL) {
+            TRY(metrics_class_sentence(overview->context, card->target, metrics, &sentence));
+        }
+        if (sentence != NULL && overview->datasets.count > 1) {
+            report_method(overview->report, "On %s, %c%s", card->dataset, ascii_lower(sentence[0]),
+                          sentence + 1);
+        } else if (sentence != NULL) {
+            report_method(overview->report, "%s", sentence);
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status name_methods(const Overview *overview) {
+    Dictionary methods = {.arena = overview->context->arena};
+    for (size_t i = 0; i < overview->cards->count; i++) {
+        const Scorecard *card = &overview->cards->items[i];
+        for (size_t place = 0; place < card->entry_count; place++) {
+            const Estimate estimate = card->entries[place].estimate;
+            int32_t code = 0;
+            if (!isnan(estimate.low)) {
+                TRY(dictionary_add(&methods, estimate.method, strlen(estimate.method), &code));
+            }
+        }
+    }
+    for (size_t i = 0; i < methods.count; i++) {
+        TRY(name_method(overview, methods.names[i], methods.count == 1));
+    }
+    return name_class_averages(overview);
+}

@@ -1,0 +1,147 @@
+/* Notes on models that do not beat a constant prediction, and on splits without a value. */
+#include "commands/score/report/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_NAMED_MODELS = 5, MAX_NAMED_METRICS = 12, MAX_NOTES = 5 };
+
+static const char *advice_for(const Scorecards *cards, const Baseline *baseline, Skill skill) {
+    if (skill == SKILL_UNCLEAR) {
+        return "That lies within the interval, so the lead may be luck; more test rows would tell.";
+    }
+    if (cards->has_reversed_scores) {
+        return "Put right the scores that run the wrong way before judging by this.";
+    }
+    return baseline->majority_class != NULL && baseline->majority_share > 0.75
+               ? "Where one class is this common, a model may still rank well: see its auc, and "
+                 "choose a threshold with ⟦`assay roc`⟧."
+               : "By this measure nothing was learned; check the features and the labels.";
+}
+
+static NoteCode code_of(Skill skill) {
+    return skill == SKILL_UNCLEAR ? NOTE_NEAR_BASELINE : NOTE_NO_BETTER_THAN_BASELINE;
+}
+
+static Status write_note(Context *context, const Scorecards *cards, const Scorecard *card,
+                         BaselineCheck check, TextList models) {
+    const bool one = models.count == 1;
+    const char *subject =
+        one && text_equal(models.items[0], card->dataset)
+            ? "the model"
+            : names_text(context->arena, models.items, models.count, MAX_NAMED_MODELS);
+    const char *verb = one ? "does no better" : "do no better";
+    if (check.skill == SKILL_UNCLEAR) {
+        verb = one ? "is not clearly better" : "are not clearly better";
+    }
+    const char *constant = "the mean";
+    if (card->baseline->majority_class != NULL) {
+        constant = check.entry->metric->type->need == NEEDS_PROBABILITIES
+                       ? "each class's share of the rows"
+                       : arena_format(context->arena, "the majority class, '%s'",
+                                      card->baseline->majority_class);
+    }
+    TRY(allocated(constant));
+    add_note(context, code_of(check.skill),
+             "On %s, %s %s than always predicting %s, whose %s is %s. %s", card->dataset, subject,
+             verb, constant, card_entry_name(check.entry),
+             show(check.baseline, card_entry_style(check.entry)).text,
+             advice_for(cards, card->baseline, check.skill));
+    return ASSAY_OK;
+}
+
+/* One note for each run of cards that share a baseline and a metric. */
+static Status note_skill(Context *context, const Scorecards *cards, Skill skill) {
+    size_t notes = 0;
+    size_t untold = 0;
+    for (size_t next = 0; next < cards->count;) {
+        const Scorecard *first = &cards->items[next];
+        const BaselineCheck check = scorecard_check_baseline(first);
+        if (check.skill != skill || notes == MAX_NOTES) {
+            untold += check.skill == skill;
+            next++;
+            continue;
+        }
+        TextList models = {0};
+        for (; next < cards->count; next++) {
+            const Scorecard *card = &cards->items[next];
+            const BaselineCheck other = scorecard_check_baseline(card);
+            if (other.skill != skill) {
+                continue;
+            }
+            if (card->baseline != first->baseline ||
+                !text_equal(card_entry_name(other.entry), card_entry_name(check.entry))) {
+                break;
+            }
+            TRY(text_list_add(context->arena, &models, card->model));
+        }
+        TRY(write_note(context, cards, first, check, models));
+        notes++;
+    }
+    if (untold > 0) {
+        add_note(context, code_of(skill), "The same holds for %zu more result%s.", untold,
+                 plural(untold));
+    }
+    return ASSAY_OK;
+}
+
+Status note_baselines(Context *context, const Scorecards *cards) {
+    TRY(note_skill(context, cards, SKILL_NONE));
+    return note_skill(context, cards, SKILL_UNCLEAR);
+}
+
+/* The first entry that lost splits is told in full, and the rest are counted. */
+typedef struct Omissions {
+    const Scorecard *card;
+    const CardEntry *entry;
+    size_t count;
+    Dictionary metrics;
+} Omissions;
+
+static Status count_omissions(const Scorecard *card, Omissions *omissions) {
+    for (const CardEntry *entry = card->entries; entry < card->entries + card->entry_count;
+         entry++) {
+        if (entry->undefined_splits > 0) {
+            const char *name = card_entry_name(entry);
+            int32_t code = 0;
+            TRY(dictionary_add(&omissions->metrics, name, strlen(name), &code));
+            if (omissions->count++ == 0) {
+                omissions->card = card;
+                omissions->entry = entry;
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status note_undefined_splits(Context *context, const Scorecards *cards) {
+    Omissions found = {.metrics = {.arena = context->arena}};
+    for (size_t i = 0; i < cards->count; i++) {
+        TRY(count_omissions(&cards->items[i], &found));
+        for (size_t group = 0; group < cards->items[i].subgroup_count; group++) {
+            TRY(count_omissions(&cards->items[i].subgroups[group], &found));
+        }
+    }
+    if (found.count == 0) {
+        return ASSAY_OK;
+    }
+    Buffer others = {.arena = context->arena};
+    if (found.count > 1) {
+        buffer_format(&others, " %zu more figure%s lost splits too (%s).", found.count - 1,
+                      plural(found.count - 1),
+                      names_text(context->arena, found.metrics.names, found.metrics.count,
+                                 MAX_NAMED_METRICS));
+    }
+    const Scorecard *card = found.card;
+    const char *place = card->subgroup == NULL ? card->dataset
+                                               : arena_format(context->arena, "%s, subgroup %s",
+                                                              card->dataset, card->subgroup);
+    TRY(allocated(place));
+    add_note(context, NOTE_UNDEFINED_METRIC,
+             "On %s, %s's %s is undefined in %zu of %zu splits (%s).%s Such splits are left "
+             "out, which can bias a mean; larger test parts would help.",
+             place, text_equal(card->model, card->dataset) ? "the model" : card->model,
+             card_entry_name(found.entry), found.entry->undefined_splits, card->split_count,
+             found.entry->undefined_reason, buffer_text(&others));
+    return ASSAY_OK;
+}
