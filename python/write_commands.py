@@ -3,16 +3,15 @@
 python python/write_commands.py build/assay && ruff format python
 """
 
+import ctypes
 import json
-import runpy
-import subprocess
 import sys
 import textwrap
 from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).parent / "assay"
-in_keywords = runpy.run_path(str(PACKAGE / "_wording.py"))["in_keywords"]
+SPELLING_PYTHON = 1  # assay_spelling
 
 OPENING = '''"""A function for each command. python/write_commands.py writes this file."""
 
@@ -123,7 +122,7 @@ def keywords_of(command: dict[str, Any]) -> list[tuple[str, str, str]]:
             continue
         name = flag["name"].replace("-", "_")
         kind = type_of(name, flag)
-        text = HELP.get(name) or in_keywords(flag["help"])
+        text = HELP.get(name) or flag["help"]
         if kind in ("Column", "Outputs"):
             text += "; or the values themselves"
         if flag.get("default") is not None and "default" not in text:
@@ -155,7 +154,7 @@ def function_for(command: dict[str, Any]) -> str:
 def {name}({", ".join(declarations)},) -> {kind}:
     """{summary[0].upper()}{summary[1:]}.
 
-{wrap(in_keywords(command["description"]), 4, 4)}
+{wrap(command["description"], 4, 4)}
 
     Args:
 {arguments}
@@ -164,9 +163,30 @@ def {name}({", ".join(declarations)},) -> {kind}:
 '''
 
 
+def list_commands(program: Path) -> Any:
+    """From the library beside the command. The package may not import until this script has run."""
+    library = ctypes.CDLL(str(program.resolve().with_name("libassay.so")))
+    request, report, pieces = ctypes.c_void_p(), ctypes.c_void_p(), []
+
+    def take(_user: object, address: int, length: int) -> int:
+        pieces.append(ctypes.string_at(address, length))
+        return 0
+
+    callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)(
+        take
+    )
+    if (
+        library.assay_request_new(b"list", ctypes.byref(request), None)
+        or library.assay_request_add_argument(request, b"commands", None)
+        or library.assay_request_execute(request, ctypes.byref(report), None)
+        or library.assay_report_write_spelt(report, b"json", SPELLING_PYTHON, callback, None, None)
+    ):
+        sys.exit("the library could not list its commands")
+    return json.loads(b"".join(pieces))["commands"]
+
+
 def main() -> None:
-    listing = subprocess.check_output([sys.argv[1], "list", "commands", "--format", "json"])
-    functions = map(function_for, json.loads(listing)["commands"])
+    functions = map(function_for, list_commands(Path(sys.argv[1])))
     (PACKAGE / "_commands.py").write_text(OPENING + "".join(functions), encoding="utf-8")
 
 

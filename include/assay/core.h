@@ -28,12 +28,29 @@ typedef enum assay_status {
     ASSAY_LEARNER_FAILED = 6
 } assay_status;
 
+/* Faults that a caller may wish to tell from others of the same status. */
+typedef enum assay_cause {
+    ASSAY_CAUSE_OTHER = 0,
+    ASSAY_CAUSE_NO_SUCH_FILE = 1,
+    ASSAY_CAUSE_NO_PROBABILITIES = 2 /* a metric needs them, and the caller's learner gave none */
+} assay_cause;
+
 /* `message` is one line that names the place of the fault and its cure. */
 typedef struct assay_error {
     assay_status status;
     char message[1024];
-    uint64_t reserved[4]; /* room for later releases' fields */
+    assay_cause cause;
+    uint64_t reserved[4]; /* the library's own, and room for later releases' fields */
 } assay_error;
+
+/* How a message names an option or a command. It is the shell's way unless a call asks. */
+typedef enum assay_spelling {
+    ASSAY_SPELLING_SHELL = 0, /* --test fisher */
+    ASSAY_SPELLING_PYTHON = 1 /* test="fisher" */
+} assay_spelling;
+
+/* Respells, once, the message of an error that a call has just filled. */
+ASSAY_API void assay_error_spell(assay_error *error, assay_spelling spelling);
 
 /* A figure with its confidence interval. A number that is undefined is NaN, and `reason` then says
  * why; otherwise `reason` is NULL. The strings are static, or belong to the report they came from.

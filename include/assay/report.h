@@ -79,6 +79,46 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_report_write(const assay_report *rep
                                                          assay_write_callback callback, void *user,
                                                          assay_error *error);
 
+/* As assay_report_write, for a front end of another spelling. JSON, and the documents in text,
+ * Markdown and LaTeX, name options in its way. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_write_spelt(const assay_report *report,
+                                                               const char *format,
+                                                               assay_spelling spelling,
+                                                               assay_write_callback callback,
+                                                               void *user, assay_error *error);
+
+/* One of the report's own texts, as assay_value_text gave it, in another spelling. It belongs to
+ * the report. */
+ASSAY_API const char *assay_report_spell(const assay_report *report, const char *text,
+                                         assay_spelling spelling);
+
+/* Writes HTML to go inside another page, such as a notebook: the content of the format "html", with
+ * no style, script or contents list. `number` keeps the ids of one page's reports apart. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_embed(const assay_report *report,
+                                                         uint32_t number,
+                                                         assay_write_callback callback, void *user,
+                                                         assay_error *error);
+
+/* A cell is in `numbers` or in `texts`, or else it is empty. */
+typedef struct assay_column {
+    const char *name;
+    assay_type type; /* the widest of its cells', up to ASSAY_TEXT; ASSAY_NULL if all are empty */
+    size_t row_count;
+    const double *numbers;    /* NaN where a cell is no number; a boolean is 0 or 1 */
+    const char *const *texts; /* NULL where a cell is no text; itself NULL below ASSAY_TEXT */
+} assay_column;
+
+/* Any status but ASSAY_OK stops the reading, and is returned. */
+typedef assay_status (*assay_column_callback)(void *user, const assay_column *column);
+
+/* Gives in turn each column that "csv:table=NAME" would write. A NULL `table` is the main one, or
+ * generated data. `on_progress` may be NULL, and has the same `user`. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_columns(const assay_report *report,
+                                                           const char *table,
+                                                           assay_column_callback callback,
+                                                           assay_progress_callback on_progress,
+                                                           void *user, assay_error *error);
+
 ASSAY_API void assay_text_free(char *text);
 ASSAY_API void assay_report_free(assay_report *report);
 

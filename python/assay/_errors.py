@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from ._wording import in_keywords
-
 
 class Error(Exception):
     """The base of all of assay's exceptions."""
@@ -38,8 +36,11 @@ _BY_STATUS: dict[int, type[Exception]] = {
     4: MemoryError,
     6: LearnerError,
 }
+_NO_SUCH_FILE, _NO_PROBABILITIES = 1, 2  # assay_cause
 
 
-def exception_for(status: int, message: str) -> Exception:
-    kind = MissingFileError if ": no such file;" in message else _BY_STATUS.get(status, Error)
-    return kind(in_keywords(message))
+def exception_for(status: int, cause: int, message: str) -> Exception:
+    kind = MissingFileError if cause == _NO_SUCH_FILE else _BY_STATUS.get(status, Error)
+    if cause == _NO_PROBABILITIES:
+        return kind(f"{message}. An estimator gives them when wrapped in CalibratedClassifierCV")
+    return kind(message)

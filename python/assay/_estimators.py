@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from . import _library
-from ._errors import Error, LearnerError, UsageError
+from ._errors import Error, UsageError
 from ._job import Job
 from ._library import encode
 from ._request import Request
@@ -262,9 +262,4 @@ def execute(job: Job) -> Result:
             _add_learner(request.handle, encode(name), encode(identity), callback, None)
             if is_own:
                 _recheck_learner(request.handle, encode(name))
-        try:
-            return request.execute()
-        except LearnerError as error:
-            cure = "write a prob_CLASS column for each class"
-            error.args = (str(error).replace(cure, "wrap it in CalibratedClassifierCV"),)
-            raise
+        return request.execute()

@@ -9,6 +9,8 @@ from typing import Any
 
 from ._errors import UsageError, exception_for
 
+SHELL, PYTHON = 0, 1  # assay_spelling
+
 
 class Failure(ctypes.Structure):
     """assay_error."""
@@ -16,6 +18,7 @@ class Failure(ctypes.Structure):
     _fields_ = (
         ("status", c_int),
         ("message", ctypes.c_char * 1024),
+        ("cause", c_int),
         ("reserved", ctypes.c_uint64 * 4),
     )
 
@@ -54,6 +57,9 @@ def declare(name: str, result: Any, *parameters: Any) -> Any:
     return function
 
 
+_spell = declare("error_spell", None, POINTER(Failure), c_int)
+
+
 def fallible(name: str, *parameters: Any) -> Any:
     """The C function assay_NAME, which raises in place of filling its last parameter."""
     function = declare(name, c_int, *parameters, POINTER(Failure))
@@ -62,7 +68,8 @@ def fallible(name: str, *parameters: Any) -> Any:
         failure = Failure()
         status = function(*arguments, failure)
         if status != 0:
-            raise exception_for(status, failure.message.decode(errors="replace"))
+            _spell(failure, PYTHON)
+            raise exception_for(status, failure.cause, failure.message.decode(errors="replace"))
 
     return call
 
@@ -103,10 +110,5 @@ request_on_dialogue = declare("request_on_dialogue", None, c_void_p, DialogueCal
 request_execute = fallible("request_execute", c_void_p, _OUT)
 request_free = declare("request_free", None, c_void_p)
 
-WriteCallback = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
-report_write = fallible("report_write", c_void_p, c_char_p, WriteCallback, c_void_p)
-report_save = fallible("report_save", c_void_p, c_char_p, c_char_p, ProgressCallback, c_void_p)
 text_save = fallible("text_save", c_char_p, c_char_p)
-report_table_name = declare("report_table_name", c_char_p, c_void_p, c_size_t)
-report_figure_name = declare("report_figure_name", c_char_p, c_void_p, c_size_t)
 report_free = declare("report_free", None, c_void_p)

@@ -1,7 +1,9 @@
-"""Makes the report's web page fit inside a notebook, which other outputs share."""
+"""A report's look in a notebook, which other outputs share."""
 
-import re
-import uuid
+import secrets
+
+# What a report is embedded with. Each id has it, and each showing puts another in its place.
+NUMBER = 2**32 - 1
 
 # Every rule is scoped, and colours come from the notebook's theme.
 _STYLE = """<style>
@@ -20,17 +22,7 @@ _STYLE = """<style>
 .assay-result summary { cursor: pointer; }
 </style>"""
 
-# The library escapes '<' and '"' in the user's text, so these match only its own markup.
-_NEEDS_PAGE = re.compile(r'<(nav|script|ol(?= class="choices"))\b.*?</\1>', re.DOTALL)
-_METHODS = re.compile(r'<section id="methods">\s*<h2>Methods</h2>(.*?)</section>', re.DOTALL)
-_ID = re.compile(r'( id="|="url\(#)')
 
-
-def to_fragment(page: str) -> str:
-    """The page's content with no script, and with no style or id that reaches outside it."""
-    body = page.partition("<main>")[2].rpartition("</main>")[0]
-    body = _NEEDS_PAGE.sub("", body).replace("<h2>Evidence</h2>", "")
-    body = _METHODS.sub(r"<details><summary>Methods and inputs</summary>\1</details>", body)
-    body = body.replace("<section id=", "<section class=")
-    body = _ID.sub(rf"\1assay-{uuid.uuid4().hex[:8]}-", body)
-    return f'<div class="assay-result">{_STYLE}{body}</div>'
+def show(content: str) -> str:
+    content = content.replace(f"frame-{NUMBER}", f"frame-{secrets.randbits(32)}")
+    return f'<div class="assay-result">{_STYLE}{content}</div>'

@@ -1,12 +1,8 @@
 """What an analysis returns."""
 
-import ctypes
 import importlib
-import io
-import itertools
 import json
 import os
-import re
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -14,16 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _library
-from ._call import Call
-from ._errors import InputError, UsageError
-from ._library import Handle, encode
-from ._notebook import to_fragment
-from ._wording import flags_in_names, in_keywords
-
-_CANCELLED = 5  # assay_status
-_PICKLE_VERSION = 1
-_CSV_CELL = re.compile(r'(?:^|,)("(?:[^"]|"")*"|[^,]*)')
+from . import _library, _notebook, _pickles
+from ._errors import UsageError
+from ._library import PYTHON, SHELL, Handle, encode
+from ._report import Columns, Report
 
 
 class Record(dict[str, Any]):
@@ -46,26 +36,31 @@ class Result:
     command's JSON are its attributes: ``result.results[0].metrics.accuracy.low``.
     """
 
+    # Once unpickled, `_report` is None, and these stand in for it.
+    _renderings: dict[str, str]
+    _tables: dict[str | None, Any]
+    _notes: list[dict[str, str]]
+    _printed: str
+    _embedded: str
+
     def __init__(self, report: Handle, lists_figures: bool) -> None:
-        self._report: Handle | None = report  # None once unpickled
+        self._report: Report | None = Report(report)
         self._lists_figures = lists_figures
-        self._renderings: dict[str, str] = {}
 
     @property
     def notes(self) -> list[Record]:
         """What casts doubt on the result, each with a `code` and a `text`."""
-        spared = flags_in_names(self.render())
-        return [Record(note, text=in_keywords(note.text, spared)) for note in self._tree["notes"]]
+        return [Record(note) for note in (self._report.notes() if self._report else self._notes)]
 
     @cached_property
     def table_names(self) -> list[str]:
         """The tables that `to_pandas` can give."""
-        return self._names(_library.report_table_name)
+        return self._report.table_names() if self._report else []
 
     @cached_property
     def figure_names(self) -> list[str]:
         """The figures that `save` can write."""
-        return self._names(_library.report_figure_name)
+        return self._report.figure_names() if self._report else []
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON, as plain dicts and lists."""
@@ -73,30 +68,20 @@ class Result:
 
     def to_pandas(self, table: str | None = None) -> Any:
         """One of `table_names` as a data frame; by default, the main one."""
-        spec = "csv:quote=yes" if table is None else f"csv:quote=yes,table={table}"
-        header, *rows = (
-            [_cell(text) for text in _CSV_CELL.findall(line)]
-            for line in self.render(spec).split("\n")[:-1]
+        columns = self._columns(table)
+        frame = importlib.import_module("pandas").DataFrame(
+            {place: cells for place, (_, cells) in enumerate(columns)}
         )
-        return importlib.import_module("pandas").DataFrame(rows, columns=header)
+        frame.columns = [name for name, _ in columns]  # which may recur
+        return frame
 
     def render(self, format: str = "text") -> str:
         """The report in one of `assay.list("formats")`, such as "latex" or "svg:figure=roc"."""
-        if self._report is None:
-            if format not in self._renderings:
-                raise UsageError(
-                    f"an unpickled result has no '{format}'; render it before pickling"
-                )
-            return self._renderings[format]
-        call, pieces = Call(), []
-
-        def take(_user: object, address: int, length: int) -> int:
-            pieces.append(ctypes.string_at(address, length))
-            return _CANCELLED if call.stopped.is_set() else 0
-
-        callback = _library.WriteCallback(take)
-        call.run(lambda: _library.report_write(self._report, self._spec(format), callback, None))
-        return b"".join(pieces).decode(errors="replace")
+        if self._report:
+            return self._report.render(self._spec(format), SHELL)
+        if format not in self._renderings:
+            raise UsageError(f"an unpickled result has no '{format}'; render it before pickling")
+        return self._renderings[format]
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the report in the format that the extension names, unless `format` is given."""
@@ -104,19 +89,16 @@ class Result:
         format = format or formats.get(Path(path).suffix.lower())
         if format is None:
             raise UsageError(f"end '{path}' in one of {', '.join(formats)}, or give `format`")
-        if self._report is None:
+        if self._report:
+            self._report.save(self._spec(format), os.fsdecode(path))
+        else:
             _library.text_save(encode(self.render(format)), encode(os.fsdecode(path)))
-            return
-        call = Call()
-        arguments = (self._report, self._spec(format), encode(os.fsdecode(path)), call.on_progress)
-        call.run(lambda: _library.report_save(*arguments, None))
 
     def __repr__(self) -> str:
-        text = self.render()
-        return in_keywords(text, flags_in_names(text)).rstrip("\n")
+        return (self._report.render("text", PYTHON) if self._report else self._printed).rstrip("\n")
 
     def _repr_html_(self) -> str:
-        return to_fragment(self.render("html"))
+        return _notebook.show(self._embed())
 
     def __getattr__(self, key: str) -> Any:
         if key.startswith("_"):
@@ -133,28 +115,38 @@ class Result:
         return [*super().__dir__(), *self._tree]
 
     def __getstate__(self) -> dict[str, Any]:
-        """A C report cannot be copied, so a pickle holds what it renders."""
         formats = ["text", "text:all=yes", "json", "markdown", "latex", "html"]
+        tables: list[str | None] = [*self.table_names]
         if self.table_names:
-            formats += ["csv", "csv:quote=yes"]
+            formats += ["csv", *(f"csv:table={name}" for name in self.table_names)]
+            tables += [None]
         if self.figure_names:
-            formats += ["svg"]
-        for name in self.table_names:
-            formats += [f"csv:table={name}", f"csv:quote=yes,table={name}"]
-        formats += [f"svg:figure={name}" for name in self.figure_names]
+            formats += ["svg", *(f"svg:figure={name}" for name in self.figure_names)]
         return {
-            "_version": _PICKLE_VERSION,
+            "_version": _pickles.VERSION,
             "_report": None,
             "_lists_figures": self._lists_figures,
             "_renderings": {format: self.render(format) for format in formats},
+            "_tables": {name: _pickles.pack(self._columns(name)) for name in tables},
+            "_notes": [dict(note) for note in self.notes],
+            "_printed": repr(self),
+            "_embedded": self._embed(),
             "table_names": self.table_names,
             "figure_names": self.figure_names,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["_version"] > _PICKLE_VERSION:
-            raise InputError("this result was pickled by a later release of assay; upgrade")
-        vars(self).update(state)
+        vars(self).update(_pickles.upgrade(state))
+
+    def _embed(self) -> str:
+        return self._report.embed(_notebook.NUMBER) if self._report else self._embedded
+
+    def _columns(self, table: str | None) -> Columns:
+        if self._report:
+            return self._report.columns(table)
+        if table not in self._tables:
+            raise UsageError(f"this result has no table '{table}', only {self.table_names}")
+        return _pickles.unpack(self._tables[table])
 
     @cached_property
     def _tree(self) -> Record:
@@ -164,13 +156,9 @@ class Result:
         tree: dict[str, Any] = json.loads(self.render("json"), object_pairs_hook=kind)
         return tree
 
-    def _spec(self, format: str) -> bytes:
+    def _spec(self, format: str) -> str:
         """Figures are always drawn, but JSON lists them only if they were asked for."""
-        return encode("json:figures=no" if format == "json" and not self._lists_figures else format)
-
-    def _names(self, name_at: Any) -> list[str]:
-        names = itertools.takewhile(bool, (name_at(self._report, i) for i in itertools.count()))
-        return [name.decode() for name in dict.fromkeys(names)]
+        return "json:figures=no" if format == "json" and not self._lists_figures else format
 
 
 @cache
@@ -181,29 +169,18 @@ def _formats_by_extension() -> dict[str, str]:
     return {each.extension: each.name for each in listing.formats}
 
 
-def _cell(text: str) -> Any:
-    if text.startswith('"'):
-        return text[1:-1].replace('""', '"')
-    return json.loads(text) if text else np.nan
-
-
 class Sample(Result):
     """Generated data, which any function that takes a data set takes as it is."""
 
     @cached_property
     def data(self) -> dict[str, NDArray[Any]]:
         """The columns by name. The target, y, is the last."""
-        header, _, rows = self.render("csv").partition("\n")
-        *features, target = header.split(",")
-        numbers = np.loadtxt(
-            io.StringIO(rows), delimiter=",", usecols=range(len(features)), ndmin=2
-        )
-        y = np.array([row.rpartition(",")[2] for row in rows.splitlines()])
-        columns = dict(zip(features, np.ascontiguousarray(numbers.T), strict=True))
+        *features, (target, y) = self._columns(None)
+        columns = {name: np.asarray(cells, np.float64) for name, cells in features}
         try:
             return {**columns, target: y.astype(np.float64)}
         except ValueError:
-            return {**columns, target: y}
+            return {**columns, target: y.astype(str)}
 
     def to_pandas(self, table: str | None = None) -> Any:
         """The data as a data frame."""

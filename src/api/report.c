@@ -1,8 +1,8 @@
-/* Rendering a report for a caller. Its values are read by report/value_access.c. */
+/* Rendering a report for a caller. */
 #include "api/arguments.h"
 #include "io/output_file.h"
 #include "report/format.h"
-#include "report/tree.h"
+#include "report/html/html.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,14 +30,18 @@ const char *assay_report_figure_name(const assay_report *report, size_t index) {
     return block == NULL ? NULL : block->figure->name;
 }
 
+static Status drain_rest(const Buffer *output) {
+    return output->drain == NULL ? ASSAY_OK
+                                 : output->drain(output->sink, buffer_text(output), output->length);
+}
+
 static Status render(Context *context, const Report *report, const char *format, Buffer *output) {
     if (report == NULL || format == NULL) {
         return BAD_USAGE(context, "rendering needs a report and a format, not NULL");
     }
     output->arena = context->arena;
     TRY(report_render(context, report, format, output));
-    return output->drain == NULL ? ASSAY_OK
-                                 : output->drain(output->sink, buffer_text(output), output->length);
+    return drain_rest(output);
 }
 
 /* The caller's copy outlives every arena. */
@@ -76,14 +80,6 @@ static Status render_to_file(Context *context, const Report *report, const char 
     FileSink sink = {.context = context, .path = path};
     Buffer output = {.drain = drain_to_file, .sink = &sink};
     return output_close(context, &sink.file, render(context, report, format, &output));
-}
-
-static Status render_to_callback(Context *context, const Report *report, const char *format,
-                                 Buffer *output) {
-    if (output->drain == NULL) {
-        return BAD_USAGE(context, "assay_report_write needs a callback, not NULL");
-    }
-    return render(context, report, format, output);
 }
 
 assay_status assay_report_render(const assay_report *report, const char *format, char **text,
@@ -142,14 +138,45 @@ assay_status assay_text_save(const char *text, const char *path, assay_error *er
     return error_deliver(status, &failure, error);
 }
 
-assay_status assay_report_write(const assay_report *report, const char *format,
-                                assay_write_callback callback, void *user, assay_error *error) {
+assay_status assay_report_write_spelt(const assay_report *report, const char *format,
+                                      assay_spelling spelling, assay_write_callback callback,
+                                      void *user, assay_error *error) {
+    if (callback == NULL) {
+        return refuse_null("assay_report_write", error);
+    }
     Error failure = {0};
     Context context;
-    Buffer output = {.drain = callback, .sink = user};
     Status status = context_open(&context, &failure);
     if (status == ASSAY_OK) {
-        status = render_to_callback(&context, report, format, &output);
+        context.spelling = spelling;
+        status = render(&context, report, format, &(Buffer){.drain = callback, .sink = user});
+    }
+    context_close(&context);
+    return error_deliver(status, &failure, error);
+}
+
+assay_status assay_report_write(const assay_report *report, const char *format,
+                                assay_write_callback callback, void *user, assay_error *error) {
+    return assay_report_write_spelt(report, format, ASSAY_SPELLING_SHELL, callback, user, error);
+}
+
+static Status embed(Context *context, const Report *report, uint32_t number, Buffer *output) {
+    output->arena = context->arena;
+    TRY(html_embed(context, report, number, output));
+    TRY(report_render_status(context, report, output));
+    return drain_rest(output);
+}
+
+assay_status assay_report_embed(const assay_report *report, uint32_t number,
+                                assay_write_callback callback, void *user, assay_error *error) {
+    if (report == NULL || callback == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context;
+    Status status = context_open(&context, &failure);
+    if (status == ASSAY_OK) {
+        status = embed(&context, report, number, &(Buffer){.drain = callback, .sink = user});
     }
     context_close(&context);
     return error_deliver(status, &failure, error);

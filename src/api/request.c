@@ -86,7 +86,7 @@ static Status set_option(Context *context, assay_request *request, const char *o
             void *settings = flag->group == &common_options
                                  ? (void *)&request->common
                                  : (char *)request->settings + flag->offset;
-            TRY(parameter_set(context, flag->parameter, "--", value, settings));
+            TRY(parameter_set(context, flag->parameter, NULL, value, settings));
         }
     }
     command_line_add_option(&request->options, first->parameter, value);

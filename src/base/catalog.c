@@ -145,7 +145,6 @@ Status spec_list_values(Context *context, const char *owner, const char *list, T
 /* What a spec says of its entry's parameters, in the order typed. */
 typedef struct Assignments {
     const Entry *entry;
-    const char *prefix; /* for messages: "knn's " */
     const Parameter **keys;
     const char **values;
     size_t count;
@@ -195,7 +194,6 @@ static Status read_assignments(Context *context, const Catalog *catalog, const c
     char *rest = cut_at(name, ':');
     *given = (Assignments){0};
     TRY(catalog_find(context, catalog, trimmed(name), &given->entry));
-    TRY(allocated(given->prefix = arena_format(context->arena, "%s's ", given->entry->name)));
     NEW(context->arena, given->keys, strlen(text));
     NEW(context->arena, given->values, strlen(text));
     while (rest != NULL && *rest != '\0') {
@@ -215,7 +213,7 @@ static Status make_spec(Context *context, const Assignments *given, const char *
     TRY(allocated(settings));
     TRY(parameters_reset(context, given->entry->parameters, settings));
     for (size_t i = 0; i < given->count; i++) {
-        TRY(parameter_set(context, given->keys[i], given->prefix, given->values[i], settings));
+        TRY(parameter_set(context, given->keys[i], given->entry->name, given->values[i], settings));
     }
     *spec = (Spec){.text = text, .entry = given->entry, .settings = settings};
     return ASSAY_OK;
@@ -226,8 +224,9 @@ Status spec_parse(Context *context, const Catalog *catalog, const char *text, Sp
     TRY(read_assignments(context, catalog, text, &given));
     for (size_t i = 0; i < given.count; i++) {
         if (is_list(&given, i)) {
-            return BAD_USAGE(context, "%s%s is a list, but this %s cannot be tuned; give one value",
-                             given.prefix, given.keys[i]->name, catalog->noun);
+            return BAD_USAGE(context,
+                             "%s's %s is a list, but this %s cannot be tuned; give one value",
+                             given.entry->name, given.keys[i]->name, catalog->noun);
         }
     }
     return make_spec(context, &given, text, spec);
@@ -244,16 +243,16 @@ static Status read_lists(Context *context, const Assignments *given, TextList *l
             continue;
         }
         const char *owner =
-            arena_format(context->arena, "%s%s", given->prefix, given->keys[i]->name);
+            arena_format(context->arena, "%s's %s", given->entry->name, given->keys[i]->name);
         TRY(allocated(owner));
         TRY(spec_list_values(context, owner, given->values[i], &lists[i]));
         keys[grid->key_count++] = given->keys[i];
         grid->count *= lists[i].count;
         if (grid->count > MAX_CANDIDATES) {
             return BAD_USAGE(context,
-                             "%slists make more than %d combinations, which is the limit; list "
+                             "%s's lists make more than %d combinations, which is the limit; list "
                              "fewer values",
-                             given->prefix, MAX_CANDIDATES);
+                             given->entry->name, MAX_CANDIDATES);
         }
     }
     return ASSAY_OK;

@@ -47,7 +47,7 @@ Status parameters_reset(Context *context, const Parameter *parameters, void *set
     for (const Parameter *at = parameters; at != NULL && at->name != NULL; at++) {
         unset(at, field_of(at, settings));
         if (at->fallback != NULL) {
-            TRY(parameter_set(context, at, "", at->fallback, settings));
+            TRY(parameter_set(context, at, NULL, at->fallback, settings));
         }
     }
     return ASSAY_OK;
@@ -155,7 +155,24 @@ static double share_meant(const Parameter *parameter, const char *value) {
     return is_percent && in_range(parameter, percent / 100) ? percent / 100 : NAN;
 }
 
-Status parameter_set(Context *context, const Parameter *parameter, const char *prefix,
+static Status refuse_value(Context *context, const Parameter *parameter, const char *owner,
+                           const char *value) {
+    const char *name = owner == NULL
+                           ? arena_format(context->arena, "⟦--%s⟧", parameter->name)
+                           : arena_format(context->arena, "%s's %s", owner, parameter->name);
+    TRY(allocated(name));
+    Buffer accepted = {.arena = context->arena};
+    parameter_describe_values(parameter, &accepted);
+    const double share = share_meant(parameter, value);
+    if (isnan(share)) {
+        return BAD_USAGE(context, "%s must be %s, not '%.200s'", name, buffer_text(&accepted),
+                         value);
+    }
+    return BAD_USAGE(context, "%s must be %s, not '%.200s'; as a share, that percentage is %s",
+                     name, buffer_text(&accepted), value, number_rounded(share, 12).text);
+}
+
+Status parameter_set(Context *context, const Parameter *parameter, const char *owner,
                      const char *value, void *settings) {
     void *field = field_of(parameter, settings);
     bool is_valid = true;
@@ -180,16 +197,7 @@ Status parameter_set(Context *context, const Parameter *parameter, const char *p
     case PARAMETER_REPEATED:
         return text_list_add(context->arena, field, value);
     }
-    if (is_valid) {
-        return ASSAY_OK;
-    }
-    Buffer accepted = {.arena = context->arena};
-    parameter_describe_values(parameter, &accepted);
-    const double share = share_meant(parameter, value);
-    return BAD_USAGE(context, "%s%s must be %s, not '%.200s'%s%s", prefix, parameter->name,
-                     buffer_text(&accepted), value,
-                     isnan(share) ? "" : "; as a share, that percentage is ",
-                     isnan(share) ? "" : number_rounded(share, 12).text);
+    return is_valid ? ASSAY_OK : refuse_value(context, parameter, owner, value);
 }
 
 static void describe_range(const Parameter *parameter, Buffer *words) {

@@ -7,16 +7,15 @@
 #include "base/context.h"
 #include "base/text.h"
 
-typedef enum ParameterKind { /* the field's type, and its value when unset without a fallback */
-                             PARAMETER_SWITCH,  /* bool, false; a flag without a value, yes or no in
-                                                   a spec */
-                             PARAMETER_INTEGER, /* int64_t, -1 */
-                             PARAMETER_NUMBER,  /* double, NaN */
-                             PARAMETER_TEXT,    /* const char *, NULL */
-                             PARAMETER_CHOICE,  /* int or an enum: an index into `choices`, -1 */
-                             PARAMETER_LIST, /* TextList: may be repeated, and is split at commas */
-                             PARAMETER_REPEATED /* TextList: may be repeated, and each value is kept
-                                                   whole */
+/* Beside each, the field's type, and its value when unset without a fallback. */
+typedef enum ParameterKind {
+    PARAMETER_SWITCH,  /* bool, false; a flag without a value, yes or no in a spec */
+    PARAMETER_INTEGER, /* int64_t, -1 */
+    PARAMETER_NUMBER,  /* double, NaN */
+    PARAMETER_TEXT,    /* const char *, NULL */
+    PARAMETER_CHOICE,  /* int or an enum: an index into `choices`, -1 */
+    PARAMETER_LIST,    /* TextList: may be repeated, and is split at commas */
+    PARAMETER_REPEATED /* TextList: may be repeated, and each value is kept whole */
 } ParameterKind;
 
 /* A table of these ends with a zeroed one. */
@@ -47,9 +46,9 @@ const Parameter *parameter_find(const Parameter *parameters, const char *name);
 /* Sets every field to its fallback, or to unset. */
 MUST_USE Status parameters_reset(Context *context, const Parameter *parameters, void *settings);
 
-/* Parses and checks one value, which the field may go on to borrow. A message calls the parameter
- * by `prefix` and its name: "--" for a flag, "c45's " for a spec. */
-MUST_USE Status parameter_set(Context *context, const Parameter *parameter, const char *prefix,
+/* Parses and checks one value, which the field may go on to borrow. `owner` is the name in a
+ * spec, such as "c45", or NULL for a flag. */
+MUST_USE Status parameter_set(Context *context, const Parameter *parameter, const char *owner,
                               const char *value, void *settings);
 
 /* What it accepts, in words: "a whole number from 2 up". */

@@ -22,11 +22,11 @@ typedef assay_estimate Estimate;
         }                                   \
     } while (0)
 
-/* Writes the message as one line of valid UTF-8 without control characters. */
+/* Writes the message as one line of valid UTF-8 without control characters, and clears `cause`. */
 PRINTF_LIKE(3) void error_set(Error *error, Status status, const char *format, ...);
 
-/* Ends a public call: words the statuses that travel without a message, and copies the error to
- * the caller's, which may be NULL. */
+/* Ends a public call: words the statuses that travel without a message, unmarks options, and copies
+ * the error to the caller's, which may be NULL. */
 Status error_deliver(Status status, Error *error, assay_error *destination);
 
 static inline Estimate estimate_undefined(const char *method, const char *reason) {

@@ -142,19 +142,25 @@ Status learner_failed(Context *context, const Dataset *dataset, const char *lear
                 learner, cause, text);
 }
 
+static Status refuse_bare_classes(Context *context, const PreparedLearner *learner,
+                                  const char *metric) {
+    const bool is_callback = learner_is_callback(learner->spec);
+    const char *cause = arena_format(
+        context->arena, "%s needs probabilities, and it gave none; %s, or leave that metric out",
+        metric, is_callback ? "give them" : "write a prob_CLASS column for each class");
+    TRY(allocated(cause));
+    const Status status =
+        learner_failed(context, learner->dataset, learner->spec->text, cause, (TextList){0});
+    context->error->cause = is_callback ? ASSAY_CAUSE_NO_PROBABILITIES : ASSAY_CAUSE_OTHER;
+    return status;
+}
+
 Status trial_check_predictions(Context *context, const PreparedLearner *learner,
                                const ModelPredictions *predictions, MetricList metrics) {
     for (size_t i = 0; predictions->model.probabilities == NULL && i < metrics.count; i++) {
         const Metric *metric = metrics.items[i];
         if (metric->type->need == NEEDS_SCORES || metric->type->need == NEEDS_PROBABILITIES) {
-            const char *cause =
-                arena_format(context->arena,
-                             "%s needs probabilities, and it gave none; write a prob_CLASS column "
-                             "for each class, or leave that metric out",
-                             metric->name);
-            TRY(allocated(cause));
-            return learner_failed(context, learner->dataset, learner->spec->text, cause,
-                                  (TextList){0});
+            return refuse_bare_classes(context, learner, metric->name);
         }
     }
     return ASSAY_OK;

@@ -70,7 +70,10 @@ const char *input_name(const char *path) {
 
 Status input_refuse(Context *context, const char *path) {
     if (errno == ENOENT) {
-        return BAD_INPUT(context, "%s: no such file; check the name and the folder", path);
+        error_set(context->error, ASSAY_BAD_INPUT,
+                  "%s: no such file; check the name and the folder", path);
+        context->error->cause = ASSAY_CAUSE_NO_SUCH_FILE;
+        return ASSAY_BAD_INPUT;
     }
     return BAD_INPUT(context, "%s: cannot be read: %s", input_name(path), strerror(errno));
 }

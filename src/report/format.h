@@ -1,4 +1,4 @@
-/* Output formats. Each is one file, and one row in format.c. */
+/* Output formats. Each is one file, and one row in catalog.c. */
 #ifndef ASSAY_REPORT_FORMAT_H
 #define ASSAY_REPORT_FORMAT_H
 
@@ -23,5 +23,9 @@ extern const Catalog format_catalog;
 /* Appends a finished report in the format that the spec names. */
 MUST_USE Status report_render(Context *context, const Report *report, const char *format,
                               Buffer *output);
+
+/* Whether memory ran out anywhere in a rendering. */
+MUST_USE Status report_render_status(const Context *context, const Report *report,
+                                     const Buffer *output);
 
 #endif

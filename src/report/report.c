@@ -58,7 +58,7 @@ Status report_finish(Report *report, const Context *context) {
     }
     Value *methods = put_list(report->root, "methods");
     for (size_t i = 0; i < report->methods.count; i++) {
-        put_text(methods, NULL, report->methods.items[i]);
+        put_text(methods, NULL, report_marked(report, report->methods.items[i]));
     }
     if (report->wants_figures) {
         list_figures(report);
@@ -110,7 +110,7 @@ void report_add_block(Report *report, Block block) {
 
 void report_answer(Report *report, const char *format, ...) {
     COMPOSE(report, format);
-    put_text(report->answer, NULL, text);
+    put_text(report->answer, NULL, report_marked(report, text));
 }
 
 void report_heading(Report *report, const char *format, ...) {

@@ -54,7 +54,7 @@ void section_lead_report(const Section *section, size_t count) {
             return; /* a sentence may be missing */
         }
         if (!is_among(opening, answer_at(section, index))) {
-            put_text(opening, NULL, answer_at(section, index));
+            put_text(opening, NULL, report_marked(section->report, answer_at(section, index)));
         }
     }
 }
@@ -63,7 +63,7 @@ void section_place_answers(const Section *section, size_t count) {
     Report *report = section->report;
     size_t place = section->block_count + 1; /* after the heading */
     for (size_t index = count; index < assay_value_count(section->answer); index++, place++) {
-        report_paragraph(report, "%s", answer_at(section, index));
+        report_paragraph(report, "%s", report_marked(report, answer_at(section, index)));
         if (report->out_of_memory) {
             return;
         }

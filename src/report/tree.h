@@ -94,6 +94,14 @@ typedef struct Block {
     const Figure *figure;
 } Block;
 
+/* A text of the report that names options. The report holds it in the shell's spelling. */
+typedef struct MarkedText {
+    const char *shell;
+    const char *python;
+    const char *marked;
+    const struct MarkedText *next;
+} MarkedText;
+
 enum { RECENT_TEXT_COUNT = 256 };
 
 struct assay_report {
@@ -113,7 +121,8 @@ struct assay_report {
     size_t block_count;
     size_t block_capacity;
     const char
-        *recent_texts[RECENT_TEXT_COUNT]; /* so that keys and names are seldom copied twice */
+        *recent_texts[RECENT_TEXT_COUNT];     /* so that keys and names are seldom copied twice */
+    _Atomic(const MarkedText *) marked_texts; /* grows under readers, with a deferred list */
     Provenance provenance;
     FileLedger files;              /* those of its request, so that saving it replaces no input */
     const struct Sliders *sliders; /* a chain */
@@ -125,7 +134,10 @@ extern const char general_reason[];
 /* These note in the report that memory ran out, and then return NULL. */
 void *report_allocate(Report *report, size_t count, size_t size);
 void *report_grow(Report *report, void *items, size_t *capacity, size_t needed, size_t size);
-const char *report_copy(Report *report, const char *text); /* as valid UTF-8 */
+const char *report_copy(Report *report, const char *text); /* as valid UTF-8, unmarked */
+
+/* One of the report's own texts with its marks again, for copying it to another place. */
+const char *report_marked(const Report *report, const char *text);
 
 void report_add_block(Report *report, Block block);
 

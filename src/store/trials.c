@@ -1,6 +1,8 @@
 /* Inserting and finding trials. */
 #include "store/trials.h"
 
+#include <string.h>
+
 static const char *kind_of(TrialKey key) {
     return key.is_training ? "training" : "test";
 }
@@ -50,6 +52,19 @@ Status stored_trial_insert(Context *context, Store *store, int64_t run, const St
     return ASSAY_OK;
 }
 
+Status stored_note_read(Arena *arena, sqlite3_stmt *query, Note *note) {
+    if (sqlite3_column_type(query, 0) != SQLITE_NULL) {
+        TRY(allocated(note->code = arena_copy(arena, store_text(query, 0))));
+    }
+    const char *text = store_text(query, 1);
+    const char *word = strrchr(text, ' ');
+    const int length = word == NULL ? 0 : (int)strspn(++word, "abcdefghijklmnopqrstuvwxyz-");
+    note->text = length > 2 && strspn(word, "-") == 2 && text_equal(word + length, ".")
+                     ? arena_format(arena, "%.*s⟦%.*s⟧.", (int)(word - text), text, length, word)
+                     : arena_copy(arena, text);
+    return allocated(note->text);
+}
+
 static Status read_notes(Context *context, Store *store, int64_t id, StoredTrial *trial) {
     sqlite3_stmt *query = NULL;
     TRY(store_query(context, store, &query,
@@ -64,11 +79,8 @@ static Status read_notes(Context *context, Store *store, int64_t id, StoredTrial
             return ASSAY_OK;
         }
         RESERVE(context->arena, notes, capacity, trial->note_count + 1);
-        Note *note = &notes[trial->note_count++];
-        if (sqlite3_column_type(query, 0) != SQLITE_NULL) {
-            TRY(allocated(note->code = arena_copy(context->arena, store_text(query, 0))));
-        }
-        TRY(allocated(note->text = arena_copy(context->arena, store_text(query, 1))));
+        notes[trial->note_count] = (Note){0};
+        TRY(stored_note_read(context->arena, query, &notes[trial->note_count++]));
     }
 }
 

@@ -55,4 +55,8 @@ typedef struct RecalledTrial {
 MUST_USE Status stored_trial_find(Context *context, Store *store, TrialKey key,
                                   RecalledTrial *found);
 
+/* From a query's first two columns, the code and the text. A store holds no marks, so a note made
+ * in training names an option only as its last word, which is marked again here. */
+MUST_USE Status stored_note_read(Arena *arena, sqlite3_stmt *query, Note *note);
+
 #endif

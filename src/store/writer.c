@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/dictionary.h"
+#include "base/option_marks.h"
 
 enum {
     COMMIT_MILLISECONDS = 100,
@@ -152,6 +153,8 @@ static Status enqueue(Queue *queue, const StoredTrial *trial) {
     copy->notes = notes;
     for (size_t i = 0; i < trial->note_count; i++) {
         notes[i] = trial->notes[i];
+        TRY(allocated(notes[i].text =
+                          options_spell(&queue->arena, notes[i].text, ASSAY_SPELLING_SHELL)));
         TRY(keep_text(queue, &notes[i].text));
     }
     NEW(&queue->arena, copy->blocks.items, trial->blocks.count);

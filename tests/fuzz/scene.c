@@ -108,7 +108,7 @@ Status scene_settings(Context *context, const Scene *scene, const OptionGroup *g
     for (size_t i = 0; i < scene->flags.count; i += 2) {
         const Parameter *parameter = parameter_find(group->parameters, scene->flags.items[i]);
         if (parameter != NULL) {
-            TRY(parameter_set(context, parameter, "--", scene->flags.items[i + 1], settings));
+            TRY(parameter_set(context, parameter, NULL, scene->flags.items[i + 1], settings));
         }
     }
     return ASSAY_OK;

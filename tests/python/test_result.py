@@ -1,5 +1,8 @@
 """What can be done with a result."""
 
+import csv
+import html
+import io
 import json
 import pickle
 import re
@@ -7,8 +10,10 @@ from pathlib import Path
 
 import assay
 import numpy as np
+import pandas as pd
 import pytest
 
+FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 HOSTILE = '<script>alert(1)</script>" id="x'
 
 
@@ -72,34 +77,82 @@ def test_notes_and_text_name_keywords():
     assert "`time`" in result.notes[0].text
     assert "`time`" in repr(result)
     assert "--" not in repr(result)
-    named = assay.compare({"gpt --fast": [0.1, 0.5, 0.2], "b": [0.3, 0.9, 0.9]}, rows="items")
-    assert repr(named).count("gpt --fast") == named.render().count("gpt --fast") > 1
+    assert "⟦" not in result.render("json") + result.render("html") + repr(result)
+    assert pickle.loads(pickle.dumps(result)).notes == result.notes
 
 
-@pytest.mark.parametrize(
-    ("message", "expected"),
-    [
-        ("pass --header no.", "pass header=False."),
-        ("use --plan holdout or loo", 'use plan="holdout" or loo'),
-        ("give --skip 3, or --min and --max", "give skip=3, or `min` and `max`"),
-        ("add --save-splits FILE or", "add save_splits=FILE or"),
-        ("--sd --icc", "`sd` `icc`"),
-        ("tune it: -l 'knn:k=[1,5]'", 'tune it: learners="knn:k=[1,5]"'),
-        ("see `assay list input-formats`", 'see assay.list("input-formats")'),
-        ("`assay compare --unpaired` can", "assay.compare() with `unpaired` can"),
-        ("add --format json.", 'add .render("json").'),
-        ("no column '--z' in a--b.csv", "no column '--z' in a--b.csv"),
-    ],
-)
-def test_rewording(message, expected):
-    assert assay._wording.in_keywords(message) == expected
+def test_a_users_text_is_never_respelt():
+    scores = {"gpt --fast": [0.1, 0.5, 0.2], "⟦-1;1⟧ -l x": [0.3, 0.9, 0.9]}
+    result = assay.compare(scores, rows="items")
+    assert all(repr(result).count(name) == result.render().count(name) > 1 for name in scores)
+    with pytest.raises(assay.UsageError, match="`baseline`: no model is called 'x --slow'"):
+        assay.compare(scores, rows="items", baseline="x --slow")
+
+
+def test_errors_name_keywords():
+    with pytest.raises(assay.UsageError, match="^`level` must be a number"):
+        assay.interval(1, 2, level=95)
+    with pytest.raises(assay.UsageError, match=re.escape("assay.power(sd=0.3, difference=0.03)")):
+        assay.power()
+    with pytest.raises(assay.UsageError, match='plan="column:name=fold"'):
+        assay.Plan("column").split(np.zeros(9))
+
+
+def test_a_note_from_a_store_is_spelt_as_a_fresh_one():
+    X = np.random.default_rng(1).random((80, 41))
+
+    def run():
+        return assay.run((X, X[:, 0] + X[:, 1]), "linear:size=2", plan="cv:folds=2", store="s.db")
+
+    fresh = [note.text for note in run().notes if "`ignore`" in note.text]
+    assert fresh
+    assert [note.text for note in run().notes if "ignore" in note.text] == fresh
+    assert fresh[0] in [note.text for note in assay.score("s.db").notes]
+    assert "⟦".encode() not in Path("s.db").read_bytes()
+
+
+def test_columns_have_the_types_of_their_values():
+    result = assay.compare({"1": [0.1, 0.5, 0.2], "true\n": [0.3, 0.9, 0.9]}, rows="items")
+    for name in result.table_names:
+        table = result.to_pandas(name)
+        assert [*table] == next(csv.reader(io.StringIO(result.render(f"csv:table={name}"))))
+    pairs = result.to_pandas("pairs")
+    assert {pairs.a[0], pairs.b[0]} == {"1", "true\n"}
+    assert (pairs.p.dtype, pairs.p[0]) == (np.float64, result.pairs[0].p)
+
+
+@pytest.mark.parametrize("spec", ["gaussians:rows=50", "led:rows=50", "friedman1:rows=50"])
+def test_generated_columns_are_those_of_the_csv(spec):
+    sample = assay.generate(spec)
+    expected = pd.read_csv(io.StringIO(sample.render("csv")), engine="pyarrow")
+    for each in (sample, pickle.loads(pickle.dumps(sample))):
+        assert each.to_pandas().to_dict("list") == expected.to_dict("list")
+
+
+def test_a_pickle_of_version_1_opens_whole():
+    old = pickle.loads((FIXTURES / "version_1.pickle").read_bytes())
+    for result in (old["compare"], pickle.loads(pickle.dumps(old["compare"]))):
+        for name in (None, *result.table_names):
+            text = result.render("csv" if name is None else f"csv:table={name}")
+            header, *rows = csv.reader(io.StringIO(text))
+            table = result.to_pandas(name)
+            assert ([*table], len(table)) == (header, len(rows))
+        pairs = result.to_pandas("pairs")
+        assert {*pairs.a, *pairs.b} == {"007", 'say "hi", twice', "=x"}
+        assert [*pairs.p] == [pair.p for pair in result.pairs]
+        assert repr(result) == result.render().rstrip("\n")
+        assert result.notes == result["notes"]
+        assert html.escape(result.render("html")) in result._repr_html_()
+    sample = old["generate"]
+    assert sample.to_pandas().to_numpy().tolist() == sample.rows
+    assert sample.data["x1"].dtype == np.float64
 
 
 def test_a_pickle_has_a_version_and_names_nothing_private():
     result = assay.interval(1, 2)
     assert b"assay._" not in pickle.dumps([result, result.estimate, assay.Plan()])
     with pytest.raises(assay.InputError, match="later release"):
-        result.__setstate__({**result.__getstate__(), "_version": 2})
+        result.__setstate__({**result.__getstate__(), "_version": 3})
 
 
 def test_figures_can_be_left_out():

@@ -34,7 +34,7 @@ static Status read_case(Context *context, Case given, Dataset *dataset) {
     }
     TRY(parameters_reset(context, parameters, &options));
     for (size_t flag = 0; flag < COUNT_OF(given.flags) && given.flags[flag][0] != NULL; flag++) {
-        TRY(parameter_set(context, parameter_find(parameters, given.flags[flag][0]), "--",
+        TRY(parameter_set(context, parameter_find(parameters, given.flags[flag][0]), NULL,
                           given.flags[flag][1], &options));
     }
     int descriptors[2];

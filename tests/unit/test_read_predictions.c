@@ -32,7 +32,7 @@ static Status set_options(Context *context, const char *const *flags, ResultsOpt
             const Parameter *parameter = parameter_find(groups[group].parameters, flag[0]);
             options->predictions.needs_pairing |= text_equal(flag[0], "paired");
             if (parameter != NULL) {
-                TRY(parameter_set(context, parameter, "--", flag[1], groups[group].settings));
+                TRY(parameter_set(context, parameter, NULL, flag[1], groups[group].settings));
             }
         }
     }

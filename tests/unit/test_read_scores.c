@@ -16,7 +16,7 @@ static Status read_text(Context *context, const char *text, const char *const *f
     TRY(parameters_reset(context, scores_options.parameters, &options.scores));
     TRY(parameters_reset(context, prediction_options.parameters, &options.predictions));
     for (; flags != NULL && *flags != NULL; flags += 2) {
-        TRY(parameter_set(context, parameter_find(scores_options.parameters, flags[0]), "--",
+        TRY(parameter_set(context, parameter_find(scores_options.parameters, flags[0]), NULL,
                           flags[1], &options.scores));
     }
     const char *path = arena_format(context->arena, "scores-%ld.csv", (long)getpid());

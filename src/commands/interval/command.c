@@ -21,7 +21,7 @@ static Status parse_count(Context *context, const char *role, const char *word, 
         *count != floor(*count)) {
         return BAD_USAGE(context,
                          "%s must be a whole number from 0 to 1e15, not '%s'; for 45 right out "
-                         "of 50, write: assay interval 45 50",
+                         "of 50, write: ⟦assay interval 45 50⟧",
                          role, word);
     }
     return ASSAY_OK;

@@ -166,7 +166,7 @@ static Status explain_flag(Arena *arena, const Parameter *flag, Value *rows) {
     if (flag->letter != '\0') {
         buffer_format(&term, "-%c, ", flag->letter);
     }
-    buffer_format(&term, "--%s", flag->name);
+    buffer_format(&term, "⟦--%s⟧", flag->name);
     if (flag->kind != PARAMETER_SWITCH) {
         buffer_add(&term, " ");
         add_placeholder(&term, flag);

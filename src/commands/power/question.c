@@ -50,7 +50,7 @@ Status power_check_options(Context *context, const PowerOptions *options, bool h
     if (!has_pilot && isnan(options->deviation)) {
         return BAD_USAGE(context,
                          "give a pilot's results, or ⟦--sd⟧, the standard deviation of the "
-                         "difference on an item: assay power --sd 0.3 --difference 0.03");
+                         "difference on an item: ⟦assay power --sd 0.3 --difference 0.03⟧");
     }
     if (!has_pilot && isnan(options->difference) && options->items < 0) {
         return BAD_USAGE(context, "give ⟦--difference⟧ to find the items needed, or ⟦--items⟧ to "

@@ -3,12 +3,15 @@
 
 #include <string.h>
 
-#include "base/dictionary.h"
+#include "base/option_marks.h"
+#include "report/columns.h"
 #include "report/display.h"
 
 enum { MAX_NOTES_OF_A_KIND = 3, MAX_INPUTS = 20 };
 
 typedef struct Walk {
+    Context *context;
+    const Report *report;
     Page page;
     const Markup *markup;
     bool all;
@@ -19,16 +22,20 @@ static Status add_safe(Arena *arena, TextList *list, const char *text) {
     return text_list_add(arena, list, display_safe(arena, text));
 }
 
-static Status add_omission(Arena *arena, TextList *list, size_t count, const char *kind,
-                           const char *noun) {
+static const char *spelt(const Context *context, const Report *report, const char *text) {
+    return assay_report_spell(report, text, context->spelling);
+}
+
+static Status add_omission(Context *context, TextList *list, size_t count, const char *noun) {
     if (count == 0) {
         return ASSAY_OK;
     }
-    return add_safe(arena, list,
-                    arena_format(arena,
-                                 "... and %s more %s%s%s%s (--format text:all=yes shows them)",
-                                 number_count(count).text, kind, *kind == '\0' ? "" : " ", noun,
-                                 plural(count)));
+    TRY(allocated(noun));
+    Arena *arena = context->arena;
+    const char *line =
+        arena_format(arena, "... and %s more %s%s (⟦--format text:all=yes⟧ shows them)",
+                     number_count(count).text, noun, plural(count));
+    return add_safe(arena, list, options_spell(arena, line, context->spelling));
 }
 
 static void add_part(Buffer *output, void (*escape)(Buffer *, const char *), const char *start,
@@ -55,7 +62,7 @@ void add_prose(Buffer *output, const CodeMarks *marks, const char *text) {
 }
 
 static Status write_prose(Walk *walk, Prose kind, const char *text) {
-    TRY(allocated(text = display_safe(walk->page.arena, text)));
+    TRY(allocated(text = display_safe(walk->page.arena, spelt(walk->context, walk->report, text))));
     return walk->markup->prose(&walk->page, kind, text);
 }
 
@@ -72,7 +79,8 @@ static Status write_verbatim(Walk *walk, const char *text) {
 static Status write_table(Walk *walk, const Block *block) {
     Arena *arena = walk->page.arena;
     Grid grid;
-    TRY(grid_of_view(arena, block->view, walk->all ? SIZE_MAX : block->view->row_limit, &grid));
+    TRY(grid_of_view(walk->context, block->view, walk->all ? SIZE_MAX : block->view->row_limit,
+                     &grid));
     for (size_t i = 0; i < grid.column_count; i++) {
         GridColumn *column = &grid.columns[i];
         TRY(allocated(column->header = display_safe(arena, column->header)));
@@ -81,12 +89,12 @@ static Status write_table(Walk *walk, const Block *block) {
         }
     }
     TextList footnotes = {0};
-    TRY(add_omission(arena, &footnotes, grid.hidden_row_count, "", "row"));
+    TRY(add_omission(walk->context, &footnotes, grid.hidden_row_count, "row"));
     for (size_t i = 0; i < grid.footnotes.count; i++) {
         TRY(add_safe(arena, &footnotes, grid.footnotes.items[i]));
     }
     grid.footnotes = footnotes;
-    const char *title = display_safe(arena, block->text);
+    const char *title = display_safe(arena, spelt(walk->context, walk->report, block->text));
     TRY(allocated(title));
     return walk->markup->table(&walk->page, title, &grid);
 }
@@ -98,7 +106,7 @@ static Status write_block(Walk *walk, const Block *block) {
     case BLOCK_PARAGRAPH:
         return write_prose(walk, PROSE_PARAGRAPH, block->text);
     case BLOCK_VERBATIM:
-        return write_verbatim(walk, block->text);
+        return write_verbatim(walk, spelt(walk->context, walk->report, block->text));
     default:
         return write_table(walk, block);
     }
@@ -118,8 +126,10 @@ static const char *note_part(const Value *notes, size_t index, const char *key) 
 }
 
 /* Notes with one code stand together, and a flood of them is cut short so as not to bury others. */
-static Status gather_notes_like(Arena *arena, const Value *notes, bool all, size_t first,
+static Status gather_notes_like(Context *context, const Report *report, bool all, size_t first,
                                 bool *done, TextList *items) {
+    Arena *arena = context->arena;
+    const Value *notes = report->notes;
     const char *code = note_part(notes, first, "code");
     size_t omitted = 0;
     for (size_t i = first, shown = 0; i < assay_value_count(notes); i++) {
@@ -128,78 +138,58 @@ static Status gather_notes_like(Arena *arena, const Value *notes, bool all, size
         }
         done[i] = true;
         if (all || shown++ < MAX_NOTES_OF_A_KIND) {
-            TRY(add_safe(arena, items, note_part(notes, i, "text")));
+            TRY(add_safe(arena, items, spelt(context, report, note_part(notes, i, "text"))));
         } else {
             omitted++;
         }
     }
-    return add_omission(arena, items, omitted, code, "note");
+    return add_omission(context, items, omitted, arena_format(arena, "%s note", code));
 }
 
-Status gather_notes(Arena *arena, const Value *notes, bool all, TextList *items) {
+Status gather_notes(Context *context, const Report *report, bool all, TextList *items) {
     bool *done = NULL;
-    NEW(arena, done, assay_value_count(notes));
-    for (size_t i = 0; i < assay_value_count(notes); i++) {
+    NEW(context->arena, done, assay_value_count(report->notes));
+    for (size_t i = 0; i < assay_value_count(report->notes); i++) {
         if (!done[i]) {
-            TRY(gather_notes_like(arena, notes, all, i, done, items));
+            TRY(gather_notes_like(context, report, all, i, done, items));
         }
     }
     return ASSAY_OK;
 }
 
-static Status write_notes(Walk *walk, const Value *notes) {
+static Status write_notes(Walk *walk) {
     TextList items = {0};
-    TRY(gather_notes(walk->page.arena, notes, walk->all, &items));
+    TRY(gather_notes(walk->context, walk->report, walk->all, &items));
     return items.count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, "Notes", items, true);
 }
 
-static Status gather_lines(Arena *arena, const Value *lines, size_t most, TextList *items) {
+static Status gather_lines(Context *context, const Report *report, const Value *lines, size_t most,
+                           TextList *items) {
     const size_t count = assay_value_count(lines);
     for (size_t i = 0; i < count && i < most; i++) {
-        TRY(add_safe(arena, items, assay_value_text(assay_value_at(lines, i))));
+        TRY(add_safe(context->arena, items,
+                     spelt(context, report, assay_value_text(assay_value_at(lines, i)))));
     }
-    return add_omission(arena, items, count - items->count, "", "line");
+    return add_omission(context, items, count - items->count, "line");
 }
 
-Status gather_inputs(Arena *arena, const Report *report, bool all, TextList *items) {
-    return gather_lines(arena, report->inputs, all ? SIZE_MAX : MAX_INPUTS, items);
+Status gather_inputs(Context *context, const Report *report, bool all, TextList *items) {
+    return gather_lines(context, report, report->inputs, all ? SIZE_MAX : MAX_INPUTS, items);
 }
 
 static Status write_small_print(Walk *walk, const char *title, TextList items) {
     return items.count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, title, items, false);
 }
 
-Status find_table(Context *context, const Report *report, const char *name, Audience audience,
-                  const Block **table) {
-    Dictionary names = {.arena = context->arena};
-    *table = NULL;
-    for (size_t i = 0; i < report->block_count; i++) {
-        const Block *block = &report->blocks[i];
-        if (block->kind != BLOCK_TABLE) {
-            continue;
-        }
-        int32_t code = 0;
-        TRY(dictionary_add(&names, block->view->name, strlen(block->view->name), &code));
-        const bool suits_better = *table == NULL || (block->view->audience == audience &&
-                                                     (*table)->view->audience != audience);
-        if (suits_better && (name == NULL || text_equal_loosely(name, block->view->name))) {
-            *table = block;
-        }
-    }
-    if (*table == NULL && name != NULL) {
-        return BAD_USAGE(context, "this report has no table '%s'; %s", name,
-                         suggest_name(context->arena, name, names.names, names.count));
-    }
-    return ASSAY_OK;
-}
-
 Status write_document(Context *context, const Report *report, const Markup *markup,
                       const DocumentSettings *settings, Buffer *output) {
-    Walk walk = {.page = {.arena = context->arena, .output = output, .colour = settings->colour},
+    Walk walk = {.context = context,
+                 .report = report,
+                 .page = {.arena = context->arena, .output = output, .colour = settings->colour},
                  .markup = markup,
                  .all = settings->all};
     if (settings->table != NULL && text_equal(settings->table, "notes")) {
-        return write_notes(&walk, report->notes);
+        return write_notes(&walk);
     }
     if (settings->table != NULL) {
         const Block *table = NULL;
@@ -215,11 +205,11 @@ Status write_document(Context *context, const Report *report, const Markup *mark
             walk.page.under_heading = report->blocks[i].kind == BLOCK_HEADING;
         }
     }
-    TRY(write_notes(&walk, report->notes));
+    TRY(write_notes(&walk));
     TextList inputs = {0};
     TextList methods = {0};
-    TRY(gather_inputs(context->arena, report, settings->all, &inputs));
-    TRY(gather_lines(context->arena, assay_value_find(report->root, "methods"), SIZE_MAX,
+    TRY(gather_inputs(context, report, settings->all, &inputs));
+    TRY(gather_lines(context, report, assay_value_find(report->root, "methods"), SIZE_MAX,
                      &methods));
     TRY(write_small_print(&walk, "How the input was read", inputs));
     return write_small_print(&walk, "Methods", methods);

@@ -46,13 +46,8 @@ MUST_USE Status write_document(Context *context, const Report *report, const Mar
 
 /* For a format that orders the parts itself. Lists are cut short unless `all`. */
 bool block_is_shown(const Block *block);
-MUST_USE Status gather_notes(Arena *arena, const Value *notes, bool all, TextList *items);
-MUST_USE Status gather_inputs(Arena *arena, const Report *report, bool all, TextList *items);
-
-/* The table of that name, or for NULL the first; of several, the one made for `audience`. Only
- * where `name` is NULL may there be none. */
-MUST_USE Status find_table(Context *context, const Report *report, const char *name,
-                           Audience audience, const Block **table);
+MUST_USE Status gather_notes(Context *context, const Report *report, bool all, TextList *items);
+MUST_USE Status gather_inputs(Context *context, const Report *report, bool all, TextList *items);
 
 /* Appends prose through `escape`, but for each command in backticks, such as `assay roc`, which
  * goes between `open` and `close` through `escape_code`. Other backticks may be a user's, and stay.

@@ -88,8 +88,8 @@ static Status read_cell(Arena *arena, const Value *row, const ViewColumn *source
                         const Value *value, Cell *cell, Estimate *number) {
     const assay_type type = assay_value_type(value);
     *number = bare_number(NAN);
-    if (value == NULL) {
-        cell->text = "";
+    if (value == NULL || type == ASSAY_TEXT) {
+        cell->text = value == NULL ? "" : assay_value_text(value);
     } else if (type == ASSAY_NULL) {
         TRY(find_reason(arena, row, source->path, &number->reason));
         cell->text = number->reason == NULL ? "" : NULL;
@@ -103,17 +103,21 @@ static Status read_cell(Arena *arena, const Value *row, const ViewColumn *source
     return ASSAY_OK;
 }
 
-static Status fill_column(Arena *arena, const View *view, size_t index, Estimate *numbers,
+static Status fill_column(Context *context, const View *view, size_t index, Estimate *numbers,
                           Grid *grid) {
+    Arena *arena = context->arena;
     const ViewColumn *source = &view->columns[index];
     GridColumn *column = &grid->columns[index];
-    column->header = source->header;
+    column->header = assay_report_spell(view->report, source->header, context->spelling);
     NEW(arena, column->cells, grid->row_count);
     for (size_t i = 0; i < grid->row_count; i++) {
         Scalar scratch;
         const Value *value = view_cell(view, i, source, &scratch);
         TRY(read_cell(arena, assay_value_at(view->rows, i), source, value, &column->cells[i],
                       &numbers[i]));
+        column->cells[i].text =
+            assay_report_spell(view->report, column->cells[i].text, context->spelling);
+        numbers[i].reason = assay_report_spell(view->report, numbers[i].reason, context->spelling);
         column->cells[i].value =
             isnan(numbers[i].value) ? assay_value_number(value) : numbers[i].value;
         column->is_numeric |= column->cells[i].text == NULL || is_count(value, source->style);
@@ -131,7 +135,8 @@ static Status fill_column(Arena *arena, const View *view, size_t index, Estimate
     return ASSAY_OK;
 }
 
-Status grid_of_view(Arena *arena, const View *view, size_t most_rows, Grid *grid) {
+Status grid_of_view(Context *context, const View *view, size_t most_rows, Grid *grid) {
+    Arena *arena = context->arena;
     const size_t rows = view_row_count(view);
     *grid = (Grid){.column_count = view->column_count,
                    .row_count = rows < most_rows ? rows : most_rows};
@@ -140,7 +145,7 @@ Status grid_of_view(Arena *arena, const View *view, size_t most_rows, Grid *grid
     Estimate *numbers = NULL;
     NEW(arena, numbers, grid->row_count);
     for (size_t i = 0; i < grid->column_count; i++) {
-        TRY(fill_column(arena, view, i, numbers, grid));
+        TRY(fill_column(context, view, i, numbers, grid));
     }
     return ASSAY_OK;
 }

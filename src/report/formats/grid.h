@@ -26,6 +26,6 @@ typedef struct Grid {
 } Grid;
 
 /* Of the view's first `most_rows` rows. The grid borrows from the report. */
-MUST_USE Status grid_of_view(Arena *arena, const View *view, size_t most_rows, Grid *grid);
+MUST_USE Status grid_of_view(Context *context, const View *view, size_t most_rows, Grid *grid);
 
 #endif

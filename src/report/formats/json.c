@@ -11,6 +11,7 @@ enum { INDENT = 2, STAGE_SIZE = 8192, LONGEST_INTEGER = 20, PIECE_ITEMS = 64, RO
 /* Tokens are a few bytes each, so they are gathered before they go to the output. */
 typedef struct Writer {
     Context *context;
+    const Report *report; /* the one that holds the values */
     Status status;
     Buffer *output;
     const Value *left_out; /* a member of the root that is not its first; may be NULL */
@@ -138,7 +139,7 @@ static Status write_piece(Context *context, void *shared, size_t piece) {
     Buffer *text = &round->pieces[piece];
     text->arena = &round->arenas[piece];
     text->length = 0;
-    Writer writer = {.context = context, .output = text};
+    Writer writer = {.context = context, .report = &scratch, .output = text};
     for (size_t index = first; index < end; index++) {
         write_token(&writer, index > 0 ? "," : "");
         write_line_break(&writer, round->depth);
@@ -226,7 +227,8 @@ static void write_value(Writer *writer, const Value *value, size_t depth) {
         write_token(writer, number_exact(((const Scalar *)value)->number).text);
         break;
     case ASSAY_TEXT:
-        write_string(writer, ((const Scalar *)value)->text);
+        write_string(writer, assay_report_spell(writer->report, ((const Scalar *)value)->text,
+                                                writer->context->spelling));
         break;
     case ASSAY_LIST:
     case ASSAY_OBJECT:
@@ -248,7 +250,7 @@ static const Parameter parameters[] = {{.name = "figures",
 
 static Status render_json(Context *context, const Report *report, const void *settings,
                           Buffer *output) {
-    Writer writer = {.context = context, .output = output};
+    Writer writer = {.context = context, .report = report, .output = output};
     if (!((const JsonSettings *)settings)->figures) {
         writer.left_out = assay_value_find(report->root, "figures");
     }

@@ -29,16 +29,16 @@ static void write_sliders(const Html *html, const Sliders *sliders) {
 
 Status html_figure(const Html *html, size_t index) {
     const Figure *figure = html->report->blocks[index].figure;
-    buffer_format(html->output, "<figure id=\"part-%zu\"", index);
+    html_start_block(html, "figure", index);
     html_text(html, " data-figure=\"", figure->name, "\">\n");
     html_text(html, "<figcaption><h3>", figure->title, "</h3>");
     html_text(html, "<p>", figure->caption, "</p></figcaption>\n");
     html_text(html, "<div class=\"picture\" tabindex=\"0\" role=\"group\" aria-label=\"",
               figure->title, "\">");
-    TRY(svg_write(html->context, figure, SVG_INLINE, index, html->output));
+    TRY(svg_write(html->context, figure, SVG_INLINE, html->first_id + index, html->output));
     buffer_add(html->output, "</div>\n");
     for (const Sliders *at = html->report->sliders; at != NULL; at = at->next) {
-        if (at->figure == figure) {
+        if (at->figure == figure && !html->is_embedded) {
             write_sliders(html, at);
         }
     }

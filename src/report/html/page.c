@@ -1,7 +1,6 @@
 /* The HTML format: one page that holds all it needs. */
 #include "report/html/html.h"
 
-#include "report/display.h"
 #include "report/format.h"
 #include <inttypes.h>
 #include <nettle/base64.h>
@@ -10,33 +9,7 @@
 
 enum { MIN_CONTENTS = 5 };
 
-static void escape(Buffer *output, const char *text) {
-    static const char specials[] = "&<>\"";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    text = text == NULL ? NULL : display_safe(output->arena, text);
-    output->out_of_memory |= text == NULL;
-    while (text != NULL && *text != '\0') {
-        const size_t length = strcspn(text, specials);
-        buffer_add_bytes(output, text, length);
-        text += length;
-        if (*text != '\0') {
-            buffer_add(output, entities[strchr(specials, *text++) - specials]);
-        }
-    }
-}
-
-void html_text(const Html *html, const char *before, const char *text, const char *after) {
-    buffer_add(html->output, before);
-    escape(html->output, text);
-    buffer_add(html->output, after);
-}
-
-static void write_prose(const Html *html, const char *before, const char *text, const char *after) {
-    static const CodeMarks marks = {escape, escape, "<code>", "</code>"};
-    buffer_add(html->output, before);
-    add_prose(html->output, &marks, text);
-    buffer_add(html->output, after);
-}
+static const size_t IDS_APART = 1000000; /* more than a report has blocks */
 
 /* The part of a content security policy that admits this source, and no other of its kind. */
 static void admit(Buffer *output, const char *directive, const char *source) {
@@ -83,22 +56,26 @@ static void write_list(const Html *html, const char *before, TextList items, con
     }
     buffer_format(html->output, "%s\n<ul>\n", before);
     for (size_t i = 0; i < items.count; i++) {
-        write_prose(html, "<li>", items.items[i], "</li>\n");
+        html_prose(html, "<li>", items.items[i], "</li>\n");
     }
     buffer_format(html->output, "</ul>\n%s\n", after);
 }
 
 static Status write_opening(const Html *html) {
     const Value *answer = html->report->answer;
-    buffer_add(html->output, "<section id=\"answer\">\n");
+    buffer_add(html->output,
+               html->is_embedded ? "<section class=\"answer\">\n" : "<section id=\"answer\">\n");
     for (size_t i = 0; i < assay_value_count(answer); i++) {
-        write_prose(html, "<p>", assay_value_text(assay_value_at(answer, i)), "</p>\n");
+        html_prose(html, "<p>", assay_value_text(assay_value_at(answer, i)), "</p>\n");
     }
     buffer_add(html->output, "</section>\n");
     TextList notes = {0};
-    TRY(gather_notes(html->context->arena, html->report->notes, html->all, &notes));
-    write_list(html, "<section id=\"notes\">\n<h2>Before you rely on this</h2>", notes,
-               "</section>");
+    TRY(gather_notes(html->context, html->report, html->all, &notes));
+    if (notes.count > 0) {
+        buffer_add(html->output,
+                   html->is_embedded ? "<section class=\"notes\">\n" : "<section id=\"notes\">\n");
+        write_list(html, "<h2>Before you rely on this</h2>", notes, "</section>");
+    }
     return ASSAY_OK;
 }
 
@@ -154,11 +131,11 @@ static Status write_block(const Html *html, size_t index) {
     const Block *block = &html->report->blocks[index];
     switch (block->kind) {
     case BLOCK_HEADING:
-        buffer_format(html->output, "<h2 id=\"part-%zu\">", index);
-        html_text(html, "", block->text, "</h2>\n");
+        html_start_block(html, "h2", index);
+        html_text(html, ">", block->text, "</h2>\n");
         return ASSAY_OK;
     case BLOCK_PARAGRAPH:
-        write_prose(html, "<p>", block->text, "</p>\n");
+        html_prose(html, "<p>", block->text, "</p>\n");
         return ASSAY_OK;
     case BLOCK_VERBATIM:
         return write_verbatim(html, block->text);
@@ -170,7 +147,7 @@ static Status write_block(const Html *html, size_t index) {
 }
 
 static Status write_evidence(const Html *html) {
-    bool has_begun = false;
+    bool has_begun = html->is_embedded;
     for (size_t i = 0; i < html->report->block_count; i++) {
         const Block *block = &html->report->blocks[i];
         if (!is_on_page(block)) {
@@ -188,25 +165,35 @@ static Status write_evidence(const Html *html) {
 static Status write_methods(const Html *html) {
     const Report *report = html->report;
     Buffer *output = html->output;
-    buffer_add(output, "<section id=\"methods\">\n<h2>Methods</h2>\n<p>");
+    buffer_add(output, html->is_embedded ? "<details><summary>Methods and inputs</summary>\n<p>"
+                                         : "<section id=\"methods\">\n<h2>Methods</h2>\n<p>");
     for (size_t i = 0; i < report->methods.count; i++) {
-        write_prose(html, "", report->methods.items[i], " ");
+        html_prose(html, "", report->methods.items[i], " ");
     }
     buffer_format(output, "Results were computed with assay %s and random seed %" PRIu64 ".</p>\n",
                   ASSAY_VERSION, report->provenance.seed);
     if (report->provenance.command_line != NULL) {
-        html_text(html, "<p>This command makes the page again:</p>\n<pre id=\"command\">",
+        buffer_add(output, "<p>This command makes the page again:</p>\n");
+        html_text(html, html->is_embedded ? "<pre>" : "<pre id=\"command\">",
                   report->provenance.command_line, "</pre>\n");
     }
     TextList inputs = {0};
-    TRY(gather_inputs(html->context->arena, report, html->all, &inputs));
+    TRY(gather_inputs(html->context, report, html->all, &inputs));
     write_list(html, "<h3>How the input was read</h3>", inputs, "");
-    buffer_add(output, "</section>\n");
+    buffer_add(output, html->is_embedded ? "</details>\n" : "</section>\n");
     return ASSAY_OK;
 }
 
+Status html_embed(Context *context, const Report *report, uint32_t number, Buffer *output) {
+    const Html html = {context, report, output, .is_embedded = true,
+                       .first_id = number * IDS_APART};
+    TRY(write_opening(&html));
+    TRY(write_evidence(&html));
+    return write_methods(&html);
+}
+
 static Status render(Context *context, const Report *report, const void *settings, Buffer *output) {
-    const Html html = {context, report, output, ((const DocumentSettings *)settings)->all};
+    const Html html = {context, report, output, .all = ((const DocumentSettings *)settings)->all};
     write_head(&html);
     TRY(write_opening(&html));
     write_contents(&html);

@@ -1,6 +1,7 @@
 /* A table in the page. Each number carries its unrounded value, to be sorted by. */
 #include "report/html/html.h"
 
+#include "base/option_marks.h"
 #include "report/display.h"
 #include <math.h>
 
@@ -75,8 +76,8 @@ Status html_table(const Html *html, size_t index) {
     const Block *block = &html->report->blocks[index];
     Buffer *output = html->output;
     Grid grid;
-    TRY(grid_of_view(html->context->arena, block->view, most_rows(html, block->view), &grid));
-    buffer_format(output, "<figure id=\"part-%zu\"", index);
+    TRY(grid_of_view(html->context, block->view, most_rows(html, block->view), &grid));
+    html_start_block(html, "figure", index);
     html_text(html, " data-table=\"", block->view->name, "\">\n");
     if (*block->text != '\0') {
         html_text(html, "<figcaption><h3>", block->text, "</h3></figcaption>\n");
@@ -88,11 +89,14 @@ Status html_table(const Html *html, size_t index) {
     TRY(write_grid(html, &grid));
     buffer_add(output, "</div>\n");
     if (grid.hidden_row_count > 0) {
-        buffer_format(output,
-                      "<p>These are the first %s of %s rows, and only they are sorted; --format "
-                      "html:all=yes gives all.</p>\n",
-                      number_count(grid.row_count).text,
-                      number_count(grid.row_count + grid.hidden_row_count).text);
+        const char *option =
+            options_spell(html->context->arena, "⟦--format html:all=yes⟧", ASSAY_SPELLING_SHELL);
+        TRY(allocated(option));
+        buffer_format(
+            output,
+            "<p>These are the first %s of %s rows, and only they are sorted; %s gives all.</p>\n",
+            number_count(grid.row_count).text,
+            number_count(grid.row_count + grid.hidden_row_count).text, option);
     } else if (scrolls) {
         buffer_format(output, "<p class=\"hint\">Scroll the table for all %s rows.</p>\n",
                       number_count(grid.row_count).text);

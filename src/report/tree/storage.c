@@ -5,11 +5,11 @@
 #include <string.h>
 
 /* Writes only on failure, since other threads may be rendering while a deferred list is made. */
-static void *checked(Report *report, void *pointer) {
+static void *checked(Report *report, const void *pointer) {
     if (pointer == NULL) {
         report->out_of_memory = true;
     }
-    return pointer;
+    return (void *)pointer;
 }
 
 Arena *value_arena(Value *container) {
@@ -58,14 +58,49 @@ static char *copy_repaired(Report *report, const char *text) {
     return copy.out_of_memory ? checked(report, NULL) : copy.bytes;
 }
 
+static const char *keep_spellings(Report *report, const char *marked) {
+    MarkedText *kept = report_allocate(report, 1, sizeof *kept);
+    if (kept == NULL) {
+        return NULL;
+    }
+    *kept = (MarkedText){
+        .shell = checked(report, options_spell(&report->arena, marked, ASSAY_SPELLING_SHELL)),
+        .python = checked(report, options_spell(&report->arena, marked, ASSAY_SPELLING_PYTHON)),
+        .marked = marked,
+        .next = report->marked_texts};
+    report->marked_texts = kept;
+    return kept->shell;
+}
+
+/* By address, since a user's text may read the same. O(marked texts). */
+static const MarkedText *find_marked(const Report *report, const char *text) {
+    const MarkedText *kept = report->marked_texts;
+    while (kept != NULL && kept->shell != text) {
+        kept = kept->next;
+    }
+    return kept;
+}
+
+const char *report_marked(const Report *report, const char *text) {
+    const MarkedText *kept = find_marked(report, text);
+    return kept == NULL ? text : kept->marked;
+}
+
+const char *assay_report_spell(const Report *report, const char *text, assay_spelling spelling) {
+    const MarkedText *kept =
+        report != NULL && spelling == ASSAY_SPELLING_PYTHON ? find_marked(report, text) : NULL;
+    return kept == NULL || kept->python == NULL ? text : kept->python;
+}
+
 const char *report_copy(Report *report, const char *text) {
     /* The address picks the slot, which is cheap; the bytes decide, since callers reuse buffers. */
     const uint64_t mixed = (uint64_t)(uintptr_t)text * 0x9E3779B97F4A7C15U;
     const char **recent = &report->recent_texts[(mixed >> 40U) % RECENT_TEXT_COUNT];
     if (*recent == NULL || strcmp(*recent, text) != 0) {
-        char *copy = copy_repaired(report, text);
-        if (copy != NULL) {
-            options_unmark(copy);
+        const char *copy = copy_repaired(report, text);
+        const char *end = NULL;
+        if (copy != NULL && option_find(copy, &end) != NULL) {
+            return keep_spellings(report, copy);
         }
         *recent = copy;
     }

@@ -8,6 +8,7 @@
 #include "roles/positive_class.h"
 #include "roles/stored/dataset.h"
 #include "store/gaps.h"
+#include "store/trials.h"
 
 enum { MAX_NAMES_SHOWN = 4 };
 
@@ -178,9 +179,9 @@ static Status repeat_notes(Reading *reading, const StoredLearner *learner) {
             return ASSAY_OK;
         }
         /* The journal outlives a rewind, as a note's code must. */
-        const char *code = arena_copy(&context->journal->arena, store_text(query, 0));
-        TRY(allocated(code));
-        journal_add(context->journal, (Note){code, store_text(query, 1), context->task});
+        Note note = {.task = context->task};
+        TRY(stored_note_read(&context->journal->arena, query, &note));
+        journal_add(context->journal, note);
     }
 }
 
