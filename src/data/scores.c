@@ -182,6 +182,29 @@ Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared
     return ASSAY_OK;
 }
 
+static bool can_be_compared(const Scores *scores, bool is_unpaired) {
+    bool is_shared = is_unpaired;
+    for (size_t task = 0; task < scores->task_count && !is_shared; task++) {
+        is_shared = true;
+        for (size_t model = 0; model < scores->model_count && is_shared; model++) {
+            is_shared = scores_count_runs(scores, model, task) > 0;
+        }
+    }
+    return is_shared && scores->model_count > 1;
+}
+
+const Scores *scores_lead(const Scores *scores, bool is_unpaired) {
+    if (scores->benchmarks == NULL || can_be_compared(scores, is_unpaired)) {
+        return scores;
+    }
+    for (size_t index = 0; index < scores->design.stratum_count; index++) {
+        if (can_be_compared(&scores->benchmarks[index], is_unpaired)) {
+            return &scores->benchmarks[index];
+        }
+    }
+    return scores_are_pooled(scores) ? scores : scores->benchmarks;
+}
+
 size_t scores_find_model(const Scores *scores, const char *name) {
     for (size_t model = 0; name != NULL && model < scores->model_count; model++) {
         if (text_equal(scores->models[model], name)) {

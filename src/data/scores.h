@@ -91,6 +91,11 @@ ScoreGap scores_gap(const Scores *scores, size_t model, size_t task);
 /* NO_MODEL if `name` is NULL or no model's. */
 size_t scores_find_model(const Scores *scores, const char *name);
 
+/* The scores that an answer leads with: the whole if its models can be compared, else the first
+ * benchmark on which they can. That takes two models, and unless they are unpaired a shared task.
+ */
+const Scores *scores_lead(const Scores *scores, bool is_unpaired);
+
 /* In these calls the result may overwrite the argument. */
 
 /* The scores on the tasks that every model has, repeats kept. Other tasks are counted in an

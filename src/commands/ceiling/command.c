@@ -1,4 +1,5 @@
 /* `assay ceiling`: whether a benchmark can still tell its best models apart. */
+#include "commands/command.h"
 #include "commands/ceiling/ceiling.h"
 #include "commands/shared/missing.h"
 #include "commands/shared/results_input.h"

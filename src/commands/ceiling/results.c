@@ -1,7 +1,7 @@
 /* A ceiling check of whatever a user's files held. */
 #include "base/moments.h"
 #include "commands/ceiling/findings.h"
-#include "commands/shared/lead_scores.h"
+#include "commands/shared/lead_report.h"
 #include "commands/shared/prediction_scores.h"
 #include <math.h>
 
@@ -28,8 +28,8 @@ Status ceiling_of_results(Context *context, const Results *results, MetricList m
                           const ScoresOptions *limits, const CeilingOptions *options,
                           Report *report) {
     if (scores_benchmark_count(results->scores) > 1) {
-        const Scores *lead;
-        TRY(choose_lead_scores(context, results, false, report, report_root(report), &lead));
+        const Scores *lead = scores_lead(results->scores, false);
+        report_lead(results->scores, lead, report, report_root(report));
         return ceiling_of_parts(context, lead, results->scores->benchmarks,
                                 scores_benchmark_count(results->scores), options, report);
     }

@@ -1,4 +1,5 @@
 /* `assay compare`: which differences between models' scores or predictions are real. */
+#include "commands/command.h"
 #include "commands/compare/report.h"
 #include "commands/shared/missing.h"
 #include "commands/shared/results_input.h"

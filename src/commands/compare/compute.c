@@ -2,7 +2,7 @@
 #include "commands/compare/compute.h"
 
 #include "commands/score/compute.h"
-#include "commands/shared/lead_scores.h"
+#include "commands/shared/lead_report.h"
 #include "commands/shared/prediction_scores.h"
 #include "data/aggregate.h"
 #include "infer/interval/catalog.h"
@@ -248,9 +248,8 @@ static Status compare_apart(Context *context, const Results *results, const Metr
 
 static Status compare_tasks(Context *context, const Results *results, const CompareOptions *options,
                             Setting setting) {
-    const Scores *lead;
-    TRY(choose_lead_scores(context, results, compare_is_unpaired(options), setting.report,
-                           setting.into, &lead));
+    const Scores *lead = scores_lead(results->scores, compare_is_unpaired(options));
+    report_lead(results->scores, lead, setting.report, setting.into);
     setting.tasks = scores_benchmark_count(results->scores) > 1 ? results : NULL;
     if (setting.tasks != NULL && !scores_are_pooled(lead) &&
         (options->require_better != NULL || options->require_no_worse != NULL)) {

@@ -1,6 +1,7 @@
 /* `assay power`: the items that a comparison needs, from figures or from a pilot. */
+#include "commands/command.h"
 #include "commands/power/power.h"
-#include "commands/shared/lead_scores.h"
+#include "commands/shared/lead_report.h"
 #include "commands/shared/missing.h"
 #include "commands/shared/prediction_scores.h"
 #include "commands/shared/results_input.h"
@@ -25,9 +26,8 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
         return plain_scores_of_predictions(context, results->predictions, results->prediction_count,
                                            metrics, "power", scores);
     }
-    const Scores *lead;
-    TRY(choose_lead_scores(context, results, settings->power.unpaired, report, report_root(report),
-                           &lead));
+    const Scores *lead = scores_lead(results->scores, settings->power.unpaired);
+    report_lead(results->scores, lead, report, report_root(report));
     *scores = *lead;
     if (scores_are_pooled(lead)) {
         add_reading(context, "Of %zu tasks, the pilot is all items, pooled.",

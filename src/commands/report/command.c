@@ -1,4 +1,5 @@
 /* `assay report`: one page with every analysis that applies. */
+#include "commands/command.h"
 #include "commands/report/digest.h"
 #include "commands/shared/results_input.h"
 #include <math.h>

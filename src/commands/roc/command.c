@@ -1,9 +1,8 @@
 /* `assay roc`: which classifier and threshold suit given costs. */
 #include "commands/command.h"
 #include "commands/roc/report.h"
-#include "commands/shared/direction.h"
 #include "commands/shared/missing.h"
-#include "roles/results.h"
+#include "commands/shared/results_input.h"
 #include <math.h>
 
 typedef struct RocSettings {

@@ -1,8 +1,35 @@
 /* Reading results for a command, which unlike the readers knows the metrics. */
 #include "commands/shared/results_input.h"
 
-#include "commands/shared/direction.h"
+#include "infer/reversed_scores.h"
 #include "metric/catalog.h"
+
+enum { MAX_NAMED_MODELS = 5 };
+
+Status note_reversed_scores(Context *context, Results *results) {
+    for (size_t i = 0; i < results->prediction_count; i++) {
+        const Predictions *predictions = &results->predictions[i];
+        TextList models = {0};
+        TRY(find_reversed_scores(context->arena, predictions, &models));
+        if (models.count == 0) {
+            continue;
+        }
+        results->has_reversed_scores = true;
+        Buffer names = {.arena = context->arena};
+        if (predictions->model_count == 1) {
+            buffer_add(&names, "the model");
+        } else {
+            buffer_add_names(&names, models.items, models.count, MAX_NAMED_MODELS);
+        }
+        add_note(context, NOTE_REVERSED_SCORES,
+                 "On %s, the scores of %s run the wrong way: '%s' gets the lower ones, so the "
+                 "better a model is, the worse it looks. If a high score stands for the other "
+                 "class, name that with ⟦--positive⟧, or reverse the scores.",
+                 predictions->name, buffer_text(&names),
+                 predictions->actual.class_names[predictions->actual.positive]);
+    }
+    return ASSAY_OK;
+}
 
 static bool find_scale(const char *name, Scale *scale) {
     const Entry *entry = catalog_lookup(&metric_catalog, name);

@@ -2,7 +2,7 @@
 #ifndef ASSAY_COMMANDS_SHARED_RESULTS_INPUT_H
 #define ASSAY_COMMANDS_SHARED_RESULTS_INPUT_H
 
-#include "commands/command.h"
+#include "commands/arguments.h"
 #include "metric/metric.h"
 #include "roles/results.h"
 
@@ -21,5 +21,9 @@
 MUST_USE Status read_command_results(Context *context, const Arguments *arguments,
                                      const ResultsOptions *options, const TextList *names,
                                      MetricList *metrics, Results *results);
+
+/* Adds a `reversed-scores` note for each data set where a model clearly gives the positive class
+ * the lower scores, and sets `has_reversed_scores`. read_command_results does so itself. */
+MUST_USE Status note_reversed_scores(Context *context, Results *results);
 
 #endif

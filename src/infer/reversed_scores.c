@@ -1,12 +1,11 @@
 /* Finding reversed scores by the AUC of a sample, so that large files pay for no sort. */
-#include "commands/shared/direction.h"
-
-#include <math.h>
+#include "infer/reversed_scores.h"
 
 #include "base/sort.h"
 #include "metric/weighted.h"
+#include <math.h>
 
-enum { MAX_SAMPLED = 1000, MAX_VISITED = 50000, MAX_NAMED_MODELS = 5 };
+enum { MAX_SAMPLED = 1000, MAX_VISITED = 50000 };
 
 /* A reversed model's AUC is below this, and this many standard errors below a half. */
 static const double HIGHEST_AUC = 0.4;
@@ -54,6 +53,7 @@ static Status sort_scores(Arena *arena, const double *scores, const ClassSample 
     return sort_numbers(arena, sorted, sample->count);
 }
 
+/* The share of pairs in which the positive scores higher, with a tie as half. */
 static Status sample_auc(Arena *arena, const double *scores, const ClassSample *positives,
                          const ClassSample *negatives, double *auc) {
     double high[MAX_SAMPLED];
@@ -74,7 +74,20 @@ static Status sample_auc(Arena *arena, const double *scores, const ClassSample *
     return ASSAY_OK;
 }
 
-static Status find_reversed(Arena *arena, const Predictions *predictions, TextList *names) {
+/* assay's own runs, which have a population, cannot have mistaken the class. */
+static bool may_be_reversed(const Predictions *predictions) {
+    bool has_scores = false;
+    for (size_t i = 0; i < predictions->model_count; i++) {
+        has_scores |= predictions->models[i].scores != NULL;
+    }
+    return has_scores && predictions->population == NULL &&
+           predictions->actual.positive != MISSING_CODE;
+}
+
+Status find_reversed_scores(Arena *arena, const Predictions *predictions, TextList *names) {
+    if (!may_be_reversed(predictions)) {
+        return ASSAY_OK;
+    }
     ClassSample positives = {0};
     ClassSample negatives = {0};
     sample_class(predictions, true, &positives);
@@ -82,7 +95,6 @@ static Status find_reversed(Arena *arena, const Predictions *predictions, TextLi
     if (positives.count == 0 || negatives.count == 0) {
         return ASSAY_OK;
     }
-    /* Mann and Whitney's standard error, for scores that say nothing of the class. */
     const double m = positives.independent_count;
     const double n = negatives.independent_count;
     const double limit = fmin(HIGHEST_AUC, 0.5 - MIN_ERRORS * sqrt((m + n + 1) / (12 * m * n)));
@@ -95,43 +107,6 @@ static Status find_reversed(Arena *arena, const Predictions *predictions, TextLi
         if (auc < limit) {
             TRY(text_list_add(arena, names, model->name));
         }
-    }
-    return ASSAY_OK;
-}
-
-/* assay's own runs, which have a population, cannot have mistaken the class. */
-static bool may_be_reversed(const Predictions *predictions) {
-    bool has_scores = false;
-    for (size_t i = 0; i < predictions->model_count; i++) {
-        has_scores |= predictions->models[i].scores != NULL;
-    }
-    return has_scores && predictions->population == NULL &&
-           predictions->actual.positive != MISSING_CODE;
-}
-
-Status note_reversed_scores(Context *context, Results *results) {
-    for (size_t i = 0; i < results->prediction_count; i++) {
-        const Predictions *predictions = &results->predictions[i];
-        TextList models = {0};
-        if (may_be_reversed(predictions)) {
-            TRY(find_reversed(context->arena, predictions, &models));
-        }
-        if (models.count == 0) {
-            continue;
-        }
-        results->has_reversed_scores = true;
-        Buffer names = {.arena = context->arena};
-        if (predictions->model_count == 1) {
-            buffer_add(&names, "the model");
-        } else {
-            buffer_add_names(&names, models.items, models.count, MAX_NAMED_MODELS);
-        }
-        add_note(context, NOTE_REVERSED_SCORES,
-                 "On %s, the scores of %s run the wrong way: '%s' gets the lower ones, so the "
-                 "better a model is, the worse it looks. If a high score stands for the other "
-                 "class, name that with ⟦--positive⟧, or reverse the scores.",
-                 predictions->name, buffer_text(&names),
-                 predictions->actual.class_names[predictions->actual.positive]);
     }
     return ASSAY_OK;
 }
