@@ -77,7 +77,7 @@ static Status copy_arrays(Context *context, const Arrays *arrays, Population *po
         TRY(copy_codes(context, "classes", arrays->classes, count, &target->classes,
                        &target->class_count));
     } else if (arrays->values != NULL) {
-        target->problem = PROBLEM_REGRESSION;
+        target->kind = TARGET_NUMBERS;
         TRY(copy_numbers(context, "values", arrays->values, count, &target->values));
     }
     if (arrays->groups != NULL) {

@@ -84,7 +84,7 @@ static Status as_scores(Context *context, const Metric *metric, const double *sc
 static Status fill_outcomes(Context *context, const Metric *metric, const double *actual,
                             const double *predicted, ModelPredictions *predictions) {
     const size_t count = predictions->count;
-    const Problem problem = metric_problem(metric);
+    const TargetKind problem = metric_target_kind(metric);
     if (count == 0 || count > MAX_ROWS) {
         return BAD_INPUT(context, "a metric needs from 1 to %s rows", number_count(MAX_ROWS).text);
     }
@@ -94,8 +94,8 @@ static Status fill_outcomes(Context *context, const Metric *metric, const double
         TRY(check_finite(context, "weights", predictions->weights, count, 0));
     }
     Target *target = &predictions->actual;
-    *target = (Target){.problem = problem, .positive = MISSING_CODE};
-    if (problem == PROBLEM_REGRESSION) {
+    *target = (Target){.kind = problem, .positive = MISSING_CODE};
+    if (problem == TARGET_NUMBERS) {
         target->values = actual;
         predictions->model.values = predicted;
         return ASSAY_OK;

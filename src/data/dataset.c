@@ -1,4 +1,4 @@
-/* Selecting a target's rows, and sorting a data set's features once for a whole run. */
+/* Sorting a data set's features once for a whole run. */
 #include "data/dataset.h"
 #include "base/parallel.h"
 #include "base/sort.h"
@@ -6,19 +6,6 @@
 
 /* Below this many cells, starting threads costs more than the sorting. */
 enum { MIN_PARALLEL_CELLS = 20000 };
-
-Status target_select(Arena *arena, const Target *target, const int32_t *rows, size_t count,
-                     Target *selected) {
-    Column column = {.type =
-                         target->problem == PROBLEM_REGRESSION ? COLUMN_NUMERIC : COLUMN_NOMINAL,
-                     .numbers = target->values,
-                     .codes = target->classes};
-    TRY(column_select(arena, &column, rows, count, &column));
-    *selected = *target;
-    selected->values = column.type == COLUMN_NUMERIC ? column.numbers : NULL;
-    selected->classes = column.type == COLUMN_NOMINAL ? column.codes : NULL;
-    return ASSAY_OK;
-}
 
 /* The arrays of a SortedFeature, made beforehand since a task's own memory does not last. */
 typedef struct SortJob {

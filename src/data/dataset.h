@@ -3,20 +3,7 @@
 #define ASSAY_DATA_DATASET_H
 
 #include "base/text.h"
-#include "data/table.h"
-
-typedef enum Problem { PROBLEM_CLASSIFICATION, PROBLEM_REGRESSION } Problem;
-
-/* What is to be predicted, row by row. */
-typedef struct Target {
-    Problem problem;
-    const double *values;   /* regression */
-    const int32_t *classes; /* classification: indices into `class_names` */
-    const char *const *class_names;
-    size_t class_count;  /* 0 for regression; includes declared classes that never occur */
-    int32_t positive;    /* of two classes; MISSING_CODE if there is none */
-    const double *costs; /* [actual][predicted]: what --cost-matrix gives; may be NULL */
-} Target;
+#include "data/target.h"
 
 /* A numeric feature, sorted once for a whole run. It holds order alone, so sharing it between
  * splits tells a learner nothing of test rows, provided thresholds come from training values. */
@@ -58,15 +45,6 @@ static inline int32_t dataset_source_row(const Dataset *dataset, int32_t row) {
     }
     return row < first_held_out ? row : row - first_held_out;
 }
-
-/* The number of outputs that a model gives for a row. */
-static inline size_t target_width(const Target *target) {
-    return target->problem == PROBLEM_REGRESSION ? 1 : target->class_count;
-}
-
-/* The target of the given rows, in the given order. */
-MUST_USE Status target_select(Arena *arena, const Target *target, const int32_t *rows, size_t count,
-                              Target *selected);
 
 MUST_USE Status dataset_sort_features(Context *context, Dataset *dataset);
 

@@ -42,7 +42,7 @@ static Status restore_signs(Arena *arena, size_t count, const double **probabili
 
 Status model_take_outputs(Arena *arena, const Target *target, const double *outputs, size_t count,
                           ModelOutputs *model) {
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         model->values = outputs;
         return ASSAY_OK;
     }

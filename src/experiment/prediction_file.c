@@ -54,7 +54,7 @@ static Status match_classes(Arena *arena, const Dictionary *columns, const Targe
 static void add_actual_and_predicted(Buffer *line, const ModelPredictions *predictions,
                                      size_t index) {
     const Target *actual = &predictions->actual;
-    if (actual->problem == PROBLEM_REGRESSION) {
+    if (actual->kind == TARGET_NUMBERS) {
         csv_next_number(line, actual->values[index]);
         csv_next_number(line, predictions->model.values[index]);
     } else {

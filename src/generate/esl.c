@@ -17,7 +17,7 @@ static bool sum_exceeds_five(const double *features) {
 }
 
 static void put_certainty(const Recipe *recipe, bool is_one, double *outputs) {
-    if (recipe->problem == PROBLEM_CLASSIFICATION) {
+    if (recipe->problem == TARGET_CLASSES) {
         *outputs++ = !is_one;
     }
     *outputs = is_one;
@@ -42,7 +42,7 @@ static void truth_subset(const Recipe *recipe, const double *features, double *o
 }
 
 static size_t class_count(const Recipe *recipe) {
-    return recipe->problem == PROBLEM_REGRESSION ? 0 : 2;
+    return recipe->problem == TARGET_NUMBERS ? 0 : 2;
 }
 
 static double least_loss(const Recipe *recipe) {

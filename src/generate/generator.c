@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-const char *const generated_problems[] = {
-    [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
-
 double draw_rounded(double value) {
     return rint(value * 1e6) / 1e6 + 0.0; /* never -0.0 */
 }
@@ -51,7 +48,7 @@ Status sample_new(Arena *arena, const Spec *generator, size_t row_count, Sample 
         .feature_count = width,
         .features = features,
         .target_name = "y",
-        .target = {.problem = class_count == 0 ? PROBLEM_REGRESSION : PROBLEM_CLASSIFICATION,
+        .target = {.kind = class_count == 0 ? TARGET_NUMBERS : TARGET_CLASSES,
                    .values = sample->values,
                    .classes = sample->classes,
                    .class_names = class_count == 0 ? NULL : generator_of(generator)->class_names,

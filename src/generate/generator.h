@@ -13,7 +13,7 @@ typedef struct Recipe {
     int64_t features;
     int64_t classes;
     double noise;
-    int problem; /* a Problem */
+    int problem; /* a TargetKind */
 } Recipe;
 
 typedef struct Generator {
@@ -79,12 +79,10 @@ void draw_normals(Random *random, double *features, size_t count);
         .help = (meaning)                                                                    \
     }
 
-extern const char *const generated_problems[];
-
 #define PROBLEM_PARAMETER                                                                 \
     {                                                                                     \
         .name = "problem", .kind = PARAMETER_CHOICE, .offset = offsetof(Recipe, problem), \
-        .fallback = "classification", .choices = generated_problems,                      \
+        .fallback = "classification", .choices = target_kind_names,                       \
         .help = "whether the target is a class or a number"                               \
     }
 

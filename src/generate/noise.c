@@ -6,13 +6,13 @@ static const char *const letters[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i
                                       "s", "t", "u", "v", "w", "x", "y", "z"};
 
 static size_t class_count(const Recipe *recipe) {
-    return recipe->problem == PROBLEM_REGRESSION ? 0 : (size_t)recipe->classes;
+    return recipe->problem == TARGET_NUMBERS ? 0 : (size_t)recipe->classes;
 }
 
 static double draw(const Recipe *recipe, Random *random, double *features) {
     draw_normals(random, features, (size_t)recipe->features);
-    return recipe->problem == PROBLEM_REGRESSION ? draw_rounded(random_normal(random))
-                                                 : random_below(random, (uint32_t)recipe->classes);
+    return recipe->problem == TARGET_NUMBERS ? draw_rounded(random_normal(random))
+                                             : random_below(random, (uint32_t)recipe->classes);
 }
 
 static void truth(const Recipe *recipe, const double *features, double *outputs) {
@@ -24,7 +24,7 @@ static void truth(const Recipe *recipe, const double *features, double *outputs)
 }
 
 static double least_loss(const Recipe *recipe) {
-    return recipe->problem == PROBLEM_REGRESSION ? 1 : 1 - 1 / (double)recipe->classes;
+    return recipe->problem == TARGET_NUMBERS ? 1 : 1 - 1 / (double)recipe->classes;
 }
 
 enum { LETTER_COUNT = COUNT_OF(letters) };

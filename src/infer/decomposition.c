@@ -129,7 +129,7 @@ static Parts parts_at(const Jackknife *jackknife, size_t left_out, Point *point)
         gather(jackknife, jackknife->block_count, point);
     }
     Parts parts = {0};
-    if (jackknife->predicted->actual.problem == PROBLEM_REGRESSION) {
+    if (jackknife->predicted->actual.kind == TARGET_NUMBERS) {
         squared_parts(jackknife->predicted, point, parts.of);
     } else {
         zero_one_parts(jackknife->predicted, point, parts.of);
@@ -271,7 +271,7 @@ static double upper_end_of_squares(Part part, double value, double half) {
 
 static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, const Spread *runs,
                               Part part, double level) {
-    const bool is_squared = jackknife->predicted->actual.problem == PROBLEM_REGRESSION;
+    const bool is_squared = jackknife->predicted->actual.kind == TARGET_NUMBERS;
     if (is_squared && part == PART_NOISE) {
         const double noise = jackknife->predicted->noise_variance;
         return (Estimate){.value = noise, .low = noise, .high = noise, .method = "known"};

@@ -86,7 +86,7 @@ MUST_USE Status model_summary_criteria(Arena *arena, const ModelSummary *summary
                                        const double *outputs, Criteria *criteria);
 
 static inline bool model_summary_has_classes(const ModelSummary *summary) {
-    return summary->dataset->target.problem == PROBLEM_CLASSIFICATION;
+    return summary->dataset->target.kind == TARGET_CLASSES;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct Baseline {
-    Problem problem;
+    TargetKind problem;
     size_t width;
     double *outputs; /* the same for every row */
 } Baseline;
@@ -37,10 +37,10 @@ static Status fit(Context *context, const Training *training, const void **model
     Baseline *baseline = NULL;
     TRY(training_weight(context, training, &total));
     NEW(context->arena, baseline, 1);
-    baseline->problem = target->problem;
+    baseline->problem = target->kind;
     baseline->width = target_width(target);
     NEW(context->arena, baseline->outputs, baseline->width);
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         baseline->outputs[0] = mean_target(training, total);
     } else {
         weigh_classes(training, baseline->outputs);
@@ -89,7 +89,7 @@ static Status leave_one_out(Context *context, const Training *training, double *
     const size_t width = target_width(&dataset->target);
     double total = 0;
     TRY(training_weight(context, training, &total));
-    if (dataset->target.problem == PROBLEM_REGRESSION) {
+    if (dataset->target.kind == TARGET_NUMBERS) {
         means_without(training, total, outputs, is_done);
         return ASSAY_OK;
     }
@@ -115,7 +115,7 @@ static double free_parameters(const Baseline *baseline) {
     for (size_t label = 0; label < baseline->width; label++) {
         present += baseline->outputs[label] > 0;
     }
-    return baseline->problem == PROBLEM_REGRESSION ? 1 : present - 1;
+    return baseline->problem == TARGET_NUMBERS ? 1 : present - 1;
 }
 
 static Complexity complexity(const void *model) {
@@ -129,7 +129,7 @@ static Status describe(Context *context, const void *model, Description *descrip
     const Baseline *baseline = model;
     Rule *rule = NULL;
     NEW(context->arena, rule, 1);
-    rule->prediction = baseline->problem == PROBLEM_REGRESSION
+    rule->prediction = baseline->problem == TARGET_NUMBERS
                            ? baseline->outputs[0]
                            : most_probable_class(baseline->outputs, baseline->width);
     *description = (Description){

@@ -122,8 +122,7 @@ static Status fit(Context *context, const Training *training, const void **model
     }
     for (size_t index = 0; index < training->count; index++) {
         const int32_t row = training->rows[index];
-        targets[index] =
-            target->problem == PROBLEM_REGRESSION ? target->values[row] : target->classes[row];
+        targets[index] = target_scalar(target, (size_t)row);
         if (weights != NULL) {
             weights[index] = dataset->weights[row];
         }
@@ -150,7 +149,7 @@ static bool are_unset(const double *outputs, size_t count) {
 
 /* What is wrong with one row's outputs, or NULL. Probabilities are made to sum to 1. */
 static const char *settle_outputs(const Target *target, int32_t chosen, double *outputs) {
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         return isfinite(outputs[0]) ? NULL : "no finite prediction";
     }
     if (chosen < MISSING_CODE || chosen >= (int32_t)target->class_count) {

@@ -44,14 +44,14 @@ static Status check_total_weight(Context *context, const Learner *learner, const
 Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
                        const void **prepared) {
     const Learner *descriptor = learner_of(learner);
-    const bool has_classes = dataset->target.problem == PROBLEM_CLASSIFICATION;
+    const bool has_classes = dataset->target.kind == TARGET_CLASSES;
     if ((descriptor->traits & (has_classes ? LEARNS_CLASSES : LEARNS_VALUES)) == 0) {
         return BAD_INPUT(context,
                          "%s: %s predicts %s, but the target '%s' holds %s; choose another "
                          "learner, or set ⟦--target⟧ or ⟦--problem⟧",
                          dataset->source, descriptor->entry.name,
                          has_classes ? "numbers" : "classes", dataset->target_name,
-                         has_classes ? "classes" : "numbers");
+                         target_kind_noun(dataset->target.kind));
     }
     if (descriptor->max_weight > 0 && dataset->weights != NULL) {
         TRY(check_total_weight(context, descriptor, dataset));

@@ -49,9 +49,13 @@ Status baseline_of(Context *context, const Target *target, const double *weights
     Baseline *found = NULL;
     NEW(context->arena, found, 1);
     *baseline = found;
-    return target->problem == PROBLEM_CLASSIFICATION
-               ? describe_classes(context->arena, &predictions, found)
-               : describe_values(context, &predictions, found);
+    switch (target->kind) {
+    case TARGET_CLASSES:
+        return describe_classes(context->arena, &predictions, found);
+    case TARGET_NUMBERS:
+        break;
+    }
+    return describe_values(context, &predictions, found);
 }
 
 double metric_baseline(const Metric *metric, const Baseline *baseline) {

@@ -29,17 +29,13 @@ Status metric_parse(Context *context, const char *text, const Metric **metric) {
     return ASSAY_OK;
 }
 
-static const char *problem_noun(Problem problem) {
-    return problem == PROBLEM_REGRESSION ? "numbers" : "classes";
-}
-
 static Status add_metric(Context *context, const Metric *metric, MetricList *metrics) {
     for (size_t index = 0; index < metrics->count; index++) {
         const Metric *other = metrics->items[index];
-        if (metric_problem(metric) != metric_problem(other)) {
+        if (metric_target_kind(metric) != metric_target_kind(other)) {
             return BAD_USAGE(context, "%s is for %s but %s is for %s; give ⟦--metric⟧ one kind",
-                             other->name, problem_noun(metric_problem(other)), metric->name,
-                             problem_noun(metric_problem(metric)));
+                             other->name, target_kind_noun(metric_target_kind(other)), metric->name,
+                             target_kind_noun(metric_target_kind(metric)));
         }
         if (text_equal(metric->name, other->name)) {
             return ASSAY_OK;

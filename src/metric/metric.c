@@ -18,8 +18,16 @@ MeanSample sample_of_rows(const ModelPredictions *predictions) {
     return sample;
 }
 
-Problem metric_problem(const Metric *metric) {
-    return metric->type->target == OF_NUMBERS ? PROBLEM_REGRESSION : PROBLEM_CLASSIFICATION;
+TargetKind metric_target_kind(const Metric *metric) {
+    switch (metric->type->target) {
+    case OF_NUMBERS:
+        return TARGET_NUMBERS;
+    case OF_CLASSES:
+    case OF_TWO_CLASSES:
+    case OF_CLASSES_WITH_COSTS:
+        break;
+    }
+    return TARGET_CLASSES;
 }
 
 Scale metric_scale(const Metric *metric) {
@@ -67,12 +75,15 @@ static const char *lack_in_outputs(MetricNeed need, const ModelPredictions *pred
 
 static const char *what_is_lacking(const Metric *metric, const ModelPredictions *predictions) {
     const TargetNeed target = metric->type->target;
-    if (metric_problem(metric) != predictions->actual.problem) {
-        return target == OF_NUMBERS
-                   ? "is for numbers, but the target holds classes; choose another ⟦--metric⟧, or "
-                     "give ⟦--problem regression⟧"
-                   : "is for classes, but the target holds numbers; choose another ⟦--metric⟧, or "
-                     "give ⟦--problem classification⟧";
+    if (metric_target_kind(metric) != predictions->actual.kind) {
+        switch (predictions->actual.kind) {
+        case TARGET_CLASSES:
+            return "is for numbers, but the target holds classes; choose another ⟦--metric⟧, or "
+                   "give ⟦--problem regression⟧";
+        case TARGET_NUMBERS:
+            return "is for classes, but the target holds numbers; choose another ⟦--metric⟧, or "
+                   "give ⟦--problem classification⟧";
+        }
     }
     if (target == OF_TWO_CLASSES && predictions->actual.class_count != 2) {
         return "needs a target of two classes; choose another ⟦--metric⟧";

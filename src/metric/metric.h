@@ -200,7 +200,7 @@ static inline bool metric_is_macro_mean(const Metric *metric) {
     return metric->type->averaging == AVERAGE_BINARY || metric->type->averaging == AVERAGE_MACRO;
 }
 
-Problem metric_problem(const Metric *metric);
+TargetKind metric_target_kind(const Metric *metric);
 Scale metric_scale(const Metric *metric);
 
 /* The scale on this target, which may be tighter: brier for two classes, cost under a matrix. */

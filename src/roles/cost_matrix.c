@@ -72,7 +72,7 @@ Status read_cost_matrix(Context *context, const char *path, Target *target) {
     if (path == NULL) {
         return ASSAY_OK;
     }
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind != TARGET_CLASSES) {
         return BAD_INPUT(context, "⟦--cost-matrix⟧ needs classes, but the actual values were read "
                                   "as quantities; drop it, or give ⟦--problem classification⟧");
     }

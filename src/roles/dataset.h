@@ -7,7 +7,7 @@
 
 typedef struct DatasetOptions {
     const char *target;
-    int problem; /* a Problem, or -1 to decide from the target */
+    int problem; /* a TargetKind, or -1 to decide from the target */
     const char *positive;
     TextList ignore;
     const char *group;
@@ -17,7 +17,7 @@ typedef struct DatasetOptions {
 
     /* Set by the command, not by a flag. */
     const char *fold_column; /* the plan's, or NULL */
-    int implied_problem;     /* the Problem that the metrics asked for imply, or -1 */
+    int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */
 } DatasetOptions;
 
 extern const OptionGroup dataset_options;

@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-const char *const problem_names[] = {
-    [PROBLEM_CLASSIFICATION] = "classification", [PROBLEM_REGRESSION] = "regression", NULL};
-
 WholeNumbers whole_numbers(const double *values, size_t count) {
     WholeNumbers seen = {0};
     for (size_t row = 0; row < count; row++) {

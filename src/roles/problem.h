@@ -4,9 +4,6 @@
 
 #include "data/dataset.h"
 
-/* The choices of --problem. */
-extern const char *const problem_names[];
-
 /* More different numbers than this are quantities. */
 enum { MAX_CLASS_NUMBERS = 20 };
 

@@ -17,13 +17,13 @@ typedef struct PredictionOptions {
     const char *id;
     const char *fold;
     const char *weight;
-    int problem; /* a Problem, or -1 to decide from the columns */
+    int problem; /* a TargetKind, or -1 to decide from the columns */
     const char *cost_matrix;
     const char *dataset; /* the only one to read, of scores too */
 
     /* Set by the command, not by a flag. */
     const char *by;          /* the column of subgroups, or NULL */
-    int implied_problem;     /* the Problem that the metrics asked for imply, or -1 */
+    int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */
     bool needs_pairing;      /* models are cut down to the rows that all have */
     bool allows_other_folds; /* but those with other numbers of folds are kept apart */
     bool keeps_repeats;      /* repeats that all test the same ids stay splits, not pooled */

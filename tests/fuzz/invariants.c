@@ -103,7 +103,7 @@ void check_table(const Table *table) {
 }
 
 static void check_target(const Target *target, size_t row_count) {
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         REQUIRE(target->values != NULL && target->class_count == 0);
         check_finite(target->values, row_count, false);
         return;
@@ -135,7 +135,7 @@ void check_dataset(const Dataset *dataset) {
 
 static void check_model(const ModelOutputs *model, const Target *actual, size_t rows) {
     check_names(&model->name, 1);
-    if (actual->problem == PROBLEM_REGRESSION) {
+    if (actual->kind == TARGET_NUMBERS) {
         REQUIRE(model->values != NULL);
         check_finite(model->values, rows, false);
         return;

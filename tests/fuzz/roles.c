@@ -24,7 +24,7 @@ static Status try_learners_outputs(Context *context, const Scene *scene, const c
     enum { ROWS = 3 };
     static const char *const classes[] = {"no", "yes"};
     const Target target = text_equal(kind, "values")
-                              ? (Target){.problem = PROBLEM_REGRESSION}
+                              ? (Target){.kind = TARGET_NUMBERS}
                               : (Target){.class_names = classes, .class_count = COUNT_OF(classes)};
     double *outputs = NULL;
     NEW(context->arena, outputs, ROWS * target_width(&target));

@@ -27,7 +27,7 @@ Population with_classes(const int32_t *classes, size_t class_count, size_t row_c
 
 Population with_values(const double *values, size_t row_count) {
     return (Population){.row_count = row_count,
-                        .target = {.problem = PROBLEM_REGRESSION, .values = values}};
+                        .target = {.kind = TARGET_NUMBERS, .values = values}};
 }
 
 Status try_splits(Context *context, const char *plan, const Population *population,

@@ -30,7 +30,7 @@ ModelPredictions sample_outcomes(Context *context, size_t count, size_t class_co
         }
     }
     return (ModelPredictions){.count = count,
-                              .actual = {.problem = PROBLEM_CLASSIFICATION,
+                              .actual = {.kind = TARGET_CLASSES,
                                          .values = numbers,
                                          .classes = codes,
                                          .class_count = class_count,

@@ -1,4 +1,4 @@
-/* Seeded predictions that every metric applies to, once `actual.problem` is set. */
+/* Seeded predictions that every metric applies to, once `actual.kind` is set. */
 #ifndef ASSAY_TESTS_SAMPLED_OUTCOMES_H
 #define ASSAY_TESTS_SAMPLED_OUTCOMES_H
 

@@ -70,7 +70,7 @@ static void a_t_test_of_rmse_is_of_squared_errors(void **state) {
     static const ModelOutputs models[] = {{.name = "a", .values = far},
                                           {.name = "b", .values = actual}};
     const Predictions predictions = {.row_count = 3,
-                                     .actual = {.problem = PROBLEM_REGRESSION, .values = actual},
+                                     .actual = {.kind = TARGET_NUMBERS, .values = actual},
                                      .model_count = 2,
                                      .models = models};
     Report *report = compare(*state, predictions, "rmse", "paired-t");

@@ -233,9 +233,9 @@ static Predictions predictions_of(Context *context, size_t cluster_size, double 
     Column *clusters = test_memory(context, 1, sizeof *clusters);
     clusters->codes = clusters_of(context, ROWS, cluster_size);
     clusters->level_count = ROWS / cluster_size;
-    const Target numbers = {.problem = PROBLEM_REGRESSION, .values = values};
+    const Target numbers = {.kind = TARGET_NUMBERS, .values = values};
     const Target labels = {
-        .problem = PROBLEM_CLASSIFICATION, .classes = classes, .class_count = 2, .positive = 1};
+        .kind = TARGET_CLASSES, .classes = classes, .class_count = 2, .positive = 1};
     return (Predictions){.row_count = ROWS,
                          .actual = scale > 0 ? numbers : labels,
                          .clusters = cluster_size > 1 ? clusters : NULL,

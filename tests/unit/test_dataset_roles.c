@@ -29,8 +29,7 @@ static Status read_case(Context *context, Case given, Dataset *dataset) {
         .header = HEADER_GUESS, .skip = -1, .drop_missing = given.drop_missing};
     DatasetOptions options = {.fold_column = given.fold_column, .implied_problem = -1};
     if (given.has_class_metric || given.has_regression_metric) {
-        options.implied_problem =
-            given.has_class_metric ? PROBLEM_CLASSIFICATION : PROBLEM_REGRESSION;
+        options.implied_problem = given.has_class_metric ? TARGET_CLASSES : TARGET_NUMBERS;
     }
     TRY(parameters_reset(context, parameters, &options));
     for (size_t flag = 0; flag < COUNT_OF(given.flags) && given.flags[flag][0] != NULL; flag++) {
@@ -116,11 +115,11 @@ static void few_whole_numbers_are_classes(void **state) {
     assert_int_equal(dataset.target.class_count, 20);
     assert_said(context, "--problem regression");
     assert_string_equal(dataset.target.class_names[10], "10");
-    assert_int_equal(READ(cycling(context, "", 20, 39)).target.problem, PROBLEM_REGRESSION);
-    assert_int_equal(READ(cycling(context, "0.", 2, 40)).target.problem, PROBLEM_REGRESSION);
-    assert_int_equal(READ(many).target.problem, PROBLEM_REGRESSION);
+    assert_int_equal(READ(cycling(context, "", 20, 39)).target.kind, TARGET_NUMBERS);
+    assert_int_equal(READ(cycling(context, "0.", 2, 40)).target.kind, TARGET_NUMBERS);
+    assert_int_equal(READ(many).target.kind, TARGET_NUMBERS);
     assert_string_equal(READ(many, .has_class_metric = true).target.class_names[10], "10");
-    assert_int_equal(READ(few, .has_regression_metric = true).target.problem, PROBLEM_REGRESSION);
+    assert_int_equal(READ(few, .has_regression_metric = true).target.kind, TARGET_NUMBERS);
     assert_int_equal(READ(few, .flags = {{"problem", "regression"}}).target.class_count, 0);
 
     const char *declared = "@attribute y {5,2}\n@data\n2\n5\n";

@@ -112,11 +112,10 @@ static void every_proportion_has_width_within_range(void **state) {
 
 static Estimate by_student(Context *context, const char *name, const double *weights) {
     const Metric *metric = metric_named(name);
-    const ModelPredictions predictions = {
-        .count = ROWS,
-        .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
-        .model = {.values = PREDICTED},
-        .weights = weights};
+    const ModelPredictions predictions = {.count = ROWS,
+                                          .actual = {.kind = TARGET_NUMBERS, .values = ACTUAL},
+                                          .model = {.values = PREDICTED},
+                                          .weights = weights};
     const IntervalOptions options = {.method = "t"};
     Estimate estimate;
     assert_ok(context, estimate_on_rows(context, &predictions, (MetricList){&metric, 1}, &options,
@@ -140,7 +139,7 @@ static void weights_and_clusters_match_statsmodels(void **state) {
     const Metric *mae = metric_named("mae");
     const Column clusters = {.type = COLUMN_NOMINAL, .codes = CLUSTERS, .level_count = 4};
     ModelPredictions predictions = {.count = ROWS,
-                                    .actual = {.problem = PROBLEM_REGRESSION, .values = ACTUAL},
+                                    .actual = {.kind = TARGET_NUMBERS, .values = ACTUAL},
                                     .model = {.values = PREDICTED},
                                     .clusters = &clusters};
     const MetricList list = {&mae, 1};

@@ -43,7 +43,7 @@ static Dataset dataset_new(Context *context, Shape shape, size_t width) {
                      .feature_count = width,
                      .features = features,
                      .weights = width % 2 == 0 ? weights : NULL,
-                     .target = {.problem = PROBLEM_REGRESSION, .values = values}};
+                     .target = {.kind = TARGET_NUMBERS, .values = values}};
 }
 
 static Index index_of(Context *context, const Dataset *dataset) {

@@ -32,7 +32,7 @@ static void fill_row(Sample *sample, size_t row, Random *random) {
     sample->codes[row] = row % 7 == 0 ? MISSING_CODE : row >= ROWS - 5 ? LEVELS - 1 : code;
 }
 
-static Sample *sample_new(Context *context, Spec learner, Problem problem, uint64_t replicate) {
+static Sample *sample_new(Context *context, Spec learner, TargetKind problem, uint64_t replicate) {
     static const char *const names[] = {"a", "b", "c", "d", "e"};
     Sample *sample = test_memory(context, 1, sizeof *sample);
     Random random = random_stream(1, "conformance", replicate);
@@ -47,19 +47,19 @@ static Sample *sample_new(Context *context, Spec learner, Problem problem, uint6
                                                .codes = sample->codes,
                                                .levels = names,
                                                .level_count = LEVELS};
-    const Target classes = {.problem = problem,
+    const Target classes = {.kind = problem,
                             .classes = sample->classes,
                             .class_names = names,
                             .class_count = CLASSES,
                             .positive = MISSING_CODE};
-    const Target values = {.problem = problem, .values = sample->values, .positive = MISSING_CODE};
+    const Target values = {.kind = problem, .values = sample->values, .positive = MISSING_CODE};
     sample->learner = learner;
     sample->dataset = (Dataset){.source = "sample.csv",
                                 .target_name = "y",
                                 .row_count = ROWS,
                                 .feature_count = FEATURES,
                                 .features = sample->features,
-                                .target = problem == PROBLEM_REGRESSION ? values : classes};
+                                .target = problem == TARGET_NUMBERS ? values : classes};
     return sample;
 }
 
@@ -75,10 +75,10 @@ static void for_each_learner(Context *context, void (*check)(Context *, Sample *
         for (uint64_t replicate = 0; replicate < REPLICATES; replicate++) {
             const ArenaMark mark = arena_mark(context->arena);
             if ((learner_of(&learner)->traits & LEARNS_CLASSES) != 0) {
-                check(context, sample_new(context, learner, PROBLEM_CLASSIFICATION, replicate));
+                check(context, sample_new(context, learner, TARGET_CLASSES, replicate));
             }
             if ((learner_of(&learner)->traits & LEARNS_VALUES) != 0) {
-                check(context, sample_new(context, learner, PROBLEM_REGRESSION, replicate));
+                check(context, sample_new(context, learner, TARGET_NUMBERS, replicate));
             }
             arena_rewind(context->arena, mark);
         }
@@ -114,8 +114,7 @@ static const double *outputs_after(Context *context, const Sample *sample, Rows 
             least = fmin(least, outputs[index]);
         }
         require(sample, isfinite(total), "an output is not finite");
-        require(sample,
-                target->problem == PROBLEM_REGRESSION || (least == 0 && fabs(total - 1) < 1e-12),
+        require(sample, target->kind == TARGET_NUMBERS || (least == 0 && fabs(total - 1) < 1e-12),
                 "the outputs are not probabilities");
     }
     return outputs;
@@ -148,7 +147,7 @@ CONFORMANCE(a_lone_class_or_value_is_always_predicted) {
         const double *outputs = outputs_after(context, sample, row_range(context, 0, count));
         for (size_t row = 0; row < TESTED; row++) {
             require(sample,
-                    sample->dataset.target.problem == PROBLEM_REGRESSION
+                    sample->dataset.target.kind == TARGET_NUMBERS
                         ? fabs(outputs[row] - 2) < 1e-9
                         : most_probable_class(outputs + row * CLASSES, CLASSES) == 2,
                     "it predicts what it never saw");
@@ -216,9 +215,9 @@ CONFORMANCE(the_unit_of_a_feature_does_not_matter) {
 CONFORMANCE(an_undeclared_problem_is_refused) {
     const unsigned both = LEARNS_CLASSES | LEARNS_VALUES;
     if ((learner_of(&sample->learner)->traits & both) != both) {
-        const bool has_values = sample->dataset.target.problem == PROBLEM_REGRESSION;
-        const Sample *other = sample_new(
-            context, sample->learner, has_values ? PROBLEM_CLASSIFICATION : PROBLEM_REGRESSION, 0);
+        const bool has_values = sample->dataset.target.kind == TARGET_NUMBERS;
+        const Sample *other =
+            sample_new(context, sample->learner, has_values ? TARGET_CLASSES : TARGET_NUMBERS, 0);
         const Rows rows = row_range(context, 0, ROWS);
         double *outputs = NULL;
         assert_refused(
@@ -265,7 +264,7 @@ CONFORMANCE(a_plain_signal_is_learned) {
     sample->dataset.feature_count = 1;
     const double *outputs = outputs_of(context, sample);
     for (size_t row = 0; row < TESTED && strcmp(sample->learner.text, "baseline") != 0; row++) {
-        const double predicted = sample->dataset.target.problem == PROBLEM_REGRESSION
+        const double predicted = sample->dataset.target.kind == TARGET_NUMBERS
                                      ? round(outputs[row])
                                      : most_probable_class(outputs + row * CLASSES, CLASSES);
         require(sample, predicted == sample->values[TRAINING + row], "it misses a plain signal");

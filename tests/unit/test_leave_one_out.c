@@ -75,15 +75,15 @@ static double assert_same_as_refitting(Context *context, Spec learner, Dataset d
     return done / (double)count;
 }
 
-static void try_samples(Context *context, const char *name, Problem problem) {
+static void try_samples(Context *context, const char *name, TargetKind problem) {
     const Spec learner = learner_named(context, name);
     double done = 0;
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
         Random random = random_stream(1, "leave one out", trial);
         Sample sample;
         draw(&random, &sample);
-        if (problem == PROBLEM_REGRESSION) {
-            sample.dataset.target = (Target){.problem = problem, .values = sample.values};
+        if (problem == TARGET_NUMBERS) {
+            sample.dataset.target = (Target){.kind = problem, .values = sample.values};
         }
         done += assert_same_as_refitting(context, learner, sample.dataset);
     }
@@ -91,12 +91,12 @@ static void try_samples(Context *context, const char *name, Problem problem) {
 }
 
 static void naive_bayes_equals_refitting(void **state) {
-    try_samples(*state, "nb", PROBLEM_CLASSIFICATION);
+    try_samples(*state, "nb", TARGET_CLASSES);
 }
 
 static void the_baseline_equals_refitting(void **state) {
-    try_samples(*state, "baseline", PROBLEM_CLASSIFICATION);
-    try_samples(*state, "baseline", PROBLEM_REGRESSION);
+    try_samples(*state, "baseline", TARGET_CLASSES);
+    try_samples(*state, "baseline", TARGET_NUMBERS);
 }
 
 int main(void) {

@@ -39,7 +39,7 @@ static Sample *sample_new(Context *context, size_t rows, size_t features, uint64
                                 .row_count = rows,
                                 .feature_count = features,
                                 .features = sample->features,
-                                .target = {PROBLEM_REGRESSION, sample->values}};
+                                .target = {TARGET_NUMBERS, sample->values}};
     return sample;
 }
 

@@ -49,7 +49,7 @@ static Estimate measure(Context *context, const ModelPredictions *predictions,
 static void values_match_scikit_learn(void **state) {
     Context *context = *state;
     ModelPredictions predictions = {.count = 8,
-                                    .actual = {.problem = PROBLEM_REGRESSION,
+                                    .actual = {.kind = TARGET_NUMBERS,
                                                .values = (double[]){3, -0.5, 2, 7, 4.5, 1, 0, 6},
                                                .classes = (int32_t[]){0, 1, 2, 0, 1, 2, 0, 1}},
                                     .model = {.values = (double[]){2.5, 1, 3, 8, 3, 2.25, -1, 4},
@@ -58,7 +58,7 @@ static void values_match_scikit_learn(void **state) {
     assert_close(measure(context, &predictions, metric_named("rmse")).value, sqrt(1.6640625),
                  1e-15);
     assert_close(measure(context, &predictions, metric_named("mae")).value, 1.21875, 0);
-    predictions.actual.problem = PROBLEM_CLASSIFICATION;
+    predictions.actual.kind = TARGET_CLASSES;
     assert_close(measure(context, &predictions, metric_named("accuracy")).value, 0.75, 0);
     assert_close(measure(context, &predictions, metric_named("error")).value, 0.25, 0);
 }
@@ -76,7 +76,7 @@ static void check_every_metric(Context *context, Check check) {
             weights[row] = (double)(row % 4);
         }
         predictions.weights = weights;
-        predictions.actual.problem = metric_problem(metric);
+        predictions.actual.kind = metric_target_kind(metric);
         check(context, metric, &predictions, weights);
     }
 }
@@ -147,7 +147,7 @@ static void log_loss_has_the_librarys_logarithm(void **state) {
     double score = 1;
     const ModelPredictions predictions = {
         .count = 1,
-        .actual = {.problem = PROBLEM_CLASSIFICATION,
+        .actual = {.kind = TARGET_CLASSES,
                    .classes = (int32_t[]){1},
                    .class_count = 2,
                    .positive = 1},
@@ -191,10 +191,9 @@ static void blocks_of_unlike_size_merge_into_the_plain_sums(void **state) {
 
 static void what_cannot_be_measured_has_a_reason(void **state) {
     Context *context = *state;
-    ModelPredictions predictions = {
-        .count = 1,
-        .actual = {.problem = PROBLEM_REGRESSION, .values = (double[]){1e200}},
-        .model = {.values = (double[]){0}}};
+    ModelPredictions predictions = {.count = 1,
+                                    .actual = {.kind = TARGET_NUMBERS, .values = (double[]){1e200}},
+                                    .model = {.values = (double[]){0}}};
     assert_non_null(measure(context, &predictions, metric_named("mse")).reason);
     assert_close(measure(context, &predictions, metric_named("rmse")).value, 1e200, 1e-15);
     predictions.actual.values = (double[]){1e-200};

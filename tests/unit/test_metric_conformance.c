@@ -101,13 +101,12 @@ static ModelPredictions outcomes_from(Context *context, const Sample *sample) {
         (Column){.type = COLUMN_NOMINAL,
                  .codes = columns->codes,
                  .level_count = sample->count < CLUSTERS ? sample->count : CLUSTERS};
-    ModelPredictions predictions = {.count = sample->count,
-                                    .actual = {.problem = PROBLEM_REGRESSION,
-                                               .values = columns->truths,
-                                               .positive = MISSING_CODE},
-                                    .model = {.values = columns->values},
-                                    .weights = sample->is_weighted ? columns->weights : NULL,
-                                    .clusters = sample->is_clustered ? &columns->clusters : NULL};
+    ModelPredictions predictions = {
+        .count = sample->count,
+        .actual = {.kind = TARGET_NUMBERS, .values = columns->truths, .positive = MISSING_CODE},
+        .model = {.values = columns->values},
+        .weights = sample->is_weighted ? columns->weights : NULL,
+        .clusters = sample->is_clustered ? &columns->clusters : NULL};
     if (width > 0) {
         predictions.actual = (Target){.classes = columns->actual,
                                       .class_names = CLASS_NAMES,

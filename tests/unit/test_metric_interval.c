@@ -16,7 +16,7 @@ static Estimate estimate(Context *context, ModelPredictions predictions, const c
     const Metric *metric = metric_named(name);
     const IntervalOptions options = {.method = method, .resamples = resamples};
     Estimate found;
-    predictions.actual.problem = metric_problem(metric);
+    predictions.actual.kind = metric_target_kind(metric);
     assert_ok(context,
               estimate_on_rows(context, &predictions, (MetricList){&metric, 1}, &options, &found));
     return found;

@@ -37,7 +37,7 @@ static void baseline_gives_shares_and_means(void **state) {
     const Spec baseline = learner_named(context, "baseline");
     Dataset dataset = two_classes(NULL, 0, (int32_t[]){0, 1, 1, 1, 0}, 5);
     assert_close(predict_rest(context, baseline, dataset, 4)[1], 0.75, 0);
-    dataset.target = (Target){.problem = PROBLEM_REGRESSION, .values = (double[]){1, 2, 3, 10, 0}};
+    dataset.target = (Target){.kind = TARGET_NUMBERS, .values = (double[]){1, 2, 3, 10, 0}};
     assert_close(predict_rest(context, baseline, dataset, 4)[0], 4, 0);
     dataset.weights = (double[5]){0};
     const Rows rows = row_range(context, 0, 4);

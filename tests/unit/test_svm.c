@@ -53,7 +53,7 @@ static void a_linear_formula_gives_the_predictions(void **state) {
     const Column feature = {.name = "x", .numbers = numbers};
     const Spec spec = learner_named(context, "svm:kernel=linear");
     const int32_t *rows = row_range(context, 0, ROWS).rows;
-    const Target targets[] = {{.problem = PROBLEM_REGRESSION, .values = values},
+    const Target targets[] = {{.kind = TARGET_NUMBERS, .values = values},
                               {.classes = classes, .class_names = names, .class_count = 2}};
     for (size_t index = 0; index < COUNT_OF(targets); index++) {
         const Dataset dataset = {

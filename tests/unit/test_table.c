@@ -47,7 +47,7 @@ static void numbers_become_ascending_labels(void **state) {
 static void a_target_is_selected_in_the_order_given(void **state) {
     Context *context = *state;
     const int32_t rows[] = {2, 0, 2};
-    Target target = {.problem = PROBLEM_REGRESSION, .values = (const double[]){5, 6, 7}};
+    Target target = {.kind = TARGET_NUMBERS, .values = (const double[]){5, 6, 7}};
     assert_ok(context, target_select(context->arena, &target, rows, 3, &target));
     assert_memory_equal(target.values, ((const double[]){7, 5, 7}), 3 * sizeof(double));
     target = (Target){.classes = (const int32_t[]){0, 0, 1}, .class_count = 2, .positive = 1};

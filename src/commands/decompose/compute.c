@@ -74,7 +74,7 @@ static Part dominant_part(const ModelDecomposition *result) {
     const Estimate bias = result->decomposition.parts[PART_CORRECTED_BIAS];
     const Estimate variance = result->decomposition.parts[PART_CORRECTED_VARIANCE];
     const double least =
-        part_of(result, result->problem == PROBLEM_CLASSIFICATION ? PART_BAYES_ERROR : PART_NOISE);
+        part_of(result, result->problem == TARGET_CLASSES ? PART_BAYES_ERROR : PART_NOISE);
     if (result->knows_truth && part_of(result, PART_LOSS) <= NEAR_THE_LEAST * least) {
         return PART_NOISE;
     }
@@ -86,7 +86,7 @@ static Part dominant_part(const ModelDecomposition *result) {
 
 Status decompose_model(Context *context, const RunPredictions *predicted,
                        ModelDecomposition *result) {
-    result->problem = predicted->actual.problem;
+    result->problem = predicted->actual.kind;
     result->knows_truth = predicted->knows_truth;
     result->run_count = predicted->run_count;
     TRY(decompose(context, predicted, &result->decomposition));

@@ -16,7 +16,7 @@ typedef struct ModelDecomposition {
     const char *family;  /* in a sweep, the learner as it was typed; else NULL */
     const char *setting; /* in a sweep, the parameter's value */
     double number;       /* that value, or NaN if it is no number */
-    Problem problem;
+    TargetKind problem;
     bool knows_truth;
     Matching matching;
     size_t run_count;

@@ -8,8 +8,8 @@ enum { MAX_DRAWN_MODELS = 60 };
 static const Part drawn_parts[] = {PART_LOSS, PART_BIAS, PART_VARIANCE, PART_NOISE};
 
 static Axis loss_axis(const ModelDecomposition *result) {
-    return result->problem == PROBLEM_REGRESSION ? (Axis){.label = "mean squared error"}
-                                                 : (Axis){.label = "error", .style = STYLE_PERCENT};
+    return result->problem == TARGET_NUMBERS ? (Axis){.label = "mean squared error"}
+                                             : (Axis){.label = "error", .style = STYLE_PERCENT};
 }
 
 static const char *part_name(const ModelDecomposition *result, Part part) {
@@ -28,7 +28,7 @@ static Status open_figure(Context *context, const ModelDecomposition *first, con
         arena_format(context->arena,
                      "%s, and each has its %s%% confidence interval. Bias stays whatever the "
                      "training set; variance comes from the model changing with it.",
-                     first->problem == PROBLEM_REGRESSION
+                     first->problem == TARGET_NUMBERS
                          ? "The parts add up to the total"
                          : "The parts add up to the total, as Kohavi and Wolpert define them",
                      number_rounded(100 * context->level, 6).text);

@@ -41,18 +41,17 @@ typedef struct Scheme {
     const char *key;
     const char *title;
     const Field *fields;
-    Problem problem;
+    TargetKind problem;
 } Scheme;
 
 static const Scheme schemes[] = {
-    {"squared", "Mean squared error", additive_fields, PROBLEM_REGRESSION},
-    {"kohavi_wolpert", "Error, as Kohavi and Wolpert split it", additive_fields,
-     PROBLEM_CLASSIFICATION},
-    {"domingos", "Error, as Domingos splits it", domingos_fields, PROBLEM_CLASSIFICATION},
+    {"squared", "Mean squared error", additive_fields, TARGET_NUMBERS},
+    {"kohavi_wolpert", "Error, as Kohavi and Wolpert split it", additive_fields, TARGET_CLASSES},
+    {"domingos", "Error, as Domingos splits it", domingos_fields, TARGET_CLASSES},
 };
 
 static Style style_of(const ModelDecomposition *result) {
-    return result->problem == PROBLEM_REGRESSION ? STYLE_PLAIN : STYLE_PERCENT;
+    return result->problem == TARGET_NUMBERS ? STYLE_PLAIN : STYLE_PERCENT;
 }
 
 static void put_names(Value *object, const ModelDecomposition *result) {
@@ -142,7 +141,7 @@ static void answer_one(const Context *context, const ModelDecomposition *result,
         report_answer(report, "%s has no result: %s.", result->model, loss.reason);
         return;
     }
-    const bool has_classes = result->problem == PROBLEM_CLASSIFICATION;
+    const bool has_classes = result->problem == TARGET_CLASSES;
     const char *measure = has_classes ? "an error" : "a mean squared error";
     const NumberText bias = show(part_of(result, PART_BIAS), style);
     const NumberText variance = show(part_of(result, PART_VARIANCE), style);
@@ -271,7 +270,7 @@ static void name_training_sets(const Decompositions *results, const ModelDecompo
 
 Status report_decompositions(Context *context, const Decompositions *results, Report *report) {
     const char *parameter = results->parameter;
-    const Problem problem = results->items[0].problem;
+    const TargetKind problem = results->items[0].problem;
     Value *list = put_list(report_root(report), "results");
     Value *tidy = report_loose_list(report);
     for (size_t i = 0; i < results->count; i++) {
@@ -290,7 +289,7 @@ Status report_decompositions(Context *context, const Decompositions *results, Re
         report,
         "Bias is the loss that stays whatever the training set; variance comes from the model "
         "changing with it. The corrected figures allow for the number of training sets.%s",
-        problem == PROBLEM_REGRESSION
+        problem == TARGET_NUMBERS
             ? ""
             : " Domingos's bias is how often the most frequent prediction is wrong; variance harms "
               "where that is right, and helps where it is not.");

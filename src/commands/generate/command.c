@@ -75,7 +75,7 @@ static void describe(const Source *source, const char *name, size_t class_count,
     const size_t features = (size_t)source->recipe.features;
     Value *root = report_root(report);
     put_text(root, "generator", name);
-    put_text(root, "problem", generated_problems[class_count == 0]);
+    put_text(root, "problem", target_kind_names[class_count == 0]);
     put_count(root, "n", rows);
     put_number(root, class_count == 0 ? "noise_variance" : "bayes_error", least);
     report_answer(report, "%s gives %s row%s of %s feature%s. No model can expect %s below %s.",

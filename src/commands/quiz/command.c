@@ -45,7 +45,7 @@ static Status set_quiz(Context *context, Study *study, QuizOptions options, Quiz
                          "first; choose another learner",
                          study->learners->text);
     }
-    if (population.target.problem == PROBLEM_CLASSIFICATION && !isnan(options.tolerance)) {
+    if (population.target.kind == TARGET_CLASSES && !isnan(options.tolerance)) {
         return BAD_USAGE(context, "⟦--tolerance⟧ is for numbers, and '%s' holds classes; drop it",
                          study->datasets->target_name);
     }

@@ -79,9 +79,9 @@ static Status check_curves(const Digest *digest) {
                    ? ASSAY_OK /* several data sets, of which the analysis itself tells */
                    : BAD_INPUT(digest->context, "it needs every model tested on the same rows");
     }
-    if (first->actual.problem == PROBLEM_REGRESSION) {
-        return BAD_INPUT(digest->context,
-                         "it is for two classes, and these models predict numbers");
+    if (first->actual.kind != TARGET_CLASSES) {
+        return BAD_INPUT(digest->context, "it is for two classes, and these models predict %s",
+                         target_kind_noun(first->actual.kind));
     }
     if (first->actual.class_count != 2) {
         return BAD_INPUT(digest->context,

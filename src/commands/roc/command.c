@@ -14,7 +14,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                       Report *report) {
     const RocSettings *settings = opaque;
     ResultsOptions input = settings->input;
-    input.predictions.implied_problem = PROBLEM_CLASSIFICATION;
+    input.predictions.implied_problem = TARGET_CLASSES;
     input.predictions.needs_pairing = true;
     input.predictions.one_against_rest = true;
     Results results;

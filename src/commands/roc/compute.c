@@ -22,12 +22,12 @@ static Status check_results(Context *context, const Results *results) {
                          results->prediction_count, results->predictions[0].name,
                          results->predictions[1].name);
     }
-    if (results->prediction_count > 0 &&
-        results->predictions->actual.problem == PROBLEM_REGRESSION) {
+    if (results->prediction_count > 0 && results->predictions->actual.kind != TARGET_CLASSES) {
         return BAD_INPUT(context,
-                         "%s predicts numbers, and ROC curves are for classes; use ⟦`assay "
+                         "%s predicts %s, and ROC curves are for classes; use ⟦`assay "
                          "score`⟧, or ⟦--problem classification⟧ if the numbers are labels",
-                         results->predictions->name);
+                         results->predictions->name,
+                         target_kind_noun(results->predictions->actual.kind));
     }
     return ASSAY_OK;
 }

@@ -102,7 +102,7 @@ Status score_compute(Context *context, const Results *results, const ScoreOption
     size_t card = 0;
     for (size_t i = 0; i < results->prediction_count; i++) {
         const Predictions *predictions = &results->predictions[i];
-        findings->has_classes |= predictions->actual.problem == PROBLEM_CLASSIFICATION;
+        findings->has_classes |= predictions->actual.kind == TARGET_CLASSES;
         TRY(best_of_predictions(context, predictions, resamples, card, findings));
         arena_rewind(context->arena, mark);
         for (size_t model = 0; model < predictions->model_count; model++) {
@@ -142,7 +142,7 @@ Status score_classifiers(Context *context, const Results *results, const Interva
     CardDetails *details = findings->details;
     for (size_t i = 0; i < results->prediction_count; i++) {
         const Predictions *predictions = &results->predictions[i];
-        if (predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+        if (predictions->actual.kind == TARGET_CLASSES) {
             Predictions pooled;
             TRY(predictions_pool(context, predictions, &pooled));
             for (size_t model = 0; model < pooled.model_count; model++) {
@@ -158,7 +158,7 @@ Status score_classifiers(Context *context, const Results *results, const Interva
 Status score_residuals(Context *context, ScoreFindings *findings) {
     for (size_t i = 0; i < findings->prediction_card_count; i++) {
         CardDetails *details = &findings->details[i];
-        if (details->predictions.actual.problem == PROBLEM_REGRESSION) {
+        if (details->predictions.actual.kind == TARGET_NUMBERS) {
             NEW(context->arena, details->residuals, 1);
             bin_residuals(&details->predictions, details->residuals);
         }

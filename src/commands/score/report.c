@@ -103,7 +103,7 @@ static Status tell_details(Context *context, const ScoreFindings *findings, Repo
     for (size_t i = 0; i < findings->prediction_card_count; i++) {
         DetailsReport details = {context->arena, &cards->items[i], &findings->details[i], report,
                                  NULL};
-        if (has_room && details.card->target->problem == PROBLEM_CLASSIFICATION &&
+        if (has_room && details.card->target->kind == TARGET_CLASSES &&
             details.card->split_count > 0) {
             report_method(report,
                           "Tables of classes and calibration take all rows together, each item "

@@ -234,7 +234,7 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
                          "%s: %s needs a score for each row, and %s is no mean over rows; give %s, "
                          "or name a column of folds with ⟦--fold⟧",
                          scores->name, purpose, metric->name,
-                         sets->actual.problem == PROBLEM_REGRESSION
+                         sets->actual.kind == TARGET_NUMBERS
                              ? "⟦-m mse⟧ or mae"
                              : "⟦-m brier⟧ for probabilities, ⟦-m accuracy⟧ (with ⟦--threshold X⟧ "
                                "for other scores)");

@@ -55,7 +55,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
 
     ResultsOptions input = *options;
     input.predictions.implied_problem =
-        parsed != ASSAY_OK || metrics->count == 0 ? -1 : (int)metric_problem(metrics->items[0]);
+        parsed != ASSAY_OK || metrics->count == 0 ? -1 : (int)metric_target_kind(metrics->items[0]);
     input.scores.metric = asked.count > 0 ? asked.items[0] : NULL;
     input.scores.find_scale = find_scale;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, results));

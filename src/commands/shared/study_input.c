@@ -113,10 +113,10 @@ static Status tell_names_apart(Context *context, Dataset *datasets, size_t count
 }
 
 static Status refuse_mixed_problems(Context *context, const Dataset *first, const Dataset *other) {
-    if (first->target.problem == other->target.problem) {
+    if (first->target.kind == other->target.kind) {
         return ASSAY_OK;
     }
-    const bool first_has_classes = first->target.problem == PROBLEM_CLASSIFICATION;
+    const bool first_has_classes = first->target.kind == TARGET_CLASSES;
     return BAD_INPUT(context,
                      "%s has classes to predict and %s has numbers, so no metric fits both; run "
                      "them apart, or set ⟦--problem⟧",
@@ -132,15 +132,16 @@ static Status read_datasets(Context *context, const StudyOptions *settings,
     }
     DatasetOptions options = settings->dataset;
     options.fold_column = plan_fold_column(&study->plan);
-    options.implied_problem = settings->cost_matrix == NULL ? -1 : PROBLEM_CLASSIFICATION;
+    options.implied_problem = settings->cost_matrix == NULL ? -1 : TARGET_CLASSES;
     if (study->metrics.count > 0) {
-        options.implied_problem = (int)metric_problem(study->metrics.items[0]);
+        options.implied_problem = (int)metric_target_kind(study->metrics.items[0]);
     }
     study->dataset_count = arguments->input_count;
     NEW(context->arena, study->datasets, study->dataset_count);
     for (size_t i = 0; i < study->dataset_count; i++) {
         Dataset *dataset = &study->datasets[i];
         TRY(read_dataset(context, arguments->inputs[i], &settings->reading, &options, dataset));
+        TRY(target_require_scalar(context, &dataset->target, dataset->source));
         TRY(refuse_mixed_problems(context, &study->datasets[0], dataset));
         TRY(read_cost_matrix(context, settings->cost_matrix, &dataset->target));
     }
@@ -150,7 +151,7 @@ static Status read_datasets(Context *context, const StudyOptions *settings,
 
 static Status settle_metrics(Context *context, Study *study) {
     const Dataset *dataset = &study->datasets[0];
-    const bool has_classes = dataset->target.problem == PROBLEM_CLASSIFICATION;
+    const bool has_classes = dataset->target.kind == TARGET_CLASSES;
     if (study->metrics.count == 0) {
         const char *for_costs[] = {"cost", "accuracy", "error"};
         const char *for_classes[] = {"accuracy", "error"};
@@ -163,10 +164,11 @@ static Status settle_metrics(Context *context, Study *study) {
         }
         return metrics_parse(context, &names, &study->metrics);
     }
-    if (metric_problem(study->metrics.items[0]) != dataset->target.problem) {
+    if (metric_target_kind(study->metrics.items[0]) != dataset->target.kind) {
         return BAD_USAGE(context, "%s: '%s' holds %s, which %s does not measure; try ⟦-m %s⟧",
-                         dataset->source, dataset->target_name, has_classes ? "classes" : "numbers",
-                         study->metrics.items[0]->name, has_classes ? "accuracy" : "rmse");
+                         dataset->source, dataset->target_name,
+                         target_kind_noun(dataset->target.kind), study->metrics.items[0]->name,
+                         has_classes ? "accuracy" : "rmse");
     }
     return ASSAY_OK;
 }

@@ -209,7 +209,7 @@ static Status count_outside(Context *context, const ModelPredictions *prediction
     const Minority minority = {predictions->actual.classes, label};
     MeanSample sample = sample_of_rows(predictions);
     sample.values = predictions->actual.values;
-    if (predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+    if (predictions->actual.kind == TARGET_CLASSES) {
         sample.fill = mark_minority;
         sample.source = &minority;
     }
@@ -354,7 +354,7 @@ Status estimate_on_rows(Context *context, const ModelPredictions *predictions, M
         TRY(check_named(context, batch.named, predictions, metrics));
     }
     const ArenaMark mark = arena_mark(context->arena);
-    if (predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+    if (predictions->actual.kind == TARGET_CLASSES) {
         TRY(class_sizes(context->arena, predictions, &batch.class_sizes));
     }
     const ArenaMark batch_mark = arena_mark(context->arena);

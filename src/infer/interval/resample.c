@@ -70,7 +70,7 @@ Status resampler_open(Arena *arena, const ModelPredictions *predictions, const i
     if (predictions->clusters != NULL) {
         codes = predictions->clusters->codes;
         code_count = predictions->clusters->level_count;
-    } else if (stratified && predictions->actual.problem == PROBLEM_CLASSIFICATION) {
+    } else if (stratified && predictions->actual.kind == TARGET_CLASSES) {
         codes = predictions->actual.classes;
         code_count = predictions->actual.class_count;
     }

@@ -66,7 +66,7 @@ static Status resample_mean(Context *context, const Scores *means, const double 
     NEW(context->arena, codes, means->task_count);
     const Column clusters = {
         .type = COLUMN_NOMINAL, .codes = codes, .level_count = means->design.cluster_count};
-    ModelPredictions predictions = {.actual = {.problem = PROBLEM_REGRESSION, .values = actual},
+    ModelPredictions predictions = {.actual = {.kind = TARGET_NUMBERS, .values = actual},
                                     .model = {.name = means->name, .values = predicted},
                                     .clusters = means->design.clusters == NULL ? NULL : &clusters};
     for (size_t task = 0; task < means->task_count; task++) {

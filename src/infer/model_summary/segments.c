@@ -19,7 +19,7 @@ static void moments_add(WeightedMoments *moments, double value, double weight) {
 
 static void segment_add(Segment *segment, const Dataset *dataset, int32_t row, double share) {
     const Target *target = &dataset->target;
-    const double outcome = target->problem == PROBLEM_REGRESSION
+    const double outcome = target->kind == TARGET_NUMBERS
                                ? target->values[row]
                                : target->classes[row] == (int32_t)segment->prediction;
     moments_add(&segment->decided, outcome, share * row_weight(dataset, row));

@@ -106,8 +106,7 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
 
 static int64_t default_features(const Dataset *dataset) {
     const double count = (double)dataset->feature_count;
-    return (int64_t)fmax(1,
-                         dataset->target.problem == PROBLEM_REGRESSION ? count / 3 : sqrt(count));
+    return (int64_t)fmax(1, dataset->target.kind == TARGET_NUMBERS ? count / 3 : sqrt(count));
 }
 
 static Status fit(Context *context, const Training *training, const void **model) {

@@ -12,8 +12,7 @@ Status examples_gather(Context *context, Arena *arena, const Training *training,
     TRY(training_distinct(context, arena, training, &distinct));
     NEW_UNSET(arena, items, distinct.count);
     double greatest = 0;
-    for (size_t index = 0; target->problem == PROBLEM_REGRESSION && index < distinct.count;
-         index++) {
+    for (size_t index = 0; target->kind == TARGET_NUMBERS && index < distinct.count; index++) {
         greatest = fmax(greatest, fabs(target->values[distinct.rows[index]]));
     }
     const int weight_exponent = ilogb(fmax(distinct.total, 1));
@@ -23,7 +22,7 @@ Status examples_gather(Context *context, Arena *arena, const Training *training,
         const int32_t row = distinct.rows[index];
         items[index] =
             (Example){.row = row, .weight = distinct.weights[index] * examples->unit_weight};
-        if (target->problem == PROBLEM_REGRESSION) {
+        if (target->kind == TARGET_NUMBERS) {
             items[index].value = ldexp(target->values[row], -examples->value_exponent);
         } else {
             items[index].label = target->classes[row];
@@ -134,7 +133,7 @@ static Status allocate_scratch(Grower *grower) {
 }
 
 Status grower_grow(Grower *grower) {
-    grower->has_classes = grower->tree.dataset->target.problem == PROBLEM_CLASSIFICATION;
+    grower->has_classes = grower->tree.dataset->target.kind == TARGET_CLASSES;
     TRY(allocate_scratch(grower));
     TRY(add_leaf(grower, 0, (uint32_t)grower->examples.count, 0));
     uint32_t *pending = NULL;

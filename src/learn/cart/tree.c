@@ -30,7 +30,7 @@ static void find_leaves(const BinaryTree *tree, const int32_t *rows, uint32_t co
 
 static void add_outputs(const BinaryTree *tree, const BinaryNode *node, double scale,
                         double *outputs) {
-    if (tree->dataset->target.problem == PROBLEM_REGRESSION) {
+    if (tree->dataset->target.kind == TARGET_NUMBERS) {
         *outputs += node->number * scale;
     }
     for (size_t index = node->start; index < node->start + node->count; index++) {

@@ -150,7 +150,7 @@ static Complexity complexity(const void *fitted) {
 
 static Status describe(Context *context, const void *fitted, Description *description) {
     const Model *model = fitted;
-    const bool has_values = model->index.dataset->target.problem == PROBLEM_REGRESSION;
+    const bool has_values = model->index.dataset->target.kind == TARGET_NUMBERS;
     *description = (Description){
         .summary = arena_format(context->arena,
                                 "It keeps all %zu training rows, and predicts the %s of the %lld "

@@ -81,7 +81,7 @@ static double tally(const Nearest *nearest, const Target *target, double least, 
             continue;
         }
         weight += neighbour->weight;
-        if (target->problem == PROBLEM_REGRESSION) {
+        if (target->kind == TARGET_NUMBERS) {
             /* A running mean, which gives equal values back exactly. */
             *sums += (target->values[neighbour->row] - *sums) * (neighbour->weight / weight);
         } else {
@@ -96,7 +96,7 @@ void nearest_vote(const Nearest *nearest, const Target *target, double *scratch,
     const double inside = tally(nearest, target, 0, nextafter(edge, -1), outputs);
     const double tied = tally(nearest, target, edge, nearest->reach, scratch);
     const double left = fmin(tied, fmax(nearest->k - inside, 0));
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         *outputs += (*scratch - *outputs) * (left / (inside + left));
         return;
     }

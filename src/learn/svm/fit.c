@@ -279,7 +279,7 @@ Status svm_model_fit(Context *context, const Training *training, const void **fi
     *model = (SvmModel){.target = target,
                         .target_name = training->dataset->target_name,
                         .settings = *(const SvmSettings *)training->settings,
-                        .examples.has_values = target->problem == PROBLEM_REGRESSION};
+                        .examples.has_values = target->kind == TARGET_NUMBERS};
     *fitted = model;
     TRY(merge_copies(context, training, &merged));
     TRY(design_learn(context, &merged, CODE_EVERY_LEVEL, &model->design));

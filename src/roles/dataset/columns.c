@@ -23,10 +23,10 @@ static const char *role_column_name(const DatasetOptions *options, Role role) {
 static ColumnUse role_use(const DatasetOptions *options, Role role) {
     if (role == ROLE_TARGET) {
         const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
-        if (problem == PROBLEM_CLASSIFICATION) {
+        if (problem == TARGET_CLASSES) {
             return USE_LABELS;
         }
-        return options->problem == PROBLEM_REGRESSION ? USE_NUMBERS : USE_GUESS;
+        return options->problem == TARGET_NUMBERS ? USE_NUMBERS : USE_GUESS;
     }
     if (role == ROLE_WEIGHT) {
         return USE_NUMBERS;

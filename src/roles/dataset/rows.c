@@ -179,7 +179,7 @@ Status draft_settle_rows(Context *context, const Table *table, const ReadOptions
                          const DatasetOptions *options, Draft *draft) {
     draft->source = table->source;
     draft->row_count = table->row_count;
-    if (options->problem == PROBLEM_REGRESSION) {
+    if (options->problem == TARGET_NUMBERS) {
         TRY(require_numbers(context, table, "⟦--problem regression⟧ needs a numeric target",
                             &draft->columns[ROLE_TARGET]));
     }

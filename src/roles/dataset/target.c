@@ -9,28 +9,28 @@
 enum { MIN_ROWS_OF_IDENTIFIER = 10 /* fewer classes may all differ by chance */ };
 
 /* Gives no reason where the user or the file left no doubt. */
-static Problem decide_problem(const Draft *draft, const DatasetOptions *options,
-                              const char **reason) {
+static TargetKind decide_problem(const Draft *draft, const DatasetOptions *options,
+                                 const char **reason) {
     const Column *column = &draft->columns[ROLE_TARGET];
     *reason = "";
     if (options->problem >= 0) {
-        return (Problem)options->problem;
+        return (TargetKind)options->problem;
     }
     if (column->type == COLUMN_NOMINAL || options->positive != NULL ||
-        options->implied_problem == PROBLEM_CLASSIFICATION) {
-        return PROBLEM_CLASSIFICATION;
+        options->implied_problem == TARGET_CLASSES) {
+        return TARGET_CLASSES;
     }
     const WholeNumbers seen = whole_numbers(column->numbers, draft->row_count);
     if (column->is_date) {
         *reason = " on dates, in seconds (⟦--target⟧ picks another column)";
     } else if (look_like_classes(&seen, draft->row_count)) {
-        if (options->implied_problem != PROBLEM_REGRESSION) {
+        if (options->implied_problem != TARGET_NUMBERS) {
             *reason = " (few whole numbers; ⟦--problem regression⟧ overrides)";
-            return PROBLEM_CLASSIFICATION;
+            return TARGET_CLASSES;
         }
         *reason = " (as the metric implies)";
     }
-    return PROBLEM_REGRESSION;
+    return TARGET_NUMBERS;
 }
 
 static Status check_class_count(Context *context, const Draft *draft, const DatasetOptions *options,
@@ -136,9 +136,8 @@ static Status choose_positive(Context *context, const Draft *draft, const Datase
 Status draft_make_target(Context *context, const Draft *draft, const DatasetOptions *options,
                          Target *target, Buffer *words) {
     const char *reason = NULL;
-    *target =
-        (Target){.problem = decide_problem(draft, options, &reason), .positive = MISSING_CODE};
-    if (target->problem == PROBLEM_REGRESSION) {
+    *target = (Target){.kind = decide_problem(draft, options, &reason), .positive = MISSING_CODE};
+    if (target->kind == TARGET_NUMBERS) {
         if (options->positive != NULL) {
             return BAD_USAGE(
                 context,

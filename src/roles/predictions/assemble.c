@@ -116,7 +116,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
 
 static Status summarise(Assembly *assembly, const Target *target, const char *reason) {
     Buffer words = {.arena = assembly->context->arena};
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         buffer_add(&words, "regression");
     } else {
         buffer_format(&words, "%zu class%s", target->class_count,
@@ -149,8 +149,8 @@ static Status add_dataset(Assembly *assembly, SheetList sheets, bool keeps_apart
     Target target = {.positive = MISSING_CODE};
     const char *reason = NULL;
     TRY(name_models(context->arena, sheets));
-    TRY(decide_problem(context, sheets, options, &target.problem, &reason));
-    if (target.problem == PROBLEM_CLASSIFICATION) {
+    TRY(decide_problem(context, sheets, options, &target.kind, &reason));
+    if (target.kind == TARGET_CLASSES) {
         TRY(settle_classes(context, sheets, options, &target, &reason));
     }
     TRY(read_cost_matrix(context, options->cost_matrix, &target));

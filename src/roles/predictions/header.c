@@ -244,11 +244,11 @@ void sheet_choose_uses(const Sheet *sheet, const PredictionOptions *options, Col
         }
     }
     const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
-    ColumnUse actual = problem == PROBLEM_CLASSIFICATION ? USE_LABELS : USE_GUESS;
+    ColumnUse actual = problem == TARGET_CLASSES ? USE_LABELS : USE_GUESS;
     for (size_t index = 0; index < sheet->model_count; index++) {
         const ModelColumns *model = &sheet->models[index];
         const bool has_more = model->score != NULL || model->probability_count > 0;
-        actual = has_more && problem != PROBLEM_REGRESSION ? USE_LABELS : actual;
+        actual = has_more && problem != TARGET_NUMBERS ? USE_LABELS : actual;
         if (model->predicted != NULL) {
             const bool holds_labels = has_more && actual == USE_LABELS;
             uses[model->predicted - first] = holds_labels ? USE_LABELS : USE_GUESS;

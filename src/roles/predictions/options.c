@@ -25,7 +25,7 @@ static const Parameter prediction_parameters[] = {
     {.name = "problem",
      .kind = PARAMETER_CHOICE,
      .offset = offsetof(PredictionOptions, problem),
-     .choices = problem_names,
+     .choices = target_kind_names,
      .placeholder = "KIND",
      .help = "whether the actual values are classes or quantities"},
     FLAG("cost-matrix", cost_matrix, PARAMETER_TEXT, "FILE",

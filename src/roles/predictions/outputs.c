@@ -235,9 +235,12 @@ static Status likeliest_classes(Arena *arena, size_t count, size_t width, ModelO
 Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *columns,
                     const Target *target, const PredictionOptions *options, ModelOutputs *outputs) {
     *outputs = (ModelOutputs){.name = columns->name};
-    if (target->problem == PROBLEM_REGRESSION) {
+    switch (target->kind) {
+    case TARGET_NUMBERS:
         outputs->values = columns->predicted->numbers;
         return ASSAY_OK;
+    case TARGET_CLASSES:
+        break;
     }
     outputs->classes = columns->predicted != NULL ? columns->predicted->codes : NULL;
     if (columns->probability_count > 0) {

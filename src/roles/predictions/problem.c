@@ -43,7 +43,8 @@ static Status restore_numbers(Arena *arena, const Sheet *sheet, const Column **c
     return ASSAY_OK;
 }
 
-static Status judge_values(Context *context, Sheet *sheet, Problem *problem, const char **reason) {
+static Status judge_values(Context *context, Sheet *sheet, TargetKind *problem,
+                           const char **reason) {
     TRY(restore_numbers(context->arena, sheet, &sheet->columns[SHEET_ACTUAL]));
     const Column *actual = sheet->columns[SHEET_ACTUAL];
     if (actual->type == COLUMN_NOMINAL) {
@@ -62,7 +63,7 @@ static Status judge_values(Context *context, Sheet *sheet, Problem *problem, con
         *reason = " (few whole numbers; ⟦--problem regression⟧ overrides)";
         return ASSAY_OK;
     }
-    *problem = PROBLEM_REGRESSION;
+    *problem = TARGET_NUMBERS;
     const bool all_whole = !predicts_fractions && !has_fractions(actual, sheet->row_count);
     *reason = all_whole ? " (⟦--problem classification⟧ overrides)" : "";
     return ASSAY_OK;
@@ -125,25 +126,25 @@ static Status need_quantities(Context *context, Sheet *sheet) {
 }
 
 Status decide_problem(Context *context, SheetList sheets, const PredictionOptions *options,
-                      Problem *problem, const char **reason) {
+                      TargetKind *problem, const char **reason) {
     const bool has_class_flag =
         options->positive != NULL || options->probability || !isnan(options->threshold);
     const int asked = options->problem >= 0 ? options->problem : options->implied_problem;
-    if (asked == PROBLEM_REGRESSION && has_class_flag) {
+    if (asked == TARGET_NUMBERS && has_class_flag) {
         return BAD_USAGE(context,
                          "⟦--positive⟧, ⟦--probability⟧ and ⟦--threshold⟧ are for classes, but "
                          "⟦--problem⟧ or the metric asks for regression; drop one");
     }
     *reason = "";
-    *problem = asked >= 0 ? (Problem)asked : PROBLEM_CLASSIFICATION;
+    *problem = asked >= 0 ? (TargetKind)asked : TARGET_CLASSES;
     if (asked < 0 && !has_class_flag && options->cost_matrix == NULL &&
         !gives_class_outputs(sheets)) {
-        for (size_t index = 0; index < sheets.count && *problem != PROBLEM_REGRESSION; index++) {
+        for (size_t index = 0; index < sheets.count && *problem != TARGET_NUMBERS; index++) {
             TRY(judge_values(context, &sheets.items[index], problem, reason));
         }
     }
     for (size_t index = 0; index < sheets.count; index++) {
-        if (*problem == PROBLEM_REGRESSION) {
+        if (*problem == TARGET_NUMBERS) {
             TRY(need_quantities(context, &sheets.items[index]));
         } else {
             move_scores(&sheets.items[index], options);

@@ -109,7 +109,7 @@ MUST_USE Status sheet_cut(Context *context, const Sheet *whole, bool drop_missin
 /* Moves a predicted column that holds scores to where it belongs. `*reason` is for the reading
  * line, and empty where there was no doubt. */
 MUST_USE Status decide_problem(Context *context, SheetList sheets, const PredictionOptions *options,
-                               Problem *problem, const char **reason);
+                               TargetKind *problem, const char **reason);
 
 /* Fills in the target but for its rows, and recodes every actual and predicted column to its
  * classes. Each model is left with a score, or a probability column for each class in order, or

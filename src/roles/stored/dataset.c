@@ -19,7 +19,7 @@ static Status read_classes(Context *context, Store *store, int64_t dataset, Targ
             TRY(text_list_add(context->arena, &names, name));
         }
     }
-    target->problem = names.count > 0 ? PROBLEM_CLASSIFICATION : PROBLEM_REGRESSION;
+    target->kind = names.count > 0 ? TARGET_CLASSES : TARGET_NUMBERS;
     target->class_names = names.items;
     target->class_count = names.count;
     return ASSAY_OK;

@@ -9,6 +9,7 @@ static const char CURE[] = "give a column for each training set with ⟦--predic
                            "long file with id and repeat columns";
 
 static Status check_outputs(Context *context, const Predictions *predictions) {
+    TRY(target_require_scalar(context, &predictions->actual, predictions->name));
     for (size_t i = 0; i < predictions->model_count; i++) {
         const ModelOutputs *model = &predictions->models[i];
         if (model->values == NULL && model->classes == NULL) {
@@ -22,10 +23,6 @@ static Status check_outputs(Context *context, const Predictions *predictions) {
 
 static double prediction_at(const ModelOutputs *model, size_t row) {
     return model->values != NULL ? model->values[row] : model->classes[row];
-}
-
-static double actual_at(const Target *actual, size_t row) {
-    return actual->problem == PROBLEM_REGRESSION ? actual->values[row] : actual->classes[row];
 }
 
 /* `points` has one row for each. */
@@ -103,10 +100,10 @@ static Status order_rows(Context *context, const Predictions *predictions, const
     for (size_t point = 0; point < points->count; point++) {
         const size_t start = points->starts[point];
         firsts[point] = points->items[start];
-        const double actual = actual_at(&predictions->actual, (size_t)firsts[point]);
+        const double actual = target_scalar(&predictions->actual, (size_t)firsts[point]);
         for (size_t at = start; at < points->starts[point + 1]; at++) {
             const int32_t row = points->items[at];
-            if (actual_at(&predictions->actual, (size_t)row) != actual) {
+            if (target_scalar(&predictions->actual, (size_t)row) != actual) {
                 return BAD_INPUT(context,
                                  "%s: rows %d and %d should be one test point, but their actual "
                                  "values differ; %s",

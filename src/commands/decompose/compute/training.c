@@ -36,21 +36,21 @@ typedef struct Runs {
 static Status prepare_learner(Context *context, const Runs *runs, Dataset *dataset,
                               const Spec *spec, PreparedLearner *learner) {
     const Target target = dataset->target;
-    if (!isnan(runs->design->threshold) && target.problem == PROBLEM_CLASSIFICATION) {
+    if (!isnan(runs->design->threshold) && target.kind == TARGET_CLASSES) {
         double *values = NULL;
         NEW(context->arena, values, dataset->row_count);
         for (size_t row = 0; row < dataset->row_count; row++) {
             values[row] = target.classes[row] == target.positive;
         }
         dataset->target =
-            (Target){.problem = PROBLEM_REGRESSION, .values = values, .positive = MISSING_CODE};
+            (Target){.kind = TARGET_NUMBERS, .values = values, .positive = MISSING_CODE};
     }
     return prepared_learner_open(context, dataset, spec, &runs->design->study->tuning, learner);
 }
 
 static double prediction_of(const Runs *runs, const double *outputs, size_t index) {
     const Target *target = &runs->predicted.actual;
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         return outputs[index];
     }
     if (!isnan(runs->design->threshold)) {
@@ -329,7 +329,7 @@ Status decompose_generator(Context *context, TrainingDesign *design, const Spec 
                                .run_count = run_count,
                                .actual = sample->dataset.target,
                                .knows_truth = true}};
-    if (runs.predicted.actual.problem == PROBLEM_REGRESSION) {
+    if (runs.predicted.actual.kind == TARGET_NUMBERS) {
         runs.predicted.actual.values = truths;
         runs.predicted.noise_variance = generator_of(generator)->least_loss(recipe);
     } else {

@@ -116,7 +116,7 @@ void quiz_close_answers(const Quiz *quiz) {
 }
 
 static void add_said(Buffer *line, const Target *target, double said) {
-    if (target->problem == PROBLEM_REGRESSION) {
+    if (target->kind == TARGET_NUMBERS) {
         csv_next_number(line, said);
     } else {
         csv_next_text(line, target->class_names[(size_t)said]);
@@ -137,7 +137,7 @@ static void start_line(int descriptor, Buffer *line) {
 Status quiz_record(Context *context, Quiz *quiz, size_t index, double answer, double seconds) {
     const Target *target = &quiz->summary.dataset->target;
     QuizCase *asked = &quiz->cases[index];
-    const double slack = target->problem == PROBLEM_REGRESSION
+    const double slack = target->kind == TARGET_NUMBERS
                              ? quiz->options.tolerance + ROUNDING * fabs(asked->prediction)
                              : 0;
     asked->is_answered = true;

@@ -1,0 +1,42 @@
+/* What differs between the kinds of target. */
+#include "data/target.h"
+
+const char *const target_kind_names[] = {
+    [TARGET_CLASSES] = "classification", [TARGET_NUMBERS] = "regression", NULL};
+
+const char *target_kind_noun(TargetKind kind) {
+    switch (kind) {
+    case TARGET_CLASSES:
+        return "classes";
+    case TARGET_NUMBERS:
+        break;
+    }
+    return "numbers";
+}
+
+Status target_select(Arena *arena, const Target *target, const int32_t *rows, size_t count,
+                     Target *selected) {
+    Column column = {.numbers = target->values, .codes = target->classes};
+    switch (target->kind) {
+    case TARGET_CLASSES:
+        column.type = COLUMN_NOMINAL;
+        break;
+    case TARGET_NUMBERS:
+        column.type = COLUMN_NUMERIC;
+    }
+    TRY(column_select(arena, &column, rows, count, &column));
+    *selected = *target;
+    selected->values = column.type == COLUMN_NUMERIC ? column.numbers : NULL;
+    selected->classes = column.type == COLUMN_NOMINAL ? column.codes : NULL;
+    return ASSAY_OK;
+}
+
+Status target_require_scalar(Context *context, const Target *target, const char *source) {
+    switch (target->kind) {
+    case TARGET_CLASSES:
+    case TARGET_NUMBERS:
+        return ASSAY_OK;
+    }
+    return BAD_INPUT(context, "%s holds %s, but this command needs one class or number a row",
+                     source, target_kind_noun(target->kind));
+}
