@@ -1,4 +1,4 @@
-/* Checks of arguments that several public functions make. */
+/* How a public call begins and ends, and checks that several make. */
 #include "api/arguments.h"
 
 Status refuse_null(const char *function, assay_error *error) {
@@ -6,6 +6,17 @@ Status refuse_null(const char *function, assay_error *error) {
     error_set(&failure, ASSAY_BAD_USAGE, "%s was given NULL for an argument that it needs",
               function);
     return error_deliver(ASSAY_BAD_USAGE, &failure, error);
+}
+
+Status call_open(Call *call, assay_error *error) {
+    call->error = error;
+    const Status status = context_open(&call->context, &call->failure);
+    return status == ASSAY_OK ? ASSAY_OK : call_close(call, status);
+}
+
+Status call_close(Call *call, Status status) {
+    context_close(&call->context);
+    return error_deliver(status, &call->failure, call->error);
 }
 
 Status context_open_at_level(Context *context, Error *error, double level) {

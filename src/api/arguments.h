@@ -1,4 +1,4 @@
-/* Checks of arguments that several public functions make. */
+/* How a public call begins and ends, and checks that several make. */
 #ifndef ASSAY_API_ARGUMENTS_H
 #define ASSAY_API_ARGUMENTS_H
 
@@ -7,7 +7,20 @@
 /* What a public function returns when an argument that it needs is NULL. */
 Status refuse_null(const char *function, assay_error *error);
 
-/* As context_open, with the caller's confidence level. */
+/* One public call's context, and the error that it ends with. It must not move while it is open. */
+typedef struct Call {
+    Context context;
+    Error failure;
+    assay_error *error; /* the caller's; may be NULL */
+} Call;
+
+/* If this fails, the call is over and `error` is filled. */
+MUST_USE Status call_open(Call *call, assay_error *error);
+
+/* Frees the context, and returns `status` as the caller is to get it. */
+Status call_close(Call *call, Status status);
+
+/* Opens a context at the caller's confidence level, which it checks. */
 MUST_USE Status context_open_at_level(Context *context, Error *error, double level);
 
 #endif

@@ -79,15 +79,10 @@ assay_status assay_report_columns(const assay_report *report, const char *table,
     if (report == NULL || callback == NULL) {
         return refuse_null(__func__, error);
     }
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        progress_watch(&context, on_progress, user);
-        status = table == NULL && report->stream.fill != NULL
-                     ? give_stream(&context, &report->stream, callback, user)
-                     : give_table(&context, report, table, callback, user);
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    progress_watch(&call.context, on_progress, user);
+    return call_close(&call, table == NULL && report->stream.fill != NULL
+                                 ? give_stream(&call.context, &report->stream, callback, user)
+                                 : give_table(&call.context, report, table, callback, user));
 }

@@ -85,7 +85,8 @@ static Status execute(Context *context, const assay_request *request, Report **r
                                  .learners = request->learners,
                                  .learner_count = request->learner_count,
                                  .on_dialogue = request->on_dialogue,
-                                 .dialogue_user = request->dialogue_user};
+                                 .dialogue_user = request->dialogue_user,
+                                 .commands = &command_catalog};
     if (request->common.figures) {
         report_ask_for_figures(*report);
     }
@@ -103,16 +104,12 @@ assay_status assay_request_execute(const assay_request *request, assay_report **
     if (request == NULL || report == NULL) {
         return refuse_null(__func__, error);
     }
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        status = execute(&context, request, report);
-    }
-    context_close(&context);
+    Call call;
+    TRY(call_open(&call, error));
+    const Status status = call_close(&call, execute(&call.context, request, report));
     if (status != ASSAY_OK) {
         assay_report_free(*report);
         *report = NULL;
     }
-    return error_deliver(status, &failure, error);
+    return status;
 }

@@ -87,55 +87,36 @@ assay_status assay_report_render(const assay_report *report, const char *format,
     if (text != NULL) {
         *text = NULL;
     }
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        status = render_to_text(&context, report, format, text);
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    return call_close(&call, render_to_text(&call.context, report, format, text));
 }
 
 assay_status assay_format_check(const char *format, assay_error *error) {
-    Error failure = {0};
-    Context context;
     Spec spec;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        status = spec_parse(&context, &format_catalog, format == NULL ? "" : format, &spec);
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    return call_close(
+        &call, spec_parse(&call.context, &format_catalog, format == NULL ? "" : format, &spec));
 }
 
 assay_status assay_report_save(const assay_report *report, const char *format, const char *path,
                                assay_progress_callback on_progress, void *user,
                                assay_error *error) {
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        progress_watch(&context, on_progress, user);
-        progress_begin(&context, "writing", 0);
-        status = render_to_file(&context, report, format, path);
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    progress_watch(&call.context, on_progress, user);
+    progress_begin(&call.context, "writing", 0);
+    return call_close(&call, render_to_file(&call.context, report, format, path));
 }
 
 assay_status assay_text_save(const char *text, const char *path, assay_error *error) {
     if (text == NULL || path == NULL) {
         return refuse_null(__func__, error);
     }
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        status = output_write_whole(&context, path, text, strlen(text));
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    return call_close(&call, output_write_whole(&call.context, path, text, strlen(text)));
 }
 
 assay_status assay_report_write_spelt(const assay_report *report, const char *format,
@@ -144,15 +125,11 @@ assay_status assay_report_write_spelt(const assay_report *report, const char *fo
     if (callback == NULL) {
         return refuse_null("assay_report_write", error);
     }
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        context.spelling = spelling;
-        status = render(&context, report, format, &(Buffer){.drain = callback, .sink = user});
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    call.context.spelling = spelling;
+    return call_close(
+        &call, render(&call.context, report, format, &(Buffer){.drain = callback, .sink = user}));
 }
 
 assay_status assay_report_write(const assay_report *report, const char *format,
@@ -172,14 +149,10 @@ assay_status assay_report_embed(const assay_report *report, uint32_t number,
     if (report == NULL || callback == NULL) {
         return refuse_null(__func__, error);
     }
-    Error failure = {0};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        status = embed(&context, report, number, &(Buffer){.drain = callback, .sink = user});
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    return call_close(
+        &call, embed(&call.context, report, number, &(Buffer){.drain = callback, .sink = user}));
 }
 
 void assay_text_free(char *text) {

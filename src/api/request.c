@@ -4,7 +4,7 @@
 #include "api/arguments.h"
 #include "api/command_line.h"
 #include "api/table.h"
-#include "commands/unknown_flag.h"
+#include "api/unknown_flag.h"
 
 static const char learner_option[] = "learner";
 

@@ -122,16 +122,11 @@ assay_status assay_splits_new(const char *plan, size_t row_count, const int32_t 
         return refuse_null(__func__, error);
     }
     *splits = NULL;
-    Error failure = {0};
     const Arrays arrays = {row_count, classes, values, groups, times};
-    Context context;
-    Status status = context_open(&context, &failure);
-    if (status == ASSAY_OK) {
-        context.seed = seed;
-        status = open_handle(context, plan, &arrays, splits);
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(call_open(&call, error));
+    call.context.seed = seed;
+    return call_close(&call, open_handle(call.context, plan, &arrays, splits));
 }
 
 size_t assay_splits_count(const assay_splits *splits) {

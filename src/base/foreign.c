@@ -10,14 +10,14 @@
 
 /* The head of an allocation, in a ring with the others of its call. An arena would not do, since
  * LIBSVM's cache frees rows in any order. */
-typedef struct Loan {
-    alignas(max_align_t) struct Loan *previous;
-    struct Loan *next;
-} Loan;
+typedef struct Allocation {
+    alignas(max_align_t) struct Allocation *previous;
+    struct Allocation *next;
+} Allocation;
 
 typedef struct Call {
     Context *context;
-    Loan loans;
+    Allocation allocations;
     Status status;
     jmp_buf exit;
 } Call;
@@ -53,29 +53,33 @@ Status foreign_call(Context *context, void (*call)(void *), void *arguments) {
     static pthread_once_t chosen = PTHREAD_ONCE_INIT;
     pthread_once(&chosen, choose_stream);
     Call *const outer = current; /* a progress callback may itself call assay */
-    Call own = {.context = context, .loans = {&own.loans, &own.loans}, .status = ASSAY_OK};
+    Call own = {.context = context,
+                .allocations = {&own.allocations, &own.allocations},
+                .status = ASSAY_OK};
     current = &own;
     run(call, arguments);
     current = outer;
-    for (Loan *loan = own.loans.next, *next = NULL; loan != &own.loans; loan = next) {
-        next = loan->next;
-        free(loan);
+    for (Allocation *allocation = own.allocations.next, *next = NULL;
+         allocation != &own.allocations; allocation = next) {
+        next = allocation->next;
+        free(allocation);
     }
     return own.status;
 }
 
 void *foreign_realloc(void *pointer, size_t size) {
     leave_if_cancelled();
-    Loan *old = pointer == NULL ? NULL : (Loan *)pointer - 1;
-    Loan *loan = size > SIZE_MAX - sizeof *loan ? NULL : realloc(old, sizeof *loan + size);
-    if (loan == NULL) {
+    Allocation *old = pointer == NULL ? NULL : (Allocation *)pointer - 1;
+    Allocation *allocation =
+        size > SIZE_MAX - sizeof *allocation ? NULL : realloc(old, sizeof *allocation + size);
+    if (allocation == NULL) {
         leave(ASSAY_OUT_OF_MEMORY);
     }
     if (pointer == NULL) {
-        *loan = (Loan){&current->loans, current->loans.next};
+        *allocation = (Allocation){&current->allocations, current->allocations.next};
     }
-    loan->previous->next = loan->next->previous = loan;
-    return loan + 1;
+    allocation->previous->next = allocation->next->previous = allocation;
+    return allocation + 1;
 }
 
 void *foreign_malloc(size_t size) {
@@ -89,17 +93,17 @@ void *foreign_calloc(size_t count, size_t size) {
 
 void foreign_free(void *pointer) {
     if (pointer != NULL) {
-        Loan *loan = (Loan *)pointer - 1;
-        loan->previous->next = loan->next;
-        loan->next->previous = loan->previous;
-        free(loan);
+        Allocation *allocation = (Allocation *)pointer - 1;
+        allocation->previous->next = allocation->next;
+        allocation->next->previous = allocation->previous;
+        free(allocation);
     }
 }
 
 /* A LIBSVM that has borrowed nothing is the shared one, whose memory a jump would lose. */
 void foreign_print(const char *text) {
     (void)text;
-    if (current != NULL && current->loans.next != &current->loans) {
+    if (current != NULL && current->allocations.next != &current->allocations) {
         leave_if_cancelled();
     }
 }

@@ -82,7 +82,7 @@ void assay_error_spell(assay_error *error, assay_spelling spelling) {
 
 Status error_deliver(Status status, Error *error, assay_error *destination) {
     if (status != ASSAY_OK && error->status == ASSAY_OUT_OF_MEMORY) {
-        status = ASSAY_OUT_OF_MEMORY; /* see context_close */
+        status = ASSAY_OUT_OF_MEMORY; /* a refused allocation caused whatever else failed */
     }
     if (status == ASSAY_OUT_OF_MEMORY) {
         error_set(error, status, "out of memory; use less data or fewer threads");

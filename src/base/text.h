@@ -54,7 +54,7 @@ bool text_equal(const char *a, const char *b);
 bool text_equal_folded(const char *a, const char *b);
 bool text_starts_folded(const char *text, const char *prefix);
 
-/* As text_equal_folded, and a dash and an underscore match each other. */
+/* Equal but for ASCII case, and a dash and an underscore match each other. */
 bool text_equal_loosely(const char *a, const char *b);
 
 static inline char ascii_lower(char character) {

@@ -21,6 +21,7 @@ typedef struct Arguments {
     size_t learner_count;
     assay_dialogue_callback on_dialogue; /* may be NULL */
     void *dialogue_user;
+    const Catalog *commands; /* for `list`, which is itself among them */
 } Arguments;
 
 #endif

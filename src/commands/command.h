@@ -1,5 +1,5 @@
 /* Commands: each turns options and inputs into a Report. The command line, C and Python all reach
- * them through a request. Each is one file, and one row in command.c. */
+ * them through a request. Each is one file, and one row in catalog.c. */
 #ifndef ASSAY_COMMANDS_COMMAND_H
 #define ASSAY_COMMANDS_COMMAND_H
 
@@ -35,6 +35,7 @@ typedef struct Command {
     const PlacedGroup *groups;
     const char *format;          /* what the command line writes unless told; NULL for text */
     const LeftOutFlag *left_out; /* NULL, or ends with a zeroed one */
+    bool has_no_figures;
     size_t min_inputs;
     size_t max_inputs; /* SIZE_MAX for any number */
     Status (*execute)(Context *context, const void *settings, const Arguments *arguments,

@@ -1,6 +1,4 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
-#include "base/limits.h"
-#include "base/number.h"
 #include "formats/builder.h"
 #include "formats/logs/log.h"
 #include "io/path.h"
@@ -50,20 +48,6 @@ static const Parameter read_parameters[] = {
 
 const OptionGroup read_options = {"Reading files", read_parameters};
 
-/* Tried in this order. The last takes any text. */
-static const Entry *const readers[] = {&arff_reader.entry, &json_reader.entry, &libsvm_reader.entry,
-                                       &c45_reader.entry, &delimited_reader.entry};
-
-const Catalog reader_catalog = {"input format", readers, COUNT_OF(readers)};
-
-static const Reader *recognise(const Source *source) {
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(readers) && !((const Reader *)readers[i])->recognises(source)) {
-        i++;
-    }
-    return (const Reader *)readers[i];
-}
-
 static Status read_source(Context *context, const char *path, const ReadOptions *options,
                           const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
     const Entry *named = NULL;
@@ -82,36 +66,8 @@ static Status read_source(Context *context, const char *path, const ReadOptions 
     }
     *table = (Table){.source = source->path};
     TRY(allocated(table->name = path_stem(context->arena, path)));
-    const Reader *reader = named != NULL ? (const Reader *)named : recognise(source);
+    const Reader *reader = named != NULL ? (const Reader *)named : reader_recognise(source);
     return reader->read(context, source, options, chooser, table);
-}
-
-Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
-                      ColumnUse **uses) {
-    NEW(context->arena, *uses, table->column_count);
-    if (chooser == NULL) {
-        return ASSAY_OK;
-    }
-    Table header = *table;
-    header.row_count = 0;
-    return chooser->choose(context, chooser->state, &header, *uses);
-}
-
-Status check_table_size(Context *context, const Source *source, size_t rows, size_t columns) {
-    if (rows > MAX_ROWS || columns > MAX_COLUMNS) {
-        return BAD_INPUT(context, "%s: has more %s than the limit of %s", source->path,
-                         rows > MAX_ROWS ? "rows" : "columns",
-                         number_count(rows > MAX_ROWS ? MAX_ROWS : MAX_COLUMNS).text);
-    }
-    const size_t most = FREELY_FILLED_CELLS + MAX_CELLS_PER_BYTE * source->length;
-    if (rows * columns > most) {
-        return BAD_INPUT(context,
-                         "%s: is too sparse to hold as a full table: %s rows of %s columns are "
-                         "past the limit of %s cells; keep fewer columns",
-                         source->path, number_count(rows).text, number_count(columns).text,
-                         number_count(most).text);
-    }
-    return ASSAY_OK;
 }
 
 /* But for raw words, the caller's columns keep their types, as those of a format that declares them

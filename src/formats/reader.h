@@ -1,4 +1,4 @@
-/* What a format must supply to be read as a Table. Each is one file, and one row in read.c. */
+/* What a format must supply to be read as a Table. Each is one file, and one row in catalog.c. */
 #ifndef ASSAY_FORMATS_READER_H
 #define ASSAY_FORMATS_READER_H
 
@@ -21,6 +21,9 @@ MUST_USE Status choose_columns(Context *context, const ColumnChooser *chooser, c
 /* Refuses a table that is past the limits, or far larger in memory than in its file. */
 MUST_USE Status check_table_size(Context *context, const Source *source, size_t rows,
                                  size_t columns);
+
+/* The first in the catalog that takes the source. */
+const Reader *reader_recognise(const Source *source);
 
 extern const Reader arff_reader;
 extern const Reader c45_reader;

@@ -1,4 +1,4 @@
-/* Learners. Each is one file or folder, and one row in learner.c. */
+/* Learners. Each is one file or folder, and one row in catalog.c. */
 #ifndef ASSAY_LEARN_LEARNER_H
 #define ASSAY_LEARN_LEARNER_H
 

@@ -31,10 +31,10 @@ static Status count_units_by_class(Arena *arena, const Target *target, const Uni
         }
         return ASSAY_OK;
     }
-    Makeup makeup;
-    TRY(makeup_make(arena, units, target->classes, target->class_count, &makeup));
-    for (size_t i = 0; i < makeup.starts[units->count]; i++) {
-        counts[makeup.tallies[i].code]++;
+    GroupCounts group_counts;
+    TRY(group_counts_make(arena, units, target->classes, target->class_count, &group_counts));
+    for (size_t i = 0; i < group_counts.starts[units->count]; i++) {
+        counts[group_counts.tallies[i].code]++;
     }
     return ASSAY_OK;
 }

@@ -35,8 +35,8 @@ Status packing_make(Arena *arena, const Target *target, const Units *groups, siz
         TRY(merge_strata(arena, groups->row_count, most_strata, &codes));
         packing->stratum_count = most_strata;
     }
-    Makeup *makeup = &packing->makeup;
-    TRY(makeup_make(arena, groups, codes, packing->stratum_count, makeup));
+    GroupCounts *group_counts = &packing->group_counts;
+    TRY(group_counts_make(arena, groups, codes, packing->stratum_count, group_counts));
 
     double *sizes;
     double *bulks;
@@ -44,10 +44,10 @@ Status packing_make(Arena *arena, const Target *target, const Units *groups, siz
     NEW(arena, bulks, groups->count);
     for (size_t group = 0; group < groups->count; group++) {
         double squares = 0;
-        for (size_t i = makeup->starts[group]; i < makeup->starts[group + 1]; i++) {
-            const double rows = makeup->tallies[i].rows;
+        for (size_t i = group_counts->starts[group]; i < group_counts->starts[group + 1]; i++) {
+            const double rows = group_counts->tallies[i].rows;
             sizes[group] += rows;
-            squares += rows * rows / (double)makeup->totals[makeup->tallies[i].code];
+            squares += rows * rows / (double)group_counts->totals[group_counts->tallies[i].code];
         }
         bulks[group] = sqrt(squares + sizes[group] * sizes[group] / (double)groups->row_count);
     }
@@ -63,11 +63,11 @@ typedef struct Loads {
 } Loads;
 
 static double added_cost(const Packing *packing, const Loads *loads, size_t group, size_t fold) {
-    const Makeup *makeup = &packing->makeup;
+    const GroupCounts *group_counts = &packing->group_counts;
     const double *strata = loads->strata + fold * packing->stratum_count;
     double cost = packing->sizes[group] * loads->rows[fold];
-    for (size_t i = makeup->starts[group]; i < makeup->starts[group + 1]; i++) {
-        cost += makeup->tallies[i].rows * strata[makeup->tallies[i].code];
+    for (size_t i = group_counts->starts[group]; i < group_counts->starts[group + 1]; i++) {
+        cost += group_counts->tallies[i].rows * strata[group_counts->tallies[i].code];
     }
     return cost;
 }
@@ -89,12 +89,12 @@ static size_t cheapest_fold(const Packing *packing, const Loads *loads, size_t g
 }
 
 static void load_group(const Packing *packing, Loads *loads, size_t group, size_t fold) {
-    const Makeup *makeup = &packing->makeup;
+    const GroupCounts *group_counts = &packing->group_counts;
     double *strata = loads->strata + fold * packing->stratum_count;
     loads->rows[fold] += packing->sizes[group] / (double)packing->groups.row_count;
-    for (size_t i = makeup->starts[group]; i < makeup->starts[group + 1]; i++) {
-        const Tally tally = makeup->tallies[i];
-        strata[tally.code] += tally.rows / (double)makeup->totals[tally.code];
+    for (size_t i = group_counts->starts[group]; i < group_counts->starts[group + 1]; i++) {
+        const Tally tally = group_counts->tallies[i];
+        strata[tally.code] += tally.rows / (double)group_counts->totals[tally.code];
     }
 }
 

@@ -8,7 +8,7 @@ typedef struct Packing {
     Units groups;
     size_t folds;
     size_t stratum_count;
-    Makeup makeup;
+    GroupCounts group_counts;
     const double *sizes; /* by group */
     const double *bulks; /* by group: how much it alone can unbalance a fold */
 } Packing;

@@ -1,17 +1,9 @@
-/* The catalog of plans, and what is done for all of them. */
-#include "plan/plans.h"
+/* What is done for all plans. */
+#include "plan/plan.h"
 
 #include "base/limits.h"
 #include "base/number.h"
 #include "plan/cautions.h"
-
-static const Entry *const entries[] = {
-    &cv_plan.entry,        &holdout_plan.entry,   &loo_plan.entry,
-    &bootstrap_plan.entry, &time_plan.entry,      &five_by_two_plan.entry,
-    &column_plan.entry,    &test_file_plan.entry, &training_plan.entry,
-};
-
-const Catalog plan_catalog = {.noun = "plan", .entries = entries, .count = COUNT_OF(entries)};
 
 Population population_of(const Dataset *dataset) {
     const Column *groups = dataset->groups;
@@ -25,8 +17,8 @@ Population population_of(const Dataset *dataset) {
                         .folds = dataset->folds};
 }
 
-static Status check_test_file(Context *context, const Spec *plan, bool has_test_file) {
-    const bool uses_test_file = plan->entry == &test_file_plan.entry;
+Status plan_check_test_file(Context *context, const Spec *plan, bool has_test_file) {
+    const bool uses_test_file = ((const Plan *)plan->entry)->uses_test_file;
     if (has_test_file && !uses_test_file) {
         return BAD_USAGE(context,
                          "⟦--test-data⟧ and ⟦--plan %s⟧ both say which rows to test; give only one",
@@ -36,16 +28,6 @@ static Status check_test_file(Context *context, const Spec *plan, bool has_test_
         return BAD_USAGE(context, "the plan test-data needs a test file; give ⟦--test-data FILE⟧");
     }
     return ASSAY_OK;
-}
-
-Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *plan) {
-    const Plan *usual = has_test_file ? &test_file_plan : &cv_plan;
-    TRY(spec_parse(context, &plan_catalog, text == NULL ? usual->entry.name : text, plan));
-    if (plan->entry == &column_plan.entry && plan_fold_column(plan) == NULL) {
-        return BAD_USAGE(context, "the plan column needs the name of the column that holds the "
-                                  "folds, as in ⟦--plan column:name=fold⟧");
-    }
-    return check_test_file(context, plan, has_test_file);
 }
 
 size_t plan_repeats(const Spec *plan) {
@@ -61,7 +43,7 @@ Status splits_make(Context *context, const Spec *plan, const Population *populat
                    Splits *splits) {
     Population named = *population;
     named.source = named.source == NULL ? "the data" : named.source;
-    TRY(check_test_file(context, plan, named.held_out_count > 0));
+    TRY(plan_check_test_file(context, plan, named.held_out_count > 0));
     if (named.row_count == named.held_out_count) {
         return BAD_INPUT(context, "%s has no rows to train on", named.source);
     }

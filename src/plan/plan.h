@@ -56,12 +56,16 @@ struct Plan {
                    Splits *splits);
     Status (*get)(Arena *arena, const Splits *splits, size_t index, Split *split);
     bool ignores_time; /* its splits train on rows later than those that they test */
+    bool uses_test_file;
 };
 
 extern const Catalog plan_catalog;
 
 /* Parses --plan, which may be NULL: the default is "cv", or the test file where there is one. */
 MUST_USE Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *plan);
+
+/* Refuses a plan that needs a test file and has none, or the reverse. */
+MUST_USE Status plan_check_test_file(Context *context, const Spec *plan, bool has_test_file);
 
 /* The column that holds the user's own folds, or NULL for any other plan. */
 const char *plan_fold_column(const Spec *plan);

@@ -1,8 +1,16 @@
-/* The descriptors of the plans, for the catalog. */
+/* The descriptors of the plans, and a parameter that they share. */
 #ifndef ASSAY_PLAN_PLANS_H
 #define ASSAY_PLAN_PLANS_H
 
+#include "base/limits.h"
 #include "plan/plan.h"
+
+#define REPEATS_PARAMETER(Settings)                                                          \
+    {                                                                                        \
+        .name = "repeats", .kind = PARAMETER_INTEGER, .offset = offsetof(Settings, repeats), \
+        .fallback = "1", .minimum = 1, .maximum = MAX_SPLITS,                                \
+        .help = "how many times, each with a new shuffle"                                    \
+    }
 
 extern const Plan cv_plan;
 extern const Plan holdout_plan;

@@ -44,13 +44,13 @@ Status stratum_codes(Arena *arena, const Target *target, size_t count, const int
 static Status leading_classes(Arena *arena, const Target *target, const Units *units,
                               int32_t *classes) {
     const ArenaMark mark = arena_mark(arena);
-    Makeup makeup;
-    TRY(makeup_make(arena, units, target->classes, target->class_count, &makeup));
+    GroupCounts group_counts;
+    TRY(group_counts_make(arena, units, target->classes, target->class_count, &group_counts));
     for (size_t group = 0; group < units->count; group++) {
         double largest = 0;
-        for (size_t i = makeup.starts[group]; i < makeup.starts[group + 1]; i++) {
-            const Tally tally = makeup.tallies[i];
-            const double share = tally.rows / (double)makeup.totals[tally.code];
+        for (size_t i = group_counts.starts[group]; i < group_counts.starts[group + 1]; i++) {
+            const Tally tally = group_counts.tallies[i];
+            const double share = tally.rows / (double)group_counts.totals[tally.code];
             if (share > largest) {
                 largest = share;
                 classes[group] = tally.code;

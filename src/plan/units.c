@@ -37,11 +37,11 @@ Status units_make(Context *context, const Population *population, size_t fewest,
     return ASSAY_OK;
 }
 
-Status makeup_make(Arena *arena, const Units *units, const int32_t *codes, size_t code_count,
-                   Makeup *makeup) {
-    NEW(arena, makeup->starts, units->count + 1);
-    NEW_UNSET(arena, makeup->tallies, units->row_count);
-    NEW(arena, makeup->totals, code_count);
+Status group_counts_make(Arena *arena, const Units *units, const int32_t *codes, size_t code_count,
+                         GroupCounts *group_counts) {
+    NEW(arena, group_counts->starts, units->count + 1);
+    NEW_UNSET(arena, group_counts->tallies, units->row_count);
+    NEW(arena, group_counts->totals, code_count);
 
     const ArenaMark mark = arena_mark(arena);
     Buckets members;
@@ -52,14 +52,14 @@ Status makeup_make(Arena *arena, const Units *units, const int32_t *codes, size_
     for (size_t group = 0; group < units->count; group++) {
         for (size_t i = members.starts[group]; i < members.starts[group + 1]; i++) {
             const int32_t code = codes[members.items[i]];
-            if (places[code] <= makeup->starts[group]) {
-                makeup->tallies[used++] = (Tally){.code = code};
+            if (places[code] <= group_counts->starts[group]) {
+                group_counts->tallies[used++] = (Tally){.code = code};
                 places[code] = used;
             }
-            makeup->tallies[places[code] - 1].rows++;
-            makeup->totals[code]++;
+            group_counts->tallies[places[code] - 1].rows++;
+            group_counts->totals[code]++;
         }
-        makeup->starts[group + 1] = used;
+        group_counts->starts[group + 1] = used;
     }
     arena_rewind(arena, mark);
     return ASSAY_OK;

@@ -29,14 +29,14 @@ typedef struct Tally {
 } Tally;
 
 /* How many rows of each code each group holds: tallies[starts[g]] up to tallies[starts[g + 1]]. */
-typedef struct Makeup {
+typedef struct GroupCounts {
     size_t *starts;
     Tally *tallies;
     size_t *totals; /* rows by code */
-} Makeup;
+} GroupCounts;
 
 /* `units` must be groups. `codes` is by row. */
-MUST_USE Status makeup_make(Arena *arena, const Units *units, const int32_t *codes,
-                            size_t code_count, Makeup *makeup);
+MUST_USE Status group_counts_make(Arena *arena, const Units *units, const int32_t *codes,
+                                  size_t code_count, GroupCounts *group_counts);
 
 #endif

@@ -26,7 +26,7 @@ void points_draw(Points *points, Figure *figure, Series look);
 /* An axis for settings or sizes, logarithmic if they are spread as if by ratios. */
 Axis axis_for_values(const char *label, const double *values, size_t count);
 
-/* As axis_for_values, unless some setting is no finite number: then it borrows their names for its
+/* An axis of values if every setting is a finite number. Otherwise it borrows their names for its
  * categories, and `places` become 0, 1, 2 and so on. */
 Axis axis_for_settings(const char *label, const char *const *names, double *places, size_t count);
 

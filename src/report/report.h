@@ -65,7 +65,8 @@ void put_indices(Value *parent, const char *key, const int32_t *indices, size_t 
 /* A number that is not finite becomes null, and its object gets a general `reason`. */
 void put_number(Value *parent, const char *key, double value);
 
-/* As put_number, with the reason to give if it is not finite. An object keeps its first reason. */
+/* A number that is not finite becomes null, and its object gets `reason`. An object keeps its first
+ * reason. */
 void put_number_or_reason(Value *parent, const char *key, double value, const char *reason);
 
 /* How people are shown a number. Formats for programs give it in full. */

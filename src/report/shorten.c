@@ -10,11 +10,11 @@
 enum { LEAD_IN = 4 }; /* bytes shown before the first difference */
 
 /* Distinct names that lose their middles to the same result. */
-typedef struct Family {
+typedef struct Collision {
     const char *first;
     size_t size;
     size_t shared; /* bytes that all start with */
-} Family;
+} Collision;
 
 static const char *without_middle(Arena *arena, const char *name, size_t width) {
     if (display_width(name) <= width) {
@@ -37,16 +37,16 @@ static const char *around_difference(Arena *arena, const char *name, size_t shar
     return rest == NULL ? NULL : arena_format(arena, "%.*s%s%s", (int)head, name, gap, rest);
 }
 
-static void join_family(Family *family, const char *name) {
-    if (family->size++ == 0) {
-        family->first = name;
-        family->shared = strlen(name);
+static void join_family(Collision *collision, const char *name) {
+    if (collision->size++ == 0) {
+        collision->first = name;
+        collision->shared = strlen(name);
     }
     size_t same = 0;
-    while (same < family->shared && name[same] == family->first[same]) {
+    while (same < collision->shared && name[same] == collision->first[same]) {
         same++;
     }
-    family->shared = same;
+    collision->shared = same;
 }
 
 static Status add_text(Dictionary *dictionary, const char *text, int32_t *code) {
@@ -56,19 +56,19 @@ static Status add_text(Dictionary *dictionary, const char *text, int32_t *code) 
 
 static Status propose(Arena *arena, const Dictionary *names, size_t width, const char **proposals) {
     Dictionary cuts = {.arena = arena};
-    Family *families = NULL;
+    Collision *collisions = NULL;
     int32_t *family_of = NULL;
-    NEW(arena, families, names->count);
+    NEW(arena, collisions, names->count);
     NEW(arena, family_of, names->count);
     for (size_t i = 0; i < names->count; i++) {
         proposals[i] = without_middle(arena, names->names[i], width);
         TRY(add_text(&cuts, proposals[i], &family_of[i]));
-        join_family(&families[family_of[i]], names->names[i]);
+        join_family(&collisions[family_of[i]], names->names[i]);
     }
     for (size_t i = 0; i < names->count; i++) {
-        const Family *family = &families[family_of[i]];
-        if (family->size > 1 && proposals[i] != names->names[i]) {
-            proposals[i] = around_difference(arena, names->names[i], family->shared, width);
+        const Collision *collision = &collisions[family_of[i]];
+        if (collision->size > 1 && proposals[i] != names->names[i]) {
+            proposals[i] = around_difference(arena, names->names[i], collision->shared, width);
             TRY(allocated(proposals[i]));
         }
     }

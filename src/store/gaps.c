@@ -16,12 +16,8 @@ Status store_gaps(Context *context, Store *store, Gaps *gaps) {
                     "ORDER BY d.id, min(e.id)",
                     ""));
     *gaps = (Gaps){0};
-    for (;;) {
-        bool has_row = false;
-        TRY(store_next(context, store, query, &has_row));
-        if (!has_row) {
-            return ASSAY_OK;
-        }
+    Status status = ASSAY_OK;
+    while (store_has_next(context, store, query, &status)) {
         Gap gap = {.finished = (size_t)sqlite3_column_int64(query, 2),
                    .expected = (size_t)sqlite3_column_int64(query, 3)};
         gaps->finished += gap.finished;
@@ -33,6 +29,7 @@ Status store_gaps(Context *context, Store *store, Gaps *gaps) {
             gaps->items[gaps->count++] = gap;
         }
     }
+    return status;
 }
 
 /* "2,5-7", as sbatch --array takes them. */
@@ -63,11 +60,12 @@ static Status advise(Arena *arena, AbsentShards *shards) {
                       " of %zu: add %s with ⟦`assay merge`⟧, or run the study with this store and "
                       "no ⟦--shard⟧",
                       shards->shard_count, shards->count == 1 ? "it" : "them");
+    } else if (shards->shard_count > 0) {
+        buffer_add(&words, "It has every shard, so one was stopped, had failures or had fewer "
+                           "repeats than another: run the study with this store to train the rest");
     } else {
-        buffer_format(&words,
-                      "%s stopped, had failures or had fewer repeats than another: run the study "
-                      "with this store to train the rest",
-                      shards->shard_count > 0 ? "It has every shard, so one was" : "A run was");
+        buffer_add(&words, "A run was stopped, had failures or had fewer repeats than another: run "
+                           "the study with this store to train the rest");
     }
     return buffer_finish(&words, &shards->advice);
 }

@@ -107,6 +107,12 @@ Status store_next(Context *context, Store *store, sqlite3_stmt *query, bool *has
     return check(context, store, code);
 }
 
+bool store_has_next(Context *context, Store *store, sqlite3_stmt *query, Status *status) {
+    bool has_row = false;
+    *status = store_next(context, store, query, &has_row);
+    return has_row;
+}
+
 Status store_execute(Context *context, Store *store, const char *sql, const char *types, ...) {
     sqlite3_stmt *query = NULL;
     va_list values;

@@ -39,7 +39,11 @@ MUST_USE Status store_query(Context *context, Store *store, sqlite3_stmt **query
 /* Steps to the next row. A query that is left before its end holds a lock until store_commit. */
 MUST_USE Status store_next(Context *context, Store *store, sqlite3_stmt *query, bool *has_row);
 
-/* As store_query, for a statement that gives no rows, which it runs. */
+/* The same as a loop's condition. It is false at the end, and on a failure, which `*status` keeps.
+ */
+bool store_has_next(Context *context, Store *store, sqlite3_stmt *query, Status *status);
+
+/* Binds values by `types` to a statement that gives no rows, and runs it. */
 MUST_USE Status store_execute(Context *context, Store *store, const char *sql, const char *types,
                               ...);
 

@@ -71,17 +71,13 @@ static Status read_notes(Context *context, Store *store, int64_t id, StoredTrial
                     "SELECT code, text FROM note WHERE trial = ? ORDER BY number", "i", id));
     Note *notes = NULL;
     size_t capacity = 0;
-    for (;;) {
-        bool has_row = false;
-        TRY(store_next(context, store, query, &has_row));
-        if (!has_row) {
-            trial->notes = notes;
-            return ASSAY_OK;
-        }
+    Status status = ASSAY_OK;
+    while (store_has_next(context, store, query, &status)) {
         RESERVE(context->arena, notes, capacity, trial->note_count + 1);
-        notes[trial->note_count] = (Note){0};
+        trial->notes = notes;
         TRY(stored_note_read(context->arena, query, &notes[trial->note_count++]));
     }
+    return status;
 }
 
 static Status read_trial(Context *context, Store *store, sqlite3_stmt *query,

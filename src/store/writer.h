@@ -14,7 +14,8 @@ MUST_USE Status store_writer_start(Context *context, Store *store, int64_t run,
 /* Queues a copy. It waits while the queue is full, and fails once any commit has. */
 MUST_USE Status store_writer_add(Context *context, StoreWriter *writer, const StoredTrial *trial);
 
-/* As stored_trial_find. The notes' codes last as long as the context that started the writer. */
+/* Looks a trial up between two commits. The notes' codes last as long as the context that started
+ * the writer. */
 MUST_USE Status store_writer_find(Context *context, StoreWriter *writer, TrialKey key,
                                   RecalledTrial *found);
 

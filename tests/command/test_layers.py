@@ -11,7 +11,8 @@ import pytest
 PROJECT = Path(__file__).resolve().parents[2]
 SOURCE = PROJECT / "src"
 OBJECTS = Path(os.environ.get("ASSAY", PROJECT / "build/assay")).parent / "CMakeFiles/assay.dir/src"
-FILES = {str(path.relative_to(SOURCE)): path.read_text() for path in SOURCE.rglob("*.[ch]")}
+PATHS = [*SOURCE.rglob("*.[ch]"), *SOURCE.rglob("*.def")]
+FILES = {str(path.relative_to(SOURCE)): path.read_text() for path in PATHS}
 
 # The files of a command that may tell a Report anything.
 TELLS = re.compile(r"(^|/)(command\.[ch]|catalog\.c|(\w+_)?report\.[ch]|report/.*|figures.*)$")

@@ -132,6 +132,7 @@ const Command generate_command = {
                    "⟦`assay list generators`⟧, with any parameters: waveform:rows=500. The target "
                    "is the last column, y. ⟦--seed⟧ picks another sample.",
     .examples = examples,
+    .has_no_figures = true,
     .format = "csv",
     .min_inputs = 1,
     .max_inputs = 1,

@@ -99,6 +99,7 @@ const Command interval_command = {
     .description = "Gives the range of true rates that agree with K successes in N independent "
                    "trials, such as K right answers on a test set of N items.",
     .examples = examples,
+    .has_no_figures = true,
     .groups = groups,
     .min_inputs = 2,
     .max_inputs = 2,

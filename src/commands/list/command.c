@@ -14,7 +14,7 @@
 typedef struct Topic {
     Entry entry; /* its summary is the title of its table */
     const char *key;
-    const Catalog *catalog;
+    const Catalog *catalog; /* NULL for the commands, which come with the arguments */
     void (*describe_more)(const Entry *entry, Value *object); /* may be NULL */
 } Topic;
 
@@ -57,15 +57,19 @@ static const Entry *const topics[] = {
           .describe_more = describe_format),
     TOPIC("input-formats", "Input formats (⟦--input-format⟧)", .key = "input_formats",
           .catalog = &reader_catalog),
-    TOPIC("commands", "Commands", .key = "commands", .catalog = &command_catalog),
+    TOPIC("commands", "Commands", .key = "commands"),
 };
 
 static const Catalog topic_catalog = {
     .noun = "topic", .entries = topics, .count = COUNT_OF(topics)};
 
+static const Catalog *catalog_of(const Topic *topic, const Arguments *arguments) {
+    return topic->catalog != NULL ? topic->catalog : arguments->commands;
+}
+
 static Status list_entry(Arena *arena, const Topic *topic, const Entry *entry, Value *list,
                          Value *rows) {
-    if (topic->catalog == &command_catalog) {
+    if (topic->catalog == NULL) {
         TRY(describe_command(arena, (const Command *)entry, list));
         return explain_entry(arena, &(Entry){.name = entry->name, .summary = entry->summary}, rows);
     }
@@ -78,19 +82,20 @@ static Status list_entry(Arena *arena, const Topic *topic, const Entry *entry, V
 }
 
 /* `only` is NULL for all of the topic's entries. */
-static Status list_topic(Arena *arena, const Topic *topic, const Entry *only, Report *report,
-                         bool *has_parameters) {
+static Status list_topic(Arena *arena, const Arguments *arguments, const Topic *topic,
+                         const Entry *only, Report *report, bool *has_parameters) {
     Value *list = put_list(report_root(report), topic->key);
     Value *rows = report_loose_list(report);
-    for (size_t i = 0; i < topic->catalog->count; i++) {
-        const Entry *entry = topic->catalog->entries[i];
+    const Catalog *catalog = catalog_of(topic, arguments);
+    for (size_t i = 0; i < catalog->count; i++) {
+        const Entry *entry = catalog->entries[i];
         if (only == NULL || entry == only) {
             TRY(list_entry(arena, topic, entry, list, rows));
-            *has_parameters |= topic->catalog != &command_catalog && entry->parameters != NULL &&
+            *has_parameters |= topic->catalog != NULL && entry->parameters != NULL &&
                                entry->parameters->name != NULL;
         }
     }
-    if (only != NULL && topic->catalog == &command_catalog) {
+    if (only != NULL && topic->catalog == NULL) {
         return explain_command(arena, (const Command *)only, report);
     }
     show_terms(report, topic->key, rows, topic->entry.summary);
@@ -107,12 +112,12 @@ static Status execute_list(Context *context, const void *settings, const Argumen
             return BAD_USAGE(context, "list takes a topic and a name, not a table");
         }
         TRY(catalog_find(context, catalog, arguments->inputs[i].path, &chosen[i]));
-        catalog = ((const Topic *)chosen[0])->catalog;
+        catalog = catalog_of((const Topic *)chosen[0], arguments);
     }
     bool has_parameters = false;
     for (size_t i = 0; i < COUNT_OF(topics); i++) {
         if (chosen[0] == NULL || topics[i] == chosen[0]) {
-            TRY(list_topic(context->arena, (const Topic *)topics[i], chosen[1], report,
+            TRY(list_topic(context->arena, arguments, (const Topic *)topics[i], chosen[1], report,
                            &has_parameters));
         }
     }
@@ -137,6 +142,7 @@ const Command list_command = {
                    "TOPIC is learners, plans, metrics, tests, intervals, generators, formats, "
                    "input-formats or commands; NAME picks one of them.",
     .examples = examples,
+    .has_no_figures = true,
     .max_inputs = 2,
     .execute = execute_list,
 };

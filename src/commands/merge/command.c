@@ -43,6 +43,7 @@ const Command merge_command = {
                    "is refused, none is joined. The same run with the merged store then trains "
                    "nothing, and reports what one machine would have.",
     .examples = examples,
+    .has_no_figures = true,
     .min_inputs = 1,
     .max_inputs = SIZE_MAX,
     .execute = execute};

@@ -155,6 +155,7 @@ const Command quiz_command = {
                    "you take. One seed gives every learner the same cases, so ⟦`assay compare`⟧ "
                    "can test on the saved answers which model is easier to follow.",
     .examples = examples,
+    .has_no_figures = true,
     .groups = groups,
     .min_inputs = 1,
     .max_inputs = 1,

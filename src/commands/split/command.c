@@ -74,6 +74,7 @@ const Command split_command = {
     .description = "Splits a data set's rows by a plan, exactly as ⟦`assay run`⟧ does with the "
                    "same options and seed. ⟦`assay list plans`⟧ shows the plans.",
     .examples = examples,
+    .has_no_figures = true,
     .groups = groups,
     .min_inputs = 1,
     .max_inputs = 1,

@@ -22,14 +22,14 @@ typedef struct Forest {
     GrowthLimits limits;
 } Forest;
 
-typedef struct Planting {
+typedef struct ForestJob {
     const Training *training;
     Examples examples;
     bool is_weighted;
     Forest *forest;
     Arena *arena; /* the model's */
     pthread_mutex_t arena_lock;
-} Planting;
+} ForestJob;
 
 static double draw_poisson(Random *random, double mean) {
     if (mean >= NEARLY_NORMAL) {
@@ -47,9 +47,8 @@ static double draw_poisson(Random *random, double mean) {
 
 /* With weights, a row is drawn a Poisson number of times, so that a heavy one costs no more than a
  * light one. Either way there are at least as many draws as rows, on average. */
-static Status draw_sample(Arena *arena, const Planting *planting, Random *random,
-                          Examples *sample) {
-    const Examples *all = &planting->examples;
+static Status draw_sample(Arena *arena, const ForestJob *job, Random *random, Examples *sample) {
+    const Examples *all = &job->examples;
     const double draw_weight = fmin(all->unit_weight, all->weight / (double)all->count);
     double *draws = NULL;
     *sample = *all;
@@ -58,7 +57,7 @@ static Status draw_sample(Arena *arena, const Planting *planting, Random *random
     NEW_UNSET(arena, sample->items, all->count);
     while (sample->count == 0) {
         for (size_t index = 0; index < all->count; index++) {
-            if (planting->is_weighted) {
+            if (job->is_weighted) {
                 draws[index] = draw_poisson(random, all->items[index].weight / draw_weight);
             } else {
                 draws[random_below(random, (uint32_t)all->count)]++;
@@ -74,21 +73,20 @@ static Status draw_sample(Arena *arena, const Planting *planting, Random *random
 }
 
 static Status grow_tree(Context *context, void *shared, size_t index) {
-    Planting *planting = shared;
-    Random random = random_stream(planting->training->seed, "forest", index);
+    ForestJob *job = shared;
+    Random random = random_stream(job->training->seed, "forest", index);
     Grower grower = {.context = context,
                      .arena = context->arena,
-                     .limits = planting->forest->limits,
+                     .limits = job->forest->limits,
                      .random = &random,
-                     .tree = {.dataset = planting->training->dataset}};
+                     .tree = {.dataset = job->training->dataset}};
     TRY(progress_poll(context));
-    TRY(draw_sample(context->arena, planting, &random, &grower.examples));
+    TRY(draw_sample(context->arena, job, &random, &grower.examples));
     TRY(grower_grow(&grower));
     TRY(grower_finish(&grower));
-    pthread_mutex_lock(&planting->arena_lock);
-    const Status status =
-        binary_tree_copy(planting->arena, &grower.tree, &planting->forest->trees[index]);
-    pthread_mutex_unlock(&planting->arena_lock);
+    pthread_mutex_lock(&job->arena_lock);
+    const Status status = binary_tree_copy(job->arena, &grower.tree, &job->forest->trees[index]);
+    pthread_mutex_unlock(&job->arena_lock);
     return status;
 }
 
@@ -119,16 +117,15 @@ static Status fit(Context *context, const Training *training, const void **model
     if (forest->limits.features < 0) {
         forest->limits.features = default_features(training->dataset);
     }
-    Planting planting = {.training = training,
-                         .forest = forest,
-                         .arena = context->arena,
-                         .arena_lock = PTHREAD_MUTEX_INITIALIZER};
-    TRY(examples_gather(context, context->arena, training, &planting.examples));
-    for (size_t index = 0; index < planting.examples.count; index++) {
-        planting.is_weighted |=
-            planting.examples.items[index].weight != planting.examples.unit_weight;
+    ForestJob job = {.training = training,
+                     .forest = forest,
+                     .arena = context->arena,
+                     .arena_lock = PTHREAD_MUTEX_INITIALIZER};
+    TRY(examples_gather(context, context->arena, training, &job.examples));
+    for (size_t index = 0; index < job.examples.count; index++) {
+        job.is_weighted |= job.examples.items[index].weight != job.examples.unit_weight;
     }
-    return parallel_for(context, forest->tree_count, grow_tree, &planting);
+    return parallel_for(context, forest->tree_count, grow_tree, &job);
 }
 
 static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,

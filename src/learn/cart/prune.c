@@ -75,37 +75,37 @@ static void add_share(Examples *examples, Example example, double share) {
 }
 
 /* How the examples are dealt: in a random order, and one by one unless they have `folds`. */
-typedef struct Deal {
+typedef struct FoldAssignment {
     int32_t *order;
     const uint8_t *folds; /* by place in `order`; may be NULL */
-} Deal;
+} FoldAssignment;
 
-static Status make_deal(const Grower *grown, uint64_t seed, Deal *deal) {
+static Status assign_folds(const Grower *grown, uint64_t seed, FoldAssignment *assignment) {
     const Dataset *dataset = grown->tree.dataset;
     const size_t count = grown->examples.count;
     int32_t *rows = NULL;
     uint8_t *folds = NULL;
-    NEW_UNSET(grown->arena, deal->order, count);
+    NEW_UNSET(grown->arena, assignment->order, count);
     NEW_UNSET(grown->arena, rows, count);
     NEW_UNSET(grown->arena, folds, count);
     for (size_t place = 0; place < count; place++) {
-        deal->order[place] = (int32_t)place;
+        assignment->order[place] = (int32_t)place;
     }
     Random random = random_stream(seed, "pruning", 0);
-    random_shuffle(&random, deal->order, count);
+    random_shuffle(&random, assignment->order, count);
     for (size_t place = 0; place < count; place++) {
-        rows[place] = grown->examples.items[deal->order[place]].row;
+        rows[place] = grown->examples.items[assignment->order[place]].row;
     }
     TRY(fold_by_group(grown->arena, dataset, rows, count, folds));
     if (!folds_differ(folds, count)) {
         TRY(fold_by_time(grown->arena, dataset, rows, count, folds));
     }
-    deal->folds = folds_differ(folds, count) ? folds : NULL;
+    assignment->folds = folds_differ(folds, count) ? folds : NULL;
     return ASSAY_OK;
 }
 
 /* Dealt one by one from turn `fold` on, those that land in the last fold are held out. */
-static Status hold_out(const Grower *grown, Deal deal, size_t fold, Examples *kept,
+static Status hold_out(const Grower *grown, FoldAssignment assignment, size_t fold, Examples *kept,
                        Examples *held_out) {
     const Examples *all = &grown->examples;
     double *shares = NULL;
@@ -114,9 +114,10 @@ static Status hold_out(const Grower *grown, Deal deal, size_t fold, Examples *ke
     NEW_UNSET(grown->arena, kept->items, all->count);
     NEW_UNSET(grown->arena, held_out->items, all->count);
     for (size_t index = 0, turn = fold; index < all->count; index++) {
-        const double weight = all->items[deal.order[index]].weight / all->unit_weight;
-        shares[deal.order[index]] = deal.folds != NULL ? deal.folds[index] == fold
-                                                       : deal_copies(weight, LEARNER_FOLDS, &turn);
+        const double weight = all->items[assignment.order[index]].weight / all->unit_weight;
+        shares[assignment.order[index]] = assignment.folds != NULL
+                                              ? assignment.folds[index] == fold
+                                              : deal_copies(weight, LEARNER_FOLDS, &turn);
     }
     for (size_t index = 0; index < all->count; index++) {
         add_share(kept, all->items[index], 1 - shares[index]);
@@ -126,13 +127,14 @@ static Status hold_out(const Grower *grown, Deal deal, size_t fold, Examples *ke
 }
 
 /* Adds one fold's loss at each candidate. */
-static Status validate_fold(const Grower *grown, Deal deal, size_t fold, double *totals) {
+static Status validate_fold(const Grower *grown, FoldAssignment assignment, size_t fold,
+                            double *totals) {
     Grower grower = {.context = grown->context,
                      .arena = grown->arena,
                      .limits = grown->limits,
                      .tree = {.dataset = grown->tree.dataset}};
     Examples held_out;
-    TRY(hold_out(grown, deal, fold, &grower.examples, &held_out));
+    TRY(hold_out(grown, assignment, fold, &grower.examples, &held_out));
     TRY(grower_grow(&grower));
     double *losses = NULL;
     Subtree *subtrees = NULL;
@@ -157,12 +159,12 @@ Status grower_choose_alpha(const Grower *grown, uint64_t seed, double *alpha) {
     if (grown->tree.node_count == 1) {
         return ASSAY_OK;
     }
-    Deal deal;
-    TRY(make_deal(grown, seed, &deal));
+    FoldAssignment assignment;
+    TRY(assign_folds(grown, seed, &assignment));
     for (size_t fold = 0; fold < LEARNER_FOLDS && fold * count / LEARNER_FOLDS < ENOUGH_HELD_OUT;
          fold++) {
         const ArenaMark mark = arena_mark(grown->arena);
-        TRY(validate_fold(grown, deal, fold, totals));
+        TRY(validate_fold(grown, assignment, fold, totals));
         arena_rewind(grown->arena, mark);
     }
     size_t best = 0;

@@ -51,9 +51,9 @@ int32_t grid_round(const Grid *grid, const Space *space, const double *point, in
     return norm;
 }
 
-int32_t grid_limit(const Grid *grid, double reach) {
+int32_t grid_limit(const Grid *grid, double radius) {
     /* The last step covers the rounding of doubles many times over. */
-    const double root = grid->steps * sqrt(reach) + sqrt((double)grid->width) + 1;
+    const double root = grid->steps * sqrt(radius) + sqrt((double)grid->width) + 1;
     return (int32_t)(root * root < MAX_GRID_DISTANCE ? root * root : MAX_GRID_DISTANCE);
 }
 

@@ -29,8 +29,8 @@ Grid grid_of(const Space *space);
 /* Fills a zeroed cell, and returns its squared length. */
 int32_t grid_round(const Grid *grid, const Space *space, const double *point, int16_t *cell);
 
-/* The greatest grid distance that a row within `reach` can have. */
-int32_t grid_limit(const Grid *grid, double reach);
+/* The greatest grid distance that a row within `radius` can have. */
+int32_t grid_limit(const Grid *grid, double radius);
 
 typedef struct GridKernels {
     /* A row's score is its grid distance from a cell, less that cell's squared length; `factors`

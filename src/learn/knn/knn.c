@@ -31,29 +31,28 @@ static Status fit(Context *context, const Training *training, const void **fitte
     return index_build(context, training, &model->index);
 }
 
-typedef struct Questions {
+typedef struct QueryBatch {
     const Model *model;
     const int32_t *rows;
     size_t count;
     int32_t *order; /* places in `rows`, with those that lie close together adjacent */
     double *outputs;
     bool *is_done; /* NULL unless each row is left out of its own training set */
-} Questions;
+} QueryBatch;
 
-static Status order_by_leaf(Context *context, const Questions *questions) {
-    const Index *index = &questions->model->index;
+static Status order_by_leaf(Context *context, const QueryBatch *batch) {
+    const Index *index = &batch->model->index;
     uint64_t *leaves = NULL;
     double *points = NULL;
     int16_t *cell = NULL;
-    NEW_UNSET(context->arena, leaves, questions->count);
+    NEW_UNSET(context->arena, leaves, batch->count);
     NEW_UNSET(context->arena, points,
-              (questions->count < MAX_QUERIES ? questions->count : MAX_QUERIES) *
-                  index->space.count);
+              (batch->count < MAX_QUERIES ? batch->count : MAX_QUERIES) * index->space.count);
     NEW_UNSET(context->arena, cell, index->grid.stride);
-    for (size_t place = 0; place < questions->count; place++) {
+    for (size_t place = 0; place < batch->count; place++) {
         if (place % MAX_QUERIES == 0) {
-            const size_t left = questions->count - place;
-            space_locate(&index->space, &questions->rows[place],
+            const size_t left = batch->count - place;
+            space_locate(&index->space, &batch->rows[place],
                          left < MAX_QUERIES ? left : MAX_QUERIES, points);
             TRY(progress_poll(context));
         }
@@ -61,9 +60,9 @@ static Status order_by_leaf(Context *context, const Questions *questions) {
         memset(cell, 0, index->grid.stride * sizeof *cell);
         grid_round(&index->grid, &index->space, point, cell);
         leaves[place] = index_home(index, cell).first_tile;
-        questions->order[place] = (int32_t)place;
+        batch->order[place] = (int32_t)place;
     }
-    return sort_keys(context->arena, leaves, questions->order, questions->count);
+    return sort_keys(context->arena, leaves, batch->order, batch->count);
 }
 
 /* A row that alone holds a feature's extreme changes the scale when it is left out. */
@@ -89,20 +88,20 @@ static Status rescale_without(Context *context, const Index *index, int32_t row,
 }
 
 static Status answer_block(Context *context, void *shared, size_t block) {
-    const Questions *questions = shared;
-    const Index *index = &questions->model->index;
+    const QueryBatch *batch = shared;
+    const Index *index = &batch->model->index;
     const Target *target = &index->dataset->target;
-    const int32_t *places = questions->order + block * MAX_QUERIES;
-    const size_t left = questions->count - block * MAX_QUERIES;
+    const int32_t *places = batch->order + block * MAX_QUERIES;
+    const size_t left = batch->count - block * MAX_QUERIES;
     const size_t count = left < MAX_QUERIES ? left : MAX_QUERIES;
-    bool *is_done = questions->is_done;
+    bool *is_done = batch->is_done;
     int32_t rows[MAX_QUERIES] = {0};
     Nearest nearest[MAX_QUERIES];
     double *scratch = NULL;
     NEW_UNSET(context->arena, scratch, target_width(target));
     for (size_t query = 0; query < count; query++) {
-        rows[query] = questions->rows[places[query]];
-        nearest[query] = nearest_new((double)questions->model->k);
+        rows[query] = batch->rows[places[query]];
+        nearest[query] = nearest_new((double)batch->model->k);
     }
     TRY(index_search(context, index, rows, count, is_done != NULL, nearest));
     for (size_t query = 0; query < count; query++) {
@@ -112,27 +111,26 @@ static Status answer_block(Context *context, void *shared, size_t block) {
         }
         if (is_done == NULL || is_done[place]) {
             nearest_vote(&nearest[query], target, scratch,
-                         questions->outputs + place * target_width(target));
+                         batch->outputs + place * target_width(target));
         }
     }
     return ASSAY_OK;
 }
 
-static Status answer(Context *context, Questions questions) {
+static Status answer(Context *context, QueryBatch batch) {
     const ArenaMark mark = arena_mark(context->arena);
-    NEW_UNSET(context->arena, questions.order, questions.count);
+    NEW_UNSET(context->arena, batch.order, batch.count);
     const ArenaMark ordering = arena_mark(context->arena);
-    TRY(order_by_leaf(context, &questions));
+    TRY(order_by_leaf(context, &batch));
     arena_rewind(context->arena, ordering);
-    TRY(parallel_for(context, (questions.count + MAX_QUERIES - 1) / MAX_QUERIES, answer_block,
-                     &questions));
+    TRY(parallel_for(context, (batch.count + MAX_QUERIES - 1) / MAX_QUERIES, answer_block, &batch));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
 
 static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,
                       double *outputs) {
-    return answer(context, (Questions){model, rows, count, NULL, outputs, NULL});
+    return answer(context, (QueryBatch){model, rows, count, NULL, outputs, NULL});
 }
 
 static Status leave_one_out(Context *context, const Training *training, double *outputs,
@@ -140,7 +138,7 @@ static Status leave_one_out(Context *context, const Training *training, double *
     const void *model = NULL;
     TRY(fit(context, training, &model));
     return answer(context,
-                  (Questions){model, training->rows, training->count, NULL, outputs, is_done});
+                  (QueryBatch){model, training->rows, training->count, NULL, outputs, is_done});
 }
 
 static Complexity complexity(const void *fitted) {

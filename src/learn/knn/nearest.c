@@ -48,7 +48,7 @@ static double places_taken(const Nearest *nearest, const Neighbour *neighbour) {
 
 Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour) {
     NeighbourList *heap = &nearest->heap;
-    if (neighbour.distance > nearest->reach) {
+    if (neighbour.distance > nearest->radius) {
         return ASSAY_OK;
     }
     TRY(append(arena, heap, neighbour));
@@ -63,7 +63,7 @@ Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour) {
         }
     }
     if (nearest->heap_weight >= nearest->k) {
-        nearest->reach = heap->items[0].distance * (1 + TIE_TOLERANCE);
+        nearest->radius = heap->items[0].distance * (1 + TIE_TOLERANCE);
     }
     return ASSAY_OK;
 }
@@ -94,7 +94,7 @@ static double tally(const Nearest *nearest, const Target *target, double least, 
 void nearest_vote(const Nearest *nearest, const Target *target, double *scratch, double *outputs) {
     const double edge = nearest->heap.items[0].distance * (1 - TIE_TOLERANCE);
     const double inside = tally(nearest, target, 0, nextafter(edge, -1), outputs);
-    const double tied = tally(nearest, target, edge, nearest->reach, scratch);
+    const double tied = tally(nearest, target, edge, nearest->radius, scratch);
     const double left = fmin(tied, fmax(nearest->k - inside, 0));
     if (target->kind == TARGET_NUMBERS) {
         *outputs += (*scratch - *outputs) * (left / (inside + left));

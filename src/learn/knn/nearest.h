@@ -18,14 +18,14 @@ typedef struct NeighbourList {
 
 typedef struct Nearest {
     double k;
-    double reach;         /* no row that is farther can matter */
+    double radius;        /* no row that is farther can matter */
     NeighbourList heap;   /* the fewest near rows that weigh k, with the farthest on top */
     double heap_weight;   /* in which no row counts for more than k */
     NeighbourList others; /* rows outside the heap that may tie with its top */
 } Nearest;
 
 static inline Nearest nearest_new(double k) {
-    return (Nearest){.k = k, .reach = __builtin_inf()};
+    return (Nearest){.k = k, .radius = __builtin_inf()};
 }
 
 MUST_USE Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour);

@@ -57,11 +57,11 @@ static Status offer_rows(const Search *search, Node leaf, Query *query, const in
         const size_t place = first + (size_t)__builtin_ctzll(passed);
         if (place < index->count && scores[place - first] <= query->limit - query->norm &&
             index->rows[place] != query->skipped) {
-            const double reach = query->nearest->reach;
+            const double radius = query->nearest->radius;
             TRY(offer(search->context->arena, index, &index->space, query->point, place,
                       query->nearest));
-            if (query->nearest->reach != reach) {
-                query->limit = grid_limit(&index->grid, query->nearest->reach);
+            if (query->nearest->radius != radius) {
+                query->limit = grid_limit(&index->grid, query->nearest->radius);
             }
         }
     }
@@ -147,7 +147,7 @@ static Status query_new(Arena *arena, const Index *index, Query *query) {
     for (size_t column = 0; column < index->grid.width; column++) {
         query->factors[column] = (int16_t)(-2 * query->cell[column]);
     }
-    query->limit = grid_limit(&index->grid, query->nearest->reach);
+    query->limit = grid_limit(&index->grid, query->nearest->radius);
     query->home = index_home(index, query->cell);
     return ASSAY_OK;
 }

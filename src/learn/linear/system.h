@@ -24,7 +24,7 @@ MUST_USE Status system_build(Context *context, const Design *design, const Desig
 typedef struct Solution {
     double *coefficients;
     double df;            /* the rank, or under a penalty the trace of the hat matrix */
-    bool *is_independent; /* unpenalised: by column, `freedom` of them that span the rest */
+    bool *is_independent; /* unpenalised: by column, `df` of them that span the rest */
 } Solution;
 
 /* Minimises the squared residuals plus `penalty` times the squared coefficients. Of solutions that

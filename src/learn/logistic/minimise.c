@@ -117,61 +117,61 @@ static Status run_newton(Descent *descent, Ending *ending) {
 }
 
 /* The latest steps and what each did to the gradient, in rings. */
-typedef struct Memory {
+typedef struct LbfgsHistory {
     double *moves;
     double *changes;
     double curvatures[REMEMBERED]; /* move . change */
     size_t count;                  /* ever stored */
-} Memory;
+} LbfgsHistory;
 
-static void remember_step(const Descent *descent, Memory *memory) {
+static void remember_step(const Descent *descent, LbfgsHistory *history) {
     const size_t size = descent->size;
-    const size_t slot = memory->count % REMEMBERED;
-    double *move = memory->moves + slot * size;
-    double *change = memory->changes + slot * size;
+    const size_t slot = history->count % REMEMBERED;
+    double *move = history->moves + slot * size;
+    double *change = history->changes + slot * size;
     for (size_t index = 0; index < size; index++) {
         move[index] = descent->here.coefficients[index] - descent->before.coefficients[index];
         change[index] = descent->here.gradient[index] - descent->before.gradient[index];
     }
-    memory->curvatures[slot] = vector_dot(move, change, size);
+    history->curvatures[slot] = vector_dot(move, change, size);
     /* The loss is convex, so only rounding makes a curvature negative: start afresh. */
-    memory->count = memory->curvatures[slot] > 0 ? memory->count + 1 : 0;
+    history->count = history->curvatures[slot] > 0 ? history->count + 1 : 0;
 }
 
-static void point_by_memory(Descent *descent, const Memory *memory) {
+static void point_by_memory(Descent *descent, const LbfgsHistory *history) {
     const size_t size = descent->size;
-    const size_t first = memory->count > REMEMBERED ? memory->count - REMEMBERED : 0;
+    const size_t first = history->count > REMEMBERED ? history->count - REMEMBERED : 0;
     double *direction = descent->direction;
     double shares[REMEMBERED];
     double scale = 1;
     point_downhill(descent);
-    for (size_t step = memory->count; step-- > first;) {
+    for (size_t step = history->count; step-- > first;) {
         const size_t slot = step % REMEMBERED;
-        const double *change = memory->changes + slot * size;
+        const double *change = history->changes + slot * size;
         shares[slot] =
-            vector_dot(memory->moves + slot * size, direction, size) / memory->curvatures[slot];
+            vector_dot(history->moves + slot * size, direction, size) / history->curvatures[slot];
         vector_add(direction, -shares[slot], change, size);
-        if (step + 1 == memory->count) {
-            scale = memory->curvatures[slot] / vector_dot(change, change, size);
+        if (step + 1 == history->count) {
+            scale = history->curvatures[slot] / vector_dot(change, change, size);
         }
     }
     for (size_t index = 0; index < size; index++) {
         direction[index] *= scale;
     }
-    for (size_t step = first; step < memory->count; step++) {
+    for (size_t step = first; step < history->count; step++) {
         const size_t slot = step % REMEMBERED;
         const double back =
-            vector_dot(memory->changes + slot * size, direction, size) / memory->curvatures[slot];
-        vector_add(direction, shares[slot] - back, memory->moves + slot * size, size);
+            vector_dot(history->changes + slot * size, direction, size) / history->curvatures[slot];
+        vector_add(direction, shares[slot] - back, history->moves + slot * size, size);
     }
 }
 
 static Status run_lbfgs(Descent *descent, Ending *ending) {
-    Memory memory = {0};
-    NEW_UNSET(descent->context->arena, memory.moves, REMEMBERED * descent->size);
-    NEW_UNSET(descent->context->arena, memory.changes, REMEMBERED * descent->size);
+    LbfgsHistory history = {0};
+    NEW_UNSET(descent->context->arena, history.moves, REMEMBERED * descent->size);
+    NEW_UNSET(descent->context->arena, history.changes, REMEMBERED * descent->size);
     for (size_t step = 0; step < MAX_LBFGS_STEPS; step++) {
-        point_by_memory(descent, &memory);
+        point_by_memory(descent, &history);
         if (promised_gain(descent) < LBFGS_TOLERANCE) {
             *ending = ENDED_AT_MINIMUM;
             break;
@@ -182,7 +182,7 @@ static Status run_lbfgs(Descent *descent, Ending *ending) {
             *ending = promised_gain(descent) < NEWTON_TOLERANCE ? ENDED_AT_MINIMUM : ENDED_EARLY;
             break;
         }
-        remember_step(descent, &memory);
+        remember_step(descent, &history);
     }
     return ASSAY_OK;
 }

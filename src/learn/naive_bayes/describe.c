@@ -7,8 +7,8 @@
 Complexity bayes_complexity(const void *model) {
     const NaiveBayes *bayes = model;
     double for_each_class = 1;
-    for (size_t index = 0; index < bayes->evidence_count; index++) {
-        const Column *feature = bayes->evidence[index].feature;
+    for (size_t index = 0; index < bayes->conditional_count; index++) {
+        const Column *feature = bayes->conditionals[index].feature;
         for_each_class +=
             feature->type == COLUMN_NOMINAL ? fmax((double)feature->level_count - 1, 0) : 2;
     }
@@ -36,36 +36,36 @@ static Status add_term(TermList *terms, const char *name, const double *logs, do
     return ASSAY_OK;
 }
 
-static Status describe_evidence(const Evidence *evidence, TermList *terms) {
+static Status describe_evidence(const Conditional *conditional, TermList *terms) {
     Arena *arena = terms->arena;
-    const Column *feature = evidence->feature;
+    const Column *feature = conditional->feature;
     if (feature->type == COLUMN_NOMINAL) {
         for (size_t level = 0; level < feature->level_count; level++) {
             TRY(add_term(terms,
                          arena_format(arena, "%s = %s", feature->name, feature->levels[level]),
-                         evidence->log_chances + level * terms->width, 1));
+                         conditional->log_chances + level * terms->width, 1));
         }
         return ASSAY_OK;
     }
     double *means = NULL;
     NEW(arena, means, terms->width);
     for (size_t label = 0; label < terms->width; label++) {
-        means[label] = evidence->means[label] / evidence->scale + evidence->centre;
+        means[label] = conditional->means[label] / conditional->scale + conditional->centre;
     }
     const char *name = arena_format(arena, "%s: mean", feature->name);
     TRY(allocated(name));
     RESERVE(arena, terms->items, terms->capacity, terms->count + 1);
     terms->items[terms->count++] = (Term){name, means};
     return add_term(terms, arena_format(arena, "%s: standard deviation", feature->name),
-                    evidence->log_deviations, evidence->scale);
+                    conditional->log_deviations, conditional->scale);
 }
 
 Status bayes_describe(Context *context, const void *model, Description *description) {
     const NaiveBayes *bayes = model;
     TermList terms = {.arena = context->arena, .width = bayes->class_count};
     TRY(add_term(&terms, "(prior)", bayes->log_priors, 1));
-    for (size_t index = 0; index < bayes->evidence_count; index++) {
-        TRY(describe_evidence(&bayes->evidence[index], &terms));
+    for (size_t index = 0; index < bayes->conditional_count; index++) {
+        TRY(describe_evidence(&bayes->conditionals[index], &terms));
     }
     *description = (Description){
         .summary = "Naive Bayes. Multiply each class's prior by its chance of each of the case's "

@@ -22,8 +22,8 @@ static size_t class_at(const Omissions *omissions, size_t index) {
     return (size_t)omissions->training->dataset->target.classes[omissions->training->rows[index]];
 }
 
-static void weigh_row(const Omissions *omissions, const Evidence *evidence, size_t index) {
-    bayes_weigh(evidence, omissions->width, &omissions->training->rows[index], 1,
+static void weigh_row(const Omissions *omissions, const Conditional *conditional, size_t index) {
+    bayes_weigh(conditional, omissions->width, &omissions->training->rows[index], 1,
                 omissions->outputs + index * omissions->width);
 }
 
@@ -61,12 +61,12 @@ static Status omit_from_nominal(Context *context, const Omissions *omissions,
                                 const Column *feature) {
     const Workspace *space = &omissions->space;
     const Training *training = omissions->training;
-    Evidence evidence = {.feature = feature};
+    Conditional conditional = {.feature = feature};
     double *counts = NULL;
     size_t *holders = NULL; /* by level: its rows that have weight */
     NEW(context->arena, counts, feature->level_count * omissions->width);
     NEW(context->arena, holders, feature->level_count);
-    TRY(bayes_learn_nominal(context->arena, space, &evidence));
+    TRY(bayes_learn_nominal(context->arena, space, &conditional));
     const double levels = bayes_count_levels(space, feature, counts);
     for (size_t place = 0; place < space->grouped.count; place++) {
         const int32_t code = feature->codes[space->grouped.rows[place]];
@@ -83,11 +83,11 @@ static Status omit_from_nominal(Context *context, const Omissions *omissions,
         }
         const size_t own = class_at(omissions, index);
         const size_t cell = (size_t)code * omissions->width + own;
-        const double kept = evidence.log_chances[cell];
-        evidence.log_chances[cell] =
+        const double kept = conditional.log_chances[cell];
+        conditional.log_chances[cell] =
             bayes_log_chance(counts[cell] - weight, space->totals[own] - weight, levels);
-        weigh_row(omissions, &evidence, index);
-        evidence.log_chances[cell] = kept;
+        weigh_row(omissions, &conditional, index);
+        conditional.log_chances[cell] = kept;
     }
     return ASSAY_OK;
 }
@@ -113,10 +113,11 @@ static bool take_away(Normal *normal, double value, double weight) {
 static Status learn_without(Arena *arena, const Omissions *omissions, const Column *feature,
                             size_t index) {
     const ArenaMark mark = arena_mark(arena);
-    Evidence evidence = {.feature = feature};
-    TRY(bayes_learn_numeric(arena, &omissions->spare, omissions->space.places[index], &evidence));
-    if (evidence.means != NULL) {
-        weigh_row(omissions, &evidence, index);
+    Conditional conditional = {.feature = feature};
+    TRY(bayes_learn_numeric(arena, &omissions->spare, omissions->space.places[index],
+                            &conditional));
+    if (conditional.means != NULL) {
+        weigh_row(omissions, &conditional, index);
     }
     arena_rewind(arena, mark);
     return ASSAY_OK;
@@ -125,9 +126,10 @@ static Status learn_without(Arena *arena, const Omissions *omissions, const Colu
 static Status omit_from_numeric(Context *context, const Omissions *omissions,
                                 const Column *feature) {
     const Workspace *space = &omissions->space;
-    Evidence evidence = {.feature = feature};
-    TRY(bayes_learn_numeric(context->arena, space, NO_PLACE, &evidence));
-    for (size_t index = 0; evidence.means != NULL && index < omissions->training->count; index++) {
+    Conditional conditional = {.feature = feature};
+    TRY(bayes_learn_numeric(context->arena, space, NO_PLACE, &conditional));
+    for (size_t index = 0; conditional.means != NULL && index < omissions->training->count;
+         index++) {
         TRY(index % PLACES_PER_POLL == 0 ? progress_poll(context) : ASSAY_OK);
         if (isnan(feature->numbers[omissions->training->rows[index]])) {
             continue;
@@ -137,8 +139,8 @@ static Status omit_from_numeric(Context *context, const Omissions *omissions,
         const Normal kept = *normal;
         if (place == NO_PLACE ||
             take_away(normal, space->values[place], space->grouped.weights[place])) {
-            bayes_set_densities(space, &evidence);
-            weigh_row(omissions, &evidence, index);
+            bayes_set_densities(space, &conditional);
+            weigh_row(omissions, &conditional, index);
             *normal = kept;
         } else {
             TRY(learn_without(context->arena, omissions, feature, index));

@@ -4,9 +4,9 @@
 
 #include "learn/training.h"
 
-/* What one feature says of the class. Numbers are in standard units, (value - centre) * scale, in
- * which the training values span -1 to 1. */
-typedef struct Evidence {
+/* One feature's distribution given the class. Numbers are in standard units, (value - centre) *
+ * scale, in which the training values span -1 to 1. */
+typedef struct Conditional {
     const Column *feature;
     double *log_chances; /* nominal: [level][class] */
     double centre;
@@ -14,14 +14,14 @@ typedef struct Evidence {
     double *means;      /* numeric: by class, as are the next two */
     double *precisions; /* 1 / (2 variance) */
     double *log_deviations;
-} Evidence;
+} Conditional;
 
 typedef struct NaiveBayes {
     const char *const *class_names;
     size_t class_count;
     double *log_priors;
-    Evidence *evidence; /* leaves out numeric features that are constant in training */
-    size_t evidence_count;
+    Conditional *conditionals; /* leaves out numeric features that are constant in training */
+    size_t conditional_count;
 } NaiveBayes;
 
 typedef struct Normal {
@@ -38,7 +38,7 @@ typedef struct Workspace {
     size_t *places;    /* by index among the training rows; NO_PLACE for one without weight */
     double *values;    /* one feature's, by place */
     double *totals;    /* by class, as are the next two */
-    double *variances; /* those that the evidence was last given */
+    double *variances; /* those that the conditional was last given */
     Normal *normals;
 } Workspace;
 
@@ -51,17 +51,17 @@ double bayes_count_levels(const Workspace *space, const Column *feature, double 
 /* Laplace's estimate. */
 double bayes_log_chance(double count, double total, double levels);
 
-MUST_USE Status bayes_learn_nominal(Arena *arena, const Workspace *space, Evidence *evidence);
+MUST_USE Status bayes_learn_nominal(Arena *arena, const Workspace *space, Conditional *conditional);
 
 /* Learns from every place but `skipped`. If the values do not vary, `means` is left NULL. */
 MUST_USE Status bayes_learn_numeric(Arena *arena, const Workspace *space, size_t skipped,
-                                    Evidence *evidence);
+                                    Conditional *conditional);
 
-/* Brings the evidence up to date with the workspace's normals. */
-void bayes_set_densities(const Workspace *space, const Evidence *evidence);
+/* Brings the conditional up to date with the workspace's normals. */
+void bayes_set_densities(const Workspace *space, const Conditional *conditional);
 
-/* Adds the evidence to `width` logs for each row. */
-void bayes_weigh(const Evidence *evidence, size_t width, const int32_t *rows, size_t count,
+/* Adds the conditional to `width` logs for each row. */
+void bayes_weigh(const Conditional *conditional, size_t width, const int32_t *rows, size_t count,
                  double *logs);
 
 /* These three are the Learner's. */

@@ -106,15 +106,15 @@ static bool has_converged(const SvmSettings *settings, const Examples *examples,
     return true;
 }
 
-typedef struct Solving {
+typedef struct SolverCall {
     const struct svm_problem *problem;
     const struct svm_parameter *parameter;
     const size_t *owners;
     Machine *machine;
-} Solving;
+} SolverCall;
 
 static void solve(void *arguments) {
-    const Solving *job = arguments;
+    const SolverCall *job = arguments;
     struct svm_model *solved = svm_train(job->problem, job->parameter);
     /* With the labels 1 and -1, LIBSVM's output is positive for 1 whichever comes first. */
     job->machine->bias = solved->nr_class == 1 ? job->problem->y[0] : -solved->rho[0];
@@ -145,7 +145,7 @@ Status machine_train(Context *context, const SvmSettings *settings, const Exampl
         return ASSAY_OK;
     }
     TRY(fit_cache(context, (size_t)problem.l, &parameter.cache_size));
-    TRY(foreign_call(context, solve, &(Solving){&problem, &parameter, owners, machine}));
+    TRY(foreign_call(context, solve, &(SolverCall){&problem, &parameter, owners, machine}));
     if (!has_converged(settings, examples, machine)) {
         add_note(context, NOTE_NOT_CONVERGED,
                  "svm's solver stopped short of the optimum, so its results may be poorer than "

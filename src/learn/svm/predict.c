@@ -7,12 +7,12 @@
 
 enum { BLOCK_ROWS = 128 };
 
-typedef struct Questions {
+typedef struct QueryBatch {
     const SvmModel *model;
     const int32_t *rows;
     size_t count;
     double *outputs;
-} Questions;
+} QueryBatch;
 
 typedef struct Scratch {
     double *point;
@@ -72,8 +72,8 @@ static void predict_row(const SvmModel *model, int32_t row, const Scratch *scrat
 }
 
 static Status predict_block(Context *context, void *shared, size_t block) {
-    const Questions *questions = shared;
-    const SvmModel *model = questions->model;
+    const QueryBatch *batch = shared;
+    const SvmModel *model = batch->model;
     Scratch scratch;
     NEW(context->arena, scratch.point, model->design.width);
     NEW(context->arena, scratch.kernels, model->examples.count);
@@ -81,10 +81,10 @@ static Status predict_block(Context *context, void *shared, size_t block) {
     NEW(context->arena, scratch.system, model->side_count * model->side_count);
     NEW(context->arena, scratch.coupled, model->side_count);
     for (size_t place = block * BLOCK_ROWS;
-         place < (block + 1) * BLOCK_ROWS && place < questions->count; place++) {
+         place < (block + 1) * BLOCK_ROWS && place < batch->count; place++) {
         TRY(progress_poll(context));
-        predict_row(model, questions->rows[place], &scratch,
-                    questions->outputs + place * target_width(model->target));
+        predict_row(model, batch->rows[place], &scratch,
+                    batch->outputs + place * target_width(model->target));
     }
     return ASSAY_OK;
 }
@@ -92,5 +92,5 @@ static Status predict_block(Context *context, void *shared, size_t block) {
 Status svm_model_predict(Context *context, const void *fitted, const int32_t *rows, size_t count,
                          double *outputs) {
     return parallel_for(context, (count + BLOCK_ROWS - 1) / BLOCK_ROWS, predict_block,
-                        &(Questions){fitted, rows, count, outputs});
+                        &(QueryBatch){fitted, rows, count, outputs});
 }

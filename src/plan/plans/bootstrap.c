@@ -39,14 +39,14 @@ static const Parameter parameters[] = {
     {0},
 };
 
-typedef struct Bootstrap {
+typedef struct BootstrapState {
     Units units;
     Strata strata;
     uint64_t seed;
-} Bootstrap;
+} BootstrapState;
 
 /* Counts the draws of each unit, and returns whether any unit was not drawn. */
-static bool draw(const Bootstrap *bootstrap, Random *random, uint32_t *draws) {
+static bool draw(const BootstrapState *bootstrap, Random *random, uint32_t *draws) {
     const Buckets *strata = &bootstrap->strata.units;
     memset(draws, 0, bootstrap->units.count * sizeof *draws);
     size_t distinct = 0;
@@ -61,7 +61,7 @@ static bool draw(const Bootstrap *bootstrap, Random *random, uint32_t *draws) {
 }
 
 static Status get(Arena *arena, const Splits *splits, size_t index, Split *split) {
-    const Bootstrap *bootstrap = splits->state;
+    const BootstrapState *bootstrap = splits->state;
     const Units *units = &bootstrap->units;
     uint32_t *draws;
     NEW_UNSET(arena, draws, units->count);
@@ -106,7 +106,7 @@ static Status make(Context *context, const Population *population, const void *s
     const Settings *chosen = settings;
     const Target target = stratifying_target(population, chosen->stratify);
     Arena *arena = context->arena;
-    Bootstrap *bootstrap;
+    BootstrapState *bootstrap;
     NEW(arena, bootstrap, 1);
     bootstrap->seed = context->seed;
     splits->state = bootstrap;

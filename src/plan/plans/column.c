@@ -24,11 +24,11 @@ const char *plan_fold_column(const Spec *plan) {
     return plan->entry == &column_plan.entry ? ((const Settings *)plan->settings)->name : NULL;
 }
 
-typedef struct Given {
+typedef struct GivenSplits {
     Units rows;
     int32_t *folds; /* by row; NULL where the column names the parts of one split */
     Split split;
-} Given;
+} GivenSplits;
 
 static uint8_t part_named(const char *label) {
     static const struct {
@@ -47,7 +47,7 @@ static uint8_t part_named(const char *label) {
 }
 
 static Status make_parts(Context *context, const Population *population, const bool *named,
-                         Given *given, Splits *splits) {
+                         GivenSplits *given, Splits *splits) {
     const Column *column = population->folds;
     /* Without a test part, what is called validation is the part held out. */
     const bool tests_validation = !named[PART_TEST];
@@ -101,7 +101,7 @@ static Status number_folds(Arena *arena, const Column *column, size_t row_count,
     return ASSAY_OK;
 }
 
-static Status make_folds(Context *context, const Population *population, Given *given,
+static Status make_folds(Context *context, const Population *population, GivenSplits *given,
                          Splits *splits) {
     const Column *column = population->folds;
     const size_t count = column->level_count;
@@ -128,7 +128,7 @@ static Status make(Context *context, const Population *population, const void *s
             context, "%s: column '%s' puts every row in the same fold; it takes two folds or more",
             population->source, column->name);
     }
-    Given *given;
+    GivenSplits *given;
     NEW(context->arena, given, 1);
     given->rows = (Units){.count = population->row_count, .row_count = population->row_count};
     splits->state = given;
@@ -142,7 +142,7 @@ static Status make(Context *context, const Population *population, const void *s
 }
 
 static Status get(Arena *arena, const Splits *splits, size_t index, Split *split) {
-    const Given *given = splits->state;
+    const GivenSplits *given = splits->state;
     if (given->folds == NULL) {
         *split = given->split;
         return ASSAY_OK;

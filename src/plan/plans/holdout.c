@@ -2,7 +2,6 @@
  */
 #include <math.h>
 
-#include "base/limits.h"
 #include "base/number.h"
 #include "plan/cautions.h"
 #include "plan/parts.h"
@@ -32,13 +31,7 @@ static const Parameter parameters[] = {
      .minimum = 0,
      .maximum = 1,
      .help = "the share to set aside for choosing parameters"},
-    {.name = "repeats",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, repeats),
-     .fallback = "1",
-     .minimum = 1,
-     .maximum = MAX_SPLITS,
-     .help = "how many times, each with a new shuffle"},
+    REPEATS_PARAMETER(Settings),
     STRATIFY_PARAMETER(Settings, "yes"),
     {0},
 };

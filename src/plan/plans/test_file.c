@@ -24,4 +24,5 @@ const Plan test_file_plan = {
               .summary = "test on the file given by ⟦--test-data⟧, which implies this plan"},
     .make = make,
     .get = stored_split_get,
+    .uses_test_file = true,
 };

@@ -79,40 +79,40 @@ static Status count_before(Arena *arena, const Units *units, const int32_t *mome
     return ASSAY_OK;
 }
 
-typedef struct Census {
+typedef struct MomentCounts {
     int32_t *started; /* as count_before gives them */
     int32_t *ended;
     int32_t *openings; /* the moments at which some unit starts, and some other has ended */
     size_t opening_count;
-} Census;
+} MomentCounts;
 
-static Status take_census(Arena *arena, const Timeline *line, Census *census) {
-    TRY(count_before(arena, &line->units, line->starts, &census->started));
-    TRY(count_before(arena, &line->units, line->ends, &census->ended));
-    NEW(arena, census->openings, line->units.count);
-    census->opening_count = 0;
+static Status count_moments(Arena *arena, const Timeline *line, MomentCounts *counts) {
+    TRY(count_before(arena, &line->units, line->starts, &counts->started));
+    TRY(count_before(arena, &line->units, line->ends, &counts->ended));
+    NEW(arena, counts->openings, line->units.count);
+    counts->opening_count = 0;
     for (size_t moment = 0; moment < line->units.row_count; moment++) {
-        if (census->ended[moment] > 0 && census->started[moment + 1] > census->started[moment]) {
-            census->openings[census->opening_count++] = (int32_t)moment;
+        if (counts->ended[moment] > 0 && counts->started[moment + 1] > counts->started[moment]) {
+            counts->openings[counts->opening_count++] = (int32_t)moment;
         }
     }
     return ASSAY_OK;
 }
 
 /* Each period aims at 1 / (folds + 1) of the rows, and opens as near to that as it can. */
-static void choose_cuts(const Census *census, size_t gap, Timeline *line) {
+static void choose_cuts(const MomentCounts *counts, size_t gap, Timeline *line) {
     const size_t row_count = line->units.row_count;
     const size_t period = row_count / (line->folds + 1);
     size_t next = 0;
     for (size_t fold = 0; fold < line->folds; fold++) {
         const size_t left = line->folds - fold;
         const double aim = (double)(row_count - left * period);
-        while (next + left < census->opening_count &&
-               fabs(census->started[census->openings[next + 1]] - aim) <
-                   fabs(census->started[census->openings[next]] - aim)) {
+        while (next + left < counts->opening_count &&
+               fabs(counts->started[counts->openings[next + 1]] - aim) <
+                   fabs(counts->started[counts->openings[next]] - aim)) {
             next++;
         }
-        const size_t cut = (size_t)census->openings[next++];
+        const size_t cut = (size_t)counts->openings[next++];
         line->cuts[fold] = (int32_t)cut;
         line->limits[fold] = cut > gap ? line->moments[cut - gap] : 0;
     }
@@ -136,16 +136,16 @@ static Status refuse_few_openings(Context *context, const Population *population
 }
 
 static void measure(Context *context, const Population *population, const Timeline *line,
-                    const Census *census, Splits *splits) {
+                    const MomentCounts *counts, Splits *splits) {
     size_t training_total = 0;
     size_t most_unfinished = 0;
     for (size_t fold = 0; fold < line->folds; fold++) {
         const int32_t cut = line->cuts[fold];
-        const size_t unfinished = (size_t)(census->started[cut] - census->ended[cut]);
+        const size_t unfinished = (size_t)(counts->started[cut] - counts->ended[cut]);
         most_unfinished = unfinished > most_unfinished ? unfinished : most_unfinished;
-        training_total += (size_t)census->ended[line->limits[fold]];
+        training_total += (size_t)counts->ended[line->limits[fold]];
     }
-    const size_t tested = population->row_count - (size_t)census->started[line->cuts[0]];
+    const size_t tested = population->row_count - (size_t)counts->started[line->cuts[0]];
     splits->resampling = (Resampling){.split_count = line->folds,
                                       .folds = line->folds,
                                       .test_ratio = (double)tested / (double)training_total,
@@ -161,19 +161,19 @@ static void measure(Context *context, const Population *population, const Timeli
 
 static Status cut_timeline(Context *context, const Population *population, size_t gap,
                            Timeline *line, Splits *splits) {
-    Census census;
-    TRY(take_census(context->arena, line, &census));
-    if (census.opening_count < line->folds) {
-        return refuse_few_openings(context, population, line, census.opening_count);
+    MomentCounts counts;
+    TRY(count_moments(context->arena, line, &counts));
+    if (counts.opening_count < line->folds) {
+        return refuse_few_openings(context, population, line, counts.opening_count);
     }
-    choose_cuts(&census, gap, line);
-    if (census.ended[line->limits[0]] == 0) {
+    choose_cuts(&counts, gap, line);
+    if (counts.ended[line->limits[0]] == 0) {
         return BAD_INPUT(context,
                          "%s: a gap of %zu row%s leaves nothing to train on before the first test "
                          "period; ask for a smaller gap or fewer folds",
                          population->source, gap, plural(gap));
     }
-    measure(context, population, line, &census, splits);
+    measure(context, population, line, &counts, splits);
     return ASSAY_OK;
 }
 

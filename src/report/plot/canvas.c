@@ -20,7 +20,7 @@ static const char *const dashes[] = {NULL, NULL, "7 2.5", "2 2", "9 2.5 2 2.5"};
 typedef struct Shape {
     int corners; /* 0 for a circle */
     double turn; /* of the first corner from the top, in degrees */
-    double reach;
+    double extent;
     double waist;
 } Shape;
 
@@ -100,9 +100,9 @@ void start_symbol(Buffer *svg, const Series *series, Point at, double radius) {
     buffer_add(svg, "<path d=\"");
     for (int i = 0; i < shape.corners; i++) {
         const double angle = (shape.turn + 360.0 * i / shape.corners) * M_PI / 180;
-        const double reach = radius * shape.reach * (i % 2 == 1 ? shape.waist : 1);
+        const double extent = radius * shape.extent * (i % 2 == 1 ? shape.waist : 1);
         path_step(svg, i == 0 ? 'M' : 'L',
-                  (Point){at.x + reach * sin(angle), at.y - reach * cos(angle)});
+                  (Point){at.x + extent * sin(angle), at.y - extent * cos(angle)});
     }
     buffer_add(svg, "Z\"");
 }

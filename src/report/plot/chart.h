@@ -53,7 +53,6 @@ typedef struct Chart {
 
 /* layout.c: `chart` has its sheet and figure. */
 MUST_USE Status chart_lay_out(Chart *chart);
-bool bars_lie_flat(const Figure *figure);
 
 /* legend.c: the first sets `height`. */
 MUST_USE Status legend_lay_out(Chart *chart, double *height);
@@ -76,6 +75,10 @@ MUST_USE Status labels_draw(const Chart *chart);
 
 /* ranks.c */
 MUST_USE Status rank_diagram_draw(Sheet *sheet);
+
+static inline bool bars_lie_flat(const Figure *figure) {
+    return figure->y.names != NULL && figure->x.names == NULL;
+}
 
 static inline bool is_line(const Series *series) {
     return series->mark == MARK_LINE || series->mark == MARK_TRACE;

@@ -7,14 +7,14 @@ enum { GRAIN = 2, LABEL_HEIGHT = 13, LABEL_GAP = 3 };
 typedef enum Cover { COVER_NONE, COVER_LINE, COVER_SOLID } Cover;
 
 /* The frame, in squares of GRAIN pixels. */
-typedef struct Room {
+typedef struct Occupancy {
     Box frame;
     size_t columns;
     uint8_t *covers;
-} Room;
+} Occupancy;
 
 /* Raises the cover under a box to at least `cover`, and returns the most that it was. */
-static Cover cover_box(const Room *room, Box box, Cover cover) {
+static Cover cover_box(const Occupancy *room, Box box, Cover cover) {
     const Box frame = room->frame;
     const double left = fmax(fmin(box.left, box.right), frame.left) - frame.left;
     const double right = fmin(fmax(box.left, box.right), frame.right) - frame.left;
@@ -39,7 +39,7 @@ static Box box_around(Point middle, double half_width, double half_height) {
                  middle.y + half_height};
 }
 
-static void cover_segment(const Room *room, Point from, Point to, Cover cover) {
+static void cover_segment(const Occupancy *room, Point from, Point to, Cover cover) {
     const double length = hypot(to.x - from.x, to.y - from.y);
     for (int step = 0; step * GRAIN < length; step++) {
         const double share = step * GRAIN / length;
@@ -48,7 +48,7 @@ static void cover_segment(const Room *room, Point from, Point to, Cover cover) {
     }
 }
 
-static void cover_series(const Room *room, const Chart *chart, const Series *series) {
+static void cover_series(const Occupancy *room, const Chart *chart, const Series *series) {
     Point previous = {NAN, NAN};
     for (size_t i = 0; i < series->count; i++) {
         const Point at = mark_place(chart, series, i);
@@ -73,14 +73,14 @@ static void cover_series(const Room *room, const Chart *chart, const Series *ser
     }
 }
 
-static bool is_free(const Room *room, Box box, Cover allowed) {
+static bool is_free(const Occupancy *room, Box box, Cover allowed) {
     const Box frame = room->frame;
     return box.left > frame.left && box.right < frame.right && box.top > frame.top &&
            box.bottom < frame.bottom && cover_box(room, box, COVER_NONE) <= allowed;
 }
 
 /* A label lies against one side or corner of `mark`. */
-static bool place_beside(const Room *room, Buffer *svg, Box mark, Cover allowed, Label label) {
+static bool place_beside(const Occupancy *room, Buffer *svg, Box mark, Cover allowed, Label label) {
     static const Point sides[] = {{1, 0}, {-1, 0}, {0, -1},  {0, 1},
                                   {1, 1}, {1, -1}, {-1, -1}, {-1, 1}};
     const Point half = {text_extent(label.text, SMALL_TEXT_SIZE) / 2, LABEL_HEIGHT / 2.0};
@@ -107,7 +107,7 @@ static bool place_beside(const Room *room, Buffer *svg, Box mark, Cover allowed,
 }
 
 /* A rule's label may slide along it. */
-static bool place_label(const Room *room, const Chart *chart, const Series *series, size_t i,
+static bool place_label(const Occupancy *room, const Chart *chart, const Series *series, size_t i,
                         Cover allowed, Label label) {
     const Point at = mark_place(chart, series, i);
     Buffer *svg = chart->sheet.svg;
@@ -139,7 +139,7 @@ static void draw_cell_label(const Chart *chart, const Series *series, size_t i, 
     }
 }
 
-static Status draw_series_labels(const Room *room, const Chart *chart, const Series *series) {
+static Status draw_series_labels(const Occupancy *room, const Chart *chart, const Series *series) {
     const char **shorts = NULL;
     TRY(short_names(chart->sheet.arena, series->labels, series->count, &shorts));
     for (size_t i = 0; i < series->count; i++) {
@@ -156,9 +156,9 @@ static Status draw_series_labels(const Room *room, const Chart *chart, const Ser
     return ASSAY_OK;
 }
 
-static Status survey(const Chart *chart, Room *room) {
+static Status survey(const Chart *chart, Occupancy *room) {
     const Box frame = chart->frame;
-    *room = (Room){.frame = frame, .columns = (size_t)(frame.right - frame.left) / GRAIN + 1};
+    *room = (Occupancy){.frame = frame, .columns = (size_t)(frame.right - frame.left) / GRAIN + 1};
     NEW(chart->sheet.arena, room->covers,
         room->columns * ((size_t)(frame.bottom - frame.top) / GRAIN + 1));
     for (size_t i = 0; i < chart->figure->series_count; i++) {
@@ -169,7 +169,7 @@ static Status survey(const Chart *chart, Room *room) {
 
 Status labels_draw(const Chart *chart) {
     static const Emphasis order[] = {EMPHASIS_STRONG, EMPHASIS_USUAL, EMPHASIS_REFERENCE};
-    Room room = {0};
+    Occupancy room = {0};
     for (size_t turn = 0; turn < COUNT_OF(order); turn++) {
         for (size_t i = 0; i < chart->figure->series_count; i++) {
             const Series *series = &chart->figure->series[i];

@@ -19,10 +19,6 @@ enum {
     MIN_SHEET_WIDTH = 400
 };
 
-bool bars_lie_flat(const Figure *figure) {
-    return figure->y.names != NULL && figure->x.names == NULL;
-}
-
 static double bar_spacing(const Figure *figure, const Series *series) {
     double least = INFINITY;
     for (size_t i = 1; i < series->count && !bars_lie_flat(figure) && figure->x.names == NULL;
@@ -186,13 +182,13 @@ static double margin_depth(const Margin *margin) {
 
 /* How far the text below the frame reaches to the left of it. */
 static double overhang(const Chart *chart, double width) {
-    double reach = widest_tick(&chart->x) / 2;
+    double overhang = widest_tick(&chart->x) / 2;
     const size_t count = chart->below.is_slanted ? chart->figure->x.name_count : 0;
     for (size_t i = 0; i < count; i++) {
-        reach = fmax(reach, text_extent(chart->below.names[i], SMALL_TEXT_SIZE) * M_SQRT1_2 -
-                                ((double)i + 0.5) * width / (double)count);
+        overhang = fmax(overhang, text_extent(chart->below.names[i], SMALL_TEXT_SIZE) * M_SQRT1_2 -
+                                      ((double)i + 0.5) * width / (double)count);
     }
-    return reach;
+    return overhang;
 }
 
 /* Dashes may back up colours only where they mean nothing else. */

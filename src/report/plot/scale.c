@@ -95,8 +95,8 @@ static int decade_of(double value) {
     return (int)floor(log10(value) + noise);
 }
 
-/* `step` gives the last digit that matters, and `reach` the greatest size among its fellows. */
-static void add_tick(Scale *scale, double value, double step, double reach) {
+/* `step` gives the last digit that matters, and `magnitude` the greatest size among its fellows. */
+static void add_tick(Scale *scale, double value, double step, double magnitude) {
     if (scale->tick_count == MAX_TICKS) {
         return;
     }
@@ -104,7 +104,7 @@ static void add_tick(Scale *scale, double value, double step, double reach) {
     const double size = fabs(value * factor);
     const int place = decade_of(step * factor);
     NumberText digits = number_fixed(size, place < 0 ? -place : 0);
-    if (reach * factor >= 1e9 || reach * factor < 1e-4) {
+    if (magnitude * factor >= 1e9 || magnitude * factor < 1e-4) {
         digits = number_rounded(size, size > 0 ? decade_of(size) - place + 1 : 1);
     } else if (place >= 0) {
         digits = number_count((size_t)round(size));

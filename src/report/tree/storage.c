@@ -29,6 +29,15 @@ void *report_grow(Report *report, void *items, size_t *capacity, size_t needed, 
     return checked(report, arena_grow(&report->arena, items, capacity, needed, size));
 }
 
+Value *container_new(Report *report, assay_type type) {
+    Container *container = report_allocate(report, 1, sizeof *container);
+    if (container == NULL) {
+        return NULL;
+    }
+    *container = (Container){.node.value.tag = ~(int32_t)type, .report = report};
+    return &container->node.value;
+}
+
 static size_t valid_prefix(const char *text, size_t length) {
     size_t at = 0;
     while (at < length) {

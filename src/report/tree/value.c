@@ -12,15 +12,6 @@ static bool is_object(const Container *container) {
     return container->node.value.tag == ~ASSAY_OBJECT;
 }
 
-Value *container_new(Report *report, assay_type type) {
-    Container *container = report_allocate(report, 1, sizeof *container);
-    if (container == NULL) {
-        return NULL;
-    }
-    *container = (Container){.node.value.tag = ~(int32_t)type, .report = report};
-    return &container->node.value;
-}
-
 static bool attach(Container *parent, const char *key, Node *node) {
     Report *report = parent->report;
     Node **members = report_grow(report, (void *)parent->members, &parent->capacity,
@@ -150,4 +141,16 @@ void put_indices(Value *parent, const char *key, const int32_t *indices, size_t 
     }
     list->indices = items;
     list->count = count;
+}
+
+Value *put_deferred_list(Value *parent, const char *key, DeferredItems items) {
+    Container *list = (Container *)put_list(parent, key);
+    Deferred *deferred = list == NULL ? NULL : report_allocate(list->report, 1, sizeof *deferred);
+    if (deferred == NULL) {
+        return NULL;
+    }
+    *deferred = (Deferred){.items = items};
+    list->deferred = deferred;
+    list->count = items.count;
+    return &list->node.value;
 }

@@ -8,12 +8,6 @@ enum {
     MIN_ROWS_OF_IDENTIFIER = 20 /* fewer words may all differ by chance */
 };
 
-const char *role_flag(Role role) {
-    static const char *const flags[ROLE_COUNT] = {"⟦--target⟧", "⟦--group⟧", "⟦--time⟧",
-                                                  "⟦--weight⟧", "⟦--plan column⟧"};
-    return flags[role];
-}
-
 static const char *role_column_name(const DatasetOptions *options, Role role) {
     const char *const names[ROLE_COUNT] = {options->target, options->group, options->time,
                                            options->weight, options->fold_column};

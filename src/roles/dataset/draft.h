@@ -30,7 +30,11 @@ static inline size_t draft_training_rows(const Draft *draft) {
 }
 
 /* Says "--group" for ROLE_GROUP. */
-const char *role_flag(Role role);
+static inline const char *role_flag(Role role) {
+    static const char *const flags[ROLE_COUNT] = {"⟦--target⟧", "⟦--group⟧", "⟦--time⟧",
+                                                  "⟦--weight⟧", "⟦--plan column⟧"};
+    return flags[role];
+}
 
 /* Reads the main file, gives out the roles, and leaves out the columns that cannot be features. */
 MUST_USE Status draft_read(Context *context, Input input, const ReadOptions *reading,

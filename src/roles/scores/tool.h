@@ -1,5 +1,5 @@
 /* Other tools' tables of results, which are known by their headers. Each is one file, and one row
- * in tool.c. */
+ * in catalog.c. */
 #ifndef ASSAY_ROLES_SCORES_TOOL_H
 #define ASSAY_ROLES_SCORES_TOOL_H
 

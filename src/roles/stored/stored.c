@@ -76,12 +76,8 @@ static Status choose_learners(Reading *reading, StoredDataset *dataset) {
                     "FROM entrant e JOIN dataset d ON d.id = e.dataset "
                     "WHERE d.id = ? AND setting = '' ORDER BY e.id",
                     "i", dataset->id));
-    for (;;) {
-        bool has_row = false;
-        TRY(store_next(context, &reading->store, query, &has_row));
-        if (!has_row) {
-            return ASSAY_OK;
-        }
+    Status status = ASSAY_OK;
+    while (store_has_next(context, &reading->store, query, &status)) {
         const long long finished = sqlite3_column_int64(query, FINISHED);
         const long long expected = sqlite3_column_int64(query, EXPECTED);
         const char *name = arena_copy(context->arena, store_text(query, NAME));
@@ -105,6 +101,7 @@ static Status choose_learners(Reading *reading, StoredDataset *dataset) {
                                       .optimistic = sqlite3_column_int(query, OPTIMISTIC) != 0,
                                       .is_baseline = sqlite3_column_int(query, BASELINE) != 0}};
     }
+    return status;
 }
 
 static Status apply_target_flags(Context *context, const PredictionOptions *options,
@@ -172,17 +169,14 @@ static Status repeat_notes(Reading *reading, const StoredLearner *learner) {
                     "SELECT code, min(text) FROM trial t JOIN note ON note.trial = t.id "
                     "WHERE entrant = ? AND kind = 'test' AND code IS NOT NULL GROUP BY code",
                     "i", learner->id));
-    for (;;) {
-        bool has_row = false;
-        TRY(store_next(context, &reading->store, query, &has_row));
-        if (!has_row) {
-            return ASSAY_OK;
-        }
+    Status status = ASSAY_OK;
+    while (store_has_next(context, &reading->store, query, &status)) {
         /* The journal outlives a rewind, as a note's code must. */
         Note note = {.task = context->task};
         TRY(stored_note_read(&context->journal->arena, query, &note));
         journal_add(context->journal, note);
     }
+    return status;
 }
 
 static Status add_dataset(Reading *reading, StoredDataset *dataset) {
@@ -210,13 +204,9 @@ static Status add_datasets(Reading *reading, DatasetFilter *filter) {
     sqlite3_stmt *query = NULL;
     TRY(store_query(context, &reading->store, &query,
                     "SELECT id, name, plan FROM dataset ORDER BY id", ""));
-    for (;;) {
-        bool has_row = false;
+    Status status = ASSAY_OK;
+    while (store_has_next(context, &reading->store, query, &status)) {
         bool admits = false;
-        TRY(store_next(context, &reading->store, query, &has_row));
-        if (!has_row) {
-            return ASSAY_OK;
-        }
         TRY(filter_admits(filter, store_text(query, 1), &admits));
         if (admits) {
             StoredDataset dataset = {.id = sqlite3_column_int64(query, 0)};
@@ -228,6 +218,7 @@ static Status add_datasets(Reading *reading, DatasetFilter *filter) {
             TRY(add_dataset(reading, &dataset));
         }
     }
+    return status;
 }
 
 static Status tell_unfinished(Reading *reading) {

@@ -1,5 +1,5 @@
 /* A flag may be another tool's, another command's, or misspelt. */
-#include "commands/unknown_flag.h"
+#include "api/unknown_flag.h"
 
 #include "base/suggest.h"
 

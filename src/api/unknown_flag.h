@@ -1,6 +1,6 @@
 /* Refusing a flag that a command lacks, and pointing to what was meant. */
-#ifndef ASSAY_COMMANDS_UNKNOWN_FLAG_H
-#define ASSAY_COMMANDS_UNKNOWN_FLAG_H
+#ifndef ASSAY_API_UNKNOWN_FLAG_H
+#define ASSAY_API_UNKNOWN_FLAG_H
 
 #include "commands/command.h"
 
