@@ -4,8 +4,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
-BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev
-    liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev)
+BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libsimdjson-dev
+    libuchardet-dev libutf8proc-dev liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev)
 # Where Debian keeps JavaScript libraries, which only its own node looks in.
 export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 
@@ -41,7 +41,9 @@ is_provided() {
     libboost-math-dev) has_header boost/math/distributions/normal.hpp ;;
     zlib1g-dev) has_header zlib.h ;;
     libarchive-dev) has_header archive.h ;;
-    libjson-c-dev) has_header json-c/json.h ;;
+    libsimdjson-dev) has_header simdjson.h ;;
+    libuchardet-dev) has_header uchardet/uchardet.h ;;
+    libutf8proc-dev) has_header utf8proc.h ;;
     libsvm-dev) has_header libsvm/svm.h ;;
     libsqlite3-dev) has_header sqlite3.h ;;
     nettle-dev) has_header nettle/sha2.h ;;

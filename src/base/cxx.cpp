@@ -1,4 +1,4 @@
-// The project's only C++: calls into Boost.Math and <charconv>, with no logic of its own.
+// The project's only C++: calls into Boost.Math, <charconv> and simdjson, with no logic of its own.
 #include "base/cxx.h"
 
 #include <charconv>
@@ -11,6 +11,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
+#include <simdjson.h>
 
 namespace {
 
@@ -117,4 +118,123 @@ size_t decimal_read(const char *text, size_t length, double *value) {
         *value = NAN;
     }
     return static_cast<size_t>(result.ptr - text);
+}
+
+bool utf8_is_valid(const char *bytes, size_t length) {
+    return simdjson::validate_utf8(bytes, length);
+}
+
+namespace ondemand = simdjson::ondemand;
+using simdjson::error_code;
+
+static_assert(JSON_PADDING >= simdjson::SIMDJSON_PADDING);
+
+struct JsonParser {
+    ondemand::parser parser;
+};
+
+namespace {
+
+struct Visit {
+    const JsonVisitor *visitor;
+    ondemand::document document;
+    const char *end;
+
+    // The next token, which is none at the end of the text.
+    const char *position() {
+        const char *at = nullptr;
+        return document.current_location().get(at) == simdjson::SUCCESS ? at : end;
+    }
+
+    error_code members(ondemand::value container);
+    error_code elements(ondemand::value container);
+    error_code value(ondemand::value met, const char *key);
+};
+
+// NOLINTBEGIN(misc-no-recursion): the visitor limits the depth
+error_code Visit::members(ondemand::value container) {
+    ondemand::object object;
+    SIMDJSON_TRY(container.get_object().get(object));
+    for (auto member : object) {
+        ondemand::field field;
+        SIMDJSON_TRY(std::move(member).get(field));
+        SIMDJSON_TRY(value(field.value(), field.key().raw() - 1));
+    }
+    return simdjson::SUCCESS;
+}
+
+error_code Visit::elements(ondemand::value container) {
+    ondemand::array array;
+    SIMDJSON_TRY(container.get_array().get(array));
+    for (auto element : array) {
+        ondemand::value met;
+        SIMDJSON_TRY(std::move(element).get(met));
+        SIMDJSON_TRY(value(met, nullptr));
+    }
+    return simdjson::SUCCESS;
+}
+
+// A scalar is given as written, since simdjson's own numbers have no NaN and no long ids.
+error_code Visit::value(ondemand::value met, const char *key) {
+    std::string_view text = met.raw_json_token();
+    const JsonStep step =
+        text.empty() ? JSON_STOP : visitor->enter(visitor->user, key, text.data());
+    if (step == JSON_STOP) {
+        return simdjson::TAPE_ERROR;
+    }
+    if (step == JSON_DESCEND) {
+        SIMDJSON_TRY(text[0] == '{' ? members(met) : elements(met));
+    } else if (text[0] == '{') {
+        ondemand::object object;
+        SIMDJSON_TRY(met.get_object().get(object));
+        SIMDJSON_TRY(object.raw_json().get(text));
+    } else if (text[0] == '[') {
+        ondemand::array array;
+        SIMDJSON_TRY(met.get_array().get(array));
+        SIMDJSON_TRY(array.raw_json().get(text));
+    }
+    visitor->leave(visitor->user, step == JSON_DESCEND ? position() : text.data() + text.size());
+    return simdjson::SUCCESS;
+}
+// NOLINTEND(misc-no-recursion)
+
+JsonOutcome outcome_of(error_code error) {
+    return error == simdjson::SUCCESS    ? JSON_WHOLE
+           : error == simdjson::MEMALLOC ? JSON_NO_MEMORY
+           : error == simdjson::CAPACITY ? JSON_TOO_LONG
+                                         : JSON_BROKEN;
+}
+
+error_code visit_document(JsonParser *parser, const char *text, size_t length, Visit &visit) {
+    SIMDJSON_TRY(parser->parser.iterate(text, length, length + JSON_PADDING).get(visit.document));
+    ondemand::value root;
+    SIMDJSON_TRY(visit.document.get_value().get(root));
+    SIMDJSON_TRY(visit.value(root, nullptr));
+    return visit.position() == visit.end ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
+}
+
+} // namespace
+
+JsonParser *json_parser_new(void) {
+    return new (std::nothrow) JsonParser;
+}
+
+void json_parser_free(JsonParser *parser) {
+    delete parser;
+}
+
+JsonOutcome json_visit(JsonParser *parser, const char *text, size_t length,
+                       const JsonVisitor *visitor) {
+    Visit visit = {visitor, {}, text + length};
+    return outcome_of(visit_document(parser, text, length, visit));
+}
+
+JsonOutcome json_unescape(JsonParser *parser, const char *string, size_t length, const char **text,
+                          size_t *text_length) {
+    std::string_view unescaped;
+    const error_code error =
+        parser->parser.iterate(string, length, length + JSON_PADDING).get_string().get(unescaped);
+    *text = unescaped.data();
+    *text_length = unescaped.size();
+    return outcome_of(error);
 }

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/number.h"
 
@@ -139,32 +140,25 @@ bool text_equal_loosely(const char *a, const char *b) {
 }
 
 size_t utf8_decode(const char *text, size_t available, uint32_t *character) {
-    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (available == 0) {
-        return 0;
-    }
-    if (bytes[0] < 0x80) {
-        *character = bytes[0];
-        return 1;
-    }
-    const size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > available) {
-        return 0;
-    }
-    uint32_t value = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0U) != 0x80) {
-            return 0;
+    utf8proc_int32_t decoded = (unsigned char)(available > 0 ? *text : 0);
+    const utf8proc_ssize_t length =
+        decoded < 0x80 ? available > 0
+                       : utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)available, &decoded);
+    *character = length > 0 ? (uint32_t)decoded : *character;
+    return length > 0 ? (size_t)length : 0;
+}
+
+size_t utf8_valid_prefix(const char *text, size_t length) {
+    size_t at = 0;
+    while (at < length) {
+        uint32_t character = 0;
+        const size_t size = utf8_decode(text + at, length - at, &character);
+        if (size == 0) {
+            break;
         }
-        value = (value << 6U) | (bytes[i] & 0x3FU);
+        at += size;
     }
-    const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
-    if (value < least_of_length[length] || value > 0x10FFFF || is_surrogate) {
-        return 0;
-    }
-    *character = value;
-    return length;
+    return at;
 }
 
 bool is_control_character(uint32_t character) {

@@ -64,6 +64,9 @@ static inline char ascii_lower(char character) {
 /* Decodes the character at `text` and returns its length, or 0 if the bytes are not UTF-8. */
 size_t utf8_decode(const char *text, size_t available, uint32_t *character);
 
+/* How many bytes are UTF-8 before the first that is not. */
+size_t utf8_valid_prefix(const char *text, size_t length);
+
 /* C0 and C1 controls, and the marks that break lines or reverse the direction of text. */
 bool is_control_character(uint32_t character);
 

@@ -1,7 +1,8 @@
 /* JSON Lines, and JSON arrays of records: each record is a row, and each key a column. */
 #include "base/limits.h"
+#include "base/number.h"
 #include "formats/builder.h"
-#include "formats/json_stream.h"
+#include "formats/json.h"
 #include "io/path.h"
 #include "io/source.h"
 #include <math.h>
@@ -10,16 +11,22 @@
 enum { MAX_KEYS_SHOWN = 5 };
 
 typedef struct Records {
-    JsonStream stream;
     Builder builder;
+    size_t *last_rows; /* by column: the latest row to have its key, from 1 */
+    size_t last_row_capacity;
+    Buffer key;
     size_t closing_column; /* the last flat key of the latest record */
     bool closings_differ;
 } Records;
 
 static bool recognises_json(const Source *source) {
-    Cursor cursor = source_cursor(source, 0);
-    json_take(&cursor, '[');
-    return (json_take(&cursor, '{') && json_peek(&cursor) == '"') ||
+    const char *at = source->bytes;
+    const char *end = at + source->length;
+    const bool opens_array = json_peek(&at, end) == '[';
+    at += opens_array;
+    const bool opens_record = json_peek(&at, end) == '{';
+    at += opens_record;
+    return (opens_record && json_peek(&at, end) == '"') ||
            path_has_extension(source->path, ".json") ||
            path_has_extension(source->path, ".jsonl") ||
            path_has_extension(source->path, ".ndjson");
@@ -30,82 +37,90 @@ static Status refuse_value(const Builder *builder, size_t column, const char *fa
                      builder->source->path, builder->line, builder->names.names[column], fault);
 }
 
-static Status add_value(Builder *builder, size_t column, json_object *value) {
-    switch (json_object_get_type(value)) {
-    case json_type_null:
+/* A whole number with more digits than a double holds is an id, and stays a word. */
+static Status add_bare_value(Builder *builder, size_t column, Field text) {
+    double number = 0;
+    if (number_parse(text.text, text.length, &number)) {
+        bool is_id = text.length - (*text.text == '-') > EXACT_DIGITS;
+        for (size_t i = 1; is_id && i < text.length; i++) {
+            is_id = is_digit(text.text[i]);
+        }
+        return is_id ? builder_word(builder, column, text.text, text.length)
+                     : builder_number(builder, column, number);
+    }
+    if (field_is_folded(text, "true") || field_is_folded(text, "false")) {
+        return builder_word(builder, column, ascii_lower(*text.text) == 't' ? "true" : "false",
+                            text.length);
+    }
+    if (field_is_folded(text, "null")) {
         return ASSAY_OK;
-    case json_type_int:
-    case json_type_double: {
-        const double number = json_object_get_double(value);
-        return isinf(number) ? refuse_value(builder, column, "the number is infinite")
-                             : builder_number(builder, column, number);
     }
-    case json_type_boolean: {
-        const char *word = json_object_get_boolean(value) ? "true" : "false";
-        return builder_word(builder, column, word, strlen(word));
+    if (field_is_folded(text, "nan")) {
+        return builder_number(builder, column, NAN);
     }
-    case json_type_string: {
-        const char *text = json_object_get_string(value);
-        const size_t length = strlen(text);
-        return length < (size_t)json_object_get_string_len(value)
-                   ? refuse_value(builder, column, "the text holds \\u0000")
-                   : builder_word(builder, column, text, length);
-    }
-    default:
+    const bool is_infinite =
+        field_is_folded(text, "infinity") || field_is_folded(text, "-infinity");
+    return refuse_value(builder, column,
+                        is_infinite ? "the number is infinite"
+                                    : "the value is not valid JSON, or is too large");
+}
+
+static Status add_value(Builder *builder, size_t column, const Json *value) {
+    if (json_starts(value, '{') || json_starts(value, '[')) {
         builder->columns[column].is_ignored = true;
         return ASSAY_OK;
     }
+    if (!json_starts(value, '"')) {
+        return add_bare_value(builder, column, value->text);
+    }
+    const Field text = json_content(value);
+    return memchr(text.text, '\0', text.length) != NULL
+               ? refuse_value(builder, column, "the text holds \\u0000")
+               : builder_word(builder, column, text.text, text.length);
 }
 
-static Status read_record(Records *records) {
-    JsonStream *stream = &records->stream;
+static Status find_column(Records *records, const Json *member, size_t *column) {
     Builder *builder = &records->builder;
-    TRY(json_stream_next(stream, MAX_FIELD_BYTES));
-    if (!json_object_is_type(stream->value, json_type_object)) {
-        return BAD_INPUT(stream->context,
+    const Field key = json_key(member);
+    const char *name = NULL;
+    records->key.length = 0;
+    buffer_add_bytes(&records->key, key.text, key.length);
+    TRY(buffer_finish(&records->key, &name));
+    TRY(builder_column(builder, name, column));
+    RESERVE(builder->context->arena, records->last_rows, records->last_row_capacity, *column + 1);
+    if (records->last_rows[*column] == builder->row_count) {
+        return BAD_INPUT(builder->context, "%s, line %zu: the record has a key twice; keep one",
+                         builder->source->path, builder->line);
+    }
+    records->last_rows[*column] = builder->row_count;
+    return ASSAY_OK;
+}
+
+static Status add_record(Records *records, const Json *record) {
+    Builder *builder = &records->builder;
+    const size_t line = json_line(record);
+    if (!json_starts(record, '{')) {
+        return BAD_INPUT(builder->context,
                          "%s, line %zu: holds a list where a record should be; write each row as "
                          "{\"column\": value, ...}",
-                         stream->source->path, stream->value_line);
+                         builder->source->path, line);
     }
-    if ((size_t)json_object_object_length(stream->value) < stream->member_count) {
-        return BAD_INPUT(stream->context, "%s, line %zu: the record has a key twice; keep one",
-                         stream->source->path, stream->value_line);
+    if (record->text.length > MAX_FIELD_BYTES) {
+        return BAD_INPUT(builder->context,
+                         "%s, line %zu: the record is longer than the limit of %s bytes; write one "
+                         "record for each row",
+                         builder->source->path, line, number_count(MAX_FIELD_BYTES).text);
     }
-    TRY(builder_next_row(builder, stream->value_line));
+    TRY(builder_next_row(builder, line));
     size_t closing = 0;
-    json_object_iter member;
-    json_object_object_foreachC(stream->value, member) {
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
         size_t column = 0;
-        TRY(builder_column(builder, member.key, &column));
-        TRY(add_value(builder, column, member.val));
+        TRY(find_column(records, member, &column));
+        TRY(add_value(builder, column, member));
         closing = builder->columns[column].is_ignored ? closing : column;
     }
     records->closings_differ |= builder->row_count > 1 && closing != records->closing_column;
     records->closing_column = closing;
-    return ASSAY_OK;
-}
-
-static Status read_array(Records *records) {
-    Cursor *cursor = &records->stream.cursor;
-    if (json_peek(cursor) != ']') {
-        do {
-            TRY(read_record(records));
-        } while (json_take(cursor, ',') && json_peek(cursor) != ']');
-    }
-    const bool is_closed = json_take(cursor, ']');
-    if (is_closed && json_peek(cursor) == '\0') {
-        return ASSAY_OK;
-    }
-    return BAD_INPUT(records->stream.context, "%s, line %zu: %s", records->stream.source->path,
-                     cursor->line,
-                     is_closed ? "text follows the array's closing ]; keep one array in the file"
-                               : "a comma or the closing ] is missing; is the file cut short?");
-}
-
-static Status read_lines(Records *records) {
-    while (json_peek(&records->stream.cursor) != '\0') {
-        TRY(read_record(records));
-    }
     return ASSAY_OK;
 }
 
@@ -166,15 +181,16 @@ static Status explain_refusal(const Builder *builder, Status status) {
 
 static Status read_json(Context *context, const Source *source, const ReadOptions *options,
                         const ColumnChooser *chooser, Table *table) {
-    Records records = {.builder = builder_start(context, source, NAN)};
-    Cursor start = source_cursor(source, options->skip);
-    const bool is_array = json_take(&start, '[');
-    Status status = json_stream_open(context, source, start, &records.stream);
-    if (status == ASSAY_OK) {
-        status = is_array ? read_array(&records) : read_lines(&records);
+    Records records = {.builder = builder_start(context, source, NAN), .key.arena = context->arena};
+    JsonReader reader;
+    json_open(context, source, options->skip, &reader);
+    const bool is_array = json_peek(&reader.at, source->bytes + source->length) == '[';
+    Status status = ASSAY_OK;
+    for (const Json *record = NULL;
+         status == ASSAY_OK && (record = json_next_record(&reader, MAX_JSON_DEPTH + 1)) != NULL;) {
+        status = add_record(&records, record);
     }
-    json_stream_close(&records.stream);
-    TRY(status);
+    TRY(json_close(&reader, status));
     TRY(note_nested(&records.builder, table));
     status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
                             last_column(&records), chooser, table);

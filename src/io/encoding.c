@@ -1,12 +1,16 @@
-/* Works out how a source's text is encoded, and converts it to UTF-8. */
+/* A source's text as UTF-8: simdjson checks it, uchardet names any other encoding, and iconv
+ * converts. */
+#include "base/cxx.h"
 #include "base/parallel.h"
 #include "io/source.h"
 
 #include <errno.h>
 #include <iconv.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <uchardet/uchardet.h>
 
-enum { PIECE_BYTES = 2 * 1024 * 1024, BLOCK_BYTES = 256, SNIFFED_BYTES = 512, LONGEST_UTF8 = 4 };
+enum { PIECE_BYTES = 2 * 1024 * 1024, SAMPLE_BYTES = 64 * 1024, LONGEST_UTF8 = 4 };
 
 static const Signature byte_order_marks[] = {{"\xEF\xBB\xBF", 3, "UTF-8"},
                                              {"\xFF\xFE\0\0", 4, "UTF-32LE"},
@@ -21,42 +25,11 @@ static const Signature binary_formats[] = {
     {"ARROW1\0", 7, "an Arrow file; convert it with pandas.read_feather(FILE).to_csv(NEW)"},
     {"BZh91AY&SY", 10, "compressed with bzip2; unpack it first, or pipe it in with bzcat"}};
 
-/* In UTF-16 without a mark, every other byte of digits and delimiters is zero. */
-static const char *guess_utf16(const Source *source) {
-    const size_t length = source->length < SNIFFED_BYTES ? source->length : SNIFFED_BYTES;
-    size_t zeros[2] = {0, 0};
-    for (size_t i = 0; i < length; i++) {
-        zeros[i % 2] += source->bytes[i] == '\0';
-    }
-    if (zeros[1] > length / 4 && zeros[0] <= zeros[1] / 8) {
-        return "UTF-16LE";
-    }
-    return zeros[0] > length / 4 && zeros[1] <= zeros[0] / 8 ? "UTF-16BE" : NULL;
-}
-
-/* The first byte of each kind, or NULL. */
-typedef struct Findings {
-    const char *zero;
-    const char *invalid;
-    const char *multibyte;
-} Findings;
-
-typedef struct Inspection {
+typedef struct Validation {
     const Source *source;
-    Findings *pieces;
-} Inspection;
-
-static bool is_plain_block(const char *bytes) {
-    unsigned char seen = 0;
-    for (size_t i = 0; i < BLOCK_BYTES; i++) {
-        seen |= (unsigned char)(bytes[i] | (bytes[i] - 1));
-    }
-    return seen < 0x80;
-}
-
-static const char *earlier(const char *found, const char *next) {
-    return found != NULL ? found : next;
-}
+    atomic_bool has_zero;
+    atomic_bool is_invalid;
+} Validation;
 
 /* Moves a cut forward, out of the middle of a character. */
 static const char *piece_start(const Source *source, size_t index) {
@@ -68,47 +41,30 @@ static const char *piece_start(const Source *source, size_t index) {
     return source->bytes + (offset < source->length ? offset : source->length);
 }
 
-static Status inspect_piece(Context *context, void *shared, size_t index) {
-    const Inspection *inspection = shared;
-    const char *start = piece_start(inspection->source, index);
-    const char *end = piece_start(inspection->source, index + 1);
-    Findings found = {0};
-    for (const char *at = start; at < end;) {
-        const bool is_whole = end - at >= BLOCK_BYTES;
-        const char *block_end = is_whole ? at + BLOCK_BYTES : end;
-        at = is_whole && is_plain_block(at) ? block_end : at;
-        while (at < block_end) {
-            uint32_t character = (unsigned char)*at;
-            const size_t length =
-                character < 0x80 ? 1 : utf8_decode(at, (size_t)(end - at), &character);
-            found.zero = earlier(found.zero, *at == '\0' ? at : NULL);
-            found.invalid = earlier(found.invalid, length == 0 ? at : NULL);
-            found.multibyte = earlier(found.multibyte, length > 1 ? at : NULL);
-            at += length == 0 ? 1 : length;
-        }
+static Status validate_piece(Context *context, void *shared, size_t index) {
+    Validation *validation = shared;
+    const char *start = piece_start(validation->source, index);
+    const char *end = piece_start(validation->source, index + 1);
+    if (memchr(start, '\0', (size_t)(end - start)) != NULL) {
+        atomic_store(&validation->has_zero, true);
     }
-    inspection->pieces[index] = found;
-    source_pass(inspection->source, start, end);
+    if (!utf8_is_valid(start, (size_t)(end - start))) {
+        atomic_store(&validation->is_invalid, true);
+    }
+    source_pass(validation->source, start, end);
     return progress_poll(context);
 }
 
-static Status inspect(Context *context, const Source *source, Findings *found) {
-    const size_t count = source->length / PIECE_BYTES + 1;
-    Inspection inspection = {.source = source};
-    NEW(context->arena, inspection.pieces, count);
-    TRY(parallel_for(context, count, inspect_piece, &inspection));
-    *found = (Findings){0};
-    for (size_t i = 0; i < count; i++) {
-        found->zero = earlier(found->zero, inspection.pieces[i].zero);
-        found->invalid = earlier(found->invalid, inspection.pieces[i].invalid);
-        found->multibyte = earlier(found->multibyte, inspection.pieces[i].multibyte);
-    }
-    if (found->zero != NULL) {
+static Status validate(Context *context, const Source *source, bool *is_utf8) {
+    Validation validation = {.source = source};
+    TRY(parallel_for(context, (source->length + PIECE_BYTES - 1) / PIECE_BYTES, validate_piece, &validation));
+    if (atomic_load(&validation.has_zero)) {
         return BAD_INPUT(context,
                          "%s, line %zu: holds a zero byte, so it is binary or damaged; save it as "
                          "CSV or ARFF, or name its ⟦--encoding⟧",
-                         source->path, source_line(source, found->zero));
+                         source->path, source_line(source, memchr(source->bytes, '\0', source->length)));
     }
+    *is_utf8 = !atomic_load(&validation.is_invalid);
     return ASSAY_OK;
 }
 
@@ -144,7 +100,7 @@ static Status convert(Context *context, const char *encoding, Source *source) {
     if ((intptr_t)converter == -1) {
         return BAD_USAGE(context,
                          "⟦--encoding '%s'⟧ is unknown here; try utf-8, utf-16, windows-1252 or "
-                         "another name from `iconv ⟦-l⟧`",
+                         "another name from `iconv -l`",
                          encoding);
     }
     Source result = {.path = source->path, .encoding = encoding};
@@ -155,16 +111,71 @@ static Status convert(Context *context, const char *encoding, Source *source) {
     return status;
 }
 
-static Status decode_invalid_utf8(Context *context, Findings found, bool is_declared,
-                                  Source *source) {
-    if (is_declared || found.multibyte != NULL) {
-        return BAD_INPUT(context,
-                         "%s, line %zu: is not UTF-8 text%s; mend the line, or name the file's "
-                         "⟦--encoding⟧, such as windows-1252",
-                         source->path, source_line(source, found.invalid),
-                         is_declared ? "" : ", though other parts are");
+/* uchardet is shown the lines that are not UTF-8. If others are, and are not plain ASCII, any one
+ * encoding would give a label two spellings. */
+static Status detect(Context *context, const Source *source, uchardet_t detector) {
+    size_t first_invalid = 0;
+    size_t shown = 0;
+    bool has_utf8 = false;
+    for (Cursor cursor = source_cursor(source, 0); cursor.at < cursor.end;) {
+        const Cursor start = cursor;
+        skip_line(&cursor);
+        const size_t length = (size_t)(cursor.at - start.at);
+        if (utf8_is_valid(start.at, length)) {
+            for (size_t i = 0; i < length; i++) {
+                has_utf8 |= (unsigned char)start.at[i] > 0x7F;
+            }
+        } else if (shown < SAMPLE_BYTES) {
+            first_invalid = shown == 0 ? start.line : first_invalid;
+            shown += length;
+            uchardet_handle_data(detector, start.at, length < SAMPLE_BYTES ? length : SAMPLE_BYTES);
+        }
+        TRY(progress_poll(context));
     }
-    return convert(context, "Windows-1252", source);
+    uchardet_data_end(detector);
+    return !has_utf8 ? ASSAY_OK
+                     : BAD_INPUT(context,
+                                 "%s, line %zu: is not UTF-8 text, though other parts are; mend the "
+                                 "line, or name the file's ⟦--encoding⟧, such as windows-1252",
+                                 source->path, first_invalid);
+}
+
+/* A few accents cannot tell the Latin alphabets apart: uchardet reads "año" as ISO-8859-10's "aņo".
+ * Those that no spreadsheet saves are taken for the one that most do. */
+static const char *usual_name(const char *detected) {
+    static const char *const latin[] = {
+        "",           "WINDOWS-1252", "ISO-8859-1",  "ISO-8859-2",  "ISO-8859-3",  "ISO-8859-4",
+        "ISO-8859-9", "ISO-8859-10",  "ISO-8859-13", "ISO-8859-15", "ISO-8859-16", "IBM852",
+        "MAC-CENTRALEUROPE", "UTF-8"};
+    for (size_t i = 0; i < COUNT_OF(latin); i++) {
+        if (text_equal(detected, latin[i])) {
+            return "Windows-1252";
+        }
+    }
+    return detected;
+}
+
+static Status convert_detected(Context *context, Source *source) {
+    uchardet_t detector = memory_has_room(PIECE_BYTES) ? uchardet_new() : NULL; /* else it throws */
+    TRY(allocated(detector));
+    const Status status = detect(context, source, detector);
+    const char *encoding = arena_copy(context->arena, usual_name(uchardet_get_charset(detector)));
+    uchardet_delete(detector);
+    TRY(status);
+    TRY(allocated(encoding));
+    return convert(context, encoding, source);
+}
+
+/* UTF-16 without a mark shows its byte order in its first line end. */
+static const char *unmarked_utf16(const Source *source) {
+    const size_t length = source->length < SAMPLE_BYTES ? source->length : SAMPLE_BYTES;
+    const char *end = memchr(source->bytes, '\n', length);
+    const size_t at = end == NULL ? length : (size_t)(end - source->bytes);
+    const size_t partner = at ^ 1U;
+    if (at == length || partner == source->length || source->bytes[partner] != '\0') {
+        return NULL;
+    }
+    return partner < at ? "UTF-16BE" : "UTF-16LE";
 }
 
 Status source_decode(Context *context, const char *encoding, Source *source) {
@@ -179,14 +190,21 @@ Status source_decode(Context *context, const char *encoding, Source *source) {
         encoding =
             encoding == NULL || text_starts_folded(encoding, "utf") ? mark->meaning : encoding;
     } else if (encoding == NULL) {
-        encoding = guess_utf16(source);
+        encoding = unmarked_utf16(source);
     }
     if (encoding != NULL && !text_equal_folded(encoding, "utf-8") &&
         !text_equal_folded(encoding, "utf8")) {
         TRY(convert(context, encoding, source));
     }
-    Findings found;
-    TRY(inspect(context, source, &found));
-    return found.invalid == NULL ? ASSAY_OK
-                                 : decode_invalid_utf8(context, found, encoding != NULL, source);
+    bool is_utf8 = false;
+    TRY(validate(context, source, &is_utf8));
+    if (is_utf8) {
+        return ASSAY_OK;
+    }
+    if (encoding == NULL) {
+        return convert_detected(context, source);
+    }
+    return BAD_INPUT(context,
+                     "%s, line %zu: is not UTF-8 text; mend the line, or name the file's ⟦--encoding⟧, such as windows-1252",
+                     source->path, source_line(source, source->bytes + utf8_valid_prefix(source->bytes, source->length)));
 }

@@ -1,22 +1,8 @@
 /* Measuring, escaping and wrapping text for a terminal. wcwidth would need the caller's locale. */
 #include "report/display.h"
 
-#include "report/width_ranges.h"
 #include <string.h>
-
-static bool in_ranges(uint32_t character, const uint32_t ranges[][2], size_t count) {
-    size_t low = 0;
-    size_t high = count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (character > ranges[middle][1]) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < count && character >= ranges[low][0];
-}
+#include <utf8proc.h>
 
 typedef struct Glyph {
     uint32_t character;
@@ -31,10 +17,8 @@ static Glyph glyph_at(const char *text) {
     }
     const size_t length = utf8_decode(text, strnlen(text, 4), &glyph.character);
     glyph.length = length > 0 ? length : 1;
-    if (in_ranges(glyph.character, zero_width_ranges, COUNT_OF(zero_width_ranges))) {
-        glyph.width = 0;
-    } else if (in_ranges(glyph.character, double_width_ranges, COUNT_OF(double_width_ranges))) {
-        glyph.width = 2;
+    if (!is_control_character(glyph.character)) {
+        glyph.width = (size_t)utf8proc_charwidth((utf8proc_int32_t)glyph.character);
     }
     return glyph;
 }

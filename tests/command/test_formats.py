@@ -177,11 +177,26 @@ def test_libsvm_faults(assay, row, message):
         json.dumps(RECORDS),
         "```json\n// saved today\n" + json.dumps(RECORDS, indent=1) + "\n```\n",
         json.dumps(RECORDS, indent=2),
+        json.dumps(RECORDS, indent=2).replace("\n  }", ", // the end\n  }").replace("\n]", ",\n]"),
+        "\n".join(json.dumps(record, indent=1) for record in RECORDS),
+        "".join(map(json.dumps, RECORDS)),
         lines(RECORDS[:1] + [dict(reversed(record.items())) for record in RECORDS[1:]]),
         lines({key: str(value) for key, value in record.items()} for record in RECORDS),
         lines({**record, "y": record["y"] > 0} for record in RECORDS),
     ],
-    ids=["lines", "windows", "array", "fenced", "indented", "reordered", "quoted", "booleans"],
+    ids=[
+        "lines",
+        "windows",
+        "array",
+        "fenced",
+        "indented",
+        "typed",
+        "pretty",
+        "joined",
+        "reordered",
+        "quoted",
+        "booleans",
+    ],
 )
 def test_json_records(assay, expected, text):
     assert metrics(run(assay, "-", stdin=text)) == expected
@@ -216,10 +231,12 @@ def test_json_huge_integers_stay_distinct(assay, base):
         ('{"size": Infinity}', "line 61, column 'size': the number is infinite"),
         ('{"y": "a\\u0000b"}', "line 61, column 'y'"),
         ('{"y": 1, "y": 2}', "line 61: the record has a key twice"),
-        ('{"size": 1, "y"', "line 61: the record is not valid JSON"),
+        ('{"size": 1, "y"', "line 61: is truncated or is not valid JSON"),
+        ('{"size": 1e}', "line 61, column 'size': the value is not valid JSON"),
+        ('{"size": , "y": 1}', "line 61: is truncated or is not valid JSON"),
         ("[1, 2]", "line 61: holds a list"),
         ("7", "line 61: a JSON record should start here"),
-        ('{"a":' + "[" * 100_000, "line 61: is nested past the limit"),
+        ('{"a":' + "[" * 100_000 + "]" * 100_000 + "}", "line 61: is nested past the limit"),
     ],
     ids=lambda value: value[:20],
 )
@@ -229,7 +246,7 @@ def test_json_faults(assay, record, message):
 
 def test_json_arrays_must_be_whole(assay):
     text = json.dumps(RECORDS)
-    assert "cut short" in assay.refusal("run", "-", *RUN, stdin=text[:-1])
+    assert "truncated" in assay.refusal("run", "-", *RUN, stdin=text[:-1])
     assert "follows" in assay.refusal("run", "-", *RUN, stdin=text + text)
     assert "no records" in assay.refusal("run", assay.write("d.json", "[]"), *RUN)
 
@@ -257,3 +274,28 @@ def test_a_libsvm_test_file_may_omit_features(assay):
         assay.json("run", "train", "-l", "c45", "--test-data", f) for f in ("test", "full")
     )
     assert metrics(short) == metrics(full)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1252", ("niño", "año")),
+        ("cp1252", ("5 €", "naïve")),
+        ("cp1251", ("кошка", "собака")),
+        ("shift_jis", ("陽性", "陰性")),
+        ("gbk", ("阳性", "阴性")),
+        ("utf-16-le", ("é", "b")),
+        ("utf-16-be", ("é", "b")),
+        ("utf-32", ("é", "b")),
+    ],
+)
+def test_encodings_are_named(assay, encoding, labels):
+    text = "actual,predicted\n"
+    text += "".join(f"{labels[i % 2]},{labels[i % 3 % 2]}\n" for i in range(9))
+    clean, saved = (assay.json("score", "-", stdin=text.encode(e)) for e in ("utf-8", encoding))
+    assert saved["results"] == clean["results"]
+
+
+def test_mixed_encodings_are_refused(assay):
+    text = "actual,predicted\ncafé,thé\n".encode() + "café,café\n".encode("cp1252")
+    assert "line 3: is not UTF-8" in assay.refusal("score", "-", stdin=text)

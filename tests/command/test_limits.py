@@ -99,7 +99,7 @@ FILES = {
     "name": (lambda: f"{'w' * LONG},y\n1,a\n2,b\n", RUN, "limit of 16"),
     "arff cell": (lambda: f"{ARFF}{'w' * LONG},a\n", RUN, "limit of 16"),
     "json record": (lambda: f'{{"x": "{"w" * LONG}", "y": 1}}\n', RUN, "limit of 16"),
-    "json objects": (lambda: f'{{"x": [{"{}," * 5_000_000}1]}}\n', RUN, "out of memory"),
+    "json objects": (lambda: f'{{"x": [{"{}," * 5_000_000}1]}}\n', RUN, "no records"),
     "json depth": (lambda: '{"x": ' + "[" * 10**6 + "]" * 10**6 + "}", RUN, "limit of 200"),
     "columns": (lambda: "x," * 10**6 + "y\n" + "1," * 10**6 + "1\n", RUN, "1000000"),
     "sparse index": (lambda: f"1 {2**31}:1\n0 1:1\n", RUN, "1000000"),

@@ -60,7 +60,7 @@ static bool choose_new(void) {
 static bool is_beyond_help(const Dl_info *caller) {
     const char *function = caller->dli_sname != NULL ? caller->dli_sname : "";
     return strstr(caller->dli_fname, "libsvm") != NULL ||
-           strstr(caller->dli_fname, "libjson-c") != NULL ||
+           strstr(caller->dli_fname, "libuchardet") != NULL ||
            strstr(caller->dli_fname, "libarchive") != NULL || strcmp(function, "iconv_open") == 0 ||
            (strncmp(function, "fts", 3) == 0 && strstr(function, "_open") != NULL);
 }

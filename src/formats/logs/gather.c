@@ -10,19 +10,40 @@ static const LogFormat *const text_formats[] = {&lm_eval_format, &inspect_json_f
                                                 &lm_eval_totals_format, &swebench_lists_format,
                                                 &swebench_nested_format};
 
-static Status gather_file(Context *context, const char *path, const char *encoding, Logs *logs,
+/* A named file that does not start with JSON is for another reader to judge. In a folder, it may be
+ * a damaged log. */
+static Status gather_text(LogFile *file, bool is_in_folder) {
+    enum { LOG_DEPTH = 3 }; /* to the members of a log's samples */
+    const Source *source = file->source;
+    const char *start = source->bytes;
+    const char first = json_peek(&start, start + source->length);
+    if (first != '{' && first != '[') {
+        return ASSAY_OK;
+    }
+    JsonReader reader;
+    json_open(file->context, source, 0, &reader);
+    file->reader = &reader;
+    file->first = json_next(&reader, first == '{' ? LOG_DEPTH : 1);
+    for (size_t i = 0; i < COUNT_OF(text_formats) && file->first != NULL && file->format == NULL;
+         i++) {
+        file->format = text_formats[i]->recognises(file) ? text_formats[i] : NULL;
+    }
+    const Status status =
+        json_close(&reader, file->format == NULL ? ASSAY_OK : file->format->read(file));
+    file->reader = NULL;
+    return status == ASSAY_BAD_INPUT && file->format == NULL && !is_in_folder ? ASSAY_OK : status;
+}
+
+static Status gather_file(LogFile file, const char *path, const char *encoding, bool is_in_folder,
                           Source *source) {
-    TRY(source_open_bytes(context, path, source));
-    LogFile file = {.context = context, .source = source, .logs = logs};
-    if (inspect_archive_format.recognises(source)) {
+    TRY(source_open_bytes(file.context, path, source));
+    file.source = source;
+    if (inspect_archive_format.recognises(&file)) {
         file.format = &inspect_archive_format;
-    } else {
-        TRY(source_as_text(context, encoding, source));
+        return file.format->read(&file);
     }
-    for (size_t i = 0; i < COUNT_OF(text_formats) && file.format == NULL; i++) {
-        file.format = text_formats[i]->recognises(source) ? text_formats[i] : NULL;
-    }
-    return file.format == NULL ? ASSAY_OK : file.format->read(&file);
+    TRY(source_as_text(file.context, encoding, source));
+    return gather_text(&file, is_in_folder);
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) {
@@ -37,7 +58,8 @@ static Status gather_found(Context *context, const char *found, const char *enco
     const char *path = arena_copy(context->arena, found);
     TRY(allocated(path));
     Source source = {0};
-    const Status status = gather_file(context, path, encoding, logs, &source);
+    const Status status =
+        gather_file((LogFile){.context = context, .logs = logs}, path, encoding, true, &source);
     source_close(context, &source);
     return status;
 }
@@ -97,5 +119,5 @@ Status logs_gather(Context *context, const char *path, const char *encoding, Log
     if (!text_equal(path, "-") && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) {
         return gather_folder(context, path, encoding, logs);
     }
-    return gather_file(context, path, encoding, logs, source);
+    return gather_file((LogFile){.context = context, .logs = logs}, path, encoding, false, source);
 }

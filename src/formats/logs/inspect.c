@@ -10,14 +10,8 @@
 
 enum { FINGERPRINT_BYTES = 200, ZIP_NAME_OFFSET = 30, MAX_PLANNED_ANSWERS = 10000000 };
 
-enum { ID, EPOCH, SCORES, METADATA, INPUT };
-static const char *const sample_keys[] = {"id", "epoch", "scores", "metadata", "input"};
-
-enum { STATUS, EVAL, RESULTS };
-static const char *const header_keys[] = {"status", "eval", "results"};
-
 /* Summaries shorten long inputs and reflow them, so only the first letters count. */
-static Status fingerprint(Arena *arena, Field input, Answer *answer) {
+static Status fingerprint(Arena *arena, const Json *input, Answer *answer) {
     if (!json_starts(input, '"')) {
         return ASSAY_OK;
     }
@@ -35,42 +29,33 @@ static Status fingerprint(Arena *arena, Field input, Answer *answer) {
 }
 
 /* Each key of a score that is a dictionary is a measure, SCORER.KEY. */
-static Status add_score(const LogFile *file, Log *log, Answer *answer, Field key, Field score) {
-    static const char *const value_key[] = {"value"};
+static Status add_score(const LogFile *file, Log *log, Answer *answer, const Json *score) {
     Arena *arena = file->context->arena;
-    const char *scorer = json_text(arena, key);
+    const char *scorer = json_key_text(arena, score);
     TRY(allocated(scorer));
-    Field value = score;
-    if (json_starts(score, '{') && !json_pick(score, value_key, 1, &value)) {
-        return log_refuse_broken(file, score.text);
-    }
+    const Json *value = json_starts(score, '{') ? json_get(score, "value") : score;
     if (!json_starts(value, '{')) {
         return json_is_missing(value) ? ASSAY_OK : log_mark_json(file, log, answer, scorer, value);
     }
-    JsonWalk parts = json_walk(value);
-    while (json_step(&parts)) {
-        const char *part = json_text(arena, parts.key);
-        TRY(allocated(part));
-        TRY(log_mark_json(file, log, answer, arena_format(arena, "%s.%s", scorer, part),
-                          parts.value));
+    for (const Json *part = json_first(value); part != NULL; part = part->next) {
+        const Field key = json_key(part);
+        TRY(log_mark_json(file, log, answer,
+                          arena_format(arena, "%s.%.*s", scorer, (int)key.length, key.text), part));
     }
-    return parts.is_broken ? log_refuse_broken(file, parts.at) : ASSAY_OK;
+    return ASSAY_OK;
 }
 
 /* An archive is only appended to, so there a later sample replaces an earlier one. */
-static Status add_sample(const LogFile *file, Log *log, Field sample) {
+static Status add_sample(const LogFile *file, Log *log, const Json *sample) {
     Context *context = file->context;
-    Field found[COUNT_OF(sample_keys)];
-    if (!json_pick(sample, sample_keys, COUNT_OF(sample_keys), found)) {
-        return log_refuse_broken(file, sample.text);
-    }
-    if (json_is_missing(found[ID])) {
+    const Json *id = json_get(sample, "id");
+    const Json *number = json_get(sample, "epoch");
+    if (json_is_missing(id)) {
         return BAD_INPUT(context, "%s, line %zu: the sample has no id; mend or remove it",
-                         file->source->path, source_line(file->source, sample.text));
+                         file->source->path, json_line(sample));
     }
-    const char *item = json_text(context->arena, found[ID]);
-    const char *epoch =
-        json_is_missing(found[EPOCH]) ? "1" : json_text(context->arena, found[EPOCH]);
+    const char *item = json_text(context->arena, id);
+    const char *epoch = json_is_missing(number) ? "1" : json_text(context->arena, number);
     TRY(allocated(item));
     TRY(allocated(epoch));
     Answer *answer = NULL;
@@ -78,27 +63,19 @@ static Status add_sample(const LogFile *file, Log *log, Field sample) {
     TRY(file->format == &inspect_archive_format
             ? log_answer(context, log, item, epoch, &answer, &is_new)
             : log_new_answer(file, log, sample, item, epoch, &answer));
-    TRY(fingerprint(context->arena, found[INPUT], answer));
-    TRY(log_cluster(file, sample, found[METADATA], answer));
-    JsonWalk scores = json_walk(found[SCORES]);
-    while (json_step(&scores)) {
-        TRY(add_score(file, log, answer, scores.key, scores.value));
+    TRY(fingerprint(context->arena, json_get(sample, "input"), answer));
+    TRY(log_cluster(file, sample, json_get(sample, "metadata"), answer));
+    for (const Json *score = json_first(json_get(sample, "scores")); score != NULL;
+         score = score->next) {
+        TRY(add_score(file, log, answer, score));
     }
-    return scores.is_broken ? log_refuse_broken(file, scores.at) : ASSAY_OK;
+    return progress_poll(context);
 }
 
-static Status add_samples(LogFile *file, Log *log, JsonWalk *samples) {
-    while (json_step(samples)) {
-        TRY(add_sample(file, log, samples->value));
-        TRY(log_advance(file, samples->at));
-    }
-    return samples->is_broken ? log_refuse_broken(file, samples->at) : ASSAY_OK;
-}
-
-static Status note_run(Context *context, const Log *log, const Field *header) {
-    const char *status = json_text(context->arena, header[STATUS]);
+static Status note_run(Context *context, const Log *log, const Json *header) {
+    const char *status = json_text(context->arena, json_get(header, "status"));
     const char *reducer =
-        json_text(context->arena, json_first(json_get(header[EVAL], "config.epochs_reducer")));
+        json_text(context->arena, json_first(json_get(header, "eval.config.epochs_reducer")));
     TRY(allocated(status));
     TRY(allocated(reducer));
     if (!text_equal(status, "success")) {
@@ -117,7 +94,8 @@ static Status note_run(Context *context, const Log *log, const Field *header) {
 }
 
 /* 0 unless the value is a count. */
-static double count_of(Field value) {
+static double count_of(const Json *json) {
+    const Field value = json_unquoted(json);
     double number = 0;
     return value.length > 0 && number_parse(value.text, value.length, &number) && number >= 1
                ? floor(number)
@@ -125,9 +103,9 @@ static double count_of(Field value) {
 }
 
 /* Older logs list no ids, and state the size of the data set however little of it was asked for. */
-static double planned_samples(Field eval) {
+static double planned_samples(const Json *eval) {
     const size_t ids = json_count(json_get(eval, "dataset.sample_ids"));
-    const Field limit = json_get(eval, "config.limit");
+    const Json *limit = json_get(eval, "config.limit");
     if (ids > 0 || json_starts(limit, '[') ||
         !json_is_missing(json_get(eval, "config.sample_id"))) {
         return (double)ids;
@@ -136,7 +114,7 @@ static double planned_samples(Field eval) {
     return count_of(limit) > 0 ? fmin(count_of(limit), samples) : samples;
 }
 
-static Status read_plan(Context *context, Log *log, Field eval) {
+static Status read_plan(Context *context, Log *log, const Json *eval) {
     const double samples = planned_samples(eval);
     const double epochs = fmax(count_of(json_get(eval, "config.epochs")), 1);
     if (fmax(samples, 1) * epochs > MAX_PLANNED_ANSWERS) {
@@ -150,53 +128,37 @@ static Status read_plan(Context *context, Log *log, Field eval) {
     return ASSAY_OK;
 }
 
-static Status apply_header(Context *context, Log *log, const Field *header) {
+static Status apply_header(Context *context, Log *log, const Json *header) {
     Arena *arena = context->arena;
-    const Field model = json_get(header[EVAL], "model");
-    const Field task = json_get(header[EVAL], "task");
-    const Field date = json_get(header[EVAL], "created");
-    const Field score = json_first(json_get(header[RESULTS], "scores"));
+    const Json *model = json_get(header, "eval.model");
+    const Json *task = json_get(header, "eval.task");
+    const Json *date = json_get(header, "eval.created");
+    const Json *score = json_first(json_get(header, "results.scores"));
     TRY(allocated(log->model = json_is_missing(model) ? path_stem(arena, log->path)
                                                       : json_text(arena, model)));
     TRY(json_is_missing(task) ? ASSAY_OK : allocated(log->task = json_text(arena, task)));
     TRY(json_is_missing(date) ? ASSAY_OK : allocated(log->date = json_text(arena, date)));
     TRY(allocated(log->preferred = json_text(arena, json_get(score, "scorer"))));
-    TRY(read_plan(context, log, header[EVAL]));
+    TRY(read_plan(context, log, json_get(header, "eval")));
     return note_run(context, log, header);
 }
 
-static bool recognises_json(const Source *source) {
-    JsonWalk members = json_walk(source_text(source));
-    bool has_status = false;
-    while (members.closer == '}' && json_arrive(&members)) {
-        if (json_is(members.key, "eval") && json_starts(members.value, '{')) {
-            return has_status || (json_get(members.value, "task").length > 0 &&
-                                  json_get(members.value, "model").length > 0);
-        }
-        has_status |= json_is(members.key, "status");
-        json_pass(&members);
-    }
-    return false;
+static bool recognises_json(const LogFile *file) {
+    const Json *eval = json_get(file->first, "eval");
+    return json_starts(eval, '{') &&
+           (json_get(file->first, "status") != NULL ||
+            (json_get(eval, "task") != NULL && json_get(eval, "model") != NULL));
 }
 
 static Status read_json(LogFile *file) {
     Log *log = NULL;
     TRY(log_start(file, &log));
-    Field header[COUNT_OF(header_keys)] = {0};
-    JsonWalk members = json_walk(source_text(file->source));
-    while (json_arrive(&members)) {
-        if (json_is(members.key, "samples") && json_starts(members.value, '[')) {
-            JsonWalk samples = json_walk(members.value);
-            TRY(add_samples(file, log, &samples));
-            members.at = samples.at;
-        } else if (json_pass(&members)) {
-            for (size_t i = 0; i < COUNT_OF(header_keys); i++) {
-                header[i] = json_is(members.key, header_keys[i]) ? members.value : header[i];
-            }
-        }
+    for (const Json *sample = json_first(json_get(file->first, "samples")); sample != NULL;
+         sample = sample->next) {
+        TRY(add_sample(file, log, sample));
     }
-    TRY(log_check_end(file, &members));
-    return apply_header(file->context, log, header);
+    TRY(log_check_end(file));
+    return apply_header(file->context, log, file->first);
 }
 
 const LogFormat inspect_json_format = {
@@ -232,18 +194,30 @@ static Status keep_part(Archive *archive, struct archive *zip, const char *name)
     return ASSAY_OK;
 }
 
+/* One sample, or a list of them. */
+static Status add_samples(const Archive *archive, const Source *entry) {
+    LogFile file = *archive->file;
+    file.source = entry;
+    JsonReader reader;
+    json_open(file.context, entry, 0, &reader);
+    Status status = ASSAY_OK;
+    for (const Json *sample = NULL;
+         status == ASSAY_OK && (sample = json_next_record(&reader, 1)) != NULL;) {
+        status = add_sample(&file, archive->log, sample);
+    }
+    return json_close(&reader, status);
+}
+
 static Status read_sample(Archive *archive, struct archive *zip, const char *name) {
     if (!text_starts_folded(name, "samples/") || !path_has_extension(name, ".json")) {
         return ASSAY_OK;
     }
     Source entry = {0};
-    LogFile file = *archive->file;
-    file.source = &entry;
     Status status = open_entry(archive, zip, name, &entry);
     if (status == ASSAY_OK) {
-        status = add_sample(&file, archive->log, source_text(&entry));
+        status = add_samples(archive, &entry);
     }
-    source_close(file.context, &entry);
+    source_close(archive->file->context, &entry);
     return status;
 }
 
@@ -290,24 +264,23 @@ static bool needs_samples(const Log *log, const LogOptions *options) {
 }
 
 static Status read_parts(Archive *archive) {
+    Context *context = archive->file->context;
     TRY(walk_archive(archive, keep_part));
-    LogFile part = *archive->file;
-    part.source = &archive->parts[archive->parts[HEADER].path != NULL ? HEADER : START];
-    if (part.source->path == NULL) {
-        return BAD_INPUT(part.context,
+    const Source *part = &archive->parts[archive->parts[HEADER].path != NULL ? HEADER : START];
+    if (part->path == NULL) {
+        return BAD_INPUT(context,
                          "%s: is a zip archive without header.json, so no Inspect log; unzip it",
                          archive->log->path);
     }
-    Field header[COUNT_OF(header_keys)];
-    if (!json_pick(source_text(part.source), header_keys, COUNT_OF(header_keys), header)) {
-        return log_refuse_broken(&part, part.source->bytes);
-    }
-    TRY(apply_header(part.context, archive->log, header));
-    part.source = &archive->parts[SUMMARIES];
-    JsonWalk summaries = json_walk(source_text(part.source));
-    TRY(add_samples(&part, archive->log, &summaries));
+    JsonReader reader;
+    json_open(context, part, 0, &reader);
+    const Json *header = json_next(&reader, 2);
+    const bool is_finished = json_is(json_get(header, "status"), "success");
+    TRY(json_close(&reader, apply_header(context, archive->log, header)));
+    const Source *summaries = &archive->parts[SUMMARIES];
+    TRY(summaries->length > 0 ? add_samples(archive, summaries) : ASSAY_OK);
     /* The summaries of an unfinished run can lag behind its samples. */
-    return !json_is(header[STATUS], "success") || needs_samples(archive->log, &part.logs->options)
+    return !is_finished || needs_samples(archive->log, &archive->file->logs->options)
                ? walk_archive(archive, read_sample)
                : ASSAY_OK;
 }
@@ -322,7 +295,8 @@ static Status read_archive(LogFile *file) {
     return status;
 }
 
-static bool recognises_archive(const Source *source) {
+static bool recognises_archive(const LogFile *file) {
+    const Source *source = file->source;
     static const Signature zip = {"PK", 2, "zip"};
     static const Signature first_names[] = {{"_journal/", 9, ""},
                                             {"samples/", 8, ""},

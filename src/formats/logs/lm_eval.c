@@ -5,7 +5,6 @@
 #include <string.h>
 
 /* Any other key of a record holds a metric. */
-enum { DOC_ID, DOC, FILTER, METRICS, DOC_HASH, RESPONSES, FILTERED_RESPONSES };
 static const char *const record_keys[] = {"doc_id",    "doc",         "filter",         "metrics",
                                           "doc_hash",  "resps",       "filtered_resps", "target",
                                           "arguments", "prompt_hash", "target_hash"};
@@ -25,20 +24,13 @@ static bool is_named_samples(const char *path) {
     return text_starts_folded(path_file_name(path), samples_prefix);
 }
 
-static bool recognises_samples(const Source *source) {
-    JsonWalk records = json_walk_records(source_text(source));
-    Field found[COUNT_OF(record_keys)];
-    if (!json_arrive(&records)) {
-        return false;
-    }
-    const bool is_whole = json_pick(records.value, record_keys, COUNT_OF(record_keys), found);
-    if (is_named_samples(source->path)) {
-        return found[DOC_ID].length > 0 ||
-               (!is_whole && path_has_extension(source->path, ".jsonl"));
-    }
-    return found[DOC_ID].length > 0 &&
-           (json_starts(found[DOC], '{') || json_starts(found[METRICS], '[') ||
-            json_starts(found[RESPONSES], '[') || json_starts(found[FILTERED_RESPONSES], '['));
+static bool recognises_samples(const LogFile *file) {
+    const Json *record = json_starts(file->first, '[') ? json_first(file->first) : file->first;
+    return json_get(record, "doc_id") != NULL &&
+           (is_named_samples(file->source->path) || json_starts(json_get(record, "doc"), '{') ||
+            json_starts(json_get(record, "metrics"), '[') ||
+            json_starts(json_get(record, "resps"), '[') ||
+            json_starts(json_get(record, "filtered_resps"), '['));
 }
 
 /* Before 0.4.7 filters had no names, but each wrote all the documents in turn. */
@@ -50,7 +42,7 @@ static Status number_filter(Samples *samples, const char *item, const char **fil
     return allocated(*filter = arena_format(arena, "filter %zu", ++samples->sightings[code]));
 }
 
-static Status log_of_filter(Samples *samples, const char *filter, Field metrics, Log **log) {
+static Status log_of_filter(Samples *samples, const char *filter, const Json *metrics, Log **log) {
     const size_t known = samples->filters.count;
     int32_t code = 0;
     TRY(dictionary_add(&samples->filters, filter, strlen(filter), &code));
@@ -64,44 +56,43 @@ static Status log_of_filter(Samples *samples, const char *filter, Field metrics,
                          json_text(samples->file->context->arena, json_first(metrics)));
 }
 
-static Status add_metrics(const LogFile *file, Log *log, Answer *answer, Field record) {
-    JsonWalk members = json_walk(record);
-    while (json_step(&members)) {
+static Status add_metrics(const LogFile *file, Log *log, Answer *answer, const Json *record) {
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        const Field name = json_key(member);
         size_t key = 0;
-        while (key < COUNT_OF(record_keys) && !json_is(members.key, record_keys[key])) {
+        while (key < COUNT_OF(record_keys) && !field_is(name, record_keys[key])) {
             key++;
         }
         if (key == COUNT_OF(record_keys)) {
-            const char *name = json_text(file->context->arena, members.key);
-            TRY(log_mark_json(file, log, answer, name, members.value));
+            TRY(log_mark_json(file, log, answer, json_key_text(file->context->arena, member),
+                              member));
         }
     }
     return ASSAY_OK;
 }
 
-static Status add_record(Samples *samples, Field record) {
+static Status add_record(Samples *samples, const Json *record) {
     const LogFile *file = samples->file;
     Arena *arena = file->context->arena;
-    Field found[COUNT_OF(record_keys)];
-    if (!json_pick(record, record_keys, COUNT_OF(record_keys), found)) {
-        return log_refuse_broken(file, record.text);
-    }
-    if (json_is_missing(found[DOC_ID])) {
+    const Json *id = json_get(record, "doc_id");
+    const Json *named = json_get(record, "filter");
+    const Json *hash = json_get(record, "doc_hash");
+    if (json_is_missing(id)) {
         return BAD_INPUT(file->context, "%s, line %zu: the record has no doc_id; mend or remove it",
-                         file->source->path, source_line(file->source, record.text));
+                         file->source->path, json_line(record));
     }
-    const char *item = json_text(arena, found[DOC_ID]);
-    const char *filter = json_text(arena, found[FILTER]);
+    const char *item = json_text(arena, id);
+    const char *filter = json_text(arena, named);
     TRY(allocated(item));
-    TRY(json_is_missing(found[FILTER]) ? number_filter(samples, item, &filter) : allocated(filter));
+    TRY(json_is_missing(named) ? number_filter(samples, item, &filter) : allocated(filter));
     Log *log = NULL;
     Answer *answer = NULL;
-    TRY(log_of_filter(samples, filter, found[METRICS], &log));
+    TRY(log_of_filter(samples, filter, json_get(record, "metrics"), &log));
     TRY(log_new_answer(file, log, record, item, "1", &answer));
-    if (!json_is_missing(found[DOC_HASH])) {
-        answer->fingerprint = hash_bytes(found[DOC_HASH].text, found[DOC_HASH].length, 0);
+    if (!json_is_missing(hash)) {
+        answer->fingerprint = hash_bytes(hash->text.text, hash->text.length, 0);
     }
-    TRY(log_cluster(file, record, found[DOC], answer));
+    TRY(log_cluster(file, record, json_get(record, "doc"), answer));
     return add_metrics(file, log, answer, record);
 }
 
@@ -135,15 +126,15 @@ static Status name_from_path(Arena *arena, Log *log) {
     return allocated(log->task);
 }
 
-static Status apply_totals(Arena *arena, Field totals, Log *log) {
-    const Field model = json_get(totals, "model_name");
+static Status apply_totals(Arena *arena, const Json *totals, Log *log) {
+    const Json *model = json_get(totals, "model_name");
     if (json_starts(model, '"') && !json_is(model, "")) {
         TRY(allocated(log->model = json_text(arena, model)));
     }
-    const Field directions = json_get(json_get(totals, "higher_is_better"), log->task);
+    const Json *directions = json_get(json_get(totals, "higher_is_better"), log->task);
     for (size_t i = 0; i < log->measure_names.count; i++) {
         log->measures[i].lower_is_better =
-            field_is(json_get(directions, log->measure_names.names[i]), "false");
+            field_is(json_unquoted(json_get(directions, log->measure_names.names[i])), "false");
     }
     return ASSAY_OK;
 }
@@ -164,7 +155,9 @@ static Status name_run(Context *context, Log *log) {
     Source totals = {0};
     Status status = source_open(context, path, NULL, &totals);
     if (status == ASSAY_OK) {
-        status = apply_totals(context->arena, source_text(&totals), log);
+        JsonReader reader;
+        json_open(context, &totals, 0, &reader);
+        status = json_close(&reader, apply_totals(context->arena, json_next(&reader, 1), log));
     }
     source_close(context, &totals);
     return status;
@@ -189,12 +182,11 @@ static Status read_samples(LogFile *file) {
                        .first = logs->count,
                        .filters = {.arena = context->arena},
                        .unfiltered = {.arena = context->arena}};
-    JsonWalk records = json_walk_records(source_text(file->source));
-    while (json_step(&records)) {
-        TRY(add_record(&samples, records.value));
-        TRY(log_advance(file, records.at));
+    json_rewind(file->reader);
+    for (const Json *record = NULL; (record = json_next_record(file->reader, 1)) != NULL;) {
+        TRY(add_record(&samples, record));
     }
-    TRY(log_check_end(file, &records));
+    TRY(file->reader->status);
     if (samples.unfiltered.count > 0 && samples.filters.count == 1) {
         logs->items[samples.first]->filter = NULL;
     } else if (samples.unfiltered.count > 0) {
@@ -215,11 +207,10 @@ const LogFormat lm_eval_format = {.name = "lm-evaluation-harness",
                                   .read = read_samples,
                                   .has_exact_fingerprints = true};
 
-static bool recognises_totals(const Source *source) {
-    static const char *const keys[] = {"results", "versions", "configs"};
-    Field found[COUNT_OF(keys)];
-    json_pick(source_text(source), keys, COUNT_OF(keys), found);
-    return json_starts(found[0], '{') && (json_starts(found[1], '{') || json_starts(found[2], '{'));
+static bool recognises_totals(const LogFile *file) {
+    return json_starts(json_get(file->first, "results"), '{') &&
+           (json_starts(json_get(file->first, "versions"), '{') ||
+            json_starts(json_get(file->first, "configs"), '{'));
 }
 
 static Status read_totals(LogFile *file) {

@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { HELD_BYTES = 4 * 1024 * 1024 };
-
 /* Inspect's correct, partial, incorrect and no answer, and the words that it takes for them. */
 static const struct {
     const char *word;
@@ -58,7 +56,7 @@ Status log_answer(Context *context, Log *log, const char *item, const char *repe
     return ASSAY_OK;
 }
 
-Status log_new_answer(const LogFile *file, Log *log, Field place, const char *item,
+Status log_new_answer(const LogFile *file, Log *log, const Json *place, const char *item,
                       const char *repeat, Answer **answer) {
     bool is_new = false;
     TRY(log_answer(file->context, log, item, repeat, answer, &is_new));
@@ -66,7 +64,7 @@ Status log_new_answer(const LogFile *file, Log *log, Field place, const char *it
         return BAD_INPUT(file->context,
                          "%s, line %zu: item '%s' is there a second time; remove the duplicate, "
                          "or give each run a file of its own",
-                         file->source->path, source_line(file->source, place.text), item);
+                         file->source->path, json_line(place), item);
     }
     return ASSAY_OK;
 }
@@ -82,10 +80,10 @@ Status log_mark(Context *context, Log *log, Answer *answer, const char *measure,
 }
 
 /* NaN if there is none, and infinity if it is something else. */
-static double score_of(Field value) {
-    value = json_unquoted(value);
+static double score_of(const Json *json) {
+    const Field value = json_unquoted(json);
     double number = 0;
-    if (json_is_missing(value) || field_is(value, "nan")) {
+    if (value.length == 0 || field_is(value, "null") || field_is_folded(value, "nan")) {
         return NAN;
     }
     if (number_parse(value.text, value.length, &number)) {
@@ -101,7 +99,7 @@ static double score_of(Field value) {
 }
 
 Status log_mark_json(const LogFile *file, Log *log, Answer *answer, const char *measure,
-                     Field value) {
+                     const Json *value) {
     Arena *arena = file->context->arena;
     const double score = score_of(value);
     TRY(allocated(measure));
@@ -110,20 +108,20 @@ Status log_mark_json(const LogFile *file, Log *log, Answer *answer, const char *
     if (!isinf(score) || *fault != NULL) {
         return ASSAY_OK;
     }
-    *fault = arena_format(arena, "%s, line %zu: '%s' of item '%s' is %s, %s", file->source->path,
-                          source_line(file->source, value.text), measure, answer->item,
-                          field_excerpt(arena, value),
-                          json_starts(value, '[') ? "a list, whose mean would not be the metric"
-                                                  : "not a finite number or a grade (C, P, I, N)");
+    *fault =
+        arena_format(arena, "%s, line %zu: '%s' of item '%s' is %s, %s", file->source->path,
+                     json_line(value), measure, answer->item, field_excerpt(arena, value->text),
+                     json_starts(value, '[') ? "a list, whose mean would not be the metric"
+                                             : "not a finite number or a grade (C, P, I, N)");
     return allocated(*fault);
 }
 
-Status log_cluster(const LogFile *file, Field record, Field details, Answer *answer) {
+Status log_cluster(const LogFile *file, const Json *record, const Json *details, Answer *answer) {
     const char *name = file->logs->options.cluster;
     if (name == NULL) {
         return ASSAY_OK;
     }
-    Field value = json_get(details, name);
+    const Json *value = json_get(details, name);
     value = json_is_missing(value) ? json_get(record, name) : value;
     if (json_is_missing(value) || json_starts(value, '{') || json_starts(value, '[')) {
         return ASSAY_OK;
@@ -147,35 +145,14 @@ bool log_value_names(const char *value, const char *name) {
     }
 }
 
-Status log_advance(LogFile *file, const char *at) {
-    const char *from = file->source->bytes + file->passed;
-    if (at - from > HELD_BYTES) {
-        source_pass(file->source, from, at);
-        file->passed += (size_t)(at - from);
-    }
-    return progress_poll(file->context);
-}
-
-Status log_refuse_broken(const LogFile *file, const char *at) {
+Status log_check_end(const LogFile *file) {
     const Source *source = file->source;
-    const char *last = source->bytes + (source->length > 0 ? source->length - 1 : 0);
-    return BAD_INPUT(file->context,
-                     "%s, line %zu: the log is truncated or is not valid JSON from here on; copy "
-                     "it again, or wait for the run to end",
-                     source->path, source_line(source, at < last ? at : last));
-}
-
-Status log_check_end(const LogFile *file, const JsonWalk *walk) {
-    if (walk->is_broken) {
-        return log_refuse_broken(file, walk->at);
-    }
-    JsonWalk rest =
-        json_walk_records((Field){.text = walk->at, .length = (size_t)(walk->end - walk->at)});
-    if (rest.closer != '\0' || json_arrive(&rest)) {
+    const char *rest = file->reader->at;
+    if (json_peek(&rest, source->bytes + source->length) != '\0') {
         return BAD_INPUT(file->context,
                          "%s, line %zu: goes on after the end of the log; give each log a file "
                          "of its own",
-                         file->source->path, source_line(file->source, rest.at - 1));
+                         source->path, source_line(source, rest));
     }
     return ASSAY_OK;
 }

@@ -3,7 +3,7 @@
 #define ASSAY_FORMATS_LOGS_LOG_H
 
 #include "base/dictionary.h"
-#include "formats/logs/json_walk.h"
+#include "formats/json.h"
 #include "formats/logs/logs.h"
 #include "io/path.h"
 #include "io/source.h"
@@ -61,12 +61,13 @@ typedef struct LogFile {
     const LogFormat *format;
     const Source *source;
     Logs *logs;
-    size_t passed; /* bytes given back so far */
+    JsonReader *reader; /* NULL for an archive */
+    const Json *first;  /* the first value in the file, which the reader has just given */
 } LogFile;
 
 struct LogFormat {
     const char *name;
-    bool (*recognises)(const Source *source);
+    bool (*recognises)(const LogFile *file);
     Status (*read)(LogFile *file);
     bool has_exact_fingerprints; /* if they differ, so do the items, not just their prompts */
 };
@@ -112,7 +113,7 @@ MUST_USE Status log_answer(Context *context, Log *log, const char *item, const c
                            Answer **answer, bool *is_new);
 
 /* As log_answer, but a second answer is an error at `place`. */
-MUST_USE Status log_new_answer(const LogFile *file, Log *log, Field place, const char *item,
+MUST_USE Status log_new_answer(const LogFile *file, Log *log, const Json *place, const char *item,
                                const char *repeat, Answer **answer);
 
 /* Each adds a mark to the answer that was last started. What is no score fails only if its measure
@@ -120,24 +121,16 @@ MUST_USE Status log_new_answer(const LogFile *file, Log *log, Field place, const
 MUST_USE Status log_mark(Context *context, Log *log, Answer *answer, const char *measure,
                          double value);
 MUST_USE Status log_mark_json(const LogFile *file, Log *log, Answer *answer, const char *measure,
-                              Field value);
+                              const Json *value);
 
 /* Takes the --cluster field from the record's `details`, or else from the record itself. */
-MUST_USE Status log_cluster(const LogFile *file, Field record, Field details, Answer *answer);
+MUST_USE Status log_cluster(const LogFile *file, const Json *record, const Json *details,
+                            Answer *answer);
 
 /* Whether --value, which may list several names, gives this one. */
 bool log_value_names(const char *value, const char *name);
 
-/* Polls, and lets go of the file's bytes before `at`. */
-MUST_USE Status log_advance(LogFile *file, const char *at);
-
-MUST_USE Status log_refuse_broken(const LogFile *file, const char *at);
-
-/* Refuses a file whose outermost walk broke, or has left text unread. */
-MUST_USE Status log_check_end(const LogFile *file, const JsonWalk *walk);
-
-static inline Field source_text(const Source *source) {
-    return (Field){.text = source->bytes, .length = source->length};
-}
+/* Refuses a file that goes on after its first value. */
+MUST_USE Status log_check_end(const LogFile *file);
 
 #endif

@@ -11,10 +11,9 @@ const char swebench_task[] = "SWE-bench";
 static const char measure_name[] = "resolved";
 
 /* A report's submitted_ids are not here, as they may lie outside the data set. */
-enum { RESOLVED, RESOLVED_IDS, TOTAL, GENERATED, NO_GENERATION, UNRESOLVED_IDS };
-static const char *const list_keys[] = {
-    "resolved",       "resolved_ids", "total_instances", "generated",       "no_generation",
-    "unresolved_ids", "no_logs",      "error_ids",       "empty_patch_ids", "incomplete_ids"};
+static const char *const unresolved_keys[] = {"generated",     "no_generation", "unresolved_ids",
+                                              "no_logs",       "error_ids",     "empty_patch_ids",
+                                              "incomplete_ids"};
 
 /* An id reads OWNER__REPOSITORY-NUMBER. */
 static Status cluster_by_repository(Arena *arena, const LogOptions *options, Answer *answer) {
@@ -37,27 +36,27 @@ Status swebench_add_instance(Context *context, const LogOptions *options, Log *l
     return progress_poll(context);
 }
 
-static Status add_list(const LogFile *file, Log *log, Field list, double value) {
-    JsonWalk ids = json_walk(list);
-    while (json_step(&ids) && json_starts(ids.value, '"')) {
+static Status add_list(const LogFile *file, Log *log, const Json *list, double value) {
+    for (const Json *id = json_first(list); id != NULL; id = id->next) {
+        if (!json_starts(id, '"')) {
+            return BAD_INPUT(file->context,
+                             "%s, line %zu: an instance's id is not a string; give SWE-bench's "
+                             "file as it was written",
+                             log->path, json_line(id));
+        }
         TRY(swebench_add_instance(file->context, &file->logs->options, log,
-                                  json_text(file->context->arena, ids.value), value));
+                                  json_text(file->context->arena, id), value));
     }
-    return ids.is_broken || !ids.is_done ? log_refuse_broken(file, ids.at) : ASSAY_OK;
+    return ASSAY_OK;
 }
 
-/* By the first telling key, so that a truncated file is known too. */
-static bool recognises_lists(const Source *source) {
-    static const char *const run_report[] = {"resolved", "resolved_ids", "no_generation",
-                                             "completed_ids"};
-    JsonWalk members = json_walk(source_text(source));
-    while (members.closer == '}' && json_arrive(&members)) {
-        for (size_t i = 0; i < COUNT_OF(run_report); i++) {
-            if (json_is(members.key, run_report[i]) && json_starts(members.value, '[')) {
-                return true;
-            }
+static bool recognises_lists(const LogFile *file) {
+    static const char *const keys[] = {"resolved", "resolved_ids", "no_generation",
+                                       "completed_ids"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (json_starts(json_get(file->first, keys[i]), '[')) {
+            return true;
         }
-        json_pass(&members);
     }
     return false;
 }
@@ -93,13 +92,11 @@ static void note_unjudged(Context *context, const Log *log, size_t judged) {
 }
 
 static Status read_lists(LogFile *file) {
-    JsonWalk members = json_walk(source_text(file->source));
-    while (json_step(&members)) {
-    }
-    TRY(log_check_end(file, &members));
-    Field found[COUNT_OF(list_keys)];
-    json_pick(source_text(file->source), list_keys, COUNT_OF(list_keys), found);
-    const Field resolved = found[json_starts(found[RESOLVED_IDS], '[') ? RESOLVED_IDS : RESOLVED];
+    TRY(log_check_end(file));
+    const Json *report = file->first;
+    const Json *total = json_get(report, "total_instances");
+    const Json *resolved = json_get(report, "resolved_ids");
+    resolved = json_starts(resolved, '[') ? resolved : json_get(report, "resolved");
     Log *log = NULL;
     TRY(log_start(file, &log));
     log->task = swebench_task;
@@ -109,19 +106,20 @@ static Status read_lists(LogFile *file) {
                          "%s: has no list of resolved ids; give SWE-bench's file as it was written",
                          log->path);
     }
-    if (!json_is_missing(found[TOTAL]) &&
-        !swebench_parse_total(json_unquoted(found[TOTAL]), &log->stated_total)) {
+    if (!json_is_missing(total) &&
+        !swebench_parse_total(json_unquoted(total), &log->stated_total)) {
         return BAD_INPUT(file->context,
                          "%s: total_instances is not a whole number from 1 to %s; mend it",
                          log->path, number_count(MAX_LISTED_ITEMS).text);
     }
-    for (size_t key = GENERATED; key < COUNT_OF(list_keys); key++) {
-        TRY(add_list(file, log, found[key], 0));
+    for (size_t key = 0; key < COUNT_OF(unresolved_keys); key++) {
+        TRY(add_list(file, log, json_get(report, unresolved_keys[key]), 0));
     }
     TRY(add_list(file, log, resolved, 1));
-    note_unjudged(file->context, log, json_count(resolved) + json_count(found[UNRESOLVED_IDS]));
-    if (log->stated_total == 0 && json_starts(found[GENERATED], '[') &&
-        json_starts(found[NO_GENERATION], '[')) {
+    note_unjudged(file->context, log,
+                  json_count(resolved) + json_count(json_get(report, "unresolved_ids")));
+    if (log->stated_total == 0 && json_starts(json_get(report, "generated"), '[') &&
+        json_starts(json_get(report, "no_generation"), '[')) {
         log->stated_total = log->keys.count; /* between them they hold every instance */
     }
     return name_submission(file->context->arena, log);
@@ -130,51 +128,42 @@ static Status read_lists(LogFile *file) {
 const LogFormat swebench_lists_format = {
     .name = swebench_task, .recognises = recognises_lists, .read = read_lists};
 
-static bool recognises_nested(const Source *source) {
-    JsonWalk models = json_walk(source_text(source));
-    if (models.closer != '}' || !json_arrive(&models)) {
-        return false;
-    }
-    JsonWalk instances = json_walk(models.value);
-    return instances.closer == '}' && json_arrive(&instances) &&
-           json_get(instances.value, measure_name).length > 0;
+static bool recognises_nested(const LogFile *file) {
+    const Json *model = json_starts(file->first, '{') ? json_first(file->first) : NULL;
+    return json_starts(model, '{') && json_get(json_first(model), measure_name) != NULL;
 }
 
-static Status add_nested_model(LogFile *file, Log *log, Field model) {
+static Status add_nested_model(LogFile *file, Log *log, const Json *model) {
     Arena *arena = file->context->arena;
-    JsonWalk instances = json_walk(model);
-    while (json_step(&instances)) {
-        const char *id = json_text(arena, instances.key);
+    for (const Json *instance = json_first(model); instance != NULL; instance = instance->next) {
+        const char *id = json_key_text(arena, instance);
         TRY(allocated(id));
         Answer *answer = NULL;
-        TRY(log_new_answer(file, log, instances.value, id, "1", &answer));
-        TRY(log_cluster(file, instances.value, instances.value, answer));
+        TRY(log_new_answer(file, log, instance, id, "1", &answer));
+        TRY(log_cluster(file, instance, instance, answer));
         TRY(cluster_by_repository(arena, &file->logs->options, answer));
-        JsonWalk members = json_walk(instances.value);
-        while (json_step(&members)) {
-            TRY(log_mark_json(file, log, answer, json_text(arena, members.key), members.value));
+        for (const Json *member = json_first(instance); member != NULL; member = member->next) {
+            TRY(log_mark_json(file, log, answer, json_key_text(arena, member), member));
         }
-        TRY(members.is_broken ? log_refuse_broken(file, members.at)
-                              : log_advance(file, members.at));
+        TRY(progress_poll(file->context));
     }
     for (size_t i = 0; i < log->measure_names.count; i++) {
         log->measures[i].lower_is_better =
             log_value_names("cost,api_calls", log->measure_names.names[i]);
     }
-    return instances.is_broken ? log_refuse_broken(file, instances.at) : ASSAY_OK;
+    return ASSAY_OK;
 }
 
 static Status read_nested(LogFile *file) {
-    JsonWalk models = json_walk(source_text(file->source));
-    while (json_step(&models)) {
+    for (const Json *model = json_first(file->first); model != NULL; model = model->next) {
         Log *log = NULL;
         TRY(log_start(file, &log));
         log->task = swebench_task;
         log->preferred = measure_name;
-        TRY(allocated(log->model = json_text(file->context->arena, models.key)));
-        TRY(add_nested_model(file, log, models.value));
+        TRY(allocated(log->model = json_key_text(file->context->arena, model)));
+        TRY(add_nested_model(file, log, model));
     }
-    return log_check_end(file, &models);
+    return log_check_end(file);
 }
 
 const LogFormat swebench_nested_format = {

@@ -25,14 +25,16 @@ static Status add_id(Benchmark *benchmark, const char *id) {
 /* JSON strings or records, or the first cell of each line. */
 static Status list_ids(Context *context, const Source *source, Benchmark *benchmark) {
     if (source->bytes[0] == '[' || source->bytes[0] == '{') {
-        JsonWalk records = json_walk_records(source_text(source));
-        while (json_step(&records)) {
-            const Field id = json_starts(records.value, '{')
-                                 ? json_get(records.value, "instance_id")
-                                 : records.value;
-            TRY(json_is_missing(id) ? ASSAY_OK : add_id(benchmark, json_text(context->arena, id)));
+        JsonReader reader;
+        json_open(context, source, 0, &reader);
+        Status status = ASSAY_OK;
+        for (const Json *record = NULL;
+             status == ASSAY_OK && (record = json_next_record(&reader, 1)) != NULL;) {
+            const Json *id = json_starts(record, '{') ? json_get(record, "instance_id") : record;
+            status =
+                json_is_missing(id) ? ASSAY_OK : add_id(benchmark, json_text(context->arena, id));
         }
-        return log_check_end(&(LogFile){.context = context, .source = source}, &records);
+        return json_close(&reader, status);
     }
     for (Cursor cursor = source_cursor(source, 0); cursor.at < cursor.end; skip_line(&cursor)) {
         const char *start = cursor.at + (*cursor.at == '"');

@@ -38,28 +38,15 @@ Value *container_new(Report *report, assay_type type) {
     return &container->node.value;
 }
 
-static size_t valid_prefix(const char *text, size_t length) {
-    size_t at = 0;
-    while (at < length) {
-        uint32_t character = 0;
-        const size_t size = utf8_decode(text + at, length - at, &character);
-        if (size == 0) {
-            break;
-        }
-        at += size;
-    }
-    return at;
-}
-
 /* Each byte that is not UTF-8 becomes U+FFFD. */
 static char *copy_repaired(Report *report, const char *text) {
     const size_t length = strlen(text);
-    if (valid_prefix(text, length) == length) {
+    if (utf8_valid_prefix(text, length) == length) {
         return checked(report, arena_copy_bytes(&report->arena, text, length));
     }
     Buffer copy = {.arena = &report->arena};
     for (size_t at = 0; at < length; at++) {
-        const size_t valid = valid_prefix(text + at, length - at);
+        const size_t valid = utf8_valid_prefix(text + at, length - at);
         buffer_add_bytes(&copy, text + at, valid);
         at += valid;
         buffer_add(&copy, at < length ? "\uFFFD" : "");

@@ -1,0 +1,392 @@
+/* Cutting a source into JSON values, and keeping what simdjson finds in each. */
+#include "formats/json.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "base/text.h"
+
+enum { HELD_BYTES = 4 * 1024 * 1024 };
+
+static bool is_space(char character) {
+    return is_blank(character) || is_line_end(character);
+}
+
+static const char *end_of_line(const char *at, const char *end) {
+    const char *found = memchr(at, '\n', (size_t)(end - at));
+    return found != NULL ? found : end;
+}
+
+static const char *before_spaces(const char *start, const char *end) {
+    while (end > start && is_space(end[-1])) {
+        end--;
+    }
+    return end;
+}
+
+char json_peek(const char **at, const char *end) {
+    while (*at < end) {
+        const char next = **at;
+        if (next == '#' || next == '`' || (next == '/' && end - *at > 1 && (*at)[1] == '/')) {
+            *at = end_of_line(*at, end);
+        } else if (is_space(next)) {
+            ++*at;
+        } else {
+            return next;
+        }
+    }
+    return '\0';
+}
+
+void json_open(Context *context, const Source *source, int64_t skipped_lines, JsonReader *reader) {
+    *reader = (JsonReader){.context = context,
+                           .source = source,
+                           .at = source_cursor(source, skipped_lines).at,
+                           .origin = source->bytes,
+                           .parsed = source->bytes,
+                           .counted = source->bytes,
+                           .line = 1,
+                           .parser = json_parser_new()};
+    reader->status = allocated(reader->parser);
+}
+
+void json_rewind(JsonReader *reader) {
+    reader->at = reader->origin = reader->parsed = reader->source->bytes;
+    reader->array = reader->element = NULL;
+}
+
+Status json_close(JsonReader *reader, Status status) {
+    status = reader->arena.out_of_memory ? ASSAY_OUT_OF_MEMORY : status;
+    json_parser_free(reader->parser);
+    arena_free(&reader->arena);
+    return reader->status != ASSAY_OK ? reader->status : status;
+}
+
+static size_t line_at(JsonReader *reader, const char *parsed) {
+    const char *at = reader->origin + (parsed - reader->parsed);
+    if (at < reader->counted) {
+        reader->counted = reader->source->bytes;
+        reader->line = 1;
+    }
+    while ((reader->counted = end_of_line(reader->counted, at)) < at) {
+        reader->counted++;
+        reader->line++;
+    }
+    return reader->line;
+}
+
+size_t json_line(const Json *value) {
+    return line_at(value->reader, value->text.text);
+}
+
+typedef struct TreeBuilder {
+    JsonReader *reader;
+    size_t depth; /* to parse to */
+    size_t level;
+    const char *latest; /* the start of the latest value met */
+    Json *open[MAX_JSON_DEPTH + 1];
+    Json **link; /* where the next value goes */
+} TreeBuilder;
+
+static JsonStep enter_value(void *user, const char *key, const char *start) {
+    TreeBuilder *builder = user;
+    Json *value = builder->level == 0 ? builder->open[0]
+                                      : arena_allocate(&builder->reader->arena, 1, sizeof *value);
+    builder->latest = start;
+    const bool descends = (*start == '{' || *start == '[') && builder->level < builder->depth;
+    if (value == NULL || strchr(",:]}", *start) != NULL ||
+        (descends && builder->level == MAX_JSON_DEPTH)) {
+        return JSON_STOP;
+    }
+    if (key != NULL) {
+        const char *colon = before_spaces(key, start) - 1;
+        value->key = (Field){.text = key, .length = (size_t)(before_spaces(key, colon) - key)};
+    }
+    value->text.text = start;
+    value->reader = builder->reader;
+    value->is_parsed = descends || (*start != '{' && *start != '[');
+    if (builder->level > 0) {
+        *builder->link = value;
+    }
+    builder->link = &value->first;
+    builder->open[builder->level++] = value;
+    return descends ? JSON_DESCEND : JSON_PASS;
+}
+
+static void leave_value(void *user, const char *end) {
+    TreeBuilder *builder = user;
+    Json *value = builder->open[--builder->level];
+    value->text.length = (size_t)(before_spaces(value->text.text, end) - value->text.text);
+    builder->link = &value->next;
+}
+
+/* Fills in `value` from its text. A fault is told at `fault` if that is not NULL. */
+static Status parse(JsonReader *reader, Json *value, size_t depth, const char *fault) {
+    Context *context = reader->context;
+    const char *path = reader->source->path;
+    TreeBuilder builder;
+    builder.reader = reader;
+    builder.depth = depth;
+    builder.level = 0;
+    builder.latest = value->text.text;
+    builder.open[0] = value;
+    const JsonVisitor visitor = {enter_value, leave_value, &builder};
+    const JsonOutcome outcome =
+        json_visit(reader->parser, value->text.text, value->text.length, &visitor);
+    if (outcome == JSON_WHOLE) {
+        return ASSAY_OK;
+    }
+    value->first = NULL;
+    if (outcome == JSON_NO_MEMORY || reader->arena.out_of_memory) {
+        return ASSAY_OUT_OF_MEMORY;
+    }
+    const size_t line = line_at(reader, fault != NULL ? fault : builder.latest);
+    if (outcome == JSON_TOO_LONG) {
+        return BAD_INPUT(context,
+                         "%s, line %zu: one JSON value is past the limit of 4 GiB; write "
+                         "a record on each line",
+                         path, line);
+    }
+    if (builder.level == MAX_JSON_DEPTH) {
+        return BAD_INPUT(context, "%s, line %zu: is nested past the limit of %d levels; flatten it",
+                         path, line, MAX_JSON_DEPTH);
+    }
+    return BAD_INPUT(
+        context,
+        "%s, line %zu: is truncated or is not valid JSON from here on; mend it, copy it "
+        "again, or wait for the run that writes it to end",
+        path, line);
+}
+
+/* simdjson may read JSON_PADDING bytes past the text, which a mapped file's last page often has. */
+static bool is_padded(const Source *source, const char *end) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t slack = source->is_mapped ? (page - source->storage_size % page) % page : 0;
+    return (size_t)(source->bytes + source->length - end) + slack >= JSON_PADDING;
+}
+
+/* Copies one value as strict JSON, with every byte in its place, and returns where it ends or
+ * breaks off. With a NULL `copy` it only finds that. */
+static const char *copy_strictly(const char *start, const char *end, char *copy, bool *is_whole) {
+    size_t depth = 0;
+    const char *comma = NULL;
+    for (const char *at = start; json_peek(&at, end) != '\0'; at++) {
+        const char *token = at;
+        const bool is_string = *token == '"' || *token == '\'';
+        while (is_string && ++at < end && *at != *token && *at != '\n') {
+            at += *at == '\\' && at + 1 < end;
+        }
+        if (at == end || *at == '\n') {
+            return at;
+        }
+        const bool closes = *token == '}' || *token == ']';
+        if (copy != NULL) {
+            memcpy(copy + (token - start), token, (size_t)(at - token) + 1);
+            if (is_string) {
+                copy[token - start] = copy[at - start] = '"';
+            } else if (closes && comma != NULL) {
+                copy[comma - start] = ' ';
+            }
+        }
+        comma = *token == ',' ? token : NULL;
+        depth += *token == '{' || *token == '[';
+        if (closes && --depth == 0) {
+            *is_whole = true;
+            return at + 1;
+        }
+    }
+    return end;
+}
+
+static Status parse_at_cursor(JsonReader *reader, const char *end, bool needs_repair, size_t depth,
+                              Json *value) {
+    const char *start = reader->parsed = reader->origin;
+    bool is_whole = !needs_repair;
+    end = needs_repair ? copy_strictly(start, end, NULL, &is_whole) : end;
+    const size_t length = (size_t)(end - start);
+    if (needs_repair || !is_padded(reader->source, end)) {
+        char *copy = NULL;
+        NEW_UNSET(&reader->arena, copy, length + JSON_PADDING);
+        memset(copy, ' ', length + JSON_PADDING);
+        if (needs_repair) {
+            copy_strictly(start, end, copy, &is_whole);
+        } else {
+            memcpy(copy, start, length);
+        }
+        reader->parsed = copy;
+    }
+    *value = (Json){.text = {.text = reader->parsed, .length = length}};
+    reader->at = end;
+    /* Of a record that breaks off, the line where it starts; of a document, where it ends. */
+    const char *fault = end_of_line(start, end) + 1 < end && start[1] != '"'
+                            ? reader->parsed + (before_spaces(start, end) - start)
+                            : reader->parsed;
+    return parse(reader, value, depth, is_whole ? NULL : fault);
+}
+
+/* A value is nearly always its whole line, or the whole file. */
+static Status read_value(JsonReader *reader, size_t depth, Json **value) {
+    const Source *source = reader->source;
+    const char *end = source->bytes + source->length;
+    const bool is_first = reader->origin == source->bytes;
+    const char first = json_peek(&reader->at, end);
+    if ((reader->at - source->bytes) / HELD_BYTES > (reader->origin - source->bytes) / HELD_BYTES) {
+        source_pass(source, source->bytes, reader->at);
+    }
+    reader->origin = reader->parsed = reader->at;
+    if (reader->at == end) {
+        return ASSAY_OK;
+    }
+    if (first != '{' && first != '[') {
+        return BAD_INPUT(reader->context,
+                         "%s, line %zu: a JSON record should start here, with {; mend the line",
+                         source->path, line_at(reader, reader->at));
+    }
+    TRY(progress_poll(reader->context));
+    NEW(&reader->arena, *value, 1);
+    const char *line_end = before_spaces(reader->at, end_of_line(reader->at, end));
+    const bool is_line = line_end[-1] == (first == '{' ? '}' : ']');
+    if (is_line || is_first) {
+        const Error before = *reader->context->error;
+        const Status status =
+            parse_at_cursor(reader, is_line ? line_end : end, false, depth, *value);
+        if (status != ASSAY_BAD_INPUT) {
+            return status;
+        }
+        *reader->context->error = before;
+    }
+    return parse_at_cursor(reader, end, true, depth, *value);
+}
+
+const Json *json_next(JsonReader *reader, size_t depth) {
+    Json *value = NULL;
+    if (reader->status == ASSAY_OK) {
+        reader->array = reader->element = NULL;
+        arena_rewind(&reader->arena, (ArenaMark){0});
+        reader->status = read_value(reader, depth, &value);
+    }
+    return reader->status == ASSAY_OK ? value : NULL;
+}
+
+static void parse_members(Json *container, size_t depth) {
+    JsonReader *reader = container->reader;
+    if (!container->is_parsed && reader->status == ASSAY_OK) {
+        reader->status = parse(reader, container, depth, NULL);
+    }
+}
+
+const Json *json_next_record(JsonReader *reader, size_t depth) {
+    while (reader->element == NULL) {
+        const char *end = reader->source->bytes + reader->source->length;
+        const bool is_array = json_peek(&reader->at, end) == '[';
+        if (reader->array != NULL && reader->at < end && reader->status == ASSAY_OK) {
+            reader->status = BAD_INPUT(
+                reader->context,
+                "%s, line %zu: text follows the array's closing ]; keep one array in the file",
+                reader->source->path, source_line(reader->source, reader->at));
+        }
+        Json *value = (Json *)json_next(reader, is_array ? 1 : depth);
+        if (value == NULL || !is_array) {
+            return value;
+        }
+        reader->array = value;
+        reader->element = value->first;
+        reader->before_element = arena_mark(&reader->arena);
+    }
+    Json *record = reader->element;
+    reader->element = record->next;
+    arena_rewind(&reader->arena, reader->before_element);
+    reader->status = reader->status == ASSAY_OK ? progress_poll(reader->context) : reader->status;
+    parse_members(record, depth);
+    return reader->status == ASSAY_OK ? record : NULL;
+}
+
+const Json *json_first(const Json *container) {
+    if (container == NULL) {
+        return NULL;
+    }
+    parse_members((Json *)container, 1);
+    return container->first;
+}
+
+size_t json_count(const Json *container) {
+    size_t count = 0;
+    for (const Json *member = json_first(container); member != NULL; member = member->next) {
+        count++;
+    }
+    return count;
+}
+
+static Field unquoted(Field text) {
+    const bool is_string = text.length >= 2 && text.text[0] == '"';
+    return is_string ? (Field){.text = text.text + 1, .length = text.length - 2} : text;
+}
+
+/* A string with a bad escape stands for itself. */
+static Field unescaped(JsonReader *reader, Field string) {
+    const Field raw = unquoted(string);
+    if (raw.length == string.length || memchr(raw.text, '\\', raw.length) == NULL) {
+        return raw;
+    }
+    Field text = {0};
+    const JsonOutcome outcome =
+        json_unescape(reader->parser, string.text, string.length, &text.text, &text.length);
+    reader->arena.out_of_memory |= outcome == JSON_NO_MEMORY;
+    text.text =
+        outcome == JSON_WHOLE ? arena_copy_bytes(&reader->arena, text.text, text.length) : NULL;
+    return text.text != NULL ? text : raw;
+}
+
+Field json_unquoted(const Json *value) {
+    return value == NULL ? (Field){.text = ""} : unquoted(value->text);
+}
+
+Field json_content(const Json *value) {
+    return value == NULL ? (Field){.text = ""} : unescaped(value->reader, value->text);
+}
+
+Field json_key(const Json *member) {
+    return member->key.length == 0 ? (Field){.text = ""} : unescaped(member->reader, member->key);
+}
+
+const char *json_text(Arena *arena, const Json *value) {
+    const Field text = json_content(value);
+    return arena_copy_bytes(arena, text.text, text.length);
+}
+
+const char *json_key_text(Arena *arena, const Json *member) {
+    const Field text = json_key(member);
+    return arena_copy_bytes(arena, text.text, text.length);
+}
+
+bool json_is(const Json *value, const char *text) {
+    return json_starts(value, '"') && field_is(json_content(value), text);
+}
+
+bool json_is_missing(const Json *value) {
+    return value == NULL || field_is(value->text, "null") || field_is(value->text, "NaN");
+}
+
+static const Json *find_member(const Json *object, const char *key, size_t length) {
+    const Json *member = json_starts(object, '{') ? json_first(object) : NULL;
+    while (member != NULL &&
+           (member->key.length < length + 2 ||
+            !fields_equal(json_key(member), (Field){.text = key, .length = length}))) {
+        member = member->next;
+    }
+    return member;
+}
+
+const Json *json_get(const Json *object, const char *path) {
+    for (;;) {
+        const Json *whole = find_member(object, path, strlen(path));
+        const char *dot = strchr(path, '.');
+        if (whole != NULL || dot == NULL) {
+            return whole;
+        }
+        object = find_member(object, path, (size_t)(dot - path));
+        path = dot + 1;
+    }
+}
