@@ -1,0 +1,327 @@
+/* The vocabulary of headers, and matching a header's words to it. */
+#include "roles/vocabulary.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { MAX_WORDS = 12, MAX_PHRASE_WORDS = 5, MAX_LETTERS = 96, MAX_TERMS = 1024 };
+
+/* Where in a header a term counts, qualifiers aside. Except as the whole, it is weak. */
+typedef enum Place { AS_WHOLE, AT_END, AT_START, ANYWHERE } Place;
+
+/* A term is its words run together, and terms are parted by spaces. Those of a measure are its
+ * synonyms, after the name that it is known by. */
+typedef struct Terms {
+    Meaning meaning;
+    NameStrength strength;
+    Place place;
+    const char *text;
+    Direction direction;
+    bool is_share;
+} Terms;
+
+#define STRONG(meaning_, place_, text_) \
+    { .meaning = (meaning_), .strength = NAME_STRONG, .place = (place_), .text = (text_) }
+#define WEAK(meaning_, place_, text_) \
+    { .meaning = (meaning_), .strength = NAME_WEAK, .place = (place_), .text = (text_) }
+#define MEASURE(direction_, is_share_, text_) \
+    { MEANS_MEASURE, NAME_STRONG, ANYWHERE, (text_), (direction_), (is_share_) }
+#define SHARE(text) MEASURE(DIRECTION_HIGHER, true, text)
+#define GAIN(text) MEASURE(DIRECTION_HIGHER, false, text)
+#define LOSS(text) MEASURE(DIRECTION_LOWER, false, text)
+
+static const Terms vocabulary[] = {
+    STRONG(MEANS_ACTUAL, ANYWHERE, "actual actuals truth groundtruth ytrue observed"),
+    STRONG(MEANS_ACTUAL, AS_WHOLE,
+           "true ytest yobs obs gold gt truelabel truelabels trueclass truevalue truey "
+           "actuallabel actualclass actualvalue goldlabel gtlabel groundtruthlabel correctlabel "
+           "reallabel"),
+    WEAK(MEANS_ACTUAL, AT_START, "true gold gt"),
+    WEAK(MEANS_ACTUAL, AS_WHOLE,
+         "label labels y target targets class outcome reference real expected measured"),
+    STRONG(MEANS_PREDICTED, ANYWHERE,
+           "predicted prediction predictions predict pred preds ypred yhat"),
+    STRONG(MEANS_PREDICTED, AS_WHOLE,
+           "predictedlabel predictedclass predictedvalue predictionlabel predlabel predclass"),
+    WEAK(MEANS_PREDICTED, AS_WHOLE, "response forecast fitted"),
+    STRONG(MEANS_PROBABILITY, ANYWHERE,
+           "prob probs proba probas probability probabilities yprob yproba"),
+    STRONG(MEANS_PROBABILITY, AS_WHOLE,
+           "predprob predproba ypredprob ypredproba predictproba predictedprob "
+           "predictedproba predictedprobability"),
+    WEAK(MEANS_PROBABILITY, AS_WHOLE, "risk predictedrisk"),
+    STRONG(MEANS_CONFIDENCE, AS_WHOLE, "confidence predictionscore predictionconfidence"),
+    STRONG(MEANS_MARGIN, ANYWHERE, "logit logits logodds decisionfunction decisionvalue"),
+    STRONG(MEANS_MARGIN, AS_WHOLE, "yscore"),
+    WEAK(MEANS_MARGIN, AS_WHOLE, "score scores"),
+
+    STRONG(MEANS_ITEM, AS_WHOLE,
+           "item itemid rowid rowids rowindex sampleid exampleid instanceid questionid "
+           "docid taskid problemid promptid uid uuid"),
+    WEAK(MEANS_ITEM, AS_WHOLE, "row index idx instance question example sample problem"),
+    WEAK(MEANS_ITEM, AT_END, "id"),
+    STRONG(MEANS_MODEL, AS_WHOLE, "model models modelname modelid"),
+    WEAK(MEANS_MODEL, AS_WHOLE,
+         "algorithm algorithmname algo system systemname method classifier classifiername "
+         "regressor learner learnerid estimator solver agent submission framework llm config "
+         "runname"),
+    STRONG(MEANS_DATASET, AS_WHOLE, "dataset datasets datasetname datasetid"),
+    WEAK(MEANS_DATASET, AS_WHOLE, "task taskname benchmark data"),
+    STRONG(MEANS_FOLD, AS_WHOLE, "fold folds foldid cvfold kfold"),
+    WEAK(MEANS_FOLD, AS_WHOLE, "resample iteration"),
+    STRONG(MEANS_REPEAT, AS_WHOLE, "repeat repetition rep replicate"),
+    WEAK(MEANS_REPEAT, AS_WHOLE, "run seed epoch trial attempt"),
+    WEAK(MEANS_PART, AS_WHOLE, "split set subset partition phase"),
+    STRONG(MEANS_CLUSTER, AS_WHOLE, "cluster"),
+    STRONG(MEANS_WEIGHT, AS_WHOLE, "sampleweight sampleweights caseweight caseweights"),
+    WEAK(MEANS_WEIGHT, AS_WHOLE, "weight weights"),
+
+    STRONG(MEANS_VALUE, AS_WHOLE,
+           "value score result correct iscorrect passed solved success resolved isresolved reward"),
+    STRONG(MEANS_MEASURE_NAME, AS_WHOLE, "metric metricname measure evalmetric"),
+    SHARE("accuracy acc predictiveaccuracy"),
+    SHARE("balanced_accuracy balancedaccuracy balancedacc bacc balacc"),
+    SHARE("auc auroc rocauc aucroc"),
+    SHARE("average_precision averageprecision aucpr auprc prauc"),
+    SHARE("f1 fscore fmeasure"),
+    SHARE("precision prec ppv"),
+    SHARE("recall sensitivity tpr"),
+    SHARE("specificity tnr"),
+    SHARE("exact_match exactmatch"),
+    SHARE("win_rate winrate"),
+    SHARE("pass_rate passrate successrate pass1 passat1"),
+    SHARE("ndcg"),
+    SHARE("mrr"),
+    SHARE("iou miou jaccard"),
+    SHARE("dice"),
+    SHARE("rouge rouge1 rouge2 rougel"),
+    SHARE("bleu"),
+    SHARE("c_index cindex concordance"),
+    GAIN("kappa"),
+    GAIN("mcc"),
+    GAIN("r2 rsquared rsq"),
+    GAIN("correlation pearson spearman"),
+    GAIN("elo"),
+    GAIN("psnr"),
+    GAIN("ssim"),
+    GAIN("log_likelihood loglikelihood loglik"),
+    MEASURE(DIRECTION_LOWER, true,
+            "error_rate errorrate classifce mmce misclassification meanperclasserror"),
+    LOSS("error err errors"),
+    LOSS("loss"),
+    LOSS("log_loss logloss crossentropy nll negativeloglikelihood"),
+    LOSS("mse meansquarederror"),
+    LOSS("rmse rootmeansquarederror"),
+    LOSS("mae meanabsoluteerror"),
+    LOSS("mape meanabsolutepercentageerror"),
+    LOSS("smape"),
+    LOSS("wape wmape"),
+    LOSS("mase"),
+    LOSS("rmsle"),
+    LOSS("msle"),
+    LOSS("nrmse"),
+    LOSS("crps"),
+    LOSS("brier bbrier mbrier"),
+    LOSS("ece"),
+    LOSS("deviance"),
+    LOSS("perplexity ppl"),
+    LOSS("wer"),
+    LOSS("cer"),
+    LOSS("eer"),
+    LOSS("fid"),
+    LOSS("fpr"),
+    LOSS("fnr"),
+    LOSS("aic"),
+    LOSS("bic"),
+    LOSS("regret"),
+    LOSS("par10"),
+
+    STRONG(MEANS_COUNT, AS_WHOLE, "n count counts freq frequency support nobs ntotal"),
+    WEAK(MEANS_COUNT, AT_START, "n num number"),
+    WEAK(MEANS_COUNT, AT_END, "count"),
+    STRONG(MEANS_TRAINING_ROWS, AS_WHOLE, "trainingrows trainrows ntrain trainsize"),
+    STRONG(MEANS_TEST_ROWS, AS_WHOLE, "testrows ntest testsize"),
+    STRONG(MEANS_STANDARD_ERROR, ANYWHERE, "stderr stderror standarderror"),
+    STRONG(MEANS_STANDARD_ERROR, AT_END, "se sem"),
+    STRONG(MEANS_SPREAD, ANYWHERE, "std sd stdev stddev standarddeviation iqr ci ci95"),
+    STRONG(MEANS_SPREAD, AT_END, "variance var lower upper"),
+    {MEANS_DURATION, NAME_STRONG, ANYWHERE,
+     "time runtime walltime latency duration elapsed seconds secs tt", DIRECTION_LOWER, false},
+    {MEANS_DURATION, NAME_STRONG, AT_END, "time sec ms minutes hours", DIRECTION_LOWER, false},
+    STRONG(MEANS_DATE, ANYWHERE, "date datetime timestamp"),
+    STRONG(MEANS_SIZE, AT_END, "size params parameters flops gflops memory tokens length"),
+    STRONG(MEANS_RANK, ANYWHERE, "rank ranking"),
+    STRONG(MEANS_PARAMETER, AT_START, "param params hparam hyperparameter"),
+    STRONG(MEANS_PARAMETER, AS_WHOLE,
+           "lr learningrate batchsize maxdepth nestimators weightdecay dropout momentum epochs "
+           "step threshold"),
+    WEAK(MEANS_PARAMETER, AS_WHOLE, "alpha gamma lambda depth"),
+    STRONG(MEANS_SUMMARY, AS_WHOLE,
+           "mean average avg total overall sum max maximum min minimum median std sd stdev stddev "
+           "meanrank averagerank avgrank"),
+    STRONG(MEANS_COMMENT, AS_WHOLE, "note notes comment comments remark remarks"),
+};
+
+/* Words that say where or how a figure was taken, and not what it is. */
+static const char QUALIFIERS[] =
+    " test val valid validation eval dev cv oof mean avg average best final "
+    "metrics classif regr score percent pct neg train training ";
+
+typedef struct Term {
+    const char *text;
+    size_t length;
+    const Terms *terms;
+} Term;
+
+static Term sorted_terms[MAX_TERMS];
+static size_t term_count;
+static char measure_names[COUNT_OF(vocabulary)][MAX_LETTERS / 4];
+
+static int compare_terms(const void *left, const void *right) {
+    const Term *a = left;
+    const Term *b = right;
+    return a->length != b->length ? (a->length > b->length) - (a->length < b->length)
+                                  : memcmp(a->text, b->text, a->length);
+}
+
+static void index_terms(void) {
+    for (const Terms *terms = vocabulary; terms < vocabulary + COUNT_OF(vocabulary); terms++) {
+        const size_t first = term_count;
+        for (const char *at = terms->text; *at != '\0' && term_count < MAX_TERMS;
+             at += *at == ' ') {
+            const Term term = {at, strcspn(at, " "), terms};
+            sorted_terms[term_count++] = term;
+            at += term.length;
+        }
+        if (terms->direction != DIRECTION_UNKNOWN) {
+            memcpy(measure_names[terms - vocabulary], terms->text, sorted_terms[first].length);
+        }
+    }
+    qsort(sorted_terms, term_count, sizeof *sorted_terms, compare_terms);
+}
+
+/* In lower case and run together. Word i is letters[starts[i]] up to letters[starts[i + 1]]. */
+typedef struct Words {
+    char letters[MAX_LETTERS];
+    size_t starts[MAX_WORDS + 1];
+    size_t count;
+} Words;
+
+static bool is_upper(char character) {
+    return character >= 'A' && character <= 'Z';
+}
+
+static bool is_lower(char character) {
+    return character >= 'a' && character <= 'z';
+}
+
+/* "BrierScore" and "ROCCurve" are two words each. What follows a bracket is a unit. */
+static Words split_words(const char *header) {
+    Words words = {0};
+    size_t length = 0;
+    bool is_parted = true;
+    for (const char *at = header; *at != '\0' && length < MAX_LETTERS; at++) {
+        if ((*at == '(' || *at == '[') && length > 0) {
+            break;
+        }
+        if (!is_upper(*at) && !is_lower(*at) && (*at < '0' || *at > '9') &&
+            (unsigned char)*at < 0x80) {
+            is_parted = true;
+            continue;
+        }
+        is_parted = is_parted || (is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])));
+        words.count += is_parted && words.count < MAX_WORDS;
+        words.letters[length++] = ascii_lower(*at);
+        words.starts[words.count] = length;
+        is_parted = false;
+    }
+    return words;
+}
+
+static bool word_is_among(const Words *words, size_t word, const char *list) {
+    char spaced[MAX_LETTERS + 3] = " ";
+    const size_t length = words->starts[word + 1] - words->starts[word];
+    memcpy(spaced + 1, words->letters + words->starts[word], length);
+    spaced[length + 1] = ' ';
+    return strstr(list, spaced) != NULL;
+}
+
+typedef struct Match {
+    HeaderMeanings meanings;
+    size_t measure_length; /* of the term that names the measure: the longest wins */
+} Match;
+
+static void take_term(const Term *term, bool at_start, bool at_end, Match *match) {
+    const Terms *terms = term->terms;
+    const bool is_whole = at_start && at_end;
+    if (!is_whole && terms->place != ANYWHERE && !(terms->place == AT_END && at_end) &&
+        !(terms->place == AT_START && at_start)) {
+        return;
+    }
+    HeaderMeanings *meanings = &match->meanings;
+    const uint8_t strength = (uint8_t)(is_whole ? terms->strength : NAME_WEAK);
+    if (strength > meanings->strengths[terms->meaning]) {
+        meanings->strengths[terms->meaning] = strength;
+    }
+    if (terms->direction != DIRECTION_UNKNOWN && term->length > match->measure_length) {
+        meanings->measure = measure_names[terms - vocabulary];
+        meanings->direction = terms->direction;
+        meanings->is_share = terms->is_share;
+        match->measure_length = term->length;
+    }
+}
+
+static void match_phrase(const Words *words, size_t first, size_t end, size_t lead, size_t tail,
+                         Match *match) {
+    const Term phrase = {words->letters + words->starts[first],
+                         words->starts[end] - words->starts[first], NULL};
+    const Term *term = bsearch(&phrase, sorted_terms, term_count, sizeof phrase, compare_terms);
+    while (term != NULL && term > sorted_terms && compare_terms(term - 1, &phrase) == 0) {
+        term--;
+    }
+    for (; term != NULL && term < sorted_terms + term_count && compare_terms(term, &phrase) == 0;
+         term++) {
+        /* A qualifier is itself a term only where it is all that there is. */
+        if (end - first == words->count || (end > lead && first < tail)) {
+            take_term(term, first <= lead, end >= tail, match);
+        }
+    }
+}
+
+HeaderMeanings header_meanings(const char *header) {
+    static pthread_once_t indexed = PTHREAD_ONCE_INIT;
+    pthread_once(&indexed, index_terms);
+    const Words words = split_words(header);
+    size_t lead = 0;
+    size_t tail = words.count;
+    /* Of qualifiers alone, as in mean_test_score and score_val, `score` is the name. */
+    while (lead + 1 < tail && word_is_among(&words, lead, QUALIFIERS) &&
+           !word_is_among(&words, lead, " score ")) {
+        lead++;
+    }
+    while (tail > lead + 1 && word_is_among(&words, tail - 1, QUALIFIERS)) {
+        tail--;
+    }
+    Match match = {0};
+    bool is_negated = false;
+    for (size_t first = 0; first < words.count; first++) {
+        for (size_t end = first + 1; end <= words.count && end - first <= MAX_PHRASE_WORDS; end++) {
+            match_phrase(&words, first, end, lead, tail, &match);
+        }
+        is_negated |= word_is_among(&words, first, " neg ");
+        match.meanings.is_of_training |= word_is_among(&words, first, " train training ");
+    }
+    HeaderMeanings meanings = match.meanings;
+    if (meanings.strengths[MEANS_STANDARD_ERROR] == NAME_STRONG) { /* and no error of a model's */
+        return (HeaderMeanings){.strengths[MEANS_STANDARD_ERROR] = NAME_STRONG};
+    }
+    if (is_negated && meanings.direction != DIRECTION_UNKNOWN) {
+        meanings.direction =
+            meanings.direction == DIRECTION_LOWER ? DIRECTION_HIGHER : DIRECTION_LOWER;
+        meanings.is_share = false;
+    }
+    return meanings;
+}

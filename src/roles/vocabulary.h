@@ -1,0 +1,69 @@
+/* What a header's words say of its column. Predictions, scores and data sets share this one
+ * vocabulary. Case, separators, a unit in brackets and qualifiers such as `test` do not matter. */
+#ifndef ASSAY_ROLES_VOCABULARY_H
+#define ASSAY_ROLES_VOCABULARY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum Meaning {
+    /* What a model said of a row, and the truth. */
+    MEANS_ACTUAL,
+    MEANS_PREDICTED,
+    MEANS_PROBABILITY,
+    MEANS_CONFIDENCE, /* the probability of whichever label was predicted */
+    MEANS_MARGIN,     /* a score that only ranks, such as a logit */
+
+    /* What a row is of. */
+    MEANS_ITEM,
+    MEANS_MODEL,
+    MEANS_DATASET,
+    MEANS_FOLD,
+    MEANS_REPEAT,
+    MEANS_PART, /* training, validation or test */
+    MEANS_CLUSTER,
+    MEANS_WEIGHT,
+
+    /* How well a model did. */
+    MEANS_VALUE,        /* without saying by which measure */
+    MEANS_MEASURE,      /* by the one that the header names */
+    MEANS_MEASURE_NAME, /* its cells name measures */
+
+    /* Never a model or a task. */
+    MEANS_COUNT,
+    MEANS_TRAINING_ROWS,
+    MEANS_TEST_ROWS,
+    MEANS_STANDARD_ERROR,
+    MEANS_SPREAD,
+    MEANS_DURATION,
+    MEANS_DATE,
+    MEANS_SIZE,
+    MEANS_RANK,
+    MEANS_PARAMETER,
+    MEANS_SUMMARY,
+    MEANS_COMMENT,
+    MEANING_COUNT
+} Meaning;
+
+/* A weak name has other common senses, or is only a part of the header, so values overrule it. */
+typedef enum NameStrength { NAME_ABSENT, NAME_WEAK, NAME_STRONG } NameStrength;
+
+typedef enum Direction { DIRECTION_UNKNOWN, DIRECTION_HIGHER, DIRECTION_LOWER } Direction;
+
+typedef struct HeaderMeanings {
+    uint8_t strengths[MEANING_COUNT]; /* each a NameStrength */
+
+    /* Of a measure or a duration. Two headers name one measure if these pointers are equal. */
+    const char *measure; /* static; NULL if none is named */
+    Direction direction;
+    bool is_share;       /* it runs from 0 to 1, or to 100 */
+    bool is_of_training; /* as in train_loss */
+} HeaderMeanings;
+
+HeaderMeanings header_meanings(const char *header);
+
+static inline NameStrength name_strength(const char *header, Meaning meaning) {
+    return (NameStrength)header_meanings(header).strengths[meaning];
+}
+
+#endif
