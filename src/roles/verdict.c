@@ -1,4 +1,4 @@
-/* RunReport from a header, and the flags, what kind of results a table holds. */
+/* Telling from a header, and the flags, what kind of results a table holds. */
 #include "roles/verdict.h"
 
 #include "roles/predictions/points.h"

@@ -1,4 +1,4 @@
-/* RunReport whether a data set or a file has changed. */
+/* Telling whether a data set or a file has changed. */
 #ifndef ASSAY_STORE_FINGERPRINT_H
 #define ASSAY_STORE_FINGERPRINT_H
 

@@ -1,4 +1,4 @@
-/* RunReport from its header whether a table of scores is wide or long, and what each column is. */
+/* Telling from its header whether a table of scores is wide or long, and what each column is. */
 #include "roles/scores/header.h"
 
 #include "roles/scores/scale.h"
