@@ -29,7 +29,6 @@ def run(
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     positive: str | float | None = None,
-    ignore: Names | None = None,
     group: Column | None = None,
     time: Column | None = None,
     weight: Column | None = None,
@@ -58,6 +57,8 @@ def run(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -85,7 +86,6 @@ def run(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for plan="time"; or the values themselves.
@@ -122,6 +122,8 @@ def run(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -139,7 +141,6 @@ def split(
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     positive: str | float | None = None,
-    ignore: Names | None = None,
     group: Column | None = None,
     time: Column | None = None,
     weight: Column | None = None,
@@ -151,6 +152,8 @@ def split(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -169,7 +172,6 @@ def split(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for plan="time"; or the values themselves.
@@ -183,6 +185,8 @@ def split(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -230,6 +234,8 @@ def score(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -285,6 +291,8 @@ def score(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -325,6 +333,8 @@ def roc(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -374,6 +384,8 @@ def roc(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -428,6 +440,8 @@ def compare(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -493,6 +507,8 @@ def compare(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -540,6 +556,8 @@ def ceiling(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -595,6 +613,8 @@ def ceiling(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -646,6 +666,8 @@ def power(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -707,6 +729,8 @@ def power(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -754,7 +778,6 @@ def curve(
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     positive: str | float | None = None,
-    ignore: Names | None = None,
     group: Column | None = None,
     time: Column | None = None,
     weight: Column | None = None,
@@ -774,6 +797,8 @@ def curve(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -798,7 +823,6 @@ def curve(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for plan="time"; or the values themselves.
@@ -824,6 +848,8 @@ def curve(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -847,7 +873,6 @@ def decompose(
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     positive: str | float | None = None,
-    ignore: Names | None = None,
     group: Column | None = None,
     time: Column | None = None,
     weight: Column | None = None,
@@ -874,6 +899,8 @@ def decompose(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -903,7 +930,6 @@ def decompose(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for plan="time"; or the values themselves.
@@ -938,6 +964,8 @@ def decompose(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -957,7 +985,6 @@ def model(
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     positive: str | float | None = None,
-    ignore: Names | None = None,
     group: Column | None = None,
     time: Column | None = None,
     weight: Column | None = None,
@@ -971,6 +998,8 @@ def model(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -992,7 +1021,6 @@ def model(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for plan="time"; or the values themselves.
@@ -1010,6 +1038,8 @@ def model(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -1031,7 +1061,6 @@ def quiz(
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     positive: str | float | None = None,
-    ignore: Names | None = None,
     group: Column | None = None,
     time: Column | None = None,
     weight: Column | None = None,
@@ -1045,6 +1074,8 @@ def quiz(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -1069,7 +1100,6 @@ def quiz(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        ignore: columns to leave out.
         group: rows with the same value here stay on one side of every split; or the values
             themselves.
         time: numbers or dates that order the rows, for plan="time"; or the values themselves.
@@ -1087,6 +1117,8 @@ def quiz(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -1176,6 +1208,8 @@ def report(
     header: bool | None = None,
     skip: int | None = None,
     drop_missing: bool | None = None,
+    where: Names | None = None,
+    ignore: Names | None = None,
     level: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -1249,6 +1283,8 @@ def report(
         header: whether the first row names the columns.
         skip: the number of lines above the table.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
+        where: keep only the rows that have this value, or with != those that do not.
+        ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).

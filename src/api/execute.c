@@ -90,7 +90,7 @@ static Status execute(Context *context, const assay_request *request, Report **r
     if (request->common.figures) {
         report_ask_for_figures(*report);
     }
-    TRY(command_line_record(context, request->command, &request->options, &arguments, *report));
+    TRY(command_line_record(context, request, *report));
     TRY(request->command->execute(context, request->settings, &arguments, *report));
     TRY(ledger_finish(context->files));
     return report_finish(*report, context);
@@ -106,7 +106,11 @@ assay_status assay_request_execute(const assay_request *request, assay_report **
     }
     Call call;
     TRY(call_open(&call, error));
-    const Status status = call_close(&call, execute(&call.context, request, report));
+    Status status = execute(&call.context, request, report);
+    if (status == ASSAY_BAD_INPUT) {
+        command_line_complete_offers(&call.context, request);
+    }
+    status = call_close(&call, status);
     if (status != ASSAY_OK) {
         assay_report_free(*report);
         *report = NULL;

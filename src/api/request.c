@@ -2,7 +2,6 @@
 #include "api/request.h"
 
 #include "api/arguments.h"
-#include "api/command_line.h"
 #include "api/table.h"
 #include "api/unknown_flag.h"
 
@@ -17,7 +16,6 @@ static Status prepare(Context *context, assay_request *request, const char *name
     const Entry *entry = NULL;
     TRY(catalog_find(context, &command_catalog, name, &entry));
     request->command = (const Command *)entry;
-    request->options.arena = &request->arena;
     TRY(command_flags(context->arena, request->command, &request->flags));
     TRY(allocated(request->settings = arena_allocate(context->arena, 1, entry->settings_size)));
     TRY(parameters_reset(context, entry->parameters, request->settings));
@@ -89,7 +87,8 @@ static Status set_option(Context *context, assay_request *request, const char *o
             TRY(parameter_set(context, flag->parameter, NULL, value, settings));
         }
     }
-    command_line_add_option(&request->options, first->parameter, value);
+    RESERVE(context->arena, request->options, request->option_capacity, request->option_count + 1);
+    request->options[request->option_count++] = (GivenOption){first, value};
     request->named_learner_count += text_equal(first->parameter->name, learner_option);
     return ASSAY_OK;
 }

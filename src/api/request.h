@@ -11,13 +11,20 @@ typedef struct Destination {
     const struct Destination *next;
 } Destination;
 
+typedef struct GivenOption {
+    const Flag *flag;
+    const char *value;
+} GivenOption;
+
 struct assay_request {
     Arena arena;
     const Command *command;
     FlagList flags;
     void *settings;
     CommonOptions common;
-    Buffer options; /* those set, as a command line has them */
+    GivenOption *options;
+    size_t option_count;
+    size_t option_capacity;
     Input *inputs;
     size_t input_count;
     size_t input_capacity;

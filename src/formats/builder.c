@@ -322,12 +322,16 @@ Status builder_finish(Builder *builder, const char *format, size_t last,
         const size_t index = step + 1 == builder->names.count ? last : step + (step >= last);
         if (!builder->columns[index].is_ignored) {
             order[table->column_count] = index;
-            table->columns[table->column_count++].name = builder->names.names[index];
+            const Dictionary *words = &builder->columns[index].words;
+            table->columns[table->column_count++] = (Column){.name = builder->names.names[index],
+                                                             .levels = words->names,
+                                                             .level_count = words->count};
         }
     }
     ColumnUse *uses = NULL;
     TRY(choose_columns(context, chooser, table, &uses));
     for (size_t i = 0; i < table->column_count; i++) {
+        table->columns[i] = (Column){.name = table->columns[i].name};
         TRY(progress_poll(context));
         TRY(make_column(builder, &builder->columns[order[i]], uses[i], table, &table->columns[i]));
     }

@@ -1,6 +1,8 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
+#include "base/flag_use.h"
 #include "formats/builder.h"
 #include "formats/logs/log.h"
+#include "formats/selection.h"
 #include "io/path.h"
 #include "io/source.h"
 
@@ -44,13 +46,36 @@ static const Parameter read_parameters[] = {
      .kind = PARAMETER_SWITCH,
      .offset = offsetof(ReadOptions, drop_missing),
      .help = "leave out rows that lack a needed value, instead of stopping"},
+    {.name = "where",
+     .kind = PARAMETER_REPEATED,
+     .offset = offsetof(ReadOptions, where),
+     .placeholder = "COLUMN=VALUE",
+     .help = "keep only the rows that have this value, or with != those that do not"},
+    {.name = "ignore",
+     .kind = PARAMETER_LIST,
+     .offset = offsetof(ReadOptions, ignore),
+     .placeholder = "COLUMNS",
+     .help = "columns to leave out, separated by commas"},
     {0}};
 
 const OptionGroup read_options = {"Reading files", read_parameters};
 
+static Status use_flags(Context *context, const ReadOptions *options, const char *names) {
+    return options->ledger == NULL ? ASSAY_OK
+                                   : flags_use(context->arena, &options->ledger->used, names);
+}
+
+Status read_refuse_unused(Context *context, const ReadOptions *options) {
+    TRY(use_flags(context, options, "drop-missing"));
+    TRY(refuse_unused_flags(context, &read_options, options, &options->ledger->used,
+                            "input of this format"));
+    return refuse_unfound_columns(context, options);
+}
+
 static Status read_source(Context *context, const char *path, const ReadOptions *options,
                           const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
     const Entry *named = NULL;
+    TRY(use_flags(context, options, "input-format encoding"));
     if (options->input_format != NULL) {
         TRY(catalog_find(context, &reader_catalog, options->input_format, &named));
     }
@@ -67,6 +92,8 @@ static Status read_source(Context *context, const char *path, const ReadOptions 
     *table = (Table){.source = source->path};
     TRY(allocated(table->name = path_stem(context->arena, path)));
     const Reader *reader = named != NULL ? (const Reader *)named : reader_recognise(source);
+    TRY(use_flags(context, options, "skip"));
+    TRY(use_flags(context, options, reader->flags));
     return reader->read(context, source, options, chooser, table);
 }
 
@@ -98,6 +125,9 @@ Status read_table_or_logs(Context *context, Input input, const ReadOptions *opti
     for (const StandIn *at = context->stand_ins; at != NULL; at = at->next) {
         input.table = at->path == input.path ? at->table : input.table;
     }
+    Selection selection = {.options = options, .chooser = chooser};
+    const ColumnChooser selecting = selection_chooser(&selection);
+    chooser = options->where.count + options->ignore.count > 0 ? &selecting : chooser;
     if (input.table != NULL) {
         TRY(borrow_table(context, input.table, chooser, table));
     } else {
@@ -110,7 +140,8 @@ Status read_table_or_logs(Context *context, Input input, const ReadOptions *opti
     if (table->row_count == 0 && (logs == NULL || logs->count == known)) {
         return BAD_INPUT(context, "%s: has column names but no rows of data", table->source);
     }
-    return ASSAY_OK;
+    TRY(table->row_count > 0 ? use_flags(context, options, "where ignore") : ASSAY_OK);
+    return selection_apply(context, &selection, table);
 }
 
 Status read_table(Context *context, Input input, const ReadOptions *options,

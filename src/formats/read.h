@@ -7,6 +7,13 @@
 
 typedef enum HeaderChoice { HEADER_GUESS = -1, HEADER_YES, HEADER_NO } HeaderChoice;
 
+/* What the inputs of one request made of the options, so that none is ignored. */
+typedef struct ReadLedger {
+    bool has_several; /* so one may lack a column of --where or --ignore */
+    TextList used;    /* flags, as in base/flag_use.h */
+    TextList found;   /* the values of --where and --ignore whose columns were */
+} ReadLedger;
+
 /* What is NULL or negative is worked out from the file. */
 typedef struct ReadOptions {
     const char *input_format;
@@ -16,9 +23,18 @@ typedef struct ReadOptions {
     HeaderChoice header;
     int64_t skip;
     bool drop_missing;
+    TextList where;
+    TextList ignore;
+    ReadLedger *ledger; /* set by the caller, not by a flag; may be NULL */
 } ReadOptions;
 
 extern const OptionGroup read_options;
+
+/* Once all inputs are read with a ledger: refuses an option that none of them obeyed. */
+MUST_USE Status read_refuse_unused(Context *context, const ReadOptions *options);
+
+/* Whether --where asks for a value of this column. */
+bool read_tests_column(const ReadOptions *options, const Column *column);
 
 /* A file to read, or a table that the caller already has. */
 typedef struct Input {
@@ -36,8 +52,9 @@ typedef enum ColumnUse {
 } ColumnUse;
 
 /* Lets a caller say from the header how it wants each column, so that a large file is parsed once
- * and only where needed. `header` has names but no rows; `uses` comes filled with USE_GUESS. A
- * format that declares its types may keep to them, so callers still check what they get. */
+ * and only where needed. `header` has names but no rows, though a column's `levels` may
+ * hold its first cells, as evidence. `uses` comes filled with USE_GUESS. A format that declares its
+ * types may keep to them, so callers still check what they get. */
 typedef struct ColumnChooser {
     Status (*choose)(Context *context, void *state, const Table *header, ColumnUse *uses);
     void *state;

@@ -7,6 +7,7 @@
 
 typedef struct Reader {
     Entry entry;
+    const char *flags; /* those of its own that it obeys, parted by spaces; or NULL */
     bool (*recognises)(const Source *source);
 
     /* `table` comes with its name and source. Nothing in it may point into the source's bytes. */

@@ -22,11 +22,6 @@ static const Parameter dataset_parameters[] = {
      .offset = offsetof(DatasetOptions, positive),
      .placeholder = "CLASS",
      .help = "the positive one of two classes (default: 1, true or yes, else the rarer)"},
-    {.name = "ignore",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(DatasetOptions, ignore),
-     .placeholder = "COLUMNS",
-     .help = "columns to leave out, separated by commas"},
     {.name = "group",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(DatasetOptions, group),
@@ -89,7 +84,8 @@ static void describe_features(const Dataset *dataset, Buffer *words) {
                   plural(dataset->feature_count));
 }
 
-static void describe_roles(const Draft *draft, const DatasetOptions *options, Buffer *words) {
+static void describe_roles(const Draft *draft, const ReadOptions *reading,
+                           const DatasetOptions *options, Buffer *words) {
     const Column *columns = draft->columns;
     if (draft_has(draft, ROLE_GROUP)) {
         const size_t count = columns[ROLE_GROUP].level_count;
@@ -108,9 +104,9 @@ static void describe_roles(const Draft *draft, const DatasetOptions *options, Bu
     } else if (draft_has(draft, ROLE_WEIGHT)) {
         buffer_format(words, "; weights in '%s'", columns[ROLE_WEIGHT].name);
     }
-    if (options->ignore.count > 0) {
+    if (reading->ignore.count > 0) {
         buffer_add(words, "; ignored ");
-        buffer_add_names(words, options->ignore.items, options->ignore.count, MAX_NAMES_SHOWN);
+        buffer_add_names(words, reading->ignore.items, reading->ignore.count, MAX_NAMES_SHOWN);
     }
     if (draft->held_out_count > 0) {
         buffer_format(words, "; %s test row%s from %s", number_count(draft->held_out_count).text,
@@ -127,12 +123,13 @@ static const char *how_target_was_chosen(const Table *table, const DatasetOption
                                                                        : " (last unused column)";
 }
 
-Status read_dataset(Context *context, Input input, const ReadOptions *reading,
-                    const DatasetOptions *options, Dataset *dataset) {
+static Status read_dataset(Context *context, Input input, const ReadOptions *reading,
+                           const DatasetOptions *options, Dataset *dataset) {
     Table table;
     Draft draft;
     TRY(draft_read(context, input, reading, options, &table, &draft));
     if (options->test_data != NULL) {
+        reading->ledger->has_several = true;
         TRY(draft_add_held_out(context, &table, reading, options, &draft));
     }
     *dataset = (Dataset){.name = table.name,
@@ -157,9 +154,22 @@ Status read_dataset(Context *context, Input input, const ReadOptions *reading,
     buffer_format(&words, "; target '%s'%s, ", dataset->target_name,
                   how_target_was_chosen(&table, options, dataset->target_name));
     TRY(draft_make_target(context, &draft, options, &dataset->target, &words));
-    describe_roles(&draft, options, &words);
+    describe_roles(&draft, reading, options, &words);
     const char *line = NULL;
     TRY(buffer_finish(&words, &line));
     add_reading(context, "%s", line);
     return ASSAY_OK;
+}
+
+Status read_datasets(Context *context, const Input *inputs, size_t count,
+                     const ReadOptions *reading, const DatasetOptions *options, Dataset *datasets) {
+    ReadLedger ledger = {0};
+    ReadOptions own = *reading;
+    own.ledger = &ledger;
+    TRY(keep_columns_with_roles(context, options, &own.ignore));
+    for (size_t index = 0; index < count; index++) {
+        ledger.has_several = count > 1;
+        TRY(read_dataset(context, inputs[index], &own, options, &datasets[index]));
+    }
+    return read_refuse_unused(context, &own);
 }

@@ -9,7 +9,6 @@ typedef struct DatasetOptions {
     const char *target;
     int problem; /* a TargetKind, or -1 to decide from the target */
     const char *positive;
-    TextList ignore;
     const char *group;
     const char *time;
     const char *weight;
@@ -22,8 +21,9 @@ typedef struct DatasetOptions {
 
 extern const OptionGroup dataset_options;
 
-/* Reads a data set, with its test file if it has one, and says how it was read. */
-MUST_USE Status read_dataset(Context *context, Input input, const ReadOptions *reading,
-                             const DatasetOptions *options, Dataset *dataset);
+/* Reads each data set, with its test file if it has one, and says how it was read. */
+MUST_USE Status read_datasets(Context *context, const Input *inputs, size_t count,
+                              const ReadOptions *reading, const DatasetOptions *options,
+                              Dataset *datasets);
 
 #endif

@@ -1,6 +1,7 @@
 /* Cutting tables of predictions, and Scores, down to one data set. */
 #include "roles/one_dataset.h"
 
+#include "data/table_rows.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>
@@ -9,40 +10,6 @@ Status filter_admits(DatasetFilter *filter, const char *name, bool *admits) {
     int32_t code;
     *admits = filter->wanted == NULL || text_equal(filter->wanted, name);
     return dictionary_add(&filter->seen, name, strlen(name), &code);
-}
-
-/* So that messages still name the lines of the file. */
-static Status keep_lines(Arena *arena, const int32_t *rows, size_t count, Table *table) {
-    LineRun *runs = NULL;
-    size_t run_count = 0;
-    size_t capacity = 0;
-    const LineRun *old = table->line_runs;
-    for (size_t at = 0; at < count && table->line_run_count > 0; at++) {
-        const size_t row = (size_t)rows[at];
-        while (old + 1 < table->line_runs + table->line_run_count && old[1].row <= row) {
-            old++;
-        }
-        if (at == 0 || rows[at] != rows[at - 1] + 1 || old->row == row) {
-            RESERVE(arena, runs, capacity, run_count + 1);
-            runs[run_count++] = (LineRun){.row = at, .line = old->line + row - old->row};
-        }
-    }
-    table->line_runs = runs;
-    table->line_run_count = run_count;
-    return ASSAY_OK;
-}
-
-static Status keep_rows(Arena *arena, const int32_t *rows, size_t count, Table *table) {
-    for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
-        TRY(column_select(arena, column, rows, count, column));
-    }
-    if (table->weights != NULL) {
-        Column weights = {.type = COLUMN_NUMERIC, .numbers = table->weights};
-        TRY(column_select(arena, &weights, rows, count, &weights));
-        table->weights = weights.numbers;
-    }
-    table->row_count = count;
-    return keep_lines(arena, rows, count, table);
 }
 
 Status filter_rows(Context *context, DatasetFilter *filter, const Column *names, Table *table) {
@@ -65,7 +32,7 @@ Status filter_rows(Context *context, DatasetFilter *filter, const Column *names,
             rows[count++] = (int32_t)row;
         }
     }
-    return keep_rows(context->arena, rows, count, table);
+    return table_keep_rows(context->arena, rows, count, table);
 }
 
 /* From a gap for each model on the one task to a gap for each of its repeats. */

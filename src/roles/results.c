@@ -1,5 +1,6 @@
 /* Reading each input as what it holds, and joining all of one kind. */
 #include "roles/results.h"
+#include "base/flag_use.h"
 #include "formats/folders.h"
 #include "roles/one_dataset.h"
 #include "roles/predictions/points.h"
@@ -108,6 +109,35 @@ static Status join_scores(Context *context, Gathered *gathered, const ScoresOpti
                              has_logs ? &logs : NULL, options, results);
 }
 
+/* Each kind of results lists the flags that it obeys. The limits are the commands' to obey. */
+static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
+                                const Gathered *gathered, const Results *results) {
+    const struct {
+        bool is_present;
+        const char *name;
+        const char *flags;
+    } kinds[] = {
+        {results->point_count > 0, "rows of fpr and tpr", "model"},
+        {gathered->logs.count > 0, "evaluation logs",
+         "dataset value cluster all-items lower-is-better higher-is-better min max chance"},
+        {gathered->frame_count > 0, "a table of scores",
+         "dataset value model item repeat cluster rows test-fraction all-items lower-is-better "
+         "higher-is-better min max chance"},
+        {gathered->sheets.count > 0 || gathered->filter.seen.count > 0, "predictions",
+         "actual predicted score positive probability threshold id fold weight problem "
+         "cost-matrix dataset model repeat cluster test-fraction min max chance"}};
+    TextList *used = &options->reading.ledger->used;
+    const char *inputs = "these inputs";
+    TRY(read_refuse_unused(context, &options->reading));
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        if (kinds[kind].is_present) {
+            inputs = kinds[kind].name;
+            TRY(flags_use(context->arena, used, kinds[kind].flags));
+        }
+    }
+    return results_refuse_unused(context, options, used, inputs);
+}
+
 Status read_results(Context *context, const Input *inputs, size_t input_count,
                     const ResultsOptions *options, Results *results) {
     *results = (Results){0};
@@ -135,11 +165,14 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         }
     }
     own.scores.among_several = files.count > 1;
+    ReadLedger ledger = {.has_several = files.count > 1};
+    own.reading.ledger = &ledger;
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
     for (size_t index = 0; index < files.count; index++) {
         TRY(read_input(context, files.items[index], &own, &gathered, results));
     }
+    TRY(refuse_idle_flags(context, &own, &gathered, results));
     const bool is_guessed = gathered.is_guessed && files.count == 1;
     TRY(mention_guess(context, is_guessed, join_scores(context, &gathered, &own.scores, results)));
     TRY(filter_scores(context, &gathered.filter, &own.scores, results));

@@ -40,6 +40,10 @@ typedef struct ResultsOptions {
     ScoresOptions scores;
 } ResultsOptions;
 
+/* Refuses a flag of any of the three groups that is not among those `used` (base/flag_use.h). */
+MUST_USE Status results_refuse_unused(Context *context, const ResultsOptions *options,
+                                      const TextList *used, const char *inputs);
+
 /* Reads each file or folder once, decides what it holds, and says how it was read. */
 MUST_USE Status read_results(Context *context, const Input *inputs, size_t input_count,
                              const ResultsOptions *options, Results *results);

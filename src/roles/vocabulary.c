@@ -54,7 +54,7 @@ static const Terms vocabulary[] = {
            "predictedproba predictedprobability"),
     WEAK(MEANS_PROBABILITY, AS_WHOLE, "risk predictedrisk"),
     STRONG(MEANS_CONFIDENCE, AS_WHOLE, "confidence predictionscore predictionconfidence"),
-    STRONG(MEANS_MARGIN, ANYWHERE, "logit logits logodds decisionfunction decisionvalue"),
+    STRONG(MEANS_LOGIT, ANYWHERE, "logit logits logodds decisionfunction decisionvalue"),
     STRONG(MEANS_MARGIN, AS_WHOLE, "yscore"),
     WEAK(MEANS_MARGIN, AS_WHOLE, "score scores"),
 
@@ -263,6 +263,7 @@ static void take_term(const Term *term, bool at_start, bool at_end, Match *match
     }
     HeaderMeanings *meanings = &match->meanings;
     const uint8_t strength = (uint8_t)(is_whole ? terms->strength : NAME_WEAK);
+    meanings->is_whole[terms->meaning] |= is_whole;
     if (strength > meanings->strengths[terms->meaning]) {
         meanings->strengths[terms->meaning] = strength;
     }
@@ -316,7 +317,8 @@ HeaderMeanings header_meanings(const char *header) {
     }
     HeaderMeanings meanings = match.meanings;
     if (meanings.strengths[MEANS_STANDARD_ERROR] == NAME_STRONG) { /* and no error of a model's */
-        return (HeaderMeanings){.strengths[MEANS_STANDARD_ERROR] = NAME_STRONG};
+        return (HeaderMeanings){.strengths[MEANS_STANDARD_ERROR] = NAME_STRONG,
+                                .is_whole[MEANS_STANDARD_ERROR] = true};
     }
     if (is_negated && meanings.direction != DIRECTION_UNKNOWN) {
         meanings.direction =

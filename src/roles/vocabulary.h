@@ -12,7 +12,8 @@ typedef enum Meaning {
     MEANS_PREDICTED,
     MEANS_PROBABILITY,
     MEANS_CONFIDENCE, /* the probability of whichever label was predicted */
-    MEANS_MARGIN,     /* a score that only ranks, such as a logit */
+    MEANS_MARGIN,     /* a score that ranks, and may be a probability */
+    MEANS_LOGIT,      /* one that is none, whatever its range */
 
     /* What a row is of. */
     MEANS_ITEM,
@@ -52,6 +53,7 @@ typedef enum Direction { DIRECTION_UNKNOWN, DIRECTION_HIGHER, DIRECTION_LOWER } 
 
 typedef struct HeaderMeanings {
     uint8_t strengths[MEANING_COUNT]; /* each a NameStrength */
+    bool is_whole[MEANING_COUNT];     /* a term is all of the header, qualifiers aside */
 
     /* Of a measure or a duration. Two headers name one measure if these pointers are equal. */
     const char *measure; /* static; NULL if none is named */

@@ -13,7 +13,7 @@ Status fuzz_dataset(Context *context, const Scene *scene) {
     TRY(scene_settings(context, scene, &read_options, &reading));
     TRY(scene_settings(context, scene, &dataset_options, &options));
     Dataset dataset;
-    TRY(read_dataset(context, scene->inputs[0], &reading, &options, &dataset));
+    TRY(read_datasets(context, scene->inputs, 1, &reading, &options, &dataset));
     TRY(read_cost_matrix(context, scene_flag(scene, "cost-matrix"), &dataset.target));
     check_dataset(&dataset);
     return ASSAY_OK;

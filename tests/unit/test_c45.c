@@ -294,13 +294,13 @@ static void trees_have_the_size_of_wekas(void **state) {
                     {"IR", 9, 5},   {"LA", 5, 3},   {"LY", 34, 21}, {"MU", 30, 25},
                     {"SE", 25, 13}, {"SO", 7, 5},   {"V1", 25, 13}, {"VO", 11, 6}};
     Context *context = *state;
-    const ReadOptions reading = {.header = HEADER_GUESS};
+    const ReadOptions reading = {.header = HEADER_GUESS, .skip = -1};
     const DatasetOptions options = {.problem = -1, .implied_problem = -1};
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         const char *name = arena_format(context->arena, "holte/%s.arff", expected[i].name);
         const Input input = {.path = reference_file(context, name)};
         Dataset dataset;
-        assert_ok(context, read_dataset(context, input, &reading, &options, &dataset));
+        assert_ok(context, read_datasets(context, &input, 1, &reading, &options, &dataset));
         const Tree *tree = fit(context, "c45", &dataset, all_rows(context, &dataset));
         assert_int_equal(tree->node_count, expected[i].nodes);
         assert_int_equal(tree->leaf_count, expected[i].leaves);

@@ -25,23 +25,24 @@ static const char *file_of(Context *context, const char *text, int *descriptor) 
 
 static Status read_case(Context *context, Case given, Dataset *dataset) {
     const Parameter *parameters = dataset_options.parameters;
-    const ReadOptions reading = {
-        .header = HEADER_GUESS, .skip = -1, .drop_missing = given.drop_missing};
+    ReadOptions reading = {.header = HEADER_GUESS, .skip = -1, .drop_missing = given.drop_missing};
     DatasetOptions options = {.fold_column = given.fold_column, .implied_problem = -1};
     if (given.has_class_metric || given.has_regression_metric) {
         options.implied_problem = given.has_class_metric ? TARGET_CLASSES : TARGET_NUMBERS;
     }
     TRY(parameters_reset(context, parameters, &options));
     for (size_t flag = 0; flag < COUNT_OF(given.flags) && given.flags[flag][0] != NULL; flag++) {
-        TRY(parameter_set(context, parameter_find(parameters, given.flags[flag][0]), NULL,
-                          given.flags[flag][1], &options));
+        const Parameter *own = parameter_find(parameters, given.flags[flag][0]);
+        const Parameter *shared = parameter_find(read_options.parameters, given.flags[flag][0]);
+        TRY(own != NULL ? parameter_set(context, own, NULL, given.flags[flag][1], &options)
+                        : parameter_set(context, shared, NULL, given.flags[flag][1], &reading));
     }
     int descriptors[2];
     const Input input = {.path = file_of(context, given.text, &descriptors[0])};
     if (given.test_text != NULL) {
         options.test_data = file_of(context, given.test_text, &descriptors[1]);
     }
-    const Status status = read_dataset(context, input, &reading, &options, dataset);
+    const Status status = read_datasets(context, &input, 1, &reading, &options, dataset);
     close(descriptors[0]);
     if (given.test_text != NULL) {
         close(descriptors[1]);

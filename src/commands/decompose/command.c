@@ -1,5 +1,6 @@
 /* `assay decompose`: noise, bias and variance, on a generator, a data set or given predictions. */
 #include "commands/command.h"
+#include "base/flag_use.h"
 #include "commands/decompose/report.h"
 #include "commands/shared/results_input.h"
 #include "commands/shared/store_report.h"
@@ -42,13 +43,11 @@ static Status refuse_flags(Context *context, const FlagUse *uses, const char *so
 
 static Status refuse_dataset_flags(Context *context, const Settings *settings, const char *source) {
     const DatasetOptions *options = &settings->study.dataset;
-    const FlagUse uses[] = {{"plan", settings->study.plan != NULL},
-                            {"target", options->target != NULL},
-                            {"ignore", options->ignore.count > 0},
-                            {"group", options->group != NULL},
-                            {"time", options->time != NULL},
-                            {"test-data", options->test_data != NULL},
-                            {0}};
+    const FlagUse uses[] = {
+        {"plan", settings->study.plan != NULL},    {"target", options->target != NULL},
+
+        {"group", options->group != NULL},         {"time", options->time != NULL},
+        {"test-data", options->test_data != NULL}, {0}};
     return refuse_flags(context, uses, source);
 }
 
@@ -113,6 +112,8 @@ static Status open_generator(Context *context, const Settings *settings, const A
                             {0}};
     TRY(refuse_flags(context, uses, source));
     TRY(refuse_dataset_flags(context, settings, source));
+    TRY(refuse_unused_flags(context, &read_options, &settings->study.reading, &(TextList){0},
+                            source));
     TRY(spec_parse(context, &generator_catalog, arguments->inputs[0].path, generator));
     TRY(study_open(context, "decompose", &settings->study, arguments, study));
     Sample shape;

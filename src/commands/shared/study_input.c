@@ -124,7 +124,7 @@ static Status refuse_mixed_problems(Context *context, const Dataset *first, cons
                      (first_has_classes ? other : first)->source);
 }
 
-static Status read_datasets(Context *context, const StudyOptions *settings,
+static Status load_datasets(Context *context, const StudyOptions *settings,
                             const Arguments *arguments, Study *study) {
     if (settings->dataset.test_data != NULL && arguments->input_count > 1) {
         return BAD_USAGE(context, "⟦--test-data⟧ goes with one data set, not %zu; run them apart",
@@ -138,9 +138,10 @@ static Status read_datasets(Context *context, const StudyOptions *settings,
     }
     study->dataset_count = arguments->input_count;
     NEW(context->arena, study->datasets, study->dataset_count);
+    TRY(read_datasets(context, arguments->inputs, study->dataset_count, &settings->reading,
+                      &options, study->datasets));
     for (size_t i = 0; i < study->dataset_count; i++) {
         Dataset *dataset = &study->datasets[i];
-        TRY(read_dataset(context, arguments->inputs[i], &settings->reading, &options, dataset));
         TRY(target_require_scalar(context, &dataset->target, dataset->source));
         TRY(refuse_mixed_problems(context, &study->datasets[0], dataset));
         TRY(read_cost_matrix(context, settings->cost_matrix, &dataset->target));
@@ -193,6 +194,6 @@ Status study_settle(Context *context, const StudyOptions *options, Study *study)
 Status read_study(Context *context, const char *command, const StudyOptions *options,
                   const Arguments *arguments, Study *study) {
     TRY(study_open(context, command, options, arguments, study));
-    TRY(read_datasets(context, options, arguments, study));
+    TRY(load_datasets(context, options, arguments, study));
     return study_settle(context, options, study);
 }

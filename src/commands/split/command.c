@@ -33,7 +33,7 @@ static Status execute(Context *context, const void *options, const Arguments *ar
     roles.fold_column = plan_fold_column(&plan);
     roles.implied_problem = -1;
     Dataset dataset;
-    TRY(read_dataset(context, arguments->inputs[0], &settings->reading, &roles, &dataset));
+    TRY(read_datasets(context, arguments->inputs, 1, &settings->reading, &roles, &dataset));
     TRY(target_require_scalar(context, &dataset.target, dataset.source));
     /* Some plans draw every repeat as they are made, which would delay the refusal. */
     TRY(check_listing(context, &dataset, plan_repeats(&plan), settings->save_splits));

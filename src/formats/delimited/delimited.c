@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { GLIMPSED_ROWS = 100, GLIMPSED_CELLS = 20000, GLIMPSED_BYTES = 200 };
+
 static Status parse_decimal(Context *context, const char *text, DecimalMark *mark) {
     if (text == NULL) {
         *mark = MARK_UNKNOWN;
@@ -80,12 +82,41 @@ static Status describe_format(Context *context, const Layout *layout, const Colu
     return buffer_finish(&words, &table->format);
 }
 
+/* Shows the chooser each column's first cells. Faults in the rows are left to the survey. */
+static Status glimpse_cells(Arena *arena, const Layout *layout, Table *table) {
+    const size_t affordable = 2 + GLIMPSED_CELLS / layout->width;
+    const size_t most = affordable < GLIMPSED_ROWS ? affordable : GLIMPSED_ROWS;
+    const char **cells = NULL;
+    NEW(arena, cells, most * layout->width);
+    Cursor cursor = layout->body;
+    FieldEnd ending = FIELD_LAST;
+    for (size_t row = 0;
+         row < most && ending == FIELD_LAST && next_row(layout->dialect, &cursor, cursor.end);
+         row++) {
+        ending = FIELD_MORE;
+        for (size_t i = 0; ending == FIELD_MORE; i++) {
+            Field field;
+            ending = scan_field(layout->dialect, &cursor, &field);
+            if (i < layout->width && ending != FIELD_UNCLOSED) {
+                const size_t length = field.length < GLIMPSED_BYTES ? field.length : GLIMPSED_BYTES;
+                char *text = NULL;
+                NEW(arena, text, length + 1);
+                Column *column = &table->columns[i];
+                column->levels = cells + i * most;
+                cells[i * most + column->level_count++] = memcpy(text, field.text, length);
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status read_delimited(Context *context, const Source *source, const ReadOptions *options,
                              const ColumnChooser *chooser, Table *table) {
     Layout layout;
     TRY(find_layout(context, source, options, &layout, table));
     TRY(parse_decimal(context, options->decimal, &layout.mark));
     ColumnUse *uses = NULL;
+    TRY(glimpse_cells(context->arena, &layout, table));
     TRY(choose_columns(context, chooser, table, &uses));
     TRY(check_names(context, &layout, table, uses));
 
@@ -111,5 +142,6 @@ static bool recognises_any_text(const Source *source) {
 const Reader delimited_reader = {
     .entry = {.name = "csv",
               .summary = "cells between commas, semicolons, tabs, bars or spaces; Markdown tables"},
+    .flags = "delimiter decimal header",
     .recognises = recognises_any_text,
     .read = read_delimited};

@@ -28,21 +28,38 @@ static ColumnUse role_use(const DatasetOptions *options, Role role) {
     return role == ROLE_GROUP ? USE_LABELS : USE_GUESS;
 }
 
+Status keep_columns_with_roles(Context *context, const DatasetOptions *options, TextList *ignore) {
+    const TextList given = *ignore;
+    *ignore = (TextList){0};
+    for (size_t item = 0; item < given.count; item++) {
+        Role role = 0;
+        while (role < ROLE_COUNT &&
+               (role_column_name(options, role) == NULL ||
+                !text_equal_folded(role_column_name(options, role), given.items[item]))) {
+            role++;
+        }
+        if (role == ROLE_TARGET) {
+            return BAD_USAGE(context,
+                             "column '%s' is given to both ⟦--target⟧ and ⟦--ignore⟧; drop one",
+                             given.items[item]);
+        }
+        TRY(role < ROLE_COUNT ? ASSAY_OK
+                              : text_list_add(context->arena, ignore, given.items[item]));
+    }
+    return ASSAY_OK;
+}
+
 typedef struct Casting {
+    const ReadOptions *reading;
     const DatasetOptions *options;
     ptrdiff_t columns[ROLE_COUNT];
-    bool *is_taken; /* by column: it has a role, or is ignored */
+    bool *is_taken; /* by column: it has a role, or --where fixes its value */
 } Casting;
 
 static Status cast_named_columns(Context *context, const Table *header, Casting *casting,
                                  ColumnUse *uses) {
     const DatasetOptions *options = casting->options;
     const Column *column = NULL;
-    for (size_t item = 0; item < options->ignore.count; item++) {
-        TRY(table_find(context, header, "⟦--ignore⟧", options->ignore.items[item], &column));
-        casting->is_taken[column - header->columns] = true;
-        uses[column - header->columns] = USE_SKIP;
-    }
     /* The target comes last, to see whether its column is taken. The others may share one. */
     for (size_t step = 1; step <= ROLE_COUNT; step++) {
         const Role role = (Role)(ROLE_COUNT - step);
@@ -55,13 +72,13 @@ static Status cast_named_columns(Context *context, const Table *header, Casting 
         const ptrdiff_t index = column - header->columns;
         if (role == ROLE_TARGET && casting->is_taken[index]) {
             Role rival = ROLE_GROUP;
-            while (rival < ROLE_COUNT && casting->columns[rival] != index) {
+            while (casting->columns[rival] != index) {
                 rival++;
             }
             return BAD_USAGE(context, "column '%s' is given to both ⟦--target⟧ and %s; drop one",
-                             column->name, rival == ROLE_COUNT ? "⟦--ignore⟧" : role_flag(rival));
+                             column->name, role_flag(rival));
         }
-        if (!casting->is_taken[index] || uses[index] == USE_SKIP) {
+        if (!casting->is_taken[index]) {
             uses[index] = role_use(options, role);
         }
         casting->columns[role] = index;
@@ -74,6 +91,13 @@ static Status cast_columns(Context *context, void *state, const Table *header, C
     Casting *casting = state;
     NEW(context->arena, casting->is_taken, header->column_count);
     TRY(cast_named_columns(context, header, casting, uses));
+    for (size_t index = 0; index < header->column_count; index++) {
+        if (!casting->is_taken[index] &&
+            read_tests_column(casting->reading, &header->columns[index])) {
+            casting->is_taken[index] = true;
+            uses[index] = USE_SKIP;
+        }
+    }
     for (size_t index = header->column_count; casting->columns[ROLE_TARGET] == NO_COLUMN;) {
         if (index-- == 0) {
             return BAD_INPUT(context,
@@ -179,7 +203,7 @@ static Status gather_features(Context *context, const Table *table, const bool *
 
 Status draft_read(Context *context, Input input, const ReadOptions *reading,
                   const DatasetOptions *options, Table *table, Draft *draft) {
-    Casting casting = {.options = options};
+    Casting casting = {.reading = reading, .options = options};
     const ColumnChooser chooser = {.choose = cast_columns, .state = &casting};
     TRY(read_table(context, input, reading, &chooser, table));
 

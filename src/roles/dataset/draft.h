@@ -36,6 +36,10 @@ static inline const char *role_flag(Role role) {
     return flags[role];
 }
 
+/* Takes out of `ignore` the columns that have roles, which are no features anyway. */
+MUST_USE Status keep_columns_with_roles(Context *context, const DatasetOptions *options,
+                                        TextList *ignore);
+
 /* Reads the main file, gives out the roles, and leaves out the columns that cannot be features. */
 MUST_USE Status draft_read(Context *context, Input input, const ReadOptions *reading,
                            const DatasetOptions *options, Table *table, Draft *draft);

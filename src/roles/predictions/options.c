@@ -1,4 +1,5 @@
 /* The flags that say how to read predictions. */
+#include "base/flag_use.h"
 #include "roles/problem.h"
 #include "roles/results.h"
 
@@ -35,3 +36,10 @@ static const Parameter prediction_parameters[] = {
     {0}};
 
 const OptionGroup prediction_options = {"Predictions", prediction_parameters};
+
+Status results_refuse_unused(Context *context, const ResultsOptions *options, const TextList *used,
+                             const char *inputs) {
+    TRY(refuse_unused_flags(context, &prediction_options, &options->predictions, used, inputs));
+    TRY(refuse_unused_flags(context, &scores_options, &options->scores, used, inputs));
+    return refuse_unused_flags(context, &read_options, &options->reading, used, inputs);
+}

@@ -33,35 +33,15 @@ Status input_is_database(Input input, bool *is_database) {
 
 static Status refuse_column_flags(Context *context, const char *path,
                                   const ResultsOptions *options) {
-    const PredictionOptions *own = &options->predictions;
-    const ScoresOptions *scores = &options->scores;
-    const struct {
-        const char *name;
-        bool is_given;
-    } flags[] = {{"actual", own->actual != NULL},
-                 {"predicted", own->predicted.count > 0},
-                 {"score", own->score.count > 0},
-                 {"id", own->id != NULL},
-                 {"fold", own->fold != NULL},
-                 {"weight", own->weight != NULL},
-                 {"problem", own->problem >= 0},
-                 {"by", own->by != NULL},
-                 {"model", scores->model != NULL},
-                 {"item", scores->item != NULL},
-                 {"value", scores->value != NULL},
-                 {"repeat", scores->repeat != NULL},
-                 {"cluster", scores->cluster != NULL},
-                 {"rows", scores->rows != ROWS_GUESS},
-                 {"test-fraction", !isnan(scores->test_fraction)}};
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (flags[i].is_given) {
-            return BAD_USAGE(context,
-                             "⟦--%s⟧ is for tables, and %s is a store, which keeps the columns and "
-                             "splits of its run; leave it out",
-                             flags[i].name, path);
-        }
+    const char *obeyed = "positive threshold cost-matrix dataset drop-missing min max chance";
+    const TextList used = {&obeyed, 1, 1};
+    const char *store = arena_format(
+        context->arena, "%s, a store, which keeps the columns and splits of its run", path);
+    TRY(allocated(store));
+    if (options->predictions.by != NULL) {
+        return BAD_USAGE(context, "⟦--by⟧ does not apply to %s; leave it out", store);
     }
-    return ASSAY_OK;
+    return results_refuse_unused(context, options, &used, store);
 }
 
 static Status choose_learners(Reading *reading, StoredDataset *dataset) {
