@@ -36,4 +36,13 @@ typedef struct SamplingDesign {
     const Resampling *resampling; /* the units are overlapping splits of one data set */
 } SamplingDesign;
 
+/* In these two, a unit that is in no cluster is one of its own. */
+static inline size_t design_cluster_count(const SamplingDesign *design, size_t unit_count) {
+    return design->clusters != NULL ? design->cluster_count : unit_count;
+}
+
+static inline size_t design_cluster_of(const SamplingDesign *design, size_t unit) {
+    return design->clusters != NULL ? (size_t)design->clusters[unit] : unit;
+}
+
 #endif

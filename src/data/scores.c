@@ -47,7 +47,7 @@ static bool has_nan(const double *values, size_t count) {
 }
 
 bool scores_have_nan(const Scores *scores) {
-    return has_nan(scores->values, scores->model_count * scores->task_count * scores->repeat_count);
+    return has_nan(scores->values, scores_size(scores));
 }
 
 /* The chosen elements, of `size` bytes, of an array by task. NULL for NULL, or without memory. */
@@ -116,69 +116,83 @@ static Status select_tasks(Arena *arena, const Scores *scores, const size_t *cho
                                            : select_clusters(arena, scores, chosen, kept);
 }
 
-/* The scores on the tasks that no model lacks, and the names of the models with gaps. */
-static Status match_tasks(Arena *arena, const Scores *scores, Scores *shared,
-                          TextList *incomplete) {
-    bool *lacking;
-    NEW(arena, lacking, scores->task_count);
-    *shared = *scores;
-    for (size_t model = 0; model < scores->model_count; model++) {
-        if (!has_nan(scores_at(scores, model, 0), scores->task_count * scores->repeat_count)) {
-            continue;
-        }
-        bool complete = true;
-        for (size_t task = 0; task < scores->task_count; task++) {
-            if (scores_count_runs(scores, model, task) == 0) {
-                shared->task_count -= !lacking[task];
-                lacking[task] = true;
-                complete = false;
+/* Whether the model has no score on some task. Marks each such in `lacking`, which may be NULL. */
+static bool lacks_tasks(const Scores *scores, size_t model, bool *lacking) {
+    if (!has_nan(scores_at(scores, model, 0), scores->task_count * scores->repeat_count)) {
+        return false;
+    }
+    bool lacks_any = false;
+    for (size_t task = 0; task < scores->task_count; task++) {
+        if (scores_count_runs(scores, model, task) == 0) {
+            if (lacking == NULL) {
+                return true;
             }
-        }
-        if (!complete) {
-            TRY(text_list_add(arena, incomplete, scores->models[model]));
+            lacks_any = lacking[task] = true;
         }
     }
-    if (incomplete->count == 0) {
-        return ASSAY_OK;
-    }
-    size_t *chosen;
-    NEW(arena, chosen, scores->task_count);
-    for (size_t task = 0, count = 0; task < scores->task_count; task++) {
-        chosen[count] = task;
-        count += !lacking[task];
-    }
-    return select_tasks(arena, scores, chosen, shared);
+    return lacks_any;
 }
 
 Status scores_match_tasks(Context *context, const Scores *scores, Scores *shared) {
     const Scores all = *scores;
-    TextList incomplete = {0};
-    return match_tasks(context->arena, &all, shared, &incomplete);
+    bool *lacking;
+    bool has_gaps = false;
+    NEW(context->arena, lacking, all.task_count);
+    for (size_t model = 0; model < all.model_count; model++) {
+        has_gaps |= lacks_tasks(&all, model, lacking);
+    }
+    *shared = all;
+    if (!has_gaps) {
+        return ASSAY_OK;
+    }
+    size_t *chosen;
+    NEW(context->arena, chosen, all.task_count);
+    shared->task_count = 0;
+    for (size_t task = 0; task < all.task_count; task++) {
+        chosen[shared->task_count] = task;
+        shared->task_count += !lacking[task];
+    }
+    return select_tasks(context->arena, &all, chosen, shared);
+}
+
+static const char *models_with_gaps(Arena *arena, const Scores *scores) {
+    const char **names = arena_allocate(arena, scores->model_count, sizeof *names);
+    size_t count = 0;
+    for (size_t model = 0; names != NULL && model < scores->model_count; model++) {
+        names[count] = scores->models[model];
+        count += lacks_tasks(scores, model, NULL);
+    }
+    Buffer text = {.arena = arena};
+    buffer_add_names(&text, names, count, MAX_NAMES_SHOWN);
+    return buffer_text(&text);
+}
+
+void scores_note_unmatched(Context *context, const Scores *scores, size_t shared_count) {
+    const size_t lost = scores->task_count - shared_count;
+    const char *noun = scores_task_noun(scores);
+    if (lost > 0) {
+        add_note(
+            context, NOTE_UNMATCHED,
+            "%s of the %s %ss %s left out, since not every model has a score there (the gaps are "
+            "in %s). If the missing scores are failures, the rest flatter those models: fill "
+            "the gaps to use every %s.",
+            number_count(lost).text, number_count(scores->task_count).text, noun,
+            lost == 1 ? "was" : "were", models_with_gaps(context->arena, scores), noun);
+    }
 }
 
 Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared) {
     const Scores all = *scores;
-    TextList incomplete = {0};
-    TRY(match_tasks(context->arena, &all, shared, &incomplete));
-    if (incomplete.count == 0) {
-        return ASSAY_OK;
-    }
-    const char *noun = scores_task_noun(&all);
-    Buffer names = {.arena = context->arena};
-    buffer_add_names(&names, incomplete.items, incomplete.count, MAX_NAMES_SHOWN);
+    TRY(scores_match_tasks(context, &all, shared));
     if (shared->task_count == 0) {
+        const char *noun = scores_task_noun(&all);
         return BAD_INPUT(context,
                          "%s: no %s has a score from every model (there are gaps in %s); score "
                          "the models on the same %ss",
-                         all.name != NULL ? all.name : "scores", noun, buffer_text(&names), noun);
+                         all.name != NULL ? all.name : "scores", noun,
+                         models_with_gaps(context->arena, &all), noun);
     }
-    const size_t lost = all.task_count - shared->task_count;
-    add_note(context, NOTE_UNMATCHED,
-             "%s of the %s %ss %s left out, since not every model has a score there (the gaps are "
-             "in %s). If the missing scores are failures, the rest flatter those models: fill "
-             "the gaps to use every %s.",
-             number_count(lost).text, number_count(all.task_count).text, noun,
-             lost == 1 ? "was" : "were", buffer_text(&names), noun);
+    scores_note_unmatched(context, &all, shared->task_count);
     return ASSAY_OK;
 }
 

@@ -64,6 +64,11 @@ static inline const double *scores_at(const Scores *scores, size_t model, size_t
     return scores->values + (model * scores->task_count + task) * scores->repeat_count;
 }
 
+/* The number of values. */
+static inline size_t scores_size(const Scores *scores) {
+    return scores->model_count * scores->task_count * scores->repeat_count;
+}
+
 /* Scores that are no suite are one benchmark, and NULL is none. */
 static inline size_t scores_benchmark_count(const Scores *scores) {
     return scores == NULL ? 0 : scores->benchmarks == NULL ? 1 : scores->design.stratum_count;
@@ -104,6 +109,9 @@ MUST_USE Status scores_keep_shared(Context *context, const Scores *scores, Score
 
 /* The same without a note, and there may be no task left. */
 MUST_USE Status scores_match_tasks(Context *context, const Scores *scores, Scores *shared);
+
+/* That note alone, if fewer than all of the tasks are shared. */
+void scores_note_unmatched(Context *context, const Scores *scores, size_t shared_count);
 
 /* The given models, in the given order, on all tasks. */
 MUST_USE Status scores_of_models(Context *context, const Scores *scores, const size_t *members,

@@ -29,10 +29,10 @@ typedef struct TaskProfile {
     size_t discriminating; /* tasks on which models differ; on the rest `worst` equals `best` */
 } TaskProfile;
 
-/* Figures are in the scores' unit. What is unknown is NaN. */
+/* Values are in the scores' unit. What is unknown is NaN. */
 typedef struct Ceiling {
     CeilingRule rule;
-    CeilingRule rival; /* a rule with another verdict that the intervals allow; else `rule` */
+    CeilingRule alternative; /* a rule with another verdict that the intervals allow; else `rule` */
     bool certain;
 
     int32_t *order;  /* models from best to worst; ties keep their order */
@@ -49,12 +49,14 @@ typedef struct Ceiling {
 
     double margin;
     MarginSource margin_source;
-    double top;    /* the best possible score */
-    double worst;  /* the worst possible score */
-    double bottom; /* chance, or else the worst possible score */
-    double near;   /* how close to either counts as being there */
+    double top;      /* the best possible score */
+    double worst;    /* the worst possible score */
+    double bottom;   /* chance, or else the worst possible score */
+    double headroom; /* from the leaders' mean to `top` */
+    double near;     /* how close to either counts as being there */
 
-    bool is_pass_fail; /* every score is the best or the worst possible */
+    bool is_pass_fail;       /* every score is the best or the worst possible */
+    bool may_have_long_tail; /* the scores lack a limit, and do not look like accuracies */
     TaskProfile tasks;
     double *growth;           /* at k - 1, the expected bound of k models drawn at random */
     double second_best_bound; /* the bound if two models must reach each task's score */
@@ -62,9 +64,11 @@ typedef struct Ceiling {
                           infinite if it could find none */
 } Ceiling;
 
-/* Needs two models, two tasks, and a score from every model on every task. `means` holds those
- * scores with repeats averaged. `baseline`, by task, has the mean `chance`, or is NULL. `margin`
- * may be NaN. O(scores x log models + models^2), plus a bounded bootstrap. */
+/* For model m's score x[m][t] on task t, and the two leaders a and b:
+ *     bound = mean over t of max over m of x[m][t],  gap = bound - (mean(x[a]) + mean(x[b])) / 2.
+ * Needs two models, two tasks, and a score from every model on every task. `means` holds those
+ * scores aggregated. `baseline`, by task, has the mean `chance`, or is NULL. `margin` may be NaN.
+ * O(scores x log models + models^2), plus a bounded bootstrap. */
 MUST_USE Status ceiling_measure(Context *context, const Scores *scores, const Scores *means,
                                 const double *baseline, double margin, Ceiling *ceiling);
 
@@ -84,7 +88,10 @@ typedef struct Reversals {
     bool is_possible; /* there are enough models for a lone reversed task to be found */
 } Reversals;
 
-/* `means` has one repeat and no gaps. O(scores x log models). */
+/* Negative item discrimination: the item-rest correlation r of each task, tested by
+ * p = 2 Phi(r sqrt(models - 1)) and adjusted by Benjamini and Hochberg's rule. It is NaN for folds,
+ * under three models, or where all score alike. `means` has one repeat and no gaps.
+ * O(scores x log models). */
 MUST_USE Status find_reversals(Context *context, const Scores *means, Reversals *reversals);
 
 #endif

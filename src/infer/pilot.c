@@ -26,13 +26,12 @@ static double repeat_variance(const Scores *scores, size_t model, double unit) {
 /* A variance of n values with excess kurtosis k has the relative variance 2 / (n - 1) + k / n. */
 static Status measure_clusters(Context *context, const Scores *scores, const double *values,
                                Pilot *pilot) {
-    const size_t count =
-        scores->design.clusters != NULL ? scores->design.cluster_count : scores->task_count;
+    const size_t count = design_cluster_count(&scores->design, scores->task_count);
     const double units = (double)count;
     double *totals = NULL;
     NEW(context->arena, totals, count);
     for (size_t task = 0; task < scores->task_count; task++) {
-        totals[scores->design.clusters != NULL ? (size_t)scores->design.clusters[task] : task] +=
+        totals[design_cluster_of(&scores->design, task)] +=
             (values[task] - pilot->difference) / pilot->deviation;
     }
     double squares = 0;
@@ -88,7 +87,7 @@ static Status measure_series(Context *context, const Scores *scores, Pilot *pilo
                 repeat_variance(scores, model, pilot->deviation) / pilot->design_effect;
         }
         pilot->repeat_share = pilot->repeat_share > 1 ? 1 : pilot->repeat_share;
-    } else if (scores->task_kind == TASK_FOLD && scores->design.resampling != NULL) {
+    } else if (scores->design.resampling != NULL) {
         pilot->design_effect = 1 + (double)pilot->count * scores->design.resampling->test_ratio;
         pilot->repeat_share = 1 / pilot->design_effect;
     }
@@ -113,23 +112,19 @@ static Pilot pool_sides(const Pilot *a, const Pilot *b) {
 Status pilot_measure(Context *context, const Scores *scores, size_t a, size_t b, bool unpaired,
                      Pilot *pilot) {
     Scores series;
-    if (!unpaired) {
+    if (unpaired) {
+        Pilot sides[2];
+        for (size_t side = 0; side < 2; side++) {
+            TRY(scores_of_model(context, scores, side == 0 ? a : b, &series));
+            TRY(measure_series(context, &series, &sides[side]));
+        }
+        *pilot = pool_sides(&sides[0], &sides[1]);
+        pilot->df = a == b ? sides[0].df : pilot->df;
+    } else {
         TRY(scores_of_pair(context, scores, a, b, &series));
-        return measure_series(context, &series, pilot);
+        TRY(measure_series(context, &series, pilot));
     }
-    Pilot sides[2];
-    for (size_t side = 0; side < 2; side++) {
-        TRY(scores_of_model(context, scores, side == 0 ? a : b, &series));
-        TRY(measure_series(context, &series, &sides[side]));
-    }
-    *pilot = pool_sides(&sides[0], &sides[1]);
-    if (a == b) {
-        pilot->df = sides[0].df;
-    }
+    pilot->error_low = sqrt(pilot->df / chi_square_quantile((1 + context->level) / 2, pilot->df));
+    pilot->error_high = sqrt(pilot->df / chi_square_quantile((1 - context->level) / 2, pilot->df));
     return ASSAY_OK;
-}
-
-void pilot_error_range(const Pilot *pilot, double level, double *low, double *high) {
-    *low = sqrt(pilot->df / chi_square_quantile((1 + level) / 2, pilot->df));
-    *high = sqrt(pilot->df / chi_square_quantile((1 - level) / 2, pilot->df));
 }

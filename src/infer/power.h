@@ -6,11 +6,12 @@
 
 #define USUAL_POWER 0.8
 
-/* The true difference, in standard errors, that a test at significance `alpha` finds with the
- * chance `power`. */
+/* The noncentrality d at which a two-sided t test at significance `alpha` has the `power`: the root
+ * of P(|T(df, d)| > t(df, 1 - alpha / 2)) = power, by 45 bisections. NaN unless df > 0. */
 double detectable_shift(double df, double alpha, double power);
 
-/* That shift in the scores' own unit. NaN if the result has no standard error. */
+/* The minimum detectable effect: that shift times the standard error. NaN if the result has no
+ * standard error. */
 double detectable_difference(const TestResult *result, double shift);
 
 /* A planned t test of two models. Unpaired, a count of items is each model's own. */
@@ -23,11 +24,14 @@ typedef struct PlannedTest {
     double power;
 } PlannedTest;
 
-/* These two are NaN for fewer than two items, or clusters. */
+/* Power and the minimum detectable effect of n items, with the standard error
+ * deviation x sqrt(design_effect / n), or sqrt(2) times that unpaired, and one degree of freedom
+ * less than there are clusters on each side. NaN for fewer than two items, or clusters. O(1). */
 double planned_power(const PlannedTest *test, double difference, double items);
 double planned_difference(const PlannedTest *test, double items);
 
-/* The fewest items, in whole clusters, that reach the power. Infinite past 1e15. */
+/* The sample size n: the fewest items, in whole clusters, that reach the power. Infinite past
+ * 1e15. O(log n). */
 double planned_items(const PlannedTest *test, double difference);
 
 #endif

@@ -1,6 +1,6 @@
 /* `assay ceiling`: whether a benchmark can still tell its best models apart. */
 #include "commands/command.h"
-#include "commands/ceiling/ceiling.h"
+#include "commands/ceiling/report.h"
 #include "commands/shared/missing.h"
 #include "commands/shared/results_input.h"
 #include <math.h>
@@ -26,10 +26,24 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
                              &results));
+    CeilingCheck check;
     TRY(ceiling_of_results(context, &results, metrics, &settings.input.scores, &settings.ceiling,
-                           report));
+                           &check));
+    TRY(report_ceiling(context, &check, report, report_root(report)));
     return tell_missing(context, &results, false, report);
 }
+
+static const Parameter ceiling_parameters[] = {
+    {.name = "margin",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CeilingOptions, margin),
+     .minimum = 0,
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "the least room that matters, in the scores' own unit"},
+    {0}};
+
+const OptionGroup ceiling_options = {.title = "Ceiling check", .parameters = ceiling_parameters};
 
 static const Parameter parameters[] = {
     {.name = "metric",

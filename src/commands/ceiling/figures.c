@@ -1,8 +1,8 @@
 /* A ceiling check's figures. */
-#include "commands/ceiling/findings.h"
+#include "commands/ceiling/report/parts.h"
 
+#include "base/moments.h"
 #include "base/sort.h"
-#include "data/aggregate.h"
 #include "report/figure.h"
 #include <math.h>
 
@@ -22,8 +22,7 @@ static const double EDGE_SLACK = 1e-9; /* in bins: what rounding may take from a
 /* The ceiling plot while it is drawn. Tasks, in `order`, fall into `count` equal groups, often of
  * one. Named tasks run down the page, and others across it. */
 typedef struct Plot {
-    const CeilingFindings *findings;
-    Scores means;
+    const CeilingCheck *check;
     int32_t *order;
     size_t count;
     bool is_grouped;
@@ -35,25 +34,24 @@ typedef struct Plot {
 
 /* Groups go by the models' mean, which is difficulty; single tasks by the best score, so that it
  * makes a smooth edge. */
-static Status lay_out(Context *context, const CeilingFindings *findings, Plot *plot) {
-    const Scores *scores = &findings->scores;
-    const TaskProfile *tasks = &findings->ceiling.tasks;
+static Status lay_out(Arena *arena, const CeilingCheck *check, Plot *plot) {
+    const Scores *scores = &check->scores;
+    const TaskProfile *tasks = &check->ceiling.tasks;
     const size_t count = scores->task_count;
-    plot->findings = findings;
+    plot->check = check;
     plot->is_grouped =
-        count > MAX_SINGLE_TASKS || (findings->ceiling.is_pass_fail && count > MAX_NAMED_TASKS);
+        count > MAX_SINGLE_TASKS || (check->ceiling.is_pass_fail && count > MAX_NAMED_TASKS);
     plot->is_named = count <= MAX_NAMED_TASKS && scores->tasks != NULL;
     plot->count = plot->is_grouped ? TASK_GROUPS : count;
     double *keys;
-    TRY(scores_aggregate(context, scores, &plot->means));
-    NEW_UNSET(context->arena, keys, count);
-    NEW_UNSET(context->arena, plot->order, count);
+    NEW_UNSET(arena, keys, count);
+    NEW_UNSET(arena, plot->order, count);
     for (size_t task = 0; task < count; task++) {
-        const bool goes_by_mean = plot->is_grouped || findings->ceiling.is_pass_fail;
-        const double merit = goes_by_mean ? tasks->mean[task] : tasks->best[task];
-        keys[task] = scores->scale.lower_is_better ? merit : -merit;
+        const bool goes_by_mean = plot->is_grouped || check->ceiling.is_pass_fail;
+        const double value = goes_by_mean ? tasks->mean[task] : tasks->best[task];
+        keys[task] = scores->scale.lower_is_better ? value : -value;
     }
-    TRY(sort_order(context->arena, keys, count, plot->order));
+    TRY(sort_order(arena, keys, count, plot->order));
     for (size_t group = 0; group < plot->count; group++) {
         plot->places[group] = plot->is_grouped ? ((double)group + 0.5) / TASK_GROUPS
                                                : (double)(group + !plot->is_named);
@@ -63,7 +61,7 @@ static Status lay_out(Context *context, const CeilingFindings *findings, Plot *p
 }
 
 static void draw_scores(const Plot *plot, const double *by_task, Series series) {
-    const size_t task_count = plot->means.task_count;
+    const size_t task_count = plot->check->scores.task_count;
     double values[MAX_SINGLE_TASKS];
     for (size_t group = 0; group < plot->count; group++) {
         const size_t first = group * task_count / plot->count;
@@ -83,7 +81,7 @@ static void draw_scores(const Plot *plot, const double *by_task, Series series) 
 
 /* Down the page it is a staircase, which the best model's point touches anywhere in its row. */
 static void draw_best(const Plot *plot) {
-    const double *best = plot->findings->ceiling.tasks.best;
+    const double *best = plot->check->ceiling.tasks.best;
     Series series = {.name = "best on each", .mark = MARK_LINE, .emphasis = EMPHASIS_STRONG};
     if (!plot->is_named) {
         draw_scores(plot, best, series);
@@ -103,25 +101,23 @@ static void draw_best(const Plot *plot) {
 }
 
 /* A rule at a score, whose value ends its name. */
-static Status draw_level(Arena *arena, const CeilingFindings *findings, double level, Series series,
-                         Figure *figure) {
+static void draw_level(Arena *arena, const CeilingCheck *check, double level, Series series,
+                       Figure *figure) {
     if (!isfinite(level)) {
-        return ASSAY_OK;
+        return;
     }
-    TRY(allocated(series.name =
-                      arena_format(arena, "%s: %s", series.name, score(findings, level).text)));
+    series.name = arena_format(arena, "%s: %s", series.name, score(check, level).text);
     series.count = 1;
     *(series.mark == MARK_VERTICAL ? &series.x : &series.y) = &level;
     figure_add(figure, &series);
-    return ASSAY_OK;
 }
 
 /* The worst possible score is drawn only if the models are near it, as it would squeeze the rest.
  */
-static Status draw_levels(Arena *arena, const Plot *plot) {
-    const CeilingFindings *findings = plot->findings;
-    const Ceiling *ceiling = &findings->ceiling;
-    const bool has_chance = !isnan(findings->scores.chance);
+static void draw_levels(Arena *arena, const Plot *plot) {
+    const CeilingCheck *check = plot->check;
+    const Ceiling *ceiling = &check->ceiling;
+    const bool has_chance = !isnan(check->scores.chance);
     const Mark mark = plot->is_named ? MARK_VERTICAL : MARK_HORIZONTAL;
     const struct {
         double level;
@@ -135,15 +131,14 @@ static Status draw_levels(Arena *arena, const Plot *plot) {
     for (size_t index = 0; index < COUNT_OF(rules); index++) {
         Series series = rules[index].series;
         series.mark = mark;
-        TRY(draw_level(arena, findings, rules[index].level, series, plot->figure));
+        draw_level(arena, check, rules[index].level, series, plot->figure);
     }
-    return ASSAY_OK;
 }
 
 static void draw_models(const Plot *plot) {
-    const CeilingFindings *findings = plot->findings;
-    const Ceiling *ceiling = &findings->ceiling;
-    const size_t count = plot->means.model_count;
+    const CeilingCheck *check = plot->check;
+    const Ceiling *ceiling = &check->ceiling;
+    const size_t count = check->scores.model_count;
     if (count > LEADERS && (plot->is_grouped || count > MAX_SINGLE_MODELS)) {
         draw_scores(plot, ceiling->tasks.mean,
                     (Series){.name = "mean of all models",
@@ -151,42 +146,38 @@ static void draw_models(const Plot *plot) {
                              .emphasis = EMPHASIS_REFERENCE});
     } else {
         for (size_t place = LEADERS; place < count; place++) {
-            draw_scores(plot, scores_at(&plot->means, (size_t)ceiling->order[place], 0),
+            draw_scores(plot, scores_at(&check->aggregated, (size_t)ceiling->order[place], 0),
                         (Series){.name = place == LEADERS ? "other models" : NULL,
                                  .emphasis = EMPHASIS_REFERENCE});
         }
     }
     draw_best(plot);
     for (size_t place = 0; place < LEADERS; place++) {
-        draw_scores(plot, scores_at(&plot->means, (size_t)ceiling->order[place], 0),
-                    (Series){.name = leader_name(findings, place),
+        draw_scores(plot, scores_at(&check->aggregated, (size_t)ceiling->order[place], 0),
+                    (Series){.name = leader_name(check, place),
                              .mark = plot->is_grouped ? MARK_TRACE : MARK_POINTS,
                              .colour = place});
     }
 }
 
-static Axis score_axis(const CeilingFindings *findings, const char *label) {
-    return (Axis){.label = label, .style = findings->score_style};
+static Axis score_axis(const CeilingCheck *check, const char *label) {
+    return (Axis){.label = label, .style = score_style(check)};
 }
 
-static Status draw_ceiling(Context *context, const CeilingFindings *findings, Report *report) {
-    Arena *arena = context->arena;
-    const char *task = findings->task;
+static Status draw_ceiling(Arena *arena, const CeilingCheck *check, Report *report) {
+    const char *task = task_noun(check);
     Plot plot;
-    TRY(lay_out(context, findings, &plot));
+    TRY(lay_out(arena, check, &plot));
     const char *title = arena_format(arena, "The two leaders against the best on each of %s %ss",
-                                     number_count(plot.means.task_count).text, task);
+                                     number_count(check->scores.task_count).text, task);
     const char *caption = arena_format(
         arena,
         "%sThe bound is the mean of the best score that any model reached on each %s. Its distance "
         "from the leaders' average, %s, is the room for a better model.",
         plot.is_grouped ? "Each point is the mean over a twentieth of them. " : "", task,
-        difference(findings, findings->ceiling.gap.value).text);
+        difference(check, check->ceiling.gap.value).text);
     const char *label = arena_format(arena, "%ss, from easiest to hardest", task);
-    TRY(allocated(title));
-    TRY(allocated(caption));
-    TRY(allocated(label));
-    const Axis scores = score_axis(findings, plot.means.scale.name);
+    const Axis scores = score_axis(check, check->scores.scale.name);
     const Axis across = plot.is_grouped
                             ? (Axis){.label = label, .style = STYLE_PERCENT, .maximum = 1}
                             : (Axis){.label = label, .is_whole = true};
@@ -195,12 +186,13 @@ static Status draw_ceiling(Context *context, const CeilingFindings *findings, Re
                                       (Axis){.names = plot.names, .name_count = plot.count})
                       : report_figure(report, "ceiling", title, caption, across, scores);
     draw_models(&plot);
-    return draw_levels(arena, &plot);
+    draw_levels(arena, &plot);
+    return ASSAY_OK;
 }
 
-static Status draw_growth(Arena *arena, const CeilingFindings *findings, Report *report) {
-    const Ceiling *ceiling = &findings->ceiling;
-    const size_t count = findings->scores.model_count;
+static Status draw_growth(Arena *arena, const CeilingCheck *check, Report *report) {
+    const Ceiling *ceiling = &check->ceiling;
+    const size_t count = check->scores.model_count;
     const bool is_long = count >= MIN_FOR_LOGARITHM;
     double *drawn;
     NEW_UNSET(arena, drawn, count);
@@ -212,20 +204,21 @@ static Status draw_growth(Arena *arena, const CeilingFindings *findings, Report 
         "The bound is the mean of the best score on each task. If the curve still climbs at its "
         "end, more models would move the bound further, whether by skill or by luck.",
         (Axis){.label = "models drawn at random", .is_whole = true, .is_logarithmic = is_long},
-        score_axis(findings, findings->scores.scale.name));
+        score_axis(check, check->scores.scale.name));
     figure_add(figure, &(Series){.name = "expected bound",
                                  .mark = is_long ? MARK_LINE : MARK_TRACE,
                                  .count = count,
                                  .x = drawn,
                                  .y = ceiling->growth});
-    TRY(draw_level(
-        arena, findings, ceiling->means[ceiling->order[0]],
+    draw_level(
+        arena, check, ceiling->means[ceiling->order[0]],
         (Series){.name = "best model", .mark = MARK_HORIZONTAL, .colour = 1, .is_dashed = true},
-        figure));
-    return draw_level(
-        arena, findings, ceiling->top,
+        figure);
+    draw_level(
+        arena, check, ceiling->top,
         (Series){.name = "best possible", .mark = MARK_HORIZONTAL, .emphasis = EMPHASIS_REFERENCE},
         figure);
+    return ASSAY_OK;
 }
 
 /* Equal bins from `start`; the last takes in its upper edge. */
@@ -237,31 +230,27 @@ typedef struct Bins {
 } Bins;
 
 /* Bins are 1, 2 or 5 times a power of ten wide, so that their edges fall on round numbers. */
-static Bins bins_of_means(const CeilingFindings *findings) {
-    const double *means = findings->ceiling.tasks.mean;
-    double least = INFINITY;
-    double greatest = -INFINITY;
-    for (size_t task = 0; task < findings->scores.task_count; task++) {
-        least = fmin(least, means[task]);
-        greatest = fmax(greatest, means[task]);
-    }
-    const double rough = (greatest - least) / DIFFICULTY_BINS;
+static Bins bins_of_means(const CeilingCheck *check) {
+    const double *means = check->ceiling.tasks.mean;
+    const Moments all = moments_of(means, check->scores.task_count);
+    const double rough = (all.greatest - all.least) / DIFFICULTY_BINS;
     const double unit = pow(10, floor(log10(rough)));
     const double width = unit * (rough <= 2 * unit ? 2 : rough <= 5 * unit ? 5 : 10);
-    const double start = floor(least / width) * width;
-    const double count = fmin(ceil((greatest - start) / width - EDGE_SLACK), DIFFICULTY_BINS + 1);
+    const double start = floor(all.least / width) * width;
+    const double count =
+        fmin(ceil((all.greatest - start) / width - EDGE_SLACK), DIFFICULTY_BINS + 1);
     return (Bins){means, start, width, (size_t)fmax(count, 1)};
 }
 
-static Status draw_difficulty(Arena *arena, const CeilingFindings *findings, Report *report) {
-    const Scores *scores = &findings->scores;
-    const bool counts_solvers = findings->ceiling.is_pass_fail && scores->repeat_count == 1 &&
+static void draw_difficulty(Arena *arena, const CeilingCheck *check, Report *report) {
+    const Scores *scores = &check->scores;
+    const bool counts_solvers = check->ceiling.is_pass_fail && scores->repeat_count == 1 &&
                                 scores->model_count < MAX_SOLVER_BARS;
-    const Bins bins =
-        counts_solvers ? (Bins){findings->ceiling.tasks.solvers, -0.5, 1, scores->model_count + 1}
-                       : bins_of_means(findings);
+    const Bins bins = counts_solvers
+                          ? (Bins){check->ceiling.tasks.solvers, -0.5, 1, scores->model_count + 1}
+                          : bins_of_means(check);
     if (!(bins.width > 0 && isfinite(bins.width))) {
-        return ASSAY_OK;
+        return;
     }
     double centres[MAX_SOLVER_BARS];
     double heights[MAX_SOLVER_BARS] = {0};
@@ -272,36 +261,32 @@ static Status draw_difficulty(Arena *arena, const CeilingFindings *findings, Rep
         const double bin = fmax(0, (bins.values[task] - bins.start) / bins.width + EDGE_SLACK);
         heights[(size_t)fmin(bin, (double)bins.count - 1)]++;
     }
-    const char *tasks = arena_format(arena, "%ss", findings->task);
-    const char *title = arena_format(arena, "How hard the %ss are", findings->task);
+    const char *tasks = arena_format(arena, "%ss", task_noun(check));
+    const char *title = arena_format(arena, "How hard the %ss are", task_noun(check));
     const char *label =
         counts_solvers ? arena_format(arena, "models that solve it, of %zu", scores->model_count)
                        : arena_format(arena, "mean %s of all models", scores->scale.name);
-    TRY(allocated(tasks));
-    TRY(allocated(title));
-    TRY(allocated(label));
     Figure *figure = report_figure(
         report, "difficulty", title,
         "Those on which all models succeed, or all fail, cannot tell one model from another.",
-        counts_solvers ? (Axis){.label = label, .is_whole = true} : score_axis(findings, label),
+        counts_solvers ? (Axis){.label = label, .is_whole = true} : score_axis(check, label),
         (Axis){.label = tasks, .is_whole = true});
     figure_add(figure,
                &(Series){.mark = MARK_BARS, .count = bins.count, .x = centres, .y = heights});
-    return ASSAY_OK;
 }
 
-Status ceiling_figures(Context *context, const CeilingFindings *findings, Report *report) {
+Status ceiling_figures(Arena *arena, const CeilingCheck *check, Report *report) {
     if (!report_wants_figures(report)) {
         return ASSAY_OK;
     }
-    const ArenaMark mark = arena_mark(context->arena);
-    TRY(draw_ceiling(context, findings, report));
-    if (findings->scores.model_count > LEADERS) {
-        TRY(draw_growth(context->arena, findings, report));
+    const ArenaMark mark = arena_mark(arena);
+    TRY(draw_ceiling(arena, check, report));
+    if (check->scores.model_count > LEADERS) {
+        TRY(draw_growth(arena, check, report));
     }
-    if (findings->scores.task_count > MAX_NAMED_TASKS) {
-        TRY(draw_difficulty(context->arena, findings, report));
+    if (check->scores.task_count > MAX_NAMED_TASKS) {
+        draw_difficulty(arena, check, report);
     }
-    arena_rewind(context->arena, mark);
+    arena_rewind(arena, mark);
     return ASSAY_OK;
 }

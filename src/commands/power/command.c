@@ -1,10 +1,12 @@
-/* `assay power`: the items that a comparison needs, from figures or from a pilot. */
+/* `assay power`: the items that a comparison needs, from a given spread or from a pilot. */
 #include "commands/command.h"
-#include "commands/power/power.h"
+#include "commands/power/report.h"
 #include "commands/shared/lead_report.h"
 #include "commands/shared/missing.h"
 #include "commands/shared/prediction_scores.h"
 #include "commands/shared/results_input.h"
+#include "report/figure.h"
+#include <math.h>
 
 typedef struct PowerSettings {
     PowerOptions power;
@@ -12,12 +14,46 @@ typedef struct PowerSettings {
     ResultsOptions results;
 } PowerSettings;
 
+/* Refuses flags that are missing or at odds, before any file is read. */
+static Status check_flags(Context *context, const PowerSettings *settings, bool has_pilot) {
+    const PowerOptions *options = &settings->power;
+    if (has_pilot && !isnan(options->deviation)) {
+        return BAD_USAGE(context, "give ⟦--sd⟧ or a pilot's results to measure it from, not both");
+    }
+    if (!has_pilot && isnan(options->deviation)) {
+        return BAD_USAGE(context,
+                         "give a pilot's results, or ⟦--sd⟧, the standard deviation of the "
+                         "difference on an item: ⟦assay power --sd 0.3 --difference 0.03⟧");
+    }
+    if (!has_pilot && isnan(options->difference) && options->items < 0) {
+        return BAD_USAGE(context, "give ⟦--difference⟧ to find the items needed, or ⟦--items⟧ to "
+                                  "find the smallest detectable difference");
+    }
+    if (!has_pilot && options->pair != NULL) {
+        return BAD_USAGE(context, "⟦--pair⟧ names two models of a pilot; give its results too");
+    }
+    if (isnan(options->cluster_size) != isnan(options->correlation)) {
+        return BAD_USAGE(context, "⟦--cluster-size⟧ and ⟦--icc⟧ go together; give both");
+    }
+    if (options->power <= 1 - context->level + 1e-9) {
+        return BAD_USAGE(context,
+                         "⟦--power⟧ must be above %s, which chance alone gives; 0.8 is usual",
+                         number_rounded(1 - context->level, 6).text);
+    }
+    if (!has_pilot && settings->results.scores.cluster != NULL) {
+        return BAD_USAGE(
+            context,
+            "⟦--cluster⟧ names a pilot's column; with figures, give ⟦--cluster-size⟧ and ⟦--icc⟧");
+    }
+    if (has_pilot && settings->metrics.count > 1) {
+        return BAD_USAGE(context, "power plans for one metric; give ⟦-m⟧ one name");
+    }
+    return ASSAY_OK;
+}
+
 static Status read_pilot(Context *context, const PowerSettings *settings,
                          const Arguments *arguments, Report *report, Results *results,
                          Scores *scores) {
-    if (settings->metrics.count > 1) {
-        return BAD_USAGE(context, "power plans for one metric; give ⟦-m⟧ one name");
-    }
     ResultsOptions options = settings->results;
     options.predictions.needs_pairing = !settings->power.unpaired;
     MetricList metrics;
@@ -40,21 +76,59 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                       Report *report) {
     const PowerSettings *settings = opaque;
     const bool has_pilot = arguments->input_count > 0;
-    TRY(power_check_options(context, &settings->power, has_pilot));
-    if (!has_pilot && settings->results.scores.cluster != NULL) {
-        return BAD_USAGE(
-            context,
-            "⟦--cluster⟧ names a pilot's column; with figures, give ⟦--cluster-size⟧ and ⟦--icc⟧");
-    }
+    TRY(check_flags(context, settings, has_pilot));
     Results results;
     Scores scores;
     if (has_pilot) {
         TRY(read_pilot(context, settings, arguments, report, &results, &scores));
     }
-    TRY(power_analyse(context, has_pilot ? &scores : NULL, &settings->power, report,
-                      report_root(report)));
+    PowerAnalysis analysis;
+    PowerCurve curve;
+    TRY(power_compute(context, has_pilot ? &scores : NULL, &settings->power, &analysis));
+    report_power(context, &analysis, report);
+    if (report_wants_figures(report) && power_curve(&analysis, &curve)) {
+        draw_power(context->arena, &analysis, &curve, report);
+    }
     return has_pilot ? tell_missing(context, &results, settings->power.unpaired, report) : ASSAY_OK;
 }
+
+#define NUMBER_FLAG(flag, field)                                                       \
+    .name = (flag), .kind = PARAMETER_NUMBER, .offset = offsetof(PowerOptions, field), \
+    .placeholder = "X"
+
+static const Parameter test_parameters[] = {
+    {NUMBER_FLAG("difference", difference), .maximum = INFINITY, .exclusive = true,
+     .help = "the true difference to detect, in the scores' unit: 0.03 for 3 points of accuracy"},
+    {.name = "items",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(PowerOptions, items),
+     .minimum = 2,
+     .maximum = 1e15,
+     .placeholder = "N",
+     .help = "how many items the test will have (default: as many as the pilot)"},
+    {NUMBER_FLAG("sd", deviation), .maximum = 1e300, .exclusive = true,
+     .help = "without a pilot, the standard deviation of the two models' difference on an item; "
+             "with ⟦--unpaired⟧, of one model's score"},
+    {NUMBER_FLAG("power", power), .fallback = "0.8", .maximum = 1, .exclusive = true,
+     .help = "the wanted chance of detecting the difference"},
+    {.name = "unpaired",
+     .kind = PARAMETER_SWITCH,
+     .offset = offsetof(PowerOptions, unpaired),
+     .help = "each model will be tested on items of its own"},
+    {NUMBER_FLAG("cluster-size", cluster_size), .minimum = 1, .maximum = 1e9,
+     .help = "the mean number of items in a cluster of related ones; needs ⟦--icc⟧"},
+    {NUMBER_FLAG("icc", correlation), .maximum = 1,
+     .help = "the correlation between two items of one cluster"},
+    {.name = "pair",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(PowerOptions, pair),
+     .placeholder = "A,B",
+     .help = "the pilot's two models to plan for (default: the two leaders)"},
+    {0},
+};
+
+static const OptionGroup power_options = {.title = "The planned test",
+                                          .parameters = test_parameters};
 
 static const Parameter parameters[] = {
     {.name = "metric",

@@ -63,8 +63,10 @@ static Status tell_ceiling(const Digest *digest) {
             digest->context,
             "it needs every model on the same tasks, and ⟦--unpaired⟧ says they differ");
     }
-    return ceiling_of_results(digest->context, digest->results, options->score.metrics,
-                              options->limits, &options->ceiling, digest->report);
+    CeilingCheck check;
+    TRY(ceiling_of_results(digest->context, digest->results, options->score.metrics,
+                           options->limits, &options->ceiling, &check));
+    return report_ceiling(digest->context, &check, digest->report, report_root(digest->report));
 }
 
 static Status check_curves(const Digest *digest) {

@@ -2,7 +2,7 @@
 #ifndef ASSAY_COMMANDS_REPORT_DIGEST_H
 #define ASSAY_COMMANDS_REPORT_DIGEST_H
 
-#include "commands/ceiling/ceiling.h"
+#include "commands/ceiling/report.h"
 #include "commands/compare/report.h"
 #include "commands/roc/report.h"
 #include "commands/score/report.h"

@@ -108,8 +108,9 @@ static Status compare_learners(Context *context, const RunResults *results,
     if (experiment->run_count == 1) {
         return ASSAY_OK;
     }
-    return ceiling_of_scores(context, &scores, &analyses->ceiling, report,
-                             put_object(root, "ceiling"));
+    CeilingCheck check;
+    TRY(ceiling_of_scores(context, &scores, &analyses->ceiling, &check));
+    return report_ceiling(context, &check, report, put_object(root, "ceiling"));
 }
 
 /* A gate must not be passed because a rival dropped out. */

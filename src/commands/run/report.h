@@ -2,7 +2,7 @@
 #ifndef ASSAY_COMMANDS_RUN_REPORT_H
 #define ASSAY_COMMANDS_RUN_REPORT_H
 
-#include "commands/ceiling/ceiling.h"
+#include "commands/ceiling/report.h"
 #include "commands/compare/report.h"
 #include "commands/run/compute.h"
 

@@ -10,8 +10,8 @@ typedef struct Halves {
     size_t model_count;
     size_t task_count;
     double tolerance;
-    double *merits[HALVES]; /* [model][task] */
-    bool *lacking;          /* by task: some model has only one score */
+    double *utilities[HALVES]; /* [model][task] */
+    bool *lacking;             /* by task: some model has only one score */
 } Halves;
 
 static void split_cell(const double *values, size_t count, double factor, double *means) {
@@ -29,14 +29,14 @@ static void split_cell(const double *values, size_t count, double factor, double
 
 static Status split_repeats(Context *context, const Scores *scores, double factor, Halves *halves) {
     NEW(context->arena, halves->lacking, scores->task_count);
-    NEW(context->arena, halves->merits[0], scores->model_count * scores->task_count);
-    NEW(context->arena, halves->merits[1], scores->model_count * scores->task_count);
+    NEW(context->arena, halves->utilities[0], scores->model_count * scores->task_count);
+    NEW(context->arena, halves->utilities[1], scores->model_count * scores->task_count);
     for (size_t model = 0; model < scores->model_count; model++) {
         for (size_t task = 0; task < scores->task_count; task++) {
             double means[HALVES];
             split_cell(scores_at(scores, model, task), scores->repeat_count, factor, means);
-            halves->merits[0][model * scores->task_count + task] = means[0];
-            halves->merits[1][model * scores->task_count + task] = means[1];
+            halves->utilities[0][model * scores->task_count + task] = means[0];
+            halves->utilities[1][model * scores->task_count + task] = means[1];
             halves->lacking[task] |= isnan(means[1]) != 0;
         }
         TRY(progress_poll(context));
@@ -80,10 +80,10 @@ static Status choose_leaders(Context *context, const Halves *halves, const doubl
 }
 
 static void score_task(const Halves *halves, size_t half, const double *weights, size_t task,
-                       Merits *merits) {
+                       Utilities *utilities) {
     const size_t stride = halves->task_count;
-    const double *choosing = halves->merits[half] + task;
-    const double *scoring = halves->merits[1 - half] + task;
+    const double *choosing = halves->utilities[half] + task;
+    const double *scoring = halves->utilities[1 - half] + task;
     double best = -INFINITY;
     for (size_t model = 0; model < halves->model_count; model++) {
         best = choosing[model * stride] > best ? choosing[model * stride] : best;
@@ -97,18 +97,18 @@ static void score_task(const Halves *halves, size_t half, const double *weights,
         total += wins * scoring[model * stride];
         leaders += weights[model] * scoring[model * stride];
     }
-    merits->series[SERIES_CROSS_BOUND][task] += total / winners / HALVES;
-    merits->series[SERIES_CROSS_GAP][task] += (total / winners - leaders) / HALVES;
+    utilities->series[SERIES_CROSS_BOUND][task] += total / winners / HALVES;
+    utilities->series[SERIES_CROSS_GAP][task] += (total / winners - leaders) / HALVES;
 }
 
-Status cross_fit(Context *context, const Scores *scores, Merits *merits, size_t *covered) {
+Status cross_fit(Context *context, const Scores *scores, Utilities *utilities, size_t *covered) {
     const ArenaMark mark = arena_mark(context->arena);
     Halves halves = {.model_count = scores->model_count,
                      .task_count = scores->task_count,
-                     .tolerance = merits->tolerance};
+                     .tolerance = utilities->tolerance};
     *covered = 0;
     if (scores->repeat_count > 1) {
-        TRY(split_repeats(context, scores, merits->factor, &halves));
+        TRY(split_repeats(context, scores, utilities->factor, &halves));
         for (size_t task = 0; task < scores->task_count; task++) {
             *covered += !halves.lacking[task];
         }
@@ -117,14 +117,15 @@ Status cross_fit(Context *context, const Scores *scores, Merits *merits, size_t 
     *covered = *covered < 2 || 2 * *covered < scores->task_count ? 0 : *covered;
     for (size_t task = 0; task < scores->task_count; task++) {
         const double start = *covered == 0 || halves.lacking[task] ? NAN : 0;
-        merits->series[SERIES_CROSS_BOUND][task] = merits->series[SERIES_CROSS_GAP][task] = start;
+        utilities->series[SERIES_CROSS_BOUND][task] = utilities->series[SERIES_CROSS_GAP][task] =
+            start;
     }
     for (size_t half = 0; *covered > 0 && half < HALVES; half++) {
         double *weights;
-        TRY(choose_leaders(context, &halves, halves.merits[half], *covered, &weights));
+        TRY(choose_leaders(context, &halves, halves.utilities[half], *covered, &weights));
         for (size_t task = 0; task < scores->task_count; task++) {
             if (!halves.lacking[task]) {
-                score_task(&halves, half, weights, task, merits);
+                score_task(&halves, half, weights, task, utilities);
             }
             TRY(progress_poll(context));
         }

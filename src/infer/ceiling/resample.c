@@ -21,7 +21,7 @@ typedef struct Unit {
 typedef struct SeriesUnits {
     Unit *units;
     size_t unit_count;
-    double least_reaches[SERIES_COUNT]; /* Student's half-widths; 0 to go by resamples alone */
+    double t_half_widths[SERIES_COUNT]; /* Student's half-widths; 0 to go by resamples alone */
     double *shifts; /* [series][resample]: how far the resample's mean is from the sample's */
 } SeriesUnits;
 
@@ -48,17 +48,16 @@ static Status shift_series(Context *context, const void *shared, Resample *resam
     return ASSAY_OK;
 }
 
-static void gather_units(const Scores *scores, const Merits *merits, const Estimate *estimates,
-                         Unit *units) {
+static void gather_units(const Scores *scores, const Utilities *utilities,
+                         const Estimate *estimates, Unit *units) {
     for (size_t task = 0; task < scores->task_count; task++) {
-        Unit *unit =
-            &units[scores->design.clusters == NULL ? task : (size_t)scores->design.clusters[task]];
+        Unit *unit = &units[design_cluster_of(&scores->design, task)];
         for (size_t series = 0; series < SERIES_COUNT; series++) {
-            const double value = merits->series[series][task];
+            const double value = utilities->series[series][task];
             unit->deviations[series] += isnan(value) ? 0 : value - estimates[series].value;
         }
         unit->tasks += 1;
-        unit->cross_fitted_tasks += !isnan(merits->series[SERIES_CROSS_GAP][task]);
+        unit->cross_fitted_tasks += !isnan(utilities->series[SERIES_CROSS_GAP][task]);
     }
 }
 
@@ -89,28 +88,29 @@ static Shape shape_of(const SeriesUnits *sample, size_t series) {
 static Status add_interval(Context *context, const SeriesUnits *sample, size_t series,
                            double widening, Estimate *estimate) {
     const double count = (double)sample->unit_count;
-    const double reach =
+    const double critical =
         sqrt(count / (count - 1)) * student_quantile((1 + context->level) / 2, count - 1);
     const Shape shape = shape_of(sample, series);
-    double above = reach * shape.standard_error;
+    double above = critical * shape.standard_error;
     double below = -above;
     if (sample->shifts != NULL) {
         double *shifts = sample->shifts + series * RESAMPLES;
         TRY(sort_numbers(context->arena, shifts, RESAMPLES));
         const Bca bca = {shape.skew / 6, shape.skew / 6}; /* for a mean, the two are equal */
-        below = fmin(0, bca_quantile(shifts, RESAMPLES, bca, -reach));
-        above = fmax(0, bca_quantile(shifts, RESAMPLES, bca, reach));
+        below = fmin(0, bca_quantile(shifts, RESAMPLES, bca, -critical));
+        above = fmax(0, bca_quantile(shifts, RESAMPLES, bca, critical));
     }
     const double stretch = normal_quantile((1 + context->level) / 2) * shape.skew;
-    const double least_reach = sample->least_reaches[series];
-    below = fmin(below, -least_reach * (1 + fmax(-stretch, 0)));
-    above = fmax(above, least_reach * (1 + fmax(stretch, 0)));
+    const double least_half_width = sample->t_half_widths[series];
+    below = fmin(below, -least_half_width * (1 + fmax(-stretch, 0)));
+    above = fmax(above, least_half_width * (1 + fmax(stretch, 0)));
     estimate->low = estimate->value + widening * below;
     estimate->high = estimate->value + widening * above;
     return ASSAY_OK;
 }
 
-Status student_reach(Context *context, const Scores *scores, const double *values, double *reach) {
+Status t_half_width(Context *context, const Scores *scores, const double *values,
+                    double *half_width) {
     const MeanSample sample = {.values = values,
                                .count = scores->task_count,
                                .clusters = scores->design.clusters,
@@ -118,19 +118,17 @@ Status student_reach(Context *context, const Scores *scores, const double *value
     MeanError found;
     TRY(scores->design.clusters == NULL ? mean_error(context, &sample, &found)
                                         : cluster_error(context, &sample, NULL, &found));
-    *reach = critical_value(context->level, found.df) * found.error;
+    *half_width = critical_value(context->level, found.df) * found.error;
     return ASSAY_OK;
 }
 
-Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
+Status estimate_series(Context *context, const Scores *scores, const Utilities *utilities,
                        bool is_pass_fail, Estimate *estimates, size_t *resamples) {
-    SeriesUnits sample = {.unit_count = scores->design.clusters == NULL
-                                            ? scores->task_count
-                                            : scores->design.cluster_count};
+    SeriesUnits sample = {.unit_count = design_cluster_count(&scores->design, scores->task_count)};
     *resamples = sample.unit_count > MAX_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);
-        estimates[series].value = moments_of(merits->series[series], scores->task_count).mean;
+        estimates[series].value = moments_of(utilities->series[series], scores->task_count).mean;
         if (sample.unit_count < 2) {
             estimates[series].reason = "an interval needs two clusters or more";
         }
@@ -140,7 +138,7 @@ Status estimate_series(Context *context, const Scores *scores, const Merits *mer
     }
     const ArenaMark mark = arena_mark(context->arena);
     NEW(context->arena, sample.units, sample.unit_count);
-    gather_units(scores, merits, estimates, sample.units);
+    gather_units(scores, utilities, estimates, sample.units);
     if (*resamples > 0) {
         NEW(context->arena, sample.shifts, (size_t)SERIES_COUNT * RESAMPLES);
         const Bootstrap bootstrap = {"ceiling", RESAMPLES, SERIES_COUNT, shift_series, &sample};
@@ -148,13 +146,13 @@ Status estimate_series(Context *context, const Scores *scores, const Merits *mer
     }
     /* Folds share training rows: the variance factor of Nadeau and Bengio (2003). */
     const double widening =
-        scores->task_kind == TASK_FOLD && scores->design.resampling != NULL
+        scores->design.resampling != NULL
             ? sqrt(1 + (double)scores->task_count * scores->design.resampling->test_ratio)
             : 1;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         if (!is_pass_fail || scores->design.clusters != NULL) {
-            TRY(student_reach(context, scores, merits->series[series],
-                              &sample.least_reaches[series]));
+            TRY(t_half_width(context, scores, utilities->series[series],
+                             &sample.t_half_widths[series]));
         }
         TRY(add_interval(context, &sample, series, widening, &estimates[series]));
     }

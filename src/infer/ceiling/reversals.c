@@ -4,7 +4,6 @@
  * Only negative correlations are tested, each at twice its one-sided p-value, which is its chance
  * given that sign: the many sound tasks then do not dilute the adjustment. */
 #include "base/cxx.h"
-#include "base/moments.h"
 #include "base/sort.h"
 #include "infer/adjust.h"
 #include "infer/ceiling/series.h"
@@ -89,18 +88,18 @@ static Status correlate(Arena *arena, const Workspace *work, double tolerance,
     return ASSAY_OK;
 }
 
-static Status open_workspace(Arena *arena, const Scores *means, const Merits *merits,
+static Status open_workspace(Arena *arena, const Scores *means, const Utilities *utilities,
                              Workspace *work) {
     *work = (Workspace){.count = means->model_count,
-                        .tolerance = merits->tolerance * (double)means->task_count};
+                        .tolerance = utilities->tolerance * (double)means->task_count};
     NEW(arena, work->totals, work->count);
     NEW(arena, work->own, work->count);
     NEW(arena, work->rest, work->count);
     NEW(arena, work->ranks, work->count);
     NEW(arena, work->order, work->count);
     for (size_t model = 0; model < work->count; model++) {
-        const double mean = moments_of(scores_at(means, model, 0), means->task_count).mean;
-        work->totals[model] = mean * merits->factor * (double)means->task_count;
+        const double mean = scores_mean(means, model);
+        work->totals[model] = mean * utilities->factor * (double)means->task_count;
     }
     return sort_order(arena, work->totals, work->count, work->order);
 }
@@ -118,23 +117,22 @@ static Status pick_suspects(Context *context, size_t count, Reversals *reversals
 }
 
 Status find_reversals(Context *context, const Scores *means, Reversals *reversals) {
-    const Merits merits =
-        merits_for(means->scale, moments_of(means->values, means->model_count * means->task_count));
+    const Utilities utilities = utilities_of(means);
     const bool applies = means->model_count >= MIN_MODELS && means->task_kind != TASK_FOLD;
     const double root = sqrt((double)means->model_count - 1);
     Workspace work;
     *reversals = (Reversals){0};
     NEW(context->arena, reversals->correlations, means->task_count);
     NEW(context->arena, reversals->p, means->task_count);
-    TRY(open_workspace(context->arena, means, &merits, &work));
+    TRY(open_workspace(context->arena, means, &utilities, &work));
     double tested = 0;
     for (size_t task = 0; task < means->task_count; task++) {
         double correlation = NAN;
         if (applies) {
             for (size_t model = 0; model < work.count; model++) {
-                work.own[model] = *scores_at(means, model, task) * merits.factor;
+                work.own[model] = *scores_at(means, model, task) * utilities.factor;
             }
-            TRY(correlate(context->arena, &work, merits.tolerance, &correlation));
+            TRY(correlate(context->arena, &work, utilities.tolerance, &correlation));
         }
         reversals->correlations[task] = correlation;
         reversals->p[task] = correlation < 0 ? 2 * normal_cdf(correlation * root) : NAN;

@@ -11,25 +11,22 @@ typedef struct Blocks {
     size_t count;
     size_t model_count;
     double sizes[MAX_BLOCKS];
-    double *totals; /* [model][block], of merits less the leaders' on the same task */
+    double *totals; /* [model][block], of utilities less the leaders' on the same task */
 } Blocks;
 
-static Status deal_blocks(Context *context, const Scores *means, const Merits *merits,
+static Status deal_blocks(Context *context, const Scores *means, const Utilities *utilities,
                           Blocks *blocks) {
-    const size_t units =
-        means->design.clusters == NULL ? means->task_count : means->design.cluster_count;
+    const size_t units = design_cluster_count(&means->design, means->task_count);
     *blocks = (Blocks){.count = units < MAX_BLOCKS ? units : MAX_BLOCKS,
                        .model_count = means->model_count};
     NEW(context->arena, blocks->totals, means->model_count * blocks->count);
     for (size_t task = 0; task < means->task_count; task++) {
-        const size_t block =
-            (means->design.clusters == NULL ? task : (size_t)means->design.clusters[task]) %
-            blocks->count;
+        const size_t block = design_cluster_of(&means->design, task) % blocks->count;
         blocks->sizes[block]++;
         for (size_t model = 0; model < means->model_count; model++) {
             blocks->totals[model * blocks->count + block] +=
-                *scores_at(means, model, task) * merits->factor -
-                merits->series[SERIES_LEADERS][task];
+                *scores_at(means, model, task) * utilities->factor -
+                utilities->series[SERIES_LEADERS][task];
         }
         TRY(progress_poll(context));
     }
@@ -61,7 +58,7 @@ static uint64_t draw_half(Random *random, size_t count) {
     return half;
 }
 
-Status leaders_optimism(Context *context, const Scores *means, const Merits *merits,
+Status leaders_optimism(Context *context, const Scores *means, const Utilities *utilities,
                         double *optimism) {
     *optimism = 0;
     if (means->model_count == 2 ||
@@ -71,7 +68,7 @@ Status leaders_optimism(Context *context, const Scores *means, const Merits *mer
     Blocks blocks;
     double *halves;
     double *weights;
-    TRY(deal_blocks(context, means, merits, &blocks));
+    TRY(deal_blocks(context, means, utilities, &blocks));
     NEW(context->arena, halves, means->model_count);
     NEW(context->arena, weights, means->model_count);
     Random random = random_stream(context->seed, "ceiling-halves", 0);

@@ -1,12 +1,14 @@
-/* Once the leaders are chosen, each figure of a ceiling check is the mean of a series over tasks.
+/* Once the leaders are chosen, each statistic of a ceiling check is the mean of a series over
+ * tasks.
  */
 #ifndef ASSAY_INFER_CEILING_SERIES_H
 #define ASSAY_INFER_CEILING_SERIES_H
 
 #include "base/moments.h"
+#include "data/aggregate.h"
 #include "infer/ceiling.h"
 
-typedef enum Series {
+enum {
     SERIES_BEST, /* less the baseline's ups and downs, since it is judged against their mean */
     SERIES_LEADERS,
     SERIES_BOUND,
@@ -14,39 +16,48 @@ typedef enum Series {
     SERIES_CROSS_BOUND, /* these two are NaN on the same tasks */
     SERIES_CROSS_GAP,
     SERIES_COUNT
-} Series;
+};
 
-/* A merit is a score times `factor`, a signed power of two: higher is better, and no merit is
+/* A utility is a score times `factor`, a signed power of two: higher is better, and no utility is
  * above 2 in size, so that nothing overflows. */
-typedef struct Merits {
+typedef struct Utilities {
     double factor;
-    double tolerance; /* merits this close differ only by rounding */
+    double least_score;
+    double tolerance; /* utilities this close differ only by rounding */
     double *series[SERIES_COUNT];
-} Merits;
+} Utilities;
 
-/* For scores with these moments. It has no series yet. */
-Merits merits_for(Scale scale, Moments all);
+/* It has no series yet. */
+Utilities utilities_of(const Scores *scores);
 
 /* Each model's weight in the mean of the two leaders. Tied models share a place. */
 void weigh_leaders(const double *means, size_t count, double tolerance, double *weights);
 
-/* By how much, in merits, being picked flatters the leaders' mean. It errs high. */
-MUST_USE Status leaders_optimism(Context *context, const Scores *means, const Merits *merits,
+/* The winner's curse, by repeated split-half validation: the mean, over 200 halvings of the tasks,
+ * of how far the two picked on one half fall short of the leaders on the other. It errs high, and
+ * is 0 with two models or one cluster. In utilities. O(scores). */
+MUST_USE Status leaders_optimism(Context *context, const Scores *means, const Utilities *utilities,
                                  double *optimism);
 
-/* Fills the two cross-fitted series, and counts the tasks that they cover. */
-MUST_USE Status cross_fit(Context *context, const Scores *scores, Merits *merits, size_t *covered);
+/* Two-fold cross-fitting: fills the two series with the score, on even repeats, of the winner on
+ * odd ones, and the other way round. `covered` counts the tasks where every model has two runs; it
+ * is 0, and the series NaN, if they are under two or under half. O(scores). */
+MUST_USE Status cross_fit(Context *context, const Scores *scores, Utilities *utilities,
+                          size_t *covered);
 
 /* The half-width of Student's interval for the mean of a value by task; over clusters, by CR2. */
-MUST_USE Status student_reach(Context *context, const Scores *scores, const double *values,
-                              double *reach);
+MUST_USE Status t_half_width(Context *context, const Scores *scores, const double *values,
+                             double *half_width);
 
-/* Each series' mean, with an interval from resampling tasks or clusters. */
-MUST_USE Status estimate_series(Context *context, const Scores *scores, const Merits *merits,
+/* Each series' mean, with the expanded BCa interval (Hesterberg 2015) from resampling tasks or
+ * clusters, or Student's past 20,000 of them. There is none from one. O(2,000 x tasks). */
+MUST_USE Status estimate_series(Context *context, const Scores *scores, const Utilities *utilities,
                                 bool is_pass_fail, Estimate *estimates, size_t *resamples);
 
-/* Fills the ceiling's `tasks`, `growth` and `second_best_bound`, given its limits. */
-MUST_USE Status profile_tasks(Context *context, const Scores *means, const Merits *merits,
+/* The order statistics of the models on each task, and the expected maximum of k of them. Fills the
+ * ceiling's `tasks`, `growth` and `second_best_bound`, given its limits.
+ * O(scores x log models + models^2). */
+MUST_USE Status profile_tasks(Context *context, const Scores *means, const Utilities *utilities,
                               Ceiling *ceiling);
 
 #endif

@@ -5,47 +5,50 @@
 #include <math.h>
 
 /* Pass/fail tasks hold two values at most, and need only be counted. */
-static Status sort_merits(Arena *arena, double *merits, size_t count) {
-    double least = merits[0];
-    double greatest = merits[0];
+static Status sort_utilities(Arena *arena, double *utilities, size_t count) {
+    double least = utilities[0];
+    double greatest = utilities[0];
     for (size_t model = 1; model < count; model++) {
-        least = merits[model] < least ? merits[model] : least;
-        greatest = merits[model] > greatest ? merits[model] : greatest;
+        least = utilities[model] < least ? utilities[model] : least;
+        greatest = utilities[model] > greatest ? utilities[model] : greatest;
     }
     size_t low = 0;
     size_t high = 0;
     for (size_t model = 0; model < count; model++) {
-        low += merits[model] == least;
-        high += merits[model] == greatest;
+        low += utilities[model] == least;
+        high += utilities[model] == greatest;
     }
     if (low + high < count) {
-        return sort_numbers(arena, merits, count);
+        return sort_numbers(arena, utilities, count);
     }
     for (size_t place = 0; place < count; place++) {
-        merits[place] = place < low ? least : greatest;
+        utilities[place] = place < low ? least : greatest;
     }
     return ASSAY_OK;
 }
 
-static void profile_task(const double *sorted, size_t count, const Merits *merits, size_t task,
-                         Ceiling *ceiling) {
+static void profile_task(const double *sorted, size_t count, const Utilities *utilities,
+                         size_t task, Ceiling *ceiling) {
     TaskProfile *tasks = &ceiling->tasks;
-    const double top = ceiling->top * merits->factor;
+    const double top = ceiling->top * utilities->factor;
     const double best = sorted[count - 1];
-    const bool differs = best - sorted[0] > merits->tolerance;
+    const bool differs = best - sorted[0] > utilities->tolerance;
     Sum total = {0};
     size_t solvers = 0;
     for (size_t place = 0; place < count; place++) {
         sum_add(&total, sorted[place]);
-        solvers += sorted[place] >= top - merits->tolerance;
+        solvers += sorted[place] >= top - utilities->tolerance;
     }
-    tasks->best[task] = best / merits->factor;
-    tasks->worst[task] = (differs ? sorted[0] : best) / merits->factor;
-    tasks->mean[task] = (differs ? sum_total(total) / (double)count : best) / merits->factor;
+    tasks->best[task] = best / utilities->factor;
+    tasks->worst[task] = (differs ? sorted[0] : best) / utilities->factor;
+    tasks->mean[task] = (differs ? sum_total(total) / (double)count : best) / utilities->factor;
     tasks->solvers[task] = isnan(top) ? NAN : (double)solvers;
+    const bool is_share =
+        utilities->factor > 0 && tasks->worst[task] >= 0 && tasks->best[task] <= 1;
+    ceiling->may_have_long_tail |= !is_share && (isnan(ceiling->top) || isnan(ceiling->worst));
     tasks->discriminating += differs;
     tasks->all_solved += solvers == count;
-    tasks->none_solved += best <= ceiling->worst * merits->factor + merits->tolerance;
+    tasks->none_solved += best <= ceiling->worst * utilities->factor + utilities->tolerance;
 }
 
 /* The best of k models drawn from m is at place j or lower, counted from 1 at the worst, with
@@ -77,7 +80,7 @@ static Status find_growth(Context *context, const Scores *means, const Sum *tota
     return ASSAY_OK;
 }
 
-Status profile_tasks(Context *context, const Scores *means, const Merits *merits,
+Status profile_tasks(Context *context, const Scores *means, const Utilities *utilities,
                      Ceiling *ceiling) {
     const size_t count = means->model_count;
     double *sorted;
@@ -90,14 +93,14 @@ Status profile_tasks(Context *context, const Scores *means, const Merits *merits
     NEW(context->arena, totals, count);
     for (size_t task = 0; task < means->task_count; task++) {
         for (size_t model = 0; model < count; model++) {
-            sorted[model] = *scores_at(means, model, task) * merits->factor;
+            sorted[model] = *scores_at(means, model, task) * utilities->factor;
         }
-        TRY(sort_merits(context->arena, sorted, count));
-        profile_task(sorted, count, merits, task, ceiling);
+        TRY(sort_utilities(context->arena, sorted, count));
+        profile_task(sorted, count, utilities, task, ceiling);
         for (size_t place = 0; place < count; place++) {
             sum_add(&totals[place], sorted[place]);
         }
         TRY(progress_poll(context));
     }
-    return find_growth(context, means, totals, merits->factor, ceiling);
+    return find_growth(context, means, totals, utilities->factor, ceiling);
 }

@@ -1,0 +1,174 @@
+/* A ceiling check of scores, of predictions, or of a suite and each of its benchmarks. */
+#include "commands/ceiling/compute.h"
+
+#include "base/moments.h"
+#include "base/number.h"
+#include "commands/shared/prediction_scores.h"
+#include "data/aggregate.h"
+#include "infer/interval.h"
+#include "infer/interval/splits.h"
+#include "infer/ranks.h"
+#include <math.h>
+
+static Status check_scores(Context *context, const Scores *scores, const CeilingOptions *options) {
+    if (options->margin >= scores->scale.maximum - scores->scale.minimum) {
+        return BAD_USAGE(
+            context,
+            "⟦--margin %s⟧ spans the scores' whole range, %s to %s; give it in their own unit",
+            number_exact(options->margin).text, number_exact(scores->scale.minimum).text,
+            number_exact(scores->scale.maximum).text);
+    }
+    if (scores->model_resampling != NULL) {
+        return BAD_INPUT(context,
+                         "%s: the models were tested on different splits, so no split has a best "
+                         "score; test them on the same ones",
+                         scores->name);
+    }
+    if (scores->model_count < 2) {
+        return BAD_INPUT(context,
+                         "%s has scores for one model, '%s', and a ceiling check needs two; add "
+                         "a column for each model, after one that names the tasks",
+                         scores->name, scores->models[0]);
+    }
+    if (scores->task_count < 2) {
+        return BAD_INPUT(context,
+                         "%s has one %s that all models were scored on, and a ceiling check needs "
+                         "two; give scores task by task, not only their means",
+                         scores->name, scores_task_noun(scores));
+    }
+    if (options->baseline != NULL && scores_find_model(scores, options->baseline) == NO_MODEL) {
+        return BAD_USAGE(
+            context, "⟦--baseline⟧: %s has no model '%s'; %s", scores->name, options->baseline,
+            suggest_name(context->arena, options->baseline, scores->models, scores->model_count));
+    }
+    return ASSAY_OK;
+}
+
+static Status summarise_models(Context *context, CeilingCheck *check) {
+    const Scores *means = &check->aggregated;
+    NEW(context->arena, check->means, means->model_count);
+    for (size_t model = 0; model < means->model_count; model++) {
+        const double *values = scores_at(means, model, 0);
+        if (means->task_kind == TASK_FOLD) {
+            check->means[model] = estimate_over_splits(values, means->design.resampling,
+                                                       means->scale, context->level);
+        } else {
+            TRY(estimate_mean(context, values, means->task_count, means->design.clusters,
+                              means->design.cluster_count, means->scale, &check->means[model]));
+        }
+        TRY(progress_poll(context));
+    }
+    ModelRanks ranks;
+    TRY(rank_models(context, means, NULL, &ranks));
+    check->mean_ranks = ranks.means;
+    return ASSAY_OK;
+}
+
+/* Keeps the `count` best models, in their given order. */
+static Status keep_top(Context *context, size_t count, CeilingCheck *check) {
+    Scores *scores = &check->scores;
+    double *means;
+    int32_t *order;
+    bool *is_kept;
+    size_t *members;
+    TRY(order_by_mean(context, &check->aggregated, &means, &order));
+    if (means[order[count]] == means[order[count - 1]]) {
+        check->tied_at_cut[0] = scores->models[order[count - 1]];
+        check->tied_at_cut[1] = scores->models[order[count]];
+    }
+    NEW(context->arena, is_kept, scores->model_count);
+    NEW(context->arena, members, count);
+    for (size_t place = 0; place < count; place++) {
+        is_kept[order[place]] = true;
+    }
+    for (size_t model = 0, kept = 0; kept < count; model++) {
+        members[kept] = model;
+        kept += is_kept[model];
+    }
+    TRY(scores_of_models(context, scores, members, count, scores));
+    return scores_aggregate(context, scores, &check->aggregated);
+}
+
+/* Of `check->scores`, which have no gaps. Reversals are sought before --top, since among models
+ * picked for their totals, doing well on one task goes with doing badly on the rest. */
+static Status measure(Context *context, const CeilingOptions *options, CeilingCheck *check) {
+    Scores *scores = &check->scores;
+    Scores *aggregated = &check->aggregated;
+    const double *baseline = NULL;
+    TRY(check_scores(context, scores, options));
+    TRY(scores_aggregate(context, scores, aggregated));
+    check->baseline = options->baseline;
+    if (options->baseline != NULL) {
+        const size_t model = scores_find_model(scores, options->baseline);
+        baseline = scores_at(aggregated, model, 0);
+        scores->chance = aggregated->chance = scores_mean(aggregated, model);
+    }
+    TRY(find_reversals(context, aggregated, &check->reversals));
+    if (options->top > 0 && (size_t)options->top < scores->model_count) {
+        TRY(keep_top(context, (size_t)options->top, check));
+    }
+    TRY(ceiling_measure(context, scores, aggregated, baseline, options->margin, &check->ceiling));
+    return summarise_models(context, check);
+}
+
+Status ceiling_of_scores(Context *context, const Scores *scores, const CeilingOptions *options,
+                         CeilingCheck *check) {
+    *check = (CeilingCheck){.given = scores};
+    TRY(scores_keep_shared(context, scores, &check->scores));
+    return measure(context, options, check);
+}
+
+static Status check_benchmarks(Context *context, const Scores *suite, const CeilingOptions *options,
+                               CeilingCheck *whole) {
+    whole->suite = suite;
+    NEW(context->arena, whole->benchmarks, suite->design.stratum_count);
+    for (size_t index = 0; index < suite->design.stratum_count; index++) {
+        CeilingCheck *check = &whole->benchmarks[index];
+        check->given = &suite->benchmarks[index];
+        TRY(scores_match_tasks(context, check->given, &check->scores));
+        if (check->scores.model_count < 2 || check->scores.task_count < 2) {
+            check->obstacle = "it needs two models that share two scores";
+        } else if (options->baseline != NULL &&
+                   scores_find_model(check->given, options->baseline) == NO_MODEL) {
+            check->obstacle = "the baseline has no scores here";
+        } else {
+            TRY(measure(context, options, check));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* The reader applies these flags to tables of scores only. */
+static Status apply_limits(Context *context, const ScoresOptions *options, Scores *scores) {
+    Scale *scale = &scores->scale;
+    scale->minimum = isnan(options->minimum) ? scale->minimum : options->minimum;
+    scale->maximum = isnan(options->maximum) ? scale->maximum : options->maximum;
+    scores->chance = isnan(options->chance) ? scores->chance : options->chance;
+    const Moments all = moments_of(scores->values, scores_size(scores));
+    if (fmin(all.least, scores->chance) < scale->minimum ||
+        fmax(all.greatest, scores->chance) > scale->maximum) {
+        return BAD_USAGE(context,
+                         "%s: its %s runs from %s to %s; give ⟦--min⟧, ⟦--max⟧ and ⟦--chance⟧ in "
+                         "that unit, with limits that hold every score",
+                         scores->name, scale->name, number_exact(all.least).text,
+                         number_exact(all.greatest).text);
+    }
+    return ASSAY_OK;
+}
+
+Status ceiling_of_results(Context *context, const Results *results, MetricList metrics,
+                          const ScoresOptions *limits, const CeilingOptions *options,
+                          CeilingCheck *check) {
+    const Scores *given = results->scores;
+    if (given != NULL) {
+        TRY(ceiling_of_scores(context, scores_lead(given, false), options, check));
+        return given->benchmarks != NULL ? check_benchmarks(context, given, options, check)
+                                         : ASSAY_OK;
+    }
+    Scores *scores;
+    NEW(context->arena, scores, 1);
+    TRY(plain_scores_of_predictions(context, results->predictions, results->prediction_count,
+                                    metrics, "a ceiling check", scores));
+    TRY(apply_limits(context, limits, scores));
+    return ceiling_of_scores(context, scores, options, check);
+}

@@ -1,0 +1,252 @@
+/* From the options and a pilot to a planned test, and what it can detect. */
+#include "commands/power/compute.h"
+
+#include "base/number.h"
+#include "data/aggregate.h"
+#include <math.h>
+#include <string.h>
+
+/* A pilot is small if its variance is known no better than from so many normal values. */
+static const double FEW_DEGREES_OF_FREEDOM = 20;
+
+/* So large a share of the items is worth about two points of power. */
+static const double NOTABLE_SHORTFALL = 0.05;
+
+static const double ENDLESS_FOLDS = 1e6;
+static const double CURVE_SPAN = 2.5; /* the curve runs to so many times the solution */
+
+/* A model's name may hold commas, so each is tried. */
+static Status find_pair(Context *context, const char *pair, PowerAnalysis *analysis) {
+    const Scores *scores = analysis->scores;
+    for (const char *comma = strchr(pair, ','); comma != NULL; comma = strchr(comma + 1, ',')) {
+        const char *first = arena_copy_bytes(context->arena, pair, (size_t)(comma - pair));
+        TRY(allocated(first));
+        analysis->a = scores_find_model(scores, first);
+        analysis->b = scores_find_model(scores, comma + 1);
+        if (analysis->a != NO_MODEL && analysis->b != NO_MODEL && analysis->a != analysis->b) {
+            return ASSAY_OK;
+        }
+    }
+    return BAD_USAGE(
+        context, "⟦--pair %s⟧ does not name two models of %s; write it like ⟦--pair %s,%s⟧", pair,
+        scores->name, scores->models[0], scores->models[scores->model_count - 1]);
+}
+
+/* As in a comparison, a paired test's leaders are those on the tasks that every model has. */
+static Status find_leaders(Context *context, PowerAnalysis *analysis) {
+    Scores means;
+    TRY(scores_match_tasks(context, analysis->scores, &means));
+    const bool uses_all = analysis->test.unpaired || means.task_count < 2;
+    TRY(scores_aggregate(context, uses_all ? analysis->scores : &means, &means));
+    double first = -INFINITY;
+    double second = -INFINITY;
+    for (size_t model = 0; model < means.model_count; model++) {
+        const double mean = scores_mean(&means, model);
+        const double utility = means.scale.lower_is_better ? -mean : mean;
+        if (utility > first) {
+            second = first;
+            analysis->b = analysis->a;
+            first = utility;
+            analysis->a = model;
+        } else if (utility > second) {
+            second = utility;
+            analysis->b = model;
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status measure_pilot(Context *context, const PowerOptions *options,
+                            PowerAnalysis *analysis) {
+    const Scores *scores = analysis->scores;
+    const Pilot *pilot = &analysis->pilot;
+    TRY(options->pair != NULL ? find_pair(context, options->pair, analysis)
+                              : find_leaders(context, analysis));
+    if (analysis->a == analysis->b && !analysis->test.unpaired) {
+        return BAD_INPUT(context,
+                         "%s has one model, and a paired test needs two; add another's results, or "
+                         "give ⟦--unpaired⟧",
+                         scores->name);
+    }
+    TRY(pilot_measure(context, scores, analysis->a, analysis->b, analysis->test.unpaired,
+                      &analysis->pilot));
+    const char *noun = scores_task_noun(scores);
+    const char *a = scores->models[analysis->a];
+    const char *b = scores->models[analysis->b];
+    if (pilot->count == 0 && !analysis->test.unpaired) {
+        return BAD_INPUT(context,
+                         "%s and %s share no %s; give ⟦--unpaired⟧ if each is to have its own", a,
+                         b, noun);
+    }
+    if (isnan(pilot->deviation)) {
+        return BAD_INPUT(context, "%s: a pilot needs at least two %ss to show a spread",
+                         scores->name, scores->design.clusters != NULL ? "cluster" : noun);
+    }
+    if (pilot->deviation == 0) {
+        return BAD_INPUT(context,
+                         "%s and %s differ by the same amount on every %s, so there is no spread "
+                         "to plan from; use a larger pilot, another ⟦--pair⟧, or ⟦--sd⟧ alone",
+                         a, b, noun);
+    }
+    if (pilot->count < scores->task_count && !analysis->test.unpaired) {
+        add_note(context, NOTE_UNMATCHED,
+                 "Left out for want of a score from %s or %s: %s of the pilot's %s %ss. If those "
+                 "are unlike the rest, so is their spread.",
+                 a, b, number_count(scores->task_count - pilot->count).text,
+                 number_count(scores->task_count).text, noun);
+    }
+    return ASSAY_OK;
+}
+
+static Status plan_from_pilot(Context *context, const PowerOptions *options,
+                              PowerAnalysis *analysis) {
+    const Scores *scores = analysis->scores;
+    const Pilot *pilot = &analysis->pilot;
+    analysis->of_folds = scores->task_kind == TASK_FOLD;
+    analysis->test.unpaired = options->unpaired || scores->model_resampling != NULL;
+    if (analysis->of_folds && (!isnan(analysis->items) || !isnan(options->cluster_size))) {
+        return BAD_USAGE(context, "the pilot's folds are not independent items, so ⟦--items⟧ and "
+                                  "⟦--cluster-size⟧ do not apply; give ⟦--difference⟧");
+    }
+    if (scores->design.clusters != NULL && !isnan(options->cluster_size)) {
+        return BAD_USAGE(context,
+                         "the pilot has clusters of its own; drop ⟦--cluster-size⟧ and ⟦--icc⟧");
+    }
+    if (scores->scale.is_fraction && options->difference >= 1) {
+        return BAD_USAGE(context,
+                         "the scores run from 0 to 1, so for %s points give ⟦--difference %s⟧",
+                         number_exact(options->difference).text,
+                         number_rounded(options->difference / 100, 10).text);
+    }
+    TRY(measure_pilot(context, options, analysis));
+    analysis->test.deviation = pilot->deviation;
+    analysis->test.cluster_size = pilot->cluster_size;
+    analysis->test.design_effect = pilot->design_effect;
+    if (isnan(analysis->difference) && isnan(analysis->items) && pilot->difference != 0) {
+        analysis->difference = fabs(pilot->difference);
+        analysis->difference_is_pilots = true;
+    }
+    analysis->items = isnan(analysis->items) ? (double)pilot->count : analysis->items;
+    return ASSAY_OK;
+}
+
+/* The planned test, with its standard error multiplied. */
+static PlannedTest test_with(const PowerAnalysis *analysis, double error_multiple) {
+    PlannedTest test = analysis->test;
+    test.deviation *= error_multiple;
+    return test;
+}
+
+static PowerSolution solve(const PowerAnalysis *analysis, double error_multiple) {
+    const PlannedTest test = test_with(analysis, error_multiple);
+    const bool counts = !isnan(analysis->difference) && !analysis->of_folds;
+    return (PowerSolution){counts ? planned_items(&test, analysis->difference) : NAN,
+                           planned_difference(&test, analysis->items)};
+}
+
+/* Repeats shrink only their own share of the variance. */
+static void weigh_changes(PowerAnalysis *analysis) {
+    const double share = analysis->pilot.repeat_share;
+    const double detectable = analysis->solution.detectable;
+    double *after = analysis->detectable_after;
+    if (analysis->of_folds) {
+        PlannedTest endless = analysis->test;
+        endless.design_effect *= (1 - share) * ENDLESS_FOLDS / analysis->items;
+        after[CHANGE_ENDLESS_REPEATS] = planned_difference(&endless, ENDLESS_FOLDS);
+        analysis->row_multiple = pow(detectable / analysis->difference, 2);
+    } else if (!isnan(share)) {
+        after[CHANGE_NONE] = detectable;
+        after[CHANGE_TWICE_THE_ITEMS] = planned_difference(&analysis->test, 2 * analysis->items);
+        after[CHANGE_TWICE_THE_REPEATS] = detectable * sqrt(1 - share / 2);
+        after[CHANGE_ENDLESS_REPEATS] = detectable * sqrt(1 - share);
+    }
+}
+
+/* Pass rates that differ by d give the differences a variance of d (1 - d) at least. */
+static void judge_pilot(PowerAnalysis *analysis) {
+    const Pilot *pilot = &analysis->pilot;
+    analysis->low = solve(analysis, pilot->error_low);
+    analysis->high = solve(analysis, pilot->error_high);
+    analysis->is_fragile = pilot->df < FEW_DEGREES_OF_FREEDOM && !analysis->of_folds;
+    const double sought = fmin(fmax(analysis->difference, analysis->solution.detectable), 0.5);
+    const bool is_unreachable = pilot->pass_fail && !analysis->of_folds &&
+                                pow(pilot->deviation, 2) < sought * (1 - sought) &&
+                                sought > fabs(pilot->difference);
+    analysis->unreachable = is_unreachable ? sought : NAN;
+    analysis->sufficient_deviation = sqrt(analysis->unreachable);
+}
+
+/* An exact test of counts loses about one item's worth of the difference, as a continuity
+ * correction does, and 2 / difference more items make that up. */
+static double items_for_exact_test(const PowerAnalysis *analysis) {
+    const PlannedTest *test = &analysis->test;
+    const double disagreement = pow(test->deviation, 2) + pow(analysis->difference, 2);
+    const bool is_pass_fail = analysis->scores != NULL
+                                  ? analysis->pilot.pass_fail
+                                  : analysis->difference <= disagreement && disagreement <= 1;
+    const double extra = ceil(2 / analysis->difference);
+    const double needed = analysis->solution.items_needed;
+    const bool applies = is_pass_fail && !test->unpaired && test->cluster_size == 1;
+    return applies && extra > NOTABLE_SHORTFALL * needed ? needed + extra : NAN;
+}
+
+Status power_compute(Context *context, const Scores *scores, const PowerOptions *options,
+                     PowerAnalysis *analysis) {
+    *analysis = (PowerAnalysis){.test = {.deviation = options->deviation,
+                                         .unpaired = options->unpaired,
+                                         .cluster_size = 1,
+                                         .design_effect = 1,
+                                         .alpha = 1 - context->level,
+                                         .power = options->power},
+                                .difference = options->difference,
+                                .items = options->items < 0 ? NAN : (double)options->items,
+                                .scores = scores};
+    PlannedTest *test = &analysis->test;
+    TRY(scores != NULL ? plan_from_pilot(context, options, analysis) : ASSAY_OK);
+    if (!isnan(options->cluster_size)) { /* Kish's design effect */
+        test->cluster_size = options->cluster_size;
+        test->design_effect = 1 + (options->cluster_size - 1) * options->correlation;
+    }
+    if (analysis->items < 2 * test->cluster_size) {
+        return BAD_USAGE(context, "%s items make fewer than two clusters of %s; raise ⟦--items⟧",
+                         number_count((size_t)analysis->items).text,
+                         number_rounded(test->cluster_size, 4).text);
+    }
+    analysis->solution = solve(analysis, 1);
+    analysis->clusters_needed =
+        test->cluster_size > 1 ? floor(analysis->solution.items_needed / test->cluster_size + 1e-9)
+                               : NAN;
+    analysis->achieved_power = planned_power(test, analysis->difference, analysis->items);
+    analysis->exact_test_items = items_for_exact_test(analysis);
+    if (scores != NULL) {
+        judge_pilot(analysis);
+        weigh_changes(analysis);
+    }
+    return ASSAY_OK;
+}
+
+bool power_curve(const PowerAnalysis *analysis, PowerCurve *curve) {
+    const bool of_folds = analysis->of_folds;
+    const bool has_difference = !isnan(analysis->solution.items_needed);
+    curve->difference = has_difference ? analysis->difference : analysis->solution.detectable;
+    curve->items = has_difference ? analysis->solution.items_needed : analysis->items;
+    if (!isfinite(curve->items) || !isfinite(curve->difference)) {
+        return false;
+    }
+    curve->power_there = planned_power(&analysis->test, curve->difference, curve->items);
+    const PlannedTest hopeful = test_with(analysis, analysis->pilot.error_low);
+    const PlannedTest wary = test_with(analysis, analysis->pilot.error_high);
+    const double start = of_folds ? 0 : 2 * analysis->test.cluster_size;
+    const double end = of_folds ? CURVE_SPAN * curve->difference
+                                : fmax(CURVE_SPAN * curve->items, analysis->items);
+    for (size_t point = 0; point < CURVE_POINTS; point++) {
+        const double place = start + (end - start) * (double)point / (CURVE_POINTS - 1);
+        const double difference = of_folds ? place : curve->difference;
+        const double items = of_folds ? analysis->items : ceil(place);
+        curve->x[point] = of_folds ? difference : items;
+        curve->power[point] = planned_power(&analysis->test, difference, items);
+        curve->low[point] = planned_power(&wary, difference, items);
+        curve->high[point] = planned_power(&hopeful, difference, items);
+    }
+    return true;
+}

@@ -1,0 +1,80 @@
+/* How many items a comparison needs, and the smallest difference that given items can show. */
+#ifndef ASSAY_COMMANDS_POWER_COMPUTE_H
+#define ASSAY_COMMANDS_POWER_COMPUTE_H
+
+#include "infer/pilot.h"
+#include "infer/power.h"
+
+typedef struct PowerOptions {
+    double deviation;
+    double difference;
+    int64_t items; /* -1 if not given */
+    double power;
+    bool unpaired;
+    double cluster_size;
+    double correlation; /* within a cluster */
+    const char *pair;
+} PowerOptions;
+
+/* The power equation, solved for the sample size and for the effect. */
+typedef struct PowerSolution {
+    double items_needed; /* NaN without a difference, and for folds */
+    double detectable;   /* NaN without a number of items */
+} PowerSolution;
+
+typedef enum DesignChange {
+    CHANGE_NONE,
+    CHANGE_TWICE_THE_ITEMS,
+    CHANGE_TWICE_THE_REPEATS,
+    CHANGE_ENDLESS_REPEATS,
+    CHANGE_COUNT
+} DesignChange;
+
+/* What does not apply is NaN. */
+typedef struct PowerAnalysis {
+    PlannedTest test;
+    double difference;
+    double items;
+    PowerSolution solution;
+    double clusters_needed;
+    double achieved_power;   /* of `items` against `difference` */
+    double exact_test_items; /* what McNemar's exact test would need, if that is notably more */
+
+    /* The rest is set only with a pilot. */
+    const Scores *scores;
+    size_t a;
+    size_t b;
+    Pilot pilot;
+    bool of_folds;
+    bool difference_is_pilots;
+    bool is_fragile;   /* the pilot's variance is poorly known */
+    PowerSolution low; /* at the ends of the confidence interval for that variance */
+    PowerSolution high;
+    double detectable_after[CHANGE_COUNT]; /* for folds, only after endless repeats */
+    double row_multiple;         /* for folds, how many times the rows would show `difference` */
+    double unreachable;          /* a difference in pass rates too large for the pilot's spread */
+    double sufficient_deviation; /* a spread that allows it */
+} PowerAnalysis;
+
+/* `scores` are the pilot's, or NULL to work from the options alone. */
+MUST_USE Status power_compute(Context *context, const Scores *scores, const PowerOptions *options,
+                              PowerAnalysis *analysis);
+
+enum { CURVE_POINTS = 100 };
+
+/* Power against the number of items; for folds, which cannot be added to, against the difference.
+ */
+typedef struct PowerCurve {
+    double difference; /* the solution that it passes through */
+    double items;
+    double power_there;
+    double x[CURVE_POINTS];
+    double power[CURVE_POINTS];
+    double low[CURVE_POINTS]; /* with a pilot, at the greatest and least spread that it allows */
+    double high[CURVE_POINTS];
+} PowerCurve;
+
+/* False if there is no finite solution to draw it through. */
+bool power_curve(const PowerAnalysis *analysis, PowerCurve *curve);
+
+#endif
