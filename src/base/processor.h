@@ -15,6 +15,15 @@
 #define HAS_AVX2() 0
 #endif
 
+/* Defines a static function `name`, which passes its parameters to the best form of a KERNEL. */
+#define DISPATCH(name, kernel, parameters, arguments)          \
+    WITH_AVX2 static void name##_avx2 parameters {             \
+        kernel arguments;                                      \
+    }                                                          \
+    static void name parameters {                              \
+        HAS_AVX2() ? name##_avx2 arguments : kernel arguments; \
+    }
+
 bool processor_has_avx2(void);
 
 /* For tests, which hold each vector kernel to its portable version. It affects the whole process.

@@ -7,7 +7,6 @@
 #include "base/moments.h"
 #include "base/parallel.h"
 #include "base/processor.h"
-#include "metric/evaluator.h"
 
 /* How far the mean of equal probabilities can be from them. */
 static const double ROUNDING = 2 * DBL_EPSILON;
@@ -137,6 +136,8 @@ Status calibration_of(Context *context, const ModelPredictions *predictions, Cal
     return ASSAY_OK;
 }
 
+/* With a bin's mean probability P and rate Y, and the overall rate R, the parts are the means of
+ * (P - Y)^2, (Y - R)^2 and (happened - R)^2. Each term adds a part of mean 0, for its influence. */
 static inline double brier_term(BrierPart part, double probability, double happened,
                                 const CalibrationBin *bin, double rate) {
     const double error = probability - happened;

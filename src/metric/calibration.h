@@ -62,6 +62,7 @@ typedef struct Calibration {
     double rate;
 } Calibration;
 
+/* The table behind a reliability diagram: weighted means in bins of equal width. O(rows). */
 MUST_USE Status calibration_of(Context *context, const ModelPredictions *predictions,
                                Calibration *found);
 

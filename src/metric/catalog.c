@@ -1,4 +1,4 @@
-/* The table of metrics, and reading their specs. */
+/* The table of metrics, reading their specs, and the choice where none is asked for. */
 #include "metric/catalog.h"
 
 #include <string.h>
@@ -13,6 +13,10 @@ static const Entry *const entries[] = {
 };
 
 const Catalog metric_catalog = {"metric", entries, COUNT_OF(entries)};
+
+const char *const preferred_metrics[] = {
+    "cost",  "accuracy", "auc", "log_loss", "f1", "average_precision", "balanced_accuracy",
+    "kappa", "rmse",     "mae", "r2",       NULL};
 
 Status metric_parse(Context *context, const char *text, const Metric **metric) {
     const char *name = arena_copy_bytes(context->arena, text, strcspn(text, ":"));
@@ -65,19 +69,66 @@ Status metrics_parse(Context *context, const TextList *pieces, MetricList *metri
     return ASSAY_OK;
 }
 
+static bool applies_to_all(const Metric *metric, const Predictions *sets, size_t set_count) {
+    for (size_t set = 0; set < set_count; set++) {
+        for (size_t model = 0; model < sets[set].model_count; model++) {
+            const ModelPredictions predictions = model_predictions(&sets[set], model);
+            if (!metric_applies(metric, &predictions, NULL)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+Status metric_default(Context *context, const Predictions *sets, size_t set_count,
+                      const Metric **metric) {
+    for (size_t index = 0; preferred_metrics[index] != NULL; index++) {
+        TRY(metric_parse(context, preferred_metrics[index], metric));
+        if (applies_to_all(*metric, sets, set_count)) {
+            return ASSAY_OK;
+        }
+    }
+    return BAD_INPUT(context,
+                     "%s: no one metric suits every model's predictions; if some give classes and "
+                     "others scores, give ⟦--threshold⟧",
+                     sets->name);
+}
+
+static Status add_if_listed(Context *context, const Entry *entry,
+                            const ModelPredictions *predictions, MetricList *metrics) {
+    const Metric *metric = NULL;
+    const Listing listing = ((const MetricType *)entry)->listing;
+    if (listing == LISTED_NEVER ||
+        (listing == LISTED_FOR_MANY_CLASSES && has_positive_class(&predictions->actual))) {
+        return ASSAY_OK;
+    }
+    TRY(metric_parse(context, entry->name, &metric));
+    return metric_applies(metric, predictions, NULL) ? add_metric(context, metric, metrics)
+                                                     : ASSAY_OK;
+}
+
 Status metrics_applicable(Context *context, const ModelPredictions *predictions,
                           MetricList *metrics) {
     metrics->count = 0;
     NEW(context->arena, metrics->items, COUNT_OF(entries));
+    for (size_t index = 0; preferred_metrics[index] != NULL && metrics->count == 0; index++) {
+        TRY(add_if_listed(context, catalog_lookup(&metric_catalog, preferred_metrics[index]),
+                          predictions, metrics));
+    }
     for (size_t index = 0; index < COUNT_OF(entries); index++) {
-        const MetricType *type = (const MetricType *)entries[index];
-        const Metric plain = metric_of_type(type);
-        const bool is_listed = type->listing == LISTED_FOR_MANY_CLASSES
-                                   ? !has_positive_class(&predictions->actual)
-                                   : type->listing != LISTED_NEVER;
-        if (is_listed && metric_applies(&plain, predictions, NULL)) {
-            TRY(metric_parse(context, plain.name, &metrics->items[metrics->count++]));
-        }
+        TRY(add_if_listed(context, entries[index], predictions, metrics));
     }
     return ASSAY_OK;
+}
+
+Status metrics_for_trials(Context *context, const Target *target, MetricList *metrics) {
+    const char *for_classes[] = {"cost", "accuracy", "error"};
+    const char *for_numbers[] = {"rmse", "mae", "mse"};
+    const size_t skipped = target->costs == NULL;
+    const TextList names =
+        target->kind == TARGET_CLASSES
+            ? (TextList){.items = for_classes + skipped, .count = COUNT_OF(for_classes) - skipped}
+            : (TextList){.items = for_numbers, .count = COUNT_OF(for_numbers)};
+    return metrics_parse(context, &names, metrics);
 }

@@ -13,8 +13,18 @@ MUST_USE Status metric_parse(Context *context, const char *text, const Metric **
  * before it. Repeats are dropped, and metrics of different kinds of target are refused. */
 MUST_USE Status metrics_parse(Context *context, const TextList *pieces, MetricList *metrics);
 
-/* All that apply and are listed unasked, in the catalog's order. */
+/* The names of the most telling metrics, the best first. It ends with NULL. */
+extern const char *const preferred_metrics[];
+
+/* The first of those that applies to every model. */
+MUST_USE Status metric_default(Context *context, const Predictions *sets, size_t set_count,
+                               const Metric **metric);
+
+/* All that apply and are listed unasked: the most preferred, then the catalog's order. */
 MUST_USE Status metrics_applicable(Context *context, const ModelPredictions *predictions,
                                    MetricList *metrics);
+
+/* What is measured on each split of a scalar target if nothing is asked for. */
+MUST_USE Status metrics_for_trials(Context *context, const Target *target, MetricList *metrics);
 
 #endif

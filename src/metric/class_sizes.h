@@ -8,7 +8,7 @@
 MUST_USE Status class_shares(Arena *arena, const ModelPredictions *predictions,
                              const double **shares);
 
-/* Each class's rows; with weights, Kish's effective number of them. */
+/* Each class's rows; with weights, Kish's effective number (sum w)^2 / sum w^2, or 0. O(rows). */
 MUST_USE Status class_sizes(Arena *arena, const ModelPredictions *predictions,
                             const double **sizes);
 

@@ -1,35 +1,27 @@
 /* Metrics of the predicted class. All but cost follow from the confusion table's margins. */
+#include "metric/classes.h"
+
 #include "base/processor.h"
 #include "metric/baseline.h"
-#include "metric/confusion.h"
 
 #include <math.h>
 
-/* A formula is a Rate, or one of these. */
+/* A formula is a Rate, or one of these. A ratio of another file has none. */
 enum { ACCURACY = RATE_COUNT, ERROR, COST, KAPPA, MCC };
 
-KERNEL void fill_right(const ModelPredictions predictions, size_t first, size_t count,
-                       double *values) {
+KERNEL void fill_right(const ModelPredictions *given, size_t first, size_t count, double *values) {
+    const ModelPredictions predictions = *given; /* which `values` then cannot overlap */
     for (size_t i = 0; i < count; i++) {
         values[i] =
             predicted_class(&predictions, first + i) == predictions.actual.classes[first + i];
     }
 }
 
-WITH_AVX2 static void fill_right_avx2(const ModelPredictions *predictions, size_t first,
-                                      size_t count, double *values) {
-    fill_right(*predictions, first, count, values);
-}
+DISPATCH(mark_right, fill_right,
+         (const ModelPredictions *predictions, size_t first, size_t count, double *values),
+         (predictions, first, count, values))
 
-static void mark_right(const ModelPredictions *predictions, size_t first, size_t count,
-                       double *values) {
-    if (HAS_AVX2()) {
-        fill_right_avx2(predictions, first, count, values);
-    } else {
-        fill_right(*predictions, first, count, values);
-    }
-}
-
+/* The zero-one loss, or for accuracy its complement. O(1) a row. */
 static void row_hits(const MetricInput *input, size_t first, size_t count, double *values) {
     mark_right(input->predictions, first, count, values);
     for (size_t i = 0; input->metric->type->formula == ERROR && i < count; i++) {
@@ -37,6 +29,7 @@ static void row_hits(const MetricInput *input, size_t first, size_t count, doubl
     }
 }
 
+/* The misclassification cost C[actual][predicted]. O(1) a row. */
 static void row_costs(const MetricInput *input, size_t first, size_t count, double *values) {
     const ModelPredictions *predictions = input->predictions;
     const Target *target = &predictions->actual;
@@ -52,8 +45,8 @@ typedef struct Shares {
     Confusion of;
 } Shares;
 
-static Status share_statistics(Context *context, const StatisticsRequest *request,
-                               const void **statistics) {
+Status margins_statistics(Context *context, const StatisticsRequest *request,
+                          const void **statistics) {
     Shares *shares = NULL;
     NEW(context->arena, shares, 1);
     shares->predictions = request->predictions;
@@ -71,7 +64,9 @@ static Status share_statistics(Context *context, const StatisticsRequest *reques
 
 /* The formulas below also give their slope in each class's shares, unless `slopes` is NULL. */
 
-/* Kappa and Matthews' correlation both scale the errors saved over guessing. */
+/* With actual shares a and predicted shares p, guessing errs with chance e = sum a (1 - p). Cohen's
+ * (1960) kappa is (e - error) / e. Matthews' correlation, as Gorodkin (2004) extends it, divides
+ * instead by sqrt(sum a (1 - a) sum p (1 - p)). Undefined where the divisor is 0. O(classes). */
 static void agreement(const Confusion *of, int formula, Measurement *found, ClassCounts *slopes) {
     double wrong = 0;
     double wrong_by_chance = 0;
@@ -117,30 +112,22 @@ static double weight_in_mean(const Shares *shares, Averaging averaging, size_t l
 }
 
 /* The derivative of part / whole in one count, but for its factor 1 / whole. */
-static double ratio_slope(Rate rate, double value, ClassCounts direction) {
-    const Ratio step = rate_ratio(rate, direction);
+static double ratio_slope(const Metric *metric, double value, ClassCounts direction) {
+    const Ratio step = ((const ClassRatio *)metric->type->details)->terms(metric, direction);
     return step.part - value * step.whole;
 }
 
-static void mean_rate(const Shares *shares, const MetricType *type, Measurement *found,
+/* The mean of part / whole over the classes that the averaging counts. A class whose whole is 0 is
+ * left out, and the mean is undefined if all are. O(classes). */
+static void mean_rate(const Shares *shares, const Metric *metric, Measurement *found,
                       ClassCounts *slopes) {
-    static const char *const caveats[RATE_COUNT] = {
-        [RATE_PRECISION] = "A class that occurs is never predicted, so it has no precision. Means "
-                           "of precision leave it out, which flatters the model; recall and f1 "
-                           "count it.",
-        [RATE_RECALL] = "A class is predicted that never occurs, so it has no recall. "
-                        "balanced_accuracy and means of recall leave it out; f1 counts it.",
-        [RATE_SPECIFICITY] = "All rows belong to one class, which therefore has no specificity. "
-                             "The mean leaves it out; test on rows of other classes too.",
-        [RATE_FPR] = "All rows belong to one class, which therefore has no false positive rate. "
-                     "The mean leaves it out; test on rows of other classes too."};
-    const Rate rate = (Rate)type->formula;
-    const Averaging averaging = type->averaging;
+    const ClassRatio *rate = metric->type->details;
+    const Averaging averaging = metric->type->averaging;
     double total = 0;
     double mass = 0;
     bool skips = false;
     for (size_t label = 0; label < shares->of.class_count; label++) {
-        const Ratio ratio = rate_ratio(rate, confusion_class(&shares->of, label));
+        const Ratio ratio = rate->terms(metric, confusion_class(&shares->of, label));
         const double weight = weight_in_mean(shares, averaging, label);
         if (ratio.whole > 0) {
             total += weight * (ratio.part / ratio.whole);
@@ -151,37 +138,37 @@ static void mean_rate(const Shares *shares, const MetricType *type, Measurement 
     }
     if (mass == 0) {
         found->reason = averaging == AVERAGE_WEIGHTED ? "no class that occurs is ever predicted"
-                                                      : rate_undefined_reason(rate);
+                                                      : rate->undefined;
         return;
     }
     found->value = total / mass;
-    found->caveat = skips ? caveats[rate] : NULL;
+    found->caveat = skips ? rate->caveat : NULL;
     for (size_t label = 0; slopes != NULL && label < shares->of.class_count; label++) {
-        const Ratio ratio = rate_ratio(rate, confusion_class(&shares->of, label));
+        const Ratio ratio = rate->terms(metric, confusion_class(&shares->of, label));
         if (ratio.whole > 0) {
             const double value = ratio.part / ratio.whole;
             const double factor = weight_in_mean(shares, averaging, label) / mass / ratio.whole;
             slopes[label] = (ClassCounts){
-                .right = factor * ratio_slope(rate, value, (ClassCounts){.right = 1}),
-                .actual = factor * ratio_slope(rate, value, (ClassCounts){.actual = 1}) +
+                .right = factor * ratio_slope(metric, value, (ClassCounts){.right = 1}),
+                .actual = factor * ratio_slope(metric, value, (ClassCounts){.actual = 1}) +
                           (averaging == AVERAGE_WEIGHTED ? (value - found->value) / mass : 0),
-                .predicted = factor * ratio_slope(rate, value, (ClassCounts){.predicted = 1})};
+                .predicted = factor * ratio_slope(metric, value, (ClassCounts){.predicted = 1})};
         }
     }
 }
 
-static void evaluate(const Shares *shares, const MetricType *type, Measurement *found,
+static void evaluate(const Shares *shares, const Metric *metric, Measurement *found,
                      ClassCounts *slopes) {
-    if (type->formula >= KAPPA) {
-        agreement(&shares->of, type->formula, found, slopes);
+    if (metric->type->details == NULL) {
+        agreement(&shares->of, metric->type->formula, found, slopes);
     } else {
-        mean_rate(shares, type, found, slopes);
+        mean_rate(shares, metric, found, slopes);
     }
 }
 
-static Status measure_shares(Context *context, const MetricInput *input, Measurement *found) {
+Status margins_value(Context *context, const MetricInput *input, Measurement *found) {
     (void)context;
-    evaluate(input->statistics, input->metric->type, found, NULL);
+    evaluate(input->statistics, input->metric, found, NULL);
     return ASSAY_OK;
 }
 
@@ -201,13 +188,15 @@ static void fill_influence(const void *source, size_t first, size_t count, doubl
     }
 }
 
-static Status shares_influence(Context *context, const MetricInput *input, MeanSample *sample) {
+/* By the delta method: a row's influence is the sum of the slopes in the margins that it adds to.
+ * O(1) a row. */
+Status margins_influence(Context *context, const MetricInput *input, MeanSample *sample) {
     const Shares *shares = input->statistics;
     ClassInfluence *source = NULL;
     NEW(context->arena, source, 1);
     NEW(context->arena, source->slopes, shares->of.class_count);
     source->predictions = shares->predictions;
-    evaluate(shares, input->metric->type, &(Measurement){0}, source->slopes);
+    evaluate(shares, input->metric, &(Measurement){0}, source->slopes);
     sample->fill = fill_influence;
     sample->source = source;
     return ASSAY_OK;
@@ -267,7 +256,7 @@ static Cell steepest_cell(const Confusion *of, const ClassCounts *slopes, const 
     return steepest;
 }
 
-static Status value_with_row(Arena *arena, const Shares *shares, const MetricType *type, Cell cell,
+static Status value_with_row(Arena *arena, const Shares *shares, const Metric *metric, Cell cell,
                              double share, double *value) {
     Shares more = *shares;
     NEW_UNSET(arena, more.of.actual, more.of.class_count);
@@ -281,24 +270,26 @@ static Status value_with_row(Arena *arena, const Shares *shares, const MetricTyp
         more.of.right[label] = (shares->of.right[label] + fmin(actual, predicted)) / (1 + share);
     }
     Measurement found = {.value = NAN};
-    evaluate(&more, type, &found, NULL);
+    evaluate(&more, metric, &found, NULL);
     *value = found.value;
     return ASSAY_OK;
 }
 
-static Status row_effects(Context *context, const MetricInput *input, const double *sizes,
-                          RowEffects *effects) {
+/* The change on adding one row to the steepest cell in each direction. It is assay's own.
+ * O(classes). */
+Status margins_row_effects(Context *context, const MetricInput *input, const double *sizes,
+                           RowEffects *effects) {
     const Shares *shares = input->statistics;
     ClassCounts *slopes = NULL;
     NEW(context->arena, slopes, shares->of.class_count);
     Measurement found = {0};
-    evaluate(shares, input->metric->type, &found, slopes);
+    evaluate(shares, input->metric, &found, slopes);
     *effects = (RowEffects){0};
     for (int direction = -1; direction <= 1; direction += 2) {
         const Cell cell = steepest_cell(&shares->of, slopes, sizes, direction);
         const double share = shares->of.actual[cell.actual] / sizes[cell.actual];
         double value = 0;
-        TRY(value_with_row(context->arena, shares, input->metric->type, cell, share, &value));
+        TRY(value_with_row(context->arena, shares, input->metric, cell, share, &value));
         effects->fall = fmax(effects->fall, found.value - value);
         effects->rise = fmax(effects->rise, value - found.value);
     }
@@ -307,16 +298,17 @@ static Status row_effects(Context *context, const MetricInput *input, const doub
 
 bool metric_is_class_rate(const Metric *metric, const Target *target, Rate *rate) {
     *rate = (Rate)(metric->type->formula % RATE_COUNT);
-    return metric->type->value == measure_shares && metric->type->averaging == AVERAGE_BINARY &&
-           has_positive_class(target);
+    return metric->type->details == &class_rates[*rate] &&
+           metric->type->averaging == AVERAGE_BINARY && has_positive_class(target);
 }
 
-/* By chance, each cell's share is the product of its two margins. */
-static Status chance_value(Context *context, const MetricInput *input, double *value) {
+/* Under independence, each cell's share is the product of its two margins. O(rows + classes), and
+ * O(classes^2) for cost. */
+Status margins_no_information(Context *context, const MetricInput *input, double *value) {
     const MetricType *type = input->metric->type;
     const void *shares = NULL;
-    TRY(share_statistics(context, &(StatisticsRequest){.predictions = input->predictions},
-                         &shares));
+    TRY(margins_statistics(context, &(StatisticsRequest){.predictions = input->predictions},
+                           &shares));
     const Confusion *of = &((const Shares *)shares)->of;
     double right = 0;
     double cost = 0;
@@ -331,7 +323,7 @@ static Status chance_value(Context *context, const MetricInput *input, double *v
     right = right > 1 ? 1 : right;
     Measurement found = {.value = type->formula == ERROR ? 1 - right : right};
     if (type->value != NULL) {
-        evaluate(shares, type, &found, NULL);
+        evaluate(shares, input->metric, &found, NULL);
     }
     *value = found.reason != NULL || isnan(right) ? (double)NAN : found.value;
     *value = type->formula == COST ? cost : *value;
@@ -356,31 +348,26 @@ static void narrow_to_costs(const Target *target, Scale *scale) {
     }
 }
 
-#define CLASS_METRIC(id, words, ...)                                            \
-    const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)}, \
-                                    .need = NEEDS_CLASSES,                      \
-                                    .no_information = chance_value,             \
-                                    __VA_ARGS__}
-#define FRACTION .scale.is_fraction = true, .scale.maximum = 1
-#define OF_HITS(which) \
-    FRACTION, .interval = BY_PROPORTION, .row_losses = row_hits, .formula = (which)
-#define OF_MARGINS(which)                                                     \
-    .interval = BY_TABLE_DELTA, .value = measure_shares,                      \
-    .sufficient_statistics = share_statistics, .influence = shares_influence, \
-    .row_effects = row_effects, .formula = (which)
-#define AGREEMENT(which) .scale = {.minimum = -1, .maximum = 1}, OF_MARGINS(which), MAIN
-#define BINARY(rate, shown) \
-    FRACTION, OF_MARGINS(rate), .averaging = AVERAGE_BINARY, .listing = (shown)
-#define AVERAGED(rate, how) \
-    FRACTION, OF_MARGINS(rate), .averaging = (how), .listing = LISTED_FOR_MANY_CLASSES
+#define CLASS_METRIC(id, words, ...) \
+    const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)}, __VA_ARGS__}
+#define OF_LOSSES(losses, which) \
+    .row_losses = (losses), .no_information = margins_no_information, .formula = (which)
+#define OF_HITS(which)                                                         \
+    OF_LOSSES(row_hits, which), .scale.is_fraction = true, .scale.maximum = 1, \
+                                .interval = BY_PROPORTION
+#define RATE(rate, how) RATIO_METRIC(&class_rates[rate], how), .formula = (rate)
+#define AGREEMENT(which) \
+    OF_MARGINS, .scale = {.minimum = -1, .maximum = 1}, .formula = (which), MAIN
+#define BINARY(rate, shown) RATE(rate, AVERAGE_BINARY), .listing = (shown)
+#define AVERAGED(rate, how) RATE(rate, how), .listing = LISTED_FOR_MANY_CLASSES
 #define POOLED OF_HITS(ACCURACY), .listing = LISTED_FOR_MANY_CLASSES
 #define MAIN .listing = LISTED_ALWAYS, .baseline = baseline_value
 
 CLASS_METRIC(accuracy, "the share of rows given the right class", OF_HITS(ACCURACY), MAIN);
 CLASS_METRIC(error, "the share of rows given a wrong class", OF_HITS(ERROR),
              .scale.lower_is_better = true, .listing = LISTED_IN_FULL, .baseline = baseline_value);
-CLASS_METRIC(balanced_accuracy, "the mean recall of the classes that occur", FRACTION,
-             OF_MARGINS(RATE_RECALL), .averaging = AVERAGE_MACRO, MAIN);
+CLASS_METRIC(balanced_accuracy, "the mean recall of the classes that occur",
+             RATE(RATE_RECALL, AVERAGE_MACRO), MAIN);
 CLASS_METRIC(kappa, "Cohen's agreement beyond chance", AGREEMENT(KAPPA));
 CLASS_METRIC(mcc, "Matthews' correlation of predicted and actual classes", AGREEMENT(MCC));
 CLASS_METRIC(precision, "the share of predicted positives that are positive",
@@ -408,4 +395,4 @@ CLASS_METRIC(f1_weighted, "the classes' f1, weighted by their rows",
 CLASS_METRIC(cost, "the mean cost of a row under ⟦--cost-matrix⟧", .target = OF_CLASSES_WITH_COSTS,
              .scale = {.lower_is_better = true, .minimum = -INFINITY, .maximum = INFINITY},
              .unit = UNIT_OF_COSTS, .listing = LISTED_ALWAYS, .interval = BY_TABLE_DELTA,
-             .row_losses = row_costs, .narrow_scale = narrow_to_costs, .formula = COST);
+             .narrow_scale = narrow_to_costs, OF_LOSSES(row_costs, COST));

@@ -29,9 +29,8 @@ KERNEL void count_pair(const ModelPredictions *predictions, Confusion *confusion
     confusion->right[1] = both;
 }
 
-WITH_AVX2 static void count_pair_avx2(const ModelPredictions *predictions, Confusion *confusion) {
-    count_pair(predictions, confusion);
-}
+DISPATCH(pair_margins, count_pair, (const ModelPredictions *predictions, Confusion *confusion),
+         (predictions, confusion))
 
 Status confusion_margins(Context *context, const ModelPredictions *predictions,
                          Confusion *confusion) {
@@ -41,11 +40,7 @@ Status confusion_margins(Context *context, const ModelPredictions *predictions,
     NEW(context->arena, confusion->predicted, class_count);
     NEW(context->arena, confusion->right, class_count);
     if (is_plain_pair(predictions)) {
-        if (HAS_AVX2()) {
-            count_pair_avx2(predictions, confusion);
-        } else {
-            count_pair(predictions, confusion);
-        }
+        pair_margins(predictions, confusion);
         return ASSAY_OK;
     }
     for (size_t row = 0; row < predictions->count; row++) {
@@ -101,11 +96,22 @@ Ratio rate_ratio(Rate rate, ClassCounts counts) {
     }
 }
 
-const char *rate_undefined_reason(Rate rate) {
-    static const char *const reasons[] = {
-        [RATE_PRECISION] = "no row is predicted positive", [RATE_RECALL] = "no row is positive",
-        [RATE_SPECIFICITY] = "no row is negative",         [RATE_FPR] = "no row is negative",
-        [RATE_F1] = "no row is positive or predicted so",
-    };
-    return reasons[rate];
+static Ratio rate_terms(const Metric *metric, ClassCounts counts) {
+    return rate_ratio((Rate)metric->type->formula, counts);
 }
+
+const ClassRatio class_rates[RATE_COUNT] = {
+    [RATE_PRECISION] = {rate_terms, "no row is predicted positive",
+                        "A class that occurs is never predicted, so it has no precision. Means "
+                        "of precision leave it out, which flatters the model; recall and f1 "
+                        "count it."},
+    [RATE_RECALL] = {rate_terms, "no row is positive",
+                     "A class is predicted that never occurs, so it has no recall. "
+                     "balanced_accuracy and means of recall leave it out; f1 counts it."},
+    [RATE_SPECIFICITY] = {rate_terms, "no row is negative",
+                          "All rows belong to one class, which therefore has no specificity. "
+                          "The mean leaves it out; test on rows of other classes too."},
+    [RATE_FPR] = {rate_terms, "no row is negative",
+                  "All rows belong to one class, which therefore has no false positive rate. "
+                  "The mean leaves it out; test on rows of other classes too."},
+    [RATE_F1] = {rate_terms, "no row is positive or predicted so", NULL}};

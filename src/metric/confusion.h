@@ -40,11 +40,21 @@ typedef struct Ratio {
     double whole;
 } Ratio;
 
-/* Both terms are linear in the counts. */
+/* Precision TP / (TP + FP), recall TP / (TP + FN), specificity TN / (TN + FP), the false positive
+ * rate FP / (TN + FP), and F1 2 TP / (2 TP + FP + FN). Each is undefined where its whole is 0. */
 Ratio rate_ratio(Rate rate, ClassCounts counts);
 
-/* Why a rate whose whole is 0 is undefined. */
-const char *rate_undefined_reason(Rate rate);
+typedef struct ClassRatio {
+    Ratio (*terms)(const Metric *metric, ClassCounts counts); /* both linear in the counts */
+    const char *undefined;                                    /* the reason, where the whole is 0 */
+    const char *caveat; /* a note, where a mean leaves out such a class; may be NULL */
+} ClassRatio;
+
+extern const ClassRatio class_rates[RATE_COUNT];
+
+static inline const char *rate_undefined_reason(Rate rate) {
+    return class_rates[rate].undefined;
+}
 
 /* Whether the metric, on this target, is one of the positive class's rates. */
 bool metric_is_class_rate(const Metric *metric, const Target *target, Rate *rate);

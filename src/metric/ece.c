@@ -64,6 +64,7 @@ static Status gaps_of(Context *context, const ModelPredictions *predictions, con
     return ASSAY_OK;
 }
 
+/* The sum over bins of |sum w (happened - p)|, over the total weight. An empty bin adds 0. */
 static double ece_of(const Gaps *sums) {
     double total = 0;
     for (size_t bin = 0; bin < CALIBRATION_BINS; bin++) {
@@ -96,6 +97,7 @@ static Status measure_gaps(Context *context, const MetricInput *input, Measureme
     return ASSAY_OK;
 }
 
+/* A row's influence is its own gap, with the sign of its bin's. O(1) a row. */
 static void fill_influence(const void *source, size_t first, size_t count, double *values) {
     const Gaps *sums = source;
     Forecasts claims;

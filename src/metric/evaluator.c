@@ -172,8 +172,7 @@ Status evaluator_recount(Context *context, const MetricEvaluator *evaluator, con
         weights[row] = weight_at(predictions.weights, row) * counts[row];
     }
     predictions.weights = weights;
-    const StatisticsRequest request = {
-        .predictions = &predictions, .counts = counts, .metrics = evaluator->metrics};
+    const StatisticsRequest request = {.predictions = &predictions, .metrics = evaluator->metrics};
     MetricEvaluator again;
     TRY(prepare(context, request, evaluator->statistics, &again));
     for (size_t index = 0; index < evaluator->metrics.count; index++) {

@@ -83,10 +83,15 @@ static inline bool has_limit(const Conditions *conditions) {
     return !__builtin_isnan(conditions->max_fpr) || !__builtin_isnan(conditions->min_recall);
 }
 
+/* Of lines of equal cost: (1 - prevalence) cost_fp / (prevalence cost_fn); infinite if cost_fn is
+ * 0. */
 double iso_performance_slope(const Conditions *conditions);
+
+/* prevalence tpr + (1 - prevalence) (1 - fpr). */
 double expected_accuracy(const Conditions *conditions, Rates rates);
 
-/* For each case: of errors alone, and with that of right answers. */
+/* For each case: prevalence cost_fn (1 - tpr) + (1 - prevalence) cost_fp fpr; and that plus the
+ * cost of right answers. */
 double error_cost(const Conditions *conditions, Rates rates);
 double expected_cost(const Conditions *conditions, Rates rates);
 

@@ -126,9 +126,8 @@ typedef struct StatisticsRequest {
     const Metric *metric;
     const ModelPredictions *predictions; /* outlives the statistics */
     EvaluatorUse use;
-    const void *earlier;   /* in a recount, the statistics of the rows as they were; else NULL */
-    const int32_t *counts; /* in a recount; the weights already include them */
-    MetricList metrics;    /* all that will be measured, of any type */
+    const void *earlier; /* in a recount, where only the weights differ, the statistics before */
+    MetricList metrics;  /* all that will be measured, of any type */
 } StatisticsRequest;
 
 typedef struct Baseline Baseline;
@@ -178,6 +177,7 @@ struct MetricType {
 
     const MetricType *root_of;   /* it is the root mean square of its losses, and that the mean */
     const MetricType *square_of; /* a type with the same sufficient statistics */
+    const void *details;         /* for the type's own functions */
     int formula;                 /* for functions that serve several types to tell them apart */
 };
 

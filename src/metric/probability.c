@@ -110,18 +110,9 @@ KERNEL void fill_losses(const MetricInput *input, size_t first, size_t count, do
     }
 }
 
-WITH_AVX2 static void fill_losses_avx2(const MetricInput *input, size_t first, size_t count,
-                                       double *values) {
-    fill_losses(input, first, count, values);
-}
-
-static void row_losses(const MetricInput *input, size_t first, size_t count, double *values) {
-    if (HAS_AVX2()) {
-        fill_losses_avx2(input, first, count, values);
-    } else {
-        fill_losses(input, first, count, values);
-    }
-}
+DISPATCH(row_losses, fill_losses,
+         (const MetricInput *input, size_t first, size_t count, double *losses),
+         (input, first, count, losses))
 
 KERNEL bool finds_clipped_row(const ModelPredictions *predictions, size_t start, size_t end) {
     double values[BLOCK_ROWS];
@@ -159,7 +150,8 @@ static void note_clipping(Context *context, const ModelPredictions *predictions)
     }
 }
 
-/* The mean of each row's expected loss, were its class drawn from the class shares. */
+/* The no-information value: the mean of each row's expected loss, were its class drawn from the
+ * class shares. O(rows classes). */
 static Status chance_loss(Context *context, const MetricInput *input, double *value) {
     const ModelPredictions *predictions = input->predictions;
     const double *shares = NULL;

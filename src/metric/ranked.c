@@ -1,18 +1,18 @@
 /* Metrics of how well scores order the rows, on the kernels in ranking/. */
+#include "metric/ranked.h"
+
 #include "metric/class_sizes.h"
 #include "metric/probability.h"
 #include "metric/ranking/ranking.h"
 
 #include <math.h>
 
+/* Both arrays are by RankMeasure, and hold an AUC and an average precision. */
 typedef struct Ranked {
-    const ModelPredictions *predictions;
     EvaluatorUse use;
     const Ranking *ranking; /* of two classes; else NULL */
-    const int32_t *counts;  /* in a recount */
-    const RankValue *auc;   /* of `ranking`, outside a recount; else NULL */
-    const RankValue *average_precision;
-    ClassMean *means; /* of many classes, by RankMeasure, if both of the first two are wanted */
+    RankValue *values;      /* of `ranking`, outside a recount; else NULL */
+    ClassMean *means;       /* of many classes, if both are wanted; else NULL */
 } Ranked;
 
 /* With the scores of all classes. */
@@ -43,100 +43,95 @@ static bool wants(const StatisticsRequest *request, RankMeasure measure) {
     return false;
 }
 
-static Status measure_both_means(Context *context, Ranked *ranked) {
-    const ScoredRows rows = rows_of(ranked->predictions);
-    NEW(context->arena, ranked->means, RANK_HAND_TILL);
-    for (RankMeasure measure = RANK_AUC; measure < RANK_HAND_TILL; measure++) {
-        ranked->means[measure].measure = measure;
-        if (ranked->use == FOR_ANALYSIS) {
-            NEW_UNSET(context->arena, ranked->means[measure].influence, rows.count);
-        }
+Status ranking_statistics(Context *context, const StatisticsRequest *request,
+                          const void **statistics) {
+    const ModelPredictions *predictions = request->predictions;
+    Ranking *ranking = NULL;
+    NEW(context->arena, ranking, 1);
+    *statistics = ranking;
+    if (request->earlier != NULL) {
+        return ranking_with_weights(context->arena, request->earlier, predictions->weights,
+                                    ranking);
     }
-    return many_class_means(context, &rows, ranked->means, RANK_HAND_TILL);
-}
-
-static Status measure_both(Context *context, Ranked *ranked) {
-    RankValue *values = NULL;
-    NEW(context->arena, values, 2);
-    ranked->auc = &values[0];
-    ranked->average_precision = &values[1];
-    return ranking_measure_both(context, ranked->ranking, &values[0], &values[1]);
-}
-
-static RankValue value_of(const Ranked *ranked, RankMeasure measure) {
-    const RankValue *known =
-        measure == RANK_AVERAGE_PRECISION ? ranked->average_precision : ranked->auc;
-    return known != NULL ? *known : ranking_measure(ranked->ranking, measure);
+    ScoredRows rows = rows_of(predictions);
+    const bool is_lone = predictions->model.scores != NULL;
+    rows.scores = is_lone ? predictions->model.scores : rows.scores + rows.positive;
+    rows.stride = is_lone ? 1 : 2;
+    return ranking_build(context, &rows, request->use == FOR_RESAMPLING, ranking);
 }
 
 static Status rank_statistics(Context *context, const StatisticsRequest *request,
                               const void **statistics) {
-    const ModelPredictions *predictions = request->predictions;
     Ranked *ranked = NULL;
     NEW(context->arena, ranked, 1);
-    *ranked = (Ranked){.predictions = predictions, .use = request->use, .counts = request->counts};
+    ranked->use = request->use;
     *statistics = ranked;
-    if (predictions->actual.class_count > 2 && wants(request, RANK_AUC) &&
-        wants(request, RANK_AVERAGE_PRECISION)) {
-        return measure_both_means(context, ranked);
-    }
-    if (request->earlier != NULL) {
-        ranked->ranking = ((const Ranked *)request->earlier)->ranking;
-    } else if (predictions->actual.class_count == 2) {
-        ScoredRows rows = rows_of(predictions);
-        const bool is_lone = predictions->model.scores != NULL;
-        rows.scores = is_lone ? predictions->model.scores : rows.scores + rows.positive;
-        rows.stride = is_lone ? 1 : 2;
-        Ranking *ranking = NULL;
-        NEW(context->arena, ranking, 1);
-        TRY(ranking_build(context, &rows, request->use == FOR_RESAMPLING, ranking));
+    if (request->predictions->actual.class_count == 2) {
+        StatisticsRequest own = *request;
+        own.earlier = own.earlier == NULL ? NULL : ((const Ranked *)own.earlier)->ranking;
+        const void *ranking = NULL;
+        TRY(ranking_statistics(context, &own, &ranking));
         ranked->ranking = ranking;
-        TRY(measure_both(context, ranked));
+        if (own.earlier == NULL) {
+            NEW(context->arena, ranked->values, RANK_HAND_TILL);
+            TRY(ranking_measure_both(context, ranking, &ranked->values[RANK_AUC],
+                                     &ranked->values[RANK_AVERAGE_PRECISION]));
+        }
+    } else if (request->predictions->actual.class_count > 2 && wants(request, RANK_AUC) &&
+               wants(request, RANK_AVERAGE_PRECISION)) {
+        const ScoredRows rows = rows_of(request->predictions);
+        NEW(context->arena, ranked->means, RANK_HAND_TILL);
+        for (RankMeasure measure = RANK_AUC; measure < RANK_HAND_TILL; measure++) {
+            ranked->means[measure].measure = measure;
+            if (ranked->use == FOR_ANALYSIS) {
+                NEW_UNSET(context->arena, ranked->means[measure].influence, rows.count);
+            }
+        }
+        TRY(many_class_means(context, &rows, ranked->means, RANK_HAND_TILL));
     }
     return ASSAY_OK;
 }
 
+static RankValue value_of(const Ranked *ranked, RankMeasure measure) {
+    return ranked->values == NULL ? ranking_measure(ranked->ranking, measure)
+                                  : ranked->values[measure == RANK_HAND_TILL ? RANK_AUC : measure];
+}
+
 static Status measure_ranks(Context *context, const MetricInput *input, Measurement *found) {
     const Ranked *ranked = input->statistics;
-    const Ranking *ranking = ranked->ranking;
-    const RankMeasure measure = measure_of(input->metric);
-    RankValue value = {0};
-    if (ranked->means != NULL && measure != RANK_HAND_TILL) {
-        value = ranked->means[measure].found;
-        found->influence = ranked->means[measure].influence;
-    } else if (ranks_each_class(ranked->predictions, input->metric)) {
-        const ScoredRows rows = rows_of(ranked->predictions);
-        double *influence = NULL;
+    ClassMean mean = {.measure = measure_of(input->metric)};
+    if (ranked->means != NULL && mean.measure != RANK_HAND_TILL) {
+        mean = ranked->means[mean.measure];
+    } else if (ranks_each_class(input->predictions, input->metric)) {
+        const ScoredRows rows = rows_of(input->predictions);
         if (ranked->use == FOR_ANALYSIS) {
-            NEW_UNSET(context->arena, influence, rows.count);
+            NEW_UNSET(context->arena, mean.influence, rows.count);
         }
-        TRY(many_class_measure(context, &rows, measure, &value, NULL, influence));
-        found->influence = influence;
-    } else if (ranked->counts != NULL) {
-        TRY(ranking_recount(context->arena, ranking, measure, ranked->counts, &value.value));
+        TRY(many_class_means(context, &rows, &mean, 1));
     } else {
-        value = value_of(ranked, measure);
-        if (ranking->positives.count < 2 || ranking->negatives.count < 2) {
+        mean.found = value_of(ranked, mean.measure);
+        if (ranked->ranking->positives.count < 2 || ranked->ranking->negatives.count < 2) {
             found->no_interval = "an interval needs at least two positives and two negatives";
         }
     }
-    found->value = value.value;
-    found->reason = value.reason;
-    found->variance = value.variance;
+    found->value = mean.found.value;
+    found->reason = mean.found.reason;
+    found->variance = mean.found.variance;
+    found->influence = mean.influence;
     return ASSAY_OK;
 }
 
 static Status ranks_influence(Context *context, const MetricInput *input, MeanSample *sample) {
     const Ranked *ranked = input->statistics;
-    const RankMeasure measure = measure_of(input->metric);
-    double *influence = NULL;
-    NEW_UNSET(context->arena, influence, sample->count);
-    sample->values = influence;
-    if (ranks_each_class(ranked->predictions, input->metric)) {
-        const ScoredRows rows = rows_of(ranked->predictions);
-        return many_class_measure(context, &rows, measure, &(RankValue){0}, NULL, influence);
+    ClassMean mean = {.measure = measure_of(input->metric)};
+    NEW_UNSET(context->arena, mean.influence, sample->count);
+    sample->values = mean.influence;
+    if (ranks_each_class(input->predictions, input->metric)) {
+        const ScoredRows rows = rows_of(input->predictions);
+        return many_class_means(context, &rows, &mean, 1);
     }
-    ranking_influence(ranked->ranking, measure, value_of(ranked, measure).value, influence);
+    ranking_influence(ranked->ranking, mean.measure, value_of(ranked, mean.measure).value,
+                      mean.influence);
     return ASSAY_OK;
 }
 
@@ -144,8 +139,8 @@ static Status ranks_replicates(Context *context, const MetricInput *input, size_
                                double *replicates) {
     const Ranked *ranked = input->statistics;
     const RankMeasure measure = measure_of(input->metric);
-    const ScoredRows rows = rows_of(ranked->predictions);
-    return ranks_each_class(ranked->predictions, input->metric)
+    const ScoredRows rows = rows_of(input->predictions);
+    return ranks_each_class(input->predictions, input->metric)
                ? many_class_bootstrap(context, &rows, measure, count, replicates)
                : ranking_bootstrap(context, ranked->ranking, measure, count, replicates);
 }
@@ -156,7 +151,8 @@ static double auc_baseline(const Metric *metric, const Baseline *baseline) {
     return 0.5;
 }
 
-/* Scores that say nothing have the positives' share as their precision at every threshold. */
+/* The no-information value. Scores that say nothing have an AUC of 1/2, and the positives' share as
+ * their precision at every threshold. */
 static Status chance_value(Context *context, const MetricInput *input, double *value) {
     const ModelPredictions *predictions = input->predictions;
     const double *shares = NULL;

@@ -102,6 +102,7 @@ static double variance_from(double mean_square, double mean) {
     return variance > NO_VARIANCE * mean_square ? variance : 0;
 }
 
+/* Weighted means, variances and the covariance, with the total weight as divisor. Two passes. */
 static void take_moments(Fit *fit) {
     Point sum = {0};
     Point square = {0};
@@ -150,6 +151,7 @@ static Status fit_statistics(Context *context, const StatisticsRequest *request,
     return ASSAY_OK;
 }
 
+/* Pearson's r = cov(y, p) / sqrt(var y var p). Undefined unless both vary. */
 static double correlation_of(const Fit *fit) {
     const double found = fit->covariance / sqrt(fit->variance.actual * fit->variance.predicted);
     return fabs(fabs(found) - 1) < NO_SCATTER ? copysign(1, found) : found;
@@ -160,6 +162,8 @@ static double error_unit(const Fit *fit) {
     return fit->actual.shrink / fit->error.shrink;
 }
 
+/* The relative squared error mean (p - y)^2 / var y; the coefficient of determination, 1 less that;
+ * and the relative absolute error mean |p - y| / mean |y - mean y|. All need y to vary. O(1). */
 static double formula_value(const Fit *fit, int formula) {
     const double unit = error_unit(fit);
     const double rse = fit->variance.error * unit / fit->variance.actual * unit;
@@ -197,6 +201,8 @@ typedef struct FitInfluence {
     int formula;
 } FitInfluence;
 
+/* Influence functions. For a ratio of means R = U / V it is (u - R v) / V. For r, on standardised
+ * values, it is y p - r (y^2 + p^2) / 2 (Devlin, Gnanadesikan and Kettenring 1975). O(1) a row. */
 static void fill_influence(const void *source, size_t first, size_t count, double *values) {
     const Fit *fit = ((const FitInfluence *)source)->fit;
     const int formula = ((const FitInfluence *)source)->formula;
@@ -244,7 +250,8 @@ static double walk_next(const Walk *walk, size_t count) {
     return walk->place < count ? walk->values[walk->order[walk->place]] : (double)INFINITY;
 }
 
-/* With distribution functions F and G, E|Y - P| is the integral of F(1 - G) + G(1 - F). */
+/* With distribution functions F and G, E|Y - P| is the integral of F(1 - G) + G(1 - F), for
+ * independent Y and P. NaN without rows. O(n log n). */
 static Status mean_distance(Context *context, const ModelPredictions *predictions, double *value) {
     const size_t count = predictions->count;
     Walk walks[2] = {{.values = predictions->actual.values}, {.values = predictions->model.values}};
@@ -273,7 +280,7 @@ static Status mean_distance(Context *context, const ModelPredictions *prediction
     return ASSAY_OK;
 }
 
-/* For independent Y and P, E(Y - P)^2 = var Y + var P + (EY - EP)^2. */
+/* The no-information value. For independent Y and P, E(Y - P)^2 = var Y + var P + (EY - EP)^2. */
 static Status chance_value(Context *context, const MetricInput *input, double *value) {
     const ModelPredictions *predictions = input->predictions;
     Fit fit = {.predictions = predictions};

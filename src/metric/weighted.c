@@ -149,7 +149,7 @@ static void add_shape(const Block *block, BlockSums *sums) {
 typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
 typedef int64_t LaneBits __attribute__((vector_size(sizeof(Lanes))));
 
-/* As block_sums and add_shape, for a full block without weights. False if a value is NaN or the
+/* All the sums, the shape's too, of a full block without weights. False if a value is NaN or the
  * total overflows. */
 WITH_AVX2 static bool unweighted_sums(const double *values, BlockSums *sums) {
     enum { STEPS = BLOCK_ROWS / LANES };

@@ -52,7 +52,7 @@ typedef struct SampleSums {
     double fourth_residuals;
 } SampleSums;
 
-/* One parallel pass. */
+/* The weighted mean sum w x / sum w, and sums of powers about it. One parallel pass. */
 MUST_USE Status sample_sums(Context *context, const MeanSample *sample, SampleSums *sums);
 
 #endif

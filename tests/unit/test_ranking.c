@@ -146,11 +146,11 @@ static void many_classes_match_brute_force(void **state) {
         }
         double *influence = test_memory(context, rows.count, sizeof *influence);
         for (size_t i = 0; i < COUNT_OF(MEASURES); i++) {
-            RankValue mean;
             double by_class[MANY_CLASSES];
             context->threads = 1 + seed % 3;
-            assert_ok(context,
-                      many_class_measure(context, &rows, MEASURES[i], &mean, by_class, influence));
+            ClassMean all = {.measure = MEASURES[i], .by_class = by_class, .influence = influence};
+            assert_ok(context, many_class_means(context, &rows, &all, 1));
+            const RankValue mean = all.found;
             assert_close(mean.value, plain_measure(&rows, MEASURES[i]), 1e-13);
             assert_int_equal(isnan(by_class[2]) != 0, seed % 4 == 0);
             check_influence(context, rows, MEASURES[i], influence);
@@ -234,17 +234,15 @@ static void counts_and_scaled_weights_act_as_weights(void **state) {
         rows.weights = copy_weights(context, &rows, seed % 2 == 0 ? 1e200 : 1e-200);
         const Ranking ranking = rank(context, &rows);
         Random random = random_stream(seed, "counts", 0);
-        int32_t *counts = test_memory(context, rows.count, sizeof *counts);
         double *weights = copy_weights(context, &rows, 1);
         for (size_t row = 0; row < rows.count; row++) {
-            counts[row] = (int32_t)random_below(&random, 3);
-            weights[row] *= counts[row];
+            weights[row] *= (double)random_below(&random, 3);
         }
         rows.weights = weights;
         for (size_t i = 0; i < COUNT_OF(MEASURES); i++) {
-            double value = 0;
-            assert_ok(context,
-                      ranking_recount(context->arena, &ranking, MEASURES[i], counts, &value));
+            Ranking again;
+            assert_ok(context, ranking_with_weights(context->arena, &ranking, weights, &again));
+            const double value = ranking_measure(&again, MEASURES[i]).value;
             assert_close(value, plain_measure(&rows, MEASURES[i]), 1e-13);
         }
     }

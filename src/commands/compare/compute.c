@@ -288,7 +288,7 @@ Status compare_results(Context *context, const Results *results, const Metric *m
         return compare_tasks(context, results, options, setting);
     }
     if (metric == NULL) {
-        TRY(default_metric(context, results->predictions, sets, &metric));
+        TRY(metric_default(context, results->predictions, sets, &metric));
     }
     return sets > 1 && (compare_is_unpaired(options) || differ_in_folds(results->predictions, sets))
                ? compare_apart(context, results, metric, options, setting)

@@ -9,33 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool applies_to_all(const Metric *metric, const Predictions *sets, size_t set_count) {
-    for (size_t set = 0; set < set_count; set++) {
-        for (size_t model = 0; model < sets[set].model_count; model++) {
-            const ModelPredictions predictions = model_predictions(&sets[set], model);
-            if (!metric_applies(metric, &predictions, NULL)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-Status default_metric(Context *context, const Predictions *sets, size_t set_count,
-                      const Metric **metric) {
-    static const char *const names[] = {"cost", "accuracy", "auc", "rmse"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        TRY(metric_parse(context, names[index], metric));
-        if (applies_to_all(*metric, sets, set_count)) {
-            return ASSAY_OK;
-        }
-    }
-    return BAD_INPUT(context,
-                     "%s: no one metric suits every model's predictions; if some give classes and "
-                     "others scores, give ⟦--threshold⟧",
-                     sets->name);
-}
-
 /* All but the tasks. */
 static Status describe_models(Arena *arena, const Predictions *predictions, const Metric *metric,
                               Scores *scores) {
@@ -222,7 +195,7 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
                                    MetricList asked, const char *purpose, Scores *scores) {
     const Metric *metric = asked.count > 0 ? asked.items[0] : NULL;
     if (metric == NULL) {
-        TRY(default_metric(context, sets, set_count, &metric));
+        TRY(metric_default(context, sets, set_count, &metric));
     }
     TRY(scores_of_predictions(context, sets, set_count, metric, scores));
     if (scores->values == NULL && asked.count == 0 && metric->type->root_of != NULL) {

@@ -4,10 +4,6 @@
 
 #include "metric/metric.h"
 
-/* The first of cost, accuracy, auc and rmse that every model can be given. */
-MUST_USE Status default_metric(Context *context, const Predictions *sets, size_t set_count,
-                               const Metric **metric);
-
 /* The tasks are the data sets if there are several, with any folds as their repeats; else the
  * folds; else the rows. For rows, `values` is NULL if the metric is no mean of them, and a row
  * without weight has no score. */

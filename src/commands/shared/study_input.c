@@ -151,24 +151,14 @@ static Status read_datasets(Context *context, const StudyOptions *settings,
 
 static Status settle_metrics(Context *context, Study *study) {
     const Dataset *dataset = &study->datasets[0];
-    const bool has_classes = dataset->target.kind == TARGET_CLASSES;
     if (study->metrics.count == 0) {
-        const char *for_costs[] = {"cost", "accuracy", "error"};
-        const char *for_classes[] = {"accuracy", "error"};
-        const char *for_values[] = {"rmse", "mae", "mse"};
-        TextList names = {.items = for_values, .count = COUNT_OF(for_values)};
-        if (dataset->target.costs != NULL) {
-            names = (TextList){.items = for_costs, .count = COUNT_OF(for_costs)};
-        } else if (has_classes) {
-            names = (TextList){.items = for_classes, .count = COUNT_OF(for_classes)};
-        }
-        return metrics_parse(context, &names, &study->metrics);
+        return metrics_for_trials(context, &dataset->target, &study->metrics);
     }
     if (metric_target_kind(study->metrics.items[0]) != dataset->target.kind) {
         return BAD_USAGE(context, "%s: '%s' holds %s, which %s does not measure; try ⟦-m %s⟧",
                          dataset->source, dataset->target_name,
                          target_kind_noun(dataset->target.kind), study->metrics.items[0]->name,
-                         has_classes ? "accuracy" : "rmse");
+                         dataset->target.kind == TARGET_CLASSES ? "accuracy" : "rmse");
     }
     return ASSAY_OK;
 }

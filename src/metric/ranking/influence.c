@@ -32,6 +32,7 @@ void ranking_placements(const Ranking *ranking, double *placements) {
     }
 }
 
+/* (placement - AUC) / the share of the row's side. All 0 where the sides do not overlap. O(n). */
 static void auc_influence(const Ranking *ranking, double auc, double *influence) {
     const ScoredRows *source = &ranking->source;
     const double total = ranking->positives.weight + ranking->negatives.weight;

@@ -171,16 +171,6 @@ Status many_class_means(Context *context, const ScoredRows *rows, ClassMean *mea
     return ASSAY_OK;
 }
 
-Status many_class_measure(Context *context, const ScoredRows *rows, RankMeasure measure,
-                          RankValue *mean, double *by_class, double *influence) {
-    ClassMean only = {.measure = measure};
-    only.by_class = by_class;
-    only.influence = influence;
-    TRY(many_class_means(context, rows, &only, 1));
-    *mean = only.found;
-    return ASSAY_OK;
-}
-
 /* One class is ranked at a time, and each replicate is drawn again for it, to save memory. */
 typedef struct ClassJob {
     DrawPool pool;
@@ -197,7 +187,10 @@ static Status class_replicate(Context *context, const void *shared, Resample *re
         TRY(class_totals(context->arena, job->pool.rows, weights, &totals));
         balance(job->pool.rows, weights, totals, weights);
     }
-    return ranking_reweigh(context->arena, &job->ranking, job->measure, weights, resample->values);
+    Ranking drawn;
+    TRY(ranking_with_weights(context->arena, &job->ranking, weights, &drawn));
+    *resample->values = ranking_measure(&drawn, job->measure).value;
+    return ASSAY_OK;
 }
 
 Status many_class_bootstrap(Context *context, const ScoredRows *rows, RankMeasure measure,

@@ -5,7 +5,6 @@
 #include "base/processor.h"
 #include "base/sort.h"
 #include "metric/ranking/steps.h"
-#include "metric/weighted.h"
 
 enum { STRETCH_POSITIVES = 1 << 15 };
 
@@ -43,7 +42,7 @@ static double placement_variance(PlacementSums overtaken, double count, double o
     return spread / (count - 1) / count / (other_count * other_count);
 }
 
-/* Over positives. The variance is the sum of the squared influence values (see influence.c). Those
+/* Over positives. The variance is the sum of the squared influence values. Those
  * hold sums over later steps; multiplied out, their squares need only sums over earlier ones. */
 typedef struct Precisions {
     double hits;   /* the sum of the precision at each */
@@ -146,7 +145,9 @@ KERNEL WalkSums sum_stretch(const Ranking *ranking, size_t stretch, bool for_auc
     return sums;
 }
 
-/* The variance is that of DeLong, DeLong and Clarke-Pearson (1988). */
+/* The Mann-Whitney statistic P(positive > negative) + P(tie) / 2. Its variance is the sum over the
+ * sides of var(placements) / rows (DeLong, DeLong and Clarke-Pearson 1988), and is 0 where the
+ * sides do not overlap. Both sides need weight. */
 static RankValue auc_of(const Ranking *ranking, PlacementSums wrong, PlacementSums right) {
     const double positives = ranking->positives.weight;
     const double negatives = ranking->negatives.weight;
@@ -158,6 +159,8 @@ static RankValue auc_of(const Ranking *ranking, PlacementSums wrong, PlacementSu
                                              placement_variance(right, negatives, positives)};
 }
 
+/* The mean over positives of the precision at each one's score, without interpolation, and its
+ * variance by the delta method. It needs a positive. */
 static RankValue average_precision_of(const Ranking *ranking, Precisions sums) {
     const double positives = sums.hits + sums.misses;
     const double rows = positives + ranking->negatives.weight;
@@ -237,26 +240,9 @@ static Status reweigh_side(Arena *arena, const double *row_weights, RankedSide *
     return ASSAY_OK;
 }
 
-Status ranking_reweigh(Arena *arena, const Ranking *ranking, RankMeasure measure,
-                       const double *weights, double *value) {
-    const ArenaMark mark = arena_mark(arena);
-    Ranking reweighed = *ranking;
-    TRY(reweigh_side(arena, weights, &reweighed.positives));
-    TRY(reweigh_side(arena, weights, &reweighed.negatives));
-    *value = ranking_measure(&reweighed, measure).value;
-    arena_rewind(arena, mark);
-    return ASSAY_OK;
-}
-
-Status ranking_recount(Arena *arena, const Ranking *ranking, RankMeasure measure,
-                       const int32_t *counts, double *value) {
-    const ArenaMark mark = arena_mark(arena);
-    double *weights = NULL;
-    NEW_UNSET(arena, weights, ranking->source.count);
-    for (size_t row = 0; row < ranking->source.count; row++) {
-        weights[row] = counts[row] * weight_at(ranking->source.weights, row);
-    }
-    TRY(ranking_reweigh(arena, ranking, measure, weights, value));
-    arena_rewind(arena, mark);
-    return ASSAY_OK;
+Status ranking_with_weights(Arena *arena, const Ranking *ranking, const double *weights,
+                            Ranking *reweighed) {
+    *reweighed = *ranking;
+    TRY(reweigh_side(arena, weights, &reweighed->positives));
+    return reweigh_side(arena, weights, &reweighed->negatives);
 }

@@ -84,34 +84,30 @@ void ranking_placements(const Ranking *ranking, double *placements);
 void ranking_influence(const Ranking *ranking, RankMeasure measure, double value,
                        double *influence);
 
-/* The measure if each row occurred counts[row] times; NaN if undefined. Uses scratch only. */
-MUST_USE Status ranking_recount(Arena *arena, const Ranking *ranking, RankMeasure measure,
-                                const int32_t *counts, double *value);
+/* The same order under other weights, given by row. O(n). */
+MUST_USE Status ranking_with_weights(Arena *arena, const Ranking *ranking, const double *weights,
+                                     Ranking *reweighed);
 
 /* Resamples rows within each side, or else whole clusters; a row keeps its weight. A replicate is
  * NaN if the clusters drawn leave it undefined. Parallel, and seeded by the context. */
 MUST_USE Status ranking_bootstrap(Context *context, const Ranking *ranking, RankMeasure measure,
                                   size_t replicate_count, double *replicates);
 
-/* For many classes, `scores` holds `stride` columns, one for each class, and `positive` is unused.
- * Classes without rows are left out of the mean. Time is O(classes x n log n), and memory O(n).
- * `by_class` (NaN for a class without rows) and `influence` may each be NULL. */
-MUST_USE Status many_class_measure(Context *context, const ScoredRows *rows, RankMeasure measure,
-                                   RankValue *mean, double *by_class, double *influence);
-
 typedef struct ClassMean {
     RankMeasure measure;
-    double *by_class;  /* made in the context's arena if NULL */
+    double *by_class;  /* NaN for a class without rows; made in the context's arena if NULL */
     double *influence; /* NULL in all of the means, or in none */
     RankValue found;
 } ClassMean;
 
-/* As many_class_measure, for several measures from one sort of each class. RANK_HAND_TILL weighs
- * the rows otherwise, so it comes alone. */
+/* Macro means of each class against the rest, from one sort of each class. `scores` holds `stride`
+ * columns, one for each class, and `positive` is unused. Classes without rows are left out.
+ * RANK_HAND_TILL weighs the rows otherwise, so it comes alone. O(classes n log n), in O(n) memory.
+ */
 MUST_USE Status many_class_means(Context *context, const ScoredRows *rows, ClassMean *means,
                                  size_t count);
 
-/* As ranking_bootstrap, resampling within each class. */
+/* Bootstrap replicates of such a mean, drawing rows within each class, or else whole clusters. */
 MUST_USE Status many_class_bootstrap(Context *context, const ScoredRows *rows, RankMeasure measure,
                                      size_t replicate_count, double *replicates);
 

@@ -108,7 +108,10 @@ static Status weighted_replicate(Context *context, const void *shared, Resample 
     const RankingJob *job = shared;
     double *weights = NULL;
     TRY(draw_weights(context->arena, &job->pool, &resample->random, &weights));
-    return ranking_reweigh(context->arena, job->ranking, job->measure, weights, resample->values);
+    Ranking drawn;
+    TRY(ranking_with_weights(context->arena, job->ranking, weights, &drawn));
+    *resample->values = ranking_measure(&drawn, job->measure).value;
+    return ASSAY_OK;
 }
 
 #ifdef __x86_64__

@@ -79,8 +79,4 @@ __attribute__((always_inline)) static inline bool next_step(const Ranking *ranki
     return true;
 }
 
-/* The measure with other weights, given by row. */
-MUST_USE Status ranking_reweigh(Arena *arena, const Ranking *ranking, RankMeasure measure,
-                                const double *weights, double *value);
-
 #endif

@@ -187,17 +187,6 @@ static Status score_subgroups(Context *context, const Predictions *predictions,
     return ASSAY_OK;
 }
 
-/* Moves a metric to the front, where it gives the answer. */
-static void lead_with(MetricList metrics, const char *name) {
-    for (size_t i = metrics.count; i-- > 1;) {
-        const Metric *metric = metrics.items[i];
-        if (text_equal(metric->name, name)) {
-            metrics.items[i] = metrics.items[i - 1];
-            metrics.items[i - 1] = metric;
-        }
-    }
-}
-
 static Status choose_metrics(Context *context, const ModelPredictions *predictions,
                              MetricList chosen, MetricList *metrics) {
     *metrics = chosen;
@@ -206,8 +195,6 @@ static Status choose_metrics(Context *context, const ModelPredictions *predictio
     }
     if (chosen.count == 0) {
         TRY(metrics_applicable(context, predictions, metrics));
-        lead_with(*metrics, "rmse");
-        lead_with(*metrics, "cost");
     }
     return metrics->count > 0
                ? ASSAY_OK

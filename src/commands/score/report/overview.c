@@ -9,11 +9,6 @@
 
 enum { MAX_KEY_METRICS = 3 };
 
-/* In order of preference, for a table with little room. */
-static const char *const key_metrics[] = {
-    "cost",  "accuracy", "auc", "log_loss", "f1",  "average_precision", "balanced_accuracy",
-    "kappa", "rmse",     "mae", "r2",       "mean"};
-
 static void put_metrics(const Scorecard *card, Value *result) {
     put_count(result, "n", card->count);
     Value *metrics = put_object(result, "metrics");
@@ -105,8 +100,8 @@ static Status choose_key_metrics(Overview *overview) {
     }
     NEW(overview->context->arena, overview->key, MAX_KEY_METRICS);
     overview->key[overview->key_count++] = overview->shown[0];
-    for (size_t i = 0; i < COUNT_OF(key_metrics) && overview->key_count < MAX_KEY_METRICS; i++) {
-        const CardEntry *entry = find_shown(overview, key_metrics[i]);
+    for (size_t i = 0; preferred_metrics[i] != NULL && overview->key_count < MAX_KEY_METRICS; i++) {
+        const CardEntry *entry = find_shown(overview, preferred_metrics[i]);
         if (entry != NULL && entry != overview->shown[0]) {
             overview->key[overview->key_count++] = entry;
         }

@@ -1,0 +1,25 @@
+/* For a metric that is a ratio of one class's counts, such as recall. RATIO_METRIC gives it all
+ * that follows: means over classes, influence values, its interval and its no-information value. */
+#ifndef ASSAY_METRIC_CLASSES_H
+#define ASSAY_METRIC_CLASSES_H
+
+#include "metric/confusion.h"
+
+Status margins_statistics(Context *context, const StatisticsRequest *request,
+                          const void **statistics);
+Status margins_value(Context *context, const MetricInput *input, Measurement *found);
+Status margins_influence(Context *context, const MetricInput *input, MeanSample *sample);
+Status margins_row_effects(Context *context, const MetricInput *input, const double *sizes,
+                           RowEffects *effects);
+Status margins_no_information(Context *context, const MetricInput *input, double *value);
+
+/* Members of a MetricType. */
+#define OF_MARGINS                                                               \
+    .interval = BY_TABLE_DELTA, .value = margins_value,                          \
+    .sufficient_statistics = margins_statistics, .influence = margins_influence, \
+    .row_effects = margins_row_effects, .no_information = margins_no_information
+#define RATIO_METRIC(ratio, how)                                                   \
+    OF_MARGINS, .scale.is_fraction = true, .scale.maximum = 1, .averaging = (how), \
+                .details = (ratio)
+
+#endif
