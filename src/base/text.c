@@ -93,6 +93,14 @@ const char *buffer_text(const Buffer *buffer) {
     return buffer->length == 0 ? "" : buffer->bytes;
 }
 
+const char *phrase(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_format_list(arena, format, arguments);
+    va_end(arguments);
+    return text != NULL ? text : "";
+}
+
 const char *names_text(Arena *arena, const char *const *names, size_t count, size_t most) {
     Buffer text = {.arena = arena};
     buffer_add_names(&text, names, count, most);

@@ -32,12 +32,14 @@ void buffer_add_number(Buffer *buffer, double value);
 /* Appends "a, b and c"; past `most` names, "a, b and 7 more". */
 void buffer_add_names(Buffer *buffer, const char *const *names, size_t count, size_t most);
 
-/* The same as a phrase of its own; it stops short if memory ran out. */
-const char *names_text(Arena *arena, const char *const *names, size_t count, size_t most);
-
 /* The text so far, `length` bytes of it; it stops short if memory ran out. */
 const char *buffer_text(const Buffer *buffer);
 MUST_USE Status buffer_finish(const Buffer *buffer, const char **text);
+
+/* Parts for a sentence. They are never NULL: if memory runs out they stop short, and the arena
+ * remembers. Names are listed as by buffer_add_names. */
+PRINTF_LIKE(2) const char *phrase(Arena *arena, const char *format, ...);
+const char *names_text(Arena *arena, const char *const *names, size_t count, size_t most);
 
 typedef struct TextList {
     const char **items;

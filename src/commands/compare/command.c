@@ -3,6 +3,7 @@
 #include "commands/compare/report.h"
 #include "commands/shared/missing.h"
 #include "commands/shared/results_input.h"
+#include <math.h>
 
 typedef struct CompareSettings {
     TextList metrics;
@@ -29,6 +30,59 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                         &settings.comparison, report, report_root(report)));
     return tell_missing(context, &results, compare_is_unpaired(&settings.comparison), report);
 }
+
+static const char *const adjustments[] = {"holm", "bh", "none", NULL};
+
+static const Parameter shared_parameters[] = {
+    {.name = "test",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, test),
+     .placeholder = "NAME",
+     .help = "one of ⟦`assay list tests`⟧, friedman or cochran (default: what suits the design)"},
+    {.name = "baseline",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, baseline),
+     .placeholder = "NAME",
+     .help = "test each model against this one, instead of all pairs"},
+    {.name = "adjust",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(CompareOptions, adjust),
+     .fallback = "holm",
+     .choices = adjustments,
+     .help = "how p-values allow for the number of pairs tested"},
+    {.name = "rope",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CompareOptions, rope),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "use the Bayesian test, for which differences up to X do not matter"},
+    {.name = "resamples",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(CompareOptions, resamples),
+     .minimum = 100,
+     .maximum = 1e6,
+     .placeholder = "N",
+     .help = "how many resamples a sampled test, or the intervals for ranks, draw"},
+    {.name = "require-better",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, require_better),
+     .placeholder = "NAME",
+     .help = "exit with status 3 unless this model is shown to beat the others, or ⟦--baseline⟧"},
+    {.name = "require-no-worse",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, require_no_worse),
+     .placeholder = "NAME",
+     .help = "exit with status 3 unless a loss beyond ⟦--tolerance⟧ is ruled out for this model"},
+    {.name = "tolerance",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CompareOptions, tolerance),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy"},
+    {0},
+};
+
+const OptionGroup compare_options = {.title = "Comparison", .parameters = shared_parameters};
 
 static const Parameter parameters[] = {
     {.name = "metric",

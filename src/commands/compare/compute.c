@@ -2,61 +2,15 @@
 #include "commands/compare/compute.h"
 
 #include "commands/score/compute.h"
-#include "commands/shared/lead_report.h"
 #include "commands/shared/prediction_scores.h"
 #include "data/aggregate.h"
-#include "infer/interval/catalog.h"
 #include "metric/catalog.h"
-#include "report/section.h"
 
-/* What a comparison has beside its own scores. */
-typedef struct Setting {
-    Given given;
-    const Estimate *means;    /* by model, where more than the scores went into them; else NULL */
-    const Results *tasks;     /* if the scores lead several tasks; else NULL */
-    const Scores *with_folds; /* if they are means over the folds of data sets; else NULL */
-    const CompareOptions *fold_options;
-    Report *report;
-    Value *into;
-} Setting;
-
-/* Other sections of a page, or the parts of a run on several data sets, may draw the resamples. */
-static void note_unused_flags(Context *context, const Comparison *comparison,
-                              const Setting *setting) {
-    const bool stands_alone = setting->into == report_root(setting->report);
-    const bool is_all = (stands_alone || comparison->scores.task_kind != TASK_DATASET) &&
-                        !report_in_section(setting->report) && comparison->part_count == 0;
-    if (is_all && comparison->rank_resamples == 0 &&
-        leading_pair(comparison).result.resamples == 0) {
-        const IntervalOptions intervals = interval_options_of(comparison->options);
-        note_unused_resamples(context, &intervals);
-    }
-}
-
-static Status test_and_report(Context *context, Comparison *comparison, const Setting *setting) {
-    comparison->lasting = value_arena(setting->into);
+static Status analyse(Context *context, Comparison *comparison) {
     TRY(comparison_test(context, comparison));
-    TRY(comparison_rank(context, comparison));
     TRY(check_omnibus(context, comparison));
-    TRY(comparison_fragility(context, comparison, setting->tasks));
-    TRY(comparison_gate(context, comparison, &setting->given));
-    if (setting->with_folds != NULL) {
-        TRY(compare_within_datasets(context, setting->with_folds, setting->fold_options, comparison,
-                                    setting->into));
-    }
-    const Value *pairs;
-    TRY(put_comparison(context, comparison, setting->into, &pairs));
-    if (setting->tasks != NULL) {
-        TRY(compare_within_tasks(context, setting->tasks, comparison, setting->into));
-    }
-    comparison_add_notes(context, comparison);
-    note_unused_flags(context, comparison, setting);
-    const bool stands_alone = setting->into == report_root(setting->report);
-    TRY(comparison_figures(context, comparison, stands_alone && !report_in_section(setting->report),
-                           setting->report));
-    comparison_evidence(comparison, pairs, stands_alone, setting->report);
-    TRY(report_gate(context, comparison, setting->report, setting->into));
-    return comparison_answer(context, comparison, setting->report);
+    TRY(comparison_fragility(context, comparison));
+    return comparison_gate(context, comparison);
 }
 
 static bool has_folds_in_datasets(const Scores *scores) {
@@ -89,35 +43,26 @@ static Status pair_tasks(Context *context, const Scores *scores, Scores *shared)
                                                     : scores_keep_shared(context, scores, shared);
 }
 
-static Status compare_table(Context *context, const Scores *scores, const CompareOptions *options,
-                            Setting setting) {
+Status comparison_of_scores(Context *context, const Scores *scores, Comparison *comparison) {
+    const CompareOptions *options = comparison->options;
     TRY(check_against_scores(context, scores, options));
-    Comparison comparison = {.options = options,
-                             .scores = *scores,
-                             .data.unpaired =
-                                 compare_is_unpaired(options) || scores->model_resampling != NULL};
-    if (!comparison.data.unpaired) {
-        TRY(pair_tasks(context, scores, &comparison.scores));
+    comparison->unmatched = *scores;
+    comparison->data.unpaired = compare_is_unpaired(options) || scores->model_resampling != NULL;
+    Scores with_repeats = *scores;
+    if (!comparison->data.unpaired) {
+        TRY(pair_tasks(context, scores, &with_repeats));
     }
-    setting.given.scores = *scores;
-    comparison.means = comparison.scores.task_count == scores->task_count ? setting.means : NULL;
-    const Scores with_repeats = comparison.scores;
-    CompareOptions within;
-    CompareOptions across;
-    if (!comparison.data.unpaired && has_folds_in_datasets(scores)) {
-        share_out_test(options, &within, &across);
-        comparison.options = &across;
-        setting.with_folds = &with_repeats;
-        setting.fold_options = &within;
+    comparison->means = with_repeats.task_count == scores->task_count ? comparison->means : NULL;
+    CompareOptions *levels = NULL; /* within data sets, and across them */
+    if (!comparison->data.unpaired && has_folds_in_datasets(scores)) {
+        NEW(context->arena, levels, 2);
+        share_out_test(options, &levels[0], &levels[1]);
+        comparison->options = &levels[1];
     }
-    TRY(scores_aggregate(context, &with_repeats, &comparison.scores));
-    return test_and_report(context, &comparison, &setting);
-}
-
-Status compare_scores(Context *context, const Scores *scores, const Estimate *means,
-                      const CompareOptions *options, Report *report, Value *into) {
-    return compare_table(context, scores, options,
-                         (Setting){.means = means, .report = report, .into = into});
+    TRY(scores_aggregate(context, &with_repeats, &comparison->scores));
+    TRY(analyse(context, comparison));
+    return levels != NULL ? compare_within_datasets(context, &with_repeats, &levels[0], comparison)
+                          : ASSAY_OK;
 }
 
 Status compare_check_shape(Context *context, const Scores *shape, const CompareOptions *options) {
@@ -166,21 +111,23 @@ static Status keep_weights(Arena *arena, const double *all, size_t row_count,
 }
 
 static Status compare_rows(Context *context, const Predictions *predictions, const Metric *metric,
-                           Comparison *comparison, const Setting *setting) {
+                           Comparison *comparison) {
     TRY(check_against_scores(context, &comparison->scores, comparison->options));
-    Predictions pooled;
-    TRY(predictions_pool(context, predictions, &pooled));
+    comparison->unmatched = comparison->scores;
+    Predictions *pooled;
+    NEW(context->arena, pooled, 1);
+    TRY(predictions_pool(context, predictions, pooled));
     comparison->data.unpaired = compare_is_unpaired(comparison->options);
     if (comparison->scores.values == NULL) {
         comparison->data.metric = metric;
-        comparison->data.predictions = &pooled;
+        comparison->data.predictions = pooled;
     } else {
-        TRY(means_on_test_set(context, &pooled, metric, comparison->options, &comparison->means));
+        TRY(means_on_test_set(context, pooled, metric, comparison->options, &comparison->means));
         TRY(scores_match_tasks(context, &comparison->scores, &comparison->scores));
-        TRY(keep_weights(context->arena, pooled.weights, pooled.row_count,
+        TRY(keep_weights(context->arena, pooled->weights, pooled->row_count,
                          &comparison->data.weights));
     }
-    return test_and_report(context, comparison, setting);
+    return analyse(context, comparison);
 }
 
 /* Whether the test that was asked for needs a value for each row. */
@@ -204,33 +151,27 @@ static Status score_for_test(Context *context, const Predictions *sets, size_t c
     return scores_of_predictions(context, sets, count, *metric, scores);
 }
 
-static Status compare_sets(Context *context, const Predictions *sets, size_t count,
-                           const Metric *metric, const CompareOptions *options, Setting setting) {
-    Comparison comparison = {.options = options};
-    TRY(score_for_test(context, sets, count, options, &metric, &comparison.scores));
-    setting.given.scores = comparison.scores;
-    if (comparison.scores.task_kind == TASK_FOLD) {
-        TRY(means_over_folds(context, sets, metric, options, &setting.means));
+Status comparison_of_predictions(Context *context, const Predictions *sets, size_t count,
+                                 const Metric *metric, Comparison *comparison) {
+    Scores scores;
+    TRY(score_for_test(context, sets, count, comparison->options, &metric, &scores));
+    if (scores.task_kind == TASK_ITEM) {
+        comparison->scores = scores;
+        return compare_rows(context, sets, metric, comparison);
     }
-    if (comparison.scores.task_kind != TASK_ITEM) {
-        return compare_table(context, &comparison.scores, options, setting);
+    if (scores.task_kind == TASK_FOLD) {
+        TRY(means_over_folds(context, sets, metric, comparison->options, &comparison->means));
     }
-    return compare_rows(context, sets, metric, &comparison, &setting);
-}
-
-Status compare_predictions(Context *context, const Predictions *predictions, const Metric *metric,
-                           const CompareOptions *options, Report *report, Value *into) {
-    return compare_sets(context, predictions, 1, metric, options,
-                        (Setting){.report = report, .into = into});
+    return comparison_of_scores(context, &scores, comparison);
 }
 
 static Status compare_apart(Context *context, const Results *results, const Metric *metric,
-                            const CompareOptions *options, Setting setting) {
+                            Comparison *comparison) {
     Scores *each;
     NEW(context->arena, each, results->prediction_count);
     for (size_t set = 0; set < results->prediction_count; set++) {
         const Predictions *predictions = &results->predictions[set];
-        TRY(score_for_test(context, predictions, 1, options, &metric, &each[set]));
+        TRY(score_for_test(context, predictions, 1, comparison->options, &metric, &each[set]));
         if (each[set].values == NULL || each[set].task_kind != each[0].task_kind ||
             (each[set].task_kind == TASK_ITEM &&
              (each[set].design.clusters != NULL || predictions->weights != NULL))) {
@@ -243,15 +184,13 @@ static Status compare_apart(Context *context, const Results *results, const Metr
     }
     Scores apart;
     TRY(scores_side_by_side(context, each, results->prediction_count, &apart));
-    return compare_table(context, &apart, options, setting);
+    return comparison_of_scores(context, &apart, comparison);
 }
 
-static Status compare_tasks(Context *context, const Results *results, const CompareOptions *options,
-                            Setting setting) {
-    const Scores *lead = scores_lead(results->scores, compare_is_unpaired(options));
-    report_lead(results->scores, lead, setting.report, setting.into);
-    setting.tasks = scores_benchmark_count(results->scores) > 1 ? results : NULL;
-    if (setting.tasks != NULL && !scores_are_pooled(lead) &&
+static Status compare_benchmarks(Context *context, const Results *results, Comparison *comparison) {
+    const CompareOptions *options = comparison->options;
+    comparison->lead = scores_lead(results->scores, compare_is_unpaired(options));
+    if (suite_size(comparison) > 0 && !scores_are_pooled(comparison->lead) &&
         (options->require_better != NULL || options->require_no_worse != NULL)) {
         return BAD_USAGE(context,
                          "a gate needs one result, and %s and %s cannot be pooled; give one task's "
@@ -259,7 +198,8 @@ static Status compare_tasks(Context *context, const Results *results, const Comp
                          scores_benchmark(results->scores, 0)->name,
                          scores_benchmark(results->scores, 1)->name);
     }
-    return compare_table(context, lead, options, setting);
+    TRY(comparison_of_scores(context, comparison->lead, comparison));
+    return suite_size(comparison) > 0 ? compare_within_benchmarks(context, comparison) : ASSAY_OK;
 }
 
 /* Whether the reader kept models apart because they have different numbers of folds. */
@@ -275,9 +215,9 @@ static bool differ_in_folds(const Predictions *sets, size_t count) {
     return differ;
 }
 
-Status compare_results(Context *context, const Results *results, const Metric *metric,
-                       const CompareOptions *options, Report *report, Value *into) {
-    Setting setting = {.given.results = results, .report = report, .into = into};
+Status comparison_of_results(Context *context, const Results *results, const Metric *metric,
+                             Comparison *comparison) {
+    comparison->results = results;
     const size_t sets = results->prediction_count;
     if (sets > 0 && results->scores != NULL) {
         return BAD_INPUT(context,
@@ -285,12 +225,13 @@ Status compare_results(Context *context, const Results *results, const Metric *m
                          results->predictions->name, scores_benchmark(results->scores, 0)->name);
     }
     if (sets == 0) {
-        return compare_tasks(context, results, options, setting);
+        return compare_benchmarks(context, results, comparison);
     }
     if (metric == NULL) {
         TRY(metric_default(context, results->predictions, sets, &metric));
     }
-    return sets > 1 && (compare_is_unpaired(options) || differ_in_folds(results->predictions, sets))
-               ? compare_apart(context, results, metric, options, setting)
-               : compare_sets(context, results->predictions, sets, metric, options, setting);
+    return sets > 1 && (compare_is_unpaired(comparison->options) ||
+                        differ_in_folds(results->predictions, sets))
+               ? compare_apart(context, results, metric, comparison)
+               : comparison_of_predictions(context, results->predictions, sets, metric, comparison);
 }

@@ -1,14 +1,30 @@
-/* A comparison's findings, between working them out and reporting them. */
+/* Which differences between models are real: the options, the findings, and the steps between. */
 #ifndef ASSAY_COMMANDS_COMPARE_COMPUTE_H
 #define ASSAY_COMMANDS_COMPARE_COMPUTE_H
 
-#include "commands/compare/report.h"
-#include "commands/shared/missing.h"
+#include "base/number.h"
+#include "data/results.h"
+#include "infer/adjust.h"
 #include "infer/interval.h"
-#include "infer/leaderboard.h"
 #include "infer/weakness.h"
 
-enum { MAX_NAMES_SHOWN = 3, MAX_ROWS_SHOWN = 10 };
+enum { MAX_ROWS_SHOWN = 10 };
+
+typedef struct CompareOptions {
+    const char *test; /* NULL for the design's default */
+    Adjustment adjust;
+    const char *baseline; /* NULL for all pairs */
+    double rope;          /* 0 or NaN if there is none */
+    int64_t resamples;    /* below 1 for each method's default */
+    const char *require_better;
+    const char *require_no_worse;
+    double tolerance;
+
+    /* Set by the command, not by the group's flags. */
+    bool unpaired;
+    bool drop_missing;    /* a gate may pass although results are missing */
+    const char *interval; /* for each model's mean; NULL for the default */
+} CompareOptions;
 
 typedef struct Pair {
     size_t a;
@@ -20,19 +36,23 @@ typedef struct Pair {
     uint32_t wins;     /* data sets on whose folds a is significantly the better */
     uint32_t losses;
     bool significant;
-    bool is_in_doubt; /* the stricter test has the better p-value */
+    bool lacks_resamples; /* so few were drawn that no p-value could be significant */
+    bool is_in_doubt;     /* the stricter test has the better p-value */
     bool has_stricter_interval;
     bool fragile; /* significant, but not by the stricter test */
 } Pair;
 
-/* The leading pair within one task, or within one data set's folds. */
+typedef struct Comparison Comparison;
+
+/* One benchmark of a suite, or one data set's folds. */
 typedef struct Part {
     const char *name;
-    size_t count; /* of items or folds; 0 if the pair could not be compared there */
-    Pair pair;
+    const Comparison *within; /* NULL if the models have no scores in common there */
+    size_t count; /* of items or folds; 0 if the leading pair could not be compared there */
+    Pair pair;    /* the whole's leading pair */
 } Part;
 
-/* The leading pair with one data set, task or cluster left out at a time. */
+/* The leading pair with one data set, benchmark or cluster left out at a time. */
 typedef struct Fragility {
     const char *unit; /* what is left out; NULL if nothing can be */
     size_t unit_count;
@@ -41,12 +61,6 @@ typedef struct Fragility {
     const char *most_influential;
     double gain_without; /* the leader's lead without that one */
 } Fragility;
-
-/* The results as they came, before those that some model lacks were left out. */
-typedef struct Given {
-    Scores scores;
-    const Results *results; /* NULL in a run */
-} Given;
 
 /* How a model fares against one rival, from the best outcome to the worst. */
 typedef enum GateOutcome {
@@ -68,12 +82,19 @@ typedef struct Requirement {
     bool must_be_better;
     Pair hardest; /* a is the model that is judged */
     GateOutcome outcome;
+    double exact_p; /* of a loss as large as the tolerance; 0 unless items are passed or failed */
     Shortfall shortfall;
     size_t rival_count;
 } Requirement;
 
-typedef struct Comparison {
+struct Comparison {
+    /* The caller gives these, and may give `means`, on all the tasks. */
     const CompareOptions *options;
+    Arena *lasting; /* where the pairs go, since a report reads them only as it is written */
+
+    const Results *results; /* NULL in a run */
+    const Scores *lead;     /* which of the results' scores are compared; NULL for predictions */
+    Scores unmatched;       /* before the tasks that some model lacks were left out */
     double level;
     Scores scores;       /* one repeat; gaps only if unpaired; no values for a metric of all rows */
     ComparisonData data; /* it borrows `scores`, so a Comparison is never copied */
@@ -86,18 +107,20 @@ typedef struct Comparison {
     const int32_t *order;  /* the models, best mean first */
     bool *is_copy; /* by model: its scores repeat an earlier one's, so text passes over it */
     size_t copy_count;
-    const double *mean_ranks; /* by model; NULL without paired values */
-    RankInterval *standings;  /* by model; NULL for two models */
-    size_t rank_resamples;    /* 0 if the standings come from the pairs' tests */
-    const char *omnibus_name; /* NULL if there is none */
+    const double *mean_ranks;     /* by model; NULL without paired values */
+    RankInterval *rank_intervals; /* by model; NULL for two models */
+    size_t rank_resamples;        /* 0 if the rank_intervals come from the pairs' tests */
+    const char *omnibus_name;     /* NULL if there is none */
     Friedman omnibus;
     double critical_difference;
 
-    Arena *lasting; /* if given, the report's memory, where the pairs then go */
-    Pair *pairs;    /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
+    Pair *pairs; /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
     size_t pair_count;
     size_t significant_count;
-    size_t leading[2]; /* the best two, or the baseline and the best other; the better first */
+    size_t fragile_count;
+    size_t better_count; /* of models that are shown to beat the baseline */
+    size_t leading[2];   /* the best two, or the baseline and the best other; the better first */
+    size_t leading_counts[2]; /* of their scores, if unpaired */
 
     Part *parts;
     size_t part_count;
@@ -106,9 +129,32 @@ typedef struct Comparison {
     Requirement requirements[2];
     size_t requirement_count;
     bool lacks_results; /* some model does; set only with a requirement */
-} Comparison;
+};
 
-/* options.c */
+/* Refuses flags that no input could satisfy. */
+MUST_USE Status compare_check_options(Context *context, const CompareOptions *options);
+
+/* Refuses what would be refused of scores of this shape, so that a run can do so before it trains.
+ * The values are not read; a single task stands for rows that are yet to be predicted. */
+MUST_USE Status compare_check_shape(Context *context, const Scores *shape,
+                                    const CompareOptions *options);
+
+/* Whether --test names a test for independent samples, or --unpaired is given. */
+bool compare_is_unpaired(const CompareOptions *options);
+
+/* Whether --test names one that needs the learners to be trained on halves of the rows. */
+bool compare_needs_halves(const CompareOptions *options);
+
+/* These fill in a comparison of two models or more. `metric` is for predictions; with results it
+ * may be NULL, for their default. */
+MUST_USE Status comparison_of_scores(Context *context, const Scores *scores,
+                                     Comparison *comparison);
+MUST_USE Status comparison_of_predictions(Context *context, const Predictions *sets, size_t count,
+                                          const Metric *metric, Comparison *comparison);
+MUST_USE Status comparison_of_results(Context *context, const Results *results,
+                                      const Metric *metric, Comparison *comparison);
+
+/* The rest are their steps. */
 
 /* --test, or else what --rope implies, or else NULL. */
 const char *requested_test(const CompareOptions *options);
@@ -127,8 +173,6 @@ MUST_USE Status find_model(Context *context, const Scores *scores, const char *f
 MUST_USE Status check_against_scores(Context *context, const Scores *scores,
                                      const CompareOptions *options);
 
-/* means.c */
-
 /* Each model's estimate, just as `assay score` gives it. */
 MUST_USE Status means_on_test_set(Context *context, const Predictions *pooled, const Metric *metric,
                                   const CompareOptions *options, const Estimate **means);
@@ -139,34 +183,21 @@ MUST_USE Status means_over_folds(Context *context, const Predictions *prediction
 /* Fills in the order, the leading pair, and the means unless the caller has given them. */
 MUST_USE Status comparison_order(Context *context, Comparison *comparison);
 
-/* confirm.c */
-
 /* Marks fragile findings, and mends the intervals that the test is known to get wrong. */
 MUST_USE Status comparison_confirm(Context *context, Comparison *comparison);
-
-/* apart.c */
 
 /* Predictions on different rows or folds, as one table of scores with gaps. */
 MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t count,
                                     Scores *apart);
 
-/* gaps.c */
-
-/* What each model lacks. A model may have two entries, which count the same gaps in two ways. */
-MUST_USE Status list_gate_gaps(Context *context, const Given *given, bool is_unpaired,
-                               MissingList *list);
-Shortfall find_shortfall(const Comparison *comparison, const MissingList *gaps, size_t model);
-
-/* pairs.c */
-
 /* Finds one pair's p-value, on any thread. */
-typedef Status (*PairTask)(Context *context, const void *shared, Pair *pair, double *p);
+typedef Status (*PairFunction)(Context *context, const void *shared, Pair *pair, double *p);
 
-MUST_USE Status comparison_each_pair(Context *context, const Comparison *comparison, PairTask task,
-                                     const void *shared, const double **adjusted);
+MUST_USE Status comparison_each_pair(Context *context, const Comparison *comparison,
+                                     PairFunction function, const void *shared,
+                                     const double **adjusted);
 
-/* Tests the pairs, given `options`, `scores` and the first part of `comparison`. Adds no note of
- * its own. */
+/* Tests the pairs and ranks the models, given `scores` and the first part of `data`. */
 MUST_USE Status comparison_test(Context *context, Comparison *comparison);
 
 /* The pair of two models in either order, one of which is the baseline if there is one. All but its
@@ -179,48 +210,28 @@ bool result_is_decisive(const TestResult *result, double threshold, double level
 /* What an unadjusted p-value must be below for `found` + 1 pairs to be significant. */
 double comparison_threshold(const Comparison *comparison, size_t found);
 
-/* Each of these adds to a tested comparison. */
+/* Each of these adds to a comparison whose pairs are tested. */
 MUST_USE Status comparison_rank(Context *context, Comparison *comparison);
-MUST_USE Status comparison_fragility(Context *context, Comparison *comparison,
-                                     const Results *tasks);
-MUST_USE Status comparison_gate(Context *context, Comparison *comparison, const Given *given);
-
-/* These put each part's own comparison under a key of `into`. */
+MUST_USE Status comparison_fragility(Context *context, Comparison *comparison);
+MUST_USE Status comparison_gate(Context *context, Comparison *comparison);
 MUST_USE Status compare_within_datasets(Context *context, const Scores *with_folds,
-                                        const CompareOptions *options, Comparison *comparison,
-                                        Value *into);
-MUST_USE Status compare_within_tasks(Context *context, const Results *tasks, Comparison *comparison,
-                                     Value *into);
+                                        const CompareOptions *options, Comparison *comparison);
+MUST_USE Status compare_within_benchmarks(Context *context, Comparison *comparison);
 
-/* Reporting. */
-void comparison_add_notes(Context *context, const Comparison *comparison);
-MUST_USE Status comparison_answer(Context *context, const Comparison *comparison, Report *report);
-MUST_USE Status report_gate(Context *context, const Comparison *comparison, Report *report,
-                            Value *into);
-void comparison_evidence(const Comparison *comparison, const Value *pairs, bool stands_alone,
-                         Report *report);
+/* 0 unless the scores are those of a suite of two or more. */
+static inline size_t suite_size(const Comparison *comparison) {
+    const size_t count =
+        comparison->lead != NULL ? scores_benchmark_count(comparison->results->scores) : 0;
+    return count > 1 ? count : 0;
+}
 
-/* `shows_scores` is false where the models' own intervals are drawn elsewhere. */
-MUST_USE Status comparison_figures(Context *context, const Comparison *comparison,
-                                   bool shows_scores, Report *report);
+static inline bool has_passed(const Requirement *requirement) {
+    return requirement->outcome <= GATE_MET_FRAGILELY;
+}
 
-/* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
-void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair);
-
-/* ", though the stricter CR2 t test disagrees (p = 0.21)" for a fragile pair, else nothing. */
-void add_dissent(Buffer *text, const Comparison *comparison, const Pair *pair);
-
-/* Returns the list of pairs. */
-MUST_USE Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
-                               const Value **pairs);
-void put_strength(const Comparison *comparison, const Pair *pair, Value *row);
-Value *put_model(const Comparison *comparison, size_t model, Value *list);
-
-/* NULL when memory runs out. */
 static inline const char *task_name(Arena *arena, const Scores *scores, size_t task) {
-    return scores->tasks != NULL
-               ? scores->tasks[task]
-               : arena_format(arena, "%s %zu", scores_task_noun(scores), task + 1);
+    return scores->tasks != NULL ? scores->tasks[task]
+                                 : phrase(arena, "%s %zu", scores_task_noun(scores), task + 1);
 }
 
 static inline IntervalOptions interval_options_of(const CompareOptions *options) {
@@ -265,24 +276,6 @@ static inline bool has_paired_values(const Comparison *comparison) {
 
 static inline bool has_friedman(const Comparison *comparison) {
     return comparison->omnibus_name != NULL && comparison->scores.task_kind == TASK_DATASET;
-}
-
-static inline const char *omnibus_title(const Comparison *comparison) {
-    return has_friedman(comparison) ? "Friedman's test" : "Cochran's Q test";
-}
-
-/* "95" */
-static inline NumberText level_text(const Comparison *comparison) {
-    const int digits = 12; /* few enough to hide the product's rounding */
-    return number_rounded(100 * comparison->level, digits);
-}
-
-static inline Style score_style(const Comparison *comparison) {
-    return comparison->scores.scale.is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
-}
-
-static inline Style difference_style(const Comparison *comparison) {
-    return comparison->scores.scale.is_fraction ? STYLE_POINTS : STYLE_PLAIN;
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* A comparison's figures. */
-#include "commands/compare/compute.h"
+#include "commands/compare/report/parts.h"
 
 #include "base/sort.h"
 #include "report/points.h"
@@ -20,13 +20,13 @@ typedef struct Forest {
     size_t most;
 } Forest;
 
-typedef struct Wording {
+typedef struct ForestLabels {
     const char *name;
     const char *title;
     const char *caption;
     const char *marked; /* for the legend; NULL for none */
     const char *unmarked;
-} Wording;
+} ForestLabels;
 
 static void forest_add(Forest *forest, const char *name, Estimate estimate, bool is_marked) {
     if (forest->total++ < forest->most) {
@@ -45,13 +45,11 @@ static Status draw_estimates(Arena *arena, const Forest *forest, bool is_marked,
             points_add(&points, (double)row, forest->estimates[row], NULL);
         }
     }
-    if (points.count > 0) {
-        points_draw(&points, figure,
-                    (Series){.name = name,
-                             .colour = !is_marked,
-                             .emphasis = is_marked ? EMPHASIS_USUAL : EMPHASIS_REFERENCE,
-                             .spans_x = true});
-    }
+    points_draw(&points, figure,
+                (Series){.name = name,
+                         .colour = !is_marked,
+                         .emphasis = is_marked ? EMPHASIS_USUAL : EMPHASIS_REFERENCE,
+                         .spans_x = true});
     return ASSAY_OK;
 }
 
@@ -67,42 +65,38 @@ static void draw_no_difference(Figure *figure, double rope) {
 }
 
 /* `rope` is NULL unless the estimates are differences. */
-static Status draw_forest(Arena *arena, const Forest *forest, Wording wording, Axis axis,
+static Status draw_forest(Arena *arena, const Forest *forest, ForestLabels labels, Axis axis,
                           const double *rope, Report *report) {
-    TRY(allocated(wording.title));
-    TRY(allocated(wording.caption));
-    TRY(allocated(axis.label));
     if (forest->total > forest->count) {
-        TRY(allocated(wording.title =
-                          arena_format(arena, "%s (the first %zu of %s)", wording.title,
-                                       forest->count, number_count(forest->total).text)));
+        labels.title = phrase(arena, "%s (the first %zu of %s)", labels.title, forest->count,
+                              number_count(forest->total).text);
     }
-    Figure *figure = report_figure(report, wording.name, wording.title, wording.caption, axis,
+    Figure *figure = report_figure(report, labels.name, labels.title, labels.caption, axis,
                                    (Axis){.names = forest->names, .name_count = forest->count});
     if (rope != NULL) {
         draw_no_difference(figure, *rope);
     }
-    TRY(draw_estimates(arena, forest, true, wording.marked, figure));
-    return draw_estimates(arena, forest, false, wording.unmarked, figure);
+    TRY(draw_estimates(arena, forest, true, labels.marked, figure));
+    return draw_estimates(arena, forest, false, labels.unmarked, figure);
 }
 
 static Status draw_intervals(Arena *arena, const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
-    const RankInterval *standings = comparison->standings;
+    const RankInterval *rank_intervals = comparison->rank_intervals;
     Forest forest = {.most = MAX_ON_LEADERBOARD};
     for (size_t place = 0; place < scores->model_count; place++) {
         const int32_t model = comparison->order[place];
         forest_add(&forest, scores->models[model], comparison->means[model],
-                   standings == NULL || standings[model].may_be_best);
+                   rank_intervals == NULL || rank_intervals[model].may_be_best);
     }
-    const Wording wording = {
-        "intervals", arena_format(arena, "Each model's %s, best first", scores->scale.name),
-        arena_format(arena,
-                     "Lines are %s%% intervals. Two models can differ though their intervals "
-                     "overlap, so judge by the differences.",
-                     level_text(comparison).text),
-        standings != NULL ? "may be the best" : NULL, "shown not to be"};
-    return draw_forest(arena, &forest, wording,
+    const ForestLabels labels = {
+        "intervals", phrase(arena, "Each model's %s, best first", scores->scale.name),
+        phrase(arena,
+               "Lines are %s%% intervals. Two models can differ though their intervals "
+               "overlap, so judge by the differences.",
+               level_text(comparison).text),
+        rank_intervals != NULL ? "may be the best" : NULL, "shown not to be"};
+    return draw_forest(arena, &forest, labels,
                        (Axis){.label = scores->scale.name, .style = score_style(comparison)}, NULL,
                        report);
 }
@@ -112,26 +106,26 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
     Forest forest = {.most = MAX_ON_LEADERBOARD};
     for (size_t place = 0; place < comparison->scores.model_count; place++) {
         const int32_t model = comparison->order[place];
-        const RankInterval *standing = &comparison->standings[model];
+        const RankInterval *interval = &comparison->rank_intervals[model];
         forest_add(&forest, comparison->scores.models[model],
-                   (Estimate){.value = (double)standing->rank,
-                              .low = (double)standing->rank_low,
-                              .high = (double)standing->rank_high},
-                   standing->may_be_best);
-        last = place < forest.most ? fmax(last, (double)standing->rank_high) : last;
+                   (Estimate){.value = (double)interval->rank,
+                              .low = (double)interval->rank_low,
+                              .high = (double)interval->rank_high},
+                   interval->may_be_best);
+        last = place < forest.most ? fmax(last, (double)interval->rank_high) : last;
     }
-    const Wording wording = {
-        "leaderboard", arena_format(arena, "Leaderboard by %s", comparison->scores.scale.name),
-        arena_format(arena,
-                     "A point is a model's rank here, and its line holds the true rank with %s%% "
-                     "confidence. %s",
-                     level_text(comparison).text,
-                     comparison->rank_resamples > 0
-                         ? "Ranks come from resampling all the models' means at once, not from the "
-                           "tests of pairs, so the two can disagree."
-                         : "Ranks follow from the tests of pairs."),
+    const ForestLabels labels = {
+        "leaderboard", phrase(arena, "Leaderboard by %s", comparison->scores.scale.name),
+        phrase(arena,
+               "A point is a model's rank here, and its line holds the true rank with %s%% "
+               "confidence. %s",
+               level_text(comparison).text,
+               comparison->rank_resamples > 0
+                   ? "Ranks come from resampling all the models' means at once, not from the "
+                     "tests of pairs, so the two can disagree."
+                   : "Ranks follow from the tests of pairs."),
         "may be the best", "shown not to be"};
-    return draw_forest(arena, &forest, wording,
+    return draw_forest(arena, &forest, labels,
                        (Axis){.label = "rank (1 is best)",
                               .minimum = HALF_A_RANK,
                               .maximum = last + HALF_A_RANK,
@@ -140,23 +134,27 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
 }
 
 static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Test *test,
-                             const Forest *forest, Wording wording, Report *report) {
+                             const Forest *forest, ForestLabels labels, Report *report) {
     const Scale *scale = &comparison->scores.scale;
-    wording.caption = arena_format(
-        arena, "Lines are %s%% intervals for the difference. The verdicts are by the %s%s.%s",
-        level_text(comparison).text, test->title,
-        is_adjusted(comparison) ? ", and unlike the intervals allow for the number of pairs" : "",
-        wording.caption != NULL ? wording.caption : "");
-    wording.marked = "shown to differ";
+    labels.caption = phrase(
+        arena,
+        is_adjusted(comparison)
+            ? "Lines are %s%% intervals for the difference. The verdicts are by the %s, and unlike "
+              "the intervals allow for the number of pairs.%s"
+            : "Lines are %s%% intervals for the difference. The verdicts are by the %s.%s",
+        level_text(comparison).text, test->title, labels.caption != NULL ? labels.caption : "");
+    labels.marked = "shown to differ";
     /* The caption is not in the picture, where an interval clear of 0 would belie a bare verdict.
      */
-    wording.unmarked =
+    labels.unmarked =
         is_adjusted(comparison) ? "not shown to differ, after adjustment" : "not shown to differ";
     const Axis axis = {.label =
-                           arena_format(arena, "difference in %s%s", scale->name,
-                                        scale->lower_is_better ? ", where lower is better" : ""),
+                           phrase(arena,
+                                  scale->lower_is_better ? "difference in %s, where lower is better"
+                                                         : "difference in %s",
+                                  scale->name),
                        .style = difference_style(comparison)};
-    return draw_forest(arena, forest, wording, axis, &comparison->options->rope, report);
+    return draw_forest(arena, forest, labels, axis, &comparison->options->rope, report);
 }
 
 static Status draw_differences(Arena *arena, const Comparison *comparison, Report *report) {
@@ -172,18 +170,18 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
             forest_add(&forest, scores->models[model], pair.result.difference, pair.significant);
         }
     }
-    const Wording wording = {
+    const char *rival = scores->models[reference];
+    if (has_baseline || forest.total > 1) {
+        rival = phrase(arena, has_baseline ? "the baseline, %s" : "the leader, %s", rival);
+    }
+    const ForestLabels labels = {
         .name = "differences",
+        .title =
+            phrase(arena, "%s minus %s", forest.total == 1 ? forest.names[0] : "Each model", rival),
         .caption = comparison->rank_resamples > 0
                        ? " The leaderboard asks only who may be best, by another method."
-                       : NULL,
-        .title =
-            arena_format(arena, "%s minus %s%s", forest.total == 1 ? forest.names[0] : "Each model",
-                         has_baseline        ? "the baseline, "
-                         : forest.total == 1 ? ""
-                                             : "the leader, ",
-                         scores->models[reference])};
-    return draw_contrasts(arena, comparison, comparison->test, &forest, wording, report);
+                       : NULL};
+    return draw_contrasts(arena, comparison, comparison->test, &forest, labels, report);
 }
 
 static Status draw_parts(Arena *arena, const Comparison *comparison, Report *report) {
@@ -196,13 +194,13 @@ static Status draw_parts(Arena *arena, const Comparison *comparison, Report *rep
             forest_add(&forest, part->name, part->pair.result.difference, part->pair.significant);
         }
     }
-    const Wording wording = {
+    const ForestLabels labels = {
         .name = "parts",
-        .title = arena_format(arena, "%s minus %s on each %s", models[comparison->leading[0]],
-                              models[comparison->leading[1]], are_sets ? "data set" : "task")};
+        .title = phrase(arena, "%s minus %s on each %s", models[comparison->leading[0]],
+                        models[comparison->leading[1]], are_sets ? "data set" : "task")};
     return forest.count > 0 ? draw_contrasts(arena, comparison,
                                              are_sets ? comparison->fold_test : comparison->test,
-                                             &forest, wording, report)
+                                             &forest, labels, report)
                             : ASSAY_OK;
 }
 
@@ -234,15 +232,12 @@ static Status draw_ranks(Arena *arena, const Comparison *comparison, Report *rep
             ends[place]++;
         }
     }
-    const char *title =
-        arena_format(arena, "Mean rank by %s over %s %ss", scores->scale.name,
-                     number_count(scores->task_count).text, scores_task_noun(scores));
-    const char *caption = arena_format(
+    const char *title = phrase(arena, "Mean rank by %s over %s %ss", scores->scale.name,
+                               number_count(scores->task_count).text, scores_task_noun(scores));
+    const char *caption = phrase(
         arena, "Rank 1 is best. A bar joins models of which no two are shown to differ (%s%s).",
         comparison->test->title,
         is_adjusted(comparison) ? ", adjusted for the number of pairs" : "");
-    TRY(allocated(title));
-    TRY(allocated(caption));
     report_rank_diagram(report, "critical-difference", title, caption,
                         &(RankDiagram){count, models, ranks, ends,
                                        comparison->test->critical_difference != NULL
@@ -251,7 +246,7 @@ static Status draw_ranks(Arena *arena, const Comparison *comparison, Report *rep
     return ASSAY_OK;
 }
 
-Status comparison_figures(Context *context, const Comparison *comparison, bool shows_scores,
+Status comparison_figures(Arena *arena, const Comparison *comparison, bool shows_scores,
                           Report *report) {
     if (!report_wants_figures(report)) {
         return ASSAY_OK;
@@ -267,18 +262,12 @@ Status comparison_figures(Context *context, const Comparison *comparison, bool s
                          MAX_RANKED, number_count(count).text);
     }
     const bool leads_with_board = has_all_pairs && !has_diagram && count > MAX_ROWS_SHOWN;
-    const struct {
-        bool applies;
-        Status (*draw)(Arena *, const Comparison *, Report *);
-    } figures[] = {{has_diagram, draw_ranks},
-                   {leads_with_board, draw_leaderboard},
-                   {true, draw_differences},
-                   {shows_scores, draw_intervals},
-                   {!leads_with_board && comparison->standings != NULL, draw_leaderboard},
-                   {comparison->part_count > 0, draw_parts}};
-    for (size_t index = 0; index < COUNT_OF(figures); index++) {
-        TRY(figures[index].applies ? figures[index].draw(context->arena, comparison, report)
-                                   : ASSAY_OK);
+    TRY(has_diagram ? draw_ranks(arena, comparison, report) : ASSAY_OK);
+    TRY(leads_with_board ? draw_leaderboard(arena, comparison, report) : ASSAY_OK);
+    TRY(draw_differences(arena, comparison, report));
+    TRY(shows_scores ? draw_intervals(arena, comparison, report) : ASSAY_OK);
+    if (!leads_with_board && comparison->rank_intervals != NULL) {
+        TRY(draw_leaderboard(arena, comparison, report));
     }
-    return ASSAY_OK;
+    return draw_parts(arena, comparison, report);
 }

@@ -154,8 +154,8 @@ static Figure *open_figure(const Drawing *drawing, const char *name, const char 
                            const char *caption, Axis x, Axis y) {
     const size_t count = drawing->findings->choice.curve_count;
     if (drawing->count < count) {
-        caption = arena_format(drawing->arena, "%s Only the best %zu of the %s models are drawn.",
-                               caption, drawing->count, number_count(count).text);
+        caption = phrase(drawing->arena, "%s Only the best %zu of the %s models are drawn.",
+                         caption, drawing->count, number_count(count).text);
     }
     return report_figure(drawing->report, name, title, caption, x, y);
 }
@@ -203,12 +203,11 @@ static Status draw_precision(const Drawing *drawing) {
     const Choice *choice = &drawing->findings->choice;
     const RocPoint all = trivial_point(ALWAYS_POSITIVE, choice->rows.totals);
     const double chance = roc_precision(drawing->findings, &all);
-    const char *text = arena_format(
+    const char *text = phrase(
         drawing->arena,
         "Up and to the right is better. Precision depends on the share of positives, here %s%s.",
         show(chance, STYLE_PERCENT).text,
         choice->rows.predictions != NULL ? ", that of the test rows" : "");
-    TRY(allocated(text));
     Figure *figure = open_figure(drawing, "precision-recall", "Precision against recall", text,
                                  share_axis("recall"), share_axis("precision"));
     /* They lie under the curves, and tell their thresholds on hover. */

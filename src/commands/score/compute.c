@@ -83,7 +83,7 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
     if (scores_benchmark_count(results->scores) == 1) {
         TRY(note_design(context, results->scores));
     }
-    cards->are_tasks = scores_benchmark_count(results->scores) > 1;
+    cards->are_benchmarks = scores_benchmark_count(results->scores) > 1;
     return !scores_are_pooled(results->scores)
                ? ASSAY_OK
                : add_overall(context, results->scores, options, cards);

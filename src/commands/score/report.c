@@ -93,8 +93,8 @@ static const char *title_ending(Arena *arena, const Scorecards *cards, const Sco
     const bool shares_dataset = text_equal(cards->items[0].dataset, card->dataset) &&
                                 text_equal(cards->items[cards->count - 1].dataset, card->dataset);
     return shares_dataset || text_equal(card->model, card->dataset)
-               ? arena_format(arena, " for %s", card->model)
-               : arena_format(arena, " for %s on %s", card->model, card->dataset);
+               ? phrase(arena, " for %s", card->model)
+               : phrase(arena, " for %s on %s", card->model, card->dataset);
 }
 
 static Status tell_details(Context *context, const ScoreFindings *findings, Report *report) {
@@ -110,7 +110,7 @@ static Status tell_details(Context *context, const ScoreFindings *findings, Repo
                           "counting once; their intervals leave out the luck of training.");
         }
         if (has_room) {
-            TRY(allocated(details.whose = title_ending(context->arena, cards, details.card)));
+            details.whose = title_ending(context->arena, cards, details.card);
         }
         if (details.found->classes != NULL) {
             TRY(tell_confusion(&details));

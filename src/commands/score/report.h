@@ -13,7 +13,7 @@ MUST_USE Status score_results(Context *context, const Results *results, const Sc
  * least one card, and each has an entry. */
 MUST_USE Status report_scorecards(Context *context, const Scorecards *cards, Report *report);
 
-/* The model's name, flagged if it has seen its test rows. NULL when memory runs out. */
+/* The model's name, flagged if it has seen its test rows. */
 const char *marked_name(Arena *arena, const Scorecard *card);
 
 static inline Style card_entry_style(const CardEntry *entry) {

@@ -45,7 +45,7 @@ typedef struct Scorecards {
     size_t capacity;
     bool metrics_were_chosen; /* so text shows them all */
     bool comparison_follows;
-    bool are_tasks; /* the data sets are tasks or filters, whose means must not be averaged */
+    bool are_benchmarks; /* the data sets are tasks or filters, whose means must not be averaged */
     bool has_reversed_scores;
     const char *subgroup_column;
 } Scorecards;

@@ -1,9 +1,9 @@
-/* Whether the leading pair's result rests on one data set, task or cluster. */
+/* Whether the leading pair's result rests on one data set, benchmark or cluster. */
 #include "commands/compare/compute.h"
 
-#include "base/moments.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "infer/jackknife.h"
 #include <math.h>
 
 enum {
@@ -13,54 +13,23 @@ enum {
     MAX_SCORES_RETESTED = 4000000 /* over all retests, so that the cost stays linear */
 };
 
-typedef struct Job {
+typedef struct RetestJob {
     const Comparison *comparison;
     const int32_t *units; /* by task; NULL if each is its own */
     const int32_t *order; /* the units, from the one whose absence most narrows the lead */
+    bool are_benchmarks;
     bool from_the_end;
     double threshold;
     bool *changes; /* by retest */
-} Job;
+} RetestJob;
 
-static size_t unit_of(const Job *job, size_t task) {
+static size_t unit_of(const RetestJob *job, size_t task) {
     return job->units != NULL ? (size_t)job->units[task] : task;
-}
-
-typedef struct UnitTotal {
-    Sum gain;
-    double weight;
-    size_t task; /* its first */
-} UnitTotal;
-
-/* By unit, the leader's mean gain without it; NaN for a unit that has no task. */
-static void gains_without(const Job *job, size_t count, UnitTotal *totals, double *gains) {
-    const Comparison *comparison = job->comparison;
-    const Samples samples =
-        comparison_data_samples(&comparison->data, comparison->leading[0], comparison->leading[1]);
-    UnitTotal all = {0};
-    for (size_t task = samples.count; task-- > 0;) {
-        const double weight = samples.weights != NULL ? samples.weights[task] : 1;
-        const double difference = weight * (samples.a[task] - samples.b[task]);
-        const double gain = samples.scale.lower_is_better ? -difference : difference;
-        UnitTotal *total = &totals[unit_of(job, task)];
-        sum_add(&total->gain, gain);
-        sum_add(&all.gain, gain);
-        total->weight += weight;
-        all.weight += weight;
-        total->task = task;
-    }
-    for (size_t unit = 0; unit < count; unit++) {
-        Sum rest = all.gain;
-        sum_add(&rest, -totals[unit].gain.rounded);
-        sum_add(&rest, -totals[unit].gain.lost);
-        gains[unit] =
-            totals[unit].weight > 0 ? sum_total(rest) / (all.weight - totals[unit].weight) : NAN;
-    }
 }
 
 /* The comparison without one unit. It keeps only the leading pair, as models 0 and 1, unless the
  * test ranks all models. */
-static Status leave_out(Context *context, const Job *job, size_t unit, Scores *scores,
+static Status leave_out(Context *context, const RetestJob *job, size_t unit, Scores *scores,
                         ComparisonData *data) {
     const Comparison *comparison = job->comparison;
     const ComparisonData *whole = &comparison->data;
@@ -92,13 +61,13 @@ static Status leave_out(Context *context, const Job *job, size_t unit, Scores *s
     return comparison_data_prepare(context, comparison->test, data);
 }
 
-static size_t retested_unit(const Job *job, size_t index) {
+static size_t retested_unit(const RetestJob *job, size_t index) {
     const size_t last = job->comparison->fragility.unit_count - 1;
     return (size_t)job->order[job->from_the_end ? last - index : index];
 }
 
 static Status retest(Context *context, void *shared, size_t index) {
-    const Job *job = shared;
+    const RetestJob *job = shared;
     const Comparison *comparison = job->comparison;
     Scores scores;
     ComparisonData data;
@@ -116,22 +85,25 @@ static Status retest(Context *context, void *shared, size_t index) {
     return progress_poll(context);
 }
 
-static const char *unit_name(Arena *arena, const Scores *scores, const Results *tasks, size_t unit,
-                             size_t first_task) {
-    if (tasks != NULL) {
-        return scores_benchmark(tasks->scores, unit)->name;
+static const char *unit_name(Arena *arena, const RetestJob *job, size_t unit) {
+    const Scores *scores = &job->comparison->scores;
+    if (job->are_benchmarks) {
+        return scores_benchmark(job->comparison->results->scores, unit)->name;
     }
-    if (scores->design.clusters == NULL) {
+    if (job->units == NULL) {
         return task_name(arena, scores, unit);
     }
     if (scores->cluster_names != NULL) {
         return scores->cluster_names[unit];
     }
-    const char *member = task_name(arena, scores, first_task);
-    return member == NULL ? NULL : arena_format(arena, "the cluster of %s", member);
+    size_t member = 0;
+    while (unit_of(job, member) != unit) {
+        member++;
+    }
+    return phrase(arena, "the cluster of %s", task_name(arena, scores, member));
 }
 
-static Status retest_units(Context *context, Comparison *comparison, Job *job) {
+static Status retest_units(Context *context, Comparison *comparison, RetestJob *job) {
     Fragility *fragility = &comparison->fragility;
     const bool significant = leading_pair(comparison).significant;
     const double affordable = MAX_SCORES_RETESTED / (double)comparison->scores.task_count;
@@ -143,32 +115,36 @@ static Status retest_units(Context *context, Comparison *comparison, Job *job) {
     return parallel_for(context, fragility->tested, retest, job);
 }
 
-static Status examine(Context *context, Comparison *comparison, Job *job, size_t count,
-                      const Results *tasks, const char *noun) {
+static Status examine(Context *context, Comparison *comparison, RetestJob *job, size_t count,
+                      const char *noun) {
     Fragility *fragility = &comparison->fragility;
-    UnitTotal *totals;
+    const Scores *scores = &comparison->scores;
+    const bool is_loss = scores->scale.lower_is_better;
+    const GroupedPairs leaders = {scores->task_count,
+                                  scores_at(scores, comparison->leading[is_loss], 0),
+                                  scores_at(scores, comparison->leading[!is_loss], 0),
+                                  comparison->data.weights,
+                                  job->units,
+                                  count};
     double *gains;
     int32_t *order;
-    NEW(context->arena, totals, count);
     NEW(context->arena, gains, count);
     NEW(context->arena, order, count);
-    gains_without(job, count, totals, gains);
+    TRY(jackknife_differences(context->arena, &leaders, gains));
     TRY(sort_order(context->arena, gains, count, order));
     while (count > 0 && isnan(gains[order[count - 1]])) {
         count--;
     }
-    if (count < (tasks != NULL ? 2 : MIN_UNITS)) {
+    if (count < (job->are_benchmarks ? 2 : MIN_UNITS)) {
         return ASSAY_OK;
     }
     *fragility = (Fragility){.unit = noun, .unit_count = count};
     job->order = order;
     TRY(retest_units(context, comparison, job));
-    const Scores *scores = &comparison->scores;
     for (size_t index = 0; index < fragility->tested; index++) {
-        const size_t unit = retested_unit(job, index);
         if (job->changes[index]) {
             TRY(text_list_add(context->arena, &fragility->decisive,
-                              unit_name(context->arena, scores, tasks, unit, totals[unit].task)));
+                              unit_name(context->arena, job, retested_unit(job, index))));
         }
     }
     const Pair pair = leading_pair(comparison);
@@ -177,28 +153,27 @@ static Status examine(Context *context, Comparison *comparison, Job *job, size_t
         (size_t)(gain - gains[order[0]] >= gains[order[count - 1]] - gain ? order[0]
                                                                           : order[count - 1]);
     fragility->gain_without = gains[most];
-    return allocated(fragility->most_influential =
-                         unit_name(context->arena, scores, tasks, most, totals[most].task));
+    fragility->most_influential = unit_name(context->arena, job, most);
+    return ASSAY_OK;
 }
 
-Status comparison_fragility(Context *context, Comparison *comparison, const Results *tasks) {
+Status comparison_fragility(Context *context, Comparison *comparison) {
     const Scores *scores = &comparison->scores;
-    Job job = {.comparison = comparison};
+    RetestJob job = {.comparison = comparison};
     if (!has_paired_values(comparison) ||
         !isfinite(leading_pair(comparison).result.difference.value)) {
         return ASSAY_OK;
     }
-    if (tasks != NULL && scores->design.strata != NULL) {
+    if (suite_size(comparison) > 0 && scores->design.strata != NULL) {
         job.units = scores->design.strata;
-        return examine(context, comparison, &job, scores_benchmark_count(tasks->scores), tasks,
-                       "task");
+        job.are_benchmarks = true;
+        return examine(context, comparison, &job, suite_size(comparison), "task");
     }
     if (scores->design.clusters != NULL) {
         job.units = scores->design.clusters;
-        return examine(context, comparison, &job, scores->design.cluster_count, NULL, "cluster");
+        return examine(context, comparison, &job, scores->design.cluster_count, "cluster");
     }
     return scores->task_kind != TASK_DATASET
                ? ASSAY_OK
-               : examine(context, comparison, &job, scores->task_count, NULL,
-                         scores_task_noun(scores));
+               : examine(context, comparison, &job, scores->task_count, scores_task_noun(scores));
 }

@@ -1,7 +1,8 @@
 /* Requirements that a model must meet, for use as a gate in continuous integration. */
 #include "commands/compare/compute.h"
 
-#include "base/cxx.h"
+#include "commands/shared/missing.h"
+#include "infer/noninferiority.h"
 #include <math.h>
 
 /* Every comparison with NaN is false, so an undefined result meets nothing. */
@@ -13,34 +14,30 @@ static bool is_met(const Comparison *comparison, bool must_be_better, const Pair
     return gain.low >= -comparison->options->tolerance;
 }
 
-static double closeness(const Comparison *comparison, const Pair *pair) {
+static double least_gain(const Comparison *comparison, const Pair *pair) {
     const double low = pair_gain(comparison, pair).low;
     return isnan(low) ? -INFINITY : low;
 }
 
-/* The chance that a model which loses exactly the tolerance, and wins no item, would look this
- * good. An interval from the normal distribution understates it when few items are disputed. */
-static double chance_of_hidden_loss(const Comparison *comparison, const Pair *pair) {
+static Requirement judge_pair(const Comparison *comparison, bool must_be_better, size_t model,
+                              size_t rival) {
     const Scores *scores = &comparison->scores;
-    const bool counts_items =
-        scores->task_kind == TASK_ITEM && has_paired_values(comparison) &&
-        comparison->data.weights == NULL &&
-        (comparison->data.passes.bits != NULL || scores_are_pass_fail(scores));
-    const double items = (double)scores->task_count;
-    const double lost = -round(pair_gain(comparison, pair).value * items);
-    const double tolerance = fmin(comparison->options->tolerance, 1);
-    return counts_items && lost >= 0 ? binomial_cdf(lost, items, tolerance) : 0;
-}
-
-static GateOutcome outcome_of(const Comparison *comparison, const Requirement *against) {
-    const Pair *pair = &against->hardest;
-    if (!is_met(comparison, against->must_be_better, pair)) {
-        return GATE_NOT_MET;
+    const Pair pair = comparison_pair(comparison, model, rival);
+    Requirement found = {
+        .must_be_better = must_be_better, .hardest = pair, .outcome = GATE_NOT_MET};
+    if (!is_met(comparison, must_be_better, &pair)) {
+        return found;
     }
-    const bool is_fragile = against->must_be_better ? pair->fragile
-                                                    : chance_of_hidden_loss(comparison, pair) >
-                                                          (1 - comparison->level) / 2;
-    return is_fragile ? GATE_MET_FRAGILELY : GATE_MET;
+    if (!must_be_better && scores->task_kind == TASK_ITEM && has_paired_values(comparison) &&
+        comparison->data.weights == NULL &&
+        (comparison->data.passes.bits != NULL || scores_are_pass_fail(scores))) {
+        found.exact_p = noninferiority_p(scores->task_count, pair_gain(comparison, &pair).value,
+                                         comparison->options->tolerance);
+    }
+    const bool is_fragile =
+        must_be_better ? pair.fragile : found.exact_p > (1 - comparison->level) / 2;
+    found.outcome = is_fragile ? GATE_MET_FRAGILELY : GATE_MET;
+    return found;
 }
 
 static bool is_harder(const Comparison *comparison, const Requirement *one,
@@ -48,14 +45,66 @@ static bool is_harder(const Comparison *comparison, const Requirement *one,
     if (one->outcome != other->outcome) {
         return one->outcome > other->outcome;
     }
-    return closeness(comparison, &one->hardest) < closeness(comparison, &other->hardest);
+    return least_gain(comparison, &one->hardest) < least_gain(comparison, &other->hardest);
 }
 
-static bool has_passed(const Requirement *requirement) {
-    return requirement->outcome <= GATE_MET_FRAGILELY;
+/* Cells in which another model has a value: on a data set that this one was not run on, or on a
+ * split where its metric is undefined. */
+static size_t count_empty_cells(const Scores *scores, size_t model) {
+    size_t count = 0;
+    for (size_t cell = 0; cell < scores->task_count * scores->repeat_count; cell++) {
+        size_t other = isnan(scores_at(scores, model, 0)[cell]) ? 0 : scores->model_count;
+        while (other < scores->model_count && isnan(scores_at(scores, other, 0)[cell])) {
+            other++;
+        }
+        count += other < scores->model_count;
+    }
+    return count;
 }
 
-static Status judge(Context *context, Comparison *comparison, const Given *given, const char *name,
+/* What each model lacks. A model may have two entries, which count the same gaps in two ways. */
+static Status list_gaps(Context *context, const Comparison *comparison, MissingList *list) {
+    const bool is_unpaired = compare_is_unpaired(comparison->options);
+    if (comparison->results != NULL) {
+        TRY(list_missing(context, comparison->results, is_unpaired, list));
+    }
+    const Scores *scores = &comparison->unmatched;
+    if (is_unpaired || scores->values == NULL || scores->gaps != NULL || !scores_have_nan(scores)) {
+        return ASSAY_OK;
+    }
+    /* These scores were worked out here, so no reader has seen their gaps. */
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const Missing empty = {.model = scores->models[model],
+                               .absent = count_empty_cells(scores, model)};
+        TRY(empty.absent > 0 ? missing_add(context->arena, list, empty) : ASSAY_OK);
+    }
+    return ASSAY_OK;
+}
+
+/* With a baseline the other models are no rivals, but pairing drops for all what any one lacks. */
+static bool bears_on_gate(const Comparison *comparison, size_t other) {
+    return comparison->baseline == NO_MODEL || other == comparison->baseline ||
+           (other != NO_MODEL && !comparison->data.unpaired);
+}
+
+static Shortfall find_shortfall(const Comparison *comparison, const MissingList *gaps,
+                                size_t model) {
+    Shortfall shortfall = {0};
+    for (size_t index = 0; index < gaps->count; index++) {
+        const Missing *missing = &gaps->items[index];
+        const size_t count = missing->absent + missing->lost;
+        const size_t owner = scores_find_model(&comparison->scores, missing->model);
+        if (owner == model) {
+            shortfall.own = count > shortfall.own ? count : shortfall.own;
+        } else if (count > shortfall.of_rival && bears_on_gate(comparison, owner)) {
+            shortfall.of_rival = count;
+            shortfall.rival = missing->model;
+        }
+    }
+    return shortfall;
+}
+
+static Status judge(Context *context, Comparison *comparison, const char *name,
                     bool must_be_better) {
     size_t model;
     TRY(find_model(context, &comparison->scores,
@@ -69,16 +118,14 @@ static Status judge(Context *context, Comparison *comparison, const Given *given
         if (rival == model || (comparison->baseline != NO_MODEL && rival != comparison->baseline)) {
             continue;
         }
-        Requirement against = {.must_be_better = must_be_better,
-                               .hardest = comparison_pair(comparison, model, rival)};
-        against.outcome = outcome_of(comparison, &against);
+        const Requirement against = judge_pair(comparison, must_be_better, model, rival);
         if (rival_count++ == 0 || is_harder(comparison, &against, worst)) {
             *worst = against;
         }
     }
     worst->rival_count = rival_count;
-    MissingList gaps;
-    TRY(list_gate_gaps(context, given, compare_is_unpaired(comparison->options), &gaps));
+    MissingList gaps = {0}; /* leaving them out could hide a crash */
+    TRY(list_gaps(context, comparison, &gaps));
     comparison->lacks_results = gaps.count > 0;
     worst->shortfall = find_shortfall(comparison, &gaps, model);
     if (worst->shortfall.own + worst->shortfall.of_rival > 0 &&
@@ -88,141 +135,7 @@ static Status judge(Context *context, Comparison *comparison, const Given *given
     return ASSAY_OK;
 }
 
-Status comparison_gate(Context *context, Comparison *comparison, const Given *given) {
-    TRY(judge(context, comparison, given, comparison->options->require_better, true));
-    return judge(context, comparison, given, comparison->options->require_no_worse, false);
-}
-
-static void explain_better(Buffer *text, const Comparison *comparison, const Pair *pair) {
-    if (pair->result.reason != NULL && !is_bayesian(comparison->test)) {
-        buffer_format(text, "there is no test, since %s", pair->result.reason);
-        return;
-    }
-    const double gain = pair_gain(comparison, pair).value;
-    buffer_format(text, "it is %s by %s, ", gain < 0 ? "behind" : "ahead",
-                  show(fabs(gain), difference_style(comparison)).text);
-    add_strength(text, comparison, pair);
-}
-
-static void explain_no_worse(Buffer *text, const Comparison *comparison, const Pair *pair) {
-    const Estimate gain = pair_gain(comparison, pair);
-    if (isnan(gain.low)) {
-        buffer_format(text, "there is no interval, since %s",
-                      gain.reason != NULL ? gain.reason : "the test gives none");
-    } else if (gain.low < 0) {
-        buffer_format(text, "the %s%% interval allows a loss of up to %s",
-                      level_text(comparison).text,
-                      show(-gain.low, difference_style(comparison)).text);
-    } else {
-        buffer_format(text, "the %s%% interval allows no loss", level_text(comparison).text);
-    }
-}
-
-static void explain_missing(Buffer *text, const Comparison *comparison,
-                            const Requirement *requirement) {
-    const char *model = comparison->scores.models[requirement->hardest.a];
-    const Shortfall *lacking = &requirement->shortfall;
-    if (lacking->own == 0) {
-        buffer_format(text, "Gate failed: %s lacks %s result%s, so the rest may favour %s.",
-                      lacking->rival, number_count(lacking->of_rival).text,
-                      plural(lacking->of_rival), model);
-    } else {
-        buffer_format(text, "Gate failed: %s lacks %s result%s, and the rest may flatter it.",
-                      model, number_count(lacking->own).text, plural(lacking->own));
-    }
-    buffer_add(text, " Supply what is missing, or give ⟦--drop-missing⟧ to judge on the rest.");
-}
-
-static void explain_fragility(Buffer *text, const Comparison *comparison,
-                              const Requirement *requirement) {
-    const Pair *pair = &requirement->hardest;
-    if (requirement->must_be_better) {
-        add_dissent(text, comparison, pair);
-        buffer_format(text, ": with ⟦--test %s⟧ the gate would fail",
-                      comparison->stricter->entry.name);
-        return;
-    }
-    buffer_format(text, ", though a model that loses that much can look this good %s of the time",
-                  show(chance_of_hidden_loss(comparison, pair), STYLE_PERCENT).text);
-}
-
-static void explain(Buffer *text, const Comparison *comparison, const Requirement *requirement) {
-    const Pair *pair = &requirement->hardest;
-    const char *const *models = comparison->scores.models;
-    const bool passed = has_passed(requirement);
-    const bool has_one_rival = requirement->rival_count == 1;
-    buffer_format(text, "Gate %s: %s is %sshown to ", passed ? "passed" : "failed", models[pair->a],
-                  passed ? "" : "not ");
-    if (requirement->must_be_better) {
-        buffer_add(text, "beat ");
-    } else {
-        buffer_format(text, "lose at most %s to ",
-                      show(comparison->options->tolerance, difference_style(comparison)).text);
-    }
-    if (has_one_rival) {
-        buffer_format(text, "%s (", models[pair->b]);
-    } else {
-        buffer_format(text, "every other model (against %s, ", models[pair->b]);
-    }
-    (requirement->must_be_better ? explain_better : explain_no_worse)(text, comparison, pair);
-    buffer_add(text, ")");
-    if (requirement->outcome == GATE_MET_FRAGILELY) {
-        explain_fragility(text, comparison, requirement);
-    }
-    buffer_add(text, ".");
-}
-
-static void put_requirement(const Comparison *comparison, const Requirement *requirement,
-                            Value *check) {
-    put_text(check, "require", requirement->must_be_better ? "better" : "no-worse");
-    put_text(check, "model", comparison->scores.models[requirement->hardest.a]);
-    if (!requirement->must_be_better) {
-        put_number(check, "tolerance", comparison->options->tolerance);
-    }
-    put_boolean(check, "passed", has_passed(requirement));
-    put_boolean(check, "fragile", requirement->outcome == GATE_MET_FRAGILELY);
-    put_text(check, "against", comparison->scores.models[requirement->hardest.b]);
-    put_count(check, "missing", requirement->shortfall.own);
-    put_count(check, "rival_missing", requirement->shortfall.of_rival);
-    put_estimate(check, "difference", requirement->hardest.result.difference);
-}
-
-static Status tell_requirement(Context *context, const Comparison *comparison,
-                               const Requirement *requirement, Report *report) {
-    Buffer text = {.arena = context->arena};
-    if (requirement->outcome == GATE_LACKS_RESULTS) {
-        explain_missing(&text, comparison, requirement);
-    } else {
-        explain(&text, comparison, requirement);
-        if (comparison->lacks_results) {
-            buffer_add(&text, " Some results are missing, and the gate judged only the rest.");
-        }
-    }
-    if (requirement->outcome == GATE_MET_FRAGILELY && !requirement->must_be_better) {
-        add_note(context, NOTE_WEAK_TEST,
-                 "The tolerance is worth only a few items and the models seldom disagree, so the "
-                 "interval is too narrow and the gate passes more often than it should. Test on "
-                 "more items.");
-    }
-    const char *sentence;
-    TRY(buffer_finish(&text, &sentence));
-    report_answer(report, "%s", sentence);
-    return ASSAY_OK;
-}
-
-Status report_gate(Context *context, const Comparison *comparison, Report *report, Value *into) {
-    if (comparison->requirement_count == 0) {
-        return ASSAY_OK;
-    }
-    const Requirement *first = comparison->requirements;
-    const Requirement *last = first + comparison->requirement_count - 1;
-    Value *gate = put_object(into, "gate");
-    put_boolean(gate, "passed", has_passed(first) && has_passed(last));
-    put_boolean(gate, "partial", comparison->lacks_results);
-    Value *checks = put_list(gate, "requirements");
-    for (const Requirement *requirement = first; requirement <= last; requirement++) {
-        put_requirement(comparison, requirement, put_object(checks, NULL));
-        TRY(tell_requirement(context, comparison, requirement, report));
-    }
-    return ASSAY_OK;
+Status comparison_gate(Context *context, Comparison *comparison) {
+    TRY(judge(context, comparison, comparison->options->require_better, true));
+    return judge(context, comparison, comparison->options->require_no_worse, false);
 }

@@ -1,4 +1,4 @@
-/* The same comparison within each task, or within the folds of each data set. */
+/* The same comparison within each benchmark of a suite, or within the folds of each data set. */
 #include "commands/compare/compute.h"
 #include "data/aggregate.h"
 
@@ -19,29 +19,30 @@ static Status open_parts(Context *context, Comparison *comparison, size_t count,
     return ASSAY_OK;
 }
 
-/* Tests `within`, whose scores have one repeat. Leaves it without a test if it cannot have one. */
-static Status compare_part(Context *context, const Comparison *whole, Comparison *within,
-                           Part *part, Value *entry) {
+/* The scores have one repeat. */
+static Status compare_part(Context *context, const Comparison *whole, const CompareOptions *options,
+                           const Scores *own, Part *part) {
+    Comparison *within;
+    NEW(context->arena, within, 1);
+    *within = (Comparison){.options = options,
+                           .lasting = whole->lasting,
+                           .scores = *own,
+                           .data.unpaired = whole->data.unpaired};
     Scores *scores = &within->scores;
     if (!within->data.unpaired) {
         TRY(scores_match_tasks(context, scores, scores));
     }
-    const char *baseline = within->options->baseline;
     if (scores->model_count < 2 || scores->task_count == 0 ||
-        (baseline != NULL && scores_find_model(scores, baseline) == NO_MODEL)) {
-        put_text(entry, "pairs", NULL);
-        put_text(entry, "reason", "the models to be compared have no scores in common here");
+        (options->baseline != NULL && scores_find_model(scores, options->baseline) == NO_MODEL)) {
         return ASSAY_OK;
     }
     TRY(comparison_test(context, within));
-    TRY(comparison_rank(context, within));
-    const Value *pairs;
-    TRY(put_comparison(context, within, entry, &pairs));
+    part->within = within;
     const size_t a = scores_find_model(scores, whole->scores.models[whole->leading[0]]);
     const size_t b = scores_find_model(scores, whole->scores.models[whole->leading[1]]);
     if (a != NO_MODEL && b != NO_MODEL) {
-        *part = (Part){
-            .name = part->name, .count = scores->task_count, .pair = comparison_pair(within, a, b)};
+        part->count = scores->task_count;
+        part->pair = comparison_pair(within, a, b);
     }
     return ASSAY_OK;
 }
@@ -99,24 +100,20 @@ static void count_wins(Comparison *comparison, const Comparison *within) {
 }
 
 Status compare_within_datasets(Context *context, const Scores *with_folds,
-                               const CompareOptions *options, Comparison *comparison, Value *into) {
+                               const CompareOptions *options, Comparison *comparison) {
     TRY(open_parts(context, comparison, with_folds->task_count, "data set"));
-    Value *entries = comparison->part_count > 0 ? put_list(into, "by_dataset") : NULL;
     size_t lost = 0;
     for (size_t set = 0; set < comparison->part_count; set++) {
         Part *part = &comparison->parts[set];
-        TRY(allocated(part->name = task_name(context->arena, with_folds, set)));
-        Value *entry = put_object(entries, NULL);
-        put_text(entry, "dataset", part->name);
-        const ArenaMark mark = arena_mark(context->arena);
-        Comparison within = {.options = options};
-        TRY(folds_of_dataset(context->arena, with_folds, set, &within.scores, &lost));
-        TRY(compare_part(context, comparison, &within, part, entry));
-        count_wins(comparison, &within);
-        comparison->fold_test = within.test != NULL ? within.test : comparison->fold_test;
-        arena_rewind(context->arena, mark);
+        part->name = task_name(context->arena, with_folds, set);
+        Scores folds;
+        TRY(folds_of_dataset(context->arena, with_folds, set, &folds, &lost));
+        TRY(compare_part(context, comparison, options, &folds, part));
+        if (part->within != NULL) {
+            count_wins(comparison, part->within);
+            comparison->fold_test = part->within->test;
+        }
     }
-    comparison->part_count = comparison->fold_test != NULL ? comparison->part_count : 0;
     if (lost > 0) {
         add_note(context, NOTE_UNMATCHED,
                  "Some model lacks a score on %s of the data sets' folds. The test within each set "
@@ -128,9 +125,13 @@ Status compare_within_datasets(Context *context, const Scores *with_folds,
 }
 
 /* Each item's mean, for the models that have any score. */
-static Status models_on_task(Context *context, const Scores *task, Scores *present) {
+static Status present_models(Context *context, const Scores *benchmark, Scores *present) {
     Scores means;
-    TRY(scores_aggregate(context, task, &means));
+    TRY(scores_aggregate(context, benchmark, &means));
+    *present = means;
+    if (!scores_have_nan(&means)) {
+        return ASSAY_OK;
+    }
     double *values;
     const char **names;
     NEW_UNSET(context->arena, values, means.model_count * means.task_count);
@@ -145,7 +146,6 @@ static Status models_on_task(Context *context, const Scores *task, Scores *prese
         names[count] = means.models[model];
         count += has_score;
     }
-    *present = means;
     present->model_count = count;
     present->models = names;
     present->optimistic = NULL;
@@ -154,21 +154,15 @@ static Status models_on_task(Context *context, const Scores *task, Scores *prese
     return ASSAY_OK;
 }
 
-Status compare_within_tasks(Context *context, const Results *tasks, Comparison *comparison,
-                            Value *into) {
-    TRY(open_parts(context, comparison, scores_benchmark_count(tasks->scores), "task"));
-    Value *entries = comparison->part_count > 0 ? put_list(into, "by_dataset") : NULL;
-    for (size_t task = 0; task < comparison->part_count; task++) {
-        Part *part = &comparison->parts[task];
-        part->name = scores_benchmark(tasks->scores, task)->name;
-        Value *entry = put_object(entries, NULL);
-        put_text(entry, "dataset", part->name);
-        const ArenaMark mark = arena_mark(context->arena);
-        Comparison within = {.options = comparison->options,
-                             .data.unpaired = comparison->data.unpaired};
-        TRY(models_on_task(context, scores_benchmark(tasks->scores, task), &within.scores));
-        TRY(compare_part(context, comparison, &within, part, entry));
-        arena_rewind(context->arena, mark);
+Status compare_within_benchmarks(Context *context, Comparison *comparison) {
+    TRY(open_parts(context, comparison, suite_size(comparison), "task"));
+    for (size_t index = 0; index < comparison->part_count; index++) {
+        const Scores *benchmark = scores_benchmark(comparison->results->scores, index);
+        comparison->parts[index].name = benchmark->name;
+        Scores present;
+        TRY(present_models(context, benchmark, &present));
+        TRY(compare_part(context, comparison, comparison->options, &present,
+                         &comparison->parts[index]));
     }
     return ASSAY_OK;
 }

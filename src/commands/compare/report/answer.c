@@ -1,63 +1,53 @@
 /* A comparison in plain sentences: who is ahead, by how much, and whether chance could do that. */
-#include "commands/compare/compute.h"
+#include "commands/compare/report/parts.h"
 
-#include "base/moments.h"
 #include <math.h>
 
-static void add_p_value(Buffer *text, double p) {
+enum { MAX_NAMES_SHOWN = 3 };
+
+static const char *describe_p(Arena *arena, double p) {
     const NumberText shown = show(p, STYLE_PROBABILITY);
-    if (shown.text[0] == '<' || shown.text[0] == '>') {
-        buffer_format(text, "p %c %s", shown.text[0], shown.text + 1);
-    } else {
-        buffer_format(text, "p = %s", shown.text);
-    }
+    return shown.text[0] == '<' || shown.text[0] == '>'
+               ? phrase(arena, "p %c %s", shown.text[0], shown.text + 1)
+               : phrase(arena, "p = %s", shown.text);
 }
 
-void add_strength(Buffer *text, const Comparison *comparison, const Pair *pair) {
+const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair) {
     if (is_bayesian(comparison->test)) {
-        buffer_format(text, "probability %s of being the better",
+        return phrase(arena, "probability %s of being the better",
                       show(pair_posterior(comparison, pair).a_greater, STYLE_PROBABILITY).text);
-        return;
     }
-    buffer_add(text, is_adjusted(comparison) ? "adjusted " : "");
-    add_p_value(text, pair->p_adjusted);
+    const char *p = describe_p(arena, pair->p_adjusted);
+    return is_adjusted(comparison) ? phrase(arena, "adjusted %s", p) : p;
 }
 
-void add_dissent(Buffer *text, const Comparison *comparison, const Pair *pair) {
-    if (pair->fragile) {
-        buffer_format(text, ", though the stricter %s disagrees", comparison->stricter->title);
-    }
-    if (pair->fragile && !isnan(pair->stricter_p)) {
-        buffer_add(text, " (");
-        add_p_value(text, pair->stricter_p);
-        buffer_add(text, ")");
-    }
+const char *describe_dissent(Arena *arena, const Comparison *comparison, const Pair *pair) {
+    const char *title = comparison->stricter->title;
+    return isnan(pair->stricter_p) ? phrase(arena, "the stricter %s disagrees", title)
+                                   : phrase(arena, "the stricter %s disagrees (%s)", title,
+                                            describe_p(arena, pair->stricter_p));
 }
 
-/* "corrected t test on 10 folds" */
-static void add_basis(Buffer *text, const Comparison *comparison, const Pair *pair) {
+/* Of the leading pair: "corrected t test on 10 folds". */
+static const char *describe_basis(Arena *arena, const Comparison *comparison) {
     const Scores *scores = &comparison->scores;
-    buffer_format(text, "%s on ", comparison->test->title);
-    if (comparison->data.unpaired && scores->values != NULL) {
-        buffer_format(
-            text, "%s and %s",
-            number_count(moments_of(scores_at(scores, pair->a, 0), scores->task_count).count).text,
-            number_count(moments_of(scores_at(scores, pair->b, 0), scores->task_count).count).text);
-    } else {
-        buffer_add(text, number_count(scores->task_count).text);
-    }
-    buffer_format(text, " %ss", scores_task_noun(scores));
-    if (scores->design.clusters != NULL) {
-        buffer_format(text, " in %s clusters", number_count(scores->design.cluster_count).text);
-    }
+    const size_t *counts = comparison->leading_counts;
+    const char *title = comparison->test->title;
+    const char *noun = scores_task_noun(scores);
+    const char *basis =
+        comparison->data.unpaired && scores->values != NULL
+            ? phrase(arena, "%s on %s and %s %ss", title, number_count(counts[0]).text,
+                     number_count(counts[1]).text, noun)
+            : phrase(arena, "%s on %s %ss", title, number_count(scores->task_count).text, noun);
+    return scores->design.clusters == NULL
+               ? basis
+               : phrase(arena, "%s in %s clusters", basis,
+                        number_count(scores->design.cluster_count).text);
 }
 
-static void add_test(Buffer *text, const Comparison *comparison, const Pair *pair) {
-    buffer_add(text, " (");
-    add_basis(text, comparison, pair);
-    buffer_add(text, ", ");
-    add_strength(text, comparison, pair);
-    buffer_add(text, ")");
+static const char *describe_test(Arena *arena, const Comparison *comparison, const Pair *pair) {
+    return phrase(arena, "%s, %s", describe_basis(arena, comparison),
+                  describe_strength(arena, comparison, pair));
 }
 
 /* Whether a's mean is the better by more than rounding. */
@@ -66,11 +56,12 @@ static bool has_lead(const Comparison *comparison, const Pair *pair) {
            rounding_slack(comparison->means[pair->a].value, comparison->means[pair->b].value);
 }
 
-static const char *role_of_rival(const Comparison *comparison) {
+static const char *describe_rival(Arena *arena, const Comparison *comparison) {
+    const char *name = comparison->scores.models[comparison->leading[1]];
     if (comparison->leading[1] == comparison->baseline) {
-        return "the baseline ";
+        return phrase(arena, "the baseline %s", name);
     }
-    return comparison->pair_count > 1 ? "the runner-up " : "";
+    return comparison->pair_count > 1 ? phrase(arena, "the runner-up %s", name) : name;
 }
 
 static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pair) {
@@ -82,28 +73,32 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
                       mean.text);
         return;
     }
-    buffer_format(text, "%s is ahead of %s%s by %s (%s %s against %s%s).", scores->models[pair->a],
-                  role_of_rival(comparison), scores->models[pair->b],
+    buffer_format(text,
+                  scores->scale.lower_is_better
+                      ? "%s is ahead of %s by %s (%s %s against %s; lower is better)."
+                      : "%s is ahead of %s by %s (%s %s against %s).",
+                  scores->models[pair->a], describe_rival(text->arena, comparison),
                   show(fabs(pair->result.difference.value), difference_style(comparison)).text,
                   scores->scale.name, mean.text,
-                  show(comparison->means[pair->b].value, score_style(comparison)).text,
-                  scores->scale.lower_is_better ? "; lower is better" : "");
+                  show(comparison->means[pair->b].value, score_style(comparison)).text);
 }
 
 static void add_real_difference(Buffer *text, const Comparison *comparison, const Pair *pair) {
     const bool favours_a = pair_favours_a(comparison, pair);
+    const char *test = describe_test(text->arena, comparison, pair);
     if (!favours_a || !has_lead(comparison, pair)) {
-        buffer_format(text, " Yet taken one %s at a time, %s does better, by more than chance",
+        buffer_format(text,
+                      " Yet taken one %s at a time, %s does better, by more than chance (%s).",
                       scores_task_noun(&comparison->scores),
-                      comparison->scores.models[favours_a ? pair->a : pair->b]);
-        add_test(text, comparison, pair);
-        buffer_add(text, ".");
+                      comparison->scores.models[favours_a ? pair->a : pair->b], test);
         return;
     }
-    buffer_add(text, " That is more than chance would explain");
-    add_test(text, comparison, pair);
-    add_dissent(text, comparison, pair);
-    buffer_add(text, ".");
+    if (pair->fragile) {
+        buffer_format(text, " That is more than chance would explain (%s), though %s.", test,
+                      describe_dissent(text->arena, comparison, pair));
+    } else {
+        buffer_format(text, " That is more than chance would explain (%s).", test);
+    }
     const Estimate lead = pair_gain(comparison, pair);
     if (!isnan(lead.low)) {
         buffer_format(text, " The %s%% interval for the lead is %s.", level_text(comparison).text,
@@ -111,49 +106,50 @@ static void add_real_difference(Buffer *text, const Comparison *comparison, cons
     }
 }
 
-static void add_doubt(Buffer *text, const Comparison *comparison, const Pair *pair) {
+/* What a test that found nothing could have missed. */
+static const char *describe_power(Arena *arena, const Comparison *comparison, const Pair *pair) {
     const char *noun = scores_task_noun(&comparison->scores);
-    buffer_add(text, has_lead(comparison, pair) ? " That could be chance"
-                                                : " One could still be the better");
-    add_test(text, comparison, pair);
     if (comparison->test->critical_difference != NULL) {
-        buffer_format(text, ": their mean ranks are closer than the %s that the test needs.",
+        return phrase(arena, "their mean ranks are closer than the %s that the test needs",
                       show(comparison->critical_difference, STYLE_PLAIN).text);
-    } else if (isinf(pair->detectable) && pair->result.resamples > 0 &&
-               pair->result.least_p >=
-                   comparison_threshold(comparison, comparison->significant_count)) {
-        buffer_add(
-            text,
-            ": so few resamples cannot show a difference of any size, so raise ⟦--resamples⟧.");
-    } else if (isinf(pair->detectable)) {
-        buffer_format(text, ": with so few %ss, the test could miss a difference of any size.",
-                      noun);
-    } else if (isnan(pair->detectable)) {
-        buffer_format(text, ": these %ss cannot say how large a difference was missed.", noun);
-    } else {
-        buffer_add(text, ": ");
-        if (is_adjusted(comparison)) {
-            buffer_format(text, "among %s pairs, ", number_count(comparison->pair_count).text);
-        }
-        buffer_format(text, "the test could well miss a true difference of up to %s.",
-                      show(pair->detectable, difference_style(comparison)).text);
     }
+    if (isinf(pair->detectable)) {
+        return pair->lacks_resamples
+                   ? "so few resamples cannot show a difference of any size, so raise ⟦--resamples⟧"
+                   : phrase(arena, "with so few %ss, the test could miss a difference of any size",
+                            noun);
+    }
+    if (isnan(pair->detectable)) {
+        return phrase(arena, "these %ss cannot say how large a difference was missed", noun);
+    }
+    const NumberText size = show(pair->detectable, difference_style(comparison));
+    return is_adjusted(comparison)
+               ? phrase(arena,
+                        "among %s pairs, the test could well miss a true difference of up to %s",
+                        number_count(comparison->pair_count).text, size.text)
+               : phrase(arena, "the test could well miss a true difference of up to %s", size.text);
 }
 
 static void add_posterior(Buffer *text, const Comparison *comparison, const Pair *pair) {
     const Posterior posterior = pair_posterior(comparison, pair);
     const char *const *models = comparison->scores.models;
-    buffer_format(text, " The probability is %s that %s is truly the better",
-                  show(posterior.a_greater, STYLE_PROBABILITY).text, models[pair->a]);
+    const NumberText a = show(posterior.a_greater, STYLE_PROBABILITY);
+    const NumberText b = show(posterior.b_greater, STYLE_PROBABILITY);
+    const char *basis = describe_basis(text->arena, comparison);
     if (comparison->options->rope > 0) {
-        buffer_format(text, " by more than %s, %s that they are within that of each other,",
+        buffer_format(text,
+                      " The probability is %s that %s is truly the better by more than %s, %s that "
+                      "they are within that of each other, and %s that %s is the better (%s).",
+                      a.text, models[pair->a],
                       show(comparison->options->rope, difference_style(comparison)).text,
-                      show(posterior.equivalent, STYLE_PROBABILITY).text);
+                      show(posterior.equivalent, STYLE_PROBABILITY).text, b.text, models[pair->b],
+                      basis);
+    } else {
+        buffer_format(
+            text,
+            " The probability is %s that %s is truly the better and %s that %s is the better (%s).",
+            a.text, models[pair->a], b.text, models[pair->b], basis);
     }
-    buffer_format(text, " and %s that %s is the better (",
-                  show(posterior.b_greater, STYLE_PROBABILITY).text, models[pair->b]);
-    add_basis(text, comparison, pair);
-    buffer_add(text, ").");
 }
 
 static void add_leading_pair(Buffer *text, const Comparison *comparison) {
@@ -171,7 +167,11 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
     } else if (pair.significant) {
         add_real_difference(text, comparison, &pair);
     } else {
-        add_doubt(text, comparison, &pair);
+        buffer_format(text,
+                      has_lead(comparison, &pair) ? " That could be chance (%s): %s."
+                                                  : " One could still be the better (%s): %s.",
+                      describe_test(text->arena, comparison, &pair),
+                      describe_power(text->arena, comparison, &pair));
     }
 }
 
@@ -195,11 +195,12 @@ static void add_fragility(Buffer *text, const Comparison *comparison) {
                   fragility->unit, fragility->most_influential, leader,
                   gain < 0 ? "behind" : "ahead", show(fabs(gain), style).text);
     if (fragility->decisive.count > 0) {
-        buffer_format(text, "The test's conclusion changes without %s",
-                      fragility->decisive.count > 1 ? "any one of " : "");
-        buffer_add_names(text, fragility->decisive.items, fragility->decisive.count,
-                         MAX_NAMES_SHOWN);
-        buffer_add(text, ".");
+        buffer_format(text,
+                      fragility->decisive.count > 1
+                          ? "The test's conclusion changes without any one of %s."
+                          : "The test's conclusion changes without %s.",
+                      names_text(text->arena, fragility->decisive.items, fragility->decisive.count,
+                                 MAX_NAMES_SHOWN));
     } else if (fragility->tested < fragility->unit_count) {
         buffer_format(text, "None of the %s most telling %ss alone changes the test's conclusion.",
                       number_count(fragility->tested).text, fragility->unit);
@@ -209,21 +210,11 @@ static void add_fragility(Buffer *text, const Comparison *comparison) {
     }
 }
 
-static Status add_details(Buffer *text, const Comparison *comparison) {
-    if (comparison->fold_test != NULL) {
-        add_record(text, comparison);
-    }
-    if (comparison->fragility.unit != NULL) {
-        add_fragility(text, comparison);
-    }
-    return ASSAY_OK;
-}
-
 static Status add_best_group(Buffer *text, const Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     TextList group = {0};
     for (size_t place = 0; place < scores->model_count; place++) {
-        if (comparison->standings[comparison->order[place]].may_be_best) {
+        if (comparison->rank_intervals[comparison->order[place]].may_be_best) {
             TRY(text_list_add(text->arena, &group, scores->models[comparison->order[place]]));
         }
     }
@@ -233,78 +224,64 @@ static Status add_best_group(Buffer *text, const Comparison *comparison) {
     } else if (group.count == 1) {
         buffer_format(text, "Of the %s models, only %s is in the running for the best true score. ",
                       all.text, group.items[0]);
+    } else if (group.count <= MAX_NAMES_SHOWN) {
+        buffer_format(text, "%s of the %s models cannot be told from the best: %s. ",
+                      number_count(group.count).text, all.text,
+                      names_text(text->arena, group.items, group.count, MAX_NAMES_SHOWN));
     } else {
-        buffer_format(text, "%s of the %s models cannot be told from the best",
+        buffer_format(text, "%s of the %s models cannot be told from the best. ",
                       number_count(group.count).text, all.text);
-        if (group.count <= MAX_NAMES_SHOWN) {
-            buffer_add(text, ": ");
-            buffer_add_names(text, group.items, group.count, MAX_NAMES_SHOWN);
-        }
-        buffer_add(text, ". ");
     }
     return ASSAY_OK;
 }
 
-static void end_with_confirmed(Buffer *text, const Comparison *comparison) {
-    const size_t found = comparison->significant_count;
-    size_t confirmed = found;
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        confirmed -= comparison->pairs[index].fragile;
+/* `finding` is a clause that counts the differences. */
+static void add_count(Buffer *text, const Comparison *comparison, const char *finding) {
+    const size_t confirmed = comparison->significant_count - comparison->fragile_count;
+    if (comparison->fragile_count == 0) {
+        buffer_format(text, "%s.", finding);
+    } else if (confirmed == 0) {
+        buffer_format(text, "%s, but the stricter %s confirms none of the differences.", finding,
+                      comparison->stricter->title);
+    } else {
+        buffer_format(text, "%s, but the stricter %s confirms only %s of the differences.", finding,
+                      comparison->stricter->title, number_count(confirmed).text);
     }
-    if (confirmed < found) {
-        buffer_format(text, ", but the stricter %s confirms %s%s of the differences",
-                      comparison->stricter->title, confirmed == 0 ? "none" : "only ",
-                      confirmed == 0 ? "" : number_count(confirmed).text);
-    }
-    buffer_add(text, ".");
-}
-
-static void add_against_baseline(Buffer *text, const Comparison *comparison) {
-    size_t better = 0;
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        const Pair *pair = &comparison->pairs[index];
-        better += pair->significant &&
-                  pair_favours_a(comparison, pair) == (pair->b == comparison->baseline);
-    }
-    buffer_format(text,
-                  "Against the baseline %s, the other %s models are: %s better, %s worse and %s "
-                  "not shown to differ",
-                  comparison->scores.models[comparison->baseline],
-                  number_count(comparison->pair_count).text, number_count(better).text,
-                  number_count(comparison->significant_count - better).text,
-                  number_count(comparison->pair_count - comparison->significant_count).text);
-    end_with_confirmed(text, comparison);
 }
 
 /* How the models stand as a whole. */
-static Status add_field(Buffer *text, const Comparison *comparison) {
-    if (comparison->standings == NULL || comparison->scores.task_count < 2) {
-        return ASSAY_OK;
-    }
+static Status add_ranking(Buffer *text, const Comparison *comparison) {
+    const size_t found = comparison->significant_count;
+    const NumberText pairs = number_count(comparison->pair_count);
     if (comparison->baseline != NO_MODEL) {
-        add_against_baseline(text, comparison);
+        add_count(text, comparison,
+                  phrase(text->arena,
+                         "Against the baseline %s, the other %s models are: %s better, %s worse "
+                         "and %s not shown to differ",
+                         comparison->scores.models[comparison->baseline], pairs.text,
+                         number_count(comparison->better_count).text,
+                         number_count(found - comparison->better_count).text,
+                         number_count(comparison->pair_count - found).text));
         return ASSAY_OK;
     }
     TRY(add_best_group(text, comparison));
     if (comparison->copy_count > 0) {
-        buffer_format(text, "The tables pass over %s that exactly repeat%s another's scores. ",
+        buffer_format(text, "The tables pass over %s that exactly %s another's scores. ",
                       number_count(comparison->copy_count).text,
-                      comparison->copy_count == 1 ? "s" : "");
+                      comparison->copy_count == 1 ? "repeats" : "repeat");
     }
     if (comparison->omnibus_name != NULL) {
-        buffer_format(text, "Taken together, the models differ %s (%s, ",
-                      is_significant(comparison->omnibus.p, comparison->level)
-                          ? "by more than chance"
-                          : "no more than chance could explain",
-                      omnibus_title(comparison));
-        add_p_value(text, comparison->omnibus.p);
-        buffer_add(text, "). ");
+        buffer_format(
+            text,
+            is_significant(comparison->omnibus.p, comparison->level)
+                ? "Taken together, the models differ by more than chance (%s, %s). "
+                : "Taken together, the models differ no more than chance could explain (%s, %s). ",
+            omnibus_title(comparison), describe_p(text->arena, comparison->omnibus.p));
     }
-    const size_t found = comparison->significant_count;
-    buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ",
-                  found == 0 ? "none" : number_count(found).text,
-                  number_count(comparison->pair_count).text, found > 1 ? "are" : "is");
-    end_with_confirmed(text, comparison);
+    add_count(text, comparison,
+              phrase(text->arena, "Tested one by one, %s of the %s pairs %s shown to differ",
+                     found == 0 ? "none" : number_count(found).text, pairs.text,
+                     found > 1 ? "are" : "is"));
     return ASSAY_OK;
 }
 
@@ -316,30 +293,36 @@ static Status add_optimism(Buffer *text, const Scores *scores) {
         }
     }
     if (names.count > 0) {
-        buffer_add(text, " The comparison flatters ");
-        buffer_add_names(text, names.items, names.count, MAX_NAMES_SHOWN);
-        buffer_add(text, ", which saw the test rows.");
+        buffer_format(text, " The comparison flatters %s, which saw the test rows.",
+                      names_text(text->arena, names.items, names.count, MAX_NAMES_SHOWN));
     }
     return ASSAY_OK;
 }
 
-static Status add_leaders(Buffer *text, const Comparison *comparison) {
-    add_leading_pair(text, comparison);
-    return add_optimism(text, &comparison->scores);
+/* Gives the text, if there is any, as an answer without a last space, and starts afresh. */
+static void end_paragraph(Buffer *text, Report *report) {
+    if (text->length > 0) {
+        report_answer(report, "%.*s", (int)text->length - (text->bytes[text->length - 1] == ' '),
+                      text->bytes);
+    }
+    text->length = 0;
 }
 
-Status comparison_answer(Context *context, const Comparison *comparison, Report *report) {
-    Status (*const paragraphs[])(Buffer *, const Comparison *) = {add_leaders, add_details,
-                                                                  add_field};
-    for (size_t index = 0; index < COUNT_OF(paragraphs); index++) {
-        Buffer text = {.arena = context->arena};
-        const char *sentences;
-        TRY(paragraphs[index](&text, comparison));
-        TRY(buffer_finish(&text, &sentences));
-        if (text.length > 0) {
-            report_answer(report, "%.*s", (int)text.length - (sentences[text.length - 1] == ' '),
-                          sentences);
-        }
+Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report) {
+    Buffer text = {.arena = arena};
+    add_leading_pair(&text, comparison);
+    TRY(add_optimism(&text, &comparison->scores));
+    end_paragraph(&text, report);
+    if (comparison->fold_test != NULL) {
+        add_record(&text, comparison);
     }
+    if (comparison->fragility.unit != NULL) {
+        add_fragility(&text, comparison);
+    }
+    end_paragraph(&text, report);
+    if (comparison->rank_intervals != NULL && comparison->scores.task_count > 1) {
+        TRY(add_ranking(&text, comparison));
+    }
+    end_paragraph(&text, report);
     return ASSAY_OK;
 }

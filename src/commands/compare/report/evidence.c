@@ -1,5 +1,5 @@
 /* A comparison's tables and its statement of method. */
-#include "commands/compare/compute.h"
+#include "commands/compare/report/parts.h"
 
 #include "report/section.h"
 #include <math.h>
@@ -71,7 +71,7 @@ static void put_contrast(const Comparison *comparison, size_t a, size_t b, Value
 
 /* All pairs if they are few, each with the better mean first. Otherwise every model against the
  * baseline, or else the leader. */
-static void tabulate_pairs(const Comparison *comparison, Report *report) {
+static void tabulate_pairs(Arena *arena, const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     const int32_t *order = comparison->order;
     const bool shows_all =
@@ -87,10 +87,14 @@ static void tabulate_pairs(const Comparison *comparison, Report *report) {
             put_contrast(comparison, (size_t)order[first], reference, rows);
         }
     }
-    View *view = report_table(
-        report, "differences", rows, "Differences in %s%s%s, with %s%s%% intervals",
-        scores->scale.name, shows_all ? "" : " from ", shows_all ? "" : scores->models[reference],
-        is_adjusted(comparison) ? "unadjusted " : "", level_text(comparison).text);
+    const char *subject =
+        shows_all ? scores->scale.name
+                  : phrase(arena, "%s from %s", scores->scale.name, scores->models[reference]);
+    View *view =
+        report_table(report, "differences", rows,
+                     is_adjusted(comparison) ? "Differences in %s, with unadjusted %s%% intervals"
+                                             : "Differences in %s, with %s%% intervals",
+                     subject, level_text(comparison).text);
     view_column(view, "model", "a", STYLE_PLAIN);
     if (shows_all) {
         view_column(view, "against", "b", STYLE_PLAIN);
@@ -118,7 +122,7 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
     if (!report_in_section(report)) {
         view_column(view, scores->scale.name, "mean", score_style(comparison));
     }
-    if (comparison->standings != NULL) {
+    if (comparison->rank_intervals != NULL) {
         view_column(view, "rank", "rank", STYLE_PLAIN);
         view_column(view, "may be best", "in_best_group", STYLE_PLAIN);
     }
@@ -164,25 +168,37 @@ static bool has_mended_intervals(const Comparison *comparison) {
     return false;
 }
 
-static void state_methods(const Comparison *comparison, Report *report) {
-    static const char *const adjustments[] = {
-        [ADJUST_HOLM] = ", with Holm's adjustment for the number of pairs",
-        [ADJUST_BENJAMINI_HOCHBERG] = ", with Benjamini and Hochberg's false discovery rate",
-        [ADJUST_NONE] = ", with no adjustment for the number of pairs"};
+/* "two-sided weighted paired t test (Student 1908)" */
+static const char *describe_method(Arena *arena, const Comparison *comparison) {
     const Test *test = comparison->test;
-    const bool cited = test->source != NULL;
-    const bool states_adjustment =
-        comparison->pair_count > 1 && !(test->abilities & ADJUSTS_ITSELF);
-    report_method(
-        report, "Models were compared by %s%sthe %s%s%s%s%s%s%s%s.",
-        comparison->omnibus_name != NULL ? omnibus_title(comparison) : "",
-        comparison->omnibus_name != NULL ? ", then in pairs by " : "",
-        is_bayesian(test) ? "" : "two-sided ", comparison->data.weights != NULL ? "weighted " : "",
-        comparison->scores.design.clusters != NULL ? "cluster-robust " : "", test->title,
-        cited ? " (" : "", cited ? test->source : "", cited ? ")" : "",
-        states_adjustment
-            ? adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]
-            : "");
+    Buffer name = {.arena = arena};
+    buffer_add(&name, is_bayesian(test) ? "" : "two-sided ");
+    buffer_add(&name, comparison->data.weights != NULL ? "weighted " : "");
+    buffer_add(&name, comparison->scores.design.clusters != NULL ? "cluster-robust " : "");
+    buffer_add(&name, test->title);
+    if (test->source != NULL) {
+        buffer_format(&name, " (%s)", test->source);
+    }
+    return buffer_text(&name);
+}
+
+static void state_methods(Arena *arena, const Comparison *comparison, Report *report) {
+    static const char *const adjustments[] = {
+        [ADJUST_HOLM] = "Holm's adjustment for the number of pairs",
+        [ADJUST_BENJAMINI_HOCHBERG] = "Benjamini and Hochberg's false discovery rate",
+        [ADJUST_NONE] = "no adjustment for the number of pairs"};
+    const char *method = describe_method(arena, comparison);
+    if (comparison->pair_count > 1 && !(comparison->test->abilities & ADJUSTS_ITSELF)) {
+        method = phrase(
+            arena, "%s, with %s", method,
+            adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]);
+    }
+    if (comparison->omnibus_name != NULL) {
+        report_method(report, "Models were compared by %s, then in pairs by the %s.",
+                      omnibus_title(comparison), method);
+    } else {
+        report_method(report, "Models were compared by the %s.", method);
+    }
     if (has_mended_intervals(comparison)) {
         report_method(report, "Where that test's interval is too narrow, the %s's is given.",
                       comparison->stricter->title);
@@ -196,30 +212,30 @@ static void state_methods(const Comparison *comparison, Report *report) {
                       "Ranks, and the group that holds the best mean, come from %s resamples and "
                       "allow for the leader having been picked.",
                       number_count(comparison->rank_resamples).text);
-    } else if (comparison->standings != NULL) {
+    } else if (comparison->rank_intervals != NULL) {
         report_method(
             report,
             "A model's rank is bounded by the numbers of models shown to be better and worse.");
     }
 }
 
-void comparison_evidence(const Comparison *comparison, const Value *pairs, bool stands_alone,
-                         Report *report) {
+void comparison_evidence(Arena *arena, const Comparison *comparison, const Value *pairs,
+                         bool stands_alone, Report *report) {
     if (stands_alone) {
         export_pairs(comparison, pairs, report);
     }
-    if (report_in_section(report) ? comparison->standings != NULL
+    if (report_in_section(report) ? comparison->rank_intervals != NULL
                                   : stands_alone || has_friedman(comparison)) {
         tabulate_models(comparison, report);
     }
     /* Of two models, the answer already says nearly all that the table does. */
     if (stands_alone || comparison->pair_count > 1) {
-        tabulate_pairs(comparison, report);
+        tabulate_pairs(arena, comparison, report);
     }
-    if (stands_alone && comparison->part_count > 0) {
+    if (stands_alone && shows_parts(comparison)) {
         tabulate_parts(comparison, report);
     }
     if (comparison->scores.task_count > 1) { /* or else nothing was tested */
-        state_methods(comparison, report);
+        state_methods(arena, comparison, report);
     }
 }

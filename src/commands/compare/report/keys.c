@@ -1,27 +1,25 @@
 /* A comparison's keys, as JSON shows them. */
-#include "commands/compare/compute.h"
+#include "commands/compare/report/parts.h"
 
 #include <math.h>
-#include <string.h>
 
-Value *put_model(const Comparison *comparison, size_t model, Value *list) {
+void put_model(const Comparison *comparison, size_t model, Value *list) {
     Value *row = put_object(list, NULL);
     put_text(row, "model", comparison->scores.models[model]);
     put_estimate(row, "mean", comparison->means[model]);
     put_number_or_reason(row, "mean_rank",
                          comparison->mean_ranks != NULL ? comparison->mean_ranks[model] : NAN,
                          "a mean rank needs every model's score on each of the same tasks");
-    if (comparison->standings != NULL) {
-        const RankInterval *standing = &comparison->standings[model];
+    if (comparison->rank_intervals != NULL) {
+        const RankInterval *interval = &comparison->rank_intervals[model];
         put_estimate(
             row, "rank",
-            (Estimate){.value = (double)standing->rank,
-                       .low = (double)standing->rank_low,
-                       .high = (double)standing->rank_high,
+            (Estimate){.value = (double)interval->rank,
+                       .low = (double)interval->rank_low,
+                       .high = (double)interval->rank_high,
                        .method = comparison->rank_resamples > 0 ? "bootstrap" : "pairwise"});
-        put_boolean(row, "in_best_group", standing->may_be_best);
+        put_boolean(row, "in_best_group", interval->may_be_best);
     }
-    return row;
 }
 
 void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {
@@ -65,12 +63,6 @@ static void put_pair(const void *source, size_t index, Value *list) {
 
 /* What put_pair reads, in memory that lasts as long as the report. */
 static Status keep_for_pairs(Arena *arena, const Comparison *comparison, Comparison **kept) {
-    TRY(allocated(arena));
-    Pair *pairs = comparison->pairs;
-    if (comparison->lasting != arena) {
-        NEW_UNSET(arena, pairs, comparison->pair_count);
-        memcpy(pairs, comparison->pairs, comparison->pair_count * sizeof *pairs);
-    }
     const char **models;
     NEW(arena, models, comparison->scores.model_count);
     for (size_t model = 0; model < comparison->scores.model_count; model++) {
@@ -83,7 +75,7 @@ static Status keep_for_pairs(Arena *arena, const Comparison *comparison, Compari
                      .test = comparison->test,
                      .fold_test = comparison->fold_test,
                      .part_count = comparison->part_count,
-                     .pairs = pairs};
+                     .pairs = comparison->pairs};
     return ASSAY_OK;
 }
 
@@ -109,7 +101,7 @@ static void put_omnibus(const Comparison *comparison, Value *into) {
 static void put_best_group(const Comparison *comparison, Value *into) {
     Value *group = put_list(into, "best_group");
     for (size_t place = 0; place < comparison->scores.model_count; place++) {
-        if (comparison->standings[comparison->order[place]].may_be_best) {
+        if (comparison->rank_intervals[comparison->order[place]].may_be_best) {
             put_text(group, NULL, comparison->scores.models[comparison->order[place]]);
         }
     }
@@ -147,18 +139,35 @@ Status put_comparison(const Context *context, const Comparison *comparison, Valu
         put_model(comparison, model, models);
     }
     Comparison *kept;
-    TRY(keep_for_pairs(value_arena(into), comparison, &kept));
+    TRY(keep_for_pairs(comparison->lasting, comparison, &kept));
     *pairs = put_deferred_list(
         into, "pairs", (DeferredItems){comparison->pair_count, put_pair, kept, context->threads});
     put_omnibus(comparison, into);
     put_number_or_reason(into, "critical_difference", comparison->critical_difference,
                          "critical_difference needs three models or more on independent data sets; "
                          "omnibus needs those, or items that are passed or failed");
-    if (comparison->standings != NULL) {
+    if (comparison->rank_intervals != NULL) {
         put_best_group(comparison, into);
     }
     if (comparison->fragility.unit != NULL) {
         put_fragility(comparison, into);
+    }
+    return ASSAY_OK;
+}
+
+Status put_parts(const Context *context, const Comparison *comparison, Value *into) {
+    Value *list = comparison->part_count > 0 ? put_list(into, "by_dataset") : NULL;
+    for (size_t index = 0; index < comparison->part_count; index++) {
+        const Part *part = &comparison->parts[index];
+        Value *entry = put_object(list, NULL);
+        put_text(entry, "dataset", part->name);
+        if (part->within != NULL) {
+            const Value *pairs;
+            TRY(put_comparison(context, part->within, entry, &pairs));
+        } else {
+            put_text(entry, "pairs", NULL);
+            put_text(entry, "reason", "the models to be compared have no scores in common here");
+        }
     }
     return ASSAY_OK;
 }

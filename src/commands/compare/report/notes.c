@@ -1,5 +1,5 @@
 /* Warnings that a comparison's evidence is weaker than it looks. */
-#include "commands/compare/compute.h"
+#include "commands/compare/report/parts.h"
 
 #include "infer/interval/splits.h"
 

@@ -26,16 +26,15 @@ static NumberText plain(double value) {
 }
 
 const char *roc_point_name(Arena *arena, const RocFindings *findings, const RocPoint *point) {
-    Buffer name = {.arena = arena};
-    buffer_format(&name, point->model < 0 ? "\"%s\"" : "%s",
-                  roc_model_name(findings, point->model));
+    const char *name = roc_model_name(findings, point->model);
+    name = point->model < 0 ? phrase(arena, "\"%s\"", name) : name;
     if (!isnan(point->threshold)) {
-        buffer_format(&name, " at threshold %s", roc_threshold_text(point).text);
-    } else if (point->model >= 0 && findings->choice.curves[point->model].points.count > 1) {
-        buffer_format(&name, " at (%s, %s)", plain(point->rates.fpr).text,
-                      plain(point->rates.tpr).text);
+        return phrase(arena, "%s at threshold %s", name, roc_threshold_text(point).text);
     }
-    return buffer_text(&name);
+    return point->model < 0 || findings->choice.curves[point->model].points.count <= 1
+               ? name
+               : phrase(arena, "%s at (%s, %s)", name, plain(point->rates.fpr).text,
+                        plain(point->rates.tpr).text);
 }
 
 /* What to use: the object of add_choice's sentence. */
@@ -49,11 +48,9 @@ static const char *describe_best(Arena *arena, const RocFindings *findings) {
     if (findings->choice.curves[best->model].kind != CURVE_OF_SCORES) {
         return roc_point_name(arena, findings, best);
     }
-    Buffer rule = {.arena = arena};
-    buffer_format(&rule, "%s, and predict '%s' when its score is %s or more",
+    return phrase(arena, "%s, and predict '%s' when its score is %s or more",
                   roc_model_name(findings, best->model), findings->positive,
                   roc_threshold_text(best).text);
-    return buffer_text(&rule);
 }
 
 static void add_choice(Buffer *text, const Conditions *conditions, const char *best) {

@@ -69,7 +69,7 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
     }
 }
 
-static Status tabulate_models(Context *context, const RocFindings *findings, Report *report) {
+static void tabulate_models(Context *context, const RocFindings *findings, Report *report) {
     const Choice *choice = &findings->choice;
     Value *rows = report_loose_list(report);
     bool has_scores = false;
@@ -77,8 +77,8 @@ static Status tabulate_models(Context *context, const RocFindings *findings, Rep
         const RocCurve *curve = &choice->curves[findings->order[i]];
         const char *name = curve->name;
         if (curve->best.model < 0) {
-            TRY(allocated(name = arena_format(context->arena, "%s: no better than %s", name,
-                                              roc_model_name(findings, curve->best.model))));
+            name = phrase(context->arena, "%s: no better than %s", name,
+                          roc_model_name(findings, curve->best.model));
         }
         Value *row = put_row(findings, name, &curve->best, rows);
         if (curve->kind == CURVE_OF_SCORES) {
@@ -99,7 +99,6 @@ static Status tabulate_models(Context *context, const RocFindings *findings, Rep
     }
     view_limit(view, MAX_MODELS_SHOWN);
     view_for(view, AUDIENCE_PEOPLE);
-    return ASSAY_OK;
 }
 
 static Status name_losers(Context *context, const Choice *choice, Standing standing,
@@ -152,7 +151,7 @@ Status roc_evidence(Context *context, const RocFindings *findings, Report *repor
     TRY(name_losers(context, choice, STANDING_TIED,
                     "At most tied for cheapest, by repeating a hull point or lying between two",
                     report));
-    TRY(tabulate_models(context, findings, report));
+    tabulate_models(context, findings, report);
     name_methods(context, findings, report);
     return ASSAY_OK;
 }

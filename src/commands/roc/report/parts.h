@@ -7,7 +7,7 @@
 /* Few digits, but enough to give the same point. */
 NumberText roc_threshold_text(const RocPoint *point);
 
-/* "svm at threshold 0.4"; cut short if memory runs out. */
+/* "svm at threshold 0.4". */
 const char *roc_point_name(Arena *arena, const RocFindings *findings, const RocPoint *point);
 
 void roc_put_keys(const RocFindings *findings, Report *report, Value *into);

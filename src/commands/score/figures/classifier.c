@@ -13,8 +13,8 @@ static Status draw_reliability(Context *context, const Reliability *reliability,
     Arena *arena = context->arena;
     const char *event = reliability->event;
     const char *claim = event == NULL ? "probability of the likeliest class"
-                                      : arena_format(arena, "probability given to '%s'", event);
-    const char *caption = arena_format(
+                                      : phrase(arena, "probability given to '%s'", event);
+    const char *caption = phrase(
         arena,
         "Rows are put in %d bins by probability; lines are %s%% confidence intervals. Below the "
         "diagonal, the probabilities are too high.",
@@ -22,17 +22,16 @@ static Status draw_reliability(Context *context, const Reliability *reliability,
     Axis across = {.label = claim, .style = STYLE_PERCENT, .maximum = 1};
     Axis up = across;
     up.label = event == NULL ? "how often it was right" : "how often that was the class";
-    Figure *figure = report_figure(report, name, arena_format(arena, "Reliability of %s", whose),
-                                   caption, across, up);
+    Figure *figure =
+        report_figure(report, name, phrase(arena, "Reliability of %s", whose), caption, across, up);
     figure_add(figure, &(Series){.mark = MARK_LINE, .emphasis = EMPHASIS_REFERENCE, .count = 2});
     Points points;
     TRY(points_open(arena, CALIBRATION_BINS, &points));
     for (size_t i = 0; i < CALIBRATION_BINS; i++) {
         const CalibrationBin *bin = &reliability->calibration.bins[i];
         if (bin->rows > 0) {
-            points_add(
-                &points, bin->probability, reliability->rates[i],
-                arena_format(arena, "%s row%s", number_count(bin->rows).text, plural(bin->rows)));
+            points_add(&points, bin->probability, reliability->rates[i],
+                       phrase(arena, "%s row%s", number_count(bin->rows).text, plural(bin->rows)));
         }
     }
     points_draw(&points, figure, (Series){.mark = MARK_POINTS});
@@ -127,9 +126,9 @@ static Status draw_confusion(Arena *arena, const Target *target, const Confusion
     TRY(fill_matrix(arena, target, confusion, matrix));
     const char *title =
         matrix->is_excerpt
-            ? arena_format(arena, "Confusion matrix of %s: the %d most confused of %s classes",
-                           whose, CLASSES_IN_EXCERPT, number_count(target->class_count).text)
-            : arena_format(arena, "Confusion matrix of %s", whose);
+            ? phrase(arena, "Confusion matrix of %s: the %d most confused of %s classes", whose,
+                     CLASSES_IN_EXCERPT, number_count(target->class_count).text)
+            : phrase(arena, "Confusion matrix of %s", whose);
     Axis across = {.label = "predicted class", .names = matrix->names, .name_count = matrix->width};
     Axis down = across;
     down.label = "actual class";

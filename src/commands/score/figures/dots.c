@@ -32,8 +32,6 @@ static DotPlot plot_of(const Overview *overview, const CardEntry *metric) {
 
 /* `entry` is NULL where a card lacks the metric. */
 static Status add_dot(DotPlot *plot, const char *row, const char *model, const CardEntry *entry) {
-    TRY(allocated(row));
-    TRY(allocated(model));
     if (entry == NULL) {
         return ASSAY_OK;
     }
@@ -82,15 +80,15 @@ static void draw_crowd(const DotPlot *plot, Points *points, Figure *figure) {
                 (Series){.name = "the best in its row", .spans_x = true, .prints_labels = true});
 }
 
-static Status metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
+static void metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
     const CardEntry *metric = plot->metric;
     if (metric == NULL) {
         *axis = (Axis){.label = "value", .style = STYLE_PERCENT};
-        return ASSAY_OK;
+        return;
     }
     const char *name = metric->metric == NULL ? "mean score" : card_entry_name(metric);
-    const char *label = arena_format(plot->rows.arena, "%s (%s is better)", name,
-                                     metric->scale.lower_is_better ? "lower" : "higher");
+    const char *label = phrase(plot->rows.arena, "%s (%s is better)", name,
+                               metric->scale.lower_is_better ? "lower" : "higher");
     *axis = (Axis){.label = label, .style = card_entry_style(metric)};
     if (metric->metric != NULL && metric->metric->type->unit != UNIT_NONE &&
         plot->overview->datasets.count > 1) {
@@ -99,7 +97,6 @@ static Status metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
         }
         axis->is_logarithmic = axis_for_values(label, points->values, plot->count).is_logarithmic;
     }
-    return allocated(label);
 }
 
 static Status draw_dots(const DotPlot *plot, const char *name, const char *title) {
@@ -118,7 +115,7 @@ static Status draw_dots(const DotPlot *plot, const char *name, const char *title
     Points points;
     Axis across;
     TRY(points_open(context->arena, plot->count, &points));
-    TRY(metric_axis(plot, &points, &across));
+    metric_axis(plot, &points, &across);
     Figure *figure =
         report_figure(plot->overview->report, name, title, buffer_text(&caption), across,
                       (Axis){.names = plot->rows.names, .name_count = plot->rows.count});
@@ -134,18 +131,17 @@ static Status draw_by_subgroup(const Overview *overview, const CardEntry *metric
     for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
         const char *model = marked_name(arena, card);
         const char *prefix =
-            overview->datasets.count > 1 ? arena_format(arena, "%s: ", card->dataset) : "";
-        TRY(allocated(prefix));
+            overview->datasets.count > 1 ? phrase(arena, "%s: ", card->dataset) : "";
         for (size_t i = 0; i <= card->subgroup_count; i++) {
             const Scorecard *part = i == 0 ? card : &card->subgroups[i - 1];
             const char *row =
-                arena_format(arena, "%s%s (n = %s)", prefix, i == 0 ? "all rows" : part->subgroup,
-                             number_count(part->count).text);
+                phrase(arena, "%s%s (n = %s)", prefix, i == 0 ? "all rows" : part->subgroup,
+                       number_count(part->count).text);
             TRY(add_dot(&plot, row, model, scorecard_find(part, name)));
         }
     }
     return draw_dots(&plot, "subgroups",
-                     arena_format(arena, "The %s by %s", name, cards->subgroup_column));
+                     phrase(arena, "The %s by %s", name, cards->subgroup_column));
 }
 
 static Status draw_by_dataset(const Overview *overview, const CardEntry *metric) {
@@ -155,7 +151,6 @@ static Status draw_by_dataset(const Overview *overview, const CardEntry *metric)
     DotPlot plot = plot_of(overview, metric);
     for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
         const char *model = marked_name(arena, card);
-        TRY(allocated(model));
         const char *row = has_one_each && overview->models.count > 1
                               ? model_on_dataset(arena, model, card->dataset)
                               : card->dataset;
@@ -163,8 +158,8 @@ static Status draw_by_dataset(const Overview *overview, const CardEntry *metric)
                     scorecard_find(card, card_entry_name(metric))));
     }
     return draw_dots(&plot, card_entry_name(metric),
-                     arena_format(arena, "The %s on each %s", card_entry_name(metric),
-                                  cards->are_tasks ? "task" : "data set"));
+                     phrase(arena, "The %s on each %s", card_entry_name(metric),
+                            cards->are_benchmarks ? "task" : "data set"));
 }
 
 /* The order is that of the leading metric, so that it is the same in every figure. */
@@ -177,9 +172,8 @@ static Status draw_by_model(const Overview *overview, const CardEntry *metric) {
         TRY(add_dot(&plot, marked_name(arena, card), "",
                     scorecard_find(card, card_entry_name(metric))));
     }
-    return draw_dots(
-        &plot, card_entry_name(metric),
-        arena_format(arena, "The %s on %s", card_entry_name(metric), cards->items->dataset));
+    return draw_dots(&plot, card_entry_name(metric),
+                     phrase(arena, "The %s on %s", card_entry_name(metric), cards->items->dataset));
 }
 
 /* A lone model's fractions can share an axis. */
@@ -196,9 +190,8 @@ static Status draw_lone_card(const Overview *overview) {
         return draw_by_model(overview, overview->shown[0]);
     }
     const char *model = marked_name(overview->context->arena, card);
-    TRY(allocated(model));
     return draw_dots(&plot, "metrics",
-                     arena_format(overview->context->arena, "The metrics of %s", model));
+                     phrase(overview->context->arena, "The metrics of %s", model));
 }
 
 Status draw_scorecards(const Overview *overview) {

@@ -14,7 +14,7 @@ static Status draw_residuals(Arena *arena, const CardDetails *details, const cha
         residuals[row] = predictions->actual.values[row] - predictions->model.values[row];
     }
     Figure *figure = report_figure(
-        report, name, arena_format(arena, "Residuals of %s", whose),
+        report, name, phrase(arena, "Residuals of %s", whose),
         "A mean that strays from zero shows a pattern that the model missed. A band that widens "
         "shows where its predictions are less sure.",
         (Axis){.label = "predicted"}, (Axis){.label = "actual \u2212 predicted"});
@@ -49,7 +49,7 @@ static void draw_predictions(Arena *arena, const ModelPredictions *predictions, 
         ends[1] = fmax(ends[1], fmax(predicted[row], actual[row]));
     }
     Figure *figure = report_figure(
-        report, name, arena_format(arena, "Predictions of %s", whose),
+        report, name, phrase(arena, "Predictions of %s", whose),
         "Each point is a row, or several that coincide. A perfect model's lie on the diagonal.",
         (Axis){.label = "predicted"}, (Axis){.label = "actual"});
     figure_add(figure, &(Series){.count = predictions->count, .x = predicted, .y = actual});

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-/* "accuracy", or for scores from a table "mean accuracy". NULL when memory runs out. */
+/* "accuracy", or for scores from a table "mean accuracy". */
 static const char *title_of(Arena *arena, const CardEntry *entry) {
     const char *name = entry->scale.name;
     return entry->metric == NULL && !text_starts_folded(name, "mean")
-               ? arena_format(arena, "mean %s", name)
+               ? phrase(arena, "mean %s", name)
                : name;
 }
 
@@ -52,27 +52,26 @@ static const char *describe_value(const Context *context, const Scorecard *card,
     const Style style = card_entry_style(entry);
     const NumberText value = show(entry->estimate.value, style);
     return isnan(entry->estimate.low)
-               ? arena_format(context->arena, "%s, %s", value.text, card->basis)
-               : arena_format(context->arena, "%s (%s%% interval %s), %s", value.text,
-                              number_rounded(100 * context->level, 6).text,
-                              show_interval(entry->estimate, style).text, card->basis);
+               ? phrase(context->arena, "%s, %s", value.text, card->basis)
+               : phrase(context->arena, "%s (%s%% interval %s), %s", value.text,
+                        number_rounded(100 * context->level, 6).text,
+                        show_interval(entry->estimate, style).text, card->basis);
 }
 
-static Status answer_for_one_dataset(const Overview *overview, const Scorecards *cards,
-                                     Buffer *words) {
+static void answer_for_one_dataset(const Overview *overview, const Scorecards *cards,
+                                   Buffer *words) {
     const Leader leader = find_leader(overview, cards);
     const Scorecard *card = leader.card;
     const CardEntry *entry = scorecard_find(card, card_entry_name(overview->shown[0]));
     const bool is_unnamed = text_equal(card->dataset, card->model);
     const char *place = card->is_overall ? "the tasks taken together" : card->dataset;
-    const char *whose = is_unnamed ? "the" : arena_format(words->arena, "%s's", card->model);
+    const char *whose = is_unnamed ? "the" : phrase(words->arena, "%s's", card->model);
     const char *title = title_of(words->arena, entry);
     const char *value = describe_value(overview->context, card, entry);
-    TRY(arena_status(words->arena));
     if (leader.candidate_count == 0) {
         buffer_format(words, "On %s, %s %s is undefined: %s.", is_unnamed ? card->dataset : place,
                       whose, title, entry->estimate.reason);
-        return ASSAY_OK;
+        return;
     }
     if (leader.candidate_count == 1) {
         buffer_format(words, "On %s, %s %s is %s.", is_unnamed ? card->dataset : place, whose,
@@ -88,11 +87,10 @@ static Status answer_for_one_dataset(const Overview *overview, const Scorecards 
             leader.candidate_count < cards->count ? "models that have one" : "models", value);
     }
     buffer_add(words, card->optimistic ? " That is optimistic: expect worse on new data." : "");
-    return ASSAY_OK;
 }
 
 /* Tells the overall result, or else the first task's. */
-static Status answer_for_tasks(const Overview *overview, Buffer *words) {
+static void answer_for_benchmarks(const Overview *overview, Buffer *words) {
     const Scorecards *cards = overview->cards;
     const bool has_overall = cards->items[cards->count - 1].is_overall;
     Scorecards told = {.items = cards->items};
@@ -103,12 +101,11 @@ static Status answer_for_tasks(const Overview *overview, Buffer *words) {
            text_equal(told.items[told.count].dataset, told.items->dataset)) {
         told.count++;
     }
-    TRY(answer_for_one_dataset(overview, &told, words));
+    answer_for_one_dataset(overview, &told, words);
     if (!has_overall) {
         buffer_format(words, " That is the first of %zu results, which cannot be pooled.",
                       overview->datasets.count);
     }
-    return ASSAY_OK;
 }
 
 /* The spread of the leading metric over cards that are each of another data set. */
@@ -118,11 +115,10 @@ static Status answer_with_range(const Overview *overview, Buffer *words) {
     const size_t datasets = overview->datasets.count;
     const Style style = card_entry_style(lead);
     const char *title = title_of(words->arena, lead);
-    const char *whose = overview->models.count == 1
-                            ? arena_format(words->arena, "%s's", cards->items[0].model)
-                            : arena_format(words->arena, "the %s models'",
-                                           number_count(overview->models.count).text);
-    TRY(arena_status(words->arena));
+    const char *whose =
+        overview->models.count == 1
+            ? phrase(words->arena, "%s's", cards->items[0].model)
+            : phrase(words->arena, "the %s models'", number_count(overview->models.count).text);
     Moments spread;
     TRY(scorecards_spread(words->arena, cards, card_entry_name(lead), &spread));
     if (spread.count == 0) {
@@ -143,9 +139,9 @@ Status tell_answer(const Overview *overview) {
     const Scorecards *cards = overview->cards;
     Buffer words = {.arena = overview->context->arena};
     if (overview->datasets.count == 1) {
-        TRY(answer_for_one_dataset(overview, cards, &words));
-    } else if (cards->are_tasks) {
-        TRY(answer_for_tasks(overview, &words));
+        answer_for_one_dataset(overview, cards, &words);
+    } else if (cards->are_benchmarks) {
+        answer_for_benchmarks(overview, &words);
     } else if (cards->comparison_follows) {
         return ASSAY_OK;
     } else {

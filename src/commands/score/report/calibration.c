@@ -28,8 +28,8 @@ static void put_bins(const DetailsReport *details, bool with_ranges, Value *list
         put_estimate(row, "observed", reliability->rates[i]);
         if (with_ranges) {
             put_text(row, "range",
-                     arena_format(details->arena, "%zu%% to %zu%%", 100 * i / CALIBRATION_BINS,
-                                  100 * (i + 1) / CALIBRATION_BINS));
+                     phrase(details->arena, "%zu%% to %zu%%", 100 * i / CALIBRATION_BINS,
+                            100 * (i + 1) / CALIBRATION_BINS));
         }
     }
 }

@@ -73,7 +73,7 @@ static void show_matrix(const DetailsReport *details, const Confusion *confusion
                      details->whose, amount_noun(details));
     view_column(view, "actual", "class", STYLE_PLAIN);
     for (size_t label = 0; label < confusion->class_count; label++) {
-        const char *path = arena_format(details->arena, "counts.%zu", label);
+        const char *path = phrase(details->arena, "counts.%zu", label);
         view_column(view, details->card->target->class_names[label], path, STYLE_PLAIN);
     }
     view_column(view, "TP rate", "recall", STYLE_PERCENT);

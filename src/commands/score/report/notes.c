@@ -23,8 +23,8 @@ static NoteCode code_of(Skill skill) {
     return skill == SKILL_UNCLEAR ? NOTE_NEAR_BASELINE : NOTE_NO_BETTER_THAN_BASELINE;
 }
 
-static Status write_note(Context *context, const Scorecards *cards, const Scorecard *card,
-                         BaselineCheck check, TextList models) {
+static void write_note(Context *context, const Scorecards *cards, const Scorecard *card,
+                       BaselineCheck check, TextList models) {
     const bool one = models.count == 1;
     const char *subject =
         one && text_equal(models.items[0], card->dataset)
@@ -38,16 +38,14 @@ static Status write_note(Context *context, const Scorecards *cards, const Scorec
     if (card->baseline->majority_class != NULL) {
         constant = check.entry->metric->type->need == NEEDS_PROBABILITIES
                        ? "each class's share of the rows"
-                       : arena_format(context->arena, "the majority class, '%s'",
-                                      card->baseline->majority_class);
+                       : phrase(context->arena, "the majority class, '%s'",
+                                card->baseline->majority_class);
     }
-    TRY(allocated(constant));
     add_note(context, code_of(check.skill),
              "On %s, %s %s than always predicting %s, whose %s is %s. %s", card->dataset, subject,
              verb, constant, card_entry_name(check.entry),
              show(check.baseline, card_entry_style(check.entry)).text,
              advice_for(cards, card->baseline, check.skill));
-    return ASSAY_OK;
 }
 
 /* One note for each run of cards that share a baseline and a metric. */
@@ -75,7 +73,7 @@ static Status note_skill(Context *context, const Scorecards *cards, Skill skill)
             }
             TRY(text_list_add(context->arena, &models, card->model));
         }
-        TRY(write_note(context, cards, first, check, models));
+        write_note(context, cards, first, check, models);
         notes++;
     }
     if (untold > 0) {
@@ -134,9 +132,8 @@ Status note_undefined_splits(Context *context, const Scorecards *cards) {
     }
     const Scorecard *card = found.card;
     const char *place = card->subgroup == NULL ? card->dataset
-                                               : arena_format(context->arena, "%s, subgroup %s",
-                                                              card->dataset, card->subgroup);
-    TRY(allocated(place));
+                                               : phrase(context->arena, "%s, subgroup %s",
+                                                        card->dataset, card->subgroup);
     add_note(context, NOTE_UNDEFINED_METRIC,
              "On %s, %s's %s is undefined in %zu of %zu splits (%s).%s Such splits are left "
              "out, which can bias a mean; larger test parts would help.",

@@ -58,7 +58,7 @@ double overview_loss(const Overview *overview, const Scorecard *card) {
 }
 
 const char *marked_name(Arena *arena, const Scorecard *card) {
-    return card->optimistic ? arena_format(arena, "%s (optimistic)", card->model) : card->model;
+    return card->optimistic ? phrase(arena, "%s (optimistic)", card->model) : card->model;
 }
 
 static const CardEntry *find_shown(const Overview *overview, const char *name) {

@@ -60,10 +60,10 @@ MUST_USE Status draw_classifiers(Context *context, const ScoreFindings *findings
 /* Predicted against actual, and residuals. */
 MUST_USE Status draw_regressions(Context *context, const ScoreFindings *findings, Report *report);
 
-/* Among several models, a figure's file says whose it is. NULL when memory runs out. */
+/* Among several models, a figure's file says whose it is. */
 static inline const char *figure_file_name(Arena *arena, const char *kind, const char *whose,
                                            size_t model_count) {
-    return model_count == 1 ? kind : arena_format(arena, "%s %s", kind, whose);
+    return model_count == 1 ? kind : phrase(arena, "%s %s", kind, whose);
 }
 
 #endif

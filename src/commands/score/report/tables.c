@@ -58,7 +58,7 @@ static View *open_table(const Overview *overview, const char *name, const Value 
     return view;
 }
 
-/* What tells a card from the others. NULL when memory runs out. */
+/* What tells a card from the others. */
 static const char *card_label(const Overview *overview, const Scorecard *card) {
     Arena *arena = overview->context->arena;
     const char *model = marked_name(arena, card);
@@ -66,17 +66,16 @@ static const char *card_label(const Overview *overview, const Scorecard *card) {
         return model;
     }
     return overview->models.count == 1 ? card->dataset
-                                       : arena_format(arena, "%s on %s", model, card->dataset);
+                                       : phrase(arena, "%s on %s", model, card->dataset);
 }
 
 /* The columns of a metric, from the scorecard at `place` in each row. */
 static void add_columns(Arena *arena, View *view, const char *header, const char *place,
                         const CardEntry *entry, bool with_training) {
     const char *name = card_entry_name(entry);
-    view_column(view, header, arena_format(arena, "%smetrics.%s", place, name),
-                card_entry_style(entry));
+    view_column(view, header, phrase(arena, "%smetrics.%s", place, name), card_entry_style(entry));
     if (with_training) {
-        view_column(view, "on training", arena_format(arena, "%straining.%s", place, name),
+        view_column(view, "on training", phrase(arena, "%straining.%s", place, name),
                     card_entry_style(entry));
     }
 }
@@ -153,8 +152,7 @@ static Status grid_rows(const Overview *overview, Value *rows, const char **head
             put_text(*row, "dataset", card->dataset);
             put_count(*row, "n", card->count);
         }
-        const char *key = arena_format(arena, "model%d", model);
-        TRY(allocated(key));
+        const char *key = phrase(arena, "model%d", model);
         put_scorecard(card, put_object(*row, key));
         headers[model] = marked_name(arena, card);
     }
@@ -168,15 +166,12 @@ static Status tables_as_grids(const Overview *overview) {
     TRY(grid_rows(overview, rows, headers));
     for (size_t i = 0; i < overview->shown_count; i++) {
         const CardEntry *entry = overview->shown[i];
-        const char *subject =
-            arena_format(arena, "Each model's %s on test rows", card_entry_name(entry));
-        TRY(allocated(subject));
+        const char *subject = phrase(arena, "Each model's %s on test rows", card_entry_name(entry));
         View *view = open_table(overview, card_entry_name(entry), rows, subject);
         view_column(view, "data set", "dataset", STYLE_PLAIN);
         view_column(view, "n", "n", STYLE_PLAIN);
         for (size_t model = 0; model < overview->models.count; model++) {
-            const char *place = arena_format(arena, "model%zu.", model);
-            TRY(allocated(place));
+            const char *place = phrase(arena, "model%zu.", model);
             add_columns(arena, view, headers[model], place, entry,
                         overview->cards->items[0].has_training);
         }
@@ -184,18 +179,16 @@ static Status tables_as_grids(const Overview *overview) {
     return ASSAY_OK;
 }
 
-static Status table_by_subgroup(const Overview *overview) {
+static void table_by_subgroup(const Overview *overview) {
     const Scorecards *cards = overview->cards;
     Value *rows = report_loose_list(overview->report);
     for (size_t i = 0; i < cards->count; i++) {
         const Scorecard *card = &cards->items[i];
         const char *label = card_label(overview, card);
-        TRY(allocated(label));
         for (size_t group = 0; group < card->subgroup_count; group++) {
             const char *name = card->subgroups[group].subgroup;
             if (cards->count > 1) {
-                TRY(allocated(name =
-                                  arena_format(overview->context->arena, "%s: %s", label, name)));
+                name = phrase(overview->context->arena, "%s: %s", label, name);
             }
             Value *row = put_object(rows, NULL);
             put_text(row, "subgroup", name);
@@ -206,7 +199,6 @@ static Status table_by_subgroup(const Overview *overview) {
     view_column(view, cards->subgroup_column, "subgroup", STYLE_PLAIN);
     view_column(view, "n", "n", STYLE_PLAIN);
     add_key_columns(overview, view);
-    return ASSAY_OK;
 }
 
 /* A grid has room for one n in each data set's row. */
@@ -242,5 +234,8 @@ Status tell_tables(Overview *overview) {
         overview->shown_count = overview->key_count;
         table_by_card(overview);
     }
-    return overview->cards->subgroup_column == NULL ? ASSAY_OK : table_by_subgroup(overview);
+    if (overview->cards->subgroup_column != NULL) {
+        table_by_subgroup(overview);
+    }
+    return ASSAY_OK;
 }

@@ -1,4 +1,4 @@
-/* The models as a field: their ranks, who may be the best, and whether any differs. */
+/* The models' ranks, who may be the best, and whether any differs. */
 #include "commands/compare/compute.h"
 
 #include "base/moments.h"
@@ -49,7 +49,7 @@ static Status find_mean_ranks(Context *context, Comparison *comparison) {
 }
 
 /* A model ranks below all that are shown to beat it, and above all that it is shown to beat. */
-static void stand_by_tests(const Comparison *comparison, RankInterval *standings) {
+static void rank_by_tests(const Comparison *comparison, RankInterval *rank_intervals) {
     const size_t count = comparison->scores.model_count;
     for (size_t place = 0, rank = 1; place < count; place++) {
         const size_t model = (size_t)comparison->order[place];
@@ -57,13 +57,13 @@ static void stand_by_tests(const Comparison *comparison, RankInterval *standings
             comparison->means[comparison->order[rank - 1]].value) {
             rank = place + 1;
         }
-        standings[model] = (RankInterval){rank, 1, count, true};
+        rank_intervals[model] = (RankInterval){rank, 1, count, true};
     }
     for (size_t index = 0; index < comparison->pair_count; index++) {
         const Pair *pair = &comparison->pairs[index];
         const bool favours_a = pair_favours_a(comparison, pair);
-        RankInterval *winner = &standings[favours_a ? pair->a : pair->b];
-        RankInterval *loser = &standings[favours_a ? pair->b : pair->a];
+        RankInterval *winner = &rank_intervals[favours_a ? pair->a : pair->b];
+        RankInterval *loser = &rank_intervals[favours_a ? pair->b : pair->a];
         if (pair->significant && winner->rank < loser->rank) {
             winner->rank_high--;
             loser->rank_low++;
@@ -91,13 +91,13 @@ Status comparison_rank(Context *context, Comparison *comparison) {
     if (comparison->scores.model_count < 3) {
         return ASSAY_OK;
     }
-    NEW(context->arena, comparison->standings, comparison->scores.model_count);
+    NEW(context->arena, comparison->rank_intervals, comparison->scores.model_count);
     if (!suits_leaderboard(comparison)) {
-        stand_by_tests(comparison, comparison->standings);
+        rank_by_tests(comparison, comparison->rank_intervals);
         return ASSAY_OK;
     }
     const size_t asked = comparison->data.options.resamples;
     comparison->rank_resamples = asked > 0 ? asked : LEADERBOARD_RESAMPLES;
     return leaderboard_standings(context, &comparison->scores, comparison->rank_resamples,
-                                 comparison->standings);
+                                 comparison->rank_intervals);
 }
