@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "commands/shared/results_input.h"
+#include "data/aggregate.h"
 #include "io/output_file.h"
 #include <math.h>
 #include <stdlib.h>
@@ -176,11 +177,35 @@ static void doubtful_tables_are_refused(void **state) {
     }
 }
 
+static void a_suite_is_stratified_by_benchmark(void **state) {
+    const char *text = "dataset,item,repeat,model,score\n"
+                       "x,1,1,a,1\nx,1,2,a,0\nx,2,1,a,1\ny,1,1,a,0\n"
+                       "x,1,1,b,0\nx,1,2,b,0\ny,1,1,b,1\n";
+    Scores suite = read_ok(*state, text, NULL);
+    assert_int_equal(scores_benchmark_count(&suite), 2);
+    assert_string_equal(scores_benchmark(&suite, 1)->name, "y");
+    assert_memory_equal(suite.design.strata, ((int32_t[]){0, 0, 1}), 3 * sizeof(int32_t));
+    assert_ptr_equal(scores_lead(&suite, false), &suite);
+
+    /* Each item counts once, however often it was run. */
+    assert_int_equal(scores_aggregate(*state, &suite, &suite), ASSAY_OK);
+    assert_close(scores_mean(&suite, 0), (0.5 + 1 + 0) / 3, 1e-15);
+    suite.design.weights = (double[]){1, 2, 5};
+    assert_close(scores_mean(&suite, 0), (0.5 + 2 + 0) / 8, 1e-15);
+    assert_close(scores_mean(&suite, 1), 5.0 / 6, 1e-15);
+
+    /* The design follows the tasks that are kept. */
+    assert_int_equal(scores_match_tasks(*state, &suite, &suite), ASSAY_OK);
+    assert_memory_equal(suite.design.strata, ((int32_t[]){0, 1}), 2 * sizeof(int32_t));
+    assert_close(scores_mean(&suite, 0), 0.5 / 6, 1e-15);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(every_layout_gives_the_same_scores),
                                        TEST(a_first_column_of_scores_is_a_model),
                                        TEST(pass_fail_rows_are_items_in_clusters),
                                        TEST(folds_run_repeat_by_repeat),
+                                       TEST(a_suite_is_stratified_by_benchmark),
                                        TEST(a_saved_run_keeps_its_resampling),
                                        TEST(a_metrics_name_gives_direction_and_range),
                                        TEST(a_first_column_that_could_be_scores_is_noted),

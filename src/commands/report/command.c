@@ -1,6 +1,12 @@
 /* `assay report`: one page with every analysis that applies. */
 #include "commands/command.h"
-#include "commands/report/digest.h"
+#include "commands/ceiling/report.h"
+#include "commands/compare/report.h"
+#include "commands/report/compute.h"
+#include "commands/report/report.h"
+#include "commands/roc/report.h"
+#include "commands/score/report.h"
+#include "commands/shared/missing.h"
 #include "commands/shared/results_input.h"
 #include <math.h>
 #include <sys/stat.h>
@@ -8,7 +14,11 @@
 typedef struct ReportSettings {
     TextList metrics;
     ResultsOptions input;
-    DigestOptions digest;
+    ScoreOptions score; /* the first of its metrics serves the other analyses */
+    CompareOptions comparison;
+    CeilingOptions ceiling;
+    RocOptions roc;
+    const char *why_unpaired; /* why the models could not be matched row by row; else NULL */
 } ReportSettings;
 
 /* Standard input and pipes give their bytes only once. */
@@ -28,35 +38,118 @@ static bool can_read_again(const Arguments *arguments) {
 static Status read_inputs(Context *context, const Arguments *arguments, ReportSettings *settings,
                           Results *results) {
     PredictionOptions *reading = &settings->input.predictions;
-    DigestOptions *digest = &settings->digest;
     const Error no_error = *context->error;
     const size_t note_count = context->journal->count;
     const ArenaMark mark = arena_mark(context->arena);
-    reading->needs_pairing = !compare_is_unpaired(&digest->comparison);
+    reading->needs_pairing = !compare_is_unpaired(&settings->comparison);
     reading->allows_other_folds = true;
-    const Status status = read_command_results(context, arguments, &settings->input,
-                                               &settings->metrics, &digest->score.metrics, results);
+    const Status status =
+        read_command_results(context, arguments, &settings->input, &settings->metrics,
+                             &settings->score.metrics, results);
     if (status != ASSAY_BAD_INPUT || !reading->needs_pairing || !can_read_again(arguments)) {
         return status;
     }
     arena_rewind(context->arena, mark);
-    TRY(allocated(digest->why_unpaired = arena_copy(context->arena, context->error->message)));
+    TRY(allocated(settings->why_unpaired = arena_copy(context->arena, context->error->message)));
     *context->error = no_error;
     context->journal->count = note_count;
     reading->needs_pairing = false;
     return read_command_results(context, arguments, &settings->input, &settings->metrics,
-                                &digest->score.metrics, results);
+                                &settings->score.metrics, results);
+}
+
+/* Fails with the reason if the analysis does not apply. */
+static Status analyse(Context *context, const Results *results, const ReportSettings *settings,
+                      Analysis analysis, Report *report) {
+    const MetricList metrics = settings->score.metrics;
+    Value *root = report_root(report);
+    if (analysis == SCORE) {
+        return score_results(context, results, &settings->score, report);
+    }
+    if (analysis == ROC) {
+        TRY(check_curves(context, results));
+        return roc_of_results(context, results, &settings->roc, report, root);
+    }
+    TRY(check_rivals(context, results, settings->why_unpaired));
+    if (analysis == COMPARISON) {
+        return compare_results(context, results, metrics.count > 0 ? metrics.items[0] : NULL,
+                               &settings->comparison, report, root);
+    }
+    if (settings->comparison.unpaired) {
+        return BAD_INPUT(
+            context, "it needs every model on the same tasks, and ⟦--unpaired⟧ says they differ");
+    }
+    CeilingCheck check;
+    TRY(ceiling_of_results(context, results, metrics, &settings->input.scores, &settings->ceiling,
+                           &check));
+    return report_ceiling(context, &check, report, root);
+}
+
+static size_t count_gates(const CompareOptions *flags) {
+    return (flags->require_better != NULL ? 1U : 0U) + (flags->require_no_worse != NULL ? 1U : 0U);
+}
+
+/* Scoring always applies. A gate that cannot be judged must not pass, and a flag that is wrong
+ * is for the user to mend. */
+static bool can_do_without(Analysis analysis, const ReportSettings *settings, Status status) {
+    const CompareOptions *flags = &settings->comparison;
+    const ScoresOptions *limits = &settings->input.scores;
+    const bool has_flags[ANALYSIS_COUNT] = {
+        [COMPARISON] = flags->test != NULL || flags->baseline != NULL || flags->rope > 0,
+        [CEILING] = !isnan(settings->ceiling.margin) || !isnan(limits->minimum) ||
+                    !isnan(limits->maximum) || !isnan(limits->chance),
+        [ROC] = !isnan(settings->roc.cost_fp) || !isnan(settings->roc.cost_fn)};
+    if (analysis == SCORE || (analysis == COMPARISON && count_gates(flags) > 0)) {
+        return false;
+    }
+    return status == ASSAY_BAD_INPUT || (status == ASSAY_BAD_USAGE && !has_flags[analysis]);
+}
+
+static Status attempt(Context *context, const Results *results, const ReportSettings *settings,
+                      Analysis analysis, Report *report, PagePart *part) {
+    const Error no_error = *context->error;
+    const size_t note_count = context->journal->count;
+    const ArenaMark mark = arena_mark(context->arena);
+    *part = (PagePart){.section = page_open_section(report, analysis), .leading_answers = 1};
+    Status status = analyse(context, results, settings, analysis, report);
+    if (status == ASSAY_OK) {
+        status = tell_missing(context, results, compare_is_unpaired(&settings->comparison), report);
+    }
+    section_close(&part->section);
+    arena_rewind(context->arena, mark);
+    if (status == ASSAY_OK || !can_do_without(analysis, settings, status)) {
+        return status;
+    }
+    section_discard(&part->section);
+    context->journal->count = note_count;
+    part->obstacle = arena_copy(context->arena, context->error->message);
+    *context->error = no_error;
+    return allocated(part->obstacle);
 }
 
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
     ReportSettings settings = *(const ReportSettings *)opaque;
     Results results;
-    TRY(compare_check_options(context, &settings.digest.comparison));
+    PagePart parts[ANALYSIS_COUNT];
+    TRY(compare_check_options(context, &settings.comparison));
     TRY(read_inputs(context, arguments, &settings, &results));
-    settings.digest.comparison.drop_missing = settings.input.reading.drop_missing;
-    settings.digest.limits = &settings.input.scores;
-    return digest_results(context, &results, &settings.digest, report);
+    settings.comparison.drop_missing = settings.input.reading.drop_missing;
+    for (Analysis analysis = SCORE; analysis < ANALYSIS_COUNT; analysis++) {
+        TRY(attempt(context, &results, &settings, analysis, report, &parts[analysis]));
+    }
+    /* Before a main answer come any that name the benchmark or judge a gate. */
+    const bool is_unpaired = compare_is_unpaired(&settings.comparison);
+    const Scores *scores = results.scores;
+    parts[COMPARISON].leading_answers += count_gates(&settings.comparison);
+    if (scores != NULL) {
+        parts[COMPARISON].leading_answers += scores_lead(scores, is_unpaired) != scores;
+        parts[CEILING].leading_answers += scores_lead(scores, false) != scores;
+    }
+    /* A comparison's answer gives the leaders' scores, and says more of them. */
+    parts[SCORE].leading_answers = parts[COMPARISON].obstacle != NULL;
+    page_finish(parts, report);
+    return tell_missing(context, &results, is_unpaired, report);
 }
 
 static const Parameter parameters[] = {
@@ -73,11 +166,11 @@ static const Parameter parameters[] = {
      .help = "give each subgroup's metrics too"},
     {.name = "unpaired",
      .kind = PARAMETER_SWITCH,
-     .offset = offsetof(ReportSettings, digest.comparison.unpaired),
+     .offset = offsetof(ReportSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},
     {.name = "top",
      .kind = PARAMETER_INTEGER,
-     .offset = offsetof(ReportSettings, digest.ceiling.top),
+     .offset = offsetof(ReportSettings, ceiling.top),
      .minimum = 2,
      .maximum = INFINITY,
      .placeholder = "K",
@@ -94,10 +187,10 @@ static const Example examples[] = {
 };
 
 static const PlacedGroup groups[] = {
-    {&compare_options, offsetof(ReportSettings, digest.comparison)},
-    {&ceiling_options, offsetof(ReportSettings, digest.ceiling)},
-    {&roc_options, offsetof(ReportSettings, digest.roc)},
-    {&interval_options, offsetof(ReportSettings, digest.score.intervals)},
+    {&compare_options, offsetof(ReportSettings, comparison)},
+    {&ceiling_options, offsetof(ReportSettings, ceiling)},
+    {&roc_options, offsetof(ReportSettings, roc)},
+    {&interval_options, offsetof(ReportSettings, score.intervals)},
     RESULTS_GROUPS(ReportSettings, input),
     {0},
 };

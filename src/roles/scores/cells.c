@@ -164,7 +164,7 @@ static Status fill_series(Context *context, void *shared, size_t index) {
 static Status fill_cells(Context *context, const Places *places, Scores *scores) {
     const ColumnList *series = &places->frame->series;
     TRY(check_filled(context, places->frame, scores->task_count, scores->repeat_count));
-    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
+    const size_t count = scores_size(scores);
     Filling filling = {.places = places, .cell_count = count / series->count};
     TRY(check_cells(context, places, filling.cell_count, &filling.is_in_order));
     NEW_UNSET(context->arena, filling.values, count);
@@ -190,7 +190,7 @@ static size_t unpadded_rows(const Frame *frame, size_t series) {
 /* A blank cell in a row that exists tells of a run that gave no score. */
 static Status list_runs(Context *context, const Places *places, Scores *scores) {
     const Frame *frame = places->frame;
-    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
+    const size_t count = scores_size(scores);
     if (!scores_have_nan(scores)) {
         return ASSAY_OK;
     }

@@ -87,7 +87,7 @@ static Status name_datasets(Arena *arena, const RunResults *results, Scores *sco
 }
 
 static Status gather_values(Arena *arena, const RunResults *results, Scores *scores) {
-    const size_t count = scores->model_count * scores->task_count * scores->repeat_count;
+    const size_t count = scores_size(scores);
     const size_t room = count / scores->model_count / results->experiment->run_count;
     double *values = NULL;
     NEW_UNSET(arena, values, count);
