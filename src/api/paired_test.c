@@ -3,7 +3,7 @@
 #include "assay/arrays.h"
 #include "base/limits.h"
 #include "base/number.h"
-#include "infer/test.h"
+#include "commands/shared/inference.h"
 
 #include <math.h>
 
@@ -39,7 +39,7 @@ static Status copy_scores(Context *context, const char *name, const double *scor
 }
 
 static Status test_arrays(Context *context, const char *name, const double *a, const double *b,
-                          size_t count, size_t folds, TestResult *result) {
+                          size_t count, size_t folds, Inference *result) {
     TRY(check_sizes(context, count, folds));
     double *values;
     NEW_UNSET(context->arena, values, 2 * count);
@@ -55,15 +55,14 @@ static Status test_arrays(Context *context, const char *name, const double *a, c
                            .values = values,
                            .design.resampling = folds > 0 ? &resampling : NULL};
     ComparisonData data = {.scores = &scores};
-    const Test *test;
-    TRY(comparison_data_choose_test(context, name, &data, &test));
+    const Method *test;
+    TRY(choose_test(context, name, &data, &test));
     if (test->abilities & GIVES_POSTERIOR) {
         return BAD_USAGE(context, "the test '%s' has no p-value to return; use the compare command",
                          test->entry.name);
     }
-    TRY(comparison_data_prepare(context, test, &data));
-    const Samples samples = comparison_data_samples(&data, 0, 1);
-    return test_run(context, test, &samples, result);
+    TRY(prepare_test(context, test, NULL, &data));
+    return test_pair(context, test, &data, 0, 1, result);
 }
 
 assay_status assay_paired_test(const char *test, const double *a, const double *b, size_t count,
@@ -71,7 +70,7 @@ assay_status assay_paired_test(const char *test, const double *a, const double *
                                assay_error *error) {
     Context context;
     Error failure = {0};
-    TestResult found = test_undefined(NULL, "the call failed");
+    Inference found = inference_undefined(NULL, "the call failed");
     Status status = context_open_at_level(&context, &failure, level);
     if (status == ASSAY_OK && result == NULL) {
         status = BAD_USAGE(&context, "`result` is NULL");
@@ -80,7 +79,7 @@ assay_status assay_paired_test(const char *test, const double *a, const double *
         status = test_arrays(&context, test, a, b, count, folds, &found);
     }
     if (result != NULL) {
-        *result = (assay_test_result){.difference = found.difference,
+        *result = (assay_test_result){.difference = found.estimate,
                                       .statistic = found.statistic,
                                       .p = found.p,
                                       .reason = found.reason};

@@ -3,7 +3,7 @@
 #include "assay/arrays.h"
 #include "base/limits.h"
 #include "base/number.h"
-#include "infer/interval.h"
+#include "commands/shared/inference.h"
 #include "metric/catalog.h"
 
 #include <math.h>

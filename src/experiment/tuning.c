@@ -60,10 +60,12 @@ static Status measure(Context *context, const Tuner *tuner, Rows rows, const dou
     TRY(trial_predictions(context, tuner->learner, rows, outputs, &predictions));
     Context narrow = *context;
     narrow.level = ONE_STANDARD_ERROR_LEVEL;
-    const IntervalOptions options = {.is_unadjusted = true};
-    Estimate estimate;
-    TRY(needs_error ? estimate_on_rows(&narrow, &predictions, metrics, &options, &estimate)
-                    : metrics_measure(context, &predictions, metrics, &estimate));
+    const IntervalRequest request = {.is_unadjusted = true};
+    Inference found;
+    TRY(metric_check(context, metric, &predictions));
+    TRY(needs_error ? infer_metrics(&narrow, &predictions, metrics, request, &found)
+                    : metrics_measure(context, &predictions, metrics, &found.estimate));
+    const Estimate estimate = found.estimate;
     merit->score = estimate.value;
     merit->standard_error = needs_error ? (estimate.high - estimate.low) / 2 : NAN;
     return ASSAY_OK;

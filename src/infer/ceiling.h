@@ -35,9 +35,9 @@ typedef struct Ceiling {
     CeilingRule alternative; /* a rule with another verdict that the intervals allow; else `rule` */
     bool certain;
 
-    int32_t *order;  /* models from best to worst; ties keep their order */
-    double *means;   /* by model */
-    TestResult test; /* of the first leader against the second */
+    int32_t *order; /* models from best to worst; ties keep their order */
+    double *means;  /* by model */
+    Inference test; /* of the first leader against the second */
 
     Estimate leaders;
     Estimate bound;

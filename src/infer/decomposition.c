@@ -6,7 +6,7 @@
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "base/parallel.h"
-#include "infer/interval/mean.h"
+#include "infer/bounds.h"
 
 enum { MAX_BLOCKS = 20, MIN_RUNS = 3, POLL_POINTS = 4096 };
 

@@ -1,51 +1,49 @@
-/* Confidence intervals. None leaves its metric's range, or has no width merely because every row
- * was right. */
+/* One model's intervals. None leaves its scale, or has no width merely because every row was right.
+ * A named method serves what it applies to, and the rest get their defaults. */
 #ifndef ASSAY_INFER_INTERVAL_H
 #define ASSAY_INFER_INTERVAL_H
 
-#include "metric/metric.h"
+#include "infer/bounds.h"
+#include "infer/method.h"
+#include "metric/confusion.h"
 
-typedef struct IntervalOptions {
-    const char *method; /* NULL for each metric's default */
-    int64_t resamples;  /* below 1 for the method's default */
-    const struct MetricEvaluator
-        *evaluator;     /* open on the same rows and metrics, to save work; may be NULL */
-    bool is_unadjusted; /* defaults take no margin for small samples: the width is to show the
-                           standard error */
-} IntervalOptions;
-
-extern const OptionGroup interval_options;
 extern const Catalog interval_catalog;
 
+/* The method whose estimates bear this name, even if it cannot be chosen by it; else NULL. */
+const Method *interval_behind(const char *name);
+
 /* An estimate's method, for a sentence: "Wilson's score interval". */
-const char *interval_title(const char *method);
+const char *interval_title(const char *name);
 
-/* Wilson's interval. The counts need not be whole. */
-Estimate wilson_interval(double successes, double trials, double level);
+typedef struct IntervalRequest {
+    const Method *named;              /* NULL for the defaults */
+    size_t resamples;                 /* 0 for the method's own choice */
+    bool is_unadjusted;               /* as the property */
+    const MetricEvaluator *evaluator; /* open on the same rows and metrics; may be NULL */
+} IntervalRequest;
 
-/* By the named method, or the default for NULL. */
-MUST_USE Status proportion_interval(Context *context, double successes, double trials,
-                                    const char *method, Estimate *estimate);
-
-/* Each metric on one test set, with notes on those that are undefined. Only the ratios of the
- * weights matter. A named method serves the metrics that it fits, and is refused if it fits none.
- * `options` may be NULL. */
-MUST_USE Status estimate_on_rows(Context *context, const ModelPredictions *predictions,
-                                 MetricList metrics, const IntervalOptions *options,
-                                 Estimate *estimates);
-
-/* Ones and zeros on a scale that is known to reach further, such as percent, are no proportion. */
-bool suits_proportion(Scale scale);
-
-/* What estimate_mean gives for a proportion, from its counts. */
-Estimate estimate_passes(Context *context, size_t passes, size_t count);
-
-/* The mean of independent values: a proportion if all are 0 or 1, else by the adjusted t. NaN
- * values are left out. `clusters` may be NULL; it holds a code from 0 for each value, and calls for
- * CR2.
+/* By a method that has `of_count`, or for NULL the default. 0 <= successes <= trials, 0 < trials.
  */
-MUST_USE Status estimate_mean(Context *context, const double *values, size_t count,
-                              const int32_t *clusters, size_t cluster_count, Scale scale,
-                              Estimate *estimate);
+Inference infer_count(const Method *method, double successes, double trials, double level);
+
+/* Where the named method gives no interval, the default's stays. */
+MUST_USE Status infer_mean(Context *context, const Statistic *mean, const SamplingDesign *design,
+                           IntervalRequest request, Inference *result);
+
+/* Each metric on one test set, to which all must apply. */
+MUST_USE Status infer_metrics(Context *context, const ModelPredictions *predictions,
+                              MetricList metrics, IntervalRequest request, Inference *results);
+
+typedef struct ClassEstimates {
+    Estimate of[RATE_COUNT];
+} ClassEstimates;
+
+/* Each declared class against the rest, from predicted classes. Adds to `cautions`. */
+MUST_USE Status infer_class_rates(Context *context, const ModelPredictions *predictions,
+                                  IntervalRequest request, ClassEstimates *classes,
+                                  unsigned *cautions);
+
+/* How many splits it takes to test each row once. Any more are repeats. */
+double splits_in_one_pass(const Resampling *resampling);
 
 #endif

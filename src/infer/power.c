@@ -43,7 +43,7 @@ double detectable_shift(double df, double alpha, double power) {
 
 /* Passes and failures that differ by d on average disagree on a share d of items at least. That
  * puts the standard error near sqrt(d step) or above, however alike the models have looked. */
-double detectable_difference(const TestResult *result, double shift) {
+double detectable_difference(const Inference *result, double shift) {
     if (isnan(result->standard_error)) {
         return NAN;
     }

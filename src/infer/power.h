@@ -12,7 +12,7 @@ double detectable_shift(double df, double alpha, double power);
 
 /* The minimum detectable effect: that shift times the standard error. NaN if the result has no
  * standard error. */
-double detectable_difference(const TestResult *result, double shift);
+double detectable_difference(const Inference *result, double shift);
 
 /* A planned t test of two models. Unpaired, a count of items is each model's own. */
 typedef struct PlannedTest {

@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-#include "infer/interval/mean.h"
-#include "metric/evaluator.h"
-
 Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
                          SplitValues *splits) {
     const size_t count = metric_count * split_count;
@@ -19,19 +16,20 @@ Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
     return ASSAY_OK;
 }
 
-bool is_mean_error(const Metric *metric) {
+/* The mean, or root mean, of an error that is never negative. */
+static bool is_mean_error(const Metric *metric) {
     return metric->type->need == NEEDS_VALUES && metric_has_row_losses(metric);
 }
 
 static Status row_deviation(Context *context, const ModelPredictions *predictions,
                             const Metric *metric, double *deviation) {
     MeanSample sample;
-    MeanError found;
+    SampleSummary mean;
     double unit = 1;
     TRY(metric_terms(context, predictions, metric, &sample, &unit));
-    TRY(mean_error(context, &sample, &found));
-    *deviation = metric_error_of_mean(metric, unit, found.mean,
-                                      found.error * sqrt((double)predictions->count));
+    TRY(summarise_sample(context, sample, VARIANCE_SANDWICH, NULL, &mean));
+    *deviation = metric_error_of_mean(metric, unit, mean.value,
+                                      mean.standard_error * sqrt((double)predictions->count));
     return ASSAY_OK;
 }
 
@@ -50,4 +48,12 @@ Status split_values_measure(Context *context, const ModelPredictions *prediction
         }
     }
     return ASSAY_OK;
+}
+
+Statistic split_values_mean(SplitValues splits, size_t place, const Metric *metric, Scale scale) {
+    const size_t first = place * splits.split_count;
+    Statistic mean = splits_statistic(splits.values + first, splits.split_count, scale);
+    mean.row_deviations = is_mean_error(metric) ? splits.row_deviations + first : NULL;
+    mean.properties |= metric->type->interval == BY_DELONG ? IS_AUC : 0;
+    return mean;
 }

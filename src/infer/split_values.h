@@ -2,13 +2,13 @@
 #ifndef ASSAY_INFER_SPLIT_VALUES_H
 #define ASSAY_INFER_SPLIT_VALUES_H
 
-#include "metric/metric.h"
+#include "infer/statistic.h"
 
 /* A metric's value on each split, and why it is NaN where it is. All are [metric][split]. */
 typedef struct SplitValues {
     double *values;
     const char **reasons;
-    double *row_deviations; /* as error_over_splits takes them; NaN for other metrics */
+    double *row_deviations; /* of a mean error: its standard error times root n; else NaN */
     size_t split_count;
 } SplitValues;
 
@@ -18,7 +18,7 @@ MUST_USE Status split_values_open(Arena *arena, size_t metric_count, size_t spli
 MUST_USE Status split_values_measure(Context *context, const ModelPredictions *predictions,
                                      MetricList metrics, size_t split, SplitValues splits);
 
-/* Whether it is the mean, or root mean, of an error that is never negative. */
-bool is_mean_error(const Metric *metric);
+/* The mean over the splits of the metric that is at `place` in the list. */
+Statistic split_values_mean(SplitValues splits, size_t place, const Metric *metric, Scale scale);
 
 #endif

@@ -1,7 +1,6 @@
 /* The weak cells of docs/validity.md, as they can be recognised from the data. */
 #include "infer/weakness.h"
 
-#include "infer/interval/cluster_variance.h"
 #include "infer/tests/tests.h"
 #include <math.h>
 
@@ -19,11 +18,13 @@ static const double MIN_OUTCOMES = 10;
 
 /* A long tail that points against a finding is what a false one looks like. Among many pairs some
  * are skewed by chance, so it takes more to doubt a finding. */
-static Status examine_skew(Context *context, const Samples *samples, const TestResult *found,
-                           Doubts *doubts) {
+static Status examine_skew(Context *context, const Statistic *pair, const SamplingDesign *design,
+                           const Inference *found, Doubts *doubts) {
+    const ArenaMark mark = arena_mark(context->arena);
     double skew;
-    TRY(difference_skew(context, samples, &skew));
-    const ComparisonData *data = samples->data;
+    TRY(difference_skewness(context, pair, design, &skew));
+    arena_rewind(context->arena, mark);
+    const ComparisonData *data = pair->data;
     const double models = (double)data->scores->model_count;
     const double pairs = data->has_baseline ? models - 1 : models * (models - 1) / 2;
     const double chance = SKEW_OF_CHANCE / (found->df + 1);
@@ -33,72 +34,76 @@ static Status examine_skew(Context *context, const Samples *samples, const TestR
     return ASSAY_OK;
 }
 
-static Status examine_outcomes(Context *context, const Samples *samples, const TestResult *found,
-                               Doubts *doubts) {
-    (void)context;
-    (void)found;
-    const PassCount a = count_passes(samples->a, samples->count);
-    const PassCount b = count_passes(samples->b, samples->count);
+static bool has_rare_outcome(const Statistic *pair) {
+    const PassCount a = count_passes(pair->a, pair->count);
+    const PassCount b = count_passes(pair->b, pair->count);
     const double rate = (a.passes + b.passes) / (a.items + b.items);
     const double smaller = fmin(a.items, b.items);
-    doubts->interval = doubts->p =
-        2 * smaller <= fmax(a.items, b.items) && smaller * fmin(rate, 1 - rate) < MIN_OUTCOMES;
+    return 2 * smaller <= fmax(a.items, b.items) && smaller * fmin(rate, 1 - rate) < MIN_OUTCOMES;
+}
+
+Status weakness_doubts(Context *context, const Weakness *weakness, const ComparisonData *data,
+                       size_t a, size_t b, const Inference *found, Doubts *doubts) {
+    SamplingDesign design;
+    const Statistic pair = comparison_data_difference(data, a, b, &design);
+    if (weakness->cause == LONG_TAIL) {
+        return examine_skew(context, &pair, &design, found, doubts);
+    }
+    doubts->interval = doubts->p = weakness->cause != RARE_OUTCOME || has_rare_outcome(&pair);
     return ASSAY_OK;
 }
 
-static const Weakness uneven_clusters = {&cr2_test, "A few clusters hold much of the evidence",
-                                         NOTE_UNEVEN_CLUSTERS, NULL};
-static const Weakness uneven_weights = {&cr2_test, "A few rows hold much of the weight",
-                                        NOTE_WEAK_TEST, NULL};
-static const Weakness rare_class = {&cr2_test, "The metric rests on the few rows of a rare class",
-                                    NOTE_WEAK_TEST, NULL};
-static const Weakness rare_outcome = {&fisher_test,
-                                      "The smaller sample has few passes or few failures",
-                                      NOTE_WEAK_TEST, examine_outcomes};
-static const Weakness skewed = {&skew_adjusted_t_test,
-                                "The differences have a long tail that points the other way",
-                                NO_NOTE, examine_skew};
+static const Weakness uneven_clusters = {UNEVEN_CLUSTERS, &cr2_test};
+static const Weakness uneven_weights = {UNEVEN_WEIGHTS, &cr2_test};
+static const Weakness rare_class = {RARE_CLASS, &cr2_test};
+static const Weakness rare_outcome = {RARE_OUTCOME, &fisher_test};
+static const Weakness long_tail = {LONG_TAIL, &skew_adjusted_t_test};
 
 /* Unpaired models each have their own tasks, and so their own clusters. */
-static Status is_uneven(Context *context, const ComparisonData *data, bool *found) {
-    *found = false;
+static Status is_uneven(Context *context, const Statistic *pair, const SamplingDesign *design,
+                        bool *found) {
+    const ComparisonData *data = pair->data;
     const size_t sides = data->unpaired ? data->scores->model_count : 1;
     for (size_t model = 0; model < sides && !*found; model++) {
-        const Samples samples = comparison_data_samples(data, model, model);
-        const MeanSample tasks = task_sample(&samples, samples.a);
-        TRY(clusters_are_uneven(context, &tasks, balanced_classes(&samples), found));
+        const double *values = data->metric == NULL ? scores_at(data->scores, model, 0) : NULL;
+        const MeanSample tasks = design_sample(design, values, pair->count);
+        TRY(clusters_are_uneven(context, &tasks, pair->balanced, found));
     }
     return ASSAY_OK;
 }
 
-static const Weakness *weakness_of_even_scores(const Samples *samples, const Test *test) {
-    if (test == &welch_test && samples->design == DESIGN_ITEMS && samples->clusters == NULL &&
-        scores_are_pass_fail(samples->data->scores)) {
+static const Weakness *weakness_of_even_scores(const Statistic *pair, const SamplingDesign *design,
+                                               const Method *test) {
+    if (test == &welch_test && pair->units == TASK_ITEM && design->clusters == NULL &&
+        scores_are_pass_fail(pair->data->scores)) {
         return &rare_outcome;
     }
     const bool takes_symmetry =
         test == &paired_t_test || test == &welch_test || test == &wilcoxon_test;
-    const size_t units = samples->clusters != NULL ? samples->cluster_count : samples->count;
-    return takes_symmetry && units <= MAX_SKEWED_UNITS ? &skewed : NULL;
+    const size_t units = design->clusters != NULL ? design->cluster_count : pair->count;
+    return takes_symmetry && units <= MAX_SKEWED_UNITS ? &long_tail : NULL;
 }
 
-Status find_weakness(Context *context, const ComparisonData *data, const Test *test,
+Status find_weakness(Context *context, const ComparisonData *data, const Method *test,
                      const Weakness **weakness) {
     *weakness = NULL;
-    const Samples samples = comparison_data_samples(data, 0, 1);
-    if (samples.design == DESIGN_FOLDS || test_uses_cr2(test, &samples)) {
+    SamplingDesign design;
+    const Statistic pair = comparison_data_difference(data, 0, 1, &design);
+    const bool uses_cr2 =
+        test == &cr2_test || (test == &skew_adjusted_t_test && design.clusters != NULL);
+    if (uses_cr2 || cr2_test.applies(&cr2_test, &pair, &design) != FITS) {
         return ASSAY_OK;
     }
     bool found = false;
-    if (samples.clusters != NULL || samples.weights != NULL || balanced_classes(&samples) != NULL) {
-        TRY(is_uneven(context, data, &found));
+    if (design.clusters != NULL || design.weights != NULL || pair.balanced != NULL) {
+        TRY(is_uneven(context, &pair, &design, &found));
     }
     if (found) {
-        *weakness = samples.clusters != NULL  ? &uneven_clusters
-                    : samples.weights != NULL ? &uneven_weights
-                                              : &rare_class;
-    } else if (data->metric == NULL && samples.weights == NULL) {
-        *weakness = weakness_of_even_scores(&samples, test);
+        *weakness = design.clusters != NULL  ? &uneven_clusters
+                    : design.weights != NULL ? &uneven_weights
+                                             : &rare_class;
+    } else if (data->metric == NULL && design.weights == NULL) {
+        *weakness = weakness_of_even_scores(&pair, &design, test);
     }
     return ASSAY_OK;
 }

@@ -10,18 +10,26 @@ typedef struct Doubts {
     bool p;
 } Doubts;
 
-typedef struct Weakness {
-    const Test *better;
-    const char *cause; /* starts a sentence: "A few clusters hold much of the evidence" */
-    NoteCode code;     /* NO_NOTE if it is worth telling only where the tests disagree */
+typedef enum WeaknessCause {
+    UNEVEN_CLUSTERS,
+    UNEVEN_WEIGHTS,
+    RARE_CLASS,
+    RARE_OUTCOME, /* in the smaller of two samples */
+    LONG_TAIL
+} WeaknessCause;
 
-    /* NULL if it puts every pair in doubt. It may leave scratch in the arena. */
-    Status (*examine)(Context *context, const Samples *samples, const TestResult *found,
-                      Doubts *doubts);
+typedef struct Weakness {
+    WeaknessCause cause;
+    const Method *better;
 } Weakness;
 
 /* The weakness that `test` may have on this comparison, or NULL. */
-MUST_USE Status find_weakness(Context *context, const ComparisonData *data, const Test *test,
+MUST_USE Status find_weakness(Context *context, const ComparisonData *data, const Method *test,
                               const Weakness **weakness);
+
+/* `found` is the test's result on models a and b. */
+MUST_USE Status weakness_doubts(Context *context, const Weakness *weakness,
+                                const ComparisonData *data, size_t a, size_t b,
+                                const Inference *found, Doubts *doubts);
 
 #endif

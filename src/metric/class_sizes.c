@@ -1,6 +1,8 @@
 /* Counting, or weighing, the rows of each actual class. */
 #include "metric/class_sizes.h"
 
+#include <math.h>
+
 #include "base/tally.h"
 #include "metric/weighted.h"
 
@@ -54,4 +56,21 @@ Status class_shares(Arena *arena, const ModelPredictions *predictions, const dou
     }
     *shares = weights;
     return ASSAY_OK;
+}
+
+ClassBalance class_balance(const double *sizes, const Target *target) {
+    ClassBalance balance = {.smallest = INFINITY};
+    double largest = 0;
+    double inverses = 0;
+    for (size_t label = 0; label < target->class_count; label++) {
+        if (sizes[label] > 0) {
+            balance.classes++;
+            balance.smallest = fmin(balance.smallest, sizes[label]);
+            balance.outside_largest += fmin(largest, sizes[label]);
+            largest = fmax(largest, sizes[label]);
+            inverses += 1 / sizes[label];
+        }
+    }
+    balance.harmonic_mean = balance.classes / inverses;
+    return balance;
 }

@@ -12,4 +12,14 @@ MUST_USE Status class_shares(Arena *arena, const ModelPredictions *predictions,
 MUST_USE Status class_sizes(Arena *arena, const ModelPredictions *predictions,
                             const double **sizes);
 
+/* Of the classes that have rows. */
+typedef struct ClassBalance {
+    double classes;
+    double smallest;
+    double harmonic_mean;
+    double outside_largest; /* the sum of all sizes but the greatest */
+} ClassBalance;
+
+ClassBalance class_balance(const double *sizes, const Target *target);
+
 #endif

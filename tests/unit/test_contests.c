@@ -3,7 +3,7 @@
 
 #include "../reference/comparisons/expected.h"
 #include "base/random.h"
-#include "infer/interval.h"
+#include "commands/shared/inference.h"
 #include "infer/power.h"
 #include "infer/tests/tests.h"
 #include "sampled_outcomes.h"
@@ -26,22 +26,21 @@ static Scores scores_of(TaskKind kind, const double *values, size_t models, size
                     .design.resampling = kind == TASK_FOLD ? &FIVE_BY_TWO : NULL};
 }
 
-static TestResult run_pair(Context *context, const char *name, ComparisonData data, size_t a,
-                           size_t b) {
-    const Test *test;
-    TestResult result;
-    assert_ok(context, comparison_data_choose_test(context, name, &data, &test));
-    assert_ok(context, comparison_data_prepare(context, test, &data));
-    const Samples samples = comparison_data_samples(&data, a, b);
-    assert_ok(context, test_run(context, test, &samples, &result));
+static Inference run_pair(Context *context, const char *name, ComparisonData data, size_t a,
+                          size_t b) {
+    const Method *test;
+    Inference result;
+    assert_ok(context, choose_test(context, name, &data, &test));
+    assert_ok(context, prepare_test(context, test, NULL, &data));
+    assert_ok(context, test_pair(context, test, &data, a, b, &result));
     return result;
 }
 
-static TestResult run(Context *context, const char *name, ComparisonData data) {
+static Inference run(Context *context, const char *name, ComparisonData data) {
     return run_pair(context, name, data, 0, 1);
 }
 
-static void assert_result(TestResult result, const double *statistic_and_p) {
+static void assert_result(Inference result, const double *statistic_and_p) {
     assert_close(result.statistic, statistic_and_p[0], TOLERANCE);
     assert_close(result.p, statistic_and_p[1], TOLERANCE);
 }
@@ -70,13 +69,12 @@ static void unpaired_tests_equal_scipy_and_statsmodels(void **state) {
     Scores scores = scores_of(TASK_FOLD, values, 2, FOLD_COUNT);
     ComparisonData data = {.scores = &scores, .unpaired = true, .resamplings = sides};
     assert_result(run(context, NULL, data), CORRECTED_WELCH);
-    const TestResult plain = run(context, "welch", data);
+    const Inference plain = run(context, "welch", data);
     assert_result(plain, WELCH);
-    assert_close(plain.difference.low, WELCH[2], TOLERANCE);
-    assert_close(plain.difference.high, WELCH[3], TOLERANCE);
-    const Test *test;
-    assert_refused(context, comparison_data_choose_test(context, "paired-t", &data, &test),
-                   "same tasks");
+    assert_close(plain.estimate.low, WELCH[2], TOLERANCE);
+    assert_close(plain.estimate.high, WELCH[3], TOLERANCE);
+    const Method *test;
+    assert_refused(context, choose_test(context, "paired-t", &data, &test), "same tasks");
     scores.task_kind = TASK_ITEM;
     scores.design.clusters = clusters_of(context, FOLD_COUNT, 2);
     scores.design.cluster_count = FOLD_COUNT / 2;
@@ -88,14 +86,13 @@ static void unpaired_tests_equal_scipy_and_statsmodels(void **state) {
 static void tests_on_folds_equal_their_definitions_and_baycomp(void **state) {
     Context *context = *state;
     Scores scores = scores_of(TASK_FOLD, FOLDS, 2, FOLD_COUNT);
-    const ComparisonData data = {.scores = &scores, .options = {.rope = 0.01}};
+    const ComparisonData data = {.scores = &scores, .rope = 0.01};
     assert_result(run(context, "5x2cv-t", data), FIVE_BY_TWO_T);
     assert_result(run(context, "5x2cv-f", data), FIVE_BY_TWO_F);
     scores.design.resampling = &TEN_FOLDS;
-    const Test *test;
-    assert_refused(context, comparison_data_choose_test(context, "5x2cv-f", &data, &test),
-                   "two folds");
-    assert_refused(context, comparison_data_choose_test(context, "delong", &data, &test), "AUC");
+    const Method *test;
+    assert_refused(context, choose_test(context, "5x2cv-f", &data, &test), "two folds");
+    assert_refused(context, choose_test(context, "delong", &data, &test), "AUC");
     assert_posterior(run(context, "bayes", data).posterior,
                      (Posterior){CORRELATED_T[0], CORRELATED_T[1], CORRELATED_T[2]}, TOLERANCE);
 }
@@ -107,7 +104,7 @@ static void tests_across_data_sets_equal_scipy_and_baycomp(void **state) {
     assert_result(run_pair(context, "sign", data, 0, 2), SIGN);
     assert_result(run_pair(context, "nemenyi", data, 0, 2), NEMENYI);
     assert_result(run_pair(context, "bonferroni-dunn", data, 0, 2), DUNN);
-    assert_ok(context, comparison_data_prepare(context, &bonferroni_dunn_test, &data));
+    assert_ok(context, prepare_test(context, &bonferroni_dunn_test, NULL, &data));
     assert_close(bonferroni_dunn_test.critical_difference(&data, 0.95), DUNN[2], TOLERANCE);
     data.has_baseline = false;
     assert_close(run_pair(context, "bonferroni-dunn", data, 0, 2).p, 2 * DUNN[1], TOLERANCE);
@@ -118,7 +115,7 @@ static void tests_across_data_sets_equal_scipy_and_baycomp(void **state) {
     assert_posterior(run(context, "bayes", data).posterior,
                      (Posterior){SIGNED_RANK_WITHOUT_ROPE[0], 0, SIGNED_RANK_WITHOUT_ROPE[1]},
                      sampling_error);
-    data.options.rope = 1;
+    data.rope = 1;
     assert_posterior(run(context, "bayes", data).posterior,
                      (Posterior){SIGNED_RANK[0], SIGNED_RANK[1], SIGNED_RANK[2]}, sampling_error);
 }
@@ -194,7 +191,7 @@ static void permutation_equals_counting(void **state) {
         Scores scores = scores_of(TASK_ITEM, values, 2, count);
         scores.design.clusters = size > 1 ? clusters_of(context, count, size) : NULL;
         scores.design.cluster_count = count / size;
-        const TestResult result =
+        const Inference result =
             run(context, "permutation", (ComparisonData){.scores = &scores, .weights = weights});
         const double expected = p_of_signings(context, steps, count / size);
         assert_int_equal(result.resamples == 0, kinds[kind].is_exact);
@@ -211,7 +208,7 @@ static void a_sampled_p_value_counts_the_observed_outcome(void **state) {
         values[task] *= -1;
     }
     const Scores scores = scores_of(TASK_ITEM, values, 2, 100);
-    const ComparisonData data = {.scores = &scores, .options = {.resamples = 99}};
+    const ComparisonData data = {.scores = &scores, .resamples = 99};
     assert_close(run(*state, "permutation", data).p, 0.01, 0);
 }
 
@@ -251,18 +248,18 @@ static void delong_equals_proc(void **state) {
     Context *context = *state;
     Predictions predictions = predictions_of(context, 1, 0);
     ComparisonData data = comparison_data_on("auc", &predictions);
-    const TestResult result = run(context, NULL, data);
+    const Inference result = run(context, NULL, data);
     assert_result(result, DELONG);
-    assert_close(result.difference.low, DELONG[2], TOLERANCE);
-    assert_close(result.difference.high, DELONG[3], TOLERANCE);
+    assert_close(result.estimate.low, DELONG[2], TOLERANCE);
+    assert_close(result.estimate.high, DELONG[3], TOLERANCE);
     assert_close(detectable_shift(result.df, 0.05, USUAL_POWER), 2.80158, 1e-5);
 
     const ModelPredictions one_model = model_predictions(&predictions, 1);
     Estimate alone;
-    assert_ok(context, comparison_data_prepare(context, &delong_test, &data));
+    assert_ok(context, prepare_test(context, &delong_test, NULL, &data));
     assert_ok(context,
               estimate_on_rows(context, &one_model, (MetricList){&data.metric, 1}, NULL, &alone));
-    assert_close(data.measured[1].estimate.low, alone.low, TOLERANCE);
+    assert_close(data.measured[1].own.estimate.low, alone.low, TOLERANCE);
     predictions.actual.classes = test_memory(context, ROWS, sizeof(int32_t));
     assert_non_null(run(context, NULL, data).reason);
 }
@@ -282,46 +279,45 @@ static void errors_of_metrics_equal_derivatives_and_resampling(void **state) {
     assert_close(run(context, "permutation", auc).p, SWAPS[0], TOLERANCE);
     assert_close(run(context, "permutation", f1).p, SWAPS[1], TOLERANCE);
 
-    const Test *test;
+    const Method *test;
     predictions.row_count = 1000000;
-    assert_ok(context, comparison_data_choose_test(context, NULL, &f1, &test));
+    assert_ok(context, choose_test(context, NULL, &f1, &test));
     assert_ptr_equal(test, &delta_test);
-    assert_refused(context, comparison_data_choose_test(context, "delong", &f1, &test),
-                   "only for AUC");
+    assert_refused(context, choose_test(context, "delong", &f1, &test), "only for AUC");
 }
 
-static Posterior posterior_or_zero(TestResult result) {
-    return result.test->abilities & GIVES_POSTERIOR ? result.posterior : (Posterior){0};
+static Posterior posterior_or_zero(Inference result) {
+    return result.method->abilities & GIVES_POSTERIOR ? result.posterior : (Posterior){0};
 }
 
 /* `contests` holds one comparison at three scales. False if the test does not suit it. */
-static bool conforms(Context *context, const Test *test, const ComparisonData contests[3]) {
+static bool conforms(Context *context, const Method *test, const ComparisonData contests[3]) {
     const char *name = test->entry.name;
-    if (comparison_data_choose_test(context, name, &contests[0], &test) != ASSAY_OK) {
+    if (choose_test(context, name, &contests[0], &test) != ASSAY_OK) {
         return false;
     }
     const bool has_p = !(test->abilities & GIVES_POSTERIOR);
-    const TestResult forward = run(context, name, contests[0]);
+    const Inference forward = run(context, name, contests[0]);
     const Posterior chances = posterior_or_zero(forward);
     assert_true(has_p ? forward.p > 0 && forward.p <= 1 : forward.reason != NULL);
     assert_close(chances.a_greater + chances.equivalent + chances.b_greater, !has_p, TOLERANCE);
-    assert_true(forward.difference.low < forward.difference.value);
-    assert_true(forward.difference.value < forward.difference.high);
+    assert_true(forward.estimate.low < forward.estimate.value);
+    assert_true(forward.estimate.value < forward.estimate.high);
 
-    const TestResult backward = run_pair(context, name, contests[0], 1, 0);
+    const Inference backward = run_pair(context, name, contests[0], 1, 0);
     assert_close(backward.p, forward.p, TOLERANCE);
     assert_close(backward.direction, -forward.direction, TOLERANCE);
-    assert_close(backward.difference.low, -forward.difference.high, TOLERANCE);
+    assert_close(backward.estimate.low, -forward.estimate.high, TOLERANCE);
     assert_posterior(posterior_or_zero(backward),
                      (Posterior){chances.b_greater, chances.equivalent, chances.a_greater},
                      TOLERANCE);
 
-    const TestResult same = run_pair(context, name, contests[0], 1, 1);
+    const Inference same = run_pair(context, name, contests[0], 1, 1);
     assert_close(same.p, has_p ? 1 : NAN, 0);
     assert_close(posterior_or_zero(same).equivalent, !has_p, 0);
 
     for (size_t scale = 1; scale < 3 && !(test->abilities & ONLY_PASS_FAIL); scale++) {
-        const TestResult scaled = run(context, name, contests[scale]);
+        const Inference scaled = run(context, name, contests[scale]);
         assert_close(scaled.p, forward.p, TOLERANCE);
         assert_posterior(posterior_or_zero(scaled), chances, TOLERANCE);
     }
@@ -348,7 +344,8 @@ static void add_halves(Context *context, Scores *scores) {
     scores->design.resampling = resampling;
 }
 
-static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind, size_t variant) {
+static bool conforms_on_scores(Context *context, const Method *test, TaskKind kind,
+                               size_t variant) {
     Scores scores[3];
     ComparisonData contests[3];
     for (size_t scale = 0; scale < 3; scale++) {
@@ -362,21 +359,21 @@ static bool conforms_on_scores(Context *context, const Test *test, TaskKind kind
         }
         scores[scale].design.clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
         scores[scale].design.cluster_count = FOLD_COUNT / 2;
-        contests[scale] =
-            (ComparisonData){.scores = &scores[scale],
-                             .weights = variant == 2 ? WEIGHTS : NULL,
-                             .options = {.rope = 0.01 * SCALES[scale], .resamples = 200}};
+        contests[scale] = (ComparisonData){.scores = &scores[scale],
+                                           .weights = variant == 2 ? WEIGHTS : NULL,
+                                           .rope = 0.01 * SCALES[scale],
+                                           .resamples = 200};
     }
     return conforms(context, test, contests);
 }
 
-static bool conforms_on_metric(Context *context, const Test *test, const char *metric,
+static bool conforms_on_metric(Context *context, const Method *test, const char *metric,
                                size_t cluster_size) {
     Predictions predictions[3];
     ComparisonData contests[3];
     for (size_t scale = 0; scale < 3; scale++) {
         contests[scale] = comparison_data_on(metric, &predictions[scale]);
-        contests[scale].options.resamples = 100;
+        contests[scale].resamples = 100;
         const bool is_numeric = contests[scale].metric->type->need == NEEDS_VALUES;
         predictions[scale] = predictions_of(context, cluster_size, is_numeric ? SCALES[scale] : 0);
     }
@@ -386,7 +383,7 @@ static bool conforms_on_metric(Context *context, const Test *test, const char *m
 static void every_test_conforms(void **state) {
     static const char *const metrics[] = {"auc", "average_precision", "kappa", "r2", "rmse"};
     for (size_t index = 0; index < test_catalog.count; index++) {
-        const Test *test = (const Test *)test_catalog.entries[index];
+        const Method *test = (const Method *)test_catalog.entries[index];
         size_t suited = 0;
         for (size_t variant = 0; variant < 3; variant++) { /* plain, 0 or 1, and clustered */
             for (TaskKind kind = TASK_ITEM; kind <= TASK_DATASET; kind++) {
@@ -398,9 +395,10 @@ static void every_test_conforms(void **state) {
             suited += conforms_on_metric(*state, test, metrics[metric], 8);
         }
         assert_true(suited > 0);
-        const Samples lone = {.count = 1, .a = FOLDS, .b = FOLDS + 1};
-        TestResult result;
-        assert_ok(*state, test_run(*state, test, &lone, &result));
+        const Statistic lone = {
+            .properties = IS_DIFFERENCE, .count = 1, .a = FOLDS, .b = FOLDS + 1};
+        Inference result;
+        assert_ok(*state, infer(*state, test, &lone, &(SamplingDesign){0}, &result));
         assert_true(isnan(result.p));
     }
 }

@@ -4,8 +4,7 @@
 #include "assay/arrays.h"
 #include "base/cxx.h"
 #include "base/random.h"
-#include "infer/interval.h"
-#include "infer/interval/splits.h"
+#include "commands/shared/inference.h"
 #include "sampled_outcomes.h"
 
 #include <math.h>
@@ -184,32 +183,52 @@ static void scale_changes_nothing(void **state) {
     }
 }
 
+static Estimate over_splits(Context *context, const double *values, const Resampling *resampling,
+                            Scale scale) {
+    Estimate found;
+    assert_ok(context,
+              estimate_mean(context, splits_statistic(values, resampling->split_count, scale),
+                            (SamplingDesign){.resampling = resampling}, NULL, &found));
+    return found;
+}
+
+static Status mean_of_items(Context *context, const double *values, size_t count,
+                            const int32_t *clusters, size_t cluster_count, Scale scale,
+                            Estimate *found) {
+    const Scores scores = {.scale = scale,
+                           .model_count = 1,
+                           .task_count = count,
+                           .design = {.clusters = clusters, .cluster_count = cluster_count},
+                           .repeat_count = 1,
+                           .values = values};
+    return estimate_scores(context, &scores, 0, NULL, found);
+}
+
 static void splits_get_the_corrected_t(void **state) {
-    (void)state;
     const double values[] = {0.8, 0.9, NAN, 0.85, 0.7, 0.95};
     Resampling resampling = {.split_count = 6, .folds = 6, .test_ratio = 0.25, .tested_rows = 20};
-    Estimate estimate = estimate_over_splits(values, &resampling, UNBOUNDED, 0.95);
+    Estimate estimate = over_splits(*state, values, &resampling, UNBOUNDED);
     assert_bounds(estimate, "corrected-t", 0.6608708708925015, 1.0191291291074986);
-    estimate = estimate_over_splits(values, &resampling, FRACTION, 0.95);
+    estimate = over_splits(*state, values, &resampling, FRACTION);
     assert_bounds(estimate, "corrected-t", 0.6608708708925015, 1);
 
     const double steady[] = {0.3, 0.31, 0.29, 0.3, 0.3, 0.3};
     const Resampling of_forty = {.split_count = 6, .test_ratio = 0.2, .tested_rows = 40};
-    estimate = estimate_over_splits(steady, &of_forty, FRACTION, 0.95);
+    estimate = over_splits(*state, steady, &of_forty, FRACTION);
     assert_bounds(estimate, "wilson", 0.1807484522975, 0.4543001881814);
 
     const double perfect[] = {1, 1, 1, 1, 1, 1};
-    estimate = estimate_over_splits(perfect, &resampling, FRACTION, 0.95);
+    estimate = over_splits(*state, perfect, &resampling, FRACTION);
     assert_bounds(estimate, "wilson", WILSON_LOW_20_OF_20, 1);
-    estimate = estimate_over_splits(perfect, &resampling, UNBOUNDED, 0.95);
+    estimate = over_splits(*state, perfect, &resampling, UNBOUNDED);
     assert_bounds(estimate, "corrected-t", NAN, NAN);
 
     const Resampling grouped = {.split_count = 6, .tested_rows = 500, .tested_groups = 20};
-    estimate = estimate_over_splits(perfect, &grouped, FRACTION, 0.95);
+    estimate = over_splits(*state, perfect, &grouped, FRACTION);
     assert_bounds(estimate, "wilson", WILSON_LOW_20_OF_20, 1);
 
     resampling.split_count = 1;
-    estimate = estimate_over_splits(values, &resampling, FRACTION, 0.95);
+    estimate = over_splits(*state, values, &resampling, FRACTION);
     assert_close(estimate.value, 0.8, 0);
     assert_bounds(estimate, "corrected-t", NAN, NAN);
 }
@@ -225,18 +244,18 @@ static void equal_values_never_claim_certainty(void **state) {
         pairs[row] = row / 2;
     }
     Estimate found;
-    assert_ok(context, estimate_mean(context, ones, 20, NULL, 0, UNBOUNDED, &found));
+    assert_ok(context, mean_of_items(context, ones, 20, NULL, 0, UNBOUNDED, &found));
     assert_bounds(found, "wilson", WILSON_LOW_20_OF_20, 1);
-    assert_ok(context, estimate_mean(context, ones, 40, pairs, 20, UNBOUNDED, &found));
+    assert_ok(context, mean_of_items(context, ones, 40, pairs, 20, UNBOUNDED, &found));
     assert_bounds(found, "wilson", WILSON_LOW_20_OF_20, 1);
     assert_ok(context,
-              estimate_mean(context, hundreds, 20, NULL, 0, (Scale){.maximum = 100}, &found));
+              mean_of_items(context, hundreds, 20, NULL, 0, (Scale){.maximum = 100}, &found));
     assert_bounds(found, "wilson", 100 * WILSON_LOW_20_OF_20, 100);
-    assert_ok(context, estimate_mean(context, hundreds, 20, NULL, 0, UNBOUNDED, &found));
+    assert_ok(context, mean_of_items(context, hundreds, 20, NULL, 0, UNBOUNDED, &found));
     assert_bounds(found, "adjusted-t", NAN, NAN);
-    assert_ok(context, estimate_mean(context, ones, 2, pairs, 20, UNBOUNDED, &found));
+    assert_ok(context, mean_of_items(context, ones, 2, pairs, 20, UNBOUNDED, &found));
     assert_bounds(found, "cr2", NAN, NAN);
-    assert_ok(context, estimate_mean(context, ones, 0, NULL, 0, UNBOUNDED, &found));
+    assert_ok(context, mean_of_items(context, ones, 0, NULL, 0, UNBOUNDED, &found));
     assert_true(isnan(found.value) && found.reason != NULL);
 }
 
@@ -256,7 +275,7 @@ static void clustered_interval_covers_the_truth(void **state) {
         }
         Estimate found;
         assert_ok(context,
-                  estimate_mean(context, values, COUNT, clusters, GROUPS, UNBOUNDED, &found));
+                  mean_of_items(context, values, COUNT, clusters, GROUPS, UNBOUNDED, &found));
         covered += found.low <= 1e9 && 1e9 <= found.high;
     }
     assert_in_range(covered, 930, 970);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "infer/interval.h"
+#include "commands/shared/inference.h"
 #include "metric/catalog.h"
 #include "metric/evaluator.h"
 #include "sampled_outcomes.h"

@@ -2,10 +2,8 @@
 #include "support.h"
 
 #include "base/cxx.h"
-#include "infer/interval/clusters.h"
-#include "infer/interval/mean.h"
-#include "infer/interval/proportion.h"
-#include "infer/interval/resample.h"
+#include "commands/shared/inference.h"
+#include "infer/resample.h"
 #include "metric/catalog.h"
 #include "sampled_outcomes.h"
 
@@ -125,22 +123,15 @@ static void check_class_rates(Context *context, const ModelPredictions *predicti
                 const bool hits[] = {is, said, !said, said};
                 values[row] = counts[rate] ? (double)hits[rate] : (double)NAN;
             }
-            MeanSample sample = sample_of_rows(predictions);
-            MeanError mean;
-            sample.values = values;
-            assert_ok(context, mean_error(context, &sample, &mean));
-            const double variance = mean.error * mean.error * mean.df / (mean.df + 1);
-            const double trials =
-                fmin(mean.effective_count, mean.mean * (1 - mean.mean) / variance);
-            Estimate plain = predictions->clusters != NULL
-                                 ? mean_t_interval(mean, true, (Scale){.maximum = 1}, 0.95)
-                                 : share_interval(context, NULL, mean.mean, trials);
-            if (predictions->clusters != NULL && method == NULL) {
-                assert_ok(context, cluster_mean_interval(context, &sample, (Scale){.maximum = 1},
-                                                         true, &plain));
-            }
-            assert_close(class_rate(&classes[label], rate)->low, plain.low, 1e-11);
-            assert_close(class_rate(&classes[label], rate)->high, plain.high, 1e-11);
+            const MeanSample terms = {.values = values, .count = predictions->count};
+            Estimate plain;
+            assert_ok(context,
+                      estimate_mean(context, mean_statistic(terms, SHARE_SCALE, IS_PROPORTION),
+                                    design_of_rows(predictions),
+                                    &(IntervalOptions){.method = method}, &plain));
+            assert_string_equal(classes[label].of[rate].method, plain.method);
+            assert_close(classes[label].of[rate].low, plain.low, 1e-11);
+            assert_close(classes[label].of[rate].high, plain.high, 1e-11);
         }
     }
 }

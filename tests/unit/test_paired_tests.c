@@ -15,15 +15,24 @@ enum { MAX_PAIRS = 300 };
 static const double zeros[MAX_PAIRS];
 static const double gains[] = {0.3, -0.1, 0.4, 0.2, 0.9, -0.5, 0.1, 0.6};
 
-static Samples against_zero(const double *values, size_t count) {
-    return (Samples){
-        .scale = {.minimum = NAN, .maximum = NAN}, .count = count, .a = values, .b = zeros};
+static Statistic against_zero(const double *values, size_t count) {
+    return (Statistic){.type = &paired_difference,
+                       .properties = IS_DIFFERENCE,
+                       .scale = {.minimum = NAN, .maximum = NAN},
+                       .count = count,
+                       .a = values,
+                       .b = zeros};
 }
 
-static TestResult run(Context *context, const Test *test, Samples samples) {
-    TestResult result;
-    assert_ok(context, test_run(context, test, &samples, &result));
+static Inference run_under(Context *context, const Method *test, Statistic pair,
+                           SamplingDesign design) {
+    Inference result;
+    assert_ok(context, infer(context, test, &pair, &design, &result));
     return result;
+}
+
+static Inference run(Context *context, const Method *test, Statistic pair) {
+    return run_under(context, test, pair, (SamplingDesign){0});
 }
 
 static double p_of_all_signings(const int *steps, size_t count) {
@@ -63,10 +72,9 @@ static void wilcoxon_equals_brute_force_at_any_scale(void **state) {
             a[i] = (offset + (base + steps[i]) / 100) * scales[trial % 3];
             b[i] = (offset + base / 100) * scales[trial % 3];
         }
-        Samples samples = against_zero(a, count);
-        samples.b = b;
-        assert_close(run(*state, &wilcoxon_test, samples).p, p_of_all_signings(steps, count),
-                     1e-12);
+        Statistic pair = against_zero(a, count);
+        pair.b = b;
+        assert_close(run(*state, &wilcoxon_test, pair).p, p_of_all_signings(steps, count), 1e-12);
     }
 }
 
@@ -75,13 +83,13 @@ static void wilcoxon_equals_scipy_on_many_pairs(void **state) {
     for (int x = 1; x <= 100; x++) {
         values[x - 1] = x % 5 < 2 ? -x : x;
     }
-    const TestResult exact = run(*state, &wilcoxon_test, against_zero(values, 100));
+    const Inference exact = run(*state, &wilcoxon_test, against_zero(values, 100));
     assert_close(exact.statistic, 2020, 0);
     assert_close(exact.p, 0.08280202852519092, 1e-10);
     for (int x = 1; x <= MAX_PAIRS; x++) {
         values[x - 1] = x * 37 % 41 - 18;
     }
-    const TestResult normal = run(*state, &wilcoxon_test, against_zero(values, MAX_PAIRS));
+    const Inference normal = run(*state, &wilcoxon_test, against_zero(values, MAX_PAIRS));
     assert_close(normal.statistic, 17223.5, 0);
     assert_close(normal.p, 0.0029664094567888473, 1e-10);
 }
@@ -89,19 +97,19 @@ static void wilcoxon_equals_scipy_on_many_pairs(void **state) {
 static void weights_and_clusters_equal_statsmodels(void **state) {
     static const double weights[] = {1, 2, 3, 1, 0.5, 2, 4, 1};
     static const int32_t clusters[] = {0, 0, 1, 1, 1, 2, 3, 3};
-    Samples samples = against_zero(gains, COUNT_OF(gains));
-    samples.weights = weights;
-    TestResult result = run(*state, &paired_t_test, samples);
-    assert_close(result.difference.value, 0.134482758621, 1e-10);
+    Statistic pair = against_zero(gains, COUNT_OF(gains));
+    SamplingDesign design = {.weights = weights};
+    Inference result = run_under(*state, &paired_t_test, pair, design);
+    assert_close(result.estimate.value, 0.134482758621, 1e-10);
     assert_close(result.p, 0.317986578552, 1e-10);
-    samples.clusters = clusters;
-    samples.cluster_count = 4;
-    result = run(*state, &paired_t_test, samples);
+    design.clusters = clusters;
+    design.cluster_count = 4;
+    result = run_under(*state, &paired_t_test, pair, design);
     assert_close(result.standard_error, 0.145956471338, 1e-10);
     assert_close(result.p, 0.424800717142, 1e-10);
-    samples.clusters = test_memory(*state, COUNT_OF(gains), sizeof(int32_t));
-    samples.cluster_count = 1;
-    assert_non_null(run(*state, &paired_t_test, samples).reason);
+    design.clusters = test_memory(*state, COUNT_OF(gains), sizeof(int32_t));
+    design.cluster_count = 1;
+    assert_non_null(run_under(*state, &paired_t_test, pair, design).reason);
 }
 
 static void adjustments_equal_r(void **state) {
@@ -143,10 +151,10 @@ static void two_models_skip_gaps_and_average_repeats(void **state) {
                            .task_count = 4,
                            .repeat_count = 2,
                            .values = values};
-    TestResult result;
+    Inference result;
     assert_ok(context, test_two_models(context, &scores, 0, 2, &result));
-    assert_ptr_equal(result.test, &wilcoxon_test);
-    assert_close(result.difference.value, 3, 1e-15);
+    assert_ptr_equal(result.method, &wilcoxon_test);
+    assert_close(result.estimate.value, 3, 1e-15);
     assert_close(result.p, 0.25, 0);
     assert_false(has_note(context, "unmatched"));
     Scores shared;

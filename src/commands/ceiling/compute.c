@@ -3,10 +3,9 @@
 
 #include "base/moments.h"
 #include "base/number.h"
+#include "commands/shared/inference.h"
 #include "commands/shared/prediction_scores.h"
 #include "data/aggregate.h"
-#include "infer/interval.h"
-#include "infer/interval/splits.h"
 #include "infer/ranks.h"
 #include <math.h>
 
@@ -48,14 +47,7 @@ static Status summarise_models(Context *context, CeilingCheck *check) {
     const Scores *means = &check->aggregated;
     NEW(context->arena, check->means, means->model_count);
     for (size_t model = 0; model < means->model_count; model++) {
-        const double *values = scores_at(means, model, 0);
-        if (means->task_kind == TASK_FOLD) {
-            check->means[model] = estimate_over_splits(values, means->design.resampling,
-                                                       means->scale, context->level);
-        } else {
-            TRY(estimate_mean(context, values, means->task_count, means->design.clusters,
-                              means->design.cluster_count, means->scale, &check->means[model]));
-        }
+        TRY(estimate_scores(context, means, model, NULL, &check->means[model]));
         TRY(progress_poll(context));
     }
     ModelRanks ranks;

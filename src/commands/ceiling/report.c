@@ -63,7 +63,7 @@ static void put_keys(const CeilingCheck *check, Value *into) {
     put_text(leaders, "a", leader_name(check, 0));
     put_text(leaders, "b", leader_name(check, 1));
     put_estimate(leaders, "mean", ceiling->leaders);
-    put_text(leaders, "test", ceiling->test.test->entry.name);
+    put_text(leaders, "test", ceiling->test.method->entry.name);
     put_number_or_reason(leaders, "p", ceiling->test.p, ceiling->test.reason);
 
     Value *models = put_list(into, "models");

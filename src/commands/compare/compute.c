@@ -88,8 +88,8 @@ Status compare_check_shape(Context *context, const Scores *shape, const CompareO
     const ComparisonData data = {.scores = &blank,
                                  .unpaired = compare_is_unpaired(options),
                                  .has_baseline = options->baseline != NULL};
-    const Test *test;
-    return comparison_data_choose_test(context, requested_test(&across), &data, &test);
+    const Method *test;
+    return choose_test(context, requested_test(&across), &data, &test);
 }
 
 /* The weights above 0, or NULL if those are all the same. */

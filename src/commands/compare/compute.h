@@ -3,9 +3,9 @@
 #define ASSAY_COMMANDS_COMPARE_COMPUTE_H
 
 #include "base/number.h"
+#include "commands/shared/inference.h"
 #include "data/results.h"
 #include "infer/adjust.h"
-#include "infer/interval.h"
 #include "infer/weakness.h"
 
 enum { MAX_ROWS_SHOWN = 10 };
@@ -29,7 +29,7 @@ typedef struct CompareOptions {
 typedef struct Pair {
     size_t a;
     size_t b;
-    TestResult result;
+    Inference result;
     double p_adjusted;
     double stricter_p; /* adjusted likewise; set only if `is_in_doubt` */
     double detectable; /* if not significant: infinite if no difference could be, NaN if unknown */
@@ -98,8 +98,8 @@ struct Comparison {
     double level;
     Scores scores;       /* one repeat; gaps only if unpaired; no values for a metric of all rows */
     ComparisonData data; /* it borrows `scores`, so a Comparison is never copied */
-    const Test *test;
-    const Test *stricter;     /* a finding that this does not confirm is fragile; may be NULL */
+    const Method *test;
+    const Method *stricter;   /* a finding that this does not confirm is fragile; may be NULL */
     const Weakness *weakness; /* of the test, on some pairs at least; may be NULL */
     size_t baseline;
 
@@ -124,7 +124,7 @@ struct Comparison {
 
     Part *parts;
     size_t part_count;
-    const Test *fold_test; /* if the parts are data sets, the test within each */
+    const Method *fold_test; /* if the parts are data sets, the test within each */
     Fragility fragility;
     Requirement requirements[2];
     size_t requirement_count;
@@ -205,7 +205,7 @@ MUST_USE Status comparison_test(Context *context, Comparison *comparison);
 Pair comparison_pair(const Comparison *comparison, size_t a, size_t b);
 
 /* Whether a result stands out, when its p-value must be below `threshold`. */
-bool result_is_decisive(const TestResult *result, double threshold, double level);
+bool result_is_decisive(const Inference *result, double threshold, double level);
 
 /* What an unadjusted p-value must be below for `found` + 1 pairs to be significant. */
 double comparison_threshold(const Comparison *comparison, size_t found);
@@ -254,7 +254,7 @@ Estimate pair_gain(const Comparison *comparison, const Pair *pair);
 /* The pair's posterior, turned so that "greater" means better. */
 Posterior pair_posterior(const Comparison *comparison, const Pair *pair);
 
-static inline bool is_bayesian(const Test *test) {
+static inline bool is_bayesian(const Method *test) {
     return (test->abilities & GIVES_POSTERIOR) != 0;
 }
 

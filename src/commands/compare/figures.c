@@ -133,7 +133,7 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
                        NULL, report);
 }
 
-static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Test *test,
+static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Method *test,
                              const Forest *forest, ForestLabels labels, Report *report) {
     const Scale *scale = &comparison->scores.scale;
     labels.caption = phrase(
@@ -167,7 +167,7 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
         const size_t model = (size_t)comparison->order[place];
         if (model != reference) {
             const Pair pair = comparison_pair(comparison, model, reference);
-            forest_add(&forest, scores->models[model], pair.result.difference, pair.significant);
+            forest_add(&forest, scores->models[model], pair.result.estimate, pair.significant);
         }
     }
     const char *rival = scores->models[reference];
@@ -191,7 +191,7 @@ static Status draw_parts(Arena *arena, const Comparison *comparison, Report *rep
     for (size_t index = 0; index < comparison->part_count; index++) {
         const Part *part = &comparison->parts[index];
         if (part->count > 0) {
-            forest_add(&forest, part->name, part->pair.result.difference, part->pair.significant);
+            forest_add(&forest, part->name, part->pair.result.estimate, part->pair.significant);
         }
     }
     const ForestLabels labels = {

@@ -1,8 +1,8 @@
 /* Telling a comparison. */
 #include "commands/compare/report/parts.h"
 
+#include "commands/shared/inference.h"
 #include "commands/shared/lead_report.h"
-#include "infer/interval/catalog.h"
 #include "report/section.h"
 
 /* Other sections of a page, or the parts of a run on several data sets, may draw the resamples. */

@@ -1,10 +1,10 @@
 /* assay curve: training and test error against a parameter, or against the amount of data. */
 #include "commands/command.h"
 #include "commands/curve/report.h"
+#include "commands/shared/inference.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
-#include "infer/interval/catalog.h"
 
 typedef struct CurveSettings {
     StudyOptions study;

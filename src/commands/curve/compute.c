@@ -5,7 +5,7 @@
 
 #include "base/cxx.h"
 #include "base/sort.h"
-#include "infer/interval/splits.h"
+#include "commands/shared/inference.h"
 #include "learn/cautions.h"
 #include "plan/subsets.h"
 
@@ -212,9 +212,12 @@ static Status measure_point(Context *context, const LearnerResult *tested, const
     }
     point->split_scores = tested->record->splits.values;
     for (size_t metric = 0; metric < record->metrics.count; metric++) {
-        point->training[metric] = estimate_over_splits(
-            record->splits.values + metric * run_split_count(run), &tested->run->splits.resampling,
-            point->test[metric].scale, context->level);
+        const size_t count = run_split_count(run);
+        const Statistic mean = splits_statistic(record->splits.values + metric * count, count,
+                                                point->test[metric].scale);
+        TRY(estimate_mean(context, mean,
+                          (SamplingDesign){.resampling = &tested->run->splits.resampling}, NULL,
+                          &point->training[metric]));
     }
     return ASSAY_OK;
 }

@@ -1,6 +1,6 @@
 /* `assay interval K N`: the interval for a proportion. */
 #include "commands/command.h"
-#include "infer/interval.h"
+#include "commands/shared/inference.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,8 +5,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "data/label.h"
-#include "infer/interval/mean.h"
-#include "infer/interval/proportion.h"
+#include "infer/bounds.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -147,8 +146,7 @@ Status quiz_score(Context *context, const Quiz *quiz, QuizResult *result) {
     result->median_seconds = timed > 0 ? sorted_quantile(seconds, timed, 0.5) : NAN;
     result->mean_seconds = moments_of(seconds, timed).mean;
     if (result->answered > 0) {
-        result->agreement =
-            wilson_method.of_proportion((double)result->agreed, count, context->level);
+        result->agreement = wilson_interval((double)result->agreed, count, context->level);
     }
     result->beats_chance = result->agreement.low > result->chance;
     return ASSAY_OK;

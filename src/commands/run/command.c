@@ -1,12 +1,12 @@
 /* assay run: train learners on data sets, and report how well they do. */
 #include "commands/command.h"
 #include "commands/run/report.h"
+#include "commands/shared/inference.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
 #include "experiment/failures.h"
 #include "experiment/halves.h"
-#include "infer/interval/catalog.h"
 
 typedef struct RunSettings {
     StudyOptions study;

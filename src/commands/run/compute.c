@@ -59,9 +59,8 @@ static Status estimate_learner(Context *context, const DatasetRun *run, const Re
         return withhold_estimates(context->arena, run, record, card);
     }
     if (!run_pools(run)) {
-        scorecard_over_splits(context, record->splits, run->splits.resampling, run->dataset.groups,
-                              options, card);
-        return ASSAY_OK;
+        return scorecard_over_splits(context, record->splits, run->splits.resampling,
+                                     run->dataset.groups, options, card);
     }
     const ArenaMark mark = arena_mark(context->arena);
     ModelPredictions predictions;

@@ -5,7 +5,7 @@
 #include "base/moments.h"
 #include "commands/score/scorecard.h"
 #include "experiment/experiment.h"
-#include "infer/interval/bootstrap_632.h"
+#include "infer/bootstrap_632.h"
 #include "infer/model_selection.h"
 
 /* What tuning chose from one grid on one data set, and what choosing on the test rows would have.

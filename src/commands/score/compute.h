@@ -3,9 +3,9 @@
 #define ASSAY_COMMANDS_SCORE_COMPUTE_H
 
 #include "commands/score/scorecard.h"
+#include "commands/shared/inference.h"
 #include "data/results.h"
-#include "infer/interval/classes.h"
-#include "infer/interval/reliability.h"
+#include "infer/reliability.h"
 #include "infer/winner.h"
 #include "metric/residuals.h"
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "infer/interval/catalog.h"
+#include "commands/shared/inference.h"
 #include "report/figure.h"
 #include "report/section.h"
 

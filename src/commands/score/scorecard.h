@@ -5,7 +5,7 @@
 
 #include "base/moments.h"
 #include "base/number.h"
-#include "infer/interval.h"
+#include "commands/shared/inference.h"
 #include "infer/split_values.h"
 #include "metric/baseline.h"
 
@@ -57,18 +57,10 @@ MUST_USE Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card
 MUST_USE Status scorecard_on_rows(Context *context, const ModelPredictions *predictions,
                                   const IntervalOptions *options, Scorecard *card);
 
-/* By estimate_over_splits, or corrected_over_splits if that was asked for by name. */
-Estimate mean_over_splits(const Context *context, const double *values,
-                          const Resampling *resampling, const IntervalOptions *options,
-                          Scale scale);
-
 /* The mean over splits. `clusters` may be NULL. */
-void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
-                           const Column *clusters, const IntervalOptions *options, Scorecard *card);
-
-/* Refuses a named interval that is for one test set. */
-MUST_USE Status check_split_interval(Context *context, const IntervalOptions *options,
-                                     const char *splits, const char *cure);
+MUST_USE Status scorecard_over_splits(Context *context, SplitValues splits, Resampling resampling,
+                                      const Column *clusters, const IntervalOptions *options,
+                                      Scorecard *card);
 
 static inline const char *card_entry_name(const CardEntry *entry) {
     return entry->metric == NULL ? "mean" : entry->metric->name;

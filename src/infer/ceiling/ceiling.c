@@ -3,8 +3,8 @@
 
 #include "base/moments.h"
 #include "base/sort.h"
+#include "infer/bounds.h"
 #include "infer/ceiling/series.h"
-#include "infer/interval.h"
 #include "infer/power.h"
 #include <float.h>
 #include <math.h>
@@ -270,7 +270,7 @@ static void keep_estimates(const Estimate *estimates, double factor, Ceiling *ce
     }
 }
 
-static double find_detectable(const TestResult *test, Scale scale, double level) {
+static double find_detectable(const Inference *test, Scale scale, double level) {
     const double shift = detectable_shift(test->df, 1 - level, USUAL_POWER);
     const double difference = detectable_difference(test, shift);
     if (test->least_p >= 1 - level || difference > scale.maximum - scale.minimum) {

@@ -1,11 +1,11 @@
 /* Intervals for the means of a ceiling check's series, from resampling tasks or clusters. */
+#include "infer/resample.h"
 #include "base/bootstrap.h"
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "base/sort.h"
+#include "infer/bounds.h"
 #include "infer/ceiling/series.h"
-#include "infer/interval/bootstrap.h"
-#include "infer/interval/cluster_variance.h"
 #include <math.h>
 
 /* Past MAX_RESAMPLED units, the bootstrap's normal limit is closer than its own sampling error. */
@@ -111,14 +111,11 @@ static Status add_interval(Context *context, const SeriesUnits *sample, size_t s
 
 Status t_half_width(Context *context, const Scores *scores, const double *values,
                     double *half_width) {
-    const MeanSample sample = {.values = values,
-                               .count = scores->task_count,
-                               .clusters = scores->design.clusters,
-                               .cluster_count = scores->design.cluster_count};
-    MeanError found;
-    TRY(scores->design.clusters == NULL ? mean_error(context, &sample, &found)
-                                        : cluster_error(context, &sample, NULL, &found));
-    *half_width = critical_value(context->level, found.df) * found.error;
+    const SamplingDesign *design = &scores->design;
+    SampleSummary mean;
+    TRY(summarise_sample(context, design_sample(design, values, scores->task_count),
+                         design->clusters == NULL ? VARIANCE_SANDWICH : VARIANCE_CR2, NULL, &mean));
+    *half_width = critical_value(context->level, mean.df) * mean.standard_error;
     return ASSAY_OK;
 }
 

@@ -1,143 +1,101 @@
-/* The percentile interval, and the bias-corrected and accelerated one (Efron 1987). */
-#include "infer/interval/bootstrap.h"
+/* The percentile interval, and the bias-corrected and accelerated one (Efron 1987). Each costs a
+ * recount for each resample, and has no width if the resamples do not vary. */
+#include "infer/interval/intervals.h"
 
-#include "base/bootstrap.h"
 #include "base/cxx.h"
+#include "base/moments.h"
 #include "base/sort.h"
-#include "infer/interval/mean.h"
-#include "infer/interval/resample.h"
-#include "metric/confusion.h"
+#include "infer/resample.h"
 
 #include <math.h>
 
-/* The work of one resample, counted in plain rows. */
-enum { QUICK_WORK = 5000, CELL_WORK = 10, CLASS_WORK = 10, SORTED_ROW_WORK = 4 };
-enum { MAX_TABLE_CLASSES = 1000 };
+enum { JACKKNIFE_GROUPS = 200 };
 
 /* Replicates this close to the value, relative to their range, tie with it. */
 static const double TIE = 1e-10;
 
-static Status collapse_to_cells(Context *context, const ModelPredictions *predictions,
-                                BootstrapRows *rows) {
-    const size_t class_count = predictions->actual.class_count;
-    Confusion table;
-    TRY(confusion_table(context, predictions, &table));
-    size_t count = 0;
-    for (size_t cell = 0; cell < class_count * class_count; cell++) {
-        count += table.cells[cell] > 0;
-    }
-    if (count * CELL_WORK > predictions->count) {
-        return ASSAY_OK;
-    }
-    int32_t *columns = NULL;
-    double *weights = NULL;
-    NEW(context->arena, columns, 3 * count);
-    NEW(context->arena, weights, count);
-    for (size_t cell = 0, row = 0; cell < class_count * class_count; cell++) {
-        if (table.cells[cell] > 0) {
-            columns[row] = (int32_t)(cell / class_count);
-            columns[count + row] = (int32_t)(cell % class_count);
-            columns[2 * count + row] = (int32_t)table.cells[cell];
-            weights[row++] = table.cells[cell];
-        }
-    }
-    rows->predictions.count = count;
-    rows->predictions.weights = weights;
-    rows->predictions.actual.classes = columns;
-    rows->predictions.model =
-        (ModelOutputs){.name = predictions->model.name, .classes = columns + count};
-    rows->copies = columns + 2 * count;
-    return ASSAY_OK;
+static size_t unit_of(const SamplingDesign *design, size_t row) {
+    return design->clusters != NULL ? (size_t)design->clusters[row] : row;
 }
 
-Status bootstrap_rows(Context *context, const ModelPredictions *predictions, MetricNeed need,
-                      BootstrapRows *rows) {
-    const size_t class_count = predictions->actual.class_count;
-    *rows = (BootstrapRows){.predictions = *predictions};
-    if (need == NEEDS_CLASSES && predictions->weights == NULL && predictions->clusters == NULL &&
-        class_count <= MAX_TABLE_CLASSES) {
-        TRY(collapse_to_cells(context, predictions, rows));
-    }
-    size_t work = rows->predictions.count * (rows->copies != NULL ? CELL_WORK : 1);
-    if (need == NEEDS_SCORES && !has_positive_class(&predictions->actual)) {
-        work *= class_count * SORTED_ROW_WORK;
-    }
-    rows->is_quick = work + (class_count > 2 ? class_count * CLASS_WORK : 0) <= QUICK_WORK;
-    return ASSAY_OK;
-}
-
-typedef struct MetricJob {
-    MetricEvaluator evaluator;
-    MetricEvaluator unweighted; /* of cells, which take their weights from the draws alone */
-    Resampler resampler;
-    size_t resamples;
-    double *replicates; /* [metric][resample] */
-} MetricJob;
-
-static Status recount(Context *context, const void *shared, Resample *resample) {
-    const MetricJob *job = shared;
-    const MetricEvaluator *evaluator =
-        job->resampler.copies != NULL ? &job->unweighted : &job->evaluator;
-    int32_t *counts = NULL;
-    NEW_UNSET(context->arena, counts, evaluator->predictions->count);
-    resampler_draw(&job->resampler, &resample->random, counts);
-    return evaluator_recount(context, evaluator, counts, resample->values);
-}
-
-static Status replicate(Context *context, const BootstrapRows *rows, bool is_bca, MetricJob *job) {
-    const MetricList metrics = job->evaluator.metrics;
-    bool resample_themselves = !is_bca;
-    for (size_t index = 0; index < metrics.count; index++) {
-        resample_themselves &= metrics.items[index]->type->stratified_replicates != NULL;
-    }
-    if (resample_themselves) {
-        for (size_t index = 0; index < metrics.count; index++) {
-            const MetricInput input = evaluator_input(&job->evaluator, metrics.items[index]);
-            TRY(input.metric->type->stratified_replicates(
-                context, &input, job->resamples, job->replicates + index * job->resamples));
-        }
-        return ASSAY_OK;
-    }
-    if (rows->copies != NULL) {
-        ModelPredictions *cells = NULL;
-        NEW(context->arena, cells, 1);
-        *cells = rows->predictions;
-        cells->weights = NULL;
-        TRY(evaluator_open(context, cells, metrics, FOR_RESAMPLING, &job->unweighted));
-    }
-    const Bootstrap bootstrap = {"bootstrap interval", job->resamples, metrics.count, recount, job};
-    return bootstrap_run(context, bootstrap, job->replicates);
-}
-
-/* A sixth of the skewness of the units' influence, over the root of their number. */
-static Status acceleration_of(Context *context, const MetricJob *job, const Metric *metric,
-                              double *acceleration) {
+/* Each unit's or cluster's part in the statistic, up to a common factor. */
+static Status sum_influence(Context *context, const Resampler *resampler, double *units) {
+    const Statistic *statistic = resampler->statistic;
     MeanSample sample;
     SampleSums sums;
-    TRY(evaluator_influence(context, &job->evaluator, metric, &sample));
+    TRY(statistic->type->influence(context, statistic, resampler->design, &sample));
     TRY(sample_sums(context, &sample, &sums));
-    const size_t unit_count = sample.clusters != NULL ? sample.cluster_count : sample.count;
-    double *units = NULL;
-    NEW(context->arena, units, unit_count);
     double values[BLOCK_ROWS];
     for (size_t first = 0; first < sample.count; first += BLOCK_ROWS) {
         const size_t count = sample_block(&sample, first, values);
         for (size_t row = first; row < first + count; row++) {
             const double weight = weight_at(sample.weights, row) * sums.lighten;
             const double residual = values[row - first] / sums.unit - sums.mean / sums.unit;
-            units[sample.clusters != NULL ? (size_t)sample.clusters[row] : row] +=
-                weight > 0 ? weight * residual : 0;
+            units[unit_of(resampler->design, row)] += weight > 0 ? weight * residual : 0;
         }
     }
+    return ASSAY_OK;
+}
+
+typedef struct Jackknife {
+    const Resampler *resampler;
+    const int32_t *groups; /* by unit or cluster */
+} Jackknife;
+
+static Status leave_group_out(Context *context, const void *shared, Resample *resample) {
+    const Jackknife *jackknife = shared;
+    const Statistic *statistic = jackknife->resampler->statistic;
+    const SamplingDesign *design = jackknife->resampler->design;
+    int32_t *counts = NULL;
+    NEW_UNSET(context->arena, counts, statistic->count);
+    for (size_t row = 0; row < statistic->count; row++) {
+        counts[row] = (size_t)jackknife->groups[unit_of(design, row)] != resample->index;
+    }
+    return statistic->type->recount(context, statistic, design, counts, resample->values);
+}
+
+/* The same by the jackknife, for a statistic that has no influence values and shares no resamples.
+ * Many units are dealt at random into groups, which bounds the cost and keeps the acceleration. */
+static Status jackknife_influence(Context *context, const Resampler *resampler, size_t unit_count,
+                                  double *units) {
+    const size_t count = unit_count < JACKKNIFE_GROUPS ? unit_count : JACKKNIFE_GROUPS;
+    int32_t *groups = NULL;
+    NEW_UNSET(context->arena, groups, unit_count);
+    for (size_t unit = 0; unit < unit_count; unit++) {
+        groups[unit] = (int32_t)(unit % JACKKNIFE_GROUPS);
+    }
+    Random random = random_stream(context->seed, "jackknife groups", 0);
+    random_shuffle(&random, groups, unit_count);
+    const Jackknife jackknife = {resampler, groups};
+    TRY(bootstrap_run(context, (Bootstrap){"jackknife", count, 1, leave_group_out, &jackknife},
+                      units));
+    const Moments moments = moments_of(units, count);
+    for (size_t group = 0; group < count; group++) {
+        const double influence = (moments.mean - units[group]) / moments.deviation;
+        units[group] = isfinite(influence) ? influence : 0;
+    }
+    return ASSAY_OK;
+}
+
+/* sum(U^3) / (6 sum(U^2)^1.5), over the influence U of each unit or cluster; 0 if none has any. */
+static Status find_acceleration(Context *context, const Resampler *resampler, Bca *bca) {
+    const SamplingDesign *design = resampler->design;
+    const size_t count =
+        design->clusters != NULL ? design->cluster_count : resampler->statistic->count;
+    double *units = NULL;
+    NEW(context->arena, units, count);
+    TRY(resampler->statistic->properties & HAS_INFLUENCE
+            ? sum_influence(context, resampler, units)
+            : jackknife_influence(context, resampler, count, units));
     double squares = 0;
     double cubes = 0;
-    for (size_t unit = 0; unit < unit_count; unit++) {
-        const double copies = job->resampler.copies == NULL ? 1 : job->resampler.copies[unit];
+    for (size_t unit = 0; unit < count; unit++) {
+        const double copies = resampler->copies == NULL ? 1 : resampler->copies[unit];
         const double influence = units[unit] / copies;
         squares += copies * influence * influence;
         cubes += copies * influence * influence * influence;
     }
-    *acceleration = squares > 0 ? cubes / (6 * squares * sqrt(squares)) : 0;
+    bca->acceleration = squares > 0 ? cubes / (6 * squares * sqrt(squares)) : 0;
     return ASSAY_OK;
 }
 
@@ -152,79 +110,91 @@ static double median_bias(const double *sorted, size_t count, double value) {
     return normal_quantile(fmin(fmax(below, 0.5), (double)count - 0.5) / (double)count);
 }
 
-double bca_quantile(const double *sorted, size_t count, Bca bca, double z) {
-    const double shifted = bca.bias + z;
-    const double divisor = 1 - bca.acceleration * shifted;
-    return sorted_quantile(sorted, count,
-                           divisor > 0 ? normal_cdf(bca.bias + shifted / divisor) : shifted > 0);
+/* By the metric's own faster way, or as its share of a joint draw, or by itself. */
+static Status find_replicates(Context *context, const Resampler *resampler, bool within_classes,
+                              size_t resamples, double **replicates) {
+    static const char purpose[] = "bootstrap interval";
+    const Statistic *statistic = resampler->statistic;
+    const Metric *metric = statistic->metric;
+    SharedResamples *shared = statistic->shared;
+    NEW_UNSET(context->arena, *replicates, resamples);
+    if (within_classes && metric != NULL && metric->type->stratified_replicates != NULL) {
+        const MetricInput input = evaluator_input(statistic->evaluator, metric);
+        return metric->type->stratified_replicates(context, &input, resamples, *replicates);
+    }
+    if (shared == NULL) {
+        return resampler_run(context, resampler, purpose, resamples, *replicates);
+    }
+    if (!shared->are_drawn) {
+        TRY(resampler_run(context, resampler, purpose, resamples, shared->replicates));
+        shared->are_drawn = true;
+    }
+    *replicates = shared->replicates + statistic->place * resamples;
+    return ASSAY_OK;
 }
 
-static Status read_interval(Context *context, const MetricJob *job, size_t index, bool is_bca,
-                            Estimate *estimate) {
-    const Metric *metric = job->evaluator.metrics.items[index];
-    double *sorted = job->replicates + index * job->resamples;
-    TRY(sort_numbers(context->arena, sorted, job->resamples));
-    size_t count = job->resamples;
+/* BCa resamples freely, and the percentile interval within classes. */
+static Status compute_bootstrap(Context *context, const Statistic *statistic,
+                                const SamplingDesign *design, Inference *result) {
+    const bool is_bca = result->method == &bca_interval;
+    SampleSummary summary;
+    Resampler resampler;
+    TRY(begin_interval(context, statistic, design, VARIANCE_NONE, &summary, result));
+    TRY(resampler_open(context->arena, statistic, design, !is_bca, &resampler));
+    result->cautions |= statistic->properties & IS_INFLATED ? CAUTION_INFLATED : 0;
+    if (needs_bounds(result)) {
+        const UnitSums units = {resampler.unit_count, design->clusters != NULL, 1, 1, 1};
+        result->estimate.reason = sandwich_of_sums(0, 1, units).reason; /* if they are too few */
+    }
+    if (!needs_bounds(result)) {
+        return ASSAY_OK;
+    }
+    const size_t resamples = resamples_or(statistic, DEFAULT_RESAMPLES);
+    double *sorted = NULL;
+    TRY(find_replicates(context, &resampler, !is_bca, resamples, &sorted));
+    TRY(sort_numbers(context->arena, sorted, resamples));
+    size_t count = resamples;
     while (count > 0 && isnan(sorted[count - 1])) {
         count--;
     }
-    if (2 * count < job->resamples) {
-        estimate->reason = "the metric is undefined in most resamples";
+    if (2 * count < resamples) {
+        result->estimate.reason = "the metric is undefined in most resamples";
         return ASSAY_OK;
     }
     double z = critical_value(context->level, INFINITY);
-    if (job->evaluator.predictions->clusters != NULL) { /* they are often few (Hesterberg 2015) */
-        const double clusters = (double)job->resampler.unit_count;
+    if (design->clusters != NULL) { /* they are often few (Hesterberg 2015) */
+        const double clusters = (double)resampler.unit_count;
         z = critical_value(context->level, clusters - 1) * sqrt(clusters / (clusters - 1));
     }
-    double bias = 0;
-    double acceleration = 0;
+    Bca bca = {0};
     if (is_bca) {
-        bias = median_bias(sorted, count, estimate->value);
-        TRY(acceleration_of(context, job, metric, &acceleration));
+        bca.bias = median_bias(sorted, count, summary.value);
+        TRY(find_acceleration(context, &resampler, &bca));
     }
-    *estimate =
-        estimate_within(estimate->value, bca_quantile(sorted, count, (Bca){bias, acceleration}, -z),
-                        bca_quantile(sorted, count, (Bca){bias, acceleration}, z),
-                        metric_scale(metric), estimate->method);
+    set_bounds(bca_quantile(sorted, count, bca, -z), bca_quantile(sorted, count, bca, z),
+               statistic->metric != NULL ? metric_scale(statistic->metric) : statistic->scale,
+               result);
     return ASSAY_OK;
 }
 
-Status bootstrap_intervals(Context *context, const BootstrapRows *rows, MetricList metrics,
-                           bool is_bca, size_t resamples, Estimate *estimates) {
-    const ModelPredictions *predictions = &rows->predictions;
-    MetricJob job = {.resamples = resamples};
-    TRY(evaluator_open(context, predictions, metrics, FOR_RESAMPLING, &job.evaluator));
-    TRY(resampler_open(context->arena, predictions, rows->copies, !is_bca, &job.resampler));
-    const UnitSums units = {job.resampler.unit_count, predictions->clusters != NULL, 1, 1, 1};
-    const char *too_few = mean_error_of_units(0, 1, units).reason;
-    bool is_needed = false;
-    for (size_t index = 0; index < metrics.count; index++) {
-        Measurement found;
-        TRY(evaluator_measure(context, &job.evaluator, metrics.items[index], &found));
-        measurement_add_notes(context, predictions, metrics.items[index], found);
-        if (metrics.items[index]->type->interval == BY_FOLDED_DELTA) {
-            add_note(context, NOTE_BIASED_INTERVAL,
-                     "Noise alone raises %s above 0, so its bootstrap interval lies too high for a "
-                     "well calibrated model. Leave out ⟦--interval⟧ for one that allows for this.",
-                     metrics.items[index]->name);
-        }
-        const char *reason = found.reason != NULL ? found.reason : found.no_interval;
-        estimates[index] = estimate_without_bounds(found.value, is_bca ? "bca" : "bootstrap",
-                                                   reason != NULL ? reason : too_few);
-        is_needed |= estimates[index].reason == NULL;
-    }
-    if (!is_needed) {
-        return ASSAY_OK;
-    }
-    NEW_UNSET(context->arena, job.replicates, metrics.count * resamples);
-    TRY(replicate(context, rows, is_bca, &job));
-    for (size_t index = 0; index < metrics.count; index++) {
-        const ArenaMark mark = arena_mark(context->arena);
-        if (estimates[index].reason == NULL) {
-            TRY(read_interval(context, &job, index, is_bca, &estimates[index]));
-        }
-        arena_rewind(context->arena, mark);
-    }
-    return ASSAY_OK;
+static Misfit applies_to_recounted(const Method *method, const Statistic *statistic,
+                                   const SamplingDesign *design) {
+    return statistic->type->recount != NULL ? design_misfit(method, statistic, design)
+                                            : MISFIT_NEEDS_METRIC;
 }
+
+const Method bca_interval = {
+    .entry = {.name = "bca", .summary = "the bias-corrected bootstrap, for any metric"},
+    .title = "the bias-corrected and accelerated (BCa) bootstrap",
+    .abilities = FOR_INDEPENDENT | FOR_CLUSTERS | DRAWS_RESAMPLES,
+    .applies = applies_to_recounted,
+    .compute = compute_bootstrap,
+};
+
+const Method percentile_interval = {
+    .entry = {.name = "bootstrap", .summary = "the percentile bootstrap, stratified by class"},
+    .title = "the percentile bootstrap",
+    .abilities = FOR_INDEPENDENT | FOR_CLUSTERS | DRAWS_RESAMPLES,
+    .applies = applies_to_recounted,
+    .compute = compute_bootstrap,
+};

@@ -1,91 +1,92 @@
-/* Student's intervals for the mean of overlapping splits. */
-#include "infer/interval/splits.h"
+/* Student's intervals for the mean over J splits that share rows. With the deviation s of their
+ * values, and the ratio r of test rows to training rows, each has J - 1 degrees of freedom and a
+ * standard error like s sqrt(1/J + r). NaN values are left out. O(J). */
+#include "infer/interval/intervals.h"
 
 #include "base/moments.h"
-#include "infer/interval/mean.h"
 
-#include <float.h>
 #include <math.h>
-
-/* A spread below this share of the mean is rounding. */
-static const double ROUNDING = 4 * DBL_EPSILON;
-
-static bool varies(Moments moments) {
-    return moments.count > 1 && isfinite(moments.mean) &&
-           moments.deviation > ROUNDING * fabs(moments.mean);
-}
-
-static Estimate without_spread(Moments moments, const Resampling *resampling, Scale scale,
-                               double level) {
-    const char *method = "corrected-t";
-    if (moments.count == 0) {
-        return estimate_undefined(method, "the metric is undefined on every split");
-    }
-    if (!isfinite(moments.mean)) {
-        return estimate_undefined(method, "the values are too large to represent");
-    }
-    if (moments.count == 1) {
-        return estimate_without_bounds(moments.mean, method,
-                                       "an interval needs at least two splits");
-    }
-    const size_t groups = resampling->tested_groups;
-    const double trials = (double)(groups > 0 ? groups : resampling->tested_rows);
-    return interval_without_spread(moments.mean, trials, scale, level, method);
-}
 
 double splits_in_one_pass(const Resampling *resampling) {
     return resampling->folds > 1 ? (double)resampling->folds
-                                 : (1 + 1 / resampling->test_ratio) * (1 + ROUNDING);
+                                 : (1 + 1 / resampling->test_ratio) * (1 + ROUNDING_OF_MEAN);
 }
 
-static double splits_that_count(Moments moments, const Resampling *resampling) {
-    return fmin(splits_in_one_pass(resampling), (double)moments.count);
-}
-
-static double error_of(Moments moments, const Resampling *resampling, double splits) {
-    return moments.deviation * sqrt(1 / splits + resampling->test_ratio);
-}
-
-static double reach_of(Moments moments, double error, double level) {
-    return critical_value(level, (double)moments.count - 1) * error;
-}
-
-Estimate corrected_over_splits(const double *values, const Resampling *resampling, Scale scale,
-                               double level) {
-    const Moments moments = moments_of(values, resampling->split_count);
-    if (!varies(moments)) {
-        return without_spread(moments, resampling, scale, level);
+/* Gives the result its value, and settles it unless the splits vary. */
+static Moments begin_over_splits(const Context *context, const Statistic *mean,
+                                 const Resampling *resampling, Inference *result) {
+    const Moments moments = moments_of(mean->terms.values, resampling->split_count);
+    const char *name = corrected_t_interval.entry.name;
+    Estimate *estimate = &result->estimate;
+    if (moments.count == 0) {
+        *estimate = estimate_undefined(name, "the metric is undefined on every split");
+    } else if (!isfinite(moments.mean)) {
+        *estimate = estimate_undefined(name, "the values are too large to represent");
+    } else if (moments.count == 1) {
+        *estimate =
+            estimate_without_bounds(moments.mean, name, "an interval needs at least two splits");
+    } else if (moments.deviation > ROUNDING_OF_MEAN * fabs(moments.mean)) {
+        *estimate = estimate_without_bounds(moments.mean, result->method->entry.name, NULL);
+    } else {
+        const size_t groups = resampling->tested_groups;
+        const double trials = (double)(groups > 0 ? groups : resampling->tested_rows);
+        *estimate =
+            interval_without_spread(moments.mean, trials, mean->scale, context->level, name);
     }
-    const double mean = moments.mean;
-    const double reach =
-        reach_of(moments, error_of(moments, resampling, (double)moments.count), level);
-    return estimate_within(mean, mean - reach, mean + reach, scale, "corrected-t");
+    return moments;
 }
 
-Estimate estimate_over_splits(const double *values, const Resampling *resampling, Scale scale,
-                              double level) {
-    const Moments moments = moments_of(values, resampling->split_count);
-    if (!varies(moments)) {
-        return without_spread(moments, resampling, scale, level);
+/* With no more than `most` of the splits counted as evidence. */
+static double standard_error_over(Moments moments, const Resampling *resampling, double most) {
+    return moments.deviation * sqrt(1 / fmin(most, (double)moments.count) + resampling->test_ratio);
+}
+
+static double half_width_of(const Context *context, Moments moments, double standard_error) {
+    return critical_value(context->level, (double)moments.count - 1) * standard_error;
+}
+
+/* Nadeau and Bengio's (2003) corrected resampled t, as published. */
+static Status compute_corrected_t(Context *context, const Statistic *mean,
+                                  const SamplingDesign *design, Inference *result) {
+    const Moments moments = begin_over_splits(context, mean, design->resampling, result);
+    if (needs_bounds(result)) {
+        const double half_width = half_width_of(
+            context, moments, standard_error_over(moments, design->resampling, INFINITY));
+        set_bounds(moments.mean - half_width, moments.mean + half_width, mean->scale, result);
     }
-    const double splits = splits_that_count(moments, resampling);
-    const char *method = splits < (double)moments.count ? "conservative-t" : "corrected-t";
-    const double mean = moments.mean;
-    const double reach = reach_of(moments, error_of(moments, resampling, splits), level);
-    const Estimate found = estimate_within(mean, mean - reach, mean + reach, scale, method);
-    if (!scale.is_fraction) {
-        return found;
+    return ASSAY_OK;
+}
+
+/* assay's own: the same, with 1/J taken from one pass over the rows, so that repeats count as no
+ * new evidence. Without repeats it is the corrected t. */
+static Status compute_conservative_t(Context *context, const Statistic *mean,
+                                     const SamplingDesign *design, Inference *result) {
+    const Resampling *resampling = design->resampling;
+    const Moments moments = begin_over_splits(context, mean, resampling, result);
+    if (!needs_bounds(result)) {
+        return ASSAY_OK;
     }
+    const double pass = splits_in_one_pass(resampling);
+    if (!(pass < (double)moments.count)) {
+        result->estimate.method = corrected_t_interval.entry.name;
+    }
+    const double half_width =
+        half_width_of(context, moments, standard_error_over(moments, resampling, pass));
+    set_bounds(moments.mean - half_width, moments.mean + half_width, mean->scale, result);
     /* Stratified splits agree more than samples would. A share is never known better than its rows
-     * allow. */
-    const Estimate floor =
-        interval_without_spread(mean, (double)resampling->tested_rows, scale, level, method);
-    return floor.high - floor.low > 2 * reach ? floor : found;
+     * allow, nor is an AUC, of which near 1 a few rows make all the spread. */
+    if (mean->scale.is_fraction || (mean->properties & IS_AUC)) {
+        const Estimate floor =
+            interval_without_spread(moments.mean, (double)resampling->tested_rows, mean->scale,
+                                    context->level, result->estimate.method);
+        result->estimate = floor.high - floor.low > 2 * half_width ? floor : result->estimate;
+    }
+    return ASSAY_OK;
 }
 
-/* What the corrected error would come to, were the splits' test rows drawn freely: that of a mean
- * over as many rows as a split trains on. */
-static double error_of_rows(const double *row_deviations, const Resampling *resampling) {
+/* What the corrected standard error would come to, were the splits' test rows drawn freely: that of
+ * a mean over as many rows as a split trains on. */
+static double standard_error_of_rows(const double *row_deviations, const Resampling *resampling) {
     const Moments moments = moments_of(row_deviations, resampling->split_count);
     if (moments.count < 2 || resampling->tested_rows == 0) {
         return 0;
@@ -95,17 +96,53 @@ static double error_of_rows(const double *row_deviations, const Resampling *resa
     return hypot(moments.mean, spread) / sqrt(training_rows); /* their root mean square */
 }
 
-/* Splits that are stratified by the target hide the part of the variance that comes of it, which
- * their rows still show. Errors are skewed, so the interval is symmetric on the log scale. */
-Estimate error_over_splits(const double *values, const double *row_deviations,
-                           const Resampling *resampling, Scale scale, double level) {
-    const Moments moments = moments_of(values, resampling->split_count);
-    if (!varies(moments)) {
-        return without_spread(moments, resampling, scale, level);
+/* assay's own, for a mean of errors that are never negative. They are skewed, so the interval is
+ * mean exp(+-t se / mean). Splits that are stratified by the target hide the part of the variance
+ * that comes of it, which their rows still show, so se is the greater of the two. */
+static Status compute_log_t(Context *context, const Statistic *mean, const SamplingDesign *design,
+                            Inference *result) {
+    const Resampling *resampling = design->resampling;
+    const Moments moments = begin_over_splits(context, mean, resampling, result);
+    if (needs_bounds(result)) {
+        const double standard_error =
+            fmax(standard_error_over(moments, resampling, splits_in_one_pass(resampling)),
+                 standard_error_of_rows(mean->row_deviations, resampling));
+        const double factor = exp(half_width_of(context, moments, standard_error / moments.mean));
+        set_bounds(moments.mean / factor, moments.mean * factor, mean->scale, result);
     }
-    const double error = fmax(error_of(moments, resampling, splits_that_count(moments, resampling)),
-                              error_of_rows(row_deviations, resampling));
-    const double mean = moments.mean;
-    const double factor = exp(reach_of(moments, error / mean, level));
-    return estimate_within(mean, mean / factor, mean * factor, scale, "log-t");
+    return ASSAY_OK;
 }
+
+static Misfit applies_to_splits(const Method *method, const Statistic *statistic,
+                                const SamplingDesign *design) {
+    (void)design;
+    if (statistic->units != TASK_FOLD) {
+        return MISFIT_NEEDS_SPLITS;
+    }
+    return method == &log_t_interval && statistic->row_deviations == NULL ? MISFIT_NEEDS_METRIC
+                                                                          : FITS;
+}
+
+const Method corrected_t_interval = {
+    .entry = {.name = "corrected-t", .summary = "Nadeau and Bengio's, for the mean over splits"},
+    .title = "Nadeau and Bengio's corrected t interval",
+    .abilities = FOR_FOLDS | FOR_OVERLAP,
+    .applies = applies_to_splits,
+    .compute = compute_corrected_t,
+};
+
+const Method conservative_t_interval = {
+    .entry = {.name = "conservative-t", .summary = "the default on repeated splits"},
+    .title = "the corrected t interval, with repeats counted as no new evidence",
+    .abilities = FOR_FOLDS | FOR_OVERLAP,
+    .applies = applies_to_splits,
+    .compute = compute_conservative_t,
+};
+
+const Method log_t_interval = {
+    .entry = {.name = "log-t", .summary = "the default for mse, rmse and mae over splits"},
+    .title = "a corrected t interval on the log scale",
+    .abilities = FOR_FOLDS | FOR_OVERLAP,
+    .applies = applies_to_splits,
+    .compute = compute_log_t,
+};

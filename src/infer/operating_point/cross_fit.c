@@ -2,7 +2,7 @@
 #include "base/cxx.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "infer/interval.h"
+#include "infer/bounds.h"
 #include "infer/operating_point/tally.h"
 #include <math.h>
 

@@ -13,10 +13,10 @@ enum { DEFAULT_DRAWS = 50000 };
 static const double TIE = 1e-12;
 
 /* The posterior is the corrected t test's distribution, centred on the mean difference. */
-static Posterior correlated_t(const Samples *samples, const TestResult *t, double rope) {
-    const double mean = t->difference.value;
+static Posterior correlated_t(const Statistic *pair, const Inference *t, double rope) {
+    const double mean = t->estimate.value;
     if (isnan(t->standard_error)) {
-        const double edge = rope + rounding_slack(samples->a[0], samples->b[0]);
+        const double edge = rope + rounding_slack(pair->a[0], pair->b[0]);
         return mean == 0 && rope == 0 ? (Posterior){0.5, 0, 0.5}
                                       : (Posterior){mean > edge, fabs(mean) <= edge, mean < -edge};
     }
@@ -36,16 +36,16 @@ typedef struct Points {
     int32_t *order;
 } Points;
 
-static Status points_of(Context *context, const Samples *samples, Points *points) {
+static Status points_of(Context *context, const Statistic *pair, Points *points) {
     Differences differences;
-    TRY(differences_of(context, samples, &differences));
-    points->count = samples->count + 1;
+    TRY(differences_of(context, pair, &differences));
+    points->count = pair->count + 1;
     NEW(context->arena, points->values, points->count);
     NEW(context->arena, points->slacks, points->count);
     NEW(context->arena, points->order, points->count);
-    for (size_t task = 0; task < samples->count; task++) {
+    for (size_t task = 0; task < pair->count; task++) {
         points->values[task] = differences.values[task];
-        points->slacks[task] = rounding_slack(samples->a[task], samples->b[task]);
+        points->slacks[task] = rounding_slack(pair->a[task], pair->b[task]);
     }
     return sort_order(context->arena, points->values, points->count, points->order);
 }
@@ -115,19 +115,20 @@ static void vote(Posterior shares, Posterior *votes) {
     votes->b_greater += wins.b_greater / winners;
 }
 
-static Status signed_rank(Context *context, const Samples *samples, double rope,
-                          TestResult *result) {
+/* Under a Dirichlet process, each region's probability is the share of draws in which it holds the
+ * most of the pairwise averages (d[i] + d[j]) / 2. O(draws n) after a sort. */
+static Status signed_rank(Context *context, const Statistic *pair, double rope, Inference *result) {
     Points points;
     Partners *lower;
     Partners *upper;
     double *weights;
     double *running;
-    TRY(points_of(context, samples, &points));
+    TRY(points_of(context, pair, &points));
     TRY(find_partners(context->arena, &points, -rope, &lower));
     TRY(find_partners(context->arena, &points, rope, &upper));
     NEW(context->arena, weights, points.count);
     NEW(context->arena, running, points.count + 1);
-    result->resamples = resamples_or(&samples->options, DEFAULT_DRAWS);
+    result->resamples = resamples_or(pair, DEFAULT_DRAWS);
     Random random = random_stream(context->seed, "bayesian signed rank", 0);
     Posterior votes = {0};
     for (size_t draw = 0; draw < result->resamples; draw++) {
@@ -146,28 +147,30 @@ static Status signed_rank(Context *context, const Samples *samples, double rope,
     return ASSAY_OK;
 }
 
-static Status run_bayes(Context *context, const Samples *samples, TestResult *result) {
-    const double rope = samples->options.rope > 0 ? samples->options.rope : 0;
-    const bool on_folds = samples->design == DESIGN_FOLDS;
-    TRY((on_folds ? &corrected_t_test : &paired_t_test)->run(context, samples, result));
-    if (isnan(result->difference.value)) {
+static Status compute_bayes(Context *context, const Statistic *pair, const SamplingDesign *design,
+                            Inference *result) {
+    const double rope = pair->data->rope > 0 ? pair->data->rope : 0;
+    const bool on_folds = pair->units == TASK_FOLD;
+    TRY((on_folds ? corrected_t_test.compute : compute_t_test)(context, pair, design, result));
+    if (isnan(result->estimate.value)) {
         return ASSAY_OK;
     }
     result->p = NAN;
     result->reason = "a Bayesian test gives probabilities, not a p-value";
     if (on_folds) {
-        result->posterior = correlated_t(samples, result, rope);
+        result->posterior = correlated_t(pair, result, rope);
         return ASSAY_OK;
     }
-    return signed_rank(context, samples, rope, result);
+    return signed_rank(context, pair, rope, result);
 }
 
-const Test bayes_test = {
+const Method bayes_test = {
     .entry = {.name = "bayes",
               .summary =
-                  "the probabilities of better, practically equivalent (⟦--rope⟧) and worse"},
+                  "the probabilities of better, practically equivalent (in the rope) and worse"},
     .title = "Bayesian test",
     .source = "Benavoli et al. 2017",
     .abilities = FOR_FOLDS | FOR_DATASETS | FOR_OVERLAP | COUNTS_REPEATS | GIVES_POSTERIOR,
-    .run = run_bayes,
+    .applies = applies_as_able,
+    .compute = compute_bayes,
 };

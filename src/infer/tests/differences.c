@@ -4,16 +4,15 @@
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "base/processor.h"
-#include "infer/ranks.h"
 #include <math.h>
 
 /* Whether there is a value that every difference could be, rounding aside. */
-static bool never_varies(const Samples *samples) {
+static bool never_varies(const Statistic *pair) {
     double low = -INFINITY;
     double high = INFINITY;
-    for (size_t task = 0; task < samples->count && low <= high; task++) {
-        const double difference = samples->a[task] - samples->b[task];
-        const double slack = rounding_slack(samples->a[task], samples->b[task]);
+    for (size_t task = 0; task < pair->count && low <= high; task++) {
+        const double difference = pair->a[task] - pair->b[task];
+        const double slack = rounding_slack(pair->a[task], pair->b[task]);
         low = difference - slack > low ? difference - slack : low;
         high = difference + slack < high ? difference + slack : high;
     }
@@ -32,41 +31,46 @@ WITH_AVX2 static void subtract_avx2(const double *a, const double *b, size_t cou
     subtract(a, b, count, values);
 }
 
-Status differences_of(Context *context, const Samples *samples, Differences *differences) {
+Status differences_of(Context *context, const Statistic *pair, Differences *differences) {
     double *values;
-    NEW_UNSET(context->arena, values, samples->count);
+    NEW_UNSET(context->arena, values, pair->count);
     if (HAS_AVX2()) {
-        subtract_avx2(samples->a, samples->b, samples->count, values);
+        subtract_avx2(pair->a, pair->b, pair->count, values);
     } else {
-        subtract(samples->a, samples->b, samples->count, values);
+        subtract(pair->a, pair->b, pair->count, values);
     }
-    const Moments moments = moments_of(values, samples->count);
+    const Moments moments = moments_of(values, pair->count);
     *differences = (Differences){.values = values,
                                  .mean = moments.mean,
-                                 .deviation = never_varies(samples) ? 0 : moments.deviation};
+                                 .deviation = never_varies(pair) ? 0 : moments.deviation};
     return ASSAY_OK;
 }
 
-void student_conclude(StudentMean estimate, Scale scale, double level, TestResult *result) {
-    if (!isfinite(estimate.mean) || !isfinite(estimate.standard_error)) {
-        *result = test_undefined(result->test, "the scores are too large to subtract");
+void student_conclude(SampleSummary summary, Scale scale, double level, Inference *result) {
+    const double value = summary.value;
+    if (summary.reason != NULL) {
+        give_up_test(summary.reason, value, result);
         return;
     }
-    result->difference =
-        estimate_undefined(estimate.method, "the difference never varies, so its error is unknown");
-    result->difference.value = result->direction = estimate.mean;
-    result->df = estimate.df;
-    if (estimate.standard_error > 0) {
-        const double reach =
-            -student_quantile((1 - level) / 2, estimate.df) * estimate.standard_error;
+    if (!isfinite(value) || !isfinite(summary.standard_error)) {
+        *result = inference_undefined(result->method, "the scores are too large to subtract");
+        return;
+    }
+    result->estimate = estimate_without_bounds(
+        value, summary.name, "the difference never varies, so its error is unknown");
+    result->direction = value;
+    result->df = summary.df;
+    if (summary.standard_error > 0) {
+        const double half_width =
+            -student_quantile((1 - level) / 2, summary.df) * summary.standard_error;
         const double widest = scale.maximum - scale.minimum; /* fmin and fmax ignore a NaN */
-        result->difference.low = fmax(estimate.mean - reach, -widest);
-        result->difference.high = fmin(estimate.mean + reach, widest);
-        result->difference.reason = NULL;
-        result->standard_error = estimate.standard_error;
-        result->statistic = estimate.mean / estimate.standard_error;
-        result->p = 2 * student_upper(fabs(result->statistic), estimate.df);
-    } else if (estimate.mean == 0) {
+        result->estimate.low = fmax(value - half_width, -widest);
+        result->estimate.high = fmin(value + half_width, widest);
+        result->estimate.reason = NULL;
+        result->standard_error = summary.standard_error;
+        result->statistic = value / summary.standard_error;
+        result->p = 2 * student_upper(fabs(result->statistic), summary.df);
+    } else if (value == 0) {
         result->statistic = 0;
         result->p = 1;
     } else {
@@ -75,7 +79,15 @@ void student_conclude(StudentMean estimate, Scale scale, double level, TestResul
     }
 }
 
-void replace_p_value(double statistic, double p, double direction, TestResult *result) {
+Status compute_t_test(Context *context, const Statistic *pair, const SamplingDesign *design,
+                      Inference *result) {
+    SampleSummary summary;
+    TRY(pair->type->summarise(context, pair, design, VARIANCE_SANDWICH, &summary));
+    student_conclude(summary, pair->scale, context->level, result);
+    return ASSAY_OK;
+}
+
+void replace_p_value(double statistic, double p, double direction, Inference *result) {
     result->statistic = statistic;
     result->p = fmin(p, 1);
     result->direction = direction;

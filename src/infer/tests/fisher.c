@@ -1,7 +1,7 @@
-/* Fisher's exact test, for two models that passed or failed different items. */
+/* Fisher's exact test, for two models that passed or failed different items: given both totals,
+ * the hypergeometric chance of the tables that are no likelier than the one seen. O(items). */
 #include "infer/tests/tests.h"
 
-#include "infer/interval.h"
 #include <math.h>
 
 /* Tables whose chances differ by less than this share are equally likely. */
@@ -44,7 +44,7 @@ static Chances sum_chances(PassCount a, PassCount b, double limit) {
     return found;
 }
 
-/* Newcombe (1998): each end adds the squares of the two Wilson intervals' reaches that way. */
+/* Newcombe (1998): each end adds the squares of the two Wilson intervals' half-widths that way. */
 static Estimate difference_of_rates(PassCount a, PassCount b, double level) {
     const Estimate first = wilson_interval(a.passes, a.items, level);
     const Estimate second = wilson_interval(b.passes, b.items, level);
@@ -55,27 +55,30 @@ static Estimate difference_of_rates(PassCount a, PassCount b, double level) {
                       .method = "newcombe"};
 }
 
-static Status run_fisher(Context *context, const Samples *samples, TestResult *result) {
-    TRY(run_welch(context, samples, result)); /* for what the test could have seen */
+static Status compute_fisher(Context *context, const Statistic *pair, const SamplingDesign *design,
+                             Inference *result) {
+    TRY(compute_welch(context, pair, design, result)); /* for what the test could have seen */
     if (isnan(result->df)) {
         return ASSAY_OK;
     }
-    const PassCount a = count_passes(samples->a, samples->count);
-    const PassCount b = count_passes(samples->b, samples->count);
+    const PassCount a = count_passes(pair->a, pair->count);
+    const PassCount b = count_passes(pair->b, pair->count);
     const Chances chances = sum_chances(a, b, sum_chances(a, b, 0).observed * (1 + TIE));
-    /* Welch's error takes a sample without failures to be certain, which this test does not. */
+    /* Welch's standard error takes a sample without failures to be certain, which this test does
+     * not. */
     const double rate = (a.passes + b.passes) / (a.items + b.items);
     result->standard_error =
         fmax(result->standard_error, sqrt(rate * (1 - rate) * (1 / a.items + 1 / b.items)));
-    result->difference = difference_of_rates(a, b, context->level);
-    replace_p_value(result->difference.value, chances.within_limit / chances.total,
-                    result->difference.value, result);
+    result->estimate = difference_of_rates(a, b, context->level);
+    replace_p_value(result->estimate.value, chances.within_limit / chances.total,
+                    result->estimate.value, result);
     return ASSAY_OK;
 }
 
-const Test fisher_test = {
+const Method fisher_test = {
     .entry = {.name = "fisher", .summary = "exact, for 0/1 scores on different items"},
     .title = "Fisher exact test",
     .abilities = FOR_ITEMS | ONLY_PASS_FAIL | ONLY_UNPAIRED,
-    .run = run_fisher,
+    .applies = applies_as_able,
+    .compute = compute_fisher,
 };

@@ -9,19 +9,21 @@ static Status prepare_ranks(Context *context, ComparisonData *data) {
 }
 
 /* `p_of_gap` is given the size of the gap, in standard errors. */
-static Status test_gap(Context *context, const Samples *samples,
+static Status test_gap(Context *context, const Statistic *pair, const SamplingDesign *design,
                        double (*p_of_gap)(const ComparisonData *data, double z),
-                       TestResult *result) {
-    TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
-    const ModelRanks *ranks = &samples->data->ranks;
-    const double a = ranks->means[samples->a_model];
-    const double b = ranks->means[samples->b_model];
-    const double z = (samples->scale.lower_is_better ? a - b : b - a) / rank_gap_error(ranks);
-    replace_p_value(z, p_of_gap(samples->data, fabs(z)), z, result);
+                       Inference *result) {
+    TRY(compute_t_test(context, pair, design,
+                       result)); /* for the mean difference and its interval */
+    const ModelRanks *ranks = &pair->data->ranks;
+    const double a = ranks->means[pair->a_model];
+    const double b = ranks->means[pair->b_model];
+    const double z = (pair->scale.lower_is_better ? a - b : b - a) / rank_gap_error(ranks);
+    replace_p_value(z, p_of_gap(pair->data, fabs(z)), z, result);
     result->standard_error = NAN; /* what the test can see is a gap in ranks, not in scores */
     return ASSAY_OK;
 }
 
+/* The chance that k standard normals span more than z sqrt(2): the studentised range's. */
 static double nemenyi_p(const ComparisonData *data, double z) {
     return normal_range_upper(z * M_SQRT2, (double)data->ranks.model_count);
 }
@@ -30,8 +32,9 @@ static double nemenyi_difference(const ComparisonData *data, double level) {
     return critical_rank_difference(&data->ranks, level);
 }
 
-static Status run_nemenyi(Context *context, const Samples *samples, TestResult *result) {
-    return test_gap(context, samples, nemenyi_p, result);
+static Status compute_nemenyi(Context *context, const Statistic *pair, const SamplingDesign *design,
+                              Inference *result) {
+    return test_gap(context, pair, design, nemenyi_p, result);
 }
 
 static double pair_count(const ComparisonData *data) {
@@ -39,6 +42,7 @@ static double pair_count(const ComparisonData *data) {
     return data->has_baseline ? k - 1 : k * (k - 1) / 2;
 }
 
+/* The normal p-value times the number of pairs, after Bonferroni. */
 static double dunn_p(const ComparisonData *data, double z) {
     return 2 * normal_cdf(-z) * pair_count(data);
 }
@@ -47,21 +51,23 @@ static double dunn_difference(const ComparisonData *data, double level) {
     return -normal_quantile((1 - level) / (2 * pair_count(data))) * rank_gap_error(&data->ranks);
 }
 
-static Status run_dunn(Context *context, const Samples *samples, TestResult *result) {
-    return test_gap(context, samples, dunn_p, result);
+static Status compute_dunn(Context *context, const Statistic *pair, const SamplingDesign *design,
+                           Inference *result) {
+    return test_gap(context, pair, design, dunn_p, result);
 }
 
-const Test nemenyi_test = {
+const Method nemenyi_test = {
     .entry = {.name = "nemenyi", .summary = "mean ranks over data sets, for all pairs at once"},
     .title = "Nemenyi test",
     .source = "Nemenyi 1963",
     .abilities = FOR_DATASETS | ADJUSTS_ITSELF,
     .prepare = prepare_ranks,
     .critical_difference = nemenyi_difference,
-    .run = run_nemenyi,
+    .applies = applies_as_able,
+    .compute = compute_nemenyi,
 };
 
-const Test bonferroni_dunn_test = {
+const Method bonferroni_dunn_test = {
     .entry = {.name = "bonferroni-dunn",
               .summary = "mean ranks over data sets, for a baseline against the rest"},
     .title = "Bonferroni-Dunn test",
@@ -69,5 +75,6 @@ const Test bonferroni_dunn_test = {
     .abilities = FOR_DATASETS | ADJUSTS_ITSELF,
     .prepare = prepare_ranks,
     .critical_difference = dunn_difference,
-    .run = run_dunn,
+    .applies = applies_as_able,
+    .compute = compute_dunn,
 };

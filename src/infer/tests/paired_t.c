@@ -1,56 +1,56 @@
-/* The paired t test, with a sandwich standard error for weighted or clustered tasks. */
+/* The paired t test: t = mean(d) / (s / sqrt(n)) for the differences d, on n - 1 degrees of
+ * freedom. Weighted or clustered tasks get the sandwich standard error. O(n). */
 #include "infer/tests/tests.h"
 
-#include "infer/ranks.h"
 #include <math.h>
 
-static Status sandwich_mean(Context *context, const Samples *samples, const Test *test,
-                            Differences differences, StudentMean *estimate, const char **fault) {
-    MeanError found;
-    TRY(error_of_tasks(context, samples, test, task_sample(samples, differences.values), &found));
+static Status paired_influence(Context *context, const Statistic *pair,
+                               const SamplingDesign *design, MeanSample *sample) {
+    Differences differences;
+    TRY(differences_of(context, pair, &differences));
+    *sample = design_sample(design, differences.values, pair->count);
+    return ASSAY_OK;
+}
+
+static Status summarise_paired(Context *context, const Statistic *pair,
+                               const SamplingDesign *design, VarianceEstimator estimator,
+                               SampleSummary *summary) {
+    const double count = (double)pair->count;
+    Differences differences;
+    TRY(differences_of(context, pair, &differences));
+    if (design->clusters == NULL && design->weights == NULL) {
+        *summary = (SampleSummary){.name = "t",
+                                   .value = differences.mean,
+                                   .standard_error = differences.deviation / sqrt(count),
+                                   .df = count - 1};
+        return ASSAY_OK;
+    }
+    TRY(summarise_sample(context, design_sample(design, differences.values, pair->count), estimator,
+                         NULL, summary));
+    summary->name = design->clusters != NULL ? "cluster-t" : "t";
+    summary->reason = summary->reason != NULL && isfinite(summary->value)
+                          ? "a test needs two clusters or more that carry weight"
+                          : NULL;
     /* Clusters can have the same mean but for rounding, though their tasks differ. */
     double slack = 0;
-    for (size_t task = 0; task < samples->count; task++) {
-        slack += rounding_slack(samples->a[task], samples->b[task]) / (double)samples->count;
+    for (size_t task = 0; task < pair->count; task++) {
+        slack += rounding_slack(pair->a[task], pair->b[task]) / count;
     }
-    const bool constant =
-        differences.deviation == 0 || found.error * sqrt(found.effective_count) <= slack;
-    *estimate = (StudentMean){.method = test == &cr2_test           ? "cr2"
-                                        : samples->clusters != NULL ? "cluster-t"
-                                                                    : "t",
-                              .mean = constant && fabs(found.mean) <= slack ? 0 : found.mean,
-                              .standard_error = constant ? 0 : found.error,
-                              .df = found.df};
-    if (found.reason != NULL && isfinite(found.mean)) {
-        *fault = "a test needs two clusters or more that carry weight";
+    if (differences.deviation == 0 ||
+        summary->standard_error * sqrt(summary->effective_count) <= slack) {
+        summary->standard_error = 0;
+        summary->value = fabs(summary->value) <= slack ? 0 : summary->value;
     }
     return ASSAY_OK;
 }
 
-Status run_paired_t(Context *context, const Samples *samples, TestResult *result) {
-    Differences differences;
-    TRY(differences_of(context, samples, &differences));
-    StudentMean estimate = {.method = "t",
-                            .mean = differences.mean,
-                            .standard_error = differences.deviation / sqrt((double)samples->count),
-                            .df = (double)samples->count - 1};
-    const char *fault = NULL;
-    if (samples->clusters != NULL || samples->weights != NULL) {
-        TRY(sandwich_mean(context, samples, result->test, differences, &estimate, &fault));
-    }
-    if (fault != NULL) {
-        *result = test_undefined(result->test, fault);
-        result->difference.value = result->direction = estimate.mean;
-    } else {
-        student_conclude(estimate, samples->scale, context->level, result);
-    }
-    return ASSAY_OK;
-}
+const StatisticType paired_difference = {summarise_paired, paired_influence, NULL};
 
-const Test paired_t_test = {
+const Method paired_t_test = {
     .entry = {.name = "paired-t",
               .summary = "the mean of independent differences; the default for items' scores"},
     .title = "paired t test",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_WEIGHTS | FOR_CLUSTERS,
-    .run = run_paired_t,
+    .applies = applies_as_able,
+    .compute = compute_t_test,
 };

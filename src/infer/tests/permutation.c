@@ -1,10 +1,10 @@
 /* The permutation test of a mean difference: if the models are alike, the difference on each task,
- * or whole cluster, is as likely to have had the other sign. */
+ * or whole cluster, is as likely to have had the other sign (Fisher 1935). The p-value is exact
+ * where the sums are few enough to count, and otherwise (extreme + 1) / (draws + 1). */
 #include "infer/tests/tests.h"
 
 #include "base/random.h"
 #include "base/sort.h"
-#include "metric/weighted.h"
 #include <math.h>
 
 /* The limits on an exact count: the distinct sums of each half of the units, and steps in all. */
@@ -20,33 +20,35 @@ typedef struct Flips {
     double limit;      /* the smaller of the positive and the negative total, and the tolerance */
 } Flips;
 
-static Status sum_units(Context *context, const Samples *samples, double *sums, double *slacks) {
-    Differences differences;
-    TRY(differences_of(context, samples, &differences));
+static Status sum_units(Context *context, const Statistic *pair, const SamplingDesign *design,
+                        double *sums, double *slacks) {
+    MeanSample differences;
+    TRY(pair->type->influence(context, pair, design, &differences));
     double greatest = 0;
-    for (size_t task = 0; task < samples->count; task++) {
+    for (size_t task = 0; task < pair->count; task++) {
         greatest = fmax(greatest, fabs(differences.values[task]));
     }
     const double unit = unit_near(greatest);
-    const double lighten = weights_lighten(samples->weights, samples->count);
-    for (size_t task = 0; task < samples->count; task++) {
+    const double lighten = weights_lighten(design->weights, pair->count);
+    for (size_t task = 0; task < pair->count; task++) {
         if (differences.values[task] != 0) {
-            const size_t place = samples->clusters != NULL ? (size_t)samples->clusters[task] : task;
-            const double weight = weight_at(samples->weights, task) * lighten;
+            const size_t place = design->clusters != NULL ? (size_t)design->clusters[task] : task;
+            const double weight = weight_at(design->weights, task) * lighten;
             sums[place] += weight * (differences.values[task] / unit);
-            slacks[place] += weight * (rounding_slack(samples->a[task], samples->b[task]) / unit);
+            slacks[place] += weight * (rounding_slack(pair->a[task], pair->b[task]) / unit);
         }
     }
     return ASSAY_OK;
 }
 
-static Status flips_of(Context *context, const Samples *samples, Flips *flips) {
-    const size_t units = samples->clusters != NULL ? samples->cluster_count : samples->count;
+static Status flips_of(Context *context, const Statistic *pair, const SamplingDesign *design,
+                       Flips *flips) {
+    const size_t units = design->clusters != NULL ? design->cluster_count : pair->count;
     *flips = (Flips){.unit_count = units};
     double *slacks;
     NEW(context->arena, flips->sizes, units);
     NEW(context->arena, slacks, units);
-    TRY(sum_units(context, samples, flips->sizes, slacks));
+    TRY(sum_units(context, pair, design, flips->sizes, slacks));
     double totals[2] = {0};
     for (size_t unit = 0; unit < units; unit++) {
         const double sum = flips->sizes[unit];
@@ -71,14 +73,14 @@ typedef struct Outcome {
 
 /* The sums up to the limit, ascending, and then an infinite one. */
 typedef struct Sums {
-    Outcome *predictions;
+    Outcome *outcomes;
     size_t count;
 } Sums;
 
 /* Merges the sums without one more size and those with it. */
 static void add_size(const Flips *flips, Sums from, double size, Sums *to) {
-    const Outcome *without = from.predictions;
-    const Outcome *with = from.predictions;
+    const Outcome *without = from.outcomes;
+    const Outcome *with = from.outcomes;
     size_t count = 0;
     for (;;) {
         const double sum = without->sum < with->sum + size ? without->sum : with->sum + size;
@@ -93,10 +95,10 @@ static void add_size(const Flips *flips, Sums from, double size, Sums *to) {
             chance += with++->chance;
         }
         /* Subnormal numbers are slow, and add nothing. */
-        to->predictions[count] = (Outcome){sum, chance / 2};
+        to->outcomes[count] = (Outcome){sum, chance / 2};
         count += chance > 2 * DBL_MIN;
     }
-    to->predictions[count].sum = INFINITY;
+    to->outcomes[count].sum = INFINITY;
     to->count = count;
 }
 
@@ -106,10 +108,10 @@ static Status count_sums(Context *context, const Flips *flips, size_t first, Sum
     const size_t half = (flips->count + 1) / 2;
     const size_t most = half < WORD_BITS / 4 ? (size_t)1 << half : MAX_SUMS;
     Sums spare;
-    NEW_UNSET(context->arena, sums->predictions, 2 * most + 2);
-    NEW_UNSET(context->arena, spare.predictions, 2 * most + 2);
-    sums->predictions[0] = (Outcome){0, 1};
-    sums->predictions[1].sum = INFINITY;
+    NEW_UNSET(context->arena, sums->outcomes, 2 * most + 2);
+    NEW_UNSET(context->arena, spare.outcomes, 2 * most + 2);
+    sums->outcomes[0] = (Outcome){0, 1};
+    sums->outcomes[1].sum = INFINITY;
     sums->count = 1;
     size_t steps = 0;
     for (size_t place = first; place < flips->count; place += 2) {
@@ -120,7 +122,7 @@ static Status count_sums(Context *context, const Flips *flips, size_t first, Sum
         spare = before;
         steps += sums->count;
         if (sums->count > most || steps > MAX_STEPS / 2) {
-            sums->predictions = NULL;
+            sums->outcomes = NULL;
             break;
         }
     }
@@ -133,15 +135,15 @@ static Status exact_p(Context *context, const Flips *flips, double *p) {
     *p = NAN;
     for (size_t half = 0; half < 2; half++) {
         TRY(count_sums(context, flips, half, &halves[half]));
-        if (halves[half].predictions == NULL) {
+        if (halves[half].outcomes == NULL) {
             return ASSAY_OK;
         }
     }
-    const Outcome *other = halves[1].predictions;
+    const Outcome *other = halves[1].outcomes;
     double chance_of_other = 0;
     *p = 0;
     for (size_t place = halves[0].count; place-- > 0;) {
-        const Outcome outcome = halves[0].predictions[place];
+        const Outcome outcome = halves[0].outcomes[place];
         while (outcome.sum + other->sum <= flips->limit) {
             chance_of_other += other++->chance;
         }
@@ -191,7 +193,7 @@ static Status sampled_p(Context *context, const Flips *flips, size_t draws, doub
     return ASSAY_OK;
 }
 
-static Status find_p(Context *context, const Flips *flips, const TestOptions *options, double *p,
+static Status find_p(Context *context, const Flips *flips, const Statistic *pair, double *p,
                      size_t *draws) {
     if (flips->count == 0) {
         *p = 1;
@@ -205,36 +207,38 @@ static Status find_p(Context *context, const Flips *flips, const TestOptions *op
     }
     TRY(exact_p(context, flips, p));
     if (isnan(*p)) {
-        *draws = resamples_or(options, DEFAULT_PERMUTATIONS);
+        *draws = resamples_or(pair, DEFAULT_PERMUTATIONS);
         TRY(sampled_p(context, flips, *draws, p));
     }
     return ASSAY_OK;
 }
 
-static Status run_permutation(Context *context, const Samples *samples, TestResult *result) {
-    if (samples->a == NULL) {
-        return run_prediction_swaps(context, samples, result);
-    }
-    TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
+static Status compute_permutation(Context *context, const Statistic *pair,
+                                  const SamplingDesign *design, Inference *result) {
+    TRY(compute_t_test(context, pair, design,
+                       result)); /* for the mean difference and its interval */
     if (isnan(result->df)) {
         return ASSAY_OK;
     }
+    if (pair->properties & IS_METRIC) {
+        return swap_predictions(context, pair, design, result);
+    }
     Flips flips;
     double p;
-    TRY(flips_of(context, samples, &flips));
-    TRY(find_p(context, &flips, &samples->options, &p, &result->resamples));
-    replace_p_value(result->difference.value, p, result->difference.value, result);
+    TRY(flips_of(context, pair, design, &flips));
+    TRY(find_p(context, &flips, pair, &p, &result->resamples));
+    replace_p_value(result->estimate.value, p, result->estimate.value, result);
     result->least_p = result->resamples > 0 ? 1 / (double)(result->resamples + 1)
                                             : exp2(1 - (double)flips.unit_count);
     return ASSAY_OK;
 }
 
-const Test permutation_test = {
+const Method permutation_test = {
     .entry = {.name = "permutation",
               .summary = "swaps the two models at random on each task; exact where it can be"},
     .title = "permutation test",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS |
                  IS_DISTRIBUTION_FREE,
-    .prepare = prepare_influence,
-    .run = run_permutation,
+    .applies = applies_as_able,
+    .compute = compute_permutation,
 };

@@ -1,9 +1,9 @@
 /* The permutation test of a metric that is no mean of rows: the two models' predictions are swapped
- * on some rows, or whole clusters, and both are measured again. */
+ * on some rows, or whole clusters, and both are measured again. p is the share of swaps whose
+ * difference is at least as large. Each costs two measurings. */
 #include "infer/tests/tests.h"
 
 #include "base/bootstrap.h"
-#include "metric/evaluator.h"
 #include <math.h>
 #include <string.h>
 
@@ -13,7 +13,8 @@ enum { MAX_EXACT_UNITS = 14 };
 static const double TIE = 1e-12;
 
 typedef struct Swaps {
-    const Samples *samples;
+    const Statistic *pair;
+    const SamplingDesign *design;
     ModelPredictions predictions; /* its model has only the output that is swapped */
     const char *sides[2];         /* that output, of each model */
     size_t row_size;              /* in bytes */
@@ -52,7 +53,7 @@ static Status rank_columns(Arena *arena, const double *scores, size_t rows, size
 /* Picks the output that the metric reads. The sides stay NULL if the models have none in common. */
 static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutputs *b,
                             Swaps *swaps) {
-    const MetricNeed need = swaps->samples->data->metric->type->need;
+    const MetricNeed need = swaps->pair->metric->type->need;
     ModelOutputs *kept = &swaps->predictions.model;
     *kept =
         (ModelOutputs){.name = a->name, .scores_are_probabilities = a->scores_are_probabilities};
@@ -87,16 +88,17 @@ static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutp
     return ASSAY_OK;
 }
 
-static size_t unit_of(const Samples *samples, size_t row) {
-    return samples->clusters != NULL ? (size_t)samples->clusters[row] : row;
+static size_t unit_of(const SamplingDesign *design, size_t row) {
+    return design->clusters != NULL ? (size_t)design->clusters[row] : row;
 }
 
 static Status number_units(Arena *arena, Swaps *swaps) {
-    const Samples *samples = swaps->samples;
-    NEW(arena, swaps->places, samples->clusters != NULL ? samples->cluster_count : samples->count);
-    for (size_t row = 0; row < samples->count; row++) {
+    const SamplingDesign *design = swaps->design;
+    const size_t rows = swaps->pair->count;
+    NEW(arena, swaps->places, design->clusters != NULL ? design->cluster_count : rows);
+    for (size_t row = 0; row < rows; row++) {
         const size_t offset = row * swaps->row_size;
-        int32_t *place = &swaps->places[unit_of(samples, row)];
+        int32_t *place = &swaps->places[unit_of(design, row)];
         if (*place == 0 &&
             memcmp(swaps->sides[0] + offset, swaps->sides[1] + offset, swaps->row_size) != 0) {
             *place = (int32_t)++swaps->place_count;
@@ -112,7 +114,7 @@ static Status measure_side(Context *context, const Swaps *swaps, const bool *swa
     char *bytes;
     NEW_UNSET(context->arena, bytes, swaps->predictions.count * size);
     for (size_t row = 0; row < swaps->predictions.count; row++) {
-        const bool from = swapped[swaps->places[unit_of(swaps->samples, row)]] != side;
+        const bool from = swapped[swaps->places[unit_of(swaps->design, row)]] != side;
         memcpy(bytes + row * size, swaps->sides[from] + row * size, size);
     }
     const void *mixed = bytes;
@@ -122,7 +124,7 @@ static Status measure_side(Context *context, const Swaps *swaps, const bool *swa
     model->values = model->values != NULL ? mixed : NULL;
     model->scores = model->scores != NULL ? mixed : NULL;
     model->probabilities = model->probabilities != NULL ? mixed : NULL;
-    const Metric *metric = swaps->samples->data->metric;
+    const Metric *metric = swaps->pair->metric;
     MetricEvaluator evaluator;
     Measurement found;
     TRY(evaluator_open(context, &predictions, (MetricList){&metric, 1}, FOR_VALUES, &evaluator));
@@ -148,12 +150,12 @@ static Status swap_and_measure(Context *context, const void *shared, Resample *r
 }
 
 /* A swap that leaves the metric undefined is not counted. */
-static void conclude(const Swaps *swaps, TestResult *result) {
-    const MeasuredModel *measured = swaps->samples->data->measured;
-    const double difference = result->difference.value;
+static void conclude(const Swaps *swaps, Inference *result) {
+    const MeasuredModel *measured = swaps->pair->data->measured;
+    const double difference = result->estimate.value;
     const double least = fabs(difference) -
-                         TIE * fabs(measured[swaps->samples->a_model].estimate.value) -
-                         TIE * fabs(measured[swaps->samples->b_model].estimate.value);
+                         TIE * fabs(measured[swaps->pair->a_model].own.estimate.value) -
+                         TIE * fabs(measured[swaps->pair->b_model].own.estimate.value);
     const double observed = !swaps->is_exact; /* an exact count already includes it */
     double extreme = observed;
     double defined = observed;
@@ -166,15 +168,12 @@ static void conclude(const Swaps *swaps, TestResult *result) {
     result->least_p = swaps->is_exact ? exp2(-result->df) : 1 / defined;
 }
 
-Status run_prediction_swaps(Context *context, const Samples *samples, TestResult *result) {
-    TRY(delta_test.run(context, samples, result)); /* for the difference and its interval */
-    if (isnan(result->df)) {
-        return ASSAY_OK;
-    }
-    const Predictions *predictions = samples->data->predictions;
-    const ModelPredictions a = model_predictions(predictions, samples->a_model);
-    const ModelPredictions b = model_predictions(predictions, samples->b_model);
-    Swaps swaps = {.samples = samples, .predictions = a};
+Status swap_predictions(Context *context, const Statistic *pair, const SamplingDesign *design,
+                        Inference *result) {
+    const Predictions *predictions = pair->data->predictions;
+    const ModelPredictions a = model_predictions(predictions, pair->a_model);
+    const ModelPredictions b = model_predictions(predictions, pair->b_model);
+    Swaps swaps = {.pair = pair, .design = design, .predictions = a};
     TRY(choose_output(context->arena, &a.model, &b.model, &swaps));
     if (swaps.sides[0] == NULL) {
         result->statistic = result->p = NAN;
@@ -185,7 +184,7 @@ Status run_prediction_swaps(Context *context, const Samples *samples, TestResult
     /* Swapping every unit only turns the sign, so an exact count leaves the last one alone. */
     swaps.is_exact = swaps.place_count <= MAX_EXACT_UNITS;
     swaps.draws = swaps.is_exact ? (((size_t)1 << swaps.place_count) + 1) / 2
-                                 : resamples_or(&samples->options, DEFAULT_PERMUTATIONS);
+                                 : resamples_or(pair, DEFAULT_PERMUTATIONS);
     NEW_UNSET(context->arena, swaps.differences, swaps.draws);
     const Bootstrap bootstrap = {"prediction swaps", swaps.draws, 1, swap_and_measure, &swaps};
     TRY(bootstrap_run(context, bootstrap, swaps.differences));

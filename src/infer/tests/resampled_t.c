@@ -8,19 +8,22 @@
 /* A spread within repeats that is below this share of the whole comes of rounding. */
 static const double NO_SPREAD = 1e-10;
 
-double corrected_error(Differences differences, const Samples *samples) {
-    return differences.deviation *
-           sqrt(1 / (double)samples->count + samples->resampling->test_ratio);
+double corrected_standard_error(Differences differences, size_t splits,
+                                const Resampling *resampling) {
+    return differences.deviation * sqrt(1 / (double)splits + resampling->test_ratio);
 }
 
-static Status run_corrected_t(Context *context, const Samples *samples, TestResult *result) {
+/* The corrected resampled t test (Nadeau and Bengio 2003), on J - 1 degrees of freedom. O(J). */
+static Status compute_corrected_t(Context *context, const Statistic *pair,
+                                  const SamplingDesign *design, Inference *result) {
     Differences differences;
-    TRY(differences_of(context, samples, &differences));
-    const StudentMean estimate = {.method = "corrected-t",
-                                  .mean = differences.mean,
-                                  .standard_error = corrected_error(differences, samples),
-                                  .df = (double)samples->count - 1};
-    student_conclude(estimate, samples->scale, context->level, result);
+    TRY(differences_of(context, pair, &differences));
+    const SampleSummary summary = {
+        .name = "corrected-t",
+        .value = differences.mean,
+        .standard_error = corrected_standard_error(differences, pair->count, design->resampling),
+        .df = (double)pair->count - 1};
+    student_conclude(summary, pair->scale, context->level, result);
     return ASSAY_OK;
 }
 
@@ -39,47 +42,53 @@ static double within_repeat_deviation(Differences differences, size_t repeats, s
     return share > NO_SPREAD ? differences.deviation * share : 0;
 }
 
-/* Repeats reuse the same rows, so this gives the variance of a single pass over k folds, and lets
- * repeats only steady its estimate. The factor is never below the corrected test's. */
-static Status run_conservative_t(Context *context, const Samples *samples, TestResult *result) {
+/* assay's own: se^2 = (1/k + max(1/(k - 1), r)) s^2, for the variance s^2 within repeats and the
+ * ratio r of test rows to training rows. Repeats reuse the same rows, so this gives the variance of
+ * a single pass over k folds, and lets repeats only steady its estimate. The factor is never below
+ * the corrected test's. */
+static Status compute_conservative_t(Context *context, const Statistic *pair,
+                                     const SamplingDesign *design, Inference *result) {
     Differences differences;
-    TRY(differences_of(context, samples, &differences));
-    const size_t folds = samples->resampling->folds;
-    const double ratio = samples->resampling->test_ratio;
-    StudentMean estimate = {.method = "conservative-t", .mean = differences.mean};
-    if (folds > 1 && samples->count % folds == 0) {
-        const size_t repeats = samples->count / folds;
+    TRY(differences_of(context, pair, &differences));
+    const size_t folds = design->resampling->folds;
+    const double ratio = design->resampling->test_ratio;
+    SampleSummary summary = {.name = "conservative-t", .value = differences.mean};
+    if (folds > 1 && pair->count % folds == 0) {
+        const size_t repeats = pair->count / folds;
         const double factor = 1 / (double)folds + fmax(1 / (double)(folds - 1), ratio);
-        estimate.standard_error =
+        summary.standard_error =
             within_repeat_deviation(differences, repeats, folds) * sqrt(factor);
-        estimate.df = (double)(samples->count - repeats);
+        summary.df = (double)(pair->count - repeats);
     } else {
-        const double implied_folds = fmin(1 + 1 / ratio, (double)samples->count);
-        estimate.standard_error = differences.deviation * sqrt(1 / implied_folds + ratio);
-        estimate.df = (double)samples->count - 1;
+        const double implied_folds = fmin(1 + 1 / ratio, (double)pair->count);
+        summary.standard_error = differences.deviation * sqrt(1 / implied_folds + ratio);
+        summary.df = (double)pair->count - 1;
     }
-    student_conclude(estimate, samples->scale, context->level, result);
+    student_conclude(summary, pair->scale, context->level, result);
     return ASSAY_OK;
 }
 
 /* Both 5x2 tests take the variance within repeats as that of one fold's difference. The mean's is
  * no greater, so it gives a safe interval. */
-static Status start_five_by_two(Context *context, const Samples *samples, Differences *differences,
-                                TestResult *result) {
+static Status start_five_by_two(Context *context, const Statistic *pair, Differences *differences,
+                                Inference *result) {
     const size_t repeats = FIVE_BY_TWO_SPLITS / 2;
-    TRY(differences_of(context, samples, differences));
-    const StudentMean estimate = {.method = "5x2cv",
-                                  .mean = differences->mean,
-                                  .standard_error =
-                                      within_repeat_deviation(*differences, repeats, 2),
-                                  .df = (double)repeats};
-    student_conclude(estimate, samples->scale, context->level, result);
+    TRY(differences_of(context, pair, differences));
+    const SampleSummary summary = {.name = "5x2cv",
+                                   .value = differences->mean,
+                                   .standard_error =
+                                       within_repeat_deviation(*differences, repeats, 2),
+                                   .df = (double)repeats};
+    student_conclude(summary, pair->scale, context->level, result);
     return ASSAY_OK;
 }
 
-static Status run_five_by_two_t(Context *context, const Samples *samples, TestResult *result) {
+/* Dietterich (1998): t = d[0] / s, for the deviation s within repeats, on 5 degrees of freedom. */
+static Status compute_five_by_two_t(Context *context, const Statistic *pair,
+                                    const SamplingDesign *design, Inference *result) {
+    (void)design;
     Differences differences;
-    TRY(start_five_by_two(context, samples, &differences, result));
+    TRY(start_five_by_two(context, pair, &differences, result));
     if (result->standard_error > 0) {
         const double t = differences.values[0] / result->standard_error;
         replace_p_value(t, 2 * student_upper(fabs(t), result->df), t, result);
@@ -87,9 +96,12 @@ static Status run_five_by_two_t(Context *context, const Samples *samples, TestRe
     return ASSAY_OK;
 }
 
-static Status run_five_by_two_f(Context *context, const Samples *samples, TestResult *result) {
+/* Alpaydin (1999): F = mean(d^2) / s^2, on 10 and 5 degrees of freedom. */
+static Status compute_five_by_two_f(Context *context, const Statistic *pair,
+                                    const SamplingDesign *design, Inference *result) {
+    (void)design;
     Differences differences;
-    TRY(start_five_by_two(context, samples, &differences, result));
+    TRY(start_five_by_two(context, pair, &differences, result));
     if (result->standard_error > 0) {
         double f = 0;
         for (size_t split = 0; split < FIVE_BY_TWO_SPLITS; split++) {
@@ -102,38 +114,42 @@ static Status run_five_by_two_f(Context *context, const Samples *samples, TestRe
     return ASSAY_OK;
 }
 
-const Test five_by_two_t_test = {
+const Method five_by_two_t_test = {
     .entry = {.name = "5x2cv-t",
               .summary = "for five repeats of two folds; it rests on the first fold's difference"},
     .title = "5x2cv t test",
     .source = "Dietterich 1998",
     .abilities = FOR_FOLDS | FOR_OVERLAP | ONLY_FIVE_BY_TWO,
-    .run = run_five_by_two_t,
+    .applies = applies_as_able,
+    .compute = compute_five_by_two_t,
 };
 
-const Test five_by_two_f_test = {
+const Method five_by_two_f_test = {
     .entry = {.name = "5x2cv-f",
               .summary = "for five repeats of two folds; it uses all ten differences"},
     .title = "5x2cv F test",
     .source = "Alpaydin 1999",
     .abilities = FOR_FOLDS | FOR_OVERLAP | ONLY_FIVE_BY_TWO,
-    .run = run_five_by_two_f,
+    .applies = applies_as_able,
+    .compute = compute_five_by_two_f,
 };
 
-const Test corrected_t_test = {
+const Method corrected_t_test = {
     .entry = {.name = "corrected-t",
               .summary = "allows for overlapping training sets; the default for folds"},
     .title = "corrected t test",
     .source = "Nadeau and Bengio 2003",
     .abilities = FOR_FOLDS | FOR_OVERLAP | COUNTS_REPEATS,
     .stricter = &conservative_t_test,
-    .run = run_corrected_t,
+    .applies = applies_as_able,
+    .compute = compute_corrected_t,
 };
 
-const Test conservative_t_test = {
+const Method conservative_t_test = {
     .entry = {.name = "conservative-t",
               .summary = "as corrected-t, but repeats of the folds count as no new evidence"},
     .title = "conservative t test",
     .abilities = FOR_FOLDS | FOR_OVERLAP,
-    .run = run_conservative_t,
+    .applies = applies_as_able,
+    .compute = compute_conservative_t,
 };

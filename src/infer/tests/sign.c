@@ -43,25 +43,29 @@ double fair_coin_p(size_t heads, size_t tails) {
     return 2 * sum * chance_of_counts(fewer, tosses - fewer);
 }
 
-static Status run_sign(Context *context, const Samples *samples, TestResult *result) {
-    TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
+/* p = 2 P(Binomial(wins + losses, 1/2) <= the fewer). Ties are left out. O(n). */
+static Status compute_sign(Context *context, const Statistic *pair, const SamplingDesign *design,
+                           Inference *result) {
+    TRY(compute_t_test(context, pair, design,
+                       result)); /* for the mean difference and its interval */
     size_t above = 0;
     size_t below = 0;
-    for (size_t task = 0; task < samples->count; task++) {
-        const double difference = samples->a[task] - samples->b[task];
-        const double slack = rounding_slack(samples->a[task], samples->b[task]);
+    for (size_t task = 0; task < pair->count; task++) {
+        const double difference = pair->a[task] - pair->b[task];
+        const double slack = rounding_slack(pair->a[task], pair->b[task]);
         above += difference > slack;
         below += difference < -slack;
     }
     replace_p_value((double)(above < below ? above : below), fair_coin_p(above, below),
                     (double)above - (double)below, result);
-    result->least_p = exp2(1 - (double)samples->count);
+    result->least_p = exp2(1 - (double)pair->count);
     return ASSAY_OK;
 }
 
-const Test sign_test = {
+const Method sign_test = {
     .entry = {.name = "sign", .summary = "counts wins and losses, whatever their size"},
     .title = "sign test",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS,
-    .run = run_sign,
+    .applies = applies_as_able,
+    .compute = compute_sign,
 };

@@ -2,32 +2,41 @@
 #ifndef ASSAY_INFER_TESTS_TESTS_H
 #define ASSAY_INFER_TESTS_TESTS_H
 
-#include "infer/interval/mean.h"
 #include "infer/test.h"
 
-extern const Test bayes_test;
-extern const Test bonferroni_dunn_test;
-extern const Test bootstrap_test;
-extern const Test conservative_t_test;
-extern const Test corrected_t_test;
-extern const Test corrected_welch_test;
-extern const Test cr2_test;
-extern const Test delong_test;
-extern const Test delta_test;
-extern const Test fisher_test;
-extern const Test five_by_two_f_test;
-extern const Test five_by_two_t_test;
-extern const Test mcnemar_test;
-extern const Test nemenyi_test;
-extern const Test paired_t_test;
-extern const Test permutation_test;
-extern const Test sign_test;
-extern const Test skew_adjusted_t_test;
-extern const Test split_half_t_test;
-extern const Test welch_test;
-extern const Test wilcoxon_test;
+extern const Method bayes_test;
+extern const Method bonferroni_dunn_test;
+extern const Method bootstrap_test;
+extern const Method conservative_t_test;
+extern const Method corrected_t_test;
+extern const Method corrected_welch_test;
+extern const Method cr2_test;
+extern const Method delong_test;
+extern const Method delta_test;
+extern const Method fisher_test;
+extern const Method five_by_two_f_test;
+extern const Method five_by_two_t_test;
+extern const Method mcnemar_test;
+extern const Method nemenyi_test;
+extern const Method paired_t_test;
+extern const Method permutation_test;
+extern const Method sign_test;
+extern const Method skew_adjusted_t_test;
+extern const Method split_half_t_test;
+extern const Method welch_test;
+extern const Method wilcoxon_test;
 
-enum { FIVE_BY_TWO_SPLITS = 10 };
+/* What is tested: a - b of scores on the same tasks, of scores on different ones, or of a metric.
+ * Each summary has the `name` of its interval. */
+extern const StatisticType paired_difference;
+extern const StatisticType unpaired_difference;
+extern const StatisticType metric_difference;
+
+enum { FIVE_BY_TWO_SPLITS = 10, DEFAULT_PERMUTATIONS = 9999 };
+
+/* The `applies` of a test whose abilities say all. */
+Misfit applies_as_able(const Method *test, const Statistic *difference,
+                       const SamplingDesign *design);
 
 typedef struct Differences {
     const double *values; /* a - b, or 0 where they are equal but for rounding */
@@ -35,45 +44,34 @@ typedef struct Differences {
     double deviation;     /* 0 if the values are equal but for rounding */
 } Differences;
 
-MUST_USE Status differences_of(Context *context, const Samples *samples, Differences *differences);
+MUST_USE Status differences_of(Context *context, const Statistic *pair, Differences *differences);
 
-/* The corrected t test's standard error: the root of (1/J + test rows / training rows) s^2. */
-double corrected_error(Differences differences, const Samples *samples);
+/* Student's t test, t = value / se on the summary's degrees of freedom, and its interval. With no
+ * spread, a difference of 0 has p = 1, and any other has no p-value. Fills the whole result. */
+void student_conclude(SampleSummary summary, Scale scale, double level, Inference *result);
 
-/* A mean difference whose error follows Student's distribution. */
-typedef struct StudentMean {
-    const char *method; /* names the interval */
-    double mean;
-    double standard_error;
-    double df;
-} StudentMean;
+/* That test with the sandwich standard error, of any difference: the paired t, Welch, delta-method
+ * or bootstrap test. Tests that have only a p-value start from it, for the interval. */
+MUST_USE Status compute_t_test(Context *context, const Statistic *pair,
+                               const SamplingDesign *design, Inference *result);
 
-/* Fills the whole result with the t test and its interval. */
-void student_conclude(StudentMean estimate, Scale scale, double level, TestResult *result);
+/* The same, taking even paired scores as unpaired. */
+MUST_USE Status compute_welch(Context *context, const Statistic *pair, const SamplingDesign *design,
+                              Inference *result);
 
 /* Puts another test's p-value in place of the t test's, whose interval stays. */
-void replace_p_value(double statistic, double p, double direction, TestResult *result);
+void replace_p_value(double statistic, double p, double direction, Inference *result);
+
+/* Nadeau and Bengio's: the root of (1/J + test rows / training rows) s^2, over J splits. */
+double corrected_standard_error(Differences differences, size_t splits,
+                                const Resampling *resampling);
 
 /* The exact two-sided p-value of so many heads and tails of a fair coin. */
 double fair_coin_p(size_t heads, size_t tails);
 
-/* For a metric, measures each model and keeps its rows' influence values. */
-MUST_USE Status prepare_influence(Context *context, ComparisonData *data);
-
-/* A value for each task, with the tasks' weights and clusters. NULL stands for zeros. */
-MeanSample task_sample(const Samples *samples, const double *values);
-
-bool test_uses_cr2(const Test *test, const Samples *samples);
-
-/* The error of the mean of `values`, one for each task, by the estimator that `test` uses. */
-MUST_USE Status error_of_tasks(Context *context, const Samples *samples, const Test *test,
-                               MeanSample values, MeanError *found);
-
-/* What classes_to_balance gives for the samples' metric, if they have one. */
-const Target *balanced_classes(const Samples *samples);
-
-/* The skew of the mean difference, from -1 to 1, for scores without weights. */
-MUST_USE Status difference_skew(Context *context, const Samples *samples, double *skew);
+/* The skewness of the mean difference, from -1 to 1, for scores without weights. */
+MUST_USE Status difference_skewness(Context *context, const Statistic *pair,
+                                    const SamplingDesign *design, double *skewness);
 
 typedef struct PassCount {
     double passes;
@@ -82,21 +80,9 @@ typedef struct PassCount {
 
 PassCount count_passes(const double *values, size_t count);
 
-/* Each of these serves several tests, and reads `result->test` to tell which. */
-MUST_USE Status run_paired_t(Context *context, const Samples *samples, TestResult *result);
-MUST_USE Status run_welch(Context *context, const Samples *samples, TestResult *result);
-MUST_USE Status run_measured(Context *context, const Samples *samples, TestResult *result);
-
-/* Whether the rows are few enough to resample, or resamples were asked for. */
-bool bootstrap_is_wanted(const ComparisonData *data);
-
-/* The permutation test for a metric, which swaps the two models' predictions. */
-MUST_USE Status run_prediction_swaps(Context *context, const Samples *samples, TestResult *result);
-
-enum { DEFAULT_PERMUTATIONS = 9999 };
-
-static inline size_t resamples_or(const TestOptions *options, size_t usual) {
-    return options->resamples > 0 ? options->resamples : usual;
-}
+/* The permutation test for a metric, which swaps the two models' predictions. `result` comes with
+ * the t test's. */
+MUST_USE Status swap_predictions(Context *context, const Statistic *pair,
+                                 const SamplingDesign *design, Inference *result);
 
 #endif

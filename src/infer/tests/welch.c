@@ -1,76 +1,90 @@
-/* Welch's t test, for models that were scored on different tasks. */
+/* Welch's (1947) t test, for models that were scored on different tasks: se^2 = se_a^2 + se_b^2, on
+ * Satterthwaite's se^4 / (se_a^4 / df_a + se_b^4 / df_b) degrees of freedom. O(n). */
 #include "infer/tests/tests.h"
 
 #include <math.h>
 
-static Status measure_sides(Context *context, const Samples *samples, const Test *test,
-                            MeanError *a, MeanError *b) {
-    TRY(error_of_tasks(context, samples, test, task_sample(samples, samples->a), a));
-    return error_of_tasks(context, samples, test, task_sample(samples, samples->b), b);
+static Status summarise_sides(Context *context, const Statistic *pair, const SamplingDesign *design,
+                              VarianceEstimator estimator, SampleSummary *a, SampleSummary *b) {
+    TRY(summarise_sample(context, design_sample(design, pair->a, pair->count), estimator, NULL, a));
+    return summarise_sample(context, design_sample(design, pair->b, pair->count), estimator, NULL,
+                            b);
 }
 
-static void conclude(const Context *context, const Samples *samples, MeanError a, MeanError b,
-                     const char *method, TestResult *result) {
-    const double difference = a.mean - b.mean;
+static SampleSummary subtract(SampleSummary a, SampleSummary b, const SamplingDesign *design) {
+    const double difference = a.value - b.value;
+    const bool has_clusters = design->clusters != NULL;
     if (a.reason != NULL || b.reason != NULL) {
-        *result =
-            test_undefined(result->test, samples->clusters != NULL
+        return (SampleSummary){.value = difference,
+                               .reason = has_clusters
                                              ? "a test needs two clusters or more of each model"
-                                             : "a test needs two scores or more of each model");
-        result->difference.value = result->direction = difference;
-        return;
+                                             : "a test needs two scores or more of each model"};
     }
-    StudentMean estimate = {.method = method,
-                            .mean =
-                                fabs(difference) <= rounding_slack(a.mean, b.mean) ? 0 : difference,
-                            .standard_error = hypot(a.error, b.error),
-                            .df = a.df + b.df};
-    if (estimate.standard_error > 0) { /* Satterthwaite's, in shares so as not to overflow */
-        estimate.df = 1 / (pow(a.error / estimate.standard_error, 4) / a.df +
-                           pow(b.error / estimate.standard_error, 4) / b.df);
+    SampleSummary summary = {
+        .name = has_clusters ? "cluster-welch" : "welch",
+        .value = fabs(difference) <= rounding_slack(a.value, b.value) ? 0 : difference,
+        .standard_error = hypot(a.standard_error, b.standard_error),
+        .df = a.df + b.df};
+    if (summary.standard_error > 0) { /* in shares, so as not to overflow */
+        const double of_a = a.standard_error / summary.standard_error;
+        const double of_b = b.standard_error / summary.standard_error;
+        summary.df = 1 / (pow(of_a, 4) / a.df + pow(of_b, 4) / b.df);
+        summary.skewness = a.skewness * pow(of_a, 3) - b.skewness * pow(of_b, 3);
     }
-    student_conclude(estimate, samples->scale, context->level, result);
+    return summary;
 }
 
-Status run_welch(Context *context, const Samples *samples, TestResult *result) {
-    MeanError a;
-    MeanError b;
-    TRY(measure_sides(context, samples, result->test, &a, &b));
-    const char *usual = samples->clusters != NULL ? "cluster-welch" : "welch";
-    conclude(context, samples, a, b, result->test == &cr2_test ? "cr2" : usual, result);
+static Status summarise_unpaired(Context *context, const Statistic *pair,
+                                 const SamplingDesign *design, VarianceEstimator estimator,
+                                 SampleSummary *summary) {
+    SampleSummary a;
+    SampleSummary b;
+    TRY(summarise_sides(context, pair, design, estimator, &a, &b));
+    *summary = subtract(a, b, design);
     return ASSAY_OK;
 }
 
-/* Turns a variance of s^2 / J into (1/J + test rows / training rows) s^2. */
-static MeanError allow_for_overlap(MeanError side, const Resampling *resampling) {
-    side.error *= sqrt(1 + side.effective_count * resampling->test_ratio);
-    return side;
+const StatisticType unpaired_difference = {.summarise = summarise_unpaired};
+
+Status compute_welch(Context *context, const Statistic *pair, const SamplingDesign *design,
+                     Inference *result) {
+    Statistic unpaired = *pair;
+    unpaired.type = &unpaired_difference;
+    return compute_t_test(context, &unpaired, design, result);
 }
 
-static Status run_corrected_welch(Context *context, const Samples *samples, TestResult *result) {
-    const Resampling *of_b =
-        samples->b_resampling != NULL ? samples->b_resampling : samples->resampling;
-    MeanError a;
-    MeanError b;
-    TRY(measure_sides(context, samples, result->test, &a, &b));
-    conclude(context, samples, allow_for_overlap(a, samples->resampling),
-             allow_for_overlap(b, of_b), "corrected-welch", result);
+/* assay's own: each side's variance s^2 / J becomes Nadeau and Bengio's (1/J + r) s^2, for its own
+ * ratio r of test rows to training rows. */
+static Status compute_corrected_welch(Context *context, const Statistic *pair,
+                                      const SamplingDesign *design, Inference *result) {
+    const Resampling *own = pair->data->resamplings;
+    const Resampling *of_b = own != NULL ? &own[pair->b_model] : design->resampling;
+    SampleSummary a;
+    SampleSummary b;
+    TRY(summarise_sides(context, pair, design, VARIANCE_SANDWICH, &a, &b));
+    a.standard_error *= sqrt(1 + a.effective_count * design->resampling->test_ratio);
+    b.standard_error *= sqrt(1 + b.effective_count * of_b->test_ratio);
+    SampleSummary summary = subtract(a, b, design);
+    summary.name = "corrected-welch";
+    student_conclude(summary, pair->scale, context->level, result);
     return ASSAY_OK;
 }
 
-const Test welch_test = {
+const Method welch_test = {
     .entry = {.name = "welch", .summary = "two independent means; the default for unpaired items"},
     .title = "Welch t test",
     .source = "Welch 1947",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_WEIGHTS | FOR_CLUSTERS | ONLY_UNPAIRED,
-    .run = run_welch,
+    .applies = applies_as_able,
+    .compute = compute_welch,
 };
 
-const Test corrected_welch_test = {
+const Method corrected_welch_test = {
     .entry = {.name = "corrected-welch",
               .summary =
                   "welch, allowing for overlapping training sets; the default for unpaired folds"},
     .title = "corrected Welch t test",
     .abilities = FOR_FOLDS | FOR_OVERLAP | COUNTS_REPEATS | ONLY_UNPAIRED,
-    .run = run_corrected_welch,
+    .applies = applies_as_able,
+    .compute = compute_corrected_welch,
 };

@@ -1,9 +1,10 @@
-/* Wilcoxon's signed-rank test. Zero differences are dropped, and ties share their mean rank. */
+/* Wilcoxon's signed-rank test. Zero differences are dropped, and ties share their mean rank.
+ * The statistic is the smaller of the sums of positive and negative ranks. Up to 200 differences
+ * its distribution is counted exactly, in O(n^3); beyond, it is taken as normal, in O(n log n). */
 #include "infer/tests/tests.h"
 
 #include "base/cxx.h"
 #include "base/processor.h"
-#include "infer/ranks.h"
 #include <math.h>
 
 /* The exact distribution takes cubic time. */
@@ -15,19 +16,19 @@ typedef struct SignedRanks {
     double negative;
 } SignedRanks;
 
-static Status rank_differences(Arena *arena, const Samples *samples, const double *differences,
+static Status rank_differences(Arena *arena, const Statistic *pair, const double *differences,
                                SignedRanks *signed_ranks) {
     double *sizes;
     double *slacks;
     bool *is_positive;
-    NEW_UNSET(arena, sizes, samples->count);
-    NEW_UNSET(arena, slacks, samples->count);
-    NEW_UNSET(arena, is_positive, samples->count);
+    NEW_UNSET(arena, sizes, pair->count);
+    NEW_UNSET(arena, slacks, pair->count);
+    NEW_UNSET(arena, is_positive, pair->count);
     size_t count = 0;
-    for (size_t task = 0; task < samples->count; task++) {
+    for (size_t task = 0; task < pair->count; task++) {
         if (differences[task] != 0) {
             sizes[count] = fabs(differences[task]);
-            slacks[count] = rounding_slack(samples->a[task], samples->b[task]);
+            slacks[count] = rounding_slack(pair->a[task], pair->b[task]);
             is_positive[count++] = differences[task] > 0;
         }
     }
@@ -49,12 +50,12 @@ typedef struct SumCounts {
     ptrdiff_t total;
 } SumCounts;
 
-KERNEL void mirror_up_to(SumCounts *counts, ptrdiff_t reach) {
-    const ptrdiff_t last = reach < counts->total ? reach : counts->total;
+KERNEL void mirror_up_to(SumCounts *counts, ptrdiff_t greatest) {
+    const ptrdiff_t last = greatest < counts->total ? greatest : counts->total;
     for (ptrdiff_t sum = counts->known + 1; sum <= last; sum++) {
         counts->ways[-sum] = counts->ways[sum - counts->total];
     }
-    counts->known = reach;
+    counts->known = greatest;
 }
 
 /* Adds every second rank from `first` on, in `units` to a rank, for sums up to `limit`. */
@@ -118,15 +119,17 @@ static double normal_tail(const Midranks *ranking, double statistic) {
     return normal_cdf((statistic + 0.5 - n * (n + 1) / 4) / sqrt(variance));
 }
 
-static Status run_wilcoxon(Context *context, const Samples *samples, TestResult *result) {
-    TRY(paired_t_test.run(context, samples, result)); /* for the mean difference and its interval */
-    if (isnan(result->difference.value)) {
+static Status compute_wilcoxon(Context *context, const Statistic *pair,
+                               const SamplingDesign *design, Inference *result) {
+    TRY(compute_t_test(context, pair, design,
+                       result)); /* for the mean difference and its interval */
+    if (isnan(result->estimate.value)) {
         return ASSAY_OK;
     }
     Differences differences;
-    TRY(differences_of(context, samples, &differences));
+    TRY(differences_of(context, pair, &differences));
     SignedRanks signed_ranks;
-    TRY(rank_differences(context->arena, samples, differences.values, &signed_ranks));
+    TRY(rank_differences(context->arena, pair, differences.values, &signed_ranks));
     const double statistic = fmin(signed_ranks.positive, signed_ranks.negative);
     double tail;
     if (signed_ranks.ranking.count <= MAX_EXACT_PAIRS) {
@@ -135,15 +138,16 @@ static Status run_wilcoxon(Context *context, const Samples *samples, TestResult 
         tail = normal_tail(&signed_ranks.ranking, statistic);
     }
     replace_p_value(statistic, 2 * tail, signed_ranks.positive - signed_ranks.negative, result);
-    result->least_p = exp2(1 - (double)samples->count);
+    result->least_p = exp2(1 - (double)pair->count);
     return ASSAY_OK;
 }
 
-const Test wilcoxon_test = {
+const Method wilcoxon_test = {
     .entry = {.name = "wilcoxon",
               .summary = "ranks the differences, so no outlier decides; the default for data sets"},
     .title = "Wilcoxon signed-rank test",
     .source = "Wilcoxon 1945",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS,
-    .run = run_wilcoxon,
+    .applies = applies_as_able,
+    .compute = compute_wilcoxon,
 };

@@ -71,7 +71,7 @@ static void explain_limits(const CeilingCheck *check, bool stands_alone, Buffer 
 }
 
 static void explain_test(const CeilingCheck *check, Buffer *text) {
-    const TestResult *test = &check->ceiling.test;
+    const Inference *test = &check->ceiling.test;
     if (isnan(test->p)) {
         buffer_format(text, " The leaders are %s and %s; they could not be tested (%s).",
                       leader_name(check, 0), leader_name(check, 1), test->reason);
@@ -79,7 +79,7 @@ static void explain_test(const CeilingCheck *check, Buffer *text) {
         const NumberText p = show(test->p, STYLE_PROBABILITY);
         const bool is_bound = p.text[0] == '<' || p.text[0] == '>';
         buffer_format(text, " The leaders are %s and %s (%s of their difference: p %c %s).",
-                      leader_name(check, 0), leader_name(check, 1), test->test->title,
+                      leader_name(check, 0), leader_name(check, 1), test->method->title,
                       is_bound ? p.text[0] : '=', p.text + is_bound);
     }
 }

@@ -11,23 +11,21 @@ static Status review_pair(Context *context, const void *shared, Pair *pair, doub
     const Review *review = shared;
     const Comparison *comparison = review->comparison;
     const Weakness *weakness = comparison->weakness;
-    const Samples samples = comparison_data_samples(&review->data, pair->a, pair->b);
-    Doubts doubts = {.interval = weakness != NULL, .p = true};
-    if (weakness != NULL && weakness->examine != NULL) {
-        const ArenaMark mark = arena_mark(context->arena);
-        TRY(weakness->examine(context, &samples, &pair->result, &doubts));
-        arena_rewind(context->arena, mark);
+    Doubts doubts = {.p = true};
+    if (weakness != NULL) {
+        TRY(weakness_doubts(context, weakness, &review->data, pair->a, pair->b, &pair->result,
+                            &doubts));
     }
     pair->is_in_doubt = doubts.p && !(comparison->test->abilities & IS_DISTRIBUTION_FREE);
     *p = pair->result.p;
     if (!doubts.interval && !doubts.p) {
         return ASSAY_OK;
     }
-    TestResult second;
-    TRY(test_run(context, comparison->stricter, &samples, &second));
+    Inference second;
+    TRY(test_pair(context, comparison->stricter, &review->data, pair->a, pair->b, &second));
     *p = pair->is_in_doubt ? second.p : *p;
     if (doubts.interval && takes_stricter_intervals(comparison)) {
-        pair->result.difference = second.difference;
+        pair->result.estimate = second.estimate;
         pair->has_stricter_interval = true;
     }
     return ASSAY_OK;
@@ -42,7 +40,7 @@ Status comparison_confirm(Context *context, Comparison *comparison) {
     }
     Review review = {comparison, comparison->data};
     const double *p;
-    TRY(comparison_data_prepare(context, comparison->stricter, &review.data));
+    TRY(comparison_data_prepare(context, comparison->stricter, NULL, &review.data));
     TRY(comparison_each_pair(context, comparison, review_pair, &review, &p));
     for (size_t index = 0; index < comparison->pair_count; index++) {
         Pair *pair = &comparison->pairs[index];

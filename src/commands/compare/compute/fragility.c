@@ -55,10 +55,11 @@ static Status leave_out(Context *context, const RetestJob *job, size_t unit, Sco
     scores->values = values;
     *data = (ComparisonData){.scores = scores,
                              .weights = whole->weights != NULL ? weights : NULL,
-                             .options = whole->options,
+                             .rope = whole->rope,
+                             .resamples = whole->resamples,
                              .has_baseline = whole->has_baseline};
     TRY(scores_match_tasks(context, scores, scores));
-    return comparison_data_prepare(context, comparison->test, data);
+    return comparison_data_prepare(context, comparison->test, NULL, data);
 }
 
 static size_t retested_unit(const RetestJob *job, size_t index) {
@@ -72,12 +73,10 @@ static Status retest(Context *context, void *shared, size_t index) {
     Scores scores;
     ComparisonData data;
     TRY(leave_out(context, job, retested_unit(job, index), &scores, &data));
-    const Samples samples =
-        comparison->test->critical_difference == NULL
-            ? comparison_data_samples(&data, 0, 1)
-            : comparison_data_samples(&data, comparison->leading[0], comparison->leading[1]);
-    TestResult result;
-    TRY(test_run(context, comparison->test, &samples, &result));
+    const bool keeps_all = comparison->test->critical_difference != NULL;
+    Inference result;
+    TRY(test_pair(context, comparison->test, &data, keeps_all ? comparison->leading[0] : 0,
+                  keeps_all ? comparison->leading[1] : 1, &result));
     const Pair pair = leading_pair(comparison);
     const bool decisive = result_is_decisive(&result, job->threshold, comparison->level);
     job->changes[index] = decisive != pair.significant ||
@@ -161,7 +160,7 @@ Status comparison_fragility(Context *context, Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     RetestJob job = {.comparison = comparison};
     if (!has_paired_values(comparison) ||
-        !isfinite(leading_pair(comparison).result.difference.value)) {
+        !isfinite(leading_pair(comparison).result.estimate.value)) {
         return ASSAY_OK;
     }
     if (suite_size(comparison) > 0 && scores->design.strata != NULL) {

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "commands/score/compute.h"
-#include "infer/interval/splits.h"
+#include "commands/shared/inference.h"
 #include <string.h>
 
 Status means_on_test_set(Context *context, const Predictions *pooled, const Metric *metric,
@@ -47,32 +47,24 @@ static Status estimate_model(Context *context, void *shared, size_t model) {
     const MeanJob *job = shared;
     const ComparisonData *data = &job->comparison->data;
     if (data->metric != NULL) {
-        job->means[model] = data->measured[model].estimate;
+        job->means[model] = data->measured[model].own.estimate;
         return ASSAY_OK;
     }
     Scores own = *data->scores;
     own.values = scores_at(data->scores, model, 0);
+    own.design.weights = data->weights;
     if (data->unpaired) {
         TRY(scores_of_model(context, data->scores, model, &own));
     }
     const IntervalOptions intervals = interval_options_of(job->comparison->options);
-    if (intervals.method != NULL) {
-        Scorecard card;
-        TRY(score_means(context, &own, 0, &intervals, &card));
-        job->means[model] = card.entries->estimate;
-        return ASSAY_OK;
+    if (intervals.method == NULL && data->passes.bits != NULL && suits_proportion(own.scale)) {
+        const double count = (double)own.task_count; /* the passes are already counted */
+        const SampleSummary counts = {.value = (double)data->passes.totals[model] / count,
+                                      .effective_rows = count};
+        return estimate_mean(context, share_statistic(&counts), own.design, NULL,
+                             &job->means[model]);
     }
-    if (own.task_kind == TASK_FOLD) {
-        job->means[model] =
-            estimate_over_splits(own.values, own.design.resampling, own.scale, context->level);
-        return ASSAY_OK;
-    }
-    if (data->passes.bits != NULL && own.design.clusters == NULL && suits_proportion(own.scale)) {
-        job->means[model] = estimate_passes(context, data->passes.totals[model], own.task_count);
-        return ASSAY_OK;
-    }
-    return estimate_mean(context, own.values, own.task_count, own.design.clusters,
-                         own.design.cluster_count, own.scale, &job->means[model]);
+    return estimate_scores(context, &own, 0, &intervals, &job->means[model]);
 }
 
 /* A grid search has many candidates that score alike on every fold, and would fill the tables. */

@@ -34,7 +34,7 @@ const char *requested_test(const CompareOptions *options) {
 unsigned requested_abilities(const CompareOptions *options) {
     const char *name = requested_test(options);
     const Entry *entry = name == NULL ? NULL : catalog_lookup(&test_catalog, name);
-    return entry == NULL ? 0 : ((const Test *)entry)->abilities;
+    return entry == NULL ? 0 : ((const Method *)entry)->abilities;
 }
 
 bool compare_needs_halves(const CompareOptions *options) {
@@ -58,7 +58,7 @@ Status compare_check_options(Context *context, const CompareOptions *options) {
     }
     const Entry *entry;
     TRY(catalog_find(context, &test_catalog, options->test, &entry));
-    if (options->rope > 0 && !is_bayesian((const Test *)entry)) {
+    if (options->rope > 0 && !is_bayesian((const Method *)entry)) {
         return BAD_USAGE(context, "the test '%s' takes no ⟦--rope⟧; leave out one of the two",
                          entry->name);
     }

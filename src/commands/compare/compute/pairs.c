@@ -48,8 +48,8 @@ Status comparison_each_pair(Context *context, const Comparison *comparison, Pair
                : ASSAY_OK;
 }
 
-bool result_is_decisive(const TestResult *result, double threshold, double level) {
-    if (is_bayesian(result->test)) {
+bool result_is_decisive(const Inference *result, double threshold, double level) {
+    if (is_bayesian(result->method)) {
         return result->posterior.a_greater > level || result->posterior.b_greater > level;
     }
     return result->p < threshold;
@@ -90,15 +90,15 @@ Pair comparison_pair(const Comparison *comparison, size_t a, size_t b) {
     pair.b = b;
     pair.wins = pair.losses;
     pair.losses = wins;
-    pair.result.difference = negated(pair.result.difference);
+    pair.result.estimate = negated(pair.result.estimate);
     pair.result.posterior = mirrored(pair.result.posterior);
     pair.result.direction = -pair.result.direction;
     return pair;
 }
 
 Estimate pair_gain(const Comparison *comparison, const Pair *pair) {
-    return comparison->scores.scale.lower_is_better ? negated(pair->result.difference)
-                                                    : pair->result.difference;
+    return comparison->scores.scale.lower_is_better ? negated(pair->result.estimate)
+                                                    : pair->result.estimate;
 }
 
 Posterior pair_posterior(const Comparison *comparison, const Pair *pair) {

@@ -96,7 +96,7 @@ Status comparison_rank(Context *context, Comparison *comparison) {
         rank_by_tests(comparison, comparison->rank_intervals);
         return ASSAY_OK;
     }
-    const size_t asked = comparison->data.options.resamples;
+    const size_t asked = comparison->data.resamples;
     comparison->rank_resamples = asked > 0 ? asked : LEADERBOARD_RESAMPLES;
     return leaderboard_standings(context, &comparison->scores, comparison->rank_resamples,
                                  comparison->rank_intervals);

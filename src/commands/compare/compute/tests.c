@@ -23,17 +23,16 @@ static Status lay_out(Arena *arena, Comparison *comparison) {
     return ASSAY_OK;
 }
 
-static Status test_pair(Context *context, const void *shared, Pair *pair, double *p) {
+static Status test_one_pair(Context *context, const void *shared, Pair *pair, double *p) {
     const Comparison *comparison = shared;
-    const Samples samples = comparison_data_samples(&comparison->data, pair->a, pair->b);
-    TRY(test_run(context, comparison->test, &samples, &pair->result));
+    TRY(test_pair(context, comparison->test, &comparison->data, pair->a, pair->b, &pair->result));
     *p = pair->result.p;
     return ASSAY_OK;
 }
 
 static Status find_significant(Context *context, Comparison *comparison) {
     const double *p;
-    TRY(comparison_each_pair(context, comparison, test_pair, comparison, &p));
+    TRY(comparison_each_pair(context, comparison, test_one_pair, comparison, &p));
     for (size_t index = 0; index < comparison->pair_count; index++) {
         Pair *pair = &comparison->pairs[index];
         pair->p_adjusted = p[index];
@@ -101,12 +100,10 @@ Status comparison_test(Context *context, Comparison *comparison) {
     data->scores = data->metric == NULL ? &comparison->scores : NULL;
     data->resamplings = comparison->scores.model_resampling;
     data->has_baseline = comparison->baseline != NO_MODEL;
-    data->options =
-        (TestOptions){.rope = options->rope,
-                      .interval = options->interval,
-                      .resamples = options->resamples > 0 ? (size_t)options->resamples : 0};
-    TRY(comparison_data_choose_test(context, requested_test(options), data, &comparison->test));
-    TRY(comparison_data_prepare(context, comparison->test, data));
+    data->rope = options->rope;
+    data->resamples = options->resamples > 0 ? (size_t)options->resamples : 0;
+    TRY(choose_test(context, requested_test(options), data, &comparison->test));
+    TRY(prepare_test(context, comparison->test, options->interval, data));
     TRY(comparison_order(context, comparison));
     TRY(allocated(comparison->lasting));
     TRY(lay_out(comparison->lasting, comparison));

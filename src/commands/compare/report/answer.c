@@ -52,7 +52,7 @@ static const char *describe_test(Arena *arena, const Comparison *comparison, con
 
 /* Whether a's mean is the better by more than rounding. */
 static bool has_lead(const Comparison *comparison, const Pair *pair) {
-    return fabs(pair->result.difference.value) >
+    return fabs(pair->result.estimate.value) >
            rounding_slack(comparison->means[pair->a].value, comparison->means[pair->b].value);
 }
 
@@ -78,7 +78,7 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
                       ? "%s is ahead of %s by %s (%s %s against %s; lower is better)."
                       : "%s is ahead of %s by %s (%s %s against %s).",
                   scores->models[pair->a], describe_rival(text->arena, comparison),
-                  show(fabs(pair->result.difference.value), difference_style(comparison)).text,
+                  show(fabs(pair->result.estimate.value), difference_style(comparison)).text,
                   scores->scale.name, mean.text,
                   show(comparison->means[pair->b].value, score_style(comparison)).text);
 }
@@ -154,7 +154,7 @@ static void add_posterior(Buffer *text, const Comparison *comparison, const Pair
 
 static void add_leading_pair(Buffer *text, const Comparison *comparison) {
     const Pair pair = leading_pair(comparison);
-    if (isnan(pair.result.difference.value)) {
+    if (isnan(pair.result.estimate.value)) {
         buffer_format(text, "The models cannot be compared, since %s.", pair.result.reason);
         return;
     }

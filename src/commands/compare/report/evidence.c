@@ -7,7 +7,7 @@
 enum { MAX_PARTS_SHOWN = 20 };
 
 static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
-    const bool bayesian = is_bayesian(pair->result.test);
+    const bool bayesian = is_bayesian(pair->result.method);
     if (!pair->significant && bayesian && !isnan(pair->result.posterior.equivalent)) {
         return pair->result.posterior.equivalent > comparison->level ? "within the rope"
                                                                      : "undecided";
@@ -23,12 +23,12 @@ static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
 }
 
 static void put_finding(const Comparison *comparison, const Pair *pair, Value *row) {
-    put_estimate(row, "difference", pair->result.difference);
+    put_estimate(row, "difference", pair->result.estimate);
     put_strength(comparison, pair, row);
     put_text(row, "verdict", verdict_of(comparison, pair));
 }
 
-static void view_finding(View *view, const Comparison *comparison, const Test *test) {
+static void view_finding(View *view, const Comparison *comparison, const Method *test) {
     view_column(view, "difference", "difference", difference_style(comparison));
     if (is_bayesian(test)) {
         view_column(view, "P(better)", "posterior.a_better", STYLE_PROBABILITY);
@@ -170,7 +170,7 @@ static bool has_mended_intervals(const Comparison *comparison) {
 
 /* "two-sided weighted paired t test (Student 1908)" */
 static const char *describe_method(Arena *arena, const Comparison *comparison) {
-    const Test *test = comparison->test;
+    const Method *test = comparison->test;
     Buffer name = {.arena = arena};
     buffer_add(&name, is_bayesian(test) ? "" : "two-sided ");
     buffer_add(&name, comparison->data.weights != NULL ? "weighted " : "");

@@ -15,7 +15,7 @@ static void put_requirement(const Comparison *comparison, const Requirement *req
     put_text(check, "against", comparison->scores.models[requirement->hardest.b]);
     put_count(check, "missing", requirement->shortfall.own);
     put_count(check, "rival_missing", requirement->shortfall.of_rival);
-    put_estimate(check, "difference", requirement->hardest.result.difference);
+    put_estimate(check, "difference", requirement->hardest.result.estimate);
 }
 
 static const char *describe_lead(Arena *arena, const Comparison *comparison, const Pair *pair) {

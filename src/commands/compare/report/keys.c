@@ -25,7 +25,7 @@ void put_model(const Comparison *comparison, size_t model, Value *list) {
 void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {
     const char *reason = pair->result.reason;
     put_number_or_reason(row, "p_adjusted", pair->p_adjusted, reason);
-    if (pair->result.test != NULL && is_bayesian(pair->result.test)) {
+    if (pair->result.method != NULL && is_bayesian(pair->result.method)) {
         const Posterior posterior = pair_posterior(comparison, pair);
         Value *shares = put_object(row, "posterior");
         put_number_or_reason(shares, "a_better", posterior.a_greater, reason);
@@ -37,11 +37,11 @@ void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {
 static void put_pair(const void *source, size_t index, Value *list) {
     const Comparison *comparison = source;
     const Pair *pair = &comparison->pairs[index];
-    const TestResult *result = &pair->result;
+    const Inference *result = &pair->result;
     Value *row = put_object(list, NULL);
     put_text(row, "a", comparison->scores.models[pair->a]);
     put_text(row, "b", comparison->scores.models[pair->b]);
-    put_estimate(row, "difference", result->difference);
+    put_estimate(row, "difference", result->estimate);
     put_text(row, "test", comparison->test->entry.name);
     put_number_or_reason(row, "statistic", result->statistic, result->reason);
     put_number_or_reason(row, "p", result->p, result->reason);
@@ -129,10 +129,9 @@ static void put_fragility(const Comparison *comparison, Value *into) {
 Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
                       const Value **pairs) {
     static const char *const designs[] = {
-        [DESIGN_ITEMS] = "items", [DESIGN_FOLDS] = "folds", [DESIGN_DATASETS] = "datasets"};
+        [TASK_ITEM] = "items", [TASK_FOLD] = "folds", [TASK_DATASET] = "datasets"};
     put_text(into, "design",
-             comparison->data.unpaired ? "unpaired"
-                                       : designs[design_of(comparison->scores.task_kind)]);
+             comparison->data.unpaired ? "unpaired" : designs[comparison->scores.task_kind]);
     put_text(into, "metric", comparison->scores.scale.name);
     Value *models = put_list(into, "models");
     for (size_t model = 0; model < comparison->scores.model_count; model++) {

@@ -1,7 +1,7 @@
 /* Warnings that a comparison's evidence is weaker than it looks. */
 #include "commands/compare/report/parts.h"
 
-#include "infer/interval/splits.h"
+#include "commands/shared/inference.h"
 
 enum { MAX_PAIRS_NAMED = 2 };
 
@@ -37,16 +37,26 @@ static bool is_in_doubt(const Pair *pair) {
     return pair->is_in_doubt;
 }
 
+static const struct {
+    const char *cause;
+    NoteCode code; /* NO_NOTE if it is worth telling only where the tests disagree */
+} weaknesses[] = {
+    [UNEVEN_CLUSTERS] = {"A few clusters hold much of the evidence", NOTE_UNEVEN_CLUSTERS},
+    [UNEVEN_WEIGHTS] = {"A few rows hold much of the weight", NOTE_WEAK_TEST},
+    [RARE_CLASS] = {"The metric rests on the few rows of a rare class", NOTE_WEAK_TEST},
+    [RARE_OUTCOME] = {"The smaller sample has few passes or few failures", NOTE_WEAK_TEST},
+    [LONG_TAIL] = {"The differences have a long tail that points the other way", NO_NOTE}};
+
 static void note_weakness(Context *context, const Comparison *comparison) {
     const Weakness *weakness = comparison->weakness;
-    if (weakness == NULL || weakness->code == NO_NOTE ||
+    if (weakness == NULL || weaknesses[weakness->cause].code == NO_NOTE ||
         name_pairs(context->arena, comparison, is_in_doubt) == NULL) {
         return;
     }
-    add_note(context, weakness->code,
+    add_note(context, weaknesses[weakness->cause].code,
              "%s, so the %s can find a difference that is not there more often than it should. %s: "
              "prefer ⟦--test %s⟧.",
-             weakness->cause, comparison->test->title,
+             weaknesses[weakness->cause].cause, comparison->test->title,
              takes_stricter_intervals(comparison)
                  ? "The intervals allow for that, and the p-values do not"
                  : "Its intervals are too narrow, too",
@@ -69,7 +79,7 @@ static void note_fragile_pairs(Context *context, const Comparison *comparison) {
              "The %s finds a difference (%s) that the stricter %s does not. %s, so it may be a "
              "quirk of this sample: %s on new data.",
              comparison->test->title, fragile, comparison->stricter->title,
-             weakness != NULL ? weakness->cause : "Repeats reuse the same rows",
+             weakness != NULL ? weaknesses[weakness->cause].cause : "Repeats reuse the same rows",
              buffer_text(&cure));
 }
 
@@ -86,7 +96,7 @@ static bool any_repeats(const Resampling *each, size_t count) {
 static void note_repeats(Context *context, const Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     const bool are_folds = scores->task_kind == TASK_FOLD;
-    const Test *test = are_folds ? comparison->test : comparison->fold_test;
+    const Method *test = are_folds ? comparison->test : comparison->fold_test;
     if (test == NULL || !(test->abilities & (COUNTS_REPEATS | ONLY_FIVE_BY_TWO))) {
         return;
     }
@@ -105,7 +115,7 @@ static void note_repeats(Context *context, const Comparison *comparison) {
 }
 
 void comparison_add_notes(Context *context, const Comparison *comparison) {
-    const Test *test = comparison->test;
+    const Method *test = comparison->test;
     if (comparison->scores.task_kind == TASK_FOLD && !(test->abilities & FOR_OVERLAP)) {
         add_note(context, NOTE_OVERLAPPING_TRAINING_SETS,
                  "The %s takes folds to be independent, but they share training rows, so it finds "

@@ -58,7 +58,7 @@ static Status enter_predictions(Context *context, Selection *selection, size_t m
     Measurement found;
     TRY(evaluator_open(context, predictions, (MetricList){&metric, 1}, FOR_RESAMPLING, &evaluator));
     TRY(evaluator_measure(context, &evaluator, metric, &found));
-    if (!isfinite(found.value)) {
+    if (!isfinite(found.value) || !metric_has_influence(metric)) {
         return ASSAY_OK;
     }
     MeanSample sample;

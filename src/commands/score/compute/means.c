@@ -2,7 +2,7 @@
 #include "commands/score/compute.h"
 
 #include "base/moments.h"
-#include "infer/interval/scores.h"
+#include "commands/shared/inference.h"
 
 Status score_means(Context *context, const Scores *means, size_t model,
                    const IntervalOptions *intervals, Scorecard *card) {
@@ -19,11 +19,5 @@ Status score_means(Context *context, const Scores *means, size_t model,
     NEW(context->arena, card->entries, 1);
     CardEntry *entry = card->entries;
     entry->scale = means->scale;
-    if (means->task_kind == TASK_FOLD) {
-        TRY(check_split_interval(context, intervals, means->name, "give ⟦--rows items⟧"));
-        entry->estimate =
-            mean_over_splits(context, values, means->design.resampling, intervals, means->scale);
-        return ASSAY_OK;
-    }
-    return estimate_scores(context, means, values, intervals, &entry->estimate);
+    return estimate_scores(context, means, model, intervals, &entry->estimate);
 }

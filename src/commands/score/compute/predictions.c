@@ -120,8 +120,8 @@ static Status score_folds(Context *context, const Predictions *predictions,
     SplitValues *values;
     TRY(score_each_fold(context, predictions, cards, &values));
     for (size_t model = 0; model < predictions->model_count; model++) {
-        scorecard_over_splits(context, values[model], resampling, whole_of(predictions)->clusters,
-                              intervals, &cards[model]);
+        TRY(scorecard_over_splits(context, values[model], resampling,
+                                  whole_of(predictions)->clusters, intervals, &cards[model]));
     }
     return ASSAY_OK;
 }

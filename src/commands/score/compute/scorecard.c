@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-#include "infer/interval/catalog.h"
-#include "infer/interval/splits.h"
+#include "commands/shared/inference.h"
 
 static const double ROUNDING = 1e-12;
 
@@ -53,14 +52,6 @@ Status scorecard_on_rows(Context *context, const ModelPredictions *predictions,
     return ASSAY_OK;
 }
 
-Estimate mean_over_splits(const Context *context, const double *values,
-                          const Resampling *resampling, const IntervalOptions *options,
-                          Scale scale) {
-    return options->method == NULL
-               ? estimate_over_splits(values, resampling, scale, context->level)
-               : corrected_over_splits(values, resampling, scale, context->level);
-}
-
 /* A metric that sets classes against each other rests on the rows outside the commonest one. */
 static Resampling limit_trials(Resampling resampling, const Scorecard *card, const Metric *metric) {
     const Baseline *baseline = card->baseline;
@@ -73,22 +64,9 @@ static Resampling limit_trials(Resampling resampling, const Scorecard *card, con
     return resampling;
 }
 
-static Estimate estimate_entry(const Context *context, const CardEntry *entry, SplitValues splits,
-                               size_t first, const Resampling *resampling,
-                               const IntervalOptions *options) {
-    Scale scale = entry->scale;
-    if (options->method == NULL && is_mean_error(entry->metric)) {
-        return error_over_splits(splits.values + first, splits.row_deviations + first, resampling,
-                                 scale, context->level);
-    }
-    scale.is_fraction |=
-        entry->metric->type->interval == BY_DELONG; /* near 1, a few rows make all of its spread */
-    return mean_over_splits(context, splits.values + first, resampling, options, scale);
-}
-
-void scorecard_over_splits(const Context *context, SplitValues splits, Resampling resampling,
-                           const Column *clusters, const IntervalOptions *options,
-                           Scorecard *card) {
+Status scorecard_over_splits(Context *context, SplitValues splits, Resampling resampling,
+                             const Column *clusters, const IntervalOptions *options,
+                             Scorecard *card) {
     /* Where all splits agree, the interval rests on the number of independent units. */
     if (clusters != NULL && clusters->level_count < resampling.tested_rows) {
         resampling.tested_rows = clusters->level_count;
@@ -105,24 +83,13 @@ void scorecard_over_splits(const Context *context, SplitValues splits, Resamplin
             }
         }
         const Resampling own = limit_trials(resampling, card, entry->metric);
-        entry->estimate = estimate_entry(context, entry, splits, first, &own, options);
+        TRY(estimate_mean(context, split_values_mean(splits, metric, entry->metric, entry->scale),
+                          (SamplingDesign){.resampling = &own}, options, &entry->estimate));
         if (entry->undefined_splits == splits.split_count) {
             entry->estimate.reason = entry->undefined_reason;
         }
     }
-}
-
-Status check_split_interval(Context *context, const IntervalOptions *options, const char *splits,
-                            const char *cure) {
-    const IntervalMethod *named = NULL;
-    TRY(interval_method_find(context, options->method, &named));
-    if (named == NULL || named->kind == INTERVAL_OVER_SPLITS) {
-        return ASSAY_OK;
-    }
-    return BAD_USAGE(context,
-                     "⟦--interval %s⟧ is for one test set, and %s has many, which overlap in their "
-                     "training rows; leave the flag out, or %s",
-                     named->entry.name, splits, cure);
+    return ASSAY_OK;
 }
 
 BaselineCheck scorecard_check_baseline(const Scorecard *card) {

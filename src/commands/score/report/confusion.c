@@ -49,11 +49,11 @@ static void put_class(const DetailsReport *details, size_t label, Value *row) {
     put_text(row, "class", details->card->target->class_names[label]);
     put_amount(details, row, "actual", details->found->confusion.actual[label]);
     put_amount(details, row, "predicted", details->found->confusion.predicted[label]);
-    put_estimate(row, "recall", rates->recall);
-    put_estimate(row, "fpr", rates->fpr);
-    put_estimate(row, "specificity", rates->specificity);
-    put_estimate(row, "precision", rates->precision);
-    put_estimate(row, "f1", rates->f1);
+    put_estimate(row, "recall", rates->of[RATE_RECALL]);
+    put_estimate(row, "fpr", rates->of[RATE_FPR]);
+    put_estimate(row, "specificity", rates->of[RATE_SPECIFICITY]);
+    put_estimate(row, "precision", rates->of[RATE_PRECISION]);
+    put_estimate(row, "f1", rates->of[RATE_F1]);
 }
 
 static const char *amount_noun(const DetailsReport *details) {
@@ -122,7 +122,7 @@ static Status show_classes(const DetailsReport *details) {
     NEW(arena, keys, count);
     NEW(arena, order, count);
     for (size_t label = 0; has_many && label < count; label++) {
-        keys[label] = details->found->classes[label].f1.value;
+        keys[label] = details->found->classes[label].of[RATE_F1].value;
     }
     TRY(sort_order(arena, keys, count, order));
     Value *rows = report_loose_list(details->report);

@@ -1,7 +1,8 @@
 /* Resampling rows, clusters, or the cells of a table. */
-#include "infer/interval/resample.h"
+#include "infer/resample.h"
 
 #include "base/cxx.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,20 +64,18 @@ int32_t random_binomial(Random *random, int32_t trials, double chance) {
     return chance > 0.5 ? trials - count : count;
 }
 
-Status resampler_open(Arena *arena, const ModelPredictions *predictions, const int32_t *copies,
-                      bool stratified, Resampler *resampler) {
-    const int32_t *codes = NULL;
-    size_t code_count = 1;
-    if (predictions->clusters != NULL) {
-        codes = predictions->clusters->codes;
-        code_count = predictions->clusters->level_count;
-    } else if (stratified && predictions->actual.kind == TARGET_CLASSES) {
-        codes = predictions->actual.classes;
-        code_count = predictions->actual.class_count;
+Status resampler_open(Arena *arena, const Statistic *statistic, const SamplingDesign *design,
+                      bool within_classes, Resampler *resampler) {
+    const Target *target = statistic->target;
+    const int32_t *copies = statistic->shared != NULL ? statistic->shared->copies : NULL;
+    const int32_t *codes = design->clusters;
+    size_t code_count = codes != NULL ? design->cluster_count : 1;
+    if (codes == NULL && within_classes && target != NULL && target->kind == TARGET_CLASSES) {
+        codes = target->classes;
+        code_count = target->class_count;
     }
     Buckets groups;
-    TRY(buckets_of_weighted(arena, codes, code_count, predictions->weights, predictions->count,
-                            &groups));
+    TRY(buckets_of_weighted(arena, codes, code_count, design->weights, statistic->count, &groups));
     groups.count = 0;
     for (size_t code = 0; code < code_count; code++) {
         if (groups.starts[code + 1] > groups.starts[groups.count]) {
@@ -84,11 +83,11 @@ Status resampler_open(Arena *arena, const ModelPredictions *predictions, const i
         }
     }
     size_t rows = groups.starts[groups.count];
-    for (size_t row = 0; copies != NULL && row < predictions->count; row++) {
+    for (size_t row = 0; copies != NULL && row < statistic->count; row++) {
         rows += (size_t)copies[row] - 1;
     }
-    *resampler = (Resampler){predictions, copies, groups,
-                             predictions->clusters != NULL ? groups.count : rows};
+    *resampler = (Resampler){statistic, design, copies, groups,
+                             design->clusters != NULL ? groups.count : rows};
     return ASSAY_OK;
 }
 
@@ -119,10 +118,10 @@ static void draw_copies(const int32_t *rows, size_t count, const int32_t *copies
     }
 }
 
-void resampler_draw(const Resampler *resampler, Random *random, int32_t *counts) {
+static void draw_counts(const Resampler *resampler, Random *random, int32_t *counts) {
     const Buckets *groups = &resampler->groups;
-    memset(counts, 0, resampler->predictions->count * sizeof *counts);
-    if (resampler->predictions->clusters != NULL) {
+    memset(counts, 0, resampler->statistic->count * sizeof *counts);
+    if (resampler->design->clusters != NULL) {
         draw_clusters(groups, random, counts);
         return;
     }
@@ -137,4 +136,29 @@ void resampler_draw(const Resampler *resampler, Random *random, int32_t *counts)
             counts[rows[random_below(random, (uint32_t)count)]]++;
         }
     }
+}
+
+static Status draw_and_recount(Context *context, const void *shared, Resample *resample) {
+    const Resampler *resampler = shared;
+    const Statistic *statistic = resampler->statistic;
+    int32_t *counts = NULL;
+    NEW_UNSET(context->arena, counts, statistic->count);
+    draw_counts(resampler, &resample->random, counts);
+    return statistic->type->recount(context, statistic, resampler->design, counts,
+                                    resample->values);
+}
+
+Status resampler_run(Context *context, const Resampler *resampler, const char *purpose,
+                     size_t resamples, double *replicates) {
+    const SharedResamples *shared = resampler->statistic->shared;
+    const size_t values = shared != NULL ? shared->evaluator.metrics.count : 1;
+    return bootstrap_run(
+        context, (Bootstrap){purpose, resamples, values, draw_and_recount, resampler}, replicates);
+}
+
+double bca_quantile(const double *sorted, size_t count, Bca bca, double z) {
+    const double shifted = bca.bias + z;
+    const double divisor = 1 - bca.acceleration * shifted;
+    return sorted_quantile(sorted, count,
+                           divisor > 0 ? normal_cdf(bca.bias + shifted / divisor) : shifted > 0);
 }

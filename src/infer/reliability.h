@@ -1,6 +1,6 @@
 /* The reliability table and the parts of the Brier score, with intervals. */
-#ifndef ASSAY_INFER_INTERVAL_RELIABILITY_H
-#define ASSAY_INFER_INTERVAL_RELIABILITY_H
+#ifndef ASSAY_INFER_RELIABILITY_H
+#define ASSAY_INFER_RELIABILITY_H
 
 #include "base/context.h"
 #include "metric/calibration.h"
@@ -10,6 +10,7 @@ typedef struct Reliability {
     Calibration calibration;
     Estimate rates[CALIBRATION_BINS]; /* unset for a bin without rows */
     Estimate brier[BRIER_PART_COUNT];
+    unsigned cautions;
 } Reliability;
 
 /* A bin's rate has a proportion's interval on Kish's effective count. Each part of Murphy's (1973)

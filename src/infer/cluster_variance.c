@@ -1,14 +1,11 @@
 /* CR2 for a mean, where the hat matrix is only each cluster's share of the weight. So nothing is
  * inverted, and the time is linear. */
-#include "infer/interval/cluster_variance.h"
+#include "infer/variance.h"
 
 #include "base/cxx.h"
+#include "infer/bounds.h"
 
-#include <float.h>
 #include <math.h>
-
-/* A spread below this share of the mean is rounding. */
-static const double ROUNDING = 4 * DBL_EPSILON;
 
 /* Satterthwaite's approximation overstates the false positives: it gives this rate where simulation
  * gives 6.5%, from 4 to 150 clusters. For the equal rows of a rare class it is about right. */
@@ -88,17 +85,16 @@ static Behaviour behaviour_of(const Clusters *clusters, double correlation, bool
                        fmin(fmax(mean * mean / squares, 1), (double)clusters->with_weight - 1)};
 }
 
-MeanError cluster_error_of_totals(double mean, double unit, const ClusterTotal *totals,
-                                  size_t count) {
+SampleSummary cr2_of_totals(double mean, double unit, const ClusterTotal *totals, size_t count) {
     const Clusters clusters = clusters_of(totals, count);
     const double weight = clusters.all.weight;
-    MeanError found = {.mean = mean,
-                       .error = NAN,
-                       .effective_count = weight * weight / clusters.squared_totals,
-                       .effective_rows = weight * weight / clusters.all.squared_weights};
+    SampleSummary summary = {.value = mean,
+                             .standard_error = NAN,
+                             .effective_count = weight * weight / clusters.squared_totals,
+                             .effective_rows = weight * weight / clusters.all.squared_weights};
     if (clusters.with_weight < 2) {
-        found.reason = "an interval needs at least two clusters";
-        return found;
+        summary.reason = "an interval needs at least two clusters";
+        return summary;
     }
     double variance = 0;
     double squares = 0;
@@ -109,21 +105,16 @@ MeanError cluster_error_of_totals(double mean, double unit, const ClusterTotal *
         cubes += total->residual * total->residual * total->residual;
     }
     if (!isfinite(variance)) {
-        found.reason = "one cluster has all but a trace of the weight";
-        return found;
+        summary.reason = "one cluster has all but a trace of the weight";
+        return summary;
     }
-    const double error = sqrt(variance) * unit;
-    found.error = error * sqrt(found.effective_count) <= ROUNDING * fabs(mean) ? 0 : error;
-    found.skew = found.error > 0 ? cubes / squares / sqrt(squares) : 0;
-    found.df = behaviour_of(&clusters, correlation_within(&clusters), true).df;
-    return found;
-}
-
-const Target *classes_to_balance(const Metric *metric, const Target *actual) {
-    const bool contrasts_classes =
-        metric != NULL && !metric_has_row_losses(metric) &&
-        (metric->type->need == NEEDS_CLASSES || metric->type->need == NEEDS_SCORES);
-    return contrasts_classes ? actual : NULL;
+    summary.standard_error = sqrt(variance) * unit;
+    if (summary.standard_error * sqrt(summary.effective_count) <= ROUNDING_OF_MEAN * fabs(mean)) {
+        summary.standard_error = 0;
+    }
+    summary.skewness = summary.standard_error > 0 ? cubes / squares / sqrt(squares) : 0;
+    summary.df = behaviour_of(&clusters, correlation_within(&clusters), true).df;
+    return summary;
 }
 
 /* What the commonest class's weights are multiplied by. */
@@ -187,20 +178,14 @@ static Status sum_clusters(Arena *arena, const MeanSample *sample, const SampleS
     return ASSAY_OK;
 }
 
-Status cluster_error(Context *context, const MeanSample *sample, const Target *classes,
-                     MeanError *found) {
-    SampleSums rows;
-    TRY(sample_sums(context, sample, &rows));
-    if (rows.reason != NULL) {
-        *found = (MeanError){.mean = NAN, .error = NAN, .reason = rows.reason};
-        return ASSAY_OK;
-    }
+Status cr2_of_sample(Context *context, const MeanSample *sample, const SampleSums *rows,
+                     const Target *balanced, SampleSummary *summary) {
     const ArenaMark mark = arena_mark(context->arena);
     Balance balance;
     ClusterTotal *totals;
-    TRY(find_balance(context->arena, sample, &rows, classes, &balance));
-    TRY(sum_clusters(context->arena, sample, &rows, balance, &totals));
-    *found = cluster_error_of_totals(rows.mean, rows.unit, totals, unit_count(sample));
+    TRY(find_balance(context->arena, sample, rows, balanced, &balance));
+    TRY(sum_clusters(context->arena, sample, rows, balance, &totals));
+    *summary = cr2_of_totals(rows->mean, rows->unit, totals, unit_count(sample));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
@@ -209,12 +194,12 @@ Status cluster_error(Context *context, const MeanSample *sample, const Target *c
 static double approximate_false_positives(const Clusters *clusters) {
     const double count = (double)clusters->with_weight;
     const Behaviour usual = behaviour_of(clusters, 1, false);
-    const double reach =
+    const double critical =
         critical_value(USUAL_LEVEL, count - 1) * sqrt(usual.bias * count / (count - 1));
-    return 2 * student_upper(reach, usual.df);
+    return 2 * student_upper(critical, usual.df);
 }
 
-Status clusters_are_uneven(Context *context, const MeanSample *sample, const Target *classes,
+Status clusters_are_uneven(Context *context, const MeanSample *sample, const Target *balanced,
                            bool *are_uneven) {
     *are_uneven = false;
     SampleSums rows;
@@ -224,7 +209,7 @@ Status clusters_are_uneven(Context *context, const MeanSample *sample, const Tar
     }
     const ArenaMark mark = arena_mark(context->arena);
     Balance balance;
-    TRY(find_balance(context->arena, sample, &rows, classes, &balance));
+    TRY(find_balance(context->arena, sample, &rows, balanced, &balance));
     const double effective_rows = balance.factor * rows.weight * rows.weight / rows.squared_weights;
     if (sample->clusters != NULL || effective_rows < PLENTY) {
         ClusterTotal *totals;

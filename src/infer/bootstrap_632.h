@@ -1,6 +1,6 @@
 /* The .632 and .632+ bootstrap estimators (Efron and Tibshirani 1997), for any metric. */
-#ifndef ASSAY_INFER_INTERVAL_BOOTSTRAP_632_H
-#define ASSAY_INFER_INTERVAL_BOOTSTRAP_632_H
+#ifndef ASSAY_INFER_BOOTSTRAP_632_H
+#define ASSAY_INFER_BOOTSTRAP_632_H
 
 #include "data/scores.h"
 

@@ -1,5 +1,5 @@
 /* Blending the out-of-bag and training values of a metric. */
-#include "infer/interval/bootstrap_632.h"
+#include "infer/bootstrap_632.h"
 
 #include <math.h>
 

@@ -1,0 +1,362 @@
+/* The flags, refusals and notes of intervals and tests. */
+#include "commands/shared/inference.h"
+
+#include <math.h>
+
+static const Parameter parameters[] = {
+    {.name = "interval",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(IntervalOptions, method),
+     .placeholder = "NAME",
+     .help = "the kind of interval: one of ⟦`assay list intervals`⟧"},
+    {.name = "resamples",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(IntervalOptions, resamples),
+     .minimum = 100,
+     .maximum = 1e6,
+     .placeholder = "N",
+     .help = "how many resamples a bootstrap interval draws (default: 2000)"},
+    {0},
+};
+
+const OptionGroup interval_options = {"Intervals", parameters};
+
+static Status read_options(Context *context, const IntervalOptions *options,
+                           IntervalRequest *request) {
+    const IntervalOptions given = options == NULL ? (IntervalOptions){0} : *options;
+    *request = (IntervalRequest){.resamples = given.resamples < 1 ? 0 : (size_t)given.resamples};
+    if (given.method == NULL) {
+        return ASSAY_OK;
+    }
+    const Method *behind = interval_behind(given.method);
+    if (behind != NULL && catalog_lookup(&interval_catalog, given.method) == NULL) {
+        return behind->clustered_name != NULL
+                   ? BAD_USAGE(context,
+                               "the interval '%s' is not chosen by that name: it is the form that "
+                               "'%s' takes with clusters",
+                               behind->clustered_name, behind->entry.name)
+                   : BAD_USAGE(context, "the interval '%s' is not chosen by that name: it is %s",
+                               behind->entry.name, behind->entry.summary);
+    }
+    const Entry *entry = NULL;
+    TRY(catalog_find(context, &interval_catalog, given.method, &entry));
+    request->named = (const Method *)entry;
+    return ASSAY_OK;
+}
+
+void note_unused_resamples(Context *context, const IntervalOptions *options) {
+    const Entry *named =
+        options->method == NULL ? NULL : catalog_lookup(&interval_catalog, options->method);
+    if (options->resamples > 0 &&
+        (named == NULL || !(((const Method *)named)->abilities & DRAWS_RESAMPLES))) {
+        add_note(context, NOTE_UNUSED_RESAMPLES,
+                 "⟦--resamples⟧ had no effect, since nothing here is resampled. For a bootstrap "
+                 "interval on one test set, give ⟦--interval bca⟧.");
+    }
+}
+
+void note_cautions(Context *context, unsigned cautions) {
+    static const struct {
+        Caution caution;
+        NoteCode code;
+        const char *text;
+    } notes[] = {
+        {CAUTION_FEW_CLUSTERS, NOTE_WEAK_INTERVAL,
+         "The clusters are worth fewer than ten of equal size, so the interval of a mean loss, "
+         "such as mae or rmse, may be a little too narrow. Test on more clusters, with a like "
+         "number of rows from each."},
+        {CAUTION_SKEW, NOTE_WEAK_INTERVAL,
+         "A few extreme values account for much of the spread. A sample like this often lacks "
+         "still more extreme ones, so an interval that rests on it may be too narrow, whatever "
+         "the method. Test on more cases, or use a measure that extremes sway less: mae rather "
+         "than mse or r2, or brier rather than log_loss."},
+        {CAUTION_NO_WIDTH, NOTE_ZERO_VARIANCE,
+         "At 0% or 100% Wald's normal approximation has no width, which would claim certainty, so "
+         "Wilson's score interval is given in its place."},
+        {CAUTION_RARE_CLASS_LOSS, NOTE_WEAK_INTERVAL,
+         "Fewer than five rows lie outside the commonest class. Such rows bring much of the loss, "
+         "so the intervals of log_loss and brier may be too narrow, whatever the method. Test on "
+         "more rows, enough to have about twenty of them."},
+        {CAUTION_SCARCE_CLASSES, NOTE_WEAK_INTERVAL,
+         "Five or more classes have under five rows each. A plain mean over such classes is "
+         "biased, and leaves out any that the sample missed, so its interval may not hold the "
+         "true value. Merge the rare classes, or rely on accuracy or kappa."},
+        {CAUTION_RARE_CLUSTERED_CLASS, NOTE_WEAK_INTERVAL,
+         "Fewer than ten rows lie outside the commonest class. With clusters, the intervals of "
+         "kappa, mcc and means over classes may then be too narrow. Read each class's recall and "
+         "precision instead, or test on more rows."},
+    };
+    for (size_t index = 0; index < COUNT_OF(notes); index++) {
+        if (cautions & notes[index].caution) {
+            add_note(context, notes[index].code, "%s", notes[index].text);
+        }
+    }
+}
+
+Status check_split_interval(Context *context, const IntervalOptions *options, const char *splits,
+                            const char *cure) {
+    IntervalRequest request;
+    TRY(read_options(context, options, &request));
+    if (request.named == NULL || (request.named->abilities & FOR_OVERLAP)) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context,
+                     "⟦--interval %s⟧ is for one test set, and %s has many, which overlap in their "
+                     "training rows; leave the flag out, or %s",
+                     request.named->entry.name, splits, cure);
+}
+
+Status proportion_interval(Context *context, double successes, double trials, const char *method,
+                           Estimate *estimate) {
+    IntervalRequest request;
+    TRY(read_options(context, &(IntervalOptions){.method = method}, &request));
+    if (request.named != NULL && request.named->of_count == NULL) {
+        return BAD_USAGE(context,
+                         "the interval '%s' is not for a count; choose wilson, wald, exact or "
+                         "jeffreys",
+                         request.named->entry.name);
+    }
+    if (!(trials > 0)) {
+        return BAD_INPUT(context, "a proportion needs at least one trial");
+    }
+    if (!(successes >= 0 && successes <= trials)) {
+        return BAD_INPUT(context, "there are more successes than trials; give the successes first");
+    }
+    const Inference found = infer_count(request.named, successes, trials, context->level);
+    note_cautions(context, found.cautions);
+    *estimate = found.estimate;
+    if (estimate->reason != NULL) {
+        return BAD_INPUT(context, "there is no '%s' interval: %s", estimate->method,
+                         estimate->reason);
+    }
+    return ASSAY_OK;
+}
+
+Status estimate_mean(Context *context, Statistic mean, SamplingDesign design,
+                     const IntervalOptions *options, Estimate *estimate) {
+    IntervalRequest request;
+    Inference found;
+    TRY(read_options(context, options, &request));
+    TRY(infer_mean(context, &mean, &design, request, &found));
+    note_cautions(context, found.cautions);
+    *estimate = found.estimate;
+    return ASSAY_OK;
+}
+
+Status estimate_scores(Context *context, const Scores *scores, size_t model,
+                       const IntervalOptions *options, Estimate *estimate) {
+    if (scores->task_kind == TASK_FOLD) {
+        TRY(check_split_interval(context, options, scores->name, "give ⟦--rows items⟧"));
+    }
+    const Statistic mean = scores_statistic(scores, model);
+    IntervalRequest request;
+    TRY(read_options(context, options, &request));
+    TRY(estimate_mean(context, mean, scores->design, options, estimate));
+    const Method *named = request.named;
+    if (named == NULL || isnan(estimate->value) ||
+        named->applies(named, &mean, &scores->design) == FITS) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context,
+                     "⟦--interval %s⟧ does not fit the mean of the scores in %s%s; choose t, "
+                     "bootstrap or bca, or leave the flag out",
+                     named->entry.name, scores->name,
+                     scores->design.clusters != NULL ? ", which come in clusters" : "");
+}
+
+static Status refuse_interval(Context *context, const char *name, Misfit misfit,
+                              MetricList metrics) {
+    static const char *const subjects[MISFIT_COUNT] = {
+        [MISFIT_NEEDS_SPLITS] = "a mean over folds or other splits",
+        [MISFIT_NEEDS_PROPORTION] = "a proportion",
+        [MISFIT_NEEDS_MEAN] = "a mean over rows",
+        [MISFIT_NEEDS_SMOOTH_METRIC] = "a metric such as kappa, average_precision or r2",
+        [MISFIT_NEEDS_AUC] = "an AUC",
+        [MISFIT_NEEDS_INFLUENCE] = "a metric with a formula for its standard error"};
+    if (misfit == MISFIT_CLUSTERS) {
+        return BAD_USAGE(context,
+                         "the interval '%s' needs independent rows, but these come in groups; "
+                         "leave out ⟦--interval⟧",
+                         name);
+    }
+    if (misfit == MISFIT_NEEDS_CLUSTERS) {
+        return BAD_USAGE(context,
+                         "the interval '%s' is for rows that come in groups; give ⟦--cluster⟧, or "
+                         "leave out ⟦--interval⟧",
+                         name);
+    }
+    if (subjects[misfit] == NULL) {
+        return BAD_USAGE(context,
+                         "the interval '%s' does not fit these rows; leave out ⟦--interval⟧", name);
+    }
+    return BAD_USAGE(context,
+                     "the interval '%s' is for %s, which %s is not%s; leave out ⟦--interval⟧", name,
+                     subjects[misfit], metrics.items[0]->name,
+                     metrics.count > 1 ? ", nor are the other metrics" : "");
+}
+
+static Status check_metrics(Context *context, const ModelPredictions *predictions,
+                            MetricList metrics, const Method *named) {
+    for (size_t index = 0; index < metrics.count; index++) {
+        TRY(metric_check(context, metrics.items[index], predictions));
+    }
+    const SamplingDesign design = design_of_rows(predictions);
+    Misfit told = FITS;
+    for (size_t index = 0; index < metrics.count && named != NULL; index++) {
+        const Statistic statistic = metric_statistic(predictions, metrics.items[index]);
+        const Misfit misfit = named->applies(named, &statistic, &design);
+        if (misfit == FITS) {
+            return ASSAY_OK;
+        }
+        told = index == 0 || misfit == MISFIT_CLUSTERS ? misfit : told;
+    }
+    return told == FITS ? ASSAY_OK : refuse_interval(context, named->entry.name, told, metrics);
+}
+
+/* One note for the metrics that share a reason. A repeated note is kept once. */
+static Status note_undefined(Context *context, MetricList metrics, const Inference *found,
+                             const char *reason) {
+    TextList names = {0};
+    for (size_t index = 0; index < metrics.count; index++) {
+        const Estimate *estimate = &found[index].estimate;
+        if (isnan(estimate->value) && text_equal(estimate->reason, reason)) {
+            TRY(text_list_add(context->arena, &names, metrics.items[index]->name));
+        }
+    }
+    Buffer words = {.arena = context->arena};
+    const char *listed = NULL;
+    buffer_add_names(&words, names.items, names.count, names.count);
+    TRY(buffer_finish(&words, &listed));
+    add_note(context, NOTE_UNDEFINED_METRIC,
+             "There is no value for %s where %s. A 0 would mislead, so none is given; judge by "
+             "the other metrics.",
+             listed, reason);
+    return ASSAY_OK;
+}
+
+static void note_metric(Context *context, const ModelPredictions *predictions, const Metric *metric,
+                        const Inference *found) {
+    measurement_add_notes(context, predictions, metric, (Measurement){.caveat = found->caveat});
+    note_cautions(context, found->cautions);
+    if (found->cautions & CAUTION_INFLATED) {
+        add_note(context, NOTE_BIASED_INTERVAL,
+                 "Noise alone raises %s above 0, so its bootstrap interval lies too high for a "
+                 "well calibrated model. Leave out ⟦--interval⟧ for one that allows for this.",
+                 metric->name);
+    }
+}
+
+/* Notes on predicted classes come first, then those on scores and on probabilities. */
+static Status note_metrics(Context *context, const ModelPredictions *predictions,
+                           MetricList metrics, const Inference *found) {
+    for (MetricNeed need = NEEDS_CLASSES; need <= NEEDS_VALUES; need++) {
+        for (size_t index = 0; index < metrics.count; index++) {
+            if (metrics.items[index]->type->need == need) {
+                note_metric(context, predictions, metrics.items[index], &found[index]);
+            }
+        }
+    }
+    for (size_t index = 0; index < metrics.count; index++) {
+        if (isnan(found[index].estimate.value)) {
+            TRY(note_undefined(context, metrics, found, found[index].estimate.reason));
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status estimate_on_rows(Context *context, const ModelPredictions *predictions, MetricList metrics,
+                        const IntervalOptions *options, Estimate *estimates) {
+    IntervalRequest request;
+    TRY(read_options(context, options, &request));
+    TRY(check_metrics(context, predictions, metrics, request.named));
+    const ArenaMark mark = arena_mark(context->arena);
+    Inference *found = NULL;
+    NEW(context->arena, found, metrics.count);
+    TRY(infer_metrics(context, predictions, metrics, request, found));
+    TRY(note_metrics(context, predictions, metrics, found));
+    for (size_t index = 0; index < metrics.count; index++) {
+        estimates[index] = found[index].estimate;
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+Status estimate_by_class(Context *context, const ModelPredictions *predictions,
+                         const IntervalOptions *options, ClassEstimates *classes) {
+    IntervalRequest request;
+    unsigned cautions = 0;
+    TRY(read_options(context, options, &request));
+    TRY(infer_class_rates(context, predictions, request, classes, &cautions));
+    note_cautions(context, cautions);
+    return ASSAY_OK;
+}
+
+/* A phrase to follow the test's name. */
+static const char *objection_to_test(Misfit misfit, const Statistic *difference) {
+    static const char *const wrong_units[] = {
+        [TASK_ITEM] = "does not apply to the items of one test set",
+        [TASK_FOLD] = "does not apply to the folds of one data set",
+        [TASK_DATASET] = "does not apply across data sets"};
+    static const char *const objections[MISFIT_COUNT] = {
+        [MISFIT_UNPAIRED] = "needs the models to have been scored on the same tasks",
+        [MISFIT_WEIGHTS] = "cannot take weights into account",
+        [MISFIT_CLUSTERS] = "cannot take clusters into account",
+        [MISFIT_NEEDS_CLUSTERS] = "is for tasks that come in clusters",
+        [MISFIT_NEEDS_FIVE_BY_TWO] = "needs five repeats of two folds, as from ⟦--plan 5x2⟧",
+        [MISFIT_NEEDS_PROPORTION] = "needs scores that are all 0 or 1",
+        [MISFIT_NEEDS_MEAN] = "needs a score for each task, which this metric does not have",
+        [MISFIT_NEEDS_METRIC] =
+            "is only for predictions, with a metric that is not a mean over rows",
+        [MISFIT_NEEDS_AUC] = "is only for the AUC of predictions on one test set",
+        [MISFIT_NEEDS_INFLUENCE] =
+            "needs a formula for the standard error, which this metric does not have"};
+    if (misfit == MISFIT_NEEDS_AUC && (difference->properties & IS_METRIC)) {
+        return "is only for AUC";
+    }
+    return objections[misfit] != NULL ? objections[misfit] : wrong_units[difference->units];
+}
+
+Status choose_test(Context *context, const char *name, const ComparisonData *data,
+                   const Method **test) {
+    SamplingDesign design;
+    const Statistic difference = comparison_data_difference(data, 0, 0, &design);
+    const Entry *entry = NULL;
+    if (name != NULL) {
+        TRY(catalog_find(context, &test_catalog, name, &entry));
+    }
+    const Method *named = (const Method *)entry;
+    *test = choose_method(named, &difference, &design);
+    if (named == NULL || *test == named) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context, "the test '%s' %s; use '%s', which is the default here", entry->name,
+                     objection_to_test(named->applies(named, &difference, &design), &difference),
+                     (*test)->entry.name);
+}
+
+Status prepare_test(Context *context, const Method *test, const char *interval,
+                    ComparisonData *data) {
+    if ((test->abilities & NEEDS_HALVES) && data->scores->design.resampling->halves == NULL) {
+        return BAD_USAGE(context,
+                         "the test '%s' trains the learners again on halves of the rows, so saved "
+                         "results are not enough; give it to ⟦`assay run`⟧, with ⟦--store⟧ if "
+                         "there is one, or use 'conservative-t' here",
+                         test->entry.name);
+    }
+    if (data->metric == NULL) {
+        return comparison_data_prepare(context, test, NULL, data);
+    }
+    const MetricList metrics = {&data->metric, 1};
+    IntervalRequest request;
+    TRY(read_options(context, &(IntervalOptions){.method = interval}, &request));
+    for (size_t model = 0; model < data->predictions->model_count; model++) {
+        const ModelPredictions predictions = model_predictions(data->predictions, model);
+        TRY(check_metrics(context, &predictions, metrics, request.named));
+    }
+    TRY(comparison_data_prepare(context, test, request.named, data));
+    for (size_t model = 0; model < data->predictions->model_count; model++) {
+        const ModelPredictions predictions = model_predictions(data->predictions, model);
+        TRY(note_metrics(context, &predictions, metrics, &data->measured[model].own));
+    }
+    return ASSAY_OK;
+}

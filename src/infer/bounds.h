@@ -1,0 +1,38 @@
+/* From a value and its spread to the ends of an interval. None leaves its scale. All are O(1). */
+#ifndef ASSAY_INFER_BOUNDS_H
+#define ASSAY_INFER_BOUNDS_H
+
+#include "data/scores.h"
+
+#define SHARE_SCALE ((Scale){.maximum = 1})
+
+/* Student's two-sided critical value; the normal one for infinite `df`. */
+double critical_value(double level, double df);
+
+Estimate estimate_without_bounds(double value, const char *method, const char *reason);
+
+/* The bounds, cut to the scale and stretched to hold the value. */
+Estimate estimate_within(double value, double low, double high, Scale scale, const char *method);
+
+/* Likewise for a share. An end reaches 0 or 1 exactly when the share does. */
+Estimate share_within(double share, double low, double high, const char *method);
+
+/* The point that lies `step` from the value, as measured where the scale has no ends: on the logit
+ * scale between two, and on the log scale beside one. For a correlation this is Fisher's z. */
+double step_within(double value, double step, Scale scale);
+
+/* A step of `half_width` each way. A small sample is apt to miss a long tail, so the step is
+ * 1 + |skewness| times as long on the side to which it is skewed, which is assay's own rule. */
+Estimate stepped_interval(double value, double half_width, double skewness, Scale scale,
+                          const char *method);
+
+/* Wilson's (1927) score interval: (x + z^2/2 +- z sqrt(x (1 - x/n) + z^2/4)) / (n + z^2). The
+ * counts need not be whole. Undefined without trials. */
+Estimate wilson_interval(double successes, double trials, double level);
+
+/* Values that do not vary say nothing of their spread. Within a known range it is at most that of
+ * values at the two ends, so Wilson's interval is safe. Otherwise there is none. */
+Estimate interval_without_spread(double value, double trials, Scale scale, double level,
+                                 const char *method);
+
+#endif

@@ -1,0 +1,72 @@
+/* Which method is the default. */
+#include "infer/interval/intervals.h"
+#include "infer/tests/tests.h"
+
+/* What a row of the table can ask of the design, beside the statistic's properties. */
+enum {
+    ON_ITEMS = 1U << 24U,
+    ON_FOLDS = ON_ITEMS << TASK_FOLD,
+    ON_DATASETS = ON_ITEMS << TASK_DATASET,
+    IN_CLUSTERS = 1U << 28U,
+    IN_TIME_ORDER = 1U << 29U
+};
+
+/* The default is the first whose conditions all hold, and that applies. The last of each part
+ * applies to all that is left. */
+static const struct {
+    unsigned conditions;
+    const Method *method;
+} defaults[] = {
+    {IS_DIFFERENCE | IS_AUC, &delong_test},
+    {IS_DIFFERENCE | IS_METRIC | IS_QUICK_TO_RESAMPLE, &bootstrap_test},
+    {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &delta_test},
+    {IS_DIFFERENCE | IS_METRIC, &bootstrap_test},
+
+    {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS, &corrected_welch_test},
+    {IS_DIFFERENCE | IS_UNPAIRED, &welch_test},
+
+    {IS_DIFFERENCE | ON_ITEMS, &mcnemar_test},
+    {IS_DIFFERENCE | ON_FOLDS, &corrected_t_test},
+    {IS_DIFFERENCE | ON_DATASETS, &wilcoxon_test},
+    {IS_DIFFERENCE, &paired_t_test},
+
+    {ON_FOLDS | IS_MEAN, &log_t_interval},
+    {ON_FOLDS, &conservative_t_interval},
+
+    {IN_CLUSTERS | HAS_CLUSTER_TOTALS, &cr2_interval},
+    {IN_CLUSTERS | IS_RATE, &t_interval},
+    {IS_INFLATED, &delta_interval},
+
+    {IS_UNADJUSTED | IS_PROPORTION, &wilson_score_interval},
+    {IS_UNADJUSTED | IS_MEAN, &t_interval},
+    {IS_UNADJUSTED | IS_AUC, &delong_interval},
+    {IS_UNADJUSTED | IS_QUICK_TO_RESAMPLE, &bca_interval},
+    {IS_UNADJUSTED | HAS_INFLUENCE, &delta_interval},
+
+    {IS_PROPORTION, &wilson_or_exact_interval},
+    {IS_METRIC, &adjusted_delta_interval},
+    {IS_MEAN, &adjusted_t_interval},
+    {IS_AUC, &adjusted_delong_interval},
+    {IS_QUICK_TO_RESAMPLE, &bca_interval},
+    {HAS_INFLUENCE, &delta_interval},
+    {0, &bca_interval},
+};
+
+const Method *choose_method(const Method *named, const Statistic *statistic,
+                            const SamplingDesign *design) {
+    if (named != NULL && named->applies(named, statistic, design) == FITS) {
+        return named;
+    }
+    const unsigned holding = statistic->properties | (unsigned)ON_ITEMS << statistic->units |
+                             (design->clusters != NULL ? IN_CLUSTERS : 0U) |
+                             (design->is_time_ordered ? IN_TIME_ORDER : 0U);
+    const Method *method = NULL;
+    for (size_t row = 0; row < COUNT_OF(defaults); row++) {
+        method = defaults[row].method;
+        if ((defaults[row].conditions & ~holding) == 0 &&
+            method->applies(method, statistic, design) == FITS) {
+            break;
+        }
+    }
+    return method;
+}

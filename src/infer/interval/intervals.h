@@ -1,0 +1,50 @@
+/* The intervals' descriptors, and the steps that they share. */
+#ifndef ASSAY_INFER_INTERVAL_INTERVALS_H
+#define ASSAY_INFER_INTERVAL_INTERVALS_H
+
+#include "infer/interval.h"
+
+extern const Method adjusted_delong_interval;
+extern const Method adjusted_delta_interval;
+extern const Method adjusted_t_interval;
+extern const Method bca_interval;
+extern const Method conservative_t_interval;
+extern const Method corrected_t_interval;
+extern const Method cr2_interval;
+extern const Method delong_interval;
+extern const Method delong_logit_interval;
+extern const Method delta_interval;
+extern const Method exact_interval;
+extern const Method jeffreys_interval;
+extern const Method log_t_interval;
+extern const Method percentile_interval;
+extern const Method t_interval;
+extern const Method wald_interval;
+extern const Method wilson_or_exact_interval;
+extern const Method wilson_score_interval;
+
+/* Summarises the statistic, and gives the result its value and its method's name. Where there is no
+ * standard error, or a mean's is 0, that settles the estimate; otherwise it `needs_bounds`. */
+MUST_USE Status begin_interval(Context *context, const Statistic *statistic,
+                               const SamplingDesign *design, VarianceEstimator estimator,
+                               SampleSummary *summary, Inference *result);
+
+static inline bool needs_bounds(const Inference *result) {
+    return result->estimate.reason == NULL && __builtin_isnan(result->estimate.low);
+}
+
+/* As estimate_within, keeping the value and the name. */
+void set_bounds(double low, double high, Scale scale, Inference *result);
+
+/* The value +- t(df) se by stepped_interval. An inflated metric's are plain, and its lower end is
+ * further down by what noise may have added. */
+void set_stepped_bounds(const Statistic *statistic, SampleSummary summary, double level,
+                        Inference *result);
+
+Misfit applies_to_auc(const Method *method, const Statistic *statistic,
+                      const SamplingDesign *design);
+
+/* CAUTION_SKEW or 0. On few values, a skewness beyond `marked` earns it. */
+unsigned skew_caution(SampleSummary summary, double marked);
+
+#endif
