@@ -169,10 +169,12 @@ static Status open_learner_cache(Context *context, const Experiment *experiment,
     return ASSAY_OK;
 }
 
-static Status recheck_learner(Context *context, void *shared, size_t index) {
+static Status recheck_learner(Context *context, void *shared, size_t job) {
     const Experiment *experiment = shared;
+    const size_t index = job / MAX_RECHECKS;
     const DatasetRun *run = &experiment->runs[index / experiment->learner_count];
-    return job_recheck(context, run, &run->records[index % experiment->learner_count]);
+    return job_recheck(context, run, &run->records[index % experiment->learner_count],
+                       job % MAX_RECHECKS);
 }
 
 /* Learner by learner, so that each shard gets its share of a slow one, and a learner added at the
@@ -262,7 +264,7 @@ Status experiment_run(Context *context, Experiment *experiment) {
     if (experiment->cache != NULL) {
         TRY(open_store(context, experiment));
         progress_begin(context, "checking the store", 0);
-        TRY(parallel_for(context, experiment->run_count * experiment->learner_count,
+        TRY(parallel_for(context, experiment->run_count * experiment->learner_count * MAX_RECHECKS,
                          recheck_learner, experiment));
     }
     const size_t job_count = schedule.long_count + split_jobs;

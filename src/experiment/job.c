@@ -18,16 +18,16 @@ static Status resubstitution_split(Arena *arena, const DatasetRun *run, Split *s
     return ASSAY_OK;
 }
 
-Status job_recheck(Context *context, const DatasetRun *run, const Record *record) {
-    const size_t slot = record->cache->recheck_slot;
-    if (slot == NO_SLOT) {
+Status job_recheck(Context *context, const DatasetRun *run, const Record *record, size_t number) {
+    if (number >= record->cache->recheck_count) {
         return ASSAY_OK;
     }
+    const size_t slot = record->cache->recheck_slots[number];
     const bool is_training = slot == run_split_count(run);
     Split split;
     TRY(is_training ? resubstitution_split(context->arena, run, &split)
                     : splits_get(context->arena, &run->splits, slot, &split));
-    return learner_cache_recheck(context, record->cache, &record->learner, &split,
+    return learner_cache_recheck(context, record->cache, &record->learner, slot, &split,
                                  is_training ? 0 : slot);
 }
 

@@ -20,8 +20,9 @@ static inline size_t job_learner(Job job) {
 /* Appends a split's predictions to `lines`, unless that is NULL. */
 MUST_USE Status job_perform(Context *context, const Experiment *experiment, Job job, Buffer *lines);
 
-/* Trains the record's stored trial again, if the store asks for one. */
-MUST_USE Status job_recheck(Context *context, const DatasetRun *run, const Record *record);
+/* Makes the recheck of this number, if the learner's cache has so many. */
+MUST_USE Status job_recheck(Context *context, const DatasetRun *run, const Record *record,
+                            size_t number);
 
 /* Fills in what the records need of a job whose trial failed. */
 MUST_USE Status job_leave_blank(Context *context, Job job);

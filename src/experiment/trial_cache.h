@@ -25,7 +25,7 @@ typedef struct TrialCache {
     StoreWriter *writer;
     Arena arena;          /* outlasts the rounds */
     TextList trusted;     /* learners whose trials are not rechecked */
-    Dictionary rechecked; /* each learner on each data set, once it has a trial to recheck */
+    Dictionary rechecked; /* each learner, data set and earlier run that has had its recheck */
     size_t trial_count;   /* of all shards */
     atomic_size_t trained_count;
     atomic_size_t reused_count;
@@ -43,16 +43,17 @@ typedef struct CachedDataset {
     const char *variant;
 } CachedDataset;
 
+enum { MAX_RECHECKS = 8 };
+
 /* One learner's trials. A slot is a split's number or, after those, the resubstitution. */
 typedef struct LearnerCache {
     const CachedDataset *dataset;
     int64_t id;
-    size_t first_place;  /* among all the trials, which are dealt to the shards in turn */
-    bool *is_held;       /* by slot: the store had it when the run began */
-    size_t recheck_slot; /* a held slot to train again before any other, or NO_SLOT */
+    size_t first_place; /* among all the trials, which are dealt to the shards in turn */
+    bool *is_held;      /* by slot: the store had it when the run began */
+    size_t recheck_slots[MAX_RECHECKS]; /* held slots to train again before any other */
+    size_t recheck_count;
 } LearnerCache;
-
-#define NO_SLOT SIZE_MAX
 
 /* Checks the flags, and sets `cache` to NULL without --store. It touches no file. */
 MUST_USE Status trial_cache_new(Context *context, const StoreOptions *options, TrialCache **cache);
@@ -82,10 +83,10 @@ MUST_USE Status learner_cache_trial(Context *context, const LearnerCache *cache,
                                     const PreparedLearner *learner, size_t slot, const Split *split,
                                     size_t replicate, Trial *trial);
 
-/* Trains the cache's recheck_slot again, and fails unless the predictions are the stored ones. */
+/* Trains a held slot again, and fails unless the predictions are the stored ones. */
 MUST_USE Status learner_cache_recheck(Context *context, const LearnerCache *cache,
-                                      const PreparedLearner *learner, const Split *split,
-                                      size_t replicate);
+                                      const PreparedLearner *learner, size_t slot,
+                                      const Split *split, size_t replicate);
 
 /* Recalls, or takes and keeps, the leave-one-out predictions that need no refitting. */
 MUST_USE Status learner_cache_shortcut(Context *context, const LearnerCache *cache,

@@ -1,6 +1,7 @@
 /* Comparing a request's files by identity. */
 #include "io/file_ledger.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@ typedef struct FileIdentity {
 
 struct FileUse {
     const char *option; /* NULL for an input */
-    const char *path;
+    const char *path;   /* of an input, with links followed */
     FileIdentity identity;
     FileUse *next;
 };
@@ -50,7 +51,9 @@ static const FileUse *find(const FileUse *uses, const FileIdentity *identity) {
 static Status remember(Arena *arena, FileUse use, FileUse **uses) {
     FileUse *kept = NULL;
     NEW(arena, kept, 1);
-    TRY(allocated(use.path = arena_copy(arena, use.path)));
+    char real[PATH_MAX];
+    const bool is_resolved = use.option == NULL && realpath(use.path, real) != NULL;
+    TRY(allocated(use.path = arena_copy(arena, is_resolved ? real : use.path)));
     TRY(allocated(use.identity.new_name = arena_copy(arena, use.identity.new_name)));
     use.next = *uses;
     *kept = use;
@@ -74,14 +77,14 @@ Status ledger_add_output(Context *context, const char *option, const char *path)
     return remember(&ledger->arena, use, &ledger->outputs);
 }
 
-Status ledger_add_input(Context *context, const char *path) {
+static Status add_input(Context *context, const char *path, bool may_be_added_to) {
     FileLedger *ledger = context->files;
     FileUse use = {.path = path};
     if (ledger == NULL || !identify(path, &use.identity)) {
         return ASSAY_OK;
     }
     const FileUse *output = find(ledger->outputs, &use.identity);
-    if (output != NULL) {
+    if (output != NULL && !(may_be_added_to && output_is_stream(output->path))) {
         return BAD_USAGE(context,
                          "%s would overwrite '%s', which the command also reads; name another file",
                          output->option, text_equal(path, "-") ? output->path : path);
@@ -90,6 +93,14 @@ Status ledger_add_input(Context *context, const char *path) {
     const Status status = remember(&ledger->arena, use, &ledger->inputs);
     pthread_mutex_unlock(&ledger->lock);
     return status;
+}
+
+Status ledger_add_input(Context *context, const char *path) {
+    return add_input(context, path, false);
+}
+
+Status ledger_add_mention(Context *context, const char *path) {
+    return add_input(context, path, true);
 }
 
 Status ledger_finish(FileLedger *ledger) {
@@ -102,12 +113,22 @@ Status ledger_finish(FileLedger *ledger) {
     return ASSAY_OK;
 }
 
-/* The time of change tells the file from a later one that was given the same inode. */
+/* Under another name, only its size and time tell a file from a later one with the same inode. */
+static bool is_unchanged(const FileIdentity *then, const FileIdentity *now) {
+    return is_same_file(then, now) && then->facts.st_size == now->facts.st_size &&
+           memcmp(&then->facts.st_mtim, &now->facts.st_mtim, sizeof now->facts.st_mtim) == 0;
+}
+
 Status ledger_check_late_output(Context *context, const FileLedger *ledger, const char *path) {
     FileIdentity now;
-    const FileUse *input = identify(path, &now) ? find(ledger->inputs, &now) : NULL;
-    if (input == NULL || input->identity.facts.st_size != now.facts.st_size ||
-        memcmp(&input->identity.facts.st_mtim, &now.facts.st_mtim, sizeof now.facts.st_mtim) != 0) {
+    char real[PATH_MAX];
+    const FileUse *input =
+        identify(path, &now) && realpath(path, real) != NULL ? ledger->inputs : NULL;
+    while (input != NULL && !text_equal(input->path, real) &&
+           !is_unchanged(&input->identity, &now)) {
+        input = input->next;
+    }
+    if (input == NULL) {
         return ASSAY_OK;
     }
     return BAD_USAGE(context,

@@ -25,11 +25,15 @@ MUST_USE Status ledger_add_output(Context *context, const char *option, const ch
  * in a context without a ledger. */
 MUST_USE Status ledger_add_input(Context *context, const char *path);
 
+/* The same for a file that may be only a log, so that a stream such as standard output may add to
+ * it. */
+MUST_USE Status ledger_add_mention(Context *context, const char *path);
+
 /* After the work. The outputs that it wrote are guarded from now on, as the inputs are. */
 MUST_USE Status ledger_finish(FileLedger *ledger);
 
-/* For an output that is named only after the work: refuses a file that the work read or wrote, and
- * that has not changed since. */
+/* For an output that is named only after the work: refuses a file that the work read or wrote,
+ * even if it has been edited since. */
 MUST_USE Status ledger_check_late_output(Context *context, const FileLedger *ledger,
                                          const char *path);
 

@@ -12,7 +12,7 @@
 
 #include "io/input_file.h"
 
-enum { NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777, MAX_DRAFTS = 1000 };
+enum { NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777, MAX_DRAFTS = 1000, MAX_DESCRIPTOR_DIGITS = 9 };
 
 static Status refuse(Context *context, const char *path) {
     return FAIL(context, ASSAY_SYSTEM_ERROR, "cannot write %s: %s", path, strerror(errno));
@@ -27,9 +27,26 @@ PathParts path_parts(const char *path) {
     return parts;
 }
 
+/* The descriptor that the path names, or -1. */
+static int stream_descriptor(const char *path) {
+    static const char *const standard[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+    for (size_t i = 0; i < COUNT_OF(standard); i++) {
+        if (text_equal(path, standard[i])) {
+            return (int)i;
+        }
+    }
+    const PathParts parts = path_parts(path);
+    const size_t digits = strspn(parts.name, "0123456789");
+    const bool is_numbered =
+        digits > 0 && digits <= MAX_DESCRIPTOR_DIGITS && parts.name[digits] == '\0';
+    return is_numbered && (text_equal(parts.folder, "/dev/fd/") ||
+                           text_equal(parts.folder, "/proc/self/fd/"))
+               ? (int)strtol(parts.name, NULL, 10)
+               : -1;
+}
+
 bool output_is_stream(const char *path) {
-    return strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ||
-           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+    return stream_descriptor(path) >= 0;
 }
 
 /* Renaming onto a link would replace the link, not the file that it names. */
@@ -152,7 +169,10 @@ Status output_open(Context *context, const char *path, OutputFile *file) {
     TRY(output_check(context, path));
     struct stat existing;
     const bool exists = stat(path, &existing) == 0;
-    if (output_is_stream(path) || (exists && !S_ISREG(existing.st_mode))) {
+    if (output_is_stream(path) && exists && S_ISREG(existing.st_mode)) {
+        /* Opened anew it would have an offset of its own, and the stream would write over it. */
+        file->descriptor = fcntl(stream_descriptor(path), F_DUPFD_CLOEXEC, 0);
+    } else if (output_is_stream(path) || (exists && !S_ISREG(existing.st_mode))) {
         file->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     } else {
         TRY(open_draft(context, file));

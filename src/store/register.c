@@ -178,14 +178,17 @@ static Status check_entrant(Context *context, Store *store, const StoredEntrant 
     return store_execute(context, store, "DELETE FROM entrant WHERE id = ?", "i", *id);
 }
 
+/* The run and the slot of each trial of entrant ?1, given its split count and training split. */
+#define HELD_TRIALS                                                                              \
+    "SELECT run, CASE kind WHEN 'test' THEN split ELSE ?2 END AS slot FROM trial "               \
+    "WHERE entrant = ?1 AND CASE kind WHEN 'test' THEN split BETWEEN 0 AND ?2 - 1 ELSE split = " \
+    "?3 END"
+
 static Status mark_held(Context *context, Store *store, const StoredEntrant *entrant, int64_t id,
                         bool *is_held) {
     sqlite3_stmt *query = NULL;
-    TRY(store_query(context, store, &query,
-                    "SELECT CASE kind WHEN 'test' THEN split ELSE ?2 END FROM trial "
-                    "WHERE entrant = ?1 AND CASE kind WHEN 'test' THEN split < ?2 "
-                    "ELSE split = ?3 END",
-                    "izn", id, entrant->split_count, entrant->training_split));
+    TRY(store_query(context, store, &query, "SELECT slot FROM (" HELD_TRIALS ")", "izn", id,
+                    entrant->split_count, entrant->training_split));
     for (bool has_row = true; has_row;) {
         TRY(store_next(context, store, query, &has_row));
         if (has_row && (size_t)sqlite3_column_int64(query, 0) <= entrant->split_count) {
@@ -193,6 +196,28 @@ static Status mark_held(Context *context, Store *store, const StoredEntrant *ent
         }
     }
     return progress_poll(context);
+}
+
+Status list_contributions(Context *context, Store *store, const StoredEntrant *entrant, int64_t id,
+                          int64_t own_run, ContributionList *list) {
+    enum { RUN, FIRST, LAST };
+    sqlite3_stmt *query = NULL;
+    TRY(store_query(context, store, &query,
+                    "SELECT run.id, min(slot), max(slot) FROM (" HELD_TRIALS ") AS held "
+                    "JOIN run ON run.id = held.run WHERE run.id <> ?4 "
+                    "GROUP BY run.id ORDER BY started, run.id",
+                    "izni", id, entrant->split_count, entrant->training_split, own_run));
+    *list = (ContributionList){0};
+    for (bool has_row = true; has_row;) {
+        TRY(store_next(context, store, query, &has_row));
+        if (has_row && (size_t)sqlite3_column_int64(query, LAST) <= entrant->split_count) {
+            RESERVE(context->arena, list->items, list->capacity, list->count + 1);
+            list->items[list->count++] = (Contribution){sqlite3_column_int64(query, RUN),
+                                                        (size_t)sqlite3_column_int64(query, FIRST),
+                                                        (size_t)sqlite3_column_int64(query, LAST)};
+        }
+    }
+    return ASSAY_OK;
 }
 
 Status register_entrant(Context *context, Store *store, const StoredEntrant *entrant, int64_t *id,

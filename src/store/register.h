@@ -48,6 +48,23 @@ MUST_USE Status register_dataset(Context *context, Store *store, const Dataset *
 MUST_USE Status register_entrant(Context *context, Store *store, const StoredEntrant *entrant,
                                  int64_t *id, bool *is_held);
 
+/* What one run gave of an entrant's trials, numbered as in `is_held`. */
+typedef struct Contribution {
+    int64_t run;
+    size_t first_slot;
+    size_t last_slot;
+} Contribution;
+
+typedef struct ContributionList {
+    Contribution *items;
+    size_t count;
+    size_t capacity;
+} ContributionList;
+
+/* Of every run but `own_run`, the earliest first. */
+MUST_USE Status list_contributions(Context *context, Store *store, const StoredEntrant *entrant,
+                                   int64_t id, int64_t own_run, ContributionList *list);
+
 /* After any change to data sets or entrants. Learners are compared on the same splits, so each is
  * expected on all that any run has made of its data set. Trials on the side are not. */
 MUST_USE Status expect_every_split(Context *context, Store *store);

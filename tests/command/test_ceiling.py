@@ -356,7 +356,7 @@ def test_gaps_in_the_table_are_noted(assay):
     scores = benchmark(5)
     scores[0, 0] = scores[1, 1, 1:] = np.nan
     result = check(assay, scores)
-    assert sorted(assay.notes(result)) == ["uneven-repeats", "unmatched"]
+    assert sorted(assay.notes(result)) == ["uneven-repeats", "unmatched", "unmatched"]
     assert result["bound"]["value"] == pytest.approx(np.nanmean(scores[:, 1:], 2).max(0).mean())
     assert result["cross_fitted_bound"]["value"] == pytest.approx(cross_fitted(scores[:, 2:])[0])
 

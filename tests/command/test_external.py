@@ -132,7 +132,8 @@ def test_files_hold_the_data_exactly(assay):
     ],
 )
 def test_faults_fail_the_split(assay, scratch, command, reason):
-    result = run(assay, command, *HALVES, status=1)
+    assay.write("fit.sh", command.replace("{test}", "$1").replace("{out}", "$2"))
+    result = run(assay, "set -- {test} {out}; . ./fit.sh", *HALVES, status=1)
     assert [failure["fold"] for failure in result["failures"]] == [0, 1, None]
     assert all(reason in failure["reason"] for failure in result["failures"])
     assert value(result) is None
@@ -204,7 +205,8 @@ def test_a_store_notices_an_edited_script_but_not_a_log(assay, scratch):
 
 
 def test_last_lines_are_shown_once_and_safely(assay):
-    command = "mine=seq 100000 >&2; printf 'bad \\033[2J\\377 {test}\\n' >&2; exit 1"
+    assay.write("fit.sh", "seq 100000; printf 'bad \\033[2J\\377 %s\\n' $1; exit 1")
+    command = "mine=sh fit.sh {test} >&2"
     done = assay("run", assay.write("d.csv", ROWS), "--external", command, "--plan", "loo")
     assert done.returncode == 1
     assert done.stdout.count("100000") == done.stdout.count(" test.csv") == 1
@@ -250,9 +252,10 @@ def test_nothing_outlives_assay(assay, scratch, number):
 
 def test_other_commands_and_bad_usage(assay):
     data = assay.write("d.csv", ROWS)
+    assay.write("fail.sh", "echo oh no >&2; false")
     for words in (("curve", "--over", "rows", *HALVES), ("decompose", "--resamples", 5)):
         assert "mine" in assay.text(*words, data, "--external", f"mine={PERFECT}")
-        assert "oh no" in assay.refusal(*words, data, "--external", "m=echo oh no >&2; false")
+        assert "oh no" in assay.refusal(*words, data, "--external", "m=sh fail.sh")
     for text in ("learn {train}", "=x", "x=", "learn {train} --depth=3"):
         assert "NAME=COMMAND" in assay.refusal("run", data, "--external", text, status=2)
     assert "twice" in assay.refusal("run", data, "-l", "nb", "--external", "nb=true", status=2)

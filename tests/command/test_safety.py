@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import shlex
 import shutil
 import sqlite3
@@ -26,7 +27,7 @@ def contents(assay):
 
 
 def shell(assay, line):
-    line = f"{shlex.quote(str(assay.program))} {line}"
+    line = f"HOME=$PWD {shlex.quote(str(assay.program))} {line}"
     return subprocess.run(
         line, shell=True, cwd=assay.folder, capture_output=True, text=True, check=False
     )
@@ -48,6 +49,11 @@ def shell(assay, line):
         "split c.data --save-splits c.names",
         "run d.csv -l 1r --test-data two.csv --save-scores ./two.csv",
         "run d.csv --external 'm=sh fit.sh {test} {out}' -o fit.sh",
+        "run d.csv --external 'm=sh fit.sh {test} {out}' >> fit.sh",
+        "run d.csv --external 'm=sh $PWD/fit.sh {test} {out}' --save-predictions fit.sh",
+        "run d.csv --external 'm=sh \"${PWD}\"/fit.sh {test} {out}|cat' -o fit.sh",
+        "run d.csv --external 'm=sh ~/fit.sh {test} {out}' -o fit.sh",
+        "run d.csv --external 'm=sh fit.sh {test} {out} tw*.csv' -o two.csv",
         "run d.csv -l 1r --save-scores new.csv -o in/../new.csv",
         "run d.csv -l 1r --save-scores new.csv --save-predictions ./new.csv",
         "run d.csv -l 1r --save-scores two.csv >> two.csv",
@@ -88,6 +94,31 @@ def test_two_outputs_may_share_a_stream(assay):
     assert "1r" in (assay.folder / "all").read_text()
 
 
+@pytest.mark.parametrize("stream", ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"])
+def test_a_stream_that_is_a_file_loses_nothing(assay, stream):
+    assay.write("d.csv", ROWS)
+    line = f"run d.csv -l 1r --format json --save-predictions {stream}"
+    assert shell(assay, f"{line} > all").returncode == 0
+    assert (assay.folder / "all").read_text() == shell(assay, line).stdout
+
+
+def test_a_learner_may_share_a_log_with_standard_output(assay):
+    assay.write("d.csv", ROWS)
+    assay.write("fit.sh", FIT)
+    line = "run d.csv --external 'm=sh fit.sh {test} {out} 2>&1 | tee -a run.log'"
+    assert shell(assay, f"{line} >> run.log").returncode == 0
+    assert "would overwrite" in shell(assay, f"{line} -o run.log").stderr
+
+
+def test_looking_for_a_commands_files_runs_none_of_it(assay):
+    command = "m=sh $(touch a) `touch b` $((1/0)) ${X:=$(touch c)} ${Y:?no} $PWD/d.csv {out}"
+    refusal = assay.refusal(
+        "run", assay.write("d.csv", ROWS), "--external", command, "-m", "mae", status=2
+    )
+    assert "mae" in refusal
+    assert os.listdir(assay.folder) == ["d.csv"]
+
+
 def test_a_store_is_never_opened_as_text(assay):
     assay.text("run", assay.write("d.csv", ROWS), "-l", "1r", "--store", "s.db")
     assert "SQLite database" in assay.refusal("run", "s.db", "-l", "1r")
@@ -122,19 +153,57 @@ def test_a_command_is_neither_shown_nor_stored(assay, command):
         "-H 'Authorization: Bearer swordfish'",
         "https://me:swordfish@host/x",
         "swordfish77",
+        "hf_swordfishGHIJKL",
+        "eyJh.swordfish.c2ln",
+        "https://hooks.example/services/T0/swordfish",
+        "-pswordfish",
+        "--password 'correct horse swordfish'",
+        "--password 'sw;or&df(sh'",
     ],
 )
-def test_a_failure_does_not_echo_a_secret(assay, words):
-    command = f"m=echo unknown arguments: {words} >&2; false {{out}}"
+@pytest.mark.parametrize(
+    "script",
+    [
+        'echo "unknown arguments: $*" >&2; exit 2',
+        'set -x; : unknown arguments "$@"; exit 2',
+        'for w; do echo "unknown arguments <${w#-p}> ${w##*/}" >&2; done; exit 2',
+        'echo unknown arguments >&2; echo "$*" > "$OUT"',
+    ],
+)
+def test_a_failure_does_not_echo_a_secret(assay, words, script):
+    command = f"m=OUT={{out}} sh {assay.write('fit.sh', script)} {words}"
     done = assay("run", assay.write("d.csv", ROWS), "--external", command, "--format", "json")
     assert "unknown arguments" in done.stdout
-    assert "swordfish" not in done.stdout + done.stderr
+    assert not re.search("(?<!pas)sword|fish|horse|or&df", done.stdout + done.stderr)
 
 
-def test_a_command_without_a_name_is_not_echoed(assay):
-    for command in ("fit hunter2 {out}", "fit --token hunter2 --k=3 {out}"):
-        refusal = assay.refusal("run", assay.write("d.csv", ROWS), "--external", command, status=2)
-        assert "hunter2" not in refusal
+def test_a_failure_still_shows_what_is_harmless(assay):
+    assay.write("fit.sh", 'echo "training $0 $*" >&2; exit 2')
+    command = "m=sh fit.sh --learning-rate 0.5 --mode train grep {test} {out}"
+    done = assay("run", assay.write("d.csv", ROWS), "--external", command, "--format", "json")
+    assert "training fit.sh --learning-rate 0.5 --mode *** grep test.csv out.csv" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "fit hunter2 {out}",
+        "fit --token hunter2 --k=3 {out}",
+        "fit -t hunter2 k=3 {out}",
+        "sh fit hunter2 k=3 {out}",
+        "./d.csv hunter2 k=3 {out}",
+    ],
+)
+def test_a_command_without_a_name_is_not_echoed(assay, command):
+    refusal = assay.refusal("run", assay.write("d.csv", ROWS), "--external", command, status=2)
+    assert "NAME=COMMAND" in refusal
+    assert "hunter2" not in refusal
+
+
+@pytest.mark.parametrize("name", ["sh", "my forest", "forest - deep"])
+def test_a_name_may_have_spaces_or_be_a_programs(assay, name):
+    command = f"{name}=sh {assay.write('fit.sh', FIT)} {{test}} {{out}}"
+    assert name in assay.text("run", assay.write("d.csv", ROWS), *HALVES, "--external", command)
 
 
 def test_a_store_of_version_1_resumes_and_loses_its_commands(assay):
@@ -178,3 +247,19 @@ def test_a_change_in_an_imported_file_stops_a_resumed_run(assay, command):
     assert "now fails" in assay.refusal(*words)
     assert assay.json(*words, "--trust-stored", "mine") == first
     assert trials(assay) == before
+
+
+@pytest.mark.parametrize(("shards", "edited"), [(2, 1), (2, 2), (3, 2), (10, 10), (2, 0), (10, 0)])
+def test_a_change_between_shards_stops_a_run_on_their_merge(assay, shards, edited):
+    assay.write("fit.sh", ". ./library")
+    words = ("run", assay.write("d.csv", ROWS), *MINE, "--plan", "cv:folds=10")
+    for shard in range(1, shards + 1):
+        assay.write("library", FIT.replace("<", ">=") if shard == edited else FIT)
+        assay.text(*words, "--shard", f"{shard}/{shards}", "--store", f"{shard}.db")
+    assay.text("merge", *(f"{shard + 1}.db" for shard in range(shards)), "-o", "s.db")
+    assay.write("library", FIT)
+    if edited:
+        assert "predictions differ" in assay.refusal(*words, "--store", "s.db")
+    else:
+        text = " ".join(assay.text(*words, "--store", "s.db").split())
+        assert f"{min(shards, 8)} stored trials again" in text

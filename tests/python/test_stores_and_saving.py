@@ -93,6 +93,20 @@ def test_saving_replaces_no_input_output_or_store(tmp_path, format):
         assert (tmp_path / "out").read_text() == result.render(format)
 
 
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_saving_replaces_no_input_that_was_edited_since(tmp_path, is_replaced):
+    path = tmp_path / "w.csv"
+    path.write_text("item,a,b\nx,0,1\ny,1,1\nz,1,0\n")
+    result = assay.compare(path)
+    edited = path.read_text() + "w,1,1\n"
+    draft = tmp_path / "draft" if is_replaced else path
+    draft.write_text(edited)
+    draft.replace(path)
+    with pytest.raises(assay.UsageError, match="would overwrite"):
+        result.save(path)
+    assert path.read_text() == edited
+
+
 def rule(rows):
     return (rows[:, 0] > 0).astype(int)
 

@@ -161,9 +161,10 @@ static bool outputs_agree(const double *stored, const double *fresh, size_t coun
 }
 
 Status learner_cache_recheck(Context *context, const LearnerCache *cache,
-                             const PreparedLearner *learner, const Split *split, size_t replicate) {
+                             const PreparedLearner *learner, size_t slot, const Split *split,
+                             size_t replicate) {
     RecalledTrial found;
-    TRY(recall(context, cache, learner, cache->recheck_slot, split->test, &found));
+    TRY(recall(context, cache, learner, slot, split->test, &found));
     if (!found.is_found) {
         return ASSAY_OK;
     }

@@ -120,10 +120,11 @@ Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Datase
     return register_dataset(context, &cache->store, dataset, &plan, &cached->id);
 }
 
-/* One trial of a learner on a data set. A split of leave-one-out has too few predictions to show a
- * change, so there the resubstitution comes first. */
-static Status choose_recheck(Context *context, const PreparedLearner *prepared,
-                             LearnerCache *learner_cache) {
+/* One trial from each run that gave any, since the learner may have changed between them. Of many
+ * runs, the earliest, the latest and some evenly between. A split of leave-one-out has too few
+ * predictions to show a change, so there the last slot, the resubstitution, is preferred. */
+static Status choose_rechecks(Context *context, const PreparedLearner *prepared,
+                              const StoredEntrant *stored, LearnerCache *learner_cache) {
     const CachedDataset *dataset = learner_cache->dataset;
     TrialCache *cache = dataset->cache;
     const Learner *learner = learner_of(prepared->spec);
@@ -131,20 +132,24 @@ static Status choose_recheck(Context *context, const PreparedLearner *prepared,
     for (size_t i = 0; i < cache->trusted.count; i++) {
         is_wanted &= !text_equal(cache->trusted.items[i], learner->entry.name);
     }
-    const size_t last = dataset->split_count;
-    size_t slot = last >= prepared->dataset->row_count && learner_cache->is_held[last] ? last : 0;
-    while (slot <= last && !learner_cache->is_held[slot]) {
-        slot++;
+    ContributionList runs = {0};
+    TRY(is_wanted ? list_contributions(context, &cache->store, stored, learner_cache->id,
+                                       cache->run, &runs)
+                  : ASSAY_OK);
+    const bool leaves_one_out = dataset->split_count >= prepared->dataset->row_count;
+    const size_t count = runs.count < MAX_RECHECKS ? runs.count : MAX_RECHECKS;
+    for (size_t i = 0; i < count; i++) {
+        const Contribution *run = &runs.items[i == 0 ? 0 : i * (runs.count - 1) / (count - 1)];
+        const char *key = arena_format(context->arena, "%lld %lld %s", (long long)dataset->id,
+                                       (long long)run->run, learner->entry.name);
+        TRY(allocated(key));
+        const size_t known = cache->rechecked.count;
+        TRY(dictionary_add(&cache->rechecked, key, strlen(key), &(int32_t){0}));
+        if (cache->rechecked.count > known) {
+            learner_cache->recheck_slots[learner_cache->recheck_count++] =
+                leaves_one_out ? run->last_slot : run->first_slot;
+        }
     }
-    if (!is_wanted || slot > last) {
-        return ASSAY_OK;
-    }
-    const char *key =
-        arena_format(context->arena, "%lld %s", (long long)dataset->id, learner->entry.name);
-    TRY(allocated(key));
-    const size_t known = cache->rechecked.count;
-    TRY(dictionary_add(&cache->rechecked, key, strlen(key), &(int32_t){0}));
-    learner_cache->recheck_slot = cache->rechecked.count > known ? slot : NO_SLOT;
     return ASSAY_OK;
 }
 
@@ -167,13 +172,12 @@ Status trial_cache_add_learner(Context *context, const CachedDataset *dataset, c
     TRY(learner_definition(context, prepared, &stored.definition));
     LearnerCache *made = NULL;
     NEW(context->arena, made, 1);
-    *made = (LearnerCache){
-        .dataset = dataset, .first_place = cache->trial_count, .recheck_slot = NO_SLOT};
+    *made = (LearnerCache){.dataset = dataset, .first_place = cache->trial_count};
     NEW(context->arena, made->is_held, dataset->split_count + 1);
     cache->trial_count += dataset->split_count + has_resubstitution;
     *learner_cache = made;
     TRY(register_entrant(context, &cache->store, &stored, &made->id, made->is_held));
-    return choose_recheck(context, prepared, made);
+    return choose_rechecks(context, prepared, &stored, made);
 }
 
 Status trial_cache_start(Context *context, TrialCache *cache) {

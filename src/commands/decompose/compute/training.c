@@ -72,7 +72,7 @@ static size_t find_slot(const RunPredictions *predicted, size_t point, size_t ru
 static Status train_and_record(Context *context, Runs *runs, const PreparedLearner *learner,
                                const Split *split, size_t run) {
     if (runs->is_rechecking) {
-        return learner_cache_recheck(context, runs->cache, learner, split, run);
+        return learner_cache_recheck(context, runs->cache, learner, run, split, run);
     }
     Trial trial;
     TRY(learner_cache_trial(context, runs->cache, learner, run, split, run, &trial));
@@ -290,10 +290,10 @@ static Status train_all(Context *context, Runs *runs, const Dataset *given, Task
     for (size_t i = 0; i < design->results.count; i++) {
         runs->learner = &learners[i];
         runs->cache = caches[i];
-        if (caches[i] != NULL && caches[i]->recheck_slot != NO_SLOT) {
+        for (size_t number = 0; caches[i] != NULL && number < caches[i]->recheck_count; number++) {
             Runs rechecking = *runs;
             rechecking.is_rechecking = true;
-            TRY(task(context, &rechecking, caches[i]->recheck_slot));
+            TRY(task(context, &rechecking, caches[i]->recheck_slots[number]));
         }
         TRY(parallel_for(context, runs->predicted.run_count, task, runs));
         TRY(decompose_model(context, &runs->predicted, &design->results.items[i]));
