@@ -35,11 +35,11 @@ MUST_USE Status test_rows_of(Context *context, const Predictions *predictions, i
 
 typedef enum CurveKind { CURVE_OF_SCORES, CURVE_OF_CLASSES, CURVE_GIVEN } CurveKind;
 
-typedef enum Standing {
-    STANDING_ON_HULL,   /* it has a corner of the joint hull */
-    STANDING_TIED,      /* it only touches an edge, or another model's corner */
-    STANDING_UNDER_HULL /* others beat it whatever the costs */
-} Standing;
+typedef enum HullPosition {
+    POSITION_ON_HULL,   /* it has a corner of the joint hull */
+    POSITION_TIED,      /* it only touches an edge, or another model's corner */
+    POSITION_UNDER_HULL /* others beat it whatever the costs */
+} HullPosition;
 
 typedef struct RocCurve {
     const char *name;
@@ -48,7 +48,7 @@ typedef struct RocCurve {
     bool is_thinned;
     PointList hull;
     RocPoint best; /* may be a trivial classifier */
-    Standing standing;
+    HullPosition position;
 
     /* For scores only. */
     ScoredRows source;

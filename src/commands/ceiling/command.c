@@ -1,7 +1,7 @@
 /* `assay ceiling`: whether a benchmark can still tell its best models apart. */
 #include "commands/command.h"
 #include "commands/ceiling/report.h"
-#include "commands/shared/missing.h"
+#include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
 #include <math.h>
 
@@ -46,12 +46,8 @@ static const Parameter ceiling_parameters[] = {
 const OptionGroup ceiling_options = {.title = "Ceiling check", .parameters = ceiling_parameters};
 
 static const Parameter parameters[] = {
-    {.name = "metric",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(CeilingSettings, metrics),
-     .placeholder = "NAME",
-     .letter = 'm',
-     .help = "the metric to judge by, in place of the evident one"},
+    METRIC_PARAMETER(CeilingSettings, "NAME",
+                     "the metric to judge by, in place of the evident one"),
     {.name = "baseline",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CeilingSettings, ceiling.baseline),

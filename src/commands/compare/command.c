@@ -1,7 +1,7 @@
 /* `assay compare`: which differences between models' scores or predictions are real. */
 #include "commands/command.h"
 #include "commands/compare/report.h"
-#include "commands/shared/missing.h"
+#include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
 #include <math.h>
 
@@ -85,12 +85,9 @@ static const Parameter shared_parameters[] = {
 const OptionGroup compare_options = {.title = "Comparison", .parameters = shared_parameters};
 
 static const Parameter parameters[] = {
-    {.name = "metric",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(CompareSettings, metrics),
-     .placeholder = "NAME",
-     .letter = 'm',
-     .help = "compare by this (default: accuracy for classes, auc for scores, rmse for values)"},
+    METRIC_PARAMETER(
+        CompareSettings, "NAME",
+        "compare by this (default: accuracy for classes, auc for scores, rmse for values)"),
     {.name = "interval",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareSettings, comparison.interval),

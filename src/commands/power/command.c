@@ -2,7 +2,7 @@
 #include "commands/command.h"
 #include "commands/power/report.h"
 #include "commands/shared/lead_report.h"
-#include "commands/shared/missing.h"
+#include "commands/shared/missing_report.h"
 #include "commands/shared/prediction_scores.h"
 #include "commands/shared/results_input.h"
 #include "report/figure.h"
@@ -131,12 +131,9 @@ static const OptionGroup power_options = {.title = "The planned test",
                                           .parameters = test_parameters};
 
 static const Parameter parameters[] = {
-    {.name = "metric",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(PowerSettings, metrics),
-     .placeholder = "NAME",
-     .letter = 'm',
-     .help = "the pilot's metric; for predictions, a mean over rows (default: accuracy or mse)"},
+    METRIC_PARAMETER(
+        PowerSettings, "NAME",
+        "the pilot's metric; for predictions, a mean over rows (default: accuracy or mse)"),
     {0},
 };
 

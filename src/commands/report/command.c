@@ -6,7 +6,7 @@
 #include "commands/report/report.h"
 #include "commands/roc/report.h"
 #include "commands/score/report.h"
-#include "commands/shared/missing.h"
+#include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
 #include <math.h>
 #include <sys/stat.h>
@@ -153,12 +153,9 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
 }
 
 static const Parameter parameters[] = {
-    {.name = "metric",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(ReportSettings, metrics),
-     .placeholder = "A,B",
-     .letter = 'm',
-     .help = "measure only these, and compare by the first (default: everything that applies)"},
+    METRIC_PARAMETER(
+        ReportSettings, "A,B",
+        "measure only these, and compare by the first (default: everything that applies)"),
     {.name = "by",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ReportSettings, input.predictions.by),

@@ -1,7 +1,7 @@
 /* `assay roc`: which classifier and threshold suit given costs. */
 #include "commands/command.h"
 #include "commands/roc/report.h"
-#include "commands/shared/missing.h"
+#include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
 #include <math.h>
 

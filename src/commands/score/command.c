@@ -1,7 +1,7 @@
 /* `assay score`: how good the models behind some predictions or scores are. */
 #include "commands/command.h"
 #include "commands/score/report.h"
-#include "commands/shared/missing.h"
+#include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
 
 typedef struct ScoreSettings {
@@ -24,12 +24,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
 }
 
 static const Parameter parameters[] = {
-    {.name = "metric",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(ScoreSettings, metrics),
-     .placeholder = "A,B",
-     .letter = 'm',
-     .help = "measure only these (default: everything that applies)"},
+    METRIC_PARAMETER(ScoreSettings, "A,B", "measure only these (default: everything that applies)"),
     {.name = "by",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ScoreSettings, input.predictions.by),

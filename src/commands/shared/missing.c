@@ -1,12 +1,9 @@
-/* A figure over the results that a model has is too good if the missing ones are its failures. */
+/* Counting the results that each model lacks. */
 #include "commands/shared/missing.h"
 
 #include "base/dictionary.h"
-#include "base/sort.h"
 #include "roles/scores/gaps.h"
 #include <string.h>
-
-enum { MAX_MODELS_NAMED = 3 };
 
 /* Adds to the model's entry, whose place is its code in `models`. */
 static Status add_up(Dictionary *models, Missing part, MissingList *list) {
@@ -52,63 +49,5 @@ Status list_missing(Context *context, const Results *results, bool is_unpaired, 
         TRY(missing.absent + missing.lost > 0 ? missing_add(context->arena, list, missing)
                                               : ASSAY_OK);
     }
-    return ASSAY_OK;
-}
-
-/* "b lacks 9 of 40 runs and a lacks 2 of 40 runs", for the models that lack most. */
-static Status add_counts(Buffer *text, const MissingList *list) {
-    double *rank;
-    int32_t *order;
-    NEW(text->arena, rank, list->count);
-    NEW(text->arena, order, list->count);
-    for (size_t index = 0; index < list->count; index++) {
-        rank[index] = -(double)(list->items[index].absent + list->items[index].lost);
-    }
-    TRY(sort_order(text->arena, rank, list->count, order));
-    TextList clauses = {0};
-    for (size_t place = 0; place < list->count && place < MAX_MODELS_NAMED; place++) {
-        const Missing *missing = &list->items[order[place]];
-        TRY(text_list_add(text->arena, &clauses,
-                          arena_format(text->arena, "%s lacks %s of %s %s%s", missing->model,
-                                       number_count(missing->absent + missing->lost).text,
-                                       number_count(missing->expected).text, missing->unit,
-                                       plural(missing->expected))));
-    }
-    buffer_add_names(text, clauses.items, clauses.count, MAX_MODELS_NAMED);
-    return ASSAY_OK;
-}
-
-Status tell_missing(Context *context, const Results *results, bool is_unpaired, Report *report) {
-    MissingList list;
-    TRY(list_missing(context, results, is_unpaired, &list));
-    Value *rows = put_list(report_root(report), "missing");
-    for (size_t index = 0; index < list.count; index++) {
-        const Missing *missing = &list.items[index];
-        Value *row = put_object(rows, NULL);
-        put_text(row, "model", missing->model);
-        put_count(row, "count", missing->absent + missing->lost);
-        put_count(row, "expected", missing->expected);
-        put_text(row, "unit", missing->unit);
-    }
-    if (list.count == 0) {
-        return ASSAY_OK;
-    }
-    Buffer text = {.arena = context->arena};
-    const char *counts;
-    TRY(add_counts(&text, &list));
-    TRY(buffer_finish(&text, &counts));
-    if (list.count > MAX_MODELS_NAMED) {
-        report_answer(report,
-                      "Results are missing for %s models, and most for these: %s. If they are "
-                      "failures, the rest flatter those models.",
-                      number_count(list.count).text, counts);
-    } else {
-        report_answer(report, "Results are missing: %s. If they are failures, the rest flatter %s.",
-                      counts, list.count == 1 ? "that model" : "those models");
-    }
-    add_note(
-        context, NOTE_UNMATCHED,
-        "A missing result does not count as a failure. Run it again, or fill in the score that "
-        "a failure gets.");
     return ASSAY_OK;
 }

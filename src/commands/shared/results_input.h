@@ -14,6 +14,13 @@
         &read_options, offsetof(Settings, field) + offsetof(ResultsOptions, reading)              \
     }
 
+/* The row of -m, for a command whose `Settings` have a TextList `metrics`. */
+#define METRIC_PARAMETER(Settings, shape, text)                                          \
+    {                                                                                    \
+        .name = "metric", .kind = PARAMETER_LIST, .offset = offsetof(Settings, metrics), \
+        .placeholder = (shape), .letter = 'm', .help = (text)                            \
+    }
+
 /* Reads a command's files and folders; a column named after a metric gets its direction and range.
  * `names` are the values of -m, and may be NULL. For scores, one of them picks the column, and the
  * command has no more to do with it. For predictions they are parsed into `metrics`, which is

@@ -317,19 +317,19 @@ static bool could_tie(const PointList *hull, const RocPoint *point) {
     return !is_trivial && !is_beaten && hull_touches(hull, point);
 }
 
-static void find_standings(const Choice *choice) {
+static void find_positions(const Choice *choice) {
     for (size_t model = 0; model < choice->curve_count; model++) {
         RocCurve *curve = &choice->curves[model];
-        curve->standing = STANDING_UNDER_HULL;
+        curve->position = POSITION_UNDER_HULL;
         for (size_t i = 0; i < curve->points.count; i++) {
             const RocPoint *point = &curve->points.items[i];
             if (could_tie(&choice->hull, point)) {
-                curve->standing = STANDING_TIED;
+                curve->position = POSITION_TIED;
             }
         }
     }
     for (size_t corner = 1; corner + 1 < choice->hull.count; corner++) {
-        choice->curves[choice->hull.items[corner].model].standing = STANDING_ON_HULL;
+        choice->curves[choice->hull.items[corner].model].position = POSITION_ON_HULL;
     }
 }
 
@@ -346,6 +346,6 @@ Status choose_operating_point(Context *context, Choice *choice) {
         keep_preferred(&choice->conditions, &curve->best, 1, &choice->best);
     }
     TRY(hull_of(context->arena, &corners, choice->rows.totals, &choice->hull));
-    find_standings(choice);
+    find_positions(choice);
     return ASSAY_OK;
 }

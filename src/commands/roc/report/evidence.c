@@ -101,11 +101,11 @@ static void tabulate_models(Context *context, const RocFindings *findings, Repor
     view_for(view, AUDIENCE_PEOPLE);
 }
 
-static Status name_losers(Context *context, const Choice *choice, Standing standing,
+static Status name_losers(Context *context, const Choice *choice, HullPosition position,
                           const char *lead, Report *report) {
     TextList names = {0};
     for (size_t model = 0; model < choice->curve_count; model++) {
-        if (choice->curves[model].standing == standing) {
+        if (choice->curves[model].position == position) {
             TRY(text_list_add(context->arena, &names, choice->curves[model].name));
         }
     }
@@ -146,9 +146,9 @@ static void name_methods(const Context *context, const RocFindings *findings, Re
 Status roc_evidence(Context *context, const RocFindings *findings, Report *report) {
     const Choice *choice = &findings->choice;
     tabulate_hull(findings, report);
-    TRY(name_losers(context, choice, STANDING_UNDER_HULL,
+    TRY(name_losers(context, choice, POSITION_UNDER_HULL,
                     "Under the hull, so never the cheapest, whatever the costs", report));
-    TRY(name_losers(context, choice, STANDING_TIED,
+    TRY(name_losers(context, choice, POSITION_TIED,
                     "At most tied for cheapest, by repeating a hull point or lying between two",
                     report));
     tabulate_models(context, findings, report);

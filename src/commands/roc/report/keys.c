@@ -66,13 +66,13 @@ static void put_curve(const RocFindings *findings, const RocCurve *curve, bool w
 static void put_model(const RocFindings *findings, int32_t model, Value *object) {
     static const char *const kinds[] = {
         [CURVE_OF_SCORES] = "scores", [CURVE_OF_CLASSES] = "classes", [CURVE_GIVEN] = "points"};
-    static const char *const standings[] = {[STANDING_ON_HULL] = "on-hull",
-                                            [STANDING_TIED] = "tied",
-                                            [STANDING_UNDER_HULL] = "under-hull"};
+    static const char *const positions[] = {[POSITION_ON_HULL] = "on-hull",
+                                            [POSITION_TIED] = "tied",
+                                            [POSITION_UNDER_HULL] = "under-hull"};
     const RocCurve *curve = &findings->choice.curves[model];
     put_text(object, "model", curve->name);
     put_text(object, "kind", kinds[curve->kind]);
-    put_text(object, "standing", standings[curve->standing]);
+    put_text(object, "standing", positions[curve->position]);
     if (curve->kind == CURVE_OF_SCORES) {
         put_number(object, "auc", curve->auc.value);
         put_number(object, "average_precision", curve->average_precision.value);
@@ -160,7 +160,7 @@ void roc_put_keys(const RocFindings *findings, Report *report, Value *into) {
     Value *models = put_list(into, "models");
     Value *curves = report_loose_list(report);
     for (size_t model = 0; model < choice->curve_count; model++) {
-        if (choice->curves[model].standing == STANDING_UNDER_HULL) {
+        if (choice->curves[model].position == POSITION_UNDER_HULL) {
             put_text(never_best, NULL, choice->curves[model].name);
         }
         put_model(findings, (int32_t)model, put_object(models, NULL));
