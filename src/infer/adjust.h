@@ -6,7 +6,9 @@
 
 typedef enum Adjustment { ADJUST_HOLM, ADJUST_BENJAMINI_HOCHBERG, ADJUST_NONE } Adjustment;
 
-/* In place. A NaN stays so, and does not count as a test. */
+/* The i-th least of m p-values becomes, by Holm, the greatest (m - j + 1) p[j] for j <= i, and by
+ * Benjamini and Hochberg the least m p[j] / j for j >= i; at most 1. In place. A NaN stays so, and
+ * does not count as a test. O(m log m). */
 MUST_USE Status adjust_p_values(Arena *arena, Adjustment adjustment, double *p, size_t count);
 
 #endif

@@ -10,13 +10,15 @@ typedef struct BootstrapEstimates {
     Estimate point_632_plus;
 } BootstrapEstimates;
 
-/* `training` is the metric of a model trained and tested on all rows. No variance is known for the
- * two blends, so each takes the width of the out-of-bag interval. */
+/* .632 is 0.368 training + 0.632 out of the bag, where `training` is the metric of a model trained
+ * and tested on all rows. .632+ raises the second weight to 0.632 / (1 - 0.368 R), for the rate R
+ * at which it overfits, and is undefined without a no-information rate. No variance is known for
+ * either, so each takes the width of the out-of-bag interval. O(1). */
 BootstrapEstimates bootstrap_632(Estimate out_of_bag, double training, double no_information,
                                  Scale scale);
 
 /* The blends flatter a learner that memorises its rows, by more than their intervals reach. This
- * stretches those to hold the out-of-bag interval, which errs the other way. */
+ * stretches those to hold the out-of-bag interval, which errs the other way. It is assay's own. */
 void bootstrap_632_allow_for_bias(BootstrapEstimates *estimates);
 
 #endif

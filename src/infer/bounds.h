@@ -14,7 +14,7 @@ Estimate estimate_without_bounds(double value, const char *method, const char *r
 /* The bounds, cut to the scale and stretched to hold the value. */
 Estimate estimate_within(double value, double low, double high, Scale scale, const char *method);
 
-/* Likewise for a share. An end reaches 0 or 1 exactly when the share does. */
+/* The bounds of a share, cut to 0 and 1. An end is 0 or 1 if the share is. */
 Estimate share_within(double share, double low, double high, const char *method);
 
 /* The point that lies `step` from the value, as measured where the scale has no ends: on the logit

@@ -33,7 +33,8 @@ typedef struct Jackknife {
     Parts means[MAX_BLOCKS + 1]; /* without each block, and last with them all */
 } Jackknife;
 
-/* Geman, Bienenstock and Doursat (1992). */
+/* Geman, Bienenstock and Doursat (1992): squared loss = noise + (mean prediction - truth)^2 + the
+ * predictions' variance. */
 static void squared_parts(const RunPredictions *predicted, const Point *point, double *parts) {
     const double truth = predicted->actual.values[point->index];
     const double first = point->predictions[0];
@@ -254,16 +255,18 @@ static double half_width(const Spread *points, const Spread *runs, Part part, do
     const double run_df = (double)runs->count - 1;
     const double of_points = points->roots.of[part] * sqrt((double)points->count / point_df);
     const double of_runs = runs->roots.of[part] * sqrt(run_df / (double)runs->count);
-    const double error = hypot(of_points, of_runs);
-    if (error == 0) {
+    const double standard_error = hypot(of_points, of_runs);
+    if (standard_error == 0) {
         return 0;
     }
-    const double df = 1 / (pow(of_points / error, 4) / point_df + pow(of_runs / error, 4) / run_df);
-    return error * student_quantile((1 + level) / 2, df);
+    const double df = 1 / (pow(of_points / standard_error, 4) / point_df +
+                           pow(of_runs / standard_error, 4) / run_df);
+    return standard_error * student_quantile((1 + level) / 2, df);
 }
 
-/* A mean of squares that came out low has too small an error as well, so its upper end is taken on
- * the log scale. A bias can be next to 0 with any error, which that scale cannot bear. */
+/* A mean of squares that came out low has too small a standard error as well, so its upper end is
+ * taken on the log scale. A bias can be next to 0 with any standard error, which that scale cannot
+ * bear. */
 static double upper_end_of_squares(Part part, double value, double half) {
     const bool is_bias = part == PART_BIAS || part == PART_CORRECTED_BIAS;
     return is_bias ? value + half : step_within(value, half, (Scale){.maximum = INFINITY});

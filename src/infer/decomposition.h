@@ -48,7 +48,9 @@ typedef struct Decomposition {
     size_t point_count; /* those with two predictions or more; the others are not used */
 } Decomposition;
 
-/* Some point of weight above 0 must have two predictions. */
+/* Each part is a weighted mean over points. Its interval, which is assay's own, adds the variance
+ * over points to the jackknife's over blocks of runs. Some point of weight above 0 must have two
+ * predictions. O(blocks x predictions). */
 MUST_USE Status decompose(Context *context, const RunPredictions *predicted,
                           Decomposition *decomposition);
 

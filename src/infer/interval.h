@@ -16,9 +16,9 @@ const Method *interval_behind(const char *name);
 const char *interval_title(const char *name);
 
 typedef struct IntervalRequest {
-    const Method *named;              /* NULL for the defaults */
-    size_t resamples;                 /* 0 for the method's own choice */
-    bool is_unadjusted;               /* as the property */
+    const Method *named; /* NULL for the defaults */
+    size_t resamples;    /* 0 for the method's own choice */
+    bool is_unadjusted;  /* defaults take no margin: the width is to show the standard error */
     const MetricEvaluator *evaluator; /* open on the same rows and metrics; may be NULL */
 } IntervalRequest;
 

@@ -32,8 +32,9 @@ typedef struct RankInterval {
     bool may_be_best; /* in the group that holds the truly best model, at that level */
 } RankInterval;
 
-/* Resamples tasks, or clusters if there are any; folds are allowed for overlapping training sets.
- * `standings` has a slot for each model. With one task or cluster, any model may have any rank. */
+/* Confidence sets for ranks, by the wild bootstrap of tasks, or of clusters if there are any; folds
+ * are allowed for overlapping training sets. `standings` has a slot for each model. With one task
+ * or cluster, any model may have any rank. O(resamples (models x tasks + models^2)). */
 MUST_USE Status leaderboard_standings(Context *context, const Scores *scores, size_t resamples,
                                       RankInterval *standings);
 

@@ -1,5 +1,5 @@
 /* The intervals of several metrics on one test set, which share what work they can. */
-#include "infer/interval.h"
+#include "infer/interval/intervals.h"
 
 #include "infer/resample.h"
 #include "metric/class_sizes.h"
@@ -136,6 +136,9 @@ static Status infer_mean_loss(Context *context, const Batch *batch, const Method
         mean_statistic(terms, statistic->scale, statistic->properties & IS_PROPORTION);
     TRY(infer(context, method, &mean, &batch->design, result));
     Estimate *estimate = &result->estimate;
+    if (isnan(estimate->value) && method->of_count != NULL) {
+        estimate->method = t_interval.entry.name; /* without weight there is nothing to count */
+    }
     estimate->value = metric_of_mean(statistic->metric, unit, estimate->value);
     estimate->low = metric_of_mean(statistic->metric, unit, estimate->low);
     estimate->high = metric_of_mean(statistic->metric, unit, estimate->high);

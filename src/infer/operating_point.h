@@ -86,6 +86,9 @@ typedef struct Stability {
     Estimate tpr;
 } Stability;
 
+/* The choice is made again on bootstrap resamples, for its spread, and on folds, for its cost on
+ * rows that had no part in it. The way that the two are joined is assay's own. Without rows, or
+ * with a class in fewer than two groups, only `reason` is given. */
 MUST_USE Status measure_stability(Context *context, const Choice *choice, size_t resamples,
                                   Stability *stability);
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { TASKS_BETWEEN_POLLS = 1024, BISECTIONS = 50, STEPS_PER_UNIT = 10, NORMAL_REACH = 9 };
+enum { TASKS_BETWEEN_POLLS = 1024, BISECTIONS = 50, STEPS_PER_UNIT = 10, MAX_DEVIATE = 9 };
 
 Status midranks_new(Arena *arena, size_t count, Midranks *ranking) {
     *ranking = (Midranks){.count = count};
@@ -150,7 +150,7 @@ Friedman cochran_test(const Scores *scores) {
     return (Friedman){q, chi_square_upper(q, k - 1), NAN, NAN, NAN};
 }
 
-double rank_gap_error(const ModelRanks *ranks) {
+double rank_gap_standard_error(const ModelRanks *ranks) {
     const double k = (double)ranks->model_count;
     return sqrt(k * (k + 1) / (6 * (double)ranks->task_count));
 }
@@ -163,8 +163,8 @@ double normal_range_upper(double range, double count) {
     }
     double sum = 0;
     double term = 0;
-    for (int step = NORMAL_REACH * STEPS_PER_UNIT;
-         step >= -NORMAL_REACH * STEPS_PER_UNIT && term >= DBL_EPSILON * sum; step--) {
+    for (int step = MAX_DEVIATE * STEPS_PER_UNIT;
+         step >= -MAX_DEVIATE * STEPS_PER_UNIT && term >= DBL_EPSILON * sum; step--) {
         const double z = range / 2 + (double)step / STEPS_PER_UNIT;
         const double below = normal_cdf(z);
         const double far_below = fmin(normal_cdf(z - range) / below, 1);
@@ -176,11 +176,11 @@ double normal_range_upper(double range, double count) {
 
 double critical_rank_difference(const ModelRanks *ranks, double level) {
     double low = 0;
-    double high = 2 * NORMAL_REACH;
+    double high = 2 * MAX_DEVIATE;
     for (int step = 0; step < BISECTIONS; step++) {
         const double middle = (low + high) / 2;
         *(normal_range_upper(middle, (double)ranks->model_count) > 1 - level ? &low : &high) =
             middle;
     }
-    return high * rank_gap_error(ranks) / M_SQRT2;
+    return high * rank_gap_standard_error(ranks) / M_SQRT2;
 }

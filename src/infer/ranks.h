@@ -32,7 +32,7 @@ typedef struct ModelRanks {
     double tie_term;     /* summed over tasks */
 } ModelRanks;
 
-/* Of scores with one repeat and no gaps. `weights`, by task, may be NULL. */
+/* Of scores with one repeat and no gaps. `weights`, by task, may be NULL. O(n k log k). */
 MUST_USE Status rank_models(Context *context, const Scores *scores, const double *weights,
                             ModelRanks *ranks);
 
@@ -44,20 +44,25 @@ typedef struct Friedman {
     double iman_davenport_p;
 } Friedman;
 
-/* Whether any model ranks differently from the rest. It needs two tasks or more, unweighted. */
+/* Friedman's (1937) test of whether any model ranks differently from the rest: for k mean ranks R
+ * on n tasks, 12 n / (k (k + 1)) sum((R - (k + 1) / 2)^2), as chi-square on k - 1 degrees of
+ * freedom. It is 0 if all tie. Needs two tasks or more, unweighted. O(k). */
 Friedman friedman_test(const ModelRanks *ranks);
 
 /* Cochran's Q, for scores that are all 0 or 1, is Friedman's tie-corrected statistic on them. This
- * finds it from counts, without ranking; it fills in only `statistic` and `p`. */
+ * finds it from counts, without ranking; it fills in only `statistic` and `p`. O(n k). */
 Friedman cochran_test(const Scores *scores);
 
-/* The standard error of the gap between two mean ranks, if no model differs. */
-double rank_gap_error(const ModelRanks *ranks);
+/* The standard error of the gap between two mean ranks, if no model differs:
+ * sqrt(k (k + 1) / (6 n)). */
+double rank_gap_standard_error(const ModelRanks *ranks);
 
-/* The chance that `count` standard normals span more than `range`. */
+/* The chance that `count` standard normals span more than `range`: the studentised range on
+ * infinite degrees of freedom. */
 double normal_range_upper(double range, double count);
 
-/* The least gap between two mean ranks that Nemenyi's test calls significant. */
+/* The least gap between two mean ranks that Nemenyi's test calls significant: the range's quantile
+ * times the gap's standard error, over sqrt(2). */
 double critical_rank_difference(const ModelRanks *ranks, double level);
 
 #endif

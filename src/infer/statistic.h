@@ -60,14 +60,14 @@ struct Statistic {
 
     /* Of a mean. */
     MeanSample terms;             /* NaN is left out; the design has the weights and clusters */
-    const double *row_deviations; /* as SplitValues has them; may be NULL */
+    const double *row_deviations; /* by split: its standard error times root n; may be NULL */
 
     /* Of a metric. */
     const Metric *metric;
     const Target *target;
-    const Target *balanced;           /* as summarise_sample takes it */
+    const Target *balanced; /* the same if it sets classes against each other, else NULL */
     const MetricEvaluator *evaluator; /* NULL for a difference */
-    const double *class_sizes;        /* as class_sizes gives them; NULL for numbers */
+    const double *class_sizes;        /* each class's effective rows; NULL for numbers */
     SharedResamples *shared;          /* may be NULL */
     size_t place;                     /* among the metrics of `shared` */
 

@@ -36,7 +36,9 @@ typedef struct Winner {
     size_t resamples;
 } Winner;
 
-/* Needs two blocks and a candidate. `resamples` is below 1 for the default. */
+/* The winner's score, moved by the mean gap out of the bag between each resample's pick and itself.
+ * That form, and the use of influence values, are assay's own. Needs two blocks and a candidate.
+ * `resamples` is below 1 for the default. O(resamples x blocks x candidates). */
 MUST_USE Status winner_estimate(Context *context, const Candidates *candidates, int64_t resamples,
                                 Winner *winner);
 

@@ -286,6 +286,29 @@ static void errors_of_metrics_equal_derivatives_and_resampling(void **state) {
     assert_refused(context, choose_test(context, "delong", &f1, &test), "only for AUC");
 }
 
+static void a_metric_with_only_a_value_is_tested_by_resampling(void **state) {
+    Context *context = *state;
+    MetricType type = *metric_named("f1")->type;
+    type.influence = NULL;
+    type.interval = BY_RESAMPLING;
+    const Metric bare = metric_of_type(&type);
+    Predictions predictions = predictions_of(context, 8, 0);
+    const ComparisonData data = {.metric = &bare, .predictions = &predictions};
+    assert_close(run(context, NULL, data).standard_error, BOOTSTRAP_ERRORS[1], 0.05);
+    const Inference swapped = run(context, "permutation", data);
+    assert_close(swapped.p, SWAPS[1], TOLERANCE);
+    assert_string_equal(swapped.estimate.method, "cluster-bootstrap-error");
+    predictions.weights = WEIGHTS;
+    assert_close(run(context, NULL, data).p,
+                 run(context, "bootstrap", comparison_data_on("f1", &predictions)).p, 0);
+
+    const Method *test;
+    predictions.row_count = 1000000;
+    assert_ok(context, choose_test(context, NULL, &data, &test));
+    assert_ptr_equal(test, &bootstrap_test);
+    assert_refused(context, choose_test(context, "cr2", &data, &test), "needs a formula");
+}
+
 static Posterior posterior_or_zero(Inference result) {
     return result.method->abilities & GIVES_POSTERIOR ? result.posterior : (Posterior){0};
 }
@@ -413,6 +436,7 @@ int main(void) {
         TEST(a_sampled_p_value_counts_the_observed_outcome),
         TEST(delong_equals_proc),
         TEST(errors_of_metrics_equal_derivatives_and_resampling),
+        TEST(a_metric_with_only_a_value_is_tested_by_resampling),
         TEST(every_test_conforms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -53,6 +53,66 @@ static void skewed_errors_match_scipy(void **state) {
     assert_close(percentile.high, 3.578, 0.02);
 }
 
+static Status mean_error_as_value(Context *context, const MetricInput *input, Measurement *found) {
+    (void)context;
+    const ModelPredictions *rows = input->predictions;
+    double sum = 0;
+    double weight = 0;
+    for (size_t row = 0; row < rows->count; row++) {
+        sum += weight_at(rows->weights, row) *
+               fabs(rows->actual.values[row] - rows->model.values[row]);
+        weight += weight_at(rows->weights, row);
+    }
+    found->value = sum / weight;
+    return ASSAY_OK;
+}
+
+/* The jackknife must find the acceleration that mae has from its influence values. */
+static void a_metric_with_only_a_value_is_resampled(void **state) {
+    enum { ROWS = 600, CLUSTERS = 150 };
+    static const MetricType type = {.entry.name = "bare_mae",
+                                    .target = OF_NUMBERS,
+                                    .need = NEEDS_VALUES,
+                                    .scale.maximum = INFINITY,
+                                    .value = mean_error_as_value};
+    Context *context = *state;
+    const Metric bare = metric_of_type(&type);
+    const Metric *listed = &bare;
+    double errors[ROWS];
+    double weights[ROWS];
+    int32_t codes[ROWS];
+    Random random = random_stream(1, "errors", 0);
+    for (int32_t row = 0; row < ROWS; row++) {
+        errors[row] = exp(1.5 * random_normal(&random));
+        weights[row] = row % 3;
+        codes[row] = row / (ROWS / CLUSTERS);
+    }
+    const Column clusters = {.codes = codes, .level_count = CLUSTERS};
+    static const struct {
+        size_t rows;
+        bool has_design;
+        double tolerance; /* the plain jackknife of a mean is exact */
+    } cases[] = {{40, false, 1e-9}, {ROWS, false, 0.01}, {ROWS, true, 0.01}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        const ModelPredictions rows = {.count = cases[index].rows,
+                                       .actual = {.kind = TARGET_NUMBERS, .values = errors},
+                                       .model = {.values = (double[ROWS]){0}},
+                                       .weights = cases[index].has_design ? weights : NULL,
+                                       .clusters = cases[index].has_design ? &clusters : NULL};
+        const Estimate expected = estimate(context, rows, "mae", "bca", 0);
+        Estimate found;
+        assert_ok(context,
+                  estimate_on_rows(context, &rows, (MetricList){&listed, 1}, NULL, &found));
+        assert_string_equal(found.method, "bca");
+        assert_close(found.low, expected.low, cases[index].tolerance);
+        assert_close(found.high, expected.high, cases[index].tolerance);
+        assert_refused(context,
+                       estimate_on_rows(context, &rows, (MetricList){&listed, 1},
+                                        &(IntervalOptions){.method = "delta"}, &found),
+                       "a formula for its standard error");
+    }
+}
+
 static void bca_and_the_delta_method_agree_on_many_rows(void **state) {
     static const char *const names[] = {"kappa", "mcc", "f1",          "balanced_accuracy",
                                         "r2",    "rae", "correlation", "average_precision",
@@ -184,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(binomial_draws_follow_their_distribution),
         TEST(skewed_errors_match_scipy),
+        TEST(a_metric_with_only_a_value_is_resampled),
         TEST(bca_and_the_delta_method_agree_on_many_rows),
         TEST(default_intervals_cover),
         TEST(every_method_has_width_when_all_rows_are_right),

@@ -33,7 +33,7 @@ static inline bool needs_bounds(const Inference *result) {
     return result->estimate.reason == NULL && __builtin_isnan(result->estimate.low);
 }
 
-/* As estimate_within, keeping the value and the name. */
+/* Gives the estimate these bounds, cut to the scale and stretched to hold its value. */
 void set_bounds(double low, double high, Scale scale, Inference *result);
 
 /* The value +- t(df) se by stepped_interval. An inflated metric's are plain, and its lower end is

@@ -15,7 +15,7 @@
 enum { LANES = 8, TILE = 8, MIN_RESAMPLES = 400 };
 
 /* With fewer degrees of freedom, resamples understate how many ways the models can differ. */
-static const double MIN_BOOTSTRAP_FREEDOM = 100;
+static const double MIN_BOOTSTRAP_DF = 100;
 
 /* A standard error below this share of the difference is rounding. */
 static const double CONSTANT_SHARE = 1e-10;
@@ -67,7 +67,7 @@ static Status find_critical(Context *context, const Board *board, double *greate
     const size_t resamples = board->resampled.resamples;
     const size_t place = (size_t)ceil(context->level * (double)(resamples + 1));
     *critical = board->bonferroni;
-    if (board->df >= MIN_BOOTSTRAP_FREEDOM && place <= resamples) {
+    if (board->df >= MIN_BOOTSTRAP_DF && place <= resamples) {
         TRY(sort_numbers(context->arena, greatest, resamples));
         const double tail = fmin(normal_cdf(-greatest[place - 1]), (1 - context->level) / 2);
         *critical = fmin(*critical, -student_quantile(tail, board->df));

@@ -7,7 +7,7 @@
 enum { MIN_CANDIDATES = 32, MAX_CANDIDATES = 1024, CANDIDATE_BUDGET = 8192, POLL_STEP = 65536 };
 
 /* In standard errors: no resample prefers a point that is further than this from the best. */
-static const double CANDIDATE_REACH = 8;
+static const double CANDIDATE_STANDARD_ERRORS = 8;
 
 /* Sums of weights and of their squares, for each class. */
 typedef struct Kish {
@@ -181,9 +181,10 @@ static Window window_around(const Choice *choice, Rates best) {
     const double step = fmax(window.miss / units.positives, window.alarm / units.negatives);
     const double centre = window_measure(&window, best);
     const double top = fmax(centre, limit);
-    const double reach = CANDIDATE_REACH * sqrt(step * (top + CANDIDATE_REACH * step));
-    window.least = centre - reach;
-    window.most = top + reach;
+    const double half_width =
+        CANDIDATE_STANDARD_ERRORS * sqrt(step * (top + CANDIDATE_STANDARD_ERRORS * step));
+    window.least = centre - half_width;
+    window.most = top + half_width;
     return window;
 }
 

@@ -17,7 +17,7 @@ static Status test_gap(Context *context, const Statistic *pair, const SamplingDe
     const ModelRanks *ranks = &pair->data->ranks;
     const double a = ranks->means[pair->a_model];
     const double b = ranks->means[pair->b_model];
-    const double z = (pair->scale.lower_is_better ? a - b : b - a) / rank_gap_error(ranks);
+    const double z = (pair->scale.lower_is_better ? a - b : b - a) / rank_gap_standard_error(ranks);
     replace_p_value(z, p_of_gap(pair->data, fabs(z)), z, result);
     result->standard_error = NAN; /* what the test can see is a gap in ranks, not in scores */
     return ASSAY_OK;
@@ -48,7 +48,8 @@ static double dunn_p(const ComparisonData *data, double z) {
 }
 
 static double dunn_difference(const ComparisonData *data, double level) {
-    return -normal_quantile((1 - level) / (2 * pair_count(data))) * rank_gap_error(&data->ranks);
+    return -normal_quantile((1 - level) / (2 * pair_count(data))) *
+           rank_gap_standard_error(&data->ranks);
 }
 
 static Status compute_dunn(Context *context, const Statistic *pair, const SamplingDesign *design,

@@ -122,8 +122,8 @@ typedef struct LevelCount {
 } LevelCount;
 
 /* Lets one class take the levels where it outweighs all before it. Slot 0 is the missing value. */
-static void comparison_data_levels(const ClassRows *grouped, size_t label, const FeatureRule *rule,
-                                   LevelCount *counts, int32_t *winners) {
+static void claim_levels(const ClassRows *grouped, size_t label, const FeatureRule *rule,
+                         LevelCount *counts, int32_t *winners) {
     const int32_t *codes = rule->feature->codes;
     const size_t start = grouped->starts[label];
     const size_t length = grouped->starts[label + 1] - start;
@@ -154,7 +154,7 @@ static Status learn_nominal(Arena *arena, const Workspace *space, FeatureRule *r
         winners[slot] = space->commonest;
     }
     for (size_t label = 0; label < space->grouped.class_count; label++) {
-        comparison_data_levels(&space->grouped, label, rule, counts, winners);
+        claim_levels(&space->grouped, label, rule, counts, winners);
     }
     for (size_t slot = 0; slot < slot_count; slot++) {
         rule->correct += counts[slot].greatest;

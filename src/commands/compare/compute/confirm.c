@@ -40,7 +40,7 @@ Status comparison_confirm(Context *context, Comparison *comparison) {
     }
     Review review = {comparison, comparison->data};
     const double *p;
-    TRY(comparison_data_prepare(context, comparison->stricter, NULL, &review.data));
+    TRY(prepare_test(context, comparison->stricter, comparison->options->interval, &review.data));
     TRY(comparison_each_pair(context, comparison, review_pair, &review, &p));
     for (size_t index = 0; index < comparison->pair_count; index++) {
         Pair *pair = &comparison->pairs[index];
