@@ -144,6 +144,8 @@ class Result:
     def _columns(self, table: str | None) -> Columns:
         if self._report:
             return self._report.columns(table)
+        if not self._tables:
+            raise UsageError("this result has no table; use `to_dict`")
         if table not in self._tables:
             raise UsageError(f"this result has no table '{table}', only {self.table_names}")
         return _pickles.unpack(self._tables[table])
