@@ -147,6 +147,9 @@ Value *container_new(Report *report, assay_type type);
 /* Items `first` to `end` of a deferred list, as a list of their own in `report`. */
 const Value *deferred_make(const Deferred *deferred, size_t first, size_t end, Report *report);
 
+/* The whole of it, made once. If memory runs out, the report says so and items are missing. */
+const Value *deferred_whole(const Container *list);
+
 size_t view_row_count(const View *view);
 
 /* NULL for an empty cell. A cell of a whole column is made in `scratch`. */

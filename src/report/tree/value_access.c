@@ -16,26 +16,6 @@ size_t assay_value_count(const Value *value) {
     return type == ASSAY_LIST || type == ASSAY_OBJECT ? ((const Container *)value)->count : 0;
 }
 
-const Value *deferred_make(const Deferred *deferred, size_t first, size_t end, Report *report) {
-    Value *list = container_new(report, ASSAY_LIST);
-    for (size_t index = first; index < end && !report->out_of_memory; index++) {
-        deferred->items.put(deferred->items.source, index, list);
-    }
-    return list;
-}
-
-/* Made once. If memory runs out, the report says so and items are missing. */
-static const Value *deferred_whole(const Container *list) {
-    Deferred *deferred = list->deferred;
-    pthread_mutex_lock(&list->report->making);
-    if (deferred->made == NULL) {
-        deferred->made = deferred_make(deferred, 0, list->count, list->report);
-    }
-    const Value *made = deferred->made;
-    pthread_mutex_unlock(&list->report->making);
-    return made;
-}
-
 const Value *assay_value_at(const Value *value, size_t index) {
     if (index >= assay_value_count(value)) {
         return NULL;
