@@ -2,10 +2,8 @@
 #include "support.h"
 
 #include "base/cxx.h"
-#include "infer/interval/clusters.h"
-#include "infer/interval/mean.h"
-#include "infer/interval/proportion.h"
-#include "infer/interval/resample.h"
+#include "commands/shared/inference.h"
+#include "infer/resample.h"
 #include "metric/catalog.h"
 #include "sampled_outcomes.h"
 
@@ -53,6 +51,66 @@ static void skewed_errors_match_scipy(void **state) {
     assert_close(bca.high, 4.416, 0.02);
     assert_close(percentile.low, 0.724, 0.02);
     assert_close(percentile.high, 3.578, 0.02);
+}
+
+static Status mean_error_as_value(Context *context, const MetricInput *input, Measurement *found) {
+    (void)context;
+    const ModelPredictions *rows = input->predictions;
+    double sum = 0;
+    double weight = 0;
+    for (size_t row = 0; row < rows->count; row++) {
+        sum += weight_at(rows->weights, row) *
+               fabs(rows->actual.values[row] - rows->model.values[row]);
+        weight += weight_at(rows->weights, row);
+    }
+    found->value = sum / weight;
+    return ASSAY_OK;
+}
+
+/* The jackknife must find the acceleration that mae has from its influence values. */
+static void a_metric_with_only_a_value_is_resampled(void **state) {
+    enum { ROWS = 600, CLUSTERS = 150 };
+    static const MetricType type = {.entry.name = "bare_mae",
+                                    .target = OF_NUMBERS,
+                                    .need = NEEDS_VALUES,
+                                    .scale.maximum = INFINITY,
+                                    .value = mean_error_as_value};
+    Context *context = *state;
+    const Metric bare = metric_of_type(&type);
+    const Metric *listed = &bare;
+    double errors[ROWS];
+    double weights[ROWS];
+    int32_t codes[ROWS];
+    Random random = random_stream(1, "errors", 0);
+    for (int32_t row = 0; row < ROWS; row++) {
+        errors[row] = exp(1.5 * random_normal(&random));
+        weights[row] = row % 3;
+        codes[row] = row / (ROWS / CLUSTERS);
+    }
+    const Column clusters = {.codes = codes, .level_count = CLUSTERS};
+    static const struct {
+        size_t rows;
+        bool has_design;
+        double tolerance; /* the plain jackknife of a mean is exact */
+    } cases[] = {{40, false, 1e-9}, {ROWS, false, 0.01}, {ROWS, true, 0.01}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        const ModelPredictions rows = {.count = cases[index].rows,
+                                       .actual = {.kind = TARGET_NUMBERS, .values = errors},
+                                       .model = {.values = (double[ROWS]){0}},
+                                       .weights = cases[index].has_design ? weights : NULL,
+                                       .clusters = cases[index].has_design ? &clusters : NULL};
+        const Estimate expected = estimate(context, rows, "mae", "bca", 0);
+        Estimate found;
+        assert_ok(context,
+                  estimate_on_rows(context, &rows, (MetricList){&listed, 1}, NULL, &found));
+        assert_string_equal(found.method, "bca");
+        assert_close(found.low, expected.low, cases[index].tolerance);
+        assert_close(found.high, expected.high, cases[index].tolerance);
+        assert_refused(context,
+                       estimate_on_rows(context, &rows, (MetricList){&listed, 1},
+                                        &(IntervalOptions){.method = "delta"}, &found),
+                       "a formula for its standard error");
+    }
 }
 
 static void bca_and_the_delta_method_agree_on_many_rows(void **state) {
@@ -125,22 +183,15 @@ static void check_class_rates(Context *context, const ModelPredictions *predicti
                 const bool hits[] = {is, said, !said, said};
                 values[row] = counts[rate] ? (double)hits[rate] : (double)NAN;
             }
-            MeanSample sample = sample_of_rows(predictions);
-            MeanError mean;
-            sample.values = values;
-            assert_ok(context, mean_error(context, &sample, &mean));
-            const double variance = mean.error * mean.error * mean.df / (mean.df + 1);
-            const double trials =
-                fmin(mean.effective_count, mean.mean * (1 - mean.mean) / variance);
-            Estimate plain = predictions->clusters != NULL
-                                 ? mean_t_interval(mean, true, (Scale){.maximum = 1}, 0.95)
-                                 : share_interval(context, NULL, mean.mean, trials);
-            if (predictions->clusters != NULL && method == NULL) {
-                assert_ok(context, cluster_mean_interval(context, &sample, (Scale){.maximum = 1},
-                                                         true, &plain));
-            }
-            assert_close(class_rate(&classes[label], rate)->low, plain.low, 1e-11);
-            assert_close(class_rate(&classes[label], rate)->high, plain.high, 1e-11);
+            const MeanSample terms = {.values = values, .count = predictions->count};
+            Estimate plain;
+            assert_ok(context,
+                      estimate_mean(context, mean_statistic(terms, SHARE_SCALE, IS_PROPORTION),
+                                    design_of_rows(predictions),
+                                    &(IntervalOptions){.method = method}, &plain));
+            assert_string_equal(classes[label].of[rate].method, plain.method);
+            assert_close(classes[label].of[rate].low, plain.low, 1e-11);
+            assert_close(classes[label].of[rate].high, plain.high, 1e-11);
         }
     }
 }
@@ -193,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(binomial_draws_follow_their_distribution),
         TEST(skewed_errors_match_scipy),
+        TEST(a_metric_with_only_a_value_is_resampled),
         TEST(bca_and_the_delta_method_agree_on_many_rows),
         TEST(default_intervals_cover),
         TEST(every_method_has_width_when_all_rows_are_right),

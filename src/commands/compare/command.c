@@ -1,8 +1,9 @@
 /* `assay compare`: which differences between models' scores or predictions are real. */
 #include "commands/command.h"
 #include "commands/compare/report.h"
-#include "commands/shared/missing.h"
+#include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
+#include <math.h>
 
 typedef struct CompareSettings {
     TextList metrics;
@@ -30,13 +31,63 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     return tell_missing(context, &results, compare_is_unpaired(&settings.comparison), report);
 }
 
-static const Parameter parameters[] = {
-    {.name = "metric",
-     .kind = PARAMETER_LIST,
-     .offset = offsetof(CompareSettings, metrics),
+static const char *const adjustments[] = {"holm", "bh", "none", NULL};
+
+static const Parameter shared_parameters[] = {
+    {.name = "test",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, test),
      .placeholder = "NAME",
-     .letter = 'm',
-     .help = "compare by this (default: accuracy for classes, auc for scores, rmse for values)"},
+     .help = "one of ⟦`assay list tests`⟧, friedman or cochran (default: what suits the design)"},
+    {.name = "baseline",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, baseline),
+     .placeholder = "NAME",
+     .help = "test each model against this one, instead of all pairs"},
+    {.name = "adjust",
+     .kind = PARAMETER_CHOICE,
+     .offset = offsetof(CompareOptions, adjust),
+     .fallback = "holm",
+     .choices = adjustments,
+     .help = "how p-values allow for the number of pairs tested"},
+    {.name = "rope",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CompareOptions, rope),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "use the Bayesian test, for which differences up to X do not matter"},
+    {.name = "resamples",
+     .kind = PARAMETER_INTEGER,
+     .offset = offsetof(CompareOptions, resamples),
+     .minimum = 100,
+     .maximum = 1e6,
+     .placeholder = "N",
+     .help = "how many resamples a sampled test, or the intervals for ranks, draw"},
+    {.name = "require-better",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, require_better),
+     .placeholder = "NAME",
+     .help = "exit with status 3 unless this model is shown to beat the others, or ⟦--baseline⟧"},
+    {.name = "require-no-worse",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(CompareOptions, require_no_worse),
+     .placeholder = "NAME",
+     .help = "exit with status 3 unless a loss beyond ⟦--tolerance⟧ is ruled out for this model"},
+    {.name = "tolerance",
+     .kind = PARAMETER_NUMBER,
+     .offset = offsetof(CompareOptions, tolerance),
+     .maximum = INFINITY,
+     .placeholder = "X",
+     .help = "the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy"},
+    {0},
+};
+
+const OptionGroup compare_options = {.title = "Comparison", .parameters = shared_parameters};
+
+static const Parameter parameters[] = {
+    METRIC_PARAMETER(
+        CompareSettings, "NAME",
+        "compare by this (default: accuracy for classes, auc for scores, rmse for values)"),
     {.name = "interval",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(CompareSettings, comparison.interval),
