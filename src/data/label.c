@@ -21,6 +21,10 @@ static size_t significant_digits(const char *numeral, size_t length) {
 }
 
 static bool label_number(const char *label, double *value) {
+    if (text_equal_folded(label, "true") || text_equal_folded(label, "false")) {
+        *value = ascii_lower(*label) == 't';
+        return true;
+    }
     const size_t length = strlen(label);
     if (!number_parse(label, length, value)) {
         return false;
@@ -74,8 +78,9 @@ static utf8proc_int32_t next_folded(Folding *folding) {
            category_at(folding->rest, &length) == UTF8PROC_CATEGORY_MN) {
         folding->rest += length;
     }
-    folding->count = utf8proc_decompose((const uint8_t *)start, folding->rest - start, folding->cluster, MAX_CLUSTER,
-                                        UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
+    folding->count =
+        utf8proc_decompose((const uint8_t *)start, folding->rest - start, folding->cluster,
+                           MAX_CLUSTER, UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
     folding->used = 1;
     if (folding->count <= 0 || folding->count > MAX_CLUSTER) { /* not UTF-8 */
         folding->count = 0;
@@ -121,7 +126,8 @@ Status label_key(const char *label, Buffer *key) {
         start_folding(label, &folding);
         for (utf8proc_int32_t character = 0; (character = next_folded(&folding)) != 0;) {
             uint8_t bytes[4];
-            buffer_add_bytes(key, (const char *)bytes, (size_t)utf8proc_encode_char(character, bytes));
+            buffer_add_bytes(key, (const char *)bytes,
+                             (size_t)utf8proc_encode_char(character, bytes));
         }
     }
     const char *text = NULL;

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "data/label.h"
 #include "formats/cell.h"
+#include "formats/missing_labels.h"
 #include <math.h>
 #include <string.h>
 
@@ -182,7 +183,7 @@ static Status respell(const Builder *builder, BuiltColumn *built, ColumnUse use)
         }
         const Field field = field_of(*code != MISSING_CODE ? old.names[*code] : number.text);
         *code = MISSING_CODE;
-        if (is_verbatim(use) ? field.length > 0 : !is_missing_label(field)) {
+        if (is_verbatim(use) ? field.length > 0 : !is_missing_label(field) || may_be_code(field)) {
             TRY(dictionary_add(&built->words, field.text, field.length, code));
         }
         TRY(row % PROGRESS_ROWS == 0 ? progress_poll(builder->context) : ASSAY_OK);
@@ -201,6 +202,7 @@ static Status join_spellings(const Builder *builder, BuiltColumn *built, const c
     for (size_t code = 0; code < words->count; code++) {
         const size_t known = keys.count;
         TRY(label_key(words->names[code], &key));
+        buffer_add(&key, text_equal(words->names[code], "NA") ? "NA" : ""); /* not sodium's Na */
         TRY(dictionary_add(&keys, buffer_text(&key), key.length, &recoding[code]));
         if (keys.count > known) {
             words->names[known] = words->names[code];
@@ -257,7 +259,10 @@ static Status make_undeclared(const Builder *builder, BuiltColumn *built, Column
     }
     TRY(respell(builder, built, use));
     TRY(is_verbatim(use) ? ASSAY_OK : join_spellings(builder, built, column->name));
-    return make_nominal(builder, built, column);
+    TRY(make_nominal(builder, built, column));
+    return is_verbatim(use)
+               ? ASSAY_OK
+               : clear_missing_labels(builder->context->arena, column, builder->row_count);
 }
 
 static Status make_column(const Builder *builder, BuiltColumn *built, ColumnUse use,
@@ -305,6 +310,17 @@ Status builder_interpret(Context *context, const Table *table, ColumnUse use, Co
     return make_column(&builder, &built, use, table, column);
 }
 
+/* For the chooser: its words if it has any, and otherwise its numbers. */
+static Status show_column(const Builder *builder, size_t index, Column *column) {
+    BuiltColumn *built = &builder->columns[index];
+    *column = (Column){.name = builder->names.names[index]};
+    if (built->words.count > 0) {
+        return make_nominal(builder, built, column);
+    }
+    column->numbers = built->number_count == builder->row_count ? built->numbers : NULL;
+    return ASSAY_OK;
+}
+
 Status builder_finish(Builder *builder, const char *format, size_t last,
                       const ColumnChooser *chooser, Table *table) {
     Context *context = builder->context;
@@ -322,10 +338,7 @@ Status builder_finish(Builder *builder, const char *format, size_t last,
         const size_t index = step + 1 == builder->names.count ? last : step + (step >= last);
         if (!builder->columns[index].is_ignored) {
             order[table->column_count] = index;
-            const Dictionary *words = &builder->columns[index].words;
-            table->columns[table->column_count++] = (Column){.name = builder->names.names[index],
-                                                             .levels = words->names,
-                                                             .level_count = words->count};
+            TRY(show_column(builder, index, &table->columns[table->column_count++]));
         }
     }
     ColumnUse *uses = NULL;

@@ -4,6 +4,30 @@
 #include "base/limits.h"
 #include "base/number.h"
 
+/* Of a column that has its values already. */
+static Status glimpse_values(Arena *arena, size_t count, Column *column) {
+    const char **cells = NULL;
+    NEW(arena, cells, count);
+    for (size_t row = 0; row < count; row++) {
+        if (column_is_missing(column, row)) {
+            cells[row] = "";
+        } else if (column->type == COLUMN_NOMINAL) {
+            cells[row] = column->levels[column->codes[row]];
+        } else {
+            TRY(allocated(cells[row] = arena_copy(arena, number_exact(column->numbers[row]).text)));
+        }
+    }
+    column->levels = cells;
+    column->level_count = count;
+    return ASSAY_OK;
+}
+
+size_t glimpsed_rows(size_t column_count) {
+    enum { MIN_ROWS = 2, MAX_ROWS_GLIMPSED = 100, MAX_CELLS = 20000 };
+    const size_t affordable = MIN_ROWS + MAX_CELLS / (column_count + 1);
+    return affordable < MAX_ROWS_GLIMPSED ? affordable : MAX_ROWS_GLIMPSED;
+}
+
 Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
                       ColumnUse **uses) {
     NEW(context->arena, *uses, table->column_count);
@@ -12,6 +36,16 @@ Status choose_columns(Context *context, const ColumnChooser *chooser, const Tabl
     }
     Table header = *table;
     header.row_count = 0;
+    const size_t most = glimpsed_rows(table->column_count);
+    NEW(context->arena, header.columns, table->column_count);
+    for (size_t i = 0; i < table->column_count; i++) {
+        Column *column = &header.columns[i];
+        *column = table->columns[i];
+        if (column->type == COLUMN_NOMINAL ? column->codes != NULL : column->numbers != NULL) {
+            TRY(glimpse_values(context->arena, table->row_count < most ? table->row_count : most,
+                               column));
+        }
+    }
     return chooser->choose(context, chooser->state, &header, *uses);
 }
 

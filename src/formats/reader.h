@@ -15,6 +15,10 @@ typedef struct Reader {
                    const ColumnChooser *chooser, Table *table);
 } Reader;
 
+/* How many of each column's first cells a chooser is shown. A reader that has not parsed them yet
+ * puts their text in the column's `levels`. */
+size_t glimpsed_rows(size_t column_count);
+
 /* Asks the chooser, which may be NULL, how it wants each of the table's named columns. */
 MUST_USE Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
                                ColumnUse **uses);

@@ -92,7 +92,8 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
         }
     }
     if (shown->column_count == 0) {
-        return BAD_USAGE(context, "⟦--ignore⟧ leaves no column of %s; name fewer", header->source);
+        return BAD_USAGE(context, "%s has no column left after ⟦--ignore⟧; name fewer",
+                         header->source);
     }
     const ColumnChooser *chooser = selection->chooser;
     TRY(chooser == NULL ? ASSAY_OK : chooser->choose(context, chooser->state, shown, wanted));

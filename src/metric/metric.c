@@ -68,7 +68,7 @@ static const char *lack_in_outputs(MetricNeed need, const ModelPredictions *pred
     }
     return has_scores
                ? "needs probabilities, and these scores only rank; rescale them to run from 0 to "
-                 "1, or choose auc"
+                 "1, or choose ⟦--metric auc⟧"
                : "needs probabilities, not just predicted classes; name their column with "
                  "⟦--score⟧";
 }

@@ -2,6 +2,7 @@
 #include "roles/cost_matrix.h"
 #include "formats/read.h"
 #include "roles/predictions/class_set.h"
+#include "roles/predictions/matrix.h"
 #include <math.h>
 
 /* Numerals that name classes would pass for a row of costs, so the header is never guessed. */
@@ -84,11 +85,13 @@ Status read_cost_matrix(Context *context, const char *path, Target *target) {
     TRY(bind_classes(context, &table, target, &rows, &columns));
 
     const size_t count = target->class_count;
+    const bool is_turned =
+        matrix_corner(context->arena, table.columns->name) == MATRIX_ROWS_PREDICTED;
     double *costs = NULL;
     NEW(context->arena, costs, count * count);
     for (size_t cell = 0; cell < count * count; cell++) {
-        const size_t row = rows[cell / count];
-        const Column *column = &table.columns[columns[cell % count] + 1];
+        const size_t row = rows[is_turned ? cell % count : cell / count];
+        const Column *column = &table.columns[columns[is_turned ? cell / count : cell % count] + 1];
         costs[cell] = column->type == COLUMN_NUMERIC ? column->numbers[row] : NAN;
         if (!isfinite(costs[cell])) {
             return BAD_INPUT(context, "%s, column '%s': expected a cost; write 0 for none",
@@ -96,7 +99,8 @@ Status read_cost_matrix(Context *context, const char *path, Target *target) {
         }
     }
     target->costs = costs;
-    add_reading(context, "%s: costs for %zu classes; rows are actual, columns predicted",
-                table.source, count);
+    add_reading(context, "%s: costs for %zu classes; %s", table.source, count,
+                is_turned ? "rows are predicted, columns actual"
+                          : "rows are actual, columns predicted");
     return ASSAY_OK;
 }

@@ -3,7 +3,7 @@
 #define ASSAY_ROLES_FACTS_H
 
 #include "base/text.h"
-#include "data/table.h"
+#include "roles/problem.h"
 
 /* Of a longer column, this many evenly spaced rows are judged. */
 enum { MAX_JUDGED_ROWS = 4096 };
@@ -29,6 +29,11 @@ static inline bool facts_are_unique(const ColumnFacts *facts) {
 
 static inline bool facts_have_fractions(const ColumnFacts *facts) {
     return facts->are_numbers && !facts->are_whole;
+}
+
+/* Words, or a few whole numbers. */
+static inline bool facts_may_be_classes(const ColumnFacts *facts) {
+    return !facts->are_numbers || (facts->are_whole && facts->distinct <= MAX_CLASS_NUMBERS);
 }
 
 /* From 0 to 1. */

@@ -6,7 +6,7 @@ int32_t evident_positive_class(const char *const *names, size_t count) {
     static const struct {
         const char *negative;
         const char *positive;
-    } pairs[] = {{"0", "1"}, {"-1", "1"}, {"false", "true"}, {"no", "yes"}};
+    } pairs[] = {{"0", "1"}, {"-1", "1"}, {"no", "yes"}};
     for (size_t pair = 0; count == 2 && pair < COUNT_OF(pairs); pair++) {
         for (int32_t positive = 0; positive < 2; positive++) {
             if (labels_equal(names[positive], pairs[pair].positive) &&
@@ -16,19 +16,6 @@ int32_t evident_positive_class(const char *const *names, size_t count) {
         }
     }
     return MISSING_CODE;
-}
-
-/* The class that is true or false, where `wanted` says so in other words than the classes do. */
-static int32_t class_by_truth(const char *const *names, size_t count, const char *wanted) {
-    const int32_t positive = evident_positive_class(names, count);
-    if (positive == MISSING_CODE) {
-        return MISSING_CODE;
-    }
-    const bool are_words = labels_equal(names[positive], "true");
-    if (labels_equal(wanted, are_words ? "1" : "true")) {
-        return positive;
-    }
-    return labels_equal(wanted, are_words ? "0" : "false") ? 1 - positive : MISSING_CODE;
 }
 
 Status find_positive_class(Context *context, const char *source, const char *const *names,
@@ -42,10 +29,6 @@ Status find_positive_class(Context *context, const char *source, const char *con
                 return ASSAY_OK;
             }
         }
-    }
-    if (match_count == 0) {
-        *positive = class_by_truth(names, count, wanted);
-        match_count = *positive != MISSING_CODE;
     }
     return match_count == 1
                ? ASSAY_OK

@@ -43,7 +43,6 @@ static Status add_frame(Context *context, const Table *table, const Verdict *ver
     if (verdict->tool != NULL) {
         return verdict->tool->read(context, table, options, frame);
     }
-    TRY(refuse_dataset(context, table, &verdict->sheet));
     return mention_guess(context, gathered->is_guessed,
                          frame_from_table(context, table, options, frame));
 }
@@ -59,7 +58,7 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
     if (table->row_count == 0) {
         return ASSAY_OK;
     }
-    TRY(judge_header(context, table, &verdict));
+    TRY(verdict_finish(context, table, &verdict));
     if (verdict.content == CONTENT_PREDICTIONS) {
         TRY(filter_rows(context, &gathered->filter, verdict.sheet.columns[SHEET_DATASET], table));
         verdict.sheet.row_count = table->row_count;

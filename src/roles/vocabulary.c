@@ -53,25 +53,28 @@ static const Terms vocabulary[] = {
            "predprob predproba ypredprob ypredproba predictproba predictedprob "
            "predictedproba predictedprobability"),
     WEAK(MEANS_PROBABILITY, AS_WHOLE, "risk predictedrisk"),
-    STRONG(MEANS_CONFIDENCE, AS_WHOLE, "confidence predictionscore predictionconfidence"),
+    STRONG(MEANS_CONFIDENCE, AS_WHOLE,
+           "confidence predictionscore predictedscore predscore predictionconfidence"),
     STRONG(MEANS_LOGIT, ANYWHERE, "logit logits logodds decisionfunction decisionvalue"),
     STRONG(MEANS_MARGIN, AS_WHOLE, "yscore"),
     WEAK(MEANS_MARGIN, AS_WHOLE, "score scores"),
 
     STRONG(MEANS_ITEM, AS_WHOLE,
-           "item itemid rowid rowids rowindex sampleid exampleid instanceid questionid "
+           "id item itemid rowid rowids rowindex sampleid exampleid instanceid questionid "
            "docid taskid problemid promptid uid uuid"),
     WEAK(MEANS_ITEM, AS_WHOLE, "row index idx instance question example sample problem"),
     WEAK(MEANS_ITEM, AT_END, "id"),
-    STRONG(MEANS_MODEL, AS_WHOLE, "model models modelname modelid"),
+    STRONG(MEANS_MODEL, AS_WHOLE,
+           "model models modelname modelid algorithm algorithmname classifier classifiername "
+           "learner learnerid"),
     WEAK(MEANS_MODEL, AS_WHOLE,
-         "algorithm algorithmname algo system systemname method classifier classifiername "
-         "regressor learner learnerid estimator solver agent submission framework llm config "
+         "algo system systemname method regressor estimator solver agent submission framework llm "
+         "config "
          "runname"),
     STRONG(MEANS_DATASET, AS_WHOLE, "dataset datasets datasetname datasetid"),
     WEAK(MEANS_DATASET, AS_WHOLE, "task taskname benchmark data"),
-    STRONG(MEANS_FOLD, AS_WHOLE, "fold folds foldid cvfold kfold"),
-    WEAK(MEANS_FOLD, AS_WHOLE, "resample iteration"),
+    STRONG(MEANS_FOLD, AS_WHOLE, "fold folds foldid cvfold kfold resample"),
+    WEAK(MEANS_FOLD, AS_WHOLE, "iteration iter"),
     STRONG(MEANS_REPEAT, AS_WHOLE, "repeat repetition rep replicate"),
     WEAK(MEANS_REPEAT, AS_WHOLE, "run seed epoch trial attempt"),
     WEAK(MEANS_PART, AS_WHOLE, "split set subset partition phase"),
@@ -88,7 +91,7 @@ static const Terms vocabulary[] = {
     SHARE("average_precision averageprecision aucpr auprc prauc"),
     SHARE("f1 fscore fmeasure"),
     SHARE("precision prec ppv"),
-    SHARE("recall sensitivity tpr"),
+    SHARE("recall sensitivity tpr tprate truepositiverate"),
     SHARE("specificity tnr"),
     SHARE("exact_match exactmatch"),
     SHARE("win_rate winrate"),
@@ -132,7 +135,7 @@ static const Terms vocabulary[] = {
     LOSS("cer"),
     LOSS("eer"),
     LOSS("fid"),
-    LOSS("fpr"),
+    LOSS("fpr fprate falsepositiverate"),
     LOSS("fnr"),
     LOSS("aic"),
     LOSS("bic"),
@@ -159,6 +162,7 @@ static const Terms vocabulary[] = {
            "lr learningrate batchsize maxdepth nestimators weightdecay dropout momentum epochs "
            "step threshold"),
     WEAK(MEANS_PARAMETER, AS_WHOLE, "alpha gamma lambda depth"),
+    STRONG(MEANS_THRESHOLD, AS_WHOLE, "threshold thresholds cutoff"),
     STRONG(MEANS_SUMMARY, AS_WHOLE,
            "mean average avg total overall sum max maximum min minimum median std sd stdev stddev "
            "meanrank averagerank avgrank"),
@@ -326,4 +330,18 @@ HeaderMeanings header_meanings(const char *header) {
         meanings.is_share = false;
     }
     return meanings;
+}
+
+Part part_of_mark(const char *mark) {
+    static const char *const marks[] = {
+        [PART_TRAINING] = " train training trn trainset insample ",
+        [PART_VALIDATION] = " val valid validation validate dev development calibration oof ",
+        [PART_TEST] = " test testing tst testset holdout heldout eval evaluation outofsample "};
+    Words words = split_words(mark);
+    words.starts[1] = words.starts[words.count];
+    Part part = PART_TEST;
+    while (part > PART_UNKNOWN && !word_is_among(&words, 0, marks[part])) {
+        part--;
+    }
+    return part;
 }

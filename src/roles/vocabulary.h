@@ -41,6 +41,7 @@ typedef enum Meaning {
     MEANS_SIZE,
     MEANS_RANK,
     MEANS_PARAMETER,
+    MEANS_THRESHOLD,
     MEANS_SUMMARY,
     MEANS_COMMENT,
     MEANING_COUNT
@@ -63,6 +64,11 @@ typedef struct HeaderMeanings {
 } HeaderMeanings;
 
 HeaderMeanings header_meanings(const char *header);
+
+/* What a cell such as `val` says of its row, in order of how far the row was held out. */
+typedef enum Part { PART_UNKNOWN, PART_TRAINING, PART_VALIDATION, PART_TEST } Part;
+
+Part part_of_mark(const char *mark);
 
 static inline NameStrength name_strength(const char *header, Meaning meaning) {
     return (NameStrength)header_meanings(header).strengths[meaning];

@@ -25,7 +25,7 @@ MARKED = re.compile(r"⟦[^⟦⟧]*⟧")
 # Their dashes are SQL's, Markdown's or another program's, or they write a line for a shell.
 NOT_MESSAGES = re.compile(
     r"store/schema|api/command_line|trial_cache/definition|io/process|external/command_words"
-    r"|report/(html/page|formats/(markdown|latex))|base/option_marks"
+    r"|report/(html/page|formats/(markdown|latex))|base/(ask|option_marks)"
 )
 OTHER_PROGRAMS_OPTIONS = {"--lines", "--log_samples"}
 

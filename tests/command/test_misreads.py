@@ -133,7 +133,7 @@ def test_weka_predictions_are_known_after_a_trip_through_pandas(assay, last):
 
 
 def test_a_table_that_was_only_guessed_to_hold_scores_says_so(assay):
-    name = assay.write("p.csv", "grade,outcome,marker\n5,good,0.13\n5,poor,0.4\n3,fair,0.2\n")
+    name = assay.write("p.csv", "grade,state,marker\n5,good,0.13\n5,poor,0.4\n3,fair,0.2\n")
     message = assay.refusal("score", name)
     assert "a second row for '5'" in message
     assert "It was read as a table of scores; for predictions, give --actual" in message

@@ -60,7 +60,7 @@ def test_whole_ids_join_those_of_a_file_with_a_word(assay, start, step):
     rows = [f"{start + row},{row % 3},{row % 2}\n" for row in range(120)]
     header = "id,actual,predicted\n"
     first = assay.write("a.csv", header + "".join(rows))
-    for extra in ("", "Total,1,1\n"):
+    for extra in ("", "Total,120,60\n"):
         second = assay.write("b.csv", header + "".join(rows[::step]) + extra)
         result = assay.json("score", first, second, "-m", "accuracy")
         assert "unmatched" not in assay.notes(result)

@@ -57,7 +57,7 @@ static void check_numbers(const Table *table, const Table *written) {
 
 Status fuzz_delimited(Context *context, const Scene *scene) {
     const Input input = scene->inputs[0];
-    ReadOptions options;
+    ReadOptions options = {0};
     TRY(scene_settings(context, scene, &read_options, &options));
     Table table;
     Table other;

@@ -8,7 +8,7 @@
 #include "targets.h"
 
 Status fuzz_dataset(Context *context, const Scene *scene) {
-    ReadOptions reading;
+    ReadOptions reading = {0};
     DatasetOptions options = {.fold_column = scene_flag(scene, "fold"), .implied_problem = -1};
     TRY(scene_settings(context, scene, &read_options, &reading));
     TRY(scene_settings(context, scene, &dataset_options, &options));

@@ -40,7 +40,7 @@ static Status set_options(Context *context, const char *const *flags, ResultsOpt
 }
 
 static Status read_case(Context *context, const Case *example, Results *results) {
-    ResultsOptions options;
+    ResultsOptions options = {0};
     TRY(set_options(context, example->flags, &options));
     char folder[] = "predictions-XXXXXX";
     assert_non_null(mkdtemp(folder));
@@ -229,8 +229,8 @@ static void doubt_is_refused_with_its_cure(void **state) {
         {{"label,target,pred\n0,1,1\n"}, .expected = "--actual"},
         {{"id,pred\n1,0\n"}, .expected = "--actual"},
         {{"y,pred,weight\n0,0,-1\n"}, .expected = "weight must be"},
-        {{"x1,x2,class\n1,2,u\n3,4,v\n"}, .expected = "assay run"},
-        {{"x1,x2,species\n1.5,2,u\n1.5,4,u\n"}, .expected = "assay run"},
+        {{"x1,x2,class\n1,2,u\n3,4,v\n"}, .expected = "a data set"},
+        {{"x1,x2,species\n1.5,2,u\n1.5,4,u\n"}, .expected = "a data set"},
         {{"y,pred\n0,0\n1,1\n", "y,pred\n0,0\n0,1\n"}, .expected = "b.csv, line 3"},
         {{"y,pred\n0,0\n1,1\n", "y,pred\n0,0\n"}, "--id", .flags = {"paired", ""}},
         {{"fold,y,pred\n1,0,0\n1,1,1\n2,1,1\n", "fold,y,pred\n1,0,0\n2,1,1\n2,1,1\n"},

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 ReadOptions default_reading(Context *context) {
-    ReadOptions options;
+    ReadOptions options = {0};
     assert_ok(context, parameters_reset(context, read_options.parameters, &options));
     return options;
 }

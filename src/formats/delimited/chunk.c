@@ -63,7 +63,8 @@ static inline bool store_serial(const Sink *sink, Field field, size_t row) {
 }
 
 static Status store_label(Parser *parser, const Sink *sink, Field field, size_t row) {
-    if (sink->plan.reading == READ_NAMES ? field.length == 0 : is_missing_label(field)) {
+    if (sink->plan.reading == READ_NAMES ? field.length == 0
+                                         : is_missing_label(field) && !may_be_code(field)) {
         sink->codes[row] = MISSING_CODE;
         return ASSAY_OK;
     }

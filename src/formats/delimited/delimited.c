@@ -1,9 +1,10 @@
 /* The reader of CSV and its relatives: find the layout, survey the columns, fill them. */
 #include "formats/delimited/chunk.h"
+#include "formats/missing_labels.h"
 
 #include <string.h>
 
-enum { GLIMPSED_ROWS = 100, GLIMPSED_CELLS = 20000, GLIMPSED_BYTES = 200 };
+enum { GLIMPSED_BYTES = 200 };
 
 static Status parse_decimal(Context *context, const char *text, DecimalMark *mark) {
     if (text == NULL) {
@@ -84,8 +85,7 @@ static Status describe_format(Context *context, const Layout *layout, const Colu
 
 /* Shows the chooser each column's first cells. Faults in the rows are left to the survey. */
 static Status glimpse_cells(Arena *arena, const Layout *layout, Table *table) {
-    const size_t affordable = 2 + GLIMPSED_CELLS / layout->width;
-    const size_t most = affordable < GLIMPSED_ROWS ? affordable : GLIMPSED_ROWS;
+    const size_t most = glimpsed_rows(layout->width);
     const char **cells = NULL;
     NEW(arena, cells, most * layout->width);
     Cursor cursor = layout->body;
@@ -130,6 +130,11 @@ static Status read_delimited(Context *context, const Source *source, const ReadO
     }
     if (!fits) {
         return BAD_INPUT(context, "%s: changed while it was being read; try again", source->path);
+    }
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (survey.plans[i].reading == READ_LABELS) {
+            TRY(clear_missing_labels(context->arena, &table->columns[i], table->row_count));
+        }
     }
     return describe_format(context, &layout, survey.plans, table);
 }

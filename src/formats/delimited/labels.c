@@ -34,7 +34,7 @@ static Status make_key(Merger *merger, const char *label, const char **key) {
 static Status merge_label(Merger *merger, const char *label, int32_t *code) {
     Arena *arena = merger->context->arena;
     const char *key = label;
-    if (merger->joins) {
+    if (merger->joins && !text_equal(label, "NA")) { /* which is not sodium's Na */
         TRY(make_key(merger, label, &key));
     }
     TRY(dictionary_add(&merger->keys, key, strlen(key), code));

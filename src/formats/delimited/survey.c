@@ -1,7 +1,9 @@
 /* Turns the tally of each column's cells into a plan for reading it, or into a message. */
 #include "formats/delimited/survey.h"
 
-enum { FIRST_ROWS = 48, CELLS_PER_STRAY = 20 };
+#include "base/ask.h"
+
+enum { FIRST_ROWS = 48, CELLS_PER_STRAY = 20, MIN_CONTRADICTING_CELLS = 5 };
 
 typedef struct Surveyor {
     Context *context;
@@ -81,13 +83,31 @@ static DecimalMark own_mark(const Surveyor *surveyor, const Tally *tally) {
     return commas > points ? MARK_COMMA : MARK_POINT;
 }
 
+/* If every number has three digits after the other mark, they are as likely decimals as thousands.
+ * Between commas, a quoted "1,234" is plainly the latter. */
+static Status check_borrowed_mark(Surveyor *surveyor, size_t column, DecimalMark mark) {
+    const Tally *tally = &surveyor->tallies[column];
+    const Sighting others = tally->ambiguous[mark == MARK_POINT ? MARK_COMMA : MARK_POINT];
+    if (others.count < MIN_CONTRADICTING_CELLS || others.count < tally->kinds[CELL_NUMBER].count ||
+        tally->unit != 0 || (mark == MARK_POINT && surveyor->layout->dialect.delimiter != ';') ||
+        !is_certain(surveyor)) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(surveyor->context);
+    OFFER(&question, "if it parts thousands", {"decimal", mark == MARK_POINT ? "point" : "comma"});
+    return ASK(&question,
+               "%s and the rest of its column seem to have another decimal mark than other "
+               "columns; write all with the same one",
+               place(surveyor, column, others));
+}
+
 /* For a column whose own numbers do not tell. */
 static Status borrow_mark(Surveyor *surveyor, size_t column, DecimalMark *mark) {
     const Sighting *ambiguous = surveyor->tallies[column].ambiguous;
     const char delimiter = surveyor->layout->dialect.delimiter;
     if (surveyor->uses_mark[MARK_POINT] != surveyor->uses_mark[MARK_COMMA]) {
         *mark = surveyor->uses_mark[MARK_POINT] ? MARK_POINT : MARK_COMMA;
-        return ASSAY_OK;
+        return check_borrowed_mark(surveyor, column, *mark);
     }
     const bool has_commas = ambiguous[MARK_COMMA].count > 0;
     if (!has_commas && ambiguous[MARK_POINT].count == 0) {

@@ -25,7 +25,7 @@ static ColumnUse role_use(const DatasetOptions *options, Role role) {
     if (role == ROLE_WEIGHT) {
         return USE_NUMBERS;
     }
-    return role == ROLE_GROUP ? USE_LABELS : USE_GUESS;
+    return role == ROLE_GROUP ? USE_NAMES : USE_GUESS;
 }
 
 Status keep_columns_with_roles(Context *context, const DatasetOptions *options, TextList *ignore) {

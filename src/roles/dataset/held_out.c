@@ -55,6 +55,9 @@ static ColumnUse use_like(const Column *column, size_t index) {
     if (index == ROLE_TIME || column->is_date) {
         return USE_GUESS;
     }
+    if (index == ROLE_GROUP) {
+        return USE_NAMES;
+    }
     return column->type == COLUMN_NUMERIC ? USE_NUMBERS : USE_LABELS;
 }
 

@@ -1,8 +1,11 @@
 /* Checking the target, times and weights row by row, while each row's line is still known. */
 #include "base/date.h"
 #include "base/number.h"
+#include "formats/cell.h"
+#include "formats/missing_labels.h"
 #include "roles/dataset/draft.h"
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef bool (*LevelParser)(const char *text, size_t length, double *value);
@@ -32,13 +35,17 @@ static Status parse_levels(Context *context, const Table *table, LevelParser par
     return ASSAY_OK;
 }
 
+static bool parse_number_or_truth(const char *text, size_t length, double *value) {
+    return number_parse(text, length, value) || truth_parse(text, length, value);
+}
+
 Status require_numbers(Context *context, const Table *table, const char *cure, Column *column) {
     if (column->type != COLUMN_NOMINAL) {
         return ASSAY_OK;
     }
     const char *complaint = NULL;
     TRY(allocated(complaint = arena_format(context->arena, "is not a number; %s", cure)));
-    return parse_levels(context, table, number_parse, complaint, column);
+    return parse_levels(context, table, parse_number_or_truth, complaint, column);
 }
 
 static bool parse_date_or_month(const char *text, size_t length, double *seconds) {
@@ -47,10 +54,67 @@ static bool parse_date_or_month(const char *text, size_t length, double *seconds
             date_parse_pattern("yyyy-MM", text, length, seconds));
 }
 
+/* Whether every number, with its leading zeros, is a date by the pattern in a year near ours. */
+static bool parse_digits(const Column *column, size_t row_count, const char *pattern,
+                         double *seconds) {
+    enum { FIRST_YEAR = 1900, LAST_YEAR = 2100, YEAR_SPAN = 10000 };
+    const bool has_point = strchr(pattern, '.') != NULL;
+    for (size_t row = 0; row < row_count; row++) {
+        const double scaled = column->numbers[row] * (has_point ? YEAR_SPAN : 1);
+        const double year = fmod(round(scaled), YEAR_SPAN);
+        const int width = (int)strlen(pattern) - has_point;
+        char text[NUMBER_TEXT_SIZE];
+        seconds[row] = NAN;
+        if (!isnan(scaled) &&
+            (fabs(scaled - round(scaled)) > 1e-6 || year < FIRST_YEAR || year > LAST_YEAR ||
+             scaled > INT32_MAX ||
+             snprintf(text, sizeof text, "%0*d", width, (int)round(scaled)) != width ||
+             !date_parse_pattern(has_point ? "MMyyyy" : pattern, text, (size_t)width,
+                                 &seconds[row]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* 02032023 and 03.2023 have the year last, so as numbers they are in the wrong order. */
+static Status convert_year_last(Context *context, const Table *table, Column *column) {
+    static const char *const patterns[] = {"MM.yyyy", "MMyyyy", "ddMMyyyy", "MMddyyyy"};
+    const size_t first = column_first_known(column, table->row_count);
+    const char *found = NULL;
+    double *seconds[2] = {NULL, NULL};
+    NEW_UNSET(context->arena, seconds[0], table->row_count);
+    NEW_UNSET(context->arena, seconds[1], table->row_count);
+    for (size_t at = 0; at < COUNT_OF(patterns) && first < table->row_count; at++) {
+        if (!parse_digits(column, table->row_count, patterns[at], seconds[found != NULL])) {
+            continue;
+        }
+        if (found != NULL) {
+            return BAD_INPUT(context,
+                             "%s, column '%s' holds dates that could have the day or the month "
+                             "first; for ⟦--time⟧, write them like 2024-03-09",
+                             table->source, column->name);
+        }
+        found = patterns[at];
+    }
+    arena_release(context->arena, seconds[1]);
+    if (found == NULL) {
+        arena_release(context->arena, seconds[0]);
+        return ASSAY_OK;
+    }
+    add_reading(context, "%s: column '%s' holds dates written as %s", table->source, column->name,
+                found);
+    column->numbers = seconds[0];
+    column->is_date = true;
+    return ASSAY_OK;
+}
+
 /* The first value says whether the times are numbers or dates. */
 Status require_times(Context *context, const Table *table, Column *column) {
     if (column->type != COLUMN_NOMINAL) {
-        return ASSAY_OK;
+        return column->type == COLUMN_SKIPPED || column->is_date
+                   ? ASSAY_OK
+                   : convert_year_last(context, table, column);
     }
     const size_t row = column_first_known(column, table->row_count);
     const char *first = row < table->row_count ? column->levels[column->codes[row]] : "";
@@ -184,6 +248,7 @@ Status draft_settle_rows(Context *context, const Table *table, const ReadOptions
                             &draft->columns[ROLE_TARGET]));
     }
     TRY(require_times(context, table, &draft->columns[ROLE_TIME]));
+    TRY(clear_missing_labels(context->arena, &draft->columns[ROLE_GROUP], table->row_count));
     TRY(settle_weights(context, table, draft));
     TRY(settle_missing(context, table, reading->drop_missing, draft));
     return draft_has(draft, ROLE_WEIGHT) ? check_total_weight(context, draft) : ASSAY_OK;

@@ -1,5 +1,6 @@
 /* From each file's sheet to a data set's Predictions, and the line on how the file was read. */
 #include "base/number.h"
+#include "formats/missing_labels.h"
 #include "roles/cost_matrix.h"
 #include "roles/predictions/sheet.h"
 #include <string.h>
@@ -220,6 +221,7 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     TextList predicted = {0};
     TextList scores = {0};
     TextList ignored = {0};
+    const Column *subgroups = file->columns[SHEET_SUBGROUP];
     for (size_t model = 0; model < file->model_count; model++) {
         TRY(add_quoted(arena, file->models[model].predicted, &predicted));
         TRY(add_quoted(arena, file->models[model].score, &scores));
@@ -240,7 +242,8 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     }
     for (size_t index = 0; index < table->column_count && !is_weka_predictions(table); index++) {
         const Column *column = &table->columns[index];
-        if (column->type == COLUMN_SKIPPED && !column->is_row_index) {
+        if (resolved(file->resolver, column)->role == NULL && !column->is_row_index &&
+            (subgroups == NULL || subgroups->name != column->name)) {
             TRY(add_quoted(arena, column, &ignored));
         }
     }
@@ -256,6 +259,13 @@ static Status settle_types(Context *context, Sheet *file) {
     for (size_t role = SHEET_FOLD; role < SHEET_ROLE_COUNT; role++) {
         TRY(role == SHEET_WEIGHT ? sheet_need_numbers(context, file, &file->columns[role])
                                  : sheet_need_labels(context, file, &file->columns[role]));
+    }
+    if (file->columns[SHEET_SUBGROUP] != NULL) {
+        Column *subgroups = NULL;
+        NEW(context->arena, subgroups, 1);
+        *subgroups = *file->columns[SHEET_SUBGROUP];
+        TRY(clear_missing_labels(context->arena, subgroups, file->row_count));
+        file->columns[SHEET_SUBGROUP] = subgroups;
     }
     if (file->columns[SHEET_WEIGHT] == NULL && file->table->weights != NULL) {
         Column *weights = NULL;
@@ -274,8 +284,13 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
         if (is_weka_predictions(file->table)) {
             TRY(weka_translate(context, file));
         }
-        TRY(sheet_find_caret_columns(context, &options->predictions, file));
+        TRY(sheet_convert_logits(context->arena, file));
         TRY(sheet_drop_summary(context, file));
+    }
+    TRY(demote_labels(context, files));
+    TRY(find_shared_ids(context, files));
+    for (Sheet *file = files.items; file < files.items + files.count; file++) {
+        TRY(refuse_own_label(context, &options->predictions, file));
         TRY(settle_types(context, file));
     }
     TRY(retire_idle_ids(context->arena, files));

@@ -1,4 +1,5 @@
 /* Gathering the classes that a data set's sheets speak of, and coding every column by them. */
+#include "base/ask.h"
 #include "base/limits.h"
 #include "base/number.h"
 #include "data/levels.h"
@@ -68,7 +69,8 @@ static Status add_labels(Census *census, const Sheet *sheet, const TextList *lab
 /* The other of 0/1, false/true or no/yes, or NULL. */
 static const char *evident_partner(const char *name) {
     static const char *const partners[] = {"0", "1", "false", "true", "no", "yes"};
-    for (size_t index = 0; index < COUNT_OF(partners); index++) {
+    const bool is_word = ascii_lower(*name) >= 'a';
+    for (size_t index = is_word ? 2 : 0; index < COUNT_OF(partners); index++) {
         if (evident_positive_class((const char *[]){name, partners[index]}, 2) != MISSING_CODE) {
             return partners[index];
         }
@@ -139,6 +141,22 @@ static Status add_predicted(Census *census, Sheet *sheet, ModelColumns *model) {
     return add_labels(census, sheet, &labels);
 }
 
+static Status ask_if_models(const Census *census, const Sheet *sheet, const ModelColumns *model) {
+    Buffer names = {.arena = census->context->arena};
+    for (size_t at = 0; at < model->probability_count; at++) {
+        buffer_format(&names, "%s%s", at > 0 ? "," : "", model->probabilities[at].column->name);
+    }
+    Question question = question_start(census->context);
+    if (census->actual_count == 2) {
+        OFFER(&question, "if each is a model", {"score", buffer_text(&names)});
+    }
+    return ASK(&question,
+               "%s: column '%s' names no class, such as '%s'; name each probability column after "
+               "its class",
+               sheet->table->source, model->probabilities->column->name,
+               census->classes.names.items[0]);
+}
+
 /* Columns for classes that never occur add those classes, if any other column names a known one.
  * A lone column that names none, such as `prob_positive`, is a plain probability. */
 static Status add_probability_classes(Census *census, Sheet *sheet, ModelColumns *model) {
@@ -158,10 +176,7 @@ static Status add_probability_classes(Census *census, Sheet *sheet, ModelColumns
         model->probability_count = 0;
     }
     if (model->probability_count > 1 && known_count == 0) {
-        return BAD_INPUT(census->context,
-                         "%s: column '%s' names no class, such as '%s'; name each probability "
-                         "column after its class, or if each is a model, list them with ⟦--score⟧",
-                         sheet->table->source, first->column->name, classes->names.items[0]);
+        return ask_if_models(census, sheet, model);
     }
     for (size_t at = 0; at < model->probability_count; at++) {
         TRY(class_set_add(classes, model->probabilities[at].class_name));
@@ -315,6 +330,24 @@ static Status refuse_score(Census *census, const Sheet *sheet, const ModelColumn
                      model->score->name);
 }
 
+/* Some tools give the probability of the predicted class, which is never below a half. That of the
+ * positive class may not be either, but then it is the higher wherever that class is predicted. */
+static bool holds_confidence(Census *census, const Sheet *sheet, const ModelColumns *model) {
+    const TextList *names = &census->classes.names;
+    if (model->predicted == NULL || model->score == NULL || model->score_is_logit ||
+        names->count != 2) {
+        return false;
+    }
+    const char *wanted = census->options->positive;
+    const int32_t positive = wanted != NULL ? class_set_find(&census->classes, wanted)
+                                            : evident_positive_class(names->items, names->count);
+    const ScoreRelation relation =
+        relate_score(model->predicted, model->score, sheet->row_count, 2);
+    return relation.is_confidence &&
+           (!relation.is_threshold || (positive >= 0 && relation.high_label != positive) ||
+            name_strength(model->score->name, MEANS_CONFIDENCE) != NAME_ABSENT);
+}
+
 static Status code_model(Census *census, Sheet *sheet, ModelColumns *model) {
     const size_t class_count = census->classes.names.count;
     if (model->predicted != NULL) {
@@ -333,8 +366,9 @@ static Status code_model(Census *census, Sheet *sheet, ModelColumns *model) {
                  sheet->table->source, model->score->name, class_count);
         model->score = NULL;
     }
-    census->has_bare_score |= model->score != NULL;
     TRY(sheet_need_numbers(census->context, sheet, &model->score));
+    model->score_is_confidence = holds_confidence(census, sheet, model);
+    census->has_bare_score |= model->score != NULL && !model->score_is_confidence;
     return model->probability_count > 0 ? order_probabilities(census, sheet, model) : ASSAY_OK;
 }
 
@@ -354,12 +388,16 @@ static Status choose_positive(Census *census, Target *target, const char **reaso
     }
     target->positive = evident_positive_class(names, target->class_count);
     if (target->positive == MISSING_CODE && census->has_bare_score) {
-        return BAD_INPUT(context,
-                         "%s does not say which class a high score stands for; give ⟦--positive⟧ "
-                         "with '%s' or %s%s%s",
-                         source, names[0], target->class_count == 2 ? "'" : "",
-                         target->class_count == 2 ? names[1] : "the other class",
-                         target->class_count == 2 ? "'" : "");
+        Question question = question_start(context);
+        for (size_t label = 0; label < target->class_count; label++) {
+            OFFER(&question, NULL, {"positive", names[label]});
+        }
+        return ASK(&question,
+                   "%s does not say which class a high score stands for; give ⟦--positive⟧ with "
+                   "'%s' or %s%s%s",
+                   source, names[0], target->class_count == 2 ? "'" : "",
+                   target->class_count == 2 ? names[1] : "the other class",
+                   target->class_count == 2 ? "'" : "");
     }
     if (target->positive != MISSING_CODE || target->class_count != 2) {
         return ASSAY_OK;

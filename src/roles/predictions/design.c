@@ -211,8 +211,69 @@ static Status take_splits(Context *context, const Sheet *sheet, const Column *id
     return ASSAY_OK;
 }
 
-Status make_design(Context *context, const Sheet *sheet, const ResultsOptions *options,
+/* The fewest folds such that each run of that many holds the same actual values. */
+static size_t find_period(const uint64_t *digests, size_t count) {
+    for (size_t period = 1; period < count; period++) {
+        bool recurs = count % period == 0;
+        uint64_t first = 0;
+        uint64_t sum = 0;
+        for (size_t fold = 0; recurs && fold < count; fold++) {
+            first += fold < period ? digests[fold] : 0;
+            sum += digests[fold];
+            recurs = (fold + 1) % period != 0 || sum == first * ((fold + 1) / period);
+        }
+        if (recurs) {
+            return period;
+        }
+    }
+    return count;
+}
+
+/* Repeated cross-validation may number its folds straight through. Without ids, only varied actual
+ * values can show that the same rows recur: stratified folds hold the same classes anyway. */
+static Status find_repeats(Context *context, Sheet *sheet) {
+    enum { MAX_USUAL_FOLDS = 20 };
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const Column *folds = NULL;
+    uint64_t *digests = NULL;
+    if (sheet->columns[SHEET_FOLD] == NULL || sheet->columns[SHEET_ID] != NULL ||
+        sheet->idle_ids != NULL || sheet->columns[SHEET_REPEAT] != NULL) {
+        return ASSAY_OK;
+    }
+    const bool is_varied =
+        actual->type == COLUMN_NUMERIC && !whole_numbers(actual->numbers, sheet->row_count).are_few;
+    if (!is_varied && sheet->columns[SHEET_FOLD]->level_count <= MAX_USUAL_FOLDS) {
+        return ASSAY_OK;
+    }
+    TRY(take_labels(context, sheet, SHEET_FOLD, true, &folds));
+    TRY(digest_groups(context->arena, actual, folds, sheet->row_count, &digests));
+    const size_t period = find_period(digests, folds->level_count);
+    if (period == folds->level_count || folds->level_count == sheet->row_count) {
+        return ASSAY_OK;
+    }
+    if (!is_varied) {
+        add_note(
+            context, NOTE_ASSUMED_FOLDS,
+            "%s: the %zu folds in '%s' were taken to test different rows. If they are repeats "
+            "of fewer folds, the intervals are too narrow: add ids, or give ⟦--test-fraction⟧.",
+            sheet->table->source, folds->level_count, folds->name);
+        return ASSAY_OK;
+    }
+    double *numbers = NULL;
+    NEW_UNSET(context->arena, numbers, sheet->row_count);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const size_t repeat = (size_t)folds->codes[row] / period;
+        numbers[row] = (double)repeat;
+    }
+    add_reading(context, "%s: the same rows recur, so its %zu folds are %zu repeats of %zu",
+                sheet->table->source, folds->level_count, folds->level_count / period, period);
+    sheet->columns[SHEET_REPEAT] = &(Column){.name = folds->name, .numbers = numbers};
+    return sheet_need_labels(context, sheet, &sheet->columns[SHEET_REPEAT]);
+}
+
+Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options,
                    Predictions *predictions) {
+    TRY(find_repeats(context, sheet));
     const Column *ids = NULL;
     TRY(take_weights(context, sheet, &predictions->weights));
     TRY(take_labels(context, sheet, SHEET_CLUSTER, false, &predictions->clusters));

@@ -1,75 +1,84 @@
-/* Giving the columns of a prediction file their roles, by flag or by name. */
+/* Giving the columns of a prediction file their roles. */
 #include "roles/predictions/sheet.h"
-#include "roles/scores/keys.h"
 #include <string.h>
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet);
+static bool repeats_labels(const Resolver *resolver, const Column *column, const void *sheet);
+static bool suits_outputs(const Resolver *resolver, const Column *column, const void *sheet);
 
-/* Of a role's two lists, the second counts only if no column is in the first. */
-static const struct {
-    const char *flag;
-    const char *const *names[2];
-} roles[SHEET_ROLE_COUNT] = {
-    [SHEET_ACTUAL] = {"⟦--actual⟧",
-                      {NAMES("actual", "actuals", "truth", "y_true", "ytrue", "y_test", "true",
-                             "true_label", "true_class", "actual_label", "actual_class",
-                             "ground_truth", "gold", "gold_label", "obs", "observed"),
-                       NAMES("label", "labels", "y", "target", "class")}},
-    [SHEET_ID] = {"⟦--id⟧",
-                  {NAMES("row_ids", "row_id", "rowindex", "_row"),
-                   NAMES("id", "item", "item_id", "sample_id", "example_id", "instance_id")}},
-    [SHEET_FOLD] = {"⟦--fold⟧", {NAMES("fold", "fold_id", "cv_fold", "kfold"), NAMES("resample")}},
-    [SHEET_REPEAT] = {"⟦--repeat⟧", {NAMES("repeat", "repetition", "rep")}},
-    [SHEET_WEIGHT] = {"⟦--weight⟧", {NAMES("sample_weight"), NAMES("weight", "weights")}},
-    [SHEET_CLUSTER] = {"⟦--cluster⟧", {NAMES("cluster")}},
-    [SHEET_SUBGROUP] = {"⟦--by⟧", {NULL}},
-    [SHEET_MODEL] = {"⟦--model⟧",
-                     {NAMES("model", "model_name"),
-                      NAMES("learner", "learner_id", "algorithm", "classifier", "_config")}},
-    [SHEET_DATASET] = {NULL, {NAMES("dataset", "data_set")}}};
+/* In the order in which they are claimed. */
+static const Claim claims[SHEET_ROLE_COUNT] = {
+    [SHEET_ACTUAL] = {"the actual values", "actual", MEANS_ACTUAL, USE_GUESS, TIE_ASK,
+                      .fits = suits_outputs},
+    [SHEET_ID] = {"the ids", "id", MEANS_ITEM, USE_IDS, TIE_MOST_DISTINCT,
+                  .needs_strong_name = true},
+    [SHEET_FOLD] = {"the folds", "fold", MEANS_FOLD, USE_NAMES, TIE_FIRST, .needs_whole_name = true,
+                    .fits = repeats_labels},
+    [SHEET_REPEAT] = {"the repeats", "repeat", MEANS_REPEAT, USE_NAMES, TIE_FIRST,
+                      .needs_strong_name = true},
+    [SHEET_WEIGHT] = {"the weights", "weight", MEANS_WEIGHT, USE_NUMBERS, TIE_ASK,
+                      .needs_strong_name = true},
+    [SHEET_CLUSTER] = {"the clusters", "cluster", MEANS_CLUSTER, USE_NAMES, TIE_FIRST,
+                       .needs_strong_name = true},
+    [SHEET_SUBGROUP] = {"the subgroups", "by", MEANING_COUNT, USE_NAMES, TIE_FIRST},
+    [SHEET_MODEL] = {"the models", "model", MEANS_MODEL, USE_NAMES, TIE_MOST_DISTINCT,
+                     .needs_whole_name = true, .fits = is_model_key},
+    [SHEET_DATASET] = {"the data sets", NULL, MEANS_DATASET, USE_NAMES, TIE_FIRST,
+                       .needs_strong_name = true}};
 
-static const char *const *const predicted_names = NAMES(
-    "predicted", "prediction", "predictions", "pred", "preds", "y_pred", "ypred", "y_hat", "yhat",
-    "predicted_label", "predicted_class", "pred_label", "pred_class", "_pred_class", "_pred");
-static const char *const *const score_names = NAMES("score", "scores", "y_score", "logit");
-static const char *const *const probability_names =
-    NAMES("prob", "probs", "proba", "probability", "y_prob", "y_proba", "pred_prob", "pred_proba",
-          "y_pred_prob", "y_pred_proba", "predicted_prob", "predicted_probability");
-static const char *const *const class_prefixes = NAMES("prob", "proba", "probability", ".pred");
-
-/* A column of subgroups may have another role too. */
-static bool is_taken(const Sheet *sheet, const Column *column) {
-    for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
-        if (sheet->columns[role] == column && role != SHEET_SUBGROUP) {
-            return true;
-        }
-    }
-    for (size_t model = 0; model < sheet->model_count; model++) {
-        if (sheet->models[model].predicted == column || sheet->models[model].score == column) {
-            return true;
-        }
-    }
-    return false;
+static bool repeats_labels(const Resolver *resolver, const Column *column, const void *sheet) {
+    (void)sheet;
+    return !facts_are_unique(resolver_facts(resolver, column));
 }
 
-/* The first column after `after`, or from the start, that has such a name and no role. */
-static const Column *next_named(const Sheet *sheet, const char *const *names, const Column *after) {
-    const Column *end = sheet->table->columns + sheet->table->column_count;
-    for (const Column *column = after == NULL ? sheet->table->columns : after + 1;
-         names != NULL && column < end; column++) {
-        if (name_is_among(column->name, names) && !is_taken(sheet, column)) {
-            return column;
-        }
+/* `method` may as well be a feature. It names models if each has the same actual values. */
+static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet) {
+    const Column *actual = ((const Sheet *)sheet)->columns[SHEET_ACTUAL];
+    const size_t row_count = resolver->table->row_count;
+    Column labels;
+    uint64_t *digests = NULL;
+    if (actual == NULL ||
+        column_as_labels(resolver->context, column, row_count, &labels) != ASSAY_OK ||
+        digest_groups(resolver->context->arena, actual, &labels, row_count, &digests) != ASSAY_OK) {
+        return false;
     }
-    return NULL;
+    size_t level = 1;
+    while (level < labels.level_count && digests[level] == digests[0]) {
+        level++;
+    }
+    return level == labels.level_count;
+}
+
+static bool suits_outputs(const Resolver *resolver, const Column *column, const void *state) {
+    const Sheet *sheet = state;
+    const ColumnFacts *facts = resolver_facts(resolver, column);
+    if (sheet->model_count == 0 || sheet->models->predicted == NULL) {
+        return sheet->model_count == 0 || facts_may_be_classes(facts);
+    }
+    const ColumnFacts *predicted = resolver_facts(resolver, sheet->models->predicted);
+    return facts_have_fractions(predicted) ? facts->are_numbers || facts->distinct == 2
+                                           : (facts->are_whole && predicted->are_whole) ||
+                                                 facts_shared_labels(facts, predicted) > 0;
+}
+
+static Status claim_role(Sheet *sheet, SheetRole role) {
+    Claim claim = claims[role];
+    claim.state = sheet;
+    TRY(resolve_name(sheet->resolver, &claim, &sheet->columns[role]));
+    claim.fits = NULL; /* actual values that suit nothing are refused later, with the reason */
+    return role == SHEET_ACTUAL ? resolve_name(sheet->resolver, &claim, &sheet->columns[role])
+                                : ASSAY_OK;
 }
 
 static void add_model(Sheet *sheet, const Column *column, bool is_score) {
+    const uint8_t *strengths = resolved(sheet->resolver, column)->meanings.strengths;
+    resolver_take(sheet->resolver, column, "a model's outputs", is_score ? USE_NUMBERS : USE_GUESS);
     sheet->models[sheet->model_count++] =
         (ModelColumns){.name = column->name,
                        .predicted = is_score ? NULL : column,
                        .score = is_score ? column : NULL,
-                       .score_is_probability = name_is_among(column->name, probability_names)};
+                       .score_is_probability = strengths[MEANS_PROBABILITY] == NAME_STRONG,
+                       .score_is_logit = strengths[MEANS_LOGIT] != NAME_ABSENT};
 }
 
 static Status add_flagged_models(Context *context, const char *flag, const TextList *names,
@@ -77,7 +86,7 @@ static Status add_flagged_models(Context *context, const char *flag, const TextL
     for (size_t index = 0; index < names->count; index++) {
         const Column *column = NULL;
         TRY(table_find(context, sheet->table, flag, names->items[index], &column));
-        if (is_taken(sheet, column)) {
+        if (resolved(sheet->resolver, column)->role != NULL) {
             return BAD_USAGE(context,
                              "%s names column '%s', which has a role already; name it once", flag,
                              column->name);
@@ -87,61 +96,76 @@ static Status add_flagged_models(Context *context, const char *flag, const TextL
     return ASSAY_OK;
 }
 
+/* A column of subgroups may have another role too, so it is left free. */
 static Status find_flagged(Context *context, const ResultsOptions *options, Sheet *sheet) {
     const PredictionOptions *own = &options->predictions;
-    const char *const names[SHEET_ROLE_COUNT] = {
-        [SHEET_ACTUAL] = own->actual, [SHEET_ID] = own->id,
-        [SHEET_FOLD] = own->fold,     [SHEET_REPEAT] = options->scores.repeat,
-        [SHEET_WEIGHT] = own->weight, [SHEET_CLUSTER] = options->scores.cluster,
-        [SHEET_SUBGROUP] = own->by,   [SHEET_MODEL] = options->scores.model};
+    const char *const names[SHEET_ROLE_COUNT] = {[SHEET_ACTUAL] = own->actual,
+                                                 [SHEET_ID] = own->id,
+                                                 [SHEET_FOLD] = own->fold,
+                                                 [SHEET_REPEAT] = options->scores.repeat,
+                                                 [SHEET_WEIGHT] = own->weight,
+                                                 [SHEET_CLUSTER] = options->scores.cluster,
+                                                 [SHEET_MODEL] = options->scores.model};
     for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
-        if (names[role] != NULL) {
-            TRY(table_find(context, sheet->table, roles[role].flag, names[role],
-                           &sheet->columns[role]));
-        }
+        TRY(resolve_flag(sheet->resolver, &claims[role], names[role], &sheet->columns[role]));
+    }
+    if (own->by != NULL) {
+        TRY(table_find(context, sheet->table, "⟦--by⟧", own->by, &sheet->columns[SHEET_SUBGROUP]));
+        resolver_want(sheet->resolver, sheet->columns[SHEET_SUBGROUP], USE_NAMES);
     }
     TRY(add_flagged_models(context, "⟦--predicted⟧", &own->predicted, false, sheet));
     return add_flagged_models(context, "⟦--score⟧", &own->score, true, sheet);
 }
 
-static const Column *find_by_name(const Sheet *sheet, SheetRole role, const Column **rival) {
-    for (size_t list = 0; list < COUNT_OF(roles[role].names); list++) {
-        const Column *column = next_named(sheet, roles[role].names[list], NULL);
-        if (column != NULL) {
-            *rival = next_named(sheet, roles[role].names[list], column);
-            return column;
-        }
-    }
-    return NULL;
-}
-
 /* Where `.row` names the rows, tidymodels keeps its resamples in `id` and `id2`. */
-static void find_tidymodels_folds(Sheet *sheet) {
-    if (sheet->columns[SHEET_FOLD] == NULL && table_lookup(sheet->table, ".row") != NULL) {
-        const Column *outer = next_named(sheet, NAMES("id"), NULL);
-        const Column *inner = next_named(sheet, NAMES("id2"), NULL);
-        sheet->columns[SHEET_FOLD] = inner != NULL ? inner : outer;
-        if (inner != NULL && sheet->columns[SHEET_REPEAT] == NULL) {
-            sheet->columns[SHEET_REPEAT] = outer;
+static void find_tidymodels_roles(Sheet *sheet) {
+    const Column *row = table_lookup(sheet->table, ".row");
+    const Column *outer = table_lookup(sheet->table, "id");
+    const Column *inner = table_lookup(sheet->table, "id2");
+    const Column *found[SHEET_ROLE_COUNT] = {[SHEET_ID] = row,
+                                             [SHEET_FOLD] = inner != NULL ? inner : outer,
+                                             [SHEET_REPEAT] = inner != NULL ? outer : NULL};
+    for (size_t role = 0; row != NULL && role < SHEET_ROLE_COUNT; role++) {
+        if (found[role] != NULL && sheet->columns[role] == NULL &&
+            resolver_is_free(sheet->resolver, found[role])) {
+            sheet->columns[role] = found[role];
+            resolver_take(sheet->resolver, found[role], claims[role].noun, claims[role].use);
         }
     }
 }
 
-static const char *class_after_prefix(const char *name) {
-    for (const char *const *prefix = class_prefixes; *prefix != NULL; prefix++) {
-        const char *rest = text_starts_folded(name, *prefix) ? name + strlen(*prefix) : "";
-        if (rest[0] != '\0' && strchr("_. ", rest[0]) != NULL && rest[1] != '\0') {
-            return rest + 1;
-        }
+/* `score` says "a model's result" more strongly than "a margin", but here the others decide. */
+static NameStrength output_strength(const Sheet *sheet, const Column *column, Meaning meaning) {
+    const HeaderMeanings *name = &resolved(sheet->resolver, column)->meanings;
+    if (!resolver_is_free(sheet->resolver, column) ||
+        (meaning == MEANS_PREDICTED && name->strengths[MEANS_CONFIDENCE] != NAME_ABSENT)) {
+        return NAME_ABSENT;
     }
-    return NULL;
+    if (name->strengths[meaning] == NAME_STRONG &&
+        class_after_prefix(sheet->resolver->context->arena, column->name) != NULL &&
+        !text_starts_folded(column->name, ".pred_class")) {
+        return NAME_ABSENT; /* `prob_a` is not `proba` */
+    }
+    return meaning == MEANS_MARGIN && name->is_whole[meaning]
+               ? NAME_STRONG
+               : resolver_strength(sheet->resolver, column, meaning);
 }
 
-static void add_named_models(Sheet *sheet, const char *const *names, bool are_scores) {
-    for (const Column *column = next_named(sheet, names, NULL); column != NULL;
-         column = next_named(sheet, names, column)) {
-        add_model(sheet, column, are_scores);
+/* Adds a model for each column that is named so. A probability that its name does not vouch for
+ * must look like one. Returns whether there was any. */
+static bool add_named_models(Sheet *sheet, Meaning meaning, NameStrength strength) {
+    const Table *table = sheet->table;
+    const size_t known = sheet->model_count;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const bool must_show =
+            meaning == MEANS_CONFIDENCE || (meaning == MEANS_PROBABILITY && strength == NAME_WEAK);
+        if (output_strength(sheet, at, meaning) == strength &&
+            (!must_show || at->is_percent ||
+             facts_are_shares(resolver_facts(sheet->resolver, at)))) {
+            add_model(sheet, at, meaning != MEANS_PREDICTED);
+        }
     }
+    return sheet->model_count > known;
 }
 
 /* A predicted column and a column of scores are one model. */
@@ -154,131 +178,152 @@ static void merge_pair(Sheet *sheet) {
     }
 }
 
-static Status find_usual_models(Arena *arena, Sheet *sheet) {
+/* A confidence goes with one predicted class. Alone, `predicted_score` is itself the prediction. */
+static void add_confidence(Sheet *sheet) {
+    const Resolver *resolver = sheet->resolver;
     const Table *table = sheet->table;
-    add_named_models(sheet, predicted_names, false);
-    if (sheet->model_count == 0 && table_lookup(table, "truth") != NULL) {
-        add_named_models(sheet, NAMES("response"), false);
-    }
-    const size_t predicted_count = sheet->model_count;
-    add_named_models(sheet, probability_names, true);
-
-    ModelColumns by_class = {0};
-    NEW(arena, by_class.probabilities, table->column_count);
-    for (size_t index = 0; sheet->model_count == predicted_count && index < table->column_count;
-         index++) {
-        const ClassColumn found = {class_after_prefix(table->columns[index].name),
-                                   &table->columns[index]};
-        if (found.class_name != NULL && !is_taken(sheet, found.column)) {
-            by_class.probabilities[by_class.probability_count++] = found;
+    const size_t known = sheet->model_count;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const uint8_t *strengths = resolved(resolver, at)->meanings.strengths;
+        if (known == 0 && strengths[MEANS_CONFIDENCE] != NAME_ABSENT &&
+            strengths[MEANS_PREDICTED] == NAME_STRONG && resolver_is_free(resolver, at)) {
+            add_model(sheet, at, false);
         }
     }
-    if (by_class.probability_count > 0 && predicted_count <= 1) {
-        by_class.predicted = sheet->models[0].predicted;
-        sheet->models[0] = by_class;
-        sheet->model_count = 1;
-    } else if (sheet->model_count == predicted_count) {
-        add_named_models(sheet, score_names, true);
+    const Column *classes = known == 0 ? sheet->columns[SHEET_ACTUAL] : sheet->models->predicted;
+    if (known <= 1 && sheet->model_count == known && classes != NULL &&
+        facts_may_be_classes(resolver_facts(resolver, classes))) {
+        add_named_models(sheet, MEANS_CONFIDENCE, NAME_STRONG);
+    }
+}
+
+static bool gives_scores(const Sheet *sheet) {
+    const ModelColumns *last = &sheet->models[sheet->model_count - (sheet->model_count > 0)];
+    return last->score != NULL || last->probability_count > 0;
+}
+
+static Status find_evident_models(Context *context, Sheet *sheet) {
+    add_named_models(sheet, MEANS_PREDICTED, NAME_STRONG);
+    if (!add_named_models(sheet, MEANS_PROBABILITY, NAME_STRONG)) {
+        TRY(find_prefixed_class_columns(context->arena, sheet));
+    }
+    if (!gives_scores(sheet) && !add_named_models(sheet, MEANS_MARGIN, NAME_STRONG)) {
+        add_named_models(sheet, MEANS_LOGIT, NAME_STRONG);
+    }
+    return ASSAY_OK;
+}
+
+/* `label` beside `groundtruth` is what the model said, if its values bear that out. */
+static void add_weaker_label(Sheet *sheet) {
+    const Resolver *resolver = sheet->resolver;
+    const Table *table = sheet->table;
+    const ColumnFacts *actual = resolver_facts(resolver, sheet->columns[SHEET_ACTUAL]);
+    ModelColumns *model = sheet->models;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (model->predicted != NULL || output_strength(sheet, at, MEANS_ACTUAL) != NAME_WEAK ||
+            !resolved(resolver, at)->meanings.is_whole[MEANS_ACTUAL]) {
+            continue;
+        }
+        const ColumnFacts *facts = resolver_facts(resolver, at);
+        if (!facts_may_be_classes(facts) || !facts_may_be_classes(actual)) {
+            continue;
+        }
+        resolver_want(resolver, at, USE_LABELS);
+        const ScoreRelation relation = relate_score(at, model->score, table->row_count, 0);
+        const bool is_borne_out =
+            !resolver_has_rows(resolver) ||
+            (sheet->model_count == 0
+                 ? !columns_agree(at, sheet->columns[SHEET_ACTUAL], table->row_count)
+                 : relation.is_threshold || relation.is_confidence);
+        if (is_borne_out && 2 * facts_shared_labels(facts, actual) >= facts->labels.count) {
+            resolver_take(resolver, at, "a model's outputs", USE_LABELS);
+            model->predicted = at;
+            sheet->model_count = 1;
+        }
+    }
+}
+
+/* Those that take the actual values to recognise. */
+static Status find_other_models(Context *context, const PredictionOptions *options, Sheet *sheet) {
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    if (actual != NULL && !gives_scores(sheet) && sheet->model_count <= 1) {
+        TRY(find_class_columns(context, sheet));
+    }
+    if (!gives_scores(sheet)) {
+        add_confidence(sheet);
+    }
+    if (sheet->model_count == 0 && find_value_column(sheet) == NULL) {
+        add_named_models(sheet, MEANS_PREDICTED, NAME_WEAK);
+        if (sheet->model_count <= 1 && actual != NULL &&
+            facts_may_be_classes(resolver_facts(sheet->resolver, actual)) &&
+            !add_named_models(sheet, MEANS_PROBABILITY, NAME_WEAK)) {
+            add_named_models(sheet, MEANS_LOGIT, NAME_WEAK);
+        }
+        sheet->has_weak_outputs = sheet->model_count > 0;
     }
     merge_pair(sheet);
+    if (actual != NULL && sheet->model_count <= 1 &&
+        (options->actual != NULL ||
+         resolver_strength(sheet->resolver, actual, MEANS_ACTUAL) == NAME_STRONG)) {
+        add_weaker_label(sheet);
+    }
     if (sheet->model_count == 1) {
         sheet->models[0].name = NULL;
     }
     return ASSAY_OK;
 }
 
-Status sheet_from_header(Context *context, const Table *table, const ResultsOptions *options,
-                         Sheet *sheet) {
-    *sheet = (Sheet){.table = table, .row_count = table->row_count};
-    NEW(context->arena, sheet->models, table->column_count + 1);
-    TRY(find_flagged(context, options, sheet));
-    if (sheet->model_count == 0) {
-        TRY(find_usual_models(context->arena, sheet));
-    } else {
-        merge_pair(sheet);
-    }
-    for (SheetRole role = 0; role < SHEET_ROLE_COUNT; role++) {
-        const Column *rival = NULL;
-        if (sheet->columns[role] == NULL) {
-            sheet->columns[role] = find_by_name(sheet, role, &rival);
-        }
-        if (role == SHEET_ACTUAL && rival != NULL && sheet->model_count > 0) {
-            return BAD_INPUT(
-                context, "%s: the actual values could be in '%s' or '%s'; pick one with ⟦--actual⟧",
-                table->source, sheet->columns[role]->name, rival->name);
+const Column *find_value_column(const Sheet *sheet) {
+    const Table *table = sheet->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (resolver_strength(sheet->resolver, at, MEANS_VALUE) == NAME_STRONG &&
+            at != sheet->columns[SHEET_ACTUAL]) {
+            return at;
         }
     }
-    find_tidymodels_folds(sheet);
-    return ASSAY_OK;
+    return NULL;
 }
 
-static bool is_from_caret(const Sheet *sheet, const PredictionOptions *options) {
-    const ModelColumns *model = sheet->models;
-    const Column *actual = sheet->columns[SHEET_ACTUAL];
-    return options->predicted.count == 0 && sheet->model_count == 1 && model->score == NULL &&
-           model->probability_count == 0 && actual != NULL && text_equal(actual->name, "obs");
-}
-
-static ColumnUse use_of(SheetRole role) {
-    switch (role) {
-    case SHEET_ID:
-        return USE_IDS;
-    case SHEET_WEIGHT:
-        return USE_NUMBERS;
-    case SHEET_SUBGROUP:
-        return USE_LABELS;
-    default:
-        return USE_NAMES;
-    }
-}
-
-void sheet_choose_uses(const Sheet *sheet, const PredictionOptions *options, ColumnUse *uses) {
-    const Column *first = sheet->table->columns;
-    const ColumnUse others = is_from_caret(sheet, options) ? USE_GUESS : USE_SKIP;
-    for (size_t index = 0; index < sheet->table->column_count; index++) {
-        uses[index] = first[index].is_row_index ? USE_IDS : others;
-    }
-    for (size_t role = SHEET_ROLE_COUNT; role-- > SHEET_ID;) {
-        if (sheet->columns[role] != NULL) {
-            uses[sheet->columns[role] - first] = use_of((SheetRole)role);
-        }
-    }
+/* Scores make the actual values classes, and their spellings can then be joined as they are read.
+ */
+static void choose_label_uses(const Sheet *sheet, const PredictionOptions *options) {
     const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
     ColumnUse actual = problem == TARGET_CLASSES ? USE_LABELS : USE_GUESS;
     for (size_t index = 0; index < sheet->model_count; index++) {
         const ModelColumns *model = &sheet->models[index];
         const bool has_more = model->score != NULL || model->probability_count > 0;
         actual = has_more && problem != TARGET_NUMBERS ? USE_LABELS : actual;
-        if (model->predicted != NULL) {
-            const bool holds_labels = has_more && actual == USE_LABELS;
-            uses[model->predicted - first] = holds_labels ? USE_LABELS : USE_GUESS;
-        }
-        if (model->score != NULL) {
-            uses[model->score - first] = USE_NUMBERS;
-        }
-        for (size_t at = 0; at < model->probability_count; at++) {
-            uses[model->probabilities[at].column - first] = USE_NUMBERS;
+        if (model->predicted != NULL && has_more && actual == USE_LABELS) {
+            resolved(sheet->resolver, model->predicted)->use = USE_LABELS;
         }
     }
     if (sheet->columns[SHEET_ACTUAL] != NULL) {
-        uses[sheet->columns[SHEET_ACTUAL] - first] = actual;
+        resolved(sheet->resolver, sheet->columns[SHEET_ACTUAL])->use = actual;
     }
 }
 
-Status sheet_find_caret_columns(Context *context, const PredictionOptions *options, Sheet *sheet) {
-    const Column *actual = sheet->columns[SHEET_ACTUAL];
-    if (!is_from_caret(sheet, options) || actual->type != COLUMN_NOMINAL) {
-        return ASSAY_OK;
+Status sheet_from_header(Context *context, const Table *table, const ResultsOptions *options,
+                         Sheet *sheet) {
+    *sheet = (Sheet){.table = table, .row_count = table->row_count};
+    NEW(context->arena, sheet->models, table->column_count + 1);
+    NEW(context->arena, sheet->resolver, 1);
+    TRY(resolver_open(context, table, sheet->resolver));
+    TRY(find_flagged(context, options, sheet));
+    const bool has_flagged_models = sheet->model_count > 0;
+    TRY(has_flagged_models ? ASSAY_OK : find_evident_models(context, sheet));
+    TRY(claim_role(sheet, SHEET_ACTUAL));
+    if (has_flagged_models) {
+        merge_pair(sheet);
+    } else {
+        TRY(find_other_models(context, &options->predictions, sheet));
     }
-    ModelColumns *model = sheet->models;
-    NEW(context->arena, model->probabilities, actual->level_count);
-    for (size_t level = 0; level < actual->level_count; level++) {
-        const Column *column = table_lookup(sheet->table, actual->levels[level]);
-        if (column == NULL || is_taken(sheet, column)) {
-            return ASSAY_OK;
-        }
-        model->probabilities[level] = (ClassColumn){actual->levels[level], column};
+    find_part_column(sheet, &options->reading);
+    find_tidymodels_roles(sheet);
+    for (SheetRole role = SHEET_ID; role < SHEET_ROLE_COUNT; role++) {
+        TRY(role == SHEET_SUBGROUP ? ASSAY_OK : claim_role(sheet, role));
     }
-    model->probability_count = actual->level_count;
+    TRY(find_unnamed_ids(context, options->scores.among_several, sheet));
+    want_row_weights(sheet);
+    choose_label_uses(sheet, &options->predictions);
     return ASSAY_OK;
 }

@@ -1,4 +1,5 @@
 /* Putting several sheets on the same rows, by id or else by position. */
+#include "base/ask.h"
 #include "base/number.h"
 #include "roles/predictions/sheet.h"
 #include <math.h>
@@ -15,93 +16,36 @@ typedef struct Matching {
     size_t shared_count;
 } Matching;
 
-static bool all_have(SheetList sheets, SheetRole role) {
-    for (size_t index = 0; index < sheets.count; index++) {
-        if (sheets.items[index].columns[role] == NULL) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static const char *cell_text(const Column *column, size_t row) {
-    return column->levels[column->codes[row]];
-}
-
-size_t id_length(const char *text) {
-    const size_t digits = strspn(text, "0123456789");
-    return digits > 0 && text_equal(text + digits, ".0") ? digits : digits + strlen(text + digits);
-}
-
-typedef struct KeyMaker {
-    Dictionary keys;
-    Buffer key;
-    bool uses[SHEET_ROLE_COUNT];
-    size_t *last_sheet; /* by code: the last sheet, from 1, that had it */
-    size_t *occurrences;
-    size_t capacities[2];
-    bool saw_duplicate;
-} KeyMaker;
-
-/* The second row of an id in one sheet matches the second in another. */
-static Status code_row(KeyMaker *maker, const Sheet *sheet, size_t number, size_t row,
-                       int32_t *code) {
-    Buffer *key = &maker->key;
-    const char *bytes = NULL;
-    key->length = 0;
-    for (size_t role = SHEET_ID; role <= SHEET_REPEAT; role++) {
-        if (maker->uses[role]) {
-            const char *text = cell_text(sheet->columns[role], row);
-            buffer_add_bytes(key, text, id_length(text));
-            buffer_add_bytes(key, "", 1);
-        }
-    }
-    TRY(buffer_finish(key, &bytes));
-    TRY(dictionary_add(&maker->keys, bytes, key->length, code));
-    RESERVE(key->arena, maker->last_sheet, maker->capacities[0], maker->keys.count);
-    RESERVE(key->arena, maker->occurrences, maker->capacities[1], maker->keys.count);
-    if (maker->last_sheet[*code] != number) {
-        maker->last_sheet[*code] = number;
-        maker->occurrences[*code] = 0;
-        return ASSAY_OK;
-    }
-    maker->saw_duplicate = true;
-    buffer_format(key, "%zu", ++maker->occurrences[*code]);
-    TRY(buffer_finish(key, &bytes));
-    return dictionary_add(&maker->keys, bytes, key->length, code);
-}
-
 /* Folds are part of the key only where ids recur without them, so that different folds are seen. */
-static Status match_by_id(Context *context, SheetList sheets, bool uses_folds, Matching *matching,
-                          bool *saw_duplicate) {
-    KeyMaker maker = {.keys = {.arena = context->arena},
-                      .key = {.arena = context->arena},
-                      .uses = {[SHEET_ID] = true,
-                               [SHEET_FOLD] = uses_folds,
-                               [SHEET_REPEAT] = all_have(sheets, SHEET_REPEAT)}};
+static Status match_by_id(Context *context, SheetList sheets, bool uses_folds, bool uses_repeats,
+                          Join *join, const int32_t **codes) {
+    JoinSide *sides = NULL;
+    NEW(context->arena, sides, sheets.count);
     for (size_t index = 0; index < sheets.count; index++) {
         const Sheet *sheet = &sheets.items[index];
-        int32_t *codes = NULL;
-        NEW_UNSET(context->arena, codes, sheet->row_count);
-        for (size_t row = 0; row < sheet->row_count; row++) {
-            TRY(code_row(&maker, sheet, index + 1, row, &codes[row]));
-            TRY(row % UINT16_MAX == 0 ? progress_poll(context) : ASSAY_OK);
-        }
-        matching->codes[index] = codes;
+        sides[index] =
+            (JoinSide){{sheet->columns[SHEET_ID], uses_folds ? sheet->columns[SHEET_FOLD] : NULL,
+                        uses_repeats ? sheet->columns[SHEET_REPEAT] : NULL},
+                       .row_count = sheet->row_count};
     }
-    matching->code_count = maker.keys.count;
-    *saw_duplicate = maker.saw_duplicate;
+    TRY(join_on_keys(context, sides, sheets.count, join));
+    for (size_t index = 0; index < sheets.count; index++) {
+        codes[index] = sides[index].codes;
+    }
     return ASSAY_OK;
 }
 
 static Status code_rows(Context *context, SheetList sheets, Matching *matching) {
     NEW(context->arena, matching->codes, sheets.count);
-    if (all_have(sheets, SHEET_ID)) {
-        bool saw_duplicate = false;
-        TRY(match_by_id(context, sheets, false, matching, &saw_duplicate));
-        return saw_duplicate && all_have(sheets, SHEET_FOLD)
-                   ? match_by_id(context, sheets, true, matching, &saw_duplicate)
-                   : ASSAY_OK;
+    if (sheets_all_have(sheets, SHEET_ID)) {
+        const bool uses_repeats = sheets_all_have(sheets, SHEET_REPEAT);
+        Join join = {.pairs_duplicates = true};
+        TRY(match_by_id(context, sheets, false, uses_repeats, &join, matching->codes));
+        if (join.has_duplicates && sheets_all_have(sheets, SHEET_FOLD)) {
+            TRY(match_by_id(context, sheets, true, uses_repeats, &join, matching->codes));
+        }
+        matching->code_count = join.code_count;
+        return ASSAY_OK;
     }
     matching->code_count = sheets.items->place_count;
     for (size_t index = 0; index < sheets.count; index++) {
@@ -115,19 +59,21 @@ static size_t code_of(const Matching *matching, size_t sheet, size_t row) {
 }
 
 /* By code, the item that the row is a run of. Without ids, each row is an item. */
-static Status find_items(Arena *arena, SheetList sheets, const Matching *matching,
+static Status find_items(Context *context, SheetList sheets, const Matching *matching,
                          int32_t **items) {
-    const bool has_ids = all_have(sheets, SHEET_ID);
-    Dictionary ids = {.arena = arena};
-    NEW_UNSET(arena, *items, matching->code_count);
+    NEW_UNSET(context->arena, *items, matching->code_count);
     for (size_t code = 0; code < matching->code_count; code++) {
         (*items)[code] = (int32_t)code;
     }
-    for (size_t index = 0; has_ids && index < sheets.count; index++) {
-        const Sheet *sheet = &sheets.items[index];
-        for (size_t row = 0; row < sheet->row_count; row++) {
-            const char *id = cell_text(sheet->columns[SHEET_ID], row);
-            TRY(dictionary_add(&ids, id, id_length(id), &(*items)[code_of(matching, index, row)]));
+    if (!sheets_all_have(sheets, SHEET_ID)) {
+        return ASSAY_OK;
+    }
+    const int32_t **ids = NULL;
+    NEW(context->arena, ids, sheets.count);
+    TRY(match_by_id(context, sheets, false, false, &(Join){0}, ids));
+    for (size_t index = 0; index < sheets.count; index++) {
+        for (size_t row = 0; row < sheets.items[index].row_count; row++) {
+            (*items)[code_of(matching, index, row)] = ids[index][row];
         }
     }
     return ASSAY_OK;
@@ -193,7 +139,7 @@ static Status match_rows(Context *context, SheetList sheets, Matching *matching)
         return ASSAY_OK;
     }
     int32_t *items = NULL;
-    TRY(find_items(context->arena, sheets, matching, &items));
+    TRY(find_items(context, sheets, matching, &items));
     for (size_t index = 0; index < sheets.count; index++) {
         TRY(count_unmatched(context->arena, sheets, index, matching, items));
         TRY(progress_poll(context));
@@ -203,7 +149,7 @@ static Status match_rows(Context *context, SheetList sheets, Matching *matching)
 
 Status count_missing_rows(Context *context, SheetList sheets) {
     Matching matching;
-    return all_have(sheets, SHEET_ID) ? match_rows(context, sheets, &matching) : ASSAY_OK;
+    return sheets_all_have(sheets, SHEET_ID) ? match_rows(context, sheets, &matching) : ASSAY_OK;
 }
 
 /* Cuts every sheet down to the rows that all have, in the first one's order. */
@@ -270,7 +216,7 @@ static Status first_regrouping(Arena *arena, const Column *a, const Column *b, s
 
 static const char *cell_words(const Column *column, size_t row, NumberText *number) {
     if (column->type == COLUMN_NOMINAL) {
-        return cell_text(column, row);
+        return column->levels[column->codes[row]];
     }
     *number = number_exact(column->numbers[row]);
     return number->text;
@@ -319,7 +265,7 @@ static Status check_agreement(Context *context, const Sheet *first, const Sheet 
 
 /* Without ids, only sheets of one length can be matched. */
 static const Sheet *find_other_length(SheetList sheets) {
-    const bool has_ids = all_have(sheets, SHEET_ID);
+    const bool has_ids = sheets_all_have(sheets, SHEET_ID);
     for (size_t index = 1; !has_ids && index < sheets.count; index++) {
         if (sheets.items[index].place_count != sheets.items->place_count) {
             return &sheets.items[index];
@@ -336,10 +282,22 @@ static Status keep_apart(Context *context, bool *joined) {
     return ASSAY_OK;
 }
 
+static Status refuse_counts(Context *context, const Sheet *sheet) {
+    Question question = question_start(context);
+    OFFER_COMMAND(&question, "to compare them without pairs", "compare", {"unpaired", NULL});
+    return ASK(&question, "%s holds counts, which do not say which rows the models share",
+               sheet->table->source);
+}
+
 Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool *joined) {
     *joined = true;
     if (sheets.count == 1) {
         return ASSAY_OK;
+    }
+    for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        if (sheet->is_counted) {
+            return needs_pairing ? refuse_counts(context, sheet) : keep_apart(context, joined);
+        }
     }
     const Sheet *odd = find_other_length(sheets);
     if (odd != NULL && needs_pairing) {

@@ -129,28 +129,31 @@ static Status gather_probabilities(Context *context, const Sheet *sheet,
     return check_sums(context, sheet, columns, matrix);
 }
 
-/* Some tools give the probability of the predicted class, which is never below a half. */
-static Status reconcile(Context *context, const Sheet *sheet, const ModelColumns *columns,
-                        const Target *target, ModelOutputs *outputs) {
-    double least[2] = {INFINITY, INFINITY};
-    double greatest[2] = {-INFINITY, -INFINITY};
+static void note_disagreement(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                              const Target *target, const ModelOutputs *outputs) {
+    double least_positive = INFINITY;
+    double greatest_negative = -INFINITY;
     for (size_t row = 0; row < sheet->row_count; row++) {
-        const size_t side = outputs->classes[row] == target->positive;
         const double score = outputs->scores[row];
-        least[side] = score < least[side] ? score : least[side];
-        greatest[side] = score > greatest[side] ? score : greatest[side];
+        if (outputs->classes[row] == target->positive) {
+            least_positive = score < least_positive ? score : least_positive;
+        } else {
+            greatest_negative = score > greatest_negative ? score : greatest_negative;
+        }
     }
-    if (greatest[0] <= least[1]) {
-        return ASSAY_OK;
-    }
-    const char *positive = target->class_names[target->positive];
-    if (!outputs->scores_are_probabilities || fmin(least[0], least[1]) < usual_threshold) {
+    if (greatest_negative > least_positive) {
         add_note(context, NOTE_SCORE_DISAGREES,
                  "%s: no threshold on '%s' gives the classes in '%s'. Check that both are one "
                  "model's, and that a high score stands for '%s'.",
-                 sheet->table->source, columns->score->name, columns->predicted->name, positive);
-        return ASSAY_OK;
+                 sheet->table->source, columns->score->name, columns->predicted->name,
+                 target->class_names[target->positive]);
     }
+}
+
+/* From the probability of the predicted class to that of the positive one. */
+static Status convert_confidence(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                                 const Target *target, ModelOutputs *outputs) {
+    const char *positive = target->class_names[target->positive];
     double *scores = NULL;
     NEW_UNSET(context->arena, scores, sheet->row_count);
     for (size_t row = 0; row < sheet->row_count; row++) {
@@ -177,9 +180,10 @@ static Status take_scores(Context *context, const Sheet *sheet, const ModelColum
                           const PredictionOptions *options, ModelOutputs *outputs) {
     TRY(as_fractions(context->arena, columns->score, sheet->row_count, &outputs->scores));
     outputs->scores_are_probabilities =
+        (!columns->score_is_logit || options->probability) &&
         !scan_finds_row(context, sheet->row_count, has_improbable, outputs->scores);
     if (!outputs->scores_are_probabilities &&
-        (columns->score_is_probability || options->probability)) {
+        ((columns->score_is_probability && !columns->score_is_logit) || options->probability)) {
         return check_range(context, sheet, columns->score, outputs->scores);
     }
     if (options->score.count == 0 && text_equal_folded(columns->score->name, "score") &&
@@ -247,8 +251,10 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
         TRY(gather_probabilities(context, sheet, columns, target, outputs));
     } else if (columns->score != NULL) {
         TRY(take_scores(context, sheet, columns, options, outputs));
-        if (columns->predicted != NULL && target->class_count == 2) {
-            TRY(reconcile(context, sheet, columns, target, outputs));
+        if (columns->score_is_confidence) {
+            TRY(convert_confidence(context, sheet, columns, target, outputs));
+        } else if (columns->predicted != NULL && target->class_count == 2) {
+            note_disagreement(context, sheet, columns, target, outputs);
         }
     }
     const bool has_threshold = !isnan(options->threshold);

@@ -1,10 +1,15 @@
 /* Predictions and actual values that are kept in separate files. */
+#include "base/ask.h"
 #include "base/number.h"
 #include "roles/predictions/sheet.h"
 #include <string.h>
 
 static bool holds_only_actuals(const Sheet *sheet) {
     return sheet->model_count == 0;
+}
+
+static NameStrength actual_strength(const Sheet *sheet) {
+    return name_strength(sheet->columns[SHEET_ACTUAL]->name, MEANS_ACTUAL);
 }
 
 static const Sheet *find_actuals(SheetList files) {
@@ -41,13 +46,9 @@ static bool is_answer_key(const Sheet *sheet) {
            (actual != sheet->table->columns && table_lookup(sheet->table, "x") == NULL);
 }
 
-bool may_hold_scores(const Table *table) {
-    return table_lookup(table, "score") != NULL || table_lookup(table, "correct") != NULL ||
-           table_lookup(table, "value") != NULL;
-}
-
+/* A table of marked answers may keep each prediction beside its score. */
 static bool surely_predicts(const Sheet *sheet) {
-    return !may_hold_scores(sheet->table) &&
+    return find_value_column(sheet) == NULL && !sheet->has_weak_outputs &&
            (sheet->models->score == NULL || sheet->models->score_is_probability);
 }
 
@@ -55,6 +56,11 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
                        SheetList earlier, Sheet *sheet, bool *is_part) {
     ResultsOptions here = *options;
     PredictionOptions *own = &here.predictions;
+    if (own->actual != NULL && own->predicted.count == 1 &&
+        text_equal(own->actual, own->predicted.items[0])) { /* the first file holds the truth */
+        own->actual = earlier.count == 0 ? own->actual : NULL;
+        own->predicted.count = earlier.count > 0;
+    }
     const bool names_models = has_any(table, own->predicted) || has_any(table, own->score);
     if (!names_models) {
         own->predicted = own->score = (TextList){0};
@@ -78,28 +84,61 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
     return ASSAY_OK;
 }
 
-static Status find_rows_by_id(Context *context, const Sheet *key, Sheet *file, int32_t *rows) {
-    Dictionary ids = {.arena = context->arena};
-    const Column *column = key->columns[SHEET_ID];
-    for (size_t row = 0; row < key->row_count; row++) {
-        const char *id = column_is_missing(column, row) ? "" : column->levels[column->codes[row]];
-        int32_t code = 0;
-        TRY(dictionary_add(&ids, id, id_length(id), &code));
-        if ((size_t)code != row) {
-            return BAD_INPUT(context, "%s: id '%s' has an actual value already; keep one row of it",
-                             sheet_place(context, key, row), id);
+Status demote_labels(Context *context, SheetList files) {
+    const Sheet *key = NULL;
+    NameStrength best = NAME_ABSENT;
+    for (const Sheet *file = files.items; file < files.items + files.count; file++) {
+        if (holds_only_actuals(file) && (key == NULL || actual_strength(file) > best)) {
+            key = file;
+            best = actual_strength(file);
         }
     }
-    column = file->columns[SHEET_ID];
+    for (Sheet *file = files.items; key != NULL && file < files.items + files.count; file++) {
+        const Column *label = file->columns[SHEET_ACTUAL];
+        if (file == key || label == NULL || actual_strength(file) != NAME_WEAK ||
+            file->model_count > 1 || file->models->predicted != NULL) {
+            continue;
+        }
+        const ScoreRelation relation = relate_score(label, file->models->score, file->row_count, 0);
+        if (holds_only_actuals(file) ? best == NAME_STRONG
+                                     : relation.is_threshold || relation.is_confidence) {
+            file->models->predicted = label;
+            file->model_count = 1;
+            file->columns[SHEET_ACTUAL] = NULL;
+        } else if (holds_only_actuals(file) && key == files.items && files.count == 2) {
+            Question question = question_start(context);
+            OFFER(&question, "if the first file holds the truth and the second predictions",
+                  {"actual", key->columns[SHEET_ACTUAL]->name}, {"predicted", label->name});
+            return ASK(&question, "%s has actual values in '%s' but no predictions, like %s",
+                       file->table->source, label->name, key->table->source);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static const char *id_at(const Sheet *sheet, size_t row) {
+    const Column *ids = sheet->columns[SHEET_ID];
+    return column_is_missing(ids, row) ? "" : ids->levels[ids->codes[row]];
+}
+
+static Status find_rows_by_id(Context *context, const Sheet *key, Sheet *file, int32_t *rows) {
+    JoinSide sides[] = {{{key->columns[SHEET_ID]}, .row_count = key->row_count},
+                        {{file->columns[SHEET_ID]}, .row_count = file->row_count}};
+    TRY(join_on_keys(context, sides, COUNT_OF(sides), &(Join){0}));
+    for (size_t row = 0; row < key->row_count; row++) {
+        if ((size_t)sides[0].codes[row] != row) {
+            return BAD_INPUT(context, "%s: id '%s' has an actual value already; keep one row of it",
+                             sheet_place(context, key, row), id_at(key, row));
+        }
+    }
     bool *is_predicted = NULL;
     size_t unpredicted = key->row_count;
     NEW(context->arena, is_predicted, key->row_count);
     for (size_t row = 0; row < file->row_count; row++) {
-        const char *id = column_is_missing(column, row) ? "" : column->levels[column->codes[row]];
-        rows[row] = dictionary_find(&ids, id, id_length(id));
-        if (rows[row] < 0) {
+        rows[row] = sides[1].codes[row];
+        if ((size_t)rows[row] >= key->row_count) {
             return BAD_INPUT(context, "%s: id '%s' is not in %s; check that they are one test set",
-                             sheet_place(context, file, row), id, key->table->source);
+                             sheet_place(context, file, row), id_at(file, row), key->table->source);
         }
         unpredicted -= !is_predicted[rows[row]];
         is_predicted[rows[row]] = true;

@@ -2,27 +2,29 @@
 #include "roles/predictions/points.h"
 #include "base/number.h"
 #include "roles/predictions/sheet.h"
-#include "roles/scores/keys.h"
 #include <math.h>
 
 enum { FALSE_RATE, TRUE_RATE, THRESHOLD, MODEL, POINT_COLUMN_COUNT };
 
 static const Column *find_column(const Table *table, size_t role) {
-    static const char *const names[POINT_COLUMN_COUNT][7] = {
-        {"fpr", "fp_rate", "false_positive_rate"},
-        {"tpr", "tp_rate", "true_positive_rate"},
-        {"threshold", "thresholds", "cutoff"},
-        {"model", "classifier", "name", "algorithm", "system", "learner"}};
-    for (size_t index = 0; index < table->column_count; index++) {
-        if (name_is_among(table->columns[index].name, names[role])) {
-            return &table->columns[index];
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings name = header_meanings(at->name);
+        const bool is_rate = name.is_whole[MEANS_MEASURE] && role <= TRUE_RATE &&
+                             text_equal(name.measure, role == FALSE_RATE ? "fpr" : "recall");
+        if (is_rate || (role == THRESHOLD && name.is_whole[MEANS_THRESHOLD]) ||
+            (role == MODEL &&
+             (name.is_whole[MEANS_MODEL] || text_equal_folded(at->name, "name")))) {
+            return at;
         }
     }
     return NULL;
 }
 
 bool holds_points(const Table *table) {
-    return find_column(table, FALSE_RATE) != NULL && find_column(table, TRUE_RATE) != NULL;
+    /* A leaderboard may have recall and a false-positive rate among its measures. */
+    const Column *hits = find_column(table, TRUE_RATE);
+    return find_column(table, FALSE_RATE) != NULL && hits != NULL &&
+           ascii_lower(*hits->name) == 't';
 }
 
 /* The threshold is read as a name, since the first of a curve is often "inf". */

@@ -9,6 +9,15 @@ const char *sheet_place(Context *context, const Sheet *sheet, size_t row) {
                        sheet->rows == NULL ? row : (size_t)sheet->rows[row]);
 }
 
+bool sheets_all_have(SheetList sheets, SheetRole role) {
+    for (size_t index = 0; index < sheets.count; index++) {
+        if (sheets.items[index].columns[role] == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static Status select_column(Arena *arena, const int32_t *rows, size_t count,
                             const Column **column) {
     if (*column == NULL) {

@@ -3,8 +3,11 @@
 #ifndef ASSAY_ROLES_PREDICTIONS_SHEET_H
 #define ASSAY_ROLES_PREDICTIONS_SHEET_H
 
+#include "roles/join.h"
 #include "roles/predictions/class_set.h"
+#include "roles/predictions/relations.h"
 #include "roles/problem.h"
+#include "roles/resolver.h"
 #include "roles/results.h"
 
 typedef enum SheetRole {
@@ -31,6 +34,8 @@ typedef struct ModelColumns {
     const Column *predicted;
     const Column *score;
     bool score_is_probability; /* by its column's name */
+    bool score_is_logit;       /* likewise, or the classes' columns hold logits */
+    bool score_is_confidence;  /* it is the probability of the predicted class */
     ClassColumn *probabilities;
     size_t probability_count;
 } ModelColumns;
@@ -44,6 +49,13 @@ typedef struct Sheet {
     const Column *idle_ids;                  /* ids that tell no more than the rows' positions */
     ModelColumns *models;
     size_t model_count;
+
+    Resolver *resolver;          /* of the table's columns */
+    const Resolver *header;      /* of their first cells, which are known of unparsed columns too */
+    const Column *parts;         /* marks of training and test rows, or NULL */
+    bool has_weak_outputs;       /* only weak names speak for its models */
+    bool may_have_class_columns; /* on a header: only all the rows can tell */
+    bool is_counted;             /* its rows come from counts, so their order means nothing */
 
     const int32_t *rows;   /* by row, its row in the table; NULL if the same */
     const int32_t *places; /* by row, its place before incomplete rows were dropped; or NULL */
@@ -59,14 +71,59 @@ typedef struct SheetList {
 
 /* ---- header.c: the columns' roles ---- */
 
-/* From names alone. There may be no actual column, and no model. */
+/* For a header, and again for the table as it was read (roles/resolver.h). There may be no actual
+ * column, and no model. */
 MUST_USE Status sheet_from_header(Context *context, const Table *table,
                                   const ResultsOptions *options, Sheet *sheet);
-void sheet_choose_uses(const Sheet *sheet, const PredictionOptions *options, ColumnUse *uses);
 
-/* Adds the probability columns that only the values reveal: caret names them by the bare class. */
-MUST_USE Status sheet_find_caret_columns(Context *context, const PredictionOptions *options,
-                                         Sheet *sheet);
+/* A column such as `score` or `correct`, which a table of marked answers has; or NULL. */
+const Column *find_value_column(const Sheet *sheet);
+
+/* ---- class_columns.c ---- */
+
+/* As in `prob_cat`, or tidymodels' `.pred_cat`; else NULL. */
+const char *class_after_prefix(Arena *arena, const char *name);
+
+/* By a prefix, whatever follows it; and by the names of the actual classes. */
+MUST_USE Status find_prefixed_class_columns(Arena *arena, Sheet *sheet);
+MUST_USE Status find_class_columns(Context *context, Sheet *sheet);
+
+/* Turns a logit for each class into probabilities. */
+MUST_USE Status sheet_convert_logits(Arena *arena, Sheet *sheet);
+
+/* ---- ids.c ---- */
+
+/* Within a file of several models or splits. On a header, it also wants what find_shared_ids may.
+ */
+MUST_USE Status find_unnamed_ids(Context *context, bool among_several, Sheet *sheet);
+
+/* Makes ids of a column of keys that all the files have, whatever its name. */
+MUST_USE Status find_shared_ids(Context *context, SheetList files);
+
+/* ---- rows.c ---- */
+
+void find_part_column(Sheet *sheet, const ReadOptions *reading);
+void want_row_weights(const Sheet *sheet);
+
+/* Keeps the labelled test rows of the sheet's table, and obeys or asks about weights and counts. */
+MUST_USE Status sheet_settle_rows(Context *context, const PredictionOptions *options, Table *table,
+                                  Sheet *sheet);
+
+/* Has each row as often as its count says. */
+MUST_USE Status repeat_counted_rows(Context *context, const Column *counts, Table *table);
+
+/* ---- doubts.c: questions, from a sheet that has its `header` ---- */
+
+MUST_USE Status ask_for_actual(Context *context, const Sheet *sheet);
+MUST_USE Status ask_for_outputs(Context *context, const Sheet *sheet);
+MUST_USE Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *classes);
+
+/* Whether the first model's outputs could be of this column. */
+bool may_be_truth(const Sheet *sheet, const Column *column);
+
+/* Asks if a weakly named truth follows from the score beside it, as the model's own label would. */
+MUST_USE Status refuse_own_label(Context *context, const PredictionOptions *options,
+                                 const Sheet *sheet);
 
 /* ---- weka.c ---- */
 
@@ -80,6 +137,8 @@ MUST_USE Status weka_translate(Context *context, Sheet *sheet);
 
 /* "FILE, line 7". */
 const char *sheet_place(Context *context, const Sheet *sheet, size_t row);
+
+bool sheets_all_have(SheetList sheets, SheetRole role);
 
 MUST_USE Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *rows, size_t count,
                              Sheet *selected);
@@ -125,9 +184,6 @@ MUST_USE Status join_sheets(Context *context, SheetList sheets, bool needs_pairi
 /* For sheets that are not to be joined: counts what each lacks, if ids can tell. */
 MUST_USE Status count_missing_rows(Context *context, SheetList sheets);
 
-/* The length of an id without the ".0" that pandas adds in a column with a gap. */
-size_t id_length(const char *text);
-
 /* ---- serial_ids.c ---- */
 
 /* If every file has the same numeric ids, each once, puts the files in the first one's order and
@@ -136,12 +192,12 @@ MUST_USE Status retire_idle_ids(Arena *arena, SheetList files);
 
 /* ---- parts.c: actual values in one file and predictions in others ---- */
 
-/* A table of scored answers may keep each prediction beside its score. */
-bool may_hold_scores(const Table *table);
-
 /* As sheet_from_header, for one of several files, and says whether it holds just one of the two. */
 MUST_USE Status sheet_from_part(Context *context, const Table *table, const ResultsOptions *options,
                                 SheetList earlier, Sheet *sheet, bool *is_part);
+
+/* Beside a file of actual values under a stronger name, a `label` is a prediction. */
+MUST_USE Status demote_labels(Context *context, SheetList files);
 
 /* Gives every file its actual values, and takes out the file that held only those. */
 MUST_USE Status join_parts(Context *context, const ResultsOptions *options, SheetList *files);
@@ -153,7 +209,7 @@ MUST_USE Status make_outputs(Context *context, const Sheet *sheet, const ModelCo
                              ModelOutputs *outputs);
 
 /* Sets the weights, clusters, subgroups, items and splits. */
-MUST_USE Status make_design(Context *context, const Sheet *sheet, const ResultsOptions *options,
+MUST_USE Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options,
                             Predictions *predictions);
 
 /* ---- assemble.c ---- */

@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "roles/predictions/sheet.h"
-#include "roles/scores/keys.h"
 #include <math.h>
 #include <string.h>
 
@@ -21,8 +20,9 @@ bool is_weka_predictions(const Table *table) {
 
 /* NULL if it predicts quantities. Attributes that follow it may have either name. */
 static const Column *first_probability(const Table *table) {
-    static const char *const names[] = {"prediction", "distribution", NULL};
-    return column_among(table, names);
+    const Column *one = table_lookup(table, "prediction");
+    const Column *all = table_lookup(table, "distribution");
+    return one == NULL || (all != NULL && all < one) ? all : one;
 }
 
 /* This reader calls a nameless column "column6", and pandas "Unnamed: 5". */

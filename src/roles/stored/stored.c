@@ -36,7 +36,7 @@ static Status refuse_column_flags(Context *context, const char *path,
     const char *obeyed = "positive threshold cost-matrix dataset drop-missing min max chance";
     const TextList used = {&obeyed, 1, 1};
     const char *store = arena_format(
-        context->arena, "%s, a store, which keeps the columns and splits of its run", path);
+        context->arena, "%s, which is a store and keeps the columns and splits of its run", path);
     TRY(allocated(store));
     if (options->predictions.by != NULL) {
         return BAD_USAGE(context, "⟦--by⟧ does not apply to %s; leave it out", store);

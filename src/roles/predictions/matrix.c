@@ -1,0 +1,148 @@
+/* Recognising a confusion matrix as it is printed, and turning it into rows. */
+#include "roles/predictions/matrix.h"
+
+#include <string.h>
+
+#include "base/ask.h"
+#include "data/label.h"
+#include "roles/predictions/sheet.h"
+
+static MatrixRows side_of_words(Arena *arena, const char *text, size_t length) {
+    const char *words = arena_copy_bytes(arena, text, length);
+    const HeaderMeanings name = header_meanings(words != NULL ? words : "");
+    if (name.strengths[MEANS_PREDICTED] != NAME_ABSENT) {
+        return MATRIX_ROWS_PREDICTED;
+    }
+    return name.strengths[MEANS_ACTUAL] != NAME_ABSENT ? MATRIX_ROWS_ACTUAL : MATRIX_UNSTATED;
+}
+
+MatrixRows matrix_corner(Arena *arena, const char *corner) {
+    const MatrixRows first = side_of_words(arena, corner, strcspn(corner, "\\/|_ "));
+    return first != MATRIX_UNSTATED ? first : side_of_words(arena, corner, strlen(corner));
+}
+
+/* The class in `Predicted: yes` or `true_0`, or else the whole name. */
+static const char *class_in_name(Arena *arena, const char *name, MatrixRows *side) {
+    const size_t length = strcspn(name, "_:= ");
+    const char *rest = name + length + strspn(name + length, "_:= ");
+    *side = *rest == '\0' ? MATRIX_UNSTATED : side_of_words(arena, name, length);
+    return *side == MATRIX_UNSTATED ? name : rest;
+}
+
+static bool is_margin(const char *name) {
+    return name_strength(name, MEANS_SUMMARY) == NAME_STRONG || text_equal_folded(name, "all");
+}
+
+static size_t count_class_columns(const Table *table) {
+    return table->column_count - 1 - is_margin(table->columns[table->column_count - 1].name);
+}
+
+static bool names_corner(const Table *table, const char *name) {
+    return name != NULL && table_lookup(table, name) == table->columns;
+}
+
+static MatrixRows stated_rows(Arena *arena, const Table *table, const PredictionOptions *options) {
+    if (names_corner(table, options->actual)) {
+        return MATRIX_ROWS_ACTUAL;
+    }
+    if (options->predicted.count == 1 && names_corner(table, options->predicted.items[0])) {
+        return MATRIX_ROWS_PREDICTED;
+    }
+    MatrixRows columns = MATRIX_UNSTATED;
+    class_in_name(arena, table->columns[1].name, &columns);
+    if (columns != MATRIX_UNSTATED) {
+        return columns == MATRIX_ROWS_ACTUAL ? MATRIX_ROWS_PREDICTED : MATRIX_ROWS_ACTUAL;
+    }
+    return matrix_corner(arena, table->columns->name);
+}
+
+bool is_confusion_matrix(const Resolver *header, const PredictionOptions *options) {
+    Arena *arena = header->context->arena;
+    const Table *table = header->table;
+    const size_t flags = (options->actual != NULL) + options->predicted.count;
+    const bool flags_corner =
+        names_corner(table, options->actual) ||
+        (options->predicted.count == 1 && names_corner(table, options->predicted.items[0]));
+    if (table->column_count < 3 || count_class_columns(table) < 2 || options->score.count > 0 ||
+        flags != flags_corner) {
+        return false;
+    }
+    const ColumnFacts *rows = resolver_facts(header, table->columns);
+    bool is_matrix = facts_are_unique(rows) &&
+                     (table->columns->is_row_index || stated_rows(arena, table, options) != 0);
+    for (size_t index = 1; is_matrix && index <= count_class_columns(table); index++) {
+        MatrixRows side = MATRIX_UNSTATED;
+        const char *label = class_in_name(arena, table->columns[index].name, &side);
+        size_t row = 0;
+        while (row < rows->labels.count &&
+               !labels_equal(class_in_name(arena, rows->labels.items[row], &side), label)) {
+            row++;
+        }
+        const ColumnFacts *counts = resolver_facts(header, &table->columns[index]);
+        is_matrix = row < rows->labels.count && counts->are_whole && counts->least >= 0;
+    }
+    /* Passes by models 0, 1 and 2 on as many items are as square. */
+    return is_matrix && rows->known <= 2 * table->column_count;
+}
+
+static Status ask_sides(Context *context, const Table *table) {
+    Question question = question_start(context);
+    OFFER(&question, "if its rows are the actual classes", {"actual", table->columns->name});
+    OFFER(&question, "if they are the predicted ones", {"predicted", table->columns->name});
+    return ASK(&question,
+               "%s looks like a confusion matrix, but its corner does not say which way it runs",
+               table->source);
+}
+
+Status unfold_confusion_matrix(Context *context, const PredictionOptions *options, Table *table) {
+    Arena *arena = context->arena;
+    const MatrixRows stated = stated_rows(arena, table, options);
+    if (stated == MATRIX_UNSTATED) {
+        return ask_sides(context, table);
+    }
+    Column first;
+    TRY(column_as_labels(context, table->columns, table->row_count, &first));
+    const size_t width = count_class_columns(table);
+    const size_t cell_count = table->row_count * width;
+    ClassSet classes = class_set_start(arena);
+    int32_t *codes = NULL;
+    double *counts = NULL;
+    NEW(arena, codes, 2 * cell_count);
+    NEW(arena, counts, cell_count);
+    for (size_t cell = 0; cell < cell_count; cell++) {
+        const size_t row = cell / width;
+        const Column *column = &table->columns[1 + cell % width];
+        const char *name = column_is_missing(&first, row) ? "" : first.levels[first.codes[row]];
+        if (row + 1 == table->row_count && is_margin(name)) {
+            break;
+        }
+        TRY(sheet_need_numbers(context, &(Sheet){.table = table, .row_count = table->row_count},
+                               &column));
+        const char *const names[2] = {name, column->name};
+        for (size_t side = 0; side < 2; side++) {
+            const char *label = class_in_name(arena, names[side], &(MatrixRows){MATRIX_UNSTATED});
+            TRY(class_set_add(&classes, label));
+            codes[side * cell_count + cell] = class_set_find(&classes, label);
+        }
+        counts[cell] = column_is_missing(column, row) ? 0 : column->numbers[row];
+    }
+    Column *columns = NULL;
+    NEW(arena, columns, 2);
+    for (size_t side = 0; side < 2; side++) {
+        columns[side] =
+            (Column){.name = (side == 0) == (stated == MATRIX_ROWS_ACTUAL) ? "actual" : "predicted",
+                     .type = COLUMN_NOMINAL,
+                     .codes = codes + side * cell_count,
+                     .levels = classes.names.items,
+                     .level_count = classes.names.count};
+    }
+    *table = (Table){.name = table->name,
+                     .source = table->source,
+                     .format = stated == MATRIX_ROWS_ACTUAL
+                                   ? "a confusion matrix whose rows are actual"
+                                   : "a confusion matrix whose rows are predicted",
+                     .row_count = cell_count,
+                     .column_count = 2,
+                     .columns = columns};
+    return repeat_counted_rows(context, &(Column){.name = "count", .numbers = counts}, table);
+}

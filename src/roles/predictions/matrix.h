@@ -1,0 +1,21 @@
+/* Tables with a row and a column for each class: confusion matrices, and the sides of any such. */
+#ifndef ASSAY_ROLES_PREDICTIONS_MATRIX_H
+#define ASSAY_ROLES_PREDICTIONS_MATRIX_H
+
+#include "roles/resolver.h"
+#include "roles/results.h"
+
+typedef enum MatrixRows { MATRIX_UNSTATED, MATRIX_ROWS_ACTUAL, MATRIX_ROWS_PREDICTED } MatrixRows;
+
+/* What a corner cell says that the rows are. Of two names, as in `true\pred`, the first counts. */
+MatrixRows matrix_corner(Arena *arena, const char *corner);
+
+/* From a header and its first cells. */
+bool is_confusion_matrix(const Resolver *header, const PredictionOptions *options);
+
+/* Replaces the table with the rows that it counts, in columns `actual` and `predicted`. Its first
+ * column was read as names, and the others as numbers. */
+MUST_USE Status unfold_confusion_matrix(Context *context, const PredictionOptions *options,
+                                        Table *table);
+
+#endif

@@ -1,0 +1,90 @@
+/* Comparing columns row by row. Each stops at the first row that settles the matter. */
+#include "roles/predictions/relations.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/dictionary.h"
+#include "base/number.h"
+#include "data/label.h"
+#include "roles/problem.h"
+
+static double cell_value(const Column *column, size_t row) {
+    return column->type == COLUMN_NUMERIC ? column->numbers[row] + 0.0 : column->codes[row];
+}
+
+ScoreRelation relate_score(const Column *labels, const Column *scores, size_t row_count,
+                           size_t class_count) {
+    if (scores == NULL || scores->type != COLUMN_NUMERIC || row_count == 0) {
+        return (ScoreRelation){0};
+    }
+    if (class_count == 0) {
+        class_count = labels->type == COLUMN_NOMINAL
+                          ? labels->level_count
+                          : whole_numbers(labels->numbers, row_count).count;
+    }
+    const double unit = scores->is_percent ? 100 : 1;
+    const double lowest = 1 / fmax((double)class_count, 2);
+    double seen[2] = {NAN, NAN};
+    double least[2] = {INFINITY, INFINITY};
+    double greatest[2] = {-INFINITY, -INFINITY};
+    ScoreRelation relation = {.is_threshold = true, .is_confidence = true};
+    for (size_t row = 0; row < row_count && (relation.is_threshold || relation.is_confidence);
+         row++) {
+        const double score = scores->numbers[row] / unit;
+        if (column_is_missing(labels, row) || isnan(score)) {
+            continue;
+        }
+        const double label = cell_value(labels, row);
+        const size_t side = !isnan(seen[0]) && label != seen[0];
+        seen[side] = isnan(seen[side]) ? label : seen[side];
+        least[side] = score < least[side] ? score : least[side];
+        greatest[side] = score > greatest[side] ? score : greatest[side];
+        relation.is_threshold &=
+            label == seen[side] && (greatest[0] <= least[1] || greatest[1] <= least[0]);
+        relation.is_confidence &= score >= lowest && score <= 1;
+    }
+    relation.is_threshold &= !isnan(seen[1]);
+    relation.high_label = seen[greatest[0] <= least[1]];
+    relation.cuts_at_half = relation.is_threshold && fmin(greatest[0], greatest[1]) <= 0.5 &&
+                            fmax(least[0], least[1]) >= 0.5;
+    return relation;
+}
+
+static const char *cell_label(const Column *column, size_t row, NumberText *number) {
+    if (column_is_missing(column, row)) {
+        return "";
+    }
+    if (column->type == COLUMN_NOMINAL) {
+        return column->levels[column->codes[row]];
+    }
+    *number = number_exact(column->numbers[row]);
+    return number->text;
+}
+
+bool columns_agree(const Column *a, const Column *b, size_t row_count) {
+    if (a->type == COLUMN_NUMERIC && b->type == COLUMN_NUMERIC) {
+        return memcmp(a->numbers, b->numbers, row_count * sizeof *a->numbers) == 0;
+    }
+    for (size_t row = 0; row < row_count; row++) {
+        NumberText numbers[2];
+        const char *first = cell_label(a, row, &numbers[0]);
+        const char *second = cell_label(b, row, &numbers[1]);
+        if (!text_equal(first, second) && !labels_equal(first, second)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Status digest_groups(Arena *arena, const Column *values, const Column *groups, size_t row_count,
+                     uint64_t **digests) {
+    NEW(arena, *digests, groups->level_count);
+    for (size_t row = 0; row < row_count; row++) {
+        const double value = cell_value(values, row);
+        if (groups->codes[row] != MISSING_CODE) {
+            (*digests)[groups->codes[row]] += hash_bytes(&value, sizeof value, 0);
+        }
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,26 @@
+/* What the values of two columns show of each other. */
+#ifndef ASSAY_ROLES_PREDICTIONS_RELATIONS_H
+#define ASSAY_ROLES_PREDICTIONS_RELATIONS_H
+
+#include "data/table.h"
+
+typedef struct ScoreRelation {
+    bool is_threshold;  /* there are two labels, and one cut of the scores parts them */
+    double high_label;  /* then the number or code of the one with the higher scores */
+    bool cuts_at_half;  /* and 0.5 is such a cut */
+    bool is_confidence; /* the scores run from 1/classes to 1, as the likeliest class's must */
+} ScoreRelation;
+
+/* `scores` may be NULL. With a `class_count` of 0, the classes are the labels. */
+ScoreRelation relate_score(const Column *labels, const Column *scores, size_t row_count,
+                           size_t class_count);
+
+/* Whether they have the same number or label in every row. */
+bool columns_agree(const Column *a, const Column *b, size_t row_count);
+
+/* By level of `groups`, a sum of hashes of `values`: equal where groups hold the same values, in
+ * any order. The digest of two groups together is the sum of theirs. */
+MUST_USE Status digest_groups(Arena *arena, const Column *values, const Column *groups,
+                              size_t row_count, uint64_t **digests);
+
+#endif

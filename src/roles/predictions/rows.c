@@ -1,0 +1,288 @@
+/* Which rows of a prediction file are test cases, and how much each counts. */
+#include "base/ask.h"
+#include "base/number.h"
+#include "data/table_rows.h"
+#include "formats/cell.h"
+#include "roles/predictions/sheet.h"
+#include <math.h>
+#include <string.h>
+
+enum { NO_LABEL = -100, MAX_COUNTED_ROWS = 100000000 };
+
+/* A flag such as `is_train` is a mark itself, and its 1 says that the row has it. */
+static Part part_of_header(const char *name) {
+    return text_starts_folded(name, "is") ? part_of_mark(name + 2 + strspn(name + 2, "_ .-"))
+                                          : PART_UNKNOWN;
+}
+
+static Part part_of_cell(const Column *column, const char *label) {
+    const Part flagged = part_of_header(column->name);
+    if (flagged == PART_UNKNOWN) {
+        return part_of_mark(label);
+    }
+    const Cell cell = cell_parse_needed((Field){.text = label, .length = strlen(label)});
+    const double value = cell.kind == CELL_NUMBER ? cell.values[MARK_POINT] : NAN;
+    const Part other = flagged == PART_TRAINING ? PART_TEST : PART_TRAINING;
+    return value == 1 ? flagged : value == 0 ? other : PART_UNKNOWN;
+}
+
+/* All of its labels are marks, or it is named for them and one is. */
+static bool holds_marks(const Resolver *resolver, const Column *column) {
+    const bool is_named = resolver_strength(resolver, column, MEANS_PART) != NAME_ABSENT;
+    if (column->type == COLUMN_NUMERIC && resolver_has_rows(resolver) &&
+        part_of_header(column->name) == PART_UNKNOWN) {
+        return false;
+    }
+    const TextList *labels = &resolver_facts(resolver, column)->labels;
+    size_t marks = 0;
+    for (size_t at = 0; at < labels->count; at++) {
+        marks += part_of_cell(column, labels->items[at]) != PART_UNKNOWN;
+    }
+    return (is_named && !resolver_has_rows(resolver)) ||
+           (marks > 0 && (is_named || marks == labels->count));
+}
+
+void find_part_column(Sheet *sheet, const ReadOptions *reading) {
+    const Resolver *resolver = sheet->resolver;
+    const Table *table = sheet->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (!resolver_is_free(resolver, at) || at == sheet->columns[SHEET_SUBGROUP] ||
+            read_tests_column(reading, at) || !holds_marks(resolver, at)) {
+            continue;
+        }
+        resolver_want(resolver, at, USE_NAMES);
+        if (sheet->parts == NULL && resolver_has_rows(resolver)) {
+            sheet->parts = at;
+        }
+    }
+    /* One part alone may still name the data set. */
+    if (sheet->parts != NULL && (resolver_facts(resolver, sheet->parts)->distinct > 1 ||
+                                 resolver_strength(resolver, sheet->parts, MEANS_DATASET) == 0)) {
+        resolver_take(resolver, sheet->parts, "the marks of test rows", USE_NAMES);
+    }
+}
+
+/* Keeps the rows of the most held-out part that there is. A row without a mark is kept. */
+static Status keep_test_rows(Context *context, const Column *marks, Table *table) {
+    Column labels;
+    Part *parts = NULL;
+    Part best = PART_UNKNOWN;
+    const char *best_mark = NULL;
+    TRY(column_as_labels(context, marks, table->row_count, &labels));
+    NEW(context->arena, parts, labels.level_count);
+    for (size_t level = 0; level < labels.level_count; level++) {
+        parts[level] = part_of_cell(marks, labels.levels[level]);
+        parts[level] = parts[level] == PART_UNKNOWN ? PART_TEST : parts[level];
+        best_mark = parts[level] > best ? labels.levels[level] : best_mark;
+        best = parts[level] > best ? parts[level] : best;
+    }
+    const size_t row_count = table->row_count;
+    bool *is_kept = NULL;
+    NEW_UNSET(context->arena, is_kept, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        is_kept[row] = labels.codes[row] == MISSING_CODE || parts[labels.codes[row]] == best;
+    }
+    if (best == PART_TRAINING) {
+        add_note(context, NOTE_OPTIMISTIC,
+                 "%s, column '%s' marks every row as one of training, so the results are too good "
+                 "for new data.",
+                 table->source, marks->name);
+    }
+    if (memchr(is_kept, false, row_count) == NULL) {
+        return ASSAY_OK;
+    }
+    TRY(table_filter(context->arena, is_kept, table));
+    add_note(context, NOTE_DROPPED_ROWS,
+             "%s: only the %s of %s rows that column '%s' marks as held out ('%s') were used. To "
+             "choose others, give ⟦--where⟧.",
+             table->source, number_count(table->row_count).text, number_count(row_count).text,
+             marks->name, best_mark);
+    return ASSAY_OK;
+}
+
+static bool may_lack_labels(const Column *actual, size_t row_count) {
+    bool has_mark = false;
+    for (size_t level = 0; level < actual->level_count; level++) {
+        double number = 0;
+        has_mark |= number_parse(actual->levels[level], strlen(actual->levels[level]), &number) &&
+                    number == NO_LABEL;
+    }
+    for (size_t row = 0; actual->type == COLUMN_NUMERIC && row < row_count; row++) {
+        const double number = actual->numbers[row];
+        if (number != NO_LABEL && (number < 0 || number > floor(number))) {
+            return false;
+        }
+        has_mark |= number == NO_LABEL;
+    }
+    return has_mark;
+}
+
+/* PyTorch and Hugging Face give the class -100 to what has no label, such as padding. */
+static Status drop_unlabelled_rows(Context *context, const Sheet *sheet, Table *table) {
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const Column *predicted = sheet->models->predicted;
+    const size_t row_count = table->row_count;
+    const Column *numbers = NULL;
+    if (may_lack_labels(actual, row_count)) {
+        TRY(column_try_numbers(context->arena, actual, row_count, &numbers));
+    }
+    if (numbers == NULL || !may_lack_labels(numbers, row_count) ||
+        (predicted != NULL && facts_have_fractions(resolver_facts(sheet->resolver, predicted)) &&
+         !facts_are_shares(resolver_facts(sheet->resolver, predicted)))) {
+        return ASSAY_OK;
+    }
+    bool *is_kept = NULL;
+    NEW_UNSET(context->arena, is_kept, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        is_kept[row] = numbers->numbers[row] != NO_LABEL;
+    }
+    TRY(table_filter(context->arena, is_kept, table));
+    if (table->row_count == 0) {
+        return BAD_INPUT(context, "%s, column '%s' is -100 throughout, which marks no label",
+                         table->source, actual->name);
+    }
+    add_note(context, NOTE_DROPPED_ROWS,
+             "%s: left out %s of %s rows, where -100 in '%s' marks no label. If it is a quantity, "
+             "give ⟦--problem regression⟧.",
+             table->source, number_count(row_count - table->row_count).text,
+             number_count(row_count).text, actual->name);
+    return ASSAY_OK;
+}
+
+/* A free column that may say how much a row counts. */
+static const Column *find_multiplier(const Sheet *sheet, Meaning meaning) {
+    const Resolver *resolver = sheet->resolver;
+    const Table *table = sheet->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings *name = &resolved(resolver, at)->meanings;
+        if (!resolver_is_free(resolver, at) || !name->is_whole[meaning] ||
+            at == sheet->columns[SHEET_SUBGROUP]) {
+            continue;
+        }
+        const ColumnFacts *facts = resolver_facts(resolver, at);
+        if (meaning == MEANS_WEIGHT
+                ? sheet->columns[SHEET_WEIGHT] == NULL
+                : sheet->columns[SHEET_ID] == NULL && sheet->columns[SHEET_WEIGHT] == NULL &&
+                      facts->are_whole && facts->least >= 0) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+/* With no other measurement to stand beside, a column can only be about the predictions. */
+static const Column *find_other_measurement(const Sheet *sheet, const Column *column) {
+    const Table *table = sheet->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const ResolvedColumn *own = resolved(sheet->resolver, at);
+        if (at != column && own->role == NULL && !at->is_row_index &&
+            at != sheet->columns[SHEET_SUBGROUP] && own->meanings.strengths[MEANS_ITEM] == 0) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+void want_row_weights(const Sheet *sheet) {
+    const Column *weights = find_multiplier(sheet, MEANS_WEIGHT);
+    const Column *counts = find_multiplier(sheet, MEANS_COUNT);
+    if (weights != NULL) {
+        const bool is_alone = find_other_measurement(sheet, weights) == NULL;
+        resolver_want(sheet->resolver, weights, is_alone ? USE_NUMBERS : USE_GUESS);
+    }
+    if (counts != NULL) {
+        resolver_want(sheet->resolver, counts, USE_GUESS);
+    }
+}
+
+static Status ask_if_weight(Context *context, const Sheet *sheet, const Column *column,
+                            const Column *other) {
+    Question question = question_start(context);
+    OFFER(&question, "if it is a measurement", {"ignore", column->name});
+    OFFER(&question, "if it says how much each row counts", {"weight", column->name});
+    return ASK(&question, "%s: column '%s' may weigh the rows, or describe them as '%s' does",
+               sheet->table->source, column->name, other->name);
+}
+
+static Status settle_weights(Context *context, Sheet *sheet) {
+    const Column *weights = find_multiplier(sheet, MEANS_WEIGHT);
+    const Column *other = weights == NULL ? NULL : find_other_measurement(sheet, weights);
+    if (other != NULL) {
+        const ColumnFacts *facts = resolver_facts(sheet->resolver, weights);
+        const bool can_weigh = facts->are_numbers && facts->least >= 0 && facts->greatest > 0;
+        return can_weigh ? ask_if_weight(context, sheet, weights, other) : ASSAY_OK;
+    }
+    if (weights != NULL) {
+        sheet->columns[SHEET_WEIGHT] = weights;
+        resolver_take(sheet->resolver, weights, "the weights", USE_NUMBERS);
+    }
+    return ASSAY_OK;
+}
+
+Status repeat_counted_rows(Context *context, const Column *counts, Table *table) {
+    double total = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const double count = counts->numbers[row];
+        if (!(count >= 0 && count == floor(count))) {
+            return BAD_INPUT(context, "%s, column '%s': expected a count of rows; write 0 for none",
+                             table_place(context->arena, table, row), counts->name);
+        }
+        total += count;
+    }
+    if (total == 0 || total > MAX_COUNTED_ROWS) {
+        return BAD_INPUT(context, "%s: the counts must add up to between 1 and %s rows",
+                         table->source, number_count(MAX_COUNTED_ROWS).text);
+    }
+    int32_t *rows = NULL;
+    size_t count = 0;
+    NEW_UNSET(context->arena, rows, (size_t)total);
+    for (size_t row = 0; row < table->row_count; row++) {
+        for (size_t copy = 0; copy < (size_t)counts->numbers[row]; copy++) {
+            rows[count++] = (int32_t)row;
+        }
+    }
+    return table_keep_rows(context->arena, rows, count, table);
+}
+
+/* The cells of a confusion matrix, a row each. Beside other columns, only if no cell recurs. */
+static Status settle_counts(Context *context, Sheet *sheet, Table *table) {
+    const Column *counts = find_multiplier(sheet, MEANS_COUNT);
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    if (counts == NULL || counts->type != COLUMN_NUMERIC || sheet->model_count == 0 ||
+        !facts_may_be_classes(resolver_facts(sheet->resolver, actual))) {
+        return ASSAY_OK;
+    }
+    const Column *other = find_other_measurement(sheet, counts);
+    if (other != NULL) {
+        if (sheet->models->predicted == NULL || sheet->models->score != NULL ||
+            !facts_may_be_classes(resolver_facts(sheet->resolver, sheet->models->predicted))) {
+            return ASSAY_OK;
+        }
+        JoinSide cells = {{actual, sheet->models->predicted, sheet->columns[SHEET_MODEL],
+                           sheet->columns[SHEET_FOLD], sheet->columns[SHEET_SUBGROUP]},
+                          .row_count = table->row_count};
+        Join join = {0};
+        TRY(join_on_keys(context, &cells, 1, &join));
+        if (join.has_duplicates) {
+            return ask_if_weight(context, sheet, counts, other);
+        }
+    }
+    resolver_take(sheet->resolver, counts, "the counts", USE_NUMBERS);
+    sheet->is_counted = true;
+    add_reading(context, "%s: each row stands for as many as its '%s'", table->source,
+                counts->name);
+    return repeat_counted_rows(context, counts, table);
+}
+
+Status sheet_settle_rows(Context *context, const PredictionOptions *options, Table *table,
+                         Sheet *sheet) {
+    TRY(settle_weights(context, sheet));
+    TRY(sheet->parts == NULL ? ASSAY_OK : keep_test_rows(context, sheet->parts, table));
+    if (sheet->columns[SHEET_ACTUAL] != NULL) {
+        const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
+        TRY(problem == TARGET_NUMBERS ? ASSAY_OK : drop_unlabelled_rows(context, sheet, table));
+        TRY(settle_counts(context, sheet, table));
+    }
+    sheet->row_count = table->row_count;
+    return ASSAY_OK;
+}
