@@ -101,12 +101,12 @@ def _words(keyword: str, value: Any) -> list[str]:
     if keyword == "over" and isinstance(value, Mapping) and len(value) == 1:
         ((name, values),) = value.items()
         return [f"{name}=[{','.join(_word('', each) for each in values)}]"]
-    if keyword == "external" and isinstance(value, Mapping):
-        return [f"{name}={command}" for name, command in value.items()]
+    if keyword in ("external", "where") and isinstance(value, Mapping):
+        return [f"{name}={text}" for name, text in value.items()]
     words = [_word(keyword, each) for each in value]
     if keyword in ("pair", "shard"):
         return [("," if keyword == "pair" else "/").join(words)]
-    if keyword in ("external", "trust_stored"):
+    if keyword in ("external", "trust_stored", "where"):
         return words
     if keyword not in ("metric", "ignore", "predicted", "score"):
         raise UsageError(f"`{keyword}` takes one value, not a {type(value).__name__}")

@@ -108,7 +108,7 @@ static Status join_scores(Context *context, Gathered *gathered, const ScoresOpti
                              has_logs ? &logs : NULL, options, results);
 }
 
-/* Each kind of results lists the flags that it obeys. The limits are the commands' to obey. */
+/* Each kind of results lists the flags that it obeys. */
 static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
                                 const Gathered *gathered, const Results *results) {
     const struct {
@@ -124,10 +124,12 @@ static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
          "higher-is-better min max chance"},
         {gathered->sheets.count > 0 || gathered->filter.seen.count > 0, "predictions",
          "actual predicted score positive probability threshold id fold weight problem "
-         "cost-matrix dataset model repeat cluster test-fraction min max chance"}};
+         "cost-matrix dataset model repeat cluster test-fraction"}};
     TextList *used = &options->reading.ledger->used;
     const char *inputs = "these inputs";
     TRY(read_refuse_unused(context, &options->reading));
+    TRY(flags_use(context->arena, used,
+                  options->predictions.takes_limits ? "min max chance" : NULL));
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         if (kinds[kind].is_present) {
             inputs = kinds[kind].name;

@@ -25,6 +25,8 @@ typedef struct PredictionOptions {
     const char *by;          /* the column of subgroups, or NULL */
     int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */
     bool needs_pairing;      /* models are cut down to the rows that all have */
+    bool needs_rivals;       /* one model is not enough */
+    bool takes_limits;       /* it obeys --min, --max and --chance itself */
     bool allows_other_folds; /* but those with other numbers of folds are kept apart */
     bool keeps_repeats;      /* repeats that all test the same ids stay splits, not pooled */
     bool defers_classes;     /* classes that follow from a threshold are not stored */

@@ -36,12 +36,21 @@ static bool is_marked_answer(const Sheet *sheet) {
 /* Outputs without actual values may be kept beside the marks that they earned. */
 static bool lacks_actual(const Sheet *sheet) {
     const ModelColumns *model = sheet->models;
-    if (sheet->model_count == 0 || sheet->has_weak_outputs ||
+    if (sheet->has_weak_outputs) {
+        bool has_truth = false;
+        for (size_t index = 0; index < sheet->table->column_count; index++) {
+            has_truth |= may_be_truth(sheet, &sheet->table->columns[index]);
+        }
+        return has_truth && sheet->columns[SHEET_MODEL] == NULL;
+    }
+    if (sheet->model_count == 0 ||
         (model->predicted == NULL && model->score != NULL && !model->score_is_probability)) {
         return false;
     }
     const Column *value = find_value_column(sheet);
-    return value == NULL || may_be_truth(sheet, value);
+    return value == NULL ||
+           (may_be_truth(sheet, value) &&
+            resolver_strength(sheet->resolver, value, MEANS_CORRECT) == NAME_ABSENT);
 }
 
 static Status find_roles(Context *context, const Table *table, Verdict *verdict, bool *is_part) {
@@ -60,6 +69,7 @@ static Status judge_roles(Context *context, const Table *header, Verdict *verdic
     bool is_part = false;
     TRY(find_roles(context, header, verdict, &is_part));
     sheet->header = sheet->resolver;
+    sheet->needs_rivals = verdict->options->predictions.needs_rivals && verdict->earlier == NULL;
     const bool has_actual = sheet->columns[SHEET_ACTUAL] != NULL;
     const bool has_outputs = sheet->model_count > 0 || sheet->may_have_class_columns;
     if (is_part || (has_actual && has_outputs && (is_flagged || !is_marked_answer(sheet)))) {
@@ -93,45 +103,6 @@ static Status judge_header(Context *context, const Table *given, Verdict *verdic
     return verdict->content == CONTENT_SCORES ? judge_roles(context, header, verdict) : ASSAY_OK;
 }
 
-static Status choose_uses(Context *context, void *state, const Table *header, ColumnUse *uses) {
-    Verdict *verdict = state;
-    const ResultsOptions *options = verdict->options;
-    TRY(judge_header(context, header, verdict));
-    if (verdict->tool != NULL) {
-        for (size_t index = 0; index < header->column_count; index++) {
-            uses[index] = verdict->tool->use_of(&header->columns[index], &options->scores);
-        }
-        return ASSAY_OK;
-    }
-    switch (verdict->content) {
-    case CONTENT_SCORES:
-        return scores_choose_uses(context, header, &options->scores, uses);
-    case CONTENT_POINTS:
-        points_choose_uses(header, &options->scores, uses);
-        break;
-    case CONTENT_CONFUSION:
-        for (size_t index = 0; index < header->column_count; index++) {
-            uses[index] = index == 0 ? USE_NAMES : USE_NUMBERS;
-        }
-        break;
-    case CONTENT_PREDICTIONS:
-        resolver_copy_uses(verdict->sheet.resolver, uses);
-        if (is_weka_predictions(header)) {
-            weka_choose_uses(header, uses);
-        }
-        break;
-    }
-    return ASSAY_OK;
-}
-
-ColumnChooser verdict_chooser(Verdict *verdict) {
-    return (ColumnChooser){.choose = choose_uses, .state = verdict};
-}
-
-static bool labels_recur(const Column *column, size_t row_count) {
-    return column->type == COLUMN_NOMINAL && 2 * column->level_count <= row_count;
-}
-
 static bool means_nothing(const HeaderMeanings *name) {
     return memchr(name->is_whole, true, sizeof name->is_whole) == NULL &&
            name->strengths[MEANS_ITEM] == NAME_ABSENT;
@@ -159,46 +130,134 @@ static bool has_unlike_features(const Sheet *sheet, const Column *classes) {
     return greatest > MAX_SCALE_RATIO * least;
 }
 
-/* `sheet` is the header's. */
-static Status refuse_dataset(Context *context, const Table *table, const Sheet *sheet) {
+static bool words_recur(const ColumnFacts *facts) {
+    return facts->known > 0 && !facts->are_numbers && 2 * facts->distinct <= facts->known;
+}
+
+static bool has_spare_numbers(const Sheet *sheet, const Column *value) {
+    const Table *table = sheet->table;
+    bool has_any = false;
+    for (const Column *at = table->columns + 1; at < table->columns + table->column_count; at++) {
+        has_any |= at != value && means_nothing(&resolved(sheet->resolver, at)->meanings) &&
+                   resolver_facts(sheet->resolver, at)->are_numbers;
+    }
+    return has_any;
+}
+
+/* Expected answers in words, beside whether each was given. */
+static bool holds_marks_of_answers(const Sheet *sheet) {
+    const Column *value = find_value_column(sheet);
+    return value != NULL && resolver_facts(sheet->resolver, value)->distinct <= 2 &&
+           !resolver_facts(sheet->resolver, sheet->columns[SHEET_ACTUAL])->are_numbers &&
+           !has_spare_numbers(sheet, value);
+}
+
+/* Read as a wide table of scores, a data set's features would pass for models. `sheet` is the
+ * header's. A column of actual values that the scores leave unread is no sign of a data set. */
+static Status refuse_dataset(Context *context, const Sheet *sheet, bool reads_actual) {
     if (sheet->table == NULL || sheet->columns[SHEET_MODEL] != NULL) {
         return ASSAY_OK;
     }
-    const Column *names = sheet->table->columns;
-    const Column *first = table->columns;
+    const Resolver *resolver = sheet->resolver;
+    const Column *first = sheet->table->columns;
+    const Column *last = &first[sheet->table->column_count - 1];
     const Column *actual = sheet->columns[SHEET_ACTUAL];
-    const bool names_tasks =
-        first->type == COLUMN_NOMINAL && first->level_count == table->row_count;
-    if (actual != NULL && table->columns[actual - names].type != COLUMN_SKIPPED &&
-        (actual != names || labels_recur(first, table->row_count))) {
-        /* Beside a column that names tasks, `y` or `reference` may be a model like the others. */
-        const ColumnFacts *facts = resolver_facts(sheet->resolver, actual);
-        const bool is_a_model =
-            names_tasks && !resolver_facts(sheet->resolver, names)->are_numbers &&
-            resolver_strength(sheet->resolver, actual, MEANS_ACTUAL) == NAME_WEAK &&
-            (table_lookup(table, "x") != NULL ||
-             (facts_have_fractions(facts) && !has_unlike_features(sheet, NULL)));
-        return is_a_model ? ASSAY_OK : ask_for_outputs(context, sheet);
-    }
-    const Column *last = &names[table->column_count - 1];
-    const ColumnFacts *facts = resolver_facts(sheet->resolver, last);
-    if (resolved(sheet->resolver, last)->role != NULL || sheet->columns[SHEET_REPEAT] != NULL) {
+    const ColumnFacts *names = resolver_facts(resolver, first);
+    const bool names_tasks = facts_are_unique(names) && !facts_have_fractions(names);
+    if (reads_actual && holds_marks_of_answers(sheet)) {
         return ASSAY_OK;
     }
+    if (reads_actual && (actual != first || 2 * names->distinct <= names->known)) {
+        /* Beside a column that names tasks, `y` or `reference` may be a model like the others. */
+        const bool is_a_model =
+            names_tasks && resolver_strength(resolver, actual, MEANS_ACTUAL) == NAME_WEAK &&
+            (table_lookup(sheet->table, "x") != NULL ||
+             (!names->are_numbers && facts_have_fractions(resolver_facts(resolver, actual)) &&
+              !has_unlike_features(sheet, NULL)));
+        return is_a_model ? ASSAY_OK : ask_for_outputs(context, sheet);
+    }
+    if (resolved(resolver, last)->role != NULL || sheet->columns[SHEET_REPEAT] != NULL) {
+        return ASSAY_OK;
+    }
+    const ColumnFacts *target = resolver_facts(resolver, last);
     const bool has_tasks = names_tasks || sheet->columns[SHEET_ID] != NULL ||
                            sheet->columns[SHEET_FOLD] != NULL ||
                            sheet->columns[SHEET_DATASET] != NULL;
-    const bool has_words = labels_recur(&table->columns[last - names], table->row_count);
-    const bool is_binary = facts->are_whole && facts->distinct <= 2;
+    const bool has_classes = words_recur(target) || (target->are_whole && target->distinct <= 2);
     const bool is_dataset =
-        (has_words && !has_tasks) ||
-        ((has_words || is_binary) && table->row_count >= MIN_DATASET_ROWS &&
-         sheet->columns[SHEET_DATASET] == NULL && has_unlike_features(sheet, last));
+        (words_recur(target) && !has_tasks) ||
+        ((has_classes || (!has_tasks && target->are_numbers)) &&
+         target->known >= MIN_DATASET_ROWS && sheet->columns[SHEET_DATASET] == NULL &&
+         has_unlike_features(sheet, has_classes ? last : NULL));
     return is_dataset ? ask_if_dataset(context, sheet, last) : ASSAY_OK;
+}
+
+/* What cannot be a table of scores may plainly be a data set. */
+static Status choose_scores_uses(Context *context, const Table *header, const Verdict *verdict,
+                                 ColumnUse *uses) {
+    const Sheet *sheet = &verdict->sheet;
+    const Status status = scores_choose_uses(context, header, &verdict->options->scores, uses);
+    if (status == ASSAY_BAD_USAGE && verdict->options->scores.metric != NULL) {
+        TRY(refuse_dataset(context, sheet, sheet->columns[SHEET_ACTUAL] != NULL));
+    }
+    return status;
+}
+
+/* A format that declares its columns shows no first cells, so their facts come from the rows. */
+static Status finish_scores(Context *context, const Table *table, const Sheet *sheet) {
+    for (size_t index = 0; sheet->table != NULL && index < table->column_count; index++) {
+        ResolvedColumn *own = &sheet->resolver->columns[index];
+        if (table->columns[index].declared && table->columns[index].type != COLUMN_SKIPPED) {
+            TRY(column_facts(context->arena, &table->columns[index], table->row_count,
+                             &own->facts));
+            own->facts.are_numbers &= table->columns[index].type == COLUMN_NUMERIC;
+            own->has_facts = true;
+        }
+    }
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    return refuse_dataset(context, sheet,
+                          actual != NULL && table->columns[actual - sheet->table->columns].type !=
+                                                COLUMN_SKIPPED);
+}
+
+static Status choose_uses(Context *context, void *state, const Table *header, ColumnUse *uses) {
+    Verdict *verdict = state;
+    const ResultsOptions *options = verdict->options;
+    TRY(judge_header(context, header, verdict));
+    if (verdict->tool != NULL) {
+        for (size_t index = 0; index < header->column_count; index++) {
+            uses[index] = verdict->tool->use_of(&header->columns[index], &options->scores);
+        }
+        return ASSAY_OK;
+    }
+    switch (verdict->content) {
+    case CONTENT_SCORES:
+        return choose_scores_uses(context, header, verdict, uses);
+    case CONTENT_POINTS:
+        points_choose_uses(header, &options->scores, uses);
+        break;
+    case CONTENT_CONFUSION:
+        for (size_t index = 0; index < header->column_count; index++) {
+            uses[index] = index == 0 ? USE_NAMES : USE_NUMBERS;
+        }
+        break;
+    case CONTENT_PREDICTIONS:
+        resolver_copy_uses(verdict->sheet.resolver, uses);
+        if (is_weka_predictions(header)) {
+            weka_choose_uses(header, uses);
+        }
+        break;
+    }
+    return ASSAY_OK;
+}
+
+ColumnChooser verdict_chooser(Verdict *verdict) {
+    return (ColumnChooser){.choose = choose_uses, .state = verdict};
 }
 
 Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
     const Resolver *header = verdict->sheet.header;
+    const bool needs_rivals = verdict->sheet.needs_rivals;
     const PredictionOptions *options = &verdict->options->predictions;
     Sheet *sheet = &verdict->sheet;
     if (verdict->content == CONTENT_CONFUSION) {
@@ -212,12 +271,12 @@ Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
         return ASSAY_OK;
     }
     if (verdict->content != CONTENT_PREDICTIONS) {
-        return verdict->content == CONTENT_SCORES ? refuse_dataset(context, table, sheet)
-                                                  : ASSAY_OK;
+        return verdict->content == CONTENT_SCORES ? finish_scores(context, table, sheet) : ASSAY_OK;
     }
     bool is_part = false;
     TRY(find_roles(context, table, verdict, &is_part));
     sheet->header = header;
+    sheet->needs_rivals = needs_rivals;
     if (!is_part && sheet->columns[SHEET_ACTUAL] == NULL) {
         return ask_for_actual(context, sheet);
     }

@@ -84,6 +84,9 @@ static const Terms vocabulary[] = {
 
     STRONG(MEANS_VALUE, AS_WHOLE,
            "value score result correct iscorrect passed solved success resolved isresolved reward"),
+    STRONG(MEANS_CORRECT, AS_WHOLE, "correct iscorrect"),
+    STRONG(MEANS_FALSE_RATE, AS_WHOLE, "fpr fprate falsepositiverate"),
+    STRONG(MEANS_TRUE_RATE, AS_WHOLE, "tpr tprate truepositiverate"),
     STRONG(MEANS_MEASURE_NAME, AS_WHOLE, "metric metricname measure evalmetric"),
     SHARE("accuracy acc predictiveaccuracy"),
     SHARE("balanced_accuracy balancedaccuracy balancedacc bacc balacc"),

@@ -26,8 +26,11 @@ typedef enum Meaning {
     MEANS_WEIGHT,
 
     /* How well a model did. */
-    MEANS_VALUE,        /* without saying by which measure */
-    MEANS_MEASURE,      /* by the one that the header names */
+    MEANS_VALUE,      /* without saying by which measure */
+    MEANS_CORRECT,    /* a value that cannot be the outcome that was predicted */
+    MEANS_MEASURE,    /* by the one that the header names */
+    MEANS_FALSE_RATE, /* with the next, a point of a ROC curve */
+    MEANS_TRUE_RATE,
     MEANS_MEASURE_NAME, /* its cells name measures */
 
     /* Never a model or a task. */

@@ -22,6 +22,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         return BAD_USAGE(context, "a ceiling check is of one metric; give ⟦-m⟧ just one");
     }
     settings.input.predictions.needs_pairing = true;
+    settings.input.predictions.needs_rivals = true;
+    settings.input.predictions.takes_limits = true;
     MetricList metrics;
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,

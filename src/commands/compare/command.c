@@ -19,6 +19,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         return BAD_USAGE(context, "a comparison is by one metric, but ⟦-m⟧ names %zu; choose one",
                          settings.metrics.count);
     }
+    settings.input.predictions.needs_rivals = true;
     settings.input.predictions.needs_pairing = !compare_is_unpaired(&settings.comparison);
     settings.input.predictions.allows_other_folds = true;
     settings.comparison.drop_missing = settings.input.reading.drop_missing;

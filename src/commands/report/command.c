@@ -41,6 +41,7 @@ static Status read_inputs(Context *context, const Arguments *arguments, ReportSe
     const Error no_error = *context->error;
     const size_t note_count = context->journal->count;
     const ArenaMark mark = arena_mark(context->arena);
+    reading->takes_limits = true;
     reading->needs_pairing = !compare_is_unpaired(&settings->comparison);
     reading->allows_other_folds = true;
     const Status status =

@@ -3,9 +3,11 @@
 #include "base/ask.h"
 #include "roles/positive_class.h"
 #include "roles/predictions/sheet.h"
+#include <string.h>
 
 /* Fewer rows may be parted by a threshold by chance, or by a good model. */
 enum { MIN_ROWS_BESIDE_RIVAL = 8, MIN_ROWS_ALONE = 50, MAX_TRUTHS_OFFERED = 2 };
+enum { MIN_ROWS_TO_TRAIN = 20, MAX_LIST_BYTES = 150 };
 
 /* Columns that were not parsed are known by their first cells. */
 static const ColumnFacts *facts_of(const Sheet *sheet, const Column *column) {
@@ -36,57 +38,87 @@ static bool is_score(const ColumnFacts *outputs, const ColumnFacts *truth) {
     return truth->distinct == 2 && facts_have_fractions(outputs) && facts_are_shares(outputs);
 }
 
-static void offer_pair(Question *question, const Sheet *sheet, const Column *actual,
-                       const Column *outputs, bool as_score) {
+/* A command that compares cannot take one model, so `score` is offered in its place. */
+static const char *command_for(const Sheet *sheet, size_t model_count) {
+    return sheet->needs_rivals && model_count == 1 && sheet->columns[SHEET_MODEL] == NULL ? "score"
+                                                                                          : NULL;
+}
+
+static void offer_models(Question *question, const Sheet *sheet, const Column *actual,
+                         const TextList *outputs, bool are_scores) {
+    Buffer list = {.arena = question->context->arena};
+    size_t listed = 0;
+    for (; listed < outputs->count && list.length < MAX_LIST_BYTES; listed++) {
+        buffer_format(&list, "%s%s", listed > 0 ? "," : "", outputs->items[listed]);
+    }
     const TextList *classes = &facts_of(sheet, actual)->labels;
     const bool needs_positive =
-        as_score && evident_positive_class(classes->items, classes->count) == MISSING_CODE;
-    const char *when = arena_format(question->context->arena, "if '%.40s' predicts '%.40s'",
-                                    outputs->name, actual->name);
-    OFFER(question, when, {"actual", actual->name},
-          {as_score ? "score" : "predicted", outputs->name},
-          {needs_positive ? "positive" : NULL, classes->items[classes->count - 1]});
+        are_scores && evident_positive_class(classes->items, classes->count) == MISSING_CODE;
+    const char *when =
+        arena_format(list.arena, "if '%.40s' predicts '%.40s'", *outputs->items, actual->name);
+    if (listed < outputs->count) {
+        when = arena_format(list.arena, "for the first %zu of %zu columns that may predict '%.40s'",
+                            listed, outputs->count, actual->name);
+    } else if (listed > 1) {
+        when =
+            arena_format(list.arena, "if %zu other columns predict '%.40s'", listed, actual->name);
+    }
+    OFFER_COMMAND(question, when, command_for(sheet, outputs->count), {"actual", actual->name},
+                  {are_scores ? "score" : "predicted", buffer_text(&list)},
+                  {needs_positive ? "positive" : NULL, classes->items[classes->count - 1]});
 }
 
-/* The last columns are the likeliest to be outcomes and outputs. */
-static void offer_outputs(Question *question, const Sheet *sheet, const Column *actual) {
+/* Each column that could be a model's output is offered as one. */
+static Status offer_outputs(Question *question, const Sheet *sheet, const Column *actual) {
+    const Table *table = sheet->table;
     const ColumnFacts *truth = facts_of(sheet, actual);
-    for (size_t index = sheet->table->column_count; index-- > 0 && question->count < 2;) {
-        const Column *column = &sheet->table->columns[index];
-        const ColumnFacts *facts = facts_of(sheet, column);
-        if (column != actual && is_spare(sheet, column) &&
+    TextList outputs[2] = {0}; /* predictions, and scores */
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const ColumnFacts *facts = facts_of(sheet, at);
+        if (at != actual && is_spare(sheet, at) && strchr(at->name, ',') == NULL &&
             may_predict(facts, truth, is_score(facts, truth))) {
-            offer_pair(question, sheet, actual, column, is_score(facts, truth));
+            TRY(text_list_add(question->context->arena, &outputs[is_score(facts, truth)],
+                              at->name));
         }
     }
+    for (size_t kind = 0; kind < COUNT_OF(outputs) && truth->distinct > 1; kind++) {
+        if (outputs[kind].count > 0) {
+            offer_models(question, sheet, actual, &outputs[kind], kind == 1);
+        }
+    }
+    return ASSAY_OK;
 }
 
-static void offer_run(Question *question, const Column *target) {
-    OFFER_COMMAND(question, "if it is a data set to train on", "run", {"target", target->name},
-                  {"learner", "cart"});
+/* Only the first rows are known, so a later one may lack its target. */
+static void offer_run(Question *question, const Sheet *sheet, const Column *target) {
+    if (facts_of(sheet, target)->known >= MIN_ROWS_TO_TRAIN && sheet->table->column_count > 1) {
+        OFFER_COMMAND(question, "to train on it", "run", {"target", target->name},
+                      {"learner", "cart"}, {"drop-missing", NULL});
+    }
 }
 
 Status ask_for_outputs(Context *context, const Sheet *sheet) {
     const Column *actual = sheet->columns[SHEET_ACTUAL];
     Question question = question_start(context);
-    offer_outputs(&question, sheet, actual);
-    if (sheet->table->column_count > 1) {
-        offer_run(&question, actual);
-    }
+    TRY(offer_outputs(&question, sheet, actual));
+    offer_run(&question, sheet, actual);
     return ASK(&question,
                "%s has actual values in '%s' but no predictions; name them with ⟦--predicted⟧ or "
-               "⟦--score⟧, or for a table of scores give ⟦--rows⟧",
+               "⟦--score⟧. For a data set use ⟦`assay run`⟧, and for a table of scores ⟦--rows⟧",
                sheet->table->source, actual->name);
 }
 
-Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *classes) {
+Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *target) {
     Question question = question_start(context);
-    offer_outputs(&question, sheet, classes);
-    offer_run(&question, classes);
+    TRY(offer_outputs(&question, sheet, target));
+    offer_run(&question, sheet, target);
     return ASK(&question,
-               "%s looks like a data set with classes in '%s', not like results; name predictions "
-               "with ⟦--actual⟧ and ⟦--predicted⟧, or for a table of scores give ⟦--rows⟧",
-               sheet->table->source, classes->name);
+               "%s looks like a data set with %s in '%s', not like results; use ⟦`assay run`⟧ on "
+               "it, or name predictions with ⟦--actual⟧ and ⟦--predicted⟧, or for a table of "
+               "scores give ⟦--rows⟧",
+               sheet->table->source,
+               facts_may_be_classes(facts_of(sheet, target)) ? "classes" : "its target",
+               target->name);
 }
 
 bool may_be_truth(const Sheet *sheet, const Column *column) {
@@ -117,10 +149,12 @@ Status ask_for_actual(Context *context, const Sheet *sheet) {
             continue;
         }
         if (sheet->model_count == 1 && model->predicted == NULL && model->score != NULL) {
-            offer_pair(&question, sheet, column, model->score, true);
+            const char *name = model->score->name;
+            offer_models(&question, sheet, column, &(TextList){&name, 1, 1}, true);
         } else {
-            OFFER(&question, arena_format(context->arena, "if they are in '%.40s'", column->name),
-                  {"actual", column->name});
+            OFFER_COMMAND(&question,
+                          arena_format(context->arena, "if they are in '%.40s'", column->name),
+                          command_for(sheet, sheet->model_count), {"actual", column->name});
         }
     }
     const Column *value = find_value_column(sheet);

@@ -151,6 +151,15 @@ static NameStrength output_strength(const Sheet *sheet, const Column *column, Me
                : resolver_strength(sheet->resolver, column, meaning);
 }
 
+/* Beside a prediction, a score without one number in it, such as a vector, is left unread. */
+static bool is_unusable(const Sheet *sheet, const Column *column, Meaning meaning) {
+    if (meaning == MEANS_PREDICTED || sheet->model_count == 0) {
+        return false;
+    }
+    const ColumnFacts *facts = resolver_facts(sheet->resolver, column);
+    return facts->known > 0 && facts->least > facts->greatest;
+}
+
 /* Adds a model for each column that is named so. A probability that its name does not vouch for
  * must look like one. Returns whether there was any. */
 static bool add_named_models(Sheet *sheet, Meaning meaning, NameStrength strength) {
@@ -159,7 +168,7 @@ static bool add_named_models(Sheet *sheet, Meaning meaning, NameStrength strengt
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const bool must_show =
             meaning == MEANS_CONFIDENCE || (meaning == MEANS_PROBABILITY && strength == NAME_WEAK);
-        if (output_strength(sheet, at, meaning) == strength &&
+        if (output_strength(sheet, at, meaning) == strength && !is_unusable(sheet, at, meaning) &&
             (!must_show || at->is_percent ||
              facts_are_shares(resolver_facts(sheet->resolver, at)))) {
             add_model(sheet, at, meaning != MEANS_PREDICTED);
@@ -171,7 +180,8 @@ static bool add_named_models(Sheet *sheet, Meaning meaning, NameStrength strengt
 /* A predicted column and a column of scores are one model. */
 static void merge_pair(Sheet *sheet) {
     ModelColumns *models = sheet->models;
-    if (sheet->model_count == 2 && models[0].predicted != NULL && models[1].score != NULL) {
+    if (sheet->model_count == 2 && models[0].score == NULL && models[0].predicted != NULL &&
+        models[1].score != NULL && models[1].predicted == NULL) {
         models[1].predicted = models[0].predicted;
         models[0] = models[1];
         sheet->model_count = 1;
@@ -243,6 +253,28 @@ static void add_weaker_label(Sheet *sheet) {
     }
 }
 
+/* `rf_prob` is of the model whose predictions of 0 and 1 are a threshold on it. */
+static void add_matching_probabilities(Sheet *sheet) {
+    const Table *table = sheet->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (output_strength(sheet, at, MEANS_PROBABILITY) != NAME_WEAK ||
+            !facts_are_shares(resolver_facts(sheet->resolver, at))) {
+            continue;
+        }
+        resolver_want(sheet->resolver, at, USE_GUESS);
+        for (size_t index = 0; index < sheet->model_count; index++) {
+            ModelColumns *model = &sheet->models[index];
+            const ScoreRelation relation = relate_score(model->predicted, at, table->row_count, 2);
+            if (model->score == NULL && model->predicted->type == COLUMN_NUMERIC &&
+                relation.is_threshold && relation.high_label == 1) {
+                model->score = at;
+                resolver_take(sheet->resolver, at, "a model's outputs", USE_NUMBERS);
+                break;
+            }
+        }
+    }
+}
+
 /* Those that take the actual values to recognise. */
 static Status find_other_models(Context *context, const PredictionOptions *options, Sheet *sheet) {
     const Column *actual = sheet->columns[SHEET_ACTUAL];
@@ -254,9 +286,11 @@ static Status find_other_models(Context *context, const PredictionOptions *optio
     }
     if (sheet->model_count == 0 && find_value_column(sheet) == NULL) {
         add_named_models(sheet, MEANS_PREDICTED, NAME_WEAK);
-        if (sheet->model_count <= 1 && actual != NULL &&
-            facts_may_be_classes(resolver_facts(sheet->resolver, actual)) &&
-            !add_named_models(sheet, MEANS_PROBABILITY, NAME_WEAK)) {
+        if (sheet->model_count > 1) {
+            add_matching_probabilities(sheet);
+        } else if ((actual == NULL ||
+                    facts_may_be_classes(resolver_facts(sheet->resolver, actual))) &&
+                   !add_named_models(sheet, MEANS_PROBABILITY, NAME_WEAK)) {
             add_named_models(sheet, MEANS_LOGIT, NAME_WEAK);
         }
         sheet->has_weak_outputs = sheet->model_count > 0;

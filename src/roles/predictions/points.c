@@ -7,13 +7,11 @@
 enum { FALSE_RATE, TRUE_RATE, THRESHOLD, MODEL, POINT_COLUMN_COUNT };
 
 static const Column *find_column(const Table *table, size_t role) {
+    static const Meaning meanings[POINT_COLUMN_COUNT] = {MEANS_FALSE_RATE, MEANS_TRUE_RATE,
+                                                         MEANS_THRESHOLD, MEANS_MODEL};
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        const HeaderMeanings name = header_meanings(at->name);
-        const bool is_rate = name.is_whole[MEANS_MEASURE] && role <= TRUE_RATE &&
-                             text_equal(name.measure, role == FALSE_RATE ? "fpr" : "recall");
-        if (is_rate || (role == THRESHOLD && name.is_whole[MEANS_THRESHOLD]) ||
-            (role == MODEL &&
-             (name.is_whole[MEANS_MODEL] || text_equal_folded(at->name, "name")))) {
+        if (header_meanings(at->name).is_whole[meanings[role]] ||
+            (role == MODEL && text_equal_folded(at->name, "name"))) {
             return at;
         }
     }
@@ -21,10 +19,7 @@ static const Column *find_column(const Table *table, size_t role) {
 }
 
 bool holds_points(const Table *table) {
-    /* A leaderboard may have recall and a false-positive rate among its measures. */
-    const Column *hits = find_column(table, TRUE_RATE);
-    return find_column(table, FALSE_RATE) != NULL && hits != NULL &&
-           ascii_lower(*hits->name) == 't';
+    return find_column(table, FALSE_RATE) != NULL && find_column(table, TRUE_RATE) != NULL;
 }
 
 /* The threshold is read as a name, since the first of a curve is often "inf". */

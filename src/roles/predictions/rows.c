@@ -1,6 +1,8 @@
 /* Which rows of a prediction file are test cases, and how much each counts. */
 #include "base/ask.h"
 #include "base/number.h"
+#include "base/scan.h"
+#include "data/label.h"
 #include "data/table_rows.h"
 #include "formats/cell.h"
 #include "roles/predictions/sheet.h"
@@ -91,6 +93,15 @@ static Status keep_test_rows(Context *context, const Column *marks, Table *table
     if (memchr(is_kept, false, row_count) == NULL) {
         return ASSAY_OK;
     }
+    if (part_of_header(marks->name) == PART_VALIDATION) { /* `is_valid` has another sense */
+        Question question = question_start(context);
+        const char *condition = arena_format(context->arena, "%s=%s", marks->name, best_mark);
+        TRY(allocated(condition));
+        OFFER(&question, "if it does", {"where", condition});
+        OFFER(&question, "if every row counts", {"ignore", marks->name});
+        return ASK(&question, "%s: column '%s' may mark the rows that were held out", table->source,
+                   marks->name);
+    }
     TRY(table_filter(context->arena, is_kept, table));
     add_note(context, NOTE_DROPPED_ROWS,
              "%s: only the %s of %s rows that column '%s' marks as held out ('%s') were used. To "
@@ -100,21 +111,33 @@ static Status keep_test_rows(Context *context, const Column *marks, Table *table
     return ASSAY_OK;
 }
 
-static bool may_lack_labels(const Column *actual, size_t row_count) {
+static bool has_no_label(const void *numbers, size_t first, size_t end) {
+    size_t count = 0;
+    for (size_t row = first; row < end; row++) {
+        count += ((const double *)numbers)[row] == NO_LABEL;
+    }
+    return count > 0;
+}
+
+static bool may_lack_labels(Context *context, const Sheet *sheet, const Column *actual) {
+    if (actual->type == COLUMN_NUMERIC) {
+        return resolver_facts(sheet->resolver, actual)->are_whole &&
+               scan_finds_row(context, sheet->table->row_count, has_no_label, actual->numbers);
+    }
     bool has_mark = false;
     for (size_t level = 0; level < actual->level_count; level++) {
-        double number = 0;
-        has_mark |= number_parse(actual->levels[level], strlen(actual->levels[level]), &number) &&
-                    number == NO_LABEL;
-    }
-    for (size_t row = 0; actual->type == COLUMN_NUMERIC && row < row_count; row++) {
-        const double number = actual->numbers[row];
-        if (number != NO_LABEL && (number < 0 || number > floor(number))) {
-            return false;
-        }
-        has_mark |= number == NO_LABEL;
+        has_mark |= labels_equal(actual->levels[level], "-100");
     }
     return has_mark;
+}
+
+static bool are_class_numbers(const double *numbers, size_t count) {
+    size_t row = 0;
+    while (row < count && (numbers[row] == NO_LABEL ||
+                           !(numbers[row] < 0 || numbers[row] > floor(numbers[row])))) {
+        row++;
+    }
+    return row == count;
 }
 
 /* PyTorch and Hugging Face give the class -100 to what has no label, such as padding. */
@@ -123,10 +146,10 @@ static Status drop_unlabelled_rows(Context *context, const Sheet *sheet, Table *
     const Column *predicted = sheet->models->predicted;
     const size_t row_count = table->row_count;
     const Column *numbers = NULL;
-    if (may_lack_labels(actual, row_count)) {
+    if (may_lack_labels(context, sheet, actual)) {
         TRY(column_try_numbers(context->arena, actual, row_count, &numbers));
     }
-    if (numbers == NULL || !may_lack_labels(numbers, row_count) ||
+    if (numbers == NULL || !are_class_numbers(numbers->numbers, row_count) ||
         (predicted != NULL && facts_have_fractions(resolver_facts(sheet->resolver, predicted)) &&
          !facts_are_shares(resolver_facts(sheet->resolver, predicted)))) {
         return ASSAY_OK;

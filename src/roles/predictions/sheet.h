@@ -55,6 +55,7 @@ typedef struct Sheet {
     const Column *parts;         /* marks of training and test rows, or NULL */
     bool has_weak_outputs;       /* only weak names speak for its models */
     bool may_have_class_columns; /* on a header: only all the rows can tell */
+    bool needs_rivals;           /* the command needs several models, and no other file has any */
     bool is_counted;             /* its rows come from counts, so their order means nothing */
 
     const int32_t *rows;   /* by row, its row in the table; NULL if the same */
@@ -116,7 +117,7 @@ MUST_USE Status repeat_counted_rows(Context *context, const Column *counts, Tabl
 
 MUST_USE Status ask_for_actual(Context *context, const Sheet *sheet);
 MUST_USE Status ask_for_outputs(Context *context, const Sheet *sheet);
-MUST_USE Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *classes);
+MUST_USE Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *target);
 
 /* Whether the first model's outputs could be of this column. */
 bool may_be_truth(const Sheet *sheet, const Column *column);

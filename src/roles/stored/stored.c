@@ -33,8 +33,9 @@ Status input_is_database(Input input, bool *is_database) {
 
 static Status refuse_column_flags(Context *context, const char *path,
                                   const ResultsOptions *options) {
-    const char *obeyed = "positive threshold cost-matrix dataset drop-missing min max chance";
-    const TextList used = {&obeyed, 1, 1};
+    const char *obeyed[] = {"positive threshold cost-matrix dataset drop-missing",
+                            options->predictions.takes_limits ? "min max chance" : ""};
+    const TextList used = {obeyed, COUNT_OF(obeyed), COUNT_OF(obeyed)};
     const char *store = arena_format(
         context->arena, "%s, which is a store and keeps the columns and splits of its run", path);
     TRY(allocated(store));
