@@ -74,8 +74,9 @@ static void draw_scores(const Plot *plot, const double *by_task, Series series) 
     series.count = plot->count;
     series.x = plot->is_named ? values : plot->places;
     series.y = plot->is_named ? plot->places : values;
-    series.labels =
-        !plot->is_grouped && !plot->is_named && plot->names[0] != NULL ? plot->names : NULL;
+    series.labels = !plot->is_grouped && !plot->is_named && plot->check->scores.tasks != NULL
+                        ? plot->names
+                        : NULL;
     figure_add(plot->figure, &series);
 }
 
