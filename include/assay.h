@@ -15,6 +15,7 @@
 #include "assay/arrays.h"
 #include "assay/core.h"
 #include "assay/learner.h"
+#include "assay/metric.h"
 #include "assay/report.h"
 #include "assay/request.h"
 #include "assay/table.h"

@@ -4,6 +4,7 @@
 
 #include "core.h"
 #include "learner.h"
+#include "metric.h"
 #include "report.h"
 #include "table.h"
 
@@ -51,6 +52,11 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_learner(assay_request *r
                                                                 const char *identity,
                                                                 assay_learner_callback callback,
                                                                 void *user, assay_error *error);
+
+/* Adds a metric, in order among those set with the option "metric". The definition and its texts
+ * are copied; `user` is borrowed until the request is freed. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_metric(
+    assay_request *request, const assay_metric_definition *definition, assay_error *error);
 
 /* Says that the identity of a learner already added may miss a change, as in code that it calls.
  * A run that resumes from a store then trains one stored split again, and stops if it differs. */

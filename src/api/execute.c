@@ -84,6 +84,7 @@ static Status execute(Context *context, const assay_request *request, Report **r
                                  .input_count = request->input_count,
                                  .learners = request->learners,
                                  .learner_count = request->learner_count,
+                                 .metrics = request->metrics,
                                  .on_dialogue = request->on_dialogue,
                                  .dialogue_user = request->dialogue_user,
                                  .commands = &command_catalog};

@@ -5,6 +5,8 @@
 #include "api/command_line.h"
 #include "api/table.h"
 #include "api/unknown_flag.h"
+#include "metric/callback.h"
+#include "metric/catalog.h"
 
 static const char learner_option[] = "learner";
 
@@ -181,6 +183,35 @@ void assay_request_recheck_learner(assay_request *request, const char *name) {
     for (size_t i = 0; request != NULL && name != NULL && i < request->learner_count; i++) {
         request->learners[i].is_rechecked |= text_equal(request->learners[i].name, name);
     }
+}
+
+static Status add_metric(Context *context, assay_request *request,
+                         const assay_metric_definition *definition) {
+    if (find_flag(request, "metric") == NULL) {
+        return BAD_USAGE(context, "%s takes no metric", request->command->entry.name);
+    }
+    const Metric *metric = NULL;
+    TRY(metric_from_callback(context, definition, &metric));
+    if (metrics_find(request->metrics, metric->name) != NULL) {
+        return BAD_USAGE(context, "two metrics are named '%.200s'; rename one", metric->name);
+    }
+    RESERVE(context->arena, request->metrics.items, request->metric_capacity,
+            request->metrics.count + 1);
+    TRY(set_option(context, request, "metric", metric->name));
+    request->metrics.items[request->metrics.count++] = metric;
+    return ASSAY_OK;
+}
+
+assay_status assay_request_add_metric(assay_request *request,
+                                      const assay_metric_definition *definition,
+                                      assay_error *error) {
+    if (request == NULL || definition == NULL || definition->name == NULL ||
+        definition->callback == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context = parsing_context(request, &failure);
+    return error_deliver(add_metric(&context, request, definition), &failure, error);
 }
 
 void assay_request_on_progress(assay_request *request, assay_progress_callback callback,

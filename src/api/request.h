@@ -25,6 +25,8 @@ struct assay_request {
     size_t learner_count;
     size_t learner_capacity;
     size_t named_learner_count;
+    MetricList metrics; /* the caller's own */
+    size_t metric_capacity;
     const StandIn *stand_ins;
     const Destination *destinations;
     assay_progress_callback on_progress;

@@ -3,6 +3,7 @@
 #define ASSAY_COMMANDS_ARGUMENTS_H
 
 #include "formats/read.h"
+#include "metric/metric.h"
 
 /* A learner of the caller's own. */
 typedef struct CallbackLearner {
@@ -19,6 +20,7 @@ typedef struct Arguments {
     size_t input_count;
     const CallbackLearner *learners;
     size_t learner_count;
+    MetricList metrics; /* the caller's own, whose names are among the values of --metric */
     assay_dialogue_callback on_dialogue; /* may be NULL */
     void *dialogue_user;
     const Catalog *commands; /* for `list`, which is itself among them */

@@ -33,19 +33,25 @@ Status metric_parse(Context *context, const char *text, const Metric **metric) {
     return ASSAY_OK;
 }
 
-static Status add_metric(Context *context, const Metric *metric, MetricList *metrics) {
-    for (size_t index = 0; index < metrics->count; index++) {
-        const Metric *other = metrics->items[index];
-        if (metric_target_kind(metric) != metric_target_kind(other)) {
-            return BAD_USAGE(context, "%s is for %s but %s is for %s; give ⟦--metric⟧ one kind",
-                             other->name, target_kind_noun(metric_target_kind(other)), metric->name,
-                             target_kind_noun(metric_target_kind(metric)));
-        }
-        if (text_equal(metric->name, other->name)) {
-            return ASSAY_OK;
+const Metric *metrics_find(MetricList metrics, const char *name) {
+    for (size_t index = 0; index < metrics.count; index++) {
+        if (text_equal(metrics.items[index]->name, name)) {
+            return metrics.items[index];
         }
     }
-    metrics->items[metrics->count++] = metric;
+    return NULL;
+}
+
+static Status add_metric(Context *context, const Metric *metric, MetricList *metrics) {
+    const Metric *first = metrics->count > 0 ? metrics->items[0] : metric;
+    if (metric_target_kind(metric) != metric_target_kind(first)) {
+        return BAD_USAGE(context, "%s is for %s but %s is for %s; give ⟦--metric⟧ one kind",
+                         first->name, target_kind_noun(metric_target_kind(first)), metric->name,
+                         target_kind_noun(metric_target_kind(metric)));
+    }
+    if (metrics_find(*metrics, metric->name) == NULL) {
+        metrics->items[metrics->count++] = metric;
+    }
     return ASSAY_OK;
 }
 
@@ -53,7 +59,8 @@ static bool is_assignment(const char *piece) {
     return piece[strcspn(piece, ":=")] == '=';
 }
 
-Status metrics_parse(Context *context, const TextList *pieces, MetricList *metrics) {
+Status metrics_parse(Context *context, const TextList *pieces, MetricList own,
+                     MetricList *metrics) {
     metrics->count = 0;
     NEW(context->arena, metrics->items, pieces->count);
     for (size_t next = 0; next < pieces->count;) {
@@ -62,8 +69,10 @@ Status metrics_parse(Context *context, const TextList *pieces, MetricList *metri
             TRY(allocated(text =
                               arena_format(context->arena, "%s,%s", text, pieces->items[next++])));
         }
-        const Metric *metric = NULL;
-        TRY(metric_parse(context, text, &metric));
+        const Metric *metric = metrics_find(own, text);
+        if (metric == NULL) {
+            TRY(metric_parse(context, text, &metric));
+        }
         TRY(add_metric(context, metric, metrics));
     }
     return ASSAY_OK;
@@ -98,7 +107,7 @@ Status metric_default(Context *context, const Predictions *sets, size_t set_coun
 static Status add_if_listed(Context *context, const Entry *entry,
                             const ModelPredictions *predictions, MetricList *metrics) {
     const Metric *metric = NULL;
-    const Listing listing = ((const MetricType *)entry)->listing;
+    const MetricListing listing = ((const MetricType *)entry)->listing;
     if (listing == LISTED_NEVER ||
         (listing == LISTED_FOR_MANY_CLASSES && has_positive_class(&predictions->actual))) {
         return ASSAY_OK;
@@ -130,5 +139,5 @@ Status metrics_for_trials(Context *context, const Target *target, MetricList *me
         target->kind == TARGET_CLASSES
             ? (TextList){.items = for_classes + skipped, .count = COUNT_OF(for_classes) - skipped}
             : (TextList){.items = for_numbers, .count = COUNT_OF(for_numbers)};
-    return metrics_parse(context, &names, metrics);
+    return metrics_parse(context, &names, (MetricList){0}, metrics);
 }

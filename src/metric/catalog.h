@@ -10,8 +10,13 @@ extern const Catalog metric_catalog; /* of MetricTypes */
 MUST_USE Status metric_parse(Context *context, const char *text, const Metric **metric);
 
 /* What --metric was given, split at commas. A piece of the form KEY=VALUE goes on with the spec
- * before it. Repeats are dropped, and metrics of different kinds of target are refused. */
-MUST_USE Status metrics_parse(Context *context, const TextList *pieces, MetricList *metrics);
+ * before it. Repeats are dropped, and metrics of different kinds of target are refused. `own` holds
+ * the caller's metrics, which are known by name. */
+MUST_USE Status metrics_parse(Context *context, const TextList *pieces, MetricList own,
+                              MetricList *metrics);
+
+/* NULL if absent. */
+const Metric *metrics_find(MetricList metrics, const char *name);
 
 /* The names of the most telling metrics, the best first. It ends with NULL. */
 extern const char *const preferred_metrics[];

@@ -64,12 +64,12 @@ typedef enum Averaging {
 } Averaging;
 
 /* Where it is given without having been asked for. */
-typedef enum Listing {
+typedef enum MetricListing {
     LISTED_NEVER,
     LISTED_ALWAYS,
     LISTED_IN_FULL,         /* it restates another, so short tables omit it */
     LISTED_FOR_MANY_CLASSES /* likewise, and only where there is no positive class */
-} Listing;
+} MetricListing;
 
 /* The interval that suits it on independent rows. */
 typedef enum DefaultInterval {
@@ -138,10 +138,10 @@ struct MetricType {
     Entry entry;
     TargetNeed target;
     MetricNeed need;
-    Scale scale; /* without a name; the limits may be infinite */
+    Scale scale;       /* without a name; the limits may be infinite */
     MetricUnit unit;
     Averaging averaging;
-    Listing listing;
+    MetricListing listing;
     DefaultInterval interval;
 
     /* The metric is the weighted mean of these, which may as well be gains. */
@@ -198,6 +198,13 @@ static inline bool metric_has_influence(const Metric *metric) {
 /* Whether, of many classes, it is a plain mean that rare ones can sway. */
 static inline bool metric_is_macro_mean(const Metric *metric) {
     return metric->type->averaging == AVERAGE_BINARY || metric->type->averaging == AVERAGE_MACRO;
+}
+
+/* False only where the type shows that the choice of a positive class cannot change its value. */
+static inline bool metric_may_read_positive(const Metric *metric) {
+    const MetricType *type = metric->type;
+    return type->need != NEEDS_CLASSES || type->target == OF_TWO_CLASSES ||
+           type->averaging == AVERAGE_BINARY || type->interval == BY_RESAMPLING;
 }
 
 TargetKind metric_target_kind(const Metric *metric);

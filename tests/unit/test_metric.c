@@ -77,7 +77,9 @@ static void check_every_metric(Context *context, Check check) {
         }
         predictions.weights = weights;
         predictions.actual.kind = metric_target_kind(metric);
-        check(context, metric, &predictions, weights);
+        if (metric->type->target != OF_TWO_CLASSES || predictions.actual.class_count == 2) {
+            check(context, metric, &predictions, weights);
+        }
     }
 }
 
@@ -87,7 +89,11 @@ static void check_no_information(Context *context, const Metric *metric,
     const ModelPredictions pairs = all_pairs(context, predictions);
     double value = 0;
     assert_ok(context, metric_no_information(context, predictions, metric, &value));
-    assert_close(2 + value, 2 + measure(context, &pairs, metric).value, 1e-12);
+    if (metric->type->no_information == NULL) {
+        assert_true(isnan(value));
+    } else {
+        assert_close(2 + value, 2 + measure(context, &pairs, metric).value, 1e-12);
+    }
 }
 
 static void no_information_is_the_value_over_all_pairs(void **state) {
@@ -212,10 +218,10 @@ static void names_are_checked(void **state) {
     Context *context = *state;
     TextList names = {.items = (const char *[]){"MAE", "mse", "mae", "accuracy"}, .count = 3};
     MetricList metrics;
-    assert_ok(context, metrics_parse(context, &names, &metrics));
+    assert_ok(context, metrics_parse(context, &names, (MetricList){0}, &metrics));
     assert_int_equal(metrics.count, 2);
     names.count = 4;
-    assert_refused(context, metrics_parse(context, &names, &metrics), "one kind");
+    assert_refused(context, metrics_parse(context, &names, (MetricList){0}, &metrics), "one kind");
 }
 
 int main(void) {

@@ -41,7 +41,8 @@ static Status measure_optimism(Context *context, Experiment experiment, const Sp
     IntervalOptions options = {0};
     RunResults found;
     TRY(parameters_reset(context, interval_options.parameters, &options));
-    TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, &experiment.metrics));
+    TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, (MetricList){0},
+                      &experiment.metrics));
     TRY(experiment_run(context, &experiment));
     TRY(run_estimate(context, &experiment, &options, &found));
     result->optimism = result->tested = found.cards.items[0].entries[0].estimate;

@@ -49,7 +49,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
     }
     /* A name that is no metric's may still be a column's, so its error waits for the files. */
     const Error no_error = *context->error;
-    const Status parsed = metrics_parse(context, &asked, metrics);
+    const Status parsed = metrics_parse(context, &asked, arguments->metrics, metrics);
     const Error parse_error = *context->error;
     *context->error = no_error;
 

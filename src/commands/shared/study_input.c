@@ -167,7 +167,7 @@ Status study_open(Context *context, const char *command, const StudyOptions *opt
                   const Arguments *arguments, Study *study) {
     *study = (Study){0};
     TRY(choose_learners(context, command, options, arguments, study));
-    TRY(metrics_parse(context, &options->metrics, &study->metrics));
+    TRY(metrics_parse(context, &options->metrics, arguments->metrics, &study->metrics));
     return plan_parse(context, options->plan, options->dataset.test_data != NULL, &study->plan);
 }
 

@@ -76,9 +76,7 @@ static Status add_tuning(Context *context, const Tuning *tuning, const Target *t
                  text));
     buffer_format(text, " --select %s --inner-plan ", selection_names[tuning->selection]);
     TRY(add_spec(context, &tuning->inner_plans[0], false, text));
-    if (has_positive_class(target) &&
-        (type->averaging == AVERAGE_BINARY || type->target == OF_TWO_CLASSES ||
-         type->need != NEEDS_CLASSES)) {
+    if (has_positive_class(target) && metric_may_read_positive(metric)) {
         buffer_format(text, " --positive %s", target->class_names[target->positive]);
     }
     if (type->target == OF_CLASSES_WITH_COSTS && target->costs != NULL) {
