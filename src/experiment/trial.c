@@ -1,6 +1,7 @@
 /* Training and testing one learner on one split. */
 #include "experiment/trial.h"
 
+#include "experiment/tuning.h"
 #include <math.h>
 
 #include "plan/plans.h"
@@ -10,6 +11,12 @@ Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *lea
     *prepared = (PreparedLearner){.dataset = dataset, .spec = learner};
     if (learner->grid == NULL) {
         return learner_prepare(context, learner, dataset, &prepared->prepared);
+    }
+    if (tuning->metric->type->ideal != NULL) {
+        return BAD_USAGE(context,
+                         "%s is best at %s, not at either end, so it cannot tune %s; put another "
+                         "metric first in ⟦-m⟧",
+                         tuning->metric->name, tuning->metric->type->ideal, learner->text);
     }
     PreparedLearner *candidates = NULL;
     NEW(context->arena, candidates, learner->grid->count);

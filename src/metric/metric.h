@@ -139,6 +139,7 @@ struct MetricType {
     TargetNeed target;
     MetricNeed need;
     Scale scale;       /* without a name; the limits may be infinite */
+    const char *ideal; /* where neither end of the scale is best, the value that is; else NULL */
     MetricUnit unit;
     Averaging averaging;
     MetricListing listing;

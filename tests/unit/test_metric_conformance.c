@@ -309,6 +309,9 @@ static void check_range(Trial trial) {
 }
 
 static void check_direction(Trial trial) {
+    if (trial.metric->type->ideal != NULL) {
+        return; /* it claims no direction */
+    }
     const double some = value_of(trial);
     give_skill(&trial.sample, SKILL_PERFECT);
     const double best = value_of(trial);
