@@ -37,4 +37,4 @@ def test_delong_interval_matches_proc(assay, name):
 
 def test_every_metric_has_a_reference(assay):
     listed = {metric["name"] for metric in assay.json("list", "metrics")["metrics"]}
-    assert listed == {metric for case in CASES.values() for metric in case["values"]}
+    assert listed == {spec.partition(":")[0] for case in CASES.values() for spec in case["values"]}

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 import sklearn
-from sklearn import metrics
+from scipy.special import logit
+from sklearn import linear_model, metrics
 
 FOLDER = Path(__file__).with_name("metrics")
 ROWS = 48
@@ -41,6 +42,10 @@ def class_rates(actual, predicted, weight):
         )
         for name, rate in zip(("precision", "recall", "f1"), rates, strict=False):
             values[f"{name}_{average}" if average else name] = rate
+    for spec, beta in (("fbeta", 1), ("fbeta:beta=2", 2), ("fbeta:beta=0.5", 0.5)):
+        values[spec] = metrics.fbeta_score(
+            actual, predicted, beta=beta, average=default, sample_weight=weight
+        )
     return values
 
 
@@ -75,6 +80,11 @@ def calibration_error(hits, chances, weight):
     return np.abs(np.bincount(bins, weight * (hits - chances))).sum() / weight.sum()
 
 
+def calibration_slope(actual, chances, weight):
+    model = linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-15)
+    return model.fit(logit(chances)[:, None], actual, sample_weight=weight).coef_[0, 0]
+
+
 def probability_metrics(actual, chances, weight):
     truth = np.eye(chances.shape[1])[actual]
     is_binary = chances.shape[1] == 2
@@ -90,6 +100,7 @@ def probability_metrics(actual, chances, weight):
         "quadratic_loss": np.average(((truth - chances) ** 2).sum(axis=1), weights=weight),
         "brier": metrics.brier_score_loss(actual, chances, sample_weight=weight),
         "ece": calibration_error(*binned, weight),
+        **({"calibration_slope": calibration_slope(*pair, weight)} if is_binary else {}),
     }
 
 
