@@ -1,7 +1,11 @@
 /* Measuring with any metric: a mean of row losses here, and the others by their own functions. */
 #include "metric/evaluator.h"
 
+#include "base/random.h"
+
 #include <math.h>
+
+enum { PAIRINGS = 50 };
 
 typedef struct Terms {
     MetricInput input;
@@ -229,15 +233,58 @@ Status metric_row_values(Context *context, const ModelPredictions *predictions,
     return ASSAY_OK;
 }
 
+/* The value when each row has another's target, and the product of their weights. */
+static Status measure_pairing(Context *context, const MetricInput *input, const int32_t *partners,
+                              Estimate *found) {
+    ModelPredictions pairs = *input->predictions;
+    TRY(target_select(context->arena, &input->predictions->actual, partners, pairs.count,
+                      &pairs.actual));
+    if (pairs.weights != NULL) {
+        const double lighten = weights_lighten(pairs.weights, pairs.count);
+        double *weights = NULL;
+        NEW_UNSET(context->arena, weights, pairs.count);
+        for (size_t row = 0; row < pairs.count; row++) {
+            weights[row] =
+                (pairs.weights[row] * lighten) * (pairs.weights[partners[row]] * lighten);
+        }
+        pairs.weights = weights;
+    }
+    const Metric *metric = input->metric;
+    return metrics_measure(context, &pairs, (MetricList){&metric, 1}, found);
+}
+
+/* All pairs would take O(n^2), so this is the mean over random pairings; NaN if none has a value.
+ */
+static Status mean_over_pairings(Context *context, const MetricInput *input, double *value) {
+    const size_t count = input->predictions->count;
+    int32_t *partners = NULL;
+    NEW_UNSET(context->arena, partners, count);
+    for (size_t row = 0; row < count; row++) {
+        partners[row] = (int32_t)row;
+    }
+    Random random = random_stream(context->seed, "no information", 0);
+    const ArenaMark mark = arena_mark(context->arena);
+    double total = 0;
+    double defined = 0;
+    for (int pairing = 0; pairing < PAIRINGS; pairing++) {
+        Estimate found;
+        random_shuffle(&random, partners, count);
+        TRY(measure_pairing(context, input, partners, &found));
+        total += isnan(found.value) ? 0 : found.value;
+        defined += !isnan(found.value);
+        arena_rewind(context->arena, mark);
+    }
+    *value = total / defined;
+    return ASSAY_OK;
+}
+
 Status metric_no_information(Context *context, const ModelPredictions *predictions,
                              const Metric *metric, double *value) {
     TRY(metric_check(context, metric, predictions));
     const ArenaMark mark = arena_mark(context->arena);
-    *value = NAN;
-    if (metric->type->no_information != NULL) {
-        TRY(metric->type->no_information(context, &(MetricInput){metric, predictions, NULL},
-                                         value));
-    }
+    const MetricType *type = metric->type;
+    TRY((type->no_information != NULL ? type->no_information : mean_over_pairings)(
+        context, &(MetricInput){metric, predictions, NULL}, value));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

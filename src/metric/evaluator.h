@@ -60,7 +60,7 @@ MUST_USE Status metric_row_values(Context *context, const ModelPredictions *pred
                                   const Metric *metric, const double **values);
 
 /* Efron and Tibshirani's (1997) no-information rate: the value over all pairs of one row's target
- * and any row's prediction. NaN if the type does not give it. */
+ * and any row's prediction. Where the type has no formula, it is estimated by shuffling. */
 MUST_USE Status metric_no_information(Context *context, const ModelPredictions *predictions,
                                       const Metric *metric, double *value);
 

@@ -170,7 +170,7 @@ struct MetricType {
     /* What the best constant prediction scores. */
     double (*baseline)(const Metric *metric, const Baseline *baseline);
 
-    /* See metric_no_information. `input` has no statistics. */
+    /* The value if predictions were independent of targets. `input` has no statistics. */
     Status (*no_information)(Context *context, const MetricInput *input, double *value);
 
     void (*narrow_scale)(const Target *target, Scale *scale);

@@ -89,11 +89,8 @@ static void check_no_information(Context *context, const Metric *metric,
     const ModelPredictions pairs = all_pairs(context, predictions);
     double value = 0;
     assert_ok(context, metric_no_information(context, predictions, metric, &value));
-    if (metric->type->no_information == NULL) {
-        assert_true(isnan(value));
-    } else {
-        assert_close(2 + value, 2 + measure(context, &pairs, metric).value, 1e-12);
-    }
+    const double tolerance = metric->type->no_information != NULL ? 1e-12 : 0.05; /* if simulated */
+    assert_close(2 + value, 2 + measure(context, &pairs, metric).value, tolerance);
 }
 
 static void no_information_is_the_value_over_all_pairs(void **state) {
