@@ -113,7 +113,7 @@ def test_a_cxx_program_may_reuse_internal_names():
 @pytest.mark.parametrize(
     "code, printed",
     list(zip(blocks("c"), blocks("text"), strict=True)),
-    ids=["files", "memory", "arrays", "metric"],
+    ids=["files", "columns", "memory", "arrays", "metric"],
 )
 def test_the_guide_prints_what_it_says(code, printed):
     Path("guide.c").write_text(code)

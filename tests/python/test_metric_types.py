@@ -183,7 +183,9 @@ def test_a_slope_that_does_not_exist_has_a_reason(actual, chances, reason):
 
 def test_a_slope_cannot_tune(examples):
     with pytest.raises(assay.UsageError, match="cannot tune"):
-        assay.run(examples / "breast_cancer.csv", learners="knn:k=[1,5]", metric="calibration_slope")
+        assay.run(
+            examples / "breast_cancer.csv", learners="knn:k=[1,5]", metric="calibration_slope"
+        )
 
 
 def test_a_store_tells_tuning_metrics_apart(examples):
@@ -223,11 +225,11 @@ def test_a_callback_in_a_run_agrees_with_its_twin(need, name, function):
 
 def test_a_callback_declares_its_direction(table):
     options = [("actual", "actual"), ("score", "a,b")]
-    for lower, first in enumerate("ab"):
+    for lower, leader in enumerate("ab"):
         result = with_callback(
             "compare", "p.csv", separation, PROBABILITIES, options, lower_is_better=lower
         )
-        assert result["models"][0]["model"] == first
+        assert result["answer"][0].startswith(f"{leader} is ahead")
 
 
 @pytest.mark.parametrize(
@@ -251,3 +253,14 @@ def test_a_callback_may_give_no_value(table):
     result = with_callback("score", "p.csv", lambda *_: np.nan, PROBABILITIES, options)
     found = result["results"][0]["metrics"]["own"]
     assert found["value"] is None and found["reason"]
+
+
+@pytest.mark.parametrize("weight", [[], [("weight", "w")]], ids=["plain", "weighted"])
+def test_a_callback_has_a_632_plus_estimate(table, weight):
+    def right(actual, predicted, weights):
+        return np.average(actual == predicted, weights=weights)
+
+    options = [("target", "actual"), ("learner", "knn:k=1"), ("metric", "accuracy"), *weight]
+    result = with_callback("run", "p.csv", right, CLASSES, [*options, ("plan", "bootstrap")])
+    own, twin = result["results"][0]["metrics"].values()
+    assert own["value"] == pytest.approx(twin["value"], abs=2e-4)
