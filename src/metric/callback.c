@@ -29,11 +29,11 @@ static double output_at(const MetricInput *input, const assay_metric_rows *rows,
     case NEEDS_PROBABILITIES:
         break;
     }
-    if (rows->class_count != 2) {
-        return probability_of(predictions, row, (int32_t)column);
+    if (rows->class_count == 2 && predictions->model.scores != NULL) {
+        return predictions->model.scores[row];
     }
-    return predictions->model.scores != NULL ? predictions->model.scores[row]
-                                             : probability_of(predictions, row, rows->positive);
+    const size_t label = rows->class_count == 2 ? (size_t)rows->positive : column;
+    return predictions->model.probabilities[row * rows->class_count + label];
 }
 
 /* Leaves out the rows of weight 0. */
