@@ -39,3 +39,12 @@ Status adjust_p_values(Arena *arena, Adjustment adjustment, double *p, size_t co
     arena_rewind(arena, mark);
     return ASSAY_OK;
 }
+
+double step_threshold(Adjustment adjustment, double alpha, size_t tested, size_t rejected) {
+    const double m = (double)tested;
+    const double j = (double)rejected;
+    if (adjustment == ADJUST_NONE) {
+        return alpha;
+    }
+    return adjustment == ADJUST_HOLM ? alpha / (m - j) : alpha * (j + 1) / m;
+}

@@ -11,4 +11,8 @@ typedef enum Adjustment { ADJUST_HOLM, ADJUST_BENJAMINI_HOCHBERG, ADJUST_NONE } 
  * does not count as a test. O(m log m). */
 MUST_USE Status adjust_p_values(Arena *arena, Adjustment adjustment, double *p, size_t count);
 
+/* What an unadjusted p-value must be below to be the next rejected, after j of m: alpha / (m - j)
+ * for Holm, and alpha (j + 1) / m for Benjamini and Hochberg. Not finite without a test. O(1). */
+double step_threshold(Adjustment adjustment, double alpha, size_t tested, size_t rejected);
+
 #endif

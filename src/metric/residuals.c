@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "base/moments.h"
 #include "metric/weighted.h"
 
 enum { ROWS_PER_BIN = 40, MIN_ROWS_IN_BIN = 10 };
@@ -17,7 +16,8 @@ typedef struct BinSums {
 } BinSums;
 
 void bin_residuals(const ModelPredictions *predictions, BinnedResiduals *found) {
-    const Moments range = moments_of(predictions->model.values, predictions->count);
+    const ValueRange range =
+        range_widen(EMPTY_RANGE, predictions->model.values, predictions->count);
     const double count = fmin(MAX_RESIDUAL_BINS, ceil((double)predictions->count / ROWS_PER_BIN));
     const double scale = count / (range.greatest - range.least);
     BinSums bins[MAX_RESIDUAL_BINS] = {0};

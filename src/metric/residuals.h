@@ -6,6 +6,22 @@
 
 enum { MAX_RESIDUAL_BINS = 20 };
 
+typedef struct ValueRange {
+    double least;
+    double greatest;
+} ValueRange;
+
+#define EMPTY_RANGE ((ValueRange){__builtin_inf(), -__builtin_inf()})
+
+/* Widens it to hold the values that are not NaN. */
+static inline ValueRange range_widen(ValueRange range, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        range.least = values[i] < range.least ? values[i] : range.least;
+        range.greatest = values[i] > range.greatest ? values[i] : range.greatest;
+    }
+    return range;
+}
+
 typedef struct ResidualBin {
     double predicted; /* the mean */
     double mean;      /* of actual - predicted */

@@ -60,12 +60,11 @@ double comparison_threshold(const Comparison *comparison, size_t found) {
     if (!is_adjusted(comparison)) {
         return alpha;
     }
-    double tested = 0;
+    size_t tested = 0;
     for (size_t index = 0; index < comparison->pair_count; index++) {
-        tested += !isnan(comparison->pairs[index].p_adjusted);
+        tested += isnan(comparison->pairs[index].p_adjusted) ? 0U : 1U;
     }
-    return comparison->options->adjust == ADJUST_HOLM ? alpha / (tested - (double)found)
-                                                      : alpha * (double)(found + 1) / tested;
+    return step_threshold(comparison->options->adjust, alpha, tested, found);
 }
 
 static Estimate negated(Estimate estimate) {

@@ -1,8 +1,6 @@
 /* Predicted against actual values, and residuals. */
 #include "commands/score/report/parts.h"
 
-#include <math.h>
-
 #include "report/points.h"
 
 static Status draw_residuals(Arena *arena, const CardDetails *details, const char *name,
@@ -43,11 +41,9 @@ static void draw_predictions(Arena *arena, const ModelPredictions *predictions, 
                              const char *whose, Report *report) {
     const double *predicted = predictions->model.values;
     const double *actual = predictions->actual.values;
-    double ends[] = {INFINITY, -INFINITY};
-    for (size_t row = 0; row < predictions->count; row++) {
-        ends[0] = fmin(ends[0], fmin(predicted[row], actual[row]));
-        ends[1] = fmax(ends[1], fmax(predicted[row], actual[row]));
-    }
+    const ValueRange range = range_widen(range_widen(EMPTY_RANGE, predicted, predictions->count),
+                                         actual, predictions->count);
+    const double ends[] = {range.least, range.greatest};
     Figure *figure = report_figure(
         report, name, phrase(arena, "Predictions of %s", whose),
         "Each point is a row, or several that coincide. A perfect model's lie on the diagonal.",
