@@ -19,11 +19,12 @@ Status call_close(Call *call, Status status) {
     return error_deliver(status, &call->failure, call->error);
 }
 
-Status context_open_at_level(Context *context, Error *error, double level) {
-    TRY(context_open(context, error));
+Status call_open_at_level(Call *call, double level, assay_error *error) {
+    TRY(call_open(call, error));
     if (!(level > 0 && level < 1)) {
-        return BAD_USAGE(context, "the level must be above 0 and below 1, such as 0.95");
+        return call_close(
+            call, BAD_USAGE(&call->context, "the level must be above 0 and below 1, such as 0.95"));
     }
-    context->level = level;
+    call->context.level = level;
     return ASSAY_OK;
 }

@@ -20,7 +20,7 @@ MUST_USE Status call_open(Call *call, assay_error *error);
 /* Frees the context, and returns `status` as the caller is to get it. */
 Status call_close(Call *call, Status status);
 
-/* Opens a context at the caller's confidence level, which it checks. */
-MUST_USE Status context_open_at_level(Context *context, Error *error, double level);
+/* As call_open, at the caller's confidence level, which it checks. */
+MUST_USE Status call_open_at_level(Call *call, double level, assay_error *error);
 
 #endif

@@ -9,7 +9,7 @@
 static Status check_inputs(Context *context, const assay_request *request) {
     const Command *command = request->command;
     const char *name = command->entry.name;
-    const size_t count = request->input_count;
+    const size_t count = request->arguments.input_count;
     if (count < command->min_inputs || count > command->max_inputs) {
         return BAD_USAGE(context, "%s; write ⟦`assay %s %s`⟧, or see ⟦`assay help %s`⟧",
                          count < command->min_inputs ? "an argument is missing"
@@ -18,7 +18,8 @@ static Status check_inputs(Context *context, const assay_request *request) {
     }
     size_t piped = 0;
     for (size_t i = 0; i < count; i++) {
-        piped += request->inputs[i].path != NULL && text_equal(request->inputs[i].path, "-");
+        piped += request->arguments.inputs[i].path != NULL &&
+                 text_equal(request->arguments.inputs[i].path, "-");
     }
     if (piped > 1) {
         return BAD_USAGE(context, "standard input can be read only once; give '-' once");
@@ -48,8 +49,8 @@ static Status check_files(Context *context, const assay_request *request) {
         const char *path = request_named_file(request, flag);
         TRY(path == NULL || is_output(flag) ? ASSAY_OK : ledger_add_input(context, path));
     }
-    for (size_t i = 0; i < request->input_count; i++) {
-        const char *path = request->inputs[i].path;
+    for (size_t i = 0; i < request->arguments.input_count; i++) {
+        const char *path = request->arguments.inputs[i].path;
         TRY(path == NULL ? ASSAY_OK : ledger_add_input(context, path));
     }
     return ASSAY_OK;
@@ -80,19 +81,12 @@ static Status execute(Context *context, const assay_request *request, Report **r
     }
     progress_watch(context, request->on_progress, request->progress_user);
     warnings_watch(context, request->on_warning, request->warning_user);
-    const Arguments arguments = {.inputs = request->inputs,
-                                 .input_count = request->input_count,
-                                 .learners = request->learners,
-                                 .learner_count = request->learner_count,
-                                 .metrics = request->metrics,
-                                 .on_dialogue = request->on_dialogue,
-                                 .dialogue_user = request->dialogue_user,
-                                 .commands = &command_catalog};
     if (request->common.figures) {
         report_ask_for_figures(*report);
     }
-    TRY(command_line_record(context, request->command, &request->options, &arguments, *report));
-    TRY(request->command->execute(context, request->settings, &arguments, *report));
+    TRY(command_line_record(context, request->command, &request->options, &request->arguments,
+                            *report));
+    TRY(request->command->execute(context, request->settings, &request->arguments, *report));
     TRY(ledger_finish(context->files));
     return report_finish(*report, context);
 }

@@ -68,15 +68,14 @@ static Status test_arrays(Context *context, const char *name, const double *a, c
 assay_status assay_paired_test(const char *test, const double *a, const double *b, size_t count,
                                size_t folds, double level, assay_test_result *result,
                                assay_error *error) {
-    Context context;
-    Error failure = {0};
+    Call call;
     Inference found = inference_undefined(NULL, "the call failed");
-    Status status = context_open_at_level(&context, &failure, level);
+    Status status = call_open_at_level(&call, level, error);
     if (status == ASSAY_OK && result == NULL) {
-        status = BAD_USAGE(&context, "`result` is NULL");
+        return call_close(&call, BAD_USAGE(&call.context, "`result` is NULL"));
     }
     if (status == ASSAY_OK) {
-        status = test_arrays(&context, test, a, b, count, folds, &found);
+        status = call_close(&call, test_arrays(&call.context, test, a, b, count, folds, &found));
     }
     if (result != NULL) {
         *result = (assay_test_result){.difference = found.estimate,
@@ -84,6 +83,5 @@ assay_status assay_paired_test(const char *test, const double *a, const double *
                                       .p = found.p,
                                       .reason = found.reason};
     }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    return status;
 }

@@ -20,6 +20,7 @@ static Status prepare(Context *context, assay_request *request, const char *name
     TRY(catalog_find(context, &command_catalog, name, &entry));
     request->command = (const Command *)entry;
     request->options.arena = &request->arena;
+    request->arguments.commands = &command_catalog;
     TRY(command_flags(context->arena, request->command, &request->flags));
     TRY(allocated(request->settings = arena_allocate(context->arena, 1, entry->settings_size)));
     TRY(parameters_reset(context, entry->parameters, request->settings));
@@ -62,20 +63,11 @@ void assay_request_free(assay_request *request) {
     }
 }
 
-static const Flag *find_flag(const assay_request *request, const char *option) {
-    for (size_t i = 0; i < request->flags.count; i++) {
-        if (text_equal_loosely(request->flags.items[i].parameter->name, option)) {
-            return &request->flags.items[i];
-        }
-    }
-    return NULL;
-}
-
 static Status set_option(Context *context, assay_request *request, const char *option,
                          const char *value) {
-    const Flag *first = find_flag(request, option);
+    const Flag *first = flags_find(request->flags, option);
     if (first == NULL) {
-        return refuse_unknown_flag(context, request->command, option);
+        return refuse_unknown_flag(context, request->command, request->flags, option);
     }
     if (first->group == &output_options) {
         return BAD_USAGE(context,
@@ -110,8 +102,10 @@ static Status add_input(assay_request *request, const char *path, const Table *t
     if (path != NULL) {
         TRY(allocated(path = arena_copy(&request->arena, path)));
     }
-    RESERVE(&request->arena, request->inputs, request->input_capacity, request->input_count + 1);
-    request->inputs[request->input_count++] = (Input){.path = path, .table = table};
+    Arguments *arguments = &request->arguments;
+    RESERVE(&request->arena, arguments->inputs, request->input_capacity,
+            arguments->input_count + 1);
+    arguments->inputs[arguments->input_count++] = (Input){.path = path, .table = table};
     return ASSAY_OK;
 }
 
@@ -150,16 +144,17 @@ assay_status assay_request_add_destination(assay_request *request, const char *o
 }
 
 static Status add_learner(Context *context, assay_request *request, CallbackLearner learner) {
-    if (find_flag(request, learner_option) == NULL) {
+    if (flags_find(request->flags, learner_option) == NULL) {
         return BAD_USAGE(context, "%s trains nothing, so it takes no learner",
                          request->command->entry.name);
     }
     TRY(allocated(learner.name = arena_copy(context->arena, learner.name)));
     TRY(allocated(learner.identity = arena_copy(context->arena,
                                                 learner.identity == NULL ? "" : learner.identity)));
-    RESERVE(context->arena, request->learners, request->learner_capacity,
-            request->learner_count + 1);
-    request->learners[request->learner_count++] = learner;
+    Arguments *arguments = &request->arguments;
+    RESERVE(context->arena, arguments->learners, request->learner_capacity,
+            arguments->learner_count + 1);
+    arguments->learners[arguments->learner_count++] = learner;
     return ASSAY_OK;
 }
 
@@ -180,25 +175,27 @@ assay_status assay_request_add_learner(assay_request *request, const char *name,
 }
 
 void assay_request_recheck_learner(assay_request *request, const char *name) {
-    for (size_t i = 0; request != NULL && name != NULL && i < request->learner_count; i++) {
-        request->learners[i].is_rechecked |= text_equal(request->learners[i].name, name);
+    const size_t count = request != NULL && name != NULL ? request->arguments.learner_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        CallbackLearner *learner = &request->arguments.learners[i];
+        learner->is_rechecked |= text_equal(learner->name, name);
     }
 }
 
 static Status add_metric(Context *context, assay_request *request,
                          const assay_metric_definition *definition) {
-    if (find_flag(request, "metric") == NULL) {
+    if (flags_find(request->flags, "metric") == NULL) {
         return BAD_USAGE(context, "%s takes no metric", request->command->entry.name);
     }
+    MetricList *own = &request->arguments.metrics;
     const Metric *metric = NULL;
     TRY(metric_from_callback(context, definition, &metric));
-    if (metrics_find(request->metrics, metric->name) != NULL) {
+    if (metrics_find(*own, metric->name) != NULL) {
         return BAD_USAGE(context, "two metrics are named '%.200s'; rename one", metric->name);
     }
-    RESERVE(context->arena, request->metrics.items, request->metric_capacity,
-            request->metrics.count + 1);
+    RESERVE(context->arena, own->items, request->metric_capacity, own->count + 1);
     TRY(set_option(context, request, "metric", metric->name));
-    request->metrics.items[request->metrics.count++] = metric;
+    own->items[own->count++] = metric;
     return ASSAY_OK;
 }
 
@@ -232,8 +229,8 @@ void assay_request_on_warning(assay_request *request, assay_warning_callback cal
 void assay_request_on_dialogue(assay_request *request, assay_dialogue_callback callback,
                                void *user) {
     if (request != NULL) {
-        request->on_dialogue = callback;
-        request->dialogue_user = user;
+        request->arguments.on_dialogue = callback;
+        request->arguments.dialogue_user = user;
     }
 }
 
@@ -257,7 +254,7 @@ static Status set_table(Context *context, assay_request *request, const char *op
     StandIn *added = NULL;
     NEW(context->arena, added, 1);
     TRY(set_option(context, request, option, table->name));
-    *added = (StandIn){request_named_file(request, find_flag(request, option)), table,
+    *added = (StandIn){request_named_file(request, flags_find(request->flags, option)), table,
                        request->stand_ins};
     request->stand_ins = added;
     return ASSAY_OK;

@@ -18,14 +18,10 @@ struct assay_request {
     void *settings;
     CommonOptions common;
     Buffer options; /* those set, as a command line has them */
-    Input *inputs;
-    size_t input_count;
+    Arguments arguments;
     size_t input_capacity;
-    CallbackLearner *learners;
-    size_t learner_count;
     size_t learner_capacity;
     size_t named_learner_count;
-    MetricList metrics; /* the caller's own */
     size_t metric_capacity;
     const StandIn *stand_ins;
     const Destination *destinations;
@@ -33,8 +29,6 @@ struct assay_request {
     void *progress_user;
     assay_warning_callback on_warning;
     void *warning_user;
-    assay_dialogue_callback on_dialogue;
-    void *dialogue_user;
 };
 
 /* NULL unless the flag is one of the command's that name a file, and is given. */

@@ -8,24 +8,21 @@
 
 #include <math.h>
 
-static Status begin(Context *context, Error *error, double level, Estimate *estimate) {
+static Status begin(Call *call, double level, Estimate *estimate, assay_error *error) {
     if (estimate != NULL) {
         *estimate = estimate_undefined(NULL, "the call failed");
     }
-    TRY(context_open_at_level(context, error, level));
-    return estimate == NULL ? BAD_USAGE(context, "`estimate` is NULL") : ASSAY_OK;
+    TRY(call_open_at_level(call, level, error));
+    return estimate == NULL ? call_close(call, BAD_USAGE(&call->context, "`estimate` is NULL"))
+                            : ASSAY_OK;
 }
 
 assay_status assay_proportion(uint64_t successes, uint64_t trials, const char *method, double level,
                               assay_estimate *estimate, assay_error *error) {
-    Context context;
-    Error failure = {0};
-    Status status = begin(&context, &failure, level, estimate);
-    if (status == ASSAY_OK) {
-        status = proportion_interval(&context, (double)successes, (double)trials, method, estimate);
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(begin(&call, level, estimate, error));
+    return call_close(&call, proportion_interval(&call.context, (double)successes, (double)trials,
+                                                 method, estimate));
 }
 
 static Status check_finite(Context *context, const char *name, const double *values, size_t count,
@@ -125,13 +122,9 @@ static Status measure(Context *context, const char *name, const double *actual,
 assay_status assay_metric(const char *metric, const double *actual, const double *predicted,
                           const double *weights, size_t count, double level,
                           assay_estimate *estimate, assay_error *error) {
-    Context context;
-    Error failure = {0};
     ModelPredictions predictions = {.count = count, .weights = weights};
-    Status status = begin(&context, &failure, level, estimate);
-    if (status == ASSAY_OK) {
-        status = measure(&context, metric, actual, predicted, &predictions, estimate);
-    }
-    context_close(&context);
-    return error_deliver(status, &failure, error);
+    Call call;
+    TRY(begin(&call, level, estimate, error));
+    return call_close(&call,
+                      measure(&call.context, metric, actual, predicted, &predictions, estimate));
 }

@@ -29,46 +29,30 @@ static const struct {
     {"jobs", "threads", "give ⟦--threads⟧"},
 };
 
-static Status takes_flag(Arena *arena, const Command *command, const char *name, bool *takes) {
-    FlagList flags = {0};
-    TRY(command_flags(arena, command, &flags));
-    *takes = false;
-    for (size_t i = 0; i < flags.count; i++) {
-        *takes |= text_equal_loosely(flags.items[i].parameter->name, name);
-    }
-    return ASSAY_OK;
-}
-
-static Status find_advice(Arena *arena, const Command *command, const char *flag,
-                          const char **advice) {
-    *advice = NULL;
-    for (size_t i = 0; i < COUNT_OF(habits) && *advice == NULL; i++) {
-        bool applies = false;
-        if (text_equal_loosely(habits[i].habit, flag)) {
-            TRY(takes_flag(arena, command, habits[i].flag, &applies));
+static const char *find_advice(FlagList flags, const char *flag) {
+    for (size_t i = 0; i < COUNT_OF(habits); i++) {
+        if (text_equal_loosely(habits[i].habit, flag) &&
+            flags_find(flags, habits[i].flag) != NULL) {
+            return habits[i].advice;
         }
-        *advice = applies ? habits[i].advice : NULL;
     }
-    return ASSAY_OK;
+    return NULL;
 }
 
 static Status find_owners(Arena *arena, const char *flag, TextList *owners) {
     for (size_t i = 0; i < command_catalog.count; i++) {
         const Entry *entry = command_catalog.entries[i];
-        bool takes = false;
-        TRY(takes_flag(arena, (const Command *)entry, flag, &takes));
-        if (takes) {
+        FlagList flags;
+        TRY(command_flags(arena, (const Command *)entry, &flags));
+        if (flags_find(flags, flag) != NULL) {
             TRY(text_list_add(arena, owners, entry->name));
         }
     }
     return ASSAY_OK;
 }
 
-static Status find_closest(Arena *arena, const Command *command, const char *flag,
-                           const char **closest) {
-    FlagList flags = {0};
+static Status find_closest(Arena *arena, FlagList flags, const char *flag, const char **closest) {
     TextList names = {0};
-    TRY(command_flags(arena, command, &flags));
     for (size_t i = 0; i < flags.count; i++) {
         TRY(text_list_add(arena, &names, flags.items[i].parameter->name));
     }
@@ -76,22 +60,22 @@ static Status find_closest(Arena *arena, const Command *command, const char *fla
     return ASSAY_OK;
 }
 
-Status refuse_unknown_flag(Context *context, const Command *command, const char *flag) {
+Status refuse_unknown_flag(Context *context, const Command *command, FlagList flags,
+                           const char *flag) {
     Arena *arena = context->arena;
     const char *name = command->entry.name;
     const char *why = command_why_not(command, flag);
     if (why != NULL) {
         return BAD_USAGE(context, "%s %s; leave out ⟦--%s⟧", name, why, flag);
     }
-    const char *advice = NULL;
-    TRY(find_advice(arena, command, flag, &advice));
+    const char *advice = find_advice(flags, flag);
     if (advice != NULL) {
         return BAD_USAGE(context, "%s has no option '⟦--%s⟧'; %s", name, flag, advice);
     }
     TextList owners = {0};
     const char *closest = NULL;
     TRY(find_owners(arena, flag, &owners));
-    TRY(find_closest(arena, command, flag, &closest));
+    TRY(find_closest(arena, flags, flag, &closest));
     Buffer words = {.arena = arena};
     if (owners.count > 0) {
         buffer_add(&words, ", which is for ");

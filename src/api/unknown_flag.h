@@ -4,7 +4,8 @@
 
 #include "commands/command.h"
 
-/* `flag` is without its dashes. Never succeeds. */
-MUST_USE Status refuse_unknown_flag(Context *context, const Command *command, const char *flag);
+/* `flags` are those of the command, and `flag` is without its dashes. Never succeeds. */
+MUST_USE Status refuse_unknown_flag(Context *context, const Command *command, FlagList flags,
+                                    const char *flag);
 
 #endif

@@ -34,6 +34,11 @@ typedef struct Parameter {
     const char *help; /* a phrase in lower case, without a full stop */
 } Parameter;
 
+/* Opens a row that sets `field` of a `Type`. Any other members follow by name:
+ *     {PARAMETER(INTEGER, "folds", Settings, folds), .fallback = "10", .help = "how many parts"} */
+#define PARAMETER(KIND, row_name, Type, field) \
+    .name = (row_name), .kind = PARAMETER_##KIND, .offset = offsetof(Type, field)
+
 /* Flags that belong together, defined beside the struct that they fill. */
 typedef struct OptionGroup {
     const char *title;

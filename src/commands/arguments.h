@@ -16,9 +16,9 @@ typedef struct CallbackLearner {
 } CallbackLearner;
 
 typedef struct Arguments {
-    const Input *inputs; /* a word that is no file, such as a count, is in `path` */
+    Input *inputs; /* a word that is no file, such as a count, is in `path` */
     size_t input_count;
-    const CallbackLearner *learners;
+    CallbackLearner *learners;
     size_t learner_count;
     MetricList metrics; /* the caller's own, whose names are among the values of --metric */
     assay_dialogue_callback on_dialogue; /* may be NULL */

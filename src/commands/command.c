@@ -5,36 +5,19 @@
 #include <math.h>
 
 static const Parameter common_parameters[] = {
-    {.name = "level",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(CommonOptions, level),
-     .fallback = "0.95",
-     .maximum = 1,
-     .exclusive = true,
-     .placeholder = "X",
-     .help = "the confidence level of intervals and tests"},
-    {.name = "seed",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(CommonOptions, seed),
-     .fallback = "1",
-     .maximum = INFINITY,
-     .placeholder = "N",
-     .help = "fixes every random choice: the same seed gives the same output"},
-    {.name = "threads",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(CommonOptions, threads),
-     .minimum = 1,
-     .maximum = MAX_THREADS,
+    {PARAMETER(NUMBER, "level", CommonOptions, level), .fallback = "0.95", .maximum = 1,
+     .exclusive = true, .placeholder = "X", .help = "the confidence level of intervals and tests"},
+    {PARAMETER(INTEGER, "seed", CommonOptions, seed), .fallback = "1", .maximum = INFINITY,
+     .placeholder = "N", .help = "fixes every random choice: the same seed gives the same output"},
+    {PARAMETER(INTEGER, "threads", CommonOptions, threads), .minimum = 1, .maximum = MAX_THREADS,
      .placeholder = "N",
      .help = "how many cores to use, which never changes a result (default: all)"},
-    {.name = "figures",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(CommonOptions, figures),
+    {PARAMETER(SWITCH, "figures", CommonOptions, figures),
      .help = "make any figures, and list them in JSON; ⟦--plot⟧, svg and html imply it"},
     {0},
 };
 
-const OptionGroup common_options = {.title = "Every command", .parameters = common_parameters};
+const OptionGroup common_options = {"Every command", common_parameters};
 
 static const Parameter output_parameters[] = {
     {.name = "format",
@@ -55,7 +38,7 @@ static const Parameter output_parameters[] = {
     {0},
 };
 
-const OptionGroup output_options = {.title = "Output", .parameters = output_parameters};
+const OptionGroup output_options = {"Output", output_parameters};
 
 const char *command_why_not(const Command *command, const char *flag) {
     if (text_equal_loosely(flag, "plot") && command->has_no_figures) {
@@ -93,4 +76,13 @@ Status command_flags(Arena *arena, const Command *command, FlagList *flags) {
     }
     TRY(add_flags(arena, command, (PlacedGroup){.group = &common_options}, flags));
     return add_flags(arena, command, (PlacedGroup){.group = &output_options}, flags);
+}
+
+const Flag *flags_find(FlagList flags, const char *name) {
+    for (size_t i = 0; i < flags.count; i++) {
+        if (text_equal_loosely(flags.items[i].parameter->name, name)) {
+            return &flags.items[i];
+        }
+    }
+    return NULL;
 }

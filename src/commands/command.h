@@ -74,6 +74,9 @@ typedef struct FlagList {
 /* Every flag of a command: its own, its groups', the common ones, and those for output. */
 MUST_USE Status command_flags(Arena *arena, const Command *command, FlagList *flags);
 
+/* The first of that name, or NULL. A dash and an underscore match each other. */
+const Flag *flags_find(FlagList flags, const char *name);
+
 /* Why the command does not take a flag that others like it do, or NULL. */
 const char *command_why_not(const Command *command, const char *flag);
 

@@ -1,7 +1,6 @@
 /* Training and testing one learner on one split. */
 #include "experiment/trial.h"
 
-#include "experiment/tuning.h"
 #include <math.h>
 
 #include "plan/plans.h"

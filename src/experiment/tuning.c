@@ -17,22 +17,16 @@ static const double ONE_STANDARD_ERROR_LEVEL = 0.6826894921370859;
 const char *const selection_names[] = {"best", "one-se", NULL};
 
 static const Parameter parameters[] = {
-    {.name = "inner-plan",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(TuningOptions, inner_plan),
-     .placeholder = "SPEC",
+    {PARAMETER(TEXT, "inner-plan", TuningOptions, inner_plan), .placeholder = "SPEC",
      .help = "how a training set is split to choose from a list such as k=[1,5,15] (default: "
              "cv:folds=5, or time:folds=5 where rows have an order in time)"},
-    {.name = "select",
-     .kind = PARAMETER_CHOICE,
-     .offset = offsetof(TuningOptions, selection),
-     .fallback = "best",
-     .choices = selection_names,
-     .placeholder = "RULE",
+    {PARAMETER(CHOICE, "select", TuningOptions, selection), .fallback = "best",
+     .choices = selection_names, .placeholder = "RULE",
      .help = "take the best setting, or the simplest within one standard error of it"},
-    {0}};
+    {0},
+};
 
-const OptionGroup tuning_options = {.title = "Tuning", .parameters = parameters};
+const OptionGroup tuning_options = {"Tuning", parameters};
 
 Status tuning_open(Context *context, const TuningOptions *options, const Metric *metric,
                    const Spec *outer_plan, bool has_times, Tuning *tuning) {

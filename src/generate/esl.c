@@ -53,16 +53,16 @@ static double least_loss(const Recipe *recipe) {
 static const char *const digits[] = {"0", "1"};
 
 static const Parameter knn_parameters[] = {
-    ROWS_PARAMETER("80"),
-    FEATURES_PARAMETER("20", 1, "how many uniform features"),
-    PROBLEM_PARAMETER,
+    {ROWS_PARAMETER("80")},
+    {FEATURES_PARAMETER("20", 1), .help = "how many uniform features"},
+    {PROBLEM_PARAMETER},
     {0},
 };
 
 static const Parameter subset_parameters[] = {
-    ROWS_PARAMETER("80"),
-    FEATURES_PARAMETER("20", SUMMED_FEATURES, "how many uniform features"),
-    PROBLEM_PARAMETER,
+    {ROWS_PARAMETER("80")},
+    {FEATURES_PARAMETER("20", SUMMED_FEATURES), .help = "how many uniform features"},
+    {PROBLEM_PARAMETER},
     {0},
 };
 

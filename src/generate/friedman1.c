@@ -28,13 +28,10 @@ static double least_loss(const Recipe *recipe) {
 }
 
 static const Parameter parameters[] = {
-    ROWS_PARAMETER("200"),
-    FEATURES_PARAMETER("10", USED_FEATURES, "how many uniform features; only the first 5 matter"),
-    {.name = "noise",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(Recipe, noise),
-     .fallback = "1",
-     .maximum = 1e6,
+    {ROWS_PARAMETER("200")},
+    {FEATURES_PARAMETER("10", USED_FEATURES),
+     .help = "how many uniform features; only the first 5 matter"},
+    {PARAMETER(NUMBER, "noise", Recipe, noise), .fallback = "1", .maximum = 1e6,
      .help = "the standard deviation of the noise"},
     {0},
 };

@@ -39,15 +39,10 @@ static double least_loss(const Recipe *recipe) {
 }
 
 static const Parameter parameters[] = {
-    ROWS_PARAMETER("200"),
-    FEATURES_PARAMETER("2", 1, "how many features, all equally useful"),
-    {.name = "error",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(Recipe, noise),
-     .fallback = "0.1",
-     .maximum = 0.5,
-     .exclusive = true,
-     .help = "the Bayes error: that of the best possible model"},
+    {ROWS_PARAMETER("200")},
+    {FEATURES_PARAMETER("2", 1), .help = "how many features, all equally useful"},
+    {PARAMETER(NUMBER, "error", Recipe, noise), .fallback = "0.1", .maximum = 0.5,
+     .exclusive = true, .help = "the Bayes error: that of the best possible model"},
     {0},
 };
 

@@ -66,24 +66,17 @@ double draw_rounded(double value);
 void draw_uniforms(Random *random, double *features, size_t count);
 void draw_normals(Random *random, double *features, size_t count);
 
-#define ROWS_PARAMETER(default_rows)                                                           \
-    {                                                                                          \
-        .name = "rows", .kind = PARAMETER_INTEGER, .offset = offsetof(Recipe, rows),           \
-        .fallback = (default_rows), .minimum = 1, .maximum = MAX_ROWS, .help = "how many rows" \
-    }
+#define ROWS_PARAMETER(default_rows)                                                    \
+    PARAMETER(INTEGER, "rows", Recipe, rows), .fallback = (default_rows), .minimum = 1, \
+                                              .maximum = MAX_ROWS, .help = "how many rows"
 
-#define FEATURES_PARAMETER(default_count, fewest, meaning)                                   \
-    {                                                                                        \
-        .name = "features", .kind = PARAMETER_INTEGER, .offset = offsetof(Recipe, features), \
-        .fallback = (default_count), .minimum = (fewest), .maximum = MAX_COLUMNS - 1,        \
-        .help = (meaning)                                                                    \
-    }
+#define FEATURES_PARAMETER(default_count, fewest)     \
+    PARAMETER(INTEGER, "features", Recipe, features), \
+        .fallback = (default_count), .minimum = (fewest), .maximum = MAX_COLUMNS - 1
 
-#define PROBLEM_PARAMETER                                                                 \
-    {                                                                                     \
-        .name = "problem", .kind = PARAMETER_CHOICE, .offset = offsetof(Recipe, problem), \
-        .fallback = "classification", .choices = target_kind_names,                       \
-        .help = "whether the target is a class or a number"                               \
-    }
+#define PROBLEM_PARAMETER                                           \
+    PARAMETER(CHOICE, "problem", Recipe, problem),                  \
+        .fallback = "classification", .choices = target_kind_names, \
+        .help = "whether the target is a class or a number"
 
 #endif

@@ -61,13 +61,10 @@ static size_t class_count(const Recipe *recipe) {
 }
 
 static const Parameter parameters[] = {
-    ROWS_PARAMETER("200"),
-    FEATURES_PARAMETER("7", SEGMENT_COUNT, "how many features; those past 7 are coin tosses"),
-    {.name = "noise",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(Recipe, noise),
-     .fallback = "0.1",
-     .maximum = 0.5,
+    {ROWS_PARAMETER("200")},
+    {FEATURES_PARAMETER("7", SEGMENT_COUNT),
+     .help = "how many features; those past 7 are coin tosses"},
+    {PARAMETER(NUMBER, "noise", Recipe, noise), .fallback = "0.1", .maximum = 0.5,
      .help = "the chance that a segment is wrong"},
     {0},
 };

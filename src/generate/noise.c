@@ -30,16 +30,11 @@ static double least_loss(const Recipe *recipe) {
 enum { LETTER_COUNT = COUNT_OF(letters) };
 
 static const Parameter parameters[] = {
-    ROWS_PARAMETER("200"),
-    FEATURES_PARAMETER("10", 1, "how many features"),
-    PROBLEM_PARAMETER,
-    {.name = "classes",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Recipe, classes),
-     .fallback = "2",
-     .minimum = 2,
-     .maximum = LETTER_COUNT,
-     .help = "how many equally likely classes, for classification"},
+    {ROWS_PARAMETER("200")},
+    {FEATURES_PARAMETER("10", 1), .help = "how many features"},
+    {PROBLEM_PARAMETER},
+    {PARAMETER(INTEGER, "classes", Recipe, classes), .fallback = "2", .minimum = 2,
+     .maximum = LETTER_COUNT, .help = "how many equally likely classes, for classification"},
     {0},
 };
 

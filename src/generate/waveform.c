@@ -68,8 +68,9 @@ static double least_loss(const Recipe *recipe) {
 }
 
 static const Parameter parameters[] = {
-    ROWS_PARAMETER("300"),
-    FEATURES_PARAMETER("21", WAVE_LENGTH, "how many features; those past 21 are pure noise"),
+    {ROWS_PARAMETER("300")},
+    {FEATURES_PARAMETER("21", WAVE_LENGTH),
+     .help = "how many features; those past 21 are pure noise"},
     {0},
 };
 

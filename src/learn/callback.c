@@ -19,8 +19,7 @@ typedef struct Callback {
 } Callback;
 
 /* Never parsed: it is how a store tells that the learner of one name has changed. */
-static const Parameter definition[] = {
-    {.name = "identity", .kind = PARAMETER_TEXT, .offset = offsetof(Callback, identity)}, {0}};
+static const Parameter definition[] = {{PARAMETER(TEXT, "identity", Callback, identity)}, {0}};
 
 typedef struct PendingTrial {
     const Callback *callback;
@@ -234,14 +233,12 @@ Status learner_from_callback(Arena *arena, const char *name, const char *identit
     const char *copy = arena_copy(arena, name);
     TRY(allocated(copy));
     NEW(arena, wrapped, 1);
-    wrapped->learner = (Learner){.entry = {.name = copy,
-                                           .summary = "the caller's own learner",
-                                           .parameters = definition,
-                                           .settings_size = sizeof(Callback)},
-                                 .traits = LEARNS_CLASSES | LEARNS_VALUES | traits,
-                                 .prepare = prepare,
-                                 .fit = fit,
-                                 .predict = predict};
+    wrapped->learner =
+        (Learner){.entry = {copy, "the caller's own learner", definition, sizeof(Callback)},
+                  .traits = LEARNS_CLASSES | LEARNS_VALUES | traits,
+                  .prepare = prepare,
+                  .fit = fit,
+                  .predict = predict};
     wrapped->function = callback;
     wrapped->user = user;
     TRY(allocated(wrapped->identity = arena_format(arena, "'%s'", identity)));

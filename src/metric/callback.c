@@ -12,10 +12,8 @@
 static const double ROUNDING = 1e-9;
 
 /* The identity is a parameter so that a store's definitions hold it. */
-static const Parameter parameters[] = {{.name = "identity",
-                                        .kind = PARAMETER_TEXT,
-                                        .offset = offsetof(assay_metric_definition, identity)},
-                                       {0}};
+static const Parameter parameters[] = {
+    {PARAMETER(TEXT, "identity", assay_metric_definition, identity)}, {0}};
 
 static double output_at(const MetricInput *input, const assay_metric_rows *rows, size_t row,
                         size_t column) {

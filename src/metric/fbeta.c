@@ -10,15 +10,10 @@ typedef struct Settings {
 } Settings;
 
 static const Parameter parameters[] = {
-    {.name = "beta",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(Settings, beta),
-     .fallback = "1",
-     .minimum = 0,
-     .maximum = INFINITY,
-     .exclusive = true,
-     .help = "how many times as much recall matters as precision"},
-    {0}};
+    {PARAMETER(NUMBER, "beta", Settings, beta), .fallback = "1", .minimum = 0, .maximum = INFINITY,
+     .exclusive = true, .help = "how many times as much recall matters as precision"},
+    {0},
+};
 
 /* Divided through by 1 + b^2, so that no beta overflows. */
 static Ratio terms(const Metric *metric, ClassCounts counts) {

@@ -5,12 +5,10 @@
 #include "base/limits.h"
 #include "plan/plan.h"
 
-#define REPEATS_PARAMETER(Settings)                                                          \
-    {                                                                                        \
-        .name = "repeats", .kind = PARAMETER_INTEGER, .offset = offsetof(Settings, repeats), \
-        .fallback = "1", .minimum = 1, .maximum = MAX_SPLITS,                                \
-        .help = "how many times, each with a new shuffle"                                    \
-    }
+#define REPEATS_PARAMETER(Settings)                           \
+    PARAMETER(INTEGER, "repeats", Settings, repeats),         \
+        .fallback = "1", .minimum = 1, .maximum = MAX_SPLITS, \
+        .help = "how many times, each with a new shuffle"
 
 extern const Plan cv_plan;
 extern const Plan holdout_plan;

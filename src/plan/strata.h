@@ -7,12 +7,10 @@
 #include "plan/units.h"
 
 /* The row of a plan's parameters that fills its `bool stratify`. */
-#define STRATIFY_PARAMETER(Settings, by_default)                                              \
-    {                                                                                         \
-        .name = "stratify", .kind = PARAMETER_SWITCH, .offset = offsetof(Settings, stratify), \
-        .fallback = (by_default),                                                             \
-        .help = "give every part the same mix of classes, or spread of a numeric target"      \
-    }
+#define STRATIFY_PARAMETER(Settings, by_default)       \
+    PARAMETER(SWITCH, "stratify", Settings, stratify), \
+        .fallback = (by_default),                      \
+        .help = "give every part the same mix of classes, or spread of a numeric target"
 
 /* The target to stratify by: an empty one if `stratify` is off. */
 static inline Target stratifying_target(const Population *population, bool stratify) {

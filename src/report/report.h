@@ -117,6 +117,9 @@ View *report_table(Report *report, const char *name, const Value *rows, const ch
  * interval, and a row that lacks the path has an empty cell. */
 void view_column(View *view, const char *header, const char *path, Style style);
 
+/* A plain column for each key, which is also its header. The keys end with NULL. */
+__attribute__((sentinel)) void view_keys(View *view, ...);
+
 /* A table that may have millions of rows is given NULL for `rows`, and whole columns of one length,
  * which are copied. NaN and NULL are empty cells. */
 void view_numbers(View *view, const char *header, const double *numbers, size_t count, Style style);

@@ -34,33 +34,22 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
 }
 
 static const Parameter ceiling_parameters[] = {
-    {.name = "margin",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(CeilingOptions, margin),
-     .minimum = 0,
-     .maximum = INFINITY,
-     .placeholder = "X",
-     .help = "the least room that matters, in the scores' own unit"},
-    {0}};
+    {PARAMETER(NUMBER, "margin", CeilingOptions, margin), .minimum = 0, .maximum = INFINITY,
+     .placeholder = "X", .help = "the least room that matters, in the scores' own unit"},
+    {0},
+};
 
-const OptionGroup ceiling_options = {.title = "Ceiling check", .parameters = ceiling_parameters};
+const OptionGroup ceiling_options = {"Ceiling check", ceiling_parameters};
 
 static const Parameter parameters[] = {
-    METRIC_PARAMETER(CeilingSettings, "NAME",
-                     "the metric to judge by, in place of the evident one"),
-    {.name = "baseline",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(CeilingSettings, ceiling.baseline),
-     .placeholder = "NAME",
+    {METRIC_PARAMETER(CeilingSettings), .placeholder = "NAME",
+     .help = "the metric to judge by, in place of the evident one"},
+    {PARAMETER(TEXT, "baseline", CeilingSettings, ceiling.baseline), .placeholder = "NAME",
      .help = "the model whose score is the floor, in place of ⟦--chance⟧"},
-    {.name = "top",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(CeilingSettings, ceiling.top),
-     .minimum = 2,
-     .maximum = INFINITY,
-     .placeholder = "K",
-     .help = "judge only the K models with the best means"},
-    {0}};
+    {PARAMETER(INTEGER, "top", CeilingSettings, ceiling.top), .minimum = 2, .maximum = INFINITY,
+     .placeholder = "K", .help = "judge only the K models with the best means"},
+    {0},
+};
 
 static const Example examples[] = {
     {"Check a leaderboard of accuracies in percent", "assay ceiling board.csv --min 0 --max 100"},
@@ -84,10 +73,8 @@ static const LeftOutFlag left_out[] = {
 };
 
 const Command ceiling_command = {
-    .entry = {.name = "ceiling",
-              .summary = "whether a benchmark can still tell its best models apart",
-              .parameters = parameters,
-              .settings_size = sizeof(CeilingSettings)},
+    .entry = {"ceiling", "whether a benchmark can still tell its best models apart", parameters,
+              sizeof(CeilingSettings)},
     .usage = "FILE...",
     .description =
         "Models that score alike may be alike, or the tasks may be too easy (a ceiling) or too "

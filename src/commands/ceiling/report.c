@@ -106,8 +106,7 @@ static void tell_benchmarks(Context *context, const CeilingCheck *whole, Report 
     view_column(view, "size", "tasks.count", STYLE_PLAIN);
     view_column(view, "leaders", "leaders.mean.value", score_style(whole));
     view_column(view, "best on each", "bound.value", score_style(whole));
-    view_column(view, "verdict", "verdict", STYLE_PLAIN);
-    view_column(view, "certain", "certain", STYLE_PLAIN);
+    view_keys(view, "verdict", "certain", NULL);
     view_limit(view, MAX_BENCHMARKS_SHOWN);
 }
 

@@ -70,17 +70,16 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 }
 
 static const Parameter parameters[] = {
-    LEARNER_FLAG(CurveSettings, "a learner, such as knn; repeat it for a curve each"),
-    {.name = "over",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(CurveSettings, over),
-     .placeholder = "PARAM",
+    {LEARNER_FLAG(CurveSettings), .help = "a learner, such as knn; repeat it for a curve each"},
+    {PARAMETER(TEXT, "over", CurveSettings, over), .placeholder = "PARAM",
      .help = "what to vary: a parameter or rows, with values if you like, as in 'k=[1,5,15]'"},
-    PLAN_FLAG(CurveSettings, "how rows are split for training and testing (default: cv:folds=10)"),
-    METRIC_FLAG(CurveSettings,
-                "what to measure; the first picks the best (default: error or rmse)"),
-    COST_MATRIX_FLAG(CurveSettings),
-    {0}};
+    {PLAN_FLAG(CurveSettings),
+     .help = "how rows are split for training and testing (default: cv:folds=10)"},
+    {METRIC_FLAG(CurveSettings),
+     .help = "what to measure; the first picks the best (default: error or rmse)"},
+    {COST_MATRIX_FLAG(CurveSettings)},
+    {0},
+};
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(CurveSettings, study.dataset)},
                                      {&tuning_options, offsetof(CurveSettings, study.tuning)},
@@ -98,10 +97,8 @@ static const Example examples[] = {
     {0}};
 
 const Command curve_command = {
-    .entry = {.name = "curve",
-              .summary = "training and test error against a parameter, or the amount of data",
-              .parameters = parameters,
-              .settings_size = sizeof(CurveSettings)},
+    .entry = {"curve", "training and test error against a parameter, or the amount of data",
+              parameters, sizeof(CurveSettings)},
     .usage = "DATA -l LEARNER... --over PARAM",
     .description =
         "Trains a learner at each value of one parameter, or on more and more rows, always on the "

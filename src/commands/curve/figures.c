@@ -16,44 +16,39 @@ static Status place_points(Arena *arena, const Curve *curve, double *places, Axi
     return ASSAY_OK;
 }
 
-static Status mark_setting(Arena *arena, const Curve *curve, size_t index, const double *places,
-                           Series look, Figure *figure) {
-    look.name = arena_format(arena, "%s: %s=%s", look.name, curve->sweep.parameter->name,
-                             curve->points[index].label);
-    TRY(allocated(look.name));
+static void mark_setting(Arena *arena, const Curve *curve, size_t index, const double *places,
+                         Series look, Figure *figure) {
+    look.name = phrase(arena, "%s: %s=%s", look.name, curve->sweep.parameter->name,
+                       curve->points[index].label);
     look.count = 1;
     look.x = &places[index];
     look.y = &curve->points[index].test->estimate.value;
     figure_add(figure, &look);
-    return ASSAY_OK;
 }
 
-static Status mark_choices(Arena *arena, const Curve *curve, const double *places, Figure *figure) {
+static void mark_choices(Arena *arena, const Curve *curve, const double *places, Figure *figure) {
     if (curve->best != SIZE_MAX) {
         const Series best = {.name = "best", .emphasis = EMPHASIS_STRONG};
-        TRY(mark_setting(arena, curve, curve->best, places, best, figure));
+        mark_setting(arena, curve, curve->best, places, best, figure);
     }
     if (curve->simplest != curve->best) {
         const Series simplest = {.name = "simplest within one standard error",
                                  .mark = MARK_VERTICAL,
                                  .emphasis = EMPHASIS_REFERENCE,
                                  .is_dashed = true};
-        TRY(mark_setting(arena, curve, curve->simplest, places, simplest, figure));
+        mark_setting(arena, curve, curve->simplest, places, simplest, figure);
     }
-    return ASSAY_OK;
 }
 
 Status draw_curve(Context *context, const char *dataset, const Curve *curve, size_t metric,
                   Report *report) {
     Arena *arena = context->arena;
     const CardEntry *entry = &curve->points->test[metric];
-    const char *title = arena_format(arena, "Training and test %s of %s on %s",
-                                     card_entry_name(entry), curve->learner->text, dataset);
-    const char *caption = arena_format(
+    const char *title = phrase(arena, "Training and test %s of %s on %s", card_entry_name(entry),
+                               curve->learner->text, dataset);
+    const char *caption = phrase(
         arena, "Bands are %s%% confidence intervals. A wide gap between the curves is overfitting.",
         number_rounded(100 * context->level, 6).text);
-    TRY(allocated(title));
-    TRY(allocated(caption));
     double *places = NULL;
     Axis across;
     Points points;
@@ -72,5 +67,8 @@ Status draw_curve(Context *context, const char *dataset, const Curve *curve, siz
     }
     points_draw(&points, figure,
                 (Series){.name = "training", .mark = MARK_TRACE, .colour = 1, .is_dashed = true});
-    return metric == 0 ? mark_choices(arena, curve, places, figure) : ASSAY_OK;
+    if (metric == 0) {
+        mark_choices(arena, curve, places, figure);
+    }
+    return ASSAY_OK;
 }

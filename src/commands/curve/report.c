@@ -213,33 +213,26 @@ static Status answer(Arena *arena, const char *dataset, const Curve *curve, Repo
     } else {
         TRY(describe_settings(curve, &words));
     }
-    const char *text = NULL;
-    TRY(buffer_finish(&words, &text));
-    report_answer(report, "%s", text);
+    report_answer(report, "%s", buffer_text(&words));
     return ASSAY_OK;
 }
 
-static Status note_optimism(Context *context, const Curve *curve) {
+static void note_optimism(Context *context, const Curve *curve) {
     Buffer list = {.arena = context->arena};
     for (size_t i = 0; i < curve->count; i++) {
         buffer_format(&list, "%c%s", i == 0 ? '[' : ',', curve->points[i].label);
     }
     buffer_add(&list, "]");
-    const char *values = NULL;
-    TRY(buffer_finish(&list, &values));
     const Spec *learner = &curve->sweep.points->learner; /* whose text ends with the value */
     const int stem = (int)(strlen(learner->text) - strlen(curve->points->label));
-    const char *cure =
-        learner_is_callback(learner)
-            ? "let the learner tune it on its training rows"
-            : arena_format(context->arena, "let ⟦`assay run`⟧ tune it: ⟦-l '%.*s%s'⟧", stem,
-                           learner->text, values);
-    TRY(allocated(cure));
+    const char *cure = learner_is_callback(learner)
+                           ? "let the learner tune it on its training rows"
+                           : phrase(context->arena, "let ⟦`assay run`⟧ tune it: ⟦-l '%.*s%s'⟧",
+                                    stem, learner->text, buffer_text(&list));
     add_note(context, NOTE_OPTIMISTIC,
              "The best %s was picked by its test score, so that score is too good by some luck. "
              "For an honest one, %s",
              axis_name(curve), cure);
-    return ASSAY_OK;
 }
 
 static void name_methods(const Context *context, const CurveDesign *design, const Curve *curve,
@@ -277,7 +270,7 @@ Status report_curves(Context *context, const CurveDesign *design, const Curve *c
             tabulate(curve, metric, report);
         }
         if (curve->best != SIZE_MAX) {
-            TRY(note_optimism(context, curve));
+            note_optimism(context, curve);
         }
     }
     name_methods(context, design, curves, report);

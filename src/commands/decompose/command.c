@@ -206,34 +206,21 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     return from_predictions(context, settings, arguments, report);
 }
 
-#define TEXT_FLAG(flag, field, shown, text)                                          \
-    {                                                                                \
-        .name = (flag), .kind = PARAMETER_TEXT, .offset = offsetof(Settings, field), \
-        .placeholder = (shown), .help = (text)                                       \
-    }
-
 static const Parameter parameters[] = {
-    LEARNER_FLAG(Settings, "a learner to train; repeat it for several"),
-    TEXT_FLAG("over", over, "PARAM", "show the trade-off along a parameter: k, or 'k=[1,5,15]'"),
-    {.name = "resamples",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, resamples),
-     .minimum = 2,
-     .maximum = MAX_SPLITS,
-     .placeholder = "N",
-     .help = "how many training sets to draw (default: 200)"},
-    {.name = "test-rows",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, test_rows),
-     .minimum = 2,
-     .maximum = MAX_ROWS,
-     .placeholder = "N",
-     .help = "how many test points to draw from a generator (default: 1000)"},
-    PLAN_FLAG(Settings, "how a data set gives training sets (default: bootstrap)"),
-    TEXT_FLAG("model", model, "COLUMN",
-              "in a long file of predictions, the column that names the model"),
-    TEXT_FLAG("repeat", repeat, "COLUMN", "the column that names a prediction's training set"),
-    TEXT_FLAG("cluster", cluster, "COLUMN", "the column that groups related predictions"),
+    {LEARNER_FLAG(Settings), .help = "a learner to train; repeat it for several"},
+    {PARAMETER(TEXT, "over", Settings, over), .placeholder = "PARAM",
+     .help = "show the trade-off along a parameter: k, or 'k=[1,5,15]'"},
+    {PARAMETER(INTEGER, "resamples", Settings, resamples), .minimum = 2, .maximum = MAX_SPLITS,
+     .placeholder = "N", .help = "how many training sets to draw (default: 200)"},
+    {PARAMETER(INTEGER, "test-rows", Settings, test_rows), .minimum = 2, .maximum = MAX_ROWS,
+     .placeholder = "N", .help = "how many test points to draw from a generator (default: 1000)"},
+    {PLAN_FLAG(Settings), .help = "how a data set gives training sets (default: bootstrap)"},
+    {PARAMETER(TEXT, "model", Settings, model), .placeholder = "COLUMN",
+     .help = "in a long file of predictions, the column that names the model"},
+    {PARAMETER(TEXT, "repeat", Settings, repeat), .placeholder = "COLUMN",
+     .help = "the column that names a prediction's training set"},
+    {PARAMETER(TEXT, "cluster", Settings, cluster), .placeholder = "COLUMN",
+     .help = "the column that groups related predictions"},
     {0},
 };
 

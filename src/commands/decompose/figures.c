@@ -22,20 +22,17 @@ static const char *part_name(const ModelDecomposition *result, Part part) {
     return part == PART_NOISE ? "noise" : "variance";
 }
 
-static Status open_figure(Context *context, const ModelDecomposition *first, const char *title,
-                          Axis across, Axis up, Report *report, Figure **figure) {
+static Figure *open_figure(Context *context, const ModelDecomposition *first, const char *title,
+                           Axis across, Axis up, Report *report) {
     const char *caption =
-        arena_format(context->arena,
-                     "%s, and each has its %s%% confidence interval. Bias stays whatever the "
-                     "training set; variance comes from the model changing with it.",
-                     first->problem == TARGET_NUMBERS
-                         ? "The parts add up to the total"
-                         : "The parts add up to the total, as Kohavi and Wolpert define them",
-                     number_rounded(100 * context->level, 6).text);
-    TRY(allocated(title));
-    TRY(allocated(caption));
-    *figure = report_figure(report, "decomposition", title, caption, across, up);
-    return ASSAY_OK;
+        phrase(context->arena,
+               "%s, and each has its %s%% confidence interval. Bias stays whatever the "
+               "training set; variance comes from the model changing with it.",
+               first->problem == TARGET_NUMBERS
+                   ? "The parts add up to the total"
+                   : "The parts add up to the total, as Kohavi and Wolpert define them",
+               number_rounded(100 * context->level, 6).text);
+    return report_figure(report, "decomposition", title, caption, across, up);
 }
 
 static Status draw_parts(Arena *arena, const ModelDecomposition *results, const double *places,
@@ -65,14 +62,12 @@ Status draw_sweep(Context *context, const ModelDecomposition *results, size_t co
         TRY(text_list_add(arena, &names, results[i].setting));
     }
     const Axis across = axis_for_settings(parameter, names.items, places, count);
-    Figure *figure = NULL;
-    TRY(open_figure(
+    Figure *figure = open_figure(
         context, results,
-        arena_format(arena, "Bias and variance of %s on %s", results->family, results->dataset),
-        across, loss_axis(results), report, &figure));
+        phrase(arena, "Bias and variance of %s on %s", results->family, results->dataset), across,
+        loss_axis(results), report);
     TRY(draw_parts(arena, results, places, count, (Series){.mark = MARK_TRACE}, figure));
-    const char *name = arena_format(arena, "least: %s=%s", parameter, best->setting);
-    TRY(allocated(name));
+    const char *name = phrase(arena, "least: %s=%s", parameter, best->setting);
     figure_add(figure, &(Series){.name = name,
                                  .emphasis = EMPHASIS_STRONG,
                                  .count = 1,
@@ -99,13 +94,12 @@ Status draw_decompositions(Context *context, const Decompositions *results, Repo
     const bool is_cut = count < results->count;
     const char *title = is_cut ? "Bias and variance: the first 60 results" : "Bias and variance";
     if (shares_dataset) {
-        title = arena_format(arena,
-                             is_cut ? "Bias and variance on %s: the first 60 results"
-                                    : "Bias and variance on %s",
-                             first->dataset);
+        title = phrase(arena,
+                       is_cut ? "Bias and variance on %s: the first 60 results"
+                              : "Bias and variance on %s",
+                       first->dataset);
     }
-    Figure *figure = NULL;
-    TRY(open_figure(context, first, title, loss_axis(first),
-                    (Axis){.names = names.items, .name_count = count}, report, &figure));
+    Figure *figure = open_figure(context, first, title, loss_axis(first),
+                                 (Axis){.names = names.items, .name_count = count}, report);
     return draw_parts(arena, first, places, count, (Series){.spans_x = true}, figure);
 }

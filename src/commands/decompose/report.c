@@ -92,15 +92,13 @@ static void put_result(Value *list, Value *tidy, const ModelDecomposition *resul
 }
 
 static void show_tidy(Report *report, const Value *tidy, bool is_sweep) {
-    static const char *const keys[] = {"dataset",       "model", "setting",
-                                       "decomposition", "part",  "value"};
     View *view = report_table(report, "parts", tidy, "%s", "");
     view_for(view, AUDIENCE_PROGRAMS);
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (is_sweep || !text_equal(keys[i], "setting")) {
-            view_column(view, keys[i], keys[i], STYLE_PLAIN);
-        }
+    view_keys(view, "dataset", "model", NULL);
+    if (is_sweep) {
+        view_keys(view, "setting", NULL);
     }
+    view_keys(view, "decomposition", "part", "value", NULL);
 }
 
 static void show_scheme(Context *context, const Decompositions *results, const Scheme *scheme,

@@ -112,9 +112,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 }
 
 static const Parameter parameters[] = {
-    {.name = "truth",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(Settings, truth),
+    {PARAMETER(SWITCH, "truth", Settings, truth),
      .help = "add each row's true mean or class probabilities, before the target"},
     {0},
 };

@@ -58,8 +58,7 @@ static Status execute(Context *context, const void *settings, const Arguments *a
     }
     View *view = report_table(report, "estimate", rows, "%s", "");
     view_for(view, AUDIENCE_PROGRAMS);
-    view_column(view, "successes", "successes", STYLE_PLAIN);
-    view_column(view, "trials", "trials", STYLE_PLAIN);
+    view_keys(view, "successes", "trials", NULL);
     view_column(view, "value", "estimate", STYLE_PERCENT);
 
     const NumberText level = number_rounded(100 * context->level, 10);
@@ -74,10 +73,7 @@ static Status execute(Context *context, const void *settings, const Arguments *a
 }
 
 static const Parameter parameters[] = {
-    {.name = "interval",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(Settings, method),
-     .placeholder = "NAME",
+    {PARAMETER(TEXT, "interval", Settings, method), .placeholder = "NAME",
      .help = "wilson, wald, exact or jeffreys (default: wilson, or exact if an outcome occurs 1 to "
              "4 times)"},
     {0},
@@ -90,8 +86,6 @@ static const Example examples[] = {
     {0},
 };
 
-static const PlacedGroup groups[] = {{0}};
-
 const Command interval_command = {
     .entry = {"interval", "the confidence interval for K successes in N trials", parameters,
               sizeof(Settings)},
@@ -100,7 +94,6 @@ const Command interval_command = {
                    "trials, such as K right answers on a test set of N items.",
     .examples = examples,
     .has_no_figures = true,
-    .groups = groups,
     .min_inputs = 2,
     .max_inputs = 2,
     .execute = execute,

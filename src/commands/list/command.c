@@ -70,15 +70,15 @@ static const Catalog *catalog_of(const Topic *topic, const Arguments *arguments)
 static Status list_entry(Arena *arena, const Topic *topic, const Entry *entry, Value *list,
                          Value *rows) {
     if (topic->catalog == NULL) {
-        TRY(describe_command(arena, (const Command *)entry, list));
-        return explain_entry(arena, &(Entry){.name = entry->name, .summary = entry->summary}, rows);
+        explain_entry(arena, &(Entry){.name = entry->name, .summary = entry->summary}, rows);
+        return describe_command(arena, (const Command *)entry, list);
     }
-    Value *object = NULL;
-    TRY(describe_entry(arena, entry, list, &object));
+    Value *object = describe_entry(arena, entry, list);
     if (topic->describe_more != NULL) {
         topic->describe_more(entry, object);
     }
-    return explain_entry(arena, entry, rows);
+    explain_entry(arena, entry, rows);
+    return ASSAY_OK;
 }
 
 /* `only` is NULL for all of the topic's entries. */

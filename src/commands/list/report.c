@@ -13,14 +13,7 @@ static const char *group_title(const Flag *flag) {
     return flag->group != NULL ? flag->group->title : "Options";
 }
 
-static Status put_buffer(Value *parent, const char *key, const Buffer *buffer) {
-    const char *text = NULL;
-    TRY(buffer_finish(buffer, &text));
-    put_text(parent, key, text);
-    return ASSAY_OK;
-}
-
-static Status describe_parameter(Arena *arena, const Parameter *parameter, Value *object) {
+static void describe_parameter(Arena *arena, const Parameter *parameter, Value *object) {
     put_text(object, "name", parameter->name);
     put_text(object, "kind", kind_names[parameter->kind]);
     put_text(object, "help", parameter->help);
@@ -44,7 +37,7 @@ static Status describe_parameter(Arena *arena, const Parameter *parameter, Value
     }
     Buffer accepted = {.arena = arena};
     parameter_describe_values(parameter, &accepted);
-    return put_buffer(object, "accepts", &accepted);
+    put_text(object, "accepts", buffer_text(&accepted));
 }
 
 static Value *put_entry(Value *list, const Entry *entry) {
@@ -54,13 +47,13 @@ static Value *put_entry(Value *list, const Entry *entry) {
     return object;
 }
 
-Status describe_entry(Arena *arena, const Entry *entry, Value *list, Value **object) {
-    *object = put_entry(list, entry);
-    Value *parameters = put_list(*object, "parameters");
+Value *describe_entry(Arena *arena, const Entry *entry, Value *list) {
+    Value *object = put_entry(list, entry);
+    Value *parameters = put_list(object, "parameters");
     for (const Parameter *at = entry->parameters; at != NULL && at->name != NULL; at++) {
-        TRY(describe_parameter(arena, at, put_object(parameters, NULL)));
+        describe_parameter(arena, at, put_object(parameters, NULL));
     }
-    return ASSAY_OK;
+    return object;
 }
 
 /* A flag that two groups share is shown under the first. */
@@ -68,12 +61,8 @@ static Status distinct_flags(Arena *arena, const Command *command, FlagList *fla
     TRY(command_flags(arena, command, flags));
     size_t kept = 0;
     for (size_t i = 0; i < flags->count; i++) {
-        size_t first = 0;
-        while (first < kept &&
-               !text_equal(flags->items[first].parameter->name, flags->items[i].parameter->name)) {
-            first++;
-        }
-        if (first == kept) {
+        const FlagList earlier = {.items = flags->items, .count = kept};
+        if (flags_find(earlier, flags->items[i].parameter->name) == NULL) {
             flags->items[kept++] = flags->items[i];
         }
     }
@@ -93,20 +82,20 @@ static void add_placeholder(Buffer *words, const Parameter *parameter) {
     }
 }
 
-static Status describe_flag(Arena *arena, const Flag *flag, Value *object) {
+static void describe_flag(Arena *arena, const Flag *flag, Value *object) {
     const Parameter *parameter = flag->parameter;
-    TRY(describe_parameter(arena, parameter, object));
+    describe_parameter(arena, parameter, object);
     if (parameter->letter != '\0') {
         put_text(object, "letter", (const char[]){parameter->letter, '\0'});
     }
     put_text(object, "group", group_title(flag));
     put_boolean(object, "command_line_only", flag->group == &output_options);
     if (parameter->kind == PARAMETER_SWITCH) {
-        return ASSAY_OK;
+        return;
     }
     Buffer placeholder = {.arena = arena};
     add_placeholder(&placeholder, parameter);
-    return put_buffer(object, "placeholder", &placeholder);
+    put_text(object, "placeholder", buffer_text(&placeholder));
 }
 
 Status describe_command(Arena *arena, const Command *command, Value *list) {
@@ -124,34 +113,31 @@ Status describe_command(Arena *arena, const Command *command, Value *list) {
     TRY(distinct_flags(arena, command, &flags));
     Value *described = put_list(object, "flags");
     for (size_t i = 0; i < flags.count; i++) {
-        TRY(describe_flag(arena, &flags.items[i], put_object(described, NULL)));
+        describe_flag(arena, &flags.items[i], put_object(described, NULL));
     }
     return ASSAY_OK;
 }
 
-static Status put_term(Value *rows, const Buffer *term, const Buffer *meaning) {
+static void put_term(Value *rows, const char *term, const char *meaning) {
     Value *row = put_object(rows, NULL);
-    TRY(put_buffer(row, "term", term));
-    return put_buffer(row, "meaning", meaning);
+    put_text(row, "term", term);
+    put_text(row, "meaning", meaning);
 }
 
-Status explain_entry(Arena *arena, const Entry *entry, Value *rows) {
-    Value *row = put_object(rows, NULL);
-    put_text(row, "term", entry->name);
-    put_text(row, "meaning", entry->summary);
+void explain_entry(Arena *arena, const Entry *entry, Value *rows) {
+    put_term(rows, entry->name, entry->summary);
     for (const Parameter *at = entry->parameters; at != NULL && at->name != NULL; at++) {
-        Buffer term = {.arena = arena};
+        const char *term =
+            phrase(arena, "  %s=%s", at->name, at->fallback != NULL ? at->fallback : "...");
         Buffer meaning = {.arena = arena};
-        buffer_format(&term, "  %s=%s", at->name, at->fallback != NULL ? at->fallback : "...");
         buffer_add(&meaning, at->help);
         if (at->kind != PARAMETER_TEXT) {
             buffer_add(&meaning, " (");
             parameter_describe_values(at, &meaning);
             buffer_add(&meaning, ")");
         }
-        TRY(put_term(rows, &term, &meaning));
+        put_term(rows, term, buffer_text(&meaning));
     }
-    return ASSAY_OK;
 }
 
 void show_terms(Report *report, const char *name, const Value *rows, const char *title) {
@@ -160,7 +146,7 @@ void show_terms(Report *report, const char *name, const Value *rows, const char 
     view_column(view, "", "meaning", STYLE_PLAIN);
 }
 
-static Status explain_flag(Arena *arena, const Parameter *flag, Value *rows) {
+static void explain_flag(Arena *arena, const Parameter *flag, Value *rows) {
     Buffer term = {.arena = arena};
     Buffer meaning = {.arena = arena};
     if (flag->letter != '\0') {
@@ -179,7 +165,7 @@ static Status explain_flag(Arena *arena, const Parameter *flag, Value *rows) {
     if (flag->fallback != NULL) {
         buffer_format(&meaning, " (default: %s)", flag->fallback);
     }
-    return put_term(rows, &term, &meaning);
+    put_term(rows, buffer_text(&term), buffer_text(&meaning));
 }
 
 Status explain_command(Arena *arena, const Command *command, Report *report) {
@@ -200,7 +186,7 @@ Status explain_command(Arena *arena, const Command *command, Report *report) {
             rows = report_loose_list(report);
             show_terms(report, "flags", rows, title);
         }
-        TRY(explain_flag(arena, flags.items[i].parameter, rows));
+        explain_flag(arena, flags.items[i].parameter, rows);
     }
     return ASSAY_OK;
 }

@@ -5,11 +5,11 @@
 #include "commands/command.h"
 
 /* Each adds an object to `list`; the first hands it back, for keys that only its kind has. */
-MUST_USE Status describe_entry(Arena *arena, const Entry *entry, Value *list, Value **object);
+Value *describe_entry(Arena *arena, const Entry *entry, Value *list);
 MUST_USE Status describe_command(Arena *arena, const Command *command, Value *list);
 
 /* Adds a row of `term` and `meaning` for the entry, and one for each of its parameters. */
-MUST_USE Status explain_entry(Arena *arena, const Entry *entry, Value *rows);
+void explain_entry(Arena *arena, const Entry *entry, Value *rows);
 
 /* A table of such rows. */
 void show_terms(Report *report, const char *name, const Value *rows, const char *title);

@@ -19,13 +19,11 @@ static Status execute(Context *context, const void *settings, const Arguments *a
     return ASSAY_OK;
 }
 
-static const Parameter parameters[] = {{.name = "output",
-                                        .kind = PARAMETER_TEXT,
-                                        .offset = offsetof(MergeSettings, output),
-                                        .placeholder = "STORE",
-                                        .letter = 'o',
-                                        .help = "the store to make, or to add to"},
-                                       {0}};
+static const Parameter parameters[] = {
+    {PARAMETER(TEXT, "output", MergeSettings, output), .placeholder = "STORE", .letter = 'o',
+     .help = "the store to make, or to add to"},
+    {0},
+};
 
 static const Example examples[] = {
     {"Join the shards of a run", "assay merge shard-*.db -o study.db"},
@@ -33,10 +31,8 @@ static const Example examples[] = {
     {0}};
 
 const Command merge_command = {
-    .entry = {.name = "merge",
-              .summary = "join stores, such as the shards of a run",
-              .parameters = parameters,
-              .settings_size = sizeof(MergeSettings)},
+    .entry = {"merge", "join stores, such as the shards of a run", parameters,
+              sizeof(MergeSettings)},
     .usage = "STORE... -o STORE",
     .description = "Joins stores that ⟦`assay run --store`⟧ made with one seed and plan, and says "
                    "what is still missing. Results that two stores share must agree; if any store "

@@ -12,9 +12,7 @@ static void report_inputs(const Merged *merged, Report *report) {
         put_count(row, "repeated", merged->counts[i].repeated);
     }
     View *view = report_table(report, "stores", rows, "Trials from each store");
-    view_column(view, "store", "store", STYLE_PLAIN);
-    view_column(view, "added", "added", STYLE_PLAIN);
-    view_column(view, "repeated", "repeated", STYLE_PLAIN);
+    view_keys(view, "store", "added", "repeated", NULL);
     view_limit(view, MAX_ROWS_SHOWN);
 }
 
@@ -34,10 +32,7 @@ static void report_gaps(Context *context, const Merged *merged, Report *report) 
         put_count(row, "expected", gap->expected);
     }
     View *view = report_table(report, "missing", rows, "Unfinished");
-    view_column(view, "dataset", "dataset", STYLE_PLAIN);
-    view_column(view, "model", "model", STYLE_PLAIN);
-    view_column(view, "finished", "finished", STYLE_PLAIN);
-    view_column(view, "expected", "expected", STYLE_PLAIN);
+    view_keys(view, "dataset", "model", "finished", "expected", NULL);
     view_limit(view, MAX_ROWS_SHOWN);
     add_note(context, NOTE_INCOMPLETE,
              "%s is incomplete, and gives no figure for what is unfinished. %s.", merged->path,

@@ -40,25 +40,18 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 }
 
 static const Parameter parameters[] = {
-    LEARNER_FLAG(ModelSettings,
-                 "a learner, such as c45 or ripper; repeat it to see several models"),
-    PLAN_FLAG(ModelSettings, "how rows are split to measure optimism (default: cv:folds=10)"),
-    {.name = "m-estimate",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(ModelSettings, prior_rows),
-     .fallback = "2",
-     .maximum = INFINITY,
-     .placeholder = "M",
+    {LEARNER_FLAG(ModelSettings),
+     .help = "a learner, such as c45 or ripper; repeat it to see several models"},
+    {PLAN_FLAG(ModelSettings),
+     .help = "how rows are split to measure optimism (default: cv:folds=10)"},
+    {PARAMETER(NUMBER, "m-estimate", ModelSettings, prior_rows), .fallback = "2",
+     .maximum = INFINITY, .placeholder = "M",
      .help = "how many rows the prior is worth in a rule's m-estimate"},
-    {.name = "lines",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(ModelSettings, lines),
-     .fallback = "40",
-     .minimum = 1,
-     .maximum = INFINITY,
-     .placeholder = "N",
+    {PARAMETER(INTEGER, "lines", ModelSettings, lines), .fallback = "40", .minimum = 1,
+     .maximum = INFINITY, .placeholder = "N",
      .help = "the most lines shown of one model; JSON always has them all"},
-    {0}};
+    {0},
+};
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(ModelSettings, study.dataset)},
                                      {&tuning_options, offsetof(ModelSettings, study.tuning)},
@@ -71,10 +64,8 @@ static const Example examples[] = {
     {0}};
 
 const Command model_command = {
-    .entry = {.name = "model",
-              .summary = "show a fitted model, its size, and how good each of its rules is",
-              .parameters = parameters,
-              .settings_size = sizeof(ModelSettings)},
+    .entry = {"model", "show a fitted model, its size, and how good each of its rules is",
+              parameters, sizeof(ModelSettings)},
     .usage = "DATA -l LEARNER...",
     .description = "Trains each learner on all rows and prints its tree, rules or coefficients. It "
                    "gives the model's size and, where they are defined, its AIC, BIC and "

@@ -10,17 +10,17 @@ static Status add_rule(Arena *arena, const ModelResult *model, size_t index, Poi
     const ModelSummary *summary = &model->summary;
     const Segment *segment = &summary->segments[index];
     const RuleMeasures *rule = &model->rules[index];
-    const char *label = arena_format(arena, "#%zu", index + 1);
+    const char *label = phrase(arena, "#%zu", index + 1);
     if (summary->segment_count > MAX_NUMBERED_RULES) {
         TRY(segment_conditions(arena, summary, segment, &label));
-        label = arena_format(arena, "#%zu: %s", index + 1, label);
+        label = phrase(arena, "#%zu: %s", index + 1, label);
     }
     if (rule->coverage > 0) {
         points_add_value(points, rule->coverage,
                          model_summary_has_classes(summary) ? rule->precision : segment->prediction,
                          label);
     }
-    return allocated(label);
+    return ASSAY_OK;
 }
 
 Status draw_rules(Arena *arena, const ModelResult *model, Report *report) {
@@ -28,10 +28,9 @@ Status draw_rules(Arena *arena, const ModelResult *model, Report *report) {
     const Target *target = &summary->dataset->target;
     const size_t count = summary->segment_count;
     const bool has_classes = model_summary_has_classes(summary);
-    const char *title = arena_format(arena, "Each %s of %s on %s",
-                                     summary->description.branch_count > 0 ? "leaf" : "rule",
-                                     summary->name, summary->dataset->name);
-    TRY(allocated(title));
+    const char *title = phrase(arena, "Each %s of %s on %s",
+                               summary->description.branch_count > 0 ? "leaf" : "rule",
+                               summary->name, summary->dataset->name);
     Points points;
     TRY(points_open(arena, count, &points));
     for (size_t i = 0; i < count; i++) {
@@ -59,8 +58,7 @@ Status draw_rules(Arena *arena, const ModelResult *model, Report *report) {
                 TRY(add_rule(arena, model, i, &points));
             }
         }
-        TRY(allocated(look.name =
-                          arena_format(arena, "predicts %s", target->class_names[look.colour])));
+        look.name = phrase(arena, "predicts %s", target->class_names[look.colour]);
         points_draw(&points, figure, look);
     }
     return ASSAY_OK;

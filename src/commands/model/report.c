@@ -6,43 +6,38 @@
 #include <math.h>
 #include <string.h>
 
-/* "1 leaf", "2.5 leaves". NULL when memory runs out. */
+/* "1 leaf", "2.5 leaves". */
 static const char *counted(Arena *arena, double count, const char *one, const char *many) {
-    return arena_format(arena, "%s %s",
-                        count == floor(count) ? number_count((size_t)count).text
-                                              : show(count, STYLE_PLAIN).text,
-                        count == 1 ? one : many);
+    return phrase(arena, "%s %s",
+                  count == floor(count) ? number_count((size_t)count).text
+                                        : show(count, STYLE_PLAIN).text,
+                  count == 1 ? one : many);
 }
 
-static Status describe_size(Arena *arena, const ModelSummary *summary, const char **text) {
+static const char *describe_size(Arena *arena, const ModelSummary *summary) {
     const Complexity size = summary->complexity;
-    const bool is_tree = summary->description.branch_count > 0;
-    if (!is_tree && summary->description.rule_count == 0) {
-        return allocated(*text = counted(arena, size.parameters, "parameter", "parameters"));
+    if (summary->description.branch_count > 0) {
+        return phrase(arena, "a tree of %s and %s", counted(arena, size.leaves, "leaf", "leaves"),
+                      counted(arena, size.nodes, "node", "nodes"));
     }
-    const char *first = is_tree ? counted(arena, size.leaves, "leaf", "leaves")
-                                : counted(arena, size.rules, "rule", "rules");
-    const char *second = is_tree ? counted(arena, size.nodes, "node", "nodes")
-                                 : counted(arena, size.literals, "condition", "conditions");
-    TRY(allocated(first));
-    TRY(allocated(second));
-    return allocated(
-        *text = arena_format(arena, is_tree ? "a tree of %s and %s" : "%s and %s", first, second));
+    if (summary->description.rule_count > 0) {
+        return phrase(arena, "%s and %s", counted(arena, size.rules, "rule", "rules"),
+                      counted(arena, size.literals, "condition", "conditions"));
+    }
+    return counted(arena, size.parameters, "parameter", "parameters");
 }
 
-static Status answer(Arena *arena, const ModelResult *model, Report *report) {
+static void answer(Arena *arena, const ModelResult *model, Report *report) {
     static const char *const losses[] = {
         [UNIT_ERROR] = "error", [UNIT_LOG_LOSS] = "log loss", [UNIT_MSE] = "mean squared error"};
     const ModelSummary *summary = &model->summary;
     const char *target = summary->dataset->target_name;
-    const char *size = NULL;
-    TRY(describe_size(arena, summary, &size));
+    const char *size = describe_size(arena, summary);
     const char *opening =
         summary->chosen == NULL
-            ? arena_format(arena, "%s predicts %s with %s.", summary->name, target, size)
-            : arena_format(arena, "%s chooses %s and predicts %s with %s.", summary->name,
-                           summary->chosen, target, size);
-    TRY(allocated(opening));
+            ? phrase(arena, "%s predicts %s with %s.", summary->name, target, size)
+            : phrase(arena, "%s chooses %s and predicts %s with %s.", summary->name,
+                     summary->chosen, target, size);
     const Criteria *criteria = &model->criteria;
     const Style style = criteria->unit == UNIT_ERROR ? STYLE_PERCENT : STYLE_PLAIN;
     report_answer(report,
@@ -50,7 +45,6 @@ static Status answer(Arena *arena, const ModelResult *model, Report *report) {
                   opening, losses[criteria->unit], show(criteria->training_loss, style).text,
                   number_count(summary->training.count).text, plural(summary->training.count),
                   show(model->tested.value, style).text);
-    return ASSAY_OK;
 }
 
 static void show_text(const char *name, const char *text, size_t most_lines, Report *report) {
@@ -70,8 +64,7 @@ static void show_text(const char *name, const char *text, size_t most_lines, Rep
 static Status show_rules(Arena *arena, const ModelResult *model, const Value *rules, size_t index,
                          size_t most_lines, Report *report) {
     const ModelSummary *summary = &model->summary;
-    const char *name = index == 0 ? "rules" : arena_format(arena, "rules-%zu", index + 1);
-    TRY(allocated(name));
+    const char *name = index == 0 ? "rules" : phrase(arena, "rules-%zu", index + 1);
     View *view =
         report_table(report, name, rules, "Each %s of %s, on the training rows",
                      summary->description.branch_count > 0 ? "leaf" : "rule", summary->name);
@@ -173,7 +166,7 @@ Status report_models(Context *context, const ModelResults *results, size_t most_
         Value *rules = NULL;
         TRY(model_text(context->arena, &model->summary, &text));
         TRY(put_model_result(context, model, text, put_object(rows, NULL), &rules));
-        TRY(answer(context->arena, model, report));
+        answer(context->arena, model, report);
         show_text(model->summary.name, text, most_lines, report);
         if (model->summary.segment_count > 1) {
             TRY(show_rules(context->arena, model, rules, i, most_lines, report));

@@ -92,48 +92,37 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     return has_pilot ? tell_missing(context, &results, settings->power.unpaired, report) : ASSAY_OK;
 }
 
-#define NUMBER_FLAG(flag, field)                                                       \
-    .name = (flag), .kind = PARAMETER_NUMBER, .offset = offsetof(PowerOptions, field), \
-    .placeholder = "X"
-
 static const Parameter test_parameters[] = {
-    {NUMBER_FLAG("difference", difference), .maximum = INFINITY, .exclusive = true,
+    {PARAMETER(NUMBER, "difference", PowerOptions, difference), .maximum = INFINITY,
+     .exclusive = true, .placeholder = "X",
      .help = "the true difference to detect, in the scores' unit: 0.03 for 3 points of accuracy"},
-    {.name = "items",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(PowerOptions, items),
-     .minimum = 2,
-     .maximum = 1e15,
+    {PARAMETER(INTEGER, "items", PowerOptions, items), .minimum = 2, .maximum = 1e15,
      .placeholder = "N",
      .help = "how many items the test will have (default: as many as the pilot)"},
-    {NUMBER_FLAG("sd", deviation), .maximum = 1e300, .exclusive = true,
+    {PARAMETER(NUMBER, "sd", PowerOptions, deviation), .maximum = 1e300, .exclusive = true,
+     .placeholder = "X",
      .help = "without a pilot, the standard deviation of the two models' difference on an item; "
              "with ⟦--unpaired⟧, of one model's score"},
-    {NUMBER_FLAG("power", power), .fallback = "0.8", .maximum = 1, .exclusive = true,
+    {PARAMETER(NUMBER, "power", PowerOptions, power), .fallback = "0.8", .maximum = 1,
+     .exclusive = true, .placeholder = "X",
      .help = "the wanted chance of detecting the difference"},
-    {.name = "unpaired",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(PowerOptions, unpaired),
+    {PARAMETER(SWITCH, "unpaired", PowerOptions, unpaired),
      .help = "each model will be tested on items of its own"},
-    {NUMBER_FLAG("cluster-size", cluster_size), .minimum = 1, .maximum = 1e9,
+    {PARAMETER(NUMBER, "cluster-size", PowerOptions, cluster_size), .minimum = 1, .maximum = 1e9,
+     .placeholder = "X",
      .help = "the mean number of items in a cluster of related ones; needs ⟦--icc⟧"},
-    {NUMBER_FLAG("icc", correlation), .maximum = 1,
+    {PARAMETER(NUMBER, "icc", PowerOptions, correlation), .maximum = 1, .placeholder = "X",
      .help = "the correlation between two items of one cluster"},
-    {.name = "pair",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(PowerOptions, pair),
-     .placeholder = "A,B",
+    {PARAMETER(TEXT, "pair", PowerOptions, pair), .placeholder = "A,B",
      .help = "the pilot's two models to plan for (default: the two leaders)"},
     {0},
 };
 
-static const OptionGroup power_options = {.title = "The planned test",
-                                          .parameters = test_parameters};
+static const OptionGroup power_options = {"The planned test", test_parameters};
 
 static const Parameter parameters[] = {
-    METRIC_PARAMETER(
-        PowerSettings, "NAME",
-        "the pilot's metric; for predictions, a mean over rows (default: accuracy or mse)"),
+    {METRIC_PARAMETER(PowerSettings), .placeholder = "NAME",
+     .help = "the pilot's metric; for predictions, a mean over rows (default: accuracy or mse)"},
     {0},
 };
 

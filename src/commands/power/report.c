@@ -58,16 +58,12 @@ static void put_analysis(const PowerAnalysis *analysis, Value *into) {
 }
 
 static void tabulate(const PowerAnalysis *analysis, Report *report) {
-    static const char *const keys[] = {
-        "items_needed", "detectable_difference", "difference", "items",
-        "power",        "achieved_power",        "sd",         "design_effect"};
     Value *rows = report_loose_list(report);
     put_analysis(analysis, put_object(rows, NULL));
     View *view = report_table(report, "power", rows, "%s", "");
     view_for(view, AUDIENCE_PROGRAMS);
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        view_column(view, keys[i], keys[i], STYLE_PLAIN);
-    }
+    view_keys(view, "items_needed", "detectable_difference", "difference", "items", "power",
+              "achieved_power", "sd", "design_effect", NULL);
 }
 
 static void tell_items_needed(Arena *arena, const PowerAnalysis *analysis, Report *report) {

@@ -99,40 +99,22 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 }
 
 static const Parameter parameters[] = {
-    LEARNER_FLAG(QuizSettings, "the learner whose model is shown, such as c45"),
-    {.name = "cases",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(QuizSettings, quiz.cases),
-     .fallback = "20",
-     .minimum = 1,
-     .maximum = INFINITY,
-     .placeholder = "N",
-     .help = "the most cases to ask"},
-    {.name = "answers",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(QuizSettings, quiz.answers),
-     .fallback = "quiz-answers.csv",
-     .placeholder = "FILE",
-     .help = "each answer is added to this file, which compare reads"},
-    {.name = "tolerance",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(QuizSettings, quiz.tolerance),
-     .maximum = INFINITY,
+    {LEARNER_FLAG(QuizSettings), .help = "the learner whose model is shown, such as c45"},
+    {PARAMETER(INTEGER, "cases", QuizSettings, quiz.cases), .fallback = "20", .minimum = 1,
+     .maximum = INFINITY, .placeholder = "N", .help = "the most cases to ask"},
+    {PARAMETER(TEXT, "answers", QuizSettings, quiz.answers), .fallback = "quiz-answers.csv",
+     .placeholder = "FILE", .help = "each answer is added to this file, which compare reads"},
+    {PARAMETER(NUMBER, "tolerance", QuizSettings, quiz.tolerance), .maximum = INFINITY,
      .placeholder = "X",
      .help = "how far off a number may be (default: a quarter of the target's deviation)"},
-    {.name = "save-sheet",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(QuizSettings, quiz.sheet),
-     .placeholder = "FILE",
+    {PARAMETER(TEXT, "save-sheet", QuizSettings, quiz.sheet), .placeholder = "FILE",
      .help = "ask nothing, but write the cases as CSV to fill in"},
-    {.name = "mark",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(QuizSettings, quiz.filled),
-     .placeholder = "FILE",
+    {PARAMETER(TEXT, "mark", QuizSettings, quiz.filled), .placeholder = "FILE",
      .help = "mark a sheet that has been filled in"},
-    PLAN_FLAG(QuizSettings,
-              "its first split gives the training rows and the cases (default: holdout)"),
-    {0}};
+    {PLAN_FLAG(QuizSettings),
+     .help = "its first split gives the training rows and the cases (default: holdout)"},
+    {0},
+};
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(QuizSettings, study.dataset)},
                                      {&tuning_options, offsetof(QuizSettings, study.tuning)},
@@ -145,10 +127,8 @@ static const Example examples[] = {
     {0}};
 
 const Command quiz_command = {
-    .entry = {.name = "quiz",
-              .summary = "measure how well a person can follow a model",
-              .parameters = parameters,
-              .settings_size = sizeof(QuizSettings)},
+    .entry = {"quiz", "measure how well a person can follow a model", parameters,
+              sizeof(QuizSettings)},
     .usage = "DATA -l LEARNER",
     .description = "Shows a model, then cases that it was not trained on, and asks what it "
                    "predicts. It reports how often you agree with it, against chance, and how long "

@@ -89,8 +89,7 @@ void report_quiz(Context *context, const Quiz *quiz, const QuizResult *result, R
     put_result(quiz, result, put_object(results, NULL));
     View *view = report_table(report, "quiz", results, "Agreement with the model");
     view_for(view, AUDIENCE_PROGRAMS);
-    view_column(view, "model", "model", STYLE_PLAIN);
-    view_column(view, "n", "n", STYLE_PLAIN);
+    view_keys(view, "model", "n", NULL);
     view_column(view, "agreement", "agreement", STYLE_PERCENT);
     view_column(view, "chance", "chance", STYLE_PERCENT);
     view_column(view, "median_seconds", "seconds.median", STYLE_PLAIN);

@@ -68,7 +68,7 @@ static Status analyse(Context *context, const Results *results, const ReportSett
     }
     if (analysis == ROC) {
         TRY(check_curves(context, results));
-        return roc_of_results(context, results, &settings->roc, report, root);
+        return roc_of_results(context, results, &settings->roc, report);
     }
     TRY(check_rivals(context, results, settings->why_unpaired));
     if (analysis == COMPARISON) {
@@ -153,23 +153,13 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
 }
 
 static const Parameter parameters[] = {
-    METRIC_PARAMETER(
-        ReportSettings, "A,B",
-        "measure only these, and compare by the first (default: everything that applies)"),
-    {.name = "by",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(ReportSettings, input.predictions.by),
-     .placeholder = "COLUMN",
+    {METRIC_PARAMETER(ReportSettings), .placeholder = "A,B",
+     .help = "measure only these, and compare by the first (default: everything that applies)"},
+    {PARAMETER(TEXT, "by", ReportSettings, input.predictions.by), .placeholder = "COLUMN",
      .help = "give each subgroup's metrics too"},
-    {.name = "unpaired",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(ReportSettings, comparison.unpaired),
+    {PARAMETER(SWITCH, "unpaired", ReportSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},
-    {.name = "top",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(ReportSettings, ceiling.top),
-     .minimum = 2,
-     .maximum = INFINITY,
+    {PARAMETER(INTEGER, "top", ReportSettings, ceiling.top), .minimum = 2, .maximum = INFINITY,
      .placeholder = "K",
      .help = "in the ceiling check, judge only the K models with the best means"},
     {0},
@@ -193,10 +183,8 @@ static const PlacedGroup groups[] = {
 };
 
 const Command report_command = {
-    .entry = {.name = "report",
-              .summary = "one page with every analysis that applies",
-              .parameters = parameters,
-              .settings_size = sizeof(ReportSettings)},
+    .entry = {"report", "one page with every analysis that applies", parameters,
+              sizeof(ReportSettings)},
     .usage = "FILE... -o report.html",
     .description = "Reads predictions, scores, evaluation logs or a store, and gives what score, "
                    "compare, ceiling and roc say of them, with figures, as one web page that needs "

@@ -24,53 +24,29 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                                   "⟦--cost-fp⟧ and ⟦--cost-fn⟧");
     }
     TRY(note_reversed_scores(context, &results));
-    TRY(roc_of_results(context, &results, &settings->roc, report, report_root(report)));
+    TRY(roc_of_results(context, &results, &settings->roc, report));
     return tell_missing(context, &results, false, report);
 }
 
 static const Parameter roc_parameters[] = {
-    {.name = "prevalence",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, prevalence),
-     .maximum = 1,
-     .exclusive = true,
+    {PARAMETER(NUMBER, "prevalence", RocOptions, prevalence), .maximum = 1, .exclusive = true,
      .placeholder = "X",
      .help = "the share of positives where the model will be used (default: the data's)"},
-    {.name = "cost-fp",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, cost_fp),
-     .maximum = INFINITY,
-     .placeholder = "X",
+    {PARAMETER(NUMBER, "cost-fp", RocOptions, cost_fp), .maximum = INFINITY, .placeholder = "X",
      .help = "the cost of a false positive (default: 1)"},
-    {.name = "cost-fn",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, cost_fn),
-     .maximum = INFINITY,
-     .placeholder = "X",
+    {PARAMETER(NUMBER, "cost-fn", RocOptions, cost_fn), .maximum = INFINITY, .placeholder = "X",
      .help = "the cost of a false negative, a missed positive (default: 1)"},
-    {.name = "max-fpr",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, max_fpr),
-     .maximum = 1,
-     .placeholder = "X",
+    {PARAMETER(NUMBER, "max-fpr", RocOptions, max_fpr), .maximum = 1, .placeholder = "X",
      .help = "choose the highest recall with at most this false positive rate"},
-    {.name = "min-recall",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(RocOptions, min_recall),
-     .maximum = 1,
-     .placeholder = "X",
+    {PARAMETER(NUMBER, "min-recall", RocOptions, min_recall), .maximum = 1, .placeholder = "X",
      .help = "choose the lowest false positive rate with at least this recall"},
-    {.name = "resamples",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(RocOptions, resamples),
-     .fallback = "1000",
-     .minimum = 20,
-     .maximum = 1000000,
-     .placeholder = "N",
+    {PARAMETER(INTEGER, "resamples", RocOptions, resamples), .fallback = "1000", .minimum = 20,
+     .maximum = 1000000, .placeholder = "N",
      .help = "bootstrap resamples behind the threshold's interval"},
-    {0}};
+    {0},
+};
 
-const OptionGroup roc_options = {.title = "Costs and limits", .parameters = roc_parameters};
+const OptionGroup roc_options = {"Costs and limits", roc_parameters};
 
 static const Example examples[] = {
     {"Choose a model and threshold when a miss costs five false alarms",

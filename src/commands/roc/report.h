@@ -9,6 +9,6 @@
 extern const OptionGroup roc_options;
 
 MUST_USE Status roc_of_results(Context *context, const Results *results, const RocOptions *options,
-                               Report *report, Value *into);
+                               Report *report);
 
 #endif

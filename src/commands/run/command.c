@@ -144,24 +144,19 @@ static Status execute(Context *context, const void *given, const Arguments *argu
 }
 
 static const Parameter parameters[] = {
-    LEARNER_FLAG(
-        RunSettings,
-        "a learner, such as c45, 1r:min_bucket=3 or, to tune it, knn:k=[1,5,15]; repeat it to "
-        "compare several"),
-    PLAN_FLAG(RunSettings, "how rows are split for training and testing (default: cv:folds=10)"),
-    METRIC_FLAG(RunSettings, "what to measure; learners are compared on the first"),
-    COST_MATRIX_FLAG(RunSettings),
-    {.name = "save-predictions",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(RunSettings, save_predictions),
-     .placeholder = "FILE",
+    {LEARNER_FLAG(RunSettings),
+     .help = "a learner, such as c45, 1r:min_bucket=3 or, to tune it, knn:k=[1,5,15]; repeat it to "
+             "compare several"},
+    {PLAN_FLAG(RunSettings),
+     .help = "how rows are split for training and testing (default: cv:folds=10)"},
+    {METRIC_FLAG(RunSettings), .help = "what to measure; learners are compared on the first"},
+    {COST_MATRIX_FLAG(RunSettings)},
+    {PARAMETER(TEXT, "save-predictions", RunSettings, save_predictions), .placeholder = "FILE",
      .help = "write every test row's prediction as CSV"},
-    {.name = "save-scores",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(RunSettings, save_scores),
-     .placeholder = "FILE",
+    {PARAMETER(TEXT, "save-scores", RunSettings, save_scores), .placeholder = "FILE",
      .help = "write every split's scores as CSV, for compare and ceiling"},
-    {0}};
+    {0},
+};
 
 static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, study.dataset)},
                                      {&tuning_options, offsetof(RunSettings, study.tuning)},
@@ -191,10 +186,8 @@ static const Example examples[] = {
     {0}};
 
 const Command run_command = {
-    .entry = {.name = "run",
-              .summary = "train learners, and estimate how well they will do on new data",
-              .parameters = parameters,
-              .settings_size = sizeof(RunSettings)},
+    .entry = {"run", "train learners, and estimate how well they will do on new data", parameters,
+              sizeof(RunSettings)},
     .usage = "DATA... -l LEARNER...",
     .description = "Trains each learner on part of each data set and tests it on the rest, all on "
                    "the same splits. With two or more learners it says whether they differ; with "

@@ -12,10 +12,8 @@ Status draw_sizes(Arena *arena, const RunResults *results, Report *report) {
     const char *metric = card_entry_name(cards->entries);
     const bool has_one = results->experiment->run_count == 1;
     const char *title =
-        has_one
-            ? arena_format(arena, "The %s against model size, on %s", metric, cards->dataset)
-            : arena_format(arena, "The %s against model size, as means over the data sets", metric);
-    TRY(allocated(title));
+        has_one ? phrase(arena, "The %s against model size, on %s", metric, cards->dataset)
+                : phrase(arena, "The %s against model size, as means over the data sets", metric);
     Points groups[2]; /* the beaten and the unbeaten */
     double *sizes = NULL;
     TRY(points_open(arena, count, &groups[0]));
@@ -25,7 +23,6 @@ Status draw_sizes(Arena *arena, const RunResults *results, Report *report) {
         const LearnerMeans *means = &results->means[i];
         const Estimate mean = {.value = means->merit.score, .low = NAN, .high = NAN};
         const char *label = marked_name(arena, &cards[i]);
-        TRY(allocated(label));
         sizes[i] = means->merit.size;
         points_add(&groups[means->is_pareto_optimal], sizes[i],
                    has_one ? cards[i].entries->estimate : mean, label);

@@ -24,13 +24,12 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
 }
 
 static const Parameter parameters[] = {
-    METRIC_PARAMETER(ScoreSettings, "A,B", "measure only these (default: everything that applies)"),
-    {.name = "by",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(ScoreSettings, input.predictions.by),
-     .placeholder = "COLUMN",
+    {METRIC_PARAMETER(ScoreSettings), .placeholder = "A,B",
+     .help = "measure only these (default: everything that applies)"},
+    {PARAMETER(TEXT, "by", ScoreSettings, input.predictions.by), .placeholder = "COLUMN",
      .help = "give each subgroup's metrics too"},
-    {0}};
+    {0},
+};
 
 static const PlacedGroup groups[] = {
     {&prediction_options, offsetof(ScoreSettings, input.predictions)},
@@ -53,10 +52,8 @@ static const LeftOutFlag left_out[] = {
 };
 
 const Command score_command = {
-    .entry = {.name = "score",
-              .summary = "metrics with intervals, from any tool's predictions or scores",
-              .parameters = parameters,
-              .settings_size = sizeof(ScoreSettings)},
+    .entry = {"score", "metrics with intervals, from any tool's predictions or scores", parameters,
+              sizeof(ScoreSettings)},
     .usage = "FILE...",
     .description =
         "Reads predictions beside the actual values, and gives every metric that applies, the "

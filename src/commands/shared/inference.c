@@ -4,18 +4,10 @@
 #include <math.h>
 
 static const Parameter parameters[] = {
-    {.name = "interval",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(IntervalOptions, method),
-     .placeholder = "NAME",
+    {PARAMETER(TEXT, "interval", IntervalOptions, method), .placeholder = "NAME",
      .help = "the kind of interval: one of ⟦`assay list intervals`⟧"},
-    {.name = "resamples",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(IntervalOptions, resamples),
-     .minimum = 100,
-     .maximum = 1e6,
-     .placeholder = "N",
-     .help = "how many resamples a bootstrap interval draws (default: 2000)"},
+    {PARAMETER(INTEGER, "resamples", IntervalOptions, resamples), .minimum = 100, .maximum = 1e6,
+     .placeholder = "N", .help = "how many resamples a bootstrap interval draws (default: 2000)"},
     {0},
 };
 
@@ -223,14 +215,10 @@ static Status note_undefined(Context *context, MetricList metrics, const Inferen
             TRY(text_list_add(context->arena, &names, metrics.items[index]->name));
         }
     }
-    Buffer words = {.arena = context->arena};
-    const char *listed = NULL;
-    buffer_add_names(&words, names.items, names.count, names.count);
-    TRY(buffer_finish(&words, &listed));
     add_note(context, NOTE_UNDEFINED_METRIC,
              "There is no value for %s where %s. A 0 would mislead, so none is given; judge by "
              "the other metrics.",
-             listed, reason);
+             names_text(context->arena, names.items, names.count, names.count), reason);
     return ASSAY_OK;
 }
 

@@ -45,9 +45,8 @@ Status tell_missing(Context *context, const Results *results, bool is_unpaired, 
         return ASSAY_OK;
     }
     Buffer text = {.arena = context->arena};
-    const char *counts;
     TRY(add_counts(&text, &list));
-    TRY(buffer_finish(&text, &counts));
+    const char *counts = buffer_text(&text);
     if (list.count > MAX_MODELS_NAMED) {
         report_answer(report,
                       "Results are missing for %s models, and most for these: %s. If they are "

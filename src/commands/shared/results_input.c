@@ -15,17 +15,15 @@ Status note_reversed_scores(Context *context, Results *results) {
             continue;
         }
         results->has_reversed_scores = true;
-        Buffer names = {.arena = context->arena};
-        if (predictions->model_count == 1) {
-            buffer_add(&names, "the model");
-        } else {
-            buffer_add_names(&names, models.items, models.count, MAX_NAMED_MODELS);
-        }
+        const char *names =
+            predictions->model_count == 1
+                ? "the model"
+                : names_text(context->arena, models.items, models.count, MAX_NAMED_MODELS);
         add_note(context, NOTE_REVERSED_SCORES,
                  "On %s, the scores of %s run the wrong way: '%s' gets the lower ones, so the "
                  "better a model is, the worse it looks. If a high score stands for the other "
                  "class, name that with ⟦--positive⟧, or reverse the scores.",
-                 predictions->name, buffer_text(&names),
+                 predictions->name, names,
                  predictions->actual.class_names[predictions->actual.positive]);
     }
     return ASSAY_OK;

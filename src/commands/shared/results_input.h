@@ -14,12 +14,8 @@
         &read_options, offsetof(Settings, field) + offsetof(ResultsOptions, reading)              \
     }
 
-/* The row of -m, for a command whose `Settings` have a TextList `metrics`. */
-#define METRIC_PARAMETER(Settings, shape, text)                                          \
-    {                                                                                    \
-        .name = "metric", .kind = PARAMETER_LIST, .offset = offsetof(Settings, metrics), \
-        .placeholder = (shape), .letter = 'm', .help = (text)                            \
-    }
+/* The start of the row of -m, for a command whose `Settings` have a TextList `metrics`. */
+#define METRIC_PARAMETER(Settings) PARAMETER(LIST, "metric", Settings, metrics), .letter = 'm'
 
 /* Reads a command's files and folders; a column named after a metric gets its direction and range.
  * `names` are the values of -m, and may be NULL. For scores, one of them picks the column, and the

@@ -21,21 +21,18 @@ typedef struct StudyOptions {
     ReadOptions reading;
 } StudyOptions;
 
-/* Those four, for a command whose settings are a `Type` with the member `study`. */
-#define STUDY_FLAG(Type, field, flag, flag_kind, shown, short_form, text)           \
-    {                                                                               \
-        .name = (flag), .kind = (flag_kind), .offset = offsetof(Type, study.field), \
-        .placeholder = (shown), .letter = (short_form), .help = (text)              \
-    }
-#define LEARNER_FLAG(Type, text) \
-    STUDY_FLAG(Type, learners, "learner", PARAMETER_REPEATED, "SPEC", 'l', text)
-#define PLAN_FLAG(Type, text) STUDY_FLAG(Type, plan, "plan", PARAMETER_TEXT, "SPEC", 0, text)
-#define METRIC_FLAG(Type, text) \
-    STUDY_FLAG(Type, metrics, "metric", PARAMETER_LIST, "A,B", 'm', text)
-#define COST_MATRIX_FLAG(Type)                                       \
-    STUDY_FLAG(                                                      \
-        Type, cost_matrix, "cost-matrix", PARAMETER_TEXT, "FILE", 0, \
-        "what each mistake costs: a row for each actual class, a column for each predicted")
+/* The starts of the rows of those four, for a command whose settings are a `Type` with the member
+ * `study`. */
+#define LEARNER_FLAG(Type) \
+    PARAMETER(REPEATED, "learner", Type, study.learners), .placeholder = "SPEC", .letter = 'l'
+#define PLAN_FLAG(Type) PARAMETER(TEXT, "plan", Type, study.plan), .placeholder = "SPEC"
+#define METRIC_FLAG(Type) \
+    PARAMETER(LIST, "metric", Type, study.metrics), .placeholder = "A,B", .letter = 'm'
+#define COST_MATRIX_FLAG(Type)                               \
+    PARAMETER(TEXT, "cost-matrix", Type, study.cost_matrix), \
+        .placeholder = "FILE",                               \
+        .help =                                              \
+            "what each mistake costs: a row for each actual class, a column for each predicted"
 
 static inline size_t count_learners(const StudyOptions *options, const Arguments *arguments) {
     return options->learners.count + options->external.learners.count + arguments->learner_count;

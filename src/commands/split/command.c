@@ -11,15 +11,9 @@ typedef struct Settings {
 } Settings;
 
 static const Parameter parameters[] = {
-    {.name = "plan",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(Settings, plan),
-     .placeholder = "SPEC",
+    {PARAMETER(TEXT, "plan", Settings, plan), .placeholder = "SPEC",
      .help = "how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv)"},
-    {.name = "save-splits",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(Settings, save_splits),
-     .placeholder = "FILE",
+    {PARAMETER(TEXT, "save-splits", Settings, save_splits), .placeholder = "FILE",
      .help = "write the splits as CSV, with the columns repeat, fold, row and part"},
     {0},
 };
@@ -66,10 +60,8 @@ static const PlacedGroup groups[] = {
 };
 
 const Command split_command = {
-    .entry = {.name = "split",
-              .summary = "make training and test splits, for use in any tool",
-              .parameters = parameters,
-              .settings_size = sizeof(Settings)},
+    .entry = {"split", "make training and test splits, for use in any tool", parameters,
+              sizeof(Settings)},
     .usage = "DATA",
     .description = "Splits a data set's rows by a plan, exactly as ⟦`assay run`⟧ does with the "
                    "same options and seed. ⟦`assay list plans`⟧ shows the plans.",

@@ -46,12 +46,11 @@ static void answer(const Listing *listing, Report *report) {
 }
 
 static void view_parts(View *view, const Listing *listing) {
-    static const char *const keys[] = {"repeat", "fold", "train", "validation", "test"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (listing->has_validation || !text_equal(keys[i], "validation")) {
-            view_column(view, keys[i], keys[i], STYLE_PLAIN);
-        }
+    view_keys(view, "repeat", "fold", "train", NULL);
+    if (listing->has_validation) {
+        view_keys(view, "validation", NULL);
     }
+    view_keys(view, "test", NULL);
 }
 
 static void show_sizes(const Listing *listing, const Value *sizes, Report *report) {

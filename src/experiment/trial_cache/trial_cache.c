@@ -7,35 +7,28 @@
 #include "base/number.h"
 #include "experiment/trial_cache/definition.h"
 
-#define STORE_FLAG                                                                             \
-    {                                                                                          \
-        .name = "store", .kind = PARAMETER_TEXT, .offset = offsetof(StoreOptions, path),       \
-        .placeholder = "FILE",                                                                 \
-        .help = "keep each trial in this SQLite file as it ends, and train only what it lacks" \
-    }
-#define TRUST_FLAG                                                                                 \
-    {                                                                                              \
-        .name = "trust-stored", .kind = PARAMETER_REPEATED,                                        \
-        .offset = offsetof(StoreOptions, trusted), .placeholder = "NAME",                          \
-        .help =                                                                                    \
-            "reuse this learner's trials without training one again, as when it is not repeatable" \
-    }
+#define STORE_FLAG                                \
+    PARAMETER(TEXT, "store", StoreOptions, path), \
+        .placeholder = "FILE",                    \
+        .help = "keep each trial in this SQLite file as it ends, and train only what it lacks"
+#define TRUST_FLAG                                              \
+    PARAMETER(REPEATED, "trust-stored", StoreOptions, trusted), \
+        .placeholder = "NAME",                                  \
+        .help =                                                 \
+            "reuse this learner's trials without training one again, as when it is not repeatable"
 
-static const Parameter unsharded_parameters[] = {STORE_FLAG, TRUST_FLAG, {0}};
+static const Parameter unsharded_parameters[] = {{STORE_FLAG}, {TRUST_FLAG}, {0}};
 
 static const Parameter parameters[] = {
-    STORE_FLAG,
-    TRUST_FLAG,
-    {.name = "shard",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(StoreOptions, shard),
-     .placeholder = "I/N",
+    {STORE_FLAG},
+    {TRUST_FLAG},
+    {PARAMETER(TEXT, "shard", StoreOptions, shard), .placeholder = "I/N",
      .help = "do only the I-th of N equal shares, counted from 1, for ⟦`assay merge`⟧ to join"},
-    {0}};
+    {0},
+};
 
-const OptionGroup store_options = {.title = "Long runs", .parameters = parameters};
-const OptionGroup unsharded_store_options = {.title = "Long runs",
-                                             .parameters = unsharded_parameters};
+const OptionGroup store_options = {"Long runs", parameters};
+const OptionGroup unsharded_store_options = {"Long runs", unsharded_parameters};
 
 static bool parse_count(const char *text, size_t length, size_t *count) {
     double number = 0;

@@ -66,29 +66,18 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
 }
 
 static const Parameter parameters[] = {
-    {.name = "confidence",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(C45Settings, confidence),
-     .fallback = "0.25",
-     .minimum = 1e-9,
-     .maximum = 0.5,
-     .simpler = -1,
+    {PARAMETER(NUMBER, "confidence", C45Settings, confidence), .fallback = "0.25", .minimum = 1e-9,
+     .maximum = 0.5, .simpler = -1,
      .help = "the confidence factor for pruning; a smaller one prunes more"},
-    {.name = "min_leaf",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(C45Settings, min_leaf),
-     .fallback = "2",
-     .minimum = 1,
-     .maximum = INFINITY,
-     .simpler = 1,
+    {PARAMETER(INTEGER, "min_leaf", C45Settings, min_leaf), .fallback = "2", .minimum = 1,
+     .maximum = INFINITY, .simpler = 1,
      .help = "the rows that at least two branches of a test must each have"},
-    {0}};
+    {0},
+};
 
 const Learner c45_learner = {
-    .entry = {.name = "c45",
-              .summary = "a pruned decision tree: C4.5 release 8, which Weka calls J48",
-              .parameters = parameters,
-              .settings_size = sizeof(C45Settings)},
+    .entry = {"c45", "a pruned decision tree: C4.5 release 8, which Weka calls J48", parameters,
+              sizeof(C45Settings)},
     .traits = LEARNS_CLASSES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
     .max_weight = MAX_WEIGHT,
     .prepare = prepare,

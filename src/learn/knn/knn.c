@@ -159,22 +159,14 @@ static Status describe(Context *context, const void *fitted, Description *descri
 }
 
 static const Parameter parameters[] = {
-    {.name = "k",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, k),
-     .fallback = "5",
-     .minimum = 1,
-     .maximum = INFINITY,
-     .simpler = 1,
-     .help = "how many neighbours vote"},
+    {PARAMETER(INTEGER, "k", Settings, k), .fallback = "5", .minimum = 1, .maximum = INFINITY,
+     .simpler = 1, .help = "how many neighbours vote"},
     {0},
 };
 
 const Learner knn_learner = {
-    .entry = {.name = "knn",
-              .summary = "k nearest neighbours, with features scaled by their ranges",
-              .parameters = parameters,
-              .settings_size = sizeof(Settings)},
+    .entry = {"knn", "k nearest neighbours, with features scaled by their ranges", parameters,
+              sizeof(Settings)},
     .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS,
     .fit = fit,
     .predict = predict,

@@ -208,27 +208,16 @@ static Status describe(Context *context, const void *model, Description *descrip
 }
 
 static const Parameter parameters[] = {
-    {.name = "lambda",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(LinearSettings, lambda),
-     .fallback = "0",
-     .maximum = INFINITY,
-     .simpler = 1,
-     .help = "the ridge penalty on standardised coefficients; 0 is least squares"},
-    {.name = "size",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(LinearSettings, size),
-     .maximum = INFINITY,
-     .simpler = -1,
+    {PARAMETER(NUMBER, "lambda", LinearSettings, lambda), .fallback = "0", .maximum = INFINITY,
+     .simpler = 1, .help = "the ridge penalty on standardised coefficients; 0 is least squares"},
+    {PARAMETER(INTEGER, "size", LinearSettings, size), .maximum = INFINITY, .simpler = -1,
      .help = "use only the best subset of this many predictors"},
     {0},
 };
 
 const Learner linear_learner = {
-    .entry = {.name = "linear",
-              .summary = "linear regression: least squares, ridge or best subset",
-              .parameters = parameters,
-              .settings_size = sizeof(LinearSettings)},
+    .entry = {"linear", "linear regression: least squares, ridge or best subset", parameters,
+              sizeof(LinearSettings)},
     .traits = LEARNS_VALUES,
     .prepare = prepare,
     .fit = fit,

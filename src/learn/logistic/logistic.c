@@ -242,21 +242,15 @@ static Status describe(Context *context, const void *model, Description *descrip
 }
 
 static const Parameter parameters[] = {
-    {.name = "lambda",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(LogisticSettings, lambda),
-     .fallback = "1",
-     .maximum = INFINITY,
+    {PARAMETER(NUMBER, "lambda", LogisticSettings, lambda), .fallback = "1", .maximum = INFINITY,
      .simpler = 1,
      .help = "the ridge penalty on standardised coefficients; 0 is maximum likelihood"},
     {0},
 };
 
 const Learner logistic_learner = {
-    .entry = {.name = "logistic",
-              .summary = "logistic regression, for two classes or more",
-              .parameters = parameters,
-              .settings_size = sizeof(LogisticSettings)},
+    .entry = {"logistic", "logistic regression, for two classes or more", parameters,
+              sizeof(LogisticSettings)},
     .traits = LEARNS_CLASSES | NEEDS_WEIGHTS_AS_COUNTS,
     .prepare = prepare,
     .fit = fit,

@@ -117,13 +117,8 @@ static Status describe(Context *context, const void *model, Description *descrip
 }
 
 static const Parameter parameters[] = {
-    {.name = "min_bucket",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, min_bucket),
-     .fallback = "6",
-     .minimum = 1,
-     .maximum = INFINITY,
-     .simpler = 1,
+    {PARAMETER(INTEGER, "min_bucket", Settings, min_bucket), .fallback = "6", .minimum = 1,
+     .maximum = INFINITY, .simpler = 1,
      .help = "the fewest rows of its own class in an interval of a numeric feature"},
     {0},
 };

@@ -22,20 +22,11 @@ static const char *const estimator_names[] = {"out-of-bag", ".632", ".632+"};
 static const Combination combinations[] = {COMBINE_OUT_OF_BAG, COMBINE_632, COMBINE_632_PLUS};
 
 static const Parameter parameters[] = {
-    {.name = "repeats",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, repeats),
-     .fallback = "200",
-     .minimum = 2,
-     .maximum = MAX_SPLITS,
-     .help = "how many samples to draw"},
-    {.name = "estimator",
-     .kind = PARAMETER_CHOICE,
-     .offset = offsetof(Settings, estimator),
-     .fallback = "632plus",
-     .choices = estimators,
-     .help = "how the out-of-bag and training results are blended"},
-    STRATIFY_PARAMETER(Settings, "no"),
+    {PARAMETER(INTEGER, "repeats", Settings, repeats), .fallback = "200", .minimum = 2,
+     .maximum = MAX_SPLITS, .help = "how many samples to draw"},
+    {PARAMETER(CHOICE, "estimator", Settings, estimator), .fallback = "632plus",
+     .choices = estimators, .help = "how the out-of-bag and training results are blended"},
+    {STRATIFY_PARAMETER(Settings, "no")},
     {0},
 };
 
@@ -131,10 +122,8 @@ static Status make(Context *context, const Population *population, const void *s
 }
 
 const Plan bootstrap_plan = {
-    .entry = {.name = "bootstrap",
-              .summary = "train on rows drawn with replacement, and test on the rest",
-              .parameters = parameters,
-              .settings_size = sizeof(Settings)},
+    .entry = {"bootstrap", "train on rows drawn with replacement, and test on the rest", parameters,
+              sizeof(Settings)},
     .make = make,
     .get = get,
     .ignores_time = true,

@@ -12,10 +12,7 @@ typedef struct Settings {
 } Settings;
 
 static const Parameter parameters[] = {
-    {.name = "name",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(Settings, name),
-     .placeholder = "COLUMN",
+    {PARAMETER(TEXT, "name", Settings, name), .placeholder = "COLUMN",
      .help = "the column that holds each row's fold, or 'train', 'validation' or 'test'"},
     {0},
 };
@@ -151,10 +148,7 @@ static Status get(Arena *arena, const Splits *splits, size_t index, Split *split
 }
 
 const Plan column_plan = {
-    .entry = {.name = "column",
-              .summary = "your own folds, from a column of the data",
-              .parameters = parameters,
-              .settings_size = sizeof(Settings)},
+    .entry = {"column", "your own folds, from a column of the data", parameters, sizeof(Settings)},
     .make = make,
     .get = get,
 };

@@ -5,23 +5,15 @@
 #include "plan/strata.h"
 
 static const Parameter parameters[] = {
-    {.name = "folds",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(FoldSettings, folds),
-     .fallback = "10",
-     .minimum = 2,
-     .maximum = MAX_SPLITS,
-     .help = "how many parts the rows are cut into; each is tested in turn"},
-    REPEATS_PARAMETER(FoldSettings),
-    STRATIFY_PARAMETER(FoldSettings, "yes"),
+    {PARAMETER(INTEGER, "folds", FoldSettings, folds), .fallback = "10", .minimum = 2,
+     .maximum = MAX_SPLITS, .help = "how many parts the rows are cut into; each is tested in turn"},
+    {REPEATS_PARAMETER(FoldSettings)},
+    {STRATIFY_PARAMETER(FoldSettings, "yes")},
     {0},
 };
 
 const Plan cv_plan = {
-    .entry = {.name = "cv",
-              .summary = "k-fold cross-validation",
-              .parameters = parameters,
-              .settings_size = sizeof(FoldSettings)},
+    .entry = {"cv", "k-fold cross-validation", parameters, sizeof(FoldSettings)},
     .make = folds_make,
     .get = folds_get,
     .ignores_time = true,

@@ -7,7 +7,7 @@ typedef struct Settings {
     bool stratify;
 } Settings;
 
-static const Parameter parameters[] = {STRATIFY_PARAMETER(Settings, "yes"), {0}};
+static const Parameter parameters[] = {{STRATIFY_PARAMETER(Settings, "yes")}, {0}};
 
 static Status make(Context *context, const Population *population, const void *settings,
                    Splits *splits) {
@@ -17,10 +17,7 @@ static Status make(Context *context, const Population *population, const void *s
 }
 
 const Plan five_by_two_plan = {
-    .entry = {.name = "5x2",
-              .summary = "five runs of 2-fold cross-validation",
-              .parameters = parameters,
-              .settings_size = sizeof(Settings)},
+    .entry = {"5x2", "five runs of 2-fold cross-validation", parameters, sizeof(Settings)},
     .make = make,
     .get = folds_get,
     .ignores_time = true,

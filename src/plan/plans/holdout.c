@@ -16,23 +16,12 @@ typedef struct Settings {
 } Settings;
 
 static const Parameter parameters[] = {
-    {.name = "test",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(Settings, test),
-     .fallback = "0.333",
-     .minimum = 0,
-     .maximum = 1,
-     .exclusive = true,
-     .help = "the share of the rows, or groups, to test"},
-    {.name = "validation",
-     .kind = PARAMETER_NUMBER,
-     .offset = offsetof(Settings, validation),
-     .fallback = "0",
-     .minimum = 0,
-     .maximum = 1,
-     .help = "the share to set aside for choosing parameters"},
-    REPEATS_PARAMETER(Settings),
-    STRATIFY_PARAMETER(Settings, "yes"),
+    {PARAMETER(NUMBER, "test", Settings, test), .fallback = "0.333", .minimum = 0, .maximum = 1,
+     .exclusive = true, .help = "the share of the rows, or groups, to test"},
+    {PARAMETER(NUMBER, "validation", Settings, validation), .fallback = "0", .minimum = 0,
+     .maximum = 1, .help = "the share to set aside for choosing parameters"},
+    {REPEATS_PARAMETER(Settings)},
+    {STRATIFY_PARAMETER(Settings, "yes")},
     {0},
 };
 
@@ -138,10 +127,8 @@ static Status make(Context *context, const Population *population, const void *s
 }
 
 const Plan holdout_plan = {
-    .entry = {.name = "holdout",
-              .summary = "a random share is tested, and the rest trained on",
-              .parameters = parameters,
-              .settings_size = sizeof(Settings)},
+    .entry = {"holdout", "a random share is tested, and the rest trained on", parameters,
+              sizeof(Settings)},
     .make = make,
     .get = get,
     .ignores_time = true,

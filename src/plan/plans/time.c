@@ -15,19 +15,9 @@ typedef struct Settings {
 } Settings;
 
 static const Parameter parameters[] = {
-    {.name = "folds",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, folds),
-     .fallback = "5",
-     .minimum = 1,
-     .maximum = MAX_SPLITS,
-     .help = "how many successive periods to test"},
-    {.name = "gap",
-     .kind = PARAMETER_INTEGER,
-     .offset = offsetof(Settings, gap),
-     .fallback = "0",
-     .minimum = 0,
-     .maximum = MAX_ROWS,
+    {PARAMETER(INTEGER, "folds", Settings, folds), .fallback = "5", .minimum = 1,
+     .maximum = MAX_SPLITS, .help = "how many successive periods to test"},
+    {PARAMETER(INTEGER, "gap", Settings, gap), .fallback = "0", .minimum = 0, .maximum = MAX_ROWS,
      .help = "how many rows before each period to leave out of training"},
     {0},
 };
@@ -231,10 +221,8 @@ static Status get(Arena *arena, const Splits *splits, size_t index, Split *split
 }
 
 const Plan time_plan = {
-    .entry = {.name = "time",
-              .summary = "test successive periods, training on the past only",
-              .parameters = parameters,
-              .settings_size = sizeof(Settings)},
+    .entry = {"time", "test successive periods, training on the past only", parameters,
+              sizeof(Settings)},
     .make = make,
     .get = get,
 };

@@ -58,22 +58,16 @@ static Status render(Context *context, const Report *report, const void *given, 
 }
 
 static const Parameter parameters[] = {
-    {.name = "table",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(CsvSettings, table),
+    {PARAMETER(TEXT, "table", CsvSettings, table),
      .help = "the table to write, in place of the main one; a wrong name lists them"},
-    {.name = "quote",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(CsvSettings, quote),
-     .fallback = "no",
+    {PARAMETER(SWITCH, "quote", CsvSettings, quote), .fallback = "no",
      .help = "for programs: quote all of a table's text, and leave formulas unguarded"},
-    {0}};
+    {0},
+};
 
 const Format csv_format = {
-    .entry = {.name = "csv",
-              .summary = "one table with every row and digit, for a spreadsheet or a script",
-              .parameters = parameters,
-              .settings_size = sizeof(CsvSettings)},
+    .entry = {"csv", "one table with every row and digit, for a spreadsheet or a script",
+              parameters, sizeof(CsvSettings)},
     .extension = ".csv",
     .render = render,
 };

@@ -12,17 +12,13 @@ typedef struct DocumentSettings {
     bool colour;
 } DocumentSettings;
 
-#define SHOW_ALL_PARAMETER                                                                  \
-    {                                                                                       \
-        .name = "all", .kind = PARAMETER_SWITCH, .offset = offsetof(DocumentSettings, all), \
-        .fallback = "no", .help = "show every row and note, however many"                   \
-    }
+#define SHOW_ALL_PARAMETER                           \
+    PARAMETER(SWITCH, "all", DocumentSettings, all), \
+        .fallback = "no", .help = "show every row and note, however many"
 
-#define DOCUMENT_PARAMETERS                                                                   \
-    SHOW_ALL_PARAMETER, {                                                                     \
-        .name = "table", .kind = PARAMETER_TEXT, .offset = offsetof(DocumentSettings, table), \
-        .help = "show only the table of this name; `notes` shows only the notes"              \
-    }
+#define ONE_TABLE_PARAMETER                            \
+    PARAMETER(TEXT, "table", DocumentSettings, table), \
+        .help = "show only the table of this name; `notes` shows only the notes"
 
 typedef struct Page {
     Arena *arena;

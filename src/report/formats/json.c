@@ -241,12 +241,11 @@ typedef struct JsonSettings {
     bool figures;
 } JsonSettings;
 
-static const Parameter parameters[] = {{.name = "figures",
-                                        .kind = PARAMETER_SWITCH,
-                                        .offset = offsetof(JsonSettings, figures),
-                                        .fallback = "yes",
-                                        .help = "list any figures that were drawn"},
-                                       {0}};
+static const Parameter parameters[] = {
+    {PARAMETER(SWITCH, "figures", JsonSettings, figures), .fallback = "yes",
+     .help = "list any figures that were drawn"},
+    {0},
+};
 
 static Status render_json(Context *context, const Report *report, const void *settings,
                           Buffer *output) {
@@ -261,10 +260,7 @@ static Status render_json(Context *context, const Report *report, const void *se
 }
 
 const Format json_format = {
-    .entry = {.name = "json",
-              .summary = "every figure in full, for programs",
-              .parameters = parameters,
-              .settings_size = sizeof(JsonSettings)},
+    .entry = {"json", "every figure in full, for programs", parameters, sizeof(JsonSettings)},
     .extension = ".json",
     .render = render_json,
 };

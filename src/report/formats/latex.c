@@ -136,13 +136,11 @@ static Status render(Context *context, const Report *report, const void *setting
     return write_document(context, report, &markup, settings, output);
 }
 
-static const Parameter parameters[] = {DOCUMENT_PARAMETERS, {0}};
+static const Parameter parameters[] = {{SHOW_ALL_PARAMETER}, {ONE_TABLE_PARAMETER}, {0}};
 
 const Format latex_format = {
-    .entry = {.name = "latex",
-              .summary = "the text's content, with booktabs tables, for a paper",
-              .parameters = parameters,
-              .settings_size = sizeof(DocumentSettings)},
+    .entry = {"latex", "the text's content, with booktabs tables, for a paper", parameters,
+              sizeof(DocumentSettings)},
     .extension = ".tex",
     .render = render,
 };

@@ -110,13 +110,11 @@ static Status render(Context *context, const Report *report, const void *setting
     return write_document(context, report, &markup, settings, output);
 }
 
-static const Parameter parameters[] = {DOCUMENT_PARAMETERS, {0}};
+static const Parameter parameters[] = {{SHOW_ALL_PARAMETER}, {ONE_TABLE_PARAMETER}, {0}};
 
 const Format markdown_format = {
-    .entry = {.name = "markdown",
-              .summary = "the text's content, for a README or a pull request",
-              .parameters = parameters,
-              .settings_size = sizeof(DocumentSettings)},
+    .entry = {"markdown", "the text's content, for a README or a pull request", parameters,
+              sizeof(DocumentSettings)},
     .extension = ".md",
     .render = render,
 };

@@ -64,21 +64,17 @@ static Status render(Context *context, const Report *report, const void *setting
 }
 
 static const Parameter parameters[] = {
-    DOCUMENT_PARAMETERS,
-    {.name = "colour",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(DocumentSettings, colour),
-     .fallback = "no",
+    {SHOW_ALL_PARAMETER},
+    {ONE_TABLE_PARAMETER},
+    {PARAMETER(SWITCH, "colour", DocumentSettings, colour), .fallback = "no",
      .help = "use a terminal's bold, dim and colours; the command does so on a terminal, unless "
              "NO_COLOR is set"},
     {0},
 };
 
 const Format text_format = {
-    .entry = {.name = "text",
-              .summary = "the answer in words and the evidence in tables, for people",
-              .parameters = parameters,
-              .settings_size = sizeof(DocumentSettings)},
+    .entry = {"text", "the answer in words and the evidence in tables, for people", parameters,
+              sizeof(DocumentSettings)},
     .extension = ".txt",
     .render = render,
 };

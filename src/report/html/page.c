@@ -205,13 +205,11 @@ static Status render(Context *context, const Report *report, const void *setting
     return ASSAY_OK;
 }
 
-static const Parameter parameters[] = {SHOW_ALL_PARAMETER, {0}};
+static const Parameter parameters[] = {{SHOW_ALL_PARAMETER}, {0}};
 
 const Format html_format = {
-    .entry = {.name = "html",
-              .summary = "one page with the figures, which needs no network, to send to others",
-              .parameters = parameters,
-              .settings_size = sizeof(DocumentSettings)},
+    .entry = {"html", "one page with the figures, which needs no network, to send to others",
+              parameters, sizeof(DocumentSettings)},
     .extension = ".html",
     .render = render,
 };

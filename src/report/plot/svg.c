@@ -65,22 +65,15 @@ static Status render(Context *context, const Report *report, const void *given, 
 }
 
 static const Parameter parameters[] = {
-    {.name = "figure",
-     .kind = PARAMETER_TEXT,
-     .offset = offsetof(SvgSettings, figure),
+    {PARAMETER(TEXT, "figure", SvgSettings, figure),
      .help = "the figure to draw, in place of the main one; a wrong name lists them"},
-    {.name = "title",
-     .kind = PARAMETER_SWITCH,
-     .offset = offsetof(SvgSettings, title),
-     .fallback = "yes",
+    {PARAMETER(SWITCH, "title", SvgSettings, title), .fallback = "yes",
      .help = "print the title; a paper has its own caption"},
-    {0}};
+    {0},
+};
 
 const Format svg_format = {
-    .entry = {.name = "svg",
-              .summary = "one figure, for a paper or a slide",
-              .parameters = parameters,
-              .settings_size = sizeof(SvgSettings)},
+    .entry = {"svg", "one figure, for a paper or a slide", parameters, sizeof(SvgSettings)},
     .extension = ".svg",
     .render = render,
 };

@@ -23,6 +23,15 @@ void view_column(View *view, const char *header, const char *path, Style style) 
     }
 }
 
+void view_keys(View *view, ...) {
+    va_list keys;
+    va_start(keys, view);
+    for (const char *key; (key = va_arg(keys, const char *)) != NULL;) {
+        view_column(view, key, key, STYLE_PLAIN);
+    }
+    va_end(keys);
+}
+
 void view_for(View *view, Audience audience) {
     if (view != NULL) {
         view->audience = audience;

@@ -1,7 +1,6 @@
 /* Which tasks tell models apart and which look wrong, and the table of them all. */
 #include "commands/ceiling/report/parts.h"
 #include "report/section.h"
-#include <math.h>
 
 enum { MAX_SUSPECTS_SHOWN = 5 };
 

@@ -137,16 +137,14 @@ static void put_conditions(const RocFindings *findings, Value *into) {
 }
 
 static View *view_points(Report *report, const char *name, const Value *points) {
-    static const char *const keys[] = {"model", "threshold", "fpr", "tpr"};
     View *view = report_table(report, name, points, "%s", name);
     view_for(view, AUDIENCE_PROGRAMS);
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        view_column(view, keys[i], keys[i], STYLE_PLAIN);
-    }
+    view_keys(view, "model", "threshold", "fpr", "tpr", NULL);
     return view;
 }
 
-void roc_put_keys(const RocFindings *findings, Report *report, Value *into) {
+void roc_put_keys(const RocFindings *findings, Report *report) {
+    Value *into = report_root(report);
     const Choice *choice = &findings->choice;
     put_conditions(findings, into);
     put_optimal(findings, put_object(into, "optimal"));

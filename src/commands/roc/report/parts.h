@@ -10,7 +10,7 @@ NumberText roc_threshold_text(const RocPoint *point);
 /* "svm at threshold 0.4". */
 const char *roc_point_name(Arena *arena, const RocFindings *findings, const RocPoint *point);
 
-void roc_put_keys(const RocFindings *findings, Report *report, Value *into);
+void roc_put_keys(const RocFindings *findings, Report *report);
 void roc_answer(Context *context, const RocFindings *findings, Report *report);
 MUST_USE Status roc_figures(Context *context, const RocFindings *findings, Report *report);
 MUST_USE Status roc_evidence(Context *context, const RocFindings *findings, Report *report);

@@ -21,19 +21,18 @@ static void put_complexity(const LearnerResult *result) {
     put_boolean(result->card->result, "pareto_optimal", result->is_pareto_optimal);
 }
 
-static Status add_row(Arena *arena, const RunResults *results, size_t learner, Value *rows) {
+static void add_row(Arena *arena, const RunResults *results, size_t learner, Value *rows) {
     const size_t run_count = results->experiment->run_count;
     const LearnerMeans *means = &results->means[learner];
     const char *mark = means->pareto_count > 0 ? "yes" : "no";
     if (run_count > 1) {
-        TRY(allocated(mark = arena_format(arena, "on %zu of %zu", means->pareto_count, run_count)));
+        mark = phrase(arena, "on %zu of %zu", means->pareto_count, run_count);
     }
     Value *row = put_object(rows, NULL);
     put_text(row, "model", results->experiment->learners[learner].text);
     put_number(row, "value", means->merit.score);
     put_number(row, "size", round(10 * means->merit.size) / 10);
     put_text(row, "unbeaten", mark);
-    return ASSAY_OK;
 }
 
 static void show_sizes(const RunResults *results, const Value *rows, size_t row_count,
@@ -66,7 +65,7 @@ Status report_sizes(Context *context, const RunResults *results, Report *report)
     size_t row_count = 0;
     for (size_t learner = 0; learner < results->experiment->learner_count; learner++) {
         if (!isnan(results->means[learner].merit.size)) {
-            TRY(add_row(context->arena, results, learner, rows));
+            add_row(context->arena, results, learner, rows);
             row_count++;
         }
     }

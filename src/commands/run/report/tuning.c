@@ -76,20 +76,18 @@ static void count_choices(const LearnerResult *tuned, Buffer *words) {
     }
 }
 
-static Status show_choices(Arena *arena, const LearnerResult *tuned, Report *report) {
+static void show_choices(Arena *arena, const LearnerResult *tuned, Report *report) {
     const size_t split_count = run_split_count(tuned->run);
     const char *final = setting_name(tuned, tuned->record->whole_choice.candidate);
     if (split_count == 1) {
         report_paragraph(report, "%s chose %s.", tuned->card->model, final);
-        return ASSAY_OK;
+        return;
     }
     Buffer counts = {.arena = arena};
-    const char *text = NULL;
     count_choices(tuned, &counts);
-    TRY(buffer_finish(&counts, &text));
     report_paragraph(report, "%s chose, in %s splits: %s. Tuned on all rows, it takes %s.",
-                     tuned->card->model, number_count(split_count).text, text, final);
-    return ASSAY_OK;
+                     tuned->card->model, number_count(split_count).text, buffer_text(&counts),
+                     final);
 }
 
 static void put_row(Value *row, const LearnerResult *tuned) {
@@ -174,7 +172,7 @@ Status report_tuning(Context *context, const RunResults *results, Report *report
     size_t shown = 0;
     for (const LearnerResult *at = results->items; run_count == 1 && at < end; at++) {
         if (grid_of(at) != NULL && shown++ < MAX_SHOWN_ROWS) {
-            TRY(show_choices(context->arena, at, report));
+            show_choices(context->arena, at, report);
         }
     }
     explain_tuning(context, results, report);

@@ -4,7 +4,6 @@
 #include "base/buckets.h"
 #include "base/parallel.h"
 #include "metric/catalog.h"
-#include "metric/weighted.h"
 
 static size_t part_size(const Buckets *partition, size_t part) {
     return partition->starts[part + 1] - partition->starts[part];

@@ -107,8 +107,7 @@ static void show_mistakes(const DetailsReport *details, const Confusion *confusi
     }
     View *view =
         report_table(details->report, "mistakes", rows, "The commonest mistakes%s", details->whose);
-    view_column(view, "actual", "actual", STYLE_PLAIN);
-    view_column(view, "predicted", "predicted", STYLE_PLAIN);
+    view_keys(view, "actual", "predicted", NULL);
     view_column(view, amount_noun(details), "amount", STYLE_PLAIN);
 }
 

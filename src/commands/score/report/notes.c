@@ -1,7 +1,6 @@
 /* Notes on models that do not beat a constant prediction, and on splits without a value. */
 #include "commands/score/report/parts.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { MAX_NAMED_MODELS = 5, MAX_NAMED_METRICS = 12, MAX_NOTES = 5 };

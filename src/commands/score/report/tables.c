@@ -23,8 +23,6 @@ static void add_tidy_rows(const Scorecard *card, Value *rows) {
 }
 
 static void tidy_table(const Overview *overview) {
-    static const char *const columns[] = {"dataset", "model", "metric", "value",
-                                          "low",     "high",  "method", "n"};
     const Scorecards *cards = overview->cards;
     Value *rows = report_loose_list(overview->report);
     for (size_t i = 0; i < cards->count; i++) {
@@ -35,9 +33,7 @@ static void tidy_table(const Overview *overview) {
     }
     View *view = report_table(overview->report, "results", rows, "Every figure");
     view_for(view, AUDIENCE_PROGRAMS);
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        view_column(view, columns[i], columns[i], STYLE_PLAIN);
-    }
+    view_keys(view, "dataset", "model", "metric", "value", "low", "high", "method", "n", NULL);
     if (cards->subgroup_column != NULL) {
         view_column(view, "subgroup", "subgroup", STYLE_PLAIN);
     }
