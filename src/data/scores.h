@@ -19,6 +19,7 @@ typedef struct Scale {
     double
         minimum; /* the least possible value; NaN or infinite if there is none or it is unknown */
     double maximum;
+    const char *ideal; /* where neither end is best, the value that is; else NULL */
 } Scale;
 
 /* What a model lacks on one task. */

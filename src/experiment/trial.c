@@ -11,11 +11,11 @@ Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *lea
     if (learner->grid == NULL) {
         return learner_prepare(context, learner, dataset, &prepared->prepared);
     }
-    if (tuning->metric->type->ideal != NULL) {
+    if (tuning->metric->type->scale.ideal != NULL) {
         return BAD_USAGE(context,
                          "%s is best at %s, not at either end, so it cannot tune %s; put another "
                          "metric first in ⟦-m⟧",
-                         tuning->metric->name, tuning->metric->type->ideal, learner->text);
+                         tuning->metric->name, tuning->metric->type->scale.ideal, learner->text);
     }
     PreparedLearner *candidates = NULL;
     NEW(context->arena, candidates, learner->grid->count);

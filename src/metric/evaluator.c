@@ -193,12 +193,7 @@ void measurement_add_notes(Context *context, const ModelPredictions *predictions
     if (found.caveat != NULL) {
         add_note(context, NOTE_UNDEFINED_METRIC, "%s", found.caveat);
     }
-    if (metric->type->ideal != NULL) {
-        add_note(context, NOTE_NO_DIRECTION,
-                 "%s is best at %s. Where models are ranked or compared by it, better means only "
-                 "higher; judge each by its distance from %s.",
-                 metric->name, metric->type->ideal, metric->type->ideal);
-    }
+    scale_add_notes(context, metric_scale(metric));
     if (metric->type->add_notes != NULL) {
         metric->type->add_notes(context, predictions);
     }

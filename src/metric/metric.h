@@ -138,8 +138,7 @@ struct MetricType {
     Entry entry;
     TargetNeed target;
     MetricNeed need;
-    Scale scale;       /* without a name; the limits may be infinite */
-    const char *ideal; /* where neither end of the scale is best, the value that is; else NULL */
+    Scale scale; /* without a name; the limits may be infinite */
     MetricUnit unit;
     Averaging averaging;
     MetricListing listing;
@@ -213,6 +212,9 @@ Scale metric_scale(const Metric *metric);
 
 /* The scale on this target, which may be tighter: brier for two classes, cost under a matrix. */
 Scale metric_scale_on(const Metric *metric, const Target *target);
+
+/* Warns where neither end of the scale is best. */
+void scale_add_notes(Context *context, Scale scale);
 
 /* If it does not, `*why` is a static phrase to follow the metric's name, with the cure: "needs
  * predicted classes; give --threshold". `why` may be NULL. */

@@ -123,6 +123,7 @@ __attribute__((sentinel)) void view_keys(View *view, ...);
 /* A table that may have millions of rows is given NULL for `rows`, and whole columns of one length,
  * which are copied. NaN and NULL are empty cells. */
 void view_numbers(View *view, const char *header, const double *numbers, size_t count, Style style);
+void view_counts(View *view, const char *header, const double *counts, size_t count);
 void view_texts(View *view, const char *header, const char *const *texts, size_t count);
 
 /* A table is for everyone unless told. One for programs is tidy, has headers that last as JSON keys

@@ -52,6 +52,7 @@ typedef struct ViewColumn {
     Style style;
     const double *numbers; /* a whole column has one of these */
     const char *const *texts;
+    bool has_counts; /* the numbers are integers */
 } ViewColumn;
 
 struct View {

@@ -188,6 +188,42 @@ def test_a_slope_cannot_tune(examples):
         )
 
 
+def test_a_slope_cannot_lead_a_curve(examples):
+    given = {"learners": "knn:k=[15,50]", "over": "k", "plan": "cv:folds=3"}
+    data = examples / "breast_cancer.csv"
+    with pytest.raises(assay.UsageError, match="cannot say where a curve does best"):
+        assay.curve(data, metric="calibration_slope", **given)
+    table = assay.curve(data, metric="brier,calibration_slope", **given).to_pandas()
+    assert set(table.metric) == {"brier", "calibration_slope"}
+
+
+@pytest.mark.parametrize(
+    "gate", [{"require_better": "timid"}, {"require_no_worse": "timid", "tolerance": 0.1}]
+)
+def test_a_slope_cannot_decide_a_gate(gate):
+    random = np.random.default_rng(0)
+    logits = random.normal(size=ROWS)
+    rows = {
+        "actual": (random.random(ROWS) < special.expit(logits)).astype(int),
+        "true": special.expit(logits),
+        "timid": special.expit(logits / 3),
+    }
+    with pytest.raises(assay.UsageError, match="could pass the worse model"):
+        assay.compare(rows, score=["true", "timid"], metric="calibration_slope", **gate)
+
+
+def test_saved_scores_keep_their_metrics_scales():
+    data = assay.generate("gaussians:rows=300").to_pandas()
+    specs = "fbeta:beta=2,calibration_slope"
+    ran = assay.run(data, ["logistic", "nb"], plan="cv:folds=3", metric=specs, save_scores="s.csv")
+    for metric in ({}, {"metric": "fbeta:beta=2"}):
+        assert assay.compare("s.csv", **metric).answer[0] in ran.answer
+    slopes = assay.compare("s.csv", metric="calibration_slope")
+    assert "no-direction" in {note.code for note in slopes.notes}
+    with pytest.raises(assay.UsageError, match="could pass the worse model"):
+        assay.compare("s.csv", metric="calibration_slope", require_better="nb")
+
+
 def test_a_store_tells_tuning_metrics_apart(examples):
     data = examples / "breast_cancer.csv"
     grid, plan = "knn:k=[1,5]", "cv:folds=2"

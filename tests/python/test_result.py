@@ -121,6 +121,16 @@ def test_columns_have_the_types_of_their_values():
     assert (pairs.p.dtype, pairs.p[0]) == (np.float64, result.pairs[0].p)
 
 
+def test_counts_and_ranks_are_integers():
+    passes = {"a": [1, 1, 0, 1] * 5, "b": [1, 0, 0, 1] * 5, "c": [0, 0, 0, 1] * 5}
+    ranks = assay.compare(passes, rows="items").to_pandas("models")
+    assert [*ranks["rank"]] == [1, 2, 3]
+    assert set(ranks[["rank", "rank_low", "rank_high"]].dtypes) == {np.dtype(np.int64)}
+    tasks = assay.ceiling(passes, rows="items").to_pandas("tasks")
+    assert [*tasks.solved_by] == [2, 1, 0, 3] * 5
+    assert (tasks.solved_by.dtype, tasks.suspect.dtype, tasks.best.dtype) == (int, int, float)
+
+
 @pytest.mark.parametrize("spec", ["gaussians:rows=50", "led:rows=50", "friedman1:rows=50"])
 def test_generated_columns_are_those_of_the_csv(spec):
     sample = assay.generate(spec)

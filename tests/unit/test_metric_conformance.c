@@ -309,7 +309,7 @@ static void check_range(Trial trial) {
 }
 
 static void check_direction(Trial trial) {
-    if (trial.metric->type->ideal != NULL) {
+    if (trial.metric->type->scale.ideal != NULL) {
         return; /* it claims no direction */
     }
     const double some = value_of(trial);

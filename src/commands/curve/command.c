@@ -45,6 +45,13 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     if (settings->study.metrics.count == 0) {
         study.metrics = usual_loss(study.metrics);
     }
+    const Scale scale = metric_scale(study.metrics.items[0]);
+    if (scale.ideal != NULL) {
+        return BAD_USAGE(context,
+                         "%s is best at %s, not at either end, so it cannot say where a curve does "
+                         "best; put another metric first in ⟦-m⟧",
+                         scale.name, scale.ideal);
+    }
     TRY(experiment_open(context, &study, &design.base));
     const DatasetRun *run = design.base.runs;
     if (!run_pools(run)) {

@@ -4,6 +4,8 @@
 #include "infer/reversed_scores.h"
 #include "metric/catalog.h"
 
+#include <string.h>
+
 enum { MAX_NAMED_MODELS = 5 };
 
 Status note_reversed_scores(Context *context, Results *results) {
@@ -29,11 +31,26 @@ Status note_reversed_scores(Context *context, Results *results) {
     return ASSAY_OK;
 }
 
+/* The type of a spec with parameters, such as fbeta:beta=2, or NULL. */
+static const Entry *type_of_spec(const char *spec) {
+    for (size_t index = 0; index < metric_catalog.count; index++) {
+        const Entry *entry = metric_catalog.entries[index];
+        if (entry->parameters != NULL && text_starts_folded(spec, entry->name) &&
+            spec[strlen(entry->name)] == ':') {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+/* `name` is simplified, and `scale` comes with it as it was written. */
 static bool find_scale(const char *name, Scale *scale) {
-    const Entry *entry = catalog_lookup(&metric_catalog, name);
+    const Entry *plain = catalog_lookup(&metric_catalog, name);
+    const Entry *entry = plain != NULL ? plain : type_of_spec(scale->name);
     if (entry != NULL) {
+        const char *shown = plain != NULL ? plain->name : scale->name;
         *scale = ((const MetricType *)entry)->scale;
-        scale->name = entry->name;
+        scale->name = shown;
     }
     return entry != NULL;
 }
@@ -73,6 +90,9 @@ Status read_command_results(Context *context, const Arguments *arguments,
         return BAD_USAGE(context,
                          "%s holds scores, which are read one column at a time; give ⟦-m⟧ one name",
                          scores_benchmark(results->scores, 0)->name);
+    }
+    if (results->scores != NULL) {
+        scale_add_notes(context, results->scores->scale);
     }
     if (results->prediction_count == 0 && parsed != ASSAY_OUT_OF_MEMORY) {
         *metrics = (MetricList){0};

@@ -61,13 +61,23 @@ static ViewColumn *add_whole_column(View *view, const char *header, size_t count
     return &view->columns[view->column_count - 1];
 }
 
-void view_numbers(View *view, const char *header, const double *numbers, size_t count,
-                  Style style) {
+static void add_numbers(View *view, const char *header, const double *numbers, size_t count,
+                        Style style, bool are_counts) {
     ViewColumn *column = add_whole_column(view, header, count, style);
     double *copy = column == NULL ? NULL : report_allocate(view->report, count, sizeof *copy);
     if (copy != NULL) {
         column->numbers = memcpy(copy, numbers, count * sizeof *copy);
+        column->has_counts = are_counts;
     }
+}
+
+void view_numbers(View *view, const char *header, const double *numbers, size_t count,
+                  Style style) {
+    add_numbers(view, header, numbers, count, style, false);
+}
+
+void view_counts(View *view, const char *header, const double *counts, size_t count) {
+    add_numbers(view, header, counts, count, STYLE_PLAIN, true);
 }
 
 void view_texts(View *view, const char *header, const char *const *texts, size_t count) {
@@ -89,7 +99,10 @@ size_t view_row_count(const View *view) {
 
 const Value *view_cell(const View *view, size_t row, const ViewColumn *column, Scalar *scratch) {
     if (column->numbers != NULL && isfinite(column->numbers[row])) {
-        *scratch = (Scalar){.node.value.tag = ~ASSAY_NUMBER, .number = column->numbers[row] + 0.0};
+        const double number = column->numbers[row] + 0.0;
+        *scratch = column->has_counts
+                       ? (Scalar){.node.value.tag = ~ASSAY_INTEGER, .integer = (size_t)number}
+                       : (Scalar){.node.value.tag = ~ASSAY_NUMBER, .number = number};
         return &scratch->node.value;
     }
     if (column->texts != NULL && column->texts[row] != NULL) {

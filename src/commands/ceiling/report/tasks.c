@@ -103,7 +103,7 @@ static Status tabulate_tasks(Context *context, const CeilingCheck *check, Report
     view_numbers(view, "best", tasks->best, count, score_style(check));
     view_numbers(view, "mean", tasks->mean, count, score_style(check));
     view_numbers(view, "worst", tasks->worst, count, score_style(check));
-    view_numbers(view, "solved_by", tasks->solvers, count, STYLE_PLAIN);
+    view_counts(view, "solved_by", tasks->solvers, count);
     view_numbers(view, "correlation", reversals->correlations, count, STYLE_PLAIN);
     view_numbers(view, "p_adjusted", reversals->p, count, STYLE_PROBABILITY);
     double *is_suspect;
@@ -111,7 +111,7 @@ static Status tabulate_tasks(Context *context, const CeilingCheck *check, Report
     for (size_t place = 0; place < reversals->suspect_count; place++) {
         is_suspect[reversals->suspects[place]] = 1;
     }
-    view_numbers(view, "suspect", is_suspect, count, STYLE_PLAIN);
+    view_counts(view, "suspect", is_suspect, count);
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

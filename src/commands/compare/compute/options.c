@@ -103,6 +103,13 @@ Status check_against_scores(Context *context, const Scores *scores, const Compar
                          scores->name != NULL ? scores->name : "scores",
                          scores->model_count == 1 ? "is one" : "are none");
     }
+    if (scores->scale.ideal != NULL &&
+        (options->require_better != NULL || options->require_no_worse != NULL)) {
+        return BAD_USAGE(context,
+                         "%s is best at %s, not at either end, so a gate on it could pass the "
+                         "worse model; choose another metric with ⟦-m⟧",
+                         scores->scale.name, scores->scale.ideal);
+    }
     size_t baseline;
     TRY(find_model(context, scores, "baseline", options->baseline, &baseline));
     TRY(check_judged(context, scores, "require-better", options->require_better, baseline));

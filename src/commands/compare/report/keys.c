@@ -12,12 +12,11 @@ void put_model(const Comparison *comparison, size_t model, Value *list) {
                          "a mean rank needs every model's score on each of the same tasks");
     if (comparison->rank_intervals != NULL) {
         const RankInterval *interval = &comparison->rank_intervals[model];
-        put_estimate(
-            row, "rank",
-            (Estimate){.value = (double)interval->rank,
-                       .low = (double)interval->rank_low,
-                       .high = (double)interval->rank_high,
-                       .method = comparison->rank_resamples > 0 ? "bootstrap" : "pairwise"});
+        Value *rank = put_object(row, "rank"); /* an estimate, in whole numbers */
+        put_count(rank, "value", interval->rank);
+        put_count(rank, "low", interval->rank_low);
+        put_count(rank, "high", interval->rank_high);
+        put_text(rank, "method", comparison->rank_resamples > 0 ? "bootstrap" : "pairwise");
         put_boolean(row, "in_best_group", interval->may_be_best);
     }
 }
