@@ -44,10 +44,11 @@ static const char *short_name(const char *path) {
 /* Whether a command line can say all that the request holds. */
 static bool has_only_words(const assay_request *request) {
     bool has_table = request->stand_ins != NULL;
-    for (size_t i = 0; i < request->input_count; i++) {
-        has_table |= request->inputs[i].path == NULL;
+    for (size_t i = 0; i < request->arguments.input_count; i++) {
+        has_table |= request->arguments.inputs[i].path == NULL;
     }
-    return !has_table && request->learner_count == 0;
+    return !has_table && request->arguments.learner_count == 0 &&
+           request->arguments.metrics.count == 0;
 }
 
 Status command_line_record(Context *context, const assay_request *request, Report *report) {
@@ -58,8 +59,8 @@ Status command_line_record(Context *context, const assay_request *request, Repor
     Buffer inputs = {.arena = context->arena};
     TextList names = {0};
     bool has_dash = false;
-    for (size_t i = 0; i < request->input_count; i++) {
-        const char *path = request->inputs[i].path;
+    for (size_t i = 0; i < request->arguments.input_count; i++) {
+        const char *path = request->arguments.inputs[i].path;
         if (path != NULL) {
             buffer_add(&inputs, " ");
             buffer_add_shell_word(&inputs, path);
@@ -144,8 +145,8 @@ static bool is_kept(GivenOption given, const Offer *offer) {
 static void add_whole_command(Buffer *message, const assay_request *request, const Offer *offer) {
     buffer_format(message, "run `" MARK_OPENING "assay %s",
                   *offer->command != '\0' ? offer->command : request->command->entry.name);
-    for (size_t i = 0; i < request->input_count; i++) {
-        const char *path = request->inputs[i].path;
+    for (size_t i = 0; i < request->arguments.input_count; i++) {
+        const char *path = request->arguments.inputs[i].path;
         buffer_add(message, path[0] == '-' && path[1] != '\0' ? " ./" : " ");
         buffer_add_shell_word(message, path);
     }

@@ -25,21 +25,17 @@ struct assay_request {
     GivenOption *options;
     size_t option_count;
     size_t option_capacity;
-    Input *inputs;
-    size_t input_count;
+    Arguments arguments;
     size_t input_capacity;
-    CallbackLearner *learners;
-    size_t learner_count;
     size_t learner_capacity;
     size_t named_learner_count;
+    size_t metric_capacity;
     const StandIn *stand_ins;
     const Destination *destinations;
     assay_progress_callback on_progress;
     void *progress_user;
     assay_warning_callback on_warning;
     void *warning_user;
-    assay_dialogue_callback on_dialogue;
-    void *dialogue_user;
 };
 
 /* NULL unless the flag is one of the command's that name a file, and is given. */

@@ -64,12 +64,12 @@ typedef enum Averaging {
 } Averaging;
 
 /* Where it is given without having been asked for. */
-typedef enum Listing {
+typedef enum MetricListing {
     LISTED_NEVER,
     LISTED_ALWAYS,
     LISTED_IN_FULL,         /* it restates another, so short tables omit it */
     LISTED_FOR_MANY_CLASSES /* likewise, and only where there is no positive class */
-} Listing;
+} MetricListing;
 
 /* The interval that suits it on independent rows. */
 typedef enum DefaultInterval {
@@ -141,7 +141,7 @@ struct MetricType {
     Scale scale; /* without a name; the limits may be infinite */
     MetricUnit unit;
     Averaging averaging;
-    Listing listing;
+    MetricListing listing;
     DefaultInterval interval;
 
     /* The metric is the weighted mean of these, which may as well be gains. */
@@ -169,7 +169,7 @@ struct MetricType {
     /* What the best constant prediction scores. */
     double (*baseline)(const Metric *metric, const Baseline *baseline);
 
-    /* See metric_no_information. `input` has no statistics. */
+    /* The value if predictions were independent of targets. `input` has no statistics. */
     Status (*no_information)(Context *context, const MetricInput *input, double *value);
 
     void (*narrow_scale)(const Target *target, Scale *scale);
@@ -200,11 +200,21 @@ static inline bool metric_is_macro_mean(const Metric *metric) {
     return metric->type->averaging == AVERAGE_BINARY || metric->type->averaging == AVERAGE_MACRO;
 }
 
+/* False only where the type shows that the choice of a positive class cannot change its value. */
+static inline bool metric_may_read_positive(const Metric *metric) {
+    const MetricType *type = metric->type;
+    return type->need != NEEDS_CLASSES || type->target == OF_TWO_CLASSES ||
+           type->averaging == AVERAGE_BINARY || type->interval == BY_RESAMPLING;
+}
+
 TargetKind metric_target_kind(const Metric *metric);
 Scale metric_scale(const Metric *metric);
 
 /* The scale on this target, which may be tighter: brier for two classes, cost under a matrix. */
 Scale metric_scale_on(const Metric *metric, const Target *target);
+
+/* Warns where neither end of the scale is best. */
+void scale_add_notes(Context *context, Scale scale);
 
 /* If it does not, `*why` is a static phrase to follow the metric's name, with the cure: "needs
  * predicted classes; give --threshold". `why` may be NULL. */

@@ -4,6 +4,8 @@
 #include "infer/reversed_scores.h"
 #include "metric/catalog.h"
 
+#include <string.h>
+
 enum { MAX_NAMED_MODELS = 5 };
 
 Status note_reversed_scores(Context *context, Results *results) {
@@ -15,27 +17,40 @@ Status note_reversed_scores(Context *context, Results *results) {
             continue;
         }
         results->has_reversed_scores = true;
-        Buffer names = {.arena = context->arena};
-        if (predictions->model_count == 1) {
-            buffer_add(&names, "the model");
-        } else {
-            buffer_add_names(&names, models.items, models.count, MAX_NAMED_MODELS);
-        }
+        const char *names =
+            predictions->model_count == 1
+                ? "the model"
+                : names_text(context->arena, models.items, models.count, MAX_NAMED_MODELS);
         add_note(context, NOTE_REVERSED_SCORES,
                  "On %s, the scores of %s run the wrong way: '%s' gets the lower ones, so the "
                  "better a model is, the worse it looks. If a high score stands for the other "
                  "class, name that with ⟦--positive⟧, or reverse the scores.",
-                 predictions->name, buffer_text(&names),
+                 predictions->name, names,
                  predictions->actual.class_names[predictions->actual.positive]);
     }
     return ASSAY_OK;
 }
 
+/* The type of a spec with parameters, such as fbeta:beta=2, or NULL. */
+static const Entry *type_of_spec(const char *spec) {
+    for (size_t index = 0; index < metric_catalog.count; index++) {
+        const Entry *entry = metric_catalog.entries[index];
+        if (entry->parameters != NULL && text_starts_folded(spec, entry->name) &&
+            spec[strlen(entry->name)] == ':') {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+/* `name` is simplified, and `scale` comes with it as it was written. */
 static bool find_scale(const char *name, Scale *scale) {
-    const Entry *entry = catalog_lookup(&metric_catalog, name);
+    const Entry *plain = catalog_lookup(&metric_catalog, name);
+    const Entry *entry = plain != NULL ? plain : type_of_spec(scale->name);
     if (entry != NULL) {
+        const char *shown = plain != NULL ? plain->name : scale->name;
         *scale = ((const MetricType *)entry)->scale;
-        scale->name = entry->name;
+        scale->name = shown;
     }
     return entry != NULL;
 }
@@ -49,7 +64,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
     }
     /* A name that is no metric's may still be a column's, so its error waits for the files. */
     const Error no_error = *context->error;
-    const Status parsed = metrics_parse(context, &asked, metrics);
+    const Status parsed = metrics_parse(context, &asked, arguments->metrics, metrics);
     const Error parse_error = *context->error;
     *context->error = no_error;
 
@@ -75,6 +90,9 @@ Status read_command_results(Context *context, const Arguments *arguments,
         return BAD_USAGE(context,
                          "%s holds scores, which are read one column at a time; give ⟦-m⟧ one name",
                          scores_benchmark(results->scores, 0)->name);
+    }
+    if (results->scores != NULL) {
+        scale_add_notes(context, results->scores->scale);
     }
     if (results->prediction_count == 0 && parsed != ASSAY_OUT_OF_MEMORY) {
         *metrics = (MetricList){0};
