@@ -94,14 +94,14 @@ typedef struct Offer {
 } Offer;
 
 static Status parse_offer(Arena *arena, const char *text, const char *end, Offer *offer) {
-    *offer = (Offer){0};
+    *offer = (Offer){.command = ""};
     const char *start = text;
     bool is_quoted = false;
     for (const char *at = text; at <= end; at++) {
-        if (at == end || (!is_quoted && strncmp(at, " --", strlen(" --")) == 0)) {
+        if (at > start && (at == end || (!is_quoted && strncmp(at, " --", strlen(" --")) == 0))) {
             const char *part = arena_format(arena, "%.*s", (int)(at - start), start);
-            TRY(offer->command == NULL ? allocated(offer->command = part)
-                                       : text_list_add(arena, &offer->options, part));
+            TRY(start == text && *start != ' ' ? allocated(offer->command = part)
+                                               : text_list_add(arena, &offer->options, part));
             start = at;
         }
         is_quoted ^= *at == '\'' && (is_quoted || at[-1] != '\\');

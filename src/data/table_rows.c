@@ -36,14 +36,21 @@ Status table_keep_rows(Arena *arena, const int32_t *rows, size_t count, Table *t
     return keep_lines(arena, rows, count, table);
 }
 
+Status list_kept_rows(Arena *arena, const bool *is_kept, size_t row_count, int32_t **rows,
+                      size_t *count) {
+    NEW_UNSET(arena, *rows, row_count);
+    *count = 0;
+    for (size_t row = 0; row < row_count; row++) {
+        (*rows)[*count] = (int32_t)row;
+        *count += is_kept[row];
+    }
+    return ASSAY_OK;
+}
+
 Status table_filter(Arena *arena, const bool *is_kept, Table *table) {
     int32_t *rows = NULL;
     size_t count = 0;
-    NEW_UNSET(arena, rows, table->row_count);
-    for (size_t row = 0; row < table->row_count; row++) {
-        rows[count] = (int32_t)row;
-        count += is_kept[row];
-    }
+    TRY(list_kept_rows(arena, is_kept, table->row_count, &rows, &count));
     TRY(table_keep_rows(arena, rows, count, table));
     for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
         if (column->type == COLUMN_NOMINAL && !column->declared) {

@@ -9,9 +9,10 @@ typedef enum HeaderChoice { HEADER_GUESS = -1, HEADER_YES, HEADER_NO } HeaderCho
 
 /* What the inputs of one request made of the options, so that none is ignored. */
 typedef struct ReadLedger {
-    bool has_several; /* so one may lack a column of --where or --ignore */
-    TextList used;    /* flags, as in base/flag_use.h */
-    TextList found;   /* the values of --where and --ignore whose columns were */
+    bool has_several;         /* so one may lack a column of --where or --ignore */
+    TextList used;            /* flags, as in base/flag_use.h */
+    TextList found;           /* the values of --where and --ignore whose columns were */
+    const int32_t *kept_rows; /* of the last table, by --where; NULL if it has all */
 } ReadLedger;
 
 /* What is NULL or negative is worked out from the file. */

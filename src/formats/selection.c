@@ -198,6 +198,12 @@ static Status keep_rows(Context *context, const Selection *selection, Table *tab
     if (applied.count == 0) {
         return ASSAY_OK;
     }
+    if (selection->options->ledger != NULL) {
+        int32_t *rows = NULL;
+        size_t count = 0;
+        TRY(list_kept_rows(context->arena, is_kept, row_count, &rows, &count));
+        selection->options->ledger->kept_rows = rows;
+    }
     TRY(table_filter(context->arena, is_kept, table));
     if (table->row_count == 0) {
         return BAD_INPUT(context, "%s has no row that meets every ⟦--where⟧; give fewer",
@@ -210,6 +216,9 @@ static Status keep_rows(Context *context, const Selection *selection, Table *tab
 }
 
 Status selection_apply(Context *context, const Selection *selection, Table *table) {
+    if (selection->options->ledger != NULL) {
+        selection->options->ledger->kept_rows = NULL;
+    }
     if (selection->is_ignored == NULL) {
         return ASSAY_OK;
     }

@@ -205,7 +205,10 @@ static Status choose_scores_uses(Context *context, const Table *header, const Ve
 
 /* A format that declares its columns shows no first cells, so their facts come from the rows. */
 static Status finish_scores(Context *context, const Table *table, const Sheet *sheet) {
-    for (size_t index = 0; sheet->table != NULL && index < table->column_count; index++) {
+    if (sheet->table == NULL) {
+        return ASSAY_OK;
+    }
+    for (size_t index = 0; index < table->column_count; index++) {
         ResolvedColumn *own = &sheet->resolver->columns[index];
         if (table->columns[index].declared && table->columns[index].type != COLUMN_SKIPPED) {
             TRY(column_facts(context->arena, &table->columns[index], table->row_count,

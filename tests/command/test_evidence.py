@@ -296,9 +296,16 @@ def test_where_keeps_rows_of_any_table(assay):
     assert math.isclose(result["metrics"]["mean"]["value"], 0.5)
 
 
+def test_splits_number_rows_as_the_file_does(assay):
+    path = table(assay, {"x": RISK, "y": TRUTH, "site": ["a", "b"] * (ROWS // 2)})
+    split = assay.json("split", path, "--where", "site=b", "--plan", "cv:folds=2")["splits"][0]
+    assert sorted(split["train"] + split["test"]) == list(range(1, ROWS, 2))
+
+
 def test_a_flag_that_nothing_obeys_is_refused(assay):
     path = table(assay, {"actual": TRUTH, "predicted": LABEL})
     assert "does not apply" in assay.refusal("score", path, "--lower-is-better", status=2)
+    assert "one test set" in assay.refusal("score", path, "--test-fraction", 0.2, status=2)
     records = assay.write("p.jsonl", '{"actual": 1, "predicted": 1}\n')
     assert "does not apply" in assay.refusal("score", records, "--delimiter", ";", status=2)
     assert "nowhere" in assay.refusal("score", path, path, "--ignore", "nowhere")

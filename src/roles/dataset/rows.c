@@ -239,6 +239,16 @@ static Status settle_missing(Context *context, const Table *table, bool may_drop
     return keep_complete_rows(context->arena, draft);
 }
 
+/* Rows keep the numbers that they had before --where. */
+static Status number_as_in_file(Arena *arena, const int32_t *kept_rows, Draft *draft) {
+    Column rows = {.type = COLUMN_NOMINAL, .codes = kept_rows};
+    if (kept_rows != NULL && draft->source_rows != NULL) {
+        TRY(column_select(arena, &rows, draft->source_rows, draft->row_count, &rows));
+    }
+    draft->source_rows = kept_rows != NULL ? rows.codes : draft->source_rows;
+    return ASSAY_OK;
+}
+
 Status draft_settle_rows(Context *context, const Table *table, const ReadOptions *reading,
                          const DatasetOptions *options, Draft *draft) {
     draft->source = table->source;
@@ -251,5 +261,6 @@ Status draft_settle_rows(Context *context, const Table *table, const ReadOptions
     TRY(clear_missing_labels(context->arena, &draft->columns[ROLE_GROUP], table->row_count));
     TRY(settle_weights(context, table, draft));
     TRY(settle_missing(context, table, reading->drop_missing, draft));
+    TRY(number_as_in_file(context->arena, reading->ledger->kept_rows, draft));
     return draft_has(draft, ROLE_WEIGHT) ? check_total_weight(context, draft) : ASSAY_OK;
 }

@@ -3,6 +3,7 @@
 #include "formats/missing_labels.h"
 #include "roles/cost_matrix.h"
 #include "roles/predictions/sheet.h"
+#include <math.h>
 #include <string.h>
 
 enum { MAX_NAMES_SHOWN = 4 };
@@ -276,6 +277,30 @@ static Status settle_types(Context *context, Sheet *file) {
     return ASSAY_OK;
 }
 
+/* These flags suit predictions, but only those that have splits or scores. */
+static Status refuse_needless_flags(Context *context, const ResultsOptions *options,
+                                    const Results *results) {
+    bool has_splits = false;
+    bool has_scores = false;
+    for (size_t index = 0; index < results->prediction_count; index++) {
+        const Predictions *predictions = &results->predictions[index];
+        has_splits |= predictions->splits != NULL;
+        for (size_t model = 0; model < predictions->model_count; model++) {
+            has_scores |= predictions->models[model].scores != NULL ||
+                          predictions->models[model].probabilities != NULL;
+        }
+    }
+    if (!isnan(options->scores.test_fraction) && !has_splits && results->scores == NULL) {
+        return BAD_USAGE(context, "⟦--test-fraction⟧ does not apply to predictions of one test "
+                                  "set; leave it out, or name the splits with ⟦--fold⟧");
+    }
+    if (options->predictions.probability && !has_scores) {
+        return BAD_USAGE(context, "⟦--probability⟧ does not apply to predicted classes; leave it "
+                                  "out, or name the probabilities with ⟦--score⟧");
+    }
+    return ASSAY_OK;
+}
+
 Status assemble_predictions(Context *context, SheetList files, const ResultsOptions *options,
                             Results *results) {
     Assembly assembly = {.context = context, .options = options, .results = results};
@@ -302,6 +327,7 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
         TRY(sheet_cut(context, file, options->reading.drop_missing, &sheets));
     }
     TRY(add_datasets(&assembly, sheets));
+    TRY(refuse_needless_flags(context, options, results));
     for (size_t index = 0; index < files.count; index++) {
         TRY(describe_file(context, &files.items[index], assembly.summary));
     }

@@ -4,7 +4,7 @@
 
 static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet);
 static bool repeats_labels(const Resolver *resolver, const Column *column, const void *sheet);
-static bool suits_outputs(const Resolver *resolver, const Column *column, const void *sheet);
+static bool suits_outputs(const Resolver *resolver, const Column *column, const void *state);
 
 /* In the order in which they are claimed. */
 static const Claim claims[SHEET_ROLE_COUNT] = {
