@@ -36,6 +36,7 @@ if(ASSAY_FUZZ)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/sources.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 
@@ -50,15 +51,16 @@ foreach(kind css js)
 endforeach()
 
 # The command and the unit tests link this archive, in which internal names are still global.
-add_library(assay STATIC ${library_sources})
+add_library(assay STATIC ${library_sources} $<TARGET_OBJECTS:arrow_libraries>)
 set_target_properties(assay PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(assay PUBLIC include PRIVATE src)
-target_include_directories(assay SYSTEM PRIVATE ${dependency_folders})
+target_include_directories(assay SYSTEM PRIVATE ${dependency_folders}
+  $<TARGET_PROPERTY:arrow_libraries,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(assay PRIVATE ${embedded_archives} ${dependencies})
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-add_library(assay_shared SHARED $<TARGET_OBJECTS:assay>)
+add_library(assay_shared SHARED $<TARGET_OBJECTS:assay> $<TARGET_OBJECTS:arrow_libraries>)
 add_dependencies(assay_shared assay)
 set_target_properties(assay_shared PROPERTIES
   OUTPUT_NAME assay LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})

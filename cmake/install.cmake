@@ -52,6 +52,7 @@ install(TARGETS assay_shared assay_static EXPORT assay
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ${sealed_archive} TYPE LIB)
 install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES ${source_notices} TYPE DOC)
 if(embedded_archives)
   # Their licences ask that a notice go with the binaries.
   install(FILES /usr/share/doc/libsvm-dev/copyright TYPE DOC RENAME LIBSVM.txt OPTIONAL)

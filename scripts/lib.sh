@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libjson-c-dev
-    liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev)
+    liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev libzstd-dev liblz4-dev libxml2-dev python3-pip)
 # Where Debian keeps JavaScript libraries, which only its own node looks in.
 export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 
@@ -42,6 +42,10 @@ is_provided() {
     zlib1g-dev) has_header zlib.h ;;
     libarchive-dev) has_header archive.h ;;
     libjson-c-dev) has_header json-c/json.h ;;
+    libzstd-dev) has_header zstd.h ;;
+    liblz4-dev) has_header lz4frame.h ;;
+    libxml2-dev) has_header libxml2/libxml/parser.h ;;
+    python3-pip) python3 -c 'import pip' 2>/dev/null ;;
     libsvm-dev) has_header libsvm/svm.h ;;
     libsqlite3-dev) has_header sqlite3.h ;;
     nettle-dev) has_header nettle/sha2.h ;;

@@ -42,6 +42,36 @@ typedef enum assay_trait {
 ASSAY_API ASSAY_MUST_USE assay_status assay_table_set_traits(assay_table *table, const char *name,
                                                              unsigned traits, assay_error *error);
 
+/* Of Arrow's C stream interface. */
+struct ArrowArrayStream;
+
+/* Makes a table of a stream of record batches. It takes the stream over, and has released it on
+ * returning, even after a failure. Doubles in a single batch without nulls are not copied: the
+ * table keeps that batch until it is freed. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_table_from_arrow(const char *name,
+                                                             struct ArrowArrayStream *stream,
+                                                             assay_table **table,
+                                                             assay_error *error);
+
+/* A column as it would be given to assay_table_add_numbers or assay_table_add_labels. */
+typedef struct assay_table_column {
+    const char *name;
+    size_t row_count;
+    int is_nominal;
+    const double *values;
+    const int32_t *codes;
+    const char *const *levels;
+    size_t level_count;
+    unsigned traits;
+    int spells_numbers; /* the levels were numbers in Arrow: categories, or too large for doubles */
+    uint64_t reserved[4];
+} assay_table_column;
+
+/* Describes the column at `index`, from 0, and returns 1; past the last, returns 0. The pointers
+ * last as long as the table. */
+ASSAY_API int assay_table_get_column(const assay_table *table, size_t index,
+                                     assay_table_column *column);
+
 ASSAY_API void assay_table_free(assay_table *table);
 
 #ifdef __cplusplus

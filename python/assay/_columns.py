@@ -1,5 +1,9 @@
-"""Turns one column of any library's into numbers or coded labels."""
+"""Turns one column of any library's into numbers or coded labels.
 
+What is held as Arrow goes to the C library as a stream, and comes back as views of its columns.
+"""
+
+import ctypes
 import datetime
 import decimal
 import numbers
@@ -10,13 +14,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _library
 from ._errors import InputError
 
 # assay_trait
-DATES, TEXT, CATEGORIES, ROW_INDEX = 1, 2, 4, 8
+DECLARED, DATES, TEXT, CATEGORIES, ROW_INDEX = 0, 1, 2, 4, 8
 
 _LARGEST_EXACT_INTEGER = 2**53
 _MISSING = -1
+_ONLY_IN_POLARS = ("Object", "Int128", "UInt128")
+_ONE_VALUE = "give a number, a label or a date for each row"
+
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
 
 
 class Column(NamedTuple):
@@ -27,6 +38,13 @@ class Column(NamedTuple):
     traits: int = 0
     spells_numbers: bool = False  # the levels were numbers, and sort as such
 
+    def decoded(self) -> NDArray[Any]:
+        """A number or a label for each row."""
+        if self.levels is None:
+            return self.cells
+        labels: NDArray[Any] = np.array([*self.levels, None], object)[self.cells]
+        return labels
+
 
 def is_a(value: object, module: str, *kinds: str) -> bool:
     """isinstance, without importing: nothing is an instance from a module that is not loaded."""
@@ -34,24 +52,69 @@ def is_a(value: object, module: str, *kinds: str) -> bool:
     return loaded is not None and isinstance(value, tuple(getattr(loaded, k) for k in kinds))
 
 
-def to_column(values: Any, name: str) -> Column:
-    """`name` is for messages."""
+def to_columns(values: Any, name: str, table: str) -> dict[str, Column]:
+    """One column, or for an Arrow struct or list, one for each part. `table` is for messages."""
     try:
-        if is_a(values, "pandas", "Series", "Index"):
-            return _from_pandas(values)
         if is_a(getattr(values, "dtype", None), "pandas.api.extensions", "ExtensionDtype"):
-            return _from_pandas(sys.modules["pandas"].Series(values))
+            values = sys.modules["pandas"].Series(values, copy=False)
+        if hasattr(getattr(values, "dtype", None), "pyarrow_dtype"):
+            values = values.array.__arrow_array__()
+        if is_a(values, "polars", "Series") and str(values.dtype) in _ONLY_IN_POLARS:
+            values = values.to_list()
+        title = name.encode(errors="replace").decode() or "unnamed"
         if is_a(values, "polars", "Series"):
-            return _from_polars(values)
-        if is_a(values, "pyarrow", "Array", "ChunkedArray"):
-            return _from_arrow(values)
-        if isinstance(values, Sequence) and not isinstance(values, str | bytes):
-            return _from_objects(values)
-        return _from_numpy(np.asanyarray(values))
+            frame = values.to_frame(title)
+        elif is_a(values, "pyarrow", "Array", "ChunkedArray"):
+            frame = sys.modules["pyarrow"].table({title: values})
+        elif is_a(values, "pandas", "Series", "Index"):
+            return {name: _from_pandas(values)}
+        elif isinstance(values, Sequence) and not isinstance(values, str | bytes):
+            return {name: _from_objects(values)}
+        else:
+            return {name: _from_numpy(np.asanyarray(values))}
+        parts = from_stream(frame, table)
+        return {name + part.removeprefix(title): column for part, column in parts.items()}
     except TypeError as error:
-        raise InputError(
-            f"column '{name}': {error}; give a number, a label or a date for each row"
-        ) from None
+        raise InputError(f"column '{name}': {error}; {_ONE_VALUE}") from None
+
+
+def to_column(values: Any, name: str, table: str = "data") -> Column:
+    """`name` and `table` are for messages."""
+    columns = list(to_columns(values, name, table).values())
+    if len(columns) > 1:
+        raise InputError(f"column '{name}': a cell holds several values; {_ONE_VALUE}")
+    return columns[0]
+
+
+def from_stream(frame: Any, name: str) -> dict[str, Column]:
+    """The columns of anything that offers Arrow's C stream."""
+    if not hasattr(frame, "__arrow_c_stream__"):
+        raise InputError(f"{name}: assay needs polars 1.3 or pyarrow 14, or later; upgrade it")
+    capsule = frame.__arrow_c_stream__()
+    stream = _capsule_pointer(capsule, b"arrow_array_stream")
+    table = _library.Handle(
+        _library.table_from_arrow, _library.table_free, _library.encode(name), stream
+    )
+    columns: dict[str, Column] = {}
+    view = _library.ColumnView()
+    while _library.table_get_column(table, len(columns), view):
+        if view.is_nominal:
+            levels = [level.decode() for level in view.levels[: view.level_count]]
+            codes = _borrow(table, view.codes, view.row_count, np.int32)
+            column = Column(codes, levels, view.traits, bool(view.spells_numbers))
+        else:
+            column = _numbers(_borrow(table, view.values, view.row_count, np.float64), view.traits)
+        columns[view.name.decode()] = column
+    return columns
+
+
+def _borrow(owner: _library.Handle, address: int, count: int, dtype: Any) -> NDArray[Any]:
+    """An array that keeps the owner of its memory alive."""
+    if count == 0:
+        return np.empty(0, dtype)
+    memory = (ctypes.c_char * (count * np.dtype(dtype).itemsize)).from_address(address)
+    vars(memory)["owner"] = owner
+    return np.frombuffer(memoryview(memory).toreadonly(), dtype)
 
 
 def _numbers(values: Any, traits: int = 0) -> Column:
@@ -152,10 +215,9 @@ def _from_pandas(series: Any) -> Column:
     dtype = series.dtype
     if isinstance(dtype, np.dtype):
         return _from_numpy(series.to_numpy())
-    if hasattr(dtype, "pyarrow_dtype"):
-        return _from_arrow(series.array.__arrow_array__())
     if dtype.name == "category":
-        return _labels(series.array.codes, dtype.categories.tolist(), CATEGORIES)
+        traits = DECLARED if dtype.ordered else CATEGORIES
+        return _labels(series.array.codes, dtype.categories.tolist(), traits)
     if dtype.kind == "M":
         return _from_numpy(series.array.tz_convert(None).to_numpy())
     if dtype.name.startswith("period"):
@@ -164,45 +226,3 @@ def _from_pandas(series: Any) -> Column:
         return _numbers(series.to_numpy(np.float64, na_value=np.nan))
     codes, labels = series.factorize()
     return _labels(codes, labels.tolist())
-
-
-def _from_polars(series: Any) -> Column:
-    polars = sys.modules["polars"]
-    dtype = series.dtype
-    if dtype.is_nested():
-        raise TypeError(f"its type is {dtype}")
-    if dtype.is_float() or dtype.is_decimal():
-        return _numbers(series.cast(polars.Float64).to_numpy())
-    if dtype.is_integer() and _are_exact(series.drop_nulls().to_numpy()):
-        return _numbers(series.cast(polars.Float64).to_numpy())
-    if dtype in (polars.Date, polars.Datetime, polars.Duration):
-        return _from_numpy(series.to_numpy())
-    if dtype == polars.Boolean:
-        return _labels(series.cast(polars.Int32).fill_null(_MISSING).to_numpy(), (False, True))
-    if dtype not in (polars.String, polars.Categorical, polars.Enum):
-        return _from_objects(series.to_list())
-    words = series.cast(polars.String)
-    labels = words.drop_nulls().unique()
-    codes = words.cast(polars.Enum(labels)).to_physical().cast(polars.Int32).fill_null(_MISSING)
-    traits = TEXT if dtype == polars.String else CATEGORIES
-    return _labels(codes.to_numpy(), labels.to_list(), traits)
-
-
-def _from_arrow(array: Any) -> Column:
-    arrow = sys.modules["pyarrow"]
-    if isinstance(array, arrow.ChunkedArray):
-        array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
-    kind, types = array.type, arrow.types
-    if types.is_nested(kind):
-        raise TypeError(f"its type is {kind}")
-    if types.is_floating(kind) or (
-        types.is_integer(kind) and _are_exact(array.drop_null().to_numpy())
-    ):
-        return _numbers(array.to_numpy(zero_copy_only=False))
-    if types.is_timestamp(kind) or types.is_date(kind) or types.is_duration(kind):
-        return _from_numpy(array.to_numpy(zero_copy_only=False))
-    if types.is_decimal(kind) or types.is_null(kind):
-        return _from_objects(array.to_pylist())
-    coded = array if types.is_dictionary(kind) else array.dictionary_encode()
-    codes = coded.indices.cast(arrow.int32()).fill_null(_MISSING).to_numpy()
-    return _labels(codes, coded.dictionary.to_pylist(), CATEGORIES if coded is array else TEXT)

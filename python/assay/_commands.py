@@ -52,6 +52,7 @@ def run(
     tolerance: float | None = None,
     margin: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -116,6 +117,7 @@ def run(
         margin: the least room that matters, in the scores' own unit.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -145,6 +147,7 @@ def split(
     weight: Column | None = None,
     test_data: Data | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -177,6 +180,7 @@ def split(
         test_data: test on this file, table or (X, y), after training on all of `data`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -224,6 +228,7 @@ def score(
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -279,6 +284,7 @@ def score(
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -319,6 +325,7 @@ def roc(
     cluster: Column | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -368,6 +375,7 @@ def roc(
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -422,6 +430,7 @@ def compare(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -487,6 +496,7 @@ def compare(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -534,6 +544,7 @@ def ceiling(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -589,6 +600,7 @@ def ceiling(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -640,6 +652,7 @@ def power(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -701,6 +714,7 @@ def power(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -768,6 +782,7 @@ def curve(
     interval: str | None = None,
     resamples: int | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -818,6 +833,7 @@ def curve(
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -868,6 +884,7 @@ def decompose(
     fold: Column | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -932,6 +949,7 @@ def decompose(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -965,6 +983,7 @@ def model(
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -1004,6 +1023,7 @@ def model(
             best).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1039,6 +1059,7 @@ def quiz(
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -1081,6 +1102,7 @@ def quiz(
             best).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1170,6 +1192,7 @@ def report(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -1243,6 +1266,7 @@ def report(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.

@@ -29,6 +29,23 @@ class Prompt(ctypes.Structure):
     _fields_ = (("text", c_char_p), ("is_question", c_int))
 
 
+class ColumnView(ctypes.Structure):
+    """assay_table_column."""
+
+    _fields_ = (
+        ("name", c_char_p),
+        ("row_count", c_size_t),
+        ("is_nominal", c_int),
+        ("values", c_void_p),
+        ("codes", c_void_p),
+        ("levels", POINTER(c_char_p)),
+        ("level_count", c_size_t),
+        ("traits", c_uint),
+        ("spells_numbers", c_int),
+        ("reserved", ctypes.c_uint64 * 4),
+    )
+
+
 ProgressCallback = CFUNCTYPE(c_int, c_void_p, c_void_p)
 DialogueCallback = CFUNCTYPE(c_void_p, c_void_p, POINTER(Prompt))
 
@@ -98,6 +115,8 @@ table_new = fallible("table_new", c_char_p, c_size_t, _OUT)
 table_add_numbers = fallible("table_add_numbers", c_void_p, c_char_p, c_void_p)
 table_add_labels = fallible("table_add_labels", c_void_p, c_char_p, c_void_p, c_void_p, c_size_t)
 table_set_traits = fallible("table_set_traits", c_void_p, c_char_p, c_uint)
+table_from_arrow = fallible("table_from_arrow", c_char_p, c_void_p, _OUT)
+table_get_column = declare("table_get_column", c_int, c_void_p, c_size_t, POINTER(ColumnView))
 table_free = declare("table_free", None, c_void_p)
 
 request_new = fallible("request_new", c_char_p, _OUT)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _library
-from ._columns import CATEGORIES, Column, to_column
+from ._columns import DECLARED, TEXT, Column, to_column
 from ._errors import InputError, UsageError
 from ._library import Handle, encode
 
@@ -120,16 +120,16 @@ def _label_order(label: str) -> tuple[float, str]:
 
 
 def _numerals_as_numbers(column: Column) -> Column:
-    if column.levels is None or column.traits & CATEGORIES:
+    if column.levels is None or not column.traits & TEXT:
         return column
     numbers = np.array([_label_order(label)[0] for label in column.levels])
     return Column(numbers[column.cells]) if np.isfinite(numbers).all() else column
 
 
 def _class_codes(column: Column) -> NDArray[np.int32]:
-    """In the library's order: numbers ascending and then words."""
+    """In the library's order: as declared, or numbers ascending and then words."""
     cells = column.cells
-    if column.levels is not None:
+    if column.levels is not None and column.traits != DECLARED:
         order = sorted(enumerate(column.levels), key=lambda level: _label_order(level[1]))
         cells = np.argsort([code for code, _ in order])[cells]
     return np.unique(cells, return_inverse=True)[1].astype(np.int32)

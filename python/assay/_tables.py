@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _library
-from ._columns import ROW_INDEX, Column, is_a, to_column
+from ._columns import ROW_INDEX, Column, from_stream, is_a, to_column, to_columns
 from ._errors import InputError
 from ._library import Handle, encode
 
@@ -40,7 +40,7 @@ class Table:
     def add(self, name: str, values: Any, traits: int = 0) -> None:
         if name in self.columns:
             raise InputError(f"{self.name}: two columns are named '{name}'; rename one")
-        column = values if isinstance(values, Column) else to_column(values, name)
+        column = values if isinstance(values, Column) else to_column(values, name, self.name)
         if self.columns and len(column.cells) != self.row_count:
             raise InputError(
                 f"{self.name}: '{name}' has {len(column.cells):,} values, but "
@@ -110,9 +110,17 @@ def is_frame(value: object) -> bool:
     )
 
 
+def _is_only_a_stream(value: object) -> bool:
+    """Whether it is another library's table that Arrow can carry, as a DuckDB relation is."""
+    is_column = is_a(value, "pandas", "Series") or is_a(value, "polars", "Series")
+    return hasattr(type(value), "__arrow_c_stream__") and not (
+        is_frame(value) or is_column or is_a(value, "pyarrow", "ChunkedArray")
+    )
+
+
 def dimensions(value: Any) -> int:
     """0 for a cell, 1 for a column, and more for a table."""
-    if is_frame(value) or isinstance(value, Mapping):
+    if is_frame(value) or isinstance(value, Mapping) or _is_only_a_stream(value):
         return 2
     if isinstance(value, str | bytes):
         return 0
@@ -134,6 +142,8 @@ def named_columns(data: Any) -> list[tuple[Any, Any]]:
         return [("task", tasks), *((name, list(map(data[name].get, tasks))) for name in data)]
     if isinstance(data, Mapping) or is_a(data, "pandas", "DataFrame"):
         return list(data.items())
+    if _is_only_a_stream(data):
+        return list(from_stream(data, "data").items())
     if is_a(data, "polars", "DataFrame"):
         return [(series.name, series) for series in data.get_columns()]
     if is_a(data, "pyarrow", "Table", "RecordBatch"):
@@ -203,7 +213,14 @@ def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
         _add_index(table, data.index, is_dataset)
     columns = [(str(title), values) for title, values in named_columns(data)]
     index = _stored_index(data, [title for title, _ in columns])
+    is_reshaped = _is_only_a_stream(data)
     for title, values in sorted(columns, key=lambda column: column[0] not in index):
         is_apart = title in index and (is_dataset or _STORED_INDEX.fullmatch(title))
-        table.add(title, values, ROW_INDEX if is_apart else 0)
+        parts = {title: values} if isinstance(values, Column) else to_columns(values, title, name)
+        table.check_order(title, values)
+        is_reshaped |= list(parts) != [title]
+        for part, column in parts.items():
+            table.add(part, column, ROW_INDEX if is_apart else 0)
+    if is_reshaped:  # an estimator must get the columns that assay's own learners do
+        table.original = {title: column.decoded() for title, column in table.columns.items()}
     return table

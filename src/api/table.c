@@ -135,6 +135,62 @@ static Status set_traits(assay_table *table, const char *name, unsigned traits, 
     return ASSAY_OK;
 }
 
+static Status add_stream(Context context, struct ArrowArrayStream *stream, assay_table *table) {
+    context.arena = &table->arena;
+    const Table *streamed = &table->streamed.table;
+    TRY(arrow_read_stream(&context, table->table.name, stream, &table->streamed));
+    table->table.row_count = streamed->row_count;
+    for (size_t i = 0; i < streamed->column_count; i++) {
+        TRY(append_column(table, streamed->columns[i]));
+    }
+    return ASSAY_OK;
+}
+
+static Status from_arrow(const char *name, struct ArrowArrayStream *stream, assay_table **table,
+                         Error *error) {
+    TRY(new_table(name, 0, table, error));
+    Context context;
+    Status status = context_open(&context, error);
+    if (status == ASSAY_OK) {
+        status = add_stream(context, stream, *table);
+    }
+    context_close(&context);
+    if (status != ASSAY_OK) {
+        assay_table_free(*table);
+        *table = NULL;
+    }
+    return status;
+}
+
+assay_status assay_table_from_arrow(const char *name, struct ArrowArrayStream *stream,
+                                    assay_table **table, assay_error *error) {
+    Error own = {0};
+    const Status status = from_arrow(name, stream, table, &own);
+    arrow_release_stream(stream);
+    return error_deliver(status, &own, error);
+}
+
+int assay_table_get_column(const assay_table *table, size_t index, assay_table_column *column) {
+    if (table == NULL || column == NULL || index >= table->table.column_count) {
+        return 0;
+    }
+    const Column *own = &table->table.columns[index];
+    const unsigned of_words = own->declared ? ASSAY_CATEGORIES : ASSAY_TEXT_CELLS;
+    *column = (assay_table_column){.name = own->name,
+                                   .row_count = table->table.row_count,
+                                   .is_nominal = own->type == COLUMN_NOMINAL,
+                                   .values = own->numbers,
+                                   .codes = own->codes,
+                                   .levels = own->levels,
+                                   .level_count = own->level_count,
+                                   .traits = (own->is_raw ? of_words : 0) |
+                                             (own->is_date ? (unsigned)ASSAY_DATES : 0) |
+                                             (own->is_row_index ? (unsigned)ASSAY_ROW_INDEX : 0),
+                                   .spells_numbers = index < table->streamed.table.column_count &&
+                                                     table->streamed.were_numbers[index]};
+    return 1;
+}
+
 assay_status assay_table_set_traits(assay_table *table, const char *name, unsigned traits,
                                     assay_error *error) {
     Error own = {0};
@@ -167,6 +223,7 @@ assay_status assay_table_add_labels(assay_table *table, const char *name, const 
 
 void assay_table_free(assay_table *table) {
     if (table != NULL) {
+        arrow_release_batch(table->streamed.lent);
         Arena arena = table->arena;
         arena_free(&arena);
     }

@@ -4,13 +4,14 @@
 
 #include "assay/table.h"
 #include "base/dictionary.h"
-#include "data/table.h"
+#include "formats/arrow/stream.h"
 
 struct assay_table {
     Table table;
     Arena arena;
     size_t column_capacity;
-    Dictionary names; /* of the columns, to refuse a repeated one */
+    Dictionary names;       /* of the columns, to refuse a repeated one */
+    StreamedTable streamed; /* what came from Arrow, if anything */
 };
 
 #endif

@@ -121,3 +121,9 @@ NumberText number_count(size_t count) {
     }
     return number;
 }
+
+NumberText number_label(double value) {
+    const double longest_in_full = 1e15;
+    return value == floor(value) && fabs(value) < longest_in_full ? number_fixed(value, 0)
+                                                                  : number_exact(value);
+}

@@ -175,6 +175,17 @@ size_t utf8_decode(const char *text, size_t available, uint32_t *character) {
     return length;
 }
 
+bool is_utf8_text(const char *bytes, size_t length) {
+    for (size_t at = 0, step = 0; at < length; at += step) {
+        uint32_t character = (unsigned char)bytes[at];
+        step = character < 0x80 ? 1 : utf8_decode(bytes + at, length - at, &character);
+        if (step == 0 || character == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool is_control_character(uint32_t character) {
     return character < 0x20 || (character >= 0x7F && character <= 0x9F) ||
            (character >= 0x2028 && character <= 0x202E) ||

@@ -66,6 +66,9 @@ static inline char ascii_lower(char character) {
 /* Decodes the character at `text` and returns its length, or 0 if the bytes are not UTF-8. */
 size_t utf8_decode(const char *text, size_t available, uint32_t *character);
 
+/* Valid UTF-8, without a zero byte. */
+bool is_utf8_text(const char *bytes, size_t length);
+
 /* C0 and C1 controls, and the marks that break lines or reverse the direction of text. */
 bool is_control_character(uint32_t character);
 

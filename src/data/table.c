@@ -1,5 +1,6 @@
 /* Finding a table's columns and lines, and reshaping a column. */
 #include "data/table.h"
+#include "base/date.h"
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "base/sort.h"
@@ -107,29 +108,37 @@ const char *table_place(Arena *arena, const Table *table, size_t row) {
 /* Gives each distinct number a code, in order of first appearance. */
 static Status code_numbers(Arena *arena, const double *numbers, size_t count, int32_t *codes,
                            double **distinct, size_t *distinct_count) {
+    enum { SMALL = 1024 };
+    int32_t small_codes[SMALL] = {0}; /* 1 more than the code: class numbers need no hashing */
     Dictionary seen = {.arena = arena};
     size_t capacity = 0;
     RESERVE(arena, *distinct, capacity, 1);
     for (size_t row = 0; row < count; row++) {
         const double value = numbers[row] + 0.0; /* turns -0.0 into 0.0 */
-        codes[row] = MISSING_CODE;
-        if (!isnan(value)) {
+        const bool is_small = value >= 0 && value < SMALL && value == (int)value;
+        codes[row] = is_small ? small_codes[(int)value] - 1 : MISSING_CODE;
+        if (codes[row] == MISSING_CODE && !isnan(value)) {
             TRY(dictionary_add(&seen, (const char *)&value, sizeof value, &codes[row]));
             if (seen.count > capacity) {
                 RESERVE(arena, *distinct, capacity, seen.count);
             }
             (*distinct)[codes[row]] = value;
+            if (is_small) {
+                small_codes[(int)value] = codes[row] + 1;
+            }
         }
     }
     *distinct_count = seen.count;
     return ASSAY_OK;
 }
 
-/* Whole numbers are written in full: a customer numbered 100000 is not 1e+05. */
-static NumberText label_of(double value) {
-    const double longest_in_full = 1e15;
-    return value == floor(value) && fabs(value) < longest_in_full ? number_fixed(value, 0)
-                                                                  : number_exact(value);
+/* Moments that differ by less than their text shows stay numbers. */
+static NumberText date_label(double seconds) {
+    const NumberText date = date_text(seconds);
+    double read = 0;
+    return date_parse_iso(date.text, strlen(date.text), &read) && read == seconds
+               ? date
+               : number_label(seconds);
 }
 
 Status column_as_labels(Context *context, const Column *column, size_t row_count, Column *labels) {
@@ -153,7 +162,9 @@ Status column_as_labels(Context *context, const Column *column, size_t row_count
     TRY(sort_order(arena, distinct, count, order));
     for (size_t rank = 0; rank < count; rank++) {
         ranks[order[rank]] = (int32_t)rank;
-        TRY(allocated(levels[rank] = arena_copy(arena, label_of(distinct[order[rank]]).text)));
+        const double value = distinct[order[rank]];
+        const NumberText label = column->is_date ? date_label(value) : number_label(value);
+        TRY(allocated(levels[rank] = arena_copy(arena, label.text)));
     }
     for (size_t row = 0; row < row_count; row++) {
         codes[row] = codes[row] == MISSING_CODE ? MISSING_CODE : ranks[codes[row]];

@@ -169,21 +169,34 @@ static Status make_nominal(const Builder *builder, BuiltColumn *built, Column *c
     return ASSAY_OK;
 }
 
+static Status add_label(BuiltColumn *built, ColumnUse use, const char *text, int32_t *code) {
+    const Field field = field_of(text);
+    *code = MISSING_CODE;
+    return (is_verbatim(use) ? field.length > 0 : !is_missing_label(field))
+               ? dictionary_add(&built->words, field.text, field.length, code)
+               : ASSAY_OK;
+}
+
 /* Writes every cell as a label: words without their padding, and numbers in their shortest form. */
 static Status respell(const Builder *builder, BuiltColumn *built, ColumnUse use) {
     const Dictionary old = built->words;
     built->words = (Dictionary){.arena = old.arena};
     TRY(extend_codes(builder, built));
+    enum { UNSEEN_CODE = -2 };
+    int32_t *recoding = NULL;
+    NEW_UNSET(old.arena, recoding, old.count);
+    for (size_t code = 0; code < old.count; code++) {
+        recoding[code] = UNSEEN_CODE;
+    }
     for (size_t row = 0; row < builder->row_count; row++) {
         int32_t *code = &built->codes[row];
-        NumberText number = {""};
-        if (row < built->number_count && !isnan(built->numbers[row])) {
-            number = number_exact(built->numbers[row]);
-        }
-        const Field field = field_of(*code != MISSING_CODE ? old.names[*code] : number.text);
-        *code = MISSING_CODE;
-        if (is_verbatim(use) ? field.length > 0 : !is_missing_label(field)) {
-            TRY(dictionary_add(&built->words, field.text, field.length, code));
+        if (*code != MISSING_CODE) {
+            if (recoding[*code] == UNSEEN_CODE) {
+                TRY(add_label(built, use, old.names[*code], &recoding[*code]));
+            }
+            *code = recoding[*code];
+        } else if (row < built->number_count && !isnan(built->numbers[row])) {
+            TRY(add_label(built, use, number_exact(built->numbers[row]).text, code));
         }
         TRY(row % PROGRESS_ROWS == 0 ? progress_poll(builder->context) : ASSAY_OK);
     }

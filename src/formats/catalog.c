@@ -1,16 +1,18 @@
 /* The catalog of input formats. */
 #include "formats/reader.h"
 
-/* Tried in this order. The last takes any text. */
-static const Entry *const readers[] = {&arff_reader.entry, &json_reader.entry, &libsvm_reader.entry,
+/* Tried in this order, the binary ones first. The last takes any text. */
+static const Entry *const readers[] = {&parquet_reader.entry, &arrow_reader.entry, &xlsx_reader.entry, &arff_reader.entry, &json_reader.entry, &libsvm_reader.entry,
                                        &c45_reader.entry, &delimited_reader.entry};
 
 const Catalog reader_catalog = {"input format", readers, COUNT_OF(readers)};
 
-const Reader *reader_recognise(const Source *source) {
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(readers) && !((const Reader *)readers[i])->recognises(source)) {
-        i++;
+const Reader *reader_recognise(const Source *source, bool is_binary) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        const Reader *reader = (const Reader *)readers[i];
+        if (reader->is_binary == is_binary && reader->recognises(source)) {
+            return reader;
+        }
     }
-    return (const Reader *)readers[i];
+    return NULL;
 }

@@ -45,9 +45,16 @@ static bool names_aslib_runs(const char *name) {
     return text_starts_folded(name, "algorithm_runs.arff");
 }
 
+/* While a workbook is open, Excel keeps a lock beside it whose name starts with ~$. */
 static bool names_a_table(const char *name) {
-    return path_has_extension(name, ".csv") || path_has_extension(name, ".tsv") ||
-           path_has_extension(name, ".arff");
+    static const char *const extensions[] = {".csv", ".tsv",   ".arff",   ".parquet",
+                                             ".pq",  ".arrow", ".arrows", ".feather",
+                                             ".ipc", ".xlsx",  ".xlsm"};
+    bool is_table = false;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        is_table |= path_has_extension(name, extensions[i]);
+    }
+    return is_table && !text_starts_folded(name, "~$");
 }
 
 static Status expand_folder(Context *context, Input input, InputList *files) {

@@ -1,10 +1,12 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
 #include "formats/builder.h"
 #include "formats/logs/log.h"
+#include "io/input_file.h"
 #include "io/path.h"
 #include "io/source.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const header_choices[] = {"yes", "no", NULL};
 
@@ -14,6 +16,11 @@ static const Parameter read_parameters[] = {
      .offset = offsetof(ReadOptions, input_format),
      .placeholder = "NAME",
      .help = "the file's format, if it is guessed wrongly: one of ⟦`assay list input-formats`⟧"},
+    {.name = "sheet",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, sheet),
+     .placeholder = "NAME",
+     .help = "the sheet to read from a workbook that has several tables"},
     {.name = "delimiter",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ReadOptions, delimiter),
@@ -48,25 +55,58 @@ static const Parameter read_parameters[] = {
 
 const OptionGroup read_options = {"Reading files", read_parameters};
 
-static Status read_source(Context *context, const char *path, const ReadOptions *options,
-                          const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
+static bool is_folder(const char *path) {
+    struct stat facts;
+    return !text_equal(path, "-") && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+/* Leaves `reader` NULL if the path held logs, which have been added to `logs`. */
+static Status open_source(Context *context, const char *path, const ReadOptions *options,
+                          Logs *logs, Source *source, const Reader **reader) {
     const Entry *named = NULL;
     if (options->input_format != NULL) {
         TRY(catalog_find(context, &reader_catalog, options->input_format, &named));
     }
-    if (logs == NULL || named != NULL) {
-        TRY(source_open(context, path, options->encoding, source));
-    } else {
-        const size_t known = logs->count;
-        TRY(logs_gather(context, path, options->encoding, logs, source));
-        if (logs->count > known) {
-            *table = (Table){.source = path};
-            return ASSAY_OK;
-        }
+    const bool may_be_log = logs != NULL && named == NULL;
+    if (may_be_log && is_folder(path)) {
+        return logs_gather_folder(context, path, options->encoding, logs);
+    }
+    TRY(source_open_bytes(context, path, source));
+    const Reader *binary = reader_recognise(source, true);
+    *reader = named != NULL ? (const Reader *)named : binary;
+    if (*reader != NULL && (*reader)->is_binary) {
+        return ASSAY_OK;
+    }
+    if (binary != NULL) {
+        return BAD_INPUT(context, "%s: is in the format %s; leave out ⟦--input-format⟧",
+                         source->path, binary->entry.name);
+    }
+    const size_t known = may_be_log ? logs->count : 0;
+    TRY(may_be_log ? logs_gather_file(context, options->encoding, logs, source)
+                   : source_as_text(context, options->encoding, source));
+    if (named == NULL && (!may_be_log || logs->count == known)) {
+        *reader = reader_recognise(source, false);
+    }
+    return ASSAY_OK;
+}
+
+static Status refuse_sheet(Context *context, const char *name) {
+    return BAD_INPUT(context, "%s: is no workbook, so it has no sheets; leave out ⟦--sheet⟧", name);
+}
+
+static Status read_source(Context *context, const char *path, const ReadOptions *options,
+                          const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
+    const Reader *reader = NULL;
+    TRY(open_source(context, path, options, logs, source, &reader));
+    if (options->sheet != NULL && (reader == NULL || !reader->has_sheets)) {
+        return refuse_sheet(context, input_name(path));
+    }
+    if (reader == NULL) {
+        *table = (Table){.source = path};
+        return ASSAY_OK;
     }
     *table = (Table){.source = source->path};
     TRY(allocated(table->name = path_stem(context->arena, path)));
-    const Reader *reader = named != NULL ? (const Reader *)named : reader_recognise(source);
     return reader->read(context, source, options, chooser, table);
 }
 
@@ -99,6 +139,7 @@ Status read_table_or_logs(Context *context, Input input, const ReadOptions *opti
         input.table = at->path == input.path ? at->table : input.table;
     }
     if (input.table != NULL) {
+        TRY(options->sheet != NULL ? refuse_sheet(context, input.table->name) : ASSAY_OK);
         TRY(borrow_table(context, input.table, chooser, table));
     } else {
         Source source = {0};

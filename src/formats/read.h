@@ -10,6 +10,7 @@ typedef enum HeaderChoice { HEADER_GUESS = -1, HEADER_YES, HEADER_NO } HeaderCho
 /* What is NULL or negative is worked out from the file. */
 typedef struct ReadOptions {
     const char *input_format;
+    const char *sheet;
     const char *delimiter;
     const char *decimal;
     const char *encoding;

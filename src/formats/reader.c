@@ -31,3 +31,16 @@ Status check_table_size(Context *context, const Source *source, size_t rows, siz
     }
     return ASSAY_OK;
 }
+
+Status refuse_layout_options(Context *context, const Source *source, const ReadOptions *options,
+                             const char *kind) {
+    const char *given = options->delimiter != NULL     ? "⟦--delimiter⟧"
+                        : options->decimal != NULL     ? "⟦--decimal⟧"
+                        : options->encoding != NULL    ? "⟦--encoding⟧"
+                        : options->header == HEADER_NO ? "⟦--header no⟧"
+                        : options->skip > 0            ? "⟦--skip⟧"
+                                                       : NULL;
+    return given == NULL ? ASSAY_OK
+                         : BAD_INPUT(context, "%s: is %s, to which %s does not apply; leave it out",
+                                     source->path, kind, given);
+}

@@ -7,6 +7,8 @@
 
 typedef struct Reader {
     Entry entry;
+    bool is_binary; /* it is given the bytes as they are, and not decoded as text */
+    bool has_sheets;
     bool (*recognises)(const Source *source);
 
     /* `table` comes with its name and source. Nothing in it may point into the source's bytes. */
@@ -22,13 +24,21 @@ MUST_USE Status choose_columns(Context *context, const ColumnChooser *chooser, c
 MUST_USE Status check_table_size(Context *context, const Source *source, size_t rows,
                                  size_t columns);
 
-/* The first in the catalog that takes the source. */
-const Reader *reader_recognise(const Source *source);
+/* The first in the catalog that takes the source as bytes, or as text. NULL if no binary one does. */
+const Reader *reader_recognise(const Source *source, bool is_binary);
+
+/* For a format that states its own layout: refuses the options that describe one. `kind` is such as
+ * "a Parquet file". */
+MUST_USE Status refuse_layout_options(Context *context, const Source *source,
+                                      const ReadOptions *options, const char *kind);
 
 extern const Reader arff_reader;
+extern const Reader arrow_reader;
 extern const Reader c45_reader;
 extern const Reader delimited_reader;
 extern const Reader json_reader;
 extern const Reader libsvm_reader;
+extern const Reader parquet_reader;
+extern const Reader xlsx_reader;
 
 #endif

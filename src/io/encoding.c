@@ -15,10 +15,7 @@ static const Signature byte_order_marks[] = {{"\xEF\xBB\xBF", 3, "UTF-8"},
                                              {"\xFE\xFF", 2, "UTF-16BE"}};
 
 static const Signature binary_formats[] = {
-    {"PK\3\4", 4, "a workbook or a zip archive; save the sheet as CSV, or unzip it"},
-    {"\xD0\xCF\x11\xE0", 4, "an Excel workbook; save the sheet as CSV"},
-    {"PAR1\x15", 5, "a Parquet file; convert it with pandas.read_parquet(FILE).to_csv(NEW)"},
-    {"ARROW1\0", 7, "an Arrow file; convert it with pandas.read_feather(FILE).to_csv(NEW)"},
+    {"PK\3\4", 4, "a zip archive or an OpenDocument file; unzip it, or save the sheet as CSV"},
     {"BZh91AY&SY", 10, "compressed with bzip2; unpack it first, or pipe it in with bzcat"}};
 
 /* In UTF-16 without a mark, every other byte of digits and delimiters is zero. */

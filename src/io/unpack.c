@@ -21,20 +21,38 @@ static Status refuse_damaged(Context *context, const char *path, const char *for
                      path, format, cause != NULL ? cause : "it cannot be unpacked");
 }
 
+static Status check_ratio(Context *context, const char *path, Unpacked size, const char *cure) {
+    if (size.produced > FREELY_UNPACKED_BYTES + size.consumed * MAX_UNPACKING_RATIO) {
+        return BAD_INPUT(
+            context, "%s: unpacks to over %d times its size, past the limit; if you trust it, %s",
+            path, MAX_UNPACKING_RATIO, cure);
+    }
+    return ASSAY_OK;
+}
+
+static Status check_gibibytes(Context *context, const char *path, uint64_t bytes,
+                              const char *cure) {
+    if (bytes > (uint64_t)MAX_UNPACKED_GIBIBYTES << 30U) {
+        return BAD_INPUT(context, "%s: unpacks to more than the limit of %d GiB; %s", path,
+                         MAX_UNPACKED_GIBIBYTES, cure);
+    }
+    return ASSAY_OK;
+}
+
+Status check_unpacked(Context *context, const char *path, Unpacked size, const char *cure) {
+    TRY(check_ratio(context, path, size, cure));
+    return size.produced > size.consumed ? check_gibibytes(context, path, size.produced, cure)
+                                         : ASSAY_OK;
+}
+
 /* Makes room for one more step. The ratio is taken over what has been read so far, so that a bomb
  * is stopped early however long it is. */
-static Status make_room(Context *context, Unpacked so_far, Source *result, size_t *room) {
+static Status make_room(Context *context, const char *format, Unpacked so_far, Source *result,
+                        size_t *room) {
+    const char *cure = text_equal(format, "xlsx") ? "save it as CSV" : "unpack it first";
     TRY(progress_poll(context));
-    if (so_far.produced > FREELY_UNPACKED_BYTES + so_far.consumed * MAX_UNPACKING_RATIO) {
-        return BAD_INPUT(context,
-                         "%s: unpacks to over %d times its size, past the limit; if you trust it, "
-                         "unpack it first",
-                         result->path, MAX_UNPACKING_RATIO);
-    }
-    if (result->length > (uint64_t)MAX_UNPACKED_GIBIBYTES << 30U) {
-        return BAD_INPUT(context, "%s: unpacks to more than the limit of %d GiB; unpack it first",
-                         result->path, MAX_UNPACKED_GIBIBYTES);
-    }
+    TRY(check_ratio(context, result->path, so_far, cure));
+    TRY(check_gibibytes(context, result->path, result->length, cure));
     char *bytes = result->storage;
     RESERVE(context->arena, bytes, result->storage_size,
             bytes == NULL ? FIRST_BYTES : result->length + 1);
@@ -51,8 +69,9 @@ static Status inflate_members(Context *context, z_stream *stream, const Source *
     stream->next_in = start;
     for (;;) {
         size_t room = 0;
-        TRY(make_room(context, (Unpacked){(uint64_t)(stream->next_in - start), result->length},
-                      result, &room));
+        TRY(make_room(context, "gzip",
+                      (Unpacked){(uint64_t)(stream->next_in - start), result->length}, result,
+                      &room));
         const size_t unread = (size_t)(end - stream->next_in);
         stream->avail_in = (uInt)(unread < STEP_BYTES ? unread : STEP_BYTES);
         stream->next_out = (Bytef *)result->storage + result->length;
@@ -105,7 +124,7 @@ Status unpack_entry(Context *context, struct archive *archive, const char *forma
         const Unpacked so_far = {earlier->consumed +
                                      (uint64_t)(archive_filter_bytes(archive, -1) - start),
                                  earlier->produced + result->length};
-        TRY(make_room(context, so_far, result, &room));
+        TRY(make_room(context, format, so_far, result, &room));
         const la_ssize_t count =
             archive_read_data(archive, (char *)result->storage + result->length, room);
         if (count == 0) {

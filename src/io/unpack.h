@@ -15,6 +15,10 @@ typedef struct Unpacked {
     uint64_t produced;
 } Unpacked;
 
+/* The same limits, for a format that unpacks its own parts. `cure` is what to do with a trusted
+ * file that is past them. */
+MUST_USE Status check_unpacked(Context *context, const char *path, Unpacked size, const char *cure);
+
 /* NULL when memory is short: libarchive can crash if it runs out while opening a file. */
 struct archive *unpack_reader_new(void);
 

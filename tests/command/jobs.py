@@ -13,6 +13,8 @@ import random
 import shlex
 import zipfile
 
+import pandas as pd
+
 HALVES = "--plan cv:folds=2"
 FEW = "--resamples 100"
 QUICK_SETTINGS = {"forest": "forest:trees=3"}
@@ -23,6 +25,12 @@ def as_csv(header, rows):
     text = io.StringIO()
     csv.writer(text).writerows([header, *rows])
     return text.getvalue()
+
+
+def as_saved(save):
+    content = io.BytesIO()
+    save(content)
+    return content.getvalue()
 
 
 def as_lines(records):
@@ -123,6 +131,7 @@ def other_formats(count, draw):
     body = "".join(f"{size},{kind},{label}\n" for size, kind, label in rows)
     table = ("size,kind,y\n" + body).encode()
     records = [{"size": size, "kind": kind * 20, "y": label} for size, kind, label in rows[:8]]
+    frame = pd.DataFrame(rows, columns=["size", "kind", "y"]).astype({"kind": "category"})
     return {
         "d.csv.gz": gzip.compress(table),
         "d.csv.xz": lzma.compress(table, preset=0),
@@ -135,6 +144,9 @@ def other_formats(count, draw):
         "d.data": body,
         "d.svm": "".join(f"{label} 1:{size} {2 + label}:1\n" for size, _, label in rows),
         "d.jsonl": as_lines(records),
+        "d.parquet": as_saved(frame.to_parquet),
+        "d.feather": as_saved(frame.to_feather),
+        "d.xlsx": as_saved(frame[:1000].to_excel),
     }
 
 

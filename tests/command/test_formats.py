@@ -76,7 +76,7 @@ def test_the_stem_drops_a_compressed_ending(assay):
 
 @pytest.mark.parametrize(
     ("start", "cure"),
-    [(b"PK\3\4", "as CSV"), (b"PAR1\x15", "read_parquet"), (b"\xd0\xcf\x11\xe0", "as CSV")],
+    [(b"PK\3\4", "as CSV"), (b"FEA1", "to_feather"), (b"\xd0\xcf\x11\xe0", "as CSV")],
 )
 def test_binary_tables_are_refused_with_a_cure(assay, start, cure):
     assert cure in assay.refusal("run", assay.write("d.csv", start + bytes(40)), *RUN)

@@ -51,7 +51,7 @@ TYPED = {
     "score --rows fol\t": "score --rows folds",
     "score --interval jef\t": "score --interval jeffreys",
     "score --format js\t": "score --format json",
-    "score --input-format ar\t": "score --input-format arff",
+    "score --input-format arf\t": "score --input-format arff",
     "compare --test wel\t": "compare --test welch",
     "compare --test fri\t": "compare --test friedman",
     "roc --prev\t": "roc --prevalence",
@@ -60,7 +60,7 @@ TYPED = {
     "generate esl-k\t": "generate esl-knn",
     "list lea\trip\t": "list learners ripper",
     "list commands cei\t": "list commands ceiling",
-    "list input-formats ar\t": "list input-formats arff",
+    "list input-formats arf\t": "list input-formats arff",
 }
 
 

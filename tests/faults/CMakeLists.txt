@@ -7,7 +7,9 @@ target_link_libraries(renamed_command PRIVATE assay)
 
 add_executable(fail_allocations fail_allocations.c heap.c job.c library.c
   ${PROJECT_SOURCE_DIR}/src/base/arena.c)
-set_target_properties(fail_allocations PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# It knows the libraries that are compiled in by their exported names.
+set_target_properties(fail_allocations PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  ENABLE_EXPORTS ON)
 target_compile_definitions(fail_allocations PRIVATE ARENA_SEPARATE_BLOCKS)
 target_include_directories(fail_allocations PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fail_allocations PRIVATE renamed_command assay ${CMAKE_DL_LIBS})

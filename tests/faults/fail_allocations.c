@@ -57,9 +57,12 @@ static bool choose_new(void) {
 
 /* These crash on a refusal, or take it for bad input, so assay asks for room before it calls them.
  */
-static bool is_beyond_help(const Dl_info *caller) {
+static bool is_beyond_help(const Dl_info *caller, bool is_nearest) {
     const char *function = caller->dli_sname != NULL ? caller->dli_sname : "";
-    return strstr(caller->dli_fname, "libsvm") != NULL ||
+    /* libxml2 calls back into assay, whose own allocations are still refused. */
+    return (is_nearest && strstr(caller->dli_fname, "libxml2") != NULL) ||
+           strncmp(function, "Arrow", 5) == 0 || strncmp(function, "carquet_", 8) == 0 ||
+           strstr(caller->dli_fname, "libsvm") != NULL ||
            strstr(caller->dli_fname, "libjson-c") != NULL ||
            strstr(caller->dli_fname, "libarchive") != NULL || strcmp(function, "iconv_open") == 0 ||
            (strncmp(function, "fts", 3) == 0 && strstr(function, "_open") != NULL);
@@ -72,7 +75,8 @@ static bool refuse_one(void) {
     sweep->frame_count = backtrace(sweep->frames, MAX_FRAMES);
     for (int i = 0; i < sweep->frame_count; i++) {
         Dl_info caller;
-        if (dladdr(sweep->frames[i], &caller) != 0 && is_beyond_help(&caller)) {
+        if (dladdr(sweep->frames[i], &caller) != 0 &&
+            is_beyond_help(&caller, i <= OWN_FRAMES + 1)) {
             return false;
         }
     }

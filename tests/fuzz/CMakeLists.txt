@@ -1,5 +1,5 @@
 # The same targets are driven by libFuzzer or, in any other build, by a replay of their seeds.
-set(targets delimited.c fuzzer.c invariants.c logs.c roles.c scene.c specs.c targets.c)
+set(targets delimited.c fuzzer.c invariants.c logs.c roles.c scene.c specs.c targets.c xlsx.c)
 
 if(ASSAY_FUZZ)
   set(program fuzzer)

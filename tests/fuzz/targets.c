@@ -4,15 +4,13 @@
 #include "invariants.h"
 #include "require.h"
 
-static const FuzzTarget targets[] = {{"delimited", "data.csv", fuzz_delimited},
-                                     {"arff", "data.arff", fuzz_dataset},
-                                     {"c45", "data.names", fuzz_dataset},
-                                     {"libsvm", "data.libsvm", fuzz_dataset},
-                                     {"json", "data.json", fuzz_dataset},
-                                     {"logs", "log.json", fuzz_logs},
-                                     {"predictions", "predictions.csv", fuzz_results},
-                                     {"scores", "scores.csv", fuzz_results},
-                                     {"specs", "unused", fuzz_specs}};
+static const FuzzTarget targets[] = {
+    {"delimited", "data.csv", fuzz_delimited}, {"arff", "data.arff", fuzz_dataset},
+    {"c45", "data.names", fuzz_dataset},       {"libsvm", "data.libsvm", fuzz_dataset},
+    {"json", "data.json", fuzz_dataset},       {"parquet", "data.parquet", fuzz_dataset},
+    {"arrow", "data.arrow", fuzz_dataset},     {"xlsx", "one.xml", fuzz_xlsx},
+    {"logs", "log.json", fuzz_logs},           {"predictions", "predictions.csv", fuzz_results},
+    {"scores", "scores.csv", fuzz_results},    {"specs", "unused", fuzz_specs}};
 
 const FuzzTarget *fuzz_target_find(const char *name) {
     for (size_t i = 0; i < COUNT_OF(targets); i++) {

@@ -22,6 +22,7 @@ Status fuzz_delimited(Context *context, const Scene *scene);
 Status fuzz_dataset(Context *context, const Scene *scene);
 Status fuzz_results(Context *context, const Scene *scene);
 Status fuzz_logs(Context *context, const Scene *scene);
+Status fuzz_xlsx(Context *context, const Scene *scene);
 Status fuzz_specs(Context *context, const Scene *scene);
 
 #endif

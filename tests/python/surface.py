@@ -193,6 +193,8 @@ def survey_c():
     text = re.sub(r'/\*.*?\*/|^#.*?$|^extern "C" \{|^\}$', "", text, flags=re.DOTALL | re.MULTILINE)
     text = " ".join(re.sub(r"ASSAY_API|ASSAY_MUST_USE", "", text).split())
     for declaration in re.findall(r"\w[^;{]*(?:\{.*?\}[^;]*)?(?=;)", text):
+        if declaration.startswith("struct Arrow"):  # another interface's, and only named here
+            continue
         name = re.search(r"assay_\w+(?=\)?\(|$)", declaration)[0]
         body = re.search(r"\{ (.*?);? \}", declaration)
         if body is None:

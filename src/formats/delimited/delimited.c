@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static Status parse_decimal(Context *context, const char *text, DecimalMark *mark) {
+Status parse_decimal_mark(Context *context, const char *text, DecimalMark *mark) {
     if (text == NULL) {
         *mark = MARK_UNKNOWN;
     } else if (text_equal(text, ".") || text_equal_folded(text, "point") ||
@@ -84,7 +84,7 @@ static Status read_delimited(Context *context, const Source *source, const ReadO
                              const ColumnChooser *chooser, Table *table) {
     Layout layout;
     TRY(find_layout(context, source, options, &layout, table));
-    TRY(parse_decimal(context, options->decimal, &layout.mark));
+    TRY(parse_decimal_mark(context, options->decimal, &layout.mark));
     ColumnUse *uses = NULL;
     TRY(choose_columns(context, chooser, table, &uses));
     TRY(check_names(context, &layout, table, uses));

@@ -35,6 +35,9 @@ typedef struct Layout {
     Cursor body;
 } Layout;
 
+/* `text` is the flag's value, or NULL. */
+MUST_USE Status parse_decimal_mark(Context *context, const char *text, DecimalMark *mark);
+
 /* `delimiter` is the flag's value, or NULL. */
 MUST_USE Status sample_best_dialect(Context *context, Cursor start, const char *delimiter,
                                     Sample *sample);

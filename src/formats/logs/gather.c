@@ -4,15 +4,12 @@
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const LogFormat *const text_formats[] = {&lm_eval_format, &inspect_json_format,
                                                 &lm_eval_totals_format, &swebench_lists_format,
                                                 &swebench_nested_format};
 
-static Status gather_file(Context *context, const char *path, const char *encoding, Logs *logs,
-                          Source *source) {
-    TRY(source_open_bytes(context, path, source));
+Status logs_gather_file(Context *context, const char *encoding, Logs *logs, Source *source) {
     LogFile file = {.context = context, .source = source, .logs = logs};
     if (inspect_archive_format.recognises(source)) {
         file.format = &inspect_archive_format;
@@ -37,7 +34,10 @@ static Status gather_found(Context *context, const char *found, const char *enco
     const char *path = arena_copy(context->arena, found);
     TRY(allocated(path));
     Source source = {0};
-    const Status status = gather_file(context, path, encoding, logs, &source);
+    Status status = source_open_bytes(context, path, &source);
+    if (status == ASSAY_OK) {
+        status = logs_gather_file(context, encoding, logs, &source);
+    }
     source_close(context, &source);
     return status;
 }
@@ -64,7 +64,7 @@ static Status gather_tree(Context *context, FTS *tree, const char *encoding, Log
     return errno == ENOMEM ? ASSAY_OUT_OF_MEMORY : ASSAY_OK; /* a whole walk ends with errno 0 */
 }
 
-static Status gather_folder(Context *context, const char *path, const char *encoding, Logs *logs) {
+Status logs_gather_folder(Context *context, const char *path, const char *encoding, Logs *logs) {
     enum { MAX_NAMES_SHOWN = 3, WALK_BYTES = 64 * 1024 };
     char *roots[] = {arena_copy(context->arena, path), NULL};
     TRY(allocated(roots[0]));
@@ -89,13 +89,4 @@ static Status gather_folder(Context *context, const char *path, const char *enco
         add_reading(context, "%s: ignored what is not a log: %s", path, buffer_text(&names));
     }
     return ASSAY_OK;
-}
-
-Status logs_gather(Context *context, const char *path, const char *encoding, Logs *logs,
-                   Source *source) {
-    struct stat facts;
-    if (!text_equal(path, "-") && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) {
-        return gather_folder(context, path, encoding, logs);
-    }
-    return gather_file(context, path, encoding, logs, source);
 }

@@ -78,10 +78,11 @@ extern const LogFormat lm_eval_totals_format;
 extern const LogFormat swebench_lists_format;
 extern const LogFormat swebench_nested_format;
 
-/* Adds the logs in a file or folder. A file that is no log is left open as text in `source`, which
- * the caller closes whatever happens. */
-MUST_USE Status logs_gather(Context *context, const char *path, const char *encoding, Logs *logs,
-                            Source *source);
+/* Add the logs below a folder, or in a file's bytes. A file that is no log is left as text. */
+MUST_USE Status logs_gather_folder(Context *context, const char *path, const char *encoding,
+                                   Logs *logs);
+MUST_USE Status logs_gather_file(Context *context, const char *encoding, Logs *logs,
+                                 Source *source);
 
 /* Gives the logs that list only some items the others, as failures. */
 MUST_USE Status swebench_complete(Context *context, const Logs *logs);

@@ -187,6 +187,8 @@ static Status add_absent_class(Census *census) {
 }
 
 static Status gather_classes(Census *census) {
+    const Column *actual = census->sheets.items->columns[SHEET_ACTUAL];
+    const Column declared = actual->declared ? *actual : (Column){0};
     for (size_t index = 0; index < census->sheets.count; index++) {
         Sheet *sheet = &census->sheets.items[index];
         TextList labels;
@@ -203,11 +205,16 @@ static Status gather_classes(Census *census) {
         return BAD_INPUT(census->context, "%s has more than the limit of %s classes",
                          census->sheets.items->table->source, number_count(MAX_CLASSES).text);
     }
-    /* Sorted, so that their order does not depend on the rows'. */
+    /* As declared, or else sorted, so that their order does not depend on the rows'. */
     Column sorted = {.levels = census->classes.names.items,
                      .level_count = census->classes.names.count};
     TRY(levels_sort(census->context->arena, &sorted, 0));
+    ClassSet found = census->classes;
     census->classes = class_set_start(census->context->arena);
+    for (size_t level = 0; level < declared.level_count; level++) {
+        const int32_t known = class_set_find(&found, declared.levels[level]);
+        TRY(known >= 0 ? class_set_add(&census->classes, found.names.items[known]) : ASSAY_OK);
+    }
     for (size_t label = 0; label < sorted.level_count; label++) {
         TRY(class_set_add(&census->classes, sorted.levels[label]));
     }
