@@ -51,6 +51,7 @@ def run(
     tolerance: float | None = None,
     margin: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -116,6 +117,7 @@ def run(
         margin: the least room that matters, in the scores' own unit.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -146,6 +148,7 @@ def split(
     weight: Column | None = None,
     test_data: Data | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -179,6 +182,7 @@ def split(
         test_data: test on this file, table or (X, y), after training on all of `data`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -228,6 +232,7 @@ def score(
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -285,6 +290,7 @@ def score(
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -327,6 +333,7 @@ def roc(
     cluster: Column | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -378,6 +385,7 @@ def roc(
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -434,6 +442,7 @@ def compare(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -501,6 +510,7 @@ def compare(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -550,6 +560,7 @@ def ceiling(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -607,6 +618,7 @@ def ceiling(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -660,6 +672,7 @@ def power(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -723,6 +736,7 @@ def power(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -791,6 +805,7 @@ def curve(
     interval: str | None = None,
     resamples: int | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -842,6 +857,7 @@ def curve(
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -893,6 +909,7 @@ def decompose(
     fold: Column | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -958,6 +975,7 @@ def decompose(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -992,6 +1010,7 @@ def model(
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -1032,6 +1051,7 @@ def model(
             best).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1068,6 +1088,7 @@ def quiz(
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -1111,6 +1132,7 @@ def quiz(
             best).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
@@ -1202,6 +1224,7 @@ def report(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -1277,6 +1300,7 @@ def report(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.

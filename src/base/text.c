@@ -150,8 +150,9 @@ bool text_equal_loosely(const char *a, const char *b) {
 size_t utf8_decode(const char *text, size_t available, uint32_t *character) {
     utf8proc_int32_t decoded = (unsigned char)(available > 0 ? *text : 0);
     const utf8proc_ssize_t length =
-        decoded < 0x80 ? available > 0
-                       : utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)available, &decoded);
+        decoded < 0x80
+            ? available > 0
+            : utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)available, &decoded);
     *character = length > 0 ? (uint32_t)decoded : *character;
     return length > 0 ? (size_t)length : 0;
 }
@@ -167,6 +168,11 @@ size_t utf8_valid_prefix(const char *text, size_t length) {
         at += size;
     }
     return at;
+}
+
+bool is_utf8_text(const char *bytes, size_t length) {
+    return length == 0 ||
+           (memchr(bytes, '\0', length) == NULL && utf8_valid_prefix(bytes, length) == length);
 }
 
 bool is_control_character(uint32_t character) {

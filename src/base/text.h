@@ -69,6 +69,9 @@ size_t utf8_decode(const char *text, size_t available, uint32_t *character);
 /* How many bytes are UTF-8 before the first that is not. */
 size_t utf8_valid_prefix(const char *text, size_t length);
 
+/* Valid UTF-8, without a zero byte. */
+bool is_utf8_text(const char *bytes, size_t length);
+
 /* C0 and C1 controls, and the marks that break lines or reverse the direction of text. */
 bool is_control_character(uint32_t character);
 

@@ -7,6 +7,7 @@
 #include "io/source.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const header_choices[] = {"yes", "no", NULL};
 
@@ -16,6 +17,11 @@ static const Parameter read_parameters[] = {
      .offset = offsetof(ReadOptions, input_format),
      .placeholder = "NAME",
      .help = "the file's format, if it is guessed wrongly: one of ⟦`assay list input-formats`⟧"},
+    {.name = "sheet",
+     .kind = PARAMETER_TEXT,
+     .offset = offsetof(ReadOptions, sheet),
+     .placeholder = "NAME",
+     .help = "the sheet to read from a workbook that has several tables"},
     {.name = "delimiter",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ReadOptions, delimiter),
@@ -72,27 +78,53 @@ Status read_refuse_unused(Context *context, const ReadOptions *options) {
     return refuse_unfound_columns(context, options);
 }
 
-static Status read_source(Context *context, const char *path, const ReadOptions *options,
-                          const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
+static bool is_folder(const char *path) {
+    struct stat facts;
+    return !text_equal(path, "-") && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+/* Leaves `reader` NULL if the path held logs, which have been added to `logs`. */
+static Status open_source(Context *context, const char *path, const ReadOptions *options,
+                          Logs *logs, Source *source, const Reader **reader) {
     const Entry *named = NULL;
-    TRY(use_flags(context, options, "input-format encoding"));
+    TRY(use_flags(context, options, "input-format"));
     if (options->input_format != NULL) {
         TRY(catalog_find(context, &reader_catalog, options->input_format, &named));
     }
-    if (logs == NULL || named != NULL) {
-        TRY(source_open(context, path, options->encoding, source));
-    } else {
-        const size_t known = logs->count;
-        TRY(logs_gather(context, path, options->encoding, logs, source));
-        if (logs->count > known) {
-            *table = (Table){.source = path};
-            return ASSAY_OK;
-        }
+    const bool may_be_log = logs != NULL && named == NULL;
+    if (may_be_log && is_folder(path)) {
+        return logs_gather_folder(context, path, options->encoding, logs);
+    }
+    TRY(source_open_bytes(context, path, source));
+    const Reader *binary = reader_recognise(source, true);
+    *reader = named != NULL ? (const Reader *)named : binary;
+    if (*reader != NULL && (*reader)->is_binary) {
+        return ASSAY_OK;
+    }
+    if (binary != NULL) {
+        return BAD_INPUT(context, "%s: is in the format %s; leave out ⟦--input-format⟧",
+                         source->path, binary->entry.name);
+    }
+    const size_t known = may_be_log ? logs->count : 0;
+    TRY(may_be_log ? logs_gather_file(context, options->encoding, logs, source)
+                   : source_as_text(context, options->encoding, source));
+    if (named == NULL && (!may_be_log || logs->count == known)) {
+        *reader = reader_recognise(source, false);
+    }
+    return ASSAY_OK;
+}
+
+static Status read_source(Context *context, const char *path, const ReadOptions *options,
+                          const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
+    const Reader *reader = NULL;
+    TRY(open_source(context, path, options, logs, source, &reader));
+    if (reader == NULL) {
+        *table = (Table){.source = path};
+        return use_flags(context, options, "encoding");
     }
     *table = (Table){.source = source->path};
     TRY(allocated(table->name = path_stem(context->arena, path)));
-    const Reader *reader = named != NULL ? (const Reader *)named : reader_recognise(source);
-    TRY(use_flags(context, options, "skip"));
+    TRY(use_flags(context, options, reader->is_binary ? NULL : "encoding skip"));
     TRY(use_flags(context, options, reader->flags));
     return reader->read(context, source, options, chooser, table);
 }

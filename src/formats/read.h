@@ -18,6 +18,7 @@ typedef struct ReadLedger {
 /* What is NULL or negative is worked out from the file. */
 typedef struct ReadOptions {
     const char *input_format;
+    const char *sheet;
     const char *delimiter;
     const char *decimal;
     const char *encoding;

@@ -19,10 +19,7 @@ static const Signature byte_order_marks[] = {{"\xEF\xBB\xBF", 3, "UTF-8"},
                                              {"\xFE\xFF", 2, "UTF-16BE"}};
 
 static const Signature binary_formats[] = {
-    {"PK\3\4", 4, "a workbook or a zip archive; save the sheet as CSV, or unzip it"},
-    {"\xD0\xCF\x11\xE0", 4, "an Excel workbook; save the sheet as CSV"},
-    {"PAR1\x15", 5, "a Parquet file; convert it with pandas.read_parquet(FILE).to_csv(NEW)"},
-    {"ARROW1\0", 7, "an Arrow file; convert it with pandas.read_feather(FILE).to_csv(NEW)"},
+    {"PK\3\4", 4, "a zip archive or an OpenDocument file; unzip it, or save the sheet as CSV"},
     {"BZh91AY&SY", 10, "compressed with bzip2; unpack it first, or pipe it in with bzcat"}};
 
 typedef struct Validation {
@@ -57,12 +54,14 @@ static Status validate_piece(Context *context, void *shared, size_t index) {
 
 static Status validate(Context *context, const Source *source, bool *is_utf8) {
     Validation validation = {.source = source};
-    TRY(parallel_for(context, (source->length + PIECE_BYTES - 1) / PIECE_BYTES, validate_piece, &validation));
+    TRY(parallel_for(context, (source->length + PIECE_BYTES - 1) / PIECE_BYTES, validate_piece,
+                     &validation));
     if (atomic_load(&validation.has_zero)) {
         return BAD_INPUT(context,
                          "%s, line %zu: holds a zero byte, so it is binary or damaged; save it as "
                          "CSV or ARFF, or name its ⟦--encoding⟧",
-                         source->path, source_line(source, memchr(source->bytes, '\0', source->length)));
+                         source->path,
+                         source_line(source, memchr(source->bytes, '\0', source->length)));
     }
     *is_utf8 = !atomic_load(&validation.is_invalid);
     return ASSAY_OK;
@@ -133,20 +132,31 @@ static Status detect(Context *context, const Source *source, uchardet_t detector
         TRY(progress_poll(context));
     }
     uchardet_data_end(detector);
-    return !has_utf8 ? ASSAY_OK
-                     : BAD_INPUT(context,
-                                 "%s, line %zu: is not UTF-8 text, though other parts are; mend the "
-                                 "line, or name the file's ⟦--encoding⟧, such as windows-1252",
-                                 source->path, first_invalid);
+    return !has_utf8
+               ? ASSAY_OK
+               : BAD_INPUT(context,
+                           "%s, line %zu: is not UTF-8 text, though other parts are; mend the "
+                           "line, or name the file's ⟦--encoding⟧, such as windows-1252",
+                           source->path, first_invalid);
 }
 
 /* A few accents cannot tell the Latin alphabets apart: uchardet reads "año" as ISO-8859-10's "aņo".
  * Those that no spreadsheet saves are taken for the one that most do. */
 static const char *usual_name(const char *detected) {
-    static const char *const latin[] = {
-        "",           "WINDOWS-1252", "ISO-8859-1",  "ISO-8859-2",  "ISO-8859-3",  "ISO-8859-4",
-        "ISO-8859-9", "ISO-8859-10",  "ISO-8859-13", "ISO-8859-15", "ISO-8859-16", "IBM852",
-        "MAC-CENTRALEUROPE", "UTF-8"};
+    static const char *const latin[] = {"",
+                                        "WINDOWS-1252",
+                                        "ISO-8859-1",
+                                        "ISO-8859-2",
+                                        "ISO-8859-3",
+                                        "ISO-8859-4",
+                                        "ISO-8859-9",
+                                        "ISO-8859-10",
+                                        "ISO-8859-13",
+                                        "ISO-8859-15",
+                                        "ISO-8859-16",
+                                        "IBM852",
+                                        "MAC-CENTRALEUROPE",
+                                        "UTF-8"};
     for (size_t i = 0; i < COUNT_OF(latin); i++) {
         if (text_equal(detected, latin[i])) {
             return "Windows-1252";
@@ -204,7 +214,10 @@ Status source_decode(Context *context, const char *encoding, Source *source) {
     if (encoding == NULL) {
         return convert_detected(context, source);
     }
-    return BAD_INPUT(context,
-                     "%s, line %zu: is not UTF-8 text; mend the line, or name the file's ⟦--encoding⟧, such as windows-1252",
-                     source->path, source_line(source, source->bytes + utf8_valid_prefix(source->bytes, source->length)));
+    return BAD_INPUT(
+        context,
+        "%s, line %zu: is not UTF-8 text; mend the line, or name the file's ⟦--encoding⟧, such as "
+        "windows-1252",
+        source->path,
+        source_line(source, source->bytes + utf8_valid_prefix(source->bytes, source->length)));
 }

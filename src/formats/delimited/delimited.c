@@ -6,7 +6,7 @@
 
 enum { GLIMPSED_BYTES = 200 };
 
-static Status parse_decimal(Context *context, const char *text, DecimalMark *mark) {
+Status parse_decimal_mark(Context *context, const char *text, DecimalMark *mark) {
     if (text == NULL) {
         *mark = MARK_UNKNOWN;
     } else if (text_equal(text, ".") || text_equal_folded(text, "point") ||
@@ -114,7 +114,7 @@ static Status read_delimited(Context *context, const Source *source, const ReadO
                              const ColumnChooser *chooser, Table *table) {
     Layout layout;
     TRY(find_layout(context, source, options, &layout, table));
-    TRY(parse_decimal(context, options->decimal, &layout.mark));
+    TRY(parse_decimal_mark(context, options->decimal, &layout.mark));
     ColumnUse *uses = NULL;
     TRY(glimpse_cells(context->arena, &layout, table));
     TRY(choose_columns(context, chooser, table, &uses));
