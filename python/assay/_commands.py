@@ -56,6 +56,7 @@ def run(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -121,6 +122,7 @@ def run(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -151,6 +153,7 @@ def split(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -184,6 +187,7 @@ def split(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -233,6 +237,7 @@ def score(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -290,6 +295,7 @@ def score(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -332,6 +338,7 @@ def roc(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -383,6 +390,7 @@ def roc(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -439,6 +447,7 @@ def compare(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -506,6 +515,7 @@ def compare(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -555,6 +565,7 @@ def ceiling(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -612,6 +623,7 @@ def ceiling(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -665,6 +677,7 @@ def power(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -728,6 +741,7 @@ def power(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -796,6 +810,7 @@ def curve(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -847,6 +862,7 @@ def curve(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -898,6 +914,7 @@ def decompose(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -963,6 +980,7 @@ def decompose(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -997,6 +1015,7 @@ def model(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1037,6 +1056,7 @@ def model(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -1073,6 +1093,7 @@ def quiz(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1116,6 +1137,7 @@ def quiz(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -1207,6 +1229,7 @@ def report(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1282,6 +1305,7 @@ def report(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.

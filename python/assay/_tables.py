@@ -40,6 +40,8 @@ class Table:
     def add(self, name: str, values: Any, traits: int = 0) -> None:
         if name in self.columns:
             raise InputError(f"{self.name}: two columns are named '{name}'; rename one")
+        if name.partition("_")[0] in ("param", "params") and not isinstance(values, Column):
+            values = _spell_settings(values)
         column = values if isinstance(values, Column) else to_column(values, name)
         if self.columns and len(column.cells) != self.row_count:
             raise InputError(
@@ -88,6 +90,18 @@ class Table:
                 )
             _library.table_set_traits(handle, encode(name), traits)
         return handle
+
+
+def _spell_settings(cells: Any) -> Any:
+    """A search's cv_results_ has dicts and tuples in its cells, which become text as in its CSV."""
+
+    def spell(cell: Any) -> Any:
+        if isinstance(cell, dict):
+            return "{" + ", ".join(f"'{key}': {value}" for key, value in cell.items()) + "}"
+        return str(cell) if isinstance(cell, list | tuple) else cell
+
+    holds_objects = isinstance(cells, list) or str(getattr(cells, "dtype", "")) == "object"
+    return list(map(spell, cells)) if holds_objects else cells
 
 
 def unused_name(name: str, *tables: Table) -> str:

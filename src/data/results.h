@@ -12,6 +12,15 @@ typedef struct GivenPoint {
     double threshold; /* NaN if the file has none */
 } GivenPoint;
 
+/* A model known only by one figure: a row of a leaderboard. */
+typedef struct Total {
+    const char *model;
+    double value;
+    double standard_error; /* NaN if the file has none */
+    double count;          /* of the items behind it; NaN likewise */
+    bool is_proportion;    /* of that count, which then gives the error */
+} Total;
+
 /* The results that a model should have and lacks. */
 typedef struct Missing {
     const char *model;
@@ -40,6 +49,9 @@ typedef struct Results {
     Predictions *predictions;
     size_t prediction_count;
     Scores *scores; /* NULL if there are none */
+    bool assumes_direction; /* nothing says that higher scores are the better */
+    const Total *totals;    /* if the scores are one figure a model; else NULL */
+    size_t total_count;
     GivenPoint *points;
     size_t point_count;
     MissingList missing; /* what no gap in the scores shows; a model may have several entries */

@@ -1,17 +1,26 @@
-/* JSON Lines, and JSON arrays of records: each record is a row, and each key a column. */
+/* JSON Lines, and JSON arrays of records: each record is a row, and each key a column. A record
+ * that holds a model's results is a row for each of its scores. */
 #include "base/limits.h"
 #include "base/number.h"
 #include "formats/builder.h"
-#include "formats/json.h"
+#include "formats/json_shape.h"
 #include "io/path.h"
 #include "io/source.h"
 #include <math.h>
 #include <string.h>
 
-enum { MAX_KEYS_SHOWN = 5 };
+enum { MAX_KEYS_SHOWN = 5, MAX_GROUPS = 4 };
 
 typedef struct Records {
     Builder builder;
+    const ReadOptions *options;
+    TextList paths;          /* inside a record, to the values that flags name */
+    TextList measures;       /* the members that map measures to figures */
+    const char *results;     /* the member that maps items to scores, or NULL */
+    const char *const *keys; /* the columns for the keys under which the records lie */
+    Field labels[2];         /* those keys, for the record at hand */
+    size_t label_count;
+    size_t record_count;
     size_t *last_rows; /* by column: the latest row to have its key, from 1 */
     size_t last_row_capacity;
     Buffer key;
@@ -79,11 +88,16 @@ static Status add_value(Builder *builder, size_t column, const Json *value) {
                : builder_word(builder, column, text.text, text.length);
 }
 
-static Status find_column(Records *records, const Json *member, size_t *column) {
+/* `parent` is the member that it lies in, or NULL. */
+static Status find_column(Records *records, const char *parent, const Json *member,
+                          size_t *column) {
     Builder *builder = &records->builder;
     const Field key = json_key(member);
     const char *name = NULL;
     records->key.length = 0;
+    if (parent != NULL) {
+        buffer_format(&records->key, "%s.", parent);
+    }
     buffer_add_bytes(&records->key, key.text, key.length);
     TRY(buffer_finish(&records->key, &name));
     TRY(builder_column(builder, name, column));
@@ -96,6 +110,142 @@ static Status find_column(Records *records, const Json *member, size_t *column) 
     return ASSAY_OK;
 }
 
+static Status add_named(Builder *builder, const char *name, const Json *value) {
+    size_t column = 0;
+    TRY(builder_column(builder, name, &column));
+    return value == NULL ? ASSAY_OK : add_value(builder, column, value);
+}
+
+static Status add_label(Builder *builder, const char *name, Field label) {
+    size_t column = 0;
+    TRY(builder_column(builder, name, &column));
+    return builder_word(builder, column, label.text, label.length);
+}
+
+static Status start_row(Records *records, const Json *record, size_t line) {
+    Builder *builder = &records->builder;
+    TRY(builder_next_row(builder, line));
+    for (size_t level = 0; level < records->label_count; level++) {
+        TRY(add_label(builder, records->keys[level], records->labels[level]));
+    }
+    for (size_t index = 0; index < records->paths.count; index++) {
+        const Json *value = json_get(record, records->paths.items[index]);
+        TRY(value == NULL ? ASSAY_OK : add_named(builder, records->paths.items[index], value));
+    }
+    return ASSAY_OK;
+}
+
+static Status add_row(Records *records, const Json *record, size_t line) {
+    Builder *builder = &records->builder;
+    if (record->text.length > MAX_FIELD_BYTES) {
+        return BAD_INPUT(builder->context,
+                         "%s, line %zu: the record is longer than the limit of %s bytes; write one "
+                         "record for each row",
+                         builder->source->path, line, number_count(MAX_FIELD_BYTES).text);
+    }
+    TRY(start_row(records, record, line));
+    size_t closing = 0;
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        size_t column = 0;
+        TRY(find_column(records, NULL, member, &column));
+        TRY(add_value(builder, column, member));
+        closing = builder->columns[column].is_ignored ? closing : column;
+    }
+    for (size_t index = 0; index < records->measures.count; index++) {
+        const char *parent = records->measures.items[index];
+        const Json *figures = json_get(record, parent);
+        for (const Json *member = json_starts(figures, '{') ? json_first(figures) : NULL;
+             member != NULL; member = member->next) {
+            size_t column = 0;
+            TRY(find_column(records, parent, member, &column));
+            TRY(add_value(builder, column, member));
+        }
+    }
+    records->closings_differ |= builder->row_count > 1 && closing != records->closing_column;
+    records->closing_column = closing;
+    return ASSAY_OK;
+}
+
+/* The member that --model names or that is named for models, or else the first text. */
+static const Json *find_model(const ReadOptions *options, const Json *record) {
+    const Json *found = NULL;
+    if (options->results.model != NULL) {
+        return json_get(record, options->results.model);
+    }
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        const KeyKind kind =
+            json_starts(member, '"') ? json_key_kind(options, member) : KEY_IS_ASIDE;
+        if (kind == KEY_IS_MODEL) {
+            return member;
+        }
+        found = found == NULL && (kind == KEY_IS_PLAIN || kind == KEY_IS_OF_ROW) ? member : found;
+    }
+    return found;
+}
+
+/* A row for each score in `results`, with what the record says of them all. */
+static Status add_results(Records *records, const Json *record, const Json *results, size_t line) {
+    Builder *builder = &records->builder;
+    Arena *arena = builder->context->arena;
+    const ResultsHints *hints = &records->options->results;
+    const Json *model = records->label_count > 0 ? NULL : find_model(records->options, record);
+    const Json *groups[MAX_GROUPS];
+    const char *group_names[MAX_GROUPS];
+    size_t group_count = 0;
+    for (const Json *member = json_first(record);
+         member != NULL && record != results && group_count < MAX_GROUPS; member = member->next) {
+        if (json_key_kind(records->options, member) == KEY_IS_GROUP) {
+            TRY(allocated(group_names[group_count] = json_key_text(arena, member)));
+            groups[group_count++] = member;
+        }
+    }
+    const bool is_named =
+        record != results &&
+        (hints->value != NULL || json_key_kind(records->options, results) != KEY_IS_PLAIN);
+    for (const Json *item = json_first(results); item != NULL; item = item->next) {
+        const bool has_repeats = json_starts(item, '[');
+        size_t repeat = 0;
+        for (const Json *score = has_repeats ? json_first(item) : item; score != NULL;
+             score = has_repeats ? score->next : NULL) {
+            TRY(start_row(records, record, line));
+            TRY(model == NULL
+                    ? ASSAY_OK
+                    : add_named(builder, hints->model != NULL ? hints->model : "model", model));
+            for (size_t index = 0; index < group_count; index++) {
+                TRY(add_named(builder, group_names[index], groups[index]));
+            }
+            TRY(add_label(builder, "item", json_key(item)));
+            if (has_repeats) {
+                size_t column = 0;
+                TRY(builder_column(builder, "repeat", &column));
+                TRY(builder_number(builder, column, (double)++repeat));
+            }
+            TRY(add_named(builder, is_named ? records->results : "value", score));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* The first record shows how all are laid out. */
+static Status survey_record(Records *records, const Json *record) {
+    Context *context = records->builder.context;
+    const Json *results = NULL;
+    TRY(json_find_results(context, records->builder.source, records->options, record, &results));
+    if (results != NULL) {
+        const char *wanted = records->options->results.value;
+        records->results = wanted != NULL ? wanted : json_key_text(context->arena, results);
+        return allocated(records->results);
+    }
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        if (json_maps_measures(records->options, member) &&
+            !json_has_figures(records->options, record)) {
+            TRY(text_list_add(context->arena, &records->measures,
+                              json_key_text(context->arena, member)));
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status add_record(Records *records, const Json *record) {
     Builder *builder = &records->builder;
     const size_t line = json_line(record);
@@ -105,34 +255,109 @@ static Status add_record(Records *records, const Json *record) {
                          "{\"column\": value, ...}",
                          builder->source->path, line);
     }
-    if (record->text.length > MAX_FIELD_BYTES) {
-        return BAD_INPUT(builder->context,
-                         "%s, line %zu: the record is longer than the limit of %s bytes; write one "
-                         "record for each row",
-                         builder->source->path, line, number_count(MAX_FIELD_BYTES).text);
+    TRY(records->record_count++ == 0 ? survey_record(records, record) : ASSAY_OK);
+    if (records->results == NULL) {
+        return add_row(records, record, line);
     }
-    TRY(builder_next_row(builder, line));
-    size_t closing = 0;
-    for (const Json *member = json_first(record); member != NULL; member = member->next) {
-        size_t column = 0;
-        TRY(find_column(records, member, &column));
-        TRY(add_value(builder, column, member));
-        closing = builder->columns[column].is_ignored ? closing : column;
+    const Json *results = json_get(record, records->results);
+    if (json_starts(results, '{')) {
+        return add_results(records, record, results, line);
     }
-    records->closings_differ |= builder->row_count > 1 && closing != records->closing_column;
-    records->closing_column = closing;
+    return BAD_INPUT(builder->context,
+                     "%s, line %zu: the record has no scores in '%s', as the first has; add "
+                     "them, or remove the record",
+                     builder->source->path, line, records->results);
+}
+
+/* The members or elements of `container`, which lie under `depth` levels of keys. */
+static Status add_contained(Records *records, const Json *container, size_t depth,
+                            bool are_results) {
+    const size_t level = records->label_count;
+    for (const Json *member = json_first(container); member != NULL; member = member->next) {
+        if (depth > 0) {
+            records->labels[level] = json_key(member);
+            records->label_count = level + 1;
+        }
+        if (are_results && json_starts(member, '{')) {
+            TRY(add_results(records, member, member, json_line(member)));
+        } else {
+            TRY(depth > 1 && json_starts(member, '{')
+                    ? add_contained(records, member, depth - 1, false)
+                    : add_record(records, member));
+        }
+        TRY(progress_poll(records->builder.context));
+    }
+    records->label_count = level;
     return ASSAY_OK;
 }
 
-static Status note_nested(const Builder *builder, const Table *table) {
+/* A file's only object may hold the records. */
+static Status add_root(Records *records, const Json *root) {
+    static const char *const model_and_item[] = {"model", "item"};
+    static const char *const name[] = {"name"};
+    const ReadOptions *options = records->options;
+    const Json *container = NULL;
+    const Json *named =
+        options->results.value != NULL ? json_get(root, options->results.value) : NULL;
+    if (named == NULL || options->records != NULL) {
+        TRY(json_find_records(records->builder.context, records->builder.source, options, root,
+                              &container));
+    }
+    if (container == NULL || json_starts(container, '[')) {
+        return container == NULL ? add_record(records, root)
+                                 : add_contained(records, container, 0, false);
+    }
+    if (json_maps_items(options, container)) {
+        return add_results(records, container, container, json_line(container));
+    }
+    const bool are_results = json_maps_items(options, json_first(container));
+    const size_t depth = json_keyed_depth(options, container) == 2 ? 2U : 1U;
+    records->keys = are_results || depth == 2 ? model_and_item : name;
+    return add_contained(records, container, depth, are_results);
+}
+
+static Status add_all(Records *records, bool *is_array) {
+    Builder *builder = &records->builder;
+    const char *end = builder->source->bytes + builder->source->length;
+    JsonReader reader;
+    json_open(builder->context, builder->source, records->options->skip, &reader);
+    *is_array = json_peek(&reader.at, end) == '[';
+    Status status = ASSAY_OK;
+    bool is_first = true;
+    for (const Json *record = NULL;
+         status == ASSAY_OK && (record = json_next_record(&reader, MAX_JSON_DEPTH + 1)) != NULL;
+         is_first = false) {
+        const char *rest = reader.at;
+        const bool is_alone = is_first && !*is_array && json_peek(&rest, end) == 0;
+        status = is_alone || records->options->records != NULL ? add_root(records, record)
+                                                               : add_record(records, record);
+        *is_array |= is_alone && builder->row_count > 1;
+    }
+    return json_close(&reader, status);
+}
+
+static bool is_listed(const TextList *list, const char *text) {
+    for (size_t index = 0; index < list->count; index++) {
+        if (text_equal(list->items[index], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status note_nested(const Records *records, const Table *table) {
+    const Builder *builder = &records->builder;
+    size_t nested = 0;
     Context *context = builder->context;
     TextList names = {0};
     for (size_t column = 0; column < builder->names.count; column++) {
-        if (builder->columns[column].is_ignored) {
+        nested += builder->columns[column].is_ignored ? 1U : 0U;
+        if (builder->columns[column].is_ignored &&
+            !is_listed(&records->measures, builder->names.names[column])) {
             TRY(text_list_add(context->arena, &names, builder->names.names[column]));
         }
     }
-    if (names.count == builder->names.count) {
+    if (nested == builder->names.count) {
         return BAD_INPUT(context,
                          "%s: has no records of plain values; write each row as {\"column\": "
                          "value, ...}, as pandas does with to_json(orient='records')",
@@ -143,7 +368,7 @@ static Status note_nested(const Builder *builder, const Table *table) {
         buffer_add_names(&list, names.items, names.count, MAX_KEYS_SHOWN);
         add_note(context, NOTE_UNUSED_COLUMN,
                  "%s: left out column%s %s, since a list or an object is not one value. To use a "
-                 "part, give it a key of its own.",
+                 "part of an object, name it with a dot, as in a.b.",
                  table->name, plural(names.count), buffer_text(&list));
     }
     return ASSAY_OK;
@@ -153,7 +378,8 @@ static Status note_nested(const Builder *builder, const Table *table) {
  * it. */
 static size_t last_column(const Records *records) {
     const BuiltColumn *columns = records->builder.columns;
-    if (!records->closings_differ && !columns[records->closing_column].is_ignored) {
+    if (records->record_count > 0 && records->results == NULL && !records->closings_differ &&
+        !columns[records->closing_column].is_ignored) {
         return records->closing_column;
     }
     size_t last = records->builder.names.count - 1;
@@ -163,43 +389,70 @@ static size_t last_column(const Records *records) {
     return last;
 }
 
-/* The caller never saw the nested columns, so it can only have said that it knows no such name. */
-static Status explain_refusal(const Builder *builder, Status status) {
+/* The caller never saw what is nested, so it can only have said that it knows no such name. If that
+ * is a path into a member, it is added to `paths`. */
+static Status find_refused_path(const Builder *builder, TextList *paths) {
     Context *context = builder->context;
     for (size_t column = 0; column < builder->names.count; column++) {
-        const char *quoted = arena_format(context->arena, "'%s'", builder->names.names[column]);
-        TRY(allocated(quoted));
-        if (builder->columns[column].is_ignored && strstr(context->error->message, quoted)) {
+        const char *opening = phrase(context->arena, "'%s", builder->names.names[column]);
+        const char *at =
+            builder->columns[column].is_ignored ? strstr(context->error->message, opening) : NULL;
+        const char *after = at != NULL ? at + strlen(opening) : "";
+        if (*after == '\'') {
             return BAD_INPUT(context,
-                             "%s, column %s: holds lists or objects, so it is always left out; "
-                             "give any part that you need a key of its own",
-                             builder->source->path, quoted);
+                             "%s, column %s': holds lists or objects, which are not one value; "
+                             "name a part of an object with a dot, as in a.b",
+                             builder->source->path, opening);
+        }
+        if (*after == '.') {
+            const char *path = arena_copy_bytes(context->arena, at + 1, strcspn(at + 1, "'"));
+            TRY(allocated(path));
+            return is_listed(paths, path) ? ASSAY_OK : text_list_add(context->arena, paths, path);
         }
     }
-    return status;
+    return ASSAY_OK;
 }
 
+/* Nothing nested becomes a column until a flag names it, and then the file is read again. */
 static Status read_json(Context *context, const Source *source, const ReadOptions *options,
                         const ColumnChooser *chooser, Table *table) {
-    Records records = {.builder = builder_start(context, source, NAN), .key.arena = context->arena};
-    JsonReader reader;
-    json_open(context, source, options->skip, &reader);
-    const bool is_array = json_peek(&reader.at, source->bytes + source->length) == '[';
-    Status status = ASSAY_OK;
-    for (const Json *record = NULL;
-         status == ASSAY_OK && (record = json_next_record(&reader, MAX_JSON_DEPTH + 1)) != NULL;) {
-        status = add_record(&records, record);
+    TextList paths = {0};
+    for (size_t index = 0; index < options->where.count; index++) {
+        const char *test = options->where.items[index];
+        const size_t length = strcspn(test, "!=");
+        if (memchr(test, '.', length) != NULL) {
+            TRY(text_list_add(context->arena, &paths,
+                              arena_copy_bytes(context->arena, test, length)));
+        }
     }
-    TRY(json_close(&reader, status));
-    TRY(note_nested(&records.builder, table));
-    status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
-                            last_column(&records), chooser, table);
-    return status == ASSAY_BAD_INPUT || status == ASSAY_BAD_USAGE
-               ? explain_refusal(&records.builder, status)
-               : status;
+    const size_t note_count = context->journal->count;
+    const Error no_error = *context->error;
+    const Table blank = *table;
+    for (;;) {
+        Records records = {.builder = builder_start(context, source, NAN),
+                           .options = options,
+                           .paths = paths,
+                           .key.arena = context->arena};
+        bool is_array = false;
+        TRY(add_all(&records, &is_array));
+        TRY(note_nested(&records, table));
+        const Status status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
+                                             last_column(&records), chooser, table);
+        if (status != ASSAY_BAD_INPUT && status != ASSAY_BAD_USAGE) {
+            return status;
+        }
+        TRY(find_refused_path(&records.builder, &paths));
+        if (paths.count == records.paths.count) {
+            return status;
+        }
+        context->journal->count = note_count;
+        *context->error = no_error;
+        *table = blank;
+    }
 }
 
 const Reader json_reader = {
-    .entry = {.name = "json", .summary = "JSON Lines, or a JSON array of flat records"},
+    .entry = {.name = "json", .summary = "JSON Lines, or JSON that holds a list of records"},
+    .flags = "records",
     .recognises = recognises_json,
     .read = read_json};

@@ -15,6 +15,25 @@ typedef struct ReadLedger {
     const int32_t *kept_rows; /* of the last table, by --where; NULL if it has all */
 } ReadLedger;
 
+/* What a key in nested data says of its value. */
+typedef enum KeyKind {
+    KEY_IS_PLAIN,
+    KEY_IS_MODEL,
+    KEY_IS_GROUP,   /* a data set, fold or repeat */
+    KEY_IS_OF_ROW,  /* an item, or its actual or predicted value */
+    KEY_IS_VALUE,   /* a score by no named measure */
+    KEY_IS_MEASURE,
+    KEY_IS_ASIDE,   /* a count, size, time or setting */
+    KEY_KIND_COUNT
+} KeyKind;
+
+/* What a reader of nested data needs in order to find results. All are NULL for a data set. */
+typedef struct ResultsHints {
+    KeyKind (*kind_of_key)(const char *key);
+    const char *value; /* the columns that flags name */
+    const char *model;
+} ResultsHints;
+
 /* What is NULL or negative is worked out from the file. */
 typedef struct ReadOptions {
     const char *input_format;
@@ -26,6 +45,8 @@ typedef struct ReadOptions {
     bool drop_missing;
     TextList where;
     TextList ignore;
+    const char *records;
+    ResultsHints results; /* set by the caller, not by a flag */
     ReadLedger *ledger; /* set by the caller, not by a flag; may be NULL */
 } ReadOptions;
 

@@ -41,7 +41,10 @@ static Status add_frame(Context *context, const Table *table, const Verdict *ver
     gathered->is_guessed =
         verdict->sheet.table != NULL && verdict->sheet.columns[SHEET_MODEL] == NULL;
     if (verdict->tool != NULL) {
-        return verdict->tool->read(context, table, options, frame);
+        TRY(verdict->tool->read(context, table, options, frame));
+        frame->assumes_direction &= verdict->tool == &resamples_table &&
+                                    !says_direction(frame->scale.name, options);
+        return ASSAY_OK;
     }
     return mention_guess(context, gathered->is_guessed,
                          frame_from_table(context, table, options, frame));
@@ -87,6 +90,7 @@ static Status frame_from_logs(Context *context, const LogTable *logs, const Scor
     frame->meaning = ROWS_ITEMS;
     TRY(settle_scale(context, plain_scale("score"), options, frame, NULL));
     frame->scale = scale_with_flags(logs->scales[0], options);
+    frame->assumes_direction = false;
     return ASSAY_OK;
 }
 
@@ -139,6 +143,27 @@ static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
     return results_refuse_unused(context, options, used, inputs);
 }
 
+static KeyKind kind_of_key(const char *key) {
+    static const struct {
+        Meaning meaning;
+        KeyKind kind;
+    } kinds[] = {{MEANS_MODEL, KEY_IS_MODEL},       {MEANS_DATASET, KEY_IS_GROUP},
+                 {MEANS_FOLD, KEY_IS_GROUP},        {MEANS_REPEAT, KEY_IS_GROUP},
+                 {MEANS_ITEM, KEY_IS_OF_ROW},       {MEANS_ACTUAL, KEY_IS_OF_ROW},
+                 {MEANS_PREDICTED, KEY_IS_OF_ROW},  {MEANS_PROBABILITY, KEY_IS_OF_ROW},
+                 {MEANS_LOGIT, KEY_IS_OF_ROW},      {MEANS_VALUE, KEY_IS_VALUE},
+                 {MEANS_MEASURE, KEY_IS_MEASURE},   {MEANS_COUNT, KEY_IS_ASIDE},
+                 {MEANS_PARAMETER, KEY_IS_ASIDE},   {MEANS_DURATION, KEY_IS_ASIDE},
+                 {MEANS_SPREAD, KEY_IS_ASIDE},      {MEANS_SUMMARY, KEY_IS_ASIDE}};
+    const HeaderMeanings name = header_meanings(key);
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        if (name.is_whole[kinds[index].meaning]) {
+            return kinds[index].kind;
+        }
+    }
+    return name.strengths[MEANS_SIZE] != NAME_ABSENT ? KEY_IS_ASIDE : KEY_IS_PLAIN;
+}
+
 Status read_results(Context *context, const Input *inputs, size_t input_count,
                     const ResultsOptions *options, Results *results) {
     *results = (Results){0};
@@ -168,6 +193,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     own.scores.among_several = files.count > 1;
     ReadLedger ledger = {.has_several = files.count > 1};
     own.reading.ledger = &ledger;
+    own.reading.results = (ResultsHints){kind_of_key, scores->value, scores->model};
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
     for (size_t index = 0; index < files.count; index++) {

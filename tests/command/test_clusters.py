@@ -146,7 +146,11 @@ def test_a_finding_that_cr2_does_not_confirm_cannot_be_missed(assay):
     b = 5 * noise()
     gaps = noise()
     mean, error, _ = bias_reduced(gaps, groups)
-    words = (*write_scores(assay, groups, a=b + gaps - mean + 2.6 * error, b=b), "--require-better")
+    words = (
+        *write_scores(assay, groups, a=b + gaps - mean + 2.6 * error, b=b),
+        "--higher-is-better",
+        "--require-better",
+    )
     result = assay.json("compare", *words, "a")
     (pair,) = result["pairs"]
     assert (pair["test"], pair["significant"], pair["fragile"]) == ("paired-t", True, True)

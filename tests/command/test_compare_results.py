@@ -188,7 +188,8 @@ def test_gates_set_the_exit_status(assay, flags, passed):
 
 @pytest.mark.parametrize("flags", ["--require-better A", "--require-no-worse A --tolerance 5"])
 def test_an_undefined_result_passes_no_gate(assay, flags):
-    done = assay("compare", assay.write("one.csv", "dataset,A,B\nd,9,1\n"), *flags.split())
+    one = assay.write("one.csv", "dataset,A,B\nd,9,1\n")
+    done = assay("compare", one, "--higher-is-better", *flags.split())
     assert done.returncode == 3
     assert done.stdout.startswith("Gate failed")
 
@@ -222,6 +223,6 @@ def test_copies_of_the_leader_do_not_hide_its_rival(assay):
     copies = {f"copy{index}": [0.9, 0.8, 0.85] for index in range(12)}
     path = write(assay, "grid.csv", fold=range(3), **copies, rival=[0.7, 0.75, 0.6])
     text = assay.text("compare", path)
-    assert text.startswith("copy0 is ahead of the runner-up rival")
+    assert text.startswith("If higher is better, copy0 is ahead of the runner-up rival")
     assert "copy1" not in text
     assert len(assay.json("compare", path)["models"]) == 13

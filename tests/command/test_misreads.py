@@ -146,4 +146,4 @@ def test_all_items_is_not_ignored_on_a_table(assay):
 
 def test_a_first_column_of_huge_scores_is_a_model(assay):
     name = assay.write("s.csv", "a,b\n1.5e200,2.5e200\n3.5e200,1.5e200\n4.5e200,1.5e200\n")
-    assert "2 models on 3 " in " ".join(assay.text("score", name).split())
+    assert "2 models on 3 " in " ".join(assay.text("score", name, "--rows", "datasets").split())

@@ -144,8 +144,11 @@ def test_fractions_beside_percentages_without_a_sign_are_noted(assay):
     percents = assay.write("b.csv", "dataset,b\nx,88\ny,80\nz,72\n")
     poor = assay.write("c.csv", "dataset,c\nx,0.5\ny,3\nz,0\n")
     totals = assay.write("totals.csv", "model,score\na,0.4\nb,60\n")
+    spread = assay.write("spread.csv", "dataset,d\nx,72\ny,15\nz,80\n")
+    assert "fractions beside percentages" in assay.refusal("compare", fractions, percents)
     for words, is_noted in [
-        ((fractions, percents), True),
+        ((fractions, spread), True),
+        ((fractions, percents, "--max", 100), False),
         ((fractions, percents, "--lower-is-better"), False),
         ((poor, percents), False),
         ((fractions, poor), False),

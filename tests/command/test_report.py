@@ -109,11 +109,10 @@ def test_wrong_flags_and_gates_are_not_passed_over(assay):
     path = assay.examples / "holte_accuracies.csv"
     models = [model["model"] for model in assay.json("compare", path)["models"]]
     assert "nobody" in assay.refusal("report", path, "--baseline", "nobody", status=2)
-    failed = assay("report", path, "--require-better", models[1], "--format", "text")
+    gate = ("--higher-is-better", "--require-better", models[1])
+    failed = assay("report", path, *gate, "--format", "text")
     assert failed.returncode == 3
-    assert failed.stdout.startswith(
-        assay("compare", path, "--require-better", models[1]).stdout[:60]
-    )
+    assert failed.stdout.startswith(assay("compare", path, *gate).stdout[:60])
     lone = assay.write("one.csv", predictions(models=["predicted"]))
     assert "two models" in assay.refusal("report", lone, "--require-better", "one")
 

@@ -61,7 +61,14 @@ def test_the_skew_adjusted_interval_ends_at_0_where_its_p_value_says(assay, sign
 
 @pytest.mark.parametrize("rows", ["items", "datasets"])
 def test_a_long_tail_against_the_leader_is_flagged(assay, rows):
-    words = (write(assay, 5 + GAINS, [5] * 20), "--rows", rows, "--require-better", "a")
+    words = (
+        write(assay, 5 + GAINS, [5] * 20),
+        "--higher-is-better",
+        "--rows",
+        rows,
+        "--require-better",
+        "a",
+    )
     result = assay.json("compare", *words)
     assert result["pairs"][0]["fragile"]
     assert result["pairs"][0]["difference"]["method"] == "skew-adjusted-t"

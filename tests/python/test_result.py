@@ -112,12 +112,12 @@ def test_a_note_from_a_store_is_spelt_as_a_fresh_one():
 
 
 def test_columns_have_the_types_of_their_values():
-    result = assay.compare({"1": [0.1, 0.5, 0.2], "true\n": [0.3, 0.9, 0.9]}, rows="items")
+    result = assay.compare({"1": [0.1, 0.5, 0.2], "false\n": [0.3, 0.9, 0.9]}, rows="items")
     for name in result.table_names:
         table = result.to_pandas(name)
         assert [*table] == next(csv.reader(io.StringIO(result.render(f"csv:table={name}"))))
     pairs = result.to_pandas("pairs")
-    assert {pairs.a[0], pairs.b[0]} == {"1", "true\n"}
+    assert {pairs.a[0], pairs.b[0]} == {"1", "false\n"}
     assert (pairs.p.dtype, pairs.p[0]) == (np.float64, result.pairs[0].p)
 
 

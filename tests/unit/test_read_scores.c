@@ -52,7 +52,6 @@ static void every_layout_gives_the_same_scores(void **state) {
         "fire,A,B,Max\n1,3,4,4\n2,5,6,6\n3,7,9,9\nMean,5,6.3,6.3\nTotal,15,19,19\n",
         ",name,A,B\n0,x,3,4\n1,y,5,6\n2,z,7,9\n",
         ",A,B\nx,3,4\ny,5,6\nz,7,9\n",
-        ",A,B\n0,3,4\n1,5,6\n2,7,9\n",
         "A,B,dataset\n3,4,x\n5,6,y\n7,9,z\n",
         "dataset,source,A,B\nx,uci,3,4\ny,uci,5,6\nz,own,7,9\n",
         "dataset;A;B\nx;3,0%;4,0%\ny;5,0%;6,0%\nz;7,0%;9,0%\n",
@@ -70,10 +69,14 @@ static void every_layout_gives_the_same_scores(void **state) {
         assert_true(isnan(scores.scale.maximum));
     }
     assert_true(has_note(*state, "summary"));
+    const Scores indexed =
+        read_ok(*state, ",A,B\n0,3,4\n1,5,6\n2,7,9\n", FLAGS("rows", "datasets"));
+    assert_memory_equal(indexed.values, expected, sizeof expected);
 }
 
 static void a_first_column_of_scores_is_a_model(void **state) {
-    assert_int_equal(read_ok(*state, "A,B\n0.8,0.7\n0.6,0.9\n", NULL).model_count, 2);
+    assert_int_equal(read_ok(*state, "A,B\n0.8,0.7\n0.6,0.9\n", FLAGS("rows", "items")).model_count,
+                     2);
     assert_int_equal(read_ok(*state, "A,B\n1,0\n1,1\n0,1\n", NULL).model_count, 2);
     assert_int_equal(read_ok(*state, "A,B\n0.1,3\n0.2,4\n", FLAGS("item", "A")).model_count, 1);
     assert_true(has_note(*state, "first-column"));

@@ -159,8 +159,10 @@ def unpaired_passes(rate: float, counts: tuple[int, int], random: Generator) -> 
 def gates(
     pair: Callable[[float], list[Values]], loss: float, random: Generator
 ) -> dict[str, Outcome]:
-    better = of_scores(random, pair(0))(require_better="m0")
-    no_worse = of_scores(random, pair(loss))(require_no_worse="m0", tolerance=loss)
+    better = of_scores(random, pair(0))(require_better="m0", higher_is_better=True)
+    no_worse = of_scores(random, pair(loss))(
+        require_no_worse="m0", tolerance=loss, higher_is_better=True
+    )
     return {
         "`--require-better`": gate(better),
         "Unflagged": gate(better, unless="fragile"),

@@ -21,6 +21,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     }
     settings.input.predictions.needs_rivals = true;
     settings.input.predictions.needs_pairing = !compare_is_unpaired(&settings.comparison);
+    settings.input.scores.needs_rivals = true;
     settings.input.predictions.allows_other_folds = true;
     settings.comparison.drop_missing = settings.input.reading.drop_missing;
     MetricList metrics;

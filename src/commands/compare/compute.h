@@ -170,6 +170,10 @@ unsigned requested_abilities(const CompareOptions *options); /* 0 if none is req
 /* Sets `*model` to NO_MODEL for a NULL name, and refuses one that is no model's. */
 MUST_USE Status find_model(Context *context, const Scores *scores, const char *flag,
                            const char *name, size_t *model);
+
+/* Refuses a gate that would rest on an assumed direction, and one model left by another's blanks. */
+MUST_USE Status check_against_results(Context *context, const Results *results,
+                                      const CompareOptions *options);
 MUST_USE Status check_against_scores(Context *context, const Scores *scores,
                                      const CompareOptions *options);
 

@@ -51,6 +51,10 @@ Status compare_predictions(Context *context, const Predictions *predictions, con
 
 Status compare_results(Context *context, const Results *results, const Metric *metric,
                        const CompareOptions *options, Report *report, Value *into) {
+    TRY(check_against_results(context, results, options));
+    if (results->totals != NULL && results->prediction_count == 0) {
+        return compare_totals(context, results, options, report, into);
+    }
     Comparison comparison = {.options = options, .lasting = value_arena(into)};
     TRY(comparison_of_results(context, results, metric, &comparison));
     return tell(context, &comparison, report, into);

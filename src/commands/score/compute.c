@@ -2,6 +2,7 @@
 #include "commands/score/compute.h"
 
 #include "data/aggregate.h"
+#include "infer/totals.h"
 
 enum { MAX_MATRIX_CLASSES = 1000 };
 
@@ -28,6 +29,15 @@ static Status add_means(Context *context, const Scores *scores, const ScoreOptio
         }
     }
     return ASSAY_OK;
+}
+
+/* A total has no tasks to give it an interval, but may have a standard error or a count. */
+static void bound_totals(const Results *results, double level, Scorecard *cards) {
+    for (size_t model = 0; model < results->total_count; model++) {
+        cards[model].entries->estimate =
+            total_interval(&results->totals[model], results->scores->scale, level);
+        cards[model].basis = "as the file gives it";
+    }
 }
 
 /* Means over different mixes of tasks could not be set side by side. */
@@ -79,6 +89,9 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
     }
     for (size_t i = 0; i < scores_benchmark_count(results->scores); i++) {
         TRY(add_means(context, scores_benchmark(results->scores, i), options, cards));
+    }
+    if (results->totals != NULL && results->total_count == results->scores->model_count) {
+        bound_totals(results, context->level, cards->items + cards->count - results->total_count);
     }
     if (scores_benchmark_count(results->scores) == 1) {
         TRY(note_design(context, results->scores));

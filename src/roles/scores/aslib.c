@@ -28,9 +28,17 @@ static bool recognises(const Table *header) {
     return *name == NULL;
 }
 
+static bool is_key(const Column *column) {
+    const char *const *name = key_names;
+    while (*name != NULL && !text_equal_folded(column->name, *name)) {
+        name++;
+    }
+    return *name != NULL;
+}
+
 static ColumnUse use_of(const Column *column, const ScoresOptions *options) {
     (void)options;
-    return name_is_among(column->name, key_names) ? USE_NAMES : USE_GUESS;
+    return is_key(column) ? USE_NAMES : USE_GUESS;
 }
 
 static Status find_value(Context *context, const Table *table, const ScoresOptions *options,
@@ -41,7 +49,7 @@ static Status find_value(Context *context, const Table *table, const ScoresOptio
                           value);
     }
     for (*value = table->columns; *value < table->columns + table->column_count; ++*value) {
-        if (!name_is_among((*value)->name, key_names) && !(*value)->is_row_index) {
+        if (!is_key(*value) && !(*value)->is_row_index) {
             return ASSAY_OK;
         }
     }
@@ -160,7 +168,6 @@ static Status charge_failures(Context *context, const Description *description, 
 
 static Status read_runs(Context *context, const Table *table, const ScoresOptions *options,
                         Frame *frame) {
-    static const char *const times[] = {"runtime", "time", "par1", "par10", NULL};
     ScoreColumns columns = {.model = table_lookup(table, "algorithm"),
                             .item = table_lookup(table, "instance_id"),
                             .repeat = table_lookup(table, "repetition")};
@@ -168,7 +175,8 @@ static Status read_runs(Context *context, const Table *table, const ScoresOption
     TRY(find_clusters(context, table, options, &columns.cluster));
     const char *measure = columns.value->name;
     Description description = {.scale = scale_from_name(measure, options),
-                               .is_time = name_is_among(measure, times),
+                               .is_time = header_meanings(measure).is_whole[MEANS_DURATION] ||
+ text_equal_folded(measure, "par1") || text_equal_folded(measure, "par10"),
                                .cutoff = NAN};
     TRY(read_description(context, table, measure, &description));
     if (description.is_time) {

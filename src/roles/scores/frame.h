@@ -3,6 +3,7 @@
 #ifndef ASSAY_ROLES_SCORES_FRAME_H
 #define ASSAY_ROLES_SCORES_FRAME_H
 
+#include "data/results.h"
 #include "roles/scores/keys.h"
 #include "roles/scores/options.h"
 
@@ -42,6 +43,9 @@ typedef struct Frame {
     bool repeats_are_splits;
     bool is_named_by_file; /* its one model is */
     Scale scale;
+    bool assumes_direction;
+    Total *totals; /* if each row is a model with one figure; else NULL */
+    size_t total_count;
     const Column *percents;  /* a series written with percent signs, or NULL */
     const Column *fractions; /* one without, whose scores reach no higher than 1, or NULL */
 

@@ -1,194 +1,209 @@
 /* Telling from its header whether a table of scores is wide or long, and what each column is. */
 #include "roles/scores/header.h"
 
+#include "roles/scores/measures.h"
 #include "roles/scores/scale.h"
 
-static const char *const model_names[] = {
-    "model",     "models", "model_name", "model_id",        "algorithm", "algorithm_name",
-    "system",    "method", "classifier", "classifier_name", "learner",   "learner_id",
-    "estimator", "solver", "agent",      "submission",      NULL};
-static const char *const dataset_names[] = {"dataset", "data_set",  "dataset_name", "dataset_id",
-                                            "task",    "task_name", "benchmark",    NULL};
-static const char *const item_names[] = {"item",        "item_id",  "id",          "instance",
-                                         "instance_id", "question", "question_id", "example",
-                                         "example_id",  "sample",   "sample_id",   "doc_id",
-                                         "task_id",     "problem",  "problem_id",  NULL};
-static const char *const fold_names[] = {"fold", "fold_id", NULL};
-static const char *const repeat_names[] = {"repeat", "repetition", "rep", "replicate", NULL};
-static const char *const run_names[] = {"run",     "seed",     "epoch", "trial",
-                                        "attempt", "resample", NULL};
-static const char *const value_names[] = {"value",  "score",   "result",   "correct", "passed",
-                                          "solved", "success", "resolved", "reward",  NULL};
-static const char *const training_names[] = {"training_rows", "n_train", NULL};
-static const char *const test_names[] = {"test_rows", "n_test", NULL};
+static Status claim(ScoreLayout *layout, Meaning meaning, const Column **role) {
+    const Claim whole = {
+        .noun = "a key", .meaning = meaning, .tie = TIE_FIRST, .needs_whole_name = true};
+    return resolve_name(&layout->resolver, &whole, role);
+}
 
-/* A column that a flag names is not taken for anything else by its header. */
-static void fill_by_name(const Table *table, const char *const *names, ScoreColumns *columns,
-                         const Column **role) {
-    const Column *column = *role == NULL ? column_among(table, names) : NULL;
-    const bool is_free =
-        column == columns->cluster || (!is_key_column(columns, column) && column != columns->value);
-    if (column != NULL && is_free) {
-        *role = column;
+/* As in "a~Kappa,b~Kappa", where Kappa is no column. */
+static bool is_measure_of_models(const ScoreLayout *layout, const char *name) {
+    const Table *table = layout->resolver.table;
+    const char *measure = header_meanings(name).measure;
+    size_t count = 0;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        count += meanings_of(layout, at)->measure == measure && !names_only_a_measure(at->name) &&
+                 aside_of(layout, at) != MEANS_SPREAD;
     }
+    return measure != NULL && count > 1 && table_lookup(table, name) == NULL;
 }
 
 static Status find_flagged(Context *context, const Table *table, const ScoresOptions *options,
-                           ScoreColumns *columns) {
+                           ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
     const struct {
         const char *flag;
         const char *name;
         const Column **column;
     } flags[] = {{"⟦--model⟧", options->model, &columns->model},
-                 {"⟦--value⟧", options->value, &columns->value},
+                 {"⟦--value⟧", layout->measure == NULL ? options->value : NULL, &columns->value},
                  {"⟦--repeat⟧", options->repeat, &columns->repeat},
-                 {"⟦--item⟧", options->item, &columns->item},
-                 {"⟦--cluster⟧", options->cluster, &columns->cluster}};
+                 {"⟦--item⟧", options->item, &columns->item}};
     for (size_t index = 0; index < COUNT_OF(flags); index++) {
         if (flags[index].name == NULL) {
             continue;
         }
         TRY(table_find(context, table, flags[index].flag, flags[index].name, flags[index].column));
-        for (size_t other = 0; other < index; other++) {
-            const bool each_item_alone =
-                flags[index].column == &columns->cluster && flags[other].column == &columns->item;
-            if (*flags[other].column == *flags[index].column && !each_item_alone) {
-                return BAD_USAGE(context, "%s and %s both name column '%s'; give each its own",
-                                 flags[other].flag, flags[index].flag, flags[index].name);
-            }
+        const char *taken = resolved(&layout->resolver, *flags[index].column)->role;
+        if (taken != NULL) {
+            return BAD_USAGE(context, "%s and %s both name column '%s'; give each its own", taken,
+                             flags[index].flag, flags[index].name);
         }
+        resolver_take(&layout->resolver, *flags[index].column, flags[index].flag, USE_NAMES);
     }
-    return ASSAY_OK;
-}
-
-static void find_tasks(const Table *table, const ScoresOptions *options, ScoreColumns *columns) {
-    const Column *named = columns->item;
-    if (named != NULL && name_is_among(named->name, fold_names)) {
-        columns->fold = named;
-        columns->item = NULL;
-    } else if (named != NULL &&
-               (name_is_among(named->name, dataset_names) || options->rows == ROWS_DATASETS)) {
-        columns->dataset = named;
-        columns->item = NULL;
-    } else {
-        fill_by_name(table, item_names, columns, &columns->item);
+    if (options->cluster == NULL) {
+        return ASSAY_OK;
     }
-    fill_by_name(table, dataset_names, columns, &columns->dataset);
-    fill_by_name(table, fold_names, columns, &columns->fold);
-    fill_by_name(table, repeat_names, columns, &columns->repeat);
-    fill_by_name(table, training_names, columns, &columns->training_rows);
-    fill_by_name(table, test_names, columns, &columns->test_rows);
-}
-
-static const Column *find_value(const Table *table, const ScoresOptions *options,
-                                const ScoreColumns *columns) {
-    const Column *measure = NULL;
-    for (size_t index = table->column_count; index-- > 0;) {
-        const Column *column = &table->columns[index];
-        const bool is_named =
-            name_is_among(column->name, value_names) || names_a_measure(column->name, options);
-        measure = is_named && !is_key_column(columns, column) ? column : measure;
-    }
-    return measure;
+    TRY(table_find(context, table, "⟦--cluster⟧", options->cluster, &columns->cluster));
+    const char *taken = resolved(&layout->resolver, columns->cluster)->role;
+    return taken == NULL || columns->cluster == columns->item
+               ? ASSAY_OK
+               : BAD_USAGE(context, "%s and ⟦--cluster⟧ both name column '%s'; give each its own",
+                           taken, options->cluster);
 }
 
 /* -m picks the column whose header, or the metric that its header names, is the same. */
 static Status find_metric(Context *context, const Table *table, const ScoresOptions *options,
-                          ScoreColumns *columns) {
-    const char *wanted = scale_from_name(options->metric, options).name;
-    columns->value = table_lookup(table, options->metric);
-    for (size_t index = 0; columns->value == NULL && index < table->column_count; index++) {
-        const Column *column = &table->columns[index];
-        columns->value =
-            text_equal(scale_from_name(column->name, options).name, wanted) ? column : NULL;
+                          ScoreLayout *layout) {
+    const Column *value = table_lookup(table, options->metric);
+    for (const Column *at = table->columns;
+         value == NULL && at < table->columns + table->column_count; at++) {
+        value = are_one_measure(at->name, options->metric, options) ? at : NULL;
     }
-    if (columns->value == NULL) {
+    if (value == NULL) {
         return BAD_USAGE(context,
                          "%s holds scores, and no column of %s; leave out ⟦-m⟧ and choose a column "
                          "with ⟦--value⟧, or name predictions with ⟦--actual⟧ and ⟦--predicted⟧",
                          table->source, options->metric);
     }
+    layout->columns.value = value;
+    resolver_take(&layout->resolver, value, "⟦-m⟧", USE_NUMBERS);
     return ASSAY_OK;
 }
 
-/* In "id,correct", the header names what was measured, and the file is the model. A lone file may
- * have a model named so beside others. */
-static const Column *find_value_of_file(const Table *table, const ScoresOptions *options,
-                                        const ScoreLayout *layout) {
-    const Column *value = NULL;
-    bool has_others = false;
-    for (const Column *column = table->columns; column < table->columns + table->column_count;
-         column++) {
-        if (is_key_column(&layout->columns, column) || is_size_column(&layout->columns, column)) {
+/* Words outweigh a strong name over numbers: `framework` names models, and `models` counts them. */
+static void find_model(ScoreLayout *layout) {
+    const Resolver *resolver = &layout->resolver;
+    const Table *table = resolver->table;
+    int best = 0;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (!is_named(layout, at, MEANS_MODEL) || !resolver_is_free(resolver, at)) {
             continue;
         }
-        if (name_is_among(column->name, value_names) ||
-            names_only_a_measure(column->name, options)) {
-            value = value == NULL ? column : value;
-        } else {
-            has_others |= column > layout->first;
+        const ColumnFacts *facts = resolver_facts(resolver, at);
+        const bool has_words = facts->known > 0 && !facts->are_numbers;
+        const int weight =
+            2 * (NAME_STRONG * has_words + meanings_of(layout, at)->strengths[MEANS_MODEL]) +
+            (facts->distinct > 1);
+        if (weight > best) {
+            best = weight;
+            layout->columns.model = at;
         }
     }
-    return has_others && !options->among_several ? NULL : value;
+    if (best > 0) {
+        resolver_take(resolver, layout->columns.model, "the models", USE_NAMES);
+    }
 }
 
-static void name_tasks_by_first_column(ScoreLayout *layout) {
+static Status find_tasks(const ScoresOptions *options, ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
-    if (columns->dataset == NULL && columns->item == NULL && layout->first != columns->value &&
-        !is_key_column(columns, layout->first) && !is_size_column(columns, layout->first)) {
-        const bool is_run = name_is_among(layout->first->name, run_names);
-        *(is_run ? &columns->repeat : &columns->dataset) = layout->first;
+    const Column *named = columns->item;
+    if (named != NULL && meanings_of(layout, named)->strengths[MEANS_FOLD] == NAME_STRONG) {
+        columns->fold = named;
+        columns->item = NULL;
+    } else if (named != NULL &&
+               (is_named(layout, named, MEANS_DATASET) || options->rows == ROWS_DATASETS)) {
+        columns->dataset = named;
+        columns->item = NULL;
+    } else {
+        TRY(claim(layout, MEANS_ITEM, &columns->item));
     }
+    TRY(claim(layout, MEANS_DATASET, &columns->dataset));
+    TRY(claim(layout, MEANS_FOLD, &columns->fold));
+    TRY(claim(layout, MEANS_TRAINING_ROWS, &columns->training_rows));
+    TRY(claim(layout, MEANS_TEST_ROWS, &columns->test_rows));
+
+    /* A weak name such as `run` may head a wide table, and then it names the tasks. */
+    const bool leads_wide_table =
+        columns->model == NULL && columns->fold == NULL &&
+        meanings_of(layout, layout->first)->strengths[MEANS_REPEAT] == NAME_WEAK;
+    const Claim repeat = {.noun = "the repeats",
+                          .meaning = MEANS_REPEAT,
+                          .tie = TIE_FIRST,
+                          .needs_whole_name = true,
+                          .needs_strong_name = leads_wide_table};
+    return resolve_name(&layout->resolver, &repeat, &columns->repeat);
+}
+
+/* In "id,correct", the header names what was measured, and the file is the model. A lone file may
+ * have one model named so beside others, but not two, nor one with its standard error. */
+static const Column *find_value_of_file(const Table *table, const ScoresOptions *options,
+                                        const ScoreLayout *layout) {
+    const Column *value = first_measure(layout, true);
+    size_t signs = 0;
+    bool has_others = false;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const Meaning aside = aside_of(layout, at);
+        if (is_key_column(&layout->columns, at) || is_size_column(&layout->columns, at)) {
+            continue;
+        }
+        if (names_only_a_measure(at->name) || is_named(layout, at, MEANS_STANDARD_ERROR)) {
+            signs++;
+        } else if (aside == MEANING_COUNT || aside == MEANS_PARAMETER ||
+                   !is_named(layout, at, aside)) {
+            has_others |= at > layout->first;
+        }
+    }
+    return has_others && signs < 2 && !options->among_several ? NULL : value;
 }
 
 Status find_score_layout(Context *context, const Table *table, const ScoresOptions *options,
                          ScoreLayout *layout) {
     *layout = (ScoreLayout){.first = table->columns};
     ScoreColumns *columns = &layout->columns;
+    TRY(resolver_open(context, table, &layout->resolver));
     if (table->column_count > 1 && layout->first->is_row_index) {
         layout->first++;
     }
-    TRY(find_flagged(context, table, options, columns));
-    if (options->metric != NULL && columns->value == NULL) {
-        TRY(find_metric(context, table, options, columns));
+    const char *wanted = options->value != NULL ? options->value : options->metric;
+    if (wanted != NULL && is_measure_of_models(layout, wanted)) {
+        layout->measure = header_meanings(wanted).measure;
     }
-    fill_by_name(table, model_names, columns, &columns->model);
+    TRY(find_flagged(context, table, options, layout));
+    if (options->metric != NULL && columns->value == NULL && layout->measure == NULL) {
+        TRY(find_metric(context, table, options, layout));
+    }
+    if (columns->model == NULL) {
+        find_model(layout);
+    }
     if (options->rows == ROWS_MODELS) {
-        *columns = (ScoreColumns){.model = columns->model, .cluster = columns->cluster};
         columns->model = columns->model == NULL ? table->columns : columns->model;
         return ASSAY_OK;
     }
-    find_tasks(table, options, columns);
-    const bool leads_wide_table = columns->model == NULL && columns->fold == NULL &&
-                                  name_is_among(layout->first->name, run_names);
-    if (!leads_wide_table) {
-        fill_by_name(table, run_names, columns, &columns->repeat);
-    }
-    if (columns->model == NULL && columns->value == NULL) {
+    TRY(find_tasks(options, layout));
+    if (columns->model == NULL && columns->value == NULL && layout->measure == NULL) {
         columns->value = find_value_of_file(table, options, layout);
     }
-    if (columns->model == NULL && columns->value != NULL) {
-        name_tasks_by_first_column(layout);
-    }
-    const bool has_tasks = columns->dataset != NULL || columns->item != NULL ||
-                           columns->fold != NULL || columns->repeat != NULL;
-    const bool rows_are_models = columns->model == layout->first && options->rows == ROWS_GUESS;
-    layout->is_long =
-        columns->value != NULL || options->model != NULL || (columns->model != NULL && has_tasks);
+    layout->is_long = columns->model == NULL ? columns->value != NULL : has_tasks(columns);
     if (layout->is_long && columns->value == NULL) {
-        columns->value = find_value(table, options, columns);
-    } else if (!layout->is_long && !rows_are_models) {
-        columns->model = NULL;
+        columns->value = first_measure(layout, false);
     }
     return ASSAY_OK;
 }
 
-bool names_values(const Column *column) {
-    return name_is_among(column->name, value_names);
-}
-
-bool names_models(const Column *column) {
-    return name_is_among(column->name, model_names);
+/* Beside the one column of scores, these say what it holds or which rows belong together. */
+static ColumnUse use_beside_value(const ScoreLayout *layout, const Column *column) {
+    const ScoreColumns *columns = &layout->columns;
+    const bool names_rows = column == layout->first || column->is_row_index;
+    if (is_named(layout, column, MEANS_MEASURE_NAME) || is_named(layout, column, MEANS_MODEL) ||
+        (!has_tasks(columns) && (names_rows || names_runs(column)))) {
+        return USE_NAMES;
+    }
+    const bool may_be_source = is_named(layout, columns->value, MEANS_VALUE) &&
+                               is_named(layout, column, MEANS_MEASURE) &&
+                               !names_any_loss(meanings_of(layout, column));
+    const bool is_wanted = may_be_source || is_named(layout, column, MEANS_COUNT) ||
+                           is_named(layout, column, MEANS_RANK) || counts_passes(layout, column);
+    const bool may_be_total =
+        !has_tasks(columns) &&
+        (meanings_of(layout, column)->measure != NULL || names_only_a_measure(column->name) ||
+         aside_of(layout, column) == MEANS_SPREAD ||
+         aside_of(layout, column) == MEANS_STANDARD_ERROR);
+    return is_wanted || may_be_total ? USE_GUESS : USE_SKIP;
 }
 
 Status scores_choose_uses(Context *context, const Table *header, const ScoresOptions *options,
@@ -197,12 +212,13 @@ Status scores_choose_uses(Context *context, const Table *header, const ScoresOpt
     TRY(find_score_layout(context, header, options, &layout));
     for (size_t index = 0; index < header->column_count; index++) {
         const Column *column = &header->columns[index];
-        if (is_key_column(&layout.columns, column) || (index == 0 && !layout.is_long)) {
-            uses[index] = USE_NAMES;
-        } else if (column == layout.columns.value || is_size_column(&layout.columns, column)) {
+        if (column == layout.columns.value || is_size_column(&layout.columns, column)) {
             uses[index] = USE_NUMBERS;
+        } else if (is_key_column(&layout.columns, column) ||
+                   (index == 0 && !layout.is_long && layout.columns.model == NULL)) {
+            uses[index] = USE_NAMES;
         } else if (layout.columns.value != NULL) {
-            uses[index] = USE_SKIP;
+            uses[index] = use_beside_value(&layout, column);
         }
     }
     return ASSAY_OK;

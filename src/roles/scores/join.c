@@ -25,9 +25,9 @@ static void add_counts(Buffer *line, const Scores *scores) {
     }
 }
 
-static void add_scale(Buffer *line, const Scale *scale) {
-    buffer_format(line, "; %s %s is better", scale->lower_is_better ? "lower" : "higher",
-                  scale->name);
+static void add_scale(Buffer *line, const Scale *scale, bool is_assumed) {
+    buffer_format(line, is_assumed ? "; taking %s %s as better" : "; %s %s is better",
+                  scale->lower_is_better ? "lower" : "higher", scale->name);
     if (isfinite(scale->minimum)) {
         buffer_format(line, ", from %s", number_exact(scale->minimum).text);
     }
@@ -62,16 +62,22 @@ static Status describe_files(Context *context, const Frame *frames, size_t count
     return ASSAY_OK;
 }
 
-static Status describe(Context *context, const Frame *frames, size_t count, const Scores *scores) {
+static Status describe(Context *context, const Frame *frames, size_t count, const Results *results) {
+    const Scores *scores = results->scores;
     Buffer line = {.arena = context->arena};
-    add_counts(&line, scores);
+    if (results->totals != NULL) {
+        buffer_format(&line, "%s model%s", number_count(scores->model_count).text,
+                      plural(scores->model_count));
+    } else {
+        add_counts(&line, scores);
+    }
     if (count > 1) {
-        add_scale(&line, &scores->scale);
+        add_scale(&line, &scores->scale, results->assumes_direction);
         TRY(describe_files(context, frames, count));
         add_reading(context, "Joined: %s.", buffer_text(&line));
     } else if (frames->layout != NULL) {
         buffer_format(&line, " (%s)", frames->layout);
-        add_scale(&line, &scores->scale);
+        add_scale(&line, &scores->scale, results->assumes_direction);
         add_reading(context, "%s: %s, %s.", frames->table->source, frames->table->format,
                     buffer_text(&line));
     }
@@ -127,9 +133,15 @@ Status join_frames(Context *context, Frame *frames, size_t count, const LogTable
         TRY(stack.shorten_models(context, &stack.keys[KEY_MODEL]));
     }
     TRY(scores_from_frame(context, &stack, options, &tasks, all));
-    TRY(describe(context, frames, count, all));
-    note_mixed_units(context, all);
     results->scores = all;
+    results->totals = count == 1 ? frames->totals : NULL;
+    results->total_count = count == 1 ? frames->total_count : 0;
+    results->assumes_direction = true;
+    for (size_t index = 0; index < count; index++) {
+        results->assumes_direction &= frames[index].assumes_direction;
+    }
+    TRY(describe(context, frames, count, results));
+    TRY(logs == NULL ? check_one_unit(context, all, options) : ASSAY_OK);
     return holds_benchmarks(&stack, all, logs, options)
                ? make_suite(context, &stack, &tasks, logs, options, all)
                : settle_chance(context, options, all);

@@ -15,19 +15,6 @@ static inline int32_t key_code(const Key *key, size_t row) {
     return key->codes == NULL ? 0 : key->codes[row];
 }
 
-/* `names` ends with NULL. Case is ignored, and a space, dash, dot and underscore are alike. */
-bool name_is_among(const char *name, const char *const *names);
-
-/* The first column whose name is among `names`, or NULL. */
-const Column *column_among(const Table *table, const char *const *names);
-
-/* "Mean", "Total" and the like. */
-bool names_a_summary(const char *name);
-
-/* Marks in `left_out` the rows of summaries that end `column`, which may be NULL. */
-MUST_USE Status mark_summary_rows(Context *context, const Table *table, const Column *column,
-                                  bool *left_out);
-
 /* Refuses an empty cell. `column` may be NULL. */
 MUST_USE Status key_from_column(Context *context, const Table *table, const Column *column,
                                 const bool *left_out, Key *key);

@@ -1,21 +1,17 @@
 /* Making a Frame of a long or a wide table whose columns have their roles. */
 #include "roles/scores/layouts.h"
 
+#include "base/ask.h"
 #include "base/number.h"
+#include "roles/scores/measures.h"
 #include "roles/scores/scale.h"
+#include "roles/scores/summaries.h"
+#include "roles/scores/totals.h"
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5 };
-
-bool is_key_column(const ScoreColumns *columns, const Column *column) {
-    return column == columns->model || column == columns->dataset || column == columns->item ||
-           column == columns->fold || column == columns->repeat || column == columns->cluster;
-}
-
-bool is_size_column(const ScoreColumns *columns, const Column *column) {
-    return column == columns->training_rows || column == columns->test_rows;
-}
 
 static bool has_role(const ScoreColumns *columns, const Column *column) {
     return column == columns->value || is_key_column(columns, column) ||
@@ -77,16 +73,8 @@ Status frame_add_columns(Context *context, const ScoreColumns *columns, Frame *f
 
 Status frame_from_columns(Context *context, const Table *table, const ScoreColumns *columns,
                           Frame *frame) {
-    /* In a long table a model may be called "max", but then its row names a task. */
-    const Column *task = columns->item != NULL ? columns->item : columns->dataset;
-    const bool may_be_summary =
-        columns->value == NULL || (task != NULL && column_is_missing(task, table->row_count - 1));
-    const Column *const summarised[] = {may_be_summary ? columns->model : NULL, columns->dataset,
-                                        columns->item, columns->repeat, columns->fold};
     TRY(frame_open(context, table, frame));
-    for (size_t index = 0; index < COUNT_OF(summarised); index++) {
-        TRY(mark_summary_rows(context, table, summarised[index], frame->left_out));
-    }
+    TRY(mark_summary_rows(context, table, columns, frame->left_out));
     return frame_add_columns(context, columns, frame);
 }
 
@@ -117,20 +105,16 @@ static Status describe_long(Context *context, const Table *table, const ScoreCol
     return buffer_finish(&layout, &frame->layout);
 }
 
-Status frame_from_long(Context *context, const Table *table, const ScoreColumns *columns,
-                       Scale guess, const ScoresOptions *options, Frame *frame) {
-    if (columns->model != NULL && columns->dataset == NULL && columns->item == NULL &&
-        columns->fold == NULL && columns->repeat == NULL) {
-        return BAD_INPUT(context,
-                         "%s: no column says which task each score is for; name it with ⟦--item⟧",
-                         table->source);
-    }
+Status frame_from_long(const ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
+    Context *context = layout->resolver.context;
+    const Table *table = layout->resolver.table;
+    const ScoreColumns *columns = &layout->columns;
     TRY(frame_from_columns(context, table, columns, frame));
     if (columns->model == NULL) {
         TRY(frame_name_by_file(context, frame));
     }
     bool is_pass_fail;
-    TRY(settle_scale(context, guess, options, frame, &is_pass_fail));
+    TRY(settle_scale_of_value(layout, options, frame, &is_pass_fail));
     frame->meaning =
         options->rows == ROWS_GUESS ? long_meaning(columns, is_pass_fail) : options->rows;
     return describe_long(context, table, columns, frame);
@@ -145,21 +129,9 @@ static bool holds_scores(const Column *column, size_t row_count) {
     return false;
 }
 
-bool leaves_out_summary(Context *context, const Table *table, const Column *column) {
-    if (names_a_summary(column->name)) {
-        add_note(context, NOTE_SUMMARY,
-                 "%s: column '%s' looks like a summary of other columns, so it was left out. "
-                 "Rename it if it is not.",
-                 table->source, column->name);
-        return true;
-    }
-    return false;
-}
-
 /* A column without one score is a model or task that lacks them all, unless it is a margin. */
-static bool lacks_every_score(const Table *table, size_t index) {
-    static const char *const remarks[] = {"note",    "notes", "comment", "comments", "remark",
-                                          "remarks", "error", "errors",  NULL};
+static bool lacks_every_score(const ScoreLayout *layout, size_t index) {
+    const Table *table = layout->resolver.table;
     const Column *column = &table->columns[index];
     char unnamed[sizeof "column" + sizeof(NumberText)];
     snprintf(unnamed, sizeof unnamed, "column%zu", index + 1);
@@ -167,38 +139,37 @@ static bool lacks_every_score(const Table *table, size_t index) {
     for (size_t row = 0; is_blank && row < table->row_count; row++) {
         is_blank = isnan(column->numbers[row]);
     }
-    return is_blank && !text_equal(column->name, unnamed) &&
+    return is_blank && !has_role(&layout->columns, column) && !text_equal(column->name, unnamed) &&
            !text_starts_folded(column->name, "unnamed: ") &&
-           !name_is_among(column->name, remarks) && !names_a_summary(column->name);
+           !is_named(layout, column, MEANS_COMMENT) && !is_named(layout, column, MEANS_SUMMARY) &&
+           !names_only_a_measure(column->name) &&
+           (aside_of(layout, column) == MEANING_COUNT ||
+            aside_of(layout, column) == MEANS_PARAMETER);
 }
 
-/* Those that lack every score come last. */
-static Status list_score_columns(Context *context, const Table *table, const ScoreColumns *columns,
-                                 ColumnList *list, TextList *ignored) {
+static Status list_score_columns(const ScoreLayout *layout, Frame *frame, TextList *ignored) {
+    Context *context = layout->resolver.context;
+    const Table *table = frame->table;
+    ColumnList *list = &frame->series;
+    list->count = 0;
     for (size_t index = 0; index < table->column_count; index++) {
         const Column *column = &table->columns[index];
-        if (has_role(columns, column)) {
+        if (has_role(&layout->columns, column) && column != layout->columns.value) {
             continue;
         }
         if (holds_scores(column, table->row_count)) {
             list->items[list->count++] = column;
-        } else if (!column->is_row_index && !lacks_every_score(table, index)) {
+        } else if (!column->is_row_index && !lacks_every_score(layout, index)) {
             TRY(text_list_add(context->arena, ignored, column->name));
         }
     }
-    while (list->count > 1 && leaves_out_summary(context, table, list->items[list->count - 1])) {
-        list->count--;
-    }
-    if (list->count == 0) {
+    TRY(drop_asides(layout, list, ignored));
+    TRY(drop_summary_series(context, layout->columns.model == NULL, frame));
+    if (list->count == 0 && layout->columns.value == NULL) {
         return BAD_INPUT(context,
                          "%s has no column of scores; expected a column that names each task, "
                          "then a column of numbers for each model",
                          table->source);
-    }
-    for (size_t index = 0; index < table->column_count; index++) {
-        if (!has_role(columns, &table->columns[index]) && lacks_every_score(table, index)) {
-            list->items[list->count++] = &table->columns[index];
-        }
     }
     return ASSAY_OK;
 }
@@ -237,55 +208,113 @@ static bool holds_ranks(const Frame *frame) {
     return count >= MIN_RANKED_MODELS && frame->table->row_count >= MIN_RANKED_TASKS;
 }
 
-static Status settle_models_in_columns(Context *context, const ScoreColumns *columns,
+/* caret heads a column MODEL~MEASURE. */
+static Status trim_measures(Arena *arena, Key *models) {
+    for (size_t index = 0; index < models->count; index++) {
+        const char *name = models->names[index];
+        const char *tilde = strrchr(name, '~');
+        if (tilde != NULL && tilde > name && names_only_a_measure(tilde + 1)) {
+            TRY(allocated(models->names[index] =
+                              arena_copy_bytes(arena, name, (size_t)(tilde - name))));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status ask_for_rows(Context *context, const Table *table) {
+    Question question = question_start(context);
+    OFFER(&question, "if they are test items", {"rows", "items"});
+    OFFER(&question, "if folds of one data set", {"rows", "folds"});
+    OFFER(&question, "if data sets", {"rows", "datasets"});
+    return ASK(&question,
+               "%s: no column names the rows, and the right test depends on what they are",
+               table->source);
+}
+
+/* Of series whose headers all name `measure`, which may be NULL. */
+static Scale scale_of_series(const ScoreLayout *layout, const Frame *frame, const char *measure) {
+    Scale scale = plain_scale(measure != NULL ? measure : "score");
+    scale.lower_is_better =
+        measure != NULL &&
+        meanings_of(layout, frame->series.items[0])->direction == DIRECTION_LOWER;
+    return scale;
+}
+
+static Status settle_models_in_columns(const ScoreLayout *layout, const char *measure,
                                        const ScoresOptions *options, Frame *frame) {
-    Scale guess = plain_scale("score");
-    if (holds_ranks(frame)) {
+    Context *context = layout->resolver.context;
+    const ScoreColumns *columns = &layout->columns;
+    Scale guess = scale_of_series(layout, frame, measure);
+    const bool are_ranks = holds_ranks(frame);
+    if (are_ranks) {
         guess.name = "rank";
         guess.lower_is_better = true;
     }
     bool is_pass_fail;
     TRY(frame_name_series(context, frame, KEY_MODEL));
-    TRY(settle_scale(context, guess, options, frame, &is_pass_fail));
+    TRY(measure != NULL ? trim_measures(context->arena, &frame->keys[KEY_MODEL]) : ASSAY_OK);
+    TRY(settle_scale_by_signs(layout, guess, are_ranks || measure != NULL, options, frame,
+                              &is_pass_fail));
+    if (options->rows == ROWS_GUESS && !is_pass_fail && !has_tasks(columns) &&
+        columns->cluster == NULL && frame->series.count > 1 && !are_ranks) {
+        return ask_for_rows(context, frame->table);
+    }
     frame->meaning =
         options->rows == ROWS_GUESS ? wide_meaning(columns, is_pass_fail) : options->rows;
     return ASSAY_OK;
 }
 
-static Status settle_tasks_in_columns(Context *context, const ScoresOptions *options,
-                                      Frame *frame) {
-    if (frame_has(frame, KEY_CLUSTER)) {
-        return BAD_USAGE(context,
-                         "⟦--cluster⟧ needs a row for each task, but the rows of %s are models",
-                         frame->table->source);
-    }
+static Status settle_tasks_in_columns(const ScoreLayout *layout, const char *measure,
+                                      const ScoresOptions *options, Frame *frame) {
     const ColumnList *list = &frame->series;
     size_t folds = 0;
     while (folds < list->count && text_starts_folded(list->items[folds]->name, "fold")) {
         folds++;
     }
     bool is_pass_fail;
-    TRY(frame_name_series(context, frame, KEY_ITEM));
-    TRY(settle_scale(context, plain_scale("score"), options, frame, &is_pass_fail));
+    TRY(frame_name_series(layout->resolver.context, frame, KEY_ITEM));
+    TRY(settle_scale_by_signs(layout, scale_of_series(layout, frame, measure), measure != NULL,
+                              options, frame, &is_pass_fail));
     frame->meaning = is_pass_fail ? ROWS_ITEMS : ROWS_DATASETS;
     frame->meaning = folds == list->count ? ROWS_FOLDS : frame->meaning;
     return ASSAY_OK;
 }
 
-Status frame_from_wide(Context *context, const Table *table, const ScoreColumns *columns,
-                       const ScoresOptions *options, Frame *frame) {
+Status frame_from_wide(ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
+    Context *context = layout->resolver.context;
+    const Table *table = layout->resolver.table;
+    const ScoreColumns *columns = &layout->columns;
     TextList ignored = {0};
-    Buffer layout = {.arena = context->arena};
-    TRY(frame_from_columns(context, table, columns, frame));
-    TRY(list_score_columns(context, table, columns, &frame->series, &ignored));
-    if (columns->model != NULL) {
-        buffer_add(&layout, "a row for each model");
-        TRY(settle_tasks_in_columns(context, options, frame));
-    } else {
-        buffer_add(&layout, "a column for each model");
-        add_task_roles(&layout, columns);
-        TRY(settle_models_in_columns(context, columns, options, frame));
+    if (columns->model != NULL && columns->cluster != NULL) {
+        return BAD_USAGE(context,
+                         "⟦--cluster⟧ needs a row for each task, but the rows of %s are models",
+                         table->source);
     }
-    add_ignored(&layout, &ignored);
-    return buffer_finish(&layout, &frame->layout);
+    TRY(frame_from_columns(context, table, columns, frame));
+    TRY(list_score_columns(layout, frame, &ignored));
+    if (columns->model != NULL && layout->measure == NULL &&
+        (columns->value != NULL || holds_measures(layout, &frame->series))) {
+        return settle_totals(layout, options, frame);
+    }
+    const char *measure;
+    TRY(keep_one_measure(layout, &frame->series, &ignored, &measure));
+    if (frame->series.count == 0) {
+        return BAD_INPUT(context, "%s has no column of %s on test rows", table->source, measure);
+    }
+    for (size_t index = 0; index < table->column_count; index++) { /* those come last */
+        if (lacks_every_score(layout, index)) {
+            frame->series.items[frame->series.count++] = &table->columns[index];
+        }
+    }
+    Buffer text = {.arena = context->arena};
+    if (columns->model != NULL) {
+        buffer_add(&text, "a row for each model");
+        TRY(settle_tasks_in_columns(layout, measure, options, frame));
+    } else {
+        buffer_add(&text, "a column for each model");
+        add_task_roles(&text, columns);
+        TRY(settle_models_in_columns(layout, measure, options, frame));
+    }
+    add_ignored(&text, &ignored);
+    return buffer_finish(&text, &frame->layout);
 }

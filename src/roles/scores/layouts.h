@@ -2,6 +2,7 @@
 #ifndef ASSAY_ROLES_SCORES_LAYOUTS_H
 #define ASSAY_ROLES_SCORES_LAYOUTS_H
 
+#include "roles/resolver.h"
 #include "roles/scores/frame.h"
 
 /* Any may be NULL, but a long table needs `value`. Without a column for the task, rows are tasks.
@@ -18,9 +19,29 @@ typedef struct ScoreColumns {
     const Column *test_rows;
 } ScoreColumns;
 
+typedef struct ScoreLayout {
+    Resolver resolver;
+    ScoreColumns columns;
+    bool is_long;
+    const Column *first; /* the first column, or the next after a row index */
+    const char *measure; /* the one asked for, if it is only a part of several headers */
+    bool holds_shares;   /* the value was a count of passes, and is now their share */
+} ScoreLayout;
+
+static inline bool has_tasks(const ScoreColumns *columns) {
+    return columns->dataset != NULL || columns->item != NULL || columns->fold != NULL ||
+           columns->repeat != NULL;
+}
+
 /* Whether it names models, tasks, splits or clusters; and whether it counts a split's rows. */
-bool is_key_column(const ScoreColumns *columns, const Column *column);
-bool is_size_column(const ScoreColumns *columns, const Column *column);
+static inline bool is_key_column(const ScoreColumns *columns, const Column *column) {
+    return column == columns->model || column == columns->dataset || column == columns->item ||
+           column == columns->fold || column == columns->repeat || column == columns->cluster;
+}
+
+static inline bool is_size_column(const ScoreColumns *columns, const Column *column) {
+    return column == columns->training_rows || column == columns->test_rows;
+}
 
 /* Gives an open frame its keys, its sizes and any `value`. */
 MUST_USE Status frame_add_columns(Context *context, const ScoreColumns *columns, Frame *frame);
@@ -29,16 +50,12 @@ MUST_USE Status frame_add_columns(Context *context, const ScoreColumns *columns,
 MUST_USE Status frame_from_columns(Context *context, const Table *table,
                                    const ScoreColumns *columns, Frame *frame);
 
-/* A row for each score. `guess` is what the caller takes the scale to be. */
-MUST_USE Status frame_from_long(Context *context, const Table *table, const ScoreColumns *columns,
-                                Scale guess, const ScoresOptions *options, Frame *frame);
+/* A row for each score. */
+MUST_USE Status frame_from_long(const ScoreLayout *layout, const ScoresOptions *options,
+                                Frame *frame);
 
 /* A row for each task, and each numeric column without a role a model; or, if `columns` has a
- * model, the other way round. */
-MUST_USE Status frame_from_wide(Context *context, const Table *table, const ScoreColumns *columns,
-                                const ScoresOptions *options, Frame *frame);
-
-/* True, with a note, for a column named "Mean" or the like. */
-bool leaves_out_summary(Context *context, const Table *table, const Column *column);
+ * model, a row for each model, and each such column a task or a measure. */
+MUST_USE Status frame_from_wide(ScoreLayout *layout, const ScoresOptions *options, Frame *frame);
 
 #endif

@@ -32,6 +32,7 @@ typedef struct ScoresOptions {
     const char *metric; /* -m, which picks the scores' column if --value does not */
     bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
 
+    bool needs_rivals;  /* set by the command: one model alone is of no use */
     bool among_several; /* set by read_results: other files come with this one */
 } ScoresOptions;
 

@@ -2,13 +2,13 @@
  * and aeon publish them. */
 #include "roles/scores/layouts.h"
 #include "roles/scores/scale.h"
+#include "roles/scores/summaries.h"
 #include "roles/scores/tool.h"
 #include <math.h>
 #include <string.h>
 
 static bool is_corner(const Column *column) {
-    static const char *const corners[] = {"resamples:", "folds:", NULL};
-    return name_is_among(column->name, corners);
+    return text_equal_folded(column->name, "resamples:") || text_equal_folded(column->name, "folds:");
 }
 
 static bool recognises(const Table *header) {
@@ -23,7 +23,7 @@ static ColumnUse use_of(const Column *column, const ScoresOptions *options) {
 /* The measure ends the file's name: ROCKET_accuracy. */
 static Scale scale_of_file(const Table *table, const ScoresOptions *options) {
     const char *last = strrchr(table->name, '_');
-    return last != NULL && names_only_a_measure(last + 1, options)
+    return last != NULL && names_only_a_measure(last + 1)
                ? scale_from_name(last + 1, options)
                : plain_scale("score");
 }
@@ -41,10 +41,9 @@ static Status read_resamples(Context *context, const Table *table, const ScoresO
     }
     TRY(frame_from_columns(context, table, &(ScoreColumns){.dataset = table->columns}, frame));
     for (size_t index = 1; index < table->column_count; index++) {
-        if (!leaves_out_summary(context, table, &table->columns[index])) {
-            TRY(frame_add_series(context, frame, &table->columns[index]));
-        }
+        TRY(frame_add_series(context, frame, &table->columns[index]));
     }
+    TRY(drop_summary_series(context, false, frame));
     TRY(frame_name_series(context, frame, KEY_REPEAT));
     TRY(frame_name_by_file(context, frame));
     frame->meaning = options->rows == ROWS_ITEMS ? ROWS_ITEMS : ROWS_DATASETS;

@@ -1,36 +1,43 @@
 /* Settling the roles in a table of scores that only its values show. */
 #include "roles/scores/roles.h"
 
+#include "base/ask.h"
+#include "base/dictionary.h"
 #include "base/number.h"
 #include "formats/cell.h"
+#include "roles/join.h"
 #include "roles/scores/header.h"
+#include "roles/scores/measures.h"
 #include "roles/scores/scale.h"
+#include "roles/scores/summaries.h"
+#include "roles/scores/tallies.h"
 #include <math.h>
 #include <string.h>
 
-static Status find_lone_value(Context *context, const Table *table, ScoreColumns *columns) {
+static Status find_lone_value(Context *context, const Table *table, ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    Question question = question_start(context);
     TextList names = {0};
-    for (size_t index = 0; index < table->column_count; index++) {
-        const Column *column = &table->columns[index];
-        if (column->type == COLUMN_NUMERIC && !column->is_row_index &&
-            !is_key_column(columns, column) && !is_size_column(columns, column)) {
-            columns->value = column;
-            TRY(text_list_add(context->arena, &names, column->name));
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const Meaning aside = aside_of(layout, at);
+        const bool is_aside =
+            aside != MEANING_COUNT &&
+            (is_named(layout, at, aside) || aside == MEANS_SPREAD || aside == MEANS_STANDARD_ERROR);
+        if (at->type == COLUMN_NUMERIC && !at->is_row_index && !is_key_column(columns, at) &&
+            !is_aside) {
+            columns->value = at;
+            TRY(text_list_add(context->arena, &names, at->name));
+            OFFER(&question, NULL, {"value", at->name});
         }
     }
     if (names.count == 0) {
         return BAD_INPUT(context, "%s has no column of numbers; name the scores' with ⟦--value⟧",
                          table->source);
     }
-    if (names.count > 1) {
-        Buffer list = {.arena = context->arena};
-        buffer_add_names(&list, names.items, names.count, 5);
-        return BAD_INPUT(context,
-                         "%s: the scores could be in any of %s; pick one with ⟦--value⟧, or give "
-                         "⟦--rows models⟧ if each is a task",
-                         table->source, buffer_text(&list));
-    }
-    return ASSAY_OK;
+    return names.count == 1
+               ? ASSAY_OK
+               : ASK(&question, "%s: the scores could be in any of %s", table->source,
+                     names_text(context->arena, names.items, names.count, MAX_OFFERS + 1));
 }
 
 /* Turns a column whose names all parse into numbers; leaves any other alone. */
@@ -116,6 +123,7 @@ static Status unmask_wide_table(Context *context, Table *table, ScoreLayout *lay
         *column = numbers;
         layout->columns.model = NULL;
         layout->is_long = false;
+        resolved(&layout->resolver, column)->has_facts = false;
     }
     return ASSAY_OK;
 }
@@ -124,7 +132,7 @@ static Status unmask_wide_table(Context *context, Table *table, ScoreLayout *lay
 static Status settle_first_column(Context *context, Table *table, ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
     Column *first = table->columns;
-    const bool has_tasks = columns->dataset != NULL || columns->item != NULL;
+    const bool is_keyed = columns->dataset != NULL || columns->item != NULL;
     if (is_key_column(columns, first) || columns->model != NULL) {
         return ASSAY_OK;
     }
@@ -134,10 +142,11 @@ static Status settle_first_column(Context *context, Table *table, ScoreLayout *l
     if (first->is_row_index && is_numeric) {
         const bool next_names_tasks =
             layout->first->type == COLUMN_NOMINAL && !is_key_column(columns, layout->first);
-        columns->dataset = next_names_tasks && !has_tasks ? layout->first : columns->dataset;
-    } else if (looks_like_scores(&numbers, table->row_count) || (is_numeric && has_tasks)) {
+        columns->dataset = next_names_tasks && !is_keyed ? layout->first : columns->dataset;
+    } else if (looks_like_scores(&numbers, table->row_count) || (is_numeric && is_keyed)) {
         *first = numbers;
-        if (!has_tasks && columns->fold == NULL) {
+        resolved(&layout->resolver, first)->has_facts = false;
+        if (!is_keyed && columns->fold == NULL) {
             add_note(context, NOTE_FIRST_COLUMN,
                      "%s: the first column, '%s', holds numbers like scores, so it was read as a "
                      "model. If it names the tasks, give ⟦--item⟧.",
@@ -155,6 +164,248 @@ static Status settle_first_column(Context *context, Table *table, ScoreLayout *l
     return ASSAY_OK;
 }
 
+static bool is_unique_text(const Column *column, size_t row_count) {
+    return column->type == COLUMN_NOMINAL && column->level_count == row_count;
+}
+
+static bool has_words(const ScoreLayout *layout, const Column *column) {
+    return !resolver_facts(&layout->resolver, column)->are_numbers;
+}
+
+/* No header names the models or the tasks, and some name measures. The rows may be one model's
+ * tasks, or else models, or a search's trials. */
+static Status settle_unnamed_rows(Context *context, const Table *table,
+                                  const ScoresOptions *options, ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    const Column *value = columns->value != NULL ? columns->value : first_measure(layout, true);
+    const Column *index = table->columns;
+    const Column *names =
+        index->is_row_index && is_unique_text(index, table->row_count) && has_words(layout, index)
+            ? index
+            : NULL;
+    const Column *parameter = NULL;
+    bool has_errors = false;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings *name = meanings_of(layout, at);
+        names = names_runs(at) && is_unique_text(at, table->row_count) ? at : names;
+        has_errors |= name->strengths[MEANS_STANDARD_ERROR] != NAME_ABSENT;
+        if (name->strengths[MEANS_PARAMETER] > (name->is_whole[MEANS_PARAMETER] ? NAME_WEAK : 0) ||
+            text_starts_folded(at->name, "config/")) {
+            parameter = at;
+        }
+    }
+    if (value == NULL || options->rows != ROWS_GUESS || options->among_several) {
+        return ASSAY_OK;
+    }
+    if (names != NULL && (options->needs_rivals || has_errors || parameter != NULL) &&
+        (columns->value != NULL || parameter != NULL)) {
+        columns->model = names;
+        columns->value = options->value != NULL || options->metric != NULL ? columns->value : NULL;
+        layout->is_long = false;
+        return ASSAY_OK;
+    }
+    const Column *first = layout->first;
+    const bool may_be_models = options->needs_rivals && columns->value != NULL;
+    if ((parameter == NULL && !may_be_models) || first == value ||
+        (parameter == NULL && !has_words(layout, first))) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    if (facts_are_unique(resolver_facts(&layout->resolver, first))) {
+        OFFER(&question, "to rank the rows", {"model", first->name}, {"value", value->name});
+    }
+    if (!options->needs_rivals) {
+        OFFER(&question, "if they are one model's items", {"rows", "items"},
+              {"value", value->name});
+    }
+    return parameter != NULL
+               ? ASK(&question, "%s: with '%s' beside '%s', the rows look like a search's trials",
+                     table->source, parameter->name, value->name)
+               : ASK(&question,
+                     "%s holds one model's '%s', unless the rows named in '%s' are models",
+                     table->source, value->name, first->name);
+}
+
+static void name_tasks_by_first_column(ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    const Column *first = layout->first;
+    if (columns->dataset == NULL && columns->item == NULL && first != columns->value &&
+        first->type != COLUMN_SKIPPED && !names_only_a_measure(first->name) &&
+        !is_key_column(columns, first) && !is_size_column(columns, first)) {
+        *(is_named(layout, first, MEANS_REPEAT) ? &columns->repeat : &columns->dataset) = first;
+    }
+}
+
+static Status count_keys(Context *context, JoinSide side, const Table *table, size_t *count) {
+    Join join = {0};
+    side.row_count = table->row_count;
+    TRY(join_on_keys(context, &side, 1, &join));
+    *count = join.code_count;
+    return ASSAY_OK;
+}
+
+static bool all_start_with(const Column *column, const char *prefix) {
+    bool all_do = column != NULL && column->type == COLUMN_NOMINAL;
+    for (size_t level = 0; all_do && level < column->level_count; level++) {
+        all_do = text_starts_folded(column->levels[level], prefix);
+    }
+    return all_do;
+}
+
+/* Beside folds, a `seed` that tells no rows apart is only a record of each run's seed. */
+static Status check_repeats(Context *context, const Table *table, ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    if (columns->fold == NULL ||
+        meanings_of(layout, columns->repeat)->strengths[MEANS_REPEAT] != NAME_WEAK) {
+        return ASSAY_OK;
+    }
+    const JoinSide others = {
+        .keys = {columns->model, columns->dataset, columns->item, columns->fold}};
+    size_t count;
+    TRY(count_keys(context, others, table, &count));
+    columns->repeat = count == table->row_count ? NULL : columns->repeat;
+    return ASSAY_OK;
+}
+
+/* What a header calls an item may be a fold, a data set, or only the row's number. */
+static Status check_items(Context *context, const Table *table, ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    const Column *item = columns->item;
+    if (columns->fold == NULL && all_start_with(item, "fold")) {
+        columns->fold = item;
+        columns->item = NULL;
+        return ASSAY_OK;
+    }
+    if (!layout->is_long || columns->model == NULL || columns->value == NULL ||
+        (columns->fold == NULL && columns->dataset == NULL)) {
+        return ASSAY_OK;
+    }
+    size_t with_item;
+    size_t with_fold;
+    size_t without_item;
+    JoinSide side = {.keys = {columns->model, columns->dataset, columns->repeat, item}};
+    if (is_unique_text(item, table->row_count)) {
+        side.keys[3] = columns->fold;
+        TRY(count_keys(context, side, table, &without_item));
+        columns->item = without_item == table->row_count ? NULL : item;
+        return ASSAY_OK;
+    }
+    if (columns->fold == NULL) {
+        return ASSAY_OK;
+    }
+    TRY(count_keys(context, side, table, &with_item));
+    side.keys[4] = columns->fold;
+    TRY(count_keys(context, side, table, &with_fold));
+    if (with_fold == with_item) { /* as it should be, since an item is in one fold */
+        return ASSAY_OK;
+    }
+    const bool is_fold = meanings_of(layout, columns->fold)->strengths[MEANS_FOLD] == NAME_STRONG ||
+                         (text_starts_folded(item->name, "task") &&
+                          !resolver_facts(&layout->resolver, columns->value)->are_whole);
+    if (is_fold) {
+        columns->dataset = columns->dataset != NULL ? columns->dataset : item;
+        columns->item = NULL;
+    } else if (columns->repeat == NULL) {
+        columns->repeat = columns->fold;
+        columns->fold = NULL;
+    }
+    return ASSAY_OK;
+}
+
+/* One side of each name such as "Fold1.Rep2". */
+static Status take_part(Arena *arena, const Column *whole, size_t row_count, bool is_second,
+                        const Column **part) {
+    Dictionary names = {.arena = arena};
+    Column *column;
+    int32_t *codes;
+    NEW(arena, column, 1);
+    NEW(arena, codes, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        codes[row] = MISSING_CODE;
+        if (!column_is_missing(whole, row)) {
+            const char *name = whole->levels[whole->codes[row]];
+            name += is_second ? strcspn(name, ".") : 0;
+            name += *name == '.';
+            TRY(dictionary_add(&names, name, strcspn(name, "."), &codes[row]));
+        }
+    }
+    *column = (Column){.name = whole->name,
+                       .type = COLUMN_NOMINAL,
+                       .codes = codes,
+                       .levels = names.names,
+                       .level_count = names.count};
+    *part = column;
+    return ASSAY_OK;
+}
+
+/* caret names its splits Fold1.Rep2, or if they are drawn at random Resample01. */
+static Status read_split_names(Arena *arena, Table *table, ScoreColumns *columns) {
+    const Column *splits = columns->fold;
+    if (columns->repeat == NULL && all_start_with(splits, "resample")) {
+        columns->repeat = splits;
+        columns->fold = NULL;
+    } else if (columns->repeat == NULL && all_start_with(splits, "fold") &&
+               splits->level_count > 0 && strstr(splits->levels[0], ".Rep") != NULL) {
+        const Column *folds;
+        TRY(take_part(arena, splits, table->row_count, true, &columns->repeat));
+        TRY(take_part(arena, splits, table->row_count, false, &folds));
+        table->columns[splits - table->columns] = *folds;
+    }
+    return ASSAY_OK;
+}
+
+/* A wide table's first column names tasks, unless its summaries show it to name models. */
+static Status settle_wide_table(Context *context, Table *table, const ScoresOptions *options,
+                                ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    TRY(restore_passes(context, table, columns));
+    TRY(settle_first_column(context, table, layout));
+    const Column *names = columns->dataset != NULL ? columns->dataset : columns->item;
+    bool is_on_side = false;
+    if (options->rows == ROWS_GUESS && options->item == NULL && columns->model == NULL &&
+        columns->cluster == NULL && columns->fold == NULL && columns->repeat == NULL &&
+        names != NULL && is_unique_text(names, table->row_count)) {
+        TRY(lies_on_its_side(context, table, columns, names, &is_on_side));
+    }
+    if (is_on_side) {
+        *columns = (ScoreColumns){.model = names};
+    }
+    return ASSAY_OK;
+}
+
+static Status settle_roles(Context *context, Table *table, const ScoresOptions *options,
+                           ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    if (columns->value == NULL && options->model == NULL && columns->model != NULL &&
+        options->rows != ROWS_MODELS) {
+        TRY(unmask_wide_table(context, table, layout));
+    }
+    if (columns->model == NULL && !has_tasks(columns)) {
+        TRY(settle_unnamed_rows(context, table, options, layout));
+    }
+    if (columns->model == NULL && layout->is_long) {
+        name_tasks_by_first_column(layout);
+    }
+    if (columns->repeat != NULL && options->repeat == NULL) {
+        TRY(check_repeats(context, table, layout));
+    }
+    if (columns->item != NULL && options->item == NULL) {
+        TRY(check_items(context, table, layout));
+    }
+    TRY(unfold_tallies(layout, options, table));
+    TRY(read_split_names(context->arena, table, columns));
+    if (layout->is_long) {
+        return columns->value == NULL ? find_lone_value(context, table, layout) : ASSAY_OK;
+    }
+    if (columns->model != NULL && (columns->value != NULL || options->model != NULL) &&
+        !facts_are_unique(resolver_facts(&layout->resolver, columns->model))) {
+        return BAD_INPUT(context,
+                         "%s: no column says which task each score is for; name it with ⟦--item⟧",
+                         table->source);
+    }
+    return settle_wide_table(context, table, options, layout);
+}
+
 Status frame_from_table(Context *context, const Table *table, const ScoresOptions *options,
                         Frame *frame) {
     Table *own;
@@ -165,20 +416,9 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     ScoreLayout layout;
     ScoreColumns *columns = &layout.columns;
     TRY(find_score_layout(context, own, options, &layout));
-    if (layout.is_long && columns->value == NULL && options->model == NULL &&
-        columns->model != NULL) {
-        TRY(unmask_wide_table(context, own, &layout));
-    }
-    if (!layout.is_long) {
-        TRY(restore_passes(context, own, columns));
-        TRY(settle_first_column(context, own, &layout));
-        TRY(frame_from_wide(context, own, columns, options, frame));
-    } else {
-        TRY(columns->value == NULL ? find_lone_value(context, own, columns) : ASSAY_OK);
-        const char *measure = names_values(columns->value) ? "score" : columns->value->name;
-        TRY(frame_from_long(context, own, columns, scale_from_name(measure, options), options,
-                            frame));
-    }
+    TRY(settle_roles(context, own, options, &layout));
+    TRY(layout.is_long ? frame_from_long(&layout, options, frame)
+                       : frame_from_wide(&layout, options, frame));
     const bool says_datasets =
         columns->dataset != NULL && text_starts_folded(columns->dataset->name, "data");
     frame->kind_is_guessed = options->rows != ROWS_DATASETS && !says_datasets;

@@ -1,6 +1,7 @@
 /* The direction and limits of a table's scores. */
 #include "roles/scores/scale.h"
 
+#include "base/ask.h"
 #include "base/moments.h"
 #include "base/number.h"
 #include "data/aggregate.h"
@@ -8,10 +9,10 @@
 #include <string.h>
 
 enum {
-    LONGEST_MEASURE = 63,
     PERCENT = 100,
     MIN_TELLING_SCORES = 3, /* a lone total below 1% is only a poor model's */
-    FAR_ABOVE_FRACTIONS = 10
+    FAR_ABOVE_FRACTIONS = 10,
+    LEAST_PLAIN_PERCENT = 20 /* a lower one could be a poor model's, beside another below 1% */
 };
 
 typedef struct Extent {
@@ -21,76 +22,72 @@ typedef struct Extent {
     bool is_percent;
 } Extent;
 
-static bool has_word(const char *name, const char *word) {
-    const size_t length = strlen(word);
-    for (const char *at = strstr(name, word); at != NULL; at = strstr(at + 1, word)) {
-        if ((at == name || at[-1] == '_') && (at[length] == '\0' || at[length] == '_')) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Lower case with underscores: "Test accuracy (%)" gives "test_accuracy". */
-static void simplify_name(const char *name, char *simple) {
-    size_t length = 0;
-    for (; *name != '\0' && *name != '(' && length < LONGEST_MEASURE; name++) {
-        const char lower = ascii_lower(*name);
-        if ((lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9')) {
-            simple[length++] = lower;
-        } else if (length > 0 && simple[length - 1] != '_') {
-            simple[length++] = '_';
-        }
-    }
-    simple[length > 0 && simple[length - 1] == '_' ? length - 1 : length] = '\0';
-}
-
 Scale plain_scale(const char *name) {
     return (Scale){.name = name, .minimum = NAN, .maximum = NAN};
 }
 
-typedef enum Match { MATCH_NONE, MATCH_WORD, MATCH_WHOLE } Match;
-
-static Match find_measure(const char *name, const ScoresOptions *options, Scale *scale) {
-    static const char *const shares[] = {
-        "acc", "auc", "auroc", "roc_auc", "f1", "predictive_accuracy", "exact_match", NULL};
-    static const char *const costs[] = {"error",   "loss",  "logloss",    "nll",
-                                        "mse",     "rmse",  "mae",        "runtime",
-                                        "latency", "par10", "perplexity", "wer"};
-    char simple[LONGEST_MEASURE + 1] = "";
-    simplify_name(name, simple);
-    const char *bare = text_starts_folded(simple, "test_") ? simple + strlen("test_") : simple;
-    *scale = plain_scale(name);
-    if (options->find_scale != NULL && options->find_scale(bare, scale)) {
-        return MATCH_WHOLE;
-    }
-    if (name_is_among(bare, shares)) {
-        *scale = (Scale){.name = name, .is_fraction = true, .minimum = 0, .maximum = 1};
-        return MATCH_WHOLE;
-    }
-    for (size_t index = 0; index < COUNT_OF(costs) && !has_word(bare, "neg"); index++) {
-        if (has_word(bare, costs[index])) {
-            scale->lower_is_better = true;
-            return text_equal(bare, costs[index]) ? MATCH_WHOLE : MATCH_WORD;
-        }
-    }
-    return MATCH_NONE;
+/* A metric's own scale, by the name as written or as the vocabulary knows it. */
+static bool find_metric(const char *name, const ScoresOptions *options, Scale *scale) {
+    const HeaderMeanings meanings = header_meanings(name);
+    const char *bare = text_starts_folded(name, "test_") ? name + strlen("test_") : name;
+    Scale found;
+    const bool is_found =
+        options->find_scale != NULL &&
+        (options->find_scale(bare, &found) ||
+         (meanings.is_whole[MEANS_MEASURE] && options->find_scale(meanings.measure, &found) &&
+          found.lower_is_better == (meanings.direction == DIRECTION_LOWER)));
+    *scale = is_found ? found : *scale;
+    return is_found;
 }
 
 Scale scale_from_name(const char *name, const ScoresOptions *options) {
-    Scale scale;
-    find_measure(name, options, &scale);
+    const HeaderMeanings meanings = header_meanings(name);
+    Scale scale = plain_scale(name);
+    if (find_metric(name, options, &scale)) {
+        return scale;
+    }
+    if (meanings.is_share && meanings.is_whole[MEANS_MEASURE]) {
+        scale = (Scale){.name = name, .is_fraction = true, .minimum = 0, .maximum = 1};
+    }
+    scale.lower_is_better = meanings.direction == DIRECTION_LOWER;
     return scale;
 }
 
-bool names_a_measure(const char *name, const ScoresOptions *options) {
-    Scale scale;
-    return find_measure(name, options, &scale) != MATCH_NONE;
+bool says_direction(const char *name, const ScoresOptions *options) {
+    Scale scale = plain_scale(name);
+    return header_meanings(name).direction != DIRECTION_UNKNOWN ||
+           find_metric(name, options, &scale);
 }
 
-bool names_only_a_measure(const char *name, const ScoresOptions *options) {
-    Scale scale;
-    return find_measure(name, options, &scale) == MATCH_WHOLE;
+bool names_only_a_measure(const char *name) {
+    const HeaderMeanings meanings = header_meanings(name);
+    return meanings.is_whole[MEANS_MEASURE] || meanings.is_whole[MEANS_VALUE] ||
+           (meanings.is_whole[MEANS_DURATION] && strlen(name) > strlen("ms"));
+}
+
+bool are_one_measure(const char *a, const char *b, const ScoresOptions *options) {
+    return text_equal_folded(scale_from_name(a, options).name, scale_from_name(b, options).name);
+}
+
+/* Common words count only at the end, since time_series and error_analysis name no measure; and
+ * not at all where the name is a model's, such as focal_loss. */
+Direction direction_of_file(const Frame *frame) {
+    const char *name = frame->table->name;
+    const char *last = name + strlen(name);
+    while (last > name && strchr("_-. ", last[-1]) == NULL) {
+        last--;
+    }
+    const HeaderMeanings all = header_meanings(name);
+    const bool is_common = all.strengths[MEANS_MEASURE] == NAME_ABSENT ||
+                           text_equal(all.measure, "error") || text_equal(all.measure, "loss");
+    if (!is_common) {
+        return all.direction;
+    }
+    const HeaderMeanings ending = header_meanings(last);
+    return !frame->is_named_by_file &&
+                   (ending.is_whole[MEANS_MEASURE] || ending.is_whole[MEANS_DURATION])
+               ? ending.direction
+               : DIRECTION_UNKNOWN;
 }
 
 static Status check_value(Context *context, const Table *table, const Column *column, size_t row,
@@ -234,6 +231,8 @@ Status settle_scale(Context *context, Scale guess, const ScoresOptions *options,
         guess.is_fraction = true;
     }
     frame->scale = scale_with_flags(guess, options);
+    frame->assumes_direction =
+        !frame->scale.lower_is_better && !options->higher_is_better && !extent.is_pass_fail;
     if (options->chance > 0 && options->chance < 1 && extent.least > 1 &&
         !frame->scale.lower_is_better) {
         add_note(context, NOTE_CHANCE_UNIT,
@@ -247,7 +246,7 @@ Status settle_scale(Context *context, Scale guess, const ScoresOptions *options,
     return ASSAY_OK;
 }
 
-void note_mixed_units(Context *context, const Scores *scores) {
+static void note_mixed_units(Context *context, const Scores *scores) {
     if (scores->scale.is_fraction || scores->scale.lower_is_better) { /* costs do span so much */
         return;
     }
@@ -268,6 +267,43 @@ void note_mixed_units(Context *context, const Scores *scores) {
                  "against each other: write all scores in one unit, or leave some out.",
                  small, large, FAR_ABOVE_FRACTIONS);
     }
+}
+
+Status check_one_unit(Context *context, const Scores *scores, const ScoresOptions *options) {
+    const bool is_share = scores->scale.maximum == PERCENT;
+    if (!isnan(options->maximum) || scores->scale.is_fraction ||
+        (scores->scale.lower_is_better && !is_share)) {
+        return ASSAY_OK;
+    }
+    double fraction = NAN;
+    double percent = NAN;
+    bool has_both = false;
+    for (size_t task = 0; task < scores->task_count; task++) {
+        if (!is_share && !has_both) { /* tasks may have measures of their own */
+            fraction = percent = NAN;
+        }
+        for (size_t cell = 0; cell < scores->model_count * scores->repeat_count; cell++) {
+            const double value =
+                scores_at(scores, cell / scores->repeat_count, task)[cell % scores->repeat_count];
+            if (value < 0 || value > PERCENT || (value > 1 && value < LEAST_PLAIN_PERCENT)) {
+                note_mixed_units(context, scores);
+                return ASSAY_OK;
+            }
+            fraction = value < 1 && value * PERCENT >= LEAST_PLAIN_PERCENT ? value : fraction;
+            percent = value > 1 ? value : percent;
+        }
+        has_both = !isnan(fraction) && !isnan(percent);
+    }
+    if (!has_both) {
+        note_mixed_units(context, scores);
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    OFFER(&question, "if they are in one unit", {"max", "100"});
+    return ASK(&question,
+               "%s: the scores jump from %s to %s with none between, as fractions beside "
+               "percentages do; write them all in one unit",
+               scores->name, number_exact(fraction).text, number_exact(percent).text);
 }
 
 static bool names_a_baseline(const char *name) {

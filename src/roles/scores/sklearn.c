@@ -46,8 +46,7 @@ static bool is_wanted(const char *metric, const ScoresOptions *options) {
         return true;
     }
     wanted += text_starts_folded(wanted, "mean_test_") ? strlen("mean_test_") : 0;
-    return text_equal_folded(scale_from_name(metric, options).name,
-                             scale_from_name(wanted, options).name);
+    return are_one_measure(metric, wanted, options);
 }
 
 /* Takes the splits of the wanted metric, or else of the first. */
@@ -247,17 +246,18 @@ static Status leave_out_failures(Context *context, Frame *frame) {
     return ASSAY_OK;
 }
 
-/* A scorer negates a loss, whatever the user has named it. */
+/* More of a scorer is always better. It negates a loss, whatever the user has named it, and one
+ * such as d2_log_loss_score only has a loss in its name. */
 static Scale scale_of_scorer(const Frame *frame, const char *metric, const ScoresOptions *options) {
     const Scale scale = scale_from_name(metric, options);
     bool is_negated = scale.lower_is_better;
     for (size_t row = 0; row < frame->table->row_count; row++) {
         is_negated &= !(frame->series.items[0]->numbers[row] > 0);
     }
-    if (!is_negated && !text_starts_folded(metric, "neg_")) {
-        return scale;
+    if (is_negated || text_starts_folded(metric, "neg_")) {
+        return (Scale){.name = metric, .minimum = NAN, .maximum = 0};
     }
-    return (Scale){.name = metric, .minimum = NAN, .maximum = 0};
+    return scale.lower_is_better ? plain_scale(metric) : scale;
 }
 
 static Status read_search(Context *context, const Table *table, const ScoresOptions *options,

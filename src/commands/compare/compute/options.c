@@ -1,6 +1,7 @@
 /* What a comparison's options ask for, and what can be refused before any test is run. */
 #include "commands/compare/compute.h"
 
+#include "base/ask.h"
 #include <math.h>
 
 const char *requested_omnibus(const CompareOptions *options) {
@@ -95,6 +96,33 @@ static Status check_judged(Context *context, const Scores *scores, const char *f
                          name);
     }
     return ASSAY_OK;
+}
+
+Status check_against_results(Context *context, const Results *results,
+                             const CompareOptions *options) {
+    const Scores *scores = results->scores;
+    if (scores == NULL || results->prediction_count > 0) {
+        return ASSAY_OK;
+    }
+    for (size_t index = 0; scores->model_count == 1 && index < results->missing.count; index++) {
+        const char *model = results->missing.items[index].model;
+        if (scores_find_model(scores, model) == NO_MODEL) {
+            return BAD_INPUT(context,
+                             "%s: every score of '%s' is missing, which leaves only '%s', and a "
+                             "comparison needs two models or more; supply its scores",
+                             scores->name, model, scores->models[0]);
+        }
+    }
+    if (!results->assumes_direction ||
+        (options->require_better == NULL && options->require_no_worse == NULL)) {
+        return ASSAY_OK;
+    }
+    TRY(check_against_scores(context, scores, options));
+    Question question = question_start(context);
+    OFFER(&question, "if higher is better", {"higher-is-better", NULL});
+    OFFER(&question, "if lower is", {"lower-is-better", NULL});
+    return ASK(&question, "%s: a gate needs to know which way the scores run, and nothing says",
+               scores->name);
 }
 
 Status check_against_scores(Context *context, const Scores *scores, const CompareOptions *options) {

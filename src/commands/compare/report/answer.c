@@ -5,7 +5,7 @@
 
 enum { MAX_NAMES_SHOWN = 3 };
 
-static const char *describe_p(Arena *arena, double p) {
+const char *describe_p(Arena *arena, double p) {
     const NumberText shown = show(p, STYLE_PROBABILITY);
     return shown.text[0] == '<' || shown.text[0] == '>'
                ? phrase(arena, "p %c %s", shown.text[0], shown.text + 1)
@@ -73,6 +73,7 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
                       mean.text);
         return;
     }
+    buffer_add(text, assumes_direction(comparison) ? ASSUMED_DIRECTION : "");
     buffer_format(text,
                   scores->scale.lower_is_better
                       ? "%s is ahead of %s by %s (%s %s against %s; lower is better)."

@@ -3,19 +3,33 @@
 
 #include <math.h>
 
-static void put_requirement(const Comparison *comparison, const Requirement *requirement,
+static void put_requirement(const Scores *scores, const CompareOptions *options, const Requirement *requirement,
                             Value *check) {
     put_text(check, "require", requirement->must_be_better ? "better" : "no-worse");
-    put_text(check, "model", comparison->scores.models[requirement->hardest.a]);
+    put_text(check, "model", scores->models[requirement->hardest.a]);
     if (!requirement->must_be_better) {
-        put_number(check, "tolerance", comparison->options->tolerance);
+        put_number(check, "tolerance", options->tolerance);
     }
     put_boolean(check, "passed", has_passed(requirement));
     put_boolean(check, "fragile", requirement->outcome == GATE_MET_FRAGILELY);
-    put_text(check, "against", comparison->scores.models[requirement->hardest.b]);
+    put_text(check, "against", scores->models[requirement->hardest.b]);
     put_count(check, "missing", requirement->shortfall.own);
     put_count(check, "rival_missing", requirement->shortfall.of_rival);
     put_estimate(check, "difference", requirement->hardest.result.estimate);
+}
+
+void put_gate(const Scores *scores, const CompareOptions *options, const Requirement *requirements,
+              size_t count, bool lacks_results, Value *into) {
+    if (count == 0) {
+        return;
+    }
+    Value *gate = put_object(into, "gate");
+    put_boolean(gate, "passed", has_passed(requirements) && has_passed(&requirements[count - 1]));
+    put_boolean(gate, "partial", lacks_results);
+    Value *checks = put_list(gate, "requirements");
+    for (size_t index = 0; index < count; index++) {
+        put_requirement(scores, options, &requirements[index], put_object(checks, NULL));
+    }
 }
 
 static const char *describe_lead(Arena *arena, const Comparison *comparison, const Pair *pair) {
@@ -110,17 +124,9 @@ static void tell_requirement(Context *context, const Comparison *comparison,
 }
 
 void report_gate(Context *context, const Comparison *comparison, Report *report, Value *into) {
-    if (comparison->requirement_count == 0) {
-        return;
-    }
-    const Requirement *first = comparison->requirements;
-    const Requirement *last = first + comparison->requirement_count - 1;
-    Value *gate = put_object(into, "gate");
-    put_boolean(gate, "passed", has_passed(first) && has_passed(last));
-    put_boolean(gate, "partial", comparison->lacks_results);
-    Value *checks = put_list(gate, "requirements");
-    for (const Requirement *requirement = first; requirement <= last; requirement++) {
-        put_requirement(comparison, requirement, put_object(checks, NULL));
-        tell_requirement(context, comparison, requirement, report);
+    put_gate(&comparison->scores, comparison->options, comparison->requirements,
+             comparison->requirement_count, comparison->lacks_results, into);
+    for (size_t index = 0; index < comparison->requirement_count; index++) {
+        tell_requirement(context, comparison, &comparison->requirements[index], report);
     }
 }

@@ -3,6 +3,13 @@
 
 #include <math.h>
 
+void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into) {
+    put_text(into, "metric", scores->scale.name);
+    put_text(into, "direction",
+             scores->scale.lower_is_better ? "lower" : is_assumed ? "assumed-higher" : "higher");
+    put_text(into, "leader", scores->models[leader]);
+}
+
 void put_model(const Comparison *comparison, size_t model, Value *list) {
     Value *row = put_object(list, NULL);
     put_text(row, "model", comparison->scores.models[model]);
@@ -131,7 +138,7 @@ Status put_comparison(const Context *context, const Comparison *comparison, Valu
         [TASK_ITEM] = "items", [TASK_FOLD] = "folds", [TASK_DATASET] = "datasets"};
     put_text(into, "design",
              comparison->data.unpaired ? "unpaired" : designs[comparison->scores.task_kind]);
-    put_text(into, "metric", comparison->scores.scale.name);
+    put_leader(&comparison->scores, comparison->leading[0], assumes_direction(comparison), into);
     Value *models = put_list(into, "models");
     for (size_t model = 0; model < comparison->scores.model_count; model++) {
         put_model(comparison, model, models);

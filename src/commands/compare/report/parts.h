@@ -8,8 +8,25 @@
 MUST_USE Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
                                const Value **pairs);
 MUST_USE Status put_parts(const Context *context, const Comparison *comparison, Value *into);
+void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into);
+void put_gate(const Scores *scores, const CompareOptions *options, const Requirement *requirements,
+              size_t count, bool lacks_results, Value *into);
 void put_strength(const Comparison *comparison, const Pair *pair, Value *row);
 void put_model(const Comparison *comparison, size_t model, Value *list);
+
+/* The whole of compare_results, for results that are totals. */
+MUST_USE Status compare_totals(Context *context, const Results *results,
+                               const CompareOptions *options, Report *report, Value *into);
+
+/* It opens an answer that depends on it. */
+#define ASSUMED_DIRECTION "If higher is better, "
+
+static inline bool assumes_direction(const Comparison *comparison) {
+    return comparison->results != NULL && comparison->results->assumes_direction;
+}
+
+/* "p = 0.032" or "p < 0.001". */
+const char *describe_p(Arena *arena, double p);
 
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);

@@ -1,0 +1,145 @@
+/* Where the records of nested JSON are, and which member of one holds a model's results. */
+#include "formats/json_shape.h"
+
+#include "base/ask.h"
+#include <stdio.h>
+
+enum { LONGEST_KEY = 96, MEMBERS_JUDGED = 50 };
+
+KeyKind json_key_kind(const ReadOptions *options, const Json *member) {
+    if (options->results.kind_of_key == NULL) {
+        return KEY_IS_PLAIN;
+    }
+    char text[LONGEST_KEY];
+    const Field key = json_key(member);
+    snprintf(text, sizeof text, "%.*s", (int)(key.length < sizeof text ? key.length : sizeof text),
+             key.text);
+    return options->results.kind_of_key(text);
+}
+
+static bool is_score(const Json *value) {
+    return !json_starts(value, '"') && !json_starts(value, '{') && !json_starts(value, '[');
+}
+
+/* What the first members of an object are. */
+typedef struct Members {
+    size_t count;
+    size_t scores; /* or lists of them */
+    size_t objects;
+    size_t of_kind[KEY_KIND_COUNT];
+} Members;
+
+static Members survey(const ReadOptions *options, const Json *object) {
+    Members members = {0};
+    for (const Json *member = json_starts(object, '{') ? json_first(object) : NULL;
+         member != NULL && members.count < MEMBERS_JUDGED; member = member->next) {
+        members.count++;
+        members.scores += is_score(json_starts(member, '[') ? json_first(member) : member);
+        members.objects += json_starts(member, '{');
+        members.of_kind[json_key_kind(options, member)]++;
+    }
+    return members;
+}
+
+bool json_maps_items(const ReadOptions *options, const Json *value) {
+    const Members members = survey(options, value);
+    return options->results.kind_of_key != NULL && members.count > 1 &&
+           members.scores == members.count && members.of_kind[KEY_IS_MEASURE] * 4 < members.count &&
+           2 * members.of_kind[KEY_IS_PLAIN] > members.count;
+}
+
+bool json_maps_measures(const ReadOptions *options, const Json *value) {
+    const Members members = survey(options, value);
+    return members.count > 0 && members.of_kind[KEY_IS_OF_ROW] == 0 &&
+           (members.of_kind[KEY_IS_MEASURE] + members.of_kind[KEY_IS_VALUE]) * 4 >= members.count;
+}
+
+bool json_has_figures(const ReadOptions *options, const Json *record) {
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        const KeyKind kind = json_key_kind(options, member);
+        if (is_score(member) && (kind == KEY_IS_VALUE || kind == KEY_IS_MEASURE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Status json_find_results(Context *context, const Source *source, const ReadOptions *options,
+                         const Json *record, const Json **results) {
+    const char *wanted = options->results.value;
+    const Json *named = wanted != NULL ? json_get(record, wanted) : NULL;
+    *results = json_starts(named, '{') && json_maps_items(options, named) ? named : NULL;
+    const Members members = survey(options, record);
+    if (named != NULL || members.of_kind[KEY_IS_OF_ROW] > 0 ||
+        (members.of_kind[KEY_IS_MODEL] == 0 && members.of_kind[KEY_IS_VALUE] > 0 &&
+         json_has_figures(options, record))) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    TextList names = {0};
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        if (json_key_kind(options, member) != KEY_IS_ASIDE && json_maps_items(options, member)) {
+            *results = member;
+            TRY(text_list_add(context->arena, &names, json_key_text(context->arena, member)));
+            OFFER(&question, NULL, {"value", names.items[names.count - 1]});
+        }
+    }
+    return names.count < 2
+               ? ASSAY_OK
+               : ASK(&question, "%s: the items' scores could be in any of %s", source->path,
+                     names_text(context->arena, names.items, names.count, MAX_OFFERS));
+}
+
+static bool is_record(const ReadOptions *options, const Json *object) {
+    const Members members = survey(options, object);
+    return members.of_kind[KEY_IS_MEASURE] + members.of_kind[KEY_IS_VALUE] +
+               members.of_kind[KEY_IS_OF_ROW] >
+           0;
+}
+
+size_t json_keyed_depth(const ReadOptions *options, const Json *object) {
+    const Members members = survey(options, object);
+    if (members.count == 0 || members.objects < members.count ||
+        members.of_kind[KEY_IS_OF_ROW] > 0 || 2 * members.of_kind[KEY_IS_PLAIN] < members.count) {
+        return 0;
+    }
+    const Json *first = json_first(object);
+    if (json_maps_items(options, first)) {
+        return json_maps_items(options, first->next) ? 1 : 0;
+    }
+    if (is_record(options, first)) {
+        return 1;
+    }
+    const Members inner = survey(options, first);
+    return inner.count > 0 && inner.objects == inner.count && is_record(options, json_first(first))
+               ? 2
+               : 0;
+}
+
+Status json_find_records(Context *context, const Source *source, const ReadOptions *options,
+                         const Json *root, const Json **records) {
+    if (options->records != NULL) {
+        *records = json_get(root, options->records);
+        return json_starts(*records, '[') || json_starts(*records, '{')
+                   ? ASSAY_OK
+                   : BAD_USAGE(context, "⟦--records⟧: %s has no list or object at '%s'",
+                               source->path, options->records);
+    }
+    *records = json_keyed_depth(options, root) > 0 ? root : NULL;
+    Question question = question_start(context);
+    TextList names = {0};
+    for (const Json *member = json_first(root); member != NULL && *records != root;
+         member = member->next) {
+        if ((json_starts(member, '[') && json_starts(json_first(member), '{') &&
+             json_first(json_first(member)) != NULL) ||
+            (json_count(json_starts(member, '{') ? member : NULL) > 1 &&
+             json_keyed_depth(options, member) > 0)) {
+            *records = member;
+            TRY(text_list_add(context->arena, &names, json_key_text(context->arena, member)));
+            OFFER(&question, NULL, {"records", names.items[names.count - 1]});
+        }
+    }
+    return names.count < 2 ? ASSAY_OK
+                           : ASK(&question, "%s: the records could be in any of %s", source->path,
+                                 names_text(context->arena, names.items, names.count, MAX_OFFERS));
+}

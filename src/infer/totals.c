@@ -1,0 +1,73 @@
+/* Intervals and unpaired tests for models that are each known only by one figure. */
+#include "infer/totals.h"
+
+#include "base/cxx.h"
+#include "infer/bounds.h"
+#include <math.h>
+
+static const char NO_ERROR[] = "the file gives no standard error, nor a count of passes and failures";
+
+static double degrees_of_freedom(const Total *total) {
+    return total->count > 1 ? total->count - 1 : INFINITY;
+}
+
+Estimate total_interval(const Total *total, Scale scale, double level) {
+    const double value = total->value;
+    if (total->is_proportion) {
+        const double whole = scale.maximum;
+        const Estimate share = wilson_interval(value / whole * total->count, total->count, level);
+        return estimate_within(value, share.low * whole, share.high * whole, scale, share.method);
+    }
+    if (!(total->standard_error > 0)) {
+        return estimate_without_bounds(value, "t", NO_ERROR);
+    }
+    const double half_width = critical_value(level, degrees_of_freedom(total)) * total->standard_error;
+    return estimate_within(value, value - half_width, value + half_width, scale, "t");
+}
+
+static double two_sided_p(double statistic, double df) {
+    return isinf(df) ? erfc(fabs(statistic) / sqrt(2)) : 2 * student_upper(fabs(statistic), df);
+}
+
+static void test_proportions(const Total *a, const Total *b, Scale scale, double level,
+                             Inference *result) {
+    const Estimate of_a = total_interval(a, scale, level);
+    const Estimate of_b = total_interval(b, scale, level);
+    const double difference = a->value - b->value;
+    const double pooled = (a->value * a->count + b->value * b->count) / (a->count + b->count);
+    const double error = sqrt(pooled * (scale.maximum - pooled) * (1 / a->count + 1 / b->count));
+    result->estimate =
+        (Estimate){.value = difference,
+                   .low = difference - hypot(a->value - of_a.low, of_b.high - b->value),
+                   .high = difference + hypot(of_a.high - a->value, b->value - of_b.low),
+                   .method = "two-proportions"};
+    result->statistic = error > 0 ? difference / error : 0;
+    result->p = two_sided_p(result->statistic, INFINITY);
+}
+
+static void test_means(const Total *a, const Total *b, double level, Inference *result) {
+    const double difference = a->value - b->value;
+    const double error = hypot(a->standard_error, b->standard_error);
+    const double df = 1 / (pow(a->standard_error / error, 4) / degrees_of_freedom(a) +
+                           pow(b->standard_error / error, 4) / degrees_of_freedom(b));
+    const double half_width = critical_value(level, df) * error;
+    result->estimate = (Estimate){.value = difference,
+                                  .low = difference - half_width,
+                                  .high = difference + half_width,
+                                  .method = "welch"};
+    result->statistic = difference / error;
+    result->p = two_sided_p(result->statistic, df);
+}
+
+Inference totals_difference(const Total *a, const Total *b, Scale scale, double level) {
+    Inference result = {.statistic = NAN, .p = NAN, .direction = a->value - b->value};
+    if (a->is_proportion && b->is_proportion) {
+        test_proportions(a, b, scale, level, &result);
+    } else if (a->standard_error + b->standard_error > 0) {
+        test_means(a, b, level, &result);
+    } else {
+        result.reason = NO_ERROR;
+        result.estimate = estimate_without_bounds(a->value - b->value, "none", NO_ERROR);
+    }
+    return result;
+}

@@ -1,0 +1,338 @@
+/* Which columns of a table of scores hold one measure, and which only stand beside it. */
+#include "roles/scores/measures.h"
+
+#include "base/ask.h"
+#include "roles/scores/scale.h"
+#include <math.h>
+#include <string.h>
+
+enum {
+    NEAR_RATIO = 3, /* how far a spread may be from the scores, and still be taken for a model */
+    FAR_RATIO = 10, /* and any other column */
+    MAX_RANKED_ROWS = 500,
+    AGREEMENTS_PER_CLASH = 9
+};
+
+Meaning aside_of(const ScoreLayout *layout, const Column *column) {
+    static const Meaning asides[] = {
+        MEANS_STANDARD_ERROR, MEANS_SPREAD,   MEANS_RANK,   MEANS_TRAINING_ROWS, MEANS_TEST_ROWS,
+        MEANS_COUNT,          MEANS_DURATION, MEANS_SIZE,   MEANS_PARAMETER,     MEANS_DATE,
+        MEANS_ITEM,           MEANS_WEIGHT,   MEANS_REPEAT, MEANS_MEASURE_NAME};
+    const HeaderMeanings *name = meanings_of(layout, column);
+    if (name->is_whole[MEANS_MEASURE] || name->is_whole[MEANS_VALUE]) {
+        return MEANING_COUNT;
+    }
+    for (size_t index = 0; index < COUNT_OF(asides); index++) {
+        if (name->strengths[asides[index]] != NAME_ABSENT && !name->is_whole[MEANS_SUMMARY]) {
+            return asides[index];
+        }
+    }
+    if (name->is_whole[MEANS_SPREAD] || name->is_whole[MEANS_RANK]) {
+        return name->is_whole[MEANS_SPREAD] ? MEANS_SPREAD : MEANS_RANK;
+    }
+    return name->strengths[MEANS_ACTUAL] == NAME_STRONG ? MEANS_ACTUAL : MEANING_COUNT;
+}
+
+bool names_runs(const Column *column) {
+    const char *dot = strrchr(column->name, '.');
+    const char *last = dot != NULL ? dot + 1 : column->name;
+    return text_equal_folded(last, "name") || header_meanings(last).is_whole[MEANS_MODEL];
+}
+
+static bool is_of_measure(const HeaderMeanings *name, const char *measure) {
+    return name->measure != NULL && text_equal(name->measure, measure);
+}
+
+bool counts_passes(const ScoreLayout *layout, const Column *column) {
+    return is_of_measure(meanings_of(layout, column), "correct");
+}
+
+bool names_any_loss(const HeaderMeanings *name) {
+    return is_of_measure(name, "error") || is_of_measure(name, "loss");
+}
+
+const Column *numbers_named(const ScoreLayout *layout, Meaning meaning) {
+    const Table *table = layout->resolver.table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (is_named(layout, at, meaning) && at->type == COLUMN_NUMERIC &&
+            at != layout->columns.value && !is_key_column(&layout->columns, at)) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
+    const Table *table = layout->resolver.table;
+    const Column *found = NULL;
+    int best = 0;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings *name = meanings_of(layout, at);
+        const Meaning aside = aside_of(layout, at);
+        const bool is_only = names_only_a_measure(at->name);
+        if (is_key_column(&layout->columns, at) ||
+            !(is_only || (!is_whole && name->measure != NULL &&
+                          (aside == MEANING_COUNT || aside == MEANS_DURATION)))) {
+            continue;
+        }
+        const int merit = 1 + is_only + 2 * !name->is_of_training + 4 * (aside != MEANS_DURATION);
+        found = merit > best ? at : found;
+        best = merit > best ? merit : best;
+    }
+    return found;
+}
+
+/* Whether on most rows it is within `ratio` of some plain column. */
+static bool keeps_near(const Column *column, const ColumnList *plain, size_t row_count,
+                       double ratio) {
+    size_t near = 0;
+    size_t far = 0;
+    for (size_t row = 0; row < row_count && row < MAX_JUDGED_ROWS; row++) {
+        double least = INFINITY;
+        double greatest = 0;
+        for (size_t index = 0; index < plain->count; index++) {
+            least = fmin(least, fabs(plain->items[index]->numbers[row]));
+            greatest = fmax(greatest, fabs(plain->items[index]->numbers[row]));
+        }
+        const double size = fabs(column->numbers[row]);
+        near += size * ratio >= least && size <= greatest * ratio;
+        far += size * ratio < least || size > greatest * ratio;
+    }
+    return near >= far;
+}
+
+/* LR, VAR and InceptionTime are models, so values overrule all but the plainest names. `kin` is how
+ * many columns have this meaning: one for each model are the models' own. */
+static bool is_aside(const ScoreLayout *layout, const Column *column, const ColumnList *plain,
+                     size_t kin) {
+    const Meaning meaning = aside_of(layout, column);
+    const bool is_strong = meanings_of(layout, column)->strengths[meaning] == NAME_STRONG;
+    const ColumnFacts *own = resolver_facts(&layout->resolver, column);
+    if (plain->count == 0) {
+        return meaning != MEANS_DURATION && meaning != MEANS_PARAMETER &&
+               (is_strong || meaning == MEANS_SPREAD || meaning == MEANS_STANDARD_ERROR);
+    }
+    bool has_fractions = false;
+    bool are_passes = own->are_whole && facts_are_shares(own);
+    for (size_t index = 0; index < plain->count; index++) {
+        const ColumnFacts *facts = resolver_facts(&layout->resolver, plain->items[index]);
+        has_fractions |= facts_have_fractions(facts);
+        are_passes &= facts->are_whole && facts_are_shares(facts);
+    }
+    const size_t rows = layout->resolver.table->row_count;
+    const bool is_for_each = kin > 1 && kin >= plain->count;
+    if (are_passes) {
+        return meaning == MEANS_ACTUAL;
+    }
+    if (meaning == MEANS_SPREAD || meaning == MEANS_STANDARD_ERROR) {
+        return is_for_each || !keeps_near(column, plain, rows, NEAR_RATIO);
+    }
+    if (meaning == MEANS_DURATION && is_for_each) {
+        return true;
+    }
+    const bool is_plainly_named =
+        is_strong && meaning != MEANS_PARAMETER && !(meaning == MEANS_COUNT && !own->are_whole);
+    return is_plainly_named || (own->are_whole && has_fractions && own->greatest > 1) ||
+           !keeps_near(column, plain, rows, FAR_RATIO);
+}
+
+Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignored) {
+    Context *context = layout->resolver.context;
+    size_t kin[MEANING_COUNT + 1] = {0};
+    ColumnList plain = {0};
+    NEW(context->arena, plain.items, list->count);
+    for (size_t index = 0; index < list->count; index++) {
+        const Meaning meaning = aside_of(layout, list->items[index]);
+        kin[meaning]++;
+        if (meaning == MEANING_COUNT) {
+            plain.items[plain.count++] = list->items[index];
+        }
+    }
+    size_t kept = 0;
+    for (size_t index = 0; index < list->count; index++) {
+        const Column *column = list->items[index];
+        const Meaning meaning = aside_of(layout, column);
+        if (meaning != MEANING_COUNT && is_aside(layout, column, &plain, kin[meaning])) {
+            TRY(text_list_add(context->arena, ignored, column->name));
+        } else {
+            list->items[kept++] = column;
+        }
+    }
+    list->count = kept;
+    return ASSAY_OK;
+}
+
+Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, TextList *ignored,
+                        const char **measure) {
+    *measure = layout->measure;
+    for (size_t index = 0; index < list->count && layout->measure == NULL; index++) {
+        const HeaderMeanings *name = meanings_of(layout, list->items[index]);
+        if (name->measure == NULL) {
+            *measure = NULL;
+            return ASSAY_OK;
+        }
+        *measure = *measure == NULL && !name->is_of_training ? name->measure : *measure;
+    }
+    size_t kept = 0;
+    for (size_t index = 0; index < list->count && *measure != NULL; index++) {
+        const Column *column = list->items[index];
+        const HeaderMeanings *name = meanings_of(layout, column);
+        if (name->measure == *measure && !name->is_of_training) {
+            list->items[kept++] = column;
+        } else {
+            TRY(text_list_add(layout->resolver.context->arena, ignored, column->name));
+        }
+    }
+    list->count = *measure != NULL ? kept : list->count;
+    return ASSAY_OK;
+}
+
+static Status read_measure_column(const ScoreLayout *layout, const Column *column,
+                                  const bool *left_out, const char **name) {
+    Context *context = layout->resolver.context;
+    const Table *table = layout->resolver.table;
+    TextList names = {0};
+    bool *is_seen;
+    NEW(context->arena, is_seen, column->level_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (!left_out[row] && !column_is_missing(column, row) && !is_seen[column->codes[row]]) {
+            is_seen[column->codes[row]] = true;
+            TRY(text_list_add(context->arena, &names, column->levels[column->codes[row]]));
+        }
+    }
+    *name = names.count == 1 ? names.items[0] : *name;
+    if (names.count < 2) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    for (size_t index = 0; index < names.count; index++) {
+        OFFER(&question, NULL,
+              {"where", phrase(context->arena, "%s=%s", column->name, names.items[index])});
+    }
+    return ASK(&question, "%s: column '%s' mixes %s, which cannot be averaged", table->source,
+               column->name, names_text(context->arena, names.items, names.count, MAX_OFFERS));
+}
+
+/* A column such as `result` may copy one measure's column here, and another's there. */
+static Status trace_copies(const ScoreLayout *layout, const char **name) {
+    const Table *table = layout->resolver.table;
+    const Column *value = layout->columns.value;
+    Question question = question_start(layout->resolver.context);
+    TextList sources = {0};
+    size_t copied = 0;
+    size_t known = 0;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (at == value || at->type != COLUMN_NUMERIC || !is_named(layout, at, MEANS_MEASURE)) {
+            continue;
+        }
+        size_t same = 0;
+        known = 0;
+        for (size_t row = 0; row < table->row_count; row++) {
+            const bool is_telling = value->numbers[row] > floor(value->numbers[row]);
+            known += is_telling;
+            same += is_telling && at->numbers[row] == value->numbers[row];
+        }
+        if (same == known && known > 0) {
+            *name = at->name;
+            return ASSAY_OK;
+        }
+        OFFER(&question, NULL, {"value", at->name});
+        copied += same;
+        TRY(same > 0 ? text_list_add(question.context->arena, &sources, at->name) : ASSAY_OK);
+    }
+    return sources.count < 2 || copied < known
+               ? ASSAY_OK
+               : ASK(&question, "%s: column '%s' mixes %s, which cannot be averaged", table->source,
+                     value->name,
+                     names_text(question.context->arena, sources.items, sources.count, MAX_OFFERS));
+}
+
+/* What `value` holds: its header, or what other columns show it to be. */
+static Status name_measure(const ScoreLayout *layout, const bool *left_out, const char **name) {
+    const Table *table = layout->resolver.table;
+    const Column *value = layout->columns.value;
+    *name = value->name;
+    if (meanings_of(layout, value)->measure != NULL && !is_named(layout, value, MEANS_VALUE)) {
+        return ASSAY_OK;
+    }
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (is_named(layout, at, MEANS_MEASURE_NAME) && at->type == COLUMN_NOMINAL &&
+            !is_key_column(&layout->columns, at)) {
+            return read_measure_column(layout, at, left_out, name);
+        }
+    }
+    return is_named(layout, value, MEANS_VALUE) ? trace_copies(layout, name) : ASSAY_OK;
+}
+
+static double row_total(const Frame *frame, size_t row) {
+    double total = 0;
+    for (size_t index = 0; index < frame->series.count; index++) {
+        total += frame->series.items[index]->numbers[row];
+    }
+    return frame->left_out[row] ? NAN : total;
+}
+
+/* Which way the sum of the series runs with a column of ranks, among rows of one task. */
+static Direction direction_by_rank(const ScoreLayout *layout, const Frame *frame) {
+    const Column *ranks = numbers_named(layout, MEANS_RANK);
+    if (ranks == NULL || layout->columns.model == NULL) {
+        return DIRECTION_UNKNOWN;
+    }
+    const size_t count =
+        frame->table->row_count < MAX_RANKED_ROWS ? frame->table->row_count : MAX_RANKED_ROWS;
+    double totals[MAX_RANKED_ROWS];
+    size_t higher = 0;
+    size_t lower = 0;
+    for (size_t a = 0; a < count; a++) {
+        totals[a] = row_total(frame, a);
+        for (size_t b = 0; b < a; b++) {
+            bool share_a_task = true;
+            for (size_t role = KEY_DATASET; role < KEY_CLUSTER; role++) {
+                share_a_task &= key_code(&frame->keys[role], a) == key_code(&frame->keys[role], b);
+            }
+            const double slope = (totals[a] - totals[b]) * (ranks->numbers[a] - ranks->numbers[b]);
+            higher += share_a_task && slope < 0;
+            lower += share_a_task && slope > 0;
+        }
+    }
+    if (higher > AGREEMENTS_PER_CLASH * lower) {
+        return DIRECTION_HIGHER;
+    }
+    return lower > AGREEMENTS_PER_CLASH * higher ? DIRECTION_LOWER : DIRECTION_UNKNOWN;
+}
+
+Status settle_scale_by_signs(const ScoreLayout *layout, Scale guess, bool is_known,
+                             const ScoresOptions *options, Frame *frame, bool *is_pass_fail) {
+    Direction direction = DIRECTION_UNKNOWN;
+    if (!is_known || text_equal(guess.name, "score")) {
+        direction = direction_by_rank(layout, frame);
+    }
+    if (!is_known && direction == DIRECTION_UNKNOWN) {
+        direction = direction_of_file(frame);
+    }
+    guess.lower_is_better |= direction == DIRECTION_LOWER;
+    TRY(settle_scale(layout->resolver.context, guess, options, frame, is_pass_fail));
+    frame->assumes_direction &= !is_known && direction == DIRECTION_UNKNOWN;
+    return ASSAY_OK;
+}
+
+Status settle_scale_of_value(const ScoreLayout *layout, const ScoresOptions *options, Frame *frame,
+                             bool *is_pass_fail) {
+    const Column *value = layout->columns.value;
+    const char *name;
+    TRY(name_measure(layout, frame->left_out, &name));
+    Scale guess = scale_from_name(name, options);
+    const bool is_score = is_named(layout, value, MEANS_VALUE) &&
+                          meanings_of(layout, value)->direction == DIRECTION_HIGHER;
+    if (layout->holds_shares) {
+        guess = scale_from_name("accuracy", options);
+    } else if (name == value->name && is_named(layout, value, MEANS_VALUE)) {
+        guess = plain_scale("score");
+    } else if (is_score && guess.lower_is_better &&
+               resolver_facts(&layout->resolver, value)->greatest <= 0) {
+        /* A loss is negated to make a score of it, as in AutoGluon. */
+        guess = plain_scale(phrase(layout->resolver.context->arena, "neg_%s", name));
+    }
+    return settle_scale_by_signs(layout, guess, is_score || says_direction(name, options), options,
+                                 frame, is_pass_fail);
+}

@@ -1,0 +1,55 @@
+/* Which columns of a table of scores hold one measure, and which only stand beside it. */
+#ifndef ASSAY_ROLES_SCORES_MEASURES_H
+#define ASSAY_ROLES_SCORES_MEASURES_H
+
+#include "roles/scores/layouts.h"
+
+static inline const HeaderMeanings *meanings_of(const ScoreLayout *layout, const Column *column) {
+    return &resolved(&layout->resolver, column)->meanings;
+}
+
+/* Whether the whole of its header has this meaning. */
+static inline bool is_named(const ScoreLayout *layout, const Column *column, Meaning meaning) {
+    return meanings_of(layout, column)->is_whole[meaning];
+}
+
+/* What its header makes it, if that is never a model or a task; else MEANING_COUNT. */
+Meaning aside_of(const ScoreLayout *layout, const Column *column);
+
+/* As `name` and `tags.mlflow.runName` do. */
+bool names_runs(const Column *column);
+
+/* As `correct` and `n_passed` do. */
+bool counts_passes(const ScoreLayout *layout, const Column *column);
+
+/* "error" and "loss" are common words, which also head messages and name methods. */
+bool names_any_loss(const HeaderMeanings *name);
+
+/* The first column of numbers that has no role and is wholly named so, or NULL. */
+const Column *numbers_named(const ScoreLayout *layout, Meaning meaning);
+
+/* The first whose header names a measure, or with `is_whole` nothing else. One of the training rows
+ * and a time come last. NULL if there is none. */
+const Column *first_measure(const ScoreLayout *layout, bool is_whole);
+
+/* Takes out of `list` the counts, spreads, times and the like, and adds their names to `ignored`.
+ */
+MUST_USE Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignored);
+
+/* Where each header is a measure's name and a model's or task's, keeps those of one measure, and
+ * names it. Otherwise `*measure` is NULL. */
+MUST_USE Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, TextList *ignored,
+                                 const char **measure);
+
+/* As settle_scale. Unless the direction `is_known`, a column of ranks may give it, or else the
+ * file's name. */
+MUST_USE Status settle_scale_by_signs(const ScoreLayout *layout, Scale guess, bool is_known,
+                                      const ScoresOptions *options, Frame *frame,
+                                      bool *is_pass_fail);
+
+/* The same for a frame whose one series is the layout's `value`. A mixture of measures in it is
+ * asked about. */
+MUST_USE Status settle_scale_of_value(const ScoreLayout *layout, const ScoresOptions *options,
+                                      Frame *frame, bool *is_pass_fail);
+
+#endif

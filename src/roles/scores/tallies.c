@@ -1,0 +1,101 @@
+/* Rows of a table of scores that each stand for several runs. */
+#include "roles/scores/tallies.h"
+
+#include "base/limits.h"
+#include "data/table_rows.h"
+#include "roles/join.h"
+#include "roles/scores/measures.h"
+#include <math.h>
+
+static bool is_count(double value) {
+    return value >= 0 && value == floor(value);
+}
+
+static Status make_shares(Arena *arena, const Column *counts, size_t row_count, Column *passes) {
+    double *shares;
+    NEW(arena, shares, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        shares[row] = passes->numbers[row] / counts->numbers[row];
+    }
+    passes->numbers = shares;
+    return ASSAY_OK;
+}
+
+/* With `are_outcomes`, a row is `count` runs that all passed or all failed. */
+static Status make_runs(Context *context, const JoinSide *side, bool are_outcomes, Column *passes,
+                        Column *counts, Table *table) {
+    double total = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        total += counts->numbers[row];
+    }
+    if (total > FREELY_FILLED_CELLS || total == 0) {
+        return BAD_INPUT(context,
+                         "%s: column '%s' adds up to no runs, or to more than the limit; leave it "
+                         "out with ⟦--ignore⟧",
+                         table->source, counts->name);
+    }
+    int32_t *rows;
+    double *values;
+    double *repeats;
+    double *runs_so_far;
+    NEW(context->arena, rows, (size_t)total);
+    NEW(context->arena, values, (size_t)total);
+    NEW(context->arena, repeats, (size_t)total);
+    NEW(context->arena, runs_so_far, table->row_count);
+    size_t count = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const double passed = passes->numbers[row];
+        for (size_t run = 0; run < (size_t)counts->numbers[row]; run++, count++) {
+            rows[count] = (int32_t)row;
+            values[count] = are_outcomes || isnan(passed) ? passed : (double)run < passed;
+            repeats[count] = ++runs_so_far[side->codes[row]];
+        }
+    }
+    TRY(table_keep_rows(context->arena, rows, count, table));
+    passes->numbers = values;
+    counts->numbers = repeats;
+    return ASSAY_OK;
+}
+
+Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *table) {
+    Context *context = layout->resolver.context;
+    ScoreColumns *columns = &layout->columns;
+    const Column *counts = numbers_named(layout, MEANS_COUNT);
+    const bool is_chosen = options->value != NULL || options->metric != NULL;
+    Column *passes = NULL;
+    for (Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (passes == NULL && at->type == COLUMN_NUMERIC && counts_passes(layout, at) &&
+            (!is_chosen || at == columns->value)) {
+            passes = at;
+        }
+    }
+    if (counts == NULL || passes == NULL || (columns->model == NULL && !layout->is_long)) {
+        return ASSAY_OK;
+    }
+    bool are_outcomes = true;
+    bool are_within = true;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const double passed = passes->numbers[row];
+        if (!is_count(counts->numbers[row]) || !(is_count(passed) || isnan(passed))) {
+            return ASSAY_OK;
+        }
+        are_outcomes &= !(passed > 1);
+        are_within &= !(passed > counts->numbers[row]);
+    }
+    const bool has_runs = columns->item != NULL && columns->repeat == NULL;
+    JoinSide side = {.keys = {columns->item, columns->model, columns->dataset},
+                     .row_count = table->row_count};
+    Join join = {0};
+    TRY(has_runs ? join_on_keys(context, &side, 1, &join) : ASSAY_OK);
+    if (are_outcomes ? !join.has_duplicates : !are_within) {
+        return ASSAY_OK;
+    }
+    columns->value = passes;
+    layout->holds_shares = !has_runs;
+    if (!has_runs) {
+        return make_shares(context->arena, counts, table->row_count, passes);
+    }
+    columns->repeat = counts;
+    return make_runs(context, &side, are_outcomes, passes, &table->columns[counts - table->columns],
+                     table);
+}

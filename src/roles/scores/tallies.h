@@ -1,0 +1,12 @@
+/* Rows of a table of scores that each stand for several runs. */
+#ifndef ASSAY_ROLES_SCORES_TALLIES_H
+#define ASSAY_ROLES_SCORES_TALLIES_H
+
+#include "roles/scores/layouts.h"
+
+/* Where `correct` and `count` stand beside an item, makes `table`, which is the layout's, a row for
+ * each run, with its number in place of the count. Beside anything else, `correct` becomes a share.
+ */
+MUST_USE Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *table);
+
+#endif

@@ -1,0 +1,214 @@
+/* A leaderboard with a row for each model and a column for each measure. */
+#include "roles/scores/totals.h"
+
+#include "base/ask.h"
+#include "roles/scores/measures.h"
+#include "roles/scores/scale.h"
+#include <math.h>
+#include <string.h>
+
+enum { MIN_SORTED_ROWS = 4, NAMES_SHOWN = 3, PERCENT = 100 };
+
+bool holds_measures(const ScoreLayout *layout, const ColumnList *series) {
+    const char *first = meanings_of(layout, series->items[0])->measure;
+    size_t alike = 0;
+    size_t named = 0;
+    for (size_t index = 0; index < series->count; index++) {
+        const HeaderMeanings *name = meanings_of(layout, series->items[index]);
+        if (names_only_a_measure(series->items[index]->name)) {
+            return true;
+        }
+        named += name->measure != NULL;
+        alike += name->measure == first;
+    }
+    return series->count == 1 || (named > 1 && alike == 1);
+}
+
+/* Whether the rows run from its best to its worst. */
+static bool orders_rows(const ScoreLayout *layout, const Frame *frame, const Column *column) {
+    const Direction direction = meanings_of(layout, column)->direction;
+    const double sign = direction == DIRECTION_LOWER ? -1 : 1;
+    double last = INFINITY;
+    size_t steps = 0;
+    for (size_t row = 0; row < frame->table->row_count; row++) {
+        const double gain = frame->left_out[row] ? NAN : sign * column->numbers[row];
+        if (gain > last) {
+            return false;
+        }
+        steps += gain < last;
+        last = fmin(last, gain);
+    }
+    return steps >= MIN_SORTED_ROWS && direction != DIRECTION_UNKNOWN;
+}
+
+/* The one by which the tool sorted its rows, or else the first. A score on validation rows does not
+ * displace the same measure before it. */
+static const Column *main_measure(const ScoreLayout *layout, const Frame *frame) {
+    const ColumnList *series = &frame->series;
+    const Column *first = first_measure(layout, false);
+    bool is_listed = false;
+    for (size_t index = 0; index < series->count; index++) {
+        is_listed |= series->items[index] == first;
+    }
+    first = is_listed ? first : series->items[0];
+    for (size_t index = 0; index < series->count && !orders_rows(layout, frame, first); index++) {
+        const Column *column = series->items[index];
+        const HeaderMeanings *name = meanings_of(layout, column);
+        if (aside_of(layout, column) == MEANING_COUNT && !name->is_of_training &&
+            name->measure != meanings_of(layout, first)->measure &&
+            orders_rows(layout, frame, column)) {
+            return column;
+        }
+    }
+    return first;
+}
+
+/* After columns that name no measure, it may be only an extra beside the tasks. */
+static Status check_main_measure(const ScoreLayout *layout, const Frame *frame) {
+    const ColumnList *series = &frame->series;
+    const Column *value = layout->columns.value;
+    Question question = question_start(layout->resolver.context);
+    Buffer measures = {.arena = question.context->arena};
+    const Column *unnamed = NULL;
+    size_t unnamed_count = 0;
+    for (size_t index = 0; index < series->count; index++) {
+        const Column *column = series->items[index];
+        if (meanings_of(layout, column)->measure != NULL || column == value) {
+            buffer_format(&measures, measures.length > 0 ? ",%s" : "%s", column->name);
+        } else if (column < value &&
+                   facts_have_fractions(resolver_facts(&layout->resolver, column))) {
+            unnamed = unnamed != NULL ? unnamed : column;
+            unnamed_count++;
+        }
+    }
+    if (unnamed_count < 2 || is_named(layout, value, MEANS_VALUE)) {
+        return ASSAY_OK;
+    }
+    OFFER(&question, "to rank by that measure", {"value", value->name});
+    OFFER(&question, "if the other columns are tasks", {"ignore", buffer_text(&measures)});
+    return ASK(&question, "%s: '%s' is a measure, and cannot be averaged with '%s'",
+               frame->table->source, value->name, unnamed->name);
+}
+
+/* The value's own spread: named after it, or else next to it and named after no other measure. */
+static const Column *find_spread(const ScoreLayout *layout, const Frame *frame, Meaning meaning) {
+    const Table *table = frame->table;
+    const Column *value = layout->columns.value;
+    const Column *found = NULL;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const bool is_deviation =
+            strstr(at->name, "sd") != NULL || strstr(at->name, "SD") != NULL ||
+            strstr(at->name, "td") != NULL || strstr(at->name, "eviation") != NULL;
+        if (at->type != COLUMN_NUMERIC || at == value || aside_of(layout, at) != meaning ||
+            (meaning == MEANS_SPREAD && !is_deviation)) {
+            continue;
+        }
+        const HeaderMeanings *name = meanings_of(layout, at);
+        const bool is_unnamed = name->measure == NULL || names_any_loss(name);
+        if ((at == value + 1 &&
+             (is_unnamed || name->measure == meanings_of(layout, value)->measure)) ||
+            (found == NULL &&
+             (strstr(at->name, value->name) != NULL || (frame->series.count == 1 && is_unnamed)))) {
+            found = at;
+        }
+    }
+    return found;
+}
+
+/* Whether it is the share of items that went one way, so that a count gives its error. */
+static bool is_proportion(const ScoreLayout *layout, const Scale *scale) {
+    static const char *const proportions[] = {"accuracy",  "error_rate", "exact_match",
+                                              "pass_rate", "win_rate",   "correct"};
+    const char *named = header_meanings(scale->name).measure;
+    const char *measure =
+        named != NULL ? named : meanings_of(layout, layout->columns.value)->measure;
+    bool is_listed = false;
+    for (size_t index = 0; measure != NULL && index < COUNT_OF(proportions); index++) {
+        is_listed |= text_equal(measure, proportions[index]);
+    }
+    return is_listed && scale->minimum == 0 && (scale->maximum == 1 || scale->maximum == PERCENT);
+}
+
+typedef struct Precision {
+    const Column *errors;
+    const Column *deviations;
+    const Column *counts;
+} Precision;
+
+static double number_in(const Column *column, size_t row) {
+    return column != NULL ? column->numbers[row] : NAN;
+}
+
+static Status list_totals(const ScoreLayout *layout, const Precision *precision, Frame *frame) {
+    Context *context = layout->resolver.context;
+    const Key *models = &frame->keys[KEY_MODEL];
+    const bool is_share = is_proportion(layout, &frame->scale);
+    NEW(context->arena, frame->totals, frame->table->row_count);
+    for (size_t row = 0; row < frame->table->row_count; row++) {
+        if (frame->left_out[row] || isnan(frame->series.items[0]->numbers[row])) {
+            continue;
+        }
+        Total *total = &frame->totals[frame->total_count++];
+        *total = (Total){.model = models->names[models->codes[row]],
+                         .value = frame->series.items[0]->numbers[row],
+                         .standard_error = number_in(precision->errors, row),
+                         .count = number_in(precision->counts, row)};
+        if (precision->errors == NULL) {
+            total->standard_error = number_in(precision->deviations, row) / sqrt(total->count);
+        }
+        total->is_proportion = is_share && isnan(total->standard_error) && total->count >= 1;
+        if (total->standard_error < 0 || total->count < 1) {
+            return BAD_INPUT(context,
+                             "%s: a spread cannot be below 0, nor a count below 1; correct it, or "
+                             "leave the column out with ⟦--ignore⟧",
+                             frame_place(context->arena, frame, row));
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status describe(const ScoreLayout *layout, const Precision *precision,
+                       const TextList *others, Frame *frame) {
+    Buffer text = {.arena = layout->resolver.context->arena};
+    buffer_format(&text, "a row for each model, totals in '%s'", layout->columns.value->name);
+    if (precision->errors != NULL) {
+        buffer_format(&text, ", standard errors in '%s'", precision->errors->name);
+    } else if (precision->deviations != NULL && precision->counts != NULL) {
+        buffer_format(&text, ", standard deviations in '%s'", precision->deviations->name);
+    }
+    if (precision->counts != NULL) {
+        buffer_format(&text, ", counts in '%s'", precision->counts->name);
+    }
+    if (others->count > 0) {
+        buffer_add(&text, "; ⟦--value⟧ can also pick ");
+        buffer_add_names(&text, others->items, others->count, NAMES_SHOWN);
+    }
+    return buffer_finish(&text, &frame->layout);
+}
+
+Status settle_totals(ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
+    Context *context = layout->resolver.context;
+    ScoreColumns *columns = &layout->columns;
+    if (columns->value == NULL) {
+        columns->value = main_measure(layout, frame);
+        TRY(check_main_measure(layout, frame));
+    }
+    const Column *counts = numbers_named(layout, MEANS_COUNT);
+    const Precision precision = {find_spread(layout, frame, MEANS_STANDARD_ERROR),
+                                 find_spread(layout, frame, MEANS_SPREAD),
+                                 counts != NULL ? counts : numbers_named(layout, MEANS_TEST_ROWS)};
+    TextList others = {0};
+    for (size_t index = 0; index < frame->series.count; index++) {
+        const Column *column = frame->series.items[index];
+        if (column != columns->value && meanings_of(layout, column)->measure != NULL) {
+            TRY(text_list_add(context->arena, &others, column->name));
+        }
+    }
+    frame->series.count = 0;
+    TRY(frame_add_series(context, frame, columns->value));
+    TRY(frame_name_series(context, frame, KEY_ITEM));
+    frame->meaning = ROWS_DATASETS;
+    TRY(settle_scale_of_value(layout, options, frame, NULL));
+    TRY(list_totals(layout, &precision, frame));
+    return describe(layout, &precision, &others, frame);
+}

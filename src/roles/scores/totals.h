@@ -1,0 +1,15 @@
+/* A leaderboard with a row for each model and a column for each measure. */
+#ifndef ASSAY_ROLES_SCORES_TOTALS_H
+#define ASSAY_ROLES_SCORES_TOTALS_H
+
+#include "data/results.h"
+#include "roles/scores/layouts.h"
+
+/* Whether the columns beside the models' names are measures, and not tasks of one measure. */
+bool holds_measures(const ScoreLayout *layout, const ColumnList *series);
+
+/* The frame is open, and its series are the candidates. It keeps `columns.value`, or else the main
+ * measure, as its one task. */
+MUST_USE Status settle_totals(ScoreLayout *layout, const ScoresOptions *options, Frame *frame);
+
+#endif
