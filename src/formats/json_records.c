@@ -15,12 +15,13 @@ typedef struct Records {
     Builder builder;
     const ReadOptions *options;
     TextList paths;          /* inside a record, to the values that flags name */
-    TextList measures;       /* the members that map measures to figures */
+    TextList measures;       /* the members whose own members are columns */
     const char *results;     /* the member that maps items to scores, or NULL */
     const char *const *keys; /* the columns for the keys under which the records lie */
     Field labels[2];         /* those keys, for the record at hand */
     size_t label_count;
     size_t record_count;
+    bool is_root;      /* the one record is the whole file */
     size_t *last_rows; /* by column: the latest row to have its key, from 1 */
     size_t last_row_capacity;
     Buffer key;
@@ -236,9 +237,13 @@ static Status survey_record(Records *records, const Json *record) {
         records->results = wanted != NULL ? wanted : json_key_text(context->arena, results);
         return allocated(records->results);
     }
+    bool is_all_nested = !records->is_root;
     for (const Json *member = json_first(record); member != NULL; member = member->next) {
-        if (json_maps_measures(records->options, member) &&
-            !json_has_figures(records->options, record)) {
+        is_all_nested &= json_starts(member, '{');
+    }
+    const bool lacks_figures = !json_has_figures(records->options, record);
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        if (is_all_nested || (lacks_figures && json_maps_measures(records->options, member))) {
             TRY(text_list_add(context->arena, &records->measures,
                               json_key_text(context->arena, member)));
         }
@@ -303,6 +308,7 @@ static Status add_root(Records *records, const Json *root) {
         TRY(json_find_records(records->builder.context, records->builder.source, options, root,
                               &container));
     }
+    records->is_root = container == NULL;
     if (container == NULL || json_starts(container, '[')) {
         return container == NULL ? add_record(records, root)
                                  : add_contained(records, container, 0, false);

@@ -103,6 +103,10 @@ static const Terms vocabulary[] = {
     SHARE("exact_match exactmatch"),
     SHARE("win_rate winrate"),
     SHARE("pass_rate passrate successrate pass1 passat1"),
+    SHARE("top1 top1acc top1accuracy acc1"),
+    SHARE("top5 top5acc top5accuracy acc5"),
+    MEASURE(DIRECTION_LOWER, true, "top1_error top1err top1error"),
+    MEASURE(DIRECTION_LOWER, true, "top5_error top5err top5error"),
     SHARE("ndcg"),
     SHARE("mrr"),
     SHARE("iou miou jaccard"),
@@ -153,7 +157,8 @@ static const Terms vocabulary[] = {
     WEAK(MEANS_COUNT, AT_START, "n num number"),
     WEAK(MEANS_COUNT, AT_END, "count"),
     WEAK(MEANS_COUNT, AS_WHOLE,
-         "total attempts samples instances examples items questions nsamples nitems nquestions "
+         "total votes attempts samples instances examples items questions nsamples nitems "
+         "nquestions "
          "nexamples numsamples numexamples samplesize"),
     STRONG(MEANS_TRAINING_ROWS, AS_WHOLE, "trainingrows trainrows ntrain trainsize"),
     STRONG(MEANS_TEST_ROWS, AS_WHOLE, "testrows ntest testsize"),

@@ -54,7 +54,7 @@ def test_evidence_of_direction(assay, name, text):
     assert (result["leader"], result["direction"]) == ("good", "lower")
 
 
-@pytest.mark.parametrize("name", ["t.csv", "time_series.csv", "error_analysis.csv"])
+@pytest.mark.parametrize("name", ["t.csv", "time_series.csv", "error_analysis.csv", "ms.csv"])
 def test_an_assumed_direction_is_said_and_passes_no_gate(assay, name):
     assert compare(assay, wide("dataset,a,b"), name=name)["direction"] == "assumed-higher"
     assert assay.text("compare", name).startswith("If higher is better, a is ahead")
@@ -141,6 +141,26 @@ def test_totals_with_counts_match_scipy(assay, text, unit):
     assert (gap["low"] / unit, gap["high"] / unit) == pytest.approx((0.0524, 0.3339), abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "run_id,metrics.rmse,params.alpha,tags.mlflow.runName\nx,0.8,0.5,a\ny,0.7,0.1,b\n",
+        "Rank,Model,Arena Score,Votes\n1,b,1300,200\n2,a,1290,30000\n",
+        "model,top1,top1_err,param_count\na,76.1,23.9,44.5\nb,77.4,22.6,25.6\n",
+        "model,epoch,val_loss\na,12,0.5\nb,17,0.4\n",
+    ],
+)
+def test_what_describes_a_run_is_not_averaged_with_its_total(assay, text):
+    result = compare(assay, text)
+    assert (result["design"], result["leader"]) == ("totals", "b")
+
+
+def test_dots_reach_into_records_that_have_nothing_flat(assay):
+    name = assay.write("p.jsonl", '{"y":{"t":1},"o":{"p":1}}\n{"y":{"t":0},"o":{"p":1}}\n')
+    result = assay.json("score", name, "--actual", "y.t", "--predicted", "o.p")
+    assert result["results"][0]["metrics"]["accuracy"]["value"] == 0.5
+
+
 def test_a_negated_loss_is_a_score(assay):
     text = "model,score_val,eval_metric\na,-3.5,root_mean_squared_error\nb,-2.5,root_mean_squared_error\n"
     assert compare(assay, text)["leader"] == "b"
@@ -156,6 +176,9 @@ def test_a_negated_loss_is_a_score(assay):
             f"{m},{d},{k},0.{v}\n" for m, v in ("a4", "b7") for d in "xy" for k in ("auc", "mae")
         ),
         "model,task,result,auc,logloss\na,x,0.9,0.9,0.3\nb,x,0.8,0.8,0.4\na,y,0.2,0.7,0.2\nb,y,0.3,0.6,0.3\n",
+        "metric,svm,rf\naccuracy,0.8,0.85\nrmse,0.5,0.3\n",
+        ",svm,rf\naccuracy,0.8,0.85\nrmse,0.5,0.3\n",
+        "trial_id,loss,training_iteration,config/lr\nx0,0.5,10,0.01\nx1,0.4,10,0.1\n",
         "model,accuracy\na,85\nb,0.91\n",
         "model,mmlu,arc,perplexity\na,60.5,50.5,7.1\nb,61.5,52.5,8.2\n",
         "net,accuracy,f1\nsmall,0.8,0.7\nlarge,0.9,0.8\n",

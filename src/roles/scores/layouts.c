@@ -231,20 +231,28 @@ static Status ask_for_rows(Context *context, const Table *table) {
                table->source);
 }
 
-/* Of series whose headers all name `measure`, which may be NULL. */
-static Scale scale_of_series(const ScoreLayout *layout, const Frame *frame, const char *measure) {
-    Scale scale = plain_scale(measure != NULL ? measure : "score");
-    scale.lower_is_better =
-        measure != NULL &&
-        meanings_of(layout, frame->series.items[0])->direction == DIRECTION_LOWER;
-    return scale;
+/* `measure` is what all the series' headers name, or NULL. */
+static Status guess_scale(const ScoreLayout *layout, const Frame *frame, const char *measure,
+                          const ScoresOptions *options, Scale *guess, bool *is_known) {
+    const char *of_rows = NULL;
+    TRY(find_measure_of_rows(layout, frame->left_out, &of_rows));
+    *guess = of_rows != NULL ? scale_from_name(of_rows, options) : plain_scale("score");
+    *is_known = measure != NULL || (of_rows != NULL && says_direction(of_rows, options));
+    if (measure != NULL && of_rows == NULL) {
+        guess->name = measure;
+        guess->lower_is_better =
+            meanings_of(layout, frame->series.items[0])->direction == DIRECTION_LOWER;
+    }
+    return ASSAY_OK;
 }
 
 static Status settle_models_in_columns(const ScoreLayout *layout, const char *measure,
                                        const ScoresOptions *options, Frame *frame) {
     Context *context = layout->resolver.context;
     const ScoreColumns *columns = &layout->columns;
-    Scale guess = scale_of_series(layout, frame, measure);
+    Scale guess;
+    bool is_known;
+    TRY(guess_scale(layout, frame, measure, options, &guess, &is_known));
     const bool are_ranks = holds_ranks(frame);
     if (are_ranks) {
         guess.name = "rank";
@@ -253,8 +261,7 @@ static Status settle_models_in_columns(const ScoreLayout *layout, const char *me
     bool is_pass_fail;
     TRY(frame_name_series(context, frame, KEY_MODEL));
     TRY(measure != NULL ? trim_measures(context->arena, &frame->keys[KEY_MODEL]) : ASSAY_OK);
-    TRY(settle_scale_by_signs(layout, guess, are_ranks || measure != NULL, options, frame,
-                              &is_pass_fail));
+    TRY(settle_scale_by_signs(layout, guess, are_ranks || is_known, options, frame, &is_pass_fail));
     if (options->rows == ROWS_GUESS && !is_pass_fail && !has_tasks(columns) &&
         columns->cluster == NULL && frame->series.count > 1 && !are_ranks) {
         return ask_for_rows(context, frame->table);
@@ -273,8 +280,10 @@ static Status settle_tasks_in_columns(const ScoreLayout *layout, const char *mea
     }
     bool is_pass_fail;
     TRY(frame_name_series(layout->resolver.context, frame, KEY_ITEM));
-    TRY(settle_scale_by_signs(layout, scale_of_series(layout, frame, measure), measure != NULL,
-                              options, frame, &is_pass_fail));
+    Scale guess;
+    bool is_known;
+    TRY(guess_scale(layout, frame, measure, options, &guess, &is_known));
+    TRY(settle_scale_by_signs(layout, guess, is_known, options, frame, &is_pass_fail));
     frame->meaning = is_pass_fail ? ROWS_ITEMS : ROWS_DATASETS;
     frame->meaning = folds == list->count ? ROWS_FOLDS : frame->meaning;
     return ASSAY_OK;

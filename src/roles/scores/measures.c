@@ -121,6 +121,12 @@ static bool is_aside(const ScoreLayout *layout, const Column *column, const Colu
     }
     const size_t rows = layout->resolver.table->row_count;
     const bool is_for_each = kin > 1 && kin >= plain->count;
+    const HeaderMeanings *name = meanings_of(layout, column);
+    if (layout->columns.model != NULL && !are_passes &&
+        (meaning == MEANS_SIZE ||
+         (name->strengths[MEANS_PARAMETER] != NAME_ABSENT && !name->is_whole[MEANS_PARAMETER]))) {
+        return true; /* it describes the row's model */
+    }
     if (are_passes) {
         return meaning == MEANS_ACTUAL;
     }
@@ -213,6 +219,28 @@ static Status read_measure_column(const ScoreLayout *layout, const Column *colum
                column->name, names_text(context->arena, names.items, names.count, MAX_OFFERS));
 }
 
+/* Whether most of its names are those of measures. */
+static bool lists_measures(const Column *column) {
+    size_t count = 0;
+    for (size_t level = 0; level < column->level_count && level < MAX_RANKED_ROWS; level++) {
+        count += header_meanings(column->levels[level]).is_whole[MEANS_MEASURE];
+    }
+    return 2 * count > column->level_count;
+}
+
+Status find_measure_of_rows(const ScoreLayout *layout, const bool *left_out, const char **name) {
+    const Table *table = layout->resolver.table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const bool names_tasks = at == layout->columns.dataset || at == layout->columns.item;
+        if (at->type == COLUMN_NOMINAL && at != layout->columns.model &&
+            resolved(&layout->resolver, at)->role == NULL &&
+            (is_named(layout, at, MEANS_MEASURE_NAME) || (names_tasks && lists_measures(at)))) {
+            return read_measure_column(layout, at, left_out, name);
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* A column such as `result` may copy one measure's column here, and another's there. */
 static Status trace_copies(const ScoreLayout *layout, const char **name) {
     const Table *table = layout->resolver.table;
@@ -249,19 +277,14 @@ static Status trace_copies(const ScoreLayout *layout, const char **name) {
 
 /* What `value` holds: its header, or what other columns show it to be. */
 static Status name_measure(const ScoreLayout *layout, const bool *left_out, const char **name) {
-    const Table *table = layout->resolver.table;
     const Column *value = layout->columns.value;
     *name = value->name;
     if (meanings_of(layout, value)->measure != NULL && !is_named(layout, value, MEANS_VALUE)) {
         return ASSAY_OK;
     }
-    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (is_named(layout, at, MEANS_MEASURE_NAME) && at->type == COLUMN_NOMINAL &&
-            !is_key_column(&layout->columns, at)) {
-            return read_measure_column(layout, at, left_out, name);
-        }
-    }
-    return is_named(layout, value, MEANS_VALUE) ? trace_copies(layout, name) : ASSAY_OK;
+    TRY(find_measure_of_rows(layout, left_out, name));
+    return *name == value->name && is_named(layout, value, MEANS_VALUE) ? trace_copies(layout, name)
+                                                                        : ASSAY_OK;
 }
 
 static double row_total(const Frame *frame, size_t row) {

@@ -41,6 +41,10 @@ MUST_USE Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextLis
 MUST_USE Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, TextList *ignored,
                                  const char **measure);
 
+/* Sets `*name` if a column names each row's measure, and asks if it names several. */
+MUST_USE Status find_measure_of_rows(const ScoreLayout *layout, const bool *left_out,
+                                     const char **name);
+
 /* As settle_scale. Unless the direction `is_known`, a column of ranks may give it, or else the
  * file's name. */
 MUST_USE Status settle_scale_by_signs(const ScoreLayout *layout, Scale guess, bool is_known,

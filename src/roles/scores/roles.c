@@ -194,13 +194,14 @@ static Status settle_unnamed_rows(Context *context, const Table *table,
             parameter = at;
         }
     }
-    if (value == NULL || options->rows != ROWS_GUESS || options->among_several) {
+    if (value == NULL || options->rows != ROWS_GUESS || options->among_several ||
+        (has_tasks(columns) && parameter == NULL)) {
         return ASSAY_OK;
     }
     if (names != NULL && (options->needs_rivals || has_errors || parameter != NULL) &&
         (columns->value != NULL || parameter != NULL)) {
-        columns->model = names;
-        columns->value = options->value != NULL || options->metric != NULL ? columns->value : NULL;
+        const bool is_chosen = options->value != NULL || options->metric != NULL;
+        *columns = (ScoreColumns){.model = names, .value = is_chosen ? columns->value : NULL};
         layout->is_long = false;
         return ASSAY_OK;
     }
@@ -380,11 +381,24 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
         options->rows != ROWS_MODELS) {
         TRY(unmask_wide_table(context, table, layout));
     }
-    if (columns->model == NULL && !has_tasks(columns)) {
+    const bool has_folds = columns->fold != NULL &&
+                           meanings_of(layout, columns->fold)->strengths[MEANS_FOLD] == NAME_STRONG;
+    if (columns->model == NULL && columns->dataset == NULL && columns->item == NULL && !has_folds &&
+        options->repeat == NULL) {
         TRY(settle_unnamed_rows(context, table, options, layout));
     }
     if (columns->model == NULL && layout->is_long) {
         name_tasks_by_first_column(layout);
+    }
+    if (layout->is_long && columns->model != NULL && columns->item == NULL &&
+        columns->dataset == NULL && options->repeat == NULL && columns->value != NULL &&
+        is_unique_text(columns->model, table->row_count) && table->row_count > 1) {
+        /* With one row a model, its `seed` or `epoch` only describes the run. */
+        const bool is_chosen = options->value != NULL || options->metric != NULL;
+        *columns = (ScoreColumns){.model = columns->model,
+                                  .cluster = columns->cluster,
+                                  .value = is_chosen ? columns->value : NULL};
+        layout->is_long = false;
     }
     if (columns->repeat != NULL && options->repeat == NULL) {
         TRY(check_repeats(context, table, layout));

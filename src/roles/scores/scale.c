@@ -30,7 +30,7 @@ Scale plain_scale(const char *name) {
 static bool find_metric(const char *name, const ScoresOptions *options, Scale *scale) {
     const HeaderMeanings meanings = header_meanings(name);
     const char *bare = text_starts_folded(name, "test_") ? name + strlen("test_") : name;
-    Scale found;
+    Scale found = plain_scale(name);
     const bool is_found =
         options->find_scale != NULL &&
         (options->find_scale(bare, &found) ||
@@ -83,10 +83,9 @@ Direction direction_of_file(const Frame *frame) {
     if (!is_common) {
         return all.direction;
     }
-    const HeaderMeanings ending = header_meanings(last);
-    return !frame->is_named_by_file &&
-                   (ending.is_whole[MEANS_MEASURE] || ending.is_whole[MEANS_DURATION])
-               ? ending.direction
+    return !frame->is_named_by_file && names_only_a_measure(last) &&
+                   !header_meanings(last).is_whole[MEANS_VALUE]
+               ? header_meanings(last).direction
                : DIRECTION_UNKNOWN;
 }
 

@@ -13,15 +13,18 @@ bool holds_measures(const ScoreLayout *layout, const ColumnList *series) {
     const char *first = meanings_of(layout, series->items[0])->measure;
     size_t alike = 0;
     size_t named = 0;
+    size_t losses = 0;
     for (size_t index = 0; index < series->count; index++) {
         const HeaderMeanings *name = meanings_of(layout, series->items[index]);
         if (names_only_a_measure(series->items[index]->name)) {
             return true;
         }
         named += name->measure != NULL;
+        losses +=
+            name->strengths[MEANS_MEASURE] != NAME_ABSENT && name->direction == DIRECTION_LOWER;
         alike += name->measure == first;
     }
-    return series->count == 1 || (named > 1 && alike == 1);
+    return series->count == 1 || (named > 1 && alike == 1) || (losses > 0 && named < series->count);
 }
 
 /* Whether the rows run from its best to its worst. */
