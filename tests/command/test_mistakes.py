@@ -143,7 +143,7 @@ def test_fractions_beside_percentages_without_a_sign_are_noted(assay):
     fractions = assay.write("a.csv", "dataset,a\nx,0.91\ny,0.85\nz,0.7\n")
     percents = assay.write("b.csv", "dataset,b\nx,88\ny,80\nz,72\n")
     poor = assay.write("c.csv", "dataset,c\nx,0.5\ny,3\nz,0\n")
-    totals = assay.write("totals.csv", "model,score\na,0.4\nb,60\n")
+    totals = assay.write("totals.csv", "model,score\na,0.4\nb,60\nc,4.4\n")
     spread = assay.write("spread.csv", "dataset,d\nx,72\ny,15\nz,80\n")
     assert "fractions beside percentages" in assay.refusal("compare", fractions, percents)
     for words, is_noted in [

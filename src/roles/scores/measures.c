@@ -138,8 +138,10 @@ static bool is_aside(const ScoreLayout *layout, const Column *column, const Colu
     }
     const bool is_plainly_named =
         is_strong && meaning != MEANS_PARAMETER && !(meaning == MEANS_COUNT && !own->are_whole);
-    return is_plainly_named || (own->are_whole && has_fractions && own->greatest > 1) ||
-           !keeps_near(column, plain, rows, FAR_RATIO);
+    const bool is_tally =
+        own->are_whole && own->greatest > 1 &&
+        (has_fractions || (name->is_whole[meaning] && meaning != MEANS_PARAMETER));
+    return is_plainly_named || is_tally || !keeps_near(column, plain, rows, FAR_RATIO);
 }
 
 Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignored) {
