@@ -57,6 +57,7 @@ def run(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -123,6 +124,7 @@ def run(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -154,6 +156,7 @@ def split(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -188,6 +191,7 @@ def split(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -238,6 +242,7 @@ def score(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -296,6 +301,7 @@ def score(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -339,6 +345,7 @@ def roc(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -391,6 +398,7 @@ def roc(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -448,6 +456,7 @@ def compare(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -516,6 +525,7 @@ def compare(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -566,6 +576,7 @@ def ceiling(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -624,6 +635,7 @@ def ceiling(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -678,6 +690,7 @@ def power(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -742,6 +755,7 @@ def power(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -811,6 +825,7 @@ def curve(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -863,6 +878,7 @@ def curve(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -915,6 +931,7 @@ def decompose(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -981,6 +998,7 @@ def decompose(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -1016,6 +1034,7 @@ def model(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1057,6 +1076,7 @@ def model(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -1094,6 +1114,7 @@ def quiz(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1138,6 +1159,7 @@ def quiz(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -1230,6 +1252,7 @@ def report(
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1306,6 +1329,7 @@ def report(
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
