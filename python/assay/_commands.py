@@ -51,11 +51,13 @@ def run(
     tolerance: float | None = None,
     margin: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -116,11 +118,13 @@ def run(
         margin: the least room that matters, in the scores' own unit.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -146,11 +150,13 @@ def split(
     weight: Column | None = None,
     test_data: Data | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -179,11 +185,13 @@ def split(
         test_data: test on this file, table or (X, y), after training on all of `data`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -228,11 +236,13 @@ def score(
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -285,11 +295,13 @@ def score(
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -327,11 +339,13 @@ def roc(
     cluster: Column | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -378,11 +392,13 @@ def roc(
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -434,11 +450,13 @@ def compare(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -501,11 +519,13 @@ def compare(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -550,11 +570,13 @@ def ceiling(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -607,11 +629,13 @@ def ceiling(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -660,11 +684,13 @@ def power(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -723,11 +749,13 @@ def power(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -791,11 +819,13 @@ def curve(
     interval: str | None = None,
     resamples: int | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -842,11 +872,13 @@ def curve(
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -893,11 +925,13 @@ def decompose(
     fold: Column | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -958,11 +992,13 @@ def decompose(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -992,11 +1028,13 @@ def model(
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1032,11 +1070,13 @@ def model(
             best).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -1068,11 +1108,13 @@ def quiz(
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1111,11 +1153,13 @@ def quiz(
             best).
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.
@@ -1202,11 +1246,13 @@ def report(
     cost_matrix: Data | None = None,
     dataset: str | None = None,
     input_format: str | None = None,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     skip: int | None = None,
+    records: str | None = None,
     drop_missing: bool | None = None,
     where: Names | None = None,
     ignore: Names | None = None,
@@ -1277,11 +1323,13 @@ def report(
         dataset: read only this data set or task, from a store or a file that has several.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
+        sheet: the sheet to read from a workbook that has several tables.
         delimiter: what separates cells: a character, or comma, semicolon, tab, bar or space.
         decimal: the decimal mark: point or comma.
         encoding: the text's encoding, such as utf-8, utf-16 or windows-1252.
         header: whether the first row names the columns.
         skip: the number of lines above the table.
+        records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
         where: keep only the rows that have this value, or with != those that do not.
         ignore: columns to leave out.

@@ -74,7 +74,7 @@ static bool is_extension(const FieldType *type, const char *name) {
     return (size_t)given.size_bytes == strlen(name) && memcmp(given.data, name, strlen(name)) == 0;
 }
 
-static Status describe(Arena *arena, const struct ArrowSchema *schema, size_t depth,
+static Status describe(Import *import, const struct ArrowSchema *schema, size_t depth,
                        FieldType *type) {
     type->name = schema->name != NULL ? schema->name : "";
     if (depth > MAX_NESTING || ArrowSchemaViewInit(&type->arrow, schema, NULL) != NANOARROW_OK) {
@@ -95,12 +95,12 @@ static Status describe(Arena *arena, const struct ArrowSchema *schema, size_t de
                type->kind == KIND_LIST) {
         type->child_count = 1;
     }
-    NEW(arena, type->children, type->child_count);
+    NEW(&import->scratch, type->children, type->child_count);
     for (size_t i = 0; i < type->child_count; i++) {
         const struct ArrowSchema *child = type->kind == KIND_DICTIONARY ? schema->dictionary
                                           : type->kind == KIND_RUNS     ? schema->children[1]
                                                                         : schema->children[i];
-        TRY(describe(arena, child, depth + 1, &type->children[i]));
+        TRY(describe(import, child, depth + 1, &type->children[i]));
     }
     if (type->kind == KIND_DICTIONARY) {
         type->is_ordered = schema->flags & ARROW_FLAG_DICTIONARY_ORDERED;
@@ -257,7 +257,7 @@ Status import_fields(Import *import) {
     NEW(&import->scratch, import->fields, import->field_count);
     NEW(&import->scratch, import->first_columns, import->field_count);
     for (size_t field = 0; field < import->field_count; field++) {
-        TRY(describe(&import->scratch, source->schema->children[field], 0, &import->fields[field]));
+        TRY(describe(import, source->schema->children[field], 0, &import->fields[field]));
     }
     TRY(measure_lists(import));
     size_t count = 0;
