@@ -297,6 +297,18 @@ static void take_term(const Term *term, bool at_start, bool at_end, Match *match
     }
 }
 
+/* Beside a_acc, the b of b_acc names a model, and does not make the measure `bacc`. */
+static bool is_lettered_measure(const Words *words, size_t first, size_t end) {
+    if (end - first < 2 || words->starts[first + 1] - words->starts[first] > 1 ||
+        words->letters[words->starts[first]] != 'b') {
+        return false;
+    }
+    const Term rest = {words->letters + words->starts[first + 1],
+                       words->starts[end] - words->starts[first + 1], NULL};
+    const Term *term = bsearch(&rest, sorted_terms, term_count, sizeof rest, compare_terms);
+    return term != NULL && term->terms->meaning == MEANS_MEASURE;
+}
+
 static void match_phrase(const Words *words, size_t first, size_t end, size_t lead, size_t tail,
                          Match *match) {
     const Term phrase = {words->letters + words->starts[first],
@@ -332,7 +344,9 @@ HeaderMeanings header_meanings(const char *header) {
     bool is_negated = false;
     for (size_t first = 0; first < words.count; first++) {
         for (size_t end = first + 1; end <= words.count && end - first <= MAX_PHRASE_WORDS; end++) {
-            match_phrase(&words, first, end, lead, tail, &match);
+            if (!is_lettered_measure(&words, first, end)) {
+                match_phrase(&words, first, end, lead, tail, &match);
+            }
         }
         is_negated |= word_is_among(&words, first, " neg ");
         match.meanings.is_of_training |= word_is_among(&words, first, " train training ");

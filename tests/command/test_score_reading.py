@@ -147,6 +147,7 @@ def test_totals_with_counts_match_scipy(assay, text, unit):
         "run_id,metrics.rmse,params.alpha,tags.mlflow.runName\nx,0.8,0.5,a\ny,0.7,0.1,b\n",
         "Rank,Model,Arena Score,Votes\n1,b,1300,200\n2,a,1290,30000\n",
         "model,top1,top1_err,param_count\na,76.1,23.9,44.5\nb,77.4,22.6,25.6\n",
+        "model,val_acc,test_acc\na,0.9,0.7\nb,0.8,0.8\n",
         "model,epoch,val_loss\na,12,0.5\nb,17,0.4\n",
     ],
 )
@@ -212,6 +213,17 @@ def test_counts_beside_an_item_are_that_many_rows(assay, counted):
     expected = compare(assay, "model,item,repeat,correct\n" + rows)
     result = compare(assay, "model,item,correct,count\n" + counted)
     assert (result["models"], result["pairs"]) == (expected["models"], expected["pairs"])
+
+
+def test_one_pass_in_ten_runs_is_no_pass(assay):
+    text = "model,id,correct,count\na,x,1,10\na,y,0,10\nb,x,1,10\nb,y,1,10\n"
+    assert means(compare(assay, text)) == pytest.approx({"a": 0.05, "b": 0.1})
+
+
+def test_models_with_a_column_for_each_measure(assay):
+    text = "dataset,a_acc,a_time,b_acc,b_time\nx,0.5,3,0.75,5\ny,0.5,2,0.75,6\n"
+    assert means(compare(assay, text)) == {"a_acc": 0.5, "b_acc": 0.75}
+    assert means(compare(assay, text, "--value", "time")) == {"a_time": 2.5, "b_time": 5.5}
 
 
 def test_caret_and_mlr3(assay):

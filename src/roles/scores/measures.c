@@ -76,7 +76,10 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
             continue;
         }
         const int merit = 1 + is_only + 2 * !name->is_of_training + 4 * (aside != MEANS_DURATION);
-        found = merit > best ? at : found;
+        const bool is_its_test = merit == best && strstr(at->name, "test") != NULL &&
+                                 strstr(found->name, "test") == NULL &&
+                                 name->measure == meanings_of(layout, found)->measure;
+        found = merit > best || is_its_test ? at : found;
         best = merit > best ? merit : best;
     }
     return found;
@@ -160,7 +163,10 @@ Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignore
     for (size_t index = 0; index < list->count; index++) {
         const Column *column = list->items[index];
         const Meaning meaning = aside_of(layout, column);
-        if (meaning != MEANING_COUNT && is_aside(layout, column, &plain, kin[meaning])) {
+        const bool is_wanted =
+            meaning == MEANS_DURATION && meanings_of(layout, column)->measure == layout->measure;
+        if (meaning != MEANING_COUNT && !is_wanted &&
+            is_aside(layout, column, &plain, kin[meaning])) {
             TRY(text_list_add(context->arena, ignored, column->name));
         } else {
             list->items[kept++] = column;

@@ -74,12 +74,14 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
     }
     bool are_outcomes = true;
     bool are_within = true;
+    bool are_equal = true;
     for (size_t row = 0; row < table->row_count; row++) {
         const double passed = passes->numbers[row];
         if (!is_count(counts->numbers[row]) || !(is_count(passed) || isnan(passed))) {
             return ASSAY_OK;
         }
         are_outcomes &= !(passed > 1);
+        are_equal &= counts->numbers[row] == counts->numbers[0];
         are_within &= !(passed > counts->numbers[row]);
     }
     const bool has_runs = columns->item != NULL && columns->repeat == NULL;
@@ -87,7 +89,11 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
                      .row_count = table->row_count};
     Join join = {0};
     TRY(has_runs ? join_on_keys(context, &side, 1, &join) : ASSAY_OK);
-    if (are_outcomes ? !join.has_duplicates : !are_within) {
+    /* Beside 0s and 1s, an `n` that varies may be any size of the item. */
+    const bool counts_runs =
+        !are_outcomes || ((are_equal || text_starts_folded(counts->name, "count")) && has_runs);
+    are_outcomes &= join.has_duplicates;
+    if (!are_outcomes && !(counts_runs && are_within)) {
         return ASSAY_OK;
     }
     columns->value = passes;
