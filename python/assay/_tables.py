@@ -40,8 +40,6 @@ class Table:
     def add(self, name: str, values: Any, traits: int = 0) -> None:
         if name in self.columns:
             raise InputError(f"{self.name}: two columns are named '{name}'; rename one")
-        if name.partition("_")[0] in ("param", "params") and not isinstance(values, Column):
-            values = _spell_settings(values)
         column = values if isinstance(values, Column) else to_column(values, name, self.name)
         if self.columns and len(column.cells) != self.row_count:
             raise InputError(
@@ -230,6 +228,7 @@ def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
     is_reshaped = _is_only_a_stream(data)
     for title, values in sorted(columns, key=lambda column: column[0] not in index):
         is_apart = title in index and (is_dataset or _STORED_INDEX.fullmatch(title))
+        values = _spell_settings(values) if title.startswith(("param_", "params")) else values
         parts = {title: values} if isinstance(values, Column) else to_columns(values, title, name)
         table.check_order(title, values)
         is_reshaped |= list(parts) != [title]

@@ -163,7 +163,8 @@ def test_dots_reach_into_records_that_have_nothing_flat(assay):
 
 
 def test_a_negated_loss_is_a_score(assay):
-    text = "model,score_val,eval_metric\na,-3.5,root_mean_squared_error\nb,-2.5,root_mean_squared_error\n"
+    loss = "root_mean_squared_error"
+    text = f"model,score_val,eval_metric\na,-3.5,{loss}\nb,-2.5,{loss}\n"
     assert compare(assay, text)["leader"] == "b"
 
 
