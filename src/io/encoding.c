@@ -99,7 +99,7 @@ static Status convert(Context *context, const char *encoding, Source *source) {
     if ((intptr_t)converter == -1) {
         return BAD_USAGE(context,
                          "⟦--encoding '%s'⟧ is unknown here; try utf-8, utf-16, windows-1252 or "
-                         "another name from `iconv -l`",
+                         "another name that iconv knows",
                          encoding);
     }
     Source result = {.path = source->path, .encoding = encoding};

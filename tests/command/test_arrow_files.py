@@ -266,7 +266,9 @@ def test_what_cannot_be_read_is_named(assay, risks):
 
 @pytest.mark.parametrize("flag", ["--sheet=a", "--skip=1", "--header=no", "--input-format=csv"])
 def test_a_flag_that_does_not_apply_is_refused(assay, risks, write, flag):
-    assert flag.split("=")[0] in assay.refusal("score", assay.write("d", write(risks)), flag)
+    assert flag.split("=")[0] in assay.refusal(
+        "score", assay.write("d", write(risks)), flag, status=2
+    )
 
 
 def test_text_that_starts_as_parquet_does_is_text(assay):

@@ -148,3 +148,10 @@ def test_real_searches_give_their_own_means(assay, data, name, mark):
     rows = csv.DictReader(path.read_text().splitlines(), delimiter=mark)
     stated = [float(row["mean_test_score"]) for row in rows]
     assert list(means(assay.json("score", path)).values()) == pytest.approx(stated, abs=1e-4)
+
+
+@pytest.mark.parametrize("metrics", ["f1_macro,accuracy", "quadratic_loss,auc", "error,accuracy"])
+def test_saved_scores_are_compared_on_their_first_metric(assay, metrics):
+    words = ("run", assay.examples / "breast_cancer.csv", "-l", "nb", "-l", "1r", "-m", metrics)
+    ran = assay.json(*words, "--save-scores", "s.csv")
+    assert assay.json("compare", "s.csv")["answer"][0] in ran["answer"]

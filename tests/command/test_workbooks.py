@@ -120,7 +120,7 @@ def test_several_tables_are_asked_about(assay, pairs, expected):
     assert "'first' and 'second'" in refusal and "--sheet 'first'" in refusal
     assert "did you mean 'second'" in assay.refusal("compare", "d.xlsx", "--sheet", "secnd")
     assert "is empty" in assay.refusal("compare", "d.xlsx", "--sheet", "empty")
-    assert "no workbook" in assay.refusal("compare", "d.csv", "--sheet", "first")
+    assert "does not apply" in assay.refusal("compare", "d.csv", "--sheet", "first", status=2)
 
 
 @pytest.mark.parametrize("is_1904", [False, True])

@@ -166,5 +166,5 @@ def test_files_open_by_path(name):
     getattr(frame, "to_" + name[2:].replace("xlsx", "excel"))(name)
     sheet = {"sheet": "Sheet1"} if name.endswith("xlsx") else {}
     assert assay.score(name, metric="auc", **sheet).results[0].metrics.auc.value == 0.75
-    with pytest.raises(assay.InputError, match="no workbook"):
+    with pytest.raises(assay.UsageError, match="does not apply"):
         assay.score(frame, sheet="Sheet1")

@@ -220,6 +220,7 @@ def test_saved_scores_keep_their_metrics_scales():
         assert assay.compare("s.csv", **metric).answer[0] in ran.answer
     slopes = assay.compare("s.csv", metric="calibration_slope")
     assert "no-direction" in {note.code for note in slopes.notes}
+    assert slopes.answer[0].startswith("calibration_slope is best at 1, so ahead here means only")
     with pytest.raises(assay.UsageError, match="could pass the worse model"):
         assay.compare("s.csv", metric="calibration_slope", require_better="nb")
 

@@ -151,11 +151,29 @@ static const Column *find_value_of_file(const Table *table, const ScoresOptions 
     return has_others && signs < 2 && !options->among_several ? NULL : value;
 }
 
+/* Any metric's name is a measure's, as in the scores that `run` saves. */
+static void mark_metrics(const Resolver *resolver, const ScoresOptions *options) {
+    const Table *table = resolver->table;
+    for (size_t index = 0; options->find_scale != NULL && index < table->column_count; index++) {
+        HeaderMeanings *name = &resolver->columns[index].meanings;
+        Scale scale = plain_scale(table->columns[index].name);
+        if (!name->is_whole[MEANS_MEASURE] && options->find_scale(scale.name, &scale)) {
+            *name = (HeaderMeanings){.strengths[MEANS_MEASURE] = NAME_STRONG,
+                                     .is_whole[MEANS_MEASURE] = true,
+                                     .measure = scale.name,
+                                     .direction =
+                                         scale.lower_is_better ? DIRECTION_LOWER : DIRECTION_HIGHER,
+                                     .is_share = scale.is_fraction};
+        }
+    }
+}
+
 Status find_score_layout(Context *context, const Table *table, const ScoresOptions *options,
                          ScoreLayout *layout) {
     *layout = (ScoreLayout){.first = table->columns};
     ScoreColumns *columns = &layout->columns;
     TRY(resolver_open(context, table, &layout->resolver));
+    mark_metrics(&layout->resolver, options);
     if (table->column_count > 1 && layout->first->is_row_index) {
         layout->first++;
     }

@@ -311,6 +311,11 @@ static void end_paragraph(Buffer *text, Report *report) {
 
 Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report) {
     Buffer text = {.arena = arena};
+    const Scale scale = comparison->scores.scale;
+    if (scale.ideal != NULL) {
+        buffer_format(&text, "%s is best at %s, so ahead here means only higher, and not better. ",
+                      scale.name, scale.ideal);
+    }
     add_leading_pair(&text, comparison);
     TRY(add_optimism(&text, &comparison->scores));
     end_paragraph(&text, report);

@@ -6,7 +6,9 @@
 void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into) {
     put_text(into, "metric", scores->scale.name);
     put_text(into, "direction",
-             scores->scale.lower_is_better ? "lower" : is_assumed ? "assumed-higher" : "higher");
+             scores->scale.lower_is_better               ? "lower"
+             : is_assumed || scores->scale.ideal != NULL ? "assumed-higher"
+                                                         : "higher");
     put_text(into, "leader", scores->models[leader]);
 }
 
