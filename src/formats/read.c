@@ -107,7 +107,7 @@ static Status open_source(Context *context, const char *path, const ReadOptions 
         return ASSAY_OK;
     }
     if (binary != NULL) {
-        return BAD_INPUT(context, "%s: is in the format %s; leave out ⟦--input-format⟧",
+        return BAD_USAGE(context, "%s: is in the format %s; leave out ⟦--input-format⟧",
                          source->path, binary->entry.name);
     }
     const size_t known = may_be_log ? logs->count : 0;

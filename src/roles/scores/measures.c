@@ -69,7 +69,7 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const HeaderMeanings *name = meanings_of(layout, at);
         const Meaning aside = aside_of(layout, at);
-        const bool is_only = names_only_a_measure(at->name);
+        const bool is_only = name->is_whole[MEANS_MEASURE] || names_only_a_measure(at->name);
         if (is_key_column(&layout->columns, at) ||
             !(is_only || (!is_whole && name->measure != NULL &&
                           (aside == MEANING_COUNT || aside == MEANS_DURATION)))) {
