@@ -3,6 +3,8 @@
 import datetime
 import gzip
 import io
+import re
+import shlex
 import zipfile
 
 import openpyxl
@@ -117,10 +119,19 @@ def test_several_tables_are_asked_about(assay, pairs, expected):
     content = workbook(first=TABLE[:4], second=TABLE, empty=[])
     assert pairs(content, "--sheet", "second") == expected
     refusal = assay.refusal("compare", "d.xlsx")
-    assert "'first' and 'second'" in refusal and "--sheet 'first'" in refusal
+    assert "'first' and 'second'" in refusal and "`assay compare d.xlsx --sheet first`" in refusal
     assert "did you mean 'second'" in assay.refusal("compare", "d.xlsx", "--sheet", "secnd")
     assert "is empty" in assay.refusal("compare", "d.xlsx", "--sheet", "empty")
     assert "does not apply" in assay.refusal("compare", "d.csv", "--sheet", "first", status=2)
+
+def test_the_command_offered_for_each_sheet_works(assay, expected):
+    names = ["Ann's $HOME run", "-2 (new)"]
+    path = assay.write("my book.xlsx", workbook(**dict.fromkeys(names, TABLE)))
+    commands = re.findall(r"`assay ([^`]*)`", assay.refusal("compare", path))
+    assert len(commands) == len(names)
+    for name, command in zip(names, commands, strict=True):
+        assert f"sheet '{name}'" in " ".join(assay.text(*shlex.split(command)).split())
+        assert assay.json(*shlex.split(command))["pairs"] == expected
 
 
 @pytest.mark.parametrize("is_1904", [False, True])

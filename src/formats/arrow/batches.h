@@ -10,7 +10,8 @@
 typedef struct BatchScan {
     const int32_t *fields; /* ascending */
     size_t field_count;
-    bool is_done; /* no later batch is needed */
+    size_t row_limit; /* if not 0, a source need not decode later rows */
+    bool is_done;     /* no later batch is needed */
 
     /* Takes a field's next array, which must be valid, and keeps no pointer to it. Any array of
      * text may come as a dictionary. */

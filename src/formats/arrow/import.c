@@ -52,6 +52,103 @@ static Status name_columns(Import *import, Table *table, ImportedColumn ***order
                : BAD_INPUT(context, "%s: has no column of single values", source->path);
 }
 
+/* The first rows of every column, all as words. */
+typedef struct Glimpse {
+    Import import;
+    size_t *row_counts; /* by field */
+} Glimpse;
+
+static Status take_first_cells(BatchScan *scan, size_t field, const struct ArrowArrayView *view) {
+    Glimpse *glimpse = scan->state;
+    const int64_t lacking = (int64_t)(scan->row_limit - glimpse->row_counts[field]);
+    struct ArrowArrayView first = *view;
+    first.length = view->length < lacking ? view->length : lacking;
+    glimpse->row_counts[field] += (size_t)first.length;
+    scan->is_done = first.length == lacking;
+    return import_cells(&glimpse->import, field, &first);
+}
+
+/* A fault matters only in a column that is then chosen, so halving finds the fields without one. */
+static Status glimpse_fields(BatchSource *source, Glimpse *glimpse, const int32_t *fields,
+                             size_t count) {
+    Import *import = &glimpse->import;
+    for (size_t i = 0; i < count; i++) {
+        glimpse->row_counts[fields[i]] = 0;
+        for (size_t part = 0; part < import->fields[fields[i]].column_count; part++) {
+            import->columns[import->first_columns[fields[i]] + part].count = 0;
+        }
+    }
+    BatchScan scan = {.fields = fields,
+                      .field_count = count,
+                      .row_limit = glimpsed_rows(import->column_count),
+                      .take = take_first_cells,
+                      .state = glimpse};
+    TRY(progress_poll(source->context));
+    const Error before = *source->context->error;
+    const Status status = source->scan(source, &scan);
+    if (status != ASSAY_BAD_INPUT) {
+        return status;
+    }
+    *source->context->error = before;
+    if (count == 1) {
+        return ASSAY_OK;
+    }
+    TRY(glimpse_fields(source, glimpse, fields, count / 2));
+    return glimpse_fields(source, glimpse, fields + count / 2, count - count / 2);
+}
+
+static Status show_glimpse(const Import *import, Glimpse *glimpse, ImportedColumn *const *order,
+                           Table *header) {
+    Arena *arena = import->source->context->arena;
+    Import *first = &glimpse->import;
+    int32_t *fields = NULL;
+    size_t count = 0;
+    NEW(&first->scratch, fields, import->field_count);
+    NEW(&first->scratch, glimpse->row_counts, import->field_count);
+    NEW(&first->scratch, first->columns, import->column_count);
+    for (size_t i = 0; i < import->column_count; i++) {
+        first->columns[i] = import->columns[i];
+        first->columns[i].is_wanted = first->columns[i].is_nominal = true;
+        if (count == 0 || (size_t)fields[count - 1] != import->columns[i].field) {
+            fields[count++] = (int32_t)import->columns[i].field;
+        }
+    }
+    TRY(glimpse_fields(import->source, glimpse, fields, count));
+    for (size_t i = 0; i < header->column_count; i++) {
+        const ImportedColumn *seen = &first->columns[order[i] - import->columns];
+        const char **cells = NULL;
+        NEW(arena, cells, seen->count);
+        for (size_t row = 0; row < seen->count; row++) {
+            const int32_t code = seen->codes[row];
+            cells[row] = code == MISSING_CODE ? "" : seen->words.names[code];
+        }
+        header->columns[i].levels = cells;
+        header->columns[i].level_count = seen->count;
+    }
+    return ASSAY_OK;
+}
+
+/* Shows the chooser each column's first cells. */
+static Status choose_by_glimpse(const Import *import, ImportedColumn *const *order,
+                                const ColumnChooser *chooser, const Table *table,
+                                ColumnUse **uses) {
+    Context *context = import->source->context;
+    Table header = *table;
+    if (chooser != NULL) {
+        NEW(context->arena, header.columns, table->column_count);
+        memcpy(header.columns, table->columns, table->column_count * sizeof *table->columns);
+        BatchSource few_rows = *import->source;
+        few_rows.expected_rows = 0;
+        Glimpse glimpse = {.import = *import};
+        glimpse.import.source = &few_rows;
+        glimpse.import.scratch = (Arena){0};
+        const Status status = show_glimpse(import, &glimpse, order, &header);
+        arena_free(&glimpse.import.scratch);
+        TRY(status);
+    }
+    return choose_columns(context, chooser, &header, uses);
+}
+
 typedef struct Filling {
     Import *import;
     size_t wanted_count;
@@ -194,7 +291,7 @@ static Status read_chosen(Import *import, const ColumnChooser *chooser, Table *t
                  "use a part, give it a column of its own.",
                  source->path, buffer_text(&list));
     }
-    TRY(choose_columns(context, chooser, table, &uses));
+    TRY(choose_by_glimpse(import, order, chooser, table, &uses));
     for (size_t i = 0; i < table->column_count; i++) {
         order[i]->is_wanted = uses[i] != USE_SKIP;
         order[i]->is_nominal |= uses[i] == USE_LABELS && order[i]->type->kind == KIND_INTEGER;

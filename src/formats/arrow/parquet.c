@@ -133,7 +133,8 @@ static Status offer_batches(BatchSource *source, BatchScan *scan, const int32_t 
 static Status scan_stream(BatchSource *source, BatchScan *scan, const int32_t *fields, size_t count,
                           int64_t first_row) {
     struct ArrowArrayStream stream;
-    TRY(open_stream(source, fields, count, first_row, ALL_ROWS, &stream));
+    const int64_t row_limit = scan->row_limit > 0 ? (int64_t)scan->row_limit : ALL_ROWS;
+    TRY(open_stream(source, fields, count, first_row, row_limit, &stream));
     const Status status = offer_batches(source, scan, fields, count, &stream);
     stream.release(&stream);
     return status;
@@ -231,6 +232,9 @@ static bool starts_as_indices(const BatchSource *source, size_t field) {
 
 static Status scan_parquet(BatchSource *source, BatchScan *scan) {
     TRY(check_fields(source, scan));
+    if (scan->row_limit > 0) {
+        return scan_stream(source, scan, scan->fields, scan->field_count, 0);
+    }
     int32_t *others = NULL;
     size_t other_count = 0;
     NEW(source->context->arena, others, scan->field_count);

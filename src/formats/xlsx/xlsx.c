@@ -1,6 +1,7 @@
 /* Excel's workbooks. The chosen sheet goes to the reader of CSV, which finds the table in it. */
 #include "formats/reader.h"
 
+#include "base/ask.h"
 #include "formats/delimited/layout.h"
 #include "formats/xlsx/workbook.h"
 #include "io/path.h"
@@ -64,8 +65,7 @@ static Status choose_sheet(Workbook *workbook, const Worksheet **chosen) {
             names.count = content > best ? 0 : names.count;
             best = content;
             *chosen = names.count == 0 ? sheet : *chosen;
-            TRY(text_list_add(context->arena, &names,
-                              arena_format(context->arena, "'%s'", sheet->name)));
+            TRY(text_list_add(context->arena, &names, sheet->name));
         }
     }
     if (names.count == 0) {
@@ -75,11 +75,13 @@ static Status choose_sheet(Workbook *workbook, const Worksheet **chosen) {
     if (names.count == 1) {
         return ASSAY_OK;
     }
-    Buffer list = {.arena = context->arena};
-    buffer_add_names(&list, names.items, names.count, NAMES_SHOWN);
-    return BAD_INPUT(context,
-                     "%s: sheets %s could each be the table; name one, as with ⟦--sheet %s⟧", path,
-                     buffer_text(&list), names.items[0]);
+    Question question = question_start(context);
+    for (size_t i = 0; i < names.count; i++) {
+        OFFER(&question, NULL, {"sheet", names.items[i]});
+        TRY(allocated(names.items[i] = arena_format(context->arena, "'%s'", names.items[i])));
+    }
+    return ASK(&question, "%s: sheets %s could each be the table", path,
+               names_text(context->arena, names.items, names.count, NAMES_SHOWN));
 }
 
 static Status read_sheet(Workbook *workbook, const Worksheet *sheet, const ReadOptions *options,
