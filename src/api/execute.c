@@ -6,6 +6,8 @@
 #include "report/figure.h"
 #include "report/tree.h"
 
+#include <string.h>
+
 static Status check_inputs(Context *context, const assay_request *request) {
     const Command *command = request->command;
     const char *name = command->entry.name;
@@ -56,6 +58,29 @@ static Status check_files(Context *context, const assay_request *request) {
     return ASSAY_OK;
 }
 
+/* A reader of nested records makes a column of a path only if an option names it. */
+static Status list_named_columns(Context *context, const assay_request *request) {
+    TextList *names = NULL;
+    NEW(context->arena, names, 1);
+    context->named_columns = names;
+    for (size_t i = 0; i < request->option_count; i++) {
+        const Parameter *parameter = request->options[i].flag->parameter;
+        const char *shown = parameter->placeholder;
+        if (shown == NULL || !text_starts_folded(shown, "COLUMN")) {
+            continue;
+        }
+        const bool is_list = parameter->kind == PARAMETER_LIST;
+        const char *ends = strchr(shown, '=') != NULL ? "!=" : is_list ? "," : "";
+        const char *at = request->options[i].value;
+        do {
+            const size_t length = strcspn(at, ends);
+            TRY(text_list_add(context->arena, names, arena_copy_bytes(context->arena, at, length)));
+            at += length;
+        } while (*at++ == ',');
+    }
+    return ASSAY_OK;
+}
+
 /* Taken at its word, an alpha would make every interval narrow and every gate easy to pass. */
 static Status check_level(Context *context, double level) {
     if (level >= 0.5) {
@@ -76,6 +101,7 @@ static Status execute(Context *context, const assay_request *request, Report **r
     context->seed = (uint64_t)request->common.seed;
     context->level = request->common.level;
     context->stand_ins = request->stand_ins;
+    TRY(list_named_columns(context, request));
     if (request->common.threads > 0) {
         context->threads = (size_t)request->common.threads;
     }

@@ -39,9 +39,10 @@ typedef struct Context {
     Journal *journal;
     Monitor *monitor;
     const StandIn *stand_ins;
-    FileLedger *files;              /* may be NULL */
-    struct LearnerFailure *failure; /* if not NULL, gets the parts of a learner's failure */
-    assay_spelling spelling;        /* of the options in a report that is being rendered */
+    const struct TextList *named_columns; /* by the request's options; may be NULL */
+    FileLedger *files;                    /* may be NULL */
+    struct LearnerFailure *failure;       /* if not NULL, gets the parts of a learner's failure */
+    assay_spelling spelling;              /* of the options in a report that is being rendered */
     uint64_t seed;
     double level;
     size_t threads; /* inside a task, its share of them: usually 1 */

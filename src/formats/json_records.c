@@ -395,66 +395,42 @@ static size_t last_column(const Records *records) {
     return last;
 }
 
-/* The caller never saw what is nested, so it can only have said that it knows no such name. If that
- * is a path into a member, it is added to `paths`. */
-static Status find_refused_path(const Builder *builder, TextList *paths) {
-    Context *context = builder->context;
+/* The caller never saw what is nested, so it could only say that it knows no such column. */
+static Status refuse_nested(const Records *records, const TextList *named, Status status) {
+    const Builder *builder = &records->builder;
     for (size_t column = 0; column < builder->names.count; column++) {
-        const char *opening = phrase(context->arena, "'%s", builder->names.names[column]);
-        const char *at =
-            builder->columns[column].is_ignored ? strstr(context->error->message, opening) : NULL;
-        const char *after = at != NULL ? at + strlen(opening) : "";
-        if (*after == '\'') {
-            return BAD_INPUT(context,
-                             "%s, column %s': holds lists or objects, which are not one value; "
+        const char *name = builder->names.names[column];
+        if (builder->columns[column].is_ignored && is_listed(named, name)) {
+            return BAD_INPUT(builder->context,
+                             "%s, column '%s': holds lists or objects, which are not one value; "
                              "name a part of an object with a dot, as in a.b",
-                             builder->source->path, opening);
-        }
-        if (*after == '.') {
-            const char *path = arena_copy_bytes(context->arena, at + 1, strcspn(at + 1, "'"));
-            TRY(allocated(path));
-            return is_listed(paths, path) ? ASSAY_OK : text_list_add(context->arena, paths, path);
+                             builder->source->path, name);
         }
     }
-    return ASSAY_OK;
+    return status;
 }
 
-/* Nothing nested becomes a column until a flag names it, and then the file is read again. */
+/* Nothing nested becomes a column unless an option names its path. */
 static Status read_json(Context *context, const Source *source, const ReadOptions *options,
                         const ColumnChooser *chooser, Table *table) {
-    TextList paths = {0};
-    for (size_t index = 0; index < options->where.count; index++) {
-        const char *test = options->where.items[index];
-        const size_t length = strcspn(test, "!=");
-        if (memchr(test, '.', length) != NULL) {
-            TRY(text_list_add(context->arena, &paths,
-                              arena_copy_bytes(context->arena, test, length)));
+    const TextList named = context->named_columns != NULL ? *context->named_columns : (TextList){0};
+    Records records = {.builder = builder_start(context, source, NAN),
+                       .options = options,
+                       .key.arena = context->arena};
+    for (size_t index = 0; index < named.count; index++) {
+        if (strchr(named.items[index], '.') != NULL &&
+            !is_listed(&records.paths, named.items[index])) {
+            TRY(text_list_add(context->arena, &records.paths, named.items[index]));
         }
     }
-    const size_t note_count = context->journal->count;
-    const Error no_error = *context->error;
-    const Table blank = *table;
-    for (;;) {
-        Records records = {.builder = builder_start(context, source, NAN),
-                           .options = options,
-                           .paths = paths,
-                           .key.arena = context->arena};
-        bool is_array = false;
-        TRY(add_all(&records, &is_array));
-        TRY(note_nested(&records, table));
-        const Status status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
-                                             last_column(&records), chooser, table);
-        if (status != ASSAY_BAD_INPUT && status != ASSAY_BAD_USAGE) {
-            return status;
-        }
-        TRY(find_refused_path(&records.builder, &paths));
-        if (paths.count == records.paths.count) {
-            return status;
-        }
-        context->journal->count = note_count;
-        *context->error = no_error;
-        *table = blank;
-    }
+    bool is_array = false;
+    TRY(add_all(&records, &is_array));
+    TRY(note_nested(&records, table));
+    const Status status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
+                                         last_column(&records), chooser, table);
+    return status == ASSAY_BAD_INPUT || status == ASSAY_BAD_USAGE
+               ? refuse_nested(&records, &named, status)
+               : status;
 }
 
 const Reader json_reader = {
