@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/dictionary.h"
 #include "base/text.h"
 
 enum { MAX_WORDS = 12, MAX_PHRASE_WORDS = 5, MAX_LETTERS = 96, MAX_TERMS = 1024 };
@@ -41,12 +42,14 @@ static const Terms vocabulary[] = {
            "reallabel"),
     WEAK(MEANS_ACTUAL, AT_START, "true gold gt"),
     WEAK(MEANS_ACTUAL, AS_WHOLE,
-         "label labels y target targets class outcome reference real expected measured"),
+         "label labels y target targets class outcome reference real expected measured "
+         "experimental"),
     STRONG(MEANS_PREDICTED, ANYWHERE,
            "predicted prediction predictions predict pred preds ypred yhat"),
     STRONG(MEANS_PREDICTED, AS_WHOLE,
            "predictedlabel predictedclass predictedvalue predictionlabel predlabel predclass"),
-    WEAK(MEANS_PREDICTED, AS_WHOLE, "response forecast fitted"),
+    WEAK(MEANS_PREDICTED, AS_WHOLE,
+         "response forecast fitted calculated estimated prediccion predicción prédiction"),
     STRONG(MEANS_PROBABILITY, ANYWHERE,
            "prob probs proba probas probability probabilities yprob yproba"),
     STRONG(MEANS_PROBABILITY, AS_WHOLE,
@@ -67,10 +70,12 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_MODEL, AS_WHOLE,
            "model models modelname modelid algorithm algorithmname classifier classifiername "
            "learner learnerid"),
-    WEAK(MEANS_MODEL, AS_WHOLE,
-         "algo system systemname method regressor estimator solver agent submission framework llm "
-         "config "
-         "runname"),
+    WEAK(
+        MEANS_MODEL, AS_WHOLE,
+        "algo system systemname method regressor estimator solver agent submission framework llm "
+        "config runname modeltype modelfamily modelclass modelvariant modelversion modelused "
+        "mlmodel methodname architecture approach technique forecaster modelo modèle modele modell "
+        "模型 модель"),
     STRONG(MEANS_DATASET, AS_WHOLE, "dataset datasets datasetname datasetid"),
     WEAK(MEANS_DATASET, AS_WHOLE, "task taskname benchmark data"),
     STRONG(MEANS_FOLD, AS_WHOLE, "fold folds foldid cvfold kfold resample"),
@@ -83,21 +88,22 @@ static const Terms vocabulary[] = {
     WEAK(MEANS_WEIGHT, AS_WHOLE, "weight weights"),
 
     STRONG(MEANS_CORRECT, AS_WHOLE, "correct iscorrect"),
+    WEAK(MEANS_CORRECT, AT_END, "correct"),
     STRONG(MEANS_FALSE_RATE, AS_WHOLE, "fpr fprate falsepositiverate"),
     STRONG(MEANS_TRUE_RATE, AS_WHOLE, "tpr tprate truepositiverate"),
-    STRONG(MEANS_VALUE, AS_WHOLE, "value result"),
+    STRONG(MEANS_VALUE, AS_WHOLE, "value result metricvalue"),
     {MEANS_VALUE, NAME_STRONG, AS_WHOLE, "score reward", DIRECTION_HIGHER, false},
     {MEANS_VALUE, NAME_STRONG, AS_WHOLE,
      "correct iscorrect passed solved success resolved isresolved ncorrect numcorrect npassed "
      "nsolved successes",
      DIRECTION_HIGHER, false},
-    STRONG(MEANS_MEASURE_NAME, AS_WHOLE, "metric metricname measure evalmetric"),
-    SHARE("accuracy acc predictiveaccuracy"),
+    STRONG(MEANS_MEASURE_NAME, AS_WHOLE, "metric metricname metrictype measure evalmetric"),
+    SHARE("accuracy acc predictiveaccuracy exactitud acurácia acuracia doğruluk 准确率"),
     SHARE("balanced_accuracy balancedaccuracy balancedacc bacc balacc"),
     SHARE("auc auroc rocauc aucroc"),
     SHARE("average_precision averageprecision aucpr auprc prauc"),
     SHARE("f1 fscore fmeasure"),
-    SHARE("precision prec ppv"),
+    SHARE("precision prec ppv precisión précision precisão"),
     SHARE("recall sensitivity tpr tprate truepositiverate"),
     SHARE("specificity tnr"),
     SHARE("exact_match exactmatch"),
@@ -107,6 +113,8 @@ static const Terms vocabulary[] = {
     SHARE("top5 top5acc top5accuracy acc5"),
     MEASURE(DIRECTION_LOWER, true, "top1_error top1err top1error"),
     MEASURE(DIRECTION_LOWER, true, "top5_error top5err top5error"),
+    SHARE("map50 map05"),
+    SHARE("map50_95 map5095 map05095"),
     SHARE("ndcg"),
     SHARE("mrr"),
     SHARE("iou miou jaccard"),
@@ -166,12 +174,13 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_STANDARD_ERROR, AT_END, "se sem"),
     STRONG(MEANS_SPREAD, ANYWHERE, "std sd stdev stddev standarddeviation iqr ci ci95"),
     STRONG(MEANS_SPREAD, AT_END, "variance var lower upper"),
+    WEAK(MEANS_SPREAD, AT_END, "residual residuals resid diff difference"),
     {MEANS_DURATION, NAME_STRONG, ANYWHERE,
      "time runtime walltime latency duration elapsed seconds secs tt", DIRECTION_LOWER, false},
     {MEANS_DURATION, NAME_STRONG, AT_END, "time sec ms minutes hours", DIRECTION_LOWER, false},
     {MEANS_DURATION, NAME_STRONG, AS_WHOLE, "cost costusd totalcost", DIRECTION_LOWER, false},
     STRONG(MEANS_DATE, ANYWHERE, "date datetime timestamp"),
-    STRONG(MEANS_SIZE, AT_END, "size params parameters flops gflops memory tokens length"),
+    STRONG(MEANS_SIZE, AT_END, "size params parameters flops gflops fps memory tokens length"),
     WEAK(MEANS_SIZE, AS_WHOLE, "features attributes classes"),
     WEAK(MEANS_DATE, AS_WHOLE, "year"),
     STRONG(MEANS_RANK, ANYWHERE, "rank ranking"),
@@ -183,7 +192,7 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_THRESHOLD, AS_WHOLE, "threshold thresholds cutoff"),
     STRONG(MEANS_SUMMARY, AS_WHOLE,
            "mean average avg total overall sum max maximum min minimum median std sd stdev stddev "
-           "meanrank averagerank avgrank"),
+           "meanrank averagerank avgrank moyenne promedio média mittelwert ortalama 平均"),
     STRONG(MEANS_COMMENT, AS_WHOLE, "note notes comment comments remark remarks"),
 };
 
@@ -200,6 +209,7 @@ typedef struct Term {
 
 static Term sorted_terms[MAX_TERMS];
 static size_t term_count;
+static pthread_once_t indexed = PTHREAD_ONCE_INIT;
 static char measure_names[COUNT_OF(vocabulary)][MAX_LETTERS / 4];
 
 static int compare_terms(const void *left, const void *right) {
@@ -248,6 +258,12 @@ static Words split_words(const char *header) {
     for (const char *at = header; *at != '\0' && length < MAX_LETTERS; at++) {
         if ((*at == '(' || *at == '[') && length > 0) {
             break;
+        }
+        if (length > 0 && strncmp(at, "²", strlen("²")) == 0) {
+            words.letters[length++] = '2';
+            words.starts[words.count] = length;
+            at++;
+            continue;
         }
         if (!is_upper(*at) && !is_lower(*at) && (*at < '0' || *at > '9') &&
             (unsigned char)*at < 0x80) {
@@ -327,7 +343,6 @@ static void match_phrase(const Words *words, size_t first, size_t end, size_t le
 }
 
 HeaderMeanings header_meanings(const char *header) {
-    static pthread_once_t indexed = PTHREAD_ONCE_INIT;
     pthread_once(&indexed, index_terms);
     const Words words = split_words(header);
     size_t lead = 0;
@@ -362,6 +377,25 @@ HeaderMeanings header_meanings(const char *header) {
         meanings.is_share = false;
     }
     return meanings;
+}
+
+static bool is_role_word(const Words *words, size_t word) {
+    Match match = {0};
+    match_phrase(words, word, word + 1, word, word + 1, &match);
+    return match.meanings.is_whole[MEANS_ACTUAL] || match.meanings.is_whole[MEANS_PREDICTED];
+}
+
+uint64_t header_subject(const char *header) {
+    pthread_once(&indexed, index_terms);
+    const Words words = split_words(header);
+    uint64_t subject = 0;
+    for (size_t word = 0; word < words.count; word++) {
+        if (!is_role_word(&words, word)) {
+            subject = hash_bytes(words.letters + words.starts[word],
+                                 words.starts[word + 1] - words.starts[word], subject);
+        }
+    }
+    return subject;
 }
 
 Part part_of_mark(const char *mark) {

@@ -68,6 +68,10 @@ typedef struct HeaderMeanings {
 
 HeaderMeanings header_meanings(const char *header);
 
+/* A hash of the words that do not say "actual" or "predicted", or 0 if there are none. It is the
+ * same for `price`, `true_price` and `PricePred`. */
+uint64_t header_subject(const char *header);
+
 /* What a cell such as `val` says of its row, in order of how far the row was held out. */
 typedef enum Part { PART_UNKNOWN, PART_TRAINING, PART_VALIDATION, PART_TEST } Part;
 

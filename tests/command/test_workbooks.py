@@ -124,6 +124,7 @@ def test_several_tables_are_asked_about(assay, pairs, expected):
     assert "is empty" in assay.refusal("compare", "d.xlsx", "--sheet", "empty")
     assert "does not apply" in assay.refusal("compare", "d.csv", "--sheet", "first", status=2)
 
+
 def test_the_command_offered_for_each_sheet_works(assay, expected):
     names = ["Ann's $HOME run", "-2 (new)"]
     path = assay.write("my book.xlsx", workbook(**dict.fromkeys(names, TABLE)))

@@ -20,20 +20,6 @@ static bool is_spare(const Sheet *sheet, const Column *column) {
            resolver_strength(sheet->resolver, column, MEANS_ITEM) == NAME_ABSENT;
 }
 
-static bool may_predict(const ColumnFacts *outputs, const ColumnFacts *truth, bool as_score) {
-    if (as_score) {
-        return truth->distinct == 2 && facts_may_be_classes(truth) && outputs->are_numbers;
-    }
-    if (facts_have_fractions(outputs) && truth->are_numbers && truth->distinct > 2) {
-        const double overlap = (outputs->greatest < truth->greatest ? outputs : truth)->greatest -
-                               (outputs->least > truth->least ? outputs : truth)->least;
-        return 2 * overlap > truth->greatest - truth->least &&
-               2 * overlap > outputs->greatest - outputs->least;
-    }
-    return outputs->known > 0 && 2 * facts_shared_labels(outputs, truth) > outputs->labels.count &&
-           2 * outputs->labels.count >= truth->labels.count;
-}
-
 static bool is_score(const ColumnFacts *outputs, const ColumnFacts *truth) {
     return truth->distinct == 2 && facts_have_fractions(outputs) && facts_are_shares(outputs);
 }

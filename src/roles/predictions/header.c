@@ -275,9 +275,118 @@ static void add_matching_probabilities(Sheet *sheet) {
     }
 }
 
+/* Beside a truth that is plainly named so, columns under any names are models if all of them have
+ * its labels or range, and most follow it. */
+static Status add_unnamed_models(Sheet *sheet) {
+    enum { MIN_ROWS = 20 };
+    const Resolver *resolver = sheet->resolver;
+    const Table *table = sheet->table;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const ColumnFacts *truth = resolver_facts(resolver, actual);
+    const Column **found = NULL;
+    size_t count = 0;
+    size_t tracking = 0;
+    NEW(resolver->context->arena, found, table->column_count);
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings *name = &resolved(resolver, at)->meanings;
+        if (!resolver_is_free(resolver, at) || at->is_row_index ||
+            name->strengths[MEANS_ITEM] != NAME_ABSENT || name->is_whole[MEANS_DATE] ||
+            name->is_whole[MEANS_DURATION] || name->is_whole[MEANS_FOLD]) {
+            continue;
+        }
+        if (truth->known < MIN_ROWS || name->strengths[MEANS_ACTUAL] != NAME_ABSENT ||
+            name->strengths[MEANS_SPREAD] != NAME_ABSENT || name->measure != NULL ||
+            !may_predict(resolver_facts(resolver, at), truth, false)) {
+            return ASSAY_OK;
+        }
+        found[count++] = at;
+        tracking += !resolver_has_rows(resolver) || column_tracks(at, actual, table->row_count);
+    }
+    for (size_t index = 0; index < count && 2 * tracking > count; index++) {
+        add_model(sheet, found[index], false);
+    }
+    return ASSAY_OK;
+}
+
+/* The free column that is named for the same thing as a prediction: `price` for `price_pred`. */
+static const Column *find_subject(const Sheet *sheet, const Column *predicted) {
+    const Table *table = sheet->table;
+    const uint64_t subject = predicted != NULL ? header_subject(predicted->name) : 0;
+    for (size_t index = 0; subject != 0 && index < table->column_count; index++) {
+        const Column *column = &table->columns[index];
+        if (resolved(sheet->resolver, column)->role == NULL &&
+            resolved(sheet->resolver, column)->meanings.strengths[MEANS_PREDICTED] == NAME_ABSENT &&
+            header_subject(column->name) == subject) {
+            return column;
+        }
+    }
+    return NULL;
+}
+
+/* Where no header says "actual", the one prediction may name its truth. But `rf` beside `rf_pred`
+ * may be the model's probability, or a copy. */
+static void take_subject_as_actual(Sheet *sheet) {
+    const Resolver *resolver = sheet->resolver;
+    const Column *predicted = sheet->model_count == 1 ? sheet->models->predicted : NULL;
+    const Column *subject = find_subject(sheet, predicted);
+    if (subject != NULL &&
+        may_predict(resolver_facts(resolver, predicted), resolver_facts(resolver, subject),
+                    false) &&
+        !(resolver_has_rows(resolver) && columns_agree(predicted, subject, sheet->row_count))) {
+        sheet->columns[SHEET_ACTUAL] = subject;
+        resolver_take(resolver, subject, claims[SHEET_ACTUAL].noun, USE_GUESS);
+    }
+}
+
+/* Whether `column` gives the classes of `other` under names that the actual values do not use. */
+static Status is_respelling(const Sheet *sheet, const Column *column, const Column *other,
+                            bool *is_same) {
+    const Resolver *resolver = sheet->resolver;
+    const ColumnFacts *truth = resolver_facts(resolver, sheet->columns[SHEET_ACTUAL]);
+    const ColumnFacts *own = resolver_facts(resolver, column);
+    const ColumnFacts *others = resolver_facts(resolver, other);
+    *is_same = own->distinct == others->distinct && !(own->are_numbers && others->are_numbers) &&
+               facts_shared_labels(own, truth) == 0 && facts_shared_labels(others, truth) > 0;
+    if (*is_same && resolver_has_rows(resolver)) {
+        JoinSide alone = {{other}, .row_count = sheet->row_count};
+        JoinSide both = {{column, other}, .row_count = sheet->row_count};
+        Join joins[2] = {0};
+        TRY(join_on_keys(resolver->context, &alone, 1, &joins[0]));
+        TRY(join_on_keys(resolver->context, &both, 1, &joins[1]));
+        *is_same = joins[0].code_count == joins[1].code_count;
+    }
+    return ASSAY_OK;
+}
+
+/* Of several predictions, one is no model if it is of another target, or only respells another. */
+static Status drop_false_models(Sheet *sheet) {
+    const uint64_t subject = header_subject(sheet->columns[SHEET_ACTUAL]->name);
+    ModelColumns *models = sheet->models;
+    for (size_t index = sheet->model_count; index-- > 0;) {
+        const Column *column = models[index].predicted;
+        bool is_false = false;
+        for (size_t at = 0; column != NULL && at < sheet->model_count && !is_false; at++) {
+            const Column *other = models[at].predicted;
+            if (other != NULL && other != column) {
+                TRY(is_respelling(sheet, column, other, &is_false));
+                is_false |= header_subject(other->name) == subject && subject != 0 &&
+                            header_subject(column->name) != subject &&
+                            find_subject(sheet, column) != NULL;
+            }
+        }
+        if (is_false) {
+            resolved(sheet->resolver, column)->role = "no model's outputs";
+            memmove(&models[index], &models[index + 1],
+                    (sheet->model_count-- - index) * sizeof *models);
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* Those that take the actual values to recognise. */
 static Status find_other_models(Context *context, const PredictionOptions *options, Sheet *sheet) {
     const Column *actual = sheet->columns[SHEET_ACTUAL];
+    TRY(actual != NULL ? drop_false_models(sheet) : ASSAY_OK);
     if (actual != NULL && !gives_scores(sheet) && sheet->model_count <= 1) {
         TRY(find_class_columns(context, sheet));
     }
@@ -295,11 +404,19 @@ static Status find_other_models(Context *context, const PredictionOptions *optio
         }
         sheet->has_weak_outputs = sheet->model_count > 0;
     }
+    TRY(actual != NULL && sheet->has_weak_outputs ? drop_false_models(sheet) : ASSAY_OK);
     merge_pair(sheet);
+    if (actual == NULL) {
+        take_subject_as_actual(sheet);
+    }
     if (actual != NULL && sheet->model_count <= 1 &&
         (options->actual != NULL ||
          resolver_strength(sheet->resolver, actual, MEANS_ACTUAL) == NAME_STRONG)) {
         add_weaker_label(sheet);
+    }
+    if (actual != NULL && sheet->model_count == 0 &&
+        resolver_strength(sheet->resolver, actual, MEANS_ACTUAL) == NAME_STRONG) {
+        TRY(add_unnamed_models(sheet));
     }
     if (sheet->model_count == 1) {
         sheet->models[0].name = NULL;

@@ -222,6 +222,21 @@ static const char *cell_words(const Column *column, size_t row, NumberText *numb
     return number->text;
 }
 
+/* Models in one table have the same columns, so any whose first cells differ may name the rows. */
+static void offer_ids(Question *question, const Sheet *sheet) {
+    const Table *table = sheet->table;
+    const size_t sheet_models = table->row_count / sheet->row_count;
+    for (size_t index = 0; sheet->header != NULL && index < table->column_count; index++) {
+        const Column *column = &sheet->header->table->columns[index];
+        const ColumnFacts *facts = resolver_facts(sheet->header, column);
+        if (resolved(sheet->header, column)->role == NULL && !column->is_row_index &&
+            !facts_have_fractions(facts) && facts->distinct > 1 &&
+            2 * facts->distinct * sheet_models >= facts->known) {
+            OFFER(question, NULL, {"id", column->name});
+        }
+    }
+}
+
 static Status refuse_difference(Context *context, const Sheet *first, const Sheet *other,
                                 SheetRole role, size_t row) {
     const bool has_ids = first->idle_ids != NULL ||
@@ -233,10 +248,14 @@ static Status refuse_difference(Context *context, const Sheet *first, const Shee
                        : "rows were matched by position, so put them in one order or give ⟦--id⟧";
     }
     NumberText numbers[2];
-    return BAD_INPUT(
-        context, "%s, column '%s' has '%s' where %s has '%s'; %s", sheet_place(context, other, row),
-        other->columns[role]->name, cell_words(other->columns[role], row, &numbers[0]),
-        sheet_place(context, first, row), cell_words(first->columns[role], row, &numbers[1]), cure);
+    Question question = question_start(context);
+    if (role == SHEET_ACTUAL && !has_ids && first->table == other->table) {
+        offer_ids(&question, first);
+    }
+    return ASK(&question, "%s, column '%s' has '%s' where %s has '%s'; %s",
+               sheet_place(context, other, row), other->columns[role]->name,
+               cell_words(other->columns[role], row, &numbers[0]), sheet_place(context, first, row),
+               cell_words(first->columns[role], row, &numbers[1]), cure);
 }
 
 /* Different actual values are refused; any other difference only where models must be paired. */

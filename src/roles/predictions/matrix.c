@@ -1,6 +1,7 @@
 /* Recognising a confusion matrix as it is printed, and turning it into rows. */
 #include "roles/predictions/matrix.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/ask.h"
@@ -21,12 +22,28 @@ MatrixRows matrix_corner(Arena *arena, const char *corner) {
     return first != MATRIX_UNSTATED ? first : side_of_words(arena, corner, strlen(corner));
 }
 
-/* The class in `Predicted: yes` or `true_0`, or else the whole name. */
+/* The class in `Predicted: yes`, `predicted.as.yes`, `true_0` or `yes (pred)`, or else the whole
+ * name. */
 static const char *class_in_name(Arena *arena, const char *name, MatrixRows *side) {
-    const size_t length = strcspn(name, "_:= ");
-    const char *rest = name + length + strspn(name + length, "_:= ");
+    static const char separators[] = "_:=.-( ";
+    size_t length = strcspn(name, separators);
+    const char *rest = name + length + strspn(name + length, "_:=. ");
     *side = *rest == '\0' ? MATRIX_UNSTATED : side_of_words(arena, name, length);
-    return *side == MATRIX_UNSTATED ? name : rest;
+    if (*side != MATRIX_UNSTATED) {
+        const bool has_as = text_starts_folded(rest, "as") && strspn(rest + 2, separators) > 0;
+        return has_as ? rest + 3 : rest;
+    }
+    length = strlen(name);
+    while (length > 0 && strchr(separators, name[length - 1]) == NULL) {
+        length--;
+    }
+    const char *last = name + length;
+    while (length > 0 && strchr(separators, name[length - 1]) != NULL) {
+        length--;
+    }
+    const char *start = length > 0 ? arena_copy_bytes(arena, name, length) : NULL;
+    *side = start == NULL ? MATRIX_UNSTATED : side_of_words(arena, last, strlen(last));
+    return *side == MATRIX_UNSTATED ? name : start;
 }
 
 static bool is_margin(const char *name) {
@@ -79,7 +96,7 @@ bool is_confusion_matrix(const Resolver *header, const PredictionOptions *option
             row++;
         }
         const ColumnFacts *counts = resolver_facts(header, &table->columns[index]);
-        is_matrix = row < rows->labels.count && counts->are_whole && counts->least >= 0;
+        is_matrix = row < rows->labels.count && counts->are_numbers && counts->least >= 0;
     }
     /* Passes by models 0, 1 and 2 on as many items are as square. */
     return is_matrix && rows->known <= 2 * table->column_count;
@@ -94,9 +111,33 @@ static Status ask_sides(Context *context, const Table *table) {
                table->source);
 }
 
+static bool holds_fractions(const Table *table) {
+    bool has_any = false;
+    for (size_t index = 1; index <= count_class_columns(table); index++) {
+        const Column *column = &table->columns[index];
+        for (size_t row = 0; column->type == COLUMN_NUMERIC && row < table->row_count; row++) {
+            has_any |= column->numbers[row] > floor(column->numbers[row]);
+        }
+    }
+    return has_any;
+}
+
+static Status refuse_shares(Context *context, const Table *table) {
+    Question question = question_start(context);
+    OFFER(&question, "if instead its columns are models and its rows data sets",
+          {"rows", "datasets"});
+    return ASK(&question,
+               "%s looks like a confusion matrix of shares, which do not tell how many rows each "
+               "class has; save it with counts",
+               table->source);
+}
+
 Status unfold_confusion_matrix(Context *context, const PredictionOptions *options, Table *table) {
     Arena *arena = context->arena;
     const MatrixRows stated = stated_rows(arena, table, options);
+    if (holds_fractions(table)) {
+        return refuse_shares(context, table);
+    }
     if (stated == MATRIX_UNSTATED) {
         return ask_sides(context, table);
     }

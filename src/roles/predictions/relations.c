@@ -7,7 +7,6 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "data/label.h"
-#include "roles/problem.h"
 
 static double cell_value(const Column *column, size_t row) {
     return column->type == COLUMN_NUMERIC ? column->numbers[row] + 0.0 : column->codes[row];
@@ -77,11 +76,46 @@ bool columns_agree(const Column *a, const Column *b, size_t row_count) {
     return true;
 }
 
+bool may_predict(const ColumnFacts *outputs, const ColumnFacts *truth, bool as_score) {
+    if (as_score) {
+        return truth->distinct == 2 && facts_may_be_classes(truth) && outputs->are_numbers;
+    }
+    if (facts_have_fractions(outputs) && truth->are_numbers && truth->distinct > 2) {
+        const double overlap = (outputs->greatest < truth->greatest ? outputs : truth)->greatest -
+                               (outputs->least > truth->least ? outputs : truth)->least;
+        return 2 * overlap > truth->greatest - truth->least &&
+               2 * overlap > outputs->greatest - outputs->least;
+    }
+    return outputs->known > 0 && 2 * facts_shared_labels(outputs, truth) > outputs->labels.count &&
+           2 * outputs->labels.count >= truth->labels.count;
+}
+
+static double cell_distance(const Column *a, size_t row, const Column *b, size_t other) {
+    if (a->type == COLUMN_NUMERIC && b->type == COLUMN_NUMERIC) {
+        return fmax(fabs(a->numbers[row] - b->numbers[other]), 0); /* 0 if one is missing */
+    }
+    NumberText numbers[2];
+    return !labels_equal(cell_label(a, row, &numbers[0]), cell_label(b, other, &numbers[1]));
+}
+
+bool column_tracks(const Column *outputs, const Column *actual, size_t row_count) {
+    static const double greatest_ratio = 0.7;
+    const size_t judged = row_count < MAX_JUDGED_ROWS ? row_count : MAX_JUDGED_ROWS;
+    double own = 0;
+    double others = 0;
+    for (size_t at = 0; at < judged; at++) {
+        const size_t row = at * row_count / judged;
+        own += cell_distance(outputs, row, actual, row);
+        others += cell_distance(outputs, row, actual, hash_bytes(&at, sizeof at, 0) % row_count);
+    }
+    return own < greatest_ratio * others;
+}
+
 Status digest_groups(Arena *arena, const Column *values, const Column *groups, size_t row_count,
                      uint64_t **digests) {
     NEW(arena, *digests, groups->level_count);
     for (size_t row = 0; row < row_count; row++) {
-        const double value = cell_value(values, row);
+        const float value = (float)cell_value(values, row); /* scaling blurs the last digits */
         if (groups->codes[row] != MISSING_CODE) {
             (*digests)[groups->codes[row]] += hash_bytes(&value, sizeof value, 0);
         }

@@ -2,7 +2,7 @@
 #ifndef ASSAY_ROLES_PREDICTIONS_RELATIONS_H
 #define ASSAY_ROLES_PREDICTIONS_RELATIONS_H
 
-#include "data/table.h"
+#include "roles/facts.h"
 
 typedef struct ScoreRelation {
     bool is_threshold;  /* there are two labels, and one cut of the scores parts them */
@@ -17,6 +17,12 @@ ScoreRelation relate_score(const Column *labels, const Column *scores, size_t ro
 
 /* Whether they have the same number or label in every row. */
 bool columns_agree(const Column *a, const Column *b, size_t row_count);
+
+/* Whether they have the truth's labels or range, or `as_score` could rank its two classes. */
+bool may_predict(const ColumnFacts *outputs, const ColumnFacts *truth, bool as_score);
+
+/* Whether `outputs` are much nearer to their own rows' `actual` values than to other rows'. */
+bool column_tracks(const Column *outputs, const Column *actual, size_t row_count);
 
 /* By level of `groups`, a sum of hashes of `values`: equal where groups hold the same values, in
  * any order. The digest of two groups together is the sum of theirs. */

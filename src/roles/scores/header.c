@@ -2,6 +2,7 @@
 #include "roles/scores/header.h"
 
 #include "roles/scores/measures.h"
+#include "roles/scores/recurring.h"
 #include "roles/scores/scale.h"
 
 static Status claim(ScoreLayout *layout, Meaning meaning, const Column **role) {
@@ -221,7 +222,9 @@ static ColumnUse use_beside_value(const ScoreLayout *layout, const Column *colum
         (meanings_of(layout, column)->measure != NULL || names_only_a_measure(column->name) ||
          aside_of(layout, column) == MEANS_SPREAD ||
          aside_of(layout, column) == MEANS_STANDARD_ERROR);
-    return is_wanted || may_be_total ? USE_GUESS : USE_SKIP;
+    const bool may_be_key =
+        columns->model != NULL && (!has_tasks(columns) || may_part_rows(layout, column));
+    return is_wanted || may_be_total || may_be_key ? USE_GUESS : USE_SKIP;
 }
 
 Status scores_choose_uses(Context *context, const Table *header, const ScoresOptions *options,

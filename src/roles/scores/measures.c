@@ -75,7 +75,12 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
                           (aside == MEANING_COUNT || aside == MEANS_DURATION)))) {
             continue;
         }
-        const int merit = 1 + is_only + 2 * !name->is_of_training + 4 * (aside != MEANS_DURATION);
+        const bool is_one_sided = is_of_measure(name, "precision") ||
+                                  is_of_measure(name, "recall") ||
+                                  is_of_measure(name, "specificity");
+        const int standing =
+            1 + is_only + 2 * !name->is_of_training + 4 * (aside != MEANS_DURATION);
+        const int merit = 2 * standing + !is_one_sided;
         const bool is_its_test = merit == best && strstr(at->name, "test") != NULL &&
                                  strstr(found->name, "test") == NULL &&
                                  name->measure == meanings_of(layout, found)->measure;

@@ -8,6 +8,7 @@
 #include "roles/join.h"
 #include "roles/scores/header.h"
 #include "roles/scores/measures.h"
+#include "roles/scores/recurring.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/summaries.h"
 #include "roles/scores/tallies.h"
@@ -408,6 +409,7 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
     }
     TRY(unfold_tallies(layout, options, table));
     TRY(read_split_names(context->arena, table, columns));
+    TRY(settle_recurring_rows(layout, options, table));
     if (layout->is_long) {
         return columns->value == NULL ? find_lone_value(context, table, layout) : ASSAY_OK;
     }
@@ -431,6 +433,7 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     ScoreColumns *columns = &layout.columns;
     TRY(find_score_layout(context, own, options, &layout));
     TRY(settle_roles(context, own, options, &layout));
+    TRY(refuse_unlike_rows(&layout, options));
     TRY(layout.is_long ? frame_from_long(&layout, options, frame)
                        : frame_from_wide(&layout, options, frame));
     const bool says_datasets =

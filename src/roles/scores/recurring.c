@@ -1,0 +1,308 @@
+/* Telling apart the rows of a table of scores that share their named keys. */
+#include "roles/scores/recurring.h"
+
+#include <string.h>
+
+#include "base/ask.h"
+#include "base/dictionary.h"
+#include "base/number.h"
+#include "roles/join.h"
+#include "roles/scores/measures.h"
+
+/* The rows in groups, each of which has the same keys. */
+typedef struct Grouping {
+    Column codes;
+    size_t count;
+} Grouping;
+
+static Status group_rows(const ScoreLayout *layout, JoinSide side, Grouping *groups) {
+    Context *context = layout->resolver.context;
+    Join join = {0};
+    double *numbers = NULL;
+    side.row_count = layout->resolver.table->row_count;
+    TRY(join_on_keys(context, &side, 1, &join));
+    NEW_UNSET(context->arena, numbers, side.row_count);
+    for (size_t row = 0; row < side.row_count; row++) {
+        numbers[row] = side.codes[row];
+    }
+    *groups = (Grouping){{.type = COLUMN_NUMERIC, .numbers = numbers}, join.code_count};
+    return ASSAY_OK;
+}
+
+static bool is_setting(const ScoreLayout *layout, const Column *column) {
+    const HeaderMeanings *name = meanings_of(layout, column);
+    return name->strengths[MEANS_PARAMETER] != NAME_ABSENT ||
+           name->strengths[MEANS_SIZE] != NAME_ABSENT;
+}
+
+bool may_part_rows(const ScoreLayout *layout, const Column *column) {
+    return is_setting(layout, column) || is_named(layout, column, MEANS_FOLD) ||
+           is_named(layout, column, MEANS_REPEAT) || is_named(layout, column, MEANS_PART) ||
+           is_named(layout, column, MEANS_DATASET);
+}
+
+static bool is_spare(const ScoreLayout *layout, const Column *column) {
+    return column->type != COLUMN_SKIPPED && !column->is_row_index &&
+           column != layout->columns.value && !is_key_column(&layout->columns, column) &&
+           meanings_of(layout, column)->measure == NULL;
+}
+
+/* Where a model has several rows, each is renamed as in "vit, img_size=384". */
+static Status add_setting(const ScoreLayout *layout, const Column *setting, Column *models) {
+    Context *context = layout->resolver.context;
+    const size_t row_count = layout->resolver.table->row_count;
+    Dictionary names = {.arena = context->arena};
+    Column labels;
+    size_t *sizes = NULL;
+    int32_t *codes = NULL;
+    TRY(column_as_labels(context, setting, row_count, &labels));
+    NEW(context->arena, sizes, models->level_count);
+    NEW(context->arena, codes, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        sizes[models->codes[row]]++;
+    }
+    for (size_t row = 0; row < row_count; row++) {
+        const char *name = models->levels[models->codes[row]];
+        if (sizes[models->codes[row]] > 1 && !column_is_missing(&labels, row)) {
+            name = arena_format(context->arena, "%s, %s=%s", name, setting->name,
+                                labels.levels[labels.codes[row]]);
+            TRY(allocated(name));
+        }
+        TRY(dictionary_add(&names, name, strlen(name), &codes[row]));
+    }
+    models->codes = codes;
+    models->levels = names.names;
+    models->level_count = names.count;
+    return ASSAY_OK;
+}
+
+/* Only if the settings leave a row for each model. */
+static Status name_by_settings(ScoreLayout *layout, Table *table, bool *is_settled) {
+    Column models = *layout->columns.model;
+    const Column *const end = table->columns + table->column_count;
+    for (const Column *at = table->columns; at < end && !*is_settled; at++) {
+        Grouping finer = {0};
+        if (is_spare(layout, at) && is_setting(layout, at)) {
+            TRY(group_rows(layout, (JoinSide){.keys = {&models, at}}, &finer));
+        }
+        TRY(finer.count > models.level_count ? add_setting(layout, at, &models) : ASSAY_OK);
+        *is_settled = models.level_count == table->row_count;
+    }
+    if (*is_settled) {
+        table->columns[layout->columns.model - table->columns] = models;
+        resolved(&layout->resolver, layout->columns.model)->has_facts = false;
+    }
+    return ASSAY_OK;
+}
+
+/* The most held-out part that it marks, or else its first label. */
+static const char *likeliest_label(const ColumnFacts *facts) {
+    const char *best = facts->labels.items[0];
+    for (size_t at = 1; at < facts->labels.count; at++) {
+        const char *label = facts->labels.items[at];
+        best = part_of_mark(label) > part_of_mark(best) ? label : best;
+    }
+    return best;
+}
+
+/* `column` completes the keys. */
+static void offer_readings(Question *question, const ScoreLayout *layout, const Column *column) {
+    Arena *arena = question->context->arena;
+    const ScoreColumns *keys = &layout->columns;
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    if (facts_are_unique(facts)) {
+        if (!has_tasks(keys) && !facts->are_numbers) {
+            OFFER(question, arena_format(arena, "to rank each '%.40s'", column->name),
+                  {"model", column->name});
+        }
+        return;
+    }
+    const char *label = likeliest_label(facts);
+    const bool marks_parts = part_of_mark(label) != PART_UNKNOWN;
+    if (!marks_parts && !has_tasks(keys)) {
+        OFFER(question, arena_format(arena, "if '%.40s' names data sets", column->name),
+              {"item", column->name}, {"rows", "datasets"});
+        OFFER(question, "if test items", {"item", column->name});
+    } else if (!marks_parts && keys->repeat == NULL && !is_setting(layout, column)) {
+        OFFER(question, arena_format(arena, "if '%.40s' tells runs apart", column->name),
+              {"repeat", column->name});
+    }
+    const char *condition = arena_format(arena, "%s=%s", column->name, label);
+    if (condition != NULL) {
+        OFFER(question, "for one part of the rows", {"where", condition});
+    }
+}
+
+static Status ask_what_parts_rows(const ScoreLayout *layout, const Grouping *groups) {
+    const Table *table = layout->resolver.table;
+    Question question = question_start(layout->resolver.context);
+    TextList names = {0};
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (is_named(layout, at, MEANS_MEASURE_NAME) &&
+            resolver_facts(&layout->resolver, at)->distinct > 1) {
+            return ASSAY_OK; /* a mixture of measures has its own question */
+        }
+        if (!is_spare(layout, at) || at->is_date || is_named(layout, at, MEANS_COMMENT)) {
+            continue;
+        }
+        const ColumnFacts *facts = resolver_facts(&layout->resolver, at);
+        const bool may_be_key =
+            !facts->are_numbers || may_part_rows(layout, at) ||
+            (facts->are_whole && (at == layout->first || aside_of(layout, at) != MEANING_COUNT));
+        Grouping finer = {0};
+        if (may_be_key && facts->distinct > 1) {
+            TRY(group_rows(layout, (JoinSide){.keys = {&groups->codes, at}}, &finer));
+        }
+        const size_t offered = question.count;
+        if (finer.count == table->row_count) {
+            offer_readings(&question, layout, at);
+        }
+        TRY(question.count > offered ? text_list_add(question.context->arena, &names, at->name)
+                                     : ASSAY_OK);
+    }
+    return names.count == 0
+               ? ASSAY_OK
+               : ASK(&question, "%s: a model in '%s' has several rows, which differ in %s",
+                     table->source, layout->columns.model->name,
+                     names_text(question.context->arena, names.items, names.count, MAX_OFFERS));
+}
+
+/* A fold's first split is in the first repeat, its next in the second, and so on. */
+static Status number_repeats(ScoreLayout *layout, const Column *splits, Table *table) {
+    Context *context = layout->resolver.context;
+    Grouping folds;
+    Grouping pairs;
+    size_t *seen = NULL;
+    double *repeats = NULL;
+    double *numbers = NULL;
+    TRY(group_rows(layout, (JoinSide){.keys = {layout->columns.dataset, layout->columns.fold}},
+                   &folds));
+    TRY(group_rows(layout, (JoinSide){.keys = {&folds.codes, splits}}, &pairs));
+    NEW(context->arena, seen, folds.count);
+    NEW(context->arena, repeats, pairs.count);
+    NEW(context->arena, numbers, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        double *repeat = &repeats[(size_t)pairs.codes.numbers[row]];
+        *repeat = *repeat > 0 ? *repeat : (double)++seen[(size_t)folds.codes.numbers[row]];
+        numbers[row] = *repeat;
+    }
+    table->columns[splits - table->columns] =
+        (Column){.name = splits->name, .type = COLUMN_NUMERIC, .numbers = numbers};
+    layout->columns.repeat = splits;
+    return ASSAY_OK;
+}
+
+/* mlr3's `iteration` numbers every split, where `fold` starts again in each repeat. */
+static Status find_repeats(ScoreLayout *layout, const Grouping *groups, Table *table,
+                           bool *is_settled) {
+    const Column *repeat = layout->columns.repeat;
+    if (repeat != NULL && resolver_facts(&layout->resolver, repeat)->distinct > 1) {
+        return ASSAY_OK;
+    }
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        Grouping finer = {0};
+        if (is_spare(layout, at) && is_named(layout, at, MEANS_FOLD)) {
+            TRY(group_rows(layout, (JoinSide){.keys = {&groups->codes, at}}, &finer));
+        }
+        if (finer.count == table->row_count) {
+            *is_settled = true;
+            return number_repeats(layout, at, table);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static bool names_every_row(const Column *models, size_t row_count) {
+    size_t row = 0;
+    while (models->type == COLUMN_NOMINAL && row < row_count && !column_is_missing(models, row)) {
+        row++;
+    }
+    return row == row_count;
+}
+
+/* Beside a weak header such as `model_type`, a `name` of its own for each row is the model's. */
+static void prefer_own_names(ScoreLayout *layout) {
+    const Table *table = layout->resolver.table;
+    const Column *kinds = layout->columns.model;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (meanings_of(layout, kinds)->strengths[MEANS_MODEL] == NAME_WEAK &&
+            text_equal_folded(at->name, "name") && at->type == COLUMN_NOMINAL &&
+            at->level_count == table->row_count) {
+            layout->columns.model = at;
+        }
+    }
+}
+
+static Status ask_for_label(const ScoreLayout *layout, const Column *column, const char *label,
+                            const char *mixture) {
+    Question question = question_start(layout->resolver.context);
+    const char *condition = arena_format(question.context->arena, "%s=%s", column->name, label);
+    TRY(allocated(condition));
+    OFFER(&question, "for one part of the rows", {"where", condition});
+    OFFER(&question, "to average them all the same",
+          {column == layout->columns.repeat ? "repeat" : "item", column->name});
+    return ASK(&question, "%s: column '%s' mixes %s, whose mean would mislead",
+               layout->resolver.table->source, column->name, mixture);
+}
+
+Status refuse_unlike_rows(const ScoreLayout *layout, const ScoresOptions *options) {
+    const ScoreColumns *keys = &layout->columns;
+    const Column *tasks = keys->dataset != NULL ? keys->dataset : keys->item;
+    if (options->item != NULL || options->repeat != NULL || options->rows != ROWS_GUESS) {
+        return ASSAY_OK;
+    }
+    const Column *epochs = tasks != NULL ? tasks : keys->repeat;
+    if (epochs != NULL && keys->item == NULL && text_equal_folded(epochs->name, "epoch")) {
+        const ColumnFacts *facts = resolver_facts(&layout->resolver, epochs);
+        return facts->distinct > 1 && facts->are_numbers
+                   ? ask_for_label(layout, epochs, number_exact(facts->greatest).text,
+                                   "the stages of one training run")
+                   : ASSAY_OK;
+    }
+    const Column *index = layout->resolver.table->columns;
+    tasks = tasks == NULL && index->is_row_index && index != keys->model ? index : tasks;
+    if (tasks == NULL) {
+        return ASSAY_OK;
+    }
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, tasks);
+    const char *macro = NULL;
+    bool has_training = false;
+    bool are_marks = facts->distinct > 1;
+    for (size_t at = 0; at < facts->labels.count; at++) {
+        const char *label = facts->labels.items[at];
+        macro = text_equal_folded(label, "macro avg") ? label : macro;
+        has_training |= part_of_mark(label) == PART_TRAINING;
+        are_marks &= part_of_mark(label) != PART_UNKNOWN;
+    }
+    if (macro != NULL && facts->distinct > 1) { /* scikit-learn's classification_report */
+        return ask_for_label(layout, tasks, macro, "classes and their averages");
+    }
+    return are_marks && has_training
+               ? ask_for_label(layout, tasks, likeliest_label(facts), "training and held-out rows")
+               : ASSAY_OK;
+}
+
+Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, Table *table) {
+    const ScoreColumns *keys = &layout->columns;
+    if (keys->model == NULL || !names_every_row(keys->model, table->row_count)) {
+        return ASSAY_OK;
+    }
+    if (!has_tasks(keys) && options->model == NULL) {
+        prefer_own_names(layout);
+    }
+    bool has_spare = false;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        has_spare |= is_spare(layout, at);
+    }
+    Grouping groups = {.count = table->row_count};
+    const JoinSide side = {
+        .keys = {keys->model, keys->dataset, keys->item, keys->repeat, keys->fold}};
+    TRY(has_spare ? group_rows(layout, side, &groups) : ASSAY_OK);
+    bool is_settled = groups.count == table->row_count;
+    if (!is_settled && !has_tasks(keys)) {
+        TRY(name_by_settings(layout, table, &is_settled));
+    } else if (!is_settled && keys->fold != NULL && options->repeat == NULL) {
+        TRY(find_repeats(layout, &groups, table, &is_settled));
+    }
+    return is_settled ? ASSAY_OK : ask_what_parts_rows(layout, &groups);
+}

@@ -1,0 +1,19 @@
+/* Rows of a table of scores that the named keys do not tell apart, or not as tasks. */
+#ifndef ASSAY_ROLES_SCORES_RECURRING_H
+#define ASSAY_ROLES_SCORES_RECURRING_H
+
+#include "roles/scores/layouts.h"
+
+/* Whether its header suggests that it could tell such rows apart. */
+bool may_part_rows(const ScoreLayout *layout, const Column *column);
+
+/* Finds what else tells them apart. A model's settings join its name, and any other column is asked
+ * about. If none does, the duplicate is refused later. `table` is the layout's. */
+MUST_USE Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options,
+                                      Table *table);
+
+/* Asks where the tasks or repeats are no such thing: training beside test rows, the epochs of a
+ * run, or classes beside their averages. */
+MUST_USE Status refuse_unlike_rows(const ScoreLayout *layout, const ScoresOptions *options);
+
+#endif
