@@ -184,6 +184,15 @@ static const Json *find_model(const ReadOptions *options, const Json *record) {
     return found;
 }
 
+/* As fold1 and Fold_10 do. */
+static bool names_a_fold(const Json *member) {
+    enum { MAX_NUMBER_BYTES = 3 };
+    const Field key = member != NULL ? json_key(member) : (Field){0};
+    const Field word = {.text = key.text, .length = strlen("fold")};
+    return key.length > word.length && key.length <= word.length + MAX_NUMBER_BYTES &&
+           field_is_folded(word, "fold") && is_digit(key.text[key.length - 1]);
+}
+
 /* A row for each score in `results`, with what the record says of them all. */
 static Status add_results(Records *records, const Json *record, const Json *results, size_t line) {
     Builder *builder = &records->builder;
@@ -203,6 +212,7 @@ static Status add_results(Records *records, const Json *record, const Json *resu
     const bool is_named =
         record != results &&
         (hints->value != NULL || json_key_kind(records->options, results) != KEY_IS_PLAIN);
+    const char *unit = names_a_fold(json_first(results)) ? "fold" : "item";
     for (const Json *item = json_first(results); item != NULL; item = item->next) {
         const bool has_repeats = json_starts(item, '[');
         size_t repeat = 0;
@@ -215,7 +225,7 @@ static Status add_results(Records *records, const Json *record, const Json *resu
             for (size_t index = 0; index < group_count; index++) {
                 TRY(add_named(builder, group_names[index], groups[index]));
             }
-            TRY(add_label(builder, "item", json_key(item)));
+            TRY(add_label(builder, unit, json_key(item)));
             if (has_repeats) {
                 size_t column = 0;
                 TRY(builder_column(builder, "repeat", &column));
@@ -296,12 +306,42 @@ static Status add_contained(Records *records, const Json *container, size_t dept
     return ASSAY_OK;
 }
 
-/* A file's only object may hold the records. */
+/* Each member of `object` is a column. */
+static Status add_columns(Records *records, const Json *object, const char *index_name) {
+    Builder *builder = &records->builder;
+    const Json **cells = NULL;
+    size_t count = 0;
+    NEW(builder->context->arena, cells, json_count(object));
+    for (const Json *member = json_first(object); member != NULL; member = member->next) {
+        cells[count++] = json_first(member);
+    }
+    const bool has_index = index_name != NULL && json_get(object, index_name) == NULL;
+    while (cells[0] != NULL) {
+        TRY(builder_next_row(builder, json_line(cells[0])));
+        TRY(has_index ? add_label(builder, index_name, json_key(cells[0])) : ASSAY_OK);
+        const Json **cell = cells;
+        for (const Json *member = json_first(object); member != NULL; member = member->next) {
+            size_t column = 0;
+            TRY(find_column(records, NULL, member, &column));
+            TRY(add_value(builder, column, *cell));
+            *cell = (*cell)->next;
+            cell++;
+        }
+        TRY(progress_poll(builder->context));
+    }
+    return ASSAY_OK;
+}
+
+/* A file's only object may hold the records, or be a table by columns. */
 static Status add_root(Records *records, const Json *root) {
     static const char *const model_and_item[] = {"model", "item"};
     static const char *const name[] = {"name"};
     const ReadOptions *options = records->options;
     const Json *container = NULL;
+    const char *index_name = NULL;
+    if (options->records == NULL && json_holds_columns(options, root, &index_name)) {
+        return add_columns(records, root, index_name);
+    }
     const Json *named =
         options->results.value != NULL ? json_get(root, options->results.value) : NULL;
     if (named == NULL || options->records != NULL) {

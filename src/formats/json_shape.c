@@ -2,6 +2,8 @@
 #include "formats/json_shape.h"
 
 #include "base/ask.h"
+#include "base/number.h"
+#include <math.h>
 #include <stdio.h>
 
 enum { LONGEST_KEY = 96, MEMBERS_JUDGED = 50 };
@@ -54,14 +56,42 @@ bool json_maps_measures(const ReadOptions *options, const Json *value) {
            (members.of_kind[KEY_IS_MEASURE] + members.of_kind[KEY_IS_VALUE]) * 4 >= members.count;
 }
 
+static bool is_figure(const ReadOptions *options, const Json *member) {
+    const KeyKind kind = is_score(member) ? json_key_kind(options, member) : KEY_IS_PLAIN;
+    return kind == KEY_IS_VALUE || kind == KEY_IS_MEASURE;
+}
+
 bool json_has_figures(const ReadOptions *options, const Json *record) {
     for (const Json *member = json_first(record); member != NULL; member = member->next) {
-        const KeyKind kind = json_key_kind(options, member);
-        if (is_score(member) && (kind == KEY_IS_VALUE || kind == KEY_IS_MEASURE)) {
+        if (is_figure(options, member)) {
             return true;
         }
     }
     return false;
+}
+
+/* Beside a record's own figures, numbers under a plain name, such as `usage`, are its items' scores
+ * only if they are at most 1, or one of the figures could be their mean or sum. */
+static bool may_be_scores(const ReadOptions *options, const Json *record, const Json *map) {
+    double least = INFINITY;
+    double greatest = -INFINITY;
+    double sum = 0;
+    double value = 0;
+    for (const Json *item = json_first(map); item != NULL; item = item->next) {
+        if (number_parse(item->text.text, item->text.length, &value)) {
+            least = fmin(least, value);
+            greatest = fmax(greatest, value);
+            sum += value;
+        }
+    }
+    bool may_be = greatest <= 1 || json_key_kind(options, map) != KEY_IS_PLAIN ||
+                  !json_has_figures(options, record);
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        may_be |= is_figure(options, member) &&
+                  number_parse(member->text.text, member->text.length, &value) &&
+                  ((value >= least && value <= greatest) || fabs(value - sum) < 1);
+    }
+    return may_be;
 }
 
 Status json_find_results(Context *context, const Source *source, const ReadOptions *options,
@@ -78,7 +108,8 @@ Status json_find_results(Context *context, const Source *source, const ReadOptio
     Question question = question_start(context);
     TextList names = {0};
     for (const Json *member = json_first(record); member != NULL; member = member->next) {
-        if (json_key_kind(options, member) != KEY_IS_ASIDE && json_maps_items(options, member)) {
+        if (json_key_kind(options, member) != KEY_IS_ASIDE && json_maps_items(options, member) &&
+            may_be_scores(options, record, member)) {
             *results = member;
             TRY(text_list_add(context->arena, &names, json_key_text(context->arena, member)));
             OFFER(&question, NULL, {"value", names.items[names.count - 1]});
@@ -114,6 +145,68 @@ size_t json_keyed_depth(const ReadOptions *options, const Json *object) {
     return inner.count > 0 && inner.objects == inner.count && is_record(options, json_first(first))
                ? 2
                : 0;
+}
+
+static bool is_container(const Json *value) {
+    return json_starts(value, '{') || json_starts(value, '[');
+}
+
+/* Two lists of one length, or two objects with the same keys in the same order. */
+static bool are_aligned(const Json *left, const Json *right) {
+    const Json *a = json_first(left);
+    const Json *b = json_starts(right, *left->text.text) ? json_first(right) : NULL;
+    while (a != NULL && b != NULL && (a->key.length == 0 || fields_equal(a->key, b->key))) {
+        a = a->next;
+        b = b->next;
+    }
+    return a == NULL && b == NULL;
+}
+
+/* Whether its keys are 0, 1, 2 and so on, as those of pandas' default index are. */
+static bool is_counted(const Json *object) {
+    size_t row = 0;
+    for (const Json *cell = json_first(object); cell != NULL; cell = cell->next) {
+        const Field key = json_key(cell);
+        double number = 0;
+        if (!number_parse(key.text, key.length, &number) || number != (double)row++) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool json_holds_columns(const ReadOptions *options, const Json *object, const char **index_name) {
+    const Json *first = json_first(object);
+    size_t count = 0;
+    size_t plain_count = 0;
+    bool are_models = true;
+    *index_name = NULL;
+    if (!is_container(first) || json_first(first) == NULL) {
+        return false;
+    }
+    for (const Json *member = first; member != NULL; member = member->next) {
+        if (!are_aligned(first, member)) {
+            return false;
+        }
+        count++;
+        are_models &=
+            json_key_kind(options, member) == KEY_IS_PLAIN && json_maps_items(options, member);
+        plain_count += !is_container(json_first(member));
+    }
+    const bool is_table = count > 1 && 2 * plain_count > count;
+    if (!is_table || json_starts(first, '[')) {
+        return is_table;
+    }
+    const Members columns = survey(options, object);
+    const bool has_roles =
+        columns.of_kind[KEY_IS_PLAIN] + columns.of_kind[KEY_IS_ASIDE] < columns.count;
+    if (is_counted(first)) {
+        *index_name = has_roles || options->results.kind_of_key == NULL ? NULL : "item";
+        return !are_models;
+    }
+    const Field key = json_key(json_first(first));
+    *index_name = key.length > 0 && is_digit(*key.text) ? "index" : "name";
+    return is_record(options, object) && !is_record(options, first);
 }
 
 Status json_find_records(Context *context, const Source *source, const ReadOptions *options,

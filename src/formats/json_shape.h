@@ -26,6 +26,10 @@ MUST_USE Status json_find_results(Context *context, const Source *source,
  * {MODEL: {ITEM: record}}, and 0 if it holds no such thing. */
 size_t json_keyed_depth(const ReadOptions *options, const Json *object);
 
+/* Whether an object is a table by columns: {COLUMN: [cells]}, or pandas' {COLUMN: {ROW: cell}}.
+ * `*index_name` is for a column of the ROW keys, or NULL if they say nothing. */
+bool json_holds_columns(const ReadOptions *options, const Json *object, const char **index_name);
+
 /* In a file's only object, the list or object that holds the records: by --records, or the one
  * member that plainly does. Else NULL. It may ask. */
 MUST_USE Status json_find_records(Context *context, const Source *source,

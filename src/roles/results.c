@@ -42,8 +42,8 @@ static Status add_frame(Context *context, const Table *table, const Verdict *ver
         verdict->sheet.table != NULL && verdict->sheet.columns[SHEET_MODEL] == NULL;
     if (verdict->tool != NULL) {
         TRY(verdict->tool->read(context, table, options, frame));
-        frame->assumes_direction &= verdict->tool == &resamples_table &&
-                                    !says_direction(frame->scale.name, options);
+        frame->assumes_direction &=
+            verdict->tool == &resamples_table && !says_direction(frame->scale.name, options);
         return ASSAY_OK;
     }
     return mention_guess(context, gathered->is_guessed,
@@ -147,21 +147,23 @@ static KeyKind kind_of_key(const char *key) {
     static const struct {
         Meaning meaning;
         KeyKind kind;
-    } kinds[] = {{MEANS_MODEL, KEY_IS_MODEL},       {MEANS_DATASET, KEY_IS_GROUP},
-                 {MEANS_FOLD, KEY_IS_GROUP},        {MEANS_REPEAT, KEY_IS_GROUP},
-                 {MEANS_ITEM, KEY_IS_OF_ROW},       {MEANS_ACTUAL, KEY_IS_OF_ROW},
-                 {MEANS_PREDICTED, KEY_IS_OF_ROW},  {MEANS_PROBABILITY, KEY_IS_OF_ROW},
-                 {MEANS_LOGIT, KEY_IS_OF_ROW},      {MEANS_VALUE, KEY_IS_VALUE},
-                 {MEANS_MEASURE, KEY_IS_MEASURE},   {MEANS_COUNT, KEY_IS_ASIDE},
-                 {MEANS_PARAMETER, KEY_IS_ASIDE},   {MEANS_DURATION, KEY_IS_ASIDE},
-                 {MEANS_SPREAD, KEY_IS_ASIDE},      {MEANS_SUMMARY, KEY_IS_ASIDE}};
+    } kinds[] = {{MEANS_MODEL, KEY_IS_MODEL},      {MEANS_DATASET, KEY_IS_GROUP},
+                 {MEANS_FOLD, KEY_IS_GROUP},       {MEANS_REPEAT, KEY_IS_GROUP},
+                 {MEANS_ITEM, KEY_IS_OF_ROW},      {MEANS_ACTUAL, KEY_IS_OF_ROW},
+                 {MEANS_PREDICTED, KEY_IS_OF_ROW}, {MEANS_PROBABILITY, KEY_IS_OF_ROW},
+                 {MEANS_LOGIT, KEY_IS_OF_ROW},     {MEANS_VALUE, KEY_IS_VALUE},
+                 {MEANS_MEASURE, KEY_IS_MEASURE},  {MEANS_COUNT, KEY_IS_ASIDE},
+                 {MEANS_PARAMETER, KEY_IS_ASIDE},  {MEANS_DURATION, KEY_IS_ASIDE},
+                 {MEANS_SPREAD, KEY_IS_ASIDE},     {MEANS_SUMMARY, KEY_IS_ASIDE}};
     const HeaderMeanings name = header_meanings(key);
     for (size_t index = 0; index < COUNT_OF(kinds); index++) {
         if (name.is_whole[kinds[index].meaning]) {
             return kinds[index].kind;
         }
     }
-    return name.strengths[MEANS_SIZE] != NAME_ABSENT ? KEY_IS_ASIDE : KEY_IS_PLAIN;
+    const bool is_amount =
+        name.strengths[MEANS_SIZE] != NAME_ABSENT || name.strengths[MEANS_COUNT] != NAME_ABSENT;
+    return is_amount ? KEY_IS_ASIDE : KEY_IS_PLAIN;
 }
 
 Status read_results(Context *context, const Input *inputs, size_t input_count,

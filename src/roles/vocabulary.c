@@ -193,6 +193,8 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_SUMMARY, AS_WHOLE,
            "mean average avg total overall sum max maximum min minimum median std sd stdev stddev "
            "meanrank averagerank avgrank moyenne promedio média mittelwert ortalama 平均"),
+    STRONG(MEANS_CONTRAST, AS_WHOLE,
+           "diff difference improvement pvalue pval wins numwins winloss wintieloss wtl"),
     STRONG(MEANS_COMMENT, AS_WHOLE, "note notes comment comments remark remarks"),
 };
 
@@ -356,14 +358,15 @@ HeaderMeanings header_meanings(const char *header) {
         tail--;
     }
     Match match = {0};
-    bool is_negated = false;
+    bool is_negated = words.count == 2 &&
+                      (text_starts_folded(header, "1-") || text_starts_folded(header, "1 - "));
     for (size_t first = 0; first < words.count; first++) {
         for (size_t end = first + 1; end <= words.count && end - first <= MAX_PHRASE_WORDS; end++) {
             if (!is_lettered_measure(&words, first, end)) {
                 match_phrase(&words, first, end, lead, tail, &match);
             }
         }
-        is_negated |= word_is_among(&words, first, " neg ");
+        is_negated |= word_is_among(&words, first, " neg reduction ");
         match.meanings.is_of_training |= word_is_among(&words, first, " train training ");
     }
     HeaderMeanings meanings = match.meanings;
@@ -400,10 +403,11 @@ uint64_t header_subject(const char *header) {
 
 Part part_of_mark(const char *mark) {
     static const char *const marks[] = {
-        [PART_TRAINING] = " train training trn trainset insample ",
-        [PART_VALIDATION] = " val valid validation validate dev development calibration oof ",
+        [PART_TRAINING] = " train training trn trainset trainingset insample ",
+        [PART_VALIDATION] =
+            " val valid validation validationset validate dev development calibration oof ",
         [PART_TEST] = " test testing tst testset holdout heldout eval evaluation outofsample "};
-    Words words = split_words(mark);
+    Words words = split_words(mark + strspn(mark, "0123456789")); /* as SPSS has 1_Training */
     words.starts[1] = words.starts[words.count];
     Part part = PART_TEST;
     while (part > PART_UNKNOWN && !word_is_among(&words, 0, marks[part])) {

@@ -46,6 +46,7 @@ typedef enum Meaning {
     MEANS_PARAMETER,
     MEANS_THRESHOLD,
     MEANS_SUMMARY,
+    MEANS_CONTRAST, /* between the other rows or columns */
     MEANS_COMMENT,
     MEANING_COUNT
 } Meaning;

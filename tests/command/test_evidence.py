@@ -107,7 +107,13 @@ def test_a_logit_is_no_probability(assay):
 
 @pytest.mark.parametrize(
     ("name", "marks"),
-    [("split", ("train", "test")), ("stage", ("Training", "Val")), ("is_train", (True, False))],
+    [
+        ("split", ("train", "test")),
+        ("stage", ("Training", "Val")),
+        ("is_train", (True, False)),
+        ("zone", ("Training set", "Test set")),
+        ("Partition", ("1_Training", "2_Testing")),
+    ],
 )
 def test_training_rows_are_left_out(assay, name, marks):
     columns = {"actual": [*[1] * 300, *TRUTH], "predicted": [*[1] * 300, *LABEL]}

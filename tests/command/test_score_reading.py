@@ -197,6 +197,24 @@ def test_summaries_show_a_table_on_its_side(assay):
     assert means(compare(assay, upright)) == {"P": 70, "Q": 65}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dataset,a,b\nx,90,80\ny,70,60\nAverage,80,70\nStd,14,14\nWins,2,0\n",
+        "dataset,a,b,diff,p-value\nx,90,80,10,0.03\ny,70,60,10,0.2\n",
+    ],
+)
+def test_what_contrasts_the_models_is_no_task_or_model(assay, text):
+    assert means(compare(assay, text)) == {"a": 80, "b": 70}
+
+
+@pytest.mark.parametrize(
+    ("measure", "leader"), [("1-AUC", "a"), ("error_reduction", "b"), ("1-shot accuracy", "b")]
+)
+def test_a_measure_that_is_turned_round(assay, measure, leader):
+    assert compare(assay, f"model,{measure}\na,0.1\nb,0.2\n")["leader"] == leader
+
+
 def test_a_row_called_max_is_a_summary_only_if_it_is_one(assay):
     assert means(compare(assay, "who,a,b\nAnn,5,6\nBo,7,8\nMax,3,1\n")) == {"a": 5, "b": 5}
 
@@ -269,6 +287,31 @@ ROWS = [{"model": m, "id": q, "out": {"ok": v}} for m in SCORES for q, v in SCOR
 def test_nested_json(assay, document, flags):
     result = compare(assay, json.dumps(document), *flags, name="t.json")
     assert means(result) == {"a": 0.75, "b": 0.25}
+
+
+def test_numbers_that_are_not_of_a_records_figure_are_no_items(assay):
+    rows = [("a", 0.75, 100), ("b", 0.25, 900)]
+    document = [{"model": m, "usage": {"in": n, "out": 9}, "acc": acc} for m, acc, n in rows]
+    assert means(compare(assay, json.dumps(document), name="t.json")) == {"a": 0.75, "b": 0.25}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"model": ["a", "b"], "accuracy": [0.75, 0.25]},
+        {"accuracy": {"a": 0.75, "b": 0.25}, "loss": {"a": 3.5, "b": 4.5}},
+        {"n_rows": {"0": 150, "1": 90}, "a": {"0": 1, "1": 0.5}, "b": {"0": 0.1, "1": 0.4}},
+    ],
+)
+def test_json_by_columns(assay, document):
+    assert means(compare(assay, json.dumps(document), name="t.json")) == {"a": 0.75, "b": 0.25}
+
+
+@pytest.mark.parametrize(("key", "design"), [("fold_{}", "folds"), ("{}", "items")])
+def test_json_keys_say_whether_scores_are_of_folds(assay, key, design):
+    sides = enumerate("ab")
+    document = {m: {key.format(i): pair[at] for i, pair in enumerate(LOSSES)} for at, m in sides}
+    assert compare(assay, json.dumps(document), name="t.json")["design"] == design
 
 
 def test_nested_json_that_could_be_read_two_ways_is_asked_about(assay):

@@ -60,6 +60,7 @@ WRITERS = {
     "arrow": lambda frame, path: frame.to_feather(path, chunksize=40),
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
     "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "json": lambda frame, path: frame.to_json(path),
 }
 
 
@@ -71,7 +72,7 @@ def hold(columns, form, folder):
     return folder / f"t.{form}"
 
 
-@pytest.mark.parametrize("form", ["parquet", "arrow", "xlsx", "jsonl", "frame"])
+@pytest.mark.parametrize("form", ["parquet", "arrow", "xlsx", "jsonl", "json", "frame"])
 @pytest.mark.parametrize("kind", READ)
 def test_the_same_results_as_csv(kind, form, tmp_path):
     def figures(table):

@@ -12,7 +12,7 @@ typedef enum SummaryKind { NO_SUMMARY, OF_CENTRE, OF_MAXIMUM, OF_MINIMUM, OF_OTH
 static SummaryKind summary_kind(const char *name) {
     const HeaderMeanings meanings = header_meanings(name);
     if (!meanings.is_whole[MEANS_SUMMARY]) {
-        return NO_SUMMARY;
+        return meanings.is_whole[MEANS_CONTRAST] ? OF_OTHER : NO_SUMMARY;
     }
     if (meanings.strengths[MEANS_SPREAD] != NAME_ABSENT ||
         meanings.strengths[MEANS_RANK] != NAME_ABSENT || text_starts_folded(name, "median")) {
@@ -120,7 +120,8 @@ static Status list_real(Arena *arena, const ColumnList *all, ColumnList *real) {
     NEW(arena, real->items, all->count);
     for (size_t index = 0; index < all->count; index++) {
         const HeaderMeanings name = header_meanings(all->items[index]->name);
-        if (!name.is_whole[MEANS_SUMMARY] && name.strengths[MEANS_COUNT] != NAME_STRONG) {
+        if (!name.is_whole[MEANS_SUMMARY] && !name.is_whole[MEANS_CONTRAST] &&
+            name.strengths[MEANS_COUNT] != NAME_STRONG) {
             real->items[real->count++] = all->items[index];
         }
     }
@@ -223,7 +224,9 @@ Status drop_summary_series(Context *context, bool are_models, Frame *frame) {
         const bool may_be_model = are_models &&
                                   (real.count < 2 || summary_kind(column->name) == OF_OTHER) &&
                                   real.count > 0 && column < real.items[real.count - 1];
-        if (!may_be_model && column_sums_up(&real, real_rows, column, are_models)) {
+        const bool is_measure =
+            !are_models && header_meanings(column->name).is_whole[MEANS_CONTRAST];
+        if (!may_be_model && !is_measure && column_sums_up(&real, real_rows, column, are_models)) {
             add_note(context, NOTE_SUMMARY,
                      "%s: column '%s' looks like a summary of other columns, so it was left out. "
                      "Rename it if it is not.",
