@@ -164,6 +164,10 @@ static Status refuse_dataset(Context *context, const Sheet *sheet, bool reads_ac
     const Column *actual = sheet->columns[SHEET_ACTUAL];
     const ColumnFacts *names = resolver_facts(resolver, first);
     const bool names_tasks = facts_are_unique(names) && !facts_have_fractions(names);
+    if (actual == first && facts_have_fractions(names) &&
+        resolver_strength(resolver, actual, MEANS_ACTUAL) == NAME_STRONG) {
+        return ask_for_outputs(context, sheet);
+    }
     if (reads_actual && holds_marks_of_answers(sheet)) {
         return ASSAY_OK;
     }

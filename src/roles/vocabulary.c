@@ -70,12 +70,12 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_MODEL, AS_WHOLE,
            "model models modelname modelid algorithm algorithmname classifier classifiername "
            "learner learnerid"),
-    WEAK(
-        MEANS_MODEL, AS_WHOLE,
-        "algo system systemname method regressor estimator solver agent submission framework llm "
-        "config runname modeltype modelfamily modelclass modelvariant modelversion modelused "
-        "mlmodel methodname architecture approach technique forecaster modelo modèle modele modell "
-        "模型 модель"),
+    WEAK(MEANS_MODEL, AS_WHOLE,
+         "algo system systemname method regressor estimator solver agent submission framework llm "
+         "config runname modeltype modelfamily modelclass modelvariant modelversion modelused "
+         "mlmodel methodname architecture approach technique forecaster strategy modelo modèle "
+         "modele modell "
+         "模型 модель"),
     STRONG(MEANS_DATASET, AS_WHOLE, "dataset datasets datasetname datasetid"),
     WEAK(MEANS_DATASET, AS_WHOLE, "task taskname benchmark data"),
     STRONG(MEANS_FOLD, AS_WHOLE, "fold folds foldid cvfold kfold resample"),
@@ -113,6 +113,7 @@ static const Terms vocabulary[] = {
     SHARE("top5 top5acc top5accuracy acc5"),
     MEASURE(DIRECTION_LOWER, true, "top1_error top1err top1error"),
     MEASURE(DIRECTION_LOWER, true, "top5_error top5err top5error"),
+    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "map meanaverageprecision", DIRECTION_HIGHER, true},
     SHARE("map50 map05"),
     SHARE("map50_95 map5095 map05095"),
     SHARE("ndcg"),
@@ -127,6 +128,14 @@ static const Terms vocabulary[] = {
     GAIN("r2 rsquared rsq"),
     GAIN("correlation pearson spearman"),
     GAIN("elo"),
+    GAIN("explained_variance explainedvariance"),
+    GAIN("nse"),
+    GAIN("kge"),
+    GAIN("sharpe"),
+    GAIN("silhouette"),
+    GAIN("calinski_harabasz calinskiharabasz"),
+    GAIN("chrf"),
+    GAIN("bertscore"),
     GAIN("psnr"),
     GAIN("ssim"),
     GAIN("log_likelihood loglikelihood loglik"),
@@ -145,6 +154,12 @@ static const Terms vocabulary[] = {
     LOSS("rmsle"),
     LOSS("msle"),
     LOSS("nrmse"),
+    LOSS("rmspe"),
+    LOSS("mdape"),
+    LOSS("medae medianabsoluteerror"),
+    LOSS("davies_bouldin daviesbouldin"),
+    LOSS("hausdorff hd95"),
+    LOSS("lpips"),
     LOSS("crps"),
     LOSS("brier bbrier mbrier"),
     LOSS("ece"),
@@ -173,7 +188,7 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_STANDARD_ERROR, ANYWHERE, "stderr stderror standarderror"),
     STRONG(MEANS_STANDARD_ERROR, AT_END, "se sem"),
     STRONG(MEANS_SPREAD, ANYWHERE, "std sd stdev stddev standarddeviation iqr ci ci95"),
-    STRONG(MEANS_SPREAD, AT_END, "variance var lower upper"),
+    STRONG(MEANS_SPREAD, AT_END, "variance var lower upper lowerbound upperbound"),
     WEAK(MEANS_SPREAD, AT_END, "residual residuals resid diff difference"),
     {MEANS_DURATION, NAME_STRONG, ANYWHERE,
      "time runtime walltime latency duration elapsed seconds secs tt", DIRECTION_LOWER, false},
@@ -189,6 +204,7 @@ static const Terms vocabulary[] = {
            "lr learningrate batchsize maxdepth nestimators weightdecay dropout momentum epochs "
            "step threshold"),
     WEAK(MEANS_PARAMETER, AS_WHOLE, "alpha gamma lambda depth"),
+    WEAK(MEANS_PARAMETER, ANYWHERE, "lag lag1 lagged"),
     STRONG(MEANS_THRESHOLD, AS_WHOLE, "threshold thresholds cutoff"),
     STRONG(MEANS_SUMMARY, AS_WHOLE,
            "mean average avg total overall sum max maximum min minimum median std sd stdev stddev "
@@ -200,7 +216,7 @@ static const Terms vocabulary[] = {
 
 /* Words that say where or how a figure was taken, and not what it is. */
 static const char QUALIFIERS[] =
-    " test val valid validation eval dev cv oof mean avg average best final "
+    " test testing val valid validation eval dev cv oof mean avg average best final "
     "metrics classif regr score percent pct neg train training ";
 
 typedef struct Term {
@@ -367,6 +383,7 @@ HeaderMeanings header_meanings(const char *header) {
             }
         }
         is_negated |= word_is_among(&words, first, " neg reduction ");
+        match.meanings.is_of_test |= word_is_among(&words, first, " test testing holdout ");
         match.meanings.is_of_training |= word_is_among(&words, first, " train training ");
     }
     HeaderMeanings meanings = match.meanings;

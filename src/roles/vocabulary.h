@@ -65,6 +65,7 @@ typedef struct HeaderMeanings {
     Direction direction;
     bool is_share;       /* it runs from 0 to 1, or to 100 */
     bool is_of_training; /* as in train_loss */
+    bool is_of_test;
 } HeaderMeanings;
 
 HeaderMeanings header_meanings(const char *header);

@@ -96,6 +96,9 @@ def test_models_in_other_orders_are_offered_ids(assay):
         ("model,img_size,top1\na,224,80.5\na,384,82.5\nb,224,81.5\n", "a, img_size=384 is ahead"),
         ("model,precision,accuracy\na,0.9,0.6\nb,0.7,0.8\n", "b is ahead"),
         ("model,Train R²,Test R²\na,0.99,0.7\nb,0.75,0.72\n", "b is ahead"),
+        ("model,Train,Test\na,0.99,0.7\nb,0.75,0.72\n", "If higher is better, b is ahead"),
+        ("model,Val_RMSE,Test_RMSE\na,1.5,2.5\nb,1.6,1.9\n", "b is ahead"),
+        ("model,Davies_Bouldin,Silhouette\na,0.9,0.5\nb,0.5,0.6\n", "b is ahead"),
         ("model,mAP50,FPS\na,0.5,90.5\nb,0.6,20.5\n", "b is ahead"),
         (
             "name,model_type,metric_type,metric_value\na,Tree,logloss,0.5\nb,Tree,logloss,0.2\n",
@@ -134,3 +137,20 @@ def test_an_unknown_column_that_completes_the_key_is_offered(assay):
     datasets, items, _ = offered_answers(assay, "compare", text)
     assert "2 data sets" in datasets
     assert "2 items" in items
+
+
+def test_unknown_measures_of_unlike_size_are_not_averaged(assay):
+    text = "model,purity,spread_km\na,0.5,30.5\nb,0.6,12.5\n"
+    as_tasks, by_purity, _ = offered_answers(assay, "compare", text)
+    assert "2 tasks" in as_tasks
+    assert "b is ahead" in by_purity
+
+
+def test_a_bound_is_no_model(assay):
+    text = table(actual=TRUTH, arima=NEAR, upper_bound=FAR)
+    assert "the rmse is 1" in answer(assay, "score", text)
+
+
+def test_a_lag_beside_a_model_is_asked_about(assay):
+    path = assay.write("r.csv", table(actual=TRUTH, arima=NEAR, lag_1=FAR))
+    assert "no predictions" in assay.refusal("compare", path)

@@ -291,11 +291,13 @@ static Status add_unnamed_models(Sheet *sheet) {
         const HeaderMeanings *name = &resolved(resolver, at)->meanings;
         if (!resolver_is_free(resolver, at) || at->is_row_index ||
             name->strengths[MEANS_ITEM] != NAME_ABSENT || name->is_whole[MEANS_DATE] ||
-            name->is_whole[MEANS_DURATION] || name->is_whole[MEANS_FOLD]) {
+            name->is_whole[MEANS_DURATION] || name->is_whole[MEANS_FOLD] ||
+            name->is_whole[MEANS_SPREAD]) {
             continue;
         }
         if (truth->known < MIN_ROWS || name->strengths[MEANS_ACTUAL] != NAME_ABSENT ||
-            name->strengths[MEANS_SPREAD] != NAME_ABSENT || name->measure != NULL ||
+            name->strengths[MEANS_SPREAD] != NAME_ABSENT ||
+            name->strengths[MEANS_PARAMETER] == NAME_WEAK || name->measure != NULL ||
             !may_predict(resolver_facts(resolver, at), truth, false)) {
             return ASSAY_OK;
         }

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5 };
+enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5, MIN_UNLIKE_SIZE = 2 };
 
 static bool has_role(const ScoreColumns *columns, const Column *column) {
     return column == columns->value || is_key_column(columns, column) ||
@@ -271,6 +271,38 @@ static Status settle_models_in_columns(const ScoreLayout *layout, const char *me
     return ASSAY_OK;
 }
 
+/* Columns that nothing vouches for, one of shares and one far above them, may be unknown measures.
+ */
+static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *frame) {
+    const ColumnList *list = &frame->series;
+    const Column *smallest = NULL;
+    const Column *largest = NULL;
+    double ceiling = INFINITY;
+    double base = 0;
+    Question question = question_start(layout->resolver.context);
+    OFFER(&question, "if the columns are tasks", {"rows", "models"});
+    for (size_t index = 0; index < list->count; index++) {
+        const Column *column = list->items[index];
+        const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+        if (facts->known == 0) {
+            continue;
+        }
+        OFFER(&question, "to rank by one", {"value", column->name});
+        if (facts->greatest > 0 && facts->greatest < ceiling) {
+            smallest = column;
+            ceiling = facts->greatest;
+        }
+        if (facts->least > base) {
+            largest = column;
+            base = facts->least;
+        }
+    }
+    return smallest == NULL || largest == NULL || ceiling > 1 || base <= MIN_UNLIKE_SIZE
+               ? ASSAY_OK
+               : ASK(&question, "%s: '%s' and '%s' differ in size as unlike measures do",
+                     frame->table->source, smallest->name, largest->name);
+}
+
 static Status settle_tasks_in_columns(const ScoreLayout *layout, const char *measure,
                                       const ScoresOptions *options, Frame *frame) {
     const ColumnList *list = &frame->series;
@@ -284,6 +316,9 @@ static Status settle_tasks_in_columns(const ScoreLayout *layout, const char *mea
     bool is_known;
     TRY(guess_scale(layout, frame, measure, options, &guess, &is_known));
     TRY(settle_scale_by_signs(layout, guess, is_known, options, frame, &is_pass_fail));
+    if (frame->assumes_direction && options->rows == ROWS_GUESS) {
+        TRY(refuse_unlike_columns(layout, frame));
+    }
     frame->meaning = is_pass_fail ? ROWS_ITEMS : ROWS_DATASETS;
     frame->meaning = folds == list->count ? ROWS_FOLDS : frame->meaning;
     return ASSAY_OK;

@@ -81,8 +81,8 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
         const int standing =
             1 + is_only + 2 * !name->is_of_training + 4 * (aside != MEANS_DURATION);
         const int merit = 2 * standing + !is_one_sided;
-        const bool is_its_test = merit == best && strstr(at->name, "test") != NULL &&
-                                 strstr(found->name, "test") == NULL &&
+        const bool is_its_test = merit == best && name->is_of_test &&
+                                 !meanings_of(layout, found)->is_of_test &&
                                  name->measure == meanings_of(layout, found)->measure;
         found = merit > best || is_its_test ? at : found;
         best = merit > best ? merit : best;

@@ -146,9 +146,10 @@ static Status ask_what_parts_rows(const ScoreLayout *layout, const Grouping *gro
             continue;
         }
         const ColumnFacts *facts = resolver_facts(&layout->resolver, at);
-        const bool may_be_key =
-            !facts->are_numbers || may_part_rows(layout, at) ||
-            (facts->are_whole && (at == layout->first || aside_of(layout, at) != MEANING_COUNT));
+        const bool is_crossed = facts->distinct * groups->count == table->row_count;
+        const bool may_be_key = !facts->are_numbers || may_part_rows(layout, at) ||
+                                (facts->are_whole && (is_crossed || at == layout->first ||
+                                                      aside_of(layout, at) != MEANING_COUNT));
         Grouping finer = {0};
         if (may_be_key && facts->distinct > 1) {
             TRY(group_rows(layout, (JoinSide){.keys = {&groups->codes, at}}, &finer));

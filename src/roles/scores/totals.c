@@ -16,7 +16,8 @@ bool holds_measures(const ScoreLayout *layout, const ColumnList *series) {
     size_t losses = 0;
     for (size_t index = 0; index < series->count; index++) {
         const HeaderMeanings *name = meanings_of(layout, series->items[index]);
-        if (names_only_a_measure(series->items[index]->name)) {
+        if (names_only_a_measure(series->items[index]->name) ||
+            part_of_mark(series->items[index]->name) == PART_TRAINING) {
             return true;
         }
         named += name->measure != NULL;
@@ -54,6 +55,10 @@ static const Column *main_measure(const ScoreLayout *layout, const Frame *frame)
         is_listed |= series->items[index] == first;
     }
     first = is_listed ? first : series->items[0];
+    for (size_t index = 0; index < series->count && !is_listed; index++) {
+        const Column *column = series->items[index]; /* of `Train` and `Test`, the latter */
+        first = part_of_mark(column->name) > part_of_mark(first->name) ? column : first;
+    }
     for (size_t index = 0; index < series->count && !orders_rows(layout, frame, first); index++) {
         const Column *column = series->items[index];
         const HeaderMeanings *name = meanings_of(layout, column);
