@@ -326,7 +326,7 @@ Status builder_interpret(Context *context, const Table *table, ColumnUse use, Co
 /* For the chooser: its words if it has any, and otherwise its numbers. */
 static Status show_column(const Builder *builder, size_t index, Column *column) {
     BuiltColumn *built = &builder->columns[index];
-    *column = (Column){.name = builder->names.names[index]};
+    *column = (Column){.name = builder->names.names[index], .is_row_index = built->is_row_index};
     if (built->words.count > 0) {
         return make_nominal(builder, built, column);
     }
@@ -357,7 +357,8 @@ Status builder_finish(Builder *builder, const char *format, size_t last,
     ColumnUse *uses = NULL;
     TRY(choose_columns(context, chooser, table, &uses));
     for (size_t i = 0; i < table->column_count; i++) {
-        table->columns[i] = (Column){.name = table->columns[i].name};
+        table->columns[i] = (Column){.name = table->columns[i].name,
+                                     .is_row_index = table->columns[i].is_row_index};
         TRY(progress_poll(context));
         TRY(make_column(builder, &builder->columns[order[i]], uses[i], table, &table->columns[i]));
     }

@@ -14,6 +14,7 @@ typedef struct BuiltColumn {
     bool declared;     /* nominal if it has words, whatever the caller wants */
     bool is_ignored;   /* left out of the table */
     bool is_nominal;   /* though not declared, and even if its words are numerals */
+    bool is_row_index; /* as in a Column */
     bool is_free_text; /* nominal, and never a feature */
 } BuiltColumn;
 

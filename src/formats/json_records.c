@@ -316,6 +316,11 @@ static Status add_columns(Records *records, const Json *object, const char *inde
         cells[count++] = json_first(member);
     }
     const bool has_index = index_name != NULL && json_get(object, index_name) == NULL;
+    if (has_index) {
+        size_t column = 0;
+        TRY(builder_column(builder, index_name, &column));
+        builder->columns[column].is_row_index = text_equal(index_name, JSON_ROW_INDEX);
+    }
     while (cells[0] != NULL) {
         TRY(builder_next_row(builder, json_line(cells[0])));
         TRY(has_index ? add_label(builder, index_name, json_key(cells[0])) : ASSAY_OK);

@@ -201,11 +201,11 @@ bool json_holds_columns(const ReadOptions *options, const Json *object, const ch
     const bool has_roles =
         columns.of_kind[KEY_IS_PLAIN] + columns.of_kind[KEY_IS_ASIDE] < columns.count;
     if (is_counted(first)) {
-        *index_name = has_roles || options->results.kind_of_key == NULL ? NULL : "item";
+        *index_name = has_roles || options->results.kind_of_key == NULL ? JSON_ROW_INDEX : "item";
         return !are_models;
     }
     const Field key = json_key(json_first(first));
-    *index_name = key.length > 0 && is_digit(*key.text) ? "index" : "name";
+    *index_name = key.length > 0 && is_digit(*key.text) ? JSON_ROW_INDEX : "name";
     return is_record(options, object) && !is_record(options, first);
 }
 

@@ -26,8 +26,11 @@ MUST_USE Status json_find_results(Context *context, const Source *source,
  * {MODEL: {ITEM: record}}, and 0 if it holds no such thing. */
 size_t json_keyed_depth(const ReadOptions *options, const Json *object);
 
+/* The column of keys that only number the rows. */
+#define JSON_ROW_INDEX "index"
+
 /* Whether an object is a table by columns: {COLUMN: [cells]}, or pandas' {COLUMN: {ROW: cell}}.
- * `*index_name` is for a column of the ROW keys, or NULL if they say nothing. */
+ * `*index_name` is for a column of the ROW keys, or NULL if there are none. */
 bool json_holds_columns(const ReadOptions *options, const Json *object, const char **index_name);
 
 /* In a file's only object, the list or object that holds the records: by --records, or the one

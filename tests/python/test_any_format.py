@@ -1,6 +1,7 @@
 """A table is read by the same evidence, or asked about, whatever holds it."""
 
 import io
+import json
 
 import assay
 import numpy as np
@@ -60,7 +61,7 @@ WRITERS = {
     "arrow": lambda frame, path: frame.to_feather(path, chunksize=40),
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
     "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
-    "json": lambda frame, path: frame.to_json(path),
+    "json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("list"))),
 }
 
 
@@ -86,3 +87,17 @@ def test_the_same_results_as_csv(kind, form, tmp_path):
 def test_the_same_doubts_as_csv(kind, form, tmp_path):
     with pytest.raises(assay.Error, match=r"run `assay|add \w+=|use `assay"):
         assay.score(hold(ASKED[kind], form, tmp_path))
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "json"])
+@pytest.mark.parametrize("is_truth_shuffled", [False, True])
+def test_an_index_joins_files(form, is_truth_shuffled, tmp_path):
+    frame = pd.DataFrame({**PLAIN, "site": "a"})
+    shuffled = frame.sample(frac=1, random_state=1)
+    truth, guesses = (shuffled, frame) if is_truth_shuffled else (frame, shuffled)
+    paths = tmp_path / "truth.csv", tmp_path / f"guesses.{form}"
+    truth[["actual"]].to_csv(paths[0])
+    options = {"index": True} if form == "parquet" else {}
+    getattr(guesses[["predicted", "site"]], f"to_{form}")(paths[1], **options)
+    accuracy = assay.score(*paths).results[0].metrics.accuracy.value
+    assert accuracy == pytest.approx(np.mean(LABEL == TRUTH))
