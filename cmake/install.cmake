@@ -13,8 +13,9 @@ add_custom_command(OUTPUT ${sealed_archive} DEPENDS assay VERBATIM
   WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/sealed
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o assay.o
     --whole-archive $<TARGET_FILE:assay> --no-whole-archive ${embedded_archives}
-  # Only once weakened can C++'s "unique" symbols be made local.
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* assay.o
+  # Only once weakened can C++'s "unique" symbols be made local. A linker drops a library to which
+  # all references are weak, so simdjson's stay as they are.
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=!_ZN8simdjson* --weaken-symbol=_Z* assay.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=assay_* assay.o
   COMMAND ${CMAKE_AR} rcsD libassay.a assay.o)
 add_custom_target(assay_sealed ALL DEPENDS ${sealed_archive})
