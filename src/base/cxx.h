@@ -1,6 +1,6 @@
-/* The C face of three C++ libraries: Boost.Math's distributions, <charconv> and simdjson. Out of its domain a
- * function gives NaN; none throws or prints. An *_upper function is the right tail, accurate where
- * 1 - cdf would not be. */
+/* The C face of three C++ libraries: Boost.Math's distributions, <charconv> and simdjson. Out of
+ * its domain a function gives NaN; none throws or prints. An *_upper function is the right tail,
+ * accurate where 1 - cdf would not be. */
 #ifndef ASSAY_BASE_CXX_H
 #define ASSAY_BASE_CXX_H
 

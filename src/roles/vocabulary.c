@@ -391,6 +391,9 @@ HeaderMeanings header_meanings(const char *header) {
         return (HeaderMeanings){.strengths[MEANS_STANDARD_ERROR] = NAME_STRONG,
                                 .is_whole[MEANS_STANDARD_ERROR] = true};
     }
+    if (meanings.strengths[MEANS_WEIGHT] == NAME_WEAK && strpbrk(header, "([") != NULL) {
+        return (HeaderMeanings){0}; /* a weight with a unit is a measurement */
+    }
     if (is_negated && meanings.direction != DIRECTION_UNKNOWN) {
         meanings.direction =
             meanings.direction == DIRECTION_LOWER ? DIRECTION_HIGHER : DIRECTION_LOWER;

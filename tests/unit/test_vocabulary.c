@@ -40,6 +40,7 @@ static void names_are_strong_or_weak(void **state) {
                  {"y_test", MEANS_ACTUAL, NAME_STRONG},
                  {"PassengerId", MEANS_ITEM, NAME_WEAK},
                  {"valid", MEANS_ITEM, NAME_ABSENT},
+                 {"Weight (kg)", MEANS_WEIGHT, NAME_ABSENT},
                  {"question_id", MEANS_ITEM, NAME_STRONG},
                  {"score_val", MEANS_VALUE, NAME_STRONG},
                  {"mean_test_score", MEANS_VALUE, NAME_STRONG},
