@@ -168,7 +168,7 @@ error_code Visit::elements(ondemand::value container) {
     SIMDJSON_TRY(container.get_array().get(array));
     for (auto element : array) {
         ondemand::value met;
-        SIMDJSON_TRY(std::move(element).get(met));
+        SIMDJSON_TRY(element.get(met));
         SIMDJSON_TRY(value(met, nullptr));
     }
     return simdjson::SUCCESS;

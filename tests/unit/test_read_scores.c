@@ -29,7 +29,9 @@ static Status read_text(Context *context, const char *text, const char *const *f
         read_command_results(context, &arguments, &options, NULL, &metrics, &results);
     unlink(path);
     TRY(status);
-    assert_true(results.scores != NULL);
+    if (results.scores == NULL) {
+        return BAD_INPUT(context, "it was not read as scores");
+    }
     *scores = *results.scores;
     return ASSAY_OK;
 }

@@ -251,7 +251,7 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
         TRY(gather_probabilities(context, sheet, columns, target, outputs));
     } else if (columns->score != NULL) {
         TRY(take_scores(context, sheet, columns, options, outputs));
-        if (columns->score_is_confidence) {
+        if (columns->score_is_confidence && outputs->classes != NULL) {
             TRY(convert_confidence(context, sheet, columns, target, outputs));
         } else if (columns->predicted != NULL && target->class_count == 2) {
             note_disagreement(context, sheet, columns, target, outputs);

@@ -104,6 +104,9 @@ static bool row_sums_up(const ColumnList *numbers, size_t real_rows, size_t row,
 static bool column_sums_up(const ColumnList *real, size_t row_count, const Column *column,
                            bool is_strict) {
     const SummaryKind kind = summary_kind(column->name);
+    if (kind == NO_SUMMARY || real->count == 0) {
+        return false;
+    }
     Tally tally = {0};
     for (size_t row = 0; row < row_count && row < MAX_JUDGED_ROWS; row++) {
         Line line = empty_line;
@@ -112,7 +115,7 @@ static bool column_sums_up(const ColumnList *real, size_t row_count, const Colum
         }
         tally_add(&tally, kind, &line, column->numbers[row], is_strict);
     }
-    return kind != NO_SUMMARY && real->count > 0 && is_borne_out(tally);
+    return is_borne_out(tally);
 }
 
 static Status list_real(Arena *arena, const ColumnList *all, ColumnList *real) {
