@@ -3,6 +3,7 @@
 
 #include "base/ask.h"
 #include "base/number.h"
+#include "formats/candidates.h"
 #include <math.h>
 #include <stdio.h>
 
@@ -209,6 +210,22 @@ bool json_holds_columns(const ReadOptions *options, const Json *object, const ch
     return is_record(options, object) && !is_record(options, first);
 }
 
+static bool holds_records(const ReadOptions *options, const Json *member) {
+    return json_starts(member, '[')
+               ? json_starts(json_first(member), '{') && json_first(json_first(member)) != NULL
+               : json_starts(member, '{') && json_count(member) > 1 &&
+                     json_keyed_depth(options, member) > 0;
+}
+
+/* By its key, and those of its first record. */
+static Status describe_records(Arena *arena, const Json *member, Candidate *candidate) {
+    for (const Json *cell = json_first(json_first(member)); cell != NULL; cell = cell->next) {
+        TRY(text_list_add(arena, &candidate->columns, json_key_text(arena, cell)));
+    }
+    candidate->table = member;
+    return allocated(candidate->name = json_key_text(arena, member));
+}
+
 Status json_find_records(Context *context, const Source *source, const ReadOptions *options,
                          const Json *root, const Json **records) {
     if (options->records != NULL) {
@@ -219,20 +236,31 @@ Status json_find_records(Context *context, const Source *source, const ReadOptio
                                source->path, options->records);
     }
     *records = json_keyed_depth(options, root) > 0 ? root : NULL;
-    Question question = question_start(context);
-    TextList names = {0};
+    Candidate *candidates = NULL;
+    size_t count = 0;
+    NEW(context->arena, candidates, json_count(root) + 1);
     for (const Json *member = json_first(root); member != NULL && *records != root;
          member = member->next) {
-        if ((json_starts(member, '[') && json_starts(json_first(member), '{') &&
-             json_first(json_first(member)) != NULL) ||
-            (json_count(json_starts(member, '{') ? member : NULL) > 1 &&
-             json_keyed_depth(options, member) > 0)) {
+        if (holds_records(options, member)) {
             *records = member;
-            TRY(text_list_add(context->arena, &names, json_key_text(context->arena, member)));
-            OFFER(&question, NULL, {"records", names.items[names.count - 1]});
+            TRY(describe_records(context->arena, member, &candidates[count++]));
         }
     }
-    return names.count < 2 ? ASSAY_OK
-                           : ASK(&question, "%s: the records could be in any of %s", source->path,
-                                 names_text(context->arena, names.items, names.count, MAX_OFFERS));
+    if (count < 2) {
+        return ASSAY_OK;
+    }
+    if (rank_candidates(options, candidates, count)) {
+        *records = candidates->table;
+        add_reading(context, "%s: of its %zu sets of records, those in '%s' hold the results",
+                    source->path, count, candidates->name);
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    TextList names = {0};
+    for (size_t index = 0; index < count; index++) {
+        TRY(text_list_add(context->arena, &names, candidates[index].name));
+        OFFER(&question, NULL, {"records", candidates[index].name});
+    }
+    return ASK(&question, "%s: the records could be in any of %s", source->path,
+               names_text(context->arena, names.items, names.count, MAX_OFFERS));
 }

@@ -19,17 +19,28 @@ typedef struct ReadLedger {
 typedef enum KeyKind {
     KEY_IS_PLAIN,
     KEY_IS_MODEL,
-    KEY_IS_GROUP,   /* a data set, fold or repeat */
-    KEY_IS_OF_ROW,  /* an item, or its actual or predicted value */
-    KEY_IS_VALUE,   /* a score by no named measure */
+    KEY_IS_GROUP,  /* a data set, fold or repeat */
+    KEY_IS_OF_ROW, /* an item, or its actual or predicted value */
+    KEY_IS_VALUE,  /* a score by no named measure */
     KEY_IS_MEASURE,
-    KEY_IS_ASIDE,   /* a count, size, time or setting */
+    KEY_IS_ASIDE, /* a count, size, time or setting */
     KEY_KIND_COUNT
 } KeyKind;
+
+/* What one of a file's several tables is likely to hold, the least useful first. */
+typedef enum Promise {
+    PROMISE_NOTHING, /* notes or settings */
+    PROMISE_UNKNOWN,
+    PROMISE_FIGURES,  /* measures, but of no named models */
+    PROMISE_RESULTS,  /* of models, data sets or folds; or a selection of predictions */
+    PROMISE_OVERVIEW, /* by its name, it gathers the others */
+    PROMISE_PREDICTIONS
+} Promise;
 
 /* What a reader of nested data needs in order to find results. All are NULL for a data set. */
 typedef struct ResultsHints {
     KeyKind (*kind_of_key)(const char *key);
+    Promise (*promise_of)(const char *name, const TextList *columns);
     const char *value; /* the columns that flags name */
     const char *model;
 } ResultsHints;
@@ -48,7 +59,7 @@ typedef struct ReadOptions {
     TextList ignore;
     const char *records;
     ResultsHints results; /* set by the caller, not by a flag */
-    ReadLedger *ledger; /* set by the caller, not by a flag; may be NULL */
+    ReadLedger *ledger;   /* set by the caller, not by a flag; may be NULL */
 } ReadOptions;
 
 extern const OptionGroup read_options;

@@ -4,6 +4,7 @@
 #include "formats/folders.h"
 #include "roles/one_dataset.h"
 #include "roles/predictions/points.h"
+#include "roles/promise.h"
 #include "roles/scores/gaps.h"
 #include "roles/scores/join.h"
 #include "roles/scores/layouts.h"
@@ -195,7 +196,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     own.scores.among_several = files.count > 1;
     ReadLedger ledger = {.has_several = files.count > 1};
     own.reading.ledger = &ledger;
-    own.reading.results = (ResultsHints){kind_of_key, scores->value, scores->model};
+    own.reading.results = (ResultsHints){kind_of_key, table_promise, scores->value, scores->model};
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
     for (size_t index = 0; index < files.count; index++) {

@@ -79,7 +79,11 @@ static Status judge_roles(Context *context, const Table *header, Verdict *verdic
     if (has_actual) {
         return is_flagged ? ask_for_outputs(context, sheet) : ASSAY_OK;
     }
-    return is_flagged || lacks_actual(sheet) ? ask_for_actual(context, sheet) : ASSAY_OK;
+    if (!is_flagged && !lacks_actual(sheet)) {
+        return ASSAY_OK;
+    }
+    verdict->content = CONTENT_PREDICTIONS;
+    return want_possible_truths(sheet) ? ASSAY_OK : ask_for_actual(context, sheet);
 }
 
 static Status judge_header(Context *context, const Table *given, Verdict *verdict) {
@@ -99,6 +103,8 @@ static Status judge_header(Context *context, const Table *given, Verdict *verdic
         verdict->content = CONTENT_POINTS;
     } else if (is_confusion_matrix(&resolver, &options->predictions)) {
         verdict->content = CONTENT_CONFUSION;
+    } else if (!is_flagged) {
+        TRY(refuse_stacked_matrices(&resolver));
     }
     return verdict->content == CONTENT_SCORES ? judge_roles(context, header, verdict) : ASSAY_OK;
 }
@@ -262,6 +268,27 @@ ColumnChooser verdict_chooser(Verdict *verdict) {
     return (ColumnChooser){.choose = choose_uses, .state = verdict};
 }
 
+/* Where no header names the actual values, the rows may show them. The roles are then given anew.
+ */
+static Status settle_actual(Context *context, const ResultsOptions *options, Sheet *sheet) {
+    const Sheet before = *sheet;
+    const Column *actual = NULL;
+    TRY(find_evident_truth(sheet, &actual));
+    if (actual == NULL) {
+        return ask_for_actual(context, sheet);
+    }
+    ResultsOptions named = *options;
+    named.predictions.actual = actual->name;
+    TRY(sheet_from_header(context, before.table, &named, sheet));
+    sheet->header = before.header;
+    sheet->needs_rivals = before.needs_rivals;
+    add_reading(context,
+                "%s: no header names the actual values, so they were taken from '%s', which the "
+                "predictions follow; if it is a feature, give ⟦--actual⟧",
+                before.table->source, actual->name);
+    return ASSAY_OK;
+}
+
 Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
     const Resolver *header = verdict->sheet.header;
     const bool needs_rivals = verdict->sheet.needs_rivals;
@@ -285,7 +312,7 @@ Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
     sheet->header = header;
     sheet->needs_rivals = needs_rivals;
     if (!is_part && sheet->columns[SHEET_ACTUAL] == NULL) {
-        return ask_for_actual(context, sheet);
+        TRY(settle_actual(context, verdict->options, sheet));
     }
     if (!is_part && sheet->model_count == 0) {
         return ask_for_outputs(context, sheet);

@@ -29,8 +29,9 @@ MUST_USE Status workbook_read_styles(Workbook *workbook, const char *part);
 
 typedef enum SheetContent { SHEET_IS_EMPTY, SHEET_HAS_CELLS, SHEET_HAS_TABLE } SheetContent;
 
-/* A table is at least two rows of at least two cells. */
-MUST_USE Status worksheet_survey(Workbook *workbook, const Worksheet *sheet, SheetContent *content);
+/* A table is at least two rows of at least two cells. `first_cells` end with the second such. */
+MUST_USE Status worksheet_survey(Workbook *workbook, const Worksheet *sheet, SheetContent *content,
+                                 TextList *first_cells);
 
 /* As CSV with a line for each row, and without its empty columns. `mark` is the decimal mark. */
 MUST_USE Status worksheet_as_text(Workbook *workbook, const Worksheet *sheet, char mark,

@@ -192,9 +192,14 @@ static Status gather(Gathering *sheet, const char *part) {
     return package_read(&sheet->workbook->package, part, &reader);
 }
 
-Status worksheet_survey(Workbook *workbook, const Worksheet *sheet, SheetContent *content) {
+Status worksheet_survey(Workbook *workbook, const Worksheet *sheet, SheetContent *content,
+                        TextList *first_cells) {
     Gathering gathering = {.workbook = workbook, .mark = '.', .is_survey = true};
-    const Status status = gather(&gathering, sheet->part);
+    Arena *arena = workbook->package.context->arena;
+    Status status = gather(&gathering, sheet->part);
+    for (size_t i = 0; status == ASSAY_OK && gathering.wide_rows >= 2 && i < gathering.count; i++) {
+        status = text_list_add(arena, first_cells, arena_copy(arena, gathering.cells[i].text));
+    }
     *content = gathering.wide_rows >= 2 ? SHEET_HAS_TABLE
                : gathering.count > 0    ? SHEET_HAS_CELLS
                                         : SHEET_IS_EMPTY;

@@ -2,6 +2,7 @@
 #include "formats/reader.h"
 
 #include "base/ask.h"
+#include "formats/candidates.h"
 #include "formats/delimited/layout.h"
 #include "formats/xlsx/workbook.h"
 #include "io/path.h"
@@ -49,36 +50,42 @@ static Status find_sheet(const Workbook *workbook, const char *name, const Works
                      suggest_name(context->arena, name, names.items, names.count));
 }
 
-/* The only visible sheet with a table, or failing any table, the only one with cells. */
-static Status choose_sheet(Workbook *workbook, const Worksheet **chosen) {
+/* Among the visible sheets with a table, or failing any table, those with cells. */
+static Status choose_sheet(Workbook *workbook, const ReadOptions *options,
+                           const Worksheet **chosen) {
     Context *context = workbook->package.context;
     const char *path = workbook->package.source->path;
     SheetContent best = SHEET_HAS_CELLS;
-    TextList names = {0};
+    Candidate *candidates = NULL;
+    size_t count = 0;
+    NEW(context->arena, candidates, workbook->sheet_count);
     for (size_t i = 0; i < workbook->sheet_count; i++) {
         const Worksheet *sheet = &workbook->sheets[i];
+        Candidate candidate = {.table = sheet, .name = sheet->name};
         SheetContent content = workbook->sheet_count == 1 ? SHEET_HAS_TABLE : SHEET_IS_EMPTY;
         if (workbook->sheet_count > 1 && !sheet->is_hidden) {
-            TRY(worksheet_survey(workbook, sheet, &content));
+            TRY(worksheet_survey(workbook, sheet, &content, &candidate.columns));
         }
         if (content >= best) {
-            names.count = content > best ? 0 : names.count;
+            count = content > best ? 0 : count;
             best = content;
-            *chosen = names.count == 0 ? sheet : *chosen;
-            TRY(text_list_add(context->arena, &names, sheet->name));
+            candidates[count++] = candidate;
         }
     }
-    if (names.count == 0) {
+    if (count == 0) {
         return BAD_INPUT(
             context, "%s: its visible sheets are empty; name a hidden one with ⟦--sheet⟧", path);
     }
-    if (names.count == 1) {
+    if (rank_candidates(options, candidates, count)) {
+        *chosen = candidates->table;
         return ASSAY_OK;
     }
     Question question = question_start(context);
-    for (size_t i = 0; i < names.count; i++) {
-        OFFER(&question, NULL, {"sheet", names.items[i]});
-        TRY(allocated(names.items[i] = arena_format(context->arena, "'%s'", names.items[i])));
+    TextList names = {0};
+    for (size_t i = 0; i < count; i++) {
+        OFFER(&question, NULL, {"sheet", candidates[i].name});
+        TRY(text_list_add(context->arena, &names,
+                          arena_format(context->arena, "'%s'", candidates[i].name)));
     }
     return ASK(&question, "%s: sheets %s could each be the table", path,
                names_text(context->arena, names.items, names.count, NAMES_SHOWN));
@@ -117,7 +124,7 @@ static Status read_workbook(Context *context, const Source *source, const ReadOp
     }
     const Worksheet *sheet = workbook.sheets;
     TRY(options->sheet != NULL ? find_sheet(&workbook, options->sheet, &sheet)
-                               : choose_sheet(&workbook, &sheet));
+                               : choose_sheet(&workbook, options, &sheet));
     return read_sheet(&workbook, sheet, options, chooser, table);
 }
 

@@ -289,8 +289,9 @@ Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options
         predictions->clusters = ids;
         add_note(context, NOTE_REPEATED_IDS,
                  "%s: %s rows have only %s different ids in '%s'. Rows of one id are not "
-                 "independent, so intervals and tests treat them as a cluster. If they are "
-                 "different models' or folds', give ⟦--model⟧ or ⟦--fold⟧.",
+                 "independent, so intervals and tests treat them as a cluster. In ⟦`assay score`⟧ "
+                 "and ⟦`assay compare`⟧ each id counts once, so a figure may differ from the mean "
+                 "over rows. If they are different models' or folds', give ⟦--model⟧ or ⟦--fold⟧.",
                  sheet->table->source, number_count(sheet->row_count).text,
                  number_count(ids->level_count).text, ids->name);
     }

@@ -3,6 +3,7 @@
 #include "base/ask.h"
 #include "roles/positive_class.h"
 #include "roles/predictions/sheet.h"
+#include <math.h>
 #include <string.h>
 
 /* Fewer rows may be parted by a threshold by chance, or by a good model. */
@@ -11,6 +12,9 @@ enum { MIN_ROWS_TO_TRAIN = 20, MAX_LIST_BYTES = 150 };
 
 /* Columns that were not parsed are known by their first cells. */
 static const ColumnFacts *facts_of(const Sheet *sheet, const Column *column) {
+    if (resolver_has_rows(sheet->resolver) && column->type != COLUMN_SKIPPED) {
+        return resolver_facts(sheet->resolver, column);
+    }
     const Resolver *header = sheet->header;
     return resolver_facts(header, &header->table->columns[column - sheet->table->columns]);
 }
@@ -114,8 +118,12 @@ bool may_be_truth(const Sheet *sheet, const Column *column) {
         return false;
     }
     if (model->predicted != NULL) {
-        const ColumnFacts *outputs = facts_of(sheet, model->predicted);
-        return may_predict(outputs, truth, is_score(outputs, truth));
+        bool may_be = false;
+        for (; model < sheet->models + sheet->model_count && model->predicted != NULL; model++) {
+            const ColumnFacts *outputs = facts_of(sheet, model->predicted);
+            may_be |= may_predict(outputs, truth, is_score(outputs, truth));
+        }
+        return may_be;
     }
     if (model->score != NULL) {
         return may_predict(facts_of(sheet, model->score), truth, true);
@@ -124,25 +132,107 @@ bool may_be_truth(const Sheet *sheet, const Column *column) {
            truth->distinct <= model->probability_count + 1;
 }
 
-Status ask_for_actual(Context *context, const Sheet *sheet) {
-    const Table *table = sheet->table;
-    const ModelColumns *model = sheet->models;
-    Question question = question_start(context);
-    for (size_t index = table->column_count;
-         sheet->model_count > 0 && index-- > 0 && question.count < MAX_TRUTHS_OFFERED;) {
-        const Column *column = &table->columns[index];
-        if (!may_be_truth(sheet, column)) {
+static Truth judge_truth(const Sheet *sheet, const Column *column) {
+    Truth truth = {.column = column, .distance = INFINITY};
+    for (size_t index = 0; index < sheet->model_count; index++) {
+        const Column *predicted = sheet->models[index].predicted;
+        if (predicted == NULL || column->type == COLUMN_SKIPPED || sheet->row_count == 0) {
             continue;
         }
-        if (sheet->model_count == 1 && model->predicted == NULL && model->score != NULL) {
-            const char *name = model->score->name;
-            offer_models(&question, sheet, column, &(TextList){&name, 1, 1}, true);
-        } else {
-            OFFER_COMMAND(&question,
-                          arena_format(context->arena, "if they are in '%.40s'", column->name),
-                          command_for(sheet, sheet->model_count), {"actual", column->name});
+        truth.distance =
+            fmin(truth.distance, relative_distance(predicted, column, sheet->row_count));
+        for (size_t row = 0; row < sheet->row_count && !truth.has_gaps; row++) {
+            truth.has_gaps = column_is_missing(column, row) && !column_is_missing(predicted, row);
         }
     }
+    return truth;
+}
+
+/* A target is seldom unknown where it was predicted. */
+static double unlikeliness(Truth truth) {
+    return truth.has_gaps ? 1.5 * truth.distance : truth.distance;
+}
+
+Status rank_truths(const Sheet *sheet, Truth **truths, size_t *count) {
+    const Table *table = sheet->table;
+    NEW(sheet->resolver->context->arena, *truths, table->column_count);
+    *count = 0;
+    for (size_t index = table->column_count; sheet->model_count > 0 && index-- > 0;) {
+        if (may_be_truth(sheet, &table->columns[index])) {
+            const Truth truth = judge_truth(sheet, &table->columns[index]);
+            size_t place = (*count)++;
+            for (; place > 0 && unlikeliness((*truths)[place - 1]) > unlikeliness(truth); place--) {
+                (*truths)[place] = (*truths)[place - 1];
+            }
+            (*truths)[place] = truth;
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Where predictions are named for their targets, each target is offered with its own only. */
+static Status offer_named_targets(Question *question, const Sheet *sheet) {
+    const Table *table = sheet->table;
+    TextList *outputs = NULL; /* by target */
+    NEW(question->context->arena, outputs, table->column_count);
+    for (size_t index = 0; index < sheet->model_count; index++) {
+        const Column *predicted = sheet->models[index].predicted;
+        const Column *target = find_named_target(sheet, predicted);
+        if (target == NULL) {
+            continue;
+        }
+        const ColumnFacts *own = facts_of(sheet, predicted);
+        const ColumnFacts *truth = facts_of(sheet, target);
+        if ((facts_have_fractions(own) && truth->are_numbers && truth->distinct > 1) ||
+            may_predict(own, truth, false)) {
+            TRY(text_list_add(question->context->arena, &outputs[target - table->columns],
+                              predicted->name));
+        }
+    }
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (outputs[index].count > 0) {
+            offer_models(question, sheet, &table->columns[index], &outputs[index], false);
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* Beside a column that the predictions follow, a quantity that they do not, or that has gaps, is
+ * not offered. */
+static Status offer_truths(Question *question, const Sheet *sheet) {
+    const ModelColumns *model = sheet->models;
+    Truth *truths = NULL;
+    size_t count = 0;
+    TRY(rank_truths(sheet, &truths, &count));
+    for (size_t index = 0; index < count && question->count < MAX_TRUTHS_OFFERED; index++) {
+        const Column *column = truths[index].column;
+        if (sheet->model_count == 1 && model->predicted == NULL && model->score != NULL) {
+            const char *name = model->score->name;
+            offer_models(question, sheet, column, &(TextList){&name, 1, 1}, true);
+        } else if (index == 0 || truths->distance >= TRACKING_DISTANCE ||
+                   facts_may_be_classes(facts_of(sheet, column)) ||
+                   (truths[index].distance < TRACKING_DISTANCE && !truths[index].has_gaps)) {
+            OFFER_COMMAND(
+                question,
+                arena_format(question->context->arena, "if they are in '%.40s'", column->name),
+                command_for(sheet, sheet->model_count), {"actual", column->name},
+                {truths[index].has_gaps ? "drop-missing" : NULL, NULL});
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status ask_for_actual(Context *context, const Sheet *sheet) {
+    const Table *table = sheet->table;
+    Question question = question_start(context);
+    TRY(sheet->model_count > 1 ? offer_named_targets(&question, sheet) : ASSAY_OK);
+    if (question.count > 1) {
+        return ASK(&question,
+                   "%s has predictions of several targets, which are scored one at a time; choose "
+                   "with ⟦--actual⟧",
+                   table->source);
+    }
+    TRY(question.count == 0 ? offer_truths(&question, sheet) : ASSAY_OK);
     const Column *value = find_value_column(sheet);
     if (value != NULL && is_spare(sheet, value) && facts_of(sheet, value)->are_numbers) {
         OFFER(&question, arena_format(context->arena, "if '%.40s' scores each answer", value->name),

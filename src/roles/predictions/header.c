@@ -310,19 +310,34 @@ static Status add_unnamed_models(Sheet *sheet) {
     return ASSAY_OK;
 }
 
-/* The free column that is named for the same thing as a prediction: `price` for `price_pred`. */
-static const Column *find_subject(const Sheet *sheet, const Column *predicted) {
+/* Columns under any names that are filled in only for held-out rows are models, unless a header
+ * shows that the table is one of scores. */
+static void add_held_out_models(Sheet *sheet) {
+    const Resolver *resolver = sheet->resolver;
     const Table *table = sheet->table;
-    const uint64_t subject = predicted != NULL ? header_subject(predicted->name) : 0;
-    for (size_t index = 0; subject != 0 && index < table->column_count; index++) {
-        const Column *column = &table->columns[index];
-        if (resolved(sheet->resolver, column)->role == NULL &&
-            resolved(sheet->resolver, column)->meanings.strengths[MEANS_PREDICTED] == NAME_ABSENT &&
-            header_subject(column->name) == subject) {
-            return column;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const Column *marks = find_training_marks(sheet);
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const bool *is_whole = resolved(resolver, at)->meanings.is_whole;
+        if (marks == NULL || is_whole[MEANS_MEASURE] || is_whole[MEANS_VALUE] ||
+            is_whole[MEANS_MODEL]) {
+            return;
         }
     }
-    return NULL;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings *name = &resolved(resolver, at)->meanings;
+        if (!resolver_is_free(resolver, at) || name->strengths[MEANS_SPREAD] != NAME_ABSENT ||
+            memchr(name->is_whole, true, sizeof name->is_whole) != NULL ||
+            !is_blank_in_training(sheet, marks, at)) {
+            continue;
+        }
+        const ColumnFacts *facts = resolver_facts(resolver, at);
+        const ColumnFacts *truth = actual != NULL ? resolver_facts(resolver, actual) : facts;
+        if (facts->known == 0 || (facts->are_numbers && truth->are_numbers) ||
+            (actual != NULL && may_predict(facts, truth, false))) {
+            add_model(sheet, at, false);
+        }
+    }
 }
 
 /* Where no header says "actual", the one prediction may name its truth. But `rf` beside `rf_pred`
@@ -330,8 +345,8 @@ static const Column *find_subject(const Sheet *sheet, const Column *predicted) {
 static void take_subject_as_actual(Sheet *sheet) {
     const Resolver *resolver = sheet->resolver;
     const Column *predicted = sheet->model_count == 1 ? sheet->models->predicted : NULL;
-    const Column *subject = find_subject(sheet, predicted);
-    if (subject != NULL &&
+    const Column *subject = predicted != NULL ? find_named_target(sheet, predicted) : NULL;
+    if (subject != NULL && header_subject(subject->name) == header_subject(predicted->name) &&
         may_predict(resolver_facts(resolver, predicted), resolver_facts(resolver, subject),
                     false) &&
         !(resolver_has_rows(resolver) && columns_agree(predicted, subject, sheet->row_count))) {
@@ -360,23 +375,44 @@ static Status is_respelling(const Sheet *sheet, const Column *column, const Colu
     return ASSAY_OK;
 }
 
+/* As `x_pred` has in `x`. Where names alone leave a doubt, the values must bear it out. */
+static bool has_own_target(const Sheet *sheet, const Column *predicted) {
+    const Column *target = find_named_target(sheet, predicted);
+    if (target == NULL || (header_subject(sheet->columns[SHEET_ACTUAL]->name) != 0 &&
+                           header_subject(target->name) == header_subject(predicted->name))) {
+        return target != NULL;
+    }
+    resolver_want(sheet->resolver, target, USE_GUESS);
+    return resolver_has_rows(sheet->resolver) && target->type != COLUMN_SKIPPED &&
+           facts_have_fractions(resolver_facts(sheet->resolver, predicted)) ==
+               facts_have_fractions(resolver_facts(sheet->resolver, target)) &&
+           !columns_agree(predicted, target, sheet->row_count) &&
+           relative_distance(predicted, target, sheet->row_count) <
+               relative_distance(predicted, sheet->columns[SHEET_ACTUAL], sheet->row_count);
+}
+
 /* Of several predictions, one is no model if it is of another target, or only respells another. */
 static Status drop_false_models(Sheet *sheet) {
-    const uint64_t subject = header_subject(sheet->columns[SHEET_ACTUAL]->name);
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
     ModelColumns *models = sheet->models;
     for (size_t index = sheet->model_count; index-- > 0;) {
         const Column *column = models[index].predicted;
         bool is_false = false;
+        bool is_of_another = false;
         for (size_t at = 0; column != NULL && at < sheet->model_count && !is_false; at++) {
             const Column *other = models[at].predicted;
             if (other != NULL && other != column) {
                 TRY(is_respelling(sheet, column, other, &is_false));
-                is_false |= header_subject(other->name) == subject && subject != 0 &&
-                            header_subject(column->name) != subject &&
-                            find_subject(sheet, column) != NULL;
+                is_of_another |= is_named_for(other, actual) && !is_named_for(column, actual) &&
+                                 has_own_target(sheet, column);
             }
         }
-        if (is_false) {
+        if (is_of_another && resolver_has_rows(sheet->resolver)) {
+            add_reading(sheet->resolver->context,
+                        "%s: '%s' predicts another target; to score it, give ⟦--actual⟧ '%s'",
+                        sheet->table->source, column->name, find_named_target(sheet, column)->name);
+        }
+        if (is_false || is_of_another) {
             resolved(sheet->resolver, column)->role = "no model's outputs";
             memmove(&models[index], &models[index + 1],
                     (sheet->model_count-- - index) * sizeof *models);
@@ -385,10 +421,28 @@ static Status drop_false_models(Sheet *sheet) {
     return ASSAY_OK;
 }
 
+/* `y_pred` is a stronger name than `x_pred`, but beside `y` it does not predict `x`. */
+static void add_own_predictions(Sheet *sheet) {
+    const Table *table = sheet->table;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    if (header_subject(actual->name) == 0 ||
+        find_named_target(sheet, sheet->models->predicted) == NULL) {
+        return;
+    }
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (output_strength(sheet, at, MEANS_PREDICTED) == NAME_WEAK && is_named_for(at, actual)) {
+            add_model(sheet, at, false);
+        }
+    }
+}
+
 /* Those that take the actual values to recognise. */
 static Status find_other_models(Context *context, const PredictionOptions *options, Sheet *sheet) {
     const Column *actual = sheet->columns[SHEET_ACTUAL];
-    TRY(actual != NULL ? drop_false_models(sheet) : ASSAY_OK);
+    if (actual != NULL) {
+        add_own_predictions(sheet);
+        TRY(drop_false_models(sheet));
+    }
     if (actual != NULL && !gives_scores(sheet) && sheet->model_count <= 1) {
         TRY(find_class_columns(context, sheet));
     }
@@ -419,6 +473,9 @@ static Status find_other_models(Context *context, const PredictionOptions *optio
     if (actual != NULL && sheet->model_count == 0 &&
         resolver_strength(sheet->resolver, actual, MEANS_ACTUAL) == NAME_STRONG) {
         TRY(add_unnamed_models(sheet));
+    }
+    if (sheet->model_count == 0) {
+        add_held_out_models(sheet);
     }
     if (sheet->model_count == 1) {
         sheet->models[0].name = NULL;
@@ -477,6 +534,10 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
     }
     TRY(find_unnamed_ids(context, options->scores.among_several, sheet));
     want_row_weights(sheet);
+    const Column *targets = find_target_names(sheet);
+    if (targets != NULL) {
+        resolver_want(sheet->resolver, targets, USE_NAMES);
+    }
     choose_label_uses(sheet, &options->predictions);
     return ASSAY_OK;
 }

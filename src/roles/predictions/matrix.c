@@ -102,6 +102,55 @@ bool is_confusion_matrix(const Resolver *header, const PredictionOptions *option
     return is_matrix && rows->known <= 2 * table->column_count;
 }
 
+/* Whether a column of counts is headed by the class. */
+static bool has_counts_of(const Resolver *header, const char *name) {
+    Arena *arena = header->context->arena;
+    const Table *table = header->table;
+    MatrixRows side = MATRIX_UNSTATED;
+    const char *label = class_in_name(arena, name, &side);
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (labels_equal(class_in_name(arena, at->name, &side), label)) {
+            const ColumnFacts *counts = resolver_facts(header, at);
+            return counts->are_whole && counts->least >= 0 && counts->greatest > 1;
+        }
+    }
+    return false;
+}
+
+/* Its first cells go round the classes more than once, with or without a total. */
+static bool cycles_through_classes(const Resolver *header, const Column *column) {
+    const TextList *labels = &resolver_facts(header, column)->labels;
+    const size_t period = labels->count;
+    if (period < 2 || column->level_count < 2 * period) {
+        return false;
+    }
+    const size_t class_count = period - is_margin(labels->items[period - 1]);
+    bool does = class_count > 1;
+    for (size_t row = period; does && row < column->level_count; row++) {
+        does = text_equal(column->levels[row], column->levels[row - period]);
+    }
+    for (size_t index = 0; does && index < class_count; index++) {
+        does = has_counts_of(header, labels->items[index]);
+    }
+    return does;
+}
+
+Status refuse_stacked_matrices(const Resolver *header) {
+    enum { MAX_LEADING_COLUMNS = 4 };
+    const Table *table = header->table;
+    for (size_t index = 0; index < table->column_count && index < MAX_LEADING_COLUMNS; index++) {
+        const Column *column = &table->columns[index];
+        if (cycles_through_classes(header, column)) {
+            return BAD_INPUT(header->context,
+                             "%s holds several confusion matrices, one under another, which may be "
+                             "of different models or rows; save the one to score in a file of its "
+                             "own, with only its classes from '%s' and their counts",
+                             table->source, column->name);
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status ask_sides(Context *context, const Table *table) {
     Question question = question_start(context);
     OFFER(&question, "if its rows are the actual classes", {"actual", table->columns->name});

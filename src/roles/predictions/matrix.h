@@ -13,6 +13,9 @@ MatrixRows matrix_corner(Arena *arena, const char *corner);
 /* From a header and its first cells. */
 bool is_confusion_matrix(const Resolver *header, const PredictionOptions *options);
 
+/* Fails on a header whose first cells are several matrices, one under another. */
+MUST_USE Status refuse_stacked_matrices(const Resolver *header);
+
 /* Replaces the table with the rows that it counts, in columns `actual` and `predicted`. Its first
  * column was read as names, and the others as numbers. */
 MUST_USE Status unfold_confusion_matrix(Context *context, const PredictionOptions *options,

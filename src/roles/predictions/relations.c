@@ -92,23 +92,30 @@ bool may_predict(const ColumnFacts *outputs, const ColumnFacts *truth, bool as_s
 
 static double cell_distance(const Column *a, size_t row, const Column *b, size_t other) {
     if (a->type == COLUMN_NUMERIC && b->type == COLUMN_NUMERIC) {
-        return fmax(fabs(a->numbers[row] - b->numbers[other]), 0); /* 0 if one is missing */
+        return fabs(a->numbers[row] - b->numbers[other]);
     }
     NumberText numbers[2];
     return !labels_equal(cell_label(a, row, &numbers[0]), cell_label(b, other, &numbers[1]));
 }
 
-bool column_tracks(const Column *outputs, const Column *actual, size_t row_count) {
-    static const double greatest_ratio = 0.7;
+double relative_distance(const Column *outputs, const Column *actual, size_t row_count) {
     const size_t judged = row_count < MAX_JUDGED_ROWS ? row_count : MAX_JUDGED_ROWS;
     double own = 0;
     double others = 0;
     for (size_t at = 0; at < judged; at++) {
         const size_t row = at * row_count / judged;
-        own += cell_distance(outputs, row, actual, row);
-        others += cell_distance(outputs, row, actual, hash_bytes(&at, sizeof at, 0) % row_count);
+        const size_t other = hash_bytes(&at, sizeof at, 0) % row_count;
+        if (!column_is_missing(outputs, row) && !column_is_missing(actual, row) &&
+            !column_is_missing(actual, other)) {
+            own += cell_distance(outputs, row, actual, row);
+            others += cell_distance(outputs, row, actual, other);
+        }
     }
-    return own < greatest_ratio * others;
+    return others > 0 ? own / others : INFINITY;
+}
+
+bool column_tracks(const Column *outputs, const Column *actual, size_t row_count) {
+    return relative_distance(outputs, actual, row_count) < TRACKING_DISTANCE;
 }
 
 Status digest_groups(Arena *arena, const Column *values, const Column *groups, size_t row_count,

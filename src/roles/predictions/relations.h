@@ -21,6 +21,12 @@ bool columns_agree(const Column *a, const Column *b, size_t row_count);
 /* Whether they have the truth's labels or range, or `as_score` could rank its two classes. */
 bool may_predict(const ColumnFacts *outputs, const ColumnFacts *truth, bool as_score);
 
+/* The distance of `outputs` from their own rows' `actual` values, over that from other rows': 0 for
+ * a copy, about 1 if they are unrelated, and infinite if nothing can be told. */
+double relative_distance(const Column *outputs, const Column *actual, size_t row_count);
+
+#define TRACKING_DISTANCE 0.7
+
 /* Whether `outputs` are much nearer to their own rows' `actual` values than to other rows'. */
 bool column_tracks(const Column *outputs, const Column *actual, size_t row_count);
 

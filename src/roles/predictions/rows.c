@@ -64,6 +64,48 @@ void find_part_column(Sheet *sheet, const ReadOptions *reading) {
     }
 }
 
+static bool is_training_row(const Sheet *sheet, const Column *marks, size_t row) {
+    if (!resolver_has_rows(sheet->resolver)) {
+        return part_of_cell(marks, marks->levels[row]) == PART_TRAINING;
+    }
+    return marks->type == COLUMN_NOMINAL && !column_is_missing(marks, row) &&
+           part_of_cell(marks, marks->levels[marks->codes[row]]) == PART_TRAINING;
+}
+
+static size_t count_training_rows(const Sheet *sheet, const Column *marks) {
+    const size_t seen = resolver_has_rows(sheet->resolver) ? sheet->row_count : marks->level_count;
+    size_t count = 0;
+    for (size_t row = 0; row < seen; row++) {
+        count += is_training_row(sheet, marks, row);
+    }
+    return count;
+}
+
+const Column *find_training_marks(const Sheet *sheet) {
+    enum { MIN_TRAINING_ROWS = 20 };
+    const Table *table = sheet->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (resolver_is_free(sheet->resolver, at) && holds_marks(sheet->resolver, at) &&
+            count_training_rows(sheet, at) >= MIN_TRAINING_ROWS) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+bool is_blank_in_training(const Sheet *sheet, const Column *marks, const Column *column) {
+    const size_t known = resolver_facts(sheet->resolver, column)->known;
+    if (!resolver_has_rows(sheet->resolver)) {
+        return known + count_training_rows(sheet, marks) == marks->level_count;
+    }
+    size_t row = 0;
+    while (row < sheet->row_count &&
+           (column_is_missing(column, row) || !is_training_row(sheet, marks, row))) {
+        row++;
+    }
+    return known > 0 && row == sheet->row_count;
+}
+
 /* Keeps the rows of the most held-out part that there is. A row without a mark is kept. */
 static Status keep_test_rows(Context *context, const Column *marks, Table *table) {
     Column labels;
@@ -228,6 +270,9 @@ static Status ask_if_weight(Context *context, const Sheet *sheet, const Column *
 }
 
 static Status settle_weights(Context *context, Sheet *sheet) {
+    if (follows_pycaret(sheet, sheet->columns[SHEET_ACTUAL])) {
+        return ASSAY_OK; /* its other columns are features */
+    }
     const Column *weights = find_multiplier(sheet, MEANS_WEIGHT);
     const Column *other = weights == NULL ? NULL : find_other_measurement(sheet, weights);
     if (other != NULL) {
@@ -304,6 +349,7 @@ Status sheet_settle_rows(Context *context, const PredictionOptions *options, Tab
     if (sheet->columns[SHEET_ACTUAL] != NULL) {
         const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
         TRY(problem == TARGET_NUMBERS ? ASSAY_OK : drop_unlabelled_rows(context, sheet, table));
+        TRY(refuse_pooled_targets(context, sheet));
         TRY(settle_counts(context, sheet, table));
     }
     sheet->row_count = table->row_count;

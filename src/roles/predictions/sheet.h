@@ -104,6 +104,12 @@ MUST_USE Status find_shared_ids(Context *context, SheetList files);
 /* ---- rows.c ---- */
 
 void find_part_column(Sheet *sheet, const ReadOptions *reading);
+
+/* The first free column of marks that has many training rows, or NULL; and whether another column
+ * is blank in all of those. On a header, they are judged by the first cells. */
+const Column *find_training_marks(const Sheet *sheet);
+bool is_blank_in_training(const Sheet *sheet, const Column *marks, const Column *column);
+
 void want_row_weights(const Sheet *sheet);
 
 /* Keeps the labelled test rows of the sheet's table, and obeys or asks about weights and counts. */
@@ -113,14 +119,46 @@ MUST_USE Status sheet_settle_rows(Context *context, const PredictionOptions *opt
 /* Has each row as often as its count says. */
 MUST_USE Status repeat_counted_rows(Context *context, const Column *counts, Table *table);
 
+/* ---- truth.c: actual values that no header names ---- */
+
+/* On a header: has the columns parsed among which the rows may choose. False if there are none. */
+bool want_possible_truths(const Sheet *sheet);
+
+/* NULL unless the values allow one reading. */
+MUST_USE Status find_evident_truth(const Sheet *sheet, const Column **actual);
+
+/* ---- targets.c ---- */
+
+bool is_named_for(const Column *predicted, const Column *target);
+
+/* The free column that a prediction is named for: `price` for `price_pred_rf`; or NULL. */
+const Column *find_named_target(const Sheet *sheet, const Column *predicted);
+
+/* PyCaret writes the features, the target if it has one, and then `prediction_label`. */
+bool follows_pycaret(const Sheet *sheet, const Column *actual);
+
+/* A free column such as `variable`, which may say what each row predicts; or NULL. */
+const Column *find_target_names(const Sheet *sheet);
+MUST_USE Status refuse_pooled_targets(Context *context, const Sheet *sheet);
+
 /* ---- doubts.c: questions, from a sheet that has its `header` ---- */
 
 MUST_USE Status ask_for_actual(Context *context, const Sheet *sheet);
 MUST_USE Status ask_for_outputs(Context *context, const Sheet *sheet);
 MUST_USE Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *target);
 
-/* Whether the first model's outputs could be of this column. */
+/* Whether the models' outputs could be of this column. */
 bool may_be_truth(const Sheet *sheet, const Column *column);
+
+/* A column that may hold the actual values. */
+typedef struct Truth {
+    const Column *column;
+    double distance; /* relative_distance of the nearest model */
+    bool has_gaps;   /* in rows that were predicted */
+} Truth;
+
+/* The likeliest first, or where rows cannot tell, the last column first. */
+MUST_USE Status rank_truths(const Sheet *sheet, Truth **truths, size_t *count);
 
 /* Asks if a weakly named truth follows from the score beside it, as the model's own label would. */
 MUST_USE Status refuse_own_label(Context *context, const PredictionOptions *options,
