@@ -289,7 +289,7 @@ def score(
             themselves.
         item: the column that names the task: a test item or a data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
-        repeat: the column that tells repeated runs apart; or the values themselves.
+        repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
@@ -387,7 +387,7 @@ def roc(
         dataset: read only this data set or task, from a store or a file that has several.
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
-        repeat: the column that tells repeated runs apart; or the values themselves.
+        repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
@@ -498,7 +498,7 @@ def compare(
             themselves.
         item: the column that names the task: a test item or a data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
-        repeat: the column that tells repeated runs apart; or the values themselves.
+        repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
@@ -609,7 +609,7 @@ def ceiling(
             themselves.
         item: the column that names the task: a test item or a data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
-        repeat: the column that tells repeated runs apart; or the values themselves.
+        repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
@@ -729,7 +729,7 @@ def power(
             themselves.
         item: the column that names the task: a test item or a data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
-        repeat: the column that tells repeated runs apart; or the values themselves.
+        repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
@@ -1302,7 +1302,7 @@ def report(
             themselves.
         item: the column that names the task: a test item or a data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
-        repeat: the column that tells repeated runs apart; or the values themselves.
+        repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related tasks; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.

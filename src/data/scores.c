@@ -1,6 +1,7 @@
 /* Reshaping Scores for analysis: choosing models and tasks, and matching tasks across models. */
 #include "data/scores.h"
 
+#include "base/ask.h"
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -186,11 +187,11 @@ Status scores_keep_shared(Context *context, const Scores *scores, Scores *shared
     TRY(scores_match_tasks(context, &all, shared));
     if (shared->task_count == 0) {
         const char *noun = scores_task_noun(&all);
-        return BAD_INPUT(context,
-                         "%s: no %s has a score from every model (there are gaps in %s); score "
-                         "the models on the same %ss",
-                         all.name != NULL ? all.name : "scores", noun,
-                         models_with_gaps(context->arena, &all), noun);
+        Question question = question_start(context);
+        OFFER_COMMAND(&question, "for each model's mean over its own", "score", {NULL, NULL});
+        return ASK(&question, "%s: no %s has a score from every model (there are gaps in %s)",
+                   all.name != NULL ? all.name : "scores", noun,
+                   models_with_gaps(context->arena, &all));
     }
     scores_note_unmatched(context, &all, shared->task_count);
     return ASSAY_OK;

@@ -24,6 +24,12 @@ static bool is_missing(Field field, bool (*matches)(Field, const char *)) {
     return false;
 }
 
+bool is_infinity(Field field) {
+    const size_t sign = field.length > 0 && (field.text[0] == '-' || field.text[0] == '+');
+    const Field word = {.text = field.text + sign, .length = field.length - sign};
+    return field_is_folded(word, "inf") || field_is_folded(word, "infinity");
+}
+
 bool is_missing_label(Field field) {
     return field.length <= sizeof "null" && is_missing(field, field_is);
 }

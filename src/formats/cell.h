@@ -28,6 +28,9 @@ bool truth_parse(const char *text, size_t length, double *value);
 /* Stricter than in a column of numbers, since Na and Nan are names. */
 bool is_missing_label(Field field);
 
+/* As R, Python and Java write it, with either sign. */
+bool is_infinity(Field field);
+
 /* NA may be a code among others, so it is kept until all are known (formats/missing_labels.h). */
 static inline bool may_be_code(Field field) {
     return field.length == 2 && field.text[0] == 'N' && field.text[1] == 'A';

@@ -93,6 +93,7 @@ typedef struct ColumnChooser {
     Status (*choose)(Context *context, void *state, const Table *header, ColumnUse *uses);
     void *state;
     const Table *training; /* if this is its test file: a sparse format gets all of its columns */
+    const bool *holds_scores; /* set by `choose`, or NULL. If so, `Inf` in CSV is a failed run */
 } ColumnChooser;
 
 /* The chooser may be NULL; otherwise it is called once, for a table in memory too. A table without

@@ -114,7 +114,8 @@ ColumnChooser selection_chooser(Selection *selection) {
     const ColumnChooser *chooser = selection->chooser;
     return (ColumnChooser){.choose = choose_uses,
                            .state = selection,
-                           .training = chooser != NULL ? chooser->training : NULL};
+                           .training = chooser != NULL ? chooser->training : NULL,
+                           .holds_scores = chooser != NULL ? chooser->holds_scores : NULL};
 }
 
 /* Adds to `matches` the rows that have the value. Another spelling counts only if none is exact,

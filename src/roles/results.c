@@ -45,10 +45,11 @@ static Status add_frame(Context *context, const Table *table, const Verdict *ver
         TRY(verdict->tool->read(context, table, options, frame));
         frame->assumes_direction &=
             verdict->tool == &resamples_table && !says_direction(frame->scale.name, options);
-        return ASSAY_OK;
+    } else {
+        TRY(mention_guess(context, gathered->is_guessed,
+                          frame_from_table(context, table, options, frame)));
     }
-    return mention_guess(context, gathered->is_guessed,
-                         frame_from_table(context, table, options, frame));
+    return options->repeats_in_order ? frame_number_repeats(context, frame) : ASSAY_OK;
 }
 
 static Status read_input(Context *context, Input input, const ResultsOptions *options,
@@ -194,6 +195,9 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         }
     }
     own.scores.among_several = files.count > 1;
+    own.scores.repeats_in_order =
+        scores->repeat != NULL && text_equal(scores->repeat, REPEAT_IN_ORDER);
+    own.scores.repeat = own.scores.repeats_in_order ? NULL : scores->repeat;
     ReadLedger ledger = {.has_several = files.count > 1};
     own.reading.ledger = &ledger;
     own.reading.results = (ResultsHints){kind_of_key, table_promise, scores->value, scores->model};
@@ -201,6 +205,9 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     NEW(context->arena, gathered.frames, files.count);
     for (size_t index = 0; index < files.count; index++) {
         TRY(read_input(context, files.items[index], &own, &gathered, results));
+    }
+    if (own.scores.repeats_in_order && gathered.frame_count < files.count) {
+        return BAD_USAGE(context, "⟦--repeat in-order⟧ is only for tables of scores");
     }
     TRY(refuse_idle_flags(context, &own, &gathered, results));
     const bool is_guessed = gathered.is_guessed && files.count == 1;

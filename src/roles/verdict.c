@@ -237,6 +237,7 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
     Verdict *verdict = state;
     const ResultsOptions *options = verdict->options;
     TRY(judge_header(context, header, verdict));
+    verdict->holds_scores = verdict->content == CONTENT_SCORES;
     if (verdict->tool != NULL) {
         for (size_t index = 0; index < header->column_count; index++) {
             uses[index] = verdict->tool->use_of(&header->columns[index], &options->scores);
@@ -265,7 +266,8 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
 }
 
 ColumnChooser verdict_chooser(Verdict *verdict) {
-    return (ColumnChooser){.choose = choose_uses, .state = verdict};
+    return (ColumnChooser){
+        .choose = choose_uses, .state = verdict, .holds_scores = &verdict->holds_scores};
 }
 
 /* Where no header names the actual values, the rows may show them. The roles are then given anew.

@@ -17,8 +17,9 @@ typedef struct Verdict {
     const ResultsOptions *options;
     const SheetList *earlier; /* files of predictions; NULL if there is one input */
     Content content;
-    const Tool *tool; /* that wrote the scores, or NULL */
-    Sheet sheet;      /* without a table if flags or a tool settled the matter */
+    bool holds_scores; /* as `content` says, for the reader */
+    const Tool *tool;  /* that wrote the scores, or NULL */
+    Sheet sheet;       /* without a table if flags or a tool settled the matter */
 } Verdict;
 
 /* Judges the header and first cells as a file is read, and asks for the columns that its content

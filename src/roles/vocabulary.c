@@ -104,8 +104,13 @@ static const Terms vocabulary[] = {
     SHARE("average_precision averageprecision aucpr auprc prauc"),
     SHARE("f1 fscore fmeasure"),
     SHARE("precision prec ppv precisión précision precisão"),
-    SHARE("recall sensitivity tpr tprate truepositiverate"),
-    SHARE("specificity tnr"),
+    SHARE("recall sensitivity sensibilidad tpr tprate truepositiverate"),
+    SHARE("specificity especificidad tnr"),
+    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "roc", DIRECTION_HIGHER, true},
+    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "sens", DIRECTION_HIGHER, true},
+    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "spec", DIRECTION_HIGHER, true},
+    SHARE("npv"),
+    SHARE("g_mean gmean"),
     SHARE("exact_match exactmatch"),
     SHARE("win_rate winrate"),
     SHARE("pass_rate passrate successrate pass1 passat1"),
@@ -135,6 +140,8 @@ static const Terms vocabulary[] = {
     GAIN("silhouette"),
     GAIN("calinski_harabasz calinskiharabasz"),
     GAIN("chrf"),
+    GAIN("meteor"),
+    GAIN("cider"),
     GAIN("bertscore"),
     GAIN("psnr"),
     GAIN("ssim"),
@@ -188,6 +195,7 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_STANDARD_ERROR, ANYWHERE, "stderr stderror standarderror"),
     STRONG(MEANS_STANDARD_ERROR, AT_END, "se sem"),
     STRONG(MEANS_SPREAD, ANYWHERE, "std sd stdev stddev standarddeviation iqr ci ci95"),
+    STRONG(MEANS_SPREAD, AS_WHOLE, "rocsd aucsd rmsesd maesd"),
     STRONG(MEANS_SPREAD, AT_END, "variance var lower upper lowerbound upperbound"),
     WEAK(MEANS_SPREAD, AT_END, "residual residuals resid diff difference"),
     {MEANS_DURATION, NAME_STRONG, ANYWHERE,
@@ -202,7 +210,8 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_PARAMETER, AT_START, "param params hparam hyperparameter"),
     STRONG(MEANS_PARAMETER, AS_WHOLE,
            "lr learningrate batchsize maxdepth nestimators weightdecay dropout momentum epochs "
-           "step threshold"),
+           "step threshold mtry nrounds ntree ntrees numleaves minchildweight colsamplebytree "
+           "minnodesize interactiondepth nneighbors numlayers"),
     WEAK(MEANS_PARAMETER, AS_WHOLE, "alpha gamma lambda depth"),
     WEAK(MEANS_PARAMETER, ANYWHERE, "lag lag1 lagged"),
     STRONG(MEANS_THRESHOLD, AS_WHOLE, "threshold thresholds cutoff"),
@@ -387,6 +396,8 @@ HeaderMeanings header_meanings(const char *header) {
         match.meanings.is_of_training |= word_is_among(&words, first, " train training ");
     }
     HeaderMeanings meanings = match.meanings;
+    /* In train/test_loss, `train` is only a tracker's section. */
+    meanings.is_of_training &= !(meanings.is_of_test && text_starts_folded(header, "train/"));
     if (meanings.strengths[MEANS_STANDARD_ERROR] == NAME_STRONG) { /* and no error of a model's */
         return (HeaderMeanings){.strengths[MEANS_STANDARD_ERROR] = NAME_STRONG,
                                 .is_whole[MEANS_STANDARD_ERROR] = true};

@@ -178,8 +178,6 @@ def test_a_negated_loss_is_a_score(assay):
             f"{m},{d},{k},0.{v}\n" for m, v in ("a4", "b7") for d in "xy" for k in ("auc", "mae")
         ),
         "model,task,result,auc,logloss\na,x,0.9,0.9,0.3\nb,x,0.8,0.8,0.4\na,y,0.2,0.7,0.2\nb,y,0.3,0.6,0.3\n",
-        "metric,svm,rf\naccuracy,0.8,0.85\nrmse,0.5,0.3\n",
-        ",svm,rf\naccuracy,0.8,0.85\nrmse,0.5,0.3\n",
         "trial_id,loss,training_iteration,config/lr\nx0,0.5,10,0.01\nx1,0.4,10,0.1\n",
         "model,accuracy\na,85\nb,0.91\n",
         "model,mmlu,arc,perplexity\na,60.5,50.5,7.1\nb,61.5,52.5,8.2\n",

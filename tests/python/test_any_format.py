@@ -45,6 +45,7 @@ READ = {
     "tallies": typed("model,item,correct,count a,q,2,3 a,r,0,3 b,q,3,3 b,r,1,3"),
     "caret": typed("Resample,a~MAE,b~MAE Fold1,1.5,2 Fold2,1.2,2.5 Fold3,1,1.75"),
     "metric": typed("model,task,metric,value a,x,mae,1.5 a,y,mae,2 b,x,mae,3 b,y,mae,2.5"),
+    "measures as rows": typed("metric,svm,rf accuracy,0.8,0.85 rmse,0.5,0.3"),
 }
 ASKED = {
     "equal claims": {"label": TRUTH, "target": LABEL, "pred": LABEL},
@@ -52,7 +53,7 @@ ASKED = {
     "measurement": {**PLAIN, "weight": AGE, "height": AGE},
     "data set": {"Age": AGE, "Apache": RISK, "Died": np.where(TRUTH, "Yes", "No")},
     "trials": typed("number,value,params_C 0,0.7,3.5 1,0.8,8.1 2,0.6,0.2"),
-    "measures": typed("metric,svm,rf accuracy,0.8,0.85 rmse,0.5,0.3"),
+    "measures": typed("metric,cat,dog recall,0.8,0.85 f1,0.5,0.3 support,40,60"),
     "scales": typed("model,accuracy a,85 b,0.91"),
 }
 WRITERS = {

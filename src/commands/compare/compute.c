@@ -1,6 +1,7 @@
 /* Bringing scores or predictions into the one shape that a comparison works on. */
 #include "commands/compare/compute.h"
 
+#include "base/ask.h"
 #include "commands/score/compute.h"
 #include "commands/shared/prediction_scores.h"
 #include "data/aggregate.h"
@@ -30,14 +31,30 @@ static void share_out_test(const CompareOptions *options, CompareOptions *within
     across->test = serves_within && !(abilities & FOR_DATASETS) ? NULL : options->test;
 }
 
+/* An unpaired test needs each model's own spread. */
+static bool each_has_several(const Scores *scores) {
+    for (size_t model = 0; model < scores->model_count; model++) {
+        size_t count = 0;
+        for (size_t task = 0; task < scores->task_count; task++) {
+            count += scores_count_runs(scores, model, task) > 0;
+        }
+        if (count < 2) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static Status pair_tasks(Context *context, const Scores *scores, Scores *shared) {
     TRY(scores_match_tasks(context, scores, shared));
     if (shared->task_count == 0) {
-        const char *noun = scores_task_noun(scores);
-        return BAD_INPUT(context,
-                         "%s: no %s has a score from every model; score them on the same %ss, or "
-                         "give ⟦--unpaired⟧ to treat them as independent samples",
-                         scores->name != NULL ? scores->name : "scores", noun, noun);
+        Question question = question_start(context);
+        if (each_has_several(scores)) {
+            OFFER(&question, "to treat them as independent samples", {"unpaired", NULL});
+        }
+        OFFER_COMMAND(&question, "for each model's mean over its own", "score", {NULL, NULL});
+        return ASK(&question, "%s: no %s has a score from every model",
+                   scores->name != NULL ? scores->name : "scores", scores_task_noun(scores));
     }
     return shared->task_count == scores->task_count ? ASSAY_OK
                                                     : scores_keep_shared(context, scores, shared);

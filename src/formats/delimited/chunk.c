@@ -39,6 +39,10 @@ typedef struct Parser {
 
 static bool store_number(const Sink *sink, Field field, size_t row) {
     const ColumnPlan *plan = &sink->plan;
+    if (plan->skips_infinities && is_infinity(field)) {
+        sink->numbers[row] = NAN;
+        return true;
+    }
     const Cell cell = plan->is_guessed ? cell_parse(field) : cell_parse_needed(field);
     const double value = cell.values[plan->mark == MARK_COMMA ? MARK_COMMA : MARK_POINT];
     sink->numbers[row] = value;

@@ -118,6 +118,8 @@ static Status read_delimited(Context *context, const Source *source, const ReadO
     ColumnUse *uses = NULL;
     TRY(glimpse_cells(context->arena, &layout, table));
     TRY(choose_columns(context, chooser, table, &uses));
+    layout.skips_infinities =
+        chooser != NULL && chooser->holds_scores != NULL && *chooser->holds_scores;
     TRY(check_names(context, &layout, table, uses));
 
     Survey survey;

@@ -33,6 +33,7 @@ typedef struct Layout {
     size_t width;
     size_t first_line; /* of the table */
     Cursor body;
+    bool skips_infinities; /* among numbers, they are missing */
 } Layout;
 
 /* `text` is the flag's value, or NULL. */

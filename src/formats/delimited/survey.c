@@ -163,7 +163,8 @@ static Status make_plans(Surveyor *surveyor, const ColumnUse *uses, ColumnPlan *
         ColumnPlan *plan = &plans[i];
         *plan = (ColumnPlan){.reading = fixed_readings[uses[i]],
                              .mark = own_mark(surveyor, &surveyor->tallies[i]),
-                             .is_guessed = uses[i] == USE_GUESS};
+                             .is_guessed = uses[i] == USE_GUESS,
+                             .skips_infinities = surveyor->layout->skips_infinities};
         if (uses[i] == USE_GUESS || uses[i] == USE_NUMBERS) {
             TRY(choose_reading(surveyor, i, uses[i], &plan->reading));
         }

@@ -38,6 +38,7 @@ typedef struct ColumnPlan {
     char unit;
     bool has_spread;
     bool is_guessed;
+    bool skips_infinities;
     bool is_serial; /* ids, tried as whole numbers since a dictionary of millions is slow */
 } ColumnPlan;
 

@@ -86,7 +86,8 @@ static Status tally_row(Context *context, const Layout *layout, const ColumnUse 
             continue;
         }
         repeats_header = repeats_header && fields_equal(field, layout->header[count]);
-        if (uses[count] == USE_GUESS || uses[count] == USE_NUMBERS) {
+        if ((uses[count] == USE_GUESS || uses[count] == USE_NUMBERS) &&
+            !(layout->skips_infinities && is_infinity(field))) {
             tally_cell(&tallies[count], uses[count], field, line);
         }
     }

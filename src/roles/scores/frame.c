@@ -67,6 +67,49 @@ Status frame_name_by_file(Context *context, Frame *frame) {
     return ASSAY_OK;
 }
 
+Status frame_find_earlier_rows(Context *context, const Frame *frame, size_t **earlier) {
+    Dictionary seen = {.arena = context->arena};
+    size_t *latest;
+    NEW(context->arena, latest, frame->table->row_count);
+    NEW(context->arena, *earlier, frame->table->row_count);
+    for (size_t row = 0; row < frame->table->row_count; row++) {
+        int32_t codes[KEY_CLUSTER];
+        for (size_t role = 0; role < KEY_CLUSTER; role++) {
+            codes[role] = frame->left_out[row] ? MISSING_CODE : key_code(&frame->keys[role], row);
+        }
+        if (frame->keys[KEY_ITEM].codes != NULL && frame->meaning != ROWS_FOLDS) {
+            codes[KEY_FOLD] = 0; /* an item's fold does not tell its scores apart */
+        }
+        const size_t known = seen.count;
+        int32_t group;
+        TRY(dictionary_add(&seen, (const char *)codes, sizeof codes, &group));
+        (*earlier)[row] = seen.count > known || frame->left_out[row] ? row : latest[group];
+        latest[group] = row;
+    }
+    return progress_poll(context);
+}
+
+Status frame_number_repeats(Context *context, Frame *frame) {
+    const size_t row_count = frame->table->row_count;
+    size_t *earlier;
+    Key turns = {0};
+    TRY(frame_find_earlier_rows(context, frame, &earlier));
+    NEW(context->arena, turns.codes, row_count);
+    NEW(context->arena, turns.names, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        turns.codes[row] = earlier[row] == row ? 0 : turns.codes[earlier[row]] + 1;
+        if ((size_t)turns.codes[row] == turns.count) {
+            TRY(allocated(turns.names[turns.count] =
+                              arena_format(context->arena, "%zu", turns.count + 1)));
+            turns.count++;
+        }
+    }
+    Key *repeats = &frame->keys[KEY_REPEAT];
+    return turns.count > 1
+               ? key_from_pair(context, row_count, repeats, &turns, frame->left_out, repeats)
+               : ASSAY_OK;
+}
+
 /* Moves a key to another role, pairing it with any that is there. */
 static Status merge_key(Context *context, Frame *frame, KeyRole from, KeyRole into) {
     if (!frame_has(frame, from)) {
@@ -129,14 +172,20 @@ Status frame_settle_tasks(Context *context, Frame *frame) {
     return number_rows(context, frame, KEY_ITEM);
 }
 
-const char *frame_place(Arena *arena, const Frame *frame, size_t row) {
+const Table *frame_source(const Frame *frame, size_t *row) {
     for (size_t index = 0; index < frame->part_count; index++) {
         const Table *table = frame->parts[index].table;
         const size_t size = table->row_count * frame->parts[index].series.count;
-        if (row < size) {
-            return table_place(arena, table, row % table->row_count);
+        if (*row < size) {
+            *row %= table->row_count;
+            return table;
         }
-        row -= size;
+        *row -= size;
     }
-    return table_place(arena, frame->table, row);
+    return frame->table;
+}
+
+const char *frame_place(Arena *arena, const Frame *frame, size_t row) {
+    const Table *table = frame_source(frame, &row);
+    return table_place(arena, table, row);
 }

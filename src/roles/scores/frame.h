@@ -69,9 +69,18 @@ MUST_USE Status frame_name_series(Context *context, Frame *frame, KeyRole role);
 /* Gives all the scores to one model, with the file's name. */
 MUST_USE Status frame_name_by_file(Context *context, Frame *frame);
 
+/* By row, the last row before it with the same keys, or else the row itself. */
+MUST_USE Status frame_find_earlier_rows(Context *context, const Frame *frame, size_t **earlier);
+
+/* Makes the rows that have the same keys repeats, in the order in which they come. */
+MUST_USE Status frame_number_repeats(Context *context, Frame *frame);
+
 /* Rearranges the keys by `meaning`, so that frames of one kind have the same ones. Afterwards a
  * frame either has an item key, which names its tasks, or its repeats and folds are splits. */
 MUST_USE Status frame_settle_tasks(Context *context, Frame *frame);
+
+/* The table that a row came from. `*row` becomes its row there. */
+const Table *frame_source(const Frame *frame, size_t *row);
 
 /* For a message: "FILE, line 7". */
 const char *frame_place(Arena *arena, const Frame *frame, size_t row);

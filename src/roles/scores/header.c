@@ -4,6 +4,7 @@
 #include "roles/scores/measures.h"
 #include "roles/scores/recurring.h"
 #include "roles/scores/scale.h"
+#include "roles/scores/turned.h"
 
 static Status claim(ScoreLayout *layout, Meaning meaning, const Column **role) {
     const Claim whole = {
@@ -205,7 +206,7 @@ Status find_score_layout(Context *context, const Table *table, const ScoresOptio
 }
 
 /* Beside the one column of scores, these say what it holds or which rows belong together. */
-static ColumnUse use_beside_value(const ScoreLayout *layout, const Column *column) {
+static ColumnUse use_beside_value(const ScoreLayout *layout, const Column *column, bool is_grid) {
     const ScoreColumns *columns = &layout->columns;
     const bool names_rows = column == layout->first || column->is_row_index;
     if (is_named(layout, column, MEANS_MEASURE_NAME) || is_named(layout, column, MEANS_MODEL) ||
@@ -224,13 +225,21 @@ static ColumnUse use_beside_value(const ScoreLayout *layout, const Column *colum
          aside_of(layout, column) == MEANS_STANDARD_ERROR);
     const bool may_be_key =
         columns->model != NULL && (!has_tasks(columns) || may_part_rows(layout, column));
-    return is_wanted || may_be_total || may_be_key ? USE_GUESS : USE_SKIP;
+    if (is_wanted || may_be_total || may_be_key) {
+        return USE_GUESS;
+    }
+    return is_grid && meanings_of(layout, column)->measure == NULL ? USE_NAMES : USE_SKIP;
 }
 
 Status scores_choose_uses(Context *context, const Table *header, const ScoresOptions *options,
                           ColumnUse *uses) {
+    if (has_measures_as_rows(header, options)) {
+        uses[0] = USE_NAMES;
+        return ASSAY_OK;
+    }
     ScoreLayout layout;
     TRY(find_score_layout(context, header, options, &layout));
+    const bool is_grid = find_parameter(&layout, false) != NULL;
     for (size_t index = 0; index < header->column_count; index++) {
         const Column *column = &header->columns[index];
         if (column == layout.columns.value || is_size_column(&layout.columns, column)) {
@@ -239,7 +248,7 @@ Status scores_choose_uses(Context *context, const Table *header, const ScoresOpt
                    (index == 0 && !layout.is_long && layout.columns.model == NULL)) {
             uses[index] = USE_NAMES;
         } else if (layout.columns.value != NULL) {
-            uses[index] = use_beside_value(&layout, column);
+            uses[index] = use_beside_value(&layout, column, is_grid);
         }
     }
     return ASSAY_OK;

@@ -287,7 +287,9 @@ static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *fram
         if (facts->known == 0) {
             continue;
         }
-        OFFER(&question, "to rank by one", {"value", column->name});
+        if (aside_of(layout, column) == MEANING_COUNT) {
+            OFFER(&question, "to rank by one", {"value", column->name});
+        }
         if (facts->greatest > 0 && facts->greatest < ceiling) {
             smallest = column;
             ceiling = facts->greatest;
@@ -303,6 +305,30 @@ static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *fram
                      frame->table->source, smallest->name, largest->name);
 }
 
+/* The cells of a confusion matrix have one unit, but are no tasks: half of them count mistakes. */
+static Status refuse_outcome_counts(const ScoreLayout *layout, const ColumnList *list) {
+    static const char *const outcomes[] = {
+        "tp", "tn", "true pos",  "true_pos",  "truepos",  "true neg",  "true_neg",  "trueneg",
+        "fp", "fn", "false pos", "false_pos", "falsepos", "false neg", "false_neg", "falseneg"};
+    Question question = question_start(layout->resolver.context);
+    TextList names = {0};
+    for (size_t index = 0; index < list->count; index++) {
+        const char *name = list->items[index]->name;
+        for (const char *const *at = outcomes; at < outcomes + COUNT_OF(outcomes); at++) {
+            if (strlen(*at) == 2 ? text_equal_folded(name, *at) : text_starts_folded(name, *at)) {
+                TRY(text_list_add(question.context->arena, &names, name));
+                OFFER(&question, NULL, {"value", name},
+                      {**at == 't' ? "higher-is-better" : "lower-is-better", NULL});
+            }
+        }
+    }
+    return names.count < 2
+               ? ASSAY_OK
+               : ASK(&question, "%s: %s count unlike outcomes, and cannot be averaged",
+                     layout->resolver.table->source,
+                     names_text(question.context->arena, names.items, names.count, MAX_OFFERS));
+}
+
 static Status settle_tasks_in_columns(const ScoreLayout *layout, const char *measure,
                                       const ScoresOptions *options, Frame *frame) {
     const ColumnList *list = &frame->series;
@@ -310,6 +336,7 @@ static Status settle_tasks_in_columns(const ScoreLayout *layout, const char *mea
     while (folds < list->count && text_starts_folded(list->items[folds]->name, "fold")) {
         folds++;
     }
+    TRY(options->rows == ROWS_GUESS ? refuse_outcome_counts(layout, list) : ASSAY_OK);
     bool is_pass_fail;
     TRY(frame_name_series(layout->resolver.context, frame, KEY_ITEM));
     Scale guess;
@@ -338,7 +365,10 @@ Status frame_from_wide(ScoreLayout *layout, const ScoresOptions *options, Frame 
     TRY(list_score_columns(layout, frame, &ignored));
     if (columns->model != NULL && layout->measure == NULL &&
         (columns->value != NULL || holds_measures(layout, &frame->series))) {
-        return settle_totals(layout, options, frame);
+        TRY(choose_measure(layout, frame));
+        return options->repeats_in_order && frame->keys[KEY_MODEL].count < table->row_count
+                   ? frame_from_long(layout, options, frame)
+                   : settle_totals(layout, options, frame);
     }
     const char *measure;
     TRY(keep_one_measure(layout, &frame->series, &ignored, &measure));

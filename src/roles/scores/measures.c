@@ -232,8 +232,7 @@ static Status read_measure_column(const ScoreLayout *layout, const Column *colum
                column->name, names_text(context->arena, names.items, names.count, MAX_OFFERS));
 }
 
-/* Whether most of its names are those of measures. */
-static bool lists_measures(const Column *column) {
+bool lists_measures(const Column *column) {
     size_t count = 0;
     for (size_t level = 0; level < column->level_count && level < MAX_RANKED_ROWS; level++) {
         count += header_meanings(column->levels[level]).is_whole[MEANS_MEASURE];

@@ -42,6 +42,9 @@ MUST_USE Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextLis
 MUST_USE Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, TextList *ignored,
                                  const char **measure);
 
+/* Whether most of its labels are the names of measures. */
+bool lists_measures(const Column *column);
+
 /* Sets `*name` if a column names each row's measure, and asks if it names several. */
 MUST_USE Status find_measure_of_rows(const ScoreLayout *layout, const bool *left_out,
                                      const char **name);

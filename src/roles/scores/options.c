@@ -34,7 +34,7 @@ static const Parameter scores_parameters[] = {
     COLUMN_FLAG(model, "the column that names the model, in a table with one score a row"),
     COLUMN_FLAG(item, "the column that names the task: a test item or a data set"),
     COLUMN_FLAG(value, "the column or metric that holds the scores"),
-    COLUMN_FLAG(repeat, "the column that tells repeated runs apart"),
+    COLUMN_FLAG(repeat, "the column that tells repeated runs apart, or in-order"),
     COLUMN_FLAG(cluster, "the column that groups related tasks"),
     {.name = "all-items",
      .kind = PARAMETER_TEXT,

@@ -13,6 +13,9 @@ typedef enum RowMeaning {
     ROWS_MODELS
 } RowMeaning;
 
+/* As --repeat: a model's first row for a task is its first repeat, and so on. */
+#define REPEAT_IN_ORDER "in-order"
+
 typedef struct ScoresOptions {
     const char *model; /* these four name the columns of a long table */
     const char *item;
@@ -31,6 +34,8 @@ typedef struct ScoresOptions {
     /* Set by the command, not by a flag; either may be NULL. */
     const char *metric; /* -m, which picks the scores' column if --value does not */
     bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
+
+    bool repeats_in_order; /* set by read_results, in place of `repeat` */
 
     bool needs_rivals;  /* set by the command: one model alone is of no use */
     bool among_several; /* set by read_results: other files come with this one */

@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "roles/join.h"
 #include "roles/scores/measures.h"
+#include "roles/scores/scale.h"
 
 /* The rows in groups, each of which has the same keys. */
 typedef struct Grouping {
@@ -38,7 +39,7 @@ static bool is_setting(const ScoreLayout *layout, const Column *column) {
 bool may_part_rows(const ScoreLayout *layout, const Column *column) {
     return is_setting(layout, column) || is_named(layout, column, MEANS_FOLD) ||
            is_named(layout, column, MEANS_REPEAT) || is_named(layout, column, MEANS_PART) ||
-           is_named(layout, column, MEANS_DATASET);
+           is_named(layout, column, MEANS_DATASET) || names_runs(column);
 }
 
 static bool is_spare(const ScoreLayout *layout, const Column *column) {
@@ -64,8 +65,8 @@ static Status add_setting(const ScoreLayout *layout, const Column *setting, Colu
     for (size_t row = 0; row < row_count; row++) {
         const char *name = models->levels[models->codes[row]];
         if (sizes[models->codes[row]] > 1 && !column_is_missing(&labels, row)) {
-            name = arena_format(context->arena, "%s, %s=%s", name, setting->name,
-                                labels.levels[labels.codes[row]]);
+            name = arena_format(context->arena, "%s%s%s=%s", name, *name != '\0' ? ", " : "",
+                                setting->name, labels.levels[labels.codes[row]]);
             TRY(allocated(name));
         }
         TRY(dictionary_add(&names, name, strlen(name), &codes[row]));
@@ -95,6 +96,104 @@ static Status name_by_settings(ScoreLayout *layout, Table *table, bool *is_settl
     return ASSAY_OK;
 }
 
+const Column *find_parameter(const ScoreLayout *layout, bool must_vary) {
+    const Table *table = layout->resolver.table;
+    const Column *found = NULL;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings *name = meanings_of(layout, at);
+        const bool is_parameter =
+            name->strengths[MEANS_PARAMETER] > (name->is_whole[MEANS_PARAMETER] ? NAME_WEAK : 0) ||
+            text_starts_folded(at->name, "config/");
+        if (is_parameter && (!must_vary || (is_spare(layout, at) &&
+                                            resolver_facts(&layout->resolver, at)->distinct > 1))) {
+            found = at;
+        }
+    }
+    return found;
+}
+
+/* Beside a known parameter, a column of a few values that means nothing else is another. */
+static bool is_of_grid(const ScoreLayout *layout, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    const Meaning aside = aside_of(layout, column);
+    return is_spare(layout, column) && !column->is_date &&
+           (is_setting(layout, column) ||
+            ((aside == MEANING_COUNT || aside == MEANS_COUNT) && !may_part_rows(layout, column) &&
+             !is_named(layout, column, MEANS_COMMENT) && 2 * facts->distinct <= facts->known));
+}
+
+/* Among headers such as mae_a and mae_b, nothing shows which the search was for. */
+static Status check_searched_measure(const ScoreLayout *layout, const Column *value) {
+    const Table *table = layout->resolver.table;
+    Question question = question_start(layout->resolver.context);
+    const HeaderMeanings *own = meanings_of(layout, value);
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const HeaderMeanings *name = meanings_of(layout, at);
+        if (name->measure == own->measure && !name->is_of_training &&
+            aside_of(layout, at) == MEANING_COUNT) {
+            OFFER(&question, NULL, {"value", at->name});
+        }
+    }
+    return question.count < 2 || names_only_a_measure(value->name)
+               ? ASSAY_OK
+               : ASK(&question, "%s: the rows are a search's trials, and several columns hold %s",
+                     table->source, own->measure);
+}
+
+Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *table) {
+    Context *context = layout->resolver.context;
+    ScoreColumns *keys = &layout->columns;
+    const Column *parameter = find_parameter(layout, true);
+    const Column *value = keys->value != NULL ? keys->value : first_measure(layout, false);
+    if (parameter == NULL || value == NULL || layout->measure != NULL || options->model != NULL ||
+        options->among_several || options->rows != ROWS_GUESS ||
+        (keys->model != NULL && resolver_facts(&layout->resolver, keys->model)->distinct > 1)) {
+        return ASSAY_OK;
+    }
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (keys->model == NULL && !has_tasks(keys) && (names_runs(at) || at == layout->first) &&
+            facts_are_unique(resolver_facts(&layout->resolver, at)) && at != value) {
+            return ASSAY_OK; /* the trials may have names of their own */
+        }
+        if ((text_equal_folded(at->name, "step") || text_equal_folded(at->name, "epoch")) &&
+            resolver_facts(&layout->resolver, at)->distinct > 1) {
+            return ASSAY_OK; /* it may be the log of one run, whose learning rate decays */
+        }
+    }
+    static const char *const unnamed[] = {""};
+    Column models = {
+        .name = "settings", .type = COLUMN_NOMINAL, .levels = unnamed, .level_count = 1};
+    int32_t *codes = NULL;
+    NEW(context->arena, codes, table->row_count);
+    models.codes = codes;
+    Grouping groups;
+    const JoinSide side = {.keys = {keys->dataset, keys->item, keys->repeat, keys->fold, &models}};
+    TRY(group_rows(layout, side, &groups));
+    const Column *host = NULL;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        Grouping finer = {0};
+        if (is_of_grid(layout, at)) {
+            TRY(group_rows(layout, (JoinSide){.keys = {&groups.codes, at}}, &finer));
+        }
+        if (finer.count > groups.count) {
+            TRY(add_setting(layout, at, &models));
+            groups = finer;
+            host = at;
+        }
+    }
+    if (host == NULL) {
+        return ASSAY_OK;
+    }
+    const bool is_chosen = options->value != NULL || options->metric != NULL;
+    TRY(is_chosen ? ASSAY_OK : check_searched_measure(layout, value));
+    table->columns[host - table->columns] = models;
+    *resolved(&layout->resolver, host) = (ResolvedColumn){.role = "the models"};
+    keys->model = host;
+    layout->is_long = has_tasks(keys);
+    keys->value = is_chosen || layout->is_long ? value : NULL;
+    return ASSAY_OK;
+}
+
 /* The most held-out part that it marks, or else its first label. */
 static const char *likeliest_label(const ColumnFacts *facts) {
     const char *best = facts->labels.items[0];
@@ -105,15 +204,35 @@ static const char *likeliest_label(const ColumnFacts *facts) {
     return best;
 }
 
+/* As in a tracker's export, `names` has a name for each run. */
+static void offer_runs(Question *question, const ScoreLayout *layout, const ScoresOptions *options,
+                       const Column *names) {
+    const ScoreColumns *keys = &layout->columns;
+    const char *const mean = "for each model's mean over its runs";
+    const char *each = arena_format(question->context->arena, "to rank each '%.40s'", names->name);
+    if (has_tasks(keys)) {
+        OFFER(question, mean, {"repeat", REPEAT_IN_ORDER});
+    } else if (first_measure(layout, false) != NULL || keys->value != NULL) {
+        OFFER(question, mean, {"item", names->name},
+              {options->needs_rivals ? "unpaired" : NULL, NULL});
+    }
+    if (keys->item == NULL && keys->fold == NULL) {
+        OFFER(question, each, {"model", names->name},
+              {keys->dataset != NULL ? "ignore" : NULL,
+               keys->dataset != NULL ? keys->dataset->name : NULL});
+    }
+}
+
 /* `column` completes the keys. */
-static void offer_readings(Question *question, const ScoreLayout *layout, const Column *column) {
+static void offer_readings(Question *question, const ScoreLayout *layout,
+                           const ScoresOptions *options, const Column *column) {
     Arena *arena = question->context->arena;
     const ScoreColumns *keys = &layout->columns;
     const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
     if (facts_are_unique(facts)) {
-        if (!has_tasks(keys) && !facts->are_numbers) {
-            OFFER(question, arena_format(arena, "to rank each '%.40s'", column->name),
-                  {"model", column->name});
+        if (!facts->are_numbers && facts->known == layout->resolver.table->row_count &&
+            question->count == 0) {
+            offer_runs(question, layout, options, column);
         }
         return;
     }
@@ -133,7 +252,8 @@ static void offer_readings(Question *question, const ScoreLayout *layout, const 
     }
 }
 
-static Status ask_what_parts_rows(const ScoreLayout *layout, const Grouping *groups) {
+static Status ask_what_parts_rows(const ScoreLayout *layout, const ScoresOptions *options,
+                                  const Grouping *groups) {
     const Table *table = layout->resolver.table;
     Question question = question_start(layout->resolver.context);
     TextList names = {0};
@@ -156,7 +276,7 @@ static Status ask_what_parts_rows(const ScoreLayout *layout, const Grouping *gro
         }
         const size_t offered = question.count;
         if (finer.count == table->row_count) {
-            offer_readings(&question, layout, at);
+            offer_readings(&question, layout, options, at);
         }
         TRY(question.count > offered ? text_list_add(question.context->arena, &names, at->name)
                                      : ASSAY_OK);
@@ -285,7 +405,8 @@ Status refuse_unlike_rows(const ScoreLayout *layout, const ScoresOptions *option
 
 Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, Table *table) {
     const ScoreColumns *keys = &layout->columns;
-    if (keys->model == NULL || !names_every_row(keys->model, table->row_count)) {
+    if (keys->model == NULL || !names_every_row(keys->model, table->row_count) ||
+        options->repeats_in_order) {
         return ASSAY_OK;
     }
     if (!has_tasks(keys) && options->model == NULL) {
@@ -305,5 +426,5 @@ Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, 
     } else if (!is_settled && keys->fold != NULL && options->repeat == NULL) {
         TRY(find_repeats(layout, &groups, table, &is_settled));
     }
-    return is_settled ? ASSAY_OK : ask_what_parts_rows(layout, &groups);
+    return is_settled ? ASSAY_OK : ask_what_parts_rows(layout, options, &groups);
 }

@@ -7,6 +7,13 @@
 /* Whether its header suggests that it could tell such rows apart. */
 bool may_part_rows(const ScoreLayout *layout, const Column *column);
 
+/* The last column that is plainly a parameter of a search, or NULL. */
+const Column *find_parameter(const ScoreLayout *layout, bool must_vary);
+
+/* Where a search's grid has no column that tells models apart, each of its points is a model, as
+ * "max_depth=3, lambda=1". `table` is the layout's. */
+MUST_USE Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *table);
+
 /* Finds what else tells them apart. A model's settings join its name, and any other column is asked
  * about. If none does, the duplicate is refused later. `table` is the layout's. */
 MUST_USE Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options,

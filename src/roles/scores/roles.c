@@ -12,6 +12,7 @@
 #include "roles/scores/scale.h"
 #include "roles/scores/summaries.h"
 #include "roles/scores/tallies.h"
+#include "roles/scores/turned.h"
 #include <math.h>
 #include <string.h>
 
@@ -184,16 +185,12 @@ static Status settle_unnamed_rows(Context *context, const Table *table,
         index->is_row_index && is_unique_text(index, table->row_count) && has_words(layout, index)
             ? index
             : NULL;
-    const Column *parameter = NULL;
+    const Column *parameter = find_parameter(layout, false);
     bool has_errors = false;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const HeaderMeanings *name = meanings_of(layout, at);
         names = names_runs(at) && is_unique_text(at, table->row_count) ? at : names;
         has_errors |= name->strengths[MEANS_STANDARD_ERROR] != NAME_ABSENT;
-        if (name->strengths[MEANS_PARAMETER] > (name->is_whole[MEANS_PARAMETER] ? NAME_WEAK : 0) ||
-            text_starts_folded(at->name, "config/")) {
-            parameter = at;
-        }
     }
     if (value == NULL || options->rows != ROWS_GUESS || options->among_several ||
         (has_tasks(columns) && parameter == NULL)) {
@@ -375,6 +372,14 @@ static Status settle_wide_table(Context *context, Table *table, const ScoresOpti
     return ASSAY_OK;
 }
 
+/* A tracker gives each run an `ID` of its own, which names no item. */
+static bool holds_run_ids(const ScoreLayout *layout, const ScoresOptions *options) {
+    const Column *ids = layout->columns.item;
+    return options->item == NULL && !options->among_several &&
+           (text_equal_folded(ids->name, "id") || text_equal_folded(ids->name, "uuid")) &&
+           is_unique_text(ids, layout->resolver.table->row_count);
+}
+
 static Status settle_roles(Context *context, Table *table, const ScoresOptions *options,
                            ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
@@ -382,6 +387,7 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
         options->rows != ROWS_MODELS) {
         TRY(unmask_wide_table(context, table, layout));
     }
+    TRY(name_by_grid(layout, options, table));
     const bool has_folds = columns->fold != NULL &&
                            meanings_of(layout, columns->fold)->strengths[MEANS_FOLD] == NAME_STRONG;
     if (columns->model == NULL && columns->dataset == NULL && columns->item == NULL && !has_folds &&
@@ -391,10 +397,11 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
     if (columns->model == NULL && layout->is_long) {
         name_tasks_by_first_column(layout);
     }
-    if (layout->is_long && columns->model != NULL && columns->item == NULL &&
-        columns->dataset == NULL && options->repeat == NULL && columns->value != NULL &&
+    if (layout->is_long && columns->model != NULL &&
+        (columns->item == NULL || holds_run_ids(layout, options)) && columns->dataset == NULL &&
+        options->repeat == NULL && columns->value != NULL &&
         is_unique_text(columns->model, table->row_count) && table->row_count > 1) {
-        /* With one row a model, its `seed` or `epoch` only describes the run. */
+        /* With one row a model, its `ID`, `seed` or `epoch` only describes the run. */
         const bool is_chosen = options->value != NULL || options->metric != NULL;
         *columns = (ScoreColumns){.model = columns->model,
                                   .cluster = columns->cluster,
@@ -414,10 +421,14 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
         return columns->value == NULL ? find_lone_value(context, table, layout) : ASSAY_OK;
     }
     if (columns->model != NULL && (columns->value != NULL || options->model != NULL) &&
+        !options->repeats_in_order &&
         !facts_are_unique(resolver_facts(&layout->resolver, columns->model))) {
-        return BAD_INPUT(context,
-                         "%s: no column says which task each score is for; name it with ⟦--item⟧",
-                         table->source);
+        Question question = question_start(context);
+        OFFER(&question, "if each model's rows are the same splits or seeds, in order",
+              {"repeat", REPEAT_IN_ORDER});
+        return ASK(&question,
+                   "%s: no column says which task each score is for (⟦--item⟧ would name one)",
+                   table->source);
     }
     return settle_wide_table(context, table, options, layout);
 }
@@ -429,6 +440,9 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     *own = *table;
     NEW(context->arena, own->columns, table->column_count);
     memcpy(own->columns, table->columns, table->column_count * sizeof *own->columns);
+    if (has_measures_as_rows(own, options)) {
+        TRY(turn_table(context, own));
+    }
     ScoreLayout layout;
     ScoreColumns *columns = &layout.columns;
     TRY(find_score_layout(context, own, options, &layout));

@@ -194,13 +194,17 @@ static Status describe(const ScoreLayout *layout, const Precision *precision,
     return buffer_finish(&text, &frame->layout);
 }
 
-Status settle_totals(ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
-    Context *context = layout->resolver.context;
-    ScoreColumns *columns = &layout->columns;
-    if (columns->value == NULL) {
-        columns->value = main_measure(layout, frame);
-        TRY(check_main_measure(layout, frame));
+Status choose_measure(ScoreLayout *layout, const Frame *frame) {
+    if (layout->columns.value != NULL) {
+        return ASSAY_OK;
     }
+    layout->columns.value = main_measure(layout, frame);
+    return check_main_measure(layout, frame);
+}
+
+Status settle_totals(const ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
+    Context *context = layout->resolver.context;
+    const ScoreColumns *columns = &layout->columns;
     const Column *counts = numbers_named(layout, MEANS_COUNT);
     const Precision precision = {find_spread(layout, frame, MEANS_STANDARD_ERROR),
                                  find_spread(layout, frame, MEANS_SPREAD),

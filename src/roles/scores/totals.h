@@ -8,8 +8,12 @@
 /* Whether the columns beside the models' names are measures, and not tasks of one measure. */
 bool holds_measures(const ScoreLayout *layout, const ColumnList *series);
 
-/* The frame is open, and its series are the candidates. It keeps `columns.value`, or else the main
- * measure, as its one task. */
-MUST_USE Status settle_totals(ScoreLayout *layout, const ScoresOptions *options, Frame *frame);
+/* The frame is open, and its series are the candidates. Unless `columns.value` is set, it becomes
+ * the main measure. */
+MUST_USE Status choose_measure(ScoreLayout *layout, const Frame *frame);
+
+/* After that: the frame keeps `columns.value` as its one task. */
+MUST_USE Status settle_totals(const ScoreLayout *layout, const ScoresOptions *options,
+                              Frame *frame);
 
 #endif

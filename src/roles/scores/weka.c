@@ -195,6 +195,31 @@ static Status shorten_schemes(Context *context, Key *models) {
     return ASSAY_OK;
 }
 
+/* A scheme that was listed twice is run twice on the same splits, and its copies add nothing. */
+static Status drop_copies(Context *context, Frame *frame) {
+    const double *scores = frame->series.items[0]->numbers;
+    size_t *earlier;
+    size_t count = 0;
+    TRY(frame_find_earlier_rows(context, frame, &earlier));
+    for (size_t row = 0; row < frame->table->row_count; row++) {
+        const double before = scores[earlier[row]];
+        if (scores[row] != before && !(isnan(scores[row]) && isnan(before))) {
+            return ASSAY_OK; /* they are other runs, which are asked about */
+        }
+    }
+    for (size_t row = 0; row < frame->table->row_count; row++) {
+        frame->left_out[row] = earlier[row] != row;
+        count += frame->left_out[row];
+    }
+    if (count > 0) {
+        add_note(context, NOTE_SAME_MODEL,
+                 "%s lists a scheme more than once, with the same scores on the same splits, so "
+                 "it counts once: %zu row%s left out.",
+                 frame->table->source, count, count == 1 ? " was" : "s were");
+    }
+    return ASSAY_OK;
+}
+
 static Status read_experiment(Context *context, const Table *table, const ScoresOptions *options,
                               Frame *frame) {
     Column models;
@@ -210,6 +235,7 @@ static Status read_experiment(Context *context, const Table *table, const Scores
     TRY(name_schemes(context, table, &models));
     TRY(frame_open(context, table, frame));
     TRY(frame_add_columns(context, &columns, frame));
+    TRY(drop_copies(context, frame));
     frame->meaning = ROWS_DATASETS;
     frame->repeats_are_splits = columns.repeat != NULL;
     frame->shorten_models = shorten_schemes;

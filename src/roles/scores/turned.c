@@ -1,0 +1,78 @@
+/* A leaderboard on its side, with a row for each measure and a column for each model. */
+#include "roles/scores/turned.h"
+
+#include "roles/scores/measures.h"
+#include <string.h>
+
+/* It is no class, part of the data, key, summary or spread. LR and VAR may be models. */
+static bool may_name_model(const char *header) {
+    const HeaderMeanings name = header_meanings(header);
+    for (size_t meaning = 0; meaning < MEANING_COUNT; meaning++) {
+        if (name.is_whole[meaning] && meaning != MEANS_PARAMETER) {
+            return false;
+        }
+    }
+    return name.strengths[MEANS_SPREAD] == NAME_ABSENT && part_of_mark(header) == PART_UNKNOWN &&
+           header[strspn(header, "0123456789.")] != '\0' && !text_starts_folded(header, "macro") &&
+           !text_starts_folded(header, "class ") && !text_starts_folded(header, "class_") &&
+           !text_starts_folded(header, "fold");
+}
+
+bool has_measures_as_rows(const Table *table, const ScoresOptions *options) {
+    const Column *names = table->columns;
+    bool is_so = options->rows == ROWS_GUESS && options->model == NULL && options->item == NULL &&
+                 options->repeat == NULL && options->cluster == NULL && table->column_count > 2 &&
+                 table->row_count != 1 && names->level_count > 1 && lists_measures(names) &&
+                 (table->row_count == 0 || names->level_count == table->row_count);
+    for (const Column *at = names + 1; is_so && at < names + table->column_count; at++) {
+        is_so = may_name_model(at->name) &&
+                (table->row_count == 0 ||
+                 (at->type == COLUMN_NUMERIC && at->is_percent == names[1].is_percent));
+    }
+    for (size_t row = 0; is_so && row < table->row_count; row++) {
+        is_so = !column_is_missing(names, row);
+    }
+    for (size_t level = 0; is_so && level < names->level_count; level++) {
+        is_so = !text_equal_folded(names->levels[level], "support"); /* the columns are classes */
+    }
+    return is_so;
+}
+
+Status turn_table(Context *context, Table *table) {
+    const Column *measures = table->columns;
+    const Column *models = measures + 1;
+    const size_t count = table->column_count - 1;
+    Column *columns;
+    const char **names;
+    int32_t *codes;
+    NEW(context->arena, columns, table->row_count + 1);
+    NEW(context->arena, names, count);
+    NEW(context->arena, codes, count);
+    for (size_t model = 0; model < count; model++) {
+        names[model] = models[model].name;
+        codes[model] = (int32_t)model;
+    }
+    columns[0] = (Column){.name = "model",
+                          .type = COLUMN_NOMINAL,
+                          .codes = codes,
+                          .levels = names,
+                          .level_count = count};
+    for (size_t row = 0; row < table->row_count; row++) {
+        double *numbers;
+        NEW(context->arena, numbers, count);
+        for (size_t model = 0; model < count; model++) {
+            numbers[model] = models[model].numbers[row];
+        }
+        columns[row + 1] = (Column){.name = measures->levels[measures->codes[row]],
+                                    .type = COLUMN_NUMERIC,
+                                    .numbers = numbers,
+                                    .is_percent = models->is_percent};
+    }
+    *table = (Table){.name = table->name,
+                     .source = table->source,
+                     .format = table->format,
+                     .row_count = count,
+                     .column_count = table->row_count + 1,
+                     .columns = columns};
+    return ASSAY_OK;
+}
