@@ -33,8 +33,10 @@ static bool recognises_ipc(const Source *source) {
            source_signature(source, &old_feather_magic, 1) != NULL;
 }
 
-static Status check(const Ipc *ipc, int code) {
-    TRY(ipc->unpacking);
+static Status check(Ipc *ipc, int code) {
+    const Status unpacking = ipc->unpacking;
+    ipc->unpacking = ASSAY_OK; /* a later scan meets the fault anew, or not at all */
+    TRY(unpacking);
     return code == NANOARROW_OK ? ASSAY_OK : arrow_refuse(&ipc->source, code, ipc->error.message);
 }
 
