@@ -102,6 +102,44 @@ def test_text_that_outgrows_its_dictionary_page(assay):
     assert assay.json(*score, assay.write("d", content))["results"] == expected
 
 
+@pytest.mark.parametrize(
+    ("kind", "labels"),
+    [
+        ("Int8", [1, -1, 0]),
+        ("UInt16", [7, 2, 1023]),
+        ("Int32", [7, 2, 1024]),
+        ("Int64", [1, 0, 2**53]),
+    ],
+)
+def test_many_row_groups_at_any_number_of_threads(assay, kind, labels):
+    """The last label comes only in the last groups, and may be too large to decode in parallel."""
+    rng, rows = np.random.default_rng(3), np.arange(40_000)
+    picks = rng.integers(0, 2 + (rows > 35_000), (2, len(rows)))
+    actual, predicted = (pd.array(np.array(labels)[pick], kind) for pick in picks)
+    predicted[rng.random(len(rows)) < 0.1] = None
+    size = np.where(rows % 11 == 0, np.nan, rng.integers(0, 999, len(rows)) / 8)
+    frame = pd.DataFrame({"size": size, "half": np.float32(size[::-1]), "x": predicted % 9})
+    for table, command in (
+        (frame.assign(y=picks[0] * 0.5), ("run", "-l", "cart", "--plan", "holdout")),
+        (pd.DataFrame({"actual": actual, "predicted": predicted.fillna(labels[0])}), ("score",)),
+        (frame.assign(y=pd.array(picks[0] - 1, "Int8")), ("run", "-l", "nb", "--plan", "holdout")),
+    ):
+        expected = assay.json(*command, as_csv(assay, table))["results"]
+        for threads, group in (("1", 1500), ("2", 1500), ("2", 9000)):
+            name = assay.write("d", parquet(table, row_group_size=group, data_page_size=999))
+            assert assay.json(*command, name, "--threads", threads)["results"] == expected
+
+
+def test_a_damaged_row_group_at_any_number_of_threads(assay, risks):
+    content = bytearray(parquet(risks, row_group_size=10))
+    start = pq.read_metadata(io.BytesIO(content)).row_group(25).column(1).data_page_offset
+    content[start : start + 8] = b"\xff" * 8
+    name = assay.write("d", bytes(content))
+    one, two = (assay.refusal("score", name, "--threads", threads) for threads in ("1", "2"))
+    assert "damaged" in one
+    assert one == two
+
+
 @pytest.mark.parametrize("is_nested", [False, True])
 def test_thousands_of_columns(assay, write, is_nested):
     frame = pd.DataFrame(np.random.default_rng(6).integers(0, 2, (20, 2100))).add_prefix("x")

@@ -8,6 +8,8 @@ import signal
 import subprocess
 
 import jobs
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 RACE_STATUS = 66
@@ -43,6 +45,15 @@ def test_many_predictions(assay):
     )
     watch(assay, "score large")
     watch(assay, "compare large", status=1)  # it thresholds the rows before it finds one model
+
+
+@pytest.mark.parametrize("codec", ["snappy", "gzip", "zstd"])
+def test_many_row_groups_of_parquet(assay, codec):
+    draw = random.Random(1)
+    table = pa.table({"actual": [0, 1] * 2000, "prob": [draw.random() for _ in range(4000)]})
+    path = assay.folder / "d.parquet"
+    pq.write_table(table, path, row_group_size=100, compression=codec, write_page_checksum=True)
+    watch(assay, "score d.parquet")
 
 
 def test_a_large_arff_file(assay):

@@ -13,6 +13,10 @@ typedef struct BatchScan {
     size_t row_limit; /* if not 0, a source need not decode later rows */
     bool is_done;     /* no later batch is needed */
 
+    /* NULL, or by field: the column of one that holds integers or floats, else NULL. A source may
+     * fill all of such a column itself, in place of calling `take`. */
+    struct ImportedColumn **plain_columns;
+
     /* Takes a field's next array, which must be valid, and keeps no pointer to it. Any array of
      * text may come as a dictionary. */
     Status (*take)(struct BatchScan *scan, size_t field, const struct ArrowArrayView *view);

@@ -340,8 +340,7 @@ static const char *plain_values(const Cells *cells, Rows rows) {
         (numbers)[row] = (double)value;                              \
     }
 
-/* The fast path of add_numbers. False if it does not apply. */
-static bool widen(enum ArrowType type, const char *values, size_t count, double *numbers) {
+bool widen_numbers(enum ArrowType type, const char *values, size_t count, double *numbers) {
     uint64_t bits = 0;
     switch (type) {
     case NANOARROW_TYPE_DOUBLE:
@@ -378,7 +377,7 @@ static Status add_numbers(const Cells *cells, Rows rows) {
     }
     RESERVE(cells->context->arena, column->numbers, column->capacity, rows_to_reserve(cells, rows));
     double *numbers = column->numbers + column->count;
-    const bool is_done = plain != NULL && widen(type, plain, rows.count, numbers);
+    const bool is_done = plain != NULL && widen_numbers(type, plain, rows.count, numbers);
     Buffer scratch = {.arena = &cells->import->scratch};
     const bool is_checked = may_be_inexact(cells->type);
     for (size_t row = 0; !is_done && row < rows.count; row++) {

@@ -54,6 +54,7 @@ typedef struct ImportedColumn {
     size_t field; /* the top-level one that it is part of */
     bool is_wanted;
     bool is_nominal;
+    bool is_finite; /* known to hold no infinity */
     size_t count;
     size_t capacity;
     double *numbers;
@@ -77,6 +78,10 @@ MUST_USE Status import_fields(Import *import);
 
 /* Adds a batch's array to the wanted columns of a top-level field. */
 MUST_USE Status import_cells(Import *import, size_t field, const struct ArrowArrayView *view);
+
+/* Copies values that follow each other. False if their type has no fast path, or a double may not
+ * hold one exactly. */
+bool widen_numbers(enum ArrowType type, const char *values, size_t count, double *numbers);
 
 /* Where the list at `place` starts among its elements, and how long it is. */
 void list_extent(const struct ArrowArrayView *view, int64_t place, int64_t *start, int64_t *length);

@@ -179,9 +179,13 @@ static Status fill_columns(Import *import, size_t *row_count) {
     NEW(&import->scratch, fields, import->field_count);
     NEW(&import->scratch, filling.row_counts, import->field_count);
     BatchScan scan = {.fields = fields, .take = take_cells, .state = &filling};
+    NEW(&import->scratch, scan.plain_columns, import->field_count);
     for (size_t i = 0; i < import->column_count; i++) {
-        const ImportedColumn *column = &import->columns[i];
+        ImportedColumn *column = &import->columns[i];
         if (column->is_wanted) {
+            const FieldKind kind = import->fields[column->field].kind;
+            scan.plain_columns[column->field] =
+                kind == KIND_INTEGER || kind == KIND_FLOAT ? column : NULL;
             filling.wanted_count++;
             if (scan.field_count == 0 || (size_t)fields[scan.field_count - 1] != column->field) {
                 fields[scan.field_count++] = (int32_t)column->field;
@@ -196,7 +200,8 @@ static Status fill_columns(Import *import, size_t *row_count) {
     const size_t expected = import->source->expected_rows;
     *row_count = expected > 0 ? expected : filling.row_counts[fields[0]];
     for (size_t i = 0; i < scan.field_count; i++) {
-        if (filling.row_counts[fields[i]] != *row_count) {
+        const ImportedColumn *plain = scan.plain_columns[fields[i]];
+        if ((plain != NULL ? plain->count : filling.row_counts[fields[i]]) != *row_count) {
             return arrow_refuse(import->source, EINVAL, "a column has the wrong number of rows");
         }
     }
@@ -219,7 +224,8 @@ static Status finish_column(const BatchSource *source, const ImportedColumn *fil
     column->type = COLUMN_NUMERIC;
     column->numbers = filled->numbers;
     column->is_date = kind == KIND_DATE || kind == KIND_PERIOD;
-    for (size_t row = 0; kind != KIND_INTEGER && row < filled->count; row++) {
+    const bool is_finite = kind == KIND_INTEGER || filled->is_finite;
+    for (size_t row = 0; !is_finite && row < filled->count; row++) {
         if (isinf(filled->numbers[row])) {
             return BAD_INPUT(source->context,
                              "%s, row %zu, column '%s': the value is infinite; give a finite "

@@ -1,6 +1,8 @@
 /* Parquet, which carquet decodes into Arrow's record batches. */
 #include "formats/arrow/import.h"
 
+#include "formats/arrow/fields.h"
+#include "formats/arrow/row_groups.h"
 #include "io/path.h"
 #include "io/unpack.h"
 #include <carquet/carquet.h>
@@ -235,11 +237,19 @@ static Status scan_parquet(BatchSource *source, BatchScan *scan) {
     if (scan->row_limit > 0) {
         return scan_stream(source, scan, scan->fields, scan->field_count, 0);
     }
+    const Parquet *parquet = source->state;
+    if (scan->plain_columns != NULL) {
+        TRY(decode_row_groups(source, scan, parquet->reader, parquet->first_leaves));
+    }
     int32_t *others = NULL;
     size_t other_count = 0;
     NEW(source->context->arena, others, scan->field_count);
     for (size_t i = 0; i < scan->field_count; i++) {
         const size_t field = (size_t)scan->fields[i];
+        if (scan->plain_columns != NULL && scan->plain_columns[field] != NULL &&
+            scan->plain_columns[field]->count > 0) {
+            continue;
+        }
         int64_t done = 0;
         TRY(starts_as_indices(source, field) ? scan_indices(source, scan, field, &done) : ASSAY_OK);
         if (done == 0) {
