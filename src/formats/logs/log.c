@@ -21,6 +21,7 @@ Status log_start(const LogFile *file, Log **log) {
                   .path = file->source->path,
                   .keys = {.arena = arena},
                   .measure_names = {.arena = arena}};
+    RESERVE(arena, (*log)->answers, (*log)->answer_capacity, 1); /* loops add to the pointer */
     RESERVE(arena, logs->items, logs->capacity, logs->count + 1);
     logs->items[logs->count++] = *log;
     return ASSAY_OK;
