@@ -154,3 +154,19 @@ def test_a_bound_is_no_model(assay):
 def test_a_lag_beside_a_model_is_asked_about(assay):
     path = assay.write("r.csv", table(actual=TRUTH, arima=NEAR, lag_1=FAR))
     assert "no predictions" in assay.refusal("compare", path)
+
+
+def test_labels_past_a_doubles_precision_stay_apart(assay):
+    odd, even = 2**53 + 1, 2**53
+    text = f"y_true,y_pred\n{odd},{even}\n{even},{even}\n{odd},{odd}\n{even},{odd}\n"
+    assert "accuracy is 50.0%" in offered_answers(assay, "score", text)[0]
+
+
+def test_more_passes_than_runs_are_refused(assay):
+    name = assay.write("r.csv", "model,correct,count\na,120,100\nb,80,100\n")
+    assert "'correct' is above 'count' in 1 of the rows" in assay.refusal("compare", name)
+
+
+def test_parts_of_the_data_are_no_models(assay):
+    name = assay.write("r.json", '{"train": {"accuracy": 0.99}, "test": {"accuracy": 0.8}}')
+    assert "parts of the data, not models" in assay.refusal("compare", name)

@@ -2,6 +2,7 @@
 #include "roles/scores/tallies.h"
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "data/table_rows.h"
 #include "roles/join.h"
 #include "roles/scores/measures.h"
@@ -73,7 +74,7 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
         return ASSAY_OK;
     }
     bool are_outcomes = true;
-    bool are_within = true;
+    size_t above = 0; /* rows with more passes than runs */
     bool are_equal = true;
     for (size_t row = 0; row < table->row_count; row++) {
         const double passed = passes->numbers[row];
@@ -82,7 +83,7 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
         }
         are_outcomes &= !(passed > 1);
         are_equal &= counts->numbers[row] == counts->numbers[0];
-        are_within &= !(passed > counts->numbers[row]);
+        above += passed > counts->numbers[row];
     }
     const bool has_runs = columns->item != NULL && columns->repeat == NULL;
     JoinSide side = {.keys = {columns->item, columns->model, columns->dataset},
@@ -92,8 +93,15 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
     /* Beside 0s and 1s, an `n` that varies may be any size of the item. */
     const bool counts_runs =
         !are_outcomes || ((are_equal || text_starts_folded(counts->name, "count")) && has_runs);
+    if (!are_outcomes && above > 0 && above < table->row_count) {
+        return BAD_INPUT(context,
+                         "%s: '%s' is above '%s' in %s of the rows; correct them, or if '%s' does "
+                         "not count the runs, leave it out with ⟦--ignore⟧",
+                         table->source, passes->name, counts->name, number_count(above).text,
+                         counts->name);
+    }
     are_outcomes &= join.has_duplicates;
-    if (!are_outcomes && !(counts_runs && are_within)) {
+    if (!are_outcomes && !(counts_runs && above == 0)) {
         return ASSAY_OK;
     }
     columns->value = passes;

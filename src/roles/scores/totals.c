@@ -175,6 +175,24 @@ static Status list_totals(const ScoreLayout *layout, const Precision *precision,
     return ASSAY_OK;
 }
 
+/* One model's score on its training rows is no rival to its score on the others. */
+static Status refuse_parts_as_models(const ScoreLayout *layout, const Frame *frame) {
+    const Key *models = &frame->keys[KEY_MODEL];
+    size_t parts = 0;
+    const char *training = NULL;
+    for (size_t index = 0; index < models->count; index++) {
+        const Part part = part_of_mark(models->names[index]);
+        parts += part != PART_UNKNOWN;
+        training = part == PART_TRAINING ? models->names[index] : training;
+    }
+    return training == NULL || parts < models->count || parts < 2
+               ? ASSAY_OK
+               : BAD_INPUT(layout->resolver.context,
+                           "%s: '%s' and the other names are parts of the data, not models; give "
+                           "each model's score on test rows, or name the column with ⟦--model⟧",
+                           frame->table->source, training);
+}
+
 static Status describe(const ScoreLayout *layout, const Precision *precision,
                        const TextList *others, Frame *frame) {
     Buffer text = {.arena = layout->resolver.context->arena};
@@ -209,6 +227,7 @@ Status settle_totals(const ScoreLayout *layout, const ScoresOptions *options, Fr
     const Precision precision = {find_spread(layout, frame, MEANS_STANDARD_ERROR),
                                  find_spread(layout, frame, MEANS_SPREAD),
                                  counts != NULL ? counts : numbers_named(layout, MEANS_TEST_ROWS)};
+    TRY(options->model == NULL ? refuse_parts_as_models(layout, frame) : ASSAY_OK);
     TextList others = {0};
     for (size_t index = 0; index < frame->series.count; index++) {
         const Column *column = frame->series.items[index];
