@@ -48,7 +48,7 @@ MUST_USE static inline Status missing_add(Arena *arena, MissingList *list, Missi
 typedef struct Results {
     Predictions *predictions;
     size_t prediction_count;
-    Scores *scores; /* NULL if there are none */
+    Scores *scores;         /* NULL if there are none */
     bool assumes_direction; /* nothing says that higher scores are the better */
     const Total *totals;    /* if the scores are one figure a model; else NULL */
     size_t total_count;

@@ -1,6 +1,6 @@
-/* JSON as a tree of slices of its text, parsed by simdjson. A log is nearly all transcripts, so what
- * lies deep is passed over until it is asked for, with only its quotes and brackets checked. Every
- * function takes NULL for a value that is absent. */
+/* JSON as a tree of slices of its text, parsed by simdjson. A log is nearly all transcripts, so
+ * what lies deep is passed over until it is asked for, with only its quotes and brackets checked.
+ * Every function takes NULL for a value that is absent. */
 #ifndef ASSAY_FORMATS_JSON_H
 #define ASSAY_FORMATS_JSON_H
 
@@ -22,9 +22,9 @@ typedef struct Json {
 struct JsonReader {
     Context *context;
     const Source *source;
-    const char *at;     /* after the latest value */
-    const char *origin; /* where that starts in the source */
-    const char *parsed; /* the same, or the copy that was parsed */
+    const char *at;      /* after the latest value */
+    const char *origin;  /* where that starts in the source */
+    const char *parsed;  /* the same, or the copy that was parsed */
     const char *counted; /* how far lines have been counted, and the line there */
     size_t line;
     Json *array; /* whose elements are being given as records, and the next of them */
@@ -47,8 +47,8 @@ MUST_USE Status json_close(JsonReader *reader, Status status);
 /* The next byte but for white space, # and // comments and Markdown fences; 0 at the end. */
 char json_peek(const char **at, const char *end);
 
-/* The next object or array, parsed `depth` levels down. NULL at the end, and on a failure. Comments,
- * single quotes and a comma before a closing bracket are taken as they are meant. */
+/* The next object or array, parsed `depth` levels down. NULL at the end, and on a failure.
+ * Comments, single quotes and a comma before a closing bracket are taken as they are meant. */
 const Json *json_next(JsonReader *reader, size_t depth);
 
 /* As json_next, but an array's elements stand in its place. */

@@ -5,7 +5,8 @@
 #include "infer/bounds.h"
 #include <math.h>
 
-static const char NO_ERROR[] = "the file gives no standard error, nor a count of passes and failures";
+static const char NO_ERROR[] =
+    "the file gives no standard error, nor a count of passes and failures";
 
 static double degrees_of_freedom(const Total *total) {
     return total->count > 1 ? total->count - 1 : INFINITY;
@@ -21,7 +22,8 @@ Estimate total_interval(const Total *total, Scale scale, double level) {
     if (!(total->standard_error > 0)) {
         return estimate_without_bounds(value, "t", NO_ERROR);
     }
-    const double half_width = critical_value(level, degrees_of_freedom(total)) * total->standard_error;
+    const double half_width =
+        critical_value(level, degrees_of_freedom(total)) * total->standard_error;
     return estimate_within(value, value - half_width, value + half_width, scale, "t");
 }
 

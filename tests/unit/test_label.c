@@ -7,12 +7,28 @@ static void keys_and_comparison_follow_one_rule(void **state) {
         const char *a;
         const char *b;
         bool are_equal;
-    } cases[] = {{"1", "1.0", true},   {"1", "1.000000000000000000e+00", true},
-                 {"-0", "0", true},    {"Yes", "yes", true},
-                 {"ÉTÉ", "été", true}, {"", "", true},
-                 {"1E5", "1e5", true}, {"1E5", "100000", false},
-                 {"×", "÷", false},    {"yes", "yes!", false},
-                 {"", "0", false}, {"caf\u00E9", "CAFE\u0301", true}, {"cafe", "café", false}, {"Кошка", "кошка", true}, {"Straße", "STRASSE", true}, {"not  spam", "Not\u00A0spam ", true}, {"notspam", "not spam", false}, {"\u1EC7", "e\u0302\u0323", true}, {"\uD55C", "\u1112\u1161\u11AB", true}, {"x²", "x2", false}, {"\xE9", "\xE8", false},     {"9007199254740993", "9007199254740992", false}};
+    } cases[] = {{"1", "1.0", true},
+                 {"1", "1.000000000000000000e+00", true},
+                 {"-0", "0", true},
+                 {"Yes", "yes", true},
+                 {"ÉTÉ", "été", true},
+                 {"", "", true},
+                 {"1E5", "1e5", true},
+                 {"1E5", "100000", false},
+                 {"×", "÷", false},
+                 {"yes", "yes!", false},
+                 {"", "0", false},
+                 {"caf\u00E9", "CAFE\u0301", true},
+                 {"cafe", "café", false},
+                 {"Кошка", "кошка", true},
+                 {"Straße", "STRASSE", true},
+                 {"not  spam", "Not\u00A0spam ", true},
+                 {"notspam", "not spam", false},
+                 {"\u1EC7", "e\u0302\u0323", true},
+                 {"\uD55C", "\u1112\u1161\u11AB", true},
+                 {"x²", "x2", false},
+                 {"\xE9", "\xE8", false},
+                 {"9007199254740993", "9007199254740992", false}};
     Context *context = *state;
     Buffer first = {.arena = context->arena};
     Buffer second = {.arena = context->arena};

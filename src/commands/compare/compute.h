@@ -171,7 +171,8 @@ unsigned requested_abilities(const CompareOptions *options); /* 0 if none is req
 MUST_USE Status find_model(Context *context, const Scores *scores, const char *flag,
                            const char *name, size_t *model);
 
-/* Refuses a gate that would rest on an assumed direction, and one model left by another's blanks. */
+/* Refuses a gate that would rest on an assumed direction, and one model left by another's blanks.
+ */
 MUST_USE Status check_against_results(Context *context, const Results *results,
                                       const CompareOptions *options);
 MUST_USE Status check_against_scores(Context *context, const Scores *scores,

@@ -40,8 +40,7 @@ static Status ask_if_inexact(Context *context, const Sheet *sheet, const Column 
         return ASSAY_OK;
     }
     Question question = question_start(context);
-    OFFER(&question, "if they are labels", {"problem", "classification"});
-    OFFER(&question, "if they are quantities", {"problem", "regression"});
+    OFFER(&question, "to read them as text", {"problem", "classification"});
     return ASK(&question, "%s, column '%s' has numbers too long to be told apart as classes",
                sheet->table->source, column->name);
 }

@@ -176,7 +176,8 @@ static Status read_runs(Context *context, const Table *table, const ScoresOption
     const char *measure = columns.value->name;
     Description description = {.scale = scale_from_name(measure, options),
                                .is_time = header_meanings(measure).is_whole[MEANS_DURATION] ||
- text_equal_folded(measure, "par1") || text_equal_folded(measure, "par10"),
+                                          text_equal_folded(measure, "par1") ||
+                                          text_equal_folded(measure, "par10"),
                                .cutoff = NAN};
     TRY(read_description(context, table, measure, &description));
     if (description.is_time) {

@@ -4,7 +4,8 @@
 
 #include "roles/scores/layouts.h"
 
-/* Sets `layout->is_long`, and the roles that names and flags give. `columns.value` may stay NULL. */
+/* Sets `layout->is_long`, and the roles that names and flags give. `columns.value` may stay NULL.
+ */
 MUST_USE Status find_score_layout(Context *context, const Table *table,
                                   const ScoresOptions *options, ScoreLayout *layout);
 

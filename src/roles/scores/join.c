@@ -62,7 +62,8 @@ static Status describe_files(Context *context, const Frame *frames, size_t count
     return ASSAY_OK;
 }
 
-static Status describe(Context *context, const Frame *frames, size_t count, const Results *results) {
+static Status describe(Context *context, const Frame *frames, size_t count,
+                       const Results *results) {
     const Scores *scores = results->scores;
     Buffer line = {.arena = context->arena};
     if (results->totals != NULL) {

@@ -8,7 +8,8 @@
 #include <string.h>
 
 static bool is_corner(const Column *column) {
-    return text_equal_folded(column->name, "resamples:") || text_equal_folded(column->name, "folds:");
+    return text_equal_folded(column->name, "resamples:") ||
+           text_equal_folded(column->name, "folds:");
 }
 
 static bool recognises(const Table *header) {
@@ -23,9 +24,8 @@ static ColumnUse use_of(const Column *column, const ScoresOptions *options) {
 /* The measure ends the file's name: ROCKET_accuracy. */
 static Scale scale_of_file(const Table *table, const ScoresOptions *options) {
     const char *last = strrchr(table->name, '_');
-    return last != NULL && names_only_a_measure(last + 1)
-               ? scale_from_name(last + 1, options)
-               : plain_scale("score");
+    return last != NULL && names_only_a_measure(last + 1) ? scale_from_name(last + 1, options)
+                                                          : plain_scale("score");
 }
 
 static Status read_resamples(Context *context, const Table *table, const ScoresOptions *options,

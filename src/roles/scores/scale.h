@@ -33,7 +33,8 @@ Scale scale_with_flags(Scale scale, const ScoresOptions *options);
 
 /* Without a percent sign, only their sizes can show that models' scores are in different units.
  * It asks where they plainly do, and otherwise may add a note. */
-MUST_USE Status check_one_unit(Context *context, const Scores *scores, const ScoresOptions *options);
+MUST_USE Status check_one_unit(Context *context, const Scores *scores,
+                               const ScoresOptions *options);
 
 /* From --chance, or else the mean of a model named baseline or ZeroR. */
 MUST_USE Status settle_chance(Context *context, const ScoresOptions *options, Scores *scores);

@@ -115,7 +115,8 @@ static void judge(const Results *results, const char *name, bool must_be_better,
             return;
         }
     }
-    if (results->missing.count > 0 && board->baseline == NO_MODEL && !board->options->drop_missing) {
+    if (results->missing.count > 0 && board->baseline == NO_MODEL &&
+        !board->options->drop_missing) {
         worst->outcome = GATE_LACKS_RESULTS;
         worst->shortfall = (Shortfall){.of_rival = 1, .rival = results->missing.items->model};
     }

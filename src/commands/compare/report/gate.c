@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-static void put_requirement(const Scores *scores, const CompareOptions *options, const Requirement *requirement,
-                            Value *check) {
+static void put_requirement(const Scores *scores, const CompareOptions *options,
+                            const Requirement *requirement, Value *check) {
     put_text(check, "require", requirement->must_be_better ? "better" : "no-worse");
     put_text(check, "model", scores->models[requirement->hardest.a]);
     if (!requirement->must_be_better) {

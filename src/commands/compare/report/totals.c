@@ -66,7 +66,8 @@ static void tabulate(const Leaderboard *board, Report *report) {
     view_column(view, "model", "model", STYLE_PLAIN);
     view_column(view, board->scores.scale.name, "mean", value_style(board));
     if (board->has_errors) {
-        view_column(view, board->baseline != NO_MODEL ? "against the baseline" : "against the leader",
+        view_column(view,
+                    board->baseline != NO_MODEL ? "against the baseline" : "against the leader",
                     "verdict", STYLE_PLAIN);
     }
     view_limit(view, MAX_ROWS_SHOWN);
@@ -89,7 +90,8 @@ static void answer(Arena *arena, const Leaderboard *board, bool is_assumed, Repo
                       show(board->means[pair.b].value, value_style(board)).text);
     } else {
         buffer_format(&text, "Neither %s nor %s is ahead here (%s %s for both).",
-                      scores->models[pair.a], scores->models[pair.b], scores->scale.name, value.text);
+                      scores->models[pair.a], scores->models[pair.b], scores->scale.name,
+                      value.text);
     }
     if (isnan(pair.p_adjusted)) {
         buffer_format(&text,
@@ -125,13 +127,16 @@ static void tell_gate(const Leaderboard *board, const Requirement *requirement, 
         report_answer(report,
                       has_passed(requirement) ? "Gate passed: %s is shown to beat %s."
                                               : "Gate failed: %s is not shown to beat %s.",
-                      model, has_passed(requirement) && requirement->rival_count > 1 ? "every other model" : rival);
+                      model,
+                      has_passed(requirement) && requirement->rival_count > 1 ? "every other model"
+                                                                              : rival);
     } else {
-        report_answer(report,
-                      has_passed(requirement) ? "Gate passed: %s is shown to lose at most %s to %s."
-                                              : "Gate failed: %s is not shown to lose at most %s to %s.",
-                      model, show(board->options->tolerance, gap_style(board)).text,
-                      has_passed(requirement) && requirement->rival_count > 1 ? "every other model" : rival);
+        report_answer(
+            report,
+            has_passed(requirement) ? "Gate passed: %s is shown to lose at most %s to %s."
+                                    : "Gate failed: %s is not shown to lose at most %s to %s.",
+            model, show(board->options->tolerance, gap_style(board)).text,
+            has_passed(requirement) && requirement->rival_count > 1 ? "every other model" : rival);
     }
 }
 
