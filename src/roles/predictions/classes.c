@@ -41,7 +41,9 @@ static Status ask_if_inexact(Context *context, const Sheet *sheet, const Column 
     }
     Question question = question_start(context);
     OFFER(&question, "to read them as text", {"problem", "classification"});
-    return ASK(&question, "%s, column '%s' has numbers too long to be told apart as classes",
+    return ASK(&question,
+               "%s, column '%s' has classes too long to be told apart as numbers (a letter before "
+               "each would keep them apart)",
                sheet->table->source, column->name);
 }
 

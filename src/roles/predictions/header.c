@@ -1,5 +1,6 @@
 /* Giving the columns of a prediction file their roles. */
 #include "roles/predictions/sheet.h"
+#include <float.h>
 #include <string.h>
 
 static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet);
@@ -494,6 +495,16 @@ const Column *find_value_column(const Sheet *sheet) {
     return NULL;
 }
 
+/* Whether a first cell is a whole number of more digits than a double keeps, and so no score. */
+static bool shows_long_labels(const Column *column) {
+    bool is_so = false;
+    for (size_t level = 0; level < column->level_count; level++) {
+        const char *cell = column->levels[level];
+        is_so |= strspn(cell + (*cell == '-'), "0123456789") > DBL_DIG;
+    }
+    return is_so;
+}
+
 /* Scores make the actual values classes, and their spellings can then be joined as they are read.
  */
 static void choose_label_uses(const Sheet *sheet, const PredictionOptions *options) {
@@ -503,7 +514,8 @@ static void choose_label_uses(const Sheet *sheet, const PredictionOptions *optio
         const ModelColumns *model = &sheet->models[index];
         const bool has_more = model->score != NULL || model->probability_count > 0;
         actual = has_more && problem != TARGET_NUMBERS ? USE_LABELS : actual;
-        if (model->predicted != NULL && has_more && actual == USE_LABELS) {
+        if (model->predicted != NULL && actual == USE_LABELS &&
+            (has_more || shows_long_labels(model->predicted))) {
             resolved(sheet->resolver, model->predicted)->use = USE_LABELS;
         }
     }
