@@ -159,7 +159,7 @@ def test_a_lag_beside_a_model_is_asked_about(assay):
 def test_labels_past_a_doubles_precision_stay_apart(assay):
     odd, even = 2**53 + 1, 2**53
     text = f"y_true,y_pred\n{odd},{even}\n{even},{even}\n{odd},{odd}\n{odd},{odd}\n"
-    assert "accuracy is 75.0%" in offered_answers(assay, "score", text)[0]
+    assert "accuracy is 75.0%" in answer(assay, "score", text)
 
 
 def test_more_passes_than_runs_are_refused(assay):

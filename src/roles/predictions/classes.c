@@ -5,7 +5,6 @@
 #include "data/levels.h"
 #include "roles/positive_class.h"
 #include "roles/predictions/sheet.h"
-#include <math.h>
 
 typedef struct Census {
     Context *context;
@@ -30,27 +29,9 @@ static Status for_each_model(Census *census, ModelStep step) {
     return ASSAY_OK;
 }
 
-/* From 2^53 up, neighbouring whole numbers share a double, so two classes may have become one. */
-static Status ask_if_inexact(Context *context, const Sheet *sheet, const Column *column) {
-    bool is_inexact = false;
-    for (size_t row = 0; column->type == COLUMN_NUMERIC && row < sheet->row_count; row++) {
-        is_inexact |= fabs(column->numbers[row]) >= 0x1p53;
-    }
-    if (!is_inexact) {
-        return ASSAY_OK;
-    }
-    Question question = question_start(context);
-    OFFER(&question, "to read them as text", {"problem", "classification"});
-    return ASK(&question,
-               "%s, column '%s' has classes too long to be told apart as numbers (a letter before "
-               "each would keep them apart)",
-               sheet->table->source, column->name);
-}
-
 /* Makes the column nominal, and lists the labels that occur in it. */
 static Status list_labels(Context *context, const Sheet *sheet, const Column **column,
                           TextList *labels) {
-    TRY(ask_if_inexact(context, sheet, *column));
     TRY(sheet_need_labels(context, sheet, column));
     LevelCounts counts;
     TRY(levels_count(context->arena, *column, sheet->row_count, &counts));

@@ -1,6 +1,7 @@
 /* Giving the columns of a prediction file their roles. */
 #include "roles/predictions/sheet.h"
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet);
@@ -495,27 +496,39 @@ const Column *find_value_column(const Sheet *sheet) {
     return NULL;
 }
 
-/* Whether a first cell is a whole number of more digits than a double keeps, and so no score. */
-static bool shows_long_labels(const Column *column) {
-    bool is_so = false;
-    for (size_t level = 0; level < column->level_count; level++) {
-        const char *cell = column->levels[level];
-        is_so |= strspn(cell + (*cell == '-'), "0123456789") > DBL_DIG;
+static bool is_long_label(const char *cell) {
+    const size_t digits = strspn(cell, "0123456789");
+    return digits > DBL_DIG && cell[digits] == '\0';
+}
+
+/* Whether two of the first cells are different whole numbers that one double would stand for. */
+static bool needs_exact_labels(const Column *column) {
+    enum { CELLS_COMPARED = 256 }; /* some formats show every label, and this is quadratic */
+    for (size_t at = 0; column != NULL && at < column->level_count && at < CELLS_COMPARED; at++) {
+        const char *cell = column->levels[at];
+        for (size_t other = 0; other < at && is_long_label(cell); other++) {
+            const char *before = column->levels[other];
+            if (is_long_label(before) && !text_equal(before, cell) &&
+                strtod(before, NULL) == strtod(cell, NULL)) {
+                return true;
+            }
+        }
     }
-    return is_so;
+    return false;
 }
 
 /* Scores make the actual values classes, and their spellings can then be joined as they are read.
  */
 static void choose_label_uses(const Sheet *sheet, const PredictionOptions *options) {
     const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
-    ColumnUse actual = problem == TARGET_CLASSES ? USE_LABELS : USE_GUESS;
+    const bool is_exact =
+        problem != TARGET_NUMBERS && needs_exact_labels(sheet->columns[SHEET_ACTUAL]);
+    ColumnUse actual = problem == TARGET_CLASSES || is_exact ? USE_LABELS : USE_GUESS;
     for (size_t index = 0; index < sheet->model_count; index++) {
         const ModelColumns *model = &sheet->models[index];
         const bool has_more = model->score != NULL || model->probability_count > 0;
         actual = has_more && problem != TARGET_NUMBERS ? USE_LABELS : actual;
-        if (model->predicted != NULL && actual == USE_LABELS &&
-            (has_more || shows_long_labels(model->predicted))) {
+        if (model->predicted != NULL && (has_more || is_exact) && actual == USE_LABELS) {
             resolved(sheet->resolver, model->predicted)->use = USE_LABELS;
         }
     }
