@@ -72,10 +72,22 @@ typedef struct SheetList {
 
 /* ---- header.c: the columns' roles ---- */
 
+#define ACTUAL_NOUN "the actual values"
+
 /* For a header, and again for the table as it was read (roles/resolver.h). There may be no actual
  * column, and no model. */
 MUST_USE Status sheet_from_header(Context *context, const Table *table,
                                   const ResultsOptions *options, Sheet *sheet);
+
+/* ---- models.c: the columns of models' outputs ---- */
+
+MUST_USE Status add_flagged_models(Context *context, const char *flag, const TextList *names,
+                                   bool are_scores, Sheet *sheet);
+
+/* Those that their names show, and then those that take the actual values to recognise. */
+MUST_USE Status find_evident_models(Context *context, Sheet *sheet);
+MUST_USE Status find_other_models(Context *context, const PredictionOptions *options, Sheet *sheet);
+void merge_pair(Sheet *sheet);
 
 /* A column such as `score` or `correct`, which a table of marked answers has; or NULL. */
 const Column *find_value_column(const Sheet *sheet);
