@@ -2,11 +2,8 @@
 #include "infer/interval/intervals.h"
 
 static const Entry *const named[] = {
-    &wilson_score_interval.entry,   &wald_interval.entry,       &exact_interval.entry,
-    &jeffreys_interval.entry,       &adjusted_t_interval.entry, &adjusted_delong_interval.entry,
-    &adjusted_delta_interval.entry, &t_interval.entry,          &delong_interval.entry,
-    &delong_logit_interval.entry,   &bca_interval.entry,        &percentile_interval.entry,
-    &delta_interval.entry,          &cr2_interval.entry,        &corrected_t_interval.entry,
+#define INTERVAL(id) &id##_interval.entry,
+#include "infer/interval/catalog.def"
 };
 
 const Catalog interval_catalog = {"interval", named, COUNT_OF(named)};

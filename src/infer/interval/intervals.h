@@ -4,24 +4,14 @@
 
 #include "infer/interval.h"
 
-extern const Method adjusted_delong_interval;
-extern const Method adjusted_delta_interval;
-extern const Method adjusted_t_interval;
-extern const Method bca_interval;
+#define INTERVAL(id) extern const Method id##_interval;
+#include "infer/interval/catalog.def"
+#undef INTERVAL
+
+/* These are had only as defaults. */
 extern const Method conservative_t_interval;
-extern const Method corrected_t_interval;
-extern const Method cr2_interval;
-extern const Method delong_interval;
-extern const Method delong_logit_interval;
-extern const Method delta_interval;
-extern const Method exact_interval;
-extern const Method jeffreys_interval;
 extern const Method log_t_interval;
-extern const Method percentile_interval;
-extern const Method t_interval;
-extern const Method wald_interval;
 extern const Method wilson_or_exact_interval;
-extern const Method wilson_score_interval;
 
 /* Summarises the statistic, and gives the result its value and its method's name. Where there is no
  * standard error, or a mean's is 0, that settles the estimate; otherwise it `needs_bounds`. */

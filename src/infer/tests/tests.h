@@ -4,27 +4,9 @@
 
 #include "infer/test.h"
 
-extern const Method bayes_test;
-extern const Method bonferroni_dunn_test;
-extern const Method bootstrap_test;
-extern const Method conservative_t_test;
-extern const Method corrected_t_test;
-extern const Method corrected_welch_test;
-extern const Method cr2_test;
-extern const Method delong_test;
-extern const Method delta_test;
-extern const Method fisher_test;
-extern const Method five_by_two_f_test;
-extern const Method five_by_two_t_test;
-extern const Method mcnemar_test;
-extern const Method nemenyi_test;
-extern const Method paired_t_test;
-extern const Method permutation_test;
-extern const Method sign_test;
-extern const Method skew_adjusted_t_test;
-extern const Method split_half_t_test;
-extern const Method welch_test;
-extern const Method wilcoxon_test;
+#define PAIR_TEST(id) extern const Method id##_test;
+#include "infer/tests/catalog.def"
+#undef PAIR_TEST
 
 /* What is tested: a - b of scores on the same tasks, of scores on different ones, or of a metric.
  * Each summary has the `name` of its interval. */
