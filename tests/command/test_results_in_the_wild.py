@@ -165,6 +165,8 @@ def test_labels_past_a_doubles_precision_stay_apart(assay):
 def test_more_passes_than_runs_are_refused(assay):
     name = assay.write("r.csv", "model,correct,count\na,120,100\nb,80,100\n")
     assert "'correct' is above 'count' in 1 of the rows" in assay.refusal("compare", name)
+    name = assay.write("r.csv", "model,correct,count\na,120,100\nb,180,100\n")
+    assert "'correct' is above 'count' in 2 of the rows" in assay.refusal("compare", name)
 
 
 def test_parts_of_the_data_are_no_models(assay):

@@ -93,7 +93,7 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
     /* Beside 0s and 1s, an `n` that varies may be any size of the item. */
     const bool counts_runs =
         !are_outcomes || ((are_equal || text_starts_folded(counts->name, "count")) && has_runs);
-    if (!are_outcomes && above > 0 && above < table->row_count) {
+    if (!are_outcomes && above > 0) {
         return BAD_INPUT(context,
                          "%s: '%s' is above '%s' in %s of the rows; correct them, or if '%s' does "
                          "not count the runs, leave it out with ⟦--ignore⟧",
