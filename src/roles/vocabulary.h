@@ -79,6 +79,18 @@ typedef enum Part { PART_UNKNOWN, PART_TRAINING, PART_VALIDATION, PART_TEST } Pa
 
 Part part_of_mark(const char *mark);
 
+/* What a data set's column would tell apart, by its header. */
+typedef enum Naming {
+    NAMES_UNKNOWN,
+    NAMES_QUANTITY, /* as `year` or `dose`, which measure even where they count the rows */
+    NAMES_THING,    /* as `store_id`: a row, or a category that new rows share */
+    NAMES_ROW,      /* as `index` */
+    NAMES_OWNER,    /* as `patient`, or `student`, which may also be a yes or no */
+    NAMES_OWNER_ID  /* as `speaker_id`, or `id` alone */
+} Naming;
+
+Naming header_naming(const char *header);
+
 static inline NameStrength name_strength(const char *header, Meaning meaning) {
     return (NameStrength)header_meanings(header).strengths[meaning];
 }
