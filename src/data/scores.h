@@ -19,7 +19,9 @@ typedef struct Scale {
     double
         minimum; /* the least possible value; NaN or infinite if there is none or it is unknown */
     double maximum;
-    const char *ideal; /* where neither end is best, the value that is; else NULL */
+    bool has_target_unit; /* as RMSE has, so that each data set's is another */
+    bool is_relative;     /* it had, and was divided by each data set's median over models */
+    const char *ideal;    /* where neither end is best, the value that is; else NULL */
 } Scale;
 
 /* What a model lacks on one task. */

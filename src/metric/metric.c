@@ -33,6 +33,7 @@ TargetKind metric_target_kind(const Metric *metric) {
 Scale metric_scale(const Metric *metric) {
     Scale scale = metric->type->scale;
     scale.name = metric->name;
+    scale.has_target_unit = metric->type->unit == UNIT_OF_TARGET;
     return scale;
 }
 

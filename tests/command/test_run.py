@@ -107,12 +107,14 @@ def test_text_names_a_method_once_and_does_not_restate_accuracy(assay, cancer):
     assert " ".join(text.split()).count("corrected t") == 1
 
 
-def test_only_metrics_with_a_unit_are_said_to_mix_units(assay):
+def test_only_metrics_with_a_unit_are_made_relative(assay):
     files = [noise(assay, f"d{seed}.csv", seed) for seed in range(2)]
     two_spellings = ["-l", "baseline", "-l", "baseline:"]
     words = ["run", *files, "--target", "x", *two_spellings]
-    assert "mixed-units" in assay.notes(assay.json(*words, "-m", "mae"))
-    assert "mixed-units" not in assay.notes(assay.json(*words, "-m", "rae"))
+    result = assay.json(*words, "-m", "mae")
+    assert result["comparison"]["metric"] == result["ceiling"]["metric"] == "relative mae"
+    assert [row["mean"]["value"] for row in result["ceiling"]["models"]] == [1, 1]
+    assert assay.json(*words, "-m", "rae")["comparison"]["metric"] == "rae"
 
 
 def test_a_peeking_learner_is_marked(assay, cancer):

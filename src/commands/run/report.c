@@ -72,18 +72,10 @@ static void name_plans(const Experiment *experiment, Report *report) {
 }
 
 static void note_comparison_limits(Context *context, const Experiment *experiment) {
-    const Metric *metric = experiment->metrics.items[0];
     if (run_uses_632(experiment->runs)) {
         add_note(context, NOTE_OUT_OF_BAG,
                  "Learners are compared on their out-of-bag scores, since the .632 estimators have "
                  "no known variance. The comparison's means therefore differ from the estimates.");
-    }
-    if (experiment->run_count > 1 && metric->type->unit == UNIT_OF_TARGET) {
-        add_note(context, NOTE_MIXED_UNITS,
-                 "Each data set's %s is in the unit of its own target, so the sets with the "
-                 "largest numbers dominate the means, the test and the ceiling check. Put the "
-                 "targets on one scale, or use a metric without a unit.",
-                 metric->name);
     }
 }
 

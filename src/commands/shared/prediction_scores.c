@@ -4,6 +4,7 @@
 #include "base/dictionary.h"
 #include "commands/score/compute.h"
 #include "data/aggregate.h"
+#include "data/relative.h"
 #include "metric/catalog.h"
 #include "metric/evaluator.h"
 #include <math.h>
@@ -177,7 +178,8 @@ static Status score_sets(Context *context, const Predictions *sets, size_t count
                        .tasks = names,
                        .repeat_count = most_folds,
                        .task_resampling = most_folds > 1 ? resampling : NULL};
-    return stack_values(context->arena, each, &models, scores);
+    TRY(stack_values(context->arena, each, &models, scores));
+    return scores_make_relative(context, scores);
 }
 
 Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,

@@ -1,9 +1,11 @@
 /* Reading results for a command, which unlike the readers knows the metrics. */
 #include "commands/shared/results_input.h"
 
+#include "data/relative.h"
 #include "infer/reversed_scores.h"
 #include "metric/catalog.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_NAMED_MODELS = 5 };
@@ -93,6 +95,13 @@ Status read_command_results(Context *context, const Arguments *arguments,
     }
     if (results->scores != NULL) {
         scale_add_notes(context, results->scores->scale);
+        TRY(scores_make_relative(context, results->scores));
+        if (results->scores->scale.is_relative && !isnan(options->scores.chance)) {
+            return BAD_USAGE(context,
+                             "⟦--chance⟧ is one figure, but each data set of %s has its own unit; "
+                             "add a model that guesses, and name it with ⟦--baseline⟧",
+                             results->scores->name);
+        }
     }
     if (results->prediction_count == 0 && parsed != ASSAY_OUT_OF_MEMORY) {
         *metrics = (MetricList){0};

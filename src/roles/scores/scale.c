@@ -210,6 +210,21 @@ Scale scale_with_flags(Scale scale, const ScoresOptions *options) {
     return scale;
 }
 
+/* Where the column's name is no measure's, the file's may be, as in results_rmse.csv. */
+static bool names_target_unit(const char *name, const Frame *frame) {
+    static const char *const errors[] = {"mse", "rmse", "mae", "medae"};
+    const char *measure = header_meanings(name).measure;
+    measure = measure != NULL && !header_meanings(name).is_whole[MEANS_VALUE]
+                  ? measure
+                  : header_meanings(frame->table->name).measure;
+    for (size_t index = 0; measure != NULL && index < COUNT_OF(errors); index++) {
+        if (text_equal(measure, errors[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Status settle_scale(Context *context, Scale guess, const ScoresOptions *options, Frame *frame,
                     bool *is_pass_fail) {
     if (options->minimum >= options->maximum) {
@@ -230,6 +245,7 @@ Status settle_scale(Context *context, Scale guess, const ScoresOptions *options,
         guess.is_fraction = true;
     }
     frame->scale = scale_with_flags(guess, options);
+    frame->scale.has_target_unit = names_target_unit(guess.name, frame);
     frame->assumes_direction =
         !frame->scale.lower_is_better && !options->higher_is_better && !extent.is_pass_fail;
     if (options->chance > 0 && options->chance < 1 && extent.least > 1 &&

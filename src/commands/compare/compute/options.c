@@ -78,6 +78,12 @@ Status find_model(Context *context, const Scores *scores, const char *flag, cons
 
 /* A margin in points where the scores are fractions would let every model through. */
 static Status check_margin(Context *context, const char *flag, double margin, Scale scale) {
+    if (scale.is_relative && margin >= 1) {
+        return BAD_USAGE(context,
+                         "⟦--%s %s⟧ is too large for %s, which is a share of each data set's "
+                         "median over models; give 0.05 for 5%%",
+                         flag, number_exact(margin).text, scale.name);
+    }
     if (margin >= scale.maximum - scale.minimum) {
         return BAD_USAGE(context,
                          "⟦--%s %s⟧ covers the whole range of %s, %s to %s; give it in that unit",

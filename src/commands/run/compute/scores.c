@@ -3,6 +3,7 @@
 
 #include "base/csv_field.h"
 #include "data/aggregate.h"
+#include "data/relative.h"
 #include <math.h>
 
 static const Scorecard *finisher_card(const RunResults *results, size_t run, size_t finisher) {
@@ -135,6 +136,7 @@ Status run_scores(Context *context, const RunResults *results, Scores *scores,
         TRY(name_datasets(context->arena, results, scores));
     }
     TRY(gather_values(context->arena, results, scores));
+    TRY(scores_make_relative(context, scores));
     Estimate *own = NULL;
     if (results->experiment->run_count == 1 && !run_uses_632(first)) {
         NEW(context->arena, own, results->finisher_count);
