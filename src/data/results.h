@@ -12,15 +12,6 @@ typedef struct GivenPoint {
     double threshold; /* NaN if the file has none */
 } GivenPoint;
 
-/* A model known only by one figure: a row of a leaderboard. */
-typedef struct Total {
-    const char *model;
-    double value;
-    double standard_error; /* NaN if the file has none */
-    double count;          /* of the items behind it; NaN likewise */
-    bool is_proportion;    /* of that count, which then gives the error */
-} Total;
-
 /* The results that a model should have and lacks. */
 typedef struct Missing {
     const char *model;

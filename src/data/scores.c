@@ -5,6 +5,7 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/aggregate.h"
 #include <math.h>
 #include <string.h>
 
@@ -51,7 +52,7 @@ bool scores_have_nan(const Scores *scores) {
     return has_nan(scores->values, scores_size(scores));
 }
 
-/* The chosen elements, of `size` bytes, of an array by task. NULL for NULL, or without memory. */
+/* The chosen elements, of `size` bytes, of an array. NULL for NULL, or without memory. */
 static void *gather(Arena *arena, const void *array, size_t size, const size_t *chosen,
                     size_t count) {
     char *kept = array == NULL ? NULL : arena_allocate(arena, count, size);
@@ -61,11 +62,12 @@ static void *gather(Arena *arena, const void *array, size_t size, const size_t *
     return kept;
 }
 
-#define GATHER(arena, to, array, chosen, count)                      \
-    do {                                                             \
-        (to) = gather(arena, array, sizeof *(array), chosen, count); \
-        TRY((array) == NULL ? ASSAY_OK : allocated(to));             \
+#define GATHER_ROWS(arena, to, array, width, chosen, count)                    \
+    do {                                                                       \
+        (to) = gather(arena, array, (width) * sizeof *(array), chosen, count); \
+        TRY((array) == NULL ? ASSAY_OK : allocated(to));                       \
     } while (0)
+#define GATHER(arena, to, array, chosen, count) GATHER_ROWS(arena, to, array, 1, chosen, count)
 
 /* The chosen tasks' clusters, numbered again so that the codes stay dense. */
 static Status select_clusters(Arena *arena, const Scores *scores, const size_t *chosen,
@@ -100,10 +102,19 @@ static Status select_tasks(Arena *arena, const Scores *scores, const size_t *cho
                    kept->repeat_count * sizeof *values);
         }
     }
+    if (scores->prices != NULL) {
+        double *prices;
+        NEW_UNSET(arena, prices, kept->model_count * count);
+        for (size_t cell = 0; cell < kept->model_count * count; cell++) {
+            prices[cell] = scores->prices[cell / count * scores->task_count + chosen[cell % count]];
+        }
+        kept->prices = prices;
+    }
     GATHER(arena, kept->tasks, scores->tasks, chosen, count);
     GATHER(arena, kept->design.weights, scores->design.weights, chosen, count);
     GATHER(arena, kept->design.strata, scores->design.strata, chosen, count);
     GATHER(arena, kept->task_resampling, scores->task_resampling, chosen, count);
+    TRY(scores_are_pooled(kept) ? suite_weigh(arena, kept) : ASSAY_OK);
     if (scores->design.resampling != NULL) {
         /* With gaps the folds no longer make whole repeats, and count as separate splits. */
         Resampling *resampling;
@@ -212,7 +223,7 @@ const Scores *scores_lead(const Scores *scores, bool is_unpaired) {
     if (scores->benchmarks == NULL || can_be_compared(scores, is_unpaired)) {
         return scores;
     }
-    for (size_t index = 0; index < scores->design.stratum_count; index++) {
+    for (size_t index = 0; index < scores->benchmark_count; index++) {
         if (can_be_compared(&scores->benchmarks[index], is_unpaired)) {
             return &scores->benchmarks[index];
         }
@@ -245,36 +256,30 @@ Status scores_count_units(Context *context, const Scores *scores, double *units)
 
 Status scores_of_models(Context *context, const Scores *scores, const size_t *members, size_t count,
                         Scores *some) {
-    const size_t size = scores->task_count * scores->repeat_count;
-    double *values;
-    const char **models;
-    bool *optimistic;
-    NEW_UNSET(context->arena, values, count * size);
-    NEW(context->arena, models, count);
-    NEW(context->arena, optimistic, count);
-    for (size_t side = 0; side < count; side++) {
-        memcpy(values + side * size, scores_at(scores, members[side], 0), size * sizeof *values);
-        models[side] = scores->models[members[side]];
-        optimistic[side] = scores->optimistic != NULL && scores->optimistic[members[side]];
-    }
-    *some = *scores;
+    const Scores all = *scores;
+    Arena *arena = context->arena;
+    *some = all;
     some->model_count = count;
-    some->models = models;
-    some->optimistic = optimistic;
-    some->values = values;
-    some->gaps = NULL;
-    some->model_resampling = NULL;
+    GATHER(arena, some->models, all.models, members, count);
+    GATHER(arena, some->optimistic, all.optimistic, members, count);
+    GATHER(arena, some->totals, all.totals, members, count);
+    GATHER(arena, some->model_resampling, all.model_resampling, members, count);
+    GATHER_ROWS(arena, some->values, all.values, all.task_count * all.repeat_count, members, count);
+    GATHER_ROWS(arena, some->gaps, all.gaps, all.task_count, members, count);
+    GATHER_ROWS(arena, some->prices, all.prices, all.task_count, members, count);
     return ASSAY_OK;
 }
 
 Status scores_of_pair(Context *context, const Scores *scores, size_t a, size_t b, Scores *pair) {
     TRY(scores_of_models(context, scores, (const size_t[]){a, b}, 2, pair));
+    pair->model_resampling = NULL;
     return scores_match_tasks(context, pair, pair);
 }
 
 Status scores_of_model(Context *context, const Scores *scores, size_t model, Scores *one) {
     const Resampling *own = scores->model_resampling;
     TRY(scores_of_models(context, scores, &model, 1, one));
+    one->model_resampling = NULL;
     TRY(scores_match_tasks(context, one, one));
     one->design.resampling = own != NULL ? &own[model] : one->design.resampling;
     return ASSAY_OK;

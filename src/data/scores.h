@@ -9,7 +9,34 @@
 typedef enum TaskKind { TASK_ITEM, TASK_FOLD, TASK_DATASET } TaskKind;
 
 /* What becomes of a model's several runs of one task. */
-typedef enum RepeatReducer { REDUCE_MEAN } RepeatReducer;
+typedef enum ReducerKind {
+    REDUCE_MEAN,
+    REDUCE_MEDIAN,
+    REDUCE_MODE, /* of equally common scores, the one that comes first */
+    REDUCE_MAX,
+    REDUCE_AT_LEAST, /* 1 if k of the runs pass */
+    REDUCE_PASS_AT,  /* pass@k: the chance that any of k runs passes */
+    REDUCE_PASS_ALL  /* pass^k: the chance that all do */
+} ReducerKind;
+
+/* Zeroed, it is the mean. */
+typedef struct Reducer {
+    ReducerKind kind;
+    size_t k;
+    double pass_mark; /* the least score that passes */
+} Reducer;
+
+/* How much each of a suite's benchmarks counts. */
+typedef enum Weighting { WEIGH_ALIKE, WEIGH_BY_SIZE, WEIGH_AS_GIVEN } Weighting;
+
+/* A model known only by one figure: a row of a leaderboard, or what a log states. */
+typedef struct Total {
+    const char *model;
+    double value;
+    double standard_error; /* NaN if the file has none */
+    double count;          /* of the items behind it; NaN likewise */
+    bool is_proportion;    /* of that count, which then gives the error */
+} Total;
 
 /* How to read a metric's values. */
 typedef struct Scale {
@@ -26,8 +53,9 @@ typedef struct Scale {
 
 /* What a model lacks on one task. */
 typedef struct ScoreGap {
-    uint32_t runs;  /* that it should have, and that have no score */
-    bool is_absent; /* the input does not say that the model was given the task at all */
+    uint32_t runs;   /* that it should have, and that have no score */
+    uint32_t merged; /* that had a score, and that a reducer merged into the one that is left */
+    bool is_absent;  /* the input does not say that the model was given the task at all */
 } ScoreGap;
 
 typedef struct Scores {
@@ -46,15 +74,24 @@ typedef struct Scores {
     SamplingDesign design;            /* of the tasks; it has a Resampling if they are folds */
     const char *const *cluster_names; /* by code; may be NULL */
 
-    /* A suite's strata are benchmarks. Here each is on its own, with its name, its scale and only
-     * the models that ran it. The suite's tasks are those of their items that can be pooled, which
-     * may be none. NULL unless there are several. */
+    /* A suite's benchmarks, each on its own, with its name, its scale and only the models that ran
+     * it. One may be a suite itself, as MMLU is of its subjects. The suite's tasks are the items of
+     * those that are not left out, which may be none. Its strata are the innermost benchmarks, in
+     * order, and its design's weights follow from `weighting`. NULL unless there are several. */
     struct Scores *benchmarks;
+    size_t benchmark_count;
+    Weighting weighting;
+    double weight;    /* its own, if its suite's are WEIGH_AS_GIVEN */
+    bool is_left_out; /* of its suite's average */
 
-    size_t repeat_count; /* at least 1; for data sets, the most splits that any has */
-    RepeatReducer reducer;
+    /* By model, if each has only one figure, which is then the score of the one task; or NULL. */
+    const Total *totals;
+
+    size_t repeat_count;  /* at least 1; for data sets, the most splits that any has */
+    Reducer reducer;      /* what scores_reduce is to make, or has made, of the runs */
     const double *values; /* [model][task][repeat]; NaN where there is none */
     const ScoreGap *gaps; /* [model][task], as a reader found them; may be NULL */
+    const double *prices; /* [model][task]: the mean cost of a run, or NaN; may be NULL */
 
     /* For data sets whose repeats are splits, by task; otherwise NULL. */
     const Resampling *task_resampling;
@@ -74,11 +111,16 @@ static inline size_t scores_size(const Scores *scores) {
 
 /* Scores that are no suite are one benchmark, and NULL is none. */
 static inline size_t scores_benchmark_count(const Scores *scores) {
-    return scores == NULL ? 0 : scores->benchmarks == NULL ? 1 : scores->design.stratum_count;
+    return scores == NULL ? 0 : scores->benchmarks == NULL ? 1 : scores->benchmark_count;
 }
 
 static inline const Scores *scores_benchmark(const Scores *scores, size_t index) {
     return scores->benchmarks == NULL ? scores : &scores->benchmarks[index];
+}
+
+/* How many of its suite's strata a benchmark takes up. */
+static inline size_t scores_stratum_count(const Scores *benchmark) {
+    return benchmark->benchmarks == NULL ? 1 : benchmark->design.stratum_count;
 }
 
 /* Whether the tasks are the items of several benchmarks. */
@@ -104,7 +146,8 @@ size_t scores_find_model(const Scores *scores, const char *name);
  */
 const Scores *scores_lead(const Scores *scores, bool is_unpaired);
 
-/* In these calls the result may overwrite the argument. */
+/* In these calls the result may overwrite the argument. A suite that loses items is weighed again.
+ */
 
 /* The scores on the tasks that every model has, repeats kept. Other tasks are counted in an
  * `unmatched` note, and it is an error if none is left. Cluster codes stay dense. */

@@ -46,7 +46,8 @@ static Status spread_gaps(Arena *arena, Scores *scores) {
         ScoreGap left = scores->gaps[model];
         for (size_t split = 0; split < scores->repeat_count && left.runs > 0; split++) {
             if (isnan(scores_at(scores, model, 0)[split])) {
-                gaps[model * scores->repeat_count + split] = (ScoreGap){1, left.is_absent};
+                gaps[model * scores->repeat_count + split] =
+                    (ScoreGap){.runs = 1, .is_absent = left.is_absent};
                 left.runs--;
             }
         }
@@ -75,29 +76,33 @@ static Status keep_task(Context *context, const ScoresOptions *options, size_t t
     return settle_chance(context, options, scores);
 }
 
+/* Looks among a group's benchmarks too. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
+static Status find_wanted(Context *context, DatasetFilter *filter, const ScoresOptions *options,
+                          Scores scores, Scores *kept, bool *is_found) {
+    const bool has_datasets = scores.task_kind == TASK_DATASET && scores.tasks != NULL;
+    bool admits = false;
+    TRY(has_datasets ? ASSAY_OK : filter_admits(filter, scores.name, &admits));
+    for (size_t task = 0; has_datasets && !admits && task < scores.task_count; task++) {
+        TRY(filter_admits(filter, scores.tasks[task], &admits));
+        TRY(admits ? keep_task(context, options, task, &scores) : ASSAY_OK);
+    }
+    for (size_t index = 0; index < scores.benchmark_count; index++) {
+        TRY(find_wanted(context, filter, options, scores.benchmarks[index], kept, is_found));
+    }
+    *kept = admits ? scores : *kept;
+    *is_found |= admits;
+    return ASSAY_OK;
+}
+
 Status filter_scores(Context *context, DatasetFilter *filter, const ScoresOptions *options,
                      Results *results) {
-    if (filter->wanted == NULL) {
+    if (filter->wanted == NULL || results->scores == NULL) {
         return ASSAY_OK;
     }
-    Scores *kept = results->scores;
-    const Scores all = kept != NULL ? *kept : (Scores){0};
-    const size_t count = scores_benchmark_count(kept);
-    results->scores = NULL;
-    for (size_t index = 0; index < count; index++) {
-        Scores scores = *scores_benchmark(&all, index);
-        const bool has_datasets = scores.task_kind == TASK_DATASET && scores.tasks != NULL;
-        bool admits = false;
-        TRY(has_datasets ? ASSAY_OK : filter_admits(filter, scores.name, &admits));
-        for (size_t task = 0; has_datasets && !admits && task < scores.task_count; task++) {
-            TRY(filter_admits(filter, scores.tasks[task], &admits));
-            TRY(admits ? keep_task(context, options, task, &scores) : ASSAY_OK);
-        }
-        if (admits) {
-            *kept = scores;
-            results->scores = kept;
-        }
-    }
+    bool is_found = false;
+    TRY(find_wanted(context, filter, options, *results->scores, results->scores, &is_found));
+    results->scores = is_found ? results->scores : NULL;
     return ASSAY_OK;
 }
 

@@ -8,6 +8,7 @@
 #include "roles/scores/gaps.h"
 #include "roles/scores/join.h"
 #include "roles/scores/layouts.h"
+#include "roles/scores/pool.h"
 #include "roles/scores/roles.h"
 #include "roles/scores/scale.h"
 #include "roles/stored/stored.h"
@@ -91,7 +92,7 @@ static Status frame_from_logs(Context *context, const LogTable *logs, const Scor
     TRY(frame_add_columns(context, &columns, frame));
     frame->meaning = ROWS_ITEMS;
     TRY(settle_scale(context, plain_scale("score"), options, frame, NULL));
-    frame->scale = scale_with_flags(logs->scales[0], options);
+    frame->scale = scale_with_flags(logs->benchmarks->scale, options);
     frame->assumes_direction = false;
     return ASSAY_OK;
 }
@@ -106,7 +107,14 @@ static Status join_scores(Context *context, Gathered *gathered, const ScoresOpti
     if (has_logs) {
         TRY(logs_join(context, &gathered->logs, &logs));
         results->missing = gathered->filter.wanted == NULL ? logs.unscored_tasks : results->missing;
-        TRY(frame_from_logs(context, &logs, options, &gathered->frames[gathered->frame_count++]));
+        if (logs.table.row_count == 0 && gathered->frame_count == 0) {
+            NEW(context->arena, results->scores, 1);
+            return make_suite(context, NULL, NULL, &logs, options, results->scores);
+        }
+        TRY(logs.table.row_count == 0
+                ? ASSAY_OK
+                : frame_from_logs(context, &logs, options,
+                                  &gathered->frames[gathered->frame_count++]));
     }
     return gathered->frame_count == 0
                ? ASSAY_OK
@@ -215,6 +223,10 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     TRY(filter_scores(context, &gathered.filter, &own.scores, results));
     TRY(filter_finish(context, &gathered.filter));
     TRY(drop_unscored_models(context, results));
+    if (results->scores != NULL && results->scores->totals != NULL) {
+        results->totals = results->scores->totals;
+        results->total_count = results->scores->model_count;
+    }
     return gathered.sheets.count == 0
                ? ASSAY_OK
                : assemble_predictions(context, gathered.sheets, options, results);

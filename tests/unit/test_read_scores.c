@@ -195,14 +195,17 @@ static void a_suite_is_stratified_by_benchmark(void **state) {
     /* Each item counts once, however often it was run. */
     assert_int_equal(scores_aggregate(*state, &suite, &suite), ASSAY_OK);
     assert_close(scores_mean(&suite, 0), (0.5 + 1 + 0) / 3, 1e-15);
-    suite.design.weights = (double[]){1, 2, 5};
-    assert_close(scores_mean(&suite, 0), (0.5 + 2 + 0) / 8, 1e-15);
-    assert_close(scores_mean(&suite, 1), 5.0 / 6, 1e-15);
+    suite.weighting = WEIGH_AS_GIVEN;
+    suite.benchmarks[0].weight = 1;
+    suite.benchmarks[1].weight = 5;
+    assert_int_equal(suite_weigh(((Context *)*state)->arena, &suite), ASSAY_OK);
+    assert_close(scores_mean(&suite, 0), 0.75 / 6, 1e-15);
 
-    /* The design follows the tasks that are kept. */
+    /* The design follows the tasks that are kept, and the benchmarks keep their weights. */
     assert_int_equal(scores_match_tasks(*state, &suite, &suite), ASSAY_OK);
     assert_memory_equal(suite.design.strata, ((int32_t[]){0, 1}), 2 * sizeof(int32_t));
     assert_close(scores_mean(&suite, 0), 0.5 / 6, 1e-15);
+    assert_close(scores_mean(&suite, 1), 5.0 / 6, 1e-15);
 }
 
 int main(void) {

@@ -113,8 +113,8 @@ Status ceiling_of_scores(Context *context, const Scores *scores, const CeilingOp
 static Status check_benchmarks(Context *context, const Scores *suite, const CeilingOptions *options,
                                CeilingCheck *whole) {
     whole->suite = suite;
-    NEW(context->arena, whole->benchmarks, suite->design.stratum_count);
-    for (size_t index = 0; index < suite->design.stratum_count; index++) {
+    NEW(context->arena, whole->benchmarks, suite->benchmark_count);
+    for (size_t index = 0; index < suite->benchmark_count; index++) {
         CeilingCheck *check = &whole->benchmarks[index];
         check->given = &suite->benchmarks[index];
         TRY(scores_match_tasks(context, check->given, &check->scores));

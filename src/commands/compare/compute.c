@@ -77,6 +77,7 @@ Status comparison_of_scores(Context *context, const Scores *scores, Comparison *
         comparison->options = &levels[1];
     }
     TRY(scores_aggregate(context, &with_repeats, &comparison->scores));
+    comparison->data.weights = comparison->scores.design.weights;
     TRY(analyse(context, comparison));
     return levels != NULL ? compare_within_datasets(context, &with_repeats, &levels[0], comparison)
                           : ASSAY_OK;

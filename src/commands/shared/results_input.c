@@ -1,6 +1,7 @@
 /* Reading results for a command, which unlike the readers knows the metrics. */
 #include "commands/shared/results_input.h"
 
+#include "data/aggregate.h"
 #include "data/relative.h"
 #include "infer/reversed_scores.h"
 #include "metric/catalog.h"
@@ -94,6 +95,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
                          scores_benchmark(results->scores, 0)->name);
     }
     if (results->scores != NULL) {
+        TRY(scores_reduce(context, results->scores, NULL, results->scores));
         scale_add_notes(context, results->scores->scale);
         TRY(scores_make_relative(context, results->scores));
         if (results->scores->scale.is_relative && !isnan(options->scores.chance)) {

@@ -268,11 +268,9 @@ static Status make_table(const Join *join, const char *source, LogTable *joined)
     Arena *arena = join->context->arena;
     const size_t task_count = join->levels[TASK].count;
     Column *columns = NULL;
-    Scale *scales = NULL;
-    bool *repeats_items = NULL;
+    BenchmarkStatement *benchmarks = NULL;
     NEW(arena, columns, COLUMN_COUNT);
-    NEW(arena, scales, task_count);
-    NEW(arena, repeats_items, task_count);
+    NEW(arena, benchmarks, task_count);
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         columns[i] = (Column){.name = column_names[i],
                               .type = COLUMN_NOMINAL,
@@ -285,9 +283,10 @@ static Status make_table(const Join *join, const char *source, LogTable *joined)
     Dictionary unfiltered = {.arena = arena};
     for (size_t i = 0; i < task_count; i++) {
         const char *name = join->tasks[i].first->task;
-        repeats_items[i] = dictionary_find(&unfiltered, name, strlen(name)) >= 0;
+        benchmarks[i].name = join->levels[TASK].names[i];
+        benchmarks[i].repeats_items = dictionary_find(&unfiltered, name, strlen(name)) >= 0;
         TRY(dictionary_add(&unfiltered, name, strlen(name), &(int32_t){0}));
-        TRY(make_scale(join->context, &join->tasks[i], &scales[i]));
+        TRY(make_scale(join->context, &join->tasks[i], &benchmarks[i].scale));
     }
     *joined = (LogTable){
         .table = {.name = task_count == 1 ? join->levels[TASK].names[0] : "logs",
@@ -296,8 +295,8 @@ static Status make_table(const Join *join, const char *source, LogTable *joined)
                   .row_count = join->row_count,
                   .column_count = join->options->cluster != NULL ? COLUMN_COUNT : CLUSTER,
                   .columns = columns},
-        .scales = scales,
-        .repeats_items = repeats_items,
+        .benchmarks = benchmarks,
+        .benchmark_count = task_count,
         .unscored_tasks = join->unscored_tasks};
     return ASSAY_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef ASSAY_FORMATS_LOGS_LOGS_H
 #define ASSAY_FORMATS_LOGS_LOGS_H
 
+#include "data/aggregate.h"
 #include "data/results.h"
 #include "formats/read.h"
 
@@ -34,8 +35,8 @@ MUST_USE Status read_table_or_logs(Context *context, Input input, const ReadOpti
  * tasks may use the same name for different items. */
 typedef struct LogTable {
     Table table;
-    const Scale *scales;        /* by level of `task` */
-    const bool *repeats_items;  /* likewise: it scores an earlier task's answers another way */
+    const BenchmarkStatement *benchmarks; /* each level of `task`, and any that have no rows */
+    size_t benchmark_count;
     MissingList unscored_tasks; /* the runs of tasks that no log scores, which have no rows */
 } LogTable;
 

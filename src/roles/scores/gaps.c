@@ -1,8 +1,6 @@
 /* How many runs of each task a model should have, going by what else it has. */
 #include "roles/scores/gaps.h"
 
-#include <string.h>
-
 typedef struct Listing {
     const Frame *frame;
     const Scores *scores;
@@ -139,31 +137,12 @@ Missing scores_missing(const Scores *scores, size_t model) {
     Missing missing = {.model = scores->models[model], .unit = scores_task_noun(scores)};
     for (size_t task = 0; task < scores->task_count; task++) {
         const ScoreGap gap = scores_gap(scores, model, task);
-        const size_t expected = gap.runs + scores_count_runs(scores, model, task);
+        const size_t expected = gap.runs + gap.merged + scores_count_runs(scores, model, task);
         *(gap.is_absent ? &missing.absent : &missing.lost) += gap.runs;
         missing.expected += expected;
         missing.unit = expected > 1 ? "run" : missing.unit;
     }
     return missing;
-}
-
-static Status keep_models(Context *context, const size_t *members, size_t count, Scores *scores) {
-    const Scores all = *scores;
-    const size_t tasks = all.task_count;
-    ScoreGap *gaps;
-    Resampling *resampling;
-    NEW_UNSET(context->arena, gaps, count * tasks);
-    NEW(context->arena, resampling, count);
-    for (size_t kept = 0; kept < count; kept++) {
-        memcpy(gaps + kept * tasks, all.gaps + members[kept] * tasks, tasks * sizeof *gaps);
-        if (all.model_resampling != NULL) {
-            resampling[kept] = all.model_resampling[members[kept]];
-        }
-    }
-    TRY(scores_of_models(context, &all, members, count, scores));
-    scores->gaps = gaps;
-    scores->model_resampling = all.model_resampling != NULL ? resampling : NULL;
-    return ASSAY_OK;
 }
 
 /* `dropped` may be NULL. */
@@ -185,7 +164,8 @@ static Status drop_unscored(Context *context, Scores *scores, MissingList *dropp
     if (count == 0) {
         return BAD_INPUT(context, "every score of '%s' is missing; remove its rows", scores->name);
     }
-    return count == scores->model_count ? ASSAY_OK : keep_models(context, members, count, scores);
+    return count == scores->model_count ? ASSAY_OK
+                                        : scores_of_models(context, scores, members, count, scores);
 }
 
 Status drop_unscored_models(Context *context, Results *results) {

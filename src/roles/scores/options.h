@@ -35,6 +35,9 @@ typedef struct ScoresOptions {
     const char *metric; /* -m, which picks the scores' column if --value does not */
     bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
 
+    const char *price; /* --price: the column, or the logs' field, that gives a run's cost */
+    bool keeps_runs;   /* -m asks for a reducer, such as pass@5, in place of a log's own */
+
     bool repeats_in_order; /* set by read_results, in place of `repeat` */
 
     bool needs_rivals;  /* set by the command: one model alone is of no use */

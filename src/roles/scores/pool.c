@@ -1,17 +1,35 @@
 /* Making a suite of the items of several benchmarks. */
 #include "roles/scores/pool.h"
 
+#include "base/dictionary.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>
 
-enum { NAMES_SHOWN = 3 };
+enum { NAMES_SHOWN = 3, MAX_GROUP_DEPTH = 16 };
 
+/* A benchmark, a group of them, or the whole suite. */
 typedef struct Benchmark {
-    size_t *items;
+    BenchmarkStatement stated;
+    size_t *items;   /* among the tasks of all the scores; of a group, those that it pools */
+    int32_t *strata; /* by item, of a group */
     size_t item_count;
-    bool repeats_items; /* another filter of a benchmark before it */
+    struct Benchmark *group;
+    struct Benchmark **members;
+    size_t member_count;
+    size_t member_capacity;
 } Benchmark;
+
+typedef struct Pool {
+    Context *context;
+    const ScoresOptions *options;
+    const Scores *all;
+    Dictionary names;
+    Benchmark *benchmarks; /* by code of name */
+    Benchmark whole;
+    TextList second_filters;
+    TextList unaveraged_totals;
+} Pool;
 
 bool holds_benchmarks(const Frame *frame, const Scores *all, const LogTable *logs,
                       const ScoresOptions *options) {
@@ -27,51 +45,114 @@ bool holds_benchmarks(const Frame *frame, const Scores *all, const LogTable *log
     return logs != NULL || (!are_clusters && keys[KEY_DATASET].count < all->task_count);
 }
 
-static Status list_items(Context *context, const Frame *frame, const Key *items,
-                         Benchmark *benchmarks) {
+static Status find_benchmark(Pool *pool, const char *name, Benchmark **benchmark) {
+    int32_t code;
+    TRY(dictionary_add(&pool->names, name, strlen(name), &code));
+    *benchmark = &pool->benchmarks[code];
+    (*benchmark)->stated.name = name;
+    return ASSAY_OK;
+}
+
+/* The frame's benchmarks come first, and so keep their codes. */
+static Status list_items(Pool *pool, const Frame *frame, const Key *items) {
+    Arena *arena = pool->context->arena;
     const Key *names = &frame->keys[KEY_DATASET];
     int32_t *benchmark_of;
-    NEW(context->arena, benchmark_of, items->count);
+    NEW(arena, benchmark_of, items->count);
     for (size_t row = 0; row < frame->table->row_count; row++) {
         if (!frame->left_out[row]) {
             benchmark_of[items->codes[row]] = names->codes[row];
         }
     }
     for (size_t item = 0; item < items->count; item++) {
-        benchmarks[benchmark_of[item]].item_count++;
+        pool->benchmarks[benchmark_of[item]].item_count++;
     }
-    for (Benchmark *benchmark = benchmarks; benchmark < benchmarks + names->count; benchmark++) {
-        NEW(context->arena, benchmark->items, benchmark->item_count);
+    for (size_t index = 0; index < names->count; index++) {
+        Benchmark *benchmark;
+        TRY(find_benchmark(pool, names->names[index], &benchmark));
+        NEW(arena, benchmark->items, benchmark->item_count);
         benchmark->item_count = 0;
+        benchmark->stated.scale = pool->all->scale;
     }
     for (size_t item = 0; item < items->count; item++) {
-        Benchmark *benchmark = &benchmarks[benchmark_of[item]];
+        Benchmark *benchmark = &pool->benchmarks[benchmark_of[item]];
         benchmark->items[benchmark->item_count++] = item;
     }
     return ASSAY_OK;
 }
 
-static void take_from_logs(const LogTable *logs, const ScoresOptions *options, Benchmark *benchmark,
-                           Scores *scores) {
-    const Column *names = table_lookup(&logs->table, "task");
-    for (size_t level = 0; level < names->level_count; level++) {
-        if (text_equal(names->levels[level], scores->name)) {
-            scores->scale = scale_with_flags(logs->scales[level], options);
-            benchmark->repeats_items = logs->repeats_items[level];
-        }
-    }
+static Status take_statement(Pool *pool, const BenchmarkStatement *stated) {
+    Benchmark *benchmark;
+    TRY(find_benchmark(pool, stated->name, &benchmark));
+    benchmark->stated = *stated;
+    benchmark->stated.scale = scale_with_flags(stated->scale, pool->options);
+    return stated->group == NULL ? ASSAY_OK
+                                 : find_benchmark(pool, stated->group, &benchmark->group);
 }
 
-/* "BENCHMARK, ITEM" becomes "ITEM". */
-static Status name_benchmark(Context *context, const char *name, Scores *scores) {
-    const size_t skipped = strlen(name) + strlen(", ");
+/* A group has no items of its own, and is not among its own members. */
+static bool can_be_group(const Benchmark *group) {
+    size_t depth = 0;
+    for (const Benchmark *outer = group; outer != NULL && depth < MAX_GROUP_DEPTH; depth++) {
+        outer = outer->group;
+    }
+    return group != NULL && group->item_count == 0 && depth < MAX_GROUP_DEPTH;
+}
+
+static bool has_results(const Benchmark *benchmark) {
+    return benchmark->item_count + benchmark->stated.total_count + benchmark->member_count > 0;
+}
+
+/* Makes each benchmark that has results a member of its group, and that of the next. */
+static Status form_groups(Pool *pool) {
+    Benchmark *end = pool->benchmarks + pool->names.count;
+    for (Benchmark *benchmark = pool->benchmarks; benchmark < end; benchmark++) {
+        benchmark->group = can_be_group(benchmark->group) ? benchmark->group : NULL;
+    }
+    for (Benchmark *benchmark = pool->benchmarks; benchmark < end; benchmark++) {
+        bool is_new = benchmark->member_count == 0 && has_results(benchmark);
+        for (Benchmark *member = benchmark; is_new && member != &pool->whole;) {
+            Benchmark *group = member->group != NULL ? member->group : &pool->whole;
+            is_new = group->member_count == 0 && !(group < benchmark && has_results(group));
+            RESERVE(pool->context->arena, group->members, group->member_capacity,
+                    group->member_count + 1);
+            group->members[group->member_count++] = member;
+            member = group;
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status score_items(const Pool *pool, const Benchmark *benchmark, Scores *scores) {
+    TRY(scores_of_items(pool->context, pool->all, benchmark->items, benchmark->item_count, scores));
+    /* "BENCHMARK, ITEM" becomes "ITEM". */
+    const size_t skipped = strlen(benchmark->stated.name) + strlen(", ");
     const char **items;
-    NEW(context->arena, items, scores->task_count);
+    NEW(pool->context->arena, items, scores->task_count);
     for (size_t item = 0; item < scores->task_count; item++) {
         items[item] = scores->tasks[item] + skipped;
     }
-    scores->name = name;
     scores->tasks = items;
+    scores->scale = benchmark->stated.scale;
+    scores->reducer = benchmark->stated.reducer;
+    return ASSAY_OK;
+}
+
+static Status score_totals(Arena *arena, const Total *totals, size_t count, Scores *scores) {
+    const char **models;
+    double *values;
+    NEW(arena, models, count);
+    NEW(arena, values, count);
+    for (size_t model = 0; model < count; model++) {
+        models[model] = totals[model].model;
+        values[model] = totals[model].value;
+    }
+    scores->totals = totals;
+    scores->models = models;
+    scores->model_count = count;
+    scores->values = values;
+    scores->task_kind = TASK_DATASET;
+    scores->task_count = scores->repeat_count = 1;
     return ASSAY_OK;
 }
 
@@ -80,22 +161,24 @@ static bool same_limit(double a, double b) {
 }
 
 /* False, with a note, if the benchmarks' scores cannot be added up. */
-static bool find_pooled_scale(Context *context, const Benchmark *benchmarks, Scores *suite) {
-    const Scores *first = suite->benchmarks;
-    Scale *scale = &suite->scale;
-    *scale = first->scale;
-    for (size_t index = 1; index < suite->design.stratum_count; index++) {
+static bool find_pooled_scale(Context *context, const Scores *suite, Scale *scale) {
+    const Scores *first = NULL;
+    for (size_t index = 0; index < suite->benchmark_count; index++) {
         const Scores *own = &suite->benchmarks[index];
-        if (benchmarks[index].repeats_items) {
+        if (own->is_left_out) {
             continue;
+        }
+        if (first == NULL) {
+            first = own;
+            *scale = own->scale;
         }
         if (own->scale.lower_is_better != scale->lower_is_better ||
             !same_limit(own->scale.minimum, scale->minimum) ||
             !same_limit(own->scale.maximum, scale->maximum)) {
             add_note(context, NOTE_NOT_POOLED,
                      "There is no overall result, since %s is scored by %s and %s by %s, on "
-                     "another scale. To pool them, pick one measure with ⟦--value⟧, or give "
-                     "⟦--min⟧ and ⟦--max⟧.",
+                     "another scale. To pool them, pick one measure with ⟦--value⟧, give "
+                     "⟦--min⟧ and ⟦--max⟧, or leave one out with ⟦--exclude⟧.",
                      first->name, first->scale.name, own->name, own->scale.name);
             return false;
         }
@@ -104,69 +187,167 @@ static bool find_pooled_scale(Context *context, const Benchmark *benchmarks, Sco
     return true;
 }
 
-/* Gives the suite the items that can be pooled, each in the stratum of its benchmark. */
-static Status pool_items(Context *context, const Scores *all, const Benchmark *benchmarks,
-                         const ScoresOptions *options, Scores *suite) {
-    Benchmark pooled = {0};
-    TextList passed_over = {0};
-    int32_t *strata;
-    NEW(context->arena, pooled.items, all->task_count);
-    NEW(context->arena, strata, all->task_count);
-    for (size_t index = 0; index < suite->design.stratum_count; index++) {
-        const Benchmark *benchmark = &benchmarks[index];
-        if (benchmark->repeats_items) {
-            TRY(text_list_add(context->arena, &passed_over, suite->benchmarks[index].name));
-        } else {
-            for (size_t item = 0; item < benchmark->item_count; item++) {
-                strata[pooled.item_count] = (int32_t)index;
-                pooled.items[pooled.item_count++] = benchmark->items[item];
-            }
-        }
+/* Gives the suite its benchmarks' items, each in the stratum of its innermost benchmark. */
+static Status pool_items(const Pool *pool, Benchmark *group, Scores *suite) {
+    Arena *arena = pool->context->arena;
+    size_t count = 0;
+    for (size_t index = 0; index < group->member_count; index++) {
+        count += group->members[index]->item_count;
     }
-    if (suite->design.stratum_count - passed_over.count < 2 ||
-        !find_pooled_scale(context, benchmarks, suite)) {
+    NEW_UNSET(arena, group->items, count);
+    NEW_UNSET(arena, group->strata, count);
+    int32_t first = 0;
+    for (size_t index = 0; index < group->member_count; index++) {
+        const Benchmark *member = group->members[index];
+        const Scores *own = &suite->benchmarks[index];
+        for (size_t item = 0; item < member->item_count && !own->is_left_out; item++) {
+            group->strata[group->item_count] =
+                first + (member->strata != NULL ? member->strata[item] : 0);
+            group->items[group->item_count++] = member->items[item];
+        }
+        first += (int32_t)scores_stratum_count(own);
+    }
+    const Scores empty = *suite;
+    TRY(scores_of_items(pool->context, pool->all, group->items, group->item_count, suite));
+    suite->scale = empty.scale;
+    suite->benchmarks = empty.benchmarks;
+    suite->benchmark_count = empty.benchmark_count;
+    suite->weighting = empty.weighting;
+    suite->design.stratum_count = empty.design.stratum_count;
+    suite->design.strata = group->strata;
+    return suite_weigh(arena, suite);
+}
+
+/* A model's weighted mean of independent totals, whose variance is sum(w^2 se^2) / sum(w)^2. The
+ * value is NaN if it lacks one. */
+static Total average_total(const Scores *suite, const char *model) {
+    Total sum = {.model = model};
+    double weights = 0;
+    for (size_t index = 0; index < suite->benchmark_count; index++) {
+        const Scores *own = &suite->benchmarks[index];
+        const size_t place = scores_find_model(own, model);
+        if (own->is_left_out) {
+            continue;
+        }
+        if (place == NO_MODEL) {
+            return (Total){.value = NAN};
+        }
+        const Total *total = &own->totals[place];
+        const double weight = benchmark_weight(suite, own, total->count);
+        const double error =
+            total->is_proportion
+                ? sqrt(total->value * (own->scale.maximum - total->value) / total->count)
+                : total->standard_error;
+        weights += weight;
+        sum.value += weight * total->value;
+        sum.standard_error = hypot(sum.standard_error, weight * error);
+        sum.count += total->count;
+    }
+    sum.value /= weights;
+    sum.standard_error /= weights;
+    return sum;
+}
+
+/* `first` is a benchmark that counts. Only the models that have every total get an average. */
+static Status pool_totals(Arena *arena, const Scores *first, Scores *suite) {
+    Total *totals;
+    size_t count = 0;
+    NEW(arena, totals, first->model_count);
+    for (size_t model = 0; model < first->model_count; model++) {
+        totals[count] = average_total(suite, first->models[model]);
+        count += isnan(totals[count].value) ? 0 : 1;
+    }
+    return count == 0 ? ASSAY_OK : score_totals(arena, totals, count, suite);
+}
+
+/* Averages the benchmarks that have items, or if none has, the totals. */
+static Status average_members(Pool *pool, Benchmark *group, Scores *suite) {
+    Arena *arena = pool->context->arena;
+    bool has_items = false;
+    for (size_t index = 0; index < suite->benchmark_count; index++) {
+        Scores *own = &suite->benchmarks[index];
+        own->is_left_out = group->members[index]->stated.repeats_items || own->task_count == 0;
+        has_items |= !own->is_left_out && own->totals == NULL;
+    }
+    const Scores *counted = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < suite->benchmark_count; index++) {
+        Scores *own = &suite->benchmarks[index];
+        own->is_left_out |= has_items && own->totals != NULL;
+        counted = own->is_left_out ? counted : own;
+        count += !own->is_left_out;
+    }
+    if (count < (group == &pool->whole ? 2 : 1) ||
+        !find_pooled_scale(pool->context, suite, &suite->scale)) {
         return ASSAY_OK;
     }
-    if (passed_over.count > 0) {
-        Buffer names = {.arena = context->arena};
-        buffer_add_names(&names, passed_over.items, passed_over.count, NAMES_SHOWN);
+    for (size_t index = 0; index < suite->benchmark_count; index++) {
+        const Scores *own = &suite->benchmarks[index];
+        TextList *list = group->members[index]->stated.repeats_items ? &pool->second_filters
+                                                                     : &pool->unaveraged_totals;
+        TRY(own->is_left_out ? text_list_add(arena, list, own->name) : ASSAY_OK);
+    }
+    return has_items ? pool_items(pool, group, suite) : pool_totals(arena, counted, suite);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_GROUP_DEPTH deep
+static Status score_benchmark(Pool *pool, Benchmark *benchmark, Scores *scores) {
+    const BenchmarkStatement *stated = &benchmark->stated;
+    *scores = (Scores){.scale = stated->scale, .weighting = stated->weighting};
+    if (benchmark->member_count > 0) {
+        NEW(pool->context->arena, scores->benchmarks, benchmark->member_count);
+        scores->benchmark_count = benchmark->member_count;
+    }
+    for (size_t index = 0; index < benchmark->member_count; index++) {
+        TRY(score_benchmark(pool, benchmark->members[index], &scores->benchmarks[index]));
+        scores->design.stratum_count += scores_stratum_count(&scores->benchmarks[index]);
+    }
+    if (stated->total_count > 0) {
+        TRY(score_totals(pool->context->arena, stated->totals, stated->total_count, scores));
+    } else {
+        TRY(benchmark->member_count > 0 ? average_members(pool, benchmark, scores)
+                                        : score_items(pool, benchmark, scores));
+    }
+    scores->name = stated->name;
+    scores->weight = stated->weight;
+    return scores->task_count == 0 ? ASSAY_OK : settle_chance(pool->context, pool->options, scores);
+}
+
+static void note_left_out(const Pool *pool) {
+    Context *context = pool->context;
+    const TextList *filters = &pool->second_filters;
+    const TextList *totals = &pool->unaveraged_totals;
+    if (filters->count > 0) {
         add_note(context, NOTE_FIRST_FILTER,
                  "The overall result takes only each task's first filter, so that no item counts "
                  "twice. It leaves out %s.",
-                 buffer_text(&names));
+                 names_text(context->arena, filters->items, filters->count, NAMES_SHOWN));
     }
-    const Scores empty = *suite;
-    TRY(scores_of_items(context, all, pooled.items, pooled.item_count, suite));
-    suite->name = empty.name;
-    suite->scale = empty.scale;
-    suite->benchmarks = empty.benchmarks;
-    suite->design.stratum_count = empty.design.stratum_count;
-    suite->design.strata = strata;
-    return settle_chance(context, options, suite);
+    if (totals->count > 0) {
+        add_note(context, NOTE_NOT_POOLED,
+                 "The overall result leaves out %s, for want of scores by item on one scale.",
+                 names_text(context->arena, totals->items, totals->count, NAMES_SHOWN));
+    }
 }
 
 Status make_suite(Context *context, const Frame *frame, const Key *items, const LogTable *logs,
                   const ScoresOptions *options, Scores *scores) {
     const Scores all = *scores;
-    const Key *names = &frame->keys[KEY_DATASET];
-    Benchmark *benchmarks;
-    Scores *each;
-    NEW(context->arena, benchmarks, names->count);
-    NEW(context->arena, each, names->count);
-    TRY(list_items(context, frame, items, benchmarks));
-    for (size_t index = 0; index < names->count; index++) {
-        Benchmark *benchmark = &benchmarks[index];
-        TRY(scores_of_items(context, &all, benchmark->items, benchmark->item_count, &each[index]));
-        TRY(name_benchmark(context, names->names[index], &each[index]));
-        if (logs != NULL) {
-            take_from_logs(logs, options, benchmark, &each[index]);
-        }
-        TRY(settle_chance(context, options, &each[index]));
+    const size_t stated = logs != NULL ? logs->benchmark_count : 0;
+    Pool pool = {context, options, &all, .names.arena = context->arena,
+                 .whole.stated = {.name = "overall", .weighting = WEIGH_BY_SIZE}};
+    NEW(context->arena, pool.benchmarks,
+        (frame != NULL ? frame->keys[KEY_DATASET].count : 0) + 2 * stated);
+    TRY(frame != NULL ? list_items(&pool, frame, items) : ASSAY_OK);
+    for (size_t index = 0; index < stated; index++) {
+        TRY(take_statement(&pool, &logs->benchmarks[index]));
     }
-    if (names->count == 1) {
-        *scores = *each;
-        return ASSAY_OK;
+    TRY(form_groups(&pool));
+    Benchmark *top = &pool.whole;
+    while (top->member_count == 1 && top->stated.total_count == 0) {
+        top = top->members[0];
     }
-    *scores = (Scores){.name = "overall", .design.stratum_count = names->count, .benchmarks = each};
-    return pool_items(context, &all, benchmarks, options, scores);
+    TRY(score_benchmark(&pool, top, scores));
+    note_left_out(&pool);
+    return ASSAY_OK;
 }

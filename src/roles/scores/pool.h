@@ -10,8 +10,8 @@
 bool holds_benchmarks(const Frame *frame, const Scores *all, const LogTable *logs,
                       const ScoresOptions *options);
 
-/* Parts the scores by benchmark. `items` gives each row's place among their tasks. How benchmarks
- * are weighted is left to scores_aggregate. */
+/* Parts the scores by benchmark, and groups and weighs those as the logs state. `items` gives each
+ * row's place among the scores' tasks. Logs of totals alone need neither that nor a frame. */
 MUST_USE Status make_suite(Context *context, const Frame *frame, const Key *items,
                            const LogTable *logs, const ScoresOptions *options, Scores *scores);
 

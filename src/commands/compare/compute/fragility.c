@@ -163,7 +163,7 @@ Status comparison_fragility(Context *context, Comparison *comparison) {
         !isfinite(leading_pair(comparison).result.estimate.value)) {
         return ASSAY_OK;
     }
-    if (suite_size(comparison) > 0 && scores->design.strata != NULL) {
+    if (scores_are_pooled(scores) && suite_size(comparison) == scores->design.stratum_count) {
         job.units = scores->design.strata;
         job.are_benchmarks = true;
         return examine(context, comparison, &job, suite_size(comparison), "task");
