@@ -84,6 +84,10 @@ typedef struct Stability {
     Estimate cost;
     Estimate fpr;
     Estimate tpr;
+
+    /* The choice is shown to cost less than either trivial classifier, or under a limit to find
+     * more than flagging at random does. Given points are taken at their word. */
+    bool beats_trivial;
 } Stability;
 
 /* The choice is made again on bootstrap resamples, for its spread, and on folds, for its cost on

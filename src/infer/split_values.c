@@ -54,6 +54,6 @@ Statistic split_values_mean(SplitValues splits, size_t place, const Metric *metr
     const size_t first = place * splits.split_count;
     Statistic mean = splits_statistic(splits.values + first, splits.split_count, scale);
     mean.row_deviations = is_mean_error(metric) ? splits.row_deviations + first : NULL;
-    mean.properties |= metric->type->interval == BY_DELONG ? IS_AUC : 0;
+    mean.properties |= metric->type->traits & METRIC_IS_AUC ? IS_AUC : 0;
     return mean;
 }

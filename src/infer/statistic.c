@@ -133,16 +133,16 @@ static Status recount_metrics(Context *context, const Statistic *statistic,
 Statistic metric_statistic(const ModelPredictions *predictions, const Metric *metric) {
     static const StatisticType type = {summarise_metric, metric_influence, recount_metrics};
     const Target *target = &predictions->actual;
-    const DefaultInterval interval = metric->type->interval;
+    const unsigned traits = metric->type->traits;
     const MetricNeed need = metric->type->need;
     const bool is_mean = metric_has_row_losses(metric);
     const bool is_rate = metric_is_class_rate(metric, target, &(Rate){0});
     return (Statistic){
         .type = &type,
         .properties = IS_METRIC | (is_mean ? IS_MEAN : 0) | (is_rate ? IS_RATE : 0) |
-                      (is_rate || interval == BY_PROPORTION ? IS_PROPORTION : 0) |
-                      (interval == BY_DELONG ? IS_AUC : 0) |
-                      (interval == BY_FOLDED_DELTA ? IS_INFLATED : 0) |
+                      (is_rate || (traits & METRIC_IS_PROPORTION) ? IS_PROPORTION : 0) |
+                      (traits & METRIC_IS_AUC ? IS_AUC : 0) |
+                      (traits & METRIC_IS_INFLATED ? IS_INFLATED : 0) |
                       (metric_has_influence(metric) ? IS_LINEARISED : 0),
         .scale = metric_scale_on(metric, target),
         .count = predictions->count,

@@ -78,11 +78,20 @@ Status metrics_parse(Context *context, const TextList *pieces, MetricList own,
     return ASSAY_OK;
 }
 
-static bool applies_to_all(const Metric *metric, const Predictions *sets, size_t set_count) {
+/* Classes at a threshold that nobody chose say little of a model: where positives are rare, one
+ * that never predicts any may have the best accuracy. Stated costs would show that up. */
+static bool may_lead(const Metric *metric, const ModelPredictions *predictions) {
+    const bool is_arbitrary = predictions->model.threshold_is_assumed &&
+                              metric->type->need == NEEDS_CLASSES &&
+                              metric->type->target != OF_CLASSES_WITH_COSTS;
+    return !is_arbitrary && metric_applies(metric, predictions, NULL);
+}
+
+static bool may_lead_all(const Metric *metric, const Predictions *sets, size_t set_count) {
     for (size_t set = 0; set < set_count; set++) {
         for (size_t model = 0; model < sets[set].model_count; model++) {
             const ModelPredictions predictions = model_predictions(&sets[set], model);
-            if (!metric_applies(metric, &predictions, NULL)) {
+            if (!may_lead(metric, &predictions)) {
                 return false;
             }
         }
@@ -94,7 +103,7 @@ Status metric_default(Context *context, const Predictions *sets, size_t set_coun
                       const Metric **metric) {
     for (size_t index = 0; preferred_metrics[index] != NULL; index++) {
         TRY(metric_parse(context, preferred_metrics[index], metric));
-        if (applies_to_all(*metric, sets, set_count)) {
+        if (may_lead_all(*metric, sets, set_count)) {
             return ASSAY_OK;
         }
     }
@@ -122,8 +131,9 @@ Status metrics_applicable(Context *context, const ModelPredictions *predictions,
     metrics->count = 0;
     NEW(context->arena, metrics->items, COUNT_OF(entries));
     for (size_t index = 0; preferred_metrics[index] != NULL && metrics->count == 0; index++) {
-        TRY(add_if_listed(context, catalog_lookup(&metric_catalog, preferred_metrics[index]),
-                          predictions, metrics));
+        const Metric *metric = NULL;
+        TRY(metric_parse(context, preferred_metrics[index], &metric));
+        TRY(may_lead(metric, predictions) ? add_metric(context, metric, metrics) : ASSAY_OK);
     }
     for (size_t index = 0; index < COUNT_OF(entries); index++) {
         TRY(add_if_listed(context, entries[index], predictions, metrics));

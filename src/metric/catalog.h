@@ -21,7 +21,7 @@ const Metric *metrics_find(MetricList metrics, const char *name);
 /* The names of the most telling metrics, the best first. It ends with NULL. */
 extern const char *const preferred_metrics[];
 
-/* The first of those that applies to every model. */
+/* The first of those that applies to every model, and rests on no threshold that was assumed. */
 MUST_USE Status metric_default(Context *context, const Predictions *sets, size_t set_count,
                                const Metric **metric);
 

@@ -354,7 +354,7 @@ static void narrow_to_costs(const Target *target, Scale *scale) {
     .row_losses = (losses), .no_information = margins_no_information, .formula = (which)
 #define OF_HITS(which)                                                         \
     OF_LOSSES(row_hits, which), .scale.is_fraction = true, .scale.maximum = 1, \
-                                .interval = BY_PROPORTION
+                                .traits = METRIC_IS_PROPORTION
 #define RATE(rate, how) RATIO_METRIC(&class_rates[rate], how), .formula = (rate)
 #define AGREEMENT(which) \
     OF_MARGINS, .scale = {.minimum = -1, .maximum = 1}, .formula = (which), MAIN
@@ -394,5 +394,5 @@ CLASS_METRIC(f1_weighted, "the classes' f1, weighted by their rows",
              AVERAGED(RATE_F1, AVERAGE_WEIGHTED));
 CLASS_METRIC(cost, "the mean cost of a row under ⟦--cost-matrix⟧", .target = OF_CLASSES_WITH_COSTS,
              .scale = {.lower_is_better = true, .minimum = -INFINITY, .maximum = INFINITY},
-             .unit = UNIT_OF_COSTS, .listing = LISTED_ALWAYS, .interval = BY_TABLE_DELTA,
-             .narrow_scale = narrow_to_costs, OF_LOSSES(row_costs, COST));
+             .unit = UNIT_OF_COSTS, .listing = LISTED_ALWAYS, .narrow_scale = narrow_to_costs,
+             OF_LOSSES(row_costs, COST));

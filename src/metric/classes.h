@@ -14,10 +14,10 @@ Status margins_row_effects(Context *context, const MetricInput *input, const dou
 Status margins_no_information(Context *context, const MetricInput *input, double *value);
 
 /* Members of a MetricType. */
-#define OF_MARGINS                                                               \
-    .interval = BY_TABLE_DELTA, .value = margins_value,                          \
-    .sufficient_statistics = margins_statistics, .influence = margins_influence, \
-    .row_effects = margins_row_effects, .no_information = margins_no_information
+#define OF_MARGINS                                                       \
+    .value = margins_value, .sufficient_statistics = margins_statistics, \
+    .influence = margins_influence, .row_effects = margins_row_effects,  \
+    .no_information = margins_no_information
 #define RATIO_METRIC(ratio, how)                                                   \
     OF_MARGINS, .scale.is_fraction = true, .scale.maximum = 1, .averaging = (how), \
                 .details = (ratio)

@@ -130,7 +130,7 @@ const MetricType ece_metric = {
     .need = NEEDS_PROBABILITIES,
     .scale = {.lower_is_better = true, .maximum = 1},
     .listing = LISTED_ALWAYS,
-    .interval = BY_FOLDED_DELTA,
+    .traits = METRIC_IS_INFLATED,
     .value = measure_gaps,
     .sufficient_statistics = gap_statistics,
     .influence = gaps_influence,

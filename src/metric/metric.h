@@ -71,17 +71,12 @@ typedef enum MetricListing {
     LISTED_FOR_MANY_CLASSES /* likewise, and only where there is no positive class */
 } MetricListing;
 
-/* The interval that suits it on independent rows. */
-typedef enum DefaultInterval {
-    BY_RESAMPLING,   /* needs only a value */
-    BY_PROPORTION,   /* each row's loss is 0 or 1 */
-    BY_MEAN,         /* Student's t on the rows' losses */
-    BY_DELONG,       /* it is an AUC: a Mann-Whitney statistic, or a mean of them */
-    BY_RANK_DELTA,   /* the delta method, for another share that rests on the order of scores */
-    BY_TABLE_DELTA,  /* the delta method, allowing for empty cells of the confusion table */
-    BY_MOMENT_DELTA, /* the delta method, for a smooth function of the moments of numbers */
-    BY_FOLDED_DELTA  /* the delta method, for a sum of absolute gaps, which noise alone inflates */
-} DefaultInterval;
+/* What inference cannot learn from a metric's functions. */
+typedef enum MetricTrait {
+    METRIC_IS_PROPORTION = 1U << 0U, /* each row's loss is 0 or 1 */
+    METRIC_IS_AUC = 1U << 1U,        /* a Mann-Whitney statistic, or a mean of them */
+    METRIC_IS_INFLATED = 1U << 2U    /* noise alone raises it, even for a perfect model */
+} MetricTrait;
 
 typedef struct MetricType MetricType;
 
@@ -142,7 +137,7 @@ struct MetricType {
     MetricUnit unit;
     Averaging averaging;
     MetricListing listing;
-    DefaultInterval interval;
+    unsigned traits;
 
     /* The metric is the weighted mean of these, which may as well be gains. */
     void (*row_losses)(const MetricInput *input, size_t first, size_t count, double *losses);
@@ -161,8 +156,8 @@ struct MetricType {
     Status (*stratified_replicates)(Context *context, const MetricInput *input, size_t count,
                                     double *replicates);
 
-    /* For BY_TABLE_DELTA. The row is of a class that occurs, and has the weight typical of it;
-     * `sizes` are as class_sizes gives them. */
+    /* For a metric of predicted classes. The row is of a class that occurs, and has the weight
+     * typical of it; `sizes` are as class_sizes gives them. */
     Status (*row_effects)(Context *context, const MetricInput *input, const double *sizes,
                           RowEffects *effects);
 
@@ -204,7 +199,7 @@ static inline bool metric_is_macro_mean(const Metric *metric) {
 static inline bool metric_may_read_positive(const Metric *metric) {
     const MetricType *type = metric->type;
     return type->need != NEEDS_CLASSES || type->target == OF_TWO_CLASSES ||
-           type->averaging == AVERAGE_BINARY || type->interval == BY_RESAMPLING;
+           type->averaging == AVERAGE_BINARY || !metric_has_influence(metric);
 }
 
 TargetKind metric_target_kind(const Metric *metric);

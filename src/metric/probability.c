@@ -188,7 +188,6 @@ static void narrow_brier(const Target *target, Scale *scale) {
     const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)},            \
                                     .need = NEEDS_PROBABILITIES,                           \
                                     .scale = {.lower_is_better = true, .maximum = (most)}, \
-                                    .interval = BY_MEAN,                                   \
                                     .row_losses = row_losses,                              \
                                     .baseline = baseline_loss,                             \
                                     .no_information = chance_loss,                         \

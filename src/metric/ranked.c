@@ -184,10 +184,10 @@ static Status chance_value(Context *context, const MetricInput *input, double *v
                                     __VA_ARGS__}
 
 RANK_METRIC(auc, "the area under the ROC curve: how often a positive outscores a negative",
-            .averaging = AVERAGE_SYMMETRIC, .listing = LISTED_ALWAYS, .interval = BY_DELONG,
+            .averaging = AVERAGE_SYMMETRIC, .listing = LISTED_ALWAYS, .traits = METRIC_IS_AUC,
             .baseline = auc_baseline, .formula = RANK_AUC);
 RANK_METRIC(auc_hand_till, "the mean auc over pairs of classes", .listing = LISTED_FOR_MANY_CLASSES,
-            .interval = BY_DELONG, .formula = RANK_HAND_TILL);
+            .traits = METRIC_IS_AUC, .formula = RANK_HAND_TILL);
 RANK_METRIC(average_precision, "the area under the precision-recall steps",
-            .averaging = AVERAGE_BINARY, .listing = LISTED_ALWAYS, .interval = BY_RANK_DELTA,
+            .averaging = AVERAGE_BINARY, .listing = LISTED_ALWAYS,
             .formula = RANK_AVERAGE_PRECISION);

@@ -327,12 +327,11 @@ static double baseline_value(const Metric *metric, const Baseline *baseline) {
                                     .no_information = chance_value,             \
                                     __VA_ARGS__}
 #define ERROR_SCALE .scale = {.lower_is_better = true, .maximum = INFINITY}
-#define MEAN_OF(errors)                                                                 \
-    ERROR_SCALE, .unit = UNIT_OF_TARGET, .listing = LISTED_ALWAYS, .interval = BY_MEAN, \
-                 .row_losses = (errors)
-#define OF_MOMENTS(which)                                                                       \
-    .interval = BY_MOMENT_DELTA, .value = measure_fit, .sufficient_statistics = fit_statistics, \
-    .influence = fit_influence, .formula = (which)
+#define MEAN_OF(errors) \
+    ERROR_SCALE, .unit = UNIT_OF_TARGET, .listing = LISTED_ALWAYS, .row_losses = (errors)
+#define OF_MOMENTS(which)                                                                      \
+    .value = measure_fit, .sufficient_statistics = fit_statistics, .influence = fit_influence, \
+    .formula = (which)
 
 NUMBER_METRIC(mse, "the mean squared error", MEAN_OF(squared_errors), .baseline = baseline_value,
               .formula = MSE);

@@ -136,7 +136,7 @@ def test_the_printed_threshold_gives_the_chosen_point(assay):
     _, actual, score = sample(3, 200)
     score = 0.5 + score * 1e-9
     path = table(assay, actual=actual, score=score)
-    shown = re.search(r"score\s+is\s+(\S+)\s+or\s+more", assay.text("roc", path))[1]
+    shown = re.search(r"score\s+is\s+(\S+)\s+or\s+more", assay.text("roc", path, "--cost-fn", 1))[1]
     chosen = assay.json("roc", path)["optimal"]["threshold"]
     assert list(score >= float(shown)) == list(score >= chosen)
 
@@ -256,7 +256,8 @@ def test_the_example(assay):
     path = assay.examples / "breast_cancer_predictions.csv"
     result = assay.json("roc", path, "--positive", "malignant", "--cost-fn", 5)
     assert column(result["models"], "model") == ["c45", "nb"]
-    assert "optimistic" in assay.notes(result)
+    assert result["recommended"]
+    assert result["optimal"]["cross_fitted_cost"]["value"] > result["optimal"]["cost"]
 
 
 def test_a_point_beaten_along_an_axis_is_never_best(assay):

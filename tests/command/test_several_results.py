@@ -98,7 +98,7 @@ def test_advice_for_ranking_scores_works(assay):
     name = assay.write("p.csv", "actual,a,b\n1,3,-2\n0,-1,4\n1,2,5\n0,-3,-1\n1,-2,3\n")
     for command in ("ceiling", "power"):
         words = (command, name, "--score", "a,b")
-        assert "--threshold" in assay.refusal(*words, status=2)
+        assert "--threshold" in assay.refusal(*words, "-m", "average_precision", status=2)
         assert assay(*words, "-m", "accuracy", "--threshold", 0).returncode == 0
 
 

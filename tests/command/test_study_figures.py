@@ -91,7 +91,7 @@ def test_subgroups_lead_and_reliability_follows(assay):
     card = result["results"][0]
     for hover, part in zip(figures["subgroups"].hovers(), [card, *card["subgroups"]], strict=True):
         assert hover[0] == f"{part.get('subgroup', 'all rows')} (n = {part['n']})"
-        assert_reads_estimate(hover[1], part["metrics"]["accuracy"])
+        assert_reads_estimate(hover[1], part["metrics"]["auc"])
     assert len(figures["metrics"].hovers()) > 2
     for name, reading in figures["metrics"].hovers():
         assert_reads_estimate(reading, card["metrics"][name])

@@ -29,6 +29,8 @@ split a.csv --plan holdout:validation=0.2
 split values.csv --plan cv:folds=3
 score predictions.csv --score p,q --by site --resamples 100
 score predictions.csv --score p --cost-matrix costs.csv -m cost
+score predictions.csv --score p,q --threshold 0.5
+report predictions.csv --score p,q --threshold 0.5 --resamples 100
 score values.csv --actual y --predicted x1
 score board.csv
 score tasks.csv

@@ -290,7 +290,7 @@ static void a_metric_with_only_a_value_is_tested_by_resampling(void **state) {
     Context *context = *state;
     MetricType type = *metric_named("f1")->type;
     type.influence = NULL;
-    type.interval = BY_RESAMPLING;
+    type.traits = 0;
     const Metric bare = metric_of_type(&type);
     Predictions predictions = predictions_of(context, 8, 0);
     const ComparisonData data = {.metric = &bare, .predictions = &predictions};

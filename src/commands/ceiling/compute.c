@@ -160,7 +160,7 @@ Status ceiling_of_results(Context *context, const Results *results, MetricList m
     Scores *scores;
     NEW(context->arena, scores, 1);
     TRY(plain_scores_of_predictions(context, results->predictions, results->prediction_count,
-                                    metrics, "a ceiling check", scores));
+                                    metrics, "a ceiling check", AS_PLACEMENTS, scores));
     TRY(apply_limits(context, limits, scores));
     return ceiling_of_scores(context, scores, options, check);
 }

@@ -60,7 +60,7 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
     TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, results));
     if (results->prediction_count > 0) {
         return plain_scores_of_predictions(context, results->predictions, results->prediction_count,
-                                           metrics, "power", scores);
+                                           metrics, "power", AS_PSEUDO_VALUES, scores);
     }
     const Scores *lead = scores_lead(results->scores, settings->power.unpaired);
     report_lead(results->scores, lead, report, report_root(report));

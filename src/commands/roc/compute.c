@@ -146,14 +146,43 @@ static double point_loss(const Conditions *conditions, Rates rates) {
     return isnan(conditions->max_fpr) ? rates.fpr : -rates.tpr;
 }
 
-static Status rank_curves(Arena *arena, const Choice *choice, int32_t **order) {
+static Status rank_curves(Arena *arena, RocFindings *findings) {
+    const Choice *choice = &findings->choice;
     double *losses;
     NEW(arena, losses, choice->curve_count);
-    NEW(arena, *order, choice->curve_count);
+    NEW(arena, findings->order, choice->curve_count);
     for (size_t model = 0; model < choice->curve_count; model++) {
-        losses[model] = point_loss(&choice->conditions, choice->curves[model].best.rates);
+        const RocCurve *curve = &choice->curves[model];
+        losses[model] = findings->advice != ADVICE_STATE_COSTS
+                            ? point_loss(&choice->conditions, curve->best.rates)
+                        : curve->kind == CURVE_OF_SCORES ? -curve->auc.value
+                                                         : 0;
     }
-    return sort_order(arena, losses, choice->curve_count, *order);
+    return sort_order(arena, losses, choice->curve_count, findings->order);
+}
+
+static bool has_thresholds(const Results *results, const Choice *choice) {
+    bool found = false;
+    for (size_t model = 0; model < choice->curve_count; model++) {
+        found |= choice->curves[model].kind == CURVE_OF_SCORES;
+    }
+    for (size_t i = 0; i < results->point_count; i++) {
+        found |= !isnan(results->points[i].threshold);
+    }
+    return found;
+}
+
+static Advice advise(const Results *results, const RocOptions *options,
+                     const RocFindings *findings) {
+    const Choice *choice = &findings->choice;
+    const Predictions *predictions = choice->rows.predictions;
+    const bool is_stated = !isnan(options->cost_fp) || !isnan(options->cost_fn) ||
+                           has_limit(&choice->conditions) ||
+                           (predictions != NULL && predictions->actual.costs != NULL);
+    if (!is_stated && has_thresholds(results, choice)) {
+        return ADVICE_STATE_COSTS;
+    }
+    return findings->stability.beats_trivial ? ADVICE_USE_BEST : ADVICE_USE_NONE;
 }
 
 Status roc_compute(Context *context, const Results *results, const RocOptions *options,
@@ -169,7 +198,8 @@ Status roc_compute(Context *context, const Results *results, const RocOptions *o
     TRY(choose_operating_point(context, choice));
     TRY(measure_stability(context, choice, (size_t)options->resamples, &findings->stability));
     findings->mix = hull_mix(&choice->hull, &choice->conditions);
-    return rank_curves(context->arena, choice, &findings->order);
+    findings->advice = advise(results, options, findings);
+    return rank_curves(context->arena, findings);
 }
 
 const char *roc_model_name(const RocFindings *findings, int32_t model) {

@@ -21,11 +21,18 @@ typedef enum PrevalenceSource {
     PREVALENCE_ASSUMED
 } PrevalenceSource;
 
+typedef enum Advice {
+    ADVICE_USE_BEST,
+    ADVICE_STATE_COSTS, /* a threshold is to be chosen, and nothing says what for */
+    ADVICE_USE_NONE     /* the best point is not shown to beat doing nothing */
+} Advice;
+
 typedef struct RocFindings {
+    Advice advice;
     Choice choice;
     Stability stability;
     Mix mix;
-    int32_t *order;       /* the models, by how good each one's best point is */
+    int32_t *order; /* the models, by how good each one's best point is, or without costs by AUC */
     const char *positive; /* NULL for points alone */
     PrevalenceSource prevalence_source;
 } RocFindings;

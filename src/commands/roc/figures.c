@@ -168,6 +168,9 @@ static Status draw_roc(const Drawing *drawing) {
         has_limit(conditions)
             ? "Up and to the left is better. The chosen point is the best that keeps to "
               "the limit; the diagonal is guessing."
+        : drawing->findings->advice == ADVICE_STATE_COSTS
+            ? "Up and to the left is better; the diagonal is guessing. No costs were given, so "
+              "the line of equal cost and its point are only an example, for equal costs."
             : "Up and to the left is better; the diagonal is guessing. The cheapest "
               "classifier is where the line of equal cost (the iso-performance line) "
               "touches the convex hull.",
@@ -216,7 +219,9 @@ static Status draw_precision(const Drawing *drawing) {
     TRY(add_models(drawing, PLANE_PRECISION, figure));
     figure_add(figure, &corners);
     add_guide(figure, "guessing", EMPHASIS_REFERENCE, 1, NULL, &chance);
-    return add_chosen_point(drawing, PLANE_PRECISION, figure);
+    return drawing->findings->advice == ADVICE_STATE_COSTS
+               ? ASSAY_OK
+               : add_chosen_point(drawing, PLANE_PRECISION, figure);
 }
 
 /* A corner is named after the classifier that is best from there on. */
@@ -251,7 +256,9 @@ static Status draw_costs(const Drawing *drawing) {
               (const double[]){0, 0.5, 0});
     const double own =
         probability_cost(iso_performance_slope(&drawing->findings->choice.conditions));
-    add_guide(figure, "your conditions", EMPHASIS_STRONG, 1, &own, NULL);
+    if (drawing->findings->advice != ADVICE_STATE_COSTS) {
+        add_guide(figure, "your conditions", EMPHASIS_STRONG, 1, &own, NULL);
+    }
     return ASSAY_OK;
 }
 

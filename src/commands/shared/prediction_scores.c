@@ -6,6 +6,7 @@
 #include "data/aggregate.h"
 #include "data/relative.h"
 #include "metric/catalog.h"
+#include "metric/class_sizes.h"
 #include "metric/evaluator.h"
 #include <math.h>
 #include <string.h>
@@ -193,8 +194,49 @@ Status scores_of_predictions(Context *context, const Predictions *sets, size_t s
     return ASSAY_OK;
 }
 
+/* A row's placement V is the share of the other class that it is ordered rightly against, and its
+ * influence on the AUC A is (V - A) / s, for its class's share s of the rows. */
+static Status score_placements(Context *context, const Predictions *set, const Metric *auc,
+                               AucRows form, Scores *scores) {
+    Predictions pooled;
+    const double *shares;
+    double *values;
+    TRY(predictions_pool(context, set, &pooled));
+    const ModelPredictions first = model_predictions(&pooled, 0);
+    TRY(class_shares(context->arena, &first, &shares));
+    const int32_t rarer = shares[1] < shares[0];
+    NEW_UNSET(context->arena, values, scores_size(scores));
+    for (size_t model = 0; model < pooled.model_count; model++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        const ModelPredictions predictions = model_predictions(&pooled, model);
+        MetricEvaluator evaluator;
+        Measurement found;
+        MeanSample influence;
+        TRY(evaluator_open(context, &predictions, (MetricList){&auc, 1}, FOR_RESAMPLING,
+                           &evaluator));
+        TRY(evaluator_measure(context, &evaluator, auc, &found));
+        if (found.reason != NULL) {
+            return BAD_INPUT(context, "%s has no %s, since %s; choose another ⟦--metric⟧",
+                             scores->name, auc->name, found.reason);
+        }
+        TRY(evaluator_influence(context, &evaluator, auc, &influence));
+        for (size_t row = 0; row < pooled.row_count; row++) {
+            const double placement = found.value + influence.values[row] * shares[rarer];
+            values[model * pooled.row_count + row] =
+                form == AS_PSEUDO_VALUES              ? found.value + influence.values[row]
+                : pooled.actual.classes[row] == rarer ? fmin(fmax(placement, 0), 1)
+                                                      : (double)NAN;
+        }
+        arena_rewind(context->arena, mark);
+    }
+    scores->values = values;
+    scores->chance = 0.5;
+    return scores_match_tasks(context, scores, scores);
+}
+
 Status plain_scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
-                                   MetricList asked, const char *purpose, Scores *scores) {
+                                   MetricList asked, const char *purpose, AucRows form,
+                                   Scores *scores) {
     const Metric *metric = asked.count > 0 ? asked.items[0] : NULL;
     if (metric == NULL) {
         TRY(metric_default(context, sets, set_count, &metric));
@@ -203,6 +245,10 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
     if (scores->values == NULL && asked.count == 0 && metric->type->root_of != NULL) {
         TRY(metric_parse(context, metric->type->root_of->entry.name, &metric));
         TRY(scores_of_predictions(context, sets, set_count, metric, scores));
+    }
+    if (scores->values == NULL && (metric->type->traits & METRIC_IS_AUC) &&
+        sets->actual.class_count == 2) {
+        TRY(score_placements(context, sets, metric, form, scores));
     }
     if (scores->values == NULL) {
         return BAD_USAGE(context,

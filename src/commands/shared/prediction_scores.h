@@ -10,10 +10,16 @@
 MUST_USE Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
                                       const Metric *metric, Scores *scores);
 
+/* Two ways to give rows a score whose mean is their AUC. */
+typedef enum AucRows {
+    AS_PSEUDO_VALUES, /* of all rows: unbounded, but their mean has the AUC's variance */
+    AS_PLACEMENTS     /* of the rarer class's: the share of the other that each is told from */
+} AucRows;
+
 /* The same for an analysis, named by `purpose`, that needs an unweighted score for each task. With
  * no metric it takes the default, and on rows mse in place of rmse. */
 MUST_USE Status plain_scores_of_predictions(Context *context, const Predictions *sets,
                                             size_t set_count, MetricList asked, const char *purpose,
-                                            Scores *scores);
+                                            AucRows form, Scores *scores);
 
 #endif

@@ -73,19 +73,18 @@ static Status bound_table(Context *context, const Statistic *statistic, SampleSu
 
 static Status compute_adjusted(Context *context, const Statistic *statistic,
                                const SamplingDesign *design, Inference *result) {
-    const DefaultInterval declared = statistic->metric->type->interval;
+    const MetricNeed need = statistic->metric->type->need;
+    const bool is_of_moments = need != NEEDS_CLASSES && need != NEEDS_SCORES;
     SampleSummary summary;
     TRY(begin_interval(context, statistic, design,
-                       declared == BY_MOMENT_DELTA ? VARIANCE_WITH_SHAPE : VARIANCE_SANDWICH,
-                       &summary, result));
+                       is_of_moments ? VARIANCE_WITH_SHAPE : VARIANCE_SANDWICH, &summary, result));
     if (!needs_bounds(result)) {
         return ASSAY_OK;
     }
-    if (declared == BY_TABLE_DELTA) {
+    if (need == NEEDS_CLASSES) {
         return bound_table(context, statistic, summary, result);
     }
-    (declared == BY_MOMENT_DELTA ? bound_moments : bound_ranking)(statistic, summary,
-                                                                  context->level, result);
+    (is_of_moments ? bound_moments : bound_ranking)(statistic, summary, context->level, result);
     return ASSAY_OK;
 }
 
@@ -110,11 +109,14 @@ static Status compute_adjusted_delta(Context *context, const Statistic *statisti
     return ASSAY_OK;
 }
 
-static Misfit applies_if_declared(const Method *method, const Statistic *statistic,
-                                  const SamplingDesign *design) {
-    const DefaultInterval declared =
-        statistic->metric != NULL ? statistic->metric->type->interval : BY_MEAN;
-    return declared == BY_TABLE_DELTA || declared == BY_RANK_DELTA || declared == BY_MOMENT_DELTA
+/* Of means, only cost: its rows' losses are cells of the confusion table, which may be empty. */
+static Misfit applies_if_smooth(const Method *method, const Statistic *statistic,
+                                const SamplingDesign *design) {
+    const unsigned properties = statistic->properties;
+    const bool is_smooth = statistic->metric != NULL && (properties & HAS_INFLUENCE) &&
+                           !(properties & IS_AUC) &&
+                           statistic->metric->type->need != NEEDS_PROBABILITIES;
+    return is_smooth && (!(properties & IS_MEAN) || statistic->metric->type->unit == UNIT_OF_COSTS)
                ? design_misfit(method, statistic, design)
                : MISFIT_NEEDS_SMOOTH_METRIC;
 }
@@ -133,6 +135,6 @@ const Method adjusted_delta_interval = {
               .summary = "the delta method, widened on few rows; the default for other metrics"},
     .title = "the delta method, adjusted for small samples",
     .abilities = FOR_INDEPENDENT | FOR_SMALL_SAMPLES,
-    .applies = applies_if_declared,
+    .applies = applies_if_smooth,
     .compute = compute_adjusted_delta,
 };

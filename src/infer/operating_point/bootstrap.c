@@ -117,7 +117,9 @@ Status measure_stability(Context *context, const Choice *choice, size_t resample
             "bootstrap", reason != NULL ? reason : "the chosen classifier has no scores to cut"),
         .cost = unknown,
         .fpr = unknown,
-        .tpr = unknown};
+        .tpr = unknown,
+        .beats_trivial =
+            choice->best.model >= 0 && choice->curves[choice->best.model].kind == CURVE_GIVEN};
     stability->threshold.value = choice->best.threshold;
     if (reason != NULL) {
         return ASSAY_OK;

@@ -262,6 +262,7 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
         (has_threshold || (outputs->classes == NULL && outputs->scores_are_probabilities))) {
         outputs->classes = NULL;
         outputs->threshold = has_threshold ? options->threshold : usual_threshold;
+        outputs->threshold_is_assumed = !has_threshold;
         outputs->has_threshold = options->defers_classes;
         return options->defers_classes
                    ? ASSAY_OK

@@ -40,11 +40,6 @@ const char *roc_point_name(Arena *arena, const RocFindings *findings, const RocP
 /* What to use: the object of add_choice's sentence. */
 static const char *describe_best(Arena *arena, const RocFindings *findings) {
     const RocPoint *best = &findings->choice.best;
-    if (best->model < 0) {
-        return best->model == ALWAYS_NEGATIVE
-                   ? "no model: none does better than calling every case negative"
-                   : "no model: none does better than calling every case positive";
-    }
     if (findings->choice.curves[best->model].kind != CURVE_OF_SCORES) {
         return roc_point_name(arena, findings, best);
     }
@@ -65,12 +60,55 @@ static void add_choice(Buffer *text, const Conditions *conditions, const char *b
     }
 }
 
+static void add_refusal(Buffer *text, const RocFindings *findings) {
+    const Conditions *conditions = &findings->choice.conditions;
+    const char *best = roc_point_name(text->arena, findings, &findings->choice.best);
+    const double of_none = expected_cost(conditions, (Rates){0, 0});
+    const double of_all = expected_cost(conditions, (Rates){1, 1});
+    if (findings->choice.best.model < 0) {
+        add_choice(text, conditions,
+                   findings->choice.best.model == ALWAYS_NEGATIVE
+                       ? "no model: none does better than calling every case negative"
+                       : "no model: none does better than calling every case positive");
+    } else if (has_limit(conditions)) {
+        buffer_format(text,
+                      "Nothing is recommended: within the limit, these rows do not show that any "
+                      "model beats flagging cases at random. The best of them is %s.",
+                      best);
+    } else {
+        buffer_format(text,
+                      "Nothing is recommended: these rows do not show that any model beats "
+                      "calling every case %s, which costs %s a case. The cheapest of them is %s.",
+                      of_none <= of_all ? "negative" : "positive",
+                      plain(fmin(of_none, of_all)).text, best);
+    }
+}
+
+static void ask_for_costs(Arena *arena, const RocFindings *findings, Report *report) {
+    const RocCurve *first = &findings->choice.curves[findings->order[0]];
+    Buffer text = {.arena = arena};
+    if (first->kind == CURVE_OF_SCORES) {
+        buffer_format(&text,
+                      findings->choice.curve_count == 1 ? "The AUC of %s is %s. "
+                                                        : "The highest AUC is that of %s, %s. ",
+                      first->name, plain(first->auc.value).text);
+    }
+    report_answer(report,
+                  "%sNo threshold is recommended, since the best one depends on what errors cost. "
+                  "Give ⟦--cost-fp⟧ and ⟦--cost-fn⟧, or a limit: ⟦--max-fpr⟧ or ⟦--min-recall⟧.",
+                  buffer_text(&text));
+}
+
 static void tell_choice(Arena *arena, const RocFindings *findings, Report *report) {
     const Conditions *conditions = &findings->choice.conditions;
     const Stability *stability = &findings->stability;
     const Rates rates = findings->choice.best.rates;
     Buffer text = {.arena = arena};
-    add_choice(&text, conditions, describe_best(arena, findings));
+    if (findings->advice == ADVICE_USE_BEST) {
+        add_choice(&text, conditions, describe_best(arena, findings));
+    } else {
+        add_refusal(&text, findings);
+    }
     if (stability->reason == NULL && has_limit(conditions)) {
         buffer_format(
             &text,
@@ -163,13 +201,6 @@ static void add_notes(Context *context, const RocFindings *findings) {
     if (predictions == NULL) {
         return;
     }
-    add_note(context, NOTE_OPTIMISTIC,
-             "The best point was picked on the same rows that measure it, so its cost and rates "
-             "there include luck. %s",
-             findings->stability.reason == NULL
-                 ? "Quote the cost on new data, which is cross-fitted: picked on some rows and "
-                   "measured on others."
-                 : "A class has too few independent cases to hold any out; test on new rows.");
     for (size_t model = 0; model < predictions->model_count; model++) {
         if (predictions->models[model].optimistic) {
             add_note(context, NOTE_OPTIMISTIC,
@@ -180,13 +211,17 @@ static void add_notes(Context *context, const RocFindings *findings) {
 }
 
 void roc_answer(Context *context, const RocFindings *findings, Report *report) {
+    add_notes(context, findings);
+    if (findings->advice == ADVICE_STATE_COSTS) {
+        ask_for_costs(context->arena, findings, report);
+        return;
+    }
     tell_choice(context->arena, findings, report);
-    if (findings->mix.corners != NULL) {
+    if (findings->mix.corners != NULL && findings->advice == ADVICE_USE_BEST) {
         tell_mix(context->arena, findings, report);
     }
     tell_conditions(findings, report);
     if (findings->stability.resamples > 0) {
         tell_stability(context->arena, findings, report);
     }
-    add_notes(context, findings);
 }

@@ -17,14 +17,15 @@ static Value *put_row(const RocFindings *findings, const char *name, const RocPo
     return row;
 }
 
-static void add_point_columns(View *view, bool has_thresholds) {
+static void add_point_columns(const RocFindings *findings, View *view, bool has_thresholds) {
     view_column(view, "model", "model", STYLE_PLAIN);
     if (has_thresholds) {
         view_column(view, "threshold", "threshold", STYLE_PLAIN);
     }
     view_column(view, "FP rate", "fpr", STYLE_PERCENT);
     view_column(view, "TP rate", "tpr", STYLE_PERCENT);
-    view_column(view, "cost", "cost", STYLE_PLAIN);
+    view_column(view, findings->advice == ADVICE_STATE_COSTS ? "error rate" : "cost", "cost",
+                STYLE_PLAIN);
 }
 
 static void tabulate_hull(const RocFindings *findings, Report *report) {
@@ -43,7 +44,8 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
         Value *row = put_row(findings, roc_model_name(findings, point->model), point, rows);
         has_thresholds |= !isnan(point->threshold);
         const Rates best = findings->choice.best.rates;
-        if (point->rates.fpr == best.fpr && point->rates.tpr == best.tpr) {
+        if (findings->advice == ADVICE_USE_BEST && point->rates.fpr == best.fpr &&
+            point->rates.tpr == best.tpr) {
             put_text(row, "choice", "<- chosen");
         }
         for (size_t end = 0; end < 2; end++) {
@@ -52,19 +54,22 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
                      isinf(edge) ? "infinity" : number_rounded(edge, 4).text);
         }
     }
-    View *view = report_table(report, "corners", rows,
-                              "The convex hull: each point is best for a range of slopes, and "
-                              "yours is %s",
-                              isinf(slope) ? "infinite" : number_rounded(slope, 4).text);
-    add_point_columns(view, has_thresholds);
+    View *view =
+        findings->advice == ADVICE_STATE_COSTS
+            ? report_table(report, "corners", rows,
+                           "The convex hull: each point is best for a range of slopes")
+            : report_table(report, "corners", rows,
+                           "The convex hull: each point is best for a range of slopes, and "
+                           "yours is %s",
+                           isinf(slope) ? "infinite" : number_rounded(slope, 4).text);
+    add_point_columns(findings, view, has_thresholds);
     view_column(view, "from slope", "from_slope", STYLE_PLAIN);
     view_column(view, "to slope", "to_slope", STYLE_PLAIN);
     view_column(view, "", "choice", STYLE_PLAIN);
     view_for(view, AUDIENCE_PEOPLE);
     if (shown < hull->count) {
         report_paragraph(report,
-                         "These are the %zu of its %s points that are nearest the choice; "
-                         "⟦--format csv⟧ gives all.",
+                         "These are %zu neighbours among its %s points; ⟦--format csv⟧ gives all.",
                          shown, number_count(hull->count).text);
     }
 }
@@ -90,7 +95,7 @@ static void tabulate_models(Context *context, const RocFindings *findings, Repor
         }
     }
     View *view = report_table(report, "models", rows, "Each model at its own best point");
-    add_point_columns(view, has_scores);
+    add_point_columns(findings, view, has_scores);
     if (has_scores) {
         view_column(view, "AUC", "auc", STYLE_PLAIN);
     }
@@ -99,6 +104,29 @@ static void tabulate_models(Context *context, const RocFindings *findings, Repor
     }
     view_limit(view, MAX_MODELS_SHOWN);
     view_for(view, AUDIENCE_PEOPLE);
+}
+
+static void tabulate_areas(const RocFindings *findings, Report *report) {
+    Value *rows = report_loose_list(report);
+    size_t count = 0;
+    for (size_t i = 0; i < findings->choice.curve_count; i++) {
+        const RocCurve *curve = &findings->choice.curves[findings->order[i]];
+        if (curve->kind == CURVE_OF_SCORES) {
+            Value *row = put_object(rows, NULL);
+            put_text(row, "model", curve->name);
+            put_number(row, "auc", curve->auc.value);
+            put_number(row, "average_precision", curve->average_precision.value);
+            count++;
+        }
+    }
+    if (count > 1) {
+        View *view = report_table(report, "models", rows, "Each model over all thresholds");
+        view_column(view, "model", "model", STYLE_PLAIN);
+        view_column(view, "AUC", "auc", STYLE_PLAIN);
+        view_column(view, "average precision", "average_precision", STYLE_PLAIN);
+        view_limit(view, MAX_MODELS_SHOWN);
+        view_for(view, AUDIENCE_PEOPLE);
+    }
 }
 
 static Status name_losers(Context *context, const Choice *choice, HullPosition position,
@@ -119,11 +147,12 @@ static Status name_losers(Context *context, const Choice *choice, HullPosition p
 static void name_methods(const Context *context, const RocFindings *findings, Report *report) {
     const TestRows *rows = &findings->choice.rows;
     const Stability *stability = &findings->stability;
-    report_method(report,
-                  "A classifier was chosen by the ROC convex hull method (Provost and Fawcett "
-                  "2001); the slope is (negatives x cost of a false positive) / (positives x cost "
-                  "of a false negative).");
-    if (stability->reason != NULL) {
+    report_method(
+        report,
+        "Classifiers are set against each other by the ROC convex hull (Provost and Fawcett "
+        "2001); the slope is (negatives x cost of a false positive) / (positives x cost "
+        "of a false negative).");
+    if (stability->reason != NULL || findings->advice == ADVICE_STATE_COSTS) {
         return;
     }
     const char *unit = rows->units != NULL ? "items" : "rows";
@@ -151,7 +180,11 @@ Status roc_evidence(Context *context, const RocFindings *findings, Report *repor
     TRY(name_losers(context, choice, POSITION_TIED,
                     "At most tied for cheapest, by repeating a hull point or lying between two",
                     report));
-    tabulate_models(context, findings, report);
+    if (findings->advice == ADVICE_STATE_COSTS) {
+        tabulate_areas(findings, report);
+    } else {
+        tabulate_models(context, findings, report);
+    }
     name_methods(context, findings, report);
     return ASSAY_OK;
 }

@@ -147,6 +147,7 @@ void roc_put_keys(const RocFindings *findings, Report *report) {
     Value *into = report_root(report);
     const Choice *choice = &findings->choice;
     put_conditions(findings, into);
+    put_boolean(into, "recommended", findings->advice == ADVICE_USE_BEST);
     put_optimal(findings, put_object(into, "optimal"));
     if (findings->mix.corners != NULL) {
         put_mix(findings, put_object(into, "mix"));

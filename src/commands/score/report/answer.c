@@ -62,7 +62,8 @@ static void answer_for_one_dataset(const Overview *overview, const Scorecards *c
                                    Buffer *words) {
     const Leader leader = find_leader(overview, cards);
     const Scorecard *card = leader.card;
-    const CardEntry *entry = scorecard_find(card, card_entry_name(overview->shown[0]));
+    const CardEntry *found = scorecard_find(card, card_entry_name(overview->shown[0]));
+    const CardEntry *entry = found != NULL ? found : card->entries;
     const bool is_unnamed = text_equal(card->dataset, card->model);
     const char *place = card->is_overall ? "the tasks taken together" : card->dataset;
     const char *whose = is_unnamed ? "the" : phrase(words->arena, "%s's", card->model);

@@ -70,11 +70,25 @@ static const CardEntry *find_shown(const Overview *overview, const char *name) {
     return NULL;
 }
 
+/* A card that leads with its scores has no classes that anybody chose, so those cannot lead all. */
+static bool is_of_scores(const CardEntry *entry) {
+    return entry->metric != NULL && entry->metric->type->need == NEEDS_SCORES;
+}
+
+static const CardEntry *find_lead(const Scorecards *cards) {
+    for (size_t i = 0; i < cards->count; i++) {
+        if (is_of_scores(cards->items[i].entries)) {
+            return cards->items[i].entries;
+        }
+    }
+    return cards->items->entries;
+}
+
 static Status gather_names(Overview *overview) {
     const Scorecards *cards = overview->cards;
     NEW(overview->context->arena, overview->shown,
         metric_catalog.count + cards->items[0].entry_count);
-    overview->shown[overview->shown_count++] = &cards->items[0].entries[0];
+    overview->shown[overview->shown_count++] = find_lead(cards);
     for (size_t i = 0; i < cards->count; i++) {
         const Scorecard *card = &cards->items[i];
         int32_t code = 0;
@@ -102,7 +116,9 @@ static Status choose_key_metrics(Overview *overview) {
     overview->key[overview->key_count++] = overview->shown[0];
     for (size_t i = 0; preferred_metrics[i] != NULL && overview->key_count < MAX_KEY_METRICS; i++) {
         const CardEntry *entry = find_shown(overview, preferred_metrics[i]);
-        if (entry != NULL && entry != overview->shown[0]) {
+        if (entry != NULL && entry != overview->shown[0] &&
+            !(is_of_scores(overview->shown[0]) && entry->metric != NULL &&
+              entry->metric->type->need == NEEDS_CLASSES)) {
             overview->key[overview->key_count++] = entry;
         }
     }
