@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from .cell import SIZE, UNBOUNDED, Outcome, Report, ask, covers, find, judged, rejects
+from .cell import Outcome, Report, ask, covers, rejects
 
 Values = NDArray[Any]
 Comparer = Callable[..., Report]
@@ -40,28 +40,15 @@ def finds(report: Report, *, null: bool, default: bool = False) -> Outcome:
     return rejects(report, "pairs.0.p", null=null, default=default)
 
 
-def unflagged(report: Report, *, null: bool) -> Outcome:
-    """Whether the pair is significant, and not marked as fragile."""
-    hit = find(report, "pairs.0.significant") and not find(report, "pairs.0.fragile")
-    return judged(report, hit, SIZE if null else UNBOUNDED)
-
-
 def holds(report: Report, difference: float = 0) -> Outcome:
     return covers(report, "pairs.0.difference", difference, default=True)
 
 
 def by_test(
-    compare: Comparer,
-    default: str,
-    others: Sequence[str],
-    difference: float,
-    *,
-    flagged: bool = False,
+    compare: Comparer, default: str, others: Sequence[str], difference: float
 ) -> dict[str, Outcome]:
     """Each test's rejections, and the coverage of the default's interval."""
     report, null = compare(), difference == 0
     found = {default: finds(report, null=null, default=True)}
-    if flagged:
-        found["Unflagged"] = unflagged(report, null=null)
     found |= {test: finds(compare(test=test), null=null) for test in others}
     return found | {"Coverage": holds(report, difference)}

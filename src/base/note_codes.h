@@ -72,14 +72,12 @@
     CODE(NOTE_TIME_LEAK, "time-leak")                                 \
     CODE(NOTE_TOO_MANY_PAIRS, "too-many-pairs")                       \
     CODE(NOTE_UNDEFINED_METRIC, "undefined-metric")                   \
-    CODE(NOTE_UNEVEN_CLUSTERS, "uneven-clusters")                     \
     CODE(NOTE_UNEVEN_REPEATS, "uneven-repeats")                       \
     CODE(NOTE_UNKNOWN_NOISE, "unknown-noise")                         \
     CODE(NOTE_UNLISTED, "unlisted")                                   \
     CODE(NOTE_UNLISTED_VALUES, "unlisted-values")                     \
     CODE(NOTE_UNMATCHED, "unmatched")                                 \
     CODE(NOTE_UNNAMED_FILTERS, "unnamed-filters")                     \
-    CODE(NOTE_UNPAIRED, "unpaired")                                   \
     CODE(NOTE_UNREACHABLE, "unreachable")                             \
     CODE(NOTE_UNREAD_DATES, "unread-dates")                           \
     CODE(NOTE_UNSCORED, "unscored")                                   \
@@ -91,7 +89,6 @@
     CODE(NOTE_UNUSED_THRESHOLD, "unused-threshold")                   \
     CODE(NOTE_UNUSED_WEIGHTS, "unused-weights")                       \
     CODE(NOTE_WEAK_INTERVAL, "weak-interval")                         \
-    CODE(NOTE_WEAK_TEST, "weak-test")                                 \
     CODE(NOTE_WEIGHT_SCALE, "weight-scale")                           \
     CODE(NOTE_ZERO_VARIANCE, "zero-variance")
 

@@ -2,19 +2,7 @@
  * inverted, and the time is linear. */
 #include "infer/variance.h"
 
-#include "base/cxx.h"
-#include "infer/bounds.h"
-
 #include <math.h>
-
-/* Satterthwaite's approximation overstates the false positives: it gives this rate where simulation
- * gives 6.5%, from 4 to 150 clusters. For the equal rows of a rare class it is about right. */
-static const double MAX_RATE_OF_RARE_CLASS = 0.063;
-static const double MAX_APPROXIMATE_RATE = 0.075;
-static const double USUAL_LEVEL = 0.95;
-
-/* Units that are worth this many equal ones leave no bias to speak of. */
-static const double PLENTY = 200;
 
 typedef struct Clusters {
     const ClusterTotal *totals;
@@ -49,15 +37,8 @@ static double correlation_within(const Clusters *clusters) {
     return pairs > 0 && variance > 0 ? fmin(fmax(products / pairs / variance, 0), 1) : 0;
 }
 
-/* How a sum of squared cluster residuals behaves, if the rows are normal and of one variance. */
-typedef struct Behaviour {
-    double bias; /* its mean, over the true variance */
-    double df;
-} Behaviour;
-
-/* With shares h, and variances s that sum to 1, residuals g and k have the covariance
- * h[g] b[k] + b[g] h[k], where b = h / 2 - s. Running sums add up the squares of all of those. */
-static Behaviour behaviour_of(const Clusters *clusters, double correlation, bool reduces_bias) {
+/* Satterthwaite's degrees of freedom for CR2, if the rows are normal and of one variance. With shares h, and variances s that sum to 1, residuals g and k have the covariance h[g] b[k] + b[g] h[k], where b = h / 2 - s. Running sums add up the squares of all of those. */
+static double satterthwaite_df(const Clusters *clusters, double correlation) {
     const double whole =
         correlation * clusters->squared_totals + (1 - correlation) * clusters->all.squared_weights;
     double mean = 0;
@@ -72,7 +53,7 @@ static Behaviour behaviour_of(const Clusters *clusters, double correlation, bool
                           (1 - correlation) * total->squared_weights) /
                          whole;
         const double b = h / 2 - s;
-        const double factor = reduces_bias ? 1 / (1 - h) : 1;
+        const double factor = 1 / (1 - h);
         const double own = factor * (s * (1 - h) * (1 - h) + h * h * (1 - s));
         mean += own;
         squares += own * own +
@@ -81,8 +62,7 @@ static Behaviour behaviour_of(const Clusters *clusters, double correlation, bool
         earlier_hb += factor * h * b;
         earlier_bb += factor * b * b;
     }
-    return (Behaviour){mean,
-                       fmin(fmax(mean * mean / squares, 1), (double)clusters->with_weight - 1)};
+    return fmin(fmax(mean * mean / squares, 1), (double)clusters->with_weight - 1);
 }
 
 SampleSummary cr2_of_totals(double mean, double unit, const ClusterTotal *totals, size_t count) {
@@ -113,7 +93,7 @@ SampleSummary cr2_of_totals(double mean, double unit, const ClusterTotal *totals
         summary.standard_error = 0;
     }
     summary.skewness = summary.standard_error > 0 ? cubes / squares / sqrt(squares) : 0;
-    summary.df = behaviour_of(&clusters, correlation_within(&clusters), true).df;
+    summary.df = satterthwaite_df(&clusters, correlation_within(&clusters));
     return summary;
 }
 
@@ -186,42 +166,6 @@ Status cr2_of_sample(Context *context, const MeanSample *sample, const SampleSum
     TRY(find_balance(context->arena, sample, rows, balanced, &balance));
     TRY(sum_clusters(context->arena, sample, rows, balance, &totals));
     *summary = cr2_of_totals(rows->mean, rows->unit, totals, unit_count(sample));
-    arena_rewind(context->arena, mark);
-    return ASSAY_OK;
-}
-
-/* The worst case is that the rows of a cluster are all alike. */
-static double approximate_false_positives(const Clusters *clusters) {
-    const double count = (double)clusters->with_weight;
-    const Behaviour usual = behaviour_of(clusters, 1, false);
-    const double critical =
-        critical_value(USUAL_LEVEL, count - 1) * sqrt(usual.bias * count / (count - 1));
-    return 2 * student_upper(critical, usual.df);
-}
-
-Status clusters_are_uneven(Context *context, const MeanSample *sample, const Target *balanced,
-                           bool *are_uneven) {
-    *are_uneven = false;
-    SampleSums rows;
-    TRY(sample_sums(context, sample, &rows));
-    if (rows.reason != NULL) {
-        return ASSAY_OK;
-    }
-    const ArenaMark mark = arena_mark(context->arena);
-    Balance balance;
-    TRY(find_balance(context->arena, sample, &rows, balanced, &balance));
-    const double effective_rows = balance.factor * rows.weight * rows.weight / rows.squared_weights;
-    if (sample->clusters != NULL || effective_rows < PLENTY) {
-        ClusterTotal *totals;
-        TRY(sum_clusters(context->arena, sample, &rows, balance, &totals));
-        const Clusters clusters = clusters_of(totals, unit_count(sample));
-        const bool is_plain = sample->clusters == NULL && sample->weights == NULL;
-        const double most = is_plain ? MAX_RATE_OF_RARE_CLASS : MAX_APPROXIMATE_RATE;
-        *are_uneven =
-            clusters.with_weight > 1 &&
-            clusters.all.weight * clusters.all.weight < PLENTY * clusters.squared_totals &&
-            approximate_false_positives(&clusters) > most;
-    }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

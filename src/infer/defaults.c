@@ -8,7 +8,8 @@ enum {
     ON_FOLDS = ON_ITEMS << TASK_FOLD,
     ON_DATASETS = ON_ITEMS << TASK_DATASET,
     IN_CLUSTERS = 1U << 28U,
-    IN_TIME_ORDER = 1U << 29U
+    IN_TIME_ORDER = 1U << 29U,
+    IN_REPEATS = 1U << 30U /* of the same rows, by folds or other splits */
 };
 
 /* The default is the first whose conditions all hold, and that applies. The last of each part
@@ -17,18 +18,21 @@ static const struct {
     unsigned conditions;
     const Method *method;
 } defaults[] = {
-    {IS_DIFFERENCE | IS_AUC, &delong_test},
-    {IS_DIFFERENCE | IS_METRIC | IS_QUICK_TO_RESAMPLE, &bootstrap_test},
-    {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &delta_test},
+    {IS_DIFFERENCE | IS_AUC, &cr2_test},
+    {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &cr2_test},
     {IS_DIFFERENCE | IS_METRIC, &bootstrap_test},
 
+    {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS | IN_REPEATS, &conservative_welch_test},
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS, &corrected_welch_test},
-    {IS_DIFFERENCE | IS_UNPAIRED, &welch_test},
+    {IS_DIFFERENCE | IS_UNPAIRED, &fisher_test},
 
-    {IS_DIFFERENCE | ON_ITEMS, &mcnemar_test},
+    {IS_DIFFERENCE | ON_FOLDS | IN_REPEATS, &conservative_t_test},
     {IS_DIFFERENCE | ON_FOLDS, &corrected_t_test},
+    {IS_DIFFERENCE | IN_CLUSTERS, &cr2_test},
+    {IS_DIFFERENCE | ON_ITEMS, &mcnemar_score_test},
     {IS_DIFFERENCE | ON_DATASETS, &wilcoxon_test},
-    {IS_DIFFERENCE, &paired_t_test},
+    {IS_DIFFERENCE, &skew_adjusted_t_test},
+    {IS_DIFFERENCE, &cr2_test},
 
     {ON_FOLDS | IS_MEAN, &log_t_interval},
     {ON_FOLDS, &conservative_t_interval},
@@ -52,6 +56,18 @@ static const struct {
     {0, &bca_interval},
 };
 
+/* Unpaired models each have their own splits. */
+static bool has_repeats(const Statistic *statistic, const SamplingDesign *design) {
+    const ComparisonData *data = statistic->data;
+    for (size_t model = 0;
+         data != NULL && data->resamplings != NULL && model < data->scores->model_count; model++) {
+        if (retests_rows(&data->resamplings[model])) {
+            return true;
+        }
+    }
+    return design->resampling != NULL && retests_rows(design->resampling);
+}
+
 const Method *choose_method(const Method *named, const Statistic *statistic,
                             const SamplingDesign *design) {
     if (named != NULL && named->applies(named, statistic, design) == FITS) {
@@ -59,7 +75,8 @@ const Method *choose_method(const Method *named, const Statistic *statistic,
     }
     const unsigned holding = statistic->properties | (unsigned)ON_ITEMS << statistic->units |
                              (design->clusters != NULL ? IN_CLUSTERS : 0U) |
-                             (design->is_time_ordered ? IN_TIME_ORDER : 0U);
+                             (design->is_time_ordered ? IN_TIME_ORDER : 0U) |
+                             (has_repeats(statistic, design) ? IN_REPEATS : 0U);
     const Method *method = NULL;
     for (size_t row = 0; row < COUNT_OF(defaults); row++) {
         method = defaults[row].method;

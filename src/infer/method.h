@@ -114,8 +114,7 @@ struct Method {
     Estimate (*of_count)(double successes, double trials, double level); /* with trials above 0 */
 
     /* And these a test's. */
-    const char *source;     /* the paper that defines it */
-    const Method *stricter; /* a result that this one does not confirm is fragile */
+    const char *source; /* the paper that defines it */
     Status (*prepare)(Context *context, struct ComparisonData *data); /* work that pairs share */
 
     /* The least significant gap between mean ranks, for a test of those. */

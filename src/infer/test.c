@@ -8,20 +8,12 @@
 #include "infer/tests/tests.h"
 #include <math.h>
 
-/* Resampling takes about a tenth of a second a model at this many rows. */
-enum { MAX_QUICK_ROWS = 5000 };
-
 static Statistic difference_in_metric(const ComparisonData *data, SamplingDesign *design) {
     const ModelPredictions rows = model_predictions(data->predictions, 0);
     const Target *target = &data->predictions->actual;
-    const bool sorts_each_class =
-        data->metric->type->need == NEEDS_SCORES && !has_positive_class(target);
-    const size_t work = rows.count * (sorts_each_class ? target->class_count : 1);
     Statistic difference = metric_statistic(&rows, data->metric);
     difference.type = &metric_difference;
     difference.properties &= IS_METRIC | IS_AUC | IS_LINEARISED;
-    difference.properties |=
-        data->resamples > 0 || work <= MAX_QUICK_ROWS ? IS_QUICK_TO_RESAMPLE : 0;
     difference.target = target;
     difference.balanced = difference.balanced != NULL ? target : NULL;
     *design = design_of_rows(&rows);

@@ -58,8 +58,13 @@ MUST_USE Status test_pair(Context *context, const Method *test, const Comparison
 MUST_USE Status test_two_models(Context *context, const Scores *scores, size_t a, size_t b,
                                 Inference *result);
 
-/* McNemar's test from the numbers of items that only a, and only b, passes. */
+/* McNemar's exact test from the numbers of items that only a, and only b, passes. */
 Inference mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, double level);
+
+/* Whether some rows are tested more than once, as by repeated folds. */
+static inline bool retests_rows(const Resampling *resampling) {
+    return splits_in_one_pass(resampling) < (double)resampling->split_count;
+}
 
 /* Whether every score is 0 or 1, gaps aside. */
 bool scores_are_pass_fail(const Scores *scores);

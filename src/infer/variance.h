@@ -79,9 +79,4 @@ MUST_USE Status cr2_of_sample(Context *context, const MeanSample *sample, const 
  * rows are so unlike the rest that this is fewer. */
 double effective_trials(double share, double kish_count, double variance);
 
-/* Whether the sandwich t test at 5% could reject a true null over 6.5% of the time. Only the
- * sample's gaps, weights and clusters matter. The rule is assay's own. */
-MUST_USE Status clusters_are_uneven(Context *context, const MeanSample *sample,
-                                    const Target *balanced, bool *are_uneven);
-
 #endif

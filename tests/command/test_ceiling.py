@@ -241,8 +241,10 @@ def test_a_baseline_sets_the_floor_task_by_task(assay):
 def test_resolution_is_the_paired_tests(assay):
     scores = np.random.default_rng(9).random((2, 40))
     found = check(assay, scores, "--max", 1, task="item")["resolution"]
-    shift = found["detectable_difference"] / stats.sem(scores[0] - scores[1])
-    assert stats.nct.sf(stats.t.ppf(0.975, 39), 39, shift) == pytest.approx(0.8, abs=1e-4)
+    gaps, critical = scores[0] - scores[1], stats.t.ppf(0.975, 39)
+    error = stats.sem(gaps) * (1 + critical * abs(stats.skew(gaps)) / np.sqrt(40))
+    shift = found["detectable_difference"] / error
+    assert stats.nct.sf(critical, 39, shift) == pytest.approx(0.8, abs=1e-4)
     assert found["distance_to_best_possible"] == pytest.approx(1 - scores.mean())
     assert check(assay, scores[:, :4])["resolution"]["detectable_difference"] is None
 
@@ -332,16 +334,15 @@ def test_copies_within_a_cluster_add_no_certainty(assay):
     assert clustered["gap"] == pytest.approx(check(assay, scores)["gap"])
 
 
-def test_a_lead_that_rests_on_one_large_cluster_is_not_certain(assay):
+def test_a_lead_that_rests_on_one_large_cluster_is_not_shown(assay):
     groups = np.repeat(range(10), [55] + [5] * 9)
     ease = np.random.default_rng(0).random(100)
     lead = np.array([2, *[2, -1, 1] * 3])[groups] / 100
     rows = [f"t{t},g{groups[t]},{ease[t] + lead[t]},{ease[t]}" for t in range(100)]
     words = [assay.write("s.csv", "\n".join(["id,group,a,b", *rows])), "--cluster", "group"]
     result = assay.json("ceiling", *words)
-    careful = assay.json("compare", *words, "--test", "cr2")["pairs"][0]
-    assert result["leaders"]["p"] < 0.05 < careful["p"]
-    assert (result["verdict"], result["certain"]) == ("none", False)
+    assert result["leaders"]["p"] == assay.json("compare", *words)["pairs"][0]["p"]
+    assert result["leaders"]["p"] > 0.05
 
 
 def test_perfect_scores_still_have_an_interval(assay):

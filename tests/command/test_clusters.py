@@ -141,7 +141,7 @@ def test_the_usual_interval_stays_by_name_and_even_clusters_get_no_note(assay):
     assert assay.notes(default) == []
 
 
-def test_a_finding_that_cr2_does_not_confirm_cannot_be_missed(assay):
+def test_a_finding_that_only_the_plain_t_test_makes_fails_a_gate(assay):
     _, groups, noise = draw(UNEVEN)
     b = 5 * noise()
     gaps = noise()
@@ -151,42 +151,28 @@ def test_a_finding_that_cr2_does_not_confirm_cannot_be_missed(assay):
         "--higher-is-better",
         "--require-better",
     )
-    result = assay.json("compare", *words, "a")
-    (pair,) = result["pairs"]
-    assert (pair["test"], pair["significant"], pair["fragile"]) == ("paired-t", True, True)
-    assert pair["difference"]["method"] == "cr2"
-    assert pair["difference"]["low"] < 0
-    assert {"uneven-clusters", "fragile"} <= set(assay.notes(result))
-    assert result["gate"]["requirements"][0]["fragile"]
-    assert "with --test cr2 the gate would fail" in result["answer"][0]
-    assert "the stricter CR2 t test disagrees" in result["answer"][1]
-    assert assay("compare", *words, "a", "--test", "cr2").returncode == 3
-    for test in ("cr2", "permutation"):
-        assert "uneven-clusters" not in assay.notes(
-            assay.json("compare", *words[:-1], "--test", test)
-        )
+    assert assay("compare", *words, "a", "--test", "paired-t").returncode == 0
+    assert assay("compare", *words, "a").returncode == 3
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "auc", "f1"])
 @pytest.mark.parametrize("sizes", [UNEVEN, [20] * 30])
-def test_uneven_clusters_of_predictions_are_flagged(assay, metric, sizes):
+def test_clusters_of_predictions_get_cr2(assay, metric, sizes):
     random, groups, noise = draw(sizes)
     actual = random.integers(2, size=len(groups))
     a, b = (special.expit(noise() + 2 * actual - 1) for _ in "ab")
     name = write(assay, actual=actual, a=a, b=b, g=groups)
     result = assay.json("compare", name, "--score", "a,b", "--cluster", "g", "-m", metric)
-    assert ("uneven-clusters" in assay.notes(result)) == (sizes == UNEVEN)
-    assert (result["pairs"][0]["difference"]["method"] == "cr2") == (sizes == UNEVEN)
+    assert result["pairs"][0]["test"] == result["pairs"][0]["difference"]["method"] == "cr2"
 
 
-def test_uneven_weights_are_flagged_and_each_row_is_its_own_cluster(assay):
+def test_under_uneven_weights_each_row_is_its_own_cluster(assay):
     random = np.random.default_rng(1)
     a, b = random.normal(size=(2, 40))
     weights = np.array([30.0] + [1] * 39)
     name = write(assay, actual=random.normal(size=40) / 1e12, a=a, b=b, w=weights)
     result = assay.json("compare", name, "--predicted", "a,b", "--weight", "w", "-m", "mae")
     mean, error, freedom = bias_reduced(abs(a) - abs(b), np.arange(40), weights)
-    assert "weak-test" in assay.notes(result)
     expected = stats.t.interval(0.95, freedom, mean, error)
     assert bounds(result["pairs"][0]["difference"]) == pytest.approx(expected)
 

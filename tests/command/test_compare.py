@@ -50,15 +50,17 @@ def test_t_tests_on_folds(assay, test):
     bounds = pair["difference"]["low"], pair["difference"]["high"]
     assert bounds == approx(stats.t.interval(0.9, freedom, gains.mean(), error))
     assert power(pair["detectable_difference"] / error, freedom, 0.1) == approx(0.8)
-    assert ("overlapping-training-sets" in assay.notes(result)) == (test == "paired-t")
+    assert ("overlapping-training-sets" in assay.notes(result)) == (test != "conservative-t")
 
 
-@pytest.mark.parametrize(("gain", "fragile"), [(0.025, True), (0.1, False)])
-def test_a_result_that_rests_on_repeats_is_fragile(assay, gain, fragile):
-    result = assay.json("compare", fold_table(assay, gain + np.tile([-0.03, 0.03], (10, 5))))
-    assert result["pairs"][0]["test"] == "corrected-t"
-    assert result["pairs"][0]["significant"]
-    assert ("fragile" in assay.notes(result)) == fragile
+@pytest.mark.parametrize(("gain", "significant"), [(0.025, False), (0.1, True)])
+def test_repeats_are_no_new_evidence(assay, gain, significant):
+    path = fold_table(assay, gain + np.tile([-0.03, 0.03], (10, 5)))
+    result = assay.json("compare", path)
+    (pair,) = result["pairs"]
+    assert (pair["test"], pair["significant"]) == ("conservative-t", significant)
+    assert "overlapping-training-sets" not in assay.notes(result)
+    assert assay.json("compare", path, "--test", "corrected-t")["pairs"][0]["significant"]
 
 
 def test_data_sets_get_friedman_then_wilcoxon(assay):
@@ -91,8 +93,10 @@ def test_demsars_published_figures(assay, data):
 def test_passes_and_failures_get_mcnemar(assay):
     scores = [(1, 1)] * 50 + [(1, 0)] * 13 + [(0, 1)] * 4 + [(0, 0)] * 33
     pair = assay.json("compare", table(assay, scores, "id"))["pairs"][0]
-    assert (pair["test"], pair["significant"]) == ("mcnemar", True)
-    assert pair["p"] == approx(stats.binomtest(4, 17).pvalue)
+    assert (pair["test"], pair["significant"]) == ("mcnemar-score", True)
+    assert pair["p"] == approx(stats.chisquare([13, 4]).pvalue)
+    exact = assay.json("compare", "scores.csv", "--test", "mcnemar")["pairs"][0]
+    assert exact["p"] == approx(stats.binomtest(4, 17).pvalue)
 
 
 def test_models_that_never_disagree_could_still_differ(assay):

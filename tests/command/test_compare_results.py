@@ -34,7 +34,7 @@ def test_predictions_get_the_metric_that_suits_them(assay):
     a, b = 3 * actual + random.normal(0, 2, (2, 80))
     path = write(assay, "scores.csv", actual=actual, a=a, b=b)
     result = assay.json("compare", path, "--score", "a,b")
-    assert (result["metric"], result["pairs"][0]["test"]) == ("auc", "delong")
+    assert (result["metric"], result["pairs"][0]["test"]) == ("auc", "cr2")
     gap = metrics.roc_auc_score(actual, a) - metrics.roc_auc_score(actual, b)
     assert result["pairs"][0]["difference"]["value"] == approx(gap)
 
@@ -69,6 +69,7 @@ def test_predictions_on_different_rows_can_be_unpaired(assay):
         files.append(write(assay, name, id=ids, actual=actual, predicted=actual ^ ~hits))
     result = assay.json("compare", *files, "--unpaired")
     assert result["design"] == "unpaired"
+    result = assay.json("compare", *files, "--test", "welch")
     expected = stats.ttest_ind(right[0] * 1.0, right[1] * 1.0, equal_var=False)
     assert result["pairs"][0]["p"] == approx(expected.pvalue)
 
@@ -132,7 +133,8 @@ def test_several_tasks_give_a_result_each_and_one_overall(assay):
         for item in range(30):
             lines += [f"{task},A,q{item},{int(item < 10 + lead)}"]
             lines += [f"{task},B,q{item},{int(item < 10)}"]
-    result = assay.json("compare", assay.write("tasks.csv", "\n".join(lines) + "\n"))
+    path = assay.write("tasks.csv", "\n".join(lines) + "\n")
+    result = assay.json("compare", path, "--test", "mcnemar")
     assert result["pairs"][0]["p"] == approx(2 / 2**13)
     by_task = {each["dataset"]: each["pairs"][0]["p"] for each in result["by_dataset"]}
     assert by_task == approx({"maths": 2 / 2**12, "law": 1, "art": 1})
@@ -154,7 +156,7 @@ def test_decisive_data_sets_are_those_found_by_brute_force(assay):
     lost = [n for i, n in enumerate(names) if stats.wilcoxon(np.delete(gaps, i)).pvalue >= 0.05]
     assert lost
     assert sorted(result["fragility"]["decisive"]) == lost
-    assert "fragile" in assay.notes(result)
+    assert any("conclusion changes without" in each for each in result["answer"])
 
 
 def test_a_rope_gives_probabilities_that_follow_the_direction(assay):

@@ -1,4 +1,4 @@
-"""Gates where results are missing, and where they pass on weak evidence."""
+"""Gates where results are missing, and where the tolerance is worth few items."""
 
 import json
 
@@ -93,11 +93,7 @@ def test_missing_folds_fail_a_gate(assay, sets, kept):
 
 
 @pytest.mark.parametrize(("items", "lost"), [(100, 0), (120, 0), (130, 0), (200, 1), (1000, 10)])
-def test_no_worse_is_fragile_where_the_binomial_does_not_bear_it_out(assay, items, lost):
+def test_no_worse_passes_only_where_the_binomial_bears_it_out(assay, items, lost):
     rows = "".join(f"q{item},1,{int(item >= lost)}\n" for item in range(items))
     words = ["compare", assay.write("s.csv", "id,old,new\n" + rows), *GATES[1][:3], "0.03"]
-    status, gate, sentence = judged(assay, *words)
-    is_fragile = stats.binom.cdf(lost, items, 0.03) > 0.025
-    assert (status, gate["requirements"][0]["fragile"]) == (0, is_fragile)
-    assert ("can look this good" in sentence) == is_fragile
-    assert ("weak-test" in assay.notes(assay.json(*words))) == is_fragile
+    assert judged(assay, *words)[1]["passed"] == (stats.binom.cdf(lost, items, 0.03) < 0.025)

@@ -36,15 +36,15 @@ def test_the_estimate_and_test_follow_from_the_predictions(assay, cancer):
     words = ["-l", "c45", "-l", "1r", "--plan", "cv:repeats=3", "--save-predictions", "p.csv"]
     result = assay.json("run", cancer, *words)
     tree, rule = (split_accuracies(read(assay, "p.csv"), model) for model in ("c45", "1r"))
-    factor = np.sqrt(1 / 30 + 1 / 9)
     half = stats.t.ppf(0.975, 29) * np.sqrt(1 / 10 + 1 / 9) * tree.std(ddof=1)
     accuracy = result["results"][0]["metrics"]["accuracy"]
     assert [accuracy[key] for key in ("low", "value", "high")] == pytest.approx(
         [tree.mean() - half, tree.mean(), tree.mean() + half]
     )
-    statistic = (tree - rule).mean() / (factor * (tree - rule).std(ddof=1))
+    within = (tree - rule).reshape(3, 10).var(axis=1, ddof=1).mean()
+    statistic = (tree - rule).mean() / np.sqrt(within * (1 / 10 + 1 / 9))
     assert result["comparison"]["pairs"][0]["p"] == pytest.approx(
-        2 * stats.t.sf(abs(statistic), 29)
+        2 * stats.t.sf(abs(statistic), 27)
     )
     assert result["results"][0]["n"] == 569
 

@@ -34,7 +34,7 @@ def prose(assay, *words):
 
 def test_each_filter_gets_its_own_result(assay):
     write_filters(assay)
-    compared = assay.json("compare", "logs")
+    compared = assay.json("compare", "logs", "--test", "mcnemar")
     assert compared["dataset"] == "sums (strict)"
     assert compared["pairs"][0]["p"] == pytest.approx(0.25)
     assert [task["pairs"][0]["p"] for task in compared["by_dataset"]] == pytest.approx([0.25, 1])
@@ -113,7 +113,7 @@ def test_predictions_on_other_numbers_of_folds_are_unpaired(assay):
         assay.write(f"{model}.csv", "id,actual,predicted,fold\n" + "".join(rows))
     found = assay.json("compare", "a.csv", "b.csv")
     assert (found["design"], found["pairs"][0]["test"]) == ("unpaired", "corrected-welch")
-    assert "unpaired" in assay.notes(found)
+    assert "Welch t test on 10 and 5 folds" in found["answer"][0]
     scores = [
         f"{model},{fold},{sum(i % 2 == (i % (folds - 2) > 0) for i in rows) / len(rows)}\n"
         for model, folds in (("a", 10), ("b", 5))

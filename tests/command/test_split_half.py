@@ -203,7 +203,7 @@ def test_ranks_follow_the_test(assay, rows):
 
 
 @pytest.mark.parametrize("test", ["5x2cv-t", "5x2cv-f"])
-def test_the_five_by_two_tests_point_to_it(assay, rows, test):
+def test_the_five_by_two_tests_point_to_one_that_holds(assay, rows, test):
     result = assay.json("run", "line.csv", *LEARNERS, "--plan", "5x2", "--test", test)
-    (note,) = (note for note in result["notes"] if note["code"] == "weak-test")
-    assert "split-half-t" in note["text"]
+    (note,) = (note for note in result["notes"] if note["code"] == "overlapping-training-sets")
+    assert "conservative-t" in note["text"]

@@ -101,11 +101,11 @@ def test_the_632_interval_holds_the_out_of_bag_one(assay, classes):
     ("flags", "codes"),
     [
         (("--plan", "cv"), set()),
-        (("--plan", "cv:repeats=2"), {"weak-test"}),
-        (("--plan", "holdout:repeats=5"), {"weak-test"}),
+        (("--plan", "cv:repeats=2"), set()),
+        (("--plan", "holdout:repeats=5"), set()),
         (("--plan", "cv:repeats=2", "--test", "conservative-t"), set()),
         (("--plan", "cv:repeats=2", "--test", "split-half-t"), set()),
-        (("--plan", "cv:repeats=2", "other.csv"), {"weak-test"}),
+        (("--plan", "cv:repeats=2", "other.csv"), set()),
         (("--plan", "loo"), {"weak-interval"}),
     ],
 )

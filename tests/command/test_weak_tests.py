@@ -1,4 +1,4 @@
-"""Where a default test finds too much: the better test, and how the user is told."""
+"""Where the standard tests find too much, and the defaults do not."""
 
 import numpy as np
 import pytest
@@ -37,14 +37,12 @@ def test_fisher_matches_scipy(assay, counts):
     assert pair["difference"]["low"] == pytest.approx(low)
 
 
-def test_a_small_sample_without_failures_is_flagged(assay):
-    result = assay.json("compare", write(assay, passes(50, 50), passes(475, 500)), "--unpaired")
-    (pair,) = result["pairs"]
-    assert (pair["test"], pair["significant"], pair["fragile"]) == ("welch", True, True)
+def test_a_small_sample_without_failures_is_not_taken_as_certain(assay):
+    name = write(assay, passes(50, 50), passes(475, 500))
+    pair = only_pair(assay, name, "--unpaired")
+    assert not pair["significant"]
     assert pair["difference"]["low"] < 0
-    assert {"weak-test", "fragile"} <= set(assay.notes(result))
-    ample = assay.json("compare", write(assay, passes(40, 80), passes(350, 500)), "--unpaired")
-    assert "weak-test" not in assay.notes(ample)
+    assert only_pair(assay, name, "--test", "welch")["significant"]
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -59,32 +57,12 @@ def test_the_skew_adjusted_interval_ends_at_0_where_its_p_value_says(assay, sign
     assert edge["difference"][near] == pytest.approx(0, abs=1e-9)
 
 
-@pytest.mark.parametrize("rows", ["items", "datasets"])
-def test_a_long_tail_against_the_leader_is_flagged(assay, rows):
-    words = (
-        write(assay, 5 + GAINS, [5] * 20),
-        "--higher-is-better",
-        "--rows",
-        rows,
-        "--require-better",
-        "a",
-    )
-    result = assay.json("compare", *words)
-    assert result["pairs"][0]["fragile"]
-    assert result["pairs"][0]["difference"]["method"] == "skew-adjusted-t"
-    assert "with --test skew-adjusted-t the gate would fail" in result["answer"][0]
-    assert only_pair(assay, *words, "--test", "paired-t")["difference"]["method"] == "t"
-    assert not only_pair(assay, write(assay, 7 - GAINS, [5] * 20), "--rows", rows)["fragile"]
-
-
-@pytest.mark.parametrize(("positives", "is_weak"), [(6, True), (40, False)])
-def test_few_positives_are_flagged(assay, positives, is_weak):
-    scores = np.random.default_rng(1).random((300, 2))
-    rows = (f"{int(row < positives)},{a},{b}\n" for row, (a, b) in enumerate(scores))
-    name = assay.write("p.csv", "actual,a,b\n" + "".join(rows))
-    result = assay.json("compare", name, "--score", "a,b", "-m", "auc")
-    assert ("weak-test" in assay.notes(result)) == is_weak
-    assert result["pairs"][0]["difference"]["method"] == ("cr2" if is_weak else "delong")
+def test_a_long_tail_against_the_leader_fails_a_gate(assay):
+    flags = ("--rows", "items", "--higher-is-better", "--require-better")
+    name = write(assay, 5 + GAINS, [5] * 20)
+    assert assay("compare", name, *flags, "a").returncode == 3
+    assert assay("compare", name, *flags, "a", "--test", "paired-t").returncode == 0
+    assert assay("compare", write(assay, 3 + GAINS, [5] * 20), *flags, "b").returncode == 0
 
 
 def test_the_models_own_interval_can_be_named(assay):
@@ -103,18 +81,9 @@ def test_models_that_tie_on_a_single_task_are_all_shown(assay):
 def test_clusters_of_one_size_are_as_skewed_as_their_means(assay):
     rows = (f"q{g}-{i},g{g},{5 + gain + i},5\n" for g, gain in enumerate(GAINS) for i in (-1, 0, 1))
     name = assay.write("c.csv", "id,g,a,b\n" + "".join(rows))
-    clustered = only_pair(assay, name, "--cluster", "g")
-    plain = only_pair(assay, write(assay, 5 + GAINS, [5] * 20))
-    assert clustered["fragile"]
+    clustered = only_pair(assay, name, "--cluster", "g", "--test", "skew-adjusted-t")
+    plain = only_pair(assay, write(assay, 5 + GAINS, [5] * 20), "--rows", "items")
     assert clustered["difference"] == pytest.approx(plain["difference"])
-
-
-def test_the_skew_adjusted_test_is_not_doubted_on_uneven_clusters(assay):
-    gains = np.random.default_rng(1).normal(size=100)
-    rows = (f"q{i},g{max(i, 90)},{gain},0\n" for i, gain in enumerate(gains))
-    words = ["compare", assay.write("c.csv", "id,g,a,b\n" + "".join(rows)), "--cluster", "g"]
-    assert "uneven-clusters" in assay.notes(assay.json(*words))
-    assert "uneven-clusters" not in assay.notes(assay.json(*words, "--test", "skew-adjusted-t"))
 
 
 @pytest.mark.parametrize(

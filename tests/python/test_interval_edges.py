@@ -106,7 +106,7 @@ def test_resamples_that_are_not_drawn_are_noted():
         assert is_noted(command, models)
         assert not is_noted(command, models, interval="bca")
         assert not is_noted(command, 3)  # for the winner, or the ranks
-    assert not is_noted(assay.compare, 2, metric="f1")
+    assert not is_noted(assay.compare, 2, metric="f1", test="bootstrap")
     data = {"x": np.arange(30.0), "y": actual}
     assert notes(assay.run(data, "nb", resamples=100), "unused-resamples")
     assert not notes(assay.run(data, "nb"), "unused-resamples")
@@ -114,7 +114,7 @@ def test_resamples_that_are_not_drawn_are_noted():
         (["nb", "1r"], {}, True),
         (["nb", "1r"], {"plan": "holdout"}, True),
         (["nb", "1r"], {"plan": "holdout", "interval": "bca"}, False),
-        (["nb", "1r"], {"plan": "holdout", "metric": "kappa"}, False),
+        (["nb", "1r"], {"plan": "holdout", "metric": "kappa", "test": "bootstrap"}, False),
         (["nb", "1r", "c45"], {}, False),
     ]:
         result = assay.run(data, learners, resamples=400, **options)

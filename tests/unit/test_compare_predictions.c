@@ -3,6 +3,7 @@
 
 #include "commands/compare/report.h"
 #include "sampled_outcomes.h"
+#include <math.h>
 
 enum { ROWS = 10 };
 
@@ -42,8 +43,8 @@ static Predictions classified(const double *weights) {
 static void classes_get_mcnemar(void **state) {
     Report *report = compare(*state, classified(NULL), "error", NULL);
     assert_string_equal(text_at(report, "design"), "items");
-    assert_string_equal(text_at(report, "pairs.0.test"), "mcnemar");
-    assert_close(number_at(report, "pairs.0.p"), 2.0 / 64, 1e-12);
+    assert_string_equal(text_at(report, "pairs.0.test"), "mcnemar-score");
+    assert_close(number_at(report, "pairs.0.p"), erfc(sqrt(6.0 / 2)), 1e-12);
     assert_close(number_at(report, "pairs.0.difference.value"), -0.6, 1e-12);
     assay_report_free(report);
 }
@@ -51,15 +52,15 @@ static void classes_get_mcnemar(void **state) {
 static void rows_without_weight_are_no_evidence(void **state) {
     static const double weights[ROWS] = {0, 0, 2, 2, 2, 2, 2, 2, 2, 2};
     Report *report = compare(*state, classified(weights), "accuracy", NULL);
-    assert_string_equal(text_at(report, "pairs.0.test"), "mcnemar");
-    assert_close(number_at(report, "pairs.0.p"), 2.0 / 16, 1e-12);
+    assert_string_equal(text_at(report, "pairs.0.test"), "mcnemar-score");
+    assert_close(number_at(report, "pairs.0.p"), erfc(sqrt(4.0 / 2)), 1e-12);
     assay_report_free(report);
 }
 
 static void unequal_weights_are_respected(void **state) {
     static const double weights[ROWS] = {0, 1, 1, 1, 1, 1, 5, 5, 5, 5};
     Report *report = compare(*state, classified(weights), "accuracy", NULL);
-    assert_string_equal(text_at(report, "pairs.0.test"), "paired-t");
+    assert_string_equal(text_at(report, "pairs.0.test"), "cr2");
     assert_close(number_at(report, "pairs.0.difference.value"), 0.2, 1e-12);
     assay_report_free(report);
 }

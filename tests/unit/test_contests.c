@@ -248,7 +248,7 @@ static void delong_equals_proc(void **state) {
     Context *context = *state;
     Predictions predictions = predictions_of(context, 1, 0);
     ComparisonData data = comparison_data_on("auc", &predictions);
-    const Inference result = run(context, NULL, data);
+    const Inference result = run(context, "delong", data);
     assert_result(result, DELONG);
     assert_close(result.estimate.low, DELONG[2], TOLERANCE);
     assert_close(result.estimate.high, DELONG[3], TOLERANCE);
@@ -270,19 +270,19 @@ static void errors_of_metrics_equal_derivatives_and_resampling(void **state) {
     predictions.weights = WEIGHTS;
     const ComparisonData auc = comparison_data_on("auc", &predictions);
     ComparisonData f1 = comparison_data_on("f1", &predictions);
-    assert_close(run(context, NULL, auc).standard_error, SANDWICH_ERRORS[0], 1e-7);
+    assert_close(run(context, "delong", auc).standard_error, SANDWICH_ERRORS[0], 1e-7);
     assert_close(run(context, "delta", f1).standard_error, SANDWICH_ERRORS[1], 1e-7);
     predictions = predictions_of(context, 1, 0);
-    assert_close(run(context, NULL, f1).standard_error, BOOTSTRAP_ERRORS[0], 0.05);
+    assert_close(run(context, "bootstrap", f1).standard_error, BOOTSTRAP_ERRORS[0], 0.05);
     predictions = predictions_of(context, 8, 0);
-    assert_close(run(context, NULL, f1).standard_error, BOOTSTRAP_ERRORS[1], 0.05);
+    assert_close(run(context, "bootstrap", f1).standard_error, BOOTSTRAP_ERRORS[1], 0.05);
     assert_close(run(context, "permutation", auc).p, SWAPS[0], TOLERANCE);
     assert_close(run(context, "permutation", f1).p, SWAPS[1], TOLERANCE);
 
     const Method *test;
     predictions.row_count = 1000000;
     assert_ok(context, choose_test(context, NULL, &f1, &test));
-    assert_ptr_equal(test, &delta_test);
+    assert_ptr_equal(test, &cr2_test);
     assert_refused(context, choose_test(context, "delong", &f1, &test), "only for AUC");
 }
 

@@ -166,7 +166,8 @@ static void the_public_call_tests_and_refuses(void **state) {
     assay_test_result plain;
     assay_test_result corrected;
     assert_int_equal(assay_paired_test("paired-t", gains, zeros, 8, 0, 0.95, &plain, NULL), 0);
-    assert_int_equal(assay_paired_test(NULL, gains, zeros, 8, 4, 0.95, &corrected, NULL), 0);
+    assert_int_equal(assay_paired_test("corrected-t", gains, zeros, 8, 4, 0.95, &corrected, NULL),
+                     0);
     assert_close(corrected.statistic, plain.statistic / sqrt(1 + 8.0 / 3), 1e-12);
     static const char *const unsuited[] = {"corrected-t", "mcnemar", "unknown"};
     for (size_t index = 0; index < COUNT_OF(unsuited); index++) {

@@ -1,9 +1,9 @@
-/* The jackknife, the exact test of non-inferiority and binned residuals, against closed forms. */
+/* The jackknife and binned residuals, against closed forms. */
 #include "support.h"
 
 #include "infer/jackknife.h"
-#include "infer/noninferiority.h"
 #include "metric/residuals.h"
+#include <math.h>
 
 static void the_jackknife_leaves_out_each_group(void **state) {
     const Context *context = *state;
@@ -28,13 +28,6 @@ static void a_huge_difference_does_not_swamp_the_rest(void **state) {
     assert_ok(context, jackknife_differences(context->arena,
                                              &(GroupedPairs){3, a, b, NULL, NULL, 3}, means));
     assert_close(means[1], 1.5, 1e-15);
-}
-
-static void noninferiority_is_a_binomial_tail(void **state) {
-    (void)state;
-    assert_close(noninferiority_p(50, 0, 0.02), pow(0.98, 50), 1e-12);
-    assert_close(noninferiority_p(50, -0.02, 0.02), pow(0.98, 50) + pow(0.98, 49), 1e-12);
-    assert_true(noninferiority_p(50, 0.02, 0.02) == 0);
 }
 
 /* Half the rows are predicted as 0, with residuals 1 and 3, and half as 10, with -5 and 5. */
@@ -63,7 +56,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_jackknife_leaves_out_each_group),
         TEST(a_huge_difference_does_not_swamp_the_rest),
-        TEST(noninferiority_is_a_binomial_tail),
         TEST(residuals_are_binned_by_prediction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,15 +32,13 @@ def passes(random: Generator, count: int, only_a: float, only_b: float) -> list[
     return [chance >= only_b, chance < 1 - only_a]
 
 
-def gate(report: Report, unless: str = "") -> Outcome:
-    (requirement,) = report["gate"]["requirements"]
-    passed = requirement["passed"] and not (unless and requirement[unless])
-    return judged(report, passed, ONE_SIDE, default=not unless)
+def gate(report: Report) -> Outcome:
+    return judged(report, report["gate"]["passed"], ONE_SIDE, default=True)
 
 
 def pass_tests(count: int, only_a: float, only_b: float, random: Generator) -> dict[str, Outcome]:
     compare = of_scores(random, passes(random, count, only_a, only_b))
-    return by_test(compare, "mcnemar", [], only_a - only_b)
+    return by_test(compare, "mcnemar-score", ["mcnemar"], only_a - only_b)
 
 
 def score_pair(random: Generator, noise: str, count: int, gap: float) -> list[Values]:
@@ -51,7 +49,7 @@ def score_pair(random: Generator, noise: str, count: int, gap: float) -> list[Va
 def item_tests(noise: str, count: int, gap: float, random: Generator) -> dict[str, Outcome]:
     compare = partial(of_scores(random, score_pair(random, noise, count, gap)), resamples=RESAMPLES)
     others = [] if noise == "skewed" else ["permutation"]
-    return by_test(compare, "paired-t", ["skew-adjusted-t", *others], gap, flagged=True)
+    return by_test(compare, "paired-t", ["skew-adjusted-t", *others], gap)
 
 
 def classifier_tests(
@@ -101,7 +99,7 @@ def rmse_tests(noise: str, count: int, random: Generator) -> dict[str, Outcome]:
 def dataset_tests(noise: str, count: int, gap: float, random: Generator) -> dict[str, Outcome]:
     compare = of_scores(random, score_pair(random, noise, count, gap), "datasets")
     other = "skew-adjusted-t" if noise == "skewed" else "sign"
-    found = by_test(compare, "wilcoxon", [other], gap, flagged=True)
+    found = by_test(compare, "wilcoxon", [other], gap)
     if noise == "normal":
         report = compare(rope=0.1, resamples=RESAMPLES)
         found["bayes"] = judged(report, find(report, "pairs.0.significant"))
@@ -141,7 +139,7 @@ def unpaired(a: Values, b: Values, other: str, gap: float, random: Generator) ->
     padded = np.concatenate([a, np.full(len(b) - len(a), np.nan)])
     table = {"m0": padded, "m1": np.asarray(b, float)}  # unkeyed, so that padding is no loss
     compare = partial(ask, assay.compare, random, table, rows="items", unpaired=True)
-    return by_test(compare, "welch", [other], gap, flagged=True)
+    return by_test(compare, "welch", [other], gap)
 
 
 def unpaired_scores(
@@ -165,9 +163,7 @@ def gates(
     )
     return {
         "`--require-better`": gate(better),
-        "Unflagged": gate(better, unless="fragile"),
         "`--require-no-worse`": gate(no_worse),
-        "Unflagged, no worse": gate(no_worse, unless="fragile"),
     }
 
 

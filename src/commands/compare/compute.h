@@ -6,7 +6,7 @@
 #include "commands/shared/inference.h"
 #include "data/results.h"
 #include "infer/adjust.h"
-#include "infer/weakness.h"
+#include "infer/test.h"
 
 enum { MAX_ROWS_SHOWN = 10 };
 
@@ -31,15 +31,11 @@ typedef struct Pair {
     size_t b;
     Inference result;
     double p_adjusted;
-    double stricter_p; /* adjusted likewise; set only if `is_in_doubt` */
     double detectable; /* if not significant: infinite if no difference could be, NaN if unknown */
     uint32_t wins;     /* data sets on whose folds a is significantly the better */
     uint32_t losses;
     bool significant;
     bool lacks_resamples; /* so few were drawn that no p-value could be significant */
-    bool is_in_doubt;     /* the stricter test has the better p-value */
-    bool has_stricter_interval;
-    bool fragile; /* significant, but not by the stricter test */
 } Pair;
 
 typedef struct Comparison Comparison;
@@ -63,12 +59,7 @@ typedef struct Fragility {
 } Fragility;
 
 /* How a model fares against one rival, from the best outcome to the worst. */
-typedef enum GateOutcome {
-    GATE_MET,
-    GATE_MET_FRAGILELY,
-    GATE_NOT_MET,
-    GATE_LACKS_RESULTS
-} GateOutcome;
+typedef enum GateOutcome { GATE_MET, GATE_NOT_MET, GATE_LACKS_RESULTS } GateOutcome;
 
 /* The results that a gated model lacks, and those of the rival that lacks most. */
 typedef struct Shortfall {
@@ -82,7 +73,6 @@ typedef struct Requirement {
     bool must_be_better;
     Pair hardest; /* a is the model that is judged */
     GateOutcome outcome;
-    double exact_p; /* of a loss as large as the tolerance; 0 unless items are passed or failed */
     Shortfall shortfall;
     size_t rival_count;
 } Requirement;
@@ -99,8 +89,6 @@ struct Comparison {
     Scores scores;       /* one repeat; gaps only if unpaired; no values for a metric of all rows */
     ComparisonData data; /* it borrows `scores`, so a Comparison is never copied */
     const Method *test;
-    const Method *stricter;   /* a finding that this does not confirm is fragile; may be NULL */
-    const Weakness *weakness; /* of the test, on some pairs at least; may be NULL */
     size_t baseline;
 
     const Estimate *means; /* by model */
@@ -117,7 +105,6 @@ struct Comparison {
     Pair *pairs; /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
     size_t pair_count;
     size_t significant_count;
-    size_t fragile_count;
     size_t better_count; /* of models that are shown to beat the baseline */
     size_t leading[2];   /* the best two, or the baseline and the best other; the better first */
     size_t leading_counts[2]; /* of their scores, if unpaired */
@@ -188,9 +175,6 @@ MUST_USE Status means_over_folds(Context *context, const Predictions *prediction
 /* Fills in the order, the leading pair, and the means unless the caller has given them. */
 MUST_USE Status comparison_order(Context *context, Comparison *comparison);
 
-/* Marks fragile findings, and mends the intervals that the test is known to get wrong. */
-MUST_USE Status comparison_confirm(Context *context, Comparison *comparison);
-
 /* Predictions on different rows or folds, as one table of scores with gaps. */
 MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t count,
                                     Scores *apart);
@@ -231,7 +215,7 @@ static inline size_t suite_size(const Comparison *comparison) {
 }
 
 static inline bool has_passed(const Requirement *requirement) {
-    return requirement->outcome <= GATE_MET_FRAGILELY;
+    return requirement->outcome == GATE_MET;
 }
 
 static inline const char *task_name(Arena *arena, const Scores *scores, size_t task) {
@@ -261,12 +245,6 @@ Posterior pair_posterior(const Comparison *comparison, const Pair *pair);
 
 static inline bool is_bayesian(const Method *test) {
     return (test->abilities & GIVES_POSTERIOR) != 0;
-}
-
-/* A test that was asked for by name keeps its own interval, if it has one. */
-static inline bool takes_stricter_intervals(const Comparison *comparison) {
-    return requested_test(comparison->options) == NULL ||
-           (comparison->test->abilities & IS_DISTRIBUTION_FREE);
 }
 
 /* Whether --adjust changes the p-values. */

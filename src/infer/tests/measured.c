@@ -103,7 +103,7 @@ static Status compute_bootstrap(Context *context, const Statistic *pair,
 }
 
 const Method delong_test = {
-    .entry = {.name = "delong", .summary = "two AUCs on the same rows; the default for AUC"},
+    .entry = {.name = "delong", .summary = "two AUCs on the same rows"},
     .title = "DeLong test",
     .source = "DeLong et al. 1988",
     .abilities = FOR_AUC | FOR_WEIGHTS | FOR_CLUSTERS,
@@ -113,7 +113,8 @@ const Method delong_test = {
 
 const Method bootstrap_test = {
     .entry = {.name = "bootstrap",
-              .summary = "resamples the rows; the default for metrics such as f1, on few rows"},
+              .summary =
+                  "resamples the rows; the default for a metric with no formula for its error"},
     .title = "paired bootstrap test",
     .abilities = FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS | DRAWS_RESAMPLES,
     .applies = applies_as_able,
@@ -121,8 +122,7 @@ const Method bootstrap_test = {
 };
 
 const Method delta_test = {
-    .entry = {.name = "delta",
-              .summary = "the bootstrap's analytic form, which takes its place on many rows"},
+    .entry = {.name = "delta", .summary = "the bootstrap's analytic form"},
     .title = "paired delta-method test",
     .abilities = FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS,
     .applies = applies_as_able,

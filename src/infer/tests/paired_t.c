@@ -47,8 +47,7 @@ static Status summarise_paired(Context *context, const Statistic *pair,
 const StatisticType paired_difference = {summarise_paired, paired_influence, NULL};
 
 const Method paired_t_test = {
-    .entry = {.name = "paired-t",
-              .summary = "the mean of independent differences; the default for items' scores"},
+    .entry = {.name = "paired-t", .summary = "the mean of independent differences"},
     .title = "paired t test",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_WEIGHTS | FOR_CLUSTERS,
     .applies = applies_as_able,

@@ -136,18 +136,18 @@ const Method five_by_two_f_test = {
 
 const Method corrected_t_test = {
     .entry = {.name = "corrected-t",
-              .summary = "allows for overlapping training sets; the default for folds"},
+              .summary = "allows for overlapping training sets; the default for one pass of folds"},
     .title = "corrected t test",
     .source = "Nadeau and Bengio 2003",
     .abilities = FOR_FOLDS | FOR_OVERLAP | COUNTS_REPEATS,
-    .stricter = &conservative_t_test,
     .applies = applies_as_able,
     .compute = compute_corrected_t,
 };
 
 const Method conservative_t_test = {
     .entry = {.name = "conservative-t",
-              .summary = "as corrected-t, but repeats of the folds count as no new evidence"},
+              .summary =
+                  "as corrected-t, but repeats count as no new evidence; the default for them"},
     .title = "conservative t test",
     .abilities = FOR_FOLDS | FOR_OVERLAP,
     .applies = applies_as_able,

@@ -55,8 +55,10 @@ static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
 }
 
 const Method skew_adjusted_t_test = {
-    .entry = {.name = "skew-adjusted-t",
-              .summary = "the paired or Welch t test, allowing for a long tail on one side"},
+    .entry =
+        {.name = "skew-adjusted-t",
+         .summary =
+             "the paired or Welch t test, allowing for a long tail; the default for items' scores"},
     .title = "skew-adjusted t test",
     .abilities = FOR_ITEMS | FOR_DATASETS | FOR_CLUSTERS | ALSO_UNPAIRED,
     .applies = applies_as_able,

@@ -44,6 +44,14 @@ MUST_USE Status compute_welch(Context *context, const Statistic *pair, const Sam
 /* Puts another test's p-value in place of the t test's, whose interval stays. */
 void replace_p_value(double statistic, double p, double direction, Inference *result);
 
+/* A normal statistic for the hypothesis that two rates differ by `difference`. It is 0 at the
+ * estimate, and rises without limit as the difference falls to -1. */
+typedef double (*ScoreStatistic)(const void *counts, double difference);
+
+/* The low end of a score interval, where the statistic is `critical`. About eight evaluations. */
+double lowest_accepted(ScoreStatistic statistic, const void *counts, double estimate,
+                       double critical);
+
 /* Nadeau and Bengio's: the root of (1/J + test rows / training rows) s^2, over J splits. */
 double corrected_standard_error(Differences differences, size_t splits,
                                 const Resampling *resampling);

@@ -54,24 +54,30 @@ Status compute_welch(Context *context, const Statistic *pair, const SamplingDesi
 }
 
 /* assay's own: each side's variance s^2 / J becomes Nadeau and Bengio's (1/J + r) s^2, for its own
- * ratio r of test rows to training rows. */
-static Status compute_corrected_welch(Context *context, const Statistic *pair,
-                                      const SamplingDesign *design, Inference *result) {
+ * ratio r of test rows to training rows. Where repeats count as nothing, J is at most the 1 + 1/r
+ * splits that would test each row once. */
+static Status compute_welch_on_folds(Context *context, const Statistic *pair,
+                                     const SamplingDesign *design, Inference *result) {
     const Resampling *own = pair->data->resamplings;
-    const Resampling *of_b = own != NULL ? &own[pair->b_model] : design->resampling;
-    SampleSummary a;
-    SampleSummary b;
-    TRY(summarise_sides(context, pair, design, VARIANCE_SANDWICH, &a, &b));
-    a.standard_error *= sqrt(1 + a.effective_count * design->resampling->test_ratio);
-    b.standard_error *= sqrt(1 + b.effective_count * of_b->test_ratio);
-    SampleSummary summary = subtract(a, b, design);
-    summary.name = "corrected-welch";
+    const double ratios[] = {design->resampling->test_ratio,
+                             (own != NULL ? &own[pair->b_model] : design->resampling)->test_ratio};
+    SampleSummary sides[2];
+    TRY(summarise_sides(context, pair, design, VARIANCE_SANDWICH, &sides[0], &sides[1]));
+    for (size_t side = 0; side < 2; side++) {
+        const double splits = sides[side].effective_count;
+        const double counted = result->method->abilities & COUNTS_REPEATS
+                                   ? splits
+                                   : fmin(splits, 1 + 1 / ratios[side]);
+        sides[side].standard_error *= sqrt(splits / counted + splits * ratios[side]);
+    }
+    SampleSummary summary = subtract(sides[0], sides[1], design);
+    summary.name = result->method->entry.name;
     student_conclude(summary, pair->scale, context->level, result);
     return ASSAY_OK;
 }
 
 const Method welch_test = {
-    .entry = {.name = "welch", .summary = "two independent means; the default for unpaired items"},
+    .entry = {.name = "welch", .summary = "two independent means"},
     .title = "Welch t test",
     .source = "Welch 1947",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_WEIGHTS | FOR_CLUSTERS | ONLY_UNPAIRED,
@@ -81,10 +87,19 @@ const Method welch_test = {
 
 const Method corrected_welch_test = {
     .entry = {.name = "corrected-welch",
-              .summary =
-                  "welch, allowing for overlapping training sets; the default for unpaired folds"},
+              .summary = "welch, allowing for overlapping training sets; the default for one pass"},
     .title = "corrected Welch t test",
     .abilities = FOR_FOLDS | FOR_OVERLAP | COUNTS_REPEATS | ONLY_UNPAIRED,
     .applies = applies_as_able,
-    .compute = compute_corrected_welch,
+    .compute = compute_welch_on_folds,
+};
+
+const Method conservative_welch_test = {
+    .entry = {.name = "conservative-welch",
+              .summary =
+                  "as corrected-welch, but repeats count as no new evidence; the default for them"},
+    .title = "conservative Welch t test",
+    .abilities = FOR_FOLDS | FOR_OVERLAP | ONLY_UNPAIRED,
+    .applies = applies_as_able,
+    .compute = compute_welch_on_folds,
 };

@@ -2,7 +2,6 @@
 #include "commands/compare/compute.h"
 
 #include "commands/shared/missing.h"
-#include "infer/noninferiority.h"
 #include <math.h>
 
 /* Every comparison with NaN is false, so an undefined result meets nothing. */
@@ -21,23 +20,11 @@ static double least_gain(const Comparison *comparison, const Pair *pair) {
 
 static Requirement judge_pair(const Comparison *comparison, bool must_be_better, size_t model,
                               size_t rival) {
-    const Scores *scores = &comparison->scores;
     const Pair pair = comparison_pair(comparison, model, rival);
-    Requirement found = {
-        .must_be_better = must_be_better, .hardest = pair, .outcome = GATE_NOT_MET};
-    if (!is_met(comparison, must_be_better, &pair)) {
-        return found;
-    }
-    if (!must_be_better && scores->task_kind == TASK_ITEM && has_paired_values(comparison) &&
-        comparison->data.weights == NULL &&
-        (comparison->data.passes.bits != NULL || scores_are_pass_fail(scores))) {
-        found.exact_p = noninferiority_p(scores->task_count, pair_gain(comparison, &pair).value,
-                                         comparison->options->tolerance);
-    }
-    const bool is_fragile =
-        must_be_better ? pair.fragile : found.exact_p > (1 - comparison->level) / 2;
-    found.outcome = is_fragile ? GATE_MET_FRAGILELY : GATE_MET;
-    return found;
+    return (Requirement){.must_be_better = must_be_better,
+                         .hardest = pair,
+                         .outcome =
+                             is_met(comparison, must_be_better, &pair) ? GATE_MET : GATE_NOT_MET};
 }
 
 static bool is_harder(const Comparison *comparison, const Requirement *one,

@@ -80,7 +80,6 @@ static void count_findings(Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     for (const Pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
          pair++) {
-        comparison->fragile_count += pair->fragile;
         comparison->better_count += pair->significant && pair_favours_a(comparison, pair) ==
                                                              (pair->b == comparison->baseline);
     }
@@ -108,7 +107,6 @@ Status comparison_test(Context *context, Comparison *comparison) {
     TRY(allocated(comparison->lasting));
     TRY(lay_out(comparison->lasting, comparison));
     TRY(find_significant(context, comparison));
-    TRY(comparison_confirm(context, comparison));
     find_detectable_differences(comparison);
     count_findings(comparison);
     return comparison_rank(context, comparison);

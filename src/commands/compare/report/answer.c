@@ -21,13 +21,6 @@ const char *describe_strength(Arena *arena, const Comparison *comparison, const 
     return is_adjusted(comparison) ? phrase(arena, "adjusted %s", p) : p;
 }
 
-const char *describe_dissent(Arena *arena, const Comparison *comparison, const Pair *pair) {
-    const char *title = comparison->stricter->title;
-    return isnan(pair->stricter_p) ? phrase(arena, "the stricter %s disagrees", title)
-                                   : phrase(arena, "the stricter %s disagrees (%s)", title,
-                                            describe_p(arena, pair->stricter_p));
-}
-
 /* Of the leading pair: "corrected t test on 10 folds". */
 static const char *describe_basis(Arena *arena, const Comparison *comparison) {
     const Scores *scores = &comparison->scores;
@@ -94,12 +87,7 @@ static void add_real_difference(Buffer *text, const Comparison *comparison, cons
                       comparison->scores.models[favours_a ? pair->a : pair->b], test);
         return;
     }
-    if (pair->fragile) {
-        buffer_format(text, " That is more than chance would explain (%s), though %s.", test,
-                      describe_dissent(text->arena, comparison, pair));
-    } else {
-        buffer_format(text, " That is more than chance would explain (%s).", test);
-    }
+    buffer_format(text, " That is more than chance would explain (%s).", test);
     const Estimate lead = pair_gain(comparison, pair);
     if (!isnan(lead.low)) {
         buffer_format(text, " The %s%% interval for the lead is %s.", level_text(comparison).text,
@@ -236,33 +224,18 @@ static Status add_best_group(Buffer *text, const Comparison *comparison) {
     return ASSAY_OK;
 }
 
-/* `finding` is a clause that counts the differences. */
-static void add_count(Buffer *text, const Comparison *comparison, const char *finding) {
-    const size_t confirmed = comparison->significant_count - comparison->fragile_count;
-    if (comparison->fragile_count == 0) {
-        buffer_format(text, "%s.", finding);
-    } else if (confirmed == 0) {
-        buffer_format(text, "%s, but the stricter %s confirms none of the differences.", finding,
-                      comparison->stricter->title);
-    } else {
-        buffer_format(text, "%s, but the stricter %s confirms only %s of the differences.", finding,
-                      comparison->stricter->title, number_count(confirmed).text);
-    }
-}
-
 /* How the models stand as a whole. */
 static Status add_ranking(Buffer *text, const Comparison *comparison) {
     const size_t found = comparison->significant_count;
     const NumberText pairs = number_count(comparison->pair_count);
     if (comparison->baseline != NO_MODEL) {
-        add_count(text, comparison,
-                  phrase(text->arena,
-                         "Against the baseline %s, the other %s models are: %s better, %s worse "
-                         "and %s not shown to differ",
-                         comparison->scores.models[comparison->baseline], pairs.text,
-                         number_count(comparison->better_count).text,
-                         number_count(found - comparison->better_count).text,
-                         number_count(comparison->pair_count - found).text));
+        buffer_format(text,
+                      "Against the baseline %s, the other %s models are: %s better, %s worse "
+                      "and %s not shown to differ.",
+                      comparison->scores.models[comparison->baseline], pairs.text,
+                      number_count(comparison->better_count).text,
+                      number_count(found - comparison->better_count).text,
+                      number_count(comparison->pair_count - found).text);
         return ASSAY_OK;
     }
     TRY(add_best_group(text, comparison));
@@ -279,10 +252,9 @@ static Status add_ranking(Buffer *text, const Comparison *comparison) {
                 : "Taken together, the models differ no more than chance could explain (%s, %s). ",
             omnibus_title(comparison), describe_p(text->arena, comparison->omnibus.p));
     }
-    add_count(text, comparison,
-              phrase(text->arena, "Tested one by one, %s of the %s pairs %s shown to differ",
-                     found == 0 ? "none" : number_count(found).text, pairs.text,
-                     found > 1 ? "are" : "is"));
+    buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ.",
+                  found == 0 ? "none" : number_count(found).text, pairs.text,
+                  found > 1 ? "are" : "is");
     return ASSAY_OK;
 }
 

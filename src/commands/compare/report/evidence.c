@@ -17,9 +17,9 @@ static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
     }
     const double gain = pair_gain(comparison, pair).value;
     if (pair_favours_a(comparison, pair)) {
-        return gain <= 0 ? "better by rank" : pair->fragile ? "better (fragile)" : "better";
+        return gain <= 0 ? "better by rank" : "better";
     }
-    return gain >= 0 ? "worse by rank" : pair->fragile ? "worse (fragile)" : "worse";
+    return gain >= 0 ? "worse by rank" : "worse";
 }
 
 static void put_finding(const Comparison *comparison, const Pair *pair, Value *row) {
@@ -41,9 +41,9 @@ static void view_finding(View *view, const Comparison *comparison, const Method 
 }
 
 static void export_pairs(const Comparison *comparison, const Value *pairs, Report *report) {
-    static const char *const columns[] = {
-        "a", "b",          "difference",  "test",    "statistic",
-        "p", "p_adjusted", "significant", "fragile", "detectable_difference"};
+    static const char *const columns[] = {"a",          "b",           "difference",
+                                          "test",       "statistic",   "p",
+                                          "p_adjusted", "significant", "detectable_difference"};
     View *view = report_table(report, "pairs", pairs, "Every pair, as a - b");
     view_for(view, AUDIENCE_PROGRAMS);
     for (size_t index = 0; index < COUNT_OF(columns); index++) {
@@ -158,16 +158,6 @@ static void tabulate_parts(const Comparison *comparison, Report *report) {
     view_limit(view, MAX_PARTS_SHOWN);
 }
 
-static bool has_mended_intervals(const Comparison *comparison) {
-    for (size_t index = 0; comparison->weakness != NULL && index < comparison->pair_count;
-         index++) {
-        if (comparison->pairs[index].has_stricter_interval) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* "two-sided weighted paired t test (Student 1908)" */
 static const char *describe_method(Arena *arena, const Comparison *comparison) {
     const Method *test = comparison->test;
@@ -198,10 +188,6 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
                       omnibus_title(comparison), method);
     } else {
         report_method(report, "Models were compared by the %s.", method);
-    }
-    if (has_mended_intervals(comparison)) {
-        report_method(report, "Where that test's interval is too narrow, the %s's is given.",
-                      comparison->stricter->title);
     }
     if (comparison->fold_test != NULL) {
         report_method(report, "Within each data set, they were compared by the %s.",

@@ -11,7 +11,6 @@ static void put_requirement(const Scores *scores, const CompareOptions *options,
         put_number(check, "tolerance", options->tolerance);
     }
     put_boolean(check, "passed", has_passed(requirement));
-    put_boolean(check, "fragile", requirement->outcome == GATE_MET_FRAGILELY);
     put_text(check, "against", scores->models[requirement->hardest.b]);
     put_count(check, "missing", requirement->shortfall.own);
     put_count(check, "rival_missing", requirement->shortfall.of_rival);
@@ -77,22 +76,10 @@ static const char *describe_outcome(Arena *arena, const Comparison *comparison,
                                     const Requirement *requirement) {
     const char *model = comparison->scores.models[requirement->hardest.a];
     const char *claim = describe_claim(arena, comparison, requirement);
-    if (requirement->outcome == GATE_NOT_MET) {
-        return phrase(arena, "Gate failed: %s is not shown to %s.", model, claim);
-    }
-    if (requirement->outcome == GATE_MET) {
-        return phrase(arena, "Gate passed: %s is shown to %s.", model, claim);
-    }
-    return requirement->must_be_better
-               ? phrase(arena,
-                        "Gate passed: %s is shown to %s, though %s: with ⟦--test %s⟧ the gate "
-                        "would fail.",
-                        model, claim, describe_dissent(arena, comparison, &requirement->hardest),
-                        comparison->stricter->entry.name)
-               : phrase(arena,
-                        "Gate passed: %s is shown to %s, though a model that loses that much can "
-                        "look this good %s of the time.",
-                        model, claim, show(requirement->exact_p, STYLE_PERCENT).text);
+    return phrase(arena,
+                  has_passed(requirement) ? "Gate passed: %s is shown to %s."
+                                          : "Gate failed: %s is not shown to %s.",
+                  model, claim);
 }
 
 static void tell_requirement(Context *context, const Comparison *comparison,
@@ -114,12 +101,6 @@ static void tell_requirement(Context *context, const Comparison *comparison,
     } else {
         report_answer(report, "Gate failed: %s lacks %s result%s, and the rest may flatter it. %s",
                       model, number_count(lacking->own).text, plural(lacking->own), cure);
-    }
-    if (requirement->outcome == GATE_MET_FRAGILELY && !requirement->must_be_better) {
-        add_note(context, NOTE_WEAK_TEST,
-                 "The tolerance is worth only a few items and the models seldom disagree, so the "
-                 "interval is too narrow and the gate passes more often than it should. Test on "
-                 "more items.");
     }
 }
 

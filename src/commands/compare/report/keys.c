@@ -55,7 +55,6 @@ static void put_pair(const void *source, size_t index, Value *list) {
     put_number_or_reason(row, "p", result->p, result->reason);
     put_strength(comparison, pair, row);
     put_boolean(row, "significant", pair->significant);
-    put_boolean(row, "fragile", pair->fragile);
     if (!pair->significant) {
         put_number_or_reason(row, "detectable_difference", pair->detectable,
                              isinf(pair->detectable)

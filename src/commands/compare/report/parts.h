@@ -31,9 +31,6 @@ const char *describe_p(Arena *arena, double p);
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);
 
-/* Of a fragile pair: "the stricter CR2 t test disagrees (p = 0.21)". */
-const char *describe_dissent(Arena *arena, const Comparison *comparison, const Pair *pair);
-
 void comparison_add_notes(Context *context, const Comparison *comparison);
 MUST_USE Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report);
 void report_gate(Context *context, const Comparison *comparison, Report *report, Value *into);

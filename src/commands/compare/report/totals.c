@@ -37,7 +37,6 @@ static void put_pairs(const Leaderboard *board, Value *into, Report *report) {
         put_number_or_reason(row, "p", result->p, result->reason);
         put_number_or_reason(row, "p_adjusted", pair->p_adjusted, result->reason);
         put_boolean(row, "significant", pair->significant);
-        put_boolean(row, "fragile", false);
     }
     View *view = report_table(report, "pairs", pairs, "Every pair, as a - b");
     view_for(view, AUDIENCE_PROGRAMS);
