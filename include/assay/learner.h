@@ -45,6 +45,11 @@ typedef struct assay_trial {
     size_t held_out_count;      /* the rows of "test-data", which come last */
     size_t spare_count;
     const char *const *spare_names;
+
+    /* By row of the data set, for a learner that splits its training rows; NULL if there are none.
+     * With times, the training rows and the test rows each come earliest first. */
+    const int32_t *groups; /* codes from 0 */
+    const double *times;
 } assay_trial;
 
 /* The value, as typed, that the option "over" gives the parameter `name` in this trial, or NULL if

@@ -33,6 +33,9 @@ def run(
     time: Column | None = None,
     weight: Column | None = None,
     test_data: Data | None = None,
+    feature: Names | None = None,
+    split_copies: bool | None = None,
+    raw_weights: bool | None = None,
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     external: Names | Mapping[str, str] | None = None,
@@ -78,7 +81,8 @@ def run(
         data: a path, a data frame, a dict of columns, (X, y) or generated data; several, as a list
             or a dict by name.
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
-        plan: how rows are split for training and testing (default: cv:folds=10).
+        plan: how rows are split for training and testing (default: cv:folds=10, or time with
+            `time`).
         metric: what to measure; learners are compared on the first.
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
             predicted.
@@ -88,11 +92,16 @@ def run(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split; or the values
-            themselves.
-        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+        time: numbers or dates that order the rows; the plan is then time, unless another is given;
+            or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
+        feature: columns to keep as features, though they look like ids.
+        split_copies: let copies of a row fall on both sides of a split.
+        raw_weights: learners count a weight of 1 as one row, even if the weights are no whole
+            numbers.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -149,6 +158,9 @@ def split(
     time: Column | None = None,
     weight: Column | None = None,
     test_data: Data | None = None,
+    feature: Names | None = None,
+    split_copies: bool | None = None,
+    raw_weights: bool | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -172,17 +184,23 @@ def split(
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
-        plan: how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv).
+        plan: how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv, or time
+            with `time`).
         save_splits: write the splits as CSV, with the columns repeat, fold, row and part.
         target: what to predict (default: the last column with no other role); or the values
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split; or the values
-            themselves.
-        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+        time: numbers or dates that order the rows; the plan is then time, unless another is given;
+            or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
+        feature: columns to keep as features, though they look like ids.
+        split_copies: let copies of a row fall on both sides of a split.
+        raw_weights: learners count a weight of 1 as one row, even if the weights are no whole
+            numbers.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
         sheet: the sheet to read from a workbook that has several tables.
@@ -810,6 +828,9 @@ def curve(
     time: Column | None = None,
     weight: Column | None = None,
     test_data: Data | None = None,
+    feature: Names | None = None,
+    split_copies: bool | None = None,
+    raw_weights: bool | None = None,
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     external: Names | Mapping[str, str] | None = None,
@@ -853,11 +874,16 @@ def curve(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split; or the values
-            themselves.
-        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+        time: numbers or dates that order the rows; the plan is then time, unless another is given;
+            or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
+        feature: columns to keep as features, though they look like ids.
+        split_copies: let copies of a row fall on both sides of a split.
+        raw_weights: learners count a weight of 1 as one row, even if the weights are no whole
+            numbers.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -909,6 +935,9 @@ def decompose(
     time: Column | None = None,
     weight: Column | None = None,
     test_data: Data | None = None,
+    feature: Names | None = None,
+    split_copies: bool | None = None,
+    raw_weights: bool | None = None,
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     external: Names | Mapping[str, str] | None = None,
@@ -964,11 +993,16 @@ def decompose(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split; or the values
-            themselves.
-        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+        time: numbers or dates that order the rows; the plan is then time, unless another is given;
+            or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
+        feature: columns to keep as features, though they look like ids.
+        split_copies: let copies of a row fall on both sides of a split.
+        raw_weights: learners count a weight of 1 as one row, even if the weights are no whole
+            numbers.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -1025,6 +1059,9 @@ def model(
     time: Column | None = None,
     weight: Column | None = None,
     test_data: Data | None = None,
+    feature: Names | None = None,
+    split_copies: bool | None = None,
+    raw_weights: bool | None = None,
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
@@ -1059,11 +1096,16 @@ def model(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split; or the values
-            themselves.
-        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+        time: numbers or dates that order the rows; the plan is then time, unless another is given;
+            or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
+        feature: columns to keep as features, though they look like ids.
+        split_copies: let copies of a row fall on both sides of a split.
+        raw_weights: learners count a weight of 1 as one row, even if the weights are no whole
+            numbers.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:
@@ -1105,6 +1147,9 @@ def quiz(
     time: Column | None = None,
     weight: Column | None = None,
     test_data: Data | None = None,
+    feature: Names | None = None,
+    split_copies: bool | None = None,
+    raw_weights: bool | None = None,
     inner_plan: str | None = None,
     select: Literal["best", "one-se"] | None = None,
     input_format: str | None = None,
@@ -1142,11 +1187,16 @@ def quiz(
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split; or the values
-            themselves.
-        time: numbers or dates that order the rows, for plan="time"; or the values themselves.
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+        time: numbers or dates that order the rows; the plan is then time, unless another is given;
+            or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
+        feature: columns to keep as features, though they look like ids.
+        split_copies: let copies of a row fall on both sides of a split.
+        raw_weights: learners count a weight of 1 as one row, even if the weights are no whole
+            numbers.
         inner_plan: how a training set is split to choose from a list such as k=[1,5,15] (default:
             cv:folds=5, or time:folds=5 where rows have an order in time).
         select: take the best setting, or the simplest within one standard error of it (default:

@@ -37,6 +37,7 @@ except ImportError as missing:
 
 from ._fit import Fit, weight_keyword
 from ._identity import identity_of, names_of
+from ._inner import TrainingRows, has_hidden_randomness, has_splitter
 
 _Callback = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Trial), POINTER(c_double), c_void_p)
 _add_learner = _library.fallible(
@@ -124,6 +125,11 @@ class _Dispatcher:
             training=data.features(trial, rows),
             y=y,
             keywords=self._weights(order, estimator),
+            design=TrainingRows(
+                groups=view(trial.groups, trial.row_count)[rows] if trial.groups else None,
+                times=view(trial.times, trial.row_count)[rows] if trial.times else None,
+                has_classes=trial.class_count > 0,
+            ),
             test=data.features(trial, view(trial.test_rows, trial.test_count)),
             class_count=trial.class_count,
             classes=classes,
@@ -223,6 +229,17 @@ def _unseen_by_store(job: Job, values: dict[str, Any]) -> list[Any]:
     return [joblib.hash(texts), objects]
 
 
+def _steering(learner: Any, options: dict[str, Any]) -> list[str]:
+    """What is set inside the learner beyond its random_state parameters."""
+    has_design = "group" in options or "time" in options
+    has_design |= str(options.get("plan", "")).partition(":")[0] == "time"
+    steps = {
+        "inner splits": has_design and has_splitter(learner),
+        "inner seeds": has_hidden_randomness(learner),
+    }
+    return [step for step, is_taken in steps.items() if is_taken]
+
+
 def _are_all_different(codes: Any) -> bool:
     return _FEWEST_LEVELS_OF_TEXT <= len(codes) == len(np.unique(codes))
 
@@ -230,9 +247,8 @@ def _are_all_different(codes: Any) -> bool:
 def _check_learner(learner: Any) -> None:
     if isinstance(learner, type):
         raise UsageError(f"{learner.__name__} is a class; give {learner.__name__}()")
-    if not isinstance(learner, str) and not (
-        hasattr(learner, "fit") and hasattr(learner, "predict")
-    ):
+    can_predict = hasattr(learner, "predict") or hasattr(learner, "final_estimator")  # once fitted
+    if not isinstance(learner, str) and not (hasattr(learner, "fit") and can_predict):
         raise UsageError(
             f"this {type(learner).__name__} is no learner; give a name such as 'c45', or an "
             "estimator with fit and predict"
@@ -256,7 +272,9 @@ def execute(job: Job) -> Result:
             if isinstance(learner, str):
                 request.set("learner", learner)
                 continue
-            identity, is_own = ("", False) if context is None else identity_of(learner, context)
+            identity, is_own = "", False
+            if context is not None:
+                identity, is_own = identity_of(learner, context + _steering(learner, options))
             callback = _Callback(functools.partial(dispatcher.answer, name, learner))
             request.borrowed.append(callback)
             _add_learner(request.handle, encode(name), encode(identity), callback, None)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from ._errors import LearnerError
+from ._inner import TrainingRows, seed_parts, seeded_globally
 from ._trial import Rows, take
 
 
@@ -34,19 +35,6 @@ def weight_keyword(estimator: Any) -> str | None:
     return "sample_weight" if are_weighted else None
 
 
-def _seed(estimator: Any, seed: int) -> None:
-    """Give each unset random_state a value of its own, so that no two parts draw alike."""
-    parameters = estimator.get_params() if hasattr(estimator, "get_params") else {}
-    unset = sorted(
-        name
-        for name, value in parameters.items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    )
-    if unset:
-        states = np.random.SeedSequence(seed).generate_state(len(unset)) >> 1  # fits a C int
-        estimator.set_params(**dict(zip(unset, states.tolist(), strict=True)))
-
-
 @dataclass
 class Fit:
     name: str
@@ -56,6 +44,7 @@ class Fit:
     training: Rows
     y: NDArray[Any]
     keywords: dict[str, Any]
+    design: TrainingRows
     test: Rows
     class_count: int  # 0 for regression
     classes: dict[Any, int]  # of the labels in `y`
@@ -63,18 +52,23 @@ class Fit:
     def run(self) -> tuple[NDArray[Any] | None, NDArray[Any] | None]:
         """The test rows' values or probabilities, and their classes, where there are such."""
         try:
-            model = clone(self.estimator, safe=False)
-            _seed(model, self.seed)
-            model.fit(take(*self.training), self.y, **self.keywords)
-            features = take(*self.test)
-            predicted = self._shaped(model.predict(features), 1)
-            if self.class_count == 0:
-                return predicted.astype(np.float64), None
-            return self._probabilities(model, features), self._codes(predicted[:, 0])
+            with seeded_globally(self.seed):
+                return self._fit_and_predict()
         except Exception as error:
             if hasattr(error, "add_note"):
                 error.add_note(f"Raised by the learner '{self.name}' on {self.source}.")
             raise
+
+    def _fit_and_predict(self) -> tuple[NDArray[Any] | None, NDArray[Any] | None]:
+        model = clone(self.estimator, safe=False)
+        seed_parts(model, self.seed)
+        with self.design.reaching(model, self.seed, bool(self.keywords)) as routed:
+            model.fit(take(*self.training), self.y, **self.keywords, **routed)
+        features = take(*self.test)
+        predicted = self._shaped(model.predict(features), 1)
+        if self.class_count == 0:
+            return predicted.astype(np.float64), None
+        return self._probabilities(model, features), self._codes(predicted[:, 0])
 
     def _shaped(self, values: Any, width: int) -> NDArray[Any]:
         array, count = np.asarray(values), len(self.test.places)

@@ -50,7 +50,12 @@ class Plan:
         self, X: Any, y: Any = None, groups: Any = None
     ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
         """Each split's training and test rows, by position."""
-        splits = self._open(X.shape[0] if hasattr(X, "shape") else len(X), y, groups)
+        return self._split(count_rows(X), y, groups, None)
+
+    def _split(
+        self, row_count: int, y: Any, groups: Any, times: Any
+    ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+        splits = self._open(row_count, y, groups, times)
         return (
             (_part(splits, index, _TRAINING), _part(splits, index, _TEST))
             for index in range(_count(splits))
@@ -60,8 +65,7 @@ class Plan:
         """The number of splits. Only "loo" needs the data for that."""
         given = next((each for each in (X, y, groups) if each is not None), None)
         if given is not None:
-            row_count = given.shape[0] if hasattr(given, "shape") else len(given)
-            return int(_count(self._open(row_count, y, groups)))
+            return int(_count(self._open(count_rows(given), y, groups)))
         count = int(_count(self._open(_ROWS_TO_COUNT_ON, None, None)))
         if count == _ROWS_TO_COUNT_ON:
             raise UsageError(f"the splits of '{self.plan}' depend on the data; give X")
@@ -75,7 +79,7 @@ class Plan:
         request.split.add_request(param="groups", alias=True)
         return request
 
-    def _open(self, row_count: int, y: Any, groups: Any) -> Handle:
+    def _open(self, row_count: int, y: Any, groups: Any, times: Any = None) -> Handle:
         classes = values = codes = None
         if y is not None and np.shape(y)[1:] in ((), (1,)):  # several targets are not stratified
             target = _complete(np.ravel(y) if np.ndim(y) > 1 else y, "y", row_count)
@@ -86,8 +90,8 @@ class Plan:
                 values = target.cells
         if groups is not None:
             codes = _group_codes(_complete(groups, "groups", row_count))
-        arrays = (None if each is None else each.ctypes for each in (classes, values, codes))
-        return Handle(_new, _free, encode(self.plan), row_count, *arrays, None, self.seed)
+        arrays = (None if each is None else each.ctypes for each in (classes, values, codes, times))
+        return Handle(_new, _free, encode(self.plan), row_count, *arrays, self.seed)
 
     def _has_classes(self, target: Column) -> bool:
         if target.levels is not None and self.problem == "regression":
@@ -97,6 +101,10 @@ class Plan:
         distinct = np.unique(target.cells)
         are_few = len(distinct) <= min(_MOST_CLASS_NUMBERS, len(target.cells) / 2)
         return are_few and bool((distinct == np.floor(distinct)).all())
+
+
+def count_rows(data: Any) -> int:
+    return int(data.shape[0]) if hasattr(data, "shape") else len(data)
 
 
 def _complete(values: Any, name: str, row_count: int) -> Column:

@@ -42,6 +42,8 @@ class Trial(ctypes.Structure):
         ("held_out_count", c_size_t),
         ("spare_count", c_size_t),
         ("spare_names", POINTER(c_char_p)),
+        ("groups", POINTER(c_int32)),
+        ("times", POINTER(c_double)),
     )
 
 

@@ -95,7 +95,7 @@ static Status make_handle(Context *context, const char *plan_text, const Arrays 
     Spec plan;
     Population population;
     Splits made;
-    TRY(plan_parse(context, plan_text, false, &plan));
+    TRY(plan_parse(context, plan_text, false, false, &plan));
     TRY(copy_arrays(context, arrays, &population));
     TRY(splits_make(context, &plan, &population, &made));
     NEW(context->arena, *splits, 1);

@@ -28,7 +28,6 @@
     CODE(NOTE_FAILED_RUNS, "failed-runs")                             \
     CODE(NOTE_FEW_NEIGHBOURS, "few-neighbours")                       \
     CODE(NOTE_FEW_TRAINING_SETS, "few-training-sets")                 \
-    CODE(NOTE_FILE_ORDER, "file-order")                               \
     CODE(NOTE_FIRST_COLUMN, "first-column")                           \
     CODE(NOTE_FIRST_FILTER, "first-filter")                           \
     CODE(NOTE_FORWARD_SELECTION, "forward-selection")                 \
@@ -89,7 +88,6 @@
     CODE(NOTE_UNUSED_THRESHOLD, "unused-threshold")                   \
     CODE(NOTE_UNUSED_WEIGHTS, "unused-weights")                       \
     CODE(NOTE_WEAK_INTERVAL, "weak-interval")                         \
-    CODE(NOTE_WEIGHT_SCALE, "weight-scale")                           \
     CODE(NOTE_ZERO_VARIANCE, "zero-variance")
 
 #define NOTE_ENUMERATOR(enumerator, name) enumerator,

@@ -44,3 +44,16 @@ const char *shell_word(Arena *arena, const char *word) {
     buffer_add_shell_word(&quoted, word);
     return quoted.out_of_memory ? NULL : buffer_text(&quoted);
 }
+
+const char *shell_list(Arena *arena, const char *const *items, size_t count) {
+    Buffer list = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(&list, i > 0 ? "," : "");
+        for (const char *at = items[i]; *at != '\0'; at++) {
+            buffer_add(&list, *at == ',' ? "\\" : "");
+            buffer_add_bytes(&list, at, 1);
+        }
+    }
+    const char *word = shell_word(arena, buffer_text(&list));
+    return word != NULL ? word : "";
+}

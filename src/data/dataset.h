@@ -24,7 +24,9 @@ typedef struct Dataset {
     size_t feature_count;
     const Column *features;
     const SortedFeature *sorted; /* by feature; NULL until dataset_sort_features */
-    TextList spare_columns;      /* left out unasked: free text, ids and empty columns */
+    TextList spare_columns;      /* left out unasked: free text and empty columns */
+    TextList id_columns;         /* taken unasked for ids, so left out or made the groups */
+    bool has_text_ids;           /* one of those would else have been a spare column */
 
     const char *target_name;
     Target target;
@@ -35,6 +37,11 @@ typedef struct Dataset {
     const Column *folds;   /* nominal, with no unused level: the user's own */
     const double *times;
     const int32_t *source_rows; /* each row's place in its own file, where some were left out */
+
+    bool is_in_time_order; /* there are no times, but the plan takes the rows' order for them */
+    bool groups_are_guessed;
+    bool groups_are_copies; /* each is a row and those that have the same features */
+    bool has_raw_weights;   /* learners count them as rows, whatever their scale */
 } Dataset;
 
 /* A row's place among the rows of its own file, counted from 0. */

@@ -231,6 +231,7 @@ Status experiment_open(Context *context, const Study *study, Experiment *experim
         run->dataset = study->datasets[i];
         const Population population = population_of(&run->dataset);
         TRY(splits_make(context, &study->plan, &population, &run->splits));
+        TRY(splits_check_training(context, &population, &run->splits));
         run->whole_splits = &run->splits;
     }
     return ASSAY_OK;

@@ -82,7 +82,9 @@ Status prediction_file_format(Context *context, const PredictionFile *file, cons
         if (file->has_weights) {
             csv_next_number(lines, dataset->weights == NULL ? 1 : dataset->weights[row]);
         }
-        if (file->has_groups) {
+        if (file->has_groups && dataset->groups == NULL) { /* another data set has them */
+            csv_next_number(lines, dataset_source_row(dataset, row));
+        } else if (file->has_groups) {
             csv_next_text(lines, dataset->groups->levels[dataset->groups->codes[row]]);
         }
         for (size_t column = 0; column < file->classes.count; column++) {

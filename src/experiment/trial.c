@@ -2,12 +2,68 @@
 #include "experiment/trial.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/sort.h"
 #include "plan/plans.h"
+
+/* Whole weights are counts, and those near 1 are as good. Any others would make a learner see far
+ * more or less data than there is: a tree would go unpruned, or shrink to a leaf. */
+static double weight_divisor(const Dataset *dataset) {
+    const double tolerated_factor = 2;
+    double total = 0;
+    size_t count = 0;
+    bool are_whole = true;
+    for (size_t row = 0; row < dataset->row_count - dataset->held_out_count; row++) {
+        const double weight = dataset->weights[row];
+        total += weight;
+        count += weight > 0;
+        are_whole &= weight == floor(weight);
+    }
+    const double mean = total / (double)count;
+    return mean < 1 / tolerated_factor || (mean > tolerated_factor && !are_whole) ? mean : 1;
+}
+
+static bool counts_weights(const Spec *spec) {
+    const Learner *learner = learner_of(spec);
+    const Spec *settings = spec->grid != NULL ? spec->grid->candidates : spec;
+    bool counts = (learner->traits & NEEDS_WEIGHTS_AS_COUNTS) != 0;
+    for (size_t i = 0; i < (spec->grid != NULL ? spec->grid->count : 1); i++) {
+        counts |= learner->counts_weights != NULL && learner->counts_weights(settings[i].settings);
+    }
+    return counts;
+}
+
+/* Replaces the data set by a copy, where the learner needs its weights to average 1. */
+static Status scale_weights(Context *context, const Spec *spec, Dataset **dataset) {
+    const Learner *learner = learner_of(spec);
+    Dataset *given = *dataset;
+    const double divisor = given->weights != NULL && !given->has_raw_weights && counts_weights(spec)
+                               ? weight_divisor(given)
+                               : 1;
+    if (divisor == 1) {
+        return ASSAY_OK;
+    }
+    if ((learner->traits & NEEDS_SORTED_FEATURES) && given->sorted == NULL) { /* for all to share */
+        TRY(dataset_sort_features(context, given));
+    }
+    double *weights = NULL;
+    NEW_UNSET(context->arena, weights, given->row_count);
+    for (size_t row = 0; row < given->row_count; row++) {
+        weights[row] = given->weights[row] / divisor;
+    }
+    NEW(context->arena, *dataset, 1);
+    **dataset = *given;
+    (*dataset)->weights = weights;
+    return ASSAY_OK;
+}
 
 Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,
                              const Tuning *tuning, PreparedLearner *prepared) {
-    *prepared = (PreparedLearner){.dataset = dataset, .spec = learner};
+    const double *weights = dataset->weights;
+    TRY(scale_weights(context, learner, &dataset));
+    *prepared = (PreparedLearner){
+        .dataset = dataset, .spec = learner, .has_scaled_weights = dataset->weights != weights};
     if (learner->grid == NULL) {
         return learner_prepare(context, learner, dataset, &prepared->prepared);
     }
@@ -21,7 +77,9 @@ Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *lea
     NEW(context->arena, candidates, learner->grid->count);
     for (size_t i = 0; i < learner->grid->count; i++) {
         const Spec *setting = &learner->grid->candidates[i];
-        candidates[i] = (PreparedLearner){.dataset = dataset, .spec = setting};
+        candidates[i] = (PreparedLearner){.dataset = dataset,
+                                          .spec = setting,
+                                          .has_scaled_weights = prepared->has_scaled_weights};
         TRY(learner_prepare(context, setting, dataset, &candidates[i].prepared));
     }
     prepared->tuning = tuning;
@@ -52,10 +110,55 @@ static Training training_of(const Context *context, const PreparedLearner *learn
                       .seed = random_bits(&random)};
 }
 
+bool learner_reorders_rows(const PreparedLearner *learner) {
+    const Dataset *dataset = learner->dataset;
+    if (dataset->times == NULL || !(learner_of(learner->spec)->traits & IS_USERS_OWN)) {
+        return false;
+    }
+    size_t row = 1;
+    while (row < dataset->row_count && dataset->times[row] >= dataset->times[row - 1]) {
+        row++;
+    }
+    return row < dataset->row_count;
+}
+
+/* `places` gives for each sorted row its place among those given. */
+static Status sort_by_time(Arena *arena, const double *times, Rows *rows, int32_t **places) {
+    Column own = {.type = COLUMN_NUMERIC, .numbers = times};
+    Column sorted = {.type = COLUMN_NOMINAL, .codes = rows->rows};
+    TRY(column_select(arena, &own, rows->rows, rows->count, &own));
+    NEW_UNSET(arena, *places, rows->count);
+    TRY(sort_order(arena, own.numbers, rows->count, *places));
+    TRY(column_select(arena, &sorted, *places, rows->count, &sorted));
+    rows->rows = sorted.codes;
+    return ASSAY_OK;
+}
+
+static Status predict_rows(Context *context, const Fitted *fitted, Rows test, double *outputs) {
+    const Learner *learner = learner_of(fitted->learner->spec);
+    if (!learner_reorders_rows(fitted->learner)) {
+        return learner->predict(context, fitted->model, test.rows, test.count, outputs);
+    }
+    const Dataset *dataset = fitted->learner->dataset;
+    const size_t width = target_width(&dataset->target);
+    int32_t *places = NULL;
+    double *sorted = NULL;
+    TRY(sort_by_time(context->arena, dataset->times, &test, &places));
+    NEW(context->arena, sorted, test.count * width);
+    TRY(learner->predict(context, fitted->model, test.rows, test.count, sorted));
+    for (size_t i = 0; i < test.count; i++) {
+        memcpy(outputs + (size_t)places[i] * width, sorted + i * width, width * sizeof *sorted);
+    }
+    return ASSAY_OK;
+}
+
 Status untuned_fit(Context *context, const PreparedLearner *learner, Rows training,
                    size_t replicate, Fitted *fitted) {
     TRY(refuse_weightless(context, learner->dataset, training));
     *fitted = (Fitted){.learner = learner, .choice = {.score = NAN}};
+    if (learner_reorders_rows(learner)) {
+        TRY(sort_by_time(context->arena, learner->dataset->times, &training, &(int32_t *){NULL}));
+    }
     Training *job = NULL;
     NEW(context->arena, job, 1);
     *job = training_of(context, learner, training, replicate);
@@ -66,8 +169,7 @@ Status fitted_predict(Context *context, const Fitted *fitted, Rows test, const d
     double *filled = NULL;
     NEW(context->arena, filled, test.count * target_width(&fitted->learner->dataset->target));
     *outputs = filled;
-    return learner_of(fitted->learner->spec)
-        ->predict(context, fitted->model, test.rows, test.count, filled);
+    return predict_rows(context, fitted, test, filled);
 }
 
 Complexity fitted_complexity(const Fitted *fitted) {
@@ -83,8 +185,7 @@ Status untuned_trial(Context *context, const PreparedLearner *learner, const Spl
     const ArenaMark before_model = arena_mark(context->arena);
     Fitted fitted;
     TRY(untuned_fit(context, learner, split->training, replicate, &fitted));
-    TRY(learner_of(learner->spec)
-            ->predict(context, fitted.model, split->test.rows, split->test.count, outputs));
+    TRY(predict_rows(context, &fitted, split->test, outputs));
     *trial = (Trial){
         .outputs = outputs, .choice = fitted.choice, .complexity = fitted_complexity(&fitted)};
     arena_rewind(context->arena, before_model);

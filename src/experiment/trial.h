@@ -24,11 +24,15 @@ typedef struct PreparedLearner {
     const void *prepared;
     const Tuning *tuning;                     /* this and the next are NULL without a grid */
     const struct PreparedLearner *candidates; /* by setting of the grid */
+    bool has_scaled_weights;                  /* its data set is a copy, whose weights average 1 */
 } PreparedLearner;
 
 /* Refuses a learner that cannot do the data set. `tuning` is borrowed, and needed for a grid. */
 MUST_USE Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,
                                       const Tuning *tuning, PreparedLearner *prepared);
+
+/* Whether the learner gets its rows by time, and that is not their order in the data set. */
+bool learner_reorders_rows(const PreparedLearner *learner);
 
 /* Refuses training rows that all have weight 0. */
 MUST_USE Status refuse_weightless(Context *context, const Dataset *dataset, Rows training);

@@ -5,7 +5,7 @@
 
 #include "plan/plan.h"
 
-/* Test rows that equal a training row in every feature but the row ids. */
+/* Test rows that equal a training row in every feature. */
 typedef struct DuplicateRows {
     double share;     /* of the test rows; 0 unless it is far beyond chance */
     double chance;    /* the share that independent features would give */
@@ -20,8 +20,6 @@ typedef struct TargetLeak {
 } TargetLeak;
 
 typedef struct Leakage {
-    TextList row_ids;     /* features that tell every row apart */
-    const char *owner_id; /* the first that is named like an id and whose values recur, or NULL */
     DuplicateRows duplicates;
     TargetLeak by_value;
     TargetLeak by_absence; /* it is enough to know whether the value is missing */
@@ -31,5 +29,9 @@ typedef struct Leakage {
  * cells. */
 MUST_USE Status leakage_find(Context *context, const Dataset *dataset, const Splits *splits,
                              Leakage *leakage);
+
+/* Where rows are copies beyond doubt, gives for each the first with the same features, and else
+ * NULL. That takes a feature so finely measured that new rows will not repeat old ones. */
+MUST_USE Status find_copies(Context *context, const Dataset *dataset, const int32_t **originals);
 
 #endif

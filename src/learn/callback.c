@@ -66,6 +66,11 @@ static Status describe_source(Arena *arena, const Dataset *dataset, assay_trial 
     trial->row_count = dataset->row_count;
     trial->held_out_count = dataset->held_out_count;
     trial->source_rows = rows;
+    trial->groups = dataset->groups == NULL ? NULL : dataset->groups->codes;
+    trial->times = dataset->times;
+    if (dataset->is_in_time_order) {
+        TRY(codes_as_numbers(arena, rows, dataset->row_count, &trial->times));
+    }
     trial->spare_count = dataset->spare_columns.count;
     trial->spare_names = dataset->spare_columns.items;
     return ASSAY_OK;
@@ -235,7 +240,7 @@ Status learner_from_callback(Arena *arena, const char *name, const char *identit
     NEW(arena, wrapped, 1);
     wrapped->learner =
         (Learner){.entry = {copy, "the caller's own learner", definition, sizeof(Callback)},
-                  .traits = LEARNS_CLASSES | LEARNS_VALUES | traits,
+                  .traits = LEARNS_CLASSES | LEARNS_VALUES | IS_USERS_OWN | traits,
                   .prepare = prepare,
                   .fit = fit,
                   .predict = predict};

@@ -4,9 +4,6 @@
 
 #include "learn/learner.h"
 
-/* Shares and survey weights are on another scale than the counts that learners take them for. */
-void note_weight_scale(Context *context, const Dataset *dataset);
-
 /* For each command that tests a learner. It says nothing of an honest one. */
 void note_peeking(Context *context, const Spec *learner);
 

@@ -2,7 +2,6 @@
 #include "learn/learner.h"
 
 #include "base/number.h"
-#include "learn/cautions.h"
 
 static Status check_total_weight(Context *context, const Learner *learner, const Dataset *dataset) {
     double total = 0;
@@ -36,9 +35,6 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
     }
     if ((descriptor->traits & NEEDS_SORTED_FEATURES) != 0 && dataset->sorted == NULL) {
         TRY(dataset_sort_features(context, dataset));
-    }
-    if ((descriptor->traits & NEEDS_WEIGHTS_AS_COUNTS) != 0 && dataset->weights != NULL) {
-        note_weight_scale(context, dataset);
     }
     *prepared = NULL;
     if (descriptor->prepare == NULL) {

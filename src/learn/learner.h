@@ -10,7 +10,7 @@
 /* A learner may read the features of any row that it is asked about, but learns only from these. */
 typedef struct Training {
     const Dataset *dataset;
-    const int32_t *rows; /* ascending; a repeated row counts as often as it occurs */
+    const int32_t *rows; /* ascending, unless IS_USERS_OWN; a repeated row counts each time */
     size_t count;        /* at least 1 */
     const void *settings;
     const void *prepared;
@@ -24,13 +24,17 @@ typedef enum LearnerTrait {
     PEEKS_AT_TEST_ROWS = 1U << 3U, /* `predict` reads their targets, so results are optimistic */
     NEEDS_WEIGHTS_AS_COUNTS = 1U << 4U, /* scaling all weights alike changes the model */
     MAY_CHANGE_UNSEEN = 1U << 5U, /* it runs code that its definition in a store does not cover */
-    FAILS_ALONE = 1U << 6U /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
+    FAILS_ALONE = 1U << 6U, /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
+    IS_USERS_OWN = 1U << 7U /* it gets its rows in order of time, and may get spare columns */
 } LearnerTrait;
 
 typedef struct Learner {
     Entry entry;
     unsigned traits;
     double max_weight; /* of all the rows together, past which its sums overflow; 0 if none */
+
+    /* Optional, where NEEDS_WEIGHTS_AS_COUNTS holds only for some settings. */
+    bool (*counts_weights)(const void *settings);
 
     /* Optional. Once for each data set: tables and encodings that all splits share. It must learn
      * nothing from the rows, since some will be test rows. */

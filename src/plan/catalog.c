@@ -9,8 +9,9 @@ static const Entry *const entries[] = {
 
 const Catalog plan_catalog = {.noun = "plan", .entries = entries, .count = COUNT_OF(entries)};
 
-Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *plan) {
-    const Plan *usual = has_test_file ? &test_file_plan : &cv_plan;
+Status plan_parse(Context *context, const char *text, bool has_test_file, bool has_times,
+                  Spec *plan) {
+    const Plan *usual = has_test_file ? &test_file_plan : has_times ? &time_plan : &cv_plan;
     TRY(spec_parse(context, &plan_catalog, text == NULL ? usual->entry.name : text, plan));
     if (plan->entry == &column_plan.entry && plan_fold_column(plan) == NULL) {
         return BAD_USAGE(context, "the plan column needs the name of the column that holds the "

@@ -13,6 +13,7 @@ Population population_of(const Dataset *dataset) {
                         .target = dataset->target,
                         .groups = groups == NULL ? NULL : groups->codes,
                         .group_count = groups == NULL ? 0 : groups->level_count,
+                        .group_name = groups == NULL ? NULL : groups->name,
                         .times = dataset->times,
                         .folds = dataset->folds};
 }
@@ -65,6 +66,37 @@ Status splits_make(Context *context, const Spec *plan, const Population *populat
     }
     if (splits->plan->ignores_time) {
         note_ignored_times(context, &named, splits->plan);
+    }
+    return ASSAY_OK;
+}
+
+/* In time order the first split trains on least, and should have a period's rows. Of other plans,
+ * few rows are refused only where there are many to be had. */
+Status splits_check_training(Context *context, const Population *population, const Splits *splits) {
+    enum { FEW_ROWS = 5, SHORTFALL = 5, SPLITS_CHECKED = 10 };
+    const size_t folds = splits->resampling.folds;
+    const size_t rows = population->row_count - population->held_out_count;
+    const bool is_timed = splits->plan->follows_time;
+    for (size_t index = 0; index < folds && index < SPLITS_CHECKED; index++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        Split split;
+        TRY(splits_get(context->arena, splits, index, &split));
+        const size_t count = split.training.count;
+        arena_rewind(context->arena, mark);
+        if (!(count < FEW_ROWS && 2 * SHORTFALL * count < rows) &&
+            !(is_timed && SHORTFALL * count < rows / (folds + 1))) {
+            continue;
+        }
+        const char *cure = "choose a ⟦--plan⟧ that trains on more";
+        if (is_timed) {
+            cure = population->groups != NULL
+                       ? "a group is trained on only once it has ended, so leave out ⟦--group⟧ if "
+                         "those to be predicted will have been seen before, or ask for fewer folds"
+                       : "ask for fewer folds or a smaller gap";
+        }
+        return BAD_INPUT(context, "%s: a split of %s has only %s of the %s rows to train on; %s",
+                         population->source, splits->description, number_count(count).text,
+                         number_count(rows).text, cure);
     }
     return ASSAY_OK;
 }

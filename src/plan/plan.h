@@ -15,6 +15,7 @@ typedef struct Population {
     Target target;         /* with neither classes nor values, nothing is stratified */
     const int32_t *groups;
     size_t group_count;
+    const char *group_name; /* for messages */
     const double *times;
     const Column *folds;
 } Population;
@@ -56,13 +57,16 @@ struct Plan {
                    Splits *splits);
     Status (*get)(Arena *arena, const Splits *splits, size_t index, Split *split);
     bool ignores_time; /* its splits train on rows later than those that they test */
+    bool follows_time; /* it tests successive periods */
     bool uses_test_file;
 };
 
 extern const Catalog plan_catalog;
 
-/* Parses --plan, which may be NULL: the default is "cv", or the test file where there is one. */
-MUST_USE Status plan_parse(Context *context, const char *text, bool has_test_file, Spec *plan);
+/* Parses --plan. For NULL it is the test file if there is one, else "time" if the rows have times,
+ * else "cv". */
+MUST_USE Status plan_parse(Context *context, const char *text, bool has_test_file, bool has_times,
+                           Spec *plan);
 
 /* Refuses a plan that needs a test file and has none, or the reverse. */
 MUST_USE Status plan_check_test_file(Context *context, const Spec *plan, bool has_test_file);
@@ -77,6 +81,10 @@ size_t plan_repeats(const Spec *plan);
  * Notes on the plan (rare classes, leaks, optimism) are added here. */
 MUST_USE Status splits_make(Context *context, const Spec *plan, const Population *population,
                             Splits *splits);
+
+/* Refuses splits of a whole data set that leave almost nothing to train on. */
+MUST_USE Status splits_check_training(Context *context, const Population *population,
+                                      const Splits *splits);
 
 /* Safe from several threads, each with its own arena. No training or test part is empty. */
 MUST_USE Status splits_get(Arena *arena, const Splits *splits, size_t index, Split *split);

@@ -29,8 +29,12 @@ Status units_make(Context *context, const Population *population, size_t fewest,
     }
     if (units->count < fewest) {
         const char *noun = population->groups == NULL ? "row" : "group";
-        return BAD_INPUT(context, "%s has %zu %s%s, too few for %s; %s", population->source,
-                         units->count, noun, plural(units->count), purpose,
+        const char *column = population->group_name == NULL
+                                 ? ""
+                                 : arena_format(context->arena, " in '%s'", population->group_name);
+        TRY(allocated(column));
+        return BAD_INPUT(context, "%s has %zu %s%s%s, too few for %s; %s", population->source,
+                         units->count, noun, plural(units->count), column, purpose,
                          units->count < 2 ? "it takes one to train on and another to test"
                                           : "choose a ⟦--plan⟧ with fewer parts, or ⟦--plan loo⟧");
     }

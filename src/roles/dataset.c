@@ -1,6 +1,7 @@
 /* Reading a table as a Dataset, and saying how it was read. The steps are in dataset/. */
 #include "roles/dataset.h"
 #include "base/number.h"
+#include "base/shell_word.h"
 #include "data/levels.h"
 #include "roles/dataset/draft.h"
 #include "roles/problem.h"
@@ -26,12 +27,14 @@ static const Parameter dataset_parameters[] = {
      .kind = PARAMETER_TEXT,
      .offset = offsetof(DatasetOptions, group),
      .placeholder = "COLUMN",
-     .help = "rows with the same value here stay on one side of every split"},
+     .help = "rows with the same value here stay on one side of every split (default: a column "
+             "such as patient or user_id)"},
     {.name = "time",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(DatasetOptions, time),
      .placeholder = "COLUMN",
-     .help = "numbers or dates that order the rows, for ⟦--plan time⟧"},
+     .help =
+         "numbers or dates that order the rows; the plan is then time, unless another is given"},
     {.name = "weight",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(DatasetOptions, weight),
@@ -42,6 +45,12 @@ static const Parameter dataset_parameters[] = {
      .offset = offsetof(DatasetOptions, test_data),
      .placeholder = "FILE",
      .help = "test on this file, after training on all of the other"},
+    {PARAMETER(LIST, "feature", DatasetOptions, features), .placeholder = "COLUMNS",
+     .help = "columns to keep as features, though they look like ids"},
+    {PARAMETER(SWITCH, "split-copies", DatasetOptions, splits_copies),
+     .help = "let copies of a row fall on both sides of a split"},
+    {PARAMETER(SWITCH, "raw-weights", DatasetOptions, has_raw_weights),
+     .help = "learners count a weight of 1 as one row, even if the weights are no whole numbers"},
     {0}};
 
 const OptionGroup dataset_options = {.title = "Data sets", .parameters = dataset_parameters};
@@ -99,6 +108,9 @@ static void describe_roles(const Draft *draft, const ReadOptions *reading,
         buffer_format(words, "; %s in '%s'", columns[ROLE_TIME].is_date ? "dates" : "times",
                       columns[ROLE_TIME].name);
     }
+    if (options->is_split_by_time && !draft_has(draft, ROLE_TIME)) {
+        buffer_add(words, "; rows taken as in order of time");
+    }
     if (draft->has_format_weights) {
         buffer_add(words, "; rows weighted as in the file");
     } else if (draft_has(draft, ROLE_WEIGHT)) {
@@ -123,6 +135,30 @@ static const char *how_target_was_chosen(const Table *table, const DatasetOption
                                                                        : " (last unused column)";
 }
 
+/* The column of guessed groups is the last of the ids. */
+static Status tell_ids(Context *context, const Dataset *dataset) {
+    Arena *arena = context->arena;
+    TextList ids = dataset->id_columns;
+    ids.count -= dataset->groups_are_guessed;
+    if (ids.count > 0) {
+        add_reading(context,
+                    ids.count == 1 ? "%s: %s only tells the rows apart, so it is no feature; "
+                                     "⟦--feature %s⟧ keeps it"
+                                   : "%s: %s only tell the rows apart, so they are no features; "
+                                     "⟦--feature %s⟧ keeps them",
+                    dataset->name, names_text(arena, ids.items, ids.count, MAX_NAMES_SHOWN),
+                    shell_list(arena, ids.items, ids.count));
+    }
+    if (dataset->groups_are_guessed) {
+        const char *word = shell_list(arena, &dataset->groups->name, 1);
+        add_reading(context,
+                    "%s: the rows of each '%s' are one group, so that the results hold for new "
+                    "ones; ⟦--ignore %s⟧ undoes that, and ⟦--feature %s⟧ makes it a feature",
+                    dataset->name, dataset->groups->name, word, word);
+    }
+    return ASSAY_OK;
+}
+
 static Status read_dataset(Context *context, Input input, const ReadOptions *reading,
                            const DatasetOptions *options, Dataset *dataset) {
     Table table;
@@ -142,6 +178,11 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
                          .weights = draft.columns[ROLE_WEIGHT].numbers,
                          .times = draft.columns[ROLE_TIME].numbers,
                          .spare_columns = draft.spare_columns,
+                         .id_columns = draft.id_columns,
+                         .has_text_ids = draft.has_text_ids,
+                         .is_in_time_order = options->is_split_by_time && options->time == NULL,
+                         .groups_are_guessed = draft.has_guessed_groups,
+                         .has_raw_weights = options->has_raw_weights,
                          .source_rows = draft.source_rows};
     TRY(make_partition(context, &draft, ROLE_GROUP, &dataset->groups));
     TRY(make_partition(context, &draft, ROLE_FOLD, &dataset->folds));
@@ -158,6 +199,33 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
     const char *line = NULL;
     TRY(buffer_finish(&words, &line));
     add_reading(context, "%s", line);
+    return tell_ids(context, dataset);
+}
+
+static bool has_feature(const Dataset *dataset, const char *name) {
+    const Table features = {.columns = (Column *)dataset->features,
+                            .column_count = dataset->feature_count};
+    bool has = table_lookup(&features, name) != NULL;
+    for (size_t i = 0; i < dataset->spare_columns.count; i++) {
+        has |= text_equal_folded(dataset->spare_columns.items[i], name);
+    }
+    return has;
+}
+
+static Status refuse_absent_features(Context *context, const DatasetOptions *options,
+                                     const Dataset *datasets, size_t count) {
+    for (size_t item = 0; item < options->features.count; item++) {
+        bool is_found = false;
+        for (size_t index = 0; index < count && !is_found; index++) {
+            is_found = has_feature(&datasets[index], options->features.items[item]);
+        }
+        if (!is_found) {
+            return BAD_USAGE(context,
+                             "⟦--feature⟧ names '%s', which is no column of %s, or is ignored, or "
+                             "has another role; check its spelling, or leave it out",
+                             options->features.items[item], datasets->source);
+        }
+    }
     return ASSAY_OK;
 }
 
@@ -171,5 +239,6 @@ Status read_datasets(Context *context, const Input *inputs, size_t count,
         ledger.has_several = count > 1;
         TRY(read_dataset(context, inputs[index], &own, options, &datasets[index]));
     }
+    TRY(refuse_absent_features(context, options, datasets, count));
     return read_refuse_unused(context, &own);
 }

@@ -13,9 +13,13 @@ typedef struct DatasetOptions {
     const char *time;
     const char *weight;
     const char *test_data;
+    TextList features; /* kept even if they look like ids */
+    bool splits_copies;
+    bool has_raw_weights;
 
     /* Set by the command, not by a flag. */
     const char *fold_column; /* the plan's, or NULL */
+    bool is_split_by_time;   /* so an owner's later rows are to be predicted from earlier ones */
     int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */
 } DatasetOptions;
 

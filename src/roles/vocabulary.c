@@ -487,7 +487,7 @@ Naming header_naming(const char *header) {
         return naming_of_id(&rest, 1);
     }
     if (last > 0 && word_is_among(&words, last, " no nr nbr num number name code key idx ")) {
-        return naming_of_id(&words, last) == NAMES_OWNER_ID ? NAMES_OWNER : NAMES_UNKNOWN;
+        return word_is_among(&words, last - 1, OWNERS) ? NAMES_OWNER : NAMES_UNKNOWN;
     }
     const size_t length = whole.starts[1];
     if (length > 2 && memcmp(whole.letters + length - 2, "id", 2) == 0) { /* as in userid */
@@ -500,7 +500,8 @@ Naming header_naming(const char *header) {
         if (word_is_among(&words, word,
                           " x t time second seconds minute minutes hour hours day days week weeks "
                           "month months quarter year years period step epoch age dose level rank "
-                          "size length depth height distance temperature ")) {
+                          "size length depth height distance temperature temp "
+                          "pressure frequency wavelength ")) {
             return text_equal(header, "X") ? NAMES_UNKNOWN : NAMES_QUANTITY; /* R's row names */
         }
     }

@@ -72,8 +72,18 @@ static Status add_rows(Context *context, Store *store, const Dataset *dataset, i
     return ASSAY_OK;
 }
 
+/* The first of a refusal's cures, where this run's defaults may be what has changed. */
+static const char *advice_to_undo(Arena *arena, const char *flags) {
+    const char *advice =
+        flags == NULL
+            ? NULL
+            : arena_format(arena, "if an earlier release began it, resume it with %s; or else ",
+                           flags);
+    return advice != NULL ? advice : "";
+}
+
 static Status find_or_add_dataset(Context *context, Store *store, const Dataset *dataset,
-                                  int64_t *id) {
+                                  const char *undoing, int64_t *id) {
     const Fingerprint fingerprint = dataset_fingerprint(dataset);
     sqlite3_stmt *query = NULL;
     bool is_known = false;
@@ -82,13 +92,15 @@ static Status find_or_add_dataset(Context *context, Store *store, const Dataset 
     TRY(store_next(context, store, query, &is_known));
     if (is_known) {
         *id = sqlite3_column_int64(query, 0);
-        return text_equal(store_text(query, 1), fingerprint.text)
-                   ? ASSAY_OK
-                   : BAD_INPUT(context,
-                               "%s has changed, or its columns' roles have, since %s took it in as "
-                               "'%s'; name a new store, or drop the old results in sqlite3 with "
-                               "DELETE FROM dataset WHERE id = %lld",
-                               dataset->source, store->path, dataset->name, (long long)*id);
+        if (text_equal(store_text(query, 1), fingerprint.text)) {
+            return ASSAY_OK;
+        }
+        return BAD_INPUT(context,
+                         "%s has changed, or its columns' roles have, since %s took it in as '%s'; "
+                         "%sname a new store, or drop the old results in sqlite3 with DELETE FROM "
+                         "dataset WHERE id = %lld",
+                         dataset->source, store->path, dataset->name,
+                         advice_to_undo(context->arena, undoing), (long long)*id);
     }
     TRY(store_execute(context, store,
                       "INSERT INTO dataset VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, '', '', "
@@ -118,8 +130,8 @@ Status expect_every_split(Context *context, Store *store) {
 }
 
 Status register_dataset(Context *context, Store *store, const Dataset *dataset,
-                        const StoredPlan *plan, int64_t *id) {
-    TRY(find_or_add_dataset(context, store, dataset, id));
+                        const StoredPlan *plan, const char *undoing, int64_t *id) {
+    TRY(find_or_add_dataset(context, store, dataset, undoing, id));
     const Target *target = &dataset->target;
     const char *costs = NULL;
     if (target->costs != NULL) {
@@ -145,10 +157,11 @@ static Status refuse_change(Context *context, const Store *store, const StoredEn
     sqlite3_snprintf(sizeof name, name, "%Q", entrant->learner);
     return BAD_INPUT(
         context,
-        "the learner '%.100s' has changed since %s took its trials; name a new store, or in "
+        "the learner '%.100s' has changed since %s took its trials; %sname a new store, or in "
         "sqlite3 drop them with DELETE FROM entrant WHERE learner = %s, or if they still hold keep "
         "them with UPDATE entrant SET definition = '' WHERE learner = %s. It was %s",
-        entrant->learner, store->path, name, name, before);
+        entrant->learner, store->path, advice_to_undo(context->arena, entrant->undoing), name, name,
+        before);
 }
 
 /* A definition gives way if it never finished a trial, like a mistyped command, or if the user has

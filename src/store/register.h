@@ -37,12 +37,14 @@ typedef struct StoredEntrant {
     bool is_optimistic;
     size_t split_count;
     int64_t training_split; /* or STORE_NULL */
+    const char *undoing;    /* as for register_dataset */
 } StoredEntrant;
 
 MUST_USE Status register_run(Context *context, Store *store, const StoredRun *run, int64_t *id);
 
+/* `undoing` may be NULL, or the flags that a refusal is to suggest. */
 MUST_USE Status register_dataset(Context *context, Store *store, const Dataset *dataset,
-                                 const StoredPlan *plan, int64_t *id);
+                                 const StoredPlan *plan, const char *undoing, int64_t *id);
 
 /* Marks in `is_held` the splits whose trials the store has, and after them the training trial. */
 MUST_USE Status register_entrant(Context *context, Store *store, const StoredEntrant *entrant,

@@ -8,20 +8,17 @@ def weighted(scale):
     return "x,w,y\n" + "".join(rows)
 
 
-@pytest.mark.parametrize(
-    ("scale", "count"), [(1 / 120, 1), (0.5, 0), (1, 0), (100, 0), (100.25, 1)]
-)
-def test_weights_that_are_not_counts_get_one_note(assay, scale, count):
-    words = ("run", assay.write("d.csv", weighted(scale)), "--weight", "w")
-    assert assay.notes(assay.json(*words, "-l", "c45", "-l", "1r")).count("weight-scale") == count
-    assert "weight-scale" not in assay.notes(assay.json(*words, "-l", "baseline"))
+@pytest.mark.parametrize("learner", ["c45", "cart", "logistic", "knn:k=[3,5]"])
+@pytest.mark.parametrize("scale", [1 / 120, 100.25])
+def test_weights_that_are_not_counts_are_scaled_to_average_1(assay, scale, learner):
+    def loss(scale, *flags):
+        words = ("run", assay.write("d.csv", weighted(scale)), "--weight", "w", "-m", "brier")
+        return assay.json(*words, "-l", learner, *flags)["results"][0]["metrics"]["brier"]["value"]
 
-
-def test_an_id_that_gives_the_class_away_gets_a_note(assay):
-    rows = (f"{100 + i},{i % 3},{'ab'[i >= 20]}\n" for i in range(40))
-    words = ("run", assay.write("d.csv", "id,x,y\n" + "".join(rows)), "-l", "c45")
-    assert "identifier" in assay.notes(assay.json(*words))
-    assert "identifier" not in assay.notes(assay.json(*words, "--ignore", "id"))
+    assert loss(scale) == pytest.approx(loss(0.5))
+    if learner == "logistic":
+        assert loss(scale, "--raw-weights") != pytest.approx(loss(0.5))
+        assert loss(100) == loss(100, "--raw-weights")
 
 
 @pytest.mark.parametrize("first_row", ["name,1,a", "p,low,a"])

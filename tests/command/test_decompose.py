@@ -188,11 +188,10 @@ def test_groups_keep_copies_of_a_row_out_of_its_training_sets(assay):
     name = assay.write(
         "d.csv", table(["g", header], [(f"g{i}", row) for i, row in enumerate(rows)] * 5)
     )
+    words = ("decompose", name, "-l", "knn:k=1", "--resamples", 30)
     losses = [
-        assay.json("decompose", name, "-l", "knn:k=1", "--resamples", 30, flag, "g")["results"][0][
-            "domingos"
-        ]["loss"]["value"]
-        for flag in ["--ignore", "--group"]
+        assay.json(*words, *flags, "g")["results"][0]["domingos"]["loss"]["value"]
+        for flags in [["--split-copies", "--ignore"], ["--group"]]
     ]
     assert losses[0] < 0.05
     assert losses[1] > 0.35

@@ -21,10 +21,12 @@ def warnings(assay, frame, *words):
 def test_copies_are_found_unless_groups_hold_them(assay):
     once = sample().assign(who=[f"p{i}" for i in range(200)])
     twice = pd.concat([once, once])
-    assert list(warnings(assay, twice, "--ignore", "who")) == ["duplicates"]
-    assert list(warnings(assay, twice, "--ignore", "who", "--plan", "loo")) == ["duplicates"]
+    apart = ("--ignore", "who", "--split-copies")
+    assert list(warnings(assay, twice, *apart)) == ["duplicates"]
+    assert list(warnings(assay, twice, *apart, "--plan", "loo")) == ["duplicates"]
     assert not warnings(assay, twice, "--group", "who")
-    assert "ids aside" in warnings(assay, twice.assign(who=range(400)))["duplicates"]
+    assert not warnings(assay, twice, "--ignore", "who")
+    assert list(warnings(assay, twice.assign(who=range(400)), "--split-copies")) == ["duplicates"]
 
 
 def test_copies_in_a_test_file_are_counted(assay):
@@ -38,19 +40,10 @@ def test_repeats_in_a_small_space_are_natural(assay, width):
     assert not warnings(assay, pd.DataFrame(bits, columns=[*"abcdefghijklmn"[:width], "y"]))
 
 
-@pytest.mark.parametrize(
-    ("name", "values", "cure"),
-    [
-        ("n", np.random.default_rng(0).permutation(200) + 7, "--ignore n"),
-        ("orderID", np.arange(200) * 13, "--ignore orderID"),
-        ("patient id", np.arange(200) // 5, "--group 'patient id'"),
-        ("paid", np.arange(200) * 13, None),
-        ("store_id", np.arange(200) % 4, None),
-    ],
-)
-def test_identifiers(assay, name, values, cure):
-    found = warnings(assay, sample().assign(**{name: values}))
-    assert found["identifier"].endswith(cure) if cure else not found
+def test_a_run_of_numbers_that_may_be_an_id_or_a_measurement(assay):
+    frame = sample().assign(ticket=np.arange(200) + 1001)
+    assert "--ignore ticket" in warnings(assay, frame)["identifier"]
+    assert not warnings(assay, frame, "--feature", "ticket")
 
 
 def test_a_column_that_gives_the_class_away(assay):

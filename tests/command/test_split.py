@@ -29,7 +29,7 @@ def test_time_in_file_order_matches_scikit_learn(assay, count, folds, gap):
     data = write_data(assay, z=[0] * count)
     result = assay.json("split", data, "--plan", f"time:folds={folds},gap={gap}")
     assert parts(result) == reference(TimeSeriesSplit(folds, gap=gap), count)
-    assert "file-order" in assay.notes(result)
+    assert "rows taken as in order of time" in str(result)
 
 
 @pytest.mark.parametrize("gap", [0, 5])
@@ -75,7 +75,7 @@ def test_impossible_splits_are_refused(assay, words, message):
 
 def test_a_shuffling_plan_notes_that_it_ignores_time(assay):
     data = write_data(assay, t=range(40))
-    assert assay.notes(assay.json("split", data, "--time", "t")) == ["time-leak"]
+    assert assay.notes(assay.json("split", data, "--time", "t", "--plan", "cv")) == ["time-leak"]
 
 
 def test_leave_one_group_out_matches_scikit_learn(assay):

@@ -102,7 +102,7 @@ def test_inner_splits_keep_groups_and_bootstrap_copies_together(assay):
         splits = result(assay, *words, "-l", "knn:k=[1]")["tuning"]["splits"]
         return np.mean([split["inner_value"] for split in splits])
 
-    assert inner_accuracy(twins, "--ignore", "g") > 0.95
+    assert inner_accuracy(twins, "--ignore", "g", "--split-copies") > 0.95
     assert inner_accuracy(twins, "--group", "g") < 0.62
     singles = write(assay, features, target, "singles.csv")
     assert inner_accuracy(singles, "--plan", "bootstrap:repeats=20") < 0.62

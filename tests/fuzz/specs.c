@@ -68,7 +68,7 @@ static Status try_spec(Context *context, const Scene *scene, const char *flag, c
         return try_learner(context, scene, text);
     }
     if (text_equal(flag, "plan")) {
-        TRY(plan_parse(context, text, scene_flag(scene, "test-data") != NULL, &spec));
+        TRY(plan_parse(context, text, scene_flag(scene, "test-data") != NULL, false, &spec));
     } else if (text_equal(flag, "external")) {
         TRY(learner_from_command(context, text, 1, &spec));
     }

@@ -121,6 +121,7 @@ def test_it_gets_the_users_own_rows_and_columns():
         group="site",
         weight="w",
         ignore="junk",
+        feature="row",
         drop_missing=True,
     )
     assert len(FITS) >= 6
@@ -134,7 +135,8 @@ def test_it_gets_the_users_own_rows_and_columns():
 
 def test_a_test_table_is_matched_by_name():
     test = frame_from(100, 10).iloc[:, ::-1]
-    assay.run(frame_from(0, 40), learners=Spy(), target="label", test_data=test, drop_missing=True)
+    flags = {"target": "label", "feature": ["row", "w", "junk"], "drop_missing": True}
+    assay.run(frame_from(0, 40), learners=Spy(), test_data=test, **flags)
     expected = test.dropna()[["row", "text", "kind", "site", "w", "junk"]]
     assert any(fit.test_.equals(expected) for fit in FITS)
     assert all(fit.X_.row.max() < 40 for fit in FITS)

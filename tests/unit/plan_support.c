@@ -33,7 +33,7 @@ Population with_values(const double *values, size_t row_count) {
 Status try_splits(Context *context, const char *plan, const Population *population,
                   Splits *splits) {
     Spec spec;
-    TRY(plan_parse(context, plan, population->held_out_count > 0, &spec));
+    TRY(plan_parse(context, plan, population->held_out_count > 0, false, &spec));
     return splits_make(context, &spec, population, splits);
 }
 

@@ -159,9 +159,9 @@ static void only_training_takes_a_single_row(void **state) {
 static void a_test_file_admits_no_other_plan(void **state) {
     Context *context = *state;
     Spec spec;
-    assert_refused(context, plan_parse(context, "cv", true, &spec), "--test-data");
-    assert_refused(context, plan_parse(context, "test-data", false, &spec), "--test-data");
-    assert_ok(context, plan_parse(context, NULL, true, &spec));
+    assert_refused(context, plan_parse(context, "cv", true, false, &spec), "--test-data");
+    assert_refused(context, plan_parse(context, "test-data", false, false, &spec), "--test-data");
+    assert_ok(context, plan_parse(context, NULL, true, false, &spec));
     assert_string_equal(spec.entry->name, "test-data");
 }
 

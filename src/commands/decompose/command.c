@@ -141,7 +141,7 @@ static Status open_dataset(Context *context, const Settings *settings, const Arg
     if (plan == NULL) {
         TRY(allocated(plan = arena_format(context->arena, "bootstrap:repeats=%zu", run_count)));
     }
-    return plan_parse(context, plan, false, &study->plan);
+    return plan_parse(context, plan, false, false, &study->plan);
 }
 
 static Status by_training(Context *context, const Settings *settings, const Arguments *arguments,

@@ -12,25 +12,16 @@ typedef struct ModelSettings {
     int64_t lines;
 } ModelSettings;
 
-/* A model of a few rows or groups can still be shown, so the usual plan shrinks to fit them. */
-static Status fit_plan(Context *context, const Dataset *dataset, Spec *plan) {
-    enum { USUAL_FOLDS = 10 };
-    const Population population = population_of(dataset);
-    const size_t units = population.groups != NULL ? population.group_count : population.row_count;
-    if (population.held_out_count > 0 || units < 2 || units >= USUAL_FOLDS) {
-        return ASSAY_OK;
-    }
-    const Spec usual = *plan;
-    return spec_with(context, &usual, "folds", number_count(units).text, plan);
-}
-
 static Status execute(Context *context, const void *given, const Arguments *arguments,
                       Report *report) {
     const ModelSettings *settings = given;
     Study study;
     TRY(read_study(context, "model", &settings->study, arguments, &study));
-    if (settings->study.plan == NULL) {
-        TRY(fit_plan(context, study.datasets, &study.plan));
+    if (settings->study.plan == NULL) { /* a model of a few rows or groups can still be shown */
+        const Dataset *dataset = study.datasets;
+        TRY(fit_default_plan(
+            context, dataset->groups != NULL ? dataset->groups->level_count : dataset->row_count,
+            &study.plan));
     }
     ModelResults results = {.prior_rows = settings->prior_rows};
     TRY(experiment_open(context, &study, &results.experiment));

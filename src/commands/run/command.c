@@ -147,8 +147,8 @@ static const Parameter parameters[] = {
     {LEARNER_FLAG(RunSettings),
      .help = "a learner, such as c45, 1r:min_bucket=3 or, to tune it, knn:k=[1,5,15]; repeat it to "
              "compare several"},
-    {PLAN_FLAG(RunSettings),
-     .help = "how rows are split for training and testing (default: cv:folds=10)"},
+    {PLAN_FLAG(RunSettings), .help = "how rows are split for training and testing (default: "
+                                     "cv:folds=10, or time with ⟦--time⟧)"},
     {METRIC_FLAG(RunSettings), .help = "what to measure; learners are compared on the first"},
     {COST_MATRIX_FLAG(RunSettings)},
     {PARAMETER(TEXT, "save-predictions", RunSettings, save_predictions), .placeholder = "FILE",

@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-/* Adds the notes `identifier`, `duplicates` and `target-leak` where they apply. `splits` is NULL
+/* Adds the notes `duplicates` and `target-leak` where they apply. `splits` is NULL
  * where nothing is tested. */
 MUST_USE Status warn_of_leaks(Context *context, const Dataset *dataset, const Splits *splits);
 

@@ -6,7 +6,11 @@
 
 #include "base/dictionary.h"
 #include "base/limits.h"
+#include "base/number.h"
+#include "infer/leakage.h"
 #include "metric/catalog.h"
+#include "plan/folds.h"
+#include "plan/plans.h"
 #include "roles/cost_matrix.h"
 
 static Status refuse_repeated_learner(Context *context, const Spec *learners, size_t count) {
@@ -124,6 +128,59 @@ static Status refuse_mixed_problems(Context *context, const Dataset *first, cons
                      (first_has_classes ? other : first)->source);
 }
 
+/* A learner that met a row in training can recall it, so copies are one group. */
+static Status group_copies(Context *context, Dataset *dataset) {
+    const int32_t *originals = NULL;
+    TRY(find_copies(context, dataset, &originals));
+    if (originals == NULL) {
+        return ASSAY_OK;
+    }
+    double *firsts = NULL;
+    Column *groups = NULL;
+    NEW_UNSET(context->arena, firsts, dataset->row_count);
+    NEW(context->arena, groups, 1);
+    for (size_t row = 0; row < dataset->row_count; row++) {
+        firsts[row] = dataset_source_row(dataset, originals[row]);
+    }
+    const Column rows = {.name = "copies of rows", .type = COLUMN_NUMERIC, .numbers = firsts};
+    TRY(column_as_labels(context, &rows, dataset->row_count, groups));
+    dataset->groups = groups;
+    dataset->groups_are_guessed = dataset->groups_are_copies = true;
+    add_reading(context,
+                "%s: %s rows have the features of an earlier one, so each row and its copies are "
+                "one group; ⟦--split-copies⟧ undoes that",
+                dataset->name, number_count(dataset->row_count - groups->level_count).text);
+    return ASSAY_OK;
+}
+
+Status fit_default_plan(Context *context, size_t units, Spec *plan) {
+    if (plan->entry != &cv_plan.entry || units < 2 ||
+        units >= (size_t)((const FoldSettings *)plan->settings)->folds) {
+        return ASSAY_OK;
+    }
+    const Spec usual = {.text = cv_plan.entry.name, .entry = &cv_plan.entry};
+    return spec_with(context, &usual, "folds", number_count(units).text, plan);
+}
+
+Status read_for_plan(Context *context, const Arguments *arguments, const ReadOptions *reading,
+                     DatasetOptions options, bool is_default, Spec *plan, Dataset *datasets) {
+    const bool shuffles = ((const Plan *)plan->entry)->ignores_time;
+    options.fold_column = plan_fold_column(plan);
+    options.is_split_by_time = ((const Plan *)plan->entry)->follows_time;
+    TRY(read_datasets(context, arguments->inputs, arguments->input_count, reading, &options,
+                      datasets));
+    for (Dataset *dataset = datasets; dataset < datasets + arguments->input_count; dataset++) {
+        TRY(target_require_scalar(context, &dataset->target, dataset->source));
+        if (shuffles && dataset->groups == NULL && !options.splits_copies) {
+            TRY(group_copies(context, dataset));
+        }
+        if (is_default && dataset->groups_are_guessed) {
+            TRY(fit_default_plan(context, dataset->groups->level_count, plan));
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status load_datasets(Context *context, const StudyOptions *settings,
                             const Arguments *arguments, Study *study) {
     if (settings->dataset.test_data != NULL && arguments->input_count > 1) {
@@ -131,18 +188,16 @@ static Status load_datasets(Context *context, const StudyOptions *settings,
                          arguments->input_count);
     }
     DatasetOptions options = settings->dataset;
-    options.fold_column = plan_fold_column(&study->plan);
     options.implied_problem = settings->cost_matrix == NULL ? -1 : TARGET_CLASSES;
     if (study->metrics.count > 0) {
         options.implied_problem = (int)metric_target_kind(study->metrics.items[0]);
     }
     study->dataset_count = arguments->input_count;
     NEW(context->arena, study->datasets, study->dataset_count);
-    TRY(read_datasets(context, arguments->inputs, study->dataset_count, &settings->reading,
-                      &options, study->datasets));
+    TRY(read_for_plan(context, arguments, &settings->reading, options, settings->plan == NULL,
+                      &study->plan, study->datasets));
     for (size_t i = 0; i < study->dataset_count; i++) {
         Dataset *dataset = &study->datasets[i];
-        TRY(target_require_scalar(context, &dataset->target, dataset->source));
         TRY(refuse_mixed_problems(context, &study->datasets[0], dataset));
         TRY(read_cost_matrix(context, settings->cost_matrix, &dataset->target));
     }
@@ -169,7 +224,8 @@ Status study_open(Context *context, const char *command, const StudyOptions *opt
     *study = (Study){0};
     TRY(choose_learners(context, command, options, arguments, study));
     TRY(metrics_parse(context, &options->metrics, arguments->metrics, &study->metrics));
-    return plan_parse(context, options->plan, options->dataset.test_data != NULL, &study->plan);
+    return plan_parse(context, options->plan, options->dataset.test_data != NULL,
+                      options->dataset.time != NULL, &study->plan);
 }
 
 Status study_settle(Context *context, const StudyOptions *options, Study *study) {

@@ -42,6 +42,15 @@ static inline size_t count_learners(const StudyOptions *options, const Arguments
 MUST_USE Status read_study(Context *context, const char *command, const StudyOptions *options,
                            const Arguments *arguments, Study *study);
 
+/* Reads a data set from each input as the plan is to split it, with copies of a row as a group. A
+ * plan that `is_default` shrinks to fit the groups that nobody named. */
+MUST_USE Status read_for_plan(Context *context, const Arguments *arguments,
+                              const ReadOptions *reading, DatasetOptions options, bool is_default,
+                              Spec *plan, Dataset *datasets);
+
+/* Gives the default cross-validation no more folds than there are rows or groups. */
+MUST_USE Status fit_default_plan(Context *context, size_t units, Spec *plan);
+
 /* The steps of read_study before and after reading, for a caller that sets `datasets` itself. */
 MUST_USE Status study_open(Context *context, const char *command, const StudyOptions *options,
                            const Arguments *arguments, Study *study);

@@ -1,7 +1,7 @@
 /* assay split: the rows that a plan puts in each part, for use in any tool. */
 #include "commands/command.h"
+#include "commands/shared/study_input.h"
 #include "commands/split/report.h"
-#include "roles/dataset.h"
 
 typedef struct Settings {
     const char *plan;
@@ -12,7 +12,8 @@ typedef struct Settings {
 
 static const Parameter parameters[] = {
     {PARAMETER(TEXT, "plan", Settings, plan), .placeholder = "SPEC",
-     .help = "how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv)"},
+     .help = "how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv, or time "
+             "with ⟦--time⟧)"},
     {PARAMETER(TEXT, "save-splits", Settings, save_splits), .placeholder = "FILE",
      .help = "write the splits as CSV, with the columns repeat, fold, row and part"},
     {0},
@@ -22,18 +23,19 @@ static Status execute(Context *context, const void *options, const Arguments *ar
                       Report *report) {
     const Settings *settings = options;
     Spec plan;
-    TRY(plan_parse(context, settings->plan, settings->dataset.test_data != NULL, &plan));
+    TRY(plan_parse(context, settings->plan, settings->dataset.test_data != NULL,
+                   settings->dataset.time != NULL, &plan));
     DatasetOptions roles = settings->dataset;
-    roles.fold_column = plan_fold_column(&plan);
     roles.implied_problem = -1;
     Dataset dataset;
-    TRY(read_datasets(context, arguments->inputs, 1, &settings->reading, &roles, &dataset));
-    TRY(target_require_scalar(context, &dataset.target, dataset.source));
+    TRY(read_for_plan(context, arguments, &settings->reading, roles, settings->plan == NULL, &plan,
+                      &dataset));
     /* Some plans draw every repeat as they are made, which would delay the refusal. */
     TRY(check_listing(context, &dataset, plan_repeats(&plan), settings->save_splits));
     const Population population = population_of(&dataset);
     Splits splits;
     TRY(splits_make(context, &plan, &population, &splits));
+    TRY(splits_check_training(context, &population, &splits));
 
     put_text(report_root(report), "plan", plan.text);
     Listing listing = {.dataset = &dataset, .splits = &splits, .path = settings->save_splits};

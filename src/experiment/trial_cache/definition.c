@@ -98,5 +98,9 @@ Status learner_definition(Context *context, const PreparedLearner *prepared, con
         }
         TRY(add_tuning(context, prepared->tuning, &prepared->dataset->target, &definition));
     }
+    const bool lacks_ids = learner_is_callback(learner) && prepared->dataset->has_text_ids;
+    buffer_add(&definition, prepared->has_scaled_weights ? ", on weights that average 1" : "");
+    buffer_add(&definition, learner_reorders_rows(prepared) ? ", on rows in order of time" : "");
+    buffer_add(&definition, lacks_ids ? ", without ids" : "");
     return buffer_finish(&definition, text);
 }

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/shell_word.h"
 #include "experiment/trial_cache/definition.h"
 
 #define STORE_FLAG                                \
@@ -96,6 +97,20 @@ Status trial_cache_open(Context *context, TrialCache *cache, const Spec *plan, M
     return register_run(context, &cache->store, &run, &cache->run);
 }
 
+/* The flags under which nothing is done to the data set unasked; NULL if it needs none. */
+static Status flags_undoing_guesses(Arena *arena, const Dataset *dataset, const char **flags) {
+    const TextList *ids = &dataset->id_columns;
+    *flags = dataset->groups_are_copies ? "⟦--split-copies⟧" : NULL;
+    if (ids->count == 0) {
+        return ASSAY_OK;
+    }
+    return allocated(*flags = arena_format(arena,
+                                           dataset->groups_are_guessed
+                                               ? "⟦--feature %s⟧ and ⟦--split-copies⟧"
+                                               : "⟦--feature %s⟧",
+                                           shell_list(arena, ids->items, ids->count)));
+}
+
 Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Dataset *dataset,
                                const Splits *splits, CachedDataset *cached) {
     static const char *const combinations[] = {[COMBINE_MEAN] = "mean",
@@ -108,9 +123,11 @@ Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Datase
     *cached = (CachedDataset){
         .cache = cache, .split_count = split_count, .training_split = is_lone ? 0 : STORE_ALL_ROWS};
     NEW(context->arena, cached->is_queued, split_count);
+    const char *undoing = NULL;
+    TRY(flags_undoing_guesses(context->arena, dataset, &undoing));
     const StoredPlan plan = {splits->description, combinations[splits->combination],
                              splits->optimistic, splits->resampling};
-    return register_dataset(context, &cache->store, dataset, &plan, &cached->id);
+    return register_dataset(context, &cache->store, dataset, &plan, undoing, &cached->id);
 }
 
 /* One trial from each run that gave any, since the learner may have changed between them. Of many
@@ -163,6 +180,10 @@ Status trial_cache_add_learner(Context *context, const CachedDataset *dataset, c
                           arena_format(context->arena, "%s, %s", learner->text, dataset->variant)));
     }
     TRY(learner_definition(context, prepared, &stored.definition));
+    stored.undoing = prepared->has_scaled_weights ? "⟦--raw-weights⟧" : NULL;
+    if (learner_is_callback(learner) && prepared->dataset->has_text_ids) {
+        TRY(flags_undoing_guesses(context->arena, prepared->dataset, &stored.undoing));
+    }
     LearnerCache *made = NULL;
     NEW(context->arena, made, 1);
     *made = (LearnerCache){.dataset = dataset, .first_place = cache->trial_count};

@@ -1,4 +1,4 @@
-/* The three checks for leaks, and what they share. */
+/* The two checks for leaks, and what they share. */
 #ifndef ASSAY_INFER_LEAKAGE_CHECKS_H
 #define ASSAY_INFER_LEAKAGE_CHECKS_H
 
@@ -21,14 +21,9 @@ static inline uint64_t cell_key(const Column *column, size_t row) {
 MUST_USE Status draw_some_rows(Context *context, const Dataset *dataset, size_t most, bool by_class,
                                int32_t **rows, size_t *count);
 
-/* Sets the leakage's ids, and `is_row_id` by feature. */
-MUST_USE Status find_identifiers(Context *context, const Dataset *dataset, bool *is_row_id,
-                                 Leakage *leakage);
-
 /* If it finds any, `*originals` gives for each row the first with the same features. */
 MUST_USE Status find_duplicates(Context *context, const Dataset *dataset, const Splits *splits,
-                                const bool *is_row_id, DuplicateRows *duplicates,
-                                const int32_t **originals);
+                                DuplicateRows *duplicates, const int32_t **originals);
 
 /* Rows with one code in `units`, which may be NULL, are kept on one side of the check's split. */
 MUST_USE Status find_target_leaks(Context *context, const Dataset *dataset, const int32_t *units,

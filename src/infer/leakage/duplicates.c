@@ -8,7 +8,8 @@ enum {
     COUNTER_BITS = 14,
     MIN_SPLITS_CHECKED = 10,
     ROWS_CHECKED = 4000000, /* over all splits, once past the fewest */
-    MIN_TWINS = 3
+    MIN_TWINS = 3,
+    MANY_VALUES = 200
 };
 
 static const double MIN_EXCESS = 0.01; /* of the test rows */
@@ -19,14 +20,14 @@ static uint64_t mix(uint64_t hash, uint64_t key) {
 }
 
 /* Rows are taken to be equal if their 64-bit hashes are. */
-static Status find_originals(Context *context, const Dataset *dataset, const bool *is_row_id,
-                             int32_t *originals, bool *has_twins) {
+static Status find_originals(Context *context, const Dataset *dataset, int32_t *originals,
+                             bool *has_twins) {
     const size_t count = dataset->row_count;
     uint64_t *hashes = NULL;
     NEW(context->arena, hashes, count);
     for (size_t feature = 0; feature < dataset->feature_count; feature++) {
         const Column column = dataset->features[feature];
-        for (size_t row = 0; !is_row_id[feature] && row < count; row++) {
+        for (size_t row = 0; row < count; row++) {
             hashes[row] = mix(hashes[row] + 1, cell_key(&column, row));
         }
         TRY(progress_poll(context));
@@ -89,8 +90,8 @@ static size_t class_at(const Dataset *dataset, int32_t row) {
 
 /* The share of rows that would have a twin among `training_rows` others if features were
  * independent within each class. Values that share a counter only make it higher. */
-static Status chance_of_twin(Context *context, const Dataset *dataset, const bool *is_row_id,
-                             size_t training_rows, double *share) {
+static Status chance_of_twin(Context *context, const Dataset *dataset, size_t training_rows,
+                             double *share) {
     int32_t *rows = NULL;
     size_t count = 0;
     TRY(draw_some_rows(context, dataset, SAMPLED_ROWS, false, &rows, &count));
@@ -109,9 +110,6 @@ static Status chance_of_twin(Context *context, const Dataset *dataset, const boo
         chances[i] = class_sizes[class_at(dataset, rows[i])] / (double)count;
     }
     for (size_t feature = 0; feature < dataset->feature_count; feature++) {
-        if (is_row_id[feature]) {
-            continue;
-        }
         memset(counters, 0, sizeof *counters << COUNTER_BITS);
         for (size_t i = 0; i < count; i++) {
             const uint64_t key = cell_key(&dataset->features[feature], (size_t)rows[i]);
@@ -143,12 +141,11 @@ static bool is_beyond_chance(const Twins *twins, double chance) {
 }
 
 Status find_duplicates(Context *context, const Dataset *dataset, const Splits *splits,
-                       const bool *is_row_id, DuplicateRows *duplicates,
-                       const int32_t **originals) {
+                       DuplicateRows *duplicates, const int32_t **originals) {
     int32_t *first = NULL;
     NEW_UNSET(context->arena, first, dataset->row_count);
     bool has_twins = false;
-    TRY(find_originals(context, dataset, is_row_id, first, &has_twins));
+    TRY(find_originals(context, dataset, first, &has_twins));
     Twins twins = {0};
     if (has_twins) {
         TRY(count_twins(context, dataset, splits, first, &twins));
@@ -157,11 +154,68 @@ Status find_duplicates(Context *context, const Dataset *dataset, const Splits *s
         return ASSAY_OK;
     }
     double chance = 0;
-    TRY(chance_of_twin(context, dataset, is_row_id, twins.training_rows, &chance));
+    TRY(chance_of_twin(context, dataset, twins.training_rows, &chance));
     if (is_beyond_chance(&twins, chance)) {
         *duplicates = (DuplicateRows){(double)twins.found / (double)twins.tested, chance,
                                       twins.example[0], twins.example[1]};
         *originals = first;
     }
+    return ASSAY_OK;
+}
+
+/* Whether a numeric feature has a value of its own for most of the distinct rows, or very many.
+ * Coarse features that go together repeat far more often than independent ones would. */
+static Status has_fine_feature(Context *context, const Dataset *dataset, size_t distinct_rows,
+                               bool *answer) {
+    int32_t *rows = NULL;
+    uint64_t *keys = NULL;
+    size_t count = 0;
+    TRY(draw_some_rows(context, dataset, SAMPLED_ROWS, false, &rows, &count));
+    NEW_UNSET(context->arena, keys, count);
+    *answer = false;
+    for (size_t feature = 0; feature < dataset->feature_count && !*answer; feature++) {
+        if (dataset->features[feature].type != COLUMN_NUMERIC) {
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            keys[i] = cell_key(&dataset->features[feature], (size_t)rows[i]);
+        }
+        TRY(sort_keys(context->arena, keys, rows, count));
+        size_t values = 1;
+        for (size_t i = 1; i < count; i++) {
+            values += keys[i] != keys[i - 1];
+        }
+        *answer = values >= MANY_VALUES || 2 * values > distinct_rows;
+    }
+    return ASSAY_OK;
+}
+
+Status find_copies(Context *context, const Dataset *dataset, const int32_t **originals) {
+    const size_t count = dataset->row_count;
+    int32_t *first = NULL;
+    bool *has_twin = NULL;
+    NEW_UNSET(context->arena, first, count);
+    const ArenaMark mark = arena_mark(context->arena);
+    bool are_copies = false;
+    TRY(find_originals(context, dataset, first, &are_copies));
+    NEW(context->arena, has_twin, count);
+    Twins twins = {.tested = count};
+    size_t distinct_rows = count;
+    for (size_t row = 0; row < count; row++) {
+        if ((size_t)first[row] != row) {
+            twins.found += has_twin[first[row]] ? 1 : 2;
+            has_twin[first[row]] = true;
+            distinct_rows--;
+        }
+    }
+    are_copies = twins.found >= MIN_TWINS && is_beyond_chance(&twins, 0);
+    if (are_copies) {
+        double chance = 0;
+        TRY(chance_of_twin(context, dataset, count, &chance));
+        TRY(has_fine_feature(context, dataset, distinct_rows, &are_copies));
+        are_copies &= is_beyond_chance(&twins, chance);
+    }
+    arena_rewind(context->arena, mark);
+    *originals = are_copies ? first : NULL;
     return ASSAY_OK;
 }

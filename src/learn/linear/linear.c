@@ -1,5 +1,4 @@
 /* Linear regression: least squares, ridge and best subset. */
-#include "learn/cautions.h"
 #include "learn/linear/formula.h"
 #include "learn/linear/subset.h"
 #include "learn/linear/vectors.h"
@@ -38,11 +37,12 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
                          dataset->source, (size_t)own->size, width == 1 ? "is" : "are", width,
                          plural(width));
     }
-    if (own->lambda > 0 && dataset->weights != NULL) {
-        note_weight_scale(context, dataset);
-    }
     *prepared = NULL;
     return formula_check_size(context, dataset, "linear");
+}
+
+static bool is_penalised(const void *settings) {
+    return ((const LinearSettings *)settings)->lambda > 0;
 }
 
 static Status choose_columns(Context *context, const Dataset *dataset, size_t size,
@@ -219,6 +219,7 @@ const Learner linear_learner = {
     .entry = {"linear", "linear regression: least squares, ridge or best subset", parameters,
               sizeof(LinearSettings)},
     .traits = LEARNS_VALUES,
+    .counts_weights = is_penalised,
     .prepare = prepare,
     .fit = fit,
     .predict = predict,

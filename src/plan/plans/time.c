@@ -189,12 +189,6 @@ static Status make(Context *context, const Population *population, const void *s
     TRY(cut_timeline(context, population, gap, line, splits));
     arena_rewind(arena, mark);
 
-    if (population->times == NULL) {
-        add_note(
-            context, NOTE_FILE_ORDER,
-            "No ⟦--time⟧ column was given, so the rows are taken to run from earliest to latest. "
-            "If they do not, models are trained on the future: name the column with ⟦--time⟧.");
-    }
     TRY(note_rare_classes(context, population, &line->units, folds + 1, "some periods hold none"));
     Buffer name = {.arena = arena};
     buffer_format(&name, "time-ordered validation with %zu fold%s", folds, plural(folds));
@@ -225,4 +219,5 @@ const Plan time_plan = {
               sizeof(Settings)},
     .make = make,
     .get = get,
+    .follows_time = true,
 };

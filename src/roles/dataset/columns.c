@@ -1,7 +1,10 @@
 /* Giving each column of a data set's main file its role. */
+#include "base/ask.h"
 #include "base/date.h"
+#include "base/shell_word.h"
 #include "data/levels.h"
 #include "roles/dataset/draft.h"
+#include "roles/vocabulary.h"
 
 enum {
     JUDGED_LEVELS = 100,
@@ -175,6 +178,94 @@ static void note_unread_dates(Context *context, const Table *table, const Column
     }
 }
 
+static bool is_wanted_as_feature(const DatasetOptions *options, const Column *column) {
+    const Table alone = {.columns = (Column *)column, .column_count = 1};
+    for (size_t item = 0; item < options->features.count; item++) {
+        if (table_lookup(&alone, options->features.items[item]) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes the ids. Of several kinds of owner, the fewest make the groups, since they hold the rest
+ * where one lies within another. */
+static Status cast_ids(Context *context, const Table *table, Casting *casting, Draft *draft) {
+    const DatasetOptions *options = casting->options;
+    size_t fewest = options->group == NULL && !options->is_split_by_time ? SIZE_MAX : 0;
+    size_t left = 0;
+    for (size_t index = 0; index < table->column_count; index++) {
+        left += !casting->is_taken[index] && table->columns[index].type != COLUMN_SKIPPED;
+    }
+    for (size_t index = 0; index < table->column_count; index++) {
+        const Column *column = &table->columns[index];
+        if (casting->is_taken[index] || column->type == COLUMN_SKIPPED || column->is_row_index ||
+            is_wanted_as_feature(options, column)) {
+            continue;
+        }
+        Identity identity = IDENTIFIES_NOTHING;
+        size_t distinct = 0;
+        TRY(find_identity(context, column, table->row_count, &identity, &distinct));
+        if (identity == IDENTIFIES_OWNERS && distinct < fewest) {
+            fewest = distinct;
+            casting->columns[ROLE_GROUP] = (ptrdiff_t)index;
+            draft->has_guessed_groups = true;
+        }
+        if (identity == MAY_IDENTIFY_ROWS) {
+            const char *word = shell_list(context->arena, &column->name, 1);
+            add_warning(context, NOTE_IDENTIFIER,
+                        "%s: '%s' goes by one from row to row, as an id does, and ids can give the "
+                        "target away. If it is one, add ⟦--ignore %s⟧; if it is a measurement, "
+                        "⟦--feature %s⟧",
+                        table->name, column->name, word, word);
+        }
+        /* The only column to learn from is meant for that, unless its name says otherwise. */
+        if (identity == IDENTIFIES_ROWS &&
+            (left > 1 || header_naming(column->name) != NAMES_UNKNOWN)) {
+            casting->is_taken[index] = true;
+            draft->has_text_ids |=
+                column->type == COLUMN_NOMINAL && (!column->declared || column->is_free_text);
+            TRY(text_list_add(context->arena, &draft->id_columns, column->name));
+        }
+    }
+    if (!draft->has_guessed_groups) {
+        return ASSAY_OK;
+    }
+    Column *groups = &table->columns[casting->columns[ROLE_GROUP]];
+    casting->is_taken[casting->columns[ROLE_GROUP]] = true;
+    TRY(column_as_labels(context, groups, table->row_count, groups));
+    return text_list_add(context->arena, &draft->id_columns, groups->name);
+}
+
+/* The rows' order is taken for their order in time only if no dates say otherwise. */
+static Status check_file_order(Context *context, const Table *table, const DatasetOptions *options,
+                               const Draft *draft) {
+    const Column *unsorted = NULL;
+    for (size_t index = ROLE_COUNT; index < draft->column_count; index++) {
+        const Column *column = &draft->columns[index];
+        if (!column->is_date || is_wanted_as_feature(options, column)) {
+            continue;
+        }
+        size_t row = 1;
+        while (row < table->row_count && !(column->numbers[row] < column->numbers[row - 1])) {
+            row++;
+        }
+        if (row >= table->row_count) {
+            return ASSAY_OK;
+        }
+        unsorted = unsorted != NULL ? unsorted : column;
+    }
+    if (unsorted == NULL) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    OFFER(&question, "if it says when each row was made", {"time", unsorted->name});
+    OFFER(&question, "if the file is in order of time all the same", {"feature", unsorted->name});
+    return ASK(&question,
+               "%s: ⟦--plan time⟧ would follow the order of the file, but the dates in '%s' do not",
+               table->source, unsorted->name);
+}
+
 static Status gather_features(Context *context, const Table *table, const bool *is_taken,
                               Draft *draft) {
     TextList left_out[FLAW_NONE] = {0};
@@ -209,11 +300,15 @@ Status draft_read(Context *context, Input input, const ReadOptions *reading,
 
     *draft = (Draft){.column_count = ROLE_COUNT};
     NEW(context->arena, draft->columns, ROLE_COUNT + table->column_count);
+    TRY(cast_ids(context, table, &casting, draft));
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const ptrdiff_t index = casting.columns[role];
         draft->columns[role] =
             index == NO_COLUMN ? (Column){.type = COLUMN_SKIPPED} : table->columns[index];
     }
     TRY(gather_features(context, table, casting.is_taken, draft));
+    if (options->is_split_by_time && options->time == NULL) {
+        TRY(check_file_order(context, table, options, draft));
+    }
     return draft_settle_rows(context, table, reading, options, draft);
 }

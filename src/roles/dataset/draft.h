@@ -14,11 +14,14 @@ typedef struct Draft {
     size_t held_out_count;
     const int32_t *source_rows; /* NULL if none was dropped */
     TextList spare_columns;
+    TextList id_columns;
+    bool has_text_ids;
 
     /* One for each Role, COLUMN_SKIPPED where there is none, and then the features. */
     Column *columns;
     size_t column_count;
     bool has_format_weights; /* they come from the format, not from a column */
+    bool has_guessed_groups;
 } Draft;
 
 static inline bool draft_has(const Draft *draft, Role role) {
@@ -39,6 +42,17 @@ static inline const char *role_flag(Role role) {
 /* Takes out of `ignore` the columns that have roles, which are no features anyway. */
 MUST_USE Status keep_columns_with_roles(Context *context, const DatasetOptions *options,
                                         TextList *ignore);
+
+typedef enum Identity {
+    IDENTIFIES_NOTHING,
+    MAY_IDENTIFY_ROWS,
+    IDENTIFIES_ROWS,
+    IDENTIFIES_OWNERS
+} Identity;
+
+/* By its header and its values. `distinct` counts the owners. */
+MUST_USE Status find_identity(Context *context, const Column *column, size_t row_count,
+                              Identity *identity, size_t *distinct);
 
 /* Reads the main file, gives out the roles, and leaves out the columns that cannot be features. */
 MUST_USE Status draft_read(Context *context, Input input, const ReadOptions *reading,

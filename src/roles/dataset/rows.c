@@ -1,6 +1,7 @@
 /* Checking the target, times and weights row by row, while each row's line is still known. */
 #include "base/date.h"
 #include "base/number.h"
+#include "base/shell_word.h"
 #include "formats/cell.h"
 #include "formats/missing_labels.h"
 #include "roles/dataset/draft.h"
@@ -223,6 +224,13 @@ static Status settle_missing(Context *context, const Table *table, bool may_drop
                          "%s, column '%s': the %s is missing, and no other row is complete either; "
                          "fill it in, or name another column with %s",
                          place, name, nouns[role], role_flag(role));
+    }
+    if (!may_drop && role == ROLE_GROUP && draft->has_guessed_groups) {
+        const char *word = shell_list(context->arena, &name, 1);
+        return BAD_INPUT(context,
+                         "%s, column '%s': it groups the rows, and is missing here; fill it in, or "
+                         "give ⟦--drop-missing⟧ to leave out %s incomplete row%s, or ⟦--ignore %s⟧",
+                         place, name, number_count(count).text, plural(count), word);
     }
     if (!may_drop) {
         return BAD_INPUT(context,

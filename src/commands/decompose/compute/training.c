@@ -385,6 +385,7 @@ Status decompose_dataset(Context *context, TrainingDesign *design) {
     TRY(choose_points(context, dataset, &runs));
     TRY(check_plan_size(context, &runs, &population));
     TRY(splits_make(context, plan, &population, &runs.splits));
+    TRY(splits_check_training(context, &population, &runs.splits));
     TRY(warn_of_leaks(context, dataset, dataset->held_out_count > 0 ? NULL : &runs.splits));
     runs.predicted.run_count = runs.splits.resampling.split_count;
     TRY(lay_out_predictions(context, &runs));
