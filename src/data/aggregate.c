@@ -111,6 +111,16 @@ static const Scores *benchmark_of_stratum(const Scores *scores, size_t stratum) 
     return scores;
 }
 
+static Scale reduced_scale(Arena *arena, Scale scale, Reducer reducer) {
+    const char *name = reducer_name(arena, reducer);
+    if (reducer.kind >= REDUCE_AT_LEAST) {
+        return (Scale){.name = name, .is_fraction = true, .minimum = 0, .maximum = 1};
+    }
+    scale.name =
+        reducer.kind == REDUCE_MEAN ? scale.name : phrase(arena, "%s %s", name, scale.name);
+    return scale;
+}
+
 /* `reducers` is by stratum. A reduced item keeps its score in its first repeat. */
 static Status reduce_cells(Context *context, const Scores *all, const Reducer *reducers,
                            Scores *reduced) {
@@ -148,7 +158,10 @@ static Status reduce_cells(Context *context, const Scores *all, const Reducer *r
 Status scores_reduce(Context *context, const Scores *scores, const Reducer *asked,
                      Scores *reduced) {
     Scores all = *scores;
-    all.reducer = asked != NULL ? *asked : all.reducer;
+    if (asked != NULL && all.task_count > 0) {
+        all.reducer = *asked;
+        all.scale = reduced_scale(context->arena, all.scale, *asked);
+    }
     if (all.benchmarks != NULL) {
         const Scores *given = all.benchmarks;
         NEW(context->arena, all.benchmarks, all.benchmark_count);

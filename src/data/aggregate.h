@@ -31,8 +31,9 @@ MUST_USE Status reduce_runs(Arena *arena, Reducer reducer, const double *runs, s
                             double *value);
 
 /* Where a benchmark's reducer is not the mean, leaves each item one run, which holds what the
- * reducer makes of them. `asked`, unless it is NULL, replaces every benchmark's own. Call it once.
- * The result may overwrite the argument, whose benchmarks stay as they were. O(scores). */
+ * reducer makes of them. `asked`, unless it is NULL, replaces every benchmark's own, and names the
+ * scale. Call it once. The result may overwrite the argument, whose benchmarks stay as they were.
+ * O(scores). */
 MUST_USE Status scores_reduce(Context *context, const Scores *scores, const Reducer *asked,
                               Scores *reduced);
 

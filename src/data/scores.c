@@ -110,6 +110,7 @@ static Status select_tasks(Arena *arena, const Scores *scores, const size_t *cho
         }
         kept->prices = prices;
     }
+    GATHER(arena, kept->subgroups, scores->subgroups, chosen, count);
     GATHER(arena, kept->tasks, scores->tasks, chosen, count);
     GATHER(arena, kept->design.weights, scores->design.weights, chosen, count);
     GATHER(arena, kept->design.strata, scores->design.strata, chosen, count);
@@ -318,5 +319,21 @@ Status scores_of_items(Context *context, const Scores *scores, const size_t *ite
         }
         some->gaps = gaps;
     }
+    return ASSAY_OK;
+}
+
+Status scores_of_subgroup(Context *context, const Scores *scores, size_t subgroup, Scores *some) {
+    const Scores all = *scores;
+    size_t *tasks;
+    size_t count = 0;
+    NEW_UNSET(context->arena, tasks, all.task_count);
+    for (size_t task = 0; task < all.task_count; task++) {
+        tasks[count] = task;
+        count += (size_t)all.subgroups[task] == subgroup;
+    }
+    TRY(scores_of_items(context, &all, tasks, count, some));
+    some->name = all.subgroup_names[subgroup];
+    some->kind_is_guessed = all.kind_is_guessed;
+    some->subgroups = NULL;
     return ASSAY_OK;
 }

@@ -74,6 +74,12 @@ typedef struct Scores {
     SamplingDesign design;            /* of the tasks; it has a Resampling if they are folds */
     const char *const *cluster_names; /* by code; may be NULL */
 
+    /* What --by asks for: the column, its values, and by task the code of one; or NULL. */
+    const char *subgroup_column;
+    const char *const *subgroup_names;
+    size_t subgroup_count;
+    const int32_t *subgroups;
+
     /* A suite's benchmarks, each on its own, with its name, its scale and only the models that ran
      * it. One may be a suite itself, as MMLU is of its subjects. The suite's tasks are the items of
      * those that are not left out, which may be none. Its strata are the innermost benchmarks, in
@@ -173,6 +179,10 @@ MUST_USE Status scores_of_model(Context *context, const Scores *scores, size_t m
 /* Some of the items, with only the repeats that have a score among them. */
 MUST_USE Status scores_of_items(Context *context, const Scores *scores, const size_t *items,
                                 size_t count, Scores *some);
+
+/* The tasks of one subgroup, which may be none. */
+MUST_USE Status scores_of_subgroup(Context *context, const Scores *scores, size_t subgroup,
+                                   Scores *some);
 
 /* The number of tasks, or of as many equal clusters as the real ones are worth (Kish). */
 MUST_USE Status scores_count_units(Context *context, const Scores *scores, double *units);

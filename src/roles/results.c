@@ -132,16 +132,18 @@ static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
     } kinds[] = {
         {results->point_count > 0, "rows of fpr and tpr", "model"},
         {gathered->logs.count > 0, "evaluation logs",
-         "dataset value cluster all-items lower-is-better higher-is-better min max chance"},
+         "average task-weights dataset value cluster all-items "
+         "lower-is-better higher-is-better min max chance"},
         {gathered->frame_count > 0, "a table of scores",
          "dataset value model item repeat cluster rows test-fraction all-items lower-is-better "
-         "higher-is-better min max chance"},
+         "higher-is-better min max chance average task-weights"},
         {gathered->sheets.count > 0 || gathered->filter.seen.count > 0, "predictions",
          "actual predicted score positive probability threshold id fold weight problem "
          "cost-matrix dataset model repeat cluster test-fraction"}};
     TextList *used = &options->reading.ledger->used;
     const char *inputs = "these inputs";
     TRY(read_refuse_unused(context, &options->reading));
+    TRY(flags_use(context->arena, used, options->scores.filter != NULL ? "only exclude" : NULL));
     TRY(flags_use(context->arena, used,
                   options->predictions.takes_limits ? "min max chance" : NULL));
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {

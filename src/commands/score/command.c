@@ -10,15 +10,35 @@ typedef struct ScoreSettings {
     IntervalOptions intervals;
 } ScoreSettings;
 
+/* One reducer has been applied as the scores were read, and several have not. */
+static Status apply_reducers(Context *context, TextList names, Results *results,
+                             ScoreOptions *options) {
+    options->reducers = names;
+    if (names.count == 1) {
+        return ASSAY_OK;
+    }
+    Scores *reduced;
+    NEW(context->arena, reduced, names.count);
+    for (size_t index = 0; index < names.count; index++) {
+        TRY(reduce_as_asked(context, results->scores, names.items[index], &reduced[index]));
+    }
+    options->reduced = results->scores = reduced;
+    return ASSAY_OK;
+}
+
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
     const ScoreSettings *settings = opaque;
     ScoreOptions options = {.intervals = settings->intervals};
     ResultsOptions input = settings->input;
     input.predictions.defers_classes = true;
+    input.scores.takes_reducers = true;
     Results results;
     TRY(read_command_results(context, arguments, &input, &settings->metrics, &options.metrics,
                              &results));
+    if (results.scores != NULL && names_reducers(&settings->metrics)) {
+        TRY(apply_reducers(context, settings->metrics, &results, &options));
+    }
     TRY(score_results(context, &results, &options, report));
     return tell_missing(context, &results, false, report);
 }
@@ -43,6 +63,8 @@ static const Example examples[] = {
     {"Two columns of scores, by how well they rank",
      "assay score patients.csv --actual outcome --positive Poor --score old,new -m auc"},
     {"Does it serve every region alike?", "assay score predictions.csv --by region -m recall,fpr"},
+    {"From several runs of each item, the chance that any of five passes",
+     "assay score samples.jsonl -m pass@1,pass@5"},
     {"Price each kind of mistake", "assay score predictions.csv --cost-matrix costs.csv"},
     {0}};
 

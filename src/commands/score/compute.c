@@ -1,62 +1,20 @@
 /* Scoring all that was read, and finding what lies behind the metrics. */
 #include "commands/score/compute.h"
 
-#include "data/aggregate.h"
-#include "infer/totals.h"
-
 enum { MAX_MATRIX_CLASSES = 1000 };
 
-static Status add_cards(Arena *arena, Scorecards *cards, size_t count, Scorecard **added) {
-    RESERVE(arena, cards->items, cards->capacity, cards->count + count);
-    *added = cards->items + cards->count;
-    cards->count += count;
-    return ASSAY_OK;
-}
-
-static Status add_means(Context *context, const Scores *scores, const ScoreOptions *options,
-                        Scorecards *cards) {
-    Scores means;
-    Scorecard *added = NULL;
-    TRY(scores_aggregate(context, scores, &means));
-    TRY(add_cards(context->arena, cards, means.model_count, &added));
-    for (size_t model = 0; model < means.model_count; model++) {
-        if (means.model_resampling == NULL) {
-            TRY(score_means(context, &means, model, &options->intervals, &added[model]));
-        } else {
-            Scores own;
-            TRY(scores_of_model(context, &means, model, &own));
-            TRY(score_means(context, &own, 0, &options->intervals, &added[model]));
-        }
-    }
-    return ASSAY_OK;
-}
-
-/* A total has no tasks to give it an interval, but may have a standard error or a count. */
-static void bound_totals(const Results *results, double level, Scorecard *cards) {
-    for (size_t model = 0; model < results->total_count; model++) {
-        cards[model].entries->estimate =
-            total_interval(&results->totals[model], results->scores->scale, level);
-        cards[model].basis = "as the file gives it";
-    }
-}
-
 /* Means over different mixes of tasks could not be set side by side. */
-static Status add_overall(Context *context, const Scores *overall, const ScoreOptions *options,
+static Status add_overall(Context *context, const Results *results, const ScoreOptions *options,
                           Scorecards *cards) {
-    Scores shared;
-    TRY(scores_match_tasks(context, overall, &shared));
-    if (shared.task_count < overall->task_count) {
+    const Scores *suite = results->scores;
+    const size_t first = cards->count;
+    TRY(score_means(context, results, WHOLE_SUITE, options, cards));
+    const size_t shared = cards->count > first ? cards->items[first].count : 0;
+    if (shared < suite->task_count) {
         add_note(context, NOTE_UNMATCHED,
                  "An overall result takes only the items that every model has: %s of %s. Run all "
-                 "models on all tasks, or score one model at a time.",
-                 number_count(shared.task_count).text, number_count(overall->task_count).text);
-    }
-    const size_t first = cards->count;
-    if (shared.task_count > 0) {
-        TRY(add_means(context, &shared, options, cards));
-    }
-    for (size_t i = first; i < cards->count; i++) {
-        cards->items[i].is_overall = true;
+                 "models on all tasks, or choose some with ⟦--only⟧.",
+                 number_count(shared).text, number_count(suite->task_count).text);
     }
     return ASSAY_OK;
 }
@@ -81,33 +39,29 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
     Scorecard *added = NULL;
     for (size_t i = 0; i < results->prediction_count; i++) {
         const Predictions *predictions = &results->predictions[i];
-        TRY(add_cards(context->arena, cards, predictions->model_count, &added));
+        TRY(scorecards_add(context->arena, cards, predictions->model_count, &added));
         TRY(score_predictions(context, predictions, options, added));
         if (predictions->subgroups != NULL) {
             cards->subgroup_column = predictions->subgroups->name;
         }
     }
     for (size_t i = 0; i < scores_benchmark_count(results->scores); i++) {
-        TRY(add_means(context, scores_benchmark(results->scores, i), options, cards));
+        TRY(score_means(context, results, i, options, cards));
     }
-    if (results->totals != NULL && results->total_count == results->scores->model_count) {
-        bound_totals(results, context->level, cards->items + cards->count - results->total_count);
+    if (results->scores == NULL) {
+        return ASSAY_OK;
     }
-    if (scores_benchmark_count(results->scores) == 1) {
-        TRY(note_design(context, results->scores));
-    }
-    cards->are_benchmarks = scores_benchmark_count(results->scores) > 1;
-    return !scores_are_pooled(results->scores)
-               ? ASSAY_OK
-               : add_overall(context, results->scores, options, cards);
+    cards->are_benchmarks = results->scores->benchmarks != NULL;
+    return cards->are_benchmarks ? add_overall(context, results, options, cards)
+                                 : note_design(context, results->scores);
 }
 
 Status score_compute(Context *context, const Results *results, const ScoreOptions *options,
                      ScoreFindings *findings) {
-    *findings = (ScoreFindings){.cards = {.metrics_were_chosen = options->metrics.count > 0,
-                                          .has_reversed_scores = results->has_reversed_scores},
-                                .dataset_count = results->prediction_count +
-                                                 scores_benchmark_count(results->scores)};
+    *findings = (ScoreFindings){
+        .cards = {.metrics_were_chosen = options->metrics.count + options->reducers.count > 0,
+                  .has_reversed_scores = results->has_reversed_scores},
+        .dataset_count = results->prediction_count + scores_benchmark_count(results->scores)};
     TRY(fill_cards(context, results, options, &findings->cards));
     NEW(context->arena, findings->details, findings->cards.count);
     const int64_t resamples = options->intervals.resamples;

@@ -12,6 +12,10 @@
 typedef struct ScoreOptions {
     MetricList metrics; /* if empty: all that apply, the confusion matrix and calibration */
     IntervalOptions intervals;
+
+    /* If -m names reducers: those, and the results' scores under each. */
+    TextList reducers;
+    const Scores *reduced;
 } ScoreOptions;
 
 /* What lies behind a card's metrics. A pointer is NULL where it does not apply or was not found. */
@@ -68,8 +72,10 @@ MUST_USE Status has_real_folds(Arena *arena, const Predictions *predictions, boo
 MUST_USE Status score_each_fold(Context *context, const Predictions *predictions,
                                 const Scorecard *cards, SplitValues **values);
 
-/* `means` has one repeat. */
-MUST_USE Status score_means(Context *context, const Scores *means, size_t model,
-                            const IntervalOptions *intervals, Scorecard *card);
+/* A card for each model of one benchmark of the results' scores, or of the WHOLE_SUITE, where it is
+ * of the items that every model has. */
+#define WHOLE_SUITE SIZE_MAX
+MUST_USE Status score_means(Context *context, const Results *results, size_t benchmark,
+                            const ScoreOptions *options, Scorecards *cards);
 
 #endif

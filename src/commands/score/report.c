@@ -141,6 +141,26 @@ static void tell_undrawn(const ScoreFindings *findings, Report *report) {
     }
 }
 
+/* The cards that the answer is of: a suite's overall ones, or else those of the first data set. It
+ * gives no figure for each model of several data sets that are no suite. */
+static void put_headline(const ScoreFindings *findings, Report *report) {
+    const Scorecards *cards = &findings->cards;
+    const Scorecard *last = &cards->items[cards->count - 1];
+    Value *headline = put_list(report_root(report), "headline");
+    for (const Scorecard *card = cards->items; card <= last; card++) {
+        const bool is_told = last->is_overall ? card->is_overall
+                                              : text_equal(card->dataset, cards->items->dataset) &&
+                                                    (cards->are_benchmarks ||
+                                                     text_equal(card->dataset, last->dataset));
+        const CardEntry *entry = scorecard_find(card, card_entry_name(cards->items->entries));
+        if (is_told && entry != NULL) {
+            Value *row = put_object(headline, NULL);
+            put_text(row, "model", card->model);
+            put_estimate(row, "estimate", entry->estimate);
+        }
+    }
+}
+
 Status score_results(Context *context, const Results *results, const ScoreOptions *options,
                      Report *report) {
     ScoreFindings findings;
@@ -152,6 +172,7 @@ Status score_results(Context *context, const Results *results, const ScoreOption
     if (is_lone) { /* they tell more than one interval, so they lead */
         TRY(draw_regressions(context, &findings, report));
     }
+    put_headline(&findings, report);
     TRY(report_scorecards(context, cards, report));
     if (!tell_winners(&findings, report) && !report_in_section(report)) {
         note_unused_resamples(context, &options->intervals); /* another section may draw them */

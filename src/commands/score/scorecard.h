@@ -11,6 +11,7 @@
 
 typedef struct CardEntry {
     const Metric *metric; /* NULL for the mean of scores that were read from a table */
+    const char *reducer;  /* what -m asked of such scores' runs, such as pass@5; or NULL */
     Scale scale;
     Estimate estimate;
     double training;         /* on the rows that the model was trained on */
@@ -50,6 +51,8 @@ typedef struct Scorecards {
     const char *subgroup_column;
 } Scorecards;
 
+MUST_USE Status scorecards_add(Arena *arena, Scorecards *cards, size_t count, Scorecard **added);
+
 /* Gives a card that has its target an entry for each metric. The calls below estimate them, and
  * keep nothing in the arena. */
 MUST_USE Status scorecard_open(Arena *arena, MetricList metrics, Scorecard *card);
@@ -63,7 +66,9 @@ MUST_USE Status scorecard_over_splits(Context *context, SplitValues splits, Resa
                                       Scorecard *card);
 
 static inline const char *card_entry_name(const CardEntry *entry) {
-    return entry->metric == NULL ? "mean" : entry->metric->name;
+    return entry->metric != NULL    ? entry->metric->name
+           : entry->reducer != NULL ? entry->reducer
+                                    : "mean";
 }
 
 /* NULL if the card lacks that metric. */

@@ -1,10 +1,12 @@
 /* Reading results for a command, which unlike the readers knows the metrics. */
 #include "commands/shared/results_input.h"
 
+#include "base/number.h"
 #include "data/aggregate.h"
 #include "data/relative.h"
 #include "infer/reversed_scores.h"
 #include "metric/catalog.h"
+#include "roles/scores/scale.h"
 
 #include <math.h>
 #include <string.h>
@@ -58,6 +60,96 @@ static bool find_scale(const char *name, Scale *scale) {
     return entry != NULL;
 }
 
+/* A run passes with full marks. Any other score must be none, or the half of a partial grade. */
+static Status check_runs(Context *context, const Scores *scores, const char *name,
+                         Reducer reducer) {
+    if (scores->totals != NULL || scores->task_kind != TASK_ITEM) {
+        return BAD_USAGE(context, "⟦-m⟧: %s needs each item's runs, and %s has none; leave it out",
+                         name, scores->name);
+    }
+    const size_t cells =
+        reducer.kind >= REDUCE_AT_LEAST ? scores->model_count * scores->task_count : 0;
+    for (size_t cell = 0; cell < cells; cell++) {
+        const size_t model = cell / scores->task_count;
+        const size_t item = cell % scores->task_count;
+        const double *runs = scores_at(scores, model, item);
+        for (size_t run = 0; run < scores->repeat_count; run++) {
+            const double halves = 2 * runs[run];
+            if (scores->scale.lower_is_better ||
+                !(isnan(halves) || halves == 0 || halves == 1 || halves == 2)) {
+                return BAD_INPUT(context,
+                                 "%s counts passes, but '%s' in %s is not 1 for a pass and 0 for a "
+                                 "failure; pick such a column with ⟦--value⟧",
+                                 name, scores->scale.name, scores->name);
+            }
+        }
+        const size_t count = scores_count_runs(scores, model, item);
+        if (count > 0 && count < reducer.k) {
+            return BAD_INPUT(
+                context,
+                "%s: %s needs %zu runs of every item, and %s has %zu of '%s'; add runs, or lower k",
+                scores->name, name, reducer.k, scores->models[model], count,
+                scores->tasks != NULL ? scores->tasks[item] : number_count(item + 1).text);
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status reduce_as_asked(Context *context, const Scores *scores, const char *name, Scores *reduced) {
+    Reducer reducer;
+    if (name == NULL || !reducer_parse(name, &reducer) ||
+        (scores->repeat_count <= 1 && scores->scale.name != NULL &&
+         text_equal_folded(scores->scale.name, name))) {
+        return scores_reduce(context, scores, NULL, reduced);
+    }
+    for (size_t index = 0; index < scores_benchmark_count(scores); index++) {
+        TRY(check_runs(context, scores_benchmark(scores, index), name, reducer));
+    }
+    return scores_reduce(context, scores, &reducer, reduced);
+}
+
+bool names_reducers(const TextList *names) {
+    Reducer reducer;
+    for (size_t index = 0; index < names->count; index++) {
+        if (!reducer_parse(names->items[index], &reducer)) {
+            return false;
+        }
+    }
+    return names->count > 0;
+}
+
+/* Several names are refused unless they are reducers, which the caller then applies. */
+static Status settle_scores(Context *context, const ScoresOptions *options, const TextList *asked,
+                            Scores *scores) {
+    const char *name = scores_benchmark(scores, 0)->name;
+    if (asked->count > 1 && !(options->keeps_runs && options->takes_reducers)) {
+        return BAD_USAGE(context,
+                         "%s holds scores, which are read one column at a time; give ⟦-m⟧ one name",
+                         name);
+    }
+    if (options->metric != NULL && options->value != NULL && !options->keeps_runs &&
+        !text_equal(options->metric, options->value) &&
+        !are_one_measure(options->value, options->metric, options)) {
+        return BAD_USAGE(context,
+                         "%s holds scores, from which %s cannot be worked out; leave out ⟦-m⟧, or "
+                         "name predictions with ⟦--actual⟧ and ⟦--predicted⟧",
+                         name, options->metric);
+    }
+    if (scores->subgroups != NULL && scores->task_kind == TASK_FOLD) {
+        return BAD_USAGE(context, "⟦--by⟧ needs items or data sets, and %s holds folds", name);
+    }
+    TRY(asked->count > 1 ? ASSAY_OK : reduce_as_asked(context, scores, options->metric, scores));
+    scale_add_notes(context, scores->scale);
+    TRY(scores_make_relative(context, scores));
+    if (scores->scale.is_relative && !isnan(options->chance)) {
+        return BAD_USAGE(context,
+                         "⟦--chance⟧ is one figure, but each data set of %s has its own unit; "
+                         "add a model that guesses, and name it with ⟦--baseline⟧",
+                         scores->name);
+    }
+    return ASSAY_OK;
+}
+
 Status read_command_results(Context *context, const Arguments *arguments,
                             const ResultsOptions *options, const TextList *names,
                             MetricList *metrics, Results *results) {
@@ -76,34 +168,27 @@ Status read_command_results(Context *context, const Arguments *arguments,
         parsed != ASSAY_OK || metrics->count == 0 ? -1 : (int)metric_target_kind(metrics->items[0]);
     input.scores.metric = asked.count > 0 ? asked.items[0] : NULL;
     input.scores.find_scale = find_scale;
+    input.scores.keeps_runs = names_reducers(&asked);
+    input.scores.by = options->predictions.by;
+    NameFilter filter = {options->scores.only, options->scores.exclude,
+                         .seen = &(Dictionary){.arena = context->arena}};
+    input.scores.filter = filter.only.count + filter.exclude.count > 0 ? &filter : NULL;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, results));
+    TRY(select_results(context, &filter, results));
     TRY(note_reversed_scores(context, results));
     if (results->point_count > 0) {
         return BAD_INPUT(
             context,
             "rows of model, fpr and tpr hold no predictions or scores; give them to ⟦`assay roc`⟧");
     }
-    if (results->scores != NULL && options->predictions.by != NULL) {
-        return BAD_USAGE(context,
-                         "⟦--by⟧ needs predictions, and %s holds scores; leave it out, or name the "
-                         "columns with ⟦--actual⟧ and ⟦--predicted⟧",
-                         scores_benchmark(results->scores, 0)->name);
-    }
-    if (results->scores != NULL && asked.count > 1) {
-        return BAD_USAGE(context,
-                         "%s holds scores, which are read one column at a time; give ⟦-m⟧ one name",
-                         scores_benchmark(results->scores, 0)->name);
-    }
     if (results->scores != NULL) {
-        TRY(scores_reduce(context, results->scores, NULL, results->scores));
-        scale_add_notes(context, results->scores->scale);
-        TRY(scores_make_relative(context, results->scores));
-        if (results->scores->scale.is_relative && !isnan(options->scores.chance)) {
-            return BAD_USAGE(context,
-                             "⟦--chance⟧ is one figure, but each data set of %s has its own unit; "
-                             "add a model that guesses, and name it with ⟦--baseline⟧",
-                             results->scores->name);
-        }
+        TRY(settle_scores(context, &input.scores, &asked, results->scores));
+    }
+    if (results->prediction_count > 0 && options->scores.price != NULL) {
+        return BAD_USAGE(context,
+                         "⟦--price⟧ is for scores, and %s holds predictions; name a column of "
+                         "scores with ⟦--value⟧",
+                         results->predictions->name);
     }
     if (results->prediction_count == 0 && parsed != ASSAY_OUT_OF_MEMORY) {
         *metrics = (MetricList){0};

@@ -18,12 +18,20 @@
 #define METRIC_PARAMETER(Settings) PARAMETER(LIST, "metric", Settings, metrics), .letter = 'm'
 
 /* Reads a command's files and folders; a column named after a metric gets its direction and range.
- * `names` are the values of -m, and may be NULL. For scores, one of them picks the column, and the
- * command has no more to do with it. For predictions they are parsed into `metrics`, which is
- * otherwise empty. Rows of model,fpr,tpr are refused. The caller sets `needs_pairing`. */
+ * `names` are the values of -m, and may be NULL. For scores, one of them picks the column or the
+ * reducer, and the command has no more to do with it, unless it `takes_reducers` and has several.
+ * For predictions they are parsed into `metrics`, which is otherwise empty. Rows of model,fpr,tpr
+ * are refused. The caller sets `needs_pairing`. */
 MUST_USE Status read_command_results(Context *context, const Arguments *arguments,
                                      const ResultsOptions *options, const TextList *names,
                                      MetricList *metrics, Results *results);
+
+/* Whether there are names, and all are reducers', such as pass@5. */
+bool names_reducers(const TextList *names);
+
+/* As scores_reduce, with the reducer that `name` may be; NULL is none. Refuses too few runs. */
+MUST_USE Status reduce_as_asked(Context *context, const Scores *scores, const char *name,
+                                Scores *reduced);
 
 /* Adds a `reversed-scores` note for each data set where a model clearly gives the positive class
  * the lower scores, and sets `has_reversed_scores`. read_command_results does so itself. */

@@ -34,7 +34,8 @@ static Status find_flagged(Context *context, const Table *table, const ScoresOpt
     } flags[] = {{"⟦--model⟧", options->model, &columns->model},
                  {"⟦--value⟧", layout->measure == NULL ? options->value : NULL, &columns->value},
                  {"⟦--repeat⟧", options->repeat, &columns->repeat},
-                 {"⟦--item⟧", options->item, &columns->item}};
+                 {"⟦--item⟧", options->item, &columns->item},
+                 {"⟦--price⟧", options->price, &columns->price}};
     for (size_t index = 0; index < COUNT_OF(flags); index++) {
         if (flags[index].name == NULL) {
             continue;
@@ -46,6 +47,9 @@ static Status find_flagged(Context *context, const Table *table, const ScoresOpt
                              flags[index].flag, flags[index].name);
         }
         resolver_take(&layout->resolver, *flags[index].column, flags[index].flag, USE_NAMES);
+    }
+    if (options->by != NULL) {
+        TRY(table_find(context, table, "⟦--by⟧", options->by, &columns->subgroup));
     }
     if (options->cluster == NULL) {
         return ASSAY_OK;
@@ -65,6 +69,10 @@ static Status find_metric(Context *context, const Table *table, const ScoresOpti
     for (const Column *at = table->columns;
          value == NULL && at < table->columns + table->column_count; at++) {
         value = are_one_measure(at->name, options->metric, options) ? at : NULL;
+    }
+    if (options->keeps_runs &&
+        (value == NULL || !text_equal_folded(value->name, options->metric))) {
+        return ASSAY_OK; /* it is to be worked out from the runs */
     }
     if (value == NULL) {
         return BAD_USAGE(context,

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "roles/scores/cells.h"
+#include "roles/scores/companions.h"
 #include "roles/scores/pool.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/stack.h"
@@ -143,7 +144,8 @@ Status join_frames(Context *context, Frame *frames, size_t count, const LogTable
     }
     TRY(describe(context, frames, count, results));
     TRY(logs == NULL ? check_one_unit(context, all, options) : ASSAY_OK);
+    TRY(add_companions(context, &stack, &tasks, logs, options, all));
     return holds_benchmarks(&stack, all, logs, options)
                ? make_suite(context, &stack, &tasks, logs, options, all)
-               : settle_chance(context, options, all);
+               : settle_lone_benchmark(context, options, all);
 }

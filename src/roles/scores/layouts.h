@@ -17,6 +17,8 @@ typedef struct ScoreColumns {
     const Column *cluster;
     const Column *training_rows;
     const Column *test_rows;
+    const Column *price;
+    const Column *subgroup; /* it may have another role too */
 } ScoreColumns;
 
 typedef struct ScoreLayout {
@@ -33,14 +35,17 @@ static inline bool has_tasks(const ScoreColumns *columns) {
            columns->repeat != NULL;
 }
 
-/* Whether it names models, tasks, splits or clusters; and whether it counts a split's rows. */
+/* Whether it names models, tasks, splits or groups; and whether it sizes a split or a run's cost.
+ */
 static inline bool is_key_column(const ScoreColumns *columns, const Column *column) {
     return column == columns->model || column == columns->dataset || column == columns->item ||
-           column == columns->fold || column == columns->repeat || column == columns->cluster;
+           column == columns->fold || column == columns->repeat || column == columns->cluster ||
+           column == columns->subgroup;
 }
 
 static inline bool is_size_column(const ScoreColumns *columns, const Column *column) {
-    return column == columns->training_rows || column == columns->test_rows;
+    return column == columns->training_rows || column == columns->test_rows ||
+           column == columns->price;
 }
 
 /* Gives an open frame its keys, its sizes and any `value`. */

@@ -2,6 +2,7 @@
 #include "roles/scores/options.h"
 
 static const char *const row_meanings[] = {"items", "folds", "datasets", "models", NULL};
+static const char *const averages[] = {"tasks", "items", NULL};
 
 #define COLUMN_FLAG(field, text)                                                          \
     {                                                                                     \
@@ -32,10 +33,10 @@ static const Parameter scores_parameters[] = {
      .choices = row_meanings,
      .help = "what each row stands for"},
     COLUMN_FLAG(model, "the column that names the model, in a table with one score a row"),
-    COLUMN_FLAG(item, "the column that names the task: a test item or a data set"),
+    COLUMN_FLAG(item, "the column that names the test item or data set"),
     COLUMN_FLAG(value, "the column or metric that holds the scores"),
     COLUMN_FLAG(repeat, "the column that tells repeated runs apart, or in-order"),
-    COLUMN_FLAG(cluster, "the column that groups related tasks"),
+    COLUMN_FLAG(cluster, "the column that groups related items"),
     {.name = "all-items",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ScoresOptions, items),
@@ -49,6 +50,14 @@ static const Parameter scores_parameters[] = {
      .exclusive = true,
      .placeholder = "X",
      .help = "the share of rows that each split tested on"},
+    {PARAMETER(CHOICE, "average", ScoresOptions, average), .choices = averages,
+     .help = "what counts alike in a suite's average (default: tasks, unless the logs say)"},
+    {PARAMETER(TEXT, "task-weights", ScoresOptions, task_weights), .placeholder = "FILE",
+     .help = "a table of each task's name and its weight in a suite's average"},
+    {PARAMETER(LIST, "only", ScoresOptions, only), .placeholder = "GLOB",
+     .help = "keep only the models, or the tasks, whose names match"},
+    {PARAMETER(LIST, "exclude", ScoresOptions, exclude), .placeholder = "GLOB",
+     .help = "drop the models and tasks whose names match"},
     {0}};
 
 const OptionGroup scores_options = {.title = "Tables of scores", .parameters = scores_parameters};

@@ -3,7 +3,7 @@
 #define ASSAY_ROLES_SCORES_OPTIONS_H
 
 #include "base/parameter.h"
-#include "data/scores.h"
+#include "roles/name_filter.h"
 
 typedef enum RowMeaning {
     ROWS_GUESS = -1,
@@ -12,6 +12,8 @@ typedef enum RowMeaning {
     ROWS_DATASETS,
     ROWS_MODELS
 } RowMeaning;
+
+typedef enum Average { AVERAGE_AS_STATED = -1, AVERAGE_TASKS, AVERAGE_ITEMS } Average;
 
 /* As --repeat: a model's first row for a task is its first repeat, and so on. */
 #define REPEAT_IN_ORDER "in-order"
@@ -30,13 +32,20 @@ typedef struct ScoresOptions {
     double maximum;
     double chance;
     double test_fraction;
+    Average average;
+    const char *task_weights;
+    TextList only;
+    TextList exclude;
 
     /* Set by the command, not by a flag; either may be NULL. */
     const char *metric; /* -m, which picks the scores' column if --value does not */
     bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
 
-    const char *price; /* --price: the column, or the logs' field, that gives a run's cost */
-    bool keeps_runs;   /* -m asks for a reducer, such as pass@5, in place of a log's own */
+    const char *price;   /* --price: the column, or the logs' field, that gives a run's cost */
+    const char *by;      /* --by: the column or field that gives an item's subgroup */
+    NameFilter *filter;  /* of `only` and `exclude`; may be NULL */
+    bool takes_reducers; /* -m may name several, and the command applies them */
+    bool keeps_runs;     /* -m asks for a reducer, such as pass@5, in place of a log's own */
 
     bool repeats_in_order; /* set by read_results, in place of `repeat` */
 

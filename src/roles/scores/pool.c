@@ -2,11 +2,15 @@
 #include "roles/scores/pool.h"
 
 #include "base/dictionary.h"
+#include "formats/read.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>
 
 enum { NAMES_SHOWN = 3, MAX_GROUP_DEPTH = 16 };
+
+/* Sums of weights below this cannot overflow. */
+static const double MAX_WEIGHT = 1e100;
 
 /* A benchmark, a group of them, or the whole suite. */
 typedef struct Benchmark {
@@ -18,12 +22,14 @@ typedef struct Benchmark {
     struct Benchmark **members;
     size_t member_count;
     size_t member_capacity;
+    bool is_weighed; /* by --task-weights */
 } Benchmark;
 
 typedef struct Pool {
     Context *context;
     const ScoresOptions *options;
-    const Scores *all;
+    NameFilter *filter;
+    Scores *all;
     Dictionary names;
     Benchmark *benchmarks; /* by code of name */
     Benchmark whole;
@@ -99,6 +105,61 @@ static bool can_be_group(const Benchmark *group) {
     return group != NULL && group->item_count == 0 && depth < MAX_GROUP_DEPTH;
 }
 
+/* --only and --exclude take a group's members with it. */
+static bool is_selected(const NameFilter *filter, const Benchmark *benchmark) {
+    bool is_included = false;
+    for (const Benchmark *own = benchmark; own != NULL; own = own->group) {
+        if (name_filter_excludes(filter, own->stated.name)) {
+            return false;
+        }
+        is_included |= name_filter_includes(filter, NAMES_OF_TASKS, own->stated.name);
+    }
+    return is_included;
+}
+
+/* Leaves it the results of the models that are selected, if it is itself. */
+static Status select_within(const Pool *pool, Benchmark *benchmark) {
+    const NameFilter *filter = pool->filter;
+    const Benchmark all = *benchmark;
+    const bool stays = is_selected(filter, benchmark);
+    Total *totals;
+    NEW(pool->context->arena, totals, all.stated.total_count);
+    benchmark->stated.totals = totals;
+    benchmark->stated.total_count = benchmark->item_count = 0;
+    for (size_t index = 0; stays && index < all.stated.total_count; index++) {
+        const char *model = all.stated.totals[index].model;
+        totals[benchmark->stated.total_count] = all.stated.totals[index];
+        benchmark->stated.total_count += name_filter_includes(filter, NAMES_OF_MODELS, model) &&
+                                         !name_filter_excludes(filter, model);
+    }
+    for (size_t index = 0; stays && index < all.item_count; index++) {
+        benchmark->items[benchmark->item_count] = all.items[index];
+        benchmark->item_count += scores_list_task(pool->all, all.items[index]);
+    }
+    return ASSAY_OK;
+}
+
+static Status select_benchmarks(Pool *pool) {
+    NameFilter *filter = pool->filter;
+    Benchmark *end = pool->benchmarks + pool->names.count;
+    TRY(name_filter_offer(filter, NAMES_OF_TASKS, pool->names.names, pool->names.count));
+    for (const Benchmark *own = pool->benchmarks; own < end; own++) {
+        for (size_t index = 0; index < own->stated.total_count; index++) {
+            TRY(name_filter_offer(filter, NAMES_OF_MODELS, &own->stated.totals[index].model, 1));
+        }
+    }
+    TRY(select_models(pool->context, filter, pool->all));
+    for (Benchmark *own = pool->benchmarks; own < end; own++) {
+        TRY(select_within(pool, own));
+        /* A group's stated total is no longer true of what is left of it. */
+        for (Benchmark *group = own->group; group != NULL && !is_selected(filter, own);
+             group = group->group) {
+            group->stated.total_count = 0;
+        }
+    }
+    return ASSAY_OK;
+}
+
 static bool has_results(const Benchmark *benchmark) {
     return benchmark->item_count + benchmark->stated.total_count + benchmark->member_count > 0;
 }
@@ -109,6 +170,7 @@ static Status form_groups(Pool *pool) {
     for (Benchmark *benchmark = pool->benchmarks; benchmark < end; benchmark++) {
         benchmark->group = can_be_group(benchmark->group) ? benchmark->group : NULL;
     }
+    TRY(pool->filter != NULL ? select_benchmarks(pool) : ASSAY_OK);
     for (Benchmark *benchmark = pool->benchmarks; benchmark < end; benchmark++) {
         bool is_new = benchmark->member_count == 0 && has_results(benchmark);
         for (Benchmark *member = benchmark; is_new && member != &pool->whole;) {
@@ -119,6 +181,90 @@ static Status form_groups(Pool *pool) {
             group->members[group->member_count++] = member;
             member = group;
         }
+    }
+    return ASSAY_OK;
+}
+
+static Status choose_names(Context *context, void *state, const Table *header, ColumnUse *uses) {
+    (void)state;
+    if (header->column_count != 2) {
+        return BAD_INPUT(context,
+                         "%s: ⟦--task-weights⟧ needs two columns, each task's name and its weight",
+                         header->source);
+    }
+    uses[0] = USE_NAMES;
+    uses[1] = USE_NUMBERS;
+    return ASSAY_OK;
+}
+
+static Status take_weight(Pool *pool, const Table *table, const Column *names, size_t row) {
+    Context *context = pool->context;
+    const char *place = table_place(context->arena, table, row);
+    const char *name = column_is_missing(names, row) ? "" : names->levels[names->codes[row]];
+    const Column *weights = &table->columns[1];
+    const double weight = weights->type == COLUMN_NUMERIC ? weights->numbers[row] : NAN;
+    const int32_t code = dictionary_find(&pool->names, name, strlen(name));
+    if (code < 0) {
+        return BAD_INPUT(context, "%s: the results have no task '%s'; %s", place, name,
+                         suggest_name(context->arena, name, pool->names.names, pool->names.count));
+    }
+    Benchmark *benchmark = &pool->benchmarks[code];
+    if (!(weight > 0 && weight < MAX_WEIGHT) || benchmark->is_weighed) {
+        return BAD_INPUT(context,
+                         "%s: '%s' needs one weight, above 0; to leave a task out, use ⟦--exclude⟧",
+                         place, name);
+    }
+    benchmark->is_weighed = true;
+    benchmark->stated.weight = weight;
+    (benchmark->group != NULL ? benchmark->group : &pool->whole)->stated.weighting = WEIGH_AS_GIVEN;
+    return ASSAY_OK;
+}
+
+/* Weighs anew each group that has a member in the file. All its members must be. */
+static Status read_weights(Pool *pool, const char *path) {
+    Context *context = pool->context;
+    ReadOptions reading = {0};
+    Table table;
+    Column names;
+    TRY(parameters_reset(context, read_options.parameters, &reading));
+    TRY(read_table(context, (Input){.path = path}, &reading,
+                   &(ColumnChooser){.choose = choose_names}, &table));
+    TRY(column_as_labels(context, table.columns, table.row_count, &names));
+    for (size_t row = 0; row < table.row_count; row++) {
+        TRY(take_weight(pool, &table, &names, row));
+    }
+    for (const Benchmark *own = pool->benchmarks; own < pool->benchmarks + pool->names.count;
+         own++) {
+        const Benchmark *group = own->group != NULL ? own->group : &pool->whole;
+        for (size_t index = 0; own->is_weighed && index < group->member_count; index++) {
+            const Benchmark *member = group->members[index];
+            if (!member->is_weighed && !member->stated.repeats_items) {
+                return BAD_INPUT(context,
+                                 "%s has no weight for '%s'; add one, or leave the task out with "
+                                 "⟦--exclude⟧",
+                                 table.source, member->stated.name);
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* The flags overrule the logs. Items count alike throughout, but groups stay one task each. */
+static Status weigh_as_asked(Pool *pool, Benchmark *top) {
+    const ScoresOptions *options = pool->options;
+    if (options->task_weights != NULL && options->average != AVERAGE_AS_STATED) {
+        return BAD_USAGE(pool->context, "give ⟦--average⟧ or ⟦--task-weights⟧, not both");
+    }
+    if (options->task_weights != NULL) {
+        return read_weights(pool, options->task_weights);
+    }
+    for (size_t index = 0; options->average == AVERAGE_ITEMS && index < pool->names.count;
+         index++) {
+        pool->benchmarks[index].stated.weighting = WEIGH_BY_SIZE;
+    }
+    if (options->average != AVERAGE_AS_STATED) {
+        top->stated.weighting = options->average == AVERAGE_ITEMS ? WEIGH_BY_SIZE : WEIGH_ALIKE;
+        top->stated.total_count = top->member_count > 0 ? 0 : top->stated.total_count;
     }
     return ASSAY_OK;
 }
@@ -273,7 +419,7 @@ static Status average_members(Pool *pool, Benchmark *group, Scores *suite) {
     size_t count = 0;
     for (size_t index = 0; index < suite->benchmark_count; index++) {
         Scores *own = &suite->benchmarks[index];
-        own->is_left_out |= has_items && own->totals != NULL;
+        own->is_left_out = own->is_left_out || (has_items && own->totals != NULL);
         counted = own->is_left_out ? counted : own;
         count += !own->is_left_out;
     }
@@ -332,10 +478,14 @@ static void note_left_out(const Pool *pool) {
 
 Status make_suite(Context *context, const Frame *frame, const Key *items, const LogTable *logs,
                   const ScoresOptions *options, Scores *scores) {
-    const Scores all = *scores;
+    Scores all = *scores;
     const size_t stated = logs != NULL ? logs->benchmark_count : 0;
-    Pool pool = {context, options, &all, .names.arena = context->arena,
-                 .whole.stated = {.name = "overall", .weighting = WEIGH_BY_SIZE}};
+    Pool pool = {context,
+                 options,
+                 options->filter,
+                 &all,
+                 .names.arena = context->arena,
+                 .whole.stated.name = "overall"};
     NEW(context->arena, pool.benchmarks,
         (frame != NULL ? frame->keys[KEY_DATASET].count : 0) + 2 * stated);
     TRY(frame != NULL ? list_items(&pool, frame, items) : ASSAY_OK);
@@ -347,7 +497,22 @@ Status make_suite(Context *context, const Frame *frame, const Key *items, const 
     while (top->member_count == 1 && top->stated.total_count == 0) {
         top = top->members[0];
     }
+    if (!has_results(top)) {
+        return refuse_empty_selection(context);
+    }
+    TRY(weigh_as_asked(&pool, top));
     TRY(score_benchmark(&pool, top, scores));
     note_left_out(&pool);
     return ASSAY_OK;
+}
+
+Status settle_lone_benchmark(Context *context, const ScoresOptions *options, Scores *scores) {
+    if (options->average != AVERAGE_AS_STATED || options->task_weights != NULL) {
+        return BAD_USAGE(context,
+                         "%s is for the items of several tasks, and no column of %s names both; "
+                         "leave it out, or call those columns task and item",
+                         options->task_weights != NULL ? "⟦--task-weights⟧" : "⟦--average⟧",
+                         scores->name);
+    }
+    return settle_chance(context, options, scores);
 }

@@ -15,4 +15,8 @@ bool holds_benchmarks(const Frame *frame, const Scores *all, const LogTable *log
 MUST_USE Status make_suite(Context *context, const Frame *frame, const Key *items,
                            const LogTable *logs, const ScoresOptions *options, Scores *scores);
 
+/* For scores that hold no benchmarks. Refuses the flags that weigh those. */
+MUST_USE Status settle_lone_benchmark(Context *context, const ScoresOptions *options,
+                                      Scores *scores);
+
 #endif

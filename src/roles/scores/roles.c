@@ -450,6 +450,7 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     TRY(refuse_unlike_rows(&layout, options));
     TRY(layout.is_long ? frame_from_long(&layout, options, frame)
                        : frame_from_wide(&layout, options, frame));
+    TRY(number_runs(&layout, options, frame));
     const bool says_datasets =
         columns->dataset != NULL && text_starts_folded(columns->dataset->name, "data");
     frame->kind_is_guessed = options->rows != ROWS_DATASETS && !says_datasets;

@@ -1,4 +1,4 @@
-/* Rows of a table of scores that each stand for several runs. */
+/* Rows of a table of scores that are runs of an item, or each stand for several. */
 #include "roles/scores/tallies.h"
 
 #include "base/limits.h"
@@ -62,7 +62,8 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
     Context *context = layout->resolver.context;
     ScoreColumns *columns = &layout->columns;
     const Column *counts = numbers_named(layout, MEANS_COUNT);
-    const bool is_chosen = options->value != NULL || options->metric != NULL;
+    const bool is_chosen =
+        options->value != NULL || (options->metric != NULL && !options->keeps_runs);
     Column *passes = NULL;
     for (Column *at = table->columns; at < table->columns + table->column_count; at++) {
         if (passes == NULL && at->type == COLUMN_NUMERIC && counts_passes(layout, at) &&
@@ -112,4 +113,53 @@ Status unfold_tallies(ScoreLayout *layout, const ScoresOptions *options, Table *
     columns->repeat = counts;
     return make_runs(context, &side, are_outcomes, passes, &table->columns[counts - table->columns],
                      table);
+}
+
+/* Whether a column tells of an item or of what a run made of it, and so is no model or setting. */
+static bool describes_runs(const ScoreLayout *layout, const Column *column) {
+    static const char *const outputs[] = {"answer", "code",   "completion", "error",   "generation",
+                                          "output", "reason", "result",     "solution"};
+    const Meaning aside = aside_of(layout, column);
+    bool is_output = is_named(layout, column, MEANS_PREDICTED);
+    for (size_t index = 0; index < COUNT_OF(outputs); index++) {
+        is_output |= text_equal_folded(column->name, outputs[index]);
+    }
+    return is_output || column->is_row_index || meanings_of(layout, column)->measure != NULL ||
+           is_named(layout, column, MEANS_COMMENT) || aside == MEANS_DURATION ||
+           aside == MEANS_ACTUAL;
+}
+
+static bool has_unknown_columns(const ScoreLayout *layout, const Frame *frame) {
+    const Table *table = frame->table;
+    size_t known = frame->series.count;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        known += at != frame->series.items[0] &&
+                 (is_key_column(&layout->columns, at) || is_size_column(&layout->columns, at) ||
+                  describes_runs(layout, at));
+    }
+    return known < table->column_count;
+}
+
+Status number_runs(const ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
+    Context *context = layout->resolver.context;
+    const ScoreColumns *columns = &layout->columns;
+    const size_t row_count = frame->table->row_count;
+    if (frame->meaning != ROWS_ITEMS || columns->repeat != NULL || columns->fold != NULL ||
+        (columns->item == NULL && columns->dataset == NULL) || options->repeats_in_order) {
+        return ASSAY_OK;
+    }
+    /* Unless runs are asked for, a few second rows are more likely a slip. */
+    if (!options->keeps_runs) {
+        JoinSide side = {.keys = {columns->item, columns->model, columns->dataset},
+                         .row_count = row_count};
+        Join join = {0};
+        if (has_unknown_columns(layout, frame) || row_count < 2 * frame->keys[KEY_ITEM].count) {
+            return ASSAY_OK;
+        }
+        TRY(join_on_keys(context, &side, 1, &join));
+        if (row_count < 2 * join.code_count) {
+            return ASSAY_OK;
+        }
+    }
+    return frame_number_repeats(context, frame);
 }

@@ -34,6 +34,7 @@ Status input_is_database(Input input, bool *is_database) {
 static Status refuse_column_flags(Context *context, const char *path,
                                   const ResultsOptions *options) {
     const char *obeyed[] = {"positive threshold cost-matrix dataset drop-missing",
+                            options->scores.filter != NULL ? "only exclude" : "",
                             options->predictions.takes_limits ? "min max chance" : ""};
     const TextList used = {obeyed, COUNT_OF(obeyed), COUNT_OF(obeyed)};
     const char *store = arena_format(

@@ -23,7 +23,7 @@ Status means_on_test_set(Context *context, const Predictions *pooled, const Metr
 
 Status means_over_folds(Context *context, const Predictions *predictions, const Metric *metric,
                         const CompareOptions *options, const Estimate **means) {
-    const ScoreOptions scoring = {{.items = &metric, .count = 1}, interval_options_of(options)};
+    const ScoreOptions scoring = {{.items = &metric, .count = 1}, .intervals = interval_options_of(options)};
     Predictions whole = *predictions;
     whole.subgroups = NULL;
     Scorecard *cards;

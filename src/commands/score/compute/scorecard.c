@@ -113,3 +113,10 @@ BaselineCheck scorecard_check_baseline(const Scorecard *card) {
     }
     return (BaselineCheck){0};
 }
+
+Status scorecards_add(Arena *arena, Scorecards *cards, size_t count, Scorecard **added) {
+    RESERVE(arena, cards->items, cards->capacity, cards->count + count);
+    *added = cards->items + cards->count;
+    cards->count += count;
+    return ASSAY_OK;
+}
