@@ -253,6 +253,10 @@ def score(
     cluster: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
+    average: Literal["tasks", "items"] | None = None,
+    task_weights: Path | None = None,
+    only: Names | None = None,
+    exclude: Names | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -305,12 +309,16 @@ def score(
         rows: what each row stands for.
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
-        item: the column that names the task: a test item or a data set; or the values themselves.
+        item: the column that names the test item or data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related tasks; or the values themselves.
+        cluster: the column that groups related items; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
+        average: what counts alike in a suite's average (default: tasks, unless the logs say).
+        task_weights: a table of each task's name and its weight in a suite's average.
+        only: keep only the models, or the tasks, whose names match.
+        exclude: drop the models and tasks whose names match.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
         sheet: the sheet to read from a workbook that has several tables.
@@ -356,6 +364,10 @@ def roc(
     repeat: Column | None = None,
     cluster: Column | None = None,
     test_fraction: float | None = None,
+    average: Literal["tasks", "items"] | None = None,
+    task_weights: Path | None = None,
+    only: Names | None = None,
+    exclude: Names | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -406,8 +418,12 @@ def roc(
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related tasks; or the values themselves.
+        cluster: the column that groups related items; or the values themselves.
         test_fraction: the share of rows that each split tested on.
+        average: what counts alike in a suite's average (default: tasks, unless the logs say).
+        task_weights: a table of each task's name and its weight in a suite's average.
+        only: keep only the models, or the tasks, whose names match.
+        exclude: drop the models and tasks whose names match.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
         sheet: the sheet to read from a workbook that has several tables.
@@ -454,6 +470,10 @@ def compare(
     cluster: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
+    average: Literal["tasks", "items"] | None = None,
+    task_weights: Path | None = None,
+    only: Names | None = None,
+    exclude: Names | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
     score: Outputs | None = None,
@@ -514,12 +534,16 @@ def compare(
         rows: what each row stands for.
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
-        item: the column that names the task: a test item or a data set; or the values themselves.
+        item: the column that names the test item or data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related tasks; or the values themselves.
+        cluster: the column that groups related items; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
+        average: what counts alike in a suite's average (default: tasks, unless the logs say).
+        task_weights: a table of each task's name and its weight in a suite's average.
+        only: keep only the models, or the tasks, whose names match.
+        exclude: drop the models and tasks whose names match.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.
@@ -575,6 +599,10 @@ def ceiling(
     cluster: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
+    average: Literal["tasks", "items"] | None = None,
+    task_weights: Path | None = None,
+    only: Names | None = None,
+    exclude: Names | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
     score: Outputs | None = None,
@@ -625,12 +653,16 @@ def ceiling(
         rows: what each row stands for.
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
-        item: the column that names the task: a test item or a data set; or the values themselves.
+        item: the column that names the test item or data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related tasks; or the values themselves.
+        cluster: the column that groups related items; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
+        average: what counts alike in a suite's average (default: tasks, unless the logs say).
+        task_weights: a table of each task's name and its weight in a suite's average.
+        only: keep only the models, or the tasks, whose names match.
+        exclude: drop the models and tasks whose names match.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.
@@ -689,6 +721,10 @@ def power(
     cluster: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
+    average: Literal["tasks", "items"] | None = None,
+    task_weights: Path | None = None,
+    only: Names | None = None,
+    exclude: Names | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
     score: Outputs | None = None,
@@ -745,12 +781,16 @@ def power(
         rows: what each row stands for.
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
-        item: the column that names the task: a test item or a data set; or the values themselves.
+        item: the column that names the test item or data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related tasks; or the values themselves.
+        cluster: the column that groups related items; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
+        average: what counts alike in a suite's average (default: tasks, unless the logs say).
+        task_weights: a table of each task's name and its weight in a suite's average.
+        only: keep only the models, or the tasks, whose names match.
+        exclude: drop the models and tasks whose names match.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.
@@ -1282,6 +1322,10 @@ def report(
     cluster: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
+    average: Literal["tasks", "items"] | None = None,
+    task_weights: Path | None = None,
+    only: Names | None = None,
+    exclude: Names | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
     score: Outputs | None = None,
@@ -1350,12 +1394,16 @@ def report(
         rows: what each row stands for.
         model: the column that names the model, in a table with one score a row; or the values
             themselves.
-        item: the column that names the task: a test item or a data set; or the values themselves.
+        item: the column that names the test item or data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related tasks; or the values themselves.
+        cluster: the column that groups related items; or the values themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
+        average: what counts alike in a suite's average (default: tasks, unless the logs say).
+        task_weights: a table of each task's name and its weight in a suite's average.
+        only: keep only the models, or the tasks, whose names match.
+        exclude: drop the models and tasks whose names match.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.

@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+double two_sided_p(double statistic, double df) {
+    return isinf(df) ? erfc(fabs(statistic) / M_SQRT2) : 2 * student_upper(fabs(statistic), df);
+}
+
 Estimate estimate_without_bounds(double value, const char *method, const char *reason) {
     return (Estimate){.value = value, .low = NAN, .high = NAN, .method = method, .reason = reason};
 }

@@ -9,6 +9,9 @@
 /* Student's two-sided critical value; the normal one for infinite `df`. */
 double critical_value(double level, double df);
 
+/* Of Student's statistic; of a normal one for infinite `df`. */
+double two_sided_p(double statistic, double df);
+
 Estimate estimate_without_bounds(double value, const char *method, const char *reason);
 
 /* The bounds, cut to the scale and stretched to hold the value. */

@@ -22,6 +22,8 @@ static const struct {
     {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &cr2_test},
     {IS_DIFFERENCE | IS_METRIC, &bootstrap_test},
 
+    {IS_DIFFERENCE | ON_ITEMS, &stratified_test},
+
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS | IN_REPEATS, &conservative_welch_test},
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS, &corrected_welch_test},
     {IS_DIFFERENCE | IS_UNPAIRED, &fisher_test},
@@ -34,6 +36,7 @@ static const struct {
     {IS_DIFFERENCE, &skew_adjusted_t_test},
     {IS_DIFFERENCE, &cr2_test},
 
+    {ON_ITEMS | IS_MEAN, &stratified_interval},
     {ON_FOLDS | IS_MEAN, &log_t_interval},
     {ON_FOLDS, &conservative_t_interval},
 

@@ -25,6 +25,10 @@ MUST_USE Status passes_pack(Context *context, const Scores *scores, Passes *pass
 /* May be called from any thread. */
 Discordance passes_discordance(const Passes *passes, size_t a, size_t b);
 
+/* The same on the tasks from `first` up to `end`. */
+Discordance passes_discordance_within(const Passes *passes, size_t a, size_t b, size_t first,
+                                      size_t end);
+
 typedef struct RankInterval {
     size_t rank;      /* 1 and the count of better models, so tied models share a rank */
     size_t rank_low;  /* the interval for the true rank, at the context's level; */

@@ -157,7 +157,7 @@ Status test_two_models(Context *context, const Scores *scores, size_t a, size_t 
     Scores pair;
     TRY(scores_of_pair(context, scores, a, b, &pair));
     TRY(scores_aggregate(context, &pair, &pair));
-    const ComparisonData data = {.scores = &pair};
+    const ComparisonData data = {.scores = &pair, .weights = pair.design.weights};
     SamplingDesign design;
     const Statistic difference = comparison_data_difference(&data, 0, 1, &design);
     TRY(infer(context, choose_method(NULL, &difference, &design), &difference, &design, result));

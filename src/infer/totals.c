@@ -1,7 +1,6 @@
 /* Intervals and unpaired tests for models that are each known only by one figure. */
 #include "infer/totals.h"
 
-#include "base/cxx.h"
 #include "infer/bounds.h"
 #include <math.h>
 
@@ -25,10 +24,6 @@ Estimate total_interval(const Total *total, Scale scale, double level) {
     const double half_width =
         critical_value(level, degrees_of_freedom(total)) * total->standard_error;
     return estimate_within(value, value - half_width, value + half_width, scale, "t");
-}
-
-static double two_sided_p(double statistic, double df) {
-    return isinf(df) ? erfc(fabs(statistic) / sqrt(2)) : 2 * student_upper(fabs(statistic), df);
 }
 
 static void test_proportions(const Total *a, const Total *b, Scale scale, double level,

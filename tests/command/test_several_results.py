@@ -56,9 +56,9 @@ def test_the_overall_score_pools_shared_items(assay):
     result = assay.json("score", name)
     assert len(result["results"]) == 5
     overall = [(row["n"], row["metrics"]["mean"]["value"]) for row in result["overall"]]
-    assert overall == [(8, 0.625), (8, 0.5)]
+    assert overall == [(8, pytest.approx((5 / 6 + 0) / 2)), (8, pytest.approx((2 / 6 + 1) / 2))]
     assert "unmatched" in assay.notes(result)
-    assert prose(assay, "score", name).startswith("On the tasks taken together, a has")
+    assert prose(assay, "score", name).startswith("On the tasks taken together, b has")
 
 
 def test_a_model_keeps_its_own_number_of_folds(assay):

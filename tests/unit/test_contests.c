@@ -382,6 +382,8 @@ static bool conforms_on_scores(Context *context, const Method *test, TaskKind ki
         }
         scores[scale].design.clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
         scores[scale].design.cluster_count = FOLD_COUNT / 2;
+        scores[scale].design.strata = variant == 3 ? clusters_of(context, FOLD_COUNT, 5) : NULL;
+        scores[scale].design.stratum_count = FOLD_COUNT / 5;
         contests[scale] = (ComparisonData){.scores = &scores[scale],
                                            .weights = variant == 2 ? WEIGHTS : NULL,
                                            .rope = 0.01 * SCALES[scale],
@@ -408,7 +410,7 @@ static void every_test_conforms(void **state) {
     for (size_t index = 0; index < test_catalog.count; index++) {
         const Method *test = (const Method *)test_catalog.entries[index];
         size_t suited = 0;
-        for (size_t variant = 0; variant < 3; variant++) { /* plain, 0 or 1, and clustered */
+        for (size_t variant = 0; variant < 4; variant++) { /* plain, 0 or 1, clusters, strata */
             for (TaskKind kind = TASK_ITEM; kind <= TASK_DATASET; kind++) {
                 suited += conforms_on_scores(*state, test, kind, variant);
             }

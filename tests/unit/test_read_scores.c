@@ -192,9 +192,9 @@ static void a_suite_is_stratified_by_benchmark(void **state) {
     assert_memory_equal(suite.design.strata, ((int32_t[]){0, 0, 1}), 3 * sizeof(int32_t));
     assert_ptr_equal(scores_lead(&suite, false), &suite);
 
-    /* Each item counts once, however often it was run. */
+    /* Each benchmark counts once, and each item once in it, however often it was run. */
     assert_int_equal(scores_aggregate(*state, &suite, &suite), ASSAY_OK);
-    assert_close(scores_mean(&suite, 0), (0.5 + 1 + 0) / 3, 1e-15);
+    assert_close(scores_mean(&suite, 0), ((0.5 + 1) / 2 + 0) / 2, 1e-15);
     suite.weighting = WEIGH_AS_GIVEN;
     suite.benchmarks[0].weight = 1;
     suite.benchmarks[1].weight = 5;

@@ -160,6 +160,7 @@ static Status refuse_interval(Context *context, const char *name, Misfit misfit,
                               MetricList metrics) {
     static const char *const subjects[MISFIT_COUNT] = {
         [MISFIT_NEEDS_SPLITS] = "a mean over folds or other splits",
+        [MISFIT_NEEDS_STRATA] = "a suite's average",
         [MISFIT_NEEDS_PROPORTION] = "a proportion",
         [MISFIT_NEEDS_MEAN] = "a mean over rows",
         [MISFIT_NEEDS_SMOOTH_METRIC] = "a metric such as kappa, average_precision or r2",
@@ -289,7 +290,8 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
         [MISFIT_UNPAIRED] = "needs the models to have been scored on the same tasks",
         [MISFIT_WEIGHTS] = "cannot take weights into account",
         [MISFIT_CLUSTERS] = "cannot take clusters into account",
-        [MISFIT_NEEDS_CLUSTERS] = "is for tasks that come in clusters",
+        [MISFIT_NEEDS_CLUSTERS] = "is for items that come in clusters",
+        [MISFIT_NEEDS_STRATA] = "is for the items of several tasks",
         [MISFIT_NEEDS_FIVE_BY_TWO] = "needs five repeats of two folds, as from ⟦--plan 5x2⟧",
         [MISFIT_NEEDS_PROPORTION] = "needs scores that are all 0 or 1",
         [MISFIT_NEEDS_MEAN] = "needs a score for each task, which this metric does not have",

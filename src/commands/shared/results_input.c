@@ -102,7 +102,8 @@ Status reduce_as_asked(Context *context, const Scores *scores, const char *name,
          text_equal_folded(scores->scale.name, name))) {
         return scores_reduce(context, scores, NULL, reduced);
     }
-    for (size_t index = 0; index < scores_benchmark_count(scores); index++) {
+    for (size_t index = 0; reducer.kind != REDUCE_MEAN && index < scores_benchmark_count(scores);
+         index++) {
         TRY(check_runs(context, scores_benchmark(scores, index), name, reducer));
     }
     return scores_reduce(context, scores, &reducer, reduced);
@@ -138,7 +139,8 @@ static Status settle_scores(Context *context, const ScoresOptions *options, cons
     if (scores->subgroups != NULL && scores->task_kind == TASK_FOLD) {
         return BAD_USAGE(context, "⟦--by⟧ needs items or data sets, and %s holds folds", name);
     }
-    TRY(asked->count > 1 ? ASSAY_OK : reduce_as_asked(context, scores, options->metric, scores));
+    const char *reducer = options->keeps_runs && asked->count == 0 ? "mean" : options->metric;
+    TRY(asked->count > 1 ? ASSAY_OK : reduce_as_asked(context, scores, reducer, scores));
     scale_add_notes(context, scores->scale);
     TRY(scores_make_relative(context, scores));
     if (scores->scale.is_relative && !isnan(options->chance)) {
@@ -154,6 +156,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
                             const ResultsOptions *options, const TextList *names,
                             MetricList *metrics, Results *results) {
     TextList asked = names != NULL ? *names : (TextList){0};
+    const bool keeps_runs = names_reducers(&asked);
     if (asked.count == 1 && text_equal_folded(asked.items[0], "mean")) {
         asked.count = 0;
     }
@@ -168,7 +171,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
         parsed != ASSAY_OK || metrics->count == 0 ? -1 : (int)metric_target_kind(metrics->items[0]);
     input.scores.metric = asked.count > 0 ? asked.items[0] : NULL;
     input.scores.find_scale = find_scale;
-    input.scores.keeps_runs = names_reducers(&asked);
+    input.scores.keeps_runs = keeps_runs;
     input.scores.by = options->predictions.by;
     NameFilter filter = {options->scores.only, options->scores.exclude,
                          .seen = &(Dictionary){.arena = context->arena}};

@@ -78,3 +78,29 @@ Discordance passes_discordance(const Passes *passes, size_t a, size_t b) {
                                    : count_shared(first, second, passes->words);
     return (Discordance){passes->totals[a] - both, passes->totals[b] - both};
 }
+
+KERNEL Discordance count_discordant(const uint64_t *a, const uint64_t *b, size_t first,
+                                    size_t end) {
+    Discordance found = {0};
+    for (size_t word = first / WORD_BITS; word * WORD_BITS < end; word++) {
+        uint64_t differ = a[word] ^ b[word];
+        differ &= word == first / WORD_BITS ? UINT64_MAX << first % WORD_BITS : UINT64_MAX;
+        differ &= word == end / WORD_BITS ? ~(UINT64_MAX << end % WORD_BITS) : UINT64_MAX;
+        found.only_a += (size_t)__builtin_popcountll(differ & a[word]);
+        found.only_b += (size_t)__builtin_popcountll(differ & b[word]);
+    }
+    return found;
+}
+
+WITH_AVX2 static Discordance count_discordant_avx2(const uint64_t *a, const uint64_t *b,
+                                                   size_t first, size_t end) {
+    return count_discordant(a, b, first, end);
+}
+
+Discordance passes_discordance_within(const Passes *passes, size_t a, size_t b, size_t first,
+                                      size_t end) {
+    const uint64_t *of_a = passes->bits + a * passes->words;
+    const uint64_t *of_b = passes->bits + b * passes->words;
+    return HAS_AVX2() ? count_discordant_avx2(of_a, of_b, first, end)
+                      : count_discordant(of_a, of_b, first, end);
+}

@@ -33,7 +33,6 @@ typedef struct Pool {
     Dictionary names;
     Benchmark *benchmarks; /* by code of name */
     Benchmark whole;
-    TextList second_filters;
     TextList unaveraged_totals;
 } Pool;
 
@@ -429,9 +428,9 @@ static Status average_members(Pool *pool, Benchmark *group, Scores *suite) {
     }
     for (size_t index = 0; index < suite->benchmark_count; index++) {
         const Scores *own = &suite->benchmarks[index];
-        TextList *list = group->members[index]->stated.repeats_items ? &pool->second_filters
-                                                                     : &pool->unaveraged_totals;
-        TRY(own->is_left_out ? text_list_add(arena, list, own->name) : ASSAY_OK);
+        if (own->is_left_out && !group->members[index]->stated.repeats_items) {
+            TRY(text_list_add(arena, &pool->unaveraged_totals, own->name));
+        }
     }
     return has_items ? pool_items(pool, group, suite) : pool_totals(arena, counted, suite);
 }
@@ -461,14 +460,7 @@ static Status score_benchmark(Pool *pool, Benchmark *benchmark, Scores *scores) 
 
 static void note_left_out(const Pool *pool) {
     Context *context = pool->context;
-    const TextList *filters = &pool->second_filters;
     const TextList *totals = &pool->unaveraged_totals;
-    if (filters->count > 0) {
-        add_note(context, NOTE_FIRST_FILTER,
-                 "The overall result takes only each task's first filter, so that no item counts "
-                 "twice. It leaves out %s.",
-                 names_text(context->arena, filters->items, filters->count, NAMES_SHOWN));
-    }
     if (totals->count > 0) {
         add_note(context, NOTE_NOT_POOLED,
                  "The overall result leaves out %s, for want of scores by item on one scale.",

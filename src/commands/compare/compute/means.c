@@ -23,7 +23,8 @@ Status means_on_test_set(Context *context, const Predictions *pooled, const Metr
 
 Status means_over_folds(Context *context, const Predictions *predictions, const Metric *metric,
                         const CompareOptions *options, const Estimate **means) {
-    const ScoreOptions scoring = {{.items = &metric, .count = 1}, .intervals = interval_options_of(options)};
+    const ScoreOptions scoring = {{.items = &metric, .count = 1},
+                                  .intervals = interval_options_of(options)};
     Predictions whole = *predictions;
     whole.subgroups = NULL;
     Scorecard *cards;
@@ -57,7 +58,8 @@ static Status estimate_model(Context *context, void *shared, size_t model) {
         TRY(scores_of_model(context, data->scores, model, &own));
     }
     const IntervalOptions intervals = interval_options_of(job->comparison->options);
-    if (intervals.method == NULL && data->passes.bits != NULL && suits_proportion(own.scale)) {
+    if (intervals.method == NULL && data->passes.bits != NULL && suits_proportion(own.scale) &&
+        !scores_are_pooled(&own)) {
         const double count = (double)own.task_count; /* the passes are already counted */
         const SampleSummary counts = {.value = (double)data->passes.totals[model] / count,
                                       .effective_rows = count};
