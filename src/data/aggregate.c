@@ -9,8 +9,8 @@
 
 enum { MAX_K = 1000000 };
 
-/* Item weights that differ by less than this share differ only by rounding. */
-static const double EQUAL_WEIGHTS = 1e-12;
+/* Weights or means that differ by less than this share differ only by rounding. */
+static const double ROUNDING = 1e-12;
 
 static const char *const reducer_names[] = {
     [REDUCE_MEAN] = "mean",     [REDUCE_MEDIAN] = "median",      [REDUCE_MODE] = "mode",
@@ -251,7 +251,7 @@ Status suite_weigh(Arena *arena, Scores *suite) {
     bool are_equal = true;
     for (size_t item = 0; item < suite->task_count; item++) {
         weights[item] = each[strata[item]];
-        are_equal &= fabs(weights[item] - 1) < EQUAL_WEIGHTS;
+        are_equal &= fabs(weights[item] - 1) < ROUNDING;
     }
     suite->design.weights = are_equal ? NULL : weights;
     return ASSAY_OK;
@@ -274,6 +274,64 @@ double scores_mean(const Scores *aggregated, size_t model) {
         }
     }
     return sum_total(total) / sum_total(weight);
+}
+
+Status suite_benchmark_of_items(Arena *arena, const Scores *suite, int32_t **benchmarks) {
+    NEW_UNSET(arena, *benchmarks, suite->task_count);
+    int32_t benchmark = 0;
+    size_t end = scores_stratum_count(suite->benchmarks);
+    for (size_t item = 0; item < suite->task_count; item++) {
+        while ((size_t)suite->design.strata[item] >= end) {
+            end += scores_stratum_count(&suite->benchmarks[++benchmark]);
+        }
+        (*benchmarks)[item] = benchmark;
+    }
+    return ASSAY_OK;
+}
+
+static bool is_ahead(Scale scale, double mean, double other) {
+    return (scale.lower_is_better ? other - mean : mean - other) > ROUNDING * fabs(mean);
+}
+
+static size_t find_leader(const Scores *aggregated) {
+    size_t leader = 0;
+    double best = scores_mean(aggregated, 0);
+    for (size_t model = 1; model < aggregated->model_count; model++) {
+        const double mean = scores_mean(aggregated, model);
+        if (is_ahead(aggregated->scale, mean, best) || isnan(best)) {
+            leader = model;
+            best = mean;
+        }
+    }
+    return leader;
+}
+
+Status suite_average(Arena *arena, const Scores *aggregated, SuiteAverage *average) {
+    *average = (SuiteAverage){aggregated->name, .weighting = aggregated->weighting};
+    for (size_t index = 0; aggregated->totals != NULL && index < aggregated->benchmark_count;
+         index++) {
+        average->task_count += !aggregated->benchmarks[index].is_left_out;
+    }
+    if (!scores_are_pooled(aggregated)) {
+        return ASSAY_OK;
+    }
+    int32_t *benchmarks;
+    TRY(suite_benchmark_of_items(arena, aggregated, &benchmarks));
+    for (size_t item = 0; item < aggregated->task_count; item++) {
+        average->task_count += item == 0 || benchmarks[item] != benchmarks[item - 1];
+    }
+    Scores other = *aggregated;
+    other.weighting = aggregated->design.weights != NULL ? WEIGH_BY_SIZE : WEIGH_ALIKE;
+    other.design.weights = NULL;
+    TRY(other.weighting == WEIGH_ALIKE ? suite_weigh(arena, &other) : ASSAY_OK);
+    const size_t rival = find_leader(&other);
+    average->other_weighting = other.weighting;
+    average->other_means[0] = scores_mean(&other, rival);
+    average->other_means[1] = scores_mean(&other, find_leader(aggregated));
+    if (is_ahead(other.scale, average->other_means[0], average->other_means[1])) {
+        average->other_leader = other.models[rival];
+    }
+    return ASSAY_OK;
 }
 
 Status scores_set_baseline(Context *context, Scores *scores, size_t model) {

@@ -4,6 +4,8 @@
 
 #include "data/scores.h"
 
+#define WHOLE_SUITE_NAME "overall"
+
 /* What a log states of a benchmark, or of a group of them. */
 typedef struct BenchmarkStatement {
     const char *name;
@@ -51,6 +53,23 @@ double benchmark_weight(const Scores *suite, const Scores *benchmark, double siz
 /* A model's mean over the tasks that it has, sum(w x) / sum(w) for the design's weights. NaN if it
  * has no score. The scores must have been aggregated. O(tasks). */
 double scores_mean(const Scores *aggregated, size_t model);
+
+/* How a suite was averaged, and whether another model would lead if the other kind counted alike:
+ * items if they do not, else tasks. */
+typedef struct SuiteAverage {
+    const char *name;
+    Weighting weighting;
+    size_t task_count;        /* of those that count; 0 if the scores are no suite's average */
+    const char *other_leader; /* NULL unless it is strictly ahead of the leader there */
+    Weighting other_weighting;
+    double other_means[2]; /* its, and the leader's */
+} SuiteAverage;
+
+/* The scores must have been aggregated. O(scores). */
+MUST_USE Status suite_average(Arena *arena, const Scores *aggregated, SuiteAverage *average);
+
+/* By item, which of a pooled suite's `benchmarks` it is in. O(tasks). */
+MUST_USE Status suite_benchmark_of_items(Arena *arena, const Scores *suite, int32_t **benchmarks);
 
 /* Makes a model's mean the scores' `chance`. */
 MUST_USE Status scores_set_baseline(Context *context, Scores *scores, size_t model);

@@ -58,7 +58,7 @@ def test_the_overall_score_pools_shared_items(assay):
     overall = [(row["n"], row["metrics"]["mean"]["value"]) for row in result["overall"]]
     assert overall == [(8, pytest.approx((5 / 6 + 0) / 2)), (8, pytest.approx((2 / 6 + 1) / 2))]
     assert "unmatched" in assay.notes(result)
-    assert prose(assay, "score", name).startswith("On the tasks taken together, b has")
+    assert prose(assay, "score", name).startswith("On 2 tasks, each counting alike, b has")
 
 
 def test_a_model_keeps_its_own_number_of_folds(assay):

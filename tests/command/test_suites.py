@@ -165,7 +165,7 @@ def test_two_strata_without_skew_give_welchs_test(assay):
     welch = stats.ttest_ind(x, -y, equal_var=False)
     low, high = np.array(welch.confidence_interval()) / 2
     pair, mean = result["pairs"][0], result["models"][0]["mean"]
-    assert result["test"] == mean["method"] == "stratified"
+    assert pair["test"] == mean["method"] == "stratified"
     assert pair["p"] == pytest.approx(welch.pvalue)
     assert (pair["difference"]["low"], pair["difference"]["high"]) == pytest.approx((low, high))
     assert (mean["low"], mean["high"]) == pytest.approx((10 + low, 10 + high))

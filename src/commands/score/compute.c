@@ -10,7 +10,7 @@ static Status add_overall(Context *context, const Results *results, const ScoreO
     const size_t first = cards->count;
     TRY(score_means(context, results, WHOLE_SUITE, options, cards));
     const size_t shared = cards->count > first ? cards->items[first].count : 0;
-    if (shared < suite->task_count) {
+    if (scores_are_pooled(suite) && shared < suite->task_count) {
         add_note(context, NOTE_UNMATCHED,
                  "An overall result takes only the items that every model has: %s of %s. Run all "
                  "models on all tasks, or choose some with ⟦--only⟧.",
@@ -77,6 +77,14 @@ Status score_compute(Context *context, const Results *results, const ScoreOption
         }
     }
     findings->prediction_card_count = card;
+    if (scores_are_pooled(results->scores) && findings->cards.average.task_count > 0) {
+        /* It is for the average that a model is picked. */
+        const size_t first = findings->cards.count - results->scores->model_count;
+        findings->dataset_count = results->prediction_count + 1;
+        Scores shared;
+        TRY(scores_match_tasks(context, results->scores, &shared));
+        return best_of_scores(context, &shared, resamples, first, findings);
+    }
     for (size_t i = 0; i < scores_benchmark_count(results->scores); i++) {
         const Scores *scores = scores_benchmark(results->scores, i);
         TRY(best_of_scores(context, scores, resamples, card, findings));

@@ -6,6 +6,7 @@
 #include "base/moments.h"
 #include "base/number.h"
 #include "commands/shared/inference.h"
+#include "data/aggregate.h"
 #include "infer/split_values.h"
 #include "metric/baseline.h"
 
@@ -46,7 +47,8 @@ typedef struct Scorecards {
     size_t capacity;
     bool metrics_were_chosen; /* so text shows them all */
     bool comparison_follows;
-    bool are_benchmarks; /* the data sets are tasks or filters, whose means must not be averaged */
+    bool are_benchmarks;  /* the data sets are tasks or filters, whose means must not be averaged */
+    SuiteAverage average; /* of the overall cards */
     bool has_reversed_scores;
     const char *subgroup_column;
 } Scorecards;

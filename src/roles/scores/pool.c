@@ -477,7 +477,7 @@ Status make_suite(Context *context, const Frame *frame, const Key *items, const 
                  options->filter,
                  &all,
                  .names.arena = context->arena,
-                 .whole.stated.name = "overall"};
+                 .whole.stated.name = WHOLE_SUITE_NAME};
     NEW(context->arena, pool.benchmarks,
         (frame != NULL ? frame->keys[KEY_DATASET].count : 0) + 2 * stated);
     TRY(frame != NULL ? list_items(&pool, frame, items) : ASSAY_OK);

@@ -95,6 +95,7 @@ Status best_of_scores(Context *context, const Scores *scores, int64_t resamples,
     Scores means;
     TRY(scores_aggregate(context, scores, &means));
     MeanSample sample = {.count = means.task_count,
+                         .weights = means.design.weights,
                          .clusters = means.design.clusters,
                          .cluster_count = means.design.cluster_count};
     Selection selection;

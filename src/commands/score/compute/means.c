@@ -3,7 +3,6 @@
 
 #include "base/moments.h"
 #include "commands/shared/inference.h"
-#include "data/aggregate.h"
 #include "infer/totals.h"
 
 /* One of the entries of several cards, and what it is the mean of. */
@@ -91,6 +90,9 @@ Status score_means(Context *context, const Results *results, size_t benchmark,
         TRY(scores_aggregate(context, scores, &mean.means));
         if (benchmark == WHOLE_SUITE) {
             TRY(scores_match_tasks(context, &mean.means, &mean.means));
+        }
+        if (benchmark == WHOLE_SUITE && place == 0 && mean.means.task_count > 0) {
+            TRY(suite_average(context->arena, &mean.means, &cards->average));
         }
         const size_t count = mean.means.task_count > 0 ? mean.means.model_count : 0;
         TRY(place == 0 ? scorecards_add(context->arena, cards, count, &added) : ASSAY_OK);

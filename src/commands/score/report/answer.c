@@ -1,5 +1,6 @@
 /* The sentence that leads a report of scorecards. */
 #include "commands/score/report/parts.h"
+#include "commands/shared/lead_report.h"
 #include "report/section.h"
 
 #include <math.h>
@@ -8,7 +9,7 @@
 /* "accuracy", or for scores from a table "mean accuracy". */
 static const char *title_of(Arena *arena, const CardEntry *entry) {
     const char *name = entry->scale.name;
-    return entry->metric == NULL && !text_starts_folded(name, "mean")
+    return entry->metric == NULL && entry->reducer == NULL && !text_starts_folded(name, "mean")
                ? phrase(arena, "mean %s", name)
                : name;
 }
@@ -65,7 +66,8 @@ static void answer_for_one_dataset(const Overview *overview, const Scorecards *c
     const CardEntry *found = scorecard_find(card, card_entry_name(overview->shown[0]));
     const CardEntry *entry = found != NULL ? found : card->entries;
     const bool is_unnamed = text_equal(card->dataset, card->model);
-    const char *place = card->is_overall ? "the tasks taken together" : card->dataset;
+    const char *place = card->is_overall ? describe_average(words->arena, &overview->cards->average)
+                                         : card->dataset;
     const char *whose = is_unnamed ? "the" : phrase(words->arena, "%s's", card->model);
     const char *title = title_of(words->arena, entry);
     const char *value = describe_value(overview->context, card, entry);
@@ -78,7 +80,7 @@ static void answer_for_one_dataset(const Overview *overview, const Scorecards *c
         buffer_format(words, "On %s, %s %s is %s.", is_unnamed ? card->dataset : place, whose,
                       title, value);
     } else {
-        if (!is_a_models_name(cards, card->dataset)) {
+        if (card->is_overall || !is_a_models_name(cards, card->dataset)) {
             buffer_format(words, "On %s, ", place);
         }
         buffer_format(
@@ -153,5 +155,7 @@ Status tell_answer(const Overview *overview) {
         buffer_add(&words, " ⟦`assay compare`⟧ tells which differences are real.");
     }
     report_answer(overview->report, "%s", buffer_text(&words));
+    report_average(&cards->average, cards->items[cards->count - 1].entries->scale, overview->report,
+                   report_root(overview->report));
     return ASSAY_OK;
 }

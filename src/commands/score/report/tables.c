@@ -3,7 +3,11 @@
 
 #include <string.h>
 
-enum { MAX_SHOWN_ROWS = 40, MAX_SIDE_BY_SIDE = 3, MAX_GRID_MODELS = 12 };
+enum { MAX_SHOWN_ROWS = 40, MAX_SIDE_BY_SIDE = 3, MAX_SUITE_MODELS = 4, MAX_GRID_MODELS = 12 };
+
+static const char *dataset_header(const Overview *overview) {
+    return overview->cards->are_benchmarks ? "task" : "data set";
+}
 
 static void add_tidy_rows(const Scorecard *card, Value *rows) {
     for (size_t i = 0; i < card->entry_count; i++) {
@@ -111,26 +115,45 @@ static void add_key_columns(const Overview *overview, View *view) {
     }
 }
 
+/* A suite's overall cards are told first. */
+static size_t told_place(const Scorecards *cards, size_t index) {
+    size_t first = cards->count;
+    while (first > 0 && cards->items[first - 1].is_overall) {
+        first--;
+    }
+    return (first + index) % cards->count;
+}
+
 static void table_by_card(const Overview *overview) {
     const Scorecards *cards = overview->cards;
-    const bool is_ranked = overview->datasets.count == 1 && cards->count > 1;
+    const bool has_averages_only =
+        cards->average.task_count > 0 && overview->models.count > MAX_SUITE_MODELS;
+    const bool is_ranked = (overview->datasets.count == 1 && cards->count > 1) || has_averages_only;
     bool counts_differ = !cards->items[0].has_training && !is_ranked;
     Value *rows = report_loose_list(overview->report);
     for (size_t i = 0; i < cards->count; i++) {
-        const Scorecard *card = &cards->items[is_ranked ? (size_t)overview->order[i] : i];
-        counts_differ |= card->count != cards->items[0].count;
+        const Scorecard *card =
+            &cards->items[is_ranked ? (size_t)overview->order[i] : told_place(cards, i)];
+        if (has_averages_only && !card->is_overall) {
+            continue;
+        }
+        counts_differ |= card->count != cards->items[0].count && !has_averages_only;
         Value *row = put_object(rows, NULL);
-        put_text(row, "label", card_label(overview, card));
+        put_text(row, "label", has_averages_only ? card->model : card_label(overview, card));
         put_scorecard(card, row);
     }
     View *view = open_table(overview, "metrics", rows,
                             is_ranked ? "Test results, best first" : "Test results");
-    view_column(view, overview->models.count == 1 && cards->count > 1 ? "data set" : "model",
-                "label", STYLE_PLAIN);
+    view_column(
+        view, overview->models.count == 1 && cards->count > 1 ? dataset_header(overview) : "model",
+        "label", STYLE_PLAIN);
     if (counts_differ) {
         view_column(view, "n", "n", STYLE_PLAIN);
     }
     add_key_columns(overview, view);
+    if (has_averages_only) {
+        report_paragraph(overview->report, "Each task's scores are in ⟦--format csv⟧.");
+    }
 }
 
 /* A row for each data set, holding each model's scorecard under the model's number. */
@@ -139,7 +162,7 @@ static Status grid_rows(const Overview *overview, Value *rows, const char **head
     Value **by_dataset = NULL;
     NEW(arena, by_dataset, overview->datasets.count);
     for (size_t i = 0; i < overview->cards->count; i++) {
-        const Scorecard *card = &overview->cards->items[i];
+        const Scorecard *card = &overview->cards->items[told_place(overview->cards, i)];
         const int32_t model = dictionary_find(&overview->models, card->model, strlen(card->model));
         Value **row =
             &by_dataset[dictionary_find(&overview->datasets, card->dataset, strlen(card->dataset))];
@@ -164,7 +187,7 @@ static Status tables_as_grids(const Overview *overview) {
         const CardEntry *entry = overview->shown[i];
         const char *subject = phrase(arena, "Each model's %s on test rows", card_entry_name(entry));
         View *view = open_table(overview, card_entry_name(entry), rows, subject);
-        view_column(view, "data set", "dataset", STYLE_PLAIN);
+        view_column(view, dataset_header(overview), "dataset", STYLE_PLAIN);
         view_column(view, "n", "n", STYLE_PLAIN);
         for (size_t model = 0; model < overview->models.count; model++) {
             const char *place = phrase(arena, "model%zu.", model);
@@ -180,8 +203,9 @@ static void table_by_subgroup(const Overview *overview) {
     Value *rows = report_loose_list(overview->report);
     for (size_t i = 0; i < cards->count; i++) {
         const Scorecard *card = &cards->items[i];
-        const char *label = card_label(overview, card);
-        for (size_t group = 0; group < card->subgroup_count; group++) {
+        const char *label = card->is_overall ? card->model : card_label(overview, card);
+        const bool is_told = card->is_overall || cards->average.task_count == 0;
+        for (size_t group = 0; is_told && group < card->subgroup_count; group++) {
             const char *name = card->subgroups[group].subgroup;
             if (cards->count > 1) {
                 name = phrase(overview->context->arena, "%s: %s", label, name);
@@ -219,7 +243,9 @@ Status tell_tables(Overview *overview) {
     tidy_table(overview);
     bool counts_agree = false;
     TRY(check_counts_agree(overview, &counts_agree));
-    if (datasets > 1 && models > 1 && models <= MAX_GRID_MODELS && 2 * count > datasets * models &&
+    const size_t most =
+        overview->cards->average.task_count > 0 ? MAX_SUITE_MODELS : MAX_GRID_MODELS;
+    if (datasets > 1 && models > 1 && models <= most && 2 * count > datasets * models &&
         counts_agree) {
         overview->shown_count = overview->cards->metrics_were_chosen ? overview->shown_count : 1;
         TRY(tables_as_grids(overview));
