@@ -364,10 +364,6 @@ def roc(
     repeat: Column | None = None,
     cluster: Column | None = None,
     test_fraction: float | None = None,
-    average: Literal["tasks", "items"] | None = None,
-    task_weights: Path | None = None,
-    only: Names | None = None,
-    exclude: Names | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -420,10 +416,6 @@ def roc(
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
         test_fraction: the share of rows that each split tested on.
-        average: what counts alike in a suite's average (default: tasks, unless the logs say).
-        task_weights: a table of each task's name and its weight in a suite's average.
-        only: keep only the models, or the tasks, whose names match.
-        exclude: drop the models and tasks whose names match.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
         sheet: the sheet to read from a workbook that has several tables.

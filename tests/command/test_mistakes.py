@@ -162,7 +162,7 @@ def test_models_scored_on_different_numbers_of_items_each_show_their_own(assay):
     rows = [f"{m},{t},{t}{i},{i % 2}\n" for (m, t), count in counts.items() for i in range(count)]
     table = assay.write("tasks.csv", "model,task,item,score\n" + "".join(rows))
     words = assay.text("score", table, "--format", "text:table=metrics").split()
-    assert [word for word in words if word.isdigit()] == ["13", "17", "11", "11", "24", "24"]
+    assert [word for word in words if word.isdigit()] == ["24", "24", "13", "17", "11", "11"]
 
 
 def test_both_files_of_a_c45_pair_do_not_make_two_data_sets(assay):

@@ -10,14 +10,14 @@ from scipy import stats
 RUNS = {"q0": [1, 1, 1, 1], "q1": [0, 1, 0, 0], "q2": [0, 0, 0, 0], "q3": [1, 0, 1, 1]}
 
 
-def write_suite(assay, tasks, name="suite.csv"):
+def write_suite(assay, tasks, measure="accuracy"):
     rows = [
         f"{task},{model},q{item},{score}\n"
         for task, models in tasks.items()
         for model, scores in models.items()
         for item, score in enumerate(scores)
     ]
-    return assay.write(name, "task,model,item,accuracy\n" + "".join(rows))
+    return assay.write("suite.csv", f"task,model,item,{measure}\n" + "".join(rows))
 
 
 def passes(count, total):
@@ -161,7 +161,7 @@ def test_two_strata_without_skew_give_welchs_test(assay):
     generator = np.random.default_rng(0)
     x, y = symmetric(generator, 8, 3, 2), symmetric(generator, 60, -2, 0.5)
     tasks = {"x": {"a": 10 + x, "b": [10] * 8}, "y": {"a": 10 + y, "b": [10] * 60}}
-    result = assay.json("compare", write_suite(assay, tasks))
+    result = assay.json("compare", write_suite(assay, tasks, "reward"))
     welch = stats.ttest_ind(x, -y, equal_var=False)
     low, high = np.array(welch.confidence_interval()) / 2
     pair, mean = result["pairs"][0], result["models"][0]["mean"]

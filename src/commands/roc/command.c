@@ -73,13 +73,17 @@ static const char no_scores[] = "reads no tables of scores";
 static const LeftOutFlag left_out[] = {
     {"threshold", "chooses the threshold itself, while ⟦`assay score`⟧ tests a given one"},
     {"all-items", no_scores},
+    {"average", no_scores},
     {"chance", no_scores},
+    {"exclude", no_scores},
     {"higher-is-better", no_scores},
     {"item", no_scores},
     {"lower-is-better", no_scores},
     {"max", no_scores},
     {"min", no_scores},
+    {"only", no_scores},
     {"rows", no_scores},
+    {"task-weights", no_scores},
     {"value", no_scores},
     {0},
 };
