@@ -4,6 +4,7 @@
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "data/aggregate.h"
+#include "infer/strata.h"
 #include <float.h>
 #include <math.h>
 
@@ -14,7 +15,7 @@ static double repeat_variance(const Scores *scores, size_t model, double unit) {
     double inverse_counts = 0;
     for (size_t task = 0; task < scores->task_count; task++) {
         const Moments repeats = moments_of(scores_at(scores, model, task), scores->repeat_count);
-        inverse_counts += 1 / (double)repeats.count;
+        inverse_counts += pow(weight_at(scores->design.weights, task), 2) / (double)repeats.count;
         if (repeats.count > 1) {
             squares += pow(repeats.deviation / unit, 2) * (double)(repeats.count - 1);
             df += (double)(repeats.count - 1);
@@ -51,6 +52,25 @@ static Status measure_clusters(Context *context, const Scores *scores, const dou
     return ASSAY_OK;
 }
 
+/* Gives a suite's items values whose plain mean and variance are those of the stratified mean: each
+ * one's weighted distance from its own stratum's mean, about the whole's. The weights average 1. */
+static void linearise(const SamplingDesign *design, double *values, size_t count) {
+    double whole = 0;
+    for (size_t item = 0; item < count; item++) {
+        whole += weight_at(design->weights, item) * values[item] / (double)count;
+    }
+    for (size_t stratum = 0, first = 0, end = 0; first < count; stratum++, first = end) {
+        end = stratum_start(design, count, stratum + 1);
+        const double size = (double)(end - first);
+        const double mean = size > 1 ? moments_of(values + first, end - first).mean : whole;
+        const double unbiasing = size > 1 ? sqrt(size / (size - 1)) : 1;
+        for (size_t item = first; item < end; item++) {
+            values[item] =
+                whole + weight_at(design->weights, item) * unbiasing * (values[item] - mean);
+        }
+    }
+}
+
 /* Of one model's scores, or of the difference between two; every task has a score. */
 static Status measure_series(Context *context, const Scores *scores, Pilot *pilot) {
     Scores means;
@@ -65,6 +85,9 @@ static Status measure_series(Context *context, const Scores *scores, Pilot *pilo
         values[task] = a - b;
         pass_fail = pass_fail && (a == 0 || a == 1) && (b == 0 || b == 1);
         greatest = fmax(greatest, fmax(fabs(a), fabs(b)));
+    }
+    if (scores_are_pooled(scores)) {
+        linearise(&scores->design, values, scores->task_count);
     }
     const Moments moments = moments_of(values, scores->task_count);
     const bool only_rounding = moments.deviation <= 2 * DBL_EPSILON * greatest;

@@ -194,3 +194,16 @@ def test_packed_passes_give_what_plain_values_do(assay):
     plain = next(pair for pair in pairs if "c" not in (pair["a"], pair["b"]))
     assert plain["p"] == pytest.approx(packed["p"])
     assert plain["difference"] == pytest.approx(packed["difference"])
+
+
+def test_a_pilot_is_averaged_as_the_comparison_is(assay):
+    generator = np.random.default_rng(2)
+    tasks = {
+        f"t{size}": {"a": generator.normal(size / 100, 1, size), "b": np.zeros(size)}
+        for size in (20, 400)
+    }
+    own = [task["a"] for task in tasks.values()]
+    variance = sum(np.var(scores, ddof=1) / len(scores) for scores in own) / 4
+    result = assay.json("power", write_suite(assay, tasks, "reward"))
+    assert result["difference"] == pytest.approx(np.mean([scores.mean() for scores in own]))
+    assert result["sd"] ** 2 / 420 == pytest.approx(variance, rel=0.005)

@@ -66,8 +66,10 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
     report_lead(results->scores, lead, report, report_root(report));
     *scores = *lead;
     if (scores_are_pooled(lead)) {
-        add_reading(context, "Of %zu tasks, the pilot is all items, pooled.",
-                    scores_benchmark_count(results->scores));
+        add_reading(context,
+                    "The pilot is the average of %zu tasks, and items are taken to be added to "
+                    "each in proportion.",
+                    scores_benchmark_count(lead));
     }
     return ASSAY_OK;
 }

@@ -78,7 +78,7 @@ static Status analyse(Context *context, const Results *results, const ReportSett
     }
     if (settings->comparison.unpaired) {
         return BAD_INPUT(
-            context, "it needs every model on the same tasks, and ⟦--unpaired⟧ says they differ");
+            context, "it needs every model on the same items, and ⟦--unpaired⟧ says they differ");
     }
     CeilingCheck check;
     TRY(ceiling_of_results(context, results, metrics, &settings->input.scores, &settings->ceiling,

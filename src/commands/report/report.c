@@ -8,7 +8,7 @@ static const struct {
 } names[ANALYSIS_COUNT] = {
     [SCORE] = {"score", "How good is each model?", "scoring"},
     [COMPARISON] = {"comparison", "Which differences are real?", "comparison"},
-    [CEILING] = {"ceiling", "Can these tasks tell the best models apart?", "ceiling check"},
+    [CEILING] = {"ceiling", "Can this benchmark tell the best models apart?", "ceiling check"},
     [ROC] = {"roc", "Which model and threshold suit the costs?", "ROC analysis"},
 };
 
