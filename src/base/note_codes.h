@@ -7,17 +7,14 @@
     CODE(NOTE_ASSUMED_FOLDS, "assumed-folds")                         \
     CODE(NOTE_ASSUMED_ITEMS, "assumed-items")                         \
     CODE(NOTE_BIASED_INTERVAL, "biased-interval")                     \
-    CODE(NOTE_CHANCE_UNIT, "chance-unit")                             \
     CODE(NOTE_CLASS_FIRST, "class-first")                             \
     CODE(NOTE_CLIPPED, "clipped")                                     \
     CODE(NOTE_CODE, "code")                                           \
     CODE(NOTE_COLLINEAR, "collinear")                                 \
     CODE(NOTE_CONFIDENCE, "confidence")                               \
     CODE(NOTE_COUNTED_AS_FAILED, "counted-as-failed")                 \
-    CODE(NOTE_DECIMAL_GUESS, "decimal-guess")                         \
     CODE(NOTE_DIFFERENT_FOLDS, "different-folds")                     \
     CODE(NOTE_DIFFERENT_INPUTS, "different-inputs")                   \
-    CODE(NOTE_DIFFERENT_MEASURES, "different-measures")               \
     CODE(NOTE_DIFFERENT_SCORERS, "different-scorers")                 \
     CODE(NOTE_DROPPED_ROWS, "dropped-rows")                           \
     CODE(NOTE_DUPLICATES, "duplicates")                               \
@@ -28,19 +25,16 @@
     CODE(NOTE_FAILED_RUNS, "failed-runs")                             \
     CODE(NOTE_FEW_NEIGHBOURS, "few-neighbours")                       \
     CODE(NOTE_FEW_TRAINING_SETS, "few-training-sets")                 \
-    CODE(NOTE_FIRST_COLUMN, "first-column")                           \
     CODE(NOTE_FIRST_FILTER, "first-filter")                           \
     CODE(NOTE_FORWARD_SELECTION, "forward-selection")                 \
     CODE(NOTE_FRAGILE, "fragile")                                     \
     CODE(NOTE_GROUP_LEAK, "group-leak")                               \
-    CODE(NOTE_HEADER_GUESS, "header-guess")                           \
     CODE(NOTE_IDENTIFIER, "identifier")                               \
     CODE(NOTE_INCOMPLETE, "incomplete")                               \
     CODE(NOTE_INNER_PLAN, "inner-plan")                               \
     CODE(NOTE_JOINED_LABELS, "joined-labels")                         \
     CODE(NOTE_LOG_LIKELIHOOD, "log-likelihood")                       \
     CODE(NOTE_LUCK, "luck")                                           \
-    CODE(NOTE_MATCHED_BY_ROW, "matched-by-row")                       \
     CODE(NOTE_MIXED_COLUMN, "mixed-column")                           \
     CODE(NOTE_MIXED_UNITS, "mixed-units")                             \
     CODE(NOTE_NEAR_BASELINE, "near-baseline")                         \
@@ -51,10 +45,8 @@
     CODE(NOTE_OPTIMISTIC, "optimistic")                               \
     CODE(NOTE_OTHER_SCORING, "other-scoring")                         \
     CODE(NOTE_OUT_OF_BAG, "out-of-bag")                               \
-    CODE(NOTE_OUT_OF_RANGE, "out-of-range")                           \
     CODE(NOTE_OVERLAPPING_GROUPS, "overlapping-groups")               \
     CODE(NOTE_OVERLAPPING_TRAINING_SETS, "overlapping-training-sets") \
-    CODE(NOTE_PASS_FAIL, "pass-fail")                                 \
     CODE(NOTE_PASSED_OVER, "passed-over")                             \
     CODE(NOTE_QUERY_GROUPS, "query-groups")                           \
     CODE(NOTE_RARE_CLASS, "rare-class")                               \

@@ -24,10 +24,20 @@ static bool is_missing(Field field, bool (*matches)(Field, const char *)) {
     return false;
 }
 
-bool is_infinity(Field field) {
+bool marks_no_score(Field field) {
     const size_t sign = field.length > 0 && (field.text[0] == '-' || field.text[0] == '+');
     const Field word = {.text = field.text + sign, .length = field.length - sign};
-    return field_is_folded(word, "inf") || field_is_folded(word, "infinity");
+    return field_is_folded(word, "inf") || field_is_folded(word, "infinity") ||
+           field_is(field, "-") || field_is(field, "--") || field_is(field, "–") ||
+           field_is(field, "—");
+}
+
+bool is_long_whole(Field field, double value) {
+    bool is_long = fabs(value) >= 0x1p53;
+    for (size_t i = value < 0; is_long && i < field.length; i++) {
+        is_long = is_digit(field.text[i]);
+    }
+    return is_long;
 }
 
 bool is_missing_label(Field field) {

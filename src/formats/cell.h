@@ -28,8 +28,11 @@ bool truth_parse(const char *text, size_t length, double *value);
 /* Stricter than in a column of numbers, since Na and Nan are names. */
 bool is_missing_label(Field field);
 
-/* As R, Python and Java write it, with either sign. */
-bool is_infinity(Field field);
+/* What tables of scores have for a run that gave none: a dash, or infinity with either sign. */
+bool marks_no_score(Field field);
+
+/* A whole number of 2^53 or more, where a double no longer tells neighbours apart. */
+bool is_long_whole(Field field, double value);
 
 /* NA may be a code among others, so it is kept until all are known (formats/missing_labels.h). */
 static inline bool may_be_code(Field field) {

@@ -17,6 +17,7 @@ typedef struct Records {
     TextList paths;          /* inside a record, to the values that flags name */
     TextList measures;       /* the members whose own members are columns */
     const char *results;     /* the member that maps items to scores, or NULL */
+    const char *rows;        /* the member that lists a model's records, or NULL */
     const char *const *keys; /* the columns for the keys under which the records lie */
     Field labels[2];         /* those keys, for the record at hand */
     size_t label_count;
@@ -237,10 +238,35 @@ static Status add_results(Records *records, const Json *record, const Json *resu
     return ASSAY_OK;
 }
 
+/* A row for each record in `rows`, with the model, data set or split that `owner` names. */
+static Status add_owned_rows(Records *records, const Json *owner, const Json *rows) {
+    for (const Json *row = json_first(rows); row != NULL; row = row->next) {
+        if (!json_starts(row, '{')) {
+            return BAD_INPUT(records->builder.context, "%s, line %zu: '%s' must list only records",
+                             records->builder.source->path, json_line(row), records->rows);
+        }
+        TRY(add_row(records, row, json_line(row)));
+        for (const Json *member = json_first(owner); member != NULL; member = member->next) {
+            const KeyKind kind = json_key_kind(records->options, member);
+            if (kind != KEY_IS_MODEL && kind != KEY_IS_GROUP) {
+                continue;
+            }
+            const char *name = json_key_text(records->builder.context->arena, member);
+            TRY(allocated(name));
+            TRY(json_get(row, name) == NULL ? add_named(&records->builder, name, member)
+                                            : ASSAY_OK);
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* The first record shows how all are laid out. */
 static Status survey_record(Records *records, const Json *record) {
     Context *context = records->builder.context;
-    const Json *results = NULL;
+    const Json *results = json_find_rows(records->options, record);
+    if (results != NULL) {
+        return allocated(records->rows = json_key_text(context->arena, results));
+    }
     TRY(json_find_results(context, records->builder.source, records->options, record, &results));
     if (results != NULL) {
         const char *wanted = records->options->results.value;
@@ -271,17 +297,21 @@ static Status add_record(Records *records, const Json *record) {
                          builder->source->path, line);
     }
     TRY(records->record_count++ == 0 ? survey_record(records, record) : ASSAY_OK);
-    if (records->results == NULL) {
+    const char *member = records->rows != NULL ? records->rows : records->results;
+    if (member == NULL) {
         return add_row(records, record, line);
     }
-    const Json *results = json_get(record, records->results);
-    if (json_starts(results, '{')) {
+    const Json *results = json_get(record, member);
+    if (records->rows != NULL && json_starts(results, '[')) {
+        return add_owned_rows(records, record, results);
+    }
+    if (records->rows == NULL && json_starts(results, '{')) {
         return add_results(records, record, results, line);
     }
     return BAD_INPUT(builder->context,
                      "%s, line %zu: the record has no scores in '%s', as the first has; add "
                      "them, or remove the record",
-                     builder->source->path, line, records->results);
+                     builder->source->path, line, member);
 }
 
 /* The members or elements of `container`, which lie under `depth` levels of keys. */

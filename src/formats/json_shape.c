@@ -129,6 +129,21 @@ static bool is_record(const ReadOptions *options, const Json *object) {
            0;
 }
 
+const Json *json_find_rows(const ReadOptions *options, const Json *record) {
+    if (survey(options, record).of_kind[KEY_IS_MODEL] == 0 || is_record(options, record)) {
+        return NULL;
+    }
+    const Json *rows = NULL;
+    size_t count = 0;
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        if (json_starts(member, '[') && is_record(options, json_first(member))) {
+            rows = member;
+            count++;
+        }
+    }
+    return count == 1 ? rows : NULL;
+}
+
 size_t json_keyed_depth(const ReadOptions *options, const Json *object) {
     const Members members = survey(options, object);
     if (members.count == 0 || members.objects < members.count ||
@@ -217,13 +232,40 @@ static bool holds_records(const ReadOptions *options, const Json *member) {
                      json_keyed_depth(options, member) > 0;
 }
 
-/* By its key, and those of its first record. */
-static Status describe_records(Arena *arena, const Json *member, Candidate *candidate) {
+/* By its path, and the keys of its first record. */
+static Status describe_records(Arena *arena, const char *parent, const Json *member,
+                               Candidate *candidate) {
     for (const Json *cell = json_first(json_first(member)); cell != NULL; cell = cell->next) {
         TRY(text_list_add(arena, &candidate->columns, json_key_text(arena, cell)));
     }
     candidate->table = member;
-    return allocated(candidate->name = json_key_text(arena, member));
+    const char *key = json_key_text(arena, member);
+    TRY(allocated(key));
+    return allocated(candidate->name =
+                         parent != NULL ? arena_format(arena, "%s.%s", parent, key) : key);
+}
+
+typedef struct Candidates {
+    Candidate *items;
+    size_t count;
+    size_t capacity;
+} Candidates;
+
+/* Beside figures of the file's own, a list that holds no results, as of features, is only detail.
+ */
+static Status list_candidates(Arena *arena, const ReadOptions *options, const char *parent,
+                              const Json *object, Candidates *found) {
+    const bool has_figures = json_has_figures(options, object);
+    for (const Json *member = json_first(object); member != NULL; member = member->next) {
+        if (holds_records(options, member) &&
+            (!has_figures || is_record(options, json_first(member)) ||
+             json_find_rows(options, json_first(member)) != NULL ||
+             survey(options, json_first(member)).of_kind[KEY_IS_MODEL] > 0)) {
+            RESERVE(arena, found->items, found->capacity, found->count + 1);
+            TRY(describe_records(arena, parent, member, &found->items[found->count++]));
+        }
+    }
+    return ASSAY_OK;
 }
 
 Status json_find_records(Context *context, const Source *source, const ReadOptions *options,
@@ -236,17 +278,24 @@ Status json_find_records(Context *context, const Source *source, const ReadOptio
                                source->path, options->records);
     }
     *records = json_keyed_depth(options, root) > 0 ? root : NULL;
-    Candidate *candidates = NULL;
-    size_t count = 0;
-    NEW(context->arena, candidates, json_count(root) + 1);
-    for (const Json *member = json_first(root); member != NULL && *records != root;
+    if (*records != NULL) {
+        return ASSAY_OK;
+    }
+    Candidates found = {0};
+    TRY(list_candidates(context->arena, options, NULL, root, &found));
+    const bool looks_deeper = found.count == 0 && options->results.kind_of_key != NULL &&
+                              !json_has_figures(options, root);
+    for (const Json *member = json_first(root); looks_deeper && member != NULL;
          member = member->next) {
-        if (holds_records(options, member)) {
-            *records = member;
-            TRY(describe_records(context->arena, member, &candidates[count++]));
+        if (json_starts(member, '{') && json_key_kind(options, member) != KEY_IS_ASIDE) {
+            TRY(list_candidates(context->arena, options, json_key_text(context->arena, member),
+                                member, &found));
         }
     }
+    Candidate *candidates = found.items;
+    const size_t count = found.count;
     if (count < 2) {
+        *records = count == 1 ? candidates->table : NULL;
         return ASSAY_OK;
     }
     if (rank_candidates(options, candidates, count)) {

@@ -22,6 +22,9 @@ MUST_USE Status json_find_results(Context *context, const Source *source,
                                   const ReadOptions *options, const Json *record,
                                   const Json **results);
 
+/* In a model's record that has no figures of its own, the one list of records that do; or NULL. */
+const Json *json_find_rows(const ReadOptions *options, const Json *record);
+
 /* How many levels of keys name the records in an object: 1 for {NAME: record}, 2 for
  * {MODEL: {ITEM: record}}, and 0 if it holds no such thing. */
 size_t json_keyed_depth(const ReadOptions *options, const Json *object);

@@ -36,6 +36,11 @@ static inline bool facts_may_be_classes(const ColumnFacts *facts) {
     return !facts->are_numbers || (facts->are_whole && facts->distinct <= MAX_CLASS_NUMBERS);
 }
 
+/* Words that seldom recur: names, questions or answers. */
+static inline bool facts_are_free_text(const ColumnFacts *facts) {
+    return !facts->are_numbers && 2 * facts->distinct > facts->known;
+}
+
 /* From 0 to 1. */
 static inline bool facts_are_shares(const ColumnFacts *facts) {
     return facts->are_numbers && facts->least >= 0 && facts->greatest <= 1;

@@ -74,6 +74,13 @@ Status join_on_keys(Context *context, JoinSide *sides, size_t count, Join *join)
     return ASSAY_OK;
 }
 
+Status count_keys(Context *context, JoinSide side, size_t *count) {
+    Join join = {0};
+    TRY(join_on_keys(context, &side, 1, &join));
+    *count = join.code_count;
+    return ASSAY_OK;
+}
+
 /* 0, 1, 2... as pandas numbers rows, or 1, 2, 3... as R does. */
 static bool numbers_rows(const JoinSide *side) {
     const Column *column = side->keys[0];

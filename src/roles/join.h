@@ -21,6 +21,9 @@ typedef struct Join {
 /* Keys keep their spelling, but for the ".0" that pandas adds in a column with a gap. */
 MUST_USE Status join_on_keys(Context *context, JoinSide *sides, size_t count, Join *join);
 
+/* How many different keys one table has. */
+MUST_USE Status count_keys(Context *context, JoinSide side, size_t *count);
+
 /* Whether columns that no flag or name marks as keys are one: no side repeats a key, each shares
  * most of its keys with the first, and they are more than a numbering of each file's own rows. */
 MUST_USE Status is_shared_key(Context *context, JoinSide *sides, size_t count, bool *is_key);

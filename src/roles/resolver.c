@@ -38,7 +38,7 @@ void resolver_take(const Resolver *resolver, const Column *column, const char *r
 
 NameStrength resolver_strength(const Resolver *resolver, const Column *column, Meaning meaning) {
     const HeaderMeanings *name = &resolved(resolver, column)->meanings;
-    for (Meaning other = 0; other < MEANING_COUNT; other++) {
+    for (Meaning other = 0; other < MEANS_FIRST_HINT; other++) {
         if (name->strengths[other] > name->strengths[meaning] ||
             (other != meaning && name->strengths[other] != NAME_ABSENT &&
              !name->is_whole[meaning])) {

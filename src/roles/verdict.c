@@ -18,6 +18,29 @@ static bool flags_say_scores(const ScoresOptions *options) {
     return options->value != NULL || options->item != NULL || options->rows != ROWS_GUESS;
 }
 
+/* Free text that no output repeats cannot be scored as classes, so measures beside it are its
+ * marks.
+ */
+static bool has_marked_text(const Sheet *sheet) {
+    const Resolver *resolver = sheet->resolver;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const Column *predicted = sheet->models->predicted;
+    const Column *text = actual != NULL ? actual : predicted;
+    if (text == NULL || !facts_are_free_text(resolver_facts(resolver, text)) ||
+        (actual != NULL && predicted != NULL &&
+         facts_shared_labels(resolver_facts(resolver, predicted),
+                             resolver_facts(resolver, actual)) > 0)) {
+        return false;
+    }
+    bool has_marks = false;
+    for (const Column *at = sheet->table->columns;
+         at < sheet->table->columns + sheet->table->column_count; at++) {
+        has_marks |= resolved(resolver, at)->meanings.strengths[MEANS_MEASURE] != NAME_ABSENT &&
+                     resolver_facts(resolver, at)->are_numbers;
+    }
+    return has_marks;
+}
+
 /* `reference` beside `score` is an answer and its mark: one score cannot rank its many values. */
 static bool is_marked_answer(const Sheet *sheet) {
     const Resolver *resolver = sheet->resolver;
@@ -70,6 +93,9 @@ static Status judge_roles(Context *context, const Table *header, Verdict *verdic
     TRY(find_roles(context, header, verdict, &is_part));
     sheet->header = sheet->resolver;
     sheet->needs_rivals = verdict->options->predictions.needs_rivals && verdict->earlier == NULL;
+    if (!is_part && !is_flagged && has_marked_text(sheet)) {
+        return ASSAY_OK;
+    }
     const bool has_actual = sheet->columns[SHEET_ACTUAL] != NULL;
     const bool has_outputs = sheet->model_count > 0 || sheet->may_have_class_columns;
     if (is_part || (has_actual && has_outputs && (is_flagged || !is_marked_answer(sheet)))) {
@@ -110,7 +136,7 @@ static Status judge_header(Context *context, const Table *given, Verdict *verdic
 }
 
 static bool means_nothing(const HeaderMeanings *name) {
-    return memchr(name->is_whole, true, sizeof name->is_whole) == NULL &&
+    return memchr(name->is_whole, true, MEANS_FIRST_HINT) == NULL &&
            name->strengths[MEANS_ITEM] == NAME_ABSENT;
 }
 
@@ -137,7 +163,7 @@ static bool has_unlike_features(const Sheet *sheet, const Column *classes) {
 }
 
 static bool words_recur(const ColumnFacts *facts) {
-    return facts->known > 0 && !facts->are_numbers && 2 * facts->distinct <= facts->known;
+    return facts->known > 0 && !facts->are_numbers && !facts_are_free_text(facts);
 }
 
 static bool has_spare_numbers(const Sheet *sheet, const Column *value) {
@@ -161,7 +187,7 @@ static bool holds_marks_of_answers(const Sheet *sheet) {
 /* Read as a wide table of scores, a data set's features would pass for models. `sheet` is the
  * header's. A column of actual values that the scores leave unread is no sign of a data set. */
 static Status refuse_dataset(Context *context, const Sheet *sheet, bool reads_actual) {
-    if (sheet->table == NULL || sheet->columns[SHEET_MODEL] != NULL) {
+    if (sheet->table == NULL || sheet->columns[SHEET_MODEL] != NULL || has_marked_text(sheet)) {
         return ASSAY_OK;
     }
     const Resolver *resolver = sheet->resolver;
@@ -313,6 +339,9 @@ Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
     TRY(find_roles(context, table, verdict, &is_part));
     sheet->header = header;
     sheet->needs_rivals = needs_rivals;
+    if (!is_part && sheet->has_several_targets) {
+        return ask_for_actual(context, sheet);
+    }
     if (!is_part && sheet->columns[SHEET_ACTUAL] == NULL) {
         TRY(settle_actual(context, verdict->options, sheet));
     }

@@ -75,7 +75,8 @@ static const Terms vocabulary[] = {
          "config runname modeltype modelfamily modelclass modelvariant modelversion modelused "
          "mlmodel methodname architecture approach technique forecaster strategy modelo modèle "
          "modele modell "
-         "模型 модель"),
+         "模型 модель Модель modello metodo método méthode methode metode algoritmo algorithme "
+         "algoritma метод Метод 方法 算法 モデル 모델"),
     STRONG(MEANS_DATASET, AS_WHOLE, "dataset datasets datasetname datasetid"),
     WEAK(MEANS_DATASET, AS_WHOLE, "task taskname benchmark data"),
     STRONG(MEANS_FOLD, AS_WHOLE, "fold folds foldid cvfold kfold resample"),
@@ -83,6 +84,14 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_REPEAT, AS_WHOLE, "repeat repetition rep replicate"),
     WEAK(MEANS_REPEAT, AS_WHOLE, "run seed epoch trial attempt"),
     WEAK(MEANS_PART, AS_WHOLE, "split set subset partition phase"),
+    WEAK(MEANS_TARGET_NAME, AS_WHOLE,
+         "target targetname targetvariable targetcol variable variablename var output outcome "
+         "property endpoint task quantity trait analyte parameter pollutant response"),
+    WEAK(MEANS_BENCHMARK, ANYWHERE,
+         "mmlu gsm8k hellaswag arc winogrande truthfulqa humaneval mbpp gpqa bbh ifeval piqa boolq "
+         "triviaqa squad mnli qnli sst2 cola rte mrpc math aime bench mnist cifar cifar10 cifar100 "
+         "imagenet svhn coco cora citeseer iris wine imdb"),
+    WEAK(MEANS_STAGE, AS_WHOLE, "epoch step globalstep iterations boostinground"),
     STRONG(MEANS_CLUSTER, AS_WHOLE, "cluster"),
     STRONG(MEANS_WEIGHT, AS_WHOLE, "sampleweight sampleweights caseweight caseweights"),
     WEAK(MEANS_WEIGHT, AS_WHOLE, "weight weights"),
@@ -92,19 +101,25 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_FALSE_RATE, AS_WHOLE, "fpr fprate falsepositiverate"),
     STRONG(MEANS_TRUE_RATE, AS_WHOLE, "tpr tprate truepositiverate"),
     STRONG(MEANS_VALUE, AS_WHOLE, "value result metricvalue"),
-    {MEANS_VALUE, NAME_STRONG, AS_WHOLE, "score reward", DIRECTION_HIGHER, false},
+    {MEANS_VALUE, NAME_STRONG, AS_WHOLE, "score reward combinedscore compositescore",
+     DIRECTION_HIGHER, false},
     {MEANS_VALUE, NAME_STRONG, AS_WHOLE,
-     "correct iscorrect passed solved success resolved isresolved ncorrect numcorrect npassed "
+     "correct iscorrect pass passed solved success resolved isresolved ncorrect numcorrect npassed "
      "nsolved successes",
      DIRECTION_HIGHER, false},
-    STRONG(MEANS_MEASURE_NAME, AS_WHOLE, "metric metricname metrictype measure evalmetric"),
-    SHARE("accuracy acc predictiveaccuracy exactitud acurácia acuracia doğruluk 准确率"),
+    STRONG(MEANS_MEASURE_NAME, AS_WHOLE,
+           "metric metricname metrictype measure evalmetric métrica metrica métrique metrik "
+           "метрика Метрика 指标"),
+    SHARE("accuracy acc predictiveaccuracy exactitud exactitude acurácia acuracia accuratezza "
+          "genauigkeit dokładność akurasi doğruluk точность Точность 准确率 準確率 正解率 정확도"),
     SHARE("balanced_accuracy balancedaccuracy balancedacc bacc balacc"),
     SHARE("auc auroc rocauc aucroc"),
     SHARE("average_precision averageprecision aucpr auprc prauc"),
-    SHARE("f1 fscore fmeasure"),
-    SHARE("precision prec ppv precisión précision precisão"),
-    SHARE("recall sensitivity sensibilidad tpr tprate truepositiverate"),
+    SHARE("f1 fscore fmeasure f1分数 f1值"),
+    SHARE("precision prec ppv precisión précision precisão precisione präzision presisi kesinlik "
+          "精确率 適合率 정밀도"),
+    SHARE("recall sensitivity sensibilidad sensibilidade sensibilité rappel revocação duyarlılık "
+          "полнота Полнота 召回率 再現率 재현율 tpr tprate truepositiverate"),
     SHARE("specificity especificidad tnr"),
     {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "roc", DIRECTION_HIGHER, true},
     {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "sens", DIRECTION_HIGHER, true},
@@ -112,6 +127,21 @@ static const Terms vocabulary[] = {
     SHARE("npv"),
     SHARE("g_mean gmean"),
     SHARE("exact_match exactmatch"),
+    {MEANS_MEASURE, NAME_STRONG, AT_END, "em", DIRECTION_HIGHER, true},
+    SHARE("hit_rate hitrate"),
+    SHARE("nmi"),
+    GAIN("ari adjustedrand"),
+    GAIN("faithfulness groundedness"),
+    GAIN("relevance relevancy"),
+    GAIN("correctness"),
+    GAIN("similarity"),
+    GAIN("coherence"),
+    GAIN("fluency"),
+    GAIN("helpfulness"),
+    GAIN("bleurt"),
+    GAIN("roi"),
+    GAIN("profit"),
+    LOSS("hallucination"),
     SHARE("win_rate winrate"),
     SHARE("pass_rate passrate successrate pass1 passat1"),
     SHARE("top1 top1acc top1accuracy acc1"),
@@ -126,7 +156,7 @@ static const Terms vocabulary[] = {
     SHARE("iou miou jaccard"),
     SHARE("dice"),
     SHARE("rouge rouge1 rouge2 rougel"),
-    SHARE("bleu"),
+    SHARE("bleu sacrebleu bleu4"),
     SHARE("c_index cindex concordance"),
     GAIN("kappa"),
     GAIN("mcc"),
@@ -214,6 +244,9 @@ static const Terms vocabulary[] = {
            "minnodesize interactiondepth nneighbors numlayers"),
     WEAK(MEANS_PARAMETER, AS_WHOLE, "alpha gamma lambda depth"),
     WEAK(MEANS_PARAMETER, ANYWHERE, "lag lag1 lagged"),
+    WEAK(MEANS_STAND_IN, ANYWHERE,
+         "lag lag1 lagged prev previous last prior old naive model base baseline rolling"),
+    WEAK(MEANS_RESIDUAL, ANYWHERE, "residual residuals resid error err"),
     STRONG(MEANS_THRESHOLD, AS_WHOLE, "threshold thresholds cutoff"),
     STRONG(MEANS_SUMMARY, AS_WHOLE,
            "mean average avg total overall sum max maximum min minimum median std sd stdev stddev "
@@ -226,7 +259,7 @@ static const Terms vocabulary[] = {
 /* Words that say where or how a figure was taken, and not what it is. */
 static const char QUALIFIERS[] =
     " test testing val valid validation eval dev cv oof mean avg average best final "
-    "metrics classif regr score percent pct neg train training ";
+    "metrics classif regr score percent pct neg train training macro micro weighted ";
 
 typedef struct Term {
     const char *text;
@@ -416,7 +449,8 @@ HeaderMeanings header_meanings(const char *header) {
 static bool is_role_word(const Words *words, size_t word) {
     Match match = {0};
     match_phrase(words, word, word + 1, word, word + 1, &match);
-    return match.meanings.is_whole[MEANS_ACTUAL] || match.meanings.is_whole[MEANS_PREDICTED];
+    return match.meanings.is_whole[MEANS_ACTUAL] || match.meanings.is_whole[MEANS_PREDICTED] ||
+           match.meanings.is_whole[MEANS_PROBABILITY];
 }
 
 uint64_t header_subject(const char *header) {

@@ -48,6 +48,14 @@ typedef enum Meaning {
     MEANS_SUMMARY,
     MEANS_CONTRAST, /* between the other rows or columns */
     MEANS_COMMENT,
+
+    /* Hints, which any other meaning of the header outweighs. */
+    MEANS_FIRST_HINT,
+    MEANS_RESIDUAL = MEANS_FIRST_HINT,
+    MEANS_STAND_IN, /* an earlier value or another model's output, which predictions follow too */
+    MEANS_TARGET_NAME, /* its cells say which quantity each row predicts */
+    MEANS_STAGE,       /* of one training run */
+    MEANS_BENCHMARK,   /* the name of a well-known data set */
     MEANING_COUNT
 } Meaning;
 
@@ -70,8 +78,8 @@ typedef struct HeaderMeanings {
 
 HeaderMeanings header_meanings(const char *header);
 
-/* A hash of the words that do not say "actual" or "predicted", or 0 if there are none. It is the
- * same for `price`, `true_price` and `PricePred`. */
+/* A hash of the words that do not say "actual", "predicted" or "probability", or 0 if there are
+ * none. It is the same for `price`, `true_price` and `PricePred`. */
 uint64_t header_subject(const char *header);
 
 /* What a cell such as `val` says of its row, in order of how far the row was held out. */

@@ -27,11 +27,9 @@ def test_a_short_header_is_not_taken_for_a_title(assay, first_row):
     assert "line 2: has 3 cells, but line 1 has 2" in assay.refusal("split", name, "--plan", "loo")
 
 
-def test_a_title_that_could_be_a_header_gets_a_note(assay):
+def test_a_title_that_could_be_a_header_yields_to_a_plain_one(assay):
     name = assay.write("d.csv", "Results, May\nx,z,y\n1,2,b\n2,3,a\n3,4,b\n")
-    result = assay.json("split", name, "--plan", "loo")
-    assert len(result["splits"]) == 3
-    assert "header-guess" in assay.notes(result)
+    assert len(assay.json("split", name, "--plan", "loo")["splits"]) == 3
 
 
 @pytest.mark.parametrize(

@@ -276,7 +276,8 @@ def test_a_data_set_is_no_leaderboard(assay):
 
 def test_a_probability_is_not_a_rival_of_its_outcome(assay):
     path = table(assay, {"customer": range(ROWS), "churn": TRUTH, "churn_probability": RISK})
-    assert offered_accuracies(assay, path) == pytest.approx([ACCURACY])
+    (result,) = assay.json("score", path)["results"]
+    assert result["metrics"]["accuracy"]["value"] == pytest.approx(ACCURACY)
 
 
 def test_each_model_gets_its_own_probability(assay):

@@ -173,15 +173,12 @@ def test_a_negated_loss_is_a_score(assay):
     [
         "a,b\n0.5,0.6\n0.7,0.4\n0.6,0.9\n",
         "number,value,params_C\n0,0.7,3.5\n1,0.8,8.1\n2,0.6,0.2\n",
-        "model,dataset,metric,value\n"
-        + "".join(
-            f"{m},{d},{k},0.{v}\n" for m, v in ("a4", "b7") for d in "xy" for k in ("auc", "mae")
-        ),
+        "model,dataset,metric,value\na,x,auc,0.4\nb,x,auc,0.7\na,y,mae,0.4\nb,y,mae,0.7\n",
         "model,task,result,auc,logloss\na,x,0.9,0.9,0.3\nb,x,0.8,0.8,0.4\na,y,0.2,0.7,0.2\nb,y,0.3,0.6,0.3\n",
         "trial_id,loss,training_iteration,config/lr\nx0,0.5,10,0.01\nx1,0.4,10,0.1\n",
         "model,accuracy\na,85\nb,0.91\n",
         "model,mmlu,arc,perplexity\na,60.5,50.5,7.1\nb,61.5,52.5,8.2\n",
-        "net,accuracy,f1\nsmall,0.8,0.7\nlarge,0.9,0.8\n",
+        "set,accuracy,f1\niris,0.8,0.7\nwine,0.9,0.8\n",
     ],
 )
 def test_a_doubt_is_asked_about_with_commands_that_work(assay, text):

@@ -73,10 +73,18 @@ def test_pycaret_puts_the_target_before_the_prediction(assay):
     assert figures(assay.json("score", name), "accuracy") == [pytest.approx(0.9)]
 
 
-def test_the_only_column_that_predictions_follow_is_the_truth(assay):
+def test_a_column_that_predictions_follow_is_the_truth_only_if_there_are_no_features(assay):
     name = write(assay, mpg=A, b=B, c=C, prediction=NEAR_A)
+    assert offered_errors(assay, name) == [[rmse(A, NEAR_A)]]
+    name = write(assay, mpg=A, prediction=NEAR_A)
     assert figures(assay.json("score", name)) == [rmse(A, NEAR_A)]
     assert "taken from 'mpg'" in " ".join(assay.text("score", name).split())
+
+
+def test_residuals_show_the_truth(assay):
+    errors = [abs(b - a) for a, b in zip(NEAR_A, B, strict=True)]
+    name = write(assay, feature=A, mpg=B, prediction=NEAR_A, abs_error=errors)
+    assert figures(assay.json("score", name)) == [rmse(B, NEAR_A)]
 
 
 @pytest.mark.parametrize(
@@ -122,7 +130,7 @@ def test_each_prediction_is_scored_against_its_own_target(assay, names):
 @pytest.mark.parametrize("names", ["x y x_pred y_pred", "true_x true_y pred_x pred_y"])
 def test_a_prediction_of_x_is_no_model_of_y(assay, names):
     name = write(assay, **dict(zip(names.split(), [A, B, NEAR_A, NEAR_B], strict=True)))
-    assert figures(assay.json("score", name)) == [rmse(B, NEAR_B)]
+    assert offered_errors(assay, name) == [[rmse(A, NEAR_A)], [rmse(B, NEAR_B)]]
     of_x = ("score", name, "--actual", names.split()[0])
     assert figures(assay.json(*of_x)) == [rmse(A, NEAR_A)]
     assert "predicts another target" in " ".join(assay.text(*of_x).split())

@@ -96,9 +96,7 @@ static void headers_are_told_from_data(void **state) {
     expect(*state, "Model,2020,7\nP,55,60\n", "Model=<P> 2020=55 7=60");
     expect(*state, "x,,y\n1,2,a\n", "x=1 column2=2 y=<a>");
     expect(*state, "score\n0.5\n0.25\n", "score=0.5,0.25");
-    assert_false(has_note(*state, "header-guess"));
     expect(*state, "0,1,2\n0.5,3,1\n", "0=0.5 1=3 2=1");
-    assert_true(has_note(*state, "header-guess"));
 }
 
 static void row_names_are_marked(void **state) {

@@ -81,14 +81,14 @@ static void a_first_column_of_scores_is_a_model(void **state) {
                      2);
     assert_int_equal(read_ok(*state, "A,B\n1,0\n1,1\n0,1\n", NULL).model_count, 2);
     assert_int_equal(read_ok(*state, "A,B\n0.1,3\n0.2,4\n", FLAGS("item", "A")).model_count, 1);
-    assert_true(has_note(*state, "first-column"));
 }
 
-static void a_first_column_that_could_be_scores_is_noted(void **state) {
+static void a_first_column_that_could_be_scores_is_asked_about(void **state) {
     assert_int_equal(read_ok(*state, "fire,B\n1,70\n2,90\n", NULL).model_count, 1);
-    assert_false(has_note(*state, "first-column"));
-    assert_int_equal(read_ok(*state, "A,B\n80%,70%\n60%,90%\n", NULL).model_count, 1);
-    assert_true(has_note(*state, "first-column"));
+    Scores scores;
+    assert_int_equal(read_text(*state, "A,B\n80%,70%\n60%,90%\n", NULL, &scores), ASSAY_BAD_INPUT);
+    assert_int_equal(read_text(*state, "A,B\n80,70\n60,90\n", NULL, &scores), ASSAY_BAD_INPUT);
+    assert_int_equal(read_ok(*state, "A,B\n80,0.7\n60,0.9\n", NULL).model_count, 1);
 }
 
 static void a_model_may_be_called_model(void **state) {
@@ -151,8 +151,11 @@ static void a_metrics_name_gives_direction_and_range(void **state) {
     assert_close(read_ok(*state, "model,task,error\nA,x,850\n", NULL).scale.maximum, NAN, 0);
     assert_true(read_ok(*state, "model,task,val_loss\nA,x,2\n", NULL).scale.lower_is_better);
     assert_false(read_ok(*state, "model,task,neg_log_loss\nA,x,-2\n", NULL).scale.lower_is_better);
-    assert_close(read_ok(*state, "model,task,accuracy\nA,x,850\n", NULL).scale.maximum, NAN, 0);
-    assert_true(has_note(*state, "out-of-range"));
+    const char *const beyond = "model,task,accuracy\nA,x,850\n";
+    Scores scores;
+    assert_int_equal(read_text(*state, beyond, NULL, &scores), ASSAY_BAD_INPUT);
+    assert_close(read_ok(*state, beyond, FLAGS("min", "0")).scale.maximum, NAN, 0);
+    assert_close(read_ok(*state, "model,task,r2\nA,x,85\n", NULL).scale.maximum, 100, 0);
 }
 
 static void doubtful_tables_are_refused(void **state) {
@@ -216,7 +219,7 @@ int main(void) {
                                        TEST(a_suite_is_stratified_by_benchmark),
                                        TEST(a_saved_run_keeps_its_resampling),
                                        TEST(a_metrics_name_gives_direction_and_range),
-                                       TEST(a_first_column_that_could_be_scores_is_noted),
+                                       TEST(a_first_column_that_could_be_scores_is_asked_about),
                                        TEST(a_model_may_be_called_model),
                                        TEST(doubtful_tables_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

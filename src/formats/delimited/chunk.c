@@ -39,7 +39,7 @@ typedef struct Parser {
 
 static bool store_number(const Sink *sink, Field field, size_t row) {
     const ColumnPlan *plan = &sink->plan;
-    if (plan->skips_infinities && is_infinity(field)) {
+    if (plan->holds_scores && marks_no_score(field)) {
         sink->numbers[row] = NAN;
         return true;
     }
@@ -50,6 +50,7 @@ static bool store_number(const Sink *sink, Field field, size_t row) {
         return cell.kind == CELL_MISSING || (cell.kind == CELL_DATE && plan->reading == READ_DATES);
     }
     return plan->reading == READ_NUMBERS && !isnan(value) &&
+           !(plan->may_be_labels && is_long_whole(field, value)) &&
            (plan->mark != MARK_UNKNOWN || value == cell.values[MARK_COMMA]) &&
            (cell.unit == plan->unit || value == 0) && (plan->has_spread || !cell.has_spread);
 }

@@ -1,6 +1,7 @@
 /* The reader of CSV and its relatives: find the layout, survey the columns, fill them. */
 #include "formats/delimited/chunk.h"
 #include "formats/missing_labels.h"
+#include "io/path.h"
 
 #include <string.h>
 
@@ -112,13 +113,19 @@ static Status glimpse_cells(Arena *arena, const Layout *layout, Table *table) {
 
 static Status read_delimited(Context *context, const Source *source, const ReadOptions *options,
                              const ColumnChooser *chooser, Table *table) {
+    if (options->input_format == NULL && options->delimiter == NULL &&
+        (path_has_extension(source->path, ".yml") || path_has_extension(source->path, ".yaml"))) {
+        return BAD_INPUT(context,
+                         "%s: YAML is not read; convert it to JSON first, as the yq program does",
+                         source->path);
+    }
     Layout layout;
     TRY(find_layout(context, source, options, &layout, table));
     TRY(parse_decimal_mark(context, options->decimal, &layout.mark));
     ColumnUse *uses = NULL;
     TRY(glimpse_cells(context->arena, &layout, table));
     TRY(choose_columns(context, chooser, table, &uses));
-    layout.skips_infinities =
+    layout.holds_scores =
         chooser != NULL && chooser->holds_scores != NULL && *chooser->holds_scores;
     TRY(check_names(context, &layout, table, uses));
 

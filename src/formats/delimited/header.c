@@ -69,6 +69,28 @@ static bool counts_columns(const SampleRow *row) {
     return start == 0 || (first == 1 && start == floor(start));
 }
 
+bool may_be_counting_row(const Sample *sample, size_t row) {
+    const SampleRow *top = &sample->rows[row];
+    double least = INFINITY;
+    double greatest = -INFINITY;
+    if (top->fields[0].length == 0 || !counts_columns(top) ||
+        (cell_parse(top->fields[0]).kind == CELL_WORD && look_below(sample, row, 0).is_numeric)) {
+        return false;
+    }
+    for (size_t i = row + 1; i < sample->count; i++) {
+        for (size_t j = 0; j < sample->rows[i].count; j++) {
+            const double value = cell_parse(sample->rows[i].fields[j]).values[MARK_POINT];
+            if (value > floor(value)) {
+                return false;
+            }
+            least = fmin(least, value);
+            greatest = fmax(greatest, value);
+        }
+    }
+    const double middle = cell_parse(top->fields[top->count / 2]).values[MARK_POINT];
+    return least <= middle && middle <= greatest;
+}
+
 HeaderEvidence header_evidence(const Sample *sample, size_t row) {
     const SampleRow *top = &sample->rows[row];
     if (row + 1 < sample->count && is_rule_line(top[1].start)) {

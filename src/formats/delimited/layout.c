@@ -1,7 +1,9 @@
 /* Finds the table in a file: past any title, with or without a header, and names its columns. */
 #include "formats/delimited/layout.h"
 
+#include "base/ask.h"
 #include "base/limits.h"
+#include "base/number.h"
 #include "io/source.h"
 #include <string.h>
 
@@ -152,17 +154,20 @@ static Status guess_header(Context *context, const Source *source, const Sample 
                          source->path, top->start.line, top->count, top[-1].count,
                          top->start.line - 1);
     }
-    if (first > 0 && sample->dialect.delimiter != ' ' && may_be_short_header(sample, first - 1)) {
-        add_note(
-            context, NOTE_HEADER_GUESS,
-            "%s, line %zu was taken for a title, since it has fewer cells than the rows below. "
-            "If it names the columns, add the missing names, or the first row of data is lost.",
-            source->path, top[-1].start.line);
-    } else if (evidence == EVIDENCE_MIXED) {
-        add_note(context, NOTE_HEADER_GUESS,
-                 "%s, line %zu was taken for the names of the columns, though it holds numbers. If "
-                 "it is a row of data, pass ⟦--header no⟧.",
-                 source->path, top->start.line);
+    if (first > 0 && sample->dialect.delimiter != ' ' && evidence != EVIDENCE_OF_NAMES &&
+        may_be_short_header(sample, first - 1)) {
+        Question question = question_start(context);
+        OFFER(&question, "if it is a title", {"skip", number_count(top->start.line - 1).text});
+        return ASK(&question,
+                   "%s, line %zu has fewer cells than the rows below; if it names the columns, "
+                   "add the missing names",
+                   source->path, top[-1].start.line);
+    }
+    if (evidence == EVIDENCE_MIXED && may_be_counting_row(sample, first)) {
+        Question question = question_start(context);
+        OFFER(&question, "if it names them", {"header", "yes"});
+        OFFER(&question, "if it is a row of data", {"header", "no"});
+        return ASK(&question, "%s, line %zu may number the columns", source->path, top->start.line);
     }
     return ASSAY_OK;
 }

@@ -33,7 +33,7 @@ typedef struct Layout {
     size_t width;
     size_t first_line; /* of the table */
     Cursor body;
-    bool skips_infinities; /* among numbers, they are missing */
+    bool holds_scores; /* so among numbers, a cell that marks_no_score is missing */
 } Layout;
 
 /* `text` is the flag's value, or NULL. */
@@ -56,6 +56,9 @@ typedef enum HeaderEvidence {
 } HeaderEvidence;
 
 HeaderEvidence header_evidence(const Sample *sample, size_t row);
+
+/* Whether a row that seems to number the columns is like the whole numbers below it. */
+bool may_be_counting_row(const Sample *sample, size_t row);
 
 /* One of its cells is repeated lower in its column, as values are and names are not. */
 bool row_recurs_below(const Sample *sample, size_t row);

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "formats/delimited/scanner.h"
+#include <math.h>
 #include <string.h>
 
 enum { QUICK_MARGIN = 8, WORD_BYTES = 8, WORD_DIGITS = 19 };
@@ -226,7 +227,8 @@ static inline bool fits_word(const char *first, size_t digits, char mark) {
     return digits <= WORD_DIGITS;
 }
 
-/* Reads a plain decimal and returns its end, or NULL. */
+/* Reads a plain decimal and returns its end, or NULL. A whole number too long for a double is
+ * not read, since it may be a label. */
 static inline const char *quick_number(const char *start, char mark, double *value) {
     const bool is_negative = *start == '-';
     const char *first = start + is_negative;
@@ -259,7 +261,8 @@ static inline const char *quick_number(const char *start, char mark, double *val
             at++;
         }
     }
-    return digits > 0 && number_parse(start, (size_t)(at - start), value) ? at : NULL;
+    const bool is_read = digits > 0 && number_parse(start, (size_t)(at - start), value);
+    return is_read && (decimals > 0 || has_exponent || fabs(*value) < 0x1p53) ? at : NULL;
 }
 
 #endif

@@ -53,6 +53,8 @@ static Status choose_reading(Surveyor *surveyor, size_t column, ColumnUse use, R
     const size_t others = words.count + rivals.count;
     *reading = is_date ? READ_DATES : READ_NUMBERS;
     if (others == 0) {
+        const bool are_labels = use == USE_GUESS && tally->has_long_wholes && !tally->has_fractions;
+        *reading = are_labels ? READ_LABELS : *reading;
         return ASSAY_OK;
     }
     const Sighting odd = words.count > 0 ? words : rivals;
@@ -113,19 +115,22 @@ static Status borrow_mark(Surveyor *surveyor, size_t column, DecimalMark *mark) 
     if (!has_commas && ambiguous[MARK_POINT].count == 0) {
         return ASSAY_OK;
     }
-    if (has_commas || delimiter == ';' || surveyor->uses_mark[MARK_COMMA]) {
-        return refuse_cell(surveyor, column, ambiguous[has_commas ? MARK_COMMA : MARK_POINT],
-                           "could have decimals or a thousands separator; settle it with "
-                           "⟦--decimal point⟧ or ⟦--decimal comma⟧");
+    /* 950 beside 1.234 suggests thousands. Without such a number, all have three decimals. */
+    const bool has_wholes =
+        delimiter != ',' && surveyor->tallies[column].in_unit.count > ambiguous[MARK_POINT].count;
+    if (!has_commas && !has_wholes && delimiter != ';' && !surveyor->uses_mark[MARK_COMMA]) {
+        *mark = MARK_POINT;
+        surveyor->has_doubt |= delimiter != ',' && !surveyor->saw_all;
+        return ASSAY_OK;
     }
-    *mark = MARK_POINT;
-    if (delimiter != ',' && is_certain(surveyor)) {
-        add_note(surveyor->context, NOTE_DECIMAL_GUESS,
-                 "%s was read as a decimal, but nothing in the file rules out a thousands "
-                 "separator. If it is one, pass ⟦--decimal comma⟧.",
-                 place(surveyor, column, ambiguous[MARK_POINT]));
+    if (!is_certain(surveyor)) {
+        return ASSAY_OK;
     }
-    return ASSAY_OK;
+    Question question = question_start(surveyor->context);
+    OFFER(&question, "if it has decimals", {"decimal", has_commas ? "comma" : "point"});
+    OFFER(&question, "if not", {"decimal", has_commas ? "point" : "comma"});
+    return ASK(&question, "%s could have decimals or a thousands separator",
+               place(surveyor, column, ambiguous[has_commas ? MARK_COMMA : MARK_POINT]));
 }
 
 static Status plan_numbers(Surveyor *surveyor, size_t column, ColumnPlan *plan) {
@@ -164,7 +169,9 @@ static Status make_plans(Surveyor *surveyor, const ColumnUse *uses, ColumnPlan *
         *plan = (ColumnPlan){.reading = fixed_readings[uses[i]],
                              .mark = own_mark(surveyor, &surveyor->tallies[i]),
                              .is_guessed = uses[i] == USE_GUESS,
-                             .skips_infinities = surveyor->layout->skips_infinities};
+                             .may_be_labels =
+                                 uses[i] == USE_GUESS && !surveyor->tallies[i].has_fractions,
+                             .holds_scores = surveyor->layout->holds_scores};
         if (uses[i] == USE_GUESS || uses[i] == USE_NUMBERS) {
             TRY(choose_reading(surveyor, i, uses[i], &plan->reading));
         }

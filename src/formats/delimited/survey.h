@@ -22,6 +22,8 @@ typedef struct Tally {
     Sighting other_unit;
     char unit;
     bool has_measurements; /* numbers too large or too fine to be codes */
+    bool has_fractions;
+    bool has_long_wholes;
     bool has_varied_words;
 } Tally;
 
@@ -38,7 +40,8 @@ typedef struct ColumnPlan {
     char unit;
     bool has_spread;
     bool is_guessed;
-    bool skips_infinities;
+    bool may_be_labels; /* so far only whole numbers, which must stay apart */
+    bool holds_scores;
     bool is_serial; /* ids, tried as whole numbers since a dictionary of millions is slow */
 } ColumnPlan;
 

@@ -27,7 +27,9 @@ static void tally_number(Tally *tally, Cell cell, Field field, size_t line) {
         sight(&tally->spreads, field, line);
     }
     const double value = isnan(with_point) ? with_comma : with_point;
-    tally->has_measurements |= value != floor(value) || fabs(value) > LARGEST_CODE;
+    tally->has_fractions |= value != floor(value);
+    tally->has_long_wholes |= is_long_whole(field, value);
+    tally->has_measurements |= tally->has_fractions || fabs(value) > LARGEST_CODE;
     if (value != 0) {
         tally->unit = (char)(tally->in_unit.count == 0 ? cell.unit : tally->unit);
         sight(cell.unit == tally->unit ? &tally->in_unit : &tally->other_unit, field, line);
@@ -87,7 +89,7 @@ static Status tally_row(Context *context, const Layout *layout, const ColumnUse 
         }
         repeats_header = repeats_header && fields_equal(field, layout->header[count]);
         if ((uses[count] == USE_GUESS || uses[count] == USE_NUMBERS) &&
-            !(layout->skips_infinities && is_infinity(field))) {
+            !(layout->holds_scores && marks_no_score(field))) {
             tally_cell(&tallies[count], uses[count], field, line);
         }
     }

@@ -81,7 +81,9 @@ static Status offer_outputs(Question *question, const Sheet *sheet, const Column
 
 /* Only the first rows are known, so a later one may lack its target. */
 static void offer_run(Question *question, const Sheet *sheet, const Column *target) {
-    if (facts_of(sheet, target)->known >= MIN_ROWS_TO_TRAIN && sheet->table->column_count > 1) {
+    const ColumnFacts *facts = facts_of(sheet, target);
+    if (facts->known >= MIN_ROWS_TO_TRAIN && !facts_are_free_text(facts) &&
+        sheet->table->column_count > 1) {
         OFFER_COMMAND(question, "to train on it", "run", {"target", target->name},
                       {"learner", "cart"}, {"drop-missing", NULL});
     }
@@ -242,6 +244,22 @@ Status ask_for_actual(Context *context, const Sheet *sheet) {
                "%s has predictions but no column of actual values; name it with ⟦--actual⟧, or for "
                "a table of scores give ⟦--rows⟧ or ⟦--value⟧",
                table->source);
+}
+
+Status refuse_marks_as_scores(Context *context, const PredictionOptions *options,
+                              const Sheet *sheet) {
+    const Column *score = sheet->models->score;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    if (score == NULL || actual == NULL || score != find_value_column(sheet) ||
+        options->score.count > 0 || options->actual != NULL || sheet->models->predicted != NULL ||
+        !facts_of(sheet, score)->are_whole || !facts_are_shares(facts_of(sheet, score))) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    OFFER(&question, "if it marks right and wrong answers", {"value", score->name},
+          {"rows", "items"});
+    offer_models(&question, sheet, actual, &(TextList){&(const char *){score->name}, 1, 1}, true);
+    return ASK(&question, "%s: column '%s' holds only 0 and 1", sheet->table->source, score->name);
 }
 
 Status refuse_own_label(Context *context, const PredictionOptions *options, const Sheet *sheet) {

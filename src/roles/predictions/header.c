@@ -1,8 +1,5 @@
 /* Giving the columns of a prediction file their roles. */
 #include "roles/predictions/sheet.h"
-#include <float.h>
-#include <stdlib.h>
-#include <string.h>
 
 static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet);
 static bool repeats_labels(const Resolver *resolver, const Column *column, const void *sheet);
@@ -110,39 +107,16 @@ static void find_tidymodels_roles(Sheet *sheet) {
     }
 }
 
-static bool is_long_label(const char *cell) {
-    const size_t digits = strspn(cell, "0123456789");
-    return digits > DBL_DIG && cell[digits] == '\0';
-}
-
-/* Whether two of the first cells are different whole numbers that one double would stand for. */
-static bool needs_exact_labels(const Column *column) {
-    enum { CELLS_COMPARED = 256 }; /* some formats show every label, and this is quadratic */
-    for (size_t at = 0; column != NULL && at < column->level_count && at < CELLS_COMPARED; at++) {
-        const char *cell = column->levels[at];
-        for (size_t other = 0; other < at && is_long_label(cell); other++) {
-            const char *before = column->levels[other];
-            if (is_long_label(before) && !text_equal(before, cell) &&
-                strtod(before, NULL) == strtod(cell, NULL)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* Scores make the actual values classes, and their spellings can then be joined as they are read.
  */
 static void choose_label_uses(const Sheet *sheet, const PredictionOptions *options) {
     const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
-    const bool is_exact =
-        problem != TARGET_NUMBERS && needs_exact_labels(sheet->columns[SHEET_ACTUAL]);
-    ColumnUse actual = problem == TARGET_CLASSES || is_exact ? USE_LABELS : USE_GUESS;
+    ColumnUse actual = problem == TARGET_CLASSES ? USE_LABELS : USE_GUESS;
     for (size_t index = 0; index < sheet->model_count; index++) {
         const ModelColumns *model = &sheet->models[index];
         const bool has_more = model->score != NULL || model->probability_count > 0;
         actual = has_more && problem != TARGET_NUMBERS ? USE_LABELS : actual;
-        if (model->predicted != NULL && (has_more || is_exact) && actual == USE_LABELS) {
+        if (model->predicted != NULL && has_more && actual == USE_LABELS) {
             resolved(sheet->resolver, model->predicted)->use = USE_LABELS;
         }
     }

@@ -186,7 +186,8 @@ static Status add_unnamed_models(Sheet *sheet) {
         if (!resolver_is_free(resolver, at) || at->is_row_index ||
             name->strengths[MEANS_ITEM] != NAME_ABSENT || name->is_whole[MEANS_DATE] ||
             name->is_whole[MEANS_DURATION] || name->is_whole[MEANS_FOLD] ||
-            name->is_whole[MEANS_SPREAD]) {
+            name->is_whole[MEANS_SPREAD] ||
+            (facts_are_free_text(resolver_facts(resolver, at)) && !facts_are_free_text(truth))) {
             continue;
         }
         if (truth->known < MIN_ROWS || name->strengths[MEANS_ACTUAL] != NAME_ABSENT ||
@@ -221,7 +222,7 @@ static void add_held_out_models(Sheet *sheet) {
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const HeaderMeanings *name = &resolved(resolver, at)->meanings;
         if (!resolver_is_free(resolver, at) || name->strengths[MEANS_SPREAD] != NAME_ABSENT ||
-            memchr(name->is_whole, true, sizeof name->is_whole) != NULL ||
+            memchr(name->is_whole, true, MEANS_FIRST_HINT) != NULL ||
             !is_blank_in_training(sheet, marks, at)) {
             continue;
         }
@@ -234,16 +235,22 @@ static void add_held_out_models(Sheet *sheet) {
     }
 }
 
-/* Where no header says "actual", the one prediction may name its truth. But `rf` beside `rf_pred`
- * may be the model's probability, or a copy. */
+/* Where no header says "actual", the one model's output may name its truth. But `rf` beside
+ * `rf_pred` may be the model's probability or a copy, and beside `rf_prob` its predicted class. */
 static void take_subject_as_actual(Sheet *sheet) {
     const Resolver *resolver = sheet->resolver;
-    const Column *predicted = sheet->model_count == 1 ? sheet->models->predicted : NULL;
-    const Column *subject = predicted != NULL ? find_named_target(sheet, predicted) : NULL;
-    if (subject != NULL && header_subject(subject->name) == header_subject(predicted->name) &&
-        may_predict(resolver_facts(resolver, predicted), resolver_facts(resolver, subject),
-                    false) &&
-        !(resolver_has_rows(resolver) && columns_agree(predicted, subject, sheet->row_count))) {
+    const ModelColumns *model = sheet->models;
+    const bool is_score = model->predicted == NULL;
+    const Column *output = is_score ? model->score : model->predicted;
+    const Column *subject = sheet->model_count == 1 ? find_named_target(sheet, output) : NULL;
+    if (subject == NULL || header_subject(subject->name) != header_subject(output->name) ||
+        !may_predict(resolver_facts(resolver, output), resolver_facts(resolver, subject),
+                     is_score)) {
+        return;
+    }
+    if (!resolver_has_rows(resolver) ||
+        !(is_score ? relate_score(subject, output, sheet->row_count, 2).is_threshold
+                   : columns_agree(output, subject, sheet->row_count))) {
         sheet->columns[SHEET_ACTUAL] = subject;
         resolver_take(resolver, subject, ACTUAL_NOUN, USE_GUESS);
     }
@@ -259,12 +266,13 @@ static Status is_respelling(const Sheet *sheet, const Column *column, const Colu
     *is_same = own->distinct == others->distinct && !(own->are_numbers && others->are_numbers) &&
                facts_shared_labels(own, truth) == 0 && facts_shared_labels(others, truth) > 0;
     if (*is_same && resolver_has_rows(resolver)) {
-        JoinSide alone = {{other}, .row_count = sheet->row_count};
-        JoinSide both = {{column, other}, .row_count = sheet->row_count};
-        Join joins[2] = {0};
-        TRY(join_on_keys(resolver->context, &alone, 1, &joins[0]));
-        TRY(join_on_keys(resolver->context, &both, 1, &joins[1]));
-        *is_same = joins[0].code_count == joins[1].code_count;
+        size_t alone = 0;
+        size_t both = 0;
+        TRY(count_keys(resolver->context, (JoinSide){{other}, .row_count = sheet->row_count},
+                       &alone));
+        TRY(count_keys(resolver->context,
+                       (JoinSide){{column, other}, .row_count = sheet->row_count}, &both));
+        *is_same = alone == both;
     }
     return ASSAY_OK;
 }
@@ -285,8 +293,14 @@ static bool has_own_target(const Sheet *sheet, const Column *predicted) {
                relative_distance(predicted, sheet->columns[SHEET_ACTUAL], sheet->row_count);
 }
 
-/* Of several predictions, one is no model if it is of another target, or only respells another. */
-static Status drop_false_models(Sheet *sheet) {
+/* `y` and `true_y` say "actual", but may name one of several coordinates. */
+static bool is_bare_y(const Column *actual) {
+    return header_subject(actual->name) == 0 && strpbrk(actual->name, "yY") != NULL;
+}
+
+/* Of several predictions, one is no model if it is of another target, or only respells another.
+ * Beside such a target, a bare `y` is only one of several, as a coordinate is. */
+static Status drop_false_models(const PredictionOptions *options, Sheet *sheet) {
     const Column *actual = sheet->columns[SHEET_ACTUAL];
     ModelColumns *models = sheet->models;
     for (size_t index = sheet->model_count; index-- > 0;) {
@@ -300,6 +314,11 @@ static Status drop_false_models(Sheet *sheet) {
                 is_of_another |= is_named_for(other, actual) && !is_named_for(column, actual) &&
                                  has_own_target(sheet, column);
             }
+        }
+        if (is_of_another && options->actual == NULL && is_bare_y(actual)) {
+            resolved(sheet->resolver, actual)->role = NULL;
+            sheet->has_several_targets = true;
+            return ASSAY_OK;
         }
         if (is_of_another && resolver_has_rows(sheet->resolver)) {
             add_reading(sheet->resolver->context,
@@ -315,16 +334,24 @@ static Status drop_false_models(Sheet *sheet) {
     return ASSAY_OK;
 }
 
-/* `y_pred` is a stronger name than `x_pred`, but beside `y` it does not predict `x`. */
+/* `y_pred` is a stronger name than `x_pred`, but each may have a target of its own. */
 static void add_own_predictions(Sheet *sheet) {
     const Table *table = sheet->table;
     const Column *actual = sheet->columns[SHEET_ACTUAL];
-    if (header_subject(actual->name) == 0 ||
-        find_named_target(sheet, sheet->models->predicted) == NULL) {
+    const bool is_bare = is_bare_y(actual);
+    if (is_bare ? sheet->models->predicted == NULL
+                : header_subject(actual->name) == 0 ||
+                      find_named_target(sheet, sheet->models->predicted) == NULL) {
         return;
     }
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (output_strength(sheet, at, MEANS_PREDICTED) == NAME_WEAK && is_named_for(at, actual)) {
+        if (output_strength(sheet, at, MEANS_PREDICTED) != NAME_WEAK) {
+            continue;
+        }
+        if (is_bare && find_named_target(sheet, at) != NULL) {
+            resolver_want(sheet->resolver, at, USE_GUESS);
+        }
+        if (is_bare ? has_own_target(sheet, at) : is_named_for(at, actual)) {
             add_model(sheet, at, false);
         }
     }
@@ -334,7 +361,7 @@ Status find_other_models(Context *context, const PredictionOptions *options, She
     const Column *actual = sheet->columns[SHEET_ACTUAL];
     if (actual != NULL) {
         add_own_predictions(sheet);
-        TRY(drop_false_models(sheet));
+        TRY(drop_false_models(options, sheet));
     }
     if (actual != NULL && !gives_scores(sheet) && sheet->model_count <= 1) {
         TRY(find_class_columns(context, sheet));
@@ -353,7 +380,7 @@ Status find_other_models(Context *context, const PredictionOptions *options, She
         }
         sheet->has_weak_outputs = sheet->model_count > 0;
     }
-    TRY(actual != NULL && sheet->has_weak_outputs ? drop_false_models(sheet) : ASSAY_OK);
+    TRY(actual != NULL && sheet->has_weak_outputs ? drop_false_models(options, sheet) : ASSAY_OK);
     merge_pair(sheet);
     if (actual == NULL) {
         take_subject_as_actual(sheet);

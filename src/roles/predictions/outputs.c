@@ -168,14 +168,6 @@ static Status convert_confidence(Context *context, const Sheet *sheet, const Mod
     return ASSAY_OK;
 }
 
-static bool is_pass_fail(const double *values, size_t count) {
-    size_t row = 0;
-    while (row < count && (values[row] == 0 || values[row] == 1)) {
-        row++;
-    }
-    return row == count;
-}
-
 static Status take_scores(Context *context, const Sheet *sheet, const ModelColumns *columns,
                           const PredictionOptions *options, ModelOutputs *outputs) {
     TRY(as_fractions(context->arena, columns->score, sheet->row_count, &outputs->scores));
@@ -185,13 +177,6 @@ static Status take_scores(Context *context, const Sheet *sheet, const ModelColum
     if (!outputs->scores_are_probabilities &&
         ((columns->score_is_probability && !columns->score_is_logit) || options->probability)) {
         return check_range(context, sheet, columns->score, outputs->scores);
-    }
-    if (options->score.count == 0 && text_equal_folded(columns->score->name, "score") &&
-        is_pass_fail(outputs->scores, sheet->row_count)) {
-        add_note(context, NOTE_PASS_FAIL,
-                 "%s, column '%s' holds only 0 and 1, and was read as predicting the class. If it "
-                 "marks right and wrong answers, give ⟦--value %s⟧.",
-                 sheet->table->source, columns->score->name, columns->score->name);
     }
     return ASSAY_OK;
 }

@@ -33,10 +33,12 @@ static bool gives_class_outputs(SheetList sheets) {
     return false;
 }
 
-/* Labels are numbers here only if other data sets' classes share their column. */
+/* Labels are numbers here only if other data sets' classes share their column, or if they are too
+ * long for a double; then, as with other whole numbers, many different ones are quantities. */
 static Status restore_numbers(Arena *arena, const Sheet *sheet, const Column **column) {
     const Column *numbers = NULL;
-    if (sheet->dataset != NULL && !(*column)->declared) {
+    if ((sheet->dataset != NULL || (*column)->level_count > MAX_CLASS_NUMBERS) &&
+        !(*column)->declared) {
         TRY(column_try_numbers(arena, *column, sheet->row_count, &numbers));
     }
     *column = numbers != NULL ? numbers : *column;

@@ -118,6 +118,23 @@ bool column_tracks(const Column *outputs, const Column *actual, size_t row_count
     return relative_distance(outputs, actual, row_count) < TRACKING_DISTANCE;
 }
 
+bool holds_residuals(const Column *column, const Column *outputs, const Column *actual,
+                     size_t row_count) {
+    static const double rounding = 0.01;
+    if (column->type != COLUMN_NUMERIC || outputs->type != COLUMN_NUMERIC ||
+        actual->type != COLUMN_NUMERIC) {
+        return false;
+    }
+    double size = 0;
+    double mismatch = 0;
+    for (size_t row = 0; row < row_count && row < MAX_JUDGED_ROWS; row++) {
+        const double residual = cell_distance(outputs, row, actual, row);
+        size += fmax(residual, 0); /* which passes over NaN */
+        mismatch += fmax(fabs(fabs(column->numbers[row]) - residual), 0);
+    }
+    return mismatch < rounding * size && !isnan(column->numbers[0]);
+}
+
 Status digest_groups(Arena *arena, const Column *values, const Column *groups, size_t row_count,
                      uint64_t **digests) {
     NEW(arena, *digests, groups->level_count);

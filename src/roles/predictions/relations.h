@@ -30,6 +30,10 @@ double relative_distance(const Column *outputs, const Column *actual, size_t row
 /* Whether `outputs` are much nearer to their own rows' `actual` values than to other rows'. */
 bool column_tracks(const Column *outputs, const Column *actual, size_t row_count);
 
+/* Whether `column` is `outputs` less `actual` but for its sign and rounding, and not always 0. */
+bool holds_residuals(const Column *column, const Column *outputs, const Column *actual,
+                     size_t row_count);
+
 /* By level of `groups`, a sum of hashes of `values`: equal where groups hold the same values, in
  * any order. The digest of two groups together is the sum of theirs. */
 MUST_USE Status digest_groups(Arena *arena, const Column *values, const Column *groups,

@@ -235,8 +235,7 @@ static const Column *find_multiplier(const Sheet *sheet, Meaning meaning) {
     return NULL;
 }
 
-/* With no other measurement to stand beside, a column can only be about the predictions. */
-static const Column *find_other_measurement(const Sheet *sheet, const Column *column) {
+const Column *find_other_measurement(const Sheet *sheet, const Column *column) {
     const Table *table = sheet->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const ResolvedColumn *own = resolved(sheet->resolver, at);

@@ -54,6 +54,7 @@ typedef struct Sheet {
     const Resolver *header;      /* of their first cells, which are known of unparsed columns too */
     const Column *parts;         /* marks of training and test rows, or NULL */
     bool has_weak_outputs;       /* only weak names speak for its models */
+    bool has_several_targets;    /* and nothing says which of them to score */
     bool may_have_class_columns; /* on a header: only all the rows can tell */
     bool needs_rivals;           /* the command needs several models, and no other file has any */
     bool is_counted;             /* its rows come from counts, so their order means nothing */
@@ -122,6 +123,10 @@ void find_part_column(Sheet *sheet, const ReadOptions *reading);
 const Column *find_training_marks(const Sheet *sheet);
 bool is_blank_in_training(const Sheet *sheet, const Column *marks, const Column *column);
 
+/* A column without a role, other than `column`, or NULL. With none, `column` is no feature, and
+ * can only be about the predictions. */
+const Column *find_other_measurement(const Sheet *sheet, const Column *column);
+
 void want_row_weights(const Sheet *sheet);
 
 /* Keeps the labelled test rows of the sheet's table, and obeys or asks about weights and counts. */
@@ -171,6 +176,10 @@ typedef struct Truth {
 
 /* The likeliest first, or where rows cannot tell, the last column first. */
 MUST_USE Status rank_truths(const Sheet *sheet, Truth **truths, size_t *count);
+
+/* Asks about a `score` of 0s and 1s, which may predict the class or mark the answers. */
+MUST_USE Status refuse_marks_as_scores(Context *context, const PredictionOptions *options,
+                                       const Sheet *sheet);
 
 /* Asks if a weakly named truth follows from the score beside it, as the model's own label would. */
 MUST_USE Status refuse_own_label(Context *context, const PredictionOptions *options,

@@ -35,7 +35,8 @@ const Column *find_named_target(const Sheet *sheet, const Column *predicted) {
     for (size_t index = 0; predicted != NULL && index < table->column_count; index++) {
         const Column *column = &table->columns[index];
         const ResolvedColumn *own = resolved(sheet->resolver, column);
-        if (own->role != NULL || own->meanings.strengths[MEANS_PREDICTED] != NAME_ABSENT) {
+        if (own->role != NULL || own->meanings.strengths[MEANS_PREDICTED] != NAME_ABSENT ||
+            own->meanings.strengths[MEANS_PROBABILITY] != NAME_ABSENT) {
             continue;
         }
         /* `y` is no subject, since it may only say "actual"; but it may be a coordinate too. */
@@ -52,18 +53,12 @@ const Column *find_named_target(const Sheet *sheet, const Column *predicted) {
 }
 
 const Column *find_target_names(const Sheet *sheet) {
-    static const char *const names[] = {
-        "target",   "target_name", "target_variable", "target_col", "variable",  "variable_name",
-        "var",      "output",      "outcome",         "property",   "endpoint",  "task",
-        "quantity", "trait",       "analyte",         "parameter",  "pollutant", "response"};
     const Table *table = sheet->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        for (size_t index = 0; index < COUNT_OF(names); index++) {
-            if (text_equal_folded(at->name, names[index]) &&
-                resolver_is_free(sheet->resolver, at) && at != sheet->columns[SHEET_SUBGROUP] &&
-                !resolver_facts(sheet->resolver, at)->are_numbers) {
-                return at;
-            }
+        if (resolved(sheet->resolver, at)->meanings.is_whole[MEANS_TARGET_NAME] &&
+            resolver_is_free(sheet->resolver, at) && at != sheet->columns[SHEET_SUBGROUP] &&
+            !resolver_facts(sheet->resolver, at)->are_numbers) {
+            return at;
         }
     }
     return NULL;

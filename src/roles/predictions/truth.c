@@ -1,9 +1,15 @@
-/* Finding the actual values where no header names them. */
+/* Finding the actual values where no header names them. That the predictions follow a column is
+ * not enough, since they follow a good feature too. */
 #include "roles/positive_class.h"
 #include "roles/predictions/sheet.h"
-#include <string.h>
 
 enum { MIN_ROWS = 20 };
+
+static bool may_be_residual(const Resolver *resolver, const Column *column) {
+    const HeaderMeanings *name = &resolved(resolver, column)->meanings;
+    return name->strengths[MEANS_RESIDUAL] != NAME_ABSENT && resolver_is_free(resolver, column) &&
+           resolver_facts(resolver, column)->are_numbers;
+}
 
 bool want_possible_truths(const Sheet *sheet) {
     const Resolver *resolver = sheet->resolver;
@@ -16,7 +22,7 @@ bool want_possible_truths(const Sheet *sheet) {
     bool has_any = false;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         if (is_unseen ? resolver_is_free(resolver, at) && resolver_facts(resolver, at)->are_numbers
-                      : may_be_truth(sheet, at)) {
+                      : may_be_truth(sheet, at) || may_be_residual(resolver, at)) {
             resolver_want(resolver, at, resolved(resolver, predicted)->use);
             has_any = true;
         }
@@ -24,39 +30,42 @@ bool want_possible_truths(const Sheet *sheet) {
     return has_any;
 }
 
-/* An earlier value or another model's output follows the predictions as well as the truth does. */
-static bool names_a_stand_in(const char *name) {
-    static const char *const words[] = {"lag",   "prev",  "last", "prior", "old",
-                                        "naive", "model", "base", "roll"};
-    bool is_named = false;
-    for (size_t index = 0; index < COUNT_OF(words); index++) {
-        for (const char *at = name; *at != '\0'; at++) {
-            is_named |= (at == name || strchr("_ .-", at[-1]) != NULL) &&
-                        text_starts_folded(at, words[index]);
-        }
+static bool has_residuals(const Sheet *sheet, const Column *actual) {
+    const Table *table = sheet->table;
+    bool has_any = false;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        has_any |= at != actual && may_be_residual(sheet->resolver, at) &&
+                   holds_residuals(at, sheet->models->predicted, actual, sheet->row_count);
     }
-    return is_named;
+    return has_any;
 }
 
 Status find_evident_truth(const Sheet *sheet, const Column **actual) {
     static const double plain_distance = 0.5;
-    const Column *predicted = sheet->models->predicted;
     Truth *truths = NULL;
     size_t count = 0;
     *actual = NULL;
     TRY(rank_truths(sheet, &truths, &count));
-    if (count == 0 || sheet->model_count != 1 || predicted == NULL || sheet->row_count < MIN_ROWS ||
-        truths->distance == 0 || truths->distance >= TRACKING_DISTANCE ||
-        names_a_stand_in(truths->column->name)) {
+    if (count == 0 || sheet->model_count != 1 || sheet->models->predicted == NULL ||
+        sheet->row_count < MIN_ROWS) {
         return ASSAY_OK;
     }
-    /* Any feature may be of yes and no, and the predictions may well follow it. */
-    const TextList *labels = &resolver_facts(sheet->resolver, truths->column)->labels;
-    const bool is_flag = evident_positive_class(labels->items, labels->count) != MISSING_CODE;
-    const bool is_alone = count == 1 || truths[1].distance >= TRACKING_DISTANCE;
-    if (follows_pycaret(sheet, truths->column) ||
-        (is_alone && !is_flag && truths->distance < plain_distance)) {
-        *actual = truths->column;
+    for (const Truth *truth = truths; truth < truths + count; truth++) {
+        if (!may_be_residual(sheet->resolver, truth->column) &&
+            has_residuals(sheet, truth->column)) {
+            *actual = truth->column;
+            return ASSAY_OK;
+        }
+    }
+    const Column *best = truths->column;
+    const TextList *labels = &resolver_facts(sheet->resolver, best)->labels;
+    const bool is_alone = find_other_measurement(sheet, best) == NULL &&
+                          truths->distance < plain_distance &&
+                          evident_positive_class(labels->items, labels->count) == MISSING_CODE;
+    if ((is_alone || follows_pycaret(sheet, best)) && truths->distance > 0 &&
+        truths->distance < TRACKING_DISTANCE &&
+        name_strength(best->name, MEANS_STAND_IN) == NAME_ABSENT) {
+        *actual = best;
     }
     return ASSAY_OK;
 }

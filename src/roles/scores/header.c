@@ -139,6 +139,16 @@ static Status find_tasks(const ScoresOptions *options, ScoreLayout *layout) {
     return resolve_name(&layout->resolver, &repeat, &columns->repeat);
 }
 
+/* A model may be called `score`, `error` or `BIC`, but not `passed` or `accuracy`. */
+static bool may_name_a_model(const ScoreLayout *layout, const ScoresOptions *options,
+                             const Column *column) {
+    const HeaderMeanings *name = meanings_of(layout, column);
+    Scale scale = plain_scale(column->name);
+    return !counts_passes(layout, column) &&
+           (!name->is_whole[MEANS_MEASURE] || names_any_loss(name) || options->find_scale == NULL ||
+            !options->find_scale(name->measure, &scale));
+}
+
 /* In "id,correct", the header names what was measured, and the file is the model. A lone file may
  * have one model named so beside others, but not two, nor one with its standard error. */
 static const Column *find_value_of_file(const Table *table, const ScoresOptions *options,
@@ -152,6 +162,8 @@ static const Column *find_value_of_file(const Table *table, const ScoresOptions 
             continue;
         }
         if (names_only_a_measure(at->name) || is_named(layout, at, MEANS_STANDARD_ERROR)) {
+            signs += may_name_a_model(layout, options, at) ? 1U : 2U;
+        } else if (aside == MEANING_COUNT && meanings_of(layout, at)->measure != NULL) {
             signs++;
         } else if (aside == MEANING_COUNT || aside == MEANS_PARAMETER ||
                    !is_named(layout, at, aside)) {
@@ -178,15 +190,26 @@ static void mark_metrics(const Resolver *resolver, const ScoresOptions *options)
     }
 }
 
+/* Past a row index; and past columns that never change, if the next has a name for each row. */
+static const Column *find_first(const Resolver *resolver) {
+    const Column *last = &resolver->table->columns[resolver->table->column_count - 1];
+    const Column *first = resolver->table->columns;
+    first += first < last && first->is_row_index;
+    const Column *at = first;
+    while (at < last && resolver_facts(resolver, at)->distinct == 1) {
+        at++;
+    }
+    const ColumnFacts *facts = resolver_facts(resolver, at);
+    return facts->known > 1 && !facts->are_numbers && facts_are_unique(facts) ? at : first;
+}
+
 Status find_score_layout(Context *context, const Table *table, const ScoresOptions *options,
                          ScoreLayout *layout) {
-    *layout = (ScoreLayout){.first = table->columns};
+    *layout = (ScoreLayout){0};
     ScoreColumns *columns = &layout->columns;
     TRY(resolver_open(context, table, &layout->resolver));
     mark_metrics(&layout->resolver, options);
-    if (table->column_count > 1 && layout->first->is_row_index) {
-        layout->first++;
-    }
+    layout->first = find_first(&layout->resolver);
     const char *wanted = options->value != NULL ? options->value : options->metric;
     if (wanted != NULL && is_measure_of_models(layout, wanted)) {
         layout->measure = header_meanings(wanted).measure;
@@ -214,10 +237,11 @@ Status find_score_layout(Context *context, const Table *table, const ScoresOptio
 }
 
 /* Beside the one column of scores, these say what it holds or which rows belong together. */
-static ColumnUse use_beside_value(const ScoreLayout *layout, const Column *column, bool is_grid) {
+static ColumnUse use_beside_value(const ScoreLayout *layout, const ScoresOptions *options,
+                                  const Column *column, bool is_grid) {
     const ScoreColumns *columns = &layout->columns;
-    const bool names_rows = column == layout->first || column->is_row_index;
-    if (is_named(layout, column, MEANS_MEASURE_NAME) || is_named(layout, column, MEANS_MODEL) ||
+    const bool names_rows = column <= layout->first;
+    if (names_measures(layout, column) || is_named(layout, column, MEANS_MODEL) ||
         (!has_tasks(columns) && (names_rows || names_runs(column)))) {
         return USE_NAMES;
     }
@@ -236,7 +260,13 @@ static ColumnUse use_beside_value(const ScoreLayout *layout, const Column *colum
     if (is_wanted || may_be_total || may_be_key) {
         return USE_GUESS;
     }
-    return is_grid && meanings_of(layout, column)->measure == NULL ? USE_NAMES : USE_SKIP;
+    const bool may_be_models =
+        options->needs_rivals && !options->among_several &&
+        (columns->model == NULL ||
+         meanings_of(layout, columns->model)->strengths[MEANS_MODEL] == NAME_WEAK) &&
+        may_name_groups(layout, column);
+    return may_be_models || (is_grid && meanings_of(layout, column)->measure == NULL) ? USE_NAMES
+                                                                                      : USE_SKIP;
 }
 
 Status scores_choose_uses(Context *context, const Table *header, const ScoresOptions *options,
@@ -256,7 +286,7 @@ Status scores_choose_uses(Context *context, const Table *header, const ScoresOpt
                    (index == 0 && !layout.is_long && layout.columns.model == NULL)) {
             uses[index] = USE_NAMES;
         } else if (layout.columns.value != NULL) {
-            uses[index] = use_beside_value(&layout, column, is_grid);
+            uses[index] = use_beside_value(&layout, options, column, is_grid);
         }
     }
     return ASSAY_OK;

@@ -1,6 +1,7 @@
 /* The columns of a score table that name models, tasks and repeats. */
 #include "roles/scores/keys.h"
 
+#include "base/ask.h"
 #include "base/dictionary.h"
 #include "base/text.h"
 
@@ -31,10 +32,15 @@ Status key_from_column(Context *context, const Table *table, const Column *colum
             continue;
         }
         if (level == MISSING_CODE) {
-            return BAD_INPUT(context,
-                             "%s, column '%s': the cell is empty, so the row's scores belong "
-                             "nowhere; fill it in or remove the row",
-                             table_place(context->arena, table, row), column->name);
+            Question question = question_start(context);
+            if (column != table->columns) { /* the first may be no key, but a data set's feature */
+                OFFER(&question, "to leave out such rows",
+                      {"where", phrase(context->arena, "%s!=", column->name)});
+            }
+            return ASK(&question,
+                       "%s, column '%s': the cell is empty, so the row's scores belong "
+                       "nowhere; fill it in or remove the row",
+                       table_place(context->arena, table, row), column->name);
         }
         if (code_from_one[level] == 0) {
             key->names[key->count++] = labels.levels[level];

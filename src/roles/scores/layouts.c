@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MIN_PLAIN_TASKS = 5, MAX_MODEL_RATIO = 100 };
 enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5, MIN_UNLIKE_SIZE = 2 };
 
 static bool has_role(const ScoreColumns *columns, const Column *column) {
@@ -147,7 +148,9 @@ static bool lacks_every_score(const ScoreLayout *layout, size_t index) {
             aside_of(layout, column) == MEANS_PARAMETER);
 }
 
-static Status list_score_columns(const ScoreLayout *layout, Frame *frame, TextList *ignored) {
+/* `are_summed` says that the table has a line of summaries. */
+static Status list_score_columns(const ScoreLayout *layout, Frame *frame, TextList *ignored,
+                                 bool *are_summed) {
     Context *context = layout->resolver.context;
     const Table *table = frame->table;
     ColumnList *list = &frame->series;
@@ -164,7 +167,9 @@ static Status list_score_columns(const ScoreLayout *layout, Frame *frame, TextLi
         }
     }
     TRY(drop_asides(layout, list, ignored));
+    const size_t count = list->count;
     TRY(drop_summary_series(context, layout->columns.model == NULL, frame));
+    *are_summed = list->count < count || memchr(frame->left_out, true, table->row_count) != NULL;
     if (list->count == 0 && layout->columns.value == NULL) {
         return BAD_INPUT(context,
                          "%s has no column of scores; expected a column that names each task, "
@@ -255,6 +260,73 @@ static Status guess_scale(const ScoreLayout *layout, const Frame *frame, const c
     return ASSAY_OK;
 }
 
+/* Few unknown headers may as well be measures as tasks, unless they are numbered or one is a known
+ * data set's. Among many, some measure's name would be known. */
+static bool look_like_tasks(const ScoreLayout *layout, const ColumnList *list) {
+    size_t numbered = 0;
+    bool has_measure = false;
+    for (size_t index = 0; index < list->count; index++) {
+        const char *header = list->items[index]->name;
+        const HeaderMeanings *name = meanings_of(layout, list->items[index]);
+        if (name->strengths[MEANS_BENCHMARK] != NAME_ABSENT) {
+            return true;
+        }
+        numbered += strlen(header) == 1 || text_starts_folded(header, "task") ||
+                    text_starts_folded(header, "data") ||
+                    (*header == *list->items[0]->name && strpbrk(header, "0123456789") != NULL);
+        has_measure |= name->measure != NULL;
+    }
+    return numbered == list->count || (list->count >= MIN_PLAIN_TASKS && !has_measure);
+}
+
+/* Columns that nothing vouches for may be unknown measures, and are if they differ far in size. */
+static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *frame,
+                                    bool are_summed) {
+    const ColumnList *list = &frame->series;
+    const bool are_tasks = layout->columns.model != NULL;
+    const Column *names = are_tasks ? layout->columns.model : layout->columns.dataset;
+    const Column *smallest = NULL;
+    const Column *largest = NULL;
+    double ceiling = INFINITY;
+    double base = 0;
+    const bool rows_recur = !facts_are_unique(resolver_facts(&layout->resolver, names));
+    const OfferedOption repeats = {rows_recur ? "repeat" : NULL, REPEAT_IN_ORDER};
+    Question question = question_start(layout->resolver.context);
+    OFFER(&question, are_tasks ? "if the columns are tasks" : "if the columns are models",
+          {"rows", are_tasks ? "models" : "datasets"}, repeats);
+    for (size_t index = 0; index < list->count; index++) {
+        const Column *column = list->items[index];
+        const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+        if (facts->known == 0) {
+            continue;
+        }
+        if (aside_of(layout, column) == MEANING_COUNT) {
+            OFFER(&question, "to rank the rows by one", {"value", column->name},
+                  {"model", names->name}, repeats);
+        }
+        if (facts->greatest > 0 && facts->greatest < ceiling) {
+            smallest = column;
+            ceiling = facts->greatest;
+        }
+        if (facts->least > base) {
+            largest = column;
+            base = facts->least;
+        }
+    }
+    if (smallest != NULL && largest != NULL &&
+        (are_tasks ? ceiling <= 1 && base > MIN_UNLIKE_SIZE : base > MAX_MODEL_RATIO * ceiling)) {
+        return ASK(&question, "%s: '%s' and '%s' differ in size as unlike measures do",
+                   frame->table->source, smallest->name, largest->name);
+    }
+    return !are_tasks || are_summed || look_like_tasks(layout, list)
+               ? ASSAY_OK
+               : ASK(&question,
+                     "%s: nothing shows whether '%s' and '%s' are tasks, or unlike measures that "
+                     "cannot be averaged",
+                     frame->table->source, list->items[0]->name,
+                     list->items[list->count - 1]->name);
+}
+
 static Status settle_models_in_columns(const ScoreLayout *layout, const char *measure,
                                        const ScoresOptions *options, Frame *frame) {
     Context *context = layout->resolver.context;
@@ -278,40 +350,6 @@ static Status settle_models_in_columns(const ScoreLayout *layout, const char *me
     frame->meaning =
         options->rows == ROWS_GUESS ? wide_meaning(layout, is_pass_fail) : options->rows;
     return ASSAY_OK;
-}
-
-/* Columns that nothing vouches for, one of shares and one far above them, may be unknown measures.
- */
-static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *frame) {
-    const ColumnList *list = &frame->series;
-    const Column *smallest = NULL;
-    const Column *largest = NULL;
-    double ceiling = INFINITY;
-    double base = 0;
-    Question question = question_start(layout->resolver.context);
-    OFFER(&question, "if the columns are tasks", {"rows", "models"});
-    for (size_t index = 0; index < list->count; index++) {
-        const Column *column = list->items[index];
-        const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
-        if (facts->known == 0) {
-            continue;
-        }
-        if (aside_of(layout, column) == MEANING_COUNT) {
-            OFFER(&question, "to rank by one", {"value", column->name});
-        }
-        if (facts->greatest > 0 && facts->greatest < ceiling) {
-            smallest = column;
-            ceiling = facts->greatest;
-        }
-        if (facts->least > base) {
-            largest = column;
-            base = facts->least;
-        }
-    }
-    return smallest == NULL || largest == NULL || ceiling > 1 || base <= MIN_UNLIKE_SIZE
-               ? ASSAY_OK
-               : ASK(&question, "%s: '%s' and '%s' differ in size as unlike measures do",
-                     frame->table->source, smallest->name, largest->name);
 }
 
 /* The cells of a confusion matrix have one unit, but are no tasks: half of them count mistakes. */
@@ -352,9 +390,6 @@ static Status settle_tasks_in_columns(const ScoreLayout *layout, const char *mea
     bool is_known;
     TRY(guess_scale(layout, frame, measure, options, &guess, &is_known));
     TRY(settle_scale_by_signs(layout, guess, is_known, options, frame, &is_pass_fail));
-    if (frame->assumes_direction && options->rows == ROWS_GUESS) {
-        TRY(refuse_unlike_columns(layout, frame));
-    }
     frame->meaning = is_pass_fail ? ROWS_ITEMS : ROWS_DATASETS;
     frame->meaning = folds == list->count ? ROWS_FOLDS : frame->meaning;
     return ASSAY_OK;
@@ -371,7 +406,8 @@ Status frame_from_wide(ScoreLayout *layout, const ScoresOptions *options, Frame 
                          table->source);
     }
     TRY(frame_from_columns(context, table, columns, frame));
-    TRY(list_score_columns(layout, frame, &ignored));
+    bool are_summed;
+    TRY(list_score_columns(layout, frame, &ignored, &are_summed));
     if (columns->model != NULL && layout->measure == NULL &&
         (columns->value != NULL || holds_measures(layout, &frame->series))) {
         TRY(choose_measure(layout, frame));
@@ -397,6 +433,12 @@ Status frame_from_wide(ScoreLayout *layout, const ScoresOptions *options, Frame 
         buffer_add(&text, "a column for each model");
         add_task_roles(&text, columns);
         TRY(settle_models_in_columns(layout, measure, options, frame));
+    }
+    if (frame->assumes_direction && options->rows == ROWS_GUESS &&
+        (columns->model != NULL || (frame->meaning == ROWS_DATASETS && columns->dataset != NULL &&
+                                    !is_named(layout, columns->dataset, MEANS_DATASET) &&
+                                    columns->fold == NULL && columns->repeat == NULL))) {
+        TRY(refuse_unlike_columns(layout, frame, are_summed));
     }
     add_ignored(&text, &ignored);
     return buffer_finish(&text, &frame->layout);

@@ -25,7 +25,7 @@ typedef struct ScoreLayout {
     Resolver resolver;
     ScoreColumns columns;
     bool is_long;
-    const Column *first; /* the first column, or the next after a row index */
+    const Column *first; /* the first column that may name the rows */
     const char *measure; /* the one asked for, if it is only a part of several headers */
     bool holds_shares;   /* the value was a count of passes, and is now their share */
 } ScoreLayout;

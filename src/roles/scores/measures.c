@@ -2,6 +2,8 @@
 #include "roles/scores/measures.h"
 
 #include "base/ask.h"
+#include "data/table_rows.h"
+#include "roles/join.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>
@@ -62,6 +64,22 @@ const Column *numbers_named(const ScoreLayout *layout, Meaning meaning) {
     return NULL;
 }
 
+/* How likely a header is to name the main measure. */
+static int merit_of(const HeaderMeanings *name, bool is_only) {
+    const bool is_one_sided = is_of_measure(name, "precision") || is_of_measure(name, "recall") ||
+                              is_of_measure(name, "specificity");
+    const bool is_time = name->strengths[MEANS_DURATION] != NAME_ABSENT &&
+                         !name->is_whole[MEANS_MEASURE] && !name->is_whole[MEANS_VALUE];
+    return 2 * (1 + is_only + 2 * !name->is_of_training + 4 * !is_time) + !is_one_sided;
+}
+
+/* It was left unread, or has more words than true and false, and no number. */
+static bool holds_no_scores(const ScoreLayout *layout, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    return (resolver_has_rows(&layout->resolver) && column->type == COLUMN_SKIPPED) ||
+           (facts->distinct > 2 && facts->least > facts->greatest);
+}
+
 const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
     const Table *table = layout->resolver.table;
     const Column *found = NULL;
@@ -72,15 +90,11 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
         const bool is_only = name->is_whole[MEANS_MEASURE] || names_only_a_measure(at->name);
         if (is_key_column(&layout->columns, at) ||
             !(is_only || (!is_whole && name->measure != NULL &&
-                          (aside == MEANING_COUNT || aside == MEANS_DURATION)))) {
+                          (aside == MEANING_COUNT || aside == MEANS_DURATION))) ||
+            holds_no_scores(layout, at)) {
             continue;
         }
-        const bool is_one_sided = is_of_measure(name, "precision") ||
-                                  is_of_measure(name, "recall") ||
-                                  is_of_measure(name, "specificity");
-        const int standing =
-            1 + is_only + 2 * !name->is_of_training + 4 * (aside != MEANS_DURATION);
-        const int merit = 2 * standing + !is_one_sided;
+        const int merit = merit_of(name, is_only);
         const bool is_its_test = merit == best && name->is_of_test &&
                                  !meanings_of(layout, found)->is_of_test &&
                                  name->measure == meanings_of(layout, found)->measure;
@@ -121,10 +135,12 @@ static bool is_aside(const ScoreLayout *layout, const Column *column, const Colu
                (is_strong || meaning == MEANS_SPREAD || meaning == MEANS_STANDARD_ERROR);
     }
     bool has_fractions = false;
+    bool are_shares = true;
     bool are_passes = own->are_whole && facts_are_shares(own);
     for (size_t index = 0; index < plain->count; index++) {
         const ColumnFacts *facts = resolver_facts(&layout->resolver, plain->items[index]);
         has_fractions |= facts_have_fractions(facts);
+        are_shares &= facts_are_shares(facts);
         are_passes &= facts->are_whole && facts_are_shares(facts);
     }
     const size_t rows = layout->resolver.table->row_count;
@@ -149,7 +165,8 @@ static bool is_aside(const ScoreLayout *layout, const Column *column, const Colu
     const bool is_tally =
         own->are_whole && own->greatest > 1 &&
         (has_fractions || (name->is_whole[meaning] && meaning != MEANS_PARAMETER));
-    return is_plainly_named || is_tally || !keeps_near(column, plain, rows, FAR_RATIO);
+    return is_plainly_named || is_tally || (are_shares && own->least > 1) ||
+           !keeps_near(column, plain, rows, FAR_RATIO);
 }
 
 Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignored) {
@@ -184,14 +201,16 @@ Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignore
 Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, TextList *ignored,
                         const char **measure) {
     *measure = layout->measure;
+    size_t unnamed = 0;
+    bool are_several = false;
     for (size_t index = 0; index < list->count && layout->measure == NULL; index++) {
         const HeaderMeanings *name = meanings_of(layout, list->items[index]);
-        if (name->measure == NULL) {
-            *measure = NULL;
-            return ASSAY_OK;
-        }
         *measure = *measure == NULL && !name->is_of_training ? name->measure : *measure;
+        unnamed += name->measure == NULL;
+        are_several |= *measure != NULL && name->measure != NULL && name->measure != *measure;
     }
+    /* A few unknown headers among several measures' are measures too; otherwise they are models. */
+    *measure = unnamed == 0 || (are_several && 3 * unnamed <= list->count) ? *measure : NULL;
     size_t kept = 0;
     for (size_t index = 0; index < list->count && *measure != NULL; index++) {
         const Column *column = list->items[index];
@@ -240,17 +259,59 @@ bool lists_measures(const Column *column) {
     return 2 * count > column->level_count;
 }
 
-Status find_measure_of_rows(const ScoreLayout *layout, const bool *left_out, const char **name) {
+bool names_measures(const ScoreLayout *layout, const Column *column) {
+    const char *role = resolved(&layout->resolver, column)->role;
+    return column != layout->columns.model && role == NULL &&
+           (is_named(layout, column, MEANS_MEASURE_NAME) || lists_measures(column));
+}
+
+static const Column *find_measure_names(const ScoreLayout *layout) {
     const Table *table = layout->resolver.table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        const bool names_tasks = at == layout->columns.dataset || at == layout->columns.item;
-        if (at->type == COLUMN_NOMINAL && at != layout->columns.model &&
-            resolved(&layout->resolver, at)->role == NULL &&
-            (is_named(layout, at, MEANS_MEASURE_NAME) || (names_tasks && lists_measures(at)))) {
-            return read_measure_column(layout, at, left_out, name);
+        if (at->type == COLUMN_NOMINAL && names_measures(layout, at)) {
+            return at;
         }
     }
-    return ASSAY_OK;
+    return NULL;
+}
+
+Status find_measure_of_rows(const ScoreLayout *layout, const bool *left_out, const char **name) {
+    const Column *names = find_measure_names(layout);
+    return names == NULL ? ASSAY_OK : read_measure_column(layout, names, left_out, name);
+}
+
+Status keep_main_measure(const ScoreLayout *layout, Table *table) {
+    Context *context = layout->resolver.context;
+    const ScoreColumns *keys = &layout->columns;
+    const Column *names = keys->model != NULL ? find_measure_names(layout) : NULL;
+    int32_t main = MISSING_CODE;
+    int best = 0;
+    for (size_t level = 0; names != NULL && level < names->level_count; level++) {
+        const HeaderMeanings name = header_meanings(names->levels[level]);
+        const int merit = name.is_whole[MEANS_MEASURE] ? merit_of(&name, true) : 0;
+        main = merit > best ? (int32_t)level : main;
+        best = merit > best ? merit : best;
+    }
+    if (main == MISSING_CODE || names->level_count == 1) {
+        return ASSAY_OK;
+    }
+    JoinSide side = {{keys->model, keys->dataset, keys->item}, .row_count = table->row_count};
+    size_t results;
+    size_t measured;
+    TRY(count_keys(context, side, &results));
+    side.keys[3] = names;
+    TRY(count_keys(context, side, &measured));
+    if (measured != results * names->level_count) {
+        return ASSAY_OK;
+    }
+    bool *is_kept;
+    NEW_UNSET(context->arena, is_kept, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        is_kept[row] = names->codes[row] == main;
+    }
+    add_reading(context, "%s: of the measures in '%s', %s was read; ⟦--where⟧ picks another.",
+                table->source, names->name, names->levels[main]);
+    return table_filter(context->arena, is_kept, table);
 }
 
 /* A column such as `result` may copy one measure's column here, and another's there. */

@@ -45,6 +45,13 @@ MUST_USE Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, Te
 /* Whether most of its labels are the names of measures. */
 bool lists_measures(const Column *column);
 
+/* By its header or its labels, it says which measure each row holds. */
+bool names_measures(const ScoreLayout *layout, const Column *column);
+
+/* Where every model has each of those measures on each task, keeps the rows of the main one, as a
+ * column of it would be chosen. `table` is the layout's, which must then be found anew. */
+MUST_USE Status keep_main_measure(const ScoreLayout *layout, Table *table);
+
 /* Sets `*name` if a column names each row's measure, and asks if it names several. */
 MUST_USE Status find_measure_of_rows(const ScoreLayout *layout, const bool *left_out,
                                      const char **name);

@@ -1,11 +1,13 @@
 /* Telling apart the rows of a table of scores that share their named keys. */
 #include "roles/scores/recurring.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/ask.h"
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "data/table_rows.h"
 #include "roles/join.h"
 #include "roles/scores/measures.h"
 #include "roles/scores/scale.h"
@@ -155,7 +157,7 @@ Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *ta
             facts_are_unique(resolver_facts(&layout->resolver, at)) && at != value) {
             return ASSAY_OK; /* the trials may have names of their own */
         }
-        if ((text_equal_folded(at->name, "step") || text_equal_folded(at->name, "epoch")) &&
+        if (is_named(layout, at, MEANS_STAGE) &&
             resolver_facts(&layout->resolver, at)->distinct > 1) {
             return ASSAY_OK; /* it may be the log of one run, whose learning rate decays */
         }
@@ -252,21 +254,68 @@ static void offer_readings(Question *question, const ScoreLayout *layout,
     }
 }
 
-static Status ask_what_parts_rows(const ScoreLayout *layout, const ScoresOptions *options,
-                                  const Grouping *groups) {
+static bool names_every_row(const Column *models, size_t row_count) {
+    size_t row = 0;
+    while (models->type == COLUMN_NOMINAL && row < row_count && !column_is_missing(models, row)) {
+        row++;
+    }
+    return row == row_count;
+}
+
+/* Where no one column completes the keys, those that most models share may still name tasks. */
+static void offer_averages(Question *question, const ScoreLayout *layout,
+                           const ColumnList *shared) {
+    Arena *arena = question->context->arena;
+    const Column *models = layout->columns.model;
+    const Column *first = shared->items[0];
+    const Column *last = shared->items[shared->count - 1];
+    const char *const in_order = REPEAT_IN_ORDER;
+    if (has_tasks(&layout->columns)) {
+        OFFER(question, "for their mean", {"repeat", in_order});
+    } else {
+        OFFER(question, phrase(arena, "for their mean on each '%.40s'", first->name),
+              {"item", first->name}, {"rows", "datasets"}, {"repeat", in_order});
+    }
+    if (meanings_of(layout, models)->strengths[MEANS_MODEL] == NAME_WEAK &&
+        layout->columns.dataset == NULL && layout->columns.item == NULL) {
+        OFFER(question, phrase(arena, "if '%.40s' names the models", last->name),
+              {"model", last->name}, {"item", models->name}, {"rows", "datasets"},
+              {"repeat", in_order});
+    }
+}
+
+/* A column under any name holds the tasks if the models share its many names, once each. */
+static bool take_as_tasks(ScoreLayout *layout, const Column *column) {
+    enum { MIN_TASKS = 5 };
+    ScoreColumns *keys = &layout->columns;
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    const bool are_folds = text_starts_folded(column->name, "fold");
+    if (has_tasks(keys) || may_part_rows(layout, column) ||
+        !(are_folds || (!facts->are_numbers && facts->distinct >= MIN_TASKS))) {
+        return false;
+    }
+    *(are_folds ? &keys->fold : &keys->dataset) = column;
+    keys->value = keys->value != NULL ? keys->value : first_measure(layout, false);
+    layout->is_long = true;
+    return true;
+}
+
+static Status find_what_parts_rows(ScoreLayout *layout, const ScoresOptions *options,
+                                   const Grouping *groups) {
     const Table *table = layout->resolver.table;
     Question question = question_start(layout->resolver.context);
     TextList names = {0};
+    ColumnList shared = {0};
+    NEW(question.context->arena, shared.items, table->column_count);
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (is_named(layout, at, MEANS_MEASURE_NAME) &&
-            resolver_facts(&layout->resolver, at)->distinct > 1) {
+        if (names_measures(layout, at) && resolver_facts(&layout->resolver, at)->distinct > 1) {
             return ASSAY_OK; /* a mixture of measures has its own question */
         }
         if (!is_spare(layout, at) || at->is_date || is_named(layout, at, MEANS_COMMENT)) {
             continue;
         }
         const ColumnFacts *facts = resolver_facts(&layout->resolver, at);
-        const bool is_crossed = facts->distinct * groups->count == table->row_count;
+        const bool is_crossed = 2 * facts->distinct * groups->count <= 3 * table->row_count;
         const bool may_be_key = !facts->are_numbers || may_part_rows(layout, at) ||
                                 (facts->are_whole && (is_crossed || at == layout->first ||
                                                       aside_of(layout, at) != MEANING_COUNT));
@@ -274,12 +323,26 @@ static Status ask_what_parts_rows(const ScoreLayout *layout, const ScoresOptions
         if (may_be_key && facts->distinct > 1) {
             TRY(group_rows(layout, (JoinSide){.keys = {&groups->codes, at}}, &finer));
         }
+        if (finer.count == table->row_count && is_crossed && groups->count > 1 &&
+            take_as_tasks(layout, at)) {
+            return ASSAY_OK;
+        }
+        if (finer.count > groups->count && is_crossed && !names_runs(at) &&
+            names_every_row(at, table->row_count) && may_name_groups(layout, at)) {
+            shared.items[shared.count++] = at;
+        }
         const size_t offered = question.count;
         if (finer.count == table->row_count) {
             offer_readings(&question, layout, options, at);
         }
         TRY(question.count > offered ? text_list_add(question.context->arena, &names, at->name)
                                      : ASSAY_OK);
+    }
+    if (names.count == 0 && shared.count > 0) {
+        offer_averages(&question, layout, &shared);
+        for (size_t index = 0; index < shared.count; index++) {
+            TRY(text_list_add(question.context->arena, &names, shared.items[index]->name));
+        }
     }
     return names.count == 0
                ? ASSAY_OK
@@ -333,12 +396,66 @@ static Status find_repeats(ScoreLayout *layout, const Grouping *groups, Table *t
     return ASSAY_OK;
 }
 
-static bool names_every_row(const Column *models, size_t row_count) {
-    size_t row = 0;
-    while (models->type == COLUMN_NOMINAL && row < row_count && !column_is_missing(models, row)) {
-        row++;
+bool may_name_groups(const ScoreLayout *layout, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    return facts->known > 0 && !facts->are_numbers && !facts_are_free_text(facts) &&
+           meanings_of(layout, column)->measure == NULL && !lists_measures(column) &&
+           part_of_mark(likeliest_label(facts)) == PART_UNKNOWN;
+}
+
+/* With whatever else it takes to tell the rows apart. */
+static Status offer_models(Question *question, const ScoreLayout *layout, const Column *models,
+                           bool is_complete) {
+    const Table *table = layout->resolver.table;
+    OfferedOption rest = {is_complete ? NULL : "repeat", REPEAT_IN_ORDER};
+    for (const Column *at = table->columns;
+         !is_complete && !has_tasks(&layout->columns) && at < table->columns + table->column_count;
+         at++) {
+        size_t count = 0;
+        if (is_spare(layout, at) && names_every_row(at, table->row_count) &&
+            !facts_are_unique(resolver_facts(&layout->resolver, at))) {
+            TRY(count_keys(question->context,
+                           (JoinSide){{models, at}, .row_count = table->row_count}, &count));
+        }
+        rest = count == table->row_count ? (OfferedOption){"item", at->name} : rest;
     }
-    return row == row_count;
+    OFFER(question, phrase(question->context->arena, "if '%.40s' does", models->name),
+          {"model", models->name}, rest);
+    return ASSAY_OK;
+}
+
+Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options) {
+    Context *context = layout->resolver.context;
+    const Table *table = layout->resolver.table;
+    ScoreColumns *keys = &layout->columns;
+    if (options->among_several || options->repeats_in_order || !options->needs_rivals) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    JoinSide side = {{keys->dataset, keys->item, keys->repeat, keys->fold},
+                     .row_count = table->row_count};
+    const Column *found = NULL;
+    size_t tasks = 0;
+    size_t complete = 0;
+    TRY(count_keys(context, side, &tasks));
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        size_t finer = 0;
+        side.keys[4] = at;
+        if (is_spare(layout, at) && may_name_groups(layout, at) &&
+            names_every_row(at, table->row_count)) {
+            TRY(count_keys(context, side, &finer));
+        }
+        if (finer > tasks) {
+            const bool is_complete = finer == table->row_count;
+            complete += is_complete;
+            found = is_complete ? at : found;
+            TRY(offer_models(&question, layout, at, is_complete));
+        }
+    }
+    keys->model = complete == 1 ? found : NULL;
+    return complete == 1 || question.count == 0
+               ? ASSAY_OK
+               : ASK(&question, "%s: no header names the models", table->source);
 }
 
 /* Beside a weak header such as `model_type`, a `name` of its own for each row is the model's. */
@@ -373,7 +490,8 @@ Status refuse_unlike_rows(const ScoreLayout *layout, const ScoresOptions *option
         return ASSAY_OK;
     }
     const Column *epochs = tasks != NULL ? tasks : keys->repeat;
-    if (epochs != NULL && keys->item == NULL && text_equal_folded(epochs->name, "epoch")) {
+    if (epochs != NULL && keys->item == NULL &&
+        name_strength(epochs->name, MEANS_STAGE) != NAME_ABSENT) {
         const ColumnFacts *facts = resolver_facts(&layout->resolver, epochs);
         return facts->distinct > 1 && facts->are_numbers
                    ? ask_for_label(layout, epochs, number_exact(facts->greatest).text,
@@ -403,6 +521,49 @@ Status refuse_unlike_rows(const ScoreLayout *layout, const ScoresOptions *option
                : ASSAY_OK;
 }
 
+static bool are_copies(const Table *table, size_t a, size_t b, bool *has_fractions) {
+    bool are_same = true;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (at->type == COLUMN_NUMERIC && !at->is_row_index) {
+            are_same &= at->numbers[a] == at->numbers[b] ||
+                        (column_is_missing(at, a) && column_is_missing(at, b));
+            *has_fractions |= at->numbers[a] > floor(at->numbers[a]);
+        } else if (at->type == COLUMN_NOMINAL && !at->is_row_index) {
+            are_same &= at->codes[a] == at->codes[b];
+        }
+    }
+    return are_same;
+}
+
+/* If all the rows that recur are copies, down to their decimals, or have no score, they add
+ * nothing. */
+static Status drop_copies(const ScoreLayout *layout, const Grouping *groups, Table *table) {
+    Context *context = layout->resolver.context;
+    const Column *value = layout->columns.value;
+    int32_t *firsts = NULL;
+    size_t count = 0;
+    bool is_plain = false;
+    NEW(context->arena, firsts, groups->count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        const size_t group = (size_t)groups->codes.numbers[row];
+        if (group == count) {
+            firsts[count++] = (int32_t)row;
+        } else if (value != NULL && column_is_missing(value, row) &&
+                   column_is_missing(value, (size_t)firsts[group])) {
+            is_plain = true;
+        } else if (!are_copies(table, (size_t)firsts[group], row, &is_plain)) {
+            return ASSAY_OK;
+        }
+    }
+    if (!is_plain) {
+        return ASSAY_OK;
+    }
+    add_note(context, NOTE_DROPPED_ROWS, "%s: left out %s of %s rows, as copies of earlier ones.",
+             table->source, number_count(table->row_count - count).text,
+             number_count(table->row_count).text);
+    return table_keep_rows(context->arena, firsts, count, table);
+}
+
 Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, Table *table) {
     const ScoreColumns *keys = &layout->columns;
     if (keys->model == NULL || !names_every_row(keys->model, table->row_count) ||
@@ -412,19 +573,32 @@ Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, 
     if (!has_tasks(keys) && options->model == NULL) {
         prefer_own_names(layout);
     }
-    bool has_spare = false;
+    bool may_recur = table->row_count <= MAX_JUDGED_ROWS; /* a long table is grouped only at need */
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        has_spare |= is_spare(layout, at);
+        may_recur |= is_spare(layout, at);
     }
     Grouping groups = {.count = table->row_count};
     const JoinSide side = {
         .keys = {keys->model, keys->dataset, keys->item, keys->repeat, keys->fold}};
-    TRY(has_spare ? group_rows(layout, side, &groups) : ASSAY_OK);
+    TRY(may_recur ? group_rows(layout, side, &groups) : ASSAY_OK);
+    TRY(groups.count < table->row_count ? drop_copies(layout, &groups, table) : ASSAY_OK);
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        Grouping finer = {0};
+        if (groups.count < table->row_count && options->model == NULL && is_spare(layout, at) &&
+            is_named(layout, at, MEANS_MODEL) && may_name_groups(layout, at)) {
+            TRY(group_rows(layout, (JoinSide){.keys = {&groups.codes, at}}, &finer));
+        }
+        if (finer.count > groups.count) { /* a model is both its `model` and its `method` */
+            TRY(add_setting(layout, at, &table->columns[keys->model - table->columns]));
+            groups = finer;
+        }
+    }
+    resolved(&layout->resolver, keys->model)->has_facts = false;
     bool is_settled = groups.count == table->row_count;
     if (!is_settled && !has_tasks(keys)) {
         TRY(name_by_settings(layout, table, &is_settled));
     } else if (!is_settled && keys->fold != NULL && options->repeat == NULL) {
         TRY(find_repeats(layout, &groups, table, &is_settled));
     }
-    return is_settled ? ASSAY_OK : ask_what_parts_rows(layout, options, &groups);
+    return is_settled ? ASSAY_OK : find_what_parts_rows(layout, options, &groups);
 }

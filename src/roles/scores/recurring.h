@@ -14,8 +14,16 @@ const Column *find_parameter(const ScoreLayout *layout, bool must_vary);
  * "max_depth=3, lambda=1". `table` is the layout's. */
 MUST_USE Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *table);
 
-/* Finds what else tells them apart. A model's settings join its name, and any other column is asked
- * about. If none does, the duplicate is refused later. `table` is the layout's. */
+/* Its first cells are a few words, which recur. */
+bool may_name_groups(const ScoreLayout *layout, const Column *column);
+
+/* In a long table where no header names the models, takes the one column of words that tells a
+ * task's rows apart. If there is no such one, it asks. */
+MUST_USE Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options);
+
+/* Finds what else tells them apart. A model's settings join its name, names that the models share
+ * are tasks, copies are left out, and any other column is asked about. If none does, the duplicate
+ * is refused later. `table` is the layout's. */
 MUST_USE Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options,
                                       Table *table);
 

@@ -99,21 +99,24 @@ static bool looks_like_scores(const Column *column, size_t row_count) {
     return column->type == COLUMN_NUMERIC && is_pass_fail;
 }
 
-/* Numbers that name tasks usually rise; others may be scores that restore_numbers cannot read. */
-static bool could_be_scores(const Column *names, const Column *numbers, size_t row_count) {
-    if (numbers->type == COLUMN_NUMERIC) {
-        size_t row = 1;
-        while (row < row_count && numbers->numbers[row - 1] <= numbers->numbers[row]) {
-            row++;
-        }
-        return row < row_count;
+/* Numbers that name tasks usually rise. If they do not, and the next column has whole numbers in
+ * their range, they are as likely to be scores; so are cells such as "80%" and "0,8". */
+static bool could_be_scores(const ScoreLayout *layout, const Column *numbers) {
+    const Table *table = layout->resolver.table;
+    const ColumnFacts *own = resolver_facts(&layout->resolver, table->columns);
+    if (table->column_count == 1 || table->columns->declared || table->columns->is_date) {
+        return false;
     }
-    size_t count = 0;
-    for (size_t level = 0; level < names->level_count; level++) {
-        const char *name = names->levels[level];
-        count += name[strspn(name, "0123456789.,% ")] == '\0' && strpbrk(name, ".,%") != NULL;
+    if (numbers->type != COLUMN_NUMERIC) {
+        return own->are_numbers && (!own->are_whole || strchr(*own->labels.items, '%') != NULL);
     }
-    return 2 * count > names->level_count;
+    size_t row = 1;
+    while (row < table->row_count && numbers->numbers[row - 1] <= numbers->numbers[row]) {
+        row++;
+    }
+    const ColumnFacts *next = resolver_facts(&layout->resolver, &table->columns[1]);
+    return row < table->row_count && next->are_whole && next->greatest > 1 &&
+           own->least <= next->greatest && next->least <= own->greatest;
 }
 
 /* In "dataset,model,baseline", a column of scores only happens to be called "model". */
@@ -148,19 +151,15 @@ static Status settle_first_column(Context *context, Table *table, ScoreLayout *l
     } else if (looks_like_scores(&numbers, table->row_count) || (is_numeric && is_keyed)) {
         *first = numbers;
         resolved(&layout->resolver, first)->has_facts = false;
-        if (!is_keyed && columns->fold == NULL) {
-            add_note(context, NOTE_FIRST_COLUMN,
-                     "%s: the first column, '%s', holds numbers like scores, so it was read as a "
-                     "model. If it names the tasks, give ⟦--item⟧.",
-                     table->source, first->name);
-        }
     } else if (columns->item == NULL) {
         *(columns->dataset == NULL ? &columns->dataset : &columns->item) = first;
-        if (could_be_scores(first, &numbers, table->row_count)) {
-            add_note(context, NOTE_FIRST_COLUMN,
-                     "%s: the first column, '%s', was read as the tasks' names. If it holds a "
-                     "model's scores, add a column of names before it.",
-                     table->source, first->name);
+        if (could_be_scores(layout, &numbers)) {
+            Question question = question_start(context);
+            OFFER(&question, "if it names the tasks", {"item", first->name}, {"rows", "datasets"});
+            return ASK(&question,
+                       "%s: the first column, '%s', may hold a model's scores; if so, add a column "
+                       "of the tasks' names before it",
+                       table->source, first->name);
         }
     }
     return ASSAY_OK;
@@ -172,6 +171,22 @@ static bool is_unique_text(const Column *column, size_t row_count) {
 
 static bool has_words(const ScoreLayout *layout, const Column *column) {
     return !resolver_facts(&layout->resolver, column)->are_numbers;
+}
+
+/* Under a header that says nothing, a few short names, none of them a data set's. */
+static bool may_name_models(const ScoreLayout *layout, const Column *column) {
+    enum { MAX_PLAIN_MODELS = 50, MAX_NAME_BYTES = 60 };
+    bool may = is_unique_text(column, layout->resolver.table->row_count) &&
+               has_words(layout, column) && column->level_count <= MAX_PLAIN_MODELS &&
+               header_naming(column->name) == NAMES_UNKNOWN &&
+               name_strength(column->name, MEANS_ACTUAL) == NAME_ABSENT;
+    for (size_t level = 0; may && level < column->level_count; level++) {
+        const char *name = column->levels[level];
+        may = strlen(name) <= MAX_NAME_BYTES &&
+              name_strength(name, MEANS_BENCHMARK) == NAME_ABSENT &&
+              !text_starts_folded(name, "fold");
+    }
+    return may;
 }
 
 /* No header names the models or the tasks, and some name measures. The rows may be one model's
@@ -196,6 +211,10 @@ static Status settle_unnamed_rows(Context *context, const Table *table,
         (has_tasks(columns) && parameter == NULL)) {
         return ASSAY_OK;
     }
+    if (names == NULL && options->needs_rivals && may_name_models(layout, layout->first) &&
+        facts_have_fractions(resolver_facts(&layout->resolver, value))) {
+        names = layout->first; /* one model's tasks would leave nothing to compare */
+    }
     if (names != NULL && (options->needs_rivals || has_errors || parameter != NULL) &&
         (columns->value != NULL || parameter != NULL)) {
         const bool is_chosen = options->value != NULL || options->metric != NULL;
@@ -206,7 +225,8 @@ static Status settle_unnamed_rows(Context *context, const Table *table,
     const Column *first = layout->first;
     const bool may_be_models = options->needs_rivals && columns->value != NULL;
     if ((parameter == NULL && !may_be_models) || first == value ||
-        (parameter == NULL && !has_words(layout, first))) {
+        (parameter == NULL &&
+         !(has_words(layout, first) && is_unique_text(first, table->row_count)))) {
         return ASSAY_OK;
     }
     Question question = question_start(context);
@@ -230,17 +250,10 @@ static void name_tasks_by_first_column(ScoreLayout *layout) {
     const Column *first = layout->first;
     if (columns->dataset == NULL && columns->item == NULL && first != columns->value &&
         first->type != COLUMN_SKIPPED && !names_only_a_measure(first->name) &&
-        !is_key_column(columns, first) && !is_size_column(columns, first)) {
+        !is_named(layout, first, MEANS_ACTUAL) && !is_key_column(columns, first) &&
+        !is_size_column(columns, first)) {
         *(is_named(layout, first, MEANS_REPEAT) ? &columns->repeat : &columns->dataset) = first;
     }
-}
-
-static Status count_keys(Context *context, JoinSide side, const Table *table, size_t *count) {
-    Join join = {0};
-    side.row_count = table->row_count;
-    TRY(join_on_keys(context, &side, 1, &join));
-    *count = join.code_count;
-    return ASSAY_OK;
 }
 
 static bool all_start_with(const Column *column, const char *prefix) {
@@ -259,9 +272,10 @@ static Status check_repeats(Context *context, const Table *table, ScoreLayout *l
         return ASSAY_OK;
     }
     const JoinSide others = {
-        .keys = {columns->model, columns->dataset, columns->item, columns->fold}};
+        .keys = {columns->model, columns->dataset, columns->item, columns->fold},
+        .row_count = table->row_count};
     size_t count;
-    TRY(count_keys(context, others, table, &count));
+    TRY(count_keys(context, others, &count));
     columns->repeat = count == table->row_count ? NULL : columns->repeat;
     return ASSAY_OK;
 }
@@ -282,19 +296,20 @@ static Status check_items(Context *context, const Table *table, ScoreLayout *lay
     size_t with_item;
     size_t with_fold;
     size_t without_item;
-    JoinSide side = {.keys = {columns->model, columns->dataset, columns->repeat, item}};
+    JoinSide side = {.keys = {columns->model, columns->dataset, columns->repeat, item},
+                     .row_count = table->row_count};
     if (is_unique_text(item, table->row_count)) {
         side.keys[3] = columns->fold;
-        TRY(count_keys(context, side, table, &without_item));
+        TRY(count_keys(context, side, &without_item));
         columns->item = without_item == table->row_count ? NULL : item;
         return ASSAY_OK;
     }
     if (columns->fold == NULL) {
         return ASSAY_OK;
     }
-    TRY(count_keys(context, side, table, &with_item));
+    TRY(count_keys(context, side, &with_item));
     side.keys[4] = columns->fold;
-    TRY(count_keys(context, side, table, &with_fold));
+    TRY(count_keys(context, side, &with_fold));
     if (with_fold == with_item) { /* as it should be, since an item is in one fold */
         return ASSAY_OK;
     }
@@ -395,6 +410,9 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
         TRY(settle_unnamed_rows(context, table, options, layout));
     }
     if (columns->model == NULL && layout->is_long) {
+        TRY(find_unnamed_models(layout, options));
+    }
+    if (columns->model == NULL && layout->is_long) {
         name_tasks_by_first_column(layout);
     }
     if (layout->is_long && columns->model != NULL &&
@@ -446,6 +464,9 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     ScoreLayout layout;
     ScoreColumns *columns = &layout.columns;
     TRY(find_score_layout(context, own, options, &layout));
+    const size_t row_count = own->row_count;
+    TRY(keep_main_measure(&layout, own));
+    TRY(own->row_count < row_count ? find_score_layout(context, own, options, &layout) : ASSAY_OK);
     TRY(settle_roles(context, own, options, &layout));
     TRY(refuse_unlike_rows(&layout, options));
     TRY(layout.is_long ? frame_from_long(&layout, options, frame)

@@ -5,6 +5,7 @@
 #include "base/moments.h"
 #include "base/number.h"
 #include "data/aggregate.h"
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -171,17 +172,27 @@ static Status fit_named_scale(Context *context, const Table *table, const Extent
                          "⟦--higher-is-better⟧ if so, or else ⟦--lower-is-better⟧",
                          table->source, scale->name);
     }
-    if (scale->is_fraction && (extent->is_percent || extent->greatest > 1)) {
+    if ((scale->is_fraction || scale->maximum == 1) &&
+        (extent->is_percent || extent->greatest > 1)) {
         /* An "error" above 1 need not be a rate at all. */
+        scale->minimum *= PERCENT;
         scale->maximum = extent->is_percent || !scale->lower_is_better ? PERCENT : NAN;
         scale->is_fraction = false;
     }
     if (extent->least < scale->minimum || extent->greatest > scale->maximum) {
-        add_note(context, NOTE_OUT_OF_RANGE,
-                 "%s: scores run from %s to %s, which %s cannot, so no limits were assumed. Check "
-                 "the column, and give ⟦--min⟧ and ⟦--max⟧ if there are limits.",
-                 table->source, number_exact(extent->least).text,
-                 number_exact(extent->greatest).text, scale->name);
+        const double excess =
+            fmax(scale->minimum - extent->least, extent->greatest - scale->maximum);
+        if (excess > FLT_EPSILON * PERCENT && !options->lower_is_better &&
+            !options->higher_is_better && isnan(options->minimum) && isnan(options->maximum)) {
+            Question question = question_start(context);
+            OFFER(&question, "if they are right",
+                  {scale->lower_is_better ? "lower-is-better" : "higher-is-better", NULL});
+            return ASK(&question,
+                       "%s: scores run from %s to %s, which %s cannot; leave blank any that only "
+                       "marks a failed run",
+                       table->source, number_exact(extent->least).text,
+                       number_exact(extent->greatest).text, scale->name);
+        }
         scale->minimum = scale->maximum = NAN;
         scale->is_fraction = false;
     }
@@ -249,11 +260,13 @@ Status settle_scale(Context *context, Scale guess, const ScoresOptions *options,
     frame->assumes_direction =
         !frame->scale.lower_is_better && !options->higher_is_better && !extent.is_pass_fail;
     if (options->chance > 0 && options->chance < 1 && extent.least > 1 &&
-        !frame->scale.lower_is_better) {
-        add_note(context, NOTE_CHANCE_UNIT,
-                 "⟦--chance %s⟧ looks like a fraction, but the scores are all above 1. A floor "
-                 "would be missed if the units differ: give it in the scores' own unit.",
-                 number_exact(options->chance).text);
+        !frame->scale.lower_is_better && isnan(options->minimum)) {
+        Question question = question_start(context);
+        OFFER(&question, "if they are percentages",
+              {"chance", number_exact(round(options->chance * PERCENT * PERCENT) / PERCENT).text});
+        OFFER(&question, "if it is in their unit", {"min", "0"});
+        return ASK(&question, "⟦--chance %s⟧ looks like a fraction, but the scores are all above 1",
+                   number_exact(options->chance).text);
     }
     if (is_pass_fail != NULL) {
         *is_pass_fail = extent.is_pass_fail;

@@ -3,7 +3,8 @@
 
 #include "base/dictionary.h"
 #include "base/limits.h"
-#include "base/number.h"
+#include "roles/join.h"
+#include "roles/vocabulary.h"
 #include <math.h>
 #include <string.h>
 
@@ -54,11 +55,17 @@ static Status merge_scale(Context *context, const Frame *first, const Frame *fra
     }
     if (text_equal(merged->name, "score")) {
         merged->name = own->name;
-    } else if (!text_equal(own->name, "score") && !text_equal_folded(own->name, merged->name)) {
-        add_note(context, NOTE_DIFFERENT_MEASURES,
-                 "%s holds %s, but another file holds %s. They were joined as one measure: if they "
-                 "are not, pick the same column in each with ⟦--value⟧.",
-                 frame->table->source, own->name, merged->name);
+    }
+    const HeaderMeanings a = header_meanings(merged->name);
+    const HeaderMeanings b = header_meanings(own->name);
+    if (a.strengths[MEANS_MEASURE] != NAME_ABSENT && b.strengths[MEANS_MEASURE] != NAME_ABSENT &&
+        a.measure != b.measure) {
+        return refuse_pair(
+            context, first, frame,
+            phrase(context->arena,
+                   "one holds %s and the other %s; pick the same measure with ⟦--value⟧, or "
+                   "if they are one, give them one name",
+                   merged->name, own->name));
     }
     merged->minimum = own->minimum == merged->minimum ? own->minimum : NAN;
     merged->maximum = own->maximum == merged->maximum ? own->maximum : NAN;
@@ -124,43 +131,63 @@ static Status name_models_by_file(Context *context, Frame *frames, size_t count)
     return ASSAY_OK;
 }
 
-/* Writes a part's codes for one role, and moves `codes` past them. A part that lacks it gets 0. */
-static Status add_codes(Context *context, const Frame *part, KeyRole role, Dictionary *names,
-                        int32_t **codes) {
-    const Key *key = &part->keys[role];
-    int32_t *shared;
-    NEW(context->arena, shared, key->count);
-    for (size_t code = 0; frame_has(part, role) && code < key->count; code++) {
-        const NumberText number = key->names == NULL ? number_count(code + 1) : (NumberText){""};
-        const char *name = key->names == NULL ? number.text : key->names[code];
-        TRY(dictionary_add(names, name, strlen(name), &shared[code]));
+/* A key's names as a column, so that each is joined once, and not once for each of its rows. */
+static Status list_names(Context *context, const Key *key, Column *names) {
+    int32_t *codes;
+    double *numbers;
+    NEW_UNSET(context->arena, codes, key->count);
+    NEW_UNSET(context->arena, numbers, key->count);
+    for (size_t code = 0; code < key->count; code++) {
+        codes[code] = (int32_t)code;
+        numbers[code] = (double)code + 1;
     }
-    for (size_t series = 0; series < part->series.count; series++) {
-        for (size_t row = 0; row < part->table->row_count; row++) {
-            *(*codes)++ = shared[role == part->series_role ? series : (size_t)key_code(key, row)];
-        }
-    }
-    return progress_poll(context);
+    *names = (Column){
+        .type = COLUMN_NOMINAL, .codes = codes, .levels = key->names, .level_count = key->count};
+    return key->names != NULL
+               ? ASSAY_OK
+               : column_as_labels(context, &(Column){.type = COLUMN_NUMERIC, .numbers = numbers},
+                                  key->count, names);
 }
 
+/* A part that lacks the role gets the code 0. */
 static Status stack_key(Context *context, KeyRole role, Frame *stack) {
-    bool is_present = false;
+    JoinSide *sides;
+    Column *names;
+    NEW(context->arena, sides, stack->part_count);
+    NEW(context->arena, names, stack->part_count);
     for (size_t index = 0; index < stack->part_count; index++) {
-        is_present |= frame_has(&stack->parts[index], role);
+        const Key *own = &stack->parts[index].keys[role];
+        if (frame_has(&stack->parts[index], role)) {
+            TRY(list_names(context, own, &names[index]));
+            sides[index] = (JoinSide){{&names[index]}, .row_count = own->count};
+        }
     }
-    if (!is_present) {
+    Join join = {0};
+    TRY(join_on_keys(context, sides, stack->part_count, &join));
+    if (join.code_count == 0) {
         return ASSAY_OK;
     }
     Key *key = &stack->keys[role];
-    Dictionary names = {.arena = context->arena};
-    NEW_UNSET(context->arena, key->codes, stack->table->row_count);
+    key->count = join.code_count;
+    NEW(context->arena, key->names, key->count);
+    NEW(context->arena, key->codes, stack->table->row_count);
     int32_t *next = key->codes;
     for (size_t index = 0; index < stack->part_count; index++) {
-        TRY(add_codes(context, &stack->parts[index], role, &names, &next));
+        const Frame *part = &stack->parts[index];
+        const JoinSide *side = &sides[index];
+        for (size_t code = 0; code < side->row_count; code++) {
+            const char **name = &key->names[side->codes[code]];
+            *name = *name != NULL ? *name : names[index].levels[names[index].codes[code]];
+        }
+        for (size_t series = 0; series < part->series.count; series++) {
+            for (size_t row = 0; row < part->table->row_count; row++, next++) {
+                const size_t code =
+                    role == part->series_role ? series : (size_t)key_code(&part->keys[role], row);
+                *next = side->row_count > 0 ? side->codes[code] : 0;
+            }
+        }
     }
-    key->names = names.names;
-    key->count = names.count;
-    return ASSAY_OK;
+    return progress_poll(context);
 }
 
 static Status stack_numbers(Context *context, bool has_sizes, Frame *stack) {
@@ -235,10 +262,9 @@ Status frames_stack(Context *context, Frame *frames, size_t count, Frame *stack)
     }
     TRY(check_units(context, frames, count));
     if (count > 1 && is_matched_by_row(frames)) {
-        add_note(context, NOTE_MATCHED_BY_ROW,
-                 "No column names the tasks of %s, so their rows were matched in order. If the "
-                 "order may differ, give each a column named id.",
-                 stack->table->source);
+        add_reading(context,
+                    "No column names the tasks of %s, so their rows were matched in order.",
+                    stack->table->source);
     }
     for (size_t role = 0; role < KEY_COUNT; role++) {
         TRY(stack_key(context, (KeyRole)role, stack));

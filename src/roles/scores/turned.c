@@ -7,7 +7,7 @@
 /* It is no class, part of the data, key, summary or spread. LR and VAR may be models. */
 static bool may_name_model(const char *header) {
     const HeaderMeanings name = header_meanings(header);
-    for (size_t meaning = 0; meaning < MEANING_COUNT; meaning++) {
+    for (size_t meaning = 0; meaning < MEANS_FIRST_HINT; meaning++) {
         if (name.is_whole[meaning] && meaning != MEANS_PARAMETER) {
             return false;
         }
