@@ -187,7 +187,7 @@ class _BoundSplitter:
         if isinstance(self.cv, Plan):
             return self.cv._split(count_rows(X), y, own_groups, times)
         if hasattr(self.cv, "split"):
-            return iter(self.cv.split(X, y, own_groups))
+            return iter(list(self.cv.split(X, y, own_groups)))
         return self._default_splits(X, y, own_groups, times)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
@@ -205,7 +205,7 @@ class _BoundSplitter:
     @staticmethod
     def _of_rows(values: NDArray[Any] | None, count: int, places: Any) -> NDArray[Any] | None:
         if values is not None and places is not None:
-            return values[np.asarray(places)]
+            return np.take(values, np.asarray(places, np.intp))
         return values if values is not None and len(values) == count else None
 
     def _default_splits(self, X: Any, y: Any, groups: Any, times: Any) -> Iterator[Split]:
@@ -218,6 +218,6 @@ class _BoundSplitter:
                 with contextlib.suppress(Error):
                     return Plan(f"time:folds={count}")._split(count_rows(X), None, groups, times)
         if groups is None:
-            return iter(KFold(folds).split(X))  # unbroken stretches of time
+            return iter(list(KFold(folds).split(X)))  # unbroken stretches of time
         plan = Plan(f"cv:folds={max(2, min(folds, len(np.unique(groups))))}", self.seed, problem)
         return plan._split(count_rows(X), y, groups, None)
