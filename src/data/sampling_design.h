@@ -32,7 +32,8 @@ typedef struct SamplingDesign {
     size_t cluster_count;
     const int32_t *strata; /* fixed parts of the population, each sampled on its own */
     size_t stratum_count;
-    bool is_time_ordered;         /* the units come in order of time, so neighbours may correlate */
+    const int32_t *periods;       /* the rank of its time; units near in time may correlate */
+    size_t period_count;          /* some may have no unit */
     const Resampling *resampling; /* the units are overlapping splits of one data set */
 } SamplingDesign;
 

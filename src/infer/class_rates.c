@@ -1,5 +1,6 @@
 /* Each class's rates, as statistics on their own denominators. Their variances come from counts, so
- * the time is O(rows + classes), or for CR2 O(rows + classes x clusters). */
+ * the time is O(rows + classes), or for CR2 O(rows + classes x clusters). In time order
+ * each rate takes a pass over the rows. */
 #include "infer/interval/intervals.h"
 
 #include "base/buckets.h"
@@ -204,6 +205,34 @@ static SampleSummary summarise_cells(const RateSums *all, size_t label, Rate rat
     return summary;
 }
 
+/* A rate is the mean of a value for each row of its denominator. */
+typedef struct RateRows {
+    const ModelPredictions *predictions;
+    int32_t label;
+    Rate rate;
+} RateRows;
+
+static void fill_rate(const void *source, size_t first, size_t count, double *values) {
+    const RateRows *rows = source;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_actual = rows->predictions->actual.classes[first + i] == rows->label;
+        const bool is_predicted = predicted_class(rows->predictions, first + i) == rows->label;
+        const Ratio own =
+            rate_as_proportion(rows->rate, (ClassCounts){.right = is_actual && is_predicted,
+                                                         .actual = is_actual,
+                                                         .predicted = is_predicted,
+                                                         .total = 1});
+        values[i] = own.whole > 0 ? own.part : NAN;
+    }
+}
+
+static Status summarise_in_time(Context *context, RateRows rows, SampleSummary *summary) {
+    MeanSample sample = sample_of_rows(rows.predictions);
+    sample.fill = fill_rate;
+    sample.source = &rows;
+    return summarise_sample(context, sample, VARIANCE_LONG_RUN, NULL, summary);
+}
+
 /* How the rates' variances are found. */
 typedef struct RateVariance {
     Status (*sum)(Context *context, RateSums *all);
@@ -212,7 +241,7 @@ typedef struct RateVariance {
 } RateVariance;
 
 static RateVariance rate_variance(const Method *method, const SamplingDesign *design) {
-    if (design->clusters == NULL) {
+    if (design->clusters == NULL || method == &long_run_interval) {
         return (RateVariance){sum_rows, summarise_rows, true};
     }
     return method == &t_interval ? (RateVariance){sum_clusters, summarise_clusters, false}
@@ -226,7 +255,7 @@ Status infer_class_rates(Context *context, const ModelPredictions *predictions,
     SampleSummary summary;
     Statistic statistic = share_statistic(&summary);
     statistic.properties |=
-        IS_RATE | (request.is_unadjusted ? IS_UNADJUSTED : 0U) |
+        IS_RATE | HAS_INFLUENCE | (request.is_unadjusted ? IS_UNADJUSTED : 0U) |
         (class_count * design.cluster_count <= MAX_CLASS_CLUSTER_COUNTS ? HAS_CLUSTER_TOTALS : 0U);
     const Method *method = choose_method(request.named, &statistic, &design);
     const RateVariance variance = rate_variance(method, &design);
@@ -243,6 +272,10 @@ Status infer_class_rates(Context *context, const ModelPredictions *predictions,
             summary = ratio.whole > 0
                           ? variance.summarise(&all, label, rate, ratio)
                           : (SampleSummary){.value = NAN, .reason = rate_undefined_reason(rate)};
+            if (ratio.whole > 0 && method == &long_run_interval) {
+                TRY(summarise_in_time(context, (RateRows){predictions, (int32_t)label, rate},
+                                      &summary));
+            }
             Inference found;
             TRY(infer(context, method, &statistic, &design, &found));
             classes[label].of[rate] = is_jaccard && ratio.whole > 0

@@ -37,7 +37,9 @@ static double correlation_within(const Clusters *clusters) {
     return pairs > 0 && variance > 0 ? fmin(fmax(products / pairs / variance, 0), 1) : 0;
 }
 
-/* Satterthwaite's degrees of freedom for CR2, if the rows are normal and of one variance. With shares h, and variances s that sum to 1, residuals g and k have the covariance h[g] b[k] + b[g] h[k], where b = h / 2 - s. Running sums add up the squares of all of those. */
+/* Satterthwaite's degrees of freedom for CR2, if the rows are normal and of one variance. With
+ * shares h, and variances s that sum to 1, residuals g and k have the covariance h[g] b[k] + b[g]
+ * h[k], where b = h / 2 - s. Running sums add up the squares of all of those. */
 static double satterthwaite_df(const Clusters *clusters, double correlation) {
     const double whole =
         correlation * clusters->squared_totals + (1 - correlation) * clusters->all.squared_weights;
@@ -89,6 +91,7 @@ SampleSummary cr2_of_totals(double mean, double unit, const ClusterTotal *totals
         return summary;
     }
     summary.standard_error = sqrt(variance) * unit;
+    summary.independent_error = sqrt(clusters.all.squared_residuals) * unit;
     if (summary.standard_error * sqrt(summary.effective_count) <= ROUNDING_OF_MEAN * fabs(mean)) {
         summary.standard_error = 0;
     }
@@ -158,14 +161,35 @@ static Status sum_clusters(Arena *arena, const MeanSample *sample, const SampleS
     return ASSAY_OK;
 }
 
-Status cr2_of_sample(Context *context, const MeanSample *sample, const SampleSums *rows,
-                     const Target *balanced, SampleSummary *summary) {
-    const ArenaMark mark = arena_mark(context->arena);
+Status cluster_totals(Context *context, MeanSample sample, const Target *balanced,
+                      ClusterTotals *clusters) {
+    SampleSums rows;
+    TRY(sample_sums(context, &sample, &rows));
+    if (rows.reason != NULL) {
+        *clusters = (ClusterTotals){.mean = NAN, .reason = rows.reason};
+        return ASSAY_OK;
+    }
     Balance balance;
     ClusterTotal *totals;
-    TRY(find_balance(context->arena, sample, rows, balanced, &balance));
-    TRY(sum_clusters(context->arena, sample, rows, balance, &totals));
-    *summary = cr2_of_totals(rows->mean, rows->unit, totals, unit_count(sample));
+    TRY(find_balance(context->arena, &sample, &rows, balanced, &balance));
+    TRY(sum_clusters(context->arena, &sample, &rows, balance, &totals));
+    *clusters =
+        (ClusterTotals){totals, unit_count(&sample), rows.mean, rows.unit, rows.weight, NULL};
+    const double whole = clusters_of(totals, clusters->count).all.weight;
+    for (ClusterTotal *total = totals; total < totals + clusters->count; total++) {
+        total->weight /= whole;
+        total->squared_weights /= whole * whole;
+    }
+    return ASSAY_OK;
+}
+
+Status cr2_of_sample(Context *context, MeanSample sample, const Target *balanced,
+                     SampleSummary *summary) {
+    const ArenaMark mark = arena_mark(context->arena);
+    ClusterTotals clusters;
+    TRY(cluster_totals(context, sample, balanced, &clusters));
+    *summary = cr2_of_totals(clusters.mean, clusters.unit, clusters.totals, clusters.count);
+    summary->reason = clusters.reason != NULL ? clusters.reason : summary->reason;
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -18,11 +18,12 @@ static const struct {
     unsigned conditions;
     const Method *method;
 } defaults[] = {
-    {IS_DIFFERENCE | IS_AUC, &cr2_test},
+    {IS_DIFFERENCE | ON_ITEMS, &stratified_test},
+    {IS_DIFFERENCE | IN_CLUSTERS, &wild_cluster_test},
+
+    {IS_DIFFERENCE | IS_AUC, &adjusted_delong_test},
     {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &cr2_test},
     {IS_DIFFERENCE | IS_METRIC, &bootstrap_test},
-
-    {IS_DIFFERENCE | ON_ITEMS, &stratified_test},
 
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS | IN_REPEATS, &conservative_welch_test},
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS, &corrected_welch_test},
@@ -36,6 +37,7 @@ static const struct {
     {IS_DIFFERENCE, &skew_adjusted_t_test},
     {IS_DIFFERENCE, &cr2_test},
 
+    {IN_TIME_ORDER, &long_run_interval},
     {ON_ITEMS | IS_MEAN, &stratified_interval},
     {ON_FOLDS | IS_MEAN, &log_t_interval},
     {ON_FOLDS, &conservative_t_interval},
@@ -78,7 +80,7 @@ const Method *choose_method(const Method *named, const Statistic *statistic,
     }
     const unsigned holding = statistic->properties | (unsigned)ON_ITEMS << statistic->units |
                              (design->clusters != NULL ? IN_CLUSTERS : 0U) |
-                             (design->is_time_ordered ? IN_TIME_ORDER : 0U) |
+                             (design->periods != NULL ? IN_TIME_ORDER : 0U) |
                              (has_repeats(statistic, design) ? IN_REPEATS : 0U);
     const Method *method = NULL;
     for (size_t row = 0; row < COUNT_OF(defaults); row++) {

@@ -14,6 +14,8 @@ typedef enum Misfit {
     MISFIT_CLUSTERS,
     MISFIT_NEEDS_CLUSTERS,
     MISFIT_NEEDS_STRATA,
+    MISFIT_NEEDS_SIX_CLUSTERS,
+    MISFIT_NEEDS_TIMES,
     MISFIT_NEEDS_SPLITS,
     MISFIT_NEEDS_FIVE_BY_TWO,
     MISFIT_NEEDS_PROPORTION,
@@ -21,19 +23,18 @@ typedef enum Misfit {
     MISFIT_NEEDS_METRIC,
     MISFIT_NEEDS_SMOOTH_METRIC,
     MISFIT_NEEDS_AUC,
+    MISFIT_NEEDS_TWO_CLASSES,
     MISFIT_NEEDS_INFLUENCE,
     MISFIT_COUNT
 } Misfit;
 
 /* Where simulation found an interval to fall short, and what was done in place of a method. */
 typedef enum Caution {
-    CAUTION_FEW_CLUSTERS = 1U << 0U,         /* for a mean loss */
-    CAUTION_SKEW = 1U << 1U,                 /* a few values account for much of the spread */
-    CAUTION_NO_WIDTH = 1U << 2U,             /* so Wilson's interval is given instead */
-    CAUTION_RARE_CLASS_LOSS = 1U << 3U,      /* under 5 rows lie outside the commonest class */
-    CAUTION_SCARCE_CLASSES = 1U << 4U,       /* 5 classes or more have under 5 rows each */
-    CAUTION_RARE_CLUSTERED_CLASS = 1U << 5U, /* under 10 lie outside it, in clusters */
-    CAUTION_INFLATED = 1U << 6U              /* the resamples lie too high */
+    CAUTION_SKEW = 1U << 1U,            /* a few values account for much of the spread */
+    CAUTION_NO_WIDTH = 1U << 2U,        /* so Wilson's interval is given instead */
+    CAUTION_RARE_CLASS_LOSS = 1U << 3U, /* under 5 rows lie outside the commonest class */
+    CAUTION_SCARCE_CLASSES = 1U << 4U,  /* 5 classes or more have under 5 rows each */
+    CAUTION_INFLATED = 1U << 6U         /* the resamples lie too high */
 } Caution;
 
 /* The probabilities that a - b is above the rope, within it, and below it. */

@@ -15,7 +15,6 @@ static const double NO_WIDTH = 1e-13;
 
 /* Where the simulations found coverage to fall short. */
 static const double FEW_OF_A_CLASS = 5;
-static const double FEW_OF_A_CLASS_IN_CLUSTERS = 10;
 
 /* The metrics that read one output of the model. */
 typedef struct Batch {
@@ -167,7 +166,7 @@ static Status infer_resampled(Context *context, Batch *batch, const Method *meth
 }
 
 /* A mean loss of probabilities cannot show what a class costs until it has some rows of it. A plain
- * mean over scarce classes is biased. CR2 makes no allowance for an empty cell of the table. */
+ * mean over scarce classes is biased. */
 static unsigned class_cautions(const Batch *batch, const Statistic *statistic) {
     const ClassBalance balance = class_balance(batch->class_sizes, statistic->target);
     if (statistic->properties & IS_MEAN) {
@@ -184,9 +183,7 @@ static unsigned class_cautions(const Batch *batch, const Statistic *statistic) {
         scarce += batch->class_sizes[label] > 0 && batch->class_sizes[label] < FEW_OF_A_CLASS;
     }
     const bool is_biased = metric_is_macro_mean(statistic->metric) && scarce >= FEW_OF_A_CLASS;
-    const bool is_rare = has_clusters && balance.outside_largest < FEW_OF_A_CLASS_IN_CLUSTERS;
-    return (is_biased ? CAUTION_SCARCE_CLASSES : 0U) |
-           (is_rare ? CAUTION_RARE_CLUSTERED_CLASS : 0U);
+    return is_biased ? CAUTION_SCARCE_CLASSES : 0U;
 }
 
 typedef struct Minority {
@@ -256,6 +253,22 @@ static Status widen_if_certain(Context *context, Batch *batch, const Statistic *
     return ASSAY_OK;
 }
 
+/* A metric's interval on independent rows allows for what a small sample lacks, such as any row in
+ * one cell of the confusion table. Dependence makes up for none of that. */
+static Status hold_independent_interval(Context *context, const Statistic *statistic,
+                                        const SamplingDesign *design, Inference *result) {
+    if (!(result->estimate.low < result->estimate.high)) {
+        return ASSAY_OK;
+    }
+    const SamplingDesign independent = {.weights = design->weights};
+    Inference found;
+    TRY(infer(context, choose_method(NULL, statistic, &independent), statistic, &independent,
+              &found));
+    result->estimate.low = fmin(result->estimate.low, found.estimate.low);
+    result->estimate.high = fmax(result->estimate.high, found.estimate.high);
+    return ASSAY_OK;
+}
+
 static bool is_taken_as_mean(const Batch *batch, const Method *method, const Metric *metric) {
     return (method->abilities & TAKES_MEAN) &&
            (metric_statistic(batch->predictions, metric).properties & (IS_MEAN | IS_RATE));
@@ -276,6 +289,9 @@ static Status infer_metric(Context *context, Batch *batch, const Metric *metric,
         TRY(infer_resampled(context, batch, method, metric, result));
     } else {
         TRY(infer(context, method, &statistic, &batch->design, result));
+        TRY(method == &cr2_interval || method == &long_run_interval
+                ? hold_independent_interval(context, &statistic, &batch->design, result)
+                : ASSAY_OK);
     }
     if ((method->abilities & FOR_SMALL_SAMPLES) && batch->class_sizes != NULL &&
         !isnan(result->estimate.low)) {

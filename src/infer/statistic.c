@@ -89,12 +89,13 @@ Statistic share_statistic(const SampleSummary *counts) {
 
 static Status metric_influence(Context *context, const Statistic *statistic,
                                const SamplingDesign *design, MeanSample *sample) {
-    (void)design;
-    return evaluator_influence(context, statistic->evaluator, statistic->metric, sample);
+    TRY(evaluator_influence(context, statistic->evaluator, statistic->metric, sample));
+    sample->clusters = design->clusters; /* which may be set aside */
+    return ASSAY_OK;
 }
 
 /* The delta method: the standard error is that of the influence values' mean, unless the metric
- * gives its own variance, as an AUC does DeLong's. */
+ * gives its own variance, as an AUC does DeLong's for independent rows. */
 static Status summarise_metric(Context *context, const Statistic *statistic,
                                const SamplingDesign *design, VarianceEstimator estimator,
                                SampleSummary *summary) {
@@ -102,7 +103,8 @@ static Status summarise_metric(Context *context, const Statistic *statistic,
     TRY(evaluator_measure(context, statistic->evaluator, statistic->metric, &found));
     *summary = (SampleSummary){.standard_error = sqrt(found.variance),
                                .reason = found.reason != NULL ? found.reason : found.no_interval};
-    if (summary->reason == NULL && isnan(found.variance) && estimator != VARIANCE_NONE) {
+    const bool has_variance = !isnan(found.variance) && estimator != VARIANCE_LONG_RUN;
+    if (summary->reason == NULL && !has_variance && estimator != VARIANCE_NONE) {
         MeanSample influence = design_sample(design, found.influence, statistic->count);
         if (found.influence == NULL) {
             TRY(metric_influence(context, statistic, design, &influence));

@@ -5,6 +5,7 @@
 #include "infer/interval.h"
 #include "infer/leaderboard.h"
 #include "infer/ranks.h"
+#include "infer/wild_bootstrap.h"
 
 extern const Catalog test_catalog;
 
@@ -37,6 +38,7 @@ typedef struct ComparisonData {
     /* From comparison_data_prepare, where the test needs them. */
     ModelRanks ranks;
     Passes passes;
+    WildWeights wild_weights;
     const MeasuredModel *measured; /* by model; always there for a metric */
 } ComparisonData;
 

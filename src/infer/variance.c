@@ -1,4 +1,4 @@
-/* The sandwich estimator, and the choice between it and CR2. */
+/* The sandwich estimator, and the choice between it and the others. */
 #include "infer/variance.h"
 
 #include <math.h>
@@ -19,6 +19,8 @@ MeanSample design_sample(const SamplingDesign *design, const double *values, siz
                         .weights = design->weights,
                         .clusters = design->clusters,
                         .cluster_count = design->cluster_count,
+                        .periods = design->periods,
+                        .period_count = design->period_count,
                         .fill = values == NULL ? fill_zeros : NULL};
 }
 
@@ -83,15 +85,16 @@ SampleSummary sandwich_of_sums(double mean, double unit, UnitSums sums) {
 
 Status summarise_sample(Context *context, MeanSample sample, VarianceEstimator estimator,
                         const Target *balanced, SampleSummary *summary) {
+    if (estimator == VARIANCE_CR2 || estimator == VARIANCE_LONG_RUN) {
+        return (estimator == VARIANCE_CR2 ? cr2_of_sample : long_run_of_sample)(context, sample,
+                                                                                balanced, summary);
+    }
     sample.wants_shape = estimator == VARIANCE_WITH_SHAPE;
     SampleSums rows;
     TRY(sample_sums(context, &sample, &rows));
     if (rows.reason != NULL) {
         *summary = (SampleSummary){.value = NAN, .standard_error = NAN, .reason = rows.reason};
         return ASSAY_OK;
-    }
-    if (estimator == VARIANCE_CR2) {
-        return cr2_of_sample(context, &sample, &rows, balanced, summary);
     }
     UnitSums sums = {rows.rows, false, rows.weight, rows.squared_weights, rows.squared_residuals};
     if (sample.clusters != NULL) {

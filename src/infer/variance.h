@@ -1,5 +1,5 @@
 /* Standard errors of a mean, of values or of a statistic's influence values, over units that may be
- * weighted and clustered. Strata are not used, which errs on the wide side. */
+ * weighted, clustered and in time order. Strata are not used, which errs on the wide side. */
 #ifndef ASSAY_INFER_VARIANCE_H
 #define ASSAY_INFER_VARIANCE_H
 
@@ -23,7 +23,11 @@ typedef enum VarianceEstimator {
     /* Bell and McCaffrey's (2002) bias-reduced CR2: sum(r^2 / (1 - h)) / W^2 for a cluster's share
      * h of the weight, on Imbens and Kolesar's (2016) degrees of freedom. For clusters of one size
      * it is the sandwich. Without clusters each unit is its own. O(n). */
-    VARIANCE_CR2
+    VARIANCE_CR2,
+
+    /* For units in time order: from the slow cosines of the series of each time's sum, and with
+     * CR2's added if clusters span several times. O(n). */
+    VARIANCE_LONG_RUN
 } VarianceEstimator;
 
 /* A statistic's value, and how it would vary from sample to sample. Its texts are static. */
@@ -33,6 +37,7 @@ typedef struct SampleSummary {
     double df;
     const char *reason; /* why there is no standard error, else NULL */
 
+    double independent_error; /* beside CR2's or the long-run one: if units were independent */
     double effective_count;   /* Kish's, of units or of clusters */
     double effective_rows;    /* the most independent trials that a proportion is worth */
     double skewness;          /* of the statistic, from -1 to 1: the values' over root n */
@@ -72,8 +77,23 @@ typedef struct ClusterTotal {
 SampleSummary sandwich_of_sums(double mean, double unit, UnitSums sums);
 SampleSummary cr2_of_totals(double mean, double unit, const ClusterTotal *totals, size_t count);
 
-MUST_USE Status cr2_of_sample(Context *context, const MeanSample *sample, const SampleSums *rows,
-                              const Target *balanced, SampleSummary *summary);
+typedef struct ClusterTotals {
+    ClusterTotal *totals; /* by cluster, or without clusters by unit; their weights add up to 1 */
+    size_t count;
+    double mean;
+    double unit;        /* of the residuals */
+    double weight;      /* of all the rows, in a unit that depends only on the weights */
+    const char *reason; /* why there are no totals, else NULL */
+} ClusterTotals;
+
+/* `balanced` is as for summarise_sample. */
+MUST_USE Status cluster_totals(Context *context, MeanSample sample, const Target *balanced,
+                               ClusterTotals *clusters);
+
+MUST_USE Status cr2_of_sample(Context *context, MeanSample sample, const Target *balanced,
+                              SampleSummary *summary);
+MUST_USE Status long_run_of_sample(Context *context, MeanSample sample, const Target *balanced,
+                                   SampleSummary *summary);
 
 /* The trials that a weighted share p is worth: Kish's count, or p (1 - p) / `variance` if heavy
  * rows are so unlike the rest that this is fewer. */

@@ -30,6 +30,8 @@ typedef struct MeanSample {
     const double *weights;   /* may be NULL; only their ratios matter */
     const int32_t *clusters; /* may be NULL */
     size_t cluster_count;
+    const int32_t *periods; /* the rank of each row's time; may be NULL */
+    size_t period_count;
     void (*fill)(const void *source, size_t first, size_t count, double *values);
     const void *source;
     bool wants_shape; /* the sums of third and fourth powers too */

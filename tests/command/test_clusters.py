@@ -1,4 +1,4 @@
-"""Clustered rows: CR2 against its definition in matrices, and what is said of uneven clusters."""
+"""Clustered rows: CR2 against its definition in matrices, and which test they get."""
 
 import numpy as np
 import pytest
@@ -157,13 +157,13 @@ def test_a_finding_that_only_the_plain_t_test_makes_fails_a_gate(assay):
 
 @pytest.mark.parametrize("metric", ["accuracy", "auc", "f1"])
 @pytest.mark.parametrize("sizes", [UNEVEN, [20] * 30])
-def test_clusters_of_predictions_get_cr2(assay, metric, sizes):
+def test_clusters_of_predictions_get_the_wild_bootstrap(assay, metric, sizes):
     random, groups, noise = draw(sizes)
     actual = random.integers(2, size=len(groups))
     a, b = (special.expit(noise() + 2 * actual - 1) for _ in "ab")
     name = write(assay, actual=actual, a=a, b=b, g=groups)
-    result = assay.json("compare", name, "--score", "a,b", "--cluster", "g", "-m", metric)
-    assert result["pairs"][0]["test"] == result["pairs"][0]["difference"]["method"] == "cr2"
+    (pair,) = assay.json("compare", name, "--score", "a,b", "--cluster", "g", "-m", metric)["pairs"]
+    assert pair["test"] == pair["difference"]["method"] == "wild-cluster"
 
 
 def test_under_uneven_weights_each_row_is_its_own_cluster(assay):
@@ -180,3 +180,29 @@ def test_under_uneven_weights_each_row_is_its_own_cluster(assay):
 def test_the_interval_is_refused_without_clusters(assay):
     name = write(assay, actual=[0, 1, 1, 0], predicted=[0, 1, 0, 0])
     assert "give --cluster" in assay.refusal("score", name, "--interval", "cr2", status=2)
+
+
+@pytest.mark.parametrize("sizes", [UNEVEN, [30] * 3])
+def test_a_mean_loss_is_stretched_towards_its_long_tail(assay, sizes):
+    random, groups, noise = draw(sizes)
+    actual, errors = random.normal(size=len(groups)), noise()
+    name = write(assay, actual=actual, predicted=actual + errors, g=groups)
+    found = assay.json("score", name, "--cluster", "g", "-m", "mae")["results"][0]["metrics"]["mae"]
+    mean, error, freedom = bias_reduced(abs(errors), groups)
+    unseen = stats.t.ppf(0.975, freedom) * error * 1.5 * np.sum(np.square(sizes)) / sum(sizes) ** 2
+    floor = max(abs(errors).std() / np.sqrt(len(groups)) / error, 1)
+    steps = floor * (reaches(abs(errors), groups) + np.array([0, unseen]))
+    assert bounds(found) == pytest.approx(mean * np.exp(steps / mean))
+
+
+@pytest.mark.parametrize("metric", ["mcc", "balanced_accuracy", "kappa"])
+def test_clusters_never_narrow_the_interval_of_a_metric_with_a_rare_class(assay, metric):
+    rows = np.arange(100)
+    name = write(assay, actual=(rows % 20 == 0) * 1, predicted=(rows == 3) * 1, g=rows // 2)
+    plain, clustered = (
+        assay.json("score", name, "-m", metric, *flags)["results"][0]["metrics"][metric]
+        for flags in ((), ("--cluster", "g"))
+    )
+    assert clustered["method"] == "cr2"
+    assert clustered["low"] <= plain["low"] + 1e-9
+    assert clustered["high"] >= plain["high"] - 1e-9

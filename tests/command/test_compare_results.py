@@ -34,7 +34,7 @@ def test_predictions_get_the_metric_that_suits_them(assay):
     a, b = 3 * actual + random.normal(0, 2, (2, 80))
     path = write(assay, "scores.csv", actual=actual, a=a, b=b)
     result = assay.json("compare", path, "--score", "a,b")
-    assert (result["metric"], result["pairs"][0]["test"]) == ("auc", "cr2")
+    assert (result["metric"], result["pairs"][0]["test"]) == ("auc", "adjusted-delong")
     gap = metrics.roc_auc_score(actual, a) - metrics.roc_auc_score(actual, b)
     assert result["pairs"][0]["difference"]["value"] == approx(gap)
 

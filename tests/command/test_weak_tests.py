@@ -97,13 +97,3 @@ def test_a_difference_that_was_missed_is_not_called_detectable(assay, test, a, b
     pair = only_pair(assay, write(assay, a, b), "--test", test)
     assert not pair["significant"]
     assert pair["detectable_difference"] > pair["difference"]["value"]
-
-
-@pytest.mark.parametrize(("largest", "is_weak"), [(10, False), (100, True)])
-def test_a_loss_that_rests_on_one_cluster_has_a_note(assay, largest, is_weak):
-    groups = [0] * largest + [1 + row % 11 for row in range(110)]
-    errors = np.random.default_rng(1).normal(size=len(groups))
-    rows = (f"{i / 7},{i / 7 + errors[i]},g{group}\n" for i, group in enumerate(groups))
-    name = assay.write("p.csv", "actual,predicted,g\n" + "".join(rows))
-    result = assay.json("score", name, "--cluster", "g", "-m", "mae")
-    assert ("weak-interval" in assay.notes(result)) == is_weak

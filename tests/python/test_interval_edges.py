@@ -59,10 +59,9 @@ def test_a_perfect_score_does_not_depend_on_the_names_of_classes(labels, flags):
     assert first == second
 
 
-def test_a_rare_class_in_clusters_is_noted():
+def test_a_rare_class_in_clusters_is_noted_only_for_a_loss():
     for positives, metric, is_weak in [
-        (9, "kappa", True),
-        (10, "kappa", False),
+        (9, "kappa", False),
         (9, "recall", False),
         (4, "brier", True),
         (5, "brier", False),

@@ -282,7 +282,7 @@ static void errors_of_metrics_equal_derivatives_and_resampling(void **state) {
     const Method *test;
     predictions.row_count = 1000000;
     assert_ok(context, choose_test(context, NULL, &f1, &test));
-    assert_ptr_equal(test, &cr2_test);
+    assert_ptr_equal(test, &wild_cluster_test);
     assert_refused(context, choose_test(context, "delong", &f1, &test), "only for AUC");
 }
 
@@ -384,6 +384,11 @@ static bool conforms_on_scores(Context *context, const Method *test, TaskKind ki
         scores[scale].design.cluster_count = FOLD_COUNT / 2;
         scores[scale].design.strata = variant == 3 ? clusters_of(context, FOLD_COUNT, 5) : NULL;
         scores[scale].design.stratum_count = FOLD_COUNT / 5;
+        if (variant == 4) {
+            SamplingDesign *design = &scores[scale].design;
+            design->clusters = design->periods = clusters_of(context, FOLD_COUNT, 1);
+            design->cluster_count = design->period_count = FOLD_COUNT;
+        }
         contests[scale] = (ComparisonData){.scores = &scores[scale],
                                            .weights = variant == 2 ? WEIGHTS : NULL,
                                            .rope = 0.01 * SCALES[scale],
@@ -410,7 +415,8 @@ static void every_test_conforms(void **state) {
     for (size_t index = 0; index < test_catalog.count; index++) {
         const Method *test = (const Method *)test_catalog.entries[index];
         size_t suited = 0;
-        for (size_t variant = 0; variant < 4; variant++) { /* plain, 0 or 1, clusters, strata */
+        /* Plain, 0 or 1, clusters, strata, and more clusters in time order. */
+        for (size_t variant = 0; variant < 5; variant++) {
             for (TaskKind kind = TASK_ITEM; kind <= TASK_DATASET; kind++) {
                 suited += conforms_on_scores(*state, test, kind, variant);
             }

@@ -53,10 +53,6 @@ void note_cautions(Context *context, unsigned cautions) {
         NoteCode code;
         const char *text;
     } notes[] = {
-        {CAUTION_FEW_CLUSTERS, NOTE_WEAK_INTERVAL,
-         "The clusters are worth fewer than ten of equal size, so the interval of a mean loss, "
-         "such as mae or rmse, may be a little too narrow. Test on more clusters, with a like "
-         "number of rows from each."},
         {CAUTION_SKEW, NOTE_WEAK_INTERVAL,
          "A few extreme values account for much of the spread. A sample like this often lacks "
          "still more extreme ones, so an interval that rests on it may be too narrow, whatever "
@@ -73,10 +69,6 @@ void note_cautions(Context *context, unsigned cautions) {
          "Five or more classes have under five rows each. A plain mean over such classes is "
          "biased, and leaves out any that the sample missed, so its interval may not hold the "
          "true value. Merge the rare classes, or rely on accuracy or kappa."},
-        {CAUTION_RARE_CLUSTERED_CLASS, NOTE_WEAK_INTERVAL,
-         "Fewer than ten rows lie outside the commonest class. With clusters, the intervals of "
-         "kappa, mcc and means over classes may then be too narrow. Read each class's recall and "
-         "precision instead, or test on more rows."},
     };
     for (size_t index = 0; index < COUNT_OF(notes); index++) {
         if (cautions & notes[index].caution) {
@@ -159,6 +151,7 @@ Status estimate_scores(Context *context, const Scores *scores, size_t model,
 static Status refuse_interval(Context *context, const char *name, Misfit misfit,
                               MetricList metrics) {
     static const char *const subjects[MISFIT_COUNT] = {
+        [MISFIT_NEEDS_TIMES] = "a measure of rows in time order (⟦--time⟧)",
         [MISFIT_NEEDS_SPLITS] = "a mean over folds or other splits",
         [MISFIT_NEEDS_STRATA] = "a suite's average",
         [MISFIT_NEEDS_PROPORTION] = "a proportion",
@@ -292,6 +285,9 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
         [MISFIT_CLUSTERS] = "cannot take clusters into account",
         [MISFIT_NEEDS_CLUSTERS] = "is for items that come in clusters",
         [MISFIT_NEEDS_STRATA] = "is for the items of several tasks",
+        [MISFIT_NEEDS_TWO_CLASSES] = "is only for two classes",
+        [MISFIT_NEEDS_SIX_CLUSTERS] = "needs six clusters or more",
+        [MISFIT_NEEDS_TIMES] = "is for rows in time order, which ⟦--time⟧ gives",
         [MISFIT_NEEDS_FIVE_BY_TWO] = "needs five repeats of two folds, as from ⟦--plan 5x2⟧",
         [MISFIT_NEEDS_PROPORTION] = "needs scores that are all 0 or 1",
         [MISFIT_NEEDS_MEAN] = "needs a score for each task, which this metric does not have",

@@ -18,7 +18,7 @@ static Status summarise_paired(Context *context, const Statistic *pair,
     const double count = (double)pair->count;
     Differences differences;
     TRY(differences_of(context, pair, &differences));
-    if (design->clusters == NULL && design->weights == NULL) {
+    if (design->clusters == NULL && design->weights == NULL && estimator != VARIANCE_LONG_RUN) {
         *summary = (SampleSummary){.name = "t",
                                    .value = differences.mean,
                                    .standard_error = differences.deviation / sqrt(count),
