@@ -625,9 +625,9 @@ def ceiling(
 ) -> Result:
     """Whether a benchmark can still tell its best models apart.
 
-    Models that score alike may be alike, or the tasks may be too easy (a ceiling) or too hard (a
-    floor) to show a difference. Reads several models' scores or predictions on the same tasks, and
-    measures how far the two leaders are from the best score that any model reached on each task.
+    Models that score alike may be alike, or the benchmark may be too easy (a ceiling) or too hard
+    (a floor) to show a difference. Reads several models' scores or predictions on the same items or
+    data sets, measures the room that the two leaders leave, and lists the items that may be broken.
 
     Args:
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave

@@ -30,6 +30,7 @@ typedef struct Predictions {
     size_t model_count;
     const ModelOutputs *models;
 
+    const Column *ids;       /* the rows' names, or NULL; a selection of rows has none */
     const Column *subgroups; /* nominal: what --by names; may be NULL */
     const int32_t *items;    /* by row, codes from 0, where an item has several rows; else NULL */
     size_t item_count;       /* distinct items; 0 if `items` is NULL */

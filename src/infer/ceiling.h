@@ -1,6 +1,6 @@
-/* Ceiling and floor effects, from Cohen's practical best bound: the best score that any model
- * reached on each task, averaged over tasks (Empirical Methods for Artificial Intelligence, 1995).
- */
+/* Ceiling and floor effects. Items with a known best score are judged by the room up to it. Other
+ * tasks are judged by Cohen's practical best bound: the best score that any model reached on each,
+ * averaged over them (Empirical Methods for Artificial Intelligence, 1995). */
 #ifndef ASSAY_INFER_CEILING_H
 #define ASSAY_INFER_CEILING_H
 
@@ -10,13 +10,28 @@
 typedef enum CeilingRule {
     RULE_FLOOR,      /* the best model is near the bottom of the range, or below it */
     RULE_CEILING,    /* the two leaders are near the best possible score */
-    RULE_TOLD_APART, /* the default test tells the two leaders apart */
+    RULE_TOLD_APART, /* a comparison tells the two leaders apart */
+
+    /* For items with a known best score. */
+    RULE_SMALL_ROOM, /* the room on sound items is too small to detect, or is near none */
+    RULE_ROOM_LEFT,
+
+    /* For the rest. */
     RULE_SMALL_GAP,  /* the gap is within the margin */
-    RULE_MAYBE_LUCK, /* the cross-fitted gap is within the margin */
-    RULE_ROOM_LEFT
+    RULE_MAYBE_LUCK, /* the shrunk gap is within the margin, or may be 0 */
+    RULE_GAP_LEFT
 } CeilingRule;
 
-typedef enum MarginSource { MARGIN_GIVEN, MARGIN_FROM_SPREAD, MARGIN_FROM_ROOM } MarginSource;
+/* What is found among all the given models, so that judging only the best changes none of it. */
+typedef struct Field {
+    const Scores *means;    /* of them all */
+    const double *baseline; /* by task, with the mean `chance`; may be NULL */
+    const double *broken;   /* by task: the chance that it is broken */
+    Inference test;         /* of the two leaders */
+    bool leaders_differ;    /* once that is adjusted for the number of pairs */
+    double detectable; /* the least difference between the leaders that the test would usually find;
+                          infinite if it could find none, and NaN if unknown */
+} Field;
 
 /* What the models made of each task. The arrays are by task, in the scores' unit. */
 typedef struct TaskProfile {
@@ -37,40 +52,42 @@ typedef struct Ceiling {
 
     int32_t *order; /* models from best to worst; ties keep their order */
     double *means;  /* by model */
-    Inference test; /* of the first leader against the second */
 
     Estimate leaders;
     Estimate bound;
     Estimate gap;
+    Estimate shrunk_gap;
     Estimate cross_fitted_bound;
     Estimate cross_fitted_gap;
     size_t cross_fitted_tasks; /* those on which every model has two scores; 0 if too few do */
     size_t resamples;          /* 0 if the intervals are analytic */
 
     double margin;
-    MarginSource margin_source;
     double top;      /* the best possible score */
     double worst;    /* the worst possible score */
     double bottom;   /* chance, or else the worst possible score */
     double headroom; /* from the leaders' mean to `top` */
     double near;     /* how close to either counts as being there */
 
+    bool goes_by_room;   /* up to `top`, and not by the gap */
+    double best_luck;    /* how much the best mean owes to its having been picked */
+    double leaders_luck; /* the same of the leaders' mean */
+    double broken_room;  /* the part of the headroom that lies on broken items */
+
     bool is_pass_fail;       /* every score is the best or the worst possible */
     bool may_have_long_tail; /* the scores lack a limit, and do not look like accuracies */
     TaskProfile tasks;
     double *growth;           /* at k - 1, the expected bound of k models drawn at random */
     double second_best_bound; /* the bound if two models must reach each task's score */
-    double detectable; /* the least difference between the leaders that the test would usually find;
-                          infinite if it could find none */
 } Ceiling;
 
 /* For model m's score x[m][t] on task t, and the two leaders a and b:
  *     bound = mean over t of max over m of x[m][t],  gap = bound - (mean(x[a]) + mean(x[b])) / 2.
  * Needs two models, two tasks, and a score from every model on every task. `means` holds those
- * scores aggregated. `baseline`, by task, has the mean `chance`, or is NULL. `margin` may be NaN.
+ * scores aggregated. The field has the same leaders. `margin` may be NaN.
  * O(scores x log models + models^2), plus a bounded bootstrap. */
 MUST_USE Status ceiling_measure(Context *context, const Scores *scores, const Scores *means,
-                                const double *baseline, double margin, Ceiling *ceiling);
+                                const Field *field, double margin, Ceiling *ceiling);
 
 const char *ceiling_verdict(CeilingRule rule);
 
@@ -78,20 +95,5 @@ const char *ceiling_verdict(CeilingRule rule);
  * order. */
 MUST_USE Status order_by_mean(Context *context, const Scores *means, double **values,
                               int32_t **order);
-
-/* Tasks on which weaker models do better than stronger ones, as they do on a wrong answer key. */
-typedef struct Reversals {
-    double *correlations; /* by task, over models, with their scores on the rest; else NaN */
-    double *p; /* by task, adjusted for false discoveries; NaN unless the correlation is negative */
-    int32_t *suspects; /* tasks whose `p` is significant, the clearest first */
-    size_t suspect_count;
-    bool is_possible; /* there are enough models for a lone reversed task to be found */
-} Reversals;
-
-/* Negative item discrimination: the item-rest correlation r of each task, tested by
- * p = 2 Phi(r sqrt(models - 1)) and adjusted by Benjamini and Hochberg's rule. It is NaN for folds,
- * under three models, or where all score alike. `means` has one repeat and no gaps.
- * O(scores x log models). */
-MUST_USE Status find_reversals(Context *context, const Scores *means, Reversals *reversals);
 
 #endif

@@ -34,8 +34,8 @@ def cross_fitted(scores):
     return np.mean(bounds), max(0, np.mean(bounds) - np.mean(leaders))
 
 
-def reference(scores, chance):
-    """For items scored from 0 to 1, higher being better."""
+def reference(scores, chance, shrunk):
+    """For data sets scored from 0 to 1, higher being better."""
     means = scores.mean(2)
     first, second = means[np.argsort(-means.mean(1), kind="stable")[:2]]
     leaders = (first.mean() + second.mean()) / 2
@@ -45,9 +45,9 @@ def reference(scores, chance):
     rules = [
         (first.mean() - chance <= near, "floor"),
         (1 - leaders <= near, "ceiling"),
-        (stats.ttest_rel(first, second).pvalue < 0.05, "none"),
+        (stats.wilcoxon(first, second).pvalue < 0.05, "none"),
         (bound - leaders <= margin, "ceiling-suspected"),
-        (cross_fitted(scores)[1] <= margin, "unclear"),
+        (shrunk["value"] <= margin or shrunk["low"] == 0, "unclear"),
         (True, "none"),
     ]
     rule = next(index for index, (holds, _) in enumerate(rules) if holds)
@@ -75,13 +75,14 @@ def benchmark(rule):
 @pytest.mark.parametrize("rule", range(6))
 def test_each_rule_agrees_with_numpy(assay, rule):
     scores = benchmark(rule)
-    result = check(assay, scores, "--min", 0, "--max", 1, "--chance", 0.25, task="item")
-    met, verdict, bound, gap, margin = reference(scores, 0.25)
+    result = check(assay, scores, "--min", 0, "--max", 1, "--chance", 0.25)
+    met, verdict, bound, gap, margin = reference(scores, 0.25, result["shrunk_gap"])
     assert (met, result["verdict"]) == (rule, verdict)
     keys = ["bound", "gap", "cross_fitted_bound", "cross_fitted_gap"]
     found = [result[key]["value"] for key in keys]
     assert found == pytest.approx([bound, gap, *cross_fitted(scores)], abs=1e-12)
     assert result["margin"] == pytest.approx(margin)
+    assert result["relative_gap"] == pytest.approx(gap / (bound - gap))
     assert all(result[key]["low"] <= result[key]["value"] <= result[key]["high"] for key in keys)
 
 
@@ -97,7 +98,9 @@ def test_unit_and_direction_change_nothing(assay, rule, factor, shift):
     flags += ["--lower-is-better"] * (factor < 0)
     other = check(assay, shift + factor * scores, *flags)
     assert (other["verdict"], other["certain"]) == (plain["verdict"], plain["certain"])
-    for key, end in itertools.product(["gap", "cross_fitted_gap"], ["value", "low", "high"]):
+    for key, end in itertools.product(
+        ["gap", "cross_fitted_gap", "shrunk_gap"], ["value", "low", "high"]
+    ):
         assert other[key][end] / abs(factor) == pytest.approx(plain[key][end], abs=1e-6)
 
 
@@ -142,10 +145,10 @@ def test_tied_models_share_a_place_whatever_their_order(assay):
         assert found == pytest.approx(cross_fitted(scores))
 
 
-def test_luck_is_counted_on_single_runs(assay):
+def test_single_runs_of_items_need_no_excuse(assay):
     scores = (np.random.default_rng(2).random((7, 300)) < 0.3).astype(int)
     result = check(assay, scores, task="item")
-    assert (result["verdict"], result["certain"], assay.notes(result)) == ("none", False, ["luck"])
+    assert (result["verdict"], result["certain"], assay.notes(result)) == ("none", True, [])
     assert result["tasks"]["none_solved"] == (scores.sum(0) == 0).sum()
     assert result["second_best_bound"] == pytest.approx((scores.sum(0) > 1).mean())
 
@@ -219,7 +222,10 @@ def test_top_judges_the_leaders_but_seeks_suspects_among_all(assay):
     scores = leaderboard(2, miskeyed=[7])
     best = scores[np.sort(np.argsort(-scores.mean(1), kind="stable")[:5])]
     top, alone = check(assay, scores, "--top", 5, task="item"), check(assay, best, task="item")
-    assert all(top[key] == alone[key] for key in ["verdict", "bound", "gap", "growth"])
+    assert all(top[key] == alone[key] for key in ["bound", "growth"])
+    assert top["gap"]["value"] == alone["gap"]["value"]
+    whole = check(assay, scores, task="item")
+    assert all(top[key] == whole[key] for key in ["verdict", "certain", "leaders", "resolution"])
     assert top["tasks"]["all_solved"] == best.all(0).sum()
     assert top["tasks"]["discriminating"] == (best.any(0) & ~best.all(0)).sum()
     assert [row["task"] for row in top["tasks"]["suspect"]] == ["t7"]
@@ -238,13 +244,11 @@ def test_a_baseline_sets_the_floor_task_by_task(assay):
     assert "one of them" in assay.refusal("ceiling", "scores.csv", *flags, "--chance", 0, status=2)
 
 
-def test_resolution_is_the_paired_tests(assay):
+def test_resolution_is_the_one_that_power_gives(assay):
     scores = np.random.default_rng(9).random((2, 40))
     found = check(assay, scores, "--max", 1, task="item")["resolution"]
-    gaps, critical = scores[0] - scores[1], stats.t.ppf(0.975, 39)
-    error = stats.sem(gaps) * (1 + critical * abs(stats.skew(gaps)) / np.sqrt(40))
-    shift = found["detectable_difference"] / error
-    assert stats.nct.sf(critical, 39, shift) == pytest.approx(0.8, abs=1e-4)
+    planned = assay.json("power", "scores.csv", "--max", 1)
+    assert found["detectable_difference"] == planned["detectable_difference"]
     assert found["distance_to_best_possible"] == pytest.approx(1 - scores.mean())
     assert check(assay, scores[:, :4])["resolution"]["detectable_difference"] is None
 
@@ -273,7 +277,11 @@ def test_several_tasks_are_judged_together_and_apart(assay):
     result = assay.json(
         "ceiling", assay.write("l.csv", "\n".join(["task,model,item,score", *rows]))
     )
-    assert result["bound"]["value"] == pytest.approx(np.hstack([*parts.values()]).max(0).mean())
+    bound = np.mean([part.max(0).mean() for part in parts.values()])
+    assert result["bound"]["value"] == pytest.approx(bound)
+    assert result["growth"][-1]["bound"] == pytest.approx(bound)
+    by_size = assay.json("ceiling", "l.csv", "--average", "items")["bound"]["value"]
+    assert by_size == pytest.approx(np.hstack([*parts.values()]).max(0).mean())
     assert [row["dataset"] for row in result["by_dataset"]] == list(parts)
     for row, part in zip(result["by_dataset"], parts.values(), strict=True):
         alone = check(assay, part, task="item")
@@ -313,11 +321,14 @@ def test_a_few_tasks_without_limits_get_a_warning(assay):
     assert "weak-interval" in assay.notes(check(assay, scores, "--lower-is-better"))
 
 
-def test_room_that_rests_on_single_runs_of_numbers_may_be_luck(assay):
-    scores = np.random.default_rng(3).normal(size=(4, 50, 2))
+def test_a_gap_that_rests_on_single_runs_is_never_certain(assay):
+    scores = np.random.default_rng(3).normal(size=(4, 200, 4))
     once = check(assay, scores[:, :, 0])
-    assert (once["verdict"], assay.notes(once)) == ("none", ["luck"])
-    assert "luck" not in assay.notes(check(assay, scores))
+    assert (once["verdict"], once["certain"]) == ("none", False)
+    assert "may be luck" in once["answer"][0]
+    assert check(assay, scores)["verdict"] == "unclear"
+    specialists = check(assay, scores[:, :, :1] + scores / 10)
+    assert (specialists["verdict"], specialists["certain"]) == ("none", True)
 
 
 def test_the_gaps_interval_allows_for_lucky_leaders(assay):
@@ -376,8 +387,8 @@ def test_threads_change_nothing_and_seeds_only_intervals(assay):
 def test_text_stays_short_for_many_models(assay):
     scores = np.random.default_rng(6).integers(0, 2, size=(200, 50))
     text = check(assay, scores, task="item", show="text")
-    assert "What to do" in text
-    assert len(text.splitlines()) < 60
+    assert "Next: " in text
+    assert len(text.splitlines()) <= 25
 
 
 def test_too_small_a_table_is_refused(assay):

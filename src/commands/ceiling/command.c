@@ -58,8 +58,10 @@ static const Example examples[] = {
     {"Check times or costs, where less is better", "assay ceiling times.csv --lower-is-better"},
     {"Look for a floor on questions with four choices", "assay ceiling answers.csv --chance 0.25"},
     {"Allow for items that come in related groups", "assay ceiling items.csv --cluster topic"},
-    {"Export how the ten leaders did on each task",
-     "assay ceiling board.csv --top 10 -o tasks.csv"},
+    {"Export how the ten leaders did on each item",
+     "assay ceiling board.csv --top 10 -o items.csv"},
+    {"List the items whose keys may be wrong",
+     "assay ceiling answers.csv --predicted a,b,c --format csv:table=review"},
     {0},
 };
 
@@ -79,10 +81,10 @@ const Command ceiling_command = {
               sizeof(CeilingSettings)},
     .usage = "FILE...",
     .description =
-        "Models that score alike may be alike, or the tasks may be too easy (a ceiling) or too "
+        "Models that score alike may be alike, or the benchmark may be too easy (a ceiling) or too "
         "hard (a floor) to show a difference. Reads several models' scores or predictions on the "
-        "same tasks, and measures how far the two leaders are from the best score that any model "
-        "reached on each task.",
+        "same items or data sets, measures the room that the two leaders leave, and lists the "
+        "items that may be broken.",
     .examples = examples,
     .groups = groups,
     .left_out = left_out,

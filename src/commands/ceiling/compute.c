@@ -7,6 +7,8 @@
 #include "commands/shared/prediction_scores.h"
 #include "data/aggregate.h"
 #include "infer/ranks.h"
+#include "metric/baseline.h"
+#include "metric/catalog.h"
 #include <math.h>
 
 static Status check_scores(Context *context, const Scores *scores, const CeilingOptions *options) {
@@ -57,13 +59,10 @@ static Status summarise_models(Context *context, CeilingCheck *check) {
 }
 
 /* Keeps the `count` best models, in their given order. */
-static Status keep_top(Context *context, size_t count, CeilingCheck *check) {
+static Status keep_top(Context *context, const double *means, const int32_t *order, size_t count, CeilingCheck *check) {
     Scores *scores = &check->scores;
-    double *means;
-    int32_t *order;
     bool *is_kept;
     size_t *members;
-    TRY(order_by_mean(context, &check->aggregated, &means, &order));
     if (means[order[count]] == means[order[count - 1]]) {
         check->tied_at_cut[0] = scores->models[order[count - 1]];
         check->tied_at_cut[1] = scores->models[order[count]];
@@ -81,25 +80,35 @@ static Status keep_top(Context *context, size_t count, CeilingCheck *check) {
     return scores_aggregate(context, scores, &check->aggregated);
 }
 
-/* Of `check->scores`, which have no gaps. Reversals are sought before --top, since among models
- * picked for their totals, doing well on one task goes with doing badly on the rest. */
+/* Of `check->scores`, which have no gaps. What decides the verdict on items is found before --top,
+ * so that the verdict does not depend on it. */
 static Status measure(Context *context, const CeilingOptions *options, CeilingCheck *check) {
     Scores *scores = &check->scores;
-    Scores *aggregated = &check->aggregated;
-    const double *baseline = NULL;
+    Field *field = &check->field;
+    Scores *all;
+    NEW(context->arena, all, 1);
     TRY(check_scores(context, scores, options));
-    TRY(scores_aggregate(context, scores, aggregated));
+    TRY(scores_aggregate(context, scores, all));
     check->baseline = options->baseline;
     if (options->baseline != NULL) {
         const size_t model = scores_find_model(scores, options->baseline);
-        baseline = scores_at(aggregated, model, 0);
-        scores->chance = aggregated->chance = scores_mean(aggregated, model);
+        field->baseline = scores_at(all, model, 0);
+        scores->chance = all->chance = scores_mean(all, model);
     }
-    TRY(find_reversals(context, aggregated, &check->reversals));
+    double *means;
+    int32_t *order;
+    TRY(order_by_mean(context, all, &means, &order));
+    const bool has_rows = check->predictions != NULL && check->predictions->row_count == all->task_count;
+    TRY(review_tasks(context, all, has_rows ? check->predictions : NULL, &check->review));
+    field->means = all;
+    field->broken = check->review.broken;
+    TRY(test_leaders(context, (size_t)order[0], (size_t)order[1], check));
+    check->aggregated = *all;
     if (options->top > 0 && (size_t)options->top < scores->model_count) {
-        TRY(keep_top(context, (size_t)options->top, check));
+        TRY(keep_top(context, means, order, (size_t)options->top, check));
     }
-    TRY(ceiling_measure(context, scores, aggregated, baseline, options->margin, &check->ceiling));
+    TRY(ceiling_measure(context, scores, &check->aggregated, field, options->margin,
+                        &check->ceiling));
     return summarise_models(context, check);
 }
 
@@ -148,6 +157,48 @@ static Status apply_limits(Context *context, const ScoresOptions *options, Score
     return ASSAY_OK;
 }
 
+/* What the best constant prediction scores, averaged over the data sets. It is unknown for errors
+ * that are relative to the models' own. */
+static Status find_chance(Context *context, const Results *results, Scores *scores,
+                          const char **guess) {
+    if (!isnan(scores->chance) || scores->scale.is_relative) {
+        return ASSAY_OK;
+    }
+    const size_t count = results->prediction_count;
+    const Metric *metric;
+    double *chances;
+    NEW(context->arena, chances, count);
+    TRY(metric_parse(context, scores->scale.name, &metric));
+    for (size_t set = 0; set < count; set++) {
+        const Predictions *predictions = &results->predictions[set];
+        const Baseline *baseline;
+        TRY(baseline_of(context, &predictions->actual, predictions->weights, predictions->row_count,
+                        &baseline));
+        chances[set] = metric_baseline(metric, baseline);
+        *guess = count == 1 && metric->type->need == NEEDS_CLASSES ? baseline->majority_class : NULL;
+    }
+    scores->chance = moments_of(chances, count).mean;
+    return ASSAY_OK;
+}
+
+/* An AUC's items are only the rows of the rarer class, or of equals the first. */
+static Status find_rows(Arena *arena, CeilingCheck *check) {
+    const Predictions *predictions = check->predictions;
+    if (check->scores.task_count == predictions->row_count || predictions->actual.class_count != 2) {
+        return ASSAY_OK;
+    }
+    size_t ones = 0;
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        ones += (size_t)predictions->actual.classes[row];
+    }
+    NEW(arena, check->rows, predictions->row_count);
+    for (size_t row = 0, task = 0; row < predictions->row_count; row++) {
+        check->rows[task] = row;
+        task += predictions->actual.classes[row] == (2 * ones < predictions->row_count);
+    }
+    return ASSAY_OK;
+}
+
 Status ceiling_of_results(Context *context, const Results *results, MetricList metrics,
                           const ScoresOptions *limits, const CeilingOptions *options,
                           CeilingCheck *check) {
@@ -157,10 +208,19 @@ Status ceiling_of_results(Context *context, const Results *results, MetricList m
         return given->benchmarks != NULL ? check_benchmarks(context, given, options, check)
                                          : ASSAY_OK;
     }
+    const Predictions *sets = results->predictions;
+    const size_t count = results->prediction_count;
     Scores *scores;
     NEW(context->arena, scores, 1);
-    TRY(plain_scores_of_predictions(context, results->predictions, results->prediction_count,
-                                    metrics, "a ceiling check", AS_PLACEMENTS, scores));
+    TRY(plain_scores_of_predictions(context, sets, count, metrics, "a ceiling check", AS_PLACEMENTS,
+                                    scores));
+    *check = (CeilingCheck){.given = scores, .metrics = metrics};
     TRY(apply_limits(context, limits, scores));
-    return ceiling_of_scores(context, scores, options, check);
+    TRY(options->baseline == NULL ? find_chance(context, results, scores, &check->guess) : ASSAY_OK);
+    TRY(scores_keep_shared(context, scores, &check->scores));
+    if (scores->task_kind == TASK_ITEM) {
+        check->predictions = sets;
+        TRY(find_rows(context->arena, check));
+    }
+    return measure(context, options, check);
 }

@@ -4,6 +4,8 @@
 
 #include "base/parameter.h"
 #include "infer/ceiling.h"
+#include "infer/ceiling/review.h"
+#include "metric/metric.h"
 #include "roles/results.h"
 
 typedef struct CeilingOptions {
@@ -24,7 +26,12 @@ typedef struct CeilingCheck {
     const char *baseline; /* may be NULL */
     const char
         *tied_at_cut[2]; /* a model that `top` keeps and its equal that it drops; else NULL */
-    Reversals reversals; /* among all the given models */
+    const Predictions *predictions; /* if the tasks are their rows; else NULL */
+    MetricList metrics;             /* that were asked for of those */
+    size_t *rows;                   /* by task, if not every row is one; else NULL */
+    const char *guess; /* the commonest class, if always guessing it sets the floor; else NULL */
+    Review review;     /* among all the given models */
+    Field field;
     Ceiling ceiling;
     Estimate *means; /* by model */
     const double *mean_ranks;
@@ -42,5 +49,9 @@ MUST_USE Status ceiling_of_scores(Context *context, const Scores *scores,
 MUST_USE Status ceiling_of_results(Context *context, const Results *results, MetricList metrics,
                                    const ScoresOptions *limits, const CeilingOptions *options,
                                    CeilingCheck *check);
+
+/* A step of those, before any model is cut: it adds to the field what `compare` and `power` say of
+ * the leaders a and b. */
+MUST_USE Status test_leaders(Context *context, size_t a, size_t b, CeilingCheck *check);
 
 #endif

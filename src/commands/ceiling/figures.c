@@ -174,7 +174,8 @@ static Status draw_ceiling(Arena *arena, const CeilingCheck *check, Report *repo
     const char *caption = arena_format(
         arena,
         "%sThe bound is the mean of the best score that any model reached on each %s. Its distance "
-        "from the leaders' average, %s, is the room for a better model.",
+        "from the leaders' average, %s, is the gap: how far the models complement each other, by "
+        "skill or by luck.",
         plot.is_grouped ? "Each point is the mean over a twentieth of them. " : "", task,
         difference(check, check->ceiling.gap.value).text);
     const char *label = arena_format(arena, "%ss, from easiest to hardest", task);
@@ -202,8 +203,11 @@ static Status draw_growth(Arena *arena, const CeilingCheck *check, Report *repor
     }
     Figure *figure = report_figure(
         report, "growth", "How the bound grows with the number of models",
-        "The bound is the mean of the best score on each task. If the curve still climbs at its "
-        "end, more models would move the bound further, whether by skill or by luck.",
+        phrase(
+            arena,
+            "The bound is the mean of the best score on each %s. If the curve still climbs at its "
+            "end, more models would move the bound further, whether by skill or by luck.",
+            task_noun(check)),
         (Axis){.label = "models drawn at random", .is_whole = true, .is_logarithmic = is_long},
         score_axis(check, check->scores.scale.name));
     figure_add(figure, &(Series){.name = "expected bound",

@@ -22,16 +22,19 @@ static void put_tasks(const CeilingCheck *check, Value *tasks) {
     put_count_at(tasks, "all_solved", ceiling->tasks.all_solved, ceiling->top);
     put_count_at(tasks, "none_solved", ceiling->tasks.none_solved, ceiling->worst);
     put_count(tasks, "discriminating", ceiling->tasks.discriminating);
+    put_number(tasks, "broken", check->review.broken_count);
+    ceiling_put_review(check, put_list(tasks, "review"));
     ceiling_put_suspects(check, put_list(tasks, "suspect"));
 }
 
-static void put_resolution(const Ceiling *ceiling, Value *resolution) {
-    put_number_or_reason(resolution, "detectable_difference", ceiling->detectable,
-                         isinf(ceiling->detectable)
-                             ? "so few tasks can show no difference"
+static void put_resolution(const CeilingCheck *check, Value *resolution) {
+    const double detectable = check->field.detectable;
+    put_number_or_reason(resolution, "detectable_difference", detectable,
+                         isinf(detectable)
+                             ? "so few scores can show no difference"
                              : "the leaders' differences show no spread to judge by");
     put_number(resolution, "power", USUAL_POWER);
-    put_number_or_reason(resolution, "distance_to_best_possible", ceiling->headroom,
+    put_number_or_reason(resolution, "distance_to_best_possible", check->ceiling.headroom,
                          unknown_limits);
 }
 
@@ -50,6 +53,9 @@ static void put_keys(const CeilingCheck *check, Value *into) {
     put_boolean(into, "certain", ceiling->certain);
     put_estimate(into, "bound", ceiling->bound);
     put_estimate(into, "gap", ceiling->gap);
+    put_number_or_reason(into, "relative_gap", ceiling->gap.value / fabs(ceiling->leaders.value),
+                         "the leaders' average is 0");
+    put_estimate(into, "shrunk_gap", ceiling->shrunk_gap);
     put_estimate(into, "cross_fitted_bound", ceiling->cross_fitted_bound);
     put_estimate(into, "cross_fitted_gap", ceiling->cross_fitted_gap);
     put_number(into, "margin", ceiling->margin);
@@ -63,15 +69,17 @@ static void put_keys(const CeilingCheck *check, Value *into) {
     put_text(leaders, "a", leader_name(check, 0));
     put_text(leaders, "b", leader_name(check, 1));
     put_estimate(leaders, "mean", ceiling->leaders);
-    put_text(leaders, "test", ceiling->test.method->entry.name);
-    put_number_or_reason(leaders, "p", ceiling->test.p, ceiling->test.reason);
+    put_number(leaders, "optimism", ceiling->leaders_luck);
+    put_text(leaders, "test", check->field.test.method->entry.name);
+    put_number_or_reason(leaders, "p", check->field.test.p, check->field.test.reason);
+    put_boolean(leaders, "significant", check->field.leaders_differ);
 
     Value *models = put_list(into, "models");
     for (size_t model = 0; model < check->scores.model_count; model++) {
         ceiling_put_model(check, model, models);
     }
     put_tasks(check, put_object(into, "tasks"));
-    put_resolution(ceiling, put_object(into, "resolution"));
+    put_resolution(check, put_object(into, "resolution"));
     put_number(into, "second_best_bound", ceiling->second_best_bound);
     put_growth(check, put_list(into, "growth"));
 }
@@ -119,11 +127,14 @@ Status report_ceiling(Context *context, const CeilingCheck *check, Report *repor
     put_keys(check, into);
     ceiling_answer(context->arena, check, report);
     TRY(ceiling_figures(context->arena, check, report));
-    ceiling_evidence(context, check, stands_alone, report);
-    TRY(stands_alone ? ceiling_tell_tasks(context, check, report) : ASSAY_OK);
+    ceiling_evidence(context, check, report);
+    if (stands_alone) {
+        TRY(ceiling_tell_tasks(context, check, report));
+        ceiling_tabulate_details(check, report);
+    }
     if (check->suite != NULL) {
         tell_benchmarks(context, check, report, put_list(into, "by_dataset"));
     }
-    ceiling_advise(check, stands_alone, report);
+    ceiling_advise(context->arena, check, report);
     return ASSAY_OK;
 }

@@ -5,7 +5,6 @@
 #include "base/sort.h"
 #include "infer/bounds.h"
 #include "infer/ceiling/series.h"
-#include "infer/power.h"
 #include <float.h>
 #include <math.h>
 
@@ -14,7 +13,13 @@ static const double near_share_of_range = 0.05;
 static const double margin_share_of_spread = 1.0 / 3;
 static const double margin_share_of_room = 0.25;
 
-enum { ROUNDING_STEPS = 16, VERDICT_STATISTICS = 4 };
+/* Relative errors have had their spread over data sets divided away, so theirs needs a floor. */
+static const double least_relative_margin = 0.01;
+
+enum { ROUNDING_STEPS = 16 };
+
+/* What the rules read, in utilities. */
+typedef enum Reading { BEST, LEADERS, GAP, SHRUNK_GAP, BROKEN_ROOM, READING_COUNT } Reading;
 
 /* In utilities. A comparison with NaN is false, so a rule that lacks a statistic does not hold. */
 typedef struct Thresholds {
@@ -24,15 +29,17 @@ typedef struct Thresholds {
     double near;
     double margin;
     double tolerance;
+    double detectable;
+    bool goes_by_room;
     bool leaders_differ;
-    bool leaders_surely_differ; /* also by a test that allows for uneven clusters */
 } Thresholds;
 
 const char *ceiling_verdict(CeilingRule rule) {
     static const char *const verdicts[] = {
         [RULE_FLOOR] = "floor",        [RULE_CEILING] = "ceiling",
-        [RULE_TOLD_APART] = "none",    [RULE_SMALL_GAP] = "ceiling-suspected",
-        [RULE_MAYBE_LUCK] = "unclear", [RULE_ROOM_LEFT] = "none"};
+        [RULE_TOLD_APART] = "none",    [RULE_SMALL_ROOM] = "ceiling-suspected",
+        [RULE_ROOM_LEFT] = "none",     [RULE_SMALL_GAP] = "ceiling-suspected",
+        [RULE_MAYBE_LUCK] = "unclear", [RULE_GAP_LEFT] = "none"};
     return verdicts[rule];
 }
 
@@ -40,34 +47,43 @@ static double finite_or_unknown(double value) {
     return isfinite(value) ? value : NAN;
 }
 
+static double size_of(const double *values, size_t count) {
+    const Moments all = moments_of(values, count);
+    return fmax(fabs(all.least), fabs(all.greatest));
+}
+
+/* Between utilities up to `size`. An error rate worked out as 1 - accuracy is rounded as coarsely
+ * as its limit. */
+static double rounding_of(Scale scale, double size, double factor) {
+    return ROUNDING_STEPS * DBL_EPSILON * (scale.is_fraction ? fmax(size, fabs(factor)) : size);
+}
+
 Utilities utilities_of(const Scores *scores) {
-    const Scale scale = scores->scale;
     const Moments all = moments_of(scores->values, scores_size(scores));
     const double size = fmax(fabs(all.least), fabs(all.greatest));
     const double factor = ldexp(1, size < DBL_MIN ? 0 : -ilogb(size));
-    /* An error rate worked out as 1 - accuracy is rounded as coarsely as its limit. */
-    const double coarsest = scale.is_fraction ? fmax(size, 1) : size;
-    return (Utilities){.factor = scale.lower_is_better ? -factor : factor,
+    return (Utilities){.factor = scores->scale.lower_is_better ? -factor : factor,
                        .least_score = all.least,
-                       .tolerance = ROUNDING_STEPS * DBL_EPSILON * (coarsest * factor)};
+                       .tolerance = rounding_of(scores->scale, size * factor, factor)};
 }
 
 Status order_by_mean(Context *context, const Scores *means, double **values, int32_t **order) {
     const size_t count = means->model_count;
-    const Utilities utilities = utilities_of(means);
     double *keys;
     NEW(context->arena, keys, count);
     NEW(context->arena, *values, count);
     NEW(context->arena, *order, count);
     for (size_t model = 0; model < count; model++) {
         (*values)[model] = scores_mean(means, model);
-        keys[model] = -(*values)[model] * utilities.factor;
+        keys[model] = means->scale.lower_is_better ? (*values)[model] : -(*values)[model];
     }
     TRY(sort_order(context->arena, keys, count, *order));
     for (size_t place = 1; place < count; place++) {
         const double ahead = keys[(*order)[place - 1]];
+        const double size =
+            size_of(scores_at(means, (size_t)(*order)[place], 0), means->task_count);
         double *key = &keys[(*order)[place]];
-        *key = *key - ahead <= utilities.tolerance ? ahead : *key;
+        *key = *key - ahead <= rounding_of(means->scale, size, 1) ? ahead : *key;
     }
     return sort_order(context->arena, keys, count, *order);
 }
@@ -94,6 +110,10 @@ static void fill_series(const Scores *means, const double *baseline, const Ceili
         utilities->series[SERIES_LEADERS][task] = leaders;
         utilities->series[SERIES_GAP][task] = bound[task] - leaders;
     }
+    /* One diverged fit of a poor model must not pass the gap off as rounding. */
+    const double size = fmax(size_of(bound, means->task_count),
+                             size_of(utilities->series[SERIES_LEADERS], means->task_count));
+    utilities->tolerance = rounding_of(means->scale, size, utilities->factor);
 }
 
 static bool all_at_limits(const Scores *scores) {
@@ -135,8 +155,8 @@ static void find_margin(const Scores *means, double least_score, Ceiling *ceilin
         isnan(ceiling->top) && means->scale.lower_is_better && least_score >= 0;
     const double top = zero_is_best ? 0 : ceiling->top;
     const double from_room = margin_share_of_room * fabs(top - (first.mean / 2 + second.mean / 2));
-    ceiling->margin_source = from_room < from_spread ? MARGIN_FROM_ROOM : MARGIN_FROM_SPREAD;
-    ceiling->margin = fmin(from_spread, from_room);
+    ceiling->margin =
+        fmax(fmin(from_spread, from_room), means->scale.is_relative ? least_relative_margin : 0);
 }
 
 /* Resampling identical values gives no width. At a limit, or on pass/fail tasks, that would claim
@@ -180,73 +200,87 @@ static void clamp_to_range(const Context *context, const Scores *scores, const C
     }
 }
 
-static CeilingRule first_rule(const Thresholds *limits, double best, double leaders, double gap,
-                              double cross_fitted_gap) {
-    if (best - limits->bottom <= fmax(limits->near, 0) + limits->tolerance) {
+static CeilingRule first_rule(const Thresholds *limits, const double *readings) {
+    const double room = limits->top - readings[LEADERS];
+    if (readings[BEST] - limits->bottom <= fmax(limits->near, 0) + limits->tolerance) {
         return RULE_FLOOR;
     }
-    if (limits->top - leaders <= limits->near + limits->tolerance) {
+    if (room <= limits->near + limits->tolerance) {
         return RULE_CEILING;
     }
     if (limits->leaders_differ) {
         return RULE_TOLD_APART;
     }
-    if (gap <= limits->margin + limits->tolerance) {
+    if (limits->goes_by_room) {
+        /* Without its broken items, a benchmark may be at the ceiling. */
+        const double sound = room - readings[BROKEN_ROOM];
+        return sound < limits->detectable || sound < limits->near ? RULE_SMALL_ROOM
+                                                                  : RULE_ROOM_LEFT;
+    }
+    if (readings[GAP] <= limits->margin + limits->tolerance) {
         return RULE_SMALL_GAP;
     }
-    return cross_fitted_gap <= limits->margin + limits->tolerance ? RULE_MAYBE_LUCK
-                                                                  : RULE_ROOM_LEFT;
+    return readings[SHRUNK_GAP] <= limits->margin + limits->tolerance ? RULE_MAYBE_LUCK
+                                                                      : RULE_GAP_LEFT;
 }
 
-/* The default test finds false differences where a few clusters hold most tasks. */
-static Status confirm_apart(Context *context, const Scores *means, const Ceiling *ceiling,
-                            double factor, Thresholds *limits) {
-    limits->leaders_surely_differ = limits->leaders_differ;
-    if (!limits->leaders_differ || means->design.clusters == NULL) {
-        return ASSAY_OK;
-    }
-    const double *first = scores_at(means, (size_t)ceiling->order[0], 0);
-    const double *second = scores_at(means, (size_t)ceiling->order[1], 0);
-    double *leads;
-    double half_width;
-    NEW(context->arena, leads, means->task_count);
-    for (size_t task = 0; task < means->task_count; task++) {
-        leads[task] = first[task] * factor - second[task] * factor;
-    }
-    TRY(t_half_width(context, means, leads, &half_width));
-    limits->leaders_surely_differ = moments_of(leads, means->task_count).mean > half_width;
-    return ASSAY_OK;
-}
-
-static double end_of(const Estimate *estimate, unsigned corner, unsigned statistic) {
-    const double end = ((corner >> statistic) & 1U) != 0 ? estimate->high : estimate->low;
-    return isnan(end) ? estimate->value : end;
-}
-
-/* Each rule is a threshold on one statistic, so the intervals' corners show every verdict they
- * allow.
+/* Each rule is monotone in each reading, so the intervals' corners show every verdict they allow.
  */
-static void judge(const Thresholds *limits, const Estimate *estimates, Ceiling *ceiling) {
-    const Estimate *best = &estimates[SERIES_BEST];
-    const Estimate *leaders = &estimates[SERIES_LEADERS];
-    const Estimate *gap = &estimates[SERIES_GAP];
-    const Estimate *crossed = &estimates[SERIES_CROSS_GAP];
-    ceiling->rule = first_rule(limits, best->value, leaders->value, gap->value, crossed->value);
-    ceiling->alternative = ceiling->rule;
-    Thresholds strict = *limits;
-    strict.leaders_differ = limits->leaders_surely_differ;
-    for (unsigned corner = 0; corner < 1U << VERDICT_STATISTICS; corner++) {
-        const CeilingRule rule =
-            first_rule(&strict, end_of(best, corner, 0), end_of(leaders, corner, 1),
-                       end_of(gap, corner, 2), end_of(crossed, corner, 3));
+static void judge(const Thresholds *limits, const Estimate *readings, Ceiling *ceiling) {
+    double values[READING_COUNT];
+    for (size_t reading = 0; reading < READING_COUNT; reading++) {
+        values[reading] = readings[reading].value;
+    }
+    ceiling->alternative = ceiling->rule = first_rule(limits, values);
+    for (unsigned corner = 0; corner < 1U << READING_COUNT; corner++) {
+        for (unsigned reading = 0; reading < READING_COUNT; reading++) {
+            const Estimate *estimate = &readings[reading];
+            const double end = ((corner >> reading) & 1U) != 0 ? estimate->high : estimate->low;
+            values[reading] = isnan(end) ? estimate->value : end;
+        }
+        const CeilingRule rule = first_rule(limits, values);
         if (!text_equal(ceiling_verdict(rule), ceiling_verdict(ceiling->rule))) {
             ceiling->alternative = rule;
         }
     }
-    const bool may_be_luck = first_rule(&strict, best->value, leaders->value, gap->value,
-                                        crossed->value) == RULE_ROOM_LEFT &&
-                             ceiling->is_pass_fail && ceiling->cross_fitted_tasks == 0;
-    ceiling->certain = ceiling->alternative == ceiling->rule && !may_be_luck && !isnan(gap->high);
+    const bool may_be_luck = ceiling->rule == RULE_GAP_LEFT && isnan(readings[SHRUNK_GAP].value);
+    ceiling->certain =
+        ceiling->alternative == ceiling->rule && !may_be_luck && !isnan(readings[GAP].high);
+}
+
+/* What the leaders lose on the items that look broken. */
+static double find_broken_room(const Field *field, const Utilities *utilities, double top) {
+    Sum room = {0};
+    Sum weights = {0};
+    for (size_t task = 0; task < field->means->task_count; task++) {
+        const double weight = task_weight(field->means, task);
+        sum_add(&room,
+                weight * field->broken[task] * (top - utilities->series[SERIES_LEADERS][task]));
+        sum_add(&weights, weight);
+    }
+    return sum_total(room) / sum_total(weights);
+}
+
+/* The best of many guessers scores above chance, and the best of many equals may seem perfect. So
+ * items are judged without that luck. A broken item is only suspected, and may prove to be none. */
+static void give_verdict(const Field *field, const Utilities *utilities, const Estimate *estimates,
+                         Estimate shrunk, Optimism optimism, const Thresholds *limits,
+                         Ceiling *ceiling) {
+    Estimate readings[READING_COUNT] = {[BEST] = estimates[SERIES_BEST],
+                                        [LEADERS] = estimates[SERIES_LEADERS],
+                                        [GAP] = estimates[SERIES_GAP],
+                                        [SHRUNK_GAP] = shrunk};
+    readings[SHRUNK_GAP].value = shrunk.low == 0 ? 0 : shrunk.value; /* it may all be luck */
+    if (ceiling->goes_by_room) {
+        const double broken_room = find_broken_room(field, utilities, limits->top);
+        readings[BROKEN_ROOM] = (Estimate){.value = broken_room, .high = broken_room};
+        readings[BEST].value -= optimism.best;
+        readings[LEADERS].value -= optimism.leaders;
+        ceiling->broken_room = broken_room / fabs(utilities->factor);
+    }
+    ceiling->best_luck = optimism.best / fabs(utilities->factor);
+    ceiling->leaders_luck = optimism.leaders / fabs(utilities->factor);
+    judge(limits, readings, ceiling);
 }
 
 static Estimate in_scores(Estimate estimate, double factor) {
@@ -265,22 +299,14 @@ static void keep_estimates(const Estimate *estimates, double factor, Ceiling *ce
     ceiling->cross_fitted_bound = in_scores(estimates[SERIES_CROSS_BOUND], factor);
     ceiling->cross_fitted_gap = in_scores(estimates[SERIES_CROSS_GAP], fabs(factor));
     if (ceiling->cross_fitted_tasks == 0) {
-        ceiling->cross_fitted_bound = ceiling->cross_fitted_gap = estimate_undefined(
-            ceiling->bound.method, "it needs repeated runs of every model on the tasks");
+        ceiling->cross_fitted_bound = ceiling->cross_fitted_gap = ceiling->shrunk_gap =
+            estimate_undefined(ceiling->bound.method,
+                               "it needs repeated runs of every model on the tasks");
     }
-}
-
-static double find_detectable(const Inference *test, Scale scale, double level) {
-    const double shift = detectable_shift(test->df, 1 - level, USUAL_POWER);
-    const double difference = detectable_difference(test, shift);
-    if (test->least_p >= 1 - level || difference > scale.maximum - scale.minimum) {
-        return INFINITY;
-    }
-    return difference > 0 ? difference : NAN;
 }
 
 Status ceiling_measure(Context *context, const Scores *scores, const Scores *means,
-                       const double *baseline, double margin, Ceiling *ceiling) {
+                       const Field *field, double margin, Ceiling *ceiling) {
     *ceiling = (Ceiling){.margin = margin, .is_pass_fail = all_at_limits(scores)};
     Utilities utilities = utilities_of(scores);
     Estimate estimates[SERIES_COUNT];
@@ -288,28 +314,33 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
         NEW(context->arena, utilities.series[series], scores->task_count);
     }
     TRY(order_by_mean(context, means, &ceiling->means, &ceiling->order));
-    fill_series(means, baseline, ceiling, &utilities);
+    fill_series(means, field->baseline, ceiling, &utilities);
     TRY(cross_fit(context, scores, &utilities, &ceiling->cross_fitted_tasks));
     TRY(estimate_series(context, scores, &utilities, ceiling->is_pass_fail, estimates,
                         &ceiling->resamples));
-    double optimism;
-    TRY(leaders_optimism(context, means, &utilities, &optimism));
-    estimates[SERIES_LEADERS].low -= optimism;
-    estimates[SERIES_GAP].high += optimism;
-    TRY(test_two_models(context, scores, (size_t)ceiling->order[0], (size_t)ceiling->order[1],
-                        &ceiling->test));
+    Optimism optimism;
+    TRY(find_optimism(context, field->means, &utilities, &optimism));
+    estimates[SERIES_BEST].low -= optimism.best;
+    estimates[SERIES_LEADERS].low -= optimism.leaders;
+    estimates[SERIES_GAP].high += optimism.leaders;
     Thresholds thresholds = {.tolerance = utilities.tolerance,
-                             .leaders_differ = is_significant(ceiling->test.p, context->level)};
-    TRY(confirm_apart(context, means, ceiling, utilities.factor, &thresholds));
+                             .detectable = field->detectable * fabs(utilities.factor),
+                             .leaders_differ = field->leaders_differ};
     find_limits(means, margin, utilities.factor, ceiling, &thresholds);
     if (isnan(margin)) {
         find_margin(means, utilities.least_score, ceiling);
     }
     thresholds.margin = ceiling->margin * fabs(utilities.factor);
+    thresholds.goes_by_room = ceiling->goes_by_room =
+        scores->task_kind == TASK_ITEM && !isnan(ceiling->top);
     clamp_to_range(context, scores, ceiling, &thresholds, estimates);
-    judge(&thresholds, estimates, ceiling);
+    Estimate shrunk = estimate_undefined(NULL, NULL);
+    if (ceiling->cross_fitted_tasks > 0) {
+        TRY(shrink_gap(context, scores, means, utilities.factor, ceiling, estimates, &shrunk));
+    }
+    give_verdict(field, &utilities, estimates, shrunk, optimism, &thresholds, ceiling);
+    ceiling->shrunk_gap = in_scores(shrunk, fabs(utilities.factor));
     keep_estimates(estimates, utilities.factor, ceiling);
     ceiling->headroom = fabs(ceiling->top - ceiling->leaders.value);
-    ceiling->detectable = find_detectable(&ceiling->test, scores->scale, context->level);
     return profile_tasks(context, means, &utilities, ceiling);
 }

@@ -63,17 +63,17 @@ void weigh_leaders(const double *means, size_t count, double tolerance, double *
     }
 }
 
-static Status choose_leaders(Context *context, const Halves *halves, const double *choosing,
-                             size_t covered, double **weights) {
+static Status choose_leaders(Context *context, const Scores *scores, const Halves *halves, const double *choosing, double **weights) {
     double *means;
+    double *covered;
     NEW(context->arena, means, halves->model_count);
+    NEW(context->arena, covered, halves->task_count);
     NEW(context->arena, *weights, halves->model_count);
     for (size_t model = 0; model < halves->model_count; model++) {
-        Sum sum = {0};
         for (size_t task = 0; task < halves->task_count; task++) {
-            sum_add(&sum, halves->lacking[task] ? 0 : choosing[model * halves->task_count + task]);
+            covered[task] = halves->lacking[task] ? NAN : choosing[model * halves->task_count + task];
         }
-        means[model] = sum_total(sum) / (double)covered;
+        means[model] = mean_over_tasks(scores, covered);
     }
     weigh_leaders(means, halves->model_count, halves->tolerance, *weights);
     return ASSAY_OK;
@@ -122,7 +122,7 @@ Status cross_fit(Context *context, const Scores *scores, Utilities *utilities, s
     }
     for (size_t half = 0; *covered > 0 && half < HALVES; half++) {
         double *weights;
-        TRY(choose_leaders(context, &halves, halves.utilities[half], *covered, &weights));
+        TRY(choose_leaders(context, scores, &halves, halves.utilities[half], &weights));
         for (size_t task = 0; task < scores->task_count; task++) {
             if (!halves.lacking[task]) {
                 score_task(&halves, half, weights, task, utilities);

@@ -14,7 +14,7 @@ enum { RESAMPLES = 2000, MAX_RESAMPLED = 20000 };
 /* A task, or a cluster of them, in one cache line. */
 typedef struct Unit {
     double deviations[SERIES_COUNT]; /* from each series' mean, summed over the unit's tasks */
-    double tasks;
+    double tasks; /* these two are sums of weights */
     double cross_fitted_tasks;
 } Unit;
 
@@ -43,7 +43,8 @@ static Status shift_series(Context *context, const void *shared, Resample *resam
         total.cross_fitted_tasks += unit->cross_fitted_tasks;
     }
     for (size_t series = 0; series < SERIES_COUNT; series++) {
-        resample->values[series] = total.deviations[series] / fmax(1, tasks_in(&total, series));
+        const double tasks = tasks_in(&total, series);
+        resample->values[series] = tasks > 0 ? total.deviations[series] / tasks : 0;
     }
     return ASSAY_OK;
 }
@@ -52,12 +53,13 @@ static void gather_units(const Scores *scores, const Utilities *utilities,
                          const Estimate *estimates, Unit *units) {
     for (size_t task = 0; task < scores->task_count; task++) {
         Unit *unit = &units[design_cluster_of(&scores->design, task)];
+        const double weight = task_weight(scores, task);
         for (size_t series = 0; series < SERIES_COUNT; series++) {
             const double value = utilities->series[series][task];
-            unit->deviations[series] += isnan(value) ? 0 : value - estimates[series].value;
+            unit->deviations[series] += isnan(value) ? 0 : weight * (value - estimates[series].value);
         }
-        unit->tasks += 1;
-        unit->cross_fitted_tasks += !isnan(utilities->series[SERIES_CROSS_GAP][task]);
+        unit->tasks += weight;
+        unit->cross_fitted_tasks += isnan(utilities->series[SERIES_CROSS_GAP][task]) ? 0 : weight;
     }
 }
 
@@ -125,7 +127,7 @@ Status estimate_series(Context *context, const Scores *scores, const Utilities *
     *resamples = sample.unit_count > MAX_RESAMPLED ? 0 : RESAMPLES;
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         estimates[series] = estimate_undefined(*resamples > 0 ? "bca" : "t", NULL);
-        estimates[series].value = moments_of(utilities->series[series], scores->task_count).mean;
+        estimates[series].value = mean_over_tasks(scores, utilities->series[series]);
         if (sample.unit_count < 2) {
             estimates[series].reason = "an interval needs two clusters or more";
         }

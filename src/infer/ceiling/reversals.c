@@ -6,6 +6,7 @@
 #include "base/cxx.h"
 #include "base/sort.h"
 #include "infer/adjust.h"
+#include "infer/ceiling/review.h"
 #include "infer/ceiling/series.h"
 #include <math.h>
 
@@ -125,7 +126,6 @@ Status find_reversals(Context *context, const Scores *means, Reversals *reversal
     NEW(context->arena, reversals->correlations, means->task_count);
     NEW(context->arena, reversals->p, means->task_count);
     TRY(open_workspace(context->arena, means, &utilities, &work));
-    double tested = 0;
     for (size_t task = 0; task < means->task_count; task++) {
         double correlation = NAN;
         if (applies) {
@@ -136,12 +136,7 @@ Status find_reversals(Context *context, const Scores *means, Reversals *reversal
         }
         reversals->correlations[task] = correlation;
         reversals->p[task] = correlation < 0 ? 2 * normal_cdf(correlation * root) : NAN;
-        tested += correlation < 0;
         TRY(progress_poll(context));
     }
-    /* The clearest pass/fail case: just the weaker half of the models pass. */
-    const double clearest = -sqrt(3) / 2;
-    reversals->is_possible =
-        applies && is_significant(2 * (tested + 1) * normal_cdf(clearest * root), context->level);
     return pick_suspects(context, means->task_count, reversals);
 }

@@ -22,18 +22,19 @@ static Status deal_blocks(Context *context, const Scores *means, const Utilities
     NEW(context->arena, blocks->totals, means->model_count * blocks->count);
     for (size_t task = 0; task < means->task_count; task++) {
         const size_t block = design_cluster_of(&means->design, task) % blocks->count;
-        blocks->sizes[block]++;
+        const double weight = task_weight(means, task);
+        blocks->sizes[block] += weight;
         for (size_t model = 0; model < means->model_count; model++) {
             blocks->totals[model * blocks->count + block] +=
-                *scores_at(means, model, task) * utilities->factor -
-                utilities->series[SERIES_LEADERS][task];
+weight * (*scores_at(means, model, task) * utilities->factor -
+                utilities->series[SERIES_LEADERS][task]);
         }
         TRY(progress_poll(context));
     }
     return ASSAY_OK;
 }
 
-/* Each model's mean over the blocks whose bit is set in `half`, of which there must be some. */
+/* Each model's mean over the blocks whose bit is set in `half`. */
 static void average_half(const Blocks *blocks, uint64_t half, double *means) {
     for (size_t model = 0; model < blocks->model_count; model++) {
         double total = 0;
@@ -43,7 +44,7 @@ static void average_half(const Blocks *blocks, uint64_t half, double *means) {
             total += counts * blocks->totals[model * blocks->count + block];
             size += counts * blocks->sizes[block];
         }
-        means[model] = total / size;
+        means[model] = size > 0 ? total / size : 0;
     }
 }
 
@@ -58,29 +59,47 @@ static uint64_t draw_half(Random *random, size_t count) {
     return half;
 }
 
-Status leaders_optimism(Context *context, const Scores *means, const Utilities *utilities,
-                        double *optimism) {
-    *optimism = 0;
+/* The mean `scored` of the models that have the greatest `chosen`. */
+static double score_best(const double *chosen, const double *scored, size_t count) {
+    const double best = moments_of(chosen, count).greatest;
+    double total = 0;
+    double tied = 0;
+    for (size_t model = 0; model < count; model++) {
+        total += chosen[model] == best ? scored[model] : 0;
+        tied += chosen[model] == best;
+    }
+    return total / tied;
+}
+
+Status find_optimism(Context *context, const Scores *means, const Utilities *utilities,
+                     Optimism *optimism) {
+    *optimism = (Optimism){0};
     if (means->model_count == 2 ||
         (means->design.clusters != NULL && means->design.cluster_count < 2)) {
         return ASSAY_OK;
     }
+    const size_t count = means->model_count;
     Blocks blocks;
-    double *halves;
+    double *chosen;
+    double *scored;
     double *weights;
     TRY(deal_blocks(context, means, utilities, &blocks));
-    NEW(context->arena, halves, means->model_count);
-    NEW(context->arena, weights, means->model_count);
+    NEW(context->arena, chosen, count);
+    NEW(context->arena, scored, count);
+    NEW(context->arena, weights, count);
+    average_half(&blocks, UINT64_MAX, chosen);
+    optimism->best = moments_of(chosen, count).greatest;
     Random random = random_stream(context->seed, "ceiling-halves", 0);
     for (size_t halving = 0; halving < HALVINGS; halving++) {
         const uint64_t half = draw_half(&random, blocks.count);
-        average_half(&blocks, half, halves);
-        weigh_leaders(halves, means->model_count, 0, weights);
-        average_half(&blocks, ~half, halves);
-        for (size_t model = 0; model < means->model_count; model++) {
-            *optimism -= weights[model] * halves[model] / HALVINGS;
+        average_half(&blocks, half, chosen);
+        average_half(&blocks, ~half, scored);
+        weigh_leaders(chosen, count, 0, weights);
+        for (size_t model = 0; model < count; model++) {
+            optimism->leaders -= weights[model] * scored[model] / HALVINGS;
         }
+        optimism->best -= score_best(chosen, scored, count) / HALVINGS;
     }
-    *optimism = fmax(0, *optimism);
+    *optimism = (Optimism){fmax(0, optimism->best), fmax(0, optimism->leaders)};
     return ASSAY_OK;
 }

@@ -63,14 +63,14 @@ static double expected_best(const double *by_place, size_t count, size_t drawn) 
     return best;
 }
 
-static Status find_growth(Context *context, const Scores *means, const Sum *totals, double factor,
+static Status find_growth(Context *context, const Scores *means, const Sum *totals, double weight, double factor,
                           Ceiling *ceiling) {
     const size_t count = means->model_count;
     double *by_place;
     NEW(context->arena, by_place, count);
     NEW(context->arena, ceiling->growth, count);
     for (size_t place = 0; place < count; place++) {
-        by_place[place] = sum_total(totals[place]) / (double)means->task_count;
+        by_place[place] = sum_total(totals[place]) / weight;
     }
     for (size_t drawn = 1; drawn <= count; drawn++) {
         ceiling->growth[drawn - 1] = expected_best(by_place, count, drawn) / factor;
@@ -84,6 +84,7 @@ Status profile_tasks(Context *context, const Scores *means, const Utilities *uti
                      Ceiling *ceiling) {
     const size_t count = means->model_count;
     double *sorted;
+    Sum weight = {0};
     Sum *totals; /* by place, from the worst */
     NEW(context->arena, ceiling->tasks.best, means->task_count);
     NEW(context->arena, ceiling->tasks.worst, means->task_count);
@@ -98,9 +99,10 @@ Status profile_tasks(Context *context, const Scores *means, const Utilities *uti
         TRY(sort_utilities(context->arena, sorted, count));
         profile_task(sorted, count, utilities, task, ceiling);
         for (size_t place = 0; place < count; place++) {
-            sum_add(&totals[place], sorted[place]);
+            sum_add(&totals[place], task_weight(means, task) * sorted[place]);
         }
+        sum_add(&weight, task_weight(means, task));
         TRY(progress_poll(context));
     }
-    return find_growth(context, means, totals, utilities->factor, ceiling);
+    return find_growth(context, means, totals, sum_total(weight), utilities->factor, ceiling);
 }

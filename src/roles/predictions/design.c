@@ -279,6 +279,7 @@ Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options
     TRY(take_labels(context, sheet, SHEET_CLUSTER, false, &predictions->clusters));
     TRY(take_labels(context, sheet, SHEET_SUBGROUP, true, &predictions->subgroups));
     TRY(take_labels(context, sheet, SHEET_ID, false, &ids));
+    predictions->ids = ids != NULL || sheet->rows != NULL ? ids : sheet->idle_ids;
     const bool ids_recur = ids != NULL && ids->level_count < sheet->row_count;
     if (ids_recur) {
         predictions->items = ids->codes;

@@ -2,151 +2,217 @@
 #include "commands/ceiling/report/parts.h"
 #include <math.h>
 
+/* A mean that was picked as a leader's, and what the verdict takes it for if that looks other. */
+static const char *picked(Arena *arena, const CeilingCheck *check, double mean, double luck) {
+    const NumberText seen = score(check, mean);
+    const NumberText fair =
+        score(check, check->scores.scale.lower_is_better ? mean + luck : mean - luck);
+    return check->ceiling.goes_by_room && !text_equal(seen.text, fair.text)
+               ? phrase(arena, "%s (%s without luck)", seen.text, fair.text)
+               : phrase(arena, "%s", seen.text);
+}
+
+static const char *leaders_average(Arena *arena, const CeilingCheck *check) {
+    return picked(arena, check, check->ceiling.leaders.value, check->ceiling.leaders_luck);
+}
+
+/* Whether always guessing one class gets most of the way to the best possible score. */
+static bool has_common_class(const CeilingCheck *check) {
+    const Ceiling *ceiling = &check->ceiling;
+    return check->guess != NULL &&
+           fabs(ceiling->top - ceiling->bottom) < fabs(ceiling->top - ceiling->worst) / 4;
+}
+
 static void tell_floor(const CeilingCheck *check, Buffer *text) {
     const Ceiling *ceiling = &check->ceiling;
-    const NumberText best = score(check, ceiling->means[ceiling->order[0]]);
     const NumberText bottom = score(check, ceiling->bottom);
-    buffer_format(text, "Floor effect: these %ss are too hard to show which model is better.",
-                  task_noun(check));
+    buffer_format(
+        text,
+        "Floor effect: these %ss are too hard to show which model is better. Even the "
+        "best scores %s, ",
+        task_noun(check),
+        picked(text->arena, check, ceiling->means[ceiling->order[0]], ceiling->best_luck));
     if (check->baseline != NULL) {
-        buffer_format(text, " Even the best, %s, scores %s, where the baseline, %s, scores %s.",
-                      leader_name(check, 0), best.text, check->baseline, bottom.text);
+        buffer_format(text, "where the baseline, %s, scores %s.", check->baseline, bottom.text);
+    } else if (isnan(check->scores.chance)) {
+        buffer_format(text, "where the worst possible is %s.", bottom.text);
+    } else if (check->guess != NULL) {
+        buffer_format(text, "where always guessing '%s' scores %s.", check->guess, bottom.text);
     } else {
-        buffer_format(text,
-                      isnan(check->scores.chance)
-                          ? " Even the best, %s, scores %s, where the worst possible is %s."
-                          : " Even the best, %s, scores %s, where the score of guessing is %s.",
-                      leader_name(check, 0), best.text, bottom.text);
+        buffer_format(text, "where guessing scores %s.", bottom.text);
     }
 }
 
 static void tell_ceiling(const CeilingCheck *check, Buffer *text) {
-    const Ceiling *ceiling = &check->ceiling;
     buffer_format(text,
                   "Ceiling effect: these %ss are too easy for a better model to stand out. The "
-                  "two best models average %s, and the best possible is %s.",
-                  task_noun(check), score(check, ceiling->leaders.value).text,
-                  score(check, ceiling->top).text);
+                  "two leaders average %s, and the best possible is %s.",
+                  task_noun(check), leaders_average(text->arena, check),
+                  score(check, check->ceiling.top).text);
 }
 
 static void tell_apart(const CeilingCheck *check, Buffer *text) {
+    const NumberText p = show(check->field.test.p, STYLE_PROBABILITY);
+    const bool is_bound = p.text[0] == '<';
+    buffer_format(text, "No ceiling effect: these %ss still tell the two leaders apart (p %c %s).",
+                  task_noun(check), is_bound ? '<' : '=', p.text + is_bound);
+}
+
+static void tell_room(const CeilingCheck *check, Buffer *text) {
     const Ceiling *ceiling = &check->ceiling;
-    buffer_format(text,
-                  "No ceiling effect: these %ss can still tell the two best models apart (%s "
-                  "scores %s and %s %s).",
-                  task_noun(check), leader_name(check, 0),
-                  score(check, ceiling->means[ceiling->order[0]]).text, leader_name(check, 1),
-                  score(check, ceiling->means[ceiling->order[1]]).text);
-    if (ceiling->gap.value <= ceiling->margin) {
+    const double detectable = check->field.detectable;
+    const double sound = ceiling->headroom + ceiling->leaders_luck - ceiling->broken_room;
+    const NumberText room = difference(check, sound);
+    const NumberText count = number_count(check->scores.task_count);
+    buffer_add(text,
+               ceiling->rule == RULE_SMALL_ROOM ? "A ceiling is suspected." : "No ceiling effect.");
+    buffer_format(text, " The two leaders average %s", leaders_average(text->arena, check));
+    if (broken_count(check) > 0) {
         buffer_format(text,
-                      " But little room is in sight: the best model for each %s would beat their "
-                      "average by only %s.",
-                      task_noun(check), difference(check, ceiling->gap.value).text);
+                      broken_count(check) == 1
+                          ? ". Aside from %s suspect item, that leaves %s of room"
+                          : ". Aside from about %s suspect items, that leaves %s of room",
+                      number_count(broken_count(check)).text, room.text);
+    } else {
+        buffer_format(text, ", which leaves %s of room", room.text);
+    }
+    if (isinf(detectable)) {
+        buffer_format(text, ", but %s items are too few to show any difference.", count.text);
+    } else if (ceiling->rule == RULE_SMALL_ROOM && !(sound < detectable)) {
+        buffer_format(text, ", and up to %s counts as a ceiling.",
+                      difference(check, ceiling->near).text);
+    } else if (isnan(detectable)) {
+        buffer_add(text, ".");
+    } else {
+        buffer_format(text,
+                      ceiling->rule == RULE_SMALL_ROOM
+                          ? ", less than the %s that %s items can detect."
+                          : ", more than the %s that %s items can detect.",
+                      difference(check, detectable).text, count.text);
     }
 }
 
 static void tell_gap(const CeilingCheck *check, Buffer *text) {
     const Ceiling *ceiling = &check->ceiling;
-    const bool is_small = ceiling->rule == RULE_SMALL_GAP;
-    const char *task = task_noun(check);
-    if (is_small) {
+    const NumberText gap = difference(check, ceiling->gap.value);
+    const NumberText margin = difference(check, ceiling->margin);
+    if (ceiling->rule == RULE_SMALL_GAP) {
         buffer_format(text,
-                      "A ceiling effect is suspected: these %ss may leave too little room for a "
-                      "better model to stand out.",
-                      task);
+                      "A ceiling is suspected. Picking the best model for each %s would gain only "
+                      "%s on the two leaders, and up to %s is too little room to stand out.",
+                      task_noun(check), gap.text, margin.text);
     } else if (ceiling->rule == RULE_MAYBE_LUCK) {
         buffer_format(text,
-                      "It is unclear whether there is a ceiling effect: these %ss seem to leave "
-                      "room for a better model to stand out, but the room may be luck.",
-                      task);
+                      "It is unclear whether there is a ceiling. Picking the best model for each "
+                      "%s would gain %s on the two leaders, but without luck %s, and up to %s is "
+                      "too little room to stand out.",
+                      task_noun(check), gap.text,
+                      show_interval(ceiling->shrunk_gap, difference_style(check)).text,
+                      margin.text);
     } else {
-        buffer_format(
-            text, "No ceiling effect: these %ss leave room for a better model to stand out.", task);
-    }
-    buffer_format(text,
-                  is_small ? " Picking the best model for each %s would score %s, which is only %s "
-                             "better than the two leaders' average of %s."
-                           : " Picking the best model for each %s would score %s, which is %s "
-                             "better than the two leaders' average of %s.",
-                  task, score(check, ceiling->bound.value).text,
-                  difference(check, ceiling->gap.value).text,
-                  score(check, ceiling->leaders.value).text);
-    if (ceiling->rule == RULE_MAYBE_LUCK) {
-        buffer_format(text, " When the picks are scored on other runs, that shrinks to %s.",
-                      difference(check, ceiling->cross_fitted_gap.value).text);
+        buffer_format(text,
+                      "No ceiling effect. Picking the best model for each %s would gain %s on the "
+                      "two leaders, and over %s is enough room to stand out.",
+                      task_noun(check), gap.text, margin.text);
     }
 }
 
 static void tell_doubt(const CeilingCheck *check, Buffer *text) {
-    static const char *const alternatives[] = {[RULE_FLOOR] =
-                                                   "a floor (tasks too hard for every model)",
-                                               [RULE_CEILING] = "scores close to the best possible",
+    static const char *const alternatives[] = {[RULE_FLOOR] = "a floor",
+                                               [RULE_CEILING] = "a ceiling",
                                                [RULE_TOLD_APART] = "enough room",
+                                               [RULE_SMALL_ROOM] = "too little room",
+                                               [RULE_ROOM_LEFT] = "enough room",
                                                [RULE_SMALL_GAP] = "too little room",
                                                [RULE_MAYBE_LUCK] = "room that is only luck",
-                                               [RULE_ROOM_LEFT] = "enough room"};
+                                               [RULE_GAP_LEFT] = "enough room"};
     const Ceiling *ceiling = &check->ceiling;
-    if (ceiling->alternative != ceiling->rule) {
-        const Scores *scores = &check->scores;
-        const bool clustered = scores->design.clusters != NULL;
+    const Scores *scores = &check->scores;
+    if (ceiling->alternative == ceiling->rule) {
+        buffer_format(text, " This is not certain: %s.",
+                      isnan(ceiling->gap.high) ? ceiling->gap.reason
+                      : ceiling->cross_fitted_tasks > 0
+                          ? "the gap may be luck"
+                          : "each model ran once, so the gap may be luck");
+    } else if (ceiling->rule == RULE_SMALL_ROOM && broken_count(check) > 0) {
+        buffer_add(text, " This is not certain until those are checked.");
+    } else {
         const bool rules_out_luck =
             ceiling->rule == RULE_SMALL_GAP && ceiling->alternative == RULE_MAYBE_LUCK;
-        buffer_format(text, " This is not certain: with %s %ss, the intervals also allow %s.",
+        buffer_format(text, " This is not certain: %s %ss also allow %s.",
                       number_count(design_cluster_count(&scores->design, scores->task_count)).text,
-                      clustered ? "cluster" : task_noun(check),
+                      scores->design.clusters != NULL ? "cluster" : task_noun(check),
                       rules_out_luck ? "more room than that" : alternatives[ceiling->alternative]);
-    } else if (isnan(ceiling->gap.high)) {
-        buffer_format(text, " This is not certain: %s.", ceiling->gap.reason);
-    } else {
-        buffer_add(text,
-                   " This is not certain: each model ran once, so lucky passes count as room.");
     }
 }
 
 void ceiling_answer(Arena *arena, const CeilingCheck *check, Report *report) {
     static void (*const tellers[])(const CeilingCheck *, Buffer *) = {
-        [RULE_FLOOR] = tell_floor,   [RULE_CEILING] = tell_ceiling, [RULE_TOLD_APART] = tell_apart,
-        [RULE_SMALL_GAP] = tell_gap, [RULE_MAYBE_LUCK] = tell_gap,  [RULE_ROOM_LEFT] = tell_gap};
+        [RULE_FLOOR] = tell_floor,      [RULE_CEILING] = tell_ceiling,
+        [RULE_TOLD_APART] = tell_apart, [RULE_SMALL_ROOM] = tell_room,
+        [RULE_ROOM_LEFT] = tell_room,   [RULE_SMALL_GAP] = tell_gap,
+        [RULE_MAYBE_LUCK] = tell_gap,   [RULE_GAP_LEFT] = tell_gap};
     Buffer text = {.arena = arena};
     tellers[check->ceiling.rule](check, &text);
+    if (has_common_class(check) && check->ceiling.rule != RULE_FLOOR) {
+        buffer_format(&text, " Always guessing '%s' scores %s.", check->guess,
+                      score(check, check->ceiling.bottom).text);
+    }
     if (!check->ceiling.certain) {
         tell_doubt(check, &text);
-    }
-    if (check->given->model_count > check->scores.model_count) {
-        buffer_format(&text, " Only the top %s of %s models were judged.",
-                      number_count(check->scores.model_count).text,
-                      number_count(check->given->model_count).text);
     }
     report_answer(report, "%s", buffer_text(&text));
 }
 
-static const char *advice_for(const Ceiling *ceiling) {
-    static const char *const advice[] = {
-        [RULE_FLOOR] = "check that the scoring works, then add easier tasks or give partial credit",
-        [RULE_CEILING] = "add harder tasks, or compare the models on something else, such as cost",
-        [RULE_TOLD_APART] = "keep using these tasks, and check again when the leaders change",
-        [RULE_SMALL_GAP] = "before taking close scores to mean equal models, add harder tasks or "
-                           "try a very different model, whose clear win would rule a ceiling out",
-        [RULE_MAYBE_LUCK] = "run each model more times on each task, which will show whether the "
-                            "room is real",
-        [RULE_ROOM_LEFT] =
-            "keep these tasks, and add more of them if you need to separate the two leaders"};
-    if (ceiling->rule == RULE_ROOM_LEFT && ceiling->is_pass_fail &&
-        ceiling->cross_fitted_tasks == 0) {
-        return "keep these tasks, run each model several times to learn how much of the room is "
-               "luck, and add more tasks if you need to separate the two leaders";
+static const char *advice_for(Arena *arena, const CeilingCheck *check) {
+    const Ceiling *ceiling = &check->ceiling;
+    const char *noun = task_noun(check);
+    switch (ceiling->rule) {
+    case RULE_FLOOR:
+        return has_common_class(check)
+                   ? "judge the models on the rarer classes, with ⟦`assay compare -m "
+                     "balanced_accuracy`⟧"
+                   : phrase(arena, "check that the scoring works, then add easier %ss", noun);
+    case RULE_CEILING:
+        return phrase(arena, "add harder %ss, or compare the models on cost or the like", noun);
+    case RULE_TOLD_APART:
+        return phrase(arena, "keep these %ss, and check again when the leaders change", noun);
+    case RULE_SMALL_ROOM:
+        return broken_count(check) > 0 && ceiling->broken_room > check->ceiling.headroom / 2
+                   ? "check again, since they hold most of the room"
+                   : "add items, above all harder ones";
+    case RULE_SMALL_GAP:
+        return phrase(arena, "add harder %ss, or try a very different model", noun);
+    case RULE_MAYBE_LUCK:
+        return phrase(arena, "run each model more times on each %s, to tell luck from room", noun);
+    case RULE_ROOM_LEFT:
+    case RULE_GAP_LEFT:
+        break;
     }
-    if (ceiling->rule == RULE_TOLD_APART && ceiling->gap.value <= ceiling->margin) {
-        return "keep using these tasks, and prepare harder ones for when a rival catches the "
-               "leader";
-    }
-    return advice[ceiling->rule];
+    return phrase(arena, "keep these %ss, and add more to separate the leaders", noun);
 }
 
-void ceiling_advise(const CeilingCheck *check, bool stands_alone, Report *report) {
-    report_paragraph(report,
-                     stands_alone && check->reversals.suspect_count > 0
-                         ? "What to do: check the tasks that favour weaker models; then %s."
-                         : "What to do: %s.",
-                     advice_for(&check->ceiling));
+void ceiling_advise(Arena *arena, const CeilingCheck *check, Report *report) {
+    const Review *review = &check->review;
+    const char *advice = advice_for(arena, check);
+    if (broken_count(check) > review->reversed_count) {
+        report_paragraph(report,
+                         broken_count(check) == 1
+                             ? "Next: review %s item that looks broken; then %s."
+                             : "Next: review the items that look broken, about %s; then %s.",
+                         number_count(broken_count(check)).text, advice);
+    } else if (review->reversed_count > 0) {
+        report_paragraph(report, "Next: check the %ss that favour weaker models; then %s.",
+                         task_noun(check), advice);
+    } else if (review->failed_count > 0 && check->ceiling.rule != RULE_FLOOR) {
+        report_paragraph(report,
+                         review->failed_count == 1
+                             ? "Next: %s. Every able model fails %s item, which may be hard or "
+                               "broken: ⟦--format csv:table=review⟧ lists it."
+                             : "Next: %s. Every able model fails %s items, which may be hard or "
+                               "broken: ⟦--format csv:table=review⟧ lists them.",
+                         advice, number_count(review->failed_count).text);
+    } else {
+        report_paragraph(report, "Next: %s.", advice);
+    }
 }

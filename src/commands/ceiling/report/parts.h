@@ -1,4 +1,4 @@
-/* The parts of a ceiling check's report. `stands_alone` is false where it is part of a run's. */
+/* The parts of a ceiling check's report. */
 #ifndef ASSAY_COMMANDS_CEILING_REPORT_PARTS_H
 #define ASSAY_COMMANDS_CEILING_REPORT_PARTS_H
 
@@ -28,22 +28,30 @@ static inline NumberText difference(const CeilingCheck *check, double value) {
     return show(value, difference_style(check));
 }
 
+/* The items that look broken, as a whole number. */
+static inline size_t broken_count(const CeilingCheck *check) {
+    return (size_t)(check->review.broken_count + 0.5);
+}
+
 /* The verdict, its reason and how sure it is. */
 void ceiling_answer(Arena *arena, const CeilingCheck *check, Report *report);
 
 /* What to do next. */
-void ceiling_advise(const CeilingCheck *check, bool stands_alone, Report *report);
+void ceiling_advise(Arena *arena, const CeilingCheck *check, Report *report);
 
-/* What the verdict rests on, and what the benchmark can resolve. */
-void ceiling_evidence(Context *context, const CeilingCheck *check, bool stands_alone,
-                      Report *report);
+/* The figures that the verdict rests on, and its methods. */
+void ceiling_evidence(Context *context, const CeilingCheck *check, Report *report);
 void ceiling_put_model(const CeilingCheck *check, size_t model, Value *list);
+
+/* Tables that are shown only when asked for by name. */
+void ceiling_tabulate_details(const CeilingCheck *check, Report *report);
 
 /* The scores task by task, the bound against the number of models, and difficulty. */
 MUST_USE Status ceiling_figures(Arena *arena, const CeilingCheck *check, Report *report);
 
-/* Which tasks tell models apart and which look wrong, and a table of them all for programs. */
+/* The tasks to review, and a table of them all for programs. */
 MUST_USE Status ceiling_tell_tasks(Context *context, const CeilingCheck *check, Report *report);
+void ceiling_put_review(const CeilingCheck *check, Value *list);
 void ceiling_put_suspects(const CeilingCheck *check, Value *list);
 
 #endif
