@@ -107,6 +107,9 @@ target_compile_definitions(arrow_libraries PRIVATE NANOARROW_IPC_WITH_LZ4 NANOAR
 # Their warnings and arithmetic are their makers' concern, but the sanitizers do watch their memory.
 target_compile_options(arrow_libraries PRIVATE -w -fno-sanitize=undefined,float-cast-overflow
   -fno-semantic-interposition $<$<CONFIG:Release>:-O2>)
+# carquet's loops over every value are only vectorised at -O3.
+file(GLOB arrow_kernels ${carquet}/src/simd/*.c ${carquet}/src/core/bitpack.c ${carquet}/src/encoding/rle.c)
+set_source_files_properties(${arrow_kernels} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # nanoarrow's archive has no copy of its licence, which is flatcc's too: Apache 2.0.
 set(notices ${PROJECT_BINARY_DIR}/sources/notices)

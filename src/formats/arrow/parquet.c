@@ -176,7 +176,9 @@ static Status offer_indices(BatchScan *scan, size_t field, const carquet_row_bat
         return ASSAY_OK;
     }
     *rows = view.length;
-    view.null_count = -1;
+    const uint8_t *validity = view.buffer_views[0].data.as_uint8;
+    view.null_count =
+        validity != NULL ? view.length - ArrowBitCountSet(validity, 0, view.length) : 0;
     view.buffer_views[1].data.data = indices;
     view.dictionary = &entries;
     Arena arena = {0};
