@@ -22,12 +22,13 @@ static const struct {
     {IS_DIFFERENCE | IN_CLUSTERS, &wild_cluster_test},
 
     {IS_DIFFERENCE | IS_AUC, &adjusted_delong_test},
-    {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &cr2_test},
+    {IS_DIFFERENCE | IS_METRIC | IN_CLUSTERS, &cr2_test},
+    {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &skew_adjusted_t_test},
     {IS_DIFFERENCE | IS_METRIC, &bootstrap_test},
 
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS | IN_REPEATS, &conservative_welch_test},
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS, &corrected_welch_test},
-    {IS_DIFFERENCE | IS_UNPAIRED, &fisher_test},
+    {IS_DIFFERENCE | IS_UNPAIRED, &two_proportions_test},
 
     {IS_DIFFERENCE | ON_FOLDS | IN_REPEATS, &conservative_t_test},
     {IS_DIFFERENCE | ON_FOLDS, &corrected_t_test},
@@ -35,7 +36,6 @@ static const struct {
     {IS_DIFFERENCE | ON_ITEMS, &mcnemar_score_test},
     {IS_DIFFERENCE | ON_DATASETS, &wilcoxon_test},
     {IS_DIFFERENCE, &skew_adjusted_t_test},
-    {IS_DIFFERENCE, &cr2_test},
 
     {IN_TIME_ORDER, &long_run_interval},
     {ON_ITEMS | IS_MEAN, &stratified_interval},

@@ -54,6 +54,7 @@ typedef struct Inference {
     const char *caveat; /* a metric's, from its Measurement */
 
     /* The rest is for a difference. */
+    Estimate shift; /* what a test of signs or ranks is about; without a method for any other */
     double statistic;
     double p;
     const char *reason;  /* why `p` is NaN, else NULL */
@@ -94,7 +95,8 @@ typedef enum MethodAbility {
     GIVES_POSTERIOR = 1U << 16U,      /* and no p-value */
     IS_DISTRIBUTION_FREE = 1U << 17U, /* its p-value rests on no standard error */
     COUNTS_REPEATS = 1U << 18U,       /* repeats of the same folds narrow its interval */
-    NEEDS_HALVES = 1U << 19U          /* a Resampling's */
+    NEEDS_HALVES = 1U << 19U,         /* a Resampling's */
+    GIVES_SHIFT = 1U << 20U           /* which it tests, in place of the mean */
 } MethodAbility;
 
 struct Method {
@@ -139,6 +141,20 @@ Inference inference_undefined(const Method *method, const char *reason);
 
 /* Leaves a difference with its value and no test. */
 void give_up_test(const char *reason, double difference, Inference *result);
+
+/* The difference that a result's p-value is about, with the interval that goes with it. */
+static inline Estimate tested_difference(const Inference *result) {
+    return result->shift.method != NULL ? result->shift : result->estimate;
+}
+
+/* Of b - a, for one of a - b. */
+static inline Estimate estimate_negated(Estimate estimate) {
+    const double low = estimate.low;
+    estimate.value = 0 - estimate.value; /* and never -0 */
+    estimate.low = 0 - estimate.high;
+    estimate.high = 0 - low;
+    return estimate;
+}
 
 /* False where there is no p-value. */
 static inline bool is_significant(double p, double level) {

@@ -136,19 +136,66 @@ static Status measure_models(Context *context, const Method *test, const Method 
     return parallel_for(context, predictions->model_count, measure_model, &job);
 }
 
+/* Without clusters, CR2's degrees of freedom depend only on the weights and the classes. */
+static Status find_df(Context *context, ComparisonData *data) {
+    SamplingDesign design;
+    const Statistic pair = comparison_data_difference(data, 0, 0, &design);
+    SampleSummary summary = {0};
+    if ((design.weights != NULL || pair.balanced != NULL) && design.clusters == NULL &&
+        !data->unpaired) {
+        TRY(summarise_sample(context, design_sample(&design, NULL, pair.count), VARIANCE_CR2,
+                             pair.balanced, &summary));
+    }
+    data->df = summary.df;
+    return ASSAY_OK;
+}
+
 Status comparison_data_prepare(Context *context, const Method *test, const Method *interval,
                                ComparisonData *data) {
     if (data->metric != NULL) {
         TRY(measure_models(context, test, interval, data));
     }
+    TRY(find_df(context, data));
     return test->prepare != NULL ? test->prepare(context, data) : ASSAY_OK;
+}
+
+/* A difference d that is the same on all n independent units has no standard error. But a share
+ * w = 1 - (alpha / 2)^(1 / n) of unlike units could have been missed. If those were the reverse of
+ * d, the mean would be 2 w d less, and the p-value is the sign test's. For d = 0 they are taken to
+ * differ as much as the scale allows. The rule is assay's own. */
+static void conclude_constant(const Statistic *pair, const SamplingDesign *design, double level,
+                              Inference *result) {
+    const double value = result->estimate.value;
+    const double units = floor(
+        pair->units == TASK_FOLD ? fmin((double)pair->count, splits_in_one_pass(design->resampling))
+                                 : result->df + 1.5);
+    const double widest = pair->scale.maximum - pair->scale.minimum;
+    const double reach =
+        (value != 0 ? 2 * fabs(value) : widest) * (1 - pow((1 - level) / 2, 1 / units));
+    if (isfinite(reach)) {
+        result->estimate = (Estimate){.value = value,
+                                      .low = fmax(value - reach, -widest),
+                                      .high = fmin(value + reach, widest),
+                                      .method = "constant"};
+        result->least_p = exp2(1 - units);
+        replace_p_value(0, value != 0 ? result->least_p : 1, value, result);
+    }
 }
 
 Status test_pair(Context *context, const Method *test, const ComparisonData *data, size_t a,
                  size_t b, Inference *result) {
     SamplingDesign design;
-    const Statistic difference = comparison_data_difference(data, a, b, &design);
-    return infer(context, test, &difference, &design, result);
+    const Statistic pair = comparison_data_difference(data, a, b, &design);
+    TRY(infer(context, test, &pair, &design, result));
+    /* The textbook test is left as other programs give it. */
+    const bool lacks_spread =
+        test != &paired_t_test && !(test->abilities & GIVES_POSTERIOR) &&
+        isnan(result->estimate.low) &&
+        (result->zero_variance || (result->p == 1 && result->estimate.value == 0));
+    if (lacks_spread && pair.type == &paired_difference && never_varies(&pair)) {
+        conclude_constant(&pair, &design, context->level, result);
+    }
+    return ASSAY_OK;
 }
 
 Status test_two_models(Context *context, const Scores *scores, size_t a, size_t b,
@@ -157,10 +204,12 @@ Status test_two_models(Context *context, const Scores *scores, size_t a, size_t 
     Scores pair;
     TRY(scores_of_pair(context, scores, a, b, &pair));
     TRY(scores_aggregate(context, &pair, &pair));
-    const ComparisonData data = {.scores = &pair, .weights = pair.design.weights};
+    ComparisonData data = {.scores = &pair, .weights = pair.design.weights};
     SamplingDesign design;
     const Statistic difference = comparison_data_difference(&data, 0, 1, &design);
-    TRY(infer(context, choose_method(NULL, &difference, &design), &difference, &design, result));
+    const Method *test = choose_method(NULL, &difference, &design);
+    TRY(comparison_data_prepare(context, test, NULL, &data));
+    TRY(test_pair(context, test, &data, 0, 1, result));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -3,7 +3,7 @@
 #define ASSAY_INFER_TEST_H
 
 #include "infer/interval.h"
-#include "infer/leaderboard.h"
+#include "infer/passes.h"
 #include "infer/ranks.h"
 #include "infer/wild_bootstrap.h"
 
@@ -39,6 +39,8 @@ typedef struct ComparisonData {
     ModelRanks ranks;
     Passes passes;
     WildWeights wild_weights;
+    size_t shift_depth;            /* of the order statistics that bound a shift */
+    double df;                     /* CR2's, for uneven rows that are in no clusters; else 0 */
     const MeasuredModel *measured; /* by model; always there for a metric */
 } ComparisonData;
 
@@ -62,6 +64,14 @@ MUST_USE Status test_two_models(Context *context, const Scores *scores, size_t a
 
 /* McNemar's exact test from the numbers of items that only a, and only b, passes. */
 Inference mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, double level);
+
+typedef struct PassCount {
+    double passes;
+    double items; /* that have a score */
+} PassCount;
+
+/* The test `two-proportions`. The counts need not be whole. */
+Inference two_proportions_from_counts(PassCount a, PassCount b, double level);
 
 /* Whether some rows are tested more than once, as by repeated folds. */
 static inline bool retests_rows(const Resampling *resampling) {

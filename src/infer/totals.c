@@ -2,6 +2,7 @@
 #include "infer/totals.h"
 
 #include "infer/bounds.h"
+#include "infer/test.h"
 #include <math.h>
 
 static const char NO_ERROR[] =
@@ -26,20 +27,14 @@ Estimate total_interval(const Total *total, Scale scale, double level) {
     return estimate_within(value, value - half_width, value + half_width, scale, "t");
 }
 
-static void test_proportions(const Total *a, const Total *b, Scale scale, double level,
-                             Inference *result) {
-    const Estimate of_a = total_interval(a, scale, level);
-    const Estimate of_b = total_interval(b, scale, level);
-    const double difference = a->value - b->value;
-    const double pooled = (a->value * a->count + b->value * b->count) / (a->count + b->count);
-    const double error = sqrt(pooled * (scale.maximum - pooled) * (1 / a->count + 1 / b->count));
-    result->estimate =
-        (Estimate){.value = difference,
-                   .low = difference - hypot(a->value - of_a.low, of_b.high - b->value),
-                   .high = difference + hypot(of_a.high - a->value, b->value - of_b.low),
-                   .method = "two-proportions"};
-    result->statistic = error > 0 ? difference / error : 0;
-    result->p = two_sided_p(result->statistic, INFINITY);
+static Inference test_proportions(const Total *a, const Total *b, double whole, double level) {
+    Inference result =
+        two_proportions_from_counts((PassCount){a->value / whole * a->count, a->count},
+                                    (PassCount){b->value / whole * b->count, b->count}, level);
+    result.estimate.value = result.direction = a->value - b->value;
+    result.estimate.low *= whole;
+    result.estimate.high *= whole;
+    return result;
 }
 
 static void test_means(const Total *a, const Total *b, double level, Inference *result) {
@@ -59,7 +54,7 @@ static void test_means(const Total *a, const Total *b, double level, Inference *
 Inference totals_difference(const Total *a, const Total *b, Scale scale, double level) {
     Inference result = {.statistic = NAN, .p = NAN, .direction = a->value - b->value};
     if (a->is_proportion && b->is_proportion) {
-        test_proportions(a, b, scale, level, &result);
+        result = test_proportions(a, b, scale.maximum, level);
     } else if (a->standard_error + b->standard_error > 0) {
         test_means(a, b, level, &result);
     } else {

@@ -9,9 +9,8 @@
  * gets Wilson's interval, and any other figure none. */
 Estimate total_interval(const Total *total, Scale scale, double level);
 
-/* Of a - b, taken as independent: Welch's t test from standard errors; or for two proportions the
- * pooled z test, with Newcombe's (1998) interval from their Wilson bounds. The estimate's method
- * names the test. Otherwise p is NaN, with a reason. */
+/* Of a - b, taken as independent: Welch's t test from standard errors; or the test
+ * `two-proportions`. The estimate's method names the test. Otherwise p is NaN, with a reason. */
 Inference totals_difference(const Total *a, const Total *b, Scale scale, double level);
 
 #endif

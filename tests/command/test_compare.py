@@ -134,8 +134,7 @@ def test_too_few_data_sets_are_said_to_be_so(assay):
 
 def test_a_lead_that_one_outlier_makes_is_not_credited(assay):
     text = prose(assay, table(assay, [(1000, 2)] + [(5, 6 + task) for task in range(15)]))
-    assert "A is ahead of B" in text
-    assert "B does better" in text
+    assert "B is ahead of A by 7.5 on a typical data set" in text
 
 
 def test_many_models_stay_short_at_any_thread_count(assay):

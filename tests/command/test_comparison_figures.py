@@ -95,7 +95,7 @@ def test_differences_are_from_the_baseline(assay):
     others = [model["model"] for model in best_first(result) if model["model"] != "m0"]
     for row, name in enumerate(others):
         (pair,) = (pair for pair in result["pairs"] if name in (pair["a"], pair["b"]))
-        sign, each = (1 if pair["a"] == name else -1), pair["difference"]
+        sign, each = (1 if pair["a"] == name else -1), pair["shift"]
         low, high = sorted(sign * each[end] for end in ("low", "high"))
         rows[pair["significant"]].append(
             (row, {"value": sign * each["value"], "low": low, "high": high})

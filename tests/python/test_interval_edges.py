@@ -104,7 +104,7 @@ def test_resamples_that_are_not_drawn_are_noted():
     for command, models in [(assay.score, 1), (assay.compare, 2)]:
         assert is_noted(command, models)
         assert not is_noted(command, models, interval="bca")
-        assert not is_noted(command, 3)  # for the winner, or the ranks
+    assert not is_noted(assay.score, 3)  # for the winner
     assert not is_noted(assay.compare, 2, metric="f1", test="bootstrap")
     data = {"x": np.arange(30.0), "y": actual}
     assert notes(assay.run(data, "nb", resamples=100), "unused-resamples")
@@ -114,7 +114,7 @@ def test_resamples_that_are_not_drawn_are_noted():
         (["nb", "1r"], {"plan": "holdout"}, True),
         (["nb", "1r"], {"plan": "holdout", "interval": "bca"}, False),
         (["nb", "1r"], {"plan": "holdout", "metric": "kappa", "test": "bootstrap"}, False),
-        (["nb", "1r", "c45"], {}, False),
+        (["nb", "1r", "c45"], {}, True),
     ]:
         result = assay.run(data, learners, resamples=400, **options)
         assert bool(notes(result, "unused-resamples")) == is_unused, (learners, options)

@@ -60,7 +60,7 @@ static void rows_without_weight_are_no_evidence(void **state) {
 static void unequal_weights_are_respected(void **state) {
     static const double weights[ROWS] = {0, 1, 1, 1, 1, 1, 5, 5, 5, 5};
     Report *report = compare(*state, classified(weights), "accuracy", NULL);
-    assert_string_equal(text_at(report, "pairs.0.test"), "cr2");
+    assert_string_equal(text_at(report, "pairs.0.test"), "skew-adjusted-t");
     assert_close(number_at(report, "pairs.0.difference.value"), 0.2, 1e-12);
     assay_report_free(report);
 }

@@ -27,6 +27,11 @@ static Statistic against_zero(const double *values, size_t count) {
 static Inference run_under(Context *context, const Method *test, Statistic pair,
                            SamplingDesign design) {
     Inference result;
+    ComparisonData data = {.scores = &(Scores){.task_count = pair.count}};
+    if (test->abilities & GIVES_SHIFT) {
+        assert_ok(context, test->prepare(context, &data));
+    }
+    pair.data = &data;
     assert_ok(context, infer(context, test, &pair, &design, &result));
     return result;
 }

@@ -38,6 +38,13 @@ typedef struct Pair {
     bool lacks_resamples; /* so few were drawn that no p-value could be significant */
 } Pair;
 
+typedef struct RankInterval {
+    size_t rank;      /* 1 and the count of better models, so tied models share a rank */
+    size_t rank_low;  /* the interval for the true rank; */
+    size_t rank_high; /* it holds every place that a tie spans */
+    bool may_be_best; /* it is not shown to be worse than any model */
+} RankInterval;
+
 typedef struct Comparison Comparison;
 
 /* One benchmark of a suite, or one data set's folds. */
@@ -92,12 +99,11 @@ struct Comparison {
     size_t baseline;
 
     const Estimate *means; /* by model */
-    const int32_t *order;  /* the models, best mean first */
+    const int32_t *order;  /* the models, best first: by mean rank or by mean */
     bool *is_copy; /* by model: its scores repeat an earlier one's, so text passes over it */
     size_t copy_count;
     const double *mean_ranks;     /* by model; NULL without paired values */
     RankInterval *rank_intervals; /* by model; NULL for two models */
-    size_t rank_resamples;        /* 0 if the rank_intervals come from the pairs' tests */
     const char *omnibus_name;     /* NULL if there is none */
     Friedman omnibus;
     double critical_difference;
@@ -172,6 +178,9 @@ MUST_USE Status means_over_folds(Context *context, const Predictions *prediction
                                  const Metric *metric, const CompareOptions *options,
                                  const Estimate **means);
 
+/* Fills in the mean ranks, and the test of all models at once. It needs the means. */
+MUST_USE Status find_mean_ranks(Context *context, Comparison *comparison);
+
 /* Fills in the order, the leading pair, and the means unless the caller has given them. */
 MUST_USE Status comparison_order(Context *context, Comparison *comparison);
 
@@ -237,7 +246,7 @@ static inline bool pair_favours_a(const Comparison *comparison, const Pair *pair
                                                     : pair->result.direction > 0;
 }
 
-/* The pair's difference, turned so that above 0 means that a is the better. */
+/* The pair's tested difference, turned so that above 0 means that a is the better. */
 Estimate pair_gain(const Comparison *comparison, const Pair *pair);
 
 /* The pair's posterior, turned so that "greater" means better. */
@@ -255,6 +264,13 @@ static inline bool is_adjusted(const Comparison *comparison) {
 
 static inline bool has_paired_values(const Comparison *comparison) {
     return comparison->scores.values != NULL && !comparison->data.unpaired;
+}
+
+/* Data sets differ in scale, so unless a test of the mean is named, one set cannot decide. */
+static inline bool orders_by_rank(const Comparison *comparison) {
+    const Method *test = comparison->test;
+    return comparison->scores.task_kind == TASK_DATASET &&
+           ((test->abilities & GIVES_SHIFT) || test->critical_difference != NULL);
 }
 
 static inline bool has_friedman(const Comparison *comparison) {

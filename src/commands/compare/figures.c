@@ -117,13 +117,9 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
     const ForestLabels labels = {
         "leaderboard", phrase(arena, "Leaderboard by %s", comparison->scores.scale.name),
         phrase(arena,
-               "A point is a model's rank here, and its line holds the true rank with %s%% "
-               "confidence. %s",
-               level_text(comparison).text,
-               comparison->rank_resamples > 0
-                   ? "Ranks come from resampling all the models' means at once, not from the "
-                     "tests of pairs, so the two can disagree."
-                   : "Ranks follow from the tests of pairs."),
+               "A point is a model's rank here. Its line leaves out the places of the models that "
+               "are shown to be better or worse, at the %s%% level.",
+               level_text(comparison).text),
         "may be the best", "shown not to be"};
     return draw_forest(arena, &forest, labels,
                        (Axis){.label = "rank (1 is best)",
@@ -136,24 +132,23 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
 static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Method *test,
                              const Forest *forest, ForestLabels labels, Report *report) {
     const Scale *scale = &comparison->scores.scale;
-    labels.caption = phrase(
-        arena,
-        is_adjusted(comparison)
-            ? "Lines are %s%% intervals for the difference. The verdicts are by the %s, and unlike "
-              "the intervals allow for the number of pairs.%s"
-            : "Lines are %s%% intervals for the difference. The verdicts are by the %s.%s",
-        level_text(comparison).text, test->title, labels.caption != NULL ? labels.caption : "");
+    labels.caption =
+        phrase(arena,
+               is_adjusted(comparison)
+                   ? "Lines are %s%% intervals for the %s. The verdicts are by the %s, and unlike "
+                     "the intervals allow for the number of pairs."
+                   : "Lines are %s%% intervals for the %s. The verdicts are by the %s.",
+               level_text(comparison).text, difference_noun(test), test->title);
     labels.marked = "shown to differ";
     /* The caption is not in the picture, where an interval clear of 0 would belie a bare verdict.
      */
     labels.unmarked =
         is_adjusted(comparison) ? "not shown to differ, after adjustment" : "not shown to differ";
-    const Axis axis = {.label =
-                           phrase(arena,
-                                  scale->lower_is_better ? "difference in %s, where lower is better"
-                                                         : "difference in %s",
-                                  scale->name),
-                       .style = difference_style(comparison)};
+    const Axis axis = {
+        .label =
+            phrase(arena, scale->lower_is_better ? "%s in %s, where lower is better" : "%s in %s",
+                   difference_noun(test), scale->name),
+        .style = difference_style(comparison)};
     return draw_forest(arena, forest, labels, axis, &comparison->options->rope, report);
 }
 
@@ -167,20 +162,18 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
         const size_t model = (size_t)comparison->order[place];
         if (model != reference) {
             const Pair pair = comparison_pair(comparison, model, reference);
-            forest_add(&forest, scores->models[model], pair.result.estimate, pair.significant);
+            forest_add(&forest, scores->models[model], tested_difference(&pair.result),
+                       pair.significant);
         }
     }
     const char *rival = scores->models[reference];
     if (has_baseline || forest.total > 1) {
         rival = phrase(arena, has_baseline ? "the baseline, %s" : "the leader, %s", rival);
     }
-    const ForestLabels labels = {
-        .name = "differences",
-        .title =
-            phrase(arena, "%s minus %s", forest.total == 1 ? forest.names[0] : "Each model", rival),
-        .caption = comparison->rank_resamples > 0
-                       ? " The leaderboard asks only who may be best, by another method."
-                       : NULL};
+    const ForestLabels labels = {.name = "differences",
+                                 .title = phrase(arena, "%s minus %s",
+                                                 forest.total == 1 ? forest.names[0] : "Each model",
+                                                 rival)};
     return draw_contrasts(arena, comparison, comparison->test, &forest, labels, report);
 }
 
@@ -191,7 +184,8 @@ static Status draw_parts(Arena *arena, const Comparison *comparison, Report *rep
     for (size_t index = 0; index < comparison->part_count; index++) {
         const Part *part = &comparison->parts[index];
         if (part->count > 0) {
-            forest_add(&forest, part->name, part->pair.result.estimate, part->pair.significant);
+            forest_add(&forest, part->name, tested_difference(&part->pair.result),
+                       part->pair.significant);
         }
     }
     const ForestLabels labels = {

@@ -10,7 +10,7 @@ static bool draws_no_resamples(const Comparison *comparison, bool stands_alone,
                                const Report *report) {
     return (stands_alone || comparison->scores.task_kind != TASK_DATASET) &&
            !report_in_section(report) && !shows_parts(comparison) &&
-           comparison->rank_resamples == 0 && leading_pair(comparison).result.resamples == 0;
+           leading_pair(comparison).result.resamples == 0;
 }
 
 static Status tell(Context *context, const Comparison *comparison, Report *report, Value *into) {

@@ -144,6 +144,11 @@ static Status signed_rank(Context *context, const Statistic *pair, double rope, 
     result->direction = votes.a_greater - votes.b_greater;
     result->statistic = NAN;
     result->zero_variance = false;
+    if (fmax(result->posterior.a_greater, result->posterior.b_greater) > context->level) {
+        result->p = 0; /* a winner is named, so the mean's interval must not hold 0 */
+        withhold_unbacked_interval(context->level, result);
+        result->p = NAN;
+    }
     return ASSAY_OK;
 }
 

@@ -6,8 +6,7 @@
 #include "base/processor.h"
 #include <math.h>
 
-/* Whether there is a value that every difference could be, rounding aside. */
-static bool never_varies(const Statistic *pair) {
+bool never_varies(const Statistic *pair) {
     double low = -INFINITY;
     double high = INFINITY;
     for (size_t task = 0; task < pair->count && low <= high; task++) {
@@ -31,14 +30,19 @@ WITH_AVX2 static void subtract_avx2(const double *a, const double *b, size_t cou
     subtract(a, b, count, values);
 }
 
+Status subtract_scores(Arena *arena, const Statistic *pair, double **values) {
+    NEW_UNSET(arena, *values, pair->count);
+    if (HAS_AVX2()) {
+        subtract_avx2(pair->a, pair->b, pair->count, *values);
+    } else {
+        subtract(pair->a, pair->b, pair->count, *values);
+    }
+    return ASSAY_OK;
+}
+
 Status differences_of(Context *context, const Statistic *pair, Differences *differences) {
     double *values;
-    NEW_UNSET(context->arena, values, pair->count);
-    if (HAS_AVX2()) {
-        subtract_avx2(pair->a, pair->b, pair->count, values);
-    } else {
-        subtract(pair->a, pair->b, pair->count, values);
-    }
+    TRY(subtract_scores(context->arena, pair, &values));
     const Moments moments = moments_of(values, pair->count);
     *differences = (Differences){.values = values,
                                  .mean = moments.mean,

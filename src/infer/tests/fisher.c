@@ -7,15 +7,6 @@
 /* Tables whose chances differ by less than this share are equally likely. */
 static const double TIE = 1e-9;
 
-PassCount count_passes(const double *values, size_t count) {
-    PassCount found = {0};
-    for (size_t item = 0; item < count; item++) {
-        found.passes += values[item] == 1;
-        found.items += !isnan(values[item]);
-    }
-    return found;
-}
-
 /* Chances of a's number of passes, given both totals, relative to the likeliest number. */
 typedef struct Chances {
     double observed;
@@ -72,6 +63,7 @@ static Status compute_fisher(Context *context, const Statistic *pair, const Samp
     result->estimate = difference_of_rates(a, b, context->level);
     replace_p_value(result->estimate.value, chances.within_limit / chances.total,
                     result->estimate.value, result);
+    reconcile_interval(pair->scale, context->level, result);
     return ASSAY_OK;
 }
 

@@ -43,6 +43,7 @@ Inference mcnemar_from_counts(size_t only_a, size_t only_b, size_t items, double
     result.statistic = fmin(table.only_a, table.only_b);
     result.p = fair_coin_p(only_a, only_b);
     result.least_p = exp2(1 - table.items);
+    reconcile_interval(SHARE_SCALE, level, &result);
     return result;
 }
 
@@ -98,7 +99,7 @@ static Status compute_mcnemar_score(Context *context, const Statistic *pair,
                    .high = -lowest_accepted(tango_statistic, &mirrored, -value, critical),
                    .method = "tango"};
     result->statistic = tango_statistic(&table, 0);
-    result->p = erfc(fabs(result->statistic) / M_SQRT2);
+    result->p = two_sided_p(result->statistic, INFINITY);
     result->least_p = erfc(sqrt(table.items / 2));
     return ASSAY_OK;
 }

@@ -12,13 +12,13 @@ static Status prepare_ranks(Context *context, ComparisonData *data) {
 static Status test_gap(Context *context, const Statistic *pair, const SamplingDesign *design,
                        double (*p_of_gap)(const ComparisonData *data, double z),
                        Inference *result) {
-    TRY(compute_t_test(context, pair, design,
-                       result)); /* for the mean difference and its interval */
+    TRY(describe_mean(context, pair, design, result));
     const ModelRanks *ranks = &pair->data->ranks;
     const double a = ranks->means[pair->a_model];
     const double b = ranks->means[pair->b_model];
     const double z = (pair->scale.lower_is_better ? a - b : b - a) / rank_gap_standard_error(ranks);
     replace_p_value(z, p_of_gap(pair->data, fabs(z)), z, result);
+    withhold_unbacked_interval(context->level, result);
     result->standard_error = NAN; /* what the test can see is a gap in ranks, not in scores */
     return ASSAY_OK;
 }

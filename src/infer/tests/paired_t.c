@@ -6,38 +6,36 @@
 
 static Status paired_influence(Context *context, const Statistic *pair,
                                const SamplingDesign *design, MeanSample *sample) {
-    Differences differences;
-    TRY(differences_of(context, pair, &differences));
-    *sample = design_sample(design, differences.values, pair->count);
+    double *differences;
+    TRY(subtract_scores(context->arena, pair, &differences));
+    *sample = design_sample(design, differences, pair->count);
     return ASSAY_OK;
+}
+
+/* Clusters can have the same mean but for rounding, though their tasks differ. */
+static double slack_of_mean(const Statistic *pair) {
+    double slack = 0;
+    for (size_t task = 0; task < pair->count; task++) {
+        slack += rounding_slack(pair->a[task], pair->b[task]);
+    }
+    return slack / (double)pair->count;
 }
 
 static Status summarise_paired(Context *context, const Statistic *pair,
                                const SamplingDesign *design, VarianceEstimator estimator,
                                SampleSummary *summary) {
-    const double count = (double)pair->count;
-    Differences differences;
-    TRY(differences_of(context, pair, &differences));
-    if (design->clusters == NULL && design->weights == NULL && estimator != VARIANCE_LONG_RUN) {
-        *summary = (SampleSummary){.name = "t",
-                                   .value = differences.mean,
-                                   .standard_error = differences.deviation / sqrt(count),
-                                   .df = count - 1};
-        return ASSAY_OK;
-    }
-    TRY(summarise_sample(context, design_sample(design, differences.values, pair->count), estimator,
+    const bool is_plain = design->clusters == NULL && design->weights == NULL;
+    MeanSample differences;
+    TRY(paired_influence(context, pair, design, &differences));
+    TRY(summarise_sample(context, differences,
+                         is_plain && estimator == VARIANCE_CR2 ? VARIANCE_WITH_SHAPE : estimator,
                          NULL, summary));
     summary->name = design->clusters != NULL ? "cluster-t" : "t";
     summary->reason = summary->reason != NULL && isfinite(summary->value)
                           ? "a test needs two clusters or more that carry weight"
                           : NULL;
-    /* Clusters can have the same mean but for rounding, though their tasks differ. */
-    double slack = 0;
-    for (size_t task = 0; task < pair->count; task++) {
-        slack += rounding_slack(pair->a[task], pair->b[task]) / count;
-    }
-    if (differences.deviation == 0 ||
-        summary->standard_error * sqrt(summary->effective_count) <= slack) {
+    const double slack = design->clusters != NULL ? slack_of_mean(pair) : 0;
+    if (never_varies(pair) || summary->standard_error * sqrt(summary->effective_count) <= slack) {
         summary->standard_error = 0;
         summary->value = fabs(summary->value) <= slack ? 0 : summary->value;
     }

@@ -213,16 +213,8 @@ static Status find_p(Context *context, const Flips *flips, const Statistic *pair
     return ASSAY_OK;
 }
 
-static Status compute_permutation(Context *context, const Statistic *pair,
-                                  const SamplingDesign *design, Inference *result) {
-    TRY(compute_t_test(context, pair, design,
-                       result)); /* for the mean difference and its interval */
-    if (isnan(result->df)) {
-        return ASSAY_OK;
-    }
-    if (pair->properties & IS_METRIC) {
-        return swap_predictions(context, pair, design, result);
-    }
+static Status flip_signs(Context *context, const Statistic *pair, const SamplingDesign *design,
+                         Inference *result) {
     Flips flips;
     double p;
     TRY(flips_of(context, pair, design, &flips));
@@ -230,6 +222,18 @@ static Status compute_permutation(Context *context, const Statistic *pair,
     replace_p_value(result->estimate.value, p, result->estimate.value, result);
     result->least_p = result->resamples > 0 ? 1 / (double)(result->resamples + 1)
                                             : exp2(1 - (double)flips.unit_count);
+    return ASSAY_OK;
+}
+
+static Status compute_permutation(Context *context, const Statistic *pair,
+                                  const SamplingDesign *design, Inference *result) {
+    TRY(compute_t_test(context, pair, design, result));
+    if (isnan(result->df)) {
+        return ASSAY_OK;
+    }
+    TRY((pair->properties & IS_METRIC ? swap_predictions : flip_signs)(context, pair, design,
+                                                                       result));
+    reconcile_interval(pair->scale, context->level, result);
     return ASSAY_OK;
 }
 

@@ -92,6 +92,7 @@ static Status compute_five_by_two_t(Context *context, const Statistic *pair,
     if (result->standard_error > 0) {
         const double t = differences.values[0] / result->standard_error;
         replace_p_value(t, 2 * student_upper(fabs(t), result->df), t, result);
+        withhold_unbacked_interval(context->level, result);
     }
     return ASSAY_OK;
 }
@@ -110,6 +111,7 @@ static Status compute_five_by_two_f(Context *context, const Statistic *pair,
         }
         replace_p_value(f, fisher_upper(f, FIVE_BY_TWO_SPLITS, result->df), differences.mean,
                         result);
+        reconcile_interval(pair->scale, context->level, result);
     }
     return ASSAY_OK;
 }

@@ -43,29 +43,46 @@ double fair_coin_p(size_t heads, size_t tails) {
     return 2 * sum * chance_of_counts(fewer, tosses - fewer);
 }
 
-/* p = 2 P(Binomial(wins + losses, 1/2) <= the fewer). Ties are left out. O(n). */
+/* The median is rejected while fewer than `depth` differences lie beyond it. */
+static Status find_depth(Context *context, ComparisonData *data) {
+    const size_t count = data->scores->task_count;
+    size_t too_deep = count / 2 + 1;
+    data->shift_depth = 0;
+    while (too_deep - data->shift_depth > 1) {
+        const size_t depth = (data->shift_depth + too_deep) / 2;
+        const double p = fair_coin_p(depth - 1, count - (depth - 1));
+        *(is_significant(p, context->level) ? &data->shift_depth : &too_deep) = depth;
+    }
+    return ASSAY_OK;
+}
+
+/* p = 2 P(Binomial(wins + losses, 1/2) <= the fewer). Ties are left out. O(n log n). */
 static Status compute_sign(Context *context, const Statistic *pair, const SamplingDesign *design,
                            Inference *result) {
-    TRY(compute_t_test(context, pair, design,
-                       result)); /* for the mean difference and its interval */
+    TRY(describe_mean(context, pair, design, result));
+    if (isnan(result->estimate.value)) {
+        return ASSAY_OK;
+    }
+    double *differences;
+    TRY(subtract_scores(context->arena, pair, &differences));
     size_t above = 0;
     size_t below = 0;
     for (size_t task = 0; task < pair->count; task++) {
-        const double difference = pair->a[task] - pair->b[task];
-        const double slack = rounding_slack(pair->a[task], pair->b[task]);
-        above += difference > slack;
-        below += difference < -slack;
+        above += differences[task] > 0;
+        below += differences[task] < 0;
     }
     replace_p_value((double)(above < below ? above : below), fair_coin_p(above, below),
                     (double)above - (double)below, result);
     result->least_p = exp2(1 - (double)pair->count);
-    return ASSAY_OK;
+    return estimate_shift(context, pair, differences, SHIFT_MEDIAN, pair->data->shift_depth,
+                          result);
 }
 
 const Method sign_test = {
     .entry = {.name = "sign", .summary = "counts wins and losses, whatever their size"},
     .title = "sign test",
-    .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS,
+    .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | GIVES_SHIFT,
+    .prepare = find_depth,
     .applies = applies_as_able,
     .compute = compute_sign,
 };

@@ -1,41 +1,29 @@
 /* The paired or Welch t test for skewed scores, which is assay's own. A sample that has missed the
  * long tail has both its mean and its spread wrong, so on that side the critical value q becomes
- * q (1 + q |g|), where g is the skewness of the mean. Clusters get CR2. O(n). */
+ * q (1 + q |g|), where g is the skewness of the mean. A metric stands for the mean of its influence
+ * values. Clusters, uneven weights and rare classes get CR2. O(n). */
 #include "infer/tests/tests.h"
 
 #include "base/cxx.h"
 #include <math.h>
 
-Status difference_skewness(Context *context, const Statistic *pair, const SamplingDesign *design,
-                           double *skewness) {
-    const VarianceEstimator estimator =
-        design->clusters != NULL ? VARIANCE_CR2 : VARIANCE_WITH_SHAPE;
-    SampleSummary summary;
-    if (pair->properties & IS_UNPAIRED) {
-        TRY(pair->type->summarise(context, pair, design, estimator, &summary));
-        *skewness = summary.skewness;
-        return ASSAY_OK;
-    }
-    Differences differences;
-    TRY(differences_of(context, pair, &differences));
-    TRY(summarise_sample(context, design_sample(design, differences.values, pair->count), estimator,
-                         NULL, &summary));
-    *skewness = differences.deviation > 0 ? summary.skewness : 0;
-    return ASSAY_OK;
-}
+/* With this many degrees of freedom, CR2's standard error is the sandwich's to about 1%. */
+static const double AMPLE_DF = 30;
 
 static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
                                       const SamplingDesign *design, Inference *result) {
+    const bool is_ample = pair->data->df >= AMPLE_DF;
+    const bool is_uneven = design->weights != NULL || pair->balanced != NULL;
+    const bool needs_cr2 = design->clusters != NULL || (is_uneven && !is_ample);
     SampleSummary summary;
-    TRY(pair->type->summarise(context, pair, design,
-                              design->clusters != NULL ? VARIANCE_CR2 : VARIANCE_SANDWICH,
+    TRY(pair->type->summarise(context, pair, design, needs_cr2 ? VARIANCE_CR2 : VARIANCE_WITH_SHAPE,
                               &summary));
+    summary.df = is_ample ? pair->data->df : summary.df;
     student_conclude(summary, pair->scale, context->level, result);
     if (!(result->standard_error > 0)) {
         return ASSAY_OK;
     }
-    double skewness;
-    TRY(difference_skewness(context, pair, design, &skewness));
+    const double skewness = summary.skewness;
     Estimate *difference = &result->estimate;
     const double critical = critical_value(context->level, result->df);
     result->standard_error *= 1 + critical * fabs(skewness); /* what is missed is on that side */
@@ -54,13 +42,22 @@ static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
     return ASSAY_OK;
 }
 
+Status describe_mean(Context *context, const Statistic *pair, const SamplingDesign *design,
+                     Inference *result) {
+    Inference adjusted = *result;
+    TRY(compute_skew_adjusted_t(context, pair, design, &adjusted));
+    TRY(compute_t_test(context, pair, design, result));
+    result->estimate = adjusted.estimate;
+    return ASSAY_OK;
+}
+
 const Method skew_adjusted_t_test = {
-    .entry =
-        {.name = "skew-adjusted-t",
-         .summary =
-             "the paired or Welch t test, allowing for a long tail; the default for items' scores"},
+    .entry = {.name = "skew-adjusted-t",
+              .summary =
+                  "the paired or Welch t test, allowing for a long tail; the default on items"},
     .title = "skew-adjusted t test",
-    .abilities = FOR_ITEMS | FOR_DATASETS | FOR_CLUSTERS | ALSO_UNPAIRED,
+    .abilities =
+        FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS | ALSO_UNPAIRED,
     .applies = applies_as_able,
     .compute = compute_skew_adjusted_t,
 };

@@ -28,6 +28,10 @@ typedef struct Differences {
 
 MUST_USE Status differences_of(Context *context, const Statistic *pair, Differences *differences);
 
+/* Their two cheap parts: the values, and whether one value could be all of them, rounding aside. */
+MUST_USE Status subtract_scores(Arena *arena, const Statistic *pair, double **values);
+bool never_varies(const Statistic *pair);
+
 /* Student's t test, t = value / se on the summary's degrees of freedom, and its interval. With no
  * spread, a difference of 0 has p = 1, and any other has no p-value. Fills the whole result. */
 void student_conclude(SampleSummary summary, Scale scale, double level, Inference *result);
@@ -41,8 +45,29 @@ MUST_USE Status compute_t_test(Context *context, const Statistic *pair,
 MUST_USE Status compute_welch(Context *context, const Statistic *pair, const SamplingDesign *design,
                               Inference *result);
 
-/* Puts another test's p-value in place of the t test's, whose interval stays. */
+/* The skew-adjusted t test, but with the plain standard error. Tests of signs or ranks start from
+ * it, for the mean difference and for what they could have seen. */
+MUST_USE Status describe_mean(Context *context, const Statistic *pair, const SamplingDesign *design,
+                              Inference *result);
+
+/* Puts another test's p-value in place of the t test's. One of the next two must follow. */
 void replace_p_value(double statistic, double p, double direction, Inference *result);
+
+/* For a test of something other than the mean: takes away the mean's interval, if it and the
+ * p-value disagree about 0. */
+void withhold_unbacked_interval(double level, Inference *result);
+
+/* For a test of the mean that is too costly to invert: if the approximate interval and the p-value
+ * disagree about 0, the nearer end becomes Miettinen's (1976) test-based one, value (1 - z / z_p),
+ * for the normal quantiles of the level and of the p-value. */
+void reconcile_interval(Scale scale, double level, Inference *result);
+
+typedef enum ShiftKind { SHIFT_MEDIAN, SHIFT_HODGES_LEHMANN } ShiftKind;
+
+/* Gives a result that has its p-value the shift. The interval ends at the candidates that are
+ * `depth`-th from each end; with 0 there is none. O(n log n). */
+MUST_USE Status estimate_shift(Context *context, const Statistic *pair, const double *differences,
+                               ShiftKind kind, size_t depth, Inference *result);
 
 /* A normal statistic for the hypothesis that two rates differ by `difference`. It is 0 at the
  * estimate, and rises without limit as the difference falls to -1. */
@@ -58,15 +83,6 @@ double corrected_standard_error(Differences differences, size_t splits,
 
 /* The exact two-sided p-value of so many heads and tails of a fair coin. */
 double fair_coin_p(size_t heads, size_t tails);
-
-/* The skewness of the mean difference, from -1 to 1, for scores without weights. */
-MUST_USE Status difference_skewness(Context *context, const Statistic *pair,
-                                    const SamplingDesign *design, double *skewness);
-
-typedef struct PassCount {
-    double passes;
-    double items; /* that have a score */
-} PassCount;
 
 PassCount count_passes(const double *values, size_t count);
 

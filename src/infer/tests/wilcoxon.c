@@ -119,27 +119,61 @@ static double normal_tail(const Midranks *ranking, double statistic) {
     return normal_cdf((statistic + 0.5 - n * (n + 1) / 4) / sqrt(variance));
 }
 
+static Status signed_rank_p(Arena *arena, const Midranks *ranking, double statistic, double *p) {
+    double tail = NAN;
+    if (ranking->count <= MAX_EXACT_PAIRS) {
+        TRY(exact_tail(arena, ranking, statistic, &tail));
+    } else {
+        tail = normal_tail(ranking, statistic);
+    }
+    *p = 2 * tail;
+    return ASSAY_OK;
+}
+
+/* A shift's statistic is the number of Walsh averages beyond it, so it is rejected while there are
+ * fewer than `depth`: the least statistic that is not significant. The normal guess is near. */
+static Status find_depth(Context *context, ComparisonData *data) {
+    const double n = (double)data->scores->task_count;
+    const ArenaMark mark = arena_mark(context->arena);
+    Midranks untied;
+    TRY(midranks_new(context->arena, data->scores->task_count, &untied));
+    for (size_t place = 0; place < untied.count; place++) {
+        untied.order[place] = (int32_t)place;
+        untied.ranks[place] = (double)place + 1;
+    }
+    const double reach =
+        critical_value(context->level, INFINITY) * sqrt(n * (n + 1) * (2 * n + 1) / 24);
+    double depth = fmax(floor(n * (n + 1) / 4 - reach), 0);
+    double p = 1;
+    while (depth > 0 && !is_significant(p, context->level)) {
+        TRY(signed_rank_p(context->arena, &untied, --depth, &p));
+    }
+    TRY(signed_rank_p(context->arena, &untied, depth, &p));
+    while (is_significant(p, context->level)) {
+        TRY(signed_rank_p(context->arena, &untied, ++depth, &p));
+    }
+    data->shift_depth = (size_t)depth;
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
 static Status compute_wilcoxon(Context *context, const Statistic *pair,
                                const SamplingDesign *design, Inference *result) {
-    TRY(compute_t_test(context, pair, design,
-                       result)); /* for the mean difference and its interval */
+    TRY(describe_mean(context, pair, design, result));
     if (isnan(result->estimate.value)) {
         return ASSAY_OK;
     }
-    Differences differences;
-    TRY(differences_of(context, pair, &differences));
+    double *differences;
+    TRY(subtract_scores(context->arena, pair, &differences));
     SignedRanks signed_ranks;
-    TRY(rank_differences(context->arena, pair, differences.values, &signed_ranks));
+    TRY(rank_differences(context->arena, pair, differences, &signed_ranks));
     const double statistic = fmin(signed_ranks.positive, signed_ranks.negative);
-    double tail;
-    if (signed_ranks.ranking.count <= MAX_EXACT_PAIRS) {
-        TRY(exact_tail(context->arena, &signed_ranks.ranking, statistic, &tail));
-    } else {
-        tail = normal_tail(&signed_ranks.ranking, statistic);
-    }
-    replace_p_value(statistic, 2 * tail, signed_ranks.positive - signed_ranks.negative, result);
+    double p;
+    TRY(signed_rank_p(context->arena, &signed_ranks.ranking, statistic, &p));
+    replace_p_value(statistic, p, signed_ranks.positive - signed_ranks.negative, result);
     result->least_p = exp2(1 - (double)pair->count);
-    return ASSAY_OK;
+    return estimate_shift(context, pair, differences, SHIFT_HODGES_LEHMANN, pair->data->shift_depth,
+                          result);
 }
 
 const Method wilcoxon_test = {
@@ -147,7 +181,8 @@ const Method wilcoxon_test = {
               .summary = "ranks the differences, so no outlier decides; the default for data sets"},
     .title = "Wilcoxon signed-rank test",
     .source = "Wilcoxon 1945",
-    .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS,
+    .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | GIVES_SHIFT,
+    .prepare = find_depth,
     .applies = applies_as_able,
     .compute = compute_wilcoxon,
 };

@@ -147,7 +147,7 @@ static Status examine(Context *context, Comparison *comparison, RetestJob *job, 
         }
     }
     const Pair pair = leading_pair(comparison);
-    const double gain = pair_gain(comparison, &pair).value;
+    const double gain = is_loss ? -pair.result.estimate.value : pair.result.estimate.value;
     const size_t most =
         (size_t)(gain - gains[order[0]] >= gains[order[count - 1]] - gain ? order[0]
                                                                           : order[count - 1]);

@@ -6,11 +6,9 @@
 
 /* Every comparison with NaN is false, so an undefined result meets nothing. */
 static bool is_met(const Comparison *comparison, bool must_be_better, const Pair *pair) {
-    const Estimate gain = pair_gain(comparison, pair);
-    if (must_be_better) {
-        return pair->significant && pair_favours_a(comparison, pair) && gain.value > 0;
-    }
-    return gain.low >= -comparison->options->tolerance;
+    const bool is_better = pair->significant && pair_favours_a(comparison, pair);
+    return is_better ||
+           (!must_be_better && pair_gain(comparison, pair).low >= -comparison->options->tolerance);
 }
 
 static double least_gain(const Comparison *comparison, const Pair *pair) {

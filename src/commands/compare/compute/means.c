@@ -1,4 +1,4 @@
-/* Each model's mean, and the order of the models by it. */
+/* Each model's mean, and the order of the models. */
 #include "commands/compare/compute.h"
 
 #include "base/parallel.h"
@@ -93,6 +93,31 @@ static Status find_copies(Arena *arena, Comparison *comparison) {
     return ASSAY_OK;
 }
 
+/* Models of one mean rank go by their means. */
+static Status sort_models(Arena *arena, Comparison *comparison) {
+    const size_t count = comparison->scores.model_count;
+    double *keys;
+    int32_t *by_mean;
+    int32_t *order;
+    NEW(arena, keys, count);
+    NEW(arena, by_mean, count);
+    NEW(arena, order, count);
+    for (size_t model = 0; model < count; model++) {
+        const double mean = comparison->means[model].value;
+        keys[model] = comparison->scores.scale.lower_is_better ? mean : -mean;
+    }
+    TRY(sort_order(arena, keys, count, by_mean));
+    for (size_t place = 0; place < count; place++) {
+        keys[place] = orders_by_rank(comparison) ? comparison->mean_ranks[by_mean[place]] : 0;
+    }
+    TRY(sort_order(arena, keys, count, order));
+    for (size_t place = 0; place < count; place++) {
+        order[place] = by_mean[order[place]];
+    }
+    comparison->order = order;
+    return ASSAY_OK;
+}
+
 Status comparison_order(Context *context, Comparison *comparison) {
     const size_t count = comparison->scores.model_count;
     if (comparison->means == NULL) {
@@ -101,16 +126,9 @@ Status comparison_order(Context *context, Comparison *comparison) {
         TRY(parallel_for(context, count, estimate_model, &job));
         comparison->means = job.means;
     }
-    double *losses;
-    int32_t *order;
-    NEW(context->arena, losses, count);
-    NEW(context->arena, order, count);
-    for (size_t model = 0; model < count; model++) {
-        const double mean = comparison->means[model].value;
-        losses[model] = comparison->scores.scale.lower_is_better ? mean : -mean;
-    }
-    TRY(sort_order(context->arena, losses, count, order));
-    comparison->order = order;
+    TRY(has_paired_values(comparison) ? find_mean_ranks(context, comparison) : ASSAY_OK);
+    TRY(sort_models(context->arena, comparison));
+    const int32_t *order = comparison->order;
     TRY(find_copies(context->arena, comparison));
     size_t second = 1;
     while (second + 1 < count && comparison->is_copy[order[second]]) {

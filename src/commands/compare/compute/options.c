@@ -137,11 +137,11 @@ Status check_against_scores(Context *context, const Scores *scores, const Compar
                          scores->name != NULL ? scores->name : "scores",
                          scores->model_count == 1 ? "is one" : "are none");
     }
-    if (scores->scale.ideal != NULL &&
-        (options->require_better != NULL || options->require_no_worse != NULL)) {
+    if (scores->scale.ideal != NULL) {
         return BAD_USAGE(context,
-                         "%s is best at %s, not at either end, so a gate on it could pass the "
-                         "worse model; choose another metric with ⟦-m⟧",
+                         "%s is best at %s, not at either end, so models cannot be ranked by it; "
+                         "compare them by another metric with ⟦-m⟧, and see each one's with "
+                         "⟦`assay score`⟧",
                          scores->scale.name, scores->scale.ideal);
     }
     size_t baseline;

@@ -1,4 +1,4 @@
-/* A comparison's pairs: finding one, turning it job, and working on all at once. */
+/* A comparison's pairs: finding one, turning it round, and working on all at once. */
 #include "commands/compare/compute.h"
 
 #include "base/parallel.h"
@@ -67,14 +67,6 @@ double comparison_threshold(const Comparison *comparison, size_t found) {
     return step_threshold(comparison->options->adjust, alpha, tested, found);
 }
 
-static Estimate negated(Estimate estimate) {
-    const double low = estimate.low;
-    estimate.value = -estimate.value;
-    estimate.low = -estimate.high;
-    estimate.high = -low;
-    return estimate;
-}
-
 static Posterior mirrored(Posterior posterior) {
     return (Posterior){posterior.b_greater, posterior.equivalent, posterior.a_greater};
 }
@@ -89,15 +81,16 @@ Pair comparison_pair(const Comparison *comparison, size_t a, size_t b) {
     pair.b = b;
     pair.wins = pair.losses;
     pair.losses = wins;
-    pair.result.estimate = negated(pair.result.estimate);
+    pair.result.estimate = estimate_negated(pair.result.estimate);
+    pair.result.shift = estimate_negated(pair.result.shift);
     pair.result.posterior = mirrored(pair.result.posterior);
     pair.result.direction = -pair.result.direction;
     return pair;
 }
 
 Estimate pair_gain(const Comparison *comparison, const Pair *pair) {
-    return comparison->scores.scale.lower_is_better ? negated(pair->result.estimate)
-                                                    : pair->result.estimate;
+    const Estimate difference = tested_difference(&pair->result);
+    return comparison->scores.scale.lower_is_better ? estimate_negated(difference) : difference;
 }
 
 Posterior pair_posterior(const Comparison *comparison, const Pair *pair) {

@@ -23,7 +23,7 @@ static Status rank_passes(Arena *arena, Comparison *comparison) {
     return ASSAY_OK;
 }
 
-static Status find_mean_ranks(Context *context, Comparison *comparison) {
+Status find_mean_ranks(Context *context, Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     const bool is_wanted =
         scores->model_count > 2 || requested_omnibus(comparison->options) != NULL;
@@ -48,56 +48,45 @@ static Status find_mean_ranks(Context *context, Comparison *comparison) {
     return ASSAY_OK;
 }
 
-/* A model ranks below all that are shown to beat it, and above all that it is shown to beat. */
-static void rank_by_tests(const Comparison *comparison, RankInterval *rank_intervals) {
+static bool are_level(const Comparison *comparison, size_t a, size_t b) {
+    if (orders_by_rank(comparison)) {
+        return comparison->mean_ranks[a] == comparison->mean_ranks[b];
+    }
+    const Estimate *means = comparison->means;
+    return fabs(means[a].value - means[b].value) <= rounding_slack(means[a].value, means[b].value);
+}
+
+/* A model ranks below all that are shown to beat it, and above all that it is shown to beat. If no
+ * verdict is false, every interval holds, so under Holm's adjustment they all hold at once. */
+static void rank_by_tests(const Comparison *comparison, RankInterval *intervals) {
     const size_t count = comparison->scores.model_count;
     for (size_t place = 0, rank = 1; place < count; place++) {
         const size_t model = (size_t)comparison->order[place];
-        if (comparison->means[model].value !=
-            comparison->means[comparison->order[rank - 1]].value) {
-            rank = place + 1;
-        }
-        rank_intervals[model] = (RankInterval){rank, 1, count, true};
+        rank = are_level(comparison, model, (size_t)comparison->order[rank - 1]) ? rank : place + 1;
+        intervals[model] = (RankInterval){.rank = rank, .rank_low = 1, .rank_high = count};
     }
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        const Pair *pair = &comparison->pairs[index];
+    for (const Pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
+         pair++) {
         const bool favours_a = pair_favours_a(comparison, pair);
-        RankInterval *winner = &rank_intervals[favours_a ? pair->a : pair->b];
-        RankInterval *loser = &rank_intervals[favours_a ? pair->b : pair->a];
-        if (pair->significant && winner->rank < loser->rank) {
-            winner->rank_high--;
-            loser->rank_low++;
-            loser->may_be_best = false;
-        }
+        intervals[favours_a ? pair->a : pair->b].rank_high -= pair->significant;
+        intervals[favours_a ? pair->b : pair->a].rank_low += pair->significant;
     }
-}
-
-/* A leaderboard takes unweighted rows, and on folds the corrected t test's variance. It must not
- * tell apart the models that a stricter test, which was asked for, cannot. */
-static bool suits_leaderboard(const Comparison *comparison) {
-    const unsigned abilities = comparison->test->abilities;
-    const bool is_stricter = (abilities & FOR_OVERLAP) && !(abilities & COUNTS_REPEATS);
-    return has_paired_values(comparison) && comparison->data.weights == NULL && !is_stricter;
+    /* Tests of ranks can go round in a circle, which must not leave a rank outside its interval. */
+    for (RankInterval *own = intervals; own < intervals + count; own++) {
+        own->rank_low = own->rank_low < own->rank ? own->rank_low : own->rank;
+        own->rank_high = own->rank_high > own->rank ? own->rank_high : own->rank;
+        own->may_be_best = own->rank_low == 1;
+    }
 }
 
 Status comparison_rank(Context *context, Comparison *comparison) {
-    if (has_paired_values(comparison)) {
-        TRY(find_mean_ranks(context, comparison));
-    }
     if (comparison->test->critical_difference != NULL) {
         comparison->critical_difference =
             comparison->test->critical_difference(&comparison->data, comparison->level);
     }
-    if (comparison->scores.model_count < 3) {
-        return ASSAY_OK;
-    }
-    NEW(context->arena, comparison->rank_intervals, comparison->scores.model_count);
-    if (!suits_leaderboard(comparison)) {
+    if (comparison->scores.model_count > 2) {
+        NEW(context->arena, comparison->rank_intervals, comparison->scores.model_count);
         rank_by_tests(comparison, comparison->rank_intervals);
-        return ASSAY_OK;
     }
-    const size_t asked = comparison->data.resamples;
-    comparison->rank_resamples = asked > 0 ? asked : LEADERBOARD_RESAMPLES;
-    return leaderboard_standings(context, &comparison->scores, comparison->rank_resamples,
-                                 comparison->rank_intervals);
+    return ASSAY_OK;
 }

@@ -22,19 +22,11 @@ static Status refuse_idle_flags(Context *context, const Scores *scores,
                                     flag, scores->name);
 }
 
-static Estimate turned(Estimate estimate) {
-    const Estimate given = estimate;
-    estimate.value = -given.value;
-    estimate.low = -given.high;
-    estimate.high = -given.low;
-    return estimate;
-}
-
 Pair leaderboard_pair(const Leaderboard *board, size_t a, size_t b) {
     for (size_t index = 0; index < board->pair_count; index++) {
         Pair pair = board->pairs[index];
         if (pair.a == b && pair.b == a) {
-            pair.result.estimate = turned(pair.result.estimate);
+            pair.result.estimate = estimate_negated(pair.result.estimate);
         } else if (pair.a != a || pair.b != b) {
             continue;
         }
@@ -54,7 +46,7 @@ Pair leaderboard_pair(const Leaderboard *board, size_t a, size_t b) {
 }
 
 Estimate leaderboard_gain(const Leaderboard *board, const Pair *pair) {
-    return board->scores.scale.lower_is_better ? turned(pair->result.estimate)
+    return board->scores.scale.lower_is_better ? estimate_negated(pair->result.estimate)
                                                : pair->result.estimate;
 }
 

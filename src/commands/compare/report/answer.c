@@ -43,38 +43,66 @@ static const char *describe_test(Arena *arena, const Comparison *comparison, con
                   describe_strength(arena, comparison, pair));
 }
 
-/* Whether a's mean is the better by more than rounding. */
+/* Whether either model is ahead by more than rounding. */
 static bool has_lead(const Comparison *comparison, const Pair *pair) {
-    return fabs(pair->result.estimate.value) >
+    if (comparison->test->critical_difference != NULL) {
+        return comparison->mean_ranks[pair->a] != comparison->mean_ranks[pair->b];
+    }
+    return fabs(tested_difference(&pair->result).value) >
            rounding_slack(comparison->means[pair->a].value, comparison->means[pair->b].value);
 }
 
-static const char *describe_rival(Arena *arena, const Comparison *comparison) {
-    const char *name = comparison->scores.models[comparison->leading[1]];
-    if (comparison->leading[1] == comparison->baseline) {
+static const char *describe_rival(Arena *arena, const Comparison *comparison, size_t rival) {
+    const char *name = comparison->scores.models[rival];
+    if (rival == comparison->baseline) {
         return phrase(arena, "the baseline %s", name);
     }
-    return comparison->pair_count > 1 ? phrase(arena, "the runner-up %s", name) : name;
+    return comparison->pair_count > 1 && rival == comparison->leading[1]
+               ? phrase(arena, "the runner-up %s", name)
+               : name;
 }
 
-static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pair) {
-    const Scores *scores = &comparison->scores;
-    const NumberText mean = show(comparison->means[pair->a].value, score_style(comparison));
-    if (!has_lead(comparison, pair)) {
-        buffer_format(text, "Neither %s nor %s is ahead here (%s %s for both).",
-                      scores->models[pair->a], scores->models[pair->b], scores->scale.name,
-                      mean.text);
-        return;
+/* "accuracy 85% against 83%" */
+static const char *describe_means(Arena *arena, const Comparison *comparison, const Pair *pair) {
+    const Scale scale = comparison->scores.scale;
+    const Estimate *means = comparison->means;
+    const NumberText a = show(means[pair->a].value, score_style(comparison));
+    if (fabs(pair->result.estimate.value) <=
+        rounding_slack(means[pair->a].value, means[pair->b].value)) {
+        return phrase(arena, "%s %s for both", scale.name, a.text);
     }
-    buffer_add(text, assumes_direction(comparison) ? ASSUMED_DIRECTION : "");
-    buffer_format(text,
-                  scores->scale.lower_is_better
-                      ? "%s is ahead of %s by %s (%s %s against %s; lower is better)."
-                      : "%s is ahead of %s by %s (%s %s against %s).",
-                  scores->models[pair->a], describe_rival(text->arena, comparison),
-                  show(fabs(pair->result.estimate.value), difference_style(comparison)).text,
-                  scores->scale.name, mean.text,
-                  show(comparison->means[pair->b].value, score_style(comparison)).text);
+    return phrase(arena,
+                  scale.lower_is_better ? "%s %s against %s; lower is better" : "%s %s against %s",
+                  scale.name, a.text, show(means[pair->b].value, score_style(comparison)).text);
+}
+
+/* Tells the lead that the test is about. */
+static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pair) {
+    const char *const *models = comparison->scores.models;
+    const char *means = describe_means(text->arena, comparison, pair);
+    const char *noun = scores_task_noun(&comparison->scores);
+    const char *rival = describe_rival(text->arena, comparison, pair->b);
+    const NumberText lead =
+        show(fabs(pair_gain(comparison, pair).value), difference_style(comparison));
+    const bool is_shift = pair->result.shift.method != NULL;
+    if (!has_lead(comparison, pair) && is_shift) {
+        buffer_format(text, "Neither %s nor %s is ahead on a typical %s (mean %s).",
+                      models[pair->a], models[pair->b], noun, means);
+    } else if (!has_lead(comparison, pair)) {
+        buffer_format(text, "Neither %s nor %s is ahead here (%s).", models[pair->a],
+                      models[pair->b], means);
+    } else if (comparison->test->critical_difference != NULL) {
+        buffer_format(text, "%s is ahead of %s by mean rank (%s against %s; mean %s).",
+                      models[pair->a], rival,
+                      show(comparison->mean_ranks[pair->a], STYLE_PLAIN).text,
+                      show(comparison->mean_ranks[pair->b], STYLE_PLAIN).text, means);
+    } else if (is_shift) {
+        buffer_format(text, "%s is ahead of %s by %s on a typical %s (mean %s).", models[pair->a],
+                      rival, lead.text, noun, means);
+    } else {
+        buffer_format(text, "%s is ahead of %s by %s (%s).", models[pair->a], rival, lead.text,
+                      means);
+    }
 }
 
 static void add_real_difference(Buffer *text, const Comparison *comparison, const Pair *pair) {
@@ -89,8 +117,11 @@ static void add_real_difference(Buffer *text, const Comparison *comparison, cons
     }
     buffer_format(text, " That is more than chance would explain (%s).", test);
     const Estimate lead = pair_gain(comparison, pair);
-    if (!isnan(lead.low)) {
-        buffer_format(text, " The %s%% interval for the lead is %s.", level_text(comparison).text,
+    if (!isnan(lead.low) && comparison->test->critical_difference == NULL) {
+        buffer_format(text,
+                      is_adjusted(comparison) ? " The unadjusted %s%% interval for the lead is %s."
+                                              : " The %s%% interval for the lead is %s.",
+                      level_text(comparison).text,
                       show_interval(lead, difference_style(comparison)).text);
     }
 }
@@ -142,10 +173,20 @@ static void add_posterior(Buffer *text, const Comparison *comparison, const Pair
 }
 
 static void add_leading_pair(Buffer *text, const Comparison *comparison) {
-    const Pair pair = leading_pair(comparison);
+    Pair pair = leading_pair(comparison);
     if (isnan(pair.result.estimate.value)) {
         buffer_format(text, "The models cannot be compared, since %s.", pair.result.reason);
         return;
+    }
+    if (assumes_direction(comparison) && has_lead(comparison, &pair)) {
+        buffer_add(text, ASSUMED_DIRECTION);
+    }
+    if (pair.result.shift.method != NULL && pair_gain(comparison, &pair).value < 0) {
+        buffer_format(text,
+                      orders_by_rank(comparison) ? "%s has the best mean rank. But head to head, "
+                                                 : "%s has the best mean. But head to head, ",
+                      comparison->scores.models[pair.a]);
+        pair = comparison_pair(comparison, pair.b, pair.a);
     }
     add_lead(text, comparison, &pair);
     if (is_bayesian(comparison->test) && !isnan(pair.result.posterior.a_greater)) {
@@ -180,7 +221,7 @@ static void add_fragility(Buffer *text, const Comparison *comparison) {
     const Style style = difference_style(comparison);
     const double gain = fragility->gain_without;
     const char *leader = comparison->scores.models[comparison->leading[0]];
-    buffer_format(text, "The %s that moves the gap most is %s: without it, %s is %s by %s. ",
+    buffer_format(text, "The %s that moves the mean gap most is %s: without it, %s is %s by %s. ",
                   fragility->unit, fragility->most_influential, leader,
                   gain < 0 ? "behind" : "ahead", show(fabs(gain), style).text);
     if (fragility->decisive.count > 0) {
@@ -283,11 +324,6 @@ static void end_paragraph(Buffer *text, Report *report) {
 
 Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report) {
     Buffer text = {.arena = arena};
-    const Scale scale = comparison->scores.scale;
-    if (scale.ideal != NULL) {
-        buffer_format(&text, "%s is best at %s, so ahead here means only higher, and not better. ",
-                      scale.name, scale.ideal);
-    }
     add_leading_pair(&text, comparison);
     TRY(add_optimism(&text, &comparison->scores));
     end_paragraph(&text, report);

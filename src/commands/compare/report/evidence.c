@@ -23,13 +23,13 @@ static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
 }
 
 static void put_finding(const Comparison *comparison, const Pair *pair, Value *row) {
-    put_estimate(row, "difference", pair->result.estimate);
+    put_estimate(row, "difference", tested_difference(&pair->result));
     put_strength(comparison, pair, row);
     put_text(row, "verdict", verdict_of(comparison, pair));
 }
 
 static void view_finding(View *view, const Comparison *comparison, const Method *test) {
-    view_column(view, "difference", "difference", difference_style(comparison));
+    view_column(view, difference_noun(test), "difference", difference_style(comparison));
     if (is_bayesian(test)) {
         view_column(view, "P(better)", "posterior.a_better", STYLE_PROBABILITY);
     } else {
@@ -48,6 +48,9 @@ static void export_pairs(const Comparison *comparison, const Value *pairs, Repor
     view_for(view, AUDIENCE_PROGRAMS);
     for (size_t index = 0; index < COUNT_OF(columns); index++) {
         view_column(view, columns[index], columns[index], STYLE_PLAIN);
+    }
+    if (comparison->test->abilities & GIVES_SHIFT) {
+        view_column(view, "shift", "shift", STYLE_PLAIN);
     }
     if (is_bayesian(comparison->test)) {
         view_column(view, "a_better", "posterior.a_better", STYLE_PLAIN);
@@ -69,7 +72,7 @@ static void put_contrast(const Comparison *comparison, size_t a, size_t b, Value
     put_finding(comparison, &pair, row);
 }
 
-/* All pairs if they are few, each with the better mean first. Otherwise every model against the
+/* All pairs if they are few, each with the better model first. Otherwise every model against the
  * baseline, or else the leader. */
 static void tabulate_pairs(Arena *arena, const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
@@ -124,6 +127,8 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
     }
     if (comparison->rank_intervals != NULL) {
         view_column(view, "rank", "rank", STYLE_PLAIN);
+    }
+    if (comparison->rank_intervals != NULL && comparison->baseline == NO_MODEL) {
         view_column(view, "may be best", "in_best_group", STYLE_PLAIN);
     }
     if (scores->task_kind == TASK_DATASET && comparison->mean_ranks != NULL) {
@@ -193,12 +198,11 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
         report_method(report, "Within each data set, they were compared by the %s.",
                       comparison->fold_test->title);
     }
-    if (comparison->rank_resamples > 0) {
-        report_method(report,
-                      "Ranks, and the group that holds the best mean, come from %s resamples and "
-                      "allow for the leader having been picked.",
-                      number_count(comparison->rank_resamples).text);
-    } else if (comparison->rank_intervals != NULL) {
+    if (comparison->test->abilities & GIVES_SHIFT) {
+        report_method(report, "A shift is the typical difference that this test is about, and its "
+                              "interval comes from the test.");
+    }
+    if (comparison->rank_intervals != NULL) {
         report_method(
             report,
             "A model's rank is bounded by the numbers of models shown to be better and worse.");

@@ -15,6 +15,9 @@ static void put_requirement(const Scores *scores, const CompareOptions *options,
     put_count(check, "missing", requirement->shortfall.own);
     put_count(check, "rival_missing", requirement->shortfall.of_rival);
     put_estimate(check, "difference", requirement->hardest.result.estimate);
+    if (requirement->hardest.result.shift.method != NULL) {
+        put_estimate(check, "shift", requirement->hardest.result.shift);
+    }
 }
 
 void put_gate(const Scores *scores, const CompareOptions *options, const Requirement *requirements,
@@ -59,8 +62,9 @@ static const char *describe_claim(Arena *arena, const Comparison *comparison,
                                   const Requirement *requirement) {
     const Pair *pair = &requirement->hardest;
     const char *rival = comparison->scores.models[pair->b];
-    const char *evidence =
-        (requirement->must_be_better ? describe_lead : describe_loss)(arena, comparison, pair);
+    const bool rests_on_test = requirement->must_be_better ||
+                               (has_passed(requirement) && isnan(pair_gain(comparison, pair).low));
+    const char *evidence = (rests_on_test ? describe_lead : describe_loss)(arena, comparison, pair);
     if (requirement->rival_count != 1) {
         evidence = phrase(arena, "against %s, %s", rival, evidence);
         rival = "every other model";

@@ -6,9 +6,9 @@
 void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into) {
     put_text(into, "metric", scores->scale.name);
     put_text(into, "direction",
-             scores->scale.lower_is_better               ? "lower"
-             : is_assumed || scores->scale.ideal != NULL ? "assumed-higher"
-                                                         : "higher");
+             scores->scale.lower_is_better ? "lower"
+             : is_assumed                  ? "assumed-higher"
+                                           : "higher");
     put_text(into, "leader", scores->models[leader]);
 }
 
@@ -25,7 +25,7 @@ void put_model(const Comparison *comparison, size_t model, Value *list) {
         put_count(rank, "value", interval->rank);
         put_count(rank, "low", interval->rank_low);
         put_count(rank, "high", interval->rank_high);
-        put_text(rank, "method", comparison->rank_resamples > 0 ? "bootstrap" : "pairwise");
+        put_text(rank, "method", "pairwise");
         put_boolean(row, "in_best_group", interval->may_be_best);
     }
 }
@@ -50,6 +50,9 @@ static void put_pair(const void *source, size_t index, Value *list) {
     put_text(row, "a", comparison->scores.models[pair->a]);
     put_text(row, "b", comparison->scores.models[pair->b]);
     put_estimate(row, "difference", result->estimate);
+    if (comparison->test->abilities & GIVES_SHIFT) {
+        put_estimate(row, "shift", tested_difference(result));
+    }
     put_text(row, "test", comparison->test->entry.name);
     put_number_or_reason(row, "statistic", result->statistic, result->reason);
     put_number_or_reason(row, "p", result->p, result->reason);

@@ -46,6 +46,10 @@ static inline bool shows_parts(const Comparison *comparison) {
            (comparison->fold_test != NULL || suite_size(comparison) > 0);
 }
 
+static inline const char *difference_noun(const Method *test) {
+    return test->abilities & GIVES_SHIFT ? "shift" : "difference";
+}
+
 static inline const char *omnibus_title(const Comparison *comparison) {
     return has_friedman(comparison) ? "Friedman's test" : "Cochran's Q test";
 }

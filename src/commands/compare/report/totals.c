@@ -14,7 +14,7 @@ static Style gap_style(const Leaderboard *board) {
 
 static const char *test_title(const Pair *pair) {
     return text_equal(pair->result.estimate.method, "welch") ? "Welch t test"
-                                                             : "z test of two proportions";
+                                                             : "score test of two proportions";
 }
 
 static void put_total(const Leaderboard *board, size_t model, Value *row) {

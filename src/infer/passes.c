@@ -1,5 +1,5 @@
 /* Scores of 0 and 1 as bits, which make a pair of models a few popcounts. */
-#include "infer/leaderboard.h"
+#include "infer/passes.h"
 
 #include "base/parallel.h"
 #include "base/processor.h"
