@@ -1,6 +1,7 @@
 /* Replacing a folder among the inputs by the tables in it. */
 #include "formats/folders.h"
 
+#include "formats/logs/draft.h"
 #include "io/path.h"
 #include <dirent.h>
 #include <errno.h>
@@ -57,6 +58,15 @@ static bool names_a_table(const char *name) {
     return is_table && !text_starts_folded(name, "~$");
 }
 
+/* A table beside these is likely a summary of them. lighteval's details are tables only in form. */
+static bool names_a_log(const char *name) {
+    const bool is_json = path_has_extension(name, ".json") || path_has_extension(name, ".jsonl");
+    const bool is_details =
+        text_starts_folded(name, "details_") && path_has_extension(name, ".parquet");
+    return path_has_extension(name, ".eval") ||
+           ((is_json || is_details) && log_find_date(name) != NULL);
+}
+
 static Status expand_folder(Context *context, Input input, InputList *files) {
     TextList names = {0};
     TextList others = {0};
@@ -64,6 +74,9 @@ static Status expand_folder(Context *context, Input input, InputList *files) {
     bool is_scenario = false;
     for (size_t index = 0; index < names.count; index++) {
         is_scenario |= names_aslib_runs(names.items[index]);
+        if (names_a_log(names.items[index])) {
+            return add_input(context, input, files);
+        }
     }
     for (size_t index = 0; index < names.count; index++) {
         const char *name = names.items[index];

@@ -11,7 +11,7 @@ typedef struct InputList {
 } InputList;
 
 /* A folder gives its CSV, TSV and ARFF files in order of name, or an ASlib scenario its runs. One
- * that has none stays as it is, for it may hold logs. */
+ * that has logs stays as it is, as does one without tables, for logs may lie deeper. */
 MUST_USE Status expand_folders(Context *context, const Input *inputs, size_t count,
                                InputList *files);
 

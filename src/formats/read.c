@@ -102,6 +102,12 @@ static Status open_source(Context *context, const char *path, const ReadOptions 
     }
     TRY(source_open_bytes(context, path, source));
     const Reader *binary = reader_recognise(source, true);
+    const size_t known = may_be_log ? logs->list.count : 0;
+    TRY(may_be_log ? logs_gather_file(context, options->encoding, binary != NULL, logs, source)
+                   : ASSAY_OK);
+    if (may_be_log && logs->list.count > known) {
+        return ASSAY_OK;
+    }
     *reader = named != NULL ? (const Reader *)named : binary;
     if (*reader != NULL && (*reader)->is_binary) {
         return ASSAY_OK;
@@ -110,10 +116,8 @@ static Status open_source(Context *context, const char *path, const ReadOptions 
         return BAD_USAGE(context, "%s: is in the format %s; leave out ⟦--input-format⟧",
                          source->path, binary->entry.name);
     }
-    const size_t known = may_be_log ? logs->count : 0;
-    TRY(may_be_log ? logs_gather_file(context, options->encoding, logs, source)
-                   : source_as_text(context, options->encoding, source));
-    if (named == NULL && (!may_be_log || logs->count == known)) {
+    TRY(may_be_log ? ASSAY_OK : source_as_text(context, options->encoding, source));
+    if (named == NULL) {
         *reader = reader_recognise(source, false);
     }
     return ASSAY_OK;
@@ -158,7 +162,7 @@ static Status borrow_table(Context *context, const Table *given, const ColumnCho
 
 Status read_table_or_logs(Context *context, Input input, const ReadOptions *options,
                           const ColumnChooser *chooser, Logs *logs, Table *table) {
-    const size_t known = logs != NULL ? logs->count : 0;
+    const size_t known = logs != NULL ? logs->list.count : 0;
     for (const StandIn *at = context->stand_ins; at != NULL; at = at->next) {
         input.table = at->path == input.path ? at->table : input.table;
     }
@@ -174,7 +178,7 @@ Status read_table_or_logs(Context *context, Input input, const ReadOptions *opti
         source_close(context, &source);
         TRY(status);
     }
-    if (table->row_count == 0 && (logs == NULL || logs->count == known)) {
+    if (table->row_count == 0 && (logs == NULL || logs->list.count == known)) {
         return BAD_INPUT(context, "%s: has column names but no rows of data", table->source);
     }
     TRY(table->row_count > 0 ? use_flags(context, options, "where ignore") : ASSAY_OK);

@@ -5,10 +5,10 @@
 #include "roles/one_dataset.h"
 #include "roles/predictions/points.h"
 #include "roles/promise.h"
+#include "roles/scores/from_logs.h"
 #include "roles/scores/gaps.h"
 #include "roles/scores/join.h"
 #include "roles/scores/layouts.h"
-#include "roles/scores/pool.h"
 #include "roles/scores/roles.h"
 #include "roles/scores/scale.h"
 #include "roles/stored/stored.h"
@@ -79,47 +79,18 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
     return add_frame(context, table, &verdict, gathered);
 }
 
-static Status frame_from_logs(Context *context, const LogTable *logs, const ScoresOptions *options,
-                              Frame *frame) {
-    const Table *table = &logs->table;
-    const ScoreColumns columns = {.model = table_lookup(table, "model"),
-                                  .value = table_lookup(table, "value"),
-                                  .dataset = table_lookup(table, "task"),
-                                  .item = table_lookup(table, "item"),
-                                  .repeat = table_lookup(table, "repeat"),
-                                  .cluster = table_lookup(table, "cluster")};
-    TRY(frame_open(context, table, frame));
-    TRY(frame_add_columns(context, &columns, frame));
-    frame->meaning = ROWS_ITEMS;
-    TRY(settle_scale(context, plain_scale("score"), options, frame, NULL));
-    frame->scale = scale_with_flags(logs->benchmarks->scale, options);
-    frame->assumes_direction = false;
-    return ASSAY_OK;
-}
-
 static Status join_scores(Context *context, Gathered *gathered, const ScoresOptions *options,
                           Results *results) {
-    const bool has_logs = gathered->logs.count > 0;
-    LogTable logs;
-    if (!has_logs && options->items != NULL) {
+    if (gathered->logs.list.count > 0) {
+        return scores_from_logs(context, &gathered->logs, gathered->frames, gathered->frame_count,
+                                gathered->filter.wanted, options, results);
+    }
+    if (options->items != NULL) {
         return refuse_all_items(context);
     }
-    if (has_logs) {
-        TRY(logs_join(context, &gathered->logs, &logs));
-        results->missing = gathered->filter.wanted == NULL ? logs.unscored_tasks : results->missing;
-        if (logs.table.row_count == 0 && gathered->frame_count == 0) {
-            NEW(context->arena, results->scores, 1);
-            return make_suite(context, NULL, NULL, &logs, options, results->scores);
-        }
-        TRY(logs.table.row_count == 0
-                ? ASSAY_OK
-                : frame_from_logs(context, &logs, options,
-                                  &gathered->frames[gathered->frame_count++]));
-    }
-    return gathered->frame_count == 0
-               ? ASSAY_OK
-               : join_frames(context, gathered->frames, gathered->frame_count,
-                             has_logs ? &logs : NULL, options, results);
+    return gathered->frame_count == 0 ? ASSAY_OK
+                                      : join_frames(context, gathered->frames,
+                                                    gathered->frame_count, NULL, options, results);
 }
 
 /* Each kind of results lists the flags that it obeys. */
@@ -131,7 +102,7 @@ static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
         const char *flags;
     } kinds[] = {
         {results->point_count > 0, "rows of fpr and tpr", "model"},
-        {gathered->logs.count > 0, "evaluation logs",
+        {gathered->logs.list.count > 0, "evaluation logs",
          "average task-weights dataset value cluster all-items "
          "lower-is-better higher-is-better min max chance"},
         {gathered->frame_count > 0, "a table of scores",
@@ -184,11 +155,9 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     InputList files;
     const ScoresOptions *scores = &options->scores;
     Gathered gathered = {
-        .logs.options = {.value = scores->value != NULL ? scores->value : scores->metric,
-                         .cluster = scores->cluster,
-                         .items = scores->items,
-                         .is_unpaired = !options->predictions.needs_pairing},
+        .logs = LOGS_START(context->arena),
         .filter = {.wanted = options->predictions.dataset, .seen.arena = context->arena}};
+    gathered.logs.options = log_options(options);
     ResultsOptions own = *options;
     TRY(expand_folders(context, inputs, input_count, &files));
     for (size_t index = 0; index < files.count; index++) {

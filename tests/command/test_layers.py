@@ -27,7 +27,7 @@ NOT_MESSAGES = re.compile(
     r"store/schema|api/command_line|trial_cache/definition|io/process|external/command_words"
     r"|report/(html/page|formats/(markdown|latex))|base/(ask|option_marks)"
 )
-OTHER_PROGRAMS_OPTIONS = {"--lines", "--log_samples"}
+OTHER_PROGRAMS_OPTIONS = {"--lines", "--log_samples", "--no-log-samples", "--save-details"}
 
 
 def assert_none(faults):

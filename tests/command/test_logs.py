@@ -91,15 +91,10 @@ def test_model_is_named_by_the_results_file(assay):
     assert "--log_samples" in assay.refusal("score", name)
 
 
-def test_two_runs_stay_apart(assay):
+def test_two_runs_are_repeats(assay):
     assay.write(SAMPLES, documents([1, 0]))
     assay.write(SAMPLES.replace("2025", "2026"), documents([1, 1]))
-    result = assay.json("score", "base")
-    assert {r["model"]: r["metrics"]["mean"]["value"] for r in result["results"]} == {
-        f"base ({DATE})": 0.5,
-        f"base ({DATE.replace('2025', '2026')})": 1,
-    }
-    assert "same-model" in assay.notes(result)
+    assert figures(assay.json("score", "base")) == [(2, 0.75)]
     assert "twice" in assay.refusal("score", SAMPLES, SAMPLES)
 
 
@@ -237,8 +232,8 @@ def test_report_gives_the_total(assay):
     [
         ("lm-eval/samples_gsm8k*", [(10, 0.1), (10, 0.8)]),
         ("lm-eval/samples_hendrycks*", [(200, 0)]),
-        ("lm-eval/gemma3-base", [(3, 2 / 3)]),
-        ("lm-eval/gemma3-tuned", [(3, 1 / 3)]),
+        ("lm-eval/gemma3-base/samples*", [(3, 2 / 3)]),
+        ("lm-eval/gemma3-tuned/samples*", [(3, 1 / 3)]),
         ("inspect/log_streaming.eval", [(2, 0.75)]),
         ("inspect/*popularity*", [(100, 0.63)]),
         ("inspect/*qwen*", [(3, 1 / 3)]),
@@ -248,7 +243,8 @@ def test_report_gives_the_total(assay):
     ],
 )
 def test_real_logs(assay, data, pattern, expected):
-    assert figures(assay.json("score", *(data / "logs").glob(pattern))) == expected
+    paths = (data / "logs").glob(pattern)
+    assert figures(assay.json("score", *paths, "-m", "mean")) == expected
 
 
 def test_real_leaderboard(assay, data):

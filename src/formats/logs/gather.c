@@ -1,118 +1,193 @@
-/* Finds the logs in a file or below a folder. */
-#include "formats/logs/log.h"
+/* Finds the logs in a file, or in all the files below a folder at once. */
+#include "base/parallel.h"
+#include "formats/logs/catalog.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
 
-static const LogFormat *const text_formats[] = {&lm_eval_format, &inspect_json_format,
-                                                &lm_eval_totals_format, &swebench_lists_format,
-                                                &swebench_nested_format};
-
 /* A named file that does not start with JSON is for another reader to judge. In a folder, it may be
  * a damaged log. */
-static Status gather_text(LogFile *file, bool is_in_folder) {
+static Status read_text(LogFile *file, LogList *found) {
     enum { LOG_DEPTH = 3 }; /* to the members of a log's samples */
     const Source *source = file->source;
     const char *start = source->bytes;
     const char first = json_peek(&start, start + source->length);
-    if (first != '{' && first != '[') {
+    if (first != '{' && first != '[' && file->origin == NULL) {
         return ASSAY_OK;
     }
     JsonReader reader;
     json_open(file->context, source, 0, &reader);
     file->reader = &reader;
     file->first = json_next(&reader, first == '{' ? LOG_DEPTH : 1);
-    for (size_t i = 0; i < COUNT_OF(text_formats) && file->first != NULL && file->format == NULL;
-         i++) {
-        file->format = text_formats[i]->recognises(file) ? text_formats[i] : NULL;
-    }
+    file->format = file->first != NULL ? log_format_recognise(file, false) : NULL;
     const Status status =
-        json_close(&reader, file->format == NULL ? ASSAY_OK : file->format->read(file));
+        json_close(&reader, file->format == NULL ? ASSAY_OK : log_file_read(file, found));
     file->reader = NULL;
-    return status == ASSAY_BAD_INPUT && file->format == NULL && !is_in_folder ? ASSAY_OK : status;
+    return status == ASSAY_BAD_INPUT && file->format == NULL && file->origin == NULL ? ASSAY_OK
+                                                                                     : status;
 }
 
-static Status gather_file(Context *context, const char *encoding, Logs *logs, bool is_in_folder,
-                          Source *source) {
-    LogFile file = {.context = context, .source = source, .logs = logs};
-    if (inspect_archive_format.recognises(&file)) {
-        file.format = &inspect_archive_format;
-        return file.format->read(&file);
+/* `file` comes with its logs and origin. */
+static Status read_file(Context *context, const char *encoding, bool is_binary, Source *source,
+                        LogFile file, LogList *found) {
+    Arena scratch = {0};
+    Context own = *context;
+    own.arena = &scratch;
+    file.context = &own;
+    file.source = source;
+    file.folder = log_folder_of(&scratch, source->path);
+    file.format = log_format_recognise(&file, true);
+    Status status = ASSAY_OK;
+    if (file.format != NULL) {
+        status = log_file_read(&file, found);
+    } else if (!is_binary) {
+        status = source_as_text(context, encoding, source);
+        status = status == ASSAY_OK ? read_text(&file, found) : status;
     }
-    TRY(source_as_text(file.context, encoding, source));
-    return gather_text(&file, is_in_folder);
+    status = scratch.out_of_memory ? ASSAY_OUT_OF_MEMORY : status;
+    arena_free(&scratch);
+    return status;
 }
 
-Status logs_gather_file(Context *context, const char *encoding, Logs *logs, Source *source) {
-    return gather_file(context, encoding, logs, false, source);
+Status logs_gather_file(Context *context, const char *encoding, bool is_binary, Logs *logs,
+                        Source *source) {
+    return read_file(context, encoding, is_binary, source, (LogFile){.logs = logs}, &logs->list);
 }
+
+/* A file below a folder, and what came of reading it. */
+typedef struct Found {
+    const char *path;
+    LogList logs;
+    const char *fault;
+} Found;
+
+typedef struct Walk {
+    Logs *logs;
+    const char *encoding;
+    const char *origin;
+    Found *files;
+    size_t count, capacity;
+    TextList others;
+} Walk;
 
 static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static Status gather_found(Context *context, const char *found, const char *encoding, Logs *logs) {
-    if (!path_has_extension(found, ".eval") && !path_has_extension(found, ".json") &&
-        !path_has_extension(found, ".jsonl")) {
-        return ASSAY_OK;
-    }
-    const char *path = arena_copy(context->arena, found);
-    TRY(allocated(path));
-    Source source = {0};
-    Status status = source_open_bytes(context, path, &source);
-    if (status == ASSAY_OK) {
-        status = gather_file(context, encoding, logs, true, &source);
-    }
-    source_close(context, &source);
-    return status;
+static bool may_be_log(const char *name) {
+    return path_has_extension(name, ".eval") || path_has_extension(name, ".json") ||
+           path_has_extension(name, ".jsonl") ||
+           (path_has_extension(name, ".parquet") && text_starts_folded(name, "details_"));
 }
 
-static Status gather_tree(Context *context, FTS *tree, const char *encoding, Logs *logs,
-                          TextList *others) {
+/* Inspect's NAME.shards is part of NAME.eval, once they are merged. */
+static bool is_passed_over(Arena *arena, const FTSENT *entry) {
+    return entry->fts_name[0] == '.' || log_is_clutter(entry->fts_name) ||
+           (path_has_extension(entry->fts_name, ".shards") &&
+            path_find_sibling(arena, entry->fts_path, ".eval") != NULL);
+}
+
+static Status list_tree(Context *context, FTS *tree, Walk *walk) {
+    Arena *arena = context->arena;
     for (FTSENT *entry = fts_read(tree); entry != NULL; entry = fts_read(tree)) {
         TRY(progress_poll(context));
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+        const int kind = entry->fts_info;
+        const bool is_unread = kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS;
+        const bool is_file = kind == FTS_F || kind == FTS_SLNONE;
+        if (entry->fts_level > 0 && is_passed_over(arena, entry)) {
             fts_set(tree, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
-                   entry->fts_info == FTS_NS) {
-            return BAD_INPUT(context, "%s: cannot be read: %s", entry->fts_path,
-                             strerror(entry->fts_errno));
-        } else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) {
-            const size_t known = logs->count;
-            TRY(gather_found(context, entry->fts_path, encoding, logs));
-            if (logs->count == known) {
-                TRY(text_list_add(context->arena, others,
-                                  arena_copy(context->arena, entry->fts_name)));
-            }
+        } else if (is_unread && entry->fts_errno == ENOMEM) {
+            return ASSAY_OUT_OF_MEMORY;
+        } else if (is_unread || (is_file && may_be_log(entry->fts_name))) {
+            RESERVE(arena, walk->files, walk->capacity, walk->count + 1);
+            Found *found = &walk->files[walk->count++];
+            TRY(allocated(found->path = arena_copy(arena, entry->fts_path)));
+            found->fault = is_unread ? phrase(arena, "%s: cannot be read: %s", found->path,
+                                              strerror(entry->fts_errno))
+                                     : NULL;
+        } else if (is_file) {
+            TRY(text_list_add(arena, &walk->others, arena_copy(arena, entry->fts_name)));
         }
     }
     return errno == ENOMEM ? ASSAY_OUT_OF_MEMORY : ASSAY_OK; /* a whole walk ends with errno 0 */
 }
 
-Status logs_gather_folder(Context *context, const char *path, const char *encoding, Logs *logs) {
-    enum { MAX_NAMES_SHOWN = 3, WALK_BYTES = 64 * 1024 };
+static Status list_folder(Context *context, const char *path, Walk *walk) {
+    enum { WALK_BYTES = 64 * 1024 };
     char *roots[] = {arena_copy(context->arena, path), NULL};
     TRY(allocated(roots[0]));
     /* glibc's fts_open crashes if it is refused memory. */
     FTS *tree =
         memory_has_room(WALK_BYTES) ? fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name) : NULL;
     TRY(allocated(tree));
-    const size_t known = logs->count;
-    TextList others = {0};
-    const Status status = gather_tree(context, tree, encoding, logs, &others);
+    const Status status = list_tree(context, tree, walk);
     fts_close(tree);
-    TRY(status);
-    if (logs->count == known) {
-        return BAD_INPUT(context,
-                         "%s: is a directory with no logs of lm-evaluation-harness, Inspect or "
-                         "SWE-bench; name the files in it",
-                         path);
+    return status;
+}
+
+static Status read_found(Context *context, void *shared, size_t index) {
+    const Walk *walk = shared;
+    Found *found = &walk->files[index];
+    if (found->fault != NULL) {
+        return ASSAY_OK;
     }
-    if (others.count > 0) {
-        Buffer names = {.arena = context->arena};
-        buffer_add_names(&names, others.items, others.count, MAX_NAMES_SHOWN);
-        add_reading(context, "%s: ignored what is not a log: %s", path, buffer_text(&names));
+    Source source = {0};
+    Status status = source_open_bytes(context, found->path, &source);
+    if (status == ASSAY_OK) {
+        const LogFile file = {.logs = walk->logs, .origin = walk->origin};
+        status = read_file(context, walk->encoding, false, &source, file, &found->logs);
+    }
+    source_close(context, &source);
+    if (status != ASSAY_BAD_INPUT) {
+        return status;
+    }
+    pthread_mutex_lock(&walk->logs->lock);
+    found->fault = arena_copy(walk->logs->texts.arena, context->error->message);
+    pthread_mutex_unlock(&walk->logs->lock);
+    *context->error = (Error){0};
+    return allocated(found->fault);
+}
+
+static Status add_found(Arena *arena, const Found *found, Walk *walk) {
+    Logs *logs = walk->logs;
+    if (found->fault != NULL) {
+        RESERVE(arena, logs->damaged, logs->damaged_capacity, logs->damaged_count + 1);
+        logs->damaged[logs->damaged_count++] =
+            (DamagedLog){found->path, log_folder_of(arena, found->path), found->fault};
+        return ASSAY_OK;
+    }
+    for (size_t i = 0; i < found->logs.count; i++) {
+        TRY(log_list_add(arena, &logs->list, found->logs.items[i]));
+    }
+    return found->logs.count > 0 ? ASSAY_OK
+                                 : text_list_add(arena, &walk->others, path_file_name(found->path));
+}
+
+Status logs_gather_folder(Context *context, const char *path, const char *encoding, Logs *logs) {
+    enum { MAX_NAMES_SHOWN = 3 };
+    Arena *arena = context->arena;
+    Walk walk = {.logs = logs,
+                 .encoding = encoding,
+                 .origin = log_folder_of(arena, phrase(arena, "%s/", path))};
+    TRY(list_folder(context, path, &walk));
+    TRY(parallel_for(context, walk.count, read_found, &walk));
+    const size_t known = logs->list.count;
+    const size_t known_damage = logs->damaged_count;
+    for (size_t i = 0; i < walk.count; i++) {
+        TRY(add_found(arena, &walk.files[i], &walk));
+    }
+    if (logs->list.count == known) {
+        return logs->damaged_count > known_damage
+                   ? BAD_INPUT(context, "%s", logs->damaged[known_damage].message)
+                   : BAD_INPUT(context,
+                               "%s: is a directory with no logs of an evaluation harness that "
+                               "assay knows; name the files in it",
+                               path);
+    }
+    if (walk.others.count > 0) {
+        add_reading(context, "%s: ignored what is not a log: %s", path,
+                    names_text(arena, walk.others.items, walk.others.count, MAX_NAMES_SHOWN));
     }
     return ASSAY_OK;
 }

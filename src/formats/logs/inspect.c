@@ -1,17 +1,17 @@
-/* Inspect's logs: one JSON object, or an .eval archive with the same parts as its entries. */
-#include "base/number.h"
-#include "formats/logs/log.h"
-#include "io/unpack.h"
+/* Inspect's samples, and its logs that are one JSON object. */
+#include "formats/logs/inspect.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include "base/number.h"
 #include <math.h>
 #include <string.h>
 
-enum { FINGERPRINT_BYTES = 200, ZIP_NAME_OFFSET = 30, MAX_PLANNED_ANSWERS = 10000000 };
+enum { FINGERPRINT_BYTES = 200 };
+
+const Harness inspect_harness = {.name = "Inspect",
+                                 .samples_advice = "run it without --no-log-samples"};
 
 /* Summaries shorten long inputs and reflow them, so only the first letters count. */
-static Status fingerprint(Arena *arena, const Json *input, Answer *answer) {
+static Status fingerprint(Arena *arena, const Json *input, Item *item) {
     if (!json_starts(input, '"')) {
         return ASSAY_OK;
     }
@@ -23,124 +23,160 @@ static Status fingerprint(Arena *arena, const Json *input, Answer *answer) {
         letters[length] = *text;
         length += (unsigned char)*text > ' ';
     }
-    answer->fingerprint = hash_bytes(letters, strnlen(letters, sizeof letters), 0);
+    item->fingerprint = hash_bytes(letters, strnlen(letters, sizeof letters), 0);
     arena_rewind(arena, mark);
     return ASSAY_OK;
 }
 
+/* A summary ends long text with dots, and puts a remark in place of other large values. */
+static const char *read_metadata(InspectLog *log, const Json *sample, const char *field) {
+    const Json *value = json_get(json_get(sample, "metadata"), field);
+    const char *text = log_text(log->draft->context->arena,
+                                json_is_missing(value) ? json_get(sample, field) : value);
+    const size_t length = text != NULL ? strlen(text) : 0;
+    log->needs_samples |= text == NULL || text_starts_folded(text, "Key removed from summary") ||
+                          (length >= 3 && text_equal(text + length - 3, "..."));
+    return text;
+}
+
+/* The scorer logs the negative log-likelihood of a token, and the number of tokens beside it. */
+static Status add_perplexity(const InspectLog *log, const DraftAnswer *answer, const Json *score) {
+    const double tokens = log_number(json_get(score, "metadata.num_tokens"));
+    const double likelihood = log_number(json_get(score, "metadata.sum_log_probs"));
+    const Terms terms = !(tokens > 0)       ? (Terms){NAN, NAN}
+                        : log->is_per_token ? (Terms){likelihood, tokens}
+                                            : (Terms){likelihood / tokens, 1};
+    return draft_mark(log->draft, answer, log->draft->measures, terms);
+}
+
 /* Each key of a score that is a dictionary is a measure, SCORER.KEY. */
-static Status add_score(const LogFile *file, Log *log, Answer *answer, const Json *score) {
-    Arena *arena = file->context->arena;
-    const char *scorer = json_key_text(arena, score);
-    TRY(allocated(scorer));
+static Status add_score(InspectLog *log, const DraftAnswer *answer, const Json *score) {
+    Draft *draft = log->draft;
+    const Field scorer = json_key(score);
+    if (draft->measure_names.count > 0 && draft->measures->aggregation == AGGREGATE_PERPLEXITY &&
+        field_is(scorer, log->measure)) {
+        log->needs_samples |= json_get(score, "metadata.num_tokens") == NULL;
+        return add_perplexity(log, answer, score);
+    }
     const Json *value = json_starts(score, '{') ? json_get(score, "value") : score;
     if (!json_starts(value, '{')) {
-        return json_is_missing(value) ? ASSAY_OK : log_mark_json(file, log, answer, scorer, value);
+        return json_is_missing(value) ? ASSAY_OK : draft_mark_json(draft, answer, scorer, value);
     }
     for (const Json *part = json_first(value); part != NULL; part = part->next) {
         const Field key = json_key(part);
-        TRY(log_mark_json(file, log, answer,
-                          arena_format(arena, "%s.%.*s", scorer, (int)key.length, key.text), part));
+        const char *name = phrase(draft->context->arena, "%.*s.%.*s", (int)scorer.length,
+                                  scorer.text, (int)key.length, key.text);
+        TRY(draft_mark_json(draft, answer, field_of(name), part));
     }
     return ASSAY_OK;
 }
 
-/* An archive is only appended to, so there a later sample replaces an earlier one. */
-static Status add_sample(const LogFile *file, Log *log, const Json *sample) {
-    Context *context = file->context;
+/* Only the evaluated model's, and not a grader's. */
+static Status add_usage(Draft *draft, const DraftAnswer *answer, const Json *sample) {
+    const Json *all = json_get(sample, "model_usage");
+    const Json *own = json_get(all, draft->log.model);
+    own = own == NULL && json_count(all) == 1 ? json_first(all) : own;
+    return draft_mark_usage(draft, answer,
+                            (Usage){.cost = log_number(json_get(own, "total_cost")),
+                                    .input_tokens = log_number(json_get(own, "input_tokens")),
+                                    .output_tokens = log_number(json_get(own, "output_tokens")),
+                                    .tokens = log_number(json_get(own, "total_tokens")),
+                                    .seconds = log_number(json_get(sample, "total_time"))});
+}
+
+Status inspect_add_sample(InspectLog *log, const Json *sample) {
+    Draft *draft = log->draft;
+    Context *context = draft->context;
     const Json *id = json_get(sample, "id");
-    const Json *number = json_get(sample, "epoch");
     if (json_is_missing(id)) {
         return BAD_INPUT(context, "%s, line %zu: the sample has no id; mend or remove it",
-                         file->source->path, json_line(sample));
+                         sample->reader->source->path, json_line(sample));
     }
-    const char *item = json_text(context->arena, id);
-    const char *epoch = json_is_missing(number) ? "1" : json_text(context->arena, number);
-    TRY(allocated(item));
-    TRY(allocated(epoch));
-    Answer *answer = NULL;
-    bool is_new = false;
-    TRY(file->format == &inspect_archive_format
-            ? log_answer(context, log, item, epoch, &answer, &is_new)
-            : log_new_answer(file, log, sample, item, epoch, &answer));
-    TRY(fingerprint(context->arena, json_get(sample, "input"), answer));
-    TRY(log_cluster(file, sample, json_get(sample, "metadata"), answer));
-    for (const Json *score = json_first(json_get(sample, "scores")); score != NULL;
-         score = score->next) {
-        TRY(add_score(file, log, answer, score));
+    const size_t epoch = log_count(json_get(sample, "epoch"));
+    const int32_t repeat = epoch > 0 ? (int32_t)epoch - 1 : 0;
+    DraftAnswer *answer = NULL;
+    TRY(log->is_archive ? draft_answer(draft, json_content(id), repeat, &answer, &(bool){false})
+                        : draft_new_answer(draft, sample, json_content(id), repeat, &answer));
+    answer->first_mark = draft->mark_count;
+    answer->is_void = log->is_invalidated && !json_is_missing(json_get(sample, "invalidation"));
+    TRY(fingerprint(context->arena, json_get(sample, "input"), &answer->item));
+    const char *cluster =
+        draft->options->cluster != NULL ? draft->options->cluster : log->cluster_field;
+    answer->item.cluster = cluster != NULL ? read_metadata(log, sample, cluster) : NULL;
+    answer->item.part =
+        log->part_field != NULL ? read_metadata(log, sample, log->part_field) : NULL;
+    answer->item.subgroup =
+        draft->options->by != NULL ? read_metadata(log, sample, draft->options->by) : NULL;
+    const Json *scores = json_get(sample, "scores");
+    log->needs_samples |= json_first(scores) == NULL && json_is_missing(json_get(sample, "error"));
+    for (const Json *score = json_first(scores); score != NULL; score = score->next) {
+        TRY(add_score(log, answer, score));
     }
+    TRY(draft_wants_usage(draft) ? add_usage(draft, answer, sample) : ASSAY_OK);
     return progress_poll(context);
 }
 
-static Status note_run(Context *context, const Log *log, const Json *header) {
-    const char *status = json_text(context->arena, json_get(header, "status"));
-    const char *reducer =
-        json_text(context->arena, json_first(json_get(header, "eval.config.epochs_reducer")));
-    TRY(allocated(status));
-    TRY(allocated(reducer));
-    if (!text_equal(status, "success")) {
-        add_note(context, NOTE_INCOMPLETE,
-                 "%s is of a run that did not finish (its status is '%s'). The samples that it "
-                 "reached may be the easier ones; finish it with inspect eval-retry.",
-                 log->path, *status != '\0' ? status : "started");
+Status inspect_settle(InspectLog *inspect, bool *needs_reductions) {
+    Draft *draft = inspect->draft;
+    Log *log = &draft->log;
+    draft_choose(draft);
+    if (draft->chosen != NULL && !log_texts_equal(draft->chosen->name, inspect->measure)) {
+        log->has_parts = false;
+        log->lead_part = NULL;
     }
-    if (*reducer != '\0' && !text_equal(reducer, "mean")) {
-        add_note(context, NOTE_EPOCH_REDUCER,
-                 "%s combines epochs by '%s'. Here they are averaged, so the score can differ "
-                 "from the one that Inspect shows.",
-                 log->path, reducer);
+    TRY(draft_settle(draft));
+    size_t invalidated = 0;
+    for (size_t i = 0; i < draft->keys.count; i++) {
+        invalidated += draft->answers[i].is_void;
     }
+    if (invalidated > 0) {
+        log->lost += invalidated;
+        log->caution =
+            phrase(draft->context->arena,
+                   "%s marks %s of its samples as invalidated. Its figure still has them, "
+                   "as Inspect's does, but they count as missing; run them again.",
+                   log->path, number_count(invalidated).text);
+    }
+    *needs_reductions = inspect->reducer != NULL && !draft->options->keeps_runs &&
+                        log->scored_count > 0 &&
+                        (log->unreproduced != NULL || log->reducer_name == NULL) &&
+                        log_texts_equal(log->measure, inspect->measure) &&
+                        draft->chosen->aggregation == AGGREGATE_MEAN;
     return ASSAY_OK;
 }
 
-/* 0 unless the value is a count. */
-static double count_of(const Json *json) {
-    const Field value = json_unquoted(json);
-    double number = 0;
-    return value.length > 0 && number_parse(value.text, value.length, &number) && number >= 1
-               ? floor(number)
-               : 0;
-}
-
-/* Older logs list no ids, and state the size of the data set however little of it was asked for. */
-static double planned_samples(const Json *eval) {
-    const size_t ids = json_count(json_get(eval, "dataset.sample_ids"));
-    const Json *limit = json_get(eval, "config.limit");
-    if (ids > 0 || json_starts(limit, '[') ||
-        !json_is_missing(json_get(eval, "config.sample_id"))) {
-        return (double)ids;
+Status inspect_take_reductions(InspectLog *inspect, const Json *reductions) {
+    Draft *draft = inspect->draft;
+    Log *log = &draft->log;
+    const Json *reduction = json_first(reductions);
+    while (reduction != NULL && !(json_is(json_get(reduction, "scorer"), inspect->scorer) &&
+                                  json_is(json_get(reduction, "reducer"), inspect->reducer))) {
+        reduction = reduction->next;
     }
-    const double samples = count_of(json_get(eval, "dataset.samples"));
-    return count_of(limit) > 0 ? fmin(count_of(limit), samples) : samples;
-}
-
-static Status read_plan(Context *context, Log *log, const Json *eval) {
-    const double samples = planned_samples(eval);
-    const double epochs = fmax(count_of(json_get(eval, "config.epochs")), 1);
-    if (fmax(samples, 1) * epochs > MAX_PLANNED_ANSWERS) {
-        return BAD_INPUT(context,
-                         "%s: its header plans more answers than the limit of %s; check its "
-                         "samples and epochs",
-                         log->path, number_count(MAX_PLANNED_ANSWERS).text);
+    if (reduction == NULL) {
+        return ASSAY_OK;
     }
-    log->planned_items = (size_t)samples;
-    log->planned_repeats = (size_t)epochs;
-    return ASSAY_OK;
-}
-
-static Status apply_header(Context *context, Log *log, const Json *header) {
-    Arena *arena = context->arena;
-    const Json *model = json_get(header, "eval.model");
-    const Json *task = json_get(header, "eval.task");
-    const Json *date = json_get(header, "eval.created");
-    const Json *score = json_first(json_get(header, "results.scores"));
-    TRY(allocated(log->model = json_is_missing(model) ? path_stem(arena, log->path)
-                                                      : json_text(arena, model)));
-    TRY(json_is_missing(task) ? ASSAY_OK : allocated(log->task = json_text(arena, task)));
-    TRY(json_is_missing(date) ? ASSAY_OK : allocated(log->date = json_text(arena, date)));
-    TRY(allocated(log->preferred = json_text(arena, json_get(score, "scorer"))));
-    TRY(read_plan(context, log, json_get(header, "eval")));
-    return note_run(context, log, header);
+    log->reducer = (Reducer){0};
+    log->reducer_name = log->reducer_name != NULL ? log->reducer_name : inspect->reducer;
+    TRY(log_reduce(draft->context->arena, log)); /* which leaves the items in order of code */
+    for (size_t item = 0; item < log->answer_count; item++) {
+        log->answers[item].value = NAN;
+    }
+    log->scored_count = 0;
+    for (const Json *sample = json_first(json_get(reduction, "samples")); sample != NULL;
+         sample = sample->next) {
+        const Field id = json_content(json_get(sample, "sample_id"));
+        const int32_t item = dictionary_find(&draft->item_names, id.text, id.length);
+        const Json *value = json_get(sample, "value");
+        const double score =
+            log_score(inspect->key != NULL ? json_get(value, inspect->key) : value);
+        if (item >= 0 && isfinite(score) && isnan(log->answers[item].value)) {
+            log->answers[item].value = score;
+            log->scored_count++;
+            log->is_share &= score >= 0 && score <= 1;
+        }
+    }
+    return draft_check_total(draft);
 }
 
 static bool recognises_json(const LogFile *file) {
@@ -151,165 +187,45 @@ static bool recognises_json(const LogFile *file) {
 }
 
 static Status read_json(LogFile *file) {
-    Log *log = NULL;
-    TRY(log_start(file, &log));
+    InspectLog log = {0};
+    TRY(log_file_check_end(file));
+    TRY(inspect_read_header(file, file->first, &log));
     for (const Json *sample = json_first(json_get(file->first, "samples")); sample != NULL;
          sample = sample->next) {
-        TRY(add_sample(file, log, sample));
+        TRY(inspect_add_sample(&log, sample));
     }
-    TRY(log_check_end(file));
-    return apply_header(file->context, log, file->first);
+    bool needs_reductions = false;
+    TRY(inspect_settle(&log, &needs_reductions));
+    return needs_reductions ? inspect_take_reductions(&log, json_get(file->first, "reductions"))
+                            : ASSAY_OK;
 }
 
-const LogFormat inspect_json_format = {
-    .name = "Inspect", .recognises = recognises_json, .read = read_json};
+const LogFormat inspect_json_format = {&inspect_harness, false, recognises_json, read_json};
 
-/* The last entry of each of these names is kept. A run that was killed has only the first. */
-enum { START, HEADER, SUMMARIES, PART_COUNT };
-static const char *const part_names[] = {"_journal/start.json", "header.json", "summaries.json"};
-
-typedef struct Archive {
-    const LogFile *file;
-    Log *log;
-    Source parts[PART_COUNT];
-    Unpacked unpacked;
-} Archive;
-
-typedef Status (*Visit)(Archive *archive, struct archive *zip, const char *name);
-
-static Status open_entry(Archive *archive, struct archive *zip, const char *name, Source *entry) {
-    Context *context = archive->file->context;
-    source_close(context, entry);
-    entry->path = archive->log->path;
-    TRY(unpack_entry(context, zip, "zip", &archive->unpacked, entry));
-    return allocated(entry->path = arena_format(context->arena, "%s, %s", entry->path, name));
+static bool recognises_eval_set(const LogFile *file) {
+    return json_get(file->first, "eval_set_id") != NULL &&
+           json_get(json_first(json_get(file->first, "tasks")), "task_id") != NULL;
 }
 
-static Status keep_part(Archive *archive, struct archive *zip, const char *name) {
-    for (size_t part = 0; part < PART_COUNT; part++) {
-        if (text_equal(name, part_names[part])) {
-            return open_entry(archive, zip, name, &archive->parts[part]);
-        }
+/* eval-set.json lists the runs that are due. Each is an empty attempt, which its log replaces. */
+static Status read_eval_set(LogFile *file) {
+    Arena *arena = file->context->arena;
+    for (const Json *task = json_first(json_get(file->first, "tasks")); task != NULL;
+         task = task->next) {
+        Draft *draft = NULL;
+        TRY(draft_start(file, &draft));
+        Log *log = &draft->log;
+        log->model = or_empty(log_text(arena, json_get(task, "model")));
+        log->task = log_text(arena, json_get(task, "name"));
+        log->attempt = log_text(arena, json_get(task, "task_id"));
+        log->is_tentative = true;
+        log->caution =
+            phrase(arena, "%s plans a run of '%s' on '%s' that has no log; run the eval set again.",
+                   log->path, log->model, or_empty(log->task));
+        inspect_read_task_args(draft, json_get(task, "task_args"));
     }
     return ASSAY_OK;
 }
 
-/* One sample, or a list of them. */
-static Status add_samples(const Archive *archive, const Source *entry) {
-    LogFile file = *archive->file;
-    file.source = entry;
-    JsonReader reader;
-    json_open(file.context, entry, 0, &reader);
-    Status status = ASSAY_OK;
-    for (const Json *sample = NULL;
-         status == ASSAY_OK && (sample = json_next_record(&reader, 1)) != NULL;) {
-        status = add_sample(&file, archive->log, sample);
-    }
-    return json_close(&reader, status);
-}
-
-static Status read_sample(Archive *archive, struct archive *zip, const char *name) {
-    if (!text_starts_folded(name, "samples/") || !path_has_extension(name, ".json")) {
-        return ASSAY_OK;
-    }
-    Source entry = {0};
-    Status status = open_entry(archive, zip, name, &entry);
-    if (status == ASSAY_OK) {
-        status = add_samples(archive, &entry);
-    }
-    source_close(archive->file->context, &entry);
-    return status;
-}
-
-static Status visit_entries(Archive *archive, struct archive *zip, Visit visit) {
-    const Source *source = archive->file->source;
-    struct archive_entry *entry = NULL;
-    archive_read_support_format_zip_seekable(zip);
-    int outcome = archive_read_open_memory(zip, source->bytes, source->length);
-    while (outcome >= ARCHIVE_WARN) {
-        outcome = archive_read_next_header(zip, &entry);
-        if (outcome == ARCHIVE_EOF) {
-            return ASSAY_OK;
-        }
-        if (outcome >= ARCHIVE_WARN) {
-            /* The locale may be unable to spell a name, and only samples have unusual ones. */
-            const char *name = archive_entry_pathname(entry);
-            TRY(visit(archive, zip, name != NULL ? name : "samples/?.json"));
-            TRY(progress_poll(archive->file->context));
-        }
-    }
-    return BAD_INPUT(archive->file->context,
-                     "%s: is a damaged or truncated Inspect log; copy it again, or wait for the "
-                     "run to end",
-                     source->path);
-}
-
-static Status walk_archive(Archive *archive, Visit visit) {
-    struct archive *zip = unpack_reader_new();
-    TRY(allocated(zip));
-    const Status status = visit_entries(archive, zip, visit);
-    archive_read_free(zip);
-    return status;
-}
-
-/* Old summaries lack scores, and all leave out large metadata. */
-static bool needs_samples(const Log *log, const LogOptions *options) {
-    for (size_t i = 0; i < log->keys.count; i++) {
-        if (log->answers[i].mark_count == 0 ||
-            (options->cluster != NULL && log->answers[i].cluster == NULL)) {
-            return true;
-        }
-    }
-    return log->keys.count == 0;
-}
-
-static Status read_parts(Archive *archive) {
-    Context *context = archive->file->context;
-    TRY(walk_archive(archive, keep_part));
-    const Source *part = &archive->parts[archive->parts[HEADER].path != NULL ? HEADER : START];
-    if (part->path == NULL) {
-        return BAD_INPUT(context,
-                         "%s: is a zip archive without header.json, so no Inspect log; unzip it",
-                         archive->log->path);
-    }
-    JsonReader reader;
-    json_open(context, part, 0, &reader);
-    const Json *header = json_next(&reader, 2);
-    const bool is_finished = json_is(json_get(header, "status"), "success");
-    TRY(json_close(&reader, apply_header(context, archive->log, header)));
-    const Source *summaries = &archive->parts[SUMMARIES];
-    TRY(summaries->length > 0 ? add_samples(archive, summaries) : ASSAY_OK);
-    /* The summaries of an unfinished run can lag behind its samples. */
-    return !is_finished || needs_samples(archive->log, &archive->file->logs->options)
-               ? walk_archive(archive, read_sample)
-               : ASSAY_OK;
-}
-
-static Status read_archive(LogFile *file) {
-    Archive archive = {.file = file};
-    TRY(log_start(file, &archive.log));
-    const Status status = read_parts(&archive);
-    for (size_t part = 0; part < PART_COUNT; part++) {
-        source_close(file->context, &archive.parts[part]);
-    }
-    return status;
-}
-
-static bool recognises_archive(const LogFile *file) {
-    const Source *source = file->source;
-    static const Signature zip = {"PK", 2, "zip"};
-    static const Signature first_names[] = {{"_journal/", 9, ""},
-                                            {"samples/", 8, ""},
-                                            {"header.json", 11, ""},
-                                            {"summaries.json", 14, ""}};
-    if (source_signature(source, &zip, 1) == NULL) {
-        return false;
-    }
-    const size_t skipped = source->length < ZIP_NAME_OFFSET ? source->length : ZIP_NAME_OFFSET;
-    const Source name = {.bytes = source->bytes + skipped, .length = source->length - skipped};
-    return path_has_extension(source->path, ".eval") ||
-           source_signature(&name, first_names, COUNT_OF(first_names)) != NULL;
-}
-
-const LogFormat inspect_archive_format = {
-    .name = "Inspect", .recognises = recognises_archive, .read = read_archive};
+const LogFormat inspect_eval_set_format = {&inspect_harness, false, recognises_eval_set,
+                                           read_eval_set};

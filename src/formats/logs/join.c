@@ -1,398 +1,359 @@
-/* Picks each task's measure, checks that items pair, and makes one long table of all the logs. */
-#include "base/number.h"
-#include "formats/logs/log.h"
+/* Sorts the runs into tasks, checks that each task's are scored alike, and makes one table of all.
+ */
+#include "formats/logs/join.h"
 
+#include "base/ask.h"
+#include "base/buckets.h"
+#include "base/number.h"
+#include "io/path.h"
 #include <math.h>
 #include <string.h>
 
-enum { MAX_LOGS_SHOWN = 6, MAX_NAMES_SHOWN = 8 };
+enum { MAX_LOGS_SHOWN = 6 };
 
-enum { TASK, MODEL, ITEM, REPEAT, VALUE, CLUSTER, COLUMN_COUNT };
-static const char *const column_names[] = {"task", "model", "item", "repeat", "value", "cluster"};
-
-/* Words in the name of a measure that runs from 0 to 1. */
-static const char *const share_words[] = {"acc", "match", "f1", "pass", "precision", "recall"};
-
-/* The first log that gave an item of a task a fingerprint. */
-typedef struct Witness {
-    const Log *log;
-    uint64_t fingerprint;
-} Witness;
-
-typedef struct Task {
-    const Log *first;
-    const char *measure;
-    bool lower_is_better;
-    bool has_grades_only; /* 0, a half and 1 */
-    bool has_shares_only;
-    bool is_mismatched;
-    Dictionary items;
-    Witness *witnesses;
-    size_t witness_capacity;
-} Task;
-
-typedef struct Join {
-    Context *context;
-    const LogOptions *options;
-    Task *tasks;
-    Dictionary levels[COLUMN_COUNT];
-    int32_t *codes[COLUMN_COUNT];
-    double *values;
-    size_t row_count;
-    size_t scored;
-    size_t unscored;
-    size_t unscored_logs;
-    const Log *first_unscored;
-    MissingList unscored_tasks;
-} Join;
-
-static const char *measure_list(Arena *arena, const Log *log) {
-    Buffer names = {.arena = arena};
-    buffer_add_names(&names, log->measure_names.names, log->measure_names.count, MAX_NAMES_SHOWN);
-    return buffer_text(&names);
+static const char *full_task(Arena *arena, const Log *log) {
+    return log->filter == NULL ? log->task : arena_format(arena, "%s (%s)", log->task, log->filter);
 }
 
-/* A part of a dictionary, SCORER.KEY, also answers to its scorer or its key; and a scorer that
- * vitals names by its call, to the function's name. */
-static int32_t find_measure(Arena *arena, const Log *log, const char *wanted) {
-    int32_t near = -1;
-    for (size_t i = 0; wanted != NULL && i < log->measure_names.count; i++) {
-        const char *name = log->measure_names.names[i];
-        if (log_value_names(wanted, name)) {
-            return (int32_t)i;
-        }
-        const char *dot = strchr(name, '.');
-        const char *head = arena_copy_bytes(arena, name, strcspn(name, ".("));
-        if (near < 0 && ((head != NULL && log_value_names(wanted, head)) ||
-                         (dot != NULL && log_value_names(wanted, dot + 1)))) {
-            near = (int32_t)i;
-        }
-    }
-    return near;
-}
-
-/* Accuracy is acc to lm-evaluation-harness, and elsewhere the mean of the usual score. */
-static const char *asked_name(Arena *arena, const Log *log, const char *value) {
-    if (value == NULL || !text_equal_folded(value, "accuracy") ||
-        find_measure(arena, log, value) >= 0) {
-        return value;
-    }
-    return log->format == &lm_eval_format ? "acc" : NULL;
-}
-
-static Status choose_measure(const Join *join, const Log *log, const Task *task, int32_t *measure) {
-    Context *context = join->context;
-    Arena *arena = context->arena;
-    const char *asked = asked_name(arena, log, join->options->value);
-    const char *wanted = task->measure != NULL ? task->measure : asked;
-    *measure = find_measure(arena, log, wanted != NULL ? wanted : log->preferred);
-    if (*measure < 0 && asked != NULL && task->measure != NULL) {
-        *measure = find_measure(arena, log, asked);
-    }
-    if (*measure < 0 && asked != NULL) {
-        return BAD_INPUT(context, "%s: has no score named '%s'; for ⟦--value⟧ it offers %s",
-                         log->path, asked, measure_list(arena, log));
-    }
-    if (*measure < 0 && wanted != NULL &&
-        (log->measure_names.count > 1 || task->first->measure_names.count > 1)) {
-        return BAD_INPUT(context,
-                         "%s: lacks '%s', by which %s is scored; it offers %s, so pick with "
-                         "⟦--value⟧ a score that both have",
-                         log->path, wanted, task->first->path, measure_list(arena, log));
-    }
-    *measure = *measure < 0 ? 0 : *measure;
-    const char *name = log->measure_names.names[*measure];
-    if (task->measure != NULL && !text_equal(task->measure, name)) {
-        add_note(context, NOTE_DIFFERENT_SCORERS,
-                 "Task '%s' is scored by '%s' in one log and by '%s' in another. A difference may "
-                 "come from the scorers; score both runs alike.",
-                 log->task, task->measure, name);
-    }
-    const char *fault = log->measures[*measure].fault;
-    if (fault != NULL && log->measure_names.count > 1) {
-        return BAD_INPUT(context, "%s; pick another of %s with ⟦--value⟧", fault,
-                         measure_list(arena, log));
-    }
-    return fault == NULL ? ASSAY_OK : BAD_INPUT(context, "%s; log one number for each item", fault);
-}
-
-static Status check_pairing(const Join *join, Task *task, const Log *log, const Answer *answer) {
-    Context *context = join->context;
-    if (answer->fingerprint == 0 || task->is_mismatched || join->options->is_unpaired) {
-        return ASSAY_OK;
-    }
-    int32_t code = 0;
-    TRY(dictionary_add(&task->items, answer->item, strlen(answer->item), &code));
-    RESERVE(context->arena, task->witnesses, task->witness_capacity, task->items.count);
-    Witness *witness = &task->witnesses[code];
-    if (witness->log == NULL) {
-        *witness = (Witness){.log = log, .fingerprint = answer->fingerprint};
-    }
-    const bool is_exact = log->format->has_exact_fingerprints;
-    if (witness->fingerprint == answer->fingerprint || witness->log == log ||
-        witness->log->format->has_exact_fingerprints != is_exact) {
-        return ASSAY_OK;
-    }
-    if (is_exact) {
-        return BAD_INPUT(
-            context,
-            "%s: doc_id %s has another doc_hash in %s, so they are different documents and cannot "
-            "be paired; run both on one version of the data, or compare them ⟦--unpaired⟧",
-            log->path, answer->item, witness->log->path);
-    }
-    task->is_mismatched = true;
-    add_note(context, NOTE_DIFFERENT_INPUTS,
-             "Sample '%s' has one input in %s and another in %s. Samples are paired by id, which "
-             "is right if only the prompt changed; if the data were shuffled, use ⟦--unpaired⟧.",
-             answer->item, witness->log->path, log->path);
-    return ASSAY_OK;
-}
-
-static double value_of(const Log *log, const Answer *answer, int32_t measure) {
-    double value = NAN;
-    for (size_t i = answer->first_mark; i < answer->first_mark + answer->mark_count; i++) {
-        value = log->marks[i].measure == measure ? log->marks[i].value : value;
-    }
-    return value;
-}
-
-static Status add_row(Join *join, const Log *log, const char *task, const Answer *answer,
-                      double value) {
-    const char *cluster = join->options->cluster;
-    if (cluster != NULL && answer->cluster == NULL) {
-        return BAD_INPUT(join->context,
-                         "%s: item '%s' has no field '%s'; give ⟦--cluster⟧ a field of every "
-                         "item's doc or metadata, or repo for SWE-bench",
-                         log->path, answer->item, cluster);
-    }
-    const char *const cells[COLUMN_COUNT] = {task,           log->model, answer->item,
-                                             answer->repeat, NULL,       answer->cluster};
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        if (cells[i] != NULL) {
-            TRY(dictionary_add(&join->levels[i], cells[i], strlen(cells[i]),
-                               &join->codes[i][join->row_count]));
-        }
-    }
-    join->values[join->row_count++] = value;
-    return progress_poll(join->context);
-}
-
-/* Blank rows, by which the answers count as missing. A task that no log scores can have none. */
-static Status add_unscored(Join *join, const Log *log, int32_t measure) {
+static Status list_tasks(Join *join) {
     Arena *arena = join->context->arena;
-    const char *task = log_full_task(arena, log);
-    TRY(allocated(task));
-    const bool has_rows = dictionary_find(&join->levels[TASK], task, strlen(task)) >= 0;
-    size_t count = 0;
-    for (const Answer *answer = log->answers; answer < log->answers + log->keys.count; answer++) {
-        if (isnan(value_of(log, answer, measure))) {
-            TRY(has_rows ? add_row(join, log, task, answer, NAN) : ASSAY_OK);
-            count++;
-        }
+    const LogList *runs = &join->runs;
+    Dictionary tasks = {.arena = arena};
+    Dictionary models = {.arena = arena};
+    int32_t *task_of;
+    int32_t *model_of;
+    Log **sorted;
+    NEW(arena, task_of, runs->count);
+    NEW(arena, model_of, runs->count);
+    NEW(arena, sorted, runs->count);
+    for (size_t i = 0; i < runs->count; i++) {
+        TRY(log_code(&tasks, full_task(arena, runs->items[i]), &task_of[i]));
+        TRY(log_code(&models, runs->items[i]->model, &model_of[i]));
     }
-    if (count > 0) {
-        join->unscored += count;
-        join->first_unscored = join->unscored_logs++ == 0 ? log : join->first_unscored;
+    Buckets by_model;
+    Buckets by_task;
+    TRY(buckets_make(arena, model_of, models.count, NULL, runs->count, &by_model));
+    TRY(buckets_make(arena, task_of, tasks.count, by_model.items, runs->count, &by_task));
+    for (size_t i = 0; i < runs->count; i++) {
+        sorted[i] = runs->items[by_task.items[i]];
     }
-    const Missing all = {.model = log->model, .unit = "run", .lost = count, .expected = count};
-    return has_rows ? ASSAY_OK : missing_add(arena, &join->unscored_tasks, all);
-}
-
-static void describe_log(Context *context, const Log *log, const char *task, int32_t measure,
-                         size_t scored) {
-    const bool has_choice = log->measure_names.count > 1;
-    add_reading(context, "%s: %s log of '%s' on '%s'; %s score%s by '%s'%s%s", log->path,
-                log->format->name, log->model, task, number_count(scored).text, plural(scored),
-                log->measure_names.names[measure], has_choice ? "; ⟦--value⟧ picks from " : "",
-                has_choice ? measure_list(context->arena, log) : "");
-}
-
-static Status add_scored(Join *join, const Log *log, bool is_described, int32_t *chosen) {
-    Arena *arena = join->context->arena;
-    const char *name = log_full_task(arena, log);
-    TRY(allocated(name));
-    const int32_t code = dictionary_find(&join->levels[TASK], name, strlen(name));
-    Task *task = &join->tasks[code >= 0 ? (size_t)code : join->levels[TASK].count];
-    if (code < 0) { /* it gets its level only with its first row */
-        *task = (Task){.first = log,
-                       .has_grades_only = true,
-                       .has_shares_only = true,
-                       .items = {.arena = arena}};
-    }
-    int32_t measure = 0;
-    TRY(choose_measure(join, log, task, &measure));
-    *chosen = measure;
-    task->measure = code < 0 ? log->measure_names.names[measure] : task->measure;
-    task->lower_is_better |= log->measures[measure].lower_is_better;
-    const size_t first_row = join->row_count;
-    for (const Answer *answer = log->answers; answer < log->answers + log->keys.count; answer++) {
-        const double value = value_of(log, answer, measure);
-        if (!isnan(value)) {
-            task->has_shares_only &= value >= 0 && value <= 1;
-            task->has_grades_only &= value == 0 || value == 1 || 2 * value == 1;
-            TRY(check_pairing(join, task, log, answer));
-            TRY(add_row(join, log, name, answer, value));
-        }
-    }
-    const size_t scored = join->row_count - first_row;
-    join->scored += scored;
-    if (is_described) {
-        describe_log(join->context, log, name, measure, scored);
+    NEW(arena, join->tasks, tasks.count);
+    join->task_count = tasks.count;
+    for (size_t i = 0; i < tasks.count; i++) {
+        join->tasks[i] = (LogTask){.name = tasks.names[i],
+                                   .logs = sorted + by_task.starts[i],
+                                   .count = by_task.starts[i + 1] - by_task.starts[i]};
     }
     return ASSAY_OK;
 }
 
-static Status make_scale(Context *context, const Task *task, Scale *scale) {
-    const char *name = task->measure;
-    const size_t call = strrchr(name, ')') == name + strlen(name) - 1 ? strcspn(name, "(") : 0;
-    *scale = (Scale){.lower_is_better = task->lower_is_better, .minimum = NAN, .maximum = NAN};
-    if (task->first->format == &lm_eval_format && text_equal(name, "perplexity")) {
-        add_note(context, NOTE_LOG_LIKELIHOOD,
-                 "Under 'perplexity' the harness logs each document's log-likelihood. Their mean "
-                 "is shown, so higher is better; the perplexity is exp(-mean).");
-        *scale = (Scale){.name = "log-likelihood", .minimum = NAN, .maximum = 0};
-        return ASSAY_OK;
-    }
-    scale->is_fraction = task->has_grades_only;
-    for (size_t i = 0; i < COUNT_OF(share_words); i++) {
-        scale->is_fraction |= task->has_shares_only && strstr(name, share_words[i]) != NULL;
-    }
-    if (scale->is_fraction) {
-        scale->minimum = 0;
-        scale->maximum = 1;
-    }
-    return allocated(scale->name = call > 0 ? arena_copy_bytes(context->arena, name, call) : name);
-}
-
-static Status make_table(const Join *join, const char *source, LogTable *joined) {
-    Arena *arena = join->context->arena;
-    const size_t task_count = join->levels[TASK].count;
-    Column *columns = NULL;
-    BenchmarkStatement *benchmarks = NULL;
-    NEW(arena, columns, COLUMN_COUNT);
-    NEW(arena, benchmarks, task_count);
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        columns[i] = (Column){.name = column_names[i],
-                              .type = COLUMN_NOMINAL,
-                              .codes = join->codes[i],
-                              .levels = join->levels[i].names,
-                              .level_count = join->levels[i].count};
-    }
-    columns[VALUE] =
-        (Column){.name = column_names[VALUE], .type = COLUMN_NUMERIC, .numbers = join->values};
-    Dictionary unfiltered = {.arena = arena};
-    for (size_t i = 0; i < task_count; i++) {
-        const char *name = join->tasks[i].first->task;
-        benchmarks[i].name = join->levels[TASK].names[i];
-        benchmarks[i].repeats_items = dictionary_find(&unfiltered, name, strlen(name)) >= 0;
-        TRY(dictionary_add(&unfiltered, name, strlen(name), &(int32_t){0}));
-        TRY(make_scale(join->context, &join->tasks[i], &benchmarks[i].scale));
-    }
-    *joined = (LogTable){
-        .table = {.name = task_count == 1 ? join->levels[TASK].names[0] : "logs",
-                  .source = source,
-                  .format = "evaluation logs",
-                  .row_count = join->row_count,
-                  .column_count = join->options->cluster != NULL ? COLUMN_COUNT : CLUSTER,
-                  .columns = columns},
-        .benchmarks = benchmarks,
-        .benchmark_count = task_count,
-        .unscored_tasks = join->unscored_tasks};
-    return ASSAY_OK;
-}
-
-static Status refuse_unscored(Context *context, const Log *log) {
-    return BAD_INPUT(context, "%s: %s", log->path,
-                     log->has_totals_only
-                         ? "holds only totals; give the samples_*.jsonl that lm_eval writes with "
-                           "--log_samples"
-                         : "has no scored items; log the samples, and score the run");
-}
-
-/* Whether a run that gave no score was made again, with scores. */
-static bool was_retried(const Logs *logs, const Log *log) {
-    for (size_t i = 0; log->task != NULL && log->date != NULL && i < logs->count; i++) {
-        const Log *other = logs->items[i];
-        if (other->mark_count > 0 && other->task != NULL && other->date != NULL &&
-            text_equal(other->model, log->model) && text_equal(other->task, log->task) &&
-            strcmp(other->date, log->date) >= 0) {
+static bool offers(const Log *log, const char *measure) {
+    const size_t length = strlen(measure);
+    for (const char *line = log->offered; *line != '\0'; line = strchr(line, '\n') + 1) {
+        if (strncmp(line, measure, length) == 0 && line[length] == '\n') {
             return true;
         }
     }
     return false;
 }
 
-/* A log without scores stays, as a run that lacks them all. */
-static Status keep_runs(Context *context, const Logs *logs, Log **kept, size_t *count) {
-    for (size_t i = 0; i < logs->count; i++) {
-        Log *log = logs->items[i];
-        if (log->mark_count == 0 && was_retried(logs, log)) {
-            add_note(context, NOTE_UNSCORED,
-                     "%s has no scored items, and was left out for a later run that has.",
-                     log->path);
-        } else if (!log->has_totals_only) {
-            kept[(*count)++] = log;
-        }
-    }
-    return *count > 0 ? ASSAY_OK : refuse_unscored(context, logs->items[0]);
+/* A scorer that vitals names by its call is shown without the arguments. */
+static const char *figure_name(Arena *arena, const Log *log) {
+    const char *name = log->label != NULL ? log->label : log->measure;
+    const size_t length = strlen(name);
+    const size_t shown =
+        length > 0 && name[0] != '(' && name[length - 1] == ')' ? strcspn(name, "(") : length;
+    return log->reducer_name != NULL
+               ? phrase(arena, "%.*s (%s)", (int)shown, name, log->reducer_name)
+               : phrase(arena, "%.*s", (int)shown, name);
 }
 
-static void describe_join(const Join *join, size_t log_count, const char *source) {
+static bool are_aggregated_alike(const Log *a, const Log *b) {
+    return log_texts_equal(a->label, b->label) && log_texts_equal(a->reducer_name, b->reducer_name);
+}
+
+/* A difference between two models could otherwise come from their scorers. Naming both in --value
+ * says that they are one. */
+static Status check_scored_alike(Context *context, const LogTask *task, const Log *log) {
+    const Log *lead = task->lead;
+    const bool has_same_measure =
+        text_equal(log->measure, lead->measure) || (log->is_chosen && lead->is_chosen);
+    if (has_same_measure && are_aggregated_alike(log, lead) && log->has_parts == lead->has_parts) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(context);
+    if (has_same_measure) {
+        OFFER(&question, "for the mean of all runs", {"metric", "mean"});
+        return ASK(&question, "%s and %s aggregate the scores of '%s' in different ways",
+                   lead->path, log->path, task->name);
+    }
+    if (offers(log, lead->measure)) {
+        OFFER(&question, "for the first's", {"value", lead->measure});
+    }
+    if (offers(lead, log->measure)) {
+        OFFER(&question, "for the second's", {"value", log->measure});
+    }
+    if (question.count == 0) {
+        OFFER(&question, "if they score alike",
+              {"value", phrase(context->arena, "%s,%s", lead->measure, log->measure)});
+    }
+    return ASK(&question, "'%s' is scored by '%s' in %s, but by '%s' in %s", task->name,
+               lead->measure, lead->path, log->measure, log->path);
+}
+
+/* For an unfinished run whose scores cannot be made into the task's figure. */
+static void blank_answers(Log *log) {
+    for (size_t i = 0; i < log->answer_count; i++) {
+        log->answers[i].value = NAN;
+    }
+    log->scored_count = 0;
+    log->total.value = NAN;
+}
+
+static Status settle_logs(Join *join, LogTask *task) {
+    for (size_t i = 0; i < task->count; i++) {
+        const Log *log = task->logs[i];
+        if (log_has_figure(log) &&
+            (task->lead == NULL || (task->lead->is_tentative && !log->is_tentative))) {
+            task->lead = log;
+        }
+    }
+    bool reduces_each = false;
+    for (size_t i = 0; i < task->count && task->lead != NULL; i++) {
+        Log *log = task->logs[i];
+        if (log_has_figure(log) && log->is_tentative && !task->lead->is_tentative) {
+            if (!text_equal(log->measure, task->lead->measure) ||
+                !are_aggregated_alike(log, task->lead)) {
+                blank_answers(log);
+            }
+        } else if (log_has_figure(log)) {
+            TRY(check_scored_alike(join->context, task, log));
+        }
+        task->has_totals |=
+            log->states_total && (log->answer_count == 0 || log->unreproduced != NULL);
+        reduces_each |= log->is_reduced || (task->lead->reducer_name != NULL && i > 0 &&
+                                            text_equal(log->model, task->logs[i - 1]->model));
+    }
+    /* The best of two logs' runs together is not the mean of the best of each. */
+    for (size_t i = 0; i < task->count && reduces_each; i++) {
+        TRY(log_reduce(join->context->arena, task->logs[i]));
+    }
+    return ASSAY_OK;
+}
+
+static Status settle_task(Join *join, LogTask *task) {
+    TRY(settle_logs(join, task));
+    const Log *lead = task->lead;
+    for (size_t i = 0; i < task->count && lead == NULL; i++) {
+        const size_t runs = log_count_unscored(task->logs[i]);
+        TRY(join_lacks(
+            join, task,
+            (Missing){
+                .model = task->logs[i]->model, .unit = "run", .lost = runs, .expected = runs}));
+    }
+    if (lead == NULL) {
+        return ASSAY_OK;
+    }
+    bool is_share = true;
+    for (size_t i = 0; i < task->count; i++) {
+        is_share &= task->logs[i]->is_share || !log_has_figure(task->logs[i]);
+    }
+    task->statement =
+        (BenchmarkStatement){.name = task->name,
+                             .scale = {.name = figure_name(join->context->arena, lead),
+                                       .lower_is_better = lead->lower_is_better,
+                                       .is_fraction = is_share,
+                                       .minimum = is_share ? 0 : NAN,
+                                       .maximum = is_share ? 1 : NAN},
+                             .reducer = lead->reducer,
+                             .repeats_items = lead->is_second_filter};
+    return ASSAY_OK;
+}
+
+/* A task that has none of the names keeps its own headline, but each name must serve some task. */
+static Status check_value(const Join *join) {
+    const char *value = join->options->value;
+    const Log *scored = NULL;
+    uint64_t named = 0;
+    for (size_t i = 0; i < join->runs.count; i++) {
+        named |= join->runs.items[i]->named;
+        scored =
+            scored == NULL && join->runs.items[i]->measure != NULL ? join->runs.items[i] : scored;
+    }
+    for (const char *name = value; name != NULL && scored != NULL; named >>= 1U) {
+        const char *comma = strchr(name, ',');
+        if ((named & 1U) == 0) {
+            return BAD_INPUT(join->context,
+                             "%s: has no score named '%.*s'; for ⟦--value⟧ it offers %s",
+                             scored->path, (int)strcspn(name, ","), name,
+                             log_offers(join->context->arena, scored));
+        }
+        name = comma != NULL ? comma + 1 : NULL;
+    }
+    return ASSAY_OK;
+}
+
+static Status check_prices(const Join *join) {
+    bool has_price = join->prices == NULL;
+    for (size_t row = 0; row < join->row_count && !has_price; row++) {
+        has_price = !isnan(join->prices[row]);
+    }
+    const Log *log = join->runs.items[0];
+    return has_price
+               ? ASSAY_OK
+               : BAD_INPUT(join->context, "%s: gives no item a '%s'; for ⟦--price⟧ it offers %s",
+                           log->path, join->options->price, log_offers(join->context->arena, log));
+}
+
+static void describe_log(Context *context, const LogTask *task, const Log *log) {
+    const char *name = task->statement.scale.name;
+    const bool has_choice = strchr(log->offered, '\n') != strrchr(log->offered, '\n');
+    const char *choice = has_choice ? phrase(context->arena, "; ⟦--value⟧ picks from %s",
+                                             log_offers(context->arena, log))
+                                    : "";
+    if (task->has_totals) {
+        add_reading(context, "%s: %s log of '%s' on '%s'; its total by '%s'%s", log->path,
+                    log->harness->name, log->model, task->name, name, choice);
+    } else {
+        add_reading(context, "%s: %s log of '%s' on '%s'; %s score%s by '%s'%s", log->path,
+                    log->harness->name, log->model, task->name,
+                    number_count(log->scored_count).text, plural(log->scored_count), name, choice);
+    }
+}
+
+/* What the tasks' logs add up to. */
+typedef struct Counts {
+    Dictionary models;
+    Dictionary figures;
+    Dictionary repeated; /* the models that have several logs of a task */
+    TextList second_filters;
+    TextList unscored_logs;
+    size_t unscored;
+} Counts;
+
+static Status count_task(const Join *join, const LogTask *task, Counts *counts) {
+    Arena *arena = join->context->arena;
+    for (size_t i = 0; i < task->count; i++) {
+        const Log *log = task->logs[i];
+        const size_t unscored = task->has_totals && log->states_total ? 0 : log_count_unscored(log);
+        counts->unscored += unscored;
+        TRY(unscored > 0 ? text_list_add(arena, &counts->unscored_logs, log->path) : ASSAY_OK);
+        TRY(log_code(&counts->models, log->model, &(int32_t){0}));
+        if (i > 0 && text_equal(log->model, task->logs[i - 1]->model)) {
+            TRY(log_code(&counts->repeated, log->model, &(int32_t){0}));
+        }
+        if (join->runs.count <= MAX_LOGS_SHOWN && log_has_figure(log)) {
+            describe_log(join->context, task, log);
+        }
+    }
+    if (task->lead == NULL) {
+        return ASSAY_OK;
+    }
+    TRY(task->statement.repeats_items ? text_list_add(arena, &counts->second_filters, task->name)
+                                      : ASSAY_OK);
+    return log_code(&counts->figures, task->statement.scale.name, &(int32_t){0});
+}
+
+static Status describe_join(const Join *join, const char *source) {
     Context *context = join->context;
-    const size_t models = join->levels[MODEL].count;
-    const size_t tasks = join->levels[TASK].count;
-    if (log_count > MAX_LOGS_SHOWN) {
-        add_reading(context, "%s: %s scores of %zu model%s on %zu task%s; '%s' is scored by '%s'",
-                    source, number_count(join->scored).text, models, plural(models), tasks,
-                    plural(tasks), join->levels[TASK].names[0], join->tasks[0].measure);
+    Arena *arena = context->arena;
+    Counts counts = {.models.arena = arena, .figures.arena = arena, .repeated.arena = arena};
+    for (size_t i = 0; i < join->task_count; i++) {
+        TRY(count_task(join, &join->tasks[i], &counts));
     }
-    if (join->unscored > 0) {
+    if (join->runs.count > MAX_LOGS_SHOWN) {
+        add_reading(context, "%s: %s runs of %zu model%s on %zu task%s, scored by %s", source,
+                    number_count(join->runs.count).text, counts.models.count,
+                    plural(counts.models.count), join->task_count, plural(join->task_count),
+                    names_text(arena, counts.figures.names, counts.figures.count, LOG_NAMES_SHOWN));
+    }
+    if (counts.repeated.count > 0) {
+        add_reading(
+            context, "Several logs of one task are repeats of %s",
+            names_text(arena, counts.repeated.names, counts.repeated.count, LOG_NAMES_SHOWN));
+    }
+    if (counts.second_filters.count > 0) {
+        add_reading(context, "A task counts once, by its first filter, so no average takes in %s",
+                    names_text(arena, counts.second_filters.items, counts.second_filters.count,
+                               LOG_NAMES_SHOWN));
+    }
+    if (counts.unscored > 0) {
         add_note(context, NOTE_UNSCORED,
-                 "%s answer%s in %s%s had no score and %s left out, not counted as 0. If they "
-                 "failed for being hard, the scores are too good; run them again.",
-                 number_count(join->unscored).text, plural(join->unscored),
-                 join->first_unscored->path, join->unscored_logs > 1 ? " and other logs" : "",
-                 join->unscored == 1 ? "was" : "were");
+                 "%s answer%s in %s had no score and %s left out, not counted as 0. If they failed "
+                 "for being hard, the scores are too good; run them again.",
+                 number_count(counts.unscored).text, plural(counts.unscored),
+                 names_text(arena, counts.unscored_logs.items, counts.unscored_logs.count,
+                            LOG_NAMES_SHOWN),
+                 counts.unscored == 1 ? "was" : "were");
     }
+    return ASSAY_OK;
+}
+
+static Status make_table(const Join *join, const char *source, LogTable *joined) {
+    static const char *const key_names[] = {"task",   "model",   "item",
+                                            "repeat", "cluster", "subgroup"};
+    Column *columns = NULL;
+    size_t count = 0;
+    NEW(join->context->arena, columns, LOG_KEY_COUNT + 2);
+    for (size_t i = 0; i < LOG_KEY_COUNT; i++) {
+        columns[count] = (Column){.name = key_names[i],
+                                  .type = COLUMN_NOMINAL,
+                                  .codes = join->codes[i],
+                                  .levels = join->levels[i].names,
+                                  .level_count = join->levels[i].count};
+        count += join->codes[i] != NULL;
+    }
+    columns[count++] = (Column){.name = "value", .type = COLUMN_NUMERIC, .numbers = join->values};
+    columns[count] = (Column){.name = "price", .type = COLUMN_NUMERIC, .numbers = join->prices};
+    *joined = (LogTable){.table = {.name = join->task_count == 1 ? join->tasks->name : "logs",
+                                   .source = source,
+                                   .format = "evaluation logs",
+                                   .row_count = join->row_count,
+                                   .column_count = count + (join->prices != NULL),
+                                   .columns = columns},
+                         .benchmarks = join->statements,
+                         .benchmark_count = join->statement_count,
+                         .lacking = join->lacking};
+    return ASSAY_OK;
+}
+
+/* The folders that were named, or else the files. */
+static const char *name_source(const Join *join) {
+    Dictionary names = {.arena = join->context->arena};
+    for (size_t i = 0; i < join->runs.count; i++) {
+        const Log *log = join->runs.items[i];
+        const char *name = log->is_in_folder ? path_file_name(log->origin) : log->path;
+        if (log_code(&names, name, &(int32_t){0}) != ASSAY_OK) {
+            break;
+        }
+    }
+    return names_text(names.arena, names.names, names.count, 2);
 }
 
 Status logs_join(Context *context, const Logs *logs, LogTable *joined) {
-    Arena *arena = context->arena;
-    Log **kept = NULL;
-    size_t count = 0;
-    NEW(arena, kept, logs->count);
+    Join join = {.context = context, .logs = logs, .options = &logs->options};
     TRY(swebench_complete(context, logs));
-    TRY(keep_runs(context, logs, kept, &count));
-    TRY(logs_name(context, kept, count));
-    TRY(logs_add_unreached(context, kept, count));
-    size_t most_rows = 0;
-    for (size_t i = 0; i < count; i++) {
-        most_rows += kept[i]->keys.count;
+    TRY(join_select_runs(&join));
+    TRY(join_name_runs(&join));
+    TRY(join_drop_trials(&join));
+    TRY(check_value(&join));
+    TRY(list_tasks(&join));
+    bool has_scores = false;
+    for (LogTask *task = join.tasks; task < join.tasks + join.task_count; task++) {
+        TRY(settle_task(&join, task));
+        has_scores |= task->lead != NULL;
     }
-    Join join = {.context = context, .options = &logs->options};
-    NEW(arena, join.tasks, count);
-    NEW(arena, join.values, most_rows);
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        join.levels[i].arena = arena;
-        NEW(arena, join.codes[i], most_rows);
+    const char *first = join.runs.items[0]->path;
+    if (!has_scores) {
+        return BAD_INPUT(context, "%s: has no scored items; log the samples, and score the run",
+                         first);
     }
-    int32_t *measures = NULL;
-    NEW(arena, measures, count);
-    for (size_t i = 0; i < count; i++) {
-        TRY(kept[i]->mark_count > 0
-                ? add_scored(&join, kept[i], count <= MAX_LOGS_SHOWN, &measures[i])
-                : ASSAY_OK);
-    }
-    if (join.row_count == 0) {
-        return refuse_unscored(context, kept[0]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        TRY(add_unscored(&join, kept[i], measures[i]));
-    }
-    const char *source = text_equal(kept[0]->path, kept[count - 1]->path)
-                             ? kept[0]->path
-                             : arena_format(arena, "%s and the other logs", kept[0]->path);
-    TRY(allocated(source));
-    describe_join(&join, count, source);
+    TRY(join_note_faults(&join));
+    TRY(join_form_groups(&join));
+    TRY(join_add_rows(&join));
+    TRY(check_prices(&join));
+    TRY(join_add_totals(&join));
+    const char *source = name_source(&join);
+    TRY(describe_join(&join, source));
     return make_table(&join, source, joined);
 }

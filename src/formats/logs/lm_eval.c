@@ -1,7 +1,9 @@
 /* lm-evaluation-harness: MODEL/samples_TASK_DATE.jsonl, with a record for each document and filter.
  */
-#include "formats/logs/log.h"
+#include "formats/logs/lm_eval.h"
 
+#include "base/number.h"
+#include <math.h>
 #include <string.h>
 
 /* Any other key of a record holds a metric. */
@@ -11,10 +13,21 @@ static const char *const record_keys[] = {"doc_id",    "doc",         "filter", 
 
 static const char samples_prefix[] = "samples_";
 
+/* By the name of an aggregation, or without the file of totals, of a metric. */
+static const struct {
+    const char *names;
+    Aggregation aggregation;
+} aggregations[] = {
+    {"perplexity,weighted_perplexity,word_perplexity,byte_perplexity", AGGREGATE_PERPLEXITY},
+    {"bits_per_byte", AGGREGATE_BITS_PER_BYTE},
+    {"f1", AGGREGATE_F1},
+    {"mcc,matthews_corrcoef", AGGREGATE_MCC}};
+
 typedef struct Samples {
     LogFile *file;
-    size_t first;          /* the index of its first Log */
-    Dictionary filters;    /* a code counts Logs from there */
+    const char *task;      /* NULL if the file's name does not say */
+    LogList totals;        /* of its run */
+    Dictionary filters;    /* a code is the index of a draft */
     Dictionary unfiltered; /* the documents of a file that names no filters */
     size_t *sightings;     /* of each */
     size_t sighting_capacity;
@@ -33,47 +46,136 @@ static bool recognises_samples(const LogFile *file) {
             json_starts(json_get(record, "filtered_resps"), '['));
 }
 
-/* Before 0.4.7 filters had no names, but each wrote all the documents in turn. */
-static Status number_filter(Samples *samples, const char *item, const char **filter) {
+/* The task's totals by this filter, or if that is NULL by its nth, counted from 0. */
+static const Log *find_totals(const Samples *samples, const char *filter, size_t nth) {
+    for (size_t i = 0; i < samples->totals.count; i++) {
+        const Log *log = samples->totals.items[i];
+        if (text_equal(log->task, samples->task) &&
+            (filter != NULL ? text_equal(filter, log->filter != NULL ? log->filter : "none")
+                            : nth-- == 0)) {
+            return log;
+        }
+    }
+    return NULL;
+}
+
+/* Before 0.4.7 a record did not name its filter, but each filter wrote all the documents in turn.
+ */
+static Status infer_filter(Samples *samples, Field item, Field *filter) {
     Arena *arena = samples->file->context->arena;
     int32_t code = 0;
-    TRY(dictionary_add(&samples->unfiltered, item, strlen(item), &code));
+    TRY(dictionary_add(&samples->unfiltered, item.text, item.length, &code));
     RESERVE(arena, samples->sightings, samples->sighting_capacity, samples->unfiltered.count);
-    return allocated(*filter = arena_format(arena, "filter %zu", ++samples->sightings[code]));
-}
-
-static Status log_of_filter(Samples *samples, const char *filter, const Json *metrics, Log **log) {
-    const size_t known = samples->filters.count;
-    int32_t code = 0;
-    TRY(dictionary_add(&samples->filters, filter, strlen(filter), &code));
-    if (samples->filters.count == known) {
-        *log = samples->file->logs->items[samples->first + (size_t)code];
-        return ASSAY_OK;
-    }
-    TRY(log_start(samples->file, log));
-    (*log)->filter = text_equal(filter, "none") ? NULL : filter;
-    return allocated((*log)->preferred =
-                         json_text(samples->file->context->arena, json_first(metrics)));
-}
-
-static Status add_metrics(const LogFile *file, Log *log, Answer *answer, const Json *record) {
-    for (const Json *member = json_first(record); member != NULL; member = member->next) {
-        const Field name = json_key(member);
-        size_t key = 0;
-        while (key < COUNT_OF(record_keys) && !field_is(name, record_keys[key])) {
-            key++;
-        }
-        if (key == COUNT_OF(record_keys)) {
-            TRY(log_mark_json(file, log, answer, json_key_text(file->context->arena, member),
-                              member));
-        }
+    const size_t nth = samples->sightings[code]++;
+    *filter = field_of(nth < samples->filters.count ? samples->filters.names[nth] : "");
+    if (filter->length == 0) {
+        const Log *totals = find_totals(samples, NULL, nth);
+        *filter = field_of(totals == NULL           ? phrase(arena, "filter %zu", nth + 1)
+                           : totals->filter != NULL ? totals->filter
+                                                    : "none");
     }
     return ASSAY_OK;
 }
 
+static Status draft_of_filter(Samples *samples, Field filter, const Json *record, Draft **draft) {
+    LogFile *file = samples->file;
+    Arena *arena = file->context->arena;
+    int32_t code = 0;
+    TRY(dictionary_add(&samples->filters, filter.text, filter.length, &code));
+    if ((size_t)code < file->draft_count) {
+        *draft = file->drafts[code];
+        return ASSAY_OK;
+    }
+    TRY(draft_start(file, draft));
+    Log *log = &(*draft)->log;
+    const char *name = samples->filters.names[code];
+    const char *model = samples->totals.count > 0 ? samples->totals.items[0]->model
+                        : samples->task != NULL   ? log_folder_name(arena, log->folder, 0)
+                                                  : NULL;
+    log->model = model != NULL ? model : log->model;
+    log->task = samples->task;
+    log->filter = text_equal(name, "none") ? NULL : name;
+    log->is_second_filter = code > 0;
+    (*draft)->preferred = log_text(arena, json_first(json_get(record, "metrics")));
+    const Log *totals = find_totals(samples, name, 0);
+    return totals != NULL ? draft_adopt(*draft, totals) : ASSAY_OK;
+}
+
+static Aggregation aggregation_of(const Measure *measure) {
+    for (size_t i = 0; i < COUNT_OF(aggregations); i++) {
+        if (log_value_bit(aggregations[i].names,
+                          measure->metric != NULL ? measure->metric : measure->name) != 0) {
+            return aggregations[i].aggregation;
+        }
+    }
+    return AGGREGATE_MEAN;
+}
+
+/* The squared distance of the probabilities, a list or NumPy's text for one, from the right class.
+ */
+static double brier_score(double actual, Field probabilities) {
+    double score = 0;
+    double index = 0;
+    for (size_t at = 0; at < probabilities.length; at++) {
+        size_t length = 0;
+        while (at + length < probabilities.length &&
+               strchr("[], \r\n\t", probabilities.text[at + length]) == NULL) {
+            length++;
+        }
+        double probability = 0;
+        if (length > 0 && !number_parse(probabilities.text + at, length, &probability)) {
+            return NAN;
+        }
+        score += length > 0 ? pow(probability - (index++ == actual), 2) : 0;
+        at += length;
+    }
+    return actual < index ? score : NAN;
+}
+
+/* A corpus metric logs a pair, and IFEval whether each instruction was followed. False for any
+ * other list. */
+static bool read_list(Measure *measure, const Json *list, Terms *terms) {
+    const Json *first = json_first(list);
+    const bool is_pair = json_count(list) == 2;
+    if (is_pair && log_value_bit("brier_score",
+                                 measure->metric != NULL ? measure->metric : measure->name) != 0) {
+        *terms = (Terms){brier_score(log_number(first), json_content(first->next)), 1};
+    } else if (is_pair && aggregation_of(measure) != AGGREGATE_MEAN) {
+        measure->aggregation = aggregation_of(measure);
+        *terms = (Terms){log_score(first), log_score(first->next)};
+    } else {
+        measure->aggregation = AGGREGATE_RATIO;
+        *terms = (Terms){0, 0};
+        for (const Json *part = first; part != NULL; part = part->next) {
+            terms->first +=
+                json_starts(part, 't') || json_starts(part, 'f') ? log_score(part) : NAN;
+            terms->second++;
+        }
+    }
+    return isfinite(terms->first) && isfinite(terms->second);
+}
+
+/* RULER names a metric for each length of context, and logs -1 under those of other lengths. */
+static Status add_metric(Draft *draft, const DraftAnswer *answer, const Json *member) {
+    Measure *measure = NULL;
+    TRY(draft_measure(draft, json_key(member), &measure));
+    if (answer == draft->answers) {
+        measure->is_share = is_digit(measure->name[0]);
+        measure->skips_unscored = measure->is_share || !isnan(measure->stated);
+        measure->aggregation =
+            aggregation_of(measure) == AGGREGATE_PERPLEXITY ? AGGREGATE_PERPLEXITY : AGGREGATE_MEAN;
+    }
+    if (measure->is_share && log_number(member) == -1) {
+        return ASSAY_OK;
+    }
+    Terms terms;
+    return json_starts(member, '[') && measure->fault == NULL && read_list(measure, member, &terms)
+               ? draft_mark(draft, answer, measure, terms)
+               : draft_mark_json(draft, answer, json_key(member), member);
+}
+
 static Status add_record(Samples *samples, const Json *record) {
     const LogFile *file = samples->file;
-    Arena *arena = file->context->arena;
     const Json *id = json_get(record, "doc_id");
     const Json *named = json_get(record, "filter");
     const Json *hash = json_get(record, "doc_hash");
@@ -81,144 +183,60 @@ static Status add_record(Samples *samples, const Json *record) {
         return BAD_INPUT(file->context, "%s, line %zu: the record has no doc_id; mend or remove it",
                          file->source->path, json_line(record));
     }
-    const char *item = json_text(arena, id);
-    const char *filter = json_text(arena, named);
-    TRY(allocated(item));
-    TRY(json_is_missing(named) ? number_filter(samples, item, &filter) : allocated(filter));
-    Log *log = NULL;
-    Answer *answer = NULL;
-    TRY(log_of_filter(samples, filter, json_get(record, "metrics"), &log));
-    TRY(log_new_answer(file, log, record, item, "1", &answer));
+    Field filter = json_content(named);
+    TRY(json_is_missing(named) ? infer_filter(samples, json_content(id), &filter) : ASSAY_OK);
+    Draft *draft = NULL;
+    DraftAnswer *answer = NULL;
+    TRY(draft_of_filter(samples, filter, record, &draft));
+    TRY(draft_new_answer(draft, record, json_content(id), 0, &answer));
     if (!json_is_missing(hash)) {
-        answer->fingerprint = hash_bytes(hash->text.text, hash->text.length, 0);
+        answer->item.fingerprint = hash_bytes(hash->text.text, hash->text.length, 0);
     }
-    TRY(log_cluster(file, record, json_get(record, "doc"), answer));
-    return add_metrics(file, log, answer, record);
+    draft_take_fields(draft, record, json_get(record, "doc"), answer);
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        const Field name = json_key(member);
+        size_t key = 0;
+        while (key < COUNT_OF(record_keys) && !field_is(name, record_keys[key])) {
+            key++;
+        }
+        TRY(key == COUNT_OF(record_keys) ? add_metric(draft, answer, member) : ASSAY_OK);
+    }
+    return ASSAY_OK;
 }
 
-/* The underscore before a date such as 2025-09-09T13-31-53.431753, or NULL. */
-static const char *find_date(const char *stem) {
-    static const char shape[] = "_0000-00-00T";
-    for (const char *at = strchr(stem, '_'); at != NULL; at = strchr(at + 1, '_')) {
-        size_t i = 0;
-        while (shape[i] != '\0' && (shape[i] == '0' ? is_digit(at[i]) : at[i] == shape[i])) {
-            i++;
-        }
-        if (shape[i] == '\0') {
-            return at;
-        }
-    }
-    return NULL;
-}
-
-static Status name_from_path(Arena *arena, Log *log) {
-    const char *stem = path_stem(arena, text_equal(log->path, "standard input") ? "-" : log->path);
-    TRY(allocated(log->model = stem));
+/* The run's results_DATE.json knows its model, and states each task's headline. */
+static Status find_run(Samples *samples) {
+    const LogFile *file = samples->file;
+    Arena *arena = file->context->arena;
+    const char *stem = path_stem(arena, file->source->path);
+    TRY(allocated(stem));
     if (!is_named_samples(stem)) {
         return ASSAY_OK;
     }
     const char *task = stem + strlen(samples_prefix);
-    const char *date = find_date(task);
-    const char *folder = log_folder(arena, log->path, 0);
-    log->model = folder != NULL ? folder : stem;
-    log->date = date != NULL ? date + 1 : NULL;
-    log->task = arena_copy_bytes(arena, task, date != NULL ? (size_t)(date - task) : strlen(task));
-    return allocated(log->task);
-}
-
-static Status apply_totals(Arena *arena, const Json *totals, Log *log) {
-    const Json *model = json_get(totals, "model_name");
-    if (json_starts(model, '"') && !json_is(model, "")) {
-        TRY(allocated(log->model = json_text(arena, model)));
-    }
-    const Json *directions = json_get(json_get(totals, "higher_is_better"), log->task);
-    for (size_t i = 0; i < log->measure_names.count; i++) {
-        log->measures[i].lower_is_better =
-            field_is(json_unquoted(json_get(directions, log->measure_names.names[i])), "false");
-    }
-    return ASSAY_OK;
-}
-
-/* The run's results_DATE.json knows the model, and which way each metric is better. */
-static Status name_run(Context *context, Log *log) {
-    TRY(name_from_path(context->arena, log));
-    if (log->date == NULL) {
-        return ASSAY_OK;
-    }
-    const int folder_length = (int)(path_file_name(log->path) - log->path);
-    const char *path =
-        arena_format(context->arena, "%.*sresults_%s.json", folder_length, log->path, log->date);
-    TRY(allocated(path));
-    if ((path = path_find_sibling(context->arena, path, ".json")) == NULL) {
-        return ASSAY_OK;
-    }
-    Source totals = {0};
-    Status status = source_open(context, path, NULL, &totals);
-    if (status == ASSAY_OK) {
-        JsonReader reader;
-        json_open(context, &totals, 0, &reader);
-        status = json_close(&reader, apply_totals(context->arena, json_next(&reader, 1), log));
-    }
-    source_close(context, &totals);
-    return status;
-}
-
-/* --value exact_match,strict-match picks a filter too, as the harness's own keys do. */
-static void keep_named_filters(Logs *logs, size_t first) {
-    size_t kept = first;
-    for (size_t i = first; i < logs->count; i++) {
-        const char *filter = logs->items[i]->filter;
-        if (log_value_names(logs->options.value, filter != NULL ? filter : "none")) {
-            logs->items[kept++] = logs->items[i];
-        }
-    }
-    logs->count = kept > first ? kept : logs->count;
+    const char *date = log_find_date(task);
+    samples->task = date != NULL ? phrase(arena, "%.*s", (int)(date - task), task) : task;
+    return date == NULL
+               ? ASSAY_OK
+               : log_file_companion(file, log_sibling(file, phrase(arena, "results%s.json", date)),
+                                    &lm_eval_totals_format, &samples->totals);
 }
 
 static Status read_samples(LogFile *file) {
-    Context *context = file->context;
-    Logs *logs = file->logs;
-    Samples samples = {.file = file,
-                       .first = logs->count,
-                       .filters = {.arena = context->arena},
-                       .unfiltered = {.arena = context->arena}};
+    Arena *arena = file->context->arena;
+    Samples samples = {.file = file, .filters.arena = arena, .unfiltered.arena = arena};
+    TRY(find_run(&samples));
     json_rewind(file->reader);
     for (const Json *record = NULL; (record = json_next_record(file->reader, 1)) != NULL;) {
         TRY(add_record(&samples, record));
     }
-    TRY(file->reader->status);
-    if (samples.unfiltered.count > 0 && samples.filters.count == 1) {
-        logs->items[samples.first]->filter = NULL;
-    } else if (samples.unfiltered.count > 0) {
-        add_note(context, NOTE_UNNAMED_FILTERS,
-                 "%s repeats its documents without naming filters, as versions before 0.4.7 do. "
-                 "Each pass is kept apart, numbered in the order of the task's filter_list.",
-                 file->source->path);
+    if (samples.unfiltered.count > 0 && file->draft_count == 1 &&
+        file->drafts[0]->log.totals_path == NULL) {
+        file->drafts[0]->log.filter = NULL;
     }
-    keep_named_filters(logs, samples.first);
-    for (size_t i = samples.first; i < logs->count; i++) {
-        TRY(name_run(context, logs->items[i]));
-    }
+    lm_eval_pick_filters(file, 0);
     return ASSAY_OK;
 }
 
-const LogFormat lm_eval_format = {.name = "lm-evaluation-harness",
-                                  .recognises = recognises_samples,
-                                  .read = read_samples,
-                                  .has_exact_fingerprints = true};
-
-static bool recognises_totals(const LogFile *file) {
-    return json_starts(json_get(file->first, "results"), '{') &&
-           (json_starts(json_get(file->first, "versions"), '{') ||
-            json_starts(json_get(file->first, "configs"), '{'));
-}
-
-static Status read_totals(LogFile *file) {
-    Log *log = NULL;
-    TRY(log_start(file, &log));
-    log->has_totals_only = true;
-    return ASSAY_OK;
-}
-
-const LogFormat lm_eval_totals_format = {
-    .name = "lm-evaluation-harness", .recognises = recognises_totals, .read = read_totals};
+const LogFormat lm_eval_samples_format = {&lm_eval_harness, false, recognises_samples,
+                                          read_samples};

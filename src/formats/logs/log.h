@@ -1,137 +1,133 @@
-/* One model's run on one task, as each kind of log gives it. */
+/* One model's run on one task, by the one measure that counts, whichever harness logged it. */
 #ifndef ASSAY_FORMATS_LOGS_LOG_H
 #define ASSAY_FORMATS_LOGS_LOG_H
 
-#include "base/dictionary.h"
-#include "formats/json.h"
 #include "formats/logs/logs.h"
-#include "io/path.h"
 #include "io/source.h"
 
-/* One answer to one item. */
-typedef struct Answer {
-    const char *item;
-    const char *repeat;
+typedef struct Harness {
+    const char *name;
+    const char *samples_advice;  /* how to get scores by item; NULL if it logs none */
+    bool has_exact_fingerprints; /* if they differ, so do the items, not just their prompts */
+    bool weighs_by_size;         /* a group, where its total would allow either way */
+} Harness;
+
+typedef struct Item {
+    const char *name;
     const char *cluster;  /* NULL if it has no such field */
-    uint64_t fingerprint; /* of the item's content; 0 if unknown */
-    size_t first_mark;    /* its marks are consecutive */
-    size_t mark_count;
+    const char *part;     /* likewise: which of its task's equally weighted parts it is in */
+    const char *subgroup; /* likewise: the field of --by */
+    uint64_t fingerprint; /* of its content; 0 if unknown */
+} Item;
+
+typedef struct Answer {
+    const Item *item;
+    double value;   /* NaN if it has no score */
+    double price;   /* NaN if unknown */
+    int32_t repeat; /* from 0 */
 } Answer;
 
-/* What one measure gave an answer. */
-typedef struct Mark {
-    int32_t measure;
-    double value;
-} Mark;
+/* Tasks that the harness averages. */
+typedef struct LogGroup {
+    const char *name; /* NULL if there is none */
+    size_t size;      /* its tasks, at any depth */
+    double total;     /* as stated, by the task's own measure; NaN if it is not */
+} LogGroup;
 
-typedef struct Measure {
-    const char *fault; /* the error to give if it is chosen */
-    bool lower_is_better;
-} Measure;
+enum { OUTER_GROUP, INNER_GROUP, GROUP_LEVELS };
 
-typedef struct LogFormat LogFormat;
-
+/* A text may be NULL unless it says otherwise. Each is listed in keep.c. */
 struct Log {
-    const LogFormat *format;
-    const char *path;
-    const char *model;
-    const char *task;       /* NULL if nothing names it */
-    const char *filter;     /* one of several ways to score the same answers, or NULL */
-    const char *date;       /* may be NULL */
-    const char *preferred;  /* the measure that the log puts first, or NULL */
-    bool has_totals_only;   /* a summary that lies among the logs */
-    bool omits_failures;    /* until swebench_complete adds them */
-    size_t stated_total;    /* of items; 0 if unknown */
-    size_t planned_items;   /* that the run set out to answer; 0 if unknown */
-    size_t planned_repeats; /* likewise; they are numbered from 1 */
+    const Harness *harness;
+    const char *path;   /* never NULL */
+    const char *folder; /* that holds it; absolute, and never NULL */
+    const char *origin; /* the folder that was named, or else the one that stands for its model */
+    bool is_in_folder;
+    bool is_unwanted; /* it is of a filter that --value passes over, or only names a model */
 
-    Dictionary keys; /* an answer's index is the code of its repeat and item */
+    const char *model; /* never NULL */
+    const char *task;
+    const char *filter;    /* one of several ways to score the same answers */
+    bool is_second_filter; /* and not the first */
+    const char *settings;  /* lines of KEY=VALUE, whose other values make another model */
+    const char *task_args; /* the same for another task */
+    LogGroup groups[GROUP_LEVELS];
+
+    const char *date;
+    const char *attempt;     /* of the logs of one origin that share it, the last counts */
+    const char *totals_path; /* the absolute path of the file of totals that it is from or has */
+
+    const char *measure; /* NULL if it has none */
+    const char *metric;  /* the name that the harness has for how it aggregates that */
+    const char *label;   /* of its figure, where that is not the measure's mean */
+    const char *offered; /* all of its measures, one a line */
+    uint64_t named;      /* a bit for each name in --value that it answers to */
+    bool is_chosen;      /* --value names its measure */
+    bool is_tentative;   /* it ended before it stated how it is scored */
+    bool lower_is_better;
+    bool is_share; /* its scores run from 0 to 1 */
+
+    Reducer reducer;
+    const char *reducer_name; /* NULL for the mean */
+    bool is_reduced;          /* each item has one answer, which the reducer has made */
+    bool has_parts;
+    const char *lead_part; /* the only part that its headline is of */
+
+    Total total; /* as stated, or else computed; its value is NaN without either */
+    bool states_total;
+    const char *unreproduced; /* why the answers cannot stand for the stated total */
+    const char *caution;      /* a sentence on what is unfinished in it */
+
     Answer *answers;
-    size_t answer_capacity;
-    Mark *marks;
-    size_t mark_count, mark_capacity;
-    Dictionary measure_names;
-    Measure *measures;
-    size_t measure_capacity;
+    size_t answer_count, item_count, repeat_count, scored_count;
+    size_t planned_items;   /* that the run set out to answer; 0 if unknown */
+    size_t planned_repeats; /* likewise */
+    size_t merged;          /* runs that it should have, beyond the answers that its reducer left */
+    size_t lost;            /* runs that it lacks, though no blank answer shows it */
+    size_t failed_unjudged; /* answers without a verdict, which the harness counts as failures */
+    bool is_limited;        /* it was asked for only some of its task's items */
+
+    bool omits_failures; /* until swebench_complete adds them */
 };
 
-/* A file that is being read. */
-typedef struct LogFile {
-    Context *context;
-    const LogFormat *format;
-    const Source *source;
-    Logs *logs;
-    JsonReader *reader; /* NULL for an archive */
-    const Json *first;  /* the first value in the file, which the reader has just given */
-} LogFile;
+MUST_USE Status log_list_add(Arena *arena, LogList *list, Log *log);
 
-struct LogFormat {
-    const char *name;
-    bool (*recognises)(const LogFile *file);
-    Status (*read)(LogFile *file);
-    bool has_exact_fingerprints; /* if they differ, so do the items, not just their prompts */
-};
+/* Whether it has a total, stated or computed. */
+static inline bool log_has_figure(const Log *log) {
+    return log->scored_count > 0 || log->states_total;
+}
 
-extern const LogFormat inspect_archive_format;
-extern const LogFormat inspect_json_format;
-extern const LogFormat lm_eval_format;
-extern const LogFormat lm_eval_totals_format;
-extern const LogFormat swebench_lists_format;
-extern const LogFormat swebench_nested_format;
+/* NULL is equal to NULL. */
+bool log_texts_equal(const char *a, const char *b);
 
-/* Add the logs below a folder, or in a file's bytes. A file that is no log is left as text. */
+/* Adds a text to a dictionary. NULL is taken for a failed allocation. */
+MUST_USE Status log_code(Dictionary *dictionary, const char *text, int32_t *code);
+
+static inline const char *or_empty(const char *text) {
+    return text != NULL ? text : "";
+}
+
+/* The bit of the name in --value, which may list several, that is `name`; or 0. */
+uint64_t log_value_bit(const char *value, const char *name);
+
+/* Leaves each item one answer: what the log's reducer makes of its runs. The old answers stay where
+ * they were. */
+MUST_USE Status log_reduce(Arena *arena, Log *log);
+
+/* But for rounding to four decimals, or to single precision. */
+bool log_totals_agree(double a, double b);
+
+/* Its measures, as part of a sentence. */
+const char *log_offers(Arena *arena, const Log *log);
+
+/* The runs that it planned or began, and that have no score. */
+size_t log_count_unscored(const Log *log);
+
+/* Add the logs below a folder, or in a file's bytes. A file that is no log is left as text, unless
+ * `is_binary`. */
 MUST_USE Status logs_gather_folder(Context *context, const char *path, const char *encoding,
                                    Logs *logs);
-MUST_USE Status logs_gather_file(Context *context, const char *encoding, Logs *logs,
+MUST_USE Status logs_gather_file(Context *context, const char *encoding, bool is_binary, Logs *logs,
                                  Source *source);
-
-/* Gives the logs that list only some items the others, as failures. */
-MUST_USE Status swebench_complete(Context *context, const Logs *logs);
-
-/* Gives named logs an answer without marks for each that they planned and never reached, and gives
- * such answers their item's cluster. */
-MUST_USE Status logs_add_unreached(Context *context, Log *const *logs, size_t count);
-
-/* Names the tasks that no path named, and keeps two runs of one model apart. */
-MUST_USE Status logs_name(Context *context, Log *const *logs, size_t count);
-
-/* The task with its filter. NULL when memory runs out. */
-MUST_USE const char *log_full_task(Arena *arena, const Log *log);
-
-/* The name of the folder that holds a file, or of one `levels` further up; NULL if none does. */
-const char *log_folder(Arena *arena, const char *path, size_t levels);
-
-MUST_USE Status log_start(const LogFile *file, Log **log);
-
-/* An answer's entry in `keys`. NULL when memory runs out. */
-MUST_USE const char *log_key(Arena *arena, const char *item, const char *repeat);
-
-/* Whether any measure gave the answer a score. */
-bool log_is_scored(const Log *log, const Answer *answer);
-
-/* Finds an answer or adds it. Either way it is left without marks. */
-MUST_USE Status log_answer(Context *context, Log *log, const char *item, const char *repeat,
-                           Answer **answer, bool *is_new);
-
-/* As log_answer, but a second answer is an error at `place`. */
-MUST_USE Status log_new_answer(const LogFile *file, Log *log, const Json *place, const char *item,
-                               const char *repeat, Answer **answer);
-
-/* Each adds a mark to the answer that was last started. What is no score fails only if its measure
- * is the chosen one. */
-MUST_USE Status log_mark(Context *context, Log *log, Answer *answer, const char *measure,
-                         double value);
-MUST_USE Status log_mark_json(const LogFile *file, Log *log, Answer *answer, const char *measure,
-                              const Json *value);
-
-/* Takes the --cluster field from the record's `details`, or else from the record itself. */
-MUST_USE Status log_cluster(const LogFile *file, const Json *record, const Json *details,
-                            Answer *answer);
-
-/* Whether --value, which may list several names, gives this one. */
-bool log_value_names(const char *value, const char *name);
-
-/* Refuses a file that goes on after its first value. */
-MUST_USE Status log_check_end(const LogFile *file);
 
 #endif

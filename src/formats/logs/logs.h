@@ -1,46 +1,88 @@
-/* Reading the logs of lm-evaluation-harness, Inspect and SWE-bench. They are gathered first, since
- * naming their models and checking that their items pair takes all of them. */
+/* Reading the logs of evaluation harnesses. They are gathered first, since naming their models and
+ * checking that their items pair takes all of them. */
 #ifndef ASSAY_FORMATS_LOGS_LOGS_H
 #define ASSAY_FORMATS_LOGS_LOGS_H
 
+#include "base/dictionary.h"
 #include "data/aggregate.h"
 #include "data/results.h"
 #include "formats/read.h"
+#include <pthread.h>
 
 /* Each text may be NULL. */
 typedef struct LogOptions {
-    const char *value;   /* a metric, a scorer, or a key of a score */
+    const char *value;   /* metrics, scorers, keys of scores or filters, parted by commas */
     const char *cluster; /* a field of an item's document or metadata */
+    const char *by;      /* likewise */
+    const char *price;   /* the measure that says what an answer cost */
     const char *items;   /* for a list of resolved ids: the total, or a file of all ids */
     bool is_unpaired;    /* so it is no error if runs number their items differently */
+    bool needs_rivals;   /* one model is not enough */
+    bool keeps_runs;     /* the items' own scores are wanted, whatever a log makes of them */
+    bool (*names_a_loss)(const char *name); /* for a log that states no direction */
 } LogOptions;
 
 typedef struct Log Log;
 
-/* Start with (Logs){.options = options}. */
-typedef struct Logs {
-    LogOptions options;
+typedef struct LogList {
     Log **items;
     size_t count;
     size_t capacity;
+} LogList;
+
+/* A file in a folder that may be a log, and cannot be read. */
+typedef struct DamagedLog {
+    const char *path;
+    const char *folder; /* absolute */
+    const char *message;
+} DamagedLog;
+
+/* Start with LOGS_START(arena), and set the options. */
+typedef struct Logs {
+    LogOptions options;
+    LogList list;
+    DamagedLog *damaged;
+    size_t damaged_count, damaged_capacity;
+
+    /* What the threads that read files share. */
+    pthread_mutex_t lock;
+    Dictionary texts; /* every name and Item, once */
+    Dictionary companion_paths;
+    LogList *companions; /* by code of path */
+    size_t companion_capacity;
 } Logs;
+
+#define LOGS_START(owner) \
+    { .lock = PTHREAD_MUTEX_INITIALIZER, .texts.arena = (owner), .companion_paths.arena = (owner) }
 
 /* As read_table, except that a log, or a folder with logs anywhere below it, is added to `logs` and
  * leaves `table` without rows. The chooser is then not called. */
 MUST_USE Status read_table_or_logs(Context *context, Input input, const ReadOptions *options,
                                    const ColumnChooser *chooser, Logs *logs, Table *table);
 
+/* Missing results that no blank row shows. */
+typedef struct Lacking {
+    Missing missing;
+    const char *names[3]; /* of its task, if that is known, and of its groups; then NULL */
+} Lacking;
+
+typedef struct LackingList {
+    Lacking *items;
+    size_t count;
+    size_t capacity;
+} LackingList;
+
 /* One row for each item and repeat, blank if it has no score. Its columns are `task`, `model`,
- * `item` and `repeat`, which are nominal, `value`, and with a cluster option, `cluster`. Different
- * tasks may use the same name for different items. */
+ * `item` and `repeat`, which are nominal, `value`, and where they apply `cluster`, `subgroup` and
+ * `price`. Different tasks may use the same name for different items. */
 typedef struct LogTable {
     Table table;
     const BenchmarkStatement *benchmarks; /* each level of `task`, and any that have no rows */
     size_t benchmark_count;
-    MissingList unscored_tasks; /* the runs of tasks that no log scores, which have no rows */
+    LackingList lacking;
 } LogTable;
 
-/* There must be a log. Says how each was read. */
+/* There must be a log. Says how they were read. */
 MUST_USE Status logs_join(Context *context, const Logs *logs, LogTable *joined);
 
 /* For --all-items where no input is a list of resolved ids. */

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-const char swebench_task[] = "SWE-bench";
+const Harness swebench_harness = {.name = "SWE-bench"};
 static const char measure_name[] = "resolved";
 
 /* A report's submitted_ids are not here, as they may lie outside the data set. */
@@ -16,36 +16,32 @@ static const char *const unresolved_keys[] = {"generated",     "no_generation", 
                                               "incomplete_ids"};
 
 /* An id reads OWNER__REPOSITORY-NUMBER. */
-static Status cluster_by_repository(Arena *arena, const LogOptions *options, Answer *answer) {
-    const char *dash = strrchr(answer->item, '-');
-    if (answer->cluster != NULL || dash == NULL || !log_value_names(options->cluster, "repo")) {
-        return ASSAY_OK;
+void swebench_take_repository(Arena *arena, const LogOptions *options, Item *item) {
+    const char *dash = strrchr(item->name, '-');
+    const bool is_cluster = item->cluster == NULL && log_value_bit(options->cluster, "repo") != 0;
+    const bool is_subgroup = item->subgroup == NULL && log_value_bit(options->by, "repo") != 0;
+    if (dash != NULL && (is_cluster || is_subgroup)) {
+        const char *repository = phrase(arena, "%.*s", (int)(dash - item->name), item->name);
+        item->cluster = is_cluster ? repository : item->cluster;
+        item->subgroup = is_subgroup ? repository : item->subgroup;
     }
-    return allocated(answer->cluster =
-                         arena_copy_bytes(arena, answer->item, (size_t)(dash - answer->item)));
 }
 
-Status swebench_add_instance(Context *context, const LogOptions *options, Log *log, const char *id,
-                             double value) {
-    Answer *answer = NULL;
-    bool is_new = false;
-    TRY(allocated(id));
-    TRY(log_answer(context, log, id, "1", &answer, &is_new));
-    TRY(cluster_by_repository(context->arena, options, answer));
-    TRY(log_mark(context, log, answer, measure_name, value));
-    return progress_poll(context);
-}
-
-static Status add_list(const LogFile *file, Log *log, const Json *list, double value) {
+/* A later verdict on an id replaces an earlier one. */
+static Status add_list(Draft *draft, const Json *list, double value) {
+    Context *context = draft->context;
     for (const Json *id = json_first(list); id != NULL; id = id->next) {
         if (!json_starts(id, '"')) {
-            return BAD_INPUT(file->context,
+            return BAD_INPUT(context,
                              "%s, line %zu: an instance's id is not a string; give SWE-bench's "
                              "file as it was written",
-                             log->path, json_line(id));
+                             draft->log.path, json_line(id));
         }
-        TRY(swebench_add_instance(file->context, &file->logs->options, log,
-                                  json_text(file->context->arena, id), value));
+        DraftAnswer *answer = NULL;
+        TRY(draft_answer(draft, json_content(id), 0, &answer, &(bool){false}));
+        swebench_take_repository(context->arena, draft->options, &answer->item);
+        TRY(draft_mark(draft, answer, draft->measures, (Terms){value, 1}));
+        TRY(progress_poll(context));
     }
     return ASSAY_OK;
 }
@@ -62,15 +58,13 @@ static bool recognises_lists(const LogFile *file) {
 }
 
 /* A submission is laid out as NAME/results/results.json. */
-static Status name_submission(Arena *arena, Log *log) {
-    const char *name = path_stem(arena, log->path);
-    TRY(allocated(log->model = name));
+static void name_submission(Arena *arena, Log *log) {
+    const char *name = log->model;
     for (size_t levels = 0;
          name != NULL && (text_equal(name, "results") || text_equal(name, "report")); levels++) {
-        name = log_folder(arena, log->path, levels);
+        name = log_folder_name(arena, log->folder, levels);
     }
     log->model = name != NULL ? name : log->model;
-    return ASSAY_OK;
 }
 
 bool swebench_parse_total(Field text, size_t *total) {
@@ -81,25 +75,18 @@ bool swebench_parse_total(Field text, size_t *total) {
     return is_total;
 }
 
-static void note_unjudged(Context *context, const Log *log, size_t judged) {
-    if (judged < log->stated_total) {
-        add_note(context, NOTE_COUNTED_AS_FAILED,
-                 "%s has no verdict on %zu of its %zu instances (no patch, or an error). They "
-                 "count as unresolved, as they do for SWE-bench; if the harness was at fault, run "
-                 "them again.",
-                 log->path, log->stated_total - judged, log->stated_total);
-    }
-}
-
 static Status read_lists(LogFile *file) {
-    TRY(log_check_end(file));
+    TRY(log_file_check_end(file));
     const Json *report = file->first;
     const Json *total = json_get(report, "total_instances");
     const Json *resolved = json_get(report, "resolved_ids");
     resolved = json_starts(resolved, '[') ? resolved : json_get(report, "resolved");
-    Log *log = NULL;
-    TRY(log_start(file, &log));
-    log->task = swebench_task;
+    const Json *stated = json_get(report, "resolved_instances");
+    Draft *draft = NULL;
+    TRY(draft_start(file, &draft));
+    TRY(draft_measure(draft, field_of(measure_name), &(Measure *){NULL}));
+    Log *log = &draft->log;
+    log->task = swebench_harness.name;
     log->omits_failures = true;
     if (!json_starts(resolved, '[')) {
         return BAD_INPUT(file->context,
@@ -107,64 +94,67 @@ static Status read_lists(LogFile *file) {
                          log->path);
     }
     if (!json_is_missing(total) &&
-        !swebench_parse_total(json_unquoted(total), &log->stated_total)) {
+        !swebench_parse_total(json_unquoted(total), &log->planned_items)) {
         return BAD_INPUT(file->context,
                          "%s: total_instances is not a whole number from 1 to %s; mend it",
                          log->path, number_count(MAX_LISTED_ITEMS).text);
     }
+    if (!isnan(log_number(stated)) && log_count(stated) != json_count(resolved)) {
+        return BAD_INPUT(file->context,
+                         "%s: states %zu resolved instances, but lists %zu; give SWE-bench's file "
+                         "as it was written",
+                         log->path, log_count(stated), json_count(resolved));
+    }
     for (size_t key = 0; key < COUNT_OF(unresolved_keys); key++) {
-        TRY(add_list(file, log, json_get(report, unresolved_keys[key]), 0));
+        TRY(add_list(draft, json_get(report, unresolved_keys[key]), 0));
     }
-    TRY(add_list(file, log, resolved, 1));
-    note_unjudged(file->context, log,
-                  json_count(resolved) + json_count(json_get(report, "unresolved_ids")));
-    if (log->stated_total == 0 && json_starts(json_get(report, "generated"), '[') &&
+    TRY(add_list(draft, resolved, 1));
+    const size_t judged = json_count(resolved) + json_count(json_get(report, "unresolved_ids"));
+    log->failed_unjudged = log->planned_items > judged ? log->planned_items - judged : 0;
+    if (log->planned_items == 0 && json_starts(json_get(report, "generated"), '[') &&
         json_starts(json_get(report, "no_generation"), '[')) {
-        log->stated_total = log->keys.count; /* between them they hold every instance */
+        log->planned_items = draft->keys.count; /* between them they hold every instance */
     }
-    return name_submission(file->context->arena, log);
+    name_submission(file->context->arena, log);
+    return ASSAY_OK;
 }
 
-const LogFormat swebench_lists_format = {
-    .name = swebench_task, .recognises = recognises_lists, .read = read_lists};
+const LogFormat swebench_lists_format = {&swebench_harness, false, recognises_lists, read_lists};
 
 static bool recognises_nested(const LogFile *file) {
     const Json *model = json_starts(file->first, '{') ? json_first(file->first) : NULL;
     return json_starts(model, '{') && json_get(json_first(model), measure_name) != NULL;
 }
 
-static Status add_nested_model(LogFile *file, Log *log, const Json *model) {
-    Arena *arena = file->context->arena;
+static Status add_nested_model(Draft *draft, const Json *model) {
     for (const Json *instance = json_first(model); instance != NULL; instance = instance->next) {
-        const char *id = json_key_text(arena, instance);
-        TRY(allocated(id));
-        Answer *answer = NULL;
-        TRY(log_new_answer(file, log, instance, id, "1", &answer));
-        TRY(log_cluster(file, instance, instance, answer));
-        TRY(cluster_by_repository(arena, &file->logs->options, answer));
+        DraftAnswer *answer = NULL;
+        TRY(draft_new_answer(draft, instance, json_key(instance), 0, &answer));
+        draft_take_fields(draft, instance, instance, answer);
+        swebench_take_repository(draft->context->arena, draft->options, &answer->item);
         for (const Json *member = json_first(instance); member != NULL; member = member->next) {
-            TRY(log_mark_json(file, log, answer, json_key_text(arena, member), member));
+            TRY(draft_mark_json(draft, answer, json_key(member), member));
         }
-        TRY(progress_poll(file->context));
+        TRY(progress_poll(draft->context));
     }
-    for (size_t i = 0; i < log->measure_names.count; i++) {
-        log->measures[i].lower_is_better =
-            log_value_names("cost,api_calls", log->measure_names.names[i]);
+    for (size_t i = 0; i < draft->measure_names.count; i++) {
+        Measure *measure = &draft->measures[i];
+        measure->states_direction = measure->lower_is_better =
+            log_value_bit("cost,api_calls", measure->name) != 0;
     }
     return ASSAY_OK;
 }
 
 static Status read_nested(LogFile *file) {
     for (const Json *model = json_first(file->first); model != NULL; model = model->next) {
-        Log *log = NULL;
-        TRY(log_start(file, &log));
-        log->task = swebench_task;
-        log->preferred = measure_name;
-        TRY(allocated(log->model = json_key_text(file->context->arena, model)));
-        TRY(add_nested_model(file, log, model));
+        Draft *draft = NULL;
+        TRY(draft_start(file, &draft));
+        draft->log.task = swebench_harness.name;
+        draft->preferred = measure_name;
+        TRY(allocated(draft->log.model = json_key_text(file->context->arena, model)));
+        TRY(add_nested_model(draft, model));
     }
-    return log_check_end(file);
+    return log_file_check_end(file);
 }
 
-const LogFormat swebench_nested_format = {
-    .name = swebench_task, .recognises = recognises_nested, .read = read_nested};
+const LogFormat swebench_nested_format = {&swebench_harness, false, recognises_nested, read_nested};

@@ -2,14 +2,12 @@
 #ifndef ASSAY_FORMATS_LOGS_SWEBENCH_H
 #define ASSAY_FORMATS_LOGS_SWEBENCH_H
 
-#include "formats/logs/log.h"
+#include "formats/logs/draft.h"
 
-/* The `task` of its logs: this very pointer. */
-extern const char swebench_task[];
+extern const Harness swebench_harness;
 
-/* A later verdict on an id replaces an earlier one. NULL is taken for a failed allocation. */
-MUST_USE Status swebench_add_instance(Context *context, const LogOptions *options, Log *log,
-                                      const char *id, double value);
+/* Gives an instance its repository, where --cluster or --by asks for `repo`. */
+void swebench_take_repository(Arena *arena, const LogOptions *options, Item *item);
 
 /* False unless it is a whole number from 1 to the limit. */
 bool swebench_parse_total(Field text, size_t *total);

@@ -1,8 +1,10 @@
 /* Adding the instances that a list of resolved ones leaves out. */
 #include "base/limits.h"
 #include "base/number.h"
+#include "formats/logs/join.h"
 #include "formats/logs/swebench.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Lite and Verified are parts of the full test set, so its ids say nothing of which one was run. */
@@ -17,9 +19,7 @@ typedef struct Benchmark {
 } Benchmark;
 
 static Status add_id(Benchmark *benchmark, const char *id) {
-    int32_t code = 0;
-    TRY(allocated(id));
-    return dictionary_add(&benchmark->ids, id, strlen(id), &code);
+    return log_code(&benchmark->ids, id, &(int32_t){0});
 }
 
 /* JSON strings or records, or the first cell of each line. */
@@ -46,7 +46,7 @@ static Status list_ids(Context *context, const Source *source, Benchmark *benchm
         const char *id = arena_copy_bytes(context->arena, cell.text, cell.length);
         TRY(allocated(id));
         if (*id != '\0' && *id != '#' &&
-            !log_value_names("instance_id,instance,id,item,task", id)) {
+            log_value_bit("instance_id,instance,id,item,task", id) == 0) {
             TRY(add_id(benchmark, id));
         }
     }
@@ -75,8 +75,8 @@ static Status read_items_option(Context *context, const char *items, Benchmark *
 }
 
 static Status survey(Context *context, const Log *log, const char *items, Benchmark *benchmark) {
-    for (size_t i = 0; i < log->keys.count; i++) {
-        const char *id = log->answers[i].item;
+    for (size_t i = 0; i < log->answer_count; i++) {
+        const char *id = log->answers[i].item->name;
         if (benchmark->is_listed && dictionary_find(&benchmark->ids, id, strlen(id)) < 0) {
             return BAD_INPUT(context,
                              "%s: has instance '%s', which %s lacks; give ⟦--all-items⟧ the ids of "
@@ -85,7 +85,7 @@ static Status survey(Context *context, const Log *log, const char *items, Benchm
         }
         TRY(add_id(benchmark, id));
     }
-    const size_t total = log->omits_failures ? log->stated_total : log->keys.count;
+    const size_t total = log->omits_failures ? log->planned_items : log->answer_count;
     benchmark->known_total = total > benchmark->known_total ? total : benchmark->known_total;
     return ASSAY_OK;
 }
@@ -94,7 +94,7 @@ static Status settle_total(Context *context, const Log *log, const Benchmark *be
                            size_t *total) {
     const size_t named = benchmark->ids.count;
     const size_t known = benchmark->known_total;
-    *total = benchmark->given_total > 0 ? benchmark->given_total : log->stated_total;
+    *total = benchmark->given_total > 0 ? benchmark->given_total : log->planned_items;
     if (*total == 0 && (known < named || known == 0 || known == FULL_TEST_SET)) {
         return BAD_INPUT(
             context,
@@ -133,18 +133,28 @@ static Status add_failures(Context *context, const LogOptions *options, const Be
     }
     bool *is_present = NULL;
     NEW(context->arena, is_present, total);
-    for (size_t i = 0; i < log->keys.count; i++) {
-        const char *id = log->answers[i].item;
+    for (size_t i = 0; i < log->answer_count; i++) {
+        const char *id = log->answers[i].item->name;
         is_present[dictionary_find(&benchmark->ids, id, strlen(id))] = true;
     }
+    Item *items = NULL;
+    size_t capacity = log->answer_count;
+    NEW(context->arena, items, total);
+    RESERVE(context->arena, log->answers, capacity, total);
     for (size_t i = 0; i < total; i++) {
         if (!is_present[i]) {
-            const char *id = i < named
-                                 ? benchmark->ids.names[i]
-                                 : arena_format(context->arena, "(unlisted %zu)", i - named + 1);
-            TRY(swebench_add_instance(context, options, log, id, 0));
+            items[i].name = i < named
+                                ? benchmark->ids.names[i]
+                                : arena_format(context->arena, "(unlisted %zu)", i - named + 1);
+            TRY(allocated(items[i].name));
+            swebench_take_repository(context->arena, options, &items[i]);
+            log->answers[log->answer_count++] = (Answer){.item = &items[i], .price = NAN};
+            TRY(progress_poll(context));
         }
     }
+    log->planned_items = log->item_count = log->scored_count = total;
+    log->repeat_count = 1;
+    log->is_share = true;
     return ASSAY_OK;
 }
 
@@ -158,19 +168,19 @@ Status swebench_complete(Context *context, const Logs *logs) {
     Benchmark benchmark = {.ids = {.arena = context->arena}};
     TRY(options->items == NULL ? ASSAY_OK : read_items_option(context, options->items, &benchmark));
     bool has_lists = false;
-    for (size_t i = 0; i < logs->count; i++) {
-        const Log *log = logs->items[i];
+    for (size_t i = 0; i < logs->list.count; i++) {
+        const Log *log = logs->list.items[i];
         has_lists |= log->omits_failures;
-        TRY(log->task == swebench_task ? survey(context, log, options->items, &benchmark)
-                                       : ASSAY_OK);
+        TRY(log->harness == &swebench_harness ? survey(context, log, options->items, &benchmark)
+                                              : ASSAY_OK);
     }
     if (options->items != NULL && !has_lists) {
         return refuse_all_items(context);
     }
-    for (size_t i = 0; i < logs->count; i++) {
-        Log *log = logs->items[i];
-        const bool is_whole =
-            options->items == NULL && log->stated_total > 0 && log->stated_total == log->keys.count;
+    for (size_t i = 0; i < logs->list.count; i++) {
+        Log *log = logs->list.items[i];
+        const bool is_whole = options->items == NULL && log->planned_items > 0 &&
+                              log->planned_items == log->answer_count;
         if (log->omits_failures && !is_whole) {
             TRY(add_failures(context, options, &benchmark, log));
         }

@@ -1,0 +1,35 @@
+/* The formats of logs, in the order in which they are tried. */
+#include "formats/logs/catalog.h"
+
+static const LogFormat *const formats[] = {
+    &inspect_archive_format,
+    &inspect_json_format,
+    &inspect_eval_set_format,
+    &lighteval_details_format,
+    &lighteval_totals_format,
+    &lm_eval_samples_format,
+    &lm_eval_totals_format,
+    &helm_instances_format,
+    &helm_totals_format,
+    &promptfoo_format,
+    &mteb_format,
+    &terminal_bench_format, /* before SWE-bench, whose lists it has too */
+    &swebench_lists_format,
+    &swebench_nested_format};
+
+/* HELM's prompts and Terminal-Bench's transcripts, which dwarf the scores. */
+static const char clutter[] = "scenario_state.json,scenario.json,instances.json,"
+                              "display_predictions.json,display_requests.json,agent-logs";
+
+const LogFormat *log_format_recognise(const LogFile *file, bool is_binary) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i]->is_binary == is_binary && formats[i]->recognises(file)) {
+            return formats[i];
+        }
+    }
+    return NULL;
+}
+
+bool log_is_clutter(const char *name) {
+    return log_value_bit(clutter, name) != 0 || path_has_extension(name, ".checkpoints");
+}
