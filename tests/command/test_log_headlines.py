@@ -293,7 +293,7 @@ def test_totals_alone_are_tested_unpaired(assay):
     write_lm_eval(assay, {"t": passes(600, 1000)}, "old", with_samples=False)
     write_lm_eval(assay, {"t": passes(550, 1000)}, "new")
     result = assay.json("compare", "old", "new")
-    z = 0.05 / math.sqrt(0.575 * 0.425 * 2 / 1000)
+    z = 0.05 / math.sqrt(0.575 * 0.425 * 2 / 1000 * 2000 / 1999)
     assert (result["design"], result["leader"]) == ("totals", "old")
     assert result["pairs"][0]["p"] == approx(math.erfc(z / math.sqrt(2)))
     assert any("--log_samples" in note["text"] for note in result["notes"])

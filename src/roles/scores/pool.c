@@ -428,11 +428,7 @@ static Status average_members(Pool *pool, Benchmark *group, Scores *suite) {
     }
     for (size_t index = 0; index < suite->benchmark_count; index++) {
         const Scores *own = &suite->benchmarks[index];
-        if (own->is_left_out && group->members[index]->stated.repeats_items) {
-            add_note(pool->context, NOTE_FIRST_FILTER,
-                     "The overall result takes only each task's first filter, so that no item "
-                     "counts twice.");
-        } else if (own->is_left_out) {
+        if (own->is_left_out && !group->members[index]->stated.repeats_items) {
             TRY(text_list_add(arena, &pool->unaveraged_totals, own->name));
         }
     }
