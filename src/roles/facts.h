@@ -41,6 +41,10 @@ static inline bool facts_are_free_text(const ColumnFacts *facts) {
     return !facts->are_numbers && 2 * facts->distinct > facts->known;
 }
 
+static inline bool facts_words_recur(const ColumnFacts *facts) {
+    return facts->known > 0 && !facts->are_numbers && !facts_are_free_text(facts);
+}
+
 /* From 0 to 1. */
 static inline bool facts_are_shares(const ColumnFacts *facts) {
     return facts->are_numbers && facts->least >= 0 && facts->greatest <= 1;

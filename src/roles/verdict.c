@@ -162,10 +162,6 @@ static bool has_unlike_features(const Sheet *sheet, const Column *classes) {
     return greatest > MAX_SCALE_RATIO * least;
 }
 
-static bool words_recur(const ColumnFacts *facts) {
-    return facts->known > 0 && !facts->are_numbers && !facts_are_free_text(facts);
-}
-
 static bool has_spare_numbers(const Sheet *sheet, const Column *value) {
     const Table *table = sheet->table;
     bool has_any = false;
@@ -219,9 +215,10 @@ static Status refuse_dataset(Context *context, const Sheet *sheet, bool reads_ac
     const bool has_tasks = names_tasks || sheet->columns[SHEET_ID] != NULL ||
                            sheet->columns[SHEET_FOLD] != NULL ||
                            sheet->columns[SHEET_DATASET] != NULL;
-    const bool has_classes = words_recur(target) || (target->are_whole && target->distinct <= 2);
+    const bool has_classes =
+        facts_words_recur(target) || (target->are_whole && target->distinct <= 2);
     const bool is_dataset =
-        (words_recur(target) && !has_tasks) ||
+        (facts_words_recur(target) && !has_tasks) ||
         ((has_classes || (!has_tasks && target->are_numbers)) &&
          target->known >= MIN_DATASET_ROWS && sheet->columns[SHEET_DATASET] == NULL &&
          has_unlike_features(sheet, has_classes ? last : NULL));
@@ -311,8 +308,8 @@ static Status settle_actual(Context *context, const ResultsOptions *options, She
     sheet->header = before.header;
     sheet->needs_rivals = before.needs_rivals;
     add_reading(context,
-                "%s: no header names the actual values, so they were taken from '%s', which the "
-                "predictions follow; if it is a feature, give ⟦--actual⟧",
+                "%s: no header names the actual values, so they were taken from '%s', on the "
+                "evidence of its values; if it is a feature, give ⟦--actual⟧",
                 before.table->source, actual->name);
     return ASSAY_OK;
 }

@@ -73,7 +73,8 @@ static const Terms vocabulary[] = {
     WEAK(MEANS_MODEL, AS_WHOLE,
          "algo system systemname method regressor estimator solver agent submission framework llm "
          "config runname modeltype modelfamily modelclass modelvariant modelversion modelused "
-         "mlmodel methodname architecture approach technique forecaster strategy modelo modèle "
+         "mlmodel methodname architecture approach technique forecaster strategy pipeline variant "
+         "configuration backbone checkpoint retriever modelo modèle "
          "modele modell "
          "模型 модель Модель modello metodo método méthode methode metode algoritmo algorithme "
          "algoritma метод Метод 方法 算法 モデル 모델"),

@@ -173,3 +173,34 @@ def test_a_first_row_that_may_number_the_columns_is_asked_about(assay):
     message = assay.refusal("split", assay.write("d.csv", "0,1,2\n3,0,1\n1,2,2\n"), "--plan", "loo")
     lines = re.findall(r"run `assay ([^`]*)`", message)
     assert [len(assay.json(*shlex.split(line))["splits"]) for line in lines] == [2, 3]
+
+
+@pytest.mark.parametrize("names", ["Recall@5,Recall@10", "P@1,P@5", "test_own_acc,val_own_acc"])
+def test_cutoffs_and_parts_of_one_measure_are_no_tasks(assay, names):
+    answer = read(assay, "compare", f"model,{names}\na,0.6,0.9\nb,0.7,0.7\n")
+    assert f"totals in '{names.split(',')[0]}'" in answer
+    assert "b is ahead of a" in answer
+
+
+def test_unknown_names_beside_a_plain_value_are_asked_about(assay):
+    assert "differ in stat" in assay.refusal(
+        "compare", assay.write("r.csv", long_rows("model,stat,value"))
+    )
+
+
+def test_a_few_named_rows_are_not_averaged_unasked(assay):
+    models, items = offered(assay, "score", "net,accuracy,f1\np,0.9,0.8\nq,0.4,0.3\n")
+    assert "2 models" in models
+    assert "65.0%" in items
+
+
+@pytest.mark.parametrize("first", ["id", "place"])
+def test_cases_listed_once_for_each_model_are_not_pooled(assay, first):
+    text = f"{first},net,actual,predicted\n" + "".join(
+        f"{row},{net},{row + 0.5},{row + 0.5 + error}\n"
+        for net, error in (("p", 1), ("q", 3))
+        for row in range(6)
+    )
+    models, pooled = offered(assay, "score", text)
+    assert "p has the lowest rmse of the 2 models: 1" in models
+    assert "the rmse is 2.236" in pooled

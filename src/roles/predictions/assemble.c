@@ -315,6 +315,7 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
     TRY(demote_labels(context, files));
     TRY(find_shared_ids(context, files));
     for (Sheet *file = files.items; file < files.items + files.count; file++) {
+        TRY(refuse_pooled_models(context, file));
         TRY(refuse_marks_as_scores(context, &options->predictions, file));
         TRY(refuse_own_label(context, &options->predictions, file));
         TRY(settle_types(context, file));

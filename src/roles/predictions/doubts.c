@@ -246,6 +246,44 @@ Status ask_for_actual(Context *context, const Sheet *sheet) {
                table->source);
 }
 
+/* Classes and counts recur in patterns anyway. */
+static bool starts_with_fractions(const Column *column, size_t row_count) {
+    bool has_any = false;
+    for (size_t row = 0; column->type == COLUMN_NUMERIC && row < row_count && row < MIN_ROWS_ALONE;
+         row++) {
+        has_any |= column->numbers[row] > floor(column->numbers[row]);
+    }
+    return has_any;
+}
+
+Status refuse_pooled_models(Context *context, const Sheet *sheet) {
+    const Table *table = sheet->table;
+    const Column *const *roles = sheet->columns;
+    const Column *ids = roles[SHEET_ID];
+    const Column *actual = roles[SHEET_ACTUAL];
+    if (actual == NULL || sheet->is_counted || roles[SHEET_MODEL] != NULL ||
+        roles[SHEET_FOLD] != NULL || roles[SHEET_REPEAT] != NULL || roles[SHEET_CLUSTER] != NULL ||
+        roles[SHEET_SUBGROUP] != NULL ||
+        (ids == NULL && !starts_with_fractions(actual, sheet->row_count))) {
+        return ASSAY_OK;
+    }
+    const size_t count = count_listings(ids != NULL ? ids : actual, sheet->row_count);
+    for (const Column *at = table->columns; count > 1 && at < table->columns + table->column_count;
+         at++) {
+        if (is_spare(sheet, at) && facts_words_recur(facts_of(sheet, at)) &&
+            facts_of(sheet, at)->distinct <= count &&
+            count_listings(actual, sheet->row_count) % count == 0) {
+            Question question = question_start(context);
+            OFFER(&question, "if it names models", {"model", at->name});
+            OFFER(&question, "if not",
+                  {ids != NULL ? "cluster" : "ignore", ids != NULL ? ids->name : at->name});
+            return ASK(&question, "%s lists the same cases %zu times, and '%s' may tell them apart",
+                       table->source, count, at->name);
+        }
+    }
+    return ASSAY_OK;
+}
+
 Status refuse_marks_as_scores(Context *context, const PredictionOptions *options,
                               const Sheet *sheet) {
     const Column *score = sheet->models->score;

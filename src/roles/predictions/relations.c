@@ -135,6 +135,23 @@ bool holds_residuals(const Column *column, const Column *outputs, const Column *
     return mismatch < rounding * size && !isnan(column->numbers[0]);
 }
 
+size_t count_listings(const Column *column, size_t row_count) {
+    enum { MAX_LISTINGS = 50, MIN_CELLS = 3 };
+    for (size_t count = MAX_LISTINGS; count > 1; count--) {
+        const size_t length = row_count / count;
+        bool is_stacked = row_count % count == 0 && length >= MIN_CELLS;
+        bool is_interleaved = is_stacked;
+        for (size_t row = 0; row < row_count && (is_stacked || is_interleaved); row++) {
+            is_stacked &= cell_value(column, row) == cell_value(column, row % length);
+            is_interleaved &= cell_value(column, row) == cell_value(column, row - row % count);
+        }
+        if (is_stacked || is_interleaved) {
+            return count;
+        }
+    }
+    return 1;
+}
+
 Status digest_groups(Arena *arena, const Column *values, const Column *groups, size_t row_count,
                      uint64_t **digests) {
     NEW(arena, *digests, groups->level_count);

@@ -34,6 +34,10 @@ bool column_tracks(const Column *outputs, const Column *actual, size_t row_count
 bool holds_residuals(const Column *column, const Column *outputs, const Column *actual,
                      size_t row_count);
 
+/* How many times over the column lists the same cells, one list after another or each cell so
+ * often in a row; 1 if it does not. */
+size_t count_listings(const Column *column, size_t row_count);
+
 /* By level of `groups`, a sum of hashes of `values`: equal where groups hold the same values, in
  * any order. The digest of two groups together is the sum of theirs. */
 MUST_USE Status digest_groups(Arena *arena, const Column *values, const Column *groups,

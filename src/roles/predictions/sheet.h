@@ -177,6 +177,9 @@ typedef struct Truth {
 /* The likeliest first, or where rows cannot tell, the last column first. */
 MUST_USE Status rank_truths(const Sheet *sheet, Truth **truths, size_t *count);
 
+/* Asks if the same cases are listed several times, and a column without a role may say by whom. */
+MUST_USE Status refuse_pooled_models(Context *context, const Sheet *sheet);
+
 /* Asks about a `score` of 0s and 1s, which may predict the class or mark the answers. */
 MUST_USE Status refuse_marks_as_scores(Context *context, const PredictionOptions *options,
                                        const Sheet *sheet);

@@ -260,11 +260,11 @@ static ColumnUse use_beside_value(const ScoreLayout *layout, const ScoresOptions
     if (is_wanted || may_be_total || may_be_key) {
         return USE_GUESS;
     }
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
     const bool may_be_models =
-        options->needs_rivals && !options->among_several &&
+        !options->among_several && facts_words_recur(facts) &&
         (columns->model == NULL ||
-         meanings_of(layout, columns->model)->strengths[MEANS_MODEL] == NAME_WEAK) &&
-        may_name_groups(layout, column);
+         meanings_of(layout, columns->model)->strengths[MEANS_MODEL] == NAME_WEAK);
     return may_be_models || (is_grid && meanings_of(layout, column)->measure == NULL) ? USE_NAMES
                                                                                       : USE_SKIP;
 }

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MIN_PLAIN_TASKS = 5, MAX_MODEL_RATIO = 100 };
+enum { MIN_PLAIN_TASKS = 8, MAX_MODEL_RATIO = 100 };
 enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5, MIN_UNLIKE_SIZE = 2 };
 
 static bool has_role(const ScoreColumns *columns, const Column *column) {

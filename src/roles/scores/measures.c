@@ -288,7 +288,8 @@ Status keep_main_measure(const ScoreLayout *layout, Table *table) {
     int best = 0;
     for (size_t level = 0; names != NULL && level < names->level_count; level++) {
         const HeaderMeanings name = header_meanings(names->levels[level]);
-        const int merit = name.is_whole[MEANS_MEASURE] ? merit_of(&name, true) : 0;
+        const int merit =
+            name.is_whole[MEANS_MEASURE] ? 2 * merit_of(&name, true) + name.is_of_test : 0;
         main = merit > best ? (int32_t)level : main;
         best = merit > best ? merit : best;
     }

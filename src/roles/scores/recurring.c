@@ -79,21 +79,22 @@ static Status add_setting(const ScoreLayout *layout, const Column *setting, Colu
     return ASSAY_OK;
 }
 
-/* Only if the settings leave a row for each model. */
-static Status name_by_settings(ScoreLayout *layout, Table *table, bool *is_settled) {
-    Column models = *layout->columns.model;
-    const Column *const end = table->columns + table->column_count;
-    for (const Column *at = table->columns; at < end && !*is_settled; at++) {
+/* Adds to the models' names each spare column that `qualifies` and tells more rows apart. `*last`
+ * becomes the last of them. */
+static Status refine_models(const ScoreLayout *layout,
+                            bool (*qualifies)(const ScoreLayout *, const Column *), Column *models,
+                            Grouping *groups, const Column **last) {
+    const Table *table = layout->resolver.table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         Grouping finer = {0};
-        if (is_spare(layout, at) && is_setting(layout, at)) {
-            TRY(group_rows(layout, (JoinSide){.keys = {&models, at}}, &finer));
+        if (groups->count < table->row_count && is_spare(layout, at) && qualifies(layout, at)) {
+            TRY(group_rows(layout, (JoinSide){.keys = {&groups->codes, at}}, &finer));
         }
-        TRY(finer.count > models.level_count ? add_setting(layout, at, &models) : ASSAY_OK);
-        *is_settled = models.level_count == table->row_count;
-    }
-    if (*is_settled) {
-        table->columns[layout->columns.model - table->columns] = models;
-        resolved(&layout->resolver, layout->columns.model)->has_facts = false;
+        if (finer.count > groups->count) {
+            TRY(add_setting(layout, at, models));
+            *groups = finer;
+            *last = at;
+        }
     }
     return ASSAY_OK;
 }
@@ -118,7 +119,7 @@ const Column *find_parameter(const ScoreLayout *layout, bool must_vary) {
 static bool is_of_grid(const ScoreLayout *layout, const Column *column) {
     const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
     const Meaning aside = aside_of(layout, column);
-    return is_spare(layout, column) && !column->is_date &&
+    return !column->is_date &&
            (is_setting(layout, column) ||
             ((aside == MEANING_COUNT || aside == MEANS_COUNT) && !may_part_rows(layout, column) &&
              !is_named(layout, column, MEANS_COMMENT) && 2 * facts->distinct <= facts->known));
@@ -172,17 +173,7 @@ Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *ta
     const JoinSide side = {.keys = {keys->dataset, keys->item, keys->repeat, keys->fold, &models}};
     TRY(group_rows(layout, side, &groups));
     const Column *host = NULL;
-    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        Grouping finer = {0};
-        if (is_of_grid(layout, at)) {
-            TRY(group_rows(layout, (JoinSide){.keys = {&groups.codes, at}}, &finer));
-        }
-        if (finer.count > groups.count) {
-            TRY(add_setting(layout, at, &models));
-            groups = finer;
-            host = at;
-        }
-    }
+    TRY(refine_models(layout, is_of_grid, &models, &groups, &host));
     if (host == NULL) {
         return ASSAY_OK;
     }
@@ -204,6 +195,13 @@ static const char *likeliest_label(const ColumnFacts *facts) {
         best = part_of_mark(label) > part_of_mark(best) ? label : best;
     }
     return best;
+}
+
+/* A few words that recur, and name neither measures nor parts of the data. */
+static bool may_name_groups(const ScoreLayout *layout, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    return facts_words_recur(facts) && meanings_of(layout, column)->measure == NULL &&
+           !lists_measures(column) && part_of_mark(likeliest_label(facts)) == PART_UNKNOWN;
 }
 
 /* As in a tracker's export, `names` has a name for each run. */
@@ -290,12 +288,15 @@ static bool take_as_tasks(ScoreLayout *layout, const Column *column) {
     ScoreColumns *keys = &layout->columns;
     const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
     const bool are_folds = text_starts_folded(column->name, "fold");
-    if (has_tasks(keys) || may_part_rows(layout, column) ||
+    const Column *value = keys->value != NULL ? keys->value : first_measure(layout, false);
+    /* Beside a plain `value`, the names may be those of unknown measures. */
+    if (has_tasks(keys) || may_part_rows(layout, column) || value == NULL ||
+        meanings_of(layout, value)->measure == NULL ||
         !(are_folds || (!facts->are_numbers && facts->distinct >= MIN_TASKS))) {
         return false;
     }
     *(are_folds ? &keys->fold : &keys->dataset) = column;
-    keys->value = keys->value != NULL ? keys->value : first_measure(layout, false);
+    keys->value = value;
     layout->is_long = true;
     return true;
 }
@@ -396,13 +397,6 @@ static Status find_repeats(ScoreLayout *layout, const Grouping *groups, Table *t
     return ASSAY_OK;
 }
 
-bool may_name_groups(const ScoreLayout *layout, const Column *column) {
-    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
-    return facts->known > 0 && !facts->are_numbers && !facts_are_free_text(facts) &&
-           meanings_of(layout, column)->measure == NULL && !lists_measures(column) &&
-           part_of_mark(likeliest_label(facts)) == PART_UNKNOWN;
-}
-
 /* With whatever else it takes to tell the rows apart. */
 static Status offer_models(Question *question, const ScoreLayout *layout, const Column *models,
                            bool is_complete) {
@@ -428,7 +422,9 @@ Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options) {
     Context *context = layout->resolver.context;
     const Table *table = layout->resolver.table;
     ScoreColumns *keys = &layout->columns;
-    if (options->among_several || options->repeats_in_order || !options->needs_rivals) {
+    if (options->among_several || options->repeats_in_order ||
+        (!options->needs_rivals && !has_tasks(keys)) ||
+        (keys->item != NULL && keys->item->level_count == table->row_count)) {
         return ASSAY_OK;
     }
     Question question = question_start(context);
@@ -564,6 +560,11 @@ static Status drop_copies(const ScoreLayout *layout, const Grouping *groups, Tab
     return table_keep_rows(context->arena, firsts, count, table);
 }
 
+/* A model is both its `model` and its `method`. */
+static bool names_variants(const ScoreLayout *layout, const Column *column) {
+    return is_named(layout, column, MEANS_MODEL) && may_name_groups(layout, column);
+}
+
 Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, Table *table) {
     const ScoreColumns *keys = &layout->columns;
     if (keys->model == NULL || !names_every_row(keys->model, table->row_count) ||
@@ -582,21 +583,18 @@ Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, 
         .keys = {keys->model, keys->dataset, keys->item, keys->repeat, keys->fold}};
     TRY(may_recur ? group_rows(layout, side, &groups) : ASSAY_OK);
     TRY(groups.count < table->row_count ? drop_copies(layout, &groups, table) : ASSAY_OK);
-    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        Grouping finer = {0};
-        if (groups.count < table->row_count && options->model == NULL && is_spare(layout, at) &&
-            is_named(layout, at, MEANS_MODEL) && may_name_groups(layout, at)) {
-            TRY(group_rows(layout, (JoinSide){.keys = {&groups.codes, at}}, &finer));
-        }
-        if (finer.count > groups.count) { /* a model is both its `model` and its `method` */
-            TRY(add_setting(layout, at, &table->columns[keys->model - table->columns]));
-            groups = finer;
-        }
-    }
-    resolved(&layout->resolver, keys->model)->has_facts = false;
+    Column *models = &table->columns[keys->model - table->columns];
+    const Column *last = NULL;
+    TRY(options->model == NULL ? refine_models(layout, names_variants, models, &groups, &last)
+                               : ASSAY_OK);
+    resolved(&layout->resolver, models)->has_facts = false;
     bool is_settled = groups.count == table->row_count;
-    if (!is_settled && !has_tasks(keys)) {
-        TRY(name_by_settings(layout, table, &is_settled));
+    if (!is_settled && !has_tasks(keys)) { /* settings serve only if they leave a row a model */
+        Column settings = *models;
+        Grouping finer = groups;
+        TRY(refine_models(layout, is_setting, &settings, &finer, &last));
+        is_settled = finer.count == table->row_count;
+        *models = is_settled ? settings : *models;
     } else if (!is_settled && keys->fold != NULL && options->repeat == NULL) {
         TRY(find_repeats(layout, &groups, table, &is_settled));
     }

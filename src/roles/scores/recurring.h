@@ -14,9 +14,6 @@ const Column *find_parameter(const ScoreLayout *layout, bool must_vary);
  * "max_depth=3, lambda=1". `table` is the layout's. */
 MUST_USE Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *table);
 
-/* Its first cells are a few words, which recur. */
-bool may_name_groups(const ScoreLayout *layout, const Column *column);
-
 /* In a long table where no header names the models, takes the one column of words that tells a
  * task's rows apart. If there is no such one, it asks. */
 MUST_USE Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options);

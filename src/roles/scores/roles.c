@@ -16,6 +16,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MAX_FEW_ROWS = 12 };
+
 static Status find_lone_value(Context *context, const Table *table, ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
     Question question = question_start(context);
@@ -173,6 +175,14 @@ static bool has_words(const ScoreLayout *layout, const Column *column) {
     return !resolver_facts(&layout->resolver, column)->are_numbers;
 }
 
+/* As a question or a file's name does. */
+static bool names_an_item(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return strchr(name, '?') != NULL ||
+           (dot != NULL && strspn(dot + 1, "abcdefghijklmnopqrstuvwxyz") == strlen(dot + 1) &&
+            strlen(dot) <= strlen(".jpeg"));
+}
+
 /* Under a header that says nothing, a few short names, none of them a data set's. */
 static bool may_name_models(const ScoreLayout *layout, const Column *column) {
     enum { MAX_PLAIN_MODELS = 50, MAX_NAME_BYTES = 60 };
@@ -182,7 +192,7 @@ static bool may_name_models(const ScoreLayout *layout, const Column *column) {
                name_strength(column->name, MEANS_ACTUAL) == NAME_ABSENT;
     for (size_t level = 0; may && level < column->level_count; level++) {
         const char *name = column->levels[level];
-        may = strlen(name) <= MAX_NAME_BYTES &&
+        may = strlen(name) <= MAX_NAME_BYTES && !names_an_item(name) &&
               name_strength(name, MEANS_BENCHMARK) == NAME_ABSENT &&
               !text_starts_folded(name, "fold");
     }
@@ -211,10 +221,12 @@ static Status settle_unnamed_rows(Context *context, const Table *table,
         (has_tasks(columns) && parameter == NULL)) {
         return ASSAY_OK;
     }
-    if (names == NULL && options->needs_rivals && may_name_models(layout, layout->first) &&
-        facts_have_fractions(resolver_facts(&layout->resolver, value))) {
+    const bool are_named = may_name_models(layout, layout->first) &&
+                           facts_have_fractions(resolver_facts(&layout->resolver, value));
+    if (names == NULL && options->needs_rivals && are_named) {
         names = layout->first; /* one model's tasks would leave nothing to compare */
     }
+    names = table_lookup(table, "support") == NULL ? names : NULL; /* or they are classes */
     if (names != NULL && (options->needs_rivals || has_errors || parameter != NULL) &&
         (columns->value != NULL || parameter != NULL)) {
         const bool is_chosen = options->value != NULL || options->metric != NULL;
@@ -223,7 +235,10 @@ static Status settle_unnamed_rows(Context *context, const Table *table,
         return ASSAY_OK;
     }
     const Column *first = layout->first;
-    const bool may_be_models = options->needs_rivals && columns->value != NULL;
+    const bool may_be_models =
+        columns->value != NULL &&
+        (options->needs_rivals ||
+         (are_named && table->row_count <= MAX_FEW_ROWS && table_lookup(table, "support") == NULL));
     if ((parameter == NULL && !may_be_models) || first == value ||
         (parameter == NULL &&
          !(has_words(layout, first) && is_unique_text(first, table->row_count)))) {

@@ -16,7 +16,11 @@ bool holds_measures(const ScoreLayout *layout, const ColumnList *series) {
     size_t losses = 0;
     for (size_t index = 0; index < series->count; index++) {
         const HeaderMeanings *name = meanings_of(layout, series->items[index]);
+        const char *cutoff = strchr(series->items[index]->name, '@');
         if (names_only_a_measure(series->items[index]->name) ||
+            (first != NULL &&
+             name->is_of_test != meanings_of(layout, series->items[0])->is_of_test) ||
+            (cutoff != NULL && strstr(series->items[0]->name, cutoff) == NULL) || /* P@1 and P@5 */
             part_of_mark(series->items[index]->name) == PART_TRAINING) {
             return true;
         }
