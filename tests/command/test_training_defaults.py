@@ -122,6 +122,12 @@ def test_times_imply_the_plan(assay, command):
     assert assay.json(*words) == assay.json(*words, "--plan", "time")
 
 
+def test_decompose_does_not_train_on_the_future_unasked(assay):
+    words = ("decompose", write(assay, noise(), t=SHUFFLED), "-l", "nb", "--time", "t")
+    assert "--test-data" in assay.refusal(*words, status=2)
+    assert "time-leak" in assay.notes(assay.json(*words, "--plan", "bootstrap:repeats=20"))
+
+
 def test_in_time_order_an_owners_past_may_be_trained_on(assay):
     data = write(assay, noise(), t=np.arange(ROWS), customer=np.arange(ROWS) % 20)
     assert len(assay.json("split", data, "--time", "t")["splits"][0]["train"]) == 35

@@ -133,6 +133,13 @@ static Status open_dataset(Context *context, const Settings *settings, const Arg
             context,
             "⟦--plan⟧ and ⟦--resamples⟧ both say how many training sets to draw; keep one");
     }
+    const DatasetOptions *roles = &settings->study.dataset;
+    if (roles->time != NULL && roles->test_data == NULL && settings->study.plan == NULL) {
+        return BAD_USAGE(context,
+                         "decompose predicts each row from many training sets, which would hold "
+                         "rows of a later ⟦--time⟧; give the later rows as ⟦--test-data⟧, or ask "
+                         "for that with ⟦--plan bootstrap⟧");
+    }
     /* The plan is read afterwards, since here one may go with a test file. */
     StudyOptions options = settings->study;
     options.plan = options.dataset.test_data != NULL ? NULL : options.plan;
