@@ -60,11 +60,14 @@ static bool names_a_table(const char *name) {
 
 /* A table beside these is likely a summary of them. lighteval's details are tables only in form. */
 static bool names_a_log(const char *name) {
-    const bool is_json = path_has_extension(name, ".json") || path_has_extension(name, ".jsonl");
-    const bool is_details =
-        text_starts_folded(name, "details_") && path_has_extension(name, ".parquet");
+    const bool is_dated = log_find_date(name) != NULL;
     return path_has_extension(name, ".eval") ||
-           ((is_json || is_details) && log_find_date(name) != NULL);
+           (is_dated && text_starts_folded(name, "samples_") &&
+            path_has_extension(name, ".jsonl")) ||
+           (is_dated && text_starts_folded(name, "results_") &&
+            path_has_extension(name, ".json")) ||
+           (is_dated && text_starts_folded(name, "details_") &&
+            path_has_extension(name, ".parquet"));
 }
 
 static Status expand_folder(Context *context, Input input, InputList *files) {

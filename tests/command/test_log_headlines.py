@@ -167,6 +167,19 @@ def test_inspect_perplexity(assay, metric, total):
     assert assay.json("compare", "logs")["leader"] == "good"
 
 
+def test_an_indented_log_reads_as_a_compact_one(assay):
+    samples = [each | {"input": "\n    },\n  ]"} for each in inspect_samples(RUNS)]
+    log = inspect_header({"accuracy": {"value": 13 / 24}}) | {"samples": samples, "last": [{}]}
+    text = json.dumps(log, indent=2)
+    uneven = text.replace("\n    },", "},", 3)
+    for each in text, uneven, json.dumps(log, indent=2, sort_keys=True), json.dumps(log):
+        assert assert_reproduced(assay, 13 / 24, assay.write("run.json", each))["missing"] == []
+    before, _, after = text.rpartition('"id": 5')
+    assay.write("run.json", f'{before}"no": 5{after}')
+    line = before.count("\n")
+    assert f"line {line}: the sample has no id" in assay.refusal("score", "run.json")
+
+
 def test_a_metric_of_ones_own_is_given_as_stated(assay):
     write_inspect(assay, inspect_header({"worst": {"value": 0.1}}), inspect_samples(RUNS))
     assert_stated(assay, 0.1, "aggregates by 'worst'", "run.eval")

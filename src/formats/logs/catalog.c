@@ -30,6 +30,18 @@ const LogFormat *log_format_recognise(const LogFile *file, bool is_binary) {
     return NULL;
 }
 
+Status log_format_by_long_list(LogFile *file, const LogFormat **format) {
+    *format = NULL;
+    for (size_t i = 0; i < COUNT_OF(formats) && *format == NULL; i++) {
+        if (formats[i]->long_list != NULL) {
+            TRY(long_list_find(file->context, file->source, formats[i]->long_list,
+                               &file->long_list));
+            *format = file->long_list.count > 0 ? formats[i] : NULL;
+        }
+    }
+    return ASSAY_OK;
+}
+
 bool log_is_clutter(const char *name) {
     return log_value_bit(clutter, name) != 0 || path_has_extension(name, ".checkpoints");
 }

@@ -7,6 +7,9 @@
 /* The first that takes the file as bytes, or as the JSON of its `first` value; or NULL. */
 const LogFormat *log_format_recognise(const LogFile *file, bool is_binary);
 
+/* The first whose long list the file has, which is then found; or NULL. */
+MUST_USE Status log_format_by_long_list(LogFile *file, const LogFormat **format);
+
 /* Whether a file or folder is one that a harness keeps beside its logs, with no scores to read. */
 bool log_is_clutter(const char *name);
 

@@ -6,6 +6,7 @@
 #include "formats/json.h"
 #include "formats/logs/corpus.h"
 #include "formats/logs/log.h"
+#include "formats/logs/long_list.h"
 #include "io/path.h"
 
 typedef struct Measure {
@@ -72,6 +73,7 @@ typedef struct LogFile {
     const char *origin; /* NULL unless it was found below a folder, which this is */
     JsonReader *reader; /* NULL for a binary file */
     const Json *first;  /* the first value in the file, which the reader has just given */
+    LongList long_list; /* if it has elements, the source is its outline */
     Draft **drafts;
     size_t draft_count, draft_capacity;
 } LogFile;
@@ -82,6 +84,7 @@ struct LogFormat {
     bool is_binary;
     bool (*recognises)(const LogFile *file);
     Status (*read)(LogFile *file);
+    const char *long_list; /* the opening of one that `read` visits (long_list.h), or NULL */
 };
 
 extern const LogFormat helm_instances_format;
@@ -145,9 +148,6 @@ void settings_add_members(Buffer *settings, const Json *object);
 /* The same for text such as "pretrained=m,revision=2", and for JSON that is either. */
 void settings_add_pairs(Buffer *settings, Field text);
 void settings_add_arguments(Buffer *settings, const Json *arguments);
-
-/* Adds only a value, as settings_add shortens it. */
-void settings_add_value(Buffer *text, Field value);
 
 /* A hash of JSON that does not depend on how it is indented. */
 uint64_t hash_json(const Json *value, uint64_t seed);

@@ -6,14 +6,42 @@
 #include <fts.h>
 #include <string.h>
 
+enum { LOG_DEPTH = 3 }; /* to the members of a log's samples */
+
+/* Whatever fails in outline is read again as a whole, for it may only be indented oddly,
+ * and so that a fault is told with its true line. */
+static Status read_in_outline(LogFile file, LogList *found, bool *is_read) {
+    TRY(log_format_by_long_list(&file, &file.format));
+    if (file.format == NULL) {
+        return ASSAY_OK;
+    }
+    JsonReader reader;
+    file.source = &file.long_list.outline;
+    file.reader = &reader;
+    json_open(file.context, file.source, 0, &reader);
+    file.first = json_next(&reader, LOG_DEPTH);
+    *is_read = file.first != NULL && log_format_recognise(&file, false) == file.format;
+    const Status status = json_close(&reader, *is_read ? log_file_read(&file, found) : ASSAY_OK);
+    if (status == ASSAY_BAD_INPUT) {
+        *is_read = false;
+        *file.context->error = (Error){0};
+        return ASSAY_OK;
+    }
+    return status;
+}
+
 /* A named file that does not start with JSON is for another reader to judge. In a folder, it may be
  * a damaged log. */
 static Status read_text(LogFile *file, LogList *found) {
-    enum { LOG_DEPTH = 3 }; /* to the members of a log's samples */
     const Source *source = file->source;
     const char *start = source->bytes;
     const char first = json_peek(&start, start + source->length);
     if (first != '{' && first != '[' && file->origin == NULL) {
+        return ASSAY_OK;
+    }
+    bool is_read = false;
+    TRY(read_in_outline(*file, found, &is_read));
+    if (is_read) {
         return ASSAY_OK;
     }
     JsonReader reader;

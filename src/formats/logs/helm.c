@@ -157,7 +157,8 @@ static Status read_totals(LogFile *file) {
     return draft_of_totals(draft);
 }
 
-const LogFormat helm_totals_format = {&helm, false, recognises_totals, read_totals};
+const LogFormat helm_totals_format = {
+    .harness = &helm, .recognises = recognises_totals, .read = read_totals};
 
 static bool recognises_instances(const LogFile *file) {
     const Json *record = json_starts(file->first, '[') ? json_first(file->first) : NULL;
@@ -207,4 +208,5 @@ static Status read_instances(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat helm_instances_format = {&helm, false, recognises_instances, read_instances};
+const LogFormat helm_instances_format = {
+    .harness = &helm, .recognises = recognises_instances, .read = read_instances};

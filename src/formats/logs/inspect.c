@@ -124,6 +124,10 @@ Status inspect_settle(InspectLog *inspect, bool *needs_reductions) {
         log->has_parts = false;
         log->lead_part = NULL;
     }
+    if (draft->chosen != NULL && draft->chosen->is_price) { /* a reducer is for scores */
+        log->reducer = (Reducer){0};
+        log->reducer_name = NULL;
+    }
     TRY(draft_settle(draft));
     size_t invalidated = 0;
     for (size_t i = 0; i < draft->keys.count; i++) {
@@ -186,21 +190,26 @@ static bool recognises_json(const LogFile *file) {
             (json_get(eval, "task") != NULL && json_get(eval, "model") != NULL));
 }
 
+static Status visit_sample(void *log, const Json *sample) {
+    return inspect_add_sample(log, sample);
+}
+
 static Status read_json(LogFile *file) {
     InspectLog log = {0};
     TRY(log_file_check_end(file));
     TRY(inspect_read_header(file, file->first, &log));
-    for (const Json *sample = json_first(json_get(file->first, "samples")); sample != NULL;
-         sample = sample->next) {
-        TRY(inspect_add_sample(&log, sample));
-    }
+    TRY(long_list_visit(file->context, &file->long_list, json_get(file->first, "samples"),
+                        visit_sample, &log));
     bool needs_reductions = false;
     TRY(inspect_settle(&log, &needs_reductions));
     return needs_reductions ? inspect_take_reductions(&log, json_get(file->first, "reductions"))
                             : ASSAY_OK;
 }
 
-const LogFormat inspect_json_format = {&inspect_harness, false, recognises_json, read_json};
+const LogFormat inspect_json_format = {.harness = &inspect_harness,
+                                       .recognises = recognises_json,
+                                       .read = read_json,
+                                       .long_list = "\n  \"samples\": [\n"};
 
 static bool recognises_eval_set(const LogFile *file) {
     return json_get(file->first, "eval_set_id") != NULL &&
@@ -227,5 +236,5 @@ static Status read_eval_set(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat inspect_eval_set_format = {&inspect_harness, false, recognises_eval_set,
-                                           read_eval_set};
+const LogFormat inspect_eval_set_format = {
+    .harness = &inspect_harness, .recognises = recognises_eval_set, .read = read_eval_set};

@@ -5,7 +5,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-enum { ZIP_NAME_OFFSET = 30 };
+enum { ZIP_NAME_OFFSET = 30, ENTRIES_HELD = 256 };
 
 /* The last entry of each of these names is kept. A run that was killed has only the first. */
 enum { START, HEADER, SUMMARIES, REDUCTIONS, PART_COUNT };
@@ -67,6 +67,7 @@ static Status read_sample(Archive *archive, struct archive *zip, const char *nam
 static Status visit_entries(Archive *archive, struct archive *zip, Visit visit) {
     const Source *source = archive->file->source;
     struct archive_entry *entry = NULL;
+    size_t count = 0;
     archive_read_support_format_zip_seekable(zip);
     int outcome = archive_read_open_memory(zip, source->bytes, source->length);
     while (outcome >= ARCHIVE_WARN) {
@@ -79,6 +80,9 @@ static Status visit_entries(Archive *archive, struct archive *zip, Visit visit) 
             const char *name = archive_entry_pathname(entry);
             TRY(visit(archive, zip, name != NULL ? name : "samples/?.json"));
             TRY(progress_poll(archive->file->context));
+            if (++count % ENTRIES_HELD == 0) {
+                source_pass(source, source->bytes, source->bytes + source->length);
+            }
         }
     }
     return BAD_INPUT(archive->file->context,
@@ -158,4 +162,7 @@ static bool recognises_archive(const LogFile *file) {
            source_signature(&name, first_names, COUNT_OF(first_names)) != NULL;
 }
 
-const LogFormat inspect_archive_format = {&inspect_harness, true, recognises_archive, read_archive};
+const LogFormat inspect_archive_format = {.harness = &inspect_harness,
+                                          .is_binary = true,
+                                          .recognises = recognises_archive,
+                                          .read = read_archive};

@@ -130,7 +130,8 @@ static Status read_totals(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat lighteval_totals_format = {&lighteval, false, recognises_totals, read_totals};
+const LogFormat lighteval_totals_format = {
+    .harness = &lighteval, .recognises = recognises_totals, .read = read_totals};
 
 static bool recognises_details(const LogFile *file) {
     const char *name = path_file_name(file->source->path);
@@ -249,4 +250,7 @@ static Status read_details(LogFile *file) {
     return add_rows(draft, &table);
 }
 
-const LogFormat lighteval_details_format = {&lighteval, true, recognises_details, read_details};
+const LogFormat lighteval_details_format = {.harness = &lighteval,
+                                            .is_binary = true,
+                                            .recognises = recognises_details,
+                                            .read = read_details};

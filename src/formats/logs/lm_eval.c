@@ -238,5 +238,5 @@ static Status read_samples(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat lm_eval_samples_format = {&lm_eval_harness, false, recognises_samples,
-                                          read_samples};
+const LogFormat lm_eval_samples_format = {
+    .harness = &lm_eval_harness, .recognises = recognises_samples, .read = read_samples};

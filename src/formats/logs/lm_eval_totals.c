@@ -269,4 +269,5 @@ static Status read_totals(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat lm_eval_totals_format = {&lm_eval_harness, false, recognises, read_totals};
+const LogFormat lm_eval_totals_format = {
+    .harness = &lm_eval_harness, .recognises = recognises, .read = read_totals};

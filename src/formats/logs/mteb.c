@@ -87,4 +87,4 @@ static Status read_task(LogFile *file) {
                      draft->log.path);
 }
 
-const LogFormat mteb_format = {&mteb, false, recognises, read_task};
+const LogFormat mteb_format = {.harness = &mteb, .recognises = recognises, .read = read_task};

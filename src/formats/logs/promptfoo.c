@@ -103,7 +103,7 @@ static const char *name_test(Arena *arena, const Json *result) {
                   (unsigned long long)(hash >> 16U));
 }
 
-static Status add_result(Output *results, const Json *result) {
+static Status add_result(void *results, const Json *result) {
     Draft *draft = NULL;
     DraftAnswer *answer = NULL;
     TRY(draft_of_column(results, result, &draft));
@@ -166,10 +166,8 @@ static Status read_results(LogFile *file) {
     } else {
         TRY(log_file_check_end(file));
         results.prompts = json_get(summary_of(file->first), "prompts");
-        for (const Json *result = json_first(json_get(summary_of(file->first), "results"));
-             result != NULL; result = result->next) {
-            TRY(add_result(&results, result));
-        }
+        TRY(long_list_visit(file->context, &file->long_list,
+                            json_get(summary_of(file->first), "results"), add_result, &results));
     }
     for (size_t i = 0; i < file->draft_count; i++) {
         TRY(part_duplicates(file->drafts[i]));
@@ -177,4 +175,7 @@ static Status read_results(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat promptfoo_format = {&promptfoo, false, recognises, read_results};
+const LogFormat promptfoo_format = {.harness = &promptfoo,
+                                    .recognises = recognises,
+                                    .read = read_results,
+                                    .long_list = "\n    \"results\": [\n"};

@@ -10,11 +10,33 @@ static const char incidental_keys[] =
     "batch_size,max_batch_size,batch,device,device_map,parallelize,tensor_parallel_size,"
     "data_parallel_size,pipeline_parallel_size,gpu_memory_utilization,num_concurrent,"
     "concurrent_requests,max_connections,adaptive_connections,max_retries,timeout,attempt_timeout,"
-    "cache,cache_dir,cache_prompt,trust_remote_code,token,custom_outputs";
+    "cache,cache_dir,cache_prompt,trust_remote_code,custom_outputs";
 
-/* Any key with one of these in it. A secret must never reach a model's name. */
-static const char *const incidental_words[] = {
-    "seed", "key", "secret", "password", "auth", "header", "hf_token", "access_token", "api_token"};
+/* The value of a key with one of these in it must never reach a name. */
+static const char *const secret_words[] = {"api_key",  "apikey",       "secret",
+                                           "password", "header",       "auth_token",
+                                           "hf_token", "access_token", "api_token"};
+
+typedef struct FoldedKey {
+    char text[LONGEST_VALUE + 1];
+} FoldedKey;
+
+static FoldedKey fold_key(Field key) {
+    FoldedKey folded = {{0}};
+    for (size_t i = 0; i < key.length && i < LONGEST_VALUE; i++) {
+        folded.text[i] = ascii_lower(key.text[i]);
+    }
+    return folded;
+}
+
+static bool is_secret(Field key) {
+    const FoldedKey folded = fold_key(key);
+    bool is_listed = text_equal(folded.text, "token");
+    for (size_t i = 0; i < COUNT_OF(secret_words); i++) {
+        is_listed |= strstr(folded.text, secret_words[i]) != NULL;
+    }
+    return is_listed;
+}
 
 static uint64_t hash_unspaced(Field text, uint64_t seed) {
     char piece[256];
@@ -36,10 +58,10 @@ uint64_t hash_json(const Json *value, uint64_t seed) {
 
 /* On one line. A long value keeps its start, and a list, object or address, which may hold a
  * secret, nothing; a hash stands for the rest. */
-void settings_add_value(Buffer *text, Field value) {
+static void add_shortened(Buffer *text, Field value, bool is_hidden) {
     const bool is_nested = value.length > 0 && (value.text[0] == '{' || value.text[0] == '[');
     size_t kept = value.length <= LONGEST_VALUE ? value.length : KEPT_BYTES;
-    kept = is_nested || memmem(value.text, value.length, "://", 3) != NULL
+    kept = is_hidden || is_nested || memmem(value.text, value.length, "://", 3) != NULL
                ? 0
                : utf8_valid_prefix(value.text, kept);
     for (size_t i = 0; i < kept; i++) {
@@ -53,24 +75,17 @@ void settings_add_value(Buffer *text, Field value) {
 
 void settings_add(Buffer *settings, Field key, Field value) {
     if (value.length > 0 && !field_is(value, "null") && !field_is(value, "{}")) {
-        settings_add_value(settings, key);
+        add_shortened(settings, key, false);
         buffer_add(settings, "=");
-        settings_add_value(settings, value);
+        add_shortened(settings, value, is_secret(key));
         buffer_add(settings, "\n");
     }
 }
 
 static void add_unless_incidental(Buffer *settings, Field key, Field value) {
-    char folded[LONGEST_VALUE + 1] = {0};
-    const size_t length = key.length < LONGEST_VALUE ? key.length : LONGEST_VALUE;
-    for (size_t i = 0; i < length; i++) {
-        folded[i] = ascii_lower(key.text[i]);
-    }
-    bool is_incidental = log_value_bit(incidental_keys, folded) != 0;
-    for (size_t i = 0; i < COUNT_OF(incidental_words); i++) {
-        is_incidental |= strstr(folded, incidental_words[i]) != NULL;
-    }
-    if (!is_incidental) {
+    const FoldedKey folded = fold_key(key);
+    if (log_value_bit(incidental_keys, folded.text) == 0 && strstr(folded.text, "seed") == NULL &&
+        !is_secret(key)) {
         settings_add(settings, key, value);
     }
 }

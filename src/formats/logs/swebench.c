@@ -119,7 +119,8 @@ static Status read_lists(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat swebench_lists_format = {&swebench_harness, false, recognises_lists, read_lists};
+const LogFormat swebench_lists_format = {
+    .harness = &swebench_harness, .recognises = recognises_lists, .read = read_lists};
 
 static bool recognises_nested(const LogFile *file) {
     const Json *model = json_starts(file->first, '{') ? json_first(file->first) : NULL;
@@ -157,4 +158,5 @@ static Status read_nested(LogFile *file) {
     return log_file_check_end(file);
 }
 
-const LogFormat swebench_nested_format = {&swebench_harness, false, recognises_nested, read_nested};
+const LogFormat swebench_nested_format = {
+    .harness = &swebench_harness, .recognises = recognises_nested, .read = read_nested};

@@ -64,4 +64,5 @@ static Status read_results(LogFile *file) {
     return ASSAY_OK;
 }
 
-const LogFormat terminal_bench_format = {&terminal_bench, false, recognises, read_results};
+const LogFormat terminal_bench_format = {
+    .harness = &terminal_bench, .recognises = recognises, .read = read_results};
