@@ -6,7 +6,6 @@
     CODE(NOTE_ALREADY_ANSWERED, "already-answered")                   \
     CODE(NOTE_ASSUMED_FOLDS, "assumed-folds")                         \
     CODE(NOTE_ASSUMED_ITEMS, "assumed-items")                         \
-    CODE(NOTE_BIASED_INTERVAL, "biased-interval")                     \
     CODE(NOTE_CLASS_FIRST, "class-first")                             \
     CODE(NOTE_CLIPPED, "clipped")                                     \
     CODE(NOTE_CODE, "code")                                           \
@@ -24,7 +23,6 @@
     CODE(NOTE_FAILED_FITS, "failed-fits")                             \
     CODE(NOTE_FAILED_RUNS, "failed-runs")                             \
     CODE(NOTE_FEW_NEIGHBOURS, "few-neighbours")                       \
-    CODE(NOTE_FEW_TRAINING_SETS, "few-training-sets")                 \
     CODE(NOTE_FIRST_FILTER, "first-filter")                           \
     CODE(NOTE_FORWARD_SELECTION, "forward-selection")                 \
     CODE(NOTE_FRAGILE, "fragile")                                     \

@@ -249,7 +249,7 @@ static RateVariance rate_variance(const Method *method, const SamplingDesign *de
 }
 
 Status infer_class_rates(Context *context, const ModelPredictions *predictions,
-                         IntervalRequest request, ClassEstimates *classes, unsigned *cautions) {
+                         IntervalRequest request, ClassEstimates *classes) {
     const SamplingDesign design = design_of_rows(predictions);
     const size_t class_count = predictions->actual.class_count;
     SampleSummary summary;
@@ -281,7 +281,6 @@ Status infer_class_rates(Context *context, const ModelPredictions *predictions,
             classes[label].of[rate] = is_jaccard && ratio.whole > 0
                                           ? f1_from_jaccard(counts, found.estimate)
                                           : found.estimate;
-            *cautions |= found.cautions;
         }
     }
     arena_rewind(context->arena, mark);

@@ -10,6 +10,8 @@
 
 enum { MAX_BLOCKS = 20, MIN_RUNS = 3, POLL_POINTS = 4096 };
 
+static const double SQUARES_STRETCH = 9; /* set by simulation */
+
 static const char METHOD[] = "two-way-jackknife";
 
 typedef struct Parts {
@@ -249,27 +251,37 @@ static Status spread_of_points(Context *context, const Jackknife *jackknife, Spr
     return ASSAY_OK;
 }
 
+static double error_of_points(const Spread *points, Part part) {
+    return points->roots.of[part] * sqrt((double)points->count / (double)(points->count - 1));
+}
+
+static double error_of_runs(const Spread *runs, Part part) {
+    return runs->roots.of[part] * sqrt((double)(runs->count - 1) / (double)runs->count);
+}
+
 /* The two variances add, and share their degrees of freedom by Satterthwaite's rule. */
 static double half_width(const Spread *points, const Spread *runs, Part part, double level) {
-    const double point_df = (double)points->count - 1;
-    const double run_df = (double)runs->count - 1;
-    const double of_points = points->roots.of[part] * sqrt((double)points->count / point_df);
-    const double of_runs = runs->roots.of[part] * sqrt(run_df / (double)runs->count);
+    const double of_points = error_of_points(points, part);
+    const double of_runs = error_of_runs(runs, part);
     const double standard_error = hypot(of_points, of_runs);
     if (standard_error == 0) {
         return 0;
     }
-    const double df = 1 / (pow(of_points / standard_error, 4) / point_df +
-                           pow(of_runs / standard_error, 4) / run_df);
+    const double df = 1 / (pow(of_points / standard_error, 4) / (double)(points->count - 1) +
+                           pow(of_runs / standard_error, 4) / (double)(runs->count - 1));
     return standard_error * student_quantile((1 + level) / 2, df);
 }
 
-/* A mean of squares that came out low has too small a standard error as well, so its upper end is
- * taken on the log scale. A bias can be next to 0 with any standard error, which that scale cannot
- * bear. */
-static double upper_end_of_squares(Part part, double value, double half) {
+/* A mean of few squares that came out low has too small a standard error as well. So above it, each
+ * source keeps its own degrees of freedom (Banerjee 1960), and is stretched by 1 + 9 / its count. A
+ * bias is the square of a mean over runs, and needs no stretch for those. */
+static double margin_above_squares(const Spread *points, const Spread *runs, size_t run_count,
+                                   Part part, double level) {
     const bool is_bias = part == PART_BIAS || part == PART_CORRECTED_BIAS;
-    return is_bias ? value + half : step_within(value, half, (Scale){.maximum = INFINITY});
+    return hypot(critical_value(level, (double)points->count - 1) * error_of_points(points, part) *
+                     (1 + SQUARES_STRETCH / (double)points->count),
+                 critical_value(level, (double)runs->count - 1) * error_of_runs(runs, part) *
+                     (is_bias ? 1 : 1 + SQUARES_STRETCH / (double)run_count));
 }
 
 static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, const Spread *runs,
@@ -299,8 +311,10 @@ static Estimate estimate_part(const Jackknife *jackknife, const Spread *points, 
     }
     const bool has_sign = part == PART_NET_VARIANCE || part == PART_WEIGHTED_NOISE;
     estimate.low = fmin(value, fmax(value - half, has_sign ? -1 : 0));
-    estimate.high =
-        is_squared ? upper_end_of_squares(part, value, half) : fmax(value, fmin(value + half, 1));
+    estimate.high = is_squared
+                        ? value + margin_above_squares(points, runs,
+                                                       jackknife->predicted->run_count, part, level)
+                        : fmax(value, fmin(value + half, 1));
     estimate.reason = NULL;
     return estimate;
 }

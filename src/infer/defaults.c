@@ -2,11 +2,15 @@
 #include "infer/interval/intervals.h"
 #include "infer/tests/tests.h"
 
+/* Beyond this, a t interval that allows for unseen extremes holds too, and is narrower. */
+enum { MAX_FEW_UNITS = 500 };
+
 /* What a row of the table can ask of the design, beside the statistic's properties. */
 enum {
     ON_ITEMS = 1U << 24U,
     ON_FOLDS = ON_ITEMS << TASK_FOLD,
     ON_DATASETS = ON_ITEMS << TASK_DATASET,
+    ON_FEW = 1U << 27U, /* MAX_FEW_UNITS or fewer */
     IN_CLUSTERS = 1U << 28U,
     IN_TIME_ORDER = 1U << 29U,
     IN_REPEATS = 1U << 30U /* of the same rows, by folds or other splits */
@@ -42,6 +46,7 @@ static const struct {
     {ON_FOLDS | IS_MEAN, &log_t_interval},
     {ON_FOLDS, &conservative_t_interval},
 
+    {IN_CLUSTERS | IS_METRIC, &macro_jackknife_interval},
     {IN_CLUSTERS | HAS_CLUSTER_TOTALS, &cr2_interval},
     {IN_CLUSTERS | IS_RATE, &t_interval},
     {IS_INFLATED, &delta_interval},
@@ -53,6 +58,9 @@ static const struct {
     {IS_UNADJUSTED | HAS_INFLUENCE, &delta_interval},
 
     {IS_PROPORTION, &wilson_or_exact_interval},
+    {IS_MEAN | ON_ITEMS | ON_FEW, &gaffke_interval},
+    {IS_MEAN | ON_ITEMS, &guarded_t_interval},
+    {IS_METRIC, &macro_jackknife_interval},
     {IS_METRIC, &adjusted_delta_interval},
     {IS_MEAN, &adjusted_t_interval},
     {IS_AUC, &adjusted_delong_interval},
@@ -79,6 +87,7 @@ const Method *choose_method(const Method *named, const Statistic *statistic,
         return named;
     }
     const unsigned holding = statistic->properties | (unsigned)ON_ITEMS << statistic->units |
+                             (statistic->count <= MAX_FEW_UNITS ? ON_FEW : 0U) |
                              (design->clusters != NULL ? IN_CLUSTERS : 0U) |
                              (design->periods != NULL ? IN_TIME_ORDER : 0U) |
                              (has_repeats(statistic, design) ? IN_REPEATS : 0U);

@@ -38,10 +38,9 @@ typedef struct ClassEstimates {
     Estimate of[RATE_COUNT];
 } ClassEstimates;
 
-/* Each declared class against the rest, from predicted classes. Adds to `cautions`. */
+/* Each declared class against the rest, from predicted classes. */
 MUST_USE Status infer_class_rates(Context *context, const ModelPredictions *predictions,
-                                  IntervalRequest request, ClassEstimates *classes,
-                                  unsigned *cautions);
+                                  IntervalRequest request, ClassEstimates *classes);
 
 /* How many splits it takes to test each row once. Any more are repeats. */
 double splits_in_one_pass(const Resampling *resampling);

@@ -58,7 +58,6 @@ Status infer_mean(Context *context, const Statistic *mean, const SamplingDesign 
     } else {
         TRY(infer(context, named, mean, design, &found));
     }
-    found.cautions = result->cautions |= found.cautions;
     *result = isnan(found.estimate.low) ? *result : found;
     return ASSAY_OK;
 }

@@ -20,6 +20,8 @@ typedef enum Misfit {
     MISFIT_NEEDS_FIVE_BY_TWO,
     MISFIT_NEEDS_PROPORTION,
     MISFIT_NEEDS_MEAN,
+    MISFIT_NEEDS_LIMITS, /* a mean whose values have both */
+    MISFIT_NEEDS_CLASS_MEAN,
     MISFIT_NEEDS_METRIC,
     MISFIT_NEEDS_SMOOTH_METRIC,
     MISFIT_NEEDS_AUC,
@@ -27,15 +29,6 @@ typedef enum Misfit {
     MISFIT_NEEDS_INFLUENCE,
     MISFIT_COUNT
 } Misfit;
-
-/* Where simulation found an interval to fall short, and what was done in place of a method. */
-typedef enum Caution {
-    CAUTION_SKEW = 1U << 1U,            /* a few values account for much of the spread */
-    CAUTION_NO_WIDTH = 1U << 2U,        /* so Wilson's interval is given instead */
-    CAUTION_RARE_CLASS_LOSS = 1U << 3U, /* under 5 rows lie outside the commonest class */
-    CAUTION_SCARCE_CLASSES = 1U << 4U,  /* 5 classes or more have under 5 rows each */
-    CAUTION_INFLATED = 1U << 6U         /* the resamples lie too high */
-} Caution;
 
 /* The probabilities that a - b is above the rope, within it, and below it. */
 typedef struct Posterior {
@@ -49,8 +42,7 @@ typedef struct Method Method;
 /* What a method finds. Its texts are static. */
 typedef struct Inference {
     const Method *method;
-    Estimate estimate; /* of a difference, the mean of a - b, or the difference in the metric */
-    unsigned cautions;
+    Estimate estimate;  /* of a difference, the mean of a - b, or the difference in the metric */
     const char *caveat; /* a metric's, from its Measurement */
 
     /* The rest is for a difference. */
@@ -81,7 +73,6 @@ typedef enum MethodAbility {
 
     /* Of intervals. */
     FOR_INDEPENDENT = FOR_ITEMS | FOR_DATASETS | FOR_WEIGHTS,
-    FOR_SMALL_SAMPLES = 1U << 7U, /* it claims to hold on them, so it is told where it does not */
     TAKES_MEAN = 1U << 8U, /* for a metric that is a mean or a rate, it is given that instead */
 
     /* Of tests. */

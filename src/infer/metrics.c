@@ -13,9 +13,6 @@ enum { MAX_TABLE_CLASSES = 1000 };
 /* An interval narrower than this share of a bounded range comes of rounding. */
 static const double NO_WIDTH = 1e-13;
 
-/* Where the simulations found coverage to fall short. */
-static const double FEW_OF_A_CLASS = 5;
-
 /* The metrics that read one output of the model. */
 typedef struct Batch {
     const ModelPredictions *predictions;
@@ -32,7 +29,6 @@ typedef struct Batch {
     SharedResamples shared;
 
     ClassEstimates *classes; /* NULL until needed */
-    unsigned class_cautions;
 } Batch;
 
 static Status collapse_to_cells(Context *context, Batch *batch) {
@@ -116,13 +112,11 @@ static Status infer_rate(Context *context, Batch *batch, const Metric *metric, I
     const Target *target = &batch->predictions->actual;
     if (batch->classes == NULL) {
         NEW(context->arena, batch->classes, target->class_count);
-        TRY(infer_class_rates(context, batch->predictions, batch->request, batch->classes,
-                              &batch->class_cautions));
+        TRY(infer_class_rates(context, batch->predictions, batch->request, batch->classes));
     }
     Rate rate = 0;
     (void)metric_is_class_rate(metric, target, &rate);
     result->estimate = batch->classes[target->positive].of[rate];
-    result->cautions |= batch->class_cautions;
     return ASSAY_OK;
 }
 
@@ -131,8 +125,8 @@ static Status infer_mean_loss(Context *context, const Batch *batch, const Method
     MeanSample terms;
     double unit = 1;
     TRY(metric_terms(context, batch->predictions, statistic->metric, &terms, &unit));
-    const Statistic mean =
-        mean_statistic(terms, statistic->scale, statistic->properties & IS_PROPORTION);
+    Statistic mean = mean_statistic(terms, statistic->scale, statistic->properties & IS_PROPORTION);
+    mean.extremes = statistic->extremes;
     TRY(infer(context, method, &mean, &batch->design, result));
     Estimate *estimate = &result->estimate;
     if (isnan(estimate->value) && method->of_count != NULL) {
@@ -163,27 +157,6 @@ static Status infer_resampled(Context *context, Batch *batch, const Method *meth
         TRY(evaluator_open(context, rows, (MetricList){&metric, 1}, FOR_RESAMPLING, &evaluator));
     }
     return infer(context, method, &statistic, &design, result);
-}
-
-/* A mean loss of probabilities cannot show what a class costs until it has some rows of it. A plain
- * mean over scarce classes is biased. */
-static unsigned class_cautions(const Batch *batch, const Statistic *statistic) {
-    const ClassBalance balance = class_balance(batch->class_sizes, statistic->target);
-    if (statistic->properties & IS_MEAN) {
-        return batch->need == NEEDS_PROBABILITIES && balance.outside_largest < FEW_OF_A_CLASS
-                   ? CAUTION_RARE_CLASS_LOSS
-                   : 0;
-    }
-    const bool has_clusters = batch->design.clusters != NULL;
-    if (has_clusters && batch->need != NEEDS_CLASSES) {
-        return 0;
-    }
-    double scarce = 0;
-    for (size_t label = 0; label < statistic->target->class_count; label++) {
-        scarce += batch->class_sizes[label] > 0 && batch->class_sizes[label] < FEW_OF_A_CLASS;
-    }
-    const bool is_biased = metric_is_macro_mean(statistic->metric) && scarce >= FEW_OF_A_CLASS;
-    return is_biased ? CAUTION_SCARCE_CLASSES : 0U;
 }
 
 typedef struct Minority {
@@ -292,10 +265,6 @@ static Status infer_metric(Context *context, Batch *batch, const Metric *metric,
         TRY(method == &cr2_interval || method == &long_run_interval
                 ? hold_independent_interval(context, &statistic, &batch->design, result)
                 : ASSAY_OK);
-    }
-    if ((method->abilities & FOR_SMALL_SAMPLES) && batch->class_sizes != NULL &&
-        !isnan(result->estimate.low)) {
-        result->cautions |= class_cautions(batch, &statistic);
     }
     return widen_if_certain(context, batch, &statistic, result);
 }

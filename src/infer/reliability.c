@@ -14,11 +14,10 @@ static const Scale ranges[BRIER_PART_COUNT] = {
     [BRIER_WITHIN_BINS] = {.minimum = -0.05, .maximum = 0.0525}};
 
 static Status estimate_default(Context *context, const ModelPredictions *predictions,
-                               Statistic statistic, Reliability *found, Estimate *estimate) {
+                               Statistic statistic, Estimate *estimate) {
     const SamplingDesign design = design_of_rows(predictions);
     Inference inference;
     TRY(infer_mean(context, &statistic, &design, (IntervalRequest){0}, &inference));
-    found->cautions |= inference.cautions;
     *estimate = inference.estimate;
     return ASSAY_OK;
 }
@@ -37,7 +36,7 @@ static Status estimate_rate(Context *context, const ModelPredictions *prediction
         rate = mean_statistic((MeanSample){.values = terms, .count = predictions->count},
                               SHARE_SCALE, IS_PROPORTION);
     }
-    return estimate_default(context, predictions, rate, found, &found->rates[index]);
+    return estimate_default(context, predictions, rate, &found->rates[index]);
 }
 
 Status estimate_reliability(Context *context, const ModelPredictions *predictions,
@@ -45,7 +44,6 @@ Status estimate_reliability(Context *context, const ModelPredictions *prediction
     const ArenaMark mark = arena_mark(context->arena);
     const Target *target = &predictions->actual;
     found->event = target->class_count == 2 ? target->class_names[scored_class(target)] : NULL;
-    found->cautions = 0;
     const Calibration *calibration = &found->calibration;
     TRY(calibration_of(context, predictions, &found->calibration));
     double *terms = NULL;
@@ -59,7 +57,7 @@ Status estimate_reliability(Context *context, const ModelPredictions *prediction
         const BrierTerms of_part = {predictions, calibration, (BrierPart)part};
         const Statistic mean = mean_statistic(brier_sample(&of_part), ranges[part],
                                               part == BRIER_SCORE ? 0 : IS_UNADJUSTED);
-        TRY(estimate_default(context, predictions, mean, found, &found->brier[part]));
+        TRY(estimate_default(context, predictions, mean, &found->brier[part]));
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;

@@ -10,7 +10,6 @@ typedef struct Reliability {
     Calibration calibration;
     Estimate rates[CALIBRATION_BINS]; /* unset for a bin without rows */
     Estimate brier[BRIER_PART_COUNT];
-    unsigned cautions;
 } Reliability;
 
 /* A bin's rate has a proportion's interval on Kish's effective count. Each part of Murphy's (1973)

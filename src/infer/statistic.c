@@ -1,6 +1,7 @@
 /* Means, shares and metrics as statistics. */
 #include "infer/statistic.h"
 
+#include "base/moments.h"
 #include "infer/bounds.h"
 #include "metric/confusion.h"
 
@@ -41,13 +42,21 @@ static Status recount_mean(Context *context, const Statistic *statistic,
     return ASSAY_OK;
 }
 
+/* A sample that lacks the worst scores flatters a model, so that limit counts even alone. */
+static Extremes extremes_of(Scale scale) {
+    const bool has_both = isfinite(scale.minimum) && isfinite(scale.maximum);
+    return (Extremes){has_both || !scale.lower_is_better ? scale.minimum : (double)NAN,
+                      has_both || scale.lower_is_better ? scale.maximum : (double)NAN, has_both};
+}
+
 Statistic mean_statistic(MeanSample terms, Scale scale, unsigned properties) {
     static const StatisticType type = {summarise_mean, mean_influence, recount_mean};
     return (Statistic){.type = &type,
                        .properties = properties | IS_MEAN | IS_LINEARISED,
                        .scale = scale,
                        .count = terms.count,
-                       .terms = terms};
+                       .terms = terms,
+                       .extremes = extremes_of(scale)};
 }
 
 Statistic splits_statistic(const double *values, size_t count, Scale scale) {
@@ -61,6 +70,28 @@ bool suits_proportion(Scale scale) {
            (!isfinite(scale.maximum) || scale.maximum == 1);
 }
 
+/* Fills in unknown limits, where higher is better and nothing is below 0: grades run from 0 to 1,
+ * or in whole or half points to 5, 10 or 100. Wrongly taken, they only widen an interval. */
+static Scale scale_of_grades(Scale scale, const double *values, size_t count) {
+    static const double usual_tops[] = {1, 5, 10, 100};
+    if (scale.lower_is_better || !(isnan(scale.minimum) || isnan(scale.maximum))) {
+        return scale;
+    }
+    const Moments all = moments_of(values, count);
+    bool are_points = all.greatest > 1;
+    for (size_t task = 0; task < count && are_points; task++) {
+        are_points = isnan(values[task]) || 2 * values[task] == floor(2 * values[task]);
+    }
+    for (size_t i = 0; i < (are_points ? COUNT_OF(usual_tops) : 1) && isnan(scale.maximum); i++) {
+        scale.maximum =
+            all.least >= 0 && all.greatest <= usual_tops[i] ? usual_tops[i] : (double)NAN;
+    }
+    if (isnan(scale.minimum) && all.least >= 0 && scale.maximum > 0) {
+        scale.minimum = 0;
+    }
+    return scale;
+}
+
 Statistic scores_statistic(const Scores *scores, size_t model) {
     const double *values = scores_at(scores, model, 0);
     bool is_proportion = suits_proportion(scores->scale);
@@ -69,7 +100,10 @@ Statistic scores_statistic(const Scores *scores, size_t model) {
     }
     Statistic mean = mean_statistic((MeanSample){.values = values, .count = scores->task_count},
                                     scores->scale, is_proportion ? IS_PROPORTION : 0);
-    mean.units = scores->task_kind;
+    mean.units = scores->kind_is_guessed ? TASK_ITEM : scores->task_kind;
+    if (!is_proportion) {
+        mean.extremes = extremes_of(scale_of_grades(scores->scale, values, mean.count));
+    }
     return mean;
 }
 
@@ -139,6 +173,11 @@ Statistic metric_statistic(const ModelPredictions *predictions, const Metric *me
     const MetricNeed need = metric->type->need;
     const bool is_mean = metric_has_row_losses(metric);
     const bool is_rate = metric_is_class_rate(metric, target, &(Rate){0});
+    const Scale scale = metric_scale_on(metric, target);
+    Extremes extremes = extremes_of(scale);
+    if (metric->type->rare_loss != NULL) {
+        extremes.greatest = metric->type->rare_loss(metric, predictions->count);
+    }
     return (Statistic){
         .type = &type,
         .properties = IS_METRIC | (is_mean ? IS_MEAN : 0) | (is_rate ? IS_RATE : 0) |
@@ -146,7 +185,8 @@ Statistic metric_statistic(const ModelPredictions *predictions, const Metric *me
                       (traits & METRIC_IS_AUC ? IS_AUC : 0) |
                       (traits & METRIC_IS_INFLATED ? IS_INFLATED : 0) |
                       (metric_has_influence(metric) ? IS_LINEARISED : 0),
-        .scale = metric_scale_on(metric, target),
+        .scale = scale,
+        .extremes = extremes,
         .count = predictions->count,
         .metric = metric,
         .target = target,

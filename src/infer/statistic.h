@@ -24,6 +24,13 @@ typedef enum StatisticProperty {
     IS_LINEARISED = HAS_INFLUENCE | HAS_CLUSTER_TOTALS
 } StatisticProperty;
 
+/* How far values that a sample lacks may lie. Either is NaN or infinite if it is unknown. */
+typedef struct Extremes {
+    double least;
+    double greatest;
+    bool are_limits; /* both are finite, and no value lies beyond them */
+} Extremes;
+
 typedef struct Statistic Statistic;
 
 /* These may leave scratch in the context's arena. The last two may be NULL. */
@@ -59,7 +66,8 @@ struct Statistic {
     const void *source; /* the type's own */
 
     /* Of a mean. */
-    MeanSample terms;             /* NaN is left out; the design has the weights and clusters */
+    MeanSample terms; /* NaN is left out; the design has the weights and clusters */
+    Extremes extremes;
     const double *row_deviations; /* by split: its standard error times root n; may be NULL */
 
     /* Of a metric. */
@@ -82,7 +90,8 @@ struct Statistic {
 /* `properties` are added to those of any mean. */
 Statistic mean_statistic(MeanSample terms, Scale scale, unsigned properties);
 
-/* One model's mean, of scores with one repeat. It is a proportion if all are 0 or 1. */
+/* One model's mean, of scores with one repeat. It is a proportion if all are 0 or 1. Items'
+ * scores that look like grades are taken to have the usual limits of those. */
 Statistic scores_statistic(const Scores *scores, size_t model);
 
 /* The mean of a value for each split. */

@@ -100,15 +100,27 @@ static void agreement(const Confusion *of, int formula, Measurement *found, Clas
     }
 }
 
+static double weight_of_class(Averaging averaging, ClassCounts counts) {
+    return averaging == AVERAGE_WEIGHTED ? counts.actual
+                                         : counts.actual > 0 || counts.predicted > 0;
+}
+
 static double weight_in_mean(const Shares *shares, Averaging averaging, size_t label) {
     const Target *target = &shares->predictions->actual;
-    if (averaging == AVERAGE_WEIGHTED) {
-        return shares->of.actual[label];
-    }
     if (averaging == AVERAGE_BINARY && has_positive_class(target)) {
         return label == (size_t)target->positive;
     }
-    return shares->of.actual[label] > 0 || shares->of.predicted[label] > 0;
+    return weight_of_class(averaging, confusion_class(&shares->of, label));
+}
+
+bool metric_is_class_ratio(const Metric *metric) {
+    return metric->type->value == margins_value && metric->type->details != NULL;
+}
+
+Ratio class_mean_term(const Metric *metric, ClassCounts counts) {
+    const Ratio ratio = ((const ClassRatio *)metric->type->details)->terms(metric, counts);
+    const double weight = weight_of_class(metric->type->averaging, counts);
+    return ratio.whole > 0 ? (Ratio){weight * (ratio.part / ratio.whole), weight} : (Ratio){0};
 }
 
 /* The derivative of part / whole in one count, but for its factor 1 / whole. */
@@ -174,7 +186,7 @@ Status margins_value(Context *context, const MetricInput *input, Measurement *fo
 
 typedef struct ClassInfluence {
     const ModelPredictions *predictions;
-    ClassCounts *slopes;
+    const ClassCounts *slopes;
 } ClassInfluence;
 
 static void fill_influence(const void *source, size_t first, size_t count, double *values) {
@@ -188,18 +200,29 @@ static void fill_influence(const void *source, size_t first, size_t count, doubl
     }
 }
 
-/* By the delta method: a row's influence is the sum of the slopes in the margins that it adds to.
- * O(1) a row. */
-Status margins_influence(Context *context, const MetricInput *input, MeanSample *sample) {
-    const Shares *shares = input->statistics;
+Status margins_sample(Arena *arena, const ModelPredictions *predictions, const ClassCounts *slopes,
+                      MeanSample *sample) {
     ClassInfluence *source = NULL;
-    NEW(context->arena, source, 1);
-    NEW(context->arena, source->slopes, shares->of.class_count);
-    source->predictions = shares->predictions;
-    evaluate(shares, input->metric, &(Measurement){0}, source->slopes);
+    NEW(arena, source, 1);
+    *source = (ClassInfluence){predictions, slopes};
     sample->fill = fill_influence;
     sample->source = source;
     return ASSAY_OK;
+}
+
+double margins_slopes(const ModelPredictions *predictions, const Metric *metric, Confusion shares,
+                      ClassCounts *slopes) {
+    Measurement found = {.value = NAN};
+    evaluate(&(Shares){predictions, shares}, metric, &found, slopes);
+    return found.value;
+}
+
+Status margins_influence(Context *context, const MetricInput *input, MeanSample *sample) {
+    const Shares *shares = input->statistics;
+    ClassCounts *slopes = NULL;
+    NEW(context->arena, slopes, shares->of.class_count);
+    (void)margins_slopes(shares->predictions, input->metric, shares->of, slopes);
+    return margins_sample(context->arena, shares->predictions, slopes, sample);
 }
 
 typedef struct Cell {

@@ -13,6 +13,20 @@ Status margins_row_effects(Context *context, const MetricInput *input, const dou
                            RowEffects *effects);
 Status margins_no_information(Context *context, const MetricInput *input, double *value);
 
+/* The metric on these margins, which are shares, and its slope in each. O(classes). */
+double margins_slopes(const ModelPredictions *predictions, const Metric *metric, Confusion shares,
+                      ClassCounts *slopes);
+
+/* Gives `sample` the delta method's influence values: for a row, the sum of the slopes in the
+ * margins that it adds to. O(1) a row. */
+MUST_USE Status margins_sample(Arena *arena, const ModelPredictions *predictions,
+                               const ClassCounts *slopes, MeanSample *sample);
+
+bool metric_is_class_ratio(const Metric *metric);
+
+/* What one class adds to the sum of such a metric's mean over classes, and to its divisor. */
+Ratio class_mean_term(const Metric *metric, ClassCounts counts);
+
 /* Members of a MetricType. */
 #define OF_MARGINS                                                       \
     .value = margins_value, .sufficient_statistics = margins_statistics, \

@@ -161,6 +161,9 @@ struct MetricType {
     Status (*row_effects)(Context *context, const MetricInput *input, const double *sizes,
                           RowEffects *effects);
 
+    /* For losses without a limit: that of a row so rare that so many rows may lack it. */
+    double (*rare_loss)(const Metric *metric, size_t rows);
+
     /* What the best constant prediction scores. */
     double (*baseline)(const Metric *metric, const Baseline *baseline);
 
@@ -188,11 +191,6 @@ static inline bool metric_has_row_losses(const Metric *metric) {
 /* Without influence values, a metric's spread can only be found by resampling. */
 static inline bool metric_has_influence(const Metric *metric) {
     return metric_has_row_losses(metric) || metric->type->influence != NULL;
-}
-
-/* Whether, of many classes, it is a plain mean that rare ones can sway. */
-static inline bool metric_is_macro_mean(const Metric *metric) {
-    return metric->type->averaging == AVERAGE_BINARY || metric->type->averaging == AVERAGE_MACRO;
 }
 
 /* False only where the type shows that the choice of a positive class cannot change its value. */

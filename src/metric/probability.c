@@ -180,6 +180,11 @@ static double baseline_loss(const Metric *metric, const Baseline *baseline) {
            factor_of(metric, baseline->declared_classes);
 }
 
+/* What a calibrated model loses on an outcome that occurs four times in so many rows. */
+static double rare_loss(const Metric *metric, size_t rows) {
+    return factor_of(metric, 2) * log1p((double)rows / 4);
+}
+
 static void narrow_brier(const Target *target, Scale *scale) {
     scale->maximum = target->class_count == 2 ? 1 : 2;
 }
@@ -194,9 +199,10 @@ static void narrow_brier(const Target *target, Scale *scale) {
                                     __VA_ARGS__}
 
 LOSS(log_loss, "the mean of -ln p, for the probability p of the actual class", INFINITY,
-     .listing = LISTED_ALWAYS, .add_notes = note_clipping, .formula = LOG_LOSS);
+     .listing = LISTED_ALWAYS, .add_notes = note_clipping, .rare_loss = rare_loss,
+     .formula = LOG_LOSS);
 LOSS(deviance, "twice the log_loss", INFINITY, .listing = LISTED_IN_FULL,
-     .add_notes = note_clipping, .formula = DEVIANCE);
+     .add_notes = note_clipping, .rare_loss = rare_loss, .formula = DEVIANCE);
 LOSS(quadratic_loss, "the squared error of the probabilities, summed over classes", 2,
      .listing = LISTED_IN_FULL, .formula = QUADRATIC_LOSS);
 LOSS(brier, "the quadratic_loss, halved for two classes", 2, .listing = LISTED_ALWAYS,

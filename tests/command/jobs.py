@@ -98,6 +98,9 @@ def results(count, name, draw):
             ["actual", "probability", "site", "w", "part"],
             lambda i: [i % 2, chance(i), name(f"s{i // 3}"), 1 + i % 3, name("pq"[i // 2 % 2])],
         ),
+        "many.csv": long(
+            ["actual", "predicted"], lambda i: [name("abcde"[i % 5]), name("abcde"[i % 7 % 5])]
+        ),
         "classes.csv": long(
             ["actual", *("prob_" + name(c) for c in "abc")],
             lambda i: [name("abc"[i % 3]), *shares(i)],
@@ -274,7 +277,7 @@ def method_jobs(assay, listing):
     compared += ("folds.csv --unpaired", "items.csv --unpaired")
     starts = {
         "metrics": [f"score {start} {FEW} -m" for start in scored],
-        "intervals": [f"score {start} {FEW} --interval" for start in measured]
+        "intervals": [f"score {start} {FEW} --interval" for start in (*measured, "many.csv")]
         + ["run two.csv -l nb --plan cv:folds=3 --interval"],
         "tests": [f"compare {start} {FEW} --test" for start in compared]
         + ["compare tasks.csv --rope 0.01 --test", f"run two.csv -l nb -l 1r {FEW} --test"],

@@ -67,9 +67,21 @@ def test_squared_parts_and_their_intervals_match_brute_force(assay):
         freedom = (of_points + of_runs) ** 2 / (of_points**2 / 29 + of_runs**2 / 7)
         half = stats.t.ppf(0.975, freedom) * np.sqrt(of_points + of_runs)
         assert result["squared"][name]["value"] == pytest.approx(whole.mean())
-        high = whole.mean() + half if name == "bias" else whole.mean() * np.exp(half / whole.mean())
+        high = whole.mean() + np.hypot(
+            stats.t.ppf(0.975, 29) * np.sqrt(of_points) * (1 + 9 / 30),
+            stats.t.ppf(0.975, 7) * np.sqrt(of_runs) * (1 if name == "bias" else 1 + 9 / 8),
+        )
         assert result["squared"][name]["high"] == pytest.approx(high)
         assert result["squared"][name]["low"] == pytest.approx(max(whole.mean() - half, 0))
+
+
+def test_with_few_training_sets_the_answer_gives_the_corrected_parts(assay):
+    actual, predicted = noisy_predictions(runs=3)
+    text = table(["actual", "a", "b", "c"], zip(actual, *predicted.T, strict=True))
+    (answer,) = assay.json("decompose", "-", "--predicted", "a,b,c", stdin=text)["answer"]
+    told = float(answer.split(" is variance")[0].split()[-1])
+    loss = ((predicted - actual[:, None]) ** 2).mean()
+    assert told == pytest.approx(min(predicted.var(1, ddof=1).mean(), loss), rel=1e-3)
 
 
 def test_large_offsets_and_scales_lose_nothing(assay):
@@ -135,7 +147,7 @@ def test_a_long_file_gives_what_columns_do(assay, has_ids):
     ]
     text = table(["model", "repeat", "actual", "predicted", "id"][: 4 + has_ids], rows)
     report = assay.json("decompose", "-", stdin=text)
-    assert set(assay.notes(report)) == {"unknown-noise", "few-training-sets"}
+    assert set(assay.notes(report)) == {"unknown-noise"}
     for result, shift in zip(report["results"], [0, 1], strict=True):
         assert result["squared"] == from_columns(assay, actual, predicted + shift)["squared"]
 

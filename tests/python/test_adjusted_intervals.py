@@ -27,10 +27,6 @@ def scored(metric, method, **data):
     return ends(estimate)
 
 
-def warns(result):
-    return any(note["code"] == "weak-interval" for note in result.to_dict()["notes"])
-
-
 def influence(measure, weights):
     """Each row's part of the error: its weight times the slope in it, by central differences."""
     steps = 1e-5 * np.diag(weights)
@@ -157,8 +153,8 @@ def test_confusion_metrics_allow_for_the_worst_cell(metric, reference):
     error = error_of(np.repeat(influence(measure, counts) / counts, repeats))
     moves = [measure(counts + row) - value for row in np.eye(9)]
     expected = [
-        value - Z * np.hypot(error, Z * min(moves)),
-        value + Z * np.hypot(error, Z * max(moves)),
+        value - Z * np.hypot(error, 0.75 * Z * min(moves)),
+        value + Z * np.hypot(error, 0.75 * Z * max(moves)),
     ]
     data = {"actual": np.repeat(actual, repeats), "predicted": np.repeat(predicted, repeats)}
     assert expected == scored(metric, "adjusted-delta", **data)
@@ -169,11 +165,11 @@ def test_cost_allows_for_a_dear_error_that_was_not_seen():
     costs = {"actual": [0, 1], "0": [0, 10], "1": [1, 0]}
     mean, error = 15 / 99, stats.sem(actual != predicted)
     expected = [
-        mean - Z * np.hypot(error, Z * mean / 100),
-        mean + Z * np.hypot(error, Z * (10 - mean) / 100),
+        mean - Z * np.hypot(error, 0.75 * Z * mean / 100),
+        mean + Z * np.hypot(error, 0.75 * Z * (10 - mean) / 100),
     ]
     data = {"actual": actual, "predicted": predicted, "cost_matrix": costs}
-    assert expected == scored("cost", "adjusted-delta", **data)
+    assert expected == scored("cost", "adjusted-delta", **data, interval="adjusted-delta")
 
 
 def ratio_ends(measure, rows):
@@ -212,22 +208,3 @@ def test_an_estimate_has_one_interval_within_a_report(random):
     f1, brier = result["metrics"]["f1"], result["calibration"]["brier"]["score"]
     assert any(row["f1"] == f1 for row in result["classes"])
     assert [brier["low"], brier["high"]] == ends(result["metrics"]["brier"])
-
-
-def test_weak_intervals_are_noted_and_sound_ones_are_not(random):
-    predicted = random.normal(size=200)
-    actual = predicted + random.normal(size=200)
-    assert not warns(assay.score(actual=actual, predicted=predicted))
-    actual[0] += 30
-    for metric in ("mse", "r2"):
-        assert warns(assay.score(actual=actual, predicted=predicted, metric=metric))
-
-    for positives in (4, 5):
-        data = {"actual": np.arange(200) < positives, "score": np.full(200, 0.3)}
-        assert warns(assay.score(**data, metric="brier")) == (positives < 5)
-
-    for rows_a_class in (4, 5):
-        labels = [f"c{label}" for label in range(8)] * rows_a_class
-        data = {"actual": labels, "predicted": ["c1", *labels[1:]]}
-        assert warns(assay.score(**data, metric="f1_macro")) == (rows_a_class < 5)
-        assert not warns(assay.score(**data, metric="kappa"))

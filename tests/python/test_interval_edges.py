@@ -59,18 +59,6 @@ def test_a_perfect_score_does_not_depend_on_the_names_of_classes(labels, flags):
     assert first == second
 
 
-def test_a_rare_class_in_clusters_is_noted_only_for_a_loss():
-    for positives, metric, is_weak in [
-        (9, "kappa", False),
-        (9, "recall", False),
-        (4, "brier", True),
-        (5, "brier", False),
-    ]:
-        data = {"actual": np.arange(60) < positives, "score": np.linspace(0.6, 0.1, 60)}
-        result = assay.score(**data, cluster=np.arange(60) // 2, metric=metric)
-        assert bool(notes(result, "weak-interval")) == is_weak
-
-
 def test_a_named_interval_is_judged_by_the_scores_and_not_by_their_fallback():
     passes = {"data": {"m": np.ones(30)}, "rows": "items", "cluster": np.arange(30) // 3}
     assert figures(**passes, interval="cr2") == figures(**passes)

@@ -250,8 +250,9 @@ static void equal_values_never_claim_certainty(void **state) {
     assert_bounds(found, "wilson", WILSON_LOW_20_OF_20, 1);
     assert_ok(context,
               mean_of_items(context, hundreds, 20, NULL, 0, (Scale){.maximum = 100}, &found));
-    assert_bounds(found, "wilson", 100 * WILSON_LOW_20_OF_20, 100);
-    assert_ok(context, mean_of_items(context, hundreds, 20, NULL, 0, UNBOUNDED, &found));
+    assert_bounds(found, "gaffke", 100 * pow(0.025, 1.0 / 20), 100);
+    assert_ok(context,
+              mean_of_items(context, hundreds, 20, NULL, 0, (Scale){.maximum = INFINITY}, &found));
     assert_bounds(found, "adjusted-t", NAN, NAN);
     assert_ok(context, mean_of_items(context, ones, 2, pairs, 20, UNBOUNDED, &found));
     assert_bounds(found, "cr2", NAN, NAN);

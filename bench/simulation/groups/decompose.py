@@ -59,10 +59,12 @@ TABLES = [
             Cell("Squared, 10 terms, 30 sets, 200 points", partial(squared_trial, 30, 200, 10)),
             Cell("Squared, 10 terms, 10 sets, 30 points", partial(squared_trial, 10, 30, 10)),
             Cell("Squared, 2 terms, 5 sets, 200 points", partial(squared_trial, 5, 200, 2)),
+            Cell("Squared, 1 term, 8 sets, 100 points", partial(squared_trial, 8, 100, 1)),
+            Cell("Squared, 4 terms, 15 sets, 20 points", partial(squared_trial, 15, 20, 4)),
             Cell("0-1, 11 sets, 200 points", partial(zero_one_trial, 11, 200), quick=100),
             Cell("0-1, 5 sets, 30 points", partial(zero_one_trial, 5, 30)),
         ],
         heading="Loss, training sets, test points",
-        warnings=("few-training-sets",),
+        widths=True,
     )
 ]

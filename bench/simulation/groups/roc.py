@@ -2,12 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 
 import assay
 from numpy.random import Generator
 
-from ..cell import COVERAGE, Cell, Outcome, Report, Table, ask, covers, find, judged
+from ..cell import (
+    COVERAGE,
+    SIZE,
+    UNBOUNDED,
+    Cell,
+    Outcome,
+    Report,
+    Table,
+    ask,
+    covers,
+    find,
+    judged,
+)
 
 
 def covers_threshold(report: Report, truth: float) -> Outcome:
@@ -27,12 +40,18 @@ class Choice:
     cost_fn: float = 1
     max_fpr: float | None = None
 
-    def __call__(self, random: Generator) -> dict[str, Outcome]:
+    @property
+    def models(self) -> dict[str, float]:
+        return {f"m{index}": each for index, each in enumerate(self.separations)}
+
+    def report(self, random: Generator, **more: int) -> Report:
         actual = random.binomial(1, self.prevalence, self.rows)
-        models = {f"m{index}": each for index, each in enumerate(self.separations)}
-        scores = {name: random.normal(actual * each) for name, each in models.items()}
-        flags = {"cost_fn": self.cost_fn, "max_fpr": self.max_fpr}
-        report = ask(assay.roc, random, actual=actual, score=scores, **flags)
+        scores = {name: random.normal(actual * each) for name, each in self.models.items()}
+        flags = {"cost_fn": self.cost_fn, "max_fpr": self.max_fpr} | more
+        return ask(assay.roc, random, actual=actual, score=scores, **flags)
+
+    def __call__(self, random: Generator) -> dict[str, Outcome]:
+        report, models = self.report(random), self.models
         model, threshold = find(report, "optimal.model"), find(report, "optimal.threshold")
         miss_cost, alarm_cost = self.prevalence * self.cost_fn, 1 - self.prevalence
         if model in models:
@@ -52,6 +71,12 @@ class Choice:
         } | {"Threshold": threshold_outcome}
 
 
+def advice(choice: Choice, random: Generator) -> dict[str, Outcome]:
+    report = choice.report(random, resamples=20)  # the advice does not rest on them
+    bounds = UNBOUNDED if any(choice.separations) else SIZE
+    return {"`recommended`": judged(report, find(report, "recommended"), bounds, default=True)}
+
+
 TABLES = [
     Table(
         "Coverage of the chosen point's true cost and rates by the cross-fitted intervals, and of "
@@ -69,6 +94,24 @@ TABLES = [
                 "3 close models, 100 rows, 20% positive, a miss costs 5",
                 Choice(100, (1, 1.1, 1.2), 0.2, 5),
             ),
+            Cell("2 models, 500 rows, 10% positive, a miss costs 4", Choice(500, (1, 1.3), 0.1, 4)),
         ],
-    )
+        widths=True,
+    ),
+    Table(
+        "How often a threshold is recommended. Where scores are noise, that is a false positive.",
+        [
+            Cell("1 model of noise, 100 rows", partial(advice, Choice(100, (0,), 0.5))),
+            Cell("5 models of noise, 300 rows", partial(advice, Choice(300, (0,) * 5, 0.5))),
+            Cell(
+                "1 model of noise, 200 rows, `--max-fpr 0.2`",
+                partial(advice, Choice(200, (0,), 0.3, max_fpr=0.2)),
+            ),
+            Cell("AUC 0.76, 100 rows", partial(advice, Choice(100, (1,), 0.5))),
+            Cell(
+                "AUC 0.86, 300 rows, 10% positive, a miss costs 5",
+                partial(advice, Choice(300, (1.5,), 0.1, 5)),
+            ),
+        ],
+    ),
 ]

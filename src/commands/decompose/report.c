@@ -132,6 +132,17 @@ static const char *const advice[] = {
     [PART_BIAS] = " Bias outweighs variance: a model that suits the problem better should help.",
     [PART_COUNT] = ""};
 
+/* With few training sets some variance passes for bias, so the corrected parts are told. They have
+ * the same sum, and a bias that they put below 0 is told as 0. */
+static double told_part(const ModelDecomposition *result, Part part) {
+    if (result->run_count >= FEW_RUNS) {
+        return part_of(result, part);
+    }
+    const double bias = part_of(result, PART_CORRECTED_BIAS);
+    return part == PART_BIAS ? fmax(bias, 0)
+                             : part_of(result, PART_CORRECTED_VARIANCE) + fmin(bias, 0);
+}
+
 static void answer_one(const Context *context, const ModelDecomposition *result, Report *report) {
     const Style style = style_of(result);
     const Estimate loss = result->decomposition.parts[PART_LOSS];
@@ -141,8 +152,8 @@ static void answer_one(const Context *context, const ModelDecomposition *result,
     }
     const bool has_classes = result->problem == TARGET_CLASSES;
     const char *measure = has_classes ? "an error" : "a mean squared error";
-    const NumberText bias = show(part_of(result, PART_BIAS), style);
-    const NumberText variance = show(part_of(result, PART_VARIANCE), style);
+    const NumberText bias = show(told_part(result, PART_BIAS), style);
+    const NumberText variance = show(told_part(result, PART_VARIANCE), style);
     Buffer text = {.arena = context->arena};
     if (result->knows_truth) {
         buffer_format(&text, "%s has %s of %s: %s is noise, %s is bias and %s is variance.",
@@ -152,6 +163,10 @@ static void answer_one(const Context *context, const ModelDecomposition *result,
         buffer_format(&text, "%s has %s of %s: %s is bias or noise, and %s is variance.",
                       result->model, measure, show_estimate(loss, style).text, bias.text,
                       variance.text);
+    }
+    if (result->run_count < FEW_RUNS) {
+        buffer_format(&text, " These are corrected for there being only %zu training sets.",
+                      result->run_count);
     }
     if (result->knows_truth && has_classes) {
         buffer_format(&text, " The least possible error is %s.",
@@ -171,10 +186,10 @@ static Status answer_sweep(Context *context, const ModelDecomposition *first, si
                   "Of the %zu settings of %s, %s=%s has the least loss. From %s=%s to %s, bias "
                   "goes from %s to %s, and variance from %s to %s.",
                   count, first->family, parameter, best->setting, parameter, first->setting,
-                  last->setting, show(part_of(first, PART_BIAS), style).text,
-                  show(part_of(last, PART_BIAS), style).text,
-                  show(part_of(first, PART_VARIANCE), style).text,
-                  show(part_of(last, PART_VARIANCE), style).text);
+                  last->setting, show(told_part(first, PART_BIAS), style).text,
+                  show(told_part(last, PART_BIAS), style).text,
+                  show(told_part(first, PART_VARIANCE), style).text,
+                  show(told_part(last, PART_VARIANCE), style).text);
     answer_one(context, best, report);
     return report_wants_figures(report) ? draw_sweep(context, first, count, best, parameter, report)
                                         : ASSAY_OK;
@@ -213,12 +228,6 @@ static void add_cautions(Context *context, const ModelDecomposition *result) {
                  "With one actual value for each point, noise cannot be told from bias, so the "
                  "bias includes it. Compare the bias of two models rather than reading one alone; "
                  "only a generator knows its noise.");
-    }
-    if (result->run_count < FEW_RUNS) {
-        add_note(context, NOTE_FEW_TRAINING_SETS,
-                 "With only %zu training sets, some variance passes for bias, and the intervals "
-                 "may be too narrow. Read the corrected figures, or use %d or more.",
-                 result->run_count, FEW_RUNS);
     }
     const Estimate loss = result->decomposition.parts[PART_LOSS];
     if (loss.low == loss.high && !result->knows_truth) {

@@ -108,7 +108,6 @@ static Status score_classifier(Context *context, const ModelPredictions *predict
     if (has_forecasts(predictions)) {
         NEW(context->arena, details->reliability, 1);
         TRY(estimate_reliability(context, predictions, details->reliability));
-        note_cautions(context, details->reliability->cautions);
     }
     return progress_poll(context);
 }

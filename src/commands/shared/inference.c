@@ -1,6 +1,8 @@
 /* The flags, refusals and notes of intervals and tests. */
 #include "commands/shared/inference.h"
 
+#include "infer/interval/intervals.h"
+
 #include <math.h>
 
 static const Parameter parameters[] = {
@@ -47,33 +49,11 @@ void note_unused_resamples(Context *context, const IntervalOptions *options) {
     }
 }
 
-void note_cautions(Context *context, unsigned cautions) {
-    static const struct {
-        Caution caution;
-        NoteCode code;
-        const char *text;
-    } notes[] = {
-        {CAUTION_SKEW, NOTE_WEAK_INTERVAL,
-         "A few extreme values account for much of the spread. A sample like this often lacks "
-         "still more extreme ones, so an interval that rests on it may be too narrow, whatever "
-         "the method. Test on more cases, or use a measure that extremes sway less: mae rather "
-         "than mse or r2, or brier rather than log_loss."},
-        {CAUTION_NO_WIDTH, NOTE_ZERO_VARIANCE,
-         "At 0% or 100% Wald's normal approximation has no width, which would claim certainty, so "
-         "Wilson's score interval is given in its place."},
-        {CAUTION_RARE_CLASS_LOSS, NOTE_WEAK_INTERVAL,
-         "Fewer than five rows lie outside the commonest class. Such rows bring much of the loss, "
-         "so the intervals of log_loss and brier may be too narrow, whatever the method. Test on "
-         "more rows, enough to have about twenty of them."},
-        {CAUTION_SCARCE_CLASSES, NOTE_WEAK_INTERVAL,
-         "Five or more classes have under five rows each. A plain mean over such classes is "
-         "biased, and leaves out any that the sample missed, so its interval may not hold the "
-         "true value. Merge the rare classes, or rely on accuracy or kappa."},
-    };
-    for (size_t index = 0; index < COUNT_OF(notes); index++) {
-        if (cautions & notes[index].caution) {
-            add_note(context, notes[index].code, "%s", notes[index].text);
-        }
+static void note_stand_in(Context *context, const Method *named, Estimate estimate) {
+    if (named == &wald_interval && text_equal(estimate.method, wilson_score_interval.entry.name)) {
+        add_note(context, NOTE_ZERO_VARIANCE,
+                 "At 0%% or 100%% Wald's normal approximation has no width, which would claim "
+                 "certainty, so Wilson's score interval is given in its place.");
     }
 }
 
@@ -107,7 +87,7 @@ Status proportion_interval(Context *context, double successes, double trials, co
         return BAD_INPUT(context, "there are more successes than trials; give the successes first");
     }
     const Inference found = infer_count(request.named, successes, trials, context->level);
-    note_cautions(context, found.cautions);
+    note_stand_in(context, request.named, found.estimate);
     *estimate = found.estimate;
     if (estimate->reason != NULL) {
         return BAD_INPUT(context, "there is no '%s' interval: %s", estimate->method,
@@ -122,7 +102,7 @@ Status estimate_mean(Context *context, Statistic mean, SamplingDesign design,
     Inference found;
     TRY(read_options(context, options, &request));
     TRY(infer_mean(context, &mean, &design, request, &found));
-    note_cautions(context, found.cautions);
+    note_stand_in(context, request.named, found.estimate);
     *estimate = found.estimate;
     return ASSAY_OK;
 }
@@ -141,6 +121,12 @@ Status estimate_scores(Context *context, const Scores *scores, size_t model,
         named->applies(named, &mean, &scores->design) == FITS) {
         return ASSAY_OK;
     }
+    if (named->applies(named, &mean, &scores->design) == MISFIT_NEEDS_LIMITS) {
+        return BAD_USAGE(context,
+                         "⟦--interval %s⟧ needs the limits of the scores in %s; give ⟦--min⟧ and "
+                         "⟦--max⟧, or leave the flag out",
+                         named->entry.name, scores->name);
+    }
     return BAD_USAGE(context,
                      "⟦--interval %s⟧ does not fit the mean of the scores in %s%s; choose t, "
                      "bootstrap or bca, or leave the flag out",
@@ -156,6 +142,8 @@ static Status refuse_interval(Context *context, const char *name, Misfit misfit,
         [MISFIT_NEEDS_STRATA] = "a suite's average",
         [MISFIT_NEEDS_PROPORTION] = "a proportion",
         [MISFIT_NEEDS_MEAN] = "a mean over rows",
+        [MISFIT_NEEDS_LIMITS] = "a mean over rows whose values have two known limits",
+        [MISFIT_NEEDS_CLASS_MEAN] = "a mean over five classes or more",
         [MISFIT_NEEDS_SMOOTH_METRIC] = "a metric such as kappa, average_precision or r2",
         [MISFIT_NEEDS_AUC] = "an AUC",
         [MISFIT_NEEDS_INFLUENCE] = "a metric with a formula for its standard error"};
@@ -216,25 +204,14 @@ static Status note_undefined(Context *context, MetricList metrics, const Inferen
     return ASSAY_OK;
 }
 
-static void note_metric(Context *context, const ModelPredictions *predictions, const Metric *metric,
-                        const Inference *found) {
-    measurement_add_notes(context, predictions, metric, (Measurement){.caveat = found->caveat});
-    note_cautions(context, found->cautions);
-    if (found->cautions & CAUTION_INFLATED) {
-        add_note(context, NOTE_BIASED_INTERVAL,
-                 "Noise alone raises %s above 0, so its bootstrap interval lies too high for a "
-                 "well calibrated model. Leave out ⟦--interval⟧ for one that allows for this.",
-                 metric->name);
-    }
-}
-
 /* Notes on predicted classes come first, then those on scores and on probabilities. */
 static Status note_metrics(Context *context, const ModelPredictions *predictions,
                            MetricList metrics, const Inference *found) {
     for (MetricNeed need = NEEDS_CLASSES; need <= NEEDS_VALUES; need++) {
         for (size_t index = 0; index < metrics.count; index++) {
             if (metrics.items[index]->type->need == need) {
-                note_metric(context, predictions, metrics.items[index], &found[index]);
+                measurement_add_notes(context, predictions, metrics.items[index],
+                                      (Measurement){.caveat = found[index].caveat});
             }
         }
     }
@@ -258,6 +235,7 @@ Status estimate_on_rows(Context *context, const ModelPredictions *predictions, M
     TRY(note_metrics(context, predictions, metrics, found));
     for (size_t index = 0; index < metrics.count; index++) {
         estimates[index] = found[index].estimate;
+        note_stand_in(context, request.named, estimates[index]);
     }
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
@@ -266,10 +244,13 @@ Status estimate_on_rows(Context *context, const ModelPredictions *predictions, M
 Status estimate_by_class(Context *context, const ModelPredictions *predictions,
                          const IntervalOptions *options, ClassEstimates *classes) {
     IntervalRequest request;
-    unsigned cautions = 0;
     TRY(read_options(context, options, &request));
-    TRY(infer_class_rates(context, predictions, request, classes, &cautions));
-    note_cautions(context, cautions);
+    TRY(infer_class_rates(context, predictions, request, classes));
+    for (size_t label = 0; label < predictions->actual.class_count; label++) {
+        for (size_t rate = 0; rate < RATE_COUNT; rate++) {
+            note_stand_in(context, request.named, classes[label].of[rate]);
+        }
+    }
     return ASSAY_OK;
 }
 

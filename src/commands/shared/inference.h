@@ -15,9 +15,6 @@ extern const OptionGroup interval_options;
 /* For a request in which nothing but a bootstrap interval would draw resamples. */
 void note_unused_resamples(Context *context, const IntervalOptions *options);
 
-/* A note for each Caution but CAUTION_INFLATED, which needs its metric. */
-void note_cautions(Context *context, unsigned cautions);
-
 /* Refuses a named interval that is for one test set, where `splits` has many. */
 MUST_USE Status check_split_interval(Context *context, const IntervalOptions *options,
                                      const char *splits, const char *cure);

@@ -18,16 +18,18 @@ static const double PRECISION_BIAS = 2.5;
 /* With fewer degrees of freedom, one outlier would stretch an interval over many powers of ten. */
 static const double MIN_DF = 3;
 
-/* Where the simulations found coverage to fall short. */
-static const double MARKED_SKEW = 0.35;
+/* The share of z^2 rows that an empty cell of the confusion table is allowed. */
+static const double EMPTY_CELL_SHARE = 0.75;
 
 /* A ratio's variance rests on the few rows with the most influence, so those are its degrees of
- * freedom, after Satterthwaite (1946): (sum of r^2)^2 / sum of r^4. */
+ * freedom, after Satterthwaite (1946): (sum of r^2)^2 / sum of r^4. Outcomes that are classes have
+ * no long tail to miss, so a function of probabilities gets twice as many, and no stretch. */
 static void bound_moments(const Statistic *statistic, SampleSummary summary, double level,
                           Inference *result) {
-    summary.df = fmin(summary.df, fmax(summary.influential_count, MIN_DF));
+    const bool has_tail = statistic->metric->type->need == NEEDS_VALUES;
+    summary.df = fmin(summary.df, (has_tail ? 1 : 2) * fmax(summary.influential_count, MIN_DF));
+    summary.skewness = has_tail ? summary.skewness : 0;
     set_stepped_bounds(statistic, summary, level, result);
-    result->cautions |= skew_caution(summary, MARKED_SKEW);
 }
 
 /* Wilson's interval, on as many trials as would give a proportion this variance (Korn and Graubard
@@ -52,11 +54,11 @@ static void bound_ranking(const Statistic *statistic, SampleSummary summary, dou
                wilson_interval(value * trials, trials, level).high, statistic->scale, result);
 }
 
-/* An empty cell of the confusion table adds nothing to the variance, yet could hold about z^2 rows,
- * as in Wilson's interval for a count of 0. So each half-width is z sqrt(se^2 + (z e)^2), where e
- * is the furthest that one more row could move the metric that way. */
-static Status bound_table(Context *context, const Statistic *statistic, SampleSummary summary,
-                          Inference *result) {
+/* An empty cell of the confusion table adds nothing to the variance, yet could hold nearly z^2
+ * rows, as in Wilson's interval for a count of 0. So each margin is sqrt((t se)^2 + (0.75 z^2
+ * e)^2), where e is the furthest that one more row could move the metric that way. */
+Status table_margins(Context *context, const Statistic *statistic, SampleSummary summary,
+                     RowEffects *margins) {
     const Scale scale = statistic->scale;
     const double value = summary.value;
     const double rows = summary.effective_count + 1;
@@ -65,9 +67,9 @@ static Status bound_table(Context *context, const Statistic *statistic, SampleSu
     if (input.metric->type->row_effects != NULL) {
         TRY(input.metric->type->row_effects(context, &input, statistic->class_sizes, &effects));
     }
-    const double z = critical_value(context->level, INFINITY);
-    set_bounds(value - z * hypot(summary.standard_error, z * effects.fall),
-               value + z * hypot(summary.standard_error, z * effects.rise), scale, result);
+    const double unseen = EMPTY_CELL_SHARE * pow(critical_value(context->level, INFINITY), 2);
+    const double seen = critical_value(context->level, summary.df) * summary.standard_error;
+    *margins = (RowEffects){hypot(seen, unseen * effects.fall), hypot(seen, unseen * effects.rise)};
     return ASSAY_OK;
 }
 
@@ -82,7 +84,12 @@ static Status compute_adjusted(Context *context, const Statistic *statistic,
         return ASSAY_OK;
     }
     if (need == NEEDS_CLASSES) {
-        return bound_table(context, statistic, summary, result);
+        RowEffects margins;
+        summary.df = INFINITY;
+        TRY(table_margins(context, statistic, summary, &margins));
+        set_bounds(summary.value - margins.fall, summary.value + margins.rise, statistic->scale,
+                   result);
+        return ASSAY_OK;
     }
     (is_of_moments ? bound_moments : bound_ranking)(statistic, summary, context->level, result);
     return ASSAY_OK;
@@ -114,8 +121,7 @@ static Misfit applies_if_smooth(const Method *method, const Statistic *statistic
                                 const SamplingDesign *design) {
     const unsigned properties = statistic->properties;
     const bool is_smooth = statistic->metric != NULL && (properties & HAS_INFLUENCE) &&
-                           !(properties & IS_AUC) &&
-                           statistic->metric->type->need != NEEDS_PROBABILITIES;
+                           !(properties & (IS_AUC | IS_INFLATED));
     return is_smooth && (!(properties & IS_MEAN) || statistic->metric->type->unit == UNIT_OF_COSTS)
                ? design_misfit(method, statistic, design)
                : MISFIT_NEEDS_SMOOTH_METRIC;
@@ -125,7 +131,7 @@ const Method adjusted_delong_interval = {
     .entry = {.name = "adjusted-delong",
               .summary = "Wilson's with DeLong's variance; the default for auc"},
     .title = "DeLong's method, adjusted for small samples",
-    .abilities = FOR_INDEPENDENT | FOR_SMALL_SAMPLES,
+    .abilities = FOR_INDEPENDENT,
     .applies = applies_to_auc,
     .compute = compute_adjusted,
 };
@@ -134,7 +140,7 @@ const Method adjusted_delta_interval = {
     .entry = {.name = "adjusted-delta",
               .summary = "the delta method, widened on few rows; the default for other metrics"},
     .title = "the delta method, adjusted for small samples",
-    .abilities = FOR_INDEPENDENT | FOR_SMALL_SAMPLES,
+    .abilities = FOR_INDEPENDENT,
     .applies = applies_if_smooth,
     .compute = compute_adjusted_delta,
 };

@@ -141,7 +141,6 @@ static Status compute_bootstrap(Context *context, const Statistic *statistic,
     Resampler resampler;
     TRY(begin_interval(context, statistic, design, VARIANCE_NONE, &summary, result));
     TRY(resampler_open(context->arena, statistic, design, !is_bca, &resampler));
-    result->cautions |= statistic->properties & IS_INFLATED ? CAUTION_INFLATED : 0;
     if (needs_bounds(result)) {
         const UnitSums units = {resampler.unit_count, design->clusters != NULL, 1, 1, 1};
         result->estimate.reason = sandwich_of_sums(0, 1, units).reason; /* if they are too few */
@@ -174,6 +173,11 @@ static Status compute_bootstrap(Context *context, const Statistic *statistic,
     set_bounds(bca_quantile(sorted, count, bca, -z), bca_quantile(sorted, count, bca, z),
                statistic->metric != NULL ? metric_scale(statistic->metric) : statistic->scale,
                result);
+    if (statistic->properties & IS_INFLATED) { /* so are its resamples, which never reach 0 */
+        Inference deflated;
+        TRY(infer(context, &delta_interval, statistic, design, &deflated));
+        result->estimate.low = fmin(result->estimate.low, deflated.estimate.low);
+    }
     return ASSAY_OK;
 }
 

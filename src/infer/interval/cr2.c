@@ -70,9 +70,12 @@ static Status compute_dependent(Context *context, const Statistic *statistic,
     if ((statistic->properties & IS_MEAN) &&
         isfinite(bounded.scale.minimum) != isfinite(bounded.scale.maximum)) {
         bound_loss(summary, bounded.scale, context->level, result);
-        return ASSAY_OK;
+    } else {
+        set_stepped_bounds(statistic, summary, context->level, result);
     }
-    set_stepped_bounds(statistic, summary, context->level, result);
+    if ((statistic->properties & IS_MEAN) && !(statistic->properties & IS_UNADJUSTED)) {
+        allow_for_unseen(statistic, summary.effective_rows, context->level, result);
+    }
     return ASSAY_OK;
 }
 
@@ -80,7 +83,7 @@ const Method cr2_interval = {
     .entry = {.name = "cr2",
               .summary = "allows for few and uneven clusters; the default for clustered rows"},
     .title = "the bias-reduced cluster-robust method (CR2)",
-    .abilities = FOR_INDEPENDENT | FOR_CLUSTERS | FOR_SMALL_SAMPLES | TAKES_MEAN,
+    .abilities = FOR_INDEPENDENT | FOR_CLUSTERS | TAKES_MEAN,
     .applies = applies_to_clusters,
     .compute = compute_dependent,
 };
@@ -89,7 +92,7 @@ const Method long_run_interval = {
     .entry = {.name = "long-run",
               .summary = "allows for errors that persist; the default for rows in time order"},
     .title = "the long-run variance of rows in time order",
-    .abilities = FOR_INDEPENDENT | FOR_CLUSTERS | FOR_SMALL_SAMPLES | TAKES_MEAN,
+    .abilities = FOR_INDEPENDENT | FOR_CLUSTERS | TAKES_MEAN,
     .applies = applies_in_time,
     .compute = compute_dependent,
 };

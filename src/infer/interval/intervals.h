@@ -10,6 +10,7 @@
 
 /* These are had only as defaults. */
 extern const Method conservative_t_interval;
+extern const Method guarded_t_interval;
 extern const Method log_t_interval;
 extern const Method long_run_interval;
 extern const Method wilson_or_exact_interval;
@@ -35,7 +36,12 @@ void set_stepped_bounds(const Statistic *statistic, SampleSummary summary, doubl
 Misfit applies_to_auc(const Method *method, const Statistic *statistic,
                       const SamplingDesign *design);
 
-/* CAUTION_SKEW or 0. On few values, a skewness beyond `marked` earns it. */
-unsigned skew_caution(SampleSummary summary, double marked);
+/* n values may well lack one whose chance is under 1 - ((1 - level) / 2)^(1/n), or about 3.7 / n.
+ * So each end of a mean's interval is moved at least that share of the way to a known extreme. */
+void allow_for_unseen(const Statistic *mean, double count, double level, Inference *result);
+
+/* How far below its value, and above, the interval of a metric of predicted classes reaches. */
+MUST_USE Status table_margins(Context *context, const Statistic *statistic, SampleSummary summary,
+                              RowEffects *margins);
 
 #endif

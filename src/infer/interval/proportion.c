@@ -83,9 +83,6 @@ Inference infer_count(const Method *method, double successes, double trials, dou
     Inference result =
         inference_undefined(method != NULL ? method : &wilson_or_exact_interval, NULL);
     result.estimate = result.method->of_count(successes, trials, level);
-    if (method == &wald_interval && !text_equal(result.estimate.method, method->entry.name)) {
-        result.cautions = CAUTION_NO_WIDTH;
-    }
     return result;
 }
 

@@ -3,10 +3,6 @@
 
 #include <math.h>
 
-/* Where the simulations found coverage to fall short. */
-static const double FEW_VALUES = 50;
-static const double OVERWHELMING_SKEW = 0.8;
-
 Status begin_interval(Context *context, const Statistic *statistic, const SamplingDesign *design,
                       VarianceEstimator estimator, SampleSummary *summary, Inference *result) {
     TRY(statistic->type->summarise(context, statistic, design, estimator, summary));
@@ -48,7 +44,14 @@ Misfit applies_to_auc(const Method *method, const Statistic *statistic,
                                           : MISFIT_NEEDS_AUC;
 }
 
-unsigned skew_caution(SampleSummary summary, double marked) {
-    const double limit = summary.effective_count < FEW_VALUES ? marked : OVERWHELMING_SKEW;
-    return summary.standard_error > 0 && fabs(summary.skewness) > limit ? CAUTION_SKEW : 0;
+void allow_for_unseen(const Statistic *mean, double count, double level, Inference *result) {
+    const Extremes extremes = mean->extremes;
+    const Estimate found = result->estimate;
+    const double share = -expm1(log((1 - level) / 2) / count);
+    const double low = (1 - share) * found.value + share * extremes.least;
+    const double high = (1 - share) * found.value + share * extremes.greatest;
+    if (found.reason == NULL || extremes.are_limits) {
+        set_bounds(isfinite(low) ? fmin(low, found.low) : found.low,
+                   isfinite(high) ? fmax(high, found.high) : found.high, mean->scale, result);
+    }
 }

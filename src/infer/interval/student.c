@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Where the simulations found coverage to fall short. */
-static const double MARKED_SKEW = 0.5;
-
 /* With clusters, a rate is a mean over the rows of its denominator like any other. */
 static Misfit applies_to_mean(const Method *method, const Statistic *statistic,
                               const SamplingDesign *design) {
@@ -43,7 +40,9 @@ static Status compute_adjusted_t(Context *context, const Statistic *statistic,
         const double widening = critical_value(context->level, INFINITY) * mean.skewness;
         set_bounds(mean.value - half_width * (1 + fmax(-widening, 0)),
                    mean.value + half_width * (1 + fmax(widening, 0)), statistic->scale, result);
-        result->cautions |= skew_caution(mean, MARKED_SKEW);
+    }
+    if (result->method == &guarded_t_interval && mean.reason == NULL) {
+        allow_for_unseen(statistic, mean.effective_count, context->level, result);
     }
     return ASSAY_OK;
 }
@@ -62,7 +61,15 @@ const Method adjusted_t_interval = {
     .entry = {.name = "adjusted-t",
               .summary = "Student's, stretched towards a long tail; the default for a mean"},
     .title = "Student's t interval, adjusted for skew",
-    .abilities = FOR_INDEPENDENT | FOR_SMALL_SAMPLES | TAKES_MEAN,
+    .abilities = FOR_INDEPENDENT | TAKES_MEAN,
+    .applies = applies_to_mean,
+    .compute = compute_adjusted_t,
+};
+
+const Method guarded_t_interval = {
+    .entry = {.name = "adjusted-t", .summary = "the default for a mean of items"},
+    .title = "Student's t interval, adjusted for skew",
+    .abilities = FOR_INDEPENDENT | TAKES_MEAN,
     .applies = applies_to_mean,
     .compute = compute_adjusted_t,
 };
