@@ -41,8 +41,11 @@ static bool read_key(Arena *arena, const Json *result, ResultKey *key) {
     const char *comma = strrchr(text, ',');
     key->metric = comma != NULL ? phrase(arena, "%.*s", (int)(comma - text), text) : text;
     key->filter = comma != NULL ? comma + 1 : "none";
-    return !json_starts(result, '"') && !json_starts(result, '{') &&
-           strstr(key->metric, "_stderr") == NULL && log_value_bit("sample_len,samples", text) == 0;
+    /* A NumPy number that JSON has no type for is written as text. */
+    const bool is_value = json_starts(result, '"') ? comma != NULL && !isnan(log_number(result))
+                                                   : !json_starts(result, '{');
+    return is_value && strstr(key->metric, "_stderr") == NULL &&
+           log_value_bit("sample_len,samples", text) == 0;
 }
 
 static const Json *find_result(Arena *arena, const Node *node, const char *metric,

@@ -42,7 +42,7 @@ static Status add_subset(Draft *draft, const Json *subset, size_t *count) {
     }
     for (const Json *score = json_first(subset); *count == 0 && score != NULL;
          score = score->next) {
-        if (!json_starts(score, '"') && !isnan(log_number(score))) {
+        if (!isnan(log_number(score))) {
             Measure *measure = NULL;
             TRY(draft_measure(draft, json_key(score), &measure));
             measure->stated = log_number(score);
@@ -81,10 +81,10 @@ static Status read_task(LogFile *file) {
     }
     return dictionary_find(&draft->measure_names, main_score, strlen(main_score)) >= 0
                ? ASSAY_OK
-               : BAD_INPUT(
-                     file->context,
-                     "%s: has no main_score; load and save it with a newer mteb, or run it again",
-                     draft->log.path);
+               : BAD_INPUT(file->context,
+                           "%s: has no main_score that is a number; run the task again, with a "
+                           "current mteb",
+                           draft->log.path);
 }
 
 const LogFormat mteb_format = {.harness = &mteb, .recognises = recognises, .read = read_task};
