@@ -14,16 +14,13 @@
     CODE(NOTE_COUNTED_AS_FAILED, "counted-as-failed")                 \
     CODE(NOTE_DIFFERENT_FOLDS, "different-folds")                     \
     CODE(NOTE_DIFFERENT_INPUTS, "different-inputs")                   \
-    CODE(NOTE_DIFFERENT_SCORERS, "different-scorers")                 \
     CODE(NOTE_DROPPED_ROWS, "dropped-rows")                           \
     CODE(NOTE_DUPLICATES, "duplicates")                               \
     CODE(NOTE_EARLIER_ROUNDS, "earlier-rounds")                       \
-    CODE(NOTE_EPOCH_REDUCER, "epoch-reducer")                         \
     CODE(NOTE_FAILED, "failed")                                       \
     CODE(NOTE_FAILED_FITS, "failed-fits")                             \
     CODE(NOTE_FAILED_RUNS, "failed-runs")                             \
     CODE(NOTE_FEW_NEIGHBOURS, "few-neighbours")                       \
-    CODE(NOTE_FIRST_FILTER, "first-filter")                           \
     CODE(NOTE_FORWARD_SELECTION, "forward-selection")                 \
     CODE(NOTE_FRAGILE, "fragile")                                     \
     CODE(NOTE_GROUP_LEAK, "group-leak")                               \
@@ -31,7 +28,6 @@
     CODE(NOTE_INCOMPLETE, "incomplete")                               \
     CODE(NOTE_INNER_PLAN, "inner-plan")                               \
     CODE(NOTE_JOINED_LABELS, "joined-labels")                         \
-    CODE(NOTE_LOG_LIKELIHOOD, "log-likelihood")                       \
     CODE(NOTE_LUCK, "luck")                                           \
     CODE(NOTE_MIXED_COLUMN, "mixed-column")                           \
     CODE(NOTE_MIXED_UNITS, "mixed-units")                             \
@@ -51,10 +47,10 @@
     CODE(NOTE_REPEATED_IDS, "repeated-ids")                           \
     CODE(NOTE_REVERSED_SCORES, "reversed-scores")                     \
     CODE(NOTE_ROUNDED_WEIGHTS, "rounded-weights")                     \
-    CODE(NOTE_SAME_MODEL, "same-model")                               \
     CODE(NOTE_SCORE_DISAGREES, "score-disagrees")                     \
     CODE(NOTE_SEPARATION, "separation")                               \
     CODE(NOTE_SQUARED_ERRORS, "squared-errors")                       \
+    CODE(NOTE_STATED_TOTAL, "stated-total")                           \
     CODE(NOTE_SUMMARY, "summary")                                     \
     CODE(NOTE_TARGET_LEAK, "target-leak")                             \
     CODE(NOTE_TIED_AT_CUT, "tied-at-cut")                             \
@@ -66,7 +62,6 @@
     CODE(NOTE_UNLISTED, "unlisted")                                   \
     CODE(NOTE_UNLISTED_VALUES, "unlisted-values")                     \
     CODE(NOTE_UNMATCHED, "unmatched")                                 \
-    CODE(NOTE_UNNAMED_FILTERS, "unnamed-filters")                     \
     CODE(NOTE_UNREACHABLE, "unreachable")                             \
     CODE(NOTE_UNREAD_DATES, "unread-dates")                           \
     CODE(NOTE_UNSCORED, "unscored")                                   \

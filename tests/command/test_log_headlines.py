@@ -25,14 +25,14 @@ def assert_reproduced(assay, total, *words):
     result = assay.json("score", *words)
     assert only(result)["value"] == approx(total)
     assert only(result)["low"] < only(result)["high"]
-    assert "summary" not in assay.notes(result)
+    assert "stated-total" not in assay.notes(result)
     return result
 
 
 def assert_stated(assay, total, reason, *words):
     result = assay.json("score", *words)
     assert (only(result)["value"], only(result)["low"]) == (approx(total), None)
-    assert any(reason in n["text"] for n in result["notes"] if n["code"] == "summary")
+    assert any(reason in n["text"] for n in result["notes"] if n["code"] == "stated-total")
 
 
 # Inspect
@@ -478,7 +478,7 @@ def test_promptfoo(assay, tests):
         result = assay.json("score", name)
         assert headline(result) == expected
         assert assay.notes(result).count("counted-as-failed") == 1
-        assert "summary" not in assay.notes(result)
+        assert "stated-total" not in assay.notes(result)
 
 
 def test_promptfoo_pairs_tests_by_content(assay):

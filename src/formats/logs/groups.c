@@ -165,7 +165,7 @@ static Status state_group(const Grouping *grouping, Group *group) {
         statement.totals = group->totals;
         statement.total_count = group->total_count;
         add_note(
-            context, NOTE_SUMMARY,
+            context, NOTE_STATED_TOTAL,
             "The total of group '%s' is given as its logs state it, without an interval: no one "
             "mean of its tasks, alike or by size, gives it.",
             name);

@@ -94,7 +94,7 @@ static void tell_reasons(Context *context, const Reasons *reasons) {
     const TextList *tasks = &reasons->unreproduced;
     if (tasks->count > 0) {
         add_note(
-            context, NOTE_SUMMARY,
+            context, NOTE_STATED_TOTAL,
             "A total that the items do not reproduce is given as its log states it, without an "
             "interval: %s. Where items have scores, ⟦--metric mean⟧ uses those instead.",
             names_text(context->arena, tasks->items, tasks->count, MAX_REASONS_SHOWN));
@@ -104,13 +104,13 @@ static void tell_reasons(Context *context, const Reasons *reasons) {
     }
     const char *files = names_text(context->arena, reasons->bare.names, reasons->bare.count, 2);
     if (reasons->harness->samples_advice == NULL) {
-        add_note(context, NOTE_SUMMARY,
+        add_note(context, NOTE_STATED_TOTAL,
                  "%s logs totals with no standard error and no scores by item, so they have no "
                  "interval or test.",
                  reasons->harness->name);
     } else {
         add_note(
-            context, NOTE_SUMMARY,
+            context, NOTE_STATED_TOTAL,
             "There are only totals for the tasks in %s, so any test of those is unpaired. Samples "
             "would allow a paired test, which finds smaller differences, and show the items won "
             "and lost: %s.",

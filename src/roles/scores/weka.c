@@ -212,10 +212,10 @@ static Status drop_copies(Context *context, Frame *frame) {
         count += frame->left_out[row];
     }
     if (count > 0) {
-        add_note(context, NOTE_SAME_MODEL,
-                 "%s lists a scheme more than once, with the same scores on the same splits, so "
-                 "it counts once: %zu row%s left out.",
-                 frame->table->source, count, count == 1 ? " was" : "s were");
+        add_reading(context,
+                    "%s lists a scheme more than once, with the same scores on the same splits, so "
+                    "it counts once: %zu row%s left out.",
+                    frame->table->source, count, count == 1 ? " was" : "s were");
     }
     return ASSAY_OK;
 }
