@@ -40,6 +40,7 @@ typedef struct ResultsOptions {
     ReadOptions reading;
     PredictionOptions predictions;
     ScoresOptions scores;
+    bool judges_items; /* set by the command: each must have a score of its own */
 } ResultsOptions;
 
 /* Refuses a flag of any of the three groups that is not among those `used` (base/flag_use.h). */

@@ -252,6 +252,12 @@ def test_lm_eval_aggregations(assay, task):
     assert assert_reproduced(assay, task[-1], write_lm_eval(assay, {"t": task}))["missing"] == []
 
 
+def test_a_corpus_metric_has_no_best_on_each_item(assay):
+    for model in "ab":
+        write_lm_eval(assay, {"t": ("f1", "f1", PAIRS, 10 / 15)}, model)
+    assert "only their means" in assay.refusal("ceiling", "a", "b")
+
+
 def test_a_corpus_metric_has_the_jackknifes_error(assay):
     draw = random.Random(1)
     pairs = [[y, y if draw.random() < 0.7 else 1 - y] for y in [0, 1] * 200]

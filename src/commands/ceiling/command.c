@@ -24,6 +24,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     settings.input.predictions.needs_pairing = true;
     settings.input.predictions.needs_rivals = true;
     settings.input.predictions.takes_limits = true;
+    settings.input.judges_items = true;
     MetricList metrics;
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,

@@ -264,6 +264,24 @@ static Status describe_measures(Draft *draft) {
     return buffer_finish(&draft->task_args, &log->task_args);
 }
 
+/* Leaves each answer's score in its first term, or says why there is none. */
+static const char *make_scores(const Draft *draft, Terms *terms) {
+    Arena *arena = draft->context->arena;
+    const Measure *measure = draft->chosen;
+    if (measure->fault != NULL || measure->aggregation == AGGREGATE_MEAN) {
+        return measure->fault;
+    }
+    if (draft->options->judges_items) {
+        return phrase(arena,
+                      "%s: '%s' is a metric of all the items together, and scores none on its own",
+                      draft->log.path, measure->name);
+    }
+    return corpus_pseudo_values(measure->aggregation, terms, draft->keys.count)
+               ? NULL
+               : phrase(arena, "%s: '%s' cannot be computed from what its items log",
+                        draft->log.path, measure->name);
+}
+
 Status draft_settle(Draft *draft) {
     Log *log = &draft->log;
     draft->is_settled = true;
@@ -272,12 +290,7 @@ Status draft_settle(Draft *draft) {
     const Measure *measure = draft->chosen;
     Terms *terms = NULL;
     TRY(terms_of(draft, measure, &terms));
-    const char *fault = measure != NULL ? measure->fault : NULL;
-    if (measure != NULL && fault == NULL && measure->aggregation != AGGREGATE_MEAN &&
-        !corpus_pseudo_values(measure->aggregation, terms, draft->keys.count)) {
-        fault = phrase(draft->context->arena, "%s: '%s' cannot be computed from what its items log",
-                       log->path, measure->name);
-    }
+    const char *fault = measure != NULL ? make_scores(draft, terms) : NULL;
     if (fault != NULL && isnan(measure->stated)) {
         return draft->measure_names.count > 1
                    ? BAD_INPUT(draft->context, "%s; pick another of %s with ⟦--value⟧", fault,

@@ -18,6 +18,7 @@ typedef struct LogOptions {
     const char *items;   /* for a list of resolved ids: the total, or a file of all ids */
     bool is_unpaired;    /* so it is no error if runs number their items differently */
     bool needs_rivals;   /* one model is not enough */
+    bool judges_items;   /* so that their pseudo-values would not do */
     bool keeps_runs;     /* the items' own scores are wanted, whatever a log makes of them */
     bool (*names_a_loss)(const char *name); /* for a log that states no direction */
 } LogOptions;

@@ -22,6 +22,7 @@ LogOptions log_options(const ResultsOptions *options) {
                         .items = scores->items,
                         .is_unpaired = !options->predictions.needs_pairing,
                         .needs_rivals = scores->needs_rivals,
+                        .judges_items = options->judges_items,
                         .keeps_runs = scores->keeps_runs,
                         .names_a_loss = names_a_loss};
 }
