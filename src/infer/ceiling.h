@@ -10,7 +10,7 @@
 typedef enum CeilingRule {
     RULE_FLOOR,      /* the best model is near the bottom of the range, or below it */
     RULE_CEILING,    /* the two leaders are near the best possible score */
-    RULE_TOLD_APART, /* a comparison tells the two leaders apart */
+    RULE_TOLD_APART, /* their test tells the two leaders apart */
 
     /* For items with a known best score. */
     RULE_SMALL_ROOM, /* the room on sound items is too small to detect, or is near none */
@@ -72,6 +72,7 @@ typedef struct Ceiling {
     bool goes_by_room;   /* up to `top`, and not by the gap */
     double best_luck;    /* how much the best mean owes to its having been picked */
     double leaders_luck; /* the same of the leaders' mean */
+    double least_lead;   /* that even a perfect model needs on single runs of passes and failures */
     double broken_room;  /* the part of the headroom that lies on broken items */
 
     bool is_pass_fail;       /* every score is the best or the worst possible */

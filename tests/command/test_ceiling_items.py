@@ -41,6 +41,7 @@ def passes(leader, runner_up, items, disagreements):
         (passes(97, 96, 100, 2), "ceiling"),
         (passes(99, 87, 100, 1), "none"),
         (passes(92, 91, 100, 6), "ceiling-suspected"),
+        (passes(56, 56, 60, 1), "ceiling-suspected"),  # even 60 of 60 would not stand out
         (passes(920, 915, 1000, 60), "none"),
         (passes(60, 60, 100, 0), "none"),  # no gap at all, and room all the same
     ],
@@ -89,6 +90,15 @@ def test_predictions_get_the_test_that_compare_gives_them(assay, metric):
     planned = assay.json("power", *words)["detectable_difference"]
     assert result["resolution"]["detectable_difference"] == pytest.approx(planned)
     assert all(actual[int(row["task"]) - 1] == 1 for row in result["tasks"]["review"])
+
+
+def test_adding_poor_models_does_not_undo_a_lead(assay):
+    leaders = passes(77, 68, 80, 2)
+    poor = np.random.default_rng(0).binomial(1, 0.4, (10, 80))
+    alone, among = (assay.json("ceiling", write(assay, x)) for x in (leaders, np.r_[leaders, poor]))
+    assert (alone["verdict"], alone["leaders"]["significant"]) == ("none", True)
+    assert (among["verdict"], among["leaders"]["significant"]) == ("none", False)
+    assert not among["certain"]
 
 
 def test_many_guessers_are_still_at_the_floor(assay):
@@ -172,6 +182,15 @@ def test_the_shrunk_gap_of_numbers_is_the_normal_posterior(assay):
     expected = (draws.max(1) - draws[:, np.argsort(-abilities[:, 0])[:2]].mean(1)).mean()
     shrunk = assay.json("ceiling", write(assay, scores))["shrunk_gap"]
     assert shrunk["value"] == pytest.approx(expected, rel=0.02)
+
+
+def test_a_baseline_does_not_pass_luck_off_as_skill(assay):
+    random = np.random.default_rng(5)
+    scores = random.normal(random.normal(size=(1, 100, 1)), 0.2, (4, 100, 3))
+    scores[3] = -10
+    equals, all_four = (assay.json("ceiling", write(assay, x)) for x in (scores[:3], scores))
+    assert all_four["shrunk_gap"]["value"] == pytest.approx(equals["shrunk_gap"]["value"])
+    assert equals["shrunk_gap"]["value"] < equals["gap"]["value"] / 2
 
 
 def test_runs_that_never_differ_hold_no_luck_and_single_runs_cannot_tell(assay):

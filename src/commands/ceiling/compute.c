@@ -28,13 +28,13 @@ static Status check_scores(Context *context, const Scores *scores, const Ceiling
     if (scores->model_count < 2) {
         return BAD_INPUT(context,
                          "%s has scores for one model, '%s', and a ceiling check needs two; add "
-                         "a column for each model, after one that names the tasks",
+                         "a column for each model, after one that names the items",
                          scores->name, scores->models[0]);
     }
     if (scores->task_count < 2) {
         return BAD_INPUT(context,
                          "%s has one %s that all models were scored on, and a ceiling check needs "
-                         "two; give scores task by task, not only their means",
+                         "two; give scores item by item, not only their means",
                          scores->name, scores_task_noun(scores));
     }
     if (options->baseline != NULL && scores_find_model(scores, options->baseline) == NO_MODEL) {
@@ -59,7 +59,8 @@ static Status summarise_models(Context *context, CeilingCheck *check) {
 }
 
 /* Keeps the `count` best models, in their given order. */
-static Status keep_top(Context *context, const double *means, const int32_t *order, size_t count, CeilingCheck *check) {
+static Status keep_top(Context *context, const double *means, const int32_t *order, size_t count,
+                       CeilingCheck *check) {
     Scores *scores = &check->scores;
     bool *is_kept;
     size_t *members;
@@ -98,7 +99,8 @@ static Status measure(Context *context, const CeilingOptions *options, CeilingCh
     double *means;
     int32_t *order;
     TRY(order_by_mean(context, all, &means, &order));
-    const bool has_rows = check->predictions != NULL && check->predictions->row_count == all->task_count;
+    const bool has_rows =
+        check->predictions != NULL && check->predictions->row_count == all->task_count;
     TRY(review_tasks(context, all, has_rows ? check->predictions : NULL, &check->review));
     field->means = all;
     field->broken = check->review.broken;
@@ -175,7 +177,8 @@ static Status find_chance(Context *context, const Results *results, Scores *scor
         TRY(baseline_of(context, &predictions->actual, predictions->weights, predictions->row_count,
                         &baseline));
         chances[set] = metric_baseline(metric, baseline);
-        *guess = count == 1 && metric->type->need == NEEDS_CLASSES ? baseline->majority_class : NULL;
+        *guess =
+            count == 1 && metric->type->need == NEEDS_CLASSES ? baseline->majority_class : NULL;
     }
     scores->chance = moments_of(chances, count).mean;
     return ASSAY_OK;
@@ -184,7 +187,8 @@ static Status find_chance(Context *context, const Results *results, Scores *scor
 /* An AUC's items are only the rows of the rarer class, or of equals the first. */
 static Status find_rows(Arena *arena, CeilingCheck *check) {
     const Predictions *predictions = check->predictions;
-    if (check->scores.task_count == predictions->row_count || predictions->actual.class_count != 2) {
+    if (check->scores.task_count == predictions->row_count ||
+        predictions->actual.class_count != 2) {
         return ASSAY_OK;
     }
     size_t ones = 0;
@@ -216,7 +220,8 @@ Status ceiling_of_results(Context *context, const Results *results, MetricList m
                                     scores));
     *check = (CeilingCheck){.given = scores, .metrics = metrics};
     TRY(apply_limits(context, limits, scores));
-    TRY(options->baseline == NULL ? find_chance(context, results, scores, &check->guess) : ASSAY_OK);
+    TRY(options->baseline == NULL ? find_chance(context, results, scores, &check->guess)
+                                  : ASSAY_OK);
     TRY(scores_keep_shared(context, scores, &check->scores));
     if (scores->task_kind == TASK_ITEM) {
         check->predictions = sets;

@@ -120,6 +120,9 @@ static void draw_levels(Arena *arena, const Plot *plot) {
     const Ceiling *ceiling = &check->ceiling;
     const bool has_chance = !isnan(check->scores.chance);
     const Mark mark = plot->is_named ? MARK_VERTICAL : MARK_HORIZONTAL;
+    const double sound_top = check->scores.scale.lower_is_better
+                                 ? ceiling->top + ceiling->broken_room
+                                 : ceiling->top - ceiling->broken_room;
     const struct {
         double level;
         Series series;
@@ -127,6 +130,8 @@ static void draw_levels(Arena *arena, const Plot *plot) {
         {ceiling->bound.value, {.name = "bound", .emphasis = EMPHASIS_STRONG, .is_dashed = true}},
         {ceiling->leaders.value, {.name = "leaders' average", .colour = LEADERS}},
         {ceiling->top, {.name = "best possible", .emphasis = EMPHASIS_REFERENCE}},
+        {broken_count(check) > 0 ? sound_top : NAN,
+         {.name = "less suspect items", .colour = LEADERS + 1, .is_dashed = true}},
         {has_chance || ceiling->rule == RULE_FLOOR ? ceiling->bottom : NAN,
          {.name = "floor", .emphasis = EMPHASIS_REFERENCE, .is_dashed = true}}};
     for (size_t index = 0; index < COUNT_OF(rules); index++) {
@@ -175,9 +180,12 @@ static Status draw_ceiling(Arena *arena, const CeilingCheck *check, Report *repo
         arena,
         "%sThe bound is the mean of the best score that any model reached on each %s. Its distance "
         "from the leaders' average, %s, is the gap: how far the models complement each other, by "
-        "skill or by luck.",
+        "skill or by luck.%s",
         plot.is_grouped ? "Each point is the mean over a twentieth of them. " : "", task,
-        difference(check, check->ceiling.gap.value).text);
+        difference(check, check->ceiling.gap.value).text,
+        check->ceiling.goes_by_room
+            ? " The room for a better model runs on to the best possible score."
+            : "");
     const char *label = arena_format(arena, "%ss, from easiest to hardest", task);
     const Axis scores = score_axis(check, check->scores.scale.name);
     const Axis across = plot.is_grouped

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "infer/bounds.h"
 #include "infer/ceiling/series.h"
+#include "infer/power.h"
 #include <float.h>
 #include <math.h>
 
@@ -159,6 +160,17 @@ static void find_margin(const Scores *means, double least_score, Ceiling *ceilin
         fmax(fmin(from_spread, from_room), means->scale.is_relative ? least_relative_margin : 0);
 }
 
+/* A model that passes every item leads by d on a share d of them, with the variance d (1 - d). To
+ * be detected, that takes d = s^2 / (n + s^2) for the shift s, however alike the leaders are. */
+static double find_least_lead(const Scores *scores, const Ceiling *ceiling, double level) {
+    if (!ceiling->is_pass_fail || scores->repeat_count > 1) {
+        return NAN;
+    }
+    const double count = (double)scores->task_count;
+    const double square = pow(detectable_shift(count - 1, 1 - level, USUAL_POWER), 2);
+    return fabs(ceiling->top - ceiling->worst) * square / (count + square);
+}
+
 /* Resampling identical values gives no width. At a limit, or on pass/fail tasks, that would claim
  * too much: Wilson's interval says what share of further tasks could differ. */
 static void widen_if_flat(const Context *context, const Scores *scores, const Ceiling *ceiling,
@@ -182,14 +194,19 @@ static double clamp(double value, double least, double greatest) {
     return value > greatest ? greatest : value;
 }
 
-static void clamp_to_range(const Context *context, const Scores *scores, const Ceiling *ceiling,
-                           const Thresholds *limits, Estimate *estimates) {
+/* Widens each interval for what resampling cannot show, and keeps it within the range. */
+static void settle_intervals(const Context *context, const Scores *scores, const Ceiling *ceiling,
+                             const Thresholds *limits, Optimism optimism, Estimate *estimates) {
+    const double below[SERIES_COUNT] = {
+        [SERIES_BEST] = optimism.best, [SERIES_LEADERS] = optimism.leaders};
     for (size_t series = 0; series < SERIES_COUNT; series++) {
         const bool is_gap = series == SERIES_GAP || series == SERIES_CROSS_GAP;
         const double least = is_gap ? 0 : limits->worst;
         const double greatest = is_gap ? limits->top - limits->worst : limits->top;
         Estimate *estimate = &estimates[series];
         widen_if_flat(context, scores, ceiling, limits, least, estimate);
+        estimate->low -= below[series];
+        estimate->high += series == SERIES_GAP ? optimism.leaders : 0;
         if (is_gap && estimate->value <= limits->tolerance) {
             estimate->value = 0;
             estimate->low = estimate->reason == NULL ? 0 : NAN;
@@ -225,25 +242,29 @@ static CeilingRule first_rule(const Thresholds *limits, const double *readings) 
 }
 
 /* Each rule is monotone in each reading, so the intervals' corners show every verdict they allow.
- */
-static void judge(const Thresholds *limits, const Estimate *readings, Ceiling *ceiling) {
+ * The leaders' test is not adjusted for the other pairs, or adding poor models could undo it; but
+ * a lead is only certain if it survives that. */
+static void judge(Thresholds limits, const Estimate *readings, bool is_lead_confirmed,
+                  Ceiling *ceiling) {
+    double seen[READING_COUNT];
     double values[READING_COUNT];
     for (size_t reading = 0; reading < READING_COUNT; reading++) {
-        values[reading] = readings[reading].value;
+        seen[reading] = readings[reading].value;
     }
-    ceiling->alternative = ceiling->rule = first_rule(limits, values);
+    ceiling->alternative = ceiling->rule = first_rule(&limits, seen);
+    limits.leaders_differ = is_lead_confirmed;
     for (unsigned corner = 0; corner < 1U << READING_COUNT; corner++) {
         for (unsigned reading = 0; reading < READING_COUNT; reading++) {
             const Estimate *estimate = &readings[reading];
             const double end = ((corner >> reading) & 1U) != 0 ? estimate->high : estimate->low;
             values[reading] = isnan(end) ? estimate->value : end;
         }
-        const CeilingRule rule = first_rule(limits, values);
+        const CeilingRule rule = first_rule(&limits, values);
         if (!text_equal(ceiling_verdict(rule), ceiling_verdict(ceiling->rule))) {
             ceiling->alternative = rule;
         }
     }
-    const bool may_be_luck = ceiling->rule == RULE_GAP_LEFT && isnan(readings[SHRUNK_GAP].value);
+    const bool may_be_luck = first_rule(&limits, seen) == RULE_GAP_LEFT && isnan(seen[SHRUNK_GAP]);
     ceiling->certain =
         ceiling->alternative == ceiling->rule && !may_be_luck && !isnan(readings[GAP].high);
 }
@@ -280,7 +301,7 @@ static void give_verdict(const Field *field, const Utilities *utilities, const E
     }
     ceiling->best_luck = optimism.best / fabs(utilities->factor);
     ceiling->leaders_luck = optimism.leaders / fabs(utilities->factor);
-    judge(limits, readings, ceiling);
+    judge(*limits, readings, field->leaders_differ, ceiling);
 }
 
 static Estimate in_scores(Estimate estimate, double factor) {
@@ -320,23 +341,21 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
                         &ceiling->resamples));
     Optimism optimism;
     TRY(find_optimism(context, field->means, &utilities, &optimism));
-    estimates[SERIES_BEST].low -= optimism.best;
-    estimates[SERIES_LEADERS].low -= optimism.leaders;
-    estimates[SERIES_GAP].high += optimism.leaders;
     Thresholds thresholds = {.tolerance = utilities.tolerance,
-                             .detectable = field->detectable * fabs(utilities.factor),
-                             .leaders_differ = field->leaders_differ};
+                             .leaders_differ = is_significant(field->test.p, context->level)};
     find_limits(means, margin, utilities.factor, ceiling, &thresholds);
     if (isnan(margin)) {
         find_margin(means, utilities.least_score, ceiling);
     }
     thresholds.margin = ceiling->margin * fabs(utilities.factor);
+    ceiling->least_lead = find_least_lead(scores, ceiling, context->level);
+    thresholds.detectable = fmax(field->detectable, ceiling->least_lead) * fabs(utilities.factor);
     thresholds.goes_by_room = ceiling->goes_by_room =
         scores->task_kind == TASK_ITEM && !isnan(ceiling->top);
-    clamp_to_range(context, scores, ceiling, &thresholds, estimates);
+    settle_intervals(context, scores, ceiling, &thresholds, optimism, estimates);
     Estimate shrunk = estimate_undefined(NULL, NULL);
     if (ceiling->cross_fitted_tasks > 0) {
-        TRY(shrink_gap(context, scores, means, utilities.factor, ceiling, estimates, &shrunk));
+        TRY(shrink_gap(context, scores, means, &utilities, ceiling, estimates, &shrunk));
     }
     give_verdict(field, &utilities, estimates, shrunk, optimism, &thresholds, ceiling);
     ceiling->shrunk_gap = in_scores(shrunk, fabs(utilities.factor));

@@ -4,12 +4,11 @@
 
 #include "infer/ceiling/series.h"
 
-/* The runs of each model on each task, in utilities. */
+/* The runs of each model on each task, in utilities. The first two models are the leaders. */
 typedef struct Runs {
     const Scores *scores;
     const Scores *means;
     double factor;
-    size_t leaders[2];
     double *abilities;   /* by model: its mean */
     double noise;        /* the mean variance between runs of one model on one task */
     double interaction;  /* the task-by-model variance of the true scores */

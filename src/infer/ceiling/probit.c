@@ -199,7 +199,7 @@ static Status weigh_nodes(Context *context, const Probit *probit, size_t task_co
 
 /* Given the task's effect the models are independent, so the best is in a bin or lower with the
  * product of their chances to be. */
-static double conditional_gap(const Probit *probit, const Runs *runs, const int32_t *kinds) {
+static double conditional_gap(const Probit *probit, const int32_t *kinds) {
     double below[BINS];
     for (size_t bin = 0; bin < BINS; bin++) {
         below[bin] = 1;
@@ -218,9 +218,7 @@ static double conditional_gap(const Probit *probit, const Runs *runs, const int3
     for (size_t bin = first; bin < BINS - 1; bin++) {
         best -= below[bin] * (probit->rates[bin + 1] - probit->rates[bin]);
     }
-    return best - (probit->kinds[kinds[runs->leaders[0]]].mean +
-                   probit->kinds[kinds[runs->leaders[1]]].mean) /
-                      2;
+    return best - (probit->kinds[kinds[0]].mean + probit->kinds[kinds[1]].mean) / 2;
 }
 
 static Status open_probit(Arena *arena, const Runs *runs, Probit *probit) {
@@ -259,7 +257,7 @@ Status probit_gaps(Context *context, const Runs *runs, double *gaps) {
             const double weight = weights[task][node];
             if (weight > NEGLIGIBLE) {
                 const int32_t *kinds = probit.kind_of + task * probit.model_count;
-                const double gap = range * conditional_gap(&probit, runs, kinds);
+                const double gap = range * conditional_gap(&probit, kinds);
                 totals[task] += weight;
                 gaps[task] += (gap - gaps[task]) * (weight / totals[task]);
             }

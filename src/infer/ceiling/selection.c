@@ -26,8 +26,8 @@ static Status deal_blocks(Context *context, const Scores *means, const Utilities
         blocks->sizes[block] += weight;
         for (size_t model = 0; model < means->model_count; model++) {
             blocks->totals[model * blocks->count + block] +=
-weight * (*scores_at(means, model, task) * utilities->factor -
-                utilities->series[SERIES_LEADERS][task]);
+                weight * (*scores_at(means, model, task) * utilities->factor -
+                          utilities->series[SERIES_LEADERS][task]);
         }
         TRY(progress_poll(context));
     }
@@ -74,8 +74,7 @@ static double score_best(const double *chosen, const double *scored, size_t coun
 Status find_optimism(Context *context, const Scores *means, const Utilities *utilities,
                      Optimism *optimism) {
     *optimism = (Optimism){0};
-    if (means->model_count == 2 ||
-        (means->design.clusters != NULL && means->design.cluster_count < 2)) {
+    if (means->design.clusters != NULL && means->design.cluster_count < 2) {
         return ASSAY_OK;
     }
     const size_t count = means->model_count;
@@ -100,6 +99,6 @@ Status find_optimism(Context *context, const Scores *means, const Utilities *uti
         }
         optimism->best -= score_best(chosen, scored, count) / HALVINGS;
     }
-    *optimism = (Optimism){fmax(0, optimism->best), fmax(0, optimism->leaders)};
+    *optimism = (Optimism){fmax(0, optimism->best), count > 2 ? fmax(0, optimism->leaders) : 0};
     return ASSAY_OK;
 }

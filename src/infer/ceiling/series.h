@@ -54,7 +54,7 @@ typedef struct Optimism {
 
 /* The winner's curse, by repeated split-half validation: the mean, over 200 halvings of the tasks,
  * of how far those picked on one half fall short, on the other, of those picked on all. It errs
- * high, and is 0 with two models or one cluster. O(scores). */
+ * high, and is 0 with one cluster. O(scores). */
 MUST_USE Status find_optimism(Context *context, const Scores *means, const Utilities *utilities,
                               Optimism *optimism);
 
@@ -68,8 +68,8 @@ MUST_USE Status cross_fit(Context *context, const Scores *scores, Utilities *uti
  * task-by-model, in utilities. It needs the cross-fitted series among the `estimates`, and the
  * ceiling's order, means and `is_pass_fail`. O(scores), plus a bounded quadrature. */
 MUST_USE Status shrink_gap(Context *context, const Scores *scores, const Scores *means,
-                           double factor, const Ceiling *ceiling, const Estimate *estimates,
-                           Estimate *shrunk);
+                           const Utilities *utilities, const Ceiling *ceiling,
+                           const Estimate *estimates, Estimate *shrunk);
 
 /* The half-width of Student's interval for the mean of a value by task; over clusters, by CR2. */
 MUST_USE Status t_half_width(Context *context, const Scores *scores, const double *values,

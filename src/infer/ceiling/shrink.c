@@ -1,6 +1,6 @@
 /* The gap without luck. The task-by-model variance of the true scores has an unbiased estimate and
- * an interval whatever their distribution. Only the step from that variance to the best on each
- * task takes them to be normal. */
+ * an interval whatever their distribution. Only the value's step from that variance to the best on
+ * each task takes them to be normal. */
 #include "base/cxx.h"
 #include "infer/ceiling/components.h"
 #include <math.h>
@@ -10,10 +10,6 @@ enum { MAX_TASKS = 4000, MAX_CELLS = 200000, MIN_TASKS = 200 };
 
 /* A task's own noise is pooled with the rest's, as if that had so many degrees of freedom. */
 static const double POOLED_DF = 4;
-
-/* A few runs cannot show the effects' shape, so the interval lets the gap be so many times more or
- * less than normal ones give. Among four models, no shape gives more (Samuelson's inequality). */
-static const double SHAPE_ALLOWANCE = 1.5;
 
 /* By task: the variance over models of their scores less their abilities, less what the noise
  * between runs adds to it. Their mean is the two-way analysis of variance's interaction. */
@@ -104,7 +100,7 @@ static Status normal_gaps(Context *context, const Runs *runs, double *gaps) {
             const double ability = runs->abilities[model];
             const Normal truth = {ability + kept * (utility - ability - ease), kept * noise};
             best = greater_of(best, truth);
-            leaders += model == runs->leaders[0] || model == runs->leaders[1] ? truth.mean / 2 : 0;
+            leaders += model < 2 ? truth.mean / 2 : 0;
         }
         gaps[index] = best.mean - leaders;
         TRY(progress_poll(context));
@@ -130,15 +126,42 @@ static Status choose_tasks(Arena *arena, Runs *runs) {
     return ASSAY_OK;
 }
 
-static Status open_runs(Arena *arena, const Ceiling *ceiling, Runs *runs) {
-    NEW(arena, runs->abilities, runs->scores->model_count);
-    NEW(arena, runs->noises, runs->scores->task_count);
-    for (size_t model = 0; model < runs->scores->model_count; model++) {
-        runs->abilities[model] = ceiling->means[model] * runs->factor;
+/* A model that is best nowhere, and trails the leaders by more than the gap, adds nothing to the
+ * bound. Its effects, as a baseline's, may be large enough to pass the others' luck off as skill.
+ */
+static bool is_contender(const Scores *means, const Utilities *utilities, size_t model,
+                         double least) {
+    const double *scores = scores_at(means, model, 0);
+    bool contends = scores_mean(means, model) * utilities->factor >= least;
+    for (size_t task = 0; task < means->task_count && !contends; task++) {
+        contends = scores[task] * utilities->factor == utilities->series[SERIES_BOUND][task];
     }
-    runs->leaders[0] = (size_t)ceiling->order[0];
-    runs->leaders[1] = (size_t)ceiling->order[1];
-    return choose_tasks(arena, runs);
+    return contends;
+}
+
+/* The runs of the contenders, from best to worst. */
+static Status open_runs(Context *context, const Scores *scores, const Scores *means,
+                        const Utilities *utilities, const Ceiling *ceiling, double gap,
+                        Runs *runs) {
+    const double least = ceiling->means[ceiling->order[1]] * utilities->factor - gap;
+    size_t *members;
+    size_t count = 0;
+    *runs = (Runs){.factor = utilities->factor};
+    NEW(context->arena, members, scores->model_count);
+    NEW(context->arena, runs->abilities, scores->model_count);
+    NEW(context->arena, runs->noises, scores->task_count);
+    for (size_t place = 0; place < scores->model_count; place++) {
+        members[count] = (size_t)ceiling->order[place];
+        runs->abilities[count] = ceiling->means[members[count]] * runs->factor;
+        count += place < 2 || is_contender(means, utilities, members[count], least);
+    }
+    Scores *kept;
+    NEW(context->arena, kept, 2);
+    TRY(scores_of_models(context, scores, members, count, &kept[0]));
+    TRY(scores_of_models(context, means, members, count, &kept[1]));
+    runs->scores = &kept[0];
+    runs->means = &kept[1];
+    return choose_tasks(context->arena, runs);
 }
 
 static Status posterior_gap(Context *context, Runs *runs, bool is_pass_fail, double interaction,
@@ -163,42 +186,50 @@ static Status lead_half_width(Context *context, const Runs *runs, double *half_w
     double *halves;
     NEW(context->arena, halves, means->task_count);
     for (size_t task = 0; task < means->task_count; task++) {
-        halves[task] = (*scores_at(means, runs->leaders[0], task) * runs->factor -
-                        *scores_at(means, runs->leaders[1], task) * runs->factor) /
+        halves[task] = (*scores_at(means, 0, task) * runs->factor -
+                        *scores_at(means, 1, task) * runs->factor) /
                        2;
     }
     return t_half_width(context, means, halves, half_width);
 }
 
-/* From the gaps at the ends of the interaction's interval, with the sampling error of a mean over
- * tasks. The raw gap is too high whatever the shape, and the cross-fitted one too low. */
+/* How many times the gap of normal effects any others of that variance can give. The greatest of m
+ * lies at most (m - 1) / sqrt(m) standard deviations above their mean (Samuelson's inequality), and
+ * the expected normal one is Blom's. */
+static double greatest_allowance(double models) {
+    return (models - 1) / sqrt(models) / normal_quantile((models - 0.375) / (models + 0.25));
+}
+
+/* A few runs cannot show the effects' shape, so neither end may rest on it. Where models are alike
+ * but for rare failures, the gap is tiny for its variance, and only the cross-fitted one bounds it
+ * below; that is believed once the models are shown to differ at all. The upper end is the most
+ * that the upper end of the variance allows, or the raw gap's. */
 static Status add_interval(Context *context, Runs *runs, bool is_pass_fail,
                            const double *interactions, const Estimate *estimates,
                            Estimate *shrunk) {
-    const Estimate *raw = &estimates[SERIES_GAP];
     const double interaction = mean_over_tasks(runs->scores, interactions);
+    const double half_lead = (runs->abilities[0] - runs->abilities[1]) / 2;
     double reach;
     double lead_reach;
-    double low;
     double high;
     TRY(t_half_width(context, runs->scores, interactions, &reach));
     TRY(lead_half_width(context, runs, &lead_reach));
-    TRY(posterior_gap(context, runs, is_pass_fail, interaction - reach, &low));
     TRY(posterior_gap(context, runs, is_pass_fail, fmax(interaction, 0) + reach, &high));
-    low = low / SHAPE_ALLOWANCE - fmax(lead_reach, raw->value - raw->low);
-    high = high * SHAPE_ALLOWANCE + lead_reach;
-    shrunk->low = low > 0 ? fmin(fmax(low, estimates[SERIES_CROSS_GAP].low), shrunk->value) : 0;
-    shrunk->high = fmax(fmin(high, raw->high), shrunk->value);
+    high = high * greatest_allowance((double)runs->scores->model_count) + lead_reach;
+    const bool models_differ = interaction > reach || half_lead > lead_reach;
+    shrunk->low = models_differ ? fmin(estimates[SERIES_CROSS_GAP].low, shrunk->value) : 0;
+    shrunk->high = fmax(fmin(high, estimates[SERIES_GAP].high), shrunk->value);
     return ASSAY_OK;
 }
 
-Status shrink_gap(Context *context, const Scores *scores, const Scores *means, double factor,
-                  const Ceiling *ceiling, const Estimate *estimates, Estimate *shrunk) {
+Status shrink_gap(Context *context, const Scores *scores, const Scores *means,
+                  const Utilities *utilities, const Ceiling *ceiling, const Estimate *estimates,
+                  Estimate *shrunk) {
     const Estimate *raw = &estimates[SERIES_GAP];
-    Runs runs = {.scores = scores, .means = means, .factor = factor};
+    Runs runs;
     double *interactions;
     NEW(context->arena, interactions, scores->task_count);
-    TRY(open_runs(context->arena, ceiling, &runs));
+    TRY(open_runs(context, scores, means, utilities, ceiling, raw->value, &runs));
     TRY(analyse_variance(context, &runs, interactions));
     *shrunk = *raw;
     if (runs.noise == 0) {

@@ -54,8 +54,13 @@ static void tell_ceiling(const CeilingCheck *check, Buffer *text) {
 static void tell_apart(const CeilingCheck *check, Buffer *text) {
     const NumberText p = show(check->field.test.p, STYLE_PROBABILITY);
     const bool is_bound = p.text[0] == '<';
-    buffer_format(text, "No ceiling effect: these %ss still tell the two leaders apart (p %c %s).",
-                  task_noun(check), is_bound ? '<' : '=', p.text + is_bound);
+    buffer_format(
+        text,
+        check->field.leaders_differ
+            ? "No ceiling effect: these %ss still tell the two leaders apart (p %c %s)."
+            : "No ceiling effect: on these %ss the two leaders differ if tested alone (p %c %s), "
+              "though not once ⟦`assay compare`⟧ allows for the other pairs.",
+        task_noun(check), is_bound ? '<' : '=', p.text + is_bound);
 }
 
 static void tell_room(const CeilingCheck *check, Buffer *text) {
@@ -78,6 +83,10 @@ static void tell_room(const CeilingCheck *check, Buffer *text) {
     }
     if (isinf(detectable)) {
         buffer_format(text, ", but %s items are too few to show any difference.", count.text);
+    } else if (sound < ceiling->least_lead && !(sound < detectable)) {
+        buffer_format(text,
+                      ", but on %s items even a perfect model needs a lead of %s to stand out.",
+                      count.text, difference(check, ceiling->least_lead).text);
     } else if (ceiling->rule == RULE_SMALL_ROOM && !(sound < detectable)) {
         buffer_format(text, ", and up to %s counts as a ceiling.",
                       difference(check, ceiling->near).text);
@@ -107,7 +116,7 @@ static void tell_gap(const CeilingCheck *check, Buffer *text) {
                       "%s would gain %s on the two leaders, but without luck %s, and up to %s is "
                       "too little room to stand out.",
                       task_noun(check), gap.text,
-                      show_interval(ceiling->shrunk_gap, difference_style(check)).text,
+                      show_estimate(ceiling->shrunk_gap, difference_style(check)).text,
                       margin.text);
     } else {
         buffer_format(text,
@@ -137,12 +146,16 @@ static void tell_doubt(const CeilingCheck *check, Buffer *text) {
     } else if (ceiling->rule == RULE_SMALL_ROOM && broken_count(check) > 0) {
         buffer_add(text, " This is not certain until those are checked.");
     } else {
-        const bool rules_out_luck =
-            ceiling->rule == RULE_SMALL_GAP && ceiling->alternative == RULE_MAYBE_LUCK;
+        const char *other = alternatives[ceiling->alternative];
+        if (ceiling->rule == RULE_FLOOR) {
+            other = "higher scores";
+        } else if (ceiling->rule == RULE_CEILING ||
+                   (ceiling->rule == RULE_SMALL_GAP && ceiling->alternative == RULE_MAYBE_LUCK)) {
+            other = "more room";
+        }
         buffer_format(text, " This is not certain: %s %ss also allow %s.",
                       number_count(design_cluster_count(&scores->design, scores->task_count)).text,
-                      scores->design.clusters != NULL ? "cluster" : task_noun(check),
-                      rules_out_luck ? "more room than that" : alternatives[ceiling->alternative]);
+                      scores->design.clusters != NULL ? "cluster" : task_noun(check), other);
     }
 }
 
@@ -178,13 +191,16 @@ static const char *advice_for(Arena *arena, const CeilingCheck *check) {
     case RULE_TOLD_APART:
         return phrase(arena, "keep these %ss, and check again when the leaders change", noun);
     case RULE_SMALL_ROOM:
-        return broken_count(check) > 0 && ceiling->broken_room > check->ceiling.headroom / 2
-                   ? "check again, since they hold most of the room"
-                   : "add items, above all harder ones";
+        if (broken_count(check) > 0 && ceiling->broken_room > ceiling->headroom / 2) {
+            return "check again, since they hold most of the room";
+        }
+        return ceiling->headroom < fabs(ceiling->top - ceiling->bottom) / 4
+                   ? "add items, above all harder ones"
+                   : "add more items, since these are too few for the room that is left";
     case RULE_SMALL_GAP:
         return phrase(arena, "add harder %ss, or try a very different model", noun);
     case RULE_MAYBE_LUCK:
-        return phrase(arena, "run each model more times on each %s, to tell luck from room", noun);
+        return phrase(arena, "add more %ss or more runs, to tell luck from room", noun);
     case RULE_ROOM_LEFT:
     case RULE_GAP_LEFT:
         break;
