@@ -204,3 +204,8 @@ def test_cases_listed_once_for_each_model_are_not_pooled(assay, first):
     models, pooled = offered(assay, "score", text)
     assert "p has the lowest rmse of the 2 models: 1" in models
     assert "the rmse is 2.236" in pooled
+
+
+def test_one_models_training_log_is_offered_for_scoring(assay):
+    last, _ = offered(assay, "compare", "iterations,test-F1-mean\n0,0.5\n1,0.6\n2,0.7\n")
+    assert "70.0%" in last

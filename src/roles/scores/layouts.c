@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MIN_PLAIN_TASKS = 8, MAX_MODEL_RATIO = 100 };
+enum { MIN_PLAIN_TASKS = 8, MAX_MODEL_RATIO = 10 };
 enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5, MIN_UNLIKE_SIZE = 2 };
 
 static bool has_role(const ScoreColumns *columns, const Column *column) {
@@ -308,9 +308,10 @@ static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *fram
             smallest = column;
             ceiling = facts->greatest;
         }
-        if (facts->least > base) {
+        const double size = are_tasks ? facts->least : facts->greatest;
+        if (size > base) {
             largest = column;
-            base = facts->least;
+            base = size;
         }
     }
     if (smallest != NULL && largest != NULL &&

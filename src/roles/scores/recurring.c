@@ -467,14 +467,17 @@ static void prefer_own_names(ScoreLayout *layout) {
     }
 }
 
-static Status ask_for_label(const ScoreLayout *layout, const Column *column, const char *label,
-                            const char *mixture) {
+static Status ask_for_label(const ScoreLayout *layout, const ScoresOptions *options,
+                            const Column *column, const char *label, const char *mixture) {
     Question question = question_start(layout->resolver.context);
     const char *condition = arena_format(question.context->arena, "%s=%s", column->name, label);
     TRY(allocated(condition));
-    OFFER(&question, "for one part of the rows", {"where", condition});
-    OFFER(&question, "to average them all the same",
-          {column == layout->columns.repeat ? "repeat" : "item", column->name});
+    const bool is_one_model =
+        layout->is_long && layout->columns.model == NULL && !options->among_several;
+    const char *command = is_one_model && options->needs_rivals ? "score" : NULL;
+    OFFER_COMMAND(&question, "for one part of the rows", command, {"where", condition});
+    OFFER_COMMAND(&question, "to average them all the same", command,
+                  {column == layout->columns.repeat ? "repeat" : "item", column->name});
     return ASK(&question, "%s: column '%s' mixes %s, whose mean would mislead",
                layout->resolver.table->source, column->name, mixture);
 }
@@ -490,7 +493,7 @@ Status refuse_unlike_rows(const ScoreLayout *layout, const ScoresOptions *option
         name_strength(epochs->name, MEANS_STAGE) != NAME_ABSENT) {
         const ColumnFacts *facts = resolver_facts(&layout->resolver, epochs);
         return facts->distinct > 1 && facts->are_numbers
-                   ? ask_for_label(layout, epochs, number_exact(facts->greatest).text,
+                   ? ask_for_label(layout, options, epochs, number_exact(facts->greatest).text,
                                    "the stages of one training run")
                    : ASSAY_OK;
     }
@@ -510,11 +513,11 @@ Status refuse_unlike_rows(const ScoreLayout *layout, const ScoresOptions *option
         are_marks &= part_of_mark(label) != PART_UNKNOWN;
     }
     if (macro != NULL && facts->distinct > 1) { /* scikit-learn's classification_report */
-        return ask_for_label(layout, tasks, macro, "classes and their averages");
+        return ask_for_label(layout, options, tasks, macro, "classes and their averages");
     }
-    return are_marks && has_training
-               ? ask_for_label(layout, tasks, likeliest_label(facts), "training and held-out rows")
-               : ASSAY_OK;
+    return are_marks && has_training ? ask_for_label(layout, options, tasks, likeliest_label(facts),
+                                                     "training and held-out rows")
+                                     : ASSAY_OK;
 }
 
 static bool are_copies(const Table *table, size_t a, size_t b, bool *has_fractions) {
