@@ -448,10 +448,18 @@ Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options) {
             TRY(offer_models(&question, layout, at, is_complete));
         }
     }
-    keys->model = complete == 1 ? found : NULL;
-    return complete == 1 || question.count == 0
-               ? ASSAY_OK
-               : ASK(&question, "%s: no header names the models", table->source);
+    if (question.count == 0 || (complete == 1 && options->needs_rivals)) {
+        keys->model = found;
+        return ASSAY_OK;
+    }
+    if (!has_tasks(keys)) {
+        return ASK(&question, "%s: no header names the models", table->source);
+    }
+    if (found != NULL && keys->repeat == NULL && !options->needs_rivals) {
+        OFFER(&question, "if it tells runs apart", {"repeat", found->name});
+    }
+    return ASK(&question, "%s: a task has a second row, and no header names the models",
+               table->source);
 }
 
 /* Beside a weak header such as `model_type`, a `name` of its own for each row is the model's. */

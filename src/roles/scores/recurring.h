@@ -15,7 +15,7 @@ const Column *find_parameter(const ScoreLayout *layout, bool must_vary);
 MUST_USE Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *table);
 
 /* In a long table where no header names the models, takes the one column of words that tells a
- * task's rows apart. If there is no such one, it asks. */
+ * task's rows apart. It asks if there is no such one, or one model would do. */
 MUST_USE Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options);
 
 /* Finds what else tells them apart. A model's settings join its name, names that the models share
