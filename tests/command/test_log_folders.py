@@ -187,6 +187,12 @@ def test_a_folder_with_nothing_readable_is_refused(assay):
     assert "logs/a.eval: is a damaged" in assay.refusal("score", "logs")
 
 
+def test_damage_that_leaves_no_rival_is_named(assay):
+    run(assay, "logs/a.eval", [1, 0])
+    assay.write("logs/b.eval", b"PK\3\4 cut short")
+    assert "logs/b.eval: is a damaged" in assay.refusal("compare", "logs")
+
+
 def test_the_result_does_not_depend_on_the_threads(assay):
     for n in range(24):
         run(

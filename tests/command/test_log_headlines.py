@@ -436,7 +436,7 @@ def test_lighteval_details(assay):
                     "gold_index": [0] * (i + 1),
                     "id": str(i),
                 },
-                "metric": {"acc": value},
+                "metric": {"acc": bool(value) if task == "arc|0" else value},
                 "model_response": {"text": ["a"], "output_tokens": [[1, 2]], "input": None},
             }
             for i, value in enumerate(values)

@@ -17,9 +17,11 @@ static const LogFormat *const formats[] = {
     &swebench_lists_format,
     &swebench_nested_format};
 
-/* HELM's prompts and Terminal-Bench's transcripts, which dwarf the scores. */
+/* HELM's prompts and Terminal-Bench's transcripts, which dwarf the scores; and the files
+ * that are read only with the log beside them. */
 static const char clutter[] = "scenario_state.json,scenario.json,instances.json,"
-                              "display_predictions.json,display_requests.json,agent-logs";
+                              "display_predictions.json,display_requests.json,agent-logs,"
+                              "run_spec.json,run_metadata.json,model_meta.json";
 
 const LogFormat *log_format_recognise(const LogFile *file, bool is_binary) {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {

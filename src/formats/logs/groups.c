@@ -8,6 +8,7 @@
 enum { FITS_ALIKE = 1, FITS_BY_SIZE = 2 };
 
 typedef struct Group {
+    const char *name;
     size_t size; /* the tasks that it should have */
     size_t present;
     unsigned misfits; /* the weightings that some run's total rules out */
@@ -66,6 +67,7 @@ static Status tally_task(Grouping *grouping, const LogTask *task, size_t level) 
     int32_t code;
     TRY(log_code(&grouping->names, own->name, &code));
     Group *group = &grouping->groups[code];
+    group->name = own->name;
     group->first = group->first != NULL ? group->first : task;
     group->size = own->size > group->size ? own->size : group->size;
     group->present++;
@@ -134,7 +136,7 @@ static void place_task(const Grouping *grouping, LogTask *task) {
         inner->outer = outer;
     }
     outer->is_used = group->is_used = true;
-    task->statement.group = grouping->names.names[group - grouping->groups];
+    task->statement.group = group->name;
     task->statement.weight = 1;
     /* A stated total takes in every task, and totals cannot be averaged with items. */
     task->has_totals |= outer->is_stated && outer->has_totals;
@@ -142,21 +144,19 @@ static void place_task(const Grouping *grouping, LogTask *task) {
 
 static Status state_group(const Grouping *grouping, Group *group) {
     Context *context = grouping->join->context;
-    const char *name = grouping->names.names[group - grouping->groups];
     const Group *outer = group->outer;
     const bool is_by_size = weighting_of(outer != NULL ? outer : group) == FITS_BY_SIZE;
     bool has_inner = false;
     for (size_t i = 0; i < grouping->names.count; i++) {
         has_inner |= grouping->groups[i].outer == group;
     }
-    BenchmarkStatement statement = {
-        .name = name,
-        .group = outer != NULL ? grouping->names.names[outer - grouping->groups] : NULL,
-        .scale = group->first->statement.scale,
-        .weighting = is_by_size  ? WEIGH_BY_SIZE
-                     : has_inner ? WEIGH_AS_GIVEN
-                                 : WEIGH_ALIKE,
-        .weight = (double)group->present};
+    BenchmarkStatement statement = {.name = group->name,
+                                    .group = outer != NULL ? outer->name : NULL,
+                                    .scale = group->first->statement.scale,
+                                    .weighting = is_by_size  ? WEIGH_BY_SIZE
+                                                 : has_inner ? WEIGH_AS_GIVEN
+                                                             : WEIGH_ALIKE,
+                                    .weight = (double)group->present};
     if (!fits(group, FITS_ALIKE) && !fits(group, FITS_BY_SIZE) &&
         !grouping->join->options->keeps_runs) {
         for (Total *total = group->totals; total < group->totals + group->total_count; total++) {
@@ -168,7 +168,7 @@ static Status state_group(const Grouping *grouping, Group *group) {
             context, NOTE_STATED_TOTAL,
             "The total of group '%s' is given as its logs state it, without an interval: no one "
             "mean of its tasks, alike or by size, gives it.",
-            name);
+            group->name);
     }
     return join_state(grouping->join, statement);
 }

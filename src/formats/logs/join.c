@@ -269,7 +269,7 @@ static Status describe_join(const Join *join, const char *source) {
     }
     if (counts.repeated.count > 0) {
         add_reading(
-            context, "Several logs of one task are repeats of %s",
+            context, "Several logs of one task are repeats or shards of %s",
             names_text(arena, counts.repeated.names, counts.repeated.count, LOG_NAMES_SHOWN));
     }
     if (counts.second_filters.count > 0) {
@@ -342,6 +342,9 @@ Status logs_join(Context *context, const Logs *logs, LogTable *joined) {
     for (LogTask *task = join.tasks; task < join.tasks + join.task_count; task++) {
         TRY(settle_task(&join, task));
         has_scores |= task->lead != NULL;
+    }
+    if (logs->damaged_count > 0 && (!has_scores || join_lacks_rivals(&join, false))) {
+        return BAD_INPUT(context, "%s", logs->damaged->message); /* a note would not be shown */
     }
     const char *first = join.runs.items[0]->path;
     if (!has_scores) {

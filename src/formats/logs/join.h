@@ -54,6 +54,10 @@ MUST_USE Status join_select_runs(Join *join);
 /* Names the runs' tasks and models, so that what should pair does and only repeats merge. */
 MUST_USE Status join_name_runs(Join *join);
 
+/* Whether a comparison would have one model; and with `of_named_files`, on one task, from files
+ * that were named. */
+bool join_lacks_rivals(const Join *join, bool of_named_files);
+
 /* Leaves out the named runs that were only trials of a fuller one. */
 MUST_USE Status join_drop_trials(Join *join);
 

@@ -174,6 +174,15 @@ static const char *cell_text(Arena *arena, const Column *column, size_t row) {
                : NULL;
 }
 
+/* A number or a truth value; NaN for anything else. */
+static double cell_score(const Column *column, size_t row) {
+    if (column->type != COLUMN_NOMINAL || column_is_missing(column, row)) {
+        return column->type == COLUMN_NUMERIC ? column->numbers[row] : NAN;
+    }
+    const char *word = column->levels[column->codes[row]];
+    return text_equal_folded(word, "true") ? 1 : text_equal_folded(word, "false") ? 0 : NAN;
+}
+
 /* Older versions log no ids, but keep the items in one order. */
 static Status add_rows(Draft *draft, const Table *table) {
     Arena *arena = draft->context->arena;
@@ -189,11 +198,11 @@ static Status add_rows(Draft *draft, const Table *table) {
         answer->item.subgroup = cell_text(arena, subgroups, row);
         for (const Column *column = table->columns; column < table->columns + table->column_count;
              column++) {
-            if (metric_of(column->name) != NULL && column->type == COLUMN_NUMERIC &&
-                isfinite(column->numbers[row])) {
+            const double score = metric_of(column->name) != NULL ? cell_score(column, row) : NAN;
+            if (isfinite(score)) {
                 Measure *measure = NULL;
                 TRY(draft_measure(draft, field_of(metric_of(column->name)), &measure));
-                TRY(draft_mark(draft, answer, measure, (Terms){column->numbers[row], 1}));
+                TRY(draft_mark(draft, answer, measure, (Terms){score, 1}));
             }
         }
     }

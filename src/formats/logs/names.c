@@ -252,8 +252,7 @@ static Status part_by_place(Join *join, Place place) {
     return rename_by_tags(arena, runs, tags);
 }
 
-/* Whether a comparison would have one model; and with `of_named_files`, on one task only. */
-static bool lacks_rivals(const Join *join, bool of_named_files) {
+bool join_lacks_rivals(const Join *join, bool of_named_files) {
     bool is_one = join->options->needs_rivals;
     for (size_t i = 0; i < join->runs.count && is_one; i++) {
         const Log *log = join->runs.items[i];
@@ -270,6 +269,6 @@ Status join_name_runs(Join *join) {
     TRY(part_by_lines(arena, &join->runs, false));
     TRY(part_by_place(join, PLACE_ORIGIN));
     TRY(part_by_lines(arena, &join->runs, true));
-    TRY(lacks_rivals(join, false) ? part_by_place(join, PLACE_FOLDER) : ASSAY_OK);
-    return lacks_rivals(join, true) ? part_by_place(join, PLACE_FILE) : ASSAY_OK;
+    TRY(join_lacks_rivals(join, false) ? part_by_place(join, PLACE_FOLDER) : ASSAY_OK);
+    return join_lacks_rivals(join, true) ? part_by_place(join, PLACE_FILE) : ASSAY_OK;
 }
