@@ -1,7 +1,7 @@
 """What a group is written with: tables of cells, whose trials ask assay and judge its answers."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -48,15 +48,31 @@ class Table:
     ratio: tuple[str, str] | None = None  # show the first method's rate as a share of the second's
 
 
+# For each pair that `ask` has seen since the tally last took them: whether it contradicts itself.
+contradictions: list[bool] = []
+
+
+def find_contradictions(report: Report, alpha: float) -> Iterator[bool]:
+    """For each interval beside a p-value, whether just one of the two rules out 0."""
+    for pair in report.get("pairs") or []:
+        for estimate in filter(None, (pair.get("difference"), pair.get("shift"))):
+            if pair.get("p") is not None and estimate.get("low") is not None:
+                yield (estimate["low"] > 0 or estimate["high"] < 0) != (pair["p"] < alpha)
+    for part in filter(None, [report.get("comparison"), *(report.get("by_dataset") or [])]):
+        yield from find_contradictions(part, alpha)
+
+
 def ask(
     command: Callable[..., assay.Result], random: Generator, *data: Any, **flags: Any
 ) -> Report:
     """The JSON of a command such as `assay.score`, run with a fresh seed unless one is given."""
     flags = {"seed": int(random.integers(2**31)), "threads": 1, "figures": False} | flags
     try:
-        return command(*data, **flags).to_dict()
+        report = command(*data, **flags).to_dict()
     except assay.InputError:
         return {"notes": [{"code": REFUSED}]}
+    contradictions.extend(find_contradictions(report, 1 - flags.get("level", 1 - ALPHA)))
+    return report
 
 
 def note_codes(report: Report) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import textwrap
 from page import table_head, table_line
 
 from .cell import Table
-from .tally import Tally, ratio_of
+from .tally import CONTRADICTIONS, Tally, ratio_of
 
 Rows = dict[str, dict[str, Tally]]  # by cell, then by method
 
@@ -43,7 +43,8 @@ def _ratio(above: Tally, below: Tally) -> str:
 
 
 def render(table: Table, rows: Rows) -> str:
-    methods = list(dict.fromkeys(method for row in rows.values() for method in row))
+    columns = dict.fromkeys(method for row in rows.values() for method in row)
+    methods = [column for column in columns if column != CONTRADICTIONS]
     text = textwrap.fill(table.caption, 100, break_on_hyphens=False) + "\n\n"
     extras = ["Warned"] if table.warnings else []
     extras += [" as a share of ".join(table.ratio)] if table.ratio else []
@@ -56,4 +57,8 @@ def render(table: Table, rows: Rows) -> str:
         if table.ratio:
             entries.append(_ratio(*(row[method] for method in table.ratio)))
         text += table_line([name, *entries])
+    checks = [row[CONTRADICTIONS].answers for row in rows.values() if CONTRADICTIONS in row]
+    if checks:
+        found, trials = sum(map(sum, checks)), sum(map(len, checks))
+        text += f"\n{CONTRADICTIONS}: {found:,} in {trials:,} trials.\n"
     return text

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from .cell import Outcome, Report, ask, covers, rejects
+from .cell import Outcome, Report, ask, covers, find, rejects
 
 Values = NDArray[Any]
 Comparer = Callable[..., Report]
@@ -41,7 +41,9 @@ def finds(report: Report, *, null: bool, default: bool = False) -> Outcome:
 
 
 def holds(report: Report, difference: float = 0) -> Outcome:
-    return covers(report, "pairs.0.difference", difference, default=True)
+    """Whether the interval that goes with the p-value holds the truth."""
+    key = "shift" if "shift" in (find(report, "pairs.0") or {}) else "difference"
+    return covers(report, f"pairs.0.{key}", difference, default=True)
 
 
 def by_test(

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import joblib
 import numpy as np
 
-from .cell import Cell, Outcome
+from .cell import Cell, Outcome, contradictions
+
+CONTRADICTIONS = "Contradictions"  # a column of every cell that tests pairs
 
 # A default that sits on its bound then fails one check in a hundred, and one at 95% hardly any.
 _ERRORS_ALLOWED = 2.33
@@ -80,11 +82,13 @@ def ratio_of(above: Tally, below: Tally) -> tuple[float, float] | None:
 
 def _run_trials(cell: Cell, trials: range) -> list[tuple[str, Outcome]]:
     seed = zlib.crc32(cell.name.encode())
-    return [
-        pair
-        for trial in trials
-        for pair in cell.trial(np.random.default_rng([seed, trial])).items()
-    ]
+    outcomes: list[tuple[str, Outcome]] = []
+    for trial in trials:
+        contradictions.clear()
+        outcomes += cell.trial(np.random.default_rng([seed, trial])).items()
+        if contradictions:
+            outcomes.append((CONTRADICTIONS, Outcome(any(contradictions), (0, 0), True, ())))
+    return outcomes
 
 
 def simulate(cell: Cell, trials: int, jobs: int = 1) -> dict[str, Tally]:

@@ -27,6 +27,7 @@ static const struct {
 
     {IS_DIFFERENCE | IS_AUC, &adjusted_delong_test},
     {IS_DIFFERENCE | IS_METRIC | IN_CLUSTERS, &cr2_test},
+    {IS_DIFFERENCE | IS_METRIC, &adjusted_delta_test},
     {IS_DIFFERENCE | IS_METRIC | HAS_INFLUENCE, &skew_adjusted_t_test},
     {IS_DIFFERENCE | IS_METRIC, &bootstrap_test},
 

@@ -77,13 +77,11 @@ static Status measure_series(Context *context, const Scores *scores, Pilot *pilo
     double *values = NULL;
     TRY(scores_aggregate(context, scores, &means));
     NEW(context->arena, values, scores->task_count);
-    bool pass_fail = true;
     double greatest = 0;
     for (size_t task = 0; task < scores->task_count; task++) {
         const double a = *scores_at(&means, 0, task);
         const double b = scores->model_count > 1 ? *scores_at(&means, 1, task) : 0;
         values[task] = a - b;
-        pass_fail = pass_fail && (a == 0 || a == 1) && (b == 0 || b == 1);
         greatest = fmax(greatest, fmax(fabs(a), fabs(b)));
     }
     if (scores_are_pooled(scores)) {
@@ -97,8 +95,7 @@ static Status measure_series(Context *context, const Scores *scores, Pilot *pilo
                      .cluster_size = 1,
                      .design_effect = 1,
                      .df = 1,
-                     .repeat_share = NAN,
-                     .pass_fail = pass_fail};
+                     .repeat_share = NAN};
     if (!(pilot->deviation > 0)) {
         return ASSAY_OK;
     }
@@ -111,8 +108,10 @@ static Status measure_series(Context *context, const Scores *scores, Pilot *pilo
         }
         pilot->repeat_share = pilot->repeat_share > 1 ? 1 : pilot->repeat_share;
     } else if (scores->design.resampling != NULL) {
-        pilot->design_effect = 1 + (double)pilot->count * scores->design.resampling->test_ratio;
-        pilot->repeat_share = 1 / pilot->design_effect;
+        const double splits = (double)pilot->count; /* of which repeats add nothing */
+        const double ratio = scores->design.resampling->test_ratio;
+        pilot->design_effect = splits / fmin(splits, 1 + 1 / ratio) + splits * ratio;
+        pilot->repeat_share = 0;
     }
     return ASSAY_OK;
 }

@@ -14,7 +14,6 @@ typedef struct Pilot {
     double error_low;     /* the confidence interval for the standard error, as multiples of it */
     double error_high;
     double repeat_share; /* of the variance, what endless repeats would remove; NaN if unknown */
-    bool pass_fail;
 } Pilot;
 
 /* The variance of the tasks' differences, its design effect (Kish) and its share from repeats (a

@@ -52,17 +52,30 @@ double detectable_difference(const Inference *result, double shift) {
 
 static double planned_df(const PlannedTest *test, double items) {
     const double df = items / test->cluster_size - 1;
-    return df < 1 ? NAN : df * (test->unpaired ? 2 : 1);
+    return df < 1 ? NAN : fmax(df * (1 - test->df_loss), 1) * (test->unpaired ? 2 : 1);
 }
 
 static double planned_error(const PlannedTest *test, double items) {
-    return test->deviation * sqrt(test->design_effect * (test->unpaired ? 2 : 1) / items);
+    return test->deviation * sqrt(test->design_effect * (test->unpaired ? 2 : 1) / items) *
+           (1 + test->excess * sqrt(fmin(test->pilot_items / items, 1)));
+}
+
+void plan_as_tested(const Inference *pilot, double items, bool lasts, PlannedTest *test) {
+    const double ratio = pilot->standard_error / planned_error(test, items);
+    if (ratio > 0) {
+        test->df_loss = fmax(1 - pilot->df / planned_df(test, items), 0);
+        test->design_effect *= lasts ? ratio * ratio : 1;
+        test->excess = lasts ? 0 : ratio - 1;
+        test->pilot_items = items;
+        test->counts_passes = pilot->step > 0;
+    }
 }
 
 double planned_power(const PlannedTest *test, double difference, double items) {
     const double df = planned_df(test, items);
     const double critical = -student_quantile(test->alpha / 2, df);
-    const double shift = difference / planned_error(test, items);
+    const double least = test->counts_passes ? sqrt(difference / items) : 0;
+    const double shift = difference / fmax(planned_error(test, items), least);
     if (isnan(critical) || isnan(shift)) {
         return NAN;
     }
@@ -76,8 +89,10 @@ double planned_power(const PlannedTest *test, double difference, double items) {
 }
 
 double planned_difference(const PlannedTest *test, double items) {
-    return planned_error(test, items) *
-           detectable_shift(planned_df(test, items), test->alpha, test->power);
+    const Inference planned = {.standard_error = planned_error(test, items),
+                               .step = test->counts_passes ? 1 / items : 0};
+    return detectable_difference(
+        &planned, detectable_shift(planned_df(test, items), test->alpha, test->power));
 }
 
 static bool clusters_suffice(const PlannedTest *test, double difference, double clusters) {

@@ -22,7 +22,17 @@ typedef struct PlannedTest {
     double design_effect; /* how many times the variance is that of independent items */
     double alpha;
     double power;
+
+    /* How the test of a pilot departs from that t test; all 0 without one. */
+    double pilot_items;
+    double excess;  /* its standard error is 1 + this times as large, which fades as 1 / root n */
+    double df_loss; /* the share of the degrees of freedom that it lacks */
+    bool counts_passes; /* so a difference d has a standard error of root(d / n) at least */
 } PlannedTest;
+
+/* Makes the plan, at the pilot's number of items, the test that the pilot got. With `lasts`, the
+ * change in the standard error is a design effect, which more items do not remove. */
+void plan_as_tested(const Inference *pilot, double items, bool lasts, PlannedTest *test);
 
 /* Power and the minimum detectable effect of n items, with the standard error
  * deviation x sqrt(design_effect / n), or sqrt(2) times that unpaired, and one degree of freedom

@@ -39,8 +39,9 @@ typedef struct ComparisonData {
     ModelRanks ranks;
     Passes passes;
     WildWeights wild_weights;
-    size_t shift_depth;            /* of the order statistics that bound a shift */
-    double df;                     /* CR2's, for uneven rows that are in no clusters; else 0 */
+    const double *steps; /* by model: the most that one row's prediction moves its metric */
+    size_t shift_depth;  /* of the order statistics that bound a shift */
+    double df;           /* CR2's, for uneven rows that are in no clusters; else 0 */
     const MeasuredModel *measured; /* by model; always there for a metric */
 } ComparisonData;
 

@@ -76,9 +76,15 @@ def test_a_pilot_gives_the_leaders_spread(assay, pilot, scores):
     differences = scores[1] - scores[2]
     sd = differences.std(ddof=1)
     assert {result["pilot"]["a"], result["pilot"]["b"]} == {"a", "b"}
-    figures = assay.json("power", "--sd", sd, "--difference", 0.2)
-    assert result["items_needed"] == figures["items_needed"]
-    detectable = t_shift(59) * sd / np.sqrt(60)
+    skew = abs(stats.skew(differences)) / np.sqrt(60)
+    stretch = stats.t.ppf(0.975, 59) * skew * min(skew * 60 / 4, 1)
+    needed = next(
+        n
+        for n in range(60, 9999)
+        if t_power(0.2 * np.sqrt(n) / sd / (1 + stretch * np.sqrt(60 / n)), n - 1) >= 0.8
+    )
+    assert result["items_needed"] == needed
+    detectable = t_shift(59) * sd / np.sqrt(60) * (1 + stretch)
     assert result["detectable_difference"] == pytest.approx(detectable)
     freedom = 2 / (2 / 59 + max(stats.kurtosis(differences), 0) / 60)
     high = detectable * np.sqrt(freedom / stats.chi2.ppf(0.025, freedom))
@@ -98,8 +104,8 @@ def test_a_pilot_measures_the_design_effect(assay, scores):
     name = assay.write("p.csv", table("item,topic,a,b", range(60), topics, a, scores[2]))
     result = assay.json("power", name, "--rows", "items", "--cluster", "topic")
     error = stats.sem((a - scores[2]).reshape(12, 5).mean(axis=1))
-    assert result["design_effect"] > 1
-    assert result["detectable_difference"] == pytest.approx(t_shift(11) * error)
+    assert result["design_effect"] == pytest.approx((error / stats.sem(a - scores[2])) ** 2)
+    assert result["detectable_difference"] == pytest.approx(t_shift(11) * error, rel=0.15)
 
 
 def test_repeats_split_the_variance(assay):
@@ -122,7 +128,7 @@ def test_folds_are_not_items(assay, scores):
     error = (a - b).std(ddof=1) * np.sqrt(1 / 10 + 1 / 9)
     assert result["items_needed"] is None
     assert result["detectable_difference"] == pytest.approx(t_shift(9) * error)
-    assert "overlapping-training-sets" in assay.notes(result)
+    assert "Folds reuse the same rows" in " ".join(result["answer"])
     assert "not independent" in assay.refusal("power", name, "--items", 100, status=2)
 
 
@@ -148,7 +154,8 @@ def test_a_pilot_that_hardly_varies_is_not_trusted(assay):
     same = assay.write("same.csv", table("item,a,b", range(4), [0, 1, 1, 0], [0, 1, 1, 0]))
     assert "no spread" in assay.refusal("power", same)
     close = assay.write("close.csv", table("item,a,b", range(99), [1] * 99, [0] + [1] * 98))
-    assert "optimistic" in assay.notes(assay.json("power", close, "--difference", 0.1))
+    needed = assay.json("power", close, "--difference", 0.1)["items_needed"]
+    assert stats.binom.sf(3, needed, 0.1) > 0.8  # the test needs four disagreements one way
     assert "--difference 0.03" in assay.refusal("power", close, "--difference", 3, status=2)
 
 
@@ -171,17 +178,27 @@ def test_bad_usage_names_the_cure(assay, flags, cure):
 
 
 @pytest.mark.parametrize(("difference", "disagreement"), [(0.15, 0.25), (0.05, 0.2), (0.02, 0.05)])
-def test_the_items_advised_for_passes_give_the_exact_test_its_power(
-    assay, difference, disagreement
-):
-    def exact_power(items):
-        differing = np.arange(items + 1)
-        most = stats.binom.ppf(0.025, differing, 0.5) - 1
-        rejects = stats.binom.cdf(most, differing, (1 - difference / disagreement) / 2)
-        return stats.binom.pmf(differing, items, disagreement) @ rejects
-
+def test_the_items_planned_for_passes_have_the_power(assay, difference, disagreement):
     words = ["power", "--sd", np.sqrt(disagreement - difference**2), "--difference", difference]
-    result = assay.json(*words)
-    advised = int(result["notes"][0]["text"].split()[-2].replace(",", ""))
-    assert exact_power(result["items_needed"]) < 0.79 < exact_power(advised) < 0.83
-    assert not assay.notes(assay.json(*words, "--unpaired"))
+    items = assay.json(*words)["items_needed"]
+    differing = np.arange(items + 1)
+    most = np.ceil((differing - stats.norm.ppf(0.975) * np.sqrt(differing)) / 2) - 1
+    rejects = stats.binom.cdf(most, differing, (1 - difference / disagreement) / 2)
+    assert 0.78 < stats.binom.pmf(differing, items, disagreement) @ rejects < 0.83
+
+
+@pytest.mark.parametrize("design", ["items", "passes", "clusters", "repeats", "datasets"])
+def test_a_pilot_detects_what_compare_says_it_could(assay, design):
+    random, rows = np.random.default_rng(8), np.arange(60)
+    a, b = random.exponential(size=(2, 60))
+    keys, flags = ("item", rows), ["--rows", "datasets" if design == "datasets" else "items"]
+    if design == "passes":
+        a, b = (1 * (rows != lost) for lost in (1, 2))
+    elif design == "clusters":
+        keys, flags = ("item,g", rows, np.sqrt(rows).astype(int)), [*flags, "--cluster", "g"]
+    elif design == "repeats":
+        keys, flags = ("repeat,fold", rows // 10, rows % 10), []
+    name = assay.write("p.csv", table(keys[0] + ",a,b", *keys[1:], a, b))
+    (pair,) = assay.json("compare", name, *flags)["pairs"]
+    planned = assay.json("power", name, *flags)["detectable_difference"]
+    assert planned == pytest.approx(pair["detectable_difference"])

@@ -27,7 +27,6 @@ NAMES = {
 }
 REPEATED = "cv:repeats=10"
 DIFFERENCE = "comparison.pairs.0.difference"
-WARNINGS = ("fragile", "weak-test", "weak-interval")
 
 
 def run_and_save(
@@ -66,12 +65,11 @@ def two_feature_sets(
     def scores(plan: str) -> Saved:
         return [row | {"model": row["dataset"]} for row in save(plan, "save_scores")[1]]
 
-    def on_rows(plan: str) -> Report:
-        run, saved = save(plan, "save_predictions")
+    def on_holdout() -> Report:
+        saved = save("holdout", "save_predictions")[1]
         a, b = ([row for row in saved if row["dataset"] == name] for name in sets)
         predicted = {"a": numbers(a, "predicted"), "b": numbers(b, "predicted")}
-        report = ask(assay.compare, random, actual=numbers(a, "actual"), predicted=predicted)
-        return report | {"notes": run["notes"]}  # only the run knows the plan
+        return ask(assay.compare, random, actual=numbers(a, "actual"), predicted=predicted)
 
     repeated, halves = (fold_table(scores(plan), "accuracy") for plan in (REPEATED, "5x2"))
     single = {name: column[repeated["repeat"] == 0] for name, column in repeated.items()}
@@ -79,9 +77,10 @@ def two_feature_sets(
         ("10: paired-t", single, "paired-t", False),
         ("10: corrected-t", single, "corrected-t", True),
         ("10x10: paired-t", repeated, "paired-t", False),
-        ("10x10: corrected-t", repeated, "corrected-t", True),
-        ("10x10: corrected-welch", repeated, "corrected-welch", True),
-        ("10x10: conservative-t", repeated, "conservative-t", False),
+        ("10x10: corrected-t", repeated, "corrected-t", False),
+        ("10x10: conservative-t", repeated, "conservative-t", True),
+        ("10x10: corrected-welch", repeated, "corrected-welch", False),
+        ("10x10: conservative-welch", repeated, "conservative-welch", True),
         ("5x2cv-t", halves, "5x2cv-t", False),
         ("5x2cv-f", halves, "5x2cv-f", False),
     ]
@@ -90,9 +89,7 @@ def two_feature_sets(
         column: judge(ask(assay.compare, random, table, test=test), default=default)
         for column, table, test, default in folds
     }
-    return outcomes | {
-        f"{plan}: mcnemar": judge(on_rows(plan), default=True) for plan in ("holdout", "loo")
-    }
+    return outcomes | {"holdout: mcnemar-score": judge(on_holdout(), default=True)}
 
 
 def two_learners(
@@ -115,7 +112,7 @@ def two_learners(
     for test, each in reports.items():
         covered = covers(each, "pairs.0.difference", truth).hit
         missed = None if covered is None else not covered
-        outcomes[test] = judged(each, missed, SIZE, default=test == "corrected-t")
+        outcomes[test] = judged(each, missed, SIZE, default=test == "conservative-t")
     for test, each in () if is_null else reports.items():
         outcomes[f"Power: {test}"] = rejects(each, "pairs.0.p", null=False)
     return outcomes
@@ -167,7 +164,6 @@ TABLES = [
             feature_cell(BAYES, (0, 0), ", no signal"),
         ],
         heading="Learner",
-        warnings=WARNINGS,
     ),
     Table(
         "Power, where one set of features is better by about 10 points of accuracy.",
@@ -183,10 +179,10 @@ TABLES = [
             pair_cell(Classes(60, 0.7), BAYES, TREE, "auc", ""),
             pair_cell(Classes(80, 0.7, share=0.2), BAYES, NEAREST, "accuracy", ", 20% positive"),
             pair_cell(Classes(72, 1.0, groups=24), BAYES, NEAREST, "accuracy", " in 24 groups"),
+            pair_cell(Classes(40, 0.5), TREE, NEAREST, "accuracy", " †"),
             pair_cell(Line(60, 0.6), "linear", "knn", "mse", ""),
             pair_cell(Line(60, 0.4), "linear", "baseline", "mse", ""),
         ],
-        warnings=WARNINGS,
     ),
     Table(
         "Coverage of the default interval of `run`, on 100 rows.",
@@ -202,7 +198,6 @@ TABLES = [
             learner_cell(Line(100, 0), "linear", "mse", ", no signal"),
             learner_cell(Line(100, 0.6), NEAREST, "mse"),
         ],
-        warnings=WARNINGS,
         widths=True,
     ),
 ]

@@ -12,7 +12,7 @@ from .. import callbacks
 from ..callbacks import FEATURES, Learner
 from ..cell import Cell, Outcome, Table, ask, rejects
 from ..learning import Columns
-from .folds import REPEATED, WARNINGS, fold_table
+from .folds import REPEATED, fold_table
 
 Shifts = tuple[float, float]  # between the classes' means, on each feature of either half
 
@@ -43,7 +43,7 @@ def three_tests(learner: str, shifts: Shifts, random: Generator) -> dict[str, Ou
     judge = partial(rejects, null=shifts[0] == shifts[1])
     outcomes = {
         test: judge(ask(assay.compare, random, table, test=test), "pairs.0.p", default=default)
-        for test, default in (("corrected-t", True), ("conservative-t", False))
+        for test, default in (("corrected-t", False), ("conservative-t", True))
     }
     return outcomes | {"split-half-t": judge(run, "comparison.pairs.0.p")}
 
@@ -62,7 +62,6 @@ TABLES = [
             cell("nearest centroid", (0, 0), ", no signal"),
         ],
         heading="Learner",
-        warnings=WARNINGS,
     ),
     Table(
         "Power, where one half is better by about 10 points of accuracy.",

@@ -35,17 +35,15 @@ def rank_trial(
     if cluster_count:  # each model has its own strength on each cluster
         clusters = unequal_clusters(items, cluster_count)
         strengths += random.normal(0, 0.5, (len(abilities), cluster_count))[:, clusters]
-    # A baseline saves the time of testing every pair, and changes no rank.
-    report = ask_about_scores(
-        assay.compare, random, draw(random, strengths), clusters, baseline="0"
+    report = ask_about_scores(assay.compare, random, draw(random, strengths), clusters)
+    holds = all(
+        model["rank"]["low"] <= 1 + sum(abilities > ability)
+        and sum(abilities >= ability) <= model["rank"]["high"]
+        for model, ability in zip(report["models"], abilities, strict=True)
     )
-    middle = len(abilities) // 2
-    first, last = 1 + sum(abilities > abilities[middle]), sum(abilities >= abilities[middle])
-    rank = find(report, f"models.{middle}.rank")
-    holds = rank and rank["low"] <= first and last <= rank["high"]
     best_is_in = find(report, "models.0.in_best_group")
     return {
-        "Rank interval": judged(report, holds, COVERAGE, default=True),
+        "All rank intervals": judged(report, holds, COVERAGE, default=True),
         "Best is in the group": judged(report, best_is_in, COVERAGE, default=True),
         "Last is left out": judged(report, not find(report, "models.-1.in_best_group")),
     }
@@ -73,7 +71,7 @@ def winner_trial(accuracies: Array, items: int, random: Generator) -> dict[str, 
 
 TABLES = [
     Table(
-        "How often a middling model's interval holds its true rank (among equals, every rank), the "
+        "How often every model's interval holds its true rank (among equals, every rank), the "
         "best model is in the best group, and the worst is not.",
         [
             rank_cell(normal, 3, 10, quick=200),
@@ -81,6 +79,7 @@ TABLES = [
             rank_cell(log_normal, 10, 20),
             rank_cell(pass_fail, 10, 150),
             rank_cell(pass_fail, 10, 150, spread=0.6),
+            rank_cell(normal, 6, 40, spread=1),
             rank_cell(pass_fail, 10, 150, clusters=5),
             rank_cell(pass_fail, 10, 150, clusters=30),
         ],

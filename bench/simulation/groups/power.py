@@ -92,6 +92,5 @@ TABLES = [
             pass_fail_cell(0.15, 0.25),
             pass_fail_cell(0.15, 0.25, pilot=100),
         ],
-        warnings=("fragile", "optimistic"),
     )
 ]

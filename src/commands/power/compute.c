@@ -6,12 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* A pilot is small if its variance is known no better than from so many normal values. */
-static const double FEW_DEGREES_OF_FREEDOM = 20;
-
-/* So large a share of the items is worth about two points of power. */
-static const double NOTABLE_SHORTFALL = 0.05;
-
 static const double ENDLESS_FOLDS = 1e6;
 static const double CURVE_SPAN = 2.5; /* the curve runs to so many times the solution */
 
@@ -32,24 +26,39 @@ static Status find_pair(Context *context, const char *pair, PowerAnalysis *analy
         scores->name, scores->models[0], scores->models[scores->model_count - 1]);
 }
 
+typedef struct Standing {
+    double mean_rank; /* on data sets; else 0 */
+    double loss;
+} Standing;
+
+static bool stands_above(Standing one, Standing other) {
+    return !isnan(one.loss) && (one.mean_rank != other.mean_rank ? one.mean_rank < other.mean_rank
+                                                                 : one.loss < other.loss);
+}
+
 /* As in a comparison, a paired test's leaders are those on the tasks that every model has. */
 static Status find_leaders(Context *context, PowerAnalysis *analysis) {
     Scores means;
     TRY(scores_match_tasks(context, analysis->scores, &means));
     const bool uses_all = analysis->test.unpaired || means.task_count < 2;
     TRY(scores_aggregate(context, uses_all ? analysis->scores : &means, &means));
-    double first = -INFINITY;
-    double second = -INFINITY;
+    ModelRanks ranks = {0};
+    if (!uses_all && means.task_kind == TASK_DATASET) {
+        TRY(rank_models(context, &means, NULL, &ranks));
+    }
+    Standing first = {INFINITY, INFINITY};
+    Standing second = first;
     for (size_t model = 0; model < means.model_count; model++) {
         const double mean = scores_mean(&means, model);
-        const double utility = means.scale.lower_is_better ? -mean : mean;
-        if (utility > first) {
+        const Standing own = {ranks.means != NULL ? ranks.means[model] : 0,
+                              means.scale.lower_is_better ? mean : -mean};
+        if (stands_above(own, first)) {
             second = first;
             analysis->b = analysis->a;
-            first = utility;
+            first = own;
             analysis->a = model;
-        } else if (utility > second) {
-            second = utility;
+        } else if (stands_above(own, second)) {
+            second = own;
             analysis->b = model;
         }
     }
@@ -122,6 +131,12 @@ static Status plan_from_pilot(Context *context, const PowerOptions *options,
     analysis->test.deviation = pilot->deviation;
     analysis->test.cluster_size = pilot->cluster_size;
     analysis->test.design_effect = pilot->design_effect;
+    if (!analysis->test.unpaired) {
+        Inference tested;
+        TRY(test_two_models(context, scores, analysis->a, analysis->b, &tested));
+        plan_as_tested(&tested, (double)pilot->count,
+                       analysis->of_folds || scores->design.periods != NULL, &analysis->test);
+    }
     if (isnan(analysis->difference) && isnan(analysis->items) && pilot->difference != 0) {
         analysis->difference = fabs(pilot->difference);
         analysis->difference_is_pilots = true;
@@ -151,7 +166,7 @@ static void weigh_changes(PowerAnalysis *analysis) {
     double *after = analysis->detectable_after;
     if (analysis->of_folds) {
         PlannedTest endless = analysis->test;
-        endless.design_effect *= (1 - share) * ENDLESS_FOLDS / analysis->items;
+        endless.design_effect *= ENDLESS_FOLDS / analysis->items;
         after[CHANGE_ENDLESS_REPEATS] = planned_difference(&endless, ENDLESS_FOLDS);
         analysis->row_multiple = pow(detectable / analysis->difference, 2);
     } else if (!isnan(share)) {
@@ -160,34 +175,6 @@ static void weigh_changes(PowerAnalysis *analysis) {
         after[CHANGE_TWICE_THE_REPEATS] = detectable * sqrt(1 - share / 2);
         after[CHANGE_ENDLESS_REPEATS] = detectable * sqrt(1 - share);
     }
-}
-
-/* Pass rates that differ by d give the differences a variance of d (1 - d) at least. */
-static void judge_pilot(PowerAnalysis *analysis) {
-    const Pilot *pilot = &analysis->pilot;
-    analysis->low = solve(analysis, pilot->error_low);
-    analysis->high = solve(analysis, pilot->error_high);
-    analysis->is_fragile = pilot->df < FEW_DEGREES_OF_FREEDOM && !analysis->of_folds;
-    const double sought = fmin(fmax(analysis->difference, analysis->solution.detectable), 0.5);
-    const bool is_unreachable = pilot->pass_fail && !analysis->of_folds &&
-                                pow(pilot->deviation, 2) < sought * (1 - sought) &&
-                                sought > fabs(pilot->difference);
-    analysis->unreachable = is_unreachable ? sought : NAN;
-    analysis->sufficient_deviation = sqrt(analysis->unreachable);
-}
-
-/* An exact test of counts loses about one item's worth of the difference, as a continuity
- * correction does, and 2 / difference more items make that up. */
-static double items_for_exact_test(const PowerAnalysis *analysis) {
-    const PlannedTest *test = &analysis->test;
-    const double disagreement = pow(test->deviation, 2) + pow(analysis->difference, 2);
-    const bool is_pass_fail = analysis->scores != NULL
-                                  ? analysis->pilot.pass_fail
-                                  : analysis->difference <= disagreement && disagreement <= 1;
-    const double extra = ceil(2 / analysis->difference);
-    const double needed = analysis->solution.items_needed;
-    const bool applies = is_pass_fail && !test->unpaired && test->cluster_size == 1;
-    return applies && extra > NOTABLE_SHORTFALL * needed ? needed + extra : NAN;
 }
 
 Status power_compute(Context *context, const Scores *scores, const PowerOptions *options,
@@ -217,9 +204,9 @@ Status power_compute(Context *context, const Scores *scores, const PowerOptions 
         test->cluster_size > 1 ? floor(analysis->solution.items_needed / test->cluster_size + 1e-9)
                                : NAN;
     analysis->achieved_power = planned_power(test, analysis->difference, analysis->items);
-    analysis->exact_test_items = items_for_exact_test(analysis);
     if (scores != NULL) {
-        judge_pilot(analysis);
+        analysis->low = solve(analysis, analysis->pilot.error_low);
+        analysis->high = solve(analysis, analysis->pilot.error_high);
         weigh_changes(analysis);
     }
     return ASSAY_OK;

@@ -37,8 +37,7 @@ typedef struct PowerAnalysis {
     double items;
     PowerSolution solution;
     double clusters_needed;
-    double achieved_power;   /* of `items` against `difference` */
-    double exact_test_items; /* what McNemar's exact test would need, if that is notably more */
+    double achieved_power; /* of `items` against `difference` */
 
     /* The rest is set only with a pilot. */
     const Scores *scores;
@@ -47,13 +46,10 @@ typedef struct PowerAnalysis {
     Pilot pilot;
     bool of_folds;
     bool difference_is_pilots;
-    bool is_fragile;   /* the pilot's variance is poorly known */
-    PowerSolution low; /* at the ends of the confidence interval for that variance */
+    PowerSolution low; /* at the ends of the confidence interval for the pilot's variance */
     PowerSolution high;
     double detectable_after[CHANGE_COUNT]; /* for folds, only after endless repeats */
-    double row_multiple;         /* for folds, how many times the rows would show `difference` */
-    double unreachable;          /* a difference in pass rates too large for the pilot's spread */
-    double sufficient_deviation; /* a spread that allows it */
+    double row_multiple; /* for folds, how many times the rows would show `difference` */
 } PowerAnalysis;
 
 /* `scores` are the pilot's, or NULL to work from the options alone. */

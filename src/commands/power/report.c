@@ -95,7 +95,8 @@ static void tell_folds(const PowerAnalysis *analysis, Report *report) {
     report_answer(
         report,
         "Folds reuse the same rows, so they are not independent items: with endless "
-        "repeats, the detectable difference would still be about %s. More rows are the cure.",
+        "repeats, the detectable difference would still be about %s. More rows are the cure. To "
+        "plan a test set, give one held-out set's predictions.",
         show_difference(analysis, analysis->detectable_after[CHANGE_ENDLESS_REPEATS]).text);
     if (analysis->difference < analysis->solution.detectable) {
         report_answer(report,
@@ -178,30 +179,10 @@ static void tell_pilot(Context *context, const PowerAnalysis *analysis, Report *
 }
 
 static void note_pilot(Context *context, const PowerAnalysis *analysis) {
-    if (analysis->of_folds) {
-        add_note(context, NOTE_OVERLAPPING_TRAINING_SETS,
-                 "The folds' training sets overlap, so the variance is taken as %s times that of "
-                 "independent items, as the corrected t test does. To plan a test set, give one "
-                 "held-out set's predictions.",
-                 number_rounded(analysis->pilot.design_effect, 3).text);
-    }
     if (analysis->difference_is_pilots) {
         add_note(context, NOTE_LUCK,
                  "The pilot's own difference is partly luck, and a leader's is usually too large. "
                  "Give ⟦--difference⟧ with the smallest that would matter to you.");
-    }
-    if (analysis->is_fragile) {
-        add_note(context, NOTE_FRAGILE,
-                 "The spread rests on few %ss, or on a few extreme ones, and may be far out. Plan "
-                 "for the high end of the range, or run a larger pilot.",
-                 analysis->pilot.cluster_size > 1 ? "cluster" : item_noun(analysis));
-    }
-    if (!isnan(analysis->unreachable)) {
-        add_note(context, NOTE_OPTIMISTIC,
-                 "Models that differ by %s must disagree on more items than the pilot's two did, "
-                 "so these figures are too hopeful. Plan with ⟦--sd %s⟧ or more instead.",
-                 show_difference(analysis, analysis->unreachable).text,
-                 number_rounded(analysis->sufficient_deviation, 2).text);
     }
 }
 
@@ -215,17 +196,6 @@ static void note_units(Context *context, const PowerAnalysis *analysis) {
             number_exact(analysis->difference).text, analysis->difference == 1 ? "point" : "points",
             number_rounded(analysis->difference / 100, 10).text);
     }
-}
-
-static void note_exact_test(Context *context, const PowerAnalysis *analysis) {
-    add_note(context, NOTE_OPTIMISTIC,
-             analysis->scores != NULL
-                 ? "Passes and failures are compared by McNemar's exact test, which has less power "
-                   "than the t test planned for here. For it, plan on about %s %ss."
-                 : "If the scores are passes and failures, they will be compared by McNemar's "
-                   "exact test, which has less power than the t test planned for here. For it, "
-                   "plan on about %s %ss.",
-             show_items(analysis->exact_test_items).text, item_noun(analysis));
 }
 
 static void tell_method(const PowerAnalysis *analysis, Report *report) {
@@ -243,6 +213,10 @@ static void tell_method(const PowerAnalysis *analysis, Report *report) {
                   "Power is the chance that a two-sided %s t test at the %s%% level finds "
                   "a true difference, from the noncentral t distribution.",
                   tests[analysis->of_folds][test->unpaired], show_chance(test->alpha).text);
+    if (test->pilot_items > 0) {
+        report_method(report, "Its standard error and degrees of freedom are those of the test "
+                              "that ⟦`assay compare`⟧ gives the pilot.");
+    }
 }
 
 void report_power(Context *context, const PowerAnalysis *analysis, Report *report) {
@@ -262,9 +236,6 @@ void report_power(Context *context, const PowerAnalysis *analysis, Report *repor
         note_pilot(context, analysis);
     } else {
         note_units(context, analysis);
-    }
-    if (!isnan(analysis->exact_test_items)) {
-        note_exact_test(context, analysis);
     }
     tell_method(analysis, report);
 }

@@ -274,6 +274,7 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
         [MISFIT_NEEDS_MEAN] = "needs a score for each task, which this metric does not have",
         [MISFIT_NEEDS_METRIC] =
             "is only for predictions, with a metric that is not a mean over rows",
+        [MISFIT_NEEDS_CLASSES] = "is only for a metric of predicted classes, such as f1",
         [MISFIT_NEEDS_AUC] = "is only for the AUC of predictions on one test set",
         [MISFIT_NEEDS_INFLUENCE] =
             "needs a formula for the standard error, which this metric does not have"};

@@ -56,7 +56,11 @@ static double candidate_at(const Shifts *shifts, size_t place) {
             low = found.above;
         }
     }
-    return fabs(low) <= shifts->slack ? 0 : low;
+    return low;
+}
+
+static double rounded(const Shifts *shifts, double shift) {
+    return fabs(shift) <= shifts->slack ? 0 : shift;
 }
 
 /* The order statistics take the differences to be untied, while the p-value allows for ties and
@@ -86,13 +90,14 @@ Status estimate_shift(Context *context, const Statistic *pair, const double *dif
     TRY(sort_numbers(context->arena, shifts.halves, pair->count));
     const size_t total = shifts.are_averages ? pair->count * (pair->count + 1) / 2 : pair->count;
     const double lower = candidate_at(&shifts, (total + 1) / 2);
-    const double upper = total % 2 == 1 ? lower : candidate_at(&shifts, total / 2 + 1);
+    const Division beside = divide_at(&shifts, lower);
+    const double upper = beside.at_most > total / 2 ? lower : beside.above;
     Estimate shift = estimate_without_bounds(
-        lower / 2 + upper / 2, shifts.are_averages ? "hodges-lehmann" : "median",
+        rounded(&shifts, lower / 2 + upper / 2), shifts.are_averages ? "hodges-lehmann" : "median",
         "there are too few scores for this test to rule out any shift");
     if (depth > 0) {
-        shift.low = candidate_at(&shifts, depth);
-        shift.high = candidate_at(&shifts, total + 1 - depth);
+        shift.low = rounded(&shifts, candidate_at(&shifts, depth));
+        shift.high = rounded(&shifts, candidate_at(&shifts, total + 1 - depth));
         shift.reason = NULL;
         settle_zero(&shifts, is_significant(result->p, context->level), &shift);
     }

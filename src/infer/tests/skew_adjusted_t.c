@@ -10,6 +10,9 @@
 /* With this many degrees of freedom, CR2's standard error is the sandwich's to about 1%. */
 static const double AMPLE_DF = 30;
 
+/* Over n, a skewness that n normal values pass one time in ten. Less than that counts in part. */
+static const double SKEW_OF_CHANCE = 4;
+
 static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
                                       const SamplingDesign *design, Inference *result) {
     const bool is_ample = pair->data->df >= AMPLE_DF;
@@ -23,7 +26,8 @@ static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
     if (!(result->standard_error > 0)) {
         return ASSAY_OK;
     }
-    const double skewness = summary.skewness;
+    const double skewness =
+        summary.skewness * fmin(fabs(summary.skewness) * (summary.df + 1) / SKEW_OF_CHANCE, 1);
     Estimate *difference = &result->estimate;
     const double critical = critical_value(context->level, result->df);
     result->standard_error *= 1 + critical * fabs(skewness); /* what is missed is on that side */
