@@ -101,8 +101,7 @@ Status reduce_runs(Arena *arena, Reducer reducer, const double *runs, size_t cou
     return ASSAY_OK;
 }
 
-/* The innermost benchmark that is this stratum of the scores. */
-static const Scores *benchmark_of_stratum(const Scores *scores, size_t stratum) {
+const Scores *suite_stratum(const Scores *scores, size_t stratum) {
     while (scores->benchmarks != NULL) {
         for (scores = scores->benchmarks; stratum >= scores_stratum_count(scores); scores++) {
             stratum -= scores_stratum_count(scores);
@@ -174,7 +173,7 @@ Status scores_reduce(Context *context, const Scores *scores, const Reducer *aske
     const size_t strata = scores_stratum_count(&all);
     NEW(context->arena, reducers, strata);
     for (size_t stratum = 0; stratum < strata; stratum++) {
-        reducers[stratum] = benchmark_of_stratum(&all, stratum)->reducer;
+        reducers[stratum] = suite_stratum(&all, stratum)->reducer;
         means += reducers[stratum].kind == REDUCE_MEAN;
     }
     *reduced = all;

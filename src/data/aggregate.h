@@ -68,6 +68,9 @@ typedef struct SuiteAverage {
 /* The scores must have been aggregated. O(scores). */
 MUST_USE Status suite_average(Arena *arena, const Scores *aggregated, SuiteAverage *average);
 
+/* The innermost benchmark that is this stratum of a suite. */
+const Scores *suite_stratum(const Scores *scores, size_t stratum);
+
 /* By item, which of a pooled suite's `benchmarks` it is in. O(tasks). */
 MUST_USE Status suite_benchmark_of_items(Arena *arena, const Scores *suite, int32_t **benchmarks);
 

@@ -224,9 +224,12 @@ const Scores *scores_lead(const Scores *scores, bool is_unpaired) {
     if (scores->benchmarks == NULL || can_be_compared(scores, is_unpaired)) {
         return scores;
     }
-    for (size_t index = 0; index < scores->benchmark_count; index++) {
-        if (can_be_compared(&scores->benchmarks[index], is_unpaired)) {
-            return &scores->benchmarks[index];
+    for (size_t index = 0; index < 2 * scores->benchmark_count; index++) {
+        const Scores *own = &scores->benchmarks[index % scores->benchmark_count];
+        /* Those that no average would take wait for a second pass. */
+        if (own->is_left_out == (index >= scores->benchmark_count) &&
+            can_be_compared(own, is_unpaired)) {
+            return own;
         }
     }
     return scores_are_pooled(scores) ? scores : scores->benchmarks;
@@ -335,5 +338,23 @@ Status scores_of_subgroup(Context *context, const Scores *scores, size_t subgrou
     some->name = all.subgroup_names[subgroup];
     some->kind_is_guessed = all.kind_is_guessed;
     some->subgroups = NULL;
+    return ASSAY_OK;
+}
+
+Status scores_take_totals(Arena *arena, const Total *totals, size_t count, Scores *scores) {
+    const char **models;
+    double *values;
+    NEW(arena, models, count);
+    NEW(arena, values, count);
+    for (size_t model = 0; model < count; model++) {
+        models[model] = totals[model].model;
+        values[model] = totals[model].value;
+    }
+    scores->totals = totals;
+    scores->models = models;
+    scores->model_count = count;
+    scores->values = values;
+    scores->task_kind = TASK_DATASET;
+    scores->task_count = scores->repeat_count = 1;
     return ASSAY_OK;
 }

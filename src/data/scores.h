@@ -184,6 +184,9 @@ MUST_USE Status scores_of_items(Context *context, const Scores *scores, const si
 MUST_USE Status scores_of_subgroup(Context *context, const Scores *scores, size_t subgroup,
                                    Scores *some);
 
+/* Makes the totals, which are borrowed, the scores' models and their one task. */
+MUST_USE Status scores_take_totals(Arena *arena, const Total *totals, size_t count, Scores *scores);
+
 /* The number of tasks, or of as many equal clusters as the real ones are worth (Kish). */
 MUST_USE Status scores_count_units(Context *context, const Scores *scores, double *units);
 

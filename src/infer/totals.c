@@ -2,7 +2,7 @@
 #include "infer/totals.h"
 
 #include "infer/bounds.h"
-#include "infer/test.h"
+#include "infer/tests/tests.h"
 #include <math.h>
 
 static const char NO_ERROR[] =
@@ -34,6 +34,7 @@ static Inference test_proportions(const Total *a, const Total *b, double whole, 
     result.estimate.value = result.direction = a->value - b->value;
     result.estimate.low *= whole;
     result.estimate.high *= whole;
+    result.standard_error *= whole;
     return result;
 }
 
@@ -47,12 +48,22 @@ static void test_means(const Total *a, const Total *b, double level, Inference *
                                   .low = difference - half_width,
                                   .high = difference + half_width,
                                   .method = "welch"};
+    result->standard_error = error;
+    result->df = df;
     result->statistic = difference / error;
     result->p = two_sided_p(result->statistic, df);
 }
 
+const Method *totals_test(const Total *totals, size_t count) {
+    while (count > 0 && totals[count - 1].is_proportion) {
+        count--;
+    }
+    return count == 0 ? &two_proportions_test : &welch_test;
+}
+
 Inference totals_difference(const Total *a, const Total *b, Scale scale, double level) {
-    Inference result = {.statistic = NAN, .p = NAN, .direction = a->value - b->value};
+    Inference result = inference_undefined(&welch_test, NULL);
+    result.direction = a->value - b->value;
     if (a->is_proportion && b->is_proportion) {
         result = test_proportions(a, b, scale.maximum, level);
     } else if (a->standard_error + b->standard_error > 0) {

@@ -193,7 +193,7 @@ def test_an_undefined_result_passes_no_gate(assay, flags):
     one = assay.write("one.csv", "dataset,A,B\nd,9,1\n")
     done = assay("compare", one, "--higher-is-better", *flags.split())
     assert done.returncode == 3
-    assert done.stdout.startswith("Gate failed")
+    assert done.stdout.startswith("Gate inconclusive")
 
 
 @pytest.mark.parametrize(

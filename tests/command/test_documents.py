@@ -56,7 +56,7 @@ def test_latex_keeps_names_as_text(assay, table):
 
 
 @pytest.mark.parametrize(
-    ("name", "mark"), [("r.csv", ",low,"), ("r.md", "### Methods"), ("r.tex", r"\item")]
+    ("name", "mark"), [("r.csv", ",low,"), ("r.md", "<summary>Methods"), ("r.tex", r"\item")]
 )
 def test_the_extension_picks_the_format(assay, name, mark):
     assay.text("interval", 12, 40, "-o", name)

@@ -42,7 +42,8 @@ def test_each_filter_gets_its_own_result(assay):
     assert bounds == pytest.approx([5 / 6, 1])
     assert "overall" not in assay.json("score", "logs")
     assert prose(assay, "score", "logs/a").startswith("On sums (strict), a's mean acc is 83.3%")
-    assert "one result" in assay.refusal("compare", "logs", "--require-better", "a", status=2)
+    gated = assay("compare", "logs", "--require-better", "b", "--format", "json")
+    assert (gated.returncode, json.loads(gated.stdout)["dataset"]) == (3, "sums (strict)")
 
 
 def test_a_stray_task_does_not_stop_a_comparison(assay):

@@ -7,11 +7,17 @@
 #include "data/aggregate.h"
 #include "metric/catalog.h"
 
-static Status analyse(Context *context, Comparison *comparison) {
+static Status test_whole(Context *context, Comparison *comparison) {
     TRY(comparison_test(context, comparison));
     TRY(check_omnibus(context, comparison));
-    TRY(comparison_fragility(context, comparison));
-    return comparison_gate(context, comparison);
+    TRY(comparison_frontier(context, comparison));
+    return comparison_fragility(context, comparison);
+}
+
+static Status conclude(Context *context, Comparison *comparison) {
+    TRY(comparison_gate(context, comparison));
+    comparison_focus(comparison);
+    return ASSAY_OK;
 }
 
 static bool has_folds_in_datasets(const Scores *scores) {
@@ -60,27 +66,39 @@ static Status pair_tasks(Context *context, const Scores *scores, Scores *shared)
                                                     : scores_keep_shared(context, scores, shared);
 }
 
+static Status refuse_subgroups(Context *context, const char *name) {
+    return BAD_USAGE(context,
+                     "⟦--by⟧ needs the models on one test set, and %s has folds, several data sets "
+                     "or other rows for each; pick one subgroup with ⟦--where⟧",
+                     name);
+}
+
 Status comparison_of_scores(Context *context, const Scores *scores, Comparison *comparison) {
     const CompareOptions *options = comparison->options;
     TRY(check_against_scores(context, scores, options));
     comparison->unmatched = *scores;
     comparison->data.unpaired = compare_is_unpaired(options) || scores->model_resampling != NULL;
     Scores with_repeats = *scores;
-    if (!comparison->data.unpaired) {
+    if (!comparison->data.unpaired && scores->totals == NULL) {
         TRY(pair_tasks(context, scores, &with_repeats));
     }
     comparison->means = with_repeats.task_count == scores->task_count ? comparison->means : NULL;
     CompareOptions *levels = NULL; /* within data sets, and across them */
     if (!comparison->data.unpaired && has_folds_in_datasets(scores)) {
+        if (scores->subgroups != NULL) {
+            return refuse_subgroups(context, scores->name);
+        }
         NEW(context->arena, levels, 2);
         share_out_test(options, &levels[0], &levels[1]);
         comparison->options = &levels[1];
     }
     TRY(scores_aggregate(context, &with_repeats, &comparison->scores));
     comparison->data.weights = comparison->scores.design.weights;
-    TRY(analyse(context, comparison));
-    return levels != NULL ? compare_within_datasets(context, &with_repeats, &levels[0], comparison)
-                          : ASSAY_OK;
+    TRY(suite_average(context->arena, &comparison->scores, &comparison->average));
+    TRY(test_whole(context, comparison));
+    TRY(levels != NULL ? compare_within_datasets(context, &with_repeats, &levels[0], comparison)
+                       : compare_within_parts(context, NULL, comparison));
+    return conclude(context, comparison);
 }
 
 Status compare_check_shape(Context *context, const Scores *shape, const CompareOptions *options) {
@@ -136,6 +154,12 @@ static Status compare_rows(Context *context, const Predictions *predictions, con
     NEW(context->arena, pooled, 1);
     TRY(predictions_pool(context, predictions, pooled));
     comparison->data.unpaired = compare_is_unpaired(comparison->options);
+    if (pooled->subgroups != NULL && comparison->results != NULL) {
+        comparison->scores.subgroup_column = pooled->subgroups->name;
+        comparison->scores.subgroup_names = pooled->subgroups->levels;
+        comparison->scores.subgroup_count = pooled->subgroups->level_count;
+        comparison->scores.subgroups = pooled->subgroups->codes;
+    }
     if (comparison->scores.values == NULL) {
         comparison->data.metric = metric;
         comparison->data.predictions = pooled;
@@ -145,7 +169,9 @@ static Status compare_rows(Context *context, const Predictions *predictions, con
         TRY(keep_weights(context->arena, pooled->weights, pooled->row_count,
                          &comparison->data.weights));
     }
-    return analyse(context, comparison);
+    TRY(test_whole(context, comparison));
+    TRY(compare_within_parts(context, pooled, comparison));
+    return conclude(context, comparison);
 }
 
 /* Whether the test that was asked for needs a value for each row. */
@@ -205,19 +231,48 @@ static Status compare_apart(Context *context, const Results *results, const Metr
     return comparison_of_scores(context, &apart, comparison);
 }
 
+/* One tolerance must suit every task, and the whole must stand for them all. */
+static Status check_gate_on_suite(Context *context, const Scores *suite, const Scores *lead) {
+    for (size_t index = 0; index < suite->benchmark_count; index++) {
+        const Scores *own = &suite->benchmarks[index];
+        const bool is_alike = own->scale.lower_is_better == lead->scale.lower_is_better &&
+                              own->scale.is_fraction == lead->scale.is_fraction;
+        if (own != lead && (own->is_left_out ? !is_alike : lead != suite)) {
+            return BAD_USAGE(
+                context,
+                "a gate needs one result, and %s cannot be averaged with %s; leave one "
+                "out with ⟦--exclude⟧, and gate it on its own",
+                own->name, lead != suite ? lead->name : "the other tasks");
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* A table's totals lie beside its scores, which may also list models that have none. */
+static Status gather_totals(Context *context, const Results *results, Scores *scores) {
+    size_t *members;
+    NEW(context->arena, members, results->total_count);
+    for (size_t model = 0; scores->prices != NULL && model < results->total_count; model++) {
+        members[model] = scores_find_model(scores, results->totals[model].model);
+    }
+    TRY(scores_of_models(context, scores, members, results->total_count, scores));
+    scores->gaps = NULL;
+    return scores_take_totals(context->arena, results->totals, results->total_count, scores);
+}
+
 static Status compare_benchmarks(Context *context, const Results *results, Comparison *comparison) {
     const CompareOptions *options = comparison->options;
     comparison->lead = scores_lead(results->scores, compare_is_unpaired(options));
-    if (suite_size(comparison) > 0 && !scores_are_pooled(comparison->lead) &&
-        (options->require_better != NULL || options->require_no_worse != NULL)) {
-        return BAD_USAGE(context,
-                         "a gate needs one result, and %s and %s cannot be pooled; give one task's "
-                         "files, or pick one filter with ⟦--value METRIC,FILTER⟧",
-                         scores_benchmark(results->scores, 0)->name,
-                         scores_benchmark(results->scores, 1)->name);
+    Scores scores = *comparison->lead;
+    if (results->totals != NULL && results->scores->totals == NULL) {
+        TRY(gather_totals(context, results, &scores));
     }
-    TRY(comparison_of_scores(context, comparison->lead, comparison));
-    return suite_size(comparison) > 0 ? compare_within_benchmarks(context, comparison) : ASSAY_OK;
+    if (scores.model_count > 1 &&
+        (options->require_better != NULL || options->require_no_worse != NULL)) {
+        TRY(check_gate_on_suite(context, results->scores, comparison->lead));
+    }
+    TRY(scores.totals != NULL ? check_against_totals(context, &scores, options) : ASSAY_OK);
+    return comparison_of_scores(context, &scores, comparison);
 }
 
 /* Whether the reader kept models apart because they have different numbers of folds. */
@@ -248,8 +303,11 @@ Status comparison_of_results(Context *context, const Results *results, const Met
     if (metric == NULL) {
         TRY(metric_default(context, results->predictions, sets, &metric));
     }
-    return sets > 1 && (compare_is_unpaired(comparison->options) ||
-                        differ_in_folds(results->predictions, sets))
-               ? compare_apart(context, results, metric, comparison)
-               : comparison_of_predictions(context, results->predictions, sets, metric, comparison);
+    TRY(sets > 1 && (compare_is_unpaired(comparison->options) ||
+                     differ_in_folds(results->predictions, sets))
+            ? compare_apart(context, results, metric, comparison)
+            : comparison_of_predictions(context, results->predictions, sets, metric, comparison));
+    return comparison->options->needs_subgroups && comparison->scores.subgroups == NULL
+               ? refuse_subgroups(context, results->predictions->name)
+               : ASSAY_OK;
 }

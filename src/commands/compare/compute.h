@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "commands/shared/inference.h"
+#include "data/aggregate.h"
 #include "data/results.h"
 #include "infer/adjust.h"
 #include "infer/test.h"
@@ -23,6 +24,8 @@ typedef struct CompareOptions {
     /* Set by the command, not by the group's flags. */
     bool unpaired;
     bool drop_missing;    /* a gate may pass although results are missing */
+    bool needs_subgroups; /* nothing else would make use of --by */
+    const char *price;    /* what the scores' prices are of, or NULL */
     const char *interval; /* for each model's mean; NULL for the default */
 } CompareOptions;
 
@@ -32,7 +35,7 @@ typedef struct Pair {
     Inference result;
     double p_adjusted;
     double detectable; /* if not significant: infinite if no difference could be, NaN if unknown */
-    uint32_t wins;     /* data sets on whose folds a is significantly the better */
+    uint32_t wins; /* items where a is the better, or data sets on whose folds it is shown to be */
     uint32_t losses;
     bool significant;
     bool lacks_resamples; /* so few were drawn that no p-value could be significant */
@@ -47,12 +50,16 @@ typedef struct RankInterval {
 
 typedef struct Comparison Comparison;
 
-/* One benchmark of a suite, or one data set's folds. */
+/* One task of a suite, one data set's folds, or one subgroup. */
 typedef struct Part {
     const char *name;
-    const Comparison *within; /* NULL if the models have no scores in common there */
-    size_t count; /* of items or folds; 0 if the leading pair could not be compared there */
-    Pair pair;    /* the whole's leading pair */
+    bool is_subgroup;
+    const Scores *given; /* of a task: its scores as they were read */
+    Comparison *within;  /* NULL if the models have no scores in common there */
+    bool has_focus;      /* the whole's pair in focus was compared there, as `pair` */
+    Pair pair;
+    struct Part *members; /* of a group of tasks, for a gate; their pairs are not tested */
+    size_t member_count;
 } Part;
 
 /* The leading pair with one data set, benchmark or cluster left out at a time. */
@@ -66,7 +73,12 @@ typedef struct Fragility {
 } Fragility;
 
 /* How a model fares against one rival, from the best outcome to the worst. */
-typedef enum GateOutcome { GATE_MET, GATE_NOT_MET, GATE_LACKS_RESULTS } GateOutcome;
+typedef enum GateOutcome {
+    GATE_MET,
+    GATE_INCONCLUSIVE,
+    GATE_LOSS_SHOWN,
+    GATE_LACKS_RESULTS
+} GateOutcome;
 
 /* The results that a gated model lacks, and those of the rival that lacks most. */
 typedef struct Shortfall {
@@ -82,6 +94,13 @@ typedef struct Requirement {
     GateOutcome outcome;
     Shortfall shortfall;
     size_t rival_count;
+    double items_needed; /* to meet it four times in five, if it is inconclusive; else NaN */
+
+    /* The parts that are shown to have lost more than the tolerance, and the one that lost most. If
+     * there are none, that is one that lost more and cannot be tested, or NULL. */
+    TextList failed_parts;
+    const Part *worst_part;
+    Pair worst_pair; /* within it */
 } Requirement;
 
 struct Comparison {
@@ -97,6 +116,7 @@ struct Comparison {
     ComparisonData data; /* it borrows `scores`, so a Comparison is never copied */
     const Method *test;
     size_t baseline;
+    size_t hub; /* the baseline, or another model if only its pairs are tested; else NO_MODEL */
 
     const Estimate *means; /* by model */
     const int32_t *order;  /* the models, best first: by mean rank or by mean */
@@ -108,14 +128,22 @@ struct Comparison {
     Friedman omnibus;
     double critical_difference;
 
-    Pair *pairs; /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the baseline's */
+    Pair *pairs; /* in input order: (0, 1), (0, 2), ... (1, 2), ...; or only the hub's */
     size_t pair_count;
     size_t significant_count;
+    size_t family_size;  /* the tests that are adjusted for together; for a part, all the parts' */
+    size_t family_found; /* how many of those are significant */
+    bool counts_flips;   /* a pair's wins and losses are of items */
     size_t better_count; /* of models that are shown to beat the baseline */
     size_t leading[2];   /* the best two, or the baseline and the best other; the better first */
-    size_t leading_counts[2]; /* of their scores, if unpaired */
+    size_t focus[2]; /* the model whose gain or loss is told, and the one that it is set against */
+    size_t focus_counts[2]; /* of their scores, if unpaired */
 
-    Part *parts;
+    SuiteAverage average;
+    const double *prices;    /* by model, the mean of a run; NULL without --price */
+    const bool *on_frontier; /* by model: none is as cheap and as good, and better at either */
+
+    Part *parts; /* any subgroups come last */
     size_t part_count;
     const Method *fold_test; /* if the parts are data sets, the test within each */
     Fragility fragility;
@@ -171,6 +199,9 @@ MUST_USE Status check_against_results(Context *context, const Results *results,
 MUST_USE Status check_against_scores(Context *context, const Scores *scores,
                                      const CompareOptions *options);
 
+MUST_USE Status check_against_totals(Context *context, const Scores *scores,
+                                     const CompareOptions *options);
+
 /* Each model's estimate, just as `assay score` gives it. */
 MUST_USE Status means_on_test_set(Context *context, const Predictions *pooled, const Metric *metric,
                                   const CompareOptions *options, const Estimate **means);
@@ -188,18 +219,22 @@ MUST_USE Status comparison_order(Context *context, Comparison *comparison);
 MUST_USE Status scores_side_by_side(Context *context, const Scores *each, size_t count,
                                     Scores *apart);
 
-/* Finds one pair's p-value, on any thread. */
-typedef Status (*PairFunction)(Context *context, const void *shared, Pair *pair, double *p);
+/* Given `scores` and the first part of `data`, chooses the test and orders the models. */
+MUST_USE Status comparison_prepare(Context *context, bool is_part, Comparison *comparison);
 
-MUST_USE Status comparison_each_pair(Context *context, const Comparison *comparison,
-                                     PairFunction function, const void *shared,
-                                     const double **adjusted);
+/* Then tests the pairs of one comparison or of several, adjusts for all of them together, and ranks
+ * the models. `passed_over` counts tests that the choice of a hub spared, which count as made. */
+MUST_USE Status comparisons_test(Context *context, Comparison *const *family, size_t count,
+                                 size_t passed_over);
 
-/* Tests the pairs and ranks the models, given `scores` and the first part of `data`. */
+/* Both steps, for a comparison on its own. */
 MUST_USE Status comparison_test(Context *context, Comparison *comparison);
 
-/* The pair of two models in either order, one of which is the baseline if there is one. All but its
- * statistic follows that order. */
+/* Tests a - b afresh, at the context's level. */
+MUST_USE Status comparison_test_pair(Context *context, const Comparison *comparison, Pair *pair);
+
+/* The pair of two models in either order, untested unless one is the hub or there is none. All but
+ * its statistic follows that order. */
 Pair comparison_pair(const Comparison *comparison, size_t a, size_t b);
 
 /* Whether a result stands out, when its p-value must be below `threshold`. */
@@ -211,10 +246,17 @@ double comparison_threshold(const Comparison *comparison, size_t found);
 /* Each of these adds to a comparison whose pairs are tested. */
 MUST_USE Status comparison_rank(Context *context, Comparison *comparison);
 MUST_USE Status comparison_fragility(Context *context, Comparison *comparison);
-MUST_USE Status comparison_gate(Context *context, Comparison *comparison);
+MUST_USE Status comparison_frontier(Context *context, Comparison *comparison);
 MUST_USE Status compare_within_datasets(Context *context, const Scores *with_folds,
                                         const CompareOptions *options, Comparison *comparison);
-MUST_USE Status compare_within_benchmarks(Context *context, Comparison *comparison);
+
+/* Within a suite's tasks, and within subgroups. `rows` are the predictions, and NULL for scores. */
+MUST_USE Status compare_within_parts(Context *context, const Predictions *rows,
+                                     Comparison *comparison);
+
+/* And these, in turn, to one that has its parts. */
+MUST_USE Status comparison_gate(Context *context, Comparison *comparison);
+void comparison_focus(Comparison *comparison);
 
 /* 0 unless the scores are those of a suite of two or more. */
 static inline size_t suite_size(const Comparison *comparison) {
@@ -240,6 +282,19 @@ static inline Pair leading_pair(const Comparison *comparison) {
     return comparison_pair(comparison, comparison->leading[0], comparison->leading[1]);
 }
 
+static inline Pair focus_pair(const Comparison *comparison) {
+    return comparison_pair(comparison, comparison->focus[0], comparison->focus[1]);
+}
+
+static inline bool is_of_totals(const Comparison *comparison) {
+    return comparison->scores.totals != NULL;
+}
+
+/* Whether the models are known by totals that allow no test. */
+static inline bool lacks_errors(const Comparison *comparison) {
+    return is_of_totals(comparison) && comparison->family_size == 0;
+}
+
 /* Whether the test's evidence, strong or weak, is that a is the better. */
 static inline bool pair_favours_a(const Comparison *comparison, const Pair *pair) {
     return comparison->scores.scale.lower_is_better ? pair->result.direction < 0
@@ -258,7 +313,7 @@ static inline bool is_bayesian(const Method *test) {
 
 /* Whether --adjust changes the p-values. */
 static inline bool is_adjusted(const Comparison *comparison) {
-    return comparison->pair_count > 1 && comparison->options->adjust != ADJUST_NONE &&
+    return comparison->family_size > 1 && comparison->options->adjust != ADJUST_NONE &&
            !(comparison->test->abilities & (ADJUSTS_ITSELF | GIVES_POSTERIOR));
 }
 

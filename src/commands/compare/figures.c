@@ -129,14 +129,15 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
                        NULL, report);
 }
 
-static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Method *test,
-                             const Forest *forest, ForestLabels labels, Report *report) {
+static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Forest *forest,
+                             ForestLabels labels, Report *report) {
+    const Method *test = comparison->test;
     const Scale *scale = &comparison->scores.scale;
     labels.caption =
         phrase(arena,
                is_adjusted(comparison)
                    ? "Lines are %s%% intervals for the %s. The verdicts are by the %s, and unlike "
-                     "the intervals allow for the number of pairs."
+                     "the intervals allow for the number of tests."
                    : "Lines are %s%% intervals for the %s. The verdicts are by the %s.",
                level_text(comparison).text, difference_noun(test), test->title);
     labels.marked = "shown to differ";
@@ -155,8 +156,9 @@ static Status draw_contrasts(Arena *arena, const Comparison *comparison, const M
 static Status draw_differences(Arena *arena, const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     const bool has_baseline = comparison->baseline != NO_MODEL;
-    const size_t reference =
-        has_baseline ? comparison->baseline : (size_t)comparison->order[scores->model_count == 2];
+    const size_t reference = has_baseline               ? comparison->baseline
+                             : scores->model_count == 2 ? comparison->focus[1]
+                                                        : (size_t)comparison->order[0];
     Forest forest = {.most = MAX_ROWS_DRAWN};
     for (size_t place = 0; place < scores->model_count; place++) {
         const size_t model = (size_t)comparison->order[place];
@@ -174,28 +176,29 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
                                  .title = phrase(arena, "%s minus %s",
                                                  forest.total == 1 ? forest.names[0] : "Each model",
                                                  rival)};
-    return draw_contrasts(arena, comparison, comparison->test, &forest, labels, report);
+    return draw_contrasts(arena, comparison, &forest, labels, report);
 }
 
-static Status draw_parts(Arena *arena, const Comparison *comparison, Report *report) {
+static Status draw_parts(Arena *arena, const Comparison *comparison, bool of_subgroups,
+                         Report *report) {
     const char *const *models = comparison->scores.models;
-    const bool are_sets = comparison->fold_test != NULL;
+    const Comparison *typical = NULL;
+    PartList list;
+    TRY(list_parts(arena, comparison, of_subgroups, &list));
     Forest forest = {.most = MAX_ON_LEADERBOARD};
-    for (size_t index = 0; index < comparison->part_count; index++) {
-        const Part *part = &comparison->parts[index];
-        if (part->count > 0) {
+    for (size_t place = 0; place < list.count && list.has_one_scale; place++) {
+        const Part *part = list.items[place];
+        if (part->has_focus) {
+            typical = typical != NULL ? typical : part->within;
             forest_add(&forest, part->name, tested_difference(&part->pair.result),
                        part->pair.significant);
         }
     }
-    const ForestLabels labels = {
-        .name = "parts",
-        .title = phrase(arena, "%s minus %s on each %s", models[comparison->leading[0]],
-                        models[comparison->leading[1]], are_sets ? "data set" : "task")};
-    return forest.count > 0 ? draw_contrasts(arena, comparison,
-                                             are_sets ? comparison->fold_test : comparison->test,
-                                             &forest, labels, report)
-                            : ASSAY_OK;
+    const ForestLabels labels = {.name = of_subgroups ? "parts by subgroup" : "parts",
+                                 .title = phrase(arena, "%s minus %s on each %s",
+                                                 models[comparison->focus[0]],
+                                                 models[comparison->focus[1]], list.noun)};
+    return typical != NULL ? draw_contrasts(arena, typical, &forest, labels, report) : ASSAY_OK;
 }
 
 /* Whether the model at `next` is shown to differ from any from `first` up to it. */
@@ -255,13 +258,18 @@ Status comparison_figures(Arena *arena, const Comparison *comparison, bool shows
                          "%s; see the leaderboard.",
                          MAX_RANKED, number_count(count).text);
     }
-    const bool leads_with_board = has_all_pairs && !has_diagram && count > MAX_ROWS_SHOWN;
+    const bool leads_with_board = has_all_pairs && !has_diagram && count > MAX_ROWS_SHOWN &&
+                                  comparison->rank_intervals != NULL;
+    const bool leads_with_tasks = comparison->average.task_count > 0 && count == 2;
+    TRY(comparison->prices != NULL ? draw_frontier(arena, comparison, report) : ASSAY_OK);
+    TRY(leads_with_tasks ? draw_parts(arena, comparison, false, report) : ASSAY_OK);
     TRY(has_diagram ? draw_ranks(arena, comparison, report) : ASSAY_OK);
     TRY(leads_with_board ? draw_leaderboard(arena, comparison, report) : ASSAY_OK);
-    TRY(draw_differences(arena, comparison, report));
+    TRY(lacks_errors(comparison) ? ASSAY_OK : draw_differences(arena, comparison, report));
     TRY(shows_scores ? draw_intervals(arena, comparison, report) : ASSAY_OK);
     if (!leads_with_board && comparison->rank_intervals != NULL) {
         TRY(draw_leaderboard(arena, comparison, report));
     }
-    return draw_parts(arena, comparison, report);
+    TRY(leads_with_tasks ? ASSAY_OK : draw_parts(arena, comparison, false, report));
+    return draw_parts(arena, comparison, true, report);
 }

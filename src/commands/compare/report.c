@@ -9,7 +9,7 @@
 static bool draws_no_resamples(const Comparison *comparison, bool stands_alone,
                                const Report *report) {
     return (stands_alone || comparison->scores.task_kind != TASK_DATASET) &&
-           !report_in_section(report) && !shows_parts(comparison) &&
+           !report_in_section(report) && comparison->part_count == 0 &&
            leading_pair(comparison).result.resamples == 0;
 }
 
@@ -20,9 +20,10 @@ static Status tell(Context *context, const Comparison *comparison, Report *repor
     if (is_suite) {
         report_lead(comparison->results->scores, comparison->lead, report, into);
     }
-    TRY(is_suite ? ASSAY_OK : put_parts(context, comparison, into));
+    const bool are_sets = comparison->fold_test != NULL;
+    TRY(are_sets ? put_parts(context, comparison, into) : ASSAY_OK);
     TRY(put_comparison(context, comparison, into, &pairs));
-    TRY(is_suite ? put_parts(context, comparison, into) : ASSAY_OK);
+    TRY(are_sets ? ASSAY_OK : put_parts(context, comparison, into));
     comparison_add_notes(context, comparison);
     if (draws_no_resamples(comparison, stands_alone, report)) {
         const IntervalOptions intervals = interval_options_of(comparison->options);
@@ -30,9 +31,9 @@ static Status tell(Context *context, const Comparison *comparison, Report *repor
     }
     TRY(comparison_figures(context->arena, comparison, stands_alone && !report_in_section(report),
                            report));
-    comparison_evidence(context->arena, comparison, pairs, stands_alone, report);
+    TRY(comparison_evidence(context->arena, comparison, pairs, stands_alone, report));
     report_gate(context, comparison, report, into);
-    return comparison_answer(context->arena, comparison, report);
+    return comparison_answer(context->arena, comparison, report, into);
 }
 
 Status compare_scores(Context *context, const Scores *scores, const Estimate *means,
@@ -52,9 +53,6 @@ Status compare_predictions(Context *context, const Predictions *predictions, con
 Status compare_results(Context *context, const Results *results, const Metric *metric,
                        const CompareOptions *options, Report *report, Value *into) {
     TRY(check_against_results(context, results, options));
-    if (results->totals != NULL && results->prediction_count == 0) {
-        return compare_totals(context, results, options, report, into);
-    }
     Comparison comparison = {.options = options, .lasting = value_arena(into)};
     TRY(comparison_of_results(context, results, metric, &comparison));
     return tell(context, &comparison, report, into);

@@ -95,13 +95,15 @@ static Status write_table(const Page *page, const char *title, Grid *grid) {
     return ASSAY_OK;
 }
 
+/* The small print is folded away, so that a comment on a pull request stays short. */
 static Status write_list(const Page *page, const char *title, TextList items, bool is_warning) {
-    (void)is_warning;
     leave_blank_line(page);
-    add_line(page->output, "### ", title, "\n");
+    add_line(page->output, is_warning ? "### " : "<details><summary>", title,
+             is_warning ? "\n" : "</summary>\n");
     for (size_t i = 0; i < items.count; i++) {
         add_line(page->output, "- ", items.items[i], "");
     }
+    buffer_add(page->output, is_warning ? "" : "\n</details>\n");
     return ASSAY_OK;
 }
 

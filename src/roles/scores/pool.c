@@ -283,24 +283,6 @@ static Status score_items(const Pool *pool, const Benchmark *benchmark, Scores *
     return ASSAY_OK;
 }
 
-static Status score_totals(Arena *arena, const Total *totals, size_t count, Scores *scores) {
-    const char **models;
-    double *values;
-    NEW(arena, models, count);
-    NEW(arena, values, count);
-    for (size_t model = 0; model < count; model++) {
-        models[model] = totals[model].model;
-        values[model] = totals[model].value;
-    }
-    scores->totals = totals;
-    scores->models = models;
-    scores->model_count = count;
-    scores->values = values;
-    scores->task_kind = TASK_DATASET;
-    scores->task_count = scores->repeat_count = 1;
-    return ASSAY_OK;
-}
-
 static bool same_limit(double a, double b) {
     return a == b || (!isfinite(a) && !isfinite(b));
 }
@@ -402,7 +384,22 @@ static Status pool_totals(Arena *arena, const Scores *first, Scores *suite) {
         totals[count] = average_total(suite, first->models[model]);
         count += isnan(totals[count].value) ? 0 : 1;
     }
-    return count == 0 ? ASSAY_OK : score_totals(arena, totals, count, suite);
+    return count == 0 ? ASSAY_OK : scores_take_totals(arena, totals, count, suite);
+}
+
+/* Much as with items, an average of totals is of the tasks that the most models have. */
+static void leave_out_unshared(Scores *suite) {
+    Scores *end = suite->benchmarks + suite->benchmark_count;
+    const Scores *fullest = suite->benchmarks;
+    for (const Scores *own = suite->benchmarks; own < end; own++) {
+        fullest =
+            fullest->is_left_out || (!own->is_left_out && own->model_count > fullest->model_count)
+                ? own
+                : fullest;
+    }
+    for (Scores *own = suite->benchmarks; own < end; own++) {
+        own->is_left_out = own->is_left_out || own->model_count < fullest->model_count;
+    }
 }
 
 /* Averages the benchmarks that have items, or if none has, the totals. */
@@ -413,6 +410,9 @@ static Status average_members(Pool *pool, Benchmark *group, Scores *suite) {
         Scores *own = &suite->benchmarks[index];
         own->is_left_out = group->members[index]->stated.repeats_items || own->task_count == 0;
         has_items |= !own->is_left_out && own->totals == NULL;
+    }
+    if (!has_items) {
+        leave_out_unshared(suite);
     }
     const Scores *counted = NULL;
     size_t count = 0;
@@ -448,7 +448,7 @@ static Status score_benchmark(Pool *pool, Benchmark *benchmark, Scores *scores) 
         scores->design.stratum_count += scores_stratum_count(&scores->benchmarks[index]);
     }
     if (stated->total_count > 0) {
-        TRY(score_totals(pool->context->arena, stated->totals, stated->total_count, scores));
+        TRY(scores_take_totals(pool->context->arena, stated->totals, stated->total_count, scores));
     } else {
         TRY(benchmark->member_count > 0 ? average_members(pool, benchmark, scores)
                                         : score_items(pool, benchmark, scores));
@@ -463,7 +463,8 @@ static void note_left_out(const Pool *pool) {
     const TextList *totals = &pool->unaveraged_totals;
     if (totals->count > 0) {
         add_note(context, NOTE_NOT_POOLED,
-                 "The overall result leaves out %s, for want of scores by item on one scale.",
+                 "The overall result leaves out %s, for want of scores by item, or of every "
+                 "model's total.",
                  names_text(context->arena, totals->items, totals->count, NAMES_SHOWN));
     }
 }

@@ -87,7 +87,7 @@ static Status retest(Context *context, void *shared, size_t index) {
 static const char *unit_name(Arena *arena, const RetestJob *job, size_t unit) {
     const Scores *scores = &job->comparison->scores;
     if (job->are_benchmarks) {
-        return scores_benchmark(job->comparison->results->scores, unit)->name;
+        return scores->benchmarks[unit].name;
     }
     if (job->units == NULL) {
         return task_name(arena, scores, unit);
@@ -163,10 +163,12 @@ Status comparison_fragility(Context *context, Comparison *comparison) {
         !isfinite(leading_pair(comparison).result.estimate.value)) {
         return ASSAY_OK;
     }
-    if (scores_are_pooled(scores) && suite_size(comparison) == scores->design.stratum_count) {
-        job.units = scores->design.strata;
+    if (scores_are_pooled(scores)) {
+        int32_t *benchmarks;
+        TRY(suite_benchmark_of_items(context->arena, scores, &benchmarks));
+        job.units = benchmarks;
         job.are_benchmarks = true;
-        return examine(context, comparison, &job, suite_size(comparison), "task");
+        return examine(context, comparison, &job, scores->benchmark_count, "task");
     }
     if (scores->design.clusters != NULL) {
         job.units = scores->design.clusters;

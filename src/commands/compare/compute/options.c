@@ -151,3 +151,17 @@ Status check_against_scores(Context *context, const Scores *scores, const Compar
     TRY(check_margin(context, "rope", options->rope, scores->scale));
     return check_margin(context, "tolerance", options->tolerance, scores->scale);
 }
+
+Status check_against_totals(Context *context, const Scores *scores, const CompareOptions *options) {
+    const char *flag = options->test != NULL       ? "⟦--test⟧"
+                       : options->rope > 0         ? "⟦--rope⟧"
+                       : options->resamples > 0    ? "⟦--resamples⟧"
+                       : options->interval != NULL ? "⟦--interval⟧"
+                       : options->needs_subgroups  ? "⟦--by⟧"
+                                                   : NULL;
+    return flag == NULL ? ASSAY_OK
+                        : BAD_USAGE(context,
+                                    "%s needs each model's score on each item, and %s has only "
+                                    "totals; leave it out",
+                                    flag, scores->name);
+}

@@ -1,51 +1,14 @@
-/* A comparison's pairs: finding one, turning it round, and working on all at once. */
+/* A comparison's pairs: finding one, and turning it round. */
 #include "commands/compare/compute.h"
 
-#include "base/parallel.h"
 #include <math.h>
-
-enum { MAX_BATCHES = 512 }; /* in which the pairs are dealt out to threads */
 
 /* Where a is less than b. */
 static size_t pair_index(const Comparison *comparison, size_t a, size_t b) {
-    if (comparison->baseline != NO_MODEL) {
-        return a == comparison->baseline ? b - 1 : a;
+    if (comparison->hub != NO_MODEL) {
+        return a == comparison->hub ? b - 1 : a;
     }
     return a * (2 * comparison->scores.model_count - a - 1) / 2 + (b - a - 1);
-}
-
-typedef struct PairJob {
-    const Comparison *comparison;
-    PairFunction function;
-    const void *shared;
-    size_t batch_size;
-    double *p; /* by pair */
-} PairJob;
-
-static Status do_batch(Context *context, void *shared, size_t batch) {
-    const PairJob *job = shared;
-    const Comparison *comparison = job->comparison;
-    const size_t first = batch * job->batch_size;
-    size_t index = first;
-    for (; index < first + job->batch_size && index < comparison->pair_count; index++) {
-        TRY(progress_poll(context));
-        TRY(job->function(context, job->shared, &comparison->pairs[index], &job->p[index]));
-    }
-    progress_advance(context, index - first);
-    return ASSAY_OK;
-}
-
-Status comparison_each_pair(Context *context, const Comparison *comparison, PairFunction function,
-                            const void *shared, const double **adjusted) {
-    const size_t count = comparison->pair_count;
-    PairJob job = {comparison, function, shared, count / MAX_BATCHES + 1, NULL};
-    NEW(context->arena, job.p, count);
-    *adjusted = job.p;
-    progress_begin(context, "comparing", count);
-    TRY(parallel_for(context, (count + job.batch_size - 1) / job.batch_size, do_batch, &job));
-    return is_adjusted(comparison)
-               ? adjust_p_values(context->arena, comparison->options->adjust, job.p, count)
-               : ASSAY_OK;
 }
 
 bool result_is_decisive(const Inference *result, double threshold, double level) {
@@ -60,11 +23,7 @@ double comparison_threshold(const Comparison *comparison, size_t found) {
     if (!is_adjusted(comparison)) {
         return alpha;
     }
-    size_t tested = 0;
-    for (size_t index = 0; index < comparison->pair_count; index++) {
-        tested += isnan(comparison->pairs[index].p_adjusted) ? 0U : 1U;
-    }
-    return step_threshold(comparison->options->adjust, alpha, tested, found);
+    return step_threshold(comparison->options->adjust, alpha, comparison->family_size, found);
 }
 
 static Posterior mirrored(Posterior posterior) {
@@ -72,6 +31,13 @@ static Posterior mirrored(Posterior posterior) {
 }
 
 Pair comparison_pair(const Comparison *comparison, size_t a, size_t b) {
+    if (comparison->hub != NO_MODEL && a != comparison->hub && b != comparison->hub) {
+        const char *reason = comparison->pairs->result.reason;
+        Pair pair = {a, b, inference_undefined(comparison->test, NULL), NAN, .detectable = NAN};
+        give_up_test(reason != NULL ? reason : "this pair was passed over",
+                     comparison->means[a].value - comparison->means[b].value, &pair.result);
+        return pair;
+    }
     if (a < b) {
         return comparison->pairs[pair_index(comparison, a, b)];
     }

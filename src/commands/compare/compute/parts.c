@@ -1,50 +1,58 @@
-/* The same comparison within each benchmark of a suite, or within the folds of each data set. */
+/* The same comparison within each task of a suite, each subgroup, or the folds of each data set.
+ * The parts' tests are adjusted for together. */
 #include "commands/compare/compute.h"
-#include "data/aggregate.h"
 
+#include "base/buckets.h"
+#include "base/moments.h"
 #include <math.h>
 
-enum { MAX_PAIRS_IN_PARTS = 2000000 };
+enum { MAX_PAIRS_IN_DATASETS = 2000000, MAX_PAIRS_IN_TASKS = 100000 };
 
-static Status open_parts(Context *context, Comparison *comparison, size_t count, const char *noun) {
-    if (comparison->pair_count * count > MAX_PAIRS_IN_PARTS) {
-        add_note(context, NOTE_TOO_MANY_PAIRS,
-                 "The models were not compared within each %s, since that would take %s tests. "
-                 "Give ⟦--baseline⟧ to have it done against one model.",
-                 noun, number_count(comparison->pair_count * count).text);
-        return ASSAY_OK;
-    }
-    comparison->part_count = count;
-    NEW(context->arena, comparison->parts, count);
-    return ASSAY_OK;
-}
-
-/* The scores have one repeat. */
-static Status compare_part(Context *context, const Comparison *whole, const CompareOptions *options,
-                           const Scores *own, Part *part) {
+/* `rows` is NULL unless the scores, which have one repeat, only name the models of a metric. */
+static Status prepare_part(Context *context, const Comparison *whole, const CompareOptions *options,
+                           const Scores *own, const Predictions *rows, Part *part) {
     Comparison *within;
     NEW(context->arena, within, 1);
     *within = (Comparison){.options = options,
                            .lasting = whole->lasting,
                            .scores = *own,
-                           .data.unpaired = whole->data.unpaired};
+                           .data = {.unpaired = compare_is_unpaired(options) || own->totals != NULL,
+                                    .metric = whole->data.metric,
+                                    .predictions = rows}};
     Scores *scores = &within->scores;
-    if (!within->data.unpaired) {
+    if (!within->data.unpaired && rows == NULL) {
         TRY(scores_match_tasks(context, scores, scores));
     }
     if (scores->model_count < 2 || scores->task_count == 0 ||
         (options->baseline != NULL && scores_find_model(scores, options->baseline) == NO_MODEL)) {
         return ASSAY_OK;
     }
-    TRY(comparison_test(context, within));
+    within->data.weights = rows == NULL ? scores->design.weights : NULL;
     part->within = within;
-    const size_t a = scores_find_model(scores, whole->scores.models[whole->leading[0]]);
-    const size_t b = scores_find_model(scores, whole->scores.models[whole->leading[1]]);
-    if (a != NO_MODEL && b != NO_MODEL) {
-        part->count = scores->task_count;
-        part->pair = comparison_pair(within, a, b);
+    return comparison_prepare(context, true, within);
+}
+
+/* With a `hub`, only that model's pairs are tested. */
+static Status test_parts(Context *context, const Comparison *whole, const char *hub,
+                         bool hub_is_picked) {
+    Comparison **family;
+    size_t count = 0;
+    size_t passed_over = 0;
+    NEW(context->arena, family, whole->part_count);
+    for (const Part *part = whole->parts; part < whole->parts + whole->part_count; part++) {
+        Comparison *within = part->within;
+        if (within == NULL) {
+            continue;
+        }
+        const size_t models = within->scores.model_count;
+        if (hub != NULL) {
+            const size_t own = scores_find_model(&within->scores, hub);
+            within->hub = own != NO_MODEL ? own : (size_t)within->order[0];
+            passed_over += hub_is_picked ? (models - 1) * (models - 2) / 2 : 0;
+        }
+        family[count++] = within;
     }
-    return ASSAY_OK;
+    return comparisons_test(context, family, count, passed_over);
 }
 
 /* The folds of one data set that every model has. `*lost` counts those that only some have. */
@@ -101,17 +109,29 @@ static void count_wins(Comparison *comparison, const Comparison *within) {
 
 Status compare_within_datasets(Context *context, const Scores *with_folds,
                                const CompareOptions *options, Comparison *comparison) {
-    TRY(open_parts(context, comparison, with_folds->task_count, "data set"));
+    if (comparison->pair_count * with_folds->task_count > MAX_PAIRS_IN_DATASETS) {
+        add_note(context, NOTE_TOO_MANY_PAIRS,
+                 "The models were not compared within each data set, since that would take %s "
+                 "tests. Give ⟦--baseline⟧ to have it done against one model.",
+                 number_count(comparison->pair_count * with_folds->task_count).text);
+        return ASSAY_OK;
+    }
+    comparison->part_count = with_folds->task_count;
+    NEW(context->arena, comparison->parts, comparison->part_count);
     size_t lost = 0;
     for (size_t set = 0; set < comparison->part_count; set++) {
         Part *part = &comparison->parts[set];
         part->name = task_name(context->arena, with_folds, set);
         Scores folds;
         TRY(folds_of_dataset(context->arena, with_folds, set, &folds, &lost));
-        TRY(compare_part(context, comparison, options, &folds, part));
-        if (part->within != NULL) {
-            count_wins(comparison, part->within);
-            comparison->fold_test = part->within->test;
+        TRY(prepare_part(context, comparison, options, &folds, NULL, part));
+    }
+    TRY(test_parts(context, comparison, NULL, false));
+    for (size_t set = 0; set < comparison->part_count; set++) {
+        const Comparison *within = comparison->parts[set].within;
+        if (within != NULL) {
+            count_wins(comparison, within);
+            comparison->fold_test = within->test;
         }
     }
     if (lost > 0) {
@@ -125,44 +145,119 @@ Status compare_within_datasets(Context *context, const Scores *with_folds,
 }
 
 /* Each item's mean, for the models that have any score. */
-static Status present_models(Context *context, const Scores *benchmark, Scores *present) {
-    Scores means;
-    TRY(scores_aggregate(context, benchmark, &means));
-    *present = means;
-    if (!scores_have_nan(&means)) {
-        return ASSAY_OK;
-    }
-    double *values;
-    const char **names;
-    NEW_UNSET(context->arena, values, means.model_count * means.task_count);
-    NEW(context->arena, names, means.model_count);
+static Status present_models(Context *context, const Scores *scores, Scores *present) {
+    size_t *members;
     size_t count = 0;
-    for (size_t model = 0; model < means.model_count; model++) {
-        bool has_score = false;
-        for (size_t item = 0; item < means.task_count; item++) {
-            values[count * means.task_count + item] = *scores_at(&means, model, item);
-            has_score |= !isnan(*scores_at(&means, model, item));
-        }
-        names[count] = means.models[model];
-        count += has_score;
+    TRY(scores_aggregate(context, scores, present));
+    NEW(context->arena, members, present->model_count);
+    for (size_t model = 0; model < present->model_count; model++) {
+        members[count] = model;
+        count += moments_of(scores_at(present, model, 0), present->task_count).count > 0;
     }
-    present->model_count = count;
-    present->models = names;
-    present->optimistic = NULL;
-    present->values = values;
-    present->gaps = NULL;
+    return count == present->model_count
+               ? ASSAY_OK
+               : scores_of_models(context, present, members, count, present);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
+static Status prepare_task(Context *context, const Comparison *whole, const Scores *task,
+                           Part *part) {
+    Scores present = *task;
+    *part = (Part){.name = task->name, .given = task};
+    TRY(task->task_count > 0 ? present_models(context, task, &present) : ASSAY_OK);
+    TRY(prepare_part(context, whole, whole->options, &present, NULL, part));
+    part->member_count = whole->options->require_no_worse != NULL ? task->benchmark_count : 0;
+    NEW(context->arena, part->members, part->member_count);
+    for (size_t index = 0; index < part->member_count; index++) {
+        TRY(prepare_task(context, whole, &task->benchmarks[index], &part->members[index]));
+    }
     return ASSAY_OK;
 }
 
-Status compare_within_benchmarks(Context *context, Comparison *comparison) {
-    TRY(open_parts(context, comparison, suite_size(comparison), "task"));
-    for (size_t index = 0; index < comparison->part_count; index++) {
-        const Scores *benchmark = scores_benchmark(comparison->results->scores, index);
-        comparison->parts[index].name = benchmark->name;
-        Scores present;
-        TRY(present_models(context, benchmark, &present));
-        TRY(compare_part(context, comparison, comparison->options, &present,
-                         &comparison->parts[index]));
+static Status prepare_subgroup(Context *context, Comparison *whole, const Predictions *rows,
+                               const Buckets *buckets, size_t subgroup) {
+    Scores own = whole->scores;
+    Predictions *selected = NULL;
+    if (whole->data.metric != NULL) {
+        const size_t first = buckets->starts[subgroup];
+        own.task_count = buckets->starts[subgroup + 1] - first;
+        NEW(context->arena, selected, 1);
+        TRY(predictions_select(context, rows, buckets->items + first, own.task_count, selected));
+    } else {
+        TRY(scores_of_subgroup(context, &own, subgroup, &own));
+        TRY(present_models(context, &own, &own));
     }
-    return ASSAY_OK;
+    if (own.task_count == 0) {
+        return ASSAY_OK;
+    }
+    Part *part = &whole->parts[whole->part_count++];
+    *part = (Part){.name = whole->scores.subgroup_names[subgroup], .is_subgroup = true};
+    return prepare_part(context, whole, whole->options, &own, selected, part);
+}
+
+Status compare_within_parts(Context *context, const Predictions *rows, Comparison *comparison) {
+    const Scores *scores = &comparison->scores;
+    const size_t subgroups = scores->subgroups != NULL ? scores->subgroup_count : 0;
+    NEW(context->arena, comparison->parts, suite_size(comparison) + subgroups);
+    for (; comparison->part_count < suite_size(comparison); comparison->part_count++) {
+        const Scores *task = scores_benchmark(comparison->results->scores, comparison->part_count);
+        TRY(prepare_task(context, comparison, task, &comparison->parts[comparison->part_count]));
+    }
+    Buckets buckets = {0};
+    if (comparison->data.metric != NULL && subgroups > 0) {
+        TRY(buckets_of_weighted(context->arena, scores->subgroups, subgroups, NULL, rows->row_count,
+                                &buckets));
+    }
+    for (size_t subgroup = 0; subgroup < subgroups; subgroup++) {
+        TRY(prepare_subgroup(context, comparison, rows, &buckets, subgroup));
+    }
+    if (comparison->hub != NO_MODEL ||
+        comparison->pair_count * comparison->part_count <= MAX_PAIRS_IN_TASKS) {
+        return test_parts(context, comparison, NULL, false);
+    }
+    const CompareOptions *options = comparison->options;
+    const char *gated =
+        options->require_no_worse != NULL ? options->require_no_worse : options->require_better;
+    const char *hub = gated != NULL ? gated : scores->models[comparison->leading[0]];
+    add_note(context, NOTE_TOO_MANY_PAIRS,
+             "Within each task only %s was compared with the rest, since all pairs would take %s "
+             "tests. Name another with ⟦--baseline⟧.",
+             hub, number_count(comparison->pair_count * comparison->part_count).text);
+    return test_parts(context, comparison, hub, gated == NULL);
+}
+
+/* A run's learners have no old and new, so there the leader is always the subject. */
+static void choose_focus(Comparison *comparison) {
+    const size_t *leading = comparison->leading;
+    const size_t count = comparison->requirement_count;
+    const Pair *gated = count > 0 ? &comparison->requirements[count - 1].hardest : NULL;
+    const bool trails =
+        comparison->results != NULL &&
+        (gated != NULL ? gated->a == leading[1] : comparison->baseline == leading[0]);
+    comparison->focus[0] = leading[trails];
+    comparison->focus[1] = leading[!trails];
+    if (gated != NULL && comparison->part_count > 0 && comparison->fold_test == NULL) {
+        comparison->focus[0] = gated->a;
+        comparison->focus[1] = gated->b;
+    }
+}
+
+void comparison_focus(Comparison *comparison) {
+    const Scores *scores = &comparison->scores;
+    const size_t *focus = comparison->focus;
+    choose_focus(comparison);
+    for (size_t side = 0; side < 2 && comparison->data.unpaired && scores->values != NULL; side++) {
+        comparison->focus_counts[side] =
+            moments_of(scores_at(scores, focus[side], 0), scores->task_count).count;
+    }
+    for (Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
+         part++) {
+        if (part->within == NULL) {
+            continue;
+        }
+        const size_t a = scores_find_model(&part->within->scores, scores->models[focus[0]]);
+        const size_t b = scores_find_model(&part->within->scores, scores->models[focus[1]]);
+        part->has_focus = a != NO_MODEL && b != NO_MODEL;
+        part->pair = part->has_focus ? comparison_pair(part->within, a, b) : part->pair;
+    }
 }

@@ -84,7 +84,7 @@ Status comparison_rank(Context *context, Comparison *comparison) {
         comparison->critical_difference =
             comparison->test->critical_difference(&comparison->data, comparison->level);
     }
-    if (comparison->scores.model_count > 2) {
+    if (comparison->scores.model_count > 2 && !lacks_errors(comparison)) {
         NEW(context->arena, comparison->rank_intervals, comparison->scores.model_count);
         rank_by_tests(comparison, comparison->rank_intervals);
     }

@@ -1,6 +1,7 @@
 /* A comparison in plain sentences: who is ahead, by how much, and whether chance could do that. */
 #include "commands/compare/report/parts.h"
 
+#include "commands/shared/lead_report.h"
 #include <math.h>
 
 enum { MAX_NAMES_SHOWN = 3 };
@@ -21,11 +22,14 @@ const char *describe_strength(Arena *arena, const Comparison *comparison, const 
     return is_adjusted(comparison) ? phrase(arena, "adjusted %s", p) : p;
 }
 
-/* Of the leading pair: "corrected t test on 10 folds". */
+/* Of the pair in focus, in either order: "corrected t test on 10 folds". */
 static const char *describe_basis(Arena *arena, const Comparison *comparison) {
     const Scores *scores = &comparison->scores;
-    const size_t *counts = comparison->leading_counts;
+    const size_t *counts = comparison->focus_counts;
     const char *title = comparison->test->title;
+    if (is_of_totals(comparison)) {
+        return title;
+    }
     const char *noun = scores_task_noun(scores);
     const char *basis =
         comparison->data.unpaired && scores->values != NULL
@@ -99,6 +103,11 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
     } else if (is_shift) {
         buffer_format(text, "%s is ahead of %s by %s on a typical %s (mean %s).", models[pair->a],
                       rival, lead.text, noun, means);
+    } else if (pair->a != comparison->focus[0]) {
+        const Pair turned = focus_pair(comparison);
+        buffer_format(text, "%s is behind %s by %s (%s).", models[turned.a],
+                      describe_rival(text->arena, comparison, turned.b), lead.text,
+                      describe_means(text->arena, comparison, &turned));
     } else {
         buffer_format(text, "%s is ahead of %s by %s (%s).", models[pair->a], rival, lead.text,
                       means);
@@ -119,9 +128,11 @@ static void add_real_difference(Buffer *text, const Comparison *comparison, cons
     const Estimate lead = pair_gain(comparison, pair);
     if (!isnan(lead.low) && comparison->test->critical_difference == NULL) {
         buffer_format(text,
-                      is_adjusted(comparison) ? " The unadjusted %s%% interval for the lead is %s."
-                                              : " The %s%% interval for the lead is %s.",
+                      is_adjusted(comparison) ? " The unadjusted %s%% interval for the %s is %s."
+                                              : " The %s%% interval for the %s is %s.",
                       level_text(comparison).text,
+                      pair->a != comparison->focus[0] && pair->result.shift.method == NULL ? "loss"
+                                                                                           : "lead",
                       show_interval(lead, difference_style(comparison)).text);
     }
 }
@@ -172,14 +183,30 @@ static void add_posterior(Buffer *text, const Comparison *comparison, const Pair
     }
 }
 
+/* The pair in focus. */
+static Pair better_first(const Comparison *comparison) {
+    const size_t *focus = comparison->focus;
+    size_t place = 0;
+    while ((size_t)comparison->order[place] != focus[0] &&
+           (size_t)comparison->order[place] != focus[1]) {
+        place++;
+    }
+    const bool trails = (size_t)comparison->order[place] != focus[0];
+    return comparison_pair(comparison, focus[trails], focus[!trails]);
+}
+
 static void add_leading_pair(Buffer *text, const Comparison *comparison) {
-    Pair pair = leading_pair(comparison);
+    Pair pair = better_first(comparison);
     if (isnan(pair.result.estimate.value)) {
         buffer_format(text, "The models cannot be compared, since %s.", pair.result.reason);
         return;
     }
     if (assumes_direction(comparison) && has_lead(comparison, &pair)) {
         buffer_add(text, ASSUMED_DIRECTION);
+    }
+    if (comparison->average.task_count > 0) {
+        buffer_format(text, text->length > 0 ? "on %s, " : "On %s, ",
+                      describe_average(text->arena, &comparison->average));
     }
     if (pair.result.shift.method != NULL && pair_gain(comparison, &pair).value < 0) {
         buffer_format(text,
@@ -191,6 +218,11 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
     add_lead(text, comparison, &pair);
     if (is_bayesian(comparison->test) && !isnan(pair.result.posterior.a_greater)) {
         add_posterior(text, comparison, &pair);
+    } else if (isnan(pair.p_adjusted) && is_of_totals(comparison)) {
+        buffer_format(text,
+                      " No test is possible, since %s. For one, give each model's score on each "
+                      "item or fold.",
+                      pair.result.reason);
     } else if (isnan(pair.p_adjusted)) {
         buffer_format(text, " No test says whether that is more than chance, since %s.",
                       pair.result.reason);
@@ -203,10 +235,13 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
                       describe_test(text->arena, comparison, &pair),
                       describe_power(text->arena, comparison, &pair));
     }
+    if (is_of_totals(comparison) && !isnan(pair.p_adjusted)) {
+        buffer_add(text, " Totals cannot be paired, so scores by item would give a sharper test.");
+    }
 }
 
 static void add_record(Buffer *text, const Comparison *comparison) {
-    const Pair pair = leading_pair(comparison);
+    const Pair pair = focus_pair(comparison);
     const char *const *models = comparison->scores.models;
     buffer_format(text,
                   "Tested on each data set's own folds, %s beats %s on %s, loses on %s, and cannot "
@@ -322,21 +357,24 @@ static void end_paragraph(Buffer *text, Report *report) {
     text->length = 0;
 }
 
-Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report) {
+Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report, Value *into) {
     Buffer text = {.arena = arena};
     add_leading_pair(&text, comparison);
     TRY(add_optimism(&text, &comparison->scores));
     end_paragraph(&text, report);
+    report_average(&comparison->average, comparison->scores.scale, report, into);
+    TRY(answer_for_parts(arena, comparison, report));
     if (comparison->fold_test != NULL) {
         add_record(&text, comparison);
     }
-    if (comparison->fragility.unit != NULL) {
+    if (comparison->fragility.unit != NULL && comparison->average.task_count == 0) {
         add_fragility(&text, comparison);
     }
     end_paragraph(&text, report);
-    if (comparison->rank_intervals != NULL && comparison->scores.task_count > 1) {
+    if (comparison->rank_intervals != NULL &&
+        (comparison->scores.task_count > 1 || is_of_totals(comparison))) {
         TRY(add_ranking(&text, comparison));
     }
     end_paragraph(&text, report);
-    return ASSAY_OK;
+    return answer_for_prices(arena, comparison, report);
 }

@@ -4,31 +4,8 @@
 #include "report/section.h"
 #include <math.h>
 
-enum { MAX_PARTS_SHOWN = 20 };
-
-static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
-    const bool bayesian = is_bayesian(pair->result.method);
-    if (!pair->significant && bayesian && !isnan(pair->result.posterior.equivalent)) {
-        return pair->result.posterior.equivalent > comparison->level ? "within the rope"
-                                                                     : "undecided";
-    }
-    if (!pair->significant) {
-        return isnan(pair->p_adjusted) ? "not tested" : "could be chance";
-    }
-    const double gain = pair_gain(comparison, pair).value;
-    if (pair_favours_a(comparison, pair)) {
-        return gain <= 0 ? "better by rank" : "better";
-    }
-    return gain >= 0 ? "worse by rank" : "worse";
-}
-
-static void put_finding(const Comparison *comparison, const Pair *pair, Value *row) {
-    put_estimate(row, "difference", tested_difference(&pair->result));
-    put_strength(comparison, pair, row);
-    put_text(row, "verdict", verdict_of(comparison, pair));
-}
-
-static void view_finding(View *view, const Comparison *comparison, const Method *test) {
+static void view_finding(View *view, const Comparison *comparison) {
+    const Method *test = comparison->test;
     view_column(view, difference_noun(test), "difference", difference_style(comparison));
     if (is_bayesian(test)) {
         view_column(view, "P(better)", "posterior.a_better", STYLE_PROBABILITY);
@@ -37,7 +14,6 @@ static void view_finding(View *view, const Comparison *comparison, const Method 
                     STYLE_PROBABILITY);
     }
     view_column(view, "verdict", "verdict", STYLE_PLAIN);
-    view_for(view, AUDIENCE_PEOPLE);
 }
 
 static void export_pairs(const Comparison *comparison, const Value *pairs, Report *report) {
@@ -57,6 +33,9 @@ static void export_pairs(const Comparison *comparison, const Value *pairs, Repor
         view_column(view, "equivalent", "posterior.equivalent", STYLE_PLAIN);
         view_column(view, "b_better", "posterior.b_better", STYLE_PLAIN);
     }
+    if (comparison->counts_flips) {
+        view_keys(view, "items_won", "items_lost", NULL);
+    }
     if (comparison->fold_test != NULL) {
         view_column(view, "wins", "wins", STYLE_PLAIN);
         view_column(view, "ties", "ties", STYLE_PLAIN);
@@ -74,7 +53,7 @@ static void put_contrast(const Comparison *comparison, size_t a, size_t b, Value
 
 /* All pairs if they are few, each with the better model first. Otherwise every model against the
  * baseline, or else the leader. */
-static void tabulate_pairs(Arena *arena, const Comparison *comparison, Report *report) {
+static View *tabulate_pairs(Arena *arena, const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     const int32_t *order = comparison->order;
     const bool shows_all =
@@ -102,11 +81,12 @@ static void tabulate_pairs(Arena *arena, const Comparison *comparison, Report *r
     if (shows_all) {
         view_column(view, "against", "b", STYLE_PLAIN);
     }
-    view_finding(view, comparison, comparison->test);
+    view_finding(view, comparison);
     view_limit(view, MAX_ROWS_SHOWN);
+    return view;
 }
 
-static void tabulate_models(const Comparison *comparison, Report *report) {
+static View *tabulate_models(const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     Value *rows = report_loose_list(report);
     for (size_t place = 0; place < scores->model_count; place++) {
@@ -115,7 +95,8 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
         }
     }
     View *view =
-        comparison->data.unpaired
+        is_of_totals(comparison) ? report_table(report, "models", rows, "Models, best first")
+        : comparison->data.unpaired
             ? report_table(report, "models", rows, "Models, each on its own %ss, best first",
                            scores_task_noun(scores))
             : report_table(report, "models", rows, "Models over %s %s%s, best first",
@@ -124,6 +105,10 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
     view_column(view, "model", "model", STYLE_PLAIN);
     if (!report_in_section(report)) {
         view_column(view, scores->scale.name, "mean", score_style(comparison));
+    }
+    if (comparison->prices != NULL) {
+        view_column(view, comparison->options->price, "price", STYLE_PLAIN);
+        view_column(view, "on frontier", "on_frontier", STYLE_PLAIN);
     }
     if (comparison->rank_intervals != NULL) {
         view_column(view, "rank", "rank", STYLE_PLAIN);
@@ -134,33 +119,8 @@ static void tabulate_models(const Comparison *comparison, Report *report) {
     if (scores->task_kind == TASK_DATASET && comparison->mean_ranks != NULL) {
         view_column(view, "mean rank", "mean_rank", STYLE_PLAIN);
     }
-    view_for(view, AUDIENCE_PEOPLE);
     view_limit(view, MAX_ROWS_SHOWN);
-}
-
-static void tabulate_parts(const Comparison *comparison, Report *report) {
-    const bool are_sets = comparison->fold_test != NULL;
-    Value *rows = report_loose_list(report);
-    for (size_t index = 0; index < comparison->part_count; index++) {
-        const Part *part = &comparison->parts[index];
-        Value *row = put_object(rows, NULL);
-        put_text(row, "name", part->name);
-        if (part->count == 0) {
-            put_text(row, "verdict", "not tested");
-            continue;
-        }
-        put_count(row, "n", part->count);
-        put_finding(comparison, &part->pair, row);
-    }
-    const char *const *models = comparison->scores.models;
-    View *view =
-        report_table(report, are_sets ? "datasets" : "tasks", rows,
-                     "%s minus %s, testing each %s on its own", models[comparison->leading[0]],
-                     models[comparison->leading[1]], are_sets ? "data set" : "task");
-    view_column(view, are_sets ? "data set" : "task", "name", STYLE_PLAIN);
-    view_column(view, are_sets ? "splits" : "items", "n", STYLE_PLAIN);
-    view_finding(view, comparison, are_sets ? comparison->fold_test : comparison->test);
-    view_limit(view, MAX_PARTS_SHOWN);
+    return view;
 }
 
 /* "two-sided weighted paired t test (Student 1908)" */
@@ -168,7 +128,9 @@ static const char *describe_method(Arena *arena, const Comparison *comparison) {
     const Method *test = comparison->test;
     Buffer name = {.arena = arena};
     buffer_add(&name, is_bayesian(test) ? "" : "two-sided ");
-    buffer_add(&name, comparison->data.weights != NULL ? "weighted " : "");
+    buffer_add(&name, comparison->data.weights != NULL && !scores_are_pooled(&comparison->scores)
+                          ? "weighted "
+                          : "");
     buffer_add(&name, comparison->scores.design.clusters != NULL ? "cluster-robust " : "");
     buffer_add(&name, test->title);
     if (test->source != NULL) {
@@ -183,7 +145,7 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
         [ADJUST_BENJAMINI_HOCHBERG] = "Benjamini and Hochberg's false discovery rate",
         [ADJUST_NONE] = "no adjustment for the number of pairs"};
     const char *method = describe_method(arena, comparison);
-    if (comparison->pair_count > 1 && !(comparison->test->abilities & ADJUSTS_ITSELF)) {
+    if (comparison->family_size > 1 && !(comparison->test->abilities & ADJUSTS_ITSELF)) {
         method = phrase(
             arena, "%s, with %s", method,
             adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]);
@@ -194,9 +156,17 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
     } else {
         report_method(report, "Models were compared by the %s.", method);
     }
-    if (comparison->fold_test != NULL) {
-        report_method(report, "Within each data set, they were compared by the %s.",
-                      comparison->fold_test->title);
+    for (size_t index = 0; index < comparison->part_count; index++) {
+        const Comparison *within = comparison->parts[index].within;
+        if (within != NULL && !lacks_errors(within)) {
+            report_method(
+                report,
+                is_adjusted(within)
+                    ? "Within a %s, they were compared by the %s, adjusted for all %s such tests."
+                    : "Within a %s, they were compared by the %s.",
+                part_noun(comparison, comparison->parts[index].is_subgroup), within->test->title,
+                number_count(within->family_size).text);
+        }
     }
     if (comparison->test->abilities & GIVES_SHIFT) {
         report_method(report, "A shift is the typical difference that this test is about, and its "
@@ -209,23 +179,31 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
     }
 }
 
-void comparison_evidence(Arena *arena, const Comparison *comparison, const Value *pairs,
-                         bool stands_alone, Report *report) {
+Status comparison_evidence(Arena *arena, const Comparison *comparison, const Value *pairs,
+                           bool stands_alone, Report *report) {
+    /* Of two models with an average, the first row of the table of tasks says the rest. */
+    const bool is_brief =
+        stands_alone && comparison->average.task_count > 0 && comparison->pair_count == 1;
     if (stands_alone) {
         export_pairs(comparison, pairs, report);
     }
     if (report_in_section(report) ? comparison->rank_intervals != NULL
                                   : stands_alone || has_friedman(comparison)) {
-        tabulate_models(comparison, report);
+        View *view = tabulate_models(comparison, report);
+        view_for(view,
+                 is_brief && comparison->prices == NULL ? AUDIENCE_PROGRAMS : AUDIENCE_PEOPLE);
     }
     /* Of two models, the answer already says nearly all that the table does. */
-    if (stands_alone || comparison->pair_count > 1) {
-        tabulate_pairs(arena, comparison, report);
+    if ((stands_alone || comparison->pair_count > 1) && !lacks_errors(comparison)) {
+        View *view = tabulate_pairs(arena, comparison, report);
+        view_for(view, is_brief ? AUDIENCE_PROGRAMS : AUDIENCE_PEOPLE);
     }
-    if (stands_alone && shows_parts(comparison)) {
-        tabulate_parts(comparison, report);
+    if (stands_alone || comparison->fold_test == NULL) {
+        TRY(tabulate_parts(arena, comparison, report));
     }
-    if (comparison->scores.task_count > 1) { /* or else nothing was tested */
-        state_methods(arena, comparison, report);
+    TRY(stands_alone ? tabulate_flips(arena, comparison, report) : ASSAY_OK);
+    if (is_of_totals(comparison) ? !lacks_errors(comparison) : comparison->scores.task_count > 1) {
+        state_methods(arena, comparison, report); /* or else nothing was tested */
     }
+    return ASSAY_OK;
 }

@@ -3,6 +3,12 @@
 
 #include <math.h>
 
+static const char *outcome_name(GateOutcome outcome) {
+    return outcome == GATE_MET            ? "passed"
+           : outcome == GATE_INCONCLUSIVE ? "inconclusive"
+                                          : "failed";
+}
+
 static void put_requirement(const Scores *scores, const CompareOptions *options,
                             const Requirement *requirement, Value *check) {
     put_text(check, "require", requirement->must_be_better ? "better" : "no-worse");
@@ -11,6 +17,17 @@ static void put_requirement(const Scores *scores, const CompareOptions *options,
         put_number(check, "tolerance", options->tolerance);
     }
     put_boolean(check, "passed", has_passed(requirement));
+    put_text(check, "outcome", outcome_name(requirement->outcome));
+    if (requirement->outcome == GATE_INCONCLUSIVE) {
+        put_number_or_reason(check, "items_needed", requirement->items_needed,
+                             "no number of paired items follows from these results");
+    }
+    if (!requirement->must_be_better) {
+        Value *tasks = put_list(check, "failed_tasks");
+        for (size_t index = 0; index < requirement->failed_parts.count; index++) {
+            put_text(tasks, NULL, requirement->failed_parts.items[index]);
+        }
+    }
     put_text(check, "against", scores->models[requirement->hardest.b]);
     put_count(check, "missing", requirement->shortfall.own);
     put_count(check, "rival_missing", requirement->shortfall.of_rival);
@@ -20,17 +37,17 @@ static void put_requirement(const Scores *scores, const CompareOptions *options,
     }
 }
 
-void put_gate(const Scores *scores, const CompareOptions *options, const Requirement *requirements,
-              size_t count, bool lacks_results, Value *into) {
-    if (count == 0) {
-        return;
-    }
+static void put_gate(const Comparison *comparison, Value *into) {
+    const Requirement *first = comparison->requirements;
+    const Requirement *last = first + comparison->requirement_count - 1;
+    const GateOutcome outcome = first->outcome > last->outcome ? first->outcome : last->outcome;
     Value *gate = put_object(into, "gate");
-    put_boolean(gate, "passed", has_passed(requirements) && has_passed(&requirements[count - 1]));
-    put_boolean(gate, "partial", lacks_results);
+    put_boolean(gate, "passed", outcome == GATE_MET);
+    put_text(gate, "outcome", outcome_name(outcome));
+    put_boolean(gate, "partial", comparison->lacks_results);
     Value *checks = put_list(gate, "requirements");
-    for (size_t index = 0; index < count; index++) {
-        put_requirement(scores, options, &requirements[index], put_object(checks, NULL));
+    for (const Requirement *each = first; each <= last; each++) {
+        put_requirement(&comparison->scores, comparison->options, each, put_object(checks, NULL));
     }
 }
 
@@ -76,14 +93,82 @@ static const char *describe_claim(Arena *arena, const Comparison *comparison,
                         rival, evidence);
 }
 
+static const char *describe_part(Arena *arena, const Comparison *comparison,
+                                 const Requirement *requirement) {
+    const Comparison *within = requirement->worst_part->within;
+    const Pair *pair = &requirement->worst_pair;
+    const char *loss =
+        phrase(arena, "%s lost %s to %s on %s (%s against %s)", within->scores.models[pair->a],
+               show(-pair_gain(within, pair).value, difference_style(within)).text,
+               within->scores.models[pair->b], requirement->worst_part->name,
+               show(within->means[pair->a].value, score_style(within)).text,
+               show(within->means[pair->b].value, score_style(within)).text);
+    const NumberText tolerance = show(comparison->options->tolerance, difference_style(comparison));
+    const size_t count = requirement->failed_parts.count;
+    if (count == 0) {
+        return phrase(
+            arena,
+            "Gate inconclusive: %s, which is beyond the tolerance of %s, and no test says "
+            "whether that is chance.",
+            loss, tolerance.text);
+    }
+    return phrase(arena,
+                  count == 1
+                      ? "Gate failed: %s, which is shown to be beyond the tolerance of %s."
+                      : "Gate failed: %s. That is shown to be beyond the tolerance of %s, as "
+                        "are %s losses in all.",
+                  loss, tolerance.text, number_count(count).text);
+}
+
+static const char *describe_shown_loss(Arena *arena, const Comparison *comparison,
+                                       const Requirement *requirement) {
+    const Pair *pair = &requirement->hardest;
+    const char *const *models = comparison->scores.models;
+    const char *evidence = describe_lead(arena, comparison, pair);
+    return requirement->must_be_better
+               ? phrase(arena, "Gate failed: %s is shown to be worse than %s (%s).",
+                        models[pair->a], models[pair->b], evidence)
+               : phrase(arena,
+                        "Gate failed: %s is shown to be worse than %s (%s), and may lose only %s.",
+                        models[pair->a], models[pair->b], evidence,
+                        show(comparison->options->tolerance, difference_style(comparison)).text);
+}
+
+static const char *describe_doubt(Arena *arena, const Comparison *comparison,
+                                  const Requirement *requirement) {
+    const char *doubt = phrase(arena, "Gate inconclusive: %s is not shown to %s.",
+                               comparison->scores.models[requirement->hardest.a],
+                               describe_claim(arena, comparison, requirement));
+    if (isnan(requirement->items_needed)) {
+        return doubt;
+    }
+    return phrase(
+        arena,
+        pair_gain(comparison, &requirement->hardest).value > 0
+            ? "%s If its lead is real, showing that would take about %s items, not %s."
+            : "%s If it is truly as good, showing that would take about %s items, not %s.",
+        doubt, number_count((size_t)requirement->items_needed).text,
+        number_count(comparison->scores.task_count).text);
+}
+
 static const char *describe_outcome(Arena *arena, const Comparison *comparison,
                                     const Requirement *requirement) {
+    if (requirement->failed_parts.count > 0 ||
+        (requirement->worst_part != NULL && requirement->outcome == GATE_INCONCLUSIVE)) {
+        return describe_part(arena, comparison, requirement);
+    }
+    if (!has_passed(requirement)) {
+        return (requirement->outcome == GATE_LOSS_SHOWN ? describe_shown_loss : describe_doubt)(
+            arena, comparison, requirement);
+    }
     const char *model = comparison->scores.models[requirement->hardest.a];
     const char *claim = describe_claim(arena, comparison, requirement);
-    return phrase(arena,
-                  has_passed(requirement) ? "Gate passed: %s is shown to %s."
-                                          : "Gate failed: %s is not shown to %s.",
-                  model, claim);
+    if (requirement->must_be_better || comparison->part_count == 0 ||
+        comparison->fold_test != NULL) {
+        return phrase(arena, "Gate passed: %s is shown to %s.", model, claim);
+    }
+    return phrase(arena, "Gate passed: %s is shown to %s, and no %s is shown to have lost more.",
+                  model, claim, part_noun(comparison, comparison->parts->is_subgroup));
 }
 
 static void tell_requirement(Context *context, const Comparison *comparison,
@@ -109,8 +194,9 @@ static void tell_requirement(Context *context, const Comparison *comparison,
 }
 
 void report_gate(Context *context, const Comparison *comparison, Report *report, Value *into) {
-    put_gate(&comparison->scores, comparison->options, comparison->requirements,
-             comparison->requirement_count, comparison->lacks_results, into);
+    if (comparison->requirement_count > 0) {
+        put_gate(comparison, into);
+    }
     for (size_t index = 0; index < comparison->requirement_count; index++) {
         tell_requirement(context, comparison, &comparison->requirements[index], report);
     }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into) {
+static void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into) {
     put_text(into, "metric", scores->scale.name);
     put_text(into, "direction",
              scores->scale.lower_is_better ? "lower"
@@ -16,9 +16,13 @@ void put_model(const Comparison *comparison, size_t model, Value *list) {
     Value *row = put_object(list, NULL);
     put_text(row, "model", comparison->scores.models[model]);
     put_estimate(row, "mean", comparison->means[model]);
-    put_number_or_reason(row, "mean_rank",
-                         comparison->mean_ranks != NULL ? comparison->mean_ranks[model] : NAN,
-                         "a mean rank needs every model's score on each of the same tasks");
+    if (comparison->prices != NULL) {
+        put_number_or_reason(row, "price", comparison->prices[model], "the input gives no price");
+        put_boolean(row, "on_frontier", comparison->on_frontier[model]);
+    }
+    put_number_or_reason(
+        row, "mean_rank", comparison->mean_ranks != NULL ? comparison->mean_ranks[model] : NAN,
+        "a mean rank needs every model's score on each of the same items or data sets");
     if (comparison->rank_intervals != NULL) {
         const RankInterval *interval = &comparison->rank_intervals[model];
         Value *rank = put_object(row, "rank"); /* an estimate, in whole numbers */
@@ -42,6 +46,28 @@ void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {
     }
 }
 
+static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
+    const bool bayesian = is_bayesian(comparison->test);
+    if (!pair->significant && bayesian && !isnan(pair->result.posterior.equivalent)) {
+        return pair->result.posterior.equivalent > comparison->level ? "within the rope"
+                                                                     : "undecided";
+    }
+    if (!pair->significant) {
+        return isnan(pair->p_adjusted) ? "not tested" : "could be chance";
+    }
+    const double gain = pair_gain(comparison, pair).value;
+    if (pair_favours_a(comparison, pair)) {
+        return gain <= 0 ? "better by rank" : "better";
+    }
+    return gain >= 0 ? "worse by rank" : "worse";
+}
+
+void put_finding(const Comparison *comparison, const Pair *pair, Value *row) {
+    put_estimate(row, "difference", tested_difference(&pair->result));
+    put_strength(comparison, pair, row);
+    put_text(row, "verdict", verdict_of(comparison, pair));
+}
+
 static void put_pair(const void *source, size_t index, Value *list) {
     const Comparison *comparison = source;
     const Pair *pair = &comparison->pairs[index];
@@ -53,7 +79,10 @@ static void put_pair(const void *source, size_t index, Value *list) {
     if (comparison->test->abilities & GIVES_SHIFT) {
         put_estimate(row, "shift", tested_difference(result));
     }
-    put_text(row, "test", comparison->test->entry.name);
+    put_text(row, "test",
+             !is_of_totals(comparison) ? comparison->test->entry.name
+             : result->reason == NULL  ? result->method->entry.name
+                                       : NULL);
     put_number_or_reason(row, "statistic", result->statistic, result->reason);
     put_number_or_reason(row, "p", result->p, result->reason);
     put_strength(comparison, pair, row);
@@ -64,6 +93,10 @@ static void put_pair(const void *source, size_t index, Value *list) {
                                  ? "there are too few scores to detect any difference reliably"
                                  : "the test gives no standard error for the difference");
     }
+    if (comparison->counts_flips) {
+        put_count(row, "items_won", pair->wins);
+        put_count(row, "items_lost", pair->losses);
+    }
     if (comparison->fold_test != NULL) {
         put_count(row, "wins", pair->wins);
         put_count(row, "ties", comparison->part_count - pair->wins - pair->losses);
@@ -73,6 +106,7 @@ static void put_pair(const void *source, size_t index, Value *list) {
 
 /* What put_pair reads, in memory that lasts as long as the report. */
 static Status keep_for_pairs(Arena *arena, const Comparison *comparison, Comparison **kept) {
+    static const Total any_total;
     const char **models;
     NEW(arena, models, comparison->scores.model_count);
     for (size_t model = 0; model < comparison->scores.model_count; model++) {
@@ -81,8 +115,10 @@ static Status keep_for_pairs(Arena *arena, const Comparison *comparison, Compari
     NEW(arena, *kept, 1);
     **kept =
         (Comparison){.scores = {.models = models,
+                                .totals = is_of_totals(comparison) ? &any_total : NULL,
                                 .scale.lower_is_better = comparison->scores.scale.lower_is_better},
                      .test = comparison->test,
+                     .counts_flips = comparison->counts_flips,
                      .fold_test = comparison->fold_test,
                      .part_count = comparison->part_count,
                      .pairs = comparison->pairs};
@@ -141,7 +177,9 @@ Status put_comparison(const Context *context, const Comparison *comparison, Valu
     static const char *const designs[] = {
         [TASK_ITEM] = "items", [TASK_FOLD] = "folds", [TASK_DATASET] = "datasets"};
     put_text(into, "design",
-             comparison->data.unpaired ? "unpaired" : designs[comparison->scores.task_kind]);
+             is_of_totals(comparison)    ? "totals"
+             : comparison->data.unpaired ? "unpaired"
+                                         : designs[comparison->scores.task_kind]);
     put_leader(&comparison->scores, comparison->leading[0], assumes_direction(comparison), into);
     Value *models = put_list(into, "models");
     for (size_t model = 0; model < comparison->scores.model_count; model++) {
@@ -165,11 +203,14 @@ Status put_comparison(const Context *context, const Comparison *comparison, Valu
 }
 
 Status put_parts(const Context *context, const Comparison *comparison, Value *into) {
-    Value *list = comparison->part_count > 0 ? put_list(into, "by_dataset") : NULL;
+    Value *list = NULL;
     for (size_t index = 0; index < comparison->part_count; index++) {
         const Part *part = &comparison->parts[index];
+        if (index == 0 || part->is_subgroup != part[-1].is_subgroup) {
+            list = put_list(into, part->is_subgroup ? "by_subgroup" : "by_dataset");
+        }
         Value *entry = put_object(list, NULL);
-        put_text(entry, "dataset", part->name);
+        put_text(entry, part->is_subgroup ? "subgroup" : "dataset", part->name);
         if (part->within != NULL) {
             const Value *pairs;
             TRY(put_comparison(context, part->within, entry, &pairs));

@@ -8,15 +8,8 @@
 MUST_USE Status put_comparison(const Context *context, const Comparison *comparison, Value *into,
                                const Value **pairs);
 MUST_USE Status put_parts(const Context *context, const Comparison *comparison, Value *into);
-void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into);
-void put_gate(const Scores *scores, const CompareOptions *options, const Requirement *requirements,
-              size_t count, bool lacks_results, Value *into);
 void put_strength(const Comparison *comparison, const Pair *pair, Value *row);
 void put_model(const Comparison *comparison, size_t model, Value *list);
-
-/* The whole of compare_results, for results that are totals. */
-MUST_USE Status compare_totals(Context *context, const Results *results,
-                               const CompareOptions *options, Report *report, Value *into);
 
 /* It opens an answer that depends on it. */
 #define ASSUMED_DIRECTION "If higher is better, "
@@ -32,18 +25,42 @@ const char *describe_p(Arena *arena, double p);
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);
 
 void comparison_add_notes(Context *context, const Comparison *comparison);
-MUST_USE Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report);
+MUST_USE Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report,
+                                  Value *into);
 void report_gate(Context *context, const Comparison *comparison, Report *report, Value *into);
-void comparison_evidence(Arena *arena, const Comparison *comparison, const Value *pairs,
-                         bool stands_alone, Report *report);
+MUST_USE Status comparison_evidence(Arena *arena, const Comparison *comparison, const Value *pairs,
+                                    bool stands_alone, Report *report);
 
 /* `shows_scores` is false where the models' own intervals are drawn elsewhere. */
 MUST_USE Status comparison_figures(Arena *arena, const Comparison *comparison, bool shows_scores,
                                    Report *report);
 
-static inline bool shows_parts(const Comparison *comparison) {
-    return comparison->part_count > 0 &&
-           (comparison->fold_test != NULL || suite_size(comparison) > 0);
+/* Adds `difference`, `p_adjusted` and `verdict` to a table's row. */
+void put_finding(const Comparison *comparison, const Pair *pair, Value *row);
+
+/* The parts that are subgroups, or those that are not, with the largest change first. */
+typedef struct PartList {
+    const Part **items;
+    size_t count;
+    const char *noun;
+    bool has_one_scale; /* the whole's */
+} PartList;
+
+MUST_USE Status list_parts(Arena *arena, const Comparison *comparison, bool of_subgroups,
+                           PartList *list);
+
+/* The pair in focus within each part: a paragraph of the answer, and the tables. */
+MUST_USE Status answer_for_parts(Arena *arena, const Comparison *comparison, Report *report);
+MUST_USE Status tabulate_parts(Arena *arena, const Comparison *comparison, Report *report);
+
+/* The table `flips`, of the items that the pair in focus scores differently. */
+MUST_USE Status tabulate_flips(Arena *arena, const Comparison *comparison, Report *report);
+
+MUST_USE Status answer_for_prices(Arena *arena, const Comparison *comparison, Report *report);
+MUST_USE Status draw_frontier(Arena *arena, const Comparison *comparison, Report *report);
+
+static inline const char *part_noun(const Comparison *comparison, bool is_subgroup) {
+    return is_subgroup ? "subgroup" : comparison->fold_test != NULL ? "data set" : "task";
 }
 
 static inline const char *difference_noun(const Method *test) {
