@@ -23,8 +23,8 @@ typedef struct Flipping {
 static Status measure(Context *context, const Flipping *flipping, double *value) {
     const ArenaMark mark = arena_mark(context->arena);
     Estimate found;
-    TRY(metrics_measure(context, &flipping->predictions, (MetricList){&flipping->metric, 1},
-                        &found));
+    const Metric *metric = flipping->metric;
+    TRY(metrics_measure(context, &flipping->predictions, (MetricList){&metric, 1}, &found));
     arena_rewind(context->arena, mark);
     *value = found.value;
     return ASSAY_OK;
