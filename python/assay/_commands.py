@@ -442,8 +442,6 @@ def compare(
     metric: Names | None = None,
     interval: str | None = None,
     unpaired: bool | None = None,
-    by: Column | None = None,
-    price: Column | None = None,
     test: str | None = None,
     baseline: str | None = None,
     adjust: Literal["holm", "bh", "none"] | None = None,
@@ -511,9 +509,6 @@ def compare(
         metric: compare by this (default: accuracy for classes, auc for scores, rmse for values).
         interval: the kind of interval for each model's own score: one of assay.list("intervals").
         unpaired: the models were tested on different items or folds.
-        by: compare within each subgroup too; or the values themselves.
-        price: set scores against this cost of a run; for logs, cost or tokens; or the values
-            themselves.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
         adjust: how p-values allow for the number of pairs tested (default: holm).
