@@ -140,6 +140,7 @@ static Status find_patterns(Context *context, const Predictions *answers, const 
     uint32_t *sorted;
     NEW(arena, tally, answers->actual.class_count);
     NEW(arena, sorted, mixture->voters + 1);
+    RESERVE(arena, mixture->patterns, mixture->capacity, 1);
     NEW(arena, mixture->pattern_of, answers->row_count);
     for (size_t item = 0; item < answers->row_count; item++) {
         const size_t length = count_votes(answers, is_able, item, tally, sorted, &votes[item]);
