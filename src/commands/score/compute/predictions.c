@@ -195,6 +195,13 @@ static Status choose_metrics(Context *context, const ModelPredictions *predictio
     if (chosen.count == 0) {
         TRY(metrics_applicable(context, predictions, metrics));
     }
+    for (size_t i = 0; i < metrics->count && predictions->model.threshold_is_assumed; i++) {
+        if (metrics->items[i]->type->need == NEEDS_CLASSES) {
+            add_reading(context, "Metrics of classes take a probability of 0.5 or more as "
+                                 "positive; ⟦--threshold⟧ sets another.");
+            break;
+        }
+    }
     return metrics->count > 0
                ? ASSAY_OK
                : BAD_INPUT(

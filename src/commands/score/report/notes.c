@@ -5,14 +5,15 @@
 
 enum { MAX_NAMED_MODELS = 5, MAX_NAMED_METRICS = 12, MAX_NOTES = 5 };
 
-static const char *advice_for(const Scorecards *cards, const Baseline *baseline, Skill skill) {
-    if (skill == SKILL_UNCLEAR) {
+static const char *advice_for(const Scorecards *cards, const Baseline *baseline,
+                              BaselineCheck check) {
+    if (check.skill == SKILL_UNCLEAR) {
         return "That lies within the interval, so the lead may be luck; more test rows would tell.";
     }
     if (cards->has_reversed_scores) {
         return "Put right the scores that run the wrong way before judging by this.";
     }
-    return baseline->majority_class != NULL && baseline->majority_share > 0.75
+    return check.entry->metric->type->need == NEEDS_CLASSES && baseline->majority_share > 0.75
                ? "Where one class is this common, a model may still rank well: see its auc, and "
                  "choose a threshold with ⟦`assay roc`⟧."
                : "By this measure nothing was learned; check the features and the labels.";
@@ -44,7 +45,7 @@ static void write_note(Context *context, const Scorecards *cards, const Scorecar
              "On %s, %s %s than always predicting %s, whose %s is %s. %s", card->dataset, subject,
              verb, constant, card_entry_name(check.entry),
              show(check.baseline, card_entry_style(check.entry)).text,
-             advice_for(cards, card->baseline, check.skill));
+             advice_for(cards, card->baseline, check));
 }
 
 /* One note for each run of cards that share a baseline and a metric. */
