@@ -70,7 +70,6 @@
     CODE(NOTE_UNUSED_COLUMN, "unused-column")                         \
     CODE(NOTE_UNUSED_NAMES, "unused-names")                           \
     CODE(NOTE_UNUSED_RESAMPLES, "unused-resamples")                   \
-    CODE(NOTE_UNUSED_THRESHOLD, "unused-threshold")                   \
     CODE(NOTE_UNUSED_WEIGHTS, "unused-weights")                       \
     CODE(NOTE_WEAK_INTERVAL, "weak-interval")                         \
     CODE(NOTE_ZERO_VARIANCE, "zero-variance")

@@ -210,6 +210,10 @@ Status margins_sample(Arena *arena, const ModelPredictions *predictions, const C
     return ASSAY_OK;
 }
 
+const Confusion *margins_shares(const MetricInput *input) {
+    return &((const Shares *)input->statistics)->of;
+}
+
 double margins_slopes(const ModelPredictions *predictions, const Metric *metric, Confusion shares,
                       ClassCounts *slopes) {
     Measurement found = {.value = NAN};

@@ -13,6 +13,8 @@ Status margins_row_effects(Context *context, const MetricInput *input, const dou
                            RowEffects *effects);
 Status margins_no_information(Context *context, const MetricInput *input, double *value);
 
+const Confusion *margins_shares(const MetricInput *input);
+
 /* The metric on these margins, which are shares, and its slope in each. O(classes). */
 double margins_slopes(const ModelPredictions *predictions, const Metric *metric, Confusion shares,
                       ClassCounts *slopes);

@@ -14,6 +14,8 @@
 #include "roles/stored/stored.h"
 #include "roles/verdict.h"
 
+#include <math.h>
+
 /* What the inputs have given so far. */
 typedef struct Gathered {
     SheetList sheets;
@@ -149,6 +151,22 @@ static KeyKind kind_of_key(const char *key) {
     return is_amount ? KEY_IS_ASIDE : KEY_IS_PLAIN;
 }
 
+/* Beside a model that it does apply to, one that gives only classes keeps them. */
+static Status refuse_idle_threshold(Context *context, double threshold, const Results *results) {
+    bool is_idle = !isnan(threshold) && results->prediction_count > 0;
+    for (size_t index = 0; index < results->prediction_count; index++) {
+        const Predictions *set = &results->predictions[index];
+        for (size_t model = 0; model < set->model_count; model++) {
+            is_idle &= set->models[model].scores == NULL || set->actual.class_count != 2;
+        }
+    }
+    return is_idle ? BAD_USAGE(context,
+                               "⟦--threshold⟧ cuts a score for one of two classes, and %s has "
+                               "none; name its column with ⟦--score⟧, or leave the flag out",
+                               results->predictions->name)
+                   : ASSAY_OK;
+}
+
 Status read_results(Context *context, const Input *inputs, size_t input_count,
                     const ResultsOptions *options, Results *results) {
     *results = (Results){0};
@@ -198,7 +216,8 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         results->totals = results->scores->totals;
         results->total_count = results->scores->model_count;
     }
-    return gathered.sheets.count == 0
-               ? ASSAY_OK
-               : assemble_predictions(context, gathered.sheets, options, results);
+    if (gathered.sheets.count > 0) {
+        TRY(assemble_predictions(context, gathered.sheets, options, results));
+    }
+    return refuse_idle_threshold(context, options->predictions.threshold, results);
 }

@@ -83,3 +83,8 @@ def test_noise_is_seldom_recommended(assay, flags):
         assert result["recommended"] == ("when its score is" in result["answer"][0])
         recommended += result["recommended"]
     assert recommended <= 4
+
+
+def test_a_threshold_that_cuts_nothing_is_refused(assay):
+    path = write(assay, actual=["yes", "no", "yes", "no"], predicted=["yes", "no", "no", "no"])
+    assert "--threshold cuts a score" in assay.refusal("score", path, "--threshold", 0.2, status=2)

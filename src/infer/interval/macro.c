@@ -15,6 +15,9 @@
 
 enum { MIN_CLASSES = 5, STRATUM_COUNT = 64 };
 
+/* Where every class has so many, the two standard errors agree, and one pass is enough. */
+static const double MANY_EVENTS = 1000;
+
 /* Limits on the correlation of outcomes within a class, and evidence that draws it towards 0. */
 static const double MIN_CORRELATION = 0.001;
 static const double MAX_CORRELATION = 0.2;
@@ -65,20 +68,26 @@ static void add_events(ClassEvents *own, Event event, double share, double count
 
 static Status count_events(Context *context, Classes *classes) {
     const ModelPredictions *predictions = classes->predictions;
-    Confusion margins;
-    TRY(confusion_margins(context, predictions, &margins));
+    const MetricInput input =
+        evaluator_input(classes->statistic->evaluator, classes->statistic->metric);
+    const double rows = (double)predictions->count;
     NEW(context->arena, classes->items, classes->count);
     for (size_t label = 0; predictions->weights == NULL && label < classes->count; label++) {
-        const ClassCounts counts = confusion_class(&margins, label);
+        const ClassCounts shares = confusion_class(margins_shares(&input), label);
         ClassEvents *own = &classes->items[label];
-        add_events(own, HIT, 1 / margins.total, counts.right);
-        add_events(own, MISS, 1 / margins.total, counts.actual - counts.right);
-        add_events(own, FALSE_ALARM, 1 / margins.total, counts.predicted - counts.right);
+        add_events(own, HIT, 1 / rows, round(shares.right * rows));
+        add_events(own, MISS, 1 / rows, round((shares.actual - shares.right) * rows));
+        add_events(own, FALSE_ALARM, 1 / rows, round((shares.predicted - shares.right) * rows));
+    }
+    const double lighten = weights_lighten(predictions->weights, predictions->count);
+    double total = 0;
+    for (size_t row = 0; predictions->weights != NULL && row < predictions->count; row++) {
+        total += predictions->weights[row] * lighten;
     }
     for (size_t row = 0; predictions->weights != NULL && row < predictions->count; row++) {
         const int32_t actual = predictions->actual.classes[row];
         const int32_t predicted = predicted_class(predictions, row);
-        const double share = predictions->weights[row] / margins.total;
+        const double share = predictions->weights[row] * lighten / total;
         add_events(&classes->items[actual], actual == predicted ? HIT : MISS, share, 1);
         add_events(&classes->items[predicted], FALSE_ALARM, share, actual != predicted);
     }
@@ -258,6 +267,14 @@ static Status find_design_effect(Context *context, ClassCounts *slopes, Classes 
     return ASSAY_OK;
 }
 
+static bool has_small_class(const Classes *classes) {
+    bool found = false;
+    for (size_t label = 0; label < classes->count; label++) {
+        found |= classes->items[label].count < MANY_EVENTS;
+    }
+    return found;
+}
+
 static Status compute_macro(Context *context, const Statistic *statistic,
                             const SamplingDesign *design, Inference *result) {
     SampleSummary summary;
@@ -280,9 +297,11 @@ static Status compute_macro(Context *context, const Statistic *statistic,
         return ASSAY_OK;
     }
     Extremes range;
-    SampleSummary of_shrunk;
+    SampleSummary of_shrunk = summary;
     TRY(shrunk_range(context, &classes, value, &range, slopes));
-    TRY(summarise_slopes(context, &classes, slopes, &of_shrunk));
+    if (has_small_class(&classes)) {
+        TRY(summarise_slopes(context, &classes, slopes, &of_shrunk));
+    }
     summary.value = value;
     summary.standard_error = fmax(summary.standard_error, of_shrunk.standard_error);
     summary.df = design->clusters != NULL ? summary.df : INFINITY;

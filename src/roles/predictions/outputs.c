@@ -253,11 +253,6 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
                    ? ASSAY_OK
                    : classes_by_threshold(context, sheet->row_count, target->positive, outputs);
     }
-    if (has_threshold) {
-        add_note(context, NOTE_UNUSED_THRESHOLD,
-                 "⟦--threshold⟧ does not apply to '%s', which has no score for one of two classes.",
-                 columns->name);
-    }
     if (outputs->classes == NULL && outputs->probabilities != NULL) {
         return likeliest_classes(context->arena, sheet->row_count, target->class_count, outputs);
     }
