@@ -226,6 +226,7 @@ def score(
     *more: Data,
     metric: Names | None = None,
     by: Column | None = None,
+    time: Column | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
     score: Outputs | None = None,
@@ -285,6 +286,8 @@ def score(
         *more: further files or tables.
         metric: measure only these (default: everything that applies).
         by: give each subgroup's metrics too; or the values themselves.
+        time: numbers or dates that put the rows in time order (default: a column of dates); or the
+            values themselves.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.
@@ -441,6 +444,7 @@ def compare(
     *more: Data,
     metric: Names | None = None,
     interval: str | None = None,
+    time: Column | None = None,
     unpaired: bool | None = None,
     test: str | None = None,
     baseline: str | None = None,
@@ -508,6 +512,8 @@ def compare(
         *more: further files or tables.
         metric: compare by this (default: accuracy for classes, auc for scores, rmse for values).
         interval: the kind of interval for each model's own score: one of assay.list("intervals").
+        time: numbers or dates that put the rows in time order (default: a column of dates); or the
+            values themselves.
         unpaired: the models were tested on different items or folds.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
@@ -1284,6 +1290,7 @@ def report(
     *more: Data,
     metric: Names | None = None,
     by: Column | None = None,
+    time: Column | None = None,
     unpaired: bool | None = None,
     top: int | None = None,
     test: str | None = None,
@@ -1359,6 +1366,8 @@ def report(
         *more: further files or tables.
         metric: measure only these, and compare by the first (default: everything that applies).
         by: give each subgroup's metrics too; or the values themselves.
+        time: numbers or dates that put the rows in time order (default: a column of dates); or the
+            values themselves.
         unpaired: the models were tested on different items or folds.
         top: in the ceiling check, judge only the K models with the best means.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).

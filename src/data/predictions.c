@@ -160,6 +160,7 @@ Status predictions_select(Context *context, const Predictions *predictions, cons
     result.ids = NULL;
     TRY(target_select(arena, &predictions->actual, rows, count, &result.actual));
     GATHER(result.weights, 1);
+    GATHER(result.periods, 1);
     GATHER(result.splits, 1);
     TRY(select_groups(arena, rows, count, &result));
     *selected = result;

@@ -27,6 +27,8 @@ typedef struct Predictions {
     Target actual;
     const double *weights;  /* may be NULL */
     const Column *clusters; /* nominal: rows that are not independent; may be NULL */
+    const int32_t *periods; /* by row, the rank of its time; may be NULL */
+    size_t period_count;
     size_t model_count;
     const ModelOutputs *models;
 

@@ -113,6 +113,7 @@ static Status select_tasks(Arena *arena, const Scores *scores, const size_t *cho
     GATHER(arena, kept->subgroups, scores->subgroups, chosen, count);
     GATHER(arena, kept->tasks, scores->tasks, chosen, count);
     GATHER(arena, kept->design.weights, scores->design.weights, chosen, count);
+    GATHER(arena, kept->design.periods, scores->design.periods, chosen, count);
     GATHER(arena, kept->design.strata, scores->design.strata, chosen, count);
     GATHER(arena, kept->task_resampling, scores->task_resampling, chosen, count);
     TRY(scores_are_pooled(kept) ? suite_weigh(arena, kept) : ASSAY_OK);

@@ -22,6 +22,7 @@ static const struct {
     unsigned conditions;
     const Method *method;
 } defaults[] = {
+    {IS_DIFFERENCE | IN_TIME_ORDER, &diebold_mariano_test},
     {IS_DIFFERENCE | ON_ITEMS, &stratified_test},
     {IS_DIFFERENCE | IN_CLUSTERS, &wild_cluster_test},
 

@@ -195,6 +195,9 @@ Statistic metric_statistic(const ModelPredictions *predictions, const Metric *me
 
 SamplingDesign design_of_rows(const ModelPredictions *predictions) {
     const MeanSample rows = sample_of_rows(predictions);
-    return (SamplingDesign){
-        .weights = rows.weights, .clusters = rows.clusters, .cluster_count = rows.cluster_count};
+    return (SamplingDesign){.weights = rows.weights,
+                            .clusters = rows.clusters,
+                            .cluster_count = rows.cluster_count,
+                            .periods = rows.periods,
+                            .period_count = rows.period_count};
 }

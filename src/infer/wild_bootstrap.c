@@ -41,24 +41,36 @@ static size_t block_count(size_t draws) {
     return (draws + 3) / 4;
 }
 
+/* Sixteen bits make one of Webb's weights: one its sign, and the rest its size. */
+static void draw_webb(Random *random, float weights[4]) {
+    static const float choices[] = {0.70710678F, 1, 1.22474487F, -0.70710678F, -1, -1.22474487F};
+    uint64_t bits = random_bits(random);
+    for (size_t draw = 0; draw < 4; draw++, bits >>= 16U) {
+        weights[draw] = choices[((bits & 0x7FFFU) * 3 >> 15U) + (bits & 0x8000U ? 3 : 0)];
+    }
+}
+
 /* Weights are laid out [block of four draws][row][draw]. Those that pad the last block are 0. */
 Status wild_weights_draw(Context *context, size_t cluster_count, size_t draws,
                          WildWeights *weights) {
-    const float sizes[] = {sqrtf(0.5F), 1, sqrtf(1.5F)};
     const size_t rows = cluster_count > MAX_WEIGHTED ? MAX_ROWS : cluster_count;
     float *values;
-    NEW(context->arena, values, block_count(draws) * MAX_ROWS * 4);
+    NEW_UNSET(context->arena, values, block_count(draws) * rows * 4);
     for (size_t row = 0; row < rows; row++) {
         Random random = random_stream(context->seed, "wild cluster", row);
-        for (size_t draw = 0; draw < draws; draw++) {
-            const uint32_t pick = random_below(&random, 2 * COUNT_OF(sizes));
-            const float webb = pick % 2 == 0 ? sizes[pick / 2] : -sizes[pick / 2];
-            values[(draw / 4 * MAX_ROWS + row) * 4 + draw % 4] =
-                row < MAX_WEIGHTED ? webb : (float)random_normal(&random);
+        for (size_t block = 0; block < block_count(draws); block++) {
+            float *own = values + (block * rows + row) * 4;
+            draw_webb(&random, own);
+            for (size_t draw = 0; row >= MAX_WEIGHTED && draw < 4; draw++) {
+                own[draw] = (float)random_normal(&random);
+            }
+        }
+        for (size_t draw = draws; draw % 4 != 0; draw++) {
+            values[(draw / 4 * rows + row) * 4 + draw % 4] = 0;
         }
         TRY(progress_poll(context));
     }
-    *weights = (WildWeights){values, draws};
+    *weights = (WildWeights){values, rows, draws};
     return ASSAY_OK;
 }
 
@@ -122,7 +134,7 @@ static void factor_covariance(double covariance[MAX_SUMS][MAX_SUMS], size_t coun
 
 static Status find_terms(Arena *arena, const WildSample *sample, Terms *terms) {
     const size_t sums = sample->sides * SIDE_SUMS;
-    size_t chosen[MAX_WEIGHTED + 1];
+    size_t chosen[MAX_WEIGHTED + 1] = {0};
     bool *is_weighted;
     NEW(arena, is_weighted, sample->count);
     *terms = (Terms){.weighted = find_weightiest(sample, chosen), .sides = sample->sides};
@@ -173,8 +185,9 @@ KERNEL void sum_side(const Terms *terms, size_t side, const float *weights, Quad
 
 /* With each side's refitted mean m = sum(v u), the squared residuals add up to
  * sum(v^2 u^2) - 2 sum over sides of m sum(v u h) + sum over pairs of sides of m m' sum(h h'). */
-KERNEL void fill_blocks(const Terms *terms, const float *weights, size_t count, DrawBlock *blocks) {
-    for (size_t at = 0; at < count; at++, weights += (size_t)4 * MAX_ROWS) {
+KERNEL void fill_blocks(const Terms *terms, const WildWeights *all, DrawBlock *blocks) {
+    for (size_t at = 0; at < block_count(all->draws); at++) {
+        const float *weights = all->values + at * all->rows * 4;
         DrawBlock block = {.above = {{0}}};
         for (size_t row = 0; row < terms->weighted; row++) {
             const Quad weight = QUAD_OF(weights + 4 * row);
@@ -209,9 +222,8 @@ KERNEL void fill_blocks(const Terms *terms, const float *weights, size_t count, 
     }
 }
 
-DISPATCH(fill_draws, fill_blocks,
-         (const Terms *terms, const float *weights, size_t count, DrawBlock *blocks),
-         (terms, weights, count, blocks))
+DISPATCH(fill_draws, fill_blocks, (const Terms *terms, const WildWeights *all, DrawBlock *blocks),
+         (terms, all, blocks))
 
 Status wild_bootstrap(Arena *arena, const WildSample *sample, const WildWeights *weights,
                       WildDraws *draws) {
@@ -219,7 +231,7 @@ Status wild_bootstrap(Arena *arena, const WildSample *sample, const WildWeights 
     DrawBlock *blocks;
     TRY(find_terms(arena, sample, &terms));
     NEW_UNSET(arena, blocks, block_count(weights->draws));
-    fill_draws(&terms, weights->values, block_count(weights->draws), blocks);
+    fill_draws(&terms, weights, blocks);
     *draws = (WildDraws){blocks, weights->draws};
     return ASSAY_OK;
 }

@@ -28,7 +28,8 @@ typedef struct WildSample {
 
 /* The random weights, which depend only on the seed, so that all pairs can share them. */
 typedef struct WildWeights {
-    const float *values; /* NULL until drawn */
+    const float *values;
+    size_t rows; /* weights in each draw */
     size_t draws;
 } WildWeights;
 

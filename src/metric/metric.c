@@ -6,11 +6,16 @@ ModelPredictions model_predictions(const Predictions *predictions, size_t model)
                               .actual = predictions->actual,
                               .model = predictions->models[model],
                               .weights = predictions->weights,
-                              .clusters = predictions->clusters};
+                              .clusters = predictions->clusters,
+                              .periods = predictions->periods,
+                              .period_count = predictions->period_count};
 }
 
 MeanSample sample_of_rows(const ModelPredictions *predictions) {
-    MeanSample sample = {.count = predictions->count, .weights = predictions->weights};
+    MeanSample sample = {.count = predictions->count,
+                         .weights = predictions->weights,
+                         .periods = predictions->periods,
+                         .period_count = predictions->period_count};
     if (predictions->clusters != NULL) {
         sample.clusters = predictions->clusters->codes;
         sample.cluster_count = predictions->clusters->level_count;

@@ -14,11 +14,13 @@ typedef struct ModelPredictions {
     ModelOutputs model;
     const double *weights;  /* may be NULL */
     const Column *clusters; /* may be NULL */
+    const int32_t *periods; /* the rank of each row's time; may be NULL */
+    size_t period_count;
 } ModelPredictions;
 
 ModelPredictions model_predictions(const Predictions *predictions, size_t model);
 
-/* The rows' weights and clusters, without values. */
+/* The rows' weights, clusters and periods, without values. */
 MeanSample sample_of_rows(const ModelPredictions *predictions);
 
 static inline bool has_positive_class(const Target *target) {

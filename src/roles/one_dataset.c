@@ -70,7 +70,7 @@ static Status keep_task(Context *context, const ScoresOptions *options, size_t t
         scores->task_count = scores->repeat_count;
         scores->repeat_count = 1;
         scores->tasks = NULL;
-        scores->design.clusters = NULL;
+        scores->design.clusters = scores->design.periods = NULL;
         scores->design.cluster_count = 0;
     }
     return settle_chance(context, options, scores);

@@ -272,7 +272,7 @@ def method_jobs(assay, listing):
     """Each metric, test and interval, on the first input that suits it."""
     scored = ("binary.csv --cost-matrix costs.csv", "classes.csv", "numbers.csv")
     measured = [f"binary.csv -m {metric}" for metric in ("accuracy", "auc", "f1", "brier")]
-    measured.append("binary.csv --cluster site")
+    measured += ["binary.csv --cluster site", "binary.csv --cluster site --time w"]
     compared = ("folds.csv", "tasks.csv --baseline first", "tasks.csv", *measured)
     compared += ("folds.csv --unpaired", "items.csv --unpaired")
     starts = {

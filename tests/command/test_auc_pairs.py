@@ -26,11 +26,14 @@ def test_p_and_interval_follow_from_the_placements(assay, positives, negatives):
     parts = np.array([gaps.mean(1).var(ddof=1) / positives, gaps.mean(0).var(ddof=1) / negatives])
     df = parts.sum() ** 2 / (parts**2 / [positives - 1, negatives - 1]).sum()
     excess = (wins[0].mean(1) ** 128).mean() - (wins[1].mean(1) ** 128).mean()
+    rows = [gaps.mean(axis) - gaps.mean() for axis in (1, 0)]
+    cubes = sum((each**3).sum() / (len(each) * (len(each) - 1)) ** 1.5 for each in rows)
+    unseen = excess * abs(excess) * (1 / positives - 1 / negatives) / 2
 
     def p_of(truth):
         lead = gaps.mean() - truth
-        unseen = excess**2 * (1 / positives - 1 / negatives) / 2 * abs(lead) * (excess * lead > 0)
-        return 2 * stats.t.sf(abs(lead) / np.sqrt(parts.sum() + unseen), df)
+        added = max(unseen * lead, -cubes / parts.sum() * lead, 0)
+        return 2 * stats.t.sf(abs(lead) / np.sqrt(parts.sum() + added), df)
 
     assert pair["test"] == pair["difference"]["method"] == "adjusted-delong"
     assert pair["p"] == pytest.approx(p_of(0))

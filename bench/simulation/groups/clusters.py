@@ -9,8 +9,8 @@ import assay
 import numpy as np
 from numpy.random import Generator
 
-from ..cell import Cell, Outcome, Table, ask, covers
-from ..pairs import RESAMPLES, WARNINGS, Values, by_test, finds, of_predictions, of_scores
+from ..cell import SIZE, Cell, Outcome, Table, ask, covers, find, judged
+from ..pairs import Values, by_test, finds, of_predictions, of_scores
 
 NORMAL = NormalDist()
 
@@ -42,6 +42,12 @@ SWE_BENCH = Layout("12 as in SWE-bench", [231, 75, 44, 34, 32, 22, 22, 19, 10, 8
 ZIPF = Layout("40 by Zipf's law", [100 // rank for rank in range(1, 41)])
 TWO_SIZES = Layout("3 of 80, 20 of 5", [80] * 3 + [5] * 20)
 MILD = Layout("30 of 5 to 15", [5 + index % 11 for index in range(30)])
+SIX = Layout("6 equal", [30] * 6)
+
+# No constant was chosen on these.
+DOUBLING = Layout("† 8 that double", [2**power for power in range(1, 9)])
+SQUARES = Layout("† 20 of 1 to 100", [1 + index**2 * 99 // 361 for index in range(20)])
+GIANT = Layout("† 1 of 150, 70 of 4", [150] + [4] * 70)
 
 
 def classifier_truth(share: float, rate: float) -> dict[str, float]:
@@ -127,12 +133,15 @@ def mean_tests(
 ) -> dict[str, Outcome]:
     a = gap + layout.noise(random, correlation, skewed=skewed)
     compare = of_scores(random, [a, random.normal(size=len(a))], cluster=layout.codes)
-    others = ["cr2"]
-    if layout.name == SWE_BENCH.name and correlation:  # it is slow for 25 to 40 clusters
-        others.append("permutation")
-    if skewed:
-        others.append("skew-adjusted-t")
-    return by_test(compare, "paired-t", others, gap)
+    return by_test(compare, _default(layout), _others(layout), gap)
+
+
+def _default(layout: Layout) -> str:
+    return "wild-cluster" if len(layout.sizes) >= len(SIX.sizes) else "cr2"
+
+
+def _others(layout: Layout) -> list[str]:
+    return [test for test in ("cr2", "paired-t") if test != _default(layout)]
 
 
 def pass_tests(
@@ -140,30 +149,47 @@ def pass_tests(
 ) -> dict[str, Outcome]:
     passes = [classes(random, layout, correlation, rate) for _ in range(2)]
     compare = of_scores(random, passes, cluster=layout.codes)
-    return by_test(compare, "paired-t", ["cr2"], 0)
+    return by_test(compare, _default(layout), _others(layout), 0)
 
 
-def other_tests(layout: Layout, correlation: float, random: Generator) -> dict[str, Outcome]:
-    actual = classes(random, layout, correlation, 0.3)
-    a, b = (classifier(random, layout, correlation, actual, 0.75) for _ in range(2))
+def other_tests(
+    layout: Layout, share: float, rates: tuple[float, float], random: Generator
+) -> dict[str, Outcome]:
+    actual = classes(random, layout, 0.2, share)
+    a, b = (classifier(random, layout, 0.2, actual, rate) for rate in rates)
     compare = of_predictions(random, actual, "score", a, b, threshold=0, cluster=layout.codes)
-    found = {}
+    found, null = {}, rates[0] == rates[1]
     cases: dict[str, dict[str, object]] = {
         "AUC": {"metric": "auc"},
-        "F1": {"metric": "f1", "resamples": RESAMPLES},
+        "F1": {"metric": "f1"},
         "unpaired": {"metric": "accuracy", "unpaired": True},
     }
     for name, flags in cases.items():
-        found[name] = finds(compare(**flags), null=True, default=True)
-        found[f"{name}, `cr2`"] = finds(compare(**flags, test="cr2"), null=True)
+        found[name] = finds(compare(**flags), null=null, default=True)
+        if not null:
+            found[f"{name}, `cr2`"] = finds(compare(**flags, test="cr2"), null=null)
     return found
+
+
+def many_models(layout: Layout, count: int, random: Generator) -> dict[str, Outcome]:
+    scores = [layout.noise(random, 0.1) for _ in range(count)]
+    report = of_scores(random, scores, cluster=layout.codes)()
+    pairs = find(report, "pairs")
+    contradicted = any(
+        (pair["p"] < 0.05) != (pair["difference"]["low"] > 0 or pair["difference"]["high"] < 0)
+        for pair in pairs
+    )
+    return {
+        "Any finding": judged(report, any(p["significant"] for p in pairs), SIZE, default=True),
+        "Any contradiction": judged(report, contradicted, (0, 0), default=True),
+    }
 
 
 def weighted_tests(spread: float, random: Generator) -> dict[str, Outcome]:
     actual, a, b = random.normal(size=(3, 100))
     weights = np.exp(spread * random.normal(size=100))
     compare = of_predictions(random, actual, "predicted", a, b, weight=weights, metric="mae")
-    return by_test(compare, "paired-t", ["cr2"], 0)
+    return by_test(compare, "cr2", ["paired-t"], 0)
 
 
 def _name(layout: Layout, correlation: float, detail: str = "") -> str:
@@ -188,6 +214,7 @@ TABLES = [
                 (SWE_BENCH, 0.2, 0.5, 0.97),
                 (ZIPF, 0.2, 0.1, 0.9),
                 (TWO_SIZES, 0.05, 0.3, 0.9),
+                (DOUBLING, 0.3, 0.2, 0.85),
             ]
         ],
         heading="Clusters",
@@ -199,16 +226,15 @@ TABLES = [
             for layout in (Layout(f"{count} pairs", [2] * count) for count in (50, 125))
         ],
         heading="Clusters",
-        warnings=("weak-interval",),
     ),
     Table(
         "Coverage of a regression's intervals, with normal errors.",
         [
             Cell(_name(layout, 0.3), partial(regression_intervals, layout, 0.3))
-            for layout in (THREE, FIVE, TWELVE, SWE_BENCH, ZIPF, TWO_SIZES)
+            for layout in (THREE, FIVE, TWELVE, SWE_BENCH, ZIPF, TWO_SIZES, DOUBLING, GIANT)
         ],
         heading="Clusters",
-        warnings=("weak-interval",),
+        widths=True,
     ),
     Table(
         "False positives for a difference in means, and the coverage of its default interval.",
@@ -217,39 +243,61 @@ TABLES = [
                 Cell(
                     _name(layout, correlation, "normal"),
                     partial(mean_tests, layout, correlation),
-                    quick=150 * (layout is FIVE),
+                    quick=150 * (layout in (FIVE, ZIPF)),
                 )
                 for layout, correlation in [
-                    (FIVE, 0.2),
                     (MILD, 0.2),
+                    (FIVE, 0.2),
+                    (SIX, 0.2),
                     (SWE_BENCH, 0),
                     (SWE_BENCH, 0.2),
                     (ZIPF, 0.2),
                     (TWO_SIZES, 0.05),
+                    (DOUBLING, 0.3),
+                    (GIANT, 0.1),
                 ]
             ),
             *(
                 Cell(_name(layout, 0.5, "skewed"), partial(mean_tests, layout, 0.5, skewed=True))
-                for layout in (TWELVE, SWE_BENCH)
+                for layout in (SIX, TWELVE, SWE_BENCH, ZIPF, SQUARES)
             ),
             Cell(_name(ZIPF, 0.2, "97% pass"), partial(pass_tests, ZIPF, 0.2, 0.97)),
+            Cell(_name(SQUARES, 0.3, "60% pass"), partial(pass_tests, SQUARES, 0.3, 0.6)),
             Cell("No clusters, 100 lognormal weights", partial(weighted_tests, 1.5)),
         ],
         heading="Clusters",
-        warnings=WARNINGS,
     ),
     Table(
         "Power, where the difference is half of one model's standard deviation.",
         [
             Cell(_name(layout, 0.2, "a gap"), partial(mean_tests, layout, 0.2, gap=0.5))
-            for layout in (SWE_BENCH, ZIPF)
+            for layout in (TWELVE, SWE_BENCH, ZIPF, SQUARES)
         ],
         heading="Clusters",
     ),
     Table(
-        "False positives of `delong` for AUC, `bootstrap` for F1, and unpaired `welch`.",
-        [Cell(_name(SWE_BENCH, 0.2, "classifiers"), partial(other_tests, SWE_BENCH, 0.2))],
+        "False positives of `wild-cluster` for other differences, with r = 0.2.",
+        [
+            Cell(
+                f"{layout.name}, {share:.0%} positive",
+                partial(other_tests, layout, share, (0.75, 0.75)),
+            )
+            for layout, share in [(SWE_BENCH, 0.3), (TWELVE, 0.1), (GIANT, 0.2)]
+        ],
         heading="Clusters",
-        warnings=WARNINGS,
+    ),
+    Table(
+        "Power for those, where 85% and 70% are right.",
+        [Cell(f"{SWE_BENCH.name}, a gap", partial(other_tests, SWE_BENCH, 0.3, (0.85, 0.7)))],
+        heading="Clusters",
+    ),
+    Table(
+        "Equal models under Holm's adjustment, which needs p-values beyond the draws. A "
+        "contradiction is a pair whose p-value and interval disagree.",
+        [
+            Cell(f"{layout.name}, 12 models", partial(many_models, layout, 12))
+            for layout in (SWE_BENCH, TWO_SIZES)
+        ],
+        heading="Clusters",
     ),
 ]

@@ -64,6 +64,7 @@ static const Parameter parameters[] = {
      .help = "compare by this (default: accuracy for classes, auc for scores, rmse for values)"},
     {PARAMETER(TEXT, "interval", CompareSettings, comparison.interval), .placeholder = "NAME",
      .help = "the kind of interval for each model's own score: one of ⟦`assay list intervals`⟧"},
+    TIME_PARAMETER(CompareSettings),
     {PARAMETER(SWITCH, "unpaired", CompareSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},
     {0},

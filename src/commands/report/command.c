@@ -158,6 +158,7 @@ static const Parameter parameters[] = {
      .help = "measure only these, and compare by the first (default: everything that applies)"},
     {PARAMETER(TEXT, "by", ReportSettings, input.predictions.by), .placeholder = "COLUMN",
      .help = "give each subgroup's metrics too"},
+    TIME_PARAMETER(ReportSettings),
     {PARAMETER(SWITCH, "unpaired", ReportSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},
     {PARAMETER(INTEGER, "top", ReportSettings, ceiling.top), .minimum = 2, .maximum = INFINITY,

@@ -48,6 +48,7 @@ static const Parameter parameters[] = {
      .help = "measure only these (default: everything that applies)"},
     {PARAMETER(TEXT, "by", ScoreSettings, input.predictions.by), .placeholder = "COLUMN",
      .help = "give each subgroup's metrics too"},
+    TIME_PARAMETER(ScoreSettings),
     {0},
 };
 

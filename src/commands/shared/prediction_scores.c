@@ -38,6 +38,8 @@ static Status score_rows(Context *context, const Predictions *pooled, const Metr
     scores->task_kind = TASK_ITEM;
     scores->task_count = count;
     scores->design.weights = pooled->weights;
+    scores->design.periods = pooled->periods;
+    scores->design.period_count = pooled->period_count;
     if (pooled->clusters != NULL) {
         scores->design.clusters = pooled->clusters->codes;
         scores->design.cluster_count = pooled->clusters->level_count;

@@ -152,6 +152,18 @@ static Status settle_scores(Context *context, const ScoresOptions *options, cons
     return ASSAY_OK;
 }
 
+static Status check_time_order(Context *context, const ResultsOptions *options,
+                               const Results *results) {
+    bool is_used = results->scores != NULL && results->scores->design.periods != NULL;
+    for (size_t index = 0; index < results->prediction_count; index++) {
+        is_used |= results->predictions[index].periods != NULL;
+    }
+    return is_used || options->scores.time == NULL
+               ? ASSAY_OK
+               : BAD_USAGE(context, "⟦--time⟧ is for a table with a row for each item of one test "
+                                    "set, not for folds, totals or logs; leave it out");
+}
+
 Status read_command_results(Context *context, const Arguments *arguments,
                             const ResultsOptions *options, const TextList *names,
                             MetricList *metrics, Results *results) {
@@ -178,6 +190,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
     input.scores.filter = filter.only.count + filter.exclude.count > 0 ? &filter : NULL;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, results));
     TRY(select_results(context, &filter, results));
+    TRY(check_time_order(context, options, results));
     TRY(note_reversed_scores(context, results));
     if (results->point_count > 0) {
         return BAD_INPUT(

@@ -17,6 +17,15 @@
 /* The start of the row of -m, for a command whose `Settings` have a TextList `metrics`. */
 #define METRIC_PARAMETER(Settings) PARAMETER(LIST, "metric", Settings, metrics), .letter = 'm'
 
+/* The row of --time, for a command whose `Settings` have the ResultsOptions `input`. */
+#define TIME_PARAMETER(Settings)                                                                \
+    {                                                                                           \
+        PARAMETER(TEXT, "time", Settings, input.scores.time),                                   \
+            .placeholder = "COLUMN",                                                            \
+            .help =                                                                             \
+                "numbers or dates that put the rows in time order (default: a column of dates)" \
+    }
+
 /* Reads a command's files and folders; a column named after a metric gets its direction and range.
  * `names` are the values of -m, and may be NULL. For scores, one of them picks the column or the
  * reducer, and the command has no more to do with it, unless it `takes_reducers` and has several.

@@ -12,7 +12,6 @@
 extern const Method conservative_t_interval;
 extern const Method guarded_t_interval;
 extern const Method log_t_interval;
-extern const Method long_run_interval;
 extern const Method wilson_or_exact_interval;
 
 /* Summarises the statistic, and gives the result its value and its method's name. Where there is no

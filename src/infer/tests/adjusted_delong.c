@@ -5,7 +5,8 @@
  * Its AUC then rests on a few badly placed rows, which a sample may lack. The sign of such a model
  * is that more of its rare rows outrank all the common ones. So, as in a score test, a truth that
  * is d less in its favour has the variance V + c d, where c = e^2 (1/m - 1/n) / 2 for its excess e
- * in the share of such rows. */
+ * in the share of such rows. Towards a long tail that the sample does show, c is at least
+ * |g| sqrt(V), for the skewness g of the difference. */
 #include "infer/tests/tests.h"
 
 #include "base/cxx.h"
@@ -60,7 +61,9 @@ static double half_width(double critical, double standard_error, double slope) {
 
 static Status compute_adjusted_delong(Context *context, const Statistic *pair,
                                       const SamplingDesign *design, Inference *result) {
-    TRY(compute_t_test(context, pair, design, result));
+    SampleSummary summary;
+    TRY(pair->type->summarise(context, pair, design, VARIANCE_WITH_SHAPE, &summary));
+    student_conclude(summary, pair->scale, context->level, result);
     if (!(result->standard_error > 0)) {
         return ASSAY_OK;
     }
@@ -69,18 +72,19 @@ static Status compute_adjusted_delong(Context *context, const Statistic *pair,
     const int32_t rare = sizes[1] < sizes[0];
     const double excess = share_at_top(pair, pair->a_model, rare, sizes[rare]) -
                           share_at_top(pair, pair->b_model, rare, sizes[rare]);
-    const double slope = UNSEEN_MISPLACEMENT * excess * excess * fabs(1 / sizes[0] - 1 / sizes[1]);
+    const double unseen =
+        UNSEEN_MISPLACEMENT * excess * fabs(excess * (1 / sizes[0] - 1 / sizes[1]));
+    const double error = summary.standard_error;
+    const double below = fmax(fmax(unseen, -summary.skewness * error), 0);
+    const double above = fmax(fmax(-unseen, summary.skewness * error), 0);
 
     Estimate *difference = &result->estimate;
-    const double error = result->standard_error;
+    const double value = difference->value;
     const double critical = critical_value(context->level, result->df);
-    const double toward_zero = excess * difference->value > 0 ? slope * fabs(difference->value) : 0;
     difference->method = adjusted_delong_test.entry.name;
-    difference->low =
-        fmax(difference->value - half_width(critical, error, excess > 0 ? slope : 0), -1);
-    difference->high =
-        fmin(difference->value + half_width(critical, error, excess < 0 ? slope : 0), 1);
-    result->statistic = difference->value / sqrt(error * error + toward_zero);
+    difference->low = fmax(value - half_width(critical, error, below), -1);
+    difference->high = fmin(value + half_width(critical, error, above), 1);
+    result->statistic = value / sqrt(error * error + (value > 0 ? below : above) * fabs(value));
     result->p = 2 * student_upper(fabs(result->statistic), result->df);
     return ASSAY_OK;
 }

@@ -224,13 +224,8 @@ static Status compute_wild_cluster(Context *context, const Statistic *pair,
         !(turned.unit > sqrt(DBL_EPSILON) * result->standard_error)) {
         return ASSAY_OK;
     }
-    WildWeights weights = pair->data->wild_weights;
-    if (weights.values == NULL) {
-        TRY(wild_weights_draw(context, turned.sample.count, resamples_or(pair, DEFAULT_DRAWS),
-                              &weights));
-    }
     WildDraws draws;
-    TRY(wild_bootstrap(context->arena, &turned.sample, &weights, &draws));
+    TRY(wild_bootstrap(context->arena, &turned.sample, &pair->data->wild_weights, &draws));
     conclude(&turned, &draws, pair->scale, context->level, result);
     return ASSAY_OK;
 }
@@ -255,7 +250,7 @@ static Misfit applies_to_clusters(const Method *test, const Statistic *pair,
 const Method wild_cluster_test = {
     .entry = {.name = "wild-cluster",
               .summary = "reweights whole clusters at random; the default from six clusters"},
-    .title = "wild cluster bootstrap test",
+    .title = "wild bootstrap test",
     .source = "Cameron, Gelbach and Miller 2008, Webb 2023",
     .abilities =
         FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS | ALSO_UNPAIRED,

@@ -3,6 +3,7 @@
 #include "formats/missing_labels.h"
 #include "roles/cost_matrix.h"
 #include "roles/predictions/sheet.h"
+#include "roles/times.h"
 #include <math.h>
 #include <string.h>
 
@@ -77,6 +78,27 @@ static const char *dataset_name(SheetList sheets) {
     return is_one_file ? first->table->name : "the test set";
 }
 
+/* Dates on which the models disagree say when each was run. */
+static Status check_times(Context *context, const Sheet *sheet, bool is_named, Sheet *design) {
+    const Column *own = sheet->columns[SHEET_TIME];
+    const Column *shared = design->columns[SHEET_TIME];
+    for (size_t row = 0; own != NULL && shared != NULL && row < sheet->row_count; row++) {
+        if (own->numbers[row] == shared->numbers[row]) {
+            continue;
+        }
+        if (is_named) {
+            return BAD_INPUT(context,
+                             "%s, column '%s': another model has another time for this row; "
+                             "⟦--time⟧ needs them to agree, so sort the rows alike or give ⟦--id⟧",
+                             sheet_place(context, sheet, row), own->name);
+        }
+        add_reading(context, "%s: the models disagree on '%s', so the dates were not used",
+                    sheet_place(context, sheet, row), own->name);
+        shared = design->columns[SHEET_TIME] = NULL;
+    }
+    return ASSAY_OK;
+}
+
 /* The sheets are on the same rows. A column that only some have serves all. */
 static Status add_predictions(Assembly *assembly, SheetList sheets, const Target *target) {
     Context *context = assembly->context;
@@ -99,6 +121,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
     result.actual.values = actual->type == COLUMN_NUMERIC ? actual->numbers : NULL;
     result.actual.classes = actual->type == COLUMN_NOMINAL ? actual->codes : NULL;
     for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        TRY(check_times(context, sheet, assembly->options->scores.time != NULL, &design));
         for (size_t model = 0; model < sheet->model_count; model++) {
             TRY(make_outputs(context, sheet, &sheet->models[model], target,
                              &assembly->options->predictions, &models[result.model_count++]));
@@ -211,7 +234,8 @@ static void add_columns(Buffer *line, const char *role, const TextList *names) {
 
 static Status describe_file(Context *context, const Sheet *file, const char *summary) {
     static const char *const role_words[SHEET_ROLE_COUNT] = {
-        NULL, "ids", "folds", "repeats", "weights", "clusters", "subgroups", "models", "data sets"};
+        NULL,        "ids",    "folds",    "repeats", "weights", "clusters", "in time order by",
+        "subgroups", "models", "data sets"};
     Arena *arena = context->arena;
     const Table *table = file->table;
     Buffer line = {.arena = arena};
@@ -223,6 +247,7 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     TextList scores = {0};
     TextList ignored = {0};
     const Column *subgroups = file->columns[SHEET_SUBGROUP];
+    const Column *times = file->columns[SHEET_TIME];
     for (size_t model = 0; model < file->model_count; model++) {
         TRY(add_quoted(arena, file->models[model].predicted, &predicted));
         TRY(add_quoted(arena, file->models[model].score, &scores));
@@ -244,6 +269,7 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     for (size_t index = 0; index < table->column_count && !is_weka_predictions(table); index++) {
         const Column *column = &table->columns[index];
         if (resolved(file->resolver, column)->role == NULL && !column->is_row_index &&
+            (times == NULL || times->name != column->name) &&
             (subgroups == NULL || subgroups->name != column->name)) {
             TRY(add_quoted(arena, column, &ignored));
         }
@@ -255,11 +281,27 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     return ASSAY_OK;
 }
 
+static Status need_times(Context *context, bool is_named, Sheet *file) {
+    const Column **column = &file->columns[SHEET_TIME];
+    if (*column == NULL) {
+        return ASSAY_OK;
+    }
+    Table rows = *file->table;
+    rows.row_count = file->row_count;
+    Column *times = NULL;
+    NEW(context->arena, times, 1);
+    *times = (Column){.name = (*column)->name, .type = COLUMN_NUMERIC};
+    TRY(read_times(context, &rows, *column, is_named, &times->numbers));
+    *column = times->numbers != NULL ? times : NULL;
+    return ASSAY_OK;
+}
+
 /* Callers' tables and typed formats keep their own types, whatever was asked for. */
 static Status settle_types(Context *context, Sheet *file) {
     for (size_t role = SHEET_FOLD; role < SHEET_ROLE_COUNT; role++) {
-        TRY(role == SHEET_WEIGHT ? sheet_need_numbers(context, file, &file->columns[role])
-                                 : sheet_need_labels(context, file, &file->columns[role]));
+        TRY(role == SHEET_WEIGHT || role == SHEET_TIME
+                ? sheet_need_numbers(context, file, &file->columns[role])
+                : sheet_need_labels(context, file, &file->columns[role]));
     }
     if (file->columns[SHEET_SUBGROUP] != NULL) {
         Column *subgroups = NULL;
@@ -318,6 +360,7 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
         TRY(refuse_pooled_models(context, file));
         TRY(refuse_marks_as_scores(context, &options->predictions, file));
         TRY(refuse_own_label(context, &options->predictions, file));
+        TRY(need_times(context, options->scores.time != NULL, file));
         TRY(settle_types(context, file));
     }
     TRY(retire_idle_ids(context->arena, files));

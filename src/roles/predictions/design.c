@@ -1,9 +1,11 @@
-/* How the rows of predictions hang together: weights, clusters, subgroups, items and splits. */
+/* How the rows of predictions hang together: weights, clusters, times, subgroups, items and splits.
+ */
 #include "base/number.h"
 #include "base/sort.h"
 #include "data/levels.h"
 #include "roles/predictions/sheet.h"
 #include "roles/scores/splits.h"
+#include "roles/times.h"
 #include <math.h>
 
 static Status take_weights(Context *context, const Sheet *sheet, const double **weights) {
@@ -286,6 +288,10 @@ Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options
         predictions->item_count = ids->level_count;
     }
     TRY(take_splits(context, sheet, ids, options, predictions));
+    if (sheet->columns[SHEET_TIME] != NULL && predictions->splits == NULL) {
+        TRY(rank_times(context->arena, sheet->columns[SHEET_TIME]->numbers, sheet->row_count,
+                       &predictions->periods, &predictions->period_count));
+    }
     if (ids_recur && predictions->splits == NULL && predictions->clusters == NULL) {
         predictions->clusters = ids;
         add_note(context, NOTE_REPEATED_IDS,

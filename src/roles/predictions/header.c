@@ -1,5 +1,6 @@
 /* Giving the columns of a prediction file their roles. */
 #include "roles/predictions/sheet.h"
+#include "roles/times.h"
 
 static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet);
 static bool repeats_labels(const Resolver *resolver, const Column *column, const void *sheet);
@@ -19,6 +20,7 @@ static const Claim claims[SHEET_ROLE_COUNT] = {
                       .needs_strong_name = true},
     [SHEET_CLUSTER] = {"the clusters", "cluster", MEANS_CLUSTER, USE_NAMES, TIE_FIRST,
                        .needs_strong_name = true},
+    [SHEET_TIME] = {"the times", "time", MEANING_COUNT, USE_NAMES, TIE_FIRST},
     [SHEET_SUBGROUP] = {"the subgroups", "by", MEANING_COUNT, USE_NAMES, TIE_FIRST},
     [SHEET_MODEL] = {"the models", "model", MEANS_MODEL, USE_NAMES, TIE_MOST_DISTINCT,
                      .needs_whole_name = true, .fits = is_model_key},
@@ -78,6 +80,7 @@ static Status find_flagged(Context *context, const ResultsOptions *options, Shee
                                                  [SHEET_REPEAT] = options->scores.repeat,
                                                  [SHEET_WEIGHT] = own->weight,
                                                  [SHEET_CLUSTER] = options->scores.cluster,
+                                                 [SHEET_TIME] = options->scores.time,
                                                  [SHEET_MODEL] = options->scores.model};
     for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
         TRY(resolve_flag(sheet->resolver, &claims[role], names[role], &sheet->columns[role]));
@@ -143,9 +146,13 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
     find_part_column(sheet, &options->reading);
     find_tidymodels_roles(sheet);
     for (SheetRole role = SHEET_ID; role < SHEET_ROLE_COUNT; role++) {
-        TRY(role == SHEET_SUBGROUP ? ASSAY_OK : claim_role(sheet, role));
+        TRY(role == SHEET_TIME || role == SHEET_SUBGROUP ? ASSAY_OK : claim_role(sheet, role));
     }
     TRY(find_unnamed_ids(context, options->scores.among_several, sheet));
+    if (sheet->columns[SHEET_TIME] == NULL) { /* dates stay free, since they may join files too */
+        const Column *const keys[] = {sheet->columns[SHEET_ID], sheet->columns[SHEET_CLUSTER]};
+        sheet->columns[SHEET_TIME] = find_dates(sheet->resolver, keys, COUNT_OF(keys));
+    }
     want_row_weights(sheet);
     const Column *targets = find_target_names(sheet);
     if (targets != NULL) {

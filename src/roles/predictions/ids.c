@@ -63,7 +63,7 @@ static const Column *find_candidate(const Sheet *file, const char *name) {
     }
     const Column *column = table_lookup(file->table, name);
     return column != NULL && !column->is_row_index &&
-                   (column == ids ||
+                   (column == ids || column == file->columns[SHEET_TIME] ||
                     (resolver_is_free(file->resolver, column) &&
                      !facts_have_fractions(resolver_facts(file->resolver, column))))
                ? column

@@ -264,8 +264,9 @@ static Status check_agreement(Context *context, const Sheet *first, const Sheet 
     for (SheetRole role = SHEET_ACTUAL; role <= SHEET_SUBGROUP; role++) {
         const Column *a = first->columns[role];
         const Column *b = other->columns[role];
-        if (role == SHEET_ID || a == NULL || b == NULL) {
-            *agree &= role == SHEET_ID || a == b || needs_pairing;
+        const bool may_differ = role == SHEET_ID || role == SHEET_TIME;
+        if (may_differ || a == NULL || b == NULL) {
+            *agree &= may_differ || a == b || needs_pairing;
             continue;
         }
         size_t row = 0;

@@ -34,7 +34,8 @@ static bool has_any(const Table *table, TextList names) {
 static size_t count_roles(const Sheet *sheet) {
     size_t count = sheet->table->columns->is_row_index;
     for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
-        count += sheet->columns[role] != NULL;
+        count += sheet->columns[role] != NULL &&
+                 (role != SHEET_TIME || !resolver_is_free(sheet->resolver, sheet->columns[role]));
     }
     return count;
 }
@@ -68,7 +69,8 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
     if (own->actual != NULL && table_lookup(table, own->actual) == NULL) {
         own->actual = NULL;
     }
-    const char **optional[] = {&own->weight, &own->fold, &own->by, &here.scores.cluster};
+    const char **optional[] = {&own->weight, &own->fold, &own->by, &here.scores.cluster,
+                               &here.scores.time};
     for (size_t at = 0; at < COUNT_OF(optional); at++) {
         if (*optional[at] != NULL && table_lookup(table, *optional[at]) == NULL) {
             *optional[at] = NULL;
@@ -193,7 +195,8 @@ static Status check_flags(Context *context, const ResultsOptions *options, const
                                     {"⟦--weight⟧", own->weight},
                                     {"⟦--fold⟧", own->fold},
                                     {"⟦--by⟧", own->by},
-                                    {"⟦--cluster⟧", options->scores.cluster}};
+                                    {"⟦--cluster⟧", options->scores.cluster},
+                                    {"⟦--time⟧", options->scores.time}};
     const Column *column = NULL;
     for (size_t at = 0; at < COUNT_OF(flags); at++) {
         if (flags[at][1] != NULL && table_lookup(file->table, flags[at][1]) == NULL) {

@@ -17,6 +17,7 @@ typedef enum SheetRole {
     SHEET_REPEAT,
     SHEET_WEIGHT,
     SHEET_CLUSTER,
+    SHEET_TIME,
     SHEET_SUBGROUP,
     SHEET_MODEL,
     SHEET_DATASET,
@@ -271,7 +272,7 @@ MUST_USE Status make_outputs(Context *context, const Sheet *sheet, const ModelCo
                              const Target *target, const PredictionOptions *options,
                              ModelOutputs *outputs);
 
-/* Sets the weights, clusters, subgroups, items and splits. */
+/* Sets the weights, clusters, periods, subgroups, items and splits. */
 MUST_USE Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options,
                             Predictions *predictions);
 

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "roles/scores/gaps.h"
 #include "roles/scores/splits.h"
+#include "roles/scores/times.h"
 #include "roles/vocabulary.h"
 #include <math.h>
 #include <string.h>
@@ -271,6 +272,7 @@ Status scores_from_frame(Context *context, const Frame *frame, const ScoresOptio
     scores->tasks = places.task.names;
     scores->repeat_count = places.repeat.count;
     TRY(assign_clusters(context, &places, scores));
+    TRY(assign_periods(context, frame, &places.task, options, scores));
     TRY(fill_cells(context, &places, scores));
     return list_runs(context, &places, scores);
 }

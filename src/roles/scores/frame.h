@@ -32,6 +32,7 @@ typedef struct Frame {
     Key keys[KEY_COUNT];
     const double *training_rows; /* by row; both may be NULL */
     const double *test_rows;
+    const double *times; /* by row, NaN where unknown; may be NULL */
 
     /* The columns of scores. The key of `series_role` has a name for each, and no codes. If that is
      * KEY_COUNT, there is one column. */

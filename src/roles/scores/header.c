@@ -5,6 +5,7 @@
 #include "roles/scores/recurring.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/turned.h"
+#include "roles/times.h"
 
 static Status claim(ScoreLayout *layout, Meaning meaning, const Column **role) {
     const Claim whole = {
@@ -51,12 +52,19 @@ static Status find_flagged(Context *context, const Table *table, const ScoresOpt
     if (options->by != NULL) {
         TRY(table_find(context, table, "⟦--by⟧", options->by, &columns->subgroup));
     }
+    if (options->time != NULL) {
+        TRY(table_find(context, table, "⟦--time⟧", options->time, &layout->dates));
+        columns->time = layout->dates;
+        if (resolver_is_free(&layout->resolver, layout->dates)) {
+            resolver_take(&layout->resolver, layout->dates, "⟦--time⟧", USE_NAMES);
+        }
+    }
     if (options->cluster == NULL) {
         return ASSAY_OK;
     }
     TRY(table_find(context, table, "⟦--cluster⟧", options->cluster, &columns->cluster));
     const char *taken = resolved(&layout->resolver, columns->cluster)->role;
-    return taken == NULL || columns->cluster == columns->item
+    return taken == NULL || columns->cluster == columns->item || columns->cluster == columns->time
                ? ASSAY_OK
                : BAD_USAGE(context, "%s and ⟦--cluster⟧ both name column '%s'; give each its own",
                            taken, options->cluster);
@@ -226,6 +234,10 @@ Status find_score_layout(Context *context, const Table *table, const ScoresOptio
         return ASSAY_OK;
     }
     TRY(find_tasks(options, layout));
+    if (layout->dates == NULL) {
+        const Column *const keys[] = {columns->item, columns->dataset};
+        layout->dates = find_dates(&layout->resolver, keys, COUNT_OF(keys));
+    }
     if (columns->model == NULL && columns->value == NULL && layout->measure == NULL) {
         columns->value = find_value_of_file(table, options, layout);
     }
@@ -288,6 +300,7 @@ Status scores_choose_uses(Context *context, const Table *header, const ScoresOpt
         } else if (layout.columns.value != NULL) {
             uses[index] = use_beside_value(&layout, options, column, is_grid);
         }
+        uses[index] = uses[index] == USE_SKIP && column == layout.dates ? USE_NAMES : uses[index];
     }
     return ASSAY_OK;
 }

@@ -31,6 +31,7 @@ static void add_task_roles(Buffer *layout, const ScoreColumns *columns) {
     add_role(layout, "repeats by", columns->repeat);
     add_role(layout, "folds by", columns->fold);
     add_role(layout, "clusters by", columns->cluster);
+    add_role(layout, "in time order by", columns->time);
 }
 
 static void add_ignored(Buffer *layout, const TextList *ignored) {
@@ -64,6 +65,13 @@ Status frame_add_columns(Context *context, const ScoreColumns *columns, Frame *f
     for (size_t role = 0; role < KEY_COUNT; role++) {
         TRY(key_from_column(context, table, keys[role], frame->left_out, &frame->keys[role]));
     }
+    frame->times = columns->times;
+    if (columns->time_names_items) {
+        Key times;
+        TRY(key_from_column(context, table, columns->time, frame->left_out, &times));
+        TRY(key_from_pair(context, table->row_count, &frame->keys[KEY_ITEM], &times,
+                          frame->left_out, &frame->keys[KEY_ITEM]));
+    }
     if (columns->training_rows != NULL && columns->test_rows != NULL && columns->item == NULL) {
         TRY(read_sizes(context, frame, columns->training_rows, &frame->training_rows));
         TRY(read_sizes(context, frame, columns->test_rows, &frame->test_rows));
@@ -80,7 +88,7 @@ Status frame_from_columns(Context *context, const Table *table, const ScoreColum
 }
 
 static RowMeaning long_meaning(const ScoreColumns *columns, bool is_pass_fail) {
-    if (columns->item != NULL) {
+    if (columns->item != NULL || (columns->time != NULL && columns->dataset == NULL)) {
         return ROWS_ITEMS;
     }
     if (columns->dataset != NULL) {
@@ -199,7 +207,7 @@ static RowMeaning wide_meaning(const ScoreLayout *layout, bool is_pass_fail) {
     if (!names_tasks && (columns->fold != NULL || columns->repeat != NULL)) {
         return ROWS_FOLDS;
     }
-    return columns->cluster != NULL ? ROWS_ITEMS : ROWS_DATASETS;
+    return columns->cluster != NULL || columns->time != NULL ? ROWS_ITEMS : ROWS_DATASETS;
 }
 
 /* Whether every row ranks the models from 1, with tied ones sharing their mean rank. */
@@ -345,7 +353,8 @@ static Status settle_models_in_columns(const ScoreLayout *layout, const char *me
     TRY(measure != NULL ? trim_measures(context->arena, &frame->keys[KEY_MODEL]) : ASSAY_OK);
     TRY(settle_scale_by_signs(layout, guess, are_ranks || is_known, options, frame, &is_pass_fail));
     if (options->rows == ROWS_GUESS && !is_pass_fail && !has_tasks(columns) &&
-        columns->cluster == NULL && frame->series.count > 1 && !are_ranks) {
+        columns->cluster == NULL && columns->time == NULL && frame->series.count > 1 &&
+        !are_ranks) {
         return ask_for_rows(context, frame->table);
     }
     frame->meaning =

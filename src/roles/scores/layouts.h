@@ -15,6 +15,9 @@ typedef struct ScoreColumns {
     const Column *fold;
     const Column *repeat;
     const Column *cluster;
+    const Column *time;
+    const double *times;   /* by row, as read from that */
+    bool time_names_items; /* together with `item`, which recurs over time */
     const Column *training_rows;
     const Column *test_rows;
     const Column *price;
@@ -26,6 +29,7 @@ typedef struct ScoreLayout {
     ScoreColumns columns;
     bool is_long;
     const Column *first; /* the first column that may name the rows */
+    const Column *dates; /* what --time names, or else a column that may order the tasks; or NULL */
     const char *measure; /* the one asked for, if it is only a part of several headers */
     bool holds_shares;   /* the value was a count of passes, and is now their share */
 } ScoreLayout;
@@ -35,12 +39,13 @@ static inline bool has_tasks(const ScoreColumns *columns) {
            columns->repeat != NULL;
 }
 
-/* Whether it names models, tasks, splits or groups; and whether it sizes a split or a run's cost.
+/* Whether it names models, tasks, splits, groups or times; and whether it sizes a split or a run's
+ * cost.
  */
 static inline bool is_key_column(const ScoreColumns *columns, const Column *column) {
     return column == columns->model || column == columns->dataset || column == columns->item ||
            column == columns->fold || column == columns->repeat || column == columns->cluster ||
-           column == columns->subgroup;
+           column == columns->subgroup || column == columns->time;
 }
 
 static inline bool is_size_column(const ScoreColumns *columns, const Column *column) {

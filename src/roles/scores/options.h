@@ -41,6 +41,7 @@ typedef struct ScoresOptions {
     const char *metric; /* -m, which picks the scores' column if --value does not */
     bool (*find_scale)(const char *name, Scale *scale); /* if `name` is a metric's */
 
+    const char *time;    /* --time, which serves predictions too */
     const char *price;   /* --price: the column, or the logs' field, that gives a run's cost */
     const char *by;      /* --by: the column or field that gives an item's subgroup */
     NameFilter *filter;  /* of `only` and `exclude`; may be NULL */

@@ -12,6 +12,7 @@
 #include "roles/scores/scale.h"
 #include "roles/scores/summaries.h"
 #include "roles/scores/tallies.h"
+#include "roles/scores/times.h"
 #include "roles/scores/turned.h"
 #include <math.h>
 #include <string.h>
@@ -389,11 +390,12 @@ static Status settle_wide_table(Context *context, Table *table, const ScoresOpti
     ScoreColumns *columns = &layout->columns;
     TRY(restore_passes(context, table, columns));
     TRY(settle_first_column(context, table, layout));
+    TRY(columns->model == NULL ? settle_times(layout, options) : ASSAY_OK);
     const Column *names = columns->dataset != NULL ? columns->dataset : columns->item;
     bool is_on_side = false;
     if (options->rows == ROWS_GUESS && options->item == NULL && columns->model == NULL &&
-        columns->cluster == NULL && columns->fold == NULL && columns->repeat == NULL &&
-        names != NULL && is_unique_text(names, table->row_count)) {
+        columns->cluster == NULL && columns->time == NULL && columns->fold == NULL &&
+        columns->repeat == NULL && names != NULL && is_unique_text(names, table->row_count)) {
         TRY(lies_on_its_side(context, table, columns, names, &is_on_side));
     }
     if (is_on_side) {
@@ -430,6 +432,7 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
     if (columns->model == NULL && layout->is_long) {
         name_tasks_by_first_column(layout);
     }
+    TRY(columns->model != NULL || layout->is_long ? settle_times(layout, options) : ASSAY_OK);
     if (layout->is_long && columns->model != NULL &&
         (columns->item == NULL || holds_run_ids(layout, options)) && columns->dataset == NULL &&
         options->repeat == NULL && columns->value != NULL &&
@@ -449,7 +452,7 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
     }
     TRY(unfold_tallies(layout, options, table));
     TRY(read_split_names(context->arena, table, columns));
-    TRY(settle_recurring_rows(layout, options, table));
+    TRY(columns->time_names_items ? ASSAY_OK : settle_recurring_rows(layout, options, table));
     if (layout->is_long) {
         return columns->value == NULL ? find_lone_value(context, table, layout) : ASSAY_OK;
     }

@@ -218,6 +218,25 @@ static Status stack_numbers(Context *context, bool has_sizes, Frame *stack) {
     return frame_add_series(context, stack, column);
 }
 
+static Status stack_times(Arena *arena, Frame *stack) {
+    bool has_times = false;
+    for (size_t index = 0; index < stack->part_count; index++) {
+        has_times |= stack->parts[index].times != NULL;
+    }
+    if (!has_times) {
+        return ASSAY_OK;
+    }
+    double *times;
+    NEW_UNSET(arena, times, stack->table->row_count);
+    stack->times = times;
+    for (const Frame *part = stack->parts; part < stack->parts + stack->part_count; part++) {
+        for (size_t cell = 0; cell < part->series.count * part->table->row_count; cell++) {
+            *times++ = part->times != NULL ? part->times[cell % part->table->row_count] : NAN;
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status open_stack(Context *context, const Frame *frames, size_t count, Frame *stack) {
     Table *table;
     TextList stems = {0};
@@ -269,5 +288,6 @@ Status frames_stack(Context *context, Frame *frames, size_t count, Frame *stack)
     for (size_t role = 0; role < KEY_COUNT; role++) {
         TRY(stack_key(context, (KeyRole)role, stack));
     }
+    TRY(stack_times(context->arena, stack));
     return stack_numbers(context, has_sizes, stack);
 }

@@ -5,6 +5,22 @@
 #include <math.h>
 #include <string.h>
 
+/* One set's rows follow another's, each in its own order of time, or else as they come. */
+static Status join_periods(Arena *arena, const Scores *each, size_t count, Scores *apart) {
+    int32_t *periods;
+    NEW_UNSET(arena, periods, apart->task_count);
+    apart->design.periods = periods;
+    for (const Scores *set = each; set < each + count; set++) {
+        const int32_t *own = set->design.periods;
+        for (size_t task = 0; task < set->task_count; task++) {
+            *periods++ =
+                (int32_t)apart->design.period_count + (own != NULL ? own[task] : (int32_t)task);
+        }
+        apart->design.period_count += own != NULL ? set->design.period_count : set->task_count;
+    }
+    return ASSAY_OK;
+}
+
 /* Each model keeps its own rows or folds, and the rest are gaps. */
 Status scores_side_by_side(Context *context, const Scores *each, size_t count, Scores *apart) {
     *apart = (Scores){.name = each->name,
@@ -13,10 +29,18 @@ Status scores_side_by_side(Context *context, const Scores *each, size_t count, S
                       .task_kind = each->task_kind,
                       .repeat_count = 1,
                       .design.resampling = each->design.resampling};
+    bool has_times = false;
+    size_t all_tasks = 0;
     for (size_t set = 0; set < count; set++) {
+        has_times |= each[set].design.periods != NULL;
+        all_tasks += each[set].task_count;
         apart->model_count += each[set].model_count;
         apart->task_count =
             each[set].task_count > apart->task_count ? each[set].task_count : apart->task_count;
+    }
+    if (has_times) {
+        apart->task_count = all_tasks;
+        TRY(join_periods(context->arena, each, count, apart));
     }
     Dictionary names = {.arena = context->arena};
     Resampling *resampling;
@@ -24,7 +48,7 @@ Status scores_side_by_side(Context *context, const Scores *each, size_t count, S
     NEW(context->arena, resampling, apart->model_count);
     NEW_UNSET(context->arena, values, apart->model_count * apart->task_count);
     apart->values = values;
-    for (size_t set = 0, total = 0; set < count; set++) {
+    for (size_t set = 0, total = 0, first = 0; set < count; set++) {
         for (size_t model = 0; model < each[set].model_count; model++, total++) {
             const char *name = each[set].models[model];
             int32_t code;
@@ -38,9 +62,11 @@ Status scores_side_by_side(Context *context, const Scores *each, size_t count, S
             resampling[total] =
                 each->design.resampling != NULL ? *each[set].design.resampling : (Resampling){0};
             for (size_t task = 0; task < apart->task_count; task++) {
-                *values++ = task < each[set].task_count ? *scores_at(&each[set], model, task) : NAN;
+                const bool is_own = task >= first && task - first < each[set].task_count;
+                *values++ = is_own ? *scores_at(&each[set], model, task - first) : NAN;
             }
         }
+        first += has_times ? each[set].task_count : 0;
     }
     apart->models = names.names;
     apart->model_resampling = each->design.resampling != NULL ? resampling : NULL;
