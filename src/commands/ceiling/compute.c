@@ -88,6 +88,7 @@ static Status measure(Context *context, const CeilingOptions *options, CeilingCh
     Field *field = &check->field;
     Scores *all;
     NEW(context->arena, all, 1);
+    TRY(check_rankable(context, scores->scale));
     TRY(check_scores(context, scores, options));
     TRY(scores_aggregate(context, scores, all));
     check->baseline = options->baseline;

@@ -2,6 +2,7 @@
 #include "commands/power/compute.h"
 
 #include "base/number.h"
+#include "commands/shared/inference.h"
 #include "data/aggregate.h"
 #include <math.h>
 #include <string.h>
@@ -127,6 +128,7 @@ static Status plan_from_pilot(Context *context, const PowerOptions *options,
                          number_exact(options->difference).text,
                          number_rounded(options->difference / 100, 10).text);
     }
+    TRY(check_rankable(context, scores->scale));
     TRY(measure_pilot(context, options, analysis));
     analysis->test.deviation = pilot->deviation;
     analysis->test.cluster_size = pilot->cluster_size;

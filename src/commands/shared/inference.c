@@ -284,6 +284,17 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
     return objections[misfit] != NULL ? objections[misfit] : wrong_units[difference->units];
 }
 
+Status check_rankable(Context *context, Scale scale) {
+    if (scale.ideal != NULL) {
+        return BAD_USAGE(context,
+                         "%s is best at %s, not at either end, so models cannot be ranked by it; "
+                         "compare them by another metric with ⟦-m⟧, and see each one's with "
+                         "⟦`assay score`⟧",
+                         scale.name, scale.ideal);
+    }
+    return ASSAY_OK;
+}
+
 Status choose_test(Context *context, const char *name, const ComparisonData *data,
                    const Method **test) {
     SamplingDesign design;

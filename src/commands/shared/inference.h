@@ -43,6 +43,9 @@ MUST_USE Status estimate_on_rows(Context *context, const ModelPredictions *predi
 MUST_USE Status estimate_by_class(Context *context, const ModelPredictions *predictions,
                                   const IntervalOptions *options, ClassEstimates *classes);
 
+/* Refuses a metric that is best at neither end. */
+MUST_USE Status check_rankable(Context *context, Scale scale);
+
 /* The named test, which is refused if it does not apply, or for NULL the default. */
 MUST_USE Status choose_test(Context *context, const char *name, const ComparisonData *data,
                             const Method **test);

@@ -137,13 +137,7 @@ Status check_against_scores(Context *context, const Scores *scores, const Compar
                          scores->name != NULL ? scores->name : "scores",
                          scores->model_count == 1 ? "is one" : "are none");
     }
-    if (scores->scale.ideal != NULL) {
-        return BAD_USAGE(context,
-                         "%s is best at %s, not at either end, so models cannot be ranked by it; "
-                         "compare them by another metric with ⟦-m⟧, and see each one's with "
-                         "⟦`assay score`⟧",
-                         scores->scale.name, scores->scale.ideal);
-    }
+    TRY(check_rankable(context, scores->scale));
     size_t baseline;
     TRY(find_model(context, scores, "baseline", options->baseline, &baseline));
     TRY(check_judged(context, scores, "require-better", options->require_better, baseline));

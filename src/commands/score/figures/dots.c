@@ -62,11 +62,11 @@ static void draw_side_by_side(const DotPlot *plot, Points *points, Figure *figur
 /* Too many models for a colour each. */
 static void draw_crowd(const DotPlot *plot, Points *points, Figure *figure) {
     const Dot *best[MAX_ROWS_DRAWN] = {0};
-    const double sign = plot->metric->scale.lower_is_better ? -1 : 1;
+    const Scale scale = plot->metric->scale;
     for (const Dot *dot = plot->dots; dot < plot->dots + plot->count; dot++) {
         const Dot *leader = best[dot->row];
         if (leader == NULL || isnan(leader->estimate.value) ||
-            sign * dot->estimate.value > sign * leader->estimate.value) {
+            loss_on(scale, dot->estimate.value) < loss_on(scale, leader->estimate.value)) {
             best[dot->row] = dot;
         }
         points_add_value(points, dot->row, dot->estimate.value, plot->models.names[dot->model]);
@@ -87,8 +87,10 @@ static void metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
         return;
     }
     const char *name = metric->metric == NULL ? "mean score" : card_entry_name(metric);
-    const char *label = phrase(plot->rows.arena, "%s (%s is better)", name,
-                               metric->scale.lower_is_better ? "lower" : "higher");
+    const char *label = metric->scale.ideal != NULL
+                            ? phrase(plot->rows.arena, "%s (best at %s)", name, metric->scale.ideal)
+                            : phrase(plot->rows.arena, "%s (%s is better)", name,
+                                     metric->scale.lower_is_better ? "lower" : "higher");
     *axis = (Axis){.label = label, .style = card_entry_style(metric)};
     if (metric->metric != NULL && metric->metric->type->unit != UNIT_NONE &&
         plot->overview->datasets.count > 1) {

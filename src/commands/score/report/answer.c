@@ -83,11 +83,14 @@ static void answer_for_one_dataset(const Overview *overview, const Scorecards *c
         if (card->is_overall || !is_a_models_name(cards, card->dataset)) {
             buffer_format(words, "On %s, ", place);
         }
-        buffer_format(
-            words, "%s %s the %s %s of the %s %s: %s.", card->model,
-            leader.is_tied ? "shares" : "has", entry->scale.lower_is_better ? "lowest" : "highest",
-            title, number_count(leader.candidate_count).text,
-            leader.candidate_count < cards->count ? "models that have one" : "models", value);
+        buffer_format(words, "%s %s the %s %s of the %s %s: %s.", card->model,
+                      leader.is_tied ? "shares" : "has",
+                      entry->scale.ideal != NULL     ? "most nearly ideal"
+                      : entry->scale.lower_is_better ? "lowest"
+                                                     : "highest",
+                      title, number_count(leader.candidate_count).text,
+                      leader.candidate_count < cards->count ? "models that have one" : "models",
+                      value);
     }
     buffer_add(words, card->optimistic ? " That is optimistic: expect worse on new data." : "");
 }

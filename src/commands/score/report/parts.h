@@ -22,6 +22,9 @@ typedef struct Overview {
 MUST_USE Status overview_open(Context *context, const Scorecards *cards, Report *report,
                               Overview *overview);
 
+/* Less is better. Where neither end of the scale is best, it is the distance from the ideal. */
+double loss_on(Scale scale, double value);
+
 /* The leading metric, signed so that less is better; NaN if the card lacks it. */
 double overview_loss(const Overview *overview, const Scorecard *card);
 
