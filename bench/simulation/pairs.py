@@ -14,7 +14,6 @@ Values = NDArray[Any]
 Comparer = Callable[..., Report]
 
 RESAMPLES = 200  # a tenth of the default, to save time
-WARNINGS = ("uneven-clusters", "weak-test")
 
 
 def of_scores(

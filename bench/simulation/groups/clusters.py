@@ -189,7 +189,7 @@ def weighted_tests(spread: float, random: Generator) -> dict[str, Outcome]:
     actual, a, b = random.normal(size=(3, 100))
     weights = np.exp(spread * random.normal(size=100))
     compare = of_predictions(random, actual, "predicted", a, b, weight=weights, metric="mae")
-    return by_test(compare, "cr2", ["paired-t"], 0)
+    return by_test(compare, "skew-adjusted-t", ["cr2", "paired-t"], 0)
 
 
 def _name(layout: Layout, correlation: float, detail: str = "") -> str:
@@ -263,9 +263,13 @@ TABLES = [
             ),
             Cell(_name(ZIPF, 0.2, "97% pass"), partial(pass_tests, ZIPF, 0.2, 0.97)),
             Cell(_name(SQUARES, 0.3, "60% pass"), partial(pass_tests, SQUARES, 0.3, 0.6)),
-            Cell("No clusters, 100 lognormal weights", partial(weighted_tests, 1.5)),
         ],
         heading="Clusters",
+    ),
+    Table(
+        "The same without clusters, where each row has a weight.",
+        [Cell("100 lognormal weights", partial(weighted_tests, 1.5))],
+        heading="Rows",
     ),
     Table(
         "Power, where the difference is half of one model's standard deviation.",
