@@ -88,3 +88,13 @@ def test_noise_is_seldom_recommended(assay, flags):
 def test_a_threshold_that_cuts_nothing_is_refused(assay):
     path = write(assay, actual=["yes", "no", "yes", "no"], predicted=["yes", "no", "no", "no"])
     assert "--threshold cuts a score" in assay.refusal("score", path, "--threshold", 0.2, status=2)
+
+
+@pytest.mark.parametrize("command", ["score", "compare", "roc"])
+def test_scores_that_all_run_the_wrong_way_are_asked_about(assay, risks, command):
+    actual, noise = risks["actual"], np.random.default_rng(1).normal(size=(2, ROWS))
+    path = write(assay, actual=actual, a=noise[0] - actual, b=noise[1] - 2 * actual)
+    words = (command, path, "--score", "a,b")
+    assert "give --positive 0 if a high score" in assay.refusal(*words)
+    assert "reversed-scores" not in assay.notes(assay.json(*words, "--positive", 0))
+    assert "reversed-scores" in assay.notes(assay.json(*words, "--positive", 1))

@@ -110,7 +110,9 @@ def test_resamples_that_are_not_drawn_are_noted():
 
 def test_notes_on_several_models_neither_repeat_nor_clash():
     actual = np.arange(40) % 2
-    result = assay.score(actual=actual, score={"m0": 1.0 - actual, "m1": 0.9 * (1 - actual)})
+    result = assay.score(
+        actual=actual, score={"m0": 1.0 - actual, "m1": 0.9 * (1 - actual)}, positive=1
+    )
     assert len(notes(result, "clipped")) == len(notes(result, "reversed-scores")) == 1
     (baseline,) = notes(result, "no-better-than-baseline")
     assert baseline.startswith("On the test set, m0 and m1 do no better")

@@ -23,7 +23,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         return BAD_USAGE(context, "⟦--cost-matrix⟧ needs predictions, whose classes it names; give "
                                   "⟦--cost-fp⟧ and ⟦--cost-fn⟧");
     }
-    TRY(note_reversed_scores(context, &results));
+    TRY(check_reversed_scores(context, &input.predictions, &results));
     TRY(roc_of_results(context, &results, &settings->roc, report));
     return tell_missing(context, &results, false, report);
 }

@@ -2,6 +2,7 @@
 #include "commands/shared/results_input.h"
 
 #include "base/number.h"
+#include "base/shell_word.h"
 #include "data/aggregate.h"
 #include "data/relative.h"
 #include "infer/reversed_scores.h"
@@ -13,13 +14,30 @@
 
 enum { MAX_NAMED_MODELS = 5 };
 
-Status note_reversed_scores(Context *context, Results *results) {
+/* Classes that the file gives show what its writer meant, whatever the scores do. */
+static bool gives_only_scores(const Predictions *predictions) {
+    const ModelOutputs *model = predictions->models;
+    return model->classes == NULL || model->threshold_is_assumed;
+}
+
+Status check_reversed_scores(Context *context, const PredictionOptions *options, Results *results) {
     for (size_t i = 0; i < results->prediction_count; i++) {
         const Predictions *predictions = &results->predictions[i];
         TextList models = {0};
         TRY(find_reversed_scores(context->arena, predictions, &models));
         if (models.count == 0) {
             continue;
+        }
+        const Target *actual = &predictions->actual;
+        if (options->positive == NULL && models.count > 1 &&
+            models.count == predictions->model_count && gives_only_scores(predictions)) {
+            return BAD_INPUT(context,
+                             "%s: every model gives '%s' the lower scores, so the best would come "
+                             "last; give ⟦--positive %s⟧ if a high score stands for that class, or "
+                             "else ⟦--positive %s⟧",
+                             predictions->name, actual->class_names[actual->positive],
+                             shell_word(context->arena, actual->class_names[1 - actual->positive]),
+                             shell_word(context->arena, actual->class_names[actual->positive]));
         }
         results->has_reversed_scores = true;
         const char *names =
@@ -30,8 +48,7 @@ Status note_reversed_scores(Context *context, Results *results) {
                  "On %s, the scores of %s run the wrong way: '%s' gets the lower ones, so the "
                  "better a model is, the worse it looks. If a high score stands for the other "
                  "class, name that with ⟦--positive⟧, or reverse the scores.",
-                 predictions->name, names,
-                 predictions->actual.class_names[predictions->actual.positive]);
+                 predictions->name, names, actual->class_names[actual->positive]);
     }
     return ASSAY_OK;
 }
@@ -191,7 +208,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, results));
     TRY(select_results(context, &filter, results));
     TRY(check_time_order(context, options, results));
-    TRY(note_reversed_scores(context, results));
+    TRY(check_reversed_scores(context, &options->predictions, results));
     if (results->point_count > 0) {
         return BAD_INPUT(
             context,

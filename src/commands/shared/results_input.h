@@ -43,7 +43,9 @@ MUST_USE Status reduce_as_asked(Context *context, const Scores *scores, const ch
                                 Scores *reduced);
 
 /* Adds a `reversed-scores` note for each data set where a model clearly gives the positive class
- * the lower scores, and sets `has_reversed_scores`. read_command_results does so itself. */
-MUST_USE Status note_reversed_scores(Context *context, Results *results);
+ * the lower scores, and sets `has_reversed_scores`. If all of several do, and nobody named
+ * that class, it asks. read_command_results does so itself. */
+MUST_USE Status check_reversed_scores(Context *context, const PredictionOptions *options,
+                                      Results *results);
 
 #endif
