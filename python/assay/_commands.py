@@ -446,6 +446,8 @@ def compare(
     interval: str | None = None,
     time: Column | None = None,
     unpaired: bool | None = None,
+    by: Column | None = None,
+    price: Column | None = None,
     test: str | None = None,
     baseline: str | None = None,
     adjust: Literal["holm", "bh", "none"] | None = None,
@@ -515,6 +517,9 @@ def compare(
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
         unpaired: the models were tested on different items or folds.
+        by: compare within each subgroup too; or the values themselves.
+        price: set scores against this cost of a run; for logs, cost or tokens; or the values
+            themselves.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
         baseline: test each model against this one, instead of all pairs.
         adjust: how p-values allow for the number of pairs tested (default: holm).

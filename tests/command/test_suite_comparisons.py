@@ -95,6 +95,7 @@ def test_the_other_average_is_told_only_if_it_has_another_leader(assay):
     [
         ({"big": (3000, 50, 50, 900), "small": (0, 26, 0, 14)}, "failed", ["small"]),
         ({"big": (3000, 50, 50, 900), "small": (20, 4, 1, 15)}, "passed", []),
+        ({"big": (3000, 50, 50, 900), "one": (0, 1, 0, 0)}, "passed", []),
         ({"x": (30, 3, 3, 10), "y": (30, 3, 3, 10)}, "inconclusive", []),
         (dict.fromkeys("abcdef", (60, 9, 2, 29)), "failed", []),
         (dict.fromkeys("ab", (600, 45, 20, 335)), "inconclusive", []),
@@ -133,6 +134,49 @@ def test_totals_are_averaged_and_gated(assay):
     assert gate(assay, "old", "new")["failed_tasks"] == ["z"]
     write_lm_eval_totals(assay, "new", {"x": old["x"], "y": old["y"]})
     assert gate(assay, "old", "new")["missing"] > 0
+
+
+def test_subgroups_are_compared_and_gated(assay):
+    rows = [
+        f"{topic}{item},{topic},{old},{new}\n"
+        for topic, counts in TASKS.items()
+        for item, (old, new) in enumerate(outcomes(*counts))
+    ]
+    name = assay.write("topics.csv", "item,topic,old,new\n" + "".join(rows))
+    result = assay.json("compare", name, "--by", "topic")
+    assert result["pairs"] == assay.json("compare", name, "--ignore", "topic")["pairs"]
+    assert [each["pairs"][0]["items_won"] for each in result["by_subgroup"]] == [2, 19, 6]
+    assert gate(assay, name, "--by", "topic", tolerance=0.12)["failed_tasks"] == ["y"]
+
+
+@pytest.mark.parametrize("metric", ["auc", "brier"])
+def test_a_subgroup_of_predictions_is_compared_as_its_rows_alone_are(assay, metric):
+    generator = np.random.default_rng(3)
+    rows = [
+        f"{'ns'[row % 3 == 0]},{row % 2},{','.join(map(str, generator.beta(2 + row % 2, 2, 2)))}\n"
+        for row in range(120)
+    ]
+    name = assay.write("p.csv", "site,actual,a,b\n" + "".join(rows))
+    words = ("compare", name, "--score", "a,b", "-m", metric)
+    for each in assay.json(*words, "--by", "site")["by_subgroup"]:
+        alone = assay.json(*words, "--where", f"site={each['subgroup']}")
+        assert each["pairs"][0]["p"] == pytest.approx(alone["pairs"][0]["p"])
+
+
+def test_the_frontier_holds_the_models_that_none_dominates(assay):
+    models = {"cheap": (4, 1), "twin": (4, 1), "dear": (4, 2), "best": (9, 8), "waste": (6, 9)}
+    rows = [
+        f"{model},q{item},{int(item < passes)},{price + item % 2 - 0.5}\n"
+        for model, (passes, price) in models.items()
+        for item in range(10)
+    ]
+    name = assay.write("priced.csv", "model,item,correct,usd\n" + "".join(rows))
+    found = assay.json("compare", name, "--price", "usd")["models"]
+    assert [model["price"] for model in found] == [1, 1, 2, 8, 9]
+    assert [model["model"] for model in found if model["on_frontier"]] == ["cheap", "twin", "best"]
+    assert "on the frontier" in assay.text("compare", name, "--price", "usd", "--format", "svg")
+    assay.write(name, "model,item,correct,usd\na,q0,1,-1\nb,q0,0,1\n")
+    assert "from 0 up" in assay.refusal("compare", name, "--price", "usd")
 
 
 def test_many_models_are_compared_with_the_leader_in_each_task(assay):

@@ -47,6 +47,7 @@ roc predictions.csv --score p --resamples 100 --cost-matrix costs.csv
 roc points.csv
 compare items.csv --resamples 100 --require-no-worse a --tolerance 0.1
 compare tasks.csv --resamples 100
+compare priced.csv --by topic --price usd
 compare folds.csv --rope 0.01
 compare sets.csv --rows datasets --resamples 100
 compare predictions.csv --score p,q
@@ -120,6 +121,8 @@ def write_inputs(folder):
     write("tasks.csv", "model,dataset,item,score", rows)
     rows = [(m, i, r, chance(i % 2)) for m in "ab" for i in range(20) for r in range(2)]
     write("repeats.csv", "model,item,repeat,score", rows)
+    rows = [(m, i, "xy"[i % 2], passes(0.5), ord(m)) for m in "ab" for i in range(20)]
+    write("priced.csv", "model,item,topic,correct,usd", rows)
 
 
 def call(words, folder):

@@ -24,6 +24,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     settings.input.scores.needs_rivals = true;
     settings.input.predictions.allows_other_folds = true;
     settings.comparison.drop_missing = settings.input.reading.drop_missing;
+    settings.comparison.needs_subgroups = settings.input.predictions.by != NULL;
+    settings.input.scores.price = settings.comparison.price;
     MetricList metrics;
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
@@ -67,6 +69,10 @@ static const Parameter parameters[] = {
     TIME_PARAMETER(CompareSettings),
     {PARAMETER(SWITCH, "unpaired", CompareSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},
+    {PARAMETER(TEXT, "by", CompareSettings, input.predictions.by), .placeholder = "COLUMN",
+     .help = "compare within each subgroup too"},
+    {PARAMETER(TEXT, "price", CompareSettings, comparison.price), .placeholder = "COLUMN",
+     .help = "set scores against this cost of a run; for logs, cost or tokens"},
     {0},
 };
 
@@ -75,6 +81,7 @@ static const Example examples[] = {
     {"Compare two models' predictions by how well they rank",
      "assay compare old.csv new.csv -m auc"},
     {"Allow for items that come in related groups", "assay compare items.csv --cluster topic"},
+    {"Two checkpoints' evaluation logs, task by task", "assay compare old/ new/ --baseline old"},
     {"Fail a build if the new model may be over a point worse",
      "assay compare old.csv new.csv --require-no-worse new --tolerance 0.01"},
     {0},

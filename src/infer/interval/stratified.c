@@ -33,7 +33,7 @@ static Misfit applies_to_strata(const Method *method, const Statistic *statistic
 const Method stratified_interval = {
     .entry = {.name = "stratified",
               .summary = "adds up each task's own variance; the default for a suite's average"},
-    .title = "the stratified interval, in which each task's items are a sample",
+    .title = "the interval stratified by task",
     .abilities = FOR_ITEMS | FOR_WEIGHTS | FOR_CLUSTERS,
     .applies = applies_to_strata,
     .compute = compute_stratified,

@@ -239,7 +239,7 @@ static Status compute_permutation(Context *context, const Statistic *pair,
 
 const Method permutation_test = {
     .entry = {.name = "permutation",
-              .summary = "swaps the two models at random on each task; exact where it can be"},
+              .summary = "swaps the two models at random on each item; exact where it can be"},
     .title = "permutation test",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS |
                  IS_DISTRIBUTION_FREE,

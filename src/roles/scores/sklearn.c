@@ -264,7 +264,7 @@ static Status read_search(Context *context, const Table *table, const ScoresOpti
                           Frame *frame) {
     if (options->cluster != NULL) {
         return BAD_USAGE(context,
-                         "⟦--cluster⟧ needs a row for each task, but the rows of %s are candidates",
+                         "⟦--cluster⟧ needs a row for each item, but the rows of %s are candidates",
                          table->source);
     }
     const char *metric;

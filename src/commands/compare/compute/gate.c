@@ -89,7 +89,9 @@ static Status judge_part(Context *context, const Comparison *whole, const Part *
     TRY(status);
     const Estimate gain = pair_gain(part->within, &pair);
     const double limit = -whole->options->tolerance;
-    return gain.high < limit || (isnan(gain.high) && gain.value < limit)
+    const bool is_one_item =
+        scores->totals == NULL && scores->task_count == 1; /* it shows nothing */
+    return gain.high < limit || (isnan(gain.high) && gain.value < limit && !is_one_item)
                ? record_loss(context->arena, part, pair, !isnan(gain.high), requirement)
                : ASSAY_OK;
 }

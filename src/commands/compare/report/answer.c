@@ -93,8 +93,10 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
         buffer_format(text, "Neither %s nor %s is ahead on a typical %s (mean %s).",
                       models[pair->a], models[pair->b], noun, means);
     } else if (!has_lead(comparison, pair)) {
-        buffer_format(text, "Neither %s nor %s is ahead here (%s).", models[pair->a],
-                      models[pair->b], means);
+        buffer_format(text,
+                      text->length > 0 ? "neither %s nor %s is ahead (%s)."
+                                       : "Neither %s nor %s is ahead here (%s).",
+                      models[pair->a], models[pair->b], means);
     } else if (comparison->test->critical_difference != NULL) {
         buffer_format(text, "%s is ahead of %s by mean rank (%s against %s; mean %s).",
                       models[pair->a], rival,

@@ -2,7 +2,7 @@
 #include "commands/compare/report/parts.h"
 
 #include "report/section.h"
-#include <math.h>
+#include <string.h>
 
 static void view_finding(View *view, const Comparison *comparison) {
     const Method *test = comparison->test;
@@ -139,6 +139,30 @@ static const char *describe_method(Arena *arena, const Comparison *comparison) {
     return buffer_text(&name);
 }
 
+static void state_parts_method(Arena *arena, const Comparison *comparison, Report *report) {
+    Buffer titles = {.arena = arena};
+    const Comparison *tested = NULL;
+    for (size_t index = 0; index < comparison->part_count; index++) {
+        const Comparison *within = comparison->parts[index].within;
+        if (within == NULL || lacks_errors(within)) {
+            continue;
+        }
+        if (strstr(buffer_text(&titles), within->test->title) == NULL) {
+            buffer_format(&titles, tested == NULL ? "the %s" : " or the %s", within->test->title);
+        }
+        tested = within;
+    }
+    if (tested != NULL) {
+        report_method(
+            report,
+            is_adjusted(tested)
+                ? "Within each %s, they were compared by %s, adjusted for all %s such tests."
+                : "Within each %s, they were compared by %s.",
+            part_noun(comparison, comparison->parts->is_subgroup), buffer_text(&titles),
+            number_count(tested->family_size).text);
+    }
+}
+
 static void state_methods(Arena *arena, const Comparison *comparison, Report *report) {
     static const char *const adjustments[] = {
         [ADJUST_HOLM] = "Holm's adjustment for the number of pairs",
@@ -156,18 +180,7 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
     } else {
         report_method(report, "Models were compared by the %s.", method);
     }
-    for (size_t index = 0; index < comparison->part_count; index++) {
-        const Comparison *within = comparison->parts[index].within;
-        if (within != NULL && !lacks_errors(within)) {
-            report_method(
-                report,
-                is_adjusted(within)
-                    ? "Within a %s, they were compared by the %s, adjusted for all %s such tests."
-                    : "Within a %s, they were compared by the %s.",
-                part_noun(comparison, comparison->parts[index].is_subgroup), within->test->title,
-                number_count(within->family_size).text);
-        }
-    }
+    state_parts_method(arena, comparison, report);
     if (comparison->test->abilities & GIVES_SHIFT) {
         report_method(report, "A shift is the typical difference that this test is about, and its "
                               "interval comes from the test.");

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { MAX_NAMES_SHOWN = 3 };
+
 static const char *outcome_name(GateOutcome outcome) {
     return outcome == GATE_MET            ? "passed"
            : outcome == GATE_INCONCLUSIVE ? "inconclusive"
@@ -112,12 +114,14 @@ static const char *describe_part(Arena *arena, const Comparison *comparison,
             "whether that is chance.",
             loss, tolerance.text);
     }
-    return phrase(arena,
-                  count == 1
-                      ? "Gate failed: %s, which is shown to be beyond the tolerance of %s."
-                      : "Gate failed: %s. That is shown to be beyond the tolerance of %s, as "
-                        "are %s losses in all.",
-                  loss, tolerance.text, number_count(count).text);
+    if (count == 1) {
+        return phrase(arena, "Gate failed: %s, which is shown to be beyond the tolerance of %s.",
+                      loss, tolerance.text);
+    }
+    return phrase(
+        arena, "Gate failed: %s. In all, %s %ss are shown to be down by more than %s: %s.", loss,
+        number_count(count).text, part_noun(comparison, requirement->worst_part->is_subgroup),
+        tolerance.text, names_text(arena, requirement->failed_parts.items, count, MAX_NAMES_SHOWN));
 }
 
 static const char *describe_shown_loss(Arena *arena, const Comparison *comparison,

@@ -5,7 +5,7 @@
 #include "report/points.h"
 #include <math.h>
 
-enum { MAX_NAMES_SHOWN = 5 };
+enum { MAX_NAMES_SHOWN = 5, MAX_ALL_LABELLED = 20 };
 
 /* Prices that span more than this ratio get a logarithmic axis. */
 static const double WIDE_RATIO = 10;
@@ -89,7 +89,7 @@ Status draw_frontier(Arena *arena, const Comparison *comparison, Report *report)
             points_add_value(&points, prices[model], comparison->means[model].value, NULL);
         }
     }
-    points_draw(&points, figure, (Series){.mark = MARK_LINE});
+    points_draw(&points, figure, (Series){.mark = MARK_LINE, .is_dashed = true});
     for (size_t is_off = 0; is_off < 2; is_off++) {
         for (size_t place = 0; place < priced; place++) {
             const int32_t model = order[place];
@@ -101,7 +101,7 @@ Status draw_frontier(Arena *arena, const Comparison *comparison, Report *report)
                     (Series){.name = is_off ? "matched for less" : "on the frontier",
                              .colour = is_off,
                              .emphasis = is_off ? EMPHASIS_REFERENCE : EMPHASIS_USUAL,
-                             .prints_labels = true});
+                             .prints_labels = !is_off || priced <= MAX_ALL_LABELLED});
     }
     return ASSAY_OK;
 }

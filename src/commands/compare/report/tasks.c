@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_PARTS_SHOWN = 15, MAX_NAMES_SHOWN = 3, MAX_HEADER_NAMES = 24 };
+enum { MAX_PARTS_SHOWN = 20, MAX_NAMES_SHOWN = 3, MAX_HEADER_NAMES = 24 };
 
 /* Changes on different scales cannot be compared, so those go by their p-values. */
 Status list_parts(Arena *arena, const Comparison *comparison, bool of_subgroups, PartList *list) {
@@ -94,8 +94,9 @@ static void put_change(const Comparison *within, const Pair *pair, Value *row) {
     put_number(row, "score", within->means[pair->a].value);
     put_number(row, "against", within->means[pair->b].value);
     if (within->counts_flips) {
-        put_count(row, "won", pair->wins);
-        put_count(row, "lost", pair->losses);
+        put_text(row, "flips",
+                 phrase(value_arena(row), "%s/%s", number_count(pair->wins).text,
+                        number_count(pair->losses).text));
     }
     put_finding(within, pair, row);
 }
@@ -148,9 +149,13 @@ static void tabulate_list(const Comparison *comparison, const PartList *list, Re
                     ? "n"
                     : "items",
                 "n", STYLE_PLAIN);
-    const bool names_fit = strlen(model) + strlen(rival) <= MAX_HEADER_NAMES;
-    view_column(view, names_fit ? rival : "against", "against", style);
-    view_column(view, names_fit ? model : "score", "score", style);
+    if (strlen(model) + strlen(rival) <= MAX_HEADER_NAMES) {
+        view_column(view, rival, "against", style);
+        view_column(view, model, "score", style);
+    } else {
+        view_column(view, "score", "score", style);
+        view_column(view, "against", "against", style);
+    }
     view_column(view, difference_noun(typical->test), "difference",
                 list->has_one_scale ? difference_style(comparison) : STYLE_PLAIN);
     if (is_bayesian(typical->test)) {
@@ -158,10 +163,11 @@ static void tabulate_list(const Comparison *comparison, const PartList *list, Re
     }
     view_column(view, "verdict", "verdict", STYLE_PLAIN);
     if (has_flips) {
-        view_keys(view, "won", "lost", NULL);
+        view_column(view, "won/lost", "flips", STYLE_PLAIN);
     }
     view_for(view, AUDIENCE_PEOPLE);
-    view_limit(view, MAX_PARTS_SHOWN + has_average);
+    const size_t most = comparison->pair_count > 1 && !are_sets ? MAX_ROWS_SHOWN : MAX_PARTS_SHOWN;
+    view_limit(view, most + has_average);
 }
 
 Status tabulate_parts(Arena *arena, const Comparison *comparison, Report *report) {

@@ -17,7 +17,7 @@ static bool uses_method(const Scorecards *cards, const char *metric, const char 
     return false;
 }
 
-static Status name_method(const Overview *overview, const char *method, bool is_only_method) {
+static Status name_method(const Overview *overview, const char *method) {
     Arena *arena = overview->context->arena;
     TextList metrics = {0};
     for (size_t i = 0; i < overview->shown_count; i++) {
@@ -25,9 +25,7 @@ static Status name_method(const Overview *overview, const char *method, bool is_
             TRY(text_list_add(arena, &metrics, card_entry_name(overview->shown[i])));
         }
     }
-    if (is_only_method) {
-        report_method(overview->report, "Uncertainty is given by %s.", interval_title(method));
-    } else if (metrics.count > 0) {
+    if (metrics.count > 0) {
         report_method(overview->report, "For %s, uncertainty is given by %s.",
                       names_text(arena, metrics.items, metrics.count, MAX_NAMED_METRICS),
                       interval_title(method));
@@ -71,8 +69,14 @@ Status name_methods(const Overview *overview) {
             }
         }
     }
+    const bool is_one_sentence = methods.count == 1 || overview->shown_count == 1;
+    Buffer titles = {.arena = overview->context->arena};
     for (size_t i = 0; i < methods.count; i++) {
-        TRY(name_method(overview, methods.names[i], methods.count == 1));
+        buffer_format(&titles, i == 0 ? "%s" : ", or by %s", interval_title(methods.names[i]));
+        TRY(is_one_sentence ? ASSAY_OK : name_method(overview, methods.names[i]));
+    }
+    if (is_one_sentence && methods.count > 0) {
+        report_method(overview->report, "Uncertainty is given by %s.", buffer_text(&titles));
     }
     return name_class_averages(overview);
 }

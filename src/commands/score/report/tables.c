@@ -115,6 +115,24 @@ static void add_key_columns(const Overview *overview, View *view) {
     }
 }
 
+/* Tasks that have no average may each have a measure of their own. */
+static bool mixes_measures(const Scorecards *cards) {
+    return cards->are_benchmarks && cards->average.task_count == 0 && !cards->metrics_were_chosen;
+}
+
+static void put_measure(const Scorecards *cards, const Scorecard *card, Value *row) {
+    if (mixes_measures(cards)) {
+        put_text(row, "measure", card->entries->scale.name);
+        put_style(row, card_entry_style(card->entries));
+    }
+}
+
+static void add_measure_column(const Scorecards *cards, View *view) {
+    if (mixes_measures(cards)) {
+        view_column(view, "measure", "measure", STYLE_PLAIN);
+    }
+}
+
 /* A suite's overall cards are told first. */
 static size_t told_place(const Scorecards *cards, size_t index) {
     size_t first = cards->count;
@@ -141,12 +159,14 @@ static void table_by_card(const Overview *overview) {
         Value *row = put_object(rows, NULL);
         put_text(row, "label", has_averages_only ? card->model : card_label(overview, card));
         put_scorecard(card, row);
+        put_measure(cards, card, row);
     }
     View *view = open_table(overview, "metrics", rows,
                             is_ranked ? "Test results, best first" : "Test results");
     view_column(
         view, overview->models.count == 1 && cards->count > 1 ? dataset_header(overview) : "model",
         "label", STYLE_PLAIN);
+    add_measure_column(cards, view);
     if (counts_differ) {
         view_column(view, "n", "n", STYLE_PLAIN);
     }
@@ -170,6 +190,7 @@ static Status grid_rows(const Overview *overview, Value *rows, const char **head
             *row = put_object(rows, NULL);
             put_text(*row, "dataset", card->dataset);
             put_count(*row, "n", card->count);
+            put_measure(overview->cards, card, *row);
         }
         const char *key = phrase(arena, "model%d", model);
         put_scorecard(card, put_object(*row, key));
@@ -188,6 +209,7 @@ static Status tables_as_grids(const Overview *overview) {
         const char *subject = phrase(arena, "Each model's %s on test rows", card_entry_name(entry));
         View *view = open_table(overview, card_entry_name(entry), rows, subject);
         view_column(view, dataset_header(overview), "dataset", STYLE_PLAIN);
+        add_measure_column(overview->cards, view);
         view_column(view, "n", "n", STYLE_PLAIN);
         for (size_t model = 0; model < overview->models.count; model++) {
             const char *place = phrase(arena, "model%zu.", model);
