@@ -159,7 +159,7 @@ def test_dates_of_runs_and_of_batches_order_nothing(assay):
     for stamps in (days, days[:2] * 40):
         assert only_pair(assay, write(assay, timestamp=stamps, **long)) == plain
     words = "compare", write(assay, timestamp=days, **long), "--time", "timestamp"
-    assert "one time for each task" in assay.refusal(*words)
+    assert "one time for each item" in assay.refusal(*words)
 
 
 def test_a_few_undated_rows_come_last_unless_the_column_was_named(assay):

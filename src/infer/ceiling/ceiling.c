@@ -321,8 +321,7 @@ static void keep_estimates(const Estimate *estimates, double factor, Ceiling *ce
     ceiling->cross_fitted_gap = in_scores(estimates[SERIES_CROSS_GAP], fabs(factor));
     if (ceiling->cross_fitted_tasks == 0) {
         ceiling->cross_fitted_bound = ceiling->cross_fitted_gap = ceiling->shrunk_gap =
-            estimate_undefined(ceiling->bound.method,
-                               "it needs repeated runs of every model on the tasks");
+            estimate_undefined(ceiling->bound.method, "it needs repeated runs of every model");
     }
 }
 

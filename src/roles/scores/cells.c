@@ -29,9 +29,9 @@ static Status check_filled(Context *context, const Frame *frame, size_t tasks, s
         return ASSAY_OK;
     }
     return BAD_INPUT(context,
-                     "%s: %s scores are too few to hold as a full table of %s models, %s tasks and "
+                     "%s: %s scores are too few to hold as a full table of %s models, %s items and "
                      "%s repeats, past the limit; check ⟦--model⟧, ⟦--item⟧ and ⟦--repeat⟧, and "
-                     "number the repeats of each task from 1",
+                     "number the repeats of each item from 1",
                      frame->table->source, number_count(given).text, number_count(models).text,
                      number_count(tasks).text, number_count(repeats).text);
 }
@@ -75,8 +75,8 @@ static Status assign_clusters(Context *context, const Places *places, Scores *sc
         }
         if (assigned[task] && clusters[task] != cluster->codes[row]) {
             return BAD_INPUT(context,
-                             "%s: this task is in cluster '%s' here and '%s' before; ⟦--cluster⟧ "
-                             "needs one cluster for each task",
+                             "%s: this item is in cluster '%s' here and '%s' before; ⟦--cluster⟧ "
+                             "needs one cluster for each item",
                              frame_place(context->arena, frame, row),
                              cluster->names[cluster->codes[row]], cluster->names[clusters[task]]);
         }
@@ -144,7 +144,7 @@ static Status refuse_duplicate(Context *context, const Places *places, size_t ro
                is_named ? "model '" : "", is_named ? model->names[model->codes[row]] : "",
                is_named ? "' on " : "",
                places->task.names != NULL ? places->task.names[places->task.codes[row]]
-                                          : "this task",
+                                          : "this item",
                frame_place(context->arena, frame, first), advice);
 }
 

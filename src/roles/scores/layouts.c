@@ -179,10 +179,11 @@ static Status list_score_columns(const ScoreLayout *layout, Frame *frame, TextLi
     TRY(drop_summary_series(context, layout->columns.model == NULL, frame));
     *are_summed = list->count < count || memchr(frame->left_out, true, table->row_count) != NULL;
     if (list->count == 0 && layout->columns.value == NULL) {
-        return BAD_INPUT(context,
-                         "%s has no column of scores; expected a column that names each task, "
-                         "then a column of numbers for each model",
-                         table->source);
+        return BAD_INPUT(
+            context,
+            "%s has no column of scores; expected a column that names each item or task, "
+            "then a column of numbers for each model",
+            table->source);
     }
     return ASSAY_OK;
 }
@@ -412,7 +413,7 @@ Status frame_from_wide(ScoreLayout *layout, const ScoresOptions *options, Frame 
     TextList ignored = {0};
     if (columns->model != NULL && columns->cluster != NULL) {
         return BAD_USAGE(context,
-                         "⟦--cluster⟧ needs a row for each task, but the rows of %s are models",
+                         "⟦--cluster⟧ needs a row for each item, but the rows of %s are models",
                          table->source);
     }
     TRY(frame_from_columns(context, table, columns, frame));

@@ -282,7 +282,7 @@ Status frames_stack(Context *context, Frame *frames, size_t count, Frame *stack)
     TRY(check_units(context, frames, count));
     if (count > 1 && is_matched_by_row(frames)) {
         add_reading(context,
-                    "No column names the tasks of %s, so their rows were matched in order.",
+                    "No column names the items of %s, so their rows were matched in order.",
                     stack->table->source);
     }
     for (size_t role = 0; role < KEY_COUNT; role++) {

@@ -160,9 +160,9 @@ Status assign_periods(Context *context, const Frame *frame, const Key *tasks,
             continue;
         }
         const char *fault =
-            isnan(time) ? "this task has no time" : "this task has another time elsewhere";
+            isnan(time) ? "this item has no time" : "this item has another time elsewhere";
         if (options->time != NULL) {
-            return BAD_INPUT(context, "%s: %s; ⟦--time⟧ needs one time for each task",
+            return BAD_INPUT(context, "%s: %s; ⟦--time⟧ needs one time for each item",
                              frame_place(context->arena, frame, row), fault);
         }
         add_reading(context, "%s: %s, so the dates were not used",

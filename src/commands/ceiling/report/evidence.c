@@ -64,9 +64,10 @@ static void tabulate_growth(const CeilingCheck *check, Report *report) {
         put_number(row, "bound", check->ceiling.growth[drawn - 1]);
     }
     View *view = report_table(report, "growth", rows,
-                              "How the best on each task grows with models drawn at random");
+                              "How the best on each %s grows with models drawn at random",
+                              scores_task_noun(&check->scores));
     view_column(view, "models", "models", STYLE_PLAIN);
-    view_column(view, "best on each task", "bound", score_style(check));
+    view_column(view, "best on each", "bound", score_style(check));
     view_for(view, AUDIENCE_PROGRAMS);
 }
 
