@@ -40,6 +40,10 @@ typedef struct Predictions {
     Resampling resampling;   /* of those splits */
     bool splits_stay_apart;  /* even if each tests a single row or cluster, they are not pooled */
     const struct Predictions *population; /* the rows that were split, with no model; may be NULL */
+
+    /* Each row or cluster was predicted by a model of all the rest; `splits` is then NULL. */
+    bool leaves_one_out;
+    const struct Predictions *refits; /* the same models' by k-fold refits; may be NULL */
 } Predictions;
 
 /* The predicted class: the most probable, and of equals the first. */

@@ -7,22 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { HALF_COUNT = 40 };
-
-/* Scores from the same plan within random halves of the rows. Halves 2i and 2i + 1 share none. */
-typedef struct HalfScores {
-    size_t split_count;          /* in each half */
-    const double *const *values; /* [model][split][half]; NULL for a model that has none */
-} HalfScores;
-
 /* What inference must know of a series of splits of one data set, which run repeat by repeat. */
 typedef struct Resampling {
     size_t split_count;
-    size_t folds;             /* splits in each repeat; 1 for repeated holdouts and the bootstrap */
-    double test_ratio;        /* mean distinct test rows over mean distinct training rows */
-    size_t tested_rows;       /* distinct rows tested in any split; 0 if unknown */
-    size_t tested_groups;     /* about how many groups those rows come in; 0 without groups */
-    const HalfScores *halves; /* NULL unless a run made them */
+    size_t folds;         /* splits in each repeat; 1 for repeated holdouts and the bootstrap */
+    double test_ratio;    /* mean distinct test rows over mean distinct training rows */
+    size_t tested_rows;   /* distinct rows tested in any split; 0 if unknown */
+    size_t tested_groups; /* about how many groups those rows come in; 0 without groups */
+    const struct Refits *refits; /* NULL unless a run made them */
 } Resampling;
 
 /* The arrays are by unit, and NULL where they do not apply. Codes run from 0. */

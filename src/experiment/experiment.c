@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "experiment/failures.h"
+#include "experiment/nested.h"
 
 /* Saved predictions wait in memory until their batch ends, so that they can be written in order. */
 enum { SAVED_TRIALS_PER_THREAD = 16 };
@@ -103,6 +104,7 @@ static Status open_record(Arena *arena, const DatasetRun *run, MetricList metric
     if (run_pools(run)) {
         NEW(arena, record->pooled_outputs, dataset->row_count * target_width(&dataset->target));
     }
+    TRY(run->nested != NULL ? nested_open(arena, run->nested, record) : ASSAY_OK);
     if (trial_has_shortcut(&record->learner, &run->splits, dataset->row_count)) {
         NEW(arena, record->is_done, dataset->row_count);
     }

@@ -3,6 +3,7 @@
 #ifndef ASSAY_EXPERIMENT_EXPERIMENT_H
 #define ASSAY_EXPERIMENT_EXPERIMENT_H
 
+#include "data/refits.h"
 #include "experiment/prediction_file.h"
 #include "experiment/trial_cache.h"
 #include "experiment/tuning.h"
@@ -27,7 +28,10 @@ typedef struct Record {
     double *pooled_outputs;   /* [row][output], where the plan pools */
     bool *is_done;            /* by split: a shortcut gave its outputs. NULL without a shortcut */
     size_t failed_splits;
-    const double *half_values; /* of the first metric, by split of `half_splits`; may be NULL */
+    const struct Record
+        *refit;            /* on the run's `refit_splits`; NULL if there is none, or it failed */
+    double *nested_values; /* in place of `splits` in a nested run, as in ModelRefits */
+    double *nested_influence;
 
     /* Of the resubstitution: one model, tested on the rows that it was trained on. */
     double *apparent_values; /* by metric */
@@ -52,7 +56,9 @@ typedef struct DatasetRun {
     Record *records;            /* by learner, and then those of the grids' settings */
     size_t record_count;
 
-    Splits half_splits; /* for the split-half test */
+    Refits refits; /* their kind and folds, but no model's */
+    Splits refit_splits;
+    const Refits *nested; /* the parent's, if this run is its nested refit */
 
     /* A run that is derived from this one borrows its learners, and only scores them by split. */
     const struct DatasetRun *parent;
@@ -107,6 +113,20 @@ static inline bool run_is_bootstrapped(const DatasetRun *run) {
 
 static inline size_t run_split_count(const DatasetRun *run) {
     return run->splits.resampling.split_count;
+}
+
+static inline bool run_leaves_one_out(const DatasetRun *run) {
+    return run_pools(run) && run_split_count(run) > 1;
+}
+
+/* It leaves out one of so few groups that its own splits serve as the refits. */
+static inline bool run_is_own_refit(const DatasetRun *run) {
+    return run->refits.kind == REFITS_IN_FOLDS && run->dataset.groups != NULL &&
+           groups_are_folds(run_split_count(run));
+}
+
+static inline Resampling run_refit_resampling(const DatasetRun *run) {
+    return (run_is_own_refit(run) ? run->splits : run->refit_splits).resampling;
 }
 
 static inline const double *run_values(const DatasetRun *run, size_t learner, size_t metric) {

@@ -1,6 +1,7 @@
 /* Doing one job of an experiment. */
 #include "experiment/job.h"
 
+#include "experiment/nested.h"
 #include "metric/evaluator.h"
 
 #include <math.h>
@@ -137,7 +138,9 @@ static Status record_trial(Context *context, const Experiment *experiment, Job j
     if (run_pools(job.run)) {
         pool_outputs(record, tested->split.test, trial->outputs);
     }
-    if (!run_pools(job.run) || experiment->needs_split_values) {
+    if (job.run->nested != NULL) {
+        TRY(nested_measure(context, job.run->nested, record, &tested->split, trial->outputs));
+    } else if (!run_pools(job.run) || experiment->needs_split_values || run_is_own_refit(job.run)) {
         TRY(split_values_measure(context, &predictions, record->metrics, job.split,
                                  record->splits));
     }

@@ -36,6 +36,7 @@ static const struct {
     {IS_DIFFERENCE | IS_UNPAIRED | ON_FOLDS, &corrected_welch_test},
     {IS_DIFFERENCE | IS_UNPAIRED, &two_proportions_test},
 
+    {IS_DIFFERENCE | ON_FOLDS, &refit_t_test},
     {IS_DIFFERENCE | ON_FOLDS | IN_REPEATS, &conservative_t_test},
     {IS_DIFFERENCE | ON_FOLDS, &corrected_t_test},
     {IS_DIFFERENCE | IN_CLUSTERS, &cr2_test},

@@ -8,6 +8,9 @@
 #include "data/scores.h"
 #include "store/store.h"
 
+/* Leave-one-out's refits are kept under the learner's name, a comma and these words. */
+#define STORE_REFIT_VARIANT "in folds"
+
 typedef struct Shard {
     size_t number; /* from 1 */
     size_t count;  /* 0 for a run that is not shared out */

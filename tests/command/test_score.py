@@ -136,6 +136,7 @@ def test_a_runs_predictions_give_its_own_figures(assay, plan, grouped):
     name = save(assay, "d.csv", x=x, g=np.arange(120) // 4, y=y)
     chosen = ["-m", "accuracy,f1,auc,brier"]
     words = ["-l", "nb", "-l", "c45", "--plan", plan, *(["--group", "g"] if grouped else [])]
+    chosen += ["--interval", "bca"] if plan == "loo" else []  # the file lacks the default's refits
     run = assay.json("run", name, *words, *chosen, "--save-predictions", "p.csv")["results"]
     scored = assay.json("score", "p.csv", *chosen)["results"]
     for ran, found in zip(run, scored, strict=True):

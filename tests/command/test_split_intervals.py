@@ -98,23 +98,21 @@ def test_the_632_interval_holds_the_out_of_bag_one(assay, classes):
 
 
 @pytest.mark.parametrize(
-    ("flags", "codes"),
+    "flags",
     [
-        (("--plan", "cv"), set()),
-        (("--plan", "cv:repeats=2"), set()),
-        (("--plan", "holdout:repeats=5"), set()),
-        (("--plan", "cv:repeats=2", "--test", "conservative-t"), set()),
-        (("--plan", "cv:repeats=2", "--test", "split-half-t"), set()),
-        (("--plan", "cv:repeats=2", "other.csv"), set()),
-        (("--plan", "loo"), {"weak-interval"}),
+        ("--plan", "cv"),
+        ("--plan", "cv:repeats=2"),
+        ("--plan", "holdout:repeats=5"),
+        ("--plan", "cv:repeats=2", "--test", "conservative-t"),
+        ("--plan", "cv:repeats=2", "--test", "split-half-t"),
+        ("--plan", "cv:repeats=2", "other.csv"),
+        ("--plan", "loo"),
     ],
 )
-def test_weak_methods_say_so_and_name_the_cure(assay, tmp_path, classes, flags, codes):
+def test_no_plans_methods_are_weak(assay, tmp_path, classes, flags):
     assay.write("other.csv", (tmp_path / classes).read_text())
     result = assay.json("run", classes, "-l", "nb", "-l", "knn", *flags)
-    notes = [note for note in result["notes"] if note["code"].startswith("weak-")]
-    assert {note["code"] for note in notes} == codes
-    assert all("--test split-half-t" in note["text"] for note in notes)
+    assert not [code for code in assay.notes(result) if code.startswith("weak-")]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ def splits_of_run(y, **keywords):
 def test_the_splits_are_those_of_run(plan, groups, target):
     y, splitter = TARGETS[target], assay.Plan(plan, seed=5)
     splits = [(tuple(a), tuple(b)) for a, b in splitter.split(X, y, groups)]
-    assert set(splits) == splits_of_run(y, plan=plan, seed=5, group=groups)
+    interval = "bca" if plan == "loo" else None  # which needs no refits
+    assert set(splits) == splits_of_run(y, plan=plan, seed=5, group=groups, interval=interval)
     assert len(splits) == splitter.get_n_splits(X, y, groups)
 
 

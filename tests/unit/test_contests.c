@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "commands/shared/inference.h"
 #include "infer/power.h"
+#include "infer/refits.h"
 #include "infer/tests/tests.h"
 #include "sampled_outcomes.h"
 #include <math.h>
@@ -349,21 +350,26 @@ static bool conforms(Context *context, const Method *test, const ComparisonData 
 
 static const double SCALES[] = {1, 1e-200, 1e200};
 
-/* Each half has one split, which scores as one of the folds did. */
-static void add_halves(Context *context, Scores *scores) {
-    const double **values = test_memory(context, 2, sizeof *values);
+/* Each refit scores as one of the folds did. */
+static void add_refits(Context *context, RefitKind kind, Scores *scores) {
+    enum { COUNT = NESTED_REPEATS * NESTED_FOLDS * NESTED_FOLDS };
+    static const char *const names[] = {"a", "b"};
+    scores->models = names;
+    ModelRefits *models = test_memory(context, 2, sizeof *models);
+    uint8_t *folds = test_memory(context, COUNT, sizeof *folds);
     for (size_t model = 0; model < 2; model++) {
-        double *own = test_memory(context, HALF_COUNT, sizeof *own);
-        for (size_t half = 0; half < HALF_COUNT; half++) {
-            own[half] = *scores_at(scores, model, half % scores->task_count);
+        double *own = test_memory(context, COUNT, sizeof *own);
+        for (size_t place = 0; place < COUNT; place++) {
+            own[place] = *scores_at(scores, model, place % scores->task_count);
+            folds[place] = (uint8_t)(place % NESTED_FOLDS);
         }
-        values[model] = own;
+        models[model] = (ModelRefits){scores->models[model], own, own, own[0]};
     }
-    HalfScores *halves = test_memory(context, 1, sizeof *halves);
+    Refits *refits = test_memory(context, 1, sizeof *refits);
     Resampling *resampling = test_memory(context, 1, sizeof *resampling);
-    *halves = (HalfScores){.split_count = 1, .values = values};
+    *refits = (Refits){kind, HALF_COUNT, models, 2, folds, .row_count = MIN_NESTED_UNITS};
     *resampling = *scores->design.resampling;
-    resampling->halves = halves;
+    resampling->refits = refits;
     scores->design.resampling = resampling;
 }
 
@@ -378,7 +384,7 @@ static bool conforms_on_scores(Context *context, const Method *test, TaskKind ki
         }
         scores[scale] = scores_of(kind, values, 2, FOLD_COUNT);
         if (kind == TASK_FOLD) {
-            add_halves(context, &scores[scale]);
+            add_refits(context, refits_for_test(test), &scores[scale]);
         }
         scores[scale].design.clusters = variant == 2 ? clusters_of(context, FOLD_COUNT, 2) : NULL;
         scores[scale].design.cluster_count = FOLD_COUNT / 2;

@@ -183,6 +183,7 @@ static bool needs_row_values(const CompareOptions *options) {
 /* On rows, rmse has no value for each, but its square has. */
 static Status score_for_test(Context *context, const Predictions *sets, size_t count,
                              const CompareOptions *options, const Metric **metric, Scores *scores) {
+    TRY(compare_tests_rows(options) ? forget_left_out(context->arena, count, &sets) : ASSAY_OK);
     TRY(scores_of_predictions(context, sets, count, *metric, scores));
     if (scores->values != NULL || (*metric)->type->root_of == NULL || !needs_row_values(options)) {
         return ASSAY_OK;

@@ -163,8 +163,8 @@ MUST_USE Status compare_check_shape(Context *context, const Scores *shape,
 /* Whether --test names a test for independent samples, or --unpaired is given. */
 bool compare_is_unpaired(const CompareOptions *options);
 
-/* Whether --test names one that needs the learners to be trained on halves of the rows. */
-bool compare_needs_halves(const CompareOptions *options);
+/* Whether the options ask to take leave-one-out's rows as one test set. */
+bool compare_tests_rows(const CompareOptions *options);
 
 /* These fill in a comparison of two models or more. `metric` is for predictions; with results it
  * may be NULL, for their default. */

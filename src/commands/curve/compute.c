@@ -5,7 +5,9 @@
 
 #include "base/cxx.h"
 #include "base/sort.h"
+#include "commands/score/left_out.h"
 #include "commands/shared/inference.h"
+#include "experiment/refits.h"
 #include "learn/cautions.h"
 #include "plan/subsets.h"
 
@@ -100,6 +102,14 @@ static Status open_points(Context *context, const CurveDesign *design, const Spe
     return ASSAY_OK;
 }
 
+static Status cut_refits(Context *context, const Population *population, SubsetSize size,
+                         DatasetRun *run) {
+    Splits *whole = NULL;
+    NEW(context->arena, whole, 1);
+    *whole = run->refit_splits;
+    return splits_cut_down(context, population, whole, size, &run->refit_splits);
+}
+
 /* A point is a learner on one run or, for rows, a run of one learner. */
 static Status open_experiment(Context *context, const CurveDesign *design, const Curve *curve,
                               Experiment *experiment) {
@@ -120,11 +130,16 @@ static Status open_experiment(Context *context, const CurveDesign *design, const
         DatasetRun *run = &experiment->runs[i];
         *run = *design->base.runs;
         const double size = curve->points[i].value;
+        if (!interval_is_on_rows(design->intervals)) {
+            TRY(refits_plan(context, experiment->plan, REFITS_IN_FOLDS, run));
+        }
         if (over_rows && (are_counts || size < 1)) {
-            TRY(splits_cut_down(context, &population, &design->base.runs->splits,
-                                are_counts ? (SubsetSize){.rows = (size_t)size}
-                                           : (SubsetSize){.share = size},
+            const SubsetSize subset =
+                are_counts ? (SubsetSize){.rows = (size_t)size} : (SubsetSize){.share = size};
+            TRY(splits_cut_down(context, &population, &design->base.runs->splits, subset,
                                 &run->splits));
+            TRY(run->refit_splits.plan != NULL ? cut_refits(context, &population, subset, run)
+                                               : ASSAY_OK);
             TRY(allocated(run->variant = arena_format(context->arena, "trained on %s of the rows",
                                                       number_exact(size).text)));
         }
@@ -295,6 +310,7 @@ Status curve_measure(Context *context, const CurveDesign *design, Curve *curve) 
     RunResults results;
     TRY(open_experiment(context, design, curve, &tested));
     TRY(experiment_run(context, &tested));
+    TRY(refits_run(context, &tested));
     TRY(run_estimate(context, &tested, design->intervals, &results));
     TRY(resubstitute(context, &tested, &trained));
     for (size_t i = 0; i < curve->count; i++) {

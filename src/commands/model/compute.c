@@ -2,6 +2,7 @@
 #include "commands/model/compute.h"
 
 #include "commands/run/compute.h"
+#include "experiment/refits.h"
 #include "learn/cautions.h"
 #include "metric/catalog.h"
 
@@ -43,7 +44,9 @@ static Status measure_optimism(Context *context, Experiment experiment, const Sp
     TRY(parameters_reset(context, interval_options.parameters, &options));
     TRY(metrics_parse(context, &(TextList){.items = &name, .count = 1}, (MetricList){0},
                       &experiment.metrics));
+    TRY(refits_plan(context, experiment.plan, REFITS_IN_FOLDS, &run));
     TRY(experiment_run(context, &experiment));
+    TRY(refits_run(context, &experiment));
     TRY(run_estimate(context, &experiment, &options, &found));
     result->optimism = result->tested = found.cards.items[0].entries[0].estimate;
     result->optimism.value -= result->criteria.training_loss;

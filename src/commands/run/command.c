@@ -1,12 +1,14 @@
 /* assay run: train learners on data sets, and report how well they do. */
 #include "commands/command.h"
 #include "commands/run/report.h"
+#include "commands/score/left_out.h"
 #include "commands/shared/inference.h"
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
 #include "experiment/failures.h"
-#include "experiment/halves.h"
+#include "experiment/refits.h"
+#include "infer/refits.h"
 
 typedef struct RunSettings {
     StudyOptions study;
@@ -20,6 +22,9 @@ typedef struct RunSettings {
 static Status check_comparison(Context *context, const CompareOptions *options,
                                const Experiment *experiment) {
     const DatasetRun *first = &experiment->runs[0];
+    Resampling resampling =
+        run_pools(first) ? run_refit_resampling(first) : first->splits.resampling;
+    resampling.refits = &first->refits;
     TextList names = {0};
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         TRY(text_list_add(context->arena, &names, experiment->learners[learner].text));
@@ -35,16 +40,42 @@ static Status check_comparison(Context *context, const CompareOptions *options,
         shape.task_kind = TASK_DATASET;
         shape.repeat_count = run_pools(first) ? 1 : run_split_count(first);
         shape.task_resampling = &first->splits.resampling;
-    } else if (!run_pools(first)) {
+    } else if (!run_compares_rows(first, options)) {
         shape.task_kind = TASK_FOLD;
-        shape.task_count = run_split_count(first);
-        shape.design.resampling = &first->splits.resampling;
+        shape.task_count = resampling.split_count;
+        shape.design.resampling = &resampling;
     }
     return compare_check_shape(context, &shape, options);
 }
 
-static bool needs_halves(const RunSettings *settings, const Experiment *experiment) {
-    return experiment->learner_count > 1 && compare_needs_halves(&settings->analyses.comparison);
+/* Those that the test needs; else leave-one-out's, unless all that would use them is asked to take
+ * its rows as one test set. */
+static RefitKind refits_wanted(const RunAnalyses *analyses, const Experiment *experiment) {
+    const CompareOptions *options = &analyses->comparison;
+    const bool compares = experiment->learner_count > 1;
+    const Entry *test = options->test != NULL ? catalog_lookup(&test_catalog, options->test) : NULL;
+    const RefitKind kind = compares ? refits_for_test((const Method *)test) : REFITS_NONE;
+    if (kind != REFITS_NONE) {
+        return kind;
+    }
+    return interval_is_on_rows(&analyses->intervals) && (!compares || compare_tests_rows(options))
+               ? REFITS_NONE
+               : REFITS_IN_FOLDS;
+}
+
+static Status plan_refits(Context *context, const RunAnalyses *analyses, Experiment *experiment) {
+    const RefitKind kind = refits_wanted(analyses, experiment);
+    const Metric *metric = experiment->metrics.items[0];
+    if (kind == REFITS_NESTED && !metric_has_influence(metric)) {
+        return BAD_USAGE(context,
+                         "the test 'nested-cv' needs a formula for the standard error, which %s "
+                         "does not have; use 'split-half-t'",
+                         metric->name);
+    }
+    for (size_t i = 0; i < experiment->run_count; i++) {
+        TRY(refits_plan(context, experiment->plan, kind, &experiment->runs[i]));
+    }
+    return ASSAY_OK;
 }
 
 static Status check_before_training(Context *context, const RunSettings *settings,
@@ -59,13 +90,11 @@ static Status check_before_training(Context *context, const RunSettings *setting
     if (experiment->learner_count == 1) { /* else the comparison knows whether it draws them */
         note_unused_resamples(context, &settings->analyses.intervals);
     }
-    if (needs_halves(settings, experiment)) {
-        TRY(halves_plan(context, experiment));
-    }
+    TRY(plan_refits(context, &settings->analyses, experiment));
     TRY(check_comparison(context, &settings->analyses.comparison, experiment));
     for (size_t i = 0; i < experiment->run_count; i++) {
         const DatasetRun *run = &experiment->runs[i];
-        const Splits *const trained_on[] = {&run->splits, &run->half_splits};
+        const Splits *const trained_on[] = {&run->splits, &run->refit_splits};
         for (size_t j = 0; j < COUNT_OF(trained_on); j++) {
             TRY(tuning_check_splits(context, &run->dataset, trained_on[j], experiment->learners,
                                     experiment->learner_count, experiment->tuning));
@@ -75,9 +104,9 @@ static Status check_before_training(Context *context, const RunSettings *setting
     return ASSAY_OK;
 }
 
-static Status train(Context *context, const RunSettings *settings, Experiment *experiment) {
+static Status train(Context *context, Experiment *experiment) {
     TRY(experiment_run(context, experiment));
-    return needs_halves(settings, experiment) ? halves_run(context, experiment) : ASSAY_OK;
+    return refits_run(context, experiment);
 }
 
 static Status train_and_report(Context *context, const RunSettings *settings,
@@ -88,7 +117,7 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     if (settings->save_scores != NULL) {
         TRY(output_open(context, settings->save_scores, score_file));
     }
-    TRY(trial_cache_close(context, experiment->cache, train(context, settings, experiment)));
+    TRY(trial_cache_close(context, experiment->cache, train(context, experiment)));
     if (settings->store.shard != NULL) {
         report_shard(experiment->cache, report);
         return report_failures(context, &(RunResults){.experiment = experiment}, report);
@@ -171,8 +200,8 @@ static const PlacedGroup groups[] = {{&dataset_options, offsetof(RunSettings, st
 static const Example examples[] = {
     {"How well does a decision tree do?", "assay run patients.csv -l c45"},
     {"Does it beat naive Bayes?", "assay run patients.csv -l c45 -l nb --plan cv:repeats=10"},
-    {"The same, by a test that holds its level, for more training",
-     "assay run patients.csv -l c45 -l nb --plan cv:repeats=10 --test split-half-t"},
+    {"The same, by a test with more power, for more training",
+     "assay run patients.csv -l c45 -l nb --plan cv:repeats=10 --test nested-cv"},
     {"Tune a parameter without flattering the estimate",
      "assay run patients.csv -l 'c45:min_leaf=[2,5,20]'"},
     {"Evaluate a program of your own",

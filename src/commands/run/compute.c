@@ -1,6 +1,8 @@
 /* Turning an experiment's records into estimates, and summing up its grids and model sizes. */
 #include "commands/run/compute.h"
 
+#include "commands/score/left_out.h"
+#include "infer/refits.h"
 #include "metric/evaluator.h"
 
 #include <math.h>
@@ -65,7 +67,10 @@ static Status estimate_learner(Context *context, const DatasetRun *run, const Re
     const ArenaMark mark = arena_mark(context->arena);
     ModelPredictions predictions;
     TRY(record_predictions(context, run, record, &predictions));
-    TRY(scorecard_on_rows(context, &predictions, options, card));
+    const SplitValues *refits = record->refit != NULL ? &record->refit->splits : NULL;
+    TRY(run_leaves_one_out(run) ? scorecard_left_out(context, &predictions, refits,
+                                                     run_refit_resampling(run), options, card)
+                                : scorecard_on_rows(context, &predictions, options, card));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -3,6 +3,7 @@
 #define ASSAY_COMMANDS_RUN_COMPUTE_H
 
 #include "base/moments.h"
+#include "commands/compare/compute.h"
 #include "commands/score/scorecard.h"
 #include "experiment/experiment.h"
 #include "infer/bootstrap_632.h"
@@ -63,13 +64,22 @@ size_t count_failed_splits(const Experiment *experiment, size_t learner);
 MUST_USE Status run_predictions(Context *context, const RunResults *results,
                                 Predictions *predictions);
 
-/* The finishers' first metric: by fold for one data set, whose plan must not pool, or else by data
+/* The finishers' first metric: for one data set by fold, of its plan or its refits, or else by data
  * set. `means` gets their own estimates, where those are what is compared, and else NULL. */
 MUST_USE Status run_scores(Context *context, const RunResults *results, Scores *scores,
                            const Estimate **means);
 
 /* As CSV: a line for each data set, learner and split. */
 MUST_USE Status run_save_scores(Context *context, const Experiment *experiment, OutputFile *file);
+
+/* Whether the default test leaves the two leaders of one data set's folds undecided, and nested-cv
+ * applies and might not. */
+MUST_USE Status run_could_nest(Context *context, const RunResults *results, const Scores *scores,
+                               bool *answer);
+
+static inline bool run_compares_rows(const DatasetRun *run, const CompareOptions *options) {
+    return run_pools(run) && (!run_leaves_one_out(run) || compare_tests_rows(options));
+}
 
 static inline bool is_baseline(const Spec *learner) {
     return learner->entry == catalog_lookup(&learner_catalog, "baseline");

@@ -1,11 +1,13 @@
 /* The report of what an experiment found. */
 #include "commands/run/report.h"
+#include "commands/score/left_out.h"
 #include "commands/score/report.h"
 
 #include <math.h>
 
+#include "experiment/nested.h"
+#include "infer/refits.h"
 #include "learn/cautions.h"
-#include "plan/plans.h"
 
 static void put_estimators(Value *parent, const BootstrapEstimates *estimates) {
     put_estimate(parent, "oob", estimates->out_of_bag);
@@ -42,21 +44,8 @@ static void report_estimators(const RunResults *results, Report *report) {
     view_column(view, ".632+", "632plus", card_entry_style(first));
 }
 
-/* Its predictions are scored as one test set, though each came from a model of all the others. */
-static void note_leave_one_out(Context *context, const Experiment *experiment) {
-    if (experiment->plan->entry == &loo_plan.entry) {
-        add_note(context, NOTE_WEAK_INTERVAL,
-                 "Leave-one-out's rows are taken as independent, though each helps to predict the "
-                 "rest, so intervals can be too narrow, above all for trees and nearest "
-                 "neighbours. %s",
-                 experiment->learner_count > 1
-                     ? "Prefer ⟦--plan cv:repeats=10⟧ with ⟦--test split-half-t⟧, since tests on "
-                       "those rows also find differences that are not there."
-                     : "Prefer ⟦--plan cv:repeats=10⟧.");
-    }
-}
-
-static void name_plans(const Experiment *experiment, Report *report) {
+static void name_plans(const Experiment *experiment, const IntervalOptions *intervals,
+                       Report *report) {
     for (size_t i = 0; i < experiment->run_count; i++) {
         const DatasetRun *run = &experiment->runs[i];
         report_method(report,
@@ -64,6 +53,20 @@ static void name_plans(const Experiment *experiment, Report *report) {
                           ? "Learners were tested by %s, all on the same splits."
                           : "Learners were tested by %s.",
                       run->splits.description);
+        if (run->refit_splits.plan != NULL && run_pools(run)) {
+            report_method(
+                report, "The variance is that of %zu more fits, by %zu-fold cross-validation.",
+                run->refit_splits.resampling.split_count, run->refit_splits.resampling.folds);
+        }
+        for (size_t metric = 0;
+             run->refits.kind == REFITS_IN_FOLDS && metric < experiment->metrics.count; metric++) {
+            if (ranks_rows(experiment->metrics.items[metric]) && !interval_is_on_rows(intervals)) {
+                report_method(report,
+                              "The %s is the mean over those folds, so that it ranks only rows "
+                              "that were left out together.",
+                              experiment->metrics.items[metric]->name);
+            }
+        }
         if (run_split_count(run) > 1) {
             report_method(report,
                           "Training figures are those of a model trained and tested on all rows.");
@@ -79,12 +82,27 @@ static void note_comparison_limits(Context *context, const Experiment *experimen
     }
 }
 
+static Status offer_nested_cv(Context *context, const RunResults *results, const Scores *scores,
+                              const CompareOptions *options, Report *report) {
+    bool could_decide = false;
+    if (options->test == NULL && !(options->rope > 0)) {
+        TRY(run_could_nest(context, results, scores, &could_decide));
+    }
+    if (could_decide) {
+        report_answer(report,
+                      "⟦--test nested-cv⟧ could tell the two leaders apart. It has "
+                      "more power, and fits each learner %d more times.",
+                      NESTED_REPEATS * NESTED_PAIRS);
+    }
+    return ASSAY_OK;
+}
+
 static Status compare_learners(Context *context, const RunResults *results,
                                const RunAnalyses *analyses, Report *report) {
     const Experiment *experiment = results->experiment;
     Value *root = report_root(report);
     note_comparison_limits(context, experiment);
-    if (experiment->run_count == 1 && run_pools(experiment->runs)) {
+    if (experiment->run_count == 1 && run_compares_rows(experiment->runs, &analyses->comparison)) {
         Predictions predictions;
         TRY(run_predictions(context, results, &predictions));
         CompareOptions options = analyses->comparison;
@@ -98,7 +116,7 @@ static Status compare_learners(Context *context, const RunResults *results,
     TRY(compare_scores(context, &scores, means, &analyses->comparison, report,
                        put_object(root, "comparison")));
     if (experiment->run_count == 1) {
-        return ASSAY_OK;
+        return offer_nested_cv(context, results, &scores, &analyses->comparison, report);
     }
     CeilingCheck check;
     TRY(ceiling_of_scores(context, &scores, &analyses->ceiling, &check));
@@ -140,7 +158,7 @@ static Status compare_finishers(Context *context, const RunResults *results,
 Status report_run(Context *context, const RunResults *results, const RunAnalyses *analyses,
                   Report *report) {
     const Experiment *experiment = results->experiment;
-    name_plans(experiment, report);
+    name_plans(experiment, &analyses->intervals, report);
     TRY(report_scorecards(context, &results->cards, report));
     if (run_is_bootstrapped(experiment->runs)) {
         report_estimators(results, report);
@@ -151,7 +169,6 @@ Status report_run(Context *context, const RunResults *results, const RunAnalyses
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         note_peeking(context, &experiment->learners[learner]);
     }
-    note_leave_one_out(context, experiment);
     return experiment->learner_count > 1 ? compare_finishers(context, results, analyses, report)
                                          : ASSAY_OK;
 }

@@ -1,5 +1,6 @@
 /* Scoring all that was read, and finding what lies behind the metrics. */
 #include "commands/score/compute.h"
+#include "commands/score/left_out.h"
 
 enum { MAX_MATRIX_CLASSES = 1000 };
 
@@ -119,10 +120,15 @@ Status score_classifiers(Context *context, const Results *results, const Interva
         const Predictions *predictions = &results->predictions[i];
         if (predictions->actual.kind == TARGET_CLASSES) {
             Predictions pooled;
+            LeftOut left_out;
             TRY(predictions_pool(context, predictions, &pooled));
+            TRY(find_left_out(context->arena, predictions, &left_out));
             for (size_t model = 0; model < pooled.model_count; model++) {
                 const ModelPredictions one_model = model_predictions(&pooled, model);
                 TRY(score_classifier(context, &one_model, intervals, &details[model]));
+                if (left_out.applies && !interval_is_on_rows(intervals)) {
+                    withhold_class_bounds(details[model].classes, pooled.actual.class_count);
+                }
             }
         }
         details += predictions->model_count;

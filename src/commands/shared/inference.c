@@ -2,7 +2,7 @@
 #include "commands/shared/inference.h"
 
 #include "infer/interval/intervals.h"
-
+#include "infer/refits.h"
 #include <math.h>
 
 static const Parameter parameters[] = {
@@ -315,12 +315,19 @@ Status choose_test(Context *context, const char *name, const ComparisonData *dat
 
 Status prepare_test(Context *context, const Method *test, const char *interval,
                     ComparisonData *data) {
-    if ((test->abilities & NEEDS_HALVES) && data->scores->design.resampling->halves == NULL) {
-        return BAD_USAGE(context,
-                         "the test '%s' trains the learners again on halves of the rows, so saved "
-                         "results are not enough; give it to ⟦`assay run`⟧, with ⟦--store⟧ if "
-                         "there is one, or use 'conservative-t' here",
-                         test->entry.name);
+    const RefitKind needed = refits_for_test(test);
+    if (needed != REFITS_NONE && data->scores->design.resampling->refits == NULL) {
+        return needed == REFITS_IN_FOLDS
+                   ? BAD_INPUT(context,
+                               "%s holds leave-one-out's scores, which have no valid test without "
+                               "k-fold refits; compare the learners in ⟦`assay run`⟧, or give "
+                               "⟦--test corrected-t⟧ for one that finds too many differences",
+                               data->scores->name)
+                   : BAD_USAGE(context,
+                               "the test '%s' trains the learners again on parts of the rows, so "
+                               "saved results are not enough; give it to ⟦`assay run`⟧, with "
+                               "⟦--store⟧ if there is one, or use 'conservative-t' here",
+                               test->entry.name);
     }
     if (data->metric == NULL) {
         return comparison_data_prepare(context, test, NULL, data);

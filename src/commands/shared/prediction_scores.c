@@ -1,10 +1,13 @@
 /* One metric on each row, fold or data set of some predictions. */
 #include "commands/shared/prediction_scores.h"
 
+#include "base/ask.h"
 #include "base/dictionary.h"
 #include "commands/score/compute.h"
+#include "commands/score/left_out.h"
 #include "data/aggregate.h"
 #include "data/relative.h"
+#include "infer/refits.h"
 #include "metric/catalog.h"
 #include "metric/class_sizes.h"
 #include "metric/evaluator.h"
@@ -108,10 +111,76 @@ static Status score_whole(Context *context, const Predictions *pooled, const Met
     return ASSAY_OK;
 }
 
+/* The refits' folds are the tasks, and keep each model's value by leave-one-out. As one of several
+ * data sets, that value is the only task. */
+static Status score_left_out(Context *context, const Predictions *predictions,
+                             const Predictions *refits, const Metric *metric, bool is_alone,
+                             Scores *scores) {
+    Scores whole = *scores;
+    Refits *found;
+    ModelRefits *models;
+    Resampling *resampling;
+    double *values;
+    NEW(context->arena, found, 1);
+    NEW(context->arena, models, scores->model_count);
+    NEW(context->arena, resampling, 1);
+    NEW(context->arena, values, scores->model_count);
+    TRY(score_whole(context, predictions, metric, &whole));
+    TRY(score_folds(context, refits, metric, scores));
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const double *folds = scores_at(scores, model, 0);
+        values[model] =
+            ranks_rows(metric) ? moments_of(folds, scores->task_count).mean : whole.values[model];
+        models[model] = (ModelRefits){scores->models[model], folds, .left_out = values[model]};
+    }
+    *found =
+        (Refits){REFITS_IN_FOLDS, scores->task_count, models, .model_count = whole.model_count};
+    *resampling = *scores->design.resampling;
+    resampling->refits = found;
+    scores->design.resampling = resampling;
+    whole.values = values;
+    *scores = is_alone ? *scores : whole;
+    /* A fold in which the metric is undefined is no missing result. */
+    return is_alone ? scores_match_tasks(context, scores, scores) : ASSAY_OK;
+}
+
+static Status refuse_left_out(Context *context, const Predictions *predictions,
+                              const Metric *metric) {
+    Question question = question_start(context);
+    OFFER(&question, "to take the rows as one test set, which finds too many differences",
+          {"test", metric_has_row_losses(metric) ? "paired-t" : "bootstrap"});
+    return ASK(&question,
+               "%s holds leave-one-out's predictions, whose %s has no valid test without k-fold "
+               "refits, which ⟦`assay run`⟧ makes and adds to its store",
+               predictions->name, metric->name);
+}
+
+Status forget_left_out(Arena *arena, size_t set_count, const Predictions **sets) {
+    Predictions *copies;
+    NEW(arena, copies, set_count);
+    for (size_t set = 0; set < set_count; set++) {
+        LeftOut left_out;
+        copies[set] = (*sets)[set];
+        TRY(find_left_out(arena, &copies[set], &left_out));
+        copies[set].splits = left_out.applies ? NULL : copies[set].splits;
+        copies[set].leaves_one_out = false;
+    }
+    *sets = copies;
+    return ASSAY_OK;
+}
+
 /* Rows that are not in folds are a task each if `by_row`, and else one task together. */
 static Status score_set(Context *context, const Predictions *predictions, const Metric *metric,
                         bool by_row, Scores *scores) {
     TRY(describe_models(context->arena, predictions, metric, scores));
+    LeftOut left_out;
+    TRY(find_left_out(context->arena, predictions, &left_out));
+    if (left_out.applies && left_out.refits != NULL) {
+        return score_left_out(context, predictions, left_out.refits, metric, by_row, scores);
+    }
+    if (left_out.applies && (by_row || ranks_rows(metric))) {
+        return refuse_left_out(context, predictions, metric);
+    }
     bool has_folds;
     TRY(has_real_folds(context->arena, predictions, &has_folds));
     if (has_folds) {
@@ -239,6 +308,10 @@ static Status score_placements(Context *context, const Predictions *set, const M
 Status plain_scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
                                    MetricList asked, const char *purpose, AucRows form,
                                    Scores *scores) {
+    if (set_count == 1) { /* these analyses are of the rows themselves */
+        TRY(note_left_out_rows(context, sets));
+        TRY(forget_left_out(context->arena, set_count, &sets));
+    }
     const Metric *metric = asked.count > 0 ? asked.items[0] : NULL;
     if (metric == NULL) {
         TRY(metric_default(context, sets, set_count, &metric));

@@ -6,9 +6,13 @@
 
 /* The tasks are the data sets if there are several, with any folds as their repeats; else the
  * folds; else the rows. For rows, `values` is NULL if the metric is no mean of them, and a row
- * without weight has no score. */
+ * without weight has no score. Leave-one-out's tasks are the folds of its refits, and it is refused
+ * without them. */
 MUST_USE Status scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
                                       const Metric *metric, Scores *scores);
+
+/* Replaces the sets by copies in which leave-one-out's rows are one test set. */
+MUST_USE Status forget_left_out(Arena *arena, size_t set_count, const Predictions **sets);
 
 /* Two ways to give rows a score whose mean is their AUC. */
 typedef enum AucRows {

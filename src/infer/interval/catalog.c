@@ -1,5 +1,6 @@
 /* The catalog of intervals. */
 #include "infer/interval/intervals.h"
+#include "infer/refits.h"
 
 static const Entry *const named[] = {
 #define INTERVAL(id) &id##_interval.entry,
@@ -9,7 +10,8 @@ static const Entry *const named[] = {
 const Catalog interval_catalog = {"interval", named, COUNT_OF(named)};
 
 /* These are had only as defaults, and each one's summary says where. */
-static const Entry *const unnamed[] = {&conservative_t_interval.entry, &log_t_interval.entry};
+static const Entry *const unnamed[] = {&conservative_t_interval.entry, &log_t_interval.entry,
+                                       &refit_t_interval.entry};
 
 static bool is_clustered_name(const Method *method, const char *name) {
     return method->clustered_name != NULL && text_equal_loosely(method->clustered_name, name);

@@ -4,6 +4,7 @@
 #include "infer/interval/intervals.h"
 
 #include "base/moments.h"
+#include "data/refits.h"
 
 #include <math.h>
 
@@ -25,6 +26,9 @@ static Moments begin_over_splits(const Context *context, const Statistic *mean,
     } else if (moments.count == 1) {
         *estimate =
             estimate_without_bounds(moments.mean, name, "an interval needs at least two splits");
+    } else if (result->method != &corrected_t_interval && resampling_leaves_one_out(resampling)) {
+        *estimate = estimate_without_bounds(
+            moments.mean, name, "folds of one row each give no valid interval without refits");
     } else if (moments.deviation > ROUNDING_OF_MEAN * fabs(moments.mean)) {
         *estimate = estimate_without_bounds(moments.mean, result->method->entry.name, NULL);
     } else {
@@ -36,9 +40,11 @@ static Moments begin_over_splits(const Context *context, const Statistic *mean,
     return moments;
 }
 
-/* With no more than `most` of the splits counted as evidence. */
+/* With no more than `most` of the splits counted as evidence, less the share that is undefined. */
 static double standard_error_over(Moments moments, const Resampling *resampling, double most) {
-    return moments.deviation * sqrt(1 / fmin(most, (double)moments.count) + resampling->test_ratio);
+    const double defined = (double)moments.count;
+    const double counted = fmin(most * (defined / (double)resampling->split_count), defined);
+    return moments.deviation * sqrt(1 / counted + resampling->test_ratio);
 }
 
 static double half_width_of(const Context *context, Moments moments, double standard_error) {
@@ -67,7 +73,7 @@ static Status compute_conservative_t(Context *context, const Statistic *mean,
         return ASSAY_OK;
     }
     const double pass = splits_in_one_pass(resampling);
-    if (!(pass < (double)moments.count)) {
+    if (!(pass < (double)resampling->split_count)) {
         result->estimate.method = corrected_t_interval.entry.name;
     }
     const double half_width =

@@ -1,8 +1,9 @@
 /* A t test for folds whose variance is measured, by repeating the study in disjoint halves of the
  * rows. Two halves are independent, so (d1 - d2)^2 / 2 is unbiased for the variance of a difference
  * found on half of the rows (Nadeau and Bengio 2003). All the rows give about half of that.
- * That step, the floor and the degrees of freedom are assay's own. It needs the Resampling's
+ * That step, the floor and the degrees of freedom are assay's own. It needs refits in
  * halves, and five halvings in which the metric is defined. */
+#include "infer/refits.h"
 #include "infer/tests/tests.h"
 
 #include <math.h>
@@ -10,12 +11,10 @@
 enum { MIN_HALVINGS = 5 };
 
 /* The mean of a - b in one half, over the splits where both are defined; NaN if there is none. */
-static double half_difference(const HalfScores *halves, const Statistic *pair, size_t half) {
-    const double *a = halves->values[pair->a_model] + half;
-    const double *b = halves->values[pair->b_model] + half;
+static double half_difference(const double *a, const double *b, size_t split_count) {
     double mean = 0;
     double count = 0;
-    for (size_t i = 0; i < halves->split_count * HALF_COUNT; i += HALF_COUNT) {
+    for (size_t i = 0; i < split_count; i += HALF_COUNT) {
         if (!isnan(a[i]) && !isnan(b[i])) {
             const double difference = a[i] - b[i];
             const bool is_rounding = fabs(difference) <= rounding_slack(a[i], b[i]);
@@ -30,11 +29,11 @@ typedef struct Disagreement {
     double halvings;
 } Disagreement;
 
-static Disagreement disagreement_of(const HalfScores *halves, const Statistic *pair) {
+static Disagreement disagreement_of(const double *a, const double *b, size_t split_count) {
     Disagreement found = {0};
     for (size_t half = 0; half < HALF_COUNT; half += 2) {
-        const double first = half_difference(halves, pair, half);
-        const double second = half_difference(halves, pair, half + 1);
+        const double first = half_difference(a + half, b + half, split_count);
+        const double second = half_difference(a + half + 1, b + half + 1, split_count);
         if (!isnan(first) && !isnan(second)) {
             const bool is_rounding = fabs(first - second) <= rounding_slack(first, second);
             found.norm = hypot(found.norm, is_rounding ? 0 : first - second);
@@ -47,14 +46,16 @@ static Disagreement disagreement_of(const HalfScores *halves, const Statistic *p
 static Status compute_split_half_t(Context *context, const Statistic *pair,
                                    const SamplingDesign *design, Inference *result) {
     const Resampling *resampling = design->resampling;
-    const HalfScores *halves = resampling->halves;
+    const ModelRefits *a = NULL;
+    const ModelRefits *b = NULL;
     Differences differences;
     TRY(differences_of(context, pair, &differences));
-    if (halves->values[pair->a_model] == NULL || halves->values[pair->b_model] == NULL) {
+    if (!find_refits(pair, design, &a, &b)) {
         give_up_test("a learner failed on halves of the rows", differences.mean, result);
         return ASSAY_OK;
     }
-    const Disagreement found = disagreement_of(halves, pair);
+    const Disagreement found =
+        disagreement_of(a->values, b->values, resampling->refits->split_count);
     if (found.halvings < MIN_HALVINGS) {
         give_up_test("the metric is undefined in too many halves of the rows", differences.mean,
                      result);
@@ -78,7 +79,7 @@ const Method split_half_t_test = {
     .entry = {.name = "split-half-t",
               .summary = "for `run`: trains again on halves of the rows to measure the variance"},
     .title = "split-half t test",
-    .abilities = FOR_FOLDS | FOR_OVERLAP | NEEDS_HALVES,
+    .abilities = FOR_FOLDS | FOR_OVERLAP,
     .applies = applies_as_able,
     .compute = compute_split_half_t,
 };

@@ -175,6 +175,8 @@ static Status take_splits(Context *context, const Sheet *sheet, const Column *id
     SplitCodes splits;
     TRY(number_splits(context, sheet, &splits));
     if (splits.codes == NULL || splits.count == 1 || splits.count == sheet->row_count) {
+        predictions->leaves_one_out =
+            splits.codes != NULL && splits.count > 1 && splits.most_folds == sheet->row_count;
         return ASSAY_OK;
     }
     Coverage coverage = {0};

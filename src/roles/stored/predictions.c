@@ -1,8 +1,10 @@
 /* Laying a data set's stored trials end to end as Predictions. */
 #include <string.h>
 
+#include "data/refits.h"
 #include "roles/stored/dataset.h"
 #include "store/blocks.h"
+#include "store/register.h"
 
 /* The test rows of all splits, one split after another. */
 typedef struct Layout {
@@ -12,15 +14,21 @@ typedef struct Layout {
 } Layout;
 
 static Status read_layout(Context *context, Store *store, const StoredDataset *dataset,
-                          Layout *layout) {
+                          bool is_refit, Layout *layout) {
     const size_t splits = dataset->whole.resampling.split_count;
     sqlite3_stmt *query = NULL;
     *layout = (Layout){0};
     NEW(context->arena, layout->starts, splits + 1);
     TRY(store_query(context, store, &query,
-                    "SELECT number, test_count FROM split WHERE dataset = ? AND number >= 0 "
-                    "AND test_count BETWEEN 1 AND ? ORDER BY number",
-                    "iz", dataset->id, dataset->whole.row_count));
+                    is_refit /* whose splits are not kept */
+                        ? "SELECT split, sum(json_array_length(predictions)) AS size FROM trial t "
+                          "JOIN block ON block.trial = t.id WHERE entrant = ? AND kind = 'test' "
+                          "AND json_valid(predictions) GROUP BY split "
+                          "HAVING size BETWEEN 1 AND ? ORDER BY split"
+                        : "SELECT number, test_count FROM split WHERE dataset = ? AND number >= 0 "
+                          "AND test_count BETWEEN 1 AND ? ORDER BY number",
+                    "iz", is_refit ? dataset->learners->id : dataset->id,
+                    dataset->whole.row_count));
     for (size_t split = 0; split < splits; split++) {
         bool has_row = false;
         TRY(store_next(context, store, query, &has_row));
@@ -134,21 +142,72 @@ static Status mark_splits(Arena *arena, const Layout *layout, const Predictions 
     return ASSAY_OK;
 }
 
-Status stored_predictions_read(Context *context, Store *store, const StoredDataset *dataset,
-                               Predictions *predictions) {
-    Layout layout;
+static Status read_models(Context *context, Store *store, const StoredDataset *dataset,
+                          bool is_refit, Layout *layout, Predictions *predictions) {
     ModelOutputs *models = NULL;
-    TRY(read_layout(context, store, dataset, &layout));
+    TRY(read_layout(context, store, dataset, is_refit, layout));
     NEW(context->arena, models, dataset->learner_count);
     size_t model = 0;
     do {
-        TRY(read_model(context, store, dataset, &dataset->learners[model], &layout,
-                       &models[model]));
+        TRY(read_model(context, store, dataset, &dataset->learners[model], layout, &models[model]));
     } while (++model < dataset->learner_count);
-    TRY(predictions_select(context, &dataset->whole, layout.rows, layout.count, predictions));
+    TRY(predictions_select(context, &dataset->whole, layout->rows, layout->count, predictions));
     predictions->models = models;
     predictions->model_count = dataset->learner_count;
-    return text_equal(dataset->combination, "pooled")
-               ? pool_rows(context, &layout, dataset->whole.row_count, predictions)
-               : mark_splits(context->arena, &layout, &dataset->whole, predictions);
+    return ASSAY_OK;
+}
+
+/* Replaces each learner by its refit, and leaves none unless all have finished theirs. */
+static Status find_refitted(Context *context, Store *store, StoredDataset *dataset) {
+    StoredLearner *learners = NULL;
+    NEW(context->arena, learners, dataset->learner_count);
+    for (size_t i = 0; i < dataset->learner_count; i++) {
+        sqlite3_stmt *query = NULL;
+        bool has_row = false;
+        learners[i] = dataset->learners[i];
+        TRY(store_query(context, store, &query,
+                        "SELECT r.id FROM entrant e JOIN entrant r ON r.dataset = e.dataset "
+                        "AND r.learner = e.learner || ', " STORE_REFIT_VARIANT "' "
+                        "AND r.definition = e.definition WHERE e.id = ?1 AND ?2 = "
+                        "(SELECT count(*) FROM trial WHERE entrant = r.id AND kind = 'test')",
+                        "iz", learners[i].id, dataset->whole.resampling.split_count));
+        TRY(store_next(context, store, query, &has_row));
+        learners[i].id = has_row ? sqlite3_column_int64(query, 0) : 0;
+        dataset->learner_count = has_row ? dataset->learner_count : 0;
+    }
+    dataset->learners = learners;
+    return ASSAY_OK;
+}
+
+/* `predictions` are leave-one-out's, as they were laid out. */
+static Status read_refits(Context *context, Store *store, StoredDataset dataset, Layout layout,
+                          Predictions *predictions) {
+    const size_t units = dataset.whole.resampling.split_count;
+    Predictions *refits = NULL;
+    NEW(context->arena, refits, 1);
+    *refits = *predictions;
+    predictions->leaves_one_out = true;
+    if (dataset.whole.clusters == NULL || !groups_are_folds(units)) {
+        dataset.whole.resampling = refit_resampling(dataset.whole.row_count, units);
+        TRY(find_refitted(context, store, &dataset));
+        if (dataset.learner_count == 0) {
+            return ASSAY_OK;
+        }
+        TRY(read_models(context, store, &dataset, true, &layout, refits));
+    }
+    predictions->refits = refits;
+    return mark_splits(context->arena, &layout, &dataset.whole, refits);
+}
+
+Status stored_predictions_read(Context *context, Store *store, const StoredDataset *dataset,
+                               Predictions *predictions) {
+    Layout layout;
+    TRY(read_models(context, store, dataset, false, &layout, predictions));
+    if (!text_equal(dataset->combination, "pooled")) {
+        return mark_splits(context->arena, &layout, &dataset->whole, predictions);
+    }
+    if (dataset->whole.resampling.split_count > 1) {
+        TRY(read_refits(context, store, *dataset, layout, predictions));
+    }
+    return pool_rows(context, &layout, dataset->whole.row_count, predictions);
 }

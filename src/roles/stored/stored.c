@@ -178,7 +178,17 @@ static Status add_dataset(Reading *reading, StoredDataset *dataset) {
         TRY(repeat_notes(reading, &dataset->learners[i]));
     }
     const double threshold = reading->options->threshold;
-    return isnan(threshold) ? ASSAY_OK : apply_threshold(context, threshold, predictions);
+    if (isnan(threshold)) {
+        return ASSAY_OK;
+    }
+    if (predictions->refits != NULL) {
+        Predictions *refits = NULL;
+        NEW(context->arena, refits, 1);
+        *refits = *predictions->refits;
+        predictions->refits = refits;
+        TRY(apply_threshold(context, threshold, refits));
+    }
+    return apply_threshold(context, threshold, predictions);
 }
 
 static Status add_datasets(Reading *reading, DatasetFilter *filter) {

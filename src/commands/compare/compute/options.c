@@ -38,8 +38,9 @@ unsigned requested_abilities(const CompareOptions *options) {
     return entry == NULL ? 0 : ((const Method *)entry)->abilities;
 }
 
-bool compare_needs_halves(const CompareOptions *options) {
-    return (requested_abilities(options) & NEEDS_HALVES) != 0;
+bool compare_tests_rows(const CompareOptions *options) {
+    return compare_is_unpaired(options) ||
+           (options->test != NULL && !(requested_abilities(options) & FOR_OVERLAP));
 }
 
 bool compare_is_unpaired(const CompareOptions *options) {

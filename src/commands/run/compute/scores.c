@@ -2,8 +2,10 @@
 #include "commands/run/compute.h"
 
 #include "base/csv_field.h"
+#include "base/sort.h"
 #include "data/aggregate.h"
 #include "data/relative.h"
+#include "infer/refits.h"
 #include <math.h>
 
 static const Scorecard *finisher_card(const RunResults *results, size_t run, size_t finisher) {
@@ -45,25 +47,39 @@ static Status name_models(Arena *arena, const RunResults *results, Scores *score
     return ASSAY_OK;
 }
 
-static Status describe_resampling(Arena *arena, const RunResults *results, const DatasetRun *run,
+static Status describe_resampling(Context *context, const RunResults *results, size_t index,
                                   Resampling *resampling) {
-    *resampling = run->splits.resampling;
-    if (run->half_splits.plan == NULL) {
+    const DatasetRun *run = &results->experiment->runs[index];
+    const RefitKind kind = run->refits.kind;
+    *resampling = kind == REFITS_IN_FOLDS ? run_refit_resampling(run) : run->splits.resampling;
+    if (kind == REFITS_NONE) {
         return ASSAY_OK;
     }
-    HalfScores *halves = NULL;
-    const double **values = NULL;
-    NEW(arena, halves, 1);
-    NEW(arena, values, results->finisher_count);
+    Refits *refits = NULL;
+    ModelRefits *models = NULL;
+    NEW(context->arena, refits, 1);
+    NEW(context->arena, models, results->finisher_count);
     for (size_t learner = 0; learner < results->finisher_count; learner++) {
-        values[learner] = run->records[results->finishers[learner]].half_values;
+        const LearnerResult *result = result_at(results, index, results->finishers[learner]);
+        const Record *refit = result->record->refit;
+        models[learner] = (ModelRefits){.model = result->card->model,
+                                        .left_out = result->card->entries->estimate.value};
+        if (refit != NULL) {
+            models[learner].values =
+                kind == REFITS_NESTED ? refit->nested_values : refit->splits.values;
+            models[learner].influence = refit->nested_influence;
+        }
     }
-    *halves = (HalfScores){run->half_splits.resampling.split_count / HALF_COUNT, values};
-    resampling->halves = halves;
+    *refits = run->refits;
+    refits->split_count = run_refit_resampling(run).split_count;
+    refits->models = models;
+    refits->model_count = results->finisher_count;
+    resampling->refits = refits;
     return ASSAY_OK;
 }
 
-static Status name_datasets(Arena *arena, const RunResults *results, Scores *scores) {
+static Status name_datasets(Context *context, const RunResults *results, Scores *scores) {
+    Arena *arena = context->arena;
     const char **names = NULL;
     Resampling *resampling = NULL;
     NEW(arena, names, results->experiment->run_count);
@@ -72,7 +88,7 @@ static Status name_datasets(Arena *arena, const RunResults *results, Scores *sco
     for (size_t i = 0; i < results->experiment->run_count; i++) {
         const DatasetRun *run = &results->experiment->runs[i];
         names[i] = run->dataset.name;
-        TRY(describe_resampling(arena, results, run, &resampling[i]));
+        TRY(describe_resampling(context, results, i, &resampling[i]));
         any_pools |= run_pools(run);
         if (!run_pools(run) && run_split_count(run) > scores->repeat_count) {
             scores->repeat_count = run_split_count(run);
@@ -97,6 +113,14 @@ static Status gather_values(Arena *arena, const RunResults *results, Scores *sco
         for (size_t i = 0; i < results->experiment->run_count; i++, values += room) {
             const DatasetRun *run = &results->experiment->runs[i];
             const double *own = run_values(run, results->finishers[learner], 0);
+            if (scores->task_kind == TASK_FOLD && run_pools(run)) {
+                /* A learner whose refits failed has no test, and stands here at its own value. */
+                const ModelRefits *model = &scores->design.resampling->refits->models[learner];
+                for (size_t split = 0; split < room; split++) {
+                    values[split] = model->values != NULL ? model->values[split] : model->left_out;
+                }
+                continue;
+            }
             for (size_t split = 0; split < room; split++) {
                 const bool has_value = !run_pools(run) && split < run_split_count(run);
                 values[split] = has_value ? own[split] : NAN;
@@ -123,20 +147,23 @@ Status run_scores(Context *context, const RunResults *results, Scores *scores,
     const DatasetRun *first = &results->experiment->runs[0];
     Resampling *resampling = NULL;
     NEW(context->arena, resampling, 1);
-    TRY(describe_resampling(context->arena, results, first, resampling));
+    TRY(describe_resampling(context, results, 0, resampling));
     *scores = (Scores){.name = first->dataset.name,
                        .scale = metric_scale(results->experiment->metrics.items[0]),
                        .chance = NAN,
                        .task_kind = TASK_FOLD,
-                       .task_count = run_split_count(first),
+                       .task_count = resampling->split_count,
                        .repeat_count = 1,
                        .design.resampling = resampling};
     TRY(name_models(context->arena, results, scores));
     if (results->experiment->run_count > 1) {
-        TRY(name_datasets(context->arena, results, scores));
+        TRY(name_datasets(context, results, scores));
     }
     TRY(gather_values(context->arena, results, scores));
     TRY(scores_make_relative(context, scores));
+    if (scores->task_kind == TASK_FOLD && run_pools(first)) { /* an undefined refit is no gap */
+        TRY(scores_match_tasks(context, scores, scores));
+    }
     Estimate *own = NULL;
     if (results->experiment->run_count == 1 && !run_uses_632(first)) {
         NEW(context->arena, own, results->finisher_count);
@@ -146,6 +173,30 @@ Status run_scores(Context *context, const RunResults *results, Scores *scores,
     }
     *means = own;
     return find_chance(context, results, scores);
+}
+
+Status run_could_nest(Context *context, const RunResults *results, const Scores *scores,
+                      bool *answer) {
+    const Experiment *experiment = results->experiment;
+    const DatasetRun *run = experiment->runs;
+    const Plan *plan = run->splits.plan;
+    const Column *groups = run->dataset.groups;
+    *answer = false;
+    if (!plan->ignores_time || run_pools(run) ||
+        !metric_has_influence(experiment->metrics.items[0]) ||
+        (groups != NULL ? groups->level_count : run->dataset.row_count) < MIN_NESTED_UNITS) {
+        return ASSAY_OK;
+    }
+    double *losses = NULL;
+    int32_t *order = NULL;
+    NEW(context->arena, losses, scores->model_count);
+    NEW(context->arena, order, scores->model_count);
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const double mean = moments_of(scores_at(scores, model, 0), scores->task_count).mean;
+        losses[model] = scores->scale.lower_is_better ? mean : -mean;
+    }
+    TRY(sort_order(context->arena, losses, scores->model_count, order));
+    return nested_cv_could_decide(context, scores, (size_t)order[0], (size_t)order[1], answer);
 }
 
 static void format_scores(const Experiment *experiment, const DatasetRun *run, size_t learner,

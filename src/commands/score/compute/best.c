@@ -1,5 +1,6 @@
 /* The best of each data set's models, with its score corrected for the luck of being picked. */
 #include "commands/score/compute.h"
+#include "commands/score/left_out.h"
 
 #include <math.h>
 
@@ -69,7 +70,9 @@ static Status enter_predictions(Context *context, Selection *selection, size_t m
 
 Status best_of_predictions(Context *context, const Predictions *predictions, int64_t resamples,
                            size_t first, ScoreFindings *findings) {
-    if (predictions->model_count < MIN_CANDIDATES) {
+    LeftOut left_out; /* whose rows cannot be resampled as a test set's */
+    TRY(find_left_out(context->arena, predictions, &left_out));
+    if (predictions->model_count < MIN_CANDIDATES || left_out.applies) {
         return ASSAY_OK;
     }
     Predictions pooled;

@@ -3,6 +3,7 @@
 
 #include "base/buckets.h"
 #include "base/parallel.h"
+#include "commands/score/left_out.h"
 #include "metric/catalog.h"
 
 static size_t part_size(const Buckets *partition, size_t part) {
@@ -125,6 +126,21 @@ static Status score_folds(Context *context, const Predictions *predictions,
     return ASSAY_OK;
 }
 
+static Status score_left_out(Context *context, const Predictions *predictions,
+                             const Predictions *refits, const IntervalOptions *intervals,
+                             Scorecard *cards) {
+    SplitValues *values = NULL;
+    Resampling resampling = refits != NULL ? refits->resampling : (Resampling){0};
+    resampling.tested_rows = cards[0].count;
+    TRY(refits != NULL ? score_each_fold(context, refits, cards, &values) : ASSAY_OK);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        const ModelPredictions one_model = model_predictions(predictions, model);
+        TRY(scorecard_left_out(context, &one_model, values != NULL ? &values[model] : NULL,
+                               resampling, intervals, &cards[model]));
+    }
+    return ASSAY_OK;
+}
+
 /* The cards are open already. */
 static Status score_rows(Context *context, const Predictions *predictions, const Scoring *scoring,
                          Scorecard *cards) {
@@ -134,6 +150,11 @@ static Status score_rows(Context *context, const Predictions *predictions, const
     }
     if (scoring->by_fold) {
         return score_folds(context, predictions, scoring->intervals, cards);
+    }
+    LeftOut left_out;
+    TRY(find_left_out(context->arena, predictions, &left_out));
+    if (left_out.applies) {
+        return score_left_out(context, predictions, left_out.refits, scoring->intervals, cards);
     }
     Predictions pooled;
     TRY(predictions_pool(context, predictions, &pooled));
