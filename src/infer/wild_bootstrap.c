@@ -14,7 +14,8 @@ enum { MAX_WEIGHTED = 32 };
 enum { SUM_R, SUM_K, SUM_HR, SUM_HK, SIDE_SUMS, MAX_SUMS = WILD_SIDES * SIDE_SUMS };
 enum { SQUARE_TERMS = 3, MAX_ROWS = MAX_WEIGHTED + MAX_SUMS };
 
-/* A draw whose weights are all alike gives back the sample's own t, but for rounding. */
+/* A draw whose weights are alike, wherever u is not 0, gives back the sample's own t but for
+ * rounding. */
 static const double TIE = 1e-9;
 
 typedef double Quad __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
@@ -237,7 +238,7 @@ Status wild_bootstrap(Arena *arena, const WildSample *sample, const WildWeights 
 }
 
 KERNEL void count_blocks(const WildDraws *draws, double d, int64_t *count) {
-    const double square = d * d * (1 + TIE);
+    const double square = d * d * (1 - TIE);
     const DrawBlock *end = draws->blocks + block_count(draws->draws);
     QuadMask beyond = {0};
     for (const DrawBlock *block = draws->blocks; block < end; block++) {

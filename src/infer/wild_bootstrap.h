@@ -46,7 +46,7 @@ typedef struct WildDraws {
 MUST_USE Status wild_bootstrap(Arena *arena, const WildSample *sample, const WildWeights *weights,
                                WildDraws *draws);
 
-/* (1 + the draws with |t*| > |d|) / (1 + draws), for d in the unit of the residuals. O(draws). */
+/* (1 + the draws with |t*| >= |d|) / (1 + draws), for d in the unit of the residuals. O(draws). */
 double wild_p_value(const WildDraws *draws, double d);
 
 static inline double wild_residual(const WildCluster *cluster) {

@@ -44,7 +44,7 @@ def enumerated_p(y, design, groups, truth, weights=None):
     free, rest = design[:, :-1], y - truth * design[:, -1]
     residuals = rest - free @ np.linalg.pinv(free) @ rest
     patterns = np.array(list(itertools.product(WEBB, repeat=groups.max() + 1)))
-    return np.mean(t(y - residuals + residuals * patterns[:, groups]) > t(y) * (1 + 1e-9))
+    return np.mean(t(y - residuals + residuals * patterns[:, groups]) > t(y) * (1 - 1e-9))
 
 
 def skew_allowance(means, shares, rows):
@@ -164,3 +164,14 @@ def test_so_does_an_unpaired_model_that_has_fewer(assay):
     (pair,) = assay.json("compare", *words, "--unpaired")["pairs"]
     (named,) = assay.json("compare", *words, "--unpaired", "--test", "cr2")["pairs"]
     assert (pair["p"], pair["difference"]) == (named["p"], named["difference"])
+
+
+@pytest.mark.parametrize("clusters", [12, 100])
+@pytest.mark.parametrize("wins", [1, 2, 3])
+def test_a_few_wins_to_none_are_no_finding(assay, clusters, wins):
+    rows = np.arange(4 * clusters)
+    a = (rows % 4 > 0) * 1
+    b = np.where((rows % 4 == 1) & (rows < 4 * wins), 0, a)
+    (pair,) = assay.json("compare", *write(assay, rows // 4, a=a, b=b))["pairs"]
+    assert pair["p"] > 0.05
+    assert pair["difference"]["low"] < -1e-4

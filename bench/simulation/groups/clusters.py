@@ -262,6 +262,7 @@ TABLES = [
                 for layout in (SIX, TWELVE, SWE_BENCH, ZIPF, SQUARES)
             ),
             Cell(_name(ZIPF, 0.2, "97% pass"), partial(pass_tests, ZIPF, 0.2, 0.97)),
+            Cell(_name(TWELVE, 0.2, "99.5% pass"), partial(pass_tests, TWELVE, 0.2, 0.995)),
             Cell(_name(SQUARES, 0.3, "60% pass"), partial(pass_tests, SQUARES, 0.3, 0.6)),
         ],
         heading="Clusters",

@@ -1,6 +1,6 @@
-/* The wild cluster bootstrap test, and the interval of the differences that it does not reject. Two
- * things are assay's own: an allowance for skewed cluster effects, and the tail beyond the draws.
- */
+/* The wild cluster bootstrap test, and the interval of the differences that it does not reject. An
+ * allowance for skewed cluster effects, the tail beyond the draws and a floor under the p-value are
+ * assay's own. */
 #include "infer/tests/tests.h"
 
 #include "base/cxx.h"
@@ -19,6 +19,9 @@ static const double PRECISION = 1e-4;
 
 /* The correlation within clusters that is assumed in order to put their means on one scale. */
 static const double WORKING_CORRELATION = 0.2;
+
+/* A cluster's difference counts as none below this share of the greatest. */
+static const double SLIGHT = 0.05;
 
 /* A sample turned so that the estimate is not negative, and so the same for a - b and b - a. */
 typedef struct Turned {
@@ -188,6 +191,27 @@ static double curve_end(const Curve *curve, double level, double known) {
                                       : critical_value(level, curve->df) / tail_slope(curve, known);
 }
 
+/* A cluster's own difference, squared and times its share. */
+static double squared_difference(const WildSample *sample, size_t index, double value) {
+    const double leverage = wild_leverage(sample, &sample->clusters[index]);
+    const double total = wild_residual(&sample->clusters[index]) + leverage * value;
+    return total * total / leverage;
+}
+
+/* Where the models differ in only a few clusters, t* takes few values, and three wins to none would
+ * be significant. Then nothing is rejected that the usual cluster-robust t test would accept. */
+static bool is_sparse(const WildSample *sample, double value) {
+    double greatest = 0;
+    for (size_t index = 0; index < sample->count; index++) {
+        greatest = fmax(greatest, squared_difference(sample, index, value));
+    }
+    size_t differing = 0;
+    for (size_t index = 0; index < sample->count; index++) {
+        differing += squared_difference(sample, index, value) > SLIGHT * SLIGHT * greatest;
+    }
+    return differing < MIN_CLUSTERS;
+}
+
 static void conclude(const Turned *turned, const WildDraws *draws, Scale scale, double level,
                      Inference *result) {
     const double skew = skew_allowance(turned);
@@ -198,13 +222,18 @@ static void conclude(const Turned *turned, const WildDraws *draws, Scale scale, 
     const Curve far = {draws, -1, near.df, near.edge_p};
     Estimate *estimate = &result->estimate;
     const double distance = fabs(estimate->value) / near_unit;
-    const double inward = curve_end(&near, level, distance) * near_unit;
-    const double outward = curve_end(&far, level, 0) * far_unit;
+    const double df = (double)turned->sample.count - 1;
+    const double to_usual_t = sqrt(df / (df + 1));
+    const bool has_floor = is_sparse(&turned->sample, fabs(estimate->value) / turned->unit);
+    const double least = has_floor ? critical_value(level, df) / to_usual_t : 0;
+    const double inward = fmax(curve_end(&near, level, distance), least) * near_unit;
+    const double outward = fmax(curve_end(&far, level, 0), least) * far_unit;
     const double widest = scale.maximum - scale.minimum; /* fmin and fmax ignore a NaN */
     estimate->low = fmax(estimate->value - (turned->sign > 0 ? inward : outward), -widest);
     estimate->high = fmin(estimate->value + (turned->sign > 0 ? outward : inward), widest);
     estimate->method = wild_cluster_test.entry.name;
-    result->p = curve_p(&near, distance);
+    result->p = fmax(curve_p(&near, distance),
+                     has_floor ? 2 * student_upper(distance * to_usual_t, df) : 0);
     result->statistic = estimate->value / turned->unit;
     result->resamples = draws->draws;
     result->df = near.df;
@@ -231,6 +260,9 @@ static Status compute_wild_cluster(Context *context, const Statistic *pair,
 }
 
 static Status prepare_wild_cluster(Context *context, ComparisonData *data) {
+    if (data->wild_weights.values != NULL) { /* a retest keeps its comparison's */
+        return ASSAY_OK;
+    }
     const size_t clusters = data->metric != NULL ? data->predictions->clusters->level_count
                                                  : data->scores->design.cluster_count;
     return wild_weights_draw(context, clusters,
