@@ -153,7 +153,6 @@ static Status reduce_cells(Context *context, const Scores *all, const Reducer *r
     return progress_poll(context);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
 Status scores_reduce(Context *context, const Scores *scores, const Reducer *asked,
                      Scores *reduced) {
     Scores all = *scores;
@@ -212,7 +211,6 @@ double benchmark_weight(const Scores *suite, const Scores *benchmark, double siz
 
 /* Parts `weight` among the items. `before` counts those that precede each stratum, and `each` gets
  * one item's weight in it. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
 static void share_weight(const Scores *scores, double weight, const double *before, double *each) {
     if (scores->benchmarks == NULL) {
         *each = weight / (before[1] - before[0]);

@@ -225,12 +225,13 @@ const Scores *scores_lead(const Scores *scores, bool is_unpaired) {
     if (scores->benchmarks == NULL || can_be_compared(scores, is_unpaired)) {
         return scores;
     }
-    for (size_t index = 0; index < 2 * scores->benchmark_count; index++) {
-        const Scores *own = &scores->benchmarks[index % scores->benchmark_count];
-        /* Those that no average would take wait for a second pass. */
-        if (own->is_left_out == (index >= scores->benchmark_count) &&
-            can_be_compared(own, is_unpaired)) {
-            return own;
+    for (int pass = 0; pass < 2;
+         pass++) { /* those that no average would take wait for the second */
+        for (size_t index = 0; index < scores->benchmark_count; index++) {
+            const Scores *own = &scores->benchmarks[index];
+            if (own->is_left_out == (pass == 1) && can_be_compared(own, is_unpaired)) {
+                return own;
+            }
         }
     }
     return scores_are_pooled(scores) ? scores : scores->benchmarks;

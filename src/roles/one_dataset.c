@@ -77,7 +77,6 @@ static Status keep_task(Context *context, const ScoresOptions *options, size_t t
 }
 
 /* Looks among a group's benchmarks too. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
 static Status find_wanted(Context *context, DatasetFilter *filter, const ScoresOptions *options,
                           Scores scores, Scores *kept, bool *is_found) {
     const bool has_datasets = scores.task_kind == TASK_DATASET && scores.tasks != NULL;

@@ -136,6 +136,19 @@ def test_totals_are_averaged_and_gated(assay):
     assert gate(assay, "old", "new")["missing"] > 0
 
 
+def test_a_subject_that_collapses_in_a_group_fails_the_gate(assay):
+    subjects = {f"s{index}": (0.7, 0.02) for index in range(40)}
+    groups = {"exam": list(subjects)}
+    write_lm_eval_totals(assay, "old", {**subjects, "other": (0.5, 0.002)}, groups)
+    write_lm_eval_totals(
+        assay, "new", {**subjects, "s7": (0.25, 0.02), "other": (0.5, 0.002)}, groups
+    )
+    result = assay.json("compare", "old", "new")
+    assert sorted(task["dataset"] for task in result["by_dataset"]) == ["exam", "other"]
+    assert gate(assay, "old", "new")["failed_tasks"] == ["s7"]
+    assert gate(assay, "old", "new", "--exclude", "s7")["outcome"] == "passed"
+
+
 def test_subgroups_are_compared_and_gated(assay):
     rows = [
         f"{topic}{item},{topic},{old},{new}\n"

@@ -435,7 +435,6 @@ static Status average_members(Pool *pool, Benchmark *group, Scores *suite) {
     return has_items ? pool_items(pool, group, suite) : pool_totals(arena, counted, suite);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): at most MAX_GROUP_DEPTH deep
 static Status score_benchmark(Pool *pool, Benchmark *benchmark, Scores *scores) {
     const BenchmarkStatement *stated = &benchmark->stated;
     *scores = (Scores){.scale = stated->scale, .weighting = stated->weighting};

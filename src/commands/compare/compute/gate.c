@@ -62,7 +62,6 @@ static Status record_loss(Arena *arena, const Part *part, Pair pair, bool is_sho
 
 /* A part fails if its interval at the level 1 - alpha lies wholly beyond the tolerance. A group
  * keeps half of its alpha and its members share the rest, so Bonferroni's bound holds over all. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
 static Status judge_part(Context *context, const Comparison *whole, const Part *part, double alpha,
                          Requirement *requirement) {
     alpha /= part->member_count > 0 ? 2 : 1;

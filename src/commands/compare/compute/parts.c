@@ -159,7 +159,6 @@ static Status present_models(Context *context, const Scores *scores, Scores *pre
                : scores_of_models(context, present, members, count, present);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
 static Status prepare_task(Context *context, const Comparison *whole, const Scores *task,
                            Part *part) {
     Scores present = *task;
