@@ -4,10 +4,13 @@ import json
 
 import pytest
 from test_log_headlines import (
+    DATE,
     headline,
     inspect_header,
     inspect_samples,
+    passes,
     write_inspect,
+    write_lm_eval,
     write_promptfoo,
     write_terminal_bench,
 )
@@ -182,6 +185,37 @@ def test_invalidated_samples_stay_in_the_figure_and_fail_the_gate(assay):
     assert (passed, result["pairs"][0]["difference"]["value"]) == (False, 0)
 
 
+@pytest.mark.parametrize("harm", ["lines", "bytes", "totals", "absent"])
+def test_harm_to_a_run_of_lm_eval_fails_the_gate(assay, harm):
+    tasks = {"t": passes(200, 300), "u": passes(200, 300)}
+    write_lm_eval(assay, tasks, "old")
+    write_lm_eval(assay, tasks, "new")
+    assert gate(assay, "old", "new")[0]
+    path = assay.folder / (
+        f"new/results_{DATE}.json" if harm == "totals" else f"new/samples_u_{DATE}.jsonl"
+    )
+    text = path.read_text()
+    if harm == "absent":
+        path.unlink()
+        write_lm_eval(assay, {"t": tasks["t"]}, "new")
+    else:
+        path.write_text("".join(text.splitlines(True)[:50]) if harm == "lines" else text[:-9])
+    passed, result = gate(assay, "old", "new", "--value", "acc")
+    assert (passed, [each["model"] for each in result["missing"]]) == (False, ["new"])
+
+
+@pytest.mark.parametrize(
+    "task", [("acc", "mean", [0] * 300, 0), ("acc", "median", [0] * 299 + [1], 0)]
+)
+def test_a_task_with_only_a_total_cannot_collapse_unseen(assay, task):
+    others = {"t": passes(200, 300), "v": passes(200, 300)}
+    write_lm_eval(assay, others | {"u": passes(200, 300)}, "old")
+    write_lm_eval(assay, others | {"u": task}, "new")
+    if task[1] == "mean":
+        (assay.folder / f"new/samples_u_{DATE}.jsonl").unlink()
+    assert not gate(assay, "old", "new")[0]
+
+
 def test_a_folder_with_nothing_readable_is_refused(assay):
     assay.write("logs/a.eval", b"PK\3\4 cut short")
     assert "logs/a.eval: is a damaged" in assay.refusal("score", "logs")
@@ -220,3 +254,16 @@ def test_what_an_answer_cost(assay):
         ("out.json", "cost", 0.01),
     ]:
         assert list(headline(assay.json("score", name, "--value", price)).values()) == [mean]
+
+
+def test_price_and_subgroups_come_from_the_logs(assay):
+    for model, tokens in {"cheap": 10, "waste": 90}.items():
+        samples = inspect_samples([[1], [0], [1], [1]], kind="aabb")
+        samples = [each | {"model_usage": {model: {"total_tokens": tokens}}} for each in samples]
+        header = inspect_header({"accuracy": {"value": 0.75}}, model=model)
+        write_inspect(assay, header, samples, f"logs/{model}.eval")
+    models = assay.json("compare", "logs", "--price", "tokens")["models"]
+    assert {m["model"]: m["on_frontier"] for m in models} == {"cheap": True, "waste": False}
+    assert "it offers s and tokens" in assay.refusal("compare", "logs", "--price", "cost")
+    assert "kind" in assay.text("compare", "logs", "--by", "kind")
+    assert "no field 'other'" in assay.refusal("compare", "logs", "--by", "other")
