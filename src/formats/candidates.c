@@ -22,3 +22,12 @@ bool rank_candidates(const ReadOptions *options, Candidate *candidates, size_t c
                ? rival <= PROMISE_FIGURES
                : best >= PROMISE_FIGURES && rival == PROMISE_NOTHING;
 }
+
+void offer_candidate(Question *question, const ReadOptions *options, const char *flag,
+                     const Candidate *candidate) {
+    const ResultsHints *hints = &options->results;
+    const bool is_alone =
+        hints->holds_one_model != NULL && hints->holds_one_model(&candidate->columns);
+    OFFER_COMMAND(question, is_alone ? "for its one model" : NULL, is_alone ? "score" : NULL,
+                  {flag, candidate->name});
+}

@@ -308,7 +308,17 @@ Status json_find_records(Context *context, const Source *source, const ReadOptio
     TextList names = {0};
     for (size_t index = 0; index < count; index++) {
         TRY(text_list_add(context->arena, &names, candidates[index].name));
-        OFFER(&question, NULL, {"records", candidates[index].name});
+        if (options->results.promise_of == NULL || candidates[index].promise > PROMISE_UNKNOWN ||
+            survey(options, json_first(candidates[index].table)).scores > 1) {
+            offer_candidate(&question, options, "records", &candidates[index]);
+        }
+    }
+    if (question.count == 0) {
+        return BAD_INPUT(context,
+                         "%s: nothing in %s looks like predictions or scores; if one holds them, "
+                         "name it with ⟦--records⟧ and its scores with ⟦--value⟧",
+                         source->path,
+                         names_text(context->arena, names.items, names.count, MAX_OFFERS));
     }
     return ASK(&question, "%s: the records could be in any of %s", source->path,
                names_text(context->arena, names.items, names.count, MAX_OFFERS));

@@ -41,7 +41,8 @@ typedef enum Promise {
 typedef struct ResultsHints {
     KeyKind (*kind_of_key)(const char *key);
     Promise (*promise_of)(const char *name, const TextList *columns);
-    const char *value; /* the columns that flags name */
+    bool (*holds_one_model)(const TextList *columns); /* NULL if one model will do */
+    const char *value;                                /* the columns that flags name */
     const char *model;
 } ResultsHints;
 

@@ -14,6 +14,26 @@ static bool mentions(const char *name, const char *const *stems) {
     return false;
 }
 
+/* Adds to `counts`, by meaning, the headers that plainly have it. */
+static void count_meanings(const TextList *columns, size_t *counts) {
+    for (size_t index = 0; index < columns->count; index++) {
+        const HeaderMeanings column = header_meanings(columns->items[index]);
+        for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++) {
+            counts[meaning] += column.is_whole[meaning] || column.strengths[meaning] == NAME_STRONG;
+        }
+    }
+}
+
+bool table_holds_one_model(const TextList *columns) {
+    size_t has[MEANING_COUNT] = {0};
+    count_meanings(columns, has);
+    const bool has_tasks = has[MEANS_FOLD] + has[MEANS_DATASET] + has[MEANS_ITEM] > 0;
+    return has[MEANS_MODEL] == 0 &&
+           (has[MEANS_ACTUAL] > 0 ? has[MEANS_PREDICTED] + has[MEANS_PROBABILITY] > 0
+                                  : (has_tasks && has[MEANS_MEASURE] > 0) ||
+                                        (has[MEANS_MEASURE_NAME] > 0 && has[MEANS_VALUE] > 0));
+}
+
 Promise table_promise(const char *name, const TextList *columns) {
     static const char *const excerpts[] = {
         "err",     "miscl", "mistak", "fail",  "wrong", "correct", "worst",   "best", "top",
@@ -22,13 +42,8 @@ Promise table_promise(const char *name, const TextList *columns) {
                                             "result", "models",  NULL};
     static const char *const asides[] = {"note",  "readme", "config", "setting",
                                          "param", "meta",   "legend", NULL};
-    bool has[MEANING_COUNT] = {0};
-    for (size_t index = 0; index < columns->count; index++) {
-        const HeaderMeanings column = header_meanings(columns->items[index]);
-        for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++) {
-            has[meaning] |= column.is_whole[meaning] || column.strengths[meaning] == NAME_STRONG;
-        }
-    }
+    size_t has[MEANING_COUNT] = {0};
+    count_meanings(columns, has);
     const bool has_outputs = has[MEANS_PREDICTED] || has[MEANS_PROBABILITY];
     if (has[MEANS_ACTUAL] && has_outputs) {
         return mentions(name, excerpts) ? PROMISE_RESULTS : PROMISE_PREDICTIONS;

@@ -6,4 +6,7 @@
 
 Promise table_promise(const char *name, const TextList *columns);
 
+/* Whether the headers show that there is nothing to compare. */
+bool table_holds_one_model(const TextList *columns);
+
 #endif

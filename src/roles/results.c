@@ -197,7 +197,10 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     own.scores.repeat = own.scores.repeats_in_order ? NULL : scores->repeat;
     ReadLedger ledger = {.has_several = files.count > 1};
     own.reading.ledger = &ledger;
-    own.reading.results = (ResultsHints){kind_of_key, table_promise, scores->value, scores->model};
+    own.reading.results =
+        (ResultsHints){kind_of_key, table_promise,
+                       scores->needs_rivals && files.count == 1 ? table_holds_one_model : NULL,
+                       scores->value, scores->model};
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
     for (size_t index = 0; index < files.count; index++) {

@@ -7,6 +7,7 @@
 #include "roles/predictions/matrix.h"
 #include "roles/predictions/points.h"
 #include "roles/scores/header.h"
+#include "roles/scores/turned.h"
 
 enum { MIN_DATASET_ROWS = 20, MAX_SCALE_RATIO = 10 };
 
@@ -117,7 +118,8 @@ static Status judge_header(Context *context, const Table *given, Verdict *verdic
     const bool is_flagged = flags_say_predictions(&options->predictions);
     verdict->content = CONTENT_SCORES;
     verdict->tool = is_flagged ? NULL : find_tool(given, &options->scores);
-    if (verdict->tool != NULL || (!is_flagged && flags_say_scores(&options->scores))) {
+    if (verdict->tool != NULL || (!is_flagged && (flags_say_scores(&options->scores) ||
+                                                  has_measures_as_rows(given, &options->scores)))) {
         return ASSAY_OK;
     }
     Table *header = NULL;
@@ -274,10 +276,7 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
         points_choose_uses(header, &options->scores, uses);
         break;
     case CONTENT_CONFUSION:
-        for (size_t index = 0; index < header->column_count; index++) {
-            uses[index] = index == 0 ? USE_NAMES : USE_NUMBERS;
-        }
-        break;
+        return matrix_choose_uses(context, header, uses);
     case CONTENT_PREDICTIONS:
         resolver_copy_uses(verdict->sheet.resolver, uses);
         if (is_weka_predictions(header)) {

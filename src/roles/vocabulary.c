@@ -57,7 +57,8 @@ static const Terms vocabulary[] = {
            "predictedproba predictedprobability"),
     WEAK(MEANS_PROBABILITY, AS_WHOLE, "risk predictedrisk"),
     STRONG(MEANS_CONFIDENCE, AS_WHOLE,
-           "confidence predictionscore predictedscore predscore predictionconfidence"),
+           "confidence predictionscore predictedscore predscore predictionconfidence "
+           "top1score top1prob top1probability top1confidence top1similarity"),
     STRONG(MEANS_LOGIT, ANYWHERE, "logit logits logodds decisionfunction decisionvalue"),
     STRONG(MEANS_MARGIN, AS_WHOLE, "yscore"),
     WEAK(MEANS_MARGIN, AS_WHOLE, "score scores"),
@@ -79,7 +80,9 @@ static const Terms vocabulary[] = {
          "模型 модель Модель modello metodo método méthode methode metode algoritmo algorithme "
          "algoritma метод Метод 方法 算法 モデル 모델"),
     STRONG(MEANS_DATASET, AS_WHOLE, "dataset datasets datasetname datasetid"),
-    WEAK(MEANS_DATASET, AS_WHOLE, "task taskname benchmark data"),
+    WEAK(MEANS_DATASET, AS_WHOLE,
+         "task taskname benchmark data datensatz jeudedonnées conjuntodedatos conjuntodedados "
+         "датасет Датасет 数据集 データセット"),
     STRONG(MEANS_FOLD, AS_WHOLE, "fold folds foldid cvfold kfold resample"),
     WEAK(MEANS_FOLD, AS_WHOLE, "iteration iter"),
     STRONG(MEANS_REPEAT, AS_WHOLE, "repeat repetition rep replicate"),
@@ -386,6 +389,13 @@ static bool is_lettered_measure(const Words *words, size_t first, size_t end) {
     return term != NULL && term->terms->meaning == MEANS_MEASURE;
 }
 
+/* accuracy_drop and hallucination_free are other quantities than the measures that they name. */
+static bool alters_measure(const Words *words, size_t first, size_t end) {
+    return (first > 0 && word_is_among(words, first - 1, " no non not ")) ||
+           (end < words->count &&
+            word_is_among(words, end, " drop decrease degradation free gap "));
+}
+
 static void match_phrase(const Words *words, size_t first, size_t end, size_t lead, size_t tail,
                          Match *match) {
     const Term phrase = {words->letters + words->starts[first],
@@ -396,6 +406,9 @@ static void match_phrase(const Words *words, size_t first, size_t end, size_t le
     }
     for (; term != NULL && term < sorted_terms + term_count && compare_terms(term, &phrase) == 0;
          term++) {
+        if (term->terms->meaning == MEANS_MEASURE && alters_measure(words, first, end)) {
+            continue;
+        }
         /* A qualifier is itself a term only where it is all that there is. */
         if (end - first == words->count || (end > lead && first < tail)) {
             take_term(term, first <= lead, end >= tail, match);
@@ -435,6 +448,13 @@ HeaderMeanings header_meanings(const char *header) {
     if (meanings.strengths[MEANS_STANDARD_ERROR] == NAME_STRONG) { /* and no error of a model's */
         return (HeaderMeanings){.strengths[MEANS_STANDARD_ERROR] = NAME_STRONG,
                                 .is_whole[MEANS_STANDARD_ERROR] = true};
+    }
+    if (meanings
+            .is_whole[MEANS_CONFIDENCE]) { /* top1_score is not how often the top one is right */
+        meanings.strengths[MEANS_MEASURE] = NAME_ABSENT;
+        meanings.is_whole[MEANS_MEASURE] = meanings.is_share = false;
+        meanings.measure = NULL;
+        meanings.direction = DIRECTION_UNKNOWN;
     }
     if (meanings.strengths[MEANS_WEIGHT] == NAME_WEAK && strpbrk(header, "([") != NULL) {
         return (HeaderMeanings){0}; /* a weight with a unit is a measurement */

@@ -122,7 +122,7 @@ def test_iterations_of_recurring_folds_are_repeats(assay):
     ("header", "first", "second"),
     [
         ("dataset", "Train", "Test"),
-        ("split", "train", "test"),
+        ("split", "train", "valid"),
         ("epoch", 1, 2),
         ("task", "cat", "macro avg"),
     ],

@@ -83,7 +83,7 @@ static Status choose_sheet(Workbook *workbook, const ReadOptions *options,
     Question question = question_start(context);
     TextList names = {0};
     for (size_t i = 0; i < count; i++) {
-        OFFER(&question, NULL, {"sheet", candidates[i].name});
+        offer_candidate(&question, options, "sheet", &candidates[i]);
         TRY(text_list_add(context->arena, &names,
                           arena_format(context->arena, "'%s'", candidates[i].name)));
     }

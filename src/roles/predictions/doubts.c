@@ -275,8 +275,8 @@ Status refuse_pooled_models(Context *context, const Sheet *sheet) {
             count_listings(actual, sheet->row_count) % count == 0) {
             Question question = question_start(context);
             OFFER(&question, "if it names models", {"model", at->name});
-            OFFER(&question, "if not",
-                  {ids != NULL ? "cluster" : "ignore", ids != NULL ? ids->name : at->name});
+            OFFER_COMMAND(&question, "if not", command_for(sheet, sheet->model_count),
+                          {ids != NULL ? "cluster" : "ignore", ids != NULL ? ids->name : at->name});
             return ASK(&question, "%s lists the same cases %zu times, and '%s' may tell them apart",
                        table->source, count, at->name);
         }

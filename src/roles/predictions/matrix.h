@@ -13,11 +13,13 @@ MatrixRows matrix_corner(Arena *arena, const char *corner);
 /* From a header and its first cells. */
 bool is_confusion_matrix(const Resolver *header, const PredictionOptions *options);
 
+/* Its first column is wanted as names, unless it holds counts too. */
+MUST_USE Status matrix_choose_uses(Context *context, const Table *header, ColumnUse *uses);
+
 /* Fails on a header whose first cells are several matrices, one under another. */
 MUST_USE Status refuse_stacked_matrices(const Resolver *header);
 
-/* Replaces the table with the rows that it counts, in columns `actual` and `predicted`. Its first
- * column was read as names, and the others as numbers. */
+/* Replaces the table with the rows that it counts, in columns `actual` and `predicted`. */
 MUST_USE Status unfold_confusion_matrix(Context *context, const PredictionOptions *options,
                                         Table *table);
 

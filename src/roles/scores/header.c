@@ -234,6 +234,14 @@ Status find_score_layout(Context *context, const Table *table, const ScoresOptio
         return ASSAY_OK;
     }
     TRY(find_tasks(options, layout));
+    const ColumnFacts *names = resolver_facts(&layout->resolver, layout->first);
+    if (columns->model == NULL && !has_tasks(columns) && options->rows == ROWS_GUESS &&
+        !options->among_several && resolver_is_free(&layout->resolver, layout->first) &&
+        layout->first != layout->columns.cluster && names->distinct > 1 && !names->are_numbers &&
+        has_benchmark_columns(layout)) {
+        columns->model = layout->first;
+        resolver_take(&layout->resolver, layout->first, "the models", USE_NAMES);
+    }
     if (layout->dates == NULL) {
         const Column *const keys[] = {columns->item, columns->dataset};
         layout->dates = find_dates(&layout->resolver, keys, COUNT_OF(keys));

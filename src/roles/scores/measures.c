@@ -67,7 +67,8 @@ const Column *numbers_named(const ScoreLayout *layout, Meaning meaning) {
 /* How likely a header is to name the main measure. */
 static int merit_of(const HeaderMeanings *name, bool is_only) {
     const bool is_one_sided = is_of_measure(name, "precision") || is_of_measure(name, "recall") ||
-                              is_of_measure(name, "specificity");
+                              is_of_measure(name, "specificity") ||
+                              is_of_measure(name, "similarity");
     const bool is_time = name->strengths[MEANS_DURATION] != NAME_ABSENT &&
                          !name->is_whole[MEANS_MEASURE] && !name->is_whole[MEANS_VALUE];
     return 2 * (1 + is_only + 2 * !name->is_of_training + 4 * !is_time) + !is_one_sided;
@@ -198,19 +199,55 @@ Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignore
     return ASSAY_OK;
 }
 
+static size_t count_of_measure(const ScoreLayout *layout, const ColumnList *list,
+                               const char *measure) {
+    size_t count = 0;
+    for (size_t index = 0; index < list->count; index++) {
+        const HeaderMeanings *name = meanings_of(layout, list->items[index]);
+        count += name->measure == measure && !name->is_of_training;
+    }
+    return count;
+}
+
+/* Reading a measure that has fewer columns than another would leave some models out. */
+static Status refuse_fewer_columns(const ScoreLayout *layout, const ColumnList *list,
+                                   const char *measure) {
+    const size_t own = count_of_measure(layout, list, measure);
+    for (size_t index = 0; index < list->count; index++) {
+        const char *rival = meanings_of(layout, list->items[index])->measure;
+        const size_t count = rival != NULL ? count_of_measure(layout, list, rival) : 0;
+        if (count > own) {
+            Question question = question_start(layout->resolver.context);
+            OFFER(&question, NULL, {"value", rival});
+            if (own > 1) {
+                OFFER(&question, NULL, {"value", measure});
+            }
+            return ASK(&question, "%s has %zu columns of %s, but only %zu of %s",
+                       layout->resolver.table->source, count, rival, own, measure);
+        }
+    }
+    return ASSAY_OK;
+}
+
 Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, TextList *ignored,
                         const char **measure) {
     *measure = layout->measure;
     size_t unnamed = 0;
     bool are_several = false;
+    int best = 0;
     for (size_t index = 0; index < list->count && layout->measure == NULL; index++) {
         const HeaderMeanings *name = meanings_of(layout, list->items[index]);
-        *measure = *measure == NULL && !name->is_of_training ? name->measure : *measure;
         unnamed += name->measure == NULL;
         are_several |= *measure != NULL && name->measure != NULL && name->measure != *measure;
+        if (name->measure != NULL && !name->is_of_training && merit_of(name, false) > best) {
+            best = merit_of(name, false);
+            *measure = name->measure;
+        }
     }
     /* A few unknown headers among several measures' are measures too; otherwise they are models. */
     *measure = unnamed == 0 || (are_several && 3 * unnamed <= list->count) ? *measure : NULL;
+    TRY(*measure != NULL && layout->measure == NULL ? refuse_fewer_columns(layout, list, *measure)
+                                                    : ASSAY_OK);
     size_t kept = 0;
     for (size_t index = 0; index < list->count && *measure != NULL; index++) {
         const Column *column = list->items[index];
@@ -249,6 +286,16 @@ static Status read_measure_column(const ScoreLayout *layout, const Column *colum
     }
     return ASK(&question, "%s: column '%s' mixes %s, which cannot be averaged", table->source,
                column->name, names_text(context->arena, names.items, names.count, MAX_OFFERS));
+}
+
+bool has_benchmark_columns(const ScoreLayout *layout) {
+    const Table *table = layout->resolver.table;
+    size_t count = 0;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        count += is_named(layout, at, MEANS_BENCHMARK) &&
+                 resolver_facts(&layout->resolver, at)->are_numbers;
+    }
+    return count > 1;
 }
 
 bool lists_measures(const Column *column) {

@@ -30,7 +30,8 @@ const Column *numbers_named(const ScoreLayout *layout, Meaning meaning);
 
 /* The first whose header names a measure, or with `is_whole` nothing else. One of the training rows
  * and a time come last, and one of test rows displaces the same measure of others.
- * Precision and recall, which a trivial model can win, yield to others. NULL if there is none. */
+ * Precision, recall and similarity, which a trivial model can win, yield to others. NULL if there
+ * is none. */
 const Column *first_measure(const ScoreLayout *layout, bool is_whole);
 
 /* Takes out of `list` the counts, spreads, times and the like, and adds their names to `ignored`.
@@ -38,9 +39,12 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole);
 MUST_USE Status drop_asides(const ScoreLayout *layout, ColumnList *list, TextList *ignored);
 
 /* Where each header is a measure's name and a model's or task's, keeps those of one measure, and
- * names it. Otherwise `*measure` is NULL. */
+ * names it. Otherwise `*measure` is NULL. It asks if another measure has more columns. */
 MUST_USE Status keep_one_measure(const ScoreLayout *layout, ColumnList *list, TextList *ignored,
                                  const char **measure);
+
+/* Whether several columns of numbers are headed by well-known data sets, and so are tasks. */
+bool has_benchmark_columns(const ScoreLayout *layout);
 
 /* Whether most of its labels are the names of measures. */
 bool lists_measures(const Column *column);

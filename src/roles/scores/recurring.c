@@ -223,9 +223,26 @@ static void offer_runs(Question *question, const ScoreLayout *layout, const Scor
     }
 }
 
+/* The option that a comparison needs if no item has a row for every model, or else none. */
+static Status find_pairing(const ScoreLayout *layout, const ScoresOptions *options,
+                           const Column *models, const Column *items, OfferedOption *option) {
+    Grouping by_model;
+    Grouping by_item;
+    size_t *sizes = NULL;
+    bool is_shared = false;
+    TRY(group_rows(layout, (JoinSide){.keys = {models}}, &by_model));
+    TRY(group_rows(layout, (JoinSide){.keys = {items}}, &by_item));
+    NEW(layout->resolver.context->arena, sizes, by_item.count);
+    for (size_t row = 0; row < layout->resolver.table->row_count; row++) {
+        is_shared |= ++sizes[(size_t)by_item.codes.numbers[row]] == by_model.count;
+    }
+    *option = (OfferedOption){options->needs_rivals && !is_shared ? "unpaired" : NULL, NULL};
+    return ASSAY_OK;
+}
+
 /* `column` completes the keys. */
-static void offer_readings(Question *question, const ScoreLayout *layout,
-                           const ScoresOptions *options, const Column *column) {
+static Status offer_readings(Question *question, const ScoreLayout *layout,
+                             const ScoresOptions *options, const Column *column) {
     Arena *arena = question->context->arena;
     const ScoreColumns *keys = &layout->columns;
     const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
@@ -234,15 +251,21 @@ static void offer_readings(Question *question, const ScoreLayout *layout,
             question->count == 0) {
             offer_runs(question, layout, options, column);
         }
-        return;
+        return ASSAY_OK;
     }
     const char *label = likeliest_label(facts);
     const bool marks_parts = part_of_mark(label) != PART_UNKNOWN;
     if (!marks_parts && !has_tasks(keys)) {
+        OfferedOption pairing;
+        TRY(find_pairing(layout, options, keys->model, column, &pairing));
         OFFER(question, arena_format(arena, "if '%.40s' names data sets", column->name),
-              {"item", column->name}, {"rows", "datasets"});
-        OFFER(question, "if test items", {"item", column->name});
+              {"item", column->name}, {"rows", "datasets"}, pairing);
+        OFFER(question, "if test items", {"item", column->name}, pairing);
     } else if (!marks_parts && keys->repeat == NULL && !is_setting(layout, column)) {
+        if (keys->item == NULL && keys->fold == NULL && !facts->are_numbers) {
+            OFFER(question, arena_format(arena, "if '%.40s' names test items", column->name),
+                  {"item", column->name});
+        }
         OFFER(question, arena_format(arena, "if '%.40s' tells runs apart", column->name),
               {"repeat", column->name});
     }
@@ -250,6 +273,7 @@ static void offer_readings(Question *question, const ScoreLayout *layout,
     if (condition != NULL) {
         OFFER(question, "for one part of the rows", {"where", condition});
     }
+    return ASSAY_OK;
 }
 
 static bool names_every_row(const Column *models, size_t row_count) {
@@ -312,7 +336,8 @@ static Status find_what_parts_rows(ScoreLayout *layout, const ScoresOptions *opt
         if (names_measures(layout, at) && resolver_facts(&layout->resolver, at)->distinct > 1) {
             return ASSAY_OK; /* a mixture of measures has its own question */
         }
-        if (!is_spare(layout, at) || at->is_date || is_named(layout, at, MEANS_COMMENT)) {
+        if (!is_spare(layout, at) || at->is_date || is_named(layout, at, MEANS_COMMENT) ||
+            is_named(layout, at, MEANS_BENCHMARK)) {
             continue;
         }
         const ColumnFacts *facts = resolver_facts(&layout->resolver, at);
@@ -334,7 +359,7 @@ static Status find_what_parts_rows(ScoreLayout *layout, const ScoresOptions *opt
         }
         const size_t offered = question.count;
         if (finer.count == table->row_count) {
-            offer_readings(&question, layout, options, at);
+            TRY(offer_readings(&question, layout, options, at));
         }
         TRY(question.count > offered ? text_list_add(question.context->arena, &names, at->name)
                                      : ASSAY_OK);
@@ -398,10 +423,11 @@ static Status find_repeats(ScoreLayout *layout, const Grouping *groups, Table *t
 }
 
 /* With whatever else it takes to tell the rows apart. */
-static Status offer_models(Question *question, const ScoreLayout *layout, const Column *models,
-                           bool is_complete) {
+static Status offer_models(Question *question, const ScoreLayout *layout,
+                           const ScoresOptions *options, const Column *models, bool is_complete) {
     const Table *table = layout->resolver.table;
     OfferedOption rest = {is_complete ? NULL : "repeat", REPEAT_IN_ORDER};
+    OfferedOption pairing = {0};
     for (const Column *at = table->columns;
          !is_complete && !has_tasks(&layout->columns) && at < table->columns + table->column_count;
          at++) {
@@ -411,10 +437,13 @@ static Status offer_models(Question *question, const ScoreLayout *layout, const 
             TRY(count_keys(question->context,
                            (JoinSide){{models, at}, .row_count = table->row_count}, &count));
         }
-        rest = count == table->row_count ? (OfferedOption){"item", at->name} : rest;
+        if (count == table->row_count) {
+            rest = (OfferedOption){"item", at->name};
+            TRY(find_pairing(layout, options, models, at, &pairing));
+        }
     }
     OFFER(question, phrase(question->context->arena, "if '%.40s' does", models->name),
-          {"model", models->name}, rest);
+          {"model", models->name}, rest, pairing);
     return ASSAY_OK;
 }
 
@@ -445,7 +474,7 @@ Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options) {
             const bool is_complete = finer == table->row_count;
             complete += is_complete;
             found = is_complete ? at : found;
-            TRY(offer_models(&question, layout, at, is_complete));
+            TRY(offer_models(&question, layout, options, at, is_complete));
         }
     }
     if (question.count == 0 || (complete == 1 && options->needs_rivals)) {
@@ -576,6 +605,57 @@ static bool names_variants(const ScoreLayout *layout, const Column *column) {
     return is_named(layout, column, MEANS_MODEL) && may_name_groups(layout, column);
 }
 
+/* Where the tasks are columns, words beside a model's name can only describe the model. */
+static bool describes_model(const ScoreLayout *layout, const Column *column) {
+    return is_setting(layout, column) ||
+           (!resolver_facts(&layout->resolver, column)->are_numbers && !column->is_date &&
+            !is_named(layout, column, MEANS_COMMENT) && !names_measures(layout, column) &&
+            has_benchmark_columns(layout));
+}
+
+Status keep_test_rows(const ScoreLayout *layout, const ScoresOptions *options, Table *table) {
+    Context *context = layout->resolver.context;
+    const ScoreColumns *keys = &layout->columns;
+    const Column *marks = NULL;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        bool are_marks = at->type == COLUMN_NOMINAL && at->level_count > 1 &&
+                         at->level_count <= PART_TEST && is_spare(layout, at);
+        size_t tests = 0;
+        for (size_t level = 0; are_marks && level < at->level_count; level++) {
+            are_marks = part_of_mark(at->levels[level]) != PART_UNKNOWN;
+            tests += part_of_mark(at->levels[level]) == PART_TEST;
+        }
+        marks = are_marks && tests == 1 && names_every_row(at, table->row_count) ? at : marks;
+    }
+    if (marks == NULL || keys->model == NULL || options->repeats_in_order) {
+        return ASSAY_OK;
+    }
+    const JoinSide side = {
+        .keys = {keys->model, keys->dataset, keys->item, keys->repeat, keys->fold}};
+    const char *test = likeliest_label(resolver_facts(&layout->resolver, marks));
+    bool *is_kept;
+    NEW_UNSET(context->arena, is_kept, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        is_kept[row] = part_of_mark(marks->levels[marks->codes[row]]) == PART_TEST;
+    }
+    Grouping groups;
+    bool *has_test;
+    size_t tested = 0;
+    TRY(group_rows(layout, side, &groups));
+    NEW(context->arena, has_test, groups.count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        bool *has = &has_test[(size_t)groups.codes.numbers[row]];
+        tested += is_kept[row] && !*has;
+        *has |= is_kept[row];
+    }
+    if (tested < groups.count) {
+        return ASSAY_OK;
+    }
+    add_reading(context, "%s: of the parts in '%s', %s was read; ⟦--where⟧ picks another.",
+                table->source, marks->name, test);
+    return table_filter(context->arena, is_kept, table);
+}
+
 Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, Table *table) {
     const ScoreColumns *keys = &layout->columns;
     if (keys->model == NULL || !names_every_row(keys->model, table->row_count) ||
@@ -603,7 +683,7 @@ Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, 
     if (!is_settled && !has_tasks(keys)) { /* settings serve only if they leave a row a model */
         Column settings = *models;
         Grouping finer = groups;
-        TRY(refine_models(layout, is_setting, &settings, &finer, &last));
+        TRY(refine_models(layout, describes_model, &settings, &finer, &last));
         is_settled = finer.count == table->row_count;
         *models = is_settled ? settings : *models;
     } else if (!is_settled && keys->fold != NULL && options->repeat == NULL) {

@@ -18,6 +18,11 @@ MUST_USE Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, 
  * task's rows apart. It asks if there is no such one, or one model would do. */
 MUST_USE Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options);
 
+/* Where a column marks training, validation and test rows, and each model has a test row for each
+ * of its tasks, keeps those. `table` is the layout's, which must then be found anew. */
+MUST_USE Status keep_test_rows(const ScoreLayout *layout, const ScoresOptions *options,
+                               Table *table);
+
 /* Finds what else tells them apart. A model's settings join its name, names that the models share
  * are tasks, copies are left out, and any other column is asked about. If none does, the duplicate
  * is refused later. `table` is the layout's. */

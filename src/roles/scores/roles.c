@@ -482,7 +482,10 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     ScoreLayout layout;
     ScoreColumns *columns = &layout.columns;
     TRY(find_score_layout(context, own, options, &layout));
-    const size_t row_count = own->row_count;
+    size_t row_count = own->row_count;
+    TRY(keep_test_rows(&layout, options, own));
+    TRY(own->row_count < row_count ? find_score_layout(context, own, options, &layout) : ASSAY_OK);
+    row_count = own->row_count;
     TRY(keep_main_measure(&layout, own));
     TRY(own->row_count < row_count ? find_score_layout(context, own, options, &layout) : ASSAY_OK);
     TRY(settle_roles(context, own, options, &layout));

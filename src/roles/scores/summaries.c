@@ -101,9 +101,21 @@ static bool row_sums_up(const ColumnList *numbers, size_t real_rows, size_t row,
     return is_borne_out(tally);
 }
 
+/* As "Average over 38 data sets" does. */
+static bool opens_as_mean(const char *name) {
+    return text_starts_folded(name, "average") || text_starts_folded(name, "avg") ||
+           text_starts_folded(name, "mean") || text_starts_folded(name, "overall");
+}
+
 static bool column_sums_up(const ColumnList *real, size_t row_count, const Column *column,
                            bool is_strict) {
-    const SummaryKind kind = summary_kind(column->name);
+    SummaryKind kind = summary_kind(column->name);
+    /* Such a header may be a task's too, so among tasks only its exact values make it a summary. */
+    if (kind == NO_SUMMARY && !is_strict && real->count > 2 && opens_as_mean(column->name) &&
+        header_meanings(column->name).measure == NULL) {
+        kind = OF_CENTRE;
+        is_strict = true;
+    }
     if (kind == NO_SUMMARY || real->count == 0) {
         return false;
     }
@@ -111,7 +123,7 @@ static bool column_sums_up(const ColumnList *real, size_t row_count, const Colum
     for (size_t row = 0; row < row_count && row < MAX_JUDGED_ROWS; row++) {
         Line line = empty_line;
         for (size_t index = 0; index < real->count; index++) {
-            line_add(&line, real->items[index]->numbers[row]);
+            line_add(&line, real->items[index] != column ? real->items[index]->numbers[row] : NAN);
         }
         tally_add(&tally, kind, &line, column->numbers[row], is_strict);
     }

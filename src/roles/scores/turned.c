@@ -4,11 +4,12 @@
 #include "roles/scores/measures.h"
 #include <string.h>
 
-/* It is no class, part of the data, key, summary or spread. LR and VAR may be models. */
+/* It is no class, part of the data, key, summary or spread. LR, VAR and an ensemble's
+ * `Mean Probability` may be models. */
 static bool may_name_model(const char *header) {
     const HeaderMeanings name = header_meanings(header);
     for (size_t meaning = 0; meaning < MEANS_FIRST_HINT; meaning++) {
-        if (name.is_whole[meaning] && meaning != MEANS_PARAMETER) {
+        if (name.is_whole[meaning] && meaning != MEANS_PARAMETER && meaning != MEANS_PROBABILITY) {
             return false;
         }
     }
