@@ -167,6 +167,7 @@ def test_predictions_without_refits_get_no_interval_or_test_unasked(assay, class
     assert "--test paired-t" in assay("compare", saved, "-m", "accuracy").stderr
     named = assay.json("compare", saved, "-m", "accuracy", *old)
     assert first_pair(named)["p"] == pytest.approx(first_pair(run)["p"])
+    assert "weak-interval" in assay.notes(assay.json("roc", saved))
     assay.text(*words)
     assert first_pair(assay.json("compare", "s.db"))["test"] == "refit-t"
 

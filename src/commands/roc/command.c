@@ -1,6 +1,7 @@
 /* `assay roc`: which classifier and threshold suit given costs. */
 #include "commands/command.h"
 #include "commands/roc/report.h"
+#include "commands/score/left_out.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
 #include <math.h>
@@ -24,6 +25,9 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                                   "⟦--cost-fp⟧ and ⟦--cost-fn⟧");
     }
     TRY(check_reversed_scores(context, &input.predictions, &results));
+    for (size_t i = 0; i < results.prediction_count; i++) {
+        TRY(note_left_out_rows(context, &results.predictions[i]));
+    }
     TRY(roc_of_results(context, &results, &settings->roc, report));
     return tell_missing(context, &results, false, report);
 }
