@@ -6,10 +6,6 @@
 #include "infer/operating_point/tally.h"
 #include <math.h>
 
-/* Folds keep nine rows in ten, so their rates stray from the choice's by only this share of what a
- * resample's do. It was set by simulation. */
-static const double RATE_STRAY = 0.4;
-
 typedef struct CrossFit {
     const ChoiceTally *tally;
     size_t fold_count;
@@ -164,14 +160,16 @@ static Estimate cost_interval(double level, const Choice *choice, const HeldOut 
 
 /* A one-sided test of each saving: m tpr - a fpr over always negative, and a (1 - fpr) -
  * m (1 - tpr) over always positive, where m and a are the costs of missing every positive and of
- * flagging every negative. With m = a, both are the gain over flagging at random. */
+ * flagging every negative. With m = a, both are the gain over flagging at random.
+ * Cross-fitting leaves a little of the luck of choosing among models, so with several the tail is
+ * halved. */
 static bool beats_trivial(double level, const ChoiceTally *tally, const HeldOut *held) {
     const Conditions *conditions = &tally->choice->conditions;
     const double share =
         has_limit(conditions) ? 0.5 : probability_cost(iso_performance_slope(conditions));
-    const double one_sided = fmax(2 * level - 1, 0);
-    const Estimate fpr = rate_interval(one_sided, tally, held, false);
-    const Estimate tpr = rate_interval(one_sided, tally, held, true);
+    const double two_sided = tally->choice->curve_count > 1 ? level : fmax(2 * level - 1, 0);
+    const Estimate fpr = rate_interval(two_sided, tally, held, false);
+    const Estimate tpr = rate_interval(two_sided, tally, held, true);
     const double saving = share * tpr.value - (1 - share) * fpr.value - fmax(2 * share - 1, 0);
     return saving > hypot(share * (tpr.value - tpr.low), (1 - share) * (fpr.high - fpr.value));
 }
@@ -190,8 +188,8 @@ static void allow_for_choice(double level, const Conditions *conditions, ChoiceS
     const double most =
         fmax(conditions->cost_tn + conditions->cost_fp, conditions->cost_tp + conditions->cost_fn);
     widen(&stability->cost, z * spread.cost, least, most);
-    widen(&stability->fpr, z * RATE_STRAY * spread.rates.fpr, 0, 1);
-    widen(&stability->tpr, z * RATE_STRAY * spread.rates.tpr, 0, 1);
+    widen(&stability->fpr, z * spread.rates.fpr, 0, 1);
+    widen(&stability->tpr, z * spread.rates.tpr, 0, 1);
 }
 
 Status cross_fit_choice(Context *context, const ChoiceTally *tally, ChoiceSpread spread,
