@@ -7,7 +7,10 @@
 #include <math.h>
 
 static size_t set_of(const Scores *scores, size_t task) {
-    return scores->design.strata != NULL ? (size_t)scores->design.strata[task] : task;
+    if (scores_are_pooled(scores)) {
+        return (size_t)scores->design.strata[task];
+    }
+    return scores->task_kind == TASK_DATASET ? task : 0;
 }
 
 /* `means` are by model, and NaN where one has no score. It is 0 only if they all are. */
@@ -61,24 +64,14 @@ static Status divide(Arena *arena, const double *divisors, Scores *scores) {
     return ASSAY_OK;
 }
 
-Status scores_make_relative(Context *context, Scores *scores) {
-    const size_t set_count = scores_are_pooled(scores)           ? scores->design.stratum_count
-                             : scores->task_kind == TASK_DATASET ? scores->task_count
-                                                                 : 1;
+static Status make_relative(Context *context, Scores *scores, size_t set_count) {
     Scale *scale = &scores->scale;
-    if (!scale->has_target_unit || set_count < 2 || scores->model_count < 2) {
-        return ASSAY_OK;
-    }
     Scores means;
     double *divisors;
     NEW(context->arena, divisors, set_count);
     TRY(scores_aggregate(context, scores, &means));
     TRY(find_divisors(context->arena, &means, set_count, divisors));
     TRY(divide(context->arena, divisors, scores));
-    add_reading(context,
-                "Each data set has its own unit, so its %s is divided by the median over models: a "
-                "difference of 0.01 is 1%% of that.",
-                scale->name);
     *scale = (Scale){.name = arena_format(context->arena, "relative %s", scale->name),
                      .lower_is_better = scale->lower_is_better,
                      .is_relative = true,
@@ -90,6 +83,36 @@ Status scores_make_relative(Context *context, Scores *scores) {
     for (size_t model = 0; model < means.model_count; model++) {
         if (scores_mean(&means, model) == chance) {
             return scores_set_baseline(context, scores, model);
+        }
+    }
+    return ASSAY_OK;
+}
+
+static size_t count_sets(const Scores *scores) {
+    if (scores_are_pooled(scores)) {
+        return scores->design.stratum_count;
+    }
+    return scores->task_kind == TASK_DATASET ? scores->task_count : 1;
+}
+
+Status scores_make_relative(Context *context, Scores *scores) {
+    if (!scores->scale.has_target_unit || count_sets(scores) < 2 || scores->model_count < 2) {
+        return ASSAY_OK;
+    }
+    add_reading(context,
+                "Each data set has its own unit, so its %s is divided by the median over models: a "
+                "difference of 0.01 is 1%% of that.",
+                scores->scale.name);
+    return make_relative(context, scores, count_sets(scores));
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
+Status benchmarks_make_relative(Context *context, Scores *suite) {
+    for (size_t index = 0; suite->scale.is_relative && index < suite->benchmark_count; index++) {
+        Scores *benchmark = &suite->benchmarks[index];
+        if (benchmark->scale.has_target_unit && benchmark->task_count > 0) {
+            TRY(make_relative(context, benchmark, count_sets(benchmark)));
+            TRY(benchmarks_make_relative(context, benchmark));
         }
     }
     return ASSAY_OK;

@@ -11,4 +11,8 @@
  * O(scores). */
 MUST_USE Status scores_make_relative(Context *context, Scores *scores);
 
+/* If a suite was made relative, does the same to each benchmark on its own, so that one tolerance
+ * serves the whole and its parts. */
+MUST_USE Status benchmarks_make_relative(Context *context, Scores *suite);
+
 #endif

@@ -76,3 +76,21 @@ def test_a_gates_tolerance_is_a_share_of_the_median(assay):
     assert assay(*gate, 0.02).returncode == 3
     assert "0.05 for 5%" in assay.refusal(*gate, 5, status=2)
     assert "--baseline" in assay.refusal("ceiling", path, "--chance", 0.01, status=2)
+
+
+def test_a_suites_tasks_are_compared_in_the_unit_of_the_whole(assay):
+    sizes = np.random.default_rng(1).uniform(1, 2, 60)
+    tasks = {"dollars": (10200, 10000), "degrees": (0.7, 1)}
+    rows = [
+        f"{task},q{item},{model},{size * factor}"
+        for task, factors in tasks.items()
+        for model, factor in zip("ab", factors, strict=True)
+        for item, size in enumerate(sizes)
+    ]
+    path = assay.write("s.csv", "\n".join(["task,item,model,mae", *rows]))
+    result = assay.json("compare", path, "--require-no-worse", "a", "--tolerance", 0.05)
+    differences = [row["pairs"][0]["difference"]["value"] for row in result["by_dataset"]]
+    assert sorted(differences) == pytest.approx([-0.3 / 0.85, 200 / 10100])
+    assert result["pairs"][0]["difference"]["value"] == pytest.approx(np.mean(differences))
+    raw = [row["metrics"]["mean"]["value"] for row in assay.json("score", path)["results"]]
+    assert max(raw) == pytest.approx(10200 * sizes.mean())

@@ -160,6 +160,7 @@ static Status settle_scores(Context *context, const ScoresOptions *options, cons
     TRY(asked->count > 1 ? ASSAY_OK : reduce_as_asked(context, scores, reducer, scores));
     scale_add_notes(context, scores->scale);
     TRY(scores_make_relative(context, scores));
+    TRY(options->needs_rivals ? benchmarks_make_relative(context, scores) : ASSAY_OK);
     if (scores->scale.is_relative && !isnan(options->chance)) {
         return BAD_USAGE(context,
                          "⟦--chance⟧ is one figure, but each data set of %s has its own unit; "
