@@ -320,10 +320,11 @@ Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
     Sheet *sheet = &verdict->sheet;
     if (verdict->content == CONTENT_CONFUSION) {
         ResultsOptions rest = *verdict->options;
+        rest.predictions.needs_rivals &= verdict->earlier == NULL;
+        TRY(unfold_confusion_matrix(context, &rest.predictions, table));
         rest.predictions.actual = NULL;
         rest.predictions.predicted.count = 0;
         verdict->content = CONTENT_PREDICTIONS;
-        TRY(unfold_confusion_matrix(context, options, table));
         TRY(sheet_from_header(context, table, &rest, sheet));
         sheet->is_counted = true;
         return ASSAY_OK;

@@ -31,6 +31,13 @@ def test_a_matrix_with_more_classes_than_first_cells(assay):
     assert "accuracy is 75.0%" in read(assay, "score", text)
 
 
+def test_many_numbered_classes_of_a_matrix_are_no_quantities(assay):
+    size = 30
+    rows = [[3 * (i == j) + (j == (i + 1) % size) for j in range(size)] for i in range(size)]
+    text = "".join(",".join(map(str, row)) + "\n" for row in rows)
+    assert all("accuracy is 75.0%" in answer for answer in offered(assay, "compare", text))
+
+
 def test_a_column_beside_a_matrix_is_no_class(assay):
     text = "actual,cat,dog,support\ncat,50,10,60\ndog,5,35,40\n"
     (answer,) = offered(assay, "score", text)

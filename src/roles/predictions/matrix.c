@@ -224,10 +224,13 @@ Status refuse_stacked_matrices(const Resolver *header) {
     return ASSAY_OK;
 }
 
-static Status ask_sides(Context *context, const Table *table) {
+/* A matrix is of one model, so `score` is offered in place of a command that needs several. */
+static Status ask_sides(Context *context, const Table *table, bool needs_rivals) {
+    const char *command = needs_rivals ? "score" : NULL;
+    const char *rows = table->columns->name;
     Question question = question_start(context);
-    OFFER(&question, "if its rows are the actual classes", {"actual", table->columns->name});
-    OFFER(&question, "if they are the predicted ones", {"predicted", table->columns->name});
+    OFFER_COMMAND(&question, "if its rows are the actual classes", command, {"actual", rows});
+    OFFER_COMMAND(&question, "if they are the predicted ones", command, {"predicted", rows});
     return ASK(&question, "%s looks like a confusion matrix, but does not say which way it runs",
                table->source);
 }
@@ -320,7 +323,7 @@ Status unfold_confusion_matrix(Context *context, const PredictionOptions *option
         return refuse_shares(context, table);
     }
     if (stated == MATRIX_UNSTATED) {
-        return ask_sides(context, table);
+        return ask_sides(context, table, options->needs_rivals);
     }
     const size_t width = count_class_columns(table);
     const size_t cell_count = table->row_count * width;
@@ -352,6 +355,7 @@ Status unfold_confusion_matrix(Context *context, const PredictionOptions *option
         columns[side] =
             (Column){.name = (side == 0) == (stated == MATRIX_ROWS_ACTUAL) ? "actual" : "predicted",
                      .type = COLUMN_NOMINAL,
+                     .declared = true, /* classes, however many numbers name them */
                      .codes = codes + side * cell_count,
                      .levels = classes.names.items,
                      .level_count = classes.names.count};
