@@ -318,6 +318,12 @@ def test_totals_alone_are_tested_unpaired(assay):
     assert any("--log_samples" in note["text"] for note in result["notes"])
 
 
+@pytest.mark.parametrize("flag", ["--cluster", "--by"])
+def test_totals_have_no_fields(assay, flag):
+    write_lm_eval(assay, {"t": passes(6, 10)}, with_samples=False)
+    assert "only totals" in assay.refusal("score", "m", flag, "topic", status=2)
+
+
 def test_filters_without_names_take_those_of_the_totals(assay):
     results = {"t": {"acc,strict": 0.25, "acc,loose": 0.75}}
     assay.write(f"m/results_{DATE}.json", json.dumps({"results": results, "versions": {}}))

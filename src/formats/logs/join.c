@@ -193,6 +193,16 @@ static Status check_value(const Join *join) {
     return ASSAY_OK;
 }
 
+static Status check_fields(const Join *join) {
+    const LogOptions *options = join->options;
+    if (join->row_count > 0 || (options->cluster == NULL && options->by == NULL)) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(join->context, "%s needs scores by item, and %s has only totals; leave it out",
+                     options->cluster != NULL ? "⟦--cluster⟧" : "⟦--by⟧",
+                     join->runs.items[0]->path);
+}
+
 static Status check_prices(const Join *join) {
     bool has_price = join->prices == NULL;
     for (size_t row = 0; row < join->row_count && !has_price; row++) {
@@ -354,6 +364,7 @@ Status logs_join(Context *context, const Logs *logs, LogTable *joined) {
     TRY(join_note_faults(&join));
     TRY(join_form_groups(&join));
     TRY(join_add_rows(&join));
+    TRY(check_fields(&join));
     TRY(check_prices(&join));
     TRY(join_add_totals(&join));
     const char *source = name_source(&join);
