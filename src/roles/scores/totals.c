@@ -54,13 +54,13 @@ static bool orders_rows(const ScoreLayout *layout, const Frame *frame, const Col
 static const Column *main_measure(const ScoreLayout *layout, const Frame *frame) {
     const ColumnList *series = &frame->series;
     const Column *first = first_measure(layout, false);
-    if (first != NULL && first->type == COLUMN_NOMINAL &&
-        isfinite(resolver_facts(&layout->resolver, first)->least)) {
-        return first; /* a word among its numbers is to be refused, not passed over */
-    }
     bool is_listed = false;
     for (size_t index = 0; index < series->count; index++) {
         is_listed |= series->items[index] == first;
+    }
+    if (!is_listed && first != NULL && first->type == COLUMN_NOMINAL &&
+        isfinite(resolver_facts(&layout->resolver, first)->least)) {
+        return first; /* a word among its numbers is to be refused, not passed over */
     }
     first = is_listed ? first : series->items[0];
     for (size_t index = 0; index < series->count && !is_listed; index++) {
