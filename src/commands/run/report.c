@@ -90,7 +90,7 @@ static Status offer_nested_cv(Context *context, const RunResults *results, const
     }
     if (could_decide) {
         report_answer(report,
-                      "⟦--test nested-cv⟧ could tell the two leaders apart. It has "
+                      "⟦--test nested-cv⟧ could tell the two leaders apart. It often has "
                       "more power, and fits each learner %d more times.",
                       NESTED_REPEATS * NESTED_PAIRS);
     }
