@@ -324,6 +324,11 @@ def test_totals_have_no_fields(assay, flag):
     assert "only totals" in assay.refusal("score", "m", flag, "topic", status=2)
 
 
+def test_totals_are_held_to_the_limits(assay):
+    write_lm_eval(assay, {"t": passes(6, 10)}, with_samples=False)
+    assert "outside the limits" in assay.refusal("score", "m", "--max", "0.5")
+
+
 def test_filters_without_names_take_those_of_the_totals(assay):
     results = {"t": {"acc,strict": 0.25, "acc,loose": 0.75}}
     assay.write(f"m/results_{DATE}.json", json.dumps({"results": results, "versions": {}}))

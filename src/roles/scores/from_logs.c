@@ -1,6 +1,7 @@
 /* From evaluation logs, alone or beside tables of scores, to the Scores of Results. */
 #include "roles/scores/from_logs.h"
 
+#include "base/number.h"
 #include "roles/name_filter.h"
 #include "roles/scores/join.h"
 #include "roles/scores/layouts.h"
@@ -45,6 +46,24 @@ static Status make_frame(Context *context, const LogTable *logs, const ScoresOpt
     return ASSAY_OK;
 }
 
+/* The frame holds its own scores to the flags. */
+static Status check_totals(Context *context, const LogTable *logs, const ScoresOptions *options) {
+    for (size_t index = 0; index < logs->benchmark_count; index++) {
+        const BenchmarkStatement *stated = &logs->benchmarks[index];
+        for (size_t model = 0; model < stated->total_count; model++) {
+            const Total *total = &stated->totals[model];
+            if (total->value < options->minimum || total->value > options->maximum) {
+                return BAD_INPUT(context,
+                                 "%s: the total of '%s' on '%s' is %s, outside the limits of "
+                                 "⟦--min⟧ and ⟦--max⟧; give them in the unit of the scores",
+                                 logs->table.source, total->model, stated->name,
+                                 number_exact(total->value).text);
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* Where only some tasks state clusters, the table gives the others one for each item. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as groups are nested
 static void drop_lone_clusters(Scores *scores) {
@@ -78,6 +97,7 @@ Status scores_from_logs(Context *context, const Logs *logs, Frame *frames, size_
                         const char *dataset, const ScoresOptions *options, Results *results) {
     LogTable joined;
     TRY(logs_join(context, logs, &joined));
+    TRY(check_totals(context, &joined, options));
     const Lacking *lacking = joined.lacking.items;
     for (size_t index = 0; index < joined.lacking.count && options->filter != NULL; index++) {
         TRY(name_filter_offer(options->filter, NAMES_OF_TASKS, lacking[index].names,
