@@ -349,8 +349,10 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
     thresholds.margin = ceiling->margin * fabs(utilities.factor);
     ceiling->least_lead = find_least_lead(scores, ceiling, context->level);
     thresholds.detectable = fmax(field->detectable, ceiling->least_lead) * fabs(utilities.factor);
+    /* No model can reach 0 seconds or 0 error, so an unbounded cost has no known best. */
+    const bool is_cost = scores->scale.lower_is_better && isnan(ceiling->worst);
     thresholds.goes_by_room = ceiling->goes_by_room =
-        scores->task_kind == TASK_ITEM && !isnan(ceiling->top);
+        scores->task_kind == TASK_ITEM && !isnan(ceiling->top) && !is_cost;
     settle_intervals(context, scores, ceiling, &thresholds, optimism, estimates);
     Estimate shrunk = estimate_undefined(NULL, NULL);
     if (ceiling->cross_fitted_tasks > 0) {
