@@ -78,15 +78,16 @@ def test_a_pilot_gives_the_leaders_spread(assay, pilot, scores):
     assert {result["pilot"]["a"], result["pilot"]["b"]} == {"a", "b"}
     skew = abs(stats.skew(differences)) / np.sqrt(60)
     stretch = stats.t.ppf(0.975, 59) * skew * min(skew * 60 / 4, 1)
+    freedom = 2 / (2 / 59 + max(stats.kurtosis(differences), 0) / 60)
+    wary = sd * (1 + (1 + 0.841621 * 2.801585) / (4 * freedom))
     needed = next(
         n
         for n in range(60, 9999)
-        if t_power(0.2 * np.sqrt(n) / sd / (1 + stretch * np.sqrt(60 / n)), n - 1) >= 0.8
+        if t_power(0.2 * np.sqrt(n) / wary / (1 + stretch * np.sqrt(60 / n)), n - 1) >= 0.8
     )
     assert result["items_needed"] == needed
     detectable = t_shift(59) * sd / np.sqrt(60) * (1 + stretch)
     assert result["detectable_difference"] == pytest.approx(detectable)
-    freedom = 2 / (2 / 59 + max(stats.kurtosis(differences), 0) / 60)
     high = detectable * np.sqrt(freedom / stats.chi2.ppf(0.025, freedom))
     assert result["pilot"]["high"]["detectable_difference"] == pytest.approx(high)
     assert "luck" in assay.notes(assay.json("power", *pilot))

@@ -1,6 +1,7 @@
 /* From the options and a pilot to a planned test, and what it can detect. */
 #include "commands/power/compute.h"
 
+#include "base/cxx.h"
 #include "base/number.h"
 #include "commands/shared/inference.h"
 #include "data/aggregate.h"
@@ -161,6 +162,15 @@ static PowerSolution solve(const PowerAnalysis *analysis, double error_multiple)
                            planned_difference(&test, analysis->items)};
 }
 
+/* Power falls more where a pilot understates the spread than it rises where it overstates it. To
+ * first order, the mean power is as planned if the standard error is taken to be this many times as
+ * large: 1 + (1 + z_power (z_level + z_power)) / (4 df), for the pilot's degrees of freedom. */
+static double allowance_for_pilot(const PowerAnalysis *analysis) {
+    const double of_power = normal_quantile(analysis->test.power);
+    const double shift = of_power - normal_quantile(analysis->test.alpha / 2);
+    return 1 + fmax(1 + of_power * shift, 0) / (4 * analysis->pilot.df);
+}
+
 /* Repeats shrink only their own share of the variance. */
 static void weigh_changes(PowerAnalysis *analysis) {
     const double share = analysis->pilot.repeat_share;
@@ -202,6 +212,10 @@ Status power_compute(Context *context, const Scores *scores, const PowerOptions 
                          number_rounded(test->cluster_size, 4).text);
     }
     analysis->solution = solve(analysis, 1);
+    if (scores != NULL) {
+        analysis->solution.items_needed =
+            solve(analysis, allowance_for_pilot(analysis)).items_needed;
+    }
     analysis->clusters_needed =
         test->cluster_size > 1 ? floor(analysis->solution.items_needed / test->cluster_size + 1e-9)
                                : NAN;
