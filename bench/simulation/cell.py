@@ -43,7 +43,6 @@ class Table:
     caption: str
     cells: Sequence[Cell]
     heading: str = "Scenario"
-    warnings: tuple[str, ...] = ()  # the note codes that the column "Warned" counts
     widths: bool = False  # show each interval's median width
     ratio: tuple[str, str] | None = None  # show the first method's rate as a share of the second's
 

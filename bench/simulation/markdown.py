@@ -30,13 +30,6 @@ def entry(tally: Tally, shows_width: bool) -> str:
     return text
 
 
-def _warned(row: dict[str, Tally], codes: tuple[str, ...]) -> str:
-    """Of the weak defaults, or else of all defaults, the one that warned least."""
-    weak = [tally for tally in row.values() if tally.is_weak]
-    shown = weak or [tally for tally in row.values() if tally.is_default]
-    return _share(min(tally.warned(codes) for tally in shown)) if shown else ""
-
-
 def _ratio(above: Tally, below: Tally) -> str:
     found = ratio_of(above, below)
     return "no answer" if found is None else f"{100 * found[0]:.1f} ± {100 * found[1]:.1f}"
@@ -46,14 +39,11 @@ def render(table: Table, rows: Rows) -> str:
     columns = dict.fromkeys(method for row in rows.values() for method in row)
     methods = [column for column in columns if column != CONTRADICTIONS]
     text = textwrap.fill(table.caption, 100, break_on_hyphens=False) + "\n\n"
-    extras = ["Warned"] if table.warnings else []
-    extras += [" as a share of ".join(table.ratio)] if table.ratio else []
+    extras = [" as a share of ".join(table.ratio)] if table.ratio else []
     text += table_head([table.heading, *methods, "±", *extras])
     for name, row in rows.items():
         entries = [entry(row[method], table.widths) if method in row else "" for method in methods]
         entries.append(f"{100 * max(tally.error for tally in row.values()):.1f}")
-        if table.warnings:
-            entries.append(_warned(row, table.warnings))
         if table.ratio:
             entries.append(_ratio(*(row[method] for method in table.ratio)))
         text += table_line([name, *entries])

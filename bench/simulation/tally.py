@@ -67,9 +67,6 @@ class Tally:
         counts = Counter(code for each in self.outcomes for code in each.notes)
         return {code: count / len(self.outcomes) for code, count in counts.most_common()}
 
-    def warned(self, codes: tuple[str, ...]) -> float:
-        return statistics.fmean(any(code in codes for code in each.notes) for each in self.outcomes)
-
 
 def ratio_of(above: Tally, below: Tally) -> tuple[float, float] | None:
     """The ratio of two methods' hits in the same trials, and its error by the delta method."""

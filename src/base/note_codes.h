@@ -22,7 +22,6 @@
     CODE(NOTE_FAILED_RUNS, "failed-runs")                             \
     CODE(NOTE_FEW_NEIGHBOURS, "few-neighbours")                       \
     CODE(NOTE_FORWARD_SELECTION, "forward-selection")                 \
-    CODE(NOTE_FRAGILE, "fragile")                                     \
     CODE(NOTE_GROUP_LEAK, "group-leak")                               \
     CODE(NOTE_IDENTIFIER, "identifier")                               \
     CODE(NOTE_INCOMPLETE, "incomplete")                               \

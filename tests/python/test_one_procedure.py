@@ -264,3 +264,13 @@ def test_a_slope_is_judged_by_closeness_or_not_at_all():
     for command in (assay.compare, assay.ceiling, assay.power):
         with pytest.raises(assay.UsageError, match="cannot be ranked by it"):
             command(slopes)
+
+
+def test_the_order_of_tied_runners_up_changes_no_answer():
+    items = np.arange(60)
+    table = {"a": items >= 12, "near": items >= 20, "far": items < 40}
+    answers = {
+        assay.compare({name: 1.0 * table[name] for name in names}).answer[0]
+        for names in itertools.permutations(table)
+    }
+    assert len(answers) == 1

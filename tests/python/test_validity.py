@@ -1,7 +1,9 @@
 """The quick part of bench/validity, and the harness that runs it."""
 
+import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import assay
 import pytest
@@ -29,7 +31,7 @@ def accuracy_cell(default):
 
 
 def group_of(cell):
-    return {"made-up": [Table("Caption.", [cell], warnings=("refused",))]}
+    return {"made-up": [Table("Caption.", [cell])]}
 
 
 @pytest.mark.parametrize("group", GROUPS)
@@ -76,7 +78,19 @@ def test_a_refusal_is_counted_and_never_passes(capsys):
 
     with pytest.raises(SystemExit, match="bound"):
         main(["--quick"], group_of(Cell("One model", trial, quick=3)))
-    assert "| One model | no answer | 0.0 | 100% |" in capsys.readouterr().out
+    assert "| One model | no answer | 0.0 |" in capsys.readouterr().out
+
+
+def test_a_contradiction_is_counted_and_fails(capsys):
+    def trial(random):
+        pair = {"p": 0.01, "difference": {"low": random.choice([-1, 1]), "high": 2}}
+        report = {"notes": [], "comparison": {"pairs": [pair]}}
+        ask(lambda **flags: SimpleNamespace(to_dict=lambda: report), random)
+        return {"any": judged(report, True)}
+
+    with pytest.raises(SystemExit, match="Contradictions"):
+        main(["--quick"], group_of(Cell("Pair", trial, quick=40)))
+    assert re.search(r"Contradictions: [12]\d in 40 trials", capsys.readouterr().out)
 
 
 def test_jobs_change_no_result(project, monkeypatch):

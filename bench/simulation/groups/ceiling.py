@@ -296,6 +296,5 @@ TABLES = [
             interval_cell(passes(0.3, 10), 100),
         ],
         heading="Scores",
-        warnings=("weak-interval",),
     ),
 ]

@@ -212,6 +212,9 @@ MUST_USE Status means_over_folds(Context *context, const Predictions *prediction
 /* Fills in the mean ranks, and the test of all models at once. It needs the means. */
 MUST_USE Status find_mean_ranks(Context *context, Comparison *comparison);
 
+/* Whether two models tie in what they are ordered by. */
+bool models_are_level(const Comparison *comparison, size_t a, size_t b);
+
 /* Fills in the order, the leading pair, and the means unless the caller has given them. */
 MUST_USE Status comparison_order(Context *context, Comparison *comparison);
 

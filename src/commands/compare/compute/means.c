@@ -118,6 +118,26 @@ static Status sort_models(Arena *arena, Comparison *comparison) {
     return ASSAY_OK;
 }
 
+/* Of several that tie behind the leader, the first by name, so that their order changes no answer.
+ */
+static size_t find_runner_up(const Comparison *comparison) {
+    const Scores *scores = &comparison->scores;
+    const int32_t *order = comparison->order;
+    size_t place = 1;
+    while (place + 1 < scores->model_count && comparison->is_copy[order[place]]) {
+        place++;
+    }
+    size_t second = (size_t)order[place];
+    while (++place < scores->model_count &&
+           models_are_level(comparison, second, (size_t)order[place]) &&
+           !models_are_level(comparison, second, (size_t)order[0])) {
+        const size_t model = (size_t)order[place];
+        const bool comes_first = strcmp(scores->models[model], scores->models[second]) < 0;
+        second = comes_first && !comparison->is_copy[model] ? model : second;
+    }
+    return second;
+}
+
 Status comparison_order(Context *context, Comparison *comparison) {
     const size_t count = comparison->scores.model_count;
     if (comparison->means == NULL) {
@@ -130,13 +150,9 @@ Status comparison_order(Context *context, Comparison *comparison) {
     TRY(sort_models(context->arena, comparison));
     const int32_t *order = comparison->order;
     TRY(find_copies(context->arena, comparison));
-    size_t second = 1;
-    while (second + 1 < count && comparison->is_copy[order[second]]) {
-        second++;
-    }
     comparison->leading[0] = (size_t)order[0];
     const bool baseline_trails =
         comparison->baseline != NO_MODEL && comparison->baseline != (size_t)order[0];
-    comparison->leading[1] = baseline_trails ? comparison->baseline : (size_t)order[second];
+    comparison->leading[1] = baseline_trails ? comparison->baseline : find_runner_up(comparison);
     return ASSAY_OK;
 }

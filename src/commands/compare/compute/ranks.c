@@ -48,7 +48,7 @@ Status find_mean_ranks(Context *context, Comparison *comparison) {
     return ASSAY_OK;
 }
 
-static bool are_level(const Comparison *comparison, size_t a, size_t b) {
+bool models_are_level(const Comparison *comparison, size_t a, size_t b) {
     if (orders_by_rank(comparison)) {
         return comparison->mean_ranks[a] == comparison->mean_ranks[b];
     }
@@ -62,7 +62,8 @@ static void rank_by_tests(const Comparison *comparison, RankInterval *intervals)
     const size_t count = comparison->scores.model_count;
     for (size_t place = 0, rank = 1; place < count; place++) {
         const size_t model = (size_t)comparison->order[place];
-        rank = are_level(comparison, model, (size_t)comparison->order[rank - 1]) ? rank : place + 1;
+        rank = models_are_level(comparison, model, (size_t)comparison->order[rank - 1]) ? rank
+                                                                                        : place + 1;
         intervals[model] = (RankInterval){.rank = rank, .rank_low = 1, .rank_high = count};
     }
     for (const Pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
