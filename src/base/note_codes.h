@@ -32,7 +32,6 @@
     CODE(NOTE_MIXED_UNITS, "mixed-units")                             \
     CODE(NOTE_NEAR_BASELINE, "near-baseline")                         \
     CODE(NOTE_NO_BETTER_THAN_BASELINE, "no-better-than-baseline")     \
-    CODE(NOTE_NO_DIRECTION, "no-direction")                           \
     CODE(NOTE_NOT_CONVERGED, "not-converged")                         \
     CODE(NOTE_NOT_POOLED, "not-pooled")                               \
     CODE(NOTE_OPTIMISTIC, "optimistic")                               \

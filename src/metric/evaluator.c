@@ -193,7 +193,6 @@ void measurement_add_notes(Context *context, const ModelPredictions *predictions
     if (found.caveat != NULL) {
         add_note(context, NOTE_UNDEFINED_METRIC, "%s", found.caveat);
     }
-    scale_add_notes(context, metric_scale(metric));
     if (metric->type->add_notes != NULL) {
         metric->type->add_notes(context, predictions);
     }

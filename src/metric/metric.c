@@ -42,15 +42,6 @@ Scale metric_scale(const Metric *metric) {
     return scale;
 }
 
-void scale_add_notes(Context *context, Scale scale) {
-    if (scale.ideal != NULL) {
-        add_note(context, NOTE_NO_DIRECTION,
-                 "%s is best at %s. Where models are ranked or compared by it, better means only "
-                 "%s; judge each by its distance from %s.",
-                 scale.name, scale.ideal, scale.lower_is_better ? "lower" : "higher", scale.ideal);
-    }
-}
-
 Scale metric_scale_on(const Metric *metric, const Target *target) {
     Scale scale = metric_scale(metric);
     if (metric->type->narrow_scale != NULL) {

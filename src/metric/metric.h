@@ -208,9 +208,6 @@ Scale metric_scale(const Metric *metric);
 /* The scale on this target, which may be tighter: brier for two classes, cost under a matrix. */
 Scale metric_scale_on(const Metric *metric, const Target *target);
 
-/* Warns where neither end of the scale is best. */
-void scale_add_notes(Context *context, Scale scale);
-
 /* If it does not, `*why` is a static phrase to follow the metric's name, with the cure: "needs
  * predicted classes; give --threshold". `why` may be NULL. */
 bool metric_applies(const Metric *metric, const ModelPredictions *predictions, const char **why);

@@ -76,7 +76,7 @@ def test_a_pilot_gives_the_leaders_spread(assay, pilot, scores):
     differences = scores[1] - scores[2]
     sd = differences.std(ddof=1)
     assert {result["pilot"]["a"], result["pilot"]["b"]} == {"a", "b"}
-    skew = abs(stats.skew(differences)) / np.sqrt(60)
+    skew = max(-np.sign(differences.mean()) * stats.skew(differences), 0) / np.sqrt(60)
     stretch = stats.t.ppf(0.975, 59) * skew * min(skew * 60 / 4, 1)
     freedom = 2 / (2 / 59 + max(stats.kurtosis(differences), 0) / 60)
     wary = sd * (1 + (1 + 0.841621 * 2.801585) / (4 * freedom))

@@ -156,7 +156,6 @@ def test_specs_are_keys_and_new_metrics_wait_to_be_asked(table, command):
     for spec, estimate in found.items():
         alone = command(*words, "-m", spec)["results"][0]["metrics"][spec]
         assert alone["value"] == estimate["value"]
-    assert "no-direction" in {note["code"] for note in result["notes"]}
     assert not {"fbeta", "calibration_slope"} & set(command(*words)["results"][0]["metrics"])
     assert "beta" in command("list", "metrics", format="text").split("fbeta")[1]
 

@@ -124,7 +124,6 @@ PLANS = {
     "10x10": (REPEATED, 0.9),
     "Holdout": ("holdout", 2 / 3),
     "25 holdouts": ("holdout:repeats=25", 2 / 3),
-    "Leave-one-out": ("loo", 1),
     ".632+": ("bootstrap:repeats=50", 1),
 }
 

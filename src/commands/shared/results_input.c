@@ -158,7 +158,6 @@ static Status settle_scores(Context *context, const ScoresOptions *options, cons
     }
     const char *reducer = options->keeps_runs && asked->count == 0 ? "mean" : options->metric;
     TRY(asked->count > 1 ? ASSAY_OK : reduce_as_asked(context, scores, reducer, scores));
-    scale_add_notes(context, scores->scale);
     TRY(scores_make_relative(context, scores));
     TRY(options->needs_rivals ? benchmarks_make_relative(context, scores) : ASSAY_OK);
     if (scores->scale.is_relative && !isnan(options->chance)) {

@@ -30,8 +30,8 @@ static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
         summary.skewness * fmin(fabs(summary.skewness) * (summary.df + 1) / SKEW_OF_CHANCE, 1);
     Estimate *difference = &result->estimate;
     const double critical = critical_value(context->level, result->df);
-    result->standard_error *= 1 + critical * fabs(skewness); /* what is missed is on that side */
-    const double half_width = result->standard_error * critical;
+    const double stretched = result->standard_error * (1 + critical * fabs(skewness));
+    const double half_width = stretched * critical;
     const double widest = pair->scale.maximum - pair->scale.minimum;
     difference->method = "skew-adjusted-t";
     if (skewness > 0) {
@@ -40,6 +40,7 @@ static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
         difference->low = fmax(difference->value - half_width, -widest);
     }
     if (skewness * result->statistic < 0) { /* the q whose stretched value is the t statistic */
+        result->standard_error = stretched; /* which is what a lead on this side must clear */
         result->statistic *= 2 / (1 + sqrt(1 - 4 * skewness * result->statistic));
         result->p = 2 * student_upper(fabs(result->statistic), result->df);
     }
