@@ -153,11 +153,40 @@ def other_formats(count, draw):
     }
 
 
+def harness_files():
+    """A folder with a group, a corpus metric, a damaged file, and several harnesses."""
+    date = "2025-01-01T00"
+    results = {name: {"f1,none": 0.5} for name in "gab"}
+    records = ({"doc_id": i, "f1": [i < 2, i % 2]} for i in range(4))
+    samples = [{"id": i, "scores": {"s": {"value": i}}} for i in range(2)]
+    stat = {"name": {"name": "exact_match", "split": "test"}, "sum_squared": 1, "mean": 1}
+    test = {"promptIdx": 0, "provider": {"id": "p"}, "prompt": {}, "success": True}
+    logs = {
+        f"m/results_{date}.json": {
+            "results": results,
+            "versions": {},
+            "group_subtasks": {"g": ["a", "b"]},
+        },
+        "helm/stats.json": [stat],
+        "helm/per_instance_stats.json": [{"instance_id": "a", "stats": [stat]}],
+        "agent/1/results.json": {"results": [{"task_id": "a", "is_resolved": True}]},
+        "light.json": {"config_general": {}, "results": {"t|0": {"acc": 0.5}}},
+        "promptfoo.json": {"results": {"results": [test, test]}},
+        "mteb/A.json": {"task_name": "A", "scores": {"test": [{"main_score": 0.5}]}},
+    }
+    for n in range(2):
+        run = {"task": "t", "model": "m", "model_args": {"n": n}}
+        logs[f"{n}.json"] = {"status": "success", "eval": run, "samples": samples}
+    files = {name: json.dumps(log, indent=2) for name, log in logs.items()}
+    files |= {f"m/samples_a_{date}.jsonl": as_lines(records), "damaged.json": "{"}
+    return {f"harnesses/{name}": text for name, text in files.items()}
+
+
 def tools_files():
     samples = [{"id": i, "epoch": 1, "scores": {"m": {"value": v}}} for i, v in enumerate("CIC")]
     header = {"version": 2, "status": "success", "eval": {"task": "quiz", "model": "m"}}
     document = {"doc": {}, "resps": [], "filter": "none", "metrics": ["acc"]}
-    return {
+    return harness_files() | {
         "samples_task.jsonl": as_lines({"doc_id": i, **document, "acc": i % 2} for i in range(3)),
         "logs/m/samples_task.jsonl": as_lines([{"doc_id": 0, **document, "acc": 1}]),
         "inspect.json": json.dumps(header | {"samples": samples}),
