@@ -6,6 +6,10 @@
 #include "infer/operating_point/tally.h"
 #include <math.h>
 
+/* Folds keep nine rows in ten, so their rates stray from the choice's by only this share of what a
+ * resample's do. It was set by simulation. */
+static const double RATE_STRAY = 0.7;
+
 typedef struct CrossFit {
     const ChoiceTally *tally;
     size_t fold_count;
@@ -188,8 +192,8 @@ static void allow_for_choice(double level, const Conditions *conditions, ChoiceS
     const double most =
         fmax(conditions->cost_tn + conditions->cost_fp, conditions->cost_tp + conditions->cost_fn);
     widen(&stability->cost, z * spread.cost, least, most);
-    widen(&stability->fpr, z * spread.rates.fpr, 0, 1);
-    widen(&stability->tpr, z * spread.rates.tpr, 0, 1);
+    widen(&stability->fpr, z * RATE_STRAY * spread.rates.fpr, 0, 1);
+    widen(&stability->tpr, z * RATE_STRAY * spread.rates.tpr, 0, 1);
 }
 
 Status cross_fit_choice(Context *context, const ChoiceTally *tally, ChoiceSpread spread,
