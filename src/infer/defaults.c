@@ -7,6 +7,7 @@ enum { MAX_FEW_UNITS = 500 };
 
 /* What a row of the table can ask of the design, beside the statistic's properties. */
 enum {
+    IN_STRATA = 1U << 23U,
     ON_ITEMS = 1U << 24U,
     ON_FOLDS = ON_ITEMS << TASK_FOLD,
     ON_DATASETS = ON_ITEMS << TASK_DATASET,
@@ -45,7 +46,7 @@ static const struct {
     {IS_DIFFERENCE, &skew_adjusted_t_test},
 
     {IN_TIME_ORDER, &long_run_interval},
-    {ON_ITEMS | IS_MEAN, &stratified_interval},
+    {IN_STRATA | IS_MEAN, &stratified_interval},
     {ON_FOLDS | IS_MEAN, &log_t_interval},
     {ON_FOLDS, &conservative_t_interval},
 
@@ -91,6 +92,7 @@ const Method *choose_method(const Method *named, const Statistic *statistic,
     }
     const unsigned holding = statistic->properties | (unsigned)ON_ITEMS << statistic->units |
                              (statistic->count <= MAX_FEW_UNITS ? ON_FEW : 0U) |
+                             (design->strata != NULL ? IN_STRATA : 0U) |
                              (design->clusters != NULL ? IN_CLUSTERS : 0U) |
                              (design->periods != NULL ? IN_TIME_ORDER : 0U) |
                              (has_repeats(statistic, design) ? IN_REPEATS : 0U);

@@ -118,6 +118,7 @@ def write_lm_eval_totals(assay, model, totals, groups=None):
         task: {"alias": task, "acc,none": value, "acc_stderr,none": error}
         for task, (value, error) in totals.items()
     }
+    results |= {group: {"alias": group} for group in groups or {}}
     log = {"results": results, "group_subtasks": groups or {}, "model_name": model}
     log |= {"configs": {task: {"task": task} for task in totals}, "n-shot": {}, "versions": {}}
     assay.write(f"{model}/results_2025-01-01T00-00-00.000000.json", json.dumps(log))

@@ -178,6 +178,9 @@ def test_one_task_with_all_the_weight_gives_agresti_and_coulls_interval(assay):
     share = (2 + added / 2) / (10 + added)
     expected = stats.norm.interval(0.95, share, np.sqrt(share * (1 - share) / (10 + added)))
     assert (found["low"], found["high"]) == pytest.approx(expected)
+    named = assay.json("score", write_suite(assay, UNEVEN), "--interval", "stratified")
+    small = next(row for row in named["results"] if row["dataset"] == "small")["metrics"]["mean"]
+    assert (small["low"], small["high"]) == pytest.approx(expected)
 
 
 def test_packed_passes_give_what_plain_values_do(assay):

@@ -75,7 +75,7 @@ static void unpaired_tests_equal_scipy_and_statsmodels(void **state) {
     assert_close(plain.estimate.low, WELCH[2], TOLERANCE);
     assert_close(plain.estimate.high, WELCH[3], TOLERANCE);
     const Method *test;
-    assert_refused(context, choose_test(context, "paired-t", &data, &test), "same tasks");
+    assert_refused(context, choose_test(context, "paired-t", &data, &test), "same items");
     scores.task_kind = TASK_ITEM;
     scores.design.clusters = clusters_of(context, FOLD_COUNT, 2);
     scores.design.cluster_count = FOLD_COUNT / 2;

@@ -261,7 +261,7 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
         [TASK_FOLD] = "does not apply to the folds of one data set",
         [TASK_DATASET] = "does not apply across data sets"};
     static const char *const objections[MISFIT_COUNT] = {
-        [MISFIT_UNPAIRED] = "needs the models to have been scored on the same tasks",
+        [MISFIT_UNPAIRED] = "needs the models to have been scored on the same items or data sets",
         [MISFIT_WEIGHTS] = "cannot take weights into account",
         [MISFIT_CLUSTERS] = "cannot take clusters into account",
         [MISFIT_NEEDS_CLUSTERS] = "is for items that come in clusters",
@@ -271,7 +271,7 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
         [MISFIT_NEEDS_TIMES] = "is for rows in time order, which ⟦--time⟧ gives",
         [MISFIT_NEEDS_FIVE_BY_TWO] = "needs five repeats of two folds, as from ⟦--plan 5x2⟧",
         [MISFIT_NEEDS_PROPORTION] = "needs scores that are all 0 or 1",
-        [MISFIT_NEEDS_MEAN] = "needs a score for each task, which this metric does not have",
+        [MISFIT_NEEDS_MEAN] = "needs a score for each item, which this metric does not have",
         [MISFIT_NEEDS_METRIC] =
             "is only for predictions, with a metric that is not a mean over rows",
         [MISFIT_NEEDS_CLASSES] = "is only for a metric of predicted classes, such as f1",

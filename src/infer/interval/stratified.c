@@ -13,6 +13,14 @@ static Status compute_stratified(Context *context, const Statistic *mean,
     const double z = critical_value(context->level, INFINITY);
     const PseudoUnits added = {is_bounded ? z * z : 0, scale.minimum, scale.maximum,
                                (mean->properties & IS_PROPORTION) && design->clusters == NULL};
+    SamplingDesign one = *design;
+    if (design->strata == NULL) { /* a task on its own is one stratum */
+        int32_t *zeros;
+        NEW(context->arena, zeros, mean->count);
+        one.strata = zeros;
+        one.stratum_count = 1;
+        design = &one;
+    }
     Stratum *strata;
     TRY(strata_summarise(context, mean->terms.values, mean->count, design, &strata));
     StratifiedMean found = strata_combine(strata, design->stratum_count, added);
@@ -26,8 +34,13 @@ static Status compute_stratified(Context *context, const Statistic *mean,
 static Misfit applies_to_strata(const Method *method, const Statistic *statistic,
                                 const SamplingDesign *design) {
     (void)method;
-    return statistic->properties & IS_MEAN ? strata_misfit(design, statistic->count)
-                                           : MISFIT_NEEDS_STRATA;
+    if (statistic->metric != NULL || statistic->terms.values == NULL ||
+        statistic->units != TASK_ITEM) {
+        return MISFIT_NEEDS_STRATA;
+    }
+    const bool is_one_task =
+        design->strata == NULL && design->weights == NULL && design->periods == NULL;
+    return is_one_task ? FITS : strata_misfit(design, statistic->count);
 }
 
 const Method stratified_interval = {

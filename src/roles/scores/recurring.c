@@ -487,7 +487,7 @@ Status find_unnamed_models(ScoreLayout *layout, const ScoresOptions *options) {
     if (found != NULL && keys->repeat == NULL && !options->needs_rivals) {
         OFFER(&question, "if it tells runs apart", {"repeat", found->name});
     }
-    return ASK(&question, "%s: a task has a second row, and no header names the models",
+    return ASK(&question, "%s: an item or task has a second row, and no header names the models",
                table->source);
 }
 

@@ -462,9 +462,10 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
         Question question = question_start(context);
         OFFER(&question, "if each model's rows are the same splits or seeds, in order",
               {"repeat", REPEAT_IN_ORDER});
-        return ASK(&question,
-                   "%s: no column says which task each score is for (⟦--item⟧ would name one)",
-                   table->source);
+        return ASK(
+            &question,
+            "%s: no column says which item or task each score is for (⟦--item⟧ would name one)",
+            table->source);
     }
     return settle_wide_table(context, table, options, layout);
 }
