@@ -70,6 +70,19 @@ def solved_items(random: np.random.Generator, items: int, models: int) -> Blocks
     yield table(solved.astype(np.uint8), "model").insert_column(0, names)
 
 
+def votes(random: np.random.Generator, rows: int, models: int) -> Blocks:
+    """Random pairs, with Bradley and Terry's chances and a fifth of the votes tied."""
+    strengths = random.normal(0, 0.7, models)
+    first = random.integers(models, size=rows)
+    second = (first + random.integers(1, models, size=rows)) % models
+    wins = strengths[first] - strengths[second] > random.logistic(size=rows)
+    outcomes = pl.Series(["model_b", "model_a", "tie"])
+    winner = outcomes.gather(np.where(random.random(rows) < 0.2, 2, wins))
+    yield pl.DataFrame(
+        {"model_a": class_names(first), "model_b": class_names(second), "winner": winner}
+    )
+
+
 def clusters(random: np.random.Generator, rows: int, features: int, classes: int) -> Any:
     """Each class is six overlapping clouds, with correlated features."""
     clouds, factors = 6, 10

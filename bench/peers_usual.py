@@ -71,3 +71,35 @@ def tree() -> Work:
             return statistics.mean(float(fold["Percent_correct"]) for fold in folds) / 100
 
     return work
+
+
+def votes_evalica() -> Work:
+    """Ratings alone: its intervals would take a fit for each resample."""
+    import evalica
+    import numpy as np
+    import pandas as pd
+
+    def work(path: str) -> float:
+        frame = pd.read_csv(path, engine="pyarrow")
+        sides = {
+            "model_a": evalica.Winner.X,
+            "model_b": evalica.Winner.Y,
+            "tie": evalica.Winner.Draw,
+        }
+        fit = evalica.bradley_terry(frame["model_a"], frame["model_b"], frame["winner"].map(sides))
+        return float(400 * np.log10(fit.scores.max() / fit.scores.min()))
+
+    return work
+
+
+def votes_arena() -> Work:
+    import pandas as pd
+    from arena_rank.models.bradley_terry import BradleyTerry
+    from arena_rank.utils.data_utils import PairDataset
+
+    def work(path: str) -> float:
+        votes = PairDataset.from_pandas(pd.read_csv(path, engine="pyarrow"))
+        fit = BradleyTerry(n_competitors=len(votes.competitors)).compute_ratings_and_cis(votes)
+        return float(fit["ratings"].max() - fit["ratings"].min())
+
+    return work

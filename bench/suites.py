@@ -128,6 +128,7 @@ def hardware(workload: Workload, fraction: float) -> Row:
 SUITES = {
     "fastest": Suite(workloads.NINE, against_peers),
     "usual": Suite(workloads.USUAL, against_peers),
+    "votes": Suite(workloads.VOTES, against_peers),
     "variants": Suite(workloads.VARIANTS, against_peers),
     "threads": Suite(workloads.NINE, threads),
     "scale": Suite(workloads.NINE, scale),

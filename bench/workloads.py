@@ -20,6 +20,11 @@ def pairs_told_apart(report: Any) -> float:
     return len([pair for pair in report["pairs"] if pair["significant"]])
 
 
+def rating_range(report: Any) -> float:
+    ratings = [float(model["rating"]["value"]) for model in report["models"]]
+    return max(ratings) - min(ratings)
+
+
 @dataclass(frozen=True)
 class Workload:
     name: str
@@ -99,6 +104,18 @@ USUAL = [
     replace(BOOTSTRAP, name="bootstrap: SciPy", peers=("usual.bootstrap",)),
     replace(BOOTSTRAP, name="bootstrap: rapidstats", peers=("usual.bootstrap_rapidstats",)),
     replace(TREE, name="tree: Weka's J48", peers=("usual.tree",), tolerance=0.005),
+]
+
+VOTES = [
+    Workload(
+        f"votes: {title}",
+        Input(inputs.votes, 2_000_000, 200),
+        "compare",
+        (f"usual.{peer}",),
+        rating_range,
+        0.5,
+    )
+    for title, peer in (("evalica", "votes_evalica"), ("arena-rank", "votes_arena"))
 ]
 
 VARIANTS = [

@@ -26,6 +26,7 @@ from ._commands import (
 )
 from ._commands import list as list
 from ._errors import Error, FileError, InputError, LearnerError, UsageError
+from ._monitor import Monitor
 from ._result import Record, Result, Sample
 from ._splitter import Plan
 
@@ -37,6 +38,7 @@ __all__ = [
     "FileError",
     "InputError",
     "LearnerError",
+    "Monitor",
     "Plan",
     "Record",
     "Result",

@@ -252,6 +252,7 @@ def score(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
+    judge: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     average: Literal["tasks", "items"] | None = None,
@@ -316,6 +317,8 @@ def score(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
+        judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
+            themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         average: what counts alike in a suite's average (default: tasks, unless the logs say).
@@ -366,6 +369,7 @@ def roc(
     model: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
+    judge: Column | None = None,
     test_fraction: float | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
@@ -418,6 +422,8 @@ def roc(
             themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
+        judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
+            themselves.
         test_fraction: the share of rows that each split tested on.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
@@ -445,6 +451,8 @@ def compare(
     metric: Names | None = None,
     interval: str | None = None,
     time: Column | None = None,
+    sequential: bool | None = None,
+    shuffle: bool | None = None,
     unpaired: bool | None = None,
     by: Column | None = None,
     price: Column | None = None,
@@ -466,6 +474,7 @@ def compare(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
+    judge: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     average: Literal["tasks", "items"] | None = None,
@@ -516,6 +525,8 @@ def compare(
         interval: the kind of interval for each model's own score: one of assay.list("intervals").
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
+        sequential: take the items one by one, as they arrive, and stop once the answer is known.
+        shuffle: with `sequential`, take the items in random order.
         unpaired: the models were tested on different items or folds.
         by: compare within each subgroup too; or the values themselves.
         price: set scores against this cost of a run; for logs, cost or tokens; or the values
@@ -541,6 +552,8 @@ def compare(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
+        judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
+            themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         average: what counts alike in a suite's average (default: tasks, unless the logs say).
@@ -600,6 +613,7 @@ def ceiling(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
+    judge: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     average: Literal["tasks", "items"] | None = None,
@@ -660,6 +674,8 @@ def ceiling(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
+        judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
+            themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         average: what counts alike in a suite's average (default: tasks, unless the logs say).
@@ -722,6 +738,7 @@ def power(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
+    judge: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     average: Literal["tasks", "items"] | None = None,
@@ -788,6 +805,8 @@ def power(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
+        judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
+            themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         average: what counts alike in a suite's average (default: tasks, unless the logs say).
@@ -1324,6 +1343,7 @@ def report(
     value: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
+    judge: Column | None = None,
     all_items: int | Path | None = None,
     test_fraction: float | None = None,
     average: Literal["tasks", "items"] | None = None,
@@ -1404,6 +1424,8 @@ def report(
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
+        judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
+            themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
         test_fraction: the share of rows that each split tested on.
         average: what counts alike in a suite's average (default: tasks, unless the logs say).

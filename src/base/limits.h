@@ -7,7 +7,8 @@ enum {
     MAX_COLUMNS = 1000000,
     MAX_CLASSES = 10000,
     MAX_MODELS = 10000,
-    MAX_CANDIDATES = 1000, /* the settings in one grid */
+    MAX_RATED_MODELS = 1000, /* by votes, whose time grows with their cube, or by a judge */
+    MAX_CANDIDATES = 1000,   /* the settings in one grid */
     MAX_SHARDS = 1000000,
     MAX_SPLITS = 10000000,
     MAX_THREADS = 1024,

@@ -1,8 +1,10 @@
-/* Results: whatever a user brings to be judged, whether predictions, scores or rates. */
+/* Results: whatever a user brings to be judged, whether predictions, scores, votes or rates. */
 #ifndef ASSAY_DATA_RESULTS_H
 #define ASSAY_DATA_RESULTS_H
 
+#include "data/judged.h"
 #include "data/predictions.h"
+#include "data/votes.h"
 
 /* A classifier known only by its rates: a row of `model,fpr,tpr`. */
 typedef struct GivenPoint {
@@ -43,6 +45,9 @@ typedef struct Results {
     bool assumes_direction; /* nothing says that higher scores are the better */
     const Total *totals;    /* if the scores are one figure a model; else NULL */
     size_t total_count;
+    Votes *votes; /* either of these two comes alone */
+    JudgedScores *judged;
+    bool are_tables; /* every input is one, and none is a log or a store */
     GivenPoint *points;
     size_t point_count;
     MissingList missing; /* what no gap in the scores shows; a model may have several entries */

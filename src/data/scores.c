@@ -12,6 +12,9 @@
 enum { MAX_NAMES_SHOWN = 3 };
 
 const char *scores_task_noun(const Scores *scores) {
+    if (scores->task_noun != NULL) {
+        return scores->task_noun;
+    }
     if (scores->task_kind == TASK_FOLD) {
         return scores->design.resampling != NULL && scores->design.resampling->folds == 1 ? "split"
                                                                                           : "fold";

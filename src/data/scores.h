@@ -68,7 +68,8 @@ typedef struct Scores {
     const bool *optimistic; /* by model; may be NULL */
 
     TaskKind task_kind;
-    bool kind_is_guessed; /* tasks are treated as data sets, but nothing says that they are */
+    const char *task_noun; /* in place of the kind's; may be NULL */
+    bool kind_is_guessed;  /* tasks are treated as data sets, but nothing says that they are */
     size_t task_count;
     const char *const *tasks;         /* NULL where tasks are only numbered */
     SamplingDesign design;            /* of the tasks; it has a Resampling if they are folds */

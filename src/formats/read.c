@@ -89,8 +89,9 @@ static bool is_folder(const char *path) {
 }
 
 /* Leaves `reader` NULL if the path held logs, which have been added to `logs`. */
-static Status open_source(Context *context, const char *path, const ReadOptions *options,
-                          Logs *logs, Source *source, const Reader **reader) {
+static Status open_source(Context *context, Input input, const ReadOptions *options, Logs *logs,
+                          Source *source, const Reader **reader) {
+    const char *path = input.path;
     const Entry *named = NULL;
     TRY(use_flags(context, options, "input-format"));
     if (options->input_format != NULL) {
@@ -100,7 +101,8 @@ static Status open_source(Context *context, const char *path, const ReadOptions 
     if (may_be_log && is_folder(path)) {
         return logs_gather_folder(context, path, options->encoding, logs);
     }
-    TRY(source_open_bytes(context, path, source));
+    TRY(input.bytes != NULL ? source_open_copy(context, path, input.bytes, input.length, source)
+                            : source_open_bytes(context, path, source));
     const Reader *binary = reader_recognise(source, true);
     const size_t known = may_be_log ? logs->list.count : 0;
     TRY(may_be_log ? logs_gather_file(context, options->encoding, binary != NULL, logs, source)
@@ -123,10 +125,11 @@ static Status open_source(Context *context, const char *path, const ReadOptions 
     return ASSAY_OK;
 }
 
-static Status read_source(Context *context, const char *path, const ReadOptions *options,
+static Status read_source(Context *context, Input input, const ReadOptions *options,
                           const ColumnChooser *chooser, Logs *logs, Source *source, Table *table) {
     const Reader *reader = NULL;
-    TRY(open_source(context, path, options, logs, source, &reader));
+    const char *path = input.path;
+    TRY(open_source(context, input, options, logs, source, &reader));
     if (reader == NULL) {
         *table = (Table){.source = path};
         return use_flags(context, options, "encoding");
@@ -173,8 +176,7 @@ Status read_table_or_logs(Context *context, Input input, const ReadOptions *opti
         TRY(borrow_table(context, input.table, chooser, table));
     } else {
         Source source = {0};
-        const Status status =
-            read_source(context, input.path, options, chooser, logs, &source, table);
+        const Status status = read_source(context, input, options, chooser, logs, &source, table);
         source_close(context, &source);
         TRY(status);
     }

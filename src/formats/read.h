@@ -75,6 +75,8 @@ bool read_tests_column(const ReadOptions *options, const Column *column);
 typedef struct Input {
     const char *path; /* "-" is standard input; NULL for a table */
     const Table *table;
+    const char *bytes; /* if not NULL, what has been read from the path already */
+    size_t length;
 } Input;
 
 typedef enum ColumnUse {

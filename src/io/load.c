@@ -97,6 +97,14 @@ Status source_open_bytes(Context *context, const char *path, Source *source) {
     return source_unpack(context, source);
 }
 
+Status source_open_copy(Context *context, const char *path, const char *bytes, size_t length,
+                        Source *source) {
+    *source = (Source){.path = input_name(path), .length = length};
+    TRY(allocated(source->bytes = source->storage =
+                      arena_copy_bytes(context->arena, bytes, length)));
+    return source_unpack(context, source);
+}
+
 Status source_open(Context *context, const char *path, const char *encoding, Source *source) {
     TRY(source_open_bytes(context, path, source));
     return source_as_text(context, encoding, source);

@@ -26,6 +26,10 @@ void source_close(Context *context, Source *source);
 MUST_USE Status source_open_bytes(Context *context, const char *path, Source *source);
 MUST_USE Status source_as_text(Context *context, const char *encoding, Source *source);
 
+/* As source_open_bytes, for bytes that have been read from the path already. */
+MUST_USE Status source_open_copy(Context *context, const char *path, const char *bytes,
+                                 size_t length, Source *source);
+
 /* Says that these bytes have been passed, so that a mapped file need not stay in memory. They can
  * still be read. */
 void source_pass(const Source *source, const char *from, const char *to);

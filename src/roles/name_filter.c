@@ -124,6 +124,54 @@ static Status select_predictions(Arena *arena, NameFilter *filter, Results *resu
     return ASSAY_OK;
 }
 
+/* A vote goes with either of its models, and a model with the last of its votes. */
+static Status select_votes(Arena *arena, NameFilter *filter, Votes *votes) {
+    const Votes all = *votes;
+    Dictionary names = {.arena = arena};
+    bool *is_kept;
+    int32_t *codes[3];  /* the two sides, and the cluster */
+    double *numbers[2]; /* the share, and the weight */
+    TRY(name_filter_offer(filter, NAMES_OF_MODELS, all.models, all.model_count));
+    NEW(arena, is_kept, all.model_count);
+    for (size_t model = 0; model < all.model_count; model++) {
+        is_kept[model] = keeps(filter, NAMES_OF_MODELS, all.models[model]);
+    }
+    for (size_t index = 0; index < COUNT_OF(codes); index++) {
+        NEW_UNSET(arena, codes[index], all.count);
+    }
+    NEW_UNSET(arena, numbers[0], all.count);
+    NEW_UNSET(arena, numbers[1], all.count);
+    size_t count = 0;
+    for (size_t vote = 0; vote < all.count; vote++) {
+        if (is_kept[all.first[vote]] && is_kept[all.second[vote]]) {
+            for (size_t side = 0; side < 2; side++) {
+                const char *name = all.models[(side == 0 ? all.first : all.second)[vote]];
+                TRY(dictionary_add(&names, name, strlen(name), &codes[side][count]));
+            }
+            codes[2][count] = (int32_t)design_cluster_of(&all.design, vote);
+            numbers[0][count] = all.shares[vote];
+            numbers[1][count++] = all.design.weights != NULL ? all.design.weights[vote] : 1;
+        }
+    }
+    votes->model_count = names.count;
+    votes->models = names.names;
+    votes->count = count;
+    votes->first = codes[0];
+    votes->second = codes[1];
+    votes->shares = numbers[0];
+    votes->design.clusters = all.design.clusters != NULL ? codes[2] : NULL;
+    votes->design.weights = all.design.weights != NULL ? numbers[1] : NULL;
+    return ASSAY_OK;
+}
+
+static Status select_judged(Context *context, NameFilter *filter, JudgedScores *judged) {
+    Scores labels = judged->ratings;
+    labels.values = judged->labels;
+    TRY(select_models(context, filter, &labels));
+    judged->labels = labels.values;
+    return select_models(context, filter, &judged->ratings);
+}
+
 /* The totals and the missing results of the models that stay. */
 static Status select_lists(Arena *arena, const NameFilter *filter, Results *results) {
     const Results all = *results;
@@ -169,11 +217,16 @@ Status select_results(Context *context, NameFilter *filter, Results *results) {
         TRY(select_tasks(context, filter, scores));
         results->scores = scores_size(scores) > 0 ? scores : NULL;
     }
+    TRY(results->votes != NULL ? select_votes(context->arena, filter, results->votes) : ASSAY_OK);
+    TRY(results->judged != NULL ? select_judged(context, filter, results->judged) : ASSAY_OK);
     TRY(select_predictions(context->arena, filter, results));
     TRY(select_lists(context->arena, filter, results));
     TRY(refuse_unmatched(context, "⟦--only⟧", &filter->only, filter->seen));
     TRY(refuse_unmatched(context, "⟦--exclude⟧", &filter->exclude, filter->seen));
-    return results->scores == NULL && results->prediction_count == 0
+    const size_t rated = results->votes != NULL    ? results->votes->count
+                         : results->judged != NULL ? results->judged->ratings.model_count
+                                                   : 0;
+    return results->scores == NULL && results->prediction_count + rated == 0
                ? refuse_empty_selection(context)
                : ASSAY_OK;
 }

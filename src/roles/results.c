@@ -24,6 +24,9 @@ typedef struct Gathered {
     size_t frame_count;
     bool is_guessed; /* only for want of another reading was the last frame taken for scores */
     DatasetFilter filter;
+    const Layout *layout; /* of these tables, which are then all the inputs */
+    RoleTable *tables;
+    size_t table_count;
 } Gathered;
 
 /* What fails as a table of scores may be predictions under unusual names. */
@@ -75,6 +78,12 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
         }
         return ASSAY_OK;
     }
+    if (verdict.content == CONTENT_LAYOUT) {
+        gathered->layout = gathered->layout != NULL ? gathered->layout : verdict.layout;
+        gathered->tables[gathered->table_count] = verdict.roles;
+        gathered->table_count += verdict.layout == gathered->layout;
+        return ASSAY_OK;
+    }
     if (verdict.content == CONTENT_POINTS) {
         return add_points(context, table, &options->scores, results);
     }
@@ -98,11 +107,14 @@ static Status join_scores(Context *context, Gathered *gathered, const ScoresOpti
 /* Each kind of results lists the flags that it obeys. */
 static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
                                 const Gathered *gathered, const Results *results) {
+    const Layout *layout = gathered->layout;
     const struct {
         bool is_present;
         const char *name;
         const char *flags;
     } kinds[] = {
+        {layout != NULL, layout != NULL ? layout->noun : NULL,
+         layout != NULL ? layout->flags : NULL},
         {results->point_count > 0, "rows of fpr and tpr", "model"},
         {gathered->logs.list.count > 0, "evaluation logs",
          "average task-weights dataset value cluster all-items "
@@ -203,6 +215,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
                        scores->value, scores->model};
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
+    NEW(context->arena, gathered.tables, files.count);
     for (size_t index = 0; index < files.count; index++) {
         TRY(read_input(context, files.items[index], &own, &gathered, results));
     }
@@ -210,6 +223,15 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         return BAD_USAGE(context, "⟦--repeat in-order⟧ is only for tables of scores");
     }
     TRY(refuse_idle_flags(context, &own, &gathered, results));
+    results->are_tables = gathered.logs.list.count == 0 && files.count == input_count;
+    if (gathered.layout != NULL && gathered.table_count < files.count) {
+        return BAD_INPUT(context,
+                         "%s holds %s, and another input does not; give one kind at a time",
+                         gathered.tables->table->source, gathered.layout->noun);
+    }
+    if (gathered.layout != NULL) {
+        return gathered.layout->read(context, gathered.tables, files.count, &own, results);
+    }
     const bool is_guessed = gathered.is_guessed && files.count == 1;
     TRY(mention_guess(context, is_guessed, join_scores(context, &gathered, &own.scores, results)));
     TRY(filter_scores(context, &gathered.filter, &own.scores, results));

@@ -40,7 +40,8 @@ typedef struct ResultsOptions {
     ReadOptions reading;
     PredictionOptions predictions;
     ScoresOptions scores;
-    bool judges_items; /* set by the command: each must have a score of its own */
+    bool judges_items;  /* set by the command: each must have a score of its own */
+    bool takes_layouts; /* set by the command: it can use votes, and a judge's ratings */
 } ResultsOptions;
 
 /* Refuses a flag of any of the three groups that is not among those `used` (base/flag_use.h). */

@@ -113,10 +113,39 @@ static Status judge_roles(Context *context, const Table *header, Verdict *verdic
     return want_possible_truths(sheet) ? ASSAY_OK : ask_for_actual(context, sheet);
 }
 
+static Status find_layout(Context *context, const Table *given, Verdict *verdict) {
+    static const Layout *const layouts[] = {&votes_layout, &judged_layout};
+    Table *header;
+    Resolver *resolver;
+    NEW(context->arena, header, 1);
+    NEW(context->arena, resolver, 1);
+    *header = *given;
+    TRY(resolver_open(context, header, resolver));
+    for (size_t index = 0; index < COUNT_OF(layouts) && verdict->layout == NULL; index++) {
+        bool is_found;
+        verdict->roles = (RoleTable){0};
+        TRY(layouts[index]->find_columns(resolver, verdict->options, verdict->roles.columns,
+                                         &is_found));
+        verdict->layout = is_found ? layouts[index] : NULL;
+    }
+    verdict->layout_header = resolver;
+    verdict->content = verdict->layout != NULL ? CONTENT_LAYOUT : verdict->content;
+    return verdict->layout == NULL || verdict->options->takes_layouts
+               ? ASSAY_OK
+               : BAD_INPUT(context,
+                           "%s holds %s; give them to ⟦`assay score`⟧ or ⟦`assay compare`⟧",
+                           given->source, verdict->layout->noun);
+}
+
 static Status judge_header(Context *context, const Table *given, Verdict *verdict) {
     const ResultsOptions *options = verdict->options;
     const bool is_flagged = flags_say_predictions(&options->predictions);
     verdict->content = CONTENT_SCORES;
+    TRY(is_flagged || options->scores.rows != ROWS_GUESS ? ASSAY_OK
+                                                         : find_layout(context, given, verdict));
+    if (verdict->layout != NULL) {
+        return ASSAY_OK;
+    }
     verdict->tool = is_flagged ? NULL : find_tool(given, &options->scores);
     if (verdict->tool != NULL || (!is_flagged && (flags_say_scores(&options->scores) ||
                                                   has_measures_as_rows(given, &options->scores)))) {
@@ -272,6 +301,9 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
     switch (verdict->content) {
     case CONTENT_SCORES:
         return choose_scores_uses(context, header, verdict, uses);
+    case CONTENT_LAYOUT:
+        resolver_copy_uses(verdict->layout_header, uses);
+        break;
     case CONTENT_POINTS:
         points_choose_uses(header, &options->scores, uses);
         break;
@@ -318,6 +350,13 @@ Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
     const bool needs_rivals = verdict->sheet.needs_rivals;
     const PredictionOptions *options = &verdict->options->predictions;
     Sheet *sheet = &verdict->sheet;
+    verdict->roles.table = table;
+    for (size_t role = 0; verdict->layout != NULL && role < MAX_ROLES; role++) {
+        const Column **column = &verdict->roles.columns[role];
+        *column = *column != NULL
+                      ? table->columns + (*column - verdict->layout_header->table->columns)
+                      : NULL;
+    }
     if (verdict->content == CONTENT_CONFUSION) {
         ResultsOptions rest = *verdict->options;
         rest.predictions.needs_rivals &= verdict->earlier == NULL;

@@ -2,6 +2,7 @@
 #ifndef ASSAY_ROLES_VERDICT_H
 #define ASSAY_ROLES_VERDICT_H
 
+#include "roles/layout.h"
 #include "roles/predictions/sheet.h"
 #include "roles/scores/tool.h"
 
@@ -9,6 +10,7 @@ typedef enum Content {
     CONTENT_PREDICTIONS,
     CONTENT_CONFUSION, /* a matrix, which becomes predictions */
     CONTENT_POINTS,
+    CONTENT_LAYOUT,
     CONTENT_SCORES
 } Content;
 
@@ -20,6 +22,9 @@ typedef struct Verdict {
     bool holds_scores; /* as `content` says, for the reader */
     const Tool *tool;  /* that wrote the scores, or NULL */
     Sheet sheet;       /* without a table if flags or a tool settled the matter */
+    const Layout *layout;
+    const Resolver *layout_header;
+    RoleTable roles; /* of the header, until the table is read */
 } Verdict;
 
 /* Judges the header and first cells as a file is read, and asks for the columns that its content

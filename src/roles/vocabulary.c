@@ -577,3 +577,9 @@ Part part_of_mark(const char *mark) {
     }
     return part;
 }
+
+bool header_is_among(const char *header, const char *names) {
+    Words words = split_words(header);
+    words.starts[1] = words.starts[words.count];
+    return word_is_among(&words, 0, names);
+}

@@ -103,4 +103,8 @@ static inline NameStrength name_strength(const char *header, Meaning meaning) {
     return (NameStrength)header_meanings(header).strengths[meaning];
 }
 
+/* Whether its words, run together in lower case, are among `names`, which have a space on each
+ * side. It is for words that mean something only in one layout, as `left` does among votes. */
+bool header_is_among(const char *header, const char *names);
+
 #endif

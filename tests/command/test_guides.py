@@ -46,3 +46,9 @@ def test_links_between_pages_lead_somewhere():
         if not (page.parent / link).exists()
     ]
     assert broken == []
+
+
+def test_the_preferences_are_what_their_script_makes(assay):
+    subprocess.check_call([sys.executable, assay.examples / "make_preferences.py", assay.folder])
+    for name in ("votes.csv", "judged.csv", "stream.csv"):
+        assert (assay.folder / name).read_bytes() == (assay.examples / name).read_bytes()

@@ -189,7 +189,25 @@ static void check_scores(const Scores *scores) {
     check_resampling(scores->model_resampling, scores->model_count);
 }
 
+static void check_votes(const Votes *votes) {
+    check_names(votes->models, votes->model_count);
+    check_codes(votes->first, votes->count, 0, votes->model_count);
+    check_codes(votes->second, votes->count, 0, votes->model_count);
+    for (size_t vote = 0; vote < votes->count; vote++) {
+        REQUIRE(votes->first[vote] != votes->second[vote]);
+        REQUIRE(votes->shares[vote] >= 0 && votes->shares[vote] <= 1);
+    }
+}
+
 void check_results(const Results *results) {
+    if (results->votes != NULL) {
+        check_votes(results->votes);
+        return;
+    }
+    if (results->judged != NULL) {
+        check_names(results->judged->ratings.models, results->judged->ratings.model_count);
+        return;
+    }
     REQUIRE(results->prediction_count + scores_benchmark_count(results->scores) +
                 results->point_count >
             0);

@@ -50,7 +50,8 @@ static Status try_results(Context *context, const Scene *scene) {
                         .keeps_repeats = scene_flag(scene, "keep-repeats") != NULL,
                         .defers_classes = scene_flag(scene, "defer") != NULL,
                         .one_against_rest = scene_flag(scene, "against-rest") != NULL},
-        .scores = {.metric = scene_flag(scene, "metric"), .find_scale = find_scale}};
+        .scores = {.metric = scene_flag(scene, "metric"), .find_scale = find_scale},
+        .takes_layouts = true};
     TRY(scene_settings(context, scene, &read_options, &options.reading));
     TRY(scene_settings(context, scene, &prediction_options, &options.predictions));
     TRY(scene_settings(context, scene, &scores_options, &options.scores));

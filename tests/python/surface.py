@@ -51,6 +51,10 @@ compare priced.csv --by topic --price usd
 compare folds.csv --rope 0.01
 compare sets.csv --rows datasets --resamples 100
 compare predictions.csv --score p,q
+compare votes.csv
+score judged.csv
+power judged.csv --difference 0.1
+compare stream.csv --sequential
 ceiling board.csv
 ceiling tasks.csv
 ceiling sets.csv --rows datasets
@@ -84,6 +88,8 @@ ENVELOPE = ("schema", "command", "notes", "answer", "inputs", "methods", "figure
 
 
 def write_inputs(folder):
+    for name in ("votes.csv", "judged.csv", "stream.csv"):
+        (folder / name).write_bytes((Path(__file__).parents[2] / "examples" / name).read_bytes())
     draw = random.Random(1)
 
     def write(name, header, rows):

@@ -1,5 +1,6 @@
 /* `assay compare`: which differences between models' scores or predictions are real. */
 #include "commands/command.h"
+#include "commands/compare/compute/sequence.h"
 #include "commands/compare/report.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
@@ -9,6 +10,7 @@ typedef struct CompareSettings {
     TextList metrics;
     ResultsOptions input;
     CompareOptions comparison;
+    bool shuffles;
 } CompareSettings;
 
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
@@ -26,6 +28,18 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     settings.comparison.drop_missing = settings.input.reading.drop_missing;
     settings.comparison.needs_subgroups = settings.input.predictions.by != NULL;
     settings.input.scores.price = settings.comparison.price;
+    settings.input.takes_layouts = true;
+    if (settings.comparison.is_sequential) {
+        const SequenceRequest request = {arguments, &settings.input, &settings.metrics,
+                                         &settings.comparison, settings.shuffles};
+        Sequence sequence;
+        TRY(sequence_run(context, &request, &sequence));
+        TRY(compare_sequence(context, &sequence, &settings.comparison, report));
+        return tell_missing(context, &sequence.results, false, report);
+    }
+    if (settings.shuffles) {
+        return BAD_USAGE(context, "⟦--shuffle⟧ does nothing without ⟦--sequential⟧");
+    }
     MetricList metrics;
     Results results;
     TRY(read_command_results(context, arguments, &settings.input, &settings.metrics, &metrics,
@@ -67,6 +81,10 @@ static const Parameter parameters[] = {
     {PARAMETER(TEXT, "interval", CompareSettings, comparison.interval), .placeholder = "NAME",
      .help = "the kind of interval for each model's own score: one of ⟦`assay list intervals`⟧"},
     TIME_PARAMETER(CompareSettings),
+    {PARAMETER(SWITCH, "sequential", CompareSettings, comparison.is_sequential),
+     .help = "take the items one by one, as they arrive, and stop once the answer is known"},
+    {PARAMETER(SWITCH, "shuffle", CompareSettings, shuffles),
+     .help = "with ⟦--sequential⟧, take the items in random order"},
     {PARAMETER(SWITCH, "unpaired", CompareSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},
     {PARAMETER(TEXT, "by", CompareSettings, input.predictions.by), .placeholder = "COLUMN",
@@ -82,6 +100,7 @@ static const Example examples[] = {
      "assay compare old.csv new.csv -m auc"},
     {"Allow for items that come in related groups", "assay compare items.csv --cluster topic"},
     {"Two checkpoints' evaluation logs, task by task", "assay compare old/ new/ --baseline old"},
+    {"Rate models from pairwise votes", "assay compare votes.csv --cluster prompt"},
     {"Fail a build if the new model may be over a point worse",
      "assay compare old.csv new.csv --require-no-worse new --tolerance 0.01"},
     {0},

@@ -289,9 +289,25 @@ static bool differ_in_folds(const Predictions *sets, size_t count) {
     return differ;
 }
 
+Status comparison_of_estimates(Context *context, const ModelEstimates *estimates,
+                               Comparison *comparison) {
+    comparison->estimates = estimates;
+    comparison->scores = comparison->unmatched = estimates->scores;
+    TRY(check_against_scores(context, &estimates->scores, comparison->options));
+    TRY(check_against_estimates(context, estimates, comparison->options));
+    TRY(comparison_test(context, comparison));
+    return conclude(context, comparison);
+}
+
 Status comparison_of_results(Context *context, const Results *results, const Metric *metric,
                              Comparison *comparison) {
     comparison->results = results;
+    if (has_model_estimates(results)) {
+        ModelEstimates *estimates;
+        NEW(context->arena, estimates, 1);
+        TRY(estimates_of_results(context, results, estimates));
+        return comparison_of_estimates(context, estimates, comparison);
+    }
     const size_t sets = results->prediction_count;
     if (sets > 0 && results->scores != NULL) {
         return BAD_INPUT(context,

@@ -4,8 +4,8 @@
 
 #include "base/number.h"
 #include "commands/shared/inference.h"
+#include "commands/shared/model_estimates.h"
 #include "data/aggregate.h"
-#include "data/results.h"
 #include "infer/adjust.h"
 #include "infer/test.h"
 
@@ -23,6 +23,7 @@ typedef struct CompareOptions {
 
     /* Set by the command, not by the group's flags. */
     bool unpaired;
+    bool is_sequential;
     bool drop_missing;    /* a gate may pass although results are missing */
     bool needs_subgroups; /* nothing else would make use of --by */
     const char *price;    /* what the scores' prices are of, or NULL */
@@ -108,9 +109,11 @@ struct Comparison {
     const CompareOptions *options;
     Arena *lasting; /* where the pairs go, since a report reads them only as it is written */
 
-    const Results *results; /* NULL in a run */
-    const Scores *lead;     /* which of the results' scores are compared; NULL for predictions */
-    Scores unmatched;       /* before the tasks that some model lacks were left out */
+    const Results *results;          /* NULL in a run */
+    const ModelEstimates *estimates; /* in place of scores by task, or NULL */
+    const struct Sequence *sequence; /* that they come from, or NULL */
+    const Scores *lead; /* which of the results' scores are compared; NULL for predictions */
+    Scores unmatched;   /* before the tasks that some model lacks were left out */
     double level;
     Scores scores;       /* one repeat; gaps only if unpaired; no values for a metric of all rows */
     ComparisonData data; /* it borrows `scores`, so a Comparison is never copied */
@@ -175,6 +178,9 @@ MUST_USE Status comparison_of_predictions(Context *context, const Predictions *s
 MUST_USE Status comparison_of_results(Context *context, const Results *results,
                                       const Metric *metric, Comparison *comparison);
 
+MUST_USE Status comparison_of_estimates(Context *context, const ModelEstimates *estimates,
+                                        Comparison *comparison);
+
 /* The rest are their steps. */
 
 /* --test, or else what --rope implies, or else NULL. */
@@ -199,6 +205,8 @@ MUST_USE Status check_against_results(Context *context, const Results *results,
 MUST_USE Status check_against_scores(Context *context, const Scores *scores,
                                      const CompareOptions *options);
 
+MUST_USE Status check_against_estimates(Context *context, const ModelEstimates *estimates,
+                                        const CompareOptions *options);
 MUST_USE Status check_against_totals(Context *context, const Scores *scores,
                                      const CompareOptions *options);
 

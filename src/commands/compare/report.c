@@ -1,8 +1,10 @@
 /* Telling a comparison. */
 #include "commands/compare/report/parts.h"
 
+#include "commands/compare/compute/sequence.h"
 #include "commands/shared/inference.h"
 #include "commands/shared/lead_report.h"
+#include "commands/shared/model_estimates_report.h"
 #include "report/section.h"
 
 /* Other sections of a page, or the parts of a run on several data sets, may draw the resamples. */
@@ -33,7 +35,11 @@ static Status tell(Context *context, const Comparison *comparison, Report *repor
                            report));
     TRY(comparison_evidence(context->arena, comparison, pairs, stands_alone, report));
     report_gate(context, comparison, report, into);
-    return comparison_answer(context->arena, comparison, report, into);
+    TRY(comparison_answer(context->arena, comparison, report, into));
+    if (comparison->estimates != NULL) {
+        tell_source(context, comparison->estimates, report);
+    }
+    return ASSAY_OK;
 }
 
 Status compare_scores(Context *context, const Scores *scores, const Estimate *means,
@@ -56,4 +62,17 @@ Status compare_results(Context *context, const Results *results, const Metric *m
     Comparison comparison = {.options = options, .lasting = value_arena(into)};
     TRY(comparison_of_results(context, results, metric, &comparison));
     return tell(context, &comparison, report, into);
+}
+
+Status compare_sequence(Context *context, const Sequence *sequence, const CompareOptions *options,
+                        Report *report) {
+    Value *root = report_root(report);
+    Comparison comparison = {.options = options,
+                             .lasting = value_arena(root),
+                             .results = &sequence->results,
+                             .sequence = sequence};
+    ModelEstimates estimates;
+    TRY(estimates_of_sequence(context, &sequence->scores, &sequence->test, &estimates));
+    TRY(comparison_of_estimates(context, &estimates, &comparison));
+    return tell(context, &comparison, report, root);
 }

@@ -21,4 +21,7 @@ MUST_USE Status compare_predictions(Context *context, const Predictions *predict
 MUST_USE Status compare_results(Context *context, const Results *results, const Metric *metric,
                                 const CompareOptions *options, Report *report, Value *into);
 
+MUST_USE Status compare_sequence(Context *context, const struct Sequence *sequence,
+                                 const CompareOptions *options, Report *report);
+
 #endif

@@ -56,8 +56,12 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
                          Scores *scores) {
     ResultsOptions options = settings->results;
     options.predictions.needs_pairing = !settings->power.unpaired;
+    options.takes_layouts = true;
     MetricList metrics;
     TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, results));
+    if (has_model_estimates(results)) {
+        return ASSAY_OK;
+    }
     if (results->prediction_count > 0) {
         return plain_scores_of_predictions(context, results->predictions, results->prediction_count,
                                            metrics, "power", AS_PSEUDO_VALUES, scores);
@@ -83,6 +87,14 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Scores scores;
     if (has_pilot) {
         TRY(read_pilot(context, settings, arguments, report, &results, &scores));
+    }
+    if (has_pilot && has_model_estimates(&results)) {
+        ModelEstimates estimates;
+        Budget budget;
+        TRY(estimates_of_results(context, &results, &estimates));
+        TRY(budget_compute(context, &estimates, &settings->power, &budget));
+        report_budget(context, &budget, report);
+        return tell_missing(context, &results, false, report);
     }
     PowerAnalysis analysis;
     PowerCurve curve;

@@ -11,15 +11,23 @@
 static const double ENDLESS_FOLDS = 1e6;
 static const double CURVE_SPAN = 2.5; /* the curve runs to so many times the solution */
 
+Status check_difference_unit(Context *context, Scale scale, double difference) {
+    if (scale.is_fraction && difference >= 1) {
+        return BAD_USAGE(context,
+                         "the scores run from 0 to 1, so for %s points give ⟦--difference %s⟧",
+                         number_exact(difference).text, number_rounded(difference / 100, 10).text);
+    }
+    return ASSAY_OK;
+}
+
 /* A model's name may hold commas, so each is tried. */
-static Status find_pair(Context *context, const char *pair, PowerAnalysis *analysis) {
-    const Scores *scores = analysis->scores;
+Status find_pair(Context *context, const Scores *scores, const char *pair, size_t *a, size_t *b) {
     for (const char *comma = strchr(pair, ','); comma != NULL; comma = strchr(comma + 1, ',')) {
         const char *first = arena_copy_bytes(context->arena, pair, (size_t)(comma - pair));
         TRY(allocated(first));
-        analysis->a = scores_find_model(scores, first);
-        analysis->b = scores_find_model(scores, comma + 1);
-        if (analysis->a != NO_MODEL && analysis->b != NO_MODEL && analysis->a != analysis->b) {
+        *a = scores_find_model(scores, first);
+        *b = scores_find_model(scores, comma + 1);
+        if (*a != NO_MODEL && *b != NO_MODEL && *a != *b) {
             return ASSAY_OK;
         }
     }
@@ -71,8 +79,9 @@ static Status measure_pilot(Context *context, const PowerOptions *options,
                             PowerAnalysis *analysis) {
     const Scores *scores = analysis->scores;
     const Pilot *pilot = &analysis->pilot;
-    TRY(options->pair != NULL ? find_pair(context, options->pair, analysis)
-                              : find_leaders(context, analysis));
+    TRY(options->pair != NULL
+            ? find_pair(context, scores, options->pair, &analysis->a, &analysis->b)
+            : find_leaders(context, analysis));
     if (analysis->a == analysis->b && !analysis->test.unpaired) {
         return BAD_INPUT(context,
                          "%s has one model, and a paired test needs two; add another's results, or "
@@ -123,12 +132,7 @@ static Status plan_from_pilot(Context *context, const PowerOptions *options,
         return BAD_USAGE(context,
                          "the pilot has clusters of its own; drop ⟦--cluster-size⟧ and ⟦--icc⟧");
     }
-    if (scores->scale.is_fraction && options->difference >= 1) {
-        return BAD_USAGE(context,
-                         "the scores run from 0 to 1, so for %s points give ⟦--difference %s⟧",
-                         number_exact(options->difference).text,
-                         number_rounded(options->difference / 100, 10).text);
-    }
+    TRY(check_difference_unit(context, scores->scale, options->difference));
     TRY(check_rankable(context, scores->scale));
     TRY(measure_pilot(context, options, analysis));
     analysis->test.deviation = pilot->deviation;

@@ -56,6 +56,13 @@ typedef struct PowerAnalysis {
 MUST_USE Status power_compute(Context *context, const Scores *scores, const PowerOptions *options,
                               PowerAnalysis *analysis);
 
+/* The two models that --pair names. */
+MUST_USE Status find_pair(Context *context, const Scores *scores, const char *pair, size_t *a,
+                          size_t *b);
+
+/* Refuses a difference in points where the scores are fractions. */
+MUST_USE Status check_difference_unit(Context *context, Scale scale, double difference);
+
 enum { CURVE_POINTS = 100 };
 
 /* Power against the number of items; for folds, which cannot be added to, against the difference.

@@ -2,7 +2,7 @@
 #ifndef ASSAY_COMMANDS_POWER_REPORT_H
 #define ASSAY_COMMANDS_POWER_REPORT_H
 
-#include "commands/power/compute.h"
+#include "commands/power/compute/budget.h"
 #include "report/report.h"
 
 static inline const char *item_noun(const PowerAnalysis *analysis) {
@@ -18,5 +18,7 @@ void report_power(Context *context, const PowerAnalysis *analysis, Report *repor
 
 void draw_power(Arena *arena, const PowerAnalysis *analysis, const PowerCurve *curve,
                 Report *report);
+
+void report_budget(Context *context, const Budget *budget, Report *report);
 
 #endif

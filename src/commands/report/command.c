@@ -44,6 +44,7 @@ static Status read_inputs(Context *context, const Arguments *arguments, ReportSe
     reading->takes_limits = true;
     reading->needs_pairing = !compare_is_unpaired(&settings->comparison);
     reading->allows_other_folds = true;
+    settings->input.takes_layouts = true;
     const Status status =
         read_command_results(context, arguments, &settings->input, &settings->metrics,
                              &settings->score.metrics, results);
@@ -75,6 +76,9 @@ static Status analyse(Context *context, const Results *results, const ReportSett
     if (analysis == COMPARISON) {
         return compare_results(context, results, metrics.count > 0 ? metrics.items[0] : NULL,
                                &settings->comparison, report, root);
+    }
+    if (has_model_estimates(results)) {
+        return BAD_INPUT(context, "it needs every model's own score on each item");
     }
     if (settings->comparison.unpaired) {
         return BAD_INPUT(

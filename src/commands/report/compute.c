@@ -4,7 +4,8 @@
 #include "base/text.h"
 
 Status check_rivals(Context *context, const Results *results, const char *why_unpaired) {
-    bool found = false;
+    bool found = results->votes != NULL ||
+                 (results->judged != NULL && results->judged->ratings.model_count > 1);
     for (size_t set = 0; set < results->prediction_count; set++) {
         const Predictions *predictions = &results->predictions[set];
         found |= predictions->model_count > 1 ||

@@ -32,6 +32,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     ScoreOptions options = {.intervals = settings->intervals};
     ResultsOptions input = settings->input;
     input.predictions.defers_classes = true;
+    input.takes_layouts = true;
     input.scores.takes_reducers = true;
     Results results;
     TRY(read_command_results(context, arguments, &input, &settings->metrics, &options.metrics,

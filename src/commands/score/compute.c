@@ -57,13 +57,50 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
                                  : note_design(context, results->scores);
 }
 
+static Status add_estimates(Context *context, const Results *results, const ScoreOptions *options,
+                            ScoreFindings *findings) {
+    if (options->intervals.method != NULL) {
+        return BAD_USAGE(
+            context,
+            "votes and a judge's ratings have their own intervals; leave out ⟦--interval⟧");
+    }
+    Scorecard *cards;
+    NEW(context->arena, findings->estimates, 1);
+    const ModelEstimates *estimates = findings->estimates;
+    const Scores *scores = &estimates->scores;
+    TRY(estimates_of_results(context, results, findings->estimates));
+    TRY(scorecards_add(context->arena, &findings->cards, scores->model_count, &cards));
+    for (size_t model = 0; model < scores->model_count; model++) {
+        const size_t count = (size_t)(estimates->counts[model] + 0.5);
+        const bool has_judge = estimates->source == FROM_JUDGE;
+        cards[model] = (Scorecard){.dataset = scores->name,
+                                   .model = scores->models[model],
+                                   .count = count,
+                                   .states_own_method = true,
+                                   .entry_count = 1};
+        cards[model].basis =
+            has_judge
+                ? phrase(context->arena,
+                         "from the judge's ratings of %s items and trusted labels for %s",
+                         number_count(count).text,
+                         number_count(estimates->corrected[model].label_count).text)
+                : phrase(context->arena, "from %s vote%s", number_count(count).text, plural(count));
+        NEW(context->arena, cards[model].entries, 1);
+        *cards[model].entries = (CardEntry){.reducer = has_judge ? NULL : "rating",
+                                            .scale = scores->scale,
+                                            .estimate = estimates->values[model]};
+    }
+    return ASSAY_OK;
+}
+
 Status score_compute(Context *context, const Results *results, const ScoreOptions *options,
                      ScoreFindings *findings) {
     *findings = (ScoreFindings){
         .cards = {.metrics_were_chosen = options->metrics.count + options->reducers.count > 0,
                   .has_reversed_scores = results->has_reversed_scores},
         .dataset_count = results->prediction_count + scores_benchmark_count(results->scores)};
-    TRY(fill_cards(context, results, options, &findings->cards));
+    TRY(has_model_estimates(results) ? add_estimates(context, results, options, findings)
+                                     : fill_cards(context, results, options, &findings->cards));
     NEW(context->arena, findings->details, findings->cards.count);
     const int64_t resamples = options->intervals.resamples;
     const ArenaMark mark = arena_mark(context->arena);

@@ -4,7 +4,7 @@
 
 #include "commands/score/scorecard.h"
 #include "commands/shared/inference.h"
-#include "data/results.h"
+#include "commands/shared/model_estimates.h"
 #include "infer/reliability.h"
 #include "infer/winner.h"
 #include "metric/residuals.h"
@@ -37,6 +37,7 @@ typedef struct CardDetails {
 typedef struct ScoreFindings {
     Scorecards cards;     /* those of the predictions, then of the scores, then the overall ones */
     CardDetails *details; /* by card */
+    ModelEstimates *estimates; /* from votes or a judge; else NULL */
     size_t prediction_card_count;
     size_t dataset_count;
     bool has_classes;

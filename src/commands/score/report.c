@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "commands/shared/inference.h"
+#include "commands/shared/model_estimates_report.h"
 #include "report/figure.h"
 #include "report/section.h"
 
@@ -174,6 +175,9 @@ Status score_results(Context *context, const Results *results, const ScoreOption
     }
     put_headline(&findings, report);
     TRY(report_scorecards(context, cards, report));
+    if (findings.estimates != NULL) {
+        tell_source(context, findings.estimates, report);
+    }
     if (!tell_winners(&findings, report) && !report_in_section(report)) {
         note_unused_resamples(context, &options->intervals); /* another section may draw them */
     }

@@ -28,7 +28,8 @@ typedef struct Scorecard {
     size_t split_count;   /* 0 for one test set */
     const char *basis;    /* ends the answer: "on 300 rows", "by 10-fold cross-validation" */
     bool optimistic;
-    bool is_overall; /* of several tasks' items, pooled; such cards come last */
+    bool is_overall;        /* of several tasks' items, pooled; such cards come last */
+    bool states_own_method; /* as votes and a judge do */
     bool has_training;
     bool training_failed;
     MetricList metrics; /* empty for scores */

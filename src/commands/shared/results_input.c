@@ -214,6 +214,11 @@ Status read_command_results(Context *context, const Arguments *arguments,
             context,
             "rows of model, fpr and tpr hold no predictions or scores; give them to ⟦`assay roc`⟧");
     }
+    if ((results->votes != NULL || results->judged != NULL) &&
+        (asked.count > 0 || options->predictions.by != NULL || options->scores.price != NULL)) {
+        return BAD_USAGE(context, "⟦-m⟧, ⟦--by⟧ and ⟦--price⟧ do not apply to votes or a judge's "
+                                  "ratings; leave them out, and choose rows with ⟦--where⟧");
+    }
     if (results->scores != NULL) {
         TRY(settle_scores(context, &input.scores, &asked, results->scores));
     }

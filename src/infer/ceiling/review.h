@@ -19,11 +19,11 @@ typedef struct Reversals {
 MUST_USE Status find_reversals(Context *context, const Scores *means, Reversals *reversals);
 
 /* How the able models answered one item. */
-typedef struct Votes {
+typedef struct AnswerCounts {
     uint32_t for_key;
     uint32_t for_rival;
     int32_t rival; /* the commonest wrong answer; of equals, the first class */
-} Votes;
+} AnswerCounts;
 
 /* The arrays are by task, and NULL where they are not known. */
 typedef struct Review {
@@ -31,7 +31,7 @@ typedef struct Review {
     size_t able_count;   /* of models at least halfway from chance to the best; two or more */
     double *failures;    /* the share of the range that those lose, from 0 to 1 */
     size_t failed_count; /* of the items on which they lose all of it */
-    Votes *votes;        /* if their answers can show more than their failures do */
+    AnswerCounts *votes; /* if their answers can show more than their failures do */
     double *broken;      /* the chance that it is broken, where more than failure speaks for that */
     double broken_count; /* the sum of those */
     int32_t *order;      /* the first `count` are to be reviewed, the most suspect first */

@@ -104,12 +104,12 @@ static double mixture_loss(const void *shared, const double *point) {
 
 /* `tally`, by class, is zeros before and after. Gives the length of the pattern in `sorted`. */
 static size_t count_votes(const Predictions *answers, const bool *is_able, size_t item,
-                          uint32_t *tally, uint32_t *sorted, Votes *votes) {
+                          uint32_t *tally, uint32_t *sorted, AnswerCounts *votes) {
     for (size_t model = 0; model < answers->model_count; model++) {
         tally[answers->models[model].classes[item]] += is_able[model];
     }
     const int32_t key = answers->actual.classes[item];
-    *votes = (Votes){.for_key = tally[key], .rival = MISSING_CODE};
+    *votes = (AnswerCounts){.for_key = tally[key], .rival = MISSING_CODE};
     sorted[0] = tally[key];
     tally[key] = 0;
     size_t length = 1;
@@ -121,7 +121,7 @@ static size_t count_votes(const Predictions *answers, const bool *is_able, size_
             continue;
         }
         if (count > votes->for_rival || (count == votes->for_rival && answer < votes->rival)) {
-            *votes = (Votes){votes->for_key, count, answer};
+            *votes = (AnswerCounts){votes->for_key, count, answer};
         }
         size_t place = length++;
         for (; place > 1 && sorted[place - 1] < count; place--) {
@@ -133,7 +133,7 @@ static size_t count_votes(const Predictions *answers, const bool *is_able, size_
 }
 
 static Status find_patterns(Context *context, const Predictions *answers, const bool *is_able,
-                            Votes *votes, Mixture *mixture) {
+                            AnswerCounts *votes, Mixture *mixture) {
     Arena *arena = context->arena;
     Dictionary seen = {.arena = arena};
     uint32_t *tally;
@@ -161,7 +161,7 @@ static Status find_patterns(Context *context, const Predictions *answers, const 
 /* Models that take a rare class for a common one agree on the wrong answer, whatever the item. So
  * agreement shows nothing where the rival is the key's usual one: on more than half of the key's
  * other items that have a rival, by a standard error. */
-static Status find_usual_errors(Arena *arena, const Predictions *answers, const Votes *votes,
+static Status find_usual_errors(Arena *arena, const Predictions *answers, const AnswerCounts *votes,
                                 bool *is_usual) {
     Dictionary pairs = {.arena = arena};
     double *by_key;
@@ -279,7 +279,7 @@ Status weigh_answers(Context *context, const Predictions *answers, const bool *i
     const size_t count = answers->row_count;
     Mixture mixture = {.voters = review->able_count,
                        .wrong_answers = (double)answers->actual.class_count - 1};
-    Votes *votes;
+    AnswerCounts *votes;
     bool *is_usual;
     double *evidence;
     NEW(arena, votes, count);

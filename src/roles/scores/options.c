@@ -37,6 +37,7 @@ static const Parameter scores_parameters[] = {
     COLUMN_FLAG(value, "the column or metric that holds the scores"),
     COLUMN_FLAG(repeat, "the column that tells repeated runs apart, or in-order"),
     COLUMN_FLAG(cluster, "the column that groups related items"),
+    COLUMN_FLAG(judge, "a cheap rating of every item, where ⟦--value⟧ has trusted ones for a few"),
     {.name = "all-items",
      .kind = PARAMETER_TEXT,
      .offset = offsetof(ScoresOptions, items),

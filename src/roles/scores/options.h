@@ -25,6 +25,7 @@ typedef struct ScoresOptions {
     const char *repeat;
     RowMeaning rows;
     const char *cluster;
+    const char *judge;
     const char *items;
     bool lower_is_better;
     bool higher_is_better;
@@ -50,8 +51,9 @@ typedef struct ScoresOptions {
 
     bool repeats_in_order; /* set by read_results, in place of `repeat` */
 
-    bool needs_rivals;  /* set by the command: one model alone is of no use */
-    bool among_several; /* set by read_results: other files come with this one */
+    bool keeps_items_in_order; /* set by the command: a table's tasks make no suite */
+    bool needs_rivals;         /* set by the command: one model alone is of no use */
+    bool among_several;        /* set by read_results: other files come with this one */
 } ScoresOptions;
 
 extern const OptionGroup scores_options;

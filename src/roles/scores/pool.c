@@ -47,7 +47,8 @@ bool holds_benchmarks(const Frame *frame, const Scores *all, const LogTable *log
                               keys[KEY_CLUSTER].count == keys[KEY_DATASET].count &&
                               memcmp(keys[KEY_CLUSTER].codes, keys[KEY_DATASET].codes,
                                      frame->table->row_count * sizeof(int32_t)) == 0;
-    return logs != NULL || (!are_clusters && keys[KEY_DATASET].count < all->task_count);
+    return logs != NULL || (!are_clusters && !options->keeps_items_in_order &&
+                            keys[KEY_DATASET].count < all->task_count);
 }
 
 static Status find_benchmark(Pool *pool, const char *name, Benchmark **benchmark) {

@@ -90,8 +90,8 @@ Direction direction_of_file(const Frame *frame) {
                : DIRECTION_UNKNOWN;
 }
 
-static Status check_value(Context *context, const Table *table, const Column *column, size_t row,
-                          const ScoresOptions *options) {
+Status check_score(Context *context, const Table *table, const Column *column, size_t row,
+                   const ScoresOptions *options) {
     const double value = column->numbers[row];
     if (isinf(value)) {
         return BAD_INPUT(context, "%s, column '%s': the score is infinite; cap it or leave it out",
@@ -138,7 +138,7 @@ static Status measure_extent(Context *context, Frame *frame, const ScoresOptions
                                 own.least < options->minimum || own.greatest > options->maximum;
         for (size_t row = 0; is_suspect && row < table->row_count; row++) {
             TRY(frame->left_out[row] ? ASSAY_OK
-                                     : check_value(context, table, column, row, options));
+                                     : check_score(context, table, column, row, options));
         }
         extent->least = fmin(extent->least, own.least);
         extent->greatest = fmax(extent->greatest, own.greatest);

@@ -39,4 +39,8 @@ MUST_USE Status check_one_unit(Context *context, const Scores *scores,
 /* From --chance, or else the mean of a model named baseline or ZeroR. */
 MUST_USE Status settle_chance(Context *context, const ScoresOptions *options, Scores *scores);
 
+/* Refuses a cell that is infinite, or outside --min and --max. */
+MUST_USE Status check_score(Context *context, const Table *table, const Column *column, size_t row,
+                            const ScoresOptions *options);
+
 #endif

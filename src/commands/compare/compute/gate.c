@@ -41,7 +41,8 @@ static double count_items_needed(const Comparison *comparison, const Requirement
                                (gain.value - gain.low) / margin);
     const double count = (double)comparison->scores.task_count * growth;
     const double step = pow(10, fmax(floor(log10(count)) - 1, 0));
-    const bool can_grow = comparison->scores.task_kind == TASK_ITEM && !comparison->data.unpaired;
+    const bool can_grow = comparison->scores.task_kind == TASK_ITEM && !comparison->data.unpaired &&
+                          comparison->estimates == NULL;
     return can_grow && growth > 1 && count < MAX_ITEMS_NEEDED ? ceil(count / step) * step : NAN;
 }
 

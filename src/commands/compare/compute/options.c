@@ -52,7 +52,8 @@ Status compare_check_options(Context *context, const CompareOptions *options) {
         return BAD_USAGE(context, "⟦--require-no-worse⟧ needs ⟦--tolerance⟧, the loss that you can "
                                   "accept: 0.01 is a point of accuracy");
     }
-    if (options->require_no_worse == NULL && !isnan(options->tolerance)) {
+    if (options->require_no_worse == NULL && !isnan(options->tolerance) &&
+        !options->is_sequential) {
         return BAD_USAGE(context, "⟦--tolerance⟧ does nothing without ⟦--require-no-worse NAME⟧");
     }
     if (options->test == NULL || requested_omnibus(options) != NULL) {
@@ -107,7 +108,7 @@ static Status check_judged(Context *context, const Scores *scores, const char *f
 
 Status check_against_results(Context *context, const Results *results,
                              const CompareOptions *options) {
-    const Scores *scores = results->scores;
+    const Scores *scores = results->judged != NULL ? &results->judged->ratings : results->scores;
     if (scores == NULL || results->prediction_count > 0) {
         return ASSAY_OK;
     }
@@ -147,13 +148,29 @@ Status check_against_scores(Context *context, const Scores *scores, const Compar
     return check_margin(context, "tolerance", options->tolerance, scores->scale);
 }
 
+/* The first flag given that needs scores by item, or NULL. */
+static const char *flag_for_items(const CompareOptions *options) {
+    return options->test != NULL       ? "⟦--test⟧"
+           : options->rope > 0         ? "⟦--rope⟧"
+           : options->resamples > 0    ? "⟦--resamples⟧"
+           : options->interval != NULL ? "⟦--interval⟧"
+           : options->needs_subgroups  ? "⟦--by⟧"
+                                       : NULL;
+}
+
+Status check_against_estimates(Context *context, const ModelEstimates *estimates,
+                               const CompareOptions *options) {
+    const char *flag = options->unpaired        ? "⟦--unpaired⟧"
+                       : options->price != NULL ? "⟦--price⟧"
+                                                : flag_for_items(options);
+    return flag == NULL ? ASSAY_OK
+                        : BAD_USAGE(context, "%s does not apply to the %s; leave it out", flag,
+                                    estimates->source == FROM_VOTES ? "ratings that votes give"
+                                                                    : estimates->test->title);
+}
+
 Status check_against_totals(Context *context, const Scores *scores, const CompareOptions *options) {
-    const char *flag = options->test != NULL       ? "⟦--test⟧"
-                       : options->rope > 0         ? "⟦--rope⟧"
-                       : options->resamples > 0    ? "⟦--resamples⟧"
-                       : options->interval != NULL ? "⟦--interval⟧"
-                       : options->needs_subgroups  ? "⟦--by⟧"
-                                                   : NULL;
+    const char *flag = flag_for_items(options);
     return flag == NULL ? ASSAY_OK
                         : BAD_USAGE(context,
                                     "%s needs each model's score on each item, and %s has only "

@@ -48,6 +48,9 @@ static void count_flips(const Comparison *comparison, Pair *pair) {
 
 Status comparison_test_pair(Context *context, const Comparison *comparison, Pair *pair) {
     const Scores *scores = &comparison->scores;
+    if (comparison->estimates != NULL) {
+        return estimates_test(context, comparison->estimates, pair->a, pair->b, &pair->result);
+    }
     if (is_of_totals(comparison)) {
         pair->result = totals_difference(&scores->totals[pair->a], &scores->totals[pair->b],
                                          scores->scale, context->level);
@@ -107,7 +110,8 @@ static void find_detectable_differences(Comparison *comparison) {
                              ? (1 - comparison->level) / (double)comparison->pair_count
                              : threshold;
     const Scale scale = comparison->scores.scale;
-    const bool rounds = (comparison->data.unpaired || scores_are_pooled(&comparison->scores)) &&
+    const bool rounds = (comparison->data.unpaired || comparison->estimates != NULL ||
+                         scores_are_pooled(&comparison->scores)) &&
                         comparison->pair_count > MAX_EXACT_SHIFTS;
     double dfs[SHIFTS_REMEMBERED] = {0};
     double shifts[SHIFTS_REMEMBERED] = {0};
@@ -211,6 +215,11 @@ Status comparison_prepare(Context *context, bool is_part, Comparison *comparison
     comparison->critical_difference = NAN;
     TRY(find_model(context, scores, "baseline", options->baseline, &comparison->baseline));
     comparison->hub = comparison->baseline;
+    if (comparison->estimates != NULL) {
+        comparison->test = comparison->estimates->test;
+        comparison->means = comparison->estimates->values;
+        return comparison_order(context, comparison);
+    }
     if (is_of_totals(comparison)) {
         data->unpaired = true;
         return prepare_totals(context, comparison);

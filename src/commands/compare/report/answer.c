@@ -210,7 +210,8 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
         buffer_format(text, text->length > 0 ? "on %s, " : "On %s, ",
                       describe_average(text->arena, &comparison->average));
     }
-    if (pair.result.shift.method != NULL && pair_gain(comparison, &pair).value < 0) {
+    if ((pair.result.shift.method != NULL || comparison->estimates != NULL) &&
+        pair_gain(comparison, &pair).value < 0) {
         buffer_format(text,
                       orders_by_rank(comparison) ? "%s has the best mean rank. But head to head, "
                                                  : "%s has the best mean. But head to head, ",
@@ -218,7 +219,9 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
         pair = comparison_pair(comparison, pair.b, pair.a);
     }
     add_lead(text, comparison, &pair);
-    if (is_bayesian(comparison->test) && !isnan(pair.result.posterior.a_greater)) {
+    if (comparison->sequence != NULL) {
+        add_sequence(text, comparison, &pair);
+    } else if (is_bayesian(comparison->test) && !isnan(pair.result.posterior.a_greater)) {
         add_posterior(text, comparison, &pair);
     } else if (isnan(pair.p_adjusted) && is_of_totals(comparison)) {
         buffer_format(text,

@@ -16,6 +16,9 @@ void put_model(const Comparison *comparison, size_t model, Value *list) {
     Value *row = put_object(list, NULL);
     put_text(row, "model", comparison->scores.models[model]);
     put_estimate(row, "mean", comparison->means[model]);
+    if (is_of_votes(comparison)) {
+        put_estimate(row, "rating", comparison->means[model]);
+    }
     if (comparison->prices != NULL) {
         put_number_or_reason(row, "price", comparison->prices[model], "the input gives no price");
         put_boolean(row, "on_frontier", comparison->on_frontier[model]);
@@ -178,9 +181,13 @@ Status put_comparison(const Context *context, const Comparison *comparison, Valu
         [TASK_ITEM] = "items", [TASK_FOLD] = "folds", [TASK_DATASET] = "datasets"};
     put_text(into, "design",
              is_of_totals(comparison)    ? "totals"
+             : is_of_votes(comparison)   ? "votes"
              : comparison->data.unpaired ? "unpaired"
                                          : designs[comparison->scores.task_kind]);
     put_leader(&comparison->scores, comparison->leading[0], assumes_direction(comparison), into);
+    if (comparison->sequence != NULL) {
+        put_sequence(comparison, into);
+    }
     Value *models = put_list(into, "models");
     for (size_t model = 0; model < comparison->scores.model_count; model++) {
         put_model(comparison, model, models);

@@ -24,6 +24,15 @@ const char *describe_p(Arena *arena, double p);
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);
 
+void put_sequence(const Comparison *comparison, Value *into);
+
+/* It follows the sentence that tells the pair's lead. */
+void add_sequence(Buffer *text, const Comparison *comparison, const Pair *pair);
+
+static inline bool is_of_votes(const Comparison *comparison) {
+    return comparison->estimates != NULL && comparison->estimates->source == FROM_VOTES;
+}
+
 void comparison_add_notes(Context *context, const Comparison *comparison);
 MUST_USE Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report,
                                   Value *into);

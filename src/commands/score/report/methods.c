@@ -64,7 +64,7 @@ Status name_methods(const Overview *overview) {
         for (size_t place = 0; place < card->entry_count; place++) {
             const Estimate estimate = card->entries[place].estimate;
             int32_t code = 0;
-            if (!isnan(estimate.low)) {
+            if (!isnan(estimate.low) && !card->states_own_method) {
                 TRY(dictionary_add(&methods, estimate.method, strlen(estimate.method), &code));
             }
         }

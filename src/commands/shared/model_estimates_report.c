@@ -1,0 +1,119 @@
+/* Telling whether sides swayed the votes, and how good a judge is. */
+#include "commands/shared/model_estimates_report.h"
+
+#include "base/text.h"
+#include <math.h>
+
+enum { MAX_ROWS_SHOWN = 10 };
+
+static void tell_votes(const Context *context, const Ratings *ratings, Report *report) {
+    const Votes *votes = ratings->votes;
+    const Inference *side = &ratings->first_side;
+    Value *object = put_object(report_root(report), "votes");
+    put_number(object, "count", ratings->vote_total);
+    put_count(object, "clusters", votes->design.cluster_count);
+    put_estimate(object, "first_side_excess", side->estimate);
+    put_number_or_reason(object, "first_side_p", side->p, side->reason);
+    if (is_significant(side->p, context->level)) {
+        report_answer(report,
+                      "The side shown first took %s of the votes, where the ratings expect %s. "
+                      "That is more than chance would explain, so show each pair both ways equally "
+                      "often.",
+                      show(ratings->first_side_share, STYLE_PERCENT).text,
+                      show(ratings->first_side_share - side->estimate.value, STYLE_PERCENT).text);
+    }
+    report_method(report,
+                  votes->design.clusters != NULL
+                      ? "Ratings are Bradley-Terry strengths by maximum likelihood, with a tie as "
+                        "half a win each, and cluster-robust Wald intervals."
+                      : "Ratings are Bradley-Terry strengths by maximum likelihood, with a tie as "
+                        "half a win each, and Wald intervals that take the votes as independent.");
+}
+
+static void put_review(const ModelEstimates *estimates, size_t model, Value *row) {
+    const Corrected *corrected = &estimates->corrected[model];
+    const JudgeReview *review = &estimates->reviews[model];
+    put_text(row, "model", estimates->scores.models[model]);
+    put_count(row, "items", corrected->item_count);
+    put_count(row, "labels", corrected->label_count);
+    put_number(row, "judge_mean", corrected->judge_mean);
+    put_estimate(row, "bias", review->bias);
+    put_estimate(row, "agreement", review->agreement);
+    put_number_or_reason(row, "correlation", review->correlation,
+                         "the labels or the judge's ratings of them do not vary");
+    put_number(row, "weight", corrected->weight);
+    put_number(row, "labels_worth", round(corrected->labels_worth));
+}
+
+static void tell_one_judge(const ModelEstimates *estimates, Style style, Style gap_style,
+                           Report *report) {
+    const Corrected *corrected = estimates->corrected;
+    const JudgeReview *review = estimates->reviews;
+    const NumberText labels = number_count(corrected->label_count);
+    report_answer(report,
+                  "The judge alone would say %s, which is off by %s. It gives exactly the trusted "
+                  "label on %s of the %s items that have one.",
+                  show(corrected->judge_mean, style).text,
+                  show_estimate(review->bias, gap_style).text,
+                  show(review->agreement.value, STYLE_PERCENT).text, labels.text);
+    if (corrected->labels_worth >= (double)corrected->label_count + 1) {
+        report_answer(report, "With the judge, those %s labels are worth %s.", labels.text,
+                      number_count((size_t)round(corrected->labels_worth)).text);
+    } else {
+        report_answer(report, "The judge adds nothing to those %s labels.", labels.text);
+    }
+}
+
+static void tell_judges_leader(const ModelEstimates *estimates, Style style, Report *report) {
+    const Corrected *corrected = estimates->corrected;
+    const size_t leader = (size_t)estimates->order[0];
+    const double sign = estimates->scores.scale.lower_is_better ? -1 : 1;
+    size_t favourite = leader;
+    for (size_t model = 0; model < estimates->scores.model_count; model++) {
+        favourite = sign * (corrected[model].judge_mean - corrected[favourite].judge_mean) > 0
+                        ? model
+                        : favourite;
+    }
+    if (favourite != leader) {
+        report_answer(
+            report, "The judge alone would put %s first, with %s against %s for %s.",
+            estimates->scores.models[favourite], show(corrected[favourite].judge_mean, style).text,
+            show(corrected[leader].judge_mean, style).text, estimates->scores.models[leader]);
+    }
+}
+
+static void tell_judge(const ModelEstimates *estimates, Report *report) {
+    const bool is_fraction = estimates->scores.scale.is_fraction;
+    const Style style = is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
+    const Style gap_style = is_fraction ? STYLE_POINTS : STYLE_PLAIN;
+    Value *rows = put_list(report_root(report), "judge");
+    for (size_t place = 0; place < estimates->scores.model_count; place++) {
+        put_review(estimates, (size_t)estimates->order[place], put_object(rows, NULL));
+    }
+    View *view = report_table(report, "judge", rows, "The judge, against the trusted labels");
+    view_column(view, "model", "model", STYLE_PLAIN);
+    view_column(view, "alone", "judge_mean", style);
+    view_column(view, "bias", "bias", gap_style);
+    view_column(view, "agreement", "agreement.value", STYLE_PERCENT);
+    view_column(view, "labels", "labels", STYLE_PLAIN);
+    view_column(view, "worth", "labels_worth", STYLE_PLAIN);
+    view_limit(view, MAX_ROWS_SHOWN);
+    if (estimates->scores.model_count == 1) {
+        view_for(view, AUDIENCE_PROGRAMS);
+        tell_one_judge(estimates, style, gap_style, report);
+    }
+    tell_judges_leader(estimates, style, report);
+    report_method(report,
+                  "The judge's ratings were corrected by a random sample of trusted labels, by "
+                  "prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic "
+                  "2023).");
+}
+
+void tell_source(Context *context, const ModelEstimates *estimates, Report *report) {
+    const Value *root = report_root(report);
+    if (estimates->source == FROM_VOTES && assay_value_find(root, "votes") == NULL) {
+        tell_votes(context, &estimates->ratings, report);
+    } else if (estimates->source == FROM_JUDGE && assay_value_find(root, "judge") == NULL) {
+        tell_judge(estimates, report);
+    }
+}
