@@ -38,9 +38,10 @@ static bool counts_weights(const Spec *spec) {
 static Status scale_weights(Context *context, const Spec *spec, Dataset **dataset) {
     const Learner *learner = learner_of(spec);
     Dataset *given = *dataset;
-    const double divisor = given->weights != NULL && !given->has_raw_weights && counts_weights(spec)
-                               ? weight_divisor(given)
-                               : 1;
+    if (given->weights == NULL || given->has_raw_weights || !counts_weights(spec)) {
+        return ASSAY_OK;
+    }
+    const double divisor = weight_divisor(given);
     if (divisor == 1) {
         return ASSAY_OK;
     }
