@@ -121,6 +121,15 @@ def results(count, name, draw):
             ["model", "repeat", "fold", "accuracy"],
             [[model, i // 2, i % 2, chance(i)] for model in models for i in range(10)],
         ),
+        "suite.csv": as_csv(
+            ["model", "task", "item", "topic", "usd", "correct"],
+            [
+                [m, name("xy"[i < 8]), name(f"q{i // 2}"), name("pq"[i // 2 % 2]), 1 + i, i % 3 % 2]
+                for m in models
+                for i in range(20)
+            ],
+        ),
+        "weights.csv": as_csv(["task", "weight"], [[name("x"), 1], [name("y"), 2]]),
         "repeats.csv": as_csv(
             ["model", "item", "repeat", "score"],
             [[m, name(f"q{i // 3}"), i % 3, chance(i)] for m in models for i in range(count)],
@@ -286,6 +295,8 @@ def analysis_jobs(listing):
     yield f"score binary.csv --by part --cluster site --weight w --cost-matrix costs.csv {FEW}"
     yield f"compare binary.csv -m auc --cluster site {FEW}"
     yield "compare items.csv --unpaired"
+    yield "score suite.csv -m pass@1,pass@2 --by topic --task-weights weights.csv --only *"
+    yield "compare suite.csv -m pass@2 --by topic --price usd --format html"
     yield f"roc binary.csv --cost-fn 4 {FEW} --plot out"
     yield f"roc binary.csv --max-fpr 0.3 {FEW} --plot out/roc.svg"
     yield "power --difference 0.03 --sd 0.4 --format html"
@@ -303,13 +314,16 @@ def method_jobs(assay, listing):
     measured = [f"binary.csv -m {metric}" for metric in ("accuracy", "auc", "f1", "brier")]
     measured += ["binary.csv --cluster site", "binary.csv --cluster site --time w"]
     compared = ("folds.csv", "tasks.csv --baseline first", "tasks.csv", *measured)
-    compared += ("folds.csv --unpaired", "items.csv --unpaired")
+    compared += ("folds.csv --unpaired", "items.csv --unpaired", "suite.csv -m mean")
     starts = {
         "metrics": [f"score {start} {FEW} -m" for start in scored],
-        "intervals": [f"score {start} {FEW} --interval" for start in (*measured, "many.csv")]
-        + ["run two.csv -l nb --plan cv:folds=3 --interval"],
+        "intervals": [
+            f"score {start} {FEW} --interval" for start in (*measured, "many.csv", "items.csv")
+        ]
+        + [f"run two.csv -l nb --plan {plan} --interval" for plan in ("cv:folds=3", "loo")],
         "tests": [f"compare {start} {FEW} --test" for start in compared]
-        + ["compare tasks.csv --rope 0.01 --test", f"run two.csv -l nb -l 1r {FEW} --test"],
+        + ["compare tasks.csv --rope 0.01 --test", f"run two.csv -l nb -l 1r {FEW} --test"]
+        + ["run two.csv -l nb -l 1r --plan loo --test"],
     }
     for topic in starts:
         for entry in listing[topic]:
