@@ -85,7 +85,7 @@ Status answer_for_parts(Arena *arena, const Comparison *comparison, Report *repo
     return ASSAY_OK;
 }
 
-static void put_change(const Comparison *within, const Pair *pair, Value *row) {
+static void put_change(Arena *arena, const Comparison *within, const Pair *pair, Value *row) {
     const Total *totals = within->scores.totals;
     if (totals == NULL || totals[pair->a].count >= 1) {
         put_count(row, "n",
@@ -94,14 +94,15 @@ static void put_change(const Comparison *within, const Pair *pair, Value *row) {
     put_number(row, "score", within->means[pair->a].value);
     put_number(row, "against", within->means[pair->b].value);
     if (within->counts_flips) {
-        put_text(row, "flips",
-                 phrase(value_arena(row), "%s/%s", number_count(pair->wins).text,
-                        number_count(pair->losses).text));
+        put_text(
+            row, "flips",
+            phrase(arena, "%s/%s", number_count(pair->wins).text, number_count(pair->losses).text));
     }
     put_finding(within, pair, row);
 }
 
-static void tabulate_list(const Comparison *comparison, const PartList *list, Report *report) {
+static void tabulate_list(Arena *arena, const Comparison *comparison, const PartList *list,
+                          Report *report) {
     const char *model = comparison->scores.models[comparison->focus[0]];
     const char *rival = comparison->scores.models[comparison->focus[1]];
     const bool of_subgroups = list->items[0]->is_subgroup;
@@ -112,7 +113,7 @@ static void tabulate_list(const Comparison *comparison, const PartList *list, Re
         const Pair pair = focus_pair(comparison);
         Value *row = put_object(rows, NULL);
         put_text(row, "name", "(average)");
-        put_change(comparison, &pair, row);
+        put_change(arena, comparison, &pair, row);
     }
     const Comparison *typical = comparison;
     bool has_flips = false;
@@ -125,7 +126,7 @@ static void tabulate_list(const Comparison *comparison, const PartList *list, Re
         Value *row = put_object(rows, NULL);
         put_text(row, "name", part->name);
         if (part->has_focus) {
-            put_change(part->within, &part->pair, row);
+            put_change(arena, part->within, &part->pair, row);
         } else {
             put_text(row, "verdict", "not tested");
         }
@@ -175,7 +176,7 @@ Status tabulate_parts(Arena *arena, const Comparison *comparison, Report *report
         PartList list;
         TRY(list_parts(arena, comparison, of_subgroups, &list));
         if (list.count > 0) {
-            tabulate_list(comparison, &list, report);
+            tabulate_list(arena, comparison, &list, report);
         }
     }
     return ASSAY_OK;
