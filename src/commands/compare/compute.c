@@ -6,6 +6,7 @@
 #include "commands/shared/prediction_scores.h"
 #include "data/aggregate.h"
 #include "metric/catalog.h"
+#include <string.h>
 
 static Status test_whole(Context *context, Comparison *comparison) {
     TRY(comparison_test(context, comparison));
@@ -51,8 +52,67 @@ static bool each_has_several(const Scores *scores) {
     return true;
 }
 
-static Status pair_tasks(Context *context, const Scores *scores, Scores *shared) {
+/* The member with scores on the fewest tasks, as a place in `members`. */
+static size_t find_sparsest(const Scores *scores, const size_t *members, size_t count,
+                            size_t *fewest) {
+    size_t sparsest = 0;
+    *fewest = SIZE_MAX;
+    for (size_t place = 0; place < count; place++) {
+        size_t own = 0;
+        for (size_t task = 0; task < scores->task_count; task++) {
+            own += scores_count_runs(scores, members[place], task) > 0;
+        }
+        sparsest = own < *fewest ? place : sparsest;
+        *fewest = own < *fewest ? own : *fewest;
+    }
+    return sparsest;
+}
+
+/* A few models that lack most tasks may leave the others almost none to be compared on. */
+static Status ask_about_sparse_models(Context *context, const Scores *scores,
+                                      const Scores *shared) {
+    enum { MIN_SHARED = 5, MIN_GAIN = 3 };
+    if (shared->task_count >= MIN_SHARED) {
+        return ASSAY_OK;
+    }
+    size_t *members;
+    size_t count = scores->model_count;
+    NEW(context->arena, members, count);
+    for (size_t model = 0; model < count; model++) {
+        members[model] = model;
+    }
+    Buffer sparse = {.arena = context->arena};
+    Scores rest = *shared;
+    while (rest.task_count < MIN_SHARED || rest.task_count < MIN_GAIN * shared->task_count) {
+        size_t fewest;
+        const size_t place = find_sparsest(scores, members, count, &fewest);
+        const char *name = scores->models[members[place]];
+        if (count <= 2 || 2 * fewest > scores->task_count || 2 * count <= scores->model_count ||
+            strchr(name, ',') != NULL) {
+            return ASSAY_OK;
+        }
+        buffer_format(&sparse, sparse.length > 0 ? ",%s" : "%s", name);
+        members[place] = members[--count];
+        TRY(scores_of_models(context, scores, members, count, &rest));
+        TRY(scores_match_tasks(context, &rest, &rest));
+    }
+    Question question = question_start(context);
+    OFFER(&question, "to compare the others", {"exclude", buffer_text(&sparse)});
+    if (shared->task_count > 0 && shared->task_kind == TASK_DATASET && shared->tasks != NULL) {
+        Buffer tasks = {.arena = context->arena};
+        for (size_t task = 0; task < shared->task_count; task++) {
+            buffer_format(&tasks, task > 0 ? ",%s" : "%s", shared->tasks[task]);
+        }
+        OFFER(&question, "to compare all on what they share", {"only", buffer_text(&tasks)});
+    }
+    return ASK(&question, "%s: the models share only %zu of %zu %ss, and %zu without %.200s",
+               scores->name != NULL ? scores->name : "scores", shared->task_count,
+               scores->task_count, scores_task_noun(scores), rest.task_count, buffer_text(&sparse));
+}
+
+static Status pair_tasks(Context *context, const Scores *scores, bool can_exclude, Scores *shared) {
     TRY(scores_match_tasks(context, scores, shared));
+    TRY(can_exclude ? ask_about_sparse_models(context, scores, shared) : ASSAY_OK);
     if (shared->task_count == 0) {
         Question question = question_start(context);
         if (each_has_several(scores)) {
@@ -80,7 +140,9 @@ Status comparison_of_scores(Context *context, const Scores *scores, Comparison *
     comparison->data.unpaired = compare_is_unpaired(options) || scores->model_resampling != NULL;
     Scores with_repeats = *scores;
     if (!comparison->data.unpaired && scores->totals == NULL) {
-        TRY(pair_tasks(context, scores, &with_repeats));
+        const bool can_exclude =
+            comparison->lead != NULL && comparison->results->scores->benchmarks == NULL;
+        TRY(pair_tasks(context, scores, can_exclude, &with_repeats));
     }
     comparison->means = with_repeats.task_count == scores->task_count ? comparison->means : NULL;
     CompareOptions *levels = NULL; /* within data sets, and across them */

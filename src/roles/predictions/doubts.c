@@ -58,17 +58,28 @@ static void offer_models(Question *question, const Sheet *sheet, const Column *a
                   {needs_positive ? "positive" : NULL, classes->items[classes->count - 1]});
 }
 
-/* Each column that could be a model's output is offered as one. */
+static bool is_named_as_output(const Sheet *sheet, const Column *column) {
+    const uint8_t *strengths = resolved(sheet->resolver, column)->meanings.strengths;
+    return strengths[MEANS_PREDICTED] != NAME_ABSENT || strengths[MEANS_LOGIT] != NAME_ABSENT ||
+           strengths[MEANS_PROBABILITY] != NAME_ABSENT || strcasestr(column->name, "score") != NULL;
+}
+
+/* Each column that could be a model's output is offered as one. If some are named as outputs, the
+ * others are more likely features, marks or copies of the truth. */
 static Status offer_outputs(Question *question, const Sheet *sheet, const Column *actual) {
     const Table *table = sheet->table;
     const ColumnFacts *truth = facts_of(sheet, actual);
     TextList outputs[2] = {0}; /* predictions, and scores */
+    bool are_named[2] = {false, false};
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const ColumnFacts *facts = facts_of(sheet, at);
+        const bool kind = is_score(facts, truth);
+        const bool is_named = is_named_as_output(sheet, at);
         if (at != actual && is_spare(sheet, at) && strchr(at->name, ',') == NULL &&
-            may_predict(facts, truth, is_score(facts, truth))) {
-            TRY(text_list_add(question->context->arena, &outputs[is_score(facts, truth)],
-                              at->name));
+            is_named >= are_named[kind] && may_predict(facts, truth, kind)) {
+            outputs[kind].count = is_named == are_named[kind] ? outputs[kind].count : 0;
+            are_named[kind] = is_named;
+            TRY(text_list_add(question->context->arena, &outputs[kind], at->name));
         }
     }
     for (size_t kind = 0; kind < COUNT_OF(outputs) && truth->distinct > 1; kind++) {
@@ -100,8 +111,33 @@ Status ask_for_outputs(Context *context, const Sheet *sheet) {
                sheet->table->source, actual->name);
 }
 
+/* Named rows may be tasks, with a run of models' shares and then columns that describe each task.
+ */
+static void offer_leading_scores(Question *question, const Sheet *sheet) {
+    enum { MIN_MODELS = 3 };
+    const Column *names = sheet->table->columns;
+    const Column *end = names + sheet->table->column_count;
+    const Column *rest = names + 1;
+    while (rest < end && facts_are_shares(facts_of(sheet, rest)) &&
+           facts_have_fractions(facts_of(sheet, rest))) {
+        rest++;
+    }
+    if (rest - names <= MIN_MODELS || rest == end || facts_of(sheet, names)->are_numbers ||
+        !facts_are_unique(facts_of(sheet, names))) {
+        return;
+    }
+    Buffer list = {.arena = question->context->arena};
+    for (const Column *at = rest; at < end; at++) {
+        buffer_format(&list, at > rest ? ",%s" : "%s", at->name);
+    }
+    OFFER(question,
+          phrase(list.arena, "if '%.40s' to '%.40s' are models", names[1].name, rest[-1].name),
+          {"rows", "datasets"}, {"ignore", buffer_text(&list)});
+}
+
 Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *target) {
     Question question = question_start(context);
+    offer_leading_scores(&question, sheet);
     TRY(offer_outputs(&question, sheet, target));
     offer_run(&question, sheet, target);
     return ASK(&question,

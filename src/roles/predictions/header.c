@@ -62,6 +62,33 @@ static bool suits_outputs(const Resolver *resolver, const Column *column, const 
                                                  facts_shared_labels(facts, predicted) > 0;
 }
 
+/* `true_label` and `true_class` are one truth if one numbers the classes that the other names. The
+ * one that is spelt as the predictions are stays. */
+static Status set_aside_respelt_truth(Sheet *sheet) {
+    const Resolver *resolver = sheet->resolver;
+    const Table *table = sheet->table;
+    const Column *truths[2] = {NULL, NULL}; /* in words, and in numbers */
+    if (sheet->columns[SHEET_ACTUAL] != NULL || sheet->models->predicted == NULL ||
+        !resolver_has_rows(resolver)) {
+        return ASSAY_OK;
+    }
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (resolver_is_free(resolver, at) &&
+            resolver_strength(resolver, at, MEANS_ACTUAL) == NAME_STRONG) {
+            truths[resolver_facts(resolver, at)->are_numbers] = at;
+        }
+    }
+    for (size_t kind = 0; kind < 2 && truths[0] != NULL && truths[1] != NULL; kind++) {
+        bool is_same = false;
+        TRY(is_respelling(sheet, truths[kind], truths[1 - kind], sheet->models->predicted,
+                          &is_same));
+        if (is_same) {
+            resolved(resolver, truths[kind])->role = "the actual values, spelt otherwise";
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status claim_role(Sheet *sheet, SheetRole role) {
     Claim claim = claims[role];
     claim.state = sheet;
@@ -137,6 +164,7 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
     TRY(find_flagged(context, options, sheet));
     const bool has_flagged_models = sheet->model_count > 0;
     TRY(has_flagged_models ? ASSAY_OK : find_evident_models(context, sheet));
+    TRY(set_aside_respelt_truth(sheet));
     TRY(claim_role(sheet, SHEET_ACTUAL));
     if (has_flagged_models) {
         merge_pair(sheet);

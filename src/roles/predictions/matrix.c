@@ -89,10 +89,73 @@ static size_t count_class_columns(const Table *table) {
     return table->column_count - 1 - is_margin(table->columns[table->column_count - 1].name);
 }
 
+/* Whether one of the rows is of the column's class. */
+static bool has_row(Arena *arena, const char *const *rows, size_t row_count, const Column *column) {
+    const ArenaMark mark = arena_mark(arena);
+    MatrixRows side = MATRIX_UNSTATED;
+    const char *label = class_in_name(arena, column->name, &side);
+    size_t row = 0;
+    while (row < row_count && !labels_equal(class_in_name(arena, rows[row], &side), label)) {
+        row++;
+    }
+    arena_rewind(arena, mark);
+    return row < row_count;
+}
+
+/* Whether a column of counts is headed by the class. */
+static bool has_counts_of(const Resolver *header, const char *name) {
+    Arena *arena = header->context->arena;
+    const Table *table = header->table;
+    MatrixRows side = MATRIX_UNSTATED;
+    const char *label = class_in_name(arena, name, &side);
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (labels_equal(class_in_name(arena, at->name, &side), label)) {
+            const ColumnFacts *counts = resolver_facts(header, at);
+            return counts->are_whole && counts->least >= 0 && counts->greatest > 1;
+        }
+    }
+    return false;
+}
+
+/* Whether its cells, each once, head columns of counts. Numbers may be a class's own counts, so
+ * they need a header that names a side. Models or data sets set against each other are no classes.
+ */
+static bool lists_classes(const Resolver *header, const Column *column) {
+    Arena *arena = header->context->arena;
+    const Table *table = header->table;
+    const ColumnFacts *facts = resolver_facts(header, column);
+    const HeaderMeanings *name = &resolved(header, column)->meanings;
+    const TextList *firsts = &resolver_facts(header, table->columns)->labels;
+    if (!facts_are_unique(facts) || facts->known > table->column_count ||
+        name->is_whole[MEANS_MODEL] || name->is_whole[MEANS_DATASET] ||
+        (facts->are_numbers &&
+         (matrix_corner(arena, column->name) == MATRIX_UNSTATED ||
+          has_row(arena, firsts->items, firsts->count, column) ||
+          has_row(arena, facts->labels.items, facts->labels.count, column)))) {
+        return false;
+    }
+    size_t counted = 0;
+    for (size_t index = 0; index < facts->labels.count; index++) {
+        counted += has_counts_of(header, facts->labels.items[index]);
+    }
+    return counted > 1 && 2 * counted > facts->labels.count;
+}
+
+/* The column that names the rows' classes: the first, unless another plainly does. */
+static const Column *class_column(const Resolver *header) {
+    const Table *table = header->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (lists_classes(header, at)) {
+            return at;
+        }
+    }
+    return table->columns;
+}
+
 static bool names_corner(const Resolver *header, const char *name) {
     return name != NULL &&
            (is_bare(header) ? text_equal(name, BARE_ROWS)
-                            : table_lookup(header->table, name) == header->table->columns);
+                            : table_lookup(header->table, name) == class_column(header));
 }
 
 static MatrixRows flagged_rows(const Resolver *header, const PredictionOptions *options) {
@@ -118,19 +181,6 @@ static MatrixRows stated_rows(const Resolver *header, const PredictionOptions *o
     return matrix_corner(arena, header->table->columns->name);
 }
 
-/* Whether one of the rows is of the column's class. */
-static bool has_row(Arena *arena, const char *const *rows, size_t row_count, const Column *column) {
-    const ArenaMark mark = arena_mark(arena);
-    MatrixRows side = MATRIX_UNSTATED;
-    const char *label = class_in_name(arena, column->name, &side);
-    size_t row = 0;
-    while (row < row_count && !labels_equal(class_in_name(arena, rows[row], &side), label)) {
-        row++;
-    }
-    arena_rewind(arena, mark);
-    return row < row_count;
-}
-
 bool is_confusion_matrix(const Resolver *header, const PredictionOptions *options) {
     Arena *arena = header->context->arena;
     const Table *table = header->table;
@@ -143,6 +193,9 @@ bool is_confusion_matrix(const Resolver *header, const PredictionOptions *option
     }
     if (table->column_count < 3 || count_class_columns(table) < 2) {
         return false;
+    }
+    if (lists_classes(header, class_column(header))) {
+        return true;
     }
     const ColumnFacts *rows = resolver_facts(header, table->columns);
     const bool is_stated = stated_rows(header, options) != MATRIX_UNSTATED;
@@ -171,23 +224,8 @@ bool is_confusion_matrix(const Resolver *header, const PredictionOptions *option
 Status matrix_choose_uses(Context *context, const Table *header, ColumnUse *uses) {
     Resolver resolver;
     TRY(resolver_open(context, header, &resolver));
-    uses[0] = is_bare(&resolver) ? USE_NUMBERS : USE_NAMES;
+    uses[class_column(&resolver) - header->columns] = is_bare(&resolver) ? USE_NUMBERS : USE_NAMES;
     return ASSAY_OK;
-}
-
-/* Whether a column of counts is headed by the class. */
-static bool has_counts_of(const Resolver *header, const char *name) {
-    Arena *arena = header->context->arena;
-    const Table *table = header->table;
-    MatrixRows side = MATRIX_UNSTATED;
-    const char *label = class_in_name(arena, name, &side);
-    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (labels_equal(class_in_name(arena, at->name, &side), label)) {
-            const ColumnFacts *counts = resolver_facts(header, at);
-            return counts->are_whole && counts->least >= 0 && counts->greatest > 1;
-        }
-    }
-    return false;
 }
 
 /* Its first cells go round the classes more than once, with or without a total. */
@@ -284,6 +322,92 @@ static Status name_rows(const Resolver *header, Table *table) {
     return ASSAY_OK;
 }
 
+/* Moves the classes' names to the front. What else only describes the rows is dropped: an index,
+ * words, and whatever comes before both the names and the counts. */
+static Status lead_with_classes(const Resolver *header, Table *table) {
+    Arena *arena = header->context->arena;
+    const Column *classes = class_column(header);
+    const TextList *labels = &resolver_facts(header, classes)->labels;
+    if (classes == table->columns) {
+        return ASSAY_OK;
+    }
+    bool are_counts_after = true;
+    for (const Column *at = table->columns; at < classes; at++) {
+        are_counts_after &= !has_row(arena, labels->items, labels->count, at);
+    }
+    Column *columns = NULL;
+    NEW(arena, columns, table->column_count);
+    size_t count = 0;
+    columns[count++] = *classes;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const bool describes_rows =
+            at->is_row_index || at->type != COLUMN_NUMERIC || (at < classes && are_counts_after);
+        if (at != classes &&
+            (!describes_rows || has_row(arena, labels->items, labels->count, at))) {
+            columns[count++] = *at;
+        }
+    }
+    table->columns = columns;
+    table->column_count = count;
+    return ASSAY_OK;
+}
+
+/* How far the known counts in a cell's row, or else its column, fall short of the total there. NaN
+ * if the matrix has neither total. */
+static double shortfall(const Table *table, size_t height, size_t row, const Column *column) {
+    const Column *totals = &table->columns[table->column_count - 1];
+    const bool is_by_row = is_margin(totals->name) && totals->type == COLUMN_NUMERIC &&
+                           !column_is_missing(totals, row);
+    if (!is_by_row && height == table->row_count) {
+        return NAN;
+    }
+    double rest = is_by_row ? totals->numbers[row] : column->numbers[height];
+    for (size_t index = 0; index < (is_by_row ? count_class_columns(table) : height); index++) {
+        const double count =
+            is_by_row ? table->columns[1 + index].numbers[row] : column->numbers[index];
+        rest -= isnan(count) ? 0 : count;
+    }
+    return rest;
+}
+
+/* A pivot table writes no 0, but leaves several cells off its diagonal blank. */
+static bool writes_zeros_as_blanks(Arena *arena, const Table *table, const char *const *rows,
+                                   size_t height) {
+    size_t blanks = 0;
+    for (size_t index = 1; index <= count_class_columns(table); index++) {
+        const Column *column = &table->columns[index];
+        for (size_t row = 0; row < height; row++) {
+            const bool is_blank = column_is_missing(column, row);
+            if (is_blank ? has_row(arena, &rows[row], 1, column) : column->numbers[row] == 0) {
+                return false;
+            }
+            blanks += is_blank;
+        }
+    }
+    return blanks > 1;
+}
+
+/* A missing count is 0 only if a total or the layout shows it. The first `height` rows are classes.
+ */
+static Status refuse_missing_counts(Context *context, const Table *table, const char *const *rows,
+                                    size_t height) {
+    const bool is_pivot = writes_zeros_as_blanks(context->arena, table, rows, height);
+    for (size_t index = 1; index <= count_class_columns(table); index++) {
+        const Column *column = &table->columns[index];
+        for (size_t row = 0; row < height; row++) {
+            const double rest =
+                column_is_missing(column, row) ? shortfall(table, height, row, column) : 0;
+            if (isnan(rest) ? !is_pivot : rest != 0) {
+                return BAD_INPUT(context,
+                                 "%s, column '%s': a count of the confusion matrix is missing, and "
+                                 "no total shows it to be 0; fill it in",
+                                 table_place(context->arena, table, row), column->name);
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* A column that no row matches may be a misspelt class, or no class, as `support` is. */
 static Status refuse_stray_columns(Context *context, const Table *table, const Column *rows) {
     Buffer strays = {.arena = context->arena};
@@ -314,6 +438,8 @@ Status unfold_confusion_matrix(Context *context, const PredictionOptions *option
     Arena *arena = context->arena;
     Resolver resolver;
     TRY(resolver_open(context, table, &resolver));
+    TRY(lead_with_classes(&resolver, table));
+    TRY(resolver_open(context, table, &resolver));
     const MatrixRows stated = stated_rows(&resolver, options);
     TRY(is_bare(&resolver) ? name_rows(&resolver, table) : ASSAY_OK);
     Column first;
@@ -322,11 +448,24 @@ Status unfold_confusion_matrix(Context *context, const PredictionOptions *option
     if (holds_fractions(table)) {
         return refuse_shares(context, table);
     }
+    const size_t width = count_class_columns(table);
+    const char **rows = NULL;
+    NEW(arena, rows, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        rows[row] = column_is_missing(&first, row) ? "" : first.levels[first.codes[row]];
+    }
+    for (const Column *at = table->columns + 1; at <= table->columns + width; at++) {
+        const Column *column = at;
+        TRY(sheet_need_numbers(context, &(Sheet){.table = table, .row_count = table->row_count},
+                               &column));
+        table->columns[at - table->columns] = *column;
+    }
+    const size_t height = table->row_count - is_margin(rows[table->row_count - 1]);
+    TRY(refuse_missing_counts(context, table, rows, height));
     if (stated == MATRIX_UNSTATED) {
         return ask_sides(context, table, options->needs_rivals);
     }
-    const size_t width = count_class_columns(table);
-    const size_t cell_count = table->row_count * width;
+    const size_t cell_count = height * width;
     ClassSet classes = class_set_start(arena);
     int32_t *codes = NULL;
     double *counts = NULL;
@@ -335,13 +474,7 @@ Status unfold_confusion_matrix(Context *context, const PredictionOptions *option
     for (size_t cell = 0; cell < cell_count; cell++) {
         const size_t row = cell / width;
         const Column *column = &table->columns[1 + cell % width];
-        const char *name = column_is_missing(&first, row) ? "" : first.levels[first.codes[row]];
-        if (row + 1 == table->row_count && is_margin(name)) {
-            break;
-        }
-        TRY(sheet_need_numbers(context, &(Sheet){.table = table, .row_count = table->row_count},
-                               &column));
-        const char *const names[2] = {name, column->name};
+        const char *const names[2] = {rows[row], column->name};
         for (size_t side = 0; side < 2; side++) {
             const char *label = class_in_name(arena, names[side], &(MatrixRows){MATRIX_UNSTATED});
             TRY(class_set_add(&classes, label));

@@ -13,7 +13,7 @@ MatrixRows matrix_corner(Arena *arena, const char *corner);
 /* From a header and its first cells. */
 bool is_confusion_matrix(const Resolver *header, const PredictionOptions *options);
 
-/* Its first column is wanted as names, unless it holds counts too. */
+/* The column of classes is wanted as names; a bare matrix has none. */
 MUST_USE Status matrix_choose_uses(Context *context, const Table *header, ColumnUse *uses);
 
 /* Fails on a header whose first cells are several matrices, one under another. */

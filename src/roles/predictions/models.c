@@ -1,4 +1,6 @@
 /* Finding the columns of a prediction file that hold models' outputs. */
+#include "base/number.h"
+#include "formats/reader.h"
 #include "roles/predictions/sheet.h"
 #include <string.h>
 
@@ -169,6 +171,24 @@ static void add_matching_probabilities(Sheet *sheet) {
     }
 }
 
+/* Whether a header's first cells are only the low or the high end of a column that is in order. */
+static bool shows_one_end(const Resolver *header, const Column *column) {
+    bool rises = !resolver_has_rows(header) &&
+                 column->level_count == glimpsed_rows(header->table->column_count);
+    bool falls = rises;
+    double last = 0;
+    for (size_t row = 0; row < column->level_count && (rises || falls); row++) {
+        double value = 0;
+        if (!number_parse(column->levels[row], strlen(column->levels[row]), &value)) {
+            return false;
+        }
+        rises &= row == 0 || value >= last;
+        falls &= row == 0 || value <= last;
+        last = value;
+    }
+    return rises || falls;
+}
+
 /* Beside a truth that is plainly named so, columns under any names are models if all of them have
  * its labels or range, and most follow it. */
 static Status add_unnamed_models(Sheet *sheet) {
@@ -177,6 +197,7 @@ static Status add_unnamed_models(Sheet *sheet) {
     const Table *table = sheet->table;
     const Column *actual = sheet->columns[SHEET_ACTUAL];
     const ColumnFacts *truth = resolver_facts(resolver, actual);
+    const bool is_range_unknown = shows_one_end(resolver, actual);
     const Column **found = NULL;
     size_t count = 0;
     size_t tracking = 0;
@@ -193,7 +214,9 @@ static Status add_unnamed_models(Sheet *sheet) {
         if (truth->known < MIN_ROWS || name->strengths[MEANS_ACTUAL] != NAME_ABSENT ||
             name->strengths[MEANS_SPREAD] != NAME_ABSENT ||
             name->strengths[MEANS_PARAMETER] == NAME_WEAK || name->measure != NULL ||
-            !may_predict(resolver_facts(resolver, at), truth, false)) {
+            !(may_predict(resolver_facts(resolver, at), truth, false) ||
+              (is_range_unknown && facts_have_fractions(truth) &&
+               facts_have_fractions(resolver_facts(resolver, at))))) {
             return ASSAY_OK;
         }
         found[count++] = at;
@@ -256,15 +279,14 @@ static void take_subject_as_actual(Sheet *sheet) {
     }
 }
 
-/* Whether `column` gives the classes of `other` under names that the actual values do not use. */
-static Status is_respelling(const Sheet *sheet, const Column *column, const Column *other,
-                            bool *is_same) {
+Status is_respelling(const Sheet *sheet, const Column *column, const Column *other,
+                     const Column *standard, bool *is_same) {
     const Resolver *resolver = sheet->resolver;
-    const ColumnFacts *truth = resolver_facts(resolver, sheet->columns[SHEET_ACTUAL]);
+    const ColumnFacts *names = resolver_facts(resolver, standard);
     const ColumnFacts *own = resolver_facts(resolver, column);
     const ColumnFacts *others = resolver_facts(resolver, other);
     *is_same = own->distinct == others->distinct && !(own->are_numbers && others->are_numbers) &&
-               facts_shared_labels(own, truth) == 0 && facts_shared_labels(others, truth) > 0;
+               facts_shared_labels(own, names) == 0 && facts_shared_labels(others, names) > 0;
     if (*is_same && resolver_has_rows(resolver)) {
         size_t alone = 0;
         size_t both = 0;
@@ -310,7 +332,7 @@ static Status drop_false_models(const PredictionOptions *options, Sheet *sheet) 
         for (size_t at = 0; column != NULL && at < sheet->model_count && !is_false; at++) {
             const Column *other = models[at].predicted;
             if (other != NULL && other != column) {
-                TRY(is_respelling(sheet, column, other, &is_false));
+                TRY(is_respelling(sheet, column, other, actual, &is_false));
                 is_of_another |= is_named_for(other, actual) && !is_named_for(column, actual) &&
                                  has_own_target(sheet, column);
             }

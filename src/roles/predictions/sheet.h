@@ -282,4 +282,8 @@ MUST_USE Status make_design(Context *context, Sheet *sheet, const ResultsOptions
 MUST_USE Status assemble_predictions(Context *context, SheetList files,
                                      const ResultsOptions *options, Results *results);
 
+/* Whether `column` gives the classes of `other` under names that `standard` does not use. */
+MUST_USE Status is_respelling(const Sheet *sheet, const Column *column, const Column *other,
+                              const Column *standard, bool *is_same);
+
 #endif

@@ -281,12 +281,9 @@ static ColumnUse use_beside_value(const ScoreLayout *layout, const ScoresOptions
         return USE_GUESS;
     }
     const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
-    const bool may_be_models =
-        !options->among_several && facts_words_recur(facts) &&
-        (columns->model == NULL ||
-         meanings_of(layout, columns->model)->strengths[MEANS_MODEL] == NAME_WEAK);
-    return may_be_models || (is_grid && meanings_of(layout, column)->measure == NULL) ? USE_NAMES
-                                                                                      : USE_SKIP;
+    const bool may_name_models = !options->among_several && facts_words_recur(facts);
+    return may_name_models || (is_grid && meanings_of(layout, column)->measure == NULL) ? USE_NAMES
+                                                                                        : USE_SKIP;
 }
 
 Status scores_choose_uses(Context *context, const Table *header, const ScoresOptions *options,

@@ -180,7 +180,8 @@ Status name_by_grid(ScoreLayout *layout, const ScoresOptions *options, Table *ta
     const bool is_chosen = options->value != NULL || options->metric != NULL;
     TRY(is_chosen ? ASSAY_OK : check_searched_measure(layout, value));
     table->columns[host - table->columns] = models;
-    *resolved(&layout->resolver, host) = (ResolvedColumn){.role = "the models"};
+    *resolved(&layout->resolver, host) =
+        (ResolvedColumn){.meanings = header_meanings("model"), .role = "the models"};
     keys->model = host;
     layout->is_long = has_tasks(keys);
     keys->value = is_chosen || layout->is_long ? value : NULL;
@@ -600,9 +601,43 @@ static Status drop_copies(const ScoreLayout *layout, const Grouping *groups, Tab
     return table_keep_rows(context->arena, firsts, count, table);
 }
 
+/* How many models have the column's commonest word, or 0 if that cannot be told. */
+static size_t count_sharing_models(const ScoreLayout *layout, const Column *column) {
+    Arena *arena = layout->resolver.context->arena;
+    const size_t row_count = layout->resolver.table->row_count;
+    Grouping pairs;
+    if (!names_every_row(column, row_count) ||
+        group_rows(layout, (JoinSide){.keys = {layout->columns.model, column}}, &pairs) !=
+            ASSAY_OK) {
+        return 0;
+    }
+    size_t *sharing = arena_allocate(arena, column->level_count, sizeof *sharing);
+    size_t most = 0;
+    for (size_t row = 0, seen = 0; sharing != NULL && row < row_count; row++) {
+        if ((size_t)pairs.codes.numbers[row] == seen) {
+            const size_t count = ++sharing[column->codes[row]];
+            most = count > most ? count : most;
+            seen++;
+        }
+    }
+    return most;
+}
+
+/* Tasks and repeats are common to most models, and a run's name is one model's own. Words that a
+ * few models share, as their features or their optimiser, are part of what a model is. */
+static bool is_part_of_models(const ScoreLayout *layout, const Column *column) {
+    if (!has_tasks(&layout->columns) || column->is_date || may_part_rows(layout, column) ||
+        is_named(layout, column, MEANS_COMMENT) || !may_name_groups(layout, column)) {
+        return false;
+    }
+    const size_t sharing = count_sharing_models(layout, column);
+    return sharing > 1 && 2 * sharing <= layout->columns.model->level_count;
+}
+
 /* A model is both its `model` and its `method`. */
 static bool names_variants(const ScoreLayout *layout, const Column *column) {
-    return is_named(layout, column, MEANS_MODEL) && may_name_groups(layout, column);
+    return is_named(layout, column, MEANS_MODEL) ? may_name_groups(layout, column)
+                                                 : is_part_of_models(layout, column);
 }
 
 /* Where the tasks are columns, words beside a model's name can only describe the model. */
