@@ -68,6 +68,13 @@ static size_t find_sparsest(const Scores *scores, const size_t *members, size_t 
     return sparsest;
 }
 
+static void offer_own_tasks(Question *question, const Scores *scores) {
+    if (each_has_several(scores)) {
+        OFFER(question, "to treat them as independent samples", {"unpaired", NULL});
+    }
+    OFFER_COMMAND(question, "for each model's mean over its own", "score", {NULL, NULL});
+}
+
 /* A few models that lack most tasks may leave the others almost none to be compared on. */
 static Status ask_about_sparse_models(Context *context, const Scores *scores,
                                       const Scores *shared) {
@@ -98,14 +105,16 @@ static Status ask_about_sparse_models(Context *context, const Scores *scores,
     }
     Question question = question_start(context);
     OFFER(&question, "to compare the others", {"exclude", buffer_text(&sparse)});
-    if (shared->task_count > 0 && shared->task_kind == TASK_DATASET && shared->tasks != NULL) {
+    if (shared->task_count == 0) {
+        offer_own_tasks(&question, scores);
+    } else if (shared->task_kind == TASK_DATASET && shared->tasks != NULL) {
         Buffer tasks = {.arena = context->arena};
         for (size_t task = 0; task < shared->task_count; task++) {
             buffer_format(&tasks, task > 0 ? ",%s" : "%s", shared->tasks[task]);
         }
         OFFER(&question, "to compare all on what they share", {"only", buffer_text(&tasks)});
     }
-    return ASK(&question, "%s: the models share only %zu of %zu %ss, and %zu without %.200s",
+    return ASK(&question, "%s: the models share %zu of %zu %ss, but would share %zu without %.200s",
                scores->name != NULL ? scores->name : "scores", shared->task_count,
                scores->task_count, scores_task_noun(scores), rest.task_count, buffer_text(&sparse));
 }
@@ -115,10 +124,7 @@ static Status pair_tasks(Context *context, const Scores *scores, bool can_exclud
     TRY(can_exclude ? ask_about_sparse_models(context, scores, shared) : ASSAY_OK);
     if (shared->task_count == 0) {
         Question question = question_start(context);
-        if (each_has_several(scores)) {
-            OFFER(&question, "to treat them as independent samples", {"unpaired", NULL});
-        }
-        OFFER_COMMAND(&question, "for each model's mean over its own", "score", {NULL, NULL});
+        offer_own_tasks(&question, scores);
         return ASK(&question, "%s: no %s has a score from every model",
                    scores->name != NULL ? scores->name : "scores", scores_task_noun(scores));
     }
