@@ -68,7 +68,11 @@ static Status make_relative(Context *context, Scores *scores, size_t set_count) 
     Scale *scale = &scores->scale;
     Scores means;
     double *divisors;
+    Scores *absolute;
     NEW(context->arena, divisors, set_count);
+    NEW(context->arena, absolute, 1);
+    *absolute = *scores;
+    scores->absolute = absolute;
     TRY(scores_aggregate(context, scores, &means));
     TRY(find_divisors(context->arena, &means, set_count, divisors));
     TRY(divide(context->arena, divisors, scores));

@@ -103,6 +103,8 @@ typedef struct Scores {
     /* For data sets whose repeats are splits, by task; otherwise NULL. */
     const Resampling *task_resampling;
 
+    const struct Scores *absolute; /* if the scale is relative: all of them, in their own units */
+
     /* For folds, by model, if the models were not all split alike; otherwise NULL. */
     const Resampling *model_resampling;
 } Scores;

@@ -147,12 +147,12 @@ def test_a_finding_that_only_the_plain_t_test_makes_fails_a_gate(assay):
     gaps = noise()
     mean, error, _ = bias_reduced(gaps, groups)
     words = (
-        *write_scores(assay, groups, a=b + gaps - mean + 2.6 * error, b=b),
+        *write_scores(assay, groups, a=b + gaps - mean - 2.6 * error, b=b),
         "--higher-is-better",
         "--require-better",
     )
-    assert assay("compare", *words, "a", "--test", "paired-t").returncode == 0
-    assert assay("compare", *words, "a").returncode == 3
+    assert assay("compare", *words, "b", "--test", "paired-t").returncode == 0
+    assert assay("compare", *words, "b").returncode == 3
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "auc", "f1"])

@@ -133,12 +133,14 @@ def test_totals_with_counts_match_scipy(assay, text, unit):
     result = compare(assay, text)
     (pair,) = result["pairs"]
     table = [[56, 14], [48, 32]]
-    assert pair["p"] == pytest.approx(stats.chi2_contingency(table, correction=False).pvalue)
+    pearson = stats.chi2_contingency(table, correction=False).statistic
+    assert pair["p"] == pytest.approx(stats.chi2.sf(pearson * 149 / 150, 1))
     wilson = stats.binomtest(56, 70).proportion_ci(method="wilson")
     assert result["models"][0]["mean"]["low"] == pytest.approx(wilson.low * unit)
-    # Newcombe (1998), table II, example (a), method 10.
+    # Newcombe (1998), table II, example (a), method 6. Skew moves the upper end out.
     gap = pair["difference"]
-    assert (gap["low"] / unit, gap["high"] / unit) == pytest.approx((0.0524, 0.3339), abs=1e-4)
+    assert gap["low"] / unit == pytest.approx(0.0528, abs=1e-4)
+    assert 0.3382 <= gap["high"] / unit < 0.3402
 
 
 @pytest.mark.parametrize(

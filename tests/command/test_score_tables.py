@@ -138,7 +138,8 @@ def test_an_aslib_crash_is_not_a_fast_run(assay):
 def test_resamples_are_repeats_of_a_data_set(assay):
     assay.write("m/A_rmse.csv", "Resamples:,0,1\nx,1,3\ny,5,7\n")
     assay.write("m/B_rmse.csv", "Resamples:,0,1\ny,9,9\nx,3,3\n")
-    assert means(assay.json("score", "m")) == {"A_rmse": 4, "B_rmse": 6}
+    shares = {"A_rmse": (2 / 2.5 + 6 / 7.5) / 2, "B_rmse": (3 / 2.5 + 9 / 7.5) / 2}
+    assert means(assay.json("score", "m")) == pytest.approx(shares)
     assert "lower rmse is better" in prose(assay, "score", "m")
 
 

@@ -72,10 +72,10 @@ def test_a_notebook_gets_tables_and_figures_that_keep_to_themselves(result):
 
 
 def test_notes_and_text_name_keywords():
-    result = assay.run(assay.generate("gaussians:rows=60"), "nb", plan="time")
-    assert "--time" in result.render()
-    assert "`time`" in result.notes[0].text
-    assert "`time`" in repr(result)
+    result = assay.run(assay.generate("gaussians:rows=60"), "nb", plan="training")
+    assert "--plan cv" in " ".join(result.render().split())
+    assert 'plan="cv"' in result.notes[0].text
+    assert 'plan="cv"' in repr(result)
     assert "--" not in repr(result)
     assert "⟦" not in result.render("json") + result.render("html") + repr(result)
     assert pickle.loads(pickle.dumps(result)).notes == result.notes

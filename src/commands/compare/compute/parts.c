@@ -119,11 +119,20 @@ Status compare_within_datasets(Context *context, const Scores *with_folds,
     comparison->part_count = with_folds->task_count;
     NEW(context->arena, comparison->parts, comparison->part_count);
     size_t lost = 0;
-    for (size_t set = 0; set < comparison->part_count; set++) {
+
+    /* Within a data set nothing is averaged with another, so it keeps its own unit. The sets that
+     * are compared are among those, in their order. */
+    const Scores *all = with_folds->absolute != NULL && with_folds->tasks != NULL
+                            ? with_folds->absolute
+                            : with_folds;
+    for (size_t set = 0, own = 0; set < comparison->part_count; set++, own++) {
+        while (all->tasks != NULL && all->tasks[own] != with_folds->tasks[set]) {
+            own++;
+        }
         Part *part = &comparison->parts[set];
         part->name = task_name(context->arena, with_folds, set);
         Scores folds;
-        TRY(folds_of_dataset(context->arena, with_folds, set, &folds, &lost));
+        TRY(folds_of_dataset(context->arena, all, own, &folds, &lost));
         TRY(prepare_part(context, comparison, options, &folds, NULL, part));
     }
     TRY(test_parts(context, comparison, NULL, false));
