@@ -14,7 +14,7 @@ typedef struct ModelOutputs {
     const double *scores;        /* two classes: higher means more likely positive */
     double threshold;            /* if `has_threshold`: the least score that predicts positive */
     bool has_threshold;          /* in place of `classes`, where the reader was asked to defer */
-    bool threshold_is_assumed;   /* nobody chose it: the classes are those likelier than not */
+    bool decision_is_assumed;    /* nobody chose the classes: they are the likeliest or cheapest */
     bool scores_are_probabilities;
     bool optimistic;  /* it has seen the rows that it is tested on */
     bool is_baseline; /* it ignores the features, so its score is that of chance */

@@ -31,6 +31,9 @@ typedef struct Field {
     bool leaders_differ;    /* once that is adjusted for the number of pairs */
     double detectable; /* the least difference between the leaders that the test would usually find;
                           infinite if it could find none, and NaN if unknown */
+    double
+        least_below; /* how far the leaders' own intervals reach from their values, on average, */
+    double least_above; /* if the tasks show only a part of their sampling error; else 0 */
 } Field;
 
 /* What the models made of each task. The arrays are by task, in the scores' unit. */
@@ -75,8 +78,7 @@ typedef struct Ceiling {
     double least_lead;   /* that even a perfect model needs on single runs of passes and failures */
     double broken_room;  /* the part of the headroom that lies on broken items */
 
-    bool is_pass_fail;       /* every score is the best or the worst possible */
-    bool may_have_long_tail; /* the scores lack a limit, and do not look like accuracies */
+    bool is_pass_fail; /* every score is the best or the worst possible */
     TaskProfile tasks;
     double *growth;           /* at k - 1, the expected bound of k models drawn at random */
     double second_best_bound; /* the bound if two models must reach each task's score */

@@ -71,9 +71,13 @@ bool suits_proportion(Scale scale) {
 }
 
 /* Fills in unknown limits, where higher is better and nothing is below 0: grades run from 0 to 1,
- * or in whole or half points to 5, 10 or 100. Wrongly taken, they only widen an interval. */
+ * or in whole or half points to 5, 10 or 100. Wrongly taken, they only widen an interval; but that
+ * is many times over for values far below the top, which count as grades only if one is 0. */
 static Scale scale_of_grades(Scale scale, const double *values, size_t count) {
-    static const double usual_tops[] = {1, 5, 10, 100};
+    static const struct {
+        double top;
+        double far_below;
+    } usual[] = {{1, 0.02}, {5, 0}, {10, 0}, {100, 20}};
     if (scale.lower_is_better || !(isnan(scale.minimum) || isnan(scale.maximum))) {
         return scale;
     }
@@ -82,9 +86,10 @@ static Scale scale_of_grades(Scale scale, const double *values, size_t count) {
     for (size_t task = 0; task < count && are_points; task++) {
         are_points = isnan(values[task]) || 2 * values[task] == floor(2 * values[task]);
     }
-    for (size_t i = 0; i < (are_points ? COUNT_OF(usual_tops) : 1) && isnan(scale.maximum); i++) {
-        scale.maximum =
-            all.least >= 0 && all.greatest <= usual_tops[i] ? usual_tops[i] : (double)NAN;
+    for (size_t i = 0; i < (are_points ? COUNT_OF(usual) : 1) && isnan(scale.maximum); i++) {
+        const bool fits = all.least >= 0 && all.greatest <= usual[i].top &&
+                          (all.least == 0 || all.greatest > usual[i].far_below);
+        scale.maximum = fits ? usual[i].top : (double)NAN;
     }
     if (isnan(scale.minimum) && all.least >= 0 && scale.maximum > 0) {
         scale.minimum = 0;

@@ -81,7 +81,7 @@ Status metrics_parse(Context *context, const TextList *pieces, MetricList own,
 /* Classes at a threshold that nobody chose say little of a model: where positives are rare, one
  * that never predicts any may have the best accuracy. Stated costs would show that up. */
 static bool may_lead(const Metric *metric, const ModelPredictions *predictions) {
-    const bool is_arbitrary = predictions->model.threshold_is_assumed &&
+    const bool is_arbitrary = predictions->model.decision_is_assumed &&
                               metric->type->need == NEEDS_CLASSES &&
                               metric->type->target != OF_CLASSES_WITH_COSTS;
     return !is_arbitrary && metric_applies(metric, predictions, NULL);
@@ -107,10 +107,11 @@ Status metric_default(Context *context, const Predictions *sets, size_t set_coun
             return ASSAY_OK;
         }
     }
-    return BAD_INPUT(context,
-                     "%s: no one metric suits every model's predictions; if some give classes and "
-                     "others scores, give ⟦--threshold⟧",
-                     sets->name);
+    return BAD_INPUT(
+        context,
+        "%s: no one metric suits every model's predictions; if some give classes and "
+        "others scores, give ⟦--threshold⟧, or for more than two classes ⟦-m accuracy⟧",
+        sets->name);
 }
 
 static Status add_if_listed(Context *context, const Entry *entry,

@@ -306,19 +306,45 @@ def test_the_interval_is_close_to_students(assay, tasks):
 def test_the_long_side_of_skewed_scores_reaches_past_students(assay, sign):
     scores = sign * np.random.default_rng(3).lognormal(size=(2, 16))
     best, result = scores.max(0), check(assay, scores)
-    stretch = 1 + stats.norm.ppf(0.975) * abs(stats.skew(best)) / np.sqrt(16)
+    skew = max(abs(stats.skew(best)), 2 * abs(stats.variation(best)))
+    stretch = 1 + stats.norm.ppf(0.975) * skew / np.sqrt(16)
     reach = stats.t.ppf(0.975, 15) * stats.sem(best) * stretch
     end = result["bound"]["high" if sign > 0 else "low"]
     assert end == pytest.approx(best.mean() + sign * reach)
-    assert not any("may lack the extreme ones" in note["text"] for note in result["notes"])
 
 
-def test_a_few_tasks_without_limits_get_a_warning(assay):
+def test_a_few_tasks_without_limits_are_taken_to_be_skewed(assay):
     scores = np.random.default_rng(3).random((2, 8))
-    assert "weak-interval" in assay.notes(check(assay, 7 * scores))
-    assert "weak-interval" not in assay.notes(check(assay, 7 * scores, "--min", 0, "--max", 7))
-    assert "weak-interval" not in assay.notes(check(assay, scores))  # they look like accuracies
-    assert "weak-interval" in assay.notes(check(assay, scores, "--lower-is-better"))
+
+    def reach(scale, *flags):
+        mean = check(assay, scale * scores, *flags)["leaders"]["mean"]
+        return (mean["high"] - mean["value"]) / scale
+
+    bounded = reach(7, "--min", 0, "--max", 7)
+    assert reach(7) > 1.1 * bounded
+    assert reach(1) == pytest.approx(bounded)  # they look like accuracies
+    assert reach(1, "--lower-is-better") == pytest.approx(reach(7))
+
+
+def test_the_gap_without_luck_allows_for_one_knack_an_item(assay):
+    covered = 0
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        rates = np.where(random.integers(10, size=80) == np.arange(10)[:, None], 1, 0.6)
+        scores = random.binomial(1, rates[..., None].repeat(2, axis=2))
+        covered += check(assay, scores, task="item")["shrunk_gap"]["high"] >= 1 - 0.64
+    assert covered >= 19
+
+
+def test_names_show_which_items_share_their_faults(assay):
+    rows = [
+        f"{part}/{item},{int(item >= lost)},{int(item >= lost)}"
+        for part, lost in (("sound", 1), ("faulty", 10))
+        for item in range(20)
+    ]
+    path = assay.write("s.csv", "\n".join(["item,a,b", *rows]))
+    review = assay.json("ceiling", path)["tasks"]["review"]
+    assert [item["task"].split("/")[0] for item in review] == ["faulty"] * 10 + ["sound"]
 
 
 def test_a_gap_that_rests_on_single_runs_is_never_certain(assay):

@@ -94,3 +94,17 @@ def test_a_suites_tasks_are_compared_in_the_unit_of_the_whole(assay):
     assert result["pairs"][0]["difference"]["value"] == pytest.approx(np.mean(differences))
     raw = [row["metrics"]["mean"]["value"] for row in assay.json("score", path)["results"]]
     assert max(raw) == pytest.approx(10200 * sizes.mean())
+
+
+def test_a_runs_sizes_stand_beside_relative_errors(assay):
+    x, noise = np.random.default_rng(2).normal(size=(2, 60))
+    paths = []
+    for unit in (1, 1000):
+        rows = [f"{a},{unit * (a + b / unit)}" for a, b in zip(x, noise, strict=True)]
+        paths.append(assay.write(f"d{unit}.csv", "\n".join(["x,y", *rows])))
+    words = ("run", *paths, "-l", "knn", "-l", "baseline")
+    cards = assay.json(*words)["results"]
+    values = np.reshape([card["metrics"]["rmse"]["value"] for card in cards], (2, 2))
+    table = assay.text(*words, "--format", "csv:table=complexity").splitlines()
+    shown = [float(row.split(",")[1]) for row in table[1:]]
+    assert shown == pytest.approx((values / np.median(values, axis=1, keepdims=True)).mean(0))

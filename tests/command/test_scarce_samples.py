@@ -174,3 +174,10 @@ def test_a_bootstrap_of_ece_reaches_a_calibrated_models_zero(assay):
     columns = {"actual": (random.random(300) < prob) * 1, "prob": prob}
     found = metric_of(assay, "ece", "--interval", "bootstrap", **columns)
     assert (found["method"], found["low"]) == ("bootstrap", 0)
+
+
+@pytest.mark.parametrize(("unit", "far"), [(1, True), (0.001, True), (0.01, False), (5, False)])
+def test_values_far_below_a_usual_top_are_no_grades(assay, unit, far):
+    rows = [f"q{item},{unit * (10 + item % 5)}" for item in range(25)]
+    result = assay.json("score", assay.write("s.csv", "\n".join(["item,score", *rows])))
+    assert (result["headline"][0]["estimate"]["method"] != "gaffke") == far

@@ -154,7 +154,7 @@ def test_a_cost_matrix_prices_mistakes_in_both_commands(assay):
     costs = ["--cost-matrix", assay.write("c.csv", "actual,0,1\n0,0,1\n1,5,0\n")]
     found = first(assay, save(assay, actual=y, prob=x), *costs)["metrics"]
     assert next(iter(found)) == "cost"
-    assert found["cost"]["value"] == pytest.approx(np.mean((y != (x >= 0.5)) * (1 + 4 * y)))
+    assert found["cost"]["value"] == pytest.approx(np.mean((y != (x >= 1 / 6)) * (1 + 4 * y)))
     data = save(assay, "d.csv", x=x, y=y)
     ran = assay.json("run", data, "-l", "baseline", "--plan", "loo", *costs)["results"][0]
     assert ran["metrics"]["cost"]["value"] == pytest.approx(5 * y.mean())

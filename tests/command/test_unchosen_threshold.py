@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import softmax
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 ROWS = 600
@@ -98,3 +99,81 @@ def test_scores_that_all_run_the_wrong_way_are_asked_about(assay, risks, command
     assert "give --positive 0 if a high score" in assay.refusal(*words)
     assert "reversed-scores" not in assay.notes(assay.json(*words, "--positive", 0))
     assert "reversed-scores" in assay.notes(assay.json(*words, "--positive", 1))
+
+
+def test_ceiling_gives_an_auc_the_error_of_both_classes(assay):
+    actual, random = np.arange(300) < 135, np.random.default_rng(2)
+    a, b = 1.2 * actual + np.where(actual, 0.4, 1) * random.normal(size=(2, 300))
+    words = (write(assay, actual=actual * 1, a=a, b=b), "--score", "a,b")
+    result = assay.json("ceiling", *words)
+    means = {model["model"]: model["mean"] for model in assay.json("compare", *words)["models"]}
+    assert {model["model"]: model["mean"] for model in result["models"]} == means
+    lows = [mean["low"] for mean in means.values()]
+    assert result["leaders"]["mean"]["low"] == pytest.approx(np.mean(lows))
+
+
+@pytest.fixture
+def classes():
+    """`timid` always finds the common class likeliest, and so has the better accuracy."""
+    random, shares = np.random.default_rng(1), [0.9, 0.06, 0.04]
+    actual = random.choice(3, 900, p=shares)
+    signal, noise = np.eye(3)[actual], random.normal(size=(2, 900, 3))
+    timid = softmax(np.log(shares) + 0.2 * signal + 0.3 * noise[0], axis=1)
+    sharp = softmax(2 * signal + noise[1], axis=1)
+    assert accuracy_score(actual, timid.argmax(1)) > accuracy_score(actual, sharp.argmax(1))
+    return actual, {"timid": timid, "sharp": sharp}
+
+
+def write_models(assay, actual, models):
+    paths = []
+    for name, outputs in models.items():
+        header = "predicted" if outputs.ndim == 1 else "prob_0,prob_1,prob_2"
+        rows = np.column_stack([np.arange(len(actual)), actual, outputs])
+        lines = [",".join(f"{value:.17g}" for value in row) for row in rows]
+        paths.append(assay.write(f"{name}.csv", "\n".join([f"id,actual,{header}", *lines])))
+    return paths
+
+
+def test_probabilities_of_many_classes_are_compared_by_auc(assay, classes):
+    actual, models = classes
+    paths = write_models(assay, actual, models)
+    assert "sharp has the highest auc" in assay.json("score", *paths)["answer"][0]
+    assert "by auc" in assay.text("power", *paths)
+    aucs = {name: roc_auc_score(actual, own, multi_class="ovr") for name, own in models.items()}
+    for command in ("compare", "ceiling"):
+        result = assay.json(command, *paths)
+        assert result["metric"] == "auc"
+        assert {m["model"]: m["mean"]["value"] for m in result["models"]} == pytest.approx(aucs)
+    assert result["leaders"]["mean"]["value"] == pytest.approx(np.mean(list(aucs.values())))
+
+
+def test_accuracy_leads_where_many_classes_have_no_auc_to_compare(assay, classes):
+    actual, models = classes
+    mixed = write_models(assay, actual, models | {"timid": models["timid"].argmax(1)})
+    assert assay.json("compare", *mixed)["metric"] == "accuracy"
+    assert "highest accuracy" in assay.json("score", *mixed)["answer"][0]
+    lone = np.r_[2, actual[1:] % 2]
+    assert assay.json("compare", *write_models(assay, lone, models))["metric"] == "accuracy"
+
+
+def cost_of(assay, *words):
+    return assay.json("score", *words)["results"][0]["metrics"]["cost"]["value"]
+
+
+def test_costs_imply_the_threshold(assay, risks):
+    actual, sharp, costs = risks["actual"], risks["sharp"], np.array([[1, 3], [8, 2]])
+    matrix = assay.write("costs.csv", "actual,0,1\n0,1,3\n1,8,2\n")
+    words = (write(assay, actual=actual, prob=sharp), "--cost-matrix", matrix)
+    for flags, threshold in [((), 2 / (2 + 6)), (("--threshold", 0.5), 0.5)]:
+        expected = costs[actual, (sharp >= threshold) * 1].mean()
+        assert cost_of(assay, *words, *flags) == pytest.approx(expected)
+    assert "0.25 or more as positive" in " ".join(assay.text("score", *words).split())
+
+
+def test_costs_choose_among_many_classes(assay, classes):
+    actual, models = classes
+    costs = np.array([[0, 1, 1], [10, 0, 1], [20, 1, 0]])
+    matrix = assay.write("costs.csv", "actual,0,1,2\n0,0,1,1\n1,10,0,1\n2,20,1,0\n")
+    expected = costs[actual, (models["timid"] @ costs).argmin(1)].mean()
+    path = write_models(assay, actual, models)[0]
+    assert cost_of(assay, path, "--cost-matrix", matrix) == pytest.approx(expected)

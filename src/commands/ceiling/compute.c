@@ -49,7 +49,7 @@ static Status summarise_models(Context *context, CeilingCheck *check) {
     const Scores *means = &check->aggregated;
     NEW(context->arena, check->means, means->model_count);
     for (size_t model = 0; model < means->model_count; model++) {
-        TRY(estimate_scores(context, means, model, NULL, &check->means[model]));
+        TRY(estimate_model_mean(context, check, means, model, &check->means[model]));
         TRY(progress_poll(context));
     }
     ModelRanks ranks;
@@ -219,7 +219,8 @@ Status ceiling_of_results(Context *context, const Results *results, MetricList m
     NEW(context->arena, scores, 1);
     TRY(plain_scores_of_predictions(context, sets, count, metrics, "a ceiling check", AS_PLACEMENTS,
                                     scores));
-    *check = (CeilingCheck){.given = scores, .metrics = metrics};
+    *check = (CeilingCheck){.given = scores, .metric = metrics.count > 0 ? metrics.items[0] : NULL};
+    TRY(check->metric == NULL ? metric_default(context, sets, count, &check->metric) : ASSAY_OK);
     TRY(apply_limits(context, limits, scores));
     TRY(options->baseline == NULL ? find_chance(context, results, scores, &check->guess)
                                   : ASSAY_OK);

@@ -27,7 +27,7 @@ typedef struct CeilingCheck {
     const char
         *tied_at_cut[2]; /* a model that `top` keeps and its equal that it drops; else NULL */
     const Predictions *predictions; /* if the tasks are their rows; else NULL */
-    MetricList metrics;             /* that were asked for of those */
+    const Metric *metric;           /* by which `compare` would judge those */
     size_t *rows;                   /* by task, if not every row is one; else NULL */
     const char *guess; /* the commonest class, if always guessing it sets the floor; else NULL */
     Review review;     /* among all the given models */
@@ -53,5 +53,9 @@ MUST_USE Status ceiling_of_results(Context *context, const Results *results, Met
 /* A step of those, before any model is cut: it adds to the field what `compare` and `power` say of
  * the leaders a and b. */
 MUST_USE Status test_leaders(Context *context, size_t a, size_t b, CeilingCheck *check);
+
+/* One of `means`, with the interval that `compare` gives it. It needs `check->field.means`. */
+MUST_USE Status estimate_model_mean(Context *context, const CeilingCheck *check,
+                                    const Scores *means, size_t model, Estimate *estimate);
 
 #endif

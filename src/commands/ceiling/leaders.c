@@ -3,24 +3,25 @@
 
 #include "commands/compare/compute.h"
 #include "commands/power/compute.h"
+#include "commands/shared/inference.h"
 #include "commands/shared/prediction_scores.h"
-#include "metric/catalog.h"
 #include <math.h>
 
+static bool is_by_auc(const CeilingCheck *check) {
+    return check->predictions != NULL && (check->metric->type->traits & METRIC_IS_AUC);
+}
+
 /* Predictions by an AUC or by rmse are compared as such, though the items' scores are others. */
-static Status describe_comparison(Context *context, const CeilingCheck *check,
-                                  ComparisonData *data) {
+static void describe_comparison(const CeilingCheck *check, ComparisonData *data) {
     const Scores *means = check->field.means;
     *data = (ComparisonData){.scores = means, .weights = means->design.weights};
     if (check->predictions == NULL) {
-        return ASSAY_OK;
+        return;
     }
-    const Metric *metric = check->metrics.count > 0 ? check->metrics.items[0] : NULL;
-    TRY(metric == NULL ? metric_default(context, check->predictions, 1, &metric) : ASSAY_OK);
-    if (check->rows != NULL || metric->type->root_of != NULL) {
+    const Metric *metric = check->metric;
+    if (is_by_auc(check) || metric->type->root_of != NULL) {
         *data = (ComparisonData){.metric = metric, .predictions = check->predictions};
     }
-    return ASSAY_OK;
 }
 
 /* Holm's adjustment multiplies a p-value by 1 at least, and by the number of pairs at most. Only in
@@ -71,15 +72,37 @@ static Status find_detectable(Context *context, const Scores *scores, size_t a, 
     return ASSAY_OK;
 }
 
+Status estimate_model_mean(Context *context, const CeilingCheck *check, const Scores *means,
+                           size_t model, Estimate *estimate) {
+    if (!is_by_auc(check)) {
+        return estimate_scores(context, means, model, NULL, estimate);
+    }
+    const ModelPredictions own = model_predictions(
+        check->predictions, scores_find_model(check->field.means, means->models[model]));
+    const Metric *auc = check->metric;
+    return estimate_on_rows(context, &own, (MetricList){&auc, 1}, &(IntervalOptions){0}, estimate);
+}
+
+static Status add_own_error(Context *context, size_t model, CeilingCheck *check) {
+    Estimate own;
+    TRY(estimate_model_mean(context, check, check->field.means, model, &own));
+    check->field.least_below += (own.value - own.low) / 2;
+    check->field.least_above += (own.high - own.value) / 2;
+    return ASSAY_OK;
+}
+
 Status test_leaders(Context *context, size_t a, size_t b, CeilingCheck *check) {
     const ArenaMark mark = arena_mark(context->arena);
     ComparisonData data;
     Scores pilot = check->scores;
-    TRY(describe_comparison(context, check, &data));
+    describe_comparison(check, &data);
     TRY(tell_apart(context, data, a, b, &check->field));
-    if (check->rows != NULL) {
-        TRY(plain_scores_of_predictions(context, check->predictions, 1, check->metrics,
-                                        "a ceiling check", AS_PSEUDO_VALUES, &pilot));
+    if (is_by_auc(check)) {
+        TRY(add_own_error(context, a, check));
+        TRY(add_own_error(context, b, check));
+        TRY(plain_scores_of_predictions(context, check->predictions, 1,
+                                        (MetricList){&check->metric, 1}, "a ceiling check",
+                                        AS_PSEUDO_VALUES, &pilot));
     }
     TRY(find_detectable(context, &pilot, a, b, &check->field));
     arena_rewind(context->arena, mark);

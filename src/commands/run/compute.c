@@ -2,6 +2,7 @@
 #include "commands/run/compute.h"
 
 #include "commands/score/left_out.h"
+#include "data/relative.h"
 #include "infer/refits.h"
 #include "metric/evaluator.h"
 
@@ -182,7 +183,29 @@ static bool is_pareto_optimal(const RunResults *results, const Merit *merits, si
     return !isnan(merits[learner].score);
 }
 
-static Status summarise_sizes(Arena *arena, RunResults *results) {
+/* Each learner's first metric on each data set, on a scale that lets it be averaged over them. */
+static Status gather_merits(Context *context, const RunResults *results, Scores *scores) {
+    const Experiment *experiment = results->experiment;
+    double *values = NULL;
+    NEW(context->arena, values, results->cards.count);
+    for (size_t i = 0; i < experiment->learner_count; i++) {
+        for (size_t run = 0; run < experiment->run_count; run++) {
+            values[i * experiment->run_count + run] =
+                result_at(results, run, i)->card->entries->estimate.value;
+        }
+    }
+    *scores = (Scores){.scale = metric_scale(experiment->metrics.items[0]),
+                       .chance = NAN,
+                       .model_count = experiment->learner_count,
+                       .task_kind = TASK_DATASET,
+                       .task_count = experiment->run_count,
+                       .repeat_count = 1,
+                       .values = values};
+    return scores_make_relative(context, scores);
+}
+
+static Status summarise_sizes(Context *context, RunResults *results) {
+    Arena *arena = context->arena;
     const size_t run_count = results->experiment->run_count;
     const size_t count = results->experiment->learner_count;
     Merit *merits = NULL;
@@ -190,13 +213,17 @@ static Status summarise_sizes(Arena *arena, RunResults *results) {
     NEW(arena, merits, count);
     NEW(arena, means, count);
     NEW(arena, results->means, count);
+    Scores scores;
+    TRY(gather_merits(context, results, &scores));
+    results->merit_name =
+        scores.scale.is_relative ? scores.scale.name : results->experiment->metrics.items[0]->name;
     for (size_t run = 0; run < run_count; run++) {
         LearnerResult *items = result_at(results, run, 0);
         for (size_t i = 0; i < count; i++) {
             items[i].complexity = record_mean_complexity(items[i].run, items[i].record);
             merits[i] = (Merit){.score = items[i].card->entries->estimate.value,
                                 .size = items[i].complexity.parameters};
-            means[i].score += merits[i].score / (double)run_count;
+            means[i].score += *scores_at(&scores, i, run) / (double)run_count;
             means[i].size += merits[i].size / (double)run_count;
         }
         for (size_t i = 0; i < count; i++) {
@@ -238,5 +265,5 @@ Status run_summarise(Context *context, RunResults *results) {
         TRY(splits_get(context->arena, &experiment->runs->splits, 0, &first));
         results->tunes_on_validation = first.validation.count > 0;
     }
-    return summarise_sizes(context->arena, results);
+    return summarise_sizes(context, results);
 }

@@ -40,8 +40,9 @@ typedef struct RunResults {
     const Experiment *experiment;
     Scorecards cards; /* this and the next are [run][learner] */
     LearnerResult *items;
-    LearnerMeans *means; /* by learner */
-    size_t *finishers;   /* the learners that failed on no split, which alone are compared */
+    LearnerMeans *means;    /* by learner */
+    const char *merit_name; /* of their scores: the first metric, or its relative form */
+    size_t *finishers;      /* the learners that failed on no split, which alone are compared */
     size_t finisher_count;
     bool tunes_on_validation; /* the plan has a part for choosing settings */
 } RunResults;

@@ -265,41 +265,117 @@ Status scores_of_predictions(Context *context, const Predictions *sets, size_t s
     return ASSAY_OK;
 }
 
-/* A row's placement V is the share of the other class that it is ordered rightly against, and its
- * influence on the AUC A is (V - A) / s, for its class's share s of the rows. */
-static Status score_placements(Context *context, const Predictions *set, const Metric *auc,
-                               AucRows form, Scores *scores) {
-    Predictions pooled;
-    const double *shares;
-    double *values;
-    TRY(predictions_pool(context, set, &pooled));
-    const ModelPredictions first = model_predictions(&pooled, 0);
-    TRY(class_shares(context->arena, &first, &shares));
-    const int32_t rarer = shares[1] < shares[0];
-    NEW_UNSET(context->arena, values, scores_size(scores));
-    for (size_t model = 0; model < pooled.model_count; model++) {
-        const ArenaMark mark = arena_mark(context->arena);
-        const ModelPredictions predictions = model_predictions(&pooled, model);
-        MetricEvaluator evaluator;
-        Measurement found;
-        MeanSample influence;
-        TRY(evaluator_open(context, &predictions, (MetricList){&auc, 1}, FOR_RESAMPLING,
-                           &evaluator));
-        TRY(evaluator_measure(context, &evaluator, auc, &found));
-        if (found.reason != NULL) {
-            return BAD_INPUT(context, "%s has no %s, since %s; choose another ⟦--metric⟧",
-                             scores->name, auc->name, found.reason);
+/* The AUC, and each row's influence on it. */
+static Status find_influence(Context *context, const ModelPredictions *predictions,
+                             const Metric *auc, const char *source, double *value,
+                             MeanSample *influence) {
+    MetricEvaluator evaluator;
+    Measurement found;
+    TRY(evaluator_open(context, predictions, (MetricList){&auc, 1}, FOR_RESAMPLING, &evaluator));
+    TRY(evaluator_measure(context, &evaluator, auc, &found));
+    if (found.reason != NULL) {
+        return BAD_INPUT(context, "%s has no %s, since %s; choose another ⟦--metric⟧", source,
+                         auc->name, found.reason);
+    }
+    *value = found.value;
+    return evaluator_influence(context, &evaluator, auc, influence);
+}
+
+/* Makes `label` the positive one of two classes, and its probability the score. */
+static Status set_against_rest(Arena *arena, int32_t label, ModelPredictions *predictions) {
+    int32_t *classes;
+    double *scores;
+    NEW_UNSET(arena, classes, predictions->count);
+    NEW_UNSET(arena, scores, predictions->count);
+    for (size_t row = 0; row < predictions->count; row++) {
+        classes[row] = predictions->actual.classes[row] == label;
+        scores[row] =
+            predictions->model.probabilities[row * predictions->actual.class_count + (size_t)label];
+    }
+    predictions->actual = (Target){.kind = TARGET_CLASSES,
+                                   .classes = classes,
+                                   .class_names = predictions->actual.class_names,
+                                   .class_count = 2,
+                                   .positive = 1};
+    predictions->model = (ModelOutputs){.scores = scores};
+    return ASSAY_OK;
+}
+
+/* Of the rows of one class, whose share is s. A row's placement V is the share of the other rows
+ * that it is ordered rightly against, and its influence on that class's AUC A is (V - A) / s. */
+static Status place_class(Context *context, const Predictions *pooled, size_t model,
+                          const Metric *auc, int32_t label, double share, double *values) {
+    const ArenaMark mark = arena_mark(context->arena);
+    ModelPredictions predictions = model_predictions(pooled, model);
+    TRY(pooled->actual.class_count > 2 ? set_against_rest(context->arena, label, &predictions)
+                                       : ASSAY_OK);
+    double value;
+    MeanSample influence;
+    TRY(find_influence(context, &predictions, auc, pooled->name, &value, &influence));
+    for (size_t row = 0; row < pooled->row_count; row++) {
+        if (pooled->actual.classes[row] == label) {
+            values[row] = fmin(fmax(value + influence.values[row] * share, 0), 1);
         }
-        TRY(evaluator_influence(context, &evaluator, auc, &influence));
-        for (size_t row = 0; row < pooled.row_count; row++) {
-            const double placement = found.value + influence.values[row] * shares[rarer];
-            values[model * pooled.row_count + row] =
-                form == AS_PSEUDO_VALUES              ? found.value + influence.values[row]
-                : pooled.actual.classes[row] == rarer ? fmin(fmax(placement, 0), 1)
-                                                      : (double)NAN;
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+/* Of two classes, only the rarer's rows are placed. Of more, all are, and weighted so that the
+ * classes count alike. */
+static Status fill_placements(Context *context, const Predictions *pooled, const Metric *auc,
+                              double *values, Scores *scores) {
+    const Target *actual = &pooled->actual;
+    const size_t count = pooled->row_count;
+    const ModelPredictions first = model_predictions(pooled, 0);
+    const double *shares;
+    TRY(class_shares(context->arena, &first, &shares));
+    for (size_t cell = 0; cell < scores_size(scores); cell++) {
+        values[cell] = NAN;
+    }
+    for (int32_t label = 0; label < (int32_t)actual->class_count; label++) {
+        const bool is_placed =
+            actual->class_count == 2 ? label == (shares[1] < shares[0]) : shares[label] > 0;
+        for (size_t model = 0; is_placed && model < pooled->model_count; model++) {
+            TRY(place_class(context, pooled, model, auc, label, shares[label],
+                            values + model * count));
+        }
+    }
+    if (actual->class_count > 2) {
+        double *weights;
+        NEW_UNSET(context->arena, weights, count);
+        for (size_t row = 0; row < count; row++) {
+            weights[row] = 1 / shares[actual->classes[row]];
+        }
+        scores->design.weights = weights;
+    }
+    return ASSAY_OK;
+}
+
+static Status fill_pseudo_values(Context *context, const Predictions *pooled, const Metric *auc,
+                                 double *values) {
+    for (size_t model = 0; model < pooled->model_count; model++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        const ModelPredictions predictions = model_predictions(pooled, model);
+        double value;
+        MeanSample influence;
+        TRY(find_influence(context, &predictions, auc, pooled->name, &value, &influence));
+        for (size_t row = 0; row < pooled->row_count; row++) {
+            values[model * pooled->row_count + row] = value + influence.values[row];
         }
         arena_rewind(context->arena, mark);
     }
+    return ASSAY_OK;
+}
+
+static Status score_auc_rows(Context *context, const Predictions *set, const Metric *auc,
+                             AucRows form, Scores *scores) {
+    Predictions pooled;
+    double *values;
+    TRY(predictions_pool(context, set, &pooled));
+    NEW_UNSET(context->arena, values, scores_size(scores));
+    TRY(form == AS_PLACEMENTS ? fill_placements(context, &pooled, auc, values, scores)
+                              : fill_pseudo_values(context, &pooled, auc, values));
     scores->values = values;
     scores->chance = 0.5;
     return scores_match_tasks(context, scores, scores);
@@ -321,9 +397,10 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
         TRY(metric_parse(context, metric->type->root_of->entry.name, &metric));
         TRY(scores_of_predictions(context, sets, set_count, metric, scores));
     }
+    const bool has_weights = scores->design.weights != NULL;
     if (scores->values == NULL && (metric->type->traits & METRIC_IS_AUC) &&
-        sets->actual.class_count == 2) {
-        TRY(score_placements(context, sets, metric, form, scores));
+        (sets->actual.class_count == 2 || metric->type->averaging == AVERAGE_SYMMETRIC)) {
+        TRY(score_auc_rows(context, sets, metric, form, scores));
     }
     if (scores->values == NULL) {
         return BAD_USAGE(context,
@@ -335,7 +412,7 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
                              : "⟦-m brier⟧ for probabilities, ⟦-m accuracy⟧ (with ⟦--threshold X⟧ "
                                "for other scores)");
     }
-    if (scores->design.weights != NULL) {
+    if (has_weights) {
         return BAD_INPUT(context,
                          "%s has weights, but %s counts each row once; to do without them, leave "
                          "out ⟦--weight⟧, or rename a column that is called weight",

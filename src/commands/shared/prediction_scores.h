@@ -17,7 +17,7 @@ MUST_USE Status forget_left_out(Arena *arena, size_t set_count, const Prediction
 /* Two ways to give rows a score whose mean is their AUC. */
 typedef enum AucRows {
     AS_PSEUDO_VALUES, /* of all rows: unbounded, but their mean has the AUC's variance */
-    AS_PLACEMENTS     /* of the rarer class's: the share of the other that each is told from */
+    AS_PLACEMENTS /* of the rarer class's, or of many classes all, weighted to count those alike */
 } AucRows;
 
 /* The same for an analysis, named by `purpose`, that needs an unweighted score for each task. With

@@ -17,7 +17,7 @@ enum { MAX_NAMED_MODELS = 5 };
 /* Classes that the file gives show what its writer meant, whatever the scores do. */
 static bool gives_only_scores(const Predictions *predictions) {
     const ModelOutputs *model = predictions->models;
-    return model->classes == NULL || model->threshold_is_assumed;
+    return model->classes == NULL || model->decision_is_assumed;
 }
 
 Status check_reversed_scores(Context *context, const PredictionOptions *options, Results *results) {

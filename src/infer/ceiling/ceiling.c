@@ -188,6 +188,18 @@ static void widen_if_flat(const Context *context, const Scores *scores, const Ce
     }
 }
 
+/* An AUC's items are one class's rows, but the other's are a sample too. What the leaders' interval
+ * lacks of their own ones is an independent error, which every series shares. Higher is better. */
+static void add_unseen_error(const Field *field, double factor, Estimate *estimates) {
+    const Estimate leaders = estimates[SERIES_LEADERS];
+    const double below = pow(field->least_below * factor, 2) - pow(leaders.value - leaders.low, 2);
+    const double above = pow(field->least_above * factor, 2) - pow(leaders.high - leaders.value, 2);
+    for (Estimate *at = estimates; at < estimates + SERIES_COUNT; at++) {
+        at->low = below > 0 ? at->value - hypot(at->value - at->low, sqrt(below)) : at->low;
+        at->high = above > 0 ? at->value + hypot(at->high - at->value, sqrt(above)) : at->high;
+    }
+}
+
 /* NaN stays NaN, and a NaN limit holds nothing. */
 static double clamp(double value, double least, double greatest) {
     value = value < least ? least : value;
@@ -338,6 +350,7 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
     TRY(cross_fit(context, scores, &utilities, &ceiling->cross_fitted_tasks));
     TRY(estimate_series(context, scores, &utilities, ceiling->is_pass_fail, estimates,
                         &ceiling->resamples));
+    add_unseen_error(field, utilities.factor, estimates);
     Optimism optimism;
     TRY(find_optimism(context, field->means, &utilities, &optimism));
     Thresholds thresholds = {.tolerance = utilities.tolerance,

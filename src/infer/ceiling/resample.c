@@ -14,7 +14,7 @@ enum { RESAMPLES = 2000, MAX_RESAMPLED = 20000 };
 /* A task, or a cluster of them, in one cache line. */
 typedef struct Unit {
     double deviations[SERIES_COUNT]; /* from each series' mean, summed over the unit's tasks */
-    double tasks; /* these two are sums of weights */
+    double tasks;                    /* these two are sums of weights */
     double cross_fitted_tasks;
 } Unit;
 
@@ -22,6 +22,8 @@ typedef struct SeriesUnits {
     Unit *units;
     size_t unit_count;
     double t_half_widths[SERIES_COUNT]; /* Student's half-widths; 0 to go by resamples alone */
+    bool
+        is_open_ended[SERIES_COUNT]; /* its values keep to one side of 0, and have no limit there */
     double *shifts; /* [series][resample]: how far the resample's mean is from the sample's */
 } SeriesUnits;
 
@@ -56,7 +58,8 @@ static void gather_units(const Scores *scores, const Utilities *utilities,
         const double weight = task_weight(scores, task);
         for (size_t series = 0; series < SERIES_COUNT; series++) {
             const double value = utilities->series[series][task];
-            unit->deviations[series] += isnan(value) ? 0 : weight * (value - estimates[series].value);
+            unit->deviations[series] +=
+                isnan(value) ? 0 : weight * (value - estimates[series].value);
         }
         unit->tasks += weight;
         unit->cross_fitted_tasks += isnan(utilities->series[SERIES_CROSS_GAP][task]) ? 0 : weight;
@@ -86,7 +89,9 @@ static Shape shape_of(const SeriesUnits *sample, size_t series) {
 
 /* Plain percentiles cover too little with few units, so they are moved out to where Student's t
  * would put them (Hesterberg 2015), and then corrected for skew. No resample can show a tail that
- * the sample missed, so the long side also reaches as far as the adjusted t interval's does. */
+ * the sample missed, so the long side also reaches as far as the adjusted t interval's does. A few
+ * times or costs seldom show their skew, so an open end has at least a gamma distribution's, which
+ * is twice its coefficient of variation. */
 static Status add_interval(Context *context, const SeriesUnits *sample, size_t series,
                            double widening, Estimate *estimate) {
     const double count = (double)sample->unit_count;
@@ -102,10 +107,12 @@ static Status add_interval(Context *context, const SeriesUnits *sample, size_t s
         below = fmin(0, bca_quantile(shifts, RESAMPLES, bca, -critical));
         above = fmax(0, bca_quantile(shifts, RESAMPLES, bca, critical));
     }
-    const double stretch = normal_quantile((1 + context->level) / 2) * shape.skew;
+    const double z = normal_quantile((1 + context->level) / 2);
+    const double gamma_skew =
+        sample->is_open_ended[series] ? 2 * shape.standard_error / estimate->value : 0;
     const double least_half_width = sample->t_half_widths[series];
-    below = fmin(below, -least_half_width * (1 + fmax(-stretch, 0)));
-    above = fmax(above, least_half_width * (1 + fmax(stretch, 0)));
+    below = fmin(below, -least_half_width * (1 - z * fmin(fmin(shape.skew, gamma_skew), 0)));
+    above = fmax(above, least_half_width * (1 + z * fmax(fmax(shape.skew, gamma_skew), 0)));
     estimate->low = estimate->value + widening * below;
     estimate->high = estimate->value + widening * above;
     return ASSAY_OK;
@@ -119,6 +126,13 @@ Status t_half_width(Context *context, const Scores *scores, const double *values
                          design->clusters == NULL ? VARIANCE_SANDWICH : VARIANCE_CR2, NULL, &mean));
     *half_width = critical_value(context->level, mean.df) * mean.standard_error;
     return ASSAY_OK;
+}
+
+/* Scores from 0 to 1 of which higher is better are taken to end there, as accuracies do. */
+static bool may_have_long_tail(const Scores *scores) {
+    const Moments all = moments_of(scores->values, scores_size(scores));
+    const bool are_shares = !scores->scale.lower_is_better && all.least >= 0 && all.greatest <= 1;
+    return !are_shares && !isfinite(scores->scale.maximum - scores->scale.minimum);
 }
 
 Status estimate_series(Context *context, const Scores *scores, const Utilities *utilities,
@@ -148,7 +162,10 @@ Status estimate_series(Context *context, const Scores *scores, const Utilities *
         scores->design.resampling != NULL
             ? sqrt(1 + (double)scores->task_count * scores->design.resampling->test_ratio)
             : 1;
+    const bool is_open = !is_pass_fail && may_have_long_tail(scores);
     for (size_t series = 0; series < SERIES_COUNT; series++) {
+        const Moments all = moments_of(utilities->series[series], scores->task_count);
+        sample.is_open_ended[series] = is_open && (all.least < 0) != (all.greatest > 0);
         if (!is_pass_fail || scores->design.clusters != NULL) {
             TRY(t_half_width(context, scores, utilities->series[series],
                              &sample.t_half_widths[series]));

@@ -2,9 +2,12 @@
  * an item that is beyond every model gives the very same scores. */
 #include "infer/ceiling/review.h"
 
+#include "base/dictionary.h"
 #include "base/sort.h"
 #include "data/aggregate.h"
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 /* A score as the share of the range that it loses. */
 static double loss_of(Scale scale, double score) {
@@ -72,13 +75,55 @@ static bool gives_answers(const Predictions *answers) {
     return all_do;
 }
 
+/* NULL if the item has no name in words. */
+static const char *item_name(const Scores *means, const Predictions *answers, size_t item) {
+    if (means->tasks != NULL) {
+        return means->tasks[item];
+    }
+    const Column *ids = answers != NULL ? answers->ids : NULL;
+    return ids != NULL && ids->type == COLUMN_NOMINAL && !column_is_missing(ids, item)
+               ? ids->levels[ids->codes[item]]
+               : NULL;
+}
+
+/* Items that may share their faults: the clusters, or a suite's tasks, or else those whose names
+ * differ only in a last number, as anatomy/12 and anatomy/13 do. Groups that turn out to be alike
+ * change next to nothing, so a wrong guess is harmless. */
+static Status find_groups(Arena *arena, const Scores *means, const Predictions *answers,
+                          SamplingDesign *groups) {
+    *groups = means->design;
+    if (groups->clusters != NULL) {
+        return ASSAY_OK;
+    }
+    *groups = (SamplingDesign){.clusters = groups->strata, .cluster_count = groups->stratum_count};
+    if (groups->clusters != NULL) {
+        return ASSAY_OK;
+    }
+    Dictionary stems = {.arena = arena};
+    int32_t *codes;
+    NEW(arena, codes, means->task_count);
+    for (size_t item = 0; item < means->task_count; item++) {
+        const char *name = item_name(means, answers, item);
+        if (name == NULL || 2 * stems.count > means->task_count) {
+            return ASSAY_OK;
+        }
+        size_t length = strlen(name);
+        while (length > 0 && isdigit((unsigned char)name[length - 1])) {
+            length--;
+        }
+        TRY(dictionary_add(&stems, name, length, &codes[item]));
+    }
+    if (stems.count > 1) {
+        *groups = (SamplingDesign){.clusters = codes, .cluster_count = stems.count};
+    }
+    return ASSAY_OK;
+}
+
 /* `suspicion` becomes NaN for the items that are not to be listed. */
 static Status weigh_items(Context *context, const Scores *means, const Predictions *answers,
                           Review *review, double *suspicion) {
-    SamplingDesign groups = means->design;
-    if (groups.clusters == NULL) { /* a suite's tasks serve as well */
-        groups = (SamplingDesign){.clusters = groups.strata, .cluster_count = groups.stratum_count};
-    }
+    SamplingDesign groups;
+    TRY(find_groups(context->arena, means, answers, &groups));
     bool *is_able;
     NEW(context->arena, is_able, means->model_count);
     NEW(context->arena, review->failures, means->task_count);

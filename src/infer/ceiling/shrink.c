@@ -193,29 +193,22 @@ static Status lead_half_width(Context *context, const Runs *runs, double *half_w
     return t_half_width(context, means, halves, half_width);
 }
 
-/* How many times the gap of normal effects any others of that variance can give. The greatest of m
- * lies at most (m - 1) / sqrt(m) standard deviations above their mean (Samuelson's inequality), and
- * the expected normal one is Blom's. */
-static double greatest_allowance(double models) {
-    return (models - 1) / sqrt(models) / normal_quantile((models - 0.375) / (models + 0.25));
-}
-
 /* A few runs cannot show the effects' shape, so neither end may rest on it. Where models are alike
  * but for rare failures, the gap is tiny for its variance, and only the cross-fitted one bounds it
- * below; that is believed once the models are shown to differ at all. The upper end is the most
- * that the upper end of the variance allows, or the raw gap's. */
-static Status add_interval(Context *context, Runs *runs, bool is_pass_fail,
-                           const double *interactions, const Estimate *estimates,
-                           Estimate *shrunk) {
+ * below; that is believed once the models are shown to differ at all. The upper end is the raw
+ * gap's, or if less the most that the variance's upper end allows: the greatest of m effects lies
+ * at most (m - 1) / sqrt(m) standard deviations above their mean (Samuelson's inequality). */
+static Status add_interval(Context *context, const Runs *runs, const double *interactions,
+                           const Estimate *estimates, Estimate *shrunk) {
+    const double models = (double)runs->scores->model_count;
     const double interaction = mean_over_tasks(runs->scores, interactions);
     const double half_lead = (runs->abilities[0] - runs->abilities[1]) / 2;
     double reach;
     double lead_reach;
-    double high;
     TRY(t_half_width(context, runs->scores, interactions, &reach));
     TRY(lead_half_width(context, runs, &lead_reach));
-    TRY(posterior_gap(context, runs, is_pass_fail, fmax(interaction, 0) + reach, &high));
-    high = high * greatest_allowance((double)runs->scores->model_count) + lead_reach;
+    const double deviation = sqrt(fmax(interaction, 0) + reach);
+    const double high = half_lead + lead_reach + deviation * (models - 1) / sqrt(models);
     const bool models_differ = interaction > reach || half_lead > lead_reach;
     shrunk->low = models_differ ? fmin(estimates[SERIES_CROSS_GAP].low, shrunk->value) : 0;
     shrunk->high = fmax(fmin(high, estimates[SERIES_GAP].high), shrunk->value);
@@ -244,6 +237,5 @@ Status shrink_gap(Context *context, const Scores *scores, const Scores *means,
     }
     shrunk->value = fmax(0, fmin(shrunk->value, raw->value));
     return raw->reason != NULL ? ASSAY_OK
-                               : add_interval(context, &runs, ceiling->is_pass_fail, interactions,
-                                              estimates, shrunk);
+                               : add_interval(context, &runs, interactions, estimates, shrunk);
 }

@@ -43,9 +43,6 @@ static void profile_task(const double *sorted, size_t count, const Utilities *ut
     tasks->worst[task] = (differs ? sorted[0] : best) / utilities->factor;
     tasks->mean[task] = (differs ? sum_total(total) / (double)count : best) / utilities->factor;
     tasks->solvers[task] = isnan(top) ? NAN : (double)solvers;
-    const bool is_share =
-        utilities->factor > 0 && tasks->worst[task] >= 0 && tasks->best[task] <= 1;
-    ceiling->may_have_long_tail |= !is_share && (isnan(ceiling->top) || isnan(ceiling->worst));
     tasks->discriminating += differs;
     tasks->all_solved += solvers == count;
     tasks->none_solved += best <= ceiling->worst * utilities->factor + utilities->tolerance;
@@ -63,8 +60,8 @@ static double expected_best(const double *by_place, size_t count, size_t drawn) 
     return best;
 }
 
-static Status find_growth(Context *context, const Scores *means, const Sum *totals, double weight, double factor,
-                          Ceiling *ceiling) {
+static Status find_growth(Context *context, const Scores *means, const Sum *totals, double weight,
+                          double factor, Ceiling *ceiling) {
     const size_t count = means->model_count;
     double *by_place;
     NEW(context->arena, by_place, count);

@@ -100,6 +100,32 @@ static Status check_times(Context *context, const Sheet *sheet, bool is_named, S
 }
 
 /* The sheets are on the same rows. A column that only some have serves all. */
+/* Of three classes or more there is no threshold to ask for. So the likeliest classes count as
+ * chosen where an AUC cannot compare the models: if one gives only classes, or a class has a
+ * single row, whose AUC has no variance. */
+static Status settle_decisions(Arena *arena, const Predictions *predictions, ModelOutputs *models) {
+    const Target *actual = &predictions->actual;
+    if (actual->class_count <= 2) {
+        return ASSAY_OK;
+    }
+    bool can_rank = true;
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        can_rank &= models[model].probabilities != NULL;
+    }
+    size_t *sizes = NULL;
+    NEW(arena, sizes, actual->class_count);
+    for (size_t row = 0; can_rank && row < predictions->row_count; row++) {
+        sizes[actual->classes[row]]++;
+    }
+    for (size_t label = 0; label < actual->class_count; label++) {
+        can_rank &= sizes[label] != 1 && sizes[label] < predictions->row_count;
+    }
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        models[model].decision_is_assumed &= can_rank;
+    }
+    return ASSAY_OK;
+}
+
 static Status add_predictions(Assembly *assembly, SheetList sheets, const Target *target) {
     Context *context = assembly->context;
     Sheet design = sheets.items[0];
@@ -131,6 +157,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
             TRY(missing_add(context->arena, &assembly->results->missing, missing));
         }
     }
+    TRY(settle_decisions(context->arena, &result, models));
     TRY(make_design(context, &design, assembly->options, &result));
     Results *results = assembly->results;
     RESERVE(context->arena, results->predictions, assembly->capacity,

@@ -207,17 +207,48 @@ static Status classes_by_threshold(Context *context, size_t count, int32_t posit
     return parallel_for(context, (count + PIECE_ROWS - 1) / PIECE_ROWS, threshold_piece, &job);
 }
 
+/* The probability from which predicting the positive class has the lower expected cost. Each error
+ * counts by what it costs beyond the right answer. */
+static double implied_threshold(const Target *target) {
+    if (target->costs == NULL) {
+        return usual_threshold;
+    }
+    const size_t yes = (size_t)target->positive;
+    const size_t no = 1 - yes;
+    const double false_alarm = target->costs[2 * no + yes] / 4 - target->costs[2 * no + no] / 4;
+    const double miss = target->costs[2 * yes + no] / 4 - target->costs[2 * yes + yes] / 4;
+    return false_alarm + miss > 0 ? false_alarm / (false_alarm + miss) : usual_threshold;
+}
+
 /* A tie goes to the first class. */
-static Status likeliest_classes(Arena *arena, size_t count, size_t width, ModelOutputs *outputs) {
-    int32_t *classes = NULL;
-    NEW(arena, classes, count);
-    for (size_t row = 0; row < count; row++) {
-        const double *values = outputs->probabilities + row * width;
-        for (size_t label = 1; label < width; label++) {
-            classes[row] = values[label] > values[classes[row]] ? (int32_t)label : classes[row];
+static int32_t cheapest_class(const Target *target, const double *probabilities) {
+    const size_t width = target->class_count;
+    size_t cheapest = 0;
+    double least = INFINITY;
+    for (size_t said = 0; said < width; said++) {
+        double cost = 0;
+        for (size_t label = 0; label < width; label++) {
+            cost += probabilities[label] * target->costs[label * width + said];
         }
+        cheapest = cost < least ? said : cheapest;
+        least = fmin(least, cost);
+    }
+    return (int32_t)cheapest;
+}
+
+/* Bayes' rule: the class of least expected cost, or without costs the likeliest. */
+static Status decide_classes(Context *context, size_t count, const Target *target,
+                             ModelOutputs *outputs) {
+    int32_t *classes = NULL;
+    NEW(context->arena, classes, count);
+    for (size_t row = 0; row < count; row++) {
+        const double *values = outputs->probabilities + row * target->class_count;
+        classes[row] = target->costs != NULL ? cheapest_class(target, values)
+                                             : most_probable_class(values, target->class_count);
+        TRY(row % CHECKED_ROWS == 0 ? progress_poll(context) : ASSAY_OK);
     }
     outputs->classes = classes;
+    outputs->decision_is_assumed = true;
     return ASSAY_OK;
 }
 
@@ -246,15 +277,15 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
     if (outputs->scores != NULL && target->class_count == 2 &&
         (has_threshold || (outputs->classes == NULL && outputs->scores_are_probabilities))) {
         outputs->classes = NULL;
-        outputs->threshold = has_threshold ? options->threshold : usual_threshold;
-        outputs->threshold_is_assumed = !has_threshold;
+        outputs->threshold = has_threshold ? options->threshold : implied_threshold(target);
+        outputs->decision_is_assumed = !has_threshold;
         outputs->has_threshold = options->defers_classes;
         return options->defers_classes
                    ? ASSAY_OK
                    : classes_by_threshold(context, sheet->row_count, target->positive, outputs);
     }
     if (outputs->classes == NULL && outputs->probabilities != NULL) {
-        return likeliest_classes(context->arena, sheet->row_count, target->class_count, outputs);
+        return decide_classes(context, sheet->row_count, target, outputs);
     }
     return ASSAY_OK;
 }

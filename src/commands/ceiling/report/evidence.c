@@ -2,8 +2,6 @@
 #include "commands/ceiling/report/parts.h"
 #include <math.h>
 
-enum { FEW_TASKS = 15 };
-
 static void put_figure(Value *rows, const char *name, const Estimate *score, const Estimate *gap) {
     Value *row = put_object(rows, NULL);
     put_text(row, "figure", name);
@@ -88,18 +86,6 @@ static void note_uneven_repeats(Context *context, const CeilingCheck *check) {
     }
 }
 
-static void note_few_tasks(Context *context, const CeilingCheck *check) {
-    const Scores *scores = &check->scores;
-    if (scores->task_count < FEW_TASKS && scores->task_kind != TASK_FOLD &&
-        check->ceiling.may_have_long_tail) {
-        add_note(context, NOTE_WEAK_INTERVAL,
-                 "%zu %ss may lack the extreme ones, so the intervals are too narrow if such "
-                 "scores have a long tail, as times and costs do. Use %d or more, or take "
-                 "logarithms; if the scores have limits, give ⟦--min⟧ and ⟦--max⟧.",
-                 scores->task_count, task_noun(check), FEW_TASKS);
-    }
-}
-
 static void state_method(const CeilingCheck *check, Report *report) {
     const Ceiling *ceiling = &check->ceiling;
     report_method(
@@ -120,6 +106,5 @@ static void state_method(const CeilingCheck *check, Report *report) {
 void ceiling_evidence(Context *context, const CeilingCheck *check, Report *report) {
     tabulate_leaders(check, report);
     note_uneven_repeats(context, check);
-    note_few_tasks(context, check);
     state_method(check, report);
 }

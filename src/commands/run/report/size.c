@@ -42,10 +42,10 @@ static void show_sizes(const RunResults *results, const Value *rows, size_t row_
         report_table(report, "complexity", rows,
                      results->experiment->run_count > 1 ? "Mean size beside %s, over the data sets"
                                                         : "Mean size beside %s",
-                     card_entry_name(entry));
+                     results->merit_name);
     view_limit(view, MAX_SHOWN_ROWS);
     view_column(view, "model", "model", STYLE_PLAIN);
-    view_column(view, card_entry_name(entry), "value", card_entry_style(entry));
+    view_column(view, results->merit_name, "value", card_entry_style(entry));
     view_column(view, "size", "size", STYLE_PLAIN);
     if (row_count > 1) {
         view_column(view, "unbeaten on both", "unbeaten", STYLE_PLAIN);

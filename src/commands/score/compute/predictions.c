@@ -207,6 +207,20 @@ static Status score_subgroups(Context *context, const Predictions *predictions,
     return ASSAY_OK;
 }
 
+static void tell_decisions(Context *context, const ModelPredictions *predictions) {
+    if (predictions->actual.class_count == 2) {
+        add_reading(context,
+                    predictions->actual.costs != NULL
+                        ? "Metrics of classes take a probability of %s or more as positive, as the "
+                          "costs imply; ⟦--threshold⟧ sets another."
+                        : "Metrics of classes take a probability of %s or more as positive; "
+                          "⟦--threshold⟧ sets another.",
+                    number_rounded(predictions->model.threshold, 4).text);
+    } else if (predictions->actual.costs != NULL) {
+        add_reading(context, "Metrics of classes take each row's class of least expected cost.");
+    }
+}
+
 static Status choose_metrics(Context *context, const ModelPredictions *predictions,
                              MetricList chosen, MetricList *metrics) {
     *metrics = chosen;
@@ -216,10 +230,9 @@ static Status choose_metrics(Context *context, const ModelPredictions *predictio
     if (chosen.count == 0) {
         TRY(metrics_applicable(context, predictions, metrics));
     }
-    for (size_t i = 0; i < metrics->count && predictions->model.threshold_is_assumed; i++) {
+    for (size_t i = 0; i < metrics->count && predictions->model.decision_is_assumed; i++) {
         if (metrics->items[i]->type->need == NEEDS_CLASSES) {
-            add_reading(context, "Metrics of classes take a probability of 0.5 or more as "
-                                 "positive; ⟦--threshold⟧ sets another.");
+            tell_decisions(context, predictions);
             break;
         }
     }
