@@ -36,6 +36,11 @@ const char *reducer_name(Arena *arena, Reducer reducer) {
     return reducer.kind >= REDUCE_AT_LEAST ? phrase(arena, "%s%zu", name, reducer.k) : name;
 }
 
+bool depends_on_run_count(Reducer reducer) {
+    return reducer.kind != REDUCE_MEAN && reducer.kind != REDUCE_PASS_AT &&
+           reducer.kind != REDUCE_PASS_ALL;
+}
+
 /* C(some, k) / C(all, k): the chance that k runs, drawn from all, are among the `some`. */
 static double chance_all_among(size_t some, size_t all, size_t k) {
     double chance = some >= k;
@@ -153,9 +158,38 @@ static Status reduce_cells(Context *context, const Scores *all, const Reducer *r
     return progress_poll(context);
 }
 
+/* A run that was lost still counts, for it is told as a missing result. */
+static Status check_equal_runs(Context *context, const Scores *scores, Reducer reducer) {
+    for (size_t item = 0; item < scores->task_count; item++) {
+        size_t first = NO_MODEL;
+        size_t due = 0;
+        for (size_t model = 0; model < scores->model_count; model++) {
+            const size_t cell = model * scores->task_count + item;
+            const size_t scored =
+                moments_of(scores_at(scores, model, item), scores->repeat_count).count;
+            const size_t own = scored + (scores->gaps != NULL ? scores->gaps[cell].runs : 0);
+            if (scored > 0 && first == NO_MODEL) {
+                first = model;
+                due = own;
+            } else if (scored > 0 && own != due) {
+                return BAD_INPUT(
+                    context,
+                    "%s: %s depends on the number of runs, and %s has %zu where %s has "
+                    "%zu; give them as many, or use ⟦-m mean⟧ or ⟦-m pass@%zu⟧",
+                    scores->name, reducer_name(context->arena, reducer), scores->models[model], own,
+                    scores->models[first], due, own < due ? own : due);
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
 Status scores_reduce(Context *context, const Scores *scores, const Reducer *asked,
                      Scores *reduced) {
     Scores all = *scores;
+    if (asked != NULL && depends_on_run_count(*asked) && all.benchmarks == NULL) {
+        TRY(check_equal_runs(context, &all, *asked));
+    }
     if (asked != NULL && all.task_count > 0) {
         all.reducer = *asked;
         all.scale = reduced_scale(context->arena, all.scale, *asked);

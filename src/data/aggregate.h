@@ -26,6 +26,9 @@ bool reducer_parse(const char *name, Reducer *reducer);
 /* The name that reducer_parse reads. */
 const char *reducer_name(Arena *arena, Reducer reducer);
 
+/* Whether its expectation does, as the best of 8 runs beats the best of 2. */
+bool depends_on_run_count(Reducer reducer);
+
 /* What a reducer makes of the runs that are not NaN. With c passes in n runs, pass@k is
  * 1 - C(n - c, k) / C(n, k) (Chen et al. 2021) and pass^k is C(c, k) / C(n, k) (Yao et al. 2024).
  * NaN without runs, and for those two with fewer than k. O(n log n). */

@@ -136,4 +136,4 @@ def test_a_report_leads_with_the_comparison_of_the_result_that_it_names(assay):
     write_filters(assay)
     named, compared = assay.json("report", "logs")["answer"][:2]
     assert "sums (strict)" in named
-    assert compared.startswith("a is ahead of b")
+    assert compared.startswith("b is behind a")

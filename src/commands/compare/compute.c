@@ -132,6 +132,33 @@ static Status pair_tasks(Context *context, const Scores *scores, bool can_exclud
                                                     : scores_keep_shared(context, scores, shared);
 }
 
+/* Unpaired models may have other items, but their averages must be of the same tasks. */
+static Status keep_shared_strata(Context *context, const Scores *suite, Scores *shared) {
+    const size_t strata = suite->design.stratum_count;
+    size_t *holders; /* by stratum: how many of the first models all have a score in it */
+    size_t *items;
+    size_t count = 0;
+    NEW(context->arena, holders, strata);
+    NEW(context->arena, items, suite->task_count);
+    for (size_t model = 0; model < suite->model_count; model++) {
+        for (size_t item = 0; item < suite->task_count; item++) {
+            size_t *own = &holders[suite->design.strata[item]];
+            *own += *own == model && scores_count_runs(suite, model, item) > 0;
+        }
+    }
+    for (size_t item = 0; item < suite->task_count; item++) {
+        items[count] = item;
+        count += holders[suite->design.strata[item]] == suite->model_count;
+    }
+    if (count == 0) {
+        Question question = question_start(context);
+        OFFER_COMMAND(&question, "for each model's mean on its own", "score", {NULL, NULL});
+        return ASK(&question, "%s: no task has scores from every model", suite->name);
+    }
+    return count == suite->task_count ? ASSAY_OK
+                                      : scores_of_items(context, suite, items, count, shared);
+}
+
 static Status refuse_subgroups(Context *context, const char *name) {
     return BAD_USAGE(context,
                      "⟦--by⟧ needs the models on one test set, and %s has folds, several data sets "
@@ -149,6 +176,8 @@ Status comparison_of_scores(Context *context, const Scores *scores, Comparison *
         const bool can_exclude =
             comparison->lead != NULL && comparison->results->scores->benchmarks == NULL;
         TRY(pair_tasks(context, scores, can_exclude, &with_repeats));
+    } else if (scores_are_pooled(scores)) {
+        TRY(keep_shared_strata(context, scores, &with_repeats));
     }
     comparison->means = with_repeats.task_count == scores->task_count ? comparison->means : NULL;
     CompareOptions *levels = NULL; /* within data sets, and across them */
@@ -302,19 +331,22 @@ static Status compare_apart(Context *context, const Results *results, const Metr
 
 /* One tolerance must suit every task, and the whole must stand for them all. */
 static Status check_gate_on_suite(Context *context, const Scores *suite, const Scores *lead) {
+    const Scores *odd = NULL;
     for (size_t index = 0; index < suite->benchmark_count; index++) {
         const Scores *own = &suite->benchmarks[index];
-        const bool is_alike = own->scale.lower_is_better == lead->scale.lower_is_better &&
-                              own->scale.is_fraction == lead->scale.is_fraction;
-        if (own != lead && (own->is_left_out ? !is_alike : lead != suite)) {
-            return BAD_USAGE(
-                context,
-                "a gate needs one result, and %s cannot be averaged with %s; leave one "
-                "out with ⟦--exclude⟧, and gate it on its own",
-                own->name, lead != suite ? lead->name : "the other tasks");
+        if (own->scale.lower_is_better != lead->scale.lower_is_better ||
+            own->scale.is_fraction != lead->scale.is_fraction) {
+            odd = own;
+            break;
         }
+        odd = odd == NULL && own != lead && !own->is_left_out && lead != suite ? own : odd;
     }
-    return ASSAY_OK;
+    return odd == NULL
+               ? ASSAY_OK
+               : BAD_USAGE(context,
+                           "a gate needs one result, and %s cannot be averaged with %s; leave one "
+                           "out with ⟦--exclude⟧, and gate it on its own",
+                           odd->name, lead != suite ? lead->name : "the other tasks");
 }
 
 /* A table's totals lie beside its scores, which may also list models that have none. */

@@ -54,6 +54,7 @@ typedef struct Comparison Comparison;
 /* One task of a suite, one data set's folds, or one subgroup. */
 typedef struct Part {
     const char *name;
+    const char *group; /* of a member: the task of the suite that it is in */
     bool is_subgroup;
     const Scores *given; /* of a task: its scores as they were read */
     Comparison *within;  /* NULL if the models have no scores in common there */

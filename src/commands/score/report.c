@@ -142,21 +142,27 @@ static void tell_undrawn(const ScoreFindings *findings, Report *report) {
     }
 }
 
-/* The cards that the answer is of: a suite's overall ones, or else those of the first data set. It
- * gives no figure for each model of several data sets that are no suite. */
+/* The cards that the answer is of: a suite's overall ones, or else those of its first task. Several
+ * data sets that are no suite have a figure each. */
 static void put_headline(const ScoreFindings *findings, Report *report) {
     const Scorecards *cards = &findings->cards;
     const Scorecard *last = &cards->items[cards->count - 1];
+    const bool are_apart = !last->is_overall && !cards->are_benchmarks &&
+                           !text_equal(cards->items->dataset, last->dataset);
     Value *headline = put_list(report_root(report), "headline");
     for (const Scorecard *card = cards->items; card <= last; card++) {
-        const bool is_told = last->is_overall ? card->is_overall
-                                              : text_equal(card->dataset, cards->items->dataset) &&
-                                                    (cards->are_benchmarks ||
-                                                     text_equal(card->dataset, last->dataset));
-        const CardEntry *entry = scorecard_find(card, card_entry_name(cards->items->entries));
+        const bool is_told = last->is_overall
+                                 ? card->is_overall
+                                 : are_apart || text_equal(card->dataset, cards->items->dataset);
+        const CardEntry *entry = are_apart
+                                     ? card->entries
+                                     : scorecard_find(card, card_entry_name(cards->items->entries));
         if (is_told && entry != NULL) {
             Value *row = put_object(headline, NULL);
             put_text(row, "model", card->model);
+            if (are_apart) {
+                put_text(row, "dataset", card->dataset);
+            }
             put_estimate(row, "estimate", entry->estimate);
         }
     }

@@ -25,6 +25,7 @@ typedef struct Scorecard {
     const char *model;
     const char *subgroup; /* NULL for all rows */
     size_t count;         /* of distinct items */
+    bool lacks_count;     /* it is of a total that does not say of how many items */
     size_t split_count;   /* 0 for one test set */
     const char *basis;    /* ends the answer: "on 300 rows", "by 10-fold cross-validation" */
     bool optimistic;

@@ -20,6 +20,21 @@ static Status add_up(Dictionary *models, Missing part, MissingList *list) {
     return ASSAY_OK;
 }
 
+/* The items that the model was not given, in the tasks of a suite of which it has none. */
+static size_t count_untaken(const Scores *scores, const char *name) {
+    size_t count = 0;
+    for (size_t index = 0; index < scores->benchmark_count; index++) {
+        const Scores *own = &scores->benchmarks[index];
+        const size_t model = scores_find_model(own, name);
+        bool is_taken = own->is_left_out || own->benchmarks != NULL;
+        for (size_t item = 0; model != NO_MODEL && item < own->task_count && !is_taken; item++) {
+            is_taken = !scores_gap(own, model, item).is_absent;
+        }
+        count += is_taken ? count_untaken(own, name) : own->task_count;
+    }
+    return count;
+}
+
 Status list_missing(Context *context, const Results *results, bool is_unpaired, MissingList *list) {
     Dictionary models = {.arena = context->arena};
     MissingList all = {0};
@@ -43,8 +58,10 @@ Status list_missing(Context *context, const Results *results, bool is_unpaired, 
     for (size_t index = 0; index < all.count; index++) {
         Missing missing = all.items[index];
         if (is_unpaired) {
-            missing.expected -= missing.absent;
-            missing.absent = 0;
+            const size_t untaken =
+                scores_are_pooled(scores) ? count_untaken(scores, missing.model) : 0;
+            missing.expected = missing.expected - missing.absent + untaken;
+            missing.absent = untaken;
         }
         TRY(missing.absent + missing.lost > 0 ? missing_add(context->arena, list, missing)
                                               : ASSAY_OK);

@@ -56,6 +56,11 @@ const char *log_parent(Arena *arena, const char *path) {
     return phrase(arena, "%.*s", (int)(length > 0 ? length - 1 : 0), path);
 }
 
+const char *log_model_of_folder(Arena *arena, const char *name) {
+    const char *slash = strstr(name, "__");
+    return slash != NULL ? phrase(arena, "%.*s/%s", (int)(slash - name), name, slash + 2) : name;
+}
+
 const char *log_folder_of(Arena *arena, const char *path) {
     char resolved[PATH_MAX];
     const char *folder = phrase(arena, "%.*s.", (int)(path_file_name(path) - path), path);

@@ -206,6 +206,9 @@ const char *log_text(Arena *arena, const Json *value);
 /* A folder's own name, or that of one `levels` further up; NULL if there is none. */
 const char *log_folder_name(Arena *arena, const char *folder, size_t levels);
 
+/* A folder spells the slash in a model's name as two underscores. */
+const char *log_model_of_folder(Arena *arena, const char *name);
+
 /* The absolute path of the folder that holds a file; "" if it cannot be found. */
 const char *log_folder_of(Arena *arena, const char *path);
 

@@ -1,10 +1,12 @@
 /* Finds the logs in a file, or in all the files below a folder at once. */
+#include "base/flag_use.h"
 #include "base/parallel.h"
 #include "formats/logs/catalog.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { LOG_DEPTH = 3 }; /* to the members of a log's samples */
 
@@ -93,7 +95,7 @@ typedef struct Found {
 typedef struct Walk {
     Logs *logs;
     const char *encoding;
-    const char *origin;
+    const char *origin; /* NULL for files that were named */
     Found *files;
     size_t count, capacity;
     TextList others;
@@ -218,4 +220,37 @@ Status logs_gather_folder(Context *context, const char *path, const char *encodi
                     names_text(arena, walk.others.items, walk.others.count, MAX_NAMES_SHOWN));
     }
     return ASSAY_OK;
+}
+
+/* A .json file may as well be a large table, so it waits until some input has been a log. */
+static bool is_worth_reading_ahead(const Logs *logs, Input input) {
+    struct stat facts;
+    return input.table == NULL && input.bytes == NULL && may_be_log(path_file_name(input.path)) &&
+           (logs->list.count > 0 || !path_has_extension(input.path, ".json")) &&
+           stat(input.path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+Status logs_gather_named(Context *context, const Input *inputs, size_t count,
+                         const ReadOptions *options, Logs *logs, size_t *taken) {
+    Walk walk = {.logs = logs, .encoding = options->encoding};
+    const bool may_read =
+        !logs->reads_in_turn && options->input_format == NULL && context->stand_ins == NULL;
+    while (may_read && walk.count < count && is_worth_reading_ahead(logs, inputs[walk.count])) {
+        walk.count++;
+    }
+    *taken = 0;
+    if (walk.count < 2) {
+        return ASSAY_OK;
+    }
+    NEW(context->arena, walk.files, walk.count);
+    for (size_t i = 0; i < walk.count; i++) {
+        walk.files[i].path = inputs[i].path;
+    }
+    TRY(parallel_for(context, walk.count, read_found, &walk));
+    for (const Found *found = walk.files;
+         *taken < walk.count && found->fault == NULL && found->logs.count > 0; found++, ++*taken) {
+        TRY(add_found(context->arena, found, &walk));
+    }
+    logs->reads_in_turn = *taken < walk.count;
+    return *taken > 0 ? flags_use(context->arena, &options->ledger->used, "encoding") : ASSAY_OK;
 }

@@ -105,6 +105,7 @@ static void drop_unscored(Log *log) {
         kept += isnan(log->answers[i].value) ? 0 : 1;
     }
     log->answer_count = log->item_count = kept;
+    log->inapplicable = dropped;
     log->planned_items -= dropped < log->planned_items ? dropped : log->planned_items;
 }
 
@@ -135,6 +136,7 @@ static void settle_scale(Draft *draft) {
         measure->stated_error /= PERCENT;
     }
     const char *name = log->label != NULL ? log->label : measure->name;
+    log->states_direction = measure->states_direction;
     log->lower_is_better = measure->states_direction ? measure->lower_is_better
                                                      : !has_grades_only && !measure->is_share &&
                                                            draft->options->names_a_loss(name);
@@ -194,10 +196,9 @@ static const char *explain_mismatch(const Draft *draft, double computed) {
         return phrase(arena, "'%s' has no number for each item that assay can aggregate",
                       measure->name);
     }
-    return log->metric != NULL && !is_bit_set("mean,accuracy", log->metric)
-               ? phrase(arena, "it aggregates by '%s', and its items give %s", log->metric,
-                        mean.text)
-               : phrase(arena, "its items give %s", mean.text);
+    return log_has_own_metric(log) ? phrase(arena, "it aggregates by '%s', and its items give %s",
+                                            log->metric, mean.text)
+                                   : phrase(arena, "its items give %s", mean.text);
 }
 
 static double binomial_error(const Total *total) {

@@ -68,22 +68,40 @@ static const char *figure_name(Arena *arena, const Log *log) {
                : phrase(arena, "%.*s", (int)shown, name);
 }
 
-static bool are_aggregated_alike(const Log *a, const Log *b) {
-    return log_texts_equal(a->label, b->label) && log_texts_equal(a->reducer_name, b->reducer_name);
+/* A total such as a median is not what the mean of another log's items gives. */
+static bool only_states_figure(const Log *log, const Log *other) {
+    return log->unreproduced != NULL && log_has_own_metric(log) &&
+           log->item_count >= log->planned_items && !other->states_total;
+}
+
+static bool are_aggregated_alike(const Join *join, const Log *a, const Log *b) {
+    const bool differ_in_runs = join->options->needs_rivals && depends_on_run_count(a->reducer) &&
+                                a->planned_repeats != b->planned_repeats;
+    return log_texts_equal(a->label, b->label) &&
+           log_texts_equal(a->reducer_name, b->reducer_name) && !differ_in_runs &&
+           !only_states_figure(a, b) && !only_states_figure(b, a);
 }
 
 /* A difference between two models could otherwise come from their scorers. Naming both in --value
  * says that they are one. */
-static Status check_scored_alike(Context *context, const LogTask *task, const Log *log) {
+static Status check_scored_alike(const Join *join, const LogTask *task, const Log *log) {
+    Context *context = join->context;
     const Log *lead = task->lead;
     const bool has_same_measure =
         text_equal(log->measure, lead->measure) || (log->is_chosen && lead->is_chosen);
-    if (has_same_measure && are_aggregated_alike(log, lead) && log->has_parts == lead->has_parts) {
+    if (has_same_measure && are_aggregated_alike(join, log, lead) &&
+        log->has_parts == lead->has_parts) {
         return ASSAY_OK;
     }
     Question question = question_start(context);
     if (has_same_measure) {
         OFFER(&question, "for the mean of all runs", {"metric", "mean"});
+        if (log->reducer_name != NULL && log_texts_equal(log->reducer_name, lead->reducer_name) &&
+            log->planned_repeats != lead->planned_repeats) {
+            return ASK(&question, "'%s' takes the %s of %zu runs in %s, but of %zu in %s",
+                       task->name, log->reducer_name, lead->planned_repeats, lead->path,
+                       log->planned_repeats, log->path);
+        }
         return ASK(&question, "%s and %s aggregate the scores of '%s' in different ways",
                    lead->path, log->path, task->name);
     }
@@ -101,7 +119,7 @@ static Status check_scored_alike(Context *context, const LogTask *task, const Lo
                lead->measure, lead->path, log->measure, log->path);
 }
 
-/* For an unfinished run whose scores cannot be made into the task's figure. */
+/* For a tentative run whose scores cannot be made into the task's figure. */
 static void blank_answers(Log *log) {
     for (size_t i = 0; i < log->answer_count; i++) {
         log->answers[i].value = NAN;
@@ -123,11 +141,11 @@ static Status settle_logs(Join *join, LogTask *task) {
         Log *log = task->logs[i];
         if (log_has_figure(log) && log->is_tentative && !task->lead->is_tentative) {
             if (!text_equal(log->measure, task->lead->measure) ||
-                !are_aggregated_alike(log, task->lead)) {
+                !are_aggregated_alike(join, log, task->lead)) {
                 blank_answers(log);
             }
         } else if (log_has_figure(log)) {
-            TRY(check_scored_alike(join->context, task, log));
+            TRY(check_scored_alike(join, task, log));
         }
         task->has_totals |=
             log->states_total && (log->answer_count == 0 || log->unreproduced != NULL);
@@ -139,6 +157,46 @@ static Status settle_logs(Join *join, LogTask *task) {
         TRY(log_reduce(join->context->arena, task->logs[i]));
     }
     return ASSAY_OK;
+}
+
+/* A log that states a direction overrules those that go by the measure's name. */
+static Status find_direction(const Join *join, const LogTask *task, bool *lower_is_better) {
+    const Log *witness = task->lead;
+    for (size_t i = 0; i < task->count && !join->options->sets_direction; i++) {
+        const Log *log = task->logs[i];
+        if (!log_has_figure(log) || !log->states_direction) {
+            continue;
+        }
+        if (witness->states_direction && log->lower_is_better != witness->lower_is_better) {
+            Question question = question_start(join->context);
+            OFFER(&question, "if lower is better", {"lower-is-better", NULL});
+            OFFER(&question, "if higher is", {"higher-is-better", NULL});
+            return ASK(&question, "%s and %s disagree on whether a higher '%s' is better on '%s'",
+                       witness->path, log->path, log->measure, task->name);
+        }
+        witness = log;
+    }
+    *lower_is_better = witness->lower_is_better;
+    return ASSAY_OK;
+}
+
+/* A total from 0 to 1 cannot show whether it is a share, so where there are items those decide. */
+static bool settle_share(const LogTask *task) {
+    bool is_shown = false;
+    bool is_share = true;
+    for (size_t i = 0; i < task->count; i++) {
+        is_shown |= task->logs[i]->is_share && task->logs[i]->scored_count > 0;
+    }
+    for (size_t i = 0; i < task->count; i++) {
+        const Log *log = task->logs[i];
+        const bool may_be_share =
+            log->scored_count == 0 && log->total.value >= 0 && log->total.value <= 1;
+        is_share &= log->is_share || !log_has_figure(log) || (is_shown && may_be_share);
+    }
+    for (size_t i = 0; i < task->count; i++) {
+        task->logs[i]->total.is_proportion &= is_share;
+    }
+    return is_share;
 }
 
 static Status settle_task(Join *join, LogTask *task) {
@@ -154,14 +212,13 @@ static Status settle_task(Join *join, LogTask *task) {
     if (lead == NULL) {
         return ASSAY_OK;
     }
-    bool is_share = true;
-    for (size_t i = 0; i < task->count; i++) {
-        is_share &= task->logs[i]->is_share || !log_has_figure(task->logs[i]);
-    }
+    const bool is_share = settle_share(task);
+    bool lower_is_better = false;
+    TRY(find_direction(join, task, &lower_is_better));
     task->statement =
         (BenchmarkStatement){.name = task->name,
                              .scale = {.name = figure_name(join->context->arena, lead),
-                                       .lower_is_better = lead->lower_is_better,
+                                       .lower_is_better = lower_is_better,
                                        .is_fraction = is_share,
                                        .minimum = is_share ? 0 : NAN,
                                        .maximum = is_share ? 1 : NAN},

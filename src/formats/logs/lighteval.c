@@ -157,7 +157,8 @@ static Status choose_details(Context *context, void *state, const Table *header,
     const char *by = column_of(context->arena, options->by);
     for (size_t i = 0; i < header->column_count; i++) {
         const char *name = header->columns[i].name;
-        uses[i] = text_equal(name, "doc.id") || text_equal(name, cluster) || text_equal(name, by)
+        uses[i] = text_equal(name, "doc.id") || text_equal(name, "doc.query") ||
+                          text_equal(name, cluster) || text_equal(name, by)
                       ? USE_NAMES
                   : metric_of(name) != NULL ? USE_GUESS
                                             : USE_SKIP;
@@ -183,10 +184,12 @@ static double cell_score(const Column *column, size_t row) {
     return text_equal_folded(word, "true") ? 1 : text_equal_folded(word, "false") ? 0 : NAN;
 }
 
-/* Older versions log no ids, but keep the items in one order. */
+/* Older versions log no ids, but keep the items in one order. An id is only a place in the data
+ * set, so the query tells whether two runs mean one item by it. */
 static Status add_rows(Draft *draft, const Table *table) {
     Arena *arena = draft->context->arena;
     const Column *ids = table_lookup(table, "doc.id");
+    const Column *queries = table_lookup(table, "doc.query");
     const Column *clusters = table_lookup(table, column_of(arena, draft->options->cluster));
     const Column *subgroups = table_lookup(table, column_of(arena, draft->options->by));
     for (size_t row = 0; row < table->row_count; row++) {
@@ -194,6 +197,8 @@ static Status add_rows(Draft *draft, const Table *table) {
         DraftAnswer *answer = NULL;
         TRY(draft_next_answer(draft, field_of(id != NULL ? id : phrase(arena, "%zu", row)),
                               &answer));
+        const char *query = cell_text(arena, queries, row);
+        answer->item.fingerprint = query != NULL ? hash_bytes(query, strlen(query), 0) : 0;
         answer->item.cluster = cell_text(arena, clusters, row);
         answer->item.subgroup = cell_text(arena, subgroups, row);
         for (const Column *column = table->columns; column < table->columns + table->column_count;

@@ -27,6 +27,7 @@ typedef struct Samples {
     LogFile *file;
     const char *task;      /* NULL if the file's name does not say */
     LogList totals;        /* of its run */
+    bool lost_totals;      /* their file is there, but damaged */
     Dictionary filters;    /* a code is the index of a draft */
     Dictionary unfiltered; /* the documents of a file that names no filters */
     size_t *sightings;     /* of each */
@@ -93,6 +94,8 @@ static Status draft_of_filter(Samples *samples, Field filter, const Json *record
                         : samples->task != NULL   ? log_folder_name(arena, log->folder, 0)
                                                   : NULL;
     log->model = model != NULL ? model : log->model;
+    log->model = samples->lost_totals ? log_model_of_folder(arena, log->model) : log->model;
+    log->is_tentative = samples->lost_totals;
     log->task = samples->task;
     log->filter = text_equal(name, "none") ? NULL : name;
     log->is_second_filter = code > 0;
@@ -216,10 +219,14 @@ static Status find_run(Samples *samples) {
     const char *task = stem + strlen(samples_prefix);
     const char *date = log_find_date(task);
     samples->task = date != NULL ? phrase(arena, "%.*s", (int)(date - task), task) : task;
-    return date == NULL
-               ? ASSAY_OK
-               : log_file_companion(file, log_sibling(file, phrase(arena, "results%s.json", date)),
-                                    &lm_eval_totals_format, &samples->totals);
+    if (date == NULL) {
+        return ASSAY_OK;
+    }
+    const char *path = log_sibling(file, phrase(arena, "results%s.json", date));
+    TRY(log_file_companion(file, path, &lm_eval_totals_format, &samples->totals));
+    samples->lost_totals =
+        samples->totals.count == 0 && path_find_sibling(arena, path, ".json") != NULL;
+    return ASSAY_OK;
 }
 
 static Status read_samples(LogFile *file) {

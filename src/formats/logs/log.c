@@ -110,6 +110,10 @@ bool log_totals_agree(double a, double b) {
     return fabs(a - b) <= rounding + single_precision * fabs(b);
 }
 
+bool log_has_own_metric(const Log *log) {
+    return log->metric != NULL && log_value_bit("mean,accuracy", log->metric) == 0;
+}
+
 const char *log_offers(Arena *arena, const Log *log) {
     enum { MAX_NAMES_SHOWN = 8 };
     TextList names = {0};

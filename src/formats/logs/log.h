@@ -63,8 +63,9 @@ struct Log {
     const char *offered; /* all of its measures, one a line */
     uint64_t named;      /* a bit for each name in --value that it answers to */
     bool is_chosen;      /* --value names its measure */
-    bool is_tentative;   /* it ended before it stated how it is scored */
+    bool is_tentative;   /* what states how it is scored was never written, or is damaged */
     bool lower_is_better;
+    bool states_direction;
     bool is_share; /* its scores run from 0 to 1 */
 
     Reducer reducer;
@@ -81,7 +82,8 @@ struct Log {
     Answer *answers;
     size_t answer_count, item_count, repeat_count, scored_count;
     size_t planned_items;   /* that the run set out to answer; 0 if unknown */
-    size_t planned_repeats; /* likewise */
+    size_t inapplicable;    /* planned items beyond those, to which its measure does not apply */
+    size_t planned_repeats; /* 0 if unknown */
     size_t merged;          /* runs that it should have, beyond the answers that its reducer left */
     size_t lost;            /* runs that it lacks, though no blank answer shows it */
     size_t failed_unjudged; /* answers without a verdict, which the harness counts as failures */
@@ -116,6 +118,9 @@ MUST_USE Status log_reduce(Arena *arena, Log *log);
 
 /* But for rounding to four decimals, or to single precision. */
 bool log_totals_agree(double a, double b);
+
+/* Whether it says that it aggregates by something other than the mean. */
+bool log_has_own_metric(const Log *log);
 
 /* Its measures, as part of a sentence. */
 const char *log_offers(Arena *arena, const Log *log);

@@ -20,6 +20,7 @@ typedef struct LogOptions {
     bool needs_rivals;   /* one model is not enough */
     bool judges_items;   /* so that their pseudo-values would not do */
     bool keeps_runs;     /* the items' own scores are wanted, whatever a log makes of them */
+    bool sets_direction; /* a flag does, whatever the logs say */
     bool (*names_a_loss)(const char *name); /* for a log that states no direction */
 } LogOptions;
 
@@ -45,6 +46,8 @@ typedef struct Logs {
     DamagedLog *damaged;
     size_t damaged_count, damaged_capacity;
 
+    bool reads_in_turn; /* a named file was no log, so no more are read ahead */
+
     /* What the threads that read files share. */
     pthread_mutex_t lock;
     Dictionary texts; /* every name and Item, once */
@@ -60,6 +63,11 @@ typedef struct Logs {
  * leaves `table` without rows. The chooser is then not called. */
 MUST_USE Status read_table_or_logs(Context *context, Input input, const ReadOptions *options,
                                    const ColumnChooser *chooser, Logs *logs, Table *table);
+
+/* Reads at once the leading inputs that are files of logs, and counts them in `taken`. The next is
+ * left for read_table_or_logs, which tells of any fault in it. */
+MUST_USE Status logs_gather_named(Context *context, const Input *inputs, size_t count,
+                                  const ReadOptions *options, Logs *logs, size_t *taken);
 
 /* Missing results that no blank row shows. */
 typedef struct Lacking {

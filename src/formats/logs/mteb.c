@@ -1,5 +1,6 @@
 /* MTEB: MODEL/REVISION/TASK.json, with totals for each split and subset. A task's figure is the
  * mean of their main_score. */
+#include "base/number.h"
 #include "formats/logs/draft.h"
 
 #include <math.h>
@@ -14,8 +15,7 @@ static bool recognises(const LogFile *file) {
             json_get(json_first(json_first(json_get(file->first, "scores"))), main_score) != NULL);
 }
 
-/* A folder spells the slash in a model's name as two underscores. Very old results have no folder
- * for the revision. */
+/* Very old results have no folder for the revision. */
 static Status name_model(Draft *draft, const Json *metadata) {
     Arena *arena = draft->context->arena;
     const char *own = or_empty(log_folder_name(arena, draft->log.folder, 0));
@@ -24,13 +24,8 @@ static Status name_model(Draft *draft, const Json *metadata) {
     const bool is_revision =
         strstr(own, "__") == NULL && (strstr(outer, "__") != NULL || strlen(own) == hash_digits ||
                                       log_value_bit("no_revision_available,external", own) != 0);
-    const char *folder = is_revision ? outer : own;
-    const char *slash = strstr(folder, "__");
     const char *name = log_text(arena, json_get(metadata, "name"));
-    draft->log.model = name != NULL ? name
-                       : slash != NULL
-                           ? phrase(arena, "%.*s/%s", (int)(slash - folder), folder, slash + 2)
-                           : folder;
+    draft->log.model = name != NULL ? name : log_model_of_folder(arena, is_revision ? outer : own);
     settings_add(&draft->settings, field_of("revision"), field_of(own));
     return ASSAY_OK;
 }
@@ -76,6 +71,9 @@ static Status read_task(LogFile *file) {
                                                      : ASSAY_OK);
         }
     }
+    /* A mean over other splits or languages is another task's figure. */
+    settings_add(&draft->task_args, field_of("subsets"),
+                 field_of(number_label((double)count).text));
     for (size_t i = 0; i < draft->measure_names.count; i++) {
         draft->measures[i].stated /= (double)count;
     }

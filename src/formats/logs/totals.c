@@ -39,16 +39,34 @@ static Status count_lacking(Join *join, const LogTask *task, const Log *log) {
                                             .expected = log->scored_count + lost});
 }
 
+/* The most items that one of the runs set out to answer; 0 if none says. */
+static size_t most_planned(Log *const *logs, size_t count) {
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t own =
+            logs[i]->planned_items > 0 ? logs[i]->planned_items + logs[i]->inapplicable : 0;
+        most = own > most ? own : most;
+    }
+    return most;
+}
+
 /* `models` has those of all tasks. Returns with `has_task` all false again. */
 static Status state_totals(Join *join, LogTask *task, const Dictionary *models, bool *has_task) {
     Total *totals;
     size_t count = 0;
+    const size_t due = most_planned(task->logs, task->count);
     NEW(join->context->arena, totals, task->count);
     for (size_t first = 0, end = 0; first < task->count; first = end) {
         const char *model = task->logs[first]->model;
         for (; end < task->count && text_equal(task->logs[end]->model, model); end++) {
             TRY(count_lacking(join, task, task->logs[end]));
         }
+        /* A total of some items, as under --limit, cannot stand against one of all. */
+        const size_t own = most_planned(task->logs + first, end - first);
+        const Missing fewer = {
+            .model = model, .unit = "item", .absent = due - own, .expected = due};
+        TRY(own > 0 && own < due && !task->statement.repeats_items ? join_lacks(join, task, fewer)
+                                                                   : ASSAY_OK);
         has_task[dictionary_find(models, model, strlen(model))] = true;
         totals[count] = average_runs(task->logs + first, end - first);
         count += isfinite(totals[count].value) ? 1 : 0;

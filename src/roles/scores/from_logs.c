@@ -25,6 +25,7 @@ LogOptions log_options(const ResultsOptions *options) {
                         .needs_rivals = scores->needs_rivals,
                         .judges_items = options->judges_items,
                         .keeps_runs = scores->keeps_runs,
+                        .sets_direction = scores->lower_is_better || scores->higher_is_better,
                         .names_a_loss = names_a_loss};
 }
 
@@ -77,8 +78,15 @@ static void drop_lone_clusters(Scores *scores) {
     }
 }
 
-/* Whether --dataset, --only and --exclude keep a task, by its own name or a group's. */
+/* Whether --dataset, --only and --exclude keep its model, and its task by its own name or a
+ * group's. */
 static bool is_selected(const Lacking *lacking, const char *dataset, const NameFilter *filter) {
+    const char *model = lacking->missing.model;
+    if (filter != NULL && lacking->names[0] != NULL &&
+        (name_filter_excludes(filter, model) ||
+         !name_filter_includes(filter, NAMES_OF_MODELS, model))) {
+        return false;
+    }
     bool is_wanted = dataset == NULL;
     bool is_included = filter == NULL;
     for (size_t level = 0; level < COUNT_OF(lacking->names) && lacking->names[level] != NULL;

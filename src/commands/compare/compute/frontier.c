@@ -26,8 +26,9 @@ Status comparison_frontier(Context *context, Comparison *comparison) {
     NEW(context->arena, prices, scores->model_count);
     NEW(context->arena, on_frontier, scores->model_count);
     for (size_t model = 0; scores->prices != NULL && model < scores->model_count; model++) {
-        prices[model] =
-            moments_of(scores->prices + model * scores->task_count, scores->task_count).mean;
+        Scores costs = *scores; /* weighted as the score is, so that both are of one mix of tasks */
+        costs.values = scores->prices;
+        prices[model] = scores_mean(&costs, model);
         priced += isnan(prices[model]) ? 0 : 1;
     }
     if (priced < 2) {

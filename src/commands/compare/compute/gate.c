@@ -78,9 +78,9 @@ static Status judge_part(Context *context, const Comparison *whole, const Part *
     Pair pair = {scores_find_model(scores, models[requirement->hardest.a]),
                  .b = scores_find_model(scores, models[requirement->hardest.b])};
     if (part->within == NULL || pair.a == NO_MODEL || pair.b == NO_MODEL) {
-        /* A task's absent items are counted elsewhere, but not its absent total. */
-        requirement->shortfall.own +=
-            scores->totals != NULL && pair.a == NO_MODEL && pair.b != NO_MODEL;
+        /* Absent items are counted elsewhere, but not a total, nor an unpaired task on its own. */
+        requirement->shortfall.own += (scores->totals != NULL || whole->data.unpaired) &&
+                                      pair.a == NO_MODEL && pair.b != NO_MODEL;
         return ASSAY_OK;
     }
     context->level = 1 - alpha;
@@ -154,10 +154,12 @@ static Status list_gaps(Context *context, const Comparison *comparison, MissingL
     return ASSAY_OK;
 }
 
-/* With a baseline the other models are no rivals, but pairing drops for all what any one lacks. */
+/* With a baseline the other models are no rivals, but pairing, and a suite's average, drop for all
+ * what any one lacks. */
 static bool bears_on_gate(const Comparison *comparison, size_t other) {
     return comparison->baseline == NO_MODEL || other == comparison->baseline ||
-           (other != NO_MODEL && !comparison->data.unpaired);
+           (other != NO_MODEL &&
+            (!comparison->data.unpaired || scores_are_pooled(&comparison->scores)));
 }
 
 static Shortfall find_shortfall(const Comparison *comparison, const MissingList *gaps, size_t model,

@@ -169,15 +169,16 @@ static Status present_models(Context *context, const Scores *scores, Scores *pre
 }
 
 static Status prepare_task(Context *context, const Comparison *whole, const Scores *task,
-                           Part *part) {
+                           const char *group, Part *part) {
     Scores present = *task;
-    *part = (Part){.name = task->name, .given = task};
+    *part = (Part){.name = task->name, .group = group, .given = task};
     TRY(task->task_count > 0 ? present_models(context, task, &present) : ASSAY_OK);
     TRY(prepare_part(context, whole, whole->options, &present, NULL, part));
     part->member_count = whole->options->require_no_worse != NULL ? task->benchmark_count : 0;
     NEW(context->arena, part->members, part->member_count);
     for (size_t index = 0; index < part->member_count; index++) {
-        TRY(prepare_task(context, whole, &task->benchmarks[index], &part->members[index]));
+        TRY(prepare_task(context, whole, &task->benchmarks[index],
+                         group != NULL ? group : task->name, &part->members[index]));
     }
     return ASSAY_OK;
 }
@@ -209,7 +210,8 @@ Status compare_within_parts(Context *context, const Predictions *rows, Compariso
     NEW(context->arena, comparison->parts, suite_size(comparison) + subgroups);
     for (; comparison->part_count < suite_size(comparison); comparison->part_count++) {
         const Scores *task = scores_benchmark(comparison->results->scores, comparison->part_count);
-        TRY(prepare_task(context, comparison, task, &comparison->parts[comparison->part_count]));
+        TRY(prepare_task(context, comparison, task, NULL,
+                         &comparison->parts[comparison->part_count]));
     }
     Buckets buckets = {0};
     if (comparison->data.metric != NULL && subgroups > 0) {
@@ -234,6 +236,13 @@ Status compare_within_parts(Context *context, const Predictions *rows, Compariso
     return test_parts(context, comparison, hub, gated == NULL);
 }
 
+/* Of two models' logs of a suite, as in `old/ new/`, the second is the new one. */
+static size_t implied_baseline(const Comparison *comparison) {
+    const bool is_old_and_new = !comparison->results->are_tables && suite_size(comparison) > 0 &&
+                                comparison->scores.model_count == 2;
+    return comparison->baseline == NO_MODEL && is_old_and_new ? 0 : comparison->baseline;
+}
+
 /* A run's learners have no old and new, so there the leader is always the subject. */
 static void choose_focus(Comparison *comparison) {
     const size_t *leading = comparison->leading;
@@ -241,7 +250,7 @@ static void choose_focus(Comparison *comparison) {
     const Pair *gated = count > 0 ? &comparison->requirements[count - 1].hardest : NULL;
     const bool trails =
         comparison->results != NULL &&
-        (gated != NULL ? gated->a == leading[1] : comparison->baseline == leading[0]);
+        (gated != NULL ? gated->a == leading[1] : implied_baseline(comparison) == leading[0]);
     comparison->focus[0] = leading[trails];
     comparison->focus[1] = leading[!trails];
     if (gated != NULL && comparison->part_count > 0 && comparison->fold_test == NULL) {

@@ -99,10 +99,13 @@ static const char *describe_part(Arena *arena, const Comparison *comparison,
                                  const Requirement *requirement) {
     const Comparison *within = requirement->worst_part->within;
     const Pair *pair = &requirement->worst_pair;
+    const Part *part = requirement->worst_part;
+    const char *place =
+        part->group != NULL ? phrase(arena, "%s, in %s", part->name, part->group) : part->name;
     const char *loss =
         phrase(arena, "%s lost %s to %s on %s (%s against %s)", within->scores.models[pair->a],
                show(-pair_gain(within, pair).value, difference_style(within)).text,
-               within->scores.models[pair->b], requirement->worst_part->name,
+               within->scores.models[pair->b], place,
                show(within->means[pair->a].value, score_style(within)).text,
                show(within->means[pair->b].value, score_style(within)).text);
     const NumberText tolerance = show(comparison->options->tolerance, difference_style(comparison));
@@ -181,7 +184,10 @@ static void tell_requirement(Context *context, const Comparison *comparison,
         "Supply what is missing, or give ⟦--drop-missing⟧ to judge on the rest.";
     const char *model = comparison->scores.models[requirement->hardest.a];
     const Shortfall *lacking = &requirement->shortfall;
-    if (requirement->outcome != GATE_LACKS_RESULTS) {
+    if (requirement->outcome == GATE_LACKS_RESULTS && requirement->failed_parts.count > 0) {
+        report_answer(report, "%s Some results are missing too.",
+                      describe_part(context->arena, comparison, requirement));
+    } else if (requirement->outcome != GATE_LACKS_RESULTS) {
         report_answer(report,
                       comparison->lacks_results
                           ? "%s Some results are missing, and the gate judged only the rest."

@@ -24,6 +24,7 @@ static Status open_card(Arena *arena, const MeanEntry *mean, size_t model, Score
     *card = (Scorecard){.dataset = means->name,
                         .model = means->models[model],
                         .count = stated >= 1 && means->totals != NULL ? (size_t)stated : count,
+                        .lacks_count = means->totals != NULL && !(stated >= 1),
                         .basis = "as the file gives it",
                         .optimistic = means->optimistic != NULL && means->optimistic[model],
                         .entry_count = entry_count(mean->options)};

@@ -10,7 +10,11 @@
 enum { MAX_KEY_METRICS = 3 };
 
 static void put_metrics(const Scorecard *card, Value *result) {
-    put_count(result, "n", card->count);
+    if (card->lacks_count) {
+        put_number_or_reason(result, "n", NAN, "the total does not say of how many items it is");
+    } else {
+        put_count(result, "n", card->count);
+    }
     Value *metrics = put_object(result, "metrics");
     for (size_t i = 0; i < card->entry_count; i++) {
         put_estimate(metrics, card_entry_name(&card->entries[i]), card->entries[i].estimate);

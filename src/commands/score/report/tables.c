@@ -21,7 +21,9 @@ static void add_tidy_rows(const Scorecard *card, Value *rows) {
         put_number(row, "low", entry->estimate.low);
         put_number(row, "high", entry->estimate.high);
         put_text(row, "method", entry->estimate.method);
-        put_count(row, "n", card->count);
+        if (!card->lacks_count) {
+            put_count(row, "n", card->count);
+        }
         put_number(row, "training", entry->training);
     }
 }
@@ -189,7 +191,9 @@ static Status grid_rows(const Overview *overview, Value *rows, const char **head
         if (*row == NULL) {
             *row = put_object(rows, NULL);
             put_text(*row, "dataset", card->dataset);
-            put_count(*row, "n", card->count);
+            if (!card->lacks_count) {
+                put_count(*row, "n", card->count);
+            }
             put_measure(overview->cards, card, *row);
         }
         const char *key = phrase(arena, "model%d", model);
