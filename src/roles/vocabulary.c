@@ -8,7 +8,7 @@
 #include "base/dictionary.h"
 #include "base/text.h"
 
-enum { MAX_WORDS = 12, MAX_PHRASE_WORDS = 5, MAX_LETTERS = 96, MAX_TERMS = 1024 };
+enum { MAX_WORDS = 12, MAX_PHRASE_WORDS = 5, MAX_LETTERS = 96, MAX_TERMS = 1280 };
 
 /* Where in a header a term counts, qualifiers aside. Except as the whole, it is weak. */
 typedef enum Place { AS_WHOLE, AT_END, AT_START, ANYWHERE } Place;
@@ -41,6 +41,7 @@ static const Terms vocabulary[] = {
            "actuallabel actualclass actualvalue goldlabel gtlabel groundtruthlabel correctlabel "
            "reallabel"),
     WEAK(MEANS_ACTUAL, AT_START, "true gold gt"),
+    WEAK(MEANS_ACTUAL, AT_END, "true gt"),
     WEAK(MEANS_ACTUAL, AS_WHOLE,
          "label labels y target targets class outcome reference real expected measured "
          "experimental"),
@@ -78,7 +79,7 @@ static const Terms vocabulary[] = {
          "configuration backbone checkpoint retriever modelo modèle "
          "modele modell "
          "模型 модель Модель modello metodo método méthode methode metode algoritmo algorithme "
-         "algoritma метод Метод 方法 算法 モデル 모델"),
+         "algoritma метод Метод вариант Вариант 方法 算法 モデル 모델"),
     STRONG(MEANS_DATASET, AS_WHOLE, "dataset datasets datasetname datasetid"),
     WEAK(MEANS_DATASET, AS_WHOLE,
          "task taskname benchmark data datensatz jeudedonnées conjuntodedatos conjuntodedados "
@@ -95,6 +96,17 @@ static const Terms vocabulary[] = {
          "mmlu gsm8k hellaswag arc winogrande truthfulqa humaneval mbpp gpqa bbh ifeval piqa boolq "
          "triviaqa squad mnli qnli sst2 cola rte mrpc math aime bench mnist cifar cifar10 cifar100 "
          "imagenet svhn coco cora citeseer iris wine imdb"),
+    WEAK(
+        MEANS_KNOWN_MODEL, ANYWHERE,
+        "model baseline ours proposed ensemble stacking voting bagging boosting tuned finetuned "
+        "pretrained zeroshot fewshot dummy naive majority persistence regression regressor "
+        "classifier linear logistic logreg lasso elasticnet ols glm gam randomforest decisiontree "
+        "extratrees rf svm svc svr knn bayes lda gbm xgb xgboost lgbm lightgbm catboost adaboost "
+        "mlp ann nn cnn rnn lstm gru gnn gcn transformer resnet vgg densenet efficientnet "
+        "mobilenet unet vit yolo yolov bert roberta distilbert gpt llama mistral qwen gemma gemini "
+        "claude deepseek whisper arima sarima sarimax ets prophet garch kmeans dbscan tfidf bm"),
+    WEAK(MEANS_KNOWN_MODEL, AS_WHOLE, "base ridge elo"),
+    WEAK(MEANS_VARIANT, AS_WHOLE, "variant"),
     WEAK(MEANS_STAGE, AS_WHOLE, "epoch step globalstep iterations boostinground"),
     STRONG(MEANS_CLUSTER, AS_WHOLE, "cluster"),
     STRONG(MEANS_WEIGHT, AS_WHOLE, "sampleweight sampleweights caseweight caseweights"),
@@ -465,6 +477,14 @@ HeaderMeanings header_meanings(const char *header) {
         meanings.is_share = false;
     }
     return meanings;
+}
+
+bool names_known_model(const char *name) {
+    char letters[MAX_LETTERS] = {0};
+    for (size_t at = 0; name[at] != '\0' && at + 1 < MAX_LETTERS; at++) {
+        letters[at] = strchr("0123456789([", name[at]) != NULL ? ' ' : name[at];
+    }
+    return header_meanings(letters).strengths[MEANS_KNOWN_MODEL] != NAME_ABSENT;
 }
 
 static bool is_role_word(const Words *words, size_t word) {

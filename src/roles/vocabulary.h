@@ -56,6 +56,8 @@ typedef enum Meaning {
     MEANS_TARGET_NAME, /* its cells say which quantity each row predicts */
     MEANS_STAGE,       /* of one training run */
     MEANS_BENCHMARK,   /* the name of a well-known data set */
+    MEANS_KNOWN_MODEL, /* the name of a well-known model, or a word that describes one */
+    MEANS_VARIANT,     /* of a model, or else of the way that it was tested */
     MEANING_COUNT
 } Meaning;
 
@@ -77,6 +79,9 @@ typedef struct HeaderMeanings {
 } HeaderMeanings;
 
 HeaderMeanings header_meanings(const char *header);
+
+/* Whether a cell names a well-known model, in whatever size or version. */
+bool names_known_model(const char *name);
 
 /* A hash of the words that do not say "actual", "predicted" or "probability", or 0 if there are
  * none. It is the same for `price`, `true_price` and `PricePred`. */

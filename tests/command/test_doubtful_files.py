@@ -110,3 +110,32 @@ def test_columns_that_describe_tasks_may_follow_the_models(assay):
     )
     message = assay.refusal("compare", assay.write("r.csv", text))
     assert "--rows datasets --ignore points,seasonal`" in message
+
+
+@pytest.mark.parametrize("header", ["city", ""])
+def test_unknown_names_are_not_ranked_as_models(assay, header):
+    text = f"{header},RMSE,MAE\nLyon,2.5,2.1\nOslo,1.5,1.2\nPorto,3.5,2.9\n"
+    as_models, as_tasks = offered(assay, "compare", text)
+    assert as_models.startswith("Oslo is ahead")
+    assert "2.5" in as_tasks.split("(")[0]
+
+
+@pytest.mark.parametrize("name", ["XGBoost", "RandomForestRegressor", "resnet50", "gpt-4o"])
+def test_one_known_model_vouches_for_the_other_names(assay, name):
+    text = f"entry,RMSE,MAE\n{name},2.5,2.1\nOslo,1.5,1.2\n"
+    assert read(assay, "compare", text).startswith("Oslo is ahead")
+
+
+def test_a_variant_of_every_model_may_be_of_the_test(assay):
+    text = "model,variant,accuracy\na,all,0.9\nb,all,0.7\na,hard,0.6\nb,hard,0.5\n"
+    averaged, one, each = offered(assay, "compare", text)
+    assert "75.0% against 60.0%" in averaged
+    assert "90.0% against 70.0%" in one
+    assert each.startswith("a, variant=all is ahead")
+
+
+def test_a_header_may_end_in_true(assay):
+    text = "life_true,life_pred_a,life_pred_b\n" + "".join(
+        f"{x},{x + x % 3 / 2},{x + x % 7 + 0.5}\n" for x in range(30)
+    )
+    assert read(assay, "compare", text).startswith("life_pred_a is ahead")

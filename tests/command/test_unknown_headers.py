@@ -53,8 +53,8 @@ def test_averages_of_one_measure_are_no_tasks(assay):
 
 @pytest.mark.parametrize("header", ["Miner,Accuracy,Simplicity", "Вариант,Точность,Простота"])
 def test_named_rows_of_measures_are_the_models_to_compare(assay, header):
-    text = f"{header}\nalpha,0.8,0.9\nbeta,0.9,0.1\n"
-    assert read(assay, "compare", text).startswith("beta is ahead of alpha")
+    text = f"{header}\nbaseline,0.8,0.9\nbeta,0.9,0.1\n"
+    assert read(assay, "compare", text).startswith("beta is ahead of baseline")
 
 
 def test_columns_that_never_change_name_no_rows(assay):

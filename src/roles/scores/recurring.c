@@ -640,6 +640,32 @@ static bool names_variants(const ScoreLayout *layout, const Column *column) {
                                                  : is_part_of_models(layout, column);
 }
 
+/* A `variant` that every model has each of may be of the test, and not of the models. */
+static Status refuse_crossed_variants(const ScoreLayout *layout) {
+    const Table *table = layout->resolver.table;
+    const Column *models = layout->columns.model;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        bool is_in_doubt = is_spare(layout, at) && names_variants(layout, at) &&
+                           meanings_of(layout, at)->is_whole[MEANS_VARIANT] &&
+                           models->level_count > 1 && at->level_count > 1 &&
+                           at->level_count * models->level_count == table->row_count;
+        for (size_t level = 0; is_in_doubt && level < at->level_count; level++) {
+            is_in_doubt = !names_known_model(at->levels[level]);
+        }
+        if (is_in_doubt) {
+            Question question = question_start(layout->resolver.context);
+            OFFER(&question, "if they are ways to test the models", {"item", at->name},
+                  {"rows", "datasets"});
+            OFFER(&question, "for one of them",
+                  {"where", phrase(question.context->arena, "%s=%s", at->name, *at->levels)});
+            OFFER(&question, "to rank each row", {"rows", "models"});
+            return ASK(&question, "%s: every model in '%s' has a row for each '%s'", table->source,
+                       models->name, at->name);
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* Where the tasks are columns, words beside a model's name can only describe the model. */
 static bool describes_model(const ScoreLayout *layout, const Column *column) {
     return is_setting(layout, column) ||
@@ -709,6 +735,8 @@ Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, 
         .keys = {keys->model, keys->dataset, keys->item, keys->repeat, keys->fold}};
     TRY(may_recur ? group_rows(layout, side, &groups) : ASSAY_OK);
     TRY(groups.count < table->row_count ? drop_copies(layout, &groups, table) : ASSAY_OK);
+    const bool is_guessed = options->model == NULL && options->rows == ROWS_GUESS;
+    TRY(is_guessed && !has_tasks(keys) ? refuse_crossed_variants(layout) : ASSAY_OK);
     Column *models = &table->columns[keys->model - table->columns];
     const Column *last = NULL;
     TRY(options->model == NULL ? refine_models(layout, names_variants, models, &groups, &last)

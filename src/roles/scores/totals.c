@@ -3,6 +3,7 @@
 
 #include "base/ask.h"
 #include "roles/scores/measures.h"
+#include "roles/scores/recurring.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>
@@ -201,6 +202,30 @@ static Status refuse_parts_as_models(const ScoreLayout *layout, const Frame *fra
                            frame->table->source, training);
 }
 
+/* Under a header that says nothing, the rows may as well be one model's cities or classes, unless a
+ * known model is among them or they are a search's trials. */
+static Status refuse_unknown_names(const ScoreLayout *layout, const Frame *frame) {
+    const Column *names = layout->columns.model;
+    const Key *models = &frame->keys[KEY_MODEL];
+    bool is_vouched = names_runs(names) || models->count < 2 ||
+                      meanings_of(layout, names)->strengths[MEANS_MODEL] != NAME_ABSENT ||
+                      names_known_model(names->name) || find_parameter(layout, false) != NULL;
+    for (size_t index = 0; index < models->count; index++) {
+        is_vouched |= names_known_model(models->names[index]) ||
+                      strlen(models->names[index]) == 1; /* as in A and B */
+    }
+    if (is_vouched) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(layout->resolver.context);
+    const char *value = layout->columns.value->name;
+    OFFER(&question, "if they are models", {"model", names->name}, {"value", value});
+    OFFER_COMMAND(&question, "if they are what one model was tested on", "score",
+                  {"item", names->name}, {"value", value});
+    return ASK(&question, "%s: nothing shows that '%s', '%s' and the like are models",
+               frame->table->source, models->names[0], models->names[1]);
+}
+
 static Status describe(const ScoreLayout *layout, const Precision *precision,
                        const TextList *others, Frame *frame) {
     Buffer text = {.arena = layout->resolver.context->arena};
@@ -236,6 +261,8 @@ Status settle_totals(const ScoreLayout *layout, const ScoresOptions *options, Fr
                                  find_spread(layout, frame, MEANS_SPREAD),
                                  counts != NULL ? counts : numbers_named(layout, MEANS_TEST_ROWS)};
     TRY(options->model == NULL ? refuse_parts_as_models(layout, frame) : ASSAY_OK);
+    TRY(options->model == NULL && options->rows == ROWS_GUESS ? refuse_unknown_names(layout, frame)
+                                                              : ASSAY_OK);
     TextList others = {0};
     for (size_t index = 0; index < frame->series.count; index++) {
         const Column *column = frame->series.items[index];
