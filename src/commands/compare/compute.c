@@ -173,8 +173,8 @@ Status comparison_of_scores(Context *context, const Scores *scores, Comparison *
     comparison->data.unpaired = compare_is_unpaired(options) || scores->model_resampling != NULL;
     Scores with_repeats = *scores;
     if (!comparison->data.unpaired && scores->totals == NULL) {
-        const bool can_exclude =
-            comparison->lead != NULL && comparison->results->scores->benchmarks == NULL;
+        const Scores *read = comparison->results != NULL ? comparison->results->scores : NULL;
+        const bool can_exclude = read != NULL && read->benchmarks == NULL;
         TRY(pair_tasks(context, scores, can_exclude, &with_repeats));
     } else if (scores_are_pooled(scores)) {
         TRY(keep_shared_strata(context, scores, &with_repeats));
