@@ -36,13 +36,18 @@ static Status check_filled(Context *context, const Frame *frame, size_t tasks, s
                      number_count(tasks).text, number_count(repeats).text);
 }
 
+/* More tasks than this are items, unless their header or a flag says that they are data sets. */
+enum { MAX_GUESSED_DATASETS = 500 };
+
 static Status place_rows(Context *context, const ScoresOptions *options, Places *places,
                          Scores *scores) {
     const Frame *frame = places->frame;
     const Key *keys = frame->keys;
     if (frame_has(frame, KEY_ITEM)) {
-        scores->task_kind = frame->meaning == ROWS_ITEMS ? TASK_ITEM : TASK_DATASET;
-        scores->kind_is_guessed = frame->kind_is_guessed && frame->meaning == ROWS_DATASETS;
+        const bool is_guessed = frame->kind_is_guessed && frame->meaning == ROWS_DATASETS;
+        const bool are_many = is_guessed && keys[KEY_ITEM].count > MAX_GUESSED_DATASETS;
+        scores->task_kind = frame->meaning == ROWS_ITEMS || are_many ? TASK_ITEM : TASK_DATASET;
+        scores->kind_is_guessed = is_guessed && !are_many;
         places->repeat = keys[KEY_REPEAT];
         return key_from_pair(context, frame->table->row_count, &keys[KEY_DATASET], &keys[KEY_ITEM],
                              frame->left_out, &places->task);

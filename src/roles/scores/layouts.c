@@ -188,21 +188,13 @@ static Status list_score_columns(const ScoreLayout *layout, Frame *frame, TextLi
     return ASSAY_OK;
 }
 
-/* As `example_id` does; a bare `id` may as well number data sets. */
-static bool names_items(const ScoreLayout *layout) {
-    const Column *item = layout->columns.item;
-    return item != NULL && is_named(layout, item, MEANS_ITEM) &&
-           meanings_of(layout, item)->strengths[MEANS_ITEM] == NAME_STRONG &&
-           !text_equal_folded(item->name, "id");
-}
-
-static RowMeaning wide_meaning(const ScoreLayout *layout, bool is_pass_fail) {
-    const ScoreColumns *columns = &layout->columns;
+/* It must agree with `long_meaning`, or the layout would choose the test. */
+static RowMeaning wide_meaning(const ScoreColumns *columns, bool is_pass_fail) {
     const bool names_tasks = columns->dataset != NULL || columns->item != NULL;
     if (columns->fold != NULL && columns->dataset != NULL && columns->item == NULL) {
         return ROWS_DATASETS;
     }
-    if (is_pass_fail || names_items(layout) || (names_tasks && columns->fold != NULL)) {
+    if (is_pass_fail || columns->item != NULL || (names_tasks && columns->fold != NULL)) {
         return ROWS_ITEMS;
     }
     if (!names_tasks && (columns->fold != NULL || columns->repeat != NULL)) {
@@ -359,7 +351,7 @@ static Status settle_models_in_columns(const ScoreLayout *layout, const char *me
         return ask_for_rows(context, frame->table);
     }
     frame->meaning =
-        options->rows == ROWS_GUESS ? wide_meaning(layout, is_pass_fail) : options->rows;
+        options->rows == ROWS_GUESS ? wide_meaning(columns, is_pass_fail) : options->rows;
     return ASSAY_OK;
 }
 
