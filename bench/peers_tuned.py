@@ -8,7 +8,6 @@ from numpy.random import SFC64, Generator
 from peers import THREADS, Work
 
 RESAMPLES = 2000
-RANK_RESAMPLES = 1000
 
 
 def run_starts(ordered: Any) -> Any:
@@ -144,23 +143,17 @@ def delong() -> Work:
 
 def leaderboard() -> Work:
     import polars as pl
-    from scipy.special import bdtr
+    from scipy.special import ndtr
 
     def work(path: str) -> float:
         outcomes = pl.read_csv(path)[:, 1:].to_numpy().astype(np.float32)
-        items = len(outcomes)
-        draw = Generator(SFC64(1)).integers
-        copies = np.empty((RANK_RESAMPLES, items), np.float32)
-        for replicate in range(RANK_RESAMPLES):
-            copies[replicate] = np.bincount(draw(items, size=items), minlength=items)
-        np.percentile((copies @ outcomes).argsort().argsort(), [2.5, 97.5], axis=0)
 
-        # McNemar's exact test of every pair from one matrix product, then Holm's steps.
+        # McNemar's score test of every pair from one matrix product, then Holm's steps.
         shared = (outcomes.T @ outcomes).astype(np.int64)
         alone = shared.diagonal()[:, None] - shared
         pairs = np.tri(len(shared), k=-1, dtype=bool)
         wins, losses = alone[pairs], alone.T[pairs]
-        p_values = np.sort(2 * bdtr(np.minimum(wins, losses), wins + losses, 0.5))
+        p_values = np.sort(2 * ndtr(-np.abs(wins - losses) / np.sqrt(np.maximum(wins + losses, 1))))
         passes = p_values * (p_values.size - np.arange(p_values.size)) < 0.05
         return float(np.logical_and.accumulate(passes).sum())
 
