@@ -725,6 +725,7 @@ def power(
     sd: float | None = None,
     power: float | None = None,
     unpaired: bool | None = None,
+    textbook: bool | None = None,
     cluster_size: float | None = None,
     icc: float | None = None,
     pair: Names | None = None,
@@ -791,6 +792,7 @@ def power(
             `unpaired`, of one model's score.
         power: the wanted chance of detecting the difference (default: 0.8).
         unpaired: each model will be tested on items of its own.
+        textbook: plan for the plain t test, without the allowances of the default tests.
         cluster_size: the mean number of items in a cluster of related ones; needs `icc`.
         icc: the correlation between two items of one cluster.
         pair: the pilot's two models to plan for (default: the two leaders).

@@ -16,6 +16,10 @@ static const double SURE_SHIFT = 40;
 
 static const double MAX_ITEMS = 1e15;
 
+/* Fitted by simulation. Past so many items or clusters, it is under half a point of power. */
+static const double SKEW_COST = 0.6;
+static const double MAX_SKEWED_UNITS = 200;
+
 static double power_at(double shift, double critical, double df) {
     return 1 - noncentral_student_cdf(critical, df, shift) +
            noncentral_student_cdf(-critical, df, shift);
@@ -55,8 +59,20 @@ static double planned_df(const PlannedTest *test, double items) {
     return df < 1 ? NAN : fmax(df * (1 - test->df_loss), 1) * (test->unpaired ? 2 : 1);
 }
 
+/* Even n normal values show some skew, of variance 6 (n - 2) / ((n + 1) (n + 3)), and the default
+ * tests allow for it. On average that costs as much as a standard error this many times as large.
+ */
+static double cost_of_skew(const PlannedTest *test, double items) {
+    const double n = planned_df(test, items) + 1;
+    if (!test->allows_for_skew || !(n <= MAX_SKEWED_UNITS)) {
+        return 1;
+    }
+    return 1 - student_quantile(test->alpha / 2, n - 1) * SKEW_COST * (n - 2) / ((n + 1) * (n + 3));
+}
+
 static double planned_error(const PlannedTest *test, double items) {
-    return test->deviation * sqrt(test->design_effect * (test->unpaired ? 2 : 1) / items) *
+    return test->deviation * cost_of_skew(test, items) *
+           sqrt(test->design_effect * (test->unpaired ? 2 : 1) / items) *
            (1 + test->excess * sqrt(fmin(test->pilot_items / items, 1)));
 }
 

@@ -22,6 +22,7 @@ typedef struct PlannedTest {
     double design_effect; /* how many times the variance is that of independent items */
     double alpha;
     double power;
+    bool allows_for_skew; /* as the default tests do; a pilot's own allowance is in `excess` */
 
     /* How the test of a pilot departs from that t test; all 0 without one. */
     double pilot_items;

@@ -44,7 +44,7 @@ def pilot(assay, scores):
     ],
 )
 def test_items_needed_match_r(assay, flags, items):
-    result = assay.json("power", *flags.split())
+    result = assay.json("power", "--textbook", *flags.split())
     assert (result["items_needed"], result["detectable_difference"]) == (items, None)
     assert "--items" in result["reason"]
 
@@ -52,14 +52,29 @@ def test_items_needed_match_r(assay, flags, items):
 @pytest.mark.parametrize("items", [3, 40, 10**9])
 @pytest.mark.parametrize("sides", [1, 2])
 def test_detectable_difference_has_the_power(assay, items, sides):
-    result = assay.json("power", "--sd", 2, "--items", items, *["--unpaired"] * (sides - 1))
+    flags = ["--textbook", *["--unpaired"] * (sides - 1)]
+    result = assay.json("power", "--sd", 2, "--items", items, *flags)
     shift = result["detectable_difference"] / (2 * np.sqrt(sides / items))
     assert t_power(shift, sides * (items - 1)) == pytest.approx(0.8, abs=1e-6)
     assert result["items_needed"] is None
 
 
+@pytest.mark.parametrize("difference", [1, 0.5, 0.3])
+def test_the_items_planned_give_the_default_test_its_power(assay, difference):
+    items = assay.json("power", "--sd", 1, "--difference", difference)["items_needed"]
+
+    def power(count):
+        values = np.random.default_rng(0).normal(difference, 1, (40_000, count))
+        critical, skew = stats.t.ppf(0.975, count - 1), stats.skew(values, 1) / np.sqrt(count)
+        stretch = critical * np.maximum(-skew, 0) * np.minimum(abs(skew) * count / 4, 1)
+        return np.mean(values.mean(1) > critical * (1 + stretch) * stats.sem(values, 1))
+
+    assert power(items - 2) < 0.8
+    assert power(items) > 0.795
+
+
 def test_clusters_come_whole(assay):
-    flags = "--sd 1 --difference 0.3 --items 100 --cluster-size 5 --icc 0.25"
+    flags = "--sd 1 --difference 0.3 --items 100 --cluster-size 5 --icc 0.25 --textbook"
     result = assay.json("power", *flags.split())
     clusters = next(k for k in range(2, 99) if t_power(0.3 * np.sqrt(5 * k / 2), k - 1) >= 0.8)
     assert result["items_needed"] == 5 * clusters
@@ -181,7 +196,8 @@ def test_bad_usage_names_the_cure(assay, flags, cure):
 @pytest.mark.parametrize(("difference", "disagreement"), [(0.15, 0.25), (0.05, 0.2), (0.02, 0.05)])
 def test_the_items_planned_for_passes_have_the_power(assay, difference, disagreement):
     words = ["power", "--sd", np.sqrt(disagreement - difference**2), "--difference", difference]
-    items = assay.json(*words)["items_needed"]
+    items = assay.json(*words, "--textbook")["items_needed"]  # McNemar's test ignores skew
+    assert items <= assay.json(*words)["items_needed"] <= items + 3
     differing = np.arange(items + 1)
     most = np.ceil((differing - stats.norm.ppf(0.975) * np.sqrt(differing)) / 2) - 1
     rejects = stats.binom.cdf(most, differing, (1 - difference / disagreement) / 2)

@@ -122,6 +122,8 @@ static const Parameter test_parameters[] = {
      .help = "the wanted chance of detecting the difference"},
     {PARAMETER(SWITCH, "unpaired", PowerOptions, unpaired),
      .help = "each model will be tested on items of its own"},
+    {PARAMETER(SWITCH, "textbook", PowerOptions, textbook),
+     .help = "plan for the plain t test, without the allowances of the default tests"},
     {PARAMETER(NUMBER, "cluster-size", PowerOptions, cluster_size), .minimum = 1, .maximum = 1e9,
      .placeholder = "X",
      .help = "the mean number of items in a cluster of related ones; needs ⟦--icc⟧"},

@@ -138,7 +138,7 @@ static Status plan_from_pilot(Context *context, const PowerOptions *options,
     analysis->test.deviation = pilot->deviation;
     analysis->test.cluster_size = pilot->cluster_size;
     analysis->test.design_effect = pilot->design_effect;
-    if (!analysis->test.unpaired) {
+    if (!analysis->test.unpaired && !options->textbook) {
         Inference tested;
         TRY(test_two_models(context, scores, analysis->a, analysis->b, &tested));
         plan_as_tested(&tested, (double)pilot->count,
@@ -200,7 +200,8 @@ Status power_compute(Context *context, const Scores *scores, const PowerOptions 
                                          .cluster_size = 1,
                                          .design_effect = 1,
                                          .alpha = 1 - context->level,
-                                         .power = options->power},
+                                         .power = options->power,
+                                         .allows_for_skew = scores == NULL && !options->textbook},
                                 .difference = options->difference,
                                 .items = options->items < 0 ? NAN : (double)options->items,
                                 .scores = scores};

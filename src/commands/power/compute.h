@@ -11,6 +11,7 @@ typedef struct PowerOptions {
     int64_t items; /* -1 if not given */
     double power;
     bool unpaired;
+    bool textbook; /* plan for the plain t test */
     double cluster_size;
     double correlation; /* within a cluster */
     const char *pair;

@@ -213,6 +213,10 @@ static void tell_method(const PowerAnalysis *analysis, Report *report) {
                   "Power is the chance that a two-sided %s t test at the %s%% level finds "
                   "a true difference, from the noncentral t distribution.",
                   tests[analysis->of_folds][test->unpaired], show_chance(test->alpha).text);
+    if (test->allows_for_skew) {
+        report_method(report, "On few items or clusters, it counts what the default tests' "
+                              "allowance for skew costs; ⟦--textbook⟧ leaves that out.");
+    }
     if (test->pilot_items > 0) {
         report_method(report, "Its standard error and degrees of freedom are those of the test "
                               "that ⟦`assay compare`⟧ gives the pilot.");
