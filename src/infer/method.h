@@ -87,7 +87,7 @@ typedef enum MethodAbility {
     GIVES_POSTERIOR = 1U << 16U,      /* and no p-value */
     IS_DISTRIBUTION_FREE = 1U << 17U, /* its p-value rests on no standard error */
     COUNTS_REPEATS = 1U << 18U,       /* repeats of the same folds narrow its interval */
-    NEEDS_HALVES = 1U << 19U,         /* a Resampling's */
+    ALLOWS_FOR_UNSEEN = 1U << 19U,    /* items at the limits of their scale */
     GIVES_SHIFT = 1U << 20U           /* which it tests, in place of the mean */
 } MethodAbility;
 

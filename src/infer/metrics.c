@@ -230,7 +230,8 @@ static Status widen_if_certain(Context *context, Batch *batch, const Statistic *
  * one cell of the confusion table. Dependence makes up for none of that. */
 static Status hold_independent_interval(Context *context, const Statistic *statistic,
                                         const SamplingDesign *design, Inference *result) {
-    if (!(result->estimate.low < result->estimate.high)) {
+    if (!(result->estimate.low < result->estimate.high) ||
+        !(statistic->properties & HAS_INFLUENCE)) {
         return ASSAY_OK;
     }
     const SamplingDesign independent = {.weights = design->weights};
@@ -283,8 +284,9 @@ static Status infer_batch(Context *context, Batch batch, MetricList metrics, Inf
         const Method *method = NULL;
         TRY(choose(context, &batch, metric, &method));
         results[index] = inference_undefined(method, NULL);
-        if (metric_has_influence(metric) && !is_taken_as_mean(&batch, method, metric)) {
-            MetricList *list = method->abilities & DRAWS_RESAMPLES ? &resampled : &analytic;
+        const bool draws = method->abilities & DRAWS_RESAMPLES;
+        if ((metric_has_influence(metric) || !draws) && !is_taken_as_mean(&batch, method, metric)) {
+            MetricList *list = draws ? &resampled : &analytic;
             list->items[list->count++] = metric;
         }
     }

@@ -3,6 +3,7 @@
 
 #include "base/moments.h"
 #include "infer/bounds.h"
+#include "infer/replicated_influence.h"
 #include "metric/confusion.h"
 
 #include <math.h>
@@ -128,6 +129,9 @@ Statistic share_statistic(const SampleSummary *counts) {
 
 static Status metric_influence(Context *context, const Statistic *statistic,
                                const SamplingDesign *design, MeanSample *sample) {
+    if (!metric_has_influence(statistic->metric) && design->periods != NULL) {
+        return replicated_influence(context, statistic, design, sample);
+    }
     TRY(evaluator_influence(context, statistic->evaluator, statistic->metric, sample));
     sample->clusters = design->clusters; /* which may be set aside */
     return ASSAY_OK;

@@ -123,7 +123,8 @@ static Status measure_models(Context *context, const Method *test, const Method 
                              ComparisonData *data) {
     const Predictions *predictions = data->predictions;
     Measuring job = {.data = data, .interval = interval};
-    if ((test->abilities & DRAWS_RESAMPLES) || !metric_has_influence(data->metric)) {
+    if ((test->abilities & DRAWS_RESAMPLES) ||
+        (!metric_has_influence(data->metric) && test != &diebold_mariano_test)) {
         job.resamples = data->resamples > 0 ? data->resamples : DEFAULT_RESAMPLES;
     }
     NEW(context->arena, job.models, predictions->model_count);
@@ -154,6 +155,8 @@ Status comparison_data_prepare(Context *context, const Method *test, const Metho
                                ComparisonData *data) {
     if (data->metric != NULL) {
         TRY(measure_models(context, test, interval, data));
+    } else if ((test->abilities & ALLOWS_FOR_UNSEEN) && data->scores->task_kind == TASK_ITEM) {
+        TRY(find_rooms(context, data));
     }
     TRY(find_df(context, data));
     return test->prepare != NULL ? test->prepare(context, data) : ASSAY_OK;
@@ -194,6 +197,9 @@ Status test_pair(Context *context, const Method *test, const ComparisonData *dat
         (result->zero_variance || (result->p == 1 && result->estimate.value == 0));
     if (lacks_spread && pair.type == &paired_difference && never_varies(&pair)) {
         conclude_constant(&pair, &design, context->level, result);
+    }
+    if (data->rooms != NULL && (test->abilities & ALLOWS_FOR_UNSEEN)) {
+        allow_for_unseen_items(&pair, context->level, result);
     }
     return ASSAY_OK;
 }

@@ -18,6 +18,13 @@ typedef struct MeasuredModel {
     size_t replicate_count;
 } MeasuredModel;
 
+/* How far a model's mean lies from the limits of its scores. */
+typedef struct ModelRoom {
+    double below;
+    double above;
+    double count; /* Kish's, of its items */
+} ModelRoom;
+
 /* Fill in the first part, choose a test, prepare the comparison for it, and test any pairs, from
  * any threads. */
 typedef struct ComparisonData {
@@ -39,9 +46,10 @@ typedef struct ComparisonData {
     ModelRanks ranks;
     Passes passes;
     WildWeights wild_weights;
-    const double *steps; /* by model: the most that one row's prediction moves its metric */
-    size_t shift_depth;  /* of the order statistics that bound a shift */
-    double df;           /* CR2's, for uneven rows that are in no clusters; else 0 */
+    const double *steps;    /* by model: the most that one row's prediction moves its metric */
+    size_t shift_depth;     /* of the order statistics that bound a shift */
+    double df;              /* CR2's, for uneven rows that are in no clusters; else 0 */
+    const ModelRoom *rooms; /* by model; NULL unless items have limits */
     const MeasuredModel *measured; /* by model; always there for a metric */
 } ComparisonData;
 

@@ -32,7 +32,8 @@ def test_p_and_interval_follow_from_the_placements(assay, positives, negatives):
 
     def p_of(truth):
         lead = gaps.mean() - truth
-        added = max(unseen * lead, -cubes / parts.sum() * lead, 0)
+        outward = abs(lead) / 4 / positives * (lead * gaps.mean() < 0)
+        added = max(unseen * lead, -cubes / parts.sum() * lead, outward)
         return 2 * stats.t.sf(abs(lead) / np.sqrt(parts.sum() + added), df)
 
     assert pair["test"] == pair["difference"]["method"] == "adjusted-delong"

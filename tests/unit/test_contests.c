@@ -310,6 +310,43 @@ static void a_metric_with_only_a_value_is_tested_by_resampling(void **state) {
     assert_refused(context, choose_test(context, "cr2", &data, &test), "needs a formula");
 }
 
+static void a_metric_with_only_a_value_allows_for_time_order(void **state) {
+    Context *context = *state;
+    enum { COUNT = 600, PERIODS = 300 };
+    MetricType type = *metric_named("r2")->type;
+    type.influence = NULL;
+    const Metric bare = metric_of_type(&type);
+    double(*values)[COUNT] = test_memory(context, 3, sizeof *values);
+    Random random = random_stream(1, "errors", 0);
+    double errors[2] = {0};
+    for (size_t row = 0; row < COUNT; row++) {
+        values[2][row] = 5 * random_normal(&random);
+        for (size_t model = 0; model < 2; model++) {
+            errors[model] = 0.9 * errors[model] + random_normal(&random);
+            values[model][row] = values[2][row] + errors[model];
+        }
+    }
+    const ModelOutputs models[] = {{.name = "a", .values = values[0]},
+                                   {.name = "b", .values = values[1]}};
+    const Predictions predictions = {.row_count = COUNT,
+                                     .actual = {.kind = TARGET_NUMBERS, .values = values[2]},
+                                     .models = models,
+                                     .model_count = 2,
+                                     .periods = clusters_of(context, COUNT, COUNT / PERIODS),
+                                     .period_count = PERIODS};
+    ComparisonData data[] = {comparison_data_on("r2", &predictions),
+                             {.metric = &bare, .predictions = &predictions}};
+    const Inference found = run(context, NULL, data[1]);
+    assert_ptr_equal(found.method, &diebold_mariano_test);
+    assert_close(found.standard_error, run(context, NULL, data[0]).standard_error, 0.05);
+    assert_true(found.standard_error > 2 * run(context, "bootstrap", data[1]).standard_error);
+    for (size_t index = 0; index < 2; index++) {
+        assert_ok(context, prepare_test(context, found.method, NULL, &data[index]));
+        assert_string_equal(data[index].measured[0].own.estimate.method, "long-run");
+    }
+    assert_close(data[1].measured[0].own.estimate.low, data[0].measured[0].own.estimate.low, 0.01);
+}
+
 static Posterior posterior_or_zero(Inference result) {
     return result.method->abilities & GIVES_POSTERIOR ? result.posterior : (Posterior){0};
 }
@@ -451,6 +488,7 @@ int main(void) {
         TEST(delong_equals_proc),
         TEST(errors_of_metrics_equal_derivatives_and_resampling),
         TEST(a_metric_with_only_a_value_is_tested_by_resampling),
+        TEST(a_metric_with_only_a_value_allows_for_time_order),
         TEST(every_test_conforms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

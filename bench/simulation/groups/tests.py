@@ -67,6 +67,14 @@ def rare_zeros(count: int, random: Generator) -> dict[str, Outcome]:
     return by_test(compare, "skew-adjusted-t", ["paired-t"], 0)
 
 
+def plain_grades(count: int, spread: float, random: Generator) -> dict[str, Outcome]:
+    """No grade is near a limit. A t test that knew the spread would have 80% power."""
+    gap, b = 2.8 * spread / math.sqrt(count), random.uniform(0.5, 0.55, count)
+    a = b + gap + spread * math.sqrt(3) * random.uniform(-1, 1, count)
+    compare = partial(of_scores(random, [a, b]), min=0, max=1)
+    return by_test(compare, "skew-adjusted-t", ["paired-t"], gap)
+
+
 def weighted_tests(noise: str, count: int, gap: float, random: Generator) -> dict[str, Outcome]:
     actual = random.normal(size=count)
     a, b = (actual + 20 + error for error in score_pair(random, noise, count, gap))
@@ -96,6 +104,17 @@ def metric_tests(compare: Comparer, difference: float) -> dict[str, Outcome]:
     old = compare(test="bootstrap", resamples=RESAMPLES)
     found["bootstrap"] = finds(old, null=difference == 0)
     return found | {"bootstrap's coverage": holds(old, difference)._replace(default=False)}
+
+
+def traded_recalls(random: Generator) -> dict[str, Outcome]:
+    """One model alone misses 7% of the positives, and the other alone 7% of the negatives."""
+    actual = (np.arange(200) < 12).astype(int)
+    missed = random.random(200) < 0.07
+    a, b = (np.where(missed, label, actual) for label in (0, 1))
+    compare = of_predictions(
+        random, actual, "predicted", a, b, metric="balanced_accuracy", problem="classification"
+    )
+    return metric_tests(compare, 0)
 
 
 def macro_tests(
@@ -265,8 +284,12 @@ TABLES = [
                 )
                 for noise, gap in [("normal", 0), ("skewed", 0), ("normal", 0.5)]
             ),
-            Cell("30 grades, rare zeros", partial(rare_zeros, 30)),
+            Cell("30 grades, rare zeros", partial(rare_zeros, 30), quick=100),
             Cell("100 grades, rare zeros", partial(rare_zeros, 100)),
+            *(
+                Cell(f"{count} grades, SD {spread}; power", partial(plain_grades, count, spread))
+                for count, spread in [(30, 0.05), (30, 0.1), (30, 0.2), (100, 0.1)]
+            ),
         ],
     ),
     Table(
@@ -303,6 +326,7 @@ TABLES = [
                     "F1, 50 of 100; power at 0.89 against 0.77": ("f1", 100, 50, (2.5, 1.5)),
                 }.items()
             ),
+            Cell("Balanced accuracy, 12 of 200, a trade between the classes", traded_recalls),
             Cell("Macro F1, 10 classes, 80 rows †", partial(macro_tests, 10, 80, (0.8, 0.8))),
             Cell(
                 "Macro F1, 10 classes, 150 rows; power at 0.9 against 0.78 †",

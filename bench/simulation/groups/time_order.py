@@ -57,6 +57,14 @@ def panel_tests(
     return by_test(compare, "diebold-mariano", ["paired-t"], gap)
 
 
+def faint_drift(dates: int, random: Generator) -> dict[str, Outcome]:
+    """Each date's 20 rows share an effect that persists, and is as large as their mean's noise."""
+    gaps = random.normal(size=(20, dates)) + autoregressive(0.8)(random, dates) / math.sqrt(20)
+    times = np.tile(np.arange(dates), 20)
+    compare = of_scores(random, [gaps.ravel(), np.zeros(len(times))], time=times)
+    return by_test(compare, "diebold-mariano", ["paired-t"], 0)
+
+
 def forecasts(process: str, count: int, random: Generator) -> dict[str, Outcome]:
     actual, a, b = (PROCESSES[process](random, count) for _ in range(3))
     times = np.arange(count)
@@ -120,6 +128,7 @@ TABLES = [
                 for process, count in NULLS
             ),
             Cell("† AR 0.7, 5 series on 60 dates", partial(panel_tests, 60, 5, 0.7, 0)),
+            Cell("† faint AR 0.8, 20 series on 12 dates", partial(faint_drift, 12)),
         ],
         heading="Differences",
     ),

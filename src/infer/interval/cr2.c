@@ -22,8 +22,9 @@ static Misfit applies_in_time(const Method *method, const Statistic *statistic,
     if (design->periods == NULL) {
         return MISFIT_NEEDS_TIMES;
     }
-    return statistic->properties & HAS_INFLUENCE ? design_misfit(method, statistic, design)
-                                                 : MISFIT_NEEDS_INFLUENCE;
+    return statistic->properties & (HAS_INFLUENCE | IS_METRIC)
+               ? design_misfit(method, statistic, design)
+               : MISFIT_NEEDS_INFLUENCE;
 }
 
 /* Korn and Graubard (1998): Wilson's interval on p (1 - p) / se^2 * (z / t(df))^2 trials. Clusters

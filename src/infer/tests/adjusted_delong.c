@@ -6,15 +6,18 @@
  * is that more of its rare rows outrank all the common ones. So, as in a score test, a truth that
  * is d less in its favour has the variance V + c d, where c = e^2 (1/m - 1/n) / 2 for its excess e
  * in the share of such rows. Towards a long tail that the sample does show, c is at least
- * |g| sqrt(V), for the skewness g of the difference. */
+ * |g| sqrt(V), for the skewness g of the difference. Away from 0 it is at least 1 / 4m, since
+ * the weaker model too may have badly placed rows that the sample lacks. */
 #include "infer/tests/tests.h"
 
 #include "base/cxx.h"
 #include "infer/bounds.h"
 #include <math.h>
 
-/* This was chosen by simulation, as was the power in `topmost`. */
+/* These were chosen by simulation, as was the power in `topmost`. */
 static const double UNSEEN_MISPLACEMENT = 0.5;
+static const double MISPLACEMENT_OF_WEAKER = 0.25;
+static const double FEW_ROWS = 50; /* past which that fades faster */
 
 /* A smooth sign that a row outranks nearly all of the other class: its placement to the 128th. */
 static double topmost(double placement) {
@@ -75,11 +78,12 @@ static Status compute_adjusted_delong(Context *context, const Statistic *pair,
     const double unseen =
         UNSEEN_MISPLACEMENT * excess * fabs(excess * (1 / sizes[0] - 1 / sizes[1]));
     const double error = summary.standard_error;
-    const double below = fmax(fmax(unseen, -summary.skewness * error), 0);
-    const double above = fmax(fmax(-unseen, summary.skewness * error), 0);
+    const double value = summary.value;
+    const double outward = MISPLACEMENT_OF_WEAKER / sizes[rare] * fmin(FEW_ROWS / sizes[rare], 1);
+    const double below = fmax(fmax(unseen, -summary.skewness * error), value < 0 ? outward : 0);
+    const double above = fmax(fmax(-unseen, summary.skewness * error), value > 0 ? outward : 0);
 
     Estimate *difference = &result->estimate;
-    const double value = difference->value;
     const double critical = critical_value(context->level, result->df);
     difference->method = adjusted_delong_test.entry.name;
     difference->low = fmax(value - half_width(critical, error, below), -1);

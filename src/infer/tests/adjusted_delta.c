@@ -1,8 +1,9 @@
 /* The delta method's test for a metric of predicted classes, such as F1, where a class may be rare.
  * If two models happen to agree on its few rows, the standard error misses that they could differ
- * there. So pseudo-rows on which they disagree are added, as is done for two paired rates:
- * se^2 + 1.5 s^2, for the most s that one row's prediction moves the metric. That step to other
- * metrics is assay's own. O(n). */
+ * there. With s the most that one row's prediction moves the metric, s^2 / 4 is therefore added to
+ * the variance for each class but one, and the half-width is at least z sqrt(2.5) s, or about three
+ * rows. The degrees of freedom are CR2's, which follow the rare classes. It is assay's own. O(n).
+ */
 #include "infer/tests/tests.h"
 
 #include "base/sort.h"
@@ -11,8 +12,12 @@
 
 enum { MAX_CLASSES_TRIED = 10 };
 
-/* Agresti and Min (2005) add 1, and Bonett and Price (2012) 2, which cost much of the power. */
-static const double PSEUDO_DISAGREEMENTS = 1.5;
+/* Variances, in squared steps. For balanced accuracy on 8 to 40 positives, enumeration gives these
+ * a worst size of 6.1%, and smaller ones over 7.5%. The most that is added lies between what
+ * Agresti and Min (2005) and Bonett and Price (2012) add for two paired rates. */
+static const double ADDED_BY_CLASS = 0.25;
+static const double MAX_ADDED = 1.5;
+static const double LEAST_VARIANCE = 2.5;
 
 typedef struct Flipping {
     const Metric *metric;
@@ -94,14 +99,39 @@ static Status find_steps(Context *context, ComparisonData *data) {
     return ASSAY_OK;
 }
 
+/* Leaves the greater p-value and the wider interval, of the result's and those of `least`. */
+static void hold_least(SampleSummary least, Scale scale, double level, Inference *result) {
+    if (!(least.standard_error > 0)) {
+        return;
+    }
+    Inference other = *result;
+    student_conclude(least, scale, level, &other);
+    other.p = fmax(other.p, result->p);
+    if (other.estimate.high - other.estimate.low > result->estimate.high - result->estimate.low) {
+        *result = other;
+    }
+    result->p = other.p;
+}
+
 static Status compute_adjusted_delta(Context *context, const Statistic *pair,
                                      const SamplingDesign *design, Inference *result) {
     const double step = fmax(pair->data->steps[pair->a_model], pair->data->steps[pair->b_model]);
     SampleSummary summary;
     TRY(pair->type->summarise(context, pair, design, VARIANCE_SANDWICH, &summary));
-    summary.standard_error = hypot(summary.standard_error, sqrt(PSEUDO_DISAGREEMENTS) * step);
+    const double classes = (double)pair->target->class_count;
+    const double added = fmin(ADDED_BY_CLASS * (classes - 1), MAX_ADDED);
+    if (pair->data->df > 0) { /* a class of m rows loses one of them to its mean */
+        summary.standard_error *= sqrt((1 + 1 / pair->data->df) / (1 + 1 / summary.df));
+        summary.df = pair->data->df;
+    }
+    summary.standard_error = hypot(summary.standard_error, sqrt(added) * step);
     summary.name = result->method->entry.name;
     student_conclude(summary, pair->scale, context->level, result);
+    if (result->standard_error > 0) {
+        summary.standard_error = sqrt(LEAST_VARIANCE) * step;
+        summary.df = INFINITY;
+        hold_least(summary, pair->scale, context->level, result);
+    }
     return ASSAY_OK;
 }
 

@@ -14,7 +14,9 @@ static Status compute_diebold_mariano(Context *context, const Statistic *pair,
 
 static Misfit applies_in_time(const Method *test, const Statistic *pair,
                               const SamplingDesign *design) {
-    return design->periods == NULL ? MISFIT_NEEDS_TIMES : applies_as_able(test, pair, design);
+    const Misfit misfit =
+        design->periods == NULL ? MISFIT_NEEDS_TIMES : applies_as_able(test, pair, design);
+    return misfit == MISFIT_NEEDS_INFLUENCE ? FITS : misfit; /* replication gives each time's */
 }
 
 const Method diebold_mariano_test = {
@@ -22,8 +24,8 @@ const Method diebold_mariano_test = {
               .summary = "allows for errors that persist; the default for rows in time order"},
     .title = "Diebold-Mariano test",
     .source = "Diebold and Mariano 1995",
-    .abilities =
-        FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS | ALSO_UNPAIRED,
+    .abilities = FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS |
+                 ALSO_UNPAIRED | ALLOWS_FOR_UNSEEN,
     .applies = applies_in_time,
     .compute = compute_diebold_mariano,
 };

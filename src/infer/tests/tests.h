@@ -62,6 +62,12 @@ void withhold_unbacked_interval(double level, Inference *result);
  * for the normal quantiles of the level and of the p-value. */
 void reconcile_interval(Scale scale, double level, Inference *result);
 
+/* Fills in the comparison's `rooms`, if its scores have limits. */
+MUST_USE Status find_rooms(Context *context, ComparisonData *data);
+
+/* Widens a result for rare items at a limit, which the sample may lack. It needs the `rooms`. */
+void allow_for_unseen_items(const Statistic *pair, double level, Inference *result);
+
 typedef enum ShiftKind { SHIFT_MEDIAN, SHIFT_HODGES_LEHMANN } ShiftKind;
 
 /* Gives a result that has its p-value the shift. The interval ends at the candidates that are

@@ -284,8 +284,8 @@ const Method wild_cluster_test = {
               .summary = "reweights whole clusters at random; the default from six clusters"},
     .title = "wild bootstrap test",
     .source = "Cameron, Gelbach and Miller 2008, Webb 2023",
-    .abilities =
-        FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS | ALSO_UNPAIRED,
+    .abilities = FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS |
+                 ALSO_UNPAIRED | ALLOWS_FOR_UNSEEN,
     .applies = applies_to_clusters,
     .compute = compute_wild_cluster,
     .prepare = prepare_wild_cluster,
