@@ -111,6 +111,14 @@ static void describe_roles(const Draft *draft, const ReadOptions *reading,
     if (options->is_split_by_time && !draft_has(draft, ROLE_TIME)) {
         buffer_add(words, "; rows taken as in order of time");
     }
+    const bool is_timed = options->is_split_by_time || draft_has(draft, ROLE_TIME);
+    for (size_t index = ROLE_COUNT; !is_timed && index < draft->column_count; index++) {
+        if (columns[index].is_date) {
+            buffer_format(words, "; dates in '%s' taken as a feature, not as the rows' order",
+                          columns[index].name);
+            break;
+        }
+    }
     if (draft->has_format_weights) {
         buffer_add(words, "; rows weighted as in the file");
     } else if (draft_has(draft, ROLE_WEIGHT)) {

@@ -347,6 +347,12 @@ def test_names_show_which_items_share_their_faults(assay):
     assert [item["task"].split("/")[0] for item in review] == ["faulty"] * 10 + ["sound"]
 
 
+def test_items_with_no_known_best_are_asked_for_one(assay):
+    scores = np.random.default_rng(3).beta(60, 1, (3, 100))
+    assert "--max" in check(assay, scores, task="item", show="text")
+    assert check(assay, scores, "--max", 1, task="item")["verdict"] == "ceiling"
+
+
 def test_a_gap_that_rests_on_single_runs_is_never_certain(assay):
     scores = np.random.default_rng(3).normal(size=(4, 200, 4))
     once = check(assay, scores[:, :, 0])

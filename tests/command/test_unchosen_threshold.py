@@ -177,3 +177,8 @@ def test_costs_choose_among_many_classes(assay, classes):
     expected = costs[actual, (models["timid"] @ costs).argmin(1)].mean()
     path = write_models(assay, actual, models)[0]
     assert cost_of(assay, path, "--cost-matrix", matrix) == pytest.approx(expected)
+
+
+def test_a_ceiling_check_by_auc_needs_two_of_each_class(assay, risks):
+    path = write(assay, **risks | {"actual": (np.arange(ROWS) == 0) * 1})
+    assert "a single row of one class" in assay.refusal("ceiling", path, "--score", "timid,sharp")

@@ -225,6 +225,13 @@ Status ceiling_of_results(Context *context, const Results *results, MetricList m
     TRY(options->baseline == NULL ? find_chance(context, results, scores, &check->guess)
                                   : ASSAY_OK);
     TRY(scores_keep_shared(context, scores, &check->scores));
+    if (scores->task_kind == TASK_ITEM && scores->task_count < 2 &&
+        (check->metric->type->traits & METRIC_IS_AUC)) {
+        return BAD_INPUT(context,
+                         "%s has a single row of one class, and a ceiling check by auc needs two; "
+                         "add more rows of it",
+                         scores->name);
+    }
     if (scores->task_kind == TASK_ITEM) {
         check->predictions = sets;
         TRY(find_rows(context->arena, check));

@@ -128,16 +128,20 @@ static bool all_at_limits(const Scores *scores) {
     return isfinite(scores->scale.minimum) && isfinite(scores->scale.maximum);
 }
 
-static void find_limits(const Scores *means, double margin, double factor, Ceiling *ceiling,
-                        Thresholds *thresholds) {
+/* Scores with only a maximum, of which none is negative, are near it on a range from 0. */
+static void find_limits(const Scores *means, double margin, const Utilities *utilities,
+                        Ceiling *ceiling, Thresholds *thresholds) {
     const Scale *scale = &means->scale;
+    const double factor = utilities->factor;
     ceiling->worst = finite_or_unknown(factor < 0 ? scale->maximum : scale->minimum);
     ceiling->top = finite_or_unknown(factor < 0 ? scale->minimum : scale->maximum);
     ceiling->bottom = isnan(means->chance) ? ceiling->worst : means->chance;
-    ceiling->near =
-        isnan(margin)
-            ? fabs(near_share_of_range * ceiling->top - near_share_of_range * ceiling->bottom)
-            : margin;
+    const bool starts_at_zero = isnan(ceiling->bottom) && factor > 0 && isnan(scale->minimum) &&
+                                utilities->least_score >= 0;
+    const double start = starts_at_zero ? 0 : ceiling->bottom;
+    ceiling->near = isnan(margin)
+                        ? fabs(near_share_of_range * ceiling->top - near_share_of_range * start)
+                        : margin;
     thresholds->top = ceiling->top * factor;
     thresholds->worst = ceiling->worst * factor;
     thresholds->bottom = ceiling->bottom * factor;
@@ -355,7 +359,7 @@ Status ceiling_measure(Context *context, const Scores *scores, const Scores *mea
     TRY(find_optimism(context, field->means, &utilities, &optimism));
     Thresholds thresholds = {.tolerance = utilities.tolerance,
                              .leaders_differ = is_significant(field->test.p, context->level)};
-    find_limits(means, margin, utilities.factor, ceiling, &thresholds);
+    find_limits(means, margin, &utilities, ceiling, &thresholds);
     if (isnan(margin)) {
         find_margin(means, utilities.least_score, ceiling);
     }

@@ -180,6 +180,11 @@ void ceiling_answer(Arena *arena, const CeilingCheck *check, Report *report) {
 static const char *advice_for(Arena *arena, const CeilingCheck *check) {
     const Ceiling *ceiling = &check->ceiling;
     const char *noun = task_noun(check);
+    if (ceiling->rule != RULE_FLOOR && check->scores.task_kind == TASK_ITEM &&
+        isnan(ceiling->top) && !check->scores.scale.lower_is_better) {
+        return "if the scores have a best possible value, give it as ⟦--max⟧, so that the items "
+               "are judged by the room up to it";
+    }
     switch (ceiling->rule) {
     case RULE_FLOOR:
         return has_common_class(check)
