@@ -105,7 +105,7 @@ static Status check_times(Context *context, const Sheet *sheet, bool is_named, S
  * single row, whose AUC has no variance. */
 static Status settle_decisions(Arena *arena, const Predictions *predictions, ModelOutputs *models) {
     const Target *actual = &predictions->actual;
-    if (actual->class_count <= 2) {
+    if (actual->classes == NULL || actual->class_count <= 2) {
         return ASSAY_OK;
     }
     bool can_rank = true;
