@@ -77,7 +77,9 @@ def test_words_that_a_few_models_share_are_part_of_their_names(assay):
         for index, model in enumerate(models)
         for task in range(6)
     )
-    assert read(assay, "compare", text).startswith("svm, descriptor=bits is ahead")
+    answer = read(assay, "compare", text)
+    assert answer.startswith("svm, descriptor=bits is ahead")
+    assert "ignored" not in answer
 
 
 def test_a_truth_in_numbers_and_in_words_is_one_truth(assay):

@@ -97,21 +97,24 @@ static RowMeaning long_meaning(const ScoreColumns *columns, bool is_pass_fail) {
     return ROWS_FOLDS;
 }
 
-static Status describe_long(Context *context, const Table *table, const ScoreColumns *columns,
-                            Frame *frame) {
+static Status describe_long(const ScoreLayout *layout, Frame *frame) {
+    Context *context = layout->resolver.context;
+    const Table *table = layout->resolver.table;
+    const ScoreColumns *columns = &layout->columns;
     TextList ignored = {0};
     for (size_t index = 0; index < table->column_count; index++) {
         const Column *column = &table->columns[index];
-        if (!has_role(columns, column) && !column->is_row_index) {
+        if (!has_role(columns, column) && resolved(&layout->resolver, column)->role == NULL &&
+            !column->is_row_index) {
             TRY(text_list_add(context->arena, &ignored, column->name));
         }
     }
-    Buffer layout = {.arena = context->arena};
-    buffer_format(&layout, "scores in '%s'", columns->value->name);
-    add_role(&layout, "models in", columns->model);
-    add_task_roles(&layout, columns);
-    add_ignored(&layout, &ignored);
-    return buffer_finish(&layout, &frame->layout);
+    Buffer text = {.arena = context->arena};
+    buffer_format(&text, "scores in '%s'", columns->value->name);
+    add_role(&text, "models in", columns->model);
+    add_task_roles(&text, columns);
+    add_ignored(&text, &ignored);
+    return buffer_finish(&text, &frame->layout);
 }
 
 Status frame_from_long(const ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
@@ -126,7 +129,7 @@ Status frame_from_long(const ScoreLayout *layout, const ScoresOptions *options, 
     TRY(settle_scale_of_value(layout, options, frame, &is_pass_fail));
     frame->meaning =
         options->rows == ROWS_GUESS ? long_meaning(columns, is_pass_fail) : options->rows;
-    return describe_long(context, table, columns, frame);
+    return describe_long(layout, frame);
 }
 
 static bool holds_scores(const Column *column, size_t row_count) {

@@ -94,6 +94,7 @@ static Status refine_models(const ScoreLayout *layout,
             TRY(add_setting(layout, at, models));
             *groups = finer;
             *last = at;
+            resolved(&layout->resolver, at)->role = "part of the models' names";
         }
     }
     return ASSAY_OK;
