@@ -720,6 +720,7 @@ def power(
     data: Data | None = None,
     *more: Data,
     metric: Names | None = None,
+    time: Column | None = None,
     difference: float | None = None,
     items: int | None = None,
     sd: float | None = None,
@@ -785,6 +786,8 @@ def power(
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
         metric: the pilot's metric; for predictions, a mean over rows (default: accuracy or mse).
+        time: numbers or dates that put the rows in time order (default: a column of dates); or the
+            values themselves.
         difference: the true difference to detect, in the scores' unit: 0.03 for 3 points of
             accuracy.
         items: how many items the test will have (default: as many as the pilot).

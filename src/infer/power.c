@@ -79,7 +79,7 @@ static double planned_error(const PlannedTest *test, double items) {
 void plan_as_tested(const Inference *pilot, double items, bool lasts, PlannedTest *test) {
     const double ratio = pilot->standard_error / planned_error(test, items);
     if (ratio > 0) {
-        test->df_loss = fmax(1 - pilot->df / planned_df(test, items), 0);
+        test->df_loss = pilot->df > 0 ? 1 - pilot->df / planned_df(test, items) : 0;
         test->design_effect *= lasts ? ratio * ratio : 1;
         test->excess = lasts ? 0 : ratio - 1;
         test->pilot_items = items;

@@ -27,7 +27,7 @@ typedef struct PlannedTest {
     /* How the test of a pilot departs from that t test; all 0 without one. */
     double pilot_items;
     double excess;  /* its standard error is 1 + this times as large, which fades as 1 / root n */
-    double df_loss; /* the share of the degrees of freedom that it lacks */
+    double df_loss; /* the share of the degrees of freedom that it lacks; below 0 if it has more */
     bool counts_passes; /* so a difference d has a standard error of root(d / n) at least */
 } PlannedTest;
 

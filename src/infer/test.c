@@ -204,6 +204,15 @@ Status test_pair(Context *context, const Method *test, const ComparisonData *dat
     return ASSAY_OK;
 }
 
+Status test_by_default(Context *context, ComparisonData *data, size_t a, size_t b,
+                       Inference *result) {
+    SamplingDesign design;
+    const Statistic difference = comparison_data_difference(data, a, b, &design);
+    const Method *test = choose_method(NULL, &difference, &design);
+    TRY(comparison_data_prepare(context, test, NULL, data));
+    return test_pair(context, test, data, a, b, result);
+}
+
 Status test_two_models(Context *context, const Scores *scores, size_t a, size_t b,
                        Inference *result) {
     const ArenaMark mark = arena_mark(context->arena);
@@ -211,11 +220,7 @@ Status test_two_models(Context *context, const Scores *scores, size_t a, size_t 
     TRY(scores_of_pair(context, scores, a, b, &pair));
     TRY(scores_aggregate(context, &pair, &pair));
     ComparisonData data = {.scores = &pair, .weights = pair.design.weights};
-    SamplingDesign design;
-    const Statistic difference = comparison_data_difference(&data, 0, 1, &design);
-    const Method *test = choose_method(NULL, &difference, &design);
-    TRY(comparison_data_prepare(context, test, NULL, &data));
-    TRY(test_pair(context, test, &data, 0, 1, result));
+    TRY(test_by_default(context, &data, 0, 1, result));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

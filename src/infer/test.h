@@ -66,6 +66,10 @@ MUST_USE Status comparison_data_prepare(Context *context, const Method *test,
 MUST_USE Status test_pair(Context *context, const Method *test, const ComparisonData *data,
                           size_t a, size_t b, Inference *result);
 
+/* Chooses the default test, prepares the comparison for it, and tests one pair. */
+MUST_USE Status test_by_default(Context *context, ComparisonData *data, size_t a, size_t b,
+                                Inference *result);
+
 /* The default test on two models of any scores: repeats are averaged, and tasks that either model
  * lacks are left out. */
 MUST_USE Status test_two_models(Context *context, const Scores *scores, size_t a, size_t b,

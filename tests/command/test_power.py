@@ -204,7 +204,9 @@ def test_the_items_planned_for_passes_have_the_power(assay, difference, disagree
     assert 0.78 < stats.binom.pmf(differing, items, disagreement) @ rejects < 0.83
 
 
-@pytest.mark.parametrize("design", ["items", "passes", "clusters", "repeats", "datasets"])
+@pytest.mark.parametrize(
+    "design", ["items", "passes", "clusters", "repeats", "datasets", "unpaired", "times", "limits"]
+)
 def test_a_pilot_detects_what_compare_says_it_could(assay, design):
     random, rows = np.random.default_rng(8), np.arange(60)
     a, b = random.exponential(size=(2, 60))
@@ -213,6 +215,12 @@ def test_a_pilot_detects_what_compare_says_it_could(assay, design):
         a, b = (1 * (rows != lost) for lost in (1, 2))
     elif design == "clusters":
         keys, flags = ("item,g", rows, np.sqrt(rows).astype(int)), [*flags, "--cluster", "g"]
+    elif design == "unpaired":
+        a, b, flags = 1 * (a > 0.1), 1 * (b > 0.1), [*flags, "--unpaired"]
+    elif design == "times":
+        keys, flags = ("item,step", rows, rows // 2), [*flags, "--time", "step"]
+    elif design == "limits":
+        flags = [*flags, "--min", -50, "--max", 50]
     elif design == "repeats":
         keys, flags = ("repeat,fold", rows // 10, rows % 10), []
     name = assay.write("p.csv", table(keys[0] + ",a,b", *keys[1:], a, b))

@@ -11,7 +11,7 @@
 typedef struct PowerSettings {
     PowerOptions power;
     TextList metrics;
-    ResultsOptions results;
+    ResultsOptions input;
 } PowerSettings;
 
 /* Refuses flags that are missing or at odds, before any file is read. */
@@ -40,10 +40,13 @@ static Status check_flags(Context *context, const PowerSettings *settings, bool 
                          "⟦--power⟧ must be above %s, which chance alone gives; 0.8 is usual",
                          number_rounded(1 - context->level, 6).text);
     }
-    if (!has_pilot && settings->results.scores.cluster != NULL) {
+    if (!has_pilot && settings->input.scores.cluster != NULL) {
         return BAD_USAGE(
             context,
             "⟦--cluster⟧ names a pilot's column; with figures, give ⟦--cluster-size⟧ and ⟦--icc⟧");
+    }
+    if (!has_pilot && settings->input.scores.time != NULL) {
+        return BAD_USAGE(context, "⟦--time⟧ names a column of a pilot; give its results too");
     }
     if (has_pilot && settings->metrics.count > 1) {
         return BAD_USAGE(context, "power plans for one metric; give ⟦-m⟧ one name");
@@ -54,7 +57,7 @@ static Status check_flags(Context *context, const PowerSettings *settings, bool 
 static Status read_pilot(Context *context, const PowerSettings *settings,
                          const Arguments *arguments, Report *report, Results *results,
                          Scores *scores) {
-    ResultsOptions options = settings->results;
+    ResultsOptions options = settings->input;
     options.predictions.needs_pairing = !settings->power.unpaired;
     options.takes_layouts = true;
     MetricList metrics;
@@ -139,6 +142,7 @@ static const OptionGroup power_options = {"The planned test", test_parameters};
 static const Parameter parameters[] = {
     {METRIC_PARAMETER(PowerSettings), .placeholder = "NAME",
      .help = "the pilot's metric; for predictions, a mean over rows (default: accuracy or mse)"},
+    TIME_PARAMETER(PowerSettings),
     {0},
 };
 
@@ -153,7 +157,7 @@ static const Example examples[] = {
 
 static const PlacedGroup groups[] = {
     {&power_options, offsetof(PowerSettings, power)},
-    RESULTS_GROUPS(PowerSettings, results),
+    RESULTS_GROUPS(PowerSettings, input),
     {0},
 };
 

@@ -2,6 +2,7 @@
 #include "commands/power/compute.h"
 
 #include "base/cxx.h"
+#include "base/moments.h"
 #include "base/number.h"
 #include "commands/shared/inference.h"
 #include "data/aggregate.h"
@@ -118,6 +119,25 @@ static Status measure_pilot(Context *context, const PowerOptions *options,
     return ASSAY_OK;
 }
 
+/* The test that `compare` gives an unpaired pilot. The plan is for sides of one size, which a test
+ * of unequal ones does not describe, so those are left untested. */
+static Status test_unpaired(Context *context, const PowerAnalysis *analysis, Inference *tested) {
+    Scores means;
+    *tested = inference_undefined(NULL, NULL);
+    TRY(scores_aggregate(context, analysis->scores, &means));
+    const size_t a = analysis->a;
+    const size_t b = analysis->b;
+    if (a == b || moments_of(scores_at(&means, a, 0), means.task_count).count !=
+                      moments_of(scores_at(&means, b, 0), means.task_count).count) {
+        return ASSAY_OK;
+    }
+    ComparisonData data = {.scores = &means,
+                           .weights = means.design.weights,
+                           .unpaired = true,
+                           .resamplings = means.model_resampling};
+    return test_by_default(context, &data, a, b, tested);
+}
+
 static Status plan_from_pilot(Context *context, const PowerOptions *options,
                               PowerAnalysis *analysis) {
     const Scores *scores = analysis->scores;
@@ -138,9 +158,11 @@ static Status plan_from_pilot(Context *context, const PowerOptions *options,
     analysis->test.deviation = pilot->deviation;
     analysis->test.cluster_size = pilot->cluster_size;
     analysis->test.design_effect = pilot->design_effect;
-    if (!analysis->test.unpaired && !options->textbook) {
+    if (!options->textbook) {
         Inference tested;
-        TRY(test_two_models(context, scores, analysis->a, analysis->b, &tested));
+        TRY(analysis->test.unpaired
+                ? test_unpaired(context, analysis, &tested)
+                : test_two_models(context, scores, analysis->a, analysis->b, &tested));
         plan_as_tested(&tested, (double)pilot->count,
                        analysis->of_folds || scores->design.periods != NULL, &analysis->test);
     }
