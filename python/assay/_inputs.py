@@ -18,7 +18,7 @@ Input = str | Table
 # Keywords that name a column, and so may give its values instead.
 COLUMN_KEYWORDS = (
     *("actual", "id", "fold", "repeat", "cluster", "by", "model", "item", "value"),
-    *("weight", "group", "time", "target"),
+    *("weight", "group", "time", "target", "judge"),
 )
 OUTPUT_KEYWORDS = ("predicted", "score")
 
@@ -40,7 +40,7 @@ def _is_pair(data: Any) -> bool:
 def _is_whole(data: Any) -> bool:
     """Whether a member of a list or dict is an input by itself, not a row or a column."""
     if isinstance(data, Mapping):
-        return any(dimensions(column) > 0 for column in data.values())
+        return bool(data) and all(dimensions(column) > 0 for column in data.values())
     return is_path(data) or isinstance(data, Sample) or dimensions(data) > 1
 
 

@@ -102,6 +102,15 @@ def _spell_settings(cells: Any) -> Any:
     return list(map(spell, cells)) if holds_objects else cells
 
 
+def _holds_records(cells: Any) -> bool:
+    """Whether its first cell is a dict or a list of them, as a conversation is."""
+    holds_objects = isinstance(cells, list) or str(getattr(cells, "dtype", "")) == "object"
+    cell = next(iter(cells), None) if holds_objects and dimensions(cells) > 0 else None
+    if isinstance(cell, list | np.ndarray) and len(cell) > 0:
+        cell = cell[0]
+    return isinstance(cell, Mapping)
+
+
 def unused_name(name: str, *tables: Table) -> str:
     taken = {other.strip().casefold() for table in tables for other in table.columns}
     while name.strip().casefold() in taken:
@@ -229,6 +238,8 @@ def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
     for title, values in sorted(columns, key=lambda column: column[0] not in index):
         is_apart = title in index and (is_dataset or _STORED_INDEX.fullmatch(title))
         values = _spell_settings(values) if title.startswith(("param_", "params")) else values
+        if not is_dataset and _holds_records(values):  # left out, as it is of a JSON file
+            continue
         parts = {title: values} if isinstance(values, Column) else to_columns(values, title, name)
         table.check_order(title, values)
         is_reshaped |= list(parts) != [title]

@@ -37,7 +37,7 @@ typedef struct Ratings {
     double *factor; /* Cholesky's, of the information */
 
     /* The log strengths' covariance as the model gives it, less what ties and grades take away; and
-     * by the sandwich, over clusters if there are any. A contrast takes the greater variance, since
+     * by the sandwich, over clusters if there are any. A contrast takes the wider interval, since
      * the first trusts the model and the second is too small where upsets are rare. */
     double *covariances[2];
     double *df; /* by model: its effective clusters, less 1; infinite without clusters */

@@ -11,11 +11,20 @@
  * unseen ones, each of one step, as Agresti and Coull's interval does for a proportion. */
 static const double UNSEEN_MISTAKES = 2;
 
+/* Marks and chances, from 0 to 1, are one scale. Others differ if one reaches twice as far. */
+static bool share_scale(Moments ratings, Moments labels) {
+    const double reaches[] = {fmax(fmax(ratings.greatest, -ratings.least), 1),
+                              fmax(fmax(labels.greatest, -labels.least), 1)};
+    return reaches[0] < 2 * reaches[1] && reaches[1] < 2 * reaches[0];
+}
+
 Status judging_open(Arena *arena, const JudgedScores *given, Judging *scores) {
     const Scores *judged = &given->ratings;
     const double *trusted = given->labels;
     const Scale scale = judged->scale;
-    *scores = (Judging){judged, trusted, INFINITY};
+    *scores = (Judging){judged, trusted, INFINITY,
+                        share_scale(moments_of(judged->values, scores_size(judged)),
+                                    moments_of(trusted, scores_size(judged)))};
     double *labels;
     size_t count = 0;
     NEW_UNSET(arena, labels, scores_size(judged));
@@ -53,7 +62,8 @@ static bool is_labelled(const Sample *sample, size_t item) {
     return !isnan(sample->y[item]) && !isnan(sample->f[item]);
 }
 
-static Sample sample_of(const double *y, const double *f, size_t size) {
+static Sample sample_of(const Judging *scores, const double *y, const double *f) {
+    const size_t size = scores->judged->task_count;
     Sample sample = {.y = y, .f = f, .size = size};
     const Moments all = moments_of(f, size);
     Sum sums[3] = {0};
@@ -79,7 +89,7 @@ static Sample sample_of(const double *y, const double *f, size_t size) {
     }
     const double best =
         sample.yf / sample.n / ((1 + sample.n / sample.others) * all.deviation * all.deviation);
-    sample.weight = fmin(fmax(best, 0), 1); /* NaN gives 0 */
+    sample.weight = isfinite(best) ? fmin(fmax(best, 0), scores->shares_scale ? 1 : INFINITY) : 0;
     return sample;
 }
 
@@ -232,6 +242,10 @@ static void review_judge(const Judging *scores, const Sample *sample, double lev
     review->bias = conclude(sample->f_mean - value_of(sample), spread_of(influence),
                             unseen_variance(scores, sample), unlimited, level)
                        .estimate;
+    if (!scores->shares_scale) {
+        review->bias = review->agreement =
+            inference_undefined(NULL, "the judge rates on another scale than the labels'").estimate;
+    }
 
     /* Under random labelling both groups have the judge's one variance, which guards against a
      * small group that happens not to vary. */
@@ -248,7 +262,7 @@ static void review_judge(const Judging *scores, const Sample *sample, double lev
 
 static Sample sample_of_model(const Judging *scores, size_t model) {
     const size_t size = scores->judged->task_count;
-    return sample_of(scores->trusted + model * size, scores_at(scores->judged, model, 0), size);
+    return sample_of(scores, scores->trusted + model * size, scores_at(scores->judged, model, 0));
 }
 
 Status judged_mean(Context *context, const Judging *scores, size_t model, Corrected *mean,
@@ -284,7 +298,7 @@ Status judged_difference(Context *context, const Judging *scores, size_t a, size
         are_paired &= isnan(labels[0][item]) == isnan(labels[1][item]) &&
                       isnan(ratings[0][item]) == isnan(ratings[1][item]);
     }
-    const Sample samples[] = {are_paired ? sample_of(y, f, size) : sample_of_model(scores, a),
+    const Sample samples[] = {are_paired ? sample_of(scores, y, f) : sample_of_model(scores, a),
                               are_paired ? (Sample){0} : sample_of_model(scores, b)};
     const double range = scores->judged->scale.maximum - scores->judged->scale.minimum;
     *difference = correct(scores, samples, are_paired ? 1 : 2,

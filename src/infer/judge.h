@@ -5,7 +5,7 @@
  *
  * estimates the mean of y without bias, whatever the judge is like, if the n are a random sample.
  * The weight w = cov(y, f) / ((1 + n / N) var(f)), kept within 0 and 1, makes its variance least.
- * All is O(items). */
+ * Ratings on another scale than the labels' may have a weight above 1. All is O(items). */
 #ifndef ASSAY_INFER_JUDGE_H
 #define ASSAY_INFER_JUDGE_H
 
@@ -15,7 +15,8 @@
 typedef struct Judging {
     const Scores *judged;
     const double *trusted;
-    double step; /* the least gap between two labels */
+    double step;       /* the least gap between two labels */
+    bool shares_scale; /* the ratings seem to be in the labels' unit */
 } Judging;
 
 /* A model's mean, or a pair's difference. */
@@ -33,7 +34,7 @@ typedef struct Corrected {
 } Corrected;
 
 typedef struct JudgeReview {
-    Estimate bias;      /* the judge's mean less the corrected one */
+    Estimate bias;      /* the judge's mean less the corrected one; these two need one scale */
     Estimate agreement; /* the share of labels that the judge's rating equals */
     double correlation;
 

@@ -5,7 +5,7 @@
 #include "roles/resolver.h"
 #include "roles/results.h"
 
-enum { MAX_ROLES = 8 };
+enum { MAX_ROLES = 10 };
 
 typedef struct RoleTable {
     const Table *table;
@@ -19,6 +19,9 @@ typedef struct Layout {
     /* Judges a header. If it is of this layout, gives the resolver's columns their roles. */
     Status (*find_columns)(const Resolver *resolver, const ResultsOptions *options,
                            const Column **columns, bool *is_found);
+
+    /* Whether all the rows bear that out; NULL if the header is enough. */
+    bool (*fits)(const RoleTable *given, const ResultsOptions *options);
 
     /* Joins all the tables, and says how they were read. */
     Status (*read)(Context *context, RoleTable *tables, size_t count, const ResultsOptions *options,

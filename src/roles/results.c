@@ -2,6 +2,7 @@
 #include "roles/results.h"
 #include "base/flag_use.h"
 #include "formats/folders.h"
+#include "io/stream.h"
 #include "roles/one_dataset.h"
 #include "roles/predictions/points.h"
 #include "roles/promise.h"
@@ -58,18 +59,42 @@ static Status add_frame(Context *context, const Table *table, const Verdict *ver
     return options->repeats_in_order ? frame_number_repeats(context, frame) : ASSAY_OK;
 }
 
+/* A table whose rows belie its layout is read again, unless it came on a pipe. */
+static Status read_and_judge(Context *context, Input input, Logs *logs, Table *table,
+                             Verdict *verdict) {
+    const ResultsOptions *options = verdict->options;
+    const size_t note_count = context->journal->count;
+    const ColumnChooser chooser = verdict_chooser(verdict);
+    TRY(read_table_or_logs(context, input, &options->reading, &chooser, logs, table));
+    if (table->row_count == 0) {
+        return ASSAY_OK;
+    }
+    TRY(verdict_finish(context, table, verdict));
+    const Layout *layout = verdict->layout;
+    if (layout != NULL && layout->fits != NULL && !layout->fits(&verdict->roles, options) &&
+        (input.path == NULL || input.bytes != NULL || !path_is_stream(input.path))) {
+        context->journal->count = note_count;
+        *verdict = (Verdict){options, verdict->earlier, .has_no_layout = true};
+        TRY(read_table(context, input, &options->reading, &chooser, table));
+        return verdict_finish(context, table, verdict);
+    }
+    return layout == NULL || options->takes_layouts
+               ? ASSAY_OK
+               : BAD_INPUT(context,
+                           "%s holds %s; give them to ⟦`assay score`⟧ or ⟦`assay compare`⟧",
+                           table->source, layout->noun);
+}
+
 static Status read_input(Context *context, Input input, const ResultsOptions *options,
                          Gathered *gathered, Results *results) {
     Table *table;
     NEW(context->arena, table, 1);
     Verdict verdict = {.options = options,
                        .earlier = options->scores.among_several ? &gathered->sheets : NULL};
-    const ColumnChooser chooser = verdict_chooser(&verdict);
-    TRY(read_table_or_logs(context, input, &options->reading, &chooser, &gathered->logs, table));
+    TRY(read_and_judge(context, input, &gathered->logs, table, &verdict));
     if (table->row_count == 0) {
         return ASSAY_OK;
     }
-    TRY(verdict_finish(context, table, &verdict));
     if (verdict.content == CONTENT_PREDICTIONS) {
         TRY(filter_rows(context, &gathered->filter, verdict.sheet.columns[SHEET_DATASET], table));
         verdict.sheet.row_count = table->row_count;

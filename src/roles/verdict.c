@@ -130,19 +130,16 @@ static Status find_layout(Context *context, const Table *given, Verdict *verdict
     }
     verdict->layout_header = resolver;
     verdict->content = verdict->layout != NULL ? CONTENT_LAYOUT : verdict->content;
-    return verdict->layout == NULL || verdict->options->takes_layouts
-               ? ASSAY_OK
-               : BAD_INPUT(context,
-                           "%s holds %s; give them to ⟦`assay score`⟧ or ⟦`assay compare`⟧",
-                           given->source, verdict->layout->noun);
+    return ASSAY_OK;
 }
 
 static Status judge_header(Context *context, const Table *given, Verdict *verdict) {
     const ResultsOptions *options = verdict->options;
     const bool is_flagged = flags_say_predictions(&options->predictions);
     verdict->content = CONTENT_SCORES;
-    TRY(is_flagged || options->scores.rows != ROWS_GUESS ? ASSAY_OK
-                                                         : find_layout(context, given, verdict));
+    TRY(is_flagged || verdict->has_no_layout || options->scores.rows != ROWS_GUESS
+            ? ASSAY_OK
+            : find_layout(context, given, verdict));
     if (verdict->layout != NULL) {
         return ASSAY_OK;
     }

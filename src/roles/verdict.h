@@ -14,10 +14,11 @@ typedef enum Content {
     CONTENT_SCORES
 } Content;
 
-/* Start with its first two fields. */
+/* Start with its first three fields. */
 typedef struct Verdict {
     const ResultsOptions *options;
     const SheetList *earlier; /* files of predictions; NULL if there is one input */
+    bool has_no_layout;       /* as its rows have shown */
     Content content;
     bool holds_scores; /* as `content` says, for the reader */
     const Tool *tool;  /* that wrote the scores, or NULL */

@@ -127,9 +127,62 @@ def test_labels_that_are_no_random_sample_are_refused(assay):
     ("text", "flags", "words"),
     [
         ("id,judge,human\n1,1,\n2,0,\n", [], "has no trusted label"),
-        ("id,judge,human\n1,1,1\n2,,0\n", [], "line 3, column 'judge'"),
-        ("id,judge,human\n1,1,1\n2,1,7\n", ["--max", 5], "line 3, column 'human': 7 is above"),
+        ("id,judge,human\n1,1,1\n2,,0\n3,1,\n", [], "line 3, column 'judge'"),
+        (
+            "id,judge,human\n1,1,1\n2,1,7\n3,1,\n",
+            ["--max", 5],
+            "line 3, column 'human': 7 is above",
+        ),
+        ("id,judge,human\n1,pass,\n2,meh,fail\n", ["--judge", "judge"], "'meh' is no score"),
     ],
 )
 def test_bad_ratings_are_refused(assay, text, flags, words):
     assert words in assay.refusal("score", assay.write("j.csv", text), *flags)
+
+
+@pytest.mark.parametrize("words", [("fail", "PASS"), ("False", "True"), ("no", "correct")])
+def test_marks_in_words(assay, words):
+    judge, human = (each[::-1] for each in draw())
+    spelt = {0: words[0], 1: words[1]}
+    rows = [f"{spelt[f]},{spelt.get(y, '')}\n" for f, y in zip(judge, human, strict=True)]
+    found = mean(assay.json("score", assay.write("j.csv", "judge,human\n" + "".join(rows))))
+    assert found["value"] == pytest.approx(ppi(judge, human)[0])
+
+
+@pytest.mark.parametrize(("judges", "labels"), [(10, 1), (1, 100)])
+def test_a_judge_on_another_scale_helps_as_much_and_has_no_bias(assay, judges, labels):
+    judge, human = draw()
+    result = assay.json("score", assay.write("j.csv", as_csv(judge * judges, human * labels)))
+    assert mean(result)["value"] == pytest.approx(labels * ppi(judge, human)[0])
+    assert result["judge"][0]["bias"]["value"] is None
+
+
+@pytest.mark.parametrize(
+    ("header", "flags"),
+    [
+        ("old_judge,old_human,new_judge,new_human", []),
+        ("judge_score_old,human_old,judge_score_new,human_new", []),
+        ("old.gpt,old.me,new.gpt,new.me", ["--judge", "gpt", "--value", "me"]),
+    ],
+)
+def test_models_side_by_side(assay, header, flags):
+    old, new = draw(seed=1), draw(rate=0.7, seed=2)
+    rows = "".join(",".join(map(str, row)) + "\n" for row in np.c_[(*old, *new)])
+    result = assay.json("compare", assay.write("j.csv", f"{header}\n{rows}"), *flags)
+    assert (len(result["models"]), result["leader"]) == (2, "new")
+    expected = ppi(old[0] - new[0], old[1] - new[1])[0]
+    assert result["pairs"][0]["difference"]["value"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("count", [20, 300])
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("id,human,judge,gpt", "q{0},{1},1,0"),
+        ("id,judge,human,correct", "q{0},gpt,1,{1}"),
+        ("id,judge,gold,correct", "q{0},1,{0},{1}"),
+    ],
+)
+def test_other_tables_with_such_headers_have_no_judge(assay, header, row, count):
+    text = header + "\n" + "".join(row.format(i, i % 2) + "\n" for i in range(count))
+    assert "judge" not in assay.json("score", assay.write("t.csv", text))

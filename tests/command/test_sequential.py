@@ -167,3 +167,42 @@ def test_a_missing_score_fails_a_gate(assay):
         "new",
     )
     assert (assay(*words).returncode, assay(*words, "--drop-missing").returncode) == (3, 0)
+
+
+def test_a_gate_is_inconclusive_while_its_interval_holds_the_tolerance(assay):
+    name = assay.write("s.csv", "".join(lines([(1, int(i % 33 > 0)) for i in range(3000)])))
+    flags = "--sequential", "--require-no-worse", "new", "--tolerance", 0.025, "--format", "json"
+    assert json.loads(assay("compare", name, *flags).stdout)["gate"]["outcome"] == "inconclusive"
+
+
+def in_two_parts(assay, first, rest, *flags):
+    """Fails if it answers from the first part alone."""
+    words = [assay.program, "compare", "-", "--sequential", *flags]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(words, text=True, **pipes) as process:
+        process.stdin.write("".join(first))
+        process.stdin.flush()
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.5)
+        return "".join(process.communicate("".join(rest)))
+
+
+def test_a_gate_waits_for_models_that_come_one_after_another(assay):
+    scores = draw((0.3, 0.6, 0.9), 300)
+    rows = [f"{name},q{i},{scores[i, m]}\n" for m, name in enumerate("abc") for i in range(300)]
+    first = ["model,id,score\n", *rows[:600]]
+    assert "b is shown to be worse than c" in in_two_parts(
+        assay, first, rows[600:], "--require-better", "b"
+    )
+
+
+def test_a_few_lines_do_not_show_the_limits(assay):
+    text = lines([(0, 1)] * 12 + [(9, 2)] * 5)
+    assert "--min 0 --max 10" in in_two_parts(assay, text[:13], text[13:])
+
+
+def test_another_adjustment_is_refused(assay):
+    name = assay.write("s.csv", "".join(lines(draw())))
+    assert (
+        "--adjust does not apply" in assay("compare", name, "--sequential", "--adjust", "bh").stderr
+    )

@@ -148,6 +148,7 @@ def test_the_first_side_gets_a_score_test(assay, side, is_told):
     information = chance * (1 - chance)
     left = 1 - design @ bread @ design.T @ information
     variance = max(information @ left**2, (shares - chance) ** 2 @ left**2)
+    variance *= len(shares) / (len(shares) - len({*first, *second}))
     expected = stats.chi2.sf((shares - chance).sum() ** 2 / variance, 1)
     assert assay.json("compare", name)["votes"]["first_side_p"] == pytest.approx(expected, 1e-4)
     assert ("shown first" in assay.text("compare", name)) == is_told
@@ -224,3 +225,41 @@ def test_llmfao(assay, data):
     """evalica's ratings."""
     found = ratings(assay.json("compare", data / "evals/llmfao/crowd-comparisons.csv"))
     assert (found["GPT 4"], found["Weaver 12k"]) == pytest.approx((1172.13, 955.50), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["id,model_a,model_b,winner", "1,True,False,model_a", "2,True,True,tie", "3,False,True,b"],
+        ["id,model_a,model_b,winner", "1,5,3,model_a", "2,4,4,tie", "3,2,5,model_b", "4,1,1,tie"],
+        ["id,model_a,model_b,winner", *(f"{i},{60 + i},{7 + i},model_a" for i in range(12))],
+        ["left,right,label,prediction", "ann,anne,1,1", "bob,rob,0,1", "cy,di,0,0"],
+        ["id,option_a,option_b,choice,correct", "1,up,down,A,1", "2,in,out,B,0", "3,on,off,A,1"],
+    ],
+)
+def test_other_tables_with_such_headers_are_no_votes(assay, rows):
+    assert "votes" not in assay.json("score", assay.write("t.csv", "\n".join(rows) + "\n"))
+
+
+def test_mt_bench_s_two_orders_tie_where_they_differ(assay):
+    games = ["model_1,model_1"] * 6 + ["model_1,model_2", "model_1,tie", "model_2,model_2"]
+    text = "model_1,model_2,g1_winner,g2_winner\n" + "".join(f"x,y,{game}\n" for game in games)
+    result = assay.json("compare", assay.write("v.csv", text))
+    assert result["pairs"][0]["difference"]["value"] == pytest.approx(400 * np.log10(7 / 2))
+    assert "x a win rate of 77.8%" in " ".join(result["answer"])
+
+
+def test_the_cluster_that_is_suggested_recurs(assay):
+    rows = "".join(f"q{i},x,y,model_{'ab'[i % 2]},user{i % 3}\n" for i in range(9))
+    name = assay.write("v.csv", "question_id,model_a,model_b,winner,judge\n" + rows)
+    assert "--cluster judge" in " ".join(assay("compare", name).stdout.split())
+
+
+def test_a_few_clusters_can_show_that_the_first_side_wins(assay):
+    random = np.random.default_rng(0)
+    rows = "".join(
+        f"{i % 5},{('x,y', 'y,x')[i % 2]},{'left' if random.random() < 0.8 else 'right'}\n"
+        for i in range(600)
+    )
+    name = assay.write("v.csv", "cluster,left,right,winner\n" + rows)
+    assert assay.json("compare", name)["votes"]["first_side_p"] < 0.001

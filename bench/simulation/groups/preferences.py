@@ -66,6 +66,7 @@ class Judge:
     favour: float = 0  # more leniency, for the second model
     cluster_size: int = 1
     items: int = 1000
+    grades: int = 0  # if not 0, its verdict is blurred into a grade from 1 to this
 
     def __call__(self, random: Generator) -> dict[str, Outcome]:
         cluster = np.arange(self.items) // self.cluster_size
@@ -73,6 +74,8 @@ class Judge:
         truth = (shared + random.normal(size=shared.shape)) / 2**0.5 < stats.norm.ppf(self.rate)
         luck = random.random(truth.shape)
         rating = np.where(truth, luck > self.harsh, luck < self.lenient + np.c_[[0, self.favour]])
+        if self.grades:
+            rating = np.ceil((rating + 2 * random.random(rating.shape)) / 3 * self.grades)
         table = {
             "model": np.repeat(["a", "b"], self.items),
             "id": np.tile(np.arange(self.items), 2),
@@ -131,6 +134,29 @@ class Stream:
         }
 
 
+@dataclass(frozen=True)
+class Field:
+    """Looks after every item, at equal models. The first may be `lead` ahead of them."""
+
+    models: int
+    items: int
+    lead: float = 0
+
+    def __call__(self, random: Generator) -> dict[str, Outcome]:
+        scores = {
+            f"m{model}": 1.0 * (random.random(self.items) < 0.6 + self.lead * (model == 0))
+            for model in range(self.models)
+        }
+        report = ask(assay.compare, random, scores, sequential=True, rows="items")
+        decision = find(report, "sequential.decision")
+        equals = [pair for pair in find(report, "pairs") if not (self.lead and pair["a"] == "m0")]
+        is_wrong = any(pair["significant"] for pair in equals)
+        return {
+            "Wrong": judged(report, is_wrong, (SIZE[0], 0.05), default=True),
+            "Decided": judged(report, decision is not None),
+        }
+
+
 TABLES = [
     Table(
         "Votes: coverage of ratings and of a best model's rank, and false positives.",
@@ -143,6 +169,12 @@ TABLES = [
             Cell("8 models, 3,000 votes", Votes(8, 3000, 2, ties=0.3)),
             Cell("6 models, 8 uneven prompts", Votes(6, 1500, 0.8, 0.2, 8, 0.3), quick=100),
             Cell("6 models, 100 uneven prompts", Votes(6, 1500, 0.8, 0.2, 100, 0.3)),
+            Cell("2 models, 40 votes", Votes(2, 40, 0)),
+            Cell("40 models, 300 votes", Votes(40, 300, 3)),
+            Cell("10 models, 150 votes, lopsided", Votes(10, 150, 6)),
+            Cell("2 models, 4 uneven prompts", Votes(2, 400, 0, 0.2, 4, 0.4)),
+            Cell("2 models, 20 uneven prompts", Votes(2, 1000, 0, 0.2, 20, 0.4)),
+            Cell("6 models, 13 uneven prompts that do not matter", Votes(6, 1500, 0.8, 0.2, 13)),
         ],
     ),
     Table(
@@ -156,6 +188,8 @@ TABLES = [
             Cell("nearly perfect judge, 40 labels", Judge(40, 0.5, 0.06, 0), quick=100),
             Cell("lenient judge, 100 labels, 93% pass", Judge(100, 0.93, 0.5, 0.01)),
             Cell("good judge, 100 labels in 10 clusters", Judge(100, 0.6, 0.2, 0.1, 0, 10)),
+            Cell("good judge, 10 labels", Judge(10, 0.6, 0.1, 0.1)),
+            Cell("grades of 1 to 10 for passes, 30 labels", Judge(30, 0.7, 0, 0, grades=10)),
         ],
         widths=True,
     ),
@@ -170,6 +204,8 @@ TABLES = [
             Cell("a gap of just the tolerance, 5,000 items", Stream(5000, 0.8, 0.04, 0.04)),
             Cell("equal, a tolerance of 5 points, 3,000 items", Stream(3000, 0.8, 0, 0.05)),
             Cell("a gap of 8 points, 1,000 items", Stream(1000, 0.7, 0.08)),
+            Cell("any pair of 8 equals, 500 items", Field(8, 500)),
+            Cell("any pair of 7 equals behind a leader, 500 items", Field(8, 500, 0.2)),
         ],
     ),
 ]

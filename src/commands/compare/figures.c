@@ -91,10 +91,12 @@ static Status draw_intervals(Arena *arena, const Comparison *comparison, Report 
     }
     const ForestLabels labels = {
         "intervals", phrase(arena, "Each model's %s, best first", scores->scale.name),
-        phrase(arena,
-               "Lines are %s%% intervals. Two models can differ though their intervals "
-               "overlap, so judge by the differences.",
-               level_text(comparison).text),
+        comparison->sequence != NULL
+            ? "After an early stop, only differences have intervals."
+            : phrase(arena,
+                     "Lines are %s%% intervals. Two models can differ though their intervals "
+                     "overlap, so judge by the differences.",
+                     level_text(comparison).text),
         rank_intervals != NULL ? "may be the best" : NULL, "shown not to be"};
     return draw_forest(arena, &forest, labels,
                        (Axis){.label = scores->scale.name, .style = score_style(comparison)}, NULL,

@@ -36,7 +36,7 @@ static Status tell(Context *context, const Comparison *comparison, Report *repor
     TRY(comparison_evidence(context->arena, comparison, pairs, stands_alone, report));
     report_gate(context, comparison, report, into);
     TRY(comparison_answer(context->arena, comparison, report, into));
-    if (comparison->estimates != NULL) {
+    if (comparison->estimates != NULL && !report_in_section(report)) { /* the scores' has it */
         tell_source(context, comparison->estimates, report);
     }
     return ASSAY_OK;

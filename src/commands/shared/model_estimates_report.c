@@ -6,6 +6,18 @@
 
 enum { MAX_ROWS_SHOWN = 10 };
 
+/* Between two models, a lead in rating is a share of the votes. */
+static void tell_win_rate(const Context *context, const Ratings *ratings, Report *report) {
+    const size_t leader = ratings->log_strengths[1] > ratings->log_strengths[0];
+    Estimate rate = rating_difference(ratings, leader, 1 - leader, context->level).estimate;
+    double *const ends[] = {&rate.value, &rate.low, &rate.high};
+    for (size_t end = 0; end < COUNT_OF(ends); end++) {
+        *ends[end] = 1 / (1 + pow(10, -*ends[end] / 400));
+    }
+    report_answer(report, "The ratings give %s a win rate of %s, with a tie as half a win.",
+                  ratings->votes->models[leader], show_estimate(rate, STYLE_PERCENT).text);
+}
+
 static void tell_votes(const Context *context, const Ratings *ratings, Report *report) {
     const Votes *votes = ratings->votes;
     const Inference *side = &ratings->first_side;
@@ -14,6 +26,9 @@ static void tell_votes(const Context *context, const Ratings *ratings, Report *r
     put_count(object, "clusters", votes->design.cluster_count);
     put_estimate(object, "first_side_excess", side->estimate);
     put_number_or_reason(object, "first_side_p", side->p, side->reason);
+    if (votes->model_count == 2) {
+        tell_win_rate(context, ratings, report);
+    }
     if (is_significant(side->p, context->level)) {
         report_answer(report,
                       "The side shown first took %s of the votes, where the ratings expect %s. "
@@ -50,12 +65,18 @@ static void tell_one_judge(const ModelEstimates *estimates, Style style, Style g
     const Corrected *corrected = estimates->corrected;
     const JudgeReview *review = estimates->reviews;
     const NumberText labels = number_count(corrected->label_count);
-    report_answer(report,
-                  "The judge alone would say %s, which is off by %s. It gives exactly the trusted "
-                  "label on %s of the %s items that have one.",
-                  show(corrected->judge_mean, style).text,
-                  show_estimate(review->bias, gap_style).text,
-                  show(review->agreement.value, STYLE_PERCENT).text, labels.text);
+    if (estimates->judging.shares_scale) {
+        report_answer(
+            report,
+            "The judge alone would say %s, which is off by %s. It gives exactly the trusted "
+            "label on %s of the %s items that have one.",
+            show(corrected->judge_mean, style).text, show_estimate(review->bias, gap_style).text,
+            show(review->agreement.value, STYLE_PERCENT).text, labels.text);
+    } else {
+        report_answer(report,
+                      "The judge rates on another scale than the labels', with a mean of %s.",
+                      show(corrected->judge_mean, style).text);
+    }
     if (corrected->labels_worth >= (double)corrected->label_count + 1) {
         report_answer(report, "With the judge, those %s labels are worth %s.", labels.text,
                       number_count((size_t)round(corrected->labels_worth)).text);
@@ -74,7 +95,7 @@ static void tell_judges_leader(const ModelEstimates *estimates, Style style, Rep
                         ? model
                         : favourite;
     }
-    if (favourite != leader) {
+    if (favourite != leader && !(estimates->reviews[leader].correlation < 0)) {
         report_answer(
             report, "The judge alone would put %s first, with %s against %s for %s.",
             estimates->scores.models[favourite], show(corrected[favourite].judge_mean, style).text,
@@ -83,7 +104,8 @@ static void tell_judges_leader(const ModelEstimates *estimates, Style style, Rep
 }
 
 static void tell_judge(const ModelEstimates *estimates, Report *report) {
-    const bool is_fraction = estimates->scores.scale.is_fraction;
+    const bool shares_scale = estimates->judging.shares_scale;
+    const bool is_fraction = estimates->scores.scale.is_fraction && shares_scale;
     const Style style = is_fraction ? STYLE_PERCENT : STYLE_PLAIN;
     const Style gap_style = is_fraction ? STYLE_POINTS : STYLE_PLAIN;
     Value *rows = put_list(report_root(report), "judge");
@@ -93,8 +115,12 @@ static void tell_judge(const ModelEstimates *estimates, Report *report) {
     View *view = report_table(report, "judge", rows, "The judge, against the trusted labels");
     view_column(view, "model", "model", STYLE_PLAIN);
     view_column(view, "alone", "judge_mean", style);
-    view_column(view, "bias", "bias", gap_style);
-    view_column(view, "agreement", "agreement.value", STYLE_PERCENT);
+    if (shares_scale) {
+        view_column(view, "bias", "bias", gap_style);
+        view_column(view, "agreement", "agreement.value", STYLE_PERCENT);
+    } else {
+        view_column(view, "correlation", "correlation", STYLE_PLAIN);
+    }
     view_column(view, "labels", "labels", STYLE_PLAIN);
     view_column(view, "worth", "labels_worth", STYLE_PLAIN);
     view_limit(view, MAX_ROWS_SHOWN);
@@ -110,10 +136,9 @@ static void tell_judge(const ModelEstimates *estimates, Report *report) {
 }
 
 void tell_source(Context *context, const ModelEstimates *estimates, Report *report) {
-    const Value *root = report_root(report);
-    if (estimates->source == FROM_VOTES && assay_value_find(root, "votes") == NULL) {
+    if (estimates->source == FROM_VOTES) {
         tell_votes(context, &estimates->ratings, report);
-    } else if (estimates->source == FROM_JUDGE && assay_value_find(root, "judge") == NULL) {
+    } else if (estimates->source == FROM_JUDGE) {
         tell_judge(estimates, report);
     }
 }

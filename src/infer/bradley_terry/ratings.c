@@ -112,6 +112,8 @@ typedef struct ClusterSums {
     bool *is_member;
     int32_t *members;
     size_t member_count;
+    double side_total;    /* of all clusters' scores for the side so far */
+    double side_by_share; /* the same, each times its cluster's share */
 } ClusterSums;
 
 static void add_leverage(ClusterSums *sums, const Spread *spread, int32_t model,
@@ -151,6 +153,8 @@ static double add_cluster(const Ratings *ratings, const int32_t *first, const in
         side += residual * (1 - spread->k[a] + spread->k[b]);
     }
     spread->side_variances[1] += side * side;
+    sums->side_total += side;
+    sums->side_by_share += side * share;
     const int32_t *last = sums->members + sums->member_count;
     for (const int32_t *a = sums->members; a < last; a++) {
         double *row = ratings->covariances[1] + (size_t)*a * count;
@@ -198,6 +202,10 @@ static Status spread_of_clusters(Context *context, const Ratings *ratings, Sprea
         squares += share * share;
         TRY(progress_poll(context));
     }
+    /* Each score is taken about its share of the total. About 0, a side's effect would swell its
+     * own variance, and a few clusters could never show it. */
+    spread->side_variances[1] +=
+        sums.side_total * (sums.side_total * squares - 2 * sums.side_by_share);
     spread->side_df = df_of_shares(squares);
     return ASSAY_OK;
 }
@@ -228,7 +236,18 @@ static Inference wald(double value, double standard_error, double df, double lev
         .df = df};
 }
 
-/* The excess of wins is given as a share of the votes. */
+/* The model's variance is known, and the sandwich's is estimated on `df`. The wider interval and
+ * the greater p-value stand, so they agree at any level. */
+static Inference wider_wald(double value, const double variances[2], double df, double level) {
+    const Inference known = wald(value, sqrt(fmax(variances[0], 0)), INFINITY, level);
+    const Inference robust = wald(value, sqrt(fmax(variances[1], 0)), df, level);
+    Inference wider = robust.estimate.high > known.estimate.high ? robust : known;
+    wider.p = fmax(known.p, robust.p);
+    return wider;
+}
+
+/* The excess of wins is given as a share of the votes. Fitting k ratings to n votes makes the
+ * chances too sure, so its variance is multiplied by n / (n - k). */
 static void test_first_side(const Spread *spread, double level, Ratings *ratings) {
     const size_t count = ratings->votes->model_count;
     double excess = 0;
@@ -242,9 +261,11 @@ static void test_first_side(const Spread *spread, double level, Ratings *ratings
         total += tally->w;
         left += tally->w * p * (1 - p) * side * side;
     }
-    const double error = sqrt(fmax(spread->side_variances[0], spread->side_variances[1]));
+    const double factor = total / fmax(total - (double)count, 1) / (total * total);
+    const double variances[2] = {factor * spread->side_variances[0],
+                                 factor * spread->side_variances[1]};
     ratings->first_side = ratings->votes->has_sides && left > CONFOUNDED * spread->side_information
-                              ? wald(excess / total, error / total, spread->side_df, level)
+                              ? wider_wald(excess / total, variances, spread->side_df, level)
                               : inference_undefined(NULL, "the models do not change sides");
 }
 
@@ -273,28 +294,28 @@ Status ratings_fit(Context *context, const Votes *votes, Ratings *ratings) {
     return sandwich(context, ratings, ratings->covariances[1]);
 }
 
-static double variance_of(const Ratings *ratings, size_t model) {
-    const size_t cell = model * ratings->votes->model_count + model;
-    return fmax(ratings->covariances[0][cell], ratings->covariances[1][cell]);
+static double covariance_of(const Ratings *ratings, size_t estimator, size_t a, size_t b) {
+    return POINTS * POINTS * ratings->covariances[estimator][a * ratings->votes->model_count + b];
 }
 
 Estimate rating_of(const Ratings *ratings, size_t model, double level) {
-    return wald(CENTRE + POINTS * ratings->log_strengths[model],
-                POINTS * sqrt(variance_of(ratings, model)), ratings->df[model], level)
+    const double variances[2] = {covariance_of(ratings, 0, model, model),
+                                 covariance_of(ratings, 1, model, model)};
+    return wider_wald(CENTRE + POINTS * ratings->log_strengths[model], variances,
+                      ratings->df[model], level)
         .estimate;
 }
 
 /* Its degrees of freedom are the harmonic mean of the two models', weighted by their variances. */
 Inference rating_difference(const Ratings *ratings, size_t a, size_t b, double level) {
-    const size_t count = ratings->votes->model_count;
-    double variance = 0;
-    for (size_t estimator = 0; estimator < COUNT_OF(ratings->covariances); estimator++) {
-        const double *cells = ratings->covariances[estimator];
-        variance = fmax(variance, cells[a * count + a] + cells[b * count + b] -
-                                      cells[a * count + b] - cells[b * count + a]);
+    double variances[2];
+    for (size_t estimator = 0; estimator < COUNT_OF(variances); estimator++) {
+        variances[estimator] =
+            covariance_of(ratings, estimator, a, a) + covariance_of(ratings, estimator, b, b) -
+            covariance_of(ratings, estimator, a, b) - covariance_of(ratings, estimator, b, a);
     }
-    const double own[] = {variance_of(ratings, a), variance_of(ratings, b)};
+    const double own[] = {covariance_of(ratings, 0, a, a), covariance_of(ratings, 0, b, b)};
     const double df = (own[0] + own[1]) / (own[0] / ratings->df[a] + own[1] / ratings->df[b]);
-    return wald(POINTS * (ratings->log_strengths[a] - ratings->log_strengths[b]),
-                POINTS * sqrt(variance), df, level);
+    return wider_wald(POINTS * (ratings->log_strengths[a] - ratings->log_strengths[b]), variances,
+                      df, level);
 }

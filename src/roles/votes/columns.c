@@ -1,6 +1,8 @@
 /* Finding the columns of a table of votes. */
 #include "roles/votes/votes.h"
 
+#include "base/number.h"
+#include "roles/marks.h"
 #include <string.h>
 
 static const char WINNER_NAMES[] = " winner winnermodel winningmodel winnername chosenmodel ";
@@ -38,7 +40,7 @@ static const Column *find_named(const Table *table, const char *names) {
 /* Two columns of scores may be called model_a and model_b too, with a `winner` beside them. */
 static bool names_models(const Resolver *resolver, const Column *column) {
     const ColumnFacts *facts = resolver_facts(resolver, column);
-    return !facts->are_numbers || (facts->are_whole && facts->greatest > 1);
+    return facts->are_numbers ? facts->are_whole && facts->greatest > 1 : !facts_are_marks(facts);
 }
 
 static Status find_sides(const Resolver *resolver, const char *flagged, const Column **columns) {
@@ -92,10 +94,75 @@ static Status find_outcome(const Resolver *resolver, const ScoresOptions *option
             return ASSAY_OK;
         }
     }
+    columns[VOTE_OUTCOME] = find_named(table, " g1winner ");
+    if (columns[VOTE_OUTCOME] != NULL) {
+        columns[VOTE_SWAPPED] = find_named(table, " g2winner ");
+        return ASSAY_OK;
+    }
     columns[VOTE_FIRST_WINS] = find_named(table, win_names[0]);
     columns[VOTE_SECOND_WINS] = find_named(table, win_names[1]);
     columns[VOTE_TIES] = find_named(table, TIE_NAMES);
     return ASSAY_OK;
+}
+
+/* Whole numbers are scores, not ids, if two sides ever tie on them, or the greater always wins or
+ * always loses. */
+static bool sides_are_scores(const Column *const *columns) {
+    enum { MIN_TELLING_VOTES = 10 };
+    size_t counts[2] = {0}; /* of wins by the lesser, and by the greater */
+    const Column *outcome = columns[VOTE_OUTCOME];
+    for (size_t row = 0; outcome != NULL && row < outcome->level_count; row++) {
+        double values[2];
+        for (size_t side = 0; side < 2; side++) {
+            const Column *column = columns[VOTE_FIRST + side];
+            const char *cell = row < column->level_count ? column->levels[row] : "";
+            if (!number_parse(cell, strlen(cell), &values[side])) {
+                return false;
+            }
+        }
+        if (values[0] == values[1]) {
+            return true;
+        }
+        const double share = share_of_word(columns, outcome->levels[row]);
+        counts[(values[0] > values[1]) == (share == 1)] += share == 0 || share == 1;
+    }
+    return counts[0] + counts[1] >= MIN_TELLING_VOTES && (counts[0] == 0 || counts[1] == 0);
+}
+
+/* The sides may be a question's options, or two texts to be matched, in a table of other results.
+ */
+static bool holds_other_results(const Resolver *resolver, const ScoresOptions *options,
+                                const Column *const *columns) {
+    const Table *table = resolver->table;
+    bool has[MEANS_FIRST_HINT] = {0};
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        for (Meaning meaning = 0; meaning < MEANS_FIRST_HINT; meaning++) {
+            has[meaning] |= at != columns[VOTE_FIRST] && at != columns[VOTE_SECOND] &&
+                            resolved(resolver, at)->meanings.is_whole[meaning];
+        }
+    }
+    return has[MEANS_CORRECT] ||
+           (has[MEANS_ACTUAL] && (has[MEANS_PREDICTED] || has[MEANS_PROBABILITY])) ||
+           (has[MEANS_MODEL] && options->value != NULL &&
+            resolver_facts(resolver, columns[VOTE_OUTCOME])->are_numbers) ||
+           find_named(table, " c optionc option3 ") != NULL || sides_are_scores(columns);
+}
+
+/* A prompt or a voter, and by preference one that is seen to recur. */
+static const Column *find_likely_cluster(const Resolver *resolver) {
+    const Table *table = resolver->table;
+    const Column *first = NULL;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (header_is_among(at->name, " prompt promptid question questionid instruction worker "
+                                      "workerid voter voterid userid annotator judge ")) {
+            const ColumnFacts *facts = resolver_facts(resolver, at);
+            if (facts->distinct > 1 && !facts_are_unique(facts)) {
+                return at;
+            }
+            first = first == NULL && !header_is_among(at->name, " judge annotator ") ? at : first;
+        }
+    }
+    return first;
 }
 
 static Status find_design(const Resolver *resolver, const ResultsOptions *options,
@@ -113,6 +180,8 @@ static Status find_design(const Resolver *resolver, const ResultsOptions *option
     TRY(resolve_flag(resolver, &weight, options->predictions.weight, &columns[VOTE_WEIGHT]));
     TRY(resolve_name(resolver, &cluster, &columns[VOTE_CLUSTER]));
     TRY(resolve_name(resolver, &weight, &columns[VOTE_WEIGHT]));
+    columns[VOTE_LIKELY_CLUSTER] =
+        columns[VOTE_CLUSTER] == NULL ? find_likely_cluster(resolver) : NULL;
     return counts_wins(columns) ? ASSAY_OK : resolve_name(resolver, &count, &columns[VOTE_WEIGHT]);
 }
 
@@ -123,7 +192,9 @@ Status find_vote_columns(const Resolver *resolver, const ResultsOptions *options
                    header_is_among(columns[VOTE_FIRST]->name, WINNER_NAMES);
     if (columns[VOTE_FIRST] != NULL && !*holds_votes) {
         TRY(find_outcome(resolver, &options->scores, columns));
-        *holds_votes = deciding_column(columns) != NULL;
+        *holds_votes = deciding_column(columns) != NULL &&
+                       (options->scores.model != NULL ||
+                        !holds_other_results(resolver, &options->scores, columns));
     }
     if (!*holds_votes) {
         return columns[VOTE_FIRST] == NULL || options->scores.model == NULL
@@ -139,6 +210,9 @@ Status find_vote_columns(const Resolver *resolver, const ResultsOptions *options
     }
     resolver_take(resolver, columns[VOTE_FIRST], "a side", USE_NAMES);
     resolver_take(resolver, columns[VOTE_SECOND], "a side", USE_NAMES);
+    if (columns[VOTE_SWAPPED] != NULL) {
+        resolver_take(resolver, columns[VOTE_SWAPPED], "the winner", USE_NAMES);
+    }
     if (columns[VOTE_OUTCOME] != NULL) {
         const bool is_graded =
             facts_have_fractions(resolver_facts(resolver, columns[VOTE_OUTCOME]));

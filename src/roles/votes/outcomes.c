@@ -16,10 +16,11 @@ static const char *const side_words[2] = {
     " b modelb right second away responseb answerb outputb assistantb optionb bisbetter bbetter "
     "rightvote model2 response2 answer2 output2 loss "};
 static const char TIE_WORDS[] =
-    " tie tied draw equal same both neither bothbad bothgood tiebothbad tievote bothbadvote ";
+    " tie tied draw equal same both neither bothbad bothgood tiebothbad tieinconsistent "
+    " tievote bothbadvote ";
 
-/* The first side's share by a word alone, or NaN. Arena-Hard writes A>>B, A>B and A=B. */
-static double share_of_word(const Column *const *columns, const char *word) {
+/* Arena-Hard writes A>>B, A>B and A=B. */
+double share_of_word(const Column *const *columns, const char *word) {
     const size_t marks = word[0] != '\0' ? strspn(word + 1, "<>=") : 0;
     if (marks > 0 && strlen(word) == marks + 2 && header_is_among(word, " ab ba ")) {
         return word[1] == '=' ? TIE : (ascii_lower(word[0]) == 'a') == (word[1] == '>');

@@ -51,6 +51,20 @@ static Status read_amounts(Context *context, const Table *table, const Column *c
     return ASSAY_OK;
 }
 
+/* MT-Bench's rule: a model wins only if it does so in both orders. */
+static Status tie_disagreements(Context *context, const ScoresOptions *options, Ballot *ballot) {
+    const Column *columns[VOTE_ROLE_COUNT];
+    double *again;
+    memcpy(columns, ballot->columns, sizeof columns);
+    columns[VOTE_OUTCOME] = columns[VOTE_SWAPPED];
+    NEW_UNSET(context->arena, again, ballot->table->row_count);
+    TRY(read_outcomes(context, ballot->table, columns, ballot->models, options, again));
+    for (size_t row = 0; row < ballot->table->row_count; row++) {
+        ballot->shares[row] = again[row] == ballot->shares[row] ? again[row] : 0.5;
+    }
+    return ASSAY_OK;
+}
+
 static Status read_shares(Context *context, const ScoresOptions *options, Ballot *ballot) {
     const Table *table = ballot->table;
     const Column *const *columns = ballot->columns;
@@ -63,7 +77,9 @@ static Status read_shares(Context *context, const ScoresOptions *options, Ballot
     }
     NEW_UNSET(context->arena, ballot->shares, table->row_count);
     if (columns[VOTE_OUTCOME] != NULL) {
-        return read_outcomes(context, table, columns, ballot->models, options, ballot->shares);
+        TRY(read_outcomes(context, table, columns, ballot->models, options, ballot->shares));
+        return columns[VOTE_SWAPPED] != NULL ? tie_disagreements(context, options, ballot)
+                                             : ASSAY_OK;
     }
     const double *const *counts = ballot->counts;
     for (size_t row = 0; row < table->row_count; row++) {
@@ -126,7 +142,7 @@ static Status join_clusters(Context *context, Ballot *ballots, size_t count, Vot
 
 /* The first of the row's columns that is blank, or NULL. */
 static const Column *find_blank(const Ballot *ballot, size_t row) {
-    for (size_t role = 0; role < VOTE_ROLE_COUNT; role++) {
+    for (size_t role = 0; role < VOTE_LIKELY_CLUSTER; role++) {
         const Column *column = ballot->columns[role];
         if (column != NULL && role != VOTE_TIES && column_is_missing(column, row)) {
             return column;
@@ -214,6 +230,9 @@ static void describe(Context *context, const Ballot *ballot) {
                   ballot->table->source, ballot->table->format,
                   number_count(ballot->table->row_count).text, plural(ballot->table->row_count),
                   columns[VOTE_FIRST]->name, columns[VOTE_SECOND]->name, outcome->name);
+    if (columns[VOTE_SWAPPED] != NULL) {
+        buffer_format(&line, " and '%s' (a tie where they differ)", columns[VOTE_SWAPPED]->name);
+    }
     if (columns[VOTE_WEIGHT] != NULL) {
         buffer_format(&line,
                       weights_are_counts(ballot) ? ", counted by '%s'" : ", weighted by '%s'",
@@ -222,18 +241,12 @@ static void describe(Context *context, const Ballot *ballot) {
     if (columns[VOTE_CLUSTER] != NULL) {
         buffer_format(&line, ", clustered by '%s'", columns[VOTE_CLUSTER]->name);
     }
-    const Table *table = ballot->table;
-    for (size_t index = 0; columns[VOTE_CLUSTER] == NULL && index < table->column_count; index++) {
-        if (header_is_among(table->columns[index].name,
-                            " prompt promptid question questionid instruction worker workerid "
-                            "voter voterid userid annotator ")) {
-            buffer_format(&line,
-                          ", taken as independent; to allow for those that share one '%s', give "
-                          "⟦--cluster %s⟧",
-                          table->columns[index].name,
-                          shell_word(context->arena, table->columns[index].name));
-            break;
-        }
+    if (columns[VOTE_LIKELY_CLUSTER] != NULL) {
+        const char *name = columns[VOTE_LIKELY_CLUSTER]->name;
+        buffer_format(&line,
+                      ", taken as independent; to allow for those that share one '%s', give "
+                      "⟦--cluster %s⟧",
+                      name, shell_word(context->arena, name));
     }
     add_reading(context, "%s.", buffer_text(&line));
 }
@@ -254,7 +267,8 @@ static Status read_votes(Context *context, RoleTable *tables, size_t count,
         describe(context, ballot);
         most += ballot->table->row_count * (ballot->shares != NULL ? 1 : OUTCOMES);
         has_weights |= ballot->shares == NULL || ballot->weights != NULL;
-        votes->has_sides &= deciding_column(ballot->columns) != NULL;
+        votes->has_sides &=
+            deciding_column(ballot->columns) != NULL && ballot->columns[VOTE_SWAPPED] == NULL;
     }
     TRY(join_clusters(context, ballots, count, votes));
     Box box = {.models.arena = context->arena};
@@ -294,4 +308,4 @@ static Status read_votes(Context *context, RoleTable *tables, size_t count,
 
 const Layout votes_layout = {"votes",
                              "model value cluster weight higher-is-better lower-is-better min max",
-                             find_vote_columns, read_votes};
+                             find_vote_columns, NULL, read_votes};

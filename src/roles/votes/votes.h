@@ -15,6 +15,8 @@ typedef enum VoteRole {
     VOTE_TIES,
     VOTE_CLUSTER,
     VOTE_WEIGHT,
+    VOTE_SWAPPED,        /* the outcome again, with the sides shown the other way round */
+    VOTE_LIKELY_CLUSTER, /* only suggested, so not read */
     VOTE_ROLE_COUNT
 } VoteRole;
 
@@ -31,6 +33,9 @@ static inline bool counts_wins(const Column *const *columns) {
 
 MUST_USE Status find_vote_columns(const Resolver *resolver, const ResultsOptions *options,
                                   const Column **columns, bool *holds_votes);
+
+/* The first side's share of the win by a word alone, such as `left` or `A>B`, or NaN. */
+double share_of_word(const Column *const *columns, const char *word);
 
 /* By row, the first side's share of the win, or NaN for a blank. `models` are the sides as labels.
  */

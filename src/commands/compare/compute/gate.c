@@ -18,7 +18,9 @@ static GateOutcome judge_whole(const Comparison *comparison, bool must_be_better
         (!must_be_better && gain.low >= -tolerance)) {
         return GATE_MET;
     }
-    return pair->significant && gain.value <= -tolerance ? GATE_LOSS_SHOWN : GATE_INCONCLUSIVE;
+    /* One who may stop at any item could stop where the estimate is at its worst. */
+    const double shown = comparison->sequence != NULL ? gain.high : gain.value;
+    return pair->significant && shown <= -tolerance ? GATE_LOSS_SHOWN : GATE_INCONCLUSIVE;
 }
 
 static double least_gain(const Comparison *comparison, const Pair *pair) {

@@ -160,7 +160,10 @@ static const char *flag_for_items(const CompareOptions *options) {
 
 Status check_against_estimates(Context *context, const ModelEstimates *estimates,
                                const CompareOptions *options) {
+    const bool is_adjust_idle =
+        estimates->source == FROM_SEQUENCE && options->adjust != ADJUST_HOLM;
     const char *flag = options->unpaired        ? "⟦--unpaired⟧"
+                       : is_adjust_idle         ? "⟦--adjust⟧"
                        : options->price != NULL ? "⟦--price⟧"
                                                 : flag_for_items(options);
     return flag == NULL ? ASSAY_OK

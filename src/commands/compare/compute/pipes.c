@@ -4,8 +4,10 @@
 
 #include "io/input_file.h"
 #include "io/stream.h"
+#include "roles/resolver.h"
+#include <math.h>
 
-/* Fewer lines may not show all the models, or what the columns are. */
+/* Fewer lines may not show all the models, what the columns are, or the scores' limits. */
 enum { MIN_TELLING_LINES = 50 };
 
 typedef struct Pipes {
@@ -53,15 +55,58 @@ static Arrival arrival_of(const Stream *streams, size_t count) {
     return arrival;
 }
 
-static Status attempt(Context *context, const SequenceRequest *request, Pipes *pipes, size_t count,
-                      bool takes_all, Sequence *sequence) {
+static void offer_bytes(Pipes *pipes, size_t count, bool takes_all) {
     for (size_t index = 0; index < count; index++) {
         const Stream *stream = &pipes->streams[index];
         pipes->arguments.inputs[index].bytes = stream->bytes != NULL ? stream->bytes : "";
         pipes->arguments.inputs[index].length = takes_all ? stream->length : stream->whole_lines;
     }
-    sequence->waits = !takes_all && pipes->are_all;
-    return sequence_of_inputs(context, request, &pipes->arguments, sequence);
+}
+
+static Status choose_models(Context *context, void *flagged, const Table *header, ColumnUse *uses) {
+    const Claim claim = {"the models", "model", MEANS_MODEL, USE_NAMES, .needs_whole_name = true};
+    const Column *column = NULL;
+    Resolver resolver;
+    TRY(resolver_open(context, header, &resolver));
+    TRY(resolve_flag(&resolver, &claim, *(const char **)flagged, &column));
+    TRY(resolve_name(&resolver, &claim, &column));
+    resolver_copy_uses(&resolver, uses);
+    return ASSAY_OK;
+}
+
+/* Until a column of models comes round to one of them again, others may be yet to come. A fault is
+ * left for the full reading to find. */
+static bool may_lack_models(Context *context, const SequenceRequest *request, Input input) {
+    const char *flagged = request->input->scores.model;
+    const ColumnChooser chooser = {.choose = choose_models, .state = (void *)&flagged};
+    Table table;
+    if (read_table(context, input, &request->input->reading, &chooser, &table) != ASSAY_OK) {
+        return false;
+    }
+    for (const Column *at = table.columns; at < table.columns + table.column_count; at++) {
+        if (at->type == COLUMN_NOMINAL && !read_tests_column(&request->input->reading, at)) {
+            size_t runs = 1;
+            for (size_t row = 1; row < table.row_count; row++) {
+                runs += at->codes[row] != at->codes[row - 1];
+            }
+            return runs <= at->level_count;
+        }
+    }
+    return false;
+}
+
+/* Whether an answer from the lines so far could stand. */
+static bool is_telling(Context *context, const SequenceRequest *request, const Pipes *pipes,
+                       Arrival arrival) {
+    const ScoresOptions *options = &request->input->scores;
+    const Error no_error = *context->error;
+    const size_t note_count = context->journal->count;
+    const bool lacks_models = pipes->arguments.input_count == 1 &&
+                              may_lack_models(context, request, *pipes->arguments.inputs);
+    *context->error = no_error;
+    context->journal->count = note_count;
+    return !lacks_models && (arrival.line_count >= MIN_TELLING_LINES ||
+                             (!isnan(options->minimum) && !isnan(options->maximum)));
 }
 
 /* A fault counts once more lines have not cured it. */
@@ -72,6 +117,7 @@ static Status follow(Context *context, const SequenceRequest *request, Pipes *pi
     const Error no_error = *context->error;
     Error fault = no_error;
     size_t whole_items = 0;
+    bool was_settled = false;
     Arrival arrival = {0};
     while (!arrival.has_ended) {
         TRY(streams_await(context, pipes->streams, count));
@@ -79,22 +125,28 @@ static Status follow(Context *context, const SequenceRequest *request, Pipes *pi
         if (!arrival.is_text || request->shuffles) {
             continue;
         }
-        const Status status = attempt(context, request, pipes, count, false, sequence);
+        offer_bytes(pipes, count, false);
+        const bool may_end = !arrival.has_ended && is_telling(context, request, pipes, arrival);
+        sequence->waits = pipes->are_all;
+        const Status status = sequence_of_inputs(context, request, &pipes->arguments, sequence);
         const bool is_fault = status == ASSAY_BAD_INPUT || status == ASSAY_BAD_USAGE;
-        if (is_fault ? arrival.line_count >= MIN_TELLING_LINES && !arrival.has_ended &&
+        if (is_fault ? may_end && arrival.line_count >= MIN_TELLING_LINES &&
                            text_equal(fault.message, context->error->message)
-                     : status != ASSAY_OK || sequence->has_stopped) {
+                     : status != ASSAY_OK || (may_end && sequence->has_stopped)) {
             return status;
         }
         fault = *context->error;
         whole_items = is_fault ? 0 : sequence->test.count;
+        was_settled = !is_fault && sequence->has_stopped;
         *context->error = no_error;
         context->journal->count = note_count;
         arena_rewind(context->arena, mark);
     }
-    const Status status = attempt(context, request, pipes, count, true, sequence);
+    offer_bytes(pipes, count, !was_settled);
+    sequence->waits = false;
+    const Status status = sequence_of_inputs(context, request, &pipes->arguments, sequence);
     const bool is_cut =
-        arrival.cut != NULL && whole_items > 0 &&
+        arrival.cut != NULL && whole_items > 0 && !was_settled &&
         (status == ASSAY_OK ? sequence->test.count == whole_items : status == ASSAY_BAD_INPUT);
     if (!is_cut) {
         return status;

@@ -86,7 +86,8 @@ static void metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
         *axis = (Axis){.label = "value", .style = STYLE_PERCENT};
         return;
     }
-    const char *name = metric->metric == NULL ? "mean score" : card_entry_name(metric);
+    const char *name =
+        metric->metric == NULL && metric->reducer == NULL ? "mean score" : card_entry_name(metric);
     const char *label = metric->scale.ideal != NULL
                             ? phrase(plot->rows.arena, "%s (best at %s)", name, metric->scale.ideal)
                             : phrase(plot->rows.arena, "%s (%s is better)", name,

@@ -1,76 +1,16 @@
-/* Reading a judge's rating of every item beside trusted labels for a few: a row for each model and
- * item, or a file for each model. */
-#include "roles/layout.h"
+/* From tables of ratings and labels to JudgedScores. */
+#include "roles/judged/judged.h"
 
 #include "base/dictionary.h"
 #include "base/limits.h"
 #include "base/moments.h"
 #include "base/number.h"
 #include "roles/join.h"
+#include "roles/marks.h"
 #include "roles/predictions/sheet.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>
-
-enum { JUDGE, TRUSTED, MODEL, ITEM, CLUSTER };
-
-static const char JUDGE_NAMES[] = " judge llmjudge judgescore judgelabel judgerating judgeverdict "
-                                  "llmjudgescore autorater autoeval aijudge ";
-static const char TRUSTED_NAMES[] =
-    " human humans humanscore humanlabel humanrating humanverdict "
-    "humaneval expert expertlabel expertscore trusted gold goldlabel ";
-
-static Status find_rating(const Resolver *resolver, const char *flag, const char *name,
-                          const char *usual, const Column **column) {
-    const Table *table = resolver->table;
-    for (size_t index = 0; name == NULL && index < table->column_count; index++) {
-        name =
-            header_is_among(table->columns[index].name, usual) ? table->columns[index].name : NULL;
-    }
-    return resolve_flag(resolver, &(Claim){.flag = flag, .use = USE_NUMBERS}, name, column);
-}
-
-static Status find_columns(const Resolver *resolver, const ResultsOptions *all,
-                           const Column **columns, bool *is_judged) {
-    const ScoresOptions *options = &all->scores;
-    *is_judged = false;
-    if (options->judge == NULL && options->value != NULL) {
-        return ASSAY_OK;
-    }
-    TRY(find_rating(resolver, "judge", options->judge, JUDGE_NAMES, &columns[JUDGE]));
-    TRY(find_rating(resolver, "value", options->value, TRUSTED_NAMES, &columns[TRUSTED]));
-    *is_judged =
-        columns[JUDGE] != NULL && columns[TRUSTED] != NULL && columns[JUDGE] != columns[TRUSTED];
-    if (!*is_judged) {
-        return options->judge == NULL
-                   ? ASSAY_OK
-                   : BAD_USAGE(resolver->context,
-                               "%s: ⟦--judge⟧ needs trusted labels for some items; name their "
-                               "column, another than the judge's, with ⟦--value⟧",
-                               resolver->table->source);
-    }
-    const struct {
-        Claim claim;
-        const char *name;
-        const Column **column;
-    } roles[] = {
-        {{"the models", "model", MEANS_MODEL, USE_NAMES, .needs_whole_name = true},
-         options->model,
-         &columns[MODEL]},
-        {{"the items", "item", MEANS_ITEM, USE_IDS, TIE_MOST_DISTINCT, .needs_whole_name = true},
-         options->item,
-         &columns[ITEM]},
-        {{"the clusters", "cluster", MEANS_CLUSTER, USE_IDS, .needs_whole_name = true},
-         options->cluster,
-         &columns[CLUSTER]}};
-    for (size_t role = 0; role < COUNT_OF(roles); role++) {
-        TRY(resolve_flag(resolver, &roles[role].claim, roles[role].name, roles[role].column));
-    }
-    for (size_t role = 0; role < COUNT_OF(roles); role++) {
-        TRY(resolve_name(resolver, &roles[role].claim, roles[role].column));
-    }
-    return ASSAY_OK;
-}
 
 /* All rows of all tables, one after another. */
 typedef struct Rows {
@@ -110,8 +50,8 @@ static Status check_cells(Context *context, const Table *table, const Column *co
 static Status open_table(Context *context, const Table *table, const ResultsOptions *options,
                          const Column **columns) {
     const Sheet sheet = {.table = table, .row_count = table->row_count};
-    TRY(sheet_need_numbers(context, &sheet, &columns[JUDGE]));
-    TRY(sheet_need_numbers(context, &sheet, &columns[TRUSTED]));
+    TRY(read_marks(context, table, &columns[JUDGE]));
+    TRY(read_marks(context, table, &columns[TRUSTED]));
     TRY(sheet_need_labels(context, &sheet, &columns[MODEL]));
     add_reading(context,
                 "%s: %s, %s row%s; the judge's ratings are '%s', and the trusted labels '%s'.",
@@ -249,6 +189,7 @@ static Status fill_scores(Context *context, Rows *rows, Scores *scores, double *
 
 static Status read_judged(Context *context, RoleTable *tables, size_t count,
                           const ResultsOptions *options, Results *results) {
+    TRY(split_models(context->arena, &options->scores, &tables, &count));
     Rows rows = {.tables = tables, .table_count = count, .model_names.arena = context->arena};
     for (size_t index = 0; index < count; index++) {
         TRY(open_table(context, tables[index].table, options, tables[index].columns));
@@ -267,24 +208,27 @@ static Status read_judged(Context *context, RoleTable *tables, size_t count,
     results->judged = judged;
     Scores *scores = &judged->ratings;
     double *trusted;
-    *scores = (Scores){.name = count == 1 ? tables->table->name : "scores",
-                       .chance = NAN,
-                       .model_count = rows.model_names.count,
-                       .models = rows.model_names.names,
-                       .repeat_count = 1};
+    *scores =
+        (Scores){.name = tables->table == tables[count - 1].table ? tables->table->name : "scores",
+                 .chance = NAN,
+                 .model_count = rows.model_names.count,
+                 .models = rows.model_names.names,
+                 .repeat_count = 1};
     TRY(fill_scores(context, &rows, scores, &trusted));
     judged->labels = trusted;
-    scores->scale = scale_of_labels(tables->columns[TRUSTED]->name, trusted, scores_size(scores),
-                                    &options->scores);
+    const char *name = tables->columns[TRUSTED]->name;
+    const bool is_shared = text_equal(name, tables[count - 1].columns[TRUSTED]->name);
+    scores->scale =
+        scale_of_labels(is_shared ? name : "score", trusted, scores_size(scores), &options->scores);
     results->assumes_direction =
         !scores->scale.is_fraction && !says_direction(scores->scale.name, &options->scores) &&
         !options->scores.higher_is_better && !options->scores.lower_is_better;
     for (size_t model = 0; model < scores->model_count; model++) {
         if (moments_of(trusted + model * scores->task_count, scores->task_count).count == 0) {
             return BAD_INPUT(context,
-                             "%s: %s has no trusted label in column '%s', so the judge cannot be "
+                             "%s: %s has no trusted label, so the judge cannot be "
                              "checked; label a random sample of its items, 50 or more",
-                             tables->table->source, scores->models[model], scores->scale.name);
+                             tables->table->source, scores->models[model]);
         }
     }
     return ASSAY_OK;
@@ -292,4 +236,4 @@ static Status read_judged(Context *context, RoleTable *tables, size_t count,
 
 const Layout judged_layout = {
     "a judge's ratings", "judge value model item cluster higher-is-better lower-is-better min max",
-    find_columns, read_judged};
+    find_judged_columns, lacks_labels, read_judged};
