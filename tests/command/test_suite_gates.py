@@ -12,6 +12,7 @@ from test_log_headlines import (
     write_inspect,
     write_lighteval,
     write_lm_eval,
+    write_terminal_bench,
 )
 
 approx = pytest.approx
@@ -123,6 +124,14 @@ def test_damaged_totals_are_named_and_the_rest_is_compared(assay):
     passed, result = gate(assay, "old", "new")
     assert not passed and means(result) == {"old": 0.5, "new": 0.5}
     assert any(f"new/lab__m/results_{DATE}.json" in note["text"] for note in result["notes"])
+
+
+def test_a_terminal_bench_run_without_trials_is_missing(assay):
+    for side in "old", "new":
+        write_terminal_bench(assay, f"{side}/1", enumerate([True, False] * 50))
+    assay.write("new/2/results.json", '{"results": [], "n_resolved": 0, "resolved_ids": []}')
+    passed, result = gate(assay, "old", "new")
+    assert not passed and any("new/2/results.json" in note["text"] for note in result["notes"])
 
 
 def test_a_collapse_is_told_with_its_group_and_beside_missing_results(assay):

@@ -23,7 +23,7 @@ static Status add_up(Dictionary *models, Missing part, MissingList *list) {
 /* The items that the model was not given, in the tasks of a suite of which it has none. */
 static size_t count_untaken(const Scores *scores, const char *name) {
     size_t count = 0;
-    for (size_t index = 0; index < scores->benchmark_count; index++) {
+    for (size_t index = 0; scores->benchmarks != NULL && index < scores->benchmark_count; index++) {
         const Scores *own = &scores->benchmarks[index];
         const size_t model = scores_find_model(own, name);
         bool is_taken = own->is_left_out || own->benchmarks != NULL;

@@ -6,9 +6,13 @@
 static const Harness terminal_bench = {.name = "Terminal-Bench"};
 static const char measure_name[] = "resolved";
 
+/* A run with no trials has resolved_ids too, and would pass for SWE-bench's. */
 static bool recognises(const LogFile *file) {
-    const Json *trial = json_first(json_get(file->first, "results"));
-    return json_get(trial, "task_id") != NULL && json_get(trial, "is_resolved") != NULL;
+    const Json *trials = json_get(file->first, "results");
+    const Json *trial = json_first(trials);
+    return trial == NULL
+               ? json_starts(trials, '[') && json_get(file->first, "n_resolved") != NULL
+               : json_get(trial, "task_id") != NULL && json_get(trial, "is_resolved") != NULL;
 }
 
 /* The harness itself puts every agent's runs in one folder, called runs. */
@@ -45,6 +49,10 @@ static Status read_results(LogFile *file) {
     Draft *draft = NULL;
     Measure *measure = NULL;
     TRY(log_file_check_end(file));
+    if (json_first(json_get(file->first, "results")) == NULL) {
+        return BAD_INPUT(file->context, "%s: has no trials; run the agent again, or remove the run",
+                         file->source->path);
+    }
     TRY(draft_start(file, &draft));
     TRY(log_file_with_sibling(file, "run_metadata.json", read_metadata, draft));
     TRY(draft_measure(draft, field_of(measure_name), &measure));
