@@ -72,6 +72,15 @@ def test_an_excluded_model_lacks_nothing(assay):
     assert gate(assay, *folders, "other", "--exclude", "other")[0]
 
 
+@pytest.mark.parametrize("flags", [["--exclude", "other"], ["--only", "old,new"]])
+def test_an_excluded_model_does_not_decide_how_the_rest_are_read(assay, flags):
+    folders = write_pair(assay, OLD, BETTER)
+    write_lm_eval(assay, OLD, "other", with_samples=False)
+    assay.write("other/cut.json", '{"results": ')
+    passed, result = gate(assay, *folders, "other", *flags)
+    assert passed and result["pairs"] == gate(assay, *folders)[1]["pairs"]
+
+
 def test_logs_must_agree_on_the_direction(assay):
     write_lm_eval(assay, {"a": passes(10, 100)}, "old")
     write_lm_eval(assay, {"a": passes(90, 100)}, "new", higher_is_better={"a": {"acc": False}})

@@ -403,6 +403,7 @@ Status logs_join(Context *context, const Logs *logs, LogTable *joined) {
     TRY(join_select_runs(&join));
     TRY(join_name_runs(&join));
     TRY(join_drop_trials(&join));
+    TRY(join_select_models(&join));
     TRY(check_value(&join));
     TRY(list_tasks(&join));
     bool has_scores = false;

@@ -30,7 +30,8 @@ typedef struct Join {
     Context *context;
     const Logs *logs;
     const LogOptions *options;
-    LogList runs; /* the logs that count */
+    LogList runs;     /* the logs that count */
+    LogList all_runs; /* with those of the models that are not selected */
     LogTask *tasks;
     size_t task_count;
 
@@ -60,6 +61,9 @@ bool join_lacks_rivals(const Join *join, bool of_named_files);
 
 /* Leaves out the named runs that were only trials of a fuller one. */
 MUST_USE Status join_drop_trials(Join *join);
+
+/* Leaves out the models that are not selected, lest their logs decide how the others' are read. */
+MUST_USE Status join_select_models(Join *join);
 
 /* Notes what is damaged or unfinished among the named runs, and counts the damage as lacking. */
 MUST_USE Status join_note_faults(Join *join);

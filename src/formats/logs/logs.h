@@ -22,6 +22,10 @@ typedef struct LogOptions {
     bool keeps_runs;     /* the items' own scores are wanted, whatever a log makes of them */
     bool sets_direction; /* a flag does, whatever the logs say */
     bool (*names_a_loss)(const char *name); /* for a log that states no direction */
+
+    /* Sets `stays` for each model that --only and --exclude keep. NULL without those. */
+    Status (*select_models)(void *filter, const char *const *models, size_t count, bool *stays);
+    void *filter;
 } LogOptions;
 
 typedef struct Log Log;

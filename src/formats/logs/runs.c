@@ -128,6 +128,30 @@ Status join_drop_trials(Join *join) {
     return ASSAY_OK;
 }
 
+Status join_select_models(Join *join) {
+    const LogOptions *options = join->options;
+    const LogList *all = &join->all_runs;
+    join->all_runs = join->runs;
+    if (options->select_models == NULL) {
+        return ASSAY_OK;
+    }
+    Arena *arena = join->context->arena;
+    const char **models;
+    bool *stays;
+    LogList kept = {0};
+    NEW(arena, models, all->count);
+    NEW(arena, stays, all->count);
+    for (size_t i = 0; i < all->count; i++) {
+        models[i] = all->items[i]->model;
+    }
+    TRY(options->select_models(options->filter, models, all->count, stays));
+    for (size_t i = 0; i < all->count; i++) {
+        TRY(stays[i] ? log_list_add(arena, &kept, all->items[i]) : ASSAY_OK);
+    }
+    join->runs = kept.count > 0 ? kept : *all; /* an empty selection is judged with any tables */
+    return ASSAY_OK;
+}
+
 /* How many of two folders' names, from the root, are the same. */
 static size_t shared_depth(const char *a, const char *b) {
     size_t depth = 0;
@@ -141,8 +165,8 @@ static size_t shared_depth(const char *a, const char *b) {
 /* Inspect ends a log's name with its task_id, and starts it with its date. */
 static bool was_attempted_again(const Join *join, const DamagedLog *damaged) {
     const char *name = path_file_name(damaged->path);
-    for (size_t i = 0; i < join->runs.count; i++) {
-        const Log *log = join->runs.items[i];
+    for (size_t i = 0; i < join->all_runs.count; i++) {
+        const Log *log = join->all_runs.items[i];
         if (log->attempt != NULL && log->date != NULL && text_equal(log->folder, damaged->folder) &&
             strstr(name, log->attempt) != NULL && strcmp(path_file_name(log->path), name) > 0) {
             return true;
@@ -153,7 +177,7 @@ static bool was_attempted_again(const Join *join, const DamagedLog *damaged) {
 
 /* It cannot say whose it is, so it counts against the models whose logs lie nearest to it. */
 static Status blame_nearest(Join *join, const DamagedLog *damaged) {
-    const LogList *runs = &join->runs;
+    const LogList *runs = &join->all_runs;
     size_t deepest = 0;
     for (size_t i = 0; i < runs->count; i++) {
         const size_t depth = shared_depth(runs->items[i]->folder, damaged->folder);

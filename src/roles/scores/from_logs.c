@@ -13,6 +13,20 @@ static bool names_a_loss(const char *name) {
     return header_meanings(name).direction == DIRECTION_LOWER;
 }
 
+static bool keeps_model(const NameFilter *filter, const char *model) {
+    return name_filter_includes(filter, NAMES_OF_MODELS, model) &&
+           !name_filter_excludes(filter, model);
+}
+
+static Status select_logged_models(void *filter, const char *const *models, size_t count,
+                                   bool *stays) {
+    TRY(name_filter_offer(filter, NAMES_OF_MODELS, models, count));
+    for (size_t index = 0; index < count; index++) {
+        stays[index] = keeps_model(filter, models[index]);
+    }
+    return ASSAY_OK;
+}
+
 LogOptions log_options(const ResultsOptions *options) {
     const ScoresOptions *scores = &options->scores;
     const char *metric = scores->keeps_runs ? NULL : scores->metric;
@@ -26,7 +40,9 @@ LogOptions log_options(const ResultsOptions *options) {
                         .judges_items = options->judges_items,
                         .keeps_runs = scores->keeps_runs,
                         .sets_direction = scores->lower_is_better || scores->higher_is_better,
-                        .names_a_loss = names_a_loss};
+                        .names_a_loss = names_a_loss,
+                        .select_models = scores->filter != NULL ? select_logged_models : NULL,
+                        .filter = scores->filter};
 }
 
 static Status make_frame(Context *context, const LogTable *logs, const ScoresOptions *options,
@@ -81,10 +97,7 @@ static void drop_lone_clusters(Scores *scores) {
 /* Whether --dataset, --only and --exclude keep its model, and its task by its own name or a
  * group's. */
 static bool is_selected(const Lacking *lacking, const char *dataset, const NameFilter *filter) {
-    const char *model = lacking->missing.model;
-    if (filter != NULL && lacking->names[0] != NULL &&
-        (name_filter_excludes(filter, model) ||
-         !name_filter_includes(filter, NAMES_OF_MODELS, model))) {
+    if (filter != NULL && !keeps_model(filter, lacking->missing.model)) {
         return false;
     }
     bool is_wanted = dataset == NULL;
