@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -101,8 +102,15 @@ typedef struct Walk {
     TextList others;
 } Walk;
 
-static int by_name(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+/* Folder by folder, so a slash comes before any other character. Both lists' items start with a
+ * path. They are sorted here, since fts_read silently does not if it is refused memory. */
+static int by_path(const void *left, const void *right) {
+    const unsigned char *a = *(const unsigned char *const *)left;
+    const unsigned char *b = *(const unsigned char *const *)right;
+    for (; *a == *b && *a != '\0'; a++) {
+        b++;
+    }
+    return (*a == '/' ? 1 : *a) - (*b == '/' ? 1 : *b);
 }
 
 static bool may_be_log(const char *name) {
@@ -149,10 +157,16 @@ static Status list_folder(Context *context, const char *path, Walk *walk) {
     TRY(allocated(roots[0]));
     /* glibc's fts_open crashes if it is refused memory. */
     FTS *tree =
-        memory_has_room(WALK_BYTES) ? fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name) : NULL;
+        memory_has_room(WALK_BYTES) ? fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL) : NULL;
     TRY(allocated(tree));
     const Status status = list_tree(context, tree, walk);
     fts_close(tree);
+    if (status == ASSAY_OK && walk->count > 1) {
+        qsort(walk->files, walk->count, sizeof *walk->files, by_path);
+    }
+    if (status == ASSAY_OK && walk->others.count > 1) {
+        qsort((void *)walk->others.items, walk->others.count, sizeof *walk->others.items, by_path);
+    }
     return status;
 }
 
