@@ -241,11 +241,14 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
     NEW(context->arena, gathered.tables, files.count);
-    for (size_t index = 0, taken = 0; index<files.count; index += taken> 0 ? taken : 1) {
+    for (size_t index = 0; index < files.count;) {
+        size_t taken = 0;
         TRY(logs_gather_named(context, files.items + index, files.count - index, &own.reading,
                               &gathered.logs, &taken));
-        TRY(taken > 0 ? ASSAY_OK
-                      : read_input(context, files.items[index], &own, &gathered, results));
+        index += taken;
+        if (taken == 0) {
+            TRY(read_input(context, files.items[index++], &own, &gathered, results));
+        }
     }
     if (own.scores.repeats_in_order && gathered.frame_count < files.count) {
         return BAD_USAGE(context, "⟦--repeat in-order⟧ is only for tables of scores");
