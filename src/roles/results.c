@@ -115,6 +115,20 @@ static Status read_input(Context *context, Input input, const ResultsOptions *op
     return add_frame(context, table, &verdict, gathered);
 }
 
+static Status read_inputs(Context *context, InputList files, const ResultsOptions *options,
+                          Gathered *gathered, Results *results) {
+    for (size_t index = 0; index < files.count;) {
+        size_t taken = 0;
+        TRY(logs_gather_named(context, files.items + index, files.count - index, &options->reading,
+                              &gathered->logs, &taken));
+        index += taken;
+        if (taken == 0) {
+            TRY(read_input(context, files.items[index++], options, gathered, results));
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status join_scores(Context *context, Gathered *gathered, const ScoresOptions *options,
                           Results *results) {
     if (gathered->logs.list.count > 0) {
@@ -241,15 +255,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
     NEW(context->arena, gathered.tables, files.count);
-    for (size_t index = 0; index < files.count;) {
-        size_t taken = 0;
-        TRY(logs_gather_named(context, files.items + index, files.count - index, &own.reading,
-                              &gathered.logs, &taken));
-        index += taken;
-        if (taken == 0) {
-            TRY(read_input(context, files.items[index++], &own, &gathered, results));
-        }
-    }
+    TRY(read_inputs(context, files, &own, &gathered, results));
     if (own.scores.repeats_in_order && gathered.frame_count < files.count) {
         return BAD_USAGE(context, "⟦--repeat in-order⟧ is only for tables of scores");
     }
