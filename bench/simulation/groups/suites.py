@@ -95,7 +95,7 @@ def gate(
 
 
 EQUAL = partial(passes, 0.6, 0.1, 0.1)
-SCORES: dict[str, tuple[Draw, float, float, dict[str, float]]] = {
+SCORES: dict[str, tuple[Draw, float, float, dict[str, Any]]] = {
     "70% against 70%": (EQUAL, 0.7, 0, {}),
     "95% against 85%, never worse": (partial(passes, 0.85, 0.1, 0), 0.95, 0.1, {}),
     "shares of 4 runs": (shares_of_runs, 0.8, 0, {"min": 0, "max": 1}),

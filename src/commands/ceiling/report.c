@@ -30,9 +30,8 @@ static void put_tasks(const CeilingCheck *check, Value *tasks) {
 static void put_resolution(const CeilingCheck *check, Value *resolution) {
     const double detectable = check->field.detectable;
     put_number_or_reason(resolution, "detectable_difference", detectable,
-                         isinf(detectable)
-                             ? "so few scores can show no difference"
-                             : "the leaders' differences show no spread to judge by");
+                         isinf(detectable) ? "so few scores can show no difference"
+                                           : "the leaders' differences show no spread to judge by");
     put_number(resolution, "power", USUAL_POWER);
     put_number_or_reason(resolution, "distance_to_best_possible", check->ceiling.headroom,
                          unknown_limits);

@@ -63,7 +63,8 @@ void weigh_leaders(const double *means, size_t count, double tolerance, double *
     }
 }
 
-static Status choose_leaders(Context *context, const Scores *scores, const Halves *halves, const double *choosing, double **weights) {
+static Status choose_leaders(Context *context, const Scores *scores, const Halves *halves,
+                             const double *choosing, double **weights) {
     double *means;
     double *covered;
     NEW(context->arena, means, halves->model_count);
@@ -71,7 +72,8 @@ static Status choose_leaders(Context *context, const Scores *scores, const Halve
     NEW(context->arena, *weights, halves->model_count);
     for (size_t model = 0; model < halves->model_count; model++) {
         for (size_t task = 0; task < halves->task_count; task++) {
-            covered[task] = halves->lacking[task] ? NAN : choosing[model * halves->task_count + task];
+            covered[task] =
+                halves->lacking[task] ? NAN : choosing[model * halves->task_count + task];
         }
         means[model] = mean_over_tasks(scores, covered);
     }
