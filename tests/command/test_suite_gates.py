@@ -223,3 +223,10 @@ def test_the_headline_of_several_data_sets_names_them(assay):
     assay.write("p.csv", "\n".join(["dataset,actual,predicted", *rows]))
     found = assay.json("score", "p.csv", "-m", "accuracy")["headline"]
     assert {each["dataset"]: each["estimate"]["value"] for each in found} == {"p": 1, "q": 0.5}
+
+
+def test_a_name_mentions_nobody_on_a_pull_request(assay):
+    name = assay.write("s.csv", "id,@team/new,pass@5\n1,1,0\n2,1,1\n3,0,0\n")
+    text = assay.text("compare", name, "--rows", "items", "--format", "markdown")
+    assert "@<!-- -->team/new" in text
+    assert "@team" not in text

@@ -16,6 +16,9 @@ static void add_escaped(Buffer *output, const char *text) {
         const bool is_special = !joins_words && strchr("\\`*_[]<>|~&$#", *at) != NULL;
         buffer_add_repeated(output, '\\', is_special);
         buffer_add_bytes(output, at, 1);
+        if (*at == '@' && (at == text || !is_word_character(at[-1]))) {
+            buffer_add(output, "<!-- -->"); /* GitHub finds mentions after it takes out escapes */
+        }
     }
 }
 
