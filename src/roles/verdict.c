@@ -181,7 +181,8 @@ static bool has_unlike_features(const Sheet *sheet, const Column *classes) {
         }
         const ColumnFacts *facts = resolver_facts(sheet->resolver, at);
         const double size = fmax(fabs(facts->least), fabs(facts->greatest));
-        if (at != classes && !at->is_row_index && facts->are_numbers && size > 0 &&
+        if (at != classes && at != sheet->columns[SHEET_TIME] && !at->is_row_index &&
+            facts->are_numbers && size > 0 &&
             (means_nothing(name) || name->is_whole[MEANS_PROBABILITY])) {
             least = fmin(least, size);
             greatest = fmax(greatest, size);

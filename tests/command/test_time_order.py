@@ -199,3 +199,9 @@ def test_ids_and_versions_are_no_dates(assay, form):
     ids = [form.format(row + 1, row % 9 + 1) for row in range(40)]
     pair = only_pair(assay, write(assay, id=ids, a=a, b=b), "--rows", "items")
     assert pair["test"] != "diebold-mariano"
+
+
+def test_a_numbered_time_is_no_feature_of_a_wide_table(assay):
+    rows = "".join(f"{step},{step % 2},{step // 3 % 2}\n" for step in range(60))
+    result = assay.json("compare", assay.write("w.csv", "t,a,b\n" + rows), "--time", "t")
+    assert result["pairs"][0]["test"] == "diebold-mariano"

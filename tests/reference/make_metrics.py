@@ -49,7 +49,7 @@ def class_rates(actual, predicted, weight):
     return values
 
 
-def class_metrics(actual, predicted, costs, weight):
+def class_metrics(actual, predicted, weight):
     pair = {"y_true": actual, "y_pred": predicted, "sample_weight": weight}
     return {
         "accuracy": metrics.accuracy_score(**pair),
@@ -57,7 +57,6 @@ def class_metrics(actual, predicted, costs, weight):
         "balanced_accuracy": metrics.balanced_accuracy_score(**pair),
         "kappa": metrics.cohen_kappa_score(actual, predicted, sample_weight=weight),
         "mcc": metrics.matthews_corrcoef(**pair),
-        "cost": np.sum(metrics.confusion_matrix(**pair, normalize="all") * costs),
         **class_rates(actual, predicted, weight),
     }
 
@@ -122,14 +121,21 @@ def regression_metrics(actual, predicted, weight):
     }
 
 
-def cases_of(name, columns, flags, measure, rng):
-    """The same rows without weights and with them."""
+def cases_of(name, columns, measure, price, rng):
+    """The same rows without weights and with them; and unless `price` is None, under costs."""
     weight = rng.integers(0, 12, ROWS) / 4
     write(f"{name}.csv", {**columns, "w": weight})
-    case = {"file": f"{name}.csv"}
+    kinds = {"": ([], measure), "_priced": (["--cost-matrix", f"{name}_costs.csv"], price)}
+    weightings = {"": ([], np.ones(ROWS)), "_weighted": (["--weight", "w"], weight)}
     return {
-        name: {**case, "flags": flags, "values": measure(np.ones(ROWS))},
-        f"{name}_weighted": {**case, "flags": [*flags, "--weight", "w"], "values": measure(weight)},
+        f"{name}{kind}{weighting}": {
+            "file": f"{name}.csv",
+            "flags": [*flags, *more_flags],
+            "values": find(weights),
+        }
+        for kind, (flags, find) in kinds.items()
+        for weighting, (more_flags, weights) in weightings.items()
+        if find is not None
     }
 
 
@@ -148,12 +154,16 @@ def classification(name, labels, parts, rng):
     columns = {f"prob_{label}": chances[:, code] for code, label in enumerate(labels)}
 
     def measure(weight):
-        return class_metrics(actual, predicted, costs, weight) | probability_metrics(
+        return class_metrics(actual, predicted, weight) | probability_metrics(
             actual, chances, weight
         )
 
-    flags = ["--cost-matrix", f"{name}_costs.csv"]
-    cases = cases_of(name, {"actual": np.array(labels)[actual], **columns}, flags, measure, rng)
+    def price(weight):
+        cheapest = (chances @ costs).argmin(axis=1)
+        shares = metrics.confusion_matrix(actual, cheapest, sample_weight=weight, normalize="all")
+        return {"cost": np.sum(shares * costs), "accuracy": np.trace(shares)}
+
+    cases = cases_of(name, {"actual": np.array(labels)[actual], **columns}, measure, price, rng)
     if width > 2:
         cases[name]["values"]["auc_hand_till"] = metrics.roc_auc_score(
             actual, chances, multi_class="ovo"
@@ -166,7 +176,11 @@ def regression(rng):
     predicted = (0.8 * actual + rng.normal(12, 5, ROWS)).round(1)
     columns = {"actual": actual, "predicted": predicted}
     return cases_of(
-        "regression", columns, [], lambda weight: regression_metrics(actual, predicted, weight), rng
+        "regression",
+        columns,
+        lambda weight: regression_metrics(actual, predicted, weight),
+        None,
+        rng,
     )
 
 
