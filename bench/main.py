@@ -20,6 +20,7 @@ PAGE = Path("docs/performance.md")
 PEER_PACKAGES = {
     "fastest": ["numpy", "numba", "polars", "scipy", "scikit-learn"],
     "usual": ["pandas", "scikit-learn", "scipy", "rapidstats"],
+    "votes": ["evalica", "arena-rank", "pandas"],
     "variants": ["numpy", "numba", "polars", "scikit-learn"],
 }
 
