@@ -71,7 +71,7 @@ DELONG = Workload(
 LEADERBOARD = Workload(
     "leaderboard",
     Input(inputs.solved_items, 15_000, 200),
-    "compare --resamples 1000",
+    "compare",
     ("tuned.leaderboard",),
     pairs_told_apart,
     0,
