@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "roles/marks.h"
 #include "roles/predictions/matrix.h"
 #include "roles/predictions/points.h"
 #include "roles/scores/header.h"
@@ -153,6 +154,9 @@ static Status judge_header(Context *context, const Table *given, Verdict *verdic
     NEW(context->arena, header, 1);
     *header = *given; /* its first cells are wanted afterwards */
     TRY(resolver_open(context, header, &resolver));
+    if (!is_flagged && find_grades(&resolver) != NULL) {
+        return ASSAY_OK;
+    }
     if (holds_points(header)) {
         verdict->content = CONTENT_POINTS;
     } else if (is_confusion_matrix(&resolver, &options->predictions)) {

@@ -242,6 +242,7 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_STANDARD_ERROR, AT_END, "se sem"),
     STRONG(MEANS_SPREAD, ANYWHERE, "std sd stdev stddev standarddeviation iqr ci ci95"),
     STRONG(MEANS_SPREAD, AS_WHOLE, "rocsd aucsd rmsesd maesd"),
+    STRONG(MEANS_SPREAD, AT_END, "conflow confhigh confint intervalwidth"),
     STRONG(MEANS_SPREAD, AT_END, "variance var lower upper lowerbound upperbound"),
     WEAK(MEANS_SPREAD, AT_END, "residual residuals resid diff difference"),
     {MEANS_DURATION, NAME_STRONG, ANYWHERE,

@@ -121,6 +121,29 @@ static const Column *find_parts(const Table *table, const char **held_out) {
     return NULL;
 }
 
+/* One model may have been run under two settings, a file for each. Without the column that names
+ * it, the files' names do. */
+static void offer_files_as_models(Question *question, const Frame *stack, const Table *table) {
+    const Frame *part = stack->parts;
+    while (part->table != table) {
+        part++;
+    }
+    const Key *models = &part->keys[KEY_MODEL];
+    const bool is_of_logs = part->layout == NULL;
+    if (is_of_logs || models->count != 1 || models->names == NULL || part->series.count != 1 ||
+        text_equal(table->name, stack->parts->table->name)) {
+        return;
+    }
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (at->type == COLUMN_NOMINAL && at->level_count == 1 &&
+            text_equal(*at->levels, *models->names)) {
+            OFFER(question, "to compare the files", {"ignore", at->name},
+                  {"value", part->series.items[0]->name});
+            return;
+        }
+    }
+}
+
 static Status refuse_duplicate(Context *context, const Places *places, size_t row) {
     const Frame *frame = places->frame;
     const Key *model = &frame->keys[KEY_MODEL];
@@ -139,6 +162,7 @@ static Status refuse_duplicate(Context *context, const Places *places, size_t ro
     const char *advice = "";
     if (frame_source(frame, &own_first) != table) {
         advice = "; give only one of the two files";
+        offer_files_as_models(&question, frame, table);
     } else if (parts != NULL && parts->codes[own_first] != parts->codes[own_row]) {
         OFFER(&question, "for the held-out rows",
               {"where", phrase(context->arena, "%s=%s", parts->name, held_out)});

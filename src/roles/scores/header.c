@@ -1,11 +1,14 @@
 /* Telling from its header whether a table of scores is wide or long, and what each column is. */
 #include "roles/scores/header.h"
 
+#include "formats/cell.h"
+#include "roles/marks.h"
 #include "roles/scores/measures.h"
 #include "roles/scores/recurring.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/turned.h"
 #include "roles/times.h"
+#include <string.h>
 
 static Status claim(ScoreLayout *layout, Meaning meaning, const Column **role) {
     const Claim whole = {
@@ -147,6 +150,33 @@ static Status find_tasks(const ScoresOptions *options, ScoreLayout *layout) {
     return resolve_name(&layout->resolver, &repeat, &columns->repeat);
 }
 
+/* Graded answers are to items, so any column of ids names those. */
+static Status claim_grades(ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    const Column *grades = find_grades(&layout->resolver);
+    if (grades == NULL ||
+        (columns->value != grades &&
+         (columns->value != NULL || !resolver_is_free(&layout->resolver, grades)))) {
+        return ASSAY_OK;
+    }
+    columns->value = grades;
+    resolver_take(&layout->resolver, grades, "the grades", USE_LABELS);
+    const Claim ids = {.noun = "a key", .meaning = MEANS_ITEM, .tie = TIE_MOST_DISTINCT};
+    return resolve_name(&layout->resolver, &ids, &columns->item);
+}
+
+/* Under `hallucination`, PASS may as well mean that there was none. */
+bool value_is_marked(const ScoreLayout *layout) {
+    const Column *value = layout->columns.value;
+    if (value == NULL || meanings_of(layout, value)->direction == DIRECTION_LOWER) {
+        return false;
+    }
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, value);
+    double truth;
+    return facts_start_with_mark(facts) &&
+           !truth_parse(*facts->labels.items, strlen(*facts->labels.items), &truth);
+}
+
 /* A model may be called `score`, `error` or `BIC`, but not `passed` or `accuracy`. */
 static bool may_name_a_model(const ScoreLayout *layout, const ScoresOptions *options,
                              const Column *column) {
@@ -234,6 +264,7 @@ Status find_score_layout(Context *context, const Table *table, const ScoresOptio
         return ASSAY_OK;
     }
     TRY(find_tasks(options, layout));
+    TRY(claim_grades(layout));
     const ColumnFacts *names = resolver_facts(&layout->resolver, layout->first);
     if (columns->model == NULL && !has_tasks(columns) && options->rows == ROWS_GUESS &&
         !options->among_several && resolver_is_free(&layout->resolver, layout->first) &&
@@ -297,7 +328,9 @@ Status scores_choose_uses(Context *context, const Table *header, const ScoresOpt
     const bool is_grid = find_parameter(&layout, false) != NULL;
     for (size_t index = 0; index < header->column_count; index++) {
         const Column *column = &header->columns[index];
-        if (column == layout.columns.value || is_size_column(&layout.columns, column)) {
+        if (column == layout.columns.value && value_is_marked(&layout)) {
+            uses[index] = USE_LABELS;
+        } else if (column == layout.columns.value || is_size_column(&layout.columns, column)) {
             uses[index] = USE_NUMBERS;
         } else if (is_key_column(&layout.columns, column) ||
                    (index == 0 && !layout.is_long && layout.columns.model == NULL)) {

@@ -13,4 +13,8 @@ MUST_USE Status find_score_layout(Context *context, const Table *table,
 MUST_USE Status scores_choose_uses(Context *context, const Table *header,
                                    const ScoresOptions *options, ColumnUse *uses);
 
+/* Whether its scores are words, such as pass and fail, that the reader does not take for numbers.
+ */
+bool value_is_marked(const ScoreLayout *layout);
+
 #endif

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "formats/cell.h"
 #include "roles/join.h"
+#include "roles/marks.h"
 #include "roles/scores/header.h"
 #include "roles/scores/measures.h"
 #include "roles/scores/recurring.h"
@@ -17,7 +18,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_FEW_ROWS = 12 };
+enum { MAX_FEW_ROWS = 12, MAX_MARKS_SHOWN = 8 };
 
 static Status find_lone_value(Context *context, const Table *table, ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
@@ -85,6 +86,27 @@ static Status restore_passes(Context *context, Table *table, const ScoreColumns 
             TRY(parse_names(context, truth_parse, table->row_count, column));
         }
     }
+    return ASSAY_OK;
+}
+
+static Status restore_marks(Context *context, Table *table, ScoreLayout *layout) {
+    const Column *words = layout->columns.value;
+    const Column *numbers = words;
+    TRY(read_marks(context, table, &numbers));
+    Buffer key = {.arena = context->arena};
+    bool *is_listed;
+    NEW(context->arena, is_listed, words->level_count);
+    for (size_t row = 0, listed = 0; row < table->row_count && listed < MAX_MARKS_SHOWN; row++) {
+        if (!column_is_missing(words, row) && !is_listed[words->codes[row]]) {
+            is_listed[words->codes[row]] = true;
+            buffer_format(&key, "%s'%s' as %s", listed++ > 0 ? ", " : "",
+                          words->levels[words->codes[row]],
+                          number_exact(numbers->numbers[row]).text);
+        }
+    }
+    add_reading(context, "%s: in '%s', counted %s", table->source, words->name, buffer_text(&key));
+    table->columns[words - table->columns] = *numbers;
+    resolved(&layout->resolver, words)->has_facts = false;
     return ASSAY_OK;
 }
 
@@ -489,6 +511,7 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     row_count = own->row_count;
     TRY(keep_main_measure(&layout, own));
     TRY(own->row_count < row_count ? find_score_layout(context, own, options, &layout) : ASSAY_OK);
+    TRY(value_is_marked(&layout) ? restore_marks(context, own, &layout) : ASSAY_OK);
     TRY(settle_roles(context, own, options, &layout));
     TRY(refuse_unlike_rows(&layout, options));
     TRY(layout.is_long ? frame_from_long(&layout, options, frame)

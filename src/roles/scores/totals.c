@@ -92,7 +92,7 @@ static Status check_main_measure(const ScoreLayout *layout, const Frame *frame) 
         const Column *column = series->items[index];
         if (meanings_of(layout, column)->measure != NULL || column == value) {
             buffer_format(&measures, measures.length > 0 ? ",%s" : "%s", column->name);
-        } else if (column < value &&
+        } else if (column < value && aside_of(layout, column) != MEANS_SPREAD &&
                    facts_have_fractions(resolver_facts(&layout->resolver, column))) {
             unnamed = unnamed != NULL ? unnamed : column;
             unnamed_count++;
