@@ -16,6 +16,7 @@
 #include "assay/core.h"
 #include "assay/learner.h"
 #include "assay/metric.h"
+#include "assay/monitor.h"
 #include "assay/report.h"
 #include "assay/request.h"
 #include "assay/table.h"

@@ -249,20 +249,6 @@ size_t scores_find_model(const Scores *scores, const char *name) {
     return NO_MODEL;
 }
 
-Status scores_count_units(Context *context, const Scores *scores, double *units) {
-    *units = (double)scores->task_count;
-    if (scores->design.clusters != NULL) {
-        double *sizes = NULL;
-        NEW(context->arena, sizes, scores->design.cluster_count);
-        double squares = 0;
-        for (size_t task = 0; task < scores->task_count; task++) {
-            squares += 2 * sizes[scores->design.clusters[task]]++ + 1;
-        }
-        *units *= *units / squares;
-    }
-    return ASSAY_OK;
-}
-
 Status scores_of_models(Context *context, const Scores *scores, const size_t *members, size_t count,
                         Scores *some) {
     const Scores all = *scores;

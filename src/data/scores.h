@@ -190,9 +190,6 @@ MUST_USE Status scores_of_subgroup(Context *context, const Scores *scores, size_
 /* Makes the totals, which are borrowed, the scores' models and their one task. */
 MUST_USE Status scores_take_totals(Arena *arena, const Total *totals, size_t count, Scores *scores);
 
-/* The number of tasks, or of as many equal clusters as the real ones are worth (Kish). */
-MUST_USE Status scores_count_units(Context *context, const Scores *scores, double *units);
-
 /* "item", "fold", "split", "data set" or "task". */
 const char *scores_task_noun(const Scores *scores);
 

@@ -16,7 +16,11 @@ enum { MAX_SPANS = 256, COSINES_PER_ROOT = 4, MAX_COSINES = 64 };
 
 static const double CORRELATIONS[] = {0, 0.2, 0.4, 0.55, 0.7, 0.8, 0.87, 0.92, 0.96, 0.985};
 static const double NOISE_SHARES[] = {0, 0.6};
-static const double PRIOR_OF_INDEPENDENCE = 15; /* any other correlation has 1 */
+
+/* The prior of independence, where any other correlation has 1. It is a sixth of the times within
+ * these limits, since few times cannot rule out a faint effect that persists. */
+static const double LEAST_PRIOR = 7;
+static const double GREATEST_PRIOR = 15;
 
 /* What the posterior variance of the estimate's log adds to 1 / df. */
 static const double COST_OF_DOUBT = 0.3;
@@ -108,8 +112,10 @@ static Fit fit_model(const Spectrum *spectrum, double rho, double noise) {
         determinant *= variance;
     }
     const double of_mean = noise + (1 - noise) * cosine_variance(spectrum, 0, rho, decay);
-    return (Fit){log(scale / count * of_mean), (rho == 0 ? log(PRIOR_OF_INDEPENDENCE) : 0) -
-                                                   (log(determinant) + count * log(scale)) / 2};
+    const double prior =
+        rho == 0 ? fmin(fmax(spectrum->length / 6, LEAST_PRIOR), GREATEST_PRIOR) : 1;
+    return (Fit){log(scale / count * of_mean),
+                 log(prior) - (log(determinant) + count * log(scale)) / 2};
 }
 
 /* The posterior mean and variance of the log of the mean's variance. */

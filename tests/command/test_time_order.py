@@ -25,7 +25,8 @@ def long_run(series):
             variances = np.diag(basis @ covariance @ basis.T)
             scale = np.mean(powers / variances[1:])
             logs.append(np.log(scale * variances[0] / length))
-            weights.append((15 if rho == 0 else 1) / np.sqrt(np.prod(scale * variances[1:])))
+            prior = np.clip(length / 6, 7, 15) if rho == 0 else 1
+            weights.append(prior / np.sqrt(np.prod(scale * variances[1:])))
     mean = np.average(logs, weights=weights)
     doubt = np.average((logs - mean) ** 2, weights=weights)
     return np.exp(mean / 2), max(1 / (1 / count + 0.3 * doubt), 1)

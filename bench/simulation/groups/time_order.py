@@ -128,7 +128,10 @@ TABLES = [
                 for process, count in NULLS
             ),
             Cell("† AR 0.7, 5 series on 60 dates", partial(panel_tests, 60, 5, 0.7, 0)),
-            Cell("† faint AR 0.8, 20 series on 12 dates", partial(faint_drift, 12)),
+            Cell("faint AR 0.8, 20 series on 12 dates", partial(faint_drift, 12)),
+            Cell("faint AR 0.8, 20 series on 20 dates", partial(faint_drift, 20)),
+            Cell("faint AR 0.8, 20 series on 40 dates", partial(faint_drift, 40)),
+            Cell("† faint AR 0.8, 20 series on 70 dates", partial(faint_drift, 70)),
         ],
         heading="Differences",
     ),
