@@ -9,12 +9,14 @@
 #include "roles/marks.h"
 #include "roles/scores/header.h"
 #include "roles/scores/measures.h"
+#include "roles/scores/model_names.h"
 #include "roles/scores/recurring.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/summaries.h"
 #include "roles/scores/tallies.h"
 #include "roles/scores/times.h"
 #include "roles/scores/turned.h"
+#include "roles/scores/unlike_rows.h"
 #include <math.h>
 #include <string.h>
 

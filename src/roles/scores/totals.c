@@ -3,7 +3,7 @@
 
 #include "base/ask.h"
 #include "roles/scores/measures.h"
-#include "roles/scores/recurring.h"
+#include "roles/scores/model_names.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>

@@ -1,0 +1,59 @@
+/* The rows of a table of scores by their keys, and the columns that might part them further. */
+#include "roles/scores/row_groups.h"
+
+#include "roles/scores/measures.h"
+
+Status group_rows(const ScoreLayout *layout, JoinSide side, Grouping *groups) {
+    Context *context = layout->resolver.context;
+    Join join = {0};
+    double *numbers = NULL;
+    side.row_count = layout->resolver.table->row_count;
+    TRY(join_on_keys(context, &side, 1, &join));
+    NEW_UNSET(context->arena, numbers, side.row_count);
+    for (size_t row = 0; row < side.row_count; row++) {
+        numbers[row] = side.codes[row];
+    }
+    *groups = (Grouping){{.type = COLUMN_NUMERIC, .numbers = numbers}, join.code_count};
+    return ASSAY_OK;
+}
+
+bool is_setting(const ScoreLayout *layout, const Column *column) {
+    const HeaderMeanings *name = meanings_of(layout, column);
+    return name->strengths[MEANS_PARAMETER] != NAME_ABSENT ||
+           name->strengths[MEANS_SIZE] != NAME_ABSENT;
+}
+
+bool may_part_rows(const ScoreLayout *layout, const Column *column) {
+    return is_setting(layout, column) || is_named(layout, column, MEANS_FOLD) ||
+           is_named(layout, column, MEANS_REPEAT) || is_named(layout, column, MEANS_PART) ||
+           is_named(layout, column, MEANS_DATASET) || names_runs(column);
+}
+
+bool is_spare(const ScoreLayout *layout, const Column *column) {
+    return column->type != COLUMN_SKIPPED && !column->is_row_index &&
+           column != layout->columns.value && !is_key_column(&layout->columns, column) &&
+           meanings_of(layout, column)->measure == NULL;
+}
+
+const char *likeliest_label(const ColumnFacts *facts) {
+    const char *best = facts->labels.items[0];
+    for (size_t at = 1; at < facts->labels.count; at++) {
+        const char *label = facts->labels.items[at];
+        best = part_of_mark(label) > part_of_mark(best) ? label : best;
+    }
+    return best;
+}
+
+bool may_name_groups(const ScoreLayout *layout, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    return facts_words_recur(facts) && meanings_of(layout, column)->measure == NULL &&
+           !lists_measures(column) && part_of_mark(likeliest_label(facts)) == PART_UNKNOWN;
+}
+
+bool names_every_row(const Column *models, size_t row_count) {
+    size_t row = 0;
+    while (models->type == COLUMN_NOMINAL && row < row_count && !column_is_missing(models, row)) {
+        row++;
+    }
+    return row == row_count;
+}
