@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ Input = str | Table
 # Keywords that name a column, and so may give its values instead.
 COLUMN_KEYWORDS = (
     *("actual", "id", "fold", "repeat", "cluster", "by", "model", "item", "value"),
-    *("weight", "group", "time", "target", "judge"),
+    *("weight", "group", "time", "target", "judge", "cost_fp", "cost_fn"),
 )
 OUTPUT_KEYWORDS = ("predicted", "score")
 
@@ -176,7 +177,8 @@ def _prediction_tables(beside: Table, options: dict[str, Any], classes: Any) -> 
     shared = Table("data")
     shared.check_order("data", beside.original)
     for keyword in COLUMN_KEYWORDS:
-        if keyword in options:
+        is_one_cost = keyword.startswith("cost_") and isinstance(options.get(keyword), Number)
+        if keyword in options and not is_one_cost:
             shared.add(keyword, _values_of(beside, keyword, options[keyword]))
             options[keyword] = keyword
     tables: dict[str, Table] = {}

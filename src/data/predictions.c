@@ -157,7 +157,7 @@ Status predictions_select(Context *context, const Predictions *predictions, cons
     }
     result.models = models;
     result.row_count = count;
-    result.ids = NULL;
+    result.ids = result.error_costs[0] = result.error_costs[1] = NULL;
     TRY(target_select(arena, &predictions->actual, rows, count, &result.actual));
     GATHER(result.weights, 1);
     GATHER(result.periods, 1);

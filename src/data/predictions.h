@@ -41,6 +41,10 @@ typedef struct Predictions {
     bool splits_stay_apart;  /* even if each tests a single row or cluster, they are not pooled */
     const struct Predictions *population; /* the rows that were split, with no model; may be NULL */
 
+    /* Numeric: what it costs to get each negative row wrong, and each positive one. Either may be
+     * NULL, and a selection of rows has none. */
+    const Column *error_costs[2];
+
     /* Each row or cluster was predicted by a model of all the rest; `splits` is then NULL. */
     bool leaves_one_out;
     const struct Predictions *refits; /* the same models' by k-fold refits; may be NULL */

@@ -104,8 +104,13 @@ void report_add_block(Report *report, Block block) {
     }
     report->blocks = blocks;
     if (block.text != NULL) {
+        block.is_detail |= report->adds_detail;
         blocks[report->block_count++] = block;
     }
+}
+
+void report_detail(Report *report, bool is_on) {
+    report->adds_detail = is_on;
 }
 
 void report_answer(Report *report, const char *format, ...) {

@@ -101,6 +101,9 @@ PRINTF_LIKE(2) void report_answer(Report *report, const char *format, ...);
 PRINTF_LIKE(2) void report_heading(Report *report, const char *format, ...);
 PRINTF_LIKE(2) void report_paragraph(Report *report, const char *format, ...);
 
+/* While it is on, paragraphs and tables are detail: text has them only under `all=yes`. */
+void report_detail(Report *report, bool is_on);
+
 /* Lines to be kept as they are, such as a command to copy. They are never wrapped. */
 PRINTF_LIKE(2) void report_verbatim(Report *report, const char *format, ...);
 

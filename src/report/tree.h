@@ -93,6 +93,7 @@ typedef struct Block {
     const char *text; /* of a table or figure, its title, which may be empty */
     const View *view;
     const Figure *figure;
+    bool is_detail;
 } Block;
 
 /* A text of the report that names options. The report holds it in the shell's spelling. */
@@ -109,6 +110,7 @@ struct assay_report {
     Arena arena;
     bool out_of_memory;
     bool wants_figures;
+    bool adds_detail;
     pthread_mutex_t making; /* held by a reader that makes a deferred list */
     Value *root;
     Value *notes;

@@ -23,6 +23,8 @@ typedef struct PredictionOptions {
 
     /* Set by the command, not by a flag. */
     const char *by;          /* the column of subgroups, or NULL */
+    const char *cost_fp;     /* the column of what a false positive costs, or NULL */
+    const char *cost_fn;     /* likewise of a missed positive */
     int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */
     bool needs_pairing;      /* models are cut down to the rows that all have */
     bool needs_rivals;       /* one model is not enough */

@@ -200,7 +200,7 @@ Status write_document(Context *context, const Report *report, const Markup *mark
         TRY(write_prose(&walk, PROSE_ANSWER, assay_value_text(assay_value_at(report->answer, i))));
     }
     for (size_t i = 0; i < report->block_count; i++) {
-        if (block_is_shown(&report->blocks[i])) {
+        if (block_is_shown(&report->blocks[i]) && (walk.all || !report->blocks[i].is_detail)) {
             TRY(write_block(&walk, &report->blocks[i]));
             walk.page.under_heading = report->blocks[i].kind == BLOCK_HEADING;
         }

@@ -260,9 +260,18 @@ static void add_columns(Buffer *line, const char *role, const TextList *names) {
 }
 
 static Status describe_file(Context *context, const Sheet *file, const char *summary) {
-    static const char *const role_words[SHEET_ROLE_COUNT] = {
-        NULL,        "ids",    "folds",    "repeats", "weights", "clusters", "in time order by",
-        "subgroups", "models", "data sets"};
+    static const char *const role_words[SHEET_ROLE_COUNT] = {NULL,
+                                                             "ids",
+                                                             "folds",
+                                                             "repeats",
+                                                             "weights",
+                                                             "false positives cost",
+                                                             "missed positives cost",
+                                                             "clusters",
+                                                             "in time order by",
+                                                             "subgroups",
+                                                             "models",
+                                                             "data sets"};
     Arena *arena = context->arena;
     const Table *table = file->table;
     Buffer line = {.arena = arena};
@@ -326,7 +335,7 @@ static Status need_times(Context *context, bool is_named, Sheet *file) {
 /* Callers' tables and typed formats keep their own types, whatever was asked for. */
 static Status settle_types(Context *context, Sheet *file) {
     for (size_t role = SHEET_FOLD; role < SHEET_ROLE_COUNT; role++) {
-        TRY(role == SHEET_WEIGHT || role == SHEET_TIME
+        TRY(is_amount_role(role) || role == SHEET_TIME
                 ? sheet_need_numbers(context, file, &file->columns[role])
                 : sheet_need_labels(context, file, &file->columns[role]));
     }

@@ -29,6 +29,28 @@ static Status take_weights(Context *context, const Sheet *sheet, const double **
                                   sheet->table->source, column->name);
 }
 
+/* A row can suffer only one kind of error, so the other kind's cost may be any number. */
+static Status take_costs(Context *context, const Sheet *sheet, Predictions *predictions) {
+    const Target *actual = &predictions->actual;
+    predictions->error_costs[0] = sheet->columns[SHEET_COST_FP];
+    predictions->error_costs[1] = sheet->columns[SHEET_COST_FN];
+    const bool has_costs =
+        predictions->error_costs[0] != NULL || predictions->error_costs[1] != NULL;
+    if (!has_costs || actual->classes == NULL || actual->positive == MISSING_CODE) {
+        return ASSAY_OK;
+    }
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        const Column *costs = predictions->error_costs[actual->classes[row] == actual->positive];
+        if (costs != NULL && !(isfinite(costs->numbers[row]) && costs->numbers[row] >= 0)) {
+            return BAD_INPUT(context,
+                             "%s, column '%s': the cost of an error must be finite, and 0 or more; "
+                             "correct it",
+                             sheet_place(context, sheet, row), costs->name);
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* A role's column with no unused level, or NULL. Levels are sorted, or else as they appear. */
 static Status take_labels(Context *context, const Sheet *sheet, SheetRole role, bool sorted,
                           const Column **taken) {
@@ -280,6 +302,7 @@ Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options
     TRY(find_repeats(context, sheet));
     const Column *ids = NULL;
     TRY(take_weights(context, sheet, &predictions->weights));
+    TRY(take_costs(context, sheet, predictions));
     TRY(take_labels(context, sheet, SHEET_CLUSTER, false, &predictions->clusters));
     TRY(take_labels(context, sheet, SHEET_SUBGROUP, true, &predictions->subgroups));
     TRY(take_labels(context, sheet, SHEET_ID, false, &ids));

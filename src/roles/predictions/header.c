@@ -18,6 +18,8 @@ static const Claim claims[SHEET_ROLE_COUNT] = {
                       .needs_strong_name = true},
     [SHEET_WEIGHT] = {"the weights", "weight", MEANS_WEIGHT, USE_NUMBERS, TIE_ASK,
                       .needs_strong_name = true},
+    [SHEET_COST_FP] = {"the costs", "cost-fp", MEANING_COUNT, USE_NUMBERS, TIE_FIRST},
+    [SHEET_COST_FN] = {"the costs", "cost-fn", MEANING_COUNT, USE_NUMBERS, TIE_FIRST},
     [SHEET_CLUSTER] = {"the clusters", "cluster", MEANS_CLUSTER, USE_NAMES, TIE_FIRST,
                        .needs_strong_name = true},
     [SHEET_TIME] = {"the times", "time", MEANING_COUNT, USE_NAMES, TIE_FIRST},
@@ -106,6 +108,8 @@ static Status find_flagged(Context *context, const ResultsOptions *options, Shee
                                                  [SHEET_FOLD] = own->fold,
                                                  [SHEET_REPEAT] = options->scores.repeat,
                                                  [SHEET_WEIGHT] = own->weight,
+                                                 [SHEET_COST_FP] = own->cost_fp,
+                                                 [SHEET_COST_FN] = own->cost_fn,
                                                  [SHEET_CLUSTER] = options->scores.cluster,
                                                  [SHEET_TIME] = options->scores.time,
                                                  [SHEET_MODEL] = options->scores.model};
@@ -174,7 +178,7 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
     find_part_column(sheet, &options->reading);
     find_tidymodels_roles(sheet);
     for (SheetRole role = SHEET_ID; role < SHEET_ROLE_COUNT; role++) {
-        TRY(role == SHEET_TIME || role == SHEET_SUBGROUP ? ASSAY_OK : claim_role(sheet, role));
+        TRY(claims[role].meaning == MEANING_COUNT ? ASSAY_OK : claim_role(sheet, role));
     }
     TRY(find_unnamed_ids(context, options->scores.among_several, sheet));
     if (sheet->columns[SHEET_TIME] == NULL) { /* dates stay free, since they may join files too */

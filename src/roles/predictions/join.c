@@ -270,7 +270,7 @@ static Status check_agreement(Context *context, const Sheet *first, const Sheet 
             continue;
         }
         size_t row = 0;
-        if (role == SHEET_ACTUAL || role == SHEET_WEIGHT) {
+        if (role == SHEET_ACTUAL || is_amount_role(role)) {
             row = first_difference(a, b, first->row_count);
         } else {
             TRY(first_regrouping(context->arena, a, b, first->row_count, &row));

@@ -69,8 +69,8 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
     if (own->actual != NULL && table_lookup(table, own->actual) == NULL) {
         own->actual = NULL;
     }
-    const char **optional[] = {&own->weight, &own->fold, &own->by, &here.scores.cluster,
-                               &here.scores.time};
+    const char **optional[] = {&own->weight, &own->cost_fp,        &own->cost_fn,    &own->fold,
+                               &own->by,     &here.scores.cluster, &here.scores.time};
     for (size_t at = 0; at < COUNT_OF(optional); at++) {
         if (*optional[at] != NULL && table_lookup(table, *optional[at]) == NULL) {
             *optional[at] = NULL;
@@ -193,6 +193,8 @@ static Status check_flags(Context *context, const ResultsOptions *options, const
     const PredictionOptions *own = &options->predictions;
     const char *const flags[][2] = {{"⟦--actual⟧", own->actual},
                                     {"⟦--weight⟧", own->weight},
+                                    {"⟦--cost-fp⟧", own->cost_fp},
+                                    {"⟦--cost-fn⟧", own->cost_fn},
                                     {"⟦--fold⟧", own->fold},
                                     {"⟦--by⟧", own->by},
                                     {"⟦--cluster⟧", options->scores.cluster},

@@ -16,6 +16,8 @@ typedef enum SheetRole {
     SHEET_FOLD,
     SHEET_REPEAT,
     SHEET_WEIGHT,
+    SHEET_COST_FP,
+    SHEET_COST_FN,
     SHEET_CLUSTER,
     SHEET_TIME,
     SHEET_SUBGROUP,
@@ -23,6 +25,11 @@ typedef enum SheetRole {
     SHEET_DATASET,
     SHEET_ROLE_COUNT
 } SheetRole;
+
+/* Whether a role's column holds a quantity for each row. */
+static inline bool is_amount_role(size_t role) {
+    return role == SHEET_WEIGHT || role == SHEET_COST_FP || role == SHEET_COST_FN;
+}
 
 typedef struct ClassColumn {
     const char *class_name;
