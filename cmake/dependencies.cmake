@@ -36,6 +36,7 @@ require_library(SVM svm libsvm/svm.h libsvm-dev)
 require_library(SQLITE sqlite3 sqlite3.h libsqlite3-dev)
 require_library(NETTLE nettle nettle/sha2.h nettle-dev)
 require_library(LAPACKE lapacke lapacke.h liblapacke-dev)
+require_library(BLIS blis blis.h libblis-serial-dev)
 
 if(missing_packages)
   list(REMOVE_DUPLICATES missing_packages)
@@ -44,8 +45,8 @@ if(missing_packages)
     "  sudo apt-get install ${names}\n")
 endif()
 
-# Embeds a copy of an archive, with symbols renamed to the hooks of src/base/foreign.h. Each further
-# argument is OLD=NEW, and takes its own pass since objcopy gives no two symbols one name at a time.
+# Embeds a copy of an archive, with symbols renamed to the hooks of src/base. Each further argument
+# is OLD=NEW, and takes its own pass since objcopy gives no two symbols one name at a time.
 function(embed_with_hooks archive)
   cmake_path(GET archive FILENAME name)
   set(copy ${PROJECT_BINARY_DIR}/embedded/${name})
@@ -71,17 +72,19 @@ if(SVM_ARCHIVE)
   list(REMOVE_ITEM dependencies ${SVM_LIBRARY})
 endif()
 
-# The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link the few
-# routines needed from the reference archives, where Debian keeps them; they also load faster.
+# The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link LAPACK's
+# reference archive and, as its BLAS and ours, BLIS's serial one, where Debian keeps them.
 find_library(LAPACKE_ARCHIVE liblapacke.a)
 find_library(LAPACK_ARCHIVE lapack/liblapack.a)
-find_library(BLAS_ARCHIVE blas/libblas.a)
+find_library(BLIS_ARCHIVE blis-serial/libblis.a)
 find_library(FORTRAN_RUNTIME libgfortran.so.5)
-if(LAPACKE_ARCHIVE AND LAPACK_ARCHIVE AND BLAS_ARCHIVE AND FORTRAN_RUNTIME)
+if(LAPACKE_ARCHIVE AND LAPACK_ARCHIVE AND BLIS_ARCHIVE AND FORTRAN_RUNTIME)
   list(APPEND embedded_archives ${LAPACKE_ARCHIVE})
   embed_with_hooks(${LAPACK_ARCHIVE} lsame_=foreign_lsame)
-  list(APPEND embedded_archives ${BLAS_ARCHIVE})
-  list(REMOVE_ITEM dependencies ${LAPACKE_LIBRARY})
+  embed_with_hooks(${BLIS_ARCHIVE} getenv=blis_hook_getenv malloc=blis_hook_malloc
+    pthread_mutex_lock=blis_hook_lock pthread_mutex_unlock=blis_hook_unlock
+    pthread_once=blis_hook_once)
+  list(REMOVE_ITEM dependencies ${LAPACKE_LIBRARY} ${BLIS_LIBRARY})
   list(APPEND dependencies ${FORTRAN_RUNTIME})
 endif()
 list(APPEND dependencies ${CMAKE_THREAD_LIBS_INIT} m)

@@ -58,6 +58,7 @@ if(embedded_archives)
   # Their licences ask that a notice go with the binaries.
   install(FILES /usr/share/doc/libsvm-dev/copyright TYPE DOC RENAME LIBSVM.txt OPTIONAL)
   install(FILES /usr/share/doc/liblapack-dev/copyright TYPE DOC RENAME LAPACK.txt OPTIONAL)
+  install(FILES /usr/share/doc/libblis-serial-dev/copyright TYPE DOC RENAME BLIS.txt OPTIONAL)
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/assay)

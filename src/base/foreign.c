@@ -30,7 +30,7 @@ static void choose_stream(void) {
     foreign_stream = stderr;
 }
 
-static _Noreturn void leave(Status status) {
+void foreign_leave(Status status) {
     current->status = status;
     longjmp(current->exit, 1);
 }
@@ -38,7 +38,7 @@ static _Noreturn void leave(Status status) {
 static void leave_if_cancelled(void) {
     const Status status = progress_poll(current->context);
     if (status != ASSAY_OK) {
-        leave(status);
+        foreign_leave(status);
     }
 }
 
@@ -73,7 +73,7 @@ void *foreign_realloc(void *pointer, size_t size) {
     Allocation *allocation =
         size > SIZE_MAX - sizeof *allocation ? NULL : realloc(old, sizeof *allocation + size);
     if (allocation == NULL) {
-        leave(ASSAY_OUT_OF_MEMORY);
+        foreign_leave(ASSAY_OUT_OF_MEMORY);
     }
     if (pointer == NULL) {
         *allocation = (Allocation){&current->allocations, current->allocations.next};

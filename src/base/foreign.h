@@ -15,6 +15,9 @@
  * nothing that needs freeing. What the library allocates lasts only until `call` returns. */
 MUST_USE Status foreign_call(Context *context, void (*call)(void *), void *arguments);
 
+/* For a hook: jumps out of the library, and has foreign_call return `status`. */
+_Noreturn void foreign_leave(Status status);
+
 /* LIBSVM's allocator. It calls realloc for each row of the kernel that it computes. */
 void *foreign_malloc(size_t size);
 void *foreign_calloc(size_t count, size_t size);

@@ -1,8 +1,8 @@
 /* Newton's method on Bradley and Terry's likelihood. */
 #include "infer/bradley_terry.h"
 
-#include "base/foreign.h"
-#include <lapacke.h>
+#include "base/matrix.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -15,33 +15,12 @@ enum { MAX_STEPS = 500 };
 static const double LONGEST_STEP = 1;
 static const double LAST_STEP = 1e-7;
 
-typedef struct Cholesky {
-    double *factor;
-    lapack_int size;
-    double *vectors;
-    lapack_int count;
-    lapack_int failure;
-} Cholesky;
-
-static void factorise(void *arguments) {
-    Cholesky *job = arguments;
-    job->failure = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', job->size, job->factor, job->size);
-}
-
-/* A vector at a time, since a call is where it can be cancelled. */
-static void substitute(void *arguments) {
-    const Cholesky *job = arguments;
-    for (lapack_int index = 0; index < job->count; index++) {
-        LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'L', job->size, 1, job->factor, job->size,
-                            job->vectors + (size_t)index * (size_t)job->size, job->size);
-    }
-}
-
 Status ratings_solve(Context *context, const Ratings *ratings, double *vectors, size_t count) {
-    Cholesky job = {ratings->factor, (lapack_int)ratings->votes->model_count, NULL,
-                    (lapack_int)count, 0};
-    job.vectors = vectors;
-    return foreign_call(context, substitute, &job);
+    const size_t order = ratings->votes->model_count;
+    for (size_t index = 0; index < count; index++) {
+        TRY(cholesky_solve(context, ratings->factor, order, order, vectors + index * order));
+    }
+    return ASSAY_OK;
 }
 
 /* The score is the sum of (y - p) (e_a - e_b), and the information that of p (1 - p) times its
@@ -89,10 +68,10 @@ Status ratings_maximise(Context *context, Ratings *ratings) {
     NEW(context->arena, ratings->log_strengths, count);
     NEW(context->arena, ratings->factor, count * count);
     for (size_t taken = 0; taken < MAX_STEPS; taken++) {
-        Cholesky job = {.factor = ratings->factor, .size = (lapack_int)count};
+        bool is_definite = false;
         differentiate(ratings, step);
-        TRY(foreign_call(context, factorise, &job));
-        if (job.failure != 0) {
+        TRY(cholesky_factor(context, ratings->factor, count, count, &is_definite));
+        if (!is_definite) {
             break;
         }
         TRY(ratings_solve(context, ratings, step, 1));
