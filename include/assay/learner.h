@@ -3,6 +3,7 @@
 #define ASSAY_LEARNER_H
 
 #include "core.h"
+#include "table.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,6 +51,10 @@ typedef struct assay_trial {
      * With times, the training rows and the test rows each come earliest first. */
     const int32_t *groups; /* codes from 0 */
     const double *times;
+
+    /* Only for a learner that accepts it. If it is not NULL it has all of the features, and the four
+     * arrays that describe them above are NULL. */
+    const assay_sparse *sparse;
 } assay_trial;
 
 /* The value, as typed, that the option "over" gives the parameter `name` in this trial, or NULL if

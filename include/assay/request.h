@@ -62,6 +62,10 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_metric(
  * A run that resumes from a store then trains one stored split again, and stops if it differs. */
 ASSAY_API void assay_request_recheck_learner(assay_request *request, const char *name);
 
+/* Says that a learner already added reads the trial's `sparse`. Otherwise sparse features are filled
+ * in for it. */
+ASSAY_API void assay_request_accept_sparse(assay_request *request, const char *name);
+
 /* Says that the caller will write to `path` afterwards. Executing then fails before any work if
  * that could not be done, or would replace a store or a file that the request reads or writes.
  * Messages call it `option`. Both strings are copied. */

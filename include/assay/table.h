@@ -29,6 +29,21 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_table_add_labels(assay_table *table,
                                                              size_t level_count,
                                                              assay_error *error);
 
+/* Numeric features that are mostly 0, as compressed sparse rows: row r has the entries from
+ * starts[r] up to starts[r + 1], and its `columns` ascend. They are called x1, x2 and so on. */
+typedef struct assay_sparse {
+    size_t column_count;
+    const int64_t *starts; /* one more than there are rows, from 0 */
+    const int32_t *columns;
+    const double *values; /* NaN is missing */
+} assay_sparse;
+
+/* Gives a table its one sparse block, which comes before its other columns. The arrays are borrowed
+ * until the table is freed. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_table_add_sparse(assay_table *table,
+                                                             const assay_sparse *sparse,
+                                                             assay_error *error);
+
 /* What a column's values do not show. Labels without a trait are declared, as in ARFF: every level
  * counts, as spelt and in the order given. */
 typedef enum assay_trait {

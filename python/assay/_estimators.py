@@ -44,6 +44,7 @@ _add_learner = _library.fallible(
     "request_add_learner", c_void_p, c_char_p, c_char_p, _Callback, c_void_p
 )
 _recheck_learner = _library.declare("request_recheck_learner", None, c_void_p, c_char_p)
+_accept_sparse = _library.declare("request_accept_sparse", None, c_void_p, c_char_p)
 _trial_setting = _library.declare("trial_setting", c_char_p, POINTER(Trial), c_char_p)
 
 _OK, _CANCELLED = 0, 5
@@ -255,6 +256,13 @@ def _check_learner(learner: Any) -> None:
         )
 
 
+def _takes_sparse(learner: Any, job: Job) -> bool:
+    """A matrix of the user's own reaches it as it is. A file's is filled in unless it says so."""
+    if all(isinstance(given, Table) for given in job.inputs):
+        return True
+    return hasattr(learner, "__sklearn_tags__") and learner.__sklearn_tags__().input_tags.sparse
+
+
 def execute(job: Job) -> Result:
     for _, learner in job.learners:
         _check_learner(learner)
@@ -278,6 +286,8 @@ def execute(job: Job) -> Result:
             callback = _Callback(functools.partial(dispatcher.answer, name, learner))
             request.borrowed.append(callback)
             _add_learner(request.handle, encode(name), encode(identity), callback, None)
+            if _takes_sparse(learner, job):
+                _accept_sparse(request.handle, encode(name))
             if is_own:
                 _recheck_learner(request.handle, encode(name))
         return request.execute()

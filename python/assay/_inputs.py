@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _sparse
 from ._columns import is_a
 from ._errors import InputError, UsageError
 from ._result import Sample
@@ -57,7 +58,11 @@ def to_input(data: Any, name: str, is_dataset: bool) -> Input:
         data = data.data
     if not (is_dataset and _is_pair(data)):
         return to_table(data, name, is_dataset)
-    table = to_table(data[0], name, is_dataset)
+    if _sparse.is_sparse(data[0]):
+        table = Table(name, data[0])
+        table.sparse = _sparse.lend(data[0], name)
+    else:
+        table = to_table(data[0], name, is_dataset)
     table.y = data[1]
     return table
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _library
+from . import _library, _sparse
 from ._columns import ROW_INDEX, Column, from_stream, is_a, to_column, to_columns
 from ._errors import InputError
 from ._library import Handle, encode
@@ -25,10 +25,13 @@ class Table:
         self.original = original  # the user's own frame; of (X, y), X
         self.y: Any = None  # of (X, y), the user's own y
         self.columns: dict[str, Column] = {}
+        self.sparse: _sparse.SparseView | None = None  # of `original`, before the columns
         self._index: Any = None  # of the pandas objects so far, the one that says most
 
     @property
     def row_count(self) -> int:
+        if self.sparse is not None:
+            return int(self.original.shape[0])
         return next((len(column.cells) for column in self.columns.values()), 0)
 
     def copy(self, name: str) -> "Table":
@@ -41,10 +44,10 @@ class Table:
         if name in self.columns:
             raise InputError(f"{self.name}: two columns are named '{name}'; rename one")
         column = values if isinstance(values, Column) else to_column(values, name, self.name)
-        if self.columns and len(column.cells) != self.row_count:
+        if (self.columns or self.sparse) and len(column.cells) != self.row_count:
             raise InputError(
                 f"{self.name}: '{name}' has {len(column.cells):,} values, but "
-                f"'{next(iter(self.columns))}' has {self.row_count:,}; give one for each row"
+                f"'{next(iter(self.columns), 'X')}' has {self.row_count:,}; give one for each row"
             )
         self.check_order(name, values)
         self.columns[name] = column._replace(traits=column.traits | traits)
@@ -78,6 +81,8 @@ class Table:
     def lend(self) -> Handle:
         """A C table, which is valid for as long as this one is kept."""
         handle = Handle(_library.table_new, _library.table_free, encode(self.name), self.row_count)
+        if self.sparse is not None:
+            _sparse.add_to_table(handle, self.sparse)
         for name, (cells, levels, traits, _) in self.columns.items():
             if levels is None:
                 _library.table_add_numbers(handle, encode(name), cells.ctypes.data)
@@ -113,6 +118,8 @@ def _holds_records(cells: Any) -> bool:
 
 def unused_name(name: str, *tables: Table) -> str:
     taken = {other.strip().casefold() for table in tables for other in table.columns}
+    if any(table.sparse for table in tables) and re.fullmatch(r"x\d*", name.strip().casefold()):
+        name += "_"
     while name.strip().casefold() in taken:
         name += "_"
     return name

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _sparse
 from ._columns import ROW_INDEX, is_a
 from ._errors import InputError
 from ._job import Job
@@ -44,6 +45,7 @@ class Trial(ctypes.Structure):
         ("spare_names", POINTER(c_char_p)),
         ("groups", POINTER(c_int32)),
         ("times", POINTER(c_double)),
+        ("sparse", POINTER(_sparse.SparseView)),
     )
 
 
@@ -103,6 +105,10 @@ def _rebuild(trial: Trial, rows: NDArray[Any]) -> Any:
 
 def _select(table: Table, names: Sequence[str]) -> Any:
     """The user's data with only these columns, in this order."""
+    if table.sparse is not None:
+        rows = table.original.tocsr()  # not every sparse layout can be indexed
+        kept = [int(name[1:]) - 1 for name in names]
+        return rows if len(kept) in (0, rows.shape[1]) else rows[:, kept]
     data, columns = table.original, named_columns(table.original)
     known = {str(name).strip().casefold(): place for place, (name, _) in enumerate(columns)}
     known |= {str(name): place for place, (name, _) in enumerate(columns)}
@@ -138,7 +144,13 @@ def _as_labels(values: Any) -> NDArray[Any]:
 class LibraryData:
     """A file's or a generator's rows."""
 
+    _matrix: Any = None
+
     def features(self, trial: Trial, rows: NDArray[Any]) -> Rows:
+        if trial.sparse:
+            if self._matrix is None:
+                self._matrix = _sparse.copy_of(trial.sparse.contents, trial.row_count)
+            return Rows(self._matrix, rows.copy())
         return Rows(_rebuild(trial, rows), np.arange(len(rows)))
 
     def labels(self, trial: Trial, classes: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
@@ -156,12 +168,13 @@ class UserData(LibraryData):
     """A table in memory, and perhaps a second one to test on."""
 
     def __init__(self, trial: Trial, table: Table, held_out: Table | None) -> None:
-        wanted = {
-            *_texts(trial.feature_names, trial.feature_count),
-            *_texts(trial.spare_names, trial.spare_count),
-        } - {name for name, column in table.columns.items() if column.traits & ROW_INDEX}
-        columns = {str(name): values for name, values in named_columns(table.original)}
-        names = [name for name in columns if name in wanted]
+        names = [] if trial.sparse else _texts(trial.feature_names, trial.feature_count)
+        columns = {}
+        if table.sparse is None:
+            wanted = {*names, *_texts(trial.spare_names, trial.spare_count)}
+            wanted -= {name for name, column in table.columns.items() if column.traits & ROW_INDEX}
+            columns = {str(name): values for name, values in named_columns(table.original)}
+            names = [name for name in columns if name in wanted]
         self._main = _select(table, names)
         self._held_out = None if held_out is None else _select(held_out, names)
         self._y = columns.get(decode(trial.target_name), table.y)

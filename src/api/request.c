@@ -4,6 +4,7 @@
 #include "api/arguments.h"
 #include "api/table.h"
 #include "api/unknown_flag.h"
+#include "learn/learner.h"
 #include "metric/callback.h"
 #include "metric/catalog.h"
 
@@ -173,12 +174,20 @@ assay_status assay_request_add_learner(assay_request *request, const char *name,
     return error_deliver(add_learner(&context, request, learner), &failure, error);
 }
 
-void assay_request_recheck_learner(assay_request *request, const char *name) {
+static void add_trait(assay_request *request, const char *name, LearnerTrait trait) {
     const size_t count = request != NULL && name != NULL ? request->arguments.learner_count : 0;
     for (size_t i = 0; i < count; i++) {
         CallbackLearner *learner = &request->arguments.learners[i];
-        learner->is_rechecked |= text_equal(learner->name, name);
+        learner->traits |= text_equal(learner->name, name) ? (unsigned)trait : 0;
     }
+}
+
+void assay_request_recheck_learner(assay_request *request, const char *name) {
+    add_trait(request, name, MAY_CHANGE_UNSEEN);
+}
+
+void assay_request_accept_sparse(assay_request *request, const char *name) {
+    add_trait(request, name, READS_SPARSE);
 }
 
 static Status add_metric(Context *context, assay_request *request,

@@ -1,6 +1,7 @@
 /* Tables made of the caller's own columns. */
 #include "api/table.h"
 #include "base/limits.h"
+#include "data/sparse.h"
 #include <math.h>
 #include <string.h>
 
@@ -115,6 +116,58 @@ static Status add_labels(assay_table *table, Column column, const char *const *l
     return append_column(table, column);
 }
 
+static Status check_sparse_row(const Table *table, const assay_sparse *sparse, size_t row,
+                               Error *error) {
+    const int64_t start = sparse->starts[row];
+    const int64_t end = sparse->starts[row + 1];
+    bool is_in_order = start <= end && end <= sparse->starts[table->row_count];
+    bool is_infinite = false;
+    for (int64_t at = start, least = 0; is_in_order && at < end;
+         least = sparse->columns[at++] + 1L) {
+        is_in_order =
+            sparse->columns[at] >= least && (size_t)sparse->columns[at] < sparse->column_count;
+        is_infinite |= isinf(sparse->values[at]);
+    }
+    if (!is_in_order) {
+        return REFUSE(error, ASSAY_BAD_INPUT,
+                      "%s, row %zu: its sparse columns must ascend, from 0 to below %zu; sort "
+                      "them, and sum any that repeat",
+                      table->name, row, sparse->column_count);
+    }
+    if (is_infinite) {
+        return REFUSE(error, ASSAY_BAD_INPUT,
+                      "%s, row %zu: a value is infinite; give a finite number, or NaN for a "
+                      "missing one",
+                      table->name, row);
+    }
+    return ASSAY_OK;
+}
+
+static Status add_sparse(assay_table *handle, const assay_sparse *sparse, Error *error) {
+    if (handle == NULL || sparse == NULL || handle->table.sparse != NULL ||
+        sparse->starts == NULL || sparse->starts[0] != 0 ||
+        (sparse->starts[handle->table.row_count] > 0 &&
+         (sparse->columns == NULL || sparse->values == NULL))) {
+        return REFUSE(error, ASSAY_BAD_USAGE,
+                      "a sparse block needs its three arrays, with `starts` from 0, and a table "
+                      "that has no other");
+    }
+    Table *table = &handle->table;
+    if (sparse->column_count > MAX_SPARSE_COLUMNS) {
+        return REFUSE(error, ASSAY_BAD_INPUT, "%s: %zu sparse columns are past the limit of %d",
+                      table->name, sparse->column_count, MAX_SPARSE_COLUMNS);
+    }
+    for (size_t row = 0; row < table->row_count; row++) {
+        TRY(check_sparse_row(table, sparse, row, error));
+    }
+    SparseBlock *block = NULL;
+    NEW(&handle->arena, block, 1);
+    *block = (SparseBlock){table->row_count, sparse->column_count, 1, sparse->starts,
+                           sparse->columns,  sparse->values,       0};
+    table->sparse = block;
+    return ASSAY_OK;
+}
+
 static Status set_traits(assay_table *table, const char *name, unsigned traits, Error *error) {
     const int32_t index =
         table == NULL || name == NULL ? -1 : dictionary_find(&table->names, name, strlen(name));
@@ -219,6 +272,12 @@ assay_status assay_table_add_labels(assay_table *table, const char *name, const 
                            .declared = true};
     Error own = {0};
     return error_deliver(add_labels(table, column, levels, &own), &own, error);
+}
+
+assay_status assay_table_add_sparse(assay_table *table, const assay_sparse *sparse,
+                                    assay_error *error) {
+    Error own = {0};
+    return error_deliver(add_sparse(table, sparse, &own), &own, error);
 }
 
 void assay_table_free(assay_table *table) {

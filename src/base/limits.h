@@ -28,7 +28,11 @@ enum {
 
     /* Likewise for the cells of a sparse file, once they are all filled in. */
     FREELY_FILLED_CELLS = 50000000,
-    MAX_CELLS_PER_BYTE = 2
+    MAX_CELLS_PER_BYTE = 2,
+
+    /* A sparse block is filled in up to MAX_DESIGN_CELLS, and this many more for each entry. */
+    MAX_CELLS_PER_ENTRY = 50,
+    MAX_SPARSE_COLUMNS = 1 << 24
 };
 
 #endif

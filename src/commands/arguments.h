@@ -11,7 +11,7 @@ typedef struct CallbackLearner {
     const char *identity;
     assay_learner_callback callback;
     void *user;
-    bool is_rechecked;
+    unsigned traits; /* of LearnerTrait */
     size_t position; /* how many values of --learner came before it */
 } CallbackLearner;
 

@@ -1,11 +1,22 @@
-/* Sorting a data set's features once for a whole run. */
+/* Readying a data set's features once for a whole run. */
 #include "data/dataset.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "data/sparse.h"
 #include <math.h>
 
 /* Below this many cells, starting threads costs more than the sorting. */
 enum { MIN_PARALLEL_CELLS = 20000 };
+
+Status dataset_fill_in(Context *context, const char *reason, Dataset *dataset) {
+    if (dataset->sparse == NULL || dataset->features != NULL) {
+        return ASSAY_OK;
+    }
+    Column *features = NULL;
+    TRY(sparse_fill_in(context, dataset->sparse, dataset->source, reason, NULL, 0, &features));
+    dataset->features = features;
+    return ASSAY_OK;
+}
 
 /* The arrays of a SortedFeature, made beforehand since a task's own memory does not last. */
 typedef struct SortJob {

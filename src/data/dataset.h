@@ -22,7 +22,8 @@ typedef struct Dataset {
     size_t held_out_count; /* with a separate test file, its rows: they come last */
 
     size_t feature_count;
-    const Column *features;
+    const Column *features;      /* beside a sparse block, NULL until dataset_fill_in */
+    const SparseBlock *sparse;   /* if not NULL, it has all the features */
     const SortedFeature *sorted; /* by feature; NULL until dataset_sort_features */
     TextList spare_columns;      /* left out unasked: free text and empty columns */
     TextList id_columns;         /* taken unasked for ids, so left out or made the groups */
@@ -38,6 +39,7 @@ typedef struct Dataset {
     const double *times;
     const int32_t *source_rows; /* each row's place in its own file, where some were left out */
 
+    bool sparse_is_moderate; /* set when a built-in learner is prepared */
     bool is_in_time_order; /* there are no times, but the plan takes the rows' order for them */
     bool groups_are_guessed;
     bool groups_are_copies; /* each is a row and those that have the same features */
@@ -52,6 +54,9 @@ static inline int32_t dataset_source_row(const Dataset *dataset, int32_t row) {
     }
     return row < first_held_out ? row : row - first_held_out;
 }
+
+/* Gives sparse features their columns, if it must. `reason` is as for sparse_fill_in. */
+MUST_USE Status dataset_fill_in(Context *context, const char *reason, Dataset *dataset);
 
 MUST_USE Status dataset_sort_features(Context *context, Dataset *dataset);
 

@@ -33,6 +33,8 @@ typedef struct LineRun {
     size_t line;
 } LineRun;
 
+typedef struct SparseBlock SparseBlock;
+
 typedef struct Table {
     const char *name;   /* the file's stem */
     const char *source; /* for messages: the path as typed */
@@ -40,6 +42,7 @@ typedef struct Table {
     size_t row_count;
     size_t column_count;
     Column *columns;
+    const SparseBlock *sparse; /* more columns, for a data set alone; else NULL */
     const double *weights;    /* row weights that the format itself carries, or NULL */
     const LineRun *line_runs; /* none for a table in memory */
     size_t line_run_count;

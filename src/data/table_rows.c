@@ -2,6 +2,7 @@
 #include "data/table_rows.h"
 
 #include "data/levels.h"
+#include "data/sparse.h"
 
 static Status keep_lines(Arena *arena, const int32_t *rows, size_t count, Table *table) {
     LineRun *runs = NULL;
@@ -32,6 +33,7 @@ Status table_keep_rows(Arena *arena, const int32_t *rows, size_t count, Table *t
         TRY(column_select(arena, &weights, rows, count, &weights));
         table->weights = weights.numbers;
     }
+    TRY(table->sparse == NULL ? ASSAY_OK : sparse_select(arena, rows, count, &table->sparse));
     table->row_count = count;
     return keep_lines(arena, rows, count, table);
 }

@@ -195,7 +195,8 @@ Status untuned_trial(Context *context, const PreparedLearner *learner, const Spl
 
 bool trial_has_shortcut(const PreparedLearner *learner, const Splits *splits, size_t row_count) {
     return learner->candidates == NULL && learner_of(learner->spec)->leave_one_out != NULL &&
-           splits->plan == &loo_plan && splits->resampling.split_count == row_count;
+           learner->dataset->sparse == NULL && splits->plan == &loo_plan &&
+           splits->resampling.split_count == row_count;
 }
 
 Status trial_shortcut(Context *context, const PreparedLearner *learner, Rows rows, double *outputs,

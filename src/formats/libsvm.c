@@ -1,15 +1,16 @@
 /* The sparse text of LIBSVM and SVMlight: a label, and then index:value for what is not 0. */
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/sort.h"
+#include "data/sparse.h"
 #include "formats/builder.h"
 #include "io/field.h"
 #include "io/path.h"
 #include "io/source.h"
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { SNIFFED_ROWS = 100, QUERY_INDEX = MAX_COLUMNS + 1 };
+enum { SNIFFED_ROWS = 100, QUERY_INDEX = MAX_SPARSE_COLUMNS + 1 };
 
 /* The next word of this line, which is empty at its end or at a comment. */
 static Field next_word(Cursor *cursor) {
@@ -32,14 +33,14 @@ static bool next_label(Cursor *cursor, Field *label) {
     return label->length > 0;
 }
 
-/* An index past the limit comes back as MAX_COLUMNS. */
+/* An index past the limit comes back as MAX_SPARSE_COLUMNS. */
 static bool split_pair(Field word, size_t *index, Field *value) {
     const bool is_query = word.length > 3 && memcmp(word.text, "qid", 3) == 0;
     size_t at = is_query ? 3 : 0;
     *index = is_query ? QUERY_INDEX : 0;
     for (; !is_query && at < word.length && is_digit(word.text[at]); at++) {
         *index = *index * 10 + (size_t)(word.text[at] - '0');
-        *index = *index < MAX_COLUMNS ? *index : MAX_COLUMNS;
+        *index = *index < MAX_SPARSE_COLUMNS ? *index : MAX_SPARSE_COLUMNS;
     }
     if (at == 0 || at + 1 >= word.length || word.text[at] != ':') {
         return false;
@@ -77,6 +78,7 @@ static bool recognises_libsvm(const Source *source) {
 
 typedef struct Shape {
     size_t rows;
+    size_t entries;
     size_t first_index; /* 0 if that occurs, or else 1 */
     size_t last_index;
     bool has_queries;
@@ -98,14 +100,15 @@ static Status measure(const Builder *builder, Cursor cursor, Shape *shape) {
                                    "is not INDEX:VALUE; mend it, or if this is not LIBSVM text, "
                                    "pass ⟦--input-format csv⟧");
             }
-            if (index == MAX_COLUMNS) {
+            if (index == MAX_SPARSE_COLUMNS) {
                 return BAD_INPUT(builder->context,
                                  "%s, line %zu: the index in '%s' is past the limit of %s columns; "
                                  "renumber the features, or keep fewer",
                                  builder->source->path, cursor.line,
                                  field_excerpt(builder->context->arena, word),
-                                 number_count(MAX_COLUMNS).text);
+                                 number_count(MAX_SPARSE_COLUMNS).text);
             }
+            shape->entries++;
             shape->has_queries |= index == QUERY_INDEX;
             shape->first_index = index == 0 ? 0 : shape->first_index;
             if (index != QUERY_INDEX && index > shape->last_index) {
@@ -116,26 +119,57 @@ static Status measure(const Builder *builder, Cursor cursor, Shape *shape) {
     return ASSAY_OK;
 }
 
-/* Features are named after their indices, so two files agree whether or not index 0 occurs. The
- * label comes first, and the query after it. */
-static Status add_columns(Builder *builder, Shape shape) {
-    size_t column = 0;
-    TRY(builder_column(builder, "label", &column));
-    TRY(builder_column(builder, "qid", &column));
-    builder->columns[column].is_ignored = !shape.has_queries;
-    builder->columns[column].is_free_text = true;
-    for (size_t index = shape.first_index; index <= shape.last_index; index++) {
-        char name[NUMBER_TEXT_SIZE];
-        snprintf(name, sizeof name, "x%zu", index);
-        TRY(builder_column(builder, name, &column));
-        builder->columns[column].declared = true;
+enum { LABEL_COLUMN, QUERY_COLUMN, FIRST_FEATURE_COLUMN };
+
+/* The features so far. Indices outside the shape are left out. */
+typedef struct Features {
+    Shape shape;
+    int64_t *starts;
+    int32_t *columns;
+    double *values;
+    size_t count;
+} Features;
+
+/* Puts the latest row's entries in order. `*repeated` is an index that it has twice, if any. */
+static Status sort_entries(Arena *arena, const Features *features, size_t start,
+                           ptrdiff_t *repeated) {
+    const ArenaMark mark = arena_mark(arena);
+    const size_t count = features->count - start;
+    uint64_t *keys = NULL;
+    double *values = NULL;
+    int32_t *order = features->columns + start;
+    NEW_UNSET(arena, keys, count);
+    NEW_UNSET(arena, values, count);
+    for (size_t at = 0; at < count; at++) {
+        keys[at] = (uint64_t)order[at];
+        values[at] = features->values[start + at];
+        order[at] = (int32_t)at;
     }
+    TRY(sort_keys(arena, keys, order, count));
+    for (size_t at = 0; at < count; at++) {
+        features->values[start + at] = values[order[at]];
+        order[at] = (int32_t)keys[at];
+        if (at > 0 && keys[at] == keys[at - 1]) {
+            *repeated = (ptrdiff_t)(keys[at] + features->shape.first_index);
+        }
+    }
+    arena_rewind(arena, mark);
     return ASSAY_OK;
 }
 
-enum { LABEL_COLUMN, QUERY_COLUMN, FIRST_FEATURE_COLUMN };
+static Status refuse_repeat(const Builder *builder, Cursor row, size_t repeated) {
+    Field word;
+    Field text;
+    for (size_t seen = 0, index = 0; seen < 2; seen += index == repeated) {
+        split_pair(word = next_word(&row), &index, &text);
+    }
+    return refuse_word(builder, row.line, word, "repeats an index; keep one");
+}
 
-static Status read_row(Builder *builder, Shape shape, Field label, Cursor *cursor) {
+static Status read_row(Builder *builder, Field label, Cursor *cursor, Features *features) {
+    const Shape shape = features->shape;
+    const Cursor row = *cursor;
+    const size_t start = features->count;
     double value = 0;
     if (!parse_value(label, &value)) {
         return refuse_word(builder, cursor->line, label,
@@ -146,6 +180,7 @@ static Status read_row(Builder *builder, Shape shape, Field label, Cursor *curso
     if (shape.has_queries) {
         TRY(builder_number(builder, QUERY_COLUMN, NAN));
     }
+    bool ascends = true;
     size_t index = 0;
     Field text;
     for (Field word; split_pair(word = next_word(cursor), &index, &text);) {
@@ -154,22 +189,70 @@ static Status read_row(Builder *builder, Shape shape, Field label, Cursor *curso
                 return refuse_word(builder, cursor->line, word, "is a second qid; keep one");
             }
             TRY(builder_word(builder, QUERY_COLUMN, text.text, text.length));
-            continue;
-        }
-        const size_t column = FIRST_FEATURE_COLUMN + index - shape.first_index;
-        if (builder->columns[column].number_count == builder->row_count) {
-            return refuse_word(builder, cursor->line, word, "repeats an index; keep one");
-        }
-        if (!parse_value(text, &value)) {
+        } else if (!parse_value(text, &features->values[features->count])) {
             return refuse_word(builder, cursor->line, word, "has no finite number; mend it");
+        } else if (index >= shape.first_index && index <= shape.last_index) {
+            int32_t *column = &features->columns[features->count];
+            *column = (int32_t)(index - shape.first_index);
+            ascends &= features->count++ == start || column[-1] < *column;
         }
-        TRY(builder_number(builder, column, value));
+    }
+    features->starts[builder->row_count] = (int64_t)features->count;
+    ptrdiff_t repeated = -1;
+    TRY(ascends ? ASSAY_OK : sort_entries(builder->context->arena, features, start, &repeated));
+    return repeated < 0 ? ASSAY_OK : refuse_repeat(builder, row, (size_t)repeated);
+}
+
+/* Features are named after their indices, so two files agree whether or not index 0 occurs. */
+static Status read_rows(Builder *builder, Cursor cursor, Shape shape, SparseBlock *block) {
+    Arena *arena = builder->context->arena;
+    size_t column = 0;
+    TRY(builder_column(builder, "label", &column));
+    TRY(builder_column(builder, "qid", &column));
+    builder->columns[column].is_ignored = !shape.has_queries;
+    builder->columns[column].is_free_text = true;
+    builder->expected_rows = shape.rows;
+    Features features = {.shape = shape};
+    NEW(arena, features.starts, shape.rows + 1);
+    NEW_UNSET(arena, features.columns, shape.entries);
+    NEW_UNSET(arena, features.values, shape.entries);
+    for (Field label; next_label(&cursor, &label);) {
+        TRY(read_row(builder, label, &cursor, &features));
+    }
+    *block = (SparseBlock){shape.rows,
+                           shape.last_index + 1 - shape.first_index,
+                           shape.first_index,
+                           features.starts,
+                           features.columns,
+                           features.values,
+                           most_cells_of(builder->source)};
+    return ASSAY_OK;
+}
+
+static Status add_full_columns(Builder *builder, const SparseBlock *block) {
+    Context *context = builder->context;
+    Column *columns = NULL;
+    TRY(check_table_size(context, builder->source, block->row_count,
+                         block->column_count + FIRST_FEATURE_COLUMN));
+    TRY(sparse_fill_in(context, block, builder->source->path, NEEDS_FULL_TABLE, NULL, 0, &columns));
+    for (const Column *column = columns; column < columns + block->column_count; column++) {
+        size_t index = 0;
+        TRY(builder_column(builder, column->name, &index));
+        BuiltColumn *built = &builder->columns[index];
+        built->numbers = (double *)column->numbers;
+        built->number_count = built->number_capacity = block->row_count;
+        built->declared = true;
     }
     return ASSAY_OK;
 }
 
-/* A test file need not mention every feature of its training file. */
+/* A test file need not mention every feature of its training file. Beside a sparse one it has no
+ * others, since nothing can be learned of them. */
 static void cover_features(const Table *training, Shape *shape) {
+    if (training != NULL && training->sparse != NULL) {
+        shape->first_index = training->sparse->first_number;
+        shape->last_index = shape->first_index + training->sparse->column_count - 1;
+    }
     for (size_t i = 0; training != NULL && i < training->column_count; i++) {
         const char *name = training->columns[i].name;
         double index = 0;
@@ -188,12 +271,12 @@ static Status read_libsvm(Context *context, const Source *source, const ReadOpti
     Shape shape = {.first_index = 1};
     TRY(measure(&builder, cursor, &shape));
     cover_features(chooser != NULL ? chooser->training : NULL, &shape);
-    TRY(check_table_size(context, source, shape.rows, shape.last_index + FIRST_FEATURE_COLUMN));
-    builder.expected_rows = shape.rows;
-    TRY(add_columns(&builder, shape));
-    for (Field label; next_label(&cursor, &label);) {
-        TRY(read_row(&builder, shape, label, &cursor));
-    }
+    TRY(check_table_size(context, source, shape.rows, FIRST_FEATURE_COLUMN));
+    SparseBlock *block = NULL;
+    NEW(context->arena, block, 1);
+    TRY(read_rows(&builder, cursor, shape, block));
+    table->sparse = chooser_keeps_sparse(chooser, block) ? block : NULL;
+    TRY(table->sparse != NULL ? ASSAY_OK : add_full_columns(&builder, block));
     TRY(builder_finish(&builder, "LIBSVM", LABEL_COLUMN, chooser, table));
     if (shape.has_queries && table->columns[0].is_free_text) {
         add_note(context, NOTE_QUERY_GROUPS,

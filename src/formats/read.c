@@ -1,5 +1,6 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
 #include "base/flag_use.h"
+#include "data/sparse.h"
 #include "formats/builder.h"
 #include "formats/logs/log.h"
 #include "formats/selection.h"
@@ -148,11 +149,16 @@ static Status borrow_table(Context *context, const Table *given, const ColumnCho
     *table = *given;
     table->source = given->source != NULL ? given->source : given->name;
     table->format = given->format != NULL ? given->format : "a table in memory";
-    if (given->column_count == 0) {
+    if (given->column_count == 0 && given->sparse == NULL) {
         return BAD_INPUT(context, "%s: has no columns", table->source);
     }
     NEW(context->arena, table->columns, given->column_count);
-    memcpy(table->columns, given->columns, given->column_count * sizeof *given->columns);
+    for (size_t i = 0; i < given->column_count; i++) {
+        table->columns[i] = given->columns[i];
+    }
+    if (table->sparse != NULL && !chooser_keeps_sparse(chooser, table->sparse)) {
+        TRY(table_fill_in(context, NEEDS_FULL_TABLE, table));
+    }
     ColumnUse *uses = NULL;
     TRY(choose_columns(context, chooser, table, &uses));
     for (size_t i = 0; i < table->column_count; i++) {

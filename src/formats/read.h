@@ -96,6 +96,7 @@ typedef struct ColumnChooser {
     Status (*choose)(Context *context, void *state, const Table *header, ColumnUse *uses);
     void *state;
     const Table *training; /* if this is its test file: a sparse format gets all of its columns */
+    bool takes_sparse;     /* a large sparse block may stay one, and is then not in `columns` */
     const bool *holds_scores; /* set by `choose`, or NULL. If so, `Inf` in CSV is a failed run */
 } ColumnChooser;
 

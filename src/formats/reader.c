@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "data/sparse.h"
 
 /* Of a column that has its values already. */
 static Status glimpse_values(Arena *arena, size_t count, Column *column) {
@@ -49,13 +50,24 @@ Status choose_columns(Context *context, const ColumnChooser *chooser, const Tabl
     return chooser->choose(context, chooser->state, &header, *uses);
 }
 
+/* A test file is held as its training file is. */
+bool chooser_keeps_sparse(const ColumnChooser *chooser, const SparseBlock *block) {
+    return chooser != NULL && chooser->takes_sparse &&
+           (chooser->training != NULL ? chooser->training->sparse != NULL
+                                      : sparse_is_worth_keeping(block));
+}
+
+size_t most_cells_of(const Source *source) {
+    return FREELY_FILLED_CELLS + MAX_CELLS_PER_BYTE * source->length;
+}
+
 Status check_table_size(Context *context, const Source *source, size_t rows, size_t columns) {
     if (rows > MAX_ROWS || columns > MAX_COLUMNS) {
         return BAD_INPUT(context, "%s: has more %s than the limit of %s", source->path,
                          rows > MAX_ROWS ? "rows" : "columns",
                          number_count(rows > MAX_ROWS ? MAX_ROWS : MAX_COLUMNS).text);
     }
-    const size_t most = FREELY_FILLED_CELLS + MAX_CELLS_PER_BYTE * source->length;
+    const size_t most = most_cells_of(source);
     if (rows * columns > most) {
         return BAD_INPUT(context,
                          "%s: is too sparse to hold as a full table: %s rows of %s columns are "

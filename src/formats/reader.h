@@ -41,4 +41,13 @@ extern const Reader libsvm_reader;
 extern const Reader parquet_reader;
 extern const Reader xlsx_reader;
 
+/* That a sparse file may have once they are filled in. */
+size_t most_cells_of(const Source *source);
+
+/* The chooser may be NULL. */
+bool chooser_keeps_sparse(const ColumnChooser *chooser, const SparseBlock *block);
+
+#define NEEDS_FULL_TABLE \
+    "it stays sparse only as the features of a data set, where no option names one of them"
+
 #endif

@@ -115,6 +115,7 @@ ColumnChooser selection_chooser(Selection *selection) {
     return (ColumnChooser){.choose = choose_uses,
                            .state = selection,
                            .training = chooser != NULL ? chooser->training : NULL,
+                           .takes_sparse = chooser != NULL && chooser->takes_sparse,
                            .holds_scores = chooser != NULL ? chooser->holds_scores : NULL};
 }
 

@@ -139,7 +139,7 @@ static Status describe(Context *context, const void *model, Description *descrip
 
 const Learner baseline_learner = {
     .entry = {.name = "baseline", .summary = "always the commonest class, or the mean"},
-    .traits = LEARNS_CLASSES | LEARNS_VALUES,
+    .traits = LEARNS_CLASSES | LEARNS_VALUES | READS_SPARSE,
     .fit = fit,
     .predict = predict,
     .complexity = complexity,

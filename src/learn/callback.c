@@ -1,6 +1,7 @@
 /* A caller's own learner. It trains and predicts in one call, so `fit` only keeps the training rows
  * and each `predict` is one trial. */
 #include "assay/learner.h"
+#include "data/sparse.h"
 #include "learn/learner.h"
 
 #include <math.h>
@@ -76,20 +77,15 @@ static Status describe_source(Arena *arena, const Dataset *dataset, assay_trial 
     return ASSAY_OK;
 }
 
-/* Prepares the fields that all of a data set's trials share. */
-static Status prepare(Context *context, const Dataset *dataset, const void *settings,
-                      const void **prepared) {
-    (void)settings;
+static Status describe_features(Arena *arena, const Dataset *dataset, assay_trial *trial) {
     const char **names = NULL;
     const double **features = NULL;
     size_t *level_counts = NULL;
     const char *const **level_names = NULL;
-    assay_trial *trial = NULL;
-    NEW(context->arena, names, dataset->feature_count);
-    NEW(context->arena, features, dataset->feature_count);
-    NEW(context->arena, level_counts, dataset->feature_count);
-    NEW(context->arena, level_names, dataset->feature_count);
-    NEW(context->arena, trial, 1);
+    NEW(arena, names, dataset->feature_count);
+    NEW(arena, features, dataset->feature_count);
+    NEW(arena, level_counts, dataset->feature_count);
+    NEW(arena, level_names, dataset->feature_count);
     for (size_t index = 0; index < dataset->feature_count; index++) {
         const Column *feature = &dataset->features[index];
         names[index] = feature->name;
@@ -97,19 +93,35 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
         if (feature->type == COLUMN_NOMINAL) {
             level_counts[index] = feature->level_count;
             level_names[index] = feature->levels;
-            TRY(codes_as_numbers(context->arena, feature->codes, dataset->row_count,
-                                 &features[index]));
+            TRY(codes_as_numbers(arena, feature->codes, dataset->row_count, &features[index]));
         }
+    }
+    trial->feature_names = names;
+    trial->features = features;
+    trial->level_counts = level_counts;
+    trial->level_names = level_names;
+    return ASSAY_OK;
+}
+
+/* Prepares the fields that all of a data set's trials share. */
+static Status prepare(Context *context, const Dataset *dataset, const void *settings,
+                      const void **prepared) {
+    const Callback *callback = settings;
+    const SparseBlock *block = learner_sparse(&callback->learner, settings, dataset);
+    assay_trial *trial = NULL;
+    assay_sparse *sparse = NULL;
+    NEW(context->arena, trial, 1);
+    if (block != NULL) {
+        NEW(context->arena, sparse, 1);
+        *sparse = (assay_sparse){block->column_count, block->starts, block->columns, block->values};
     }
     *trial = (assay_trial){.dataset = dataset->name,
                            .feature_count = dataset->feature_count,
-                           .feature_names = names,
-                           .features = features,
-                           .level_counts = level_counts,
-                           .level_names = level_names,
                            .class_count = dataset->target.class_count,
-                           .class_names = dataset->target.class_names};
+                           .class_names = dataset->target.class_names,
+                           .sparse = sparse};
     *prepared = trial;
+    TRY(block != NULL ? ASSAY_OK : describe_features(context->arena, dataset, trial));
     return describe_source(context->arena, dataset, trial);
 }
 

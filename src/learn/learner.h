@@ -17,6 +17,12 @@ typedef struct Training {
     uint64_t seed;
 } Training;
 
+/* For a built-in learner that READS_SPARSE under its settings: the block, or NULL if it is to read
+ * the features' columns. */
+static inline const SparseBlock *moderate_sparse(const Dataset *dataset) {
+    return dataset->sparse_is_moderate ? dataset->sparse : NULL;
+}
+
 typedef enum LearnerTrait {
     LEARNS_CLASSES = 1U << 0U,
     LEARNS_VALUES = 1U << 1U,
@@ -24,8 +30,9 @@ typedef enum LearnerTrait {
     PEEKS_AT_TEST_ROWS = 1U << 3U, /* `predict` reads their targets, so results are optimistic */
     NEEDS_WEIGHTS_AS_COUNTS = 1U << 4U, /* scaling all weights alike changes the model */
     MAY_CHANGE_UNSEEN = 1U << 5U, /* it runs code that its definition in a store does not cover */
-    FAILS_ALONE = 1U << 6U, /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
-    IS_USERS_OWN = 1U << 7U /* it gets its rows in order of time, and may get spare columns */
+    FAILS_ALONE = 1U << 6U,  /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
+    IS_USERS_OWN = 1U << 7U, /* it gets its rows in order of time, and may get spare columns */
+    READS_SPARSE = 1U << 8U  /* a sparse block is not filled in for it */
 } LearnerTrait;
 
 typedef struct Learner {
@@ -35,6 +42,9 @@ typedef struct Learner {
 
     /* Optional, where NEEDS_WEIGHTS_AS_COUNTS holds only for some settings. */
     bool (*counts_weights)(const void *settings);
+
+    /* Optional, where READS_SPARSE holds only for some settings. */
+    bool (*needs_cells)(const void *settings);
 
     /* Optional. Once for each data set: tables and encodings that all splits share. It must learn
      * nothing from the rows, since some will be test rows. */
@@ -67,6 +77,10 @@ extern const Catalog learner_catalog;
 static inline const Learner *learner_of(const Spec *spec) {
     return (const Learner *)spec->entry;
 }
+
+/* The block that it is to read, or NULL if it is to read the features' columns. */
+const SparseBlock *learner_sparse(const Learner *learner, const void *settings,
+                                  const Dataset *dataset);
 
 /* Refuses a problem that the learner cannot do; otherwise readies the data set for it. */
 MUST_USE Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/shell_word.h"
 #include "data/levels.h"
+#include "data/sparse.h"
 #include "roles/dataset/draft.h"
 #include "roles/problem.h"
 
@@ -71,6 +72,10 @@ static Status make_partition(Context *context, Draft *draft, Role role, const Co
 /* The types are told apart so that a wrong guess is seen. Those that a file declares are no guess.
  */
 static void describe_features(const Dataset *dataset, Buffer *words) {
+    if (dataset->sparse != NULL) {
+        buffer_format(words, "%s sparse features", number_count(dataset->feature_count).text);
+        return;
+    }
     size_t numeric = 0;
     size_t declared = 0;
     for (size_t feature = 0; feature < dataset->feature_count; feature++) {
@@ -167,6 +172,21 @@ static Status tell_ids(Context *context, const Dataset *dataset) {
     return ASSAY_OK;
 }
 
+/* Features are all sparse or all columns. */
+static Status take_sparse(Context *context, const SparseBlock *block, Dataset *dataset) {
+    Column *features = NULL;
+    if (dataset->feature_count > 0) {
+        TRY(sparse_fill_in(context, block, dataset->source,
+                           "it has other features beside the sparse ones; put those in the block",
+                           dataset->features, dataset->feature_count, &features));
+    } else {
+        dataset->sparse = block;
+    }
+    dataset->features = features;
+    dataset->feature_count += block->column_count;
+    return ASSAY_OK;
+}
+
 static Status read_dataset(Context *context, Input input, const ReadOptions *reading,
                            const DatasetOptions *options, Dataset *dataset) {
     Table table;
@@ -192,6 +212,7 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
                          .groups_are_guessed = draft.has_guessed_groups,
                          .has_raw_weights = options->has_raw_weights,
                          .source_rows = draft.source_rows};
+    TRY(draft.sparse == NULL ? ASSAY_OK : take_sparse(context, draft.sparse, dataset));
     TRY(make_partition(context, &draft, ROLE_GROUP, &dataset->groups));
     TRY(make_partition(context, &draft, ROLE_FOLD, &dataset->folds));
 
@@ -212,7 +233,7 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
 
 static bool has_feature(const Dataset *dataset, const char *name) {
     const Table features = {.columns = (Column *)dataset->features,
-                            .column_count = dataset->feature_count};
+                            .column_count = dataset->sparse == NULL ? dataset->feature_count : 0};
     bool has = table_lookup(&features, name) != NULL;
     for (size_t i = 0; i < dataset->spare_columns.count; i++) {
         has |= text_equal_folded(dataset->spare_columns.items[i], name);

@@ -7,6 +7,8 @@
 #include <nettle/sha2.h>
 #include <string.h>
 
+#include "data/sparse.h"
+
 enum { BUFFER_BYTES = 4096 };
 
 typedef struct Hasher {
@@ -93,7 +95,37 @@ static void add_feature(Hasher *hasher, const Column *feature, size_t count) {
     add_column(hasher, feature, count);
 }
 
-Fingerprint dataset_fingerprint(const Dataset *dataset) {
+/* A block that can be filled in is hashed as its columns would be. */
+static Status add_sparse(Context *context, Hasher *hasher, const SparseBlock *block) {
+    const size_t rows = block->row_count;
+    if (!sparse_can_be_filled(block)) {
+        for (size_t row = 0; row < rows; row++) {
+            const size_t count = (size_t)(block->starts[row + 1] - block->starts[row]);
+            add_codes(hasher, block->columns + block->starts[row], count);
+            add_numbers(hasher, block->values + block->starts[row], count);
+        }
+        return ASSAY_OK;
+    }
+    int64_t *next = NULL; /* by row, its first entry that is not yet hashed */
+    double *cells = NULL;
+    NEW_UNSET(context->arena, next, rows);
+    NEW_UNSET(context->arena, cells, rows);
+    memcpy(next, block->starts, rows * sizeof *next);
+    for (size_t index = 0; index < block->column_count; index++) {
+        for (size_t row = 0; row < rows; row++) {
+            const bool is_held =
+                next[row] < block->starts[row + 1] && (size_t)block->columns[next[row]] == index;
+            cells[row] = is_held ? block->values[next[row]++] : 0;
+        }
+        const Column column = {sparse_column_name(context->arena, block, index), .numbers = cells};
+        TRY(allocated(column.name));
+        add_feature(hasher, &column, rows);
+        TRY(progress_poll(context));
+    }
+    return ASSAY_OK;
+}
+
+Status dataset_fingerprint(Context *context, const Dataset *dataset, Fingerprint *fingerprint) {
     const size_t rows = dataset->row_count;
     const Target *target = &dataset->target;
     const Column answers = {.name = dataset->target_name,
@@ -106,7 +138,8 @@ Fingerprint dataset_fingerprint(const Dataset *dataset) {
     sha256_init(&hasher.state);
     add_count(&hasher, dataset->held_out_count);
     add_count(&hasher, dataset->feature_count);
-    for (size_t i = 0; i < dataset->feature_count; i++) {
+    TRY(dataset->sparse == NULL ? ASSAY_OK : add_sparse(context, &hasher, dataset->sparse));
+    for (size_t i = 0; dataset->sparse == NULL && i < dataset->feature_count; i++) {
         add_feature(&hasher, &dataset->features[i], rows);
     }
     add_column(&hasher, &answers, rows);
@@ -115,7 +148,8 @@ Fingerprint dataset_fingerprint(const Dataset *dataset) {
     add_numbers(&hasher, dataset->weights, rows);
     add_numbers(&hasher, dataset->times, rows);
     add_codes(&hasher, dataset->source_rows, rows);
-    return finish(&hasher);
+    *fingerprint = finish(&hasher);
+    return ASSAY_OK;
 }
 
 Fingerprint file_fingerprint(FILE *file) {

@@ -84,7 +84,8 @@ static const char *advice_to_undo(Arena *arena, const char *flags) {
 
 static Status find_or_add_dataset(Context *context, Store *store, const Dataset *dataset,
                                   const char *undoing, int64_t *id) {
-    const Fingerprint fingerprint = dataset_fingerprint(dataset);
+    Fingerprint fingerprint;
+    TRY(dataset_fingerprint(context, dataset, &fingerprint));
     sqlite3_stmt *query = NULL;
     bool is_known = false;
     TRY(store_query(context, store, &query, "SELECT id, sha256 FROM dataset WHERE name = ?", "t",

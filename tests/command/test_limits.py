@@ -102,7 +102,7 @@ FILES = {
     "json objects": (lambda: f'{{"x": [{"{}," * 5_000_000}1]}}\n', RUN, "no records"),
     "json depth": (lambda: '{"x": ' + "[" * 10**6 + "]" * 10**6 + "}", RUN, "limit of 200"),
     "columns": (lambda: "x," * 10**6 + "y\n" + "1," * 10**6 + "1\n", RUN, "1000000"),
-    "sparse index": (lambda: f"1 {2**31}:1\n0 1:1\n", RUN, "1000000"),
+    "sparse index": (lambda: f"1 {2**31}:1\n0 1:1\n", RUN, "16777216"),
     "arff index": (lambda: f"{ARFF}{{{2**31} 1}}\n", RUN, "2147483648"),
     "sparse cells": (lambda: wide(999_999, 5000), RUN, "limit"),
     "json cells": (lambda: "".join(f'{{"k{i}": 1}}\n' for i in range(20_000)), RUN, "limit"),

@@ -83,6 +83,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     Quiz quiz;
     TRY(check_usage(context, settings, arguments));
     TRY(read_study(context, "quiz", &options, arguments, &study));
+    TRY(dataset_fill_in(context, "a quiz shows every cell; keep fewer columns", study.datasets));
     TRY(set_quiz(context, &study, settings->quiz, &quiz));
     if (quiz.options.sheet != NULL) {
         TRY(quiz_write_sheet(context, &quiz));

@@ -47,7 +47,7 @@ static Status choose_learners(Context *context, const char *command, const Study
         if (own < arguments->learner_count && arguments->learners[own].position <= built_in) {
             const CallbackLearner *given = &arguments->learners[own++];
             TRY(learner_from_callback(context->arena, given->name, given->identity,
-                                      given->is_rechecked ? MAY_CHANGE_UNSEEN : 0, given->callback,
+                                      given->traits, given->callback,
                                       given->user, learner));
         } else {
             TRY(spec_parse_grid(context, &learner_catalog, options->learners.items[built_in++],

@@ -3,6 +3,7 @@
 #define ASSAY_INFER_LEAKAGE_CHECKS_H
 
 #include "base/sort.h"
+#include "data/sparse.h"
 #include "infer/leakage.h"
 
 #define MISSING_KEY UINT64_MAX
@@ -20,6 +21,21 @@ static inline uint64_t cell_key(const Column *column, size_t row) {
  * `by_class`, and otherwise at most `most` in all. */
 MUST_USE Status draw_some_rows(Context *context, const Dataset *dataset, size_t most, bool by_class,
                                int32_t **rows, size_t *count);
+
+/* The features that a check of these rows looks at. Of a sparse block they are those that are not 0
+ * in `min_count` of the rows, and no more than the commonest thousand. */
+typedef struct Sampled {
+    const Dataset *dataset;
+    size_t feature_count;
+    const int32_t *indices; /* of a sparse block's columns */
+    double *cells;          /* scratch, by row of the data set */
+} Sampled;
+
+MUST_USE Status sample_features(Arena *arena, const Dataset *dataset, const int32_t *rows,
+                                size_t count, size_t min_count, Sampled *sampled);
+
+/* One of them. It holds the given rows until the next call, and a sparse one has no name. */
+Column sampled_feature(const Sampled *sampled, size_t feature, const int32_t *rows, size_t count);
 
 /* If it finds any, `*originals` gives for each row the first with the same features. */
 MUST_USE Status find_duplicates(Context *context, const Dataset *dataset, const Splits *splits,

@@ -19,13 +19,26 @@ static uint64_t mix(uint64_t hash, uint64_t key) {
     return product ^ (product >> 29U);
 }
 
+/* A sum over the entries, so that none waits for the one before. */
+static uint64_t hash_sparse_row(const SparseBlock *block, size_t row) {
+    uint64_t hash = 0;
+    for (int64_t at = block->starts[row]; at < block->starts[row + 1]; at++) {
+        const uint64_t key = isnan(block->values[at]) ? MISSING_KEY : sort_key(block->values[at]);
+        hash += block->values[at] == 0 ? 0 : mix(mix(1, (uint64_t)block->columns[at]), key);
+    }
+    return hash;
+}
+
 /* Rows are taken to be equal if their 64-bit hashes are. */
 static Status find_originals(Context *context, const Dataset *dataset, int32_t *originals,
                              bool *has_twins) {
     const size_t count = dataset->row_count;
     uint64_t *hashes = NULL;
     NEW(context->arena, hashes, count);
-    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+    for (size_t row = 0; dataset->sparse != NULL && row < count; row++) {
+        hashes[row] = hash_sparse_row(dataset->sparse, row);
+    }
+    for (size_t feature = 0; dataset->sparse == NULL && feature < dataset->feature_count; feature++) {
         const Column column = dataset->features[feature];
         for (size_t row = 0; row < count; row++) {
             hashes[row] = mix(hashes[row] + 1, cell_key(&column, row));
@@ -109,10 +122,13 @@ static Status chance_of_twin(Context *context, const Dataset *dataset, size_t tr
     for (size_t i = 0; i < count; i++) {
         chances[i] = class_sizes[class_at(dataset, rows[i])] / (double)count;
     }
-    for (size_t feature = 0; feature < dataset->feature_count; feature++) {
+    Sampled sampled;
+    TRY(sample_features(context->arena, dataset, rows, count, 1, &sampled));
+    for (size_t feature = 0; feature < sampled.feature_count; feature++) {
+        const Column column = sampled_feature(&sampled, feature, rows, count);
         memset(counters, 0, sizeof *counters << COUNTER_BITS);
         for (size_t i = 0; i < count; i++) {
-            const uint64_t key = cell_key(&dataset->features[feature], (size_t)rows[i]);
+            const uint64_t key = cell_key(&column, (size_t)rows[i]);
             places[i] =
                 (uint16_t)(mix(mix(1, class_at(dataset, rows[i])), key) >> (64U - COUNTER_BITS));
             counters[places[i]]++;
@@ -173,12 +189,15 @@ static Status has_fine_feature(Context *context, const Dataset *dataset, size_t 
     TRY(draw_some_rows(context, dataset, SAMPLED_ROWS, false, &rows, &count));
     NEW_UNSET(context->arena, keys, count);
     *answer = false;
-    for (size_t feature = 0; feature < dataset->feature_count && !*answer; feature++) {
-        if (dataset->features[feature].type != COLUMN_NUMERIC) {
+    Sampled sampled;
+    TRY(sample_features(context->arena, dataset, rows, count, 1, &sampled));
+    for (size_t feature = 0; feature < sampled.feature_count && !*answer; feature++) {
+        const Column column = sampled_feature(&sampled, feature, rows, count);
+        if (column.type != COLUMN_NUMERIC) {
             continue;
         }
         for (size_t i = 0; i < count; i++) {
-            keys[i] = cell_key(&dataset->features[feature], (size_t)rows[i]);
+            keys[i] = cell_key(&column, (size_t)rows[i]);
         }
         TRY(sort_keys(context->arena, keys, rows, count));
         size_t values = 1;

@@ -1,4 +1,4 @@
-/* The random sample of rows on which the checks for leaks work. */
+/* The random sample of rows, and the features, on which the checks for leaks work. */
 #include "base/random.h"
 #include "infer/leakage/checks.h"
 
@@ -31,4 +31,49 @@ Status draw_some_rows(Context *context, const Dataset *dataset, size_t most, boo
     random_shuffle(&random, kept, *count);
     *rows = kept;
     return ASSAY_OK;
+}
+
+Status sample_features(Arena *arena, const Dataset *dataset, const int32_t *rows, size_t count,
+                       size_t min_count, Sampled *sampled) {
+    enum { MAX_SPARSE_FEATURES = 1000 };
+    const SparseBlock *block = dataset->sparse;
+    *sampled = (Sampled){.dataset = dataset, .feature_count = dataset->feature_count};
+    if (block == NULL) {
+        return ASSAY_OK;
+    }
+    int32_t *indices = NULL;
+    uint64_t *zeros = NULL;
+    uint32_t *counts = NULL;
+    size_t found = 0;
+    size_t capacity = 0;
+    NEW(arena, counts, block->column_count);
+    for (size_t i = 0; i < count; i++) {
+        for (int64_t at = block->starts[rows[i]]; at < block->starts[rows[i] + 1]; at++) {
+            if (++counts[block->columns[at]] == min_count) {
+                RESERVE(arena, indices, capacity, found + 1);
+                indices[found++] = block->columns[at];
+            }
+        }
+    }
+    NEW_UNSET(arena, zeros, found);
+    for (size_t i = 0; i < found; i++) {
+        zeros[i] = count - counts[indices[i]];
+    }
+    TRY(found == 0 ? ASSAY_OK : sort_keys(arena, zeros, indices, found));
+    NEW_UNSET(arena, sampled->cells, dataset->row_count);
+    sampled->indices = indices;
+    sampled->feature_count = found < MAX_SPARSE_FEATURES ? found : MAX_SPARSE_FEATURES;
+    return ASSAY_OK;
+}
+
+Column sampled_feature(const Sampled *sampled, size_t feature, const int32_t *rows, size_t count) {
+    const SparseBlock *block = sampled->dataset->sparse;
+    if (block == NULL) {
+        return sampled->dataset->features[feature];
+    }
+    for (size_t i = 0; i < count; i++) {
+        sampled->cells[rows[i]] =
+            sparse_cell(block, (size_t)rows[i], (size_t)sampled->indices[feature]);
+    }
+    return (Column){.numbers = sampled->cells};
 }

@@ -214,10 +214,11 @@ typedef struct Search {
     const Dataset *dataset;
     const int32_t *units;
     Halves screen;
+    Sampled features;
     Halves confirmation; /* made when first needed */
 } Search;
 
-static Status try_feature(Context *context, Search *search, const Column *column, bool by_absence,
+static Status try_feature(Context *context, Search *search, size_t feature, const Column *column, bool by_absence,
                           TargetLeak *leak, bool *is_found) {
     FeatureFit fit;
     TRY(fit_feature(context->arena, &search->screen, column, by_absence, &fit));
@@ -228,33 +229,51 @@ static Status try_feature(Context *context, Search *search, const Column *column
         TRY(halves_make(context, search->dataset, search->units, CONFIRMING_ROWS,
                         &search->confirmation));
     }
-    TRY(fit_feature(context->arena, &search->confirmation, column, by_absence, &fit));
+    const Halves *confirmation = &search->confirmation;
+    const Column wider = sampled_feature(&search->features, feature, confirmation->rows, confirmation->count);
+    TRY(fit_feature(context->arena, confirmation, &wider, by_absence, &fit));
     *is_found = fit.excess <= (search->screen.class_sizes ? CLASS_ERROR : RANK_ERROR) &&
                 fit.evidence >= MIN_EVIDENCE + log((double)search->dataset->feature_count);
     if (!*is_found) {
         return ASSAY_OK;
     }
     leak->error = fmax(leak->error, fit.error);
-    return text_list_add(context->arena, &leak->features, column->name);
+    const SparseBlock *block = search->dataset->sparse;
+    const char *name = block == NULL ? column->name : sparse_column_name(context->arena, block, (size_t)search->features.indices[feature]);
+    TRY(allocated(name));
+    return text_list_add(context->arena, &leak->features, name);
+}
+
+/* To give the target away, a sparse feature must be other than 0 in most rows of some class. */
+static size_t fewest_entries(const Halves *screen) {
+    size_t smallest = screen->count;
+    for (size_t label = 0; screen->class_sizes != NULL && label < screen->target->class_count; label++) {
+        const size_t size = screen->class_sizes[label];
+        smallest = size >= MIN_OF_CLASS && size < smallest ? size : smallest;
+    }
+    return smallest / 2 + 1;
 }
 
 Status find_target_leaks(Context *context, const Dataset *dataset, const int32_t *units,
                          Leakage *leakage) {
     Search search = {.dataset = dataset, .units = units};
     TRY(halves_make(context, dataset, units, SCREENED_ROWS, &search.screen));
-    for (size_t feature = 0; feature < dataset->feature_count && search.screen.count >= MIN_ROWS;
+    const Halves *screen = &search.screen;
+    TRY(sample_features(context->arena, dataset, screen->rows, screen->count, fewest_entries(screen), &search.features));
+    for (size_t feature = 0; feature < search.features.feature_count && screen->count >= MIN_ROWS;
          feature++) {
-        const Column *column = &dataset->features[feature];
+        const Column own = sampled_feature(&search.features, feature, screen->rows, screen->count);
+        const Column *column = &own;
         bool has_gaps = false;
         for (size_t i = 0; i < search.screen.count && !has_gaps; i++) {
             has_gaps = column_is_missing(column, (size_t)search.screen.rows[i]);
         }
         bool is_found = false;
         if (has_gaps) {
-            TRY(try_feature(context, &search, column, true, &leakage->by_absence, &is_found));
+            TRY(try_feature(context, &search, feature, column, true, &leakage->by_absence, &is_found));
         }
         if (!is_found) {
-            TRY(try_feature(context, &search, column, false, &leakage->by_value, &is_found));
+            TRY(try_feature(context, &search, feature, column, false, &leakage->by_value, &is_found));
         }
         TRY(progress_poll(context));
     }

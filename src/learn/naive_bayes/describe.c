@@ -36,9 +36,9 @@ static Status add_term(TermList *terms, const char *name, const double *logs, do
     return ASSAY_OK;
 }
 
-static Status describe_evidence(const Conditional *conditional, TermList *terms) {
+static Status describe_evidence(const Conditional *conditional, const Column *feature,
+                                TermList *terms) {
     Arena *arena = terms->arena;
-    const Column *feature = conditional->feature;
     if (feature->type == COLUMN_NOMINAL) {
         for (size_t level = 0; level < feature->level_count; level++) {
             TRY(add_term(terms,
@@ -64,8 +64,15 @@ Status bayes_describe(Context *context, const void *model, Description *descript
     const NaiveBayes *bayes = model;
     TermList terms = {.arena = context->arena, .width = bayes->class_count};
     TRY(add_term(&terms, "(prior)", bayes->log_priors, 1));
-    for (size_t index = 0; index < bayes->conditional_count; index++) {
-        TRY(describe_evidence(&bayes->conditionals[index], &terms));
+    for (size_t index = 0, column = 0; index < bayes->conditional_count; index++) {
+        Column feature = *bayes->conditionals[index].feature;
+        if (bayes->block != NULL) {
+            while (bayes->by_column[column] != (int32_t)index) {
+                column++;
+            }
+            TRY(allocated(feature.name = sparse_column_name(context->arena, bayes->block, column)));
+        }
+        TRY(describe_evidence(&bayes->conditionals[index], &feature, &terms));
     }
     *description = (Description){
         .summary = "Naive Bayes. Multiply each class's prior by its chance of each of the case's "

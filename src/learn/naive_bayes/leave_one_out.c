@@ -93,7 +93,7 @@ static Status omit_from_nominal(Context *context, const Omissions *omissions,
 }
 
 /* Welford's update, run backwards. False if too little is left to trust. */
-static bool take_away(Normal *normal, double value, double weight) {
+static bool take_away(Moments *normal, double value, double weight) {
     const double left = normal->weight - weight;
     if (left < MIN_SHARE_LEFT * normal->weight) {
         return false;
@@ -104,7 +104,7 @@ static bool take_away(Normal *normal, double value, double weight) {
         return false;
     }
     *normal =
-        (Normal){left, normal->mean - weight / left * offset, variance * (normal->weight / left)};
+        (Moments){left, normal->mean - weight / left * offset, variance * (normal->weight / left)};
     return true;
 }
 
@@ -135,8 +135,8 @@ static Status omit_from_numeric(Context *context, const Omissions *omissions,
             continue;
         }
         const size_t place = omissions->space.places[index];
-        Normal *normal = &space->normals[class_at(omissions, index)];
-        const Normal kept = *normal;
+        Moments *normal = &space->normals[class_at(omissions, index)];
+        const Moments kept = *normal;
         if (place == NO_PLACE ||
             take_away(normal, space->values[place], space->grouped.weights[place])) {
             bayes_set_densities(space, &conditional);

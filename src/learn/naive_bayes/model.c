@@ -89,8 +89,8 @@ static bool standardise(const Workspace *space, size_t skipped, Conditional *con
     return true;
 }
 
-static Normal normal_of(const double *values, const double *weights, size_t count) {
-    Normal normal = {0};
+static Moments normal_of(const double *values, const double *weights, size_t count) {
+    Moments normal = {0};
     for (size_t index = 0; index < count; index++) {
         if (!isnan(values[index])) {
             normal.weight += weights[index];
@@ -109,9 +109,8 @@ static Normal normal_of(const double *values, const double *weights, size_t coun
     return normal;
 }
 
-/* All classes together, by the law of total variance. */
-static Normal pool(const Normal *normals, size_t count) {
-    Normal all = {0};
+Moments bayes_pool(const Moments *normals, size_t count) {
+    Moments all = {0};
     for (size_t label = 0; label < count; label++) {
         all.weight += normals[label].weight;
         all.mean += normals[label].weight * normals[label].mean;
@@ -127,16 +126,16 @@ static Normal pool(const Normal *normals, size_t count) {
 
 /* A constant class would have a spike for a density, which would outvote every other feature. It is
  * given the variance of one more row, drawn from all classes. */
-static double usable_variance(Normal normal, Normal all) {
+static double usable_variance(Moments normal, Moments all) {
     const bool constant = normal.variance < CONSTANT_SHARE * all.variance;
     return fmax(constant ? all.variance / (normal.weight + 1) : normal.variance, MIN_VARIANCE);
 }
 
 void bayes_set_densities(const Workspace *space, const Conditional *conditional) {
     const size_t width = space->grouped.class_count;
-    const Normal all = pool(space->normals, width);
+    const Moments all = bayes_pool(space->normals, width);
     for (size_t label = 0; label < width; label++) {
-        const Normal normal = space->normals[label].weight > 0 ? space->normals[label] : all;
+        const Moments normal = space->normals[label].weight > 0 ? space->normals[label] : all;
         const double variance = usable_variance(normal, all);
         conditional->means[label] = normal.mean;
         if (variance != space->variances[label]) {
@@ -199,20 +198,29 @@ static void weigh_nominal(const Conditional *conditional, size_t width, const in
     }
 }
 
+KERNEL void weigh_value(const Conditional *conditional, size_t width, double number, double sign,
+                        double *restrict logs) {
+    double value = (number - conditional->centre) * conditional->scale;
+    if (isnan(value)) {
+        return;
+    }
+    value = fabs(value) > FARTHEST_VALUE ? copysign(FARTHEST_VALUE, value) : value;
+    for (size_t label = 0; label < width; label++) {
+        const double offset = value - conditional->means[label];
+        logs[label] -= sign * (offset * offset * conditional->precisions[label] +
+                               conditional->log_deviations[label]);
+    }
+}
+
+void bayes_weigh_value(const Conditional *conditional, size_t width, double number, double sign,
+                       double *logs) {
+    weigh_value(conditional, width, number, sign, logs);
+}
+
 KERNEL void weigh_numeric(const Conditional *conditional, size_t width, const int32_t *rows,
                           size_t count, double *restrict logs) {
     for (size_t index = 0; index < count; index++, logs += width) {
-        double value =
-            (conditional->feature->numbers[rows[index]] - conditional->centre) * conditional->scale;
-        if (isnan(value)) {
-            continue;
-        }
-        value = fabs(value) > FARTHEST_VALUE ? copysign(FARTHEST_VALUE, value) : value;
-        for (size_t label = 0; label < width; label++) {
-            const double offset = value - conditional->means[label];
-            logs[label] -= offset * offset * conditional->precisions[label] +
-                           conditional->log_deviations[label];
-        }
+        weigh_value(conditional, width, conditional->feature->numbers[rows[index]], 1, logs);
     }
 }
 

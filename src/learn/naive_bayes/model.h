@@ -2,6 +2,7 @@
 #ifndef ASSAY_LEARN_NAIVE_BAYES_MODEL_H
 #define ASSAY_LEARN_NAIVE_BAYES_MODEL_H
 
+#include "learn/sparse_moments.h"
 #include "learn/training.h"
 
 /* One feature's distribution given the class. Numbers are in standard units, (value - centre) *
@@ -22,13 +23,11 @@ typedef struct NaiveBayes {
     double *log_priors;
     Conditional *conditionals; /* leaves out numeric features that are constant in training */
     size_t conditional_count;
-} NaiveBayes;
 
-typedef struct Normal {
-    double weight;
-    double mean;
-    double variance; /* divisor `weight` */
-} Normal;
+    const SparseBlock *block; /* if the features are sparse; else NULL, as are the next two */
+    int32_t *by_column;       /* an index into `conditionals`, or MISSING_CODE */
+    double *logs_of_zeros;    /* by class: the log-likelihood of a row of zeros */
+} NaiveBayes;
 
 #define NO_PLACE SIZE_MAX
 
@@ -39,7 +38,7 @@ typedef struct Workspace {
     double *values;    /* one feature's, by place */
     double *totals;    /* by class, as are the next two */
     double *variances; /* those that the conditional was last given */
-    Normal *normals;
+    Moments *normals;
 } Workspace;
 
 MUST_USE Status bayes_workspace(Context *context, const Training *training, Workspace *space);
@@ -57,12 +56,22 @@ MUST_USE Status bayes_learn_nominal(Arena *arena, const Workspace *space, Condit
 MUST_USE Status bayes_learn_numeric(Arena *arena, const Workspace *space, size_t skipped,
                                     Conditional *conditional);
 
+MUST_USE Status bayes_learn_sparse(Context *context, const Workspace *space, NaiveBayes *bayes);
+
+/* All classes together, by the law of total variance. */
+Moments bayes_pool(const Moments *normals, size_t count);
+
 /* Brings the conditional up to date with the workspace's normals. */
 void bayes_set_densities(const Workspace *space, const Conditional *conditional);
 
 /* Adds the conditional to `width` logs for each row. */
 void bayes_weigh(const Conditional *conditional, size_t width, const int32_t *rows, size_t count,
                  double *logs);
+
+/* Likewise for one number, times `sign`, and for a row of a sparse block. */
+void bayes_weigh_value(const Conditional *conditional, size_t width, double number, double sign,
+                       double *logs);
+void bayes_weigh_sparse(const NaiveBayes *bayes, int32_t row, double *logs);
 
 /* These three are the Learner's. */
 Complexity bayes_complexity(const void *model);

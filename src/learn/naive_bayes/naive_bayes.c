@@ -25,6 +25,11 @@ static Status fit(Context *context, const Training *training, const void **model
     for (size_t label = 0; label < width; label++) {
         bayes->log_priors[label] = log(space.grouped.shares[label]);
     }
+    *model = bayes;
+    bayes->block = moderate_sparse(dataset);
+    if (bayes->block != NULL) {
+        return bayes_learn_sparse(context, &space, bayes);
+    }
     for (size_t feature = 0; feature < dataset->feature_count; feature++) {
         Conditional conditional = {.feature = &dataset->features[feature]};
         TRY(progress_poll(context));
@@ -35,7 +40,6 @@ static Status fit(Context *context, const Training *training, const void **model
             bayes->conditionals[bayes->conditional_count++] = conditional;
         }
     }
-    *model = bayes;
     return ASSAY_OK;
 }
 
@@ -44,8 +48,11 @@ static void predict_block(const NaiveBayes *bayes, const int32_t *rows, size_t c
     const size_t width = bayes->class_count;
     for (size_t index = 0; index < count; index++) {
         memcpy(outputs + index * width, bayes->log_priors, width * sizeof *outputs);
+        if (bayes->block != NULL) {
+            bayes_weigh_sparse(bayes, rows[index], outputs + index * width);
+        }
     }
-    for (size_t index = 0; index < bayes->conditional_count; index++) {
+    for (size_t index = 0; bayes->block == NULL && index < bayes->conditional_count; index++) {
         bayes_weigh(&bayes->conditionals[index], width, rows, count, outputs);
     }
     for (size_t index = 0; index < count; index++) {
@@ -67,7 +74,7 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
 
 const Learner naive_bayes_learner = {
     .entry = {.name = "nb", .summary = "naive Bayes, with normal densities for numeric features"},
-    .traits = LEARNS_CLASSES | NEEDS_WEIGHTS_AS_COUNTS,
+    .traits = LEARNS_CLASSES | NEEDS_WEIGHTS_AS_COUNTS | READS_SPARSE,
     .fit = fit,
     .predict = predict,
     .complexity = bayes_complexity,

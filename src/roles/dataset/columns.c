@@ -3,8 +3,10 @@
 #include "base/date.h"
 #include "base/shell_word.h"
 #include "data/levels.h"
+#include "data/sparse.h"
 #include "roles/dataset/draft.h"
 #include "roles/vocabulary.h"
+#include <string.h>
 
 enum {
     JUDGED_LEVELS = 100,
@@ -292,13 +294,32 @@ static Status gather_features(Context *context, const Table *table, const bool *
     return ASSAY_OK;
 }
 
+/* A column of a sparse block must stand alone to be given a role, tested or left out. */
+static bool names_array_column(Arena *arena, const ReadOptions *reading,
+                               const DatasetOptions *options) {
+    const TextList lists[] = {reading->ignore, reading->where, options->features};
+    bool names = false;
+    for (const TextList *list = lists; list < lists + COUNT_OF(lists); list++) {
+        for (size_t at = 0; at < list->count; at++) {
+            const char *item = list->items[at];
+            const char *name = arena_format(arena, "%.*s", (int)strcspn(item, "!=<>"), item);
+            names |= name != NULL && is_array_column_name(name);
+        }
+    }
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const char *name = role_column_name(options, role);
+        names |= name != NULL && is_array_column_name(name);
+    }
+    return names;
+}
+
 Status draft_read(Context *context, Input input, const ReadOptions *reading,
                   const DatasetOptions *options, Table *table, Draft *draft) {
     Casting casting = {.reading = reading, .options = options};
-    const ColumnChooser chooser = {.choose = cast_columns, .state = &casting};
+    const ColumnChooser chooser = {.choose = cast_columns, .state = &casting, .takes_sparse = !names_array_column(context->arena, reading, options)};
     TRY(read_table(context, input, reading, &chooser, table));
 
-    *draft = (Draft){.column_count = ROLE_COUNT};
+    *draft = (Draft){.column_count = ROLE_COUNT, .sparse = table->sparse};
     NEW(context->arena, draft->columns, ROLE_COUNT + table->column_count);
     TRY(cast_ids(context, table, &casting, draft));
     for (Role role = 0; role < ROLE_COUNT; role++) {

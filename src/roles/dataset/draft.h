@@ -20,6 +20,7 @@ typedef struct Draft {
     /* One for each Role, COLUMN_SKIPPED where there is none, and then the features. */
     Column *columns;
     size_t column_count;
+    const SparseBlock *sparse; /* more features; may be NULL */
     bool has_format_weights; /* they come from the format, not from a column */
     bool has_guessed_groups;
 } Draft;

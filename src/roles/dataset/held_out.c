@@ -2,6 +2,7 @@
 #include "base/dictionary.h"
 #include "base/limits.h"
 #include "data/levels.h"
+#include "data/sparse.h"
 #include "roles/dataset/draft.h"
 #include "roles/problem.h"
 #include <string.h>
@@ -86,6 +87,15 @@ static Status note_extra_columns(Context *context, const Matching *matching, con
 static Status match_columns(Context *context, void *state, const Table *header, ColumnUse *uses) {
     const Matching *matching = state;
     const Draft *training = matching->training;
+    const SparseBlock *sparse = training->sparse;
+    if (sparse != NULL &&
+        (header->sparse == NULL || header->sparse->column_count != sparse->column_count ||
+         header->sparse->first_number != sparse->first_number)) {
+        return BAD_INPUT(context,
+                         "%s does not have the %zu sparse columns of %s; give both as LIBSVM text, "
+                         "or both as sparse matrices of one width",
+                         header->source, sparse->column_count, training->source);
+    }
     NameIndex names;
     TRY(index_names(context->arena, header, &names));
     for (size_t index = 0; index < header->column_count; index++) {
@@ -124,12 +134,12 @@ static Status read_held_out(Context *context, const ReadOptions *reading, Matchi
                             Draft *test) {
     const Draft *training = matching->training;
     const ColumnChooser chooser = {
-        .choose = match_columns, .state = matching, .training = matching->training_table};
+        .choose = match_columns, .state = matching, .training = matching->training_table, .takes_sparse = true};
     Table table;
     NEW(context->arena, matching->columns, training->column_count);
     TRY(read_table(context, (Input){.path = matching->options->test_data}, reading, &chooser,
                    &table));
-    *test = (Draft){.column_count = training->column_count};
+    *test = (Draft){.column_count = training->column_count, .sparse = table.sparse};
     NEW(context->arena, test->columns, test->column_count);
     for (size_t index = 0; index < test->column_count; index++) {
         test->columns[index].type = COLUMN_SKIPPED;
@@ -220,6 +230,9 @@ Status draft_add_held_out(Context *context, const Table *training_table, const R
             TRY(append_column(context, draft, &test, index));
         }
     }
+    if (draft->sparse != NULL) {
+ TRY(sparse_append(context->arena, test.sparse, &draft->sparse));
+}
     TRY(append_source_rows(context->arena, draft, &test));
     draft->row_count += test.row_count;
     draft->held_out_count = test.row_count;

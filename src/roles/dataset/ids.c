@@ -1,9 +1,9 @@
 /* Columns that name a row or its owner, and measure nothing. Ids are often handed out in an order
  * that gives the target away, and a learner knows again an owner that it met in training. */
 #include <math.h>
-#include <string.h>
 
 #include "data/levels.h"
+#include "data/sparse.h"
 #include "roles/dataset/draft.h"
 #include "roles/vocabulary.h"
 
@@ -49,11 +49,6 @@ static Status identity_of_run(Arena *arena, const double *values, size_t count,
     return ASSAY_OK;
 }
 
-/* An array's columns are called x1, x2 and so on, and a pipeline may pick them by place. */
-static bool is_of_array(const char *name) {
-    return name[0] == 'x' && strspn(name + 1, "0123456789") == strlen(name + 1);
-}
-
 static Identity identity_by_counts(Naming naming, size_t distinct, size_t known) {
     const bool is_of_owner = naming == NAMES_OWNER || naming == NAMES_OWNER_ID;
     if (is_of_owner && distinct < known) {
@@ -77,7 +72,8 @@ Status find_identity(Context *context, const Column *column, size_t row_count, I
     *identity = IDENTIFIES_NOTHING;
     *distinct = row_count;
     if (column->type == COLUMN_NUMERIC) {
-        if (naming == NAMES_QUANTITY || is_of_array(column->name) || column->is_date ||
+        /* A pipeline may pick an array's columns by place. */
+        if (naming == NAMES_QUANTITY || is_array_column_name(column->name) || column->is_date ||
             !are_whole(column->numbers, row_count)) {
             return ASSAY_OK;
         }

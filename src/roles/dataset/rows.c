@@ -2,6 +2,7 @@
 #include "base/date.h"
 #include "base/number.h"
 #include "base/shell_word.h"
+#include "data/sparse.h"
 #include "formats/cell.h"
 #include "formats/missing_labels.h"
 #include "roles/dataset/draft.h"
@@ -195,6 +196,7 @@ static Status keep_complete_rows(Arena *arena, Draft *draft) {
     for (size_t index = 0; index < draft->column_count; index++) {
         TRY(column_select(arena, &draft->columns[index], kept, count, &draft->columns[index]));
     }
+    TRY(draft->sparse == NULL ? ASSAY_OK : sparse_select(arena, kept, count, &draft->sparse));
     draft->row_count = count;
     draft->source_rows = kept;
     return ASSAY_OK;
