@@ -40,6 +40,10 @@ typedef struct Learner {
     unsigned traits;
     double max_weight; /* of all the rows together, past which its sums overflow; 0 if none */
 
+    /* Raise it from 0 with each release in which a seeded trial gives another result, so that a
+     * store never mixes the two. */
+    unsigned revision;
+
     /* Optional, where NEEDS_WEIGHTS_AS_COUNTS holds only for some settings. */
     bool (*counts_weights)(const void *settings);
 

@@ -269,5 +269,6 @@ Status store_merge(Context *context, Store *from, Store *into, MergeCounts *coun
     TRY(copy_table(&merger, &study, no_parent, NULL));
     TRY(copy_table(&merger, &runs, no_parent, after_run));
     TRY(copy_table(&merger, &datasets, no_parent, after_dataset));
+    TRY(refuse_mixed_revisions(context, into));
     return expect_every_split(context, into);
 }

@@ -2,6 +2,7 @@
 #include "store/register.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/utsname.h>
 
 #include "store/fingerprint.h"
@@ -152,8 +153,41 @@ Status register_dataset(Context *context, Store *store, const Dataset *dataset,
                          sizes->folds, sizes->test_ratio, sizes->tested_rows, sizes->tested_groups);
 }
 
+static Status refuse_revision(Context *context, const Store *store, const char *definition) {
+    const int length = (int)strcspn(definition, ":, ");
+    return BAD_INPUT(context,
+                     "%s would mix the trials of two releases of assay, in which %.*s learns "
+                     "differently. The older trials can still be read; name a new store, or in "
+                     "sqlite3 drop them with DELETE FROM entrant WHERE definition || ' ' GLOB "
+                     "'%.*s[:, ]*'",
+                     store->path, length, definition, length, definition);
+}
+
+Status refuse_mixed_revisions(Context *context, Store *store) {
+    sqlite3_stmt *query = NULL;
+    bool is_mixed = false;
+    TRY(store_query(context, store, &query,
+                    "SELECT substr(d, 1, min(instr(d, ':'), instr(d, ','), instr(d, ' ')) - 1) "
+                    "FROM (SELECT definition || ':' || ?1 AS d FROM entrant WHERE definition <> '' "
+                    "AND NOT instr(definition, ':identity=') AND NOT instr(definition, ':sha256='))"
+                    " GROUP BY 1 HAVING count(DISTINCT substr(d, instr(d, ?1))) > 1",
+                    "t", STORE_REVISION_MARK));
+    TRY(store_next(context, store, query, &is_mixed));
+    return is_mixed ? refuse_revision(context, store, store_text(query, 0)) : ASSAY_OK;
+}
+
+static size_t unrevised_length(const char *definition) {
+    const char *mark = strstr(definition, STORE_REVISION_MARK);
+    return mark == NULL ? strlen(definition) : (size_t)(mark - definition);
+}
+
 static Status refuse_change(Context *context, const Store *store, const StoredEntrant *entrant,
                             const char *before) {
+    const size_t length = unrevised_length(before);
+    if (length == unrevised_length(entrant->definition) &&
+        memcmp(before, entrant->definition, length) == 0) {
+        return refuse_revision(context, store, before);
+    }
     char name[QUOTED_NAME_BYTES];
     sqlite3_snprintf(sizeof name, name, "%Q", entrant->learner);
     return BAD_INPUT(

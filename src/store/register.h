@@ -11,6 +11,9 @@
 /* Leave-one-out's refits are kept under the learner's name, a comma and these words. */
 #define STORE_REFIT_VARIANT "in folds"
 
+/* The definition of a built-in learner that has been revised ends with this and the number. */
+#define STORE_REVISION_MARK ", revision "
+
 typedef struct Shard {
     size_t number; /* from 1 */
     size_t count;  /* 0 for a run that is not shared out */
@@ -73,6 +76,9 @@ MUST_USE Status list_contributions(Context *context, Store *store, const StoredE
 /* After any change to data sets or entrants. Learners are compared on the same splits, so each is
  * expected on all that any run has made of its data set. Trials on the side are not. */
 MUST_USE Status expect_every_split(Context *context, Store *store);
+
+/* Likewise. Refuses two revisions of one built-in learner, whatever their settings or data. */
+MUST_USE Status refuse_mixed_revisions(Context *context, Store *store);
 
 /* Appends a target's costs as JSON. */
 void costs_format(Buffer *json, const Target *target);

@@ -102,5 +102,8 @@ Status learner_definition(Context *context, const PreparedLearner *prepared, con
     buffer_add(&definition, prepared->has_scaled_weights ? ", on weights that average 1" : "");
     buffer_add(&definition, learner_reorders_rows(prepared) ? ", on rows in order of time" : "");
     buffer_add(&definition, lacks_ids ? ", without ids" : "");
+    if (learner_of(learner)->revision > 0) {
+        buffer_format(&definition, STORE_REVISION_MARK "%u", learner_of(learner)->revision);
+    }
     return buffer_finish(&definition, text);
 }

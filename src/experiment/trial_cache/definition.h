@@ -5,7 +5,8 @@
 
 #include "experiment/trial.h"
 
-/* Raise it with any change to a built-in plan, learner or default that alters a seeded result. */
+/* Raise it with any change to a built-in plan or default that alters a seeded result. A learner has
+ * a `revision` of its own, which leaves the others' trials usable. */
 enum { TRIAL_REVISION = 1 };
 
 /* Without the settings that only add splits or combine their results. */

@@ -195,6 +195,7 @@ Status trial_cache_add_learner(Context *context, const CachedDataset *dataset, c
 }
 
 Status trial_cache_start(Context *context, TrialCache *cache) {
+    TRY(refuse_mixed_revisions(context, &cache->store));
     TRY(expect_every_split(context, &cache->store));
     TRY(store_commit(context, &cache->store));
     return store_writer_start(context, &cache->store, cache->run, &cache->writer);

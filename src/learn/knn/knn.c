@@ -168,6 +168,7 @@ const Learner knn_learner = {
     .entry = {"knn", "k nearest neighbours, with features scaled by their ranges", parameters,
               sizeof(Settings)},
     .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS,
+    .revision = 1,
     .fit = fit,
     .predict = predict,
     .complexity = complexity,

@@ -219,6 +219,7 @@ const Learner linear_learner = {
     .entry = {"linear", "linear regression: least squares, ridge or best subset", parameters,
               sizeof(LinearSettings)},
     .traits = LEARNS_VALUES,
+    .revision = 1,
     .counts_weights = is_penalised,
     .prepare = prepare,
     .fit = fit,

@@ -252,6 +252,7 @@ const Learner logistic_learner = {
     .entry = {"logistic", "logistic regression, for two classes or more", parameters,
               sizeof(LogisticSettings)},
     .traits = LEARNS_CLASSES | NEEDS_WEIGHTS_AS_COUNTS,
+    .revision = 1,
     .prepare = prepare,
     .fit = fit,
     .predict = predict,
