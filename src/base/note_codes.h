@@ -28,6 +28,7 @@
     CODE(NOTE_INNER_PLAN, "inner-plan")                               \
     CODE(NOTE_JOINED_LABELS, "joined-labels")                         \
     CODE(NOTE_LUCK, "luck")                                           \
+    CODE(NOTE_MISCALIBRATED, "miscalibrated")                         \
     CODE(NOTE_MIXED_COLUMN, "mixed-column")                           \
     CODE(NOTE_MIXED_UNITS, "mixed-units")                             \
     CODE(NOTE_NEAR_BASELINE, "near-baseline")                         \

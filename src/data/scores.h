@@ -49,7 +49,12 @@ typedef struct Scale {
     bool has_target_unit; /* as RMSE has, so that each data set's is another */
     bool is_relative;     /* it had, and was divided by each data set's median over models */
     const char *ideal;    /* where neither end is best, the value that is; else NULL */
+    bool is_descriptive;  /* no value is better than another */
 } Scale;
+
+static inline bool scale_has_direction(Scale scale) {
+    return scale.ideal == NULL && !scale.is_descriptive;
+}
 
 /* What a model lacks on one task. */
 typedef struct ScoreGap {

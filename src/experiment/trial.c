@@ -68,11 +68,11 @@ Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *lea
     if (learner->grid == NULL) {
         return learner_prepare(context, learner, dataset, &prepared->prepared);
     }
-    if (tuning->metric->type->scale.ideal != NULL) {
+    if (!scale_has_direction(tuning->metric->type->scale)) {
         return BAD_USAGE(context,
-                         "%s is best at %s, not at either end, so it cannot tune %s; put another "
-                         "metric first in ⟦-m⟧",
-                         tuning->metric->name, tuning->metric->type->scale.ideal, learner->text);
+                         "%s is not best at either end, so it cannot tune %s; put another metric "
+                         "first in ⟦-m⟧",
+                         tuning->metric->name, learner->text);
     }
     PreparedLearner *candidates = NULL;
     NEW(context->arena, candidates, learner->grid->count);
@@ -212,7 +212,10 @@ Status trial_shortcut(Context *context, const PreparedLearner *learner, Rows row
 Status trial_predictions(Context *context, const PreparedLearner *learner, Rows test,
                          const double *outputs, ModelPredictions *predictions) {
     const Dataset *dataset = learner->dataset;
-    *predictions = (ModelPredictions){.count = test.count, .model = {.name = learner->spec->text}};
+    *predictions = (ModelPredictions){.count = test.count,
+                                      .model = {.name = learner->spec->text},
+                                      .dataset = dataset,
+                                      .dataset_rows = test.rows};
     TRY(target_select(context->arena, &dataset->target, test.rows, test.count,
                       &predictions->actual));
     if (dataset->weights != NULL) {

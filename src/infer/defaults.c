@@ -65,6 +65,7 @@ static const struct {
     {IS_MEAN | ON_ITEMS | ON_FEW, &gaffke_interval},
     {IS_MEAN | ON_ITEMS, &guarded_t_interval},
     {IS_METRIC, &macro_jackknife_interval},
+    {IS_METRIC, &mover_interval},
     {IS_METRIC, &adjusted_delta_interval},
     {IS_MEAN, &adjusted_t_interval},
     {IS_AUC, &adjusted_delong_interval},

@@ -254,6 +254,11 @@ static Status infer_metric(Context *context, Batch *batch, const Metric *metric,
     Statistic statistic = metric_statistic(batch->predictions, metric);
     statistic.evaluator = &batch->analytic;
     statistic.class_sizes = batch->class_sizes;
+    const char *fault = metric_domain_fault(metric, batch->predictions);
+    if (fault != NULL) {
+        *result = inference_undefined(method, fault);
+        return ASSAY_OK;
+    }
     if (is_taken_as_mean(batch, method, metric)) {
         if (statistic.properties & IS_RATE) {
             return infer_rate(context, batch, metric, result);

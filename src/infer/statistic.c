@@ -185,7 +185,8 @@ Statistic metric_statistic(const ModelPredictions *predictions, const Metric *me
     const Scale scale = metric_scale_on(metric, target);
     Extremes extremes = extremes_of(scale);
     if (metric->type->rare_loss != NULL) {
-        extremes.greatest = metric->type->rare_loss(metric, predictions->count);
+        *(scale.lower_is_better ? &extremes.greatest : &extremes.least) =
+            metric->type->rare_loss(metric, predictions->count);
     }
     return (Statistic){
         .type = &type,

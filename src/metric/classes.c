@@ -367,7 +367,8 @@ static double baseline_value(const Metric *metric, const Baseline *baseline) {
     return values[metric->type->formula];
 }
 
-static void narrow_to_costs(const Target *target, Scale *scale) {
+static void narrow_to_costs(const Metric *metric, const Target *target, Scale *scale) {
+    (void)metric;
     for (size_t cell = 0; target->costs != NULL && cell < target->class_count * target->class_count;
          cell++) {
         scale->minimum = fmin(cell == 0 ? (double)INFINITY : scale->minimum, target->costs[cell]);

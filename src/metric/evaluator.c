@@ -18,11 +18,12 @@ static void fill_losses(const void *source, size_t first, size_t count, double *
     input->metric->type->row_losses(input, first, count, values);
 }
 
+/* They keep their sign, for a negated loss. */
 static void fill_squares(const void *source, size_t first, size_t count, double *values) {
     const Terms *terms = source;
     fill_losses(source, first, count, values);
     for (size_t i = 0; i < count; i++) {
-        values[i] = (values[i] * terms->shrink) * (values[i] * terms->shrink) * terms->factor;
+        values[i] = (values[i] * terms->shrink) * fabs(values[i] * terms->shrink) * terms->factor;
     }
 }
 
@@ -52,11 +53,12 @@ Status metric_terms(Context *context, const ModelPredictions *predictions, const
 }
 
 double metric_of_mean(const Metric *metric, double unit, double mean) {
-    return metric->type->root_of != NULL ? unit * sqrt(mean) : mean;
+    return metric->type->root_of != NULL ? copysign(unit * sqrt(fabs(mean)), mean) : mean;
 }
 
 double metric_error_of_mean(const Metric *metric, double unit, double mean, double error) {
-    return metric->type->root_of != NULL && mean > 0 ? unit * (error / (2 * sqrt(mean))) : error;
+    return metric->type->root_of != NULL && fabs(mean) > 0 ? unit * (error / (2 * sqrt(fabs(mean))))
+                                                           : error;
 }
 
 static bool has_weight(const ModelPredictions *predictions) {
@@ -68,12 +70,17 @@ static bool has_weight(const ModelPredictions *predictions) {
     return false;
 }
 
+/* The settings that a metric's statistics depend on. */
+static const void *settings_of(const Metric *metric) {
+    return metric->type->traits & METRIC_SHARES_STATISTICS ? NULL : metric->settings;
+}
+
 /* The place of the first listed metric whose statistics serve this one, or the list's length. */
 static size_t place_of(MetricList metrics, const Metric *metric) {
     size_t place = 0;
     while (place < metrics.count && (metrics.items[place]->type->sufficient_statistics !=
                                          metric->type->sufficient_statistics ||
-                                     metrics.items[place]->settings != metric->settings)) {
+                                     settings_of(metrics.items[place]) != settings_of(metric))) {
         place++;
     }
     return place;
@@ -131,6 +138,10 @@ Status evaluator_measure(Context *context, const MetricEvaluator *evaluator, con
             evaluator->predictions->count == 0 ? "there are no rows" : "every row has weight 0";
         return ASSAY_OK;
     }
+    found->reason = metric_domain_fault(metric, evaluator->predictions);
+    if (found->reason != NULL) {
+        return ASSAY_OK;
+    }
     const MetricType *type = metric->type;
     const MetricInput input = evaluator_input(evaluator, metric);
     TRY((type->row_losses != NULL ? mean_loss : type->value)(context, &input, found));
@@ -161,7 +172,7 @@ Status evaluator_influence(Context *context, const MetricEvaluator *evaluator, c
     if (metric->type->root_of != NULL) {
         SampleSums sums;
         TRY(sample_sums(context, sample, &sums));
-        terms->factor = sums.mean > 0 ? 0.5 / sqrt(sums.mean) / terms->shrink : 0;
+        terms->factor = fabs(sums.mean) > 0 ? 0.5 / sqrt(fabs(sums.mean)) / terms->shrink : 0;
     }
     return ASSAY_OK;
 }
@@ -218,7 +229,8 @@ Status metric_row_values(Context *context, const ModelPredictions *predictions,
                          const Metric *metric, const double **values) {
     double *rows = NULL;
     TRY(metric_check(context, metric, predictions));
-    if (metric_has_row_losses(metric) && metric->type->root_of == NULL) {
+    if (metric_has_row_losses(metric) && metric->type->root_of == NULL &&
+        metric_domain_fault(metric, predictions) == NULL) {
         NEW_UNSET(context->arena, rows, predictions->count);
         metric->type->row_losses(&(MetricInput){metric, predictions, NULL}, 0, predictions->count,
                                  rows);

@@ -45,7 +45,7 @@ Scale metric_scale(const Metric *metric) {
 Scale metric_scale_on(const Metric *metric, const Target *target) {
     Scale scale = metric_scale(metric);
     if (metric->type->narrow_scale != NULL) {
-        metric->type->narrow_scale(target, &scale);
+        metric->type->narrow_scale(metric, target, &scale);
     }
     return scale;
 }

@@ -16,6 +16,8 @@ typedef struct ModelPredictions {
     const Column *clusters; /* may be NULL */
     const int32_t *periods; /* the rank of each row's time; may be NULL */
     size_t period_count;
+    const Dataset *dataset;      /* that the rows were taken from to be tested; may be NULL */
+    const int32_t *dataset_rows; /* their places in it */
 } ModelPredictions;
 
 ModelPredictions model_predictions(const Predictions *predictions, size_t model);
@@ -77,7 +79,11 @@ typedef enum MetricListing {
 typedef enum MetricTrait {
     METRIC_IS_PROPORTION = 1U << 0U, /* each row's loss is 0 or 1 */
     METRIC_IS_AUC = 1U << 1U,        /* a Mann-Whitney statistic, or a mean of them */
-    METRIC_IS_INFLATED = 1U << 2U    /* noise alone raises it, even for a perfect model */
+    METRIC_IS_INFLATED = 1U << 2U,   /* noise alone raises it, even for a perfect model */
+    METRIC_IS_STEPPED = 1U << 3U,  /* it has corners or jumps, which its influence values smooth */
+    METRIC_READS_ORDER = 1U << 4U, /* of the rows in time */
+    METRIC_HAS_FIXED_UNIT = 1U << 5U,   /* it is no multiple of its value in another unit */
+    METRIC_SHARES_STATISTICS = 1U << 6U /* its settings do not change them */
 } MetricTrait;
 
 typedef struct MetricType MetricType;
@@ -147,7 +153,8 @@ struct MetricType {
     /* Under the rows' weights, not all 0. `found` comes with a NaN value and variance. */
     Status (*value)(Context *context, const MetricInput *input, Measurement *found);
 
-    /* Work done once for all the metrics that have this function and no settings. */
+    /* Work done once for all the metrics that have this function, and no settings or the trait
+     * METRIC_SHARES_STATISTICS. */
     Status (*sufficient_statistics)(Context *context, const StatisticsRequest *request,
                                     const void **statistics);
 
@@ -163,6 +170,14 @@ struct MetricType {
     Status (*row_effects)(Context *context, const MetricInput *input, const double *sizes,
                           RowEffects *effects);
 
+    /* How far below the value, and above, an interval on independent rows reaches, for the normal
+     * critical value `z`. Either is infinite if the rows are too few. */
+    Status (*mover_margins)(Context *context, const MetricInput *input, double z,
+                            RowEffects *margins);
+
+    /* Why some row of weight above 0 has no loss, which leaves the mean undefined; else NULL. */
+    const char *(*domain_fault)(const Metric *metric, const ModelPredictions *predictions);
+
     /* For losses without a limit: that of a row so rare that so many rows may lack it. */
     double (*rare_loss)(const Metric *metric, size_t rows);
 
@@ -172,13 +187,14 @@ struct MetricType {
     /* The value if predictions were independent of targets. `input` has no statistics. */
     Status (*no_information)(Context *context, const MetricInput *input, double *value);
 
-    void (*narrow_scale)(const Target *target, Scale *scale);
+    void (*narrow_scale)(const Metric *metric, const Target *target, Scale *scale);
     void (*add_notes)(Context *context, const ModelPredictions *predictions);
 
-    const MetricType *root_of;   /* it is the root mean square of its losses, and that the mean */
-    const MetricType *square_of; /* a type with the same sufficient statistics */
-    const void *details;         /* for the type's own functions */
-    int formula;                 /* for functions that serve several types to tell them apart */
+    const MetricType *root_of;     /* it is the root mean square of its losses, and that the mean */
+    const MetricType *square_of;   /* a type with the same sufficient statistics */
+    const MetricType *negation_of; /* a loss, of which this is the gain */
+    const void *details;           /* for the type's own functions */
+    int formula;                   /* for functions that serve several types to tell them apart */
 };
 
 /* For a type without parameters. */
@@ -188,6 +204,12 @@ static inline Metric metric_of_type(const MetricType *type) {
 
 static inline bool metric_has_row_losses(const Metric *metric) {
     return metric->type->row_losses != NULL;
+}
+
+static inline const char *metric_domain_fault(const Metric *metric,
+                                              const ModelPredictions *predictions) {
+    const MetricType *type = metric->type;
+    return type->domain_fault != NULL ? type->domain_fault(metric, predictions) : NULL;
 }
 
 /* Without influence values, a metric's spread can only be found by resampling. */

@@ -185,7 +185,8 @@ static double rare_loss(const Metric *metric, size_t rows) {
     return factor_of(metric, 2) * log1p((double)rows / 4);
 }
 
-static void narrow_brier(const Target *target, Scale *scale) {
+static void narrow_brier(const Metric *metric, const Target *target, Scale *scale) {
+    (void)metric;
     scale->maximum = target->class_count == 2 ? 1 : 2;
 }
 

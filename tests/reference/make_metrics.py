@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import sklearn
+from scipy import stats
 from scipy.special import logit
 from sklearn import linear_model, metrics
 
@@ -35,7 +36,13 @@ def class_rates(actual, predicted, weight):
     tables = metrics.multilabel_confusion_matrix(actual, predicted, sample_weight=weight)
     fpr = tables[:, 0, 1] / tables[:, 0].sum(axis=1)
     fpr, default = (fpr[1], "binary") if len(tables) == 2 else (fpr.mean(), "macro")
-    values = {"fpr": fpr, "specificity": 1 - fpr}
+    npv = [
+        metrics.precision_score(actual != label, predicted != label, sample_weight=weight)
+        for label in ([1] if len(tables) == 2 else range(len(tables)))
+    ]
+    values = {"fpr": fpr, "specificity": 1 - fpr, "npv": np.mean(npv)}
+    if len(tables) == 2:
+        values["selection_rate"] = np.average(predicted, weights=weight)
     for average in (None, "macro", "micro", "weighted"):
         rates = metrics.precision_recall_fscore_support(
             actual, predicted, average=average or default, sample_weight=weight
@@ -84,6 +91,40 @@ def calibration_slope(actual, chances, weight):
     return model.fit(logit(chances)[:, None], actual, sample_weight=weight).coef_[0, 0]
 
 
+def cutoff_metrics(actual, scores, weight):
+    given = {"sample_weight": weight}
+    fpr, tpr, _ = metrics.roc_curve(actual, scores, **given, drop_intermediate=False)
+    precision, recall, _ = metrics.precision_recall_curve(actual, scores, **given)
+    prevalence = np.average(actual, weights=weight)
+    flagged = prevalence * tpr + (1 - prevalence) * fpr
+    copies = (4 * weight).astype(int)
+    sides = [np.repeat(scores[actual == side], copies[actual == side]) for side in (0, 1)]
+    values = {"ks": stats.ks_2samp(*sides).statistic}
+    for level in (0.1, 0.25, 0.8):
+        values[f"recall_at_fpr:fpr={level}"] = tpr[fpr <= level].max()
+        values[f"precision_at_recall:recall={level}"] = precision[recall >= level].max()
+        values[f"lift:top={level}"] = np.interp(level, flagged, tpr) / level
+    return values
+
+
+def risk_metrics(actual, risks, weight):
+    values = {"calibration_slope": calibration_slope(actual, risks, weight)}
+    for threshold in (0.2, 0.7):
+        shares = metrics.confusion_matrix(
+            actual, risks >= threshold, sample_weight=weight, normalize="all"
+        )
+        odds = threshold / (1 - threshold)
+        values[f"net_benefit:threshold={threshold}"] = shares[1, 1] - shares[0, 1] * odds
+    return values | cutoff_metrics(actual, risks, weight)
+
+
+def top_k(actual, chances, weight):
+    return {
+        f"top_k:k={k}": metrics.top_k_accuracy_score(actual, chances, k=k, sample_weight=weight)
+        for k in (1, 2)
+    }
+
+
 def probability_metrics(actual, chances, weight):
     truth = np.eye(chances.shape[1])[actual]
     is_binary = chances.shape[1] == 2
@@ -99,7 +140,7 @@ def probability_metrics(actual, chances, weight):
         "quadratic_loss": np.average(((truth - chances) ** 2).sum(axis=1), weights=weight),
         "brier": metrics.brier_score_loss(actual, chances, sample_weight=weight),
         "ece": calibration_error(*binned, weight),
-        **({"calibration_slope": calibration_slope(*pair, weight)} if is_binary else {}),
+        **(risk_metrics(*pair, weight) if is_binary else top_k(actual, chances, weight)),
     }
 
 
@@ -113,6 +154,12 @@ def regression_metrics(actual, predicted, weight):
         "mse": metrics.mean_squared_error(**pair),
         "rmse": metrics.root_mean_squared_error(**pair),
         "mae": mae,
+        "pinball": metrics.mean_pinball_loss(**pair),
+        "pinball:quantile=0.9": metrics.mean_pinball_loss(**pair, alpha=0.9),
+        "mape": metrics.mean_absolute_percentage_error(**pair),
+        "smape": np.average(2 * abs(predicted - actual) / (predicted + actual), weights=weight),
+        "msle": metrics.mean_squared_log_error(**pair),
+        "rmsle": metrics.root_mean_squared_log_error(**pair),
         "rse": 1 - metrics.r2_score(**pair),
         "rae": mae / metrics.mean_absolute_error(actual, mean, sample_weight=weight),
         "r2": metrics.r2_score(**pair),

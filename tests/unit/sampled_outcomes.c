@@ -16,7 +16,7 @@ ModelPredictions sample_outcomes(Context *context, size_t count, size_t class_co
     for (size_t row = 0; row < count; row++) {
         double *said = numbers + 2 * count + row * class_count;
         double total = 0;
-        numbers[count + row] = random_normal(&random);
+        numbers[count + row] = 6 + random_normal(&random);
         numbers[row] = numbers[count + row] + 0.7 * random_normal(&random);
         codes[row] = (int32_t)random_below(&random, (uint32_t)class_count);
         for (int32_t label = 0; label < (int32_t)class_count; label++) {

@@ -99,6 +99,9 @@ static void no_information_is_the_value_over_all_pairs(void **state) {
 
 static void check_influence(Context *context, const Metric *metric, ModelPredictions *predictions,
                             double *weights) {
+    if (metric->type->traits & METRIC_IS_STEPPED) {
+        return;
+    }
     const double step = 1e-5;
     MetricEvaluator evaluator;
     MeanSample sample;

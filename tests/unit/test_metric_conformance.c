@@ -39,7 +39,8 @@ typedef struct Sample {
 /* Predictions follow a few patterns, so that scores tie. */
 static Row make_row(Random *random, size_t class_count) {
     Random pattern = random_stream(1, "pattern", random_below(random, PATTERNS));
-    Row row = {.value = random_normal(&pattern), .weight = random_below(random, MAX_COPIES + 1)};
+    Row row = {.value = 5 + random_normal(&pattern),
+               .weight = random_below(random, MAX_COPIES + 1)};
     row.truth = row.value + random_normal(random);
     double total = 0;
     for (size_t code = 0; code < class_count; code++) {
@@ -229,6 +230,9 @@ static void for_every_metric(Context *context, void (*check)(Trial trial)) {
 }
 
 static void check_row_order(Trial trial) {
+    if (trial.metric->type->traits & METRIC_READS_ORDER) {
+        return;
+    }
     Trial shuffled = trial;
     for (size_t row = 0; row < ROWS; row++) {
         shuffled.sample.rows[row] = trial.sample.rows[(17 * row + 5) % ROWS];
@@ -258,6 +262,9 @@ static void check_relabelling(Trial trial) {
 }
 
 static void check_repeated_rows(Trial trial) {
+    if (trial.metric->type->traits & METRIC_READS_ORDER) {
+        return;
+    }
     Trial repeated = trial;
     repeated.sample.count = 0;
     repeated.sample.is_weighted = !trial.sample.is_weighted;
@@ -309,13 +316,14 @@ static void check_range(Trial trial) {
 }
 
 static void check_direction(Trial trial) {
-    if (trial.metric->type->scale.ideal != NULL) {
-        return; /* it claims no direction */
-    }
+    const Scale scale = trial.metric->type->scale;
     const double some = value_of(trial);
+    if (!scale_has_direction(scale) || some == scale.maximum) { /* as top_k is, of k classes */
+        return;
+    }
     give_skill(&trial.sample, SKILL_PERFECT);
     const double best = value_of(trial);
-    require(&trial, trial.metric->type->scale.lower_is_better ? best < some : best > some,
+    require(&trial, scale.lower_is_better ? best < some : best > some,
             "a perfect model is no better", (Estimate){.value = best});
 }
 
@@ -338,7 +346,9 @@ static void check_scaling(Trial trial) {
     const double factors[] = {1e200, 1e-200};
     for (size_t i = 0; i < COUNT_OF(factors); i++) {
         const Trial scaled = scaled_by(trial, is_squared ? sqrt(factors[i]) : factors[i], 1);
-        require_scaled(&trial, &scaled, has_unit ? factors[i] : 1);
+        if (!(trial.metric->type->traits & METRIC_HAS_FIXED_UNIT)) {
+            require_scaled(&trial, &scaled, has_unit ? factors[i] : 1);
+        }
         const Trial reweighed = scaled_by(trial, 1, factors[i]);
         require_scaled(&trial, &reweighed, 1);
     }

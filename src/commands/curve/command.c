@@ -46,11 +46,11 @@ static Status execute(Context *context, const void *given, const Arguments *argu
         study.metrics = usual_loss(study.metrics);
     }
     const Scale scale = metric_scale(study.metrics.items[0]);
-    if (scale.ideal != NULL) {
+    if (!scale_has_direction(scale)) {
         return BAD_USAGE(context,
-                         "%s is best at %s, not at either end, so it cannot say where a curve does "
-                         "best; put another metric first in ⟦-m⟧",
-                         scale.name, scale.ideal);
+                         "%s is not best at either end, so it cannot say where a curve does best; "
+                         "put another metric first in ⟦-m⟧",
+                         scale.name);
     }
     TRY(experiment_open(context, &study, &design.base));
     const DatasetRun *run = design.base.runs;

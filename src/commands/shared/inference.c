@@ -145,6 +145,7 @@ static Status refuse_interval(Context *context, const char *name, Misfit misfit,
         [MISFIT_NEEDS_LIMITS] = "a mean over rows whose values have two known limits",
         [MISFIT_NEEDS_CLASS_MEAN] = "a mean over five classes or more",
         [MISFIT_NEEDS_SMOOTH_METRIC] = "a metric such as kappa, average_precision or r2",
+        [MISFIT_NEEDS_QUANTILE] = "a metric such as precision_at_recall, lift or median_ae",
         [MISFIT_NEEDS_AUC] = "an AUC",
         [MISFIT_NEEDS_INFLUENCE] = "a metric with a formula for its standard error"};
     if (misfit == MISFIT_CLUSTERS) {
@@ -285,12 +286,11 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
 }
 
 Status check_rankable(Context *context, Scale scale) {
-    if (scale.ideal != NULL) {
+    if (!scale_has_direction(scale)) {
         return BAD_USAGE(context,
-                         "%s is best at %s, not at either end, so models cannot be ranked by it; "
-                         "compare them by another metric with ⟦-m⟧, and see each one's with "
-                         "⟦`assay score`⟧",
-                         scale.name, scale.ideal);
+                         "%s is not best at either end, so models cannot be ranked by it; choose "
+                         "another metric with ⟦-m⟧, and see each one's with ⟦`assay score`⟧",
+                         scale.name);
     }
     return ASSAY_OK;
 }

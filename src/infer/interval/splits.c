@@ -113,8 +113,10 @@ static Status compute_log_t(Context *context, const Statistic *mean, const Sampl
         const double standard_error =
             fmax(standard_error_over(moments, resampling, splits_in_one_pass(resampling)),
                  standard_error_of_rows(mean->row_deviations, resampling));
-        const double factor = exp(half_width_of(context, moments, standard_error / moments.mean));
-        set_bounds(moments.mean / factor, moments.mean * factor, mean->scale, result);
+        const double factor =
+            exp(half_width_of(context, moments, standard_error / fabs(moments.mean)));
+        const double ends[] = {moments.mean / factor, moments.mean * factor};
+        set_bounds(fmin(ends[0], ends[1]), fmax(ends[0], ends[1]), mean->scale, result);
     }
     return ASSAY_OK;
 }

@@ -1,0 +1,49 @@
+/* The method of variance estimates recovery (Zou and Donner 2008), for a metric whose error is far
+ * from normal, such as one that rests on a quantile. The metric joins the intervals of its parts.
+ */
+#include "infer/interval/intervals.h"
+
+#include <math.h>
+
+static Misfit applies(const Method *method, const Statistic *statistic,
+                      const SamplingDesign *design) {
+    return statistic->metric != NULL && statistic->metric->type->mover_margins != NULL
+               ? design_misfit(method, statistic, design)
+               : MISFIT_NEEDS_QUANTILE;
+}
+
+/* The parts count weighted rows as Kish does. If heavy rows are unlike the rest that is too many,
+ * which the sandwich standard error shows. */
+static Status compute(Context *context, const Statistic *statistic, const SamplingDesign *design,
+                      Inference *result) {
+    const bool is_weighted = design->weights != NULL;
+    SampleSummary summary;
+    TRY(begin_interval(context, statistic, design, is_weighted ? VARIANCE_SANDWICH : VARIANCE_NONE,
+                       &summary, result));
+    if (!needs_bounds(result)) {
+        return ASSAY_OK;
+    }
+    const MetricInput input = evaluator_input(statistic->evaluator, statistic->metric);
+    const double z = critical_value(context->level, INFINITY);
+    RowEffects margins;
+    TRY(input.metric->type->mover_margins(context, &input, z, &margins));
+    const double width = margins.fall + margins.rise;
+    if (!isfinite(width)) {
+        result->estimate.reason = "there are too few rows to bound it";
+        return ASSAY_OK;
+    }
+    const double stretch =
+        is_weighted && width > 0 ? fmax(2 * z * summary.standard_error / width, 1) : 1;
+    set_bounds(summary.value - stretch * margins.fall, summary.value + stretch * margins.rise,
+               statistic->scale, result);
+    return ASSAY_OK;
+}
+
+const Method mover_interval = {
+    .entry = {.name = "mover",
+              .summary = "joins its parts' intervals; the default for a metric at a cutoff"},
+    .title = "the method of variance estimates recovery (MOVER)",
+    .abilities = FOR_INDEPENDENT,
+    .applies = applies,
+    .compute = compute,
+};

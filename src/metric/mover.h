@@ -1,0 +1,40 @@
+/* For a metric's `mover_margins`: the method of variance estimates recovery (Zou and Donner 2008).
+ * Each source of error is moved to the ends of its own interval, and what those moves do to the
+ * metric is added in squares. */
+#ifndef ASSAY_METRIC_MOVER_H
+#define ASSAY_METRIC_MOVER_H
+
+#include "metric/metric.h"
+
+#include <math.h>
+
+/* Influence values take a quantile's slope over this many of its standard errors each way. */
+static const double SLOPE_SPAN = 1.96;
+
+/* The upper end of Wilson's interval for a share; the lower one if z is below 0. */
+static inline double wilson_end(double share, double trials, double z) {
+    const double spread = sqrt(fmax(share * (1 - share), 0) * trials + z * z / 4);
+    return (share * trials + z * z / 2 + z * spread) / (trials + z * z);
+}
+
+/* The order statistics at `level` less and plus this hold the true quantile (Woodruff 1952). */
+static inline double level_margin(double level, double trials, double z) {
+    return z * sqrt(level * (1 - level) / trials) + 0.5 / trials;
+}
+
+/* Of a value that one source of error may move to either of two others. */
+static inline RowEffects margins_between(double value, double one, double other) {
+    return (RowEffects){fmax(value - fmin(one, other), 0), fmax(fmax(one, other) - value, 0)};
+}
+
+static inline RowEffects wilson_margins(double share, double trials, double z) {
+    return margins_between(share, wilson_end(share, trials, -z), wilson_end(share, trials, z));
+}
+
+static inline RowEffects margins_joined(RowEffects a, RowEffects b, double correlation) {
+    return (RowEffects){
+        sqrt(a.fall * a.fall + b.fall * b.fall + 2 * correlation * a.fall * b.fall),
+        sqrt(a.rise * a.rise + b.rise * b.rise + 2 * correlation * a.rise * b.rise)};
+}
+
+#endif
